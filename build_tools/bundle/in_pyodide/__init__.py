@@ -1,0 +1,1 @@
+"""Scripts that Pyodide runs, since only it writes its own version's bytecode."""

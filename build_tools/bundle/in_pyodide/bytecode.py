@@ -1,0 +1,67 @@
+"""Turn source files into a zip of bytecode, noting what each module imports."""
+
+import ast
+import importlib.util
+import marshal
+import zipfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TypedDict
+
+# A .pyc's flags, source time and source size: never checked, as there is no source beside it.
+HEADER = importlib.util.MAGIC_NUMBER + bytes(12)
+
+
+class Module(TypedDict):
+    file: str
+    imports: list[str]
+
+
+def module_name(file: str) -> str:
+    return file.partition(".")[0].removesuffix("/__init__").replace("/", ".")
+
+
+def imported_names(node: ast.AST, package: str) -> Iterator[str]:
+    """Yield every name that may be a module which running the code imports, at any depth."""
+    match node:
+        case ast.Import(names=names):
+            yield from (alias.name for alias in names)
+        case ast.ImportFrom(module=module, names=names, level=level) if package or not level:
+            base = importlib.util.resolve_name("." * level + (module or ""), package)
+            yield base
+            yield from (f"{base}.{alias.name}" for alias in names)
+        case ast.Attribute(value=ast.Name(id="np" | "numpy"), attr=name):
+            yield f"numpy.{name}"  # numpy imports its subpackages when they are first named
+        case ast.If(test=test) if never_true(test):
+            node = ast.Module(node.orelse, [])
+    for child in ast.iter_child_nodes(node):
+        yield from imported_names(child, package)
+
+
+def never_true(test: ast.expr) -> bool:
+    match test:
+        case ast.Name(id="TYPE_CHECKING") | ast.Attribute(attr="TYPE_CHECKING"):
+            return True
+        case ast.Compare(left=ast.Name(id="__name__"), comparators=[ast.Constant("__main__")]):
+            return isinstance(test.ops[0], ast.Eq)
+    return False
+
+
+def compile_all(
+    files: Iterable[tuple[str, bytes]], target: Path, optimize: int
+) -> dict[str, Module]:
+    """Write `files` to the zip `target`, with bytecode in place of source; return the modules."""
+    modules: dict[str, Module] = {}
+    with zipfile.ZipFile(target, "w") as archive:
+        for file, content in files:
+            imports: list[str] = []
+            if file.endswith(".py"):
+                syntax = ast.parse(content, file)
+                package = file.rpartition("/")[0].replace("/", ".")
+                imports = sorted(set(imported_names(syntax, package)))
+                code = compile(syntax, file, "exec", dont_inherit=True, optimize=optimize)
+                file, content = f"{file}c", HEADER + marshal.dumps(code)
+            if file.endswith((".pyc", ".so")):
+                modules[module_name(file)] = {"file": file, "imports": imports}
+            archive.writestr(zipfile.ZipInfo(file), content)
+    return modules

@@ -1,0 +1,69 @@
+"""Compile the engine in /source, and work out which library modules it can reach.
+
+A module is kept if starting Pyodide and importing the engine loads it, or if an import statement
+in a kept module names it, inside a function or not. So a lazy import needs no upkeep here.
+"""
+
+import fnmatch
+import importlib
+import json
+import site
+import sys
+import zipfile
+from pathlib import Path
+
+from .bytecode import Module, compile_all
+
+# C code imports these on demand, with no import statement to follow.
+IMPORTED_FROM_C = [
+    *("_pylong", "_strptime", "_sysconfigdata_*", "copyreg", "numpy._core.*", "numpy.exceptions"),
+    *("encodings.ascii", "encodings.cp437", "encodings.latin_1", "encodings.utf_*"),
+    "encodings.*unicode_escape",
+]
+# Libraries import these only to serve a console, a debugger, a test run or the network, or, in
+# numpy's case, when they are named. They are kept if the engine itself imports or names them.
+NOT_FOLLOWED = {
+    *("_pyrepl", "argparse", "doctest", "optparse", "pdb", "pydoc", "unittest", "webbrowser"),
+    *("email", "ftplib", "http", "micropip", "multiprocessing", "urllib.request", "xml"),
+    *("_pydatetime", "_pyio", "importlib.metadata", "plistlib", "statistics"),
+}
+LAZY_PARENT = "numpy"
+
+
+def with_parents(name: str) -> list[str]:
+    parts = name.split(".")
+    return [".".join(parts[:end]) for end in range(1, len(parts) + 1)]
+
+
+def reachable(roots: set[str], modules: dict[str, Module]) -> set[str]:
+    kept: set[str] = set()
+    pending = list(roots)
+    while pending:
+        for name in with_parents(pending.pop()):
+            if name in kept or name not in modules:
+                continue
+            kept.add(name)
+            # numpy's own `__getattr__` names every subpackage; what it always needs is in `roots`.
+            imports = [] if name == LAZY_PARENT else modules[name]["imports"]
+            pending += [each for each in imports if NOT_FOLLOWED.isdisjoint(with_parents(each))]
+    return kept
+
+
+def main() -> None:
+    source, engine_zip = Path("/source"), Path("/out/engine.zip")
+    paths = sorted(path for path in source.rglob("*") if path.is_file())
+    files = [(path.relative_to(source).as_posix(), path.read_bytes()) for path in paths]
+    engine = compile_all(files, engine_zip, optimize=0)
+
+    for path in (Path("/libraries/numpy.zip"), engine_zip):
+        with zipfile.ZipFile(path) as archive:
+            archive.extractall(site.getsitepackages()[0])
+    importlib.invalidate_caches()
+    importlib.import_module("paragraph_py.browser.engine")
+
+    libraries: dict[str, Module] = json.loads(Path("/libraries/modules.json").read_bytes())
+    roots = set(sys.modules)
+    roots.update(name for module in engine.values() for name in module["imports"])
+    roots.update(name for pattern in IMPORTED_FROM_C for name in fnmatch.filter(libraries, pattern))
+    needed = sorted(libraries[name]["file"] for name in reachable(roots, libraries))
+    Path("/out/needed.json").write_text(json.dumps(needed), "utf-8")
