@@ -1,0 +1,5 @@
+"""The builder's one error."""
+
+
+class BookletError(Exception):
+    """The source cannot be typeset as written."""
