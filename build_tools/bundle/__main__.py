@@ -14,9 +14,11 @@ BUNDLED = ROOT / "paragraph_py" / "hosting" / "bundled"
 
 def sample() -> Path:
     def make(out: Path) -> None:
-        from booklet import build_booklet
+        from booklet import build_booklet, font_licences
 
         build_booklet(out / "booklet.pdf")
+        fonts = {family: path.read_text("utf-8") for family, path in font_licences().items()}
+        (out / "notices.json").write_text(json.dumps(fonts), "utf-8")
 
     return stage("sample", [BUILD_TOOLS / "booklet", ROOT / "static" / "booklet"], make)
 

@@ -1,0 +1,136 @@
+"""The commands that publish packs: `site`, `serve` and `demo`.
+
+Each imports what it needs when it runs, so that `--help` answers at once.
+"""
+
+from __future__ import annotations
+
+import argparse
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from paragraph_py.hosting.site import Site
+
+DEFAULT_PORT = 8000
+HIGHEST_PORT = 65535
+ACCEPTING_THE_CERTIFICATE = """\
+A phone's camera needs HTTPS, so this computer made its own certificate. Accept it on the phone:
+  iPhone (Safari):   Show Details > visit this website > Visit Website
+  Android (Chrome):  Advanced > Proceed
+Anyone on this network can open the site. If the phone cannot, check this computer's firewall."""
+
+
+def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
+    site = commands.add_parser("site", help="write a folder for any static host")
+    add_contents(site)
+    site.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help="the folder")
+    site.set_defaults(run=run_site)
+
+    serve = commands.add_parser("serve", help="serve the app with your packs")
+    add_contents(serve)
+    add_listening(serve)
+    serve.set_defaults(run=run_serve)
+
+    demo = commands.add_parser("demo", help="serve the app with a sample booklet")
+    add_listening(demo)
+    demo.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    demo.add_argument(
+        "-o", "--output", type=Path, metavar="DIR", help="write a static site instead of serving"
+    )
+    demo.set_defaults(run=run_demo)
+
+
+def add_contents(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("packs", type=Path, nargs="+", metavar="PACK", help="made by `index`")
+    parser.add_argument(
+        "--wheel",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a Python wheel to install in the browser; repeat it for several",
+    )
+
+
+def add_listening(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--port",
+        type=port,
+        default=DEFAULT_PORT,
+        metavar="N",
+        help="default %(default)s; 0 takes any free one",
+    )
+    parser.add_argument(
+        "--lan", action="store_true", help="let phones on this network in: HTTPS and a QR code"
+    )
+
+
+def port(text: str) -> int:
+    if not (text.isdecimal() and int(text) <= HIGHEST_PORT):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 to {HIGHEST_PORT}")
+    return int(text)
+
+
+def run_site(args: argparse.Namespace) -> int:
+    from paragraph_py.hosting.site import build_site
+
+    return write(build_site(args.packs, args.wheel), args.output)
+
+
+def run_serve(args: argparse.Namespace) -> int:
+    from paragraph_py.hosting.site import build_site
+
+    return serve(build_site(args.packs, args.wheel), args.port, lan=args.lan, browse=False)
+
+
+def run_demo(args: argparse.Namespace) -> int:
+    from paragraph_py.hosting.demo import build_demo
+
+    if args.output:
+        return write(build_demo(), args.output)
+    return serve(build_demo(), args.port, lan=args.lan, browse=not args.no_browser)
+
+
+def write(site: Site, folder: Path) -> int:
+    from paragraph_py.hosting.folder import write_site
+
+    write_site(site, folder)
+    megabytes = sum(map(len, site.files.values())) / 1e6
+    print(f"Wrote {folder}: {len(site.files)} files, {megabytes:.1f} MB.")
+    print("Upload it to any static host with HTTPS.")
+    return 0
+
+
+def serve(site: Site, port: int, *, lan: bool, browse: bool) -> int:
+    import threading
+    import webbrowser
+
+    from paragraph_py.hosting.server import SiteServer
+
+    if lan:
+        from paragraph_py.hosting.lan import certificate_path, ensure_certificate, lan_addresses
+
+        addresses, certificate = lan_addresses(), certificate_path()
+        ensure_certificate(certificate, addresses)
+        server = SiteServer(site, "0.0.0.0", port, certificate)
+        invite_phones([f"https://{address}:{server.port}/" for address in addresses])
+    else:
+        server = SiteServer(site, "127.0.0.1", port)
+    url = f"{'https' if lan else 'http'}://127.0.0.1:{server.port}/"
+    with server, suppress(KeyboardInterrupt):
+        print(f"Serving at {url} (Ctrl-C stops it)", flush=True)
+        if browse:
+            # A text-mode browser does not return until it is closed.
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        server.serve_forever()
+    return 0
+
+
+def invite_phones(urls: list[str]) -> None:
+    import segno
+
+    segno.make_qr(urls[0]).terminal(compact=True)
+    print(f"On a phone on the same Wi-Fi, scan the code or open {' or '.join(urls)}")
+    print(ACCEPTING_THE_CERTIFICATE)

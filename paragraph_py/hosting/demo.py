@@ -1,0 +1,41 @@
+"""The demo's site: the sample booklet's pack, with its PDF and pictures of its pages."""
+
+import io
+import tempfile
+from pathlib import Path
+
+import pypdfium2
+
+from paragraph_py.hosting.assets import asset, read_table
+from paragraph_py.hosting.site import Sample, Site, build_site
+from paragraph_py.indexing import index
+
+# A page's picture stands in for paper, so its print must stay sharp when a part fills the frame.
+PAGE_HEIGHT_PIXELS = 1800
+JPEG_QUALITY = 82
+
+
+def build_demo() -> Site:
+    pdf = asset("sample/booklet.pdf")
+    with tempfile.TemporaryDirectory() as scratch:
+        pack_path = Path(scratch, "sample.pack")
+        pack = index([pdf])
+        pack.save(pack_path)
+        return build_site([pack_path], sample=read_sample(pdf, pack.documents[0].title))
+
+
+def read_sample(pdf: Path, title: str) -> Sample:
+    pdf_url = f"sample/{pdf.name}"
+    files, pages = {pdf_url: pdf.read_bytes()}, []
+    with pypdfium2.PdfDocument(pdf) as document:
+        for number, page in enumerate(document, start=1):
+            image = page.render(scale=PAGE_HEIGHT_PIXELS / page.get_height()).to_pil()
+            jpeg, url = io.BytesIO(), f"sample/{number:02}.jpg"
+            image.save(jpeg, "JPEG", quality=JPEG_QUALITY)
+            files[url] = jpeg.getvalue()
+            label = document.get_page_label(number - 1) or str(number)
+            pages.append(
+                {"image": url, "label": label, "width": image.width, "height": image.height}
+            )
+    manifest = {"title": title, "pdf": pdf_url, "pages": pages}
+    return Sample(files, manifest, read_table("sample/notices.json"))

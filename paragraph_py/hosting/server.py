@@ -1,0 +1,97 @@
+"""Serve a site from memory, so that no request can reach any other file."""
+
+import mimetypes
+import os
+import socket
+import socketserver
+import ssl
+from contextlib import suppress
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler
+from pathlib import Path, PurePosixPath
+from typing import Any
+from urllib.parse import unquote
+
+from paragraph_py.errors import ParagraphError
+from paragraph_py.hosting.site import Site
+
+# The system's own table is not consulted: on Windows it may call ".js" plain text.
+MIME_TYPES = mimetypes.MimeTypes().types_map[True] | {
+    ".css": "text/css; charset=utf-8",
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".webp": "image/webp",
+    ".woff2": "font/woff2",
+}
+# Seconds that a connection may stay silent. Each holds a thread until then.
+IDLE_SECONDS = 60
+# A write must finish within IDLE_SECONDS, which a whole pack on a weak signal would not.
+WRITE_BYTES = 2**16
+
+
+class SiteServer(socketserver.ThreadingTCPServer):
+    """Listens from its creation; `serve_forever` answers. A certificate makes it HTTPS."""
+
+    daemon_threads = True
+    # On Windows this option would let a second server take a busy port.
+    allow_reuse_address = os.name != "nt"
+    # A browser opens connections in bursts, and the default queue holds five.
+    request_queue_size = socket.SOMAXCONN
+
+    def __init__(self, site: Site, host: str, port: int, certificate: Path | None = None) -> None:
+        self.site = site
+        try:
+            super().__init__((host, port), SiteHandler)
+        except OSError as error:
+            raise ParagraphError(
+                f"Port {port}: cannot listen there ({error.strerror}). Choose another with "
+                "--port, or stop the program that uses it."
+            ) from error
+        self.port: int = self.socket.getsockname()[1]
+        if certificate:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(certificate)
+            # The handshake then runs in the connection's own thread, where a stall harms no other.
+            self.socket = context.wrap_socket(
+                self.socket, server_side=True, do_handshake_on_connect=False
+            )
+
+
+class SiteHandler(BaseHTTPRequestHandler):
+    server: SiteServer
+    protocol_version = "HTTP/1.1"
+    timeout = IDLE_SECONDS
+    disable_nagle_algorithm = True
+
+    def handle(self) -> None:
+        # Browsers hang up all the time, and always before the certificate has been accepted.
+        with suppress(OSError):
+            super().handle()
+
+    def do_HEAD(self) -> None:
+        self.send_head()
+
+    def do_GET(self) -> None:
+        body = self.send_head()
+        for start in range(0, len(body), WRITE_BYTES):
+            self.wfile.write(body[start : start + WRITE_BYTES])
+
+    def send_head(self) -> memoryview:
+        """Send the headers, and return the body that is to follow them."""
+        name = unquote(self.path.partition("?")[0]).removeprefix("/") or "index.html"
+        content = self.server.site.files.get(name)
+        if content is None:
+            self.send_error(HTTPStatus.NOT_FOUND)
+            return memoryview(b"")
+        self.send_response(HTTPStatus.OK)
+        mime_type = MIME_TYPES.get(PurePosixPath(name).suffix, "application/octet-stream")
+        self.send_header("Content-Type", mime_type)
+        self.send_header("Content-Length", str(len(content)))
+        hashed = name in self.server.site.hashed
+        self.send_header("Cache-Control", "max-age=31536000, immutable" if hashed else "no-cache")
+        self.send_header("X-Content-Type-Options", "nosniff")
+        self.end_headers()
+        return memoryview(content)
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Stay silent: a log would scroll the QR code away."""
