@@ -19,7 +19,7 @@ SOURCE = Path(__file__).resolve().parents[2] / "static" / "booklet"
 # Letter is 18 mm shorter than A4 and printers lose about 5 mm an edge, so ink stays 14 mm in.
 LEFT, RIGHT = 18 * mm, A4[0] - 18 * mm
 HEAD_BASELINE, FOOT_BASELINE = A4[1] - 18 * mm, 15.5 * mm
-TOP, BOTTOM = HEAD_BASELINE - 3 * mm, FOOT_BASELINE + 8 * mm
+TOP, BOTTOM = HEAD_BASELINE - 3 * mm, FOOT_BASELINE + 9 * mm
 FOOT_RULE = FOOT_BASELINE + 4.5 * mm
 MARGIN_TYPE_SIZE = 9  # points
 HEAD_TRACKING = 1.4  # points between capitals
@@ -33,7 +33,13 @@ def build_booklet(out_pdf: Path, source: Path = SOURCE) -> None:
         raise BookletError(f"{source / 'pages'} holds no pages")
     register_fonts()
     # `invariant` fixes the date and the file's ID, so that builds are identical.
-    canvas = Canvas(str(out_pdf), pagesize=A4, invariant=True, initialFontName=SANS, lang="en-GB")
+    canvas = Canvas(
+        str(out_pdf),
+        pagesize=A4,
+        invariant=True,
+        initialFontName=SANS,  # type: ignore[arg-type]  # the stubs take it for a number
+        lang="en-GB",
+    )
     canvas.setTitle(TITLE)
     canvas.setAuthor("pARagraph")
     canvas.setCreator("pARagraph")
@@ -45,7 +51,7 @@ def build_booklet(out_pdf: Path, source: Path = SOURCE) -> None:
             _draw_page(canvas, path, number, source / "pictures")
         except (BookletError, ElementTree.ParseError) as error:
             raise BookletError(f"{path.name}: {error}") from error
-    out_pdf.write_bytes(canvas.getpdfdata())
+    out_pdf.write_bytes(canvas.getpdfdata())  # type: ignore[no-untyped-call]
 
 
 def _draw_page(canvas: Canvas, path: Path, number: int, pictures: Path) -> None:

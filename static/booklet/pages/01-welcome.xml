@@ -51,4 +51,6 @@
         asks only that you bring back the first two dry.</p>
     </col>
   </row>
+  <p><b>Say it like a local.</b> Lean on the bird, swallow the rest, and mutter it into
+    your collar.</p>
 </page>

@@ -17,6 +17,7 @@
         called <i>slips</i>, with good reason after rain.</p>
       <p><b>Overhill</b> was built by captains who wished to see the sea without smelling it. Go
         there for walled gardens, pear trees and quiet.</p>
+      <p>All three meet at the pump, as sooner or later will you.</p>
     </col>
   </row>
   <row>
@@ -39,7 +40,7 @@
   </row>
   <note>
     <p><b>A word about addresses.</b> Houses were numbered in the order in which they were built,
-      so 9 Fore Street stands between 41 and 2. Ask for the colour of the door instead, as the post
-      office does.</p>
+      so in Fore Street 9 stands between 41 and 2. Ask for the colour of the door instead, as the post
+      office has done since it gave up in 1902.</p>
   </note>
 </page>

@@ -38,14 +38,14 @@
       <p>The herring left as abruptly as they had arrived, and for thirty years grass grew on the
         quay. Then the branch line opened, bringing painters, who liked the decay, and after them
         holidaymakers, who liked the paintings. Sail lofts turned into studios and tea rooms. Too
-        poor to modernise when it was fashionable, Wrenmouth woke up one morning to find that it
-        was picturesque.</p>
+        poor to modernise when it was fashionable, Wrenmouth woke up to find itself
+        picturesque.</p>
     </col>
     <col><picture name="railway"/></col>
   </row>
   <note>
-    <p><b>Read the originals.</b> Harbour ledgers, charts and the abbey’s indignant letter are kept
-      in the town archive, open on Wednesday afternoons. Reserve a desk at
+    <p><b>Read the originals.</b> Ledgers, charts and the abbey’s indignant letter are in
+      the town archive, open on Wednesdays. Reserve a desk at
       <a href="https://example.org/wrenmouth/archive">example.org/wrenmouth/archive</a>.</p>
   </note>
 </page>

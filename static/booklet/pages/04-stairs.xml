@@ -4,17 +4,6 @@
     pretending to admire the view while you get your breath back.</lead>
   <row>
     <col>
-      <picture name="stairs"/>
-      <caption>Looking up Lantern Stair towards the chapel.</caption>
-      <h2>Over the top</h2>
-      <p>Cross the old ropewalk, dead straight and three hundred yards long, to reach <b>Pear Tree
-        Stair</b>. Fruit that hangs over the wall belongs by tradition to whoever is passing.
-        <b>Lantern Stair</b> follows, with an iron bracket at every turn, and then the short, cruel
-        <b>Last Gasp</b> delivers you to the churchyard gate.</p>
-      <p>Step inside to see the model ships hanging from the rafters, each given in thanks for a
-        safe return. The easy way down is by Orchard Road.</p>
-    </col>
-    <col>
       <h2>From the quay</h2>
       <p>Stand with your back to the Custom House and take the opening beside the chandlery.
         <b>Wet Stair</b> begins below the high water mark, so keep to the side with the handrail.
@@ -32,6 +21,17 @@
           two wheelchairs. The upper terrace is level, paved and well supplied with benches, of
           which the green one keeps the sun longest.</p>
       </note>
+    </col>
+    <col>
+      <picture name="stairs"/>
+      <caption>Looking up Lantern Stair towards the chapel.</caption>
+      <h2>Over the top</h2>
+      <p>Cross the old ropewalk, dead straight and three hundred yards long, to reach <b>Pear Tree
+        Stair</b>. Fruit that hangs over the wall belongs by tradition to whoever is passing.
+        <b>Lantern Stair</b> follows, with an iron bracket at every turn, and then the short, cruel
+        <b>Last Gasp</b> delivers you to the churchyard gate.</p>
+      <p>Step inside to see the model ships hanging from the rafters, each given in thanks for a
+        safe return. The easy way down is by Orchard Road.</p>
     </col>
   </row>
   <picture name="climb"/>

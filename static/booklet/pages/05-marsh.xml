@@ -37,6 +37,9 @@
         startle a shrimp, then freeze as though nothing had happened.</p>
     </col>
   </row>
+  <p>Winter is the time for numbers, when dark geese arrive from the Arctic in their thousands and
+    mutter on the mud all night. Add whatever you see to the logbook in the hut. Entries go back to
+    1953 and include one flamingo, twice underlined.</p>
   <note>
     <p><b>Mind the flood.</b> The outer path is covered for two hours either side of high water,
       and the creeks behind you fill first. If the bell on the hut starts ringing, a float has

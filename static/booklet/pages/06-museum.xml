@@ -41,4 +41,16 @@
       </note>
     </col>
   </row>
+  <row>
+    <col>
+      <h2>For younger millers</h2>
+      <p>Collect an apron at the door, turn a hand quern until you have enough flour for a bun, and
+        hunt for the nine carved mice hidden among the beams. Nobody has yet found the tenth.</p>
+    </col>
+    <col>
+      <h2>Tea by the pond</h2>
+      <p>The old cart shed serves scones whose ingredients have travelled some twenty yards. Take
+        a table outside, where grey mullet cruise past hoping for crumbs.</p>
+    </col>
+  </row>
 </page>

@@ -1,5 +1,7 @@
 <page section="Food and drink">
   <h1>Market days and what to eat</h1>
+  <lead>Come hungry and come early. Most of what is on sale was still in the sea, the soil or the
+    oven when you went to bed.</lead>
   <p>On Tuesdays, Fridays and Saturdays the square fills with awnings before it is properly light.
     Nothing may be sold until the hall bell rings at eight, a rule from the charter of 1352 that
     produces a curious quarter of an hour in which everyone stands very near the thing they want.

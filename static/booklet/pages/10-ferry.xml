@@ -17,7 +17,7 @@
     <tr>Town Quay | Far Staithe | Tern Island | Back in town | Good to know</tr>
     <tr><b>07.10</b> | 07.22 | no call | 07.40 | Carries the post and the school run</tr>
     <tr><b>08.45</b> | 08.57 | 09.20 | 09.50 | Quietest for birdwatchers</tr>
-    <tr><b>10.15</b> | 10.27 | 10.50 | 11.20 | Waits for the morning train, within reason</tr>
+    <tr><b>10.15</b> | 10.27 | 10.50 | 11.20 | Waits for the train, within reason</tr>
     <tr><b>12.00</b> | on request | 12.30 | 13.00 | Busy in August; queue early</tr>
     <tr><b>14.05</b> | 14.17 | 14.40 | 15.35 | Returns the long way, past the seals</tr>
     <tr><b>16.30</b> | 16.42 | 17.05 | 17.35 | Last boat off the island</tr>
@@ -43,6 +43,10 @@
         with as much dignity as can be managed.</p>
     </col>
   </row>
+  <note>
+    <p><b>Missed the last one?</b> A green hut behind the fort holds blankets, cocoa and a radio.
+      The harbour launch will fetch you for a donation to the lifeboat.</p>
+  </note>
   <p>Changes are chalked on the waiting room door by seven each morning, and posted soon afterwards
     at <a href="https://example.org/wrenmouth/ferry">example.org/wrenmouth/ferry</a>.</p>
 </page>
