@@ -1,0 +1,103 @@
+/** Draws a page on a desk in perspective, pixel by pixel, so that it needs no GPU. */
+
+import { lineOfSight, RADIANS } from "./pose.js";
+
+/** @typedef {{pixels: Int32Array, width: number, height: number, pageHeight: number}} Level */
+
+/** Red, green, blue. */
+const DESK = [52, 63, 66];
+const DESK_PIXEL = new Int32Array(Uint8Array.of(...DESK, 255).buffer)[0];
+/** Desk kept around the page in a texture, in page heights: room for its shadow. */
+const MARGIN = 0.06;
+/** Size of each level over the one before. Half steps would blur small print. */
+const LEVEL_STEP = Math.SQRT1_2;
+/** Pixels: the page's height at the least zoom and the most tilt, in a small frame. */
+const SMALLEST_PAGE = 150;
+
+/**
+ * @param {HTMLImageElement} page
+ * @returns {Level[]} the page lying on the desk, at falling sizes
+ */
+export function textureOf(page) {
+  const levels = [];
+  for (let size = page.naturalHeight; !levels.length || size >= SMALLEST_PAGE; size *= LEVEL_STEP) {
+    const pageWidth = (size * page.naturalWidth) / page.naturalHeight;
+    const width = Math.round(pageWidth + 2 * MARGIN * size);
+    const height = Math.round(size + 2 * MARGIN * size);
+    const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
+      new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true })
+    );
+    /** @type {[number, number, number, number]} */
+    const paper = [(width - pageWidth) / 2, (height - size) / 2, pageWidth, size];
+    context.fillStyle = `rgb(${DESK.join(" ")})`;
+    context.fillRect(0, 0, width, height);
+    Object.assign(context, { shadowColor: "rgb(0 0 0 / 55%)", shadowBlur: 0.6 * MARGIN * size });
+    context.fillRect(...paper);
+    Object.assign(context, { shadowColor: "transparent", imageSmoothingQuality: "high" });
+    context.drawImage(page, ...paper);
+    const pixels = new Int32Array(context.getImageData(0, 0, width, height).data.buffer);
+    levels.push({ pixels, width, height, pageHeight: size });
+  }
+  return levels;
+}
+
+/**
+ * Blend two pixels, two channels at a time.
+ * @param {number} a
+ * @param {number} b
+ * @param {number} share of b, out of 256
+ */
+function mix(a, b, share) {
+  const rest = 256 - share;
+  const even = Math.imul(a & 0xff00ff, rest) + Math.imul(b & 0xff00ff, share);
+  const odd = Math.imul((a >>> 8) & 0xff00ff, rest) + Math.imul((b >>> 8) & 0xff00ff, share);
+  return ((even >>> 8) & 0xff00ff) | (odd & 0xff00ff00);
+}
+
+/**
+ * Sample a straight line of a texture, bilinearly.
+ * @param {Int32Array} row
+ * @param {Level} level
+ * @param {number} u where the row starts, in texels
+ * @param {number} v
+ * @param {number} du texels for each pixel
+ * @param {number} dv
+ */
+function sampleRow(row, { pixels, width, height }, u, v, du, dv) {
+  for (let x = 0; x < row.length; x++, u += du, v += dv) {
+    if (u < 0 || v < 0 || u >= width - 1 || v >= height - 1) {
+      row[x] = DESK_PIXEL;
+      continue;
+    }
+    const at = (v | 0) * width + (u | 0);
+    const across = (u * 256) & 255;
+    const above = mix(pixels[at], pixels[at + 1], across);
+    const below = mix(pixels[at + width], pixels[at + width + 1], across);
+    row[x] = mix(above, below, (v * 256) & 255);
+  }
+}
+
+/**
+ * @param {ImageData} frame drawn over
+ * @param {Level[]} texture
+ * @param {import("./pose.js").Pose} pose
+ */
+export function render(frame, texture, pose) {
+  const pixels = new Int32Array(frame.data.buffer);
+  const [sin, cos] = [Math.sin(pose.turn * RADIANS), Math.cos(pose.turn * RADIANS)];
+  for (let row = 0; row < frame.height; row++) {
+    const { y, step } = lineOfSight(pose, frame, row + 0.5);
+    // The sharpest level with at most two texels to a pixel, all that bilinear sampling reads.
+    const level = texture.find((l) => l.pageHeight * step <= 2) ?? texture[texture.length - 1];
+    const scale = level.pageHeight;
+    const [dx, dy] = [(0.5 - frame.width / 2) * step - pose.x, y - pose.y];
+    sampleRow(
+      pixels.subarray(row * frame.width, (row + 1) * frame.width),
+      level,
+      (dx * cos + dy * sin) * scale + (level.width - 1) / 2,
+      (dy * cos - dx * sin) * scale + (level.height - 1) / 2,
+      step * cos * scale,
+      -step * sin * scale,
+    );
+  }
+}

@@ -1,0 +1,18 @@
+/** The public module of a site: `openEngine()`, and the `<paragraph-scanner>` element. */
+
+import { engine } from "./engine/engine.js";
+import { Scanner } from "./scanner/scanner.js";
+
+export { Problem } from "./problem.js";
+
+/**
+ * Load the site's packs. A page has one engine, which its scanners share.
+ * @param {{onProgress?: (progress: import("./engine/protocol.js").Progress) => void}} [options]
+ * @returns {Promise<import("./engine/engine.js").Engine>} the engine, once it can answer
+ */
+export async function openEngine({ onProgress } = {}) {
+  await engine.ready(onProgress);
+  return engine;
+}
+
+customElements.define("paragraph-scanner", Scanner);

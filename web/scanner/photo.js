@@ -1,0 +1,29 @@
+/** A chosen photo, as a source of one frame. */
+
+import { create } from "../dom.js";
+import { paint, reducedSize } from "../engine/pixels.js";
+import { Problem } from "../problem.js";
+
+/**
+ * @param {Blob} file
+ * @returns {Promise<import("./frames.js").Source>}
+ */
+export async function openPhoto(file) {
+  /** @type {ImageBitmap | null} */
+  let unread = await createImageBitmap(file).catch(() => {
+    throw new Problem("photo");
+  });
+  const canvas = create("canvas");
+  canvas.setAttribute("role", "img");
+  canvas.setAttribute("aria-label", "Your photo");
+  paint(canvas, unread, reducedSize(unread));
+  return {
+    element: canvas,
+    async next() {
+      const frame = unread;
+      unread = null;
+      return frame;
+    },
+    close: () => unread?.close(),
+  };
+}

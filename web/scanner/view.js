@@ -1,0 +1,154 @@
+/** The scanner's shadow DOM: the picture, its overlay, and what is said about it. */
+
+import { create, select } from "../dom.js";
+import { siteUrl } from "../site.js";
+import { Overlay } from "./overlay.js";
+import { alsoOn, loadingText } from "./wording.js";
+
+/** @import {Match, Progress} from "../engine/protocol.js" */
+
+const TEMPLATE = `
+  <div class="scanner">
+    <div class="stage"></div>
+    <canvas class="overlay" part="overlay" aria-hidden="true"></canvas>
+    <div class="finder" aria-hidden="true"></div>
+    <div class="problem" role="alert" hidden>
+      <svg viewBox="0 0 24 24" aria-hidden="true">
+        <circle cx="12" cy="12" r="9.5"/><path d="M12 7v6m0 3.5v.1"/>
+      </svg>
+      <h2></h2><p></p><small></small>
+      <button class="retry" type="button">Try again</button>
+    </div>
+    <div class="sheet">
+      <div class="loading card" hidden>
+        <span></span><progress aria-label="Loading the engine"></progress>
+      </div>
+      <div class="status" part="status" role="status"></div>
+      <div class="actions" part="actions">
+        <button class="camera" type="button">
+          <svg viewBox="0 0 24 24" aria-hidden="true">
+            <path d="M3 7.5h4L9 5h6l2 2.5h4V19H3z"/><circle cx="12" cy="13" r="3.2"/>
+          </svg>Use the camera
+        </button>
+        <button class="photo" type="button">
+          <svg viewBox="0 0 24 24" aria-hidden="true">
+            <rect x="3" y="4" width="18" height="16" rx="2.5"/>
+            <path d="m3 17 5.5-6 5 5 2.5-2.5 5 4.5M16 8.5v.1"/>
+          </svg>Choose a photo
+        </button>
+      </div>
+    </div>
+    <input type="file" accept="image/*" hidden>
+  </div>`;
+
+/** @param {Match} match */
+function matchCard(match) {
+  const label = create("strong", { className: "label" }, "Page ", create("bdi", {}, match.label));
+  const title = create("span", { className: "title", dir: "auto" }, match.title || match.document);
+  const card = create("div", { className: "match card" }, label, " ", title);
+  const also = alsoOn(match);
+  if (also) card.append(" ", create("small", {}, also));
+  return card;
+}
+
+export class View {
+  #root;
+  #overlay;
+  /** What the status says now. A screen reader repeats it whenever it is rewritten. */
+  #said = "";
+
+  /**
+   * @param {ShadowRoot} shadow
+   * @param {{retry(): void, camera(): void, photo(file: File): void}} actions
+   */
+  constructor(shadow, actions) {
+    shadow.innerHTML = TEMPLATE;
+    shadow.prepend(create("link", { rel: "stylesheet", href: siteUrl("scanner.css") }));
+    this.#root = select(shadow, ".scanner", HTMLElement);
+    this.#overlay = new Overlay(select(shadow, ".overlay", HTMLCanvasElement));
+    this.#part(".retry").onclick = actions.retry;
+    this.#part(".camera").onclick = actions.camera;
+    this.#part(".photo").onclick = () => this.choosePhoto();
+    const input = select(shadow, "input", HTMLInputElement);
+    input.onchange = () => {
+      const file = input.files?.[0];
+      // Emptied, so that choosing the same file again is a change too.
+      input.value = "";
+      if (file) actions.photo(file);
+    };
+  }
+
+  choosePhoto() {
+    this.#part("input").click();
+  }
+
+  /**
+   * Take away the picture and all that was said about it.
+   * @param {import("./frames.js").SourceKind | "none"} kind of the source that comes next
+   */
+  clear(kind) {
+    this.#root.dataset.kind = kind;
+    this.#part(".stage").replaceChildren();
+    this.#part(".problem").hidden = true;
+    this.showProgress(null);
+    this.showHint("");
+  }
+
+  /** @param {HTMLElement} element */
+  showElement(element) {
+    this.showHint("");
+    element.part.add("picture");
+    this.#part(".stage").append(element);
+  }
+
+  /** @param {Progress?} progress */
+  showProgress(progress) {
+    this.#part(".loading").hidden = !progress;
+    if (!progress) return;
+    this.#part(".loading span").textContent = loadingText(progress);
+    const bar = select(this.#root, "progress", HTMLProgressElement);
+    bar.value = progress.total && progress.loaded / progress.total;
+  }
+
+  /** @param {string} hint */
+  showHint(hint) {
+    this.#overlay.show(null);
+    this.#root.classList.remove("found");
+    this.#say(hint ? [create("p", { className: "hint card" }, hint)] : []);
+  }
+
+  /**
+   * @param {Match[]} matches
+   * @param {import("../engine/pixels.js").Size} frame
+   */
+  showMatches(matches, frame) {
+    const outlines = matches.map((match) => match.outline);
+    this.#overlay.show({ picture: this.#part(".stage > *"), frame, outlines });
+    this.#root.classList.add("found");
+    // In page order: which page of an open book is the better match changes with every frame.
+    this.#say([...matches].sort((a, b) => a.page - b.page).map(matchCard));
+  }
+
+  /** @param {import("../problem.js").Problem} problem */
+  showProblem({ code, title, remedy, detail }) {
+    this.#part(".problem h2").textContent = title;
+    this.#part(".problem p").textContent = remedy;
+    this.#part(".problem small").textContent = detail;
+    // Trying again cannot mend these two.
+    this.#part(".retry").hidden = code === "insecure" || code === "photo";
+    this.#part(".problem").hidden = false;
+  }
+
+  /** @param {HTMLElement[]} cards */
+  #say(cards) {
+    const text = cards.map((card) => card.textContent).join("\n");
+    if (text === this.#said) return;
+    this.#said = text;
+    this.#part(".status").replaceChildren(...cards);
+  }
+
+  /** @param {string} selector */
+  #part(selector) {
+    return select(this.#root, selector, HTMLElement);
+  }
+}

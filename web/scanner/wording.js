@@ -1,0 +1,32 @@
+/** Results and progress as short phrases. */
+
+/** @import {Match, Progress} from "../engine/protocol.js" */
+
+/** More look-alike pages than this are counted, not named. */
+const NAMED_ALTERNATIVES = 3;
+
+/** @param {Match} match */
+export function alsoOn({ document, ambiguous, alternatives }) {
+  if (!ambiguous || !alternatives.length) return "";
+  const names = alternatives
+    .slice(0, NAMED_ALTERNATIVES)
+    .map(
+      (other) => `page ${other.label}${other.document === document ? "" : ` of ${other.document}`}`,
+    );
+  const unnamed = alternatives.length - names.length;
+  if (unnamed) names.push(`${unnamed} more`);
+  return `also on ${new Intl.ListFormat("en-GB").format(names)}`;
+}
+
+/** @param {Progress} progress */
+export function loadingText({ loaded, total }) {
+  if (!total) return "Connecting…";
+  if (loaded >= total) return "Starting the engine…";
+  const [done, all] = [loaded, total].map((bytes) => (bytes / 1e6).toFixed(1));
+  return `Loading ${done} of ${all} MB`;
+}
+
+/** @param {number} count */
+export function pageCount(count) {
+  return `${count.toLocaleString("en")} ${count === 1 ? "page" : "pages"}`;
+}
