@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pypdfium2
 
+from paragraph_py import index
 from paragraph_py.hosting.assets import asset, read_table
 from paragraph_py.hosting.site import Sample, Site, build_site
-from paragraph_py.indexing import index
 
 # A page's picture stands in for paper, so its print must stay sharp when a part fills the frame.
 PAGE_HEIGHT_PIXELS = 1800

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from paragraph_py import Pack
 from paragraph_py.errors import ParagraphError
 from paragraph_py.hosting.assets import asset, read_folder, read_table
 from paragraph_py.hosting.licences import licences_page
 from paragraph_py.hosting.wheels import Wheel, read_wheels, runtime_wheels
-from paragraph_py.pack import Pack
 
 Content = bytes | memoryview
 Json = dict[str, Any]

@@ -14,28 +14,30 @@ HEADER = importlib.util.MAGIC_NUMBER + bytes(12)
 
 class Module(TypedDict):
     file: str
-    imports: list[str]
+    eager: list[str]  # what importing it imports
+    lazy: list[str]  # what calling its functions may import
 
 
 def module_name(file: str) -> str:
     return file.partition(".")[0].removesuffix("/__init__").replace("/", ".")
 
 
-def imported_names(node: ast.AST, package: str) -> Iterator[str]:
-    """Yield every name that may be a module which running the code imports, at any depth."""
+def imports(node: ast.AST, package: str, lazy: bool = False) -> Iterator[tuple[str, bool]]:
+    """Yield each dotted name that the code may import, and whether that is inside a function."""
     match node:
         case ast.Import(names=names):
-            yield from (alias.name for alias in names)
+            yield from ((alias.name, lazy) for alias in names)
         case ast.ImportFrom(module=module, names=names, level=level) if package or not level:
             base = importlib.util.resolve_name("." * level + (module or ""), package)
-            yield base
-            yield from (f"{base}.{alias.name}" for alias in names)
+            yield from ((f"{base}.{alias.name}", lazy) for alias in names)
         case ast.Attribute(value=ast.Name(id="np" | "numpy"), attr=name):
-            yield f"numpy.{name}"  # numpy imports its subpackages when they are first named
+            yield f"numpy.{name}", lazy  # numpy imports its subpackages when they are first named
         case ast.If(test=test) if never_true(test):
             node = ast.Module(node.orelse, [])
+        case ast.FunctionDef() | ast.AsyncFunctionDef():
+            lazy = True
     for child in ast.iter_child_nodes(node):
-        yield from imported_names(child, package)
+        yield from imports(child, package, lazy)
 
 
 def never_true(test: ast.expr) -> bool:
@@ -54,14 +56,18 @@ def compile_all(
     modules: dict[str, Module] = {}
     with zipfile.ZipFile(target, "w") as archive:
         for file, content in files:
-            imports: list[str] = []
+            found: list[tuple[str, bool]] = []
             if file.endswith(".py"):
                 syntax = ast.parse(content, file)
                 package = file.rpartition("/")[0].replace("/", ".")
-                imports = sorted(set(imported_names(syntax, package)))
+                found = sorted(set(imports(syntax, package)))
                 code = compile(syntax, file, "exec", dont_inherit=True, optimize=optimize)
                 file, content = f"{file}c", HEADER + marshal.dumps(code)
             if file.endswith((".pyc", ".so")):
-                modules[module_name(file)] = {"file": file, "imports": imports}
+                modules[module_name(file)] = {
+                    "file": file,
+                    "eager": [name for name, lazy in found if not lazy],
+                    "lazy": [name for name, lazy in found if lazy],
+                }
             archive.writestr(zipfile.ZipInfo(file), content)
     return modules

@@ -20,14 +20,15 @@ IMPORTED_FROM_C = [
     *("encodings.ascii", "encodings.cp437", "encodings.latin_1", "encodings.utf_*"),
     "encodings.*unicode_escape",
 ]
-# Libraries import these only to serve a console, a debugger, a test run or the network, or, in
-# numpy's case, when they are named. They are kept if the engine itself imports or names them.
+# A library's function imports these only for a console, a test run, a process or the network, or
+# as a slow twin of C code. They are kept all the same if the engine itself imports them.
 NOT_FOLLOWED = {
-    *("_pyrepl", "argparse", "doctest", "optparse", "pdb", "pydoc", "unittest", "webbrowser"),
-    *("email", "ftplib", "http", "micropip", "multiprocessing", "urllib.request", "xml"),
-    *("_pydatetime", "_pyio", "importlib.metadata", "plistlib", "statistics"),
+    *("_pyrepl", "argparse", "getopt", "optparse", "pdb", "pydoc", "rlcompleter", "webbrowser"),
+    *("doctest", "numpy.lib.recfunctions", "numpy.testing", "py_compile", "unittest"),
+    *("concurrent.futures.interpreter", "concurrent.futures.process", "multiprocessing"),
+    *("email", "http", "plistlib", "tarfile", "urllib.request"),
+    *("_pydatetime", "_pyio", "statistics"),
 }
-LAZY_PARENT = "numpy"
 
 
 def with_parents(name: str) -> list[str]:
@@ -43,9 +44,10 @@ def reachable(roots: set[str], modules: dict[str, Module]) -> set[str]:
             if name in kept or name not in modules:
                 continue
             kept.add(name)
-            # numpy's own `__getattr__` names every subpackage; what it always needs is in `roots`.
-            imports = [] if name == LAZY_PARENT else modules[name]["imports"]
-            pending += [each for each in imports if NOT_FOLLOWED.isdisjoint(with_parents(each))]
+            pending += modules[name]["eager"]
+            # numpy's own `__getattr__` names every subpackage, but imports only one that is named.
+            lazy = [] if name == "numpy" else modules[name]["lazy"]
+            pending += [each for each in lazy if NOT_FOLLOWED.isdisjoint(with_parents(each))]
     return kept
 
 
@@ -63,7 +65,7 @@ def main() -> None:
 
     libraries: dict[str, Module] = json.loads(Path("/libraries/modules.json").read_bytes())
     roots = set(sys.modules)
-    roots.update(name for module in engine.values() for name in module["imports"])
+    roots.update(name for module in engine.values() for name in module["eager"] + module["lazy"])
     roots.update(name for pattern in IMPORTED_FROM_C for name in fnmatch.filter(libraries, pattern))
     needed = sorted(libraries[name]["file"] for name in reachable(roots, libraries))
     Path("/out/needed.json").write_text(json.dumps(needed), "utf-8")

@@ -1,0 +1,64 @@
+"""Runs inside Pyodide: the engine's tests, on the bytecode and the numpy that a site ships.
+
+pytest and the tests need modules that a lean site lacks, so all are there. An import of one of
+them fails the run if the engine caused it.
+"""
+
+import builtins
+import importlib
+import site
+import sys
+import zipfile
+from pathlib import Path
+
+
+def modules_in(*archives):
+    return {
+        name.partition(".")[0].removesuffix("/__init__").replace("/", ".")
+        for archive in archives
+        for name in zipfile.ZipFile(f"/runtime/{archive}.zip").namelist()
+        if name.endswith((".pyc", ".so"))
+    }
+
+
+def watch_imports(engine, lean, pruned):
+    """Return a set that fills with the pruned modules which the engine imports, even indirectly."""
+    missed, real_import = set(), builtins.__import__
+
+    def engine_is_calling(frame):
+        while frame and frame.f_globals.get("__name__") in lean:
+            frame = frame.f_back
+        return frame and frame.f_globals.get("__name__") in engine
+
+    def watched_import(name, globals=None, locals=None, fromlist=(), level=0):
+        module = real_import(name, globals, locals, fromlist, level)
+        full = module.__name__ if fromlist else name
+        names = pruned & {full, *(f"{full}.{each}" for each in fromlist or ())}
+        if names and engine_is_calling(sys._getframe(1)):
+            missed.update(names)
+        return module
+
+    builtins.__import__ = watched_import
+    return missed
+
+
+def main():
+    for name in ("numpy", "numpy-rest", "engine"):
+        zipfile.ZipFile(f"/runtime/{name}.zip").extractall(site.getsitepackages()[0])
+    sys.path += ["/tools", "/project/tests"]
+    importlib.invalidate_caches()
+    lean = modules_in("stdlib", "numpy")
+    pruned = modules_in("stdlib-whole", "numpy-rest") - lean
+    missed = watch_imports(modules_in("engine"), lean, pruned)
+
+    import pytest
+
+    import paragraph_py
+
+    assert paragraph_py.__file__.endswith(".pyc")
+    # Tests make their packs with parts that stay on the desktop.
+    paragraph_py.__path__.append("/project/paragraph_py")
+    options = ["-q", "-p", "no:cacheprovider", "-p", "no:faulthandler", "--capture=sys"]
+    paths = [f"/project/{line}" for line in Path("/runtime/paths.txt").read_text().split()]
+    assert pytest.main([*options, "-o", "pythonpath=", *paths]) == pytest.ExitCode.OK
+    assert not missed, f"The engine imports what a lean site lacks: {sorted(missed)}"

@@ -1,0 +1,32 @@
+import pytest
+
+from bundle.in_pyodide.bytecode import compile_all
+from bundle.in_pyodide.compile_engine import reachable
+
+LIBRARY = {
+    "numpy/__init__.py": "def __getattr__(name):\n import numpy.fft, numpy.ma",
+    "numpy/fft/__init__.py": "from . import _native",
+    "numpy/fft/_native.cpython-314-wasm32-emscripten.so": "",
+    "numpy/ma/__init__.py": "",
+    "pydoc.py": "",
+    "wave.py": "",
+}
+
+
+@pytest.mark.parametrize(
+    ("source", "kept"),
+    [
+        ("import numpy, math", "numpy"),
+        ("class A:\n def f(self):\n  import wave", "wave"),
+        ("def f():\n return np.fft.rfft", "numpy numpy.fft numpy.fft._native"),
+        ("from numpy.ma import masked", "numpy numpy.ma"),
+        ("import pydoc", "pydoc"),
+        ("def help():\n import pydoc", ""),
+        ("if TYPE_CHECKING:\n import numpy\nelse:\n import wave", "wave"),
+        ("if __name__ == '__main__':\n import wave", ""),
+    ],
+)
+def test_what_a_library_module_keeps(tmp_path, source, kept):
+    files = [(name, text.encode()) for name, text in {**LIBRARY, "root.py": source}.items()]
+    modules = compile_all(files, tmp_path / "out.zip", optimize=0)
+    assert reachable({"root"}, modules) == {"root", *kept.split()}
