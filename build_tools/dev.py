@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
 """Run and check a checkout. Needs only Python 3.11+; what it installs goes into .venv.
 
-    demo [OPTIONS]   serve the app with the sample booklet, as `paragraph demo` does
-    test [OPTIONS]   run the tests, as `pytest` does
-    lint             run the linters and type checkers
-    build            bring .venv's `paragraph` up to date with web/, static/ and the engine
+demo [OPTIONS]   serve the app with the sample booklet, as `paragraph demo` does
+test [OPTIONS]   run the tests, as `pytest` does
+lint             run the linters and type checkers
+build            bring .venv's `paragraph` up to date with web/, static/ and the engine
 """
 
 import os
@@ -61,13 +61,14 @@ def get_browser() -> None:
     """See that the tests find a Chromium: the one named, the one on PATH, or Playwright's."""
     if os.environ.get("PARAGRAPH_BROWSER") or shutil.which("chromium"):
         return
-    # Debian's package comes with its system libraries. Ubuntu has no candidate of this name.
-    if shutil.which("apt-get") and os.geteuid() == 0:
+    can_use_apt = shutil.which("apt-get") and os.geteuid() == 0
+    if can_use_apt:
         run("apt-get", "update", "-qq")
         apt = ("env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "install", "-qq")
         if run(*apt, "--no-install-recommends", "chromium") == 0 and shutil.which("chromium"):
             return
-    if run(PYTHON, "-m", "playwright", "install", "chromium"):
+    libraries = ["--with-deps"] if can_use_apt else []
+    if run(PYTHON, "-m", "playwright", "install", *libraries, "chromium"):
         sys.exit("Could not get a browser. Install Chromium, or set PARAGRAPH_BROWSER to its path.")
 
 
