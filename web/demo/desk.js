@@ -8,8 +8,8 @@ import { render, textureOf } from "./render.js";
 
 /** Pixels, as from a 720p camera. */
 const LONG_SIDE = 1280;
-/** Frames sent after the last change. The engine spreads its harder attempts over several. */
-const FRAMES_AFTER_CHANGE = 30;
+/** Time between frames of a page at rest. The engine spreads its harder attempts over several. */
+const RESTING_MS = 100;
 
 /** Dispatches "change" when the pose changes. */
 export class Desk extends EventTarget {
@@ -21,7 +21,6 @@ export class Desk extends EventTarget {
   #texture = [];
   #image = "";
   #drawing = false;
-  #framesDue = 0;
   #wake = () => {};
 
   constructor() {
@@ -56,16 +55,16 @@ export class Desk extends EventTarget {
 
   /** @returns {import("../scanner/frames.js").Source} */
   source() {
-    let open = true;
     const next = async () => {
-      if (!this.#framesDue) await new Promise((resolve) => (this.#wake = () => resolve(null)));
-      await new Promise(requestAnimationFrame);
-      if (!open) return null;
-      this.#framesDue -= 1;
+      await new Promise((resolve) => {
+        this.#wake = () => resolve(null);
+        // By way of an animation frame, which a hidden tab does not get.
+        setTimeout(() => requestAnimationFrame(resolve), RESTING_MS);
+      });
       return createImageBitmap(this.canvas);
     };
     this.#redraw();
-    return { element: this.canvas, next, close: () => (open = false) };
+    return { element: this.canvas, next, close() {} };
   }
 
   #redraw() {
@@ -88,7 +87,6 @@ export class Desk extends EventTarget {
     }
     render(this.#frame, this.#texture, this.pose);
     this.#context.putImageData(this.#frame, 0, 0);
-    this.#framesDue = FRAMES_AFTER_CHANGE;
     this.#wake();
   }
 }
