@@ -18,9 +18,9 @@ const FIND_PATIENCE_MS = 15_000;
  */
 async function share(bitmap) {
   try {
-    // Firefox before 130 has no VideoFrame.
-    if (typeof VideoFrame === "undefined") return await createImageBitmap(bitmap);
-    return new VideoFrame(bitmap, { timestamp: 0 });
+    // A photo's bitmap may keep its EXIF rotation beside its pixels, and older frames cannot.
+    const canShare = typeof VideoFrame !== "undefined" && "rotation" in VideoFrame.prototype;
+    return canShare ? new VideoFrame(bitmap, { timestamp: 0 }) : await createImageBitmap(bitmap);
   } catch (error) {
     throw Problem.from(error, "photo");
   }
