@@ -33,7 +33,7 @@ export function reducedSize({ width, height }) {
 /**
  * Fill a canvas with a picture laid on white paper.
  * @param {OffscreenCanvas | HTMLCanvasElement} canvas
- * @param {Picture | OffscreenCanvas} picture
+ * @param {ImageBitmap | OffscreenCanvas} picture
  * @param {Size} size
  */
 export function paint(canvas, picture, { width, height }) {
@@ -50,15 +50,15 @@ export function paint(canvas, picture, { width, height }) {
 
 /**
  * The way that always works: any format, any size, any orientation.
- * @param {Picture} picture
+ * @param {ImageBitmap} picture
  * @param {Size} size
  * @param {Uint8Array} frame
  */
 function copyThroughCanvas(picture, size, frame) {
-  /** @type {Picture | OffscreenCanvas} */
+  /** @type {ImageBitmap | OffscreenCanvas} */
   let source = picture;
   const double = { width: 2 * size.width, height: 2 * size.height };
-  if (sizeOf(picture).width > double.width) {
+  if (picture.width > double.width) {
     // Browsers that only interpolate skip thin strokes when they shrink by more than half.
     source = new OffscreenCanvas(double.width, double.height);
     paint(source, picture, double);
@@ -90,10 +90,17 @@ function isOpaque(frame) {
  * @param {Uint8Array} frame
  */
 export async function copyPixels(picture, size, frame) {
-  if (!(picture instanceof ImageBitmap) && isPlain(picture, size)) {
+  if (picture instanceof ImageBitmap) return copyThroughCanvas(picture, size, frame);
+  if (isPlain(picture, size)) {
     // One copy, straight into WebAssembly's memory; the canvas makes three.
     await picture.copyTo(frame);
     if (picture.format?.endsWith("X") || isOpaque(frame)) return;
   }
-  copyThroughCanvas(picture, size, frame);
+  // Drawn as it is, a translucent VideoFrame comes out too dark in Chromium.
+  const bitmap = await createImageBitmap(picture);
+  try {
+    copyThroughCanvas(bitmap, size, frame);
+  } finally {
+    bitmap.close();
+  }
 }
