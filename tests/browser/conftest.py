@@ -1,0 +1,104 @@
+"""The built demo site on a static host, and a Chromium whose camera plays our clips."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+
+from browser.driving import PHONE, RECORDER, TIMEOUT_MS
+from browser.host import PLAIN_NAME, Host
+from browser.scenes import photograph, write_clip
+
+expect.set_options(timeout=TIMEOUT_MS)
+
+
+@pytest.fixture(scope="session")
+def paragraph():
+    def run(*arguments):
+        subprocess.run([sys.executable, "-m", "paragraph_py", *arguments], check=True)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory, paragraph):
+    folder = tmp_path_factory.mktemp("browser") / "site"
+    paragraph("demo", "-o", folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def manifest(site):
+    return json.loads((site / "site.json").read_bytes())
+
+
+@pytest.fixture(scope="session")
+def sample_page(site, manifest):
+    """A page's picture, by its number."""
+    return lambda number: Image.open(site / manifest["sample"]["pages"][number - 1]["image"])
+
+
+@pytest.fixture(scope="session")
+def shot(sample_page):
+    """Page 4, at CORNERS."""
+    return photograph(sample_page(4))
+
+
+@pytest.fixture
+def host(site):
+    with Host(site) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def clip(tmp_path_factory):
+    """Chromium reads this file anew whenever the camera is opened."""
+    return tmp_path_factory.mktemp("camera") / "clip.y4m"
+
+
+# Not for the whole session: a thread runs only one Playwright, and other tests may want theirs.
+@pytest.fixture(scope="module")
+def chromium(clip, shot):
+    write_clip(clip, [shot])
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=os.environ.get("PARAGRAPH_BROWSER") or shutil.which("chromium"),
+            args=[
+                "--disable-gpu",
+                "--no-proxy-server",
+                f"--host-resolver-rules=MAP {PLAIN_NAME} 127.0.0.1",
+                "--use-fake-ui-for-media-stream",
+                "--use-fake-device-for-media-stream",
+                f"--use-file-for-fake-video-capture={clip}",
+            ],
+        )
+
+
+@pytest.fixture
+def open_page(chromium, clip, shot):
+    """Opens pages that see `shot`. An uncaught error in any of them fails the test."""
+    write_clip(clip, [shot])
+    pages, errors = [], []
+
+    def open_one(**options):
+        page = chromium.new_page(**options)
+        page.set_default_timeout(TIMEOUT_MS)
+        page.add_init_script(RECORDER)
+        page.on("pageerror", lambda error: errors.append(error))
+        pages.append(page)
+        return page
+
+    yield open_one
+    for page in pages:
+        page.close()
+    assert errors == []
+
+
+@pytest.fixture
+def page(open_page):
+    return open_page(**PHONE)

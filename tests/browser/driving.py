@@ -1,0 +1,102 @@
+"""What a visitor does, and what a test reads back from the page."""
+
+import numpy as np
+
+PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
+# Only a bound on waiting, for a busy machine. No test measures time.
+TIMEOUT_MS = 60_000
+
+# Runs before a page's own scripts.
+RECORDER = """
+window.results = [];
+document.addEventListener("paragraph-frame", (event) => results.push(event.detail));
+window.violations = [];
+document.addEventListener("securitypolicyviolation", (event) => violations.push(event.blockedURI));
+window.tracks = [];
+const devices = navigator.mediaDevices, open = devices?.getUserMedia.bind(devices);
+if (devices) devices.getUserMedia = async (constraints) => {
+  if (window.refusal) throw new DOMException("", window.refusal);
+  await window.permission;
+  const stream = await open(constraints);
+  tracks.push(...stream.getTracks());
+  return stream;
+};
+"""
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name)
+
+
+def status(page):
+    return page.locator("paragraph-scanner").get_by_role("status")
+
+
+def wait_until(page, condition, argument=None):
+    """Like `wait_for_function`, whose `eval` the app's Content-Security-Policy forbids."""
+    return page.evaluate(
+        f"""async (argument) => {{
+          for (const end = Date.now() + {TIMEOUT_MS}; Date.now() < end; ) {{
+            const value = {condition};
+            if (value) return value;
+            await new Promise((resolve) => setTimeout(resolve, 20));
+          }}
+          throw new Error("Never true. Last result: " + JSON.stringify(results.at(-1)));
+        }}""",
+        argument,
+    )
+
+
+def next_match(page):
+    """The best match of a frame that was captured after this call."""
+    # One frame may be with the worker and one waiting for it.
+    fresh = page.evaluate("new Promise(requestAnimationFrame).then(() => results.length)") + 2
+    return wait_until(
+        page, "results.slice(argument).findLast(r => r.matches[0])?.matches[0]", fresh
+    )
+
+
+def scan(page, url):
+    page.goto(url)
+    button(page, "Scan").click()
+
+
+def choose_photo(page, content, name="photo.jpg"):
+    with page.expect_file_chooser() as chooser:
+        button(page, "Choose a photo").click()
+    chooser.value.set_files({"name": name, "mimeType": "image/jpeg", "buffer": content})
+
+
+def track_states(page):
+    return page.evaluate("tracks.map((track) => track.readyState)")
+
+
+def drawn_line(page):
+    """(N, 2) CSS pixels, from the overlay's corner, that its opaque line covers."""
+    points = page.locator("canvas.overlay").evaluate(
+        """async (canvas) => {
+          await new Promise(requestAnimationFrame);
+          await new Promise(requestAnimationFrame);
+          const { width, height } = canvas, scale = canvas.clientWidth / width, points = [];
+          const { data } = canvas.getContext("2d").getImageData(0, 0, width, height);
+          for (let i = 0; i < width * height; i++) {
+            if (data[4 * i + 3] < 255) continue;
+            points.push((i % width + 0.5) * scale, (Math.floor(i / width) + 0.5) * scale);
+          }
+          return points.join();
+        }"""
+    )
+    return np.fromstring(points, sep=",").reshape(-1, 2)
+
+
+def assert_outlined(page, corners):
+    """The overlay's line runs along the polygon's sides, and nowhere else."""
+    line = drawn_line(page)
+    assert len(line) > 1000
+    sides = np.roll(corners, -1, axis=0) - corners
+    offsets = line[:, None] - corners
+    along = np.clip((offsets * sides).sum(axis=2) / (sides**2).sum(axis=1), 0, 1)
+    distances = np.linalg.norm(offsets - along[..., None] * sides, axis=2)
+    # Half the line's width, and as much again for the engine.
+    assert distances.min(axis=1).max() < 4
+    assert len(set(distances.argmin(axis=1))) >= 2

@@ -1,0 +1,122 @@
+"""The demo: a page on a desk that goes through the real engine, and the pages to point at."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from browser.driving import (
+    assert_outlined,
+    button,
+    next_match,
+    status,
+    track_states,
+    wait_until,
+)
+from browser.scenes import placed_corners
+
+LAPTOP = {"viewport": {"width": 1280, "height": 720}}
+
+
+def corners_on_screen(page):
+    """Where the engine last saw the page, in CSS pixels."""
+    match = next_match(page)
+    scale = page.locator(".desk").evaluate("canvas => canvas.clientWidth / canvas.width")
+    return placed_corners(match) * scale
+
+
+def heading(corners):
+    """Degrees clockwise of the page's top edge."""
+    across, down = corners[1] - corners[0]
+    return np.degrees(np.arctan2(down, across))
+
+
+def length(corners, side=0):
+    return np.linalg.norm(corners[side + 1] - corners[side])
+
+
+def set_slider(page, name, value):
+    page.get_by_role("slider", name=name).fill(str(value))
+
+
+def open_desk(page, host):
+    """Lay the page straight, so that its moves are easy to measure."""
+    page.goto(host.url)
+    button(page, "Try without a camera").click()
+    next_match(page)
+    set_slider(page, "Turn", 0)
+    set_slider(page, "Tilt", 0)
+    return corners_on_screen(page)
+
+
+def test_the_page_follows_the_pointer_the_keys_and_the_sliders(open_page, host):
+    page = open_page(**LAPTOP)
+    start = open_desk(page, host)
+    assert heading(start) == pytest.approx(0, abs=0.5)
+
+    page.mouse.move(480, 300)
+    page.mouse.down()
+    page.mouse.move(600, 330, steps=4)
+    page.mouse.up()
+    dragged = corners_on_screen(page)
+    assert np.abs(dragged - start - (120, 30)).max() < 3
+    assert_outlined(page, dragged)
+
+    for key in "eeeeee":
+        page.keyboard.press(key)
+    assert heading(corners_on_screen(page)) == pytest.approx(30, abs=0.5)
+    expect(page.get_by_role("slider", name="Turn")).to_have_value("30")
+
+    page.mouse.wheel(0, -500)
+    expect(page.get_by_role("slider", name="Zoom")).to_have_value("2")
+    assert length(corners_on_screen(page)) == pytest.approx(2 * length(start), rel=0.02)
+
+    button(page, "Reset").click()
+    set_slider(page, "Turn", 0)
+    set_slider(page, "Tilt", 30)
+    tilted = corners_on_screen(page)
+    assert length(tilted, side=2) > 1.1 * length(tilted, side=0)
+    assert track_states(page) == []
+
+
+def test_two_fingers_turn_and_zoom(page, host):
+    start = open_desk(page, host)
+    touch = page.context.new_cdp_session(page)
+    for kind, fingers in (
+        ("touchStart", [(145, 250), (245, 250)]),
+        ("touchMove", [(145, 200), (245, 300)]),
+        ("touchEnd", []),
+    ):
+        points = [{"x": x, "y": y, "id": index} for index, (x, y) in enumerate(fingers)]
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    expect(page.get_by_role("slider", name="Turn")).to_have_value("45")
+    pinched = corners_on_screen(page)
+    assert heading(pinched) == pytest.approx(45, abs=0.5)
+    assert length(pinched) == pytest.approx(2**0.5 * length(start), rel=0.02)
+
+
+def test_every_page_is_recognised_on_the_desk(open_page, host, manifest):
+    page = open_page(**LAPTOP)
+    page.goto(host.url + "#desk")
+    pages = manifest["sample"]["pages"]
+    first = next_match(page)["page"]
+    for step in range(1, len(pages) + 1):
+        number = (first - 1 + step) % len(pages) + 1
+        button(page, "Next page").click()
+        wait_until(page, "results.at(-1).matches[0]?.page === argument", number)
+        expect(page.get_by_label("Page on the desk")).to_have_text(f"{number} / {len(pages)}")
+        expect(status(page)).to_contain_text(f"Page {pages[number - 1]['label']} ")
+
+
+def test_the_pages_can_be_shown_or_printed(page, host, manifest):
+    page.goto(host.url)
+    expect(page.locator("#sample")).to_be_visible()
+    for name, start in {"Print the booklet": b"%PDF", "Licences": b"<!doctype"}.items():
+        address = page.get_by_role("link", name=name).get_attribute("href")
+        assert page.request.get(address).body().startswith(start)
+
+    button(page, "Show the pages").click()
+    pictures = page.locator("#gallery img")
+    expect(pictures).to_have_count(len(manifest["sample"]["pages"]))
+    pictures.last.scroll_into_view_if_needed()
+    width = manifest["sample"]["pages"][-1]["width"]
+    expect(pictures.last).to_have_js_property("naturalWidth", width)

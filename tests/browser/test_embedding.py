@@ -1,0 +1,35 @@
+"""`<paragraph-scanner>` in someone else's page."""
+
+import numpy as np
+import pytest
+
+from browser.driving import assert_outlined, next_match, track_states
+from browser.host import Host
+from browser.scenes import CORNERS, FRAME
+
+FOREIGN = """<!doctype html>
+<style>
+  video, canvas {{ width: 10px !important }}
+  paragraph-scanner {{ width: 300px; height: 400px; margin: 50px }}
+  paragraph-scanner::part(picture) {{ object-fit: contain }}
+</style>
+<script type="module" src="{site}paragraph.js"></script>
+<paragraph-scanner></paragraph-scanner>"""
+
+
+@pytest.mark.parametrize("origin", ["same", "other"])
+def test_scans_in_a_foreign_page_until_it_is_removed(open_page, host, tmp_path, origin):
+    page = open_page()
+    with Host(tmp_path) as other:
+        owner = host if origin == "same" else other
+        owner.answers["blog/post.html"] = FOREIGN.format(site=host.url).encode()
+        page.goto(owner.url + "blog/post.html")
+        assert next_match(page)["page"] == 4
+        assert_outlined(page, (CORNERS - np.divide(FRAME, 2)) * 400 / FRAME[1] + (150, 200))
+
+        page.evaluate("(window.scanner = document.querySelector('paragraph-scanner')).remove()")
+        assert track_states(page) == ["ended"]
+        page.evaluate("document.body.append(scanner)")
+        assert next_match(page)["page"] == 4
+        page.evaluate("scanner.stop()")
+        assert track_states(page) == ["ended", "ended"]

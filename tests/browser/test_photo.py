@@ -1,0 +1,85 @@
+"""Choosing a photo in place of the camera, and what is shown about it."""
+
+import random
+
+import numpy as np
+import pypdfium2
+from playwright.sync_api import expect
+from reportlab.lib.pagesizes import A5
+from reportlab.pdfgen.canvas import Canvas
+
+from browser.driving import (
+    assert_outlined,
+    button,
+    choose_photo,
+    drawn_line,
+    next_match,
+    status,
+    track_states,
+    wait_until,
+)
+from browser.host import Host
+from browser.scenes import CORNERS, FRAME, bare_desk, encoded, photograph
+
+MARKUP = '<img src=x onerror="window.ran=1"><b>bold</b>'
+
+
+def test_photos_from_the_home_screen_and_from_the_camera(page, host, shot, sample_page):
+    page.goto(host.url)
+    choose_photo(page, encoded(shot))
+    assert wait_until(page, "results[0]")["matches"][0]["page"] == 4
+    assert track_states(page) == []
+    box = page.get_by_role("img", name="Your photo").bounding_box()
+    box = np.array([box["width"], box["height"]])
+    assert_outlined(page, (CORNERS - np.divide(FRAME, 2)) * min(box / FRAME) + box / 2)
+
+    choose_photo(page, encoded(bare_desk()))
+    expect(status(page)).to_have_text(wait_until(page, "results[1]")["reason"])
+    assert len(drawn_line(page)) == 0
+
+    choose_photo(page, b"%PDF-1.7 and no picture")
+    expect(page.get_by_role("alert")).to_contain_text("That picture could not be read")
+
+    button(page, "Use the camera").click()
+    assert next_match(page)["page"] == 4
+    choose_photo(page, encoded(photograph(sample_page(7))))
+    wait_until(page, "results.at(-1).matches[0]?.page === 7")
+    assert track_states(page) == ["ended"]
+    button(page, "Close").click()
+    expect(button(page, "Scan")).to_be_visible()
+
+
+def write_twin_pages(path):
+    """A PDF of two identical pages, with markup for its title and labels."""
+    pdf = Canvas(str(path), pagesize=A5)
+    pdf.setTitle(MARKUP)
+    pdf.addPageLabel(0, "ARABIC", prefix="<i>")
+    for _ in range(2):
+        chance = random.Random(1)
+        for line in range(34):
+            words = (
+                "".join(chance.choices("etaoinshrdlu", k=chance.randint(2, 9))) for _ in range(10)
+            )
+            pdf.setFont("Times-Roman", 11)
+            pdf.drawString(45, 545 - 15 * line, " ".join(words))
+        pdf.showPage()
+    pdf.save()
+
+
+def test_titles_stay_text_and_twin_pages_are_both_named(page, paragraph, tmp_path):
+    pdf, pack = tmp_path / "twins.pdf", tmp_path / "twins.pack"
+    write_twin_pages(pdf)
+    paragraph("index", pdf, "-o", pack)
+    paragraph("site", pack, "-o", tmp_path / "site")
+    with pypdfium2.PdfDocument(pdf) as document:
+        photo = photograph(document[0].render(scale=3).to_pil())
+
+    with Host(tmp_path / "site") as host:
+        page.goto(host.url)
+        expect(page.locator("#documents li")).to_have_text(f"{MARKUP} 2 pages")
+        expect(page.locator("#sample")).to_be_hidden()
+        choose_photo(page, encoded(photo), name="<b>.jpg")
+        found = wait_until(page, "results[0]")["matches"][0]["page"]
+        expect(status(page)).to_have_text(f"Page <i>{found} {MARKUP} also on page <i>{3 - found}")
+        assert page.locator(":is(#documents, .status) :is(img, b, i)").count() == 0
+        assert page.evaluate("window.ran") is None

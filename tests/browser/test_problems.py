@@ -1,0 +1,130 @@
+"""Each thing that goes wrong gets its message, and scanning can go on afterwards."""
+
+import pytest
+from playwright.sync_api import expect
+
+from browser.driving import (
+    button,
+    choose_photo,
+    next_match,
+    scan,
+    status,
+    track_states,
+    wait_until,
+)
+from browser.scenes import encoded
+
+
+def expect_problem(page, text):
+    expect(page.get_by_role("alert")).to_contain_text(text)
+
+
+def expect_recovery(page):
+    button(page, "Try again").click()
+    assert next_match(page)["page"] == 4
+    expect(page.get_by_role("alert")).to_be_hidden()
+
+
+def test_camera_problems(page, host):
+    page.add_init_script("window.refusal = 'NotAllowedError'")
+    scan(page, host.url)
+    expect_problem(page, "The camera is blocked")
+    expect(button(page, "Choose a photo")).to_be_visible()
+    for name, text in {"NotFoundError": "No camera", "NotReadableError": "camera is busy"}.items():
+        page.evaluate("(name) => window.refusal = name", name)
+        button(page, "Try again").click()
+        expect_problem(page, text)
+    page.evaluate("window.refusal = null")
+    expect_recovery(page)
+
+    page.evaluate("tracks[0].stop(); tracks[0].dispatchEvent(new Event('ended'))")
+    expect_problem(page, "The camera stopped")
+    expect_recovery(page)
+
+
+def test_plain_http_has_no_camera_but_reads_photos(page, host, shot):
+    scan(page, host.plain_url)
+    assert page.evaluate("crypto.subtle") is None
+    expect_problem(page, "The camera needs HTTPS")
+    choose_photo(page, encoded(shot))
+    assert wait_until(page, "results[0]")["matches"][0]["page"] == 4
+
+
+@pytest.mark.parametrize("fault", ["missing", "index page", "cut short", "one bit", "plain HTTP"])
+def test_a_wrong_download_is_refused_and_can_be_tried_again(page, host, manifest, shot, fault):
+    name = manifest["packs"][0]["parts"][0]["url"]
+    right = (host.folder / name).read_bytes()
+    wrong = {
+        "missing": None,
+        "index page": (host.folder / "index.html").read_bytes(),
+        "cut short": right[:-1],
+    }
+    host.answers[name] = wrong.get(fault, right[:-1] + bytes([right[-1] ^ 1]))
+    page.goto(host.plain_url if fault == "plain HTTP" else host.url)
+    expect(page.locator("#readiness")).to_contain_text("The download failed")
+    choose_photo(page, encoded(shot))
+    expect_problem(page, "The download failed")
+    expect_problem(page, name)
+
+    # The browser's cache still holds the wrong answer.
+    host.answers.clear()
+    button(page, "Try again").click()
+    assert wait_until(page, "results[0]")["matches"][0]["page"] == 4
+
+
+@pytest.mark.parametrize("name", ["site.json", "engine/worker.js"])
+def test_a_missing_manifest_or_script_is_a_failed_download(page, host, name):
+    host.answers[name] = None
+    scan(page, host.url)
+    expect_problem(page, "The download failed")
+    assert set(track_states(page)) == {"ended"}
+    host.answers.clear()
+    expect_recovery(page)
+
+
+def test_a_browser_without_webassembly_is_told_so(page, host):
+    worker = (host.folder / "engine/worker.js").read_bytes()
+    host.answers["engine/worker.js"] = worker + b"delete globalThis.WebAssembly;"
+    scan(page, host.url)
+    expect_problem(page, "The engine could not start")
+
+
+def test_a_crashed_engine_restarts_under_the_running_camera(page, host, manifest):
+    scan(page, host.url)
+    next_match(page)
+    host.held = {"site.json"}
+    page.workers[0].evaluate("setTimeout(() => { throw new RangeError('out of memory') })")
+    expect(status(page)).to_have_text("The engine stopped. Restarting it…")
+    host.released.set()
+    assert next_match(page)["page"] == 4
+    expect(status(page)).to_contain_text(manifest["sample"]["title"])
+    assert track_states(page) == ["live"]
+    assert len(page.workers) == 1
+
+
+@pytest.mark.parametrize("fault", ["for (;;);", "close()"])
+def test_find_rejects_when_the_worker_hangs_or_vanishes(page, host, fault):
+    page.clock.install()
+    page.goto(host.url)
+    page.evaluate(
+        """async () => {
+          window.engine = await (await import("./paragraph.js")).openEngine();
+          window.bitmap = await createImageBitmap(new ImageData(64, 64));
+        }"""
+    )
+    page.workers[0].evaluate(f"() => {{ postMessage = () => {{ {fault} }} }}")
+    page.evaluate("() => { window.calls = [engine.find(bitmap), engine.find(bitmap)] }")
+    page.evaluate("() => { window.outcomes = Promise.allSettled(calls) }")
+    page.clock.fast_forward(16_000)
+    lost, queued = page.evaluate("async () => (await outcomes).map(o => o.reason?.code ?? o.value)")
+    assert lost == "crashed"
+    assert queued["matches"] == []
+
+
+def test_an_engine_that_keeps_crashing_is_given_up(page, host):
+    worker = (host.folder / "engine/worker.js").read_bytes()
+    host.answers["engine/worker.js"] = worker + b"VideoFrame.prototype.close = null;"
+    scan(page, host.url)
+    expect_problem(page, "The engine stopped")
+    expect(button(page, "Try again")).to_be_visible()
+    assert track_states(page) == ["ended"]
