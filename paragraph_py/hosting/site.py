@@ -85,7 +85,6 @@ def by_name(pack_paths: Sequence[Path]) -> dict[str, Path]:
 
 def add_pack(site: Site, name: str, path: Path) -> Json:
     pack = Pack.open(path)
-    pack.verify()
     content = memoryview(path.read_bytes())
     parts = (content[start : start + PART_BYTES] for start in range(0, len(content), PART_BYTES))
     return {

@@ -1,0 +1,28 @@
+"""pARagraph: recognise printed pages by the arrangement of their words."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from paragraph_py.api import Pack, index
+    from paragraph_py.errors import ParagraphError
+    from paragraph_py.recognition.match import Match, Result
+
+__all__ = ["Match", "Pack", "ParagraphError", "Result", "index"]
+
+# Imported on first use, so that `paragraph --help` does not wait for numpy.
+_HOMES = {
+    "Match": "recognition.match",
+    "Pack": "api",
+    "ParagraphError": "errors",
+    "Result": "recognition.match",
+    "index": "api",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,0 +1,1 @@
+"""The way in from JavaScript: buffers in, plain values out."""

@@ -1,0 +1,69 @@
+"""The command that finds pages in images."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from paragraph_py.cli.output import BAD_INPUT, complain, say
+from paragraph_py.errors import SourceError
+
+if TYPE_CHECKING:
+    from paragraph_py.recognition.match import PageName, Result
+
+
+def page_words(name: PageName) -> str:
+    """`guide.pdf, page 12 (labelled x)`."""
+    label = "" if name.label == str(name.page) else f" (labelled {name.label})"
+    return f"{name.document}, page {name.page}{label}"
+
+
+def _print(image: str, result: Result) -> None:
+    if not result.matches:
+        say(f"{image}: no match. {result.reason}")
+    for match in result.matches:
+        line = f"{image}: {page_words(match.name)}; {match.inliers} inliers, {result.ms:.1f} ms"
+        if match.ambiguous:
+            line += "; ambiguous, as it looks the same as "
+            line += " and ".join(map(page_words, match.alternatives))
+        say(line)
+
+
+def _find(args: argparse.Namespace) -> int:
+    from paragraph_py.api import Pack
+    from paragraph_py.cli.drawing import Drawings
+    from paragraph_py.recognition.delaunay import warm_up
+    from paragraph_py.sources.images import read_photo
+
+    pack = Pack.open(args.pack)
+    drawings = Drawings(args.draw, args.images) if args.draw else None
+    warm_up()
+    status = 0
+    for name in args.images:
+        try:
+            image = read_photo(name)
+        except SourceError as error:
+            complain(error)
+            status = BAD_INPUT
+            continue
+        result = pack.search(image)
+        if args.json:
+            print(json.dumps({"image": name} | result.as_json()), flush=True)
+        else:
+            _print(name, result)
+        if drawings:
+            captions = [page_words(match.name) for match in result.matches]
+            drawings.save(name, image, result, "; ".join(captions) or str(result.reason))
+    return status
+
+
+def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
+    """Add `find`."""
+    find = commands.add_parser("find", help="say which page each image shows, and where")
+    find.add_argument("pack", metavar="PACK")
+    find.add_argument("images", nargs="+", metavar="IMAGE")
+    find.add_argument("--json", action="store_true", help="print one JSON line an image")
+    find.add_argument("--draw", type=Path, metavar="DIR", help="save each image with its outline")
+    find.set_defaults(run=_find)

@@ -1,0 +1,147 @@
+"""Pixels to blobs: patches of ink that a blur has run together into words or glyphs."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from paragraph_py.extraction.components import components
+from paragraph_py.extraction.lanes import (
+    ALIGN,
+    Grey,
+    Wide,
+    binomial_blur,
+    block_sums,
+    shift_down,
+    spread,
+    words,
+)
+from paragraph_py.geometry import Floats, Indices, Mask, Points
+
+FRAME_CONTRAST = 0.03  # ink is this much darker than its surroundings, through a lens
+NOISE_FLOOR = 0.7 * 256  # and by at least 0.7 of a grey level, which tells in the dark
+MIN_AREA = 1.5  # square sigmas; smaller blobs come and go with noise
+SPECK_AREA = 14.0  # square sigmas. A few specks are punctuation, which helps,
+SPECK_SHARE = 0.45  # but this many are dot leaders, halftone or noise
+MAX_AREA = 4000.0  # square sigmas; larger blobs are rules, pictures and the paper's edge
+
+
+@dataclass(frozen=True)
+class Blobs:
+    """What is left of an image once pixels are put aside."""
+
+    xy: Points  # (N, 2) centroids
+    areas: Floats  # (N,) in the square of the centroids' unit
+    sigma: float  # the blur that made them, in the centroids' unit
+    light: bool = False  # light print on dark
+
+    def __len__(self) -> int:
+        return len(self.areas)
+
+    def subset(self, rows: Indices | Mask) -> Blobs:
+        """Keep some of the blobs."""
+        return Blobs(self.xy[rows], self.areas[rows], self.sigma, self.light)
+
+    def scaled(self, factor: float) -> Blobs:
+        """Express the same blobs in a unit `factor` times smaller."""
+        return Blobs(self.xy * factor, self.areas * factor**2, self.sigma * factor, self.light)
+
+
+class Rung(NamedTuple):
+    """One scale of the ladder: an image halved `level` times, then blurred `passes` times."""
+
+    level: int
+    passes: int
+
+    @property
+    def sigma(self) -> float:
+        """The blur, in pixels of the full image; a pixel's own box has a variance of 1/12."""
+        return float(2**self.level * math.sqrt(self.passes / 4 + 1 / 12))
+
+
+def _padded(image: Grey | Wide, margin: int, dtype: type[np.uint8 | np.uint16]) -> Grey | Wide:
+    """Repeat the edges by `margin`, and on the right and bottom to a multiple of `ALIGN`."""
+    height, width = image.shape
+    bottom, right = margin + height, margin + width
+    out = np.empty(
+        (-(-(bottom + margin) // ALIGN) * ALIGN, -(-(right + margin) // ALIGN) * ALIGN), dtype
+    )
+    out[margin:bottom, margin:right] = image
+    out[margin:bottom, :margin] = image[:, :1]
+    out[margin:bottom, right:] = image[:, -1:]
+    out[:margin] = out[margin]
+    out[bottom:] = out[bottom - 1]
+    return out
+
+
+class Pyramid:
+    """A grey image and its halvings, each made when first needed."""
+
+    def __init__(self, image: Grey) -> None:
+        self.height, self.width = image.shape
+        ready = image.flags.c_contiguous and not (self.height % ALIGN or self.width % ALIGN)
+        self._greys = [image if ready else _padded(image, 0, np.uint8)]
+        self._sums: list[Wide] = []
+        self._blurred: tuple[Rung, Wide, Floats] | None = None  # the last, for another contrast
+
+    def grey(self, level: int) -> Grey:
+        """The image halved `level` times, with repeated edges beyond its right and bottom."""
+        while len(self._greys) <= level:
+            means = shift_down(words(self._halved(len(self._greys))).copy(), 2)
+            shape = self._sums[len(self._greys) - 1].shape
+            self._greys.append(_padded(means.view(np.uint16).reshape(shape), 0, np.uint8))
+        return self._greys[level]
+
+    def _halved(self, level: int) -> Wide:
+        """As `grey`, but with ten bits a pixel, and not for level 0."""
+        while len(self._sums) < level:
+            self._sums.append(block_sums(self.grey(len(self._sums))))
+        return self._sums[level - 1]
+
+    def brightness(self, xy: Points, level: int) -> Floats:
+        """The mean grey of the level's pixel under each of (N, 2) places in the full image."""
+        grey = self.grey(level)
+        last = ((self.width - 1) >> level, (self.height - 1) >> level)
+        x, y = np.clip(xy / 2**level, 0, last).astype(np.intp).T
+        return grey[y, x].astype(np.float64)
+
+    def _blurs(self, rung: Rung) -> tuple[Wide, Floats]:
+        """The rung's blur, and one 5.5 times as wide on an image a quarter its width."""
+        if self._blurred is None or self._blurred[0] != rung:
+            if rung.level:
+                narrow = binomial_blur(self._halved(rung.level), 10, rung.passes)
+            else:
+                narrow = binomial_blur(self.grey(0).astype(np.uint16), 8, rung.passes)
+            margin, (height, width) = rung.passes, narrow.shape
+            coarse = _padded(self._halved(rung.level + 2), margin, np.uint16)
+            wide = binomial_blur(coarse, 10, 2 * rung.passes)[margin:, margin:]
+            self._blurred = rung, narrow, wide[: height // 4, : width // 4].astype(np.float32)
+        return self._blurred[1:]
+
+    def ink(self, rung: Rung, light: bool = False, contrast: float = FRAME_CONTRAST) -> Mask:
+        """Mark the pixels of the rung's level that stand out from their surroundings."""
+        narrow, around = self._blurs(rung)
+        height, width = narrow.shape
+        step = around * contrast + NOISE_FLOOR
+        limit = np.minimum(around + step, 0xFFFF) if light else np.maximum(around - step, 0)
+        limits = spread(limit.astype(np.uint16)).view(np.uint16)[:, None]
+        rows = narrow.reshape(-1, 4, width)
+        mask: Mask = (rows > limits if light else rows < limits).reshape(height, width)
+        edge = rung.passes // 2
+        mask[:edge] = mask[max((self.height >> rung.level) - edge, 0) :] = False
+        mask[:, :edge] = mask[:, max((self.width >> rung.level) - edge, 0) :] = False
+        return mask
+
+    def blobs(self, rung: Rung, light: bool = False, contrast: float = FRAME_CONTRAST) -> Blobs:
+        """Find the blobs at one rung, in pixels of the full image, from the top down."""
+        xy, areas = components(self.ink(rung, light, contrast))
+        found = Blobs(xy, areas, rung.sigma / 2**rung.level, light)
+        unit = found.sigma**2
+        kept = (areas >= MIN_AREA * unit) & (areas <= MAX_AREA * unit)
+        solid = kept & (areas >= SPECK_AREA * unit)
+        if solid.sum() < (1 - SPECK_SHARE) * kept.sum():
+            kept = solid
+        return found.subset(kept).scaled(2**rung.level)

@@ -1,0 +1,81 @@
+"""Image arithmetic on four 16-bit pixels at a time, packed in 64-bit words.
+
+numpy in WebAssembly has no SIMD, so an operation costs the same for each element whatever its
+width. Every image here is C-contiguous, and its width is a multiple of `ALIGN`.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+Grey = NDArray[np.uint8]
+Wide = NDArray[np.uint16]
+Words = NDArray[np.uint64]
+
+ALIGN = 8  # pixels: the bytes in a word
+_EACH_LANE = 0x0001_0001_0001_0001
+_LOW_BYTES = np.uint64(0xFF * _EACH_LANE)
+
+
+def words(image: Grey | Wide) -> Words:
+    """View an image as one row of words."""
+    return image.reshape(-1).view(np.uint64)
+
+
+def shift_down(lanes: Words, bits: int) -> Words:
+    """Divide each 16-bit lane by 2**bits, in place."""
+    lanes >>= np.uint64(bits)
+    lanes &= np.uint64((0xFFFF >> bits) * _EACH_LANE)
+    return lanes
+
+
+def block_sums(image: Grey) -> Wide:
+    """Sum each 2x2 block of an (H, W) image of even height, to (H/2, W/2)."""
+    packed = image.view(np.uint64)
+    sums = np.zeros((len(image) // 2, packed.shape[1]), np.uint64)
+    for rows in (packed[0::2], packed[1::2]):
+        sums += rows & _LOW_BYTES
+        odd = rows >> np.uint64(8)
+        odd &= _LOW_BYTES
+        sums += odd
+    return sums.view(np.uint16)
+
+
+def binomial_blur(image: Wide, bits: int, passes: int) -> Wide:
+    """Blur with [1, 1] along both axes, an even number of times.
+
+    Rows run on into each other, so `passes / 2` pixels at each edge hold no meaning.
+
+    Args:
+        image: (H, W) values below 2**bits.
+        bits: at most 14.
+        passes: each adds a variance of 1/4 square pixel.
+
+    Returns:
+        (H, W) values scaled to be below 2**16.
+    """
+    height, width = image.shape
+    row, size = width // 4, image.size // 4
+    centring = passes // 2 * (width + 1)
+    current = np.zeros(size + (passes + 2) * (row + 1), np.uint64)
+    current.view(np.uint16)[centring : centring + image.size] = image.reshape(-1)
+    moved = np.zeros_like(current)
+    for done in range(passes):
+        if bits > 14:
+            drop = min(2 * (passes - done), 6)
+            shift_down(current, drop)
+            bits -= drop
+        # A copy is far cheaper than arithmetic on a view that is not aligned to words.
+        moved.view(np.uint16)[:-1] = current.view(np.uint16)[1:]
+        moved += current
+        np.add(moved[:-row], moved[row:], out=current[:-row])
+        bits += 2
+    if bits < 16:
+        current <<= np.uint64(16 - bits)
+    return current[:size].view(np.uint16).reshape(height, width)
+
+
+def spread(coarse: Wide) -> Words:
+    """Repeat each pixel of an (H, W) image in the four lanes of a word."""
+    return coarse.astype(np.uint64) * np.uint64(_EACH_LANE)

@@ -1,0 +1,96 @@
+"""Points and plane transforms. Always (x, y), with y down."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Points = NDArray[np.floating[Any]]  # (N, 2)
+Matrix = NDArray[np.floating[Any]]  # (3, 3), acting on columns (x, y, 1)
+Indices = NDArray[np.signedinteger[Any]]
+Mask = NDArray[np.bool_]
+
+_HORIZON = 1e-9  # depth given to points behind the camera, which sends them far out of view
+_RIDGE = 1e-9 * np.eye(8)  # keeps collinear points solvable; callers reject the result
+
+
+def project(matrix: Matrix, points: Points) -> Points:
+    """Apply a homography whose last row is positive on the points that can be seen."""
+    mapped = points @ matrix[:, :2].T + matrix[:, 2]
+    return mapped[:, :2] / np.maximum(mapped[:, 2:], _HORIZON)
+
+
+def area_scales(matrix: Matrix, points: Points) -> Floats:
+    """(N,) factors by which a homography multiplies small areas; negative where it mirrors."""
+    depth = np.maximum(points @ matrix[2, :2] + matrix[2, 2], _HORIZON)
+    scales: Floats = np.linalg.det(matrix) / (depth * depth * depth)
+    return scales
+
+
+def foreshortening(matrix: Matrix, point: Floats) -> float:
+    """How much more a homography stretches one way than another at a point: 1 or more."""
+    (a, b, c), (d, e, f), (g, h, i) = matrix.tolist()
+    x, y = point.tolist()
+    depth = max(g * x + h * y + i, _HORIZON)
+    u, v = (a * x + b * y + c) / depth, (d * x + e * y + f) / depth
+    a, b, d, e = a - u * g, b - u * h, d - v * g, e - v * h
+    turning, mirroring = math.hypot(a + e, d - b), math.hypot(a - e, d + b)
+    return (turning + mirroring) / (turning - mirroring) if turning > mirroring else math.inf
+
+
+def squared_lengths(vectors: Points) -> Floats:
+    """(...,) squared lengths of (..., 2) vectors."""
+    squares = vectors * vectors
+    return squares[..., 0] + squares[..., 1]
+
+
+def with_ones(points: Points) -> Floats:
+    """(..., 3) homogeneous coordinates of (..., 2) points."""
+    out = np.ones((*points.shape[:-1], 3))
+    out[..., :2] = points
+    return out
+
+
+def _conditioning(points: Points) -> tuple[Points, Matrix, Matrix]:
+    """Centre and scale points, and give the transforms there and back."""
+    centre = points.sum(axis=0) / len(points)
+    moved = points - centre
+    size = math.sqrt(np.vdot(moved, moved) / len(points)) + _HORIZON
+    x, y = centre.tolist()
+    there = np.array([[1 / size, 0, -x / size], [0, 1 / size, -y / size], [0, 0, 1]])
+    return moved / size, there, np.array([[size, 0, x], [0, size, y], [0, 0, 1]])
+
+
+def fit_homography(source: Points, target: Points, stiffness: float = 0.0) -> Matrix:
+    """Fit source to target by linear least squares.
+
+    Args:
+        source: (N, 2), at least four.
+        target: (N, 2).
+        stiffness: pull towards an affine map, which suits a few points close together.
+    """
+    source, to_unit, _ = _conditioning(source)
+    target, _, from_unit = _conditioning(target)
+    rows = np.zeros((2, len(source), 9))
+    rows[0, :, 0:2] = rows[1, :, 3:5] = source
+    rows[0, :, 2] = rows[1, :, 5] = 1
+    rows[:, :, 6:8] = -target.T[:, :, None] * source
+    rows[:, :, 8] = target.T
+    system = rows.reshape(-1, 9)
+    normal = system.T @ system
+    normal[6, 6] += stiffness
+    normal[7, 7] += stiffness
+    entries = np.ones(9)
+    entries[:8] = np.linalg.solve(normal[:8, :8] + _RIDGE, normal[:8, 8])
+    return from_unit @ entries.reshape(3, 3) @ to_unit
+
+
+def fit_affines(source: Points, target: Points) -> Floats:
+    """Fit one affine map to each of S groups of (S, K, 2) points; `with_ones(xy) @ map` applies."""
+    design = with_ones(source)
+    transposed = design.transpose(0, 2, 1)
+    return np.linalg.solve(transposed @ design + _RIDGE[:3, :3], transposed @ target)

@@ -1,0 +1,119 @@
+"""One page's pixels to its layers of points, chosen by the size of its print and by a budget."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from paragraph_py.extraction.blobs import Blobs, Pyramid, Rung
+from paragraph_py.geometry import Mask
+from paragraph_py.keys.rings import RING
+from paragraph_py.options import Detail
+from paragraph_py.pack.points import Layer, encode
+from paragraph_py.sources.pages import PageImage
+
+PAGE_CONTRAST = 0.04  # a little above a frame's, since a lens takes some contrast away
+LADDER = [Rung(level, passes) for level in range(5) for passes in (2, 4)]
+# Square sigmas: the typical blob while blobs are words. Past that, it halves with each rung.
+WORD_AREA = 50.0
+LEADER_AREA = 25.0  # square sigmas; blobs this small say nothing of the print's size
+# Further layers, the most useful first, in rungs from the words: glyphs, then what lies between.
+FURTHER = (-3, -1, -2, 1, -4, 2)
+LIGHT = (0, -2, -3)  # the same for light print
+LIGHT_BACKGROUND = 0.7  # of the paper's brightness: light print lies on something darker
+POINT_BYTES, KEY_BYTES = 4.0, 4.7
+
+
+@dataclass(frozen=True)
+class Budget:
+    """What a level of detail spends on a page."""
+
+    size: int  # bytes; a dense page overruns it rather than lose words
+    keyed_share: float  # of the words get a key, at least
+
+
+BUDGETS: dict[Detail, Budget] = {
+    "compact": Budget(2200, 0.2),
+    "standard": Budget(4500, 0.6),
+    "fine": Budget(32000, 1.0),
+}
+FURTHER_KEYED_SHARE = 0.4  # a further layer is worth its points only with this many keys
+SCAN_ALLOWANCE = 4  # times the budget for a scan or photograph, whose scale and tone are guesses
+
+
+def _typical_area(blobs: Blobs) -> float:
+    """The median blob's area in square sigmas, each counted by its width, roughly."""
+    areas = np.sort(blobs.areas) / blobs.sigma**2
+    weights = np.cumsum(np.minimum(areas, LEADER_AREA) ** 2)
+    return float(areas[weights.searchsorted(weights[-1] / 2)]) if len(areas) else 0.0
+
+
+class _Ladder:
+    """A page's blobs at any rung, in the page's unit."""
+
+    def __init__(self, page: PageImage) -> None:
+        self._page, self._pyramid = page, Pyramid(page.grey)
+        self._found: dict[tuple[int, bool], Blobs] = {}
+
+    def blobs(self, step: int, light: bool = False) -> Blobs:
+        if (step, light) not in self._found:
+            found = self._pyramid.blobs(LADDER[step], light, PAGE_CONTRAST)
+            if light:
+                found = found.subset(self._on_dark(found))
+            self._found[step, light] = found.scaled(1 / self._page.scale)
+        return self._found[step, light]
+
+    def _on_dark(self, blobs: Blobs) -> Mask:
+        """Tell light print from the gaps in dark print."""
+        level = min(round(math.log2(blobs.sigma * 8)), 6)
+        return self._pyramid.brightness(blobs.xy, level) < LIGHT_BACKGROUND * 255
+
+    def dark_share(self) -> float:
+        """How much of the page could carry light print."""
+        return float((self._pyramid.grey(4) < LIGHT_BACKGROUND * 255).mean())
+
+    def word_step(self, light: bool) -> int:
+        """The rung at which letters have run together and words have not."""
+        misfit = np.abs(np.log([rung.sigma / self._page.usual_sigma for rung in LADDER]))
+        step = usual = int(misfit.argmin())
+        while step > max(usual - 2, 1) and 0 < _typical_area(self.blobs(step, light)) < WORD_AREA:
+            step -= 1
+        while usual <= step < len(LADDER) - 1:
+            here, above = self.blobs(step, light), self.blobs(step + 1, light)
+            if _typical_area(above) < 2 * WORD_AREA or len(above) > 0.8 * len(here):
+                break
+            step += 1
+        return step
+
+    def wanted(self) -> Iterator[Blobs]:
+        """Every layer worth having, the words first."""
+        dark = self.dark_share()
+        light = dark > 0.5 and len(self.blobs(3, True)) > len(self.blobs(3))
+        words = self.word_step(light)
+        choices = [(words + offset, light) for offset in (0, *FURTHER)]
+        if dark > 0.02:
+            for place, offset in zip((2, 4, 6), LIGHT, strict=True):
+                choices.insert(place, (words + offset, not light))
+        for step, polarity in dict.fromkeys((max(s, 0), p) for s, p in choices if s < len(LADDER)):
+            yield self.blobs(step, polarity)
+
+
+def page_layers(page: PageImage, detail: Detail) -> list[Layer]:
+    """Find a page's layers: its words, and then as many others as the budget allows."""
+    budget = BUDGETS[detail]
+    left = float(max(budget.size, SCAN_ALLOWANCE * BUDGETS["standard"].size * page.scanned))
+    layers: list[Layer] = []
+    for blobs in _Ladder(page).wanted():
+        share = FURTHER_KEYED_SHARE if layers else budget.keyed_share
+        affordable = int((left - POINT_BYTES * len(blobs)) / KEY_BYTES)
+        if len(blobs) <= RING or (layers and affordable < share * len(blobs)):
+            continue
+        keyed = min(len(blobs), max(affordable, int(share * len(blobs))))
+        layers.append(Layer(encode(blobs, max(page.size)), blobs.sigma, blobs.light, keyed))
+        left -= POINT_BYTES * len(blobs) + KEY_BYTES * keyed
+        if left < 0.15 * budget.size:
+            break
+    return layers

@@ -1,0 +1,101 @@
+"""Invariants to keys: each is cut into a few levels, and the levels are hashed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from paragraph_py.geometry import Floats, Indices
+from paragraph_py.keys.rings import INVARIANTS, RING
+
+Keys = NDArray[np.uint64]
+
+BINS = 1024  # an invariant's range, [-1, 1], in steps well below its noise
+# How far a photograph moves each invariant: wedges, ears, shares of ink.
+NOISE = np.array([0.012] * RING + [0.016] * RING + [0.016] * (RING + 1))
+_SLOT_BITS = 14  # INVARIANTS * BINS slots
+_COST_STEPS = 64  # in one unit of cost
+_NEVER = 0xFFFF  # the cost of a level that has no neighbour
+_OFFSETS = np.arange(0, INVARIANTS * BINS, BINS, dtype=np.int32)[:, None]
+_GOLDEN = 0x9E3779B97F4A7C15
+
+
+def multipliers(count: int) -> Keys:
+    """A key is the sum of each level times its own multiplier, modulo 2**64."""
+    return np.array([pow(_GOLDEN, i + 1, 1 << 64) for i in range(count)], np.uint64)
+
+
+def to_bins(invariants: Floats) -> NDArray[np.int32]:
+    """Number the steps of [-1, 1] from 0."""
+    bins = ((invariants + 1) * (BINS // 2)).astype(np.int32)
+    return bins.clip(0, BINS - 1, out=bins)
+
+
+@dataclass(frozen=True)
+class Probes:
+    """Keys to look up for a frame's rings."""
+
+    keys: Keys  # (P,)
+    rings: Indices  # (P,) the ring that each is for
+    costs: Floats  # (P,) minus the log of how likely it is, beside the ring's own key
+
+
+class Codebook:
+    """Where each invariant is cut. A pack stores its own, learned from its pages."""
+
+    def __init__(self, cuts: Sequence[Sequence[int]]) -> None:
+        self.cuts = [list(row) for row in cuts]
+        bins = np.arange(BINS)
+        terms, steps, costs = [], [], []
+        for row, weight, noise in zip(self.cuts, multipliers(INVARIANTS), NOISE, strict=True):
+            edges = np.array([-np.inf, *row, np.inf])
+            level = edges.searchsorted(bins, "right") - 1
+            down, up = bins + 0.5 - edges[level], edges[level + 1] - bins - 0.5
+            terms.append(level.astype(np.uint64) * weight)
+            steps.append(np.where(up < down, 1, -1).astype(np.uint64) * weight)
+            costs.append(np.minimum(up, down) / (noise * BINS / 2))
+        self._terms, self._steps = np.concatenate(terms), np.concatenate(steps)
+        rounded = np.minimum(np.concatenate(costs) * _COST_STEPS, _NEVER).astype(np.int32)
+        # The least of these names both the cheapest level to doubt and its cost.
+        self._doubts = rounded << _SLOT_BITS | np.arange(len(rounded), dtype=np.int32)
+
+    @classmethod
+    def learn(cls, bins: NDArray[np.integer], levels: Sequence[int]) -> Codebook:
+        """Cut each row of (INVARIANTS, K) bins into levels that are equally common."""
+        ordered = np.sort(bins, axis=1)
+        count = ordered.shape[1]
+        return cls(
+            [
+                row[np.arange(1, parts) * count // parts].tolist() if count else []
+                for row, parts in zip(ordered, levels, strict=True)
+            ]
+        )
+
+    def keys(self, bins: NDArray[np.integer]) -> Keys:
+        """(K,) keys of (INVARIANTS, K) bins."""
+        keys: Keys = self._terms[bins + _OFFSETS].sum(axis=0)
+        return keys
+
+    def probes(self, invariants: Floats, doubts: int, max_cost: float) -> Probes:
+        """Give each ring's key, and the keys it would have were its closest calls wrong.
+
+        Of sixteen invariants, one or two usually lie within noise of a cut. Trying both sides
+        doubles the true hits at no cost in the pack's size.
+        """
+        count = invariants.shape[1]
+        slots = (to_bins(invariants) + _OFFSETS).astype(np.intp, copy=False)
+        keys = np.empty((1 << doubts, count), np.uint64)
+        costs = np.zeros(keys.shape, np.int32)
+        keys[0] = self._terms[slots].sum(axis=0)
+        ranked, columns = self._doubts[slots], np.arange(count)
+        for half in (1 << i for i in range(doubts)):
+            closest = ranked.min(axis=0)
+            slot = closest & ((1 << _SLOT_BITS) - 1)
+            ranked[slot // BINS, columns] = _NEVER << _SLOT_BITS
+            np.add(keys[:half], self._steps[slot], out=keys[half : 2 * half])
+            np.add(costs[:half], closest >> _SLOT_BITS, out=costs[half : 2 * half])
+        kept = (costs.reshape(-1) <= int(max_cost * _COST_STEPS)).nonzero()[0]
+        return Probes(keys.reshape(-1)[kept], kept % count, costs.reshape(-1)[kept] / _COST_STEPS)

@@ -1,0 +1,1 @@
+"""The pack file, its points and its table."""

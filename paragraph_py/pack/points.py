@@ -1,0 +1,52 @@
+"""Layers of points: the blobs of one page at one scale, four bytes each."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from paragraph_py.extraction.blobs import Blobs
+from paragraph_py.geometry import Floats, Points
+
+Codes = NDArray[np.uint32]
+
+STEPS = 4096  # along the page's longer side: 0.07 mm on A4
+AREA_STEPS = 16  # in a doubling of area
+AREAS: Floats = 2 ** (np.arange(256) / AREA_STEPS)  # square sigmas, by code
+
+LAYER = np.dtype(
+    [("page", "<u4"), ("points", "<u4"), ("keyed", "<u4"), ("sigma", "<f4"), ("light", "<u4")]
+)
+
+
+@dataclass(frozen=True)
+class Layer:
+    """A layer as it is stored."""
+
+    codes: Codes  # ascending, so from the top of the page down
+    sigma: float  # in the page's unit
+    light: bool
+    keyed: int  # how many points, the smallest first, get a key
+
+
+def encode(blobs: Blobs, extent: float) -> Codes:
+    """Pack the blobs of a page whose longer side is `extent`."""
+    x, y = (blobs.xy * (STEPS / extent)).clip(0, STEPS - 1).astype(np.uint32).T
+    sizes = np.rint(np.log2(blobs.areas / blobs.sigma**2) * AREA_STEPS).clip(0, 255)
+    return np.sort(y << 20 | x << 8 | sizes.astype(np.uint32))
+
+
+def positions(codes: Codes) -> Points:
+    """(..., 2) centroids, in steps."""
+    xy = np.empty((*codes.shape, 2))
+    xy[..., 0] = codes >> 8 & (STEPS - 1)
+    xy[..., 1] = codes >> 20
+    xy += 0.5
+    return xy
+
+
+def decode(codes: Codes, extent: float, sigma: float, light: bool) -> Blobs:
+    """Unpack a layer, in the page's unit."""
+    return Blobs(positions(codes) * (extent / STEPS), AREAS[codes & 255] * sigma**2, sigma, light)

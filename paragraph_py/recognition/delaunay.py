@@ -1,0 +1,64 @@
+"""The dissertation's filter: a photograph of a planar graph has no crossings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from paragraph_py.geometry import Indices, Mask, Points
+
+Triangulator = Callable[[Points], Indices]
+
+
+def scipy_triangles(points: Points) -> Indices:
+    """(T, 3) Delaunay triangles; none where the points lie in a line."""
+    from scipy.spatial import Delaunay, QhullError
+
+    try:
+        triangles: Indices = Delaunay(points).simplices
+    except QhullError:
+        return np.empty((0, 3), np.intp)
+    return triangles
+
+
+# The one seam: a browser without scipy puts Delaunator here.
+triangulate: Triangulator = scipy_triangles
+
+
+def warm_up() -> None:
+    """Pay for importing the triangulator now, rather than in the first frame."""
+    triangulate(np.array([[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [2.0, 2.0]]))
+
+
+def uncrossed(page: Points, frame: Points, slack: float = 0.0) -> Mask:
+    """Drop false pairs, the most crossed first, until the page's triangulation lies flat.
+
+    Args:
+        page: (N, 2) points on the page.
+        frame: (N, 2) where each is said to be in the frame.
+        slack: in the frame's unit; an edge must pass another by this much to cross it. Words lie
+            in lines, so without it noise flips thin triangles.
+    """
+    count = len(page)
+    kept = np.ones(count, np.bool_)
+    if count < 4:
+        return kept
+    triangles = triangulate(page)
+    joined = np.zeros((count, count), np.bool_)
+    joined[triangles, triangles[:, [1, 2, 0]]] = True
+    start, end = (joined | joined.T).nonzero()
+    start, end = start[start < end], end[start < end]
+    along = frame[end] - frame[start]
+    normals = along[:, ::-1] * (1, -1) / (np.hypot(along[:, :1], along[:, 1:]) + 1e-9)
+    sides = frame @ normals.T - (frame[start] * normals).sum(axis=1)
+    left, right = sides > slack + 1e-6, sides < -slack - 1e-6
+    straddles = (left[start] & right[end]) | (right[start] & left[end])
+    first, second = (straddles & straddles.T).nonzero()
+    while len(first):
+        worst = np.bincount(np.concatenate([start[first], end[first]])).argmax()
+        kept[worst] = False
+        alive = (start != worst) & (end != worst)
+        remaining = alive[first] & alive[second]
+        first, second = first[remaining], second[remaining]
+    return kept

@@ -1,0 +1,130 @@
+"""Weighing a fit: what speaks for the page, and what in view speaks against it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from paragraph_py.extraction.blobs import SPECK_AREA, Blobs
+from paragraph_py.geometry import Floats, Mask, area_scales, project, squared_lengths
+from paragraph_py.recognition.frame import CloseUp, Frame
+from paragraph_py.recognition.growth import MISS, Fit
+from paragraph_py.recognition.view import View
+
+BORDER = 8.0  # sigmas from the frame's edge, where words are cut
+PAGE_MARGIN = 0.025  # of the page's size, where its edge and the desk make blobs
+# Words are long and short, and so are their blobs. Dots and columns of figures pair with any
+# other such, but their areas do not correlate.
+MIN_CORRELATION = 0.88
+
+# At a glance: so clear that nothing need be redrawn.
+PLAIN_PAIRS = 30
+PLAIN_SHARE = 0.62  # of the page's points in the frame, and of the frame's blobs on the page
+PLAIN_FOREIGN = 0.06  # blobs in patches where nothing pairs, for each pair
+
+# From close up.
+CONFIRMING_MISS = 1.2  # sigmas; tighter than pairing, since there are four chances
+BLANK_BRIGHTNESS = 0.97  # of that of the print; a finger or a shadow is darker
+DOUBT = 5  # counted against every page, so that a handful of words is never enough
+
+
+def _solid(blobs: Blobs) -> Mask:
+    """Smaller blobs come and go, and are no evidence against a page."""
+    return blobs.areas > SPECK_AREA * blobs.sigma**2
+
+
+def on_page(fit: Fit, view: View, frame: Frame) -> Mask:
+    """Mark the solid blobs of a view, in the fit's pixels, that lie well within the page."""
+    xy = view.blobs.xy
+    x, y = np.abs(project(np.linalg.inv(fit.page_to_view), xy) / fit.target.page.size - 0.5).T
+    inside = (np.maximum(x, y) < 0.5 - PAGE_MARGIN) & _solid(view.blobs)
+    return inside & frame.holds(view.in_frame(xy), BORDER * fit.frame_sigma)
+
+
+def in_frame(fit: Fit, frame: Frame) -> Mask:
+    """Mark the solid points of the page that the frame takes in."""
+    return frame.holds(fit.view.in_frame(fit.predicted), BORDER * fit.frame_sigma) & _solid(
+        fit.page
+    )
+
+
+def expected_areas(fit: Fit) -> Floats:
+    """The area that each point of the page should have in the view."""
+    return fit.page.areas * area_scales(fit.page_to_view, fit.page.xy)
+
+
+def is_varied(fit: Fit) -> bool:
+    """Whether the paired blobs are large and small where the page's are."""
+    expected = np.log(np.maximum(expected_areas(fit)[fit.page_rows], 1e-9))
+    seen = np.log(fit.view.blobs.areas[fit.view_rows])
+    expected, seen = expected - expected.sum() / len(fit), seen - seen.sum() / len(fit)
+    norm = math.sqrt((expected @ expected) * (seen @ seen))
+    return bool(expected @ seen > MIN_CORRELATION * norm)
+
+
+def is_plain(fit: Fit, frame: Frame) -> bool:
+    """Whether page and frame agree all over, as they do in any good view of the right page."""
+    if len(fit) < PLAIN_PAIRS:
+        return False
+    paired = np.zeros(len(fit.view), np.bool_)
+    paired[fit.view_rows] = True
+    seen = on_page(fit, fit.view, frame)
+    strays = (seen & ~paired).nonzero()[0]
+    foreign = (paired[fit.view.neighbours[strays]].sum(axis=1) <= 1).sum()
+    return bool(
+        foreign <= PLAIN_FOREIGN * len(fit)
+        and len(strays) <= (1 - PLAIN_SHARE) * seen.sum()
+        and len(fit) >= PLAIN_SHARE * in_frame(fit, frame).sum()
+        and is_varied(fit)
+    )
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A page beside a close-up of it. Words split and merge with the threshold, so what counts
+    against the page is only what no threshold mends."""
+
+    confirmed: int  # points of the page that some threshold shows in place
+    missing: Mask  # (N,) points of the page where the frame shows bare paper
+    explained: Mask  # (F,) the close-up's firm blobs that the page accounts for
+    foreign: Mask  # (F,) those that lie on the page, and that it does not
+    miss: float  # of the pairs, root mean square, in sigmas
+    varied: bool
+
+    @property
+    def agreement(self) -> float:
+        """From 0 to 1: the share of the evidence that is for the page."""
+        against = 2 * self.foreign.sum() + self.missing.sum() + DOUBT
+        return float(self.confirmed / (self.confirmed + against)) if self.varied else 0.0
+
+
+def weigh(fit: Fit, close: CloseUp, frame: Frame) -> Evidence:
+    """Compare a page with the close-up that it has been fitted to."""
+    areas = expected_areas(fit)
+    confirmed = np.zeros(len(fit.page), np.bool_)
+    confirmed[fit.page_rows] = True
+    firm = close.firm
+    explained = np.zeros(len(firm), np.bool_)
+    for view, (twins, has_twin) in zip(close.views, close.twins, strict=True):
+        rows, distances = view.at(fit.predicted)
+        alike = view.alike(rows, areas)
+        confirmed |= alike & (distances < CONFIRMING_MISS**2)
+        taken = np.zeros(len(view), np.bool_)
+        taken[rows[alike & (distances < MISS**2)]] = True
+        explained |= taken[twins] & has_twin
+
+    visible = in_frame(fit, frame)
+    brightness = close.brightness(fit.predicted)
+    usual = np.sort(brightness[fit.page_rows])[len(fit) // 2]
+    bare = ~close.inked(fit.predicted) & (brightness > BLANK_BRIGHTNESS * usual)
+    misses = squared_lengths(fit.predicted[fit.page_rows] - fit.in_view)
+    return Evidence(
+        confirmed=int((confirmed & visible).sum()),
+        missing=visible & ~confirmed & bare,
+        explained=explained,
+        foreign=on_page(fit, firm, frame) & ~explained,
+        miss=math.sqrt(misses.sum() / len(fit)) / fit.view.blobs.sigma,
+        varied=is_varied(fit),
+    )

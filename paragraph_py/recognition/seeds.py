@@ -1,0 +1,109 @@
+"""Hits to seeds: one true hit pairs six points, which is a pose to try on the points around."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from paragraph_py.extraction.blobs import Blobs
+from paragraph_py.geometry import Floats, Indices, fit_affines, squared_lengths, with_ones
+from paragraph_py.keys.neighbours import smallest
+from paragraph_py.keys.rings import RING, Rings, describe
+from paragraph_py.pack.points import AREAS, STEPS, positions
+from paragraph_py.pack.store import Store
+from paragraph_py.pack.table import runs
+from paragraph_py.recognition.view import View
+from paragraph_py.recognition.votes import Ballots
+
+AROUND = 18  # a hit's own point, its ring, and twelve more that must bear the pose out
+WINDOW = 5.0  # points lie from the top down, so neighbours are within this times sqrt(N) places
+RING_MISS = 1.1  # sigmas, root mean square, between a ring and its affine copy
+NEAR_MISS = 1.8  # sigmas, for the points beyond the ring
+SCALE_RANGE = 2.3  # between the view's blur and the layer's, either way
+MAX_SQUEEZE = 3.5  # foreshortening: a tilt of 73 degrees
+MIN_BACKING = 3  # of the twelve
+
+
+@dataclass(frozen=True)
+class Seeds:
+    """The hits on one layer that look like true copies."""
+
+    layer: int
+    page_rows: Indices  # (S, 6) points of the layer, each centre first
+    view_rows: Indices  # (S, 6) their blobs in the view
+    affines: Floats  # (S, 3, 2) from the page to the view, as `fit_affines` gives them
+    backing: Indices  # (S,) how many further points each pose explains
+
+    @property
+    def support(self) -> int:
+        """The further points that the seeds explain, less what chance gives each."""
+        return int(self.backing.sum()) - len(self.backing)
+
+    def subset(self, rows: Indices) -> Seeds:
+        """Keep some of the seeds."""
+        parts = (self.page_rows, self.view_rows, self.affines, self.backing)
+        return Seeds(self.layer, *(part[rows] for part in parts))
+
+
+def _surroundings(store: Store, ballots: Ballots) -> Indices:
+    """(H, AROUND) the points nearest each hit's own; a layer with fewer repeats some."""
+    first = store.first_points[ballots.layers].astype(np.intp)
+    count = store.layers["points"][ballots.layers].astype(np.intp)
+    most = int(count.max())
+    width = max(min(2 * int(WINDOW * math.sqrt(most)), most), AROUND)
+    start = np.maximum(np.minimum(ballots.points - width // 2, first + count - width), first)
+    window = start[:, None] + np.arange(width)
+    beyond = window >= (first + count)[:, None]
+    window = np.minimum(window, (first + count - 1)[:, None])
+    codes = (store.points[window] >> 8).view(np.int32)
+    own = (store.points[ballots.points, None] >> 8).view(np.int32)
+    dx, dy = (codes & (STEPS - 1)) - (own & (STEPS - 1)), (codes >> 12) - (own >> 12)
+    distances = dx * dx + dy * dy
+    distances[beyond] = 2 * STEPS * STEPS
+    return window[np.arange(len(window))[:, None], smallest(distances, AROUND)]
+
+
+def find_seeds(store: Store, view: View, rings: Rings, ballots: Ballots) -> list[Seeds]:
+    """Check every hit against its page, and list the layers that have seeds."""
+    count = len(ballots.points)
+    if not count:
+        return []
+    near = _surroundings(store, ballots)
+    codes = store.points[near]
+    blobs = Blobs(positions(codes).reshape(-1, 2), AREAS[codes & 255].reshape(-1), 1.0)
+    centres = np.arange(count) * AROUND
+    members = describe(blobs, centres, centres[:, None] + np.arange(1, RING + 1)).members
+    own = np.concatenate([centres[None], members]).T
+    seen = np.concatenate([rings.centres[None, ballots.rings], rings.members[:, ballots.rings]]).T
+
+    units = store.extents[store.layer_pages[ballots.layers]] / STEPS
+    xy = blobs.xy.reshape(count, AROUND, 2) * units[:, None, None]
+    source, target = xy.reshape(-1, 2)[own], view.blobs.xy[seen]
+    affines = fit_affines(source, target)
+    misses = squared_lengths(with_ones(source) @ affines - target).sum(axis=1)
+    linear = affines[:, :2]
+    dets = linear[:, 0, 0] * linear[:, 1, 1] - linear[:, 0, 1] * linear[:, 1, 0]
+    unit_areas = dets * store.layers["sigma"][ballots.layers] ** 2
+    square = view.blobs.sigma**2
+    good = (
+        (misses < (RING + 1) * RING_MISS**2 * square)
+        & (unit_areas > square / SCALE_RANGE**2)
+        & (unit_areas < square * SCALE_RANGE**2)
+        & ((linear * linear).sum(axis=(1, 2)) < (MAX_SQUEEZE + 1 / MAX_SQUEEZE) * dets)
+    ).nonzero()[0]
+
+    rows, distances = view.at(with_ones(xy[good, RING + 1 :]) @ affines[good])
+    areas = blobs.areas.reshape(count, AROUND)[good, RING + 1 :] * unit_areas[good, None]
+    backing = ((distances < NEAR_MISS**2) & view.alike(rows, areas)).sum(axis=1)
+    backed = backing >= MIN_BACKING
+    good, backing = good[backed], backing[backed]
+
+    layers = ballots.layers[good]
+    page_rows = near.reshape(-1)[own[good]] - store.first_points[layers, None].astype(np.intp)
+    parts = (page_rows, seen[good], affines[good], backing)
+    return [
+        Seeds(int(layers[start]), *(part[start : start + length] for part in parts))
+        for start, length in zip(*(each.tolist() for each in runs(layers)), strict=True)
+    ]

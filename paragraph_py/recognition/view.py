@@ -1,0 +1,63 @@
+"""A view: the blobs of a frame at one scale and from one angle, ready to be searched."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from paragraph_py.extraction.blobs import Blobs
+from paragraph_py.geometry import Floats, Indices, Mask, Matrix, Points, project, squared_lengths
+from paragraph_py.keys.neighbours import nearest
+
+NEIGHBOURS = 7  # of each blob: rings are drawn from these, and pairs are backed by them
+CELL = 2.0  # sigmas; a blob is found from anywhere within this distance
+AREA_RATIO = 1.75  # between a blob and the same blob in a photograph, at most
+IDENTITY = np.eye(3)
+
+
+class View:
+    """Blobs in their own pixels, which `to_frame` takes to the frame's."""
+
+    def __init__(self, blobs: Blobs, to_frame: Matrix = IDENTITY) -> None:
+        self.blobs, self.to_frame = blobs, to_frame
+
+    def __len__(self) -> int:
+        return len(self.blobs)
+
+    def in_frame(self, xy: Points) -> Points:
+        """Take (N, 2) places in the view to the frame."""
+        return xy if self.to_frame is IDENTITY else project(self.to_frame, xy)
+
+    @cached_property
+    def neighbours(self) -> Indices:
+        """(N, NEIGHBOURS) each blob's nearest; the view must have more blobs than that."""
+        return nearest(self.blobs.xy, NEIGHBOURS)
+
+    @cached_property
+    def _raster(self) -> tuple[Indices, Floats, int]:
+        """Name, in each cell, a blob within it or beside it; blob 0 where there is none."""
+        cells = (self.blobs.xy * (1 / (CELL * self.blobs.sigma))).astype(np.intp) + 1
+        last = cells.max(axis=0) + 1
+        stride = int(last[0]) + 1
+        raster = np.zeros(stride * (int(last[1]) + 1), np.int32)
+        own = cells[:, 1] * stride + cells[:, 0]
+        # The nearer cells are written last, so that the nearer blob holds them.
+        steps = [-stride - 1, -stride + 1, stride - 1, stride + 1, -stride, stride, -1, 1, 0]
+        raster[own + np.array(steps)[:, None]] = np.arange(len(own), dtype=np.int32)
+        return raster, last.astype(np.float64), stride
+
+    def at(self, xy: Points) -> tuple[Indices, Floats]:
+        """The blob at each of (..., 2) places, and its squared distance in square sigmas."""
+        raster, last, stride = self._raster
+        scaled = xy * (1 / (CELL * self.blobs.sigma)) + 1
+        cells = np.minimum(np.maximum(scaled, 0), last).astype(np.intp)
+        rows = raster[cells[..., 1] * stride + cells[..., 0]].astype(np.intp)
+        return rows, squared_lengths(self.blobs.xy[rows] - xy) * self.blobs.sigma**-2
+
+    def alike(self, rows: Indices, areas: Floats) -> Mask:
+        """Whether blobs have about the areas expected of them."""
+        own = self.blobs.areas[rows]
+        # The blur itself adds to every blob, which tells on the smallest.
+        slack = 4 * self.blobs.sigma**2
+        return (own < AREA_RATIO * areas + slack) & (areas < AREA_RATIO * own + slack)

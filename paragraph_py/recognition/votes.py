@@ -1,0 +1,53 @@
+"""Keys to votes: which points of the pack a view's rings resemble, best page first."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from paragraph_py.geometry import Indices
+from paragraph_py.keys.rings import Rings
+from paragraph_py.pack.store import Store
+from paragraph_py.pack.table import places, runs
+
+LAYER_HITS = 20  # from one layer: more would not make its pose surer
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How hard to look."""
+
+    among: int  # a ring is any five of this many nearest neighbours
+    doubts: int  # invariants that are tried on both sides of a cut
+    max_cost: float  # of a probe; see `Codebook.probes`
+    centres: int  # blobs that get rings, at most
+    hits: int  # that are checked against the page, at most
+
+
+@dataclass(frozen=True)
+class Ballots:
+    """Hits, grouped by layer."""
+
+    rings: Indices
+    points: Indices
+    layers: Indices
+
+
+def vote(store: Store, rings: Rings, effort: Effort) -> Ballots:
+    """Look the rings up, and keep the hits of the layers that got most."""
+    probes = store.codebook.probes(rings.invariants, effort.doubts, effort.max_cost)
+    hits = store.table.lookup(probes.keys)
+    weights = 1 / ((1 + probes.costs[hits.asked]) * hits.copies)
+    # A point of the pack votes once, with its best hit.
+    order = np.lexsort((-weights, hits.points))
+    order = order[runs(hits.points[order])[0]]
+    layers = store.layer_of(hits.points[order])
+    lengths = runs(layers)[1]
+    group = np.arange(len(lengths)).repeat(lengths)
+    # Chance gives a layer hits in proportion to its keys, so a hit on a sparse one says more.
+    votes = np.bincount(group, weights[order])[group] * store.layers["keyed"][layers] ** -0.25
+    ranked = np.lexsort((-weights[order], layers, -votes))
+    ranked = ranked[places(runs(layers[ranked])[1]) < LAYER_HITS][: effort.hits]
+    order = order[ranked]
+    return Ballots(probes.rings[hits.asked[order]], hits.points[order], layers[ranked])

@@ -1,0 +1,1 @@
+"""PDFs and images to pixels."""

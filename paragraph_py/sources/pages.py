@@ -1,0 +1,34 @@
+"""What every kind of source gives to indexing."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+from paragraph_py.extraction.lanes import Grey
+
+POINTS_PER_MM = 72 / 25.4
+WORD_SIGMA_MM = 0.42  # the blur that runs the letters of book print into words
+A4_MM2 = 210 * 297
+PIXELS_PER_MM = 4.95  # puts that blur on a rung of the ladder, with the glyphs' rung below it
+MIN_PIXELS = 1_000_000  # small pages are enlarged to this
+MAX_PIXELS = 8_000_000  # A2 at PIXELS_PER_MM has 6.1 million
+
+
+@dataclass(frozen=True)
+class PageImage:
+    """A page as pixels."""
+
+    grey: Grey
+    size: tuple[float, float]  # width and height in the page's unit: PDF points, or pixels
+    scale: float  # pixels of `grey` in that unit
+    usual_sigma: float  # pixels of blur that would suit book print
+    scanned: bool = False
+
+
+def working_scale(size: tuple[float, float], wanted: float) -> float:
+    """Keep a page's pixels within bounds, in whole steps of the ladder."""
+    pixels = size[0] * size[1] * wanted**2
+    if pixels < MIN_PIXELS:
+        return float(wanted * 2 ** (math.ceil(math.log2(MIN_PIXELS / pixels)) / 2))
+    return wanted * min(1.0, math.sqrt(MAX_PIXELS / pixels))
