@@ -42,6 +42,17 @@ def watch_imports(engine, lean, pruned):
     return missed
 
 
+def use_delaunator():
+    """Triangulate as a site without scipy does."""
+    from pyodide.code import run_js
+
+    from paragraph_py.browser.engine import Engine
+
+    source = Path("/runtime/delaunator.js").read_text().replace("export default", "const Mesh =")
+    delaunator = run_js(f"(() => {{ {source}; return (xy) => new Mesh(xy).triangles; }})()")
+    assert Engine([], delaunator).triangulator == "delaunator"
+
+
 def main():
     for name in ("numpy", "numpy-rest", "engine"):
         zipfile.ZipFile(f"/runtime/{name}.zip").extractall(site.getsitepackages()[0])
@@ -50,6 +61,7 @@ def main():
     lean = modules_in("stdlib", "numpy")
     pruned = modules_in("stdlib-whole", "numpy-rest") - lean
     missed = watch_imports(modules_in("engine"), lean, pruned)
+    use_delaunator()
 
     import pytest
 

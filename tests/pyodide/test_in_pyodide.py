@@ -13,6 +13,7 @@ from paragraph_py.hosting.assets import asset
 
 ROOT = Path(__file__).parents[2]
 ENGINE_TESTS = "tests/test_geometry.py tests/extraction tests/keys tests/pack tests/recognition"
+RUNTIME_FILES = "stdlib.zip stdlib-whole.zip numpy.zip numpy-rest.zip engine.zip delaunator.js"
 PYTEST_PACKAGES = ["_pytest", "iniconfig", "packaging", "pluggy", "pygments", "pytest"]
 
 
@@ -20,9 +21,9 @@ PYTEST_PACKAGES = ["_pytest", "iniconfig", "packaging", "pluggy", "pygments", "p
 def run_pytest(tmp_path):
     runtime, tools = tmp_path / "runtime", tmp_path / "tools"
     runtime.mkdir()
-    for name in ("stdlib", "stdlib-whole", "numpy", "numpy-rest", "engine"):
-        content = gzip.decompress(asset(f"runtime/{name}.gz").read_bytes())
-        (runtime / f"{name}.zip").write_bytes(content)
+    for file in RUNTIME_FILES.split():
+        compressed = asset(f"runtime/{Path(file).stem}.gz").read_bytes()
+        (runtime / file).write_bytes(gzip.decompress(compressed))
     for name in PYTEST_PACKAGES:
         shutil.copytree(Path(importlib.util.find_spec(name).origin).parent, tools / name)
     shutil.copy(importlib.util.find_spec("py").origin, tools)
