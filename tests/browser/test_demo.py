@@ -101,10 +101,11 @@ def test_every_page_is_recognised_on_the_desk(open_page, host, manifest):
     first = next_match(page)["page"]
     for step in range(1, len(pages) + 1):
         number = (first - 1 + step) % len(pages) + 1
+        label = pages[number - 1]["label"]
         button(page, "Next page").click()
         wait_until(page, "results.at(-1).matches[0]?.page === argument", number)
-        expect(page.get_by_label("Page on the desk")).to_have_text(f"{number} / {len(pages)}")
-        expect(status(page)).to_contain_text(f"Page {pages[number - 1]['label']} ")
+        expect(page.get_by_label("Page on the desk")).to_have_text(label)
+        expect(status(page)).to_contain_text(f"Page {label} ")
 
 
 def test_the_pages_can_be_shown_or_printed(page, host, manifest):

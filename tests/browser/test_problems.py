@@ -82,9 +82,9 @@ def test_a_missing_manifest_or_script_is_a_failed_download(page, host, name):
     expect_recovery(page)
 
 
-def test_a_browser_without_webassembly_is_told_so(page, host):
+def test_a_browser_that_is_too_old_is_told_so(page, host):
     worker = (host.folder / "engine/worker.js").read_bytes()
-    host.answers["engine/worker.js"] = worker + b"delete globalThis.WebAssembly;"
+    host.answers["engine/worker.js"] = worker + b"delete globalThis.DecompressionStream;"
     scan(page, host.url)
     expect_problem(page, "The engine could not start")
 

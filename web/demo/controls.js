@@ -23,10 +23,9 @@ export function setUpDesk(panel, scanner, pages) {
   }
   desk.move(START);
 
-  // The cover has few words; a page of text shows better what the engine reads.
-  let index = Math.min(2, pages.length - 1);
+  let index = 0;
   function show() {
-    select(panel, "output", HTMLOutputElement).value = `${index + 1} / ${pages.length}`;
+    select(panel, "output", HTMLOutputElement).value = pages[index].label;
     scanner.show("drawn", () => desk.lay(pages[index]).then(() => desk.source()));
   }
   /** @param {number} step */
