@@ -8,7 +8,6 @@ from browser.driving import (
     assert_outlined,
     button,
     next_match,
-    status,
     track_states,
     wait_until,
 )
@@ -105,7 +104,9 @@ def test_every_page_is_recognised_on_the_desk(open_page, host, manifest):
         button(page, "Next page").click()
         wait_until(page, "results.at(-1).matches[0]?.page === argument", number)
         expect(page.get_by_label("Page on the desk")).to_have_text(label)
-        expect(status(page)).to_contain_text(f"Page {label} ")
+        expect(page.locator(".match .label")).to_have_text(
+            "Cover" if number == 1 else f"Page {label}"
+        )
 
 
 def test_the_pages_can_be_shown_or_printed(page, host, manifest):

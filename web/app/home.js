@@ -2,7 +2,7 @@
 
 import { create, select } from "../dom.js";
 import { engine } from "../engine/engine.js";
-import { loadingText, pageCount } from "../scanner/wording.js";
+import { loadingText, pageCount, pageName } from "../scanner/wording.js";
 import { siteUrl } from "../site.js";
 
 /** @import {Manifest, Sample} from "../site.js" */
@@ -34,7 +34,7 @@ function showSample({ title, pdf, pages }) {
   for (const link of document.querySelectorAll("a.pdf")) link.setAttribute("href", siteUrl(pdf));
   part("#gallery h1").textContent = title;
   const figures = pages.map(({ image, label, width, height }) => {
-    const alt = `Page ${label}`;
+    const alt = pageName(label);
     // `loading` comes before `src`, or Firefox fetches at once.
     const picture = create("img", { loading: "lazy", src: siteUrl(image), width, height, alt });
     return create("li", {}, picture);

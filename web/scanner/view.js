@@ -3,7 +3,7 @@
 import { create, select } from "../dom.js";
 import { siteUrl } from "../site.js";
 import { Overlay } from "./overlay.js";
-import { alsoOn, loadingText } from "./wording.js";
+import { alsoOn, loadingText, pageName } from "./wording.js";
 
 /** @import {Match, Progress} from "../engine/protocol.js" */
 
@@ -43,7 +43,7 @@ const TEMPLATE = `
 
 /** @param {Match} match */
 function matchCard(match) {
-  const label = create("strong", { className: "label" }, "Page ", create("bdi", {}, match.label));
+  const label = create("strong", { className: "label" }, pageName(match.label));
   const title = create("span", { className: "title", dir: "auto" }, match.title || match.document);
   const card = create("div", { className: "match card" }, label, " ", title);
   const also = alsoOn(match);

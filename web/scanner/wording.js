@@ -5,6 +5,15 @@
 /** More look-alike pages than this are counted, not named. */
 const NAMED_ALTERNATIVES = 3;
 
+/**
+ * "Page 12" and "Page xiv", but "Cover".
+ * @param {string} label
+ */
+export function pageName(label) {
+  const isWord = /^\p{L}{3,}$/u.test(label) && !/^[ivxlcdm]+$/i.test(label);
+  return isWord ? label : `Page ${label}`;
+}
+
 /** @param {Match} match */
 export function alsoOn({ document, ambiguous, alternatives }) {
   if (!ambiguous || !alternatives.length) return "";
