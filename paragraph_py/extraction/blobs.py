@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paragraph_py.extraction.components import components
+from paragraph_py.extraction.components import Components
 from paragraph_py.extraction.lanes import (
     ALIGN,
     Grey,
@@ -137,7 +137,7 @@ class Pyramid:
 
     def blobs(self, rung: Rung, light: bool = False, contrast: float = FRAME_CONTRAST) -> Blobs:
         """Find the blobs at one rung, in pixels of the full image, from the top down."""
-        xy, areas = components(self.ink(rung, light, contrast))
+        xy, areas = Components(self.ink(rung, light, contrast)).measure()
         found = Blobs(xy, areas, rung.sigma / 2**rung.level, light)
         unit = found.sigma**2
         kept = (areas >= MIN_AREA * unit) & (areas <= MAX_AREA * unit)

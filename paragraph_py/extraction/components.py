@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import numpy as np
-from numpy.typing import NDArray
 
-from paragraph_py.geometry import Floats, Indices, Points
+from paragraph_py.geometry import Floats, Indices, Mask, Points
 
 
 def _flatten(parent: Indices) -> Indices:
@@ -40,23 +39,33 @@ def _roots(starts: Indices, ends: Indices, width: int) -> Indices:
     return _flatten(parent)
 
 
-def components(mask: NDArray[np.bool_]) -> tuple[Points, Floats]:
-    """Measure the 4-connected components of a mask whose first and last columns are clear.
+class Components:
+    """The 4-connected components of a mask whose first and last columns are clear."""
 
-    Returns:
-        (N, 2) centroids, with the origin at the corner of the first pixel, and (N,) areas.
-    """
-    width = mask.shape[1]
-    flat = mask.reshape(-1)
-    edges = (flat[1:] != flat[:-1]).nonzero()[0] + 1
-    starts, ends = edges[0::2].copy(), edges[1::2].copy()
-    roots = _roots(starts, ends, width)
-    lengths = (ends - starts).astype(np.float64)
-    rows = starts // width
-    areas = np.bincount(roots, lengths)
-    found = (areas > 0).nonzero()[0]
-    areas = areas[found]
-    centroids = np.empty((len(found), 2))
-    centroids[:, 0] = np.bincount(roots, (starts - rows * width + 0.5 * lengths) * lengths)[found]
-    centroids[:, 1] = np.bincount(roots, (rows + 0.5) * lengths)[found]
-    return centroids / areas[:, None], areas
+    def __init__(self, mask: Mask) -> None:
+        self._height, self._width = mask.shape
+        flat = mask.reshape(-1)
+        edges = (flat[1:] != flat[:-1]).nonzero()[0] + 1
+        self._starts, self._ends = edges[0::2].copy(), edges[1::2].copy()
+        self._labels = _roots(self._starts, self._ends, self._width)
+        self._lengths = (self._ends - self._starts).astype(np.float64)
+        # By label; labels are not consecutive, and the last, -1, stands for the background.
+        self.areas: Floats = np.bincount(self._labels, self._lengths, len(self._labels) + 1)
+
+    def measure(self) -> tuple[Points, Floats]:
+        """(N, 2) centroids, with the origin at the corner of the first pixel, and (N,) areas."""
+        rows, lengths = self._starts // self._width, self._lengths
+        middles = self._starts - rows * self._width + 0.5 * lengths
+        found = (self.areas > 0).nonzero()[0]
+        areas = self.areas[found]
+        centroids = np.empty((len(found), 2))
+        centroids[:, 0] = np.bincount(self._labels, middles * lengths)[found]
+        centroids[:, 1] = np.bincount(self._labels, (rows + 0.5) * lengths)[found]
+        return centroids / areas[:, None], areas
+
+    def at(self, xy: Points) -> Indices:
+        """The label at each of (N, 2) places."""
+        x, y = np.clip(xy, 0, (self._width - 1, self._height - 1)).astype(np.intp).T
+        places = y * self._width + x
+        run = self._starts.searchsorted(places, "right") - 1
+        return np.where(places < np.append(self._ends, 0)[run], np.append(self._labels, -1)[run], -1)

@@ -6,12 +6,18 @@ width. Every image here is C-contiguous, and its width is a multiple of `ALIGN`.
 
 from __future__ import annotations
 
+import sys
+
 import numpy as np
 from numpy.typing import NDArray
 
 Grey = NDArray[np.uint8]
 Wide = NDArray[np.uint16]
 Words = NDArray[np.uint64]
+
+# glibc gives large blocks back to the system at once, and then every temporary image costs more
+# in page faults than in arithmetic. Freeing one block this large raises its threshold for good.
+np.empty(24 << 20 if sys.platform == "linux" else 0, np.uint8)
 
 ALIGN = 8  # pixels: the bytes in a word
 _EACH_LANE = 0x0001_0001_0001_0001

@@ -9,7 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from paragraph_py.extraction.blobs import Blobs, Pyramid, Rung
+from paragraph_py.extraction.rules import without_rules
 from paragraph_py.geometry import Mask
+from paragraph_py.keys.leaders import without_leaders
 from paragraph_py.keys.rings import RING
 from paragraph_py.options import Detail
 from paragraph_py.pack.points import Layer, encode
@@ -24,6 +26,7 @@ LEADER_AREA = 25.0  # square sigmas; blobs this small say nothing of the print's
 FURTHER = (-3, -1, -2, 1, -4, 2)
 LIGHT = (0, -2, -3)  # the same for light print
 LIGHT_BACKGROUND = 0.7  # of the paper's brightness: light print lies on something darker
+RULE_LENGTH = 16  # sigmas: longer than any stroke of a letter
 POINT_BYTES, KEY_BYTES = 4.0, 4.7
 
 
@@ -55,12 +58,13 @@ class _Ladder:
     """A page's blobs at any rung, in the page's unit."""
 
     def __init__(self, page: PageImage) -> None:
-        self._page, self._pyramid = page, Pyramid(page.grey)
+        self._page = page
+        self._pyramid = Pyramid(without_rules(page.grey, int(RULE_LENGTH * page.usual_sigma)))
         self._found: dict[tuple[int, bool], Blobs] = {}
 
     def blobs(self, step: int, light: bool = False) -> Blobs:
         if (step, light) not in self._found:
-            found = self._pyramid.blobs(LADDER[step], light, PAGE_CONTRAST)
+            found = without_leaders(self._pyramid.blobs(LADDER[step], light, PAGE_CONTRAST))
             if light:
                 found = found.subset(self._on_dark(found))
             self._found[step, light] = found.scaled(1 / self._page.scale)

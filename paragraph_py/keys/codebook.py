@@ -30,8 +30,9 @@ def multipliers(count: int) -> Keys:
 
 def to_bins(invariants: Floats) -> NDArray[np.int32]:
     """Number the steps of [-1, 1] from 0."""
-    bins = ((invariants + 1) * (BINS // 2)).astype(np.int32)
-    return bins.clip(0, BINS - 1, out=bins)
+    steps = invariants * np.float32(BINS // 2)
+    steps += BINS // 2
+    return steps.clip(0, BINS - 1, out=steps).astype(np.int32)
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,16 @@ class Probes:
     """Keys to look up for a frame's rings."""
 
     keys: Keys  # (P,)
-    rings: Indices  # (P,) the ring that each is for
-    costs: Floats  # (P,) minus the log of how likely it is, beside the ring's own key
+    _slots: Indices  # (P,) places in `_costs`
+    _costs: NDArray[np.int32]  # (ways to doubt, rings)
+
+    def rings(self, probes: Indices) -> Indices:
+        """The ring that each of some probes is for."""
+        return self._slots[probes] % self._costs.shape[1]
+
+    def costs(self, probes: Indices) -> Floats:
+        """Minus the log of how likely each of some probes is, beside its ring's own key."""
+        return self._costs.reshape(-1)[self._slots[probes]] / _COST_STEPS
 
 
 class Codebook:
@@ -94,8 +103,8 @@ class Codebook:
         for half in (1 << i for i in range(doubts)):
             closest = ranked.min(axis=0)
             slot = closest & ((1 << _SLOT_BITS) - 1)
-            ranked[slot // BINS, columns] = _NEVER << _SLOT_BITS
+            ranked.reshape(-1)[slot // BINS * count + columns] = _NEVER << _SLOT_BITS
             np.add(keys[:half], self._steps[slot], out=keys[half : 2 * half])
             np.add(costs[:half], closest >> _SLOT_BITS, out=costs[half : 2 * half])
         kept = (costs.reshape(-1) <= int(max_cost * _COST_STEPS)).nonzero()[0]
-        return Probes(keys.reshape(-1)[kept], kept % count, costs.reshape(-1)[kept] / _COST_STEPS)
+        return Probes(keys.reshape(-1)[kept], kept, costs)

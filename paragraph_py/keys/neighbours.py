@@ -5,34 +5,38 @@ from __future__ import annotations
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from paragraph_py.geometry import Floats, Indices, Mask, Points
 
-DIRECT_PAIRS = 40_000  # below this many distances, a grid costs more than it saves
+DIRECT_PAIRS = 70_000  # below this many distances, a grid costs more than it saves
 CELL_POINTS = 0.8  # a cell holds about this many points for each neighbour asked for
 CELL_GROWTH = 2.0  # for the points whose neighbours lay beyond the cells around them
 CROWDING = 2.0  # three cells in a row may hold this many times the usual before they are skipped
 
 
-def smallest(distances: Floats | Indices, count: int) -> Indices:
-    """(R, count) columns of the smallest values in each row, smallest first."""
-    columns = distances.argpartition(count - 1, axis=1)[:, :count]
-    rows = np.arange(len(columns))[:, None]
-    return columns[rows, distances[rows, columns].argsort(axis=1)]
+def smallest(distances: NDArray[np.float32], count: int) -> Indices:
+    """(R, count) columns of the smallest values in each row, smallest first. Spoils `distances`.
+
+    Floats that are not negative order as their bits do, so each carries its column in its last
+    few bits, and a plain partition does the work of a far slower argpartition.
+    """
+    low = (1 << (distances.shape[1] - 1).bit_length()) - 1
+    packed = distances.view(np.int32)
+    packed &= ~low
+    packed |= np.arange(distances.shape[1], dtype=np.int32)
+    packed.partition(count - 1, axis=1)
+    return (np.sort(packed[:, :count], axis=1) & low).astype(np.intp)
 
 
-def _closest(
-    x: Floats, y: Floats, centres: Indices, candidates: Indices, count: int
-) -> tuple[Indices, Floats]:
-    """Pick each centre's nearest candidates, and give the squared distance of the last."""
+def _closest(x: Floats, y: Floats, centres: Indices, candidates: Indices, count: int) -> Indices:
+    """Pick each centre's nearest candidates, which are its own (C, K) or everyone's (K,)."""
     dx, dy = x[candidates] - x[centres, None], y[candidates] - y[centres, None]
     dx *= dx
     dy *= dy
     dx += dy
     columns = smallest(dx, count + 1)[:, 1:]
-    rows = np.arange(len(centres))
-    chosen = candidates[rows[:, None], columns] if candidates.ndim == 2 else columns
-    return chosen, dx[rows, columns[:, -1]]
+    return candidates[np.arange(len(centres))[:, None], columns] if candidates.ndim == 2 else columns
 
 
 def _around(
@@ -56,7 +60,7 @@ def _around(
 
 
 def nearest(xy: Points, count: int, centres: Indices | None = None) -> Indices:
-    """Find each centre's nearest other points, exactly, nearest first.
+    """Find each centre's nearest other points, nearest first.
 
     Args:
         xy: (N, 2) points, more than `count` of them.
@@ -79,9 +83,11 @@ def nearest(xy: Points, count: int, centres: Indices | None = None) -> Indices:
         size = math.sqrt(CELL_POINTS * count * max(width * height, extent**2 / total) / total)
         while len(todo) * total > DIRECT_PAIRS and size < extent:
             candidates, whole = _around(x[:total], y[:total], centres[todo], size, count)
-            found[todo], reach = _closest(x, y, centres[todo], candidates, count)
+            found[todo] = _closest(x, y, centres[todo], candidates, count)
+            last, own = found[todo, -1], centres[todo]
+            reach = (x[last] - x[own]) ** 2 + (y[last] - y[own]) ** 2
             todo = todo[~whole | (reach > size * size)]
             size *= CELL_GROWTH
     if len(todo):
-        found[todo], _ = _closest(x, y, centres[todo], np.arange(total), count)
+        found[todo] = _closest(x, y, centres[todo], np.arange(total), count)
     return found

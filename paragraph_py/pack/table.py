@@ -17,6 +17,7 @@ LOAD = 6  # entries a table page, on average
 PAGE = 16  # entries a table page, at most; a lookup reads this many and never branches
 COMMON = 6  # entries a key, at most
 MIN_CHECK_BITS = 9  # of the key in an entry; with fewer to spare, entries take 64 bits
+SIEVE_BATCH = 1 << 14  # table pages at a time, to bound memory
 _HALF = np.uint64(32)
 
 
@@ -63,6 +64,10 @@ def _page_of(keys: Keys, pages: int) -> Indices:
     return ((keys >> _HALF) * np.uint64(pages) >> _HALF).astype(np.intp)
 
 
+def _flags(keys: NDArray[np.unsignedinteger]) -> Keys:
+    return np.uint64(1) << (keys & 63).astype(np.uint64, copy=False)
+
+
 class Table:
     """An entry holds a point's number in its low bits and part of the key above them."""
 
@@ -72,8 +77,18 @@ class Table:
         self.starts = np.frombuffer(starts, "<u4")
         self.entries = np.frombuffer(entries, self._dtype)
         require(len(self.starts) > 1, "its table has no pages")
-        require(int(self.starts.max()) + PAGE == len(self.entries), "its table is out of bounds")
+        require((self.starts[1:] >= self.starts[:-1]).all(), "its table is out of order")
+        require(int(self.starts[-1]) + PAGE == len(self.entries), "its table is out of bounds")
         self._windows = sliding_window_view(self.entries, PAGE)
+        # A word for each page, with a bit set for each of its keys, turns nine lookups in ten
+        # away before they touch the entries.
+        self._sieve = np.zeros(len(self.starts) - 1, np.uint64)
+        for first in range(0, len(self._sieve), SIEVE_BATCH):
+            starts = self.starts[first : first + SIEVE_BATCH + 1].astype(np.intp)
+            flags = _flags(self.entries[starts[0] : starts[-1] + 1] >> self._bits)
+            self._sieve[first : first + SIEVE_BATCH] = np.bitwise_or.reduceat(
+                flags, starts[:-1] - starts[0]
+            )
 
     @staticmethod
     def _layout(points: int) -> tuple[int, np.dtype[Any]]:
@@ -97,6 +112,8 @@ class Table:
     def lookup(self, keys: Keys) -> Hits:
         """Find the points stored under each key."""
         pages = _page_of(keys, len(self.starts) - 1)
+        passed = ((self._sieve[pages] & _flags(keys)) != 0).nonzero()[0]
+        keys, pages = keys[passed], pages[passed]
         starts = self.starts[pages]
         found = self._windows[starts]
         found ^= (keys.astype(self._dtype) << self._bits)[:, None]
@@ -106,4 +123,4 @@ class Table:
         own = starts[asked] + slots % PAGE < self.starts[pages[asked] + 1]
         slots, asked = slots[own], asked[own]
         lengths = runs(asked)[1]
-        return Hits(asked, found.reshape(-1)[slots].astype(np.intp), lengths.repeat(lengths))
+        return Hits(passed[asked], found.reshape(-1)[slots].astype(np.intp), lengths.repeat(lengths))

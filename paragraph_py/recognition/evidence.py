@@ -21,12 +21,16 @@ MIN_CORRELATION = 0.88
 
 # At a glance: so clear that nothing need be redrawn.
 PLAIN_PAIRS = 30
+WORD_AREA = 32.0  # square sigmas; a smaller stray is more often a piece of a word than a word
 PLAIN_SHARE = 0.62  # of the page's points in the frame, and of the frame's blobs on the page
 PLAIN_FOREIGN = 0.06  # blobs in patches where nothing pairs, for each pair
 
 # From close up.
 CONFIRMING_MISS = 1.2  # sigmas; tighter than pairing, since there are four chances
-BLANK_BRIGHTNESS = 0.97  # of that of the print; a finger or a shadow is darker
+BARE_PAPER = (0.97, 1.6)  # times as bright as the nearest print; a finger or glare is not
+DESK = 0.75  # times as bright as the print; darker blobs lie beyond a curled edge, or in pictures
+PATCH_RATIO = 3.0  # a patch of ink is accounted for by confirmed words of a third its area
+MAX_ANCHORS = 200
 DOUBT = 5  # counted against every page, so that a handful of words is never enough
 
 
@@ -70,7 +74,8 @@ def is_plain(fit: Fit, frame: Frame) -> bool:
         return False
     paired = np.zeros(len(fit.view), np.bool_)
     paired[fit.view_rows] = True
-    seen = on_page(fit, fit.view, frame)
+    blobs = fit.view.blobs
+    seen = on_page(fit, fit.view, frame) & (blobs.areas > WORD_AREA * blobs.sigma**2)
     strays = (seen & ~paired).nonzero()[0]
     foreign = (paired[fit.view.neighbours[strays]].sum(axis=1) <= 1).sum()
     return bool(
@@ -96,7 +101,7 @@ class Evidence:
     @property
     def agreement(self) -> float:
         """From 0 to 1: the share of the evidence that is for the page."""
-        against = 2 * self.foreign.sum() + self.missing.sum() + DOUBT
+        against = 2 * self.foreign.sum() + 0.7 * self.missing.sum() + DOUBT
         return float(self.confirmed / (self.confirmed + against)) if self.varied else 0.0
 
 
@@ -115,16 +120,28 @@ def weigh(fit: Fit, close: CloseUp, frame: Frame) -> Evidence:
         taken[rows[alike & (distances < MISS**2)]] = True
         explained |= taken[twins] & has_twin
 
+    patches = close.patches
+    under = patches.at(fit.predicted)
+    known = np.bincount(under[confirmed] % len(patches.areas), areas[confirmed], len(patches.areas))
+    familiar = PATCH_RATIO * known > patches.areas
+    familiar[-1] = False
+    pieces = familiar[patches.at(firm.blobs.xy)]
+
     visible = in_frame(fit, frame)
     brightness = close.brightness(fit.predicted)
-    usual = np.sort(brightness[fit.page_rows])[len(fit) // 2]
-    bare = ~close.inked(fit.predicted) & (brightness > BLANK_BRIGHTNESS * usual)
+    lit = brightness[fit.page_rows]
+    missing = visible & ~confirmed & (under < 0)
+    anchors = slice(None, None, len(fit) // MAX_ANCHORS + 1)
+    nearest = squared_lengths(fit.predicted[missing, None] - fit.in_view[anchors]).argmin(axis=1)
+    ratios = brightness[missing] / (lit[anchors][nearest] + 1)
+    missing[missing] = (ratios > BARE_PAPER[0]) & (ratios < BARE_PAPER[1])
+    on_paper = close.brightness(firm.blobs.xy) > DESK * np.sort(lit)[len(fit) // 4]
     misses = squared_lengths(fit.predicted[fit.page_rows] - fit.in_view)
     return Evidence(
         confirmed=int((confirmed & visible).sum()),
-        missing=visible & ~confirmed & bare,
+        missing=missing,
         explained=explained,
-        foreign=on_page(fit, firm, frame) & ~explained,
+        foreign=on_page(fit, firm, frame) & on_paper & ~explained & ~pieces,
         miss=math.sqrt(misses.sum() / len(fit)) / fit.view.blobs.sigma,
         varied=is_varied(fit),
     )

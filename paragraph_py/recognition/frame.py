@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paragraph_py.extraction.blobs import FRAME_CONTRAST, Blobs, Pyramid, Rung
+from paragraph_py.extraction.components import Components
 from paragraph_py.extraction.resample import resample
 from paragraph_py.geometry import Floats, Indices, Mask, Matrix, Points, project
+from paragraph_py.keys.leaders import without_leaders
 from paragraph_py.recognition.view import View
 
 REDRAWN = Rung(0, 6)  # the blur of a redrawn view: enough to hide nearest-pixel sampling
@@ -43,7 +45,7 @@ class Frame:
     def view(self, rung: Rung, light: bool = False, contrast: float = FRAME_CONTRAST) -> View:
         """The frame as it is, at one scale."""
         if (key := (rung, light, contrast)) not in self._views:
-            self._views[key] = View(self.pyramid.blobs(rung, light, contrast))
+            self._views[key] = View(without_leaders(self.pyramid.blobs(rung, light, contrast)))
         return self._views[key]
 
     def close_up(self, plane_to_frame: Matrix, area: Points, sigma: float, light: bool) -> CloseUp:
@@ -72,9 +74,8 @@ class CloseUp:
 
     def _at(self, contrast: float) -> View:
         blobs = self._pyramid.blobs(REDRAWN, self._light, contrast)
-        return View(
-            blobs.subset(self._frame.holds(project(self._to_frame, blobs.xy))), self._to_frame
-        )
+        blobs = blobs.subset(self._frame.holds(project(self._to_frame, blobs.xy)))
+        return View(without_leaders(blobs), self._to_frame)
 
     @cached_property
     def views(self) -> list[View]:
@@ -97,14 +98,9 @@ class CloseUp:
         return [self._twins(view, self.firm.blobs) for view in self.views]
 
     @cached_property
-    def _faintest_ink(self) -> Mask:
-        return self._pyramid.ink(REDRAWN, self._light, min(OTHER_CONTRASTS))
-
-    def inked(self, xy: Points) -> Mask:
-        """Whether there is any ink at all at each of (N, 2) places."""
-        height, width = self._faintest_ink.shape
-        x, y = np.clip(xy, 0, (width - 1, height - 1)).astype(np.intp).T
-        return self._faintest_ink[y, x]
+    def patches(self) -> Components:
+        """The ink at the faintest threshold, where the pieces of a broken word have joined."""
+        return Components(self._pyramid.ink(REDRAWN, self._light, min(OTHER_CONTRASTS)))
 
     def brightness(self, xy: Points) -> Floats:
         """How like bare paper each of (N, 2) places is, from 0 to 255."""

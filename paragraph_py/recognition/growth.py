@@ -21,6 +21,7 @@ from paragraph_py.geometry import (
     squared_lengths,
     with_ones,
 )
+from paragraph_py.keys.neighbours import nearest
 from paragraph_py.recognition import delaunay
 from paragraph_py.recognition.seeds import Seeds
 from paragraph_py.recognition.target import Target
@@ -35,6 +36,10 @@ LEAP = 2.5  # a round reaches this many times as far as the pairs already spread
 FLAT_ROUNDS = 7
 BENT_ROUNDS = 14
 BENT_GAIN = 1.08  # times the pairs of a flat fit, before bending is believed
+LEAPERS = 300  # unpaired points that look for their blobs further off
+LEAP_REACH = 30.0  # sigmas: 12 mm for book print
+LEAP_AREA_RATIO = 1.4
+COMPANIONS, LEAP_BACKING = 7, 4
 REACH = 16.0  # sigmas over which bent paper is still about flat
 STIFFNESS = 0.02  # see `fit_homography`
 
@@ -175,3 +180,41 @@ def unbend(flat: Fit, points: Indices, blobs: Indices) -> Fit:
     points, first = np.unique(np.concatenate([flat.page_rows, points]), return_index=True)
     bent = grow_bent(flat.target, flat.view, points, np.concatenate([flat.view_rows, blobs])[first])
     return bent if len(bent) > BENT_GAIN * len(flat) else flat
+
+
+def leap(fit: Fit) -> Fit:
+    """Cross folds and gaps, beyond which the pose is out by more than a pairing allows.
+
+    Each unpaired point tries the unpaired blobs around its predicted place. One is right if the
+    same shift also pairs most of the point's neighbours.
+    """
+    page, view = fit.page, fit.view
+    free = np.ones(len(view), np.bool_)
+    free[fit.view_rows] = False
+    lost = np.ones(len(page), np.bool_)
+    lost[fit.page_rows] = False
+    points, blobs = lost.nonzero()[0], free.nonzero()[0]
+    points = points[:: len(points) // LEAPERS + 1]
+    if min(len(points), len(blobs)) <= COMPANIONS:
+        return fit
+    areas = page.areas * area_scales(fit.page_to_view, page.xy)
+    dx, dy = (view.blobs.xy[blobs, i] - fit.predicted[points, i, None] for i in (0, 1))
+    source, choice = (dx * dx + dy * dy < (LEAP_REACH * view.blobs.sigma) ** 2).nonzero()
+    alike = view.alike(blobs[choice], areas[points[source]], LEAP_AREA_RATIO)
+    source, choice = source[alike], blobs[choice[alike]]
+
+    companions = nearest(page.xy, COMPANIONS, points)[source]
+    shifts = view.blobs.xy[choice] - fit.predicted[points[source]]
+    rows, distances = view.at(fit.predicted[companions] + shifts[:, None])
+    paired = (distances < (1.3 * MISS) ** 2) & view.alike(rows, areas[companions], LEAP_AREA_RATIO)
+    backing = (paired & free[rows] & lost[companions]).sum(axis=1)
+    best = np.zeros(len(points), backing.dtype)
+    np.maximum.at(best, source, backing)
+    top = backing == best[source]
+    # In a table several shifts fit equally well, and then none is believed.
+    chosen = top & (backing >= LEAP_BACKING) & (np.bincount(source, top, len(points))[source] == 1)
+    if not chosen.any():
+        return fit
+    paired = paired[chosen]
+    new_points = np.concatenate([points[source[chosen]], companions[chosen][paired]])
+    return unbend(fit, new_points, np.concatenate([choice[chosen], rows[chosen][paired]]))

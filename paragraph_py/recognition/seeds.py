@@ -60,8 +60,8 @@ def _surroundings(store: Store, ballots: Ballots) -> Indices:
     codes = (store.points[window] >> 8).view(np.int32)
     own = (store.points[ballots.points, None] >> 8).view(np.int32)
     dx, dy = (codes & (STEPS - 1)) - (own & (STEPS - 1)), (codes >> 12) - (own >> 12)
-    distances = dx * dx + dy * dy
-    distances[beyond] = 2 * STEPS * STEPS
+    distances = (dx * dx + dy * dy).astype(np.float32)
+    distances[beyond] = np.inf
     return window[np.arange(len(window))[:, None], smallest(distances, AROUND)]
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from paragraph_py.geometry import Matrix, Points, area_scales, project
 from paragraph_py.recognition.evidence import Evidence, weigh
 from paragraph_py.recognition.frame import CloseUp, Frame
-from paragraph_py.recognition.growth import MIN_PAIRS, Fit, grow_flat, pair, unbend
+from paragraph_py.recognition.growth import MIN_PAIRS, Fit, grow_flat, leap, pair, unbend
 from paragraph_py.recognition.target import Target
 from paragraph_py.recognition.view import NEIGHBOURS
 from paragraph_py.recognition.warp import Warp
@@ -19,10 +19,12 @@ _LATTICE = np.dstack(np.meshgrid(*[np.linspace(0, 1, 25)] * 2)).reshape(-1, 2)
 # The agreement that a page needs. A flat, sharp view of the right page agrees nearly everywhere,
 # so there a large minority against it means other print. Creases, pictures and a poor original
 # loosen the pairs, and then much goes unexplained on the right page too.
-STRICT, LENIENT = 0.55, 0.2
+STRICT, LENIENT = 0.56, 0.24
 SHARP_MISS, ROUGH_MISS = 0.45, 0.7  # sigmas
+LEAPS = 3
 MIN_CONFIRMED = 14
-LENIENT_CONFIRMED = 60  # points, before all of the leniency is given
+# Confirmed points before all of the leniency is given: on a bent page, and on a flat one.
+BENT_CONFIRMED, FLAT_CONFIRMED = 50, 160
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,8 @@ class Case:
         if evidence.confirmed < MIN_CONFIRMED:
             return -1.0
         rough = (evidence.miss - SHARP_MISS) / (ROUGH_MISS - SHARP_MISS) + 0.5 * self.fit.bent
-        rough = min(max(rough, 0), 1) * min(evidence.confirmed / LENIENT_CONFIRMED, 1)
+        enough = BENT_CONFIRMED if self.fit.bent else FLAT_CONFIRMED
+        rough = min(max(rough, 0), 1) * min(evidence.confirmed / enough, 1) ** 2
         return evidence.agreement - (STRICT + rough * (LENIENT - STRICT))
 
 
@@ -65,7 +68,14 @@ def fit_to(
     if len(points) < MIN_PAIRS:
         return None
     fit = unbend(grow_flat(target, view, points, blobs), points, blobs)
-    return Case(fit, close, weigh(fit, close, frame)) if len(fit) >= MIN_PAIRS else None
+    if len(fit) < MIN_PAIRS:
+        return None
+    case = Case(fit, close, weigh(fit, close, frame))
+    for _ in range(LEAPS):
+        if case.evidence.agreement > STRICT or (further := leap(case.fit)) is case.fit:
+            break
+        case = Case(further, close, weigh(further, close, frame))
+    return case
 
 
 def examine(frame: Frame, target: Target, warp: Warp) -> Case | None:

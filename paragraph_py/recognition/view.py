@@ -55,9 +55,9 @@ class View:
         rows = raster[cells[..., 1] * stride + cells[..., 0]].astype(np.intp)
         return rows, squared_lengths(self.blobs.xy[rows] - xy) * self.blobs.sigma**-2
 
-    def alike(self, rows: Indices, areas: Floats) -> Mask:
+    def alike(self, rows: Indices, areas: Floats, ratio: float = AREA_RATIO) -> Mask:
         """Whether blobs have about the areas expected of them."""
         own = self.blobs.areas[rows]
         # The blur itself adds to every blob, which tells on the smallest.
         slack = 4 * self.blobs.sigma**2
-        return (own < AREA_RATIO * areas + slack) & (areas < AREA_RATIO * own + slack)
+        return (own < ratio * areas + slack) & (areas < ratio * own + slack)

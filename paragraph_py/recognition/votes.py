@@ -38,16 +38,17 @@ def vote(store: Store, rings: Rings, effort: Effort) -> Ballots:
     """Look the rings up, and keep the hits of the layers that got most."""
     probes = store.codebook.probes(rings.invariants, effort.doubts, effort.max_cost)
     hits = store.table.lookup(probes.keys)
-    weights = 1 / ((1 + probes.costs[hits.asked]) * hits.copies)
-    # A point of the pack votes once, with its best hit.
-    order = np.lexsort((-weights, hits.points))
+    weights = 1 / ((1 + probes.costs(hits.asked)) * hits.copies)
+    # A point of the pack votes once, with its best hit. Weights lie in (0, 1].
+    order = (hits.points - 0.5 * weights).argsort()
     order = order[runs(hits.points[order])[0]]
     layers = store.layer_of(hits.points[order])
-    lengths = runs(layers)[1]
+    starts, lengths = runs(layers)
     group = np.arange(len(lengths)).repeat(lengths)
     # Chance gives a layer hits in proportion to its keys, so a hit on a sparse one says more.
-    votes = np.bincount(group, weights[order])[group] * store.layers["keyed"][layers] ** -0.25
-    ranked = np.lexsort((-weights[order], layers, -votes))
+    votes = np.bincount(group, weights[order]) * store.layers["keyed"][layers[starts]] ** -0.25
+    standing = (-votes).argsort().argsort()
+    ranked = (standing[group] - 0.5 * weights[order]).argsort()
     ranked = ranked[places(runs(layers[ranked])[1]) < LAYER_HITS][: effort.hits]
     order = order[ranked]
-    return Ballots(probes.rings[hits.asked[order]], hits.points[order], layers[ranked])
+    return Ballots(probes.rings(hits.asked[order]), hits.points[order], layers[ranked])

@@ -1,0 +1,32 @@
+"""Dot leaders: the same on every contents page, and more numerous there than the words."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from paragraph_py.extraction.blobs import Blobs
+from paragraph_py.geometry import squared_lengths
+from paragraph_py.keys.neighbours import nearest
+
+DOT_AREA = 45.0  # square sigmas, at most
+MIN_DOT_SHARE = 0.4  # of the blobs; with fewer small ones there is no need to look
+MIN_DOTS = 12
+EVENNESS = 0.2  # of a step: how far a dot may lie from midway between its two neighbours
+AREA_RATIO = 1.6
+
+
+def without_leaders(blobs: Blobs) -> Blobs:
+    """Drop the small, equal blobs that stand in evenly spaced rows."""
+    small = (blobs.areas < DOT_AREA * blobs.sigma**2).nonzero()[0]
+    if len(small) < max(MIN_DOTS, MIN_DOT_SHARE * len(blobs)):
+        return blobs
+    sides = nearest(blobs.xy, 2, small)
+    before, after = (blobs.xy[side] - blobs.xy[small] for side in sides.T)
+    ratios = blobs.areas[sides] / blobs.areas[small, None]
+    dots = squared_lengths(before + after) < (2 * EVENNESS) ** 2 * squared_lengths(before)
+    dots &= ((ratios < AREA_RATIO) & (ratios > 1 / AREA_RATIO)).all(axis=1)
+    if dots.sum() < max(MIN_DOTS, len(small) / 4):
+        return blobs
+    kept = np.ones(len(blobs), np.bool_)
+    kept[small[dots]] = kept[sides[dots]] = False
+    return blobs.subset(kept)
