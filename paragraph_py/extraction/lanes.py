@@ -39,12 +39,14 @@ def shift_down(lanes: Words, bits: int) -> Words:
 def block_sums(image: Grey) -> Wide:
     """Sum each 2x2 block of an (H, W) image of even height, to (H/2, W/2)."""
     packed = image.view(np.uint64)
-    sums = np.zeros((len(image) // 2, packed.shape[1]), np.uint64)
-    for rows in (packed[0::2], packed[1::2]):
-        sums += rows & _LOW_BYTES
-        odd = rows >> np.uint64(8)
-        odd &= _LOW_BYTES
-        sums += odd
+    upper, lower = packed[0::2], packed[1::2]
+    sums = upper & _LOW_BYTES
+    part = lower & _LOW_BYTES
+    sums += part
+    for rows in (upper, lower):
+        np.right_shift(rows, np.uint64(8), out=part)
+        part &= _LOW_BYTES
+        sums += part
     return sums.view(np.uint16)
 
 

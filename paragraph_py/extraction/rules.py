@@ -10,27 +10,32 @@ GAP = 2  # pixels to the paper on either side of a rule: it is at most three thi
 DEPTH = 24  # grey levels by which it is darker than both
 
 
-def _erase_across(image: Grey, length: int) -> None:
-    """Paint over thin, dark lines that run along the rows for `length` pixels or more."""
-    inner = image[GAP:-GAP]
-    paper = np.minimum(image[: -2 * GAP], image[2 * GAP :])
-    thin = np.maximum(paper, DEPTH) - np.uint8(DEPTH) > inner
-    for row in (thin.sum(axis=1, dtype=np.int32) >= length).nonzero()[0]:
-        edges = np.diff(thin[row], prepend=False, append=False).nonzero()[0]
-        starts, ends = edges[0::2], edges[1::2]
-        long = ends - starts >= length
-        for start, end in zip(starts[long], ends[long], strict=True):
-            inner[row, start:end] = paper[row, start:end]
+def _erase(pixels: Grey, along: int, across: int, length: int) -> None:
+    """Paint over thin, dark lines in a flattened image; `along` and `across` are steps in it."""
+    gap = GAP * across
+    paper = np.minimum(pixels[: -2 * gap], pixels[2 * gap :])
+    inner = pixels[gap:-gap]
+    rule = np.maximum(paper, np.uint8(DEPTH)) - np.uint8(DEPTH) > inner
+    # An opening by doubling steps: only stretches of about `length` survive it.
+    steps = [along << power for power in range(length.bit_length() - 1)]
+    for step in steps:
+        rule[:-step] = rule[:-step] & rule[step:]
+        rule[-step:] = False
+    if rule.any():
+        for step in steps:
+            rule[step:] = rule[step:] | rule[:-step]
+        np.copyto(inner, paper, where=rule)
 
 
 def without_rules(image: Grey, length: int) -> Grey:
-    """Erase upright and level rules of at least `length` pixels.
+    """Erase upright and level rules of `length` pixels, rounded down to a power of two, or more.
 
     A renderer draws a hairline a whole pixel wide, far bolder than it prints. In a photograph the
     words stand clear of it.
     """
     clean = image.copy()
-    if min(clean.shape) > 2 * GAP:
-        _erase_across(clean, length)
-        _erase_across(clean.T, length)
+    height, width = clean.shape
+    if min(height, width) > 2 * GAP:
+        _erase(clean.reshape(-1), 1, width, length)
+        _erase(clean.reshape(-1), width, 1, length)
     return clean

@@ -3,21 +3,31 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from paragraph_py.extraction.blobs import FRAME_CONTRAST, Rung
-from paragraph_py.recognition.frame import Frame
-from paragraph_py.recognition.view import View
+from paragraph_py.recognition.frame import Frame, Look
 from paragraph_py.recognition.votes import Effort
 
-QUICK = Effort(among=6, doubts=1, max_cost=1.0, centres=160, hits=40)
-THOROUGH = Effort(among=7, doubts=3, max_cost=1.2, centres=1500, hits=160)
+# Probing harder adds few hits; looking at the frame in another way adds more.
+QUICK = Effort(among=6, doubts=1, max_cost=1.0, centres=140, hits=32)
+STEADY = Effort(among=6, doubts=3, max_cost=1.0, centres=1500, hits=80)
+THOROUGH = Effort(among=7, doubts=3, max_cost=1.2, centres=2500, hits=200)
 
 USUAL_SIDE = 1280  # pixels: the longer side of the frame that the rungs below are given for
 STRETCH = 1.9  # undoes a tilt of 58 degrees
-FAINT_CONTRAST = 0.015
+FAINT, BOLD = 0.015, 0.06  # thresholds that join broken words, and that part smeared ones
+
+# A sharp, upright view of print keeps its blobs from one rung to the next. One with this many
+# would have given its page dozens of hits in the first few attempts.
+CLEAR_BLOBS, CLEAR_SHARE = 100, 0.5
+CLEAR_MISS = 0.8  # sigmas
+CLEAR_AREA = 25.0  # square sigmas
+FIRST_FEW = 5
 
 
 @dataclass(frozen=True)
@@ -25,46 +35,61 @@ class Attempt:
     """One view, and how hard to search it."""
 
     rung: Rung
-    effort: Effort = THOROUGH
+    effort: Effort = STEADY
     light: bool = False
     contrast: float = FRAME_CONTRAST
     stretch_angle: float | None = None  # radians: the direction in which a tilt has shortened it
 
-    def view(self, frame: Frame) -> View:
-        """Take the view."""
+    def look(self, frame: Frame) -> Look:
+        """Look at the frame in this way."""
         if self.stretch_angle is None:
-            return frame.view(self.rung, self.light, self.contrast)
+            return frame.as_is(self.rung, self.light)
         along = np.array([math.cos(self.stretch_angle), math.sin(self.stretch_angle), 0])
         squeeze = np.eye(3) + (1 / STRETCH - 1) * np.outer(along, along)
         corners = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]) * (frame.width, frame.height)
         area = corners @ np.linalg.inv(squeeze[:2, :2])
-        return frame.close_up(squeeze, area, self.rung.sigma, self.light).view
+        return frame.redrawn(squeeze, area, self.rung.sigma, self.light)
 
 
-def schedule(width: int, height: int) -> list[Attempt]:
+@lru_cache(maxsize=8)
+def schedule(width: int, height: int) -> tuple[Attempt, ...]:
     """Every attempt worth making on a frame of this size."""
     # Photographs of many megapixels show a page at the same few sizes, in more pixels.
     up = max(math.floor(math.log2(max(width, height) / USUAL_SIDE) + 0.25), 0)
-
-    def rung(level: int, passes: int) -> Rung:
-        return Rung(level + up, passes)
-
-    first = rung(1, 6)
-    attempts = [Attempt(first, QUICK), Attempt(first)]
-    attempts += [
-        Attempt(rung(*r)) for r in ((1, 2), (2, 4), (2, 2), (0, 4), (1, 4), (3, 2), (0, 2), (3, 4))
+    finest, fine, small, smallish, usual, biggish, big, large, largest = (
+        Rung(level + up, passes)
+        for level, passes in ((0, 2), (0, 4), (1, 2), (1, 4), (1, 6), (2, 2), (2, 4), (3, 2), (3, 4))
+    )
+    turns = [math.pi * eighth / 4 for eighth in range(4)]
+    attempts = [
+        Attempt(usual, QUICK),
+        *(Attempt(rung) for rung in (usual, biggish, small, big, fine, large)),
+        *(Attempt(rung, light=True) for rung in (usual, small, big)),
+        *(Attempt(rung, THOROUGH, contrast=FAINT) for rung in (usual, big, biggish, smallish)),
+        *(Attempt(rung, THOROUGH) for rung in (smallish, finest, largest)),
+        *(Attempt(biggish, THOROUGH, stretch_angle=turn) for turn in turns),
+        *(Attempt(smallish, THOROUGH, stretch_angle=turn + math.pi / 8) for turn in turns),
+        *(Attempt(rung, THOROUGH, contrast=BOLD) for rung in (biggish, small, fine)),
+        *(Attempt(rung, light=True) for rung in (fine, large)),
     ]
-    attempts += [Attempt(rung(*r), light=True) for r in ((1, 6), (1, 2), (2, 4))]
-    attempts += [Attempt(rung(2, 2), stretch_angle=math.pi * i / 4) for i in range(4)]
-    attempts += [Attempt(rung(1, 4), stretch_angle=math.pi * (i + 0.5) / 4) for i in range(4)]
-    attempts += [
-        Attempt(rung(*r), contrast=c)
-        for r, c in (
-            ((1, 6), 0.015),
-            ((1, 6), 0.06),
-            ((1, 2), 0.06),
-            ((2, 4), 0.015),
-            ((0, 4), 0.08),
-        )
-    ]
-    return attempts
+    if up:  # a small page far off, or tiny print
+        attempts += [Attempt(Rung(up - 1, 4)), Attempt(Rung(up - 1, 2))]
+    return tuple(attempts)
+
+
+def is_clear(frame: Frame) -> bool:
+    """Whether the frame is so good that the first few attempts have said all there is to say."""
+    usual, _, biggish = (a.look(frame).view for a in schedule(frame.width, frame.height)[:3])
+    if min(len(usual), len(biggish)) < CLEAR_BLOBS:
+        return False
+    blobs = usual.blobs
+    kept = (biggish.at(blobs.xy)[1] < CLEAR_MISS**2) & (blobs.areas > CLEAR_AREA * blobs.sigma**2)
+    return bool(kept.sum() >= max(CLEAR_BLOBS, CLEAR_SHARE * len(usual)))
+
+
+def worth_making(frame: Frame) -> Iterator[Attempt]:
+    """The schedule, cut short for a frame that is clearly of a page that the pack lacks."""
+    attempts = schedule(frame.width, frame.height)
+    yield from attempts[:FIRST_FEW]
+    if not is_clear(frame):
+        yield from attempts[FIRST_FEW:]

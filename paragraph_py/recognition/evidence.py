@@ -9,7 +9,7 @@ import numpy as np
 
 from paragraph_py.extraction.blobs import SPECK_AREA, Blobs
 from paragraph_py.geometry import Floats, Mask, area_scales, project, squared_lengths
-from paragraph_py.recognition.frame import CloseUp, Frame
+from paragraph_py.recognition.frame import Look, Frame
 from paragraph_py.recognition.growth import MISS, Fit
 from paragraph_py.recognition.view import View
 
@@ -22,8 +22,9 @@ MIN_CORRELATION = 0.88
 # At a glance: so clear that nothing need be redrawn.
 PLAIN_PAIRS = 30
 WORD_AREA = 32.0  # square sigmas; a smaller stray is more often a piece of a word than a word
-PLAIN_SHARE = 0.62  # of the page's points in the frame, and of the frame's blobs on the page
-PLAIN_FOREIGN = 0.06  # blobs in patches where nothing pairs, for each pair
+PLAIN_POINTS = 0.76  # of the page's points in the frame are paired
+PLAIN_BLOBS = 0.66  # and of the frame's words on the page
+PLAIN_FOREIGN = 0.08  # blobs in patches where nothing pairs, for each pair
 
 # From close up.
 CONFIRMING_MISS = 1.2  # sigmas; tighter than pairing, since there are four chances
@@ -80,8 +81,8 @@ def is_plain(fit: Fit, frame: Frame) -> bool:
     foreign = (paired[fit.view.neighbours[strays]].sum(axis=1) <= 1).sum()
     return bool(
         foreign <= PLAIN_FOREIGN * len(fit)
-        and len(strays) <= (1 - PLAIN_SHARE) * seen.sum()
-        and len(fit) >= PLAIN_SHARE * in_frame(fit, frame).sum()
+        and len(strays) <= (1 - PLAIN_BLOBS) * seen.sum()
+        and len(fit) >= PLAIN_POINTS * in_frame(fit, frame).sum()
         and is_varied(fit)
     )
 
@@ -105,7 +106,7 @@ class Evidence:
         return float(self.confirmed / (self.confirmed + against)) if self.varied else 0.0
 
 
-def weigh(fit: Fit, close: CloseUp, frame: Frame) -> Evidence:
+def weigh(fit: Fit, close: Look, frame: Frame) -> Evidence:
     """Compare a page with the close-up that it has been fitted to."""
     areas = expected_areas(fit)
     confirmed = np.zeros(len(fit.page), np.bool_)
@@ -120,12 +121,11 @@ def weigh(fit: Fit, close: CloseUp, frame: Frame) -> Evidence:
         taken[rows[alike & (distances < MISS**2)]] = True
         explained |= taken[twins] & has_twin
 
-    patches = close.patches
-    under = patches.at(fit.predicted)
-    known = np.bincount(under[confirmed] % len(patches.areas), areas[confirmed], len(patches.areas))
-    familiar = PATCH_RATIO * known > patches.areas
+    under, sizes = close.patches(fit.predicted)
+    known = np.bincount(under[confirmed] % len(sizes), areas[confirmed], len(sizes))
+    familiar = PATCH_RATIO * known > sizes
     familiar[-1] = False
-    pieces = familiar[patches.at(firm.blobs.xy)]
+    pieces = familiar[close.patches(firm.blobs.xy)[0]]
 
     visible = in_frame(fit, frame)
     brightness = close.brightness(fit.predicted)

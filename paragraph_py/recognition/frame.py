@@ -13,12 +13,17 @@ from paragraph_py.extraction.components import Components
 from paragraph_py.extraction.resample import resample
 from paragraph_py.geometry import Floats, Indices, Mask, Matrix, Points, project
 from paragraph_py.keys.leaders import without_leaders
-from paragraph_py.recognition.view import View
+from paragraph_py.recognition.view import IDENTITY, View
 
 REDRAWN = Rung(0, 6)  # the blur of a redrawn view: enough to hide nearest-pixel sampling
 MAX_REDRAWN = 4_000_000  # pixels
 OTHER_CONTRASTS = (0.06, 0.012, 0.10)  # the first is the one that firm blobs must survive
 FIRM_MISS = 0.7  # sigmas that a firm blob may move when the threshold does
+
+
+def _within(xy: Points, size: tuple[int, int], margin: float = 0.0) -> Mask:
+    x, y = xy.T
+    return (x > margin) & (y > margin) & (x < size[0] - margin) & (y < size[1] - margin)
 
 
 class Frame:
@@ -35,20 +40,19 @@ class Frame:
         # Green is most of luminance and a sensor's sharpest channel, in RGB and BGR alike.
         self.pyramid = Pyramid(image if image.ndim == 2 else image[..., 1])
         self.height, self.width = image.shape[:2]
-        self._views: dict[tuple[Rung, bool, float], View] = {}
+        self._looks: dict[tuple[Rung, bool], Look] = {}
 
     def holds(self, xy: Points, margin: float = 0.0) -> Mask:
         """Mark the (N, 2) places that lie in the frame, at least `margin` pixels from its edge."""
-        x, y = xy.T
-        return (x > margin) & (y > margin) & (x < self.width - margin) & (y < self.height - margin)
+        return _within(xy, (self.width, self.height), margin)
 
-    def view(self, rung: Rung, light: bool = False, contrast: float = FRAME_CONTRAST) -> View:
+    def as_is(self, rung: Rung, light: bool = False) -> Look:
         """The frame as it is, at one scale."""
-        if (key := (rung, light, contrast)) not in self._views:
-            self._views[key] = View(without_leaders(self.pyramid.blobs(rung, light, contrast)))
-        return self._views[key]
+        if (rung, light) not in self._looks:
+            self._looks[rung, light] = Look(self, self.pyramid, rung, light)
+        return self._looks[rung, light]
 
-    def close_up(self, plane_to_frame: Matrix, area: Points, sigma: float, light: bool) -> CloseUp:
+    def redrawn(self, plane_to_frame: Matrix, area: Points, sigma: float, light: bool) -> Look:
         """Redraw the frame as if seen square-on to a plane in it.
 
         Args:
@@ -62,25 +66,44 @@ class Frame:
         width, height = (np.ceil((high - low) / unit / 8) * 8).astype(int).tolist()
         to_frame = plane_to_frame @ np.array([[unit, 0, low[0]], [0, unit, low[1]], [0, 0, 1]])
         image = resample(self.pyramid, to_frame, width, height)
-        return CloseUp(self, Pyramid(image), to_frame, light)
+        return Look(self, Pyramid(image), REDRAWN, light, to_frame)
 
 
-class CloseUp:
-    """A frame redrawn at one even scale, and its blobs at several thresholds."""
+class Look:
+    """A frame at one scale, as it is or redrawn, and its blobs at any threshold."""
 
-    def __init__(self, frame: Frame, pyramid: Pyramid, to_frame: Matrix, light: bool) -> None:
-        self._frame, self._pyramid, self._to_frame, self._light = frame, pyramid, to_frame, light
-        self.view = self._at(FRAME_CONTRAST)
+    def __init__(
+        self,
+        frame: Frame,
+        pyramid: Pyramid,
+        rung: Rung,
+        light: bool,
+        to_frame: Matrix = IDENTITY,
+    ) -> None:
+        # Not the frame itself, which holds us: the cycle would keep its pixels past the search.
+        self._frame_size = frame.width, frame.height
+        self._pyramid, self._to_frame = pyramid, to_frame
+        self._rung, self._light = rung, light
+        self._views: dict[float, View] = {}
 
-    def _at(self, contrast: float) -> View:
-        blobs = self._pyramid.blobs(REDRAWN, self._light, contrast)
-        blobs = blobs.subset(self._frame.holds(project(self._to_frame, blobs.xy)))
-        return View(without_leaders(blobs), self._to_frame)
+    def at(self, contrast: float) -> View:
+        """The blobs that stand out by this much."""
+        if contrast not in self._views:
+            blobs = self._pyramid.blobs(self._rung, self._light, contrast)
+            if self._to_frame is not IDENTITY:
+                blobs = blobs.subset(_within(project(self._to_frame, blobs.xy), self._frame_size))
+            self._views[contrast] = View(without_leaders(blobs), self._to_frame)
+        return self._views[contrast]
+
+    @property
+    def view(self) -> View:
+        """The blobs at the usual threshold."""
+        return self.at(FRAME_CONTRAST)
 
     @cached_property
     def views(self) -> list[View]:
         """The usual view, and then those of the other thresholds that show anything."""
-        return [self.view, *(view for view in map(self._at, OTHER_CONTRASTS) if len(view))]
+        return [self.view, *(view for view in map(self.at, OTHER_CONTRASTS) if len(view))]
 
     def _twins(self, view: View, blobs: Blobs) -> tuple[Indices, Mask]:
         rows, distances = view.at(blobs.xy)
@@ -98,11 +121,18 @@ class CloseUp:
         return [self._twins(view, self.firm.blobs) for view in self.views]
 
     @cached_property
-    def patches(self) -> Components:
-        """The ink at the faintest threshold, where the pieces of a broken word have joined."""
-        return Components(self._pyramid.ink(REDRAWN, self._light, min(OTHER_CONTRASTS)))
+    def _patches(self) -> Components:
+        return Components(self._pyramid.ink(self._rung, self._light, min(OTHER_CONTRASTS)))
+
+    def patches(self, xy: Points) -> tuple[Indices, Floats]:
+        """The patch of ink at each of (N, 2) places, or -1, and the area of every patch.
+
+        Patches are taken at the faintest threshold, where the pieces of a broken word have joined.
+        """
+        scale = 2**self._rung.level
+        return self._patches.at(xy / scale), self._patches.areas * scale**2
 
     def brightness(self, xy: Points) -> Floats:
         """How like bare paper each of (N, 2) places is, from 0 to 255."""
-        grey = self._pyramid.brightness(xy, 2)
+        grey = self._pyramid.brightness(xy, self._rung.level + 2)
         return 255 - grey if self._light else grey

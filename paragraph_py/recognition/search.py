@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from paragraph_py.geometry import Indices, project
 from paragraph_py.keys.rings import describe
 from paragraph_py.pack.store import Store
-from paragraph_py.recognition.attempts import THOROUGH, Attempt, schedule
-from paragraph_py.recognition.evidence import is_plain, is_varied
-from paragraph_py.recognition.frame import Frame
+from paragraph_py.recognition.attempts import STEADY, Attempt, worth_making
+from paragraph_py.recognition.evidence import PLAIN_PAIRS, is_plain, is_varied, weigh
+from paragraph_py.recognition.frame import Frame, Look
 from paragraph_py.recognition.growth import MIN_PAIRS, Fit, agreeing, grow_flat, unbend
 from paragraph_py.recognition.match import Match, Result
 from paragraph_py.recognition.reasons import explain
@@ -31,7 +31,9 @@ MIN_SUPPORT = 4  # see `Seeds.support`
 RIVAL_SUPPORT = 0.3  # of the leader's
 MAX_RIVALS = 12  # beside the leader's family
 PROMISING = 12  # pairs, before a close-up is worth taking
+BEYOND_DOUBT = 0.7  # agreement, in a view that has not been redrawn
 SECOND_PAGE = 30  # blobs outside the pages found, before another page is looked for
+LARGEST_WORD = 400.0  # square sigmas; the grain of a desk makes larger blobs
 MAX_PAGES = 2
 LOG = []
 
@@ -111,7 +113,7 @@ class Search:
         page, warp = case.fit.target.page, case.fit.warp()
         rivals = {other: warp.shifted(shift) for other, shift in page.family()}
         view = case.close.view
-        leads = self._leads(view, THOROUGH)
+        leads = self._leads(view, STEADY)
         for lead in leads[:MAX_RIVALS]:
             if lead.page != page and lead.seeds.support >= 0.1 * leads[0].seeds.support:
                 fit = unbend(*lead.grow(view))
@@ -140,7 +142,7 @@ class Search:
         winner, level = settle(self.frame, best, rivals) if rivals else (best, [])
         return _match(winner.fit, level) if winner.margin >= 0 else None
 
-    def _find(self, view: View, effort: Effort) -> Match | None:
+    def _find(self, look: Look, view: View, effort: Effort) -> Match | None:
         leads = self._leads(view, effort)
         for lead in leads[:SHORTLIST]:
             page, needed = lead.page, RIVAL_SUPPORT * lead.seeds.support
@@ -151,7 +153,10 @@ class Search:
             if alone and is_plain(flat, self.frame):
                 return _match(flat)
             fit = unbend(flat, points, blobs)
-            if alone and fit.bent and is_plain(fit, self.frame):
+            if alone and len(fit) >= PLAIN_PAIRS and (
+                (fit.bent and is_plain(fit, self.frame))
+                or weigh(fit, look, self.frame).agreement >= BEYOND_DOUBT
+            ):
                 return _match(fit)
             if self._worth_examining(fit) and (match := self._judge(fit)):
                 return match
@@ -159,7 +164,7 @@ class Search:
 
     def _beyond(self, view: View) -> View:
         """What is left of a view outside the pages found."""
-        outside = np.ones(len(view), np.bool_)
+        outside = view.blobs.areas < LARGEST_WORD * view.blobs.sigma**2
         for match in self._matches:
             on_page = project(np.linalg.inv(match.homography), view.in_frame(view.blobs.xy))
             outside &= np.abs(on_page / match.size - 0.5).max(axis=1) > 0.5
@@ -167,15 +172,16 @@ class Search:
 
     def attempt(self, attempt: Attempt) -> bool:
         """Look at the frame in one way; say whether that found a page."""
-        view = attempt.view(self.frame)
+        look = attempt.look(self.frame)
+        view = look.at(attempt.contrast)
         if not attempt.light:
             self._most_blobs = max(self._most_blobs, len(view))
-        match = self._find(view, attempt.effort)
+        match = self._find(look, view, attempt.effort)
         while match and not any(match.name == found.name for found in self._matches):
             self._matches.append(match)
             if len(self._matches) == MAX_PAGES or len(rest := self._beyond(view)) < SECOND_PAGE:
                 break
-            match = self._find(rest, THOROUGH)
+            match = self._find(look, rest, STEADY)
         return bool(self._matches)
 
     def result(self) -> Result:
@@ -188,5 +194,5 @@ class Search:
 def recognise(stores: Sequence[Store], image: NDArray[np.uint8]) -> Result:
     """Find the pages in an image, making every attempt that it takes."""
     search = Search(stores, image)
-    any(map(search.attempt, schedule(search.frame.width, search.frame.height)))
+    any(map(search.attempt, worth_making(search.frame)))
     return search.result()

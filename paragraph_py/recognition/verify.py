@@ -8,7 +8,7 @@ import numpy as np
 
 from paragraph_py.geometry import Matrix, Points, area_scales, project
 from paragraph_py.recognition.evidence import Evidence, weigh
-from paragraph_py.recognition.frame import CloseUp, Frame
+from paragraph_py.recognition.frame import Look, Frame
 from paragraph_py.recognition.growth import MIN_PAIRS, Fit, grow_flat, leap, pair, unbend
 from paragraph_py.recognition.target import Target
 from paragraph_py.recognition.view import NEIGHBOURS
@@ -32,7 +32,7 @@ class Case:
     """A page fitted to a close-up, and the evidence."""
 
     fit: Fit
-    close: CloseUp
+    close: Look
     evidence: Evidence
 
     @property
@@ -47,18 +47,18 @@ class Case:
         return evidence.agreement - (STRICT + rough * (LENIENT - STRICT))
 
 
-def close_up(frame: Frame, target: Target, page_to_frame: Matrix) -> CloseUp | None:
+def close_up(frame: Frame, target: Target, page_to_frame: Matrix) -> Look | None:
     """Redraw as much of a page as the frame takes in, at the scale of one of its layers."""
     places = np.concatenate([_LATTICE * target.page.size, target.blobs.xy])
     places = places[frame.holds(project(page_to_frame, places))]
     if len(places) < MIN_PAIRS:
         return None
-    close = frame.close_up(page_to_frame, places, target.blobs.sigma, target.blobs.light)
+    close = frame.redrawn(page_to_frame, places, target.blobs.sigma, target.blobs.light)
     return close if len(close.view) > NEIGHBOURS else None
 
 
 def fit_to(
-    frame: Frame, close: CloseUp, target: Target, page_to_frame: Matrix, in_frame: Points
+    frame: Frame, close: Look, target: Target, page_to_frame: Matrix, in_frame: Points
 ) -> Case | None:
     """Fit a layer to a close-up, given where in the frame each of its points should be."""
     view, page = close.view, target.blobs
