@@ -1,0 +1,104 @@
+"""What pages share names none of them; what differs in view decides."""
+
+import pytest
+
+from support import layouts
+from support.camera import Shot, folds
+from support.pdfs import Publication, printed, write_pdf
+from support.verdicts import BENT_MM, assert_found
+
+WHOLE = {"frame": (1080, 1440), "span": 240}
+NOTICE = {"aim": (0.5, 0.83), "turn": 0, "span": 180}  # nothing but the boilerplate
+
+
+def candidates(match):
+    return sorted([match.page, *(other.page for other in match.alternatives)])
+
+
+def stranger(folder, page):
+    return printed(write_pdf(folder / "stranger.pdf", [page]), 1)
+
+
+@pytest.fixture(scope="module")
+def letters(tmp_path_factory):
+    return Publication.of(tmp_path_factory.mktemp("a"), map(layouts.with_boilerplate, range(4)))
+
+
+@pytest.fixture(scope="module")
+def forms(tmp_path_factory):
+    return Publication.of(tmp_path_factory.mktemp("b"), map(layouts.form, range(30)))
+
+
+@pytest.fixture(scope="module")
+def steps(tmp_path_factory):
+    pages = [layouts.slide(7, bullets) for bullets in (2, 3, 4, 5)]
+    return Publication.of(tmp_path_factory.mktemp("c"), pages, layouts.SLIDE)
+
+
+SOME_BOILERPLATE = pytest.mark.parametrize(
+    "view",
+    [WHOLE, {"aim": (0.5, 0.15)}, {"aim": (0.5, 0.72)}],
+    ids=["whole", "running head", "mostly the notice"],
+)
+
+
+@SOME_BOILERPLATE
+def test_boilerplate_does_not_hide_the_page(letters, view):
+    assert_found(letters.pack, Shot(letters.sheet(3), **view), 3)
+
+
+@SOME_BOILERPLATE
+def test_boilerplate_does_not_admit_a_stranger(letters, tmp_path, view):
+    shot = Shot(stranger(tmp_path, layouts.with_boilerplate(9)), **view)
+    assert letters.pack.find(shot.image()) == []
+
+
+@SOME_BOILERPLATE
+def test_nor_when_only_one_page_of_the_pack_has_it(tmp_path, view):
+    book = Publication.of(tmp_path, [layouts.with_boilerplate(0), layouts.prose(1)])
+    shot = Shot(stranger(tmp_path, layouts.with_boilerplate(9)), **view)
+    assert book.pack.find(shot.image()) == []
+
+
+def test_boilerplate_alone_is_ambiguous(letters):
+    (match,) = letters.pack.find(Shot(letters.sheet(3), **NOTICE).image())
+    assert candidates(match) == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize("page", [1, 8, 19, 30])
+@pytest.mark.parametrize("view", [WHOLE, {"aim": (0.5, 0.3)}], ids=["whole", "top"])
+def test_a_form_is_told_from_29_others(forms, page, view):
+    assert_found(forms.pack, Shot(forms.sheet(page), **view), page)
+
+
+def test_a_folded_form_is_told_from_29_others(forms):
+    assert_found(forms.pack, Shot(forms.sheet(23), down=folds(15, 3), **WHOLE), 23, BENT_MM)
+
+
+@pytest.mark.parametrize("seed", [40, 41, 42])
+def test_a_form_filled_in_by_a_stranger_is_not_found(forms, tmp_path, seed):
+    assert forms.pack.find(Shot(stranger(tmp_path, layouts.form(seed)), **WHOLE).image()) == []
+
+
+@pytest.mark.parametrize("page", [1, 2, 3, 4])
+def test_a_build_step_is_told_from_the_others(steps, page):
+    assert_found(steps.pack, Shot(steps.sheet(page), span=290), page)
+
+
+def test_build_steps_that_differ_out_of_view_are_ambiguous(steps):
+    # The frame ends below the third bullet, which the first step lacks.
+    shot = Shot(steps.sheet(3), span=260, aim=(0.5, 0.28), turn=0, tilt=0, frame=(1280, 496))
+    (match,) = steps.pack.find(shot.image())
+    assert candidates(match) == [2, 3, 4]
+
+
+def test_a_page_printed_twice_is_ambiguous(tmp_path):
+    book = Publication.of(tmp_path, map(layouts.prose, (1, 2, 3, 2)))
+    (match,) = book.pack.find(Shot(book.sheet(4)).image())
+    assert match.ambiguous
+    assert candidates(match) == [2, 4]
+    other = 6 - match.page
+    assert match.as_json()["alternatives"] == [
+        {"document": "book.pdf", "page": other, "label": str(other)}
+    ]
+    assert_found(book.pack, Shot(book.sheet(3)), 3)

@@ -1,0 +1,1 @@
+"""Generated pages, and a simulated camera to photograph them."""
