@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from paragraph_py.options import DETAILS, Detail
+from paragraph_py.options import DEFAULT_METHOD, DETAILS, METHODS, Detail, Method
 from paragraph_py.pack import container
 from paragraph_py.pack.store import Document, Store
 from paragraph_py.recognition.match import Match, Result
@@ -40,13 +40,22 @@ class Pack:
         """The files that were indexed, in order."""
         return self.store.documents
 
+    @property
+    def method(self) -> Method:
+        """How the pack was indexed, which is also how it is searched."""
+        return self.store.method
+
     def search(self, image: NDArray[np.uint8] | FilePath) -> Result:
         """As `find`, with the reason when there is no match, and the time taken."""
         if isinstance(image, str | os.PathLike):
             from paragraph_py.sources.images import read_photo
 
             image = read_photo(image)
-        return recognise([self.store], np.asarray(image))
+        if self.method == DEFAULT_METHOD:
+            return recognise([self.store], np.asarray(image))
+        from paragraph_py.reference import retrieval
+
+        return retrieval.recognise([self.store], np.asarray(image))
 
     def find(self, image: NDArray[np.uint8] | FilePath) -> list[Match]:
         """Find the pages in an image, best first.
@@ -61,6 +70,7 @@ def index(
     inputs: Iterable[FilePath] | FilePath,
     *,
     detail: Detail = "standard",
+    method: Method = DEFAULT_METHOD,
     jobs: int = 1,
     progress: Callable[[int, int], None] | None = None,
 ) -> Pack:
@@ -69,6 +79,7 @@ def index(
     Args:
         inputs: paths.
         detail: how much to store of each page.
+        method: ours, or one of the dissertation's, which need scikit-image and have one detail.
         jobs: processes. With more than one, a script needs `if __name__ == "__main__":`.
         progress: called with the pages done and the pages in all.
     """
@@ -76,7 +87,15 @@ def index(
 
     if detail not in DETAILS:
         raise ValueError(f"detail is one of {', '.join(DETAILS)}, not {detail!r}.")
+    if method not in METHODS:
+        raise ValueError(f"method is one of {', '.join(METHODS)}, not {method!r}.")
+    if method != DEFAULT_METHOD and detail != "standard":
+        raise ValueError(f"The method {method} has no {detail} detail; leave out one or the other.")
     if jobs < 1:
         raise ValueError(f"jobs is 1 or more, not {jobs}.")
     paths = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
-    return Pack(build(paths, detail, jobs, progress))
+    if method == DEFAULT_METHOD:
+        return Pack(build(paths, detail, jobs, progress))
+    from paragraph_py.reference import storage
+
+    return Pack(storage.build(paths, method, jobs, progress))

@@ -4,3 +4,8 @@ from typing import Literal, get_args
 
 Detail = Literal["compact", "standard", "fine"]
 DETAILS: tuple[Detail, ...] = get_args(Detail)
+
+# Ours, and then the dissertation's four configurations, each named invariant-n-m.
+Method = Literal["rings", "area-7-6", "area-8-7", "cross-8-7", "srif-6-5"]
+METHODS: tuple[Method, ...] = get_args(Method)
+DEFAULT_METHOD: Method = "rings"

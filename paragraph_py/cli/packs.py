@@ -9,8 +9,8 @@ import sys
 from pathlib import Path
 
 from paragraph_py.cli.output import counted, say
-from paragraph_py.errors import PackError
-from paragraph_py.options import DETAILS
+from paragraph_py.errors import PackError, ParagraphError
+from paragraph_py.options import DEFAULT_METHOD, DETAILS, METHODS
 
 
 def _positive(text: str) -> int:
@@ -45,6 +45,8 @@ def _index(args: argparse.Namespace) -> int:
 
     from paragraph_py.api import index
 
+    if args.method != DEFAULT_METHOD and args.detail != "standard":
+        raise ParagraphError(f"--method {args.method} has no levels of detail; leave out --detail.")
     _check_output(args.output)
     with tqdm(unit=" pages", desc="Indexing", disable=None, leave=False) as bar:
 
@@ -52,7 +54,9 @@ def _index(args: argparse.Namespace) -> int:
             bar.total = total
             bar.update(done - bar.n)
 
-        pack = index(args.inputs, detail=args.detail, jobs=args.jobs, progress=progress)
+        pack = index(
+            args.inputs, detail=args.detail, method=args.method, jobs=args.jobs, progress=progress
+        )
     pack.save(args.output)
     contents = f"{counted(len(pack), 'page')} of {counted(len(pack.documents), 'document')}"
     say(f"{args.output}: {contents}, {args.output.stat().st_size:,} bytes.", sys.stderr)
@@ -67,9 +71,10 @@ def _info(args: argparse.Namespace) -> int:
     if args.json:
         documents = [{"name": d.name, "title": d.title, "pages": d.pages} for d in pack.documents]
         facts = {"pages": len(pack), "documents": documents, "bytes": sizes}
-        print(json.dumps(facts | {"detail": pack.store.detail}))
+        print(json.dumps(facts | {"detail": pack.store.detail, "method": pack.method}))
         return 0
-    say(f"{args.pack}: {counted(len(pack), 'page')}, {pack.store.detail} detail")
+    kind = f"{pack.store.detail} detail" if pack.method == DEFAULT_METHOD else pack.method
+    say(f"{args.pack}: {counted(len(pack), 'page')}, {kind}")
     for role, size in sizes.items():
         if size:
             say(f"  {role}: {size:,} bytes, {size // max(len(pack), 1):,} a page")
@@ -88,6 +93,12 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
         choices=DETAILS,
         default="standard",
         help="compact is half the size; fine also finds a few lines seen from close by",
+    )
+    index.add_argument(
+        "--method",
+        choices=METHODS,
+        default=DEFAULT_METHOD,
+        help="default %(default)s; the others are the dissertation's, and need scikit-image",
     )
     index.add_argument(
         "--jobs",

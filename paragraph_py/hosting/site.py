@@ -11,7 +11,7 @@ from paragraph_py import Pack
 from paragraph_py.errors import ParagraphError
 from paragraph_py.hosting.assets import asset, read_folder, read_table
 from paragraph_py.hosting.licences import licences_page
-from paragraph_py.hosting.wheels import Wheel, read_wheels, runtime_wheels
+from paragraph_py.hosting.wheels import Wheel, check_method, read_wheels, runtime_wheels
 
 Content = bytes | memoryview
 Json = dict[str, Any]
@@ -54,8 +54,9 @@ def build_site(
     """Verify the packs and wheels, and put a site together in memory."""
     site = Site()
     wheels = read_wheels(wheel_paths)
+    packs = [add_pack(site, name, path, wheels) for name, path in by_name(pack_paths).items()]
     manifest = {
-        "packs": [add_pack(site, name, path) for name, path in by_name(pack_paths).items()],
+        "packs": packs,
         "runtime": add_runtime(site, for_wheels=bool(wheels)),
         "wheels": [add_wheel(site, wheel) for wheel in wheels],
         "licences": "licences.html",
@@ -83,8 +84,9 @@ def by_name(pack_paths: Sequence[Path]) -> dict[str, Path]:
     return named
 
 
-def add_pack(site: Site, name: str, path: Path) -> Json:
+def add_pack(site: Site, name: str, path: Path, wheels: Sequence[Wheel]) -> Json:
     pack = Pack.open(path)
+    check_method(path, pack.method, wheels)
     content = memoryview(path.read_bytes())
     parts = (content[start : start + PART_BYTES] for start in range(0, len(content), PART_BYTES))
     return {

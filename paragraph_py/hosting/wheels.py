@@ -17,11 +17,17 @@ from packaging.version import Version
 
 from paragraph_py.errors import ParagraphError
 from paragraph_py.hosting.assets import asset, read_table
+from paragraph_py.options import DEFAULT_METHOD, Method
 
 METADATA = re.compile(r"[^/]+\.dist-info/METADATA")
 LICENCE_FILE = re.compile(
     r"\.dist-info/licenses/.*[^/]$|(^|/)(LICEN[CS]E|COPYING|NOTICE)(?!.*\.py[ci]?$)[^/]*$"
 )
+# scikit-image 0.26 and what it requires, beside the runtime's numpy.
+SCIKIT_IMAGE = [
+    *("scikit-image", "scipy", "imageio", "lazy-loader"),
+    *("networkx", "packaging", "pillow", "tifffile"),
+]
 
 
 @dataclass(frozen=True)
@@ -72,6 +78,20 @@ def check_requirements(wheel: Wheel, installed: dict[str, Wheel]) -> None:
             f"{wheel.path}: needs {', '.join(missing)}, and a site fetches nothing from "
             "elsewhere. Add each with --wheel."
         )
+
+
+def check_method(pack: Path, method: Method, wheels: Sequence[Wheel]) -> None:
+    """Refuse a pack that the site could not search."""
+    given = {wheel.name for wheel in wheels}
+    # Once scikit-image is given, its own metadata has said what else it needs.
+    if method == DEFAULT_METHOD or "scikit-image" in given:
+        return
+    missing = ", ".join(name for name in SCIKIT_IMAGE if name not in given)
+    raise ParagraphError(
+        f"{pack}: its method, {method}, needs these wheels in the browser: {missing}. Add each "
+        "with --wheel, from Pyodide's full distribution (https://github.com/pyodide/pyodide/"
+        "releases) or, if pure Python, from PyPI; or index again without --method."
+    )
 
 
 def read_wheel(path: Path) -> Wheel:

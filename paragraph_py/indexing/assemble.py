@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -15,9 +15,9 @@ from paragraph_py.indexing.kin import families
 from paragraph_py.keys.codebook import Codebook, to_bins
 from paragraph_py.keys.neighbours import nearest
 from paragraph_py.keys.rings import INVARIANTS, RING, describe
-from paragraph_py.options import Detail
+from paragraph_py.options import DEFAULT_METHOD, Detail
 from paragraph_py.pack.container import pack_json
-from paragraph_py.pack.points import AREAS, LAYER, STEPS, Layer, positions
+from paragraph_py.pack.points import AREAS, LAYER, STEPS, Codes, Layer, positions
 from paragraph_py.pack.store import PAGE, Document, Store
 from paragraph_py.pack.table import Table, worth_keeping
 
@@ -50,17 +50,23 @@ def _raw(array: NDArray[Any]) -> memoryview:
     return np.ascontiguousarray(array).view(np.uint8).data
 
 
-def assemble(documents: Sequence[Document], pages: Sequence[IndexedPage], detail: Detail) -> Store:
-    """Derive everything else in a pack from its points."""
+def point_sections(pages: Sequence[IndexedPage]) -> tuple[NDArray[Any], NDArray[Any], Codes]:
+    """Lay pages out flat: their sizes, their layers' records, and all their points."""
     layers = [(number, layer) for number, page in enumerate(pages) for layer in page.layers]
     rows = [(n, len(layer.codes), layer.keyed, layer.sigma, layer.light) for n, layer in layers]
     records = np.array(rows, LAYER)
     sizes = np.array([(page.width, page.height) for page in pages], PAGE)
     points = np.concatenate([np.empty(0, "<u4"), *(layer.codes for _, layer in layers)])
+    return sizes, records, points
+
+
+def assemble(documents: Sequence[Document], pages: Sequence[IndexedPage], detail: Detail) -> Store:
+    """Derive everything else in a pack from its points."""
+    sizes, records, points = point_sections(pages)
 
     owners, bins, first = np.empty(0, np.intp), np.empty((INVARIANTS, 0), np.int16), 0
     owner_parts, bin_parts = [owners], [bins]
-    for _, layer in layers:
+    for layer in (layer for page in pages for layer in page.layers):
         centres, binned = layer_rings(layer)
         owner_parts.append(centres + first)
         bin_parts.append(binned)
@@ -79,7 +85,20 @@ def assemble(documents: Sequence[Document], pages: Sequence[IndexedPage], detail
     kept = worth_keeping(keys, on_page)
     table = Table.build(keys[kept], owners[kept], len(points))
 
-    settings = {"method": "rings", "detail": detail, "cuts": codebook.cuts}
+    settings = {"method": DEFAULT_METHOD, "detail": detail, "cuts": codebook.cuts}
+    return stored(documents, sizes, kin, records, settings, table, points)
+
+
+def stored(
+    documents: Sequence[Document],
+    sizes: NDArray[Any],
+    kin: NDArray[Any],
+    records: NDArray[Any],
+    settings: Mapping[str, object],
+    table: Table,
+    points: Codes,
+) -> Store:
+    """Put each part of a pack into its section."""
     return Store(
         {
             "recognition.documents": memoryview(pack_json([asdict(d) for d in documents])),

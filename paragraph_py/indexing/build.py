@@ -8,16 +8,20 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from paragraph_py.errors import SourceError
 from paragraph_py.indexing.assemble import IndexedPage, assemble
 from paragraph_py.indexing.layers import page_layers
 from paragraph_py.options import Detail
+from paragraph_py.pack.points import Layer
 from paragraph_py.pack.store import Document, Store
 from paragraph_py.sources.files import gather, open_source
+from paragraph_py.sources.pages import PageImage
 
 Progress = Callable[[int, int], None]  # pages done, and pages in all
+Extractor = Callable[[PageImage], Sequence[Layer]]  # picklable, since it goes to other processes
 
 BATCH = 24  # pages a task: enough to pay for opening the file and loading its fonts
 
@@ -26,7 +30,7 @@ BATCH = 24  # pages a task: enough to pay for opening the file and loading its f
 class _Task:
     path: Path
     pages: range
-    detail: Detail
+    extract: Extractor
 
 
 def _describe(name: str, path: Path) -> Document:
@@ -37,10 +41,8 @@ def _describe(name: str, path: Path) -> Document:
 
 def _run(task: _Task) -> list[IndexedPage]:
     with closing(open_source(task.path)) as source:
-        return [
-            IndexedPage(*page.size, page_layers(page, task.detail))
-            for page in map(source.page, task.pages)
-        ]
+        pages = map(source.page, task.pages)
+        return [IndexedPage(*page.size, task.extract(page)) for page in pages]
 
 
 def _results(tasks: Sequence[_Task], jobs: int) -> Iterator[list[IndexedPage]]:
@@ -64,17 +66,20 @@ def _results(tasks: Sequence[_Task], jobs: int) -> Iterator[list[IndexedPage]]:
         pool.shutdown(cancel_futures=True)
 
 
-def build(
-    inputs: Iterable[str | os.PathLike[str]], detail: Detail, jobs: int, progress: Progress | None
-) -> Store:
-    """Index PDFs, images and folders of them."""
+def read_pages(
+    inputs: Iterable[str | os.PathLike[str]],
+    extract: Extractor,
+    jobs: int,
+    progress: Progress | None,
+) -> tuple[list[Document], list[IndexedPage]]:
+    """Find the layers of every page of PDFs, images and folders of them."""
     files = gather(inputs)
     if not files:
         raise SourceError("Nothing to index; name at least one PDF, image or folder.")
     # Every file is opened before any is drawn, so that a bad one is named at once.
     documents = [_describe(name, path) for name, path in files.items()]
     tasks = [
-        _Task(path, range(document.pages)[first : first + BATCH], detail)
+        _Task(path, range(document.pages)[first : first + BATCH], extract)
         for path, document in zip(files.values(), documents, strict=True)
         for first in range(0, document.pages, BATCH)
     ]
@@ -84,4 +89,12 @@ def build(
         pages += batch
         if progress:
             progress(len(pages), total)
+    return documents, pages
+
+
+def build(
+    inputs: Iterable[str | os.PathLike[str]], detail: Detail, jobs: int, progress: Progress | None
+) -> Store:
+    """Index PDFs, images and folders of them."""
+    documents, pages = read_pages(inputs, partial(page_layers, detail=detail), jobs, progress)
     return assemble(documents, pages, detail)

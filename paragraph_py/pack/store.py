@@ -13,6 +13,7 @@ from paragraph_py.errors import PackError
 from paragraph_py.extraction.blobs import Blobs
 from paragraph_py.geometry import Indices
 from paragraph_py.keys.codebook import BINS, Codebook
+from paragraph_py.options import DEFAULT_METHOD, METHODS, Method
 from paragraph_py.pack import container
 from paragraph_py.pack.container import DamageError, require, unpack_json
 from paragraph_py.pack.points import LAYER, decode
@@ -47,11 +48,24 @@ def _document(entry: Mapping[str, object]) -> Document:
     return Document(str(name), str(title), pages, tuple(map(str, labels)), str(entry["sha256"]))
 
 
+class _UnknownMethodError(ValueError):
+    """The pack is whole, but its keys were made in a way that this version does not know."""
+
+
+def _method(name: object) -> Method:
+    for method in METHODS:
+        if name == method:
+            return method
+    raise _UnknownMethodError(name)
+
+
 class Store:
     """Arrays over a pack's sections, which stay where they are: in memory, or mapped."""
 
     def __init__(self, sections: Mapping[str, memoryview]) -> None:
         self.sections = dict(sections)
+        keys = unpack_json(sections["recognition.keys"])
+        self.method, self.detail = _method(keys["method"]), str(keys["detail"])
         self.documents = [_document(d) for d in unpack_json(sections["recognition.documents"])]
         self.pages = np.frombuffer(sections["recognition.pages"], PAGE)
         self.kin = np.frombuffer(sections["recognition.kin"], KIN)
@@ -62,13 +76,14 @@ class Store:
             sections["recognition.table.entries"],
             len(self.points),
         )
-        keys = unpack_json(sections["recognition.keys"])
-        self.method, self.detail = str(keys["method"]), str(keys["detail"])
         self.cuts = [[float(cut) for cut in row] for row in keys["cuts"]]
         self.first_pages = np.cumsum([0, *(document.pages for document in self.documents)])
         self.first_points = np.append(0, self.layers["points"].cumsum(dtype=np.int64))
         self._check()
-        self.codebook = Codebook(self.cuts)
+        if self.method == DEFAULT_METHOD:
+            self.codebook = Codebook([[int(cut) for cut in row] for row in self.cuts])
+        else:  # one row of thresholds serves all of a key's invariants
+            require(len(self.cuts) == 1, "its keys' cuts are miscounted")
         self.layer_pages = self.layers["page"].astype(np.intp)
         self.families: dict[int, list[int]] = {}
         for page in (self.kin["family"] != np.arange(len(self.kin))).nonzero()[0].tolist():
@@ -95,6 +110,11 @@ class Store:
         """Map and check a pack file."""
         try:
             return cls(container.read(path))
+        except _UnknownMethodError as error:
+            raise PackError(
+                f"{path}: made by the method {error.args[0]!r:.40}, which this pARagraph does not "
+                "know; upgrade pARagraph, or index again."
+            ) from error
         except (
             ValueError,
             KeyError,
