@@ -26,7 +26,7 @@ def page_layers(page: PageImage, method: Method) -> list[Layer]:
     blobs = words(page.grey).scaled(1 / page.scale)
     if len(blobs) <= CONFIGURATIONS[method].n:
         return []
-    return [Layer(encode(blobs, max(page.size)), blobs.sigma, False, len(blobs))]
+    return [Layer(encode(blobs, max(page.size)), blobs.sigma, blobs.ink, len(blobs))]
 
 
 def assemble(documents: Sequence[Document], pages: Sequence[IndexedPage], method: Method) -> Store:
@@ -34,7 +34,7 @@ def assemble(documents: Sequence[Document], pages: Sequence[IndexedPage], method
     configuration = CONFIGURATIONS[method]
     sizes, records, points = point_sections(pages)
     layers = [
-        decode(layer.codes, max(page.width, page.height), layer.sigma, layer.light)
+        decode(layer.codes, max(page.width, page.height), layer.sigma, layer.ink)
         for page in pages
         for layer in page.layers
     ]
