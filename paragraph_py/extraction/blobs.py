@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -21,12 +22,24 @@ from paragraph_py.extraction.lanes import (
 )
 from paragraph_py.geometry import Floats, Indices, Mask, Points
 
-FRAME_CONTRAST = 0.03  # ink is this much darker than its surroundings, through a lens
 NOISE_FLOOR = 0.7 * 256  # and by at least 0.7 of a grey level, which tells in the dark
 MIN_AREA = 1.5  # square sigmas; smaller blobs come and go with noise
 SPECK_AREA = 14.0  # square sigmas. A few specks are punctuation, which helps,
 SPECK_SHARE = 0.45  # but this many are dot leaders, halftone or noise
 MAX_AREA = 4000.0  # square sigmas; larger blobs are rules, pictures and the paper's edge
+
+
+class Ink(IntEnum):
+    """What counts as print. Packs store these numbers."""
+
+    DARK = 0
+    LIGHT = 1  # print on a dark ground
+    GLYPHS = 2  # only the cores of dark print, so that letters stand apart
+
+    @property
+    def contrast(self) -> float:
+        """By how much of its surroundings' brightness such ink stands out, through a lens."""
+        return 0.105 if self is Ink.GLYPHS else 0.03
 
 
 @dataclass(frozen=True)
@@ -36,18 +49,18 @@ class Blobs:
     xy: Points  # (N, 2) centroids
     areas: Floats  # (N,) in the square of the centroids' unit
     sigma: float  # the blur that made them, in the centroids' unit
-    light: bool = False  # light print on dark
+    ink: Ink = Ink.DARK
 
     def __len__(self) -> int:
         return len(self.areas)
 
     def subset(self, rows: Indices | Mask) -> Blobs:
         """Keep some of the blobs."""
-        return Blobs(self.xy[rows], self.areas[rows], self.sigma, self.light)
+        return Blobs(self.xy[rows], self.areas[rows], self.sigma, self.ink)
 
     def scaled(self, factor: float) -> Blobs:
         """Express the same blobs in a unit `factor` times smaller."""
-        return Blobs(self.xy * factor, self.areas * factor**2, self.sigma * factor, self.light)
+        return Blobs(self.xy * factor, self.areas * factor**2, self.sigma * factor, self.ink)
 
 
 class Rung(NamedTuple):
@@ -121,11 +134,15 @@ class Pyramid:
             self._blurred = rung, narrow, wide[: height // 4, : width // 4].astype(np.float32)
         return self._blurred[1:]
 
-    def ink(self, rung: Rung, light: bool = False, contrast: float = FRAME_CONTRAST) -> Mask:
-        """Mark the pixels of the rung's level that stand out from their surroundings."""
+    def mask(self, rung: Rung, ink: Ink = Ink.DARK, boldness: float = 1.0) -> Mask:
+        """Mark the pixels of the rung's level that stand out from their surroundings.
+
+        They must do so by `boldness` times the ink's usual contrast.
+        """
         narrow, around = self._blurs(rung)
         height, width = narrow.shape
-        step = around * contrast + NOISE_FLOOR
+        light = ink is Ink.LIGHT
+        step = around * (ink.contrast * boldness) + NOISE_FLOOR
         limit = np.minimum(around + step, 0xFFFF) if light else np.maximum(around - step, 0)
         limits = spread(limit.astype(np.uint16)).view(np.uint16)[:, None]
         rows = narrow.reshape(-1, 4, width)
@@ -135,10 +152,10 @@ class Pyramid:
         mask[:, :edge] = mask[:, max((self.width >> rung.level) - edge, 0) :] = False
         return mask
 
-    def blobs(self, rung: Rung, light: bool = False, contrast: float = FRAME_CONTRAST) -> Blobs:
+    def blobs(self, rung: Rung, ink: Ink = Ink.DARK, boldness: float = 1.0) -> Blobs:
         """Find the blobs at one rung, in pixels of the full image, from the top down."""
-        xy, areas = Components(self.ink(rung, light, contrast)).measure()
-        found = Blobs(xy, areas, rung.sigma / 2**rung.level, light)
+        xy, areas = Components(self.mask(rung, ink, boldness)).measure()
+        found = Blobs(xy, areas, rung.sigma / 2**rung.level, ink)
         unit = found.sigma**2
         kept = (areas >= MIN_AREA * unit) & (areas <= MAX_AREA * unit)
         solid = kept & (areas >= SPECK_AREA * unit)

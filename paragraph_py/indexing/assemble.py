@@ -53,7 +53,7 @@ def _raw(array: NDArray[Any]) -> memoryview:
 def point_sections(pages: Sequence[IndexedPage]) -> tuple[NDArray[Any], NDArray[Any], Codes]:
     """Lay pages out flat: their sizes, their layers' records, and all their points."""
     layers = [(number, layer) for number, page in enumerate(pages) for layer in page.layers]
-    rows = [(n, len(layer.codes), layer.keyed, layer.sigma, layer.light) for n, layer in layers]
+    rows = [(n, len(layer.codes), layer.keyed, layer.sigma, layer.ink) for n, layer in layers]
     records = np.array(rows, LAYER)
     sizes = np.array([(page.width, page.height) for page in pages], PAGE)
     points = np.concatenate([np.empty(0, "<u4"), *(layer.codes for _, layer in layers)])

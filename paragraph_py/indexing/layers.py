@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import Blobs, Pyramid, Rung
+from paragraph_py.extraction.blobs import Blobs, Ink, Pyramid, Rung
 from paragraph_py.extraction.rules import without_rules
 from paragraph_py.geometry import Mask
 from paragraph_py.keys.leaders import without_leaders
@@ -17,14 +17,24 @@ from paragraph_py.options import Detail
 from paragraph_py.pack.points import Layer, encode
 from paragraph_py.sources.pages import PageImage
 
-PAGE_CONTRAST = 0.04  # a little above a frame's, since a lens takes some contrast away
+PAGE_BOLDNESS = 1.38  # a threshold above a frame's, since a lens takes some contrast away
 LADDER = [Rung(level, passes) for level in range(5) for passes in (2, 4)]
 # Square sigmas: the typical blob while blobs are words. Past that, it halves with each rung.
 WORD_AREA = 50.0
 LEADER_AREA = 25.0  # square sigmas; blobs this small say nothing of the print's size
-# Further layers, the most useful first, in rungs from the words: glyphs, then what lies between.
-FURTHER = (-3, -1, -2, 1, -4, 2)
-LIGHT = (0, -2, -3)  # the same for light print
+# Further layers, the most useful first, in rungs from the words.
+FURTHER = (
+    (-2, Ink.GLYPHS),
+    (0, Ink.LIGHT),
+    (-1, Ink.DARK),
+    (-2, Ink.LIGHT),
+    (1, Ink.DARK),
+    (-2, Ink.DARK),
+    (-3, Ink.GLYPHS),
+    (-3, Ink.LIGHT),
+    (2, Ink.DARK),
+)
+MIN_DARK_SHARE = 0.02  # of a page, before light print is looked for
 LIGHT_BACKGROUND = 0.7  # of the paper's brightness: light print lies on something darker
 RULE_LENGTH = 16  # sigmas: longer than any stroke of a letter
 POINT_BYTES, KEY_BYTES = 4.0, 4.7
@@ -40,8 +50,8 @@ class Budget:
 
 BUDGETS: dict[Detail, Budget] = {
     "compact": Budget(2200, 0.2),
-    "standard": Budget(4500, 0.6),
-    "fine": Budget(32000, 1.0),
+    "standard": Budget(4350, 0.6),
+    "fine": Budget(30000, 1.0),
 }
 FURTHER_KEYED_SHARE = 0.4  # a further layer is worth its points only with this many keys
 SCAN_ALLOWANCE = 4  # times the budget for a scan or photograph, whose scale and tone are guesses
@@ -60,15 +70,15 @@ class _Ladder:
     def __init__(self, page: PageImage) -> None:
         self._page = page
         self._pyramid = Pyramid(without_rules(page.grey, int(RULE_LENGTH * page.usual_sigma)))
-        self._found: dict[tuple[int, bool], Blobs] = {}
+        self._found: dict[tuple[int, Ink], Blobs] = {}
 
-    def blobs(self, step: int, light: bool = False) -> Blobs:
-        if (step, light) not in self._found:
-            found = without_leaders(self._pyramid.blobs(LADDER[step], light, PAGE_CONTRAST))
-            if light:
+    def blobs(self, step: int, ink: Ink = Ink.DARK) -> Blobs:
+        if (step, ink) not in self._found:
+            found = without_leaders(self._pyramid.blobs(LADDER[step], ink, PAGE_BOLDNESS))
+            if ink is Ink.LIGHT:
                 found = found.subset(self._on_dark(found))
-            self._found[step, light] = found.scaled(1 / self._page.scale)
-        return self._found[step, light]
+            self._found[step, ink] = found.scaled(1 / self._page.scale)
+        return self._found[step, ink]
 
     def _on_dark(self, blobs: Blobs) -> Mask:
         """Tell light print from the gaps in dark print."""
@@ -79,14 +89,14 @@ class _Ladder:
         """How much of the page could carry light print."""
         return float((self._pyramid.grey(4) < LIGHT_BACKGROUND * 255).mean())
 
-    def word_step(self, light: bool) -> int:
+    def word_step(self, ink: Ink) -> int:
         """The rung at which letters have run together and words have not."""
         misfit = np.abs(np.log([rung.sigma / self._page.usual_sigma for rung in LADDER]))
         step = usual = int(misfit.argmin())
-        while step > max(usual - 2, 1) and 0 < _typical_area(self.blobs(step, light)) < WORD_AREA:
+        while step > max(usual - 2, 1) and 0 < _typical_area(self.blobs(step, ink)) < WORD_AREA:
             step -= 1
         while usual <= step < len(LADDER) - 1:
-            here, above = self.blobs(step, light), self.blobs(step + 1, light)
+            here, above = self.blobs(step, ink), self.blobs(step + 1, ink)
             if _typical_area(above) < 2 * WORD_AREA or len(above) > 0.8 * len(here):
                 break
             step += 1
@@ -95,14 +105,13 @@ class _Ladder:
     def wanted(self) -> Iterator[Blobs]:
         """Every layer worth having, the words first."""
         dark = self.dark_share()
-        light = dark > 0.5 and len(self.blobs(3, True)) > len(self.blobs(3))
-        words = self.word_step(light)
-        choices = [(words + offset, light) for offset in (0, *FURTHER)]
-        if dark > 0.02:
-            for place, offset in zip((2, 4, 6), LIGHT, strict=True):
-                choices.insert(place, (words + offset, not light))
-        for step, polarity in dict.fromkeys((max(s, 0), p) for s, p in choices if s < len(LADDER)):
-            yield self.blobs(step, polarity)
+        light = dark > 0.5 and len(self.blobs(3, Ink.LIGHT)) > len(self.blobs(3))
+        main = Ink.LIGHT if light else Ink.DARK
+        words = self.word_step(main)
+        choices = [(0, main), *sorted(FURTHER, key=lambda choice: light and choice[1] != main)]
+        for step, ink in dict.fromkeys((max(words + offset, 0), ink) for offset, ink in choices):
+            if step < len(LADDER) and (ink is not Ink.LIGHT or dark > MIN_DARK_SHARE):
+                yield self.blobs(step, ink)
 
 
 def page_layers(page: PageImage, detail: Detail) -> list[Layer]:
@@ -116,7 +125,7 @@ def page_layers(page: PageImage, detail: Detail) -> list[Layer]:
         if len(blobs) <= RING or (layers and affordable < share * len(blobs)):
             continue
         keyed = min(len(blobs), max(affordable, int(share * len(blobs))))
-        layers.append(Layer(encode(blobs, max(page.size)), blobs.sigma, blobs.light, keyed))
+        layers.append(Layer(encode(blobs, max(page.size)), blobs.sigma, blobs.ink, keyed))
         left -= POINT_BYTES * len(blobs) + KEY_BYTES * keyed
         if left < 0.15 * budget.size:
             break

@@ -11,6 +11,7 @@ from paragraph_py.keys.neighbours import nearest
 DOT_AREA = 45.0  # square sigmas, at most
 MIN_DOT_SHARE = 0.4  # of the blobs; with fewer small ones there is no need to look
 MIN_DOTS = 12
+DOT_SPREAD = 2.2  # times the usual dot's area; a column of digits is as even, but larger
 EVENNESS = 0.2  # of a step: how far a dot may lie from midway between its two neighbours
 AREA_RATIO = 1.6
 
@@ -27,6 +28,8 @@ def without_leaders(blobs: Blobs) -> Blobs:
     dots &= ((ratios < AREA_RATIO) & (ratios > 1 / AREA_RATIO)).all(axis=1)
     if dots.sum() < max(MIN_DOTS, len(small) / 4):
         return blobs
+    areas = blobs.areas[small]
+    dots &= areas < DOT_SPREAD * np.sort(areas[dots])[dots.sum() // 2]
     kept = np.ones(len(blobs), np.bool_)
     kept[small[dots]] = kept[sides[dots]] = False
     return blobs.subset(kept)

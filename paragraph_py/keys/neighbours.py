@@ -35,7 +35,8 @@ def _closest(x: Floats, y: Floats, centres: Indices, candidates: Indices, count:
     dx *= dx
     dy *= dy
     dx += dy
-    columns = smallest(dx, count + 1)[:, 1:]
+    dx[(np.arange(len(centres)), centres) if candidates.ndim == 1 else candidates == centres[:, None]] = np.inf
+    columns = smallest(dx, count)
     return candidates[np.arange(len(centres))[:, None], columns] if candidates.ndim == 2 else columns
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from paragraph_py.extraction.blobs import Blobs
+from paragraph_py.extraction.blobs import Blobs, Ink
 from paragraph_py.geometry import Floats, Points
 
 Codes = NDArray[np.uint32]
@@ -17,7 +17,7 @@ AREA_STEPS = 16  # in a doubling of area
 AREAS: Floats = 2 ** (np.arange(256) / AREA_STEPS)  # square sigmas, by code
 
 LAYER = np.dtype(
-    [("page", "<u4"), ("points", "<u4"), ("keyed", "<u4"), ("sigma", "<f4"), ("light", "<u4")]
+    [("page", "<u4"), ("points", "<u4"), ("keyed", "<u4"), ("sigma", "<f4"), ("ink", "<u4")]
 )
 
 
@@ -27,7 +27,7 @@ class Layer:
 
     codes: Codes  # ascending, so from the top of the page down
     sigma: float  # in the page's unit
-    light: bool
+    ink: Ink
     keyed: int  # how many points, the smallest first, get a key
 
 
@@ -47,6 +47,6 @@ def positions(codes: Codes) -> Points:
     return xy
 
 
-def decode(codes: Codes, extent: float, sigma: float, light: bool) -> Blobs:
+def decode(codes: Codes, extent: float, sigma: float, ink: Ink) -> Blobs:
     """Unpack a layer, in the page's unit."""
-    return Blobs(positions(codes) * (extent / STEPS), AREAS[codes & 255] * sigma**2, sigma, light)
+    return Blobs(positions(codes) * (extent / STEPS), AREAS[codes & 255] * sigma**2, sigma, ink)

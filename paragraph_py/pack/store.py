@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from paragraph_py.errors import PackError
-from paragraph_py.extraction.blobs import Blobs
+from paragraph_py.extraction.blobs import Blobs, Ink
 from paragraph_py.geometry import Indices
 from paragraph_py.keys.codebook import BINS, Codebook
 from paragraph_py.options import DEFAULT_METHOD, METHODS, Method
@@ -97,6 +97,8 @@ class Store:
         require(self.first_pages[-1] == count == len(self.kin), "its pages are miscounted")
         require(self.first_points[-1] == len(self.points), "its points are miscounted")
         require((owners < count).all() and (owners[1:] >= owners[:-1]).all(), "a layer is astray")
+        require((self.layers["ink"] <= max(Ink)).all(), "a layer's ink is unknown")
+        require((self.layers["keyed"] <= self.layers["points"]).all(), "its keys are miscounted")
         require((self.kin["family"] < count).all(), "a look-alike is astray")
         for lengths in (self.pages["width"], self.pages["height"], self.layers["sigma"]):
             require(((lengths > 1e-4) & (lengths < 1e9)).all(), "a length is impossible")
@@ -150,6 +152,6 @@ class Store:
 
     def blobs(self, layer: int) -> Blobs:
         """A layer's points, in its page's unit."""
-        page, _, _, sigma, light = self.layers[layer].item()
+        page, _, _, sigma, ink = self.layers[layer].item()
         codes = self.points[self.first_points[layer] : self.first_points[layer + 1]]
-        return decode(codes, self.extents[page], sigma, bool(light))
+        return decode(codes, self.extents[page], sigma, Ink(ink))

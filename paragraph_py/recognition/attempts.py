@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import FRAME_CONTRAST, Rung
+from paragraph_py.extraction.blobs import Ink, Rung
 from paragraph_py.recognition.frame import Frame, Look
 from paragraph_py.recognition.votes import Effort
 
@@ -19,8 +19,9 @@ STEADY = Effort(among=6, doubts=3, max_cost=1.0, centres=1500, hits=80)
 THOROUGH = Effort(among=7, doubts=3, max_cost=1.2, centres=2500, hits=200)
 
 USUAL_SIDE = 1280  # pixels: the longer side of the frame that the rungs below are given for
+SMALL_SIDE = 800  # pixels: a frame this small holds few words, and is cheap to try again
 STRETCH = 1.9  # undoes a tilt of 58 degrees
-FAINT, BOLD = 0.015, 0.06  # thresholds that join broken words, and that part smeared ones
+FAINT, BOLD = 0.5, 2.0  # thresholds that join broken words, and that part smeared ones
 
 # A sharp, upright view of print keeps its blobs from one rung to the next. One with this many
 # would have given its page dozens of hits in the first few attempts.
@@ -36,19 +37,19 @@ class Attempt:
 
     rung: Rung
     effort: Effort = STEADY
-    light: bool = False
-    contrast: float = FRAME_CONTRAST
+    ink: Ink = Ink.DARK
+    boldness: float = 1.0  # times the usual threshold
     stretch_angle: float | None = None  # radians: the direction in which a tilt has shortened it
 
     def look(self, frame: Frame) -> Look:
         """Look at the frame in this way."""
         if self.stretch_angle is None:
-            return frame.as_is(self.rung, self.light)
+            return frame.as_is(self.rung, self.ink)
         along = np.array([math.cos(self.stretch_angle), math.sin(self.stretch_angle), 0])
         squeeze = np.eye(3) + (1 / STRETCH - 1) * np.outer(along, along)
         corners = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]) * (frame.width, frame.height)
         area = corners @ np.linalg.inv(squeeze[:2, :2])
-        return frame.redrawn(squeeze, area, self.rung.sigma, self.light)
+        return frame.redrawn(squeeze, area, self.rung.sigma, self.ink)
 
 
 @lru_cache(maxsize=8)
@@ -64,14 +65,23 @@ def schedule(width: int, height: int) -> tuple[Attempt, ...]:
     attempts = [
         Attempt(usual, QUICK),
         *(Attempt(rung) for rung in (usual, biggish, small, big, fine, large)),
-        *(Attempt(rung, light=True) for rung in (usual, small, big)),
-        *(Attempt(rung, THOROUGH, contrast=FAINT) for rung in (usual, big, biggish, smallish)),
+        *(Attempt(rung, THOROUGH, Ink.GLYPHS) for rung in (small, fine, smallish, biggish, big, finest)),
+        *(Attempt(rung, ink=Ink.LIGHT) for rung in (usual, small, big)),
+        *(Attempt(rung, THOROUGH, boldness=FAINT) for rung in (usual, big, biggish, smallish)),
         *(Attempt(rung, THOROUGH) for rung in (smallish, finest, largest)),
+        *(Attempt(rung, THOROUGH, Ink.GLYPHS, 0.68) for rung in (finest, fine, small, usual)),
         *(Attempt(biggish, THOROUGH, stretch_angle=turn) for turn in turns),
         *(Attempt(smallish, THOROUGH, stretch_angle=turn + math.pi / 8) for turn in turns),
-        *(Attempt(rung, THOROUGH, contrast=BOLD) for rung in (biggish, small, fine)),
-        *(Attempt(rung, light=True) for rung in (fine, large)),
+        *(Attempt(rung, THOROUGH, boldness=BOLD) for rung in (biggish, small, fine)),
+        *(Attempt(rung, ink=Ink.LIGHT) for rung in (fine, large)),
     ]
+    if max(width, height) <= SMALL_SIDE:
+        attempts += [
+            Attempt(rung, THOROUGH, Ink.GLYPHS, boldness)
+            for boldness in (0.84, 1.3, 0.5)
+            for rung in (finest, fine, small, smallish, biggish, big)
+        ]
+        attempts += [Attempt(usual, THOROUGH, Ink.GLYPHS, stretch_angle=turn) for turn in turns]
     if up:  # a small page far off, or tiny print
         attempts += [Attempt(Rung(up - 1, 4)), Attempt(Rung(up - 1, 2))]
     return tuple(attempts)

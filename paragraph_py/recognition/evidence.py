@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from paragraph_py.extraction.blobs import SPECK_AREA, Blobs
 from paragraph_py.geometry import Floats, Mask, area_scales, project, squared_lengths
+from paragraph_py.keys.neighbours import nearest
 from paragraph_py.recognition.frame import Look, Frame
 from paragraph_py.recognition.growth import MISS, Fit
 from paragraph_py.recognition.view import View
@@ -18,6 +20,7 @@ PAGE_MARGIN = 0.025  # of the page's size, where its edge and the desk make blob
 # Words are long and short, and so are their blobs. Dots and columns of figures pair with any
 # other such, but their areas do not correlate.
 MIN_CORRELATION = 0.88
+MIN_BREADTH = 6.0  # sigmas, as a standard deviation: more than a column of page numbers
 
 # At a glance: so clear that nothing need be redrawn.
 PLAIN_PAIRS = 30
@@ -32,6 +35,9 @@ BARE_PAPER = (0.97, 1.6)  # times as bright as the nearest print; a finger or gl
 DESK = 0.75  # times as bright as the print; darker blobs lie beyond a curled edge, or in pictures
 PATCH_RATIO = 3.0  # a patch of ink is accounted for by confirmed words of a third its area
 MAX_ANCHORS = 200
+PASSAGE_NEIGHBOURS = 5
+# Against one confirmed point each. Paper also looks bare where it is out of focus.
+FOREIGN_WEIGHT, PASSAGE_WEIGHT, MISSING_WEIGHT = 2.0, 6.0, 0.7
 DOUBT = 5  # counted against every page, so that a handful of words is never enough
 
 
@@ -60,13 +66,21 @@ def expected_areas(fit: Fit) -> Floats:
     return fit.page.areas * area_scales(fit.page_to_view, fit.page.xy)
 
 
-def is_varied(fit: Fit) -> bool:
-    """Whether the paired blobs are large and small where the page's are."""
+def correlation(fit: Fit) -> float:
+    """Of the paired blobs' areas with the page's; 0 for pairs along one line or column."""
+    offsets = (fit.on_page - fit.on_page.sum(axis=0) / len(fit)) / fit.page.sigma
+    (xx, both), (_, yy) = (offsets.T @ offsets / len(fit)).tolist()
+    if (xx + yy) / 2 - math.hypot((xx - yy) / 2, both) < MIN_BREADTH**2:
+        return 0.0
     expected = np.log(np.maximum(expected_areas(fit)[fit.page_rows], 1e-9))
     seen = np.log(fit.view.blobs.areas[fit.view_rows])
     expected, seen = expected - expected.sum() / len(fit), seen - seen.sum() / len(fit)
-    norm = math.sqrt((expected @ expected) * (seen @ seen))
-    return bool(expected @ seen > MIN_CORRELATION * norm)
+    return float(expected @ seen / (math.sqrt((expected @ expected) * (seen @ seen)) + 1e-9))
+
+
+def is_varied(fit: Fit) -> bool:
+    """Whether the paired blobs are large and small where the page's are."""
+    return correlation(fit) > MIN_CORRELATION
 
 
 def is_plain(fit: Fit, frame: Frame) -> bool:
@@ -92,18 +106,50 @@ class Evidence:
     """A page beside a close-up of it. Words split and merge with the threshold, so what counts
     against the page is only what no threshold mends."""
 
-    confirmed: int  # points of the page that some threshold shows in place
-    missing: Mask  # (N,) points of the page where the frame shows bare paper
-    explained: Mask  # (F,) the close-up's firm blobs that the page accounts for
-    foreign: Mask  # (F,) those that lie on the page, and that it does not
+    visible: Mask  # (N,) points of the page that the frame takes in
+    confirmed_points: Mask  # (N,) those that some threshold shows in place
+    missing: Mask  # (N,) those where the frame shows bare paper
+    explained: Mask  # (F,) the look's firm blobs that are points of the page
+    accounted: Mask  # (F,) those, and the pieces and mergers of such points
+    foreign: Mask  # (F,) the others that lie on the page
+    passages: int  # foreign blobs among other such: a passage that the page does not have
     miss: float  # of the pairs, root mean square, in sigmas
-    varied: bool
+    correlation: float
 
-    @property
+    @cached_property
+    def confirmed(self) -> int:
+        """How many points speak for the page."""
+        return int(self.confirmed_points.sum())
+
+    def share(self, strictness: float) -> float:
+        """From 0 to 1: how much of the evidence is for the page.
+
+        Args:
+            strictness: from 0 to 1, how far a foreign passage is taken at its word. A crease or
+                a picture makes one too.
+        """
+        if self.correlation <= MIN_CORRELATION:
+            return 0.0
+        against = (
+            FOREIGN_WEIGHT * self.foreign.sum()
+            + PASSAGE_WEIGHT * strictness * self.passages
+            + MISSING_WEIGHT * self.missing.sum()
+            + DOUBT
+        )
+        return float(self.confirmed / (self.confirmed + against))
+
+    @cached_property
     def agreement(self) -> float:
-        """From 0 to 1: the share of the evidence that is for the page."""
-        against = 2 * self.foreign.sum() + 0.7 * self.missing.sum() + DOUBT
-        return float(self.confirmed / (self.confirmed + against)) if self.varied else 0.0
+        """The share, with all foreign blobs alike."""
+        return self.share(0)
+
+
+def _passages(firm: View, foreign: Mask) -> int:
+    rows = foreign.nonzero()[0]
+    if len(rows) <= PASSAGE_NEIGHBOURS:
+        return 0
+    around = foreign[nearest(firm.blobs.xy, PASSAGE_NEIGHBOURS, rows)]
+    return int((around.sum(axis=1) >= PASSAGE_NEIGHBOURS - 1).sum())
 
 
 def weigh(fit: Fit, close: Look, frame: Frame) -> Evidence:
@@ -132,16 +178,20 @@ def weigh(fit: Fit, close: Look, frame: Frame) -> Evidence:
     lit = brightness[fit.page_rows]
     missing = visible & ~confirmed & (under < 0)
     anchors = slice(None, None, len(fit) // MAX_ANCHORS + 1)
-    nearest = squared_lengths(fit.predicted[missing, None] - fit.in_view[anchors]).argmin(axis=1)
-    ratios = brightness[missing] / (lit[anchors][nearest] + 1)
+    closest = squared_lengths(fit.predicted[missing, None] - fit.in_view[anchors]).argmin(axis=1)
+    ratios = brightness[missing] / (lit[anchors][closest] + 1)
     missing[missing] = (ratios > BARE_PAPER[0]) & (ratios < BARE_PAPER[1])
     on_paper = close.brightness(firm.blobs.xy) > DESK * np.sort(lit)[len(fit) // 4]
     misses = squared_lengths(fit.predicted[fit.page_rows] - fit.in_view)
+    foreign = on_page(fit, firm, frame) & on_paper & ~explained & ~pieces
     return Evidence(
-        confirmed=int((confirmed & visible).sum()),
+        visible=visible,
+        confirmed_points=confirmed & visible,
         missing=missing,
         explained=explained,
-        foreign=on_page(fit, firm, frame) & on_paper & ~explained & ~pieces,
+        accounted=explained | pieces,
+        foreign=foreign,
+        passages=_passages(firm, foreign),
         miss=math.sqrt(misses.sum() / len(fit)) / fit.view.blobs.sigma,
-        varied=is_varied(fit),
+        correlation=correlation(fit),
     )

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from paragraph_py.extraction.blobs import FRAME_CONTRAST, Blobs, Pyramid, Rung
+from paragraph_py.extraction.blobs import Blobs, Ink, Pyramid, Rung
 from paragraph_py.extraction.components import Components
 from paragraph_py.extraction.resample import resample
 from paragraph_py.geometry import Floats, Indices, Mask, Matrix, Points, project
@@ -17,7 +17,8 @@ from paragraph_py.recognition.view import IDENTITY, View
 
 REDRAWN = Rung(0, 6)  # the blur of a redrawn view: enough to hide nearest-pixel sampling
 MAX_REDRAWN = 4_000_000  # pixels
-OTHER_CONTRASTS = (0.06, 0.012, 0.10)  # the first is the one that firm blobs must survive
+# Other thresholds, as times the usual one; firm blobs must survive the first.
+BOLDNESS, GLYPH_BOLDNESS = (2.0, 0.4, 3.3), (1.3, 0.4, 0.7)
 FIRM_MISS = 0.7  # sigmas that a firm blob may move when the threshold does
 
 
@@ -40,33 +41,33 @@ class Frame:
         # Green is most of luminance and a sensor's sharpest channel, in RGB and BGR alike.
         self.pyramid = Pyramid(image if image.ndim == 2 else image[..., 1])
         self.height, self.width = image.shape[:2]
-        self._looks: dict[tuple[Rung, bool], Look] = {}
+        self._looks: dict[tuple[Rung, Ink], Look] = {}
 
     def holds(self, xy: Points, margin: float = 0.0) -> Mask:
         """Mark the (N, 2) places that lie in the frame, at least `margin` pixels from its edge."""
         return _within(xy, (self.width, self.height), margin)
 
-    def as_is(self, rung: Rung, light: bool = False) -> Look:
+    def as_is(self, rung: Rung, ink: Ink = Ink.DARK) -> Look:
         """The frame as it is, at one scale."""
-        if (rung, light) not in self._looks:
-            self._looks[rung, light] = Look(self, self.pyramid, rung, light)
-        return self._looks[rung, light]
+        if (rung, ink) not in self._looks:
+            self._looks[rung, ink] = Look(self, self.pyramid, rung, ink)
+        return self._looks[rung, ink]
 
-    def redrawn(self, plane_to_frame: Matrix, area: Points, sigma: float, light: bool) -> Look:
+    def redrawn(self, plane_to_frame: Matrix, area: Points, sigma: float, ink: Ink) -> Look:
         """Redraw the frame as if seen square-on to a plane in it.
 
         Args:
             plane_to_frame: where the plane lies.
             area: (N, 2) places on the plane that the close-up must take in.
             sigma: the blur, in the plane's unit.
-            light: look for light print on dark.
+            ink: what to look for.
         """
         low, high = area.min(axis=0) - 12 * sigma, area.max(axis=0) + 12 * sigma
         unit = max(sigma / REDRAWN.sigma, math.sqrt((high - low).prod() / MAX_REDRAWN))
         width, height = (np.ceil((high - low) / unit / 8) * 8).astype(int).tolist()
         to_frame = plane_to_frame @ np.array([[unit, 0, low[0]], [0, unit, low[1]], [0, 0, 1]])
         image = resample(self.pyramid, to_frame, width, height)
-        return Look(self, Pyramid(image), REDRAWN, light, to_frame)
+        return Look(self, Pyramid(image), REDRAWN, ink, to_frame)
 
 
 class Look:
@@ -77,33 +78,34 @@ class Look:
         frame: Frame,
         pyramid: Pyramid,
         rung: Rung,
-        light: bool,
+        ink: Ink,
         to_frame: Matrix = IDENTITY,
     ) -> None:
         # Not the frame itself, which holds us: the cycle would keep its pixels past the search.
         self._frame_size = frame.width, frame.height
         self._pyramid, self._to_frame = pyramid, to_frame
-        self._rung, self._light = rung, light
+        self._rung, self._ink = rung, ink
+        self._others = GLYPH_BOLDNESS if ink is Ink.GLYPHS else BOLDNESS
         self._views: dict[float, View] = {}
 
-    def at(self, contrast: float) -> View:
-        """The blobs that stand out by this much."""
-        if contrast not in self._views:
-            blobs = self._pyramid.blobs(self._rung, self._light, contrast)
+    def at(self, boldness: float) -> View:
+        """The blobs that stand out by this many times the usual contrast."""
+        if boldness not in self._views:
+            blobs = self._pyramid.blobs(self._rung, self._ink, boldness)
             if self._to_frame is not IDENTITY:
                 blobs = blobs.subset(_within(project(self._to_frame, blobs.xy), self._frame_size))
-            self._views[contrast] = View(without_leaders(blobs), self._to_frame)
-        return self._views[contrast]
+            self._views[boldness] = View(without_leaders(blobs), self._to_frame)
+        return self._views[boldness]
 
     @property
     def view(self) -> View:
         """The blobs at the usual threshold."""
-        return self.at(FRAME_CONTRAST)
+        return self.at(1.0)
 
     @cached_property
     def views(self) -> list[View]:
         """The usual view, and then those of the other thresholds that show anything."""
-        return [self.view, *(view for view in map(self.at, OTHER_CONTRASTS) if len(view))]
+        return [self.view, *(view for view in map(self.at, self._others) if len(view))]
 
     def _twins(self, view: View, blobs: Blobs) -> tuple[Indices, Mask]:
         rows, distances = view.at(blobs.xy)
@@ -122,7 +124,7 @@ class Look:
 
     @cached_property
     def _patches(self) -> Components:
-        return Components(self._pyramid.ink(self._rung, self._light, min(OTHER_CONTRASTS)))
+        return Components(self._pyramid.mask(self._rung, self._ink, min(self._others)))
 
     def patches(self, xy: Points) -> tuple[Indices, Floats]:
         """The patch of ink at each of (N, 2) places, or -1, and the area of every patch.
@@ -135,4 +137,4 @@ class Look:
     def brightness(self, xy: Points) -> Floats:
         """How like bare paper each of (N, 2) places is, from 0 to 255."""
         grey = self._pyramid.brightness(xy, self._rung.level + 2)
-        return 255 - grey if self._light else grey
+        return 255 - grey if self._ink is Ink.LIGHT else grey

@@ -3,99 +3,129 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
-from paragraph_py.geometry import Points, area_scales
+import numpy as np
+
+from paragraph_py.extraction.blobs import Blobs
+from paragraph_py.geometry import Points, area_scales, project
+from paragraph_py.recognition.evidence import CONFIRMING_MISS, expected_areas
 from paragraph_py.recognition.frame import Frame
 from paragraph_py.recognition.target import Page, Target
-from paragraph_py.recognition.verify import Case, examine, fit_to
+from paragraph_py.recognition.verify import Case, close_up, examine, fit_to, first_pairs, in_sight
+from paragraph_py.recognition.view import View
 from paragraph_py.recognition.warp import Warp
 
 SAME_SCALE = 0.15  # in the logarithm of two layers' blurs, as the frame sees them
-MIN_BLUR = 0.6  # pixels of the frame; a layer finer than this cannot be seen in it
+MIN_BLUR = 0.7  # pixels of the frame; a layer finer than this cannot be seen in it
 DECISIVE = 2  # blobs, beyond those that cancel out
 NOISE = 1.5  # times the blobs that speak for the other page, which chance also gives this one
+FINALISTS, FINAL_SHARE = 6, 0.95  # of a large family: the best few, and all with as many pairs
+MIN_OWN = 6  # points in view that a page has and its rival lacks, before they must be seen
+OWN_SHARE = 0.5  # of the rate at which its other points are confirmed
+LEVEL = 0.15  # of agreement, between pages that have no layer in common
 
 
-def lead(first: Case, second: Case) -> tuple[int, int]:
-    """Count what speaks for only one of two pages fitted to one close-up: for each, in turn."""
+def _lead(first: Case, second: Case) -> tuple[int, int]:
+    """Count what speaks for only one of two pages fitted to one look: for each, in turn."""
     ours, theirs = first.evidence, second.evidence
     absent = int(theirs.missing.sum()) - int(ours.missing.sum())
     return (
-        int((ours.explained & theirs.foreign).sum()) + max(absent, 0),
-        int((theirs.explained & ours.foreign).sum()) + max(-absent, 0),
+        int((ours.explained & ~theirs.accounted).sum()) + max(absent, 0),
+        int((theirs.explained & ~ours.accounted).sum()) + max(-absent, 0),
     )
 
 
 def _beats(first: Case, second: Case) -> bool:
-    ours, theirs = lead(first, second)
+    ours, theirs = _lead(first, second)
     return ours >= DECISIVE + NOISE * theirs
 
 
+def _lacks_its_own(case: Case, rival: Case) -> bool:
+    """Whether the frame shows what two pages share, but not what sets this one apart.
+
+    That is another copy of their template, which the pack does not hold.
+    """
+    fit, evidence = case.fit, case.evidence
+    near = np.abs(rival.fit.predicted - fit.in_view.mean(axis=0)).max(axis=1) < 1e4
+    theirs = Blobs(rival.fit.predicted, expected_areas(rival.fit), fit.view.blobs.sigma)
+    other = View(theirs.subset(near & (theirs.xy.min(axis=1) > 0)))
+    rows, distances = other.at(fit.predicted)
+    shared = (distances < CONFIRMING_MISS**2) & other.alike(rows, expected_areas(fit))
+    own, common = (evidence.confirmed_points[evidence.visible & m] for m in (~shared, shared))
+    return len(own) >= MIN_OWN and bool(own.sum() * len(common) < OWN_SHARE * common.sum() * len(own))
+
+
 def _blur(target: Target, warp: Warp, at: Points) -> float:
-    scale = area_scales(warp.page_to_frame, warp.to_page(at))[0]
-    return target.blobs.sigma * math.sqrt(abs(scale))
+    """The blur of a layer, in pixels of the frame at a place there."""
+    scale = area_scales(warp.page_to_frame, project(np.linalg.inv(warp.page_to_frame), at))[0]
+    return target.blobs.sigma * math.sqrt(abs(scale)) + 1e-9
 
 
-def _beside(frame: Frame, leader: Case, page: Page, warp: Warp) -> Case | None:
-    """Fit a rival to the leader's close-up, by its layer of the same scale."""
-    fit = leader.fit
-    at = fit.view.in_frame(fit.in_view.mean(axis=0, keepdims=True))
-    for target in page.layers():
-        ratio = _blur(target, warp, at) / fit.frame_sigma
-        if target.blobs.light == fit.page.light and abs(math.log(ratio + 1e-9)) < SAME_SCALE:
-            in_frame = warp.to_frame(target.blobs.xy)
-            return fit_to(frame, leader.close, target, warp.page_to_frame, in_frame)
-    return None
+def _rounds(frame: Frame, first: Case, warps: dict[Page, Warp]) -> Iterator[dict[Page, Case]]:
+    """For each layer of the first page, fit the pages still in `warps` to one shared look."""
+    own, warp = first.fit.target.page, first.fit.warp()
+    at = first.fit.view.in_frame(first.fit.in_view.mean(axis=0, keepdims=True))
+    for stage in own.layers():
+        blur = _blur(stage, warp, at)
+        targets = {
+            page: target
+            for page in warps
+            for target in page.layers()
+            if target.blobs.ink == stage.blobs.ink
+            and abs(math.log(_blur(target, warps[page], at) / blur)) < SAME_SCALE
+        }
+        if len(targets) < 2 or blur < MIN_BLUR:
+            continue
+        # Print that lies off one page may be what speaks for another.
+        seen = np.concatenate([in_sight(frame, t, warps[p].page_to_frame) for p, t in targets.items()])
+        look = close_up(frame, stage, warp.page_to_frame, seen)
+        if look is None:
+            continue
+        starts = {page: first_pairs(look, target, warps[page]) for page, target in targets.items()}
+        counts = sorted((len(points) for points, _ in starts.values()), reverse=True)
+        needed = min(counts[:FINALISTS][-1], FINAL_SHARE * counts[0])
+        cases = {}
+        for page, pairs in starts.items():
+            if len(pairs[0]) < needed:
+                del warps[page]
+            elif case := fit_to(frame, look, targets[page], *pairs):
+                cases[page] = case
+        best = max((case.evidence.agreement for case in cases.values()), default=0)
+        if best > 0.6 * first.evidence.agreement:  # else the frame cannot show this layer
+            yield cases
 
 
-def settle(frame: Frame, first: Case, rivals: Mapping[Page, Warp]) -> tuple[Case, list[Page]]:
+def settle(frame: Frame, first: Case, rivals: Mapping[Page, Warp]) -> tuple[Case, list[Page]] | None:
     """Find the page that the frame shows, and those that nothing in view tells from it.
 
-    Pages are compared at the scale where the first was found, and those still level at each
-    other scale that the frame can show.
+    Pages are compared by their words, and those still level by each other layer in turn.
     """
-    warps = dict(rivals)
-    warp = first.fit.warp()
-    at = first.fit.view.in_frame(first.fit.in_view.mean(axis=0, keepdims=True))
-    others = [
-        target
-        for target in first.fit.target.page.layers()
-        if (target.blobs.sigma, target.blobs.light) != (first.fit.page.sigma, first.fit.page.light)
-        and _blur(target, warp, at) > MIN_BLUR
-    ]
-    cases = {first.fit.target.page: first}
-    warps[first.fit.target.page] = warp
+    warps = {first.fit.target.page: first.fit.warp(), **rivals}
+    best_case = {first.fit.target.page: first}
     points = dict.fromkeys(warps, 0)
-    for target in [None, *others]:
-        stage = first if target is None else examine(frame, target, warp)
-        if stage is None or (target and stage.evidence.agreement < 0.6 * first.evidence.agreement):
-            continue
-        own = stage.fit.target.page
-        level = {p: stage if p == own else _beside(frame, stage, p, w) for p, w in warps.items()}
-        present = {page: case for page, case in level.items() if case}
-        if not present:
-            continue
-        best = max(present.values(), key=lambda case: case.evidence.agreement)
-        for page, case in present.items():
-            cases.setdefault(page, case)
-            ours, theirs = lead(case, best)
+    for number, cases in enumerate(_rounds(frame, first, warps)):
+        best = max(cases.values(), key=lambda case: (case.evidence.explained.sum(), case.margin))
+        for page, case in cases.items():
+            if page not in best_case or case.margin > best_case[page].margin:
+                best_case[page] = case
+            ours, theirs = _lead(case, best)
             points[page] += ours - theirs
-            if any(_beats(other, case) for other in (best, present.get(own, best))):
+            others = [other for other in cases.values() if other is not case][:FINALISTS]
+            if any(_beats(other, case) for other in (best, *others)) or (
+                not number and any(_lacks_its_own(case, other) for other in others)
+            ):
                 del warps[page]
-        if len(warps) == 1:
+        if len(warps) < 2:
             break
 
     # A rival with no layer in common stands or falls by its own evidence.
-    for page in [page for page in warps if page not in cases]:
-        alone = examine(frame, page.layers()[0], warps[page])
-        if alone is None or alone.margin < 0:
-            del warps[page]
-        else:
-            cases[page] = alone
-    if not warps:
-        return first, []
-    best_agreement = max(cases[page].evidence.agreement for page in warps)
-    left = [page for page in warps if cases[page].evidence.agreement > best_agreement - 0.15]
-    left.sort(key=lambda page: (-points[page], -cases[page].evidence.agreement, page.index))
-    return cases[left[0]], left[1:]
+    for page in warps.keys() - best_case.keys():
+        if page.layers() and (alone := examine(frame, page.layers()[0], warps[page])):
+            best_case[page] = alone
+    left = {page: best_case[page].evidence.agreement for page in warps if page in best_case}
+    ranked = sorted(
+        (page for page in left if left[page] > max(left.values()) - LEVEL),
+        key=lambda page: (-points[page], -round(left[page], 2), page.index),
+    )
+    return (best_case[ranked[0]], ranked[1:]) if ranked else None

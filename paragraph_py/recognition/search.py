@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from paragraph_py.extraction.blobs import Ink
 from paragraph_py.geometry import Indices, project
 from paragraph_py.keys.rings import describe
 from paragraph_py.pack.store import Store
@@ -72,7 +73,7 @@ class Search:
         self._stores = stores
         self.frame = Frame(image)
         self._matches: list[Match] = []
-        self._examined: dict[tuple[Page, float, bool], int] = {}
+        self._examined: dict[tuple[Page, float, Ink], int] = {}
         self._most_blobs = 0
 
     def _leads(self, view: View, effort: Effort) -> list[_Lead]:
@@ -90,7 +91,7 @@ class Search:
 
     def _worth_examining(self, fit: Fit) -> bool:
         """Not if this layer has been turned down before from as good a start."""
-        key = (fit.target.page, fit.page.sigma, fit.page.light)
+        key = (fit.target.page, fit.page.sigma, fit.page.ink)
         if len(fit) < max(PROMISING, 1.25 * self._examined.get(key, 0)) or not is_varied(fit):
             return False
         self._examined[key] = len(fit)
@@ -105,7 +106,9 @@ class Search:
         if case.evidence.confirmed < 2 * PROMISING:
             return
         for target in fit.target.page.layers():
-            if other := examine(self.frame, target, case.fit.warp()):
+            same = (target.blobs.sigma, target.blobs.ink) == (fit.page.sigma, fit.page.ink)
+            # A bent page is worth a second close-up, from the better start that the first gave.
+            if (case.fit.bent or not same) and (other := examine(self.frame, target, case.fit.warp())):
                 yield other
 
     def _rivals(self, case: Case) -> dict[Page, Warp]:
@@ -136,11 +139,11 @@ class Search:
             best = case if best is None or case.margin > best.margin else best
             if best.margin >= 0:
                 break
-        if best is None or best.evidence.confirmed < PROMISING or not best.evidence.varied:
+        if best is None or best.evidence.confirmed < PROMISING or not best.evidence.agreement:
             return None
         rivals = self._rivals(best)
-        winner, level = settle(self.frame, best, rivals) if rivals else (best, [])
-        return _match(winner.fit, level) if winner.margin >= 0 else None
+        verdict = settle(self.frame, best, rivals) if rivals else (best, [])
+        return _match(verdict[0].fit, verdict[1]) if verdict and verdict[0].margin >= 0 else None
 
     def _find(self, look: Look, view: View, effort: Effort) -> Match | None:
         leads = self._leads(view, effort)
@@ -155,7 +158,7 @@ class Search:
             fit = unbend(flat, points, blobs)
             if alone and len(fit) >= PLAIN_PAIRS and (
                 (fit.bent and is_plain(fit, self.frame))
-                or weigh(fit, look, self.frame).agreement >= BEYOND_DOUBT
+                or weigh(fit, look, self.frame).share(1) >= BEYOND_DOUBT
             ):
                 return _match(fit)
             if self._worth_examining(fit) and (match := self._judge(fit)):
@@ -173,8 +176,8 @@ class Search:
     def attempt(self, attempt: Attempt) -> bool:
         """Look at the frame in one way; say whether that found a page."""
         look = attempt.look(self.frame)
-        view = look.at(attempt.contrast)
-        if not attempt.light:
+        view = look.at(attempt.boldness)
+        if attempt.ink is Ink.DARK:
             self._most_blobs = max(self._most_blobs, len(view))
         match = self._find(look, view, attempt.effort)
         while match and not any(match.name == found.name for found in self._matches):

@@ -20,7 +20,7 @@ from paragraph_py.recognition.votes import Ballots
 AROUND = 18  # a hit's own point, its ring, and twelve more that must bear the pose out
 WINDOW = 5.0  # points lie from the top down, so neighbours are within this times sqrt(N) places
 RING_MISS = 1.1  # sigmas, root mean square, between a ring and its affine copy
-NEAR_MISS = 1.8  # sigmas, for the points beyond the ring
+NEAR_MISS = 2.6  # sigmas, for the points beyond the ring
 SCALE_RANGE = 2.3  # between the view's blur and the layer's, either way
 MAX_SQUEEZE = 3.5  # foreshortening: a tilt of 73 degrees
 MIN_BACKING = 3  # of the twelve

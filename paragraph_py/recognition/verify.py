@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paragraph_py.geometry import Matrix, Points, area_scales, project
+from paragraph_py.geometry import Indices, Matrix, Points, area_scales, project
 from paragraph_py.recognition.evidence import Evidence, weigh
 from paragraph_py.recognition.frame import Look, Frame
 from paragraph_py.recognition.growth import MIN_PAIRS, Fit, grow_flat, leap, pair, unbend
@@ -21,6 +21,7 @@ _LATTICE = np.dstack(np.meshgrid(*[np.linspace(0, 1, 25)] * 2)).reshape(-1, 2)
 # loosen the pairs, and then much goes unexplained on the right page too.
 STRICT, LENIENT = 0.56, 0.24
 SHARP_MISS, ROUGH_MISS = 0.45, 0.7  # sigmas
+ROUGH_CORRELATION = 0.94  # of areas: loose pairs are as often chance as creases
 LEAPS = 3
 MIN_CONFIRMED = 14
 # Confirmed points before all of the leniency is given: on a bent page, and on a flat one.
@@ -44,43 +45,49 @@ class Case:
         rough = (evidence.miss - SHARP_MISS) / (ROUGH_MISS - SHARP_MISS) + 0.5 * self.fit.bent
         enough = BENT_CONFIRMED if self.fit.bent else FLAT_CONFIRMED
         rough = min(max(rough, 0), 1) * min(evidence.confirmed / enough, 1) ** 2
-        return evidence.agreement - (STRICT + rough * (LENIENT - STRICT))
+        if evidence.correlation < ROUGH_CORRELATION:
+            rough = 0
+        return evidence.share(1 - rough) - (STRICT + rough * (LENIENT - STRICT))
 
 
-def close_up(frame: Frame, target: Target, page_to_frame: Matrix) -> Look | None:
-    """Redraw as much of a page as the frame takes in, at the scale of one of its layers."""
-    places = np.concatenate([_LATTICE * target.page.size, target.blobs.xy])
-    places = places[frame.holds(project(page_to_frame, places))]
-    if len(places) < MIN_PAIRS:
+def in_sight(frame: Frame, target: Target, page_to_frame: Matrix) -> Points:
+    """(N, 2) places in the frame that are spread over as much of a page as it takes in."""
+    places = project(page_to_frame, np.concatenate([_LATTICE * target.page.size, target.blobs.xy]))
+    return places[frame.holds(places)]
+
+
+def close_up(frame: Frame, target: Target, page_to_frame: Matrix, seen: Points) -> Look | None:
+    """Redraw the part of the frame with those places in it, as a layer of the page sees it."""
+    size = np.array(target.page.size)
+    area = project(np.linalg.inv(page_to_frame), seen)
+    area = area[(np.abs(area / size - 0.5) < 1.5).all(axis=1)]
+    if len(area) < MIN_PAIRS:
         return None
-    close = frame.redrawn(page_to_frame, places, target.blobs.sigma, target.blobs.light)
-    return close if len(close.view) > NEIGHBOURS else None
+    look = frame.redrawn(page_to_frame, area, target.blobs.sigma, target.blobs.ink)
+    return look if len(look.view) > NEIGHBOURS else None
 
 
-def fit_to(
-    frame: Frame, close: Look, target: Target, page_to_frame: Matrix, in_frame: Points
-) -> Case | None:
-    """Fit a layer to a close-up, given where in the frame each of its points should be."""
-    view, page = close.view, target.blobs
-    to_view = np.linalg.inv(view.to_frame)
-    areas = page.areas * area_scales(to_view @ page_to_frame, page.xy)
-    points, blobs = pair(view, project(to_view, in_frame), areas)
+def first_pairs(look: Look, target: Target, warp: Warp) -> tuple[Indices, Indices]:
+    """Pair a layer's points with the blobs where a warp puts them."""
+    page, to_view = target.blobs, np.linalg.inv(look.view.to_frame)
+    areas = page.areas * area_scales(to_view @ warp.page_to_frame, page.xy)
+    return pair(look.view, project(to_view, warp.to_frame(page.xy)), areas)
+
+
+def fit_to(frame: Frame, look: Look, target: Target, points: Indices, blobs: Indices) -> Case | None:
+    """Grow a layer over a look from some pairs, and weigh the evidence."""
     if len(points) < MIN_PAIRS:
         return None
-    fit = unbend(grow_flat(target, view, points, blobs), points, blobs)
-    if len(fit) < MIN_PAIRS:
-        return None
-    case = Case(fit, close, weigh(fit, close, frame))
-    for _ in range(LEAPS):
-        if case.evidence.agreement > STRICT or (further := leap(case.fit)) is case.fit:
-            break
-        case = Case(further, close, weigh(further, close, frame))
-    return case
+    fit = unbend(grow_flat(target, look.view, points, blobs), points, blobs)
+    return Case(fit, look, weigh(fit, look, frame)) if len(fit) >= MIN_PAIRS else None
 
 
 def examine(frame: Frame, target: Target, warp: Warp) -> Case | None:
-    """Take a close-up of a layer where a warp puts it, and weigh the evidence."""
-    close = close_up(frame, target, warp.page_to_frame)
-    if close is None:
-        return None
-    return fit_to(frame, close, target, warp.page_to_frame, warp.to_frame(target.blobs.xy))
+    """Take a close-up of a layer where a warp puts it, and make the best case for it."""
+    look = close_up(frame, target, warp.page_to_frame, in_sight(frame, target, warp.page_to_frame))
+    case = look and fit_to(frame, look, target, *first_pairs(look, target, warp))
+    for _ in range(LEAPS):
+        if not case or case.margin > 0.2 or (further := leap(case.fit)) is case.fit:
+            break
+        case = Case(further, case.close, weigh(further, case.close, frame))
+    return case

@@ -11,7 +11,7 @@ from paragraph_py.geometry import Floats, Indices, Mask, Matrix, Points, project
 from paragraph_py.keys.neighbours import nearest
 
 NEIGHBOURS = 7  # of each blob: rings are drawn from these, and pairs are backed by them
-CELL = 2.0  # sigmas; a blob is found from anywhere within this distance
+CELL = 2.6  # sigmas; a blob is found from anywhere within this distance
 AREA_RATIO = 1.75  # between a blob and the same blob in a photograph, at most
 IDENTITY = np.eye(3)
 
