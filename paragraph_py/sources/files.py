@@ -21,6 +21,7 @@ SUFFIXES = frozenset(
     | {".heic", ".heif"}  # not readable, but skipping them in silence would lose pages
 )
 PDF_HEADER_BYTES = 1024  # viewers accept this much before "%PDF"
+IMAGE_STARTS = (b"\xff\xd8", b"\x89PNG", b"II*", b"MM\0")  # their metadata may say "%PDF" too
 
 
 def _natural(path: Path) -> list[tuple[str, int]]:
@@ -45,9 +46,11 @@ def gather(inputs: Iterable[str | os.PathLike[str]]) -> dict[str, Path]:
     """List each file once, by the shortest end of its path that no other shares."""
     files: dict[str, Path] = {}
     for given in map(Path, inputs):
-        for path in _in_folder(given) if os.path.isdir(given) else [given]:
+        # `Path.is_dir` raises for a path that cannot be reached; opening it will explain why.
+        for path in _in_folder(given) if os.path.isdir(given) else [given]:  # noqa: PTH112
             files.setdefault(os.path.realpath(path), path)
-    parts = [Path(os.path.abspath(path)).parts for path in files.values()]
+    # Not `resolve`: a link keeps its own name.
+    parts = [Path(os.path.abspath(path)).parts for path in files.values()]  # noqa: PTH100
     endings = Counter(each[-depth:] for each in parts for depth in range(1, len(each) + 1))
     names = [
         next((each[-n:] for n in range(1, len(each)) if endings[each[-n:]] == 1), each[1:])
@@ -60,11 +63,11 @@ def open_source(path: Path) -> PdfSource | ImageSource:
     """Open a PDF or an image, whatever its name says."""
     try:
         with path.open("rb") as file:
-            is_pdf = b"%PDF" in file.read(PDF_HEADER_BYTES)
+            start = file.read(PDF_HEADER_BYTES)
     except OSError as error:
         raise SourceError(f"{path}: cannot be read ({error.strerror}); check the path.") from error
     # Each library is imported only when needed: the browser has PDFium but no Pillow.
-    if is_pdf:
+    if b"%PDF" in start and not start.startswith(IMAGE_STARTS):
         from paragraph_py.sources.pdf import PdfSource
 
         return PdfSource(path)

@@ -7,7 +7,7 @@ import os
 import struct
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -58,9 +58,16 @@ def _as_shown(image: Image.Image) -> Image.Image:
     return image if image.mode in ("L", "RGB") else image.convert("RGB")
 
 
+@contextmanager
+def _opened(path: str | os.PathLike[str]) -> Iterator[Image.Image]:
+    """Given a name, Pillow would map a plain TIFF, and scramble one that EXIF turns on its side."""
+    with Path(path).open("rb") as file, Image.open(file, formats=FORMATS) as image:
+        yield image
+
+
 def read_photo(path: str | os.PathLike[str]) -> Grey:
     """Read an image to search with, as an (H, W) or (H, W, 3) array."""
-    with _explained(path), Image.open(path, formats=FORMATS) as image:
+    with _explained(path), _opened(path) as image:
         return np.asarray(_as_shown(image))
 
 
@@ -69,18 +76,19 @@ class ImageSource:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        with _explained(path, "a PDF or an image"):
-            self._image = Image.open(path, formats=FORMATS)
+        with _explained(path, "a PDF or an image"), ExitStack() as files:
+            self._image = files.enter_context(_opened(path))
             # Other formats' further frames are previews, depth maps or animation.
             paged = self._image.format == "TIFF"
             self._count: int = getattr(self._image, "n_frames", 1) if paged else 1
+            self._files = files.pop_all()
 
     def __len__(self) -> int:
         return self._count
 
     def close(self) -> None:
         """Release the file."""
-        self._image.close()
+        self._files.close()
 
     def title(self) -> str:
         """Images have none."""
