@@ -8,6 +8,7 @@ import os
 import struct
 import zlib
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from paragraph_py.errors import PackError
@@ -38,7 +39,10 @@ def pack_json(value: object) -> bytes:
 
 def unpack_json(data: memoryview) -> Any:
     """Decode a JSON section."""
-    return json.loads(zlib.decompressobj().decompress(data, MAX_JSON))
+    stream = zlib.decompressobj()
+    text = stream.decompress(data, MAX_JSON)
+    require(stream.eof and not stream.unused_data, "a section does not unpack")
+    return json.loads(text)
 
 
 def _checksums(data: memoryview) -> list[int]:
@@ -67,7 +71,7 @@ def write(path: str | os.PathLike[str], sections: Mapping[str, memoryview]) -> N
 
 def _map(path: str | os.PathLike[str]) -> memoryview:
     try:
-        with open(path, "rb") as file:
+        with Path(path).open("rb") as file:
             if file.read(len(MAGIC)) != MAGIC:
                 raise PackError(f"{path}: not a pack; make one with `paragraph index`.")
             return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
