@@ -1,0 +1,42 @@
+import numpy as np
+import pytest
+
+from paragraph_py.geometry import project
+from paragraph_py.recognition import delaunay
+from support.planes import distances, homography, scatter
+
+
+def test_no_point_lies_within_a_triangles_circle(rng):
+    xy = scatter(rng, 40)
+    triangles = delaunay.triangulate(xy)
+    assert set(triangles.reshape(-1)) == set(range(40))
+    for a, *others in xy[triangles]:
+        sides = np.array(others) - a
+        centre = a + np.linalg.solve(2 * sides, (sides**2).sum(axis=1))
+        assert distances(centre[None], xy).min() == pytest.approx(np.linalg.norm(a - centre))
+
+
+def test_true_pairs_all_stay(rng):
+    xy = scatter(rng, 60)
+    seen = project(homography(rng), xy) + rng.normal(0, 0.3, xy.shape)
+    assert delaunay.uncrossed(xy, seen, slack=2).all()
+
+
+def test_false_pairs_go(rng):
+    xy = scatter(rng, 60)
+    believed = np.vstack([(xy[:10] + rng.uniform(200, 400, (10, 2))) % 600, xy[10:]])
+    kept = delaunay.uncrossed(xy, project(homography(rng), believed))
+    assert kept[:10].sum() <= 1
+    assert kept[10:].sum() >= 45
+
+
+def test_slack_forgives_noise_along_lines_of_text(rng):
+    xy = np.column_stack([rng.uniform(0, 600, 80), np.arange(80) % 4 * 14 + rng.normal(0, 0.2, 80)])
+    assert delaunay.uncrossed(xy, xy + rng.uniform(-0.3, 0.3, xy.shape), slack=1.5).all()
+
+
+@pytest.mark.parametrize("count", [0, 3, 8])
+@pytest.mark.parametrize("step", [(0, 0), (1, 2)], ids=["heap", "line"])
+def test_points_that_make_no_triangle_stay(count, step):
+    xy = np.arange(float(count))[:, None] * step
+    assert delaunay.uncrossed(xy, xy).tolist() == [True] * count

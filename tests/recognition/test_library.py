@@ -1,0 +1,77 @@
+"""What `Pack.find` takes and gives."""
+
+import json
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from paragraph_py import Pack
+from paragraph_py.browser.engine import Engine
+from paragraph_py.geometry import project
+from support.camera import Shot, curl
+from support.sheets import A4, Sheet, stroke_pack
+
+
+@pytest.fixture(scope="module")
+def frame(sheets):
+    return Shot(sheets[1], frame=(1001, 703)).image()
+
+
+def test_a_match_names_and_places_its_page(pack, sheets):
+    shot = Shot(sheets[1], frame=(720, 1280), span=260)
+    (match,) = pack.find(shot.image())
+    assert (match.document, match.page, match.label, match.title) == ("book.pdf", 2, "2", "Strokes")
+    assert match.size == pytest.approx(A4)
+    corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * A4
+    for placed in (match.outline(), match.to_frame(corners), project(match.homography, corners)):
+        assert_allclose(placed, shot.to_frame(corners), atol=1.5)
+
+
+def test_to_page_follows_a_curl_that_the_homography_cannot(pack, sheets):
+    shot = Shot(sheets[1], across=curl(55), tilt=20)
+    (match,) = pack.find(shot.image())
+    xy = np.column_stack([np.linspace(80, 480, 20), np.full(20, 420)])
+    flat = project(np.linalg.inv(match.homography), shot.to_frame(xy))
+    assert np.abs(match.to_page(shot.to_frame(xy)) - xy).mean() < np.abs(flat - xy).mean() / 2
+
+
+def test_every_layout_of_array_gives_the_same_match(pack, frame):
+    wanted, before = pack.find(frame)[0].as_json(), frame.copy()
+    for image in (np.dstack([frame] * 3), np.dstack([frame] * 4), np.asfortranarray(frame)):
+        image.flags.writeable = False
+        assert pack.find(image)[0].as_json() == wanted
+    assert (frame == before).all()
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 900), (900, 3, 3), (9, 9), (33, 47), (480, 640)])
+def test_noise_of_any_size_gets_a_reason(pack, shape):
+    result = pack.search(np.random.default_rng(0).integers(256, size=shape, dtype=np.uint8))
+    assert result.matches == []
+    assert result.reason
+
+
+@pytest.mark.parametrize(
+    ("shape", "dtype"), [((9, 9), "f4"), ((9,), "u1"), ((0, 9), "u1"), ((9, 9, 2), "u1")]
+)
+def test_what_is_not_an_image_is_refused(pack, shape, dtype):
+    with pytest.raises(ValueError, match="An image"):
+        pack.find(np.zeros(shape, dtype))
+
+
+def test_a_pack_of_blank_pages_finds_nothing(frame, tmp_path):
+    stroke_pack([Sheet(np.full((594, 420), 255, np.uint8), A4)]).save(tmp_path / "blank.pack")
+    assert Pack.open(tmp_path / "blank.pack").find(frame) == []
+
+
+def test_the_browsers_engine_searches_every_pack_and_gets_there_in_a_video(pack, sheets, tmp_path):
+    paths = [str(tmp_path / name) for name in ("a.pack", "b.pack")]
+    stroke_pack(sheets[5:]).save(paths[0])
+    pack.save(paths[1])
+    engine = Engine(paths)
+    engine.frame(1280, 720)[:] = 255
+    assert json.loads(engine.find(live=True))["matches"] == []
+    engine.frame(1280, 720)[:] = Shot(sheets[3], tilt=60, towards=0).image()[..., None]
+    assert json.loads(engine.find(live=False))["matches"][0]["page"] == 4
+    assert any(json.loads(engine.find(live=True))["matches"] for _ in range(12))
+    assert json.loads(engine.find(live=True))["matches"][0]["page"] == 4
