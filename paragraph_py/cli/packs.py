@@ -8,6 +8,7 @@ import os
 import sys
 from pathlib import Path
 
+from paragraph_py.cli.check import summary
 from paragraph_py.cli.output import counted, say
 from paragraph_py.errors import PackError, ParagraphError
 from paragraph_py.options import DEFAULT_METHOD, DETAILS, METHODS
@@ -60,6 +61,7 @@ def _index(args: argparse.Namespace) -> int:
     pack.save(args.output)
     contents = f"{counted(len(pack), 'page')} of {counted(len(pack.documents), 'document')}"
     say(f"{args.output}: {contents}, {args.output.stat().st_size:,} bytes.", sys.stderr)
+    say(summary(pack.store), sys.stderr)
     return 0
 
 

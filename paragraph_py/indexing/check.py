@@ -1,0 +1,140 @@
+"""Which of a pack's pages will be hard to recognise or to tell apart, before any is printed."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from paragraph_py.geometry import Indices
+from paragraph_py.indexing.likeness import Entries, shares
+from paragraph_py.options import DEFAULT_METHOD
+from paragraph_py.pack.store import Store
+from paragraph_py.pack.table import runs
+from paragraph_py.recognition.match import PageName
+
+Problem = Literal["blank", "few_words", "regular", "identical", "look_alike"]
+
+MIN_MARKS = 50  # blobs in a page's fullest layer; with fewer, most simulated photographs failed
+MIN_DISTINCT_SHARE = 0.25  # of a page's keys occur only once on it; prose has about 0.9
+MIN_LIKENESS = 0.5  # of a page's print: with this much in common, a view may show nothing else
+MAX_LISTED = 3  # pages, so that a thousand copies do not make a report of a million names
+
+REMEDIES: dict[Problem, str] = {
+    "blank": "If readers should scan it, print a paragraph or a picture on it.",
+    "few_words": "Add a few lines of text or a detailed picture, or have readers show all of it.",
+    "regular": "Add a heading, a caption or a paragraph that breaks the pattern.",
+    "identical": "A scan names all the copies. Index only one, or give each some text of its own.",
+    "look_alike": "A scan is ambiguous unless it shows what differs. Add text of its own.",
+}
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """Another page with much of a page's print."""
+
+    name: PageName
+    share: float  # of the page's print lies in the same arrangement on the other
+    identical: bool  # in all that the pack holds of them
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One thing that is wrong with one page."""
+
+    name: PageName
+    problem: Problem
+    reason: str
+    like: tuple[Likeness, ...] = ()  # the likest few, the likest first
+
+    @property
+    def remedy(self) -> str:
+        """What the publisher can do about it."""
+        return REMEDIES[self.problem]
+
+
+@dataclass(frozen=True)
+class Report:
+    """The findings, in the order of the pages. A page can be in both lists."""
+
+    pages: int
+    weak: list[Finding]
+    look_alikes: list[Finding]
+
+
+def _name(store: Store, page: int) -> PageName:
+    document, number = store.locate(page)
+    return PageName(document.name, number, document.label(number))
+
+
+def _copies(store: Store) -> dict[int, list[int]]:
+    """For each page with any print, all the pages that have the very same points."""
+    groups: dict[bytes, list[int]] = defaultdict(list)
+    for page in range(len(store.pages)):
+        if layers := store.layers_of(page):
+            codes = store.points[store.first_points[layers.start] : store.first_points[layers.stop]]
+            groups[hashlib.sha256(codes.data).digest()].append(page)
+    return {page: group for group in groups.values() for page in group}
+
+
+def _look_alike(
+    store: Store, page: int, copies: list[int], shared: dict[int, float]
+) -> Finding | None:
+    if len(copies) > 1:
+        others = [other for other in copies[: MAX_LISTED + 1] if other != page][:MAX_LISTED]
+        like = tuple(Likeness(_name(store, other), 1.0, True) for other in others)
+        reason = f"It is one of {len(copies):,} identical pages."
+        return Finding(_name(store, page), "identical", reason, like)
+    like = tuple(
+        Likeness(_name(store, other), shared[other], False)
+        for other in sorted(shared, key=lambda other: (-shared[other], other))[:MAX_LISTED]
+        if shared[other] >= MIN_LIKENESS
+    )
+    if not like:
+        return None
+    reason = f"Another page has {like[0].share:.0%} of its print, in the same arrangement."
+    return Finding(_name(store, page), "look_alike", reason, like)
+
+
+def _distinct_keys(store: Store, entries: Entries) -> Indices:
+    """Count each page's keys that name one place on it."""
+    count = len(store.pages)
+    starts, lengths = runs(entries.keys.astype(np.int64) * count + entries.pages)
+    return np.bincount(entries.pages[starts[lengths == 1]], minlength=count)
+
+
+def _weakness(store: Store, page: int, distinct: int, has_kin: bool) -> Finding | None:
+    name, layers = _name(store, page), store.layers[store.layers_of(page)]
+    marks, keyed = int(layers["points"].max(initial=0)), int(layers["keyed"].sum())
+    if not marks:
+        return Finding(name, "blank", "It is blank, or nearly so, and cannot be recognised.")
+    if marks < MIN_MARKS:
+        reason = f"It has too few words: {marks} marks, where a sure match takes {MIN_MARKS}."
+        return Finding(name, "few_words", reason)
+    # The table also leaves out keys that many pages share, which is no fault of the print.
+    if distinct < MIN_DISTINCT_SHARE * keyed and not has_kin:
+        # The dissertation's table keeps no trace of shared keys, so there the two look the same.
+        cause = "too regular" if store.method == DEFAULT_METHOD else "regular, or on other pages"
+        reason = f"Its print is {cause}: only {distinct / keyed:.0%} of it names one place."
+        return Finding(name, "regular", reason)
+    return None
+
+
+def check(store: Store) -> Report:
+    """Judge every page. Each is compared with a few others, so the work grows as the pack does."""
+    entries = Entries.of(store)
+    distinct, shared, copies = (
+        _distinct_keys(store, entries),
+        shares(store, entries),
+        _copies(store),
+    )
+    weak, look_alikes = [], []
+    for page in range(len(store.pages)):
+        if alike := _look_alike(store, page, copies.get(page, []), shared.get(page, {})):
+            look_alikes.append(alike)
+        if weakness := _weakness(store, page, int(distinct[page]), has_kin=bool(alike)):
+            weak.append(weakness)
+    return Report(len(store.pages), weak, look_alikes)

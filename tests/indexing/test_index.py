@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+from paragraph_py import ParagraphError, index
+from paragraph_py.indexing.build import BATCH
+from paragraph_py.indexing.kin import families
+from support import layouts
+from support.pdfs import write_pdf
+from support.planes import scatter
+
+
+@pytest.fixture(scope="module")
+def pdf(tmp_path_factory):
+    path = tmp_path_factory.mktemp("index") / "a.pdf"
+    return write_pdf(path, [layouts.prose(seed, 11) for seed in range(BATCH + 2)])
+
+
+def test_processes_make_the_same_pack_and_report_progress(pdf):
+    calls = []
+    pack = index([pdf], jobs=2, progress=lambda *call: calls.append(call))
+    assert pack.store.sections == index(str(pdf)).store.sections
+    assert calls == [(BATCH, BATCH + 2), (BATCH + 2, BATCH + 2)]
+
+
+def test_each_level_of_detail_keeps_to_its_size(pdf):
+    compact, standard, fine = (
+        index([pdf], detail=detail).store.sizes()["recognition"] / (BATCH + 2)
+        for detail in ("compact", "standard", "fine")
+    )
+    # These pages are dense, and `compact` overruns its budget rather than lose words.
+    assert compact < 0.75 * standard
+    assert standard < 4700 < fine < 33_000
+
+
+def test_bad_arguments(pdf):
+    with pytest.raises(ValueError, match="compact, standard, fine"):
+        index([pdf], detail="high")
+    with pytest.raises(ValueError, match="jobs"):
+        index([pdf], jobs=0)
+    with pytest.raises(ParagraphError, match="Nothing to index"):
+        index([])
+
+
+def test_a_family_takes_the_same_keys_in_the_same_places_give_or_take_a_shift(rng):
+    xy = scatter(rng, 40)
+    places = np.stack([xy, scatter(rng, 40), xy + np.array([12, -30])], axis=1).reshape(-1, 2)
+    keys, pages = np.arange(40, dtype=np.uint64).repeat(3), np.tile(np.arange(3), 40)
+    kin = families(keys, pages, places, np.full(3, 600.0))
+    assert kin.tolist() == [(0, 0, 0), (1, 0, 0), (0, 12, -30)]
