@@ -18,7 +18,7 @@ from paragraph_py.recognition.match import PageName
 
 Problem = Literal["blank", "few_words", "regular", "identical", "look_alike"]
 
-MIN_MARKS = 50  # blobs in a page's fullest layer; with fewer, most simulated photographs failed
+MIN_MARKS = 60  # blobs in a page's fullest layer; with fewer, most simulated photographs failed
 MIN_DISTINCT_SHARE = 0.25  # of a page's keys occur only once on it; prose has about 0.9
 MIN_LIKENESS = 0.5  # of a page's print: with this much in common, a view may show nothing else
 MAX_LISTED = 3  # pages, so that a thousand copies do not make a report of a million names

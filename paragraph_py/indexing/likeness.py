@@ -23,6 +23,7 @@ KEY_MISS = 3.0  # sigmas by which a shared key may disagree with a guess
 CELL = 1.0  # sigmas; the same blob lies in the same cell of a grid, or in one beside it
 AREA_RATIO = 1.25  # and is this near in area
 BLUR_RATIO = 1.2  # half a rung of the ladder
+ENOUGH = 30  # words; a page with fewer is measured by a fuller layer
 _ROW = 1 << 24  # cells: more than a page has across
 _AROUND = np.array([down * _ROW + across for down in (-1, 0, 1) for across in (-1, 0, 1)])
 
@@ -89,13 +90,18 @@ def _pose(own: Points, other: Points, tolerance: float) -> _Pose | None:
 
 
 def _comparable(store: Store, page: int, other: int, scale: float) -> tuple[Blobs, Blobs] | None:
-    """The first of a page's layers that another page has too, `scale` times as large, and that."""
+    """A layer of a page, and the same layer of another page that is `scale` times as large."""
     inks, sigmas, counts = (store.layers[field] for field in ("ink", "sigma", "points"))
-    for own, theirs in product(store.layers_of(page), store.layers_of(other)):
-        alike = inks[own] == inks[theirs] and counts[own] and counts[theirs]
-        if alike and 1 / BLUR_RATIO < scale * sigmas[own] / sigmas[theirs] < BLUR_RATIO:
-            return store.blobs(own), store.blobs(theirs)
-    return None
+    pairs = [
+        (own, theirs)
+        for own, theirs in product(store.layers_of(page), store.layers_of(other))
+        if inks[own] == inks[theirs] and counts[own] and counts[theirs]
+        if 1 / BLUR_RATIO < scale * sigmas[own] / sigmas[theirs] < BLUR_RATIO
+    ]
+    if not pairs:
+        return None
+    own, theirs = max(pairs, key=lambda pair: min(int(counts[pair[0]]), ENOUGH))
+    return store.blobs(own), store.blobs(theirs)
 
 
 def _share(store: Store, page: int, other: int, pose: _Pose) -> float:
