@@ -74,6 +74,11 @@ class Rung(NamedTuple):
         """The blur, in pixels of the full image; a pixel's own box has a variance of 1/12."""
         return float(2**self.level * math.sqrt(self.passes / 4 + 1 / 12))
 
+    @property
+    def coarser(self) -> Rung:
+        """A rung with 1.2 to 1.5 times the blur."""
+        return Rung(self.level, 4) if self.passes == 2 else Rung(self.level + 1, 2)
+
 
 def _padded(image: Grey | Wide, margin: int, dtype: type[np.uint8 | np.uint16]) -> Grey | Wide:
     """Repeat the edges by `margin`, and on the right and bottom to a multiple of `ALIGN`."""

@@ -68,4 +68,6 @@ class Components:
         x, y = np.clip(xy, 0, (self._width - 1, self._height - 1)).astype(np.intp).T
         places = y * self._width + x
         run = self._starts.searchsorted(places, "right") - 1
-        return np.where(places < np.append(self._ends, 0)[run], np.append(self._labels, -1)[run], -1)
+        return np.where(
+            places < np.append(self._ends, 0)[run], np.append(self._labels, -1)[run], -1
+        )

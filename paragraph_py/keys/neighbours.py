@@ -35,9 +35,15 @@ def _closest(x: Floats, y: Floats, centres: Indices, candidates: Indices, count:
     dx *= dx
     dy *= dy
     dx += dy
-    dx[(np.arange(len(centres)), centres) if candidates.ndim == 1 else candidates == centres[:, None]] = np.inf
+    dx[
+        (np.arange(len(centres)), centres)
+        if candidates.ndim == 1
+        else candidates == centres[:, None]
+    ] = np.inf
     columns = smallest(dx, count)
-    return candidates[np.arange(len(centres))[:, None], columns] if candidates.ndim == 2 else columns
+    return (
+        candidates[np.arange(len(centres))[:, None], columns] if candidates.ndim == 2 else columns
+    )
 
 
 def _around(

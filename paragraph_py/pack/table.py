@@ -123,4 +123,6 @@ class Table:
         own = starts[asked] + slots % PAGE < self.starts[pages[asked] + 1]
         slots, asked = slots[own], asked[own]
         lengths = runs(asked)[1]
-        return Hits(passed[asked], found.reshape(-1)[slots].astype(np.intp), lengths.repeat(lengths))
+        return Hits(
+            passed[asked], found.reshape(-1)[slots].astype(np.intp), lengths.repeat(lengths)
+        )

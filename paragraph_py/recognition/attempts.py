@@ -59,13 +59,26 @@ def schedule(width: int, height: int) -> tuple[Attempt, ...]:
     up = max(math.floor(math.log2(max(width, height) / USUAL_SIDE) + 0.25), 0)
     finest, fine, small, smallish, usual, biggish, big, large, largest = (
         Rung(level + up, passes)
-        for level, passes in ((0, 2), (0, 4), (1, 2), (1, 4), (1, 6), (2, 2), (2, 4), (3, 2), (3, 4))
+        for level, passes in (
+            (0, 2),
+            (0, 4),
+            (1, 2),
+            (1, 4),
+            (1, 6),
+            (2, 2),
+            (2, 4),
+            (3, 2),
+            (3, 4),
+        )
     )
     turns = [math.pi * eighth / 4 for eighth in range(4)]
     attempts = [
         Attempt(usual, QUICK),
         *(Attempt(rung) for rung in (usual, biggish, small, big, fine, large)),
-        *(Attempt(rung, THOROUGH, Ink.GLYPHS) for rung in (small, fine, smallish, biggish, big, finest)),
+        *(
+            Attempt(rung, THOROUGH, Ink.GLYPHS)
+            for rung in (small, fine, smallish, biggish, big, finest)
+        ),
         *(Attempt(rung, ink=Ink.LIGHT) for rung in (usual, small, big)),
         *(Attempt(rung, THOROUGH, boldness=FAINT) for rung in (usual, big, biggish, smallish)),
         *(Attempt(rung, THOROUGH) for rung in (smallish, finest, largest)),

@@ -23,7 +23,6 @@ MIN_CORRELATION = 0.88
 MIN_BREADTH = 6.0  # sigmas, as a standard deviation: more than a column of page numbers
 
 # At a glance: so clear that nothing need be redrawn.
-PLAIN_PAIRS = 30
 WORD_AREA = 32.0  # square sigmas; a smaller stray is more often a piece of a word than a word
 PLAIN_POINTS = 0.76  # of the page's points in the frame are paired
 PLAIN_BLOBS = 0.66  # and of the frame's words on the page
@@ -85,8 +84,6 @@ def is_varied(fit: Fit) -> bool:
 
 def is_plain(fit: Fit, frame: Frame) -> bool:
     """Whether page and frame agree all over, as they do in any good view of the right page."""
-    if len(fit) < PLAIN_PAIRS:
-        return False
     paired = np.zeros(len(fit.view), np.bool_)
     paired[fit.view_rows] = True
     blobs = fit.view.blobs

@@ -18,7 +18,8 @@ from paragraph_py.recognition.view import IDENTITY, View
 REDRAWN = Rung(0, 6)  # the blur of a redrawn view: enough to hide nearest-pixel sampling
 MAX_REDRAWN = 4_000_000  # pixels
 # Other thresholds, as times the usual one; firm blobs must survive the first.
-BOLDNESS, GLYPH_BOLDNESS = (2.0, 0.4, 3.3), (1.3, 0.4, 0.7)
+BOLDNESS, GLYPH_BOLDNESS = (2.0, 0.5, 3.3), (1.3, 0.7)
+FAINT = 0.4
 FIRM_MISS = 0.7  # sigmas that a firm blob may move when the threshold does
 
 
@@ -91,11 +92,14 @@ class Look:
     def at(self, boldness: float) -> View:
         """The blobs that stand out by this many times the usual contrast."""
         if boldness not in self._views:
-            blobs = self._pyramid.blobs(self._rung, self._ink, boldness)
-            if self._to_frame is not IDENTITY:
-                blobs = blobs.subset(_within(project(self._to_frame, blobs.xy), self._frame_size))
-            self._views[boldness] = View(without_leaders(blobs), self._to_frame)
+            self._views[boldness] = self._take(self._rung, boldness)
         return self._views[boldness]
+
+    def _take(self, rung: Rung, boldness: float) -> View:
+        blobs = self._pyramid.blobs(rung, self._ink, boldness)
+        if self._to_frame is not IDENTITY:
+            blobs = blobs.subset(_within(project(self._to_frame, blobs.xy), self._frame_size))
+        return View(without_leaders(blobs), self._to_frame)
 
     @property
     def view(self) -> View:
@@ -104,8 +108,9 @@ class Look:
 
     @cached_property
     def views(self) -> list[View]:
-        """The usual view, and then those of the other thresholds that show anything."""
-        return [self.view, *(view for view in map(self.at, self._others) if len(view))]
+        """The usual view, and then those of other thresholds and a wider blur that show anything."""
+        others = [*map(self.at, self._others), self._take(self._rung.coarser, FAINT)]
+        return [self.view, *(view for view in others if len(view))]
 
     def _twins(self, view: View, blobs: Blobs) -> tuple[Indices, Mask]:
         rows, distances = view.at(blobs.xy)
@@ -124,14 +129,14 @@ class Look:
 
     @cached_property
     def _patches(self) -> Components:
-        return Components(self._pyramid.mask(self._rung, self._ink, min(self._others)))
+        return Components(self._pyramid.mask(self._rung.coarser, self._ink, FAINT))
 
     def patches(self, xy: Points) -> tuple[Indices, Floats]:
         """The patch of ink at each of (N, 2) places, or -1, and the area of every patch.
 
-        Patches are taken at the faintest threshold, where the pieces of a broken word have joined.
+        Patches are taken with a wider blur and a faint threshold, which join a broken word.
         """
-        scale = 2**self._rung.level
+        scale = 2**self._rung.coarser.level
         return self._patches.at(xy / scale), self._patches.areas * scale**2
 
     def brightness(self, xy: Points) -> Floats:

@@ -24,7 +24,7 @@ from paragraph_py.geometry import (
 from paragraph_py.keys.neighbours import nearest
 from paragraph_py.recognition import delaunay
 from paragraph_py.recognition.seeds import Seeds
-from paragraph_py.recognition.target import Target
+from paragraph_py.recognition.target import Page, Target
 from paragraph_py.recognition.view import View
 from paragraph_py.recognition.warp import Warp, local_shifts
 
@@ -69,6 +69,10 @@ class Fit:
         """The view's blur in the frame's pixels, about where the pairs are."""
         middle = self.in_view.sum(axis=0, keepdims=True) / len(self)
         return self.view.blobs.sigma * math.sqrt(abs(area_scales(self.view.to_frame, middle)[0]))
+
+    def overlaps(self, warp: Warp, page: Page) -> bool:
+        """Whether the pairs lie, in good part, where another page has been put."""
+        return bool(page.covers(warp, self.view.in_frame(self.in_view)).sum() > len(self) / 4)
 
     def warp(self) -> Warp:
         """The map from the page to the frame."""

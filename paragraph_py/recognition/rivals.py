@@ -53,7 +53,9 @@ def _lacks_its_own(case: Case, rival: Case) -> bool:
     rows, distances = other.at(fit.predicted)
     shared = (distances < CONFIRMING_MISS**2) & other.alike(rows, expected_areas(fit))
     own, common = (evidence.confirmed_points[evidence.visible & m] for m in (~shared, shared))
-    return len(own) >= MIN_OWN and bool(own.sum() * len(common) < OWN_SHARE * common.sum() * len(own))
+    return len(own) >= MIN_OWN and bool(
+        own.sum() * len(common) < OWN_SHARE * common.sum() * len(own)
+    )
 
 
 def _blur(target: Target, warp: Warp, at: Points) -> float:
@@ -78,7 +80,9 @@ def _rounds(frame: Frame, first: Case, warps: dict[Page, Warp]) -> Iterator[dict
         if len(targets) < 2 or blur < MIN_BLUR:
             continue
         # Print that lies off one page may be what speaks for another.
-        seen = np.concatenate([in_sight(frame, t, warps[p].page_to_frame) for p, t in targets.items()])
+        seen = np.concatenate(
+            [in_sight(frame, t, warps[p].page_to_frame) for p, t in targets.items()]
+        )
         look = close_up(frame, stage, warp.page_to_frame, seen)
         if look is None:
             continue
@@ -96,7 +100,9 @@ def _rounds(frame: Frame, first: Case, warps: dict[Page, Warp]) -> Iterator[dict
             yield cases
 
 
-def settle(frame: Frame, first: Case, rivals: Mapping[Page, Warp]) -> tuple[Case, list[Page]] | None:
+def settle(
+    frame: Frame, first: Case, rivals: Mapping[Page, Warp]
+) -> tuple[Case, list[Page]] | None:
     """Find the page that the frame shows, and those that nothing in view tells from it.
 
     Pages are compared by their words, and those still level by each other layer in turn.
@@ -126,6 +132,6 @@ def settle(frame: Frame, first: Case, rivals: Mapping[Page, Warp]) -> tuple[Case
     left = {page: best_case[page].evidence.agreement for page in warps if page in best_case}
     ranked = sorted(
         (page for page in left if left[page] > max(left.values()) - LEVEL),
-        key=lambda page: (-points[page], -round(left[page], 2), page.index),
+        key=lambda page: (-points[page], -best_case[page].evidence.confirmed * left[page], page.index),
     )
     return (best_case[ranked[0]], ranked[1:]) if ranked else None

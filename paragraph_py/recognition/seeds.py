@@ -41,6 +41,11 @@ class Seeds:
         """The further points that the seeds explain, less what chance gives each."""
         return int(self.backing.sum()) - len(self.backing)
 
+    @property
+    def pairs(self) -> tuple[Indices, Indices]:
+        """Every ring's points, and their blobs."""
+        return self.page_rows.reshape(-1), self.view_rows.reshape(-1)
+
     def subset(self, rows: Indices) -> Seeds:
         """Keep some of the seeds."""
         parts = (self.page_rows, self.view_rows, self.affines, self.backing)

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from paragraph_py.extraction.blobs import Blobs
-from paragraph_py.geometry import Floats
+from paragraph_py.geometry import Floats, Mask, Points, project
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition.match import PageName
+from paragraph_py.recognition.warp import Warp
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,11 @@ class Page:
         """What to call it."""
         document, number = self.store.locate(self.index)
         return PageName(document.name, number, document.label(number))
+
+    def covers(self, warp: Warp, xy: Points) -> Mask:
+        """Mark the (N, 2) places of the frame that lie on the page, were it flat."""
+        x, y = np.abs(project(np.linalg.inv(warp.page_to_frame), xy) / self.size - 0.5).T
+        return np.maximum(x, y) < 0.5
 
     def layers(self) -> list[Target]:
         """Its layers, the words first."""

@@ -74,7 +74,9 @@ def first_pairs(look: Look, target: Target, warp: Warp) -> tuple[Indices, Indice
     return pair(look.view, project(to_view, warp.to_frame(page.xy)), areas)
 
 
-def fit_to(frame: Frame, look: Look, target: Target, points: Indices, blobs: Indices) -> Case | None:
+def fit_to(
+    frame: Frame, look: Look, target: Target, points: Indices, blobs: Indices
+) -> Case | None:
     """Grow a layer over a look from some pairs, and weigh the evidence."""
     if len(points) < MIN_PAIRS:
         return None

@@ -1,0 +1,116 @@
+"""From leads to a page or none, looking closer only while the case stays open."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from paragraph_py.extraction.blobs import Ink
+from paragraph_py.pack.store import Store
+from paragraph_py.recognition.attempts import STEADY, THOROUGH
+from paragraph_py.recognition.evidence import is_plain, is_varied, weigh
+from paragraph_py.recognition.frame import Frame, Look
+from paragraph_py.recognition.growth import MIN_PAIRS, Fit
+from paragraph_py.recognition.leads import Lead, find_leads
+from paragraph_py.recognition.rivals import settle
+from paragraph_py.recognition.target import Page
+from paragraph_py.recognition.verify import Case, examine
+from paragraph_py.recognition.warp import Warp
+
+SHORTLIST = 3  # leads of one view that are grown
+PROMISING = 10  # pairs, before a close-up is worth taking
+AMPLE = 40  # pairs; with fewer, a page is never accepted at a glance or by one layer's rivals
+RIVAL_SUPPORT = 0.25  # of a lead's, for another page to be in the running at a glance
+CLOSE_RIVAL_SUPPORT = 0.1  # and from close up
+MAX_RIVALS = 12  # leads of one close-up, beside the page's family
+BEYOND_DOUBT = 0.7  # share of the evidence, in a view that has not been redrawn
+RETRY_GAIN = 1.25  # times the pairs of a start that was turned down
+LOG = []
+
+
+class Verdict(NamedTuple):
+    """A page accepted, and those that nothing in view tells from it."""
+
+    fit: Fit
+    alternatives: Sequence[Page] = ()
+
+
+class Judge:
+    """Weighs the leads of one frame, and remembers what it has turned down."""
+
+    def __init__(self, stores: Sequence[Store], frame: Frame) -> None:
+        self._stores, self._frame = stores, frame
+        self._examined: dict[tuple[Page, float, Ink], int] = {}
+
+    def decide(self, look: Look, leads: Sequence[Lead]) -> Verdict | None:
+        """Accept the first of the best few leads that the evidence bears out."""
+        for lead in leads[:SHORTLIST]:
+            if self._unrivalled(lead, leads) and (fit := self._at_a_glance(lead, look)):
+                return Verdict(fit)
+            if self._worth_examining(lead.fit) and (verdict := self._from_close(lead.fit, leads)):
+                return verdict
+        return None
+
+    @staticmethod
+    def _unrivalled(lead: Lead, leads: Sequence[Lead]) -> bool:
+        needed = RIVAL_SUPPORT * lead.seeds.support
+        rivals = (other.page != lead.page and other.seeds.support >= needed for other in leads)
+        return not (any(rivals) or lead.page.family())
+
+    def _at_a_glance(self, lead: Lead, look: Look) -> Fit | None:
+        if len(lead.flat) >= AMPLE and is_plain(lead.flat, self._frame):
+            return lead.flat
+        fit = lead.fit
+        if len(fit) < AMPLE:
+            return None
+        plain = fit.bent and is_plain(fit, self._frame)
+        return fit if plain or weigh(fit, look, self._frame).share(1) >= BEYOND_DOUBT else None
+
+    def _worth_examining(self, fit: Fit) -> bool:
+        key = (fit.target.page, fit.page.sigma, fit.page.ink)
+        if len(fit) < max(PROMISING, RETRY_GAIN * self._examined.get(key, 0)) or not is_varied(fit):
+            return False
+        self._examined[key] = len(fit)
+        return True
+
+    def _cases(self, fit: Fit) -> list[Case]:
+        """Examine the layer that was found and, while that leaves doubt, the page's others."""
+        first = examine(self._frame, fit.target, fit.warp())
+        if first is None or not first.evidence.agreement or first.evidence.confirmed < PROMISING:
+            return []
+        cases = [first]
+        for target in fit.target.page.layers():
+            if any(case.margin >= 0 and case.evidence.confirmed >= AMPLE for case in cases):
+                break
+            same = (target.blobs.sigma, target.blobs.ink) == (fit.page.sigma, fit.page.ink)
+            # A bent page is worth a second close-up, from the better start that the first gave.
+            if first.fit.bent or not same:
+                cases += filter(None, [examine(self._frame, target, first.fit.warp())])
+        return cases
+
+    def _rivals(self, cases: Sequence[Case], leads: Sequence[Lead]) -> dict[Page, Warp]:
+        """The pages that might show the same: those with votes, and the page's family."""
+        fit = cases[0].fit
+        page, warp = fit.target.page, fit.warp()
+        rivals = {other: warp.shifted(shift) for other, shift in page.family()}
+        effort = STEADY if len(fit) > 2 * AMPLE else THOROUGH
+        for found in (leads, *(find_leads(self._stores, c.close.view, effort) for c in cases)):
+            for lead in found[:MAX_RIVALS]:
+                if (
+                    lead.page != page
+                    and lead.seeds.support >= CLOSE_RIVAL_SUPPORT * found[0].seeds.support
+                    and len(lead.fit) >= max(MIN_PAIRS, 0.4 * len(fit))
+                    and lead.fit.overlaps(warp, page)
+                ):
+                    rivals[lead.page] = lead.fit.warp()
+        return rivals
+
+    def _from_close(self, fit: Fit, leads: Sequence[Lead]) -> Verdict | None:
+        cases = sorted(self._cases(fit), key=lambda case: -case.margin)
+        LOG.extend((c.fit.target.page.name, round(c.fit.page.sigma, 1), c.fit.bent, c.evidence, c.margin) for c in cases)
+        if not cases:
+            return None
+        # Even a page that is turned down may lead, through its rivals, to the right one.
+        rivals = self._rivals(cases[:2], leads)
+        settled = settle(self._frame, cases[0], rivals) if rivals else (cases[0], [])
+        return Verdict(settled[0].fit, settled[1]) if settled and settled[0].margin >= 0 else None
