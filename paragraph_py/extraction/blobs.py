@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from paragraph_py.extraction.components import Components
 from paragraph_py.extraction.lanes import (
@@ -21,6 +22,8 @@ from paragraph_py.extraction.lanes import (
     words,
 )
 from paragraph_py.geometry import Floats, Indices, Mask, Points
+
+_Pixel = TypeVar("_Pixel", np.uint8, np.uint16)
 
 NOISE_FLOOR = 0.7 * 256  # and by at least 0.7 of a grey level, which tells in the dark
 MIN_AREA = 1.5  # square sigmas; smaller blobs come and go with noise
@@ -80,7 +83,7 @@ class Rung(NamedTuple):
         return Rung(self.level, 4) if self.passes == 2 else Rung(self.level + 1, 2)
 
 
-def _padded(image: Grey | Wide, margin: int, dtype: type[np.uint8 | np.uint16]) -> Grey | Wide:
+def _padded(image: Grey | Wide, margin: int, dtype: type[_Pixel]) -> NDArray[_Pixel]:
     """Repeat the edges by `margin`, and on the right and bottom to a multiple of `ALIGN`."""
     height, width = image.shape
     bottom, right = margin + height, margin + width
@@ -147,7 +150,7 @@ class Pyramid:
         narrow, around = self._blurs(rung)
         height, width = narrow.shape
         light = ink is Ink.LIGHT
-        step = around * (ink.contrast * boldness) + NOISE_FLOOR
+        step = around * (ink.contrast * boldness) + NOISE_FLOOR * max(boldness, 1)
         limit = np.minimum(around + step, 0xFFFF) if light else np.maximum(around - step, 0)
         limits = spread(limit.astype(np.uint16)).view(np.uint16)[:, None]
         rows = narrow.reshape(-1, 4, width)

@@ -50,7 +50,9 @@ class Components:
         self._labels = _roots(self._starts, self._ends, self._width)
         self._lengths = (self._ends - self._starts).astype(np.float64)
         # By label; labels are not consecutive, and the last, -1, stands for the background.
-        self.areas: Floats = np.bincount(self._labels, self._lengths, len(self._labels) + 1)
+        self.areas: Floats = np.bincount(self._labels, self._lengths, len(self._labels) + 1).astype(
+            float, copy=False
+        )
 
     def measure(self) -> tuple[Points, Floats]:
         """(N, 2) centroids, with the origin at the corner of the first pixel, and (N,) areas."""

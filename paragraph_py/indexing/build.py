@@ -13,7 +13,7 @@ from pathlib import Path
 
 from paragraph_py.errors import SourceError
 from paragraph_py.indexing.assemble import IndexedPage, assemble
-from paragraph_py.indexing.layers import page_layers
+from paragraph_py.indexing.layers import BUDGETS, page_layers
 from paragraph_py.options import Detail
 from paragraph_py.pack.points import Layer
 from paragraph_py.pack.store import Document, Store
@@ -31,17 +31,20 @@ class _Task:
     path: Path
     pages: range
     extract: Extractor
+    zoom: int
 
 
 def _describe(name: str, path: Path) -> Document:
     with closing(open_source(path)) as source, path.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()
-        return Document(name, source.title() or path.stem, len(source), source.labels(), digest)
+        return Document(
+            name, source.title() or path.stem, len(source), source.labels(), digest, source.unit
+        )
 
 
 def _run(task: _Task) -> list[IndexedPage]:
     with closing(open_source(task.path)) as source:
-        pages = map(source.page, task.pages)
+        pages = (source.page(index, task.zoom) for index in task.pages)
         return [IndexedPage(*page.size, task.extract(page)) for page in pages]
 
 
@@ -71,6 +74,7 @@ def read_pages(
     extract: Extractor,
     jobs: int,
     progress: Progress | None,
+    zoom: int = 1,
 ) -> tuple[list[Document], list[IndexedPage]]:
     """Find the layers of every page of PDFs, images and folders of them."""
     files = gather(inputs)
@@ -79,7 +83,7 @@ def read_pages(
     # Every file is opened before any is drawn, so that a bad one is named at once.
     documents = [_describe(name, path) for name, path in files.items()]
     tasks = [
-        _Task(path, range(document.pages)[first : first + BATCH], extract)
+        _Task(path, range(document.pages)[first : first + BATCH], extract, zoom)
         for path, document in zip(files.values(), documents, strict=True)
         for first in range(0, document.pages, BATCH)
     ]
@@ -96,5 +100,7 @@ def build(
     inputs: Iterable[str | os.PathLike[str]], detail: Detail, jobs: int, progress: Progress | None
 ) -> Store:
     """Index PDFs, images and folders of them."""
-    documents, pages = read_pages(inputs, partial(page_layers, detail=detail), jobs, progress)
+    documents, pages = read_pages(
+        inputs, partial(page_layers, detail=detail), jobs, progress, BUDGETS[detail].zoom
+    )
     return assemble(documents, pages, detail)

@@ -20,7 +20,7 @@ from paragraph_py.sources.pages import PageImage
 PAGE_BOLDNESS = 1.38  # a threshold above a frame's, since a lens takes some contrast away
 LADDER = [Rung(level, passes) for level in range(5) for passes in (2, 4)]
 # Square sigmas: the typical blob while blobs are words. Past that, it halves with each rung.
-WORD_AREA = 50.0
+WORD_AREAS = (38.0, 100.0)
 LEADER_AREA = 25.0  # square sigmas; blobs this small say nothing of the print's size
 # Further layers, the most useful first, in rungs from the words.
 FURTHER = (
@@ -46,14 +46,17 @@ class Budget:
 
     size: int  # bytes; a dense page overruns it rather than lose words
     keyed_share: float  # of the words get a key, at least
+    zoom: int = 1  # a renderer moves letters to whole pixels, which tells at the scale of glyphs
 
 
 BUDGETS: dict[Detail, Budget] = {
-    "compact": Budget(2200, 0.2),
-    "standard": Budget(4350, 0.6),
-    "fine": Budget(30000, 1.0),
+    "compact": Budget(1700, 0.17),
+    "standard": Budget(4200, 0.6),
+    "fine": Budget(33000, 1.0, zoom=2),
 }
 FURTHER_KEYED_SHARE = 0.4  # a further layer is worth its points only with this many keys
+CONTENTS_ALLOWANCE = 2.1  # for a page of dot leaders, a view of which holds few words
+MANY_DOTS = 150
 SCAN_ALLOWANCE = 4  # times the budget for a scan or photograph, whose scale and tone are guesses
 
 
@@ -70,6 +73,8 @@ class _Ladder:
     def __init__(self, page: PageImage) -> None:
         self._page = page
         self._pyramid = Pyramid(without_rules(page.grey, int(RULE_LENGTH * page.usual_sigma)))
+        misfit = np.abs(np.log([rung.sigma / page.usual_sigma for rung in LADDER]))
+        self._usual_step = max(int(misfit.argmin()), 1)
         self._found: dict[tuple[int, Ink], Blobs] = {}
 
     def blobs(self, step: int, ink: Ink = Ink.DARK) -> Blobs:
@@ -85,19 +90,23 @@ class _Ladder:
         level = min(round(math.log2(blobs.sigma * 8)), 6)
         return self._pyramid.brightness(blobs.xy, level) < LIGHT_BACKGROUND * 255
 
+    def has_leaders(self) -> bool:
+        """Whether this is a contents page or an index, most of which is dots."""
+        with_dots = self._pyramid.blobs(LADDER[max(self._usual_step - 2, 0)])
+        return len(with_dots) - len(without_leaders(with_dots)) > MANY_DOTS
+
     def dark_share(self) -> float:
         """How much of the page could carry light print."""
         return float((self._pyramid.grey(4) < LIGHT_BACKGROUND * 255).mean())
 
     def word_step(self, ink: Ink) -> int:
         """The rung at which letters have run together and words have not."""
-        misfit = np.abs(np.log([rung.sigma / self._page.usual_sigma for rung in LADDER]))
-        step = usual = int(misfit.argmin())
-        while step > max(usual - 2, 1) and 0 < _typical_area(self.blobs(step, ink)) < WORD_AREA:
+        step = usual = self._usual_step
+        while step > max(usual - 2, 1) and 0 < _typical_area(self.blobs(step, ink)) < WORD_AREAS[0]:
             step -= 1
         while usual <= step < len(LADDER) - 1:
             here, above = self.blobs(step, ink), self.blobs(step + 1, ink)
-            if _typical_area(above) < 2 * WORD_AREA or len(above) > 0.8 * len(here):
+            if _typical_area(above) < WORD_AREAS[1] or len(above) > 0.8 * len(here):
                 break
             step += 1
         return step
@@ -108,7 +117,9 @@ class _Ladder:
         light = dark > 0.5 and len(self.blobs(3, Ink.LIGHT)) > len(self.blobs(3))
         main = Ink.LIGHT if light else Ink.DARK
         words = self.word_step(main)
-        choices = [(0, main), *sorted(FURTHER, key=lambda choice: light and choice[1] != main)]
+        # A scan's words may lie a rung off the guess, so for it those rungs come before glyphs.
+        own_first = light or self._page.scanned
+        choices = [(0, main), *sorted(FURTHER, key=lambda choice: own_first and choice[1] != main)]
         for step, ink in dict.fromkeys((max(words + offset, 0), ink) for offset, ink in choices):
             if step < len(LADDER) and (ink is not Ink.LIGHT or dark > MIN_DARK_SHARE):
                 yield self.blobs(step, ink)
@@ -117,9 +128,14 @@ class _Ladder:
 def page_layers(page: PageImage, detail: Detail) -> list[Layer]:
     """Find a page's layers: its words, and then as many others as the budget allows."""
     budget = BUDGETS[detail]
-    left = float(max(budget.size, SCAN_ALLOWANCE * BUDGETS["standard"].size * page.scanned))
+    ladder, allowance = _Ladder(page), min(budget.size, BUDGETS["standard"].size)
+    left = float(budget.size)
+    if page.scanned:
+        left = max(left, SCAN_ALLOWANCE * allowance)
+    elif detail == "standard" and ladder.has_leaders():
+        left *= CONTENTS_ALLOWANCE
     layers: list[Layer] = []
-    for blobs in _Ladder(page).wanted():
+    for blobs in ladder.wanted():
         share = FURTHER_KEYED_SHARE if layers else budget.keyed_share
         affordable = int((left - POINT_BYTES * len(blobs)) / KEY_BYTES)
         if len(blobs) <= RING or (layers and affordable < share * len(blobs)):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
 from paragraph_py.geometry import Floats, Indices, Mask, Points
 
@@ -15,10 +14,10 @@ CELL_GROWTH = 2.0  # for the points whose neighbours lay beyond the cells around
 CROWDING = 2.0  # three cells in a row may hold this many times the usual before they are skipped
 
 
-def smallest(distances: NDArray[np.float32], count: int) -> Indices:
+def smallest(distances: Floats, count: int) -> Indices:
     """(R, count) columns of the smallest values in each row, smallest first. Spoils `distances`.
 
-    Floats that are not negative order as their bits do, so each carries its column in its last
+    32-bit floats that are not negative order as their bits do, so each carries its column in its last
     few bits, and a plain partition does the work of a far slower argpartition.
     """
     low = (1 << (distances.shape[1] - 1).bit_length()) - 1

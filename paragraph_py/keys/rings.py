@@ -51,9 +51,12 @@ def describe(blobs: Blobs, centres: Indices, neighbours: Indices) -> Rings:
     members, dx, dy = by_angle(blobs, centres, neighbours)
     chosen = subsets(neighbours.shape[1], RING)
     all_areas = blobs.areas.astype(np.float32)
-    members, dx, dy, areas = (
-        rows[chosen].reshape(RING, -1) for rows in (members, dx, dy, all_areas[members])
+    members, dx, dy = (
+        members[chosen].reshape(RING, -1),
+        dx[chosen].reshape(RING, -1),
+        dy[chosen].reshape(RING, -1),
     )
+    areas = all_areas[members]
     count = members.shape[1]
     centres = np.concatenate([centres] * chosen.shape[1])
 

@@ -34,6 +34,7 @@ class Document:
     pages: int
     labels: tuple[str, ...] = ()  # printed page labels; none where they are just the numbers
     sha256: str = ""
+    unit: str = "pt"  # of places on its pages: "pt" for a PDF, "px" for an image
 
     def label(self, page: int) -> str:
         """The printed label of a page, counted from 1."""
@@ -45,7 +46,14 @@ def _document(entry: Mapping[str, object]) -> Document:
     if not (isinstance(pages, int) and isinstance(labels, list) and len(labels) in (0, pages)):
         raise DamageError("a document's pages are miscounted")
     require(pages > 0, "a document has no pages")
-    return Document(str(name), str(title), pages, tuple(map(str, labels)), str(entry["sha256"]))
+    return Document(
+        str(name),
+        str(title),
+        pages,
+        tuple(map(str, labels)),
+        str(entry["sha256"]),
+        str(entry["unit"]),
+    )
 
 
 class _UnknownMethodError(ValueError):

@@ -84,10 +84,10 @@ class Table:
         # away before they touch the entries.
         self._sieve = np.zeros(len(self.starts) - 1, np.uint64)
         for first in range(0, len(self._sieve), SIEVE_BATCH):
-            starts = self.starts[first : first + SIEVE_BATCH + 1].astype(np.intp)
-            flags = _flags(self.entries[starts[0] : starts[-1] + 1] >> self._bits)
+            bounds = self.starts[first : first + SIEVE_BATCH + 1].astype(np.intp)
+            flags = _flags(self.entries[bounds[0] : bounds[-1] + 1] >> self._bits)
             self._sieve[first : first + SIEVE_BATCH] = np.bitwise_or.reduceat(
-                flags, starts[:-1] - starts[0]
+                flags, bounds[:-1] - bounds[0]
             )
 
     @staticmethod

@@ -6,21 +6,28 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from paragraph_py.extraction.blobs import Ink, Rung
+from paragraph_py.geometry import Matrix, project
 from paragraph_py.recognition.frame import Frame, Look
+from paragraph_py.recognition.view import View
 from paragraph_py.recognition.votes import Effort
 
 # Probing harder adds few hits; looking at the frame in another way adds more.
 QUICK = Effort(among=6, doubts=1, max_cost=1.0, centres=140, hits=32)
 STEADY = Effort(among=6, doubts=3, max_cost=1.0, centres=1500, hits=80)
 THOROUGH = Effort(among=7, doubts=3, max_cost=1.2, centres=2500, hits=200)
+# A few lines hold words that many pages hold, so the right page is seldom among the first.
+FRAGMENT = Effort(among=7, doubts=4, max_cost=1.3, centres=400, hits=700, leads=10)
 
 USUAL_SIDE = 1280  # pixels: the longer side of the frame that the rungs below are given for
+FEW_BLOBS = 220
 SMALL_SIDE = 800  # pixels: a frame this small holds few words, and is cheap to try again
-STRETCH = 1.9  # undoes a tilt of 58 degrees
+STEEP = math.radians(58)  # tried without perspective, which halves the directions
+PEN_TILT, PEN_NEARNESS = math.radians(28), 1.35  # a camera a few lines from the paper
 FAINT, BOLD = 0.5, 2.0  # thresholds that join broken words, and that part smeared ones
 
 # A sharp, upright view of print keeps its blobs from one rung to the next. One with this many
@@ -31,6 +38,21 @@ CLEAR_AREA = 25.0  # square sigmas
 FIRST_FEW = 5
 
 
+class Tilt(NamedTuple):
+    """A guess at how the paper leans away from the camera."""
+
+    direction: float  # radians, in the frame
+    angle: float  # radians
+    nearness: float  # the frame's longer side over the focal length; 0 from far away
+
+    def plane_to_frame(self, width: int, height: int) -> Matrix:
+        """From the paper, in pixels as they are at the frame's middle, to the frame."""
+        along = np.array([math.cos(self.direction), math.sin(self.direction), 0])
+        matrix = np.eye(3) + (math.cos(self.angle) - 1) * np.outer(along, along)
+        matrix[2] += along * math.sin(self.angle) * self.nearness / max(width, height)
+        return np.array([[1, 0, width / 2], [0, 1, height / 2], [0, 0, 1]]) @ matrix
+
+
 @dataclass(frozen=True)
 class Attempt:
     """One view, and how hard to search it."""
@@ -39,17 +61,20 @@ class Attempt:
     effort: Effort = STEADY
     ink: Ink = Ink.DARK
     boldness: float = 1.0  # times the usual threshold
-    stretch_angle: float | None = None  # radians: the direction in which a tilt has shortened it
+    tilt: Tilt | None = None  # that is undone first
+
+    def effort_for(self, view: View) -> Effort:
+        """A thorough search of few blobs can afford more."""
+        return FRAGMENT if self.effort is THOROUGH and len(view) <= FEW_BLOBS else self.effort
 
     def look(self, frame: Frame) -> Look:
         """Look at the frame in this way."""
-        if self.stretch_angle is None:
+        if self.tilt is None:
             return frame.as_is(self.rung, self.ink)
-        along = np.array([math.cos(self.stretch_angle), math.sin(self.stretch_angle), 0])
-        squeeze = np.eye(3) + (1 / STRETCH - 1) * np.outer(along, along)
+        plane_to_frame = self.tilt.plane_to_frame(frame.width, frame.height)
         corners = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]) * (frame.width, frame.height)
-        area = corners @ np.linalg.inv(squeeze[:2, :2])
-        return frame.redrawn(squeeze, area, self.rung.sigma, self.ink)
+        area = project(np.linalg.inv(plane_to_frame), corners)
+        return frame.redrawn(plane_to_frame, area, self.rung.sigma, self.ink)
 
 
 @lru_cache(maxsize=8)
@@ -83,21 +108,33 @@ def schedule(width: int, height: int) -> tuple[Attempt, ...]:
         *(Attempt(rung, THOROUGH, boldness=FAINT) for rung in (usual, big, biggish, smallish)),
         *(Attempt(rung, THOROUGH) for rung in (smallish, finest, largest)),
         *(Attempt(rung, THOROUGH, Ink.GLYPHS, 0.68) for rung in (finest, fine, small, usual)),
-        *(Attempt(biggish, THOROUGH, stretch_angle=turn) for turn in turns),
-        *(Attempt(smallish, THOROUGH, stretch_angle=turn + math.pi / 8) for turn in turns),
+        *(Attempt(biggish, THOROUGH, tilt=Tilt(turn, STEEP, 0)) for turn in turns),
+        *(Attempt(smallish, THOROUGH, tilt=Tilt(turn + math.pi / 8, STEEP, 0)) for turn in turns),
         *(Attempt(rung, THOROUGH, boldness=BOLD) for rung in (biggish, small, fine)),
         *(Attempt(rung, ink=Ink.LIGHT) for rung in (fine, large)),
     ]
     if max(width, height) <= SMALL_SIDE:
+        # The usual blur of letters, were the frame to take in 4 to 8 lines.
+        rungs = (finest, fine) if max(width, height) < SMALL_SIDE / 2 else (biggish, big, smallish)
         attempts += [
-            Attempt(rung, THOROUGH, Ink.GLYPHS, boldness)
-            for boldness in (0.84, 1.3, 0.5)
-            for rung in (finest, fine, small, smallish, biggish, big)
+            Attempt(rung, FRAGMENT, Ink.GLYPHS, boldness)
+            for boldness in (1.0, 0.84, 1.3, 0.55)
+            for rung in rungs
         ]
-        attempts += [Attempt(usual, THOROUGH, Ink.GLYPHS, stretch_angle=turn) for turn in turns]
+        attempts += [
+            Attempt(rung, FRAGMENT, Ink.GLYPHS, boldness, Tilt(turn + half, PEN_TILT, PEN_NEARNESS))
+            for rung, boldness in zip(rungs, (1.0, 0.8, 1.2))
+            for half in (0, math.pi)
+            for turn in turns
+        ]
     if up:  # a small page far off, or tiny print
         attempts += [Attempt(Rung(up - 1, 4)), Attempt(Rung(up - 1, 2))]
     return tuple(attempts)
+
+
+def usual_view(frame: Frame) -> View:
+    """The view that every search begins with."""
+    return schedule(frame.width, frame.height)[0].look(frame).view
 
 
 def is_clear(frame: Frame) -> bool:
@@ -114,5 +151,5 @@ def worth_making(frame: Frame) -> Iterator[Attempt]:
     """The schedule, cut short for a frame that is clearly of a page that the pack lacks."""
     attempts = schedule(frame.width, frame.height)
     yield from attempts[:FIRST_FEW]
-    if not is_clear(frame):
+    if max(frame.width, frame.height) <= SMALL_SIDE or not is_clear(frame):
         yield from attempts[FIRST_FEW:]

@@ -8,10 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import SPECK_AREA, Blobs
+from paragraph_py.extraction.blobs import SPECK_AREA, Blobs, Ink
 from paragraph_py.geometry import Floats, Mask, area_scales, project, squared_lengths
 from paragraph_py.keys.neighbours import nearest
-from paragraph_py.recognition.frame import Look, Frame
+from paragraph_py.recognition.frame import Frame, Look
 from paragraph_py.recognition.growth import MISS, Fit
 from paragraph_py.recognition.view import View
 
@@ -34,9 +34,12 @@ BARE_PAPER = (0.97, 1.6)  # times as bright as the nearest print; a finger or gl
 DESK = 0.75  # times as bright as the print; darker blobs lie beyond a curled edge, or in pictures
 PATCH_RATIO = 3.0  # a patch of ink is accounted for by confirmed words of a third its area
 MAX_ANCHORS = 200
+NOISE_AREA = 22.0  # square sigmas: less than the shortest word, more than most noise in the dark
 PASSAGE_NEIGHBOURS = 5
 # Against one confirmed point each. Paper also looks bare where it is out of focus.
-FOREIGN_WEIGHT, PASSAGE_WEIGHT, MISSING_WEIGHT = 2.0, 6.0, 0.7
+FOREIGN_WEIGHT, PASSAGE_WEIGHT, MISSING_WEIGHT = 2.0, 7.0, 0.7
+CLASH_WEIGHT = 0.6
+CLASH_REACH = 8.0  # sigmas: less than a line of text
 DOUBT = 5  # counted against every page, so that a handful of words is never enough
 
 
@@ -109,6 +112,7 @@ class Evidence:
     explained: Mask  # (F,) the look's firm blobs that are points of the page
     accounted: Mask  # (F,) those, and the pieces and mergers of such points
     foreign: Mask  # (F,) the others that lie on the page
+    clashes: int  # points of the page beside blobs that are none of its points
     passages: int  # foreign blobs among other such: a passage that the page does not have
     miss: float  # of the pairs, root mean square, in sigmas
     correlation: float
@@ -131,6 +135,7 @@ class Evidence:
             FOREIGN_WEIGHT * self.foreign.sum()
             + PASSAGE_WEIGHT * strictness * self.passages
             + MISSING_WEIGHT * self.missing.sum()
+            + CLASH_WEIGHT * strictness * self.clashes
             + DOUBT
         )
         return float(self.confirmed / (self.confirmed + against))
@@ -139,6 +144,17 @@ class Evidence:
     def agreement(self) -> float:
         """The share, with all foreign blobs alike."""
         return self.share(0)
+
+
+def _clashes(fit: Fit, view: View, unconfirmed: Mask, areas: Floats) -> int:
+    """Count the points that are not hidden, since other print stands at their place."""
+    rows, distances = view.at(fit.predicted)
+    strays = _solid(view.blobs)
+    strays[rows[(distances < MISS**2) & view.alike(rows, areas)]] = False
+    points, blobs = fit.predicted[unconfirmed], view.blobs.xy[strays]
+    points, step = points[:: len(points) // MAX_ANCHORS + 1], len(points) // MAX_ANCHORS + 1
+    near = squared_lengths(points[:, None] - blobs) < (CLASH_REACH * view.blobs.sigma) ** 2
+    return step * int(near.any(axis=1).sum())
 
 
 def _passages(firm: View, foreign: Mask) -> int:
@@ -181,6 +197,8 @@ def weigh(fit: Fit, close: Look, frame: Frame) -> Evidence:
     on_paper = close.brightness(firm.blobs.xy) > DESK * np.sort(lit)[len(fit) // 4]
     misses = squared_lengths(fit.predicted[fit.page_rows] - fit.in_view)
     foreign = on_page(fit, firm, frame) & on_paper & ~explained & ~pieces
+    if fit.page.ink is not Ink.GLYPHS:
+        foreign &= firm.blobs.areas > NOISE_AREA * firm.blobs.sigma**2
     return Evidence(
         visible=visible,
         confirmed_points=confirmed & visible,
@@ -188,6 +206,7 @@ def weigh(fit: Fit, close: Look, frame: Frame) -> Evidence:
         explained=explained,
         accounted=explained | pieces,
         foreign=foreign,
+        clashes=_clashes(fit, close.view, visible & ~confirmed & ~missing, areas),
         passages=_passages(firm, foreign),
         miss=math.sqrt(misses.sum() / len(fit)) / fit.view.blobs.sigma,
         correlation=correlation(fit),

@@ -11,11 +11,13 @@ from numpy.typing import NDArray
 from paragraph_py.extraction.blobs import Blobs, Ink, Pyramid, Rung
 from paragraph_py.extraction.components import Components
 from paragraph_py.extraction.resample import resample
+from paragraph_py.extraction.rules import without_rules
 from paragraph_py.geometry import Floats, Indices, Mask, Matrix, Points, project
 from paragraph_py.keys.leaders import without_leaders
 from paragraph_py.recognition.view import IDENTITY, View
 
 REDRAWN = Rung(0, 6)  # the blur of a redrawn view: enough to hide nearest-pixel sampling
+RULE_LENGTH, RULE_DEPTH = 32, 6  # pixels and grey levels; square-on, rules lie level again
 MAX_REDRAWN = 4_000_000  # pixels
 # Other thresholds, as times the usual one; firm blobs must survive the first.
 BOLDNESS, GLYPH_BOLDNESS = (2.0, 0.5, 3.3), (1.3, 0.7)
@@ -68,6 +70,7 @@ class Frame:
         width, height = (np.ceil((high - low) / unit / 8) * 8).astype(int).tolist()
         to_frame = plane_to_frame @ np.array([[unit, 0, low[0]], [0, unit, low[1]], [0, 0, 1]])
         image = resample(self.pyramid, to_frame, width, height)
+        image = without_rules(image, RULE_LENGTH, RULE_DEPTH)
         return Look(self, Pyramid(image), REDRAWN, ink, to_frame)
 
 
@@ -108,7 +111,7 @@ class Look:
 
     @cached_property
     def views(self) -> list[View]:
-        """The usual view, and then those of other thresholds and a wider blur that show anything."""
+        """The usual view, then those of other thresholds and a wider blur that show anything."""
         others = [*map(self.at, self._others), self._take(self._rung.coarser, FAINT)]
         return [self.view, *(view for view in others if len(view))]
 

@@ -17,6 +17,7 @@ from paragraph_py.geometry import (
     Points,
     area_scales,
     fit_homography,
+    foreshortening,
     project,
     squared_lengths,
     with_ones,
@@ -69,6 +70,11 @@ class Fit:
         """The view's blur in the frame's pixels, about where the pairs are."""
         middle = self.in_view.sum(axis=0, keepdims=True) / len(self)
         return self.view.blobs.sigma * math.sqrt(abs(area_scales(self.view.to_frame, middle)[0]))
+
+    @property
+    def squeeze(self) -> float:
+        """How foreshortened the page is in the view, about where the pairs are."""
+        return foreshortening(self.page_to_view, self.on_page.sum(axis=0) / len(self))
 
     def overlaps(self, warp: Warp, page: Page) -> bool:
         """Whether the pairs lie, in good part, where another page has been put."""

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from paragraph_py.extraction.blobs import Ink
 from paragraph_py.pack.store import Store
-from paragraph_py.recognition.attempts import STEADY, THOROUGH
+from paragraph_py.recognition.attempts import FRAGMENT, STEADY
 from paragraph_py.recognition.evidence import is_plain, is_varied, weigh
 from paragraph_py.recognition.frame import Frame, Look
 from paragraph_py.recognition.growth import MIN_PAIRS, Fit
@@ -17,15 +17,14 @@ from paragraph_py.recognition.target import Page
 from paragraph_py.recognition.verify import Case, examine
 from paragraph_py.recognition.warp import Warp
 
-SHORTLIST = 3  # leads of one view that are grown
 PROMISING = 10  # pairs, before a close-up is worth taking
 AMPLE = 40  # pairs; with fewer, a page is never accepted at a glance or by one layer's rivals
 RIVAL_SUPPORT = 0.25  # of a lead's, for another page to be in the running at a glance
 CLOSE_RIVAL_SUPPORT = 0.1  # and from close up
 MAX_RIVALS = 12  # leads of one close-up, beside the page's family
-BEYOND_DOUBT = 0.7  # share of the evidence, in a view that has not been redrawn
+SURE = 0.76  # share of the evidence that ends the search
+MAX_SQUEEZE = 1.6  # foreshortening at which a view, not redrawn, misplaces its blobs
 RETRY_GAIN = 1.25  # times the pairs of a start that was turned down
-LOG = []
 
 
 class Verdict(NamedTuple):
@@ -33,6 +32,7 @@ class Verdict(NamedTuple):
 
     fit: Fit
     alternatives: Sequence[Page] = ()
+    open_case: Case | None = None  # where so much is unexplained that another page may do better
 
 
 class Judge:
@@ -41,30 +41,36 @@ class Judge:
     def __init__(self, stores: Sequence[Store], frame: Frame) -> None:
         self._stores, self._frame = stores, frame
         self._examined: dict[tuple[Page, float, Ink], int] = {}
+        self._refuted: set[Page] = set()
 
-    def decide(self, look: Look, leads: Sequence[Lead]) -> Verdict | None:
-        """Accept the first of the best few leads that the evidence bears out."""
-        for lead in leads[:SHORTLIST]:
+    def decide(self, look: Look, leads: Sequence[Lead], most: int) -> Verdict | None:
+        """Accept the first of the `most` best leads that the evidence bears out."""
+        for lead in leads[:most]:
             if self._unrivalled(lead, leads) and (fit := self._at_a_glance(lead, look)):
                 return Verdict(fit)
             if self._worth_examining(lead.fit) and (verdict := self._from_close(lead.fit, leads)):
                 return verdict
         return None
 
-    @staticmethod
-    def _unrivalled(lead: Lead, leads: Sequence[Lead]) -> bool:
+    def _unrivalled(self, lead: Lead, leads: Sequence[Lead]) -> bool:
+        # A glance at a blurrier view must not overrule what a close-up has turned down.
+        if lead.page in self._refuted:
+            return False
         needed = RIVAL_SUPPORT * lead.seeds.support
         rivals = (other.page != lead.page and other.seeds.support >= needed for other in leads)
         return not (any(rivals) or lead.page.family())
 
     def _at_a_glance(self, lead: Lead, look: Look) -> Fit | None:
+        letters = lead.flat.page.ink is Ink.GLYPHS  # which pair with other letters too readily
+        if letters or (len(lead.flat) and lead.flat.squeeze > MAX_SQUEEZE):
+            return None
         if len(lead.flat) >= AMPLE and is_plain(lead.flat, self._frame):
             return lead.flat
         fit = lead.fit
         if len(fit) < AMPLE:
             return None
         plain = fit.bent and is_plain(fit, self._frame)
-        return fit if plain or weigh(fit, look, self._frame).share(1) >= BEYOND_DOUBT else None
+        return fit if plain or weigh(fit, look, self._frame).share(1) >= SURE else None
 
     def _worth_examining(self, fit: Fit) -> bool:
         key = (fit.target.page, fit.page.sigma, fit.page.ink)
@@ -93,13 +99,14 @@ class Judge:
         fit = cases[0].fit
         page, warp = fit.target.page, fit.warp()
         rivals = {other: warp.shifted(shift) for other, shift in page.family()}
-        effort = STEADY if len(fit) > 2 * AMPLE else THOROUGH
+        effort = STEADY if len(fit) > 2 * AMPLE else FRAGMENT
         for found in (leads, *(find_leads(self._stores, c.close.view, effort) for c in cases)):
             for lead in found[:MAX_RIVALS]:
                 if (
                     lead.page != page
                     and lead.seeds.support >= CLOSE_RIVAL_SUPPORT * found[0].seeds.support
                     and len(lead.fit) >= max(MIN_PAIRS, 0.4 * len(fit))
+                    and is_varied(lead.fit)
                     and lead.fit.overlaps(warp, page)
                 ):
                     rivals[lead.page] = lead.fit.warp()
@@ -107,10 +114,24 @@ class Judge:
 
     def _from_close(self, fit: Fit, leads: Sequence[Lead]) -> Verdict | None:
         cases = sorted(self._cases(fit), key=lambda case: -case.margin)
-        LOG.extend((c.fit.target.page.name, round(c.fit.page.sigma, 1), c.fit.bent, c.evidence, c.margin) for c in cases)
         if not cases:
             return None
+        if cases[0].refuted:
+            self._refuted.add(fit.target.page)
         # Even a page that is turned down may lead, through its rivals, to the right one.
         rivals = self._rivals(cases[:2], leads)
-        settled = settle(self._frame, cases[0], rivals) if rivals else (cases[0], [])
-        return Verdict(settled[0].fit, settled[1]) if settled and settled[0].margin >= 0 else None
+        return self._settle(cases[0], rivals)
+
+    def _settle(self, case: Case, rivals: Mapping[Page, Warp]) -> Verdict | None:
+        settled = settle(self._frame, case, rivals) if rivals else (case, [])
+        if settled is None or settled[0].margin < 0:
+            return None
+        winner, level = settled
+        return Verdict(winner.fit, level, None if winner.evidence.share(1) >= SURE else winner)
+
+    def between(self, held: Verdict, new: Verdict) -> Verdict | None:
+        """Choose between an open case and a later verdict for another page."""
+        fit = held.fit
+        if held.open_case is None or not new.fit.overlaps(fit.warp(), fit.target.page):
+            return held
+        return self._settle(held.open_case, {new.fit.target.page: new.fit.warp()})

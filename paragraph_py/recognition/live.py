@@ -28,8 +28,12 @@ class LiveSearch:
         attempts = schedule(search.frame.width, search.frame.height)
         places = [self._worked, *range(self._next, self._next + FURTHER_ATTEMPTS)]
         self._next += FURTHER_ATTEMPTS
+        worked = None
         for place in dict.fromkeys(place % len(attempts) for place in places):
-            if search.attempt(attempts[place]):
-                self._worked, self._next = place, 0
+            over = search.attempt(attempts[place])
+            if worked is None and search.found:
+                worked = self._worked = place
+                self._next = 0
+            if over:
                 break
         return search.result()

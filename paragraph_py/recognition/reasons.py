@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from paragraph_py.recognition.frame import Frame
 
@@ -12,32 +13,34 @@ TOO_LITTLE = "Too little print in view. Show more of the page's text."
 NOT_IN_PACK = "This page is not in this pack. Try another page, or show more of this one."
 
 DARK = 40  # of 255: the brightest part of the frame
-MIN_WORDS = 25  # blobs
-EDGE_SHARE = 0.02  # of the pixels: the steepest, which are the edges of print if there is any
-MIN_EDGE = 0.035  # of the paper's brightness, over four pixels
-# An edge rises as much over one pixel as over four when sharp, a quarter as much when smeared.
-MIN_SHARPNESS = 0.36
+MIN_WORDS = 60  # blobs
 SIDE = 900  # pixels, at most, at which sharpness is judged
+EDGE_SHARE = 0.001  # of the pixels: the steepest, which are the edges of print if there is any
+NOISE_PEAK = 4.0  # times the median step, which is about as far as noise goes at that share
+GAP = 12  # pixels, over which even a smeared edge rises
+MIN_EDGE = 0.05  # of the paper's brightness, over that gap
+MIN_SHARPNESS = 0.2  # of an edge's rise is within one pixel
 
 
-def _top(values: np.typing.NDArray[np.integer], share: float) -> float:
-    counts = np.bincount(values.reshape(-1))[::-1].cumsum()
+def _top(values: NDArray[np.integer], share: float) -> float:
+    """The value that this share of some small whole numbers reach."""
+    counts = np.bincount(values.reshape(-1), minlength=1)[::-1].cumsum()
     return float(len(counts) - 1 - counts.searchsorted(share * counts[-1]))
 
 
-def explain(frame: Frame, most_blobs: int) -> str:
-    """Tell darkness, blur, bare paper and an unknown page apart."""
+def explain(frame: Frame, words: int) -> str:
+    """Tell darkness, blur, bare paper and an unknown page apart, given a count of words."""
     level = (max(frame.width, frame.height) // SIDE).bit_length()
     grey = frame.pyramid.grey(level).astype(np.int16)
     paper = _top(grey[::4, ::4], 0.02)
     if paper < DARK:
         return TOO_DARK
-    sharpness, edge = 1.0, 0.0
+    edges = []
     for rows in (grey[::4], grey.T[::4]):  # a shake blurs one direction only
-        near, far = (_top(np.abs(rows[:, gap:] - rows[:, :-gap]), EDGE_SHARE) for gap in (1, 4))
-        sharpness, edge = min(sharpness, near / max(far, 1)), max(edge, far / paper)
-    if edge < MIN_EDGE:
-        return TOO_LITTLE
-    if sharpness < MIN_SHARPNESS:
+        near, far = (np.abs(rows[:, gap:] - rows[:, :-gap]) for gap in (1, GAP))
+        noise = min(NOISE_PEAK * _top(near, 0.5), 0.04 * paper)
+        edges.append((_top(near, EDGE_SHARE) - noise, _top(far, EDGE_SHARE) - noise))
+    if any(far > MIN_EDGE * paper and near < MIN_SHARPNESS * far for near, far in edges):
         return TOO_BLURRED
-    return TOO_LITTLE if most_blobs < MIN_WORDS else NOT_IN_PACK
+    bare = all(far <= MIN_EDGE * paper for _, far in edges)
+    return TOO_LITTLE if bare or words < MIN_WORDS else NOT_IN_PACK

@@ -12,7 +12,7 @@ from paragraph_py.geometry import Points, area_scales, project
 from paragraph_py.recognition.evidence import CONFIRMING_MISS, expected_areas
 from paragraph_py.recognition.frame import Frame
 from paragraph_py.recognition.target import Page, Target
-from paragraph_py.recognition.verify import Case, close_up, examine, fit_to, first_pairs, in_sight
+from paragraph_py.recognition.verify import Case, close_up, examine, first_pairs, fit_to, in_sight
 from paragraph_py.recognition.view import View
 from paragraph_py.recognition.warp import Warp
 
@@ -47,15 +47,19 @@ def _lacks_its_own(case: Case, rival: Case) -> bool:
     That is another copy of their template, which the pack does not hold.
     """
     fit, evidence = case.fit, case.evidence
-    near = np.abs(rival.fit.predicted - fit.in_view.mean(axis=0)).max(axis=1) < 1e4
     theirs = Blobs(rival.fit.predicted, expected_areas(rival.fit), fit.view.blobs.sigma)
-    other = View(theirs.subset(near & (theirs.xy.min(axis=1) > 0)))
+    other = View(
+        theirs.subset(((theirs.xy > 0) & (theirs.xy < fit.view.blobs.xy.max())).all(axis=1))
+    )
+    if not len(other):
+        return False
     rows, distances = other.at(fit.predicted)
     shared = (distances < CONFIRMING_MISS**2) & other.alike(rows, expected_areas(fit))
     own, common = (evidence.confirmed_points[evidence.visible & m] for m in (~shared, shared))
-    return len(own) >= MIN_OWN and bool(
-        own.sum() * len(common) < OWN_SHARE * common.sum() * len(own)
-    )
+    # Points under a finger are not confirmed either, but then nothing else is in their place.
+    replaced = evidence.foreign.sum() + evidence.missing.sum() >= MIN_OWN + len(own) / 3
+    unseen = own.sum() * len(common) < OWN_SHARE * common.sum() * len(own)
+    return len(own) >= MIN_OWN and bool(replaced and unseen)
 
 
 def _blur(target: Target, warp: Warp, at: Points) -> float:
@@ -132,6 +136,10 @@ def settle(
     left = {page: best_case[page].evidence.agreement for page in warps if page in best_case}
     ranked = sorted(
         (page for page in left if left[page] > max(left.values()) - LEVEL),
-        key=lambda page: (-points[page], -best_case[page].evidence.confirmed * left[page], page.index),
+        key=lambda page: (
+            -points[page],
+            -best_case[page].evidence.confirmed * left[page],
+            page.index,
+        ),
     )
     return (best_case[ranked[0]], ranked[1:]) if ranked else None

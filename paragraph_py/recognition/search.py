@@ -8,9 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from paragraph_py.extraction.blobs import Ink
 from paragraph_py.pack.store import Store
-from paragraph_py.recognition.attempts import STEADY, Attempt, worth_making
+from paragraph_py.recognition.attempts import STEADY, Attempt, usual_view, worth_making
 from paragraph_py.recognition.frame import Frame, Look
 from paragraph_py.recognition.judge import Judge, Verdict
 from paragraph_py.recognition.leads import find_leads
@@ -18,13 +17,14 @@ from paragraph_py.recognition.match import Match, Result
 from paragraph_py.recognition.reasons import explain
 from paragraph_py.recognition.view import View
 
+PATIENCE = 5  # further attempts to find a better page than one accepted with much unexplained
 SECOND_PAGE = 25  # words outside the page found, before another page is looked for
 WORD_AREAS = (20.0, 400.0)  # square sigmas; the grain of a desk makes smaller and larger blobs
 
 
 def _match(verdict: Verdict) -> Match:
     fit, page = verdict.fit, verdict.fit.target.page
-    name, title = page.name, page.store.locate(page.index)[0].title
+    name, title = page.name, page.document.title
     others = dict.fromkeys(other.name for other in verdict.alternatives if other.name != name)
     return Match(
         name.document, name.page, name.label, title, len(fit), page.size, fit.warp(), tuple(others)
@@ -39,8 +39,9 @@ class Search:
         self._stores = stores
         self.frame = Frame(image)
         self._judge = Judge(stores, self.frame)
-        self._matches: list[Match] = []
-        self._most_blobs = 0
+        self._first: Verdict | None = None
+        self._second: Verdict | None = None
+        self._patience = PATIENCE
 
     def _facing(self, first: Verdict, look: Look, view: View) -> Verdict | None:
         """Look for a second page in what the first leaves of the view, as in an open book."""
@@ -50,26 +51,40 @@ class Search:
         if ((areas > WORD_AREAS[0]) & (areas < WORD_AREAS[1])).sum() < SECOND_PAGE:
             return None
         leads = find_leads(self._stores, View(blobs.subset(outside), view.to_frame), STEADY)
-        second = self._judge.decide(look, [lead for lead in leads if lead.page != page])
+        second = self._judge.decide(
+            look, [lead for lead in leads if lead.page != page], STEADY.leads
+        )
         if second is None or second.fit.target.page == page or second.fit.overlaps(warp, page):
             return None
         return second
 
     def attempt(self, attempt: Attempt) -> bool:
-        """Look at the frame in one way; say whether that found a page."""
+        """Look at the frame in one way; say whether the search is over."""
         look = attempt.look(self.frame)
         view = look.at(attempt.boldness)
-        if attempt.ink is Ink.DARK and attempt.boldness == 1:
-            self._most_blobs = max(self._most_blobs, len(look.view))
-        first = self._judge.decide(look, find_leads(self._stores, view, attempt.effort))
-        if first:
-            self._matches = [_match(v) for v in (first, self._facing(first, look, view)) if v]
-        return first is not None
+        effort, held = attempt.effort_for(view), self._first
+        leads = find_leads(self._stores, view, effort)
+        if held:
+            self._patience -= 1
+            known = (held.fit.target.page, *held.alternatives)
+            leads = [lead for lead in leads if lead.page not in known]
+        verdict = self._judge.decide(look, leads, effort.leads)
+        if verdict and held is None:
+            self._first, self._second = verdict, self._facing(verdict, look, view)
+        elif verdict and held and verdict.fit.target.page != held.fit.target.page:
+            self._first = self._judge.between(held, verdict)
+        return self._first is not None and not (self._first.open_case and self._patience > 0)
+
+    @property
+    def found(self) -> bool:
+        """Whether a page has been accepted, if only until a better one turns up."""
+        return self._first is not None
 
     def result(self) -> Result:
         """What has been found so far."""
-        matches = sorted(self._matches, key=lambda match: -match.inliers)
-        reason = None if matches else explain(self.frame, self._most_blobs)
+        verdicts = (self._first, self._second) if self._first else ()
+        matches = sorted((_match(v) for v in verdicts if v), key=lambda match: -match.inliers)
+        reason = None if matches else explain(self.frame, len(usual_view(self.frame)))
         return Result(matches, reason, 1000 * (time.perf_counter() - self._start))
 
 

@@ -48,8 +48,13 @@ class Seeds:
 
     def subset(self, rows: Indices) -> Seeds:
         """Keep some of the seeds."""
-        parts = (self.page_rows, self.view_rows, self.affines, self.backing)
-        return Seeds(self.layer, *(part[rows] for part in parts))
+        return Seeds(
+            self.layer,
+            self.page_rows[rows],
+            self.view_rows[rows],
+            self.affines[rows],
+            self.backing[rows],
+        )
 
 
 def _surroundings(store: Store, ballots: Ballots) -> Indices:

@@ -8,7 +8,7 @@ import numpy as np
 
 from paragraph_py.extraction.blobs import Blobs
 from paragraph_py.geometry import Floats, Mask, Points, project
-from paragraph_py.pack.store import Store
+from paragraph_py.pack.store import Document, Store
 from paragraph_py.recognition.match import PageName
 from paragraph_py.recognition.warp import Warp
 
@@ -25,6 +25,11 @@ class Page:
         """Width and height, in the page's unit."""
         width, height = self.store.pages[self.index].item()
         return width, height
+
+    @property
+    def document(self) -> Document:
+        """The file that it came from."""
+        return self.store.locate(self.index)[0]
 
     @property
     def name(self) -> PageName:

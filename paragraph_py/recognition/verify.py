@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from paragraph_py.geometry import Indices, Matrix, Points, area_scales, project
+from paragraph_py.extraction.blobs import Ink
+from paragraph_py.geometry import Indices, Matrix, Points, area_scales, project, with_ones
 from paragraph_py.recognition.evidence import Evidence, weigh
-from paragraph_py.recognition.frame import Look, Frame
+from paragraph_py.recognition.frame import Frame, Look
 from paragraph_py.recognition.growth import MIN_PAIRS, Fit, grow_flat, leap, pair, unbend
 from paragraph_py.recognition.target import Target
 from paragraph_py.recognition.view import NEIGHBOURS
@@ -19,13 +21,30 @@ _LATTICE = np.dstack(np.meshgrid(*[np.linspace(0, 1, 25)] * 2)).reshape(-1, 2)
 # The agreement that a page needs. A flat, sharp view of the right page agrees nearly everywhere,
 # so there a large minority against it means other print. Creases, pictures and a poor original
 # loosen the pairs, and then much goes unexplained on the right page too.
-STRICT, LENIENT = 0.56, 0.24
+STRICT, LENIENT = 0.56, 0.21
 SHARP_MISS, ROUGH_MISS = 0.45, 0.7  # sigmas
 ROUGH_CORRELATION = 0.94  # of areas: loose pairs are as often chance as creases
+PHRASE_GLYPHS, PHRASE = 70, 0.7  # so few letters may be a phrase that other pages have too
+REFUTING_PASSAGE = 8  # blobs
+STRAIGHT = 0.45  # sigmas, root mean square
+FLAT_PDF = 0.6  # of the leniency: a flat print of a PDF has only its pictures for an excuse
 LEAPS = 3
-MIN_CONFIRMED = 14
+MIN_CONFIRMED = 19
 # Confirmed points before all of the leniency is given: on a bent page, and on a flat one.
 BENT_CONFIRMED, FLAT_CONFIRMED = 50, 160
+
+
+def _reflowed(fit: Fit) -> bool:
+    """Whether lines of print have only moved up or down, as between two settings of one text.
+
+    Paper that bends also comes nearer in places, so no one perspective keeps its columns straight.
+    """
+    seen = fit.in_view - fit.in_view.mean(axis=0)
+    across, down = (
+        np.linalg.lstsq(np.hstack([with_ones(seen), seen * axis[:, None]]), axis)[1].sum()
+        for axis in (fit.on_page - fit.on_page.mean(axis=0)).T / fit.page.sigma
+    )
+    return bool(across < len(fit) * STRAIGHT**2 and down > 4 * across)
 
 
 @dataclass(frozen=True)
@@ -36,7 +55,7 @@ class Case:
     close: Look
     evidence: Evidence
 
-    @property
+    @cached_property
     def margin(self) -> float:
         """By how much the page is accepted; below 0 it is not."""
         evidence = self.evidence
@@ -45,9 +64,19 @@ class Case:
         rough = (evidence.miss - SHARP_MISS) / (ROUGH_MISS - SHARP_MISS) + 0.5 * self.fit.bent
         enough = BENT_CONFIRMED if self.fit.bent else FLAT_CONFIRMED
         rough = min(max(rough, 0), 1) * min(evidence.confirmed / enough, 1) ** 2
-        if evidence.correlation < ROUGH_CORRELATION:
+        if evidence.correlation < ROUGH_CORRELATION or (self.fit.bent and _reflowed(self.fit)):
             rough = 0
-        return evidence.share(1 - rough) - (STRICT + rough * (LENIENT - STRICT))
+        elif not self.fit.bent and self.fit.target.page.document.unit == "pt":
+            rough *= FLAT_PDF
+        needed = STRICT + rough * (LENIENT - STRICT)
+        if self.fit.page.ink is Ink.GLYPHS and evidence.confirmed < PHRASE_GLYPHS:
+            needed = max(needed, PHRASE)
+        return evidence.share(1 - rough) - needed
+
+    @property
+    def refuted(self) -> bool:
+        """Whether the page is turned down for print that it lacks, rather than for a poor view."""
+        return self.margin < 0 and self.evidence.passages >= REFUTING_PASSAGE and not self.fit.bent
 
 
 def in_sight(frame: Frame, target: Target, page_to_frame: Matrix) -> Points:
@@ -87,7 +116,9 @@ def fit_to(
 def examine(frame: Frame, target: Target, warp: Warp) -> Case | None:
     """Take a close-up of a layer where a warp puts it, and make the best case for it."""
     look = close_up(frame, target, warp.page_to_frame, in_sight(frame, target, warp.page_to_frame))
-    case = look and fit_to(frame, look, target, *first_pairs(look, target, warp))
+    if look is None:
+        return None
+    case = fit_to(frame, look, target, *first_pairs(look, target, warp))
     for _ in range(LEAPS):
         if not case or case.margin > 0.2 or (further := leap(case.fit)) is case.fit:
             break

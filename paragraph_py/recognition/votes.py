@@ -23,6 +23,7 @@ class Effort:
     max_cost: float  # of a probe; see `Codebook.probes`
     centres: int  # blobs that get rings, at most
     hits: int  # that are checked against the page, at most
+    leads: int = 3  # layers that are grown, at most
 
 
 @dataclass(frozen=True)

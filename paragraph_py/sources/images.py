@@ -74,6 +74,8 @@ def read_photo(path: str | os.PathLike[str]) -> Grey:
 class ImageSource:
     """An open image file: one page, or several in a TIFF."""
 
+    unit = "px"
+
     def __init__(self, path: Path) -> None:
         self._path = path
         with _explained(path, "a PDF or an image"), ExitStack() as files:
@@ -98,14 +100,14 @@ class ImageSource:
         """Images have none."""
         return ()
 
-    def page(self, index: int) -> PageImage:
+    def page(self, index: int, zoom: int = 1) -> PageImage:
         """Give a page, counted from 0. Its paper's size is unknown; A4 is the first guess."""
         with _explained(self._path):
             self._image.seek(index)
             image = _as_shown(self._image).convert("L")
         as_a4 = math.sqrt(A4_MM2 / (image.width * image.height)) * PIXELS_PER_MM
         # A scan with pixels to spare may be of a large sheet with small print.
-        scale = as_a4 * (2 if as_a4 < 0.6 else 1)
+        scale = as_a4 * (2 if as_a4 < 0.6 else zoom)
         size = max(round(image.width * scale), 1), max(round(image.height * scale), 1)
         grey = np.asarray(image.resize(size, Image.Resampling.BICUBIC))
         sigma = WORD_SIGMA_MM * PIXELS_PER_MM * scale / as_a4

@@ -22,6 +22,8 @@ from paragraph_py.sources.pages import (
 class PdfSource:
     """An open PDF."""
 
+    unit = "pt"
+
     def __init__(self, path: Path) -> None:
         self._path = path
         with self._explained():
@@ -62,14 +64,16 @@ class PdfSource:
             return ()
         return () if labels == numbers else labels
 
-    def page(self, index: int) -> PageImage:
-        """Draw a page, counted from 0, as a viewer shows it."""
+    def page(self, index: int, zoom: int = 1) -> PageImage:
+        """Draw a page, counted from 0, as a viewer shows it, `zoom` times as finely as usual."""
         with self._explained():
             page = self._pdf[index]
             size = width, height = page.get_size()
             # PDFium stretches a page over whole pixels, so settle the longer side's pixels first.
             longest = max(size)
-            scale = round(longest * working_scale(size, PIXELS_PER_MM / POINTS_PER_MM)) / longest
+            scale = (
+                round(longest * working_scale(size, zoom * PIXELS_PER_MM / POINTS_PER_MM)) / longest
+            )
             bitmap = page.render(scale=scale * (1 - 1e-9), grayscale=True)
             grey = np.array(bitmap.to_numpy()).reshape(bitmap.height, bitmap.width)
             page.close()
