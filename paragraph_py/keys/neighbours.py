@@ -17,7 +17,7 @@ CROWDING = 2.0  # three cells in a row may hold this many times the usual before
 def smallest(distances: Floats, count: int) -> Indices:
     """(R, count) columns of the smallest values in each row, smallest first. Spoils `distances`.
 
-    32-bit floats that are not negative order as their bits do, so each carries its column in its last
+    32-bit floats from 0 up order as their bits do, so each carries its column in its last
     few bits, and a plain partition does the work of a far slower argpartition.
     """
     low = (1 << (distances.shape[1] - 1).bit_length()) - 1
