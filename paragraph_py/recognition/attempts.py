@@ -17,9 +17,9 @@ from paragraph_py.recognition.view import View
 from paragraph_py.recognition.votes import Effort
 
 # Probing harder adds few hits; looking at the frame in another way adds more.
-QUICK = Effort(among=6, doubts=1, max_cost=1.0, centres=140, hits=32)
+QUICK = Effort(among=6, doubts=1, max_cost=1.0, centres=110, hits=24)
 STEADY = Effort(among=6, doubts=3, max_cost=1.0, centres=1500, hits=80)
-THOROUGH = Effort(among=7, doubts=3, max_cost=1.2, centres=2500, hits=200)
+THOROUGH = Effort(among=7, doubts=3, max_cost=1.2, centres=1400, hits=200)
 # A few lines hold words that many pages hold, so the right page is seldom among the first.
 FRAGMENT = Effort(among=7, doubts=4, max_cost=1.3, centres=400, hits=700, leads=10)
 

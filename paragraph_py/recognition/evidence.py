@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from paragraph_py.extraction.blobs import SPECK_AREA, Blobs, Ink
-from paragraph_py.geometry import Floats, Mask, area_scales, project, squared_lengths
+from paragraph_py.geometry import Floats, Indices, Mask, area_scales, project, squared_lengths
 from paragraph_py.keys.neighbours import nearest
 from paragraph_py.recognition.frame import Frame, Look
 from paragraph_py.recognition.growth import MISS, Fit
@@ -20,7 +20,9 @@ PAGE_MARGIN = 0.025  # of the page's size, where its edge and the desk make blob
 # Words are long and short, and so are their blobs. Dots and columns of figures pair with any
 # other such, but their areas do not correlate.
 MIN_CORRELATION = 0.88
-MIN_BREADTH = 6.0  # sigmas, as a standard deviation: more than a column of page numbers
+# Of the page's longer side, that the middle three quarters of the pairs span both across and down:
+# 7 mm on A4, which is more than a column of page numbers.
+MIN_BREADTH = 0.024
 
 # At a glance: so clear that nothing need be redrawn.
 WORD_AREA = 32.0  # square sigmas; a smaller stray is more often a piece of a word than a word
@@ -35,6 +37,8 @@ DESK = 0.75  # times as bright as the print; darker blobs lie beyond a curled ed
 PATCH_RATIO = 3.0  # a patch of ink is accounted for by confirmed words of a third its area
 MAX_ANCHORS = 200
 NOISE_AREA = 22.0  # square sigmas: less than the shortest word, more than most noise in the dark
+COLUMN_MISS, COLUMN_STEP = 1.0, 32.0  # sigmas across, and down to the next line or two
+COLUMN_RATIO = 1.25  # of areas
 PASSAGE_NEIGHBOURS = 5
 # Against one confirmed point each. Paper also looks bare where it is out of focus.
 FOREIGN_WEIGHT, PASSAGE_WEIGHT, MISSING_WEIGHT = 2.0, 7.0, 0.7
@@ -70,9 +74,9 @@ def expected_areas(fit: Fit) -> Floats:
 
 def correlation(fit: Fit) -> float:
     """Of the paired blobs' areas with the page's; 0 for pairs along one line or column."""
-    offsets = (fit.on_page - fit.on_page.sum(axis=0) / len(fit)) / fit.page.sigma
-    (xx, both), (_, yy) = (offsets.T @ offsets / len(fit)).tolist()
-    if (xx + yy) / 2 - math.hypot((xx - yy) / 2, both) < MIN_BREADTH**2:
+    outer = len(fit) // 8
+    low, high = np.sort(fit.on_page, axis=0)[[outer, -1 - outer]]
+    if (high - low).min() < MIN_BREADTH * max(fit.target.page.size):
         return 0.0
     expected = np.log(np.maximum(expected_areas(fit)[fit.page_rows], 1e-9))
     seen = np.log(fit.view.blobs.areas[fit.view_rows])
@@ -112,6 +116,7 @@ class Evidence:
     explained: Mask  # (F,) the look's firm blobs that are points of the page
     accounted: Mask  # (F,) those, and the pieces and mergers of such points
     foreign: Mask  # (F,) the others that lie on the page
+    distinct: int  # confirmed points, less those that any page of the same layout would have
     clashes: int  # points of the page beside blobs that are none of its points
     passages: int  # foreign blobs among other such: a passage that the page does not have
     miss: float  # of the pairs, root mean square, in sigmas
@@ -155,6 +160,17 @@ def _clashes(fit: Fit, view: View, unconfirmed: Mask, areas: Floats) -> int:
     points, step = points[:: len(points) // MAX_ANCHORS + 1], len(points) // MAX_ANCHORS + 1
     near = squared_lengths(points[:, None] - blobs) < (CLASH_REACH * view.blobs.sigma) ** 2
     return step * int(near.any(axis=1).sum())
+
+
+def _distinct(page: Blobs, points: Indices) -> int:
+    """Count the points that are not one of a column of their like, such as section numbers."""
+    step = len(points) // MAX_ANCHORS + 1
+    some = points[::step]
+    dx, dy = (np.abs(page.xy[:, i] - page.xy[some, i, None]) / page.sigma for i in (0, 1))
+    own, other = ((dx < COLUMN_MISS) & (dy < COLUMN_STEP) & (dy > COLUMN_MISS)).nonzero()
+    ratios = np.abs(np.log(page.areas[other] / page.areas[some[own]]))
+    repeated = np.bincount(own[ratios < math.log(COLUMN_RATIO)]) > 0
+    return len(points) - step * int(repeated.sum())
 
 
 def _passages(firm: View, foreign: Mask) -> int:
@@ -206,6 +222,7 @@ def weigh(fit: Fit, close: Look, frame: Frame) -> Evidence:
         explained=explained,
         accounted=explained | pieces,
         foreign=foreign,
+        distinct=_distinct(fit.page, (confirmed & visible).nonzero()[0]),
         clashes=_clashes(fit, close.view, visible & ~confirmed & ~missing, areas),
         passages=_passages(firm, foreign),
         miss=math.sqrt(misses.sum() / len(fit)) / fit.view.blobs.sigma,

@@ -29,9 +29,9 @@ REFUTING_PASSAGE = 8  # blobs
 STRAIGHT = 0.45  # sigmas, root mean square
 FLAT_PDF = 0.6  # of the leniency: a flat print of a PDF has only its pictures for an excuse
 LEAPS = 3
-MIN_CONFIRMED = 19
-# Confirmed points before all of the leniency is given: on a bent page, and on a flat one.
-BENT_CONFIRMED, FLAT_CONFIRMED = 50, 160
+MIN_CONFIRMED, MIN_DISTINCT = 19, 14
+# Distinct points before all of the leniency is given: on a bent page, and on a flat one.
+BENT_CONFIRMED, FLAT_CONFIRMED = 44, 130
 
 
 def _reflowed(fit: Fit) -> bool:
@@ -59,11 +59,11 @@ class Case:
     def margin(self) -> float:
         """By how much the page is accepted; below 0 it is not."""
         evidence = self.evidence
-        if evidence.confirmed < MIN_CONFIRMED:
+        if evidence.confirmed < MIN_CONFIRMED or evidence.distinct < MIN_DISTINCT:
             return -1.0
         rough = (evidence.miss - SHARP_MISS) / (ROUGH_MISS - SHARP_MISS) + 0.5 * self.fit.bent
         enough = BENT_CONFIRMED if self.fit.bent else FLAT_CONFIRMED
-        rough = min(max(rough, 0), 1) * min(evidence.confirmed / enough, 1) ** 2
+        rough = min(max(rough, 0), 1) * min(evidence.distinct / enough, 1) ** 2
         if evidence.correlation < ROUGH_CORRELATION or (self.fit.bent and _reflowed(self.fit)):
             rough = 0
         elif not self.fit.bent and self.fit.target.page.document.unit == "pt":

@@ -102,3 +102,10 @@ def test_a_page_printed_twice_is_ambiguous(tmp_path):
         {"document": "book.pdf", "page": other, "label": str(other)}
     ]
     assert_found(book.pack, Shot(book.sheet(3)), 3)
+
+
+@pytest.mark.parametrize("span", [45, 60, 90])
+def test_a_column_of_page_numbers_names_no_page(tmp_path, span):
+    book = Publication.of(tmp_path, map(layouts.contents, range(4)))
+    shot = Shot(stranger(tmp_path, layouts.contents(9)), aim=(0.85, 0.5), span=span, turn=90)
+    assert book.pack.find(shot.image()) == []
