@@ -17,7 +17,7 @@ from paragraph_py.recognition.view import View
 from paragraph_py.recognition.votes import Effort
 
 # Probing harder adds few hits; looking at the frame in another way adds more.
-QUICK = Effort(among=6, doubts=1, max_cost=1.0, centres=110, hits=24)
+QUICK = Effort(among=6, doubts=1, max_cost=1.0, centres=140, hits=28)
 STEADY = Effort(among=6, doubts=3, max_cost=1.0, centres=1500, hits=80)
 THOROUGH = Effort(among=7, doubts=3, max_cost=1.2, centres=1400, hits=200)
 # A few lines hold words that many pages hold, so the right page is seldom among the first.
@@ -62,6 +62,7 @@ class Attempt:
     ink: Ink = Ink.DARK
     boldness: float = 1.0  # times the usual threshold
     tilt: Tilt | None = None  # that is undone first
+    shadowless: bool = False  # look at the frame with its shadows taken out
 
     def effort_for(self, view: View) -> Effort:
         """A thorough search of few blobs can afford more."""
@@ -127,7 +128,11 @@ def schedule(width: int, height: int) -> tuple[Attempt, ...]:
             for half in (0, math.pi)
             for turn in turns
         ]
-    if up:  # a small page far off, or tiny print
+    if not up:
+        attempts += [
+            Attempt(rung, THOROUGH, shadowless=True) for rung in (usual, biggish, smallish, big)
+        ]
+    else:  # a small page far off, or tiny print
         attempts += [Attempt(Rung(up - 1, 4)), Attempt(Rung(up - 1, 2))]
     return tuple(attempts)
 

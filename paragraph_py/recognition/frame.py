@@ -12,6 +12,7 @@ from paragraph_py.extraction.blobs import Blobs, Ink, Pyramid, Rung
 from paragraph_py.extraction.components import Components
 from paragraph_py.extraction.resample import resample
 from paragraph_py.extraction.rules import without_rules
+from paragraph_py.extraction.shadows import evenly_lit
 from paragraph_py.geometry import Floats, Indices, Mask, Matrix, Points, project
 from paragraph_py.keys.leaders import without_leaders
 from paragraph_py.recognition.view import IDENTITY, View
@@ -49,6 +50,11 @@ class Frame:
     def holds(self, xy: Points, margin: float = 0.0) -> Mask:
         """Mark the (N, 2) places that lie in the frame, at least `margin` pixels from its edge."""
         return _within(xy, (self.width, self.height), margin)
+
+    @cached_property
+    def shadowless(self) -> Frame:
+        """The same frame, evenly lit."""
+        return Frame(evenly_lit(self.pyramid.grey(0)[: self.height, : self.width]))
 
     def as_is(self, rung: Rung, ink: Ink = Ink.DARK) -> Look:
         """The frame as it is, at one scale."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from paragraph_py.extraction.blobs import Ink
 from paragraph_py.pack.store import Store
-from paragraph_py.recognition.attempts import FRAGMENT, STEADY
+from paragraph_py.recognition.attempts import FRAGMENT, STEADY, THOROUGH
 from paragraph_py.recognition.evidence import is_plain, is_varied, weigh
 from paragraph_py.recognition.frame import Frame, Look
 from paragraph_py.recognition.growth import MIN_PAIRS, Fit
@@ -19,6 +19,7 @@ from paragraph_py.recognition.warp import Warp
 
 PROMISING = 10  # pairs, before a close-up is worth taking
 AMPLE = 40  # pairs; with fewer, a page is never accepted at a glance or by one layer's rivals
+AMPLE_SEEDS = 5
 RIVAL_SUPPORT = 0.25  # of a lead's, for another page to be in the running at a glance
 CLOSE_RIVAL_SUPPORT = 0.1  # and from close up
 MAX_RIVALS = 12  # leads of one close-up, beside the page's family
@@ -42,11 +43,18 @@ class Judge:
         self._stores, self._frame = stores, frame
         self._examined: dict[tuple[Page, float, Ink], int] = {}
         self._refuted: set[Page] = set()
+        self._barred: set[Page] = set()  # refuted in another version of the frame
+
+    def look_at(self, frame: Frame) -> None:
+        """Judge from now on by this version of the frame."""
+        if frame is not self._frame:
+            self._frame, self._examined, self._barred = frame, {}, set(self._refuted)
 
     def decide(self, look: Look, leads: Sequence[Lead], most: int) -> Verdict | None:
         """Accept the first of the `most` best leads that the evidence bears out."""
         for lead in leads[:most]:
-            if self._unrivalled(lead, leads) and (fit := self._at_a_glance(lead, look)):
+            fit = self._at_a_glance(lead, look) if self._unrivalled(lead, leads) else None
+            if fit and self._well_voted(lead):
                 return Verdict(fit)
             if self._worth_examining(lead.fit) and (verdict := self._from_close(lead.fit, leads)):
                 return verdict
@@ -59,6 +67,18 @@ class Judge:
         needed = RIVAL_SUPPORT * lead.seeds.support
         rivals = (other.page != lead.page and other.seeds.support >= needed for other in leads)
         return not (any(rivals) or lead.page.family())
+
+    def _well_voted(self, lead: Lead) -> bool:
+        """Whether a look-alike would have shown. Among a few hits, it may be absent by luck."""
+        if len(lead.seeds.backing) >= AMPLE_SEEDS:
+            return True
+        leads = find_leads(self._stores, lead.view, THOROUGH)
+        return (
+            bool(leads)
+            and leads[0].page == lead.page
+            and len(leads[0].seeds.backing) >= AMPLE_SEEDS
+            and self._unrivalled(leads[0], leads)
+        )
 
     def _at_a_glance(self, lead: Lead, look: Look) -> Fit | None:
         letters = lead.flat.page.ink is Ink.GLYPHS  # which pair with other letters too readily
@@ -114,7 +134,7 @@ class Judge:
 
     def _from_close(self, fit: Fit, leads: Sequence[Lead]) -> Verdict | None:
         cases = sorted(self._cases(fit), key=lambda case: -case.margin)
-        if not cases:
+        if not cases or fit.target.page in self._barred:
             return None
         if cases[0].refuted:
             self._refuted.add(fit.target.page)

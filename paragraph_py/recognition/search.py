@@ -60,7 +60,9 @@ class Search:
 
     def attempt(self, attempt: Attempt) -> bool:
         """Look at the frame in one way; say whether the search is over."""
-        look = attempt.look(self.frame)
+        frame = self.frame.shadowless if attempt.shadowless else self.frame
+        self._judge.look_at(frame)
+        look = attempt.look(frame)
         view = look.at(attempt.boldness)
         effort, held = attempt.effort_for(view), self._first
         leads = find_leads(self._stores, view, effort)
