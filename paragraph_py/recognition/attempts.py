@@ -17,7 +17,7 @@ from paragraph_py.recognition.view import View
 from paragraph_py.recognition.votes import Effort
 
 # Probing harder adds few hits; looking at the frame in another way adds more.
-QUICK = Effort(among=6, doubts=1, max_cost=1.0, centres=140, hits=28)
+QUICK = Effort(among=6, doubts=1, max_cost=1.0, centres=140, hits=40)
 STEADY = Effort(among=6, doubts=3, max_cost=1.0, centres=1500, hits=80)
 THOROUGH = Effort(among=7, doubts=3, max_cost=1.2, centres=1400, hits=200)
 # A few lines hold words that many pages hold, so the right page is seldom among the first.

@@ -20,7 +20,7 @@ from paragraph_py.recognition.warp import Warp
 PROMISING = 10  # pairs, before a close-up is worth taking
 AMPLE = 40  # pairs; with fewer, a page is never accepted at a glance or by one layer's rivals
 AMPLE_SEEDS = 5
-RIVAL_SUPPORT = 0.25  # of a lead's, for another page to be in the running at a glance
+RIVAL_SUPPORT = 0.2  # of a lead's, for another page to be in the running at a glance
 CLOSE_RIVAL_SUPPORT = 0.1  # and from close up
 MAX_RIVALS = 12  # leads of one close-up, beside the page's family
 SURE = 0.76  # share of the evidence that ends the search

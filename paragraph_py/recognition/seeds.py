@@ -31,15 +31,16 @@ class Seeds:
     """The hits on one layer that look like true copies."""
 
     layer: int
+    sampling: float  # hits that the layer had, for each that was checked
     page_rows: Indices  # (S, 6) points of the layer, each centre first
     view_rows: Indices  # (S, 6) their blobs in the view
     affines: Floats  # (S, 3, 2) from the page to the view, as `fit_affines` gives them
     backing: Indices  # (S,) how many further points each pose explains
 
     @property
-    def support(self) -> int:
-        """The further points that the seeds explain, less what chance gives each."""
-        return int(self.backing.sum()) - len(self.backing)
+    def support(self) -> float:
+        """The further points that all the layer's hits would explain, less what chance gives."""
+        return self.sampling * (int(self.backing.sum()) - len(self.backing))
 
     @property
     def pairs(self) -> tuple[Indices, Indices]:
@@ -48,13 +49,8 @@ class Seeds:
 
     def subset(self, rows: Indices) -> Seeds:
         """Keep some of the seeds."""
-        return Seeds(
-            self.layer,
-            self.page_rows[rows],
-            self.view_rows[rows],
-            self.affines[rows],
-            self.backing[rows],
-        )
+        kept = self.page_rows[rows], self.view_rows[rows], self.affines[rows], self.backing[rows]
+        return Seeds(self.layer, self.sampling, *kept)
 
 
 def _surroundings(store: Store, ballots: Ballots) -> Indices:
@@ -112,8 +108,14 @@ def find_seeds(store: Store, view: View, rings: Rings, ballots: Ballots) -> list
 
     layers = ballots.layers[good]
     page_rows = near.reshape(-1)[own[good]] - store.first_points[layers, None].astype(np.intp)
+    checked = runs(ballots.layers)[1]
+    sampling = (ballots.totals / checked.repeat(checked))[good]
     parts = (page_rows, seen[good], affines[good], backing)
     return [
-        Seeds(int(layers[start]), *(part[start : start + length] for part in parts))
+        Seeds(
+            int(layers[start]),
+            float(sampling[start]),
+            *(part[start : start + length] for part in parts),
+        )
         for start, length in zip(*(each.tolist() for each in runs(layers)), strict=True)
     ]

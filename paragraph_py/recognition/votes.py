@@ -12,6 +12,7 @@ from paragraph_py.pack.store import Store
 from paragraph_py.pack.table import places, runs
 
 LAYER_HITS = 20  # from one layer: more would not make its pose surer
+MIN_LAYERS = 4  # that get a share of the hits, so that a page's own layers cannot hide a rival
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Ballots:
     rings: Indices
     points: Indices
     layers: Indices
+    totals: Indices  # the hits that each one's layer had, kept or not
 
 
 def vote(store: Store, rings: Rings, effort: Effort) -> Ballots:
@@ -50,6 +52,9 @@ def vote(store: Store, rings: Rings, effort: Effort) -> Ballots:
     votes = np.bincount(group, weights[order]) * store.layers["keyed"][layers[starts]] ** -0.25
     standing = (-votes).argsort().argsort()
     ranked = (standing[group] - 0.5 * weights[order]).argsort()
-    ranked = ranked[places(runs(layers[ranked])[1]) < LAYER_HITS][: effort.hits]
+    most = min(LAYER_HITS, effort.hits // MIN_LAYERS)
+    ranked = ranked[places(runs(layers[ranked])[1]) < most][: effort.hits]
     order = order[ranked]
-    return Ballots(probes.rings(hits.asked[order]), hits.points[order], layers[ranked])
+    return Ballots(
+        probes.rings(hits.asked[order]), hits.points[order], layers[ranked], lengths[group[ranked]]
+    )
