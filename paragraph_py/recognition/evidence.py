@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from paragraph_py.extraction.blobs import SPECK_AREA, Blobs, Ink
-from paragraph_py.geometry import Floats, Indices, Mask, area_scales, project, squared_lengths
+from paragraph_py.geometry import Indices, Mask, Points, squared_lengths
 from paragraph_py.keys.neighbours import nearest
 from paragraph_py.recognition.frame import Frame, Look
 from paragraph_py.recognition.growth import MISS, Fit
@@ -31,7 +31,7 @@ PLAIN_BLOBS = 0.66  # and of the frame's words on the page
 PLAIN_FOREIGN = 0.08  # blobs in patches where nothing pairs, for each pair
 
 # From close up.
-CONFIRMING_MISS = 1.2  # sigmas; tighter than pairing, since there are four chances
+CONFIRMING_MISS = 1.2  # sigmas; tighter than pairing, since each threshold is a chance
 BARE_PAPER = (0.97, 1.6)  # times as bright as the nearest print; a finger or glare is not
 DESK = 0.75  # times as bright as the print; darker blobs lie beyond a curled edge, or in pictures
 PATCH_RATIO = 3.0  # a patch of ink is accounted for by confirmed words of a third its area
@@ -55,8 +55,7 @@ def _solid(blobs: Blobs) -> Mask:
 def on_page(fit: Fit, view: View, frame: Frame) -> Mask:
     """Mark the solid blobs of a view, in the fit's pixels, that lie well within the page."""
     xy = view.blobs.xy
-    x, y = np.abs(project(np.linalg.inv(fit.page_to_view), xy) / fit.target.page.size - 0.5).T
-    inside = (np.maximum(x, y) < 0.5 - PAGE_MARGIN) & _solid(view.blobs)
+    inside = fit.target.page.covers(fit.page_to_view, xy, PAGE_MARGIN) & _solid(view.blobs)
     return inside & frame.holds(view.in_frame(xy), BORDER * fit.frame_sigma)
 
 
@@ -67,18 +66,13 @@ def in_frame(fit: Fit, frame: Frame) -> Mask:
     )
 
 
-def expected_areas(fit: Fit) -> Floats:
-    """The area that each point of the page should have in the view."""
-    return fit.page.areas * area_scales(fit.page_to_view, fit.page.xy)
-
-
 def correlation(fit: Fit) -> float:
     """Of the paired blobs' areas with the page's; 0 for pairs along one line or column."""
     outer = len(fit) // 8
     low, high = np.sort(fit.on_page, axis=0)[[outer, -1 - outer]]
     if (high - low).min() < MIN_BREADTH * max(fit.target.page.size):
         return 0.0
-    expected = np.log(np.maximum(expected_areas(fit)[fit.page_rows], 1e-9))
+    expected = np.log(np.maximum(fit.expected_areas[fit.page_rows], 1e-9))
     seen = np.log(fit.view.blobs.areas[fit.view_rows])
     expected, seen = expected - expected.sum() / len(fit), seen - seen.sum() / len(fit)
     return float(expected @ seen / (math.sqrt((expected @ expected) * (seen @ seen)) + 1e-9))
@@ -151,13 +145,10 @@ class Evidence:
         return self.share(0)
 
 
-def _clashes(fit: Fit, view: View, unconfirmed: Mask, areas: Floats) -> int:
-    """Count the points that are not hidden, since other print stands at their place."""
-    rows, distances = view.at(fit.predicted)
-    strays = _solid(view.blobs)
-    strays[rows[(distances < MISS**2) & view.alike(rows, areas)]] = False
-    points, blobs = fit.predicted[unconfirmed], view.blobs.xy[strays]
-    points, step = points[:: len(points) // MAX_ANCHORS + 1], len(points) // MAX_ANCHORS + 1
+def _clashes(points: Points, view: View, taken: Mask) -> int:
+    """Count the (N, 2) unconfirmed points that are not hidden, since other print stands there."""
+    step = len(points) // MAX_ANCHORS + 1
+    points, blobs = points[::step], view.blobs.xy[_solid(view.blobs) & ~taken]
     near = squared_lengths(points[:, None] - blobs) < (CLASH_REACH * view.blobs.sigma) ** 2
     return step * int(near.any(axis=1).sum())
 
@@ -183,17 +174,19 @@ def _passages(firm: View, foreign: Mask) -> int:
 
 def weigh(fit: Fit, close: Look, frame: Frame) -> Evidence:
     """Compare a page with the close-up that it has been fitted to."""
-    areas = expected_areas(fit)
+    areas = fit.expected_areas
     confirmed = np.zeros(len(fit.page), np.bool_)
     confirmed[fit.page_rows] = True
     firm = close.firm
     explained = np.zeros(len(firm), np.bool_)
+    taken_in = []
     for view, (twins, has_twin) in zip(close.views, close.twins, strict=True):
         rows, distances = view.at(fit.predicted)
         alike = view.alike(rows, areas)
         confirmed |= alike & (distances < CONFIRMING_MISS**2)
         taken = np.zeros(len(view), np.bool_)
         taken[rows[alike & (distances < MISS**2)]] = True
+        taken_in.append(taken)
         explained |= taken[twins] & has_twin
 
     under, sizes = close.patches(fit.predicted)
@@ -223,7 +216,7 @@ def weigh(fit: Fit, close: Look, frame: Frame) -> Evidence:
         accounted=explained | pieces,
         foreign=foreign,
         distinct=_distinct(fit.page, (confirmed & visible).nonzero()[0]),
-        clashes=_clashes(fit, close.view, visible & ~confirmed & ~missing, areas),
+        clashes=_clashes(fit.predicted[visible & ~confirmed & ~missing], close.view, taken_in[0]),
         passages=_passages(firm, foreign),
         miss=math.sqrt(misses.sum() / len(fit)) / fit.view.blobs.sigma,
         correlation=correlation(fit),

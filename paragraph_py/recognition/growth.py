@@ -76,9 +76,16 @@ class Fit:
         """How foreshortened the page is in the view, about where the pairs are."""
         return foreshortening(self.page_to_view, self.on_page.sum(axis=0) / len(self))
 
+    @cached_property
+    def expected_areas(self) -> Floats:
+        """(N,) the area that each point of the layer should have in the view."""
+        return self.page.areas * area_scales(self.page_to_view, self.page.xy)
+
     def overlaps(self, warp: Warp, page: Page) -> bool:
         """Whether the pairs lie, in good part, where another page has been put."""
-        return bool(page.covers(warp, self.view.in_frame(self.in_view)).sum() > len(self) / 4)
+        return bool(
+            page.covers(warp.page_to_frame, self.view.in_frame(self.in_view)).sum() > len(self) / 4
+        )
 
     def warp(self) -> Warp:
         """The map from the page to the frame."""
@@ -207,7 +214,7 @@ def leap(fit: Fit) -> Fit:
     points = points[:: len(points) // LEAPERS + 1]
     if min(len(points), len(blobs)) <= COMPANIONS:
         return fit
-    areas = page.areas * area_scales(fit.page_to_view, page.xy)
+    areas = fit.expected_areas
     dx, dy = (view.blobs.xy[blobs, i] - fit.predicted[points, i, None] for i in (0, 1))
     source, choice = (dx * dx + dy * dy < (LEAP_REACH * view.blobs.sigma) ** 2).nonzero()
     alike = view.alike(blobs[choice], areas[points[source]], LEAP_AREA_RATIO)

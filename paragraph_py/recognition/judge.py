@@ -133,8 +133,10 @@ class Judge:
         return rivals
 
     def _from_close(self, fit: Fit, leads: Sequence[Lead]) -> Verdict | None:
+        if fit.target.page in self._barred:
+            return None
         cases = sorted(self._cases(fit), key=lambda case: -case.margin)
-        if not cases or fit.target.page in self._barred:
+        if not cases:
             return None
         if cases[0].refuted:
             self._refuted.add(fit.target.page)

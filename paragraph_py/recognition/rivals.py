@@ -9,7 +9,7 @@ import numpy as np
 
 from paragraph_py.extraction.blobs import Blobs
 from paragraph_py.geometry import Points, area_scales, project
-from paragraph_py.recognition.evidence import CONFIRMING_MISS, expected_areas
+from paragraph_py.recognition.evidence import CONFIRMING_MISS
 from paragraph_py.recognition.frame import Frame
 from paragraph_py.recognition.target import Page, Target
 from paragraph_py.recognition.verify import Case, close_up, examine, first_pairs, fit_to, in_sight
@@ -47,14 +47,14 @@ def _lacks_its_own(case: Case, rival: Case) -> bool:
     That is another copy of their template, which the pack does not hold.
     """
     fit, evidence = case.fit, case.evidence
-    theirs = Blobs(rival.fit.predicted, expected_areas(rival.fit), fit.view.blobs.sigma)
+    theirs = Blobs(rival.fit.predicted, rival.fit.expected_areas, fit.view.blobs.sigma)
     other = View(
         theirs.subset(((theirs.xy > 0) & (theirs.xy < fit.view.blobs.xy.max())).all(axis=1))
     )
     if not len(other):
         return False
     rows, distances = other.at(fit.predicted)
-    shared = (distances < CONFIRMING_MISS**2) & other.alike(rows, expected_areas(fit))
+    shared = (distances < CONFIRMING_MISS**2) & other.alike(rows, fit.expected_areas)
     own, common = (evidence.confirmed_points[evidence.visible & m] for m in (~shared, shared))
     # Points under a finger are not confirmed either, but then nothing else is in their place.
     replaced = evidence.foreign.sum() + evidence.missing.sum() >= MIN_OWN + len(own) / 3

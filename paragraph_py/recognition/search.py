@@ -46,7 +46,7 @@ class Search:
     def _facing(self, first: Verdict, look: Look, view: View) -> Verdict | None:
         """Look for a second page in what the first leaves of the view, as in an open book."""
         page, warp, blobs = first.fit.target.page, first.fit.warp(), view.blobs
-        outside = ~page.covers(warp, view.in_frame(blobs.xy))
+        outside = ~page.covers(warp.page_to_frame, view.in_frame(blobs.xy))
         areas = blobs.areas[outside] / blobs.sigma**2
         if ((areas > WORD_AREAS[0]) & (areas < WORD_AREAS[1])).sum() < SECOND_PAGE:
             return None

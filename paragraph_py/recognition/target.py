@@ -7,10 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from paragraph_py.extraction.blobs import Blobs
-from paragraph_py.geometry import Floats, Mask, Points, project
+from paragraph_py.geometry import Floats, Mask, Matrix, Points, project
 from paragraph_py.pack.store import Document, Store
 from paragraph_py.recognition.match import PageName
-from paragraph_py.recognition.warp import Warp
 
 
 @dataclass(frozen=True)
@@ -37,10 +36,10 @@ class Page:
         document, number = self.store.locate(self.index)
         return PageName(document.name, number, document.label(number))
 
-    def covers(self, warp: Warp, xy: Points) -> Mask:
-        """Mark the (N, 2) places of the frame that lie on the page, were it flat."""
-        x, y = np.abs(project(np.linalg.inv(warp.page_to_frame), xy) / self.size - 0.5).T
-        return np.maximum(x, y) < 0.5
+    def covers(self, page_to_picture: Matrix, xy: Points, margin: float = 0.0) -> Mask:
+        """Mark the (N, 2) places of a picture that lie on the page, less a share at each edge."""
+        x, y = np.abs(project(np.linalg.inv(page_to_picture), xy) / self.size - 0.5).T
+        return np.maximum(x, y) < 0.5 - margin
 
     def layers(self) -> list[Target]:
         """Its layers, the words first."""
