@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from paragraph_py.keys.neighbours import nearest
 from paragraph_py.keys.rings import INVARIANTS, RING, describe
 from paragraph_py.options import DEFAULT_METHOD, Detail
 from paragraph_py.pack.container import pack_json
+from paragraph_py.pack.content import PAGE_ROLES, content_sections
 from paragraph_py.pack.points import AREAS, LAYER, STEPS, Codes, Layer, positions
 from paragraph_py.pack.store import PAGE, Document, Store
 from paragraph_py.pack.table import Table, worth_keeping
@@ -33,6 +34,7 @@ class IndexedPage:
     width: float
     height: float
     layers: Sequence[Layer]
+    content: Mapping[str, bytes] = field(default_factory=dict)  # by role, already packed
 
 
 def layer_rings(layer: Layer) -> tuple[Indices, NDArray[np.int16]]:
@@ -86,7 +88,10 @@ def assemble(documents: Sequence[Document], pages: Sequence[IndexedPage], detail
     table = Table.build(keys[kept], owners[kept], len(points))
 
     settings = {"method": DEFAULT_METHOD, "detail": detail, "cuts": codebook.cuts}
-    return stored(documents, sizes, kin, records, settings, table, points)
+    sections = stored(documents, sizes, kin, records, settings, table, points).sections
+    for role in PAGE_ROLES:
+        sections |= content_sections(role, [page.content.get(role, b"") for page in pages])
+    return Store(sections)
 
 
 def stored(

@@ -145,6 +145,17 @@ class Store:
             for role in ROLES
         }
 
+    def content(self, role: str, page: int) -> bytes:
+        """What one page has of `text` or `hotspots`, still packed; empty if it has none."""
+        if f"{role}.starts" not in self.sections:
+            return b""
+        start, stop = np.frombuffer(self.sections[f"{role}.starts"], "<u8")[page : page + 2]
+        return bytes(self.sections[f"{role}.pages"][start:stop])
+
+    def media(self, name: str) -> memoryview:
+        """A file that hotspots show."""
+        return self.sections[f"media.{name}"]
+
     def locate(self, page: int) -> tuple[Document, int]:
         """The document that holds one of the pack's pages, and the page's number there."""
         place = int(self.first_pages.searchsorted(page, "right")) - 1
