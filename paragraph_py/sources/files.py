@@ -59,7 +59,7 @@ def gather(inputs: Iterable[str | os.PathLike[str]]) -> dict[str, Path]:
     return {"/".join(name): path for name, path in zip(names, files.values(), strict=True)}
 
 
-def open_source(path: Path) -> PdfSource | ImageSource:
+def open_source(path: Path, password: str | None = None) -> PdfSource | ImageSource:
     """Open a PDF or an image, whatever its name says."""
     try:
         with path.open("rb") as file:
@@ -70,7 +70,7 @@ def open_source(path: Path) -> PdfSource | ImageSource:
     if b"%PDF" in start and not start.startswith(IMAGE_STARTS):
         from paragraph_py.sources.pdf import PdfSource
 
-        return PdfSource(path)
+        return PdfSource(path, password)
     from paragraph_py.sources.images import ImageSource
 
     return ImageSource(path)

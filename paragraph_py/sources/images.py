@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import os
 import struct
 import warnings
@@ -15,7 +14,8 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from paragraph_py.errors import SourceError
 from paragraph_py.extraction.lanes import Grey
-from paragraph_py.sources.pages import A4_MM2, PIXELS_PER_MM, WORD_SIGMA_MM, PageImage
+from paragraph_py.sources.pages import PageImage
+from paragraph_py.sources.scans import page_image, working_size
 
 MAX_IMAGE_PIXELS = 150_000_000  # A2 scanned at 600 dpi has 139 million
 FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "AVIF", "BMP", "GIF", "JPEG2000", "PPM")
@@ -101,14 +101,9 @@ class ImageSource:
         return ()
 
     def page(self, index: int, zoom: int = 1) -> PageImage:
-        """Give a page, counted from 0. Its paper's size is unknown; A4 is the first guess."""
+        """Give a page, counted from 0."""
         with _explained(self._path):
             self._image.seek(index)
             image = _as_shown(self._image).convert("L")
-        as_a4 = math.sqrt(A4_MM2 / (image.width * image.height)) * PIXELS_PER_MM
-        # A scan with pixels to spare may be of a large sheet with small print.
-        scale = as_a4 * (2 if as_a4 < 0.6 else zoom)
-        size = max(round(image.width * scale), 1), max(round(image.height * scale), 1)
-        grey = np.asarray(image.resize(size, Image.Resampling.BICUBIC))
-        sigma = WORD_SIGMA_MM * PIXELS_PER_MM * scale / as_a4
-        return PageImage(grey, image.size, max(size) / max(image.size), sigma, scanned=True)
+        grey = image.resize(working_size(image.size, zoom), Image.Resampling.BICUBIC)
+        return page_image(np.asarray(grey), image.size, zoom)

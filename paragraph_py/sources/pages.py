@@ -24,6 +24,7 @@ class PageImage:
     scale: float  # pixels of `grey` in that unit
     usual_sigma: float  # pixels of blur that would suit book print
     scanned: bool = False
+    missing_fonts: tuple[str, ...] = ()  # for want of which some of the page's text is not drawn
 
 
 def working_scale(size: tuple[float, float], wanted: float) -> float:

@@ -1,0 +1,39 @@
+"""What can be wrong with a file, beyond a plain `SourceError`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from paragraph_py.errors import SourceError
+
+MAX_LISTED = 5  # pages or fonts in one line
+
+
+class PasswordError(SourceError):
+    """A PDF needs a password, or another one: ask, and open it again."""
+
+    @classmethod
+    def of(cls, path: Path, *, tried: bool) -> PasswordError:
+        """The error for a PDF, which was or was not given a password."""
+        cause = "the password is wrong" if tried else "the PDF needs a password"
+        return cls(f"{path}: {cause}; give it with --password (in Python, password=).")
+
+
+class FontWarning(UserWarning):
+    """A PDF was indexed without some of its text, for want of a font."""
+
+    @classmethod
+    def of(cls, name: str | Path, missing: Mapping[int, Sequence[str]]) -> FontWarning:
+        """The warning for a document, from the `missing_fonts` of its pages, counted from 1."""
+        pages = _listed("page", [str(page) for page in sorted(missing)])
+        fonts = _listed("font", sorted({font for fonts in missing.values() for font in fonts}))
+        return cls(
+            f"{name}: text on {pages} cannot be drawn for want of {fonts}, and will not be "
+            "recognised; export the PDF with its fonts embedded, and index it again."
+        )
+
+
+def _listed(noun: str, items: Sequence[str]) -> str:
+    more = f" and {len(items) - MAX_LISTED:,} more" if len(items) > MAX_LISTED else ""
+    return f"{noun}{'s' if len(items) > 1 else ''} {', '.join(items[:MAX_LISTED])}{more}"
