@@ -1,0 +1,115 @@
+/** The reader's marks, kept on the device. */
+
+import { answer, read, watchTable, write } from "./database.js";
+import { cleanMark, marksFile, readMarksFile } from "./format.js";
+
+/** @import {Mark} from "./format.js" */
+
+/** @param {Mark[]} marks */
+const oldestFirst = (marks) => marks.sort((a, b) => Date.parse(a.created) - Date.parse(b.created));
+
+/** @returns {Promise<Mark[]>} oldest first */
+export async function allMarks() {
+  return oldestFirst(await read("marks", (store) => store.getAll()));
+}
+
+/**
+ * By name and number alone. `marksOn` in placing.js knows editions and namesakes apart.
+ * @param {string} document
+ * @param {number} [page] every page if left out
+ * @returns {Promise<Mark[]>} oldest first
+ */
+export async function listMarks(document, page) {
+  const marks = await read("marks", (store) => store.index("document").getAll(document));
+  return oldestFirst(marks.filter((mark) => page === undefined || mark.page === page));
+}
+
+/** @returns {Promise<string[]>} the names of the documents that have marks */
+export async function markedDocuments() {
+  const names = [];
+  for (let after; ; ) {
+    /** @type {IDBKeyRange?} */
+    const range = after === undefined ? null : IDBKeyRange.lowerBound(after, true);
+    const cursor = await read("marks", (store) => store.index("document").openKeyCursor(range));
+    if (!cursor) return names;
+    names.push((after = String(cursor.key)));
+  }
+}
+
+/**
+ * Add marks, or replace those with the same ids. Whatever is stored can be imported again.
+ * @param {...Mark} marks
+ */
+export async function putMarks(...marks) {
+  const clean = marks.map(cleanMark);
+  await write("marks", (store) => clean.forEach((mark) => store.put(mark)));
+}
+
+/**
+ * Change a stored mark, keeping what another tab has changed. One that is gone stays gone.
+ * @param {string} id
+ * @param {Partial<Mark>} change
+ */
+export async function changeMark(id, change) {
+  await write("marks", async (store) => {
+    const mark = await answer(store.get(id));
+    if (mark) store.put(cleanMark({ ...mark, ...change }));
+  });
+}
+
+/** @param {...string} ids */
+export async function removeMarks(...ids) {
+  await write("marks", (store) => ids.forEach((id) => store.delete(id)));
+}
+
+/**
+ * @param {() => void} listener called after each change, in this tab or another
+ * @returns {() => void} stops the calls
+ */
+export function watchMarks(listener) {
+  return watchTable("marks", listener);
+}
+
+export async function exportMarks() {
+  return marksFile(await allMarks());
+}
+
+/** Not crypto.randomUUID, which a plain HTTP page lacks. */
+export function newId() {
+  return Array.from(crypto.getRandomValues(new BigUint64Array(2)), (n) => n.toString(36)).join("");
+}
+
+/**
+ * What the reader put into a mark. Its place is left out once it has moved with an edition.
+ * @param {Mark} mark
+ */
+function substance(mark) {
+  const { page, rects, points } = mark.anchor?.made ?? mark;
+  return JSON.stringify([mark.document, page, mark.kind, mark.colour, mark.text, rects, points]);
+}
+
+/**
+ * Add a file's marks: all of them, or none if it has a fault. Nothing here is overwritten: a mark
+ * that differs from its stored namesake is kept beside it.
+ * @param {Blob} file
+ * @returns {Promise<{added: number, known: number}>}
+ * @throws {import("./format.js").MarksError}
+ */
+export async function importMarks(file) {
+  const marks = await readMarksFile(file);
+  return write("marks", async (store) => {
+    /** @type {Mark[]} */
+    const stored = await answer(store.getAll());
+    const [ids, known] = [new Set(stored.map((mark) => mark.id)), new Set(stored.map(substance))];
+    let added = 0;
+    for (const mark of marks) {
+      if (ids.has(mark.id) && known.has(substance(mark))) continue;
+      const id = ids.has(mark.id) ? newId() : mark.id;
+      store.add({ ...mark, id });
+      ids.add(id);
+      known.add(substance(mark));
+      added += 1;
+    }
+    return { added, known: marks.length - added };
+  });
+}
