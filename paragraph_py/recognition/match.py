@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from paragraph_py.geometry import Matrix, Points
+from paragraph_py.geometry import Mask, Matrix, Points
 from paragraph_py.recognition.warp import Warp
+
+if TYPE_CHECKING:  # content is imported on first use, so that the engine starts without it
+    from paragraph_py.content.hotspots import Hotspot
+    from paragraph_py.content.words import Rect, Word
+    from paragraph_py.pack.store import Store
 
 _CORNERS = np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]], np.float64)
 EDGE_STEPS = 8  # points along each edge of a bent page's outline
@@ -41,6 +48,9 @@ class Match:
     size: tuple[float, float]  # of the page, in its unit
     warp: Warp = field(repr=False)
     alternatives: tuple[PageName, ...] = ()  # pages that look the same in all that is in view
+    store: Store | None = field(default=None, repr=False, kw_only=True)  # the page's pack
+    index: int = field(default=0, kw_only=True)  # the page's number in that pack, from 0
+    frame_size: tuple[int, int] = field(default=(0, 0), kw_only=True)  # width and height
 
     @property
     def name(self) -> PageName:
@@ -64,6 +74,49 @@ class Match:
     def to_page(self, xy: ArrayLike) -> Points:
         """Take (N, 2) pixels of the frame to the page, following any curl."""
         return self.warp.to_page(_points(xy))
+
+    @cached_property
+    def _reading(self) -> tuple[list[Word], list[int]]:
+        """The page's words, and the places of those whose middle is in the frame."""
+        from paragraph_py.content.pages import page_words
+
+        words = [] if self.store is None else page_words(self.store, self.index)
+        middles = np.reshape([word.rect for word in words], (-1, 2, 2)).mean(axis=1)
+        xy = self.to_frame(middles)
+        return words, ((xy >= 0) & (xy <= self.frame_size)).all(axis=1).nonzero()[0].tolist()
+
+    @property
+    def words(self) -> list[Word]:
+        """The words in view, in reading order: strings that also have a `rect` on the page."""
+        words, seen = self._reading
+        return [words[place] for place in seen]
+
+    @property
+    def text(self) -> str:
+        """The words in view as lines of text, with hyphenated words made whole."""
+        from paragraph_py.content.words import joined
+
+        return joined(*self._reading)
+
+    @cached_property
+    def hotspots(self) -> list[Hotspot]:
+        """The hotspots of which any part is in view."""
+        from paragraph_py.content.pages import page_hotspots
+
+        hotspots = [] if self.store is None else page_hotspots(self.store, self.index).shown
+        seen = iter(self._reach_frame([rect for each in hotspots for rect in each.rects]).tolist())
+        return [each for each in hotspots if sum(islice(seen, len(each.rects)))]
+
+    def _reach_frame(self, rects: list[Rect]) -> Mask:
+        """(N,) whether rectangles on the page meet the frame: no side of either parts them."""
+        boxes = np.reshape(rects, (-1, 2, 2))
+        corners = boxes[:, :1] + _CORNERS * (boxes[:, 1:] - boxes[:, :1])
+        quads = self.to_frame(corners).reshape(-1, len(_CORNERS), 2)
+        beside = ((quads.max(axis=1) < 0) | (quads.min(axis=1) > self.frame_size)).any(axis=1)
+        sides = np.diff(quads, axis=1)[:, :, None]
+        to_frame_corners = _CORNERS * self.frame_size - quads[:, :-1, None]
+        inward = sides[..., 0] * to_frame_corners[..., 1] - sides[..., 1] * to_frame_corners[..., 0]
+        return ~(beside | (inward <= 0).all(axis=2).any(axis=1))
 
     def outline(self) -> Points:
         """(N, 2) the page's edge in the frame, clockwise from its top left."""

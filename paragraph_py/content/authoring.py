@@ -1,0 +1,204 @@
+"""A pack's hotspots to and from the JSON that people and the studio write."""
+
+from __future__ import annotations
+
+import hashlib
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from paragraph_py.content.checks import (
+    MistakeError,
+    as_list,
+    as_object,
+    as_page,
+    as_text,
+    shown,
+    within,
+)
+from paragraph_py.content.hotspots import (
+    MAX_TITLE,
+    Hotspot,
+    PageHotspots,
+    pack_hotspots,
+    read_hotspot,
+)
+from paragraph_py.content.media import media_type, suffix_of
+from paragraph_py.content.pages import page_hotspots, read_media
+from paragraph_py.content.placing import Placer
+from paragraph_py.errors import ParagraphError
+from paragraph_py.pack.content import content_sections
+from paragraph_py.pack.store import Store
+
+MediaReader = Callable[[str], bytes | memoryview]  # from a `src` to its file; KeyError if none
+
+MAX_ENTRIES = 1_000_000
+NAMED = 5  # documents that a message lists
+_KEYS = ("document", "page", "rect", "rects", "quote", "occurrence", "title", "actions")
+
+
+class HotspotError(ParagraphError):
+    """Hotspots hold a mistake."""
+
+
+@dataclass(frozen=True)
+class Replacement:
+    """A pack with new hotspots."""
+
+    store: Store
+    hotspots: int  # that it now shows
+    links_left_out: int  # of the PDFs' own, which it keeps but does not show
+
+
+def _pages(store: Store) -> Iterator[tuple[int, PageHotspots]]:
+    """The pages that have hotspots or links."""
+    for page in range(len(store.pages) if "hotspots.starts" in store.sections else 0):
+        if store.content("hotspots", page):
+            yield page, page_hotspots(store, page)
+
+
+def _missing_links(page: PageHotspots) -> list[Hotspot]:
+    """Links that the page does not show. One that was only given a new title is shown."""
+    present = {(each.rects, str(action)) for each in page.shown for action in each.actions}
+    return [link for link in page.links if (link.rects, str(link.actions[0])) not in present]
+
+
+def hotspots_json(store: Store, *, pdf_links: bool = False) -> dict[str, list[dict[str, Any]]]:
+    """All of a pack's hotspots, in the form that `replace_hotspots` takes.
+
+    Args:
+        store: the pack.
+        pdf_links: add those of the PDFs' own links that were left out.
+    """
+    entries = []
+    for index, page in _pages(store):
+        document, number = store.locate(index)
+        for hotspot in page.shown + (_missing_links(page) if pdf_links else []):
+            entry = {"document": document.name, "page": number} | hotspot.as_json()
+            if len(hotspot.rects) == 1:
+                del entry["rects"]
+            entries.append(entry | {"quote": hotspot.quote} if hotspot.quote else entry)
+    return {"hotspots": entries}
+
+
+class _Media:
+    """The files that new hotspots show."""
+
+    def __init__(self, store: Store, read: MediaReader) -> None:
+        self._store, self._read = store, read
+        self._names: dict[tuple[str, str], str] = {}
+        self.sections: dict[str, memoryview] = {}
+
+    def _bytes(self, src: str) -> bytes | memoryview:
+        if media_type(src) and f"media.{src}" in self._store.sections:
+            return read_media(self._store, src)[0]
+        try:
+            return self._read(src)
+        except KeyError as error:
+            raise MistakeError("there is no such file; attach it") from error
+
+    def name(self, src: str, kind: str) -> str:
+        """Take a file in, and give its name in the pack."""
+        if (src, kind) not in self._names:
+            data = self._bytes(src)
+            name = f"{hashlib.sha256(data).hexdigest()}.{suffix_of(data, kind)}"
+            self.sections[f"media.{name}"] = memoryview(data)
+            self._names[src, kind] = name
+        return self._names[src, kind]
+
+
+def _plain(name: str) -> str:
+    """Systems differ in how they spell accents and folders."""
+    return unicodedata.normalize("NFC", name).replace("\\", "/")
+
+
+class _Documents:
+    """A pack's documents, by name."""
+
+    def __init__(self, store: Store) -> None:
+        self._names = [document.name for document in store.documents]
+        self._exact = {name: place for place, name in enumerate(self._names)}
+        self._plain = {_plain(name): place for place, name in enumerate(self._names)}
+
+    def place(self, value: object) -> int:
+        """Which document an entry names. The only one needs no naming."""
+        if value is None and len(self._names) == 1:
+            return 0
+        name = as_text(value, "document", 10 * MAX_TITLE)
+        place = self._exact.get(name, self._plain.get(_plain(name)))
+        if place is None:
+            ending = _plain(name).rpartition("/")[2].casefold()
+            near = [each for each in self._names if _plain(each).casefold().endswith(ending)]
+            choices = ", ".join(map(shown, (near or self._names)[:NAMED]))
+            more = " or another that `paragraph info` lists" * (len(near or self._names) > NAMED)
+            raise MistakeError(f"the pack has no document {shown(name)}; name {choices}{more}")
+        return place
+
+
+def _entry_name(number: int, value: object) -> str:
+    title = value.get("title") if isinstance(value, dict) else None
+    return f"hotspot {number} ({shown(title)})" if title else f"hotspot {number}"
+
+
+def _read_entries(store: Store, values: list[Any], media: _Media) -> dict[int, list[Hotspot]]:
+    documents, placer = _Documents(store), Placer(store)
+    pages = defaultdict(list)
+    for number, value in enumerate(values, 1):
+        with within(_entry_name(number, value)):
+            entry = as_object(value, _KEYS)
+            place = documents.place(entry.get("document"))
+            document = store.documents[place]
+            page = int(store.first_pages[place]) + as_page(entry.get("page"), document.pages) - 1
+            pages[page].append(read_hotspot(entry, placer.rects(entry, page), document, media.name))
+    return pages
+
+
+def _replace(store: Store, value: object, read: MediaReader, pdf_links: bool) -> Replacement:
+    top = as_object(
+        {"hotspots": value} if isinstance(value, list) else value,
+        ("hotspots", "pdf_links", "$schema"),
+    )
+    if not isinstance(top.get("pdf_links", False), bool):
+        raise MistakeError(f'"pdf_links" is {shown(top["pdf_links"])}; write true or false')
+    media = _Media(store, read)
+    values = as_list(top.get("hotspots"), "hotspots", MAX_ENTRIES, least=0)
+    authored = _read_entries(store, values, media)
+    links = {index: page.links for index, page in _pages(store)}
+    packed, count, left_out = [b""] * len(store.pages), 0, 0
+    for index in sorted(authored.keys() | links.keys()):
+        page = PageHotspots(authored.get(index, []), links.get(index, []))
+        if pdf_links or top.get("pdf_links"):
+            page.shown.extend(_missing_links(page))
+        count += len(page.shown)
+        left_out += len(_missing_links(page))
+        document, number = store.locate(index)
+        with within(f"the hotspots of {document.name}, page {number}"):
+            packed[index] = pack_hotspots(page)
+    sections = content_sections("hotspots", packed) | media.sections
+    return Replacement(_with_sections(store, sections), count, left_out)
+
+
+def _with_sections(store: Store, sections: Mapping[str, memoryview]) -> Store:
+    old = store.sections
+    kept = {name: old[name] for name in old if not name.startswith(("hotspots.", "media."))}
+    return Store(kept | dict(sections))
+
+
+def replace_hotspots(
+    store: Store, value: object, read: MediaReader, *, name: str = "", pdf_links: bool = False
+) -> Replacement:
+    """Give a pack like `store` that shows only these hotspots. Raises `HotspotError`.
+
+    Args:
+        store: the pack, which is not changed.
+        value: what a hotspot file holds.
+        read: gives the bytes of each `src` that is not the name of a file in the pack already.
+        name: the hotspot file's, for messages.
+        pdf_links: show the PDFs' own links as well.
+    """
+    try:
+        return _replace(store, value, read, pdf_links)
+    except MistakeError as error:
+        raise HotspotError(f"{name}: {error}." if name else f"{error}.") from error

@@ -1,0 +1,85 @@
+"""A hotspot file on disk, and the media in its folder."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections import Counter
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from paragraph_py.content.authoring import HotspotError, Replacement, replace_hotspots
+from paragraph_py.content.checks import MistakeError, shown
+from paragraph_py.content.media import check_length
+from paragraph_py.pack.store import Store
+
+MAX_FILE_BYTES = 256 << 20  # about a million hotspots, as `paragraph hotspots` prints them
+
+
+def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """JSON would keep the last of two values, and lose the other in silence."""
+    value = dict(pairs)
+    if len(value) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        place = f"the hotspot {shown(value['title'])}" if "title" in value else "an object"
+        raise MistakeError(f"{place} has the key {shown(key)} twice; keep one")
+    return value
+
+
+def _load(path: Path) -> object:
+    try:
+        with path.open("rb") as file:
+            too_long = os.fstat(file.fileno()).st_size > MAX_FILE_BYTES
+            data = b"" if too_long else file.read(MAX_FILE_BYTES + 1)  # a pipe has no size
+        if too_long or len(data) > MAX_FILE_BYTES:
+            raise MistakeError(f"it is over {MAX_FILE_BYTES >> 20} MB; split the pack")
+        return json.loads(data, object_pairs_hook=_once_each)
+    except OSError as error:
+        fault = f"cannot be read ({error.strerror}); check the path"
+    except UnicodeDecodeError:
+        fault = "it is not Unicode text; save it as UTF-8"
+    except json.JSONDecodeError as error:
+        fault = (
+            f"line {error.lineno}, column {error.colno}: not JSON ({error.msg}); use straight "
+            "double quotes, no comments, and no comma before ] or }"
+        )
+    except MistakeError as error:
+        fault = str(error)
+    except (ValueError, RecursionError):
+        fault = "it nests too deeply, or a number is too long; check that it is the hotspot file"
+    raise HotspotError(f"{path}: {fault}.")
+
+
+def read_below(folder: Path, src: str) -> bytes:
+    """Read a file in or below a folder, and no other, whatever links lead there."""
+    remedy = "put the file in or below the hotspot file's folder, and give its path from there"
+    if re.match(r"[a-zA-Z][-+.\w]+:(//|.*,)", src):
+        raise MistakeError(f"media cannot come from an address; {remedy}")
+    if PureWindowsPath(src).anchor:  # which covers "/" too
+        raise MistakeError(f"the path is absolute; {remedy}")
+    try:
+        root = folder.resolve()
+        path = (root / src.replace("\\", "/")).resolve()
+        if not path.is_relative_to(root):
+            raise MistakeError(f"it lies outside the folder; {remedy}")
+        if not path.is_file():  # reading a pipe or a device might never end
+            raise MistakeError(f"there is no such file; {remedy}")
+        check_length(path.stat().st_size)
+        return path.read_bytes()
+    except MistakeError:
+        raise
+    except (OSError, ValueError, RuntimeError) as error:
+        cause = error.strerror if isinstance(error, OSError) else "no file can have that path"
+        raise MistakeError(f"it cannot be read ({cause}); check the path") from error
+
+
+def apply_file(store: Store, path: Path, *, pdf_links: bool = False) -> Replacement:
+    """Give a pack like `store` with the hotspots of a file. Raises `HotspotError`."""
+    return replace_hotspots(
+        store,
+        _load(path),
+        lambda src: read_below(path.parent, src),
+        name=str(path),
+        pdf_links=pdf_links,
+    )

@@ -1,0 +1,183 @@
+"""A page's hotspots, and the bytes that hold them."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from paragraph_py.content.actions import Action, MediaNamer, caption, read_action, stored
+from paragraph_py.content.checks import (
+    MistakeError,
+    as_list,
+    as_object,
+    as_text,
+    printable,
+    shown,
+    within,
+)
+from paragraph_py.content.media import media_type
+from paragraph_py.content.packing import deflate, inflate
+from paragraph_py.content.words import DECIMALS, Rect, bounds
+from paragraph_py.errors import PackError
+from paragraph_py.pack.store import Document
+
+Size = tuple[float, float]
+
+MAX_HOTSPOTS = 5000  # on a page; a book's index has a few hundred links
+MAX_RECTS = 500  # of a hotspot: one for each line
+MAX_ACTIONS = 20  # of a hotspot: more than a phone's menu shows
+MAX_TITLE = 500  # characters
+MAX_QUOTE = 5000  # characters: a page of print
+_FAR = 1e9  # page units; no page is as large, and NaN is not below it
+
+
+@dataclass(frozen=True)
+class Hotspot:
+    """A part of a page that can be tapped."""
+
+    rects: tuple[Rect, ...]  # one for each line that it covers
+    title: str
+    actions: list[Action]
+    quote: str = ""  # the words that placed it, if any did
+
+    @property
+    def rect(self) -> Rect:
+        """The rectangle around all of it."""
+        return bounds(self.rects)
+
+    def as_json(self) -> dict[str, Any]:
+        """Plain values."""
+        return {
+            "rect": list(self.rect),
+            "rects": [list(rect) for rect in self.rects],
+            "title": self.title,
+            "actions": [dict(action) for action in self.actions],
+        }
+
+    def stored(self) -> dict[str, Any]:
+        """What a pack keeps. Hotspots that give the same are the same."""
+        actions = [stored(action) for action in self.actions]
+        entry = {"rects": self.rects, "title": self.title, "actions": actions}
+        return entry | {"quote": self.quote} if self.quote else entry
+
+    def key(self) -> str:
+        """Text that only equal hotspots share."""
+        return json.dumps(self.stored())
+
+
+@dataclass(frozen=True)
+class PageHotspots:
+    """The hotspots that a page shows, and its PDF's links, whether it shows those or not."""
+
+    shown: list[Hotspot]
+    links: list[Hotspot]
+
+
+def read_rect(value: object, size: Size) -> Rect:
+    """Check a rectangle, and cut it to the page."""
+    if not (
+        isinstance(value, list | tuple)
+        and len(value) == 4
+        and all(isinstance(n, int | float) and not isinstance(n, bool) for n in value)
+        and all(abs(n) < _FAR for n in value)
+    ):
+        raise MistakeError('a "rect" is not four finite numbers; write [left, top, right, bottom]')
+    if value[0] >= value[2] or value[1] >= value[3]:
+        raise MistakeError(
+            f'the "rect" {list(value)} is empty; write [left, top, right, bottom], measured from '
+            "the page's top left"
+        )
+    left, top, right, bottom = (
+        round(float(min(max(0, n), side)), DECIMALS) for n, side in zip(value, size * 2)
+    )
+    if left >= right or top >= bottom:
+        raise MistakeError(
+            f'the "rect" {list(value)} covers none of the page; keep it within {size[0]:g} by '
+            f"{size[1]:g}"
+        )
+    return left, top, right, bottom
+
+
+def read_rects(value: object, size: Size) -> tuple[Rect, ...]:
+    """Check the rectangles of a hotspot's lines."""
+    return tuple(read_rect(rect, size) for rect in as_list(value, "rects", MAX_RECTS))
+
+
+def _line(entry: Mapping[str, Any], key: str, limit: int) -> str:
+    value = entry.get(key, "")
+    if isinstance(value, str) and not value.strip():
+        return ""
+    return printable(as_text(value, key, limit)).strip()
+
+
+def read_hotspot(
+    entry: Mapping[str, Any], rects: tuple[Rect, ...], document: Document, name_media: MediaNamer
+) -> Hotspot:
+    """Check the title and the actions of a hotspot whose place is known."""
+    actions = []
+    for number, action in enumerate(as_list(entry.get("actions"), "actions", MAX_ACTIONS), 1):
+        with within(f"action {number}"):
+            actions.append(read_action(action, document, name_media))
+    quote = _line(entry, "quote", MAX_QUOTE)
+    title = _line(entry, "title", MAX_TITLE) or (quote or caption(actions[0]))[:MAX_TITLE].strip()
+    return Hotspot(rects, title, actions, quote)
+
+
+def pack_hotspots(page: PageHotspots) -> bytes:
+    """Pack a page's hotspots."""
+    if len(page.shown) > MAX_HOTSPOTS:
+        raise MistakeError(f"there are {len(page.shown):,}; keep to {MAX_HOTSPOTS:,} on a page")
+    if not (page.shown or page.links):
+        return b""
+    value: dict[str, Sequence[object]] = {"links": [link.stored() for link in page.links]}
+    if page.shown != page.links:
+        places = {link.key(): place for place, link in enumerate(page.links)}
+        value["shown"] = [places.pop(each.key(), each.stored()) for each in page.shown]
+    return deflate(json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode())
+
+
+def _entries(data: bytes) -> tuple[list[Any], list[Any]]:
+    """A page's links, and what it shows: entries, or the places of links."""
+    if not data:
+        return [], []
+    try:
+        value = as_object(json.loads(inflate(data)), ("links", "shown"))
+    except (ValueError, RecursionError) as error:
+        raise MistakeError("they do not unpack") from error
+    links = as_list(value.get("links"), "links", MAX_HOTSPOTS, least=0)
+    showing = value.get("shown", list(range(len(links))))
+    return links, as_list(showing, "shown", MAX_HOTSPOTS, least=0)
+
+
+def unpack_hotspots(data: bytes, document: Document, size: Size) -> PageHotspots:
+    """Unpack a page's hotspots, and hold them to the rules of a hotspot file."""
+
+    def read(value: object) -> Hotspot:
+        entry = as_object(value, ("rects", "title", "actions", "quote"))
+        return read_hotspot(entry, read_rects(entry.get("rects"), size), document, lambda n, _: n)
+
+    entries, showing = _entries(data)
+    links = [read(entry) for entry in entries]
+    # Each link is shown once at most, or a few bytes could stand for a great many.
+    unused = dict(enumerate(links))
+    hotspots = []
+    for entry in showing:
+        if isinstance(entry, int) and entry not in unused:
+            raise MistakeError(f"there is no link {shown(entry)} to show")
+        hotspots.append(unused.pop(entry) if isinstance(entry, int) else read(entry))
+    return PageHotspots(hotspots, links)
+
+
+def media_named(data: bytes) -> set[str]:
+    """The media files that a page's packed hotspots show. Raises `PackError`."""
+    try:
+        links, showing = _entries(data)
+        entries = [entry for entry in links + showing if not isinstance(entry, int)]
+        names = {each["src"] for entry in entries for each in entry["actions"] if "src" in each}
+        return {name for name in names if media_type(name)}
+    except (MistakeError, KeyError, TypeError) as error:
+        raise PackError(
+            "The pack is damaged (a page's hotspots do not unpack); copy it afresh or index again."
+        ) from error

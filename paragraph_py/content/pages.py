@@ -1,0 +1,69 @@
+"""Reading one page's content from a pack. Pages are numbered through the pack, from 0."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from paragraph_py.content.checks import MistakeError
+from paragraph_py.content.hotspots import PageHotspots, Size, unpack_hotspots
+from paragraph_py.content.media import media_type, suffix_of
+from paragraph_py.content.words import Word, unpack_words
+from paragraph_py.errors import PackError
+from paragraph_py.pack.store import Store
+
+
+@contextmanager
+def _damage_to(store: Store, page: int, part: str) -> Iterator[None]:
+    try:
+        yield
+    except MistakeError as error:
+        document, number = store.locate(page)
+        raise PackError(
+            f"{document.name}, page {number}: the pack is damaged (the page's {part} break the "
+            "format); copy it afresh or index again."
+        ) from error
+
+
+def page_size(store: Store, page: int) -> Size:
+    """A page's width and height, in its unit."""
+    width, height = store.pages[page].item()
+    return width, height
+
+
+def page_words(store: Store, page: int) -> list[Word]:
+    """A page's words, in reading order. Raises `PackError`."""
+    with _damage_to(store, page, "words"):
+        return unpack_words(store.content("text", page))
+
+
+def page_hotspots(store: Store, page: int) -> PageHotspots:
+    """A page's hotspots. Raises `PackError`."""
+    with _damage_to(store, page, "hotspots"):
+        data = store.content("hotspots", page)
+        return unpack_hotspots(data, store.locate(page)[0], page_size(store, page))
+
+
+def page_json(store: Store, page: int) -> dict[str, Any]:
+    """A page's words and hotspots as plain values. Raises `PackError`."""
+    return {
+        "words": [word.as_json() for word in page_words(store, page)],
+        "hotspots": [hotspot.as_json() for hotspot in page_hotspots(store, page).shown],
+    }
+
+
+def read_media(store: Store, name: str) -> tuple[memoryview, str]:
+    """A media file and its type, once its bytes are seen to be of that type. Raises `PackError`."""
+    mime = media_type(name)
+    try:
+        if mime and f"media.{name}" in store.sections:
+            data = store.media(name)
+            if name.endswith(suffix_of(data, mime.partition("/")[0])):
+                return data, mime
+        raise MistakeError("it is not what its name says")
+    except MistakeError as error:
+        raise PackError(
+            "The pack is damaged (a media file is missing, or not what its name says); copy it "
+            "afresh, or set its hotspots again."
+        ) from error
