@@ -39,6 +39,10 @@ const PROBLEMS = {
     title: "The engine stopped",
     remedy: "The device may be short of memory. Close other tabs and try again.",
   },
+  request: {
+    title: "That did not work",
+    remedy: "Try again. If it keeps failing, tell the site’s publisher.",
+  },
   closed: {
     title: "The engine was closed",
     remedy: "Try again to start it.",

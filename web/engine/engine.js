@@ -3,7 +3,7 @@
 import { Problem } from "../problem.js";
 import { Link } from "./link.js";
 
-/** @import {Picture, Progress, Result} from "./protocol.js" */
+/** @import {FindOptions, Picture, Progress, Result} from "./protocol.js" */
 
 /** Silence allowed while starting. On plain HTTP progress comes only once a file, so it is long. */
 const START_PATIENCE_MS = 90_000;
@@ -13,11 +13,12 @@ const FIND_PATIENCE_MS = 15_000;
 /**
  * Make a handle on the bitmap's pixels that can be given away, leaving the bitmap as it is.
  * A VideoFrame shares the pixels. Cloning or copying a 720p bitmap costs 2 to 5 ms.
- * @param {ImageBitmap} bitmap
+ * @param {Picture} bitmap
  * @returns {Promise<Picture>}
  */
 async function share(bitmap) {
   try {
+    if ("clone" in bitmap) return bitmap.clone();
     // A photo's bitmap may keep its EXIF rotation beside its pixels, and older frames cannot.
     const canShare = typeof VideoFrame !== "undefined" && "rotation" in VideoFrame.prototype;
     return canShare ? new VideoFrame(bitmap, { timestamp: 0 }) : await createImageBitmap(bitmap);
@@ -55,11 +56,11 @@ export class Engine {
 
   /**
    * Find the pages in a picture. Calls are answered in order, one at a time.
-   * @param {ImageBitmap} bitmap of any size; it stays the caller's, who may close it at once
-   * @param {{live?: boolean}} [options] `live` for successive frames of a video
+   * @param {Picture} bitmap of any size; it stays the caller's, who may close it at once
+   * @param {FindOptions} [options]
    * @returns {Promise<Result>} in the bitmap's pixels
    */
-  find(bitmap, { live = false } = {}) {
+  find(bitmap, options = {}) {
     const sharing = share(bitmap);
     const closings = this.#closings;
     const before = this.#queue;
@@ -67,13 +68,24 @@ export class Engine {
       try {
         await before;
         if (closings !== this.#closings) throw new Problem("closed");
-        return await this.#ask(picture, live);
+        return await this.#ask({ type: "find", picture, options }, FIND_PATIENCE_MS);
       } finally {
         picture.close();
       }
     });
     this.#queue = Promise.allSettled([before, turn]).then(() => {});
     return turn;
+  }
+
+  /**
+   * Run one of the `calls` in packs.js. It does not wait for pictures, nor they for it.
+   * @param {string} name
+   * @param {...unknown} args
+   * @returns {Promise<any>}
+   */
+  call(name, ...args) {
+    // It may be waiting for a large download, which is no sign of a dead worker.
+    return this.#ask({ type: "call", name, args }, Infinity);
   }
 
   /** Free the worker's memory and reject what is waiting. A later `find` starts it again. */
@@ -83,15 +95,14 @@ export class Engine {
   }
 
   /**
-   * @param {Picture} picture
-   * @param {boolean} live
+   * @param {import("./protocol.js").Request} request
+   * @param {number} patienceMs
    */
-  async #ask(picture, live) {
+  async #ask(request, patienceMs) {
     const { link, started } = this.#living();
     await started;
     try {
-      const result = await link.ask({ type: "find", picture, live }, FIND_PATIENCE_MS);
-      return /** @type {Result} */ (result);
+      return await link.ask(request, patienceMs);
     } finally {
       if (link.fate?.code === "crashed") this.#living();
     }

@@ -1,8 +1,17 @@
-/** Owns one worker, for as long as it lives. One request at a time, and each of them settles. */
+/** Owns one worker, for as long as it lives. Requests may overlap, and each settles. */
 
 import { Problem } from "../problem.js";
 
-/** @import {Progress, Reply, Request, Result} from "./protocol.js" */
+/** @import {Progress, Reply, Request} from "./protocol.js" */
+
+/**
+ * @typedef {object} Pending
+ * @property {Request["type"]} type
+ * @property {(value: any) => void} resolve
+ * @property {(why: Problem) => void} reject
+ * @property {number} patienceMs
+ * @property {ReturnType<typeof setTimeout>} [watchdog]
+ */
 
 function spawn() {
   const url = new URL("./worker.js", import.meta.url);
@@ -19,10 +28,9 @@ export class Link {
   /** @type {Problem | null} why the worker is gone, once it is */
   fate = null;
   #worker = spawn();
-  /** @type {{resolve(result?: Result): void, reject(why: Problem): void, patienceMs: number}?} */
-  #pending = null;
-  /** @type {ReturnType<typeof setTimeout> | undefined} */
-  #watchdog;
+  /** @type {Map<number, Pending>} */
+  #pending = new Map();
+  #lastId = 0;
   #onProgress;
 
   /** @param {(progress: Progress) => void} onProgress */
@@ -41,14 +49,16 @@ export class Link {
   /**
    * @param {Request} request its picture, if any, moves to the worker
    * @param {number} patienceMs how long the worker may stay silent before it counts as hung
-   * @returns {Promise<Result | undefined>}
+   * @returns {Promise<any>}
    */
   ask(request, patienceMs) {
     return new Promise((resolve, reject) => {
       if (this.fate) throw this.fate;
-      this.#worker.postMessage(request, request.type === "find" ? [request.picture] : []);
-      this.#pending = { resolve, reject, patienceMs };
-      this.#watch();
+      const id = ++this.#lastId;
+      this.#worker.postMessage({ id, request }, request.type === "find" ? [request.picture] : []);
+      const pending = { type: request.type, resolve, reject, patienceMs };
+      this.#pending.set(id, pending);
+      this.#watch(pending);
     });
   }
 
@@ -56,39 +66,43 @@ export class Link {
   end(fate) {
     this.fate ??= fate;
     this.#worker.terminate();
-    this.#settle()?.reject(fate);
+    for (const id of this.#pending.keys()) this.#settle(id)?.reject(fate);
   }
 
   /** @param {Reply} reply */
   #receive(reply) {
     if (reply.type === "progress") {
-      this.#watch();
+      for (const pending of this.#pending.values()) this.#watch(pending);
       this.#onProgress(reply.progress);
     } else if (reply.type === "done") {
-      this.#settle()?.resolve(reply.result);
-    } else if (reply.code === "photo") {
-      // The picture was at fault, and the worker is sound.
-      this.#settle()?.reject(new Problem(reply.code, reply.detail));
+      this.#settle(reply.id)?.resolve(reply.value);
     } else {
-      this.end(new Problem(reply.code, reply.detail));
+      // The worker cannot name a message that it could not read. Only a picture can be one.
+      const id = reply.id ?? [...this.#pending].find(([, { type }]) => type === "find")?.[0] ?? 0;
+      const problem = new Problem(reply.code, reply.detail);
+      if (problem.code === "crashed" || this.#pending.get(id)?.type === "start") this.end(problem);
+      else this.#settle(id)?.reject(problem);
     }
   }
 
-  /** A worker that hangs, or that the browser kills for its memory, sends no event. */
-  #watch() {
-    clearTimeout(this.#watchdog);
-    if (!this.#pending) return;
-    const { patienceMs } = this.#pending;
-    this.#watchdog = setTimeout(
-      () => this.end(new Problem("crashed", `no answer in ${patienceMs / 1000} s`)),
-      patienceMs,
+  /**
+   * A worker that hangs, or that the browser kills for its memory, sends no event.
+   * @param {Pending} pending
+   */
+  #watch(pending) {
+    clearTimeout(pending.watchdog);
+    if (pending.patienceMs === Infinity) return;
+    pending.watchdog = setTimeout(
+      () => this.end(new Problem("crashed", `no answer in ${pending.patienceMs / 1000} s`)),
+      pending.patienceMs,
     );
   }
 
-  #settle() {
-    const pending = this.#pending;
-    this.#pending = null;
-    clearTimeout(this.#watchdog);
+  /** @param {number} id */
+  #settle(id) {
+    const pending = this.#pending.get(id);
+    this.#pending.delete(id);
+    clearTimeout(pending?.watchdog);
     return pending;
   }
 }

@@ -1,26 +1,69 @@
-/** The values that pass between the page and the worker. */
+/** The values that pass between the page, the worker and Python. */
 
 /**
+ * @typedef {[number, number]} Point x, y
  * @typedef {{document: string, page: number, label: string}} PageName
+ *
+ * @typedef {object} Bend What a curl adds to a place on the page, before the homography.
+ * @property {number} columns of nodes, spread evenly from edge to edge
+ * @property {number} rows
+ * @property {number[]} shifts dx, dy for each node, row by row, in the page's unit
  *
  * @typedef {object} Placement
  * @property {string} title the document's
+ * @property {string} pack its id
+ * @property {number} index the page's number in its pack, from 0
  * @property {number} inliers
  * @property {number[][]} homography 3 x 3, page to frame
+ * @property {Bend | null} bend
  * @property {[number, number]} size of the page, in its own units
- * @property {[number, number][]} outline the page's edge, in frame pixels
+ * @property {string} unit
+ * @property {Point[]} outline the page's edge, in frame pixels
  * @property {boolean} ambiguous whether other pages look the same in this view
  * @property {PageName[]} alternatives those pages
  *
  * @typedef {PageName & Placement} Match
- * @typedef {{matches: Match[], ms: number, reason: string | null}} Result
+ * @typedef {{points: Point[], inliers: Point[], stages: Record<string, number>}} Debug
+ *
+ * @typedef {object} Result
+ * @property {Match[]} matches
+ * @property {number} ms
+ * @property {string | null} reason
+ * @property {boolean} [tracked] whether the pages were followed from the frame before
+ * @property {boolean} [moving] false while the view is still
+ * @property {Debug} [debug]
+ * @property {any} [pen]
+ * @property {boolean} [unchanged] the frame was skipped, and the rest repeats the last result
+ *
+ * @typedef {object} FindOptions
+ * @property {boolean} [live] for successive frames of a video
+ * @property {number} [time] when the frame was taken, in seconds
+ * @property {boolean} [debug]
+ * @property {object | null} [pen]
+ * @property {boolean} [ifChanged] skip a frame that looks like the last one that was read
+ * @property {boolean} [reset] forget the frames before this one
+ *
  * @typedef {{loaded: number, total: number}} Progress in bytes
  *
  * @typedef {ImageBitmap | VideoFrame} Picture
- * @typedef {{type: "start"} | {type: "find", picture: Picture, live: boolean}} Request
+ * @typedef {{type: "start"}
+ *   | {type: "find", picture: Picture, options: FindOptions}
+ *   | {type: "call", name: string, args: unknown[]}} Request
  * @typedef {{type: "progress", progress: Progress}
- *   | {type: "done", result?: Result}
- *   | {type: "failed", code: import("../problem.js").ProblemCode, detail: string}} Reply
+ *   | {type: "done", id: number, value: unknown}
+ *   | {type: "failed", id?: number, code: import("../problem.js").ProblemCode, detail: string}
+ * } Reply
+ */
+
+/**
+ * paragraph_py.browser.engine.Engine, as JavaScript sees it.
+ * @typedef {object} PythonEngine
+ * @property {(width: number, height: number, channels?: number) => PythonArray} frame
+ * @property {(options: string) => string} find
+ * @property {() => void} reset
+ *
+ * @typedef {{getBuffer(type: "u8"): PythonBuffer, destroy(): void}} PythonArray
+ * @typedef {{data: Uint8Array, release(): void}} PythonBuffer
  */
 
 export {};

@@ -1,47 +1,20 @@
-/** The worker: starts Python, loads the packs, and hands it one picture at a time. */
+/** The worker: answers the page's requests, and hands Python one picture at a time. */
 
 import { Problem } from "../problem.js";
-import { runtimeFiles, startRuntime } from "../runtime.js";
-import { fetchManifest, siteUrl } from "../site.js";
-import { downloader } from "./download.js";
+import { calls, start, withData } from "./packs.js";
 import { copyPixels, reducedSize, sizeOf } from "./pixels.js";
 
-/** @import {Match, Picture, Reply, Request, Result} from "./protocol.js" */
+/** @import {FindOptions, Match, Picture, Reply, Request, Result} from "./protocol.js" */
 
-/**
- * paragraph_py.browser.engine.Engine, as JavaScript sees it.
- * @typedef {object} PythonEngine
- * @property {(width: number, height: number) => PythonArray} frame
- * @property {(live: boolean) => string} find
- *
- * @typedef {{getBuffer(type: "u8"): PythonBuffer, destroy(): void}} PythonArray
- * @typedef {{data: Uint8Array, release(): void}} PythonBuffer
- */
+/** What an unexpected failure of each request is filed under. */
+const FAILURES = /** @type {const} */ ({ start: "start", find: "crashed", call: "request" });
 
-/** @type {PythonEngine} */
+/** @type {import("./protocol.js").PythonEngine} */
 let python;
 
 /** @param {Reply} message */
 function reply(message) {
   postMessage(message);
-}
-
-async function start() {
-  const manifest = await fetchManifest();
-  const files = [...runtimeFiles(manifest), ...manifest.packs.flatMap((pack) => pack.parts)];
-  const download = downloader(files, (progress) => reply({ type: "progress", progress }));
-  const [{ pyodide, delaunator }, packs] = await Promise.all([
-    startRuntime(manifest, siteUrl("./"), download),
-    Promise.all(manifest.packs.map((pack) => Promise.all(pack.parts.map(download)))),
-  ]);
-  const paths = packs.map((parts, index) => {
-    const path = `/tmp/${index}.pack`;
-    const file = pyodide.FS.open(path, "w");
-    for (const part of parts) pyodide.FS.write(file, part, 0, part.length);
-    pyodide.FS.close(file);
-    return path;
-  });
-  python = pyodide.pyimport("paragraph_py.browser.engine").Engine(pyodide.toPy(paths), delaunator);
 }
 
 /**
@@ -61,10 +34,10 @@ function enlarged(match, x, y) {
 
 /**
  * @param {Picture} picture
- * @param {boolean} live
+ * @param {FindOptions} options
  * @returns {Promise<Result>}
  */
-async function find(picture, live) {
+async function find(picture, options) {
   const original = sizeOf(picture);
   const size = reducedSize(original);
   // Taken afresh for each picture: a view of WebAssembly's memory dies when the memory grows.
@@ -80,22 +53,26 @@ async function find(picture, live) {
     picture.close();
   }
   /** @type {Result} */
-  const result = JSON.parse(python.find(live));
+  const result = JSON.parse(await withData(() => python.find(/** @type {any} */ (options.live ?? false))));
   const [x, y] = [original.width / size.width, original.height / size.height];
   return { ...result, matches: result.matches.map((match) => enlarged(match, x, y)) };
 }
 
-addEventListener("message", async (/** @type {MessageEvent<Request>} */ { data: request }) => {
+/** @param {Request} request */
+async function answer(request) {
+  if (request.type === "find") return find(request.picture, request.options);
+  if (request.type === "call") return calls[request.name](...request.args);
+  python = await start((progress) => reply({ type: "progress", progress }));
+}
+
+addEventListener("message", async (event) => {
+  /** @type {{id: number, request: Request}} */
+  const { id, request } = event.data;
   try {
-    if (request.type === "start") {
-      await start();
-      reply({ type: "done" });
-    } else {
-      reply({ type: "done", result: await find(request.picture, request.live) });
-    }
+    reply({ type: "done", id, value: await answer(request) });
   } catch (error) {
-    const { code, detail } = Problem.from(error, request.type === "start" ? "start" : "crashed");
-    reply({ type: "failed", code, detail });
+    const { code, detail } = Problem.from(error, FAILURES[request.type]);
+    reply({ type: "failed", id, code, detail });
   }
 });
 

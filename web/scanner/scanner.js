@@ -4,7 +4,6 @@ import { engine } from "../engine/engine.js";
 import { Problem } from "../problem.js";
 import { openCamera } from "./camera.js";
 import { feed } from "./frames.js";
-import { Patience } from "./patience.js";
 import { openPhoto } from "./photo.js";
 import { View } from "./view.js";
 
@@ -17,10 +16,57 @@ export class Scanner extends HTMLElement {
   #view = new View(this.attachShadow({ mode: "open" }), {
     retry: () => this.#again(),
     camera: () => this.start(),
+    freeze: () => this.freeze(!this.#frozen),
     photo: (file) => this.showPhoto(file),
   });
   #run = new AbortController();
   #again = () => this.start();
+  #frozen = false;
+  /** @type {import("../engine/protocol.js").FindOptions} merged into each frame's options */
+  findOptions = {};
+
+  /** Where the frame on show and its pages lie. */
+  get scene() {
+    return this.#view.stage.scene;
+  }
+
+  /** The element over the picture, for a layer's own elements and pointer events. */
+  get surface() {
+    return this.#view.surface;
+  }
+
+  /** The row for a layer's buttons. */
+  get toolbar() {
+    return this.#view.toolbar;
+  }
+
+  /** Whether the picture is held still by `freeze`. */
+  get frozen() {
+    return this.#frozen;
+  }
+
+  /**
+   * @param {import("./stage.js").Layer} layer drawn over every frame, above those added before
+   * @returns {() => void} takes it away again
+   */
+  addLayer(layer) {
+    return this.#view.stage.addLayer(layer);
+  }
+
+  /** Draw the layers again before the display's next refresh. */
+  redraw() {
+    this.#view.stage.redraw();
+  }
+
+  /** @param {boolean} [on] whether to hold the picture still */
+  freeze(on = true) {
+    if (on === this.#frozen) return;
+    this.#frozen = on;
+    this.#view.showFrozen(on);
+    if (on) this.#view.stage.freeze();
+    else this.#view.stage.thaw();
+    this.#emit("paragraph-freeze", { frozen: on });
+  }
 
   connectedCallback() {
     if (this.hasAttribute("manual")) this.stop();
@@ -39,6 +85,7 @@ export class Scanner extends HTMLElement {
   /** Release the camera and clear the view. */
   stop() {
     this.#run.abort();
+    this.#frozen = false;
     this.#view.clear("none");
   }
 
@@ -59,6 +106,7 @@ export class Scanner extends HTMLElement {
    */
   async show(kind, open) {
     this.#run.abort();
+    this.#frozen = false;
     const run = (this.#run = new AbortController());
     this.#again = () => this.show(kind, open);
     this.#view.clear(kind);
@@ -91,16 +139,16 @@ export class Scanner extends HTMLElement {
     await this.#waitForEngine(signal);
     this.#view.showHint(kind === "camera" ? "Point at a printed page" : "Looking…");
 
-    const patience = new Patience();
     /** @param {ImageBitmap} frame */
     const recognise = async (frame) => {
+      if (this.#frozen) return;
       const result = await this.#find(frame, kind !== "photo", signal);
-      if (patience.accepts(result, performance.now())) {
-        const size = { width: frame.width, height: frame.height };
-        if (result.matches.length) this.#view.showMatches(result.matches, size);
-        else this.#view.showHint(result.reason ?? "");
-      }
-      this.#emit("paragraph-frame", { ...result, tracked: false });
+      if (this.#frozen) return;
+      if (kind === "photo") this.#view.stage.showStill(frame, result);
+      else this.#view.stage.showLive(frame, result);
+      if (result.matches.length) this.#view.showMatches(result.matches);
+      else this.#view.showHint(result.reason ?? "");
+      this.#emit("paragraph-frame", { tracked: false, ...result });
     };
     await feed(source, recognise, signal);
   }
@@ -120,7 +168,7 @@ export class Scanner extends HTMLElement {
   async #find(frame, live, signal) {
     for (let restarts = 0; ; restarts++) {
       try {
-        const result = await engine.find(frame, { live });
+        const result = await engine.find(frame, { live, ...this.findOptions });
         signal.throwIfAborted();
         if (restarts) this.#view.showHint("Looking…");
         return result;

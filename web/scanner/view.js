@@ -2,15 +2,18 @@
 
 import { create, select } from "../dom.js";
 import { siteUrl } from "../site.js";
-import { Overlay } from "./overlay.js";
+import { Stage } from "./stage.js";
 import { alsoOn, loadingText, pageName } from "./wording.js";
 
 /** @import {Match, Progress} from "../engine/protocol.js" */
 
 const TEMPLATE = `
   <div class="scanner">
-    <div class="stage"></div>
-    <canvas class="overlay" part="overlay" aria-hidden="true"></canvas>
+    <div class="surface">
+      <div class="stage"></div>
+      <canvas class="held" part="picture" aria-hidden="true"></canvas>
+      <canvas class="overlay" part="overlay" aria-hidden="true"></canvas>
+    </div>
     <div class="finder" aria-hidden="true"></div>
     <div class="problem" role="alert" hidden>
       <svg viewBox="0 0 24 24" aria-hidden="true">
@@ -24,7 +27,11 @@ const TEMPLATE = `
         <span></span><progress aria-label="Loading the engine"></progress>
       </div>
       <div class="status" part="status" role="status"></div>
+      <div class="toolbar" part="toolbar"></div>
       <div class="actions" part="actions">
+        <button class="freeze" type="button" aria-pressed="false">
+          <svg viewBox="0 0 24 24" aria-hidden="true"><path d="M8.5 5.5v13m7-13v13"/></svg>Freeze
+        </button>
         <button class="camera" type="button">
           <svg viewBox="0 0 24 24" aria-hidden="true">
             <path d="M3 7.5h4L9 5h6l2 2.5h4V19H3z"/><circle cx="12" cy="13" r="3.2"/>
@@ -53,19 +60,21 @@ function matchCard(match) {
 
 export class View {
   #root;
-  #overlay;
   /** What the status says now. A screen reader repeats it whenever it is rewritten. */
   #said = "";
 
   /**
    * @param {ShadowRoot} shadow
-   * @param {{retry(): void, camera(): void, photo(file: File): void}} actions
+   * @param {{retry(): void, camera(): void, freeze(): void, photo(file: File): void}} actions
    */
   constructor(shadow, actions) {
     shadow.innerHTML = TEMPLATE;
     shadow.prepend(create("link", { rel: "stylesheet", href: siteUrl("scanner.css") }));
     this.#root = select(shadow, ".scanner", HTMLElement);
-    this.#overlay = new Overlay(select(shadow, ".overlay", HTMLCanvasElement));
+    this.surface = this.#part(".surface");
+    this.toolbar = this.#part(".toolbar");
+    this.stage = new Stage(this.surface, this.#part(".sheet"));
+    this.#part(".freeze").onclick = actions.freeze;
     this.#part(".retry").onclick = actions.retry;
     this.#part(".camera").onclick = actions.camera;
     this.#part(".photo").onclick = () => this.choosePhoto();
@@ -88,7 +97,8 @@ export class View {
    */
   clear(kind) {
     this.#root.dataset.kind = kind;
-    this.#part(".stage").replaceChildren();
+    this.stage.mount(null);
+    this.showFrozen(false);
     this.#part(".problem").hidden = true;
     this.showProgress(null);
     this.showHint("");
@@ -97,8 +107,13 @@ export class View {
   /** @param {HTMLElement} element */
   showElement(element) {
     this.showHint("");
-    element.part.add("picture");
-    this.#part(".stage").append(element);
+    this.stage.mount(element);
+  }
+
+  /** @param {boolean} frozen */
+  showFrozen(frozen) {
+    this.#root.classList.toggle("frozen", frozen);
+    this.#part(".freeze").setAttribute("aria-pressed", String(frozen));
   }
 
   /** @param {Progress?} progress */
@@ -112,18 +127,12 @@ export class View {
 
   /** @param {string} hint */
   showHint(hint) {
-    this.#overlay.show(null);
     this.#root.classList.remove("found");
     this.#say(hint ? [create("p", { className: "hint card" }, hint)] : []);
   }
 
-  /**
-   * @param {Match[]} matches
-   * @param {import("../engine/pixels.js").Size} frame
-   */
-  showMatches(matches, frame) {
-    const outlines = matches.map((match) => match.outline);
-    this.#overlay.show({ picture: this.#part(".stage > *"), frame, outlines });
+  /** @param {Match[]} matches */
+  showMatches(matches) {
     this.#root.classList.add("found");
     // In page order: which page of an open book is the better match changes with every frame.
     this.#say([...matches].sort((a, b) => a.page - b.page).map(matchCard));

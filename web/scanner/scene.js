@@ -1,0 +1,103 @@
+/** Where the frame and its pages lie on the screen, in CSS pixels from the surface's corner. */
+
+import { Warp } from "./warp.js";
+
+/** @import {Size} from "../engine/pixels.js" */
+/** @import {Match, Point, Result} from "../engine/protocol.js" */
+
+/**
+ * @typedef {{left: number, top: number, right: number, bottom: number}} Box
+ * @typedef {{objectFit: string, objectPosition: string}} Fit as `getComputedStyle` gives them
+ *
+ * @typedef {object} ScenePage
+ * @property {Match} match
+ * @property {(x: number, y: number) => Point} toScreen from the page's units
+ * @property {(x: number, y: number) => Point} toPage
+ * @property {(rect: number[]) => Point[]} polygon the edge of left, top, right, bottom on the page
+ * @property {(rect: number[]) => Path2D} path the same, to fill or stroke
+ *
+ * @typedef {object} Scene
+ * @property {number} width
+ * @property {number} height
+ * @property {boolean} frozen whether the picture stands still: frozen, or a photo
+ * @property {ScenePage[]} pages
+ * @property {Result | null} result of the frame on show
+ * @property {Size} frame the size of that frame, in its own pixels
+ * @property {Box} picture the part of the surface that the frame covers
+ * @property {Box} clear the part of that which the scanner's bottom controls leave free
+ * @property {(x: number, y: number) => Point} frameToScreen
+ * @property {(x: number, y: number) => Point} screenToFrame
+ */
+
+/**
+ * @param {string} position one axis of a computed object-position: "50%", "calc(100% - 8px)"
+ * @param {number} slack pixels by which the box is larger than the picture
+ */
+function offset(position, slack) {
+  const terms = position.replaceAll(" ", "").matchAll(/([-+]?[\d.]+(?:e[-+]?\d+)?)(%|px)/g);
+  return [...terms].reduce((sum, [, n, unit]) => sum + +n * (unit === "%" ? slack / 100 : 1), 0);
+}
+
+/**
+ * @param {Size} frame
+ * @param {Size} box
+ * @param {Fit} fit
+ */
+function placeFrame(frame, box, { objectFit, objectPosition }) {
+  const stretch = [box.width / frame.width, box.height / frame.height];
+  const [least, most] = [Math.min(...stretch), Math.max(...stretch)];
+  /** @type {Record<string, number | undefined>} "fill" has no single scale */
+  const scales = { contain: least, cover: most, none: 1, "scale-down": Math.min(1, least) };
+  const [across, down] = stretch.map((filling) => scales[objectFit] ?? filling);
+  const [x = "50%", y = "50%"] = objectPosition.match(/calc\(.*?\)|\S+/g) ?? [];
+  const left = offset(x, box.width - frame.width * across);
+  return { left, top: offset(y, box.height - frame.height * down), across, down };
+}
+
+/**
+ * @param {object} view
+ * @param {Size} view.box
+ * @param {number} view.covered pixels at the box's bottom that lie under controls
+ * @param {Fit} view.fit
+ * @param {Size} view.frame
+ * @param {Result | null} view.result
+ * @param {boolean} view.frozen
+ * @returns {Scene}
+ */
+export function sceneOf({ box, covered, fit, frame, result, frozen }) {
+  const { left, top, across, down } = placeFrame(frame, box, fit);
+  /** @type {Scene["frameToScreen"]} */
+  const frameToScreen = (x, y) => [left + x * across, top + y * down];
+  /** @type {Scene["screenToFrame"]} */
+  const screenToFrame = (x, y) => [(x - left) / across, (y - top) / down];
+
+  /** @type {(match: Match) => ScenePage} */
+  function pageOf(match) {
+    const warp = new Warp(match, frame);
+    /** @type {ScenePage["polygon"]} */
+    const polygon = (rect) => warp.polygon(rect).map((point) => frameToScreen(...point));
+    return {
+      match,
+      toScreen: (x, y) => frameToScreen(...warp.toFrame(x, y)),
+      toPage: (x, y) => warp.toPage(...screenToFrame(x, y)),
+      polygon,
+      path(rect) {
+        const path = new Path2D();
+        for (const point of polygon(rect)) path.lineTo(...point);
+        path.closePath();
+        return path;
+      },
+    };
+  }
+
+  const [right, bottom] = frameToScreen(frame.width, frame.height);
+  const picture = {
+    left: Math.max(0, left),
+    top: Math.max(0, top),
+    right: Math.min(box.width, right),
+    bottom: Math.min(box.height, bottom),
+  };
+  const clear = { ...picture, bottom: Math.min(picture.bottom, box.height - covered) };
+  const pages = result?.matches.map(pageOf) ?? [];
+  return { ...box, frozen, pages, result, frame, picture, clear, frameToScreen, screenToFrame };
+}

@@ -1,0 +1,218 @@
+/**
+ * The picture and the layers drawn over it, kept in step.
+ *
+ * A result is a frame or so older than the live video, and an overlay drawn from it would swim.
+ * So while a page is in view, the stage covers the video with the very frame that was read.
+ */
+
+import { contextOf, select } from "../dom.js";
+import { sizeOf } from "../engine/pixels.js";
+import { outline } from "./outline.js";
+import { sceneOf } from "./scene.js";
+
+/** @import {Picture, Result} from "../engine/protocol.js" */
+/** @import {Scene} from "./scene.js" */
+/** @typedef {{draw(context: CanvasRenderingContext2D, scene: Scene): void}} Layer */
+
+/** With no newer result for this long, a live picture matters more than a matching one. */
+const STALE_MS = 400;
+
+export class Stage {
+  /** @type {Scene} the one last drawn */
+  scene;
+  #surface;
+  #sheet;
+  #slot;
+  #held;
+  #overlay;
+  /** @type {Set<Layer>} */
+  #layers = new Set([outline]);
+  /** @type {Result | null} */
+  #result = null;
+  #frame = { width: 1, height: 1 };
+  #frozen = false;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #staleTimer;
+  #redrawRequest = 0;
+
+  /**
+   * @param {HTMLElement} surface
+   * @param {HTMLElement} sheet the controls over its bottom
+   */
+  constructor(surface, sheet) {
+    this.#surface = surface;
+    this.#sheet = sheet;
+    this.#slot = select(surface, ".stage", HTMLElement);
+    this.#held = select(surface, ".held", HTMLCanvasElement);
+    this.#overlay = select(surface, ".overlay", HTMLCanvasElement);
+    this.scene = this.#measure();
+    new ResizeObserver(() => this.#draw()).observe(surface);
+    watchPixelRatio(new WeakRef(this));
+  }
+
+  /** @param {HTMLElement | null} element shows a source's frames; null empties the stage */
+  mount(element) {
+    element?.part.add("picture");
+    this.#slot.replaceChildren(...(element ? [element] : []));
+    this.#frozen = false;
+    this.forget();
+  }
+
+  /** Take away what was found, and the frame in which it was found. */
+  forget() {
+    this.#result = null;
+    this.#uncover();
+    // Safari counts a canvas's memory until the canvas is collected or emptied.
+    Object.assign(this.#held, { width: 0, height: 0 });
+    this.#draw();
+  }
+
+  /**
+   * Show a video's frame with what was found in it. Both reach the screen in one refresh.
+   * @param {Picture} picture
+   * @param {Result} result
+   */
+  showLive(picture, result) {
+    this.#uncover();
+    if (result.matches.length || result.debug) {
+      this.#cover(picture, sizeOf(picture));
+      this.#staleTimer = setTimeout(() => this.#surface.classList.remove("holding"), STALE_MS);
+    }
+    this.#show(sizeOf(picture), result);
+  }
+
+  /**
+   * Show what was found in a picture that stands still, and is on show already.
+   * @param {Picture} picture
+   * @param {Result} result
+   */
+  showStill(picture, result) {
+    this.#frozen = true;
+    this.#show(sizeOf(picture), result);
+  }
+
+  /**
+   * Keep the picture as it is.
+   * @returns {HTMLCanvasElement | null} the picture, if it is still to be read
+   */
+  freeze() {
+    clearTimeout(this.#staleTimer);
+    this.#frozen = true;
+    const isRead = Boolean(this.#result?.matches.length);
+    const live = this.#slot.firstElementChild;
+    if (isRead) this.#surface.classList.add("holding");
+    else if (live instanceof HTMLCanvasElement) this.#cover(live, live);
+    else if (live instanceof HTMLVideoElement) {
+      this.#cover(live, { width: live.videoWidth, height: live.videoHeight });
+    }
+    this.#draw();
+    return isRead || !this.#held.width ? null : this.#held;
+  }
+
+  /** Go back to the live picture. */
+  thaw() {
+    this.#frozen = false;
+    this.forget();
+  }
+
+  /**
+   * @param {Layer} layer
+   * @returns {() => void} takes it away again
+   */
+  addLayer(layer) {
+    this.#layers.add(layer);
+    this.redraw();
+    return () => {
+      this.#layers.delete(layer);
+      this.redraw();
+    };
+  }
+
+  /** Draw the layers again before the display's next refresh. */
+  redraw() {
+    this.#redrawRequest ||= requestAnimationFrame(() => this.#draw());
+  }
+
+  /**
+   * @param {CanvasImageSource} picture
+   * @param {import("../engine/pixels.js").Size} size
+   */
+  #cover(picture, { width, height }) {
+    const held = this.#held;
+    if (held.width !== width || held.height !== height) Object.assign(held, { width, height });
+    contextOf(held, { alpha: false }).drawImage(picture, 0, 0);
+    this.#surface.classList.add("holding");
+  }
+
+  #uncover() {
+    clearTimeout(this.#staleTimer);
+    this.#surface.classList.remove("holding");
+  }
+
+  /**
+   * @param {import("../engine/pixels.js").Size} frame
+   * @param {Result} result
+   */
+  #show(frame, result) {
+    this.#frame = frame;
+    this.#result = result;
+    this.#draw();
+  }
+
+  #measure() {
+    const { clientWidth: width, clientHeight: height } = this.#surface;
+    const { objectFit, objectPosition } = getComputedStyle(
+      this.#slot.firstElementChild ?? this.#held,
+    );
+    Object.assign(this.#held.style, { objectFit, objectPosition });
+    return sceneOf({
+      box: { width, height },
+      covered: height - this.#sheet.offsetTop,
+      fit: { objectFit, objectPosition },
+      frame: this.#frame,
+      result: this.#result,
+      frozen: this.#frozen,
+    });
+  }
+
+  #draw() {
+    cancelAnimationFrame(this.#redrawRequest);
+    this.#redrawRequest = 0;
+    const scene = (this.scene = this.#measure());
+    const canvas = this.#overlay;
+    const width = Math.round(scene.width * devicePixelRatio);
+    const height = Math.round(scene.height * devicePixelRatio);
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const context = contextOf(canvas);
+    context.clearRect(0, 0, width, height);
+    const { left, top, right, bottom } = scene.picture;
+    for (const layer of this.#layers) {
+      context.save();
+      context.scale(width / scene.width, height / scene.height);
+      context.beginPath();
+      context.rect(left, top, right - left, bottom - top);
+      context.clip();
+      context.beginPath();
+      try {
+        layer.draw(context, scene);
+      } catch (error) {
+        // One layer's fault stops neither the others nor the scan.
+        reportError(error);
+      }
+      context.restore();
+    }
+  }
+}
+
+/**
+ * A window dragged to another display changes its pixel ratio and not its size.
+ * @param {WeakRef<Stage>} stage weak, or the query would keep a discarded scanner alive
+ */
+function watchPixelRatio(stage) {
+  const query = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
+  const onChange = () => {
+    stage.deref()?.redraw();
+    if (stage.deref()) watchPixelRatio(stage);
+  };
+  query.addEventListener("change", onChange, { once: true });
+}

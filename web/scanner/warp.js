@@ -1,0 +1,160 @@
+/** A match's map between its page and the frame: the curl's mesh, then the homography. */
+
+/** @import {Match, Point} from "../engine/protocol.js" */
+
+/** Depth, as a share of the depth in mid-frame, nearer than which paper is behind the camera. */
+const NEAREST = 0.02;
+/** Undoing a bend stops at a miss of this many page units, or after this many steps. */
+const UNBEND_MISS = 1e-4;
+const UNBEND_STEPS = 40;
+
+/**
+ * @param {number[][]} matrix 3 x 3
+ * @param {number} x
+ * @param {number} y
+ */
+function times(matrix, x, y) {
+  return matrix.map((row) => row[0] * x + row[1] * y + row[2]);
+}
+
+/**
+ * @param {number[][]} matrix 3 x 3
+ * @returns {number[][]} its inverse, up to a factor
+ */
+function adjugate(matrix) {
+  /** @type {(row: number, column: number) => number} */
+  const at = (row, column) => matrix[row % 3][column % 3];
+  return [0, 1, 2].map((i) =>
+    [0, 1, 2].map((j) => at(j + 1, i + 1) * at(j + 2, i + 2) - at(j + 1, i + 2) * at(j + 2, i + 1)),
+  );
+}
+
+/**
+ * @param {number} share of the way across the page; beyond an edge counts as on it
+ * @param {number} nodes
+ * @returns {[number, number]} the node before, and the share of the way to the next
+ */
+function cell(share, nodes) {
+  const place = Math.min(Math.max(share, 0), 1) * (nodes - 1);
+  const before = Math.min(Math.floor(place), nodes - 2);
+  return [before, place - before];
+}
+
+export class Warp {
+  #size;
+  #bend;
+  #toFrame;
+  #toPage;
+
+  /**
+   * @param {Pick<Match, "homography" | "bend" | "size">} match
+   * @param {import("../engine/pixels.js").Size} frame
+   */
+  constructor({ homography, bend, size }, frame) {
+    this.#size = size;
+    this.#bend = bend;
+    this.#toPage = adjugate(homography);
+    // Scaled so that depth is 1 in mid-frame, or in mid-page if the paper's horizon lies between.
+    const [x, y, w] = times(this.#toPage, frame.width / 2, frame.height / 2);
+    const depthInView = times(homography, x / w, y / w)[2];
+    const [[a, b, c], [d, e, f], [g, h, i]] = homography;
+    // Print is never seen mirrored, so the determinant has the sign of the depths in front.
+    const sign = Math.sign(a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g));
+    const depthOfPage = Math.abs(times(homography, size[0] / 2, size[1] / 2)[2]);
+    const depth = sign * (sign * depthInView > 0 ? Math.abs(depthInView) : depthOfPage);
+    this.#toFrame = homography.map((row) => row.map((value) => value / depth));
+  }
+
+  /**
+   * @param {number} x on the page
+   * @param {number} y
+   * @returns {Point} in the frame; far outside it for a place behind the camera
+   */
+  toFrame(x, y) {
+    const [across, down, depth] = this.#project(x, y);
+    return [across / Math.max(depth, NEAREST), down / Math.max(depth, NEAREST)];
+  }
+
+  /**
+   * @param {number} x in the frame
+   * @param {number} y
+   * @returns {Point} on the page
+   */
+  toPage(x, y) {
+    const [across, down, scale] = times(this.#toPage, x, y);
+    const [flatX, flatY] = [across / scale, down / scale];
+    let [pageX, pageY] = [flatX, flatY];
+    for (let step = 0, miss = Infinity; step < UNBEND_STEPS && miss > UNBEND_MISS; step++) {
+      const [dx, dy] = this.#shift(pageX, pageY);
+      miss = Math.hypot(pageX + dx - flatX, pageY + dy - flatY);
+      [pageX, pageY] = [flatX - dx, flatY - dy];
+    }
+    return [pageX, pageY];
+  }
+
+  /**
+   * @param {number[]} rect left, top, right, bottom on the page
+   * @returns {Point[]} its edge in the frame, without what lies behind the camera
+   */
+  polygon([left, top, right, bottom]) {
+    const corners = [
+      [left, top],
+      [right, top],
+      [right, bottom],
+      [left, bottom],
+    ];
+    const edge = corners.flatMap(([x, y], side) => {
+      const [dx, dy] = [corners[(side + 1) % 4][0] - x, corners[(side + 1) % 4][1] - y];
+      const steps = this.#steps(dx, dy);
+      return Array.from({ length: steps }, (_, step) =>
+        this.#project(x + (dx * step) / steps, y + (dy * step) / steps),
+      );
+    });
+    return edge.flatMap(([x, y, depth], index) => {
+      const [nextX, nextY, nextDepth] = edge[(index + 1) % edge.length];
+      /** @type {Point[]} */
+      const kept = depth >= NEAREST ? [[x / depth, y / depth]] : [];
+      if (depth >= NEAREST !== nextDepth >= NEAREST) {
+        const share = (NEAREST - depth) / (nextDepth - depth);
+        kept.push([(x + (nextX - x) * share) / NEAREST, (y + (nextY - y) * share) / NEAREST]);
+      }
+      return kept;
+    });
+  }
+
+  /**
+   * How many straight pieces follow a level or upright line: two for each cell of the mesh.
+   * @param {number} dx
+   * @param {number} dy
+   */
+  #steps(dx, dy) {
+    if (!this.#bend) return 1;
+    const across = Math.min(1, Math.abs(dx) / this.#size[0]) * (this.#bend.columns - 1);
+    const down = Math.min(1, Math.abs(dy) / this.#size[1]) * (this.#bend.rows - 1);
+    return Math.max(1, Math.ceil(2 * (across + down)));
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   */
+  #project(x, y) {
+    const [dx, dy] = this.#shift(x, y);
+    return times(this.#toFrame, x + dx, y + dy);
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   */
+  #shift(x, y) {
+    if (!this.#bend) return [0, 0];
+    const { columns, rows, shifts } = this.#bend;
+    const [column, across] = cell(x / this.#size[0], columns);
+    const [row, down] = cell(y / this.#size[1], rows);
+    /** @param {number} at */
+    const along = (at) => shifts[at] * (1 - across) + shifts[at + 2] * across;
+    const first = 2 * (row * columns + column);
+    return [first, first + 1].map((at) => along(at) * (1 - down) + along(at + 2 * columns) * down);
+  }
+}
