@@ -10,14 +10,16 @@
  * @property {SiteFile} stdlib A zip of bytecode.
  * @property {SiteFile[]} packages Zips to unpack into site-packages.
  * @property {import("pyodide").LockfileInfo} info
- * @typedef {{runtime: Runtime, wheels: SiteFile[]}} Manifest
+ * @typedef {{runtime: Runtime, wheels: SiteFile[]}} Python
+ * @typedef {Python & {tools: Record<"tiff" | "heif" | "zip", SiteFile>}} Workshop
+ * @typedef {Python & {workshop: Workshop}} Manifest
  * @typedef {import("pyodide").PyodideAPI} Pyodide
  * @typedef {(file: SiteFile) => Promise<Uint8Array>} Download
  */
 
 /**
  * Lists all that `startRuntime` downloads.
- * @param {Manifest} manifest
+ * @param {Python} manifest
  * @returns {SiteFile[]}
  */
 export function runtimeFiles({ runtime, wheels }) {
@@ -27,7 +29,7 @@ export function runtimeFiles({ runtime, wheels }) {
 
 /**
  * Starts Pyodide with the engine importable and the site's wheels installed.
- * @param {Manifest} manifest
+ * @param {Python} manifest
  * @param {string | URL} baseUrl The site's address.
  * @param {Download} download Called once for each file; nothing is fetched in any other way.
  * @returns {Promise<{pyodide: Pyodide, delaunator: (xy: Float64Array) => Uint32Array}>}
@@ -36,7 +38,7 @@ export async function startRuntime({ runtime, wheels }, baseUrl, download) {
   // Python starts as soon as its own files are here, while the others still arrive.
   const [pyodide, { default: Delaunator }, packages, wheelContents] = await Promise.all([
     startPython(runtime, baseUrl, download),
-    gunzip(download(runtime.delaunator), "text/javascript").then(importBlob),
+    importZipped(download(runtime.delaunator)),
     Promise.all(runtime.packages.map(async (file) => (await gunzip(download(file))).arrayBuffer())),
     Promise.all(wheels.map((file) => download(file))),
   ]);
@@ -55,8 +57,8 @@ export async function startRuntime({ runtime, wheels }, baseUrl, download) {
 async function startPython(runtime, baseUrl, download) {
   const [wasm, { loadPyodide }, { default: createPyodideModule }, stdlib] = await Promise.all([
     gunzip(download(runtime.wasm), "application/wasm"),
-    gunzip(download(runtime.loader), "text/javascript").then(importBlob),
-    gunzip(download(runtime.module), "text/javascript").then(importBlob),
+    importZipped(download(runtime.loader)),
+    importZipped(download(runtime.module)),
     gunzip(download(runtime.stdlib)),
   ]);
   const [wasmUrl, stdLibURL] = [wasm, stdlib].map((blob) => URL.createObjectURL(blob));
@@ -110,11 +112,11 @@ async function gunzip(compressed, type = "application/zip") {
 
 /**
  * Runs the verified bytes themselves, whatever MIME type the host gave them.
- * @param {Blob} source
+ * @param {Promise<Uint8Array>} compressed
  * @returns {Promise<any>} The module.
  */
-async function importBlob(source) {
-  const url = URL.createObjectURL(source);
+export async function importZipped(compressed) {
+  const url = URL.createObjectURL(await gunzip(compressed, "text/javascript"));
   try {
     return await import(url);
   } finally {

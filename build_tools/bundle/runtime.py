@@ -17,8 +17,8 @@ from bundle.downloads import pyodide_info
 from bundle.stages import CACHE, HERE, ROOT, stage, tree
 
 SCRIPTS = HERE / "in_pyodide"
-# Everything else in paragraph_py goes to the browser.
-DESKTOP_ONLY = {"__main__.py", "__pycache__", "cli", "hosting", "indexing", "sources"}
+# Everything else in paragraph_py goes to the browser: to the engine, or else to the workshop.
+DESKTOP_ONLY = {"__main__.py", "__pycache__", "cli", "hosting", "service"}
 
 
 def run_in_pyodide(node: Path, stdlib: Path, script: Path, **folders: Path) -> None:
@@ -42,18 +42,39 @@ def select(archive: Path, wanted: Callable[[str], bool]) -> bytes:
     return out.getvalue()
 
 
+def as_module(umd: bytes, before: bytes = b"") -> bytes:
+    """Make an ES module of a script that fills `module.exports`."""
+    return b"const module={},exports={};%b\n%b\n;export default module.exports;" % (before, umd)
+
+
 def core(node: Path) -> Path:
     def make(out: Path) -> None:
         modules = node / "node_modules"
         for name, file in {"loader": "mjs", "module": "asm.mjs", "wasm": "asm.wasm"}.items():
             compress((modules / "pyodide" / f"pyodide.{file}").read_bytes(), out / name)
-        # The UMD build has its one dependency inside; this makes an ES module of it.
+        # The UMD build has its one dependency inside.
         umd = (modules / "delaunator" / "delaunator.min.js").read_bytes()
-        wrapped = b"const module={},exports={};%b;export default module.exports;" % umd
-        compress(wrapped, out / "delaunator")
+        compress(as_module(umd), out / "delaunator")
         (out / "info.json").write_text(json.dumps(pyodide_info(node)), "utf-8")
 
     return stage("core", [node], make)
+
+
+def tools(node: Path) -> Path:
+    """The modules that the studio loads only for a TIFF, a HEIC photo or a site's zip."""
+
+    def make(out: Path) -> None:
+        def read(file: str) -> bytes:
+            return (node / "node_modules" / file).read_bytes()
+
+        # UTIF requires pako, and looks in `window` for a colour profile that we do not have.
+        pako = read("pako/dist/pako_inflate.min.js")
+        before = b"%b;const pako=module.exports,require=()=>pako,window={};" % pako
+        compress(as_module(read("utif2/UTIF.js"), before), out / "tiff")
+        compress(read("libheif-js/libheif-wasm/libheif-bundle.mjs"), out / "heif")
+        compress(read("client-zip/index.js"), out / "zip")
+
+    return stage("tools", [node], make)
 
 
 def libraries(node: Path, wheels: Path) -> Path:
@@ -67,7 +88,7 @@ def libraries(node: Path, wheels: Path) -> Path:
 
 
 def engine(node: Path, compiled: Path) -> Path:
-    """Compile the engine, and list in needed.json the library files that it can reach."""
+    """Compile our code, and list in needed.json the library files that the engine can reach."""
     # Work on a copy, so that an edit during the build cannot end up under the wrong hash.
     source = CACHE / "source" / "paragraph_py"
     shutil.rmtree(source, ignore_errors=True)
@@ -76,7 +97,9 @@ def engine(node: Path, compiled: Path) -> Path:
     def make(out: Path) -> None:
         folders = {"source": source.parent, "libraries": compiled, "out": out}
         run_in_pyodide(node, compiled / "stdlib.zip", SCRIPTS / "compile_engine.py", **folders)
-        compress((out / "engine.zip").read_bytes(), out / "engine")
+        lean = set(json.loads((out / "engine.json").read_bytes()))
+        compress(select(out / "ours.zip", lambda name: name in lean), out / "engine")
+        compress(select(out / "ours.zip", lambda name: name not in lean), out / "workshop")
 
     return stage("engine", [source, compiled], make)
 
@@ -103,5 +126,7 @@ def build(node: Path, wheels: Path) -> dict[str, bytes]:
     return {
         **tree(core(node)),
         **tree(pruned(compiled, ours / "needed.json")),
-        "engine.gz": (ours / "engine.gz").read_bytes(),
+        **tree(tools(node)),
+        **{path.name: path.read_bytes() for path in ours.glob("*.gz")},
+        **{path.name: path.read_bytes() for path in wheels.glob("pypdfium2-*.whl")},
     }

@@ -10,6 +10,8 @@ from typing import TypedDict
 
 # A .pyc's flags, source time and source size: never checked, as there is no source beside it.
 HEADER = importlib.util.MAGIC_NUMBER + bytes(12)
+# Without docstrings and asserts, as `python -OO` runs.
+OPTIMIZE = 2
 
 
 class Module(TypedDict):

@@ -1,4 +1,4 @@
-"""Compile the engine in /source, and work out which library modules it can reach.
+"""Compile our code in /source, and work out which modules the engine can reach.
 
 A module is kept if starting Pyodide and importing the engine loads it, or if an import statement
 in a kept module names it, inside a function or not. So a lazy import needs no upkeep here.
@@ -12,7 +12,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-from .bytecode import Module, compile_all
+from .bytecode import OPTIMIZE, Module, compile_all
 
 # C code imports these on demand, with no import statement to follow.
 IMPORTED_FROM_C = [
@@ -29,6 +29,13 @@ NOT_FOLLOWED = {
     *("email", "http", "plistlib", "tarfile", "urllib.request"),
     *("_pydatetime", "_pyio", "statistics"),
 }
+# The engine is these, and what they import.
+ENGINE = ("paragraph_py.browser.*", "paragraph_py.api", "paragraph_py.reference.retrieval")
+# Making packs and exporting marks. The engine gets none of it by an import inside a function.
+WORKSHOP = {
+    *("paragraph_py.indexing", "paragraph_py.sources", "paragraph_py.reference.storage"),
+    *("paragraph_py.marks", "paragraph_py.studio"),
+}
 
 
 def with_parents(name: str) -> list[str]:
@@ -36,7 +43,9 @@ def with_parents(name: str) -> list[str]:
     return [".".join(parts[:end]) for end in range(1, len(parts) + 1)]
 
 
-def reachable(roots: set[str], modules: dict[str, Module]) -> set[str]:
+def reachable(
+    roots: set[str], modules: dict[str, Module], not_followed: set[str] = NOT_FOLLOWED
+) -> set[str]:
     kept: set[str] = set()
     pending = list(roots)
     while pending:
@@ -47,17 +56,20 @@ def reachable(roots: set[str], modules: dict[str, Module]) -> set[str]:
             pending += modules[name]["eager"]
             # numpy's own `__getattr__` names every subpackage, but imports only one that is named.
             lazy = [] if name == "numpy" else modules[name]["lazy"]
-            pending += [each for each in lazy if NOT_FOLLOWED.isdisjoint(with_parents(each))]
+            pending += [each for each in lazy if not_followed.isdisjoint(with_parents(each))]
     return kept
 
 
 def main() -> None:
-    source, engine_zip = Path("/source"), Path("/out/engine.zip")
+    source, our_zip = Path("/source"), Path("/out/ours.zip")
     paths = sorted(path for path in source.rglob("*") if path.is_file())
     files = [(path.relative_to(source).as_posix(), path.read_bytes()) for path in paths]
-    engine = compile_all(files, engine_zip, optimize=0)
+    ours = compile_all(files, our_zip, OPTIMIZE)
+    entries = {name for pattern in ENGINE for name in fnmatch.filter(ours, pattern)}
+    engine = [ours[name] for name in sorted(reachable(entries, ours, WORKSHOP))]
+    Path("/out/engine.json").write_text(json.dumps([each["file"] for each in engine]), "utf-8")
 
-    for path in (Path("/libraries/numpy.zip"), engine_zip):
+    for path in (Path("/libraries/numpy.zip"), our_zip):
         with zipfile.ZipFile(path) as archive:
             archive.extractall(site.getsitepackages()[0])
     importlib.invalidate_caches()
@@ -65,7 +77,7 @@ def main() -> None:
 
     libraries: dict[str, Module] = json.loads(Path("/libraries/modules.json").read_bytes())
     roots = set(sys.modules)
-    roots.update(name for module in engine.values() for name in module["eager"] + module["lazy"])
+    roots.update(name for module in engine for name in module["eager"] + module["lazy"])
     roots.update(name for pattern in IMPORTED_FROM_C for name in fnmatch.filter(libraries, pattern))
     needed = sorted(libraries[name]["file"] for name in reachable(roots, libraries))
     Path("/out/needed.json").write_text(json.dumps(needed), "utf-8")

@@ -1,4 +1,4 @@
-"""Compile the standard library and each wheel in /wheels to a zip in /out."""
+"""Compile the standard library and wheels in /wheels to a zip in /out."""
 
 import json
 import os
@@ -7,12 +7,12 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from .bytecode import Module, compile_all
+from .bytecode import OPTIMIZE, Module, compile_all
 
 # Of no use at run time: test suites, type stubs, and what it takes to compile extensions.
 UNUSED = re.compile(r"/$|/tests/|_tests\.|/include/|/src/(?!packaging/)|\.(a|pxd|pyi|pyx)$")
-# Without docstrings and asserts, as `python -OO` runs.
-OPTIMIZE = 2
+# pypdfium2 stays a wheel, which micropip installs in the workshop.
+COMPILED = ("micropip", "numpy")
 
 
 def entries(path: Path) -> Iterator[tuple[str, bytes]]:
@@ -23,7 +23,7 @@ def entries(path: Path) -> Iterator[tuple[str, bytes]]:
 
 
 def main() -> None:
-    sources = {path.name.partition("-")[0]: path for path in Path("/wheels").glob("*.whl")}
+    sources = {name: next(Path("/wheels").glob(f"{name}-*.whl")) for name in COMPILED}
     sources["stdlib"] = next(Path(os.__file__).parents[1].glob("python*.zip"))
     modules: dict[str, Module] = {}
     for name, path in sources.items():

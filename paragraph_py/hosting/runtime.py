@@ -1,0 +1,37 @@
+"""The parts of site.json that say how to start Python: for scanning, and for the workshop."""
+
+from collections.abc import Callable
+from typing import Any
+
+from paragraph_py.hosting.assets import asset, read_table
+
+Json = dict[str, Any]
+AddHashed = Callable[[str, bytes], Json]  # a URL with `{}` for the hash, and the content
+
+
+def runtime_entries(add_hashed: AddHashed, *, for_wheels: bool) -> Json:
+    """Add the files that web/runtime.js loads, and return "runtime" and "workshop"."""
+
+    def add(name: str) -> Json:
+        # Some hosts would mark a ".gz" file as encoded, and the browser would unzip it unasked.
+        return add_hashed(f"runtime/{name}.{{}}.bin", asset(f"runtime/{name}.gz").read_bytes())
+
+    def python(stdlib: str, *packages: str) -> Json:
+        return {
+            **{name: add(name) for name in ("loader", "module", "wasm", "delaunator")},
+            "stdlib": add(stdlib),
+            "packages": [add(name) for name in ("numpy", "engine", *packages)],
+            "info": read_table("runtime/info.json"),
+        }
+
+    # Wheels may need any module, so they get all.
+    whole = ("stdlib-whole", "numpy-rest", "micropip")
+    wheels = sorted(asset("runtime").glob("*.whl"))
+    return {
+        "runtime": python(*whole) if for_wheels else python("stdlib"),
+        "workshop": {
+            "runtime": python(*whole, "workshop"),
+            "wheels": [add_hashed(f"wheels/{{}}/{w.name}", w.read_bytes()) for w in wheels],
+            "tools": {name: add(name) for name in ("tiff", "heif", "zip")},
+        },
+    }
