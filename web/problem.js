@@ -30,6 +30,36 @@ const PROBLEMS = {
     title: "The download failed",
     remedy: "Check your connection and try again. If it keeps failing, tell the site’s publisher.",
   },
+  "not-found": {
+    title: "The site is missing a file",
+    remedy:
+      "Its host sent a web page in the file’s place. Reload; if that does not help, ask the " +
+      "publisher to upload the whole site again.",
+  },
+  outdated: {
+    title: "This site has been updated",
+    remedy: "Reload the page.",
+  },
+  evicted: {
+    title: "Part of the saved copy is gone",
+    remedy:
+      "The browser removed it, or it is damaged. Connect, and choose Repair in the library. " +
+      "Your notes are safe.",
+  },
+  full: {
+    title: "There is not enough storage",
+    remedy:
+      "Free some space or remove a pack in the library, then try again. What is stored so far " +
+      "is kept.",
+  },
+  "no-storage": {
+    title: "This browser cannot save the site",
+    remedy: "It needs HTTPS with a trusted certificate, and a window that is not private.",
+  },
+  pack: {
+    title: "That pack cannot be used",
+    remedy: "Choose a file made by “paragraph index” or the studio.",
+  },
   start: {
     title: "The engine could not start",
     remedy:

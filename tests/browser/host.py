@@ -33,6 +33,11 @@ class Handler(SimpleHTTPRequestHandler):
         self.wfile.write(body)
         return None
 
+    def send_header(self, keyword, value):
+        if keyword == "Content-Length":
+            self.server.sent.append((self.path.removeprefix(f"/{PREFIX}").lstrip("/"), int(value)))
+        super().send_header(keyword, value)
+
     def end_headers(self):
         # As GitHub Pages does.
         self.send_header("Access-Control-Allow-Origin", "*")
@@ -49,6 +54,7 @@ class Host(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), partial(Handler, directory=str(folder)))
         self.folder = folder
         self.answers = {}  # a file's name -> the bytes to send instead, or None for a 404
+        self.sent = []  # (name, length of the body) of each answer
         self.held = set()  # names that are not answered until `released` is set
         self.released = threading.Event()
         self.url = f"http://127.0.0.1:{self.server_port}/{PREFIX}"

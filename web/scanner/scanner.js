@@ -40,6 +40,11 @@ export class Scanner extends HTMLElement {
     return this.#view.toolbar;
   }
 
+  /** The place above the status, for a layer's cards. */
+  get tray() {
+    return this.#view.tray;
+  }
+
   /** Whether the picture is held still by `freeze`. */
   get frozen() {
     return this.#frozen;
@@ -87,6 +92,7 @@ export class Scanner extends HTMLElement {
     this.#run.abort();
     this.#frozen = false;
     this.#view.clear("none");
+    this.#emit("paragraph-stop", null);
   }
 
   /** Open the file picker. Browsers allow it only during a tap or click. */

@@ -23,6 +23,7 @@ const TEMPLATE = `
       <button class="retry" type="button">Try again</button>
     </div>
     <div class="sheet">
+      <div class="tray" part="tray"></div>
       <div class="loading card" hidden>
         <span></span><progress aria-label="Loading the engine"></progress>
       </div>
@@ -73,6 +74,7 @@ export class View {
     this.#root = select(shadow, ".scanner", HTMLElement);
     this.surface = this.#part(".surface");
     this.toolbar = this.#part(".toolbar");
+    this.tray = this.#part(".tray");
     this.stage = new Stage(this.surface, this.#part(".sheet"));
     this.#part(".freeze").onclick = actions.freeze;
     this.#part(".retry").onclick = actions.retry;
