@@ -9,8 +9,9 @@ from typing import Any
 
 from paragraph_py import Pack
 from paragraph_py.errors import ParagraphError
-from paragraph_py.hosting.assets import asset, read_folder, read_table
+from paragraph_py.hosting.assets import read_folder, read_table
 from paragraph_py.hosting.licences import licences_page
+from paragraph_py.hosting.runtime import runtime_entries
 from paragraph_py.hosting.wheels import Wheel, check_method, read_wheels, runtime_wheels
 
 Content = bytes | memoryview
@@ -57,7 +58,7 @@ def build_site(
     packs = [add_pack(site, name, path, wheels) for name, path in by_name(pack_paths).items()]
     manifest = {
         "packs": packs,
-        "runtime": add_runtime(site, for_wheels=bool(wheels)),
+        **runtime_entries(site.add_hashed, for_wheels=bool(wheels)),
         "wheels": [add_wheel(site, wheel) for wheel in wheels],
         "licences": "licences.html",
         "sample": sample.manifest if sample else None,
@@ -94,23 +95,6 @@ def add_pack(site: Site, name: str, path: Path, wheels: Sequence[Wheel]) -> Json
         "pages": len(pack),
         "documents": [{"name": d.name, "title": d.title, "pages": d.pages} for d in pack.documents],
         "parts": [site.add_hashed("packs/{}.bin", part) for part in parts],
-    }
-
-
-def add_runtime(site: Site, *, for_wheels: bool) -> Json:
-    """Add the files that web/runtime.js loads. Wheels may need any module, so they get all."""
-
-    def add(name: str) -> Json:
-        # Some hosts would mark a ".gz" file as encoded, and the browser would unzip it unasked.
-        content = asset(f"runtime/{name}.gz").read_bytes()
-        return site.add_hashed(f"runtime/{name}.{{}}.bin", content)
-
-    packages = ["numpy", "engine", *(["numpy-rest", "micropip"] if for_wheels else [])]
-    return {
-        **{name: add(name) for name in ("loader", "module", "wasm", "delaunator")},
-        "stdlib": add("stdlib-whole" if for_wheels else "stdlib"),
-        "packages": [add(name) for name in packages],
-        "info": read_table("runtime/info.json"),
     }
 
 
