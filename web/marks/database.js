@@ -15,7 +15,8 @@ tabs.onmessage = ({ data }) => changes.dispatchEvent(new Event(data));
 
 /** @param {IDBDatabase} database */
 function upgrade(database) {
-  database.createObjectStore("marks", { keyPath: "id" }).createIndex("document", "document");
+  const marks = database.createObjectStore("marks", { keyPath: "id" });
+  for (const field of ["document", "sha256"]) marks.createIndex(field, field);
   database.createObjectStore("history", { keyPath: "id" }).createIndex("time", "time");
 }
 

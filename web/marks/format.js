@@ -9,16 +9,16 @@
  * @property {number} page
  * @property {string} label
  * @property {Point} size
+ * @property {string} [sha256] of the edition of the document that has this place
  * @property {Rect[]} [rects] all but ink
  * @property {Point[]} [points] ink
  *
  * @typedef {object} Anchor how to know the mark's spot again, in any edition
- * @property {string} edition the document's digest
- * @property {string} title the document's
  * @property {string} before folded text before `words`
  * @property {string} words folded text under the mark, or nearest to it
  * @property {string} after
  * @property {Rect} box of the first of `words`
+ * @property {number} letters the length of the page's folded text
  * @property {number[]} sketch a sample of the page's phrases, hashed
  * @property {Point[]} landmarks a sample of the page's blobs
  * @property {Place} [made] where the mark was made, once it has moved
@@ -97,16 +97,16 @@ const PLACE = {
   page: checked((value) => Number.isSafeInteger(value) && value >= 1),
   label: shortText,
   size: list(length, 2, 2),
+  sha256: optional(shortText),
   rects: optional(list(rect, 0, MOST_POINTS)),
   points: optional(list(point, 0, MOST_POINTS)),
 };
 const ANCHOR = {
-  edition: shortText,
-  title: shortText,
   before: shortText,
   words: longText,
   after: shortText,
   box: rect,
+  letters: checked(Number.isSafeInteger),
   sketch: list(checked(Number.isSafeInteger), 0, MOST_SAMPLES),
   landmarks: list(point, 0, MOST_SAMPLES),
   made: optional(record(PLACE)),

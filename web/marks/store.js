@@ -5,6 +5,9 @@ import { cleanMark, marksFile, readMarksFile } from "./format.js";
 
 /** @import {Mark} from "./format.js" */
 
+/** @type {Promise<boolean> | undefined} asked once a visit, since Firefox asks the reader */
+let persisting;
+
 /** @param {Mark[]} marks */
 const oldestFirst = (marks) => marks.sort((a, b) => Date.parse(a.created) - Date.parse(b.created));
 
@@ -22,6 +25,14 @@ export async function allMarks() {
 export async function listMarks(document, page) {
   const marks = await read("marks", (store) => store.index("document").getAll(document));
   return oldestFirst(marks.filter((mark) => page === undefined || mark.page === page));
+}
+
+/**
+ * @param {string} sha256 a document's
+ * @returns {Promise<Mark[]>}
+ */
+export async function marksOfEdition(sha256) {
+  return sha256 ? read("marks", (store) => store.index("sha256").getAll(sha256)) : [];
 }
 
 /** @returns {Promise<string[]>} the names of the documents that have marks */
@@ -43,17 +54,20 @@ export async function markedDocuments() {
 export async function putMarks(...marks) {
   const clean = marks.map(cleanMark);
   await write("marks", (store) => clean.forEach((mark) => store.put(mark)));
+  // Otherwise a browser that is short of space may delete them unasked.
+  persisting ??= navigator.storage?.persist().catch(() => false);
 }
 
 /**
- * Change a stored mark, keeping what another tab has changed. One that is gone stays gone.
- * @param {string} id
- * @param {Partial<Mark>} change
+ * Change stored marks, keeping what another tab has changed. One that is gone stays gone.
+ * @param {Iterable<[id: string, change: Partial<Mark>]>} changes
  */
-export async function changeMark(id, change) {
+export async function changeMarks(changes) {
   await write("marks", async (store) => {
-    const mark = await answer(store.get(id));
-    if (mark) store.put(cleanMark({ ...mark, ...change }));
+    for (const [id, change] of changes) {
+      const mark = await answer(store.get(id));
+      if (mark) store.put(cleanMark({ ...mark, ...change }));
+    }
   });
 }
 

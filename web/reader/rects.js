@@ -1,0 +1,87 @@
+/** Upright rectangles on a page. */
+
+/** @import {Point, Rect} from "../marks/format.js" */
+
+/**
+ * @param {Rect[]} rects at least one
+ * @returns {Rect}
+ */
+export function union(rects) {
+  return rects.reduce((a, b) => [
+    Math.min(a[0], b[0]),
+    Math.min(a[1], b[1]),
+    Math.max(a[2], b[2]),
+    Math.max(a[3], b[3]),
+  ]);
+}
+
+/**
+ * @param {Point[]} points at least one
+ * @returns {Rect}
+ */
+export function around(points) {
+  return union(points.map(([x, y]) => [x, y, x, y]));
+}
+
+/**
+ * @param {Rect} rect
+ * @returns {Point}
+ */
+export function centre([left, top, right, bottom]) {
+  return [(left + right) / 2, (top + bottom) / 2];
+}
+
+/**
+ * @param {Rect} rect
+ * @returns {Point[]} clockwise from the top left
+ */
+export function corners([left, top, right, bottom]) {
+  return [
+    [left, top],
+    [right, top],
+    [right, bottom],
+    [left, bottom],
+  ];
+}
+
+/**
+ * @param {Rect} rect
+ * @param {Point} point
+ * @returns {Point} the point itself if it is inside
+ */
+export function nearestIn([left, top, right, bottom], [x, y]) {
+  return [Math.min(Math.max(x, left), right), Math.min(Math.max(y, top), bottom)];
+}
+
+/**
+ * @param {Point} a
+ * @param {Point} b
+ */
+export function distance(a, b) {
+  return Math.hypot(a[0] - b[0], a[1] - b[1]);
+}
+
+/**
+ * @param {Rect} rect
+ * @param {Point} point
+ * @returns {number} 0 inside
+ */
+export function gap(rect, point) {
+  return distance(nearestIn(rect, point), point);
+}
+
+/**
+ * @template T
+ * @param {Iterable<T>} items
+ * @param {(item: T) => number} measure
+ * @param {number} [limit] which the measure must be under
+ * @returns {T | undefined} the first of those that measure least
+ */
+export function least(items, measure, limit = Infinity) {
+  let best;
+  for (const item of items) {
+    const value = measure(item);
+    if (value < limit) [best, limit] = [item, value];
+  }
+  return best;
+}

@@ -1,0 +1,45 @@
+/** All that the packs know of one page. */
+
+import { engine } from "../engine/engine.js";
+import { safeHotspots } from "./actions.js";
+import { PageText } from "./text.js";
+
+/**
+ * @import {Point} from "../marks/format.js"
+ * @import {Hotspot} from "./actions.js"
+ *
+ * @typedef {{pack: string, index: number}} PageKey a match will do
+ *
+ * @typedef {object} Print as browser/reading.py gives it
+ * @property {string} document
+ * @property {string} sha256 the document's
+ * @property {number} pages in the document
+ * @property {number} page
+ * @property {string} label
+ * @property {Point} size
+ * @property {string[]} namesakes
+ * @property {Point[]} points
+ *
+ * @typedef {PageKey & Print & {text: PageText, hotspots: Hotspot[]}} Sheet
+ */
+
+/**
+ * @param {PageKey} key
+ * @returns {Promise<Sheet>}
+ */
+export async function loadSheet({ pack, index }) {
+  const [content, print] =
+    /** @type {[{words: import("./text.js").Word[], hotspots: Hotspot[]}, Print]} */ (
+      await Promise.all(["content", "print"].map((name) => engine.call(name, { pack, index })))
+    );
+  const text = new PageText(content.words);
+  return { pack, index, ...print, text, hotspots: safeHotspots(content.hotspots) };
+}
+
+/**
+ * @param {Sheet} sheet
+ * @param {number} page of the same document
+ */
+export function loadSibling(sheet, page) {
+  return loadSheet({ pack: sheet.pack, index: sheet.index + page - sheet.page });
+}
