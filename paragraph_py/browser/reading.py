@@ -31,5 +31,5 @@ def page_print(stores: Iterable[Store], store: Store, index: int) -> dict[str, A
         "label": document.label(page),
         "size": store.pages[index].tolist(),
         "namesakes": sorted(namesakes - {document.sha256}),
-        "points": store.blobs(layers[0]).points.tolist() if layers else [],
+        "points": store.blobs(layers[0]).xy.tolist() if layers else [],
     }
