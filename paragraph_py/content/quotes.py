@@ -11,7 +11,7 @@ from paragraph_py.content.words import Word
 
 MAX_PLACES = 1000  # of one quote on a page, beyond which they are not counted
 _ALIKE = str.maketrans(
-    dict.fromkeys("‘’‚‛`´ʼ′‹›“”„‟«»″\"", "'") | {"ı": "i", "ـ": None}  # the last stretches Arabic
+    dict.fromkeys('‘’‚‛`´ʼ′‹›“”„‟«»″"', "'") | {"ı": "i", "ـ": None}  # the last stretches Arabic
 )
 
 

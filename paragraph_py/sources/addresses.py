@@ -1,0 +1,114 @@
+"""Web and e-mail addresses that are only printed, even those broken over lines."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from paragraph_py.sources.links import Link
+from paragraph_py.sources.words import HYPHEN, PageText
+
+MAX_LINES = 8  # of one address
+LINE_STEP = 2.2  # line heights, at most, from a line's top to the next one's: double spacing
+FULL_LINE = 1.5  # line heights by which a line that was broken for want of room may fall short
+
+_LETTER = r"[-\w.~:/?#\[\]@!$&'()*+,;=%]"
+_LATIN = r"(?![\u2e80-\ud7ff\uf900-\uffff])"  # Chinese and Japanese run on with no space
+_RUN = rf"(?:{_LATIN}{_LETTER})"
+# Without a scheme or "www.", only endings that are not those of files, such as .py, .md and .sh.
+_ENDING = r"(?:com|org|net|edu|gov|info|(?:co|org|ac|gov|com|edu)\.[a-z]{2}|io)"
+_START = re.compile(
+    rf"(?<![-A-Za-z0-9_.@/\\])(?:(?P<web>(?i:https?:|www\.){_RUN}*)"
+    r"|(?:mailto:)?(?P<email>[-A-Za-z0-9_.+]{1,64}@(?:[-A-Za-z0-9]{1,63}\.){1,8}[A-Za-z]{2,24})"
+    rf"|(?:[-a-z0-9]{{1,63}}\.){{1,8}}{_ENDING}(?![-A-Za-z0-9_@(]|\.\w)(?:/{_RUN}*)?)"
+)
+# Far quicker to look for, and in every line that holds one of those.
+_HINT = re.compile(r"[.:@](?:[a-z]{2}|/|(?<=www\.)|(?<=ttp:)|(?<=tps:)|(?<=@))", re.IGNORECASE)
+_NEXT_LINE = re.compile(rf"(?:{HYPHEN}|[ ]*\r\n[ ]*)({_RUN}+)")
+_WHOLE = re.compile(r"(?i:https?://)?(?:[^/?#]*@)?(?:[-\w]+\.)+\w{2,}(?::\d+)?(?:[/?#].*)?")
+_UNFINISHED = re.compile(r"(?i:https?:/*|(?:https?://)?www\.|.*[-_=&#~%+])")
+_NOT_PROSE = re.compile(r"[/=_&%#~]|\w[.?]\w\w")
+_LAST_PIECE = re.compile(r"[a-z0-9][-\w]*(?:[)\]]|[.,;]?\r|[.,;]?$)")
+_HOST_END = re.compile(r"(?:com|org|net|edu|gov|info|s?html?|php|pdf)\b")
+
+
+def _trimmed(address: str) -> str:
+    """Without the punctuation of the sentence around it."""
+    spare = {")": address.count(")") - address.count("("), "]": address.count("]")}
+    spare["]"] -= address.count("[")
+    end = len(address)
+    while end and (address[end - 1] in ".,;:!?'*([" or spare.get(address[end - 1], 0) > 0):
+        end -= 1
+        if address[end] in spare:
+            spare[address[end]] -= 1
+    return address[:end]
+
+
+def _runs_on(text: PageText, address: str, last: tuple[int, int], piece: re.Match[str]) -> bool:
+    """Whether the start of the next line is more of an address that ends its own."""
+    start, stop = piece.span(1)
+    line_end = text.text.find("\r", stop)
+    line = (start, stop if piece[0].startswith(HYPHEN) or line_end < 0 else line_end)
+    above, below, rest = text.boxes([last, (start, stop), line])[1].tolist()
+    height = above[3] - above[1]
+    if not (height / 2 < below[1] - above[1] < LINE_STEP * height and below[0] < above[2]):
+        return False
+    if _UNFINISHED.fullmatch(address):
+        return True
+    if address.endswith(".") and _HOST_END.match(piece[1]):
+        return True
+    if _START.match(piece[1]) or address[-1] in ",;)]":
+        return False
+    # An address is broken only where its next piece would not have fitted.
+    if above[2] + (below[2] - below[0]) + FULL_LINE * height < rest[2]:
+        return False
+    if _NOT_PROSE.search(piece[1]) and piece[1] not in ("and/or", "I/O"):
+        return True
+    return address[-1] in "/." and bool(_LAST_PIECE.match(text.text, start, stop + 1))
+
+
+def _follow(text: PageText, found: re.Match[str]) -> tuple[str, list[tuple[int, int]]]:
+    """An address, and the run of text that it has on each line."""
+    address, spans = found[0], [found.span()]
+    while len(spans) < MAX_LINES and (piece := _NEXT_LINE.match(text.text, spans[-1][1])):
+        hyphen = "-" * piece[0].startswith(HYPHEN)
+        if not _runs_on(text, address + hyphen, spans[-1], piece):
+            break
+        spans[-1] = (spans[-1][0], spans[-1][1] + len(hyphen))
+        address += hyphen + piece[1]
+        spans.append(piece.span(1))
+    whole = _trimmed(address)
+    start, stop = spans.pop()
+    stop -= len(address) - len(whole)
+    return whole, spans + [(start, stop)] * (stop > start)
+
+
+def _starts(text: str) -> Iterator[re.Match[str]]:
+    done = 0
+    while hint := _HINT.search(text, done):
+        start = text.rfind("\n", done, hint.start()) + 1 or done
+        done = text.find("\n", hint.start()) + 1 or len(text)
+        yield from _START.finditer(text, start, done)
+
+
+def printed_addresses(text: PageText) -> Iterator[Link]:
+    """The addresses in a page's text. One that is printed without a scheme is given https."""
+    done = 0
+    for found in _starts(text.text):
+        if found.start() < done:
+            continue
+        if found["email"]:
+            yield Link(text.boxes([found.span()])[0], f"mailto:{found['email']}")
+            continue
+        address, spans = _follow(text, found)
+        if spans and _WHOLE.fullmatch(address):
+            done = spans[-1][1]
+            yield Link(text.boxes(spans)[0], with_scheme(address))
+
+
+def with_scheme(address: str) -> str:
+    """Add https:// to an address that starts with its host."""
+    bare = _START.match(address) and not re.match(r"\w+:(?!\d)", address)
+    if bare and "@" in address.partition("/")[0]:
+        return f"mailto:{address}"
+    return f"https://{address}" if bare else address

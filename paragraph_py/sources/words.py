@@ -1,0 +1,209 @@
+"""A PDF page's text: its words, in reading order, and where they lie."""
+
+from __future__ import annotations
+
+import ctypes
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from paragraph_py.geometry import Floats, Indices, Matrix
+from paragraph_py.sources.bidi import RIGHT_TO_LEFT, logical_order, reads_leftwards
+
+MAX_CHARACTERS = 300_000  # read from a page; a newspaper's has 30,000
+ANGLE_SAMPLES = 15  # characters that vote on which way up the text is
+HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at the end of a line, with no line break after it
+
+_IDEOGRAPHS = "\u2e80-\u2fdf\u3001-\u312f\u3190-\u9fff\uf900-\ufaff\uff01-\uffdc"
+_UNSPACED = re.compile(f"[{_IDEOGRAPHS}]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_NOTHING = "\0-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff"
+# Scripts without spaces give a word a character, so that any run of them can be selected.
+_WORD = re.compile(
+    f"((?:[{_IDEOGRAPHS}]|[\ud840-\ud8bf][\udc00-\udfff])[\u3099\u309a\ufe00-\ufe0f]?"
+    f"|[^\\s{_NOTHING}{_IDEOGRAPHS}\ud840-\ud8bf]+)"
+)
+# Ligatures, Arabic's joined forms, and radicals that fonts share with ideographs.
+_PRESENTATION = re.compile("[\u2f00-\u2fd5\ufb00-\ufdf4\ufe70-\ufefc]+")
+
+
+@dataclass(frozen=True)
+class Words:
+    """Words in reading order."""
+
+    texts: list[str]
+    boxes: Floats  # (N, 4) left, top, right, bottom on the page
+    afters: list[str]  # " ", "\n", or "" where the word runs on into the next
+    lines: list[int]
+
+
+def page_boxes(boxes: Floats, to_page: Matrix) -> Floats:
+    """Take (N, 4) opposite corners in PDF user space to left, top, right, bottom on the page."""
+    corners = np.nan_to_num(boxes.reshape(-1, 2, 2), posinf=0, neginf=0)
+    return np.sort(corners @ to_page[:2, :2].T + to_page[:2, 2], axis=1).reshape(-1, 4)
+
+
+def _usual_rotation(text: pdfium.PdfTextPage) -> int:
+    """The /Rotate, in degrees, that would show most of the text upright."""
+    count = text.count_chars()
+    places = range(0, count, count // ANGLE_SAMPLES + 1)
+    real = [place for place in places if not raw.FPDFText_IsGenerated(text, place)]
+    turns = Counter(round(raw.FPDFText_GetCharAngle(text, n) / (math.pi / 2)) for n in real)
+    return max(turns, key=turns.__getitem__, default=0) * -90 % 360
+
+
+def _load(page: pdfium.PdfPage) -> tuple[pdfium.PdfTextPage, int]:
+    """PDFium orders a line as it is shown, so the page is turned upright while it does."""
+    text, shown = page.get_textpage(), page.get_rotation()
+    upright = _usual_rotation(text)
+    if upright != shown:
+        text.close()
+        page.set_rotation(upright)
+        try:
+            text = page.get_textpage()
+        finally:
+            page.set_rotation(shown)
+    return text, upright
+
+
+def _characters(text: pdfium.PdfTextPage) -> str:
+    """One character for each of PDFium's, so that places agree; surrogates stay apart."""
+    count = min(max(text.count_chars(), 0), MAX_CHARACTERS)
+    units = (ctypes.c_ushort * (2 * count + 1))()
+    codes = np.zeros(count, "<u4")
+    if raw.FPDFText_GetText(text, 0, count, units) == count + 1:
+        codes[:] = np.frombuffer(units, np.uint16, count)
+    else:  # that call skips control codes
+        codes[:] = [raw.FPDFText_GetUnicode(text.raw, place) for place in range(count)]
+        codes[codes == 2] = ord(HYPHEN)
+    # The mark also stands for a glyph of unknown meaning.
+    for place in (codes == ord(HYPHEN)).nonzero()[0].tolist():
+        if not raw.FPDFText_IsHyphen(text.raw, place):
+            codes[place] = 0
+    codes[codes > 0x10FFFF] = 0
+    return codes.tobytes().decode("utf-32-le", "surrogatepass")
+
+
+def _plain(word: str) -> str:
+    if word.isascii():
+        return word
+    if _SURROGATE.search(word):
+        word = word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    word = _PRESENTATION.sub(lambda run: unicodedata.normalize("NFKC", run[0]), word)
+    return unicodedata.normalize("NFC", word.replace(" ", "").replace("\xad", "")) or "-"
+
+
+def _is_compound(first: str, second: str, text: str) -> bool:
+    """Whether the hyphen at a line's end belongs to the word, as in "north-west"."""
+    return (
+        not (first[-1].isalpha() and second[0].isalpha())
+        or (second[0].isupper() and first[-1].islower())
+        or any(mark in first for mark in "-/")
+        or f"{first}-{second.rstrip('.,;:)')}" in text
+    )
+
+
+class PageText:
+    """The text of an open page, in logical order."""
+
+    def __init__(self, page: pdfium.PdfPage, to_page: Matrix, size: tuple[float, float]) -> None:
+        self._pdfium, self._rotation = _load(page)
+        self._to_page, self._size = to_page, size
+        self.text = _characters(self._pdfium)
+        self._places: Indices = np.arange(len(self.text))  # PDFium's, for each of ours
+        self._lefts: Floats | None = None  # for each of ours; grows from left to right in a line
+        if RIGHT_TO_LEFT.search(self.text):
+            self._reorder()
+
+    def close(self) -> None:
+        """Release PDFium's copy."""
+        self._pdfium.close()
+
+    def _glyph_boxes(self, places: Sequence[int]) -> Floats:
+        """(N, 4) in user space, as high as the font. These calls are most of the cost."""
+        boxes = (raw.FS_RECTF * len(places))()
+        handle, get_box = self._pdfium.raw, raw.FPDFText_GetLooseCharBox
+        for place, box in zip(places, boxes):
+            get_box(handle, place, box)
+        return np.frombuffer(boxes, np.float32).reshape(-1, 4).astype(np.float64)
+
+    def _upright(self, boxes: Floats) -> Floats:
+        """Boxes with x along the lines of text, and y down."""
+        cos, sin = {0: (1, 0), 90: (0, 1), 180: (-1, 0), 270: (0, -1)}[self._rotation]
+        return page_boxes(boxes, np.array([[cos, sin, 0], [sin, -cos, 0]]))
+
+    def _reorder(self) -> None:
+        """Read lines that hold right-to-left text from their glyphs' places."""
+        leftwards = reads_leftwards(self.text)
+        pieces, places, lefts, start = [], [], np.arange(len(self.text), dtype=np.float64), 0
+        for line in re.split(f"([\r\n{HYPHEN}]+)", self.text):
+            span = range(start, start + len(line))
+            start = span.stop
+            order: Sequence[int] = range(len(line))
+            if RIGHT_TO_LEFT.search(line):
+                boxes = self._upright(self._glyph_boxes(span))
+                line, order = logical_order(line, boxes, leftwards or reads_leftwards(line))
+                lefts[span.start : span.stop] = boxes[:, 0]
+            pieces.append(line)
+            places += [span.start + place for place in order]
+        self.text, self._places = "".join(pieces), np.array(places, np.intp)
+        self._lefts = lefts[self._places]
+
+    def _boxes(self, starts: Indices, stops: Indices) -> Floats:
+        """(N, 4) in user space, around runs of `text` that each lie on one line."""
+        ends = np.stack([starts, stops - 1], axis=1)
+        if self._lefts is not None:  # a run's last letter may then lie in its middle
+            lefts = self._lefts.tolist().__getitem__
+            runs = map(range, starts.tolist(), stops.tolist())
+            ends = self._places[[(min(run, key=lefts), max(run, key=lefts)) for run in runs]]
+        places, where = np.unique(ends.reshape(-1), return_inverse=True)
+        corners = self._glyph_boxes(places.tolist())[where].reshape(len(ends), -1, 2)
+        return np.concatenate([corners.min(axis=1), corners.max(axis=1)], axis=1)
+
+    def boxes(self, spans: Sequence[tuple[int, int]]) -> tuple[Floats, Floats]:
+        """(N, 4) boxes of runs of `text`: on the page, and turned so that the text is upright."""
+        boxes = self._boxes(*np.array(spans, np.intp).T)
+        return page_boxes(boxes, self._to_page), self._upright(boxes)
+
+    def words(self) -> Words:
+        """The words whose middle is on the page: what is cropped away stays unpublished."""
+        parts = _WORD.split(self.text)
+        if len(parts) == 1:
+            return Words([], np.zeros((0, 4)), [], [])
+        edges = np.cumsum([len(part) for part in parts])
+        found, gaps = parts[1::2], parts[2::2]
+        hyphenated = np.array([gap.startswith(HYPHEN) for gap in gaps])
+        boxes = page_boxes(self._boxes(edges[:-1:2], edges[1::2] + hyphenated), self._to_page)
+        middles = (boxes[:, :2] + boxes[:, 2:]) / 2
+        kept = ((middles >= 0) & (middles <= self._size)).all(axis=1).tolist()
+        texts, afters, lines, line = [], [], [], 0
+        for word, gap, following, keep in zip(found, gaps, [*found[1:], " "], kept):
+            after, ends_line = (gap, False) if gap in (" ", "") else _parting(word, gap, following)
+            if keep:
+                compound = gap.startswith(HYPHEN) and _is_compound(word, following, self.text)
+                texts.append(_plain(word) + "-" * compound)
+                afters.append(after)
+                lines.append(line)
+            elif afters and afters[-1] != "\n":
+                afters[-1] = "\n" if ends_line or lines[-1] != line else " "
+            line += ends_line
+        if afters:
+            afters[-1] = "\n"
+        return Words(texts, boxes[kept].clip(0, self._size * 2), afters, lines)
+
+
+def _parting(word: str, gap: str, following: str) -> tuple[str, bool]:
+    """What a gap in the text puts after a word, and whether it ends the line."""
+    if gap.startswith(HYPHEN):
+        return "", True
+    if "\n" in gap or "\r" in gap:
+        wrapped = _UNSPACED.match(word) and word not in "。！？" and _UNSPACED.match(following)
+        return "" if wrapped or word.endswith("\xad") else "\n", True
+    return " " if any(map(str.isspace, gap)) else "", False
