@@ -2,6 +2,7 @@
 
 from .document import TITLE, build_booklet
 from .errors import BookletError
+from .media import build_hotspots
 from .theme import font_licences
 
-__all__ = ["TITLE", "BookletError", "build_booklet", "font_licences"]
+__all__ = ["TITLE", "BookletError", "build_booklet", "build_hotspots", "font_licences"]

@@ -24,7 +24,7 @@ ElementTree.register_namespace("", SVG)
 class Picture(Flowable):
     """An illustration `width` points wide, cropped to a rounded box."""
 
-    def __init__(self, path: Path, width: float) -> None:
+    def __init__(self, path: Path, width: float, corner_radius: float = CORNER_RADIUS) -> None:
         super().__init__()
         svg = _read_svg(path)
         svg[:0] = _read_svg(path.with_name("parts.svg"))
@@ -35,6 +35,7 @@ class Picture(Flowable):
         # Otherwise the PDF names Times, which is not embedded.
         drawing.initialFontName = SANS  # type: ignore[attr-defined]
         self._drawing = drawing
+        self._corner_radius = corner_radius
         self._scale = width / drawing.width
         self.width = width
         self.height = drawing.height * self._scale
@@ -43,7 +44,7 @@ class Picture(Flowable):
     def draw(self) -> None:
         """Paint the picture with its lower left corner at the origin."""
         box = self.canv.beginPath()
-        box.roundRect(0, 0, self.width, self.height, CORNER_RADIUS)
+        box.roundRect(0, 0, self.width, self.height, self._corner_radius)
         self.canv.clipPath(box, stroke=0)
         self.canv.scale(self._scale, self._scale)
         renderPDF.draw(self._drawing, self.canv, 0, 0)

@@ -14,9 +14,10 @@ BUNDLED = ROOT / "paragraph_py" / "hosting" / "bundled"
 
 def sample() -> Path:
     def make(out: Path) -> None:
-        from booklet import build_booklet, font_licences
+        from booklet import build_booklet, build_hotspots, font_licences
 
         build_booklet(out / "booklet.pdf")
+        build_hotspots(out)
         fonts = {family: path.read_text("utf-8") for family, path in font_licences().items()}
         (out / "notices.json").write_text(json.dumps(fonts), "utf-8")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from paragraph_py.cli.output import BAD_INPUT, complain, say
 from paragraph_py.errors import SourceError
@@ -20,7 +20,7 @@ def page_words(name: PageName) -> str:
     return f"{name.document}, page {name.page}{label}"
 
 
-def _print(image: str, result: Result) -> None:
+def _print(image: str, result: Result, with_text: bool) -> None:
     if not result.matches:
         say(f"{image}: no match. {result.reason}")
     for match in result.matches:
@@ -29,6 +29,16 @@ def _print(image: str, result: Result) -> None:
             line += "; ambiguous, as it looks the same as "
             line += " and ".join(map(page_words, match.alternatives))
         say(line)
+        if with_text:
+            for words in match.text.splitlines() or ["(the pack has no words for this view)"]:
+                say(f"  {words}")
+
+
+def _as_json(image: str, result: Result, with_text: bool) -> dict[str, Any]:
+    value = {"image": image} | result.as_json()
+    for match, entry in zip(result.matches, value["matches"]) if with_text else ():
+        entry |= {"text": match.text, "words": [word.as_json() for word in match.words]}
+    return value
 
 
 def _find(args: argparse.Namespace) -> int:
@@ -50,9 +60,9 @@ def _find(args: argparse.Namespace) -> int:
             continue
         result = pack.search(image)
         if args.json:
-            print(json.dumps({"image": name} | result.as_json()), flush=True)
+            print(json.dumps(_as_json(name, result, args.text)), flush=True)
         else:
-            _print(name, result)
+            _print(name, result, args.text)
         if drawings:
             captions = [page_words(match.name) for match in result.matches]
             drawings.save(name, image, result, "; ".join(captions) or str(result.reason))
@@ -65,5 +75,6 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
     find.add_argument("pack", metavar="PACK")
     find.add_argument("images", nargs="+", metavar="IMAGE")
     find.add_argument("--json", action="store_true", help="print one JSON line an image")
+    find.add_argument("--text", action="store_true", help="also print the words in view")
     find.add_argument("--draw", type=Path, metavar="DIR", help="save each image with its outline")
     find.set_defaults(run=_find)

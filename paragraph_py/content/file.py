@@ -6,12 +6,16 @@ import json
 import os
 import re
 from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from paragraph_py.content.authoring import HotspotError, Replacement, replace_hotspots
 from paragraph_py.content.checks import MistakeError, shown
 from paragraph_py.content.media import check_length
+from paragraph_py.content.pages import read_media
+from paragraph_py.pack.atomic import replacing
 from paragraph_py.pack.store import Store
 
 MAX_FILE_BYTES = 256 << 20  # about a million hotspots, as `paragraph hotspots` prints them
@@ -79,7 +83,30 @@ def apply_file(store: Store, path: Path, *, pdf_links: bool = False) -> Replacem
     return replace_hotspots(
         store,
         _load(path),
-        lambda src: read_below(path.parent, src),
+        partial(read_below, path.parent),
         name=str(path),
         pdf_links=pdf_links,
     )
+
+
+def apply(
+    store: Store, hotspots: object, folder: str | os.PathLike[str], *, pdf_links: bool = False
+) -> Replacement:
+    """As `apply_file`, given a file's path, or what one would hold and the folder of its media."""
+    if isinstance(hotspots, str | os.PathLike):
+        return apply_file(store, Path(hotspots), pdf_links=pdf_links)
+    return replace_hotspots(store, hotspots, partial(read_below, Path(folder)), pdf_links=pdf_links)
+
+
+def save_media(store: Store, entries: Iterable[Mapping[str, Any]], folder: Path) -> None:
+    """Write the files that printed hotspots show, so that those can be set on another pack."""
+    names = {action["src"] for entry in entries for action in entry["actions"] if "src" in action}
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name in sorted(names):
+            with replacing(folder / name) as file:
+                file.write(read_media(store, name)[0])
+    except OSError as error:
+        raise HotspotError(
+            f"{folder}: cannot be written ({error.strerror}); name another folder."
+        ) from error
