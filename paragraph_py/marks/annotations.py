@@ -1,0 +1,180 @@
+"""Marks as the standard annotations of a PDF's page, each with the stream that draws it."""
+
+from __future__ import annotations
+
+import ctypes
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from datetime import UTC
+from typing import Any
+
+import numpy as np
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from paragraph_py.geometry import Matrix, Points, project
+from paragraph_py.marks.mark import Line, Mark, decimal, lines_of, note_icon
+
+Annotation = Any  # PDFium's handle
+SUBTYPES = {
+    "ink": raw.FPDF_ANNOT_INK,
+    "highlight": raw.FPDF_ANNOT_HIGHLIGHT,
+    "underline": raw.FPDF_ANNOT_UNDERLINE,
+    "note": raw.FPDF_ANNOT_TEXT,
+}
+# Of left, top, right, bottom: the corners in the order in which viewers read QuadPoints.
+_QUAD = [[0, 1], [2, 1], [0, 3], [2, 3]]
+_NORMAL = raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL
+_EMPTY_BYTES = 2  # of a string from PDFium: only its end
+_ROUND_NIB = "1 J 1 j"
+_DARK_STROKE = "0.27 G"
+
+
+def _wide(text: str) -> Any:
+    data = (text + "\0").encode("utf-16-le", "replace")
+    return (raw.FPDF_WCHAR * (len(data) // 2)).from_buffer_copy(data)
+
+
+@contextmanager
+def _closing(annotation: Annotation) -> Iterator[Annotation]:
+    try:
+        yield annotation
+    finally:
+        raw.FPDFPage_CloseAnnot(annotation)
+
+
+def _name(annotation: Annotation) -> str:
+    size = raw.FPDFAnnot_GetStringValue(annotation, b"NM", None, 0)
+    buffer = (raw.FPDF_WCHAR * (size // 2))()
+    raw.FPDFAnnot_GetStringValue(annotation, b"NM", buffer, size)
+    return bytes(buffer)[:-2].decode("utf-16-le", "replace")
+
+
+def _path(points: Points) -> str:
+    first, *rest = (f"{decimal(x)} {decimal(y)}" for x, y in points.tolist())
+    return "\n".join([f"{first} m", *(f"{point} l" for point in rest)])
+
+
+def _stroked(lines: Iterable[Line]) -> str:
+    return "\n".join(f"{decimal(line.width)} w {_path(line.points)} S" for line in lines)
+
+
+def _colour(mark: Mark) -> str:
+    return " ".join(decimal(level / 255) for level in mark.rgb)
+
+
+def _place(annotation: Annotation, points: Points, margin: float, drawing: str = "") -> None:
+    """Set the rectangle, and then the stream, which PDFium clips to it."""
+    (left, bottom), (right, top) = points.min(axis=0) - margin, points.max(axis=0) + margin
+    raw.FPDFAnnot_SetRect(annotation, raw.FS_RECTF(left, top, right, bottom))
+    if drawing:
+        raw.FPDFAnnot_SetAP(annotation, _NORMAL, _wide(drawing))
+
+
+class _Writer:
+    """Gives annotations their shapes, in the user space of one page."""
+
+    def __init__(self, to_page: Matrix) -> None:
+        self._to_user = np.linalg.inv(to_page)
+        self._scale = math.sqrt(abs(np.linalg.det(self._to_user)))
+
+    def _moved(self, lines: list[Line]) -> list[Line]:
+        return [
+            Line(project(self._to_user, each.points), each.width * self._scale) for each in lines
+        ]
+
+    def _lines(self, mark: Mark) -> tuple[list[Line], str]:
+        lines = self._moved(lines_of(mark))
+        return lines, f"{_colour(mark)} RG {_ROUND_NIB}\n{_stroked(lines)}"
+
+    def _quads(self, annotation: Annotation, mark: Mark) -> Points:
+        corners = project(self._to_user, mark.rects[:, _QUAD].reshape(-1, 2))
+        for quad in corners.reshape(-1, 8).tolist():
+            raw.FPDFAnnot_AppendAttachmentPoints(annotation, raw.FS_QUADPOINTSF(*quad))
+        return corners
+
+    def ink(self, annotation: Annotation, mark: Mark) -> None:
+        [line], drawing = self._lines(mark)
+        points = (raw.FS_POINTF * len(line.points)).from_buffer_copy(
+            line.points.astype(np.float32).tobytes()
+        )
+        raw.FPDFAnnot_AddInkStroke(annotation, points, ctypes.c_size_t(len(points)))
+        raw.FPDFAnnot_SetBorder(annotation, 0, 0, line.width)
+        _place(annotation, line.points, line.width, drawing)
+
+    def highlight(self, annotation: Annotation, mark: Mark) -> None:
+        _place(annotation, self._quads(annotation, mark), 0)  # `_draw_highlights` gives the stream
+
+    def underline(self, annotation: Annotation, mark: Mark) -> None:
+        lines, drawing = self._lines(mark)
+        margin = max(line.width for line in lines)
+        _place(annotation, self._quads(annotation, mark), margin, drawing)
+
+    def note(self, annotation: Annotation, mark: Mark) -> None:
+        outline, writing = note_icon(mark)
+        bubble, lines = project(self._to_user, outline), self._moved(writing)
+        width = lines[0].width
+        drawing = (
+            f"{_colour(mark)} rg {_DARK_STROKE} {_ROUND_NIB}\n"
+            f"{decimal(width)} w {_path(bubble)} b\n{_stroked(lines)}"
+        )
+        _place(annotation, bubble, width, drawing)
+
+
+def _describe(annotation: Annotation, mark: Mark) -> None:
+    raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_PRINT)
+    raw.FPDFAnnot_SetColor(annotation, raw.FPDFANNOT_COLORTYPE_Color, *mark.rgb, 255)
+    date = mark.created.astimezone(UTC).strftime("D:%Y%m%d%H%M%SZ") if mark.created else ""
+    values = {b"NM": mark.id, b"Contents": mark.text, b"CreationDate": date, b"M": date}
+    for key, value in values.items():
+        if value:
+            raw.FPDFAnnot_SetStringValue(annotation, key, _wide(value.replace("\0", "\ufffd")))
+
+
+def _draw_highlights(page: pdfium.PdfPage, others: Sequence[Annotation]) -> None:
+    """Have PDFium give the new highlights their streams, which it does when it draws the page.
+
+    Only its own streams can multiply with the print, as a highlighter does. Drawing also makes
+    each annotation an object of its own, as editors need. It would restyle the page's `others`
+    that have no stream, unless they are hidden.
+    """
+    bare = [
+        (other, raw.FPDFAnnot_GetFlags(other))
+        for other in others
+        if raw.FPDFAnnot_GetSubtype(other) != raw.FPDF_ANNOT_LINK
+        and raw.FPDFAnnot_GetAP(other, _NORMAL, None, 0) <= _EMPTY_BYTES
+    ]
+    for other, flags in bare:
+        raw.FPDFAnnot_SetFlags(other, flags | raw.FPDF_ANNOT_FLAG_HIDDEN)
+    speck = pdfium.PdfBitmap.new_native(1, 1, raw.FPDFBitmap_Gray)
+    # The page is put beside the bitmap, so that none of its pictures is decoded.
+    raw.FPDF_RenderPageBitmap(speck, page, 2, 2, 1, 1, 0, raw.FPDF_ANNOT)
+    speck.close()
+    for other, flags in bare:
+        raw.FPDFAnnot_SetFlags(other, flags)
+
+
+def annotate(page: pdfium.PdfPage, to_page: Matrix, marks: Iterable[Mark]) -> None:
+    """Add the marks that the page does not have yet.
+
+    Args:
+        page: of a document that was opened without its forms, which would restyle it.
+        to_page: (3, 3) from its user space to the marks' coordinates.
+        marks: those of this page.
+    """
+    writer = _Writer(to_page)
+    with ExitStack() as handles:
+        others = [
+            handles.enter_context(_closing(other))
+            for index in range(raw.FPDFPage_GetAnnotCount(page))
+            if (other := raw.FPDFPage_GetAnnot(page, index))
+        ]
+        present = set(map(_name, others))
+        for mark in marks:
+            if mark.id in present:
+                continue
+            with _closing(raw.FPDFPage_CreateAnnot(page, SUBTYPES[mark.kind])) as annotation:
+                _describe(annotation, mark)  # first: PDFium takes no colour once there is a stream
+                getattr(writer, mark.kind)(annotation, mark)
+        _draw_highlights(page, others)

@@ -1,0 +1,31 @@
+"""The exports as the app's workshop calls them: bytes in, bytes out."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from paragraph_py.marks.export import save_pdf
+from paragraph_py.marks.file import parse_marks
+from paragraph_py.marks.svg import marks_svg
+
+_NAME = "The marks"  # in messages
+
+
+def svg(marks: bytes) -> bytes:
+    """Draw the marks of a marks file."""
+    return marks_svg(parse_marks(marks, _NAME))
+
+
+def pdf(marks: bytes, original: str, document: str, password: str) -> tuple[bytes, int]:
+    """A copy of a PDF with its marks, and their number. The last two arguments may be empty."""
+    with TemporaryDirectory() as folder:
+        copy = Path(folder, "copy.pdf")
+        written = save_pdf(
+            parse_marks(marks, _NAME),
+            original,
+            copy,
+            document=document or None,
+            password=password or None,
+        )
+        return copy.read_bytes(), len(written)

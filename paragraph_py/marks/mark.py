@@ -1,0 +1,107 @@
+"""One mark on one page, and the shapes by which every export draws it."""
+
+from __future__ import annotations
+
+import hashlib
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from paragraph_py.errors import ParagraphError
+from paragraph_py.geometry import Floats, Points
+
+Kind = Literal["highlight", "underline", "note", "ink"]
+KINDS: tuple[Kind, ...] = ("highlight", "underline", "note", "ink")
+
+A4_DIAGONAL = 1031  # points; sizes below are for that sheet, and grow with the page
+NOTE_SIDE = 16  # points: a note's icon, about a line and a half of print
+UNDERLINE_SHARE = 0.08  # of the height of a line of print: about the stem of a letter
+# A speech bubble and its lines of writing, in a unit square.
+_BUBBLE = np.array([(0, 0), (1, 0), (1, 0.75), (0.45, 0.75), (0.2, 1), (0.2, 0.75), (0, 0.75)])
+_WRITING = np.array([[(0.2, 0.26), (0.8, 0.26)], [(0.2, 0.49), (0.62, 0.49)]])
+
+
+class MarksError(ParagraphError):
+    """Marks cannot be read or exported."""
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    """A highlight, an underline, a note or a stroke of ink, in its page's coordinates."""
+
+    id: str
+    document: str
+    page: int  # from 1
+    label: str  # as printed
+    size: tuple[float, float]  # of the page
+    kind: Kind
+    colour: str  # #rrggbb
+    created: datetime | None = None
+    rects: Floats = field(default_factory=lambda: np.empty((0, 4)))  # left, top, right, bottom
+    points: Points = field(default_factory=lambda: np.empty((0, 2)))  # of ink
+    width: float = 0.0  # of ink
+    text: str = ""  # of a note
+    quote: str = ""  # the words under the mark
+    sha256: str = ""  # of the document, where that is known
+
+    @property
+    def rgb(self) -> bytes:
+        """Red, green and blue, from 0 to 255."""
+        return bytes.fromhex(self.colour[1:])
+
+
+@dataclass(frozen=True)
+class Line:
+    """A path to stroke with a round nib."""
+
+    points: Points  # two or more
+    width: float
+
+
+def lines_of(mark: Mark) -> list[Line]:
+    """What draws ink or an underline."""
+    if mark.kind == "ink":
+        # Viewers draw nothing for a path of one point, and a dot for two at one place.
+        return [Line(mark.points.repeat(2 if len(mark.points) == 1 else 1, axis=0), mark.width)]
+    lines = []
+    for left, top, right, bottom in mark.rects.tolist():
+        width = UNDERLINE_SHARE * min(bottom - top, right - left)
+        y = bottom - width / 2
+        lines.append(Line(np.array([(left, y), (right, y)]), width))
+    return lines
+
+
+def sheet_scale(size: tuple[float, float]) -> float:
+    """How many times larger than A4 in points a page is, in its own unit."""
+    return math.hypot(*size) / A4_DIAGONAL
+
+
+def note_icon(mark: Mark) -> tuple[Points, list[Line]]:
+    """A bubble that points at the start of what a note is about, and the lines written in it."""
+    side = NOTE_SIDE * sheet_scale(mark.size)
+    corner = np.clip(mark.rects[0, :2] - side * _BUBBLE[4], 0, np.subtract(mark.size, side))
+    return corner + side * _BUBBLE, [Line(corner + side * row, side / 16) for row in _WRITING]
+
+
+def by_page(marks: Iterable[Mark]) -> dict[tuple[str, int], list[Mark]]:
+    """Marks by document and page, in that order; those of one page keep theirs."""
+    pages: dict[tuple[str, int], list[Mark]] = {}
+    for mark in marks:
+        pages.setdefault((mark.document, mark.page), []).append(mark)
+    return dict(sorted(pages.items()))
+
+
+def checksum(path: Path) -> str:
+    """The SHA-256 of a file, as a pack and a mark record it."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def decimal(number: float) -> str:
+    """A number for SVG or PDF, which has no exponents, finer than any printer."""
+    return f"{number:.4f}".rstrip("0").rstrip(".")

@@ -1,0 +1,73 @@
+"""A camera's frames with their times, from a video or from a folder of images."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from paragraph_py.errors import SourceError
+from paragraph_py.extraction.lanes import Grey
+from paragraph_py.sources.files import gather
+from paragraph_py.sources.images import read_photo
+
+MAX_FRAME_PIXELS = 40_000_000  # 8K video has 33 million
+# A playlist is a "video" too, and must not make the decoder open other files or addresses.
+_CONTAINER_OPTIONS = {"protocol_whitelist": "none"}
+
+
+def _folder_frames(folder: Path, fps: float) -> Iterator[tuple[Grey, float]]:
+    paths = [
+        path
+        for path in gather([folder]).values()
+        if path.parent == folder and path.suffix.lower() != ".pdf"
+    ]
+    if not paths:
+        raise SourceError(f"{folder}: the folder itself holds no image; name the frames’ folder.")
+    for number, path in enumerate(paths):
+        yield read_photo(path), number / fps
+
+
+def _video_frames(path: Path, fps: float) -> Iterator[tuple[Grey, float]]:
+    import av
+
+    start, time = None, -1 / fps
+    try:
+        with (
+            path.open("rb") as file,
+            av.open(
+                file, "r", container_options=_CONTAINER_OPTIONS, metadata_errors="ignore"
+            ) as video,
+        ):
+            if not video.streams.video:
+                raise SourceError(f"{path}: has no picture; give a video, or a folder of frames.")
+            stream = video.streams.video[0]
+            if stream.codec_context:
+                stream.codec_context.options = {"max_pixels": str(MAX_FRAME_PIXELS)}
+            for frame in video.decode(stream):
+                start = frame.time if start is None else start
+                stamp = -np.inf if frame.time is None else frame.time - start
+                # Bare streams have no times, and joined ones start again.
+                time = stamp if stamp > time else time + 1 / fps
+                grey = frame.to_ndarray(format="gray").astype(np.uint8, copy=False)
+                yield np.ascontiguousarray(np.rot90(grey, round(frame.rotation / 90))), time
+    except av.FFmpegError as error:
+        where = "not a video that can be read" if time < 0 else f"damaged after {time:.1f} s"
+        raise SourceError(f"{path}: {where}; save it again as MP4 or WebM, up to 8K.") from error
+    except OSError as error:
+        raise SourceError(f"{path}: cannot be read ({error.strerror}); check the path.") from error
+    if time < 0:
+        raise SourceError(f"{path}: has no frames; record it again.")
+
+
+def read_frames(path: str | os.PathLike[str], fps: float = 30) -> Iterator[tuple[Grey, float]]:
+    """Give each frame, upright as a player shows it, with its seconds from the first.
+
+    Args:
+        path: a video, or a folder of images, which are taken in the natural order of their names.
+        fps: frames a second, where they have no times of their own.
+    """
+    is_folder = os.path.isdir(path)  # noqa: PTH112
+    return (_folder_frames if is_folder else _video_frames)(Path(path), fps)
