@@ -79,13 +79,11 @@ class _Writer:
         self._to_user = np.linalg.inv(to_page)
         self._scale = math.sqrt(abs(np.linalg.det(self._to_user)))
 
-    def _moved(self, lines: list[Line]) -> list[Line]:
-        return [
-            Line(project(self._to_user, each.points), each.width * self._scale) for each in lines
-        ]
-
     def _lines(self, mark: Mark) -> tuple[list[Line], str]:
-        lines = self._moved(lines_of(mark))
+        lines = [
+            Line(project(self._to_user, line.points), line.width * self._scale)
+            for line in lines_of(mark)
+        ]
         return lines, f"{_colour(mark)} RG {_ROUND_NIB}\n{_stroked(lines)}"
 
     def _quads(self, annotation: Annotation, mark: Mark) -> Points:
@@ -112,18 +110,28 @@ class _Writer:
         _place(annotation, self._quads(annotation, mark), margin, drawing)
 
     def note(self, annotation: Annotation, mark: Mark) -> None:
+        # Viewers keep a note upright by turning it about its top left corner. So only that corner
+        # follows the page's rotation.
         outline, writing = note_icon(mark)
-        bubble, lines = project(self._to_user, outline), self._moved(writing)
-        width = lines[0].width
+        corner = outline.min(axis=0, keepdims=True) - writing[0].width
+        width = writing[0].width * self._scale
+        side = np.ptp(outline[:, 1]) * self._scale + 2 * width
+        bubble, *rows = (
+            (points - corner) * (self._scale, -self._scale) + (0, side)
+            for points in (outline, *(line.points for line in writing))
+        )
         drawing = (
             f"{_colour(mark)} rg {_DARK_STROKE} {_ROUND_NIB}\n"
-            f"{decimal(width)} w {_path(bubble)} b\n{_stroked(lines)}"
+            f"{decimal(width)} w {_path(bubble)} b\n{_stroked(Line(row, width) for row in rows)}"
         )
+        # Drawn at the origin and then moved: MuPDF loses any other note on a rotated page.
         _place(annotation, bubble, width, drawing)
+        _place(annotation, bubble + project(self._to_user, corner) - (0, side), width)
 
 
 def _describe(annotation: Annotation, mark: Mark) -> None:
-    raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_PRINT)
+    upright = raw.FPDF_ANNOT_FLAG_NOROTATE if mark.kind == "note" else 0
+    raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_PRINT | upright)
     raw.FPDFAnnot_SetColor(annotation, raw.FPDFANNOT_COLORTYPE_Color, *mark.rgb, 255)
     date = mark.created.astimezone(UTC).strftime("D:%Y%m%d%H%M%SZ") if mark.created else ""
     values = {b"NM": mark.id, b"Contents": mark.text, b"CreationDate": date, b"M": date}

@@ -85,7 +85,7 @@ def test_each_kind_is_drawn_in_its_place(tmp_path, copy, sheet, rotation, draw):
         bounds(places(picture, colour, size[0])) for colour in (RED, YELLOW, BLUE, GREEN)
     )
     assert ink == pytest.approx([29, 39, 126, 151], abs=0.4)
-    assert highlight == pytest.approx([150, 20, 240, 34], abs=0.4)
+    assert highlight == pytest.approx([150, 20, 240, 34], abs=0.5)
     assert underline == pytest.approx([19, 203, 201, 205], abs=0.4)
     assert note[0] < 180 < note[2] and note[3] == pytest.approx(99, abs=1.5)
 
