@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from paragraph_py.errors import SourceError
+from paragraph_py.sources.access import open_file
+from paragraph_py.sources.names import document_names
 
 if TYPE_CHECKING:
     from paragraph_py.sources.images import ImageSource
@@ -17,11 +19,17 @@ if TYPE_CHECKING:
 
 # What is taken from a folder. A file that is named is judged by its content instead.
 SUFFIXES = frozenset(
-    {".pdf", ".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".avif", ".bmp", ".gif", ".jp2"}
-    | {".heic", ".heif"}  # not readable, but skipping them in silence would lose pages
+    {".pdf", ".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".tif", ".tiff", ".webp", ".avif"}
+    | {".heic", ".heif", ".hif", ".bmp", ".gif", ".jp2", ".pbm", ".pgm", ".ppm", ".pnm"}
 )
+# Where systems keep thumbnails and deleted files, under names that do not begin with a dot.
+SYSTEM_FOLDERS = frozenset(
+    {"__macosx", "$recycle.bin", "system volume information", "lost+found", "@eadir", "#recycle"}
+)
+SITE_LEDGER = ".paragraph-site.json"  # lists what `paragraph site` wrote into its folder
 PDF_HEADER_BYTES = 1024  # viewers accept this much before "%PDF"
-IMAGE_STARTS = (b"\xff\xd8", b"\x89PNG", b"II*", b"MM\0")  # their metadata may say "%PDF" too
+# These may hold a PDF, or speak of one in their metadata: JPEG, PNG, TIFF, WebP, GIF and ZIP.
+OTHER_STARTS = (b"\xff\xd8", b"\x89PNG", b"II*", b"MM\0", b"RIFF", b"GIF8", b"PK\3\4")
 
 
 def _natural(path: Path) -> list[tuple[str, int]]:
@@ -29,45 +37,75 @@ def _natural(path: Path) -> list[tuple[str, int]]:
     return [(text, int(n or 0)) for text, n in re.findall(r"(\D*)(\d*)", path.as_posix().lower())]
 
 
+def _of_a_site(folder: Path) -> set[Path]:
+    """The icons and pictures of a site in a folder, which are nobody's pages."""
+    try:
+        with open_file(folder / SITE_LEDGER) as ledger:
+            return {folder / name for name in json.load(ledger)["paragraph"]}
+    except (SourceError, ValueError, KeyError, TypeError):
+        return set()
+
+
+def _is_special(path: Path) -> bool:
+    """A pipe, a socket or a device is no document. A broken link may be a lost one."""
+    return os.path.exists(path) and not os.path.isfile(path)  # noqa: PTH110, PTH113
+
+
+def _walk(top: Path) -> Iterator[Path]:
+    """Give the documents below a folder, and whatever may be or hold one but cannot be read."""
+    real = Path(os.path.realpath(top))
+    visited, ours = set(real.parents), set()  # a link to a parent is a loop, not more documents
+    waiting = [top]
+    while waiting:
+        folder = waiting.pop()
+        if (real := Path(os.path.realpath(folder))) in visited:
+            continue
+        visited.add(real)
+        try:
+            names = sorted(os.listdir(folder))  # noqa: PTH208
+        except OSError:
+            yield folder
+            continue
+        ours |= _of_a_site(folder)
+        for name in names:
+            path = folder / name
+            if name.startswith((".", "~$")) or name.lower() in SYSTEM_FOLDERS or path in ours:
+                continue
+            # `Path.is_dir` raises for a path that cannot be reached; opening it will say why.
+            if os.path.isdir(path):  # noqa: PTH112
+                # Links come last, so that a folder is met under its own name.
+                waiting.insert(0 if path.is_symlink() else len(waiting), path)
+            elif path.suffix.lower() in SUFFIXES and not _is_special(path):
+                yield path
+
+
 def _in_folder(folder: Path) -> list[Path]:
-    found = [
-        path
-        for path in folder.rglob("*")
-        if path.suffix.lower() in SUFFIXES
-        and not path.is_dir()
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-    ]
+    found = sorted(_walk(folder))
     if not found:
         raise SourceError(f"{folder}: the folder holds no PDF or image; check the path.")
-    return sorted(sorted(found), key=_natural)
+    return sorted(found, key=_natural)
 
 
 def gather(inputs: Iterable[str | os.PathLike[str]]) -> dict[str, Path]:
-    """List each file once, by the shortest end of its path that no other shares."""
+    """List each file once, by its document's name. One that is unreadable fails when opened."""
     files: dict[str, Path] = {}
     for given in map(Path, inputs):
-        # `Path.is_dir` raises for a path that cannot be reached; opening it will explain why.
         for path in _in_folder(given) if os.path.isdir(given) else [given]:  # noqa: PTH112
             files.setdefault(os.path.realpath(path), path)
-    # Not `resolve`: a link keeps its own name.
-    parts = [Path(os.path.abspath(path)).parts for path in files.values()]  # noqa: PTH100
-    endings = Counter(each[-depth:] for each in parts for depth in range(1, len(each) + 1))
-    names = [
-        next((each[-n:] for n in range(1, len(each)) if endings[each[-n:]] == 1), each[1:])
-        for each in parts
-    ]
-    return {"/".join(name): path for name, path in zip(names, files.values(), strict=True)}
+    return dict(zip(document_names(files.values()), files.values(), strict=True))
+
+
+def is_pdf(start: bytes) -> bool:
+    """Whether a file that begins with these bytes is a PDF."""
+    return b"%PDF" in start[:PDF_HEADER_BYTES] and not start.startswith(OTHER_STARTS)
 
 
 def open_source(path: Path, password: str | None = None) -> PdfSource | ImageSource:
-    """Open a PDF or an image, whatever its name says."""
-    try:
-        with path.open("rb") as file:
-            start = file.read(PDF_HEADER_BYTES)
-    except OSError as error:
-        raise SourceError(f"{path}: cannot be read ({error.strerror}); check the path.") from error
+    """Open a PDF or an image, whatever its name says. Only a PDF that needs it gets `password`."""
+    with open_file(path) as file:
+        start = file.read(PDF_HEADER_BYTES)
     # Each library is imported only when needed: the browser has PDFium but no Pillow.
-    if b"%PDF" in start and not start.startswith(IMAGE_STARTS):
+    if is_pdf(start):
         from paragraph_py.sources.pdf import PdfSource
 
         return PdfSource(path, password)

@@ -2,73 +2,126 @@
 
 from __future__ import annotations
 
+import ctypes
+import logging
 import os
 import struct
+import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
+from itertools import count
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from paragraph_py.errors import SourceError
 from paragraph_py.extraction.lanes import Grey
+from paragraph_py.sources.access import Version, open_file, version
+from paragraph_py.sources.files import PDF_HEADER_BYTES, is_pdf
 from paragraph_py.sources.pages import PageImage
-from paragraph_py.sources.scans import page_image, working_size
+from paragraph_py.sources.pixels import as_shown
+from paragraph_py.sources.problems import too_many_pages
+from paragraph_py.sources.scans import (
+    MAX_IMAGE_PIXELS,
+    check_size,
+    page_image,
+    too_many_pixels,
+    working_size,
+)
 
-MAX_IMAGE_PIXELS = 150_000_000  # A2 scanned at 600 dpi has 139 million
+MAX_TIFF_PAGES = 5_000  # each page is reached through all those before it
+LARGE_PIXELS = 20_000_000  # above this, a JPEG's colour is not worth decoding for a search
 FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "AVIF", "BMP", "GIF", "JPEG2000", "PPM")
-_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, TypeError, struct.error)
+HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
+PREVIEW_OR_MASK = 0b101  # bits of a TIFF's NewSubfileType
+_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"II*\0", b"MM\0*")
+_NO_IMAGE = "not an image that can be read; save it as JPEG or PNG"
+_NO_PAGE = "not a PDF or an image that can be read; save it as PDF, JPEG or PNG"
+# Pillow's many decoders have no common error.
+_DAMAGE = (
+    *(OSError, ValueError, SyntaxError, EOFError, TypeError, RuntimeError),
+    *(LookupError, ArithmeticError, struct.error),
+)
+_SETTINGS = threading.RLock()  # Pillow's limit and the warning filters belong to the process
+
+# Faults reach us as exceptions. Pillow would also log them, and libtiff print them.
+logging.getLogger("PIL").addHandler(logging.NullHandler())
+with suppress(AttributeError, OSError):  # libtiff is linked out of reach on Windows
+    ctypes.CDLL(Image.core.__file__).TIFFSetErrorHandler(None)  # type: ignore[attr-defined]
 
 
 @contextmanager
-def _explained(path: str | os.PathLike[str], kinds: str = "an image") -> Iterator[None]:
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # of odd metadata, and of sizes that we limit ourselves
+def _explained(path: str | os.PathLike[str]) -> Iterator[None]:
+    with _SETTINGS, warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # of odd metadata
+        # Pillow refuses twice its limit, which would be less than some phones' 200 megapixels.
+        usual, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, MAX_IMAGE_PIXELS
+        try:
             yield
+        except Image.DecompressionBombError as error:
+            raise too_many_pixels(path) from error
+        except MemoryError as error:
+            raise SourceError(f"{path}: too large for the memory; make it smaller.") from error
+        except _DAMAGE as error:
+            raise SourceError(
+                f"{path}: the image is damaged or cut short; save or copy it again."
+            ) from error
+        finally:
+            Image.MAX_IMAGE_PIXELS = usual
+
+
+def _identified(path: str | os.PathLike[str], file: BinaryIO, fault: str) -> Image.Image:
+    """Read an image's header, or complain of `fault` if the file is something else."""
+    start = file.read(PDF_HEADER_BYTES)
+    try:
+        # Given a name, Pillow would map a plain TIFF, and scramble one that lies on its side.
+        return Image.open(file, formats=FORMATS)
     except UnidentifiedImageError as error:
-        raise SourceError(
-            f"{path}: not {kinds} that can be read; save it as JPEG, PNG, TIFF or WebP."
-        ) from error
-    except Image.DecompressionBombError as error:
-        raise SourceError(
-            f"{path}: the image has over {MAX_IMAGE_PIXELS // 10**6} megapixels; make it smaller."
-        ) from error
-    except _DAMAGE as error:
-        if isinstance(error, OSError) and error.filename:
-            fault = f"cannot be read ({error.strerror}); check the path"
-        else:
-            fault = "the image is damaged; save or copy it again"
+        if start[4:8] == b"ftyp" and start[8:12] in HEIF_BRANDS:
+            from pillow_heif import HeifImageFile
+
+            file.seek(0)
+            return HeifImageFile(file)  # type: ignore[no-untyped-call]
+        if start.startswith(_SIGNATURES):
+            raise
+        if is_pdf(start):
+            fault = "is a PDF, not an image; give a photograph of the page"
         raise SourceError(f"{path}: {fault}.") from error
 
 
-def _as_shown(image: Image.Image) -> Image.Image:
-    """Decode to 8-bit grey or RGB as a viewer shows it: upright, and on white."""
-    if image.width * image.height > MAX_IMAGE_PIXELS:
-        raise Image.DecompressionBombError
-    image = ImageOps.exif_transpose(image)
-    if image.mode.startswith("I") or image.mode == "F":
-        deep = np.asarray(image, np.float32)
-        return Image.fromarray((deep.clip(0) * (255 / max(deep.max(), 1e-6))).astype(np.uint8))
-    if image.has_transparency_data:
-        paper = Image.new("RGBA", image.size, "white")
-        image = Image.alpha_composite(paper, image.convert("RGBA"))
-    return image if image.mode in ("L", "RGB") else image.convert("RGB")
+def read_photo(path: str | os.PathLike[str], *, colour: bool = True) -> Grey:
+    """Read an image to search with, as an upright (H, W) or (H, W, 3) array.
+
+    Without `colour` it is the one plane that a search looks at, in a third of the memory.
+    """
+    with open_file(path, piped=True) as file, _explained(path):
+        image = _identified(path, file, _NO_IMAGE)
+        check_size(path, image.size)
+        if not colour and image.width * image.height > LARGE_PIXELS:
+            image.draft("L", None)
+        return as_shown(image, "colour" if colour else "green")
 
 
-@contextmanager
-def _opened(path: str | os.PathLike[str]) -> Iterator[Image.Image]:
-    """Given a name, Pillow would map a plain TIFF, and scramble one that EXIF turns on its side."""
-    with Path(path).open("rb") as file, Image.open(file, formats=FORMATS) as image:
-        yield image
-
-
-def read_photo(path: str | os.PathLike[str]) -> Grey:
-    """Read an image to search with, as an (H, W) or (H, W, 3) array."""
-    with _explained(path), _opened(path) as image:
-        return np.asarray(_as_shown(image))
+@lru_cache(maxsize=4)  # a long document is opened again for each batch of its pages
+def _tiff_pages(path: Path, _version: Version) -> tuple[int, ...]:
+    """The frames of a TIFF that are pages."""
+    pages = []
+    with open_file(path) as file, Image.open(file, formats=["TIFF"]) as image:
+        for frame in count():
+            try:
+                image.seek(frame)
+            except EOFError:
+                break
+            if frame == MAX_TIFF_PAGES:
+                raise too_many_pages(path, MAX_TIFF_PAGES)
+            if not image.getexif().get(ExifTags.Base.NewSubfileType, 0) & PREVIEW_OR_MASK:
+                check_size(path, image.size)
+                pages.append(frame)
+    return tuple(pages) or (0,)
 
 
 class ImageSource:
@@ -78,18 +131,21 @@ class ImageSource:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        with _explained(path, "a PDF or an image"), ExitStack() as files:
-            self._image = files.enter_context(_opened(path))
+        with _explained(path), ExitStack() as files:
+            self._image = _identified(path, files.enter_context(open_file(path)), _NO_PAGE)
+            check_size(path, self._image.size)
             # Other formats' further frames are previews, depth maps or animation.
             paged = self._image.format == "TIFF"
-            self._count: int = getattr(self._image, "n_frames", 1) if paged else 1
+            self._frames = _tiff_pages(path, version(path)) if paged else (self._image.tell(),)
+            self._image.draft("L", None)  # a JPEG's brightness is stored apart from its colour
             self._files = files.pop_all()
 
     def __len__(self) -> int:
-        return self._count
+        return len(self._frames)
 
     def close(self) -> None:
-        """Release the file."""
+        """Release the file and its pixels."""
+        self._image.close()
         self._files.close()
 
     def title(self) -> str:
@@ -103,7 +159,7 @@ class ImageSource:
     def page(self, index: int, zoom: int = 1) -> PageImage:
         """Give a page, counted from 0."""
         with _explained(self._path):
-            self._image.seek(index)
-            image = _as_shown(self._image).convert("L")
+            self._image.seek(self._frames[index])
+            image = Image.fromarray(as_shown(self._image, "grey"))
         grey = image.resize(working_size(image.size, zoom), Image.Resampling.BICUBIC)
         return page_image(np.asarray(grey), image.size, zoom)

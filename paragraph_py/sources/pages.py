@@ -13,6 +13,7 @@ A4_MM2 = 210 * 297
 PIXELS_PER_MM = 4.95  # puts that blur on a rung of the ladder, with the glyphs' rung below it
 MIN_PIXELS = 1_000_000  # small pages are enlarged to this
 MAX_PIXELS = 8_000_000  # A2 at PIXELS_PER_MM has 6.1 million
+MAX_SIDE = 32_000  # pixels; a sliver's short side is padded, which would multiply its area
 
 
 @dataclass(frozen=True)
@@ -31,5 +32,7 @@ def working_scale(size: tuple[float, float], wanted: float) -> float:
     """Keep a page's pixels within bounds, in whole steps of the ladder."""
     pixels = size[0] * size[1] * wanted**2
     if pixels < MIN_PIXELS:
-        return float(wanted * 2 ** (math.ceil(math.log2(MIN_PIXELS / pixels)) / 2))
-    return wanted * min(1.0, math.sqrt(MAX_PIXELS / pixels))
+        wanted *= 2 ** (math.ceil(math.log2(MIN_PIXELS / pixels)) / 2)
+    else:
+        wanted *= min(1.0, math.sqrt(MAX_PIXELS / pixels))
+    return min(wanted, MAX_SIDE / max(size))

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import logging
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
 import pypdfium2 as pdfium
 from numpy.typing import NDArray
+from pypdfium2 import raw
 
 from paragraph_py.errors import SourceError
+from paragraph_py.sources.access import mapped
+from paragraph_py.sources.fonts import missing_fonts
 from paragraph_py.sources.pages import (
     PIXELS_PER_MM,
     POINTS_PER_MM,
@@ -18,8 +23,17 @@ from paragraph_py.sources.pages import (
     PageImage,
     working_scale,
 )
-from paragraph_py.sources.problems import PasswordError
+from paragraph_py.sources.problems import PasswordError, too_many_pages
 from paragraph_py.sources.user_unit import may_have_user_units, user_unit
+
+MAX_PDF_PAGES = 50_000  # several times the longest manuals
+MIN_SIDE_POINTS, MAX_SIDE_METRES = 1, 100  # of a page; a hoarding is 20 metres long
+MAX_TITLE, MAX_LABEL = 500, 100  # characters kept; a label's prefix repeats on every page
+_DAMAGED = "the PDF is damaged or cut short; export or download it again"
+_LOCKED = "the PDF is locked by a certificate or DRM; ask its publisher for a plain copy"
+
+# pypdfium2 logs advice on building PDFium when it meets an XFA form, even one that it can draw.
+logging.getLogger("pypdfium2").addHandler(logging.NullHandler())
 
 
 class _Document(pdfium.PdfDocument):  # type: ignore[misc]
@@ -31,28 +45,64 @@ class _Document(pdfium.PdfDocument):  # type: ignore[misc]
         return page
 
 
+def _load(path: Path, password: str | None) -> _Document:
+    """Given a path, pypdfium2 would take a leading "~" for a home, and report stale errors."""
+    name = os.fsencode(path)
+    handle = raw.FPDF_LoadDocument(name, None)  # with an owner's password only, any other fails
+    if not handle and password:
+        handle = raw.FPDF_LoadDocument(name, password.encode("utf-8", "surrogateescape"))
+    if handle:
+        return _Document(handle)
+    error = raw.FPDF_GetLastError()
+    if error == raw.FPDF_ERR_PASSWORD:
+        raise PasswordError.of(path, tried=bool(password))
+    raise SourceError(f"{path}: {_LOCKED if error == raw.FPDF_ERR_SECURITY else _DAMAGED}.")
+
+
+def _is_cut_short(path: Path, pdf: pdfium.PdfDocument) -> bool:
+    """PDFium opens what there is of half a download, and draws the rest as blank pages."""
+    if raw.FPDF_DocumentHasValidCrossReferenceTable(pdf):
+        return False
+    with mapped(path) as data:
+        return data.rfind(b"%%EOF", 0) < data.rfind(b"endobj", 0)
+
+
+def _check(path: Path, pdf: pdfium.PdfDocument) -> None:
+    if _is_cut_short(path, pdf):
+        raise SourceError(f"{path}: {_DAMAGED}.")
+    if len(pdf) < 1:
+        raise SourceError(f"{path}: the PDF has no pages; export it again.")
+    if len(pdf) > MAX_PDF_PAGES:
+        raise too_many_pages(path, MAX_PDF_PAGES)
+    if pdf.get_formtype() == raw.FORMTYPE_XFA_FULL:  # its one real page says "Please wait..."
+        raise SourceError(f"{path}: an XFA form has no fixed pages; print it to PDF in Acrobat.")
+
+
 class PdfSource:
     """An open PDF."""
 
     unit = "pt"
 
     def __init__(self, path: Path, password: str | None = None) -> None:
-        self._path, self._password = path, password
+        self._path = path
         self._loaded: pdfium.PdfPage | None = None
         self._user_units: dict[int, float] = {}
-        with self._explained():
-            self.pdf = _Document(path, password)
-            self.pdf.init_forms()  # without it, filled-in fields are left blank
+        self.pdf = _load(path, password)
+        with ExitStack() as on_failure:
+            on_failure.callback(self.close)
+            _check(path, self.pdf)
+            with suppress(pdfium.PdfiumError):
+                self.pdf.init_forms()  # without it, filled-in fields are left blank
+            on_failure.pop_all()
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _explained(self, index: int) -> Iterator[None]:
         try:
             yield
         except pdfium.PdfiumError as error:
-            if error.err_code == pdfium.raw.FPDF_ERR_PASSWORD:
-                raise PasswordError.of(self._path, tried=bool(self._password)) from error
-            fault = "the PDF is damaged or has no pages; export or download it again"
-            raise SourceError(f"{self._path}: {fault}.") from error
+            raise SourceError(
+                f"{self._path}: page {index + 1} is damaged; export or download the PDF again."
+            ) from error
 
     def __len__(self) -> int:
         return len(self.pdf)
@@ -64,17 +114,20 @@ class PdfSource:
     def title(self) -> str:
         """The title in the PDF's properties, if any."""
         try:
-            return str(self.pdf.get_metadata_value("Title")).strip()
+            return str(self.pdf.get_metadata_value("Title")).strip("\0").strip()[:MAX_TITLE]
+        except UnicodeDecodeError:
+            return ""
+
+    def _label(self, index: int) -> str:
+        try:
+            return str(self.pdf.get_page_label(index))[:MAX_LABEL]
         except UnicodeDecodeError:
             return ""
 
     def labels(self) -> tuple[str, ...]:
         """Each page's printed label, or none where they are just the numbers."""
         numbers = tuple(str(index + 1) for index in range(len(self)))
-        try:
-            labels = tuple(self.pdf.get_page_label(i) or n for i, n in enumerate(numbers))
-        except UnicodeDecodeError:
-            return ()
+        labels = tuple(self._label(index) or number for index, number in enumerate(numbers))
         return () if labels == numbers else labels
 
     def loaded(self, index: int) -> pdfium.PdfPage:
@@ -83,7 +136,7 @@ class PdfSource:
             if self._loaded is not None:
                 self._loaded.close()
                 self._loaded = None
-            with self._explained():
+            with self._explained(index):
                 self._loaded = self.pdf[index]
         return self._loaded
 
@@ -104,16 +157,28 @@ class PdfSource:
         }[page.get_rotation()]
         return np.vstack([np.multiply(rows, self._user_unit(page.index)), (0, 0, 1)])
 
+    def _size(self, page: pdfium.PdfPage) -> tuple[float, float]:
+        """Width and height as shown, in points."""
+        width, height = (side * self._user_unit(page.index) for side in page.get_size())
+        longest = MAX_SIDE_METRES * 1000 * POINTS_PER_MM
+        if not all(MIN_SIDE_POINTS <= side <= longest for side in (width, height)):
+            raise SourceError(
+                f"{self._path}: page {page.index + 1} measures {width:.6g} by {height:.6g} points, "
+                f"outside {MIN_SIDE_POINTS} point to {MAX_SIDE_METRES} metres a side; "
+                "export it at the size of its paper."
+            )
+        return width, height
+
     def page(self, index: int, zoom: int = 1) -> PageImage:
         """Draw a page, counted from 0, as a viewer shows it, `zoom` times as finely as usual."""
-        with self._explained():
-            page, unit = self.loaded(index), self._user_unit(index)
-            size = width, height = page.get_width() * unit, page.get_height() * unit
-            # PDFium stretches a page over whole pixels, so settle the longer side's pixels first.
-            longest = max(size)
-            scale = (
-                round(longest * working_scale(size, zoom * PIXELS_PER_MM / POINTS_PER_MM)) / longest
-            )
-            bitmap = page.render(scale=scale * unit * (1 - 1e-9), grayscale=True)
-            grey = np.array(bitmap.to_numpy()).reshape(bitmap.height, bitmap.width)
-        return PageImage(grey, (width, height), scale, WORD_SIGMA_MM * POINTS_PER_MM * scale)
+        page = self.loaded(index)
+        size = self._size(page)
+        # PDFium stretches a page over whole pixels, so settle the longer side's pixels first.
+        pixels = round(max(size) * working_scale(size, zoom * PIXELS_PER_MM / POINTS_PER_MM))
+        with self._explained(index):
+            bitmap = page.render(scale=pixels / max(page.get_size()) * (1 - 1e-9), grayscale=True)
+            fonts = missing_fonts(page)
+        grey = np.array(bitmap.to_numpy()).reshape(bitmap.height, bitmap.width)
+        scale = pixels / max(size)
+        sigma = WORD_SIGMA_MM * POINTS_PER_MM * scale
+        return PageImage(grey, size, scale, sigma, missing_fonts=fonts)

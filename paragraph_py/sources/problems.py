@@ -34,6 +34,11 @@ class FontWarning(UserWarning):
         )
 
 
+def too_many_pages(path: Path, limit: int) -> SourceError:
+    """The error for a document past the limit of its kind."""
+    return SourceError(f"{path}: the document has over {limit:,} pages; split it into parts.")
+
+
 def _listed(noun: str, items: Sequence[str]) -> str:
     more = f" and {len(items) - MAX_LISTED:,} more" if len(items) > MAX_LISTED else ""
     return f"{noun}{'s' if len(items) > 1 else ''} {', '.join(items[:MAX_LISTED])}{more}"

@@ -3,14 +3,32 @@
 from __future__ import annotations
 
 import math
+import os
 
 import numpy as np
 
+from paragraph_py.errors import SourceError
 from paragraph_py.extraction.lanes import Grey
-from paragraph_py.sources.pages import A4_MM2, PIXELS_PER_MM, WORD_SIGMA_MM, PageImage
+from paragraph_py.sources.pages import A4_MM2, MAX_SIDE, PIXELS_PER_MM, WORD_SIGMA_MM, PageImage
 
+MAX_IMAGE_PIXELS = 210_000_000  # phones reach 200 million; A2 at 600 dpi has 139 million
+MAX_IMAGE_SIDE = 65_535  # pixels: the most that a JPEG can have
 SPARE_SCALE = 0.6  # a scan that would shrink below this may be of a large sheet with small print
 CUBIC_REACH = 2  # pixels on each side that a bicubic filter reads
+
+
+def too_many_pixels(path: str | os.PathLike[str]) -> SourceError:
+    """The error for an image past the limits."""
+    return SourceError(
+        f"{path}: the image has over {MAX_IMAGE_PIXELS // 10**6} megapixels, or over "
+        f"{MAX_IMAGE_SIDE:,} pixels a side; make it smaller."
+    )
+
+
+def check_size(path: str | os.PathLike[str], size: tuple[int, int]) -> None:
+    """Refuse an image by the width and height in its header, before it is decoded."""
+    if size[0] * size[1] > MAX_IMAGE_PIXELS or max(size) > MAX_IMAGE_SIDE:
+        raise too_many_pixels(path)
 
 
 def _scale_as_a4(size: tuple[int, int]) -> float:
@@ -21,7 +39,7 @@ def _scale_as_a4(size: tuple[int, int]) -> float:
 def working_size(size: tuple[int, int], zoom: int = 1) -> tuple[int, int]:
     """The width and height at which an image of this size is indexed."""
     as_a4 = _scale_as_a4(size)
-    scale = as_a4 * (2 if as_a4 < SPARE_SCALE else zoom)
+    scale = min(as_a4 * (2 if as_a4 < SPARE_SCALE else zoom), MAX_SIDE / max(size))
     return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
 
 

@@ -15,35 +15,42 @@ from pathlib import Path
 
 import pypdfium2 as pdfium
 
+from paragraph_py.sources.access import Version, mapped, version
+
 MAX_USER_UNIT = 75_000  # points; the most that Acrobat takes
 MAX_INFLATED = 1 << 24  # bytes of one stream of objects; they hold a few hundred small ones
 _NOT_ONE = re.compile(rb"/UserUnit(?!\s+1(?:\.0*)?\s*[/>])")
-_PACKED_OBJECTS = re.compile(rb"/ObjStm.{0,400}?stream\r?\n(.*?)endstream|/ObjStm", re.DOTALL)
+_PACKED_OBJECTS = re.compile(rb"/ObjStm(.{0,400}?stream\r?\n)?", re.DOTALL)
 _OBJECT = re.compile(rb"^(\d+) 0 obj\s(.*?)\sendobj", re.DOTALL | re.MULTILINE)
 _ENTRY = re.compile(rb"/UserUnit (\d*\.?\d+)( 0 R)?")
 
 
-def _may_hide_one(packed: bytes | None) -> bool:
-    inflater = zlib.decompressobj()
-    try:
-        objects = inflater.decompress(packed or b"", MAX_INFLATED)
-    except zlib.error:  # encrypted, or packed in another way
-        return True
-    return not inflater.eof or bool(_NOT_ONE.search(objects))
+def _packed_one(data: mmap.mmap) -> bool:
+    """Whether the streams in which a PDF packs its small objects may hold a UserUnit."""
+    start = 0
+    while header := _PACKED_OBJECTS.search(data, start):
+        start = data.find(b"endstream", header.end())
+        if not header[1] or start < 0:
+            return True
+        inflater = zlib.decompressobj()
+        try:
+            objects = inflater.decompress(data[header.end() : start], MAX_INFLATED)
+        except zlib.error:  # encrypted, or packed in another way
+            return True
+        if not inflater.eof or _NOT_ONE.search(objects):
+            return True
+    return False
 
 
 @lru_cache(maxsize=4)  # a long document is opened again for each batch of its pages
-def _mentions_one(path: Path, _version: tuple[int, ...]) -> bool:
-    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-        return bool(_NOT_ONE.search(data)) or any(
-            _may_hide_one(stream[1]) for stream in _PACKED_OBJECTS.finditer(data)
-        )
+def _mentions_one(path: Path, _version: Version) -> bool:
+    with mapped(path) as data:
+        return bool(_NOT_ONE.search(data)) or _packed_one(data)
 
 
 def may_have_user_units(path: Path) -> bool:
     """False if every page of a PDF is certainly measured in plain points."""
-    status = path.stat()
-    return _mentions_one(path, (status.st_ino, status.st_size, status.st_mtime_ns))
+    return _mentions_one(path, version(path))
 
 
 def user_unit(pdf: pdfium.PdfDocument, index: int) -> float:

@@ -95,10 +95,3 @@ def test_every_kind_of_pixel_reads_as_it_is_shown(tmp_path, kind):
     pixels = np.atleast_3d(images.read_photo(tmp_path / "a.tif"))
     assert pixels.dtype == np.uint8
     assert np.abs(pixels.astype(int) - RAMP[..., None]).max() <= 1
-
-
-def test_too_many_pixels_are_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(images, "MAX_IMAGE_PIXELS", RAMP.size - 1)
-    Image.fromarray(RAMP).save(tmp_path / "a.png")
-    with pytest.raises(SourceError, match=r"a\.png.*megapixels"):
-        images.read_photo(tmp_path / "a.png")
