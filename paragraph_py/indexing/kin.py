@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from paragraph_py.geometry import Floats, Indices, Points
-from paragraph_py.keys.codebook import Keys
+from paragraph_py.geometry import Floats
+from paragraph_py.indexing.scratch import SLICE_BITS, Scratch, Sorter
+from paragraph_py.pack.points import STEPS, positions
 from paragraph_py.pack.store import KIN
 from paragraph_py.pack.table import runs
 
@@ -16,41 +17,67 @@ MIN_SHARED = 8  # keys in the same places, give or take one shift
 MIN_SHARE = 0.1  # of the page's keys
 SHIFT_TOLERANCE = 0.003  # of the page's longer side: about 1 mm
 
+# One key on two pages. `key` is the later page and then the earlier; the codes are their points'.
+_SHARED = np.dtype([("key", "<u8"), ("later", "<u4"), ("earlier", "<u4")])
 
-def families(keys: Keys, pages: Indices, places: Points, extents: Floats) -> NDArray[Any]:
-    """Tie each page to the earlier page with which it shares most keys, if that is many.
 
-    Args:
-        keys: (E,) sorted, and within a key by page.
-        pages: (E,) the page of each.
-        places: (E, 2) where on it.
-        extents: (P,) each page's longer side.
-
-    Returns:
-        (P,) `KIN` records.
-    """
-    count = len(extents)
+def no_kin(count: int) -> NDArray[Any]:
+    """`KIN` records for pages that are each alone."""
     kin = np.zeros(count, KIN)
     kin["family"] = np.arange(count)
-    starts, lengths = runs(keys)
-    first = starts.repeat(lengths)
-    shared = (pages != pages[first]).nonzero()[0]
-    pairs = pages[shared].astype(np.int64) * count + pages[first[shared]]
-    order = pairs.argsort(kind="stable")
-    shared, pairs = shared[order], pairs[order]
-    needed = np.maximum(np.bincount(pages, minlength=count) * MIN_SHARE, MIN_SHARED)
-    starts, lengths = runs(pairs)
-    large = lengths >= MIN_SHARED
-    for start, length in zip(starts[large].tolist(), lengths[large].tolist(), strict=True):
-        page, leader = divmod(int(pairs[start]), count)
-        if length < needed[page]:
-            continue
-        entries = shared[start : start + length]
-        shifts = places[entries] - places[first[entries]]
-        shift = np.sort(shifts, axis=0)[length // 2]
-        agreeing = (np.abs(shifts - shift).max(axis=1) < SHIFT_TOLERANCE * extents[page]).sum()
-        if agreeing >= needed[page]:
-            needed[page] = agreeing + 1
-            family, dx, dy = kin[leader].item()
-            kin[page] = (family, dx + shift[0], dy + shift[1])
     return kin
+
+
+def pair_key(first: NDArray[Any], second: NDArray[Any]) -> NDArray[np.uint64]:
+    """One number for two pages, which sorts by the first."""
+    return first.astype(np.uint64) << 32 | second.astype(np.uint64)
+
+
+def by_pages(scratch: Scratch, dtype: np.dtype[Any], count: int) -> Sorter:
+    """A sorter of `pair_key`s among `count` pages, in which no first page is in two parts."""
+    return Sorter(scratch, dtype, 32 + max(count.bit_length(), SLICE_BITS))
+
+
+class Kinship:
+    """Ties each page to the earlier page with which it shares most keys, if that is many."""
+
+    def __init__(self, scratch: Scratch, extents: Floats) -> None:
+        """`extents` has each page's longer side."""
+        self._extents = extents
+        self._keys = np.zeros(len(extents), np.int32)
+        self._shared = by_pages(scratch, _SHARED, len(extents))
+
+    def add(self, entries: NDArray[Any]) -> None:
+        """Take all the entries of some keys: `key`, `page` and `code`, by key and then by page."""
+        pages, codes = entries["page"], entries["code"]
+        self._keys += np.bincount(pages.astype(np.intp), minlength=len(self._keys))
+        starts, lengths = runs(entries["key"])
+        first = starts.repeat(lengths)
+        rows = (pages != pages[first]).nonzero()[0]
+        shared = np.empty(len(rows), _SHARED)
+        shared["key"] = pair_key(pages[rows], pages[first[rows]])
+        shared["later"], shared["earlier"] = codes[rows], codes[first[rows]]
+        self._shared.add(shared)
+
+    def families(self) -> NDArray[Any]:
+        """A `KIN` record for each page."""
+        extents, kin = self._extents, no_kin(len(self._extents))
+        needed = np.maximum(self._keys * MIN_SHARE, MIN_SHARED)
+        for part in self._shared.parts():
+            starts, lengths = runs(part["key"])
+            large = lengths >= MIN_SHARED
+            for start, length in zip(starts[large].tolist(), lengths[large].tolist(), strict=True):
+                shared = part[start : start + length]
+                page, leader = divmod(int(shared["key"][0]), 1 << 32)
+                if length < needed[page]:
+                    continue
+                shifts = positions(shared["later"]) * (extents[page] / STEPS)
+                shifts -= positions(shared["earlier"]) * (extents[leader] / STEPS)
+                shift = np.sort(shifts, axis=0)[length // 2]
+                misses = np.abs(shifts - shift).max(axis=1)
+                agreeing = (misses < SHIFT_TOLERANCE * extents[page]).sum()
+                if agreeing >= needed[page]:
+                    needed[page] = agreeing + 1
+                    family, dx, dy = kin[leader].item()
+                    kin[page] = (family, dx + shift[0], dy + shift[1])
+        return kin

@@ -39,16 +39,8 @@ class Entries:
     @classmethod
     def of(cls, store: Store) -> Entries:
         """Unpack a table. One that was written wrongly may name points that do not exist."""
-        starts, bits = store.table.starts.astype(np.intp), len(store.points).bit_length()
-        entries = store.table.entries[starts[0] : starts[-1]]
-        homes = np.arange(len(starts) - 1).repeat(np.diff(starts))
-        order = np.lexsort((entries, homes))
-        order = order[entries[order] & ((1 << bits) - 1) < len(store.points)]
-        entries, homes = entries[order], homes[order]
-        new_key = np.ones(len(order), np.bool_)
-        new_key[1:] = (homes[1:] != homes[:-1]) | (entries[1:] >> bits != entries[:-1] >> bits)
-        points = (entries & ((1 << bits) - 1)).astype(np.intp)
-        return cls(new_key.cumsum(), points, store.layer_pages[store.layer_of(points)])
+        keys, points = store.table.stretch(0, store.table.pages)
+        return cls(keys, points, store.layer_pages[store.layer_of(points)])
 
     def shared(self) -> tuple[Indices, Indices]:
         """Every two entries with one key and different pages, each way round."""

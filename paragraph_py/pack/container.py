@@ -2,42 +2,57 @@
 
 from __future__ import annotations
 
+import io
 import json
 import mmap
 import os
 import struct
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from paragraph_py.errors import PackError
-from paragraph_py.pack.atomic import replacing
+from paragraph_py.pack.atomic import locked, replacing, writing
+from paragraph_py.pack.damage import LaterError, explained, require
+from paragraph_py.pack.mapped import MappedFile, MappedSection
+from paragraph_py.pack.sections import CHUNK, Parts, Section, Sections
 
 MAGIC = b"\x89PARA\r\n\x1a"  # as in PNG: a transfer in text mode damages it
-VERSION = 1
-BLOCK = 1 << 20  # bytes under one checksum, so that part of a large section can be checked alone
+VERSION = 2
+BLOCK = CHUNK  # bytes under one of the directory's checksums
+# A query reads a few bytes here and there in these sections, so large ones have finer checksums.
+SCATTERED = ("recognition.points", "recognition.table.")
+FINE_BLOCK, FINE_FROM = 4096, 4 << 20  # bytes under one checksum, and in the section
+FINE_CHECKSUMS = "recognition.checksums."  # and then the name of the section that they are of
+CHECKED_AT_ONCE = 16 << 20  # bytes: a file up to this size takes a few milliseconds to check
 ALIGN = 8  # bytes; arrays are used in place
-MAX_JSON = 1 << 28  # bytes once unpacked: many times the names and labels of a million pages
-_HEADER = struct.Struct("<8sIII")  # magic, version, the directory's length and checksum
+MAX_JSON = 1 << 28  # bytes once unpacked: the names and labels of a million documents
+MAX_BYTES = 1 << 40  # in a pack
+HEADER = struct.Struct("<8sIII")  # magic, version, the directory's length and checksum
 
 
-class DamageError(ValueError):
-    """The bytes break the format; the message says how."""
+class Entry(NamedTuple):
+    """Where a section lies in the file."""
 
-
-def require(condition: object, fault: str) -> None:
-    """Stop reading unless the format's rule holds."""
-    if not condition:
-        raise DamageError(fault)
+    name: str
+    offset: int
+    length: int
+    checksums: list[int]  # one for each `BLOCK`
 
 
 def pack_json(value: object) -> bytes:
     """Encode a JSON section."""
-    return zlib.compress(json.dumps(value, separators=(",", ":")).encode(), 9)
+    text = json.dumps(value, separators=(",", ":")).encode()
+    if len(text) > MAX_JSON:
+        raise PackError("Too many names and labels for one pack; make several packs.")
+    return zlib.compress(text, 9)
 
 
-def unpack_json(data: memoryview) -> Any:
+def unpack_json(data: bytes | memoryview) -> Any:
     """Decode a JSON section."""
     stream = zlib.decompressobj()
     text = stream.decompress(data, MAX_JSON)
@@ -45,60 +60,114 @@ def unpack_json(data: memoryview) -> Any:
     return json.loads(text)
 
 
-def _checksums(data: memoryview) -> list[int]:
-    return [zlib.crc32(data[start : start + BLOCK]) for start in range(0, len(data), BLOCK)]
+def _fine_checksums(section: Section) -> bytes:
+    return b"".join(
+        struct.pack("<I", zlib.crc32(chunk[start : start + FINE_BLOCK]))
+        for chunk in section.chunks()
+        for start in range(0, len(chunk), FINE_BLOCK)
+    )
 
 
-def write(path: str | os.PathLike[str], sections: Mapping[str, memoryview]) -> None:
-    """Write sections to a file, all or nothing."""
+def pieces(sections: Parts) -> Iterator[bytes | memoryview]:
+    """A pack file from start to end, a little at a time."""
+    parts = Sections(sections).without(FINE_CHECKSUMS).parts
+    if sum(map(len, parts.values())) > MAX_BYTES:
+        raise PackError(f"A pack holds {MAX_BYTES >> 40} TiB at most; make several packs.")
+    parts |= {
+        FINE_CHECKSUMS + name: Section(_fine_checksums(part))
+        for name, part in parts.items()
+        if name.startswith(SCATTERED) and len(part) > FINE_FROM
+    }
     listing = [
-        {"name": name, "length": len(data), "crc32": _checksums(data)}
-        for name, data in sections.items()
+        {"name": name, "length": len(part), "crc32": [*map(zlib.crc32, part.chunks())]}
+        for name, part in parts.items()
     ]
     directory = json.dumps(listing, separators=(",", ":")).encode()
-    try:
-        with replacing(path) as file:
-            file.write(_HEADER.pack(MAGIC, VERSION, len(directory), zlib.crc32(directory)))
-            file.write(directory)
-            for data in sections.values():
-                file.write(bytes(-file.tell() % ALIGN))
-                file.write(data)
-    except OSError as error:
-        raise PackError(
-            f"{path}: cannot be written ({error.strerror}); choose another place for it."
-        ) from error
+    yield HEADER.pack(MAGIC, VERSION, len(directory), zlib.crc32(directory)) + directory
+    end = HEADER.size + len(directory)
+    for part in parts.values():
+        yield bytes(-end % ALIGN)
+        yield from part.chunks()
+        end += -end % ALIGN + len(part)
 
 
-def _map(path: str | os.PathLike[str]) -> memoryview:
+def to_bytes(sections: Parts) -> bytes:
+    """A pack file in memory."""
+    return b"".join(pieces(sections))
+
+
+def write(path: str | os.PathLike[str], sections: Parts) -> None:
+    """Write sections to a file, all or nothing, and never while another writer is at work."""
+    with locked(path), writing(path), replacing(path) as file:
+        file.writelines(pieces(sections))
+
+
+def head_size(start: bytes | memoryview) -> int:
+    """The bytes of the header and directory together, given the first `HEADER.size` of a file."""
+    require(start[: len(MAGIC)] == MAGIC, "it does not begin as a pack does")
+    require(len(start) >= HEADER.size, "it is cut short")
+    _, version, length, _ = HEADER.unpack_from(start)
+    if not 1 <= version <= VERSION:
+        raise LaterError(f"a pack of format {version}, and this pARagraph reads up to {VERSION}")
+    require(length <= MAX_JSON, "its directory is too long")
+    return HEADER.size + int(length)
+
+
+def entries(head: bytes | memoryview, file_size: int) -> list[Entry]:
+    """Read the directory from the first `head_size` bytes of a file, or more."""
+    end = head_size(head)
+    directory = bytes(head[HEADER.size : end])
+    require(end <= file_size, "it is cut short")
+    require(zlib.crc32(directory) == HEADER.unpack_from(head)[3], "its directory is spoilt")
+    found = {}
+    for entry in json.loads(directory):
+        name, length, checksums = entry["name"], entry["length"], [*map(int, entry["crc32"])]
+        start = end + -end % ALIGN
+        require(isinstance(name, str) and name not in found, "a section is misnamed")
+        require(isinstance(length, int) and 0 <= length <= file_size - start, "it is cut short")
+        require(len(checksums) == -(-length // BLOCK), "its checksums are miscounted")
+        found[name], end = Entry(name, start, length, checksums), start + length
+    require(end == file_size, "it runs on past its end")
+    return list(found.values())
+
+
+def _blocks(
+    entry: Entry, places: dict[str, memoryview], fine: bool
+) -> tuple[NDArray[np.uint32], int]:
+    """A section's checksums, and the bytes under each."""
+    if not fine or FINE_CHECKSUMS + entry.name not in places:
+        return np.array(entry.checksums, np.uint32), BLOCK
+    # These need no check of their own: a spoilt one can only make its block fail.
+    checksums = np.frombuffer(places[FINE_CHECKSUMS + entry.name], "<u4")
+    require(len(checksums) == -(-entry.length // FINE_BLOCK), "its checksums are miscounted")
+    return checksums, FINE_BLOCK
+
+
+def parse(data: mmap.mmap | bytes | memoryview, name: str) -> Sections:
+    """Find the sections of a whole file. A small one is checked now, a large one as it is used."""
+    file, small = MappedFile(data, name), len(data) <= CHECKED_AT_ONCE
+    with explained(name):
+        listed = entries(file.data, len(data))
+        places = {e.name: file.data[e.offset : e.offset + e.length] for e in listed}
+        parts, end = {}, head_size(file.data)
+        for entry in listed:
+            require(not any(file.data[end : entry.offset]), "its padding is not blank")
+            end = entry.offset + entry.length
+            part = MappedSection(file, places[entry.name], *_blocks(entry, places, not small))
+            parts[entry.name] = Section(part.whole()) if small else part
+    return Sections(parts, name)
+
+
+def read(path: str | os.PathLike[str]) -> Sections:
+    """Map a file."""
     try:
-        with Path(path).open("rb") as file:
+        # Opening a named pipe would wait for a writer.
+        with Path(path).open("rb") if not Path(path).is_fifo() else io.BytesIO() as file:
             if file.read(len(MAGIC)) != MAGIC:
                 raise PackError(f"{path}: not a pack; make one with `paragraph index`.")
-            return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+            if os.fstat(file.fileno()).st_size > MAX_BYTES:
+                raise PackError(f"{path}: larger than any pack can be; copy it afresh.")
+            data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     except OSError as error:
         raise PackError(f"{path}: cannot be read ({error.strerror}); check the path.") from error
-
-
-def read(path: str | os.PathLike[str]) -> dict[str, memoryview]:
-    """Map a file, and check every byte of it."""
-    data = _map(path)
-    require(len(data) >= _HEADER.size, "it is cut short")
-    _, version, length, checksum = _HEADER.unpack_from(data)
-    if version != VERSION:
-        raise PackError(
-            f"{path}: a pack of format {version}, and this pARagraph reads format {VERSION}; "
-            "upgrade pARagraph."
-        )
-    end = _HEADER.size + length
-    directory = data[_HEADER.size : end]
-    require(zlib.crc32(directory) == checksum, "its directory fails its checksum")
-    sections = {}
-    for entry in json.loads(bytes(directory)):
-        start = end + -end % ALIGN
-        require(not any(data[end:start]), "its padding is not blank")
-        end = start + entry["length"]
-        require(start <= end <= len(data), "it is cut short")
-        section = sections[str(entry["name"])] = data[start:end]
-        require(_checksums(section) == entry["crc32"], "a section fails its checksum")
-    require(end == len(data), "it runs on past its end")
-    return sections
+    return parse(data, os.fspath(path))

@@ -3,90 +3,60 @@
 from __future__ import annotations
 
 import os
-import zlib
-from collections.abc import Mapping
-from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from paragraph_py.errors import PackError
 from paragraph_py.extraction.blobs import Blobs, Ink
 from paragraph_py.geometry import Indices
 from paragraph_py.keys.codebook import BINS, Codebook
 from paragraph_py.options import DEFAULT_METHOD, METHODS, Method
 from paragraph_py.pack import container
-from paragraph_py.pack.container import DamageError, require, unpack_json
+from paragraph_py.pack.container import unpack_json
+from paragraph_py.pack.content import PAGE_ROLES
+from paragraph_py.pack.damage import LaterError, damaged, explained, require
+from paragraph_py.pack.documents import Document as Document
 from paragraph_py.pack.points import LAYER, decode
+from paragraph_py.pack.sections import Parts, Sections
 from paragraph_py.pack.table import Table
 
 PAGE = np.dtype([("width", "<f4"), ("height", "<f4")])
 # Look-alikes share a family; adding (dx, dy) takes a place on the family's first page to this one.
 KIN = np.dtype([("family", "<u4"), ("dx", "<f4"), ("dy", "<f4")])
+POINTS = "recognition.points"
 ROLES = ("recognition", "text", "hotspots", "media")  # the first word of a section's name
-
-
-@dataclass(frozen=True)
-class Document:
-    """One indexed file."""
-
-    name: str
-    title: str
-    pages: int
-    labels: tuple[str, ...] = ()  # printed page labels; none where they are just the numbers
-    sha256: str = ""
-    unit: str = "pt"  # of places on its pages: "pt" for a PDF, "px" for an image
-
-    def label(self, page: int) -> str:
-        """The printed label of a page, counted from 1."""
-        return self.labels[page - 1] if self.labels else str(page)
-
-
-def _document(entry: Mapping[str, object]) -> Document:
-    name, title, pages, labels = entry["name"], entry["title"], entry["pages"], entry["labels"]
-    if not (isinstance(pages, int) and isinstance(labels, list) and len(labels) in (0, pages)):
-        raise DamageError("a document's pages are miscounted")
-    require(pages > 0, "a document has no pages")
-    return Document(
-        str(name),
-        str(title),
-        pages,
-        tuple(map(str, labels)),
-        str(entry["sha256"]),
-        str(entry["unit"]),
-    )
-
-
-class _UnknownMethodError(ValueError):
-    """The pack is whole, but its keys were made in a way that this version does not know."""
 
 
 def _method(name: object) -> Method:
     for method in METHODS:
         if name == method:
             return method
-    raise _UnknownMethodError(name)
+    raise LaterError(f"made by the method {name!r:.40}, which this pARagraph does not know")
 
 
 class Store:
     """Arrays over a pack's sections, which stay where they are: in memory, or mapped."""
 
-    def __init__(self, sections: Mapping[str, memoryview]) -> None:
-        self.sections = dict(sections)
+    def __init__(self, sections: Parts) -> None:
+        """Reads the records of the pages, and a small table. Raises `PackError`."""
+        self.sections = Sections(sections)
+        with explained(self.sections.name):
+            self._load(self.sections)
+
+    def _load(self, sections: Sections) -> None:
         keys = unpack_json(sections["recognition.keys"])
         self.method, self.detail = _method(keys["method"]), str(keys["detail"])
-        self.documents = [_document(d) for d in unpack_json(sections["recognition.documents"])]
+        self.documents = [Document.parse(d) for d in unpack_json(sections["recognition.documents"])]
         self.pages = np.frombuffer(sections["recognition.pages"], PAGE)
         self.kin = np.frombuffer(sections["recognition.kin"], KIN)
         self.layers = np.frombuffer(sections["recognition.layers"], LAYER)
-        self.points = np.frombuffer(sections["recognition.points"], "<u4")
-        self.table = Table(
-            sections["recognition.table.pages"],
-            sections["recognition.table.entries"],
-            len(self.points),
-        )
+        self.point_bytes = sections.parts[POINTS]
+        self.points = np.frombuffer(self.point_bytes.data, "<u4")  # `point_bytes.need` them first
+        self.table = Table(sections, len(self.points))
         self.cuts = [[float(cut) for cut in row] for row in keys["cuts"]]
         self.first_pages = np.cumsum([0, *(document.pages for document in self.documents)])
-        self.first_points = np.append(0, self.layers["points"].cumsum(dtype=np.int64))
+        self.first_points = np.zeros(len(self.layers) + 1, np.int64)
+        self.layers["points"].cumsum(dtype=np.int64, out=self.first_points[1:])
         self._check()
         if self.method == DEFAULT_METHOD:
             self.codebook = Codebook([[int(cut) for cut in row] for row in self.cuts])
@@ -112,45 +82,41 @@ class Store:
             require(((lengths > 1e-4) & (lengths < 1e9)).all(), "a length is impossible")
         for shifts in (self.kin["dx"], self.kin["dy"]):
             require(np.isfinite(shifts).all(), "a length is impossible")
+        for role in PAGE_ROLES:
+            starts, pages = (self.sections.parts.get(f"{role}.{n}") for n in ("starts", "pages"))
+            whole = starts is not None and pages is not None and len(starts) == 8 * (count + 1)
+            require(whole or starts is pages, f"its pages of {role} are miscounted")
         for row in self.cuts:
             require(len(row) < BINS and row == sorted(row), "its keys' cuts are out of order")
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> Store:
-        """Map and check a pack file."""
-        try:
-            return cls(container.read(path))
-        except _UnknownMethodError as error:
-            raise PackError(
-                f"{path}: made by the method {error.args[0]!r:.40}, which this pARagraph does not "
-                "know; upgrade pARagraph, or index again."
-            ) from error
-        except (
-            ValueError,
-            KeyError,
-            TypeError,
-            OverflowError,
-            RecursionError,
-            zlib.error,
-        ) as error:
-            fault = error if isinstance(error, DamageError) else "it breaks the format"
-            raise PackError(
-                f"{path}: the pack is damaged ({fault}); copy it afresh or index again."
-            ) from error
+        """Map a pack file."""
+        return cls(container.read(path))
+
+    @classmethod
+    def from_bytes(cls, data: bytes | memoryview, name: str = "pack") -> Store:
+        """Use a pack file that is in memory; `name` is for error messages."""
+        return cls(container.parse(data, name))
 
     def sizes(self) -> dict[str, int]:
         """Bytes by role."""
-        return {
-            role: sum(len(data) for name, data in self.sections.items() if name.startswith(role))
-            for role in ROLES
-        }
+        parts = self.sections.parts.items()
+        return {role: sum(len(p) for name, p in parts if name.startswith(role)) for role in ROLES}
+
+    def contents(self, role: str, first: int, stop: int) -> list[bytes]:
+        """What each of a run of pages has of `text` or `hotspots`, still packed."""
+        if f"{role}.starts" not in self.sections:
+            return [b""] * (stop - first)
+        starts, pages = (self.sections.parts[f"{role}.{name}"] for name in ("starts", "pages"))
+        bounds = np.frombuffer(starts.read(8 * first, 8 * stop + 8), "<u8").tolist()
+        if bounds != sorted(bounds) or bounds[-1] > len(pages):
+            raise damaged(self.sections.name, f"its pages of {role} are out of order")
+        return [bytes(pages.read(a, b)) if a < b else b"" for a, b in pairwise(bounds)]
 
     def content(self, role: str, page: int) -> bytes:
         """What one page has of `text` or `hotspots`, still packed; empty if it has none."""
-        if f"{role}.starts" not in self.sections:
-            return b""
-        start, stop = np.frombuffer(self.sections[f"{role}.starts"], "<u8")[page : page + 2]
-        return bytes(self.sections[f"{role}.pages"][start:stop])
+        return self.contents(role, page, page + 1)[0]
 
     def media(self, name: str) -> memoryview:
         """A file that hotspots show."""
@@ -159,7 +125,8 @@ class Store:
     def locate(self, page: int) -> tuple[Document, int]:
         """The document that holds one of the pack's pages, and the page's number there."""
         place = int(self.first_pages.searchsorted(page, "right")) - 1
-        return self.documents[place], page - int(self.first_pages[place]) + 1
+        document = self.documents[place]
+        return document, document.skipped + page - int(self.first_pages[place]) + 1
 
     def layers_of(self, page: int) -> range:
         """A page's layers; the first holds its words."""
@@ -172,5 +139,6 @@ class Store:
     def blobs(self, layer: int) -> Blobs:
         """A layer's points, in its page's unit."""
         page, _, _, sigma, ink = self.layers[layer].item()
-        codes = self.points[self.first_points[layer] : self.first_points[layer + 1]]
-        return decode(codes, self.extents[page], sigma, Ink(ink))
+        start, stop = self.first_points[layer : layer + 2].tolist()
+        self.point_bytes.need(4 * start, 4 * stop)
+        return decode(self.points[start:stop], self.extents[page], sigma, Ink(ink))

@@ -1,7 +1,8 @@
-"""The hash table from keys to points: two flat arrays, paged by key range."""
+"""The hash table from keys to points: flat arrays, paged by key range."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,12 +12,17 @@ from numpy.typing import NDArray
 
 from paragraph_py.geometry import Indices, Mask
 from paragraph_py.keys.codebook import Keys
-from paragraph_py.pack.container import require
+from paragraph_py.pack.damage import require
+from paragraph_py.pack.sections import Sections
+
+STARTS, ENTRIES, TAGS = (f"recognition.table.{part}" for part in ("pages", "entries", "tags"))
 
 LOAD = 6  # entries a table page, on average
 PAGE = 16  # entries a table page, at most; a lookup reads this many and never branches
 COMMON = 6  # entries a key, at most
-MIN_CHECK_BITS = 9  # of the key in an entry; with fewer to spare, entries take 64 bits
+MIN_CHECK_BITS = (
+    9  # of the key in an entry; with fewer to spare, each entry gets a byte more: its tag
+)
 SIEVE_BATCH = 1 << 14  # table pages at a time, to bound memory
 _HALF = np.uint64(32)
 
@@ -43,7 +49,7 @@ def places(lengths: Indices) -> Indices:
     return np.arange(lengths.sum()) - (lengths.cumsum() - lengths).repeat(lengths)
 
 
-def worth_keeping(keys: Keys, pages: Indices) -> Mask:
+def worth_keeping(keys: Keys, pages: NDArray[Any]) -> Mask:
     """Set aside over-common keys, given entries sorted by key and then by page.
 
     A key that repeats within pages (dot leaders, columns of figures) names no place, and goes. One
@@ -68,61 +74,141 @@ def _flags(keys: NDArray[np.unsignedinteger]) -> Keys:
     return np.uint64(1) << (keys & 63).astype(np.uint64, copy=False)
 
 
+def _tags(keys: Keys) -> NDArray[np.uint8]:
+    return (keys >> np.uint64(24)).astype(np.uint8)
+
+
+def is_tagged(points: int) -> bool:
+    """Whether a pack has so many points that their numbers crowd the key out of an entry."""
+    return points.bit_length() + MIN_CHECK_BITS > 32
+
+
+def lay_out(
+    parts: Iterable[tuple[Keys, NDArray[Any]]], total: int, points: int
+) -> Iterator[tuple[str, NDArray[Any]]]:
+    """Make a table, a stretch at a time: gives the names of sections and what to append to them.
+
+    Args:
+        parts: keys, ascending from first part to last, and the point that owns each.
+        total: keys in all.
+        points: in the pack.
+    """
+    count, bits, tagged = total // LOAD + 1, points.bit_length(), is_tagged(points)
+    keys, owners = np.empty(0, np.uint64), np.empty(0, np.uint32)
+    seen = next_page = written = 0
+    for more_keys, more_owners in parts:
+        seen += len(more_keys)
+        keys, owners = np.append(keys, more_keys), np.append(owners, more_owners.astype(np.uint32))
+        pages = _page_of(keys, count)
+        # The next part may have more for the last of these pages.
+        stop = count if seen == total else int(pages.max(initial=next_page))
+        ready = int(pages.searchsorted(stop))
+        # Where a page overflows, the later copies of a key give way to the first of the others.
+        copies = places(runs(keys[:ready])[1])
+        order = (pages[:ready].astype(np.int64) << 32 | copies).argsort(kind="stable")
+        kept = order[places(runs(pages[:ready])[1]) < PAGE]
+        starts = pages[kept].searchsorted(np.arange(next_page, stop)).astype("<u4")
+        yield STARTS, starts + np.uint32(written)
+        yield ENTRIES, keys[kept].astype("<u4") << bits | owners[kept]
+        if tagged:
+            yield TAGS, _tags(keys[kept])
+        keys, owners, next_page, written = keys[ready:], owners[ready:], stop, written + len(kept)
+    yield STARTS, np.full(count + 1 - next_page, written, "<u4")
+    yield ENTRIES, np.zeros(PAGE, "<u4")
+    if tagged:
+        yield TAGS, np.zeros(PAGE, np.uint8)
+
+
 class Table:
     """An entry holds a point's number in its low bits and part of the key above them."""
 
-    def __init__(self, starts: memoryview, entries: memoryview, points: int) -> None:
-        self._points = points
-        self._bits, self._dtype = self._layout(points)
-        self.starts = np.frombuffer(starts, "<u4")
-        self.entries = np.frombuffer(entries, self._dtype)
-        require(len(self.starts) > 1, "its table has no pages")
-        require((self.starts[1:] >= self.starts[:-1]).all(), "its table is out of order")
-        require(int(self.starts[-1]) + PAGE == len(self.entries), "its table is out of bounds")
-        self._windows = sliding_window_view(self.entries, PAGE)
-        # A word for each page, with a bit set for each of its keys, turns nine lookups in ten
-        # away before they touch the entries.
-        self._sieve = np.zeros(len(self.starts) - 1, np.uint64)
-        for first in range(0, len(self._sieve), SIEVE_BATCH):
-            bounds = self.starts[first : first + SIEVE_BATCH + 1].astype(np.intp)
-            flags = _flags(self.entries[bounds[0] : bounds[-1] + 1] >> self._bits)
-            self._sieve[first : first + SIEVE_BATCH] = np.bitwise_or.reduceat(
+    def __init__(self, sections: Sections, points: int) -> None:
+        self._points, self._bits, self._parts = points, points.bit_length(), sections.parts
+        self._tagged = TAGS in sections
+        # Format 1 widened its entries where format 2 adds tags.
+        self._dtype = np.dtype("<u8" if is_tagged(points) and not self._tagged else "<u4")
+        self._starts = np.frombuffer(self._parts[STARTS].data, "<u4")
+        self._entries = np.frombuffer(self._parts[ENTRIES].data, self._dtype)
+        self.pages = len(self._starts) - 1
+        require(self.pages > 0, "its table has no pages")
+        self._parts[STARTS].need(4 * self.pages, 4 * self.pages + 4)
+        self._last = int(self._starts[-1])
+        require(self._last + PAGE == len(self._entries), "its table is out of bounds")
+        if self._tagged:
+            tags = np.frombuffer(self._parts[TAGS].data, np.uint8)
+            require(len(tags) == len(self._entries), "its table is out of bounds")
+            self._windows = sliding_window_view(tags, PAGE)
+        else:
+            self._windows = sliding_window_view(self._entries, PAGE)
+            self._sieve = self._make_sieve()
+
+    def _make_sieve(self) -> Keys:
+        """A word for each page of a small table, with a bit set for each of its keys.
+
+        It turns nine lookups in ten away before they touch the entries.
+        """
+        for name in (STARTS, ENTRIES):
+            self._parts[name].need(0, len(self._parts[name]))
+        require((self._starts[1:] >= self._starts[:-1]).all(), "its table is out of order")
+        sieve = np.zeros(self.pages, np.uint64)
+        for first in range(0, self.pages, SIEVE_BATCH):
+            bounds = self._starts[first : first + SIEVE_BATCH + 1].astype(np.intp)
+            flags = _flags(self._entries[bounds[0] : bounds[-1] + 1] >> self._bits)
+            sieve[first : first + SIEVE_BATCH] = np.bitwise_or.reduceat(
                 flags, bounds[:-1] - bounds[0]
             )
+        return sieve
 
-    @staticmethod
-    def _layout(points: int) -> tuple[int, np.dtype[Any]]:
-        bits = points.bit_length()
-        return bits, np.dtype("<u4" if bits + MIN_CHECK_BITS <= 32 else "<u8")
-
-    @classmethod
-    def build(cls, keys: Keys, owners: Indices, points: int) -> Table:
-        """Make a table of sorted keys, each owned by one of the pack's `points`."""
-        bits, dtype = cls._layout(points)
-        count = len(keys) // LOAD + 1
-        pages = _page_of(keys, count)
-        # Where a page overflows, the later copies of a key give way to the first of the others.
-        order = np.lexsort((places(runs(keys)[1]), pages))
-        kept = order[places(runs(pages)[1]) < PAGE]
-        entries = np.zeros(len(kept) + PAGE, dtype)
-        entries[:-PAGE] = keys[kept].astype(dtype) << bits | owners[kept].astype(dtype)
-        starts = pages[kept].searchsorted(np.arange(count + 1)).astype("<u4")
-        return cls(starts.data.cast("B"), entries.data.cast("B"), points)
-
-    def lookup(self, keys: Keys) -> Hits:
-        """Find the points stored under each key."""
-        pages = _page_of(keys, len(self.starts) - 1)
+    def _sieved(self, keys: Keys) -> tuple[Indices, NDArray[Any]]:
+        pages = _page_of(keys, self.pages)
         passed = ((self._sieve[pages] & _flags(keys)) != 0).nonzero()[0]
         keys, pages = keys[passed], pages[passed]
-        starts = self.starts[pages]
+        starts = self._starts[pages]
         found = self._windows[starts]
         found ^= (keys.astype(self._dtype) << self._bits)[:, None]
         # What is left of an entry with the same key is its point's number.
         slots = (found.reshape(-1) < self._points).nonzero()[0]
         asked = slots // PAGE
-        own = starts[asked] + slots % PAGE < self.starts[pages[asked] + 1]
-        slots, asked = slots[own], asked[own]
+        own = starts[asked] + slots % PAGE < self._starts[pages[asked] + 1]
+        return passed[asked[own]], found.reshape(-1)[slots[own]]
+
+    def _by_tags(self, keys: Keys) -> tuple[Indices, NDArray[Any]]:
+        """Read each key's page of tags, and only those entries whose tags agree."""
+        pages = _page_of(keys, self.pages)
+        self._parts[STARTS].need_many(4 * pages, 4 * pages + 8)
+        starts = np.minimum(self._starts[pages], self._last).astype(np.intp)
+        self._parts[TAGS].need_many(starts, starts + PAGE)
+        slots = (self._windows[starts] == _tags(keys)[:, None]).reshape(-1).nonzero()[0]
+        asked = slots // PAGE
+        slots = starts[asked] + slots % PAGE
+        own = slots < self._starts[pages[asked] + 1]
+        asked, slots = asked[own], slots[own]
+        self._parts[ENTRIES].need_many(4 * slots, 4 * slots + 4)
+        found = self._entries[slots] ^ keys[asked].astype(np.uint32) << self._bits
+        same = found < self._points
+        return asked[same], found[same]
+
+    def lookup(self, keys: Keys) -> Hits:
+        """Find the points stored under each key."""
+        asked, points = self._by_tags(keys) if self._tagged else self._sieved(keys)
         lengths = runs(asked)[1]
-        return Hits(
-            passed[asked], found.reshape(-1)[slots].astype(np.intp), lengths.repeat(lengths)
-        )
+        return Hits(asked, points.astype(np.intp), lengths.repeat(lengths))
+
+    def stretch(self, first: int, stop: int) -> tuple[Indices, Indices]:
+        """Unpack some table pages: a number for each entry's key, and its point, sorted by both."""
+        starts = np.frombuffer(self._parts[STARTS].read(4 * first, 4 * stop + 4), "<u4")
+        low, high, size = int(starts[0]), int(starts[-1]), self._dtype.itemsize
+        lengths = np.diff(starts.astype(np.int64))
+        in_order = high <= self._last and ((lengths >= 0) & (lengths <= PAGE)).all()
+        require(in_order, "its table is out of order")
+        entries = np.frombuffer(self._parts[ENTRIES].read(size * low, size * high), self._dtype)
+        homes = np.arange(len(lengths), dtype=np.int64).repeat(lengths.astype(np.intp)) << 8
+        if self._tagged:
+            homes |= np.frombuffer(self._parts[TAGS].read(low, high), np.uint8)
+        points = entries & ((1 << self._bits) - 1)
+        order = np.lexsort((entries, homes))
+        order = order[points[order] < self._points]  # a table written wrongly may name others
+        checks, homes = entries[order] >> self._bits, homes[order]
+        new_key = np.ones(len(order), np.bool_)
+        new_key[1:] = (homes[1:] != homes[:-1]) | (checks[1:] != checks[:-1])
+        return new_key.cumsum(), points[order].astype(np.intp)

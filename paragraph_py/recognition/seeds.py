@@ -63,6 +63,7 @@ def _surroundings(store: Store, ballots: Ballots) -> Indices:
     window = start[:, None] + np.arange(width)
     beyond = window >= (first + count)[:, None]
     window = np.minimum(window, (first + count - 1)[:, None])
+    store.point_bytes.need_many(4 * start, 4 * window[:, -1] + 4)
     codes = (store.points[window] >> 8).view(np.int32)
     own = (store.points[ballots.points, None] >> 8).view(np.int32)
     dx, dy = (codes & (STEPS - 1)) - (own & (STEPS - 1)), (codes >> 12) - (own >> 12)

@@ -3,17 +3,24 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from paragraph_py.indexing.assemble import IndexedPage, point_sections, stored
+from paragraph_py.extraction.blobs import Blobs, Ink
+from paragraph_py.geometry import Indices, Mask
+from paragraph_py.indexing.assemble import assemble
 from paragraph_py.indexing.build import Progress, read_pages
+from paragraph_py.indexing.keying import Cuts
+from paragraph_py.indexing.pages import Pages
+from paragraph_py.keys.codebook import Keys
 from paragraph_py.options import Method
 from paragraph_py.pack.points import Layer, decode, encode
-from paragraph_py.pack.store import KIN, Document, Store
-from paragraph_py.pack.table import Table, runs
+from paragraph_py.pack.store import Store
+from paragraph_py.pack.table import runs
 from paragraph_py.reference.extractor import words
 from paragraph_py.reference.keys import CONFIGURATIONS
 from paragraph_py.sources.pages import PageImage
@@ -29,33 +36,41 @@ def page_layers(page: PageImage, method: Method) -> list[Layer]:
     return [Layer(encode(blobs, max(page.size)), blobs.sigma, blobs.ink, len(blobs))]
 
 
-def assemble(documents: Sequence[Document], pages: Sequence[IndexedPage], method: Method) -> Store:
-    """Learn the thresholds, key every point, and drop each key that occurs twice."""
-    configuration = CONFIGURATIONS[method]
-    sizes, records, points = point_sections(pages)
-    layers = [
-        decode(layer.codes, max(page.width, page.height), layer.sigma, layer.ink)
-        for page in pages
-        for layer in page.layers
-    ]
-    cuts = configuration.cuts(layers[:: len(points) // LEARNING_POINTS + 1])
+def _blobs(pages: Pages) -> Iterator[Blobs]:
+    first = 0
+    for page, count, _, sigma, ink in pages.layers.tolist():
+        yield decode(
+            pages.points[first : first + count], max(pages.sizes[page].item()), sigma, Ink(ink)
+        )
+        first += count
 
-    owner_parts, key_parts, first = [np.empty(0, np.intp)], [np.empty(0, np.uint64)], 0
-    for blobs in layers:
-        owners, keys = configuration.keys(blobs, cuts)
-        owner_parts.append(owners + first)
-        key_parts.append(keys)
-        first += len(blobs)
-    owners, keys = np.concatenate(owner_parts), np.concatenate(key_parts)
-    order = keys.argsort()
-    starts, copies = runs(keys[order])
-    alone = order[starts[copies == 1]]
-    table = Table.build(keys[alone], owners[alone], len(points))
 
-    kin = np.zeros(len(pages), KIN)
-    kin["family"] = np.arange(len(pages))  # the dissertation knows of no look-alikes
-    settings = {"method": method, "detail": "standard", "cuts": [cuts]}
-    return stored(documents, sizes, kin, records, settings, table, points)
+class DissertationScheme:
+    """Learns the thresholds, keys every point, and drops each key that occurs twice."""
+
+    sample = LEARNING_POINTS
+    has_kin = False
+
+    def __init__(self, method: Method) -> None:
+        self.method, self._configuration = method, CONFIGURATIONS[method]
+        self._cuts: list[float] = []
+
+    def learn(self, sample: Sequence[Pages], keyed: int) -> Cuts:
+        self._cuts = self._configuration.cuts([b for pages in sample for b in _blobs(pages)])
+        return [self._cuts]
+
+    def keys(self, pages: Pages) -> tuple[Indices, Keys]:
+        owner_parts, key_parts, first = [], [], 0
+        for blobs in _blobs(pages):
+            owners, keys = self._configuration.keys(blobs, self._cuts)
+            owner_parts.append(owners + first)
+            key_parts.append(keys)
+            first += len(blobs)
+        return np.concatenate(owner_parts), np.concatenate(key_parts)
+
+    def kept(self, keys: Keys, pages: NDArray[Any]) -> Mask:
+        copies = runs(keys)[1]
+        return (copies == 1).repeat(copies)
 
 
 def build(
@@ -63,4 +78,4 @@ def build(
 ) -> Store:
     """Index PDFs, images and folders of them."""
     documents, pages = read_pages(inputs, partial(page_layers, method=method), jobs, progress)
-    return assemble(documents, pages, method)
+    return assemble(documents, pages, "standard", scheme=DissertationScheme(method))

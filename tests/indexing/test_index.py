@@ -3,7 +3,9 @@ import pytest
 
 from paragraph_py import ParagraphError, index
 from paragraph_py.indexing.build import BATCH
-from paragraph_py.indexing.kin import families
+from paragraph_py.indexing.kin import Kinship
+from paragraph_py.indexing.scratch import IN_MEMORY
+from paragraph_py.pack.points import STEPS
 from support import layouts
 from support.pdfs import write_pdf
 from support.planes import scatter
@@ -44,6 +46,10 @@ def test_bad_arguments(pdf):
 def test_a_family_takes_the_same_keys_in_the_same_places_give_or_take_a_shift(rng):
     xy = scatter(rng, 40)
     places = np.stack([xy, scatter(rng, 40), xy + np.array([12, -30])], axis=1).reshape(-1, 2)
-    keys, pages = np.arange(40, dtype=np.uint64).repeat(3), np.tile(np.arange(3), 40)
-    kin = families(keys, pages, places, np.full(3, 600.0))
-    assert kin.tolist() == [(0, 0, 0), (1, 0, 0), (0, 12, -30)]
+    entries = np.zeros(120, [("key", "u8"), ("page", "u4"), ("code", "u4")])
+    entries["key"], entries["page"] = np.arange(40).repeat(3), np.tile(np.arange(3), 40)
+    x, y = (places + 100).astype(np.uint32).T
+    entries["code"] = y << 20 | x << 8
+    kinship = Kinship(IN_MEMORY, np.full(3, float(STEPS)))
+    kinship.add(entries)
+    assert kinship.families().tolist() == [(0, 0, 0), (1, 0, 0), (0, 12, -30)]

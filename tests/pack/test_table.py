@@ -3,14 +3,23 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
-from paragraph_py.pack.table import COMMON, PAGE, Table, worth_keeping
+from paragraph_py.pack.sections import Sections
+from paragraph_py.pack.table import COMMON, PAGE, Table, lay_out, worth_keeping
+
+
+def table_of(keys, owners, points, part=50):
+    parts = [(keys[at : at + part], owners[at : at + part]) for at in range(0, len(keys), part)]
+    sections = defaultdict(bytes)
+    for name, array in lay_out(parts, len(keys), points):
+        sections[name] += array.tobytes()
+    return Table(Sections(sections), points)
 
 
 def random_keys(rng, count):
     return rng.integers(1 << 64, size=count, dtype=np.uint64)
 
 
-@pytest.mark.parametrize("points", [1000, 1024, 1 << 24], ids=["32 bits", "power of 2", "64 bits"])
+@pytest.mark.parametrize("points", [1000, 1024, 1 << 24], ids=["32 bits", "power of 2", "tagged"])
 def test_lookup_gives_what_a_dict_does(rng, points):
     keys = random_keys(rng, 300)
     keys = np.sort(np.concatenate([keys, keys[:20], keys[:5]]))
@@ -20,14 +29,14 @@ def test_lookup_gives_what_a_dict_does(rng, points):
     for key, owner in zip(keys.tolist(), owners.tolist()):
         plain[key].append(owner)
     asked = rng.permutation(np.concatenate([keys, random_keys(rng, 500)]))
-    hits = Table.build(keys, owners, points).lookup(asked)
+    hits = table_of(keys, owners, points).lookup(asked)
     wanted = [(i, p, len(plain[key])) for i, key in enumerate(asked.tolist()) for p in plain[key]]
     assert sorted(zip(hits.asked, hits.points, hits.copies)) == sorted(wanted)
 
 
 def test_a_full_page_keeps_one_entry_of_each_key_before_any_second():
     keys = np.arange(1, 11, dtype=np.uint64).repeat(3)
-    hits = Table.build(keys, np.arange(30), 30).lookup(keys[::3])
+    hits = table_of(keys, np.arange(30), 30).lookup(keys[::3])
     assert len(hits.asked) == PAGE
     assert set(hits.asked) == set(range(10))
     assert (hits.points // 3 == hits.asked).all()
@@ -36,8 +45,8 @@ def test_a_full_page_keeps_one_entry_of_each_key_before_any_second():
 def test_an_empty_table_and_an_empty_question(rng):
     none, some = np.empty(0, np.uint64), np.sort(random_keys(rng, 50))
     asked = np.append(some, np.uint64(0))
-    assert len(Table.build(none, np.empty(0, np.intp), 9).lookup(asked).points) == 0
-    assert len(Table.build(some, np.arange(50), 50).lookup(none).points) == 0
+    assert len(table_of(none, np.empty(0, np.intp), 9).lookup(asked).points) == 0
+    assert len(table_of(some, np.arange(50), 50).lookup(none).points) == 0
 
 
 def test_a_pattern_is_set_aside_and_a_template_keeps_a_few_entries():

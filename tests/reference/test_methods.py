@@ -100,7 +100,7 @@ def test_choices_that_do_not_exist_are_refused(book, tmp_path, capsys):
     [({"method": "later-9-8"}, "method 'later-9-8'.*upgrade"), ({"cuts": []}, "damaged")],
 )
 def test_keys_that_cannot_be_made_again_are_refused(srif_pack, tmp_path, change, message):
-    sections = container.read(srif_pack)
+    sections = dict(container.read(srif_pack))
     settings = container.unpack_json(sections["recognition.keys"]) | change
     sections["recognition.keys"] = memoryview(container.pack_json(settings))
     container.write(tmp_path / "odd.pack", sections)

@@ -1,0 +1,139 @@
+"""Keys for the points of many layers at once."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from paragraph_py.extraction.blobs import Blobs
+from paragraph_py.geometry import Indices, Mask
+from paragraph_py.indexing.pages import Pages
+from paragraph_py.keys.codebook import Codebook, Keys, to_bins
+from paragraph_py.keys.neighbours import smallest
+from paragraph_py.keys.rings import INVARIANTS, RING, describe
+from paragraph_py.options import DEFAULT_METHOD, Method
+from paragraph_py.pack.points import AREAS, STEPS, positions
+from paragraph_py.pack.table import worth_keeping
+
+Cuts = Sequence[Sequence[float]]
+
+# For packs of up to so many keys: the levels of wedges, ears, members' ink and the centre's ink.
+# Finer levels lose true hits, but without them false ones grow in proportion to the table.
+PRECISION = (
+    (6_000_000, (6, 6, 3, 4)),
+    (30_000_000, (7, 6, 4, 4)),
+    (float("inf"), (8, 7, 4, 5)),
+)
+FIRST_WINDOW = 64  # points in a row, which lie from the top down: a few lines of print
+DISTANCES = 1 << 17  # at a time: they stay in the processor's cache
+APART = 4 * STEPS  # between layers that are stacked in one plane: more than across any of them
+MAX_LAYERS = (1 << 24) // APART - 2  # at a time, so that 32-bit floats hold their places exactly
+
+
+class Scheme(Protocol):
+    """A way to key points: ours, or one of the dissertation's."""
+
+    method: Method
+    sample: int  # keyed points to learn from
+    has_kin: bool  # whether look-alikes are tied into families
+
+    def learn(self, sample: Sequence[Pages], keyed: int) -> Cuts:
+        """Choose the thresholds for a pack that has `keyed` keyed points, like these."""
+
+    def keys(self, pages: Pages) -> tuple[Indices, Keys]:
+        """Give keys under those thresholds, and the row of `pages.points` that each is of."""
+
+    def kept(self, keys: Keys, pages: NDArray[Any]) -> Mask:
+        """Mark the entries that go into the table; they are sorted by key, then by page."""
+
+
+def keyed_points(pages: Pages, layer_of: Indices) -> Indices:
+    """Choose each layer's keyed points, in order.
+
+    Small blobs come first, as Takeda found: they are short words, which seldom split or merge.
+    """
+    count, areas = len(pages.layers), pages.points.astype(np.uint8)
+    keyed = np.where(pages.layers["points"] > RING, pages.layers["keyed"], 0).astype(np.intp)
+    up_to = np.bincount(layer_of * 256 + areas, minlength=count * 256).reshape(-1, 256).cumsum(1)
+    largest = (up_to < keyed[:, None]).sum(axis=1)
+    limits = largest.astype(np.uint8)[layer_of]
+    chosen = areas <= limits
+    # Of the points that have the largest area allowed, the last few may be too many.
+    ties = (areas == limits).nonzero()[0]
+    owners = layer_of[ties]
+    ends = owners.searchsorted(np.arange(count), "right")
+    surplus = up_to[np.arange(count), largest] - keyed
+    chosen[ties[np.arange(len(ties)) >= (ends - surplus)[owners]]] = False
+    return chosen.nonzero()[0]
+
+
+def ring_members(pages: Pages, layer_of: Indices, centres: Indices) -> Indices:
+    """(C, RING) the points nearest each centre in its own layer.
+
+    They are sought among the points just before and after it, and then among more for as long as
+    a nearer one could lie beyond those.
+    """
+    whole = 2 * int(pages.layers["points"].max())
+    x, y = plane = np.full((2, len(pages.points) + 4 * whole + FIRST_WINDOW), np.inf, np.float32)
+    margin = 2 * whole + FIRST_WINDOW // 2
+    plane[0, margin:-margin] = pages.points >> 8 & (STEPS - 1)
+    plane[1, margin:-margin] = (pages.points >> 20).view(np.int32) + layer_of * APART
+    found, todo, width = np.empty((len(centres), RING), np.intp), np.arange(len(centres)), 0
+    while len(todo) and width < whole:
+        width = 3 * width or FIRST_WINDOW
+        across, down = sliding_window_view(plane, width, axis=1)
+        step = DISTANCES // width + 1
+        for rows in (todo[first : first + step] for first in range(0, len(todo), step)):
+            own = centres[rows] + margin
+            dx, dy = across[own - width // 2], down[own - width // 2]
+            dx -= x[own, None]
+            dy -= y[own, None]
+            dx *= dx
+            dy *= dy
+            dx += dy
+            dx[:, width // 2] = np.inf
+            found[rows] = smallest(dx, RING) + (own - width // 2)[:, None]
+        own, last = centres[todo] + margin, found[todo, -1]
+        reach = np.minimum(y[own] - y[own - width // 2], y[own + width // 2 - 1] - y[own])
+        todo = todo[(x[last] - x[own]) ** 2 + (y[last] - y[own]) ** 2 > reach**2]
+    return found - margin
+
+
+def _rings(pages: Pages) -> tuple[Indices, NDArray[np.int32]]:
+    """The keyed points, and the (INVARIANTS, K) bins of their rings."""
+    layer_of = np.arange(len(pages.layers)).repeat(pages.layers["points"].astype(np.intp))
+    centres = keyed_points(pages, layer_of)
+    if not len(centres):
+        return centres, np.empty((INVARIANTS, 0), np.int32)
+    members = ring_members(pages, layer_of, centres)
+    blobs = Blobs(positions(pages.points), AREAS[pages.points & 255], 1.0)
+    return centres, to_bins(describe(blobs, centres, members).invariants)
+
+
+class RingScheme:
+    """One key for each keyed point, from its ring."""
+
+    method: Method = DEFAULT_METHOD
+    sample = 100_000  # enough to place a cut within a bin
+    has_kin = True
+
+    def __init__(self, codebook: Codebook | None = None) -> None:
+        self._codebook = codebook or Codebook([[]] * INVARIANTS)
+
+    def learn(self, sample: Sequence[Pages], keyed: int) -> Cuts:
+        wedges, ears, inks, centre = next(levels for most, levels in PRECISION if keyed <= most)
+        bins = [np.empty((INVARIANTS, 0), np.int32), *(_rings(pages)[1] for pages in sample)]
+        levels = [wedges] * RING + [ears] * RING + [inks] * RING + [centre]
+        self._codebook = Codebook.learn(np.concatenate(bins, axis=1), levels)
+        return self._codebook.cuts
+
+    def keys(self, pages: Pages) -> tuple[Indices, Keys]:
+        centres, bins = _rings(pages)
+        return centres, self._codebook.keys(bins)
+
+    def kept(self, keys: Keys, pages: NDArray[Any]) -> Mask:
+        return worth_keeping(keys, pages)
