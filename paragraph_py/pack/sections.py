@@ -45,11 +45,15 @@ Parts = Mapping[str, Section | memoryview | bytes]
 class Sections(Mapping[str, memoryview]):
     """Sections by name. `sections[name]` needs all of one; `parts[name]` needs none of it."""
 
+    parts: dict[str, Section]
+    name: str
+
     def __init__(self, parts: Parts, name: str = "pack") -> None:
         """`name` is what error messages call the pack."""
-        given = parts.parts if isinstance(parts, Sections) else parts
-        self.parts = {key: p if isinstance(p, Section) else Section(p) for key, p in given.items()}
-        self.name: str = parts.name if isinstance(parts, Sections) else name
+        if isinstance(parts, Sections):
+            parts, name = parts.parts, parts.name
+        self.parts = {key: p if isinstance(p, Section) else Section(p) for key, p in parts.items()}
+        self.name = name
 
     def __getitem__(self, name: str) -> memoryview:
         return self.parts[name].whole()

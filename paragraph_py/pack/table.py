@@ -70,7 +70,7 @@ def _page_of(keys: Keys, pages: int) -> Indices:
     return ((keys >> _HALF) * np.uint64(pages) >> _HALF).astype(np.intp)
 
 
-def _flags(keys: NDArray[np.unsignedinteger]) -> Keys:
+def _flags(keys: NDArray[np.integer]) -> Keys:
     return np.uint64(1) << (keys & 63).astype(np.uint64, copy=False)
 
 
