@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,12 +46,30 @@ class Pack:
         """How the pack was indexed, which is also how it is searched."""
         return self.store.method
 
+    def hotspots(self, *, pdf_links: bool = False) -> dict[str, list[dict[str, Any]]]:
+        """All the hotspots, as a hotspot file has them; `pdf_links` adds links left out."""
+        from paragraph_py.content.authoring import hotspots_json
+
+        return hotspots_json(self.store, pdf_links=pdf_links)
+
+    def set_hotspots(
+        self,
+        hotspots: FilePath | dict[str, Any] | list[Any],
+        *,
+        folder: FilePath = ".",
+        pdf_links: bool = False,
+    ) -> None:
+        """Replace the hotspots by a file's, or by values whose media are in `folder`."""
+        from paragraph_py.content.file import apply
+
+        self.store = apply(self.store, hotspots, folder, pdf_links=pdf_links).store
+
     def search(self, image: NDArray[np.uint8] | FilePath) -> Result:
         """As `find`, with the reason when there is no match, and the time taken."""
         if isinstance(image, str | os.PathLike):
             from paragraph_py.sources.images import read_photo
 
-            image = read_photo(image)
+            image = read_photo(image, colour=False)
         if self.method == DEFAULT_METHOD:
             return recognise([self.store], np.asarray(image))
         from paragraph_py.reference import retrieval

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from paragraph_py.errors import SourceError
 from paragraph_py.indexing.assemble import IndexedPage, assemble
+from paragraph_py.indexing.content import page_content
 from paragraph_py.indexing.layers import BUDGETS, page_layers
 from paragraph_py.options import Detail
 from paragraph_py.pack.points import Layer
@@ -44,8 +45,11 @@ def _describe(name: str, path: Path) -> Document:
 
 def _run(task: _Task) -> list[IndexedPage]:
     with closing(open_source(task.path)) as source:
-        pages = (source.page(index, task.zoom) for index in task.pages)
-        return [IndexedPage(*page.size, task.extract(page)) for page in pages]
+        pages = ((index, source.page(index, task.zoom)) for index in task.pages)
+        return [
+            IndexedPage(*page.size, task.extract(page), page_content(source, index, text=True))
+            for index, page in pages
+        ]
 
 
 def _results(tasks: Sequence[_Task], jobs: int) -> Iterator[list[IndexedPage]]:

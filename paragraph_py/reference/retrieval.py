@@ -44,7 +44,8 @@ def vote(blobs: Indices, points: Indices, layers: Indices) -> tuple[int, list[tu
     return layer, list(votes.items())
 
 
-def _find(store: Store, blobs: Blobs, scale: float) -> Match | None:
+def _find(store: Store, blobs: Blobs, frame_size: tuple[int, int]) -> Match | None:
+    scale = working_scale(*frame_size)
     owners, keys = CONFIGURATIONS[store.method].keys(blobs, store.cuts[0])
     hits = store.table.lookup(keys)
     layer, votes = vote(owners[hits.asked], hits.points, store.layer_of(hits.points))
@@ -59,7 +60,18 @@ def _find(store: Store, blobs: Blobs, scale: float) -> Match | None:
     page = int(store.layer_pages[layer])
     document, number = store.locate(page)
     size = store.pages[page].item()
-    return Match(document.name, number, document.label(number), document.title, inliers, size, warp)
+    return Match(
+        document.name,
+        number,
+        document.label(number),
+        document.title,
+        inliers,
+        size,
+        warp,
+        store=store,
+        index=page,
+        frame_size=frame_size,
+    )
 
 
 def recognise(stores: Sequence[Store], image: NDArray[np.uint8]) -> Result:
@@ -67,8 +79,8 @@ def recognise(stores: Sequence[Store], image: NDArray[np.uint8]) -> Result:
     start = time.perf_counter()
     frame = Frame(image)
     blobs = words(image if image.ndim == 2 else image[..., 1])
-    scale = working_scale(frame.width, frame.height)
-    found = [match for store in stores if (match := _find(store, blobs, scale))]
+    size = frame.width, frame.height
+    found = [match for store in stores if (match := _find(store, blobs, size))]
     matches = sorted(found, key=lambda match: -match.inliers)[:1]
     reason = None if matches else explain(frame, len(blobs))
     return Result(matches, reason, 1000 * (time.perf_counter() - start))
