@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import hashlib
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import PureWindowsPath
 from typing import Any
 
+from paragraph_py.content.actions import MAX_ADDRESS
 from paragraph_py.content.checks import (
     MistakeError,
     as_list,
@@ -19,7 +20,6 @@ from paragraph_py.content.checks import (
     within,
 )
 from paragraph_py.content.hotspots import (
-    MAX_TITLE,
     Hotspot,
     PageHotspots,
     pack_hotspots,
@@ -31,6 +31,7 @@ from paragraph_py.content.placing import Placer
 from paragraph_py.errors import ParagraphError
 from paragraph_py.pack.content import content_sections
 from paragraph_py.pack.store import Store
+from paragraph_py.sources.names import named
 
 MediaReader = Callable[[str], bytes | memoryview]  # from a `src` to its file; KeyError if none
 
@@ -109,32 +110,19 @@ class _Media:
         return self._names[src, kind]
 
 
-def _plain(name: str) -> str:
-    """Systems differ in how they spell accents and folders."""
-    return unicodedata.normalize("NFC", name).replace("\\", "/")
-
-
-class _Documents:
-    """A pack's documents, by name."""
-
-    def __init__(self, store: Store) -> None:
-        self._names = [document.name for document in store.documents]
-        self._exact = {name: place for place, name in enumerate(self._names)}
-        self._plain = {_plain(name): place for place, name in enumerate(self._names)}
-
-    def place(self, value: object) -> int:
-        """Which document an entry names. The only one needs no naming."""
-        if value is None and len(self._names) == 1:
-            return 0
-        name = as_text(value, "document", 10 * MAX_TITLE)
-        place = self._exact.get(name, self._plain.get(_plain(name)))
-        if place is None:
-            ending = _plain(name).rpartition("/")[2].casefold()
-            near = [each for each in self._names if _plain(each).casefold().endswith(ending)]
-            choices = ", ".join(map(shown, (near or self._names)[:NAMED]))
-            more = " or another that `paragraph info` lists" * (len(near or self._names) > NAMED)
-            raise MistakeError(f"the pack has no document {shown(name)}; name {choices}{more}")
-        return place
+def _document_place(value: object, places: Mapping[str, int]) -> int:
+    """Which document an entry names. The only one needs no naming."""
+    if value is None and len(places) == 1:
+        return 0
+    given = as_text(value, "document", MAX_ADDRESS)
+    name = named(given, places) or named(given.replace("\\", "/"), places)
+    if name is None:
+        ending = PureWindowsPath(given).name.casefold()
+        near = [each for each in places if each.casefold().endswith(ending)] or list(places)
+        choices = ", ".join(map(shown, near[:NAMED]))
+        more = " or another that `paragraph info` lists" if len(near) > NAMED else ""
+        raise MistakeError(f"the pack has no document {shown(given)}; name {choices}{more}")
+    return places[name]
 
 
 def _entry_name(number: int, value: object) -> str:
@@ -143,12 +131,13 @@ def _entry_name(number: int, value: object) -> str:
 
 
 def _read_entries(store: Store, values: list[Any], media: _Media) -> dict[int, list[Hotspot]]:
-    documents, placer = _Documents(store), Placer(store)
+    places = {document.name: place for place, document in enumerate(store.documents)}
+    placer = Placer(store)
     pages = defaultdict(list)
     for number, value in enumerate(values, 1):
         with within(_entry_name(number, value)):
             entry = as_object(value, _KEYS)
-            place = documents.place(entry.get("document"))
+            place = _document_place(entry.get("document"), places)
             document = store.documents[place]
             page = int(store.first_pages[place]) + as_page(entry.get("page"), document.pages) - 1
             pages[page].append(read_hotspot(entry, placer.rects(entry, page), document, media.name))

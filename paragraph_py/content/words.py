@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import re
 import struct
 from collections.abc import Iterable, Sequence
@@ -15,7 +16,7 @@ from paragraph_py.geometry import Floats
 
 Rect = tuple[float, float, float, float]  # left, top, right, bottom
 
-MAX_WORDS = 200_000  # on a page
+MAX_WORDS = 200_000  # on a page: with their letters, well within what a page may unpack to
 STEPS = 4096  # along the page's longer side: 0.07 mm on A4
 DECIMALS = 2  # of a place on the page, in its unit
 _HEADER = struct.Struct("<If")  # words, and a step's length
@@ -60,8 +61,8 @@ def pack_words(
     gaps = left - np.append(0, right[:-1])
     rows = np.array([gaps, right - left, np.diff(top, prepend=0), np.diff(bottom, prepend=0)])
     planes = rows.astype("<i2").reshape(-1).view(np.uint8).reshape(-1, 2).T
-    last = [line != following for line, following in pairwise([*lines, -1])]
-    text = "".join(word + _ENDS[end] for word, end in zip(texts, zip(afters, last)))
+    last = (np.diff(lines, append=-1) != 0).tolist()
+    text = "".join(map(operator.add, texts, map(_ENDS.__getitem__, zip(afters, last))))
     return deflate(_HEADER.pack(len(texts), step) + planes.tobytes() + text.encode())
 
 

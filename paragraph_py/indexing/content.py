@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
-from itertools import islice
-from typing import TYPE_CHECKING
+from itertools import islice, zip_longest
 
 import numpy as np
 
@@ -21,14 +20,13 @@ from paragraph_py.content.hotspots import (
 )
 from paragraph_py.content.words import Rect, pack_words
 from paragraph_py.geometry import Floats, Mask
-
-if TYPE_CHECKING:
-    from paragraph_py.sources.images import ImageSource
-    from paragraph_py.sources.links import Link
-    from paragraph_py.sources.pdf import PdfSource
-    from paragraph_py.sources.words import Words
+from paragraph_py.sources.addresses import printed_addresses, trimmed, with_scheme
+from paragraph_py.sources.links import Link, page_links
+from paragraph_py.sources.pdf import PdfSource
+from paragraph_py.sources.words import PageText, Words
 
 TITLE_LENGTH = 120  # characters of the words under a link that make its title
+TITLE_PIECES = 8  # lines of a link from which that title is taken
 COVERED = 0.4  # of a box's width, or of a narrower link's, that a link must cover to be on it
 
 
@@ -40,15 +38,34 @@ def _under(boxes: Floats, rects: Floats) -> Mask:
     return (shared > COVERED * smaller).all(axis=2).any(axis=1)
 
 
-def _title(link: Link, words: Words) -> str:
-    places = _under(words.boxes, link.boxes).nonzero()[0][:TITLE_LENGTH].tolist()
+def _title(links: Sequence[Link], words: Words) -> str:
+    """The words under a link, without the punctuation around them."""
+    rects = np.concatenate([link.boxes for link in links[:TITLE_PIECES]])
+    # Comparing only the words at the link's height saves most of the time on a page of links.
+    near = (words.boxes[:, 1] < rects[:, 3].max()) & (words.boxes[:, 3] > rects[:, 1].min())
+    places = near.nonzero()[0][_under(words.boxes[near], rects)][:TITLE_LENGTH].tolist()
     text = "".join(words.texts[place] + (words.afters[place] and " ") for place in places)
-    return printable(text)[:TITLE_LENGTH].lstrip(" ([<").rstrip(" .,;:>")
+    return trimmed(printable(text)[:TITLE_LENGTH].lstrip(" ([<").rstrip(" >"))
+
+
+def _runs_on(first: Link, second: Link) -> bool:
+    """Whether two links are one, which the PDF gives a line at a time."""
+    (left, top, _, bottom), (next_left, next_top, _, _) = first.boxes[-1], second.boxes[0]
+    below = (top + bottom) / 2 < next_top < 2 * bottom - top
+    return first.target == second.target and bool(below and next_left < left)
+
+
+def _titled(links: Sequence[Link], words: Words | None) -> Iterator[tuple[Link, str]]:
+    pieces: list[Link] = []
+    for link, following in zip_longest(links, links[1:]):
+        pieces.append(link)
+        if not (following and _runs_on(link, following)):
+            title = _title(pieces, words) if words else ""
+            yield from ((piece, title) for piece in pieces)
+            pieces = []
 
 
 def _action(link: Link) -> Action:
-    from paragraph_py.sources.addresses import with_scheme
-
     if isinstance(link.target, str):
         return address_action(with_scheme(link.target.strip("\0 \t\r\n")))
     return {"kind": "page", "page": link.target + 1}
@@ -79,10 +96,6 @@ def _pack_links(links: list[Hotspot]) -> bytes:
 
 
 def _pdf_content(source: PdfSource, index: int, keep_text: bool) -> dict[str, bytes]:
-    from paragraph_py.sources.addresses import printed_addresses
-    from paragraph_py.sources.links import page_links
-    from paragraph_py.sources.words import PageText
-
     page = source.loaded(index)
     to_page = source.to_page(page)
     unit = float(np.abs(to_page[0, :2]).max())
@@ -92,9 +105,7 @@ def _pdf_content(source: PdfSource, index: int, keep_text: bool) -> dict[str, by
         words = text.words() if keep_text else None
         addresses = list(islice(printed_addresses(text), MAX_HOTSPOTS - len(links)))
     # On paper, a link to the page that it is on leads nowhere.
-    titled = [
-        (link, _title(link, words) if words else "") for link in links if link.target != index
-    ]
+    titled = list(_titled([link for link in links if link.target != index], words))
     web = [link.boxes for link in links if isinstance(link.target, str)]
     taken = np.concatenate([np.zeros((0, 4)), *web])
     titled += [(link, "") for link in addresses if not _under(link.boxes, taken).any()]
@@ -104,9 +115,7 @@ def _pdf_content(source: PdfSource, index: int, keep_text: bool) -> dict[str, by
     return content
 
 
-def page_content(source: PdfSource | ImageSource, index: int, *, text: bool) -> dict[str, bytes]:
+def page_content(source: object, index: int, *, text: bool) -> dict[str, bytes]:
     """The packed words and links of a page, counted from 0, by role. An image has neither."""
-    from paragraph_py.sources.pdf import PdfSource
-
     content = _pdf_content(source, index, text) if isinstance(source, PdfSource) else {}
     return {role: data for role, data in content.items() if data}

@@ -32,7 +32,7 @@ _LAST_PIECE = re.compile(r"[a-z0-9][-\w]*(?:[)\]]|[.,;]?\r|[.,;]?$)")
 _HOST_END = re.compile(r"(?:com|org|net|edu|gov|info|s?html?|php|pdf)\b")
 
 
-def _trimmed(address: str) -> str:
+def trimmed(address: str) -> str:
     """Without the punctuation of the sentence around it."""
     spare = {")": address.count(")") - address.count("("), "]": address.count("]")}
     spare["]"] -= address.count("[")
@@ -77,7 +77,7 @@ def _follow(text: PageText, found: re.Match[str]) -> tuple[str, list[tuple[int, 
         spans[-1] = (spans[-1][0], spans[-1][1] + len(hyphen))
         address += hyphen + piece[1]
         spans.append(piece.span(1))
-    whole = _trimmed(address)
+    whole = trimmed(address)
     start, stop = spans.pop()
     stop -= len(address) - len(whole)
     return whole, spans + [(start, stop)] * (stop > start)

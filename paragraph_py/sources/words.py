@@ -7,23 +7,23 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from paragraph_py.geometry import Floats, Indices, Matrix
+from paragraph_py.geometry import Floats, Indices, Mask, Matrix
 from paragraph_py.sources.bidi import RIGHT_TO_LEFT, logical_order, reads_leftwards
 
-MAX_CHARACTERS = 300_000  # read from a page; a newspaper's has 30,000
+MAX_CHARACTERS = 200_000  # read from a page; a newspaper's has 30,000
 ANGLE_SAMPLES = 15  # characters that vote on which way up the text is
 HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at the end of a line, with no line break after it
 
 _IDEOGRAPHS = "\u2e80-\u2fdf\u3001-\u312f\u3190-\u9fff\uf900-\ufaff\uff01-\uffdc"
 _UNSPACED = re.compile(f"[{_IDEOGRAPHS}]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _NOTHING = "\0-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff"
 # Scripts without spaces give a word a character, so that any run of them can be selected.
 _WORD = re.compile(
@@ -46,7 +46,7 @@ class Words:
 
 def page_boxes(boxes: Floats, to_page: Matrix) -> Floats:
     """Take (N, 4) opposite corners in PDF user space to left, top, right, bottom on the page."""
-    corners = np.nan_to_num(boxes.reshape(-1, 2, 2), posinf=0, neginf=0)
+    corners = np.where(np.isfinite(boxes), boxes, 0).reshape(-1, 2, 2)
     return np.sort(corners @ to_page[:2, :2].T + to_page[:2, 2], axis=1).reshape(-1, 4)
 
 
@@ -91,13 +91,15 @@ def _characters(text: pdfium.PdfTextPage) -> str:
     return codes.tobytes().decode("utf-32-le", "surrogatepass")
 
 
-def _plain(word: str) -> str:
-    if word.isascii():
-        return word
-    if _SURROGATE.search(word):
-        word = word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    word = _PRESENTATION.sub(lambda run: unicodedata.normalize("NFKC", run[0]), word)
-    return unicodedata.normalize("NFC", word.replace(" ", "").replace("\xad", "")) or "-"
+def _plain(words: list[str]) -> list[str]:
+    """Words in the letters that a person would type. One pass over all is quicker than many."""
+    text = "\n".join(words)
+    if text.isascii():
+        return words
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = _PRESENTATION.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
+    text = unicodedata.normalize("NFC", text.replace(" ", "").replace("\xad", ""))
+    return [word or "-" for word in text.split("\n")]
 
 
 def _is_compound(first: str, second: str, text: str) -> bool:
@@ -175,35 +177,58 @@ class PageText:
     def words(self) -> Words:
         """The words whose middle is on the page: what is cropped away stays unpublished."""
         parts = _WORD.split(self.text)
-        if len(parts) == 1:
+        texts, afters = parts[1::2], parts[2::2]
+        if not texts:
             return Words([], np.zeros((0, 4)), [], [])
-        edges = np.cumsum([len(part) for part in parts])
-        found, gaps = parts[1::2], parts[2::2]
-        hyphenated = np.array([gap.startswith(HYPHEN) for gap in gaps])
-        boxes = page_boxes(self._boxes(edges[:-1:2], edges[1::2] + hyphenated), self._to_page)
-        middles = (boxes[:, :2] + boxes[:, 2:]) / 2
-        kept = ((middles >= 0) & (middles <= self._size)).all(axis=1).tolist()
-        texts, afters, lines, line = [], [], [], 0
-        for word, gap, following, keep in zip(found, gaps, [*found[1:], " "], kept):
-            after, ends_line = (gap, False) if gap in (" ", "") else _parting(word, gap, following)
-            if keep:
-                compound = gap.startswith(HYPHEN) and _is_compound(word, following, self.text)
-                texts.append(_plain(word) + "-" * compound)
-                afters.append(after)
-                lines.append(line)
-            elif afters and afters[-1] != "\n":
-                afters[-1] = "\n" if ends_line or lines[-1] != line else " "
-            line += ends_line
-        if afters:
-            afters[-1] = "\n"
-        return Words(texts, boxes[kept].clip(0, self._size * 2), afters, lines)
+        edges = np.fromiter(map(len, parts), np.intp).cumsum()
+        starts, stops = edges[:-1:2], edges[1::2].copy()
+        ends_line = np.zeros(len(texts), np.bool_)
+        # Most gaps are already what follows the word; only the others cost a turn of a loop.
+        for place in [n for n, gap in enumerate(afters[:-1]) if gap not in " "]:
+            gap = afters[place]
+            if gap.startswith(HYPHEN):
+                stops[place] += 1
+                texts[place] += "-" * _is_compound(texts[place], texts[place + 1], self.text)
+            afters[place], ends_line[place] = _parting(texts[place], gap)
+        afters[-1] = "\n"
+        boxes = self._boxes(starts, stops)
+        if _UNSPACED.search(self.text):
+            for place in _wrapped(texts, self._upright(boxes), ends_line):
+                afters[place] = ""
+        lines = (ends_line.cumsum() - ends_line).tolist()
+        words = Words(_plain(texts), page_boxes(boxes, self._to_page), afters, lines)
+        return _on_page(words, self._size)
 
 
-def _parting(word: str, gap: str, following: str) -> tuple[str, bool]:
+def _parting(word: str, gap: str) -> tuple[str, bool]:
     """What a gap in the text puts after a word, and whether it ends the line."""
     if gap.startswith(HYPHEN):
         return "", True
     if "\n" in gap or "\r" in gap:
-        wrapped = _UNSPACED.match(word) and word not in "。！？" and _UNSPACED.match(following)
-        return "" if wrapped or word.endswith("\xad") else "\n", True
+        return "" if word.endswith("\xad") else "\n", True
     return " " if any(map(str.isspace, gap)) else "", False
+
+
+def _wrapped(texts: Sequence[str], upright: Floats, ends_line: Mask) -> Iterator[int]:
+    """The last characters of lines of Chinese or Japanese that ended only for want of room."""
+    for last, next_last in pairwise([*ends_line.nonzero()[0].tolist(), len(texts) - 1]):
+        left, _, right, _ = upright[last].tolist()
+        full = right + 2 * (right - left) > upright[next_last, 2]
+        sentence_ends = texts[last] in "。！？"
+        if full and not sentence_ends and all(map(_UNSPACED.match, texts[last : last + 2])):
+            yield last
+
+
+def _on_page(words: Words, size: tuple[float, float]) -> Words:
+    middles = (words.boxes[:, :2] + words.boxes[:, 2:]) / 2
+    inside = ((middles >= 0) & (middles <= size)).all(axis=1)
+    if inside.all():
+        return words
+    kept = inside.nonzero()[0].tolist()
+    afters = list(words.afters)
+    for place, following in pairwise([*kept, -1]):
+        if following != place + 1:
+            same_line = following > 0 and words.lines[following] == words.lines[place]
+            afters[place] = " " if same_line else "\n"
+    texts, lines = [words.texts[n] for n in kept], [words.lines[n] for n in kept]
+    return Words(texts, words.boxes[inside], [afters[n] for n in kept], lines)
