@@ -9,8 +9,9 @@ if TYPE_CHECKING:
     from paragraph_py.api import Pack, index
     from paragraph_py.errors import ParagraphError
     from paragraph_py.recognition.match import Match, Result
+    from paragraph_py.tracking.tracker import Tracker
 
-__all__ = ["Match", "Pack", "ParagraphError", "Result", "index"]
+__all__ = ["Match", "Pack", "ParagraphError", "Result", "Tracker", "index"]
 
 # Imported on first use, so that `paragraph --help` does not wait for numpy.
 _HOMES = {
@@ -18,6 +19,7 @@ _HOMES = {
     "Pack": "api",
     "ParagraphError": "errors",
     "Result": "recognition.match",
+    "Tracker": "tracking.tracker",
     "index": "api",
 }
 

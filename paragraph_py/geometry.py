@@ -65,13 +65,16 @@ def _conditioning(points: Points) -> tuple[Points, Matrix, Matrix]:
     return moved / size, there, np.array([[size, 0, x], [0, size, y], [0, 0, 1]])
 
 
-def fit_homography(source: Points, target: Points, stiffness: float = 0.0) -> Matrix:
+def fit_homography(
+    source: Points, target: Points, stiffness: float = 0.0, weights: Floats | None = None
+) -> Matrix:
     """Fit source to target by linear least squares.
 
     Args:
         source: (N, 2), at least four.
         target: (N, 2).
         stiffness: pull towards an affine map, which suits a few points close together.
+        weights: (N,) how much each pair counts; by default 1.
     """
     source, to_unit, _ = _conditioning(source)
     target, _, from_unit = _conditioning(target)
@@ -81,7 +84,7 @@ def fit_homography(source: Points, target: Points, stiffness: float = 0.0) -> Ma
     rows[:, :, 6:8] = -target.T[:, :, None] * source
     rows[:, :, 8] = target.T
     system = rows.reshape(-1, 9)
-    normal = system.T @ system
+    normal = system.T @ (system if weights is None else (rows * weights[:, None]).reshape(-1, 9))
     normal[6, 6] += stiffness
     normal[7, 7] += stiffness
     entries = np.ones(9)

@@ -26,6 +26,7 @@ from paragraph_py.geometry import Floats, Indices, Mask, Points
 _Pixel = TypeVar("_Pixel", np.uint8, np.uint16)
 
 NOISE_FLOOR = 0.7 * 256  # and by at least 0.7 of a grey level, which tells in the dark
+DARKEST = 20 * 256  # added to each brightness, so that noise in the dark is no contrast
 MIN_AREA = 1.5  # square sigmas; smaller blobs come and go with noise
 SPECK_AREA = 14.0  # square sigmas. A few specks are punctuation, which helps,
 SPECK_SHARE = 0.45  # but this many are dot leaders, halftone or noise
@@ -141,6 +142,13 @@ class Pyramid:
             wide = binomial_blur(coarse, 10, 2 * rung.passes)[margin:, margin:]
             self._blurred = rung, narrow, wide[: height // 4, : width // 4].astype(np.float32)
         return self._blurred[1:]
+
+    def contrast(self, rung: Rung) -> Floats:
+        """The rung's pixels against their surroundings: 0 on bare paper, down to -1 on ink."""
+        narrow, around = self._blurs(rung)
+        scales = (1 / (around + DARKEST)).repeat(4, axis=1)[:, None]
+        rows = (narrow.reshape(len(around), 4, -1) + np.float32(DARKEST)) * scales - 1
+        return rows.reshape(narrow.shape)[: self.height >> rung.level, : self.width >> rung.level]
 
     def mask(self, rung: Rung, ink: Ink = Ink.DARK, boldness: float = 1.0) -> Mask:
         """Mark the pixels of the rung's level that stand out from their surroundings.

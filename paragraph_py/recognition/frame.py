@@ -62,6 +62,11 @@ class Frame:
             self._looks[rung, ink] = Look(self, self.pyramid, rung, ink)
         return self._looks[rung, ink]
 
+    @property
+    def looks(self) -> list[Look]:
+        """The looks that have been taken of the frame as it is."""
+        return list(self._looks.values())
+
     def redrawn(self, plane_to_frame: Matrix, area: Points, sigma: float, ink: Ink) -> Look:
         """Redraw the frame as if seen square-on to a plane in it.
 
@@ -103,6 +108,10 @@ class Look:
         if boldness not in self._views:
             self._views[boldness] = self._take(self._rung, boldness)
         return self._views[boldness]
+
+    def has(self, view: View) -> bool:
+        """Whether a view was taken from this look."""
+        return view in self._views.values()
 
     def _take(self, rung: Rung, boldness: float) -> View:
         blobs = self._pyramid.blobs(rung, self._ink, boldness)

@@ -27,7 +27,7 @@ from paragraph_py.recognition import delaunay
 from paragraph_py.recognition.seeds import Seeds
 from paragraph_py.recognition.target import Page, Target
 from paragraph_py.recognition.view import View
-from paragraph_py.recognition.warp import Warp, local_shifts
+from paragraph_py.recognition.warp import Crumple, Warp, local_shifts
 
 MISS = 1.7  # sigmas between a point and its blob, at most: 0.7 mm for book print
 MIN_PAIRS = 8
@@ -93,7 +93,7 @@ class Fit:
         if not self.bent:
             return Warp(matrix)
         shifts = project(np.linalg.inv(self.page_to_view), self.in_view) - self.on_page
-        return Warp(matrix, self.on_page, shifts, REACH * self.page.sigma)
+        return Warp(matrix, Crumple(self.on_page, shifts, REACH * self.page.sigma))
 
     @property
     def on_page(self) -> Points:

@@ -60,6 +60,15 @@ class Judge:
                 return verdict
         return None
 
+    def review(self, look: Look, fit: Fit, leads: Sequence[Lead]) -> Verdict | None:
+        """Judge a page that is being followed, from close up, and failing it the frame's leads."""
+        others = [lead for lead in leads if lead.page != fit.target.page]
+        return self._from_close(fit, leads) or self.decide(look, others, STEADY.leads)
+
+    def has_refuted(self, page: Page) -> bool:
+        """Whether the frame has been seen to show print that a page lacks."""
+        return page in self._refuted
+
     def _unrivalled(self, lead: Lead, leads: Sequence[Lead]) -> bool:
         # A glance at a blurrier view must not overrule what a close-up has turned down.
         if lead.page in self._refuted:

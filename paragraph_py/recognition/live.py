@@ -2,38 +2,60 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-import numpy as np
-from numpy.typing import NDArray
-
-from paragraph_py.pack.store import Store
-from paragraph_py.recognition.attempts import schedule
-from paragraph_py.recognition.match import Result
+from paragraph_py.recognition.attempts import QUICK, STEADY, Attempt
+from paragraph_py.recognition.frame import Frame
 from paragraph_py.recognition.search import Search
 
-FURTHER_ATTEMPTS = 3  # a frame, after the one that last worked
+# A frame's share of the work, in units of one usual attempt on a 720p frame. Work is counted, not
+# timed, so that a recording gives the same answers on any machine.
+BUDGET = 3.0
+USUAL_PIXELS = 640 * 360
+LIKELY = 7  # attempts at the head of a schedule, which find most pages and so come round oftener
+
+
+def _cost(attempt: Attempt, frame: Frame) -> float:
+    pixels = frame.width * frame.height / USUAL_PIXELS
+    keys = 0.3 if attempt.effort is QUICK else 0.5 if attempt.effort is STEADY else 1.2
+    redrawing = pixels / 2 if attempt.tilt or attempt.shadowless else 0
+    return keys + pixels / 4**attempt.rung.level / 2 + redrawing
 
 
 class LiveSearch:
-    """Begins with what last worked, and spreads the other attempts over frames."""
+    """Spreads a schedule's attempts over frames."""
 
-    def __init__(self, stores: Sequence[Store]) -> None:
-        self._stores = stores
-        self._worked = self._next = 0
+    def __init__(self, plan: Callable[[int, int], Sequence[Attempt]]) -> None:
+        self._plan = plan
+        self._worked = 0
+        self.restart()
 
-    def next(self, image: NDArray[np.uint8]) -> Result:
-        """Search one frame."""
-        search = Search(self._stores, image)
-        attempts = schedule(search.frame.width, search.frame.height)
-        places = [self._worked, *range(self._next, self._next + FURTHER_ATTEMPTS)]
-        self._next += FURTHER_ATTEMPTS
-        worked = None
-        for place in dict.fromkeys(place % len(attempts) for place in places):
-            over = search.attempt(attempts[place])
-            if worked is None and search.found:
-                worked = self._worked = place
-                self._next = 0
-            if over:
-                break
-        return search.result()
+    def restart(self) -> None:
+        """Begin the next search with what last worked, and then from the top."""
+        self._frames = self._next = 0
+
+    def _turns(self, count: int) -> Iterator[int]:
+        if self._frames == 1:
+            yield self._worked
+        elif self._next > LIKELY:
+            yield self._worked if self._frames % 2 else self._frames // 2 % min(LIKELY, count)
+        while True:
+            self._next += 1
+            yield (self._next - 1) % count
+
+    def go_on(self, search: Search) -> None:
+        """Make this frame's share of the attempts."""
+        attempts = self._plan(search.frame.width, search.frame.height)
+        self._frames += 1
+        spent, made = 0.0, set()
+        for place in self._turns(len(attempts)):
+            if place not in made:
+                made.add(place)
+                found = search.found
+                over = search.attempt(attempts[place])
+                if search.found and not found:
+                    self._worked = place
+                spent += _cost(attempts[place], search.frame)
+                # A page in doubt is worth a slow frame: a better one may be an attempt away.
+                if over or (spent >= BUDGET and not search.found) or len(made) == len(attempts):
+                    return

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +12,11 @@ from paragraph_py.geometry import Matrix, Points, project, squared_lengths
 MAX_ANCHORS = 400  # more add time, not accuracy
 BATCH = 2048  # points at a time, to bound memory
 STIFFNESS = 0.3  # square reaches of spread that anchors need before their slope is believed
-INVERSE_STEPS = 8
+INVERSE_STEPS = 16
+SETTLED = 0.01  # of the page's unit
+
+# From (N, 2) places on the page to what to add to them, in its unit, before the homography.
+Bend = Callable[[Points], Points]
 
 
 def local_shifts(
@@ -60,17 +65,14 @@ def local_shifts(
 
 
 @dataclass(frozen=True)
-class Warp:
-    """Page to frame. Without anchors, the page is flat."""
+class Crumple:
+    """A bend of any shape, known at anchors."""
 
-    page_to_frame: Matrix
-    anchors: Points | None = None  # (M, 2) on the page
-    shifts: Points | None = None  # (M, 2) on the page: what to add before the homography
-    reach: float = 1.0
+    anchors: Points  # (M, 2) on the page
+    shifts: Points  # (M, 2) on the page
+    reach: float
 
-    def _shifts(self, xy: Points) -> Points:
-        if self.anchors is None or self.shifts is None or not len(xy):
-            return np.zeros_like(xy)
+    def __call__(self, xy: Points) -> Points:
         return np.concatenate(
             [
                 local_shifts(self.anchors, self.shifts, xy[i : i + BATCH], self.reach)
@@ -78,23 +80,38 @@ class Warp:
             ]
         )
 
+
+@dataclass(frozen=True)
+class Warp:
+    """Page to frame. Without a bend, the page is flat."""
+
+    page_to_frame: Matrix
+    bend: Bend | None = None
+
+    @property
+    def anchors(self) -> Bend | None:
+        return self.bend
+
+    def bent(self, xy: Points) -> Points:
+        """(N, 2) places on the page to where the homography takes them from."""
+        return xy + self.bend(xy) if self.bend and len(xy) else xy
+
     def shifted(self, shift: Points) -> Warp:
         """The warp of a page on which adding `shift` to a place gives this page's."""
-        moved = np.eye(3)
+        moved, bend = np.eye(3), self.bend
         moved[:2, 2] = shift
-        anchors = None if self.anchors is None else self.anchors - shift
-        return Warp(self.page_to_frame @ moved, anchors, self.shifts, self.reach)
+        return Warp(self.page_to_frame @ moved, (lambda xy: bend(xy + shift)) if bend else None)
 
     def to_frame(self, xy: Points) -> Points:
         """(N, 2) places on the page to the frame."""
-        return project(self.page_to_frame, xy + self._shifts(xy))
+        return project(self.page_to_frame, self.bent(xy))
 
     def to_page(self, xy: Points) -> Points:
         """(N, 2) places in the frame to the page."""
         flat = guess = project(np.linalg.inv(self.page_to_frame), xy)
-        if self.anchors is not None and len(xy):
+        if self.bend and len(xy):
             for _ in range(INVERSE_STEPS):
-                guess, last = flat - self._shifts(guess), guess
-                if squared_lengths(guess - last).max() < (1e-3 * self.reach) ** 2:
+                guess, last = flat - self.bend(guess), guess
+                if squared_lengths(guess - last).max() < SETTLED**2:
                     break
         return guess

@@ -2,7 +2,7 @@ import numpy as np
 from numpy.testing import assert_allclose
 
 from paragraph_py.geometry import project
-from paragraph_py.recognition.warp import BATCH, Warp, local_shifts
+from paragraph_py.recognition.warp import BATCH, Crumple, Warp, local_shifts
 from support.planes import homography, scatter
 
 REACH = 30
@@ -14,7 +14,7 @@ def bulge(xy):
 
 def bent(rng):
     anchors = scatter(rng, 300)
-    return Warp(homography(rng), anchors, bulge(anchors), REACH)
+    return Warp(homography(rng), Crumple(anchors, bulge(anchors), REACH))
 
 
 def test_a_flat_warp_is_its_homography(rng):

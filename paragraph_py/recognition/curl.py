@@ -1,0 +1,87 @@
+"""Paper that bends about one of its sides' directions, as a book's page does.
+
+Lines along the spine stay straight. So the camera sees each of them through a projective map of
+its own, and those maps change smoothly across the page: a few dozen numbers, found linearly.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from paragraph_py.geometry import Floats, Points, squared_lengths
+
+KNOTS = 14  # across the page: one to about 17 mm of A4
+# Weights against changes of curvature: of the moves across and along the spine, and of depth.
+SMOOTHNESS = (0.1, 0.1, 0.03)
+OUTLIER = 4.0  # times the median squared miss, at which a pair counts half
+_SPLINES = 3 * KNOTS
+
+
+def _penalty() -> Floats:
+    wiggles = np.diff(np.eye(KNOTS), 3, axis=0)
+    penalty = 1e-6 * np.eye(_SPLINES + 3)
+    penalty[:_SPLINES, :_SPLINES] += np.kron(np.diag(SMOOTHNESS), wiggles.T @ wiggles)
+    # A projective map has no scale of its own: hold the mean depth still.
+    penalty[2 * KNOTS : _SPLINES, 2 * KNOTS : _SPLINES] += 100
+    return penalty
+
+
+_PENALTY = _penalty()
+
+
+def _basis(shares: Floats) -> Floats:
+    """(N, KNOTS) quadratic B-splines at shares of the page's side."""
+    far = np.abs(shares.clip(0, 1)[:, None] * (KNOTS - 2) + (0.5 - np.arange(KNOTS)))
+    return 0.5 * np.maximum(1.5 - far, 0) ** 2 - 1.5 * np.maximum(0.5 - far, 0) ** 2
+
+
+@dataclass(frozen=True)
+class Curl:
+    """Called with (N, 2) places on the page, gives what to add before the homography."""
+
+    size: Floats  # (2,) of the page
+    across: int  # the axis along which the paper bends
+    terms: Floats
+
+    def __call__(self, xy: Points) -> Points:
+        extent = self.size.max()
+        inside = xy.clip(0, self.size)  # there is no paper beyond
+        unit = (inside - self.size / 2) / extent
+        along = unit[:, 1 - self.across, None]
+        splines = self.terms[:_SPLINES].reshape(3, KNOTS).T
+        moves = _basis(inside[:, self.across] / self.size[self.across]) @ splines
+        moves += along * self.terms[_SPLINES:]
+        return ((unit + moves[:, :2]) / np.maximum(1 + moves[:, 2:], 0.2) - unit) * extent
+
+
+def fit_curl(
+    size: tuple[float, float], across: int, on_page: Points, seen: Points
+) -> tuple[Curl, float]:
+    """Fit a curl, and give its median squared miss.
+
+    Args:
+        size: the page's width and height.
+        across: 0 for a spine at the left or right, 1 for one at the top or bottom.
+        on_page: (N, 2) points.
+        seen: (N, 2) their blobs, taken back to the page through a homography.
+    """
+    sides, count = np.array(size), len(on_page)
+    unit, target = ((xy - sides / 2) / max(size) for xy in (on_page, seen))
+    basis, along = _basis(on_page[:, across] / size[across]), unit[:, 1 - across]
+    rows = np.zeros((2, count, _SPLINES + 4))
+    rows[0, :, :KNOTS] = rows[1, :, KNOTS : 2 * KNOTS] = basis
+    rows[:, :, 2 * KNOTS : _SPLINES] = -target.T[:, :, None] * basis
+    rows[0, :, -4] = rows[1, :, -3] = along
+    rows[:, :, -2] = -target.T * along
+    rows[:, :, -1] = (target - unit).T
+    weighted = rows
+    for _ in range(2):
+        system = weighted.reshape(2 * count, -1)
+        normal = system.T @ system
+        terms = np.linalg.solve(normal[:-1, :-1] + _PENALTY, normal[:-1, -1])
+        misses = squared_lengths((rows @ np.append(terms, -1)).T)
+        usual = float(np.sort(misses)[count // 2]) + 1e-18
+        weighted = rows / np.sqrt(1 + misses / (OUTLIER * usual))[:, None]
+    return Curl(sides, across, terms), usual * max(size) ** 2

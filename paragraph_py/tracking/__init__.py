@@ -1,0 +1,1 @@
+"""Following found pages from frame to frame."""

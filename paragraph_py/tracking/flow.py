@@ -1,0 +1,179 @@
+"""How the picture moved between two frames, from its pixels alone.
+
+This needs no page and no whole words, so it holds through blur, and over margins and handwriting.
+It drifts, so it only bridges the frames in which the print cannot be paired.
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from paragraph_py.extraction.blobs import Pyramid, Rung
+from paragraph_py.geometry import Floats, Indices, Matrix, Points, project
+
+SIDE = 320  # pixels, at most, at which frames are compared
+CELL = 6  # pixels; each cell of a grid gives one sample at most
+SAMPLES, MIN_SAMPLES = 500, 8
+MIN_SLOPE = 0.012  # of the paper's brightness a pixel: above noise, grain and show-through
+SCOUTS = 160  # samples of the first, coarse search
+REACH = 9  # coarse pixels, that the search goes either way from the guess
+COARSE_STEPS, FINE_STEPS = 3, 5
+# How far one frame is expected to stray from the guess, in half-widths of the picture: in turn and
+# stretch, in shift, and in perspective. This decides only where there is little to see.
+_LOOSENESS = np.array([0.02, 0.02, 10, 0.02, 0.02, 10, 0.01, 0.01])
+NOISE = 0.05  # of a sample, in the paper's brightness; generous, as neighbours err together
+MIN_LIKENESS = 0.6  # correlation of the samples with where they went
+MIN_ROUNDNESS = 0.04  # the weaker direction's share of the slopes; along one line, nothing tells
+
+
+class Plane:
+    """A picture's contrast at one scale: 0 on bare paper, and negative on ink."""
+
+    def __init__(self, contrast: Floats, to_frame: float, fixed: Floats | None) -> None:
+        self.contrast, self.to_frame, self._fixed = contrast, to_frame, fixed
+        self.height, self.width = contrast.shape
+
+    def _peaks(self, strength: Floats, least: float, most: int) -> Indices:
+        """The strongest pixel of each cell, for the strongest cells."""
+        if self._fixed is not None:
+            strength = strength * self._fixed
+        rows, columns = ((side - 4) // CELL for side in strength.shape)
+        cells = strength[2 : 2 + rows * CELL, 2 : 2 + columns * CELL]
+        cells = cells.reshape(rows, CELL, columns, CELL).swapaxes(1, 2).reshape(-1, CELL * CELL)
+        best = cells.argmax(axis=1)
+        peaks = cells[np.arange(len(cells)), best]
+        chosen = (peaks > least).nonzero()[0]
+        chosen = chosen[:: len(chosen) // most + 1]
+        y = chosen // columns * CELL + best[chosen] // CELL + 2
+        return y * self.width + chosen % columns * CELL + best[chosen] % CELL + 2
+
+    def places(self, pixels: Indices) -> Points:
+        """(N, 2) the middles of some pixels, in the frame."""
+        return (np.stack([pixels % self.width, pixels // self.width], axis=1) + 0.5) * self.to_frame
+
+    @cached_property
+    def cores(self) -> Indices:
+        """Pixels in the midst of ink."""
+        return self._peaks(-self.contrast, MIN_SLOPE, SCOUTS)
+
+    @cached_property
+    def edges(self) -> tuple[Indices, Points]:
+        """Pixels on the edges of ink, and their (N, 2) slopes for each pixel of the frame."""
+        flat, width = self.contrast.reshape(-1), self.width
+        across, down = np.zeros((2, len(flat)), np.float32)
+        np.subtract(flat[2:], flat[:-2], out=across[1:-1])
+        np.subtract(flat[2 * width :], flat[: -2 * width], out=down[width:-width])
+        strength = (np.abs(across) + np.abs(down)).reshape(-1, width)
+        pixels = self._peaks(strength, 2 * MIN_SLOPE, SAMPLES)
+        return pixels, np.stack([across[pixels], down[pixels]], axis=1) / (2 * self.to_frame)
+
+    def read(self, xy: Points) -> tuple[Floats, Floats]:
+        """The contrast at (N, 2) places in the frame, and 1 or 0 for whether each can be seen."""
+        at = xy / self.to_frame - 0.5
+        held = at.clip(1, (self.width - 3, self.height - 3))
+        whole = held.astype(np.intp)
+        x, y = (held - whole).T
+        pixels = whole[:, 1] * self.width + whole[:, 0]
+        corners = np.array([[0], [1], [self.width], [self.width + 1]])
+        a, b, c, d = self.contrast.reshape(-1)[pixels + corners]
+        upper = a + (b - a) * x
+        seen = (at == held).all(axis=1).astype(np.float32)
+        if self._fixed is not None:
+            seen *= self._fixed.reshape(-1)[pixels]
+        return upper + (c + (d - c) * x - upper) * y, seen
+
+
+class Snapshot:
+    """A small copy of a frame, which outlives the camera's buffer."""
+
+    def __init__(self, pyramid: Pyramid, least_level: int = 0) -> None:
+        longest = max(pyramid.width, pyramid.height)
+        shortest = min(pyramid.width, pyramid.height)
+        fitting = ((longest - 1) // SIDE).bit_length()
+        self.level = max(fitting, min(least_level, (shortest // 100).bit_length() - 1))
+        self.size = pyramid.width, pyramid.height
+        rows, columns = pyramid.height >> self.level, pyramid.width >> self.level
+        self._pyramid = Pyramid(pyramid.grey(self.level)[: rows or 1, : columns or 1].copy())
+        # 0 where the picture shows something that moves with the camera, and otherwise 1.
+        self.free: Floats | None = None
+
+    def _plane(self, level: int) -> Plane:
+        contrast, step = self._pyramid.contrast(Rung(level, 2)), 2**level
+        rows, columns = contrast.shape
+        free = None if self.free is None else self.free[::step, ::step][:rows, :columns]
+        return Plane(contrast, 2 ** (self.level + level), free)
+
+    @cached_property
+    def fine(self) -> Plane:
+        """At the snapshot's own scale."""
+        return self._plane(0)
+
+    @cached_property
+    def coarse(self) -> Plane:
+        """At half of it."""
+        return self._plane(1)
+
+
+def _search(before: Plane, after: Plane, guess: Matrix) -> Matrix:
+    """Add to a guess the shift that lays the most ink on ink."""
+    pixels = before.cores
+    ink = before.contrast.reshape(-1)[pixels]
+    margin = 2 * REACH + 1
+    padded = np.zeros((after.height + 2 * margin, after.width + 2 * margin), np.float32)
+    padded[margin:-margin, margin:-margin] = after.contrast
+    corners = project(guess, before.places(pixels)) / after.to_frame + (margin - REACH)
+    x, y = corners.clip(0, (after.width + margin, after.height + margin)).astype(np.intp).T
+    windows = np.lib.stride_tricks.sliding_window_view(padded, (margin, margin))[y, x]
+    windows = windows.reshape(len(pixels), margin * margin)
+    scores = ink @ windows / np.sqrt(np.einsum("ij,ij->j", windows, windows) + 0.1 * (ink @ ink))
+    down, across = divmod(int(scores.argmax()), margin)
+    shift = np.eye(3)
+    shift[:2, 2] = (across - REACH) * after.to_frame, (down - REACH) * after.to_frame
+    return shift @ guess
+
+
+def _refine(before: Plane, after: Plane, guess: Matrix, steps: int) -> tuple[Matrix, float]:
+    """Align edges by inverse-compositional Gauss-Newton; give the correlation reached."""
+    pixels, slopes = before.edges
+    if len(pixels) < MIN_SAMPLES:
+        return guess, 0.0
+    xy, wanted = before.places(pixels), before.contrast.reshape(-1)[pixels]
+    centre, radius = xy.sum(axis=0) / len(xy), before.width * before.to_frame / 2
+    from_unit = np.array([[radius, 0, centre[0]], [0, radius, centre[1]], [0, 0, 1]])
+    unit = (xy - centre) / radius
+    (x, y), (u, v) = unit.T, slopes.T * radius
+    inward = -(u * x + v * y)
+    jacobian = np.array([u * x, u * y, u, v * x, v * y, v, inward * x, inward * y])
+    prior, strayed, motion = (NOISE / _LOOSENESS) ** 2, np.zeros(8), guess @ from_unit
+    for _ in range(steps):
+        found, seen = after.read(project(motion, unit))
+        misses = found - wanted
+        weights = seen / (1 + misses * misses * (seen.sum() / (seen @ misses**2 + 1e-9)))
+        weighted = jacobian * weights
+        normal = weighted @ jacobian.T
+        step = np.linalg.solve(normal + np.diag(prior), weighted @ misses - prior * strayed)
+        strayed += step
+        motion = motion @ np.linalg.inv(np.eye(3) + np.append(step, 0).reshape(3, 3))
+        if np.abs(step).max() * radius < 0.03 * before.to_frame:
+            break
+    across, both, down = normal[2, 2], normal[2, 5], normal[5, 5]
+    if seen.sum() < MIN_SAMPLES or across * down - both**2 < MIN_ROUNDNESS * (across + down) ** 2:
+        return guess, 0.0
+    # Edges all have about one grey, so the test is made on a pixel to either side of each.
+    aside = slopes * (before.to_frame / np.hypot(*slopes.T))[:, None]
+    sides, motion = np.concatenate([xy + aside, xy - aside]), motion @ np.linalg.inv(from_unit)
+    old, new = before.read(sides)[0], after.read(project(motion, sides))[0]
+    old, new = (seen * (each[: len(xy)] - each[len(xy) :]) for each in (old, new))
+    return motion, float(old @ new / np.sqrt((old @ old) * (new @ new) + 1e-12))
+
+
+def flow(before: Snapshot, after: Snapshot, guess: Matrix) -> Matrix | None:
+    """The homography from one frame to another, if the same things are plainly in both."""
+    if len(before.coarse.cores) < 2:
+        return None
+    motion = _search(before.coarse, after.coarse, guess)
+    motion, _ = _refine(before.coarse, after.coarse, motion, COARSE_STEPS)
+    motion, likeness = _refine(before.fine, after.fine, motion, FINE_STEPS)
+    return motion if likeness >= MIN_LIKENESS else None

@@ -1,0 +1,188 @@
+"""The pages in a video: follow those that are known, and search only for what is not."""
+
+from __future__ import annotations
+
+import time as clock
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from paragraph_py.geometry import Matrix
+from paragraph_py.pack.store import Store
+from paragraph_py.recognition.attempts import Attempt, schedule
+from paragraph_py.recognition.frame import Frame
+from paragraph_py.recognition.judge import Verdict
+from paragraph_py.recognition.live import LiveSearch
+from paragraph_py.recognition.match import Result
+from paragraph_py.recognition.reasons import NOT_IN_PACK
+from paragraph_py.recognition.search import Search, match_of
+from paragraph_py.recognition.shape import shaped
+from paragraph_py.tracking.doubt import Doubt
+from paragraph_py.tracking.flow import Snapshot, flow
+from paragraph_py.tracking.lock import Lock
+from paragraph_py.tracking.track import Track
+
+COASTING = 0.2  # seconds that a lost page stays where it was, since it is often back by then
+REMEMBERING = 1.5  # seconds more that it is looked for there, unseen
+CARRYING = 2.0  # seconds that a page may go by the picture's motion alone
+SECOND_PAGE_EVERY = 6  # frames, between looks for the other page of a spread
+
+
+@dataclass
+class _Followed:
+    """A track, and the last frame in which it was placed."""
+
+    track: Track
+    snapshot: Snapshot
+    doubt: Doubt = field(default_factory=Doubt)
+    lock: Lock | None = None  # in the current frame
+    gone: bool = False  # other print has taken its place, so it is not shown while it is missed
+
+
+@dataclass(frozen=True)
+class Step:
+    """What became of one frame."""
+
+    result: Result
+    tracked: bool  # the pages were followed rather than recognised
+    moving: bool
+    placed: bool  # false while a lost page is shown where it was
+    locks: Sequence[Lock]
+    stages: dict[str, float]  # milliseconds
+
+
+class Follower:
+    """Turns a video's frames to `Step`s."""
+
+    carrying = CARRYING
+
+    def __init__(
+        self, stores: Sequence[Store], plan: Callable[[int, int], Sequence[Attempt]] = schedule
+    ) -> None:
+        self._stores = stores
+        self._live = LiveSearch(plan)
+        self._followed: list[_Followed] = []
+        self._frames = 0
+
+    def _snapshot(self, frame: Frame) -> Snapshot:
+        return Snapshot(frame.pyramid)
+
+    def _doubts(self, followed: _Followed, lock: Lock) -> bool:
+        track = followed.track
+        return followed.doubt.arises(self._stores, lock, track.warp, bool(track.alternatives))
+
+    def _follow(self, followed: _Followed, frame: Frame, snapshot: Snapshot, time: float) -> bool:
+        """Place a page in a frame, by its print or else by the picture's motion."""
+        track = followed.track
+        step, last = track.step(time), track.warp.page_to_frame
+        lock = track.lock(frame, step @ last)
+        carried: Matrix | None = None
+        if lock is None:
+            motion = None if followed.gone else flow(followed.snapshot, snapshot, step)
+            carried = None if motion is None else motion @ last
+            lock = track.lock(frame, last if carried is None else carried, thorough=True)
+        followed.lock = lock
+        if lock:
+            track.take(lock, time)
+        elif (
+            carried is not None
+            and time - track.locked < self.carrying
+            and len(track.sight(frame, carried))
+        ):
+            track.carry(frame, carried, time)
+        else:
+            return False
+        followed.snapshot = snapshot
+        return True
+
+    def _adopt(self, verdict: Verdict, frame: Frame, snapshot: Snapshot, time: float) -> None:
+        """Follow a page that has been recognised, in place of any that it lies over."""
+        fit, page = verdict.fit, verdict.fit.target.page
+        for followed in self._followed:
+            if followed.track.page == page and followed.lock:  # confirmed: keep it steady
+                followed.track.alternatives, followed.gone = verdict.alternatives, False
+                return
+        self._followed = [
+            each
+            for each in self._followed
+            if each.track.placed == time
+            and each.track.page != page
+            and not fit.overlaps(each.track.warp, each.track.page)
+        ][:1]
+        track = Track(page, shaped(fit), time, verdict.alternatives)
+        followed = _Followed(track, snapshot)
+        track.inliers = len(fit)
+        # The next frames will be fitted in this way, so starting so saves the overlay a small jump.
+        if lock := track.lock(frame, track.warp.page_to_frame):
+            followed.lock = lock
+            track.take(lock, time)
+            self._doubts(followed, lock)
+        self._followed.append(followed)
+
+    def _search(self, search: Search, placed: Sequence[_Followed]) -> bool:
+        """Recognise as much as this frame calls for; say whether that was any of it."""
+        doubted = [f for f in placed if f.lock and (self._doubts(f, f.lock) or f.gone)]
+        for followed in doubted:
+            assert followed.lock
+            followed.gone |= not search.confirm(followed.lock.fit)
+        if doubted:
+            return True
+        locks = [followed.lock for followed in placed if followed.lock]
+        if not locks and not (placed and self._frames % 3):
+            self._live.go_on(search)
+            return True
+        if len(placed) == len(locks) == 1 and self._frames % SECOND_PAGE_EVERY == 0:
+            search.beside(locks[0].fit)
+        return False
+
+    def step(self, image: NDArray[np.uint8], time: float) -> Step:
+        """Take the next frame, which was seen at `time` seconds."""
+        start = clock.perf_counter()
+        search = Search(self._stores, image)
+        frame, size = search.frame, (search.frame.width, search.frame.height)
+        snapshot = self._snapshot(frame)
+        self._frames += 1
+        self._followed = [
+            each
+            for each in self._followed
+            if each.snapshot.size == size and abs(time - each.track.placed) < COASTING + REMEMBERING
+        ]
+        for followed in self._followed:
+            if scale := followed.track.scale:
+                frame.as_is(scale.rung, followed.track.layers[scale.layer].blobs.ink).view  # noqa: B018
+        extracted = clock.perf_counter()
+        placed = [each for each in self._followed if self._follow(each, frame, snapshot, time)]
+        followed_at = clock.perf_counter()
+
+        searched = self._search(search, placed)
+        for verdict in search.verdicts:
+            self._adopt(verdict, frame, snapshot, time)
+        here = [each for each in self._followed if each.track.placed == time and not each.gone]
+        reason = None if here else search.reason()
+        if here:
+            self._live.restart()
+        for followed in self._followed:
+            followed.gone |= reason == NOT_IN_PACK
+        shown = [
+            each.track
+            for each in self._followed
+            if not each.gone and abs(time - each.track.placed) <= COASTING
+        ]
+        matches = [match_of(t.page, t.shown, t.inliers, t.alternatives, frame) for t in shown]
+        matches.sort(key=lambda match: -match.inliers)
+        end = clock.perf_counter()
+        seconds = {
+            "blobs": extracted - start,
+            "follow": followed_at - extracted,
+            "search": end - followed_at,
+        }
+        return Step(
+            Result(matches, None if matches else reason, 1000 * (end - start)),
+            tracked=bool(matches) and not (searched and search.verdicts),
+            moving=not here or any(each.track.moving for each in here),
+            placed=bool(here),
+            locks=[each.lock for each in here if each.lock],
+            stages={name: 1000 * taken for name, taken in seconds.items()},
+        )

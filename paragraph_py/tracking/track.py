@@ -1,0 +1,152 @@
+"""One page, followed from frame to frame."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from paragraph_py.extraction.blobs import Ink
+from paragraph_py.geometry import Matrix, Points, area_scales, foreshortening, project
+from paragraph_py.recognition.frame import Frame
+from paragraph_py.recognition.growth import grow_bent
+from paragraph_py.recognition.shape import CURL_PAIRS, is_warped, shaped
+from paragraph_py.recognition.target import Page
+from paragraph_py.recognition.view import NEIGHBOURS
+from paragraph_py.recognition.warp import Crumple, Warp
+from paragraph_py.tracking.lock import FIRM, Lock, Pairing
+from paragraph_py.tracking.scale import Scale, scales
+from paragraph_py.tracking.steady import Steady, travel
+
+MOMENTUM = 0.9  # of the last step is expected again
+MAX_STEPS = 3.0  # times the last step: a longer wait says nothing of where the page went
+RESCALE = 0.12  # of the frame's shorter side that the page may travel before its layer is rechosen
+RESHAPE = 0.04  # and before the paper's shape is checked, since a bend looks different from aside
+MAX_SQUEEZE = 6.0  # foreshortening: past this, a pose has collapsed
+BOLDNESS = {False: (1.0, 1.8, 0.6), True: (1.0, 0.7, 1.3)}  # to try, for words and for glyphs
+_LATTICE = np.dstack(np.meshgrid(*[np.linspace(0.05, 0.95, 7)] * 2)).reshape(-1, 2)
+
+
+class Track:
+    """A page, where it is and how it is moving."""
+
+    def __init__(self, page: Page, warp: Warp, time: float, alternatives: Sequence[Page]) -> None:
+        self.page, self.alternatives = page, alternatives
+        self.layers = page.layers()
+        self.warp = warp  # as last measured
+        self.placed = self.locked = time  # when it was last placed at all, and last by its print
+        self.inliers = 0
+        self.scale: Scale | None = None
+        self._steady = Steady(warp.page_to_frame)
+        self._step, self._step_time = np.eye(3), 0.0  # the last move in the frame, and its seconds
+        self._scales: list[Scale] = []
+        self._scaled_at = self._shaped_at = warp.page_to_frame
+        self._boldness = self._retries = 0
+        self._bent: dict[int, Points] = {}
+
+    @property
+    def shown(self) -> Warp:
+        """Where to draw the page."""
+        return replace(self.warp, page_to_frame=self._steady.pose)
+
+    @property
+    def moving(self) -> bool:
+        """Whether the last frame moved the page by more than noise would."""
+        return self._steady.moving
+
+    def step(self, time: float) -> Matrix:
+        """How the picture is expected to have moved since the page was last placed."""
+        steps = (time - self.placed) / self._step_time if self._step_time else 0.0
+        share = MOMENTUM * steps if 0 < steps <= MAX_STEPS else 0.0
+        return np.eye(3) + share * (self._step - np.eye(3))
+
+    def sight(self, frame: Frame, pose: Matrix) -> Points:
+        """(N, 2) places on the page, spread over as much of it as the frame takes in."""
+        xy = project(np.linalg.inv(pose), _LATTICE * (frame.width, frame.height))
+        return xy[((xy > 0) & (xy < self.page.size)).all(axis=1)]
+
+    def _pairing(self, frame: Frame, scale: Scale, boldness: int) -> Pairing | None:
+        target = self.layers[scale.layer]
+        ink = target.blobs.ink
+        view = frame.as_is(scale.rung, ink).at(BOLDNESS[ink is Ink.GLYPHS][boldness])
+        if scale.layer not in self._bent:
+            self._bent[scale.layer] = self.warp.bent(target.blobs.xy)
+        if len(view) <= NEIGHBOURS:
+            return None
+        return Pairing(frame, view, target, self._bent[scale.layer])
+
+    def _has_travelled(self, frame: Frame, since: Matrix, pose: Matrix, share: float) -> bool:
+        middle = project(np.linalg.inv(pose), _LATTICE[::12] * (frame.width, frame.height))
+        return travel(since, pose, middle) > share * min(frame.width, frame.height)
+
+    def lock(self, frame: Frame, guess: Matrix, thorough: bool = False) -> Lock | None:
+        """Pair the print about a guess at the pose.
+
+        If `thorough`, use another threshold or layer as well: a different one each time.
+        """
+        if not self._scales or self._has_travelled(frame, self._scaled_at, guess, RESCALE):
+            self._scales = scales(frame, self.layers, guess, self.scale and self.scale.rung)
+            self._scaled_at = guess
+        if not self._scales:
+            return None
+        ways = [(self.scale if self.scale in self._scales[:2] else self._scales[0], self._boldness)]
+        if thorough:
+            others = [(scale, b) for scale in self._scales[:2] for b in range(3)]
+            others.remove(ways[0])
+            self._retries += 1
+            ways.append(others[self._retries % len(others)])
+        best = None
+        for scale, boldness in ways:
+            pairing = self._pairing(frame, scale, boldness)
+            lock = pairing and pairing.lock(guess)
+            if lock and lock.holds and (best is None or len(lock.fit) > len(best.fit)):
+                best, self.scale, self._boldness = lock, scale, boldness
+            if best and best.share >= FIRM:
+                break
+        return best if best and _is_sane(best) else None
+
+    def _reshape(self, lock: Lock) -> bool:
+        """Fit the paper's shape afresh, if the view has changed and the pairs call for it."""
+        fit = lock.fit
+        due = lock.share < FIRM or self._has_travelled(
+            lock.frame, self._shaped_at, fit.page_to_view, RESHAPE
+        )
+        if not due or len(fit) < CURL_PAIRS or not self.moving:
+            return False
+        self._shaped_at = fit.page_to_view
+        if not is_warped(fit):
+            return False
+        if isinstance(self.warp.bend, Crumple):
+            fit = grow_bent(fit.target, fit.view, fit.page_rows, fit.view_rows)
+        warp = shaped(fit) if len(fit) >= CURL_PAIRS else self.warp
+        if warp.bend is None:  # nothing did better than the shape that it has
+            return False
+        self.warp, self._bent, self._steady = warp, {}, Steady(warp.page_to_frame)
+        return True
+
+    def _move(self, frame: Frame, pose: Matrix, time: float) -> None:
+        step = pose @ np.linalg.inv(self.warp.page_to_frame)
+        self._step = step / (step[2] @ (frame.width / 2, frame.height / 2, 1))
+        self._step_time, self.placed = max(time - self.placed, 0.0), time
+        self.warp = replace(self.warp, page_to_frame=pose)
+
+    def take(self, lock: Lock, time: float) -> None:
+        """Move to where the print is."""
+        fit = lock.fit
+        self._move(lock.frame, fit.page_to_view, time)
+        self.locked, self.inliers = time, len(fit)
+        if not self._reshape(lock):
+            self._steady.update(fit.page_to_view, fit.on_page, fit.view.blobs.sigma)
+
+    def carry(self, frame: Frame, pose: Matrix, time: float) -> None:
+        """Move with the picture, where the print cannot be paired."""
+        self._move(frame, pose, time)
+        self.inliers, self._steady = 0, Steady(pose)
+
+
+def _is_sane(lock: Lock) -> bool:
+    fit = lock.fit
+    middle = fit.on_page.sum(axis=0, keepdims=True) / len(fit)
+    upright = area_scales(fit.page_to_view, middle)[0] > 0
+    return bool(upright and foreshortening(fit.page_to_view, middle[0]) < MAX_SQUEEZE)
