@@ -7,19 +7,23 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from paragraph_py.api import Pack, index
+    from paragraph_py.content.hotspots import Hotspot
+    from paragraph_py.content.words import Word
     from paragraph_py.errors import ParagraphError
     from paragraph_py.recognition.match import Match, Result
     from paragraph_py.tracking.tracker import Tracker
 
-__all__ = ["Match", "Pack", "ParagraphError", "Result", "Tracker", "index"]
+__all__ = ["Hotspot", "Match", "Pack", "ParagraphError", "Result", "Tracker", "Word", "index"]
 
 # Imported on first use, so that `paragraph --help` does not wait for numpy.
 _HOMES = {
+    "Hotspot": "content.hotspots",
     "Match": "recognition.match",
     "Pack": "api",
     "ParagraphError": "errors",
     "Result": "recognition.match",
     "Tracker": "tracking.tracker",
+    "Word": "content.words",
     "index": "api",
 }
 

@@ -3,22 +3,26 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import partial
+from importlib import import_module
 from importlib.util import find_spec
-from typing import Any
+from time import perf_counter
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from paragraph_py.browser.overlay import bend_json, debug_json
 from paragraph_py.geometry import Indices, Points
 from paragraph_py.options import DEFAULT_METHOD
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition import delaunay
-from paragraph_py.recognition.live import LiveSearch
 from paragraph_py.recognition.match import Result
+from paragraph_py.recognition.reasons import NOT_IN_PACK
 from paragraph_py.recognition.search import recognise
+from paragraph_py.tracking.follower import Follower
+from paragraph_py.tracking.tracker import checked_time
 
 
 def _through(delaunator: Callable[[Any], Any]) -> delaunay.Triangulator:
@@ -31,22 +35,33 @@ def _through(delaunator: Callable[[Any], Any]) -> delaunay.Triangulator:
     return triangles
 
 
+class Shelf(Protocol):
+    """The packs that are being scanned for, which may change between frames."""
+
+    @property
+    def stores(self) -> Sequence[Store]: ...
+
+    def name_of(self, store: Store) -> str: ...
+
+
+class _Files:
+    def __init__(self, paths: Iterable[str]) -> None:
+        self.stores = [Store.open(path) for path in paths]
+
+    def name_of(self, store: Store) -> str:
+        return str(self.stores.index(store))
+
+
 class Engine:
     """Packs, and a frame for JavaScript to fill."""
 
-    def __init__(
-        self, pack_paths: Iterable[str], delaunator: Callable[[Any], Any] | None = None
-    ) -> None:
-        """Open the packs. `delaunator` takes x0, y0, x1, y1... to corners of triangles."""
-        stores = [Store.open(path) for path in pack_paths]
-        self._stores = [store for store in stores if store.method == DEFAULT_METHOD]
-        self._reference: Callable[[NDArray[np.uint8]], Result] | None = None
-        if others := [store for store in stores if store.method != DEFAULT_METHOD]:
-            from paragraph_py.reference import retrieval
-
-            self._reference = partial(retrieval.recognise, others)
-        self._live = LiveSearch(self._stores)
+    def __init__(self, shelf: Shelf, delaunator: Callable[[Any], Any] | None = None) -> None:
+        """`delaunator` takes x0, y0, x1, y1... to corners of triangles."""
+        self._shelf: Shelf = _Files(shelf) if isinstance(shelf, list) else shelf
+        self._stores: list[Store] = []  # of the default method; shared with the follower and pen
+        self._others: list[Store] = []
         self._frame = np.zeros((1, 1, 4), np.uint8)
+        self.reset()
         if delaunator and not find_spec("scipy"):
             self.triangulator = "delaunator"
             delaunay.triangulate = _through(delaunator)
@@ -54,22 +69,64 @@ class Engine:
             self.triangulator = "scipy"
         delaunay.warm_up()
 
-    def frame(self, width: int, height: int) -> NDArray[np.uint8]:
-        """The (H, W, 4) buffer that `find` reads; the same one until the size changes."""
-        if self._frame.shape[:2] != (height, width):
-            self._frame = np.zeros((height, width, 4), np.uint8)
+    def reset(self) -> None:
+        """Forget the pages being followed."""
+        self._follower = Follower(self._stores)
+        self._pen: Any = None
+
+    def frame(self, width: int, height: int, channels: int = 4) -> NDArray[np.uint8]:
+        """The buffer that `find` reads, of grey or RGBA; the same one until its shape changes."""
+        shape = (height, width) if channels == 1 else (height, width, channels)
+        if self._frame.shape != shape:
+            self._frame = np.zeros(shape, np.uint8)
         return self._frame
 
-    def _search(self, live: bool) -> Result:
-        """Try the packs of the default method first, since that is far quicker."""
-        if self._reference and not self._stores:
-            return self._reference(self._frame)
-        result = self._live.next(self._frame) if live else recognise(self._stores, self._frame)
-        if result.matches or not self._reference:
-            return result
-        second = self._reference(self._frame)
-        return replace(second if second.matches else result, ms=result.ms + second.ms)
+    def _take_stock(self) -> None:
+        stores = self._shelf.stores
+        self._stores[:] = [store for store in stores if store.method == DEFAULT_METHOD]
+        self._others = [store for store in stores if store.method != DEFAULT_METHOD]
 
-    def find(self, live: bool) -> str:
-        """Recognise the frame, as JSON. A `live` one is one of a video's."""
-        return json.dumps(self._search(live).as_json())
+    def _or_others(self, result: Result) -> Result:
+        """The packs of the default method come first, since that is far quicker."""
+        if result.matches or not self._others:
+            return result
+        from paragraph_py.reference import retrieval
+
+        second = retrieval.recognise(self._others, self._frame)
+        better = second if second.matches or not self._stores else result
+        return replace(better, ms=result.ms + second.ms)
+
+    def _write(self, time: float, options: dict[str, Any]) -> tuple[Result, dict[str, Any]]:
+        start = perf_counter()
+        if self._pen is None:
+            self._pen = import_module("paragraph_py.browser.pen").PenSession(self._stores)
+        matches, ink = self._pen.update(self._frame, time, options)
+        result = Result(matches, None if matches else NOT_IN_PACK, 1000 * (perf_counter() - start))
+        return result, {"tracked": bool(matches), "pen": ink}
+
+    def _follow(self, time: float, debug: bool) -> tuple[Result, dict[str, Any]]:
+        step = self._follower.step(self._frame, time)
+        more: dict[str, Any] = {"tracked": step.tracked, "moving": step.moving}
+        return self._or_others(step.result), more | ({"debug": debug_json(step)} if debug else {})
+
+    def find(self, options_json: str) -> str:
+        """Read the frame, given JSON of `live`, `time`, `debug` and `pen`; answer in JSON."""
+        options = json.loads(options_json)
+        self._take_stock()
+        time = checked_time(options.get("time"))
+        if options.get("pen") is not None:
+            result, more = self._write(time, options["pen"])
+        elif options.get("live"):
+            result, more = self._follow(time, bool(options.get("debug")))
+        else:
+            result, more = self._or_others(recognise(self._stores, self._frame)), {}
+        answer = {"tracked": False, "moving": True, **result.as_json(), **more}
+        for match, plain in zip(result.matches, answer["matches"], strict=True):
+            assert match.store
+            plain |= {
+                "pack": self._shelf.name_of(match.store),
+                "index": match.index,
+                "unit": match.store.locate(match.index)[0].unit,
+                "bend": bend_json(match.warp.bend, match.size) if match.warp.bend else None,
+            }
+        return json.dumps(answer)

@@ -37,7 +37,7 @@ def _basis(shares: Floats) -> Floats:
     return 0.5 * np.maximum(1.5 - far, 0) ** 2 - 1.5 * np.maximum(0.5 - far, 0) ** 2
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Curl:
     """Called with (N, 2) places on the page, gives what to add before the homography."""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from paragraph_py.recognition.attempts import QUICK, STEADY, Attempt
 from paragraph_py.recognition.frame import Frame
@@ -34,28 +34,26 @@ class LiveSearch:
         """Begin the next search with what last worked, and then from the top."""
         self._frames = self._next = 0
 
-    def _turns(self, count: int) -> Iterator[int]:
-        if self._frames == 1:
-            yield self._worked
-        elif self._next > LIKELY:
-            yield self._worked if self._frames % 2 else self._frames // 2 % min(LIKELY, count)
-        while True:
-            self._next += 1
-            yield (self._next - 1) % count
+    def _repeated(self, count: int) -> list[int]:
+        """The attempt, if any, that this frame makes out of its turn."""
+        if not self._frames or (self._next > LIKELY and self._frames % 2):
+            return [self._worked % count]
+        return [self._frames // 2 % min(LIKELY, count)] if self._next > LIKELY else []
 
     def go_on(self, search: Search) -> None:
-        """Make this frame's share of the attempts."""
+        """Make this frame's share of the attempts. If that raises, the frame can be given again."""
         attempts = self._plan(search.frame.width, search.frame.height)
+        repeated = self._repeated(len(attempts))
+        in_turn = [(self._next + step) % len(attempts) for step in range(len(attempts))]
+        spent, made = 0.0, 0
+        for place in dict.fromkeys([*repeated, *in_turn]):
+            found, over = search.found, search.attempt(attempts[place])
+            if search.found and not found:
+                self._worked = place
+            spent += _cost(attempts[place], search.frame)
+            made = made if [place] == repeated else in_turn.index(place) + 1
+            # A page in doubt is worth a slow frame: a better one may be an attempt away.
+            if over or (spent >= BUDGET and made and not search.found):
+                break
         self._frames += 1
-        spent, made = 0.0, set()
-        for place in self._turns(len(attempts)):
-            if place not in made:
-                made.add(place)
-                found = search.found
-                over = search.attempt(attempts[place])
-                if search.found and not found:
-                    self._worked = place
-                spent += _cost(attempts[place], search.frame)
-                # A page in doubt is worth a slow frame: a better one may be an attempt away.
-                if over or (spent >= BUDGET and not search.found) or len(made) == len(attempts):
-                    return
+        self._next += made

@@ -64,7 +64,7 @@ def local_shifts(
     return spread
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Crumple:
     """A bend of any shape, known at anchors."""
 

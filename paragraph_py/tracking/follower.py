@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from paragraph_py.geometry import Matrix
+from paragraph_py.geometry import Matrix, Points
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition.attempts import Attempt, schedule
 from paragraph_py.recognition.frame import Frame
@@ -27,6 +27,7 @@ from paragraph_py.tracking.track import Track
 COASTING = 0.2  # seconds that a lost page stays where it was, since it is often back by then
 REMEMBERING = 1.5  # seconds more that it is looked for there, unseen
 CARRYING = 2.0  # seconds that a page may go by the picture's motion alone
+REVIEW_EVERY = 3  # frames, between searches while a page is carried or turned down
 SECOND_PAGE_EVERY = 6  # frames, between looks for the other page of a spread
 
 
@@ -39,6 +40,7 @@ class _Followed:
     doubt: Doubt = field(default_factory=Doubt)
     lock: Lock | None = None  # in the current frame
     gone: bool = False  # other print has taken its place, so it is not shown while it is missed
+    unsettled: bool = False
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class Step:
     moving: bool
     placed: bool  # false while a lost page is shown where it was
     locks: Sequence[Lock]
+    points: Points  # the blobs that were tried
     stages: dict[str, float]  # milliseconds
 
 
@@ -121,16 +124,26 @@ class Follower:
             self._doubts(followed, lock)
         self._followed.append(followed)
 
+    def _review(self, search: Search, followed: _Followed) -> bool:
+        """Recognise a followed page afresh if there is cause to; say whether there was."""
+        lock = followed.lock
+        if lock is None or (followed.gone and self._frames % REVIEW_EVERY):
+            return False
+        # Should the pack's data be absent, the question stays open for the next call.
+        unsettled, followed.unsettled = followed.unsettled, True
+        doubted = unsettled or followed.gone or self._doubts(followed, lock)
+        if doubted:
+            followed.gone |= not search.confirm(lock.fit)
+        followed.unsettled = False
+        return doubted
+
     def _search(self, search: Search, placed: Sequence[_Followed]) -> bool:
         """Recognise as much as this frame calls for; say whether that was any of it."""
-        doubted = [f for f in placed if f.lock and (self._doubts(f, f.lock) or f.gone)]
-        for followed in doubted:
-            assert followed.lock
-            followed.gone |= not search.confirm(followed.lock.fit)
+        doubted = [each for each in placed if self._review(search, each)]
         if doubted:
             return True
         locks = [followed.lock for followed in placed if followed.lock]
-        if not locks and not (placed and self._frames % 3):
+        if not locks and not (placed and self._frames % REVIEW_EVERY):
             self._live.go_on(search)
             return True
         if len(placed) == len(locks) == 1 and self._frames % SECOND_PAGE_EVERY == 0:
@@ -147,7 +160,9 @@ class Follower:
         self._followed = [
             each
             for each in self._followed
-            if each.snapshot.size == size and abs(time - each.track.placed) < COASTING + REMEMBERING
+            if each.snapshot.size == size
+            and each.track.page.store in self._stores
+            and abs(time - each.track.placed) < COASTING + REMEMBERING
         ]
         for followed in self._followed:
             if scale := followed.track.scale:
@@ -172,6 +187,8 @@ class Follower:
         ]
         matches = [match_of(t.page, t.shown, t.inliers, t.alternatives, frame) for t in shown]
         matches.sort(key=lambda match: -match.inliers)
+        locks = [each.lock for each in here if each.lock]
+        views = [lock.fit.view for lock in locks] or [look.view for look in frame.looks[:1]]
         end = clock.perf_counter()
         seconds = {
             "blobs": extracted - start,
@@ -183,6 +200,7 @@ class Follower:
             tracked=bool(matches) and not (searched and search.verdicts),
             moving=not here or any(each.track.moving for each in here),
             placed=bool(here),
-            locks=[each.lock for each in here if each.lock],
+            locks=locks,
+            points=views[0].blobs.xy if views else np.empty((0, 2)),
             stages={name: 1000 * taken for name, taken in seconds.items()},
         )

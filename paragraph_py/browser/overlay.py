@@ -1,0 +1,32 @@
+"""What the overlay needs beyond a match's own fields, as plain values."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from paragraph_py.recognition.curl import Curl
+from paragraph_py.recognition.warp import Bend
+from paragraph_py.tracking.follower import Step
+
+NODES = 17  # along each side of a crumpled page
+CURL_NODES = (33, 9)  # across a curl, and along it, where the paper is straight
+
+
+@lru_cache(maxsize=4)  # a followed page keeps its bend for many frames
+def bend_json(bend: Bend, size: tuple[float, float]) -> dict[str, Any]:
+    """A bend's shifts at a grid of nodes over the whole page, row by row."""
+    columns = rows = NODES
+    if isinstance(bend, Curl):
+        columns, rows = CURL_NODES[::-1] if bend.across else CURL_NODES
+    grid = np.meshgrid(np.linspace(0, size[0], columns), np.linspace(0, size[1], rows))
+    shifts = bend(np.dstack(grid).reshape(-1, 2))
+    return {"columns": columns, "rows": rows, "shifts": shifts.round(2).reshape(-1).tolist()}
+
+
+def debug_json(step: Step) -> dict[str, Any]:
+    """A frame's blobs, those that paired, and each stage's milliseconds."""
+    inliers = [xy for lock in step.locks for xy in lock.fit.in_view.round(1).tolist()]
+    return {"points": step.points.round(1).tolist(), "inliers": inliers, "stages": step.stages}
