@@ -66,7 +66,7 @@ class Doubt:
         return bool(seen.sum() < 0.8 * len(seen))
 
     def _outdone(self, stores: Sequence[Store], lock: Lock, warp: Warp, level: bool) -> bool:
-        """Whether another page explains the view better or, unless they are known `level`, as well."""
+        """Whether another page explains the view better or, unless that is known, as well."""
         target = lock.fit.target
         page, blobs = target.page, target.blobs
         family = sorted(page.family(), key=lambda relative: abs(relative[0].index - page.index))

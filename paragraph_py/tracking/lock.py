@@ -30,8 +30,8 @@ BORDER = 5.0  # sigmas from the frame's edge, where blobs are cut and their cent
 ROUNDS = 5
 SETTLED = 0.25  # sigmas that the points moved in a round, root mean square
 LOOSE, TIGHT = 2.4, 0.5  # sigmas: a first pairing's reach; and the miss at which a pair counts half
-# The pull towards the predicted shape, in pairs' worth. It decides where few pairs lie along a line.
-ANCHORING = 0.02
+# The pull towards the predicted shape, in pairs' worth. It decides where pairs lie in a line.
+ANCHORING, ANCHORS = 0.02, 12
 SCOUTS = 36  # points that vote for a shift; so few lie close enough together to shift alike
 SCOUT_AREA_RATIO = 1.35
 SCOUT_CELL = 2.5  # sigmas
@@ -98,16 +98,16 @@ class Pairing:
         """Pair and refit, from a pose that is right to within a letter or so."""
         rows, predicted, areas = self._in_view(matrix)
         source, seen = self._bent[rows], self._view.blobs.xy
-        step = len(rows) // 12 + 1
-        anchors, shape = source[::step], predicted[::step]
+        step = len(rows) // ANCHORS + 1
+        anchors = source[::step]
         reach = LOOSE
         for _ in range(ROUNDS):
             paired, blobs = self._pairs(predicted, areas, reach)
             if len(paired) < MIN_VOTES:
                 break
-            misses = seen[blobs] - predicted[paired]
-            shift = np.sort(misses, axis=0)[len(misses) // 2]
-            misses = squared_lengths(misses - shift)
+            offsets = seen[blobs] - predicted[paired]
+            shift = np.sort(offsets, axis=0)[len(offsets) // 2]
+            misses = squared_lengths(offsets - shift)
             usual = max(float(np.sort(misses)[len(misses) // 2]), (TIGHT * self._sigma) ** 2)
             weights = np.append(1 / (1 + misses / usual), np.full(len(anchors), ANCHORING))
             shape = predicted[::step] + shift

@@ -53,7 +53,7 @@ async function find(picture, options) {
     picture.close();
   }
   /** @type {Result} */
-  const result = JSON.parse(await withData(() => python.find(/** @type {any} */ (options.live ?? false))));
+  const result = JSON.parse(await withData(() => python.find(JSON.stringify(options))));
   const [x, y] = [original.width / size.width, original.height / size.height];
   return { ...result, matches: result.matches.map((match) => enlarged(match, x, y)) };
 }
