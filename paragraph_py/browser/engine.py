@@ -107,7 +107,10 @@ class Engine:
     def _follow(self, time: float, debug: bool) -> tuple[Result, dict[str, Any]]:
         step = self._follower.step(self._frame, time)
         more: dict[str, Any] = {"tracked": step.tracked, "moving": step.moving}
-        return self._or_others(step.result), more | ({"debug": debug_json(step)} if debug else {})
+        result = step.result
+        if self._others and not step.placed:
+            result = self._or_others(replace(result, matches=[]))
+        return result, more | ({"debug": debug_json(step)} if debug else {})
 
     def find(self, options_json: str) -> str:
         """Read the frame, given JSON of `live`, `time`, `debug` and `pen`; answer in JSON."""
