@@ -1,5 +1,8 @@
 // Starts Python in the worker, from the files that site.json lists.
 
+import { SnapshotStore } from "./runtime/snapshot.js";
+import { gunzip, importZipped, storedFiles } from "./runtime/unpack.js";
+
 /**
  * @typedef {{url: string, bytes: number, sha256: string}} SiteFile
  * @typedef {object} Runtime Every file is gzipped.
@@ -15,7 +18,14 @@
  * @typedef {Python & {workshop: Workshop}} Manifest
  * @typedef {import("pyodide").PyodideAPI} Pyodide
  * @typedef {(file: SiteFile) => Promise<Uint8Array>} Download
+ * @typedef {import("./runtime/snapshot.js").Snapshot} Snapshot
+ * @typedef {Awaited<ReturnType<typeof openParts>>} Parts
  */
+
+/** What a snapshot holds ready. Importing is most of a start. */
+const IMPORTS = "import paragraph_py.browser.engine";
+/** A WebAssembly module with nothing in it. */
+const EMPTY_WASM = new Blob(["\0asm\x01\0\0\0"], { type: "application/wasm" });
 
 /**
  * Lists all that `startRuntime` downloads.
@@ -34,45 +44,157 @@ export function runtimeFiles({ runtime, wheels }) {
  * @param {Download} download Called once for each file; nothing is fetched in any other way.
  * @returns {Promise<{pyodide: Pyodide, delaunator: (xy: Float64Array) => Uint32Array}>}
  */
-export async function startRuntime({ runtime, wheels }, baseUrl, download) {
-  // Python starts as soon as its own files are here, while the others still arrive.
-  const [pyodide, { default: Delaunator }, packages, wheelContents] = await Promise.all([
-    startPython(runtime, baseUrl, download),
+export async function startRuntime(manifest, baseUrl, download) {
+  const { runtime, wheels } = manifest;
+  // A wheel may load libraries and hold JavaScript objects, which a snapshot would lack.
+  const mayKeep = isSecureContext && !wheels.length;
+  const snapshots = mayKeep ? new SnapshotStore(baseUrl, runtimeFiles(manifest)) : null;
+  const [parts, { default: Delaunator }, wheelContents, snapshot] = await Promise.all([
+    openParts(runtime, download),
     importZipped(download(runtime.delaunator)),
-    Promise.all(runtime.packages.map(async (file) => (await gunzip(download(file))).arrayBuffer())),
     Promise.all(wheels.map((file) => download(file))),
+    snapshots?.load(),
   ]);
-  const extractDir = pyodide.runPython("__import__('site').getsitepackages()[0]");
-  for (const archive of packages) pyodide.unpackArchive(archive, "zip", { extractDir });
-  if (wheels.length > 0) await installWheels(pyodide, wheels, wheelContents);
-  return { pyodide, delaunator: (xy) => new Delaunator(xy).triangles };
+  let python = snapshot && (await startPython(parts, baseUrl, snapshot).catch(() => null));
+  if (!python) {
+    const { pyodide, layout } = (python = await startPython(parts, baseUrl, snapshots && "make"));
+    if (snapshots) {
+      pyodide.runPython(IMPORTS);
+      void snapshots.save({ memory: usedMemory(pyodide), layout });
+    }
+    if (wheels.length) await installWheels(pyodide, wheels, wheelContents);
+  }
+  return { pyodide: python.pyodide, delaunator: triangulator(Delaunator) };
+}
+
+/**
+ * @param {any} pyodide
+ * @returns {Snapshot["memory"]} Its snapshot, but for the end of the memory, which is not in use.
+ */
+function usedMemory(pyodide) {
+  const unused = pyodide._module.HEAP8.length - pyodide._module._sbrk(0);
+  const whole = pyodide.makeMemorySnapshot();
+  return whole.subarray(0, whole.length - unused);
+}
+
+/**
+ * A function of its own, since a closure would keep all of `startRuntime`'s buffers alive.
+ * @param {new (xy: Float64Array) => {triangles: Uint32Array}} Delaunator
+ * @returns {(xy: Float64Array) => Uint32Array}
+ */
+function triangulator(Delaunator) {
+  return (xy) => new Delaunator(xy).triangles;
 }
 
 /**
  * @param {Runtime} runtime
- * @param {string | URL} baseUrl
  * @param {Download} download
- * @returns {Promise<Pyodide>}
  */
-async function startPython(runtime, baseUrl, download) {
-  const [wasm, { loadPyodide }, { default: createPyodideModule }, stdlib] = await Promise.all([
-    gunzip(download(runtime.wasm), "application/wasm"),
+async function openParts(runtime, download) {
+  const [wasm, { loadPyodide }, { default: createModule }, stdlib, packages] = await Promise.all([
+    gunzip(download(runtime.wasm)).then((bytes) => WebAssembly.compile(bytes)),
     importZipped(download(runtime.loader)),
     importZipped(download(runtime.module)),
-    gunzip(download(runtime.stdlib)),
+    gunzip(download(runtime.stdlib)).then((bytes) => new Blob([bytes])),
+    Promise.all(runtime.packages.map((file) => gunzip(download(file)))),
   ]);
-  const [wasmUrl, stdLibURL] = [wasm, stdlib].map((blob) => URL.createObjectURL(blob));
+  return { wasm, loadPyodide, createModule, stdlib, packages, info: runtime.info };
+}
+
+/**
+ * @param {any} files Emscripten's FS
+ * @param {string} folder
+ * @param {ArrayBuffer[]} zips
+ * @returns {string[]} The paths of the compiled libraries among them.
+ */
+function unpack(files, folder, zips) {
+  const paths = [];
+  for (const [name, content] of zips.flatMap((zip) => [...storedFiles(zip)])) {
+    const path = `${folder}/${name}`;
+    files.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    files.writeFile(path, content, { canOwn: true });
+    paths.push(path);
+  }
+  return paths.filter((path) => path.endsWith(".so"));
+}
+
+/**
+ * Pyodide's snapshots know nothing of compiled libraries, such as numpy's. Loaded before Python
+ * starts, they come to the same places each time, and so a snapshot's pointers stay true.
+ * @param {any} module Emscripten's
+ * @param {string[]} libraries
+ * @returns {string} Differs if any of them has come to another place.
+ */
+function preload(module, libraries) {
+  const layout = libraries.map((path) => {
+    module.loadDynamicLibrary(path, { global: false, nodelete: true });
+    return [module._sbrk(0), module._malloc(1), module.wasmTable.length];
+  });
+  return layout.join();
+}
+
+/**
+ * Pyodide takes no compiled interpreter, and ours is compiled while the other files arrive. So it
+ * loads an empty one, adding its own imports on the way, and ours is then given those imports.
+ * @param {any} settings Emscripten's
+ * @param {WebAssembly.Module} wasm
+ * @returns {Promise<never>} Rejects if that fails, which Pyodide would only log.
+ */
+function instantiateOurs(settings, wasm) {
+  const { instantiateWasm } = settings;
+  return new Promise((_, reject) => {
+    /** @type {(imports: WebAssembly.Imports, use: (...made: unknown[]) => void) => unknown} */
+    const instantiate = (imports, use) =>
+      instantiateWasm(imports, () =>
+        WebAssembly.instantiate(wasm, imports)
+          .then((instance) => use(instance, wasm))
+          .catch(reject),
+      );
+    settings.instantiateWasm = instantiate;
+  });
+}
+
+/**
+ * @param {Parts} parts
+ * @param {string | URL} baseUrl
+ * @param {Snapshot | "make" | null} snapshot One to start from, or whether one will be made.
+ * @returns {Promise<{pyodide: Pyodide, layout: string}>}
+ */
+async function startPython(parts, baseUrl, snapshot) {
+  const saved = snapshot === "make" ? null : snapshot;
+  /** @type {string[]} */
+  let libraries = [];
+  let layout = "";
+  /** @param {any} settings Emscripten's, which become the module itself. */
+  async function createPyodideModule(settings) {
+    settings.onRuntimeInitialized = () => snapshot && (layout = preload(settings, libraries));
+    const failure = instantiateOurs(settings, parts.wasm);
+    const module = await Promise.race([parts.createModule(settings), failure]);
+    if (saved && layout !== saved.layout) throw new Error("The snapshot does not fit.");
+    if (saved) module.growMemory(saved.memory.length);
+    return module;
+  }
+  const [wasmUrl, stdLibURL] = [EMPTY_WASM, parts.stdlib].map((blob) => URL.createObjectURL(blob));
   try {
-    return await loadPyodide({
-      // Pyodide takes no bytes for its interpreter, but appends a file name to this address.
-      // After "#", the name is ignored.
+    /** @type {typeof import("pyodide").loadPyodide} */
+    const loadPyodide = parts.loadPyodide;
+    const pyodide = await loadPyodide({
+      // Pyodide appends its interpreter's file name to this address. After "#", it is ignored.
       indexURL: `${wasmUrl}#`,
       stdLibURL,
       createPyodideModule,
+      async fsInit(files, { sitePackages }) {
+        libraries = unpack(files, sitePackages, parts.packages);
+      },
       // With these two, Pyodide knows of no package and no CDN to fetch one from.
-      lockFileContents: { info: runtime.info, packages: {} },
+      lockFileContents: { info: parts.info, packages: {} },
       packageBaseUrl: String(baseUrl),
+      _makeSnapshot: snapshot === "make",
+      _loadSnapshot: saved?.memory,
     });
+    // Pyodide keeps its options for good. Giving the buffer away frees it.
+    if (saved) structuredClone(null, { transfer: [saved.memory.buffer] });
+    return { pyodide, layout };
   } finally {
     URL.revokeObjectURL(wasmUrl);
     URL.revokeObjectURL(stdLibURL);
@@ -96,30 +218,5 @@ async function installWheels(pyodide, wheels, contents) {
     requirements.destroy();
     micropip.destroy();
     paths.forEach((path) => pyodide.FS.unlink(path));
-  }
-}
-
-/**
- * @param {Promise<Uint8Array>} compressed
- * @param {string} [type] The result's MIME type.
- * @returns {Promise<Blob>}
- */
-async function gunzip(compressed, type = "application/zip") {
-  const bytes = /** @type {Uint8Array<ArrayBuffer>} */ (await compressed);
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Blob([await new Response(stream).arrayBuffer()], { type });
-}
-
-/**
- * Runs the verified bytes themselves, whatever MIME type the host gave them.
- * @param {Promise<Uint8Array>} compressed
- * @returns {Promise<any>} The module.
- */
-export async function importZipped(compressed) {
-  const url = URL.createObjectURL(await gunzip(compressed, "text/javascript"));
-  try {
-    return await import(url);
-  } finally {
-    URL.revokeObjectURL(url);
   }
 }

@@ -1,0 +1,46 @@
+/** Opening the runtime's files, which the build has gzipped. */
+
+/** Of a zip entry's local header: its signature, its length, and where its fields are. */
+const ENTRY = { signature: 0x04034b50, bytes: 30, size: 18, nameLength: 26, extraLength: 28 };
+
+/**
+ * @param {Promise<Uint8Array>} compressed
+ * @returns {Promise<ArrayBuffer>}
+ */
+export async function gunzip(compressed) {
+  const bytes = /** @type {Uint8Array<ArrayBuffer>} */ (await compressed);
+  const stream = /** @type {ReadableStream<BufferSource>} */ (new Response(bytes).body);
+  return new Response(stream.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+}
+
+/**
+ * Runs the verified bytes themselves, whatever MIME type the host gave them.
+ * @param {Promise<Uint8Array>} compressed
+ * @returns {Promise<any>} The module.
+ */
+export async function importZipped(compressed) {
+  const source = new Blob([await gunzip(compressed)], { type: "text/javascript" });
+  const url = URL.createObjectURL(source);
+  try {
+    return await import(url);
+  } finally {
+    URL.revokeObjectURL(url);
+  }
+}
+
+/**
+ * The files of one of the build's own zips, which are stored, so nothing need be copied.
+ * Python cannot do this for us: its libraries must be in place before it starts.
+ * @param {ArrayBuffer} zip
+ * @returns {Generator<[string, Uint8Array]>} names and contents
+ */
+export function* storedFiles(zip) {
+  const view = new DataView(zip);
+  for (let at = 0; view.getUint32(at, true) === ENTRY.signature; ) {
+    const name = new Uint8Array(zip, at + ENTRY.bytes, view.getUint16(at + ENTRY.nameLength, true));
+    const start = name.byteOffset + name.length + view.getUint16(at + ENTRY.extraLength, true);
+    const content = new Uint8Array(zip, start, view.getUint32(at + ENTRY.size, true));
+    yield [new TextDecoder().decode(name), content];
+    at = start + content.length;
+  }
+}
