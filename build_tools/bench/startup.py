@@ -38,6 +38,15 @@ STOCK = """async (wheel) => {
   pyodide.runPython("import numpy");
   return performance.now();
 }"""
+# Reaches the worker while it still reads its files.
+NOTE_MEMORY = """() => {
+  const { instantiate } = WebAssembly;
+  WebAssembly.instantiate = async (...given) => {
+    const made = await instantiate(...given);
+    self.wasmMemory ??= made.exports?.memory;
+    return made;
+  };
+}"""
 
 
 class NotingHandler(QuietHandler):
@@ -74,6 +83,7 @@ def add_stock(folder: Path) -> str:
 def visit(context: BrowserContext, url: str) -> tuple[Page, float]:
     page = context.new_page()
     page.add_init_script(NOTE_FIRST_MATCH)
+    page.on("worker", lambda worker: worker.evaluate(NOTE_MEMORY))
     page.goto(f"{url}#camera")
     return page, page.evaluate("firstMatch")
 
@@ -87,20 +97,18 @@ def worker_megabytes(page: Page) -> tuple[float, float]:
     heard: list[str] = []
     session.on("Target.receivedMessageFromTarget", lambda event: heard.append(event["message"]))
 
-    def ask(method: str, **params: object) -> Any:
-        message = json.dumps({"id": 1, "method": method, "params": params})
+    def ask(method: str) -> Any:
+        message = json.dumps({"id": 1, "method": method})
         session.send("Target.sendMessageToTarget", {"sessionId": worker, "message": message})
         while not (answers := [each for each in map(json.loads, heard) if "id" in each]):
             page.wait_for_timeout(20)
         heard.clear()
         return answers[0]["result"]
 
-    prototype = ask("Runtime.evaluate", expression="WebAssembly.Memory.prototype")["result"]
-    memories = ask("Runtime.queryObjects", prototypeObjectId=prototype["objectId"])["objects"]
-    adding = "function () { return this.reduce((sum, m) => sum + m.buffer.byteLength, 0); }"
-    wasm = ask("Runtime.callFunctionOn", objectId=memories["objectId"], functionDeclaration=adding)
+    ask("HeapProfiler.collectGarbage")
     usage = ask("Runtime.getHeapUsage")
-    return wasm["result"]["value"] / 1e6, (usage["totalSize"] + usage["backingStorageSize"]) / 1e6
+    wasm = page.workers[0].evaluate("wasmMemory.buffer.byteLength")
+    return wasm / 1e6, (usage["totalSize"] + usage["backingStorageSize"]) / 1e6
 
 
 def report_first_visit(context: BrowserContext, url: str, asked: set[str]) -> None:
