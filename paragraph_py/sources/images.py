@@ -24,7 +24,7 @@ from paragraph_py.sources.access import Version, open_file, version
 from paragraph_py.sources.files import PDF_HEADER_BYTES, is_pdf
 from paragraph_py.sources.pages import PageImage
 from paragraph_py.sources.pixels import as_shown
-from paragraph_py.sources.problems import too_many_pages
+from paragraph_py.sources.problems import DAMAGED_IMAGE, NO_IMAGE, NO_PAGE, too_many_pages
 from paragraph_py.sources.scans import (
     MAX_IMAGE_PIXELS,
     check_size,
@@ -39,8 +39,6 @@ FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "AVIF", "BMP", "GIF", "JPEG2000", "PPM
 HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 PREVIEW_OR_MASK = 0b101  # bits of a TIFF's NewSubfileType
 _SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"II*\0", b"MM\0*")
-_NO_IMAGE = "not an image that can be read; save it as JPEG or PNG"
-_NO_PAGE = "not a PDF or an image that can be read; save it as PDF, JPEG or PNG"
 # Pillow's many decoders have no common error.
 _DAMAGE = (
     *(OSError, ValueError, SyntaxError, EOFError, TypeError, RuntimeError),
@@ -67,9 +65,7 @@ def _explained(path: str | os.PathLike[str]) -> Iterator[None]:
         except MemoryError as error:
             raise SourceError(f"{path}: too large for the memory; make it smaller.") from error
         except _DAMAGE as error:
-            raise SourceError(
-                f"{path}: the image is damaged or cut short; save or copy it again."
-            ) from error
+            raise SourceError(f"{path}: {DAMAGED_IMAGE}.") from error
         finally:
             Image.MAX_IMAGE_PIXELS = usual
 
@@ -86,7 +82,7 @@ def _identified(path: str | os.PathLike[str], file: BinaryIO, fault: str) -> Ima
 
             file.seek(0)
             return HeifImageFile(file)  # type: ignore[no-untyped-call]
-        if start.startswith(_SIGNATURES):
+        if start.startswith(_SIGNATURES) or start[4:12] == b"ftypavif":
             raise
         if is_pdf(start):
             fault = "is a PDF, not an image; give a photograph of the page"
@@ -99,7 +95,7 @@ def read_photo(path: str | os.PathLike[str], *, colour: bool = True) -> Grey:
     Without `colour` it is the one plane that a search looks at, in a third of the memory.
     """
     with open_file(path, piped=True) as file, _explained(path):
-        image = _identified(path, file, _NO_IMAGE)
+        image = _identified(path, file, NO_IMAGE)
         check_size(path, image.size)
         if not colour and image.width * image.height > LARGE_PIXELS:
             image.draft("L", None)
@@ -132,7 +128,7 @@ class ImageSource:
     def __init__(self, path: Path) -> None:
         self._path = path
         with _explained(path), ExitStack() as files:
-            self._image = _identified(path, files.enter_context(open_file(path)), _NO_PAGE)
+            self._image = _identified(path, files.enter_context(open_file(path)), NO_PAGE)
             check_size(path, self._image.size)
             # Other formats' further frames are previews, depth maps or animation.
             paged = self._image.format == "TIFF"

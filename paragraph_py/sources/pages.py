@@ -10,6 +10,7 @@ from paragraph_py.extraction.lanes import Grey
 POINTS_PER_MM = 72 / 25.4
 WORD_SIGMA_MM = 0.42  # the blur that runs the letters of book print into words
 A4_MM2 = 210 * 297
+POSTER_MM2 = 1.8 * A4_MM2  # takes in A3 and tabloid
 PIXELS_PER_MM = 4.95  # puts that blur on a rung of the ladder, with the glyphs' rung below it
 MIN_PIXELS = 1_000_000  # small pages are enlarged to this
 MAX_PIXELS = 8_000_000  # A2 at PIXELS_PER_MM has 6.1 million
@@ -25,6 +26,7 @@ class PageImage:
     scale: float  # pixels of `grey` in that unit
     usual_sigma: float  # pixels of blur that would suit book print
     scanned: bool = False
+    poster: bool = False  # a large sheet, whose print may be of any size, and of several
     missing_fonts: tuple[str, ...] = ()  # for want of which some of the page's text is not drawn
 
 

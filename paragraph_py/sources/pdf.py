@@ -19,6 +19,7 @@ from paragraph_py.sources.fonts import missing_fonts
 from paragraph_py.sources.pages import (
     PIXELS_PER_MM,
     POINTS_PER_MM,
+    POSTER_MM2,
     WORD_SIGMA_MM,
     PageImage,
     working_scale,
@@ -181,4 +182,5 @@ class PdfSource:
         grey = np.array(bitmap.to_numpy()).reshape(bitmap.height, bitmap.width)
         scale = pixels / max(size)
         sigma = WORD_SIGMA_MM * POINTS_PER_MM * scale
-        return PageImage(grey, size, scale, sigma, missing_fonts=fonts)
+        poster = size[0] * size[1] > POSTER_MM2 * POINTS_PER_MM**2
+        return PageImage(grey, size, scale, sigma, poster=poster, missing_fonts=fonts)

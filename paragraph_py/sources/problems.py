@@ -7,6 +7,10 @@ from pathlib import Path
 
 from paragraph_py.errors import SourceError
 
+# Causes and remedies that the studio gives too, though it decodes images without Pillow.
+NO_PAGE = "not a PDF or an image that can be read; save it as PDF, JPEG or PNG"
+NO_IMAGE = "not an image that can be read; save it as JPEG or PNG"
+DAMAGED_IMAGE = "the image is damaged or cut short; save or copy it again"
 MAX_LISTED = 5  # pages or fonts in one line
 
 
