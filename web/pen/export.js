@@ -1,0 +1,184 @@
+/** The dialog that saves marks as SVG, or into a copy of their PDF. Nothing is uploaded. */
+
+import { create } from "../dom.js";
+import { marksFile } from "../marks/format.js";
+import { loadingText } from "../scanner/wording.js";
+import { siteUrl } from "../site.js";
+import { Refusal, Workshop } from "../studio/workshop.js";
+
+/** @import {Mark} from "../marks/format.js" */
+
+const PYTHON = "paragraph_py.marks.in_browser";
+/** A phone may take minutes to check and copy a scanned book. */
+const PDF_PATIENCE_MS = 300_000;
+
+/** @type {(count: number, noun: string) => string} */
+const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {string} name a document's or a file's */
+const stemOf = (name) => name.replace(/^.*\//, "").replace(/(-marked)?\.\w+$/, "");
+
+/** @param {Mark[]} marks */
+const bytesOf = async (marks) => new Uint8Array(await marksFile(marks).arrayBuffer());
+
+/** @type {(label: string, onclick: () => void) => HTMLButtonElement} */
+const button = (label, onclick) => create("button", { type: "button", onclick }, label);
+
+class ExportDialog {
+  element = create("dialog", { className: "export" });
+  #choices = create("fieldset");
+  #status = create("div", { className: "outcome" });
+  #workshop = new Workshop({ onProgress: (progress) => this.#say(loadingText(progress)) });
+  /** @type {string[]} */
+  #urls = [];
+
+  /** @param {Mark[]} marks */
+  constructor(marks) {
+    /** @type {Map<string, Mark[]>} */
+    const documents = new Map(marks.map((mark) => [mark.document, []]));
+    for (const mark of marks) documents.get(mark.document)?.push(mark);
+    for (const [name, own] of documents) this.#choices.append(this.#row(name, own));
+    const about = marks.length
+      ? "For a PDF, choose the original: you get a copy with the marks in it. Nothing is uploaded."
+      : "There are no marks yet.";
+    this.#status.setAttribute("role", "status");
+    this.element.setAttribute("aria-label", "Export marks");
+    this.element.append(
+      create("h2", {}, "Export marks"),
+      create("p", {}, about),
+      this.#choices,
+      this.#status,
+      button("Close", () => this.element.close()),
+    );
+    this.element.onclose = () => {
+      this.#workshop.close();
+      this.#urls.forEach((url) => URL.revokeObjectURL(url));
+      this.element.remove();
+    };
+  }
+
+  /**
+   * @param {string} name
+   * @param {Mark[]} marks
+   */
+  #row(name, marks) {
+    const pages = new Set(marks.map((mark) => mark.page)).size;
+    const input = create("input", { type: "file", accept: ".pdf,application/pdf", hidden: true });
+    input.onchange = () => {
+      const file = input.files?.[0];
+      // Emptied, so that choosing the same file again is a change too.
+      input.value = "";
+      if (file) this.#attempt(() => this.#pdf(marks, file));
+    };
+    const row = create(
+      "section",
+      {},
+      create("strong", { dir: "auto" }, name),
+      create("small", {}, `${counted(marks.length, "mark")} on ${counted(pages, "page")}`),
+      button("Save as SVG", () => this.#attempt(() => this.#svg(marks))),
+      button("Add to PDF…", () => input.click()),
+      input,
+    );
+    row.setAttribute("aria-label", name);
+    return row;
+  }
+
+  /** @param {...(Node | string)} content */
+  #say(...content) {
+    this.#status.replaceChildren(...content);
+  }
+
+  /** @param {() => Promise<void>} work */
+  async #attempt(work) {
+    this.#choices.disabled = true;
+    this.#say("Working…");
+    try {
+      await this.#workshop.ready();
+      this.#say("Working…");
+      await work();
+    } catch (error) {
+      this.#say(/** @type {Error} */ (error).message);
+    } finally {
+      this.#choices.disabled = false;
+    }
+  }
+
+  /** @param {Mark[]} marks */
+  async #svg(marks) {
+    const svg = await this.#workshop.run(`${PYTHON}:svg`, await bytesOf(marks));
+    this.#offer(new Blob([svg], { type: "image/svg+xml" }), `${stemOf(marks[0].document)}-marks.svg`, marks.length, 0);
+  }
+
+  /**
+   * @param {Mark[]} marks
+   * @param {File} file
+   * @param {{document: string, password: string}} [answers] what the reader has added
+   */
+  async #pdf(marks, file, answers = { document: "", password: "" }) {
+    const path = this.#workshop.place(file, file.name);
+    /** @param {Partial<typeof answers>} more */
+    const again = (more) => this.#attempt(() => this.#pdf(marks, file, { ...answers, ...more }));
+    try {
+      const values = [await bytesOf(marks), path, answers.document, answers.password];
+      const [pdf, count] = await this.#workshop.runWithin(
+        PDF_PATIENCE_MS,
+        `${PYTHON}:pdf`,
+        ...values,
+      );
+      const copy = new Blob([pdf], { type: "application/pdf" });
+      this.#offer(copy, `${stemOf(file.name)}-marked.pdf`, count, marks.length - count);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      // These two remedies name the command line's options.
+      const cause = `${error.message.slice(0, error.message.lastIndexOf(";"))}.`;
+      if (error.kind === "PasswordError") this.#askPassword(cause, (password) => again({ password }));
+      else if (error.kind !== "UncertainError") throw error;
+      else this.#say(cause, button("Use it anyway", () => again({ document: marks[0].document })));
+    } finally {
+      this.#workshop.release(path);
+    }
+  }
+
+  /**
+   * @param {string} cause
+   * @param {(password: string) => void} retry
+   */
+  #askPassword(cause, retry) {
+    const input = create("input", { type: "password", autocomplete: "off" });
+    input.onkeydown = (event) => void (event.key === "Enter" && retry(input.value));
+    const unlock = button("Unlock", () => retry(input.value));
+    this.#say(cause, create("label", {}, "Password", input), unlock);
+    input.focus();
+  }
+
+  /**
+   * Download a file, and leave its link for a browser that wants a fresh tap.
+   * @param {Blob} blob
+   * @param {string} name
+   * @param {number} count of its marks
+   * @param {number} others marks that were left out
+   */
+  #offer(blob, name, count, others) {
+    const link = create("a", { href: URL.createObjectURL(blob), download: name }, name);
+    this.#urls.push(link.href);
+    const rest = others ? ` Left out: ${counted(others, "mark")} from another edition.` : "";
+    this.#say(create("span", {}, link, ` has ${counted(count, "mark")}.${rest}`));
+    link.click();
+  }
+}
+
+/** @type {Promise<unknown> | undefined} settles once the stylesheet has come, or will not */
+let styled;
+
+/** @param {Mark[]} marks of any documents */
+export async function openExport(marks) {
+  await (styled ??= new Promise((resolve) => {
+    const href = siteUrl("export.css");
+    document.head.append(
+      create("link", { rel: "stylesheet", href, onload: resolve, onerror: resolve }),
+    );
+  }));
+  const { element } = new ExportDialog(marks);
+  document.body.append(element);
+  element.showModal();
+}
