@@ -21,7 +21,6 @@ import pymupdf
 
 from paragraph_py.content.hotspots import Hotspot, unpack_hotspots
 from paragraph_py.indexing.content import page_content
-from paragraph_py.pack.store import Document
 from paragraph_py.sources.files import open_source
 
 TOLERANCE = 0.5  # points, at each edge of a link
@@ -58,10 +57,9 @@ def web_links(page: Any) -> Iterator[tuple[str, Any]]:
 def hotspots(path: Path, pages: list[int]) -> Iterator[list[Hotspot]]:
     """Ours, by way of the bytes that a pack would hold."""
     with closing(open_source(path)) as source, mupdf.open(path) as pdf:
-        document = Document(path.name, "", len(source))
         for index in pages:
             data = page_content(source, index, text=False).get("hotspots", b"")
-            yield unpack_hotspots(data, document, tuple(pdf[index].rect[2:])).shown
+            yield unpack_hotspots(data, tuple(pdf[index].rect[2:])).shown
 
 
 def address(hotspot: Hotspot) -> str:

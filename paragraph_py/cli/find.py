@@ -35,7 +35,7 @@ def _print(image: str, result: Result, with_text: bool) -> None:
 
 
 def _as_json(image: str, result: Result, with_text: bool) -> dict[str, Any]:
-    value = {"image": image} | result.as_json()
+    value: dict[str, Any] = {"image": image} | result.as_json()
     for match, entry in zip(result.matches, value["matches"]) if with_text else ():
         entry |= {"text": match.text, "words": [word.as_json() for word in match.words]}
     return value
@@ -53,7 +53,7 @@ def _find(args: argparse.Namespace) -> int:
     status = 0
     for name in args.images:
         try:
-            image = read_photo(name)
+            image = read_photo(name, colour=bool(args.draw))
         except SourceError as error:
             complain(error)
             status = BAD_INPUT

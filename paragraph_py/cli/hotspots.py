@@ -39,9 +39,11 @@ def _show(args: argparse.Namespace) -> int:
 def _set(args: argparse.Namespace) -> int:
     from paragraph_py.api import Pack
     from paragraph_py.content.file import apply_file
+    from paragraph_py.pack.atomic import locked
 
-    replacement = apply_file(Pack.open(args.pack).store, args.set, pdf_links=args.pdf_links)
-    Pack(replacement.store).save(args.pack)
+    with locked(args.pack):
+        replacement = apply_file(Pack.open(args.pack).store, args.set, pdf_links=args.pdf_links)
+        Pack(replacement.store).save(args.pack)
     say(f"{args.pack}: {counted(replacement.hotspots, 'hotspot')}")
     if replacement.links_left_out:
         say(

@@ -3,27 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol
 
 from paragraph_py.content.checks import (
     MistakeError,
     as_object,
-    as_page,
     as_text,
     printable,
     shown,
     within,
 )
 from paragraph_py.content.media import media_type
-from paragraph_py.pack.store import Document
 
 Action = dict[str, Any]
-MediaNamer = Callable[[str, str], str]  # from a `src` and its kind to the file's name in the pack
 
 MAX_ADDRESS = 8192  # characters; web servers refuse more
+MAX_LABEL = 200  # characters of a page's printed label
 MAX_NOTE = 20_000  # characters: several pages
-# "label" and "type" are printed for the reader's sake, and worked out afresh on the way in.
+# The first of each kind's keys says where it leads. A hotspot file's other ones are ignored.
 KEYS = {
     "link": ("href",),
     "page": ("page", "label"),
@@ -43,6 +40,21 @@ _SHAPES = {
     "telephone": (r"\+?[-().]*[0-9][-0-9().*#,]*(;[-\w=+.;]*)?", "tel:+441632960123"),
     "email": (r"[^/?@]+(@|%40).+|\?.+", "mailto:name@example.org"),
 }
+
+
+class Targets(Protocol):
+    """What actions lead to, which a hotspot file names in one way and a pack in another."""
+
+    def media(self, src: str, kind: str) -> str:
+        """The name in the pack of a media file."""
+
+    def page(self, action: Action) -> Action:
+        """A checked `page_action`."""
+
+
+def page_action(page: int, label: str) -> Action:
+    """The action that refers to a page of the same document, counted from 1."""
+    return {"kind": "page", "page": page, "label": printable(label[:MAX_LABEL]) or str(page)}
 
 
 def address_action(href: str) -> Action:
@@ -74,17 +86,17 @@ def _address(kind: str, href: str) -> Action:
     return action
 
 
-def _media(kind: str, src: str, name_media: MediaNamer) -> Action:
+def _media(kind: str, src: str, targets: Targets) -> Action:
     with within(shown(src)):
-        name = name_media(src, kind)
+        name = targets.media(src, kind)
         mime = media_type(name)
         if not (mime and mime.startswith(kind)):
             raise MistakeError(f"it is no {kind}; change the kind or the file")
     return {"kind": kind, "src": name, "type": mime}
 
 
-def read_action(value: object, document: Document, name_media: MediaNamer) -> Action:
-    """Check one action of a hotspot in `document`, and give it in its full form."""
+def read_action(value: object, targets: Targets) -> Action:
+    """Check one action, and give it in its full form."""
     if not isinstance(value, dict):
         raise MistakeError(f'it is {shown(value)}; write an object with a "kind"')
     kind = as_text(value.get("kind"), "kind", MAX_NOTE).lower()
@@ -92,23 +104,22 @@ def read_action(value: object, document: Document, name_media: MediaNamer) -> Ac
     if kind not in KEYS:
         raise MistakeError(f"the kind {shown(value['kind'])} is unknown; use {', '.join(KEYS)}")
     key = KEYS[kind][0]
-    given = as_object(value, ("kind", *KEYS[kind])).get(key)
+    action = as_object(value, ("kind", *KEYS[kind]))
+    given = action.get(key)
     match key:
         case "href":
             return _address(kind, as_text(given, key, MAX_ADDRESS))
         case "src":
-            return _media(kind, as_text(given, key, MAX_ADDRESS), name_media)
+            return _media(kind, as_text(given, key, MAX_ADDRESS), targets)
         case "page":
-            page = as_page(given, document.pages)
-            return {"kind": kind, "page": page, "label": document.label(page)}
+            return targets.page(action)
     text = printable(as_text(given, key, MAX_NOTE))
     return {"kind": kind, "text": as_text(text, key, MAX_NOTE)}
 
 
-def stored(action: Action) -> Action:
-    """An action without what can be worked out from the rest."""
-    key = KEYS[action["kind"]][0]
-    return {"kind": action["kind"], key: action[key]}
+def destination(action: Action) -> object:
+    """Where an action leads."""
+    return action[KEYS[action["kind"]][0]]
 
 
 def caption(action: Action) -> str:

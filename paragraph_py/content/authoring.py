@@ -6,10 +6,11 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import PureWindowsPath
 from typing import Any
 
-from paragraph_py.content.actions import MAX_ADDRESS
+from paragraph_py.content.actions import MAX_ADDRESS, Action, destination, page_action
 from paragraph_py.content.checks import (
     MistakeError,
     as_list,
@@ -30,12 +31,13 @@ from paragraph_py.content.pages import page_hotspots, read_media
 from paragraph_py.content.placing import Placer
 from paragraph_py.errors import ParagraphError
 from paragraph_py.pack.content import content_sections
-from paragraph_py.pack.store import Store
+from paragraph_py.pack.store import Document, Store
 from paragraph_py.sources.names import named
 
 MediaReader = Callable[[str], bytes | memoryview]  # from a `src` to its file; KeyError if none
 
 MAX_ENTRIES = 1_000_000
+BATCH = 4096  # pages whose packed hotspots are read at a time
 NAMED = 5  # documents that a message lists
 _KEYS = ("document", "page", "rect", "rects", "quote", "occurrence", "title", "actions")
 
@@ -55,15 +57,18 @@ class Replacement:
 
 def _pages(store: Store) -> Iterator[tuple[int, PageHotspots]]:
     """The pages that have hotspots or links."""
-    for page in range(len(store.pages) if "hotspots.starts" in store.sections else 0):
-        if store.content("hotspots", page):
+    for first in range(0, len(store.pages), BATCH):
+        batch = store.contents("hotspots", first, min(first + BATCH, len(store.pages)))
+        for page in compress(range(first, first + BATCH), batch):
             yield page, page_hotspots(store, page)
 
 
 def _missing_links(page: PageHotspots) -> list[Hotspot]:
-    """Links that the page does not show. One that was only given a new title is shown."""
-    present = {(each.rects, str(action)) for each in page.shown for action in each.actions}
-    return [link for link in page.links if (link.rects, str(link.actions[0])) not in present]
+    """Links that the page does not show. One with a new title, or more actions, is shown."""
+    present = {(each.rects, destination(action)) for each in page.shown for action in each.actions}
+    return [
+        link for link in page.links if (link.rects, destination(link.actions[0])) not in present
+    ]
 
 
 def hotspots_json(store: Store, *, pdf_links: bool = False) -> dict[str, list[dict[str, Any]]]:
@@ -110,6 +115,21 @@ class _Media:
         return self._names[src, kind]
 
 
+@dataclass(frozen=True)
+class _Targets:
+    """Targets as a hotspot file names them."""
+
+    document: Document
+    files: _Media
+
+    def media(self, src: str, kind: str) -> str:
+        return self.files.name(src, kind)
+
+    def page(self, action: Action) -> Action:
+        page = as_page(action.get("page"), self.document.pages)
+        return page_action(page, self.document.label(page))
+
+
 def _document_place(value: object, places: Mapping[str, int]) -> int:
     """Which document an entry names. The only one needs no naming."""
     if value is None and len(places) == 1:
@@ -140,7 +160,9 @@ def _read_entries(store: Store, values: list[Any], media: _Media) -> dict[int, l
             place = _document_place(entry.get("document"), places)
             document = store.documents[place]
             page = int(store.first_pages[place]) + as_page(entry.get("page"), document.pages) - 1
-            pages[page].append(read_hotspot(entry, placer.rects(entry, page), document, media.name))
+            pages[page].append(
+                read_hotspot(entry, placer.rects(entry, page), _Targets(document, media))
+            )
     return pages
 
 
@@ -166,13 +188,9 @@ def _replace(store: Store, value: object, read: MediaReader, pdf_links: bool) ->
         with within(f"the hotspots of {document.name}, page {number}"):
             packed[index] = pack_hotspots(page)
     sections = content_sections("hotspots", packed) | media.sections
-    return Replacement(_with_sections(store, sections), count, left_out)
-
-
-def _with_sections(store: Store, sections: Mapping[str, memoryview]) -> Store:
-    old = store.sections
-    kept = {name: old[name] for name in old if not name.startswith(("hotspots.", "media."))}
-    return Store(kept | dict(sections))
+    return Replacement(
+        Store(store.sections.without("hotspots.", "media.") | sections), count, left_out
+    )
 
 
 def replace_hotspots(

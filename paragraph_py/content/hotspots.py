@@ -7,11 +7,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from paragraph_py.content.actions import Action, MediaNamer, caption, read_action, stored
+from paragraph_py.content.actions import Action, Targets, caption, page_action, read_action
 from paragraph_py.content.checks import (
     MistakeError,
     as_list,
     as_object,
+    as_page,
     as_text,
     printable,
     shown,
@@ -20,8 +21,8 @@ from paragraph_py.content.checks import (
 from paragraph_py.content.media import media_type
 from paragraph_py.content.packing import deflate, inflate
 from paragraph_py.content.words import DECIMALS, Rect, bounds
-from paragraph_py.errors import PackError
-from paragraph_py.pack.store import Document
+from paragraph_py.pack.damage import damaged
+from paragraph_py.pack.documents import MAX_PAGES
 
 Size = tuple[float, float]
 
@@ -58,8 +59,7 @@ class Hotspot:
 
     def stored(self) -> dict[str, Any]:
         """What a pack keeps. Hotspots that give the same are the same."""
-        actions = [stored(action) for action in self.actions]
-        entry = {"rects": self.rects, "title": self.title, "actions": actions}
+        entry = {"rects": self.rects, "title": self.title, "actions": self.actions}
         return entry | {"quote": self.quote} if self.quote else entry
 
     def key(self) -> str:
@@ -112,14 +112,12 @@ def _line(entry: Mapping[str, Any], key: str, limit: int) -> str:
     return printable(as_text(value, key, limit)).strip()
 
 
-def read_hotspot(
-    entry: Mapping[str, Any], rects: tuple[Rect, ...], document: Document, name_media: MediaNamer
-) -> Hotspot:
+def read_hotspot(entry: Mapping[str, Any], rects: tuple[Rect, ...], targets: Targets) -> Hotspot:
     """Check the title and the actions of a hotspot whose place is known."""
     actions = []
     for number, action in enumerate(as_list(entry.get("actions"), "actions", MAX_ACTIONS), 1):
         with within(f"action {number}"):
-            actions.append(read_action(action, document, name_media))
+            actions.append(read_action(action, targets))
     quote = _line(entry, "quote", MAX_QUOTE)
     title = _line(entry, "title", MAX_TITLE) or (quote or caption(actions[0]))[:MAX_TITLE].strip()
     return Hotspot(rects, title, actions, quote)
@@ -151,12 +149,24 @@ def _entries(data: bytes) -> tuple[list[Any], list[Any]]:
     return links, as_list(showing, "shown", MAX_HOTSPOTS, least=0)
 
 
-def unpack_hotspots(data: bytes, document: Document, size: Size) -> PageHotspots:
+class _Packed:
+    """Targets as a pack names them. It may hold only some of a document's pages."""
+
+    def media(self, src: str, kind: str) -> str:
+        return src
+
+    def page(self, action: Action) -> Action:
+        return page_action(
+            as_page(action.get("page"), MAX_PAGES), _line(action, "label", MAX_TITLE)
+        )
+
+
+def unpack_hotspots(data: bytes, size: Size) -> PageHotspots:
     """Unpack a page's hotspots, and hold them to the rules of a hotspot file."""
 
     def read(value: object) -> Hotspot:
         entry = as_object(value, ("rects", "title", "actions", "quote"))
-        return read_hotspot(entry, read_rects(entry.get("rects"), size), document, lambda n, _: n)
+        return read_hotspot(entry, read_rects(entry.get("rects"), size), _Packed())
 
     entries, showing = _entries(data)
     links = [read(entry) for entry in entries]
@@ -178,6 +188,4 @@ def media_named(data: bytes) -> set[str]:
         names = {each["src"] for entry in entries for each in entry["actions"] if "src" in each}
         return {name for name in names if media_type(name)}
     except (MistakeError, KeyError, TypeError) as error:
-        raise PackError(
-            "The pack is damaged (a page's hotspots do not unpack); copy it afresh or index again."
-        ) from error
+        raise damaged("pack", "a page's hotspots do not unpack") from error

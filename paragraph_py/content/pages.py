@@ -10,7 +10,7 @@ from paragraph_py.content.checks import MistakeError
 from paragraph_py.content.hotspots import PageHotspots, Size, unpack_hotspots
 from paragraph_py.content.media import media_type, suffix_of
 from paragraph_py.content.words import Word, unpack_words
-from paragraph_py.errors import PackError
+from paragraph_py.pack.damage import damaged
 from paragraph_py.pack.store import Store
 
 
@@ -20,10 +20,8 @@ def _damage_to(store: Store, page: int, part: str) -> Iterator[None]:
         yield
     except MistakeError as error:
         document, number = store.locate(page)
-        raise PackError(
-            f"{document.name}, page {number}: the pack is damaged (the page's {part} break the "
-            "format); copy it afresh or index again."
-        ) from error
+        fault = f"the {part} of {document.name}, page {number}, break the format"
+        raise damaged(store.sections.name, fault) from error
 
 
 def page_size(store: Store, page: int) -> Size:
@@ -42,7 +40,7 @@ def page_hotspots(store: Store, page: int) -> PageHotspots:
     """A page's hotspots. Raises `PackError`."""
     with _damage_to(store, page, "hotspots"):
         data = store.content("hotspots", page)
-        return unpack_hotspots(data, store.locate(page)[0], page_size(store, page))
+        return unpack_hotspots(data, page_size(store, page))
 
 
 def page_json(store: Store, page: int) -> dict[str, Any]:
@@ -63,7 +61,5 @@ def read_media(store: Store, name: str) -> tuple[memoryview, str]:
                 return data, mime
         raise MistakeError("it is not what its name says")
     except MistakeError as error:
-        raise PackError(
-            "The pack is damaged (a media file is missing, or not what its name says); copy it "
-            "afresh, or set its hotspots again."
-        ) from error
+        fault = "a media file is missing, or is not what its name says"
+        raise damaged(store.sections.name, fault) from error

@@ -2,27 +2,25 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice
 
 from paragraph_py.content.words import Word
 
 MAX_PLACES = 1000  # of one quote on a page, beyond which they are not counted
-_ALIKE = str.maketrans(
-    dict.fromkeys('‘’‚‛`´ʼ′‹›“”„‟«»″"', "'") | {"ı": "i", "ـ": None}  # the last stretches Arabic
-)
+_QUOTES = re.compile("['\"`´ʼ′″‹›«»\u2018-\u201f]+")
+_DASHES = re.compile("[-\u2010-\u2015\u2212\u05be\uff0d]")
+# Spaces, soft hyphens, marks of joining and direction, and the stroke that stretches Arabic.
+_UNSEEN = re.compile("[\\s\xad\u0640\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 
 
-def _folded(text: str) -> str:
-    """Without what print and typing differ in: case, spaces, ligatures, dashes, kinds of quote."""
-    plain = unicodedata.normalize("NFKD", text.translate(_ALIKE)).casefold().replace("''", "'")
-    return "".join(
-        c
-        for c in plain
-        if not (c.isspace() or c == "−" or unicodedata.category(c) in ("Pd", "Cf", "Cc"))
-    )
+def _folded(text: str) -> list[str]:
+    """The parts between dashes, without case, spaces, ligatures or kinds of quotation mark."""
+    plain = unicodedata.normalize("NFKD", _QUOTES.sub("'", text)).casefold()
+    return _DASHES.split(_UNSEEN.sub("", plain))
 
 
 class Concordance:
@@ -30,34 +28,35 @@ class Concordance:
 
     def __init__(self, words: Sequence[Word]) -> None:
         self.words = words
-        pieces = [_folded(word) for word in words]
-        self._text = "".join(pieces)
-        self._ends = list(accumulate(map(len, pieces)))
+        folded = [_folded(word) for word in words]
+        parts = [part for word in folded for part in word]
+        self._text = "".join(parts)
+        self._ends = list(accumulate(sum(map(len, word)) for word in folded))
+        # The halves of a hyphenated word are no words. Chinese characters, which run on too, are.
+        halves = {
+            end for word, end in zip(words, self._ends) if not word.after and word[-1:].islower()
+        }
+        self._edges = {0, *accumulate(map(len, parts))} - halves
 
     def _is_edge(self, at: int) -> bool:
         """Whether a word, or the punctuation around one, starts or ends here."""
-        before = bisect_left(self._ends, at)
-        if at == 0 or self._ends[before] == at:
-            return True
-        return not all(c.isalnum() or unicodedata.combining(c) for c in self._text[at - 1 : at + 1])
+        around = self._text[at - 1 : at + 1]
+        return at in self._edges or not all(c.isalnum() or unicodedata.combining(c) for c in around)
+
+    def _spans(self, wanted: str, whole: bool) -> Iterator[Sequence[Word]]:
+        start = self._text.find(wanted) if wanted else -1
+        while start >= 0:
+            stop = start + len(wanted)
+            fits = not whole or (self._is_edge(start) and self._is_edge(stop))
+            if fits:
+                yield self.words[bisect_right(self._ends, start) : bisect_left(self._ends, stop) + 1]
+            start = self._text.find(wanted, stop if fits else start + 1)
 
     def find(self, quote: str) -> list[Sequence[Word]]:
-        """Each run of words that reads as the quote; parts of words only if no whole ones do."""
-        wanted = _folded(quote)
-        starts, at = [], self._text.find(wanted) if wanted else -1
-        while at >= 0:
-            starts.append(at)
-            at = self._text.find(wanted, at + len(wanted))
-        spans = [(at, at + len(wanted)) for at in starts]
-        whole = list(islice((s for s in spans if all(map(self._is_edge, s))), MAX_PLACES))
-        # Hyphens join words, and in some scripts spaces do not part them.
-        inside = [s for s in spans[:MAX_PLACES] if self._is_part(*s, quote)]
-        return [self._run(*span) for span in whole or inside]
-
-    def _run(self, start: int, stop: int) -> Sequence[Word]:
-        return self.words[bisect_right(self._ends, start) : bisect_left(self._ends, stop) + 1]
-
-    def _is_part(self, start: int, stop: int, quote: str) -> bool:
-        """Whether a match is more than letters that happen to meet across a space."""
-        gaps = sum(bool(word.after) for word in self._run(start, stop)[:-1])
-        return gaps < len(quote.split())
+        """Each run of words that reads as the quote."""
+        wanted = "".join(_folded(quote))
+        found = list(islice(self._spans(wanted, whole=True), MAX_PLACES))
+        # Scripts that have no capitals often join words too, as Thai does, and Arabic its articles.
+        if not found and wanted == wanted.upper() and any(map(str.isalpha, wanted)):
+            found = list(islice(self._spans(wanted, whole=False), MAX_PLACES))
+        return found

@@ -83,7 +83,8 @@ class Match:
         words = [] if self.store is None else page_words(self.store, self.index)
         middles = np.reshape([word.rect for word in words], (-1, 2, 2)).mean(axis=1)
         xy = self.to_frame(middles)
-        return words, ((xy >= 0) & (xy <= self.frame_size)).all(axis=1).nonzero()[0].tolist()
+        seen = np.all((xy >= 0) & (xy <= self.frame_size), axis=1)
+        return words, np.flatnonzero(seen).tolist()
 
     @property
     def words(self) -> list[Word]:
@@ -116,7 +117,7 @@ class Match:
         sides = np.diff(quads, axis=1)[:, :, None]
         to_frame_corners = _CORNERS * self.frame_size - quads[:, :-1, None]
         inward = sides[..., 0] * to_frame_corners[..., 1] - sides[..., 1] * to_frame_corners[..., 0]
-        return ~(beside | (inward <= 0).all(axis=2).any(axis=1))
+        return ~(beside | np.any(np.all(inward <= 0, axis=2), axis=1))
 
     def outline(self) -> Points:
         """(N, 2) the page's edge in the frame, clockwise from its top left."""

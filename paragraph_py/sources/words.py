@@ -20,6 +20,7 @@ from paragraph_py.sources.bidi import RIGHT_TO_LEFT, logical_order, reads_leftwa
 
 MAX_CHARACTERS = 200_000  # read from a page; a newspaper's has 30,000
 ANGLE_SAMPLES = 15  # characters that vote on which way up the text is
+FONT_NAME_BYTES = 128  # the standard's limit
 HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at the end of a line, with no line break after it
 
 _IDEOGRAPHS = "\u2e80-\u2fdf\u3001-\u312f\u3190-\u9fff\uf900-\ufaff\uff01-\uffdc"
@@ -79,7 +80,7 @@ def _characters(text: pdfium.PdfTextPage) -> str:
     units = (ctypes.c_ushort * (2 * count + 1))()
     codes = np.zeros(count, "<u4")
     if raw.FPDFText_GetText(text, 0, count, units) == count + 1:
-        codes[:] = np.frombuffer(units, np.uint16, count)
+        codes[:] = np.frombuffer(memoryview(units), np.uint16, count)
     else:  # that call skips control codes
         codes[:] = [raw.FPDFText_GetUnicode(text.raw, place) for place in range(count)]
         codes[codes == 2] = ord(HYPHEN)
@@ -174,6 +175,15 @@ class PageText:
         boxes = self._boxes(*np.array(spans, np.intp).T)
         return page_boxes(boxes, self._to_page), self._upright(boxes)
 
+    def style(self, place: int) -> tuple[bytes, float]:
+        """The font of a character of `text`, and its size."""
+        name, own = ctypes.create_string_buffer(FONT_NAME_BYTES), int(self._places[place])
+        raw.FPDFText_GetFontInfo(self._pdfium, own, name, len(name), None)
+        matrix = raw.FS_MATRIX()
+        raw.FPDFText_GetMatrix(self._pdfium, own, matrix)
+        size = raw.FPDFText_GetFontSize(self._pdfium, own) * math.hypot(matrix.c, matrix.d)
+        return name.value, round(size, 1)
+
     def words(self) -> Words:
         """The words whose middle is on the page: what is cropped away stays unpublished."""
         parts = _WORD.split(self.text)
@@ -221,7 +231,7 @@ def _wrapped(texts: Sequence[str], upright: Floats, ends_line: Mask) -> Iterator
 
 def _on_page(words: Words, size: tuple[float, float]) -> Words:
     middles = (words.boxes[:, :2] + words.boxes[:, 2:]) / 2
-    inside = ((middles >= 0) & (middles <= size)).all(axis=1)
+    inside = np.all((middles >= 0) & (middles <= size), axis=1)
     if inside.all():
         return words
     kept = inside.nonzero()[0].tolist()

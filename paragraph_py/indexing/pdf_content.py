@@ -1,0 +1,121 @@
+"""A PDF page's words and links, as a pack keeps them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from itertools import islice, zip_longest
+
+import numpy as np
+
+from paragraph_py.content.actions import Action, address_action, page_action
+from paragraph_py.content.checks import MistakeError, printable
+from paragraph_py.content.hotspots import (
+    MAX_HOTSPOTS,
+    Hotspot,
+    PageHotspots,
+    Size,
+    pack_hotspots,
+    read_rect,
+)
+from paragraph_py.content.words import Rect, pack_words
+from paragraph_py.geometry import Floats, Mask
+from paragraph_py.sources.addresses import printed_addresses, trimmed, with_scheme
+from paragraph_py.sources.links import Link, page_links
+from paragraph_py.sources.pdf import PdfSource
+from paragraph_py.sources.words import PageText, Words
+
+TITLE_LENGTH = 120  # characters of the words under a link that make its title
+TITLE_PIECES = 8  # lines of a link from which that title is taken
+COVERED = 0.4  # of a box's width, or of a narrower link's, that a link must cover to be on it
+
+
+def _under(boxes: Floats, rects: Floats) -> Mask:
+    """(N,) whether each of (N, 4) boxes of text lies under any of a link's (M, 4) rectangles."""
+    a, b = boxes[:, None], rects[None]
+    shared = np.minimum(a[..., 2:], b[..., 2:]) - np.maximum(a[..., :2], b[..., :2])
+    smaller = np.minimum(a[..., 2:] - a[..., :2], b[..., 2:] - b[..., :2])
+    return np.any(np.all(shared > COVERED * smaller, axis=2), axis=1)
+
+
+def _title(links: Sequence[Link], words: Words) -> str:
+    """The words under a link, without the punctuation around them."""
+    rects = np.concatenate([link.boxes for link in links[:TITLE_PIECES]])
+    # Comparing only the words at the link's height saves most of the time on a page of links.
+    near = (words.boxes[:, 1] < rects[:, 3].max()) & (words.boxes[:, 3] > rects[:, 1].min())
+    places = near.nonzero()[0][_under(words.boxes[near], rects)][:TITLE_LENGTH].tolist()
+    text = "".join(words.texts[place] + (words.afters[place] and " ") for place in places)
+    return trimmed(printable(text)[:TITLE_LENGTH].lstrip(" ([<").rstrip(" >"))
+
+
+def _runs_on(first: Link, second: Link) -> bool:
+    """Whether two links are one, which the PDF gives a line at a time."""
+    (left, top, _, bottom), (next_left, next_top, _, _) = first.boxes[-1], second.boxes[0]
+    below = (top + bottom) / 2 < next_top < 2 * bottom - top
+    return first.target == second.target and bool(below and next_left < left)
+
+
+def _titled(links: Sequence[Link], words: Words | None) -> Iterator[tuple[Link, str]]:
+    pieces: list[Link] = []
+    for link, following in zip_longest(links, links[1:]):
+        pieces.append(link)
+        if not (following and _runs_on(link, following)):
+            title = _title(pieces, words) if words else ""
+            yield from ((piece, title) for piece in pieces)
+            pieces = []
+
+
+def _action(source: PdfSource, link: Link) -> Action:
+    if isinstance(link.target, str):
+        return address_action(with_scheme(link.target.strip("\0 \t\r\n")))
+    label = ""
+    with suppress(UnicodeDecodeError):
+        label = source.pdf.get_page_label(link.target)
+    return page_action(link.target + 1, label)
+
+
+def _rects(link: Link, size: Size) -> Iterator[Rect]:
+    for box in link.boxes.tolist():
+        with suppress(MistakeError):  # it is empty, or cropped away
+            yield read_rect(box, size)
+
+
+def _hotspots(
+    source: PdfSource, links: Sequence[tuple[Link, str]], size: Size
+) -> Iterator[Hotspot]:
+    seen = set()
+    for link, title in links:
+        rects = tuple(_rects(link, size))
+        if rects and (rects, link.target) not in seen:
+            seen.add((rects, link.target))
+            with suppress(MistakeError):  # its address is of a kind that is not kept
+                yield Hotspot(rects, title, [_action(source, link)])
+
+
+def _pack_links(links: list[Hotspot]) -> bytes:
+    """A page whose links are past all reason keeps the first of them, and is still indexed."""
+    try:
+        return pack_hotspots(PageHotspots(links, links))
+    except MistakeError:
+        return _pack_links(links[: len(links) // 2])
+
+
+def pdf_content(source: PdfSource, index: int, keep_text: bool) -> dict[str, bytes]:
+    """The packed words and links of a page, counted from 0, by role."""
+    page = source.loaded(index)
+    to_page = source.to_page(page)
+    unit = float(np.abs(to_page[0, :2]).max())
+    size = page.get_width() * unit, page.get_height() * unit
+    links = list(islice(page_links(source.pdf, page, to_page), MAX_HOTSPOTS))
+    with closing(PageText(page, to_page, size)) as text:
+        words = text.words() if keep_text else None
+        addresses = list(islice(printed_addresses(text), MAX_HOTSPOTS - len(links)))
+    # On paper, a link to the page that it is on leads nowhere.
+    titled = list(_titled([link for link in links if link.target != index], words))
+    web = [link.boxes for link in links if isinstance(link.target, str)]
+    taken = np.concatenate([np.zeros((0, 4)), *web])
+    titled += [(link, "") for link in addresses if not _under(link.boxes, taken).any()]
+    content = {"hotspots": _pack_links(list(_hotspots(source, titled, size)))}
+    if words:
+        content["text"] = pack_words(words.texts, words.boxes, words.afters, words.lines, max(size))
+    return content

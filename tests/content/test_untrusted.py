@@ -1,0 +1,168 @@
+"""Packs, hotspot files and media that are damaged or made to do harm."""
+
+import io
+import json
+import random
+import struct
+import zlib
+from contextlib import suppress
+
+import pytest
+from PIL import Image
+
+from paragraph_py.content import media_named, page_json, read_media
+from paragraph_py.content.authoring import HotspotError, hotspots_json, replace_hotspots
+from paragraph_py.content.checks import MistakeError
+from paragraph_py.content.media import suffix_of
+from paragraph_py.errors import PackError
+from paragraph_py.pack.content import content_sections
+from paragraph_py.pack.store import Store
+
+ODD = [None, True, -1, 2, 0.5, 1e308, float("nan"), 10**30, "", " ", "\ud800", "\0", "tel:", [], {}]
+ODD += [[[]], {"kind": []}, "javascript:f()", "note", "video", [0, 0, 9, 9], "harbour"]
+
+
+def picture(kind, **options):
+    file = io.BytesIO()
+    Image.new("RGB", (40, 30), "teal").save(file, kind, **options)
+    return file.getvalue()
+
+
+FILES = {"a.png": picture("PNG")}
+ACTIONS = [
+    {"kind": "link", "href": "https://example.org/a"},
+    {"kind": "page", "page": 2},
+    {"kind": "note", "text": "A note"},
+    {"kind": "image", "src": "a.png"},
+    {"kind": "telephone", "href": "+44 1632 960123"},
+    {"kind": "email", "href": "a@example.org"},
+]
+GOOD = {
+    "pdf_links": True,
+    "hotspots": [
+        {"document": "guide.pdf", "page": 1, "rect": [1, 2, 30, 40], "actions": ACTIONS},
+        {"page": 1, "quote": "twice", "occurrence": 2, "title": "T", "actions": ACTIONS[:1]},
+    ],
+}
+
+
+@pytest.fixture
+def store(book):
+    return replace_hotspots(book.store, GOOD, FILES.__getitem__).store
+
+
+def holding(store, role, data):
+    return Store(store.sections | content_sections(role, [data, b""]))
+
+
+def mutated(value, chance):
+    """A copy of some JSON with one value, at any depth, replaced or removed."""
+    if not (isinstance(value, dict | list) and value) or chance.random() < 0.1:
+        return chance.choice(ODD)
+    copy = value.copy()
+    key = chance.choice(list(copy) if isinstance(copy, dict) else range(len(copy)))
+    copy[key] = mutated(copy[key], chance)
+    if chance.random() < 0.05:
+        del copy[key]
+    return copy
+
+
+def garbled(data, chance):
+    at = chance.randrange(min(len(data), chance.choice([8, 40, len(data)])))
+    return data[:at] + chance.randbytes(chance.randrange(3)) + data[at + chance.choice([1, 2, 9999]) :]
+
+
+def assert_harmless(store):
+    content = page_json(store, 0)
+    assert "javascript" not in str([a.get("href") for h in content["hotspots"] for a in h["actions"]])
+    json.dumps(content, allow_nan=False, ensure_ascii=False).encode()
+
+
+def test_any_hotspot_file_is_refused_or_survives_a_round_trip(book):
+    chance, taken = random.Random(0), 0
+    for _ in range(400):
+        try:
+            new = replace_hotspots(book.store, mutated(GOOD, chance), FILES.__getitem__).store
+        except HotspotError:
+            continue
+        taken += 1
+        assert_harmless(new)
+        again = replace_hotspots(new, hotspots_json(new), {}.__getitem__).store
+        assert hotspots_json(again) == hotspots_json(new)
+    assert 10 < taken < 200
+
+
+def test_any_bytes_of_a_page_are_refused_or_harmless(store):
+    chance, refused = random.Random(0), 0
+    text, hotspots = (zlib.decompress(store.content(role, 0)) for role in ("text", "hotspots"))
+    store = Store(store.sections.without("text."))
+    for _ in range(150):
+        for role, data in [
+            ("text", zlib.compress(garbled(text, chance), 1)),
+            ("hotspots", garbled(store.content("hotspots", 0), chance)),
+            ("hotspots", zlib.compress(garbled(hotspots, chance))),
+            ("hotspots", zlib.compress(json.dumps(mutated(json.loads(hotspots), chance)).encode())),
+        ]:
+            with suppress(PackError):
+                assert all(len(name) < 70 for name in media_named(data))
+            try:
+                assert_harmless(holding(store, role, data))
+            except PackError:
+                refused += 1
+    assert 300 < refused < 600
+
+
+@pytest.mark.parametrize("role", ["text", "hotspots"])
+def test_a_decompression_bomb_is_refused(store, role):
+    with pytest.raises(PackError, match=r"guide\.pdf, page 1"):
+        page_json(holding(store, role, zlib.compress(b" " * (20 << 20), 1)), 0)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [(b"https://example.org/a", b"javascript:f()"), (b".png", b".svg"), (b"30.0", b"NaN")],
+)
+def test_a_pack_is_held_to_the_rules_of_a_file(store, old, new):
+    data = zlib.decompress(store.content("hotspots", 0))
+    assert old in data
+    with pytest.raises(PackError, match="damaged"):
+        page_json(holding(store, "hotspots", zlib.compress(data.replace(old, new))), 0)
+
+
+def test_media_in_a_pack_are_what_their_names_say(store):
+    [name] = media_named(store.content("hotspots", 0))
+    assert read_media(store, name) == (FILES["a.png"], "image/png")
+    for data in (b"<script>f()</script>", picture("GIF")):
+        with pytest.raises(PackError, match="not what its name says"):
+            read_media(Store(store.sections | {f"media.{name}": data}), name)
+
+
+@pytest.mark.parametrize(
+    ("kind", "options", "suffix"),
+    [
+        ("PNG", {}, "png"),
+        ("GIF", {}, "gif"),
+        ("JPEG", {"progressive": True, "comment": bytes(60_000), "xmp": bytes(60_000)}, "jpg"),
+        ("WEBP", {}, "webp"),
+        ("WEBP", {"lossless": True}, "webp"),
+        ("WEBP", {"xmp": b"x"}, "webp"),
+        ("AVIF", {}, "avif"),
+    ],
+    ids=range(7),
+)
+def test_an_images_format_and_size_come_from_its_bytes(monkeypatch, kind, options, suffix):
+    data, chance = picture(kind, **options), random.Random(0)
+    for _ in range(100):
+        with suppress(MistakeError):
+            assert suffix_of(garbled(data, chance), "image") == suffix
+    monkeypatch.setattr("paragraph_py.content.media.MAX_PIXELS", 40 * 30)
+    assert suffix_of(data, "image") == suffix
+    monkeypatch.setattr("paragraph_py.content.media.MAX_PIXELS", 40 * 30 - 1)
+    with pytest.raises(MistakeError, match="megapixels"):
+        suffix_of(data, "image")
+
+
+def test_a_small_file_of_a_huge_image_is_refused():
+    data = FILES["a.png"]
+    with pytest.raises(MistakeError, match="over 100 megapixels"):
+        suffix_of(data[:16] + struct.pack(">II", 50_000, 50_000) + data[24:], "image")
