@@ -49,7 +49,9 @@ class Concordance:
             stop = start + len(wanted)
             fits = not whole or (self._is_edge(start) and self._is_edge(stop))
             if fits:
-                yield self.words[bisect_right(self._ends, start) : bisect_left(self._ends, stop) + 1]
+                yield self.words[
+                    bisect_right(self._ends, start) : bisect_left(self._ends, stop) + 1
+                ]
             start = self._text.find(wanted, stop if fits else start + 1)
 
     def find(self, quote: str) -> list[Sequence[Word]]:

@@ -13,7 +13,8 @@ from functools import lru_cache
 from paragraph_py.geometry import Floats
 
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
-WORD_GAP = 0.2  # line heights between glyphs that part words, even with no space between them
+CLEARLY = 2 / 3  # of a page's letters: then even a line that starts in Latin runs leftwards
+WORD_GAP = 0.08  # line heights between glyphs that part words, even with no space between them
 
 # Right-to-left and left-to-right letters, digits, what joins digits, what ends them, and marks.
 _CLASSES = {"R": "R", "AL": "R", "L": "L", "EN": "9", "AN": "9", "CS": ",", "ES": ",", "ET": "%"}
@@ -30,9 +31,17 @@ def _class_of(character: str) -> str:
     return "m" if kind == "NSM" else _CLASSES.get(kind, " ")
 
 
-def reads_leftwards(text: str) -> bool:
-    """Whether most of a text's letters are of a right-to-left script."""
-    return 2 * len(RIGHT_TO_LEFT.findall(text)) >= sum(map(str.isalpha, text))
+def leftward_share(text: str) -> float:
+    """The share of a text's letters that are of a right-to-left script."""
+    return len(RIGHT_TO_LEFT.findall(text)) / max(sum(map(str.isalpha, text)), 1)
+
+
+def _runs_leftwards(classes: str, page_share: float) -> bool:
+    """A line's direction: its page's if that is clear, or that of its ends, or of most of it."""
+    letters = re.sub("[^LR]", "", classes) or "R"
+    if page_share > CLEARLY or letters[0] == letters[-1]:
+        return page_share > CLEARLY or letters[0] == "R"
+    return page_share > 1 / 2 or 2 * letters.count("R") >= len(letters)
 
 
 def _glyphs(line: str, boxes: Floats) -> list[list[int]]:
@@ -44,6 +53,8 @@ def _glyphs(line: str, boxes: Floats) -> list[list[int]]:
         last = glyphs[-1][-1] if glyphs else place
         if _class_of(character) == "m":
             marks.append(place)
+        elif character == " " and left[place] == right[place]:
+            continue  # PDFium's guess, which it puts on the wrong side of a leftward glyph
         elif (
             last != place
             and (left[last], right[last]) == (left[place], right[place])
@@ -60,10 +71,10 @@ def _glyphs(line: str, boxes: Floats) -> list[list[int]]:
     borders = (middles[1:] + middles[:-1]) / 2
     for mark in marks if letters else []:
         letters[borders.searchsorted(left[mark] + right[mark])].append(mark)
-    gap = WORD_GAP * float((boxes[:, 3] - boxes[:, 1]).max())
+    gaps = (WORD_GAP * (boxes[:, 3] - boxes[:, 1])).tolist()
     spaced: list[list[int]] = []
     for glyph in glyphs:
-        if spaced and spaced[-1] and left[glyph[0]] - right[spaced[-1][0]] > gap:
+        if spaced and spaced[-1] and left[glyph[0]] - right[spaced[-1][0]] > gaps[glyph[0]]:
             spaced.append([])
         spaced.append([] if line[glyph[0]] == " " else glyph)
     return spaced
@@ -85,13 +96,13 @@ def _facing(bracket: re.Match[str]) -> str:
     return _CLOSING[pair] if closes or (before.isalnum() and not after.strip()) else bracket[0]
 
 
-def logical_order(line: str, boxes: Floats, leftwards: bool) -> tuple[str, list[int]]:
+def logical_order(line: str, boxes: Floats, page_share: float) -> tuple[str, list[int]]:
     """Put a line in the order in which it is read.
 
     Args:
         line: its characters, in any order.
         boxes: (N, 4) their left, top, right and bottom.
-        leftwards: whether the line as a whole runs from right to left.
+        page_share: the `leftward_share` of its page.
 
     Returns:
         The text, and for each of its characters the place in `line` (0 for a space).
@@ -99,7 +110,7 @@ def logical_order(line: str, boxes: Floats, leftwards: bool) -> tuple[str, list[
     glyphs = _glyphs(line, boxes)
     classes = "".join(_class_of(line[glyph[0]]) if glyph else " " for glyph in glyphs)
     order = list(range(len(glyphs)))
-    if leftwards:
+    if _runs_leftwards(classes, page_share):
         _reverse(order, f"(?:{_NUMBER})?L(?:[^R]*L)?(?:[ ,]?{_NUMBER})?|{_NUMBER}", classes)
         order.reverse()
     else:

@@ -16,7 +16,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from paragraph_py.geometry import Floats, Indices, Mask, Matrix
-from paragraph_py.sources.bidi import RIGHT_TO_LEFT, logical_order, reads_leftwards
+from paragraph_py.sources.bidi import RIGHT_TO_LEFT, leftward_share, logical_order
 
 MAX_CHARACTERS = 200_000  # read from a page; a newspaper's has 30,000
 ANGLE_SAMPLES = 15  # characters that vote on which way up the text is
@@ -144,7 +144,7 @@ class PageText:
 
     def _reorder(self) -> None:
         """Read lines that hold right-to-left text from their glyphs' places."""
-        leftwards = reads_leftwards(self.text)
+        share = leftward_share(self.text)
         pieces, places, lefts, start = [], [], np.arange(len(self.text), dtype=np.float64), 0
         for line in re.split(f"([\r\n{HYPHEN}]+)", self.text):
             span = range(start, start + len(line))
@@ -152,7 +152,7 @@ class PageText:
             order: Sequence[int] = range(len(line))
             if RIGHT_TO_LEFT.search(line):
                 boxes = self._upright(self._glyph_boxes(span))
-                line, order = logical_order(line, boxes, leftwards or reads_leftwards(line))
+                line, order = logical_order(line, boxes, share)
                 lefts[span.start : span.stop] = boxes[:, 0]
             pieces.append(line)
             places += [span.start + place for place in order]

@@ -35,5 +35,7 @@ def test_every_kind_is_there_and_the_media_lie_on_their_pictures(sample):
             page = pdf[each["page"] - 1]
             left, top, right, bottom = each["rect"]
             wanted = left, page.get_height() - bottom, right, page.get_height() - top
-            assert pytest.approx(wanted, abs=1) in [shape.get_bounds() for shape in page.get_objects()]
+            assert pytest.approx(wanted, abs=1) in [
+                shape.get_bounds() for shape in page.get_objects()
+            ]
     assert codecs == {"h264", "mp3", "png"}

@@ -39,7 +39,9 @@ def refusal(paragraph, name):
 
 def test_what_is_printed_can_be_set_again_without_the_media(paragraph):
     picture = Path("media/quay.png").read_bytes()
-    lines = entry(rect=None, quote="and the miller's", actions=[PICTURE, {"kind": "page", "page": 2}])
+    lines = entry(
+        rect=None, quote="and the miller's", actions=[PICTURE, {"kind": "page", "page": 2}]
+    )
     paragraph("hotspots", "guide.pack", "--set", write(entry(), lines, pdf_links=True))
     shutil.rmtree("media")
     text, before = paragraph("hotspots", "guide.pack").out, Path("guide.pack").read_bytes()
@@ -49,7 +51,10 @@ def test_what_is_printed_can_be_set_again_without_the_media(paragraph):
     note, menu, link = json.loads(text)["hotspots"]
     assert note == entry()
     assert len(menu["rects"]) == 2
-    assert (link["title"], link["actions"][0]["href"]) == ("Opening hours", "https://example.org/hours")
+    assert (link["title"], link["actions"][0]["href"]) == (
+        "Opening hours",
+        "https://example.org/hours",
+    )
     data, mime = read_media(Pack.open("guide.pack").store, menu["actions"][0]["src"])
     assert (data, mime) == (picture, "image/png")
 
@@ -143,7 +148,13 @@ def link(href):
         ({"actions": [PICTURE | {"kind": "video"}]}, "save it as MP4 or WebM"),
         *(
             (link(href), "is not allowed")
-            for href in ("javascript:f()", " JavaScript:f()", "java\tscript:f()", "data:,x", "//a.b")
+            for href in (
+                "javascript:f()",
+                " JavaScript:f()",
+                "java\tscript:f()",
+                "data:,x",
+                "//a.b",
+            )
         ),
         *((link(href), "malformed") for href in ("https://", "https:a.b", "http://a\\@b", "tel:x")),
     ],

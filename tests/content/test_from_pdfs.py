@@ -109,7 +109,7 @@ def test_arabic_keeps_its_ligatures_and_marks():
     """Salam, whose lam and alef are one glyph that PDFium spells backwards; then a number."""
     line, lefts = "م\u064eالس 12", [40, 62, 50, 50, 60, 30, 10, 20]
     boxes = np.array([[left, 0, left + 10, 12] for left in lefts], float)
-    assert logical_order(line, boxes, leftwards=True)[0] == "س\u064eلام 12"
+    assert logical_order(line, boxes, page_share=1)[0] == "س\u064eلام 12"
 
 
 def test_links_to_pages_give_the_printed_label(tmp_path):

@@ -17,8 +17,8 @@ NOTE = [{"kind": "note", "text": "A note"}]
 
 @pytest.fixture(scope="module")
 def top_half(guide):
-    with_margin = printed(guide / "guide.pdf", 1, pixels_per_mm=5)
-    return np.ascontiguousarray(with_margin.pixels[:740])
+    sheet = printed(guide / "guide.pdf", 1, pixels_per_mm=5)
+    return np.ascontiguousarray(sheet.grey[:740])
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,11 @@ def top_half(guide):
     [
         ("OLD  Harbour", "old harbour", 1),
         ("flood", "flood,", 1),
-        ("the ﬂood, and\nthe miller's \"fine\" house", "the flood, and the miller’s “fine” house", 2),
+        (
+            'the ﬂood, and\nthe miller\'s "fine" house',
+            "the flood, and the miller’s “fine” house",
+            2,
+        ),
         ("north\u2013west", "north-west", 1),
         ("west quay", "north-west quay.", 1),
         ("shipwright", "ship wright", 2),
@@ -47,7 +51,9 @@ def test_a_quote_covers_its_words(book, quote, words, lines):
 
 
 def test_an_occurrence_chooses_among_equal_quotes(book):
-    book.set_hotspots([{"page": 1, "quote": "twice", "occurrence": n, "actions": NOTE} for n in (1, 2)])
+    book.set_hotspots(
+        [{"page": 1, "quote": "twice", "occurrence": n, "actions": NOTE} for n in (1, 2)]
+    )
     first, second = (each["rect"] for each in book.hotspots()["hotspots"])
     assert first[2] < second[0]
 
@@ -63,7 +69,9 @@ def test_a_pack_without_text_keeps_its_links_but_none_of_their_words(guide, top_
 
 def test_a_match_has_what_is_in_view(book, top_half):
     rects = {"in": [60, 60, 90, 90], "across": [60, 400, 90, 600], "below": [60, 450, 90, 600]}
-    book.set_hotspots([{"page": 1, "title": t, "rect": r, "actions": NOTE} for t, r in rects.items()])
+    book.set_hotspots(
+        [{"page": 1, "title": t, "rect": r, "actions": NOTE} for t, r in rects.items()]
+    )
     [match] = book.find(top_half)
     assert [hotspot.title for hotspot in match.hotspots] == ["in", "across"]
     assert match.words[:3] == ["The", "old", "harbour"]
@@ -94,7 +102,9 @@ def test_find_prints_the_words(paragraph, top_half):
     Image.fromarray(top_half).save("top.png")
     lines = paragraph("find", "guide.pack", "top.png", "--text").out.splitlines()
     assert lines[1] == "  The old harbour was rebuilt after the flood, and the"
-    [match] = json.loads(paragraph("find", "guide.pack", "top.png", "--text", "--json").out)["matches"]
+    [match] = json.loads(paragraph("find", "guide.pack", "top.png", "--text", "--json").out)[
+        "matches"
+    ]
     assert match["text"].splitlines() == [line[2:] for line in lines[1:]]
     assert match["words"][1]["text"] == "old"
     assert "harbour" not in paragraph("find", "guide.pack", "top.png", "--json").out

@@ -69,12 +69,16 @@ def mutated(value, chance):
 
 def garbled(data, chance):
     at = chance.randrange(min(len(data), chance.choice([8, 40, len(data)])))
-    return data[:at] + chance.randbytes(chance.randrange(3)) + data[at + chance.choice([1, 2, 9999]) :]
+    return (
+        data[:at] + chance.randbytes(chance.randrange(3)) + data[at + chance.choice([1, 2, 9999]) :]
+    )
 
 
 def assert_harmless(store):
     content = page_json(store, 0)
-    assert "javascript" not in str([a.get("href") for h in content["hotspots"] for a in h["actions"]])
+    assert "javascript" not in str(
+        [a.get("href") for h in content["hotspots"] for a in h["actions"]]
+    )
     json.dumps(content, allow_nan=False, ensure_ascii=False).encode()
 
 
