@@ -1,16 +1,39 @@
 /** Where the site's files are, and its manifest. */
 
+import { appRecord } from "./library/records.js";
 import { Problem } from "./problem.js";
 
 /**
  * @typedef {import("./runtime.js").SiteFile} SiteFile
  * @typedef {{name: string, title: string, pages: number}} SiteDocument
- * @typedef {{name: string, pages: number, documents: SiteDocument[], parts: SiteFile[]}} SitePack
+ *
+ * @typedef {object} SitePack
+ * @property {string} name
+ * @property {number} pages
+ * @property {SiteDocument[]} documents the first few
+ * @property {number} documentCount
+ * @property {number} bytes of all that "Save offline" stores
+ * @property {number} startBytes of those that a scan needs before its first frame
+ * @property {SiteFile} edition lists the pack's files: see library/edition.js
+ *
  * @typedef {{image: string, label: string, width: number, height: number}} SamplePage
- * @typedef {{title: string, pdf: string, pages: SamplePage[]}} Sample
- * @typedef {{packs: SitePack[], licences: string, sample: Sample | null}} Contents
+ * @typedef {{title: string, pdf: string, pages: SamplePage[], files: SiteFile[]}} Sample
+ *
+ * @typedef {object} Contents
+ * @property {string} version of `files`, taken together
+ * @property {SiteFile[]} files the app and its runtimes
+ * @property {SitePack[]} packs
+ * @property {string} licences
+ * @property {Sample | null} sample
+ * @property {Manifest | null} [latest] only in a saved manifest: the host's, if it answered
+ *
  * @typedef {import("./runtime.js").Manifest & Contents} Manifest
  */
+
+/** `paragraph site` writes the manifest's `version` here. */
+export const VERSION = "@APP_VERSION@";
+/** With a saved copy to turn to, a weak signal may hold the start up no longer than this. */
+const HOST_PATIENCE_MS = 3000;
 
 /**
  * Resolve against this module and not the page, which may be anyone's.
@@ -20,13 +43,36 @@ export function siteUrl(path) {
   return new URL(path, import.meta.url).href;
 }
 
-/** @returns {Promise<Manifest>} */
+/** @param {Response} response from a host that may answer for a missing file with its index */
+export const isWebPage = (response) => /^text\/html/i.test(response.headers.get("Content-Type") ?? "");
+
+/** @returns {Promise<Manifest>} whatever its version */
+export async function fetchLatest() {
+  // The one data file whose name stays the same from one edition to the next.
+  const response = await fetch(siteUrl("site.json"), { cache: "no-cache" }).catch(() => null);
+  const manifest = await response?.json().catch(() => null);
+  if (manifest?.version) return manifest;
+  if (response?.ok && isWebPage(response)) throw new Problem("not-found", "site.json");
+  throw new Problem("download", "site.json is missing or damaged");
+}
+
+/** @returns {Promise<Manifest>} one that goes with this code: the host's, or else the saved one */
 export async function fetchManifest() {
-  try {
-    // The one data file whose name stays the same from one edition to the next.
-    const response = await fetch(siteUrl("site.json"), { cache: "no-cache" });
-    return await response.json();
-  } catch {
-    throw new Problem("download", "site.json is missing or damaged");
+  const asked = fetchLatest();
+  const answer = asked.catch(() => null);
+  const saved = (await appRecord())?.manifest;
+  if (saved?.version === VERSION) {
+    /** @type {Promise<null>} */
+    const late = new Promise((resolve) => setTimeout(resolve, HOST_PATIENCE_MS, null));
+    const latest = await Promise.race([answer, late]);
+    return latest?.version === VERSION ? latest : { ...saved, latest };
   }
+  const latest = await asked;
+  if (latest.version === VERSION) return latest;
+  // A reload alone might take the same old scripts from the browser's cache.
+  const code = latest.files.filter(({ url }) => /\.(js|css)$/.test(url));
+  await Promise.allSettled(
+    code.map(async ({ url }) => (await fetch(siteUrl(url), { cache: "reload" })).blob()),
+  );
+  throw new Problem("outdated");
 }

@@ -1,4 +1,4 @@
-"""The commands that publish packs: `site`, `serve` and `demo`.
+"""The commands that publish packs: `site`, `serve`, `demo` and `qr`.
 
 Each imports what it needs when it runs, so that `--help` answers at once.
 """
@@ -9,6 +9,8 @@ import argparse
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from paragraph_py.cli.output import say
 
 if TYPE_CHECKING:
     from paragraph_py.hosting.site import Site
@@ -40,6 +42,13 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
         "-o", "--output", type=Path, metavar="DIR", help="write a static site instead of serving"
     )
     demo.set_defaults(run=run_demo)
+
+    qr = commands.add_parser("qr", help="write a QR code of a site's address, to print")
+    qr.add_argument("address", metavar="URL", help="where the site is published")
+    qr.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="FILE", help=".svg, .pdf or .png"
+    )
+    qr.set_defaults(run=run_qr)
 
 
 def add_contents(parser: argparse.ArgumentParser) -> None:
@@ -93,12 +102,29 @@ def run_demo(args: argparse.Namespace) -> int:
     return serve(build_demo(), args.port, lan=args.lan, browse=not args.no_browser)
 
 
+def run_qr(args: argparse.Namespace) -> int:
+    from paragraph_py.hosting.qr import SIDE_MM, write_qr
+
+    write_qr(args.address, args.output)
+    say(f"Wrote {args.output}: {SIDE_MM} mm square. Keep its white border when you print it.")
+    return 0
+
+
+def disclose(site: Site) -> None:
+    for name in site.with_text:
+        say(
+            f"The pack {name} holds the full text of its pages, so this publishes that text: "
+            "anyone who can open the site can read it. To prevent that, index with --no-text."
+        )
+
+
 def write(site: Site, folder: Path) -> int:
     from paragraph_py.hosting.folder import write_site
 
     write_site(site, folder)
     megabytes = sum(map(len, site.files.values())) / 1e6
-    print(f"Wrote {folder}: {len(site.files)} files, {megabytes:.1f} MB.")
+    say(f"Wrote {folder}: {len(site.files):,} files, {megabytes:,.1f} MB.")
+    disclose(site)
     print("Upload it to any static host with HTTPS.")
     return 0
 
@@ -116,6 +142,7 @@ def serve(site: Site, port: int, *, lan: bool, browse: bool) -> int:
         ensure_certificate(certificate, addresses)
         server = SiteServer(site, "0.0.0.0", port, certificate)
         invite_phones([f"https://{address}:{server.port}/" for address in addresses])
+        disclose(site)
     else:
         server = SiteServer(site, "127.0.0.1", port)
     url = f"{'https' if lan else 'http'}://127.0.0.1:{server.port}/"

@@ -1,14 +1,14 @@
 """The demo's site: the sample booklet's pack, with its PDF and pictures of its pages."""
 
 import io
-import tempfile
 from pathlib import Path
 
 import pypdfium2
 
 from paragraph_py import index
+from paragraph_py.content.file import apply_file
 from paragraph_py.hosting.assets import asset, read_table
-from paragraph_py.hosting.site import Sample, Site, build_site
+from paragraph_py.hosting.site import Sample, Site, site_of
 
 # A page's picture stands in for paper, so its print must stay sharp when a part fills the frame.
 PAGE_HEIGHT_PIXELS = 1800
@@ -17,11 +17,10 @@ JPEG_QUALITY = 82
 
 def build_demo() -> Site:
     pdf = asset("sample/booklet.pdf")
-    with tempfile.TemporaryDirectory() as scratch:
-        pack_path = Path(scratch, "sample.pack")
-        pack = index([pdf])
-        pack.save(pack_path)
-        return build_site([pack_path], sample=read_sample(pdf, pack.documents[0].title))
+    # Fine, so that the pen can be tried.
+    pack = index([pdf], detail="fine")
+    store = apply_file(pack.store, asset("sample/hotspots.json")).store
+    return site_of({"sample": store}, sample=read_sample(pdf, pack.documents[0].title))
 
 
 def read_sample(pdf: Path, title: str) -> Sample:

@@ -31,9 +31,11 @@ def write_site(site: Site, folder: Path) -> None:
 
 def update(site: Site, folder: Path) -> None:
     ours = untouched_files(folder)
-    ledger, changed = {}, {}
+    # Files that are to go stay listed, so that the next run removes any that this one does not.
+    ledger = dict(ours)
+    changed: dict[str, Content] = {}
     for name, content in site.files.items():
-        wanted, present = hashlib.sha256(content).hexdigest(), hash_of(folder / name)
+        wanted, present = hashlib.sha256(bytes(content)).hexdigest(), hash_of(folder / name)
         if present != wanted:
             if name not in ours and os.path.lexists(folder / name):
                 raise ParagraphError(
@@ -45,22 +47,22 @@ def update(site: Site, folder: Path) -> None:
             ledger[name] = wanted
     changed[LEDGER] = json.dumps({"paragraph": ledger}, indent=1).encode()
     swap_in(changed, folder)
-    for name in ours - site.files.keys():
+    for name in ours.keys() - site.files.keys():
         (folder / name).unlink()
         with suppress(OSError):  # the folders go only if that left them empty
             for parent in Path(name).parents[:-1]:
                 (folder / parent).rmdir()
 
 
-def untouched_files(folder: Path) -> set[str]:
-    """Return the names of the files that an earlier run wrote and nobody has changed."""
+def untouched_files(folder: Path) -> dict[str, str]:
+    """Return the hashes, by name, of the files that an earlier run wrote and nobody has changed."""
     path = folder / LEDGER
     if not path.exists():
-        return set()
+        return {}
     try:
         ledger = dict(json.loads(path.read_bytes())["paragraph"])
         inside = (n for n in ledger if (folder / n).resolve().is_relative_to(folder.resolve()))
-        return {name for name in inside if hash_of(folder / name) == str(ledger[name])}
+        return {n: ledger[n] for n in inside if hash_of(folder / n) == str(ledger[n])}
     except (ValueError, KeyError, TypeError) as error:
         raise ParagraphError(
             f"{path}: this list of the site's files is damaged. Write the site to a new folder."
@@ -80,7 +82,7 @@ def swap_in(files: Mapping[str, Content], folder: Path) -> None:
     with tempfile.TemporaryDirectory(prefix=".paragraph-", dir=folder) as aside:
         staged = {name: Path(aside, str(number)) for number, name in enumerate(files)}
         for name, new in staged.items():
-            new.write_bytes(files[name])
+            new.write_bytes(bytes(files[name]))
         with ExitStack() as undo:
             for name, new in staged.items():
                 target, old = folder / name, new.with_suffix(".old")

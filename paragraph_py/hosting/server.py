@@ -1,5 +1,6 @@
-"""Serve a site from memory, so that no request can reach any other file."""
+"""Serve a site by its list of files, so that no request can reach any other file."""
 
+import hashlib
 import mimetypes
 import os
 import socket
@@ -20,6 +21,7 @@ MIME_TYPES = mimetypes.MimeTypes().types_map[True] | {
     ".css": "text/css; charset=utf-8",
     ".html": "text/html; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
+    ".webmanifest": "application/manifest+json",
     ".webp": "image/webp",
     ".woff2": "font/woff2",
 }
@@ -83,15 +85,18 @@ class SiteHandler(BaseHTTPRequestHandler):
         if content is None:
             self.send_error(HTTPStatus.NOT_FOUND)
             return memoryview(b"")
-        self.send_response(HTTPStatus.OK)
+        hashed, body = name in self.server.site.hashed, bytes(content)
+        tag = f'"{name if hashed else hashlib.sha256(body).hexdigest()}"'
+        unchanged = self.headers["If-None-Match"] == tag
+        self.send_response(HTTPStatus.NOT_MODIFIED if unchanged else HTTPStatus.OK)
+        self.send_header("ETag", tag)
         mime_type = MIME_TYPES.get(PurePosixPath(name).suffix, "application/octet-stream")
         self.send_header("Content-Type", mime_type)
         self.send_header("Content-Length", str(len(content)))
-        hashed = name in self.server.site.hashed
         self.send_header("Cache-Control", "max-age=31536000, immutable" if hashed else "no-cache")
         self.send_header("X-Content-Type-Options", "nosniff")
         self.end_headers()
-        return memoryview(content)
+        return memoryview(b"" if unchanged else body)
 
     def log_message(self, format: str, *args: Any) -> None:
         """Stay silent: a log would scroll the QR code away."""

@@ -7,21 +7,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from paragraph_py import Pack
+from paragraph_py.browser.layout import NAME_DIGITS, Piece, cut_packs
 from paragraph_py.errors import ParagraphError
 from paragraph_py.hosting.assets import read_folder, read_table
+from paragraph_py.hosting.icons import icons
 from paragraph_py.hosting.licences import licences_page
 from paragraph_py.hosting.runtime import runtime_entries
 from paragraph_py.hosting.wheels import Wheel, check_method, read_wheels, runtime_wheels
+from paragraph_py.pack.store import Store
 
-Content = bytes | memoryview
+Content = bytes | Piece  # `bytes(content)` is the file
 Json = dict[str, Any]
 
 MANIFEST = "site.json"
-# Cloudflare Pages refuses a file of 25 MiB or more.
-PART_BYTES = 24 * 2**20
-# Of a SHA-256, in a file's name: 64 bits.
-NAME_DIGITS = 16
+VERSION_MARK = b"@APP_VERSION@"  # in web/site.js
 
 
 @dataclass
@@ -30,14 +29,18 @@ class Site:
 
     files: dict[str, Content] = field(default_factory=dict)
     hashed: set[str] = field(default_factory=set)  # the URLs whose content can never change
+    with_text: list[str] = field(default_factory=list)  # the packs that hold their pages' words
 
-    def add_hashed(self, pattern: str, content: Content) -> Json:
-        """Add a file with its hash in place of `{}` in its name; return its site.json entry."""
-        sha256 = hashlib.sha256(content).hexdigest()
-        url = pattern.format(sha256[:NAME_DIGITS])
+    def add_immutable(self, url: str, content: Content) -> None:
         self.files[url] = content
         self.hashed.add(url)
-        return {"url": url, "bytes": len(content), "sha256": sha256}
+
+    def add_hashed(self, pattern: str, content: bytes) -> Json:
+        """Add a file with its hash in place of `{}` in its name; return its site.json entry."""
+        entry = listed(pattern, content)
+        entry["url"] = pattern.format(entry["sha256"][:NAME_DIGITS])
+        self.add_immutable(entry["url"], content)
+        return entry
 
 
 @dataclass(frozen=True)
@@ -49,29 +52,52 @@ class Sample:
     licences: Mapping[str, str]
 
 
-def build_site(
-    pack_paths: Sequence[Path], wheel_paths: Sequence[Path] = (), sample: Sample | None = None
+def listed(url: str, content: Content) -> Json:
+    return {"url": url, "bytes": len(content), "sha256": hashlib.sha256(bytes(content)).hexdigest()}
+
+
+def listing(files: Mapping[str, Content]) -> list[Json]:
+    return [listed(url, content) for url, content in files.items()]
+
+
+def build_site(pack_paths: Sequence[Path], wheel_paths: Sequence[Path] = ()) -> Site:
+    """Verify the packs and wheels, and put a site together. The packs' bytes stay on disk."""
+    wheels, stores = read_wheels(wheel_paths), {}
+    for name, path in by_name(pack_paths).items():
+        stores[name] = Store.open(path)
+        check_method(path, stores[name].method, wheels)
+    return site_of(stores, wheels)
+
+
+def site_of(
+    stores: Mapping[str, Store], wheels: Sequence[Wheel] = (), sample: Sample | None = None
 ) -> Site:
-    """Verify the packs and wheels, and put a site together in memory."""
-    site = Site()
-    wheels = read_wheels(wheel_paths)
-    packs = [add_pack(site, name, path, wheels) for name, path in by_name(pack_paths).items()]
+    site = Site(with_text=[name for name, store in stores.items() if store.sizes()["text"]])
+    manifest = add_app(site, wheels, sample.licences if sample else {})
+    manifest["packs"] = cut_packs(stores, site.add_immutable)
+    manifest["sample"] = sample and {**sample.manifest, "files": listing(sample.files)}
+    site.files |= sample.files if sample else {}
+    site.files[MANIFEST] = json.dumps(manifest, separators=(",", ":")).encode()
+    return site
+
+
+def add_app(site: Site, wheels: Sequence[Wheel], more_licences: Mapping[str, str]) -> Json:
+    """Add to an empty site all that does not depend on its packs, and describe that."""
     manifest = {
-        "packs": packs,
         **runtime_entries(site.add_hashed, for_wheels=bool(wheels)),
         "wheels": [add_wheel(site, wheel) for wheel in wheels],
         "licences": "licences.html",
-        "sample": sample.manifest if sample else None,
     }
     licences = read_table("notices.json")
     licences |= {wheel.title: wheel.licence for wheel in (*runtime_wheels(), *wheels)}
-    if sample:
-        site.files |= sample.files
-        licences |= sample.licences
-    site.files["licences.html"] = licences_page(licences).encode()
-    site.files |= read_folder("app")
-    site.files[MANIFEST] = json.dumps(manifest).encode()
-    return site
+    site.files["licences.html"] = licences_page({**licences, **more_licences}).encode()
+    app = read_folder("app") | icons()
+    site.files |= app
+    # The scripts carry the version, so that they can tell a manifest that is not theirs.
+    version = hashlib.sha256(json.dumps(listing(site.files)).encode()).hexdigest()[:NAME_DIGITS]
+    for name, content in app.items():
+        site.files[name] = content.replace(VERSION_MARK, version.encode())
+    return {"version": version, **manifest, "files": listing(site.files)}
 
 
 def by_name(pack_paths: Sequence[Path]) -> dict[str, Path]:
@@ -83,19 +109,6 @@ def by_name(pack_paths: Sequence[Path]) -> dict[str, Path]:
                 "apart by name. Rename one of them."
             )
     return named
-
-
-def add_pack(site: Site, name: str, path: Path, wheels: Sequence[Wheel]) -> Json:
-    pack = Pack.open(path)
-    check_method(path, pack.method, wheels)
-    content = memoryview(path.read_bytes())
-    parts = (content[start : start + PART_BYTES] for start in range(0, len(content), PART_BYTES))
-    return {
-        "name": name,
-        "pages": len(pack),
-        "documents": [{"name": d.name, "title": d.title, "pages": d.pages} for d in pack.documents],
-        "parts": [site.add_hashed("packs/{}.bin", part) for part in parts],
-    }
 
 
 def add_wheel(site: Site, wheel: Wheel) -> Json:

@@ -155,7 +155,7 @@ def test_only_fetches_the_sites_own_files_and_nothing_while_scanning(page, host,
 
     own = {host.url + path.relative_to(host.folder).as_posix() for path in host.folder.rglob("*")}
     fetched = {request.url for request in requests if not request.url.startswith("blob:")}
-    assert host.url + manifest["packs"][0]["parts"][0]["url"] in fetched
+    assert host.url + manifest["packs"][0]["edition"]["url"] in fetched
     assert fetched <= own | {host.url}
     assert {(request.method, request.post_data) for request in requests} == {("GET", None)}
     assert page.evaluate("violations") == []

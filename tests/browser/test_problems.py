@@ -52,7 +52,7 @@ def test_plain_http_has_no_camera_but_reads_photos(page, host, shot):
 
 @pytest.mark.parametrize("fault", ["missing", "index page", "cut short", "one bit", "plain HTTP"])
 def test_a_wrong_download_is_refused_and_can_be_tried_again(page, host, manifest, shot, fault):
-    name = manifest["packs"][0]["parts"][0]["url"]
+    name = manifest["packs"][0]["edition"]["url"]
     right = (host.folder / name).read_bytes()
     wrong = {
         "missing": None,

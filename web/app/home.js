@@ -16,11 +16,12 @@ const part = (selector) => select(document, selector, HTMLElement);
 /** @param {Manifest} manifest */
 export function showManifest({ packs, licences, sample }) {
   const documents = packs.flatMap((pack) => pack.documents);
+  const count = packs.reduce((sum, pack) => sum + pack.documentCount, 0);
   const rows = documents.slice(0, LISTED_DOCUMENTS).map(({ title, name, pages }) => {
     const heading = create("span", { dir: "auto" }, title || name);
     return create("li", {}, heading, " ", create("small", {}, pageCount(pages)));
   });
-  const unlisted = documents.length - rows.length;
+  const unlisted = count - rows.length;
   if (unlisted) rows.push(create("li", {}, `and ${unlisted.toLocaleString("en")} more`));
   part("#documents ul").replaceChildren(...rows);
   part("#documents").hidden = false;

@@ -6,7 +6,11 @@ import { select } from "../dom.js";
 import { Scanner } from "../scanner/scanner.js";
 import { fetchManifest } from "../site.js";
 import { showManifest, warmUp } from "./home.js";
+import "./install.js";
+import { setUpOffline } from "./offline.js";
 
+const fetching = fetchManifest();
+const afterStart = setUpOffline(fetching);
 const scanner = select(document, "paragraph-scanner", Scanner);
 const [home, viewer, gallery, controls] = ["#home", "#viewer", "#gallery", "#controls"].map(
   (selector) => select(document, selector, HTMLElement),
@@ -30,7 +34,10 @@ function reveal(screen) {
 }
 
 function route() {
-  const { screen, enter } = routes.get(location.hash) ?? { screen: home, enter: warmUp };
+  const { screen, enter } = routes.get(location.hash) ?? {
+    screen: home,
+    enter: () => warmUp().then(afterStart),
+  };
   scanner.stop();
   reveal(screen);
   enter?.();
@@ -68,7 +75,7 @@ addEventListener("popstate", route);
 const needsSample = ["#desk", "#pages"].includes(location.hash);
 if (!needsSample) route();
 // The engine fetches the manifest too, and says so when it cannot.
-const manifest = await fetchManifest().catch(() => null);
+const manifest = await fetching.catch(() => null);
 if (manifest) showManifest(manifest);
 if (manifest?.sample) {
   const enter = setUpDesk(controls, scanner, manifest.sample.pages);

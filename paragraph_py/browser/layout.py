@@ -1,0 +1,225 @@
+"""Cut packs into a site's files. web/library/edition.js reads the result; see docs/offline.md.
+
+Files are named by their content, and where a section is made of pages its cuts are chosen by the
+content too. So they stay put when something is added before them, and a new edition shares most
+of its files with the old one.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import zlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from paragraph_py.errors import ParagraphError
+from paragraph_py.pack.container import FINE_CHECKSUMS
+from paragraph_py.pack.content import PAGE_ROLES
+from paragraph_py.pack.sections import Section
+from paragraph_py.pack.store import Store
+
+Json = dict[str, Any]
+
+LAYOUT = 1
+POINTS, MEDIA = "recognition.points", "media"
+# The sections that a scan can start without. All media files together are listed as one.
+LATER = (POINTS, *(f"{role}.pages" for role in PAGE_ROLES), MEDIA)
+NAME_DIGITS = 16  # of a SHA-256, in a file's name: 64 bits
+LISTED_DOCUMENTS = 20  # in site.json, which every visit downloads
+# Cloudflare Pages takes 20,000 files. This leaves room for the app, and the publisher's own.
+MAX_FILES = 19_000
+# All sizes are in bytes. An interrupted download loses the files in flight, so they are small.
+MAX_PIECE = 4 << 20
+POINTS_PIECE = 128 << 10  # a few requests bring all the points, once the first page is found
+PAGES_PIECE = 24 << 10  # the words of about ten pages, so that turning one seldom waits
+MEDIA_PIECE = 4 << 10  # only the smallest files are joined
+# A frame's false hits touch a hundred pages at random, so until then each comes nearly alone.
+SLICE = 2 << 10
+MAX_SLICES = 4096  # in a pack, give or take; a larger pack has larger slices
+SLICED_FROM = 512 << 10  # of points; fewer than this are cheap to fetch in whole pieces
+TOO_RANDOM = ("recognition.table.entries", "recognition.table.tags")  # to be worth deflating
+# The table and points sit in WebAssembly's memory, and no browser grants much more.
+MAX_RECOGNITION = 1 << 30
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A file's content, which stays in the pack until `bytes(piece)` asks for it."""
+
+    stretches: Sequence[tuple[Section, int, int]]
+
+    def __len__(self) -> int:
+        return sum(stop - start for _, start, stop in self.stretches)
+
+    def __bytes__(self) -> bytes:
+        return b"".join(section.read(start, stop) for section, start, stop in self.stretches)
+
+
+Add = Callable[[str, bytes | Piece], object]  # takes a file's URL and content
+
+
+class _Stream:
+    """Sections end to end, and the places between pages or files where they may be cut."""
+
+    def __init__(self, sections: Sequence[Section], bounds: Iterable[int] | None = None) -> None:
+        self._sections = sections
+        self.starts = np.cumsum([0, *map(len, sections)], dtype=np.int64)
+        self.size = int(self.starts[-1])
+        inside = self.starts.tolist() if bounds is None else bounds
+        self._bounds = sorted({0, self.size, *(at for at in inside if 0 < at < self.size)})
+        # A draw in [0, 1) for each unit, that depends on nothing but how it begins.
+        self._draws = [
+            zlib.crc32(bytes(self.piece(start, min(stop, start + SLICE)))) / 2**32
+            for start, stop in pairwise(self._bounds)
+        ]
+
+    def piece(self, start: int, stop: int) -> Piece:
+        first = int(self.starts.searchsorted(start, "right")) - 1
+        last = int(self.starts.searchsorted(stop))
+        offsets = self.starts[first:last].tolist()
+        return Piece(
+            [
+                (section, max(start - offset, 0), min(stop - offset, len(section)))
+                for section, offset in zip(self._sections[first:last], offsets)
+            ]
+        )
+
+    def cuts(self, size: int) -> list[int]:
+        """Cut about every `size` bytes, from 0 to the end. A unit of that size is left alone."""
+        cuts = [0]
+        for (start, stop), draw in zip(pairwise(self._bounds), self._draws):
+            if start > cuts[-1] and (stop - start >= size or stop - cuts[-1] > MAX_PIECE):
+                cuts.append(start)
+            cuts += range(start + MAX_PIECE, stop, MAX_PIECE)
+            if draw * size < stop - start or stop == self.size:
+                cuts.append(stop)
+        return cuts
+
+    def pieces(self, cuts: Iterable[int]) -> list[Piece]:
+        return [self.piece(start, stop) for start, stop in pairwise(cuts)]
+
+
+def summary(store: Store) -> Json:
+    """What the app says of a pack before it has any of it."""
+    listed = store.documents[:LISTED_DOCUMENTS]
+    return {
+        "pages": len(store.pages),
+        "documents": [{"name": d.name, "title": d.title, "pages": d.pages} for d in listed],
+        "documentCount": len(store.documents),
+    }
+
+
+def starts_a_scan(section: str) -> bool:
+    """Whether a section is of the table, which the browser loads before its first frame."""
+    return section not in LATER and not section.startswith((f"{MEDIA}.", FINE_CHECKSUMS))
+
+
+def check_size(name: str, lengths: Mapping[str, int]) -> None:
+    """Refuse a pack, given its sections' lengths, that no browser could hold."""
+    held = sum(size for part, size in lengths.items() if starts_a_scan(part) or part == POINTS)
+    if held > MAX_RECOGNITION:
+        raise ParagraphError(
+            f"{name}: its table and points take {held / 1e6:,.0f} MB, and a browser holds "
+            f"{MAX_RECOGNITION / 1e6:,.0f} MB at most. Split it, or search it on a server."
+        )
+
+
+class _Cutter:
+    """One pack."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, parts = store, store.sections.parts
+        check_size(store.sections.name, {name: len(part) for name, part in parts.items()})
+        self._table = {name: _Stream([parts[name]]) for name in parts if starts_a_scan(name)}
+        self._media = sorted(name for name in parts if name.startswith(f"{MEDIA}."))
+        self._later = {
+            POINTS: _Stream([parts[POINTS]], (store.first_points * 4).tolist()),
+            MEDIA: _Stream([parts[name] for name in self._media]),
+        }
+        for role in PAGE_ROLES:
+            if f"{role}.starts" in parts:
+                starts = np.frombuffer(store.sections[f"{role}.starts"], "<u8").tolist()
+                self._later[f"{role}.pages"] = _Stream([parts[f"{role}.pages"]], starts)
+
+    def _cuts(self, coarseness: int) -> tuple[dict[str, list[int]], list[int]]:
+        """Where each section is cut, and where the points are cut again into slices."""
+        sizes = {POINTS: POINTS_PIECE, MEDIA: MEDIA_PIECE}
+        cuts = {
+            name: stream.cuts(sizes.get(name, PAGES_PIECE) * coarseness)
+            for name, stream in (self._table | self._later).items()
+        }
+        points = self._later[POINTS]
+        # In powers of two, so that it seldom changes as a pack grows.
+        size = (SLICE << (points.size // (SLICE * MAX_SLICES)).bit_length()) * coarseness
+        if points.size < SLICED_FROM or size >= POINTS_PIECE:
+            return cuts, []
+        return cuts, sorted({*points.cuts(size), *cuts[POINTS]})
+
+    def count(self, coarseness: int) -> int:
+        cuts, slices = self._cuts(coarseness)
+        return sum(len(each) - 1 for each in cuts.values()) + len(slices) + 1
+
+    def write(self, coarseness: int, add: Add) -> Json:
+        cuts, slices = self._cuts(coarseness)
+        table = {
+            name: [_add(piece, add, name not in TOO_RANDOM) for piece in stream.pieces(cuts[name])]
+            for name, stream in self._table.items()
+        }
+        later = {
+            name: [_add(piece, add) for piece in stream.pieces(cuts[name])]
+            for name, stream in self._later.items()
+        }
+        places = pairwise(self._later[MEDIA].starts.tolist())
+        listing = {
+            "layout": LAYOUT,
+            "table": table,
+            "later": later,
+            "slices": [_add(piece, add) for piece in self._later[POINTS].pieces(slices)],
+            "media": {name.partition(".")[2]: place for name, place in zip(self._media, places)},
+        }
+        sha256, size, _ = _add(zlib.compress(json.dumps(listing).encode()), add)
+        first, rest = (sum(p[1] for each in part.values() for p in each) for part in (table, later))
+        return {
+            **summary(self._store),
+            "bytes": size + first + rest,
+            "startBytes": size + first,
+            "edition": {"url": _url(sha256), "bytes": size, "sha256": sha256},
+        }
+
+
+def _url(sha256: str) -> str:
+    # GitHub's pages list 1,000 files of a folder at most, and some hosts limit a folder too.
+    return f"packs/{sha256[:2]}/{sha256[2:NAME_DIGITS]}.bin"
+
+
+def _add(content: bytes | Piece, add: Add, deflate: bool = False) -> tuple[str, int, int]:
+    """Add a file, and list it: its hash, its size, and the length of what it holds."""
+    data = bytes(content)
+    length = len(data)
+    if deflate and len(deflated := zlib.compress(data)) < length:
+        content = data = deflated
+    sha256 = hashlib.sha256(data).hexdigest()
+    add(_url(sha256), content)
+    return sha256, len(data), length
+
+
+def cut_packs(stores: Mapping[str, Store], add: Add) -> list[Json]:
+    """Call `add(url, content)` for each file of the named packs, and list them for site.json.
+
+    `bytes(content)` is the file. A URL that comes twice has the same content both times.
+    """
+    cutters = {name: _Cutter(store) for name, store in stores.items()}
+    coarseness = 1
+    while sum(cutter.count(coarseness) for cutter in cutters.values()) > MAX_FILES:
+        coarseness *= 2
+        if coarseness * MEDIA_PIECE > MAX_PIECE:
+            raise ParagraphError(
+                f"These packs would need over {MAX_FILES:,} files, which static hosts refuse. "
+                "Merge small packs, link to large media, or make several sites."
+            )
+    return [{"name": name, **cutter.write(coarseness, add)} for name, cutter in cutters.items()]

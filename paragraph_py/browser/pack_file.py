@@ -1,0 +1,78 @@
+"""A pack that a reader has as one file, which is checked here and then used where it lies."""
+
+from __future__ import annotations
+
+import json
+import zlib
+from collections.abc import Callable
+from importlib.util import find_spec
+
+from paragraph_py.browser import layout
+from paragraph_py.browser.shelf import JsBytes
+from paragraph_py.errors import PackError
+from paragraph_py.options import DEFAULT_METHOD
+from paragraph_py.pack import container
+from paragraph_py.pack.damage import explained, require
+from paragraph_py.pack.sections import Section, Sections
+from paragraph_py.pack.store import Store
+
+Read = Callable[[int, int], JsBytes]  # from a start to a stop in the file
+
+
+class _InFile(Section):
+    """A section that a scan does not start with, so that opening the pack needs only its length."""
+
+    def __init__(self, length: int, in_place: bool) -> None:
+        super().__init__(bytes(length if in_place else 0))
+        self._length = length
+
+    def __len__(self) -> int:
+        return self._length
+
+
+def _checked(entry: container.Entry, read: Read) -> Section:
+    """Verify a section, and keep it only if it is of the table."""
+    kept = bytearray()
+    for block, checksum in enumerate(entry.checksums):
+        start = block * container.BLOCK
+        stop = min(start + container.BLOCK, entry.length)
+        data = read(entry.offset + start, entry.offset + stop).to_bytes()
+        require(zlib.crc32(data) == checksum, "a section fails its checksum")
+        if layout.starts_a_scan(entry.name):
+            kept += data
+    if layout.starts_a_scan(entry.name):
+        return Section(kept)
+    return _InFile(entry.length, in_place=entry.name == layout.POINTS)
+
+
+def _stretches(entry: container.Entry) -> list[tuple[int, int]]:
+    stop = entry.offset + entry.length
+    starts = range(entry.offset, stop, layout.MAX_PIECE)
+    return [(start, min(start + layout.MAX_PIECE, stop)) for start in starts]
+
+
+def outline(name: str, size: int, read: Read) -> str:
+    """Verify a pack's file. Gives JSON: an edition's listing, with places in the file for pieces."""
+    beginning = read(0, container.HEADER.size).to_bytes()
+    if not beginning.startswith(container.MAGIC):
+        raise PackError(f"{name}: not a pack.")
+    with explained(name):
+        entries = container.entries(read(0, container.head_size(beginning)).to_bytes(), size)
+        layout.check_size(name, {entry.name: entry.length for entry in entries})
+        store = Store(Sections({entry.name: _checked(entry, read) for entry in entries}, name))
+    if store.method != DEFAULT_METHOD and not find_spec("skimage"):
+        raise PackError(
+            f"{name}: its method, {store.method}, needs wheels that this site lacks; index it "
+            "again without --method."
+        )
+
+    later = {e.name: _stretches(e) for e in entries if e.name in layout.LATER}
+    later[layout.MEDIA], media, end = [], {}, 0
+    for entry in entries:
+        role, _, file = entry.name.partition(".")
+        if role == layout.MEDIA and file:
+            later[layout.MEDIA] += _stretches(entry)
+            media[file], end = (end, end + entry.length), end + entry.length
+    table = {e.name: _stretches(e) for e in entries if layout.starts_a_scan(e.name)}
+    summary = layout.summary(store)
+    return json.dumps({"summary": summary, "table": table, "later": later, "media": media})

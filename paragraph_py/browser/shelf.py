@@ -1,0 +1,186 @@
+"""The packs that the worker scans against, whose bytes JavaScript brings as they are needed.
+
+Python cannot wait for the network. A read of absent bytes notes what it wanted and raises
+`AbsentError`; web/engine/packs.js fetches that, and makes the whole call again. So an answer never
+depends on how much of a pack had arrived.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from typing import Any, NoReturn, Protocol
+
+import numpy as np
+
+from paragraph_py.browser.reading import page_print
+from paragraph_py.content import page_json
+from paragraph_py.content.media import media_type, suffix_of
+from paragraph_py.geometry import Indices
+from paragraph_py.pack.damage import damaged, explained
+from paragraph_py.pack.sections import Section, Sections
+from paragraph_py.pack.store import Store
+
+LENT_STRETCHES = 32  # of a section, held at once: more pages than a view and its neighbours have
+
+
+class AbsentError(Exception):
+    """Some bytes are still to be fetched: see `Shelf.take_wanted`."""
+
+
+class JsBytes(Protocol):
+    """A JavaScript Uint8Array."""
+
+    def __len__(self) -> int: ...
+    def assign_to(self, target: Any) -> None: ...
+    def to_bytes(self) -> bytes: ...
+
+
+class _Awaited(Section):
+    wanted: list[list[int]]
+
+    def give(self, start: int, data: JsBytes) -> None:
+        raise NotImplementedError
+
+    def _ask(self, stretches: list[list[int]]) -> NoReturn:
+        self.wanted = stretches
+        raise AbsentError
+
+
+class _Filled(_Awaited):
+    """A section that lies whole in memory, and is filled in piece by piece."""
+
+    def __init__(self, bounds: Iterable[int]) -> None:
+        """`bounds` are where its smallest pieces start, and its length."""
+        self._bounds = np.array(bounds, np.int64)
+        super().__init__(np.zeros(self._bounds[-1], np.uint8).data)
+        self._absent = np.ones(len(self._bounds) - 1, np.bool_)
+        self._whole, self.wanted = not len(self), []
+
+    def give(self, start: int, data: JsBytes) -> None:
+        data.assign_to(self.data[start : start + len(data)])
+        first, last = self._bounds.searchsorted([start, start + len(data)])
+        self._absent[first:last] = False
+        self._whole = not self._absent.any()
+
+    def need(self, start: int, stop: int) -> None:
+        if not self._whole:
+            self.need_many(np.array([start]), np.array([stop]))
+
+    def need_many(self, starts: Indices, stops: Indices) -> None:
+        if self._whole:
+            return
+        first, last = self._bounds.searchsorted(starts, "right"), self._bounds.searchsorted(stops)
+        absent_before = np.append(0, self._absent.cumsum())
+        lacking = (absent_before[last] > absent_before[first - 1]) & (stops > starts)
+        if lacking.any():
+            self._ask(np.stack([starts[lacking], stops[lacking]], axis=1).tolist())
+
+
+class _Lent(_Awaited):
+    """A section that is never in memory, but for the stretches that were last read."""
+
+    def __init__(self, length: int) -> None:
+        super().__init__(b"")
+        self._length, self.wanted = length, []
+        self._held: dict[tuple[int, int], bytes] = {}
+
+    def __len__(self) -> int:
+        return self._length
+
+    def give(self, start: int, data: JsBytes) -> None:
+        if len(self._held) >= LENT_STRETCHES:
+            del self._held[next(iter(self._held))]
+        self._held[start, start + len(data)] = data.to_bytes()
+
+    def read(self, start: int, stop: int) -> memoryview:
+        start, stop = int(start), min(int(stop), self._length)
+        if start >= stop:
+            return self.data
+        if (start, stop) not in self._held:
+            self._ask([[start, stop]])
+        self._held[start, stop] = self._held.pop((start, stop))  # now the last to be dropped
+        return memoryview(self._held[start, stop])
+
+
+class Shelf:
+    """Packs by their ids."""
+
+    def __init__(self) -> None:
+        self.stores: list[Store] = []  # a new list after each change
+        self._sections: dict[str, dict[str, _Awaited]] = {}
+        self._open: dict[str, Store] = {}
+        self._preferred: set[str] = set()
+
+    def reserve(self, pack: str, plan: str) -> None:
+        """Make room for a pack: `{"filled": {section: bounds}, "lent": {section: length}}`."""
+        sections = json.loads(plan)
+        self._sections[pack] = {
+            **{name: _Filled(bounds) for name, bounds in sections["filled"].items()},
+            **{name: _Lent(length) for name, length in sections["lent"].items()},
+        }
+
+    def give(self, pack: str, section: str, start: int, data: JsBytes) -> None:
+        """Take in bytes that were fetched, unless their pack has gone in the meantime."""
+        if pack in self._sections:
+            self._sections[pack][section].give(start, data)
+
+    def open(self, pack: str, name: str, preferred: bool) -> None:
+        """Begin to scan a pack whose table has been given.
+
+        One that is `preferred` hides any other that has no document of its own, so that a page in
+        both is not its own rival, and shows the preferred pack's hotspots.
+        """
+        with explained(name):
+            self._open[pack] = Store(Sections(self._sections[pack], name))
+        if preferred:
+            self._preferred.add(pack)
+        self._arrange()
+
+    def remove(self, pack: str) -> None:
+        """Stop scanning a pack, and free its memory."""
+        self._sections.pop(pack, None)
+        self._open.pop(pack, None)
+        self._preferred.discard(pack)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        self.stores, covered = [], set[str]()
+        # The newest of the preferred packs comes first.
+        first = [pack for pack in reversed(self._open) if pack in self._preferred]
+        for pack in dict.fromkeys([*first, *self._open]):
+            digests = {document.sha256 for document in self._open[pack].documents}
+            if not digests or digests - covered:
+                self.stores.append(self._open[pack])
+            if pack in self._preferred:
+                covered |= digests - {""}
+
+    def name_of(self, store: Store) -> str:
+        """The id of one of `stores`."""
+        return next(pack for pack, each in self._open.items() if each is store)
+
+    def take_wanted(self) -> str:
+        """What the last `AbsentError` was about, as JSON: `[[pack, section, [[start, stop]]]]`."""
+        found = []
+        for pack, sections in self._sections.items():
+            for name, section in sections.items():
+                if section.wanted:
+                    found.append([pack, name, section.wanted])
+                    section.wanted = []
+        return json.dumps(found)
+
+    def content(self, pack: str, index: int) -> str:
+        """A page's words and hotspots, as JSON."""
+        return json.dumps(page_json(self._open[pack], index))
+
+    def print(self, pack: str, index: int) -> str:
+        """What marks need to know a page again, as JSON."""
+        return json.dumps(page_print(self.stores, self._open[pack], index))
+
+    def media_type(self, pack: str, name: str, beginning: JsBytes) -> str:
+        """A media file's type, once it is seen to begin as its name says."""
+        mime, title = media_type(name), self._open[pack].sections.name
+        with explained(title):
+            if mime and name.endswith(suffix_of(beginning.to_bytes(), mime.partition("/")[0])):
+                return mime
+        raise damaged(title, "a media file is not what its name says")

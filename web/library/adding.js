@@ -1,0 +1,92 @@
+/** Packs that the reader brings: from a file, or from an address. */
+
+import { tally } from "../engine/download.js";
+import { engine } from "../engine/engine.js";
+import { Problem } from "../problem.js";
+import { isWebPage } from "../site.js";
+import { listingOf } from "./edition.js";
+import { readStored, sha256Of, store } from "./files.js";
+import { changeRecords } from "./records.js";
+import { askToPersist, exclusively, sweep } from "./saving.js";
+
+/** @import {Manifest} from "../site.js" */
+/** @import {Outline} from "./edition.js" */
+/** @import {Job} from "./saving.js" */
+
+/** @param {Blob} blob */
+async function keep(blob) {
+  const content = await blob.arrayBuffer();
+  const file = { url: "", bytes: blob.size, sha256: await sha256Of(content) };
+  if (!(await readStored(file))) await store(file.sha256, content);
+  return file;
+}
+
+/**
+ * Verify a pack and copy it into the library. It replaces an earlier edition of itself.
+ * @param {Manifest} manifest
+ * @param {File} file
+ * @param {Job} job
+ * @param {string | null} [from] its URL
+ */
+export async function addFile(manifest, file, { onProgress, signal }, from = null) {
+  askToPersist();
+  await engine.ready(onProgress);
+  /** @type {Outline} */
+  const outline = await engine.call("outline", file, file.name);
+  const counter = tally(file.size, onProgress);
+  await exclusively(async () => {
+    try {
+      const listing = await listingOf(outline, file, async (piece) => {
+        signal.throwIfAborted();
+        const { sha256, bytes } = await keep(piece);
+        counter()(bytes);
+        return sha256;
+      });
+      const text = new Blob([JSON.stringify(listing)]).stream();
+      const deflated = new Response(text.pipeThrough(new CompressionStream("deflate")));
+      const edition = await keep(await deflated.blob());
+      const name = file.name.replace(/\.pack$/i, "");
+      const table = Object.values(listing.table).flat();
+      const startBytes = table.reduce((sum, [, bytes]) => sum + bytes, edition.bytes);
+      const pack = { name, ...outline.summary, bytes: file.size, startBytes, edition };
+      // Unrelated packs often share a file's name, so the first document is part of the key.
+      const key = `added/${name}/${pack.documents[0]?.name}`;
+      await changeRecords([{ key, pack, added: { from } }]);
+    } finally {
+      await sweep(manifest);
+    }
+  }, signal);
+}
+
+/**
+ * @param {Manifest} manifest
+ * @param {string} address of a pack's file
+ * @param {Job} job
+ */
+export async function addUrl(manifest, address, job) {
+  const { onProgress, signal } = job;
+  const url = new URL(address);
+  /** @param {string} cause */
+  const failure = (cause) => (signal.aborted ? signal.reason : new Problem("download", cause));
+  const options = /** @type {const} */ ({ cache: "no-cache", referrerPolicy: "no-referrer" });
+  const response = await fetch(url, { ...options, signal }).catch(() => {
+    throw failure(`${url.host} is out of reach, or lets no other site read the file`);
+  });
+  if (!response.ok || !response.body) throw failure(`${url.host} answered ${response.status}`);
+  if (isWebPage(response)) throw new Problem("pack", "that address gives a web page, not a pack");
+
+  const total = Number(response.headers.get("Content-Length"));
+  let loaded = 0;
+  const counting = new TransformStream({
+    transform(chunk, controller) {
+      loaded += chunk.length;
+      onProgress({ loaded, total: Math.max(loaded, total) });
+      controller.enqueue(chunk);
+    },
+  });
+  const blob = await new Response(response.body.pipeThrough(counting)).blob().catch(() => {
+    throw failure(`the connection to ${url.host} was lost`);
+  });
+  const name = url.pathname.split("/").findLast(Boolean) ?? url.host;
+  await addFile(manifest, new File([blob], name), job, url.href);
+}

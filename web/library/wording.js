@@ -1,0 +1,24 @@
+/** How sizes and packs are put into words. */
+
+/** @param {number} bytes */
+export function sizeText(bytes) {
+  if (bytes < 999_500) return `${Math.ceil(bytes / 1e3)}\u00a0kB`;
+  return bytes < 1e9 ? `${(bytes / 1e6).toFixed(1)}\u00a0MB` : `${(bytes / 1e9).toFixed(2)}\u00a0GB`;
+}
+
+/**
+ * A pack of one document goes by that document's title.
+ * @param {import("../site.js").SitePack} pack
+ */
+export function packTitle({ name, documents, documentCount }) {
+  return (documentCount === 1 && documents[0].title) || name;
+}
+
+/** Safari on an iPhone or iPad has `standalone`, and it is true in a Home Screen app. */
+export function safariAdvice() {
+  if (/** @type {{standalone?: boolean}} */ (navigator).standalone !== false) return "";
+  return (
+    "Safari clears a site’s storage after a week without a visit. To keep it, choose Share, then " +
+    "Add to Home Screen, and save it again from there."
+  );
+}

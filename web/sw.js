@@ -1,0 +1,168 @@
+/**
+ * The service worker. Until the site is saved it only keeps scripts fresh. Afterwards it serves
+ * the one version that library/saving.js recorded, and verifies each file. It holds no version of
+ * its own, so replacing it changes nothing that a page sees.
+ *
+ * A classic script, since Firefox ESR has no module service workers. So it repeats the names that
+ * library/records.js and library/files.js store things under.
+ */
+
+const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
+const { scope } = worker.registration;
+const storageName = `paragraph-1:${scope}`;
+/** The query that asks for the page about a damaged copy. */
+const DAMAGED = "?saved-copy-damaged";
+const CODE = new Set(["script", "worker", "style"]);
+/** @type {Record<string, string>} */
+const TYPES = {
+  css: "text/css; charset=utf-8",
+  html: "text/html; charset=utf-8",
+  jpg: "image/jpeg",
+  js: "text/javascript; charset=utf-8",
+  pdf: "application/pdf",
+  png: "image/png",
+  svg: "image/svg+xml",
+  webmanifest: "application/manifest+json",
+};
+
+/** @typedef {import("./library/records.js").AppRecord} Saved */
+
+/**
+ * Read the app's record, or write it.
+ * @param {Saved} [changed]
+ * @returns {Promise<Saved | undefined>}
+ */
+function savedApp(changed) {
+  return new Promise((resolve) => {
+    const opening = indexedDB.open(storageName);
+    opening.onerror = () => resolve(undefined);
+    // Making the database is the pages' job.
+    opening.onupgradeneeded = () => opening.transaction?.abort();
+    opening.onsuccess = () => {
+      const transaction = opening.result.transaction("records", changed ? "readwrite" : "readonly");
+      if (changed) transaction.objectStore("records").put(changed);
+      const request = transaction.objectStore("records").get("app");
+      transaction.oncomplete = transaction.onabort = () => resolve(request.result);
+      opening.result.close();
+    };
+  });
+}
+
+/** @type {Promise<Saved | undefined> | null} read afresh for each page, and after each change */
+let current = null;
+new BroadcastChannel(storageName).onmessage = () => (current = null);
+
+/**
+ * @param {Response | undefined} response
+ * @param {string} sha256
+ * @returns {Promise<ArrayBuffer | undefined>} its body, if that is right
+ */
+async function verified(response, sha256) {
+  const body = await response?.arrayBuffer().catch(() => undefined);
+  if (!body) return undefined;
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", body));
+  const right = digest.every((byte, i) => byte === parseInt(sha256.slice(2 * i, 2 * i + 2), 16));
+  return right ? body : undefined;
+}
+
+/**
+ * A saved file, mended from the host if need be. Rejects if the host cannot be reached.
+ * @param {import("./site.js").SiteFile} file
+ * @returns {Promise<ArrayBuffer | undefined>} none if the host no longer has it
+ */
+async function savedFile({ url, sha256 }) {
+  const cache = await caches.open(storageName);
+  const key = `${scope}stored/${sha256}`;
+  const stored = await verified(await cache.match(key), sha256);
+  if (stored) return stored;
+  await cache.delete(key);
+  const response = await fetch(scope + url, { cache: "reload" });
+  if (response.status >= 500) throw new Error("the host is down");
+  const fresh = await verified(response, sha256);
+  if (fresh) await cache.put(key, new Response(fresh)).catch(() => {});
+  return fresh;
+}
+
+/** @param {boolean} wasSaved */
+function apology(wasSaved) {
+  const [title, remedy] = wasSaved
+    ? ["Part of the saved copy is gone", "Connect and open the site again to repair it."]
+    : ["There is no connection", "Connect and open the site again, then choose “Save offline”."];
+  const page = `<!doctype html><html lang="en"><meta charset="utf-8">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <meta name="color-scheme" content="light dark"><title>pARagraph</title>
+    <main style="font: 1rem/1.5 system-ui; max-width: 28rem; margin: 25vh auto 0; padding: 1.25rem">
+    <h1>${title}</h1><p role="alert">${remedy} Your notes are safe.</p>
+    <p><a href="${encodeURI(decodeURI(scope))}">Try again</a></p></main>`;
+  const policy = "default-src 'none'; style-src 'unsafe-inline'";
+  const headers = { "Content-Type": TYPES.html, "Content-Security-Policy": policy };
+  return new Response(page, { status: 503, headers });
+}
+
+/**
+ * @param {Request} request
+ * @param {string} name
+ * @param {Saved | undefined} saved
+ */
+async function fromHost(request, name, saved) {
+  if (request.mode !== "navigate") {
+    // The browser's cache could mix the scripts of two versions.
+    return fetch(request, CODE.has(request.destination) ? { cache: "no-cache" } : undefined);
+  }
+  return fetch(request).catch(() =>
+    name === "index.html" ? apology(Boolean(saved)) : Response.error(),
+  );
+}
+
+/**
+ * Load afresh the page that cannot go on without a file.
+ * @param {FetchEvent} event
+ * @param {string} query
+ */
+async function leave({ request, clientId }, query) {
+  const client = await worker.clients.get(clientId);
+  if (client?.type !== "window" || !CODE.has(request.destination)) return;
+  const page = /** @type {WindowClient} */ (client);
+  await page.navigate(page.url.split(/[?#]/)[0] + query).catch(() => {});
+}
+
+/**
+ * @param {FetchEvent} event
+ * @param {string} name relative to the site
+ */
+async function answer(event, name) {
+  const { request } = event;
+  const isPage = request.mode === "navigate";
+  if (isPage && request.url.endsWith(DAMAGED)) return apology(true);
+  if (isPage) current = null;
+  const saved = await (current ??= savedApp());
+  if (!saved || saved.abandoned) return fromHost(request, name, saved);
+  const { files, sample } = saved.manifest;
+  // Some hosts drop ".html" from an address.
+  const file = [...files, ...(sample?.files ?? [])].find(
+    ({ url }) => url === name || (isPage && url === `${name}.html`),
+  );
+  if (!file) return fromHost(request, name, saved);
+
+  const body = await savedFile(file).catch(() => null);
+  if (body) {
+    const type = TYPES[file.url.slice(file.url.lastIndexOf(".") + 1)] ?? "application/octet-stream";
+    return new Response(body, { headers: { "Content-Type": type } });
+  }
+  const hostAnswered = body === undefined;
+  // This version cannot be made whole again, so all files must come from the host's.
+  if (hostAnswered) await (current = savedApp({ ...saved, abandoned: true }));
+  if (isPage) return hostAnswered ? fromHost(request, name, saved) : apology(true);
+  event.waitUntil(leave(event, hostAnswered ? "" : DAMAGED));
+  return Response.error();
+}
+
+worker.addEventListener("install", () => worker.skipWaiting());
+worker.addEventListener("activate", (event) => event.waitUntil(worker.clients.claim()));
+worker.addEventListener("fetch", (event) => {
+  const { method, url, destination, mode } = event.request;
+  // What a script fetches for itself goes by engine/download.js, which knows the storage too.
+  const isDownload = destination === "" && mode !== "navigate";
+  if (method !== "GET" || !url.startsWith(scope) || isDownload) return;
+  event.respondWith(answer(event, url.slice(scope.length).split(/[?#]/)[0] || "index.html"));
+});
