@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import errno
 import io
-import mmap
 import os
 import stat
+from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,6 +15,7 @@ from paragraph_py.errors import SourceError
 
 MAX_FILE_BYTES = 4 * 10**9  # a thousand pages scanned in colour come to about half of it
 MAX_PIPED_BYTES = 250 * 10**6  # a piped image is held in memory
+BLOCK_BYTES, OVERLAP_BYTES = 1 << 20, 512  # what is searched for is shorter than the overlap
 _NO_WAITING = getattr(os, "O_NONBLOCK", 0)  # a named pipe would wait for a writer for ever
 
 Version = tuple[int, int, int]
@@ -25,10 +27,13 @@ def version(path: Path) -> Version:
     return status.st_ino, status.st_size, status.st_mtime_ns
 
 
-def mapped(path: Path) -> mmap.mmap:
-    """A file's bytes, to search without reading them into memory."""
-    with open_file(path) as file:
-        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+def blocks(file: BinaryIO) -> Iterator[tuple[int, bytes]]:
+    """Overlapping parts of a file, with their offsets. The browser's `mmap` would copy it whole."""
+    for offset in count(0, BLOCK_BYTES):
+        file.seek(offset)
+        if not (block := file.read(BLOCK_BYTES + OVERLAP_BYTES)):
+            return
+        yield offset, block
 
 
 def _unreadable(path: str | os.PathLike[str], error: OSError) -> SourceError:

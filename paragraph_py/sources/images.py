@@ -26,17 +26,17 @@ from paragraph_py.sources.pages import PageImage
 from paragraph_py.sources.pixels import as_shown
 from paragraph_py.sources.problems import DAMAGED_IMAGE, NO_IMAGE, NO_PAGE, too_many_pages
 from paragraph_py.sources.scans import (
+    HEIF_BRANDS,
     MAX_IMAGE_PIXELS,
+    MAX_TIFF_PAGES,
     check_size,
     page_image,
     too_many_pixels,
     working_size,
 )
 
-MAX_TIFF_PAGES = 5_000  # each page is reached through all those before it
 LARGE_PIXELS = 20_000_000  # above this, a JPEG's colour is not worth decoding for a search
 FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "AVIF", "BMP", "GIF", "JPEG2000", "PPM")
-HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 PREVIEW_OR_MASK = 0b101  # bits of a TIFF's NewSubfileType
 _SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"II*\0", b"MM\0*")
 # Pillow's many decoders have no common error.

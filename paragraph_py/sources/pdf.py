@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from paragraph_py.errors import SourceError
-from paragraph_py.sources.access import mapped
+from paragraph_py.sources.access import blocks, open_file
 from paragraph_py.sources.fonts import missing_fonts
 from paragraph_py.sources.pages import (
     PIXELS_PER_MM,
@@ -64,8 +64,14 @@ def _is_cut_short(path: Path, pdf: pdfium.PdfDocument) -> bool:
     """PDFium opens what there is of half a download, and draws the rest as blank pages."""
     if raw.FPDF_DocumentHasValidCrossReferenceTable(pdf):
         return False
-    with mapped(path) as data:
-        return data.rfind(b"%%EOF", 0) < data.rfind(b"endobj", 0)
+    last_end = last_object = 0
+    with open_file(path) as file:
+        for offset, block in blocks(file):
+            if b"%%EOF" in block:
+                last_end = offset + block.rfind(b"%%EOF")
+            if b"endobj" in block:
+                last_object = offset + block.rfind(b"endobj")
+    return last_end < last_object
 
 
 def _check(path: Path, pdf: pdfium.PdfDocument) -> None:

@@ -13,6 +13,8 @@ from paragraph_py.sources.pages import A4_MM2, MAX_SIDE, PIXELS_PER_MM, WORD_SIG
 
 MAX_IMAGE_PIXELS = 210_000_000  # phones reach 200 million; A2 at 600 dpi has 139 million
 MAX_IMAGE_SIDE = 65_535  # pixels: the most that a JPEG can have
+MAX_TIFF_PAGES = 5_000  # each page is reached through all those before it
+HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 SPARE_SCALE = 0.6  # a scan that would shrink below this may be of a large sheet with small print
 CUBIC_REACH = 2  # pixels on each side that a bicubic filter reads
 

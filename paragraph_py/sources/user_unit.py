@@ -7,45 +7,52 @@ fonts and pictures, so a quick look through the file first spares nearly all PDF
 from __future__ import annotations
 
 import io
-import mmap
 import re
 import zlib
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
+from typing import BinaryIO
 
 import pypdfium2 as pdfium
 
-from paragraph_py.sources.access import Version, mapped, version
+from paragraph_py.sources.access import BLOCK_BYTES, Version, blocks, open_file, version
 
 MAX_USER_UNIT = 75_000  # points; the most that Acrobat takes
-MAX_INFLATED = 1 << 24  # bytes of one stream of objects; they hold a few hundred small ones
+MAX_INFLATED = 1 << 28  # bytes of a file's packed objects that the quick look goes through
+PACKED_STEP = 1 << 12  # bytes inflated at a time; each can become a thousand
 _NOT_ONE = re.compile(rb"/UserUnit(?!\s+1(?:\.0*)?\s*[/>])")
 _PACKED_OBJECTS = re.compile(rb"/ObjStm(.{0,400}?stream\r?\n)?", re.DOTALL)
 _OBJECT = re.compile(rb"^(\d+) 0 obj\s(.*?)\sendobj", re.DOTALL | re.MULTILINE)
 _ENTRY = re.compile(rb"/UserUnit (\d*\.?\d+)( 0 R)?")
 
 
-def _packed_one(data: mmap.mmap) -> bool:
-    """Whether the streams in which a PDF packs its small objects may hold a UserUnit."""
-    start = 0
-    while header := _PACKED_OBJECTS.search(data, start):
-        start = data.find(b"endstream", header.end())
-        if not header[1] or start < 0:
-            return True
-        inflater = zlib.decompressobj()
-        try:
-            objects = inflater.decompress(data[header.end() : start], MAX_INFLATED)
-        except zlib.error:  # encrypted, or packed in another way
-            return True
-        if not inflater.eof or _NOT_ONE.search(objects):
-            return True
-    return False
+def _inflated(file: BinaryIO, offset: int) -> Iterator[bytes]:
+    """The stream that begins at `offset`, in parts that overlap by more than the key's length."""
+    file.seek(offset)
+    inflater, part = zlib.decompressobj(), b""
+    while not inflater.eof and (packed := file.read(PACKED_STEP)):
+        yield (part := part[-16:] + inflater.decompress(packed))
 
 
 @lru_cache(maxsize=4)  # a long document is opened again for each batch of its pages
 def _mentions_one(path: Path, _version: Version) -> bool:
-    with mapped(path) as data:
-        return bool(_NOT_ONE.search(data)) or _packed_one(data)
+    """Search the file, and the streams in which it packs small objects such as pages."""
+    streams, inflated = [], 0
+    with open_file(path) as file:
+        for offset, block in blocks(file):
+            headers = [h for h in _PACKED_OBJECTS.finditer(block) if h.start() < BLOCK_BYTES]
+            if _NOT_ONE.search(block) or not all(header[1] for header in headers):
+                return True
+            streams += (offset + header.end() for header in headers)
+        try:
+            for part in (part for offset in streams for part in _inflated(file, offset)):
+                inflated += len(part)
+                if inflated > MAX_INFLATED or _NOT_ONE.search(part):
+                    return True
+        except zlib.error:  # encrypted, or packed in another way
+            return True
+    return False
 
 
 def may_have_user_units(path: Path) -> bool:
