@@ -32,7 +32,7 @@ _WHOLE = re.compile(
 _SCHEME = re.compile(r"[(\[]?https?:", re.IGNORECASE)
 _UNFINISHED = re.compile(r"https?:/*|(?:https?://[-\w]+|(?:https?://)?www)\.|.*[-_=&#~%+]", re.I)
 _NEXT_LETTER, _LAST_LETTER = re.compile(r"\w"), re.compile(r"\w\W*$")
-_NOT_PROSE = re.compile(r"[/=_&%#~]|\w[.?]\w\w")
+_NOT_PROSE = re.compile(r"[/=_&%#~]|\w[.?]\w\w|[a-z]\d+[a-z]|\w{24}")
 _LAST_PIECE = re.compile(r"[a-z0-9][-\w]*(?:[)\]]|[.,;]?\r|[.,;]?\Z)")
 _HOST_END = re.compile(r"(?:com|org|net|edu|gov|info|s?html?|php|pdf)\b")
 

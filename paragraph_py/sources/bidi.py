@@ -6,15 +6,24 @@ rules of Unicode's bidirectional algorithm backwards, from the glyphs' places.
 
 from __future__ import annotations
 
+import math
 import re
 import unicodedata
+from bisect import bisect_right
+from dataclasses import dataclass
 from functools import lru_cache
+
+import numpy as np
 
 from paragraph_py.geometry import Floats
 
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 CLEARLY = 2 / 3  # of a page's letters: then even a line that starts in Latin runs leftwards
-WORD_GAP = 0.08  # line heights between glyphs that part words, even with no space between them
+LONGEST_LINE = 1000  # characters, beyond which pieces are no longer joined
+NON_JOINER = "\u200c"
+WORD_GAP = 0.11  # line heights between glyphs that part words, even with no space between them
+MARKED_GAP = 0.35  # the same beside a letter with a vowel, whose box may be only the vowel's
+TOUCHING = 0.03  # line heights within which two places are the same
 
 # Right-to-left and left-to-right letters, digits, what joins digits, what ends them, and marks.
 _CLASSES = {"R": "R", "AL": "R", "L": "L", "EN": "9", "AN": "9", "CS": ",", "ES": ",", "ET": "%"}
@@ -44,40 +53,90 @@ def _runs_leftwards(classes: str, page_share: float) -> bool:
     return page_share > 1 / 2 or 2 * letters.count("R") >= len(letters)
 
 
-def _glyphs(line: str, boxes: Floats) -> list[list[int]]:
-    """The characters of each glyph and of its marks, from left to right; none for a space."""
-    left, right = boxes[:, 0].tolist(), boxes[:, 2].tolist()
-    glyphs: list[list[int]] = []
-    marks = []
-    for place, character in enumerate(line):
-        last = glyphs[-1][-1] if glyphs else place
-        if _class_of(character) == "m":
-            marks.append(place)
-        elif character == " " and left[place] == right[place]:
-            continue  # PDFium's guess, which it puts on the wrong side of a leftward glyph
-        elif (
-            last != place
-            and (left[last], right[last]) == (left[place], right[place])
-            and " " not in (character, line[last])
-        ):
-            glyphs[-1].append(place)
-            if _REVERSED_LIGATURE.fullmatch("".join(line[each] for each in glyphs[-1])):
-                glyphs[-1].reverse()
+@dataclass(frozen=True)
+class Line:
+    """Characters on one line, in any order. Their x runs along it."""
+
+    text: str
+    places: list[int]  # in the page's text
+    boxes: Floats  # (N, 4) left, top, right and bottom
+    origins: Floats  # (N, 2) the points from which they were drawn
+
+    @property
+    def height(self) -> float:
+        """That of its type. Some boxes are cut to the ink, and a few may be of large symbols."""
+        return float(np.sort(self.boxes[:, 3] - self.boxes[:, 1])[9 * len(self.boxes) // 10])
+
+    def runs_into(self, other: Line) -> bool:
+        """Whether the next piece of text is beside this one, on the same line."""
+        if other.places[0] - self.places[-1] > len("\r\n ") or len(self.text) > LONGEST_LINE:
+            return False
+        height = max(self.height, other.height)
+        ours, theirs = self.boxes[:, ::2], other.boxes[:, ::2]
+        apart = max(ours.min() - theirs.max(), theirs.min() - ours.max())
+        rise = abs(self.origins[:, 1].mean() - other.origins[:, 1].mean())
+        return bool(apart < height and rise < height / 2)
+
+    def __add__(self, other: Line) -> Line:
+        boxes, origins = (
+            np.vstack([self.boxes, other.boxes]),
+            np.vstack([self.origins, other.origins]),
+        )
+        return Line(self.text + other.text, self.places + other.places, boxes, origins)
+
+
+@dataclass
+class _Glyph:
+    """What is drawn from one origin: a letter, a ligature, or either with its marks."""
+
+    left: float
+    right: float
+    letters: list[tuple[str, int]]  # each character, and its place in the line
+    marks: list[tuple[str, int]]
+
+
+def _by_origin(line: Line) -> list[_Glyph]:
+    """A line's glyphs from left to right, without spaces. Boxes mislead: some are cut to the ink."""
+    glyphs: dict[float, _Glyph] = {}
+    rows = zip(line.text, line.boxes[:, 2].tolist(), line.origins[:, 0].tolist())
+    for place, (character, right, x) in enumerate(rows):
+        if character != " ":
+            glyph = glyphs.setdefault(round(x, 1), _Glyph(x, right, [], []))
+            glyph.right = max(glyph.right, right)
+            (glyph.marks if _class_of(character) == "m" else glyph.letters).append((character, place))
+    bases = [glyphs[x] for x in sorted(glyphs) if glyphs[x].letters]
+    for glyph in (glyph for glyph in bases if len(glyph.letters) > 1):
+        if _REVERSED_LIGATURE.fullmatch("".join(character for character, _ in glyph.letters)):
+            glyph.letters.reverse()
+    lefts = [glyph.left for glyph in bases]
+    for loose in (glyph for glyph in glyphs.values() if bases and not glyph.letters):
+        middle = line.boxes[loose.marks[0][1], ::2].mean()
+        bases[max(bisect_right(lefts, middle) - 1, 0)].marks += loose.marks
+    return bases
+
+
+def _spelt(line: Line) -> list[list[tuple[str, int]]]:
+    """The characters of each glyph, from left to right, with a space in each gap."""
+    glyphs, height = _by_origin(line), line.height
+    lefts = [glyph.left for glyph in glyphs]
+    # The gap that parts words, in line heights, on the left of each glyph and after the last.
+    needed = [WORD_GAP, *(MARKED_GAP if glyph.marks else WORD_GAP for glyph in glyphs)]
+    for space in re.finditer(" ", line.text):
+        left, _, right, _ = line.boxes[space.start()].tolist()
+        after = bisect_right(lefts, left - TOUCHING * height)
+        if left == right:  # PDFium's guess, which may be on the wrong side of a leftward glyph
+            needed[after] = min(needed[after], TOUCHING)
+        elif after < len(lefts) and lefts[after] < left + TOUCHING * height:
+            # A space that takes no room is how fonts draw what keeps Persian letters from joining.
+            glyphs[after].marks.append((NON_JOINER, space.start()))
         else:
-            glyphs.append([place])
-    glyphs.sort(key=lambda glyph: left[glyph[0]] + right[glyph[0]])
-    letters = [glyph for glyph in glyphs if line[glyph[0]] != " "]
-    middles = (boxes[[glyph[0] for glyph in letters]][:, ::2]).sum(axis=1)
-    borders = (middles[1:] + middles[:-1]) / 2
-    for mark in marks if letters else []:
-        letters[borders.searchsorted(left[mark] + right[mark])].append(mark)
-    gaps = (WORD_GAP * (boxes[:, 3] - boxes[:, 1])).tolist()
-    spaced: list[list[int]] = []
-    for glyph in glyphs:
-        if spaced and spaced[-1] and left[glyph[0]] - right[spaced[-1][0]] > gaps[glyph[0]]:
-            spaced.append([])
-        spaced.append([] if line[glyph[0]] == " " else glyph)
-    return spaced
+            needed[after] = -math.inf
+    spelt = []
+    for previous, glyph, gap in zip([None, *glyphs], glyphs, needed):
+        if previous and glyph.left - previous.right > gap * height:
+            spelt.append([(" ", 0)])
+        spelt.append(glyph.letters + glyph.marks)
+    return spelt
 
 
 def _reverse(order: list[int], pattern: str, classes: str) -> None:
@@ -92,23 +151,22 @@ def _facing(bracket: re.Match[str]) -> str:
     pair = (_OPENING + _CLOSING).index(bracket[0]) % len(_OPENING)
     if after.isalnum() and not before.strip():
         return _OPENING[pair]
-    closes = RIGHT_TO_LEFT.match(before) and not after.isalnum()
+    closes = (RIGHT_TO_LEFT.match(before) or before.isdigit()) and not after.isalnum()
     return _CLOSING[pair] if closes or (before.isalnum() and not after.strip()) else bracket[0]
 
 
-def logical_order(line: str, boxes: Floats, page_share: float) -> tuple[str, list[int]]:
+def logical_order(line: Line, page_share: float) -> tuple[str, list[int]]:
     """Put a line in the order in which it is read.
 
     Args:
-        line: its characters, in any order.
-        boxes: (N, 4) their left, top, right and bottom.
+        line: as PDFium gives it.
         page_share: the `leftward_share` of its page.
 
     Returns:
         The text, and for each of its characters the place in `line` (0 for a space).
     """
-    glyphs = _glyphs(line, boxes)
-    classes = "".join(_class_of(line[glyph[0]]) if glyph else " " for glyph in glyphs)
+    glyphs = _spelt(line)
+    classes = "".join(_class_of(glyph[0][0]) for glyph in glyphs)
     order = list(range(len(glyphs)))
     if _runs_leftwards(classes, page_share):
         _reverse(order, f"(?:{_NUMBER})?L(?:[^R]*L)?(?:[ ,]?{_NUMBER})?|{_NUMBER}", classes)
@@ -118,6 +176,6 @@ def logical_order(line: str, boxes: Floats, page_share: float) -> tuple[str, lis
             part = order[run.start() : run.end()]
             _reverse(part, _NUMBER, run[0])
             order[run.start() : run.end()] = part[::-1]
-    read = [glyphs[place] for place in order]
-    text = "".join(line[each] if glyph else " " for glyph in read for each in glyph or [0])
-    return _BRACKET.sub(_facing, text), [each for glyph in read for each in glyph or [0]]
+    read = [each for place in order for each in glyphs[place]]
+    text = "".join(character for character, _ in read)
+    return _BRACKET.sub(_facing, text), [place for _, place in read]

@@ -16,7 +16,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from paragraph_py.geometry import Floats, Indices, Mask, Matrix
-from paragraph_py.sources.bidi import RIGHT_TO_LEFT, leftward_share, logical_order
+from paragraph_py.sources.bidi import RIGHT_TO_LEFT, Line, leftward_share, logical_order
 
 MAX_CHARACTERS = 200_000  # read from a page; a newspaper's has 30,000
 ANGLE_SAMPLES = 15  # characters that vote on which way up the text is
@@ -142,22 +142,38 @@ class PageText:
         cos, sin = {0: (1, 0), 90: (0, 1), 180: (-1, 0), 270: (0, -1)}[self._rotation]
         return page_boxes(boxes, np.array([[cos, sin, 0], [sin, -cos, 0]]))
 
+    def _origins(self, places: Sequence[int]) -> Floats:
+        """(N, 2) points from which characters were drawn, with the text upright."""
+        x, y, origins = ctypes.c_double(), ctypes.c_double(), []
+        handle, get_origin = self._pdfium.raw, raw.FPDFText_GetCharOrigin
+        for place in places:
+            get_origin(handle, place, x, y)
+            origins.append((x.value, y.value) * 2)
+        return self._upright(np.array(origins))[:, :2]
+
+    def _leftward_lines(self) -> list[Line]:
+        """The lines that hold right-to-left text, whole where marks made PDFium break them."""
+        lines: list[Line] = []
+        for found in re.finditer(f"[^\r\n{HYPHEN}]+", self.text):
+            if RIGHT_TO_LEFT.search(found[0]):
+                span = range(*found.span())
+                boxes = self._upright(self._glyph_boxes(span))
+                line = Line(found[0], list(span), boxes, self._origins(span))
+                lines.append(lines.pop() + line if lines and lines[-1].runs_into(line) else line)
+        return lines
+
     def _reorder(self) -> None:
         """Read lines that hold right-to-left text from their glyphs' places."""
-        share = leftward_share(self.text)
-        pieces, places, lefts, start = [], [], np.arange(len(self.text), dtype=np.float64), 0
-        for line in re.split(f"([\r\n{HYPHEN}]+)", self.text):
-            span = range(start, start + len(line))
-            start = span.stop
-            order: Sequence[int] = range(len(line))
-            if RIGHT_TO_LEFT.search(line):
-                boxes = self._upright(self._glyph_boxes(span))
-                line, order = logical_order(line, boxes, share)
-                lefts[span.start : span.stop] = boxes[:, 0]
-            pieces.append(line)
-            places += [span.start + place for place in order]
-        self.text, self._places = "".join(pieces), np.array(places, np.intp)
-        self._lefts = lefts[self._places]
+        share, lefts = leftward_share(self.text), np.arange(len(self.text), dtype=np.float64)
+        pieces, places, done = [], list[int](), 0
+        for line in self._leftward_lines():
+            text, order = logical_order(line, share)
+            pieces += [self.text[done : line.places[0]], text]
+            places += [*range(done, line.places[0]), *(line.places[place] for place in order)]
+            lefts[line.places] = line.boxes[:, 0]
+            done = line.places[-1] + 1
+        self._places = np.array([*places, *range(done, len(self.text))], np.intp)
+        self.text, self._lefts = "".join(pieces) + self.text[done:], lefts[self._places]
 
     def _boxes(self, starts: Indices, stops: Indices) -> Floats:
         """(N, 4) in user space, around runs of `text` that each lie on one line."""

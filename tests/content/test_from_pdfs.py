@@ -10,7 +10,7 @@ from build_tools.bench import links as bench
 from paragraph_py.content.hotspots import unpack_hotspots
 from paragraph_py.content.words import joined, unpack_words
 from paragraph_py.indexing.content import page_content
-from paragraph_py.sources.bidi import logical_order
+from paragraph_py.sources.bidi import Line, logical_order
 from paragraph_py.sources.files import open_source
 from support.pdfs import write_pdf
 
@@ -105,11 +105,16 @@ def test_other_scripts_come_in_logical_order(tmp_path, direction, text):
     assert words[0] in ("古", text.split()[0])
 
 
-def test_arabic_keeps_its_ligatures_and_marks():
-    """Salam, whose lam and alef are one glyph that PDFium spells backwards; then a number."""
-    line, lefts = "م\u064eالس 12", [40, 62, 50, 50, 60, 30, 10, 20]
-    boxes = np.array([[left, 0, left + 10, 12] for left in lefts], float)
-    assert logical_order(line, boxes, page_share=1)[0] == "س\u064eلام 12"
+def test_arabic_as_browsers_and_tex_draw_it():
+    """Lam and alef share a glyph, spelt backwards; a vowel lies apart; a space takes no room."""
+    glyphs = [("م", 40, 50), ("\u064e", 62, 64), ("ا", 51, 55), ("ل", 55, 59), ("س", 60, 70)]
+    glyphs += [(" ", 60, 60), ("1", 10, 20), ("2", 20, 30), ("ی", 90, 99), (" ", 90, 93)]
+    glyphs += [("ک", 80, 90)]
+    boxes = np.array([[left, 0, right, 12] for _, left, right in glyphs], float)
+    origins = boxes[:, :2].copy()
+    origins[2:4, 0] = 50
+    line = Line("".join(glyph[0] for glyph in glyphs), list(range(len(glyphs))), boxes, origins)
+    assert logical_order(line, page_share=1)[0] == "ی\u200cک س\u064eلام 12"
 
 
 def test_links_to_pages_give_the_printed_label(tmp_path):
