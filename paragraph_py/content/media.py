@@ -103,9 +103,11 @@ def suffix_of(data: bytes | memoryview, kind: str) -> str:
         if mime.startswith(kind) and re.match(start, head, re.DOTALL)
     ]
     if not fitting:
-        markup = re.match(rb"\W*<[?!a-zA-Z]", head[:256])
-        cause = "is SVG or HTML, which could run scripts" if markup else f"holds no {kind} we know"
-        raise MistakeError(f"it {cause}; save it as {KINDS[kind]}")
+        if re.match(rb"\W*<[?!a-zA-Z]", head[:256]):
+            cause = "SVG or HTML, which could run scripts"
+        else:
+            cause = f"not {'an image' if kind == 'image' else kind} that browsers take"
+        raise MistakeError(f"it is {cause}; save it as {KINDS[kind]}")
     if kind == "image":
         pixels = _pixels(data, fitting[0])
         if not pixels:

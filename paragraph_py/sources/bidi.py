@@ -103,7 +103,9 @@ def _by_origin(line: Line) -> list[_Glyph]:
         if character != " ":
             glyph = glyphs.setdefault(round(x, 1), _Glyph(x, right, [], []))
             glyph.right = max(glyph.right, right)
-            (glyph.marks if _class_of(character) == "m" else glyph.letters).append((character, place))
+            (glyph.marks if _class_of(character) == "m" else glyph.letters).append(
+                (character, place)
+            )
     bases = [glyphs[x] for x in sorted(glyphs) if glyphs[x].letters]
     for glyph in (glyph for glyph in bases if len(glyph.letters) > 1):
         if _REVERSED_LIGATURE.fullmatch("".join(character for character, _ in glyph.letters)):
@@ -121,16 +123,20 @@ def _spelt(line: Line) -> list[list[tuple[str, int]]]:
     lefts = [glyph.left for glyph in glyphs]
     # The gap that parts words, in line heights, on the left of each glyph and after the last.
     needed = [WORD_GAP, *(MARKED_GAP if glyph.marks else WORD_GAP for glyph in glyphs)]
+    guessed = []
     for space in re.finditer(" ", line.text):
         left, _, right, _ = line.boxes[space.start()].tolist()
-        after = bisect_right(lefts, left - TOUCHING * height)
-        if left == right:  # PDFium's guess, which may be on the wrong side of a leftward glyph
-            needed[after] = min(needed[after], TOUCHING)
-        elif after < len(lefts) and lefts[after] < left + TOUCHING * height:
+        under = bisect_right(lefts, (left + right) / 2) - 1
+        if left == right:
+            guessed.append(bisect_right(lefts, left - TOUCHING * height))
+        elif under >= 0 and right <= glyphs[under].right:
             # A space that takes no room is how fonts draw what keeps Persian letters from joining.
-            glyphs[after].marks.append((NON_JOINER, space.start()))
+            glyphs[under].marks.append((NON_JOINER, space.start()))
         else:
-            needed[after] = -math.inf
+            needed[under + 1] = -math.inf
+    # PDFium's own spaces may be on the wrong side of a glyph, but help in a tight line with no other.
+    for place in [] if -math.inf in needed else guessed:
+        needed[place] = min(needed[place], TOUCHING)
     spelt = []
     for previous, glyph, gap in zip([None, *glyphs], glyphs, needed):
         if previous and glyph.left - previous.right > gap * height:

@@ -107,7 +107,7 @@ def test_other_scripts_come_in_logical_order(tmp_path, direction, text):
 
 def test_arabic_as_browsers_and_tex_draw_it():
     """Lam and alef share a glyph, spelt backwards; a vowel lies apart; a space takes no room."""
-    glyphs = [("م", 40, 50), ("\u064e", 62, 64), ("ا", 51, 55), ("ل", 55, 59), ("س", 60, 70)]
+    glyphs = [("م", 40, 50), ("\u064e", 62, 64), ("ا", 51, 55), ("ل", 55, 60), ("س", 60, 70)]
     glyphs += [(" ", 60, 60), ("1", 10, 20), ("2", 20, 30), ("ی", 90, 99), (" ", 90, 93)]
     glyphs += [("ک", 80, 90)]
     boxes = np.array([[left, 0, right, 12] for _, left, right in glyphs], float)

@@ -1,7 +1,9 @@
 """Quotes, and the words and hotspots that a match has in view."""
 
 import json
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -108,3 +110,12 @@ def test_find_prints_the_words(paragraph, top_half):
     assert match["text"].splitlines() == [line[2:] for line in lines[1:]]
     assert match["words"][1]["text"] == "old"
     assert "harbour" not in paragraph("find", "guide.pack", "top.png", "--json").out
+
+
+def test_the_manuals_examples_run(paragraph, top_half, capfd):
+    manual = (Path(__file__).parents[2] / "docs" / "hotspots.md").read_text("utf-8")
+    examples = dict(re.findall(r"```(\w+)\n(.*?)```", manual, re.DOTALL))
+    Path("spots.json").write_text(examples["json"], "utf-8")
+    Image.fromarray(top_half).save("photo.jpg", quality=90)
+    exec(examples["python"], {})
+    assert capfd.readouterr().out.endswith("['Opening hours', 'The harbour']\n")
