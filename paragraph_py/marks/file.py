@@ -66,11 +66,6 @@ def _created(entry: dict[str, Any]) -> datetime | None:
         raise _EntryError('"created" must be a time such as "2026-05-01T09:30:00Z"') from None
 
 
-def _edition(anchor: object) -> str:
-    """The app keeps the document's checksum among what finds a mark's place in a new edition."""
-    return _text(anchor, "edition") if isinstance(anchor, dict) else ""
-
-
 def _shape(entry: dict[str, Any]) -> dict[str, Any]:
     if entry["kind"] != "ink":
         wanted = '"rects" must be a list of [left, top, right, bottom]'
@@ -111,7 +106,7 @@ def _mark(entry: object) -> Mark:
         created=_created(entry),
         text=_text(entry, "text"),
         quote=_text(entry, "quote"),
-        sha256=_text(entry, "sha256") or _edition(entry.get("anchor")),
+        sha256=_text(entry, "sha256"),
         **_shape(entry),
     )
 

@@ -53,11 +53,13 @@ def _video_frames(path: Path, fps: float) -> Iterator[tuple[Grey, float]]:
                 time = stamp if stamp > time else time + 1 / fps
                 grey = frame.to_ndarray(format="gray").astype(np.uint8, copy=False)
                 yield np.ascontiguousarray(np.rot90(grey, round(frame.rotation / 90))), time
-    except av.FFmpegError as error:
-        where = "not a video that can be read" if time < 0 else f"damaged after {time:.1f} s"
-        raise SourceError(f"{path}: {where}; save it again as MP4 or WebM, up to 8K.") from error
-    except OSError as error:
-        raise SourceError(f"{path}: cannot be read ({error.strerror}); check the path.") from error
+    except (av.FFmpegError, OSError) as error:
+        if isinstance(error, av.FFmpegError) or not error.filename:
+            where = "not a video that can be read" if time < 0 else f"damaged after {time:.1f} s"
+            fault = f"{where}; save it again as MP4 or WebM, up to 8K"
+        else:
+            fault = f"cannot be read ({error.strerror}); check the path"
+        raise SourceError(f"{path}: {fault}.") from error
     if time < 0:
         raise SourceError(f"{path}: has no frames; record it again.")
 

@@ -221,7 +221,6 @@ QUOTING = {"kind": "highlight", "rects": [WORDS_BOX], "quote": WORDS}
         ({"size": [400, 300]}, "measures 300 × 400, and the marked one 400 × 300"),
         ({"document": "atlas.pdf"}, "it has another name"),
         ({"sha256": "0" * 64}, "it has changed"),
-        ({"anchor": {"edition": "0" * 64}}, "it has changed"),
         (QUOTING | {"quote": "Ferries leave on the hour in summer"}, "other words"),
     ],
 )
