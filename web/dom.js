@@ -32,3 +32,12 @@ export function create(tag, properties = {}, ...children) {
 export function contextOf(canvas, settings) {
   return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", settings));
 }
+
+/**
+ * Setting a canvas's size empties it and allocates it anew, even if the size is the same.
+ * @param {HTMLCanvasElement | OffscreenCanvas} canvas
+ * @param {{width: number, height: number}} size
+ */
+export function resize(canvas, { width, height }) {
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+}

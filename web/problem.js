@@ -15,7 +15,7 @@ const PROBLEMS = {
   },
   "camera-ended": {
     title: "The camera stopped",
-    remedy: "It was unplugged, or another app took it. Try again.",
+    remedy: "It was unplugged, or another app took it. Scanning goes on when it is back.",
   },
   insecure: {
     title: "The camera needs HTTPS",

@@ -8,8 +8,8 @@ import { LIMITS, START } from "./pose.js";
 /**
  * @param {HTMLElement} panel
  * @param {import("../scanner/scanner.js").Scanner} scanner
- * @param {import("../site.js").SamplePage[]} pages
- * @returns {() => void} puts the desk in the scanner
+ * @param {import("./desk.js").DeskPage[]} pages
+ * @returns {(start?: number) => void} puts the desk in the scanner, with that page (from 0) on it
  */
 export function setUpDesk(panel, scanner, pages) {
   const desk = new Desk();
@@ -22,16 +22,18 @@ export function setUpDesk(panel, scanner, pages) {
     desk.addEventListener("change", () => (slider.valueAsNumber = desk.pose[name]));
   }
   desk.move(START);
+  // Whoever moves the page wants to see it move.
+  desk.addEventListener("change", () => scanner.freeze(false));
 
   let index = 0;
-  function show() {
+  function show(start = index) {
+    index = start;
     select(panel, "output", HTMLOutputElement).value = pages[index].label;
     scanner.show("drawn", () => desk.lay(pages[index]).then(() => desk.source()));
   }
   /** @param {number} step */
   function turnPage(step) {
-    index = (index + step + pages.length) % pages.length;
-    show();
+    show((index + step + pages.length) % pages.length);
   }
   select(panel, "[name=previous]", HTMLButtonElement).onclick = () => turnPage(-1);
   select(panel, "[name=next]", HTMLButtonElement).onclick = () => turnPage(1);

@@ -6,6 +6,12 @@ import { siteUrl } from "../site.js";
 import { limited, START } from "./pose.js";
 import { render, textureOf } from "./render.js";
 
+/**
+ * @typedef {object} DeskPage
+ * @property {string | (() => Promise<string>)} image its address, or what makes one on demand
+ * @property {string} label
+ */
+
 /** Pixels, as from a 720p camera. */
 const LONG_SIDE = 1280;
 /** Time between frames of a page at rest. The engine spreads its harder attempts over several. */
@@ -19,6 +25,7 @@ export class Desk extends EventTarget {
   #frame = new ImageData(1, 1);
   /** @type {import("./render.js").Level[]} */
   #texture = [];
+  /** @type {DeskPage["image"]} */
   #image = "";
   #drawing = false;
   #wake = () => {};
@@ -40,12 +47,13 @@ export class Desk extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
-  /** @param {import("../site.js").SamplePage} page */
+  /** @param {DeskPage} page */
   async lay({ image }) {
     this.#image = image;
-    const picture = create("img", { src: siteUrl(image) });
+    const address = typeof image === "string" ? image : await image();
+    const picture = create("img", { src: siteUrl(address) });
     await picture.decode().catch(() => {
-      throw new Problem("download", image);
+      throw new Problem("download", address);
     });
     // Pages may arrive out of order.
     if (image !== this.#image) return;

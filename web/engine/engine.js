@@ -2,6 +2,7 @@
 
 import { Problem } from "../problem.js";
 import { Link } from "./link.js";
+import { framesKnowTheirRotation } from "./pixels.js";
 
 /** @import {FindOptions, Picture, Progress, Result} from "./protocol.js" */
 
@@ -19,9 +20,8 @@ const FIND_PATIENCE_MS = 15_000;
 async function share(bitmap) {
   try {
     if ("clone" in bitmap) return bitmap.clone();
-    // A photo's bitmap may keep its EXIF rotation beside its pixels, and older frames cannot.
-    const canShare = typeof VideoFrame !== "undefined" && "rotation" in VideoFrame.prototype;
-    return canShare ? new VideoFrame(bitmap, { timestamp: 0 }) : await createImageBitmap(bitmap);
+    if (framesKnowTheirRotation()) return new VideoFrame(bitmap, { timestamp: 0 });
+    return await createImageBitmap(bitmap);
   } catch (error) {
     throw Problem.from(error, "photo");
   }

@@ -1,13 +1,26 @@
-/** From a picture to the engine's frame buffer: four bytes a pixel, green in the second. */
+/** From a picture to the engine's frame: one byte of brightness a pixel. */
+
+import { resize } from "../dom.js";
 
 /** @import {Picture} from "./protocol.js" */
 /** @typedef {{width: number, height: number}} Size */
+/** @typedef {VideoFrame & {rotation?: number, flip?: boolean}} TurnedFrame */
 
 /** Pixels. A whole page needs no more, and a square of twice this just fits Safari's canvas. */
 const LONGEST_SIDE = 2048;
+/** Formats that begin with a plane of 8-bit luma and have no alpha. */
+const LUMA_FIRST = /^(I420|I422|I444|NV12)$/;
+/** Formats of four bytes a pixel, green in the second. */
+const GREEN_SECOND = /^(RGB|BGR)[AX]$/;
 
-/** Reused, because video frames all have one size. */
+/** Both are reused, because video frames all have one size. */
 const sheet = new OffscreenCanvas(1, 1);
+let scratch = new ArrayBuffer(0);
+
+/** Older browsers' VideoFrames drop a rotation silently: a camera's, or a photo's EXIF. */
+export function framesKnowTheirRotation() {
+  return typeof VideoFrame !== "undefined" && "rotation" in VideoFrame.prototype;
+}
 
 /**
  * @param {Picture} picture
@@ -37,7 +50,7 @@ export function reducedSize({ width, height }) {
  * @param {Size} size
  */
 export function paint(canvas, picture, { width, height }) {
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  resize(canvas, { width, height });
   const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
     canvas.getContext("2d", { alpha: false, willReadFrequently: true })
   );
@@ -49,12 +62,65 @@ export function paint(canvas, picture, { width, height }) {
 }
 
 /**
+ * Green is most of luminance and a sensor's sharpest channel, in RGB and BGR alike.
+ * @param {ArrayBufferLike} buffer four bytes a pixel; the greens are written over its start
+ * @param {number} count of pixels
+ */
+function keepGreen(buffer, count) {
+  const [pixels, grey] = [new Int32Array(buffer, 0, count), new Uint8Array(buffer, 0, count)];
+  let all = -1;
+  for (let i = 0; i < count; i++) {
+    const pixel = pixels[i];
+    all &= pixel;
+    grey[i] = pixel >> 8;
+  }
+  return { grey, isOpaque: all >>> 24 === 255 };
+}
+
+/**
+ * Video's black is 16. Ink is found by its ratio to the paper, so black must be 0; white need not
+ * be 255. This takes 16 from four bytes at a time, and stops at 0.
+ * @param {Int32Array} luma
+ */
+function lowerBlack(luma) {
+  for (let i = 0; i < luma.length; i++) {
+    const four = luma[i];
+    const sixteens = (((four >>> 4) & 0x0f0f0f0f) + 0x0f0f0f0f) & 0x10101010;
+    luma[i] = (four - sixteens) & Math.imul(sixteens >>> 4, 255);
+  }
+}
+
+/**
+ * Take brightness from the frame's own memory, with no conversion of colours.
+ * @param {TurnedFrame} frame
+ * @param {Size} size
+ * @returns {Promise<Uint8Array | null>} null unless the frame is upright, opaque and of that size
+ */
+async function readDirectly(frame, { width, height }) {
+  const { visibleRect, rotation, flip } = frame;
+  const format = frame.format ?? "";
+  const fits = visibleRect?.width === width && visibleRect.height === height;
+  const isLuma = LUMA_FIRST.test(format);
+  if (!fits || rotation || flip || !(isLuma || GREEN_SECOND.test(format))) return null;
+  // With room to round the luma up to whole words.
+  const bytes = frame.allocationSize() + 3;
+  if (scratch.byteLength !== bytes) scratch = new ArrayBuffer(bytes);
+  await frame.copyTo(scratch);
+  const count = width * height;
+  if (!isLuma) {
+    const { grey, isOpaque } = keepGreen(scratch, count);
+    return isOpaque || format.endsWith("X") ? grey : null;
+  }
+  if (!frame.colorSpace.fullRange) lowerBlack(new Int32Array(scratch, 0, Math.ceil(count / 4)));
+  return new Uint8Array(scratch, 0, count);
+}
+
+/**
  * The way that always works: any format, any size, any orientation.
  * @param {ImageBitmap} picture
  * @param {Size} size
- * @param {Uint8Array} frame
  */
-function copyThroughCanvas(picture, size, frame) {
+function readThroughCanvas(picture, size) {
   /** @type {ImageBitmap | OffscreenCanvas} */
   let source = picture;
   const double = { width: 2 * size.width, height: 2 * size.height };
@@ -63,43 +129,24 @@ function copyThroughCanvas(picture, size, frame) {
     source = new OffscreenCanvas(double.width, double.height);
     paint(source, picture, double);
   }
-  frame.set(paint(sheet, source, size).getImageData(0, 0, size.width, size.height).data);
-}
-
-/**
- * Whether the picture's own memory already is the frame that the engine wants.
- * @param {VideoFrame & {rotation?: number, flip?: boolean}} picture
- * @param {Size} size
- */
-function isPlain({ format, visibleRect, rotation, flip }, { width, height }) {
-  const fits = visibleRect?.width === width && visibleRect.height === height;
-  return fits && !rotation && !flip && /^(RGB|BGR)[AX]$/.test(format ?? "");
-}
-
-/** @param {Uint8Array} frame */
-function isOpaque(frame) {
-  const pixels = new Int32Array(frame.buffer, frame.byteOffset, frame.length / 4);
-  let all = -1;
-  for (let i = 0; i < pixels.length; i++) all &= pixels[i];
-  return all >>> 24 === 255;
+  const { data } = paint(sheet, source, size).getImageData(0, 0, size.width, size.height);
+  return keepGreen(data.buffer, size.width * size.height).grey;
 }
 
 /**
  * @param {Picture} picture
- * @param {Size} size of the frame, to which the picture is scaled
- * @param {Uint8Array} frame
+ * @param {Size} size to which it is scaled
+ * @returns {Promise<Uint8Array>} row by row; good until the next call
  */
-export async function copyPixels(picture, size, frame) {
-  if (picture instanceof ImageBitmap) return copyThroughCanvas(picture, size, frame);
-  if (isPlain(picture, size)) {
-    // One copy, straight into WebAssembly's memory; the canvas makes three.
-    await picture.copyTo(frame);
-    if (picture.format?.endsWith("X") || isOpaque(frame)) return;
-  }
+export async function readGrey(picture, size) {
+  if (picture instanceof ImageBitmap) return readThroughCanvas(picture, size);
+  // A frame that lives on the GPU may refuse to be copied, and still be drawn.
+  const direct = await readDirectly(picture, size).catch(() => null);
+  if (direct) return direct;
   // Drawn as it is, a translucent VideoFrame comes out too dark in Chromium.
   const bitmap = await createImageBitmap(picture);
   try {
-    copyThroughCanvas(bitmap, size, frame);
+    return readThroughCanvas(bitmap, size);
   } finally {
     bitmap.close();
   }

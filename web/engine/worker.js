@@ -1,16 +1,20 @@
 /** The worker: answers the page's requests, and hands Python one picture at a time. */
 
 import { Problem } from "../problem.js";
+import { differ, glimpse } from "./glimpse.js";
 import { calls, start, withData } from "./packs.js";
-import { copyPixels, reducedSize, sizeOf } from "./pixels.js";
+import { readGrey, reducedSize, sizeOf } from "./pixels.js";
 
-/** @import {FindOptions, Match, Picture, Reply, Request, Result} from "./protocol.js" */
+/** @import {Size} from "./pixels.js" */
+/** @import {FindOptions, Picture, Point, Reply, Request, Result} from "./protocol.js" */
 
 /** What an unexpected failure of each request is filed under. */
 const FAILURES = /** @type {const} */ ({ start: "start", find: "crashed", call: "request" });
 
 /** @type {import("./protocol.js").PythonEngine} */
 let python;
+/** @type {{size: Size, glimpse: Int16Array, result: Result} | null} the last live frame read */
+let last = null;
 
 /** @param {Reply} message */
 function reply(message) {
@@ -18,18 +22,41 @@ function reply(message) {
 }
 
 /**
- * @param {Match} match in the reduced frame's pixels
- * @param {number} x the picture's pixels for each of the frame's, across
- * @param {number} y the same, down
- * @returns {Match} in the picture's pixels
+ * @param {Result} result in the pixels of a reduced frame
+ * @param {Size} reduced
+ * @param {Size} original
+ * @returns {Result} in the original's pixels
  */
-function enlarged(match, x, y) {
-  const rowScales = [x, y, 1];
-  return {
-    ...match,
-    homography: match.homography.map((row, i) => row.map((value) => value * rowScales[i])),
-    outline: match.outline.map((point) => [point[0] * x, point[1] * y]),
-  };
+function enlarged(result, reduced, original) {
+  const scales = [original.width / reduced.width, original.height / reduced.height, 1];
+  if (scales.every((scale) => scale === 1)) return result;
+  /** @type {(points: Point[]) => Point[]} */
+  const scaled = (points) => points.map(([x, y]) => [x * scales[0], y * scales[1]]);
+  for (const match of result.matches) {
+    match.homography = match.homography.map((row, i) => row.map((value) => value * scales[i]));
+    match.outline = scaled(match.outline);
+  }
+  if (result.debug) {
+    result.debug.points = scaled(result.debug.points);
+    result.debug.inliers = scaled(result.debug.inliers);
+  }
+  return result;
+}
+
+/**
+ * @param {Uint8Array} grey
+ * @param {Size} size
+ */
+function handToPython(grey, { width, height }) {
+  // Taken afresh for each picture: a view of WebAssembly's memory dies when the memory grows.
+  const array = python.frame(width, height, 1);
+  const buffer = array.getBuffer("u8");
+  try {
+    buffer.data.set(grey);
+  } finally {
+    buffer.release();
+    array.destroy();
+  }
 }
 
 /**
@@ -37,25 +64,30 @@ function enlarged(match, x, y) {
  * @param {FindOptions} options
  * @returns {Promise<Result>}
  */
-async function find(picture, options) {
+async function find(picture, { ifChanged, reset, ...options }) {
+  const startMs = performance.now();
   const original = sizeOf(picture);
   const size = reducedSize(original);
-  // Taken afresh for each picture: a view of WebAssembly's memory dies when the memory grows.
-  const array = python.frame(size.width, size.height);
-  const buffer = array.getBuffer("u8");
-  try {
-    await copyPixels(picture, size, buffer.data);
-  } catch (error) {
-    throw Problem.from(error, "photo");
-  } finally {
-    buffer.release();
-    array.destroy();
-    picture.close();
+  const grey = await readGrey(picture, size)
+    .catch((error) => Promise.reject(Problem.from(error, "photo")))
+    // At once: a camera has only a few buffers, and drops frames while they are all held.
+    .finally(() => picture.close());
+  const seen = options.live ? glimpse(grey, size) : null;
+  const sameSize = last?.size.width === original.width && last.size.height === original.height;
+  if (ifChanged && seen && last && sameSize && !differ(last.glimpse, seen)) {
+    return { ...last.result, unchanged: true };
   }
-  /** @type {Result} */
-  const result = JSON.parse(await withData(() => python.find(JSON.stringify(options))));
-  const [x, y] = [original.width / size.width, original.height / size.height];
-  return { ...result, matches: result.matches.map((match) => enlarged(match, x, y)) };
+  if (reset) python.reset();
+  handToPython(grey, size);
+  const copyMs = performance.now() - startMs;
+  const json = await withData(() => python.find(JSON.stringify(options)));
+  const result = enlarged(JSON.parse(json), size, original);
+  if (result.debug) {
+    const workerMs = performance.now() - startMs;
+    result.debug.stages = { copy: copyMs, ...result.debug.stages, worker: workerMs };
+  }
+  if (seen) last = { size: original, glimpse: seen, result };
+  return result;
 }
 
 /** @param {Request} request */

@@ -1,26 +1,33 @@
 /** Feeds a source's frames to the engine without making either wait for the other. */
 
+/** @import {Picture} from "../engine/protocol.js" */
 /** @typedef {"camera" | "photo" | "drawn"} SourceKind */
 
 /**
  * Anything that the scanner can show and read.
  * @typedef {object} Source
  * @property {HTMLElement} element shows the frames
- * @property {() => Promise<ImageBitmap | null>} next the next frame, or null after the last
+ * @property {() => Promise<Picture | null>} next the next frame, or null after the last
+ * @property {() => void} [pause] until `next` is called again
  * @property {() => void} close a `next` that is waiting may then never settle
  */
+
+/** Seconds. Frames are never given one time, nor times out of order, whichever clock they bear. */
+const LEAST_STEP = 0.001;
 
 /**
  * Frames are captured during the worker's turn. Only the newest of them waits for the next turn,
  * so a slow turn never leaves a backlog.
- * @param {Source} source
- * @param {(frame: ImageBitmap) => Promise<void>} recognise the frame is closed afterwards
+ * @param {() => Promise<Picture | null>} next
+ * @param {(frame: Picture, time: number) => Promise<void>} recognise takes the time in seconds;
+ *   the frame is closed afterwards
  * @param {AbortSignal} signal
- * @returns {Promise<void>} settles when the source runs out, or rejects with the first failure
+ * @returns {Promise<void>} settles when the frames run out, or rejects with the first failure
  */
-export function feed(source, recognise, signal) {
-  /** @type {ImageBitmap | null} */
+export function feed(next, recognise, signal) {
+  /** @type {Picture | null} */
   let waiting = null;
+  let time = 0;
   /** @type {Promise<void> | null} */
   let working = null;
 
@@ -28,17 +35,19 @@ export function feed(source, recognise, signal) {
     while (waiting && !signal.aborted) {
       const frame = waiting;
       waiting = null;
-      await recognise(frame).finally(() => frame.close());
+      await recognise(frame, time).finally(() => frame.close());
     }
     working = null;
   }
 
   /** @param {(error: unknown) => void} fail */
   async function capture(fail) {
-    for (let frame; !signal.aborted && (frame = await source.next());) {
+    for (let frame; !signal.aborted && (frame = await next()); ) {
       if (signal.aborted) return frame.close();
       waiting?.close();
       waiting = frame;
+      const taken = "timestamp" in frame ? frame.timestamp / 1e6 : performance.now() / 1000;
+      time = Math.max(taken, time + LEAST_STEP);
       working ??= work().catch(fail);
     }
     await working;

@@ -1,29 +1,27 @@
 /** `<paragraph-scanner>`: shows a source, passes its frames to the engine, and reports. */
 
-import { engine } from "../engine/engine.js";
-import { Problem } from "../problem.js";
-import { openCamera } from "./camera.js";
-import { feed } from "./frames.js";
+import { Camera } from "./camera.js";
 import { openPhoto } from "./photo.js";
+import { Run } from "./run.js";
 import { View } from "./view.js";
 
 /** @import {Source, SourceKind} from "./frames.js" */
 
-/** Restarts for one frame before giving up: a fault that returns would drain the battery. */
-const MOST_RESTARTS = 2;
-
 export class Scanner extends HTMLElement {
+  static observedAttributes = ["debug"];
+
+  /** @type {import("../engine/protocol.js").FindOptions} merged into each frame's options */
+  findOptions = {};
   #view = new View(this.attachShadow({ mode: "open" }), {
     retry: () => this.#again(),
     camera: () => this.start(),
-    freeze: () => this.freeze(!this.#frozen),
+    freeze: () => this.freeze(!this.frozen),
     photo: (file) => this.showPhoto(file),
+    debug: (on) => this.toggleAttribute("debug", on),
   });
-  #run = new AbortController();
+  /** @type {Run | null} */
+  #run = null;
   #again = () => this.start();
-  #frozen = false;
-  /** @type {import("../engine/protocol.js").FindOptions} merged into each frame's options */
-  findOptions = {};
 
   /** Where the frame on show and its pages lie. */
   get scene() {
@@ -47,7 +45,7 @@ export class Scanner extends HTMLElement {
 
   /** Whether the picture is held still by `freeze`. */
   get frozen() {
-    return this.#frozen;
+    return this.#run?.frozen ?? false;
   }
 
   /**
@@ -65,12 +63,7 @@ export class Scanner extends HTMLElement {
 
   /** @param {boolean} [on] whether to hold the picture still */
   freeze(on = true) {
-    if (on === this.#frozen) return;
-    this.#frozen = on;
-    this.#view.showFrozen(on);
-    if (on) this.#view.stage.freeze();
-    else this.#view.stage.thaw();
-    this.#emit("paragraph-freeze", { frozen: on });
+    this.#run?.freeze(on);
   }
 
   connectedCallback() {
@@ -82,15 +75,29 @@ export class Scanner extends HTMLElement {
     this.stop();
   }
 
+  attributeChangedCallback() {
+    const on = this.hasAttribute("debug");
+    this.#view.showDebug(on);
+    // The picture on show was read without its points.
+    if (on && this.#run?.kind === "photo") this.#again();
+    else if (on) this.freeze(false);
+  }
+
   /** Open the camera and scan. */
   start() {
-    this.show("camera", openCamera);
+    this.show("camera", () => {
+      const run = this.#run;
+      return Camera.open({
+        lost: (problem) => run?.interrupt(problem),
+        changed: (camera) => this.#view.showCamera(camera),
+      });
+    });
   }
 
   /** Release the camera and clear the view. */
   stop() {
-    this.#run.abort();
-    this.#frozen = false;
+    this.#run?.stop();
+    this.#run = null;
     this.#view.clear("none");
     this.#emit("paragraph-stop", null);
   }
@@ -111,80 +118,14 @@ export class Scanner extends HTMLElement {
    * @param {() => Promise<Source>} open
    */
   async show(kind, open) {
-    this.#run.abort();
-    this.#frozen = false;
-    const run = (this.#run = new AbortController());
+    this.#run?.stop();
     this.#again = () => this.show(kind, open);
-    this.#view.clear(kind);
-    this.#view.showHint(kind === "camera" ? "Waiting for the camera…" : "Opening…");
-    this.#emit("paragraph-start", { kind });
-    try {
-      await this.#scan(kind, open, run.signal);
-    } catch (error) {
-      if (run.signal.aborted) return;
-      run.abort();
-      const problem = Problem.from(error, "crashed");
-      this.#view.clear(kind);
-      this.#view.showProblem(problem);
-      this.#emit("paragraph-error", problem);
-    }
-  }
-
-  /**
-   * @param {SourceKind} kind
-   * @param {() => Promise<Source>} open
-   * @param {AbortSignal} signal
-   */
-  async #scan(kind, open, signal) {
-    // The engine loads while the reader decides about the camera. A failure is met again below.
-    engine.ready().catch(() => {});
-    const source = await open();
-    if (signal.aborted) return source.close();
-    signal.addEventListener("abort", () => source.close());
-    this.#view.showElement(source.element);
-    await this.#waitForEngine(signal);
-    this.#view.showHint(kind === "camera" ? "Point at a printed page" : "Looking…");
-
-    /** @param {ImageBitmap} frame */
-    const recognise = async (frame) => {
-      if (this.#frozen) return;
-      const result = await this.#find(frame, kind !== "photo", signal);
-      if (this.#frozen) return;
-      if (kind === "photo") this.#view.stage.showStill(frame, result);
-      else this.#view.stage.showLive(frame, result);
-      if (result.matches.length) this.#view.showMatches(result.matches);
-      else this.#view.showHint(result.reason ?? "");
-      this.#emit("paragraph-frame", { tracked: false, ...result });
-    };
-    await feed(source, recognise, signal);
-  }
-
-  /** @param {AbortSignal} signal */
-  async #waitForEngine(signal) {
-    await engine.ready((progress) => signal.aborted || this.#view.showProgress(progress));
-    signal.throwIfAborted();
-    this.#view.showProgress(null);
-  }
-
-  /**
-   * @param {ImageBitmap} frame
-   * @param {boolean} live
-   * @param {AbortSignal} signal
-   */
-  async #find(frame, live, signal) {
-    for (let restarts = 0; ; restarts++) {
-      try {
-        const result = await engine.find(frame, { live, ...this.findOptions });
-        signal.throwIfAborted();
-        if (restarts) this.#view.showHint("Looking…");
-        return result;
-      } catch (error) {
-        const crashed = error instanceof Problem && error.code === "crashed";
-        if (!crashed || signal.aborted || restarts === MOST_RESTARTS) throw error;
-        this.#view.showHint("The engine stopped. Restarting it…");
-        await this.#waitForEngine(signal);
-      }
-    }
+    this.#run = new Run(kind, {
+      view: this.#view,
+      options: () => ({ debug: this.hasAttribute("debug"), ...this.findOptions }),
+      emit: (type, detail) => this.#emit(type, detail),
+    });
+    await this.#run.scan(open);
   }
 
   /**

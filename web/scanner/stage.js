@@ -2,10 +2,11 @@
  * The picture and the layers drawn over it, kept in step.
  *
  * A result is a frame or so older than the live video, and an overlay drawn from it would swim.
- * So while a page is in view, the stage covers the video with the very frame that was read.
+ * Predicting the pose magnifies its noise and still misses at every change of speed. So while a
+ * page is in view, the stage covers the video with the very frame that was read.
  */
 
-import { contextOf, select } from "../dom.js";
+import { contextOf, resize, select } from "../dom.js";
 import { sizeOf } from "../engine/pixels.js";
 import { outline } from "./outline.js";
 import { sceneOf } from "./scene.js";
@@ -46,6 +47,7 @@ export class Stage {
     this.#held = select(surface, ".held", HTMLCanvasElement);
     this.#overlay = select(surface, ".overlay", HTMLCanvasElement);
     this.scene = this.#measure();
+    this.#setPicture("live");
     new ResizeObserver(() => this.#draw()).observe(surface);
     watchPixelRatio(new WeakRef(this));
   }
@@ -61,9 +63,9 @@ export class Stage {
   /** Take away what was found, and the frame in which it was found. */
   forget() {
     this.#result = null;
-    this.#uncover();
+    this.#setPicture("live");
     // Safari counts a canvas's memory until the canvas is collected or emptied.
-    Object.assign(this.#held, { width: 0, height: 0 });
+    resize(this.#held, { width: 0, height: 0 });
     this.#draw();
   }
 
@@ -73,10 +75,11 @@ export class Stage {
    * @param {Result} result
    */
   showLive(picture, result) {
-    this.#uncover();
     if (result.matches.length || result.debug) {
       this.#cover(picture, sizeOf(picture));
-      this.#staleTimer = setTimeout(() => this.#surface.classList.remove("holding"), STALE_MS);
+      this.#expire();
+    } else {
+      this.#setPicture("live");
     }
     this.#show(sizeOf(picture), result);
   }
@@ -93,26 +96,36 @@ export class Stage {
 
   /**
    * Keep the picture as it is.
-   * @returns {HTMLCanvasElement | null} the picture, if it is still to be read
+   * @returns {boolean} false if there is none yet
    */
   freeze() {
-    clearTimeout(this.#staleTimer);
-    this.#frozen = true;
-    const isRead = Boolean(this.#result?.matches.length);
-    const live = this.#slot.firstElementChild;
-    if (isRead) this.#surface.classList.add("holding");
-    else if (live instanceof HTMLCanvasElement) this.#cover(live, live);
-    else if (live instanceof HTMLVideoElement) {
-      this.#cover(live, { width: live.videoWidth, height: live.videoHeight });
+    if (this.#result?.matches.length) {
+      this.#setPicture("held");
+    } else {
+      const live = this.#slot.firstElementChild;
+      const isVideo = live instanceof HTMLVideoElement;
+      if (!isVideo && !(live instanceof HTMLCanvasElement)) return false;
+      const size = isVideo ? { width: live.videoWidth, height: live.videoHeight } : live;
+      if (!size.width) return false;
+      this.#cover(live, size);
+      this.#frame = { width: size.width, height: size.height };
+      this.#result = null;
     }
+    this.#frozen = true;
     this.#draw();
-    return isRead || !this.#held.width ? null : this.#held;
+    return true;
   }
 
-  /** Go back to the live picture. */
+  /** A copy of the frozen picture. */
+  snapshot() {
+    return createImageBitmap(this.#held);
+  }
+
+  /** Let the next frame replace the frozen one. */
   thaw() {
     this.#frozen = false;
-    this.forget();
+    this.#expire();
+    this.#draw();
   }
 
   /**
@@ -137,16 +150,20 @@ export class Stage {
    * @param {CanvasImageSource} picture
    * @param {import("../engine/pixels.js").Size} size
    */
-  #cover(picture, { width, height }) {
-    const held = this.#held;
-    if (held.width !== width || held.height !== height) Object.assign(held, { width, height });
-    contextOf(held, { alpha: false }).drawImage(picture, 0, 0);
-    this.#surface.classList.add("holding");
+  #cover(picture, size) {
+    resize(this.#held, size);
+    contextOf(this.#held, { alpha: false }).drawImage(picture, 0, 0);
+    this.#setPicture("held");
   }
 
-  #uncover() {
+  #expire() {
+    this.#staleTimer = setTimeout(() => this.#setPicture("stale"), STALE_MS);
+  }
+
+  /** @param {"live" | "held" | "stale"} state the last is live, under an overlay that lags */
+  #setPicture(state) {
     clearTimeout(this.#staleTimer);
-    this.#surface.classList.remove("holding");
+    if (this.#surface.dataset.picture !== state) this.#surface.dataset.picture = state;
   }
 
   /**
@@ -182,7 +199,7 @@ export class Stage {
     const canvas = this.#overlay;
     const width = Math.round(scene.width * devicePixelRatio);
     const height = Math.round(scene.height * devicePixelRatio);
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    resize(canvas, { width, height });
     const context = contextOf(canvas);
     context.clearRect(0, 0, width, height);
     const { left, top, right, bottom } = scene.picture;

@@ -2,10 +2,21 @@
 
 import { create, select } from "../dom.js";
 import { siteUrl } from "../site.js";
+import { CONTROLS, Controls } from "./controls.js";
+import { DebugView } from "./debug.js";
 import { Stage } from "./stage.js";
 import { alsoOn, loadingText, pageName } from "./wording.js";
 
 /** @import {Match, Progress} from "../engine/protocol.js" */
+
+/**
+ * @typedef {object} Actions what the reader can ask for
+ * @property {() => void} retry
+ * @property {() => void} camera
+ * @property {() => void} freeze
+ * @property {(file: File) => void} photo
+ * @property {(on: boolean) => void} debug
+ */
 
 const TEMPLATE = `
   <div class="scanner">
@@ -15,6 +26,7 @@ const TEMPLATE = `
       <canvas class="overlay" part="overlay" aria-hidden="true"></canvas>
     </div>
     <div class="finder" aria-hidden="true"></div>
+    <dl class="debug card" part="debug" aria-label="Debug figures"></dl>
     <div class="problem" role="alert" hidden>
       <svg viewBox="0 0 24 24" aria-hidden="true">
         <circle cx="12" cy="12" r="9.5"/><path d="M12 7v6m0 3.5v.1"/>
@@ -28,24 +40,25 @@ const TEMPLATE = `
         <span></span><progress aria-label="Loading the engine"></progress>
       </div>
       <div class="status" part="status" role="status"></div>
-      <div class="toolbar" part="toolbar"></div>
       <div class="actions" part="actions">
+        <div class="toolbar" part="toolbar"></div>
         <button class="freeze" type="button" aria-pressed="false">
           <svg viewBox="0 0 24 24" aria-hidden="true"><path d="M8.5 5.5v13m7-13v13"/></svg>Freeze
         </button>
         <button class="camera" type="button">
           <svg viewBox="0 0 24 24" aria-hidden="true">
             <path d="M3 7.5h4L9 5h6l2 2.5h4V19H3z"/><circle cx="12" cy="13" r="3.2"/>
-          </svg>Use the camera
+          </svg><span>Use the camera</span>
         </button>
         <button class="photo" type="button">
           <svg viewBox="0 0 24 24" aria-hidden="true">
             <rect x="3" y="4" width="18" height="16" rx="2.5"/>
             <path d="m3 17 5.5-6 5 5 2.5-2.5 5 4.5M16 8.5v.1"/>
-          </svg>Choose a photo
+          </svg><span>Choose a photo</span>
         </button>
       </div>
     </div>
+    ${CONTROLS}
     <input type="file" accept="image/*" hidden>
   </div>`;
 
@@ -63,10 +76,11 @@ export class View {
   #root;
   /** What the status says now. A screen reader repeats it whenever it is rewritten. */
   #said = "";
+  #removeDebugView = () => {};
 
   /**
    * @param {ShadowRoot} shadow
-   * @param {{retry(): void, camera(): void, freeze(): void, photo(file: File): void}} actions
+   * @param {Actions} actions
    */
   constructor(shadow, actions) {
     shadow.innerHTML = TEMPLATE;
@@ -76,6 +90,7 @@ export class View {
     this.toolbar = this.#part(".toolbar");
     this.tray = this.#part(".tray");
     this.stage = new Stage(this.surface, this.#part(".sheet"));
+    this.controls = new Controls(this.#root, actions.debug);
     this.#part(".freeze").onclick = actions.freeze;
     this.#part(".retry").onclick = actions.retry;
     this.#part(".camera").onclick = actions.camera;
@@ -100,8 +115,9 @@ export class View {
   clear(kind) {
     this.#root.dataset.kind = kind;
     this.stage.mount(null);
+    this.#root.classList.remove("showing");
     this.showFrozen(false);
-    this.#part(".problem").hidden = true;
+    this.showCamera(null);
     this.showProgress(null);
     this.showHint("");
   }
@@ -110,6 +126,22 @@ export class View {
   showElement(element) {
     this.showHint("");
     this.stage.mount(element);
+    this.#root.classList.add("showing");
+  }
+
+  /** @param {import("./camera.js").Camera | null} camera one that works */
+  showCamera(camera) {
+    this.#part(".problem").hidden = true;
+    this.#root.classList.remove("failed");
+    this.controls.attach(camera);
+  }
+
+  /** @param {boolean} on */
+  showDebug(on) {
+    this.controls.showDebug(on);
+    this.#removeDebugView();
+    this.#part(".debug").replaceChildren();
+    if (on) this.#removeDebugView = this.stage.addLayer(new DebugView(this.#part(".debug")));
   }
 
   /** @param {boolean} frozen */
@@ -140,14 +172,21 @@ export class View {
     this.#say([...matches].sort((a, b) => a.page - b.page).map(matchCard));
   }
 
-  /** @param {import("../problem.js").Problem} problem */
+  /**
+   * @param {import("../problem.js").Problem} problem
+   * @returns {boolean} false if it is on show already
+   */
   showProblem({ code, title, remedy, detail }) {
+    const isShown = !this.#part(".problem").hidden;
+    if (isShown && this.#part(".problem h2").textContent === title) return false;
     this.#part(".problem h2").textContent = title;
     this.#part(".problem p").textContent = remedy;
     this.#part(".problem small").textContent = detail;
     // Trying again cannot mend these two.
     this.#part(".retry").hidden = code === "insecure" || code === "photo";
     this.#part(".problem").hidden = false;
+    this.#root.classList.add("failed");
+    return true;
   }
 
   /** @param {HTMLElement[]} cards */

@@ -1,0 +1,50 @@
+/** Takes a video's current frame, upright, as cheaply as the browser allows. */
+
+import { resize } from "../dom.js";
+import { framesKnowTheirRotation } from "../engine/pixels.js";
+
+/** Reused, because a camera's frames all have one size. */
+const canvas = new OffscreenCanvas(1, 1);
+
+/**
+ * The camera's own frame, with no copy. It may lie in the sensor's orientation.
+ * @param {HTMLVideoElement} video
+ * @param {number} takenMs
+ * @returns {VideoFrame | null} null unless it is certain to be as the video shows it
+ */
+function ownFrame(video, takenMs) {
+  if (!framesKnowTheirRotation()) return null;
+  /** @type {import("../engine/pixels.js").TurnedFrame} */
+  const frame = new VideoFrame(video, { timestamp: Math.round(takenMs * 1000) });
+  const fits = frame.displayWidth === video.videoWidth && frame.displayHeight === video.videoHeight;
+  if (fits && !frame.rotation && !frame.flip) return frame;
+  frame.close();
+  return null;
+}
+
+/** @param {HTMLVideoElement} video */
+function drawnFrame(video) {
+  // The size changes when the phone turns.
+  resize(canvas, { width: video.videoWidth, height: video.videoHeight });
+  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
+    canvas.getContext("2d", { alpha: false })
+  );
+  context.drawImage(video, 0, 0);
+  return canvas.transferToImageBitmap();
+}
+
+/**
+ * @param {HTMLVideoElement} video
+ * @param {number} takenMs when the camera took the frame, on the clock of `performance.now`
+ * @returns {import("../engine/protocol.js").Picture | null} null while the video has no picture
+ */
+export function capture(video, takenMs) {
+  if (video.readyState < video.HAVE_CURRENT_DATA || !video.videoWidth) return null;
+  try {
+    return ownFrame(video, takenMs) ?? drawnFrame(video);
+  } catch (error) {
+    // A stream that is ending loses its frame a moment before the video says so.
+    if (error instanceof DOMException && error.name === "InvalidStateError") return null;
+    throw error;
+  }
+}

@@ -1,0 +1,214 @@
+/** One source, from its opening to its end: its frames go to the engine, and results to the view. */
+
+import { engine } from "../engine/engine.js";
+import { Problem } from "../problem.js";
+import { feed } from "./frames.js";
+import { Hints } from "./hints.js";
+import { Rest } from "./rest.js";
+
+/** @import {FindOptions, Picture, Result} from "../engine/protocol.js" */
+/** @import {Source, SourceKind} from "./frames.js" */
+
+/**
+ * @typedef {object} Owner
+ * @property {import("./view.js").View} view
+ * @property {() => FindOptions} options for the next frame
+ * @property {(type: string, detail: unknown) => void} emit
+ */
+
+/** Restarts for one frame before giving up: a fault that returns would drain the battery. */
+const MOST_RESTARTS = 2;
+
+export class Run {
+  #view;
+  #owner;
+  #life = new AbortController();
+  #hints = new Hints();
+  #rest = new Rest();
+  #isFirstFrame = true;
+  /** @type {Source | null} once it is open */
+  #source = null;
+  /** @type {{thawed: Promise<void>, thaw(): void} | null} while frozen */
+  #freeze = null;
+  /** Counts the times that the picture was frozen or lost: a result from before one is void. */
+  #breaks = 0;
+
+  /**
+   * @param {SourceKind} kind
+   * @param {Owner} owner
+   */
+  constructor(kind, owner) {
+    this.kind = kind;
+    this.#view = owner.view;
+    this.#owner = owner;
+  }
+
+  get frozen() {
+    return this.#freeze !== null;
+  }
+
+  /**
+   * Scan until the source ends, fails or is stopped. Failures are shown, not thrown.
+   * @param {() => Promise<Source>} open
+   */
+  async scan(open) {
+    const { signal } = this.#life;
+    this.#view.clear(this.kind);
+    this.#view.showHint(this.kind === "camera" ? "Waiting for the camera…" : "Opening…");
+    this.#owner.emit("paragraph-start", { kind: this.kind });
+    try {
+      // The engine loads while the reader decides about the camera. A failure is met again below.
+      engine.ready().catch(() => {});
+      const source = await open();
+      if (signal.aborted) return source.close();
+      this.#source = source;
+      this.#view.showElement(source.element);
+      await this.#waitForEngine();
+      this.#view.showHint(this.kind === "camera" ? "Point at a printed page" : "Looking…");
+      const read = this.kind === "photo" ? this.#readStill : this.#readLive;
+      await feed(() => this.#next(source), read.bind(this), signal);
+    } catch (error) {
+      this.#fail(error);
+    }
+  }
+
+  stop() {
+    if (this.#life.signal.aborted) return;
+    this.freeze(false);
+    this.#life.abort();
+    this.#source?.close();
+    this.#source = null;
+  }
+
+  /** @param {boolean} on ignored for a photo, and while there is no picture */
+  freeze(on) {
+    if (on === this.frozen || !this.#source || this.kind === "photo") return;
+    if (on) {
+      if (!this.#view.stage.freeze()) return;
+      let thaw = () => {};
+      const thawed = new Promise((resolve) => (thaw = () => resolve(undefined)));
+      this.#freeze = { thawed, thaw };
+    } else {
+      this.#freeze?.thaw();
+      this.#freeze = null;
+      this.#view.stage.thaw();
+    }
+    this.#breaks += 1;
+    this.#view.showFrozen(on);
+    this.#owner.emit("paragraph-freeze", { frozen: on });
+    // A picture that waits can be given all the attempts that a video spreads over frames.
+    if (on && !this.#view.stage.scene.pages.length) this.#readFrozen();
+  }
+
+  /** @param {Problem | null} problem why the camera cannot be had, or null while it is tried */
+  interrupt(problem) {
+    if (this.#life.signal.aborted) return;
+    this.freeze(false);
+    this.#breaks += 1;
+    this.#isFirstFrame = true;
+    this.#hints = new Hints();
+    this.#view.stage.forget();
+    this.#view.showHint(problem ? "" : "Waiting for the camera…");
+    if (problem && this.#view.showProblem(problem)) this.#owner.emit("paragraph-error", problem);
+  }
+
+  /** @param {unknown} error */
+  #fail(error) {
+    if (this.#life.signal.aborted) return;
+    this.stop();
+    const problem = Problem.from(error, "crashed");
+    this.#view.clear(this.kind);
+    this.#view.showProblem(problem);
+    this.#owner.emit("paragraph-error", problem);
+  }
+
+  /** @param {Source} source */
+  async #next(source) {
+    while (this.#freeze) {
+      source.pause?.();
+      await this.#freeze.thawed;
+    }
+    return source.next();
+  }
+
+  /**
+   * @param {Picture} frame
+   * @param {number} time in seconds
+   */
+  async #readLive(frame, time) {
+    if (this.frozen) return;
+    const options = { live: true, time, reset: this.#isFirstFrame, ...this.#owner.options() };
+    this.#isFirstFrame = false;
+    // A pen at rest still has to hear that it is down.
+    const ifChanged = !options.pen && !options.reset && this.#rest.allowsSkipping(time);
+    const result = await this.#find(frame, { ifChanged, ...options });
+    if (!result || result.unchanged) return;
+    this.#rest.note(result, time);
+    this.#view.stage.showLive(frame, result);
+    const { hasChoice } = this.#view.controls;
+    this.#report(result, this.#hints.next(result, performance.now(), hasChoice));
+  }
+
+  async #readFrozen() {
+    const breaks = this.#breaks;
+    try {
+      const frame = await this.#view.stage.snapshot();
+      try {
+        if (breaks === this.#breaks) await this.#readStill(frame);
+      } finally {
+        frame.close();
+      }
+    } catch (error) {
+      this.#fail(error);
+    }
+  }
+
+  /** @param {Picture} frame */
+  async #readStill(frame) {
+    const result = await this.#find(frame, { debug: this.#owner.options().debug });
+    if (!result) return;
+    this.#view.stage.showStill(frame, result);
+    this.#report(result, result.reason ?? "");
+  }
+
+  /**
+   * @param {Result} result
+   * @param {string} hint for want of a match
+   */
+  #report({ matches, ms, reason, tracked = false, debug, pen }, hint) {
+    if (matches.length) this.#view.showMatches(matches);
+    else this.#view.showHint(hint);
+    const extras = { ...(debug && { debug }), ...(pen && { pen }) };
+    this.#owner.emit("paragraph-frame", { matches, ms, reason, tracked, ...extras });
+  }
+
+  async #waitForEngine() {
+    const { signal } = this.#life;
+    await engine.ready((progress) => signal.aborted || this.#view.showProgress(progress));
+    signal.throwIfAborted();
+    this.#view.showProgress(null);
+  }
+
+  /**
+   * @param {Picture} frame
+   * @param {FindOptions} options
+   * @returns {Promise<Result | null>} null if the picture was frozen, thawed or lost meanwhile
+   */
+  async #find(frame, options) {
+    const { signal } = this.#life;
+    const breaks = this.#breaks;
+    for (let restarts = 0; ; restarts++) {
+      try {
+        const result = await engine.find(frame, options);
+        signal.throwIfAborted();
+        return breaks === this.#breaks ? result : null;
+      } catch (error) {
+        const crashed = error instanceof Problem && error.code === "crashed";
+        if (!crashed || signal.aborted || restarts === MOST_RESTARTS) throw error;
+        if (!this.frozen) this.#view.stage.forget();
+        this.#view.showHint("The engine stopped. Restarting it…");
+        await this.#waitForEngine();
+      }
+    }
+  }
+}
