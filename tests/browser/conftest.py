@@ -5,12 +5,13 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import ExitStack
 
 import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from browser.driving import PHONE, RECORDER, TIMEOUT_MS
+from browser.driving import PHONE, TIMEOUT_MS, opened_page
 from browser.host import PLAIN_NAME, Host
 from browser.scenes import photograph, write_clip
 
@@ -83,20 +84,8 @@ def chromium(clip, shot):
 def open_page(chromium, clip, shot):
     """Opens pages that see `shot`. An uncaught error in any of them fails the test."""
     write_clip(clip, [shot])
-    pages, errors = [], []
-
-    def open_one(**options):
-        page = chromium.new_page(**options)
-        page.set_default_timeout(TIMEOUT_MS)
-        page.add_init_script(RECORDER)
-        page.on("pageerror", lambda error: errors.append(error))
-        pages.append(page)
-        return page
-
-    yield open_one
-    for page in pages:
-        page.close()
-    assert errors == []
+    with ExitStack() as pages:
+        yield lambda **options: pages.enter_context(opened_page(chromium, **options))
 
 
 @pytest.fixture

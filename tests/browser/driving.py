@@ -1,5 +1,7 @@
 """What a visitor does, and what a test reads back from the page."""
 
+from contextlib import contextmanager
+
 import numpy as np
 
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
@@ -22,6 +24,18 @@ if (devices) devices.getUserMedia = async (constraints) => {
   return stream;
 };
 """
+
+
+@contextmanager
+def opened_page(browser, **options):
+    """A page with the RECORDER. An uncaught error in it fails the test."""
+    errors = []
+    with browser.new_page(**options) as page:
+        page.set_default_timeout(TIMEOUT_MS)
+        page.add_init_script(RECORDER)
+        page.on("pageerror", lambda error: errors.append(error))
+        yield page
+    assert errors == []
 
 
 def button(page, name):

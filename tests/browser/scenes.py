@@ -1,5 +1,6 @@
 """Pictures of the sample's pages at known places, as photos and as a camera's clip."""
 
+import base64
 import io
 
 import numpy as np
@@ -34,6 +35,11 @@ def encoded(image, kind="JPEG", **options):
     out = io.BytesIO()
     image.save(out, kind, **options)
     return out.getvalue()
+
+
+def as_text(image, *arguments, **options):
+    """An image file in base64, to pass into a page."""
+    return base64.b64encode(encoded(image, *arguments, **options)).decode()
 
 
 def write_clip(path, frames):

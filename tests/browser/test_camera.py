@@ -1,7 +1,5 @@
 """Scanning with the camera in index.html."""
 
-import re
-
 import numpy as np
 from playwright.sync_api import expect
 
@@ -19,11 +17,8 @@ from browser.driving import (
 from browser.scenes import (
     CORNERS,
     FRAME,
-    bare_desk,
     outline_error,
-    photograph,
     placed_corners,
-    write_clip,
 )
 
 
@@ -40,10 +35,10 @@ def test_names_the_page_and_reports_where_it_is(page, host, manifest):
     assert outline_error(match, CORNERS) < 3
     label = manifest["sample"]["pages"][3]["label"]
     expect(status(page)).to_have_text(f"Page {label} {document['title']}")
-    result = page.evaluate("results.at(-1)")
+    result = wait_until(page, "results.find((result) => result.tracked)")
     assert result.keys() == {"matches", "ms", "reason", "tracked"}
     assert result["ms"] > 0
-    assert (result["reason"], result["tracked"]) == (None, False)
+    assert result["reason"] is None
 
 
 def test_outline_lies_on_the_page_in_any_box_fit_and_pixel_ratio(open_page, host):
@@ -58,35 +53,6 @@ def test_outline_lies_on_the_page_in_any_box_fit_and_pixel_ratio(open_page, host
             next_match(page)
             assert_outlined(page, (CORNERS - np.divide(FRAME, 2)) * scale + np.divide(box, 2))
         assert page.locator("canvas.overlay").evaluate("canvas => canvas.width") == box[0] * 2.5
-
-
-def test_follows_a_turned_page(page, host, clip, shot, sample_page):
-    write_clip(clip, [shot] * 15 + [photograph(sample_page(7))] * 15)
-    scan(page, host.url)
-    seen = "new Set(results.flatMap((r) => r.matches.map((match) => match.page)))"
-    wait_until(page, f"{seen}.size > 1")
-    assert sorted(page.evaluate(f"[...{seen}]")) == [4, 7]
-
-
-def test_keeps_the_page_for_a_few_frames_then_gives_the_engines_hint(page, host, clip, shot):
-    write_clip(clip, [shot] * 15 + [bare_desk()] * 45)
-    scan(page, host.url)
-    page.evaluate(
-        """() => {
-          const shadow = document.querySelector("paragraph-scanner").shadowRoot;
-          addEventListener("paragraph-frame", ({ detail }) => {
-            detail.said = shadow.querySelector(".status").textContent;
-            detail.state = detail.matches.length ? "F" : detail.said.startsWith("Page") ? "k" : "h";
-          });
-        }"""
-    )
-    states = "results.map((result) => result.state).join('')"
-    wait_until(page, f"/Fk*h/.test({states})")
-    # Found, kept for five frames, then a hint.
-    dropped = re.search("F(k*)h", page.evaluate(states))
-    assert dropped[1] == "kkkkk"
-    result = page.evaluate("(index) => results[index]", dropped.end() - 1)
-    assert result["said"] == result["reason"]
 
 
 def test_shows_the_camera_and_real_progress_while_loading(page, host, manifest):
@@ -126,21 +92,63 @@ def test_every_way_out_releases_the_camera(page, host):
     assert len(page.workers) == 1
 
 
-def test_closes_every_frame_that_it_captures(page, host):
-    page.add_init_script(
-        """window.bitmaps = [];
-        const { transferToImageBitmap } = OffscreenCanvas.prototype;
-        OffscreenCanvas.prototype.transferToImageBitmap = function () {
-          bitmaps.push(transferToImageBitmap.call(this));
-          return bitmaps.at(-1);
-        };"""
-    )
+COUNT_PICTURES = """() => {
+  self.pictures = [];
+  const keep = (picture) => (pictures.push(picture), picture);
+  const wrap = (owner, name) => {
+    const original = owner[name];
+    owner[name] = function (...values) {
+      const made = original.apply(this, values);
+      return made.then?.(keep) ?? keep(made);
+    };
+  };
+  wrap(OffscreenCanvas.prototype, "transferToImageBitmap");
+  wrap(VideoFrame.prototype, "clone");
+  wrap(self, "createImageBitmap");
+  self.VideoFrame = new Proxy(VideoFrame, { construct: (Frame, of) => keep(new Frame(...of)) });
+  addEventListener("message", ({ data }) => data.request?.picture && keep(data.request.picture));
+  self.unclosed = () => pictures.filter((picture) => picture.width || picture.codedWidth).length;
+}"""
+# Pyodide enters each proxy of a Python object here, and takes it out when it is destroyed.
+COUNT_PROXIES = """() => {
+  self.proxies = { made: 0, alive: new Set() };
+  const { register, unregister } = FinalizationRegistry.prototype;
+  FinalizationRegistry.prototype.register = function (target, held, token) {
+    proxies.made += 1;
+    proxies.alive.add(token);
+    return register.call(this, target, held, token);
+  };
+  FinalizationRegistry.prototype.unregister = function (token) {
+    proxies.alive.delete(token);
+    return unregister.call(this, token);
+  };
+}"""
+
+
+def test_frames_bitmaps_and_proxies_do_not_pile_up_on_either_path(page, host):
+    page.add_init_script(f"({COUNT_PICTURES})()")
     scan(page, host.url)
-    wait_until(page, "results.length > 20")
-    # One with the worker, one waiting.
-    assert page.evaluate("bitmaps.filter((bitmap) => bitmap.width).length") <= 2
+    next_match(page)
+    worker = page.workers[0]
+    worker.evaluate(COUNT_PICTURES)
+    worker.evaluate(COUNT_PROXIES)
+    # The camera's own frames, and then the canvas that a browser without `rotation` needs.
+    for kind in ("VideoFrame", "ImageBitmap"):
+        wait_until(page, "results.length > argument", page.evaluate("results.length") + 25)
+        assert worker.evaluate("pictures.at(-1).constructor.name") == kind
+        assert next_match(page)["page"] == 4
+        # One being read with its copy for the worker, and one waiting.
+        assert page.evaluate("unclosed()") <= 3
+        page.evaluate("delete VideoFrame.prototype.rotation")
+    for _ in range(2):
+        button(page, "Freeze").click()
+    next_match(page)
     button(page, "Close").click()
-    wait_until(page, "bitmaps.length > 20 && bitmaps.every((bitmap) => !bitmap.width)")
+    wait_until(page, "unclosed() === 0")
+    made, alive, unclosed = worker.evaluate("[proxies.made, proxies.alive.size, unclosed()]")
+    assert made >= 50
+    assert alive < 10
+    assert unclosed == 0
 
 
 def test_only_fetches_the_sites_own_files_and_nothing_while_scanning(page, host, manifest):

@@ -1,13 +1,11 @@
 """`openEngine()` and `engine.find`, on one engine that all these tests share."""
 
-import base64
-
 import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageOps
 
 from browser.host import Host
-from browser.scenes import CORNERS, bare_desk, encoded, outline_error, photograph, placed_corners
+from browser.scenes import CORNERS, as_text, bare_desk, outline_error, photograph, placed_corners
 
 OPEN = """async () => {
   window.api = await import("./paragraph.js");
@@ -27,10 +25,6 @@ def page(chromium, site):
         opened.goto(host.url + "blank.html")
         opened.evaluate(OPEN)
         yield opened
-
-
-def as_text(image, *arguments, **options):
-    return base64.b64encode(encoded(image, *arguments, **options)).decode()
 
 
 def find(page, text):
@@ -60,7 +54,7 @@ def test_finds_a_page_and_leaves_the_bitmap_usable(page, shot):
         }""",
         as_text(shot),
     )
-    assert first.keys() == {"matches", "ms", "reason"}
+    assert first.keys() >= {"matches", "ms", "reason"}
     assert_page_4_at(first, CORNERS)
     assert second["matches"] == first["matches"]
     assert width == shot.width
@@ -116,12 +110,10 @@ def test_the_direct_copy_gives_what_the_canvas_gives(page, mode):
     noise = np.random.default_rng(0).integers(0, 256, (31, 45, 4), np.uint8)
     direct, drawn = page.evaluate(
         """async (text) => {
-          const { copyPixels } = await import("./engine/pixels.js");
+          const { readGrey } = await import("./engine/pixels.js");
           const bitmap = await decode(text), greens = [];
           for (const picture of [new VideoFrame(bitmap, { timestamp: 0 }), bitmap]) {
-            const frame = new Uint8Array(4 * bitmap.width * bitmap.height);
-            await copyPixels(picture, bitmap, frame);
-            greens.push([...frame.filter((_, i) => i % 4 === 1)]);
+            greens.push([...(await readGrey(picture, bitmap))]);
             picture.close();
           }
           return greens;
@@ -131,6 +123,54 @@ def test_the_direct_copy_gives_what_the_canvas_gives(page, mode):
     assert direct == drawn
     opacity = noise[..., 3] / 255 if mode == "RGBA" else 1
     assert np.abs(direct - np.ravel(255 - (255 - noise[..., 1]) * opacity)).max() <= 1.5
+
+
+@pytest.mark.parametrize("layout", ["I420", "NV12"])
+@pytest.mark.parametrize("full_range", [False, True])
+def test_luma_is_read_as_it_lies_with_black_at_nought(page, layout, full_range):
+    luma = np.random.default_rng(1).integers(0, 256, (32, 48))
+    read = page.evaluate(
+        """async ([luma, format, fullRange]) => {
+          const { readGrey } = await import("./engine/pixels.js");
+          const planes = new Uint8Array(1.5 * luma.length).fill(128);
+          planes.set(luma);
+          const visibleRect = { x: 2, y: 4, width: 42, height: 22 };
+          const frame = new VideoFrame(planes, {
+            format, codedWidth: 48, codedHeight: 32, visibleRect, timestamp: 0,
+            colorSpace: { fullRange, matrix: "bt709", primaries: "bt709", transfer: "bt709" },
+          });
+          return [...(await readGrey(frame, visibleRect).finally(() => frame.close()))];
+        }""",
+        [luma.ravel().tolist(), layout, full_range],
+    )
+    assert read == np.maximum(luma[4:26, 2:44] - (0 if full_range else 16), 0).ravel().tolist()
+
+
+def test_a_frame_is_skipped_only_if_nothing_but_noise_has_changed(page, shot, sample_page):
+    noise = np.random.default_rng(2).normal(0, 5, (shot.height, shot.width, 1))
+    noisy = Image.fromarray(np.clip(np.array(shot) + noise, 0, 255).astype(np.uint8))
+    nudged = photograph(sample_page(4), CORNERS + np.array([0, 1]))
+    touched = nudged.copy()
+    touched.paste((190, 140, 120), (300, 800, 380, 880))
+    skipped = page.evaluate(
+        """async (texts) => {
+          const skipped = [];
+          for (const [index, text] of texts.entries()) {
+            const options = { live: true, time: index / 30, reset: !index, ifChanged: index > 0 };
+            skipped.push((await engine.find(await decode(text), options)).unchanged ?? false);
+          }
+          return skipped;
+        }""",
+        [as_text(picture, quality=95) for picture in (shot, noisy, nudged, touched)],
+    )
+    assert skipped == [False, True, False, False]
+
+
+def test_a_call_that_fails_leaves_the_engine_running(page, shot):
+    worker = page.workers[0]
+    assert page.evaluate("engine.call('no such call').catch(({ code }) => code)") == "request"
+    assert_page_4_at(find(page, as_text(shot)), CORNERS)
+    assert page.workers == [worker]
 
 
 def test_works_in_a_browser_without_video_frames(page, shot):

@@ -37,8 +37,16 @@ def test_camera_problems(page, host):
     page.evaluate("window.refusal = null")
     expect_recovery(page)
 
-    page.evaluate("tracks[0].stop(); tracks[0].dispatchEvent(new Event('ended'))")
+    end = "tracks.at(-1).stop(); tracks.at(-1).dispatchEvent(new Event('ended'))"
+    page.evaluate(end)
+    assert next_match(page)["page"] == 4
+    assert track_states(page) == ["ended", "live"]
+    page.evaluate(f"window.refusal = 'NotReadableError'; {end}")
     expect_problem(page, "The camera stopped")
+    # Permission that is taken back is not asked for again and again.
+    page.evaluate("window.refusal = 'NotAllowedError'")
+    expect_problem(page, "The camera is blocked")
+    page.evaluate("window.refusal = null")
     expect_recovery(page)
 
 

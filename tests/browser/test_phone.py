@@ -1,0 +1,296 @@
+"""Scanning on a simulated phone, which turns, sleeps, and has several cameras."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image, ImageFilter
+from playwright.sync_api import expect
+
+from browser.driving import (
+    PHONE,
+    assert_outlined,
+    button,
+    drawn_line,
+    next_match,
+    opened_page,
+    status,
+    wait_until,
+)
+from browser.host import Host
+from browser.scenes import CORNERS, FRAME, as_text, bare_desk, photograph, placed_corners
+
+PORTRAIT = np.array(list(PHONE["viewport"].values()))
+DEVICE = "phone.tracks.at(-1).getSettings().deviceId"
+
+
+@pytest.fixture(scope="module")
+def app(chromium, site):
+    """One page for all these tests, since starting Python takes longer than any of them."""
+    with Host(site) as host, opened_page(chromium, **PHONE) as page:
+        page.add_init_script(path=Path(__file__).with_name("phone.js"))
+        page.goto(host.url)
+        yield page
+
+
+@pytest.fixture
+def page(app, shot):
+    """Scanning page 4 with the back camera."""
+    cameras = app.evaluate("phone.cameras")
+    app.evaluate("window.scanner = document.querySelector('paragraph-scanner')")
+    show(app, shot)
+    app.evaluate("phone.tracks.length = results.length = 0")
+    button(app, "Scan").click()
+    assert next_match(app)["page"] == 4
+    yield app
+    button(app, "Close").click()
+    wait_until(app, "phone.tracks.every((track) => track.readyState === 'ended')")
+    app.evaluate("(cameras) => Object.assign(phone, { cameras, busy: [] })", cameras)
+    app.evaluate("scanner.removeAttribute('debug')")
+    app.set_viewport_size(PHONE["viewport"])
+
+
+def show(page, *pictures, rotation=0):
+    texts = [as_text(picture, quality=90) for picture in pictures]
+    page.evaluate("([texts, rotation]) => phone.show(texts, rotation)", [texts, rotation])
+
+
+def on_screen(corners, frame=FRAME, box=PORTRAIT):
+    return (corners - np.divide(frame, 2)) * max(box / frame) + box / 2
+
+
+def wait_for_page(page, number):
+    wait_until(page, "scanner.scene.pages[0]?.match.page === argument", number)
+
+
+def wait_for_frames(page, count):
+    """Until the camera has sent that many more."""
+    wait_until(page, "phone.sent > argument", page.evaluate("phone.sent") + count)
+
+
+def pick(page, label):
+    if not page.get_by_role("combobox", name="Camera").is_visible():
+        button(page, "Settings").click()
+    page.get_by_role("combobox", name="Camera").select_option(label=label)
+
+
+@pytest.mark.parametrize("sensor", ["turns its frames", "only says that they are turned"])
+def test_turning_the_phone_in_mid_scan(page, shot, sensor):
+    if sensor == "turns its frames":
+        show(page, shot.transpose(Image.Transpose.ROTATE_270))
+    else:
+        show(page, shot, rotation=90)
+    page.set_viewport_size({"width": int(PORTRAIT[1]), "height": int(PORTRAIT[0])})
+    turned = np.column_stack([FRAME[1] - CORNERS[:, 1], CORNERS[:, 0]])
+    wait_until(page, "scanner.scene.frame.width === argument", FRAME[1])
+    assert np.abs(placed_corners(next_match(page)) - turned).max() < 3
+    assert_outlined(page, on_screen(turned, FRAME[::-1], PORTRAIT[::-1]))
+
+    show(page, shot)
+    page.set_viewport_size(PHONE["viewport"])
+    wait_until(page, "scanner.scene.frame.width === argument", FRAME[0])
+    next_match(page)
+    assert_outlined(page, on_screen(CORNERS))
+    # At no time was a pose from before a turn laid on a frame from after it.
+    for match in page.evaluate("results.flatMap((result) => result.matches)"):
+        assert min(np.abs(placed_corners(match) - true).max() for true in (CORNERS, turned)) < 5
+    assert page.evaluate("phone.tracks.length") == 1
+
+
+def test_turning_a_page_and_taking_it_away(page, sample_page, manifest):
+    show(page, photograph(sample_page(7)))
+    expect(status(page)).to_contain_text(f"Page {manifest['sample']['pages'][6]['label']} ")
+    assert_outlined(page, on_screen(CORNERS))
+    show(page, bare_desk())
+    wait_until(page, "!scanner.scene.pages.length")
+    assert len(drawn_line(page)) == 0
+    expect(status(page)).to_contain_text("Too little print")
+    pages = page.evaluate("results.flatMap((result) => result.matches.map(({ page }) => page))")
+    assert pages == sorted(pages)
+    assert set(pages) == {4, 7}
+
+
+def test_the_overlay_is_drawn_with_the_frame_that_it_belongs_to(page, sample_page):
+    shifts = [0, 10, 20, 30]
+    slides = [photograph(sample_page(4), CORNERS + np.array([shift, 0])) for shift in shifts]
+    for shift, slide in zip(shifts, slides):
+        slide.paste((4 * shift,) * 3, (0, 0, 32, 32))
+    show(page, *slides, *slides[2:0:-1])
+    wait_for_frames(page, 2)
+    next_match(page)
+    page.evaluate(
+        """() => {
+          const held = scanner.surface.querySelector(".held");
+          window.seen = [];
+          window.remove = scanner.addLayer({ draw(context, { pages: [page], screenToFrame }) {
+            if (!page?.match.inliers) return;
+            const [code] = held.getContext("2d").getImageData(8, 8, 1, 1).data;
+            const isShown = getComputedStyle(held).visibility === "visible";
+            seen.push([code / 4, screenToFrame(...page.toScreen(0, 0))[0], isShown]);
+          } });
+        }"""
+    )
+    wait_until(page, "seen.length > 12 && new Set(seen.map(([shift]) => shift)).size > 2")
+    shown, drawn, visible = np.array(page.evaluate("remove(), seen")).T
+    assert np.abs(drawn - CORNERS[0, 0] - shown).max() < 3
+    assert visible.all()
+
+
+def test_freezing_holds_the_picture_and_its_overlay(page, sample_page):
+    button(page, "Freeze").tap()
+    expect(button(page, "Freeze")).to_have_attribute("aria-pressed", "true")
+    count = page.evaluate("results.length")
+    middle = {"x": 100, "y": 250, "width": 200, "height": 200}
+    before = page.screenshot(clip=middle)
+    show(page, photograph(sample_page(7)))
+    wait_for_frames(page, 12)
+    assert page.screenshot(clip=middle) == before
+    assert page.evaluate("[results.length, scanner.scene.frozen]") == [count, True]
+
+    page.set_viewport_size({"width": 500, "height": 700})
+    assert_outlined(page, on_screen(CORNERS, box=np.array([500, 700])))
+    # Nor does it matter that the camera dies meanwhile.
+    page.evaluate("phone.tracks[0].stop()")
+    button(page, "Freeze").tap()
+    wait_for_page(page, 7)
+    assert not page.evaluate("scanner.scene.frozen")
+
+
+def test_a_picture_that_is_frozen_before_it_was_found_is_read_at_leisure(page, shot):
+    show(page, bare_desk())
+    wait_until(page, "!scanner.scene.pages.length")
+    # The live frames get no answer until the picture has been frozen.
+    page.workers[0].evaluate(
+        """() => {
+          const post = postMessage, kept = [];
+          postMessage = (reply) => kept.push(reply);
+          self.answer = () => {
+            postMessage = post;
+            for (const reply of kept) postMessage(reply);
+          };
+        }"""
+    )
+    show(page, shot)
+    wait_for_frames(page, 6)
+    button(page, "Freeze").tap()
+    page.workers[0].evaluate("() => { answer() }")
+    wait_for_page(page, 4)
+    assert page.evaluate("scanner.scene.frozen")
+
+
+def test_a_camera_that_ends_comes_back_by_itself(page):
+    cameras = page.evaluate("phone.cameras")
+    page.evaluate("phone.plug([])")
+    expect(page.get_by_role("alert")).to_contain_text("The camera stopped")
+    assert len(drawn_line(page)) == 0
+    page.evaluate("(cameras) => phone.plug(cameras)", cameras)
+    assert next_match(page)["page"] == 4
+    expect(page.get_by_role("alert")).to_be_hidden()
+    assert_outlined(page, on_screen(CORNERS))
+
+
+def test_a_camera_that_falls_silent_is_opened_again_with_its_torch_and_zoom(page):
+    button(page, "Torch").tap()
+    page.get_by_role("slider", name="Camera zoom").fill("2.5")
+    settings = "phone.tracks[argument]?.getSettings()"
+    lens = f"{settings}.torch && {settings}.zoom === 2.5"
+    wait_until(page, lens, 0)
+    expect(page.locator(".zoom")).to_contain_text("2.5")
+    page.evaluate("phone.tracks[0].silent = true")
+    wait_until(page, lens, 1)
+    assert next_match(page)["page"] == 4
+    expect(button(page, "Torch")).to_have_attribute("aria-pressed", "true")
+    button(page, "Torch").tap()
+    wait_until(page, "phone.tracks[1].getSettings().torch === false")
+
+
+def test_a_hidden_page_does_no_work_and_the_screen_stays_on_while_scanning(page):
+    held = "phone.locks.filter((lock) => !lock.released).length"
+    assert page.evaluate(held) == 1
+    count = page.evaluate("phone.hide(true), results.length")
+    wait_for_frames(page, 10)
+    # One frame may have been with the worker, and one waiting.
+    assert page.evaluate("results.length") <= count + 2
+    # Phones end the track without a word.
+    page.evaluate("phone.tracks[0].stop()")
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    assert page.evaluate(f"[phone.tracks.length, {held}]") == [1, 0]
+    page.evaluate("phone.hide(false)")
+    assert next_match(page)["page"] == 4
+    assert page.evaluate(f"[phone.tracks.length, {held}]") == [2, 1]
+    page.evaluate("scanner.stop()")
+    wait_until(page, f"{held} === 0")
+
+
+def test_a_still_view_is_read_seldom_until_it_changes(page, sample_page):
+    page.workers[0].evaluate(
+        """() => {
+          const post = postMessage;
+          self.skipped = new Promise((resolve) => postMessage = (reply) => {
+            if (reply.value?.unchanged) resolve(postMessage = post);
+            post(reply);
+          });
+        }"""
+    )
+    page.workers[0].evaluate("async () => { await skipped }")
+    assert page.evaluate("results.every((result) => !('unchanged' in result))")
+    moved = CORNERS + np.array([8, 0])
+    show(page, photograph(sample_page(4), moved))
+    wait_until(page, "scanner.scene.result.moving")
+    assert np.abs(placed_corners(next_match(page)) - moved).max() < 3
+
+
+def test_lasting_blur_says_to_move_back(page, shot):
+    show(page, shot.crop((200, 400, 380, 720)).resize(FRAME).filter(ImageFilter.GaussianBlur(14)))
+    expect(status(page)).to_contain_text("Move back: many cameras cannot focus")
+    expect(status(page)).to_contain_text("another camera")
+
+
+def test_the_debug_view_is_off_until_it_is_asked_for(page):
+    figures = page.get_by_label("Debug figures")
+    expect(figures).to_be_hidden()
+    assert "debug" not in page.evaluate("results.at(-1)")
+    plain = len(drawn_line(page))
+    button(page, "Settings").tap()
+    page.get_by_role("checkbox", name="Debug view").check()
+    for row in ("tracking", "fps", "points", "inliers", "copy", "worker"):
+        expect(figures.get_by_text(row, exact=True)).to_be_visible()
+    debug = page.evaluate("results.at(-1).debug")
+    assert len(debug["points"]) >= len(debug["inliers"]) > 20
+    assert len(drawn_line(page)) > plain + 5 * len(debug["inliers"])
+
+    page.get_by_role("checkbox", name="Debug view").uncheck()
+    expect(figures).to_be_hidden()
+    assert_outlined(page, on_screen(CORNERS))
+    page.keyboard.press("Escape")
+    expect(button(page, "Settings")).to_be_focused()
+    expect(page.get_by_role("checkbox", name="Debug view")).to_be_hidden()
+
+
+def test_the_chosen_camera_is_remembered(page):
+    page.evaluate("phone.busy = ['wide']")
+    pick(page, "Back Ultra Wide Camera")
+    expect(page.get_by_text("That camera could not be opened")).to_be_visible()
+    expect(page.get_by_role("combobox", name="Camera")).to_have_value("back")
+
+    page.evaluate("phone.busy = []")
+    pick(page, "Back Ultra Wide Camera")
+    wait_until(page, f"{DEVICE} === 'wide'")
+    expect(button(page, "Torch")).to_be_hidden()
+    expect(page.get_by_role("slider", name="Camera zoom")).to_be_hidden()
+    assert next_match(page)["page"] == 4
+
+    # Unplugged, another stands in for it until it is back, even under a new id.
+    back, wide = page.evaluate("phone.cameras")
+    page.evaluate("(cameras) => phone.plug(cameras)", [back])
+    wait_until(page, f"{DEVICE} === 'back'")
+    page.evaluate("(cameras) => phone.plug(cameras)", [back, wide | {"deviceId": "renamed"}])
+    wait_until(page, f"{DEVICE} === 'renamed'")
+
+    page.reload()
+    wait_until(page, f"phone.tracks.length && {DEVICE} === 'wide'")
+    # Leave the default for the other tests.
+    page.evaluate("localStorage.clear()")
+    page.reload()
+    wait_until(page, f"phone.tracks.length && {DEVICE} === 'back'")
+    page.evaluate("window.scanner = document.querySelector('paragraph-scanner')")
