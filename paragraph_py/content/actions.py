@@ -99,7 +99,7 @@ def read_action(value: object, targets: Targets) -> Action:
     """Check one action, and give it in its full form."""
     if not isinstance(value, dict):
         raise MistakeError(f'it is {shown(value)}; write an object with a "kind"')
-    kind = as_text(value.get("kind"), "kind", MAX_NOTE).lower()
+    kind = as_text(value.get("kind"), "kind", MAX_NOTE).strip().lower()
     kind = _SPELLINGS.get(kind, kind)
     if kind not in KEYS:
         raise MistakeError(f"the kind {shown(value['kind'])} is unknown; use {', '.join(KEYS)}")

@@ -141,7 +141,7 @@ def _entries(data: bytes) -> tuple[list[Any], list[Any]]:
     if not data:
         return [], []
     try:
-        value = as_object(json.loads(inflate(data)), ("links", "shown"))
+        value = as_object(json.loads(inflate(data).decode()), ("links", "shown"))
     except (ValueError, RecursionError) as error:
         raise MistakeError("they do not unpack") from error
     links = as_list(value.get("links"), "links", MAX_HOTSPOTS, least=0)

@@ -89,7 +89,7 @@ def _characters(text: pdfium.PdfTextPage) -> str:
         if not raw.FPDFText_IsHyphen(text.raw, place):
             codes[place] = 0
     codes[codes > 0x10FFFF] = 0
-    return codes.tobytes().decode("utf-32-le", "surrogatepass")
+    return "".join(map(chr, codes.tolist()))
 
 
 def _plain(words: list[str]) -> list[str]:
