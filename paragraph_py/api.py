@@ -4,16 +4,26 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from paragraph_py.options import DEFAULT_METHOD, DETAILS, METHODS, Detail, Method
 from paragraph_py.pack import container
+from paragraph_py.pack.atomic import locked
+from paragraph_py.pack.damage import explained
+from paragraph_py.pack.limits import PAGE_SECONDS
 from paragraph_py.pack.store import Document, Store
 from paragraph_py.recognition.match import Match, Result
 from paragraph_py.recognition.search import recognise
+
+if TYPE_CHECKING:
+    from paragraph_py.indexing.draft import Draft
+    from paragraph_py.indexing.tasks import Recipe
 
 FilePath = str | os.PathLike[str]
 
@@ -26,7 +36,7 @@ class Pack:
 
     @classmethod
     def open(cls, path: FilePath) -> Pack:
-        """Map a pack file into memory, having checked all of it. Raises `PackError`."""
+        """Map a pack file. Each part is checked before it is first used. Raises `PackError`."""
         return cls(Store.open(path))
 
     def save(self, path: FilePath) -> None:
@@ -85,36 +95,135 @@ class Pack:
         return self.search(image).matches
 
 
-def index(
-    inputs: Iterable[FilePath] | FilePath,
-    *,
-    detail: Detail = "standard",
-    method: Method = DEFAULT_METHOD,
-    jobs: int = 1,
-    progress: Callable[[int, int], None] | None = None,
-) -> Pack:
-    """Index PDFs, images and folders of them. Raises `SourceError`.
-
-    Args:
-        inputs: paths.
-        detail: how much to store of each page.
-        method: ours, or one of the dissertation's, which need scikit-image and have one detail.
-        jobs: processes. With more than one, a script needs `if __name__ == "__main__":`.
-        progress: called with the pages done and the pages in all.
-    """
-    from paragraph_py.indexing.build import build
+def _recipe(method: str, detail: str) -> Recipe:
+    from paragraph_py.indexing.keying import RingScheme
+    from paragraph_py.indexing.layers import BUDGETS, page_layers
+    from paragraph_py.indexing.tasks import Recipe
 
     if detail not in DETAILS:
         raise ValueError(f"detail is one of {', '.join(DETAILS)}, not {detail!r}.")
     if method not in METHODS:
         raise ValueError(f"method is one of {', '.join(METHODS)}, not {method!r}.")
-    if method != DEFAULT_METHOD and detail != "standard":
-        raise ValueError(f"The method {method} has no {detail} detail; leave out one or the other.")
-    if jobs < 1:
-        raise ValueError(f"jobs is 1 or more, not {jobs}.")
-    paths = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
     if method == DEFAULT_METHOD:
-        return Pack(build(paths, detail, jobs, progress))
+        extract = partial(page_layers, detail=detail)
+        return Recipe(detail, RingScheme(), extract, BUDGETS[detail].zoom)
+    if detail != "standard":
+        raise ValueError(f"The method {method} has no {detail} detail; leave out one or the other.")
     from paragraph_py.reference import storage
 
-    return Pack(storage.build(paths, method, jobs, progress))
+    return storage.recipe(method)
+
+
+def _quietly(line: str) -> None:
+    """The `report` of a caller who wants none."""
+
+
+def index(
+    inputs: Iterable[FilePath] | FilePath,
+    *,
+    detail: Detail | None = None,
+    method: Method | None = None,
+    jobs: int = 1,
+    progress: Callable[[int, int], None] | None = None,
+    text: bool | None = None,
+    password: str | Callable[[Path], str | None] | None = None,
+    output: FilePath | None = None,
+    add: bool = False,
+    scheduler: str | None = None,
+    page_seconds: float = PAGE_SECONDS,
+    report: Callable[[str], None] = _quietly,
+) -> Pack:
+    """Index PDFs, images and folders of them. Raises `SourceError` and `PackError`.
+
+    Args:
+        inputs: paths.
+        detail: how much to store of each page: "standard", or with `add` the pack's.
+        method: ours, or one of the dissertation's, which need scikit-image and have one detail.
+        jobs: processes. With one and no `output`, files are read in this process, without caps.
+        progress: called with the pages done and the pages in all.
+        text: whether to keep the words: yes, or with `add` as the pack does.
+        password: for PDFs that need one, or a function that asks for a file's.
+        output: build the pack in this file, not in memory. A run that stops can then go on.
+        add: keep the documents that `output` has; skip unchanged files, and replace changed ones.
+        scheduler: the address of a Dask scheduler, whose workers then read the files.
+        page_seconds: a file fails if one page takes longer.
+        report: called with lines that say how the run is going.
+    """
+    from paragraph_py.indexing.run import Run, existing
+
+    if jobs < 1:
+        raise ValueError(f"jobs is 1 or more, not {jobs}.")
+    if add and output is None:
+        raise ValueError("add needs output: the pack to add to.")
+    if add and output and not (method or detail) and (old := existing(output)):
+        recipe = recipe_of(old)
+    else:
+        recipe = _recipe(method or DEFAULT_METHOD, detail or "standard")
+    run = Run(recipe, jobs, scheduler, page_seconds, text, password, progress, report)
+    paths = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
+    if output is None:
+        return Pack(run.in_memory(paths))
+    run.to_file(paths, output, add)
+    return Pack.open(output)
+
+
+def recipe_of(store: Store) -> Recipe:
+    """How a pack was made."""
+    with explained(store.sections.name):
+        return _recipe(store.method, store.detail)
+
+
+def _edit(
+    packs: Sequence[Pack | FilePath],
+    fill: Callable[[Draft, list[Store]], None],
+    output: FilePath | None,
+    report: Callable[[str], None],
+) -> Pack:
+    from paragraph_py.indexing.assemble import in_memory
+    from paragraph_py.indexing.draft import Draft
+    from paragraph_py.indexing.editing import check_output
+    from paragraph_py.indexing.run import on_disk, waiting_for
+
+    with ExitStack() as stack:
+        if output is not None:  # it may be one of the packs, so it is locked before they are read
+            check_output(output)
+            stack.enter_context(locked(output, waiting_for(output, report)))
+        stores = [pack.store if isinstance(pack, Pack) else Store.open(pack) for pack in packs]
+        recipe = recipe_of(stores[0])
+        if output is None:
+            fill(draft := Draft(recipe.scheme, recipe.detail), stores)
+            return Pack(in_memory(draft))
+        with on_disk(recipe, output) as draft:
+            fill(draft, stores)
+            stores.clear()  # their records are no longer needed in memory
+        return Pack.open(output)
+
+
+def merge(
+    packs: Iterable[Pack | FilePath],
+    *,
+    output: FilePath | None = None,
+    report: Callable[[str], None] = _quietly,
+) -> Pack:
+    """Make one pack of several, in memory or in the file `output`. Raises `PackError`."""
+    from paragraph_py.indexing.editing import merge_into
+
+    if isinstance(packs, str) or not (packs := list(packs)):
+        raise ValueError("packs is a list of at least one pack.")
+    return _edit(packs, merge_into, output, report)
+
+
+def remove(
+    pack: Pack | FilePath,
+    documents: Iterable[str] | str,
+    *,
+    report: Callable[[str], None] = _quietly,
+) -> Pack:
+    """Take documents out, by name. A file is rewritten; a `Pack` gives a new one, in memory."""
+    from paragraph_py.indexing.editing import remove_into
+
+    names = [documents] if isinstance(documents, str) else list(documents)
+    output = None if isinstance(pack, Pack) else pack
+    if output is not None:
+        container.read(output)  # so that a wrong path is blamed as a pack, not as an output
+    return _edit([pack], lambda draft, stores: remove_into(draft, stores[0], names), output, report)

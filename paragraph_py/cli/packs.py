@@ -1,4 +1,4 @@
-"""The commands that make and describe packs."""
+"""The commands that make, edit and describe packs."""
 
 from __future__ import annotations
 
@@ -6,12 +6,22 @@ import argparse
 import json
 import os
 import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from paragraph_py.cli.check import summary
-from paragraph_py.cli.output import counted, say
-from paragraph_py.errors import PackError, ParagraphError
+from paragraph_py.cli.output import BAD_INPUT, counted, say
+from paragraph_py.errors import ParagraphError
 from paragraph_py.options import DEFAULT_METHOD, DETAILS, METHODS
+from paragraph_py.pack.limits import PAGE_SECONDS
+
+if TYPE_CHECKING:
+    from paragraph_py.api import Pack
+
+SUMMARY_PAGES = 20_000  # a larger pack is checked only when asked, since that takes a while
 
 
 def _positive(text: str) -> int:
@@ -24,44 +34,109 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def _check_output(path: Path) -> None:
-    """Refuse, before the work, a place that cannot take a pack or that holds something else."""
-    from paragraph_py.pack.container import MAGIC
+def _tell(line: str) -> None:
+    say(line, sys.stderr)
 
+
+def _ask_password(path: Path) -> str | None:
+    from getpass import getpass
+
+    _tell(f"{path} needs a password.")
     try:
-        if not path.parent.is_dir():
-            raise PackError(f"{path}: its folder does not exist; make it, or choose another.")
-        if not path.exists():
-            return
-        with path.open("rb") as file:
-            start = file.read(len(MAGIC))
-    except OSError as error:
-        raise PackError(f"{path}: cannot be written ({error.strerror}); name a file.") from error
-    if not (start == MAGIC or path.suffix == ".pack" or (not start and path.is_file())):
-        raise PackError(f"{path}: is not a pack, and would be lost; name another output file.")
+        return getpass()
+    except EOFError:
+        return None
 
 
-def _index(args: argparse.Namespace) -> int:
+@contextmanager
+def _noting() -> Iterator[None]:
+    """Print the library's warnings as plain lines, once any progress bar has gone."""
+    from paragraph_py.indexing.editing import PackWarning
+    from paragraph_py.sources.problems import FontWarning
+
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("ignore")
+        for category in (FontWarning, PackWarning):
+            warnings.simplefilter("always", category)
+        try:
+            yield
+        finally:
+            for warning in caught:
+                _tell(f"paragraph: {warning.message}")
+
+
+def _written(path: Path, pack: Pack) -> None:
+    contents = f"{counted(len(pack), 'page')} of {counted(len(pack.documents), 'document')}"
+    _tell(f"{path}: {contents}, {path.stat().st_size:,} bytes.")
+
+
+def _run_index(args: argparse.Namespace) -> Pack:
     from tqdm import tqdm
 
     from paragraph_py.api import index
 
-    if args.method != DEFAULT_METHOD and args.detail != "standard":
-        raise ParagraphError(f"--method {args.method} has no levels of detail; leave out --detail.")
-    _check_output(args.output)
-    with tqdm(unit=" pages", desc="Indexing", disable=None, leave=False) as bar:
+    with _noting(), tqdm(unit=" pages", desc="Indexing", disable=None, leave=False) as bar:
 
         def progress(done: int, total: int) -> None:
             bar.total = total
             bar.update(done - bar.n)
+            if done == total:
+                bar.set_description("Writing")
 
-        pack = index(
-            args.inputs, detail=args.detail, method=args.method, jobs=args.jobs, progress=progress
+        def report(line: str) -> None:
+            bar.clear()
+            _tell(line)
+
+        return index(
+            args.inputs,
+            detail=args.detail,
+            method=args.method,
+            jobs=args.jobs,
+            progress=progress,
+            text=args.text,
+            password=args.password or (_ask_password if sys.stdin and sys.stdin.isatty() else None),
+            output=args.output,
+            add=args.add,
+            scheduler=args.scheduler,
+            page_seconds=args.page_seconds,
+            report=report,
         )
-    pack.save(args.output)
-    contents = f"{counted(len(pack), 'page')} of {counted(len(pack.documents), 'document')}"
-    say(f"{args.output}: {contents}, {args.output.stat().st_size:,} bytes.", sys.stderr)
-    say(summary(pack.store), sys.stderr)
+
+
+def _index(args: argparse.Namespace) -> int:
+    from paragraph_py.indexing.build import FilesError
+
+    if args.method not in (None, DEFAULT_METHOD) and args.detail not in (None, "standard"):
+        raise ParagraphError(f"--method {args.method} has no levels of detail; leave out --detail.")
+    if args.scheduler is not None:
+        import logging
+
+        logging.disable()  # Dask logs a traceback for each failure that we explain in a line
+    try:
+        pack = _run_index(args)
+    except FilesError as failure:
+        for error in failure.errors:
+            _tell(f"paragraph: {error}{failure.outcome * (error is failure.errors[-1])}")
+        return BAD_INPUT
+    _written(args.output, pack)
+    if len(pack) <= SUMMARY_PAGES:
+        _tell(summary(pack.store))
+    return 0
+
+
+def _merge(args: argparse.Namespace) -> int:
+    from paragraph_py.api import merge
+
+    with _noting():
+        pack = merge(args.packs, output=args.output, report=_tell)
+    _written(args.output, pack)
+    return 0
+
+
+def _remove(args: argparse.Namespace) -> int:
+    from paragraph_py.api import remove
+
+    _written(args.pack, remove(args.pack, args.documents, report=_tell))
     return 0
 
 
@@ -85,22 +160,29 @@ def _info(args: argparse.Namespace) -> int:
     return 0
 
 
-def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
-    """Add `index` and `info`."""
-    index = commands.add_parser("index", help="make a pack of PDFs, images and folders of them")
+def _add_index_arguments(index: argparse.ArgumentParser) -> None:
     index.add_argument("inputs", nargs="+", metavar="INPUT")
     index.add_argument("-o", "--output", required=True, type=Path, metavar="PACK")
     index.add_argument(
+        "--add",
+        action="store_true",
+        help="keep what PACK has, at its detail; skip unchanged files, and replace changed ones",
+    )
+    index.add_argument(
+        "--text",
+        action=argparse.BooleanOptionalAction,
+        help="keep the words of PDFs (default: yes, or with --add as PACK does)",
+    )
+    index.add_argument("--password", help="for PDFs that need one; at a terminal it is asked for")
+    index.add_argument(
         "--detail",
         choices=DETAILS,
-        default="standard",
-        help="compact is half the size; fine also finds a few lines seen from close by",
+        help="default standard; compact is half the size; fine also finds a few lines close by",
     )
     index.add_argument(
         "--method",
         choices=METHODS,
-        default=DEFAULT_METHOD,
-        help="default %(default)s; the others are the dissertation's, and need scikit-image",
+        help=f"default {DEFAULT_METHOD}; the dissertation's others need scikit-image",
     )
     index.add_argument(
         "--jobs",
@@ -109,7 +191,31 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
         metavar="N",
         help="processes (default: all cores)",
     )
+    index.add_argument("--scheduler", metavar="ADDRESS", help="read the files on a Dask cluster")
+    index.add_argument(
+        "--page-seconds",
+        type=_positive,
+        default=PAGE_SECONDS,
+        metavar="N",
+        help="give up on a file if one page takes longer (default %(default)s)",
+    )
+
+
+def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
+    """Add `index`, `merge`, `remove` and `info`."""
+    index = commands.add_parser("index", help="make a pack of PDFs, images and folders of them")
+    _add_index_arguments(index)
     index.set_defaults(run=_index)
+
+    merge = commands.add_parser("merge", help="make one pack of several, without their PDFs")
+    merge.add_argument("packs", nargs="+", metavar="PACK")
+    merge.add_argument("-o", "--output", required=True, type=Path, metavar="PACK")
+    merge.set_defaults(run=_merge)
+
+    remove = commands.add_parser("remove", help="take documents out of a pack")
+    remove.add_argument("pack", type=Path, metavar="PACK")
+    remove.add_argument("documents", nargs="+", metavar="DOCUMENT", help="as `info` names it")
+    remove.set_defaults(run=_remove)
 
     info = commands.add_parser("info", help="list a pack's documents and sizes")
     info.add_argument("pack", metavar="PACK")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from paragraph_py.indexing.draft import Draft
-from paragraph_py.indexing.keying import RingScheme, Scheme
+from paragraph_py.indexing.keying import RingScheme
 from paragraph_py.indexing.pages import IndexedPage as IndexedPage
 from paragraph_py.indexing.pages import Pages
 from paragraph_py.options import Detail
@@ -24,10 +24,9 @@ def assemble(
     pages: Sequence[IndexedPage],
     detail: Detail,
     media: Parts | None = None,
-    scheme: Scheme | None = None,
 ) -> Store:
     """Derive everything else in a pack from its points. `media` has files by their names."""
-    draft, first = Draft(scheme or RingScheme(), detail), 0
+    draft, first = Draft(RingScheme(), detail), 0
     for document in documents:
         draft.add(document, [Pages.of(pages[first : first + document.pages])])
         first += document.pages

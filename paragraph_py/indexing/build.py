@@ -1,110 +1,182 @@
-"""Files to a pack, on as many cores as there are."""
+"""Files to pages of points. A file that cannot be read fails alone, and no work is done twice."""
 
 from __future__ import annotations
 
 import hashlib
-import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor
-from contextlib import closing
-from dataclasses import dataclass
-from functools import partial
+import json
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from paragraph_py.errors import SourceError
-from paragraph_py.indexing.assemble import IndexedPage, assemble
-from paragraph_py.indexing.content import page_content
-from paragraph_py.indexing.layers import BUDGETS, page_layers
-from paragraph_py.options import Detail
-from paragraph_py.pack.points import Layer
-from paragraph_py.pack.store import Document, Store
-from paragraph_py.sources.files import gather, open_source
-from paragraph_py.sources.pages import PageImage
+from paragraph_py.indexing.draft import check_size
+from paragraph_py.indexing.journal import Journal, key_of
+from paragraph_py.indexing.pages import Pages
+from paragraph_py.indexing.runners import Outcome, Runner
+from paragraph_py.indexing.tasks import Fonts, Recipe, Task, changed, unpack_batch
+from paragraph_py.pack.documents import Document
+from paragraph_py.pack.sections import CHUNK
+from paragraph_py.sources.access import Version, open_file, version
+from paragraph_py.sources.problems import FontWarning, PasswordError
 
 Progress = Callable[[int, int], None]  # pages done, and pages in all
-Extractor = Callable[[PageImage], Sequence[Layer]]  # picklable, since it goes to other processes
+Password = str | Callable[[Path], str | None] | None  # or a way to ask for a file's
 
 BATCH = 24  # pages a task: enough to pay for opening the file and loading its fonts
+PASSWORD_TRIES = 3
 
 
-@dataclass(frozen=True)
-class _Task:
+class FilesError(SourceError):
+    """Some of the files could not be indexed. The message has a line for each."""
+
+    def __init__(self, errors: Sequence[SourceError], outcome: str = "") -> None:
+        super().__init__("\n".join(map(str, errors)) + outcome)
+        self.errors, self.outcome = list(errors), outcome
+
+
+@dataclass
+class File:
+    """One input, and what is known of it so far."""
+
     path: Path
-    pages: range
-    extract: Extractor
-    zoom: int
+    document: Document  # with no pages until the file has been opened
+    version: Version
+    password: str | None = None
+
+    def is_as_it_was(self) -> bool:
+        """Whether its checksum still holds."""
+        try:
+            return version(self.path) == self.version
+        except OSError:
+            return False
 
 
-def _describe(name: str, path: Path) -> Document:
-    with closing(open_source(path)) as source, path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
-        return Document(
-            name, source.title() or path.stem, len(source), source.labels(), digest, source.unit
-        )
+class Reading:
+    """The reading of some files into a journal."""
 
-
-def _run(task: _Task) -> list[IndexedPage]:
-    with closing(open_source(task.path)) as source:
-        pages = ((index, source.page(index, task.zoom)) for index in task.pages)
-        return [
-            IndexedPage(*page.size, task.extract(page), page_content(source, index, text=True))
-            for index, page in pages
-        ]
-
-
-def _results(tasks: Sequence[_Task], jobs: int) -> Iterator[list[IndexedPage]]:
-    if jobs == 1 or len(tasks) == 1:
-        yield from map(_run, tasks)
-        return
-    from concurrent.futures import ProcessPoolExecutor  # Pyodide has no processes
-
-    pool = ProcessPoolExecutor(min(jobs, len(tasks)))
-    try:
-        futures = [pool.submit(_run, task) for task in tasks]
-        for task, future in zip(tasks, futures, strict=True):
+    def __init__(self, named: Mapping[str, Path], recipe: Recipe, journal: Journal) -> None:
+        self._recipe, self._journal = recipe, journal
+        self._order = list(named.values())
+        self._files: dict[Path, File] = {}
+        self._errors: dict[Path, SourceError] = {}
+        self.resumed = 0  # pages that an earlier run had read
+        for name, path in named.items():
             try:
-                yield future.result()
-            except BrokenExecutor as error:
-                raise SourceError(
-                    f"{task.path}: reading this file, or one just after it, crashed; "
-                    "index it alone to tell, and export it again."
-                ) from error
-    finally:
-        pool.shutdown(cancel_futures=True)
+                self._files[path] = _identify(name, path)
+            except SourceError as error:
+                self._errors[path] = error
+
+    @property
+    def files(self) -> list[File]:
+        """Those that have neither failed nor been skipped, in order."""
+        return list(self._files.values())
+
+    @property
+    def errors(self) -> list[SourceError]:
+        """One for each file that failed, in order."""
+        return [self._errors[path] for path in self._order if path in self._errors]
+
+    def skip(self, file: File) -> None:
+        """Leave a file out."""
+        del self._files[file.path]
+
+    def _task(self, file: File, pages: range = range(0)) -> Task:
+        size, text = file.version[1], file.document.text
+        return Task(file.path, size, self._recipe, text, file.password, pages)
+
+    def _batches(self, file: File) -> Iterator[range]:
+        count = file.document.pages
+        return (range(count)[first : first + BATCH] for first in range(0, count, BATCH))
+
+    def _key(self, file: File, pages: range) -> bytes:
+        document, recipe = file.document, self._recipe
+        return key_of(document.sha256, recipe.scheme.method, recipe.detail, document.text, pages)
+
+    def _succeeded(
+        self, outcomes: Iterable[tuple[Task, Outcome]]
+    ) -> Iterator[tuple[File, range, bytes]]:
+        """Pass results on, and set aside the files that fail."""
+        for task, outcome in outcomes:
+            if (file := self._files.get(task.path)) is None:
+                continue
+            if isinstance(outcome, bytes) and not file.is_as_it_was():
+                outcome = changed(file.path)
+            if isinstance(outcome, bytes):
+                yield file, task.pages, outcome
+            elif isinstance(outcome, SourceError):
+                self._errors[file.path] = outcome
+                self.skip(file)
+            else:
+                raise outcome
+
+    def _asking(
+        self, run: Runner, ask: Callable[[Path], str | None], task: Task, outcome: Outcome
+    ) -> tuple[Task, Outcome]:
+        """Open a file again with each password that the user gives."""
+        file = self._files[task.path]
+        for _ in range(PASSWORD_TRIES):
+            if not (isinstance(outcome, PasswordError) and (password := ask(file.path))):
+                break
+            file.password = password
+            ((task, outcome),) = run([self._task(file)])
+        return task, outcome
+
+    def open(self, run: Runner, password: Password) -> None:
+        """Count the pages of every file. Passwords are asked for now, not hours into the run."""
+        for file in self.files:
+            file.password = None if callable(password) else password
+        outcomes = run(map(self._task, self.files))
+        if callable(password):
+            outcomes = (self._asking(run, password, *each) for each in outcomes)
+        for file, _, facts in self._succeeded(outcomes):
+            title, pages, labels, unit = json.loads(facts)
+            title = title or Path(file.document.name).stem
+            file.document = replace(
+                file.document, title=title, pages=pages, labels=tuple(labels), unit=unit
+            )
+
+    def read(self, run: Runner, progress: Progress | None) -> None:
+        """Read the pages that the journal lacks."""
+        total = sum(file.document.pages for file in self.files)
+        check_size(total)
+        todo = [
+            (file, pages)
+            for file in self.files
+            for pages in self._batches(file)
+            if self._key(file, pages) not in self._journal
+        ]
+        done = self.resumed = total - sum(len(pages) for _, pages in todo)
+        if progress and done:
+            progress(done, total)
+        tasks = (self._task(file, pages) for file, pages in todo if file.path in self._files)
+        for file, pages, data in self._succeeded(run(tasks)):
+            self._journal[self._key(file, pages)] = data
+            done += len(pages)
+            if progress:
+                progress(done, total)
+
+    def pages(self, file: File) -> Iterator[Pages]:
+        """All that was read of a file."""
+        return (pages for pages, _ in self._unpacked(file))
+
+    def _unpacked(self, file: File) -> Iterator[tuple[Pages, Fonts]]:
+        return (unpack_batch(self._journal[self._key(file, b)]) for b in self._batches(file))
+
+    def warn_of_fonts(self) -> None:
+        """Name each file that was read without some of its text."""
+        for file in self.files:
+            missing = {p: names for _, fonts in self._unpacked(file) for p, names in fonts.items()}
+            if missing:
+                warnings.warn(FontWarning.of(file.path, missing), stacklevel=2)
 
 
-def read_pages(
-    inputs: Iterable[str | os.PathLike[str]],
-    extract: Extractor,
-    jobs: int,
-    progress: Progress | None,
-    zoom: int = 1,
-) -> tuple[list[Document], list[IndexedPage]]:
-    """Find the layers of every page of PDFs, images and folders of them."""
-    files = gather(inputs)
-    if not files:
-        raise SourceError("Nothing to index; name at least one PDF, image or folder.")
-    # Every file is opened before any is drawn, so that a bad one is named at once.
-    documents = [_describe(name, path) for name, path in files.items()]
-    tasks = [
-        _Task(path, range(document.pages)[first : first + BATCH], extract, zoom)
-        for path, document in zip(files.values(), documents, strict=True)
-        for first in range(0, document.pages, BATCH)
-    ]
-    total = sum(document.pages for document in documents)
-    pages: list[IndexedPage] = []
-    for batch in _results(tasks, jobs):
-        pages += batch
-        if progress:
-            progress(len(pages), total)
-    return documents, pages
-
-
-def build(
-    inputs: Iterable[str | os.PathLike[str]], detail: Detail, jobs: int, progress: Progress | None
-) -> Store:
-    """Index PDFs, images and folders of them."""
-    documents, pages = read_pages(
-        inputs, partial(page_layers, detail=detail), jobs, progress, BUDGETS[detail].zoom
-    )
-    return assemble(documents, pages, detail)
+def _identify(name: str, path: Path) -> File:
+    with open_file(path) as file:
+        try:
+            stamp, digest = version(path), hashlib.sha256()
+            while chunk := file.read(CHUNK):
+                digest.update(chunk)
+        except OSError as error:
+            raise SourceError(f"{path}: cannot be read ({error.strerror}); try again.") from error
+    return File(path, Document(name, "", 0, sha256=digest.hexdigest()), stamp)

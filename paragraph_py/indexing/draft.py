@@ -20,15 +20,14 @@ from paragraph_py.indexing.pages import Pages
 from paragraph_py.indexing.scratch import IN_MEMORY, PART, Scratch, Sorter, Spool
 from paragraph_py.pack.container import pack_json
 from paragraph_py.pack.content import PAGE_ROLES
-from paragraph_py.pack.documents import MAX_PAGES, Document, pack_documents
+from paragraph_py.pack.documents import Document, pack_documents
+from paragraph_py.pack.limits import MAX_PAGES, MAX_POINTS
 from paragraph_py.pack.points import LAYER
 from paragraph_py.pack.sections import Section, Sections
-from paragraph_py.pack.store import PAGE, POINTS
+from paragraph_py.pack.store import DOCUMENTS, KEYS, KIN_RECORDS, LAYERS, PAGE, POINTS, SIZES
 from paragraph_py.pack.table import lay_out
 
-MAX_POINTS = (1 << 32) - 1  # an entry of the table has 32 bits for a point's number
 KEYING_POINTS = 40_000  # at a time, about: their rings stay in the processor's cache
-SIZES, LAYERS = "recognition.pages", "recognition.layers"
 _CODE = np.dtype("<u4")
 _ENTRY = np.dtype([("key", "<u8"), ("point", "<u4"), ("page", "<u4"), ("code", "<u4")])
 _KEPT = np.dtype([("key", "<u8"), ("point", "<u4")])
@@ -133,14 +132,16 @@ class Draft:
         settings = {"method": self._scheme.method, "detail": self._detail, "cuts": cuts}
         sections = Sections(
             {
-                "recognition.documents": documents,
-                "recognition.keys": pack_json(settings),
-                "recognition.kin": kin.tobytes(),
+                DOCUMENTS: documents,
+                KEYS: pack_json(settings),
+                KIN_RECORDS: kin.tobytes(),
                 POINTS: self._spools[POINTS],
             }
         )
         # Whatever recognition needs comes first, and the rest in the order in which it is wanted.
-        sections |= dict(sorted(self._spools.items(), key=lambda item: item[0][0] != "r"))
+        sections |= dict(
+            sorted(self._spools.items(), key=lambda item: not item[0].startswith("recog"))
+        )
         unused = [f"{role}." for role in PAGE_ROLES if not len(self._spools[f"{role}.pages"])]
         media = {f"media.{name}": self.media[name] for name in sorted(self.media)}
         return sections.without(*unused) | media

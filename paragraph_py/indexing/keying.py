@@ -122,7 +122,7 @@ class RingScheme:
     has_kin = True
 
     def __init__(self, codebook: Codebook | None = None) -> None:
-        self._codebook = codebook or Codebook([[]] * INVARIANTS)
+        self._codebook = codebook  # or else it is learned
 
     def learn(self, sample: Sequence[Pages], keyed: int) -> Cuts:
         wedges, ears, inks, centre = next(levels for most, levels in PRECISION if keyed <= most)
@@ -133,6 +133,7 @@ class RingScheme:
 
     def keys(self, pages: Pages) -> tuple[Indices, Keys]:
         centres, bins = _rings(pages)
+        assert self._codebook
         return centres, self._codebook.keys(bins)
 
     def kept(self, keys: Keys, pages: NDArray[Any]) -> Mask:

@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from paragraph_py.errors import PackError
 from paragraph_py.pack.atomic import locked, replacing, writing
 from paragraph_py.pack.damage import LaterError, explained, require
+from paragraph_py.pack.limits import MAX_BYTES
 from paragraph_py.pack.mapped import MappedFile, MappedSection
 from paragraph_py.pack.sections import CHUNK, Parts, Section, Sections
 
@@ -31,7 +32,6 @@ FINE_CHECKSUMS = "recognition.checksums."  # and then the name of the section th
 CHECKED_AT_ONCE = 16 << 20  # bytes: a file up to this size takes a few milliseconds to check
 ALIGN = 8  # bytes; arrays are used in place
 MAX_JSON = 1 << 28  # bytes once unpacked: the names and labels of a million documents
-MAX_BYTES = 1 << 40  # in a pack
 HEADER = struct.Struct("<8sIII")  # magic, version, the directory's length and checksum
 
 

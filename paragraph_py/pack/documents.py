@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from paragraph_py.errors import PackError
 from paragraph_py.pack.container import pack_json
 from paragraph_py.pack.damage import DamageError, require
-
-MAX_PAGES, MAX_DOCUMENTS = 5_000_000, 1_000_000  # in a pack
+from paragraph_py.pack.limits import MAX_DOCUMENTS
+from paragraph_py.pack.limits import MAX_PAGES as MAX_PAGES
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ class Sections(Mapping[str, memoryview]):
     def __init__(self, parts: Parts, name: str = "pack") -> None:
         """`name` is what error messages call the pack."""
         if isinstance(parts, Sections):
-            parts, name = parts.parts, parts.name
+            name, parts = parts.name, parts.parts
         self.parts = {key: p if isinstance(p, Section) else Section(p) for key, p in parts.items()}
         self.name = name
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from itertools import pairwise
 
 import numpy as np
 
@@ -13,17 +12,23 @@ from paragraph_py.keys.codebook import BINS, Codebook
 from paragraph_py.options import DEFAULT_METHOD, METHODS, Method
 from paragraph_py.pack import container
 from paragraph_py.pack.container import unpack_json
-from paragraph_py.pack.content import PAGE_ROLES
-from paragraph_py.pack.damage import LaterError, damaged, explained, require
+from paragraph_py.pack.content import PAGE_ROLES, split_content
+from paragraph_py.pack.damage import LaterError, explained, require
 from paragraph_py.pack.documents import Document as Document
 from paragraph_py.pack.points import LAYER, decode
 from paragraph_py.pack.sections import Parts, Sections
-from paragraph_py.pack.table import Table
+from paragraph_py.pack.table import ENTRIES, STARTS, TAGS, Table
 
 PAGE = np.dtype([("width", "<f4"), ("height", "<f4")])
 # Look-alikes share a family; adding (dx, dy) takes a place on the family's first page to this one.
 KIN = np.dtype([("family", "<u4"), ("dx", "<f4"), ("dy", "<f4")])
-POINTS = "recognition.points"
+DOCUMENTS, KEYS, SIZES, KIN_RECORDS, LAYERS, POINTS = (
+    f"recognition.{name}" for name in ("documents", "keys", "pages", "kin", "layers", "points")
+)
+SECTIONS = (
+    *(DOCUMENTS, KEYS, SIZES, KIN_RECORDS, LAYERS, POINTS, STARTS, ENTRIES, TAGS),
+    *(f"{role}.{name}" for role in PAGE_ROLES for name in ("starts", "pages")),
+)
 ROLES = ("recognition", "text", "hotspots", "media")  # the first word of a section's name
 
 
@@ -44,14 +49,15 @@ class Store:
             self._load(self.sections)
 
     def _load(self, sections: Sections) -> None:
-        keys = unpack_json(sections["recognition.keys"])
+        keys = unpack_json(sections[KEYS])
         self.method, self.detail = _method(keys["method"]), str(keys["detail"])
-        self.documents = [Document.parse(d) for d in unpack_json(sections["recognition.documents"])]
-        self.pages = np.frombuffer(sections["recognition.pages"], PAGE)
-        self.kin = np.frombuffer(sections["recognition.kin"], KIN)
-        self.layers = np.frombuffer(sections["recognition.layers"], LAYER)
+        self.documents = [Document.parse(d) for d in unpack_json(sections[DOCUMENTS])]
+        self.pages = np.frombuffer(sections[SIZES], PAGE)
+        self.kin = np.frombuffer(sections[KIN_RECORDS], KIN)
+        self.layers = np.frombuffer(sections[LAYERS], LAYER)
         self.point_bytes = sections.parts[POINTS]
         self.points = np.frombuffer(self.point_bytes.data, "<u4")  # `point_bytes.need` them first
+        self.has_media = any(name.startswith("media.") for name in sections)
         self.table = Table(sections, len(self.points))
         self.cuts = [[float(cut) for cut in row] for row in keys["cuts"]]
         self.first_pages = np.cumsum([0, *(document.pages for document in self.documents)])
@@ -106,13 +112,7 @@ class Store:
 
     def contents(self, role: str, first: int, stop: int) -> list[bytes]:
         """What each of a run of pages has of `text` or `hotspots`, still packed."""
-        if f"{role}.starts" not in self.sections:
-            return [b""] * (stop - first)
-        starts, pages = (self.sections.parts[f"{role}.{name}"] for name in ("starts", "pages"))
-        bounds = np.frombuffer(starts.read(8 * first, 8 * stop + 8), "<u8").tolist()
-        if bounds != sorted(bounds) or bounds[-1] > len(pages):
-            raise damaged(self.sections.name, f"its pages of {role} are out of order")
-        return [bytes(pages.read(a, b)) if a < b else b"" for a, b in pairwise(bounds)]
+        return split_content(self.sections, role, first, stop)
 
     def content(self, role: str, page: int) -> bytes:
         """What one page has of `text` or `hotspots`, still packed; empty if it has none."""

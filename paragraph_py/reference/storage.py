@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -12,14 +11,12 @@ from numpy.typing import NDArray
 
 from paragraph_py.extraction.blobs import Blobs, Ink
 from paragraph_py.geometry import Indices, Mask
-from paragraph_py.indexing.assemble import assemble
-from paragraph_py.indexing.build import Progress, read_pages
 from paragraph_py.indexing.keying import Cuts
 from paragraph_py.indexing.pages import Pages
+from paragraph_py.indexing.tasks import Recipe
 from paragraph_py.keys.codebook import Keys
 from paragraph_py.options import Method
 from paragraph_py.pack.points import Layer, decode, encode
-from paragraph_py.pack.store import Store
 from paragraph_py.pack.table import runs
 from paragraph_py.reference.extractor import words
 from paragraph_py.reference.keys import CONFIGURATIONS
@@ -73,9 +70,6 @@ class DissertationScheme:
         return (copies == 1).repeat(copies)
 
 
-def build(
-    inputs: Iterable[str | os.PathLike[str]], method: Method, jobs: int, progress: Progress | None
-) -> Store:
-    """Index PDFs, images and folders of them."""
-    documents, pages = read_pages(inputs, partial(page_layers, method=method), jobs, progress)
-    return assemble(documents, pages, "standard", scheme=DissertationScheme(method))
+def recipe(method: Method) -> Recipe:
+    """How a pack of one of the dissertation's methods is made."""
+    return Recipe("standard", DissertationScheme(method), partial(page_layers, method=method))

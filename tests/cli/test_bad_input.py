@@ -48,7 +48,11 @@ def bad(request, paragraph):
 
 
 def files():
-    return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+    return {
+        path: path.read_bytes()
+        for path in Path().rglob("*")
+        if path.is_file() and path.suffix != ".work"
+    }
 
 
 def refusal(paragraph, *args):

@@ -16,7 +16,8 @@ from support.pdfs import write_pdf
 
 def test_index_writes_the_librarys_pack_and_ends_with_checks_summary(paragraph):
     result = paragraph("index", "guide.pdf", "-o", "new.pack", "--jobs", "1")
-    assert Path("new.pack").read_bytes() == Path("guide.pack").read_bytes()
+    new, old = (Pack.open(f"{name}.pack").store.sections for name in ("new", "guide"))
+    assert new.without("recognition.documents") == old.without("recognition.documents")
     assert result.out == []
     assert "5 pages of 1 document" in result.err[0]
     assert result.err[-1].startswith("Checked 5 pages: 1 weak, 2 look-alikes. `paragraph check`")

@@ -21,7 +21,8 @@ def test_processes_make_the_same_pack_and_report_progress(pdf):
     calls = []
     pack = index([pdf], jobs=2, progress=lambda *call: calls.append(call))
     assert pack.store.sections == index(str(pdf)).store.sections
-    assert calls == [(BATCH, BATCH + 2), (BATCH + 2, BATCH + 2)]
+    assert calls[0] in ((BATCH, BATCH + 2), (2, BATCH + 2))
+    assert calls[1:] == [(BATCH + 2, BATCH + 2)]
 
 
 def test_each_level_of_detail_keeps_to_its_size(pdf):

@@ -1,0 +1,85 @@
+"""A small pack of a few pages of another, made quickly enough to answer a request with."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from paragraph_py.content import media_named
+from paragraph_py.errors import PackError
+from paragraph_py.indexing.keying import RingScheme
+from paragraph_py.indexing.pages import Pages
+from paragraph_py.options import DEFAULT_METHOD
+from paragraph_py.pack import container
+from paragraph_py.pack.content import PAGE_ROLES, content_sections
+from paragraph_py.pack.documents import Document, pack_documents
+from paragraph_py.pack.sections import Section
+from paragraph_py.pack.store import DOCUMENTS, KEYS, KIN_RECORDS, LAYERS, POINTS, SIZES, Store
+from paragraph_py.pack.table import lay_out
+
+MAX_EXCERPT = 64  # pages, of a dozen layers at most: they are keyed in one batch
+
+
+def _document(store: Store, page: int) -> Document:
+    """A document's record, as if the pack held only this page of it."""
+    document, number = store.locate(page)
+    labels = (document.label(number),) if document.labels else ()
+    return replace(document, pages=1, labels=labels, skipped=number - 1, origin=())
+
+
+def _table(store: Store, pages: Pages) -> dict[str, bytes]:
+    """Key the pages as their pack does, which spares learning the cuts."""
+    scheme, sections = RingScheme(store.codebook), defaultdict[str, bytes](bytes)
+    owners, keys = scheme.keys(pages)
+    order = keys.argsort(kind="stable")
+    owners, keys = owners[order], keys[order]
+    kept = scheme.kept(keys, pages.layers["page"].repeat(pages.layers["points"])[owners])
+    for name, array in lay_out([(keys[kept], owners[kept])], int(kept.sum()), len(pages.points)):
+        sections[name] += array.tobytes()
+    return sections
+
+
+def excerpt(store: Store, pages: Iterable[int], *, media: bool = False) -> bytes:
+    """Make the file of a pack that has only some pages, under their own names, numbers and labels.
+
+    Args:
+        store: a pack of the default method.
+        pages: their numbers through the pack, from 0, in the order that they are to have.
+        media: take the files that their hotspots show too.
+    """
+    chosen = list(dict.fromkeys(pages))
+    if not (0 < len(chosen) <= MAX_EXCERPT and 0 <= min(chosen) <= max(chosen) < len(store.pages)):
+        raise ValueError(f"An excerpt has 1 to {MAX_EXCERPT} of the pack's pages.")
+    if store.method != DEFAULT_METHOD:
+        raise PackError(f"{store.sections.name}: its method has no excerpts; leave out --method.")
+    runs = [Pages.read(store, page, page + 1) for page in chosen]
+    for number, run in enumerate(runs):
+        run.layers["page"] = number
+    layers = b"".join(run.layers.tobytes() for run in runs)
+    points = np.concatenate([run.points for run in runs])
+    flat = Pages(store.pages[chosen], np.frombuffer(layers, store.layers.dtype), points)
+    # Each family is now named for the first of its pages that is here.
+    kin = store.kin[chosen]
+    families = kin["family"].tolist()
+    kin["family"] = firsts = [families.index(family) for family in families]
+    for shifts in (kin["dx"], kin["dy"]):
+        shifts -= shifts[firsts]
+    sections: dict[str, Section | memoryview | bytes] = {
+        DOCUMENTS: pack_documents([_document(store, page) for page in chosen]),
+        KEYS: store.sections[KEYS],
+        SIZES: flat.sizes.tobytes(),
+        KIN_RECORDS: kin.tobytes(),
+        LAYERS: layers,
+        POINTS: points.tobytes(),
+        **_table(store, flat),
+    }
+    for role in PAGE_ROLES:
+        sections |= content_sections(role, [run.content[role][0] for run in runs])
+    for run in runs if media else ():
+        for name in sorted(f"media.{each}" for each in media_named(run.content["hotspots"][0])):
+            if name in store.sections:
+                sections[name] = store.sections.parts[name]
+    return container.to_bytes(sections)

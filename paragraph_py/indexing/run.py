@@ -1,0 +1,169 @@
+"""A run of indexing from start to end: from files to a pack in memory, or to one on disk."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from paragraph_py.errors import PackError, SourceError
+from paragraph_py.indexing import runners
+from paragraph_py.indexing.adding import Addition, skip_unchanged
+from paragraph_py.indexing.assemble import in_memory
+from paragraph_py.indexing.build import FilesError, Password, Progress, Reading
+from paragraph_py.indexing.carrying import authored
+from paragraph_py.indexing.draft import Draft
+from paragraph_py.indexing.editing import PackWarning, check_editable, check_output, kind
+from paragraph_py.indexing.journal import Journal, journal_for
+from paragraph_py.indexing.namesakes import origin
+from paragraph_py.indexing.tasks import Recipe
+from paragraph_py.pack import container
+from paragraph_py.pack.atomic import locked, writing
+from paragraph_py.pack.store import Store
+from paragraph_py.sources.files import gather
+
+FilePath = str | os.PathLike[str]
+Report = Callable[[str], None]  # takes a line for the user
+
+LOOKED_OVER = 10_000  # pages: a larger pack is overwritten without a search for hotspots in it
+
+
+def waiting_for(path: FilePath, report: Report) -> Callable[[], None]:
+    """What to do when another writer has a pack."""
+    return lambda: report(f"{path}: waiting for another writer to finish.")
+
+
+@contextmanager
+def on_disk(recipe: Recipe, path: FilePath) -> Iterator[Draft]:
+    """Give a draft that works in files beside a pack, and write the pack if the block ends well."""
+    folder = Path(os.path.realpath(path)).parent  # /tmp may be small, or be memory
+    with locked(path), writing(path), ExitStack() as files:
+        draft = Draft(
+            recipe.scheme, recipe.detail, lambda: files.enter_context(TemporaryFile(dir=folder))
+        )
+        yield draft
+        container.write(path, draft.finish())
+
+
+def existing(path: FilePath) -> Store | None:
+    """The pack to add to, if there is one yet."""
+    check_output(path)
+    return Store.open(path) if Path(path).exists() and Path(path).stat().st_size else None
+
+
+def _has_authored(path: FilePath) -> bool:
+    with suppress(PackError):
+        if store := existing(path):
+            count = len(store.pages)
+            return store.has_media or (count <= LOOKED_OVER and authored(store, 0, count))
+    return False
+
+
+@dataclass(frozen=True)
+class Run:
+    """How to index. `paragraph_py.index` explains each choice."""
+
+    recipe: Recipe
+    jobs: int
+    scheduler: str | None
+    page_seconds: float
+    text: bool | None
+    password: Password
+    progress: Progress | None
+    report: Report
+
+    def _runner(self, contained: bool) -> AbstractContextManager[runners.Runner]:
+        if self.scheduler is not None:
+            return runners.on_cluster(self.scheduler, self.page_seconds, self.report)
+        if sys.platform != "emscripten" and (contained or self.jobs > 1):
+            return runners.in_processes(self.jobs, self.page_seconds)
+        return nullcontext(runners.in_process)
+
+    def _start(
+        self, inputs: Iterable[FilePath], journal: Journal, pack: FilePath | None
+    ) -> Reading:
+        if not (named := gather(inputs)):
+            raise SourceError("Nothing to index; name at least one PDF, image or folder.")
+        reading = Reading(named, self.recipe, journal)
+        for file in reading.files:
+            where = origin(file.path, pack)
+            file.document = replace(file.document, origin=where, text=self.text is not False)
+        return reading
+
+    def in_memory(self, inputs: Iterable[FilePath]) -> Store:
+        """Make a pack in memory. No work could be kept, so a bad file ends the run early."""
+        reading = self._start(inputs, Journal(io.BytesIO()), None)
+        with self._runner(contained=False) as run:
+            reading.open(run, self.password)
+            if not reading.errors:
+                reading.read(run, self.progress)
+        if errors := reading.errors:
+            raise errors[0] if len(errors) == 1 else FilesError(errors)
+        reading.warn_of_fonts()
+        draft = Draft(self.recipe.scheme, self.recipe.detail)
+        for file in reading.files:
+            draft.add(file.document, reading.pages(file))
+        return in_memory(draft)
+
+    def _to_add_to(self, path: FilePath) -> Store | None:
+        store, ours = existing(path), (self.recipe.scheme.method, self.recipe.detail)
+        if store:
+            check_editable(store)
+            if (store.method, store.detail) != ours:
+                raise PackError(
+                    f"{path}: was indexed with {kind(store.method, store.detail)}, not "
+                    f"{kind(*ours)}; leave out --detail and --method, or make another pack."
+                )
+        return store
+
+    def _write(self, reading: Reading, path: FilePath, add: bool, unchanged: int) -> None:
+        with locked(path, waiting_for(path, self.report)):
+            # It is opened afresh, since another writer may have changed it during the run.
+            if add and (store := self._to_add_to(path)):
+                addition = Addition(reading, store)
+                if reading.files:
+                    with on_disk(self.recipe, path) as draft:
+                        addition.fill(draft)
+                        addition.save_unplaced(path)
+                    addition.warn()
+                counts = {**addition.counts, "unchanged": unchanged}
+                self.report(", ".join(f"{n:,} {how}" for how, n in counts.items()) + ".")
+                return
+            had_hotspots = _has_authored(path)
+            with on_disk(self.recipe, path) as draft:
+                for file in reading.files:
+                    draft.add(file.document, reading.pages(file))
+            if had_hotspots:
+                note = f"{path}: the new pack lacks the old one's hotspots; --add would keep them."
+                warnings.warn(PackWarning(note), stacklevel=2)
+
+    def to_file(self, inputs: Iterable[FilePath], path: FilePath, add: bool) -> None:
+        """Make a pack on disk, or add to it, going on from any run that did not finish."""
+        check_output(path)
+        with writing(path), journal_for(path, waiting_for(path, self.report)) as journal:
+            store = self._to_add_to(path) if add else None
+            reading = self._start(inputs, journal, path)
+            unchanged = skip_unchanged(reading, store, self.text) if store else 0
+            del store
+            if reading.files:
+                with self._runner(contained=True) as run:
+                    reading.open(run, self.password)
+                    reading.read(run, self.progress)
+            if reading.resumed:
+                self.report(f"An earlier run had read {reading.resumed:,} of the pages.")
+            errors, others = reading.errors, bool(reading.files)
+            # A new pack without a file would take the place of one that may have it.
+            if errors and not (add and others):
+                kept = " The work on the other files is kept for the next run."
+                raise FilesError(errors, kept * others)
+            reading.warn_of_fonts()
+            self._write(reading, path, add, unchanged)
+            journal.finished = not (add and journal.mostly_unused)
+        if errors:
+            raise FilesError(errors, f" The other files are in {path}.")
