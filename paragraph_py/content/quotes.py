@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import accumulate, islice
 
 from paragraph_py.content.words import Word
@@ -32,33 +32,33 @@ class Concordance:
         parts = [part for word in folded for part in word]
         self._text = "".join(parts)
         self._ends = list(accumulate(sum(map(len, word)) for word in folded))
+        self._breaks = {0, *accumulate(map(len, parts))}
         # The halves of a hyphenated word are no words. Chinese characters, which run on too, are.
-        halves = {
+        self._edges = self._breaks - {
             end for word, end in zip(words, self._ends) if not word.after and word[-1:].islower()
         }
-        self._edges = {0, *accumulate(map(len, parts))} - halves
 
-    def _is_edge(self, at: int) -> bool:
+    def _is_edge(self, at: int, edges: Container[int]) -> bool:
         """Whether a word, or the punctuation around one, starts or ends here."""
         around = self._text[at - 1 : at + 1]
-        return at in self._edges or not all(c.isalnum() or unicodedata.combining(c) for c in around)
+        return at in edges or not all(c.isalnum() or unicodedata.combining(c) for c in around)
 
-    def _spans(self, wanted: str, whole: bool) -> Iterator[Sequence[Word]]:
+    def _runs(self, wanted: str, edges: Container[int]) -> Iterator[Sequence[Word]]:
         start = self._text.find(wanted) if wanted else -1
         while start >= 0:
             stop = start + len(wanted)
-            fits = not whole or (self._is_edge(start) and self._is_edge(stop))
+            fits = self._is_edge(start, edges) and self._is_edge(stop, edges)
             if fits:
-                yield self.words[
-                    bisect_right(self._ends, start) : bisect_left(self._ends, stop) + 1
-                ]
+                first, last = bisect_right(self._ends, start), bisect_left(self._ends, stop)
+                yield self.words[first : last + 1]
             start = self._text.find(wanted, stop if fits else start + 1)
 
     def find(self, quote: str) -> list[Sequence[Word]]:
-        """Each run of words that reads as the quote."""
+        """Each run of words that reads as the quote; parts of words only if no whole ones do."""
         wanted = "".join(_folded(quote))
-        found = list(islice(self._spans(wanted, whole=True), MAX_PLACES))
         # Scripts that have no capitals often join words too, as Thai does, and Arabic its articles.
-        if not found and wanted == wanted.upper() and any(map(str.isalpha, wanted)):
-            found = list(islice(self._spans(wanted, whole=False), MAX_PLACES))
-        return found
+        caseless = wanted == wanted.upper() and any(map(str.isalpha, wanted))
+        for edges in (self._edges, range(len(self._text) + 1) if caseless else self._breaks):
+            if found := list(islice(self._runs(wanted, edges), MAX_PLACES)):
+                return found
+        return []

@@ -138,7 +138,6 @@ def link(href):
         ({"rect": None, "quote": "twice a"}, "on the page 2 times"),
         ({"rect": None, "quote": "twice a", "occurrence": 3}, "from 1 to 2"),
         ({"rect": None, "quote": "arbour"}, "copy it from the page"),
-        ({"rect": None, "quote": "ship"}, "copy it from the page"),
         ({"titel": "x"}, 'the key "titel" is unknown'),
         ({"actions": []}, '"actions" has 0 entries'),
         ({"actions": [NOTE, {"kind": "script"}]}, 'action 2: the kind "script" is unknown'),

@@ -8,6 +8,7 @@ import pytest
 
 from build_tools.bench import links as bench
 from paragraph_py.content.hotspots import unpack_hotspots
+from paragraph_py.content.quotes import Concordance
 from paragraph_py.content.words import joined, unpack_words
 from paragraph_py.indexing.content import page_content
 from paragraph_py.sources.bidi import Line, logical_order
@@ -102,6 +103,8 @@ def test_other_scripts_come_in_logical_order(tmp_path, direction, text):
     assert text_of(words) == text
     lefts = [word.rect[0] for word in words[:3]]
     assert lefts == sorted(set(lefts), reverse=direction == "rtl")
+    [run] = Concordance(words).find(text[5:-4] if direction == "rtl" else text)
+    assert len(run) > 5
     assert words[0] in ("古", text.split()[0])
 
 

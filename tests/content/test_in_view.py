@@ -35,6 +35,7 @@ def top_half(guide):
         ),
         ("north\u2013west", "north-west", 1),
         ("west quay", "north-west quay.", 1),
+        ("wright worked", "wright worked", 1),
         ("shipwright", "ship wright", 2),
         ("ship- wright", "ship wright", 2),
     ],
