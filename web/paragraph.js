@@ -1,7 +1,7 @@
 /** The public module of a site: `openEngine()`, and the `<paragraph-scanner>` element. */
 
 import { engine } from "./engine/engine.js";
-import { Scanner } from "./scanner/scanner.js";
+import { ReadingScanner } from "./reader/element.js";
 
 export { Problem } from "./problem.js";
 
@@ -15,4 +15,4 @@ export async function openEngine({ onProgress } = {}) {
   return engine;
 }
 
-customElements.define("paragraph-scanner", Scanner);
+customElements.define("paragraph-scanner", ReadingScanner);

@@ -77,6 +77,19 @@ export async function removeMarks(...ids) {
 }
 
 /**
+ * Remove marks so that it can be undone.
+ * @param {string[]} ids
+ * @returns {Promise<Mark[]>} as they were last stored
+ */
+export async function takeMarks(ids) {
+  return write("marks", async (store) => {
+    const marks = await Promise.all(ids.map((id) => answer(store.get(id))));
+    for (const id of ids) store.delete(id);
+    return marks.filter(Boolean);
+  });
+}
+
+/**
  * @param {() => void} listener called after each change, in this tab or another
  * @returns {() => void} stops the calls
  */

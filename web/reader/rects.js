@@ -85,3 +85,19 @@ export function least(items, measure, limit = Infinity) {
   }
   return best;
 }
+
+/**
+ * @param {Rect} a
+ * @param {Rect} b
+ */
+export function overlaps(a, b) {
+  return a[0] <= b[2] && b[0] <= a[2] && a[1] <= b[3] && b[1] <= a[3];
+}
+
+/**
+ * @param {import("../scanner/scene.js").Box} box
+ * @returns {Rect}
+ */
+export function rectOf({ left, top, right, bottom }) {
+  return [left, top, right, bottom];
+}

@@ -15,7 +15,7 @@ const UNSPACED =
   "[\\p{scx=Han}\\p{scx=Hira}\\p{scx=Kana}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Mymr}]";
 const IS_UNSPACED = new RegExp(UNSPACED, "u");
 const SPACE_BY_UNSPACED = new RegExp(`(?<=${UNSPACED}) | (?=${UNSPACED})`, "gu");
-/** A hyphen after a letter; at the end of a line it splits a word. */
+/** A hyphen after a letter; at the end of a line no space follows it. */
 const HYPHEN = /(?<=\p{L})[-\u00ad\u2010]$/u;
 /** Of a word's thickness: a wider gap is between columns, or around text that runs the other way. */
 const WIDEST_SPACE = 2;
@@ -42,6 +42,14 @@ function joint(word, next) {
   if (word.after !== "\n") return word.after;
   const runsOn = IS_UNSPACED.test(word.text.slice(-1)) && IS_UNSPACED.test(next.text[0]);
   return runsOn || HYPHEN.test(word.text) ? "" : " ";
+}
+
+/**
+ * @param {Word[]} words
+ * @returns {string[]} each with what joins it to the next
+ */
+function piecesOf(words) {
+  return words.map((word, i) => word.text + (words[i + 1] ? joint(word, words[i + 1]) : ""));
 }
 
 export class PageText {
@@ -122,17 +130,16 @@ export class PageText {
    */
   wholeWord(index) {
     const { words } = this;
-    if (HYPHEN.test(words[index].text) && words[index].after === "\n" && words[index + 1]) {
-      return [index, index + 1];
-    }
-    if (words[index - 1]?.after === "\n" && HYPHEN.test(words[index - 1].text)) {
-      return [index - 1, index];
+    if (!IS_UNSPACED.test(words[index].text)) {
+      // The halves of a word that a line's end has split.
+      const joined = (/** @type {number} */ i) =>
+        words[i]?.after === "" && words[i + 1] && words[i].line !== words[i + 1].line;
+      return [index - Number(Boolean(joined(index - 1))), index + Number(Boolean(joined(index)))];
     }
     // Firefox has had a segmenter only since version 125.
-    if (!IS_UNSPACED.test(words[index].text) || !Intl.Segmenter) return [index, index];
+    if (!Intl.Segmenter) return [index, index];
     const first = Math.max(0, index - SEGMENT_REACH);
-    const near = words.slice(first, index + SEGMENT_REACH);
-    const pieces = near.map((word, i) => word.text + (near[i + 1] ? joint(word, near[i + 1]) : ""));
+    const pieces = piecesOf(words.slice(first, index + SEGMENT_REACH));
     const owners = pieces.flatMap((piece, i) => Array(piece.length).fill(first + i));
     const segments = new Intl.Segmenter([], { granularity: "word" }).segment(pieces.join(""));
     const found = segments.containing(owners.indexOf(index));
@@ -142,17 +149,10 @@ export class PageText {
 
   /**
    * @param {Run} run
-   * @returns {string} with its lines joined, and words that they split mended
+   * @returns {string} with its lines joined
    */
   textOf([first, last]) {
-    const run = this.words.slice(first, last + 1);
-    const pieces = run.map((word, i) => {
-      const next = run[i + 1];
-      if (!next) return word.text;
-      const split = word.after === "\n" && /^\p{Ll}/u.test(next.text);
-      return (split ? word.text.replace(HYPHEN, "") : word.text) + joint(word, next);
-    });
-    return pieces.join("");
+    return piecesOf(this.words.slice(first, last + 1)).join("");
   }
 
   /**

@@ -1,0 +1,51 @@
+/** The reader's marks, drawn on the paper. */
+
+import { badge } from "../reader/icons.js";
+import { pinOf } from "../reader/paint.js";
+import { boundsOf } from "./anchor.js";
+
+/** @import {Mark, Rect} from "./format.js" */
+
+/** Hexadecimal opacities: the print must stay easy to read under a highlight. */
+const HIGHLIGHT_ALPHA = "66";
+const NOTE_ALPHA = "40";
+/** Of a line's height. */
+const UNDERLINE = 0.14;
+/** A box this many times as tall as wide is a column of vertical writing. */
+const COLUMN = 3;
+
+/** @type {WeakMap<Mark, Rect>} a mark is replaced, never changed */
+const knownBounds = new WeakMap();
+
+/**
+ * Vertical writing is marked along its right side.
+ * @param {Rect} rect
+ * @returns {Rect}
+ */
+function ruleOf([left, top, right, bottom]) {
+  const [width, height] = [right - left, bottom - top];
+  if (height > COLUMN * width) return [right, top, right + UNDERLINE * width, bottom];
+  return [left, bottom, right, bottom + UNDERLINE * height];
+}
+
+/**
+ * @param {import("../reader/paint.js").Brush} brush
+ * @param {Mark[]} marks
+ */
+export function paintMarks(brush, marks) {
+  for (const mark of marks) {
+    const { kind, colour, rects = [], points, width = 1 } = mark;
+    if (points) {
+      const bounds = knownBounds.get(mark) ?? boundsOf(mark);
+      knownBounds.set(mark, bounds);
+      brush.line(points, bounds, colour, width);
+    } else if (kind === "underline") {
+      brush.boxes(rects.map(ruleOf), { fill: colour });
+    } else {
+      brush.boxes(rects, { fill: colour + (kind === "note" ? NOTE_ALPHA : HIGHLIGHT_ALPHA) });
+    }
+  }
+  for (const { kind, rects } of marks) {
+    if (kind === "note" && rects) brush.pin(badge("note", "#ffd21f", "#16211f"), pinOf(rects));
+  }
+}

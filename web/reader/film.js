@@ -1,0 +1,69 @@
+/** A video on the paper: silent until it is tapped, and playing only while it is seen. */
+
+import { create } from "../dom.js";
+
+/** Dispatches "change" when it starts, stops, or gains or loses its sound. */
+export class Film extends EventTarget {
+  element = create("video", { muted: true, loop: true, playsInline: true, preload: "auto" });
+  /** Whether the reader wants it to play. */
+  wanted = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+  #seen = false;
+
+  /** @param {AbortSignal} signal releases it */
+  constructor(signal) {
+    super();
+    this.element.disablePictureInPicture = this.element.disableRemotePlayback = true;
+    document.addEventListener("visibilitychange", () => this.#revive(), { signal });
+    addEventListener("pageshow", () => this.#revive(), { signal });
+    // A call or another app may pause it without hiding the page.
+    addEventListener("focus", () => this.#apply(), { signal });
+    signal.addEventListener("abort", () => {
+      this.element.removeAttribute("src");
+      this.element.load();
+    });
+  }
+
+  /** @param {boolean} seen */
+  set seen(seen) {
+    if (seen === this.#seen) return;
+    this.#seen = seen;
+    this.#apply();
+  }
+
+  get sounding() {
+    return !this.element.muted;
+  }
+
+  /** @param {boolean} on only during a tap, or browsers pause it */
+  sound(on) {
+    this.element.muted = !on;
+    this.play(this.wanted || on);
+  }
+
+  /** @param {boolean} on */
+  play(on) {
+    this.wanted = on;
+    this.#apply();
+  }
+
+  #apply() {
+    // Whoever is listening may lower the phone.
+    const plays = this.wanted && (this.#seen || this.sounding) && !document.hidden;
+    // Where a browser saves power by refusing, the first frame shows and a tap starts it.
+    if (plays) this.element.play().catch(() => {});
+    else this.element.pause();
+    this.dispatchEvent(new Event("change"));
+  }
+
+  /** A phone takes the decoder from a hidden page, and then the video plays black until reloaded. */
+  #revive() {
+    const video = this.element;
+    video.muted = true;
+    if (!document.hidden && video.src) {
+      const { currentTime } = video;
+      video.load();
+      video.currentTime = currentTime;
+    }
+    this.#apply();
+  }
+}

@@ -1,0 +1,98 @@
+/** Taps, holds and drags on the picture. What the reader does not use goes on to the picture. */
+
+import { distance } from "./rects.js";
+
+/**
+ * @import {Point} from "../marks/format.js"
+ * @typedef {{move(point: Point): void, end(): void, cancel?(): void}} Drag
+ *
+ * @typedef {object} Press what a finger that has just landed could turn out to mean
+ * @property {() => void} [tap]
+ * @property {() => Drag | undefined} [drag] called when it moves
+ * @property {() => Drag | undefined} [hold] called when it has rested
+ * @property {Drag} [now] takes it at once
+ */
+
+/** CSS pixels that a finger may slip and still tap. */
+const SLIP = 8;
+/** A little under the time at which phones open their own menus. */
+const HOLD_MS = 450;
+
+/**
+ * @param {import("../scanner/scanner.js").Scanner} scanner
+ * @param {(point: Point) => Press} press
+ */
+export function watchGestures(scanner, press) {
+  const { surface } = scanner;
+  /** @type {{id: number, start: Point, meaning: Press, drag?: Drag, timer: number}?} */
+  let finger = null;
+  /** @type {(() => void) | undefined} */
+  let tap;
+  let dragged = false;
+
+  /** @param {MouseEvent} event @returns {Point} */
+  function pointOf({ clientX, clientY }) {
+    const { left, top, width } = surface.getBoundingClientRect();
+    const zoom = scanner.scene.width / width;
+    return [(clientX - left) * zoom, (clientY - top) * zoom];
+  }
+
+  function forget() {
+    const last = finger;
+    clearTimeout(last?.timer);
+    finger = null;
+    return last;
+  }
+
+  /** @param {PointerEvent} event */
+  function down(event) {
+    // A second finger means a pinch.
+    forget()?.drag?.cancel?.();
+    [tap, dragged] = [undefined, false];
+    if (!event.isPrimary || event.button !== 0) return;
+    const start = pointOf(event);
+    const meaning = press(start);
+    const timer = window.setTimeout(() => finger && (finger.drag ??= meaning.hold?.()), HOLD_MS);
+    finger = { id: event.pointerId, start, meaning, drag: meaning.now, timer };
+    /** @type {Element} */ (event.target).setPointerCapture(event.pointerId);
+  }
+
+  /** @param {PointerEvent} event */
+  function move(event) {
+    if (finger?.id !== event.pointerId) return;
+    const point = pointOf(event);
+    if (!finger.drag && distance(point, finger.start) > SLIP) {
+      clearTimeout(finger.timer);
+      finger.drag = finger.meaning.drag?.();
+      if (!finger.drag) return void forget();
+    }
+    if (!finger.drag) return;
+    event.stopPropagation();
+    finger.drag.move(point);
+  }
+
+  /** @param {PointerEvent} event */
+  function up(event) {
+    if (finger?.id !== event.pointerId) return;
+    const { drag, meaning } = finger;
+    forget();
+    dragged = Boolean(drag);
+    drag?.end();
+    if (!drag && event.type === "pointerup") tap = meaning.tap;
+  }
+
+  const capture = { capture: true };
+  surface.addEventListener("pointerdown", down, capture);
+  surface.addEventListener("pointermove", move, capture);
+  surface.addEventListener("pointerup", up, capture);
+  surface.addEventListener("pointercancel", up, capture);
+  // A card that opened as the finger lifted would get its click, and might open a link.
+  surface.addEventListener("click", () => {
+    tap?.();
+    tap = undefined;
+  });
+  surface.addEventListener("touchend", (event) => {
+    if (dragged && event.cancelable) event.preventDefault();
+  });
+  surface.addEventListener("contextmenu", (event) => finger && event.preventDefault());
+}
