@@ -11,7 +11,7 @@ let opening = null;
 const changes = new EventTarget();
 /** Tells other tabs, since a channel does not hear itself. */
 const tabs = new BroadcastChannel(NAME);
-tabs.onmessage = ({ data }) => changes.dispatchEvent(new Event(data));
+tabs.onmessage = (/** @type {MessageEvent} */ { data }) => changes.dispatchEvent(new Event(data));
 
 /** @param {IDBDatabase} database */
 function upgrade(database) {

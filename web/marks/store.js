@@ -37,13 +37,13 @@ export async function marksOfEdition(sha256) {
 
 /** @returns {Promise<string[]>} the names of the documents that have marks */
 export async function markedDocuments() {
+  /** @type {string[]} */
   const names = [];
-  for (let after; ; ) {
-    /** @type {IDBKeyRange?} */
-    const range = after === undefined ? null : IDBKeyRange.lowerBound(after, true);
+  for (;;) {
+    const range = names.length ? IDBKeyRange.lowerBound(names.at(-1), true) : null;
     const cursor = await read("marks", (store) => store.index("document").openKeyCursor(range));
     if (!cursor) return names;
-    names.push((after = String(cursor.key)));
+    names.push(String(cursor.key));
   }
 }
 
