@@ -103,7 +103,7 @@ def site(folder, guide, paragraph):
 
 @pytest.fixture(scope="module")
 def picture(folder):
-    return lambda number: Image.fromarray(printed(folder / "guide.pdf", number, 5).pixels)
+    return lambda number: Image.fromarray(printed(folder / "guide.pdf", number, 5).grey)
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,173 @@
+"""Which page a mark belongs on. The worker's answers come straight from packs, without Pyodide."""
+
+import textwrap
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from browser.driving import TIMEOUT_MS
+from browser.host import Host
+from browser.reading import in_module, middle, stored_marks
+from paragraph_py import index
+from paragraph_py.browser.reading import page_print
+from paragraph_py.content import page_json
+from support.layouts import SLIDE, prose, slide
+from support.pdfs import words, write_pdf
+from support.sheets import A4
+
+QUOTE = "the old harbour"
+STORY = list(islice(words(7), 1500))
+# On the second page; the same words are on the first and third too.
+for place in (200, 700, 1200):
+    STORY[place : place + 3] = QUOTE.split()
+
+
+def flowed(text, columns=80, rows=36):
+    """Pages of running text."""
+    lines = textwrap.wrap(" ".join(text), columns)
+
+    def page(own):
+        return lambda pen: [pen.text(60, 80 + 15 * row, line) for row, line in enumerate(own)]
+
+    return [page(lines[start : start + rows]) for start in range(0, len(lines), rows)]
+
+
+class Shelf:
+    """Packs by name, as the page's engine."""
+
+    def __init__(self, page, folder):
+        self.page, self.folder, self.stores, self.present = page, folder, {}, []
+        page.expose_function("call", self.call)
+
+    def call(self, name, key):
+        store = self.stores[key["pack"]]
+        if name == "content":
+            return page_json(store, key["index"])
+        return page_print([self.stores[each] for each in self.present], store, key["index"])
+
+    def add(self, name, pages, size=A4, **options):
+        (self.folder / name).mkdir()
+        path = write_pdf(self.folder / name / "guide.pdf", pages, size, title=name)
+        self.stores[name] = index([path], jobs=1, **options).store
+
+    def mark(self, pack, number, **fields):
+        body = """const { putMarks } = await import("./marks/store.js");
+          await putMarks(await m.newMark(...argument))"""
+        key = {"pack": pack, "index": number - 1}
+        in_module(self.page, "marks/placing.js", body, [key, {"colour": "#ff0000", **fields}])
+
+    def highlight(self, pack, number, quote=QUOTE):
+        (rects,) = self.places(pack, number, quote)
+        self.mark(pack, number, kind="highlight", quote=quote, rects=rects)
+        return rects
+
+    def places(self, pack, number, quote=QUOTE):
+        body = """const { text } = await m.loadSheet(argument[0]);
+          return text.find(argument[1]).map((run) => text.rectsOf(run))"""
+        key = {"pack": pack, "index": number - 1}
+        return in_module(self.page, "reader/sheet.js", body, [key, quote])
+
+    def marks(self, pack):
+        """By page number, looking at the last page first."""
+        found = {}
+        for index_ in reversed(range(len(self.stores[pack].pages))):
+            key = {"pack": pack, "index": index_}
+            if marks := in_module(self.page, "marks/placing.js", "return m.marksOn(argument)", key):
+                found[index_ + 1] = marks
+        return found
+
+
+@pytest.fixture(scope="module")
+def whole_shelf(chromium, site, tmp_path_factory):
+    with Host(site) as host:
+        page = chromium.new_page()
+        page.set_default_timeout(TIMEOUT_MS)
+        shelf = Shelf(page, tmp_path_factory.mktemp("editions"))
+        page.goto(host.url + "notes.html")
+        in_module(page, "engine/engine.js", "m.engine.call = call")
+        shelf.add("first", flowed(STORY))
+        yield shelf
+        page.close()
+
+
+@pytest.fixture
+def shelf(whole_shelf):
+    yield whole_shelf
+    whole_shelf.present = []
+    body = "await m.takeMarks((await m.allMarks()).map((mark) => mark.id))"
+    in_module(whole_shelf.page, "marks/store.js", body)
+
+
+def test_a_mark_follows_its_words_past_new_pages_and_text_and_back(shelf):
+    rects = shelf.highlight("first", 2)
+    x, y = middle(rects[0])
+    shelf.mark("first", 2, kind="ink", width=1, points=[[x - 3, y], [x + 3, y]])
+    assert list(shelf.marks("first")) == [2]
+
+    longer = [*islice(words(8), 330), *STORY[:690], "inserted", *STORY[690:]]
+    shelf.add("longer", [prose(1), prose(2), *flowed(longer, columns=70)])
+    ((number, (highlight, ink)),) = shelf.marks("longer").items()
+    numbers = [n for n in range(1, 7) for _ in shelf.places("longer", n)]
+    assert number == numbers[1] != 2
+    assert highlight["rects"] in shelf.places("longer", number)
+    assert any(
+        left < ink["points"][0][0] < right and top < ink["points"][0][1] < bottom
+        for left, top, right, bottom in highlight["rects"]
+    )
+    assert [mark["page"] for mark in stored_marks(shelf.page)] == [number, number]
+    assert shelf.marks("first")[2][0]["rects"] == rects
+
+
+def test_a_namesake_gets_no_mark_even_where_it_quotes_the_passage(shelf):
+    shelf.highlight("first", 2)
+    other = list(islice(words(9), 1500))
+    other[660:740] = STORY[660:740]
+    shelf.add("namesake", flowed(other))
+    assert shelf.places("namesake", 2)
+    assert shelf.marks("namesake") == {}
+    assert list(shelf.marks("first")) == [2]
+
+
+def test_a_near_copy_beside_the_marked_file_gets_no_mark(shelf):
+    shelf.highlight("first", 2)
+    shelf.add("copy", flowed(STORY))
+    shelf.present = ["first", "copy"]
+    assert shelf.marks("copy") == {}
+
+
+def test_a_mark_whose_words_were_cut_is_kept_and_not_shown(shelf):
+    shelf.highlight("first", 2)
+    shelf.add("cut", flowed(STORY[:700] + STORY[703:]))
+    assert shelf.marks("cut") == {}
+    assert stored_marks(shelf.page)[0]["quote"] == QUOTE
+
+
+def test_a_mark_stays_on_its_own_step_of_a_slide(shelf):
+    steps = [slide(5, bullets) for bullets in (2, 3, 4)]
+    shelf.add("talk", steps, size=SLIDE)
+    shelf.add("longer talk", [slide(6), *steps], size=SLIDE)
+    shelf.highlight("talk", 2, " ".join(islice(words(5), 5, 9)))
+    assert list(shelf.marks("talk")) == [2]
+    assert list(shelf.marks("longer talk")) == [3]
+
+
+def test_without_text_a_page_is_known_by_its_blobs(shelf):
+    shelf.add("bare", [prose(1), prose(2)], text=False)
+    shelf.add("bare again", [prose(1), prose(3), prose(2)], text=False)
+    shelf.mark("bare", 2, kind="ink", width=1, points=[[100, 100], [150, 120]])
+    ((number, (ink,)),) = shelf.marks("bare again").items()
+    assert (number, ink["points"]) == (3, [[100, 100], [150, 120]])
+
+
+def test_a_mark_with_only_a_quote_is_found_and_then_anchored(shelf):
+    quote = " ".join(STORY[697:706])
+    (rects,) = shelf.places("first", 2, quote)
+    mark = {"id": "a", "document": "guide.pdf", "page": 2, "label": "2", "size": list(A4)}
+    mark |= {"kind": "underline", "colour": "#000000", "created": "2027-01-01T00:00:00Z"}
+    body = "await m.putMarks(argument)"
+    in_module(shelf.page, "marks/store.js", body, mark | {"rects": rects, "quote": quote})
+    shelf.add("with a cover", [prose(4), *flowed(STORY)])
+    assert list(shelf.marks("with a cover")) == [3]
+    np.testing.assert_allclose(stored_marks(shelf.page)[0]["rects"], rects)
+    assert list(shelf.marks("first")) == [2]
