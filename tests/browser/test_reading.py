@@ -8,7 +8,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from browser.driving import PHONE, RECORDER, TIMEOUT_MS, button, scan, wait_until
-from browser.host import Host
+from browser.host import PLAIN_NAME, PREFIX, Host
 from browser.reading import (
     SCANNER,
     assert_lies_on,
@@ -31,7 +31,7 @@ from support.pdfs import printed, write_pdf
 
 MARKUP = "<img src=x onerror=alert(1)>"
 LINE = "The old harbour was built in 1821"
-LINK = {"kind": "link", "href": "https://example.org/hours"}
+LINK = {"kind": "link", "href": None}  # to `elsewhere`, once that has a port
 NOTE = {"kind": "note", "text": MARKUP}
 VIDEO = {"kind": "video", "src": "film.mp4"}
 HOTSPOTS = {
@@ -76,7 +76,16 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def guide(folder):
+def elsewhere(folder):
+    """The host that the link leads to."""
+    with Host(folder) as host:
+        host.answers["hours.html"] = b"<link rel=icon href=data:,>Nine to five"
+        yield host
+
+
+@pytest.fixture(scope="module")
+def guide(folder, elsewhere):
+    LINK["href"] = elsewhere.plain_url + "hours.html"
     pack = index([folder / "guide.pdf"])
     entries = [
         {"document": "guide.pdf", "page": 1, "rect": rect, "title": title, "actions": actions}
@@ -119,7 +128,10 @@ def scanning(chromium, site):
         context.add_init_script(RECORDER + VOICES)
         page, errors, outside = context.new_page(), [], []
         page.on("pageerror", lambda error: errors.append(error))
-        context.route("https://**", lambda route: outside.append(route.request) or route.fulfill())
+        page.on(
+            "request",
+            lambda request: host.url[: -len(PREFIX)] in request.url or outside.append(request.url),
+        )
         scan(page, host.url)
         yield page, errors, outside
         context.close()
@@ -143,21 +155,39 @@ def open_hotspot(page, title):
     return card(page, title)
 
 
-def test_a_link_shows_its_host_and_opens_only_on_a_second_tap(reader, scanning):
-    outside = scanning[2]
-    link = open_hotspot(reader, "Opening hours").get_by_role("link", name="Open example.org")
-    assert outside == []
+FOREIGN = """<!doctype html><meta name="viewport" content="width=device-width">
+<script type="module" src="{site}paragraph.js"></script>
+<p>A blog</p><paragraph-scanner></paragraph-scanner>"""
+
+
+def test_in_a_page_of_another_origin_a_mark_survives_a_reload(open_page, host, word, tmp_path):
+    page = open_page(**PHONE)
+    with Host(tmp_path) as other:
+        other.answers["post.html"] = FOREIGN.format(site=host.url).encode()
+        page.goto(other.url + "post.html")
+        expect(page.locator(".plate.laid video")).to_be_visible()
+        tap(page, word("old"))
+        button(page, "Highlight").tap()
+        wait_for_paint(page, word("old"), YELLOW)
+        page.reload()
+        wait_for_paint(page, word("old"), YELLOW)
+        button(page, "Your marks").tap()
+        expect(card(page).locator("blockquote")).to_have_text("old")
+
+
+def test_a_link_shows_its_host_and_opens_only_on_a_second_tap(reader, elsewhere):
+    link = open_hotspot(reader, "Opening hours").get_by_role("link", name=f"Open {PLAIN_NAME}")
+    assert elsewhere.sent == []
     with reader.context.expect_page() as opened:
         link.tap()
-    opened.value.wait_for_url(LINK["href"])
-    assert opened.value.evaluate("opener") is None
-    assert "referer" not in outside.pop().headers
+    expect(opened.value.get_by_text("Nine to five")).to_be_visible()
+    assert opened.value.evaluate("[opener, document.referrer]") == [None, ""]
     opened.value.close()
 
     button(reader, "Done").tap()
     button(reader, "Your marks").tap()
     history = reader.locator(".history")
-    expect(history.get_by_role("link", name="Opening hours")).to_contain_text("example.org")
+    expect(history.get_by_role("link", name="Opening hours")).to_contain_text(PLAIN_NAME)
     expect(history).to_contain_text("GuidePage 1")
     button(reader, "Clear history").tap()
     expect(history.get_by_role("listitem")).to_have_count(0)
@@ -176,7 +206,7 @@ def test_references_notes_calls_and_letters(reader, guide):
 
 def test_several_actions_make_a_menu(reader):
     menu = open_hotspot(reader, "Several")
-    expect(menu.get_by_role("link", name="Open example.org")).to_be_visible()
+    expect(menu.get_by_role("link", name=f"Open {PLAIN_NAME}")).to_be_visible()
     button(menu, "Note").tap()
     expect(menu).to_contain_text(MARKUP)
     button(menu, "Back").tap()
@@ -365,30 +395,10 @@ def test_both_pages_of_a_spread_take_marks(reader, picture, guide):
     show_photo(reader, spread)
     expect(reader.locator(".unseen[aria-live]")).to_contain_text("Page 2: no hotspots.")
     target = next(each for each in page_json(guide.store, 1)["words"] if len(each["text"]) > 7)
-    drag(reader, [middle(HOTSPOTS["Several"][0])])
+    tap(reader, middle(HOTSPOTS["Several"][0]), 1)
     expect(card(reader, "Several")).to_be_visible()
     button(reader, "Done").tap()
     tap(reader, middle(target["rect"]), 2)
     button(reader, "Underline").tap()
     wait_until(reader, "(await (await import('./marks/store.js')).allMarks())[0]?.page === 2")
     reader.evaluate(f"{SCANNER}.start()")
-
-
-FOREIGN = """<!doctype html><meta name="viewport" content="width=device-width">
-<script type="module" src="{site}paragraph.js"></script>
-<p>A blog</p><paragraph-scanner></paragraph-scanner>"""
-
-
-def test_in_a_page_of_another_origin_a_mark_survives_a_reload(open_page, host, word, tmp_path):
-    page = open_page(**PHONE)
-    with Host(tmp_path) as other:
-        other.answers["post.html"] = FOREIGN.format(site=host.url).encode()
-        page.goto(other.url + "post.html")
-        expect(page.locator(".plate.laid video")).to_be_visible()
-        tap(page, word("old"))
-        button(page, "Highlight").tap()
-        wait_for_paint(page, word("old"), YELLOW)
-        page.reload()
-        wait_for_paint(page, word("old"), YELLOW)
-        button(page, "Your marks").tap()
-        expect(card(page).locator("blockquote")).to_have_text("old")
