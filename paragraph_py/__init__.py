@@ -10,10 +10,11 @@ if TYPE_CHECKING:
     from paragraph_py.content.hotspots import Hotspot
     from paragraph_py.content.words import Word
     from paragraph_py.errors import ParagraphError
+    from paragraph_py.ink.pen import Pen
     from paragraph_py.recognition.match import Match, Result
     from paragraph_py.tracking.tracker import Tracker
 
-__all__ = ["Hotspot", "Match", "Pack", "ParagraphError", "Result", "Tracker", "Word", "index"]
+__all__ = ["Hotspot", "Match", "Pack", "ParagraphError", "Pen", "Result", "Tracker", "Word", "index"]
 
 # Imported on first use, so that `paragraph --help` does not wait for numpy.
 _HOMES = {
@@ -21,6 +22,7 @@ _HOMES = {
     "Match": "recognition.match",
     "Pack": "api",
     "ParagraphError": "errors",
+    "Pen": "ink.pen",
     "Result": "recognition.match",
     "Tracker": "tracking.tracker",
     "Word": "content.words",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
@@ -19,7 +19,6 @@ from paragraph_py.options import DEFAULT_METHOD
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition import delaunay
 from paragraph_py.recognition.match import Result
-from paragraph_py.recognition.reasons import NOT_IN_PACK
 from paragraph_py.recognition.search import recognise
 from paragraph_py.tracking.follower import Follower
 from paragraph_py.tracking.tracker import checked_time
@@ -44,20 +43,12 @@ class Shelf(Protocol):
     def name_of(self, store: Store) -> str: ...
 
 
-class _Files:
-    def __init__(self, paths: Iterable[str]) -> None:
-        self.stores = [Store.open(path) for path in paths]
-
-    def name_of(self, store: Store) -> str:
-        return str(self.stores.index(store))
-
-
 class Engine:
     """Packs, and a frame for JavaScript to fill."""
 
     def __init__(self, shelf: Shelf, delaunator: Callable[[Any], Any] | None = None) -> None:
         """`delaunator` takes x0, y0, x1, y1... to corners of triangles."""
-        self._shelf: Shelf = _Files(shelf) if isinstance(shelf, list) else shelf
+        self._shelf = shelf
         self._stores: list[Store] = []  # of the default method; shared with the follower and pen
         self._others: list[Store] = []
         self._frame = np.zeros((1, 1, 4), np.uint8)
@@ -101,7 +92,7 @@ class Engine:
         if self._pen is None:
             self._pen = import_module("paragraph_py.browser.pen").PenSession(self._stores)
         matches, ink = self._pen.update(self._frame, time, options)
-        result = Result(matches, None if matches else NOT_IN_PACK, 1000 * (perf_counter() - start))
+        result = Result(matches, self._pen.reason, 1000 * (perf_counter() - start))
         return result, {"tracked": bool(matches), "pen": ink}
 
     def _follow(self, time: float, debug: bool) -> tuple[Result, dict[str, Any]]:

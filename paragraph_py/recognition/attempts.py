@@ -137,6 +137,12 @@ def schedule(width: int, height: int) -> tuple[Attempt, ...]:
     return tuple(attempts)
 
 
+@lru_cache(maxsize=8)
+def close_schedule(width: int, height: int) -> tuple[Attempt, ...]:
+    """The schedule, for a camera that is likely to be a few lines from the paper."""
+    return tuple(sorted(schedule(width, height), key=lambda each: each.effort is not FRAGMENT))
+
+
 def usual_view(frame: Frame) -> View:
     """The view that every search begins with."""
     return schedule(frame.width, frame.height)[0].look(frame).view

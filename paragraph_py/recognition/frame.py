@@ -26,7 +26,7 @@ FAINT = 0.4
 FIRM_MISS = 0.7  # sigmas that a firm blob may move when the threshold does
 
 
-def _within(xy: Points, size: tuple[int, int], margin: float = 0.0) -> Mask:
+def _within(xy: Points, size: tuple[int, int], margin: float | Floats = 0.0) -> Mask:
     x, y = xy.T
     return (x > margin) & (y > margin) & (x < size[0] - margin) & (y < size[1] - margin)
 
@@ -47,7 +47,7 @@ class Frame:
         self.height, self.width = image.shape[:2]
         self._looks: dict[tuple[Rung, Ink], Look] = {}
 
-    def holds(self, xy: Points, margin: float = 0.0) -> Mask:
+    def holds(self, xy: Points, margin: float | Floats = 0.0) -> Mask:
         """Mark the (N, 2) places that lie in the frame, at least `margin` pixels from its edge."""
         return _within(xy, (self.width, self.height), margin)
 

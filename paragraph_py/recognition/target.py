@@ -45,6 +45,11 @@ class Page:
         """Its layers, the words first."""
         return [Target.load(self.store, layer) for layer in self.store.layers_of(self.index)]
 
+    def is_copy_of(self, other: Page) -> bool:
+        """Whether two pages have the same words in the same places."""
+        ours, theirs = (page.layers()[0].blobs.xy for page in (self, other))
+        return np.array_equal(ours, theirs)
+
     def family(self) -> list[tuple[Page, Floats]]:
         """Its look-alikes, each with what to add to a place on that page to be on this one."""
         kin = self.store.kin

@@ -14,7 +14,7 @@ from paragraph_py.recognition.growth import MISS
 from paragraph_py.recognition.leads import find_leads
 from paragraph_py.recognition.target import Page, Target
 from paragraph_py.recognition.warp import Warp
-from paragraph_py.tracking.lock import BORDER, Lock
+from paragraph_py.tracking.lock import Lock, uncut
 
 SLACK, SLACK_SHARE = 2.5, 0.06  # blobs, and of the pairs: how far noise alone moves the misfit
 MEMORY = 0.3  # of each frame's misfit goes into what counts as usual
@@ -30,7 +30,7 @@ def _misfit(lock: Lock, target: Target, warp: Warp) -> int:
     blobs, distances = view.at(predicted)
     areas = points.areas * area_scales(warp.page_to_frame, points.xy)
     paired = (distances < MISS**2) & view.alike(blobs, areas)
-    visible = lock.frame.holds(predicted, BORDER * view.blobs.sigma)
+    visible = uncut(lock.frame, predicted, areas, view.blobs.sigma)
     return int((visible & ~paired).sum() + lock.on_page.sum() - lock.on_page[blobs[paired]].sum())
 
 
@@ -49,19 +49,20 @@ class Doubt:
     def __init__(self) -> None:
         self._usual: float | None = None
         self._foreign = 0  # as many as the page was last confirmed with
-        self._compared_at: Matrix | None = None
+        self._compared_at: Matrix = np.eye(3)
+
+    def settle(self, lock: Lock) -> None:
+        """Take a frame in which the page is sure as the measure of those to come."""
+        self._usual, self._foreign = float(lock.misfit), _foreign(lock)
+        self._compared_at = lock.fit.page_to_view
 
     def _worsened(self, lock: Lock) -> bool:
-        pairs = len(lock.fit)
-        misfit = lock.visible - pairs + lock.on_page.sum() - lock.on_page[lock.fit.view_rows].sum()
-        usual = float(misfit) if self._usual is None else self._usual
-        self._usual = usual + MEMORY * (misfit - usual)
-        return bool(misfit - usual > SLACK + SLACK_SHARE * pairs)
+        rise = lock.misfit - (self._usual or 0.0)
+        self._usual = lock.misfit - (1 - MEMORY) * rise
+        return rise > SLACK + SLACK_SHARE * len(lock.fit)
 
     def _new_sight(self, lock: Lock) -> bool:
         """Whether a fifth of what is paired has come into view since the last comparison."""
-        if self._compared_at is None:
-            self._compared_at = lock.fit.page_to_view
         seen = lock.frame.holds(project(self._compared_at, lock.fit.on_page))
         return bool(seen.sum() < 0.8 * len(seen))
 
@@ -87,10 +88,9 @@ class Doubt:
 
     def arises(self, stores: Sequence[Store], lock: Lock, warp: Warp, ambiguous: bool) -> bool:
         """Whether this frame should be recognised afresh before its page is believed."""
-        first, worsened = self._usual is None, self._worsened(lock)
-        if first:
-            self._foreign = _foreign(lock)
-        fresh = self._new_sight(lock)
+        if self._usual is None:
+            self.settle(lock)
+        worsened, fresh = self._worsened(lock), self._new_sight(lock)
         if not (worsened or fresh):
             return False
         self._compared_at = lock.fit.page_to_view

@@ -24,8 +24,10 @@ COARSE_STEPS, FINE_STEPS = 3, 5
 # stretch, in shift, and in perspective. This decides only where there is little to see.
 _LOOSENESS = np.array([0.02, 0.02, 10, 0.02, 0.02, 10, 0.01, 0.01])
 NOISE = 0.05  # of a sample, in the paper's brightness; generous, as neighbours err together
-MIN_LIKENESS = 0.6  # correlation of the samples with where they went
-MIN_ROUNDNESS = 0.04  # the weaker direction's share of the slopes; along one line, nothing tells
+BLURRED, SMEARED = 0.8, 0.6  # one frame's sharpness over the other's; when smeared, detail is gone
+BLURRED_LIKENESS = 0.6  # correlation between a sharp frame and a blurred one
+KEY_REACH = 0.25  # of the frame's shorter side, that the picture moves before a new key frame
+MIN_ROUNDNESS = 0.02  # the weaker direction's share of the slopes; along one line, nothing tells
 
 
 class Plane:
@@ -69,6 +71,12 @@ class Plane:
         pixels = self._peaks(strength, 2 * MIN_SLOPE, SAMPLES)
         return pixels, np.stack([across[pixels], down[pixels]], axis=1) / (2 * self.to_frame)
 
+    @cached_property
+    def sharpness(self) -> float:
+        """The usual slope of the edges, which blur lowers."""
+        slopes = np.sort(np.abs(self.edges[1]).sum(axis=1))
+        return float(slopes[len(slopes) // 2]) if len(slopes) else 1e-9
+
     def read(self, xy: Points) -> tuple[Floats, Floats]:
         """The contrast at (N, 2) places in the frame, and 1 or 0 for whether each can be seen."""
         at = xy / self.to_frame - 0.5
@@ -95,9 +103,14 @@ class Snapshot:
         self.level = max(fitting, min(least_level, (shortest // 100).bit_length() - 1))
         self.size = pyramid.width, pyramid.height
         rows, columns = pyramid.height >> self.level, pyramid.width >> self.level
-        self._pyramid = Pyramid(pyramid.grey(self.level)[: rows or 1, : columns or 1].copy())
+        self.shape = rows, columns
+        self._grey = pyramid.grey(self.level)[: rows or 1, : columns or 1].copy()
         # 0 where the picture shows something that moves with the camera, and otherwise 1.
         self.free: Floats | None = None
+
+    @cached_property
+    def _pyramid(self) -> Pyramid:
+        return Pyramid(self._grey)
 
     def _plane(self, level: int) -> Plane:
         contrast, step = self._pyramid.contrast(Rung(level, 2)), 2**level
@@ -134,11 +147,14 @@ def _search(before: Plane, after: Plane, guess: Matrix) -> Matrix:
     return shift @ guess
 
 
-def _refine(before: Plane, after: Plane, guess: Matrix, steps: int) -> tuple[Matrix, float]:
-    """Align edges by inverse-compositional Gauss-Newton; give the correlation reached."""
+def _refine(before: Plane, after: Plane, guess: Matrix, steps: int) -> tuple[Matrix, float, bool]:
+    """Align edges by inverse-compositional Gauss-Newton.
+
+    Gives the motion, the correlation reached, and whether the edges run in more than one direction.
+    """
     pixels, slopes = before.edges
     if len(pixels) < MIN_SAMPLES:
-        return guess, 0.0
+        return guess, 0.0, False
     xy, wanted = before.places(pixels), before.contrast.reshape(-1)[pixels]
     centre, radius = xy.sum(axis=0) / len(xy), before.width * before.to_frame / 2
     from_unit = np.array([[radius, 0, centre[0]], [0, radius, centre[1]], [0, 0, 1]])
@@ -159,21 +175,58 @@ def _refine(before: Plane, after: Plane, guess: Matrix, steps: int) -> tuple[Mat
         if np.abs(step).max() * radius < 0.03 * before.to_frame:
             break
     across, both, down = normal[2, 2], normal[2, 5], normal[5, 5]
-    if seen.sum() < MIN_SAMPLES or across * down - both**2 < MIN_ROUNDNESS * (across + down) ** 2:
-        return guess, 0.0
+    if seen.sum() < MIN_SAMPLES:
+        return guess, 0.0, False
+    is_round = across * down - both**2 > MIN_ROUNDNESS * (across + down) ** 2
     # Edges all have about one grey, so the test is made on a pixel to either side of each.
     aside = slopes * (before.to_frame / np.hypot(*slopes.T))[:, None]
     sides, motion = np.concatenate([xy + aside, xy - aside]), motion @ np.linalg.inv(from_unit)
     old, new = before.read(sides)[0], after.read(project(motion, sides))[0]
     old, new = (seen * (each[: len(xy)] - each[len(xy) :]) for each in (old, new))
-    return motion, float(old @ new / np.sqrt((old @ old) * (new @ new) + 1e-12))
+    return motion, float(old @ new / np.sqrt((old @ old) * (new @ new) + 1e-12)), is_round
 
 
-def flow(before: Snapshot, after: Snapshot, guess: Matrix) -> Matrix | None:
+def flow(before: Snapshot, after: Snapshot, guess: Matrix, likeness: float) -> Matrix | None:
     """The homography from one frame to another, if the same things are plainly in both."""
-    if len(before.coarse.cores) < 2:
+    if before.size != after.size or min(after.shape) < 8 * CELL:
         return None
-    motion = _search(before.coarse, after.coarse, guess)
-    motion, _ = _refine(before.coarse, after.coarse, motion, COARSE_STEPS)
-    motion, likeness = _refine(before.fine, after.fine, motion, FINE_STEPS)
-    return motion if likeness >= MIN_LIKENESS else None
+    if min(len(before.coarse.cores), len(after.coarse.cores)) < 2:
+        return None
+    rough = _search(before.coarse, after.coarse, guess)
+    rough, coarse_likeness, _ = _refine(before.coarse, after.coarse, rough, COARSE_STEPS)
+    motion, fine_likeness, is_round = _refine(before.fine, after.fine, rough, FINE_STEPS)
+    sharpness = after.fine.sharpness / before.fine.sharpness
+    if sharpness < SMEARED and coarse_likeness > max(fine_likeness, BLURRED_LIKENESS):
+        return motion if is_round else None
+    if min(sharpness, 1 / sharpness) < BLURRED:
+        likeness = BLURRED_LIKENESS
+    return motion if is_round and fine_likeness >= likeness else None
+
+
+class Odometer:
+    """Carries a pose from frame to frame. It measures from a key frame for as long as that is in
+    view, since every change of frame adds to the drift."""
+
+    def __init__(self, snapshot: Snapshot, pose: Matrix) -> None:
+        self._frames = [(snapshot, pose)]  # the key frame, and the latest if that is another
+
+    def place(self, snapshot: Snapshot, guess: Matrix, likeness: float) -> Matrix | None:
+        """Give the pose in a new frame.
+
+        Args:
+            snapshot: the frame.
+            guess: the pose expected.
+            likeness: the correlation that frames as sharp as each other must reach.
+        """
+        width, height = snapshot.size
+        corners = np.array([[0.25, 0.25], [0.75, 0.25], [0.5, 0.75]]) * snapshot.size
+        for before, known in self._frames:
+            motion = flow(before, snapshot, guess @ np.linalg.inv(known), likeness)
+            if motion is not None:
+                far = np.abs(project(motion, corners) - corners).max() > KEY_REACH * min(
+                    width, height
+                )
+                pose = motion @ known
+                self._frames = [*([] if far else [(before, known)]), (snapshot, pose)]
+                return pose
+        return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time as clock
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -16,30 +16,33 @@ from paragraph_py.recognition.frame import Frame
 from paragraph_py.recognition.judge import Verdict
 from paragraph_py.recognition.live import LiveSearch
 from paragraph_py.recognition.match import Result
-from paragraph_py.recognition.reasons import NOT_IN_PACK
 from paragraph_py.recognition.search import Search, match_of
 from paragraph_py.recognition.shape import shaped
+from paragraph_py.recognition.target import Page
 from paragraph_py.tracking.doubt import Doubt
-from paragraph_py.tracking.flow import Snapshot, flow
+from paragraph_py.tracking.flow import Odometer, Snapshot
 from paragraph_py.tracking.lock import Lock
 from paragraph_py.tracking.track import Track
 
-COASTING = 0.2  # seconds that a lost page stays where it was, since it is often back by then
+# A lost page stays where it was for this long at most, since it is often back by then.
+COASTING, COASTING_FRAMES = 0.2, 2  # seconds, and frames
 REMEMBERING = 1.5  # seconds more that it is looked for there, unseen
+LIKENESS = 0.93  # see `Odometer.place`: at this scale, two pages of one layout reach 0.87
 CARRYING = 2.0  # seconds that a page may go by the picture's motion alone
 REVIEW_EVERY = 3  # frames, between searches while a page is carried or turned down
 SECOND_PAGE_EVERY = 6  # frames, between looks for the other page of a spread
 
 
 @dataclass
-class _Followed:
-    """A track, and the last frame in which it was placed."""
+class Followed:
+    """A track, and what it takes to keep it."""
 
     track: Track
-    snapshot: Snapshot
+    odometer: Odometer
     doubt: Doubt = field(default_factory=Doubt)
     lock: Lock | None = None  # in the current frame
-    gone: bool = False  # other print has taken its place, so it is not shown while it is missed
+    gone: bool = False  # the frame has print that the page lacks, so the page is not shown
+    missed: int = 0  # frames in a row
     unsettled: bool = False
 
 
@@ -50,7 +53,9 @@ class Step:
     result: Result
     tracked: bool  # the pages were followed rather than recognised
     moving: bool
-    placed: bool  # false while a lost page is shown where it was
+    placed: Sequence[Match]  # without any lost page that is only shown where it was
+    alternatives: Mapping[Page, Sequence[Page]]
+    snapshot: Snapshot
     locks: Sequence[Lock]
     points: Points  # the blobs that were tried
     stages: dict[str, float]  # milliseconds
@@ -59,45 +64,43 @@ class Step:
 class Follower:
     """Turns a video's frames to `Step`s."""
 
-    carrying = CARRYING
+    carrying, likeness = CARRYING, LIKENESS
 
     def __init__(
         self, stores: Sequence[Store], plan: Callable[[int, int], Sequence[Attempt]] = schedule
     ) -> None:
         self._stores = stores
         self._live = LiveSearch(plan)
-        self._followed: list[_Followed] = []
-        self._frames = 0
+        self._followed: list[Followed] = []
+        self._frames = self._carried = 0
+        self._size = (0, 0)
 
     def _snapshot(self, frame: Frame) -> Snapshot:
         return Snapshot(frame.pyramid)
 
-    def _doubts(self, followed: _Followed, lock: Lock) -> bool:
+    def _doubts(self, followed: Followed, lock: Lock) -> bool:
         track = followed.track
         return followed.doubt.arises(self._stores, lock, track.warp, bool(track.alternatives))
 
-    def _follow(self, followed: _Followed, frame: Frame, snapshot: Snapshot, time: float) -> bool:
+    def _follow(self, followed: Followed, frame: Frame, snapshot: Snapshot, time: float) -> bool:
         """Place a page in a frame, by its print or else by the picture's motion."""
         track = followed.track
         step, last = track.step(time), track.warp.page_to_frame
         lock = track.lock(frame, step @ last)
         carried: Matrix | None = None
         if lock is None:
-            motion = None if followed.gone else flow(followed.snapshot, snapshot, step)
-            carried = None if motion is None else motion @ last
+            if not followed.gone and time - track.locked < self.carrying:
+                carried = followed.odometer.place(snapshot, step @ last, self.likeness)
             lock = track.lock(frame, last if carried is None else carried, thorough=True)
-        followed.lock = lock
+        followed.lock, followed.missed = lock, followed.missed + 1
         if lock:
             track.take(lock, time)
-        elif (
-            carried is not None
-            and time - track.locked < self.carrying
-            and len(track.sight(frame, carried))
-        ):
+            followed.odometer = Odometer(snapshot, track.warp.page_to_frame)
+        elif carried is not None and len(track.sight(frame, carried)):
             track.carry(frame, carried, time)
         else:
             return False
-        followed.snapshot = snapshot
+        followed.missed = 0
         return True
 
     def _adopt(self, verdict: Verdict, frame: Frame, snapshot: Snapshot, time: float) -> None:
@@ -110,21 +113,22 @@ class Follower:
         self._followed = [
             each
             for each in self._followed
-            if each.track.placed == time
+            if not each.missed
             and each.track.page != page
             and not fit.overlaps(each.track.warp, each.track.page)
         ][:1]
         track = Track(page, shaped(fit), time, verdict.alternatives)
-        followed = _Followed(track, snapshot)
         track.inliers = len(fit)
+        lock = track.lock(frame, track.warp.page_to_frame)
         # The next frames will be fitted in this way, so starting so saves the overlay a small jump.
-        if lock := track.lock(frame, track.warp.page_to_frame):
-            followed.lock = lock
+        if lock:
             track.take(lock, time)
-            self._doubts(followed, lock)
+        followed = Followed(track, Odometer(snapshot, track.warp.page_to_frame), lock=lock)
         self._followed.append(followed)
+        if lock:
+            followed.doubt.settle(lock)
 
-    def _review(self, search: Search, followed: _Followed) -> bool:
+    def _review(self, search: Search, followed: Followed) -> bool:
         """Recognise a followed page afresh if there is cause to; say whether there was."""
         lock = followed.lock
         if lock is None or (followed.gone and self._frames % REVIEW_EVERY):
@@ -137,13 +141,14 @@ class Follower:
         followed.unsettled = False
         return doubted
 
-    def _search(self, search: Search, placed: Sequence[_Followed]) -> bool:
+    def _search(self, search: Search, placed: Sequence[Followed]) -> bool:
         """Recognise as much as this frame calls for; say whether that was any of it."""
         doubted = [each for each in placed if self._review(search, each)]
         if doubted:
             return True
         locks = [followed.lock for followed in placed if followed.lock]
-        if not locks and not (placed and self._frames % REVIEW_EVERY):
+        self._carried = self._carried + 1 if placed and not locks else 0
+        if not placed or self._carried % REVIEW_EVERY == 1:
             self._live.go_on(search)
             return True
         if len(placed) == len(locks) == 1 and self._frames % SECOND_PAGE_EVERY == 0:
@@ -160,10 +165,11 @@ class Follower:
         self._followed = [
             each
             for each in self._followed
-            if each.snapshot.size == size
+            if size == self._size
             and each.track.page.store in self._stores
             and abs(time - each.track.placed) < COASTING + REMEMBERING
         ]
+        self._size = size
         for followed in self._followed:
             if scale := followed.track.scale:
                 frame.as_is(scale.rung, followed.track.layers[scale.layer].blobs.ink).view  # noqa: B018
@@ -174,19 +180,18 @@ class Follower:
         searched = self._search(search, placed)
         for verdict in search.verdicts:
             self._adopt(verdict, frame, snapshot, time)
-        here = [each for each in self._followed if each.track.placed == time and not each.gone]
+        here = [each for each in self._followed if not (each.missed or each.gone)]
         reason = None if here else search.reason()
-        if here:
+        if any(each.lock for each in here):
             self._live.restart()
-        for followed in self._followed:
-            followed.gone |= reason == NOT_IN_PACK
-        shown = [
-            each.track
-            for each in self._followed
-            if not each.gone and abs(time - each.track.placed) <= COASTING
-        ]
-        matches = [match_of(t.page, t.shown, t.inliers, t.alternatives, frame) for t in shown]
-        matches.sort(key=lambda match: -match.inliers)
+        shown = {
+            match_of(track.page, track.shown, track.inliers, track.alternatives, frame): each
+            for each in sorted(self._followed, key=lambda each: -each.track.inliers)
+            if not each.gone
+            and each.missed <= COASTING_FRAMES
+            and abs(time - (track := each.track).placed) <= COASTING
+        }
+        matches = list(shown)
         locks = [each.lock for each in here if each.lock]
         views = [lock.fit.view for lock in locks] or [look.view for look in frame.looks[:1]]
         end = clock.perf_counter()
@@ -199,7 +204,9 @@ class Follower:
             Result(matches, None if matches else reason, 1000 * (end - start)),
             tracked=bool(matches) and not (searched and search.verdicts),
             moving=not here or any(each.track.moving for each in here),
-            placed=bool(here),
+            placed=[match for match, each in shown.items() if not each.missed],
+            alternatives={each.track.page: each.track.alternatives for each in here},
+            snapshot=snapshot,
             locks=locks,
             points=views[0].blobs.xy if views else np.empty((0, 2)),
             stages={name: 1000 * taken for name, taken in seconds.items()},

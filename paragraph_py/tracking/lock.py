@@ -26,7 +26,7 @@ from paragraph_py.recognition.growth import MISS, Fit
 from paragraph_py.recognition.target import Target
 from paragraph_py.recognition.view import View
 
-BORDER = 5.0  # sigmas from the frame's edge, where blobs are cut and their centroids are off
+BORDER, BLOB_HEIGHT = 2.0, 6.0  # sigmas
 ROUNDS = 5
 SETTLED = 0.25  # sigmas that the points moved in a round, root mean square
 LOOSE, TIGHT = 2.4, 0.5  # sigmas: a first pairing's reach; and the miss at which a pair counts half
@@ -44,6 +44,11 @@ HOLDING, FIRM = 0.3, 0.55
 MIN_CORRELATION = 0.7  # of areas; lower than a search asks, since blur spoils them
 
 
+def uncut(frame: Frame, xy: Points, areas: Floats, sigma: float) -> Mask:
+    """Mark the blobs that the frame takes in whole. One that its edge cuts has a false centroid."""
+    return frame.holds(xy, BORDER * sigma + np.abs(areas) * (0.5 / (BLOB_HEIGHT * sigma)))
+
+
 @dataclass(frozen=True)
 class Lock:
     """A layer paired with a frame's blobs."""
@@ -58,15 +63,24 @@ class Lock:
         fit, blobs = self.fit, self.fit.view.blobs
         solid = blobs.areas > SPECK_AREA * blobs.sigma**2
         inside = fit.target.page.covers(fit.page_to_view, blobs.xy, PAGE_MARGIN)
-        return solid & inside & self.frame.holds(blobs.xy, BORDER * blobs.sigma)
+        return solid & inside & uncut(self.frame, blobs.xy, blobs.areas, blobs.sigma)
+
+    @cached_property
+    def strays(self) -> int:
+        """How many of those have no point."""
+        return int(self.on_page.sum() - self.on_page[self.fit.view_rows].sum())
+
+    @property
+    def misfit(self) -> int:
+        """The points in view that have no blob, and the strays."""
+        return self.visible - len(self.fit) + self.strays
 
     @cached_property
     def share(self) -> float:
         """How much has paired of what could: fingers hide points, and handwriting adds blobs."""
         if len(self.fit) < MIN_PAIRS:
             return 0.0
-        strays = self.on_page.sum() - self.on_page[self.fit.view_rows].sum()
-        return len(self.fit) / max(min(self.visible, len(self.fit) + int(strays)), 1)
+        return len(self.fit) / min(self.visible, len(self.fit) + self.strays)
 
     @property
     def holds(self) -> bool:
@@ -85,9 +99,9 @@ class Pairing:
     def _in_view(self, matrix: Matrix) -> tuple[Indices, Points, Floats]:
         """The points that the frame takes in, and their places and areas there."""
         predicted = project(matrix, self._bent)
-        rows = self._frame.holds(predicted, BORDER * self._sigma).nonzero()[0]
-        areas = self._target.blobs.areas[rows] * area_scales(matrix, self._bent[rows])
-        return rows, predicted[rows], areas
+        areas = self._target.blobs.areas * area_scales(matrix, self._bent)
+        rows = uncut(self._frame, predicted, areas, self._sigma).nonzero()[0]
+        return rows, predicted[rows], areas[rows]
 
     def _pairs(self, predicted: Points, areas: Floats, reach: float) -> tuple[Indices, Indices]:
         blobs, distances = self._view.at(predicted)

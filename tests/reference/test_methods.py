@@ -14,6 +14,7 @@ from paragraph_py.reference.keys import CONFIGURATIONS
 from support.camera import Shot
 from support.layouts import blank, prose
 from support.pdfs import Image, printed, write_pdf
+from support.sheets import shelf_of
 from support.verdicts import assert_found
 
 
@@ -81,9 +82,10 @@ def test_the_browsers_engine_searches_packs_of_both_kinds(book, srif_pack, stran
         matches = json.loads(engine.find('{"live": false}'))["matches"]
         return [(m["document"], m["page"]) for m in matches]
 
-    both = Engine([srif_pack, tmp_path / "rings.pack"])
+    both = Engine(shelf_of(srif_pack, tmp_path / "rings.pack"))
     assert found(both, stranger, 1) == [("other.pdf", 1)]
-    assert found(both, book, 2) == found(Engine([srif_pack]), book, 2) == [("book.pdf", 2)]
+    alone = Engine(shelf_of(srif_pack))
+    assert found(both, book, 2) == found(alone, book, 2) == [("book.pdf", 2)]
 
 
 def test_choices_that_do_not_exist_are_refused(book, tmp_path, capsys):

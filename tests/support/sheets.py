@@ -1,6 +1,7 @@
 """Pages drawn with numpy alone, so that they can be made inside Pyodide."""
 
 from dataclasses import dataclass
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -72,3 +73,9 @@ def stroke_pack(sheets, detail="standard"):
         image = PageImage(grey, sheet.size, scale, WORD_SIGMA_MM * PIXELS_PER_MM)
         pages.append(IndexedPage(*sheet.size, page_layers(image, detail)))
     return Pack(assemble([Document("book.pdf", "Strokes", len(pages))], pages, detail))
+
+
+def shelf_of(*paths):
+    """Pack files, as the browser's engine takes them."""
+    stores = [Pack.open(path).store for path in paths]
+    return SimpleNamespace(stores=stores, name_of=lambda store: str(stores.index(store)))

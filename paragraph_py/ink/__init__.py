@@ -1,0 +1,1 @@
+"""A camera on a pen: from its frames to strokes on the page."""

@@ -1,0 +1,120 @@
+"""The tip's path while its page is not known, or not known by its print."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from paragraph_py.extraction.blobs import Pyramid
+from paragraph_py.geometry import Floats, Matrix
+from paragraph_py.tracking.flow import Odometer, Snapshot
+
+GLYPH_LEVEL = 2  # of the pyramid, at which a pen's camera still tells letters apart
+MEMORY, MIN_FRAMES = 45, 10  # moving frames that are averaged: at most, and before it tells
+FIXED = 0.035  # contrast that survives the averaging, where print has blurred to far less
+MOVED = 0.02  # mean change of contrast between frames, above that of noise
+LEARN_EVERY = 2  # frames
+LIKENESS = 0.72  # see `Odometer.place`; letters tell pages apart well, and ink grows between frames
+PATIENCE = 4  # frames that join no other, before a trail is given up
+MAX_FRAMES = 600
+
+
+class Body:
+    """What moves with the camera: the pen, its shadow, a finger. It says nothing of the paper."""
+
+    def __init__(self) -> None:
+        self._mean: Floats | None = None
+        self._last: Floats | None = None
+        self._frames = self._seen = 0
+        self._free: Floats | None = None
+
+    def snapshot(self, pyramid: Pyramid) -> Snapshot:
+        """Copy a frame, with the body marked in it, and learn from it."""
+        snapshot = Snapshot(pyramid, GLYPH_LEVEL)
+        self._seen += 1
+        if self._last is not None and self._last.shape != snapshot.shape:
+            self._mean = self._last = self._free = None
+            self._frames = 0
+        snapshot.free = self._free
+        if self._seen % LEARN_EVERY or self._frames < MIN_FRAMES:
+            self._learn(snapshot.fine.contrast)
+        return snapshot
+
+    def _learn(self, contrast: Floats) -> None:
+        if self._last is not None and np.abs(contrast - self._last)[::2, ::2].mean() < MOVED:
+            return
+        self._last, self._frames = contrast, min(self._frames + 1, MEMORY)
+        mean = contrast if self._mean is None else self._mean
+        self._mean = mean + (contrast - mean) / np.float32(self._frames)
+        if self._frames >= MIN_FRAMES:
+            # Print leaves less behind, the more frames it is spread over.
+            fixed = np.abs(self._mean) > FIXED + 0.3 / self._frames
+            for _ in range(2):
+                fixed[1:] |= fixed[:-1]
+                fixed[:-1] |= fixed[1:]
+                fixed[:, 1:] |= fixed[:, :-1]
+                fixed[:, :-1] |= fixed[:, 1:]
+            self._free = (~fixed).astype(np.float32)
+
+
+@dataclass
+class Waiting:
+    """A frame whose tip has no place on a page yet."""
+
+    time: float
+    down: bool | None
+    pose: Matrix | None  # from the trail's first frame to this one, if the two could be joined
+
+
+Settled = list[tuple[Waiting, Matrix | None]]  # each with its map to the latest frame, if known
+
+
+class Trail:
+    """The frames since the last one that had a page, joined by the picture's motion."""
+
+    def __init__(self) -> None:
+        self._frames: list[Waiting] = []
+        self._odometer: Odometer | None = None
+        self._pose = self._step = np.eye(3)
+        self._misses = 0
+
+    def _link(self, snapshot: Snapshot) -> Matrix | None:
+        if self._odometer is None:
+            self._odometer, self._pose, self._step = (
+                Odometer(snapshot, np.eye(3)),
+                np.eye(3),
+                np.eye(3),
+            )
+            return self._pose
+        pose = self._odometer.place(snapshot, self._step @ self._pose, LIKENESS)
+        self._misses = self._misses + 1 if pose is None else 0
+        self._step = np.eye(3) if pose is None else pose @ np.linalg.inv(self._pose)
+        self._pose = self._pose if pose is None else pose
+        return pose
+
+    def _settle(self, pose: Matrix | None) -> Settled:
+        frames, self._frames, self._odometer, self._misses = self._frames, [], None, 0
+        return [
+            (each, None if pose is None or each.pose is None else pose @ np.linalg.inv(each.pose))
+            for each in frames
+        ]
+
+    def add(self, snapshot: Snapshot, time: float, down: bool | None) -> Settled:
+        """Keep a frame that has no page, and give back those that now never will have."""
+        pose, lost = self._link(snapshot), []
+        if self._misses > PATIENCE or (self._misses and len(self._frames) == 1):
+            lost, pose = self._settle(None), self._link(snapshot)
+        self._frames.append(Waiting(time, down, pose))
+        if len(self._frames) > MAX_FRAMES:
+            lost.append((self._frames.pop(0), None))
+        return lost
+
+    def lift(self) -> None:
+        """Note that the pen has left the paper."""
+        if self._frames:
+            self._frames.append(Waiting(self._frames[-1].time, False, None))
+
+    def end(self, snapshot: Snapshot) -> Settled:
+        """Give back every frame, now that this one has a page."""
+        return self._settle(self._link(snapshot)) if self._frames else []

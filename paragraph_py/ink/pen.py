@@ -1,0 +1,159 @@
+"""The camera pen."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from paragraph_py.errors import ParagraphError
+from paragraph_py.geometry import Matrix, project
+from paragraph_py.ink.height import height_at
+from paragraph_py.ink.odometry import LIKENESS, Body, Trail
+from paragraph_py.ink.strokes import Sample, Stroke, Writer
+from paragraph_py.options import DEFAULT_METHOD
+from paragraph_py.pack.store import Store
+from paragraph_py.recognition.attempts import close_schedule
+from paragraph_py.recognition.frame import Frame
+from paragraph_py.recognition.match import Match
+from paragraph_py.recognition.target import Page
+from paragraph_py.tracking.flow import Snapshot
+from paragraph_py.tracking.follower import Follower, Step, Followed
+from paragraph_py.tracking.lock import Lock
+from paragraph_py.tracking.tracker import checked_time
+
+if TYPE_CHECKING:
+    from paragraph_py.api import Pack
+
+# Times the contact height, at which the pen comes down and lifts; apart, so that it cannot chatter.
+TOUCHING, LIFTED = 1.04, 1.07
+AMBIGUOUS = "These lines are the same on another page. Move the pen over some others."
+
+
+class _CloseFollower(Follower):
+    """Follows a page from a few lines away, where print is scarce and handwriting lies over it."""
+
+    carrying = 20.0  # seconds: a note in a margin
+    likeness = LIKENESS
+
+    def __init__(self, stores: Sequence[Store]) -> None:
+        super().__init__(stores, close_schedule)
+        self._body = Body()
+
+    def _snapshot(self, frame: Frame) -> Snapshot:
+        return self._body.snapshot(frame.pyramid)
+
+    def _doubts(self, followed: Followed, lock: Lock) -> bool:
+        # Fresh ink is print that the page lacks, and no page is turned under a pen.
+        return bool(followed.track.alternatives) and super()._doubts(followed, lock)
+
+
+def _is_certain(step: Step, match: Match) -> bool:
+    """Whether ink may go on a page: any that look the same are the same all over."""
+    page = Page(match.store, match.index) if match.store else None
+    return page is not None and all(map(page.is_copy_of, step.alternatives.get(page, ())))
+
+
+class Pen:
+    """Writes on the pages of a `fine` pack, given the frames of a camera on a pen.
+
+    Attributes:
+        tip: the pixel at which the tip meets the paper; None for the frame's middle.
+        contact: `height` while the tip touches the paper; None if that is not known.
+        position: the tip's place on its page in the last frame, or None.
+        height: the page's units in a pixel at the tip, in the last frame, or None.
+        reason: why the last frame had no match, or None.
+    """
+
+    def __init__(
+        self,
+        pack: Pack | Sequence[Store],
+        tip: ArrayLike | None = None,
+        contact: float | None = None,
+    ) -> None:
+        """Raises `ParagraphError` unless the pack is `fine`."""
+        stores = pack if isinstance(pack, Sequence) else [pack.store]
+        if not any(s.detail == "fine" and s.method == DEFAULT_METHOD for s in stores):
+            raise ParagraphError(
+                "The pen sees only a few lines, so it needs a pack of fine detail, and this one is "
+                "coarser; index again with `--detail fine`."
+            )
+        if tip is not None and (np.shape(tip) != (2,) or not np.isfinite(tip).all()):
+            raise ValueError(f"tip is a pixel, (x, y), not {tip!r}.")
+        self.tip, self.contact = tip, contact
+        self.position: tuple[float, float] | None = None
+        self.height: float | None = None
+        self.reason: str | None = None
+        self._follower = _CloseFollower(stores)
+        self._writer, self._trail = Writer(), Trail()
+        self._touching = False
+
+    @property
+    def strokes(self) -> list[Stroke]:
+        """In the order written. While `writing`, the last is still growing."""
+        return self._writer.strokes
+
+    @property
+    def writing(self) -> bool:
+        """Whether the last stroke may still go on."""
+        return self._writer.open is not None
+
+    def lift(self) -> None:
+        """End the stroke without waiting for a frame."""
+        self._writer.lift()
+        self._trail.lift()
+
+    def _sample(self, matches: Sequence[Match], time: float, to_now: Matrix) -> Sample:
+        """Place the tip of a frame, given the map from that frame to the one of the matches."""
+        for match in matches:
+            tip = np.divide(match.frame_size, 2) if self.tip is None else np.asarray(self.tip)
+            x, y = match.to_page(project(to_now, tip[None]))[0].tolist()
+            if 0 <= x <= match.size[0] and 0 <= y <= match.size[1]:
+                return Sample(time, match, (x, y), height_at(match, tip, to_now))
+        return Sample(time)
+
+    def _write(self, sample: Sample, down: bool | None) -> None:
+        if down is None:
+            if sample.match and self.contact:
+                limit = LIFTED if self._touching else TOUCHING
+                self._touching = sample.height <= limit * self.contact
+            down = self._touching
+        if down:
+            self._writer.write(sample)
+        else:
+            self._writer.lift()
+
+    def update(
+        self, frame: NDArray[np.uint8], time: float | None = None, down: bool | None = True
+    ) -> list[Match]:
+        """Take the next frame, and give the pages in it.
+
+        What is written before its page is recognised joins `strokes` once it is.
+
+        Args:
+            frame: a uint8 array of shape (H, W), (H, W, 3) or (H, W, 4).
+            time: when it was taken, in seconds from any start; by default, now.
+            down: whether the tip is on the paper; None to judge by `contact`.
+        """
+        if down is None and not self.contact:
+            raise ValueError("To tell by height when the pen is down, set `contact` first.")
+        time = checked_time(time)
+        step = self._follower.step(np.asarray(frame), time)
+        matches = [match for match in step.placed if _is_certain(step, match)]
+        self.reason = None if matches else AMBIGUOUS if step.placed else step.result.reason
+        settled = (
+            self._trail.end(step.snapshot)
+            if matches
+            else self._trail.add(step.snapshot, time, down)
+        )
+        for waiting, to_now in settled:
+            known = matches if to_now is not None else []
+            sample = self._sample(known, waiting.time, np.eye(3) if to_now is None else to_now)
+            self._write(sample, waiting.down)
+        sample = self._sample(matches, time, np.eye(3))
+        if matches:
+            self._write(sample, down)
+        self.position, self.height = (sample.xy, sample.height) if sample.match else (None, None)
+        return matches

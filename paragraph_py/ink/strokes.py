@@ -1,0 +1,84 @@
+"""Samples of the tip to strokes: when a line goes on, and when it breaks."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from paragraph_py.geometry import Points
+from paragraph_py.ink.smoothing import smoothed
+from paragraph_py.recognition.match import Match
+
+NOISE = 0.7  # pixels by which the tip's place may be out
+BRIDGE = 0.18  # seconds without a place, that a stroke is drawn across; a letter takes longer
+SILENCE = 1.0  # seconds without any frame
+LEAP = 400.0  # pixels between samples: no pen writes so fast, so it has been moved
+
+
+@dataclass
+class Sample:
+    """Where the tip was in one frame."""
+
+    time: float
+    match: Match | None = None  # names the page; None if the tip could not be placed
+    xy: tuple[float, float] = (0.0, 0.0)
+    height: float = 0.0  # the page's units in a pixel
+
+
+@dataclass(eq=False)
+class Stroke:
+    """One line of ink, from where the pen came down to where it lifted or was lost."""
+
+    document: str
+    page: int  # from 1
+    label: str  # as printed
+    size: tuple[float, float]  # of the page
+    match: Match = field(repr=False)  # the page as it was seen when the stroke began
+    _samples: list[Sample] = field(default_factory=list, repr=False)
+    _points: Points | None = field(default=None, repr=False)
+
+    @property
+    def points(self) -> Points:
+        """(N, 2) on the page, smoothed."""
+        if self._points is None:
+            xy, times = zip(*((sample.xy, sample.time) for sample in self._samples))
+            self._points = smoothed(np.array(xy), np.array(times), NOISE * self._samples[0].height)
+        return self._points
+
+
+class Writer:
+    """Adds samples to a list of strokes."""
+
+    def __init__(self) -> None:
+        self.strokes: list[Stroke] = []
+        self.open: Stroke | None = None
+        self._missed = False
+
+    def lift(self) -> None:
+        """End the stroke, if there is one."""
+        self.open = None
+
+    def _goes_on(self, stroke: Stroke, sample: Sample) -> bool:
+        last = stroke._samples[-1]
+        assert sample.match and last.match
+        return (
+            (sample.match.store, sample.match.index) == (last.match.store, last.match.index)
+            and 0 <= sample.time - last.time <= (BRIDGE if self._missed else SILENCE)
+            and math.dist(sample.xy, last.xy) < LEAP * sample.height
+        )
+
+    def write(self, sample: Sample) -> None:
+        """Take a frame in which the pen is down."""
+        match = sample.match
+        if match is None:
+            self._missed = True
+            return
+        if self.open is None or not self._goes_on(self.open, sample):
+            self.open = Stroke(match.document, match.page, match.label, match.size, match)
+            self.strokes.append(self.open)
+        elif sample.time == self.open._samples[-1].time:  # the same frame again
+            return
+        self.open._samples.append(sample)
+        self.open._points, self._missed = None, False
