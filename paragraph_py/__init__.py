@@ -6,27 +6,44 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from paragraph_py.api import Pack, index
+    from paragraph_py.api import Pack, index, merge, remove
     from paragraph_py.content.hotspots import Hotspot
     from paragraph_py.content.words import Word
     from paragraph_py.errors import ParagraphError
+    from paragraph_py.indexing.editing import PackWarning
     from paragraph_py.ink.pen import Pen
     from paragraph_py.recognition.match import Match, Result
     from paragraph_py.tracking.tracker import Tracker
 
-__all__ = ["Hotspot", "Match", "Pack", "ParagraphError", "Pen", "Result", "Tracker", "Word", "index"]
+__all__ = [
+    "Hotspot",
+    "Match",
+    "Pack",
+    "PackWarning",
+    "ParagraphError",
+    "Pen",
+    "Result",
+    "Tracker",
+    "Word",
+    "index",
+    "merge",
+    "remove",
+]
 
 # Imported on first use, so that `paragraph --help` does not wait for numpy.
 _HOMES = {
     "Hotspot": "content.hotspots",
     "Match": "recognition.match",
     "Pack": "api",
+    "PackWarning": "indexing.editing",
     "ParagraphError": "errors",
     "Pen": "ink.pen",
     "Result": "recognition.match",
     "Tracker": "tracking.tracker",
     "Word": "content.words",
     "index": "api",
+    "merge": "api",
+    "remove": "api",
 }
 
 

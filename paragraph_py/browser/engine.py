@@ -19,7 +19,7 @@ from paragraph_py.options import DEFAULT_METHOD
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition import delaunay
 from paragraph_py.recognition.match import Result
-from paragraph_py.recognition.search import recognise
+from paragraph_py.recognition.search import Search
 from paragraph_py.tracking.follower import Follower
 from paragraph_py.tracking.tracker import checked_time
 
@@ -101,7 +101,17 @@ class Engine:
         result = step.result
         if self._others and not step.placed:
             result = self._or_others(replace(result, matches=[]))
-        return result, more | ({"debug": debug_json(step)} if debug else {})
+        if debug:
+            more["debug"] = debug_json(step.frame, step.fits, step.stages)
+        return result, more
+
+    def _recognise(self, debug: bool) -> tuple[Result, dict[str, Any]]:
+        search = Search(self._stores, self._frame)
+        result = self._or_others(search.finish())
+        fits = [verdict.fit for verdict in search.verdicts]
+        return result, {
+            "debug": debug_json(search.frame, fits, {"search": result.ms})
+        } if debug else {}
 
     def find(self, options_json: str) -> str:
         """Read the frame, given JSON of `live`, `time`, `debug` and `pen`; answer in JSON."""
@@ -113,7 +123,7 @@ class Engine:
         elif options.get("live"):
             result, more = self._follow(time, bool(options.get("debug")))
         else:
-            result, more = self._or_others(recognise(self._stores, self._frame)), {}
+            result, more = self._recognise(bool(options.get("debug")))
         answer = {"tracked": False, "moving": True, **result.as_json(), **more}
         for match, plain in zip(result.matches, answer["matches"], strict=True):
             assert match.store

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from paragraph_py.recognition.curl import Curl
+from paragraph_py.recognition.frame import Frame
+from paragraph_py.recognition.growth import Fit
 from paragraph_py.recognition.warp import Bend
-from paragraph_py.tracking.follower import Step
 
 NODES = 17  # along each side of a crumpled page
 CURL_NODES = (33, 9)  # across a curl, and along it, where the paper is straight
@@ -26,7 +28,9 @@ def bend_json(bend: Bend, size: tuple[float, float]) -> dict[str, Any]:
     return {"columns": columns, "rows": rows, "shifts": shifts.round(2).reshape(-1).tolist()}
 
 
-def debug_json(step: Step) -> dict[str, Any]:
+def debug_json(frame: Frame, fits: Sequence[Fit], stages: dict[str, float]) -> dict[str, Any]:
     """A frame's blobs, those that paired, and each stage's milliseconds."""
-    inliers = [xy for lock in step.locks for xy in lock.fit.in_view.round(1).tolist()]
-    return {"points": step.points.round(1).tolist(), "inliers": inliers, "stages": step.stages}
+    views = [fit.view for fit in fits] or [look.view for look in frame.looks]
+    points = views[0].in_frame(views[0].blobs.xy).round(1).tolist() if views else []
+    inliers = [xy for fit in fits for xy in fit.view.in_frame(fit.in_view).round(1).tolist()]
+    return {"points": points, "inliers": inliers, "stages": stages}

@@ -8,6 +8,7 @@ import numpy as np
 
 from paragraph_py.extraction.blobs import Pyramid
 from paragraph_py.geometry import Floats, Matrix
+from paragraph_py.recognition.view import IDENTITY
 from paragraph_py.tracking.flow import Odometer, Snapshot
 
 GLYPH_LEVEL = 2  # of the pyramid, at which a pen's camera still tells letters apart
@@ -76,16 +77,14 @@ class Trail:
     def __init__(self) -> None:
         self._frames: list[Waiting] = []
         self._odometer: Odometer | None = None
-        self._pose = self._step = np.eye(3)
+        self._pose: Matrix = IDENTITY
+        self._step: Matrix = IDENTITY
         self._misses = 0
 
     def _link(self, snapshot: Snapshot) -> Matrix | None:
         if self._odometer is None:
-            self._odometer, self._pose, self._step = (
-                Odometer(snapshot, np.eye(3)),
-                np.eye(3),
-                np.eye(3),
-            )
+            self._odometer = Odometer(snapshot, IDENTITY)
+            self._pose = self._step = IDENTITY
             return self._pose
         pose = self._odometer.place(snapshot, self._step @ self._pose, LIKENESS)
         self._misses = self._misses + 1 if pose is None else 0

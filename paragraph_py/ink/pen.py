@@ -20,7 +20,7 @@ from paragraph_py.recognition.frame import Frame
 from paragraph_py.recognition.match import Match
 from paragraph_py.recognition.target import Page
 from paragraph_py.tracking.flow import Snapshot
-from paragraph_py.tracking.follower import Follower, Step, Followed
+from paragraph_py.tracking.follower import Followed, Follower, Step
 from paragraph_py.tracking.lock import Lock
 from paragraph_py.tracking.tracker import checked_time
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from itertools import pairwise
 
 import numpy as np
 
@@ -101,6 +102,6 @@ def smoothed(xy: Points, times: Floats, noise: float) -> Points:
         return xy
     xy, times = _with_missed_corners(xy, times)
     bounds = [0, *_corners(xy).nonzero()[0].tolist(), len(xy) - 1]
-    stretches = (slice(start, stop + 1) for start, stop in zip(bounds, bounds[1:]))
+    stretches = (slice(start, stop + 1) for start, stop in pairwise(bounds))
     curves = (_curve(_steadied(xy[s], noise), times[s], SPACING * noise) for s in stretches)
     return np.concatenate([xy[:1], *curves])

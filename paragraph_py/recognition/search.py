@@ -129,9 +129,12 @@ class Search:
         reason = None if matches else self.reason()
         return Result(matches, reason, 1000 * (time.perf_counter() - self._start))
 
+    def finish(self) -> Result:
+        """Make every attempt that it takes."""
+        any(map(self.attempt, worth_making(self.frame)))
+        return self.result()
+
 
 def recognise(stores: Sequence[Store], image: NDArray[np.uint8]) -> Result:
-    """Find the pages in an image, making every attempt that it takes."""
-    search = Search(stores, image)
-    any(map(search.attempt, worth_making(search.frame)))
-    return search.result()
+    """Find the pages in an image."""
+    return Search(stores, image).finish()

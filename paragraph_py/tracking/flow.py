@@ -26,6 +26,7 @@ _LOOSENESS = np.array([0.02, 0.02, 10, 0.02, 0.02, 10, 0.01, 0.01])
 NOISE = 0.05  # of a sample, in the paper's brightness; generous, as neighbours err together
 BLURRED, SMEARED = 0.8, 0.6  # one frame's sharpness over the other's; when smeared, detail is gone
 BLURRED_LIKENESS = 0.6  # correlation between a sharp frame and a blurred one
+CHANGE, CHANGED_SHARE = 12, 0.003  # grey levels, and of the pixels: more than noise does
 KEY_REACH = 0.25  # of the frame's shorter side, that the picture moves before a new key frame
 MIN_ROUNDNESS = 0.02  # the weaker direction's share of the slopes; along one line, nothing tells
 
@@ -107,6 +108,13 @@ class Snapshot:
         self._grey = pyramid.grey(self.level)[: rows or 1, : columns or 1].copy()
         # 0 where the picture shows something that moves with the camera, and otherwise 1.
         self.free: Floats | None = None
+
+    def differs(self, other: Snapshot | None) -> bool:
+        """Whether two frames differ by more than a still camera's do."""
+        if other is None or other.shape != self.shape:
+            return True
+        apart = self._grey[::2, ::2].astype(np.int16) - other._grey[::2, ::2]
+        return bool((np.abs(apart) > CHANGE).mean() > CHANGED_SHARE)
 
     @cached_property
     def _pyramid(self) -> Pyramid:

@@ -9,13 +9,14 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from paragraph_py.geometry import Matrix, Points
+from paragraph_py.geometry import Matrix
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition.attempts import Attempt, schedule
 from paragraph_py.recognition.frame import Frame
+from paragraph_py.recognition.growth import Fit
 from paragraph_py.recognition.judge import Verdict
 from paragraph_py.recognition.live import LiveSearch
-from paragraph_py.recognition.match import Result
+from paragraph_py.recognition.match import Match, Result
 from paragraph_py.recognition.search import Search, match_of
 from paragraph_py.recognition.shape import shaped
 from paragraph_py.recognition.target import Page
@@ -56,8 +57,8 @@ class Step:
     placed: Sequence[Match]  # without any lost page that is only shown where it was
     alternatives: Mapping[Page, Sequence[Page]]
     snapshot: Snapshot
-    locks: Sequence[Lock]
-    points: Points  # the blobs that were tried
+    fits: Sequence[Fit]  # of the pages whose print was paired
+    frame: Frame
     stages: dict[str, float]  # milliseconds
 
 
@@ -73,7 +74,7 @@ class Follower:
         self._live = LiveSearch(plan)
         self._followed: list[Followed] = []
         self._frames = self._carried = 0
-        self._size = (0, 0)
+        self._last: Snapshot | None = None
 
     def _snapshot(self, frame: Frame) -> Snapshot:
         return Snapshot(frame.pyramid)
@@ -159,17 +160,18 @@ class Follower:
         """Take the next frame, which was seen at `time` seconds."""
         start = clock.perf_counter()
         search = Search(self._stores, image)
-        frame, size = search.frame, (search.frame.width, search.frame.height)
-        snapshot = self._snapshot(frame)
+        frame = search.frame
+        last, snapshot = self._last, self._snapshot(frame)
+        self._last = snapshot
         self._frames += 1
         self._followed = [
             each
             for each in self._followed
-            if size == self._size
+            if last
+            and last.size == snapshot.size
             and each.track.page.store in self._stores
             and abs(time - each.track.placed) < COASTING + REMEMBERING
         ]
-        self._size = size
         for followed in self._followed:
             if scale := followed.track.scale:
                 frame.as_is(scale.rung, followed.track.layers[scale.layer].blobs.ink).view  # noqa: B018
@@ -192,8 +194,6 @@ class Follower:
             and abs(time - (track := each.track).placed) <= COASTING
         }
         matches = list(shown)
-        locks = [each.lock for each in here if each.lock]
-        views = [lock.fit.view for lock in locks] or [look.view for look in frame.looks[:1]]
         end = clock.perf_counter()
         seconds = {
             "blobs": extracted - start,
@@ -203,11 +203,11 @@ class Follower:
         return Step(
             Result(matches, None if matches else reason, 1000 * (end - start)),
             tracked=bool(matches) and not (searched and search.verdicts),
-            moving=not here or any(each.track.moving for each in here),
+            moving=any(each.track.moving for each in here) if here else snapshot.differs(last),
             placed=[match for match, each in shown.items() if not each.missed],
             alternatives={each.track.page: each.track.alternatives for each in here},
             snapshot=snapshot,
-            locks=locks,
-            points=views[0].blobs.xy if views else np.empty((0, 2)),
+            fits=[each.lock.fit for each in here if each.lock],
+            frame=frame,
             stages={name: 1000 * taken for name, taken in seconds.items()},
         )

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,7 +18,7 @@ BODY_GREY = 60
 def _drawn(knots):
     """Millimetres along straight lines between corners."""
     knots = np.asarray(knots, float)
-    return np.concatenate([np.linspace(a, b, 200) for a, b in zip(knots, knots[1:])])
+    return np.concatenate([np.linspace(a, b, 200) for a, b in pairwise(knots)])
 
 
 def _shapes():
