@@ -33,8 +33,6 @@ def opened_page(browser, **options):
     with browser.new_page(**options) as page:
         page.set_default_timeout(TIMEOUT_MS)
         page.add_init_script(RECORDER)
-        # With a listener from the start, no click can come before choosers are intercepted.
-        page.on("filechooser", lambda _: None)
         page.on("pageerror", lambda error: errors.append(error))
         yield page
     assert errors == []

@@ -95,7 +95,7 @@ export class View {
     this.#part(".retry").onclick = actions.retry;
     this.#part(".camera").onclick = actions.camera;
     this.#part(".photo").onclick = () => this.choosePhoto();
-    const input = select(shadow, "input", HTMLInputElement);
+    const input = select(shadow, "[type=file]", HTMLInputElement);
     input.onchange = () => {
       const file = input.files?.[0];
       // Emptied, so that choosing the same file again is a change too.
@@ -105,7 +105,7 @@ export class View {
   }
 
   choosePhoto() {
-    this.#part("input").click();
+    this.#part("[type=file]").click();
   }
 
   /**
