@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import math
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -30,6 +31,7 @@ from paragraph_py.sources.user_unit import may_have_user_units, user_unit
 MAX_PDF_PAGES = 50_000  # several times the longest manuals
 MIN_SIDE_POINTS, MAX_SIDE_METRES = 1, 100  # of a page; a hoarding is 20 metres long
 MAX_TITLE, MAX_LABEL = 500, 100  # characters kept; a label's prefix repeats on every page
+MIN_SCAN_PIXELS = 100_000  # a smaller picture is an ornament, and no loss
 _DAMAGED = "the PDF is damaged or cut short; export or download it again"
 _LOCKED = "the PDF is locked by a certificate or DRM; ask its publisher for a plain copy"
 
@@ -83,6 +85,13 @@ def _check(path: Path, pdf: pdfium.PdfDocument) -> None:
         raise too_many_pages(path, MAX_PDF_PAGES)
     if pdf.get_formtype() == raw.FORMTYPE_XFA_FULL:  # its one real page says "Please wait..."
         raise SourceError(f"{path}: an XFA form has no fixed pages; print it to PDF in Acrobat.")
+
+
+def _check_pictures(page: pdfium.PdfPage) -> None:
+    """Raise if a page came out blank because its scan cannot be decoded, which drawing hides."""
+    for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
+        if math.prod(picture.get_px_size()) >= MIN_SCAN_PIXELS:
+            picture.get_bitmap().close()
 
 
 class PdfSource:
@@ -184,8 +193,10 @@ class PdfSource:
         pixels = round(max(size) * working_scale(size, zoom * PIXELS_PER_MM / POINTS_PER_MM))
         with self._explained(index):
             bitmap = page.render(scale=pixels / max(page.get_size()) * (1 - 1e-9), grayscale=True)
+            grey = np.array(bitmap.to_numpy()).reshape(bitmap.height, bitmap.width)
+            if grey.min() == grey.max():
+                _check_pictures(page)
             fonts = missing_fonts(page)
-        grey = np.array(bitmap.to_numpy()).reshape(bitmap.height, bitmap.width)
         scale = pixels / max(size)
         sigma = WORD_SIGMA_MM * POINTS_PER_MM * scale
         poster = size[0] * size[1] > POSTER_MM2 * POINTS_PER_MM**2

@@ -5,7 +5,6 @@ import pytest
 from PIL import Image
 
 from paragraph_py import index
-from paragraph_py.errors import SourceError
 from paragraph_py.sources import images
 from paragraph_py.sources.files import gather
 from paragraph_py.sources.pages import MAX_PIXELS

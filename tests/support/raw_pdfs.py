@@ -4,7 +4,10 @@ import io
 import struct
 import zlib
 
+import pymupdf
 from PIL import Image
+
+from support.sheets import A4
 
 
 def stream(data, entries=""):
@@ -36,6 +39,17 @@ def write_page(path, content="", resources="", more=(), box="0 0 595 842", page=
             *more,
         ],
     )
+
+
+def scaled(pdf, path, shrink, unit=None, **options):
+    """The same page in units `shrink` times as long, which a UserUnit may own up to."""
+    with pymupdf.open(pdf) as plain, pymupdf.open() as copy:
+        page = copy.new_page(width=A4[0] / shrink, height=A4[1] / shrink)
+        page.show_pdf_page(page.rect, plain)
+        if unit:
+            copy.xref_set_key(page.xref, "UserUnit", str(unit))
+        copy.save(path, **options)
+    return path
 
 
 def _group_4(image):

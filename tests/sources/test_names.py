@@ -1,0 +1,97 @@
+"""Names as people give them, in folders that hold other things too."""
+
+import json
+import os
+import shutil
+import sys
+import unicodedata
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from paragraph_py import Pack
+from paragraph_py.errors import SourceError
+from paragraph_py.sources.files import gather, open_source
+from paragraph_py.sources.names import document_names, named
+
+COMPOSED, DECOMPOSED = (unicodedata.normalize(form, "Été.pdf") for form in ("NFC", "NFD"))
+linux = pytest.mark.skipif(sys.platform != "linux", reason="other systems forbid such files")
+
+
+@linux
+@pytest.mark.parametrize(
+    ("stem", "called"),
+    [
+        *((stem, stem) for stem in (" My [1] (final) *?{a}%20'\"$x", "~draft", "a\nb\x1b[2J")),
+        *((name[:-4], name[:-4]) for name in (COMPOSED, DECOMPOSED)),
+        (os.fsdecode(b"caf\xe9"), r"caf\udce9"),
+    ],
+)
+def test_a_name_comes_back_as_text(clean, paragraph, stem, called):
+    shutil.copy(clean.pdf, f"{stem}.PDF")
+    Image.new("L", (30, 30), 255).save(f"{stem}.Png")
+    Image.fromarray(clean.photo).save(f"{stem}.JPG")
+    said = paragraph("index", f"{stem}.PDF", f"{stem}.Png", "-o", "a.pack", "--jobs", 1).err
+    assert Pack.open("a.pack").documents[1].title == called
+    (line,) = paragraph("find", "a.pack", f"{stem}.JPG", "--json").out
+    assert json.loads(line)["matches"][0]["document"] == f"{called}.PDF"
+    (line,) = paragraph("find", "a.pack", f"{stem}.JPG").out
+    assert "\x1b" not in "".join([line, *said, *paragraph("info", "a.pack").out])
+
+
+def test_names_that_only_look_the_same_are_told_apart():
+    paths = [Path("a", COMPOSED), Path("b", DECOMPOSED)]
+    assert document_names(paths) == [f"a/{COMPOSED}", f"b/{DECOMPOSED}"]
+    assert document_names(map(Path, (COMPOSED, DECOMPOSED))) == [COMPOSED, DECOMPOSED]
+
+
+def test_a_name_is_known_in_either_form():
+    assert named(COMPOSED, ["a.pdf", DECOMPOSED]) == DECOMPOSED
+    assert named(DECOMPOSED, [COMPOSED, DECOMPOSED]) == DECOMPOSED
+    assert named(os.fsdecode(b"\xe9.pdf"), [r"\udce9.pdf"]) == r"\udce9.pdf"
+    assert named("Ete.pdf", [COMPOSED]) is None
+
+
+@linux
+def test_a_folder_full_of_other_things(clean, tmp_path, paragraph):
+    top, elsewhere = tmp_path / "top", tmp_path / "elsewhere"
+    clutter = "Thumbs.db ._a.pdf ~$a.pdf a.pack __MACOSX/a.pdf @eaDir/a.pdf/thumb.jpg"
+    for name in [*clutter.split(), "x/a.pdf", "y/a.pdf", "../elsewhere/b.pdf", "../private.pdf"]:
+        (top / name).parent.mkdir(parents=True, exist_ok=True)
+        (top / name).touch()
+    clean.pack.save(top / "clean.pack")
+    paragraph("site", top / "clean.pack", "-o", top / "site")
+    (top / "site" / "mine.png").touch()
+    os.mkfifo(top / "pipe.pdf")
+    links = {"self": ".", "up": "..", "again": "x", "loop": "loop", "gone": "?", "more": elsewhere}
+    for name, target in links.items():
+        (top / name).symlink_to(target)
+    assert list(gather([top])) == ["b.pdf", "mine.png", "x/a.pdf", "y/a.pdf"]
+
+
+@linux
+@pytest.mark.parametrize("target", ["gone.pdf", "a.pdf"])
+def test_a_broken_link_to_a_document_is_not_passed_over(tmp_path, target):
+    (tmp_path / "a.pdf").symlink_to(target)
+    with pytest.raises(SourceError, match=r"a\.pdf: the link leads to no file"):
+        open_source(gather([tmp_path])["a.pdf"])
+
+
+def test_nor_is_a_folder_that_cannot_be_read(tmp_path, monkeypatch):
+    def guarded(read):  # permissions do not bind root, whom CI runs as
+        def attempt(path):
+            if Path(path).name == "locked":
+                raise PermissionError(13, "Permission denied")
+            return read(path)
+
+        return attempt
+
+    (tmp_path / "locked").mkdir()
+    (tmp_path / "a.pdf").touch()
+    for name in ("listdir", "scandir"):
+        monkeypatch.setattr(os, name, guarded(getattr(os, name)))
+    files = gather([tmp_path])
+    assert list(files) == ["a.pdf", "locked"]
+    with pytest.raises(SourceError, match=r"locked: cannot be read .*permissions"):
+        open_source(files["locked"])
