@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageFilter
 from playwright.sync_api import expect
+from skimage.transform import ProjectiveTransform
 
 from browser.driving import (
     PHONE,
@@ -19,6 +20,8 @@ from browser.driving import (
 )
 from browser.host import Host
 from browser.scenes import CORNERS, FRAME, as_text, bare_desk, photograph, placed_corners
+from support.camera import Shot, curl
+from support.sheets import MM, Sheet
 
 PORTRAIT = np.array(list(PHONE["viewport"].values()))
 DEVICE = "phone.tracks.at(-1).getSettings().deviceId"
@@ -134,6 +137,27 @@ def test_the_overlay_is_drawn_with_the_frame_that_it_belongs_to(page, sample_pag
     shown, drawn, visible = np.array(page.evaluate("remove(), seen")).T
     assert np.abs(drawn - CORNERS[0, 0] - shown).max() < 3
     assert visible.all()
+
+
+def test_the_overlay_follows_a_curled_page(page, sample_page):
+    size = tuple(next_match(page)["size"])
+    sheet = Sheet(np.array(sample_page(7).convert("L")), size)
+    shot = Shot(sheet, span=1.2 * size[0] / MM, frame=FRAME, across=curl(55))
+    show(page, Image.fromarray(shot.image()))
+    wait_until(page, "scanner.scene.pages[0]?.match.page === 7 && scanner.scene.result.tracked")
+    shares = np.linspace(0.12, 0.88, 9)
+    xy = np.dstack(np.meshgrid(shares, shares)).reshape(-1, 2) * size
+    drawn, homography = page.evaluate(
+        """(points) => {
+          const [{ toScreen, match }] = scanner.scene.pages;
+          return [points.map((point) => toScreen(...point)), match.homography];
+        }""",
+        xy.tolist(),
+    )
+    true = on_screen(shot.to_frame(xy))
+    flat = on_screen(ProjectiveTransform(np.array(homography))(xy))
+    misses = [np.percentile(np.hypot(*(placed - true).T), 90) for placed in (drawn, flat)]
+    assert misses[0] < min(1, misses[1] / 2)
 
 
 def test_freezing_holds_the_picture_and_its_overlay(page, sample_page):

@@ -1,6 +1,7 @@
 /** Owns one worker, for as long as it lives. Requests may overlap, and each settles. */
 
 import { Problem } from "../problem.js";
+import { VERSION } from "../site.js";
 
 /** @import {Progress, Reply, Request} from "./protocol.js" */
 
@@ -15,11 +16,13 @@ import { Problem } from "../problem.js";
 
 function spawn() {
   const url = new URL("./worker.js", import.meta.url);
-  if (url.origin === location.origin) return new Worker(url, { type: "module" });
+  // By its name, a worker knows whether the site was updated under a page that was left open.
+  const options = /** @type {const} */ ({ type: "module", name: VERSION });
+  if (url.origin === location.origin) return new Worker(url, options);
   // A worker's script must come from the page's origin, but what it imports need not.
   const script = new Blob([`import ${JSON.stringify(url.href)};`], { type: "text/javascript" });
   const scriptUrl = URL.createObjectURL(script);
-  const worker = new Worker(scriptUrl, { type: "module" });
+  const worker = new Worker(scriptUrl, options);
   URL.revokeObjectURL(scriptUrl);
   return worker;
 }

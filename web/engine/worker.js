@@ -2,7 +2,7 @@
 
 import { Problem } from "../problem.js";
 import { differ, glimpse } from "./glimpse.js";
-import { calls, start, withData } from "./packs.js";
+import { calls, matched, start, withData } from "./packs.js";
 import { readGrey, reducedSize, sizeOf } from "./pixels.js";
 
 /** @import {Size} from "./pixels.js" */
@@ -86,6 +86,7 @@ async function find(picture, { ifChanged, reset, ...options }) {
     const workerMs = performance.now() - startMs;
     result.debug.stages = { copy: copyMs, ...result.debug.stages, worker: workerMs };
   }
+  if (result.matches.length) matched();
   if (seen) last = { size: original, glimpse: seen, result };
   return result;
 }

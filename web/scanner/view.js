@@ -62,6 +62,13 @@ const TEMPLATE = `
     <input type="file" accept="image/*" hidden>
   </div>`;
 
+const PARTS = [
+  ...[".surface", ".sheet", ".tray", ".toolbar", ".status", ".debug"],
+  ...[".freeze", ".camera", ".photo", "[type=file]"],
+  ...[".loading", ".loading span", ".loading progress"],
+  ...[".problem", ".problem h2", ".problem p", ".problem small", ".retry"],
+];
+
 /** @param {Match} match */
 function matchCard(match) {
   const label = create("strong", { className: "label" }, pageName(match.label));
@@ -74,6 +81,9 @@ function matchCard(match) {
 
 export class View {
   #root;
+  #retry;
+  /** @type {Map<string, HTMLElement>} by selector */
+  #parts = new Map();
   /** What the status says now. A screen reader repeats it whenever it is rewritten. */
   #said = "";
   #removeDebugView = () => {};
@@ -86,13 +96,15 @@ export class View {
     shadow.innerHTML = TEMPLATE;
     shadow.prepend(create("link", { rel: "stylesheet", href: siteUrl("scanner.css") }));
     this.#root = select(shadow, ".scanner", HTMLElement);
+    // Found now, before layers add elements that may have the same classes.
+    for (const selector of PARTS) this.#parts.set(selector, select(shadow, selector, HTMLElement));
     this.surface = this.#part(".surface");
     this.toolbar = this.#part(".toolbar");
     this.tray = this.#part(".tray");
     this.stage = new Stage(this.surface, this.#part(".sheet"));
     this.controls = new Controls(this.#root, actions.debug);
     this.#part(".freeze").onclick = actions.freeze;
-    this.#part(".retry").onclick = actions.retry;
+    this.#retry = actions.retry;
     this.#part(".camera").onclick = actions.camera;
     this.#part(".photo").onclick = () => this.choosePhoto();
     const input = select(shadow, "[type=file]", HTMLInputElement);
@@ -155,7 +167,7 @@ export class View {
     this.#part(".loading").hidden = !progress;
     if (!progress) return;
     this.#part(".loading span").textContent = loadingText(progress);
-    const bar = select(this.#root, "progress", HTMLProgressElement);
+    const bar = /** @type {HTMLProgressElement} */ (this.#part(".loading progress"));
     bar.value = progress.total && progress.loaded / progress.total;
   }
 
@@ -182,6 +194,8 @@ export class View {
     this.#part(".problem h2").textContent = title;
     this.#part(".problem p").textContent = remedy;
     this.#part(".problem small").textContent = detail;
+    this.#part(".retry").textContent = code === "outdated" ? "Reload" : "Try again";
+    this.#part(".retry").onclick = code === "outdated" ? () => location.reload() : this.#retry;
     // Trying again cannot mend these two.
     this.#part(".retry").hidden = code === "insecure" || code === "photo";
     this.#part(".problem").hidden = false;
@@ -199,6 +213,6 @@ export class View {
 
   /** @param {string} selector */
   #part(selector) {
-    return select(this.#root, selector, HTMLElement);
+    return /** @type {HTMLElement} */ (this.#parts.get(selector));
   }
 }
