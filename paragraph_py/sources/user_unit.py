@@ -38,7 +38,8 @@ def _inflated(file: BinaryIO, offset: int) -> Iterator[bytes]:
 @lru_cache(maxsize=4)  # a long document is opened again for each batch of its pages
 def _mentions_one(path: Path, _version: Version) -> bool:
     """Search the file, and the streams in which it packs small objects such as pages."""
-    streams, inflated = [], 0
+    streams: list[int] = []
+    inflated = 0
     with open_file(path) as file:
         for offset, block in blocks(file):
             headers = [h for h in _PACKED_OBJECTS.finditer(block) if h.start() < BLOCK_BYTES]
