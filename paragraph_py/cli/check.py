@@ -58,10 +58,11 @@ def _print(report: Report) -> None:
 
 
 def _check(args: argparse.Namespace) -> int:
-    from paragraph_py.indexing.check import check
+    from paragraph_py.indexing.check import check, verify
     from paragraph_py.pack.store import Store
 
-    report = check(Store.open(args.pack))
+    verify(store := Store.open(args.pack))
+    report = check(store)
     if args.json:
         weak, alike = ([*map(_as_json, each)] for each in (report.weak, report.look_alikes))
         print(json.dumps({"pages": report.pages, "weak": weak, "look_alikes": alike}))

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import hashlib
-from collections import defaultdict
+from collections import deque
 from dataclasses import dataclass
+from tempfile import SpooledTemporaryFile, gettempdir
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
-from paragraph_py.geometry import Indices
-from paragraph_py.indexing.likeness import Entries, shares
+from paragraph_py.content.pages import page_hotspots, page_words, read_media
+from paragraph_py.indexing.likeness import Survey, shares
+from paragraph_py.indexing.pages import runs_of
 from paragraph_py.options import DEFAULT_METHOD
+from paragraph_py.pack.atomic import writing
+from paragraph_py.pack.damage import explained
 from paragraph_py.pack.store import Store
 from paragraph_py.pack.table import runs
 from paragraph_py.recognition.match import PageName
@@ -22,6 +27,7 @@ MIN_MARKS = 60  # blobs in a page's fullest layer; with fewer, most simulated ph
 MIN_DISTINCT_SHARE = 0.25  # of a page's keys occur only once on it; prose has about 0.9
 MIN_LIKENESS = 0.5  # of a page's print: with this much in common, a view may show nothing else
 MAX_LISTED = 3  # pages, so that a thousand copies do not make a report of a million names
+IN_MEMORY_BYTES = 32 << 20  # of shared keys; more go to a temporary file
 
 REMEDIES: dict[Problem, str] = {
     "blank": "If readers should scan it, print a paragraph or a picture on it.",
@@ -71,13 +77,16 @@ def _name(store: Store, page: int) -> PageName:
 
 
 def _copies(store: Store) -> dict[int, list[int]]:
-    """For each page with any print, all the pages that have the very same points."""
-    groups: dict[bytes, list[int]] = defaultdict(list)
-    for page in range(len(store.pages)):
-        if layers := store.layers_of(page):
-            codes = store.points[store.first_points[layers.start] : store.first_points[layers.stop]]
-            groups[hashlib.sha256(codes.data).digest()].append(page)
-    return {page: group for group in groups.values() for page in group}
+    """For each page whose very points another has too, all the pages that have them."""
+    prints = (each for pages in runs_of(store, 0, len(store.pages), ()) for each in pages.prints())
+    digests = np.fromiter(
+        (hashlib.sha256(each).digest() if each else b"" for each in prints), "S16", len(store.pages)
+    )
+    order = digests.argsort(kind="stable")
+    starts, lengths = runs(digests[order])
+    several = (lengths > 1) & (digests[order[starts]] != b"")
+    groups = (order[a : a + n].tolist() for a, n in zip(starts[several], lengths[several]))
+    return {page: group for group in groups for page in group}
 
 
 def _look_alike(
@@ -99,13 +108,6 @@ def _look_alike(
     return Finding(_name(store, page), "look_alike", reason, like)
 
 
-def _distinct_keys(store: Store, entries: Entries) -> Indices:
-    """Count each page's keys that name one place on it."""
-    count = len(store.pages)
-    starts, lengths = runs(entries.keys.astype(np.int64) * count + entries.pages)
-    return np.bincount(entries.pages[starts[lengths == 1]], minlength=count)
-
-
 def _weakness(store: Store, page: int, distinct: int, has_kin: bool) -> Finding | None:
     name, layers = _name(store, page), store.layers[store.layers_of(page)]
     marks, keyed = int(layers["points"].max(initial=0)), int(layers["keyed"].sum())
@@ -123,18 +125,41 @@ def _weakness(store: Store, page: int, distinct: int, has_kin: bool) -> Finding 
     return None
 
 
+def _suspects(store: Store, distinct: NDArray[np.int32]) -> list[int]:
+    """The pages that `_weakness` may find fault with."""
+    count = len(store.pages)
+    full = np.bincount(store.layer_pages, store.layers["points"] >= MIN_MARKS, count)
+    keyed = np.bincount(store.layer_pages, store.layers["keyed"], count)
+    return ((full == 0) | (distinct < MIN_DISTINCT_SHARE * keyed)).nonzero()[0].tolist()
+
+
+def verify(store: Store) -> None:
+    """Check every byte, and that the words, hotspots and media unpack. Raises `PackError`."""
+    for name, part in store.sections.parts.items():
+        deque(part.chunks(), maxlen=0)  # reading is checking
+        if name.startswith("media."):
+            read_media(store, name.removeprefix("media."))
+    for role, unpack in (("text", page_words), ("hotspots", page_hotspots)):
+        for page in range(len(store.pages) if f"{role}.starts" in store.sections else 0):
+            unpack(store, page)
+
+
 def check(store: Store) -> Report:
     """Judge every page. Each is compared with a few others, so the work grows as the pack does."""
-    entries = Entries.of(store)
-    distinct, shared, copies = (
-        _distinct_keys(store, entries),
-        shares(store, entries),
-        _copies(store),
+    with (
+        explained(store.sections.name),
+        writing(gettempdir()),
+        SpooledTemporaryFile(IN_MEMORY_BYTES) as scratch,
+    ):
+        survey = Survey(store, lambda: scratch)
+        shared, copies = shares(store, survey), _copies(store)
+    alike = {
+        page: finding
+        for page in sorted(shared.keys() | copies.keys())
+        if (finding := _look_alike(store, page, copies.get(page, []), shared.get(page, {})))
+    }
+    weak = (
+        _weakness(store, page, int(survey.distinct[page]), has_kin=page in alike)
+        for page in _suspects(store, survey.distinct)
     )
-    weak, look_alikes = [], []
-    for page in range(len(store.pages)):
-        if alike := _look_alike(store, page, copies.get(page, []), shared.get(page, {})):
-            look_alikes.append(alike)
-        if weakness := _weakness(store, page, int(distinct[page]), has_kin=bool(alike)):
-            weak.append(weakness)
-    return Report(len(store.pages), weak, look_alikes)
+    return Report(len(store.pages), [*filter(None, weak)], [*alike.values()])

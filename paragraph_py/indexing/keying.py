@@ -80,8 +80,9 @@ def ring_members(pages: Pages, layer_of: Indices, centres: Indices) -> Indices:
     whole = 2 * int(pages.layers["points"].max())
     x, y = plane = np.full((2, len(pages.points) + 4 * whole + FIRST_WINDOW), np.inf, np.float32)
     margin = 2 * whole + FIRST_WINDOW // 2
-    plane[0, margin:-margin] = pages.points >> 8 & (STEPS - 1)
-    plane[1, margin:-margin] = (pages.points >> 20).view(np.int32) + layer_of * APART
+    y[:margin] = -np.inf
+    x[margin:-margin] = pages.points >> 8 & (STEPS - 1)
+    y[margin:-margin] = (pages.points >> 20).view(np.int32) + layer_of * APART
     found, todo, width = np.empty((len(centres), RING), np.intp), np.arange(len(centres)), 0
     while len(todo) and width < whole:
         width = 3 * width or FIRST_WINDOW

@@ -5,12 +5,17 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from paragraph_py.extraction.blobs import Blobs
 from paragraph_py.geometry import Indices, Points
+from paragraph_py.indexing.kin import by_pages, pair_key
+from paragraph_py.indexing.pages import Pages
+from paragraph_py.indexing.scratch import Scratch
 from paragraph_py.pack.points import STEPS, positions
 from paragraph_py.pack.store import Store
 from paragraph_py.pack.table import COMMON, runs
@@ -24,33 +29,37 @@ CELL = 1.0  # sigmas; the same blob lies in the same cell of a grid, or in one b
 AREA_RATIO = 1.25  # and is this near in area
 BLUR_RATIO = 1.2  # half a rung of the ladder
 ENOUGH = 30  # words; a page with fewer is measured by a fuller layer
+STRETCH = 1 << 17  # table pages at a time
+_SHARED = np.dtype([("key", "<u8"), ("own", "<u4"), ("other", "<u4")])  # two pages, and points
 _ROW = 1 << 24  # cells: more than a page has across
 _AROUND = np.array([down * _ROW + across for down in (-1, 0, 1) for across in (-1, 0, 1)])
 
 
-@dataclass(frozen=True)
-class Entries:
-    """A pack's table laid out flat, with the entries of each key together."""
+class Survey:
+    """What a pack's table says of its pages, gathered a stretch at a time."""
 
-    keys: Indices  # (E,) ascending, and equal where the keys are
-    points: Indices  # (E,) ascending within a key
-    pages: Indices  # (E,)
+    def __init__(self, store: Store, scratch: Scratch) -> None:
+        count = len(store.pages)
+        self.entries = np.zeros(count, np.int32)  # that each page has
+        self.distinct = np.zeros(count, np.int32)  # keys that name one place on it
+        self.shared = by_pages(scratch, _SHARED, count)
+        for first in range(0, store.table.pages, STRETCH):
+            keys, points = store.table.stretch(first, min(first + STRETCH, store.table.pages))
+            pages = store.layer_pages[store.layer_of(points)]
+            starts, lengths = runs(pair_key(keys, pages))
+            self.entries += np.bincount(pages, minlength=count)
+            self.distinct += np.bincount(pages[starts[lengths == 1]], minlength=count)
+            self._add_shared(keys, points, pages)
 
-    @classmethod
-    def of(cls, store: Store) -> Entries:
-        """Unpack a table. One that was written wrongly may name points that do not exist."""
-        keys, points = store.table.stretch(0, store.table.pages)
-        return cls(keys, points, store.layer_pages[store.layer_of(points)])
-
-    def shared(self) -> tuple[Indices, Indices]:
-        """Every two entries with one key and different pages, each way round."""
-        first, second = [], []
+    def _add_shared(self, keys: Indices, points: Indices, pages: Indices) -> None:
+        """Note every two entries with one key and different pages, each way round."""
         for gap in range(1, COMMON):
-            same_key = self.keys[gap:] == self.keys[:-gap]
-            rows = (same_key & (self.pages[gap:] != self.pages[:-gap])).nonzero()[0]
-            first += [rows, rows + gap]
-            second += [rows + gap, rows]
-        return np.concatenate(first), np.concatenate(second)
+            rows = ((keys[gap:] == keys[:-gap]) & (pages[gap:] != pages[:-gap])).nonzero()[0]
+            for own, other in ((rows, rows + gap), (rows + gap, rows)):
+                shared = np.empty(len(rows), _SHARED)
+                shared["key"] = pair_key(pages[own], pages[other])
+                shared["own"], shared["other"] = points[own], points[other]
+                self.shared.add(shared)
 
 
 @dataclass(frozen=True)
@@ -61,7 +70,7 @@ class _Pose:
     shift: complex
 
 
-def _complex(xy: Points) -> np.typing.NDArray[np.complex128]:
+def _complex(xy: Points) -> NDArray[np.complex128]:
     return np.asarray(xy[:, 0] + 1j * xy[:, 1], np.complex128)
 
 
@@ -113,29 +122,35 @@ def _share(store: Store, page: int, other: int, pose: _Pose) -> float:
     return float(same.any(axis=1).mean())
 
 
-def _by_keys(store: Store, entries: Entries) -> Iterator[tuple[int, int, _Pose]]:
+def _places(store: Store, page: int, points: NDArray[Any]) -> Points:
+    """Where some of a page's points lie on it."""
+    first = store.first_points[store.layers_of(page).start]
+    codes = Pages.read(store, page, page + 1, ()).points[points - first]
+    return positions(codes) * (store.extents[page] / STEPS)
+
+
+def _by_keys(store: Store, survey: Survey) -> Iterator[tuple[int, int, _Pose]]:
     """Pair each page with those that share most keys with it."""
-    count, rows = len(store.pages), entries.shared()
-    pairs = entries.pages[rows[0]].astype(np.int64) * count + entries.pages[rows[1]]
-    order = np.lexsort((entries.points[rows[0]], pairs))
-    starts, lengths = runs(pairs[order])
-    pages, others = np.divmod(pairs[order[starts]], count)
-    needed = np.bincount(entries.pages, minlength=count) * MIN_SHARED_SHARE
-    likely = (lengths >= needed.clip(MIN_SHARED_KEYS)[pages]).nonzero()[0]
-    tried: dict[int, int] = defaultdict(int)
-    for run in likely[np.argsort(-lengths[likely], kind="stable")]:
-        page, other = int(pages[run]), int(others[run])
-        tried[page] += 1
-        if tried[page] > PARTNERS:
-            continue
-        shared = order[starts[run] : starts[run] + lengths[run]]
-        here, there = (
-            positions(store.points[entries.points[side[shared]]]) * (store.extents[n] / STEPS)
-            for side, n in zip(rows, (page, other), strict=True)
-        )
-        sigma = float(store.layers["sigma"][store.layers_of(page)[0]])
-        if pose := _pose(here, there, KEY_MISS * sigma):
-            yield page, other, pose
+    needed = (survey.entries * MIN_SHARED_SHARE).clip(MIN_SHARED_KEYS)
+    for part in survey.shared.parts():
+        starts, lengths = runs(part["key"])
+        pages, others = np.divmod(part["key"][starts].astype(np.int64), 1 << 32)
+        likely = (lengths >= needed[pages]).nonzero()[0]
+        tried: dict[int, int] = defaultdict(int)
+        for run in likely[np.argsort(-lengths[likely], kind="stable")]:
+            page, other = int(pages[run]), int(others[run])
+            tried[page] += 1
+            if tried[page] > PARTNERS:
+                continue
+            shared = part[starts[run] : starts[run] + lengths[run]]
+            shared = shared[shared["own"].argsort()]
+            here, there = (
+                _places(store, page, shared["own"]),
+                _places(store, other, shared["other"]),
+            )
+            sigma = float(store.layers["sigma"][store.layers_of(page)[0]])
+            if pose := _pose(here, there, KEY_MISS * sigma):
+                yield page, other, pose
 
 
 def _by_family(store: Store) -> Iterator[tuple[int, int, _Pose]]:
@@ -147,9 +162,9 @@ def _by_family(store: Store) -> Iterator[tuple[int, int, _Pose]]:
                 yield page, other, _Pose(1, complex(shifts[other] - shifts[page]))
 
 
-def shares(store: Store, entries: Entries) -> dict[int, dict[int, float]]:
+def shares(store: Store, survey: Survey) -> dict[int, dict[int, float]]:
     """For each page, the share of its print that each of the likeliest few others has too."""
     found: dict[int, dict[int, float]] = defaultdict(dict)
-    for page, other, pose in (*_by_keys(store, entries), *_by_family(store)):
+    for page, other, pose in chain(_by_keys(store, survey), _by_family(store)):
         found[page][other] = max(_share(store, page, other, pose), found[page].get(other, 0))
     return found

@@ -158,8 +158,7 @@ def parse(data: mmap.mmap | bytes | memoryview, name: str) -> Sections:
     return Sections(parts, name)
 
 
-def read(path: str | os.PathLike[str]) -> Sections:
-    """Map a file."""
+def _map(path: str | os.PathLike[str]) -> mmap.mmap:
     try:
         # Opening a named pipe would wait for a writer.
         with Path(path).open("rb") if not Path(path).is_fifo() else io.BytesIO() as file:
@@ -167,7 +166,11 @@ def read(path: str | os.PathLike[str]) -> Sections:
                 raise PackError(f"{path}: not a pack; make one with `paragraph index`.")
             if os.fstat(file.fileno()).st_size > MAX_BYTES:
                 raise PackError(f"{path}: larger than any pack can be; copy it afresh.")
-            data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     except OSError as error:
         raise PackError(f"{path}: cannot be read ({error.strerror}); check the path.") from error
-    return parse(data, os.fspath(path))
+
+
+def read(path: str | os.PathLike[str]) -> Sections:
+    """Map a file."""
+    return parse(_map(path), os.fspath(path))

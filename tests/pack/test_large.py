@@ -1,0 +1,116 @@
+"""What only large packs have, brought down to a small one: tags, and blocks checked on use."""
+
+import zlib
+
+import numpy as np
+import pytest
+
+from paragraph_py import Pack
+from paragraph_py.errors import PackError
+from paragraph_py.pack import container, table
+from paragraph_py.pack.store import POINTS, Store
+from support.camera import Shot
+from support.sheets import stroke_pack
+
+FINE_BLOCK = 64
+
+
+@pytest.fixture(scope="module")
+def frame(sheets):
+    return Shot(sheets[0], span=110, frame=(640, 480)).image()
+
+
+@pytest.fixture(scope="module")
+def large(sheets):
+    """The file of such a pack."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(table, "MIN_CHECK_BITS", 32)
+        patch.setattr(container, "FINE_FROM", 0)
+        patch.setattr(container, "FINE_BLOCK", FINE_BLOCK)
+        return container.to_bytes(stroke_pack(sheets[:3]).store.sections)
+
+
+@pytest.fixture(autouse=True)
+def checked_on_use(monkeypatch):
+    monkeypatch.setattr(container, "CHECKED_AT_ONCE", 0)
+    monkeypatch.setattr(container, "FINE_BLOCK", FINE_BLOCK)
+
+
+def answer(data, frame):
+    matches = Pack(Store.from_bytes(data)).find(frame)
+    return [(m.page, m.inliers, m.homography.tolist()) for m in matches]
+
+
+def place_of(data, name):
+    return next(entry for entry in container.entries(data, len(data)) if entry.name == name)
+
+
+def test_a_lookup_reads_only_the_blocks_that_it_needs_and_checks_each_once(large, monkeypatch):
+    sizes, real = [], zlib.crc32
+    monkeypatch.setattr(zlib, "crc32", lambda data: sizes.append(len(data)) or real(data))
+    store = Store.from_bytes(large)
+    assert table.TAGS in store.sections
+    assert sum(sizes) < len(large) / 5
+    keys = np.uint64([1 << 60, 1 << 63])
+    sizes.clear()
+    store.table.lookup(keys)
+    assert 0 < len(sizes) <= 8
+    sizes.clear()
+    store.table.lookup(keys)
+    assert not sizes
+
+
+def test_damage_anywhere_is_refused_or_changes_no_answer(large, frame, rng):
+    wanted, refused = answer(large, frame), 0
+    assert [page for page, *_ in wanted] == [1]
+    for place in rng.integers(len(large), size=25).tolist():
+        spoilt = bytearray(large)
+        spoilt[place] ^= 1 << place % 8
+        try:
+            assert answer(spoilt, frame) == wanted
+        except PackError:
+            refused += 1
+        with pytest.raises(PackError):
+            dict(Store.from_bytes(spoilt).sections)
+    assert 0 < refused < 25
+
+
+def test_saving_does_not_put_good_checksums_on_damage(large, tmp_path):
+    points = place_of(large, POINTS)
+    spoilt = bytearray(large)
+    spoilt[points.offset + points.length - 1] ^= 1
+    pack = Pack(Store.from_bytes(spoilt, "a.pack"))
+    with pytest.raises(PackError, match=r"a\.pack: the pack is damaged"):
+        pack.save(tmp_path / "b.pack")
+    assert not list(tmp_path.iterdir())
+
+
+def test_nonsense_under_good_checksums_names_no_wrong_page(large, frame, rng):
+    sections = Store.from_bytes(large).sections
+    for name in sections.without(container.FINE_CHECKSUMS):
+        data = np.frombuffer(sections[name], np.uint8).copy()
+        places = rng.integers(len(data), size=len(data) // 100 + 1)
+        data[places] = rng.integers(256, size=len(places))
+        try:
+            found = answer(container.to_bytes(sections | {name: data.tobytes()}), frame)
+        except PackError:
+            continue
+        assert [page for page, *_ in found] in ([], [1])
+
+
+def test_a_wide_table_of_format_1_is_still_read(sheets, frame, monkeypatch):
+    """Its entries had 64 bits, and there were no tags."""
+    from paragraph_py.indexing.keying import RingScheme
+    from paragraph_py.indexing.pages import Pages
+
+    store = stroke_pack(sheets[:1]).store
+    owners, keys = RingScheme(store.codebook).keys(Pages.read(store, 0, 1))
+    order, count = keys.argsort(), len(keys) // table.LOAD + 1
+    entries = keys[order] << len(store.points).bit_length() | owners[order].astype(np.uint64)
+    starts = ((keys[order] >> 32) * count >> 32).searchsorted(np.arange(count + 1, dtype="u8"))
+    wide = {
+        table.STARTS: starts.astype("<u4").tobytes(),
+        table.ENTRIES: entries.tobytes() + bytes(128),
+    }
+    monkeypatch.setattr(table, "MIN_CHECK_BITS", 32)
+    assert answer(container.to_bytes(store.sections | wide), frame)[0][0] == 1
