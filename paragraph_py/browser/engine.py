@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from importlib import import_module
 from importlib.util import find_spec
 from time import perf_counter
 from typing import Any, Protocol
@@ -90,7 +89,9 @@ class Engine:
     def _write(self, time: float, options: dict[str, Any]) -> tuple[Result, dict[str, Any]]:
         start = perf_counter()
         if self._pen is None:
-            self._pen = import_module("paragraph_py.browser.pen").PenSession(self._stores)
+            from paragraph_py.browser.pen import PenSession
+
+            self._pen = PenSession(self._stores)
         matches, ink = self._pen.update(self._frame, time, options)
         result = Result(matches, self._pen.reason, 1000 * (perf_counter() - start))
         return result, {"tracked": bool(matches), "pen": ink}

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from paragraph_py.cli import check, export, find, hosting, hotspots, packs
+from paragraph_py.cli import check, export, find, hosting, hotspots, packs, pen
 from paragraph_py.cli.output import BAD_INPUT, complain
 from paragraph_py.errors import ParagraphError
 
@@ -24,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and give its exit status."""
     parser = _Parser(prog="paragraph", description="Recognise printed pages through a camera.")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (packs, find, check, hotspots, export, hosting):
+    for module in (packs, find, check, hotspots, pen, export, hosting):
         module.add_commands(commands)
     # The engine's matrices are tiny: BLAS threads only fight the indexing processes for cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

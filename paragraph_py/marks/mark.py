@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -14,12 +13,12 @@ import numpy as np
 
 from paragraph_py.errors import ParagraphError
 from paragraph_py.geometry import Floats, Points
+from paragraph_py.ink.nib import sheet_scale
 
 Kind = Literal["highlight", "underline", "note", "ink"]
 KINDS: tuple[Kind, ...] = ("highlight", "underline", "note", "ink")
 
-A4_DIAGONAL = 1031  # points; sizes below are for that sheet, and grow with the page
-NOTE_SIDE = 16  # points: a note's icon, about a line and a half of print
+NOTE_SIDE = 16  # points on A4: a note's icon, about a line and a half of print
 UNDERLINE_SHARE = 0.08  # of the height of a line of print: about the stem of a letter
 # A speech bubble and its lines of writing, in a unit square.
 _BUBBLE = np.array([(0, 0), (1, 0), (1, 0.75), (0.45, 0.75), (0.2, 1), (0.2, 0.75), (0, 0.75)])
@@ -74,11 +73,6 @@ def lines_of(mark: Mark) -> list[Line]:
         y = bottom - width / 2
         lines.append(Line(np.array([(left, y), (right, y)]), width))
     return lines
-
-
-def sheet_scale(size: tuple[float, float]) -> float:
-    """How many times larger than A4 in points a page is, in its own unit."""
-    return math.hypot(*size) / A4_DIAGONAL
 
 
 def note_icon(mark: Mark) -> tuple[Points, list[Line]]:

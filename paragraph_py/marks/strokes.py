@@ -9,44 +9,36 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from paragraph_py.ink.nib import nib_width
 from paragraph_py.marks.file import COLOUR
-from paragraph_py.marks.mark import Mark, MarksError, sheet_scale
+from paragraph_py.marks.mark import Mark, MarksError
 
 if TYPE_CHECKING:
-    from paragraph_py.api import Pack
-    from paragraph_py.ink.pen import Stroke
+    from paragraph_py.ink.strokes import Stroke
 
 BLUE = "#1d4ed8"
-NIB = 1.1  # points: 0.4 mm, a ballpoint's line
 
 
-def ink_marks(strokes: Iterable[Stroke], pack: Pack, *, colour: str = BLUE) -> list[Mark]:
-    """Make a mark of each of a pen's strokes.
+def _mark(stroke: Stroke, colour: str) -> Mark:
+    assert stroke.match.store
+    document, _ = stroke.match.store.locate(stroke.match.index)
+    return Mark(
+        id=str(uuid.uuid4()),
+        document=stroke.document,
+        page=stroke.page,
+        label=stroke.label,
+        size=stroke.size,
+        kind="ink",
+        colour=colour,
+        created=datetime.now(UTC),
+        points=np.array(stroke.points, np.float64),
+        width=nib_width(stroke.size, document.unit),
+        sha256=document.sha256,
+    )
 
-    Args:
-        strokes: `pen.strokes`.
-        pack: the pen's; it knows each document's checksum, by which `save_pdf` tells it again.
-        colour: "#rrggbb".
-    """
+
+def ink_marks(strokes: Iterable[Stroke], *, colour: str = BLUE) -> list[Mark]:
+    """Make a mark of each of `pen.strokes`, in a colour "#rrggbb"."""
     if not COLOUR.fullmatch(colour):
         raise MarksError(f"{colour!r} is not a colour; give one like '{BLUE}'.")
-    documents = {document.name: document for document in pack.documents}
-    return [
-        Mark(
-            id=str(uuid.uuid4()),
-            document=stroke.document,
-            page=stroke.page,
-            label=stroke.label,
-            size=stroke.size,
-            kind="ink",
-            colour=colour.lower(),
-            created=datetime.now(UTC),
-            points=np.array(stroke.points, np.float64),
-            # The paper size of an image is unknown, and A4 is the guess.
-            width=NIB
-            * (1 if documents[stroke.document].unit == "pt" else sheet_scale(stroke.size)),
-            sha256=documents[stroke.document].sha256,
-        )
-        for stroke in strokes
-        if len(stroke.points)
-    ]
+    return [_mark(stroke, colour.lower()) for stroke in strokes]

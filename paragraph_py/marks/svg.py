@@ -8,7 +8,8 @@ from collections.abc import Iterable, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from paragraph_py.geometry import Points
-from paragraph_py.marks.mark import Line, Mark, by_page, decimal, lines_of, note_icon, sheet_scale
+from paragraph_py.ink.nib import sheet_scale
+from paragraph_py.marks.mark import Line, Mark, by_page, decimal, lines_of, note_icon
 
 TYPE_SIZE = 10  # points on A4
 LEADING = 1.4  # from line to line, in type sizes

@@ -1,0 +1,158 @@
+"""The command that turns a recording from a camera pen into ink."""
+
+from __future__ import annotations
+
+import argparse
+import math
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from paragraph_py.cli.export import add_output_options, check_outputs, write_outputs
+from paragraph_py.cli.output import counted, say
+from paragraph_py.errors import ParagraphError
+
+if TYPE_CHECKING:
+    from paragraph_py.api import Pack
+    from paragraph_py.extraction.lanes import Grey
+    from paragraph_py.ink.pen import Pen
+
+Spans = list[tuple[float, float]]
+
+
+def _pixel(text: str) -> tuple[float, float]:
+    try:
+        x, y = map(float, text.split(","))
+        if math.isfinite(x + y):
+            return x, y
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is not a pixel, such as 320,240")
+
+
+def _above_zero(text: str) -> float:
+    try:
+        if 0 < float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0")
+
+
+def _when_down(text: str) -> Spans | None:
+    """The spans of seconds in which the pen is down, or None if its height decides."""
+    if text == "height":
+        return None
+    try:
+        ends = (span.split("-") for span in ("0-" if text == "always" else text).split(","))
+        spans = [(float(start), float(stop or "inf")) for start, stop in ends]
+        if all(start < stop for start, stop in spans):
+            return spans
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(
+        f"{text!r} is not always, height, or spans of seconds such as 0.5-2,3-"
+    )
+
+
+def _frames(path: Path, fps: float) -> Iterator[tuple[Grey, float]]:
+    from tqdm import tqdm
+
+    from paragraph_py.sources.recordings import read_frames
+
+    yield from tqdm(read_frames(path, fps), "Reading", unit=" frames", disable=None, leave=False)
+
+
+def _calibrate(pen: Pen, pack: Pack, args: argparse.Namespace) -> tuple[int, ...]:
+    """Set the pen's tip and contact, and give the size of the frames for which they hold."""
+    from paragraph_py.ink.calibration import CalibrationError, calibrate
+
+    first, _ = next(_frames(args.calibrate, args.fps))
+    try:
+        found = calibrate(pack, (frame for frame, _ in _frames(args.calibrate, args.fps)))
+    except CalibrationError as error:
+        raise ParagraphError(f"{args.calibrate}: {error}.") from error
+    pen.tip, pen.contact = found.tip, args.contact or found.contact
+    options = f"--tip={found.tip[0]:.1f},{found.tip[1]:.1f} --contact={found.contact:.5g}"
+    say(f"{args.calibrate}: {options} (within {found.error:.1f} pixels)", sys.stderr)
+    return first.shape[:2]
+
+
+def _follow(pen: Pen, args: argparse.Namespace, size: tuple[int, ...] | None) -> None:
+    count = seen = 0
+    for frame, time in _frames(args.recording, args.fps):
+        size = size or frame.shape[:2]
+        if frame.shape[:2] != size:
+            raise ParagraphError(
+                f"{args.recording}: frame {count + 1} is {frame.shape[1]}x{frame.shape[0]}, but "
+                f"the tip was placed in {size[1]}x{size[0]}; record everything at one size."
+            )
+        spans = args.down
+        down = None if spans is None else any(start <= time <= stop for start, stop in spans)
+        seen += bool(pen.update(frame, time=time, down=down))
+        count += 1
+    pen.lift()
+    say(f"{args.recording}: a page was found in {seen:,} of {counted(count, 'frame')}.", sys.stderr)
+
+
+def _pen(args: argparse.Namespace) -> int:
+    from paragraph_py.api import Pack
+    from paragraph_py.ink.pen import Pen
+    from paragraph_py.marks import ink_marks
+    from paragraph_py.marks.file import marks_json
+    from paragraph_py.marks.strokes import BLUE
+
+    check_outputs(args, [args.pack, args.recording, args.calibrate])
+    if args.down is None and not (args.contact or args.calibrate):
+        raise ParagraphError("--down height needs a known height; add --calibrate or --contact.")
+    pack, colour = Pack.open(args.pack), args.colour or BLUE
+    ink_marks([], colour=colour)  # refuses a wrong colour before the work
+    try:
+        pen = Pen(pack, tip=args.tip, contact=args.contact)
+    except ParagraphError as error:
+        raise ParagraphError(f"{args.pack}: {error}") from error
+    _follow(pen, args, _calibrate(pen, pack, args) if args.calibrate else None)
+    marks = ink_marks(pen.strokes, colour=colour)
+    if not args.output:
+        sys.stdout.buffer.write(marks_json(marks))
+    elif marks:
+        write_outputs(marks, args)
+    else:
+        say("The pen was never down on a page of the pack, so nothing was written.", sys.stderr)
+    return 0
+
+
+def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
+    """Add `pen`."""
+    pen = commands.add_parser("pen", help="turn a camera pen’s recording into ink on the pages")
+    pen.add_argument("pack", type=Path, metavar="PACK", help="indexed with --detail fine")
+    pen.add_argument(
+        "recording", type=Path, metavar="RECORDING", help="a video, or a folder of frames"
+    )
+    tip = pen.add_mutually_exclusive_group()
+    tip.add_argument(
+        "--tip", type=_pixel, metavar="X,Y", help="its pixel in each frame (default: the centre)"
+    )
+    tip.add_argument(
+        "--calibrate",
+        type=Path,
+        metavar="RECORDING",
+        help="find the tip and --contact from a recording of one spot touched at several angles",
+    )
+    pen.add_argument(
+        "--down",
+        type=_when_down,
+        default="always",
+        metavar="WHEN",
+        help="always (default), height, or spans of seconds such as 0.5-2,3-",
+    )
+    pen.add_argument(
+        "--contact", type=_above_zero, metavar="HEIGHT", help="as --calibrate reports it"
+    )
+    pen.add_argument(
+        "--fps", type=_above_zero, default=30, help="for a folder of frames (default: %(default)s)"
+    )
+    pen.add_argument("--colour", metavar="#RRGGBB", help="of the ink (default: blue)")
+    add_output_options(pen, required=False)
+    pen.set_defaults(run=_pen)

@@ -1,0 +1,195 @@
+"""The Pen screen, with a fake camera on a pen that goes round and round one ring."""
+
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pymupdf
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from browser.driving import button, wait_until
+from browser.host import Host
+from browser.scenes import write_clip
+from support import layouts
+from support.handwriting import Writing
+from support.marking import drawn, places
+from support.pdfs import printed, write_pdf
+from support.sheets import MM
+
+PAGE, CENTRE, RADIUS = 4, np.array([150, 300]), 2.5 * MM
+TURNS = np.linspace(0, 2 * np.pi, 200)
+RING = CENTRE + RADIUS * np.stack([np.cos(TURNS), np.sin(TURNS)], 1)
+TIP = np.array([320, 240]) / (560, 440)  # of the frames, which are cut to that size
+
+
+def film(frames):
+    return [Image.fromarray(frame[:440, :560]) for frame in frames]
+
+
+@pytest.fixture(scope="module")
+def booklet(site, manifest):
+    return site / manifest["sample"]["pdf"]
+
+
+@pytest.fixture(scope="module")
+def writing(booklet):
+    return Writing(printed(booklet, PAGE), RING, speed=20, span=50)
+
+
+def stored(page):
+    return page.evaluate("import('./marks/store.js').then((store) => store.allMarks())")
+
+
+def wait_for_marks(page, count):
+    wait_until(page, f"(await (await import('./marks/store.js')).allMarks()).length === {count}")
+
+
+def wait_for_frames(page, count, condition="pen.position"):
+    seen = page.evaluate("results.length")
+    wait_until(page, f"results.slice({seen}).filter(({{pen}}) => {condition}).length >= {count}")
+
+
+def off_ring(points):
+    """Millimetres, at the median: a busy machine drops frames, and cuts the ring's corners."""
+    return np.median(np.abs(np.hypot(*(np.array(points) - CENTRE).T) - RADIUS)) / MM
+
+
+def tap_picture(page, shares):
+    x, y = page.locator("paragraph-scanner").evaluate(
+        """(scanner, [x, y]) => {
+          const { frame, frameToScreen } = scanner.scene, box = scanner.getBoundingClientRect();
+          const [left, top] = frameToScreen(x * frame.width, y * frame.height);
+          return [box.left + left, box.top + top];
+        }""",
+        list(shares),
+    )
+    page.mouse.click(x, y)
+
+
+def download(page, act):
+    with page.expect_download() as waiting:
+        act()
+    return waiting.value
+
+
+def test_write_reload_and_export(page, host, clip, writing, booklet, tmp_path):
+    write_clip(clip, film(frame for _, frame in writing.frames()))
+    page.goto(f"{host.url}pen.html")
+    expect(page.locator("#paper text").first).to_be_attached()
+    button(page, "Calibrate").click()
+    wait_for_frames(page, 2)
+    tap_picture(page, TIP)
+    button(page, "Done").click()
+    wait_for_frames(page, 3)
+    assert stored(page) == []
+
+    page.get_by_role("radio", name="Red").check()
+    page.keyboard.down("Space")
+    wait_for_frames(page, 25, "pen.writing")
+    expect(page.locator(".growing")).to_have_attribute("stroke", "#dc2626")
+    page.keyboard.up("Space")
+    wait_for_frames(page, 3, "!pen.writing")
+    red = page.locator(".marks .ink").count()
+    wait_for_marks(page, red)
+
+    page.get_by_role("radio", name="Green").check()
+    button(page, "Hold to write").hover()
+    page.mouse.down()
+    wait_for_frames(page, 2, "pen.writing")
+    page.mouse.up()
+    wait_for_frames(page, 3, "!pen.writing")
+    wait_for_marks(page, both := page.locator(".marks .ink").count())
+    assert stored(page)[-1]["colour"] == "#15803d"
+    for _ in range(both - red):
+        button(page, "Undo").click()
+    wait_for_marks(page, red)
+
+    page.reload()
+    expect(page.locator(".marks .ink")).to_have_count(red)
+    marks = stored(page)
+    assert {(m["document"], m["page"], m["colour"]) for m in marks} == {
+        (booklet.name, PAGE, "#dc2626")
+    }
+    assert off_ring([point for mark in marks for point in mark["points"]]) < 0.3
+    # The tip was remembered.
+    assert (
+        off_ring(page.evaluate("results.flatMap(({pen}) => pen.position ? [pen.position] : [])"))
+        < 0.3
+    )
+
+    button(page, "Export").click()
+    svg = download(page, button(page, "Save as SVG").click)
+    assert svg.path().read_text("utf-8").count("<polyline") == red
+    chooser = page.locator("dialog input[type=file]")
+    chooser.set_input_files(write_pdf(tmp_path / booklet.name, [layouts.blank]))
+    expect(page.locator("dialog")).to_contain_text(f"it ends at page 1, and page {PAGE} is marked")
+
+    with pymupdf.open(booklet) as pdf:
+        pdf.save(tmp_path / "locked.pdf", encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="sesame")
+    chooser.set_input_files(tmp_path / "locked.pdf")
+    page.get_by_label("Password").fill("sesame")
+    button(page, "Unlock").click()
+    insisted = download(page, button(page, "Use it anyway").click)
+    assert insisted.suggested_filename == "locked-marked.pdf"
+
+    copy = shutil.copy(
+        download(page, lambda: chooser.set_input_files(booklet)).path(), tmp_path / "a.pdf"
+    )
+    before, after = (drawn(path, PAGE) for path in (booklet, copy))
+    after[(after == before).all(axis=2)] = 255
+    assert off_ring(places(after, (220, 38, 38), marks[0]["size"][0])) < 0.4
+    assert not any(size for _, size in host.sent) and page.evaluate("violations") == []
+
+
+def test_touching_a_spot_and_writing_by_height(page, host, clip, writing):
+    turns = [*range(-24, 25, 4), *range(22, -24, -4)]
+    write_clip(clip, film(replace(writing.shot(0), turn=turn).image() for turn in turns))
+    page.goto(f"{host.url}pen.html")
+    button(page, "Calibrate").click()
+    by_height = page.get_by_role("checkbox", name="Write whenever")
+    expect(by_height).to_be_disabled()
+    wait_for_frames(page, 1)
+    button(page, "Start").click()
+    expect(page.locator("#advice")).to_contain_text("Calibrated")
+    by_height.check()
+    assert not page.evaluate("results.some(({pen}) => pen.writing)")
+    button(page, "Done").click()
+    wait_for_frames(page, 5, "pen.writing")
+    position = page.evaluate("results.findLast(({pen}) => pen.position).pen.position")
+    assert position == pytest.approx(RING[0], abs=0.3 * MM)
+
+
+def test_the_demo_writes_without_a_camera(open_page, host):
+    page = open_page(viewport={"width": 1000, "height": 700})
+    page.goto(f"{host.url}pen.html#desk")
+    expect(page.locator("#paper text").first).to_be_attached()
+    corners = [[200, 280], [200, 300], [225, 300]]
+    to_screen = """(svg, places) => places.map(([x, y]) => {
+      const point = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM());
+      return [point.x, point.y];
+    })"""
+    first, *rest = page.locator("#paper > svg").evaluate(to_screen, corners)
+    page.mouse.move(*first)
+    wait_for_frames(page, 1, "Math.abs(pen.position?.[1] - 280) < 1")
+    page.mouse.down()
+    for corner in rest:
+        page.mouse.move(*corner, steps=3)
+    page.mouse.up()
+    wait_until(page, "results.some(({pen}) => pen.position?.[0] > 224 && !pen.writing)")
+    wait_for_marks(page, page.locator(".marks .ink").count())
+    marks = stored(page)
+    assert np.allclose([marks[0]["points"][0], marks[-1]["points"][-1]], corners[::2], atol=1)
+    assert page.evaluate("tracks.length") == 0
+
+
+def test_a_coarse_pack_says_how_to_mend_it(page, pack, paragraph, tmp_path):
+    pack.save(tmp_path / "coarse.pack")
+    paragraph("site", tmp_path / "coarse.pack", "-o", tmp_path / "site")
+    with Host(tmp_path / "site") as host:
+        page.goto(f"{host.url}pen.html")
+        alert = page.get_by_role("alert").filter(has_text="The pen needs a fine pack")
+        expect(alert).to_contain_text(pack.documents[0].name)
+        expect(alert).to_contain_text("--detail fine")
+        wait_until(page, "tracks.every((track) => track.readyState === 'ended')")

@@ -1,0 +1,76 @@
+/** Whether the reader is holding the pen down: by a key, a button or a touch. */
+
+/** The space bar, and what foot switches and presenters' clickers send. */
+const KEYS = [" ", "PageDown", "PageUp"];
+/** A change that no frame has carried by now, as while the engine loads, must not write later. */
+const STALE_MS = 1000;
+
+export class Trigger {
+  /** @type {Set<string | number>} the keys and pointers that are held */
+  #held = new Set();
+  /** @type {{down: boolean, time: number}[]} changes that no frame has carried yet */
+  #pending = [];
+  #isEnabled;
+
+  /** @param {() => boolean} isEnabled false while keys and touches mean something else */
+  constructor(isEnabled) {
+    this.#isEnabled = isEnabled;
+    addEventListener("keydown", (event) => {
+      const inList = event.composedPath()[0] instanceof HTMLSelectElement;
+      if (KEYS.includes(event.key) && !inList) this.#press(event.key, event);
+    });
+    addEventListener("keyup", (event) => {
+      // Or the space bar would click the button that has the focus.
+      if (this.#held.has(event.key)) event.preventDefault();
+      this.#release(event.key);
+    });
+    for (const type of /** @type {const} */ (["pointerup", "pointercancel"])) {
+      addEventListener(type, (event) => this.#release(event.pointerId));
+    }
+    // A key that is let go in another window is never heard of.
+    addEventListener("blur", () => this.#held.forEach((holder) => this.#release(holder)));
+  }
+
+  /** @param {HTMLElement} element holds the pen down while it is pressed */
+  attach(element) {
+    element.addEventListener("pointerdown", (event) => {
+      const target = event.composedPath()[0];
+      const isControl = target instanceof Element && target.closest("button");
+      if (event.button === 0 && (!isControl || isControl === element)) {
+        this.#press(event.pointerId, event);
+      }
+    });
+    element.addEventListener("keydown", (event) => {
+      if (event.key === "Enter" && event.target === element) this.#press(event.key, event);
+    });
+    // A long touch would open it, and end the stroke.
+    element.addEventListener("contextmenu", (event) => event.preventDefault());
+  }
+
+  /** The state for the next frame. A dot, or a lift, between two frames still gets one. */
+  next() {
+    this.#pending = this.#pending.filter(({ time }) => performance.now() - time < STALE_MS);
+    return this.#pending.shift()?.down ?? this.#held.size > 0;
+  }
+
+  /**
+   * @param {string | number} holder
+   * @param {Event} event
+   */
+  #press(holder, event) {
+    if (!this.#isEnabled()) return;
+    event.preventDefault();
+    if (!this.#held.size) this.#note(true);
+    this.#held.add(holder);
+  }
+
+  /** @param {string | number} holder */
+  #release(holder) {
+    if (this.#held.delete(holder) && !this.#held.size) this.#note(false);
+  }
+
+  /** @param {boolean} down */
+  #note(down) {
+    this.#pending.push({ down, time: performance.now() });
+  }
+}
