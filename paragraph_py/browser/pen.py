@@ -91,13 +91,13 @@ class PenSession:
             return [], answer | {"position": None, "height": None, "strokes": [], "writing": None}
         size = frame.shape[1], frame.shape[0]
         diagonal = math.hypot(*size)
-        pen.tip = np.multiply(options.get("tip", (0.5, 0.5)), size)
+        pen.tip = tip = np.multiply(options.get("tip", (0.5, 0.5)), size)
         pen.contact = options["contact"] / diagonal if options.get("contact") else None
         matches = pen.update(frame, time=time, down=options.get("down", True))
         self.reason = pen.reason
         if pen.position and len(matches) > 1:
             place = pen.position
-            matches = sorted(matches, key=lambda m: math.dist(m.to_page(pen.tip)[0], place))
+            matches = sorted(matches, key=lambda m: math.dist(m.to_page(tip)[0], place))
         if options.get("calibrate"):
             answer["calibration"] = self._calibrate(matches, size)
         else:

@@ -20,6 +20,7 @@ KINDS: tuple[Kind, ...] = ("highlight", "underline", "note", "ink")
 
 NOTE_SIDE = 16  # points on A4: a note's icon, about a line and a half of print
 UNDERLINE_SHARE = 0.08  # of the height of a line of print: about the stem of a letter
+COLUMN = 3  # times as tall as wide: vertical writing, which is marked along its right side
 # A speech bubble and its lines of writing, in a unit square.
 _BUBBLE = np.array([(0, 0), (1, 0), (1, 0.75), (0.45, 0.75), (0.2, 1), (0.2, 0.75), (0, 0.75)])
 _WRITING = np.array([[(0.2, 0.26), (0.8, 0.26)], [(0.2, 0.49), (0.62, 0.49)]])
@@ -70,8 +71,10 @@ def lines_of(mark: Mark) -> list[Line]:
     lines = []
     for left, top, right, bottom in mark.rects.tolist():
         width = UNDERLINE_SHARE * min(bottom - top, right - left)
-        y = bottom - width / 2
-        lines.append(Line(np.array([(left, y), (right, y)]), width))
+        x, y = right - width / 2, bottom - width / 2
+        is_column = bottom - top > COLUMN * (right - left)
+        ends = [(x, top), (x, bottom)] if is_column else [(left, y), (right, y)]
+        lines.append(Line(np.array(ends), width))
     return lines
 
 

@@ -76,6 +76,8 @@ def download(page, act):
 
 def test_write_reload_and_export(page, host, clip, writing, booklet, tmp_path):
     write_clip(clip, film(frame for _, frame in writing.frames()))
+    uploads = []
+    page.context.on("request", lambda request: request.method == "GET" or uploads.append(request))
     page.goto(f"{host.url}pen.html")
     expect(page.locator("#paper text").first).to_be_attached()
     button(page, "Calibrate").click()
@@ -140,7 +142,7 @@ def test_write_reload_and_export(page, host, clip, writing, booklet, tmp_path):
     before, after = (drawn(path, PAGE) for path in (booklet, copy))
     after[(after == before).all(axis=2)] = 255
     assert off_ring(places(after, (220, 38, 38), marks[0]["size"][0])) < 0.4
-    assert not any(size for _, size in host.sent) and page.evaluate("violations") == []
+    assert uploads == [] and page.evaluate("violations") == []
 
 
 def test_touching_a_spot_and_writing_by_height(page, host, clip, writing):
@@ -177,7 +179,7 @@ def test_the_demo_writes_without_a_camera(open_page, host):
     for corner in rest:
         page.mouse.move(*corner, steps=3)
     page.mouse.up()
-    wait_until(page, "results.some(({pen}) => pen.position?.[0] > 224 && !pen.writing)")
+    wait_for_frames(page, 1, "Math.abs(pen.position?.[0] - 225) < 1 && !pen.writing")
     wait_for_marks(page, page.locator(".marks .ink").count())
     marks = stored(page)
     assert np.allclose([marks[0]["points"][0], marks[-1]["points"][-1]], corners[::2], atol=1)

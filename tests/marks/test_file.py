@@ -128,6 +128,13 @@ def test_svg_lies_over_its_page(tmp_path):
     assert np.allclose(bounds(places(picture, (0, 0, 255), 300)), [19, 203, 201, 205], atol=0.4)
 
 
+def test_vertical_writing_is_underlined_on_its_right():
+    picture = marks_svg(marks(entry("underline", rects=[[100, 20, 125, 200]])))
+    assert (
+        ElementTree.fromstring(picture).find(f".//{SVG}polyline").get("points") == "124,20 124,200"
+    )
+
+
 def test_svg_has_pages_in_order_and_text_stays_text():
     text = "</text><script>alert(1)</script> & ]]>"
     made = marks(entry(page=9, label="ix"), entry("note", text=text + "\x01", document="<a>.pdf"))

@@ -116,8 +116,8 @@ scanner.addEventListener("paragraph-error", () => {
 ink.addEventListener("change", () => part("#undo").toggleAttribute("disabled", !ink.strokes.length));
 ink.addEventListener("failure", () => (part("#unsaved").hidden = false));
 document.addEventListener("visibilitychange", () => ink.keep());
-addEventListener("hashchange", () => location.reload());
-addEventListener("keydown", (event) => {
+window.addEventListener("hashchange", () => location.reload());
+window.addEventListener("keydown", (event) => {
   if (event.key === "Escape" && calibration.isOpen) showCalibration(false);
   if (event.key === "z" && (event.ctrlKey || event.metaKey) && isWriting()) ink.undo();
 });

@@ -15,20 +15,20 @@ export class Trigger {
   /** @param {() => boolean} isEnabled false while keys and touches mean something else */
   constructor(isEnabled) {
     this.#isEnabled = isEnabled;
-    addEventListener("keydown", (event) => {
+    window.addEventListener("keydown", (event) => {
       const inList = event.composedPath()[0] instanceof HTMLSelectElement;
       if (KEYS.includes(event.key) && !inList) this.#press(event.key, event);
     });
-    addEventListener("keyup", (event) => {
+    window.addEventListener("keyup", (event) => {
       // Or the space bar would click the button that has the focus.
       if (this.#held.has(event.key)) event.preventDefault();
       this.#release(event.key);
     });
     for (const type of /** @type {const} */ (["pointerup", "pointercancel"])) {
-      addEventListener(type, (event) => this.#release(event.pointerId));
+      window.addEventListener(type, (event) => this.#release(event.pointerId));
     }
     // A key that is let go in another window is never heard of.
-    addEventListener("blur", () => this.#held.forEach((holder) => this.#release(holder)));
+    window.addEventListener("blur", () => this.#held.forEach((holder) => this.#release(holder)));
   }
 
   /** @param {HTMLElement} element holds the pen down while it is pressed */
