@@ -1,4 +1,4 @@
-"""notes.html, the marks file, and the reader's parts that need no engine."""
+"""notes.html, the marks file, and the reader's parts one by one, on the demo's site."""
 
 import json
 
@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 from skimage.transform import ProjectiveTransform
 
-from browser.driving import button
-from browser.reading import in_module, stored_marks
+from browser.driving import button, wait_until
+from browser.reading import SCANNER, card, chips, drag, in_module, on_screen, stored_marks, tap
 
 COMMON = {"document": "<b>guide</b>.pdf", "label": "iv", "page": 4, "size": [595, 842]}
 COMMON |= {"colour": "#ffd21f", "created": "2027-01-01T10:00:00Z"}
@@ -60,6 +60,7 @@ def test_a_bad_file_gets_one_message_and_changes_nothing(notes):
     expect(bring(notes, file_of(NOTE))).to_have_text("Imported 1 mark.")
     for content, cause in [
         (file_of(INK)[:-9], "cut short"),
+        (file_of(NOTE).replace(rb"\u00e9", b"\xe9"), "not JSON in UTF-8"),
         (b"null", "not a file of marks"),
         (file_of(INK, version=2), "another version"),
         (file_of(INK, NOTE | {"colour": "url(x)"}), "In mark 2, “colour” is not valid"),
@@ -176,3 +177,14 @@ def test_the_transform_of_a_plate_is_the_homography_of_its_corners(notes):
         matrix = np.array(text[len("matrix3d(") : -1].split(","), float).reshape(4, 4).T
         flat = ProjectiveTransform(matrix[np.ix_([0, 1, 3], [0, 1, 3])])
         np.testing.assert_allclose(flat(box), quad, atol=1e-6)
+
+
+def test_on_the_desk_a_drag_moves_the_page_and_a_tap_opens_the_samples_hotspot(page, host):
+    page.goto(host.url + "#desk")
+    expect(chips(page)).to_be_visible()
+    before = on_screen(page, (300, 350))
+    drag(page, [(300, 350), (330, 350), (360, 350)])
+    wait_until(page, f"{SCANNER}.scene.pages[0]?.toScreen(300, 350)[0] > argument + 15", before[0])
+    expect(card(page)).to_be_hidden()
+    tap(page, (300, 350))
+    expect(card(page, "Welcome to Wrenmouth").get_by_role("link")).to_be_visible()

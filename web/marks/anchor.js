@@ -14,6 +14,8 @@ import { MOST_CHARACTERS } from "./format.js";
 
 /** Characters kept on each side of a mark's words: about two lines. */
 const CONTEXT = 120;
+/** Characters in which they are sought: more, for words that were put in. */
+const SOUGHT = 180;
 /** Characters of a phrase: two or three words, which unrelated pages seldom share. */
 const PHRASE = 12;
 /** Phrases kept of a page: enough to tell a share to about a tenth. */
@@ -36,7 +38,7 @@ const LEAST_LANDMARKS = 8;
  * FNV-1a hashes of every phrase.
  * @param {string} text
  */
-export function phrases(text) {
+function phrases(text) {
   /** @type {Set<number>} */
   const hashes = new Set();
   for (let start = 0; start + PHRASE <= text.length; start++) {
@@ -147,6 +149,25 @@ function withPunctuation({ words }, [first, last]) {
 }
 
 /**
+ * @param {Anchor} anchor
+ * @param {string} text a page's
+ * @param {number} at where the anchor's words start in it
+ * @returns {number} the share of the phrases that were on each side of them which still are
+ */
+function contextShare({ before, words, after }, text, at) {
+  const stop = at + words.length;
+  const sides = [
+    [before, text.slice(Math.max(0, at - SOUGHT), at)],
+    [after, text.slice(stop, stop + SOUGHT)],
+  ];
+  const kept = sides.flatMap((side) => {
+    const [old, now] = side.map(phrases);
+    return [...old].map((hash) => now.has(hash));
+  });
+  return kept.length ? kept.filter(Boolean).length / kept.length : 1;
+}
+
+/**
  * @param {Mark} mark
  * @param {Anchor} anchor
  * @param {Sheet} sheet
@@ -155,24 +176,17 @@ function withPunctuation({ words }, [first, last]) {
 function fitByText(mark, anchor, sheet) {
   const { text } = sheet;
   const { before, words, after, box } = anchor;
-  // Phrases that straddle the words' ends count, so a repeat of them nearby scores less.
-  const edge = PHRASE - 1;
-  const context = [...phrases(before + words.slice(0, edge)), ...phrases(words.slice(-edge) + after)];
   const places = text.offsetsOf(words).flatMap((at) => {
+    const touching =
+      Number(text.folded.endsWith(before.slice(-PHRASE), at)) +
+      Number(text.folded.startsWith(after.slice(0, PHRASE), at + words.length));
+    const isTelling = words.length >= TELLING_QUOTE;
+    if (!touching && !isTelling) return [];
     const run = text.runAt(at, words.length);
     const [start, stop] = text.spanOf(run);
     if (stop - start !== words.length) return [];
-    // Half as far again, for words that were put in.
-    const [from, to] = [Math.max(0, at - 1.5 * CONTEXT), stop + 1.5 * CONTEXT];
-    const sides = [text.folded.slice(from, at + edge), text.folded.slice(stop - edge, to)];
-    const [left, right] = sides.map(phrases);
-    const found = context.filter((hash) => left.has(hash) || right.has(hash));
-    const touching =
-      Number(text.folded.endsWith(before.slice(-PHRASE), at)) +
-      Number(text.folded.startsWith(after.slice(0, PHRASE), stop));
-    const share = context.length ? found.length / context.length : 1;
-    const likely = words.length >= TELLING_QUOTE || (share >= LEAST_CONTEXT && touching > 0);
-    return likely ? { run, score: share + touching } : [];
+    const share = contextShare(anchor, text.folded, at);
+    return isTelling || share >= LEAST_CONTEXT ? { run, score: share + touching } : [];
   });
   const top = places.reduce((best, { score }) => Math.max(best, score), 0);
   const best = least(

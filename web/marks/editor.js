@@ -77,7 +77,8 @@ export function markEditor(group, say) {
   /** @param {Partial<Mark>} change */
   const save = (change) => {
     const edited = new Date().toISOString();
-    changeMarks(group.map(({ id }) => [id, { ...change, edited }])).then(
+    // What is typed is kept even if the mark was never stored, or another tab has deleted it.
+    changeMarks(group.map((mark) => [mark.id, { ...change, edited }, mark])).then(
       () => say(""),
       () => say(NOT_SAVED),
     );

@@ -158,9 +158,14 @@ export async function readMarksFile(file) {
     const limit = `${MOST_BYTES / 1e6} MB`;
     throw new MarksError(`It is larger than ${limit}. Export one document at a time.`);
   }
-  const content = await new Response(file).json().catch(() => {
+  let content;
+  try {
+    content = JSON.parse(
+      new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer()),
+    );
+  } catch {
     throw new MarksError(`It is not JSON in UTF-8, or it is cut short. ${again}`);
-  });
+  }
   if (content?.format !== FORMAT || !Array.isArray(content.marks)) {
     throw new MarksError("It is not a file of marks. Choose one that “Export” made.");
   }

@@ -30,11 +30,17 @@ export class Notebook {
   #notice = create("p", { className: "notice" });
   #history = create("ol", { className: "history" });
   #noHistory = create("p", { className: "empty" }, "Pages and links that you visit appear here.");
-  #clear = button("Clear history", "delete", () => clearHistory().catch(() => this.#say(NOT_SAVED)));
+  #clear = button("Clear history", "delete", () =>
+    clearHistory().catch(() => this.#say(NOT_SAVED)),
+  );
   #export = button("Export", null, async () => saveMarks(await allMarks()));
 
   constructor() {
-    const picker = create("input", { type: "file", accept: ".json,application/json", hidden: true });
+    const picker = create("input", {
+      type: "file",
+      accept: ".json,application/json",
+      hidden: true,
+    });
     picker.onchange = () => {
       const file = picker.files?.[0];
       // Emptied, so that choosing the same file again is a change too.

@@ -59,13 +59,14 @@ export async function putMarks(...marks) {
 }
 
 /**
- * Change stored marks, keeping what another tab has changed. One that is gone stays gone.
- * @param {Iterable<[id: string, change: Partial<Mark>]>} changes
+ * Change stored marks, keeping what another tab has changed.
+ * @param {Iterable<[id: string, change: Partial<Mark>, ifAbsent?: Mark]>} changes a mark that is
+ *   not there stays away, unless `ifAbsent` stands in for it
  */
 export async function changeMarks(changes) {
   await write("marks", async (store) => {
-    for (const [id, change] of changes) {
-      const mark = await answer(store.get(id));
+    for (const [id, change, ifAbsent] of changes) {
+      const mark = (await answer(store.get(id))) ?? ifAbsent;
       if (mark) store.put(cleanMark({ ...mark, ...change }));
     }
   });
@@ -107,12 +108,12 @@ export function newId() {
 }
 
 /**
- * What the reader put into a mark. Its place is left out once it has moved with an edition.
+ * What the reader put into a mark, which a move to another edition does not change.
  * @param {Mark} mark
  */
-function substance(mark) {
+function substance({ created, kind, colour, text, quote, ...mark }) {
   const { page, rects, points } = mark.anchor?.made ?? mark;
-  return JSON.stringify([mark.document, page, mark.kind, mark.colour, mark.text, rects, points]);
+  return JSON.stringify([created, kind, colour, text, quote || [page, rects, points]]);
 }
 
 /**

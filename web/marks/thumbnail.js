@@ -12,7 +12,11 @@ export function thumbnail(strokes) {
   const [left, top, right, bottom] = union(strokes.map(boundsOf));
   const margin = MARGIN * Math.max(right - left, bottom - top) + (strokes[0].width ?? 0);
   const box = [left - margin, top - margin, right - left + 2 * margin, bottom - top + 2 * margin];
-  const svg = createSvg("svg", { class: "thumbnail", viewBox: box.join(" "), "aria-hidden": "true" });
+  const svg = createSvg("svg", {
+    class: "thumbnail",
+    viewBox: box.join(" "),
+    "aria-hidden": "true",
+  });
   for (const { points = [], colour } of strokes) {
     svg.append(createSvg("path", { d: `M${points.join(" ")}h0`, stroke: colour }));
   }

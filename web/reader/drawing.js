@@ -60,7 +60,7 @@ export class Drawing {
   press(point) {
     const { pages, scanner } = this.#reader;
     const spot = spotAt(pages.inView, point);
-    if (!spot) return { tap: undefined };
+    if (!spot) return {};
     const { page, pixel } = spot;
     /** @param {Point} place */
     const onPaper = (place) => nearestIn([0, 0, ...page.sheet.size], place);

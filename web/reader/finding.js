@@ -2,6 +2,7 @@
 
 import { create } from "../dom.js";
 import { button, iconButton } from "./icons.js";
+import { ORANGE } from "./paint.js";
 import { openSelection } from "./selection.js";
 
 /**
@@ -11,7 +12,7 @@ import { openSelection } from "./selection.js";
  */
 
 const FOUND = { fill: "rgb(255 150 0 / 42%)" };
-const CURRENT = { edge: "#c24a00" };
+const CURRENT = { edge: ORANGE };
 export const NO_TEXT = "The pack has no words for this page.";
 
 export class Finding {

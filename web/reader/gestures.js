@@ -8,8 +8,9 @@ import { distance } from "./rects.js";
  *
  * @typedef {object} Press what a finger that has just landed could turn out to mean
  * @property {() => void} [tap]
- * @property {() => Drag | undefined} [drag] called when it moves
- * @property {() => Drag | undefined} [hold] called when it has rested
+ * @property {() => void} [longTap]
+ * @property {() => Drag} [drag] called when it moves
+ * @property {() => Drag} [hold] called when it has rested
  * @property {Drag} [now] takes it at once
  */
 
@@ -24,7 +25,7 @@ const HOLD_MS = 450;
  */
 export function watchGestures(scanner, press) {
   const { surface } = scanner;
-  /** @type {{id: number, start: Point, meaning: Press, drag?: Drag, timer: number}?} */
+  /** @type {{id: number, start: Point, time: number, meaning: Press, drag?: Drag, timer: number}?} */
   let finger = null;
   /** @type {(() => void) | undefined} */
   let tap;
@@ -53,7 +54,14 @@ export function watchGestures(scanner, press) {
     const start = pointOf(event);
     const meaning = press(start);
     const timer = window.setTimeout(() => finger && (finger.drag ??= meaning.hold?.()), HOLD_MS);
-    finger = { id: event.pointerId, start, meaning, drag: meaning.now, timer };
+    finger = {
+      id: event.pointerId,
+      start,
+      time: event.timeStamp,
+      meaning,
+      drag: meaning.now,
+      timer,
+    };
     /** @type {Element} */ (event.target).setPointerCapture(event.pointerId);
   }
 
@@ -74,11 +82,14 @@ export function watchGestures(scanner, press) {
   /** @param {PointerEvent} event */
   function up(event) {
     if (finger?.id !== event.pointerId) return;
-    const { drag, meaning } = finger;
+    const { drag, meaning, time } = finger;
     forget();
-    dragged = Boolean(drag);
-    drag?.end();
-    if (!drag && event.type === "pointerup") tap = meaning.tap;
+    const lifted = event.type === "pointerup";
+    const longTap = event.timeStamp - time >= HOLD_MS ? meaning.longTap : undefined;
+    dragged = Boolean(drag ?? longTap);
+    if (drag) drag.end();
+    else if (lifted && longTap) longTap();
+    else if (lifted) tap = meaning.tap;
   }
 
   const capture = { capture: true };

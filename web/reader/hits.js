@@ -55,13 +55,17 @@ function gapToLine(line, [x, y]) {
 export function thingAt({ page, point, pixel }) {
   /** @param {Rect[]} rects @param {boolean} pinned */
   function measure(rects, pinned) {
-    if (pinned && distance(pinOf(rects), point) < (BADGE_SIZE / 2) * pixel) return { away: 0, area: 0 };
+    if (pinned && distance(pinOf(rects), point) < (BADGE_SIZE / 2) * pixel)
+      return { away: 0, area: 0 };
     const rect = least(rects, (each) => gap(each, point)) ?? rects[0];
     return { away: gap(rect, point), area: (rect[2] - rect[0]) * (rect[3] - rect[1]) };
   }
   const hotspots = page.sheet.hotspots.map((hotspot) => {
     const plate = page.media.plates.find((each) => each.hotspot === hotspot)?.rect;
-    return { hotspot, ...measure([...hotspot.rects, ...(plate ? [plate] : [])], hasBadge(hotspot)) };
+    return {
+      hotspot,
+      ...measure([...hotspot.rects, ...(plate ? [plate] : [])], hasBadge(hotspot)),
+    };
   });
   const marks = page.marks.toReversed().map((mark) => {
     if (mark.rects) return { mark, ...measure(mark.rects, mark.kind === "note") };

@@ -116,7 +116,7 @@ function mediaBody(action, opening) {
     controls.replaceWith(video);
     video.focus();
   };
-  controls.append(button("Watch here", "video", enlarge));
+  controls.append(button("Enlarge", null, enlarge));
   return controls;
 }
 

@@ -11,7 +11,8 @@ const ICONS = {
   muted: "M4 9v6h4l5 4V5L8 9zm12.5.5 5 5m0-5-5 5",
   video: "M8 5v14l11-7z",
   pause: "M8.5 5.5v13m7-13v13",
-  telephone: "M5 4h4l2 5-2.5 1.5a11 11 0 0 0 5 5L15 13l5 2v4a2 2 0 0 1-2 2A16 16 0 0 1 3 6a2 2 0 0 1 2-2",
+  telephone:
+    "M5 4h4l2 5-2.5 1.5a11 11 0 0 0 5 5L15 13l5 2v4a2 2 0 0 1-2 2A16 16 0 0 1 3 6a2 2 0 0 1 2-2",
   email: "M3 5h18v14H3zm0 1 9 7 9-7",
   menu: "M5 7h14M5 12h14M5 17h14",
   highlight: "m9 15-3-3 9-9 5 5-9 9zm-2-2-3 5h4l2-2M4 22h16",

@@ -20,7 +20,11 @@ import { copyButton } from "./word-actions.js";
  */
 export async function addMark({ panel }, page, fields) {
   const note = fields.kind === "note" ? { text: "" } : {};
-  const mark = await newMark(page.sheet, { colour: defaultColour(fields.kind), ...note, ...fields });
+  const mark = await newMark(page.sheet, {
+    colour: defaultColour(fields.kind),
+    ...note,
+    ...fields,
+  });
   // The card opens within the tap, or a phone would not raise its keyboard.
   const storing = putMarks(mark);
   openMarks(panel, [mark], true);

@@ -11,11 +11,12 @@ import { around, centre, corners, distance, overlaps, rectOf } from "./rects.js"
  */
 
 export const BLUE = "#1a66e0";
+export const ORANGE = "#c24a00";
 const HOTSPOT = { fill: "rgb(40 120 255 / 16%)", edge: "rgb(26 102 224 / 75%)" };
 export const CHOSEN = { fill: "rgb(40 120 255 / 32%)" };
 /** CSS pixels. */
 const EDGE_WIDTH = 1.5;
-export const BADGE_SIZE = 26;
+export const BADGE_SIZE = 20;
 /** Lets a little of the print show through. */
 const BADGE_OPACITY = 0.92;
 
@@ -134,11 +135,14 @@ export function hasBadge(hotspot) {
 /**
  * @param {Brush} brush
  * @param {Hotspot[]} hotspots
+ * @param {import("./media.js").Plate[]} plates which need no badge to be noticed
  */
-export function paintHotspots(brush, hotspots) {
+export function paintHotspots(brush, hotspots, plates) {
   const rects = hotspots.flatMap((hotspot) => hotspot.rects);
   brush.boxes(rects, HOTSPOT);
   for (const hotspot of hotspots) {
-    if (hasBadge(hotspot)) brush.pin(badge(iconOf(hotspot), BLUE, "#fff"), pinOf(hotspot.rects));
+    if (!hasBadge(hotspot) || plates.some((each) => each.hotspot === hotspot && each.rect))
+      continue;
+    brush.pin(badge(iconOf(hotspot), BLUE, "#fff"), pinOf(hotspot.rects));
   }
 }

@@ -14,7 +14,8 @@ import { iconButton } from "./icons.js";
  * @property {HTMLElement} [focus] takes the focus in the panel's place
  * @property {boolean} [bare] whether hotspots and media make way for it
  * @property {(brush: import("./paint.js").Brush, page: Page) => void} [paint] for each frame
- * @property {(point: Point) => Press | undefined} [press] has the first say in a gesture
+ * @property {(point: Point) => Press} [press] takes every gesture
+ * @property {(point: Point) => Press["drag"]} [handleAt] takes a drag, and leaves a tap
  * @property {() => import("./arrows.js").Target[]} [targets] for arrows, in the hotspots' place
  * @property {() => void} [update] the pages or their marks have changed
  * @property {() => void} [close]
@@ -61,7 +62,8 @@ export class Panel {
   open(card) {
     if (!this.card) this.#opener = this.#scanner.shadowRoot?.activeElement ?? null;
     this.#show(card);
-    (card.focus ?? this.#element).focus({ preventScroll: true });
+    // A phone scrolls a field clear of its keyboard.
+    (card.focus ?? this.#element).focus({ preventScroll: !card.focus });
   }
 
   close() {

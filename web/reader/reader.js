@@ -14,7 +14,7 @@ import { iconButton } from "./icons.js";
 import { List } from "./list.js";
 import { addMark, openMarks } from "./mark-card.js";
 import { Pages } from "./pages.js";
-import { BADGE_SIZE, BLUE, Brush, iconOf, paintHotspots } from "./paint.js";
+import { BADGE_SIZE, BLUE, Brush, iconOf, ORANGE, paintHotspots } from "./paint.js";
 import { Panel } from "./panel.js";
 import { distance, least } from "./rects.js";
 import { dragSelection, openSelection } from "./selection.js";
@@ -24,7 +24,7 @@ import { openText } from "./text-card.js";
  * @import {Point} from "../marks/format.js"
  * @import {Scene} from "../scanner/scene.js"
  * @import {Arrow, Target} from "./arrows.js"
- * @import {Drag, Press} from "./gestures.js"
+ * @import {Press} from "./gestures.js"
  * @import {Spot} from "./hits.js"
  * @import {Card} from "./panel.js"
  */
@@ -68,7 +68,11 @@ export class Reader {
     scanner.toolbar.append(...this.#tools);
     this.#turned();
 
-    watchGestures(scanner, (point) => ({ ...this.#press(point), ...this.panel.card?.press?.(point) }));
+    watchGestures(scanner, (point) => {
+      const press = this.panel.card?.press?.(point) ?? this.#press(point);
+      const drag = this.panel.card?.handleAt?.(point);
+      return drag ? { tap: press.tap, drag } : press;
+    });
     for (const type of ["paragraph-start", "paragraph-stop", "paragraph-error"]) {
       scanner.addEventListener(type, () => {
         // A camera that fails must not take a note from under the reader's fingers.
@@ -90,13 +94,13 @@ export class Reader {
     this.scanner.surface.classList.toggle("reading", pages.length > 0);
     for (const page of pages) {
       const brush = new Brush(context, page.shown, scene.picture);
-      if (!card?.bare) paintHotspots(brush, page.sheet.hotspots);
+      if (!card?.bare) paintHotspots(brush, page.sheet.hotspots, page.media.plates);
       paintMarks(brush, page.marks);
       card?.paint?.(brush, page);
       this.#draft?.(brush, page);
     }
     this.#arrows = arrowsTo(scene, card ? (card.targets?.() ?? []) : this.#targets());
-    paintArrows(context, this.#arrows, card ? "#c24a00" : BLUE);
+    paintArrows(context, this.#arrows, card ? ORANGE : BLUE);
   }
 
   /** @param {Card["paint"] | null} paint draws a gesture that is under way */
@@ -139,7 +143,11 @@ export class Reader {
   async #openNotes() {
     const { Notebook } = await import("../marks/notebook.js");
     const notebook = new Notebook();
-    this.panel.open({ title: "Your notes", body: [notebook.element], close: () => notebook.close() });
+    this.panel.open({
+      title: "Your notes",
+      body: [notebook.element],
+      close: () => notebook.close(),
+    });
   }
 
   /**
@@ -152,43 +160,26 @@ export class Reader {
     if (arrow) return { tap: arrow.target.open };
     const spot = spotAt(this.pages.inView, point);
     if (!spot) return { tap: () => this.panel.close() };
+    const { page } = spot;
     const word = wordAt(spot);
-    const run = word === undefined ? null : spot.page.sheet.text.wholeWord(word);
-    const select = run ? () => dragSelection(this, spot.page, run) : undefined;
-    return {
-      tap: () => this.#tap(spot, run),
-      drag: this.#pictureMoves() ? undefined : select,
-      hold: select ?? (() => this.#pinNote(spot)),
-    };
-  }
-
-  /**
-   * @param {Spot} spot
-   * @param {import("./text.js").Run?} run the word there
-   */
-  #tap(spot, run) {
+    const run = word === undefined ? null : page.sheet.text.wholeWord(word);
+    const select = run ? () => dragSelection(this, page, run) : undefined;
+    const drag = this.#pictureMoves() ? undefined : select;
     const thing = this.panel.card?.bare ? undefined : thingAt(spot);
-    if (thing && "hotspot" in thing) openHotspot(this.panel, spot.page, thing.hotspot);
-    else if (thing) openMarks(this.panel, [thing.mark]);
-    else if (run) openSelection(this, spot.page, run);
-    else this.panel.close();
+    if (thing) {
+      const open = () =>
+        "mark" in thing
+          ? openMarks(this.panel, [thing.mark])
+          : openHotspot(this.panel, page, thing.hotspot);
+      return { tap: open, longTap: open, drag };
+    }
+    if (run) return { tap: () => openSelection(this, page, run), hold: select, drag };
+    return { tap: () => this.panel.close(), longTap: () => this.#pinNote(spot) };
   }
 
-  /**
-   * A finger that rests on bare paper leaves a note there, unless it then moves on.
-   * @param {Spot} spot
-   * @returns {Drag | undefined}
-   */
+  /** @param {Spot} spot on bare paper */
   #pinNote({ page, point: [x, y], pixel }) {
-    const start = page.shown?.toScreen(x, y);
-    if (!start) return;
     const half = (BADGE_SIZE / 4) * pixel;
-    let stayed = true;
-    return {
-      move: (to) => void (stayed &&= distance(to, start) < BADGE_SIZE),
-      end: () =>
-        stayed &&
-        addMark(this, page, { kind: "note", rects: [[x - half, y - half, x + half, y + half]] }),
-    };
+    addMark(this, page, { kind: "note", rects: [[x - half, y - half, x + half, y + half]] });
   }
 }

@@ -80,9 +80,9 @@ export function dragSelection(reader, page, from, [dx, dy] = [0, 0]) {
  * @param {Page} page
  * @param {Run} run
  * @param {Point} point on the screen
- * @returns {import("./gestures.js").Press | undefined} a drag of the handle there
+ * @returns {(() => Drag) | undefined} starts a drag of the handle there
  */
-function pressHandle(reader, page, run, point) {
+function handleAt(reader, page, run, point) {
   const { shown } = page;
   if (!shown) return;
   const gaps = handlesOf(page, run).map((handle) => distance(shown.toScreen(...handle), point));
@@ -90,8 +90,7 @@ function pressHandle(reader, page, run, point) {
   if (gaps[end] > GRIP) return;
   const [x, y] = shown.toScreen(...centre(page.sheet.text.words[run[end]].rect));
   const fixed = run[1 - end];
-  const drag = () => dragSelection(reader, page, [fixed, fixed], [x - point[0], y - point[1]]);
-  return { drag, hold: undefined };
+  return () => dragSelection(reader, page, [fixed, fixed], [x - point[0], y - point[1]]);
 }
 
 /**
@@ -125,7 +124,7 @@ export function openSelection(reader, page, run) {
     title: quote,
     body: [tools],
     paint: (brush, each) => each === page && paintRun(brush, page, run),
-    press: (point) => pressHandle(reader, page, run, point),
+    handleAt: (point) => handleAt(reader, page, run, point),
     close: () => life.abort(),
   });
 }

@@ -7,12 +7,25 @@ import { button } from "./icons.js";
 import { addMark } from "./mark-card.js";
 import { copyButton, speakButton } from "./word-actions.js";
 
+/** @import {Rect} from "../marks/format.js" */
 /** @import {PageText} from "./text.js" */
 
 /** Of a line's height: a wider gap after it, or a step back up the page, ends a paragraph. */
 const PARAGRAPH_GAP = 0.9;
+/** Of the same: type that differs by more, such as a heading's, does too. */
+const OTHER_TYPE = 0.1;
 /** Of the page's width: how far from its corner a note on the whole page is pinned. */
 const CORNER = 0.05;
+
+/**
+ * @param {Rect} end of a line
+ * @param {Rect} start of the next
+ */
+function continues(end, start) {
+  const [height, next] = [end[3] - end[1], start[3] - start[1]];
+  const isLike = Math.abs(next - height) <= OTHER_TYPE * height;
+  return isLike && Math.abs(start[1] - end[3]) <= PARAGRAPH_GAP * height;
+}
 
 /**
  * @param {PageText} text
@@ -23,8 +36,7 @@ function paragraphsOf(text) {
   let first = 0;
   for (const [index, { rect, after }] of text.words.entries()) {
     const next = text.words[index + 1]?.rect;
-    const step = next ? Math.abs(next[1] - rect[3]) : Infinity;
-    if (next && (after !== "\n" || step <= PARAGRAPH_GAP * (rect[3] - rect[1]))) continue;
+    if (next && (after !== "\n" || continues(rect, next))) continue;
     paragraphs.push(text.textOf([first, index]));
     first = index + 1;
   }
@@ -46,7 +58,8 @@ export function openText(reader) {
   if (all) row.append(copyButton(panel, all), speakButton(panel, all, life.signal));
   // A keyboard's way to a note where there are no words to select.
   const side = CORNER * pages[0].sheet.size[0];
-  const note = () => addMark(reader, pages[0], { kind: "note", rects: [[0, side, side, 2 * side]] });
+  const note = () =>
+    addMark(reader, pages[0], { kind: "note", rects: [[0, side, side, 2 * side]] });
   row.append(button("Note", "note", note));
   panel.open({
     title: pages.map(({ sheet }) => pageName(sheet.label)).join(", "),
