@@ -146,6 +146,7 @@ def reader(scanning):
     in_module(page, "marks/store.js", "await m.takeMarks((await m.allMarks()).map((x) => x.id))")
     if card(page).count():
         card(page).locator("> header button").click()
+    page.evaluate(f"{SCANNER}.scene.frozen && {SCANNER}.start()")
     assert errors + outside + page.evaluate("violations") == []
 
 
@@ -384,7 +385,6 @@ def test_an_arrow_leads_to_a_hotspot_out_of_a_photo_and_media_is_released(reader
     x, _ = on_screen(reader, middle(HOTSPOTS["A sound"][0]))
     reader.touchscreen.tap(x, reader.evaluate(f"{SCANNER}.scene.clear.top") + 28)
     expect(card(reader, "A sound")).to_be_visible()
-    reader.evaluate(f"{SCANNER}.start()")
 
 
 def test_both_pages_of_a_spread_take_marks(reader, picture, guide):
@@ -401,4 +401,3 @@ def test_both_pages_of_a_spread_take_marks(reader, picture, guide):
     tap(reader, middle(target["rect"]), 2)
     button(reader, "Underline").tap()
     wait_until(reader, "(await (await import('./marks/store.js')).allMarks())[0]?.page === 2")
-    reader.evaluate(f"{SCANNER}.start()")

@@ -22,7 +22,7 @@ const BATCH = 200;
 /** Time for a browser to start a download before its address is withdrawn. */
 const DOWNLOAD_MS = 60_000;
 const EMPTY =
-  "No marks yet. Scan a page and tap a word to highlight it or leave a note, or draw with a finger.";
+  "No marks yet. Scan a page, then tap a word to highlight it or to leave a note.";
 
 /** @param {Mark[]} marks */
 export function saveMarks(marks) {

@@ -55,7 +55,7 @@ export class Film extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
-  /** A phone takes the decoder from a hidden page, and then the video plays black until reloaded. */
+  /** A phone takes a hidden page's decoder, and the video plays black until it is reloaded. */
   #revive() {
     const video = this.element;
     video.muted = true;

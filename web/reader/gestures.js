@@ -12,6 +12,14 @@ import { distance } from "./rects.js";
  * @property {() => Drag} [drag] called when it moves
  * @property {() => Drag} [hold] called when it has rested
  * @property {Drag} [now] takes it at once
+ *
+ * @typedef {object} Finger
+ * @property {number} id
+ * @property {Point} start
+ * @property {number} time of its landing
+ * @property {Press} meaning
+ * @property {Drag} [drag]
+ * @property {number} timer for the hold
  */
 
 /** CSS pixels that a finger may slip and still tap. */
@@ -25,7 +33,7 @@ const HOLD_MS = 450;
  */
 export function watchGestures(scanner, press) {
   const { surface } = scanner;
-  /** @type {{id: number, start: Point, time: number, meaning: Press, drag?: Drag, timer: number}?} */
+  /** @type {Finger?} */
   let finger = null;
   /** @type {(() => void) | undefined} */
   let tap;
@@ -102,8 +110,11 @@ export function watchGestures(scanner, press) {
     tap?.();
     tap = undefined;
   });
-  surface.addEventListener("touchend", (event) => {
-    if (dragged && event.cancelable) event.preventDefault();
-  });
+  // Left to the browser, a quick stroke is a fling, and the next tap would only stop that.
+  const keep = (/** @type {TouchEvent} */ event) => {
+    if ((finger?.drag || dragged) && event.cancelable) event.preventDefault();
+  };
+  surface.addEventListener("touchmove", keep, { passive: false });
+  surface.addEventListener("touchend", keep);
   surface.addEventListener("contextmenu", (event) => finger && event.preventDefault());
 }

@@ -88,8 +88,7 @@ export class Pages {
 
   /** @param {Match} match */
   #slotOf(match) {
-    // With the name and number, since a new edition may take a pack's place in mid-scan.
-    const key = `${match.pack}\n${match.index}\n${match.document}\n${match.page}`;
+    const key = `${match.index} ${match.pack}`;
     const known = this.#slots.get(key);
     const slot = known ?? { page: null };
     this.#slots.delete(key);

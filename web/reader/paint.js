@@ -1,4 +1,4 @@
-/** Drawing on the paper. This runs for every frame, so it batches, and skips what is out of view. */
+/** Drawing on the paper. It runs for every frame, so it batches, and skips what is not in view. */
 
 import { badge } from "./icons.js";
 import { around, centre, corners, distance, overlaps, rectOf } from "./rects.js";

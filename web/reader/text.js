@@ -17,7 +17,7 @@ const IS_UNSPACED = new RegExp(UNSPACED, "u");
 const SPACE_BY_UNSPACED = new RegExp(`(?<=${UNSPACED}) | (?=${UNSPACED})`, "gu");
 /** A hyphen after a letter; at the end of a line no space follows it. */
 const HYPHEN = /(?<=\p{L})[-\u00ad\u2010]$/u;
-/** Of a word's thickness: a wider gap is between columns, or around text that runs the other way. */
+/** Of a word's thickness: a wider gap parts columns, or holds text that runs the other way. */
 const WIDEST_SPACE = 2;
 /** More than the characters of any word in an unspaced script. */
 const SEGMENT_REACH = 12;
