@@ -144,7 +144,7 @@ def report_return_visits(context: BrowserContext, url: str, wheel: str, runs: in
 def report_studio(context: BrowserContext, url: str, pdf: Path) -> None:
     page = context.new_page()
     page.goto(f"{url}studio.html")
-    page.locator("#readiness", has_text="Ready").wait_for()
+    page.locator("#loading", has_text="Ready").wait_for()
     start = page.evaluate("performance.now()")
     page.locator("#files").set_input_files(pdf)
     page.get_by_role("button", name="Download pack", disabled=False).wait_for()

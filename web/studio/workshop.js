@@ -46,6 +46,8 @@ export class Workshop {
   #files = new Map();
   #placed = 0;
   #closings = 0;
+  /** Whether the worker has started, and has not ended since. */
+  isReady = false;
   #onProgress;
 
   /** @param {Options} [options] `onProgress` follows the download */
@@ -61,7 +63,7 @@ export class Workshop {
   /**
    * Call a Python function. Calls are answered in order. It rejects with a Refusal for bad input,
    * and with a Problem for anything else.
-   * @param {string} target "module:function"
+   * @param {string} target "module:function", or "pictures:method" of worker/pictures.js
    * @param {...unknown} values plain values; a Uint8Array arrives as bytes, and so they return
    * @returns {Promise<any>}
    */
@@ -123,7 +125,7 @@ export class Workshop {
     return turn;
   }
 
-  #start() {
+  async #start() {
     this.#worker = new Worker(new URL("./worker/main.js", import.meta.url), { type: "module" });
     this.#worker.onerror = (event) => {
       event.preventDefault();
@@ -131,7 +133,8 @@ export class Workshop {
       const missing = new Problem("download", "the studio’s scripts are missing or damaged");
       this.#end(event.message ? new Problem("crashed", event.message) : missing);
     };
-    return this.#ask({ type: "start" }, START_PATIENCE_MS);
+    await this.#ask({ type: "start" }, START_PATIENCE_MS);
+    this.isReady = true;
   }
 
   /**
@@ -166,6 +169,7 @@ export class Workshop {
   #end(fate) {
     this.#worker?.terminate();
     this.#worker = null;
+    this.isReady = false;
     this.#abandon?.(fate);
   }
 }

@@ -35,6 +35,7 @@ ENGINE = ("paragraph_py.browser.*", "paragraph_py.api", "paragraph_py.reference.
 WORKSHOP = {
     *("paragraph_py.indexing", "paragraph_py.sources", "paragraph_py.reference.storage"),
     *("paragraph_py.marks", "paragraph_py.studio"),
+    *("paragraph_py.content.authoring", "paragraph_py.content.file"),
 }
 
 

@@ -4,9 +4,15 @@ import { downloader } from "../../engine/download.js";
 import { Problem } from "../../problem.js";
 import { runtimeFiles, startRuntime } from "../../runtime.js";
 import { fetchManifest, siteUrl } from "../../site.js";
+import { Refusal } from "../workshop.js";
 import { Mounts, withoutFolders } from "./mounts.js";
+import { Pictures } from "./pictures.js";
 
 /** @import {Reply, Request} from "../workshop.js" */
+
+/** Past this, a PDF that swells fails alone, before the device closes the whole tab. */
+const MEMORY_BYTES = 1.75 * 2 ** 30;
+const WASM_PAGE_BYTES = 2 ** 16;
 
 /**
  * @type {(target: string, values: unknown[]) => {value: unknown} | {refusal: string, kind: string}}
@@ -14,13 +20,23 @@ import { Mounts, withoutFolders } from "./mounts.js";
 let call;
 /** @type {Mounts} */
 let mounts;
+/** @type {Pictures} */
+let pictures;
 
 /** @param {Reply} message */
 function reply(message) {
   postMessage(message);
 }
 
-/** @returns {Promise<Reply>} */
+/** @param {WebAssembly.Memory} memory */
+function limit(memory) {
+  const grow = memory.grow.bind(memory);
+  memory.grow = (pages) => {
+    if (memory.buffer.byteLength + pages * WASM_PAGE_BYTES > MEMORY_BYTES) throw new RangeError();
+    return grow(pages);
+  };
+}
+
 async function start() {
   const { workshop } = await fetchManifest();
   const download = downloader(runtimeFiles(workshop), (progress) =>
@@ -28,25 +44,32 @@ async function start() {
   );
   const { pyodide } = await startRuntime(workshop, siteUrl("./"), download);
   call = pyodide.pyimport("paragraph_py.studio.calls").call;
-  mounts = new Mounts(pyodide.FS);
-  return { type: "done" };
+  const { _module: module } = /** @type {any} */ (pyodide);
+  limit(module.memory);
+  mounts = new Mounts(module);
+  pictures = new Pictures(workshop.tools);
 }
 
-/**
- * @param {Request & {type: "run"}} request
- * @returns {Reply}
- */
-function run({ target, values, files }) {
+/** @param {Request & {type: "run"}} request */
+async function run({ target, values, files }) {
+  const [module, name] = target.split(":");
+  if (module === "pictures") {
+    const [file, index, size] = /** @type {any[]} */ (values);
+    return pictures[/** @type {"sizes" | "grey" | "colour"} */ (name)](file, index, size);
+  }
   mounts.show(files);
   const answer = call(target, values);
-  if (!("refusal" in answer)) return { type: "done", value: answer.value };
-  return { type: "refused", message: withoutFolders(answer.refusal), kind: answer.kind };
+  if ("refusal" in answer) throw new Refusal(answer.refusal, answer.kind);
+  return answer.value;
 }
 
 addEventListener("message", async (/** @type {MessageEvent<Request>} */ { data: request }) => {
   try {
-    reply(request.type === "start" ? await start() : run(request));
+    reply({ type: "done", value: await (request.type === "start" ? start() : run(request)) });
   } catch (error) {
+    if (error instanceof Refusal) {
+      return reply({ type: "refused", message: withoutFolders(error.message), kind: error.kind });
+    }
     const { code, detail } = Problem.from(error, request.type === "start" ? "start" : "crashed");
     reply({ type: "failed", code, detail });
   }

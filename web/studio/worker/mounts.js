@@ -17,11 +17,11 @@ export function withoutFolders(message) {
 function blockReader(blob) {
   /** @type {Map<number, Uint8Array>} the least recently used first */
   const blocks = new Map();
+  const reader = new FileReaderSync();
   /** @param {number} start */
   function blockAt(start) {
-    const block =
-      blocks.get(start) ??
-      new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob.slice(start, start + BLOCK_BYTES)));
+    const read = () => reader.readAsArrayBuffer(blob.slice(start, start + BLOCK_BYTES));
+    const block = blocks.get(start) ?? new Uint8Array(read());
     blocks.delete(start);
     blocks.set(start, block);
     if (blocks.size > KEPT_BLOCKS) blocks.delete([...blocks.keys()][0]);
@@ -41,41 +41,44 @@ function blockReader(blob) {
   };
 }
 
+/** @param {string} path */
+const folderOf = (path) => path.slice(0, path.lastIndexOf("/"));
+
 export class Mounts {
-  #files;
+  #module;
   /** @type {Set<string>} */
   #paths = new Set();
 
-  /** @param {any} files Emscripten's FS */
-  constructor(files) {
-    this.#files = files;
+  /** @param {any} module Emscripten's */
+  constructor(module) {
+    this.#module = module;
   }
 
   /** @param {Map<string, Blob>} wanted all that Python should see, each in a folder of its own */
   show(wanted) {
-    const files = this.#files;
-    const folderOf = (/** @type {string} */ path) => path.slice(0, path.lastIndexOf("/"));
-    for (const path of this.#paths) {
-      if (wanted.has(path)) continue;
-      files.unmount(folderOf(path));
-      this.#paths.delete(path);
-    }
-    for (const [path, data] of wanted) {
-      if (this.#paths.has(path)) continue;
-      const folder = folderOf(path);
-      const name = path.slice(folder.length + 1);
-      files.mkdirTree(folder);
-      files.mount(files.filesystems.WORKERFS, { blobs: [{ name, data }] }, folder);
-      const { node } = files.lookupPath(path);
-      // MEMFS maps a file by copying from `contents`; this copies from the Blob in the same way.
-      /** @type {(stream: unknown, length: number, position: number) => unknown} */
-      const mmap = (_, length, position) => {
-        const bytes = new FileReaderSync().readAsArrayBuffer(data.slice(position, position + length));
-        const copy = { node: { mode: node.mode, contents: new Uint8Array(bytes) } };
-        return files.filesystems.MEMFS.stream_ops.mmap(copy, length, 0, 0, 0);
-      };
-      node.stream_ops = { ...node.stream_ops, read: blockReader(data), mmap };
-      this.#paths.add(path);
-    }
+    for (const path of this.#paths) if (!wanted.has(path)) this.#module.FS.unmount(folderOf(path));
+    for (const [path, blob] of wanted) if (!this.#paths.has(path)) this.#mount(path, blob);
+    this.#paths = new Set(wanted.keys());
+  }
+
+  /**
+   * @param {string} path
+   * @param {Blob} blob
+   */
+  #mount(path, blob) {
+    const [module, folder] = [this.#module, folderOf(path)];
+    const blobs = [{ name: path.slice(folder.length + 1), data: blob }];
+    module.FS.mkdirTree(folder);
+    module.FS.mount(module.FS.filesystems.WORKERFS, { blobs }, folder);
+    const { node } = module.FS.lookupPath(path);
+    const read = blockReader(blob);
+    /** @type {(stream: unknown, length: number, position: number) => unknown} it can only copy */
+    const mmap = (stream, length, position) => {
+      const ptr = module.mmapAlloc(length) >>> 0;
+      if (!ptr) throw new module.FS.ErrnoError(module.ERRNO_CODES.ENOMEM);
+      read(stream, module.HEAP8, ptr, length, position);
+      return { ptr, allocated: true };
+    };
+    node.stream_ops = { ...node.stream_ops, read, mmap };
   }
 }

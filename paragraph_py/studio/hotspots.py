@@ -1,0 +1,132 @@
+"""Hotspots as the studio edits them: a page at a time, by the rules of a hotspot file."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from paragraph_py.content import media_named, read_media
+from paragraph_py.content.actions import Action, page_action
+from paragraph_py.content.authoring import HotspotError
+from paragraph_py.content.checks import MistakeError, as_page, within
+from paragraph_py.content.hotspots import Hotspot, PageHotspots, pack_hotspots, read_hotspot
+from paragraph_py.content.media import check_length, suffix_of
+from paragraph_py.content.pages import page_hotspots, page_words
+from paragraph_py.content.placing import Placer
+from paragraph_py.pack import container
+from paragraph_py.pack.content import content_sections
+from paragraph_py.pack.documents import Document
+from paragraph_py.pack.store import Store
+from paragraph_py.studio.packs import opened
+
+Json = dict[str, Any]
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except MistakeError as error:
+        message = str(error)
+        raise HotspotError(f"{message[:1].upper()}{message[1:]}.") from error
+
+
+def _entry(hotspot: Hotspot) -> Json:
+    return hotspot.as_json() | ({"quote": hotspot.quote} if hotspot.quote else {})
+
+
+@dataclass(frozen=True)
+class _Targets:
+    """Targets as the editor names them. A file that is not newly attached has its name already."""
+
+    document: Document
+    attached: Mapping[str, str]
+
+    def media(self, src: str, kind: str) -> str:
+        if src not in self.attached:
+            return src
+        path = Path(self.attached[src])
+        check_length(path.stat().st_size)
+        data = path.read_bytes()
+        return f"{hashlib.sha256(data).hexdigest()}.{suffix_of(data, kind)}"
+
+    def page(self, action: Action) -> Action:
+        page = as_page(action.get("page"), self.document.pages)
+        return page_action(page, self.document.label(page))
+
+
+def _read(store: Store, page: int, entry: Json, files: Mapping[str, str]) -> Hotspot:
+    targets = _Targets(store.locate(page)[0], files)
+    return read_hotspot(entry, Placer(store).rects(entry, page), targets)
+
+
+def _as_typed(action: Json) -> Json:
+    """People type a web address as a browser shows it, without its scheme."""
+    bare = action["kind"] == "link" and action["href"].strip() and ":" not in action["href"]
+    return action | {"href": f"https://{action['href'].strip()}"} if bare else action
+
+
+def on_page(path: str, page: int) -> list[Json]:
+    """The hotspots of one of a pack's pages, counted from 0."""
+    return [_entry(hotspot) for hotspot in page_hotspots(opened(path), page).shown]
+
+
+def authored(path: str, first: int, count: int) -> Json:
+    """Of a run of pages, `edits` for those that do not show just their links, and their `media`."""
+    store = opened(path)
+    pages = enumerate(page_hotspots(store, page) for page in range(first, first + count))
+    edits = [
+        {"index": index, "hotspots": [_entry(hotspot) for hotspot in page.shown]}
+        for index, page in pages
+        if page.shown != page.links
+    ]
+    names = map(media_named, store.contents("hotspots", first, first + count))
+    return {"edits": edits, "media": sorted(set[str]().union(*names))}
+
+
+def checked(path: str, page: int, entry: Json, files: Mapping[str, str]) -> Json:
+    """An entry as a pack would hold it. `files` has the path for each `src` that is new."""
+    entry = entry | {"actions": [_as_typed(action) for action in entry["actions"]]}
+    with _explained():
+        return _entry(_read(opened(path), page, entry, files))
+
+
+def media(path: str, name: str) -> bytes:
+    """A media file of a pack."""
+    return bytes(read_media(opened(path), name)[0])
+
+
+def sketch(path: str, page: int) -> Json:
+    """What a pack knows of a page's looks: its `words`, or else `points` as x, y and area."""
+    store = opened(path)
+    words = [word.as_json() for word in page_words(store, page)]
+    layers = [] if words else [store.blobs(layer) for layer in store.layers_of(page)[:1]]
+    points = [
+        [*xy, area] for blobs in layers for xy, area in zip(blobs.xy.tolist(), blobs.areas.tolist())
+    ]
+    return {"words": words, "points": points}
+
+
+def with_edits(path: str, edits: list[Json], files: Mapping[str, str]) -> bytes:
+    """The pack in which each of `edits` gives a `page` its `hotspots`, and no unused media.
+
+    `files` has the path of each media file, by name, that is not in the pack already.
+    """
+    store = opened(path)
+    packed = store.contents("hotspots", 0, len(store.pages))
+    for edit in edits:
+        page = edit["page"]
+        document, number = store.locate(page)
+        with _explained(), within(f"{document.name}, page {document.label(number)}"):
+            shown = [_read(store, page, entry, {}) for entry in edit["hotspots"]]
+            packed[page] = pack_hotspots(PageHotspots(shown, page_hotspots(store, page).links))
+    used = {
+        f"media.{name}": Path(files[name]).read_bytes() if name in files else media(path, name)
+        for name in sorted(set[str]().union(*map(media_named, packed)))
+    }
+    rest = store.sections.without("hotspots.", "media.")
+    return container.to_bytes(rest | content_sections("hotspots", packed) | used)

@@ -1,0 +1,147 @@
+"""The studio's packs. Each file that is dropped becomes a part, and the parts make the whole.
+
+A part is an ordinary pack, so what the studio has stored opens in every later version.
+"""
+
+from __future__ import annotations
+
+import pickle
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from paragraph_py.browser.layout import cut_packs
+from paragraph_py.content.pages import page_hotspots, page_size
+from paragraph_py.errors import PackError
+from paragraph_py.indexing.check import check
+from paragraph_py.indexing.draft import Draft
+from paragraph_py.indexing.keying import RingScheme
+from paragraph_py.indexing.pages import runs_of
+from paragraph_py.options import DEFAULT_METHOD, DETAILS, Detail
+from paragraph_py.pack import container
+from paragraph_py.pack.content import PAGE_ROLES
+from paragraph_py.pack.documents import Document
+from paragraph_py.pack.store import Store
+
+Json = dict[str, Any]
+
+MAX_PACK_BYTES = 500 * 10**6  # a pack is in memory three times over while it is written anew
+MAX_PAGES = 20_000  # in the studio, which shows every one
+
+
+@lru_cache(maxsize=2)  # the part that is being edited, and the whole
+def opened(path: str) -> Store:
+    """The pack at a path that is never used for another."""
+    if Path(path).stat().st_size > MAX_PACK_BYTES:
+        raise PackError(
+            f"{path}: the pack is over {MAX_PACK_BYTES // 10**6} MB, too large for the studio; "
+            "edit it with the command line."
+        )
+    return Store.open(path)
+
+
+def check_room(name: str, pages: int) -> None:
+    """Refuse a file that would bring the studio's pages to this many."""
+    if pages > MAX_PAGES:
+        raise PackError(
+            f"{name}: with it the studio would hold over {MAX_PAGES:,} pages; make several packs, "
+            "or use the command line."
+        )
+
+
+def make_part(record: Json, runs: list[bytes], detail: Detail) -> bytes:
+    """The pack of one document, from the fields of its `Document` and its runs, in order."""
+    title = record["title"] or Path(record["name"]).stem
+    draft = Draft(RingScheme(), detail)
+    draft.add(Document.parse(record | {"title": title}), map(pickle.loads, runs))
+    return container.to_bytes(draft.finish())
+
+
+def verify(path: str) -> None:
+    """Check all of a pack from outside, so that its faults are met while it can be named."""
+    store = opened(path)
+    if store.method != DEFAULT_METHOD:
+        raise PackError(
+            f"{path}: its method, {store.method}, is not one that the studio has; drop its PDFs "
+            "here instead."
+        )
+    check_room(path, len(store.pages))
+    for section in store.sections.parts.values():
+        section.whole()
+
+
+def contents(path: str) -> list[Json]:
+    """A pack's documents, each with its pages, and the place of its `first` in the pack."""
+    store = opened(path)
+
+    def page(document: Document, index: int) -> Json:
+        number = store.locate(index)[1]
+        return {
+            "number": number,
+            "label": document.label(number),
+            "size": list(page_size(store, index)),
+            "hotspots": len(page_hotspots(store, index).shown),
+        }
+
+    return [
+        {
+            **{key: getattr(document, key) for key in ("name", "title", "sha256", "text")},
+            "detail": store.detail,
+            "hasWords": any(store.contents("text", first, first + document.pages)),
+            "first": first,
+            "pages": [page(document, first + offset) for offset in range(document.pages)],
+        }
+        for document, first in zip(store.documents, store.first_pages.tolist())
+    ]
+
+
+def combine(documents: list[Json], text: bool) -> bytes | None:
+    """Join documents, each given by its `name` and by its `first` page in the pack at `path`.
+
+    Returns:
+        The pack, or None if the one part is that pack already.
+    """
+    paths = {each["path"] for each in documents}
+    stores = {path: opened(path) for path in paths}
+    chosen = [(each, stores[each["path"]]) for each in documents]
+    held = [store.locate(each["first"])[0] for each, store in chosen]
+    records = [
+        replace(record, name=each["name"], text=text and record.text)
+        for each, record in zip(documents, held)
+    ]
+    if len(stores) == 1 and records == chosen[0][1].documents:
+        return None
+    details = {store.detail for store in stores.values()}
+    # The coarsest, since it is all that can be promised of every page.
+    draft = Draft(RingScheme(), next((each for each in DETAILS if each in details), "standard"))
+    roles = [role for role in PAGE_ROLES if text or role != "text"]
+    for (each, store), record in zip(chosen, records):
+        draft.add(record, runs_of(store, each["first"], each["first"] + record.pages, roles))
+    for store in stores.values():
+        parts = store.sections.parts.items()
+        draft.media |= {n.removeprefix("media."): p for n, p in parts if n.startswith("media.")}
+    return container.to_bytes(draft.finish())
+
+
+def verdicts(path: str) -> list[Json]:
+    """What `paragraph check` finds: the `document` and `page`, the `problem`, and why."""
+    report = check(opened(path))
+    return [
+        {
+            "document": finding.name.document,
+            "page": finding.name.page,
+            "problem": finding.problem,
+            "reason": finding.reason,
+            "remedy": finding.remedy,
+            "like": [f"{like.name.document}, page {like.name.label}" for like in finding.like],
+        }
+        for finding in (*report.weak, *report.look_alikes)
+    ]
+
+
+def site_files(path: str, name: str) -> Json:
+    """A pack as a site holds it: its `files` by URL, and `packs` for site.json."""
+    files: dict[str, bytes] = {}
+    packs = cut_packs({name: opened(path)}, lambda url, data: files.update({url: bytes(data)}))
+    return {"files": files, "packs": packs}

@@ -1,0 +1,16 @@
+/** Handing the visitor a file that was made on the device. */
+
+import { create } from "./dom.js";
+
+/** Time for a browser to start a download before its address is withdrawn. */
+const DOWNLOAD_MS = 60_000;
+
+/**
+ * @param {Blob} blob
+ * @param {string} name which the browser makes safe for its file system
+ */
+export function saveFile(blob, name) {
+  const href = URL.createObjectURL(blob);
+  create("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+}

@@ -1,0 +1,246 @@
+/** Takes files in, one after another. Each succeeds or fails alone. */
+
+import { newId } from "../marks/store.js";
+import { Problem } from "../problem.js";
+import { indexFile } from "./indexing.js";
+import { stemOf } from "./project.js";
+
+/**
+ * @import {Bench} from "./bench.js"
+ * @import {Document, Project, Source, Waiting} from "./project.js"
+ *
+ * @typedef {{name: string, done: number, pages: number, startedAt: number}} Activity
+ */
+
+/** A file that was under way when the page ended this often may be what ends it. */
+const MOST_STARTS = 3;
+/** A cancelled worker gets this long to finish its page, since starting another takes seconds. */
+const GRACE_MS = 1500;
+
+/**
+ * @param {string} name
+ * @param {unknown} error
+ */
+function complaint(name, error) {
+  if (!(error instanceof Problem)) return /** @type {Error} */ (error).message;
+  if (error.code !== "crashed") return `${name}: ${error.message}`;
+  return `${name}: reading it crashed, hung or took too much memory; export it again, or split it.`;
+}
+
+/** Dispatches "change" when its `activity` or `busy` does. */
+export class Intake extends EventTarget {
+  #project;
+  #bench;
+  #passwords;
+  #tell;
+  #run = new AbortController();
+  #storing = 0;
+  #working = false;
+  /** @type {Set<Document>} those not to index again unasked, after a failure or Cancel */
+  #leftAlone = new Set();
+  /** @type {Activity | null} */
+  activity = null;
+
+  /**
+   * @param {Project} project
+   * @param {Bench} bench
+   * @param {import("./passwords.js").Passwords} passwords
+   * @param {(message: string, isFault?: boolean) => void} tell
+   */
+  constructor(project, bench, passwords, tell) {
+    super();
+    this.#project = project;
+    this.#bench = bench;
+    this.#passwords = passwords;
+    this.#tell = tell;
+  }
+
+  get busy() {
+    return this.#working || this.#storing > 0;
+  }
+
+  /** @param {import("./dropping.js").Dropped[]} files */
+  async add(files) {
+    const { signal } = this.#run;
+    this.#storing += 1;
+    this.#show(this.activity);
+    /** @type {Waiting[]} */
+    const waiting = [];
+    for (const { file, path } of files) {
+      if (!signal.aborted) waiting.push({ id: await this.#project.storage.put(file), path, starts: 0 });
+    }
+    if (!signal.aborted) this.#project.state.waiting.push(...waiting);
+    this.#storing -= 1;
+    this.#project.changed();
+    await this.resume();
+  }
+
+  /** Index what is waiting, and whatever was indexed with other settings than today's. */
+  async resume() {
+    this.#leftAlone.clear();
+    if (this.#working) return;
+    this.#working = true;
+    for (let task = this.#next(); task; task = this.#next()) {
+      const { signal } = this.#run;
+      this.#show({ name: task.name, done: 0, pages: 0, startedAt: 0 });
+      await task.work(signal).catch((error) => {
+        if (!signal.aborted) this.#tell(complaint(task.name, error), true);
+      });
+      task.finish();
+      await this.#project.changed();
+    }
+    this.#working = false;
+    this.#show(null);
+  }
+
+  /** Drop what is not indexed yet. */
+  cancel() {
+    const { activity } = this;
+    this.#run.abort();
+    this.#run = new AbortController();
+    this.#project.state.waiting = [];
+    this.#leftAlone = new Set(this.#project.state.documents);
+    this.#project.changed();
+    setTimeout(() => activity && activity === this.activity && this.#bench.close(), GRACE_MS);
+  }
+
+  #next() {
+    const { state } = this.#project;
+    const [file] = state.waiting;
+    if (file) {
+      return {
+        name: file.name ?? file.path,
+        work: (/** @type {AbortSignal} */ signal) => this.#take(file, signal),
+        finish: () => (state.waiting = state.waiting.filter((each) => each !== file)),
+      };
+    }
+    const stale = state.documents.find(
+      (each) =>
+        each.source &&
+        !this.#leftAlone.has(each) &&
+        (each.detail !== state.detail || (each.text !== state.text && each.source.kind === "pdf")),
+    );
+    if (!stale) return null;
+    this.#leftAlone.add(stale);
+    const work = async (/** @type {AbortSignal} */ signal) => {
+      const indexed = await this.#index(stale, /** @type {Source} */ (stale.source), 0, signal);
+      await this.#keepHotspots(stale);
+      Object.assign(stale, indexed);
+    };
+    return { name: stale.name, work, finish() {} };
+  }
+
+  /**
+   * @param {Waiting} file
+   * @param {AbortSignal} signal
+   */
+  async #take(file, signal) {
+    const [project, bench] = [this.#project, this.#bench];
+    await bench.ready();
+    if (!file.name) {
+      const unnamed = project.state.waiting.filter((each) => !each.name);
+      const names = await bench.ask("inputs:names_for", unnamed.map((each) => each.path));
+      unnamed.forEach((each, i) => (each.name = names[i]));
+    }
+    const { id, name = file.path } = file;
+    if (++file.starts > MOST_STARTS) throw new Problem("crashed");
+    await project.changed();
+    const { kind, sha256 } = await bench.withFiles([{ id, name }], ([path]) =>
+      bench.askLong("inputs:identify", path),
+    );
+    signal.throwIfAborted();
+    if (kind === "pack") return this.#openPack(id, name, signal);
+    const source = { id, kind };
+    const twins = project.state.documents.filter((each) => each.sha256 === sha256);
+    const bare = twins.filter((each) => !each.source);
+    for (const document of bare) document.source = source;
+    if (bare.length) return undefined;
+    if (twins.some((each) => each.name === name)) return this.#tell(`${name} is here already.`);
+    const named = { name: project.freeName(name), sha256 };
+    const indexed = await this.#index(named, source, project.pages, signal);
+    return this.#append([{ ...named, ...indexed, id: newId(), source, edits: {} }]);
+  }
+
+  /**
+   * @param {{name: string, sha256: string}} file
+   * @param {Source} source
+   * @param {number} otherPages that the studio has besides
+   * @param {AbortSignal} signal
+   * @returns {Promise<Omit<Document, "id" | "name" | "sha256" | "source" | "edits">>}
+   */
+  async #index({ name, sha256 }, source, otherPages, signal) {
+    const [bench, { detail, text }] = [this.#bench, this.#project.state];
+    let startedAt = 0;
+    /** @type {import("./indexing.js").Job} */
+    const job = {
+      ...{ name, sha256, source, detail, text, signal },
+      onOpen: async (pages) => {
+        await bench.ask("packs:check_room", name, otherPages + pages);
+        signal.throwIfAborted();
+        startedAt = performance.now();
+        this.#show({ name, done: 0, pages, startedAt });
+      },
+      onPage: (done, pages) => this.#show({ name, done, pages, startedAt }),
+    };
+    const { part: blob, warning } = await indexFile(bench, job, this.#passwords);
+    const part = await this.#project.storage.put(blob);
+    const [{ title, pages, hasWords }] = await bench.withFiles([{ id: part, name }], ([path]) =>
+      bench.askLong("packs:contents", path),
+    );
+    signal.throwIfAborted();
+    return { title, pages, hasWords, part, first: 0, detail, text, warning };
+  }
+
+  /**
+   * A document that came in a pack may have hotspots that indexing its file would not give.
+   * @param {Document} document about to leave its part
+   */
+  async #keepHotspots(document) {
+    const [bench, { storage }] = [this.#bench, this.#project];
+    await bench.withFiles([{ id: document.part, name: document.name }], async ([path]) => {
+      const { first, pages } = document;
+      const { edits, media } = await bench.askLong("hotspots:authored", path, first, pages.length);
+      for (const name of media) {
+        await storage.put(new Blob([await bench.ask("hotspots:media", path, name)]), name);
+      }
+      for (const { index, hotspots } of edits) document.edits[index] ??= hotspots;
+    });
+  }
+
+  /**
+   * @param {string} part
+   * @param {string} name
+   * @param {AbortSignal} signal
+   */
+  async #openPack(part, name, signal) {
+    const [project, bench] = [this.#project, this.#bench];
+    /** @type {Document[]} */
+    const held = await bench.withFiles([{ id: part, name }], async ([path]) => {
+      await bench.askLong("packs:verify", path);
+      return bench.askLong("packs:contents", path);
+    });
+    const pages = held.reduce((sum, each) => sum + each.pages.length, project.pages);
+    await bench.ask("packs:check_room", name, pages);
+    signal.throwIfAborted();
+    if (!project.state.documents.length) {
+      const text = held.some((each) => each.text);
+      Object.assign(project.state, { name: stemOf(name), detail: held[0].detail, text });
+    }
+    const fresh = () => ({ id: newId(), part, source: null, warning: "", edits: {} });
+    this.#append(held.map((each) => ({ ...each, ...fresh() })));
+  }
+
+  /** @param {Document[]} documents */
+  #append(documents) {
+    for (const document of documents) {
+      document.name = this.#project.freeName(document.name);
+      this.#project.state.documents.push(document);
+    }
+  }
+
+  /** @param {Activity | null} activity */
+  #show(activity) {
+    this.activity = activity;
+    this.dispatchEvent(new Event("change"));
+  }
+}

@@ -1,0 +1,168 @@
+/** Every page as a thumbnail, with `check`'s verdict on it. */
+
+import { create, select } from "../dom.js";
+import { pageName } from "../scanner/wording.js";
+import { showBlob } from "./pictures.js";
+import { buttonIn, stamp } from "./templates.js";
+import { counted, PROBLEMS } from "./wording.js";
+
+/**
+ * @import {Document, Project, Verdict} from "./project.js"
+ * @typedef {{image: HTMLImageElement, verdict: HTMLElement, count: HTMLElement}} Tile
+ * @typedef {{element: HTMLElement, tiles: Tile[], source: Document["source"]}} Section
+ */
+
+/** Thumbnails are drawn this far ahead of the screen, and let go beyond it. */
+const AHEAD = "600px";
+/** A thumbnail's box is no taller than this many times its width, however long the page. */
+const TALLEST = 1.6;
+
+/**
+ * @param {Verdict[]} verdicts
+ * @param {Document} document
+ * @returns {Map<number, Verdict[]>} by the page's number
+ */
+export function verdictsOn(verdicts, document) {
+  const byPage = new Map();
+  for (const each of verdicts) {
+    if (each.document !== document.name) continue;
+    byPage.set(each.page, [...(byPage.get(each.page) ?? []), each]);
+  }
+  return byPage;
+}
+
+/**
+ * @param {Document} document
+ * @param {import("./project.js").State} state
+ */
+function remarks({ source, detail, warning }, state) {
+  const sketched = "Its file is not here, so its pages are sketched. Add the file to see them.";
+  const differs = `It keeps its ${detail} detail until it is indexed again.`;
+  return [warning, source ? "" : sketched, detail === state.detail ? "" : differs].join(" ").trim();
+}
+
+export class Overview {
+  #root;
+  #project;
+  #pictures;
+  #onOpen;
+  /** @type {Map<Document, Section>} */
+  #sections = new Map();
+  /** @type {WeakMap<Element, () => Promise<Blob>>} */
+  #drawers = new WeakMap();
+  /** @type {Set<HTMLImageElement>} those near the screen that have no picture yet */
+  #wanted = new Set();
+  #drawing = false;
+  #observer = new IntersectionObserver((entries) => this.#onSight(entries), { rootMargin: AHEAD });
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Project} project
+   * @param {import("./pictures.js").Pictures} pictures
+   * @param {(document: Document, index: number) => void} onOpen
+   */
+  constructor(root, project, pictures, onOpen) {
+    this.#root = root;
+    this.#project = project;
+    this.#pictures = pictures;
+    this.#onOpen = onOpen;
+  }
+
+  /** @param {Verdict[] | null} verdicts */
+  show(verdicts) {
+    const { state } = this.#project;
+    for (const [document, { element, tiles, source }] of this.#sections) {
+      if (state.documents.includes(document) && source === document.source) continue;
+      element.remove();
+      for (const { image } of tiles) this.#forget(image);
+      this.#sections.delete(document);
+    }
+    state.documents.forEach((document, place) => {
+      const section = this.#sections.get(document) ?? this.#make(document);
+      const there = this.#root.children[place] ?? null;
+      if (there !== section.element) this.#root.insertBefore(section.element, there);
+      this.#update(section, document, verdicts && verdictsOn(verdicts, document));
+    });
+  }
+
+  /** @param {Document} document */
+  #make(document) {
+    const element = stamp("document");
+    buttonIn(element, "remove").onclick = () => this.#project.remove(document);
+    const list = select(element, "ol", HTMLElement);
+    const tiles = document.pages.map(({ label, size }, index) => {
+      const image = create("img", { alt: "" });
+      image.style.aspectRatio = String(Math.max(size[0] / size[1], 1 / TALLEST));
+      const [name, verdict, count] = ["label", "verdict", "count"].map((className) =>
+        create("span", { className }),
+      );
+      name.textContent = pageName(label);
+      const onclick = () => this.#onOpen(document, index);
+      const button = create("button", { type: "button", onclick }, image, name, verdict, count);
+      list.append(create("li", {}, button));
+      this.#drawers.set(image, () => this.#pictures.thumbnail(document, index));
+      this.#observer.observe(image);
+      return { image, verdict, count };
+    });
+    const section = { element, tiles, source: document.source };
+    this.#sections.set(document, section);
+    return section;
+  }
+
+  /**
+   * @param {Section} section
+   * @param {Document} document
+   * @param {Map<number, Verdict[]> | null} verdicts
+   */
+  #update({ element, tiles }, document, verdicts) {
+    const { name, pages, edits } = document;
+    const said = remarks(document, this.#project.state);
+    element.classList.toggle("single", pages.length === 1 && !said);
+    Object.assign(select(element, "h2", HTMLElement), { textContent: name, title: name });
+    select(element, "small", HTMLElement).textContent = counted(pages.length, "page");
+    select(element, ".notice", HTMLElement).textContent = said;
+    buttonIn(element, "remove").setAttribute("aria-label", `Remove ${name}`);
+    tiles.forEach(({ verdict, count }, index) => {
+      const [fault] = verdicts?.get(pages[index].number) ?? [];
+      const text = !verdicts ? "Checking…" : fault ? PROBLEMS[fault.problem] : "Scans well";
+      const hotspots = edits[index]?.length ?? pages[index].hotspots;
+      const hotspotsText = hotspots ? counted(hotspots, "hotspot") : "";
+      if (count.textContent !== hotspotsText) count.textContent = hotspotsText;
+      if (verdict.textContent === text) return;
+      verdict.textContent = text;
+      verdict.className = `verdict ${!verdicts ? "" : fault ? "poor" : "good"}`;
+    });
+  }
+
+  /** @param {HTMLImageElement} image */
+  #forget(image) {
+    this.#observer.unobserve(image);
+    this.#wanted.delete(image);
+    showBlob(image, null);
+  }
+
+  /** @param {IntersectionObserverEntry[]} entries */
+  #onSight(entries) {
+    for (const { target, isIntersecting } of entries) {
+      const image = /** @type {HTMLImageElement} */ (target);
+      if (isIntersecting) this.#wanted.add(image);
+      else if (!this.#wanted.delete(image)) showBlob(image, null);
+    }
+    void this.#draw();
+  }
+
+  /** One at a time, so that a page which has scrolled by is skipped, and other work gets a turn. */
+  async #draw() {
+    if (this.#drawing) return;
+    this.#drawing = true;
+    for (const image of this.#wanted) {
+      const draw = /** @type {() => Promise<Blob>} */ (this.#drawers.get(image));
+      // The worker may have ended for another file's fault. Without a picture, a tile still works.
+      const blob = await draw()
+        .catch(draw)
+        .catch(() => null);
+      if (this.#wanted.delete(image)) showBlob(image, blob);
+    }
+    this.#drawing = false;
+  }
+}
