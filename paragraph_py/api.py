@@ -106,7 +106,7 @@ def _recipe(method: str, detail: str) -> Recipe:
         raise ValueError(f"method is one of {', '.join(METHODS)}, not {method!r}.")
     if method == DEFAULT_METHOD:
         extract = partial(page_layers, detail=detail)
-        return Recipe(detail, RingScheme(), extract, BUDGETS[detail].zoom)
+        return Recipe(detail, RingScheme(detail), extract, BUDGETS[detail].zoom)
     if detail != "standard":
         raise ValueError(f"The method {method} has no {detail} detail; leave out one or the other.")
     from paragraph_py.reference import storage

@@ -26,7 +26,7 @@ def assemble(
     media: Parts | None = None,
 ) -> Store:
     """Derive everything else in a pack from its points. `media` has files by their names."""
-    draft, first = Draft(RingScheme(), detail), 0
+    draft, first = Draft(RingScheme(detail), detail), 0
     for document in documents:
         draft.add(document, [Pages.of(pages[first : first + document.pages])])
         first += document.pages

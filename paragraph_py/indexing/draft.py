@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paragraph_py.errors import PackError
+from paragraph_py.indexing.filling import fill_level, filled, spare_keys
 from paragraph_py.indexing.keying import MAX_LAYERS, Scheme
 from paragraph_py.indexing.kin import Kinship, no_kin
 from paragraph_py.indexing.pages import Pages
@@ -24,7 +25,7 @@ from paragraph_py.pack.documents import Document, pack_documents
 from paragraph_py.pack.limits import MAX_PAGES, MAX_POINTS
 from paragraph_py.pack.points import LAYER
 from paragraph_py.pack.sections import Section, Sections
-from paragraph_py.pack.store import DOCUMENTS, KEYS, KIN_RECORDS, LAYERS, PAGE, POINTS, SIZES
+from paragraph_py.pack.store import DOCUMENTS, KEYS, KIN, KIN_RECORDS, LAYERS, PAGE, POINTS, SIZES
 from paragraph_py.pack.table import lay_out
 
 KEYING_POINTS = 40_000  # at a time, about: their rings stay in the processor's cache
@@ -48,7 +49,7 @@ class Draft:
     def __init__(self, scheme: Scheme, detail: str, scratch: Scratch = IN_MEMORY) -> None:
         self._scheme, self._detail, self._scratch = scheme, detail, scratch
         self._spools: dict[str, Spool] = defaultdict(lambda: Spool(scratch))
-        self._pages = self._points = self._keyed = 0
+        self._pages = self._points = self._fill = 0
         self.documents: list[Document] = []
         self.media: dict[str, Section] = {}  # by name, without the role
         for role in PAGE_ROLES:
@@ -71,7 +72,6 @@ class Draft:
                 spool.append(b"".join(content))
             self._pages += len(pages)
             self._points += len(pages.points)
-            self._keyed += int(layers["keyed"].sum(dtype=np.int64))
 
     def _layers(self, sizes: NDArray[Any], stride: int = 1) -> Iterator[tuple[int, Pages]]:
         """Batches of every `stride`th layer, each with the number of its first point."""
@@ -87,7 +87,7 @@ class Draft:
                     codes = points.records(_CODE, int(starts[rows[0]]), int(ends[rows[-1]]))
                 else:
                     codes = np.concatenate([points.records(_CODE, *span) for span in spans])
-                yield int(starts[rows[0]]), Pages(sizes, layers[rows], codes)
+                yield int(starts[rows[0]]), Pages(sizes, filled(layers[rows], self._fill), codes)
 
     def _entries(self, sizes: NDArray[Any]) -> Iterator[NDArray[Any]]:
         """An entry for every key, sorted by key and then by point."""
@@ -125,9 +125,13 @@ class Draft:
         """Key the points afresh, as finely as their number calls for."""
         documents = pack_documents(self.documents)
         sizes = self._spools[SIZES].records(PAGE, 0, self._pages)
+        spent = len(documents) + KIN.itemsize * self._pages
+        spent += sum(len(self._spools[name]) for name in (SIZES, LAYERS, POINTS))
+        room = spare_keys(self._pages, self._points, spent) if self._detail == "compact" else 0
+        self._fill, keyed = fill_level(self._spools[LAYERS].batches(LAYER, PART), room)
         # An odd stride does not fall into step with pages that have two or four layers each.
-        stride = self._keyed // self._scheme.sample | 1
-        cuts = self._scheme.learn([pages for _, pages in self._layers(sizes, stride)], self._keyed)
+        stride = keyed // self._scheme.sample | 1
+        cuts = self._scheme.learn([pages for _, pages in self._layers(sizes, stride)], keyed)
         kin = self._derive(sizes)
         settings = {"method": self._scheme.method, "detail": self._detail, "cuts": cuts}
         sections = Sections(

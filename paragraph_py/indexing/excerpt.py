@@ -10,6 +10,7 @@ import numpy as np
 
 from paragraph_py.content import media_named
 from paragraph_py.errors import PackError
+from paragraph_py.indexing.filling import filled
 from paragraph_py.indexing.keying import RingScheme
 from paragraph_py.indexing.pages import Pages
 from paragraph_py.options import DEFAULT_METHOD
@@ -21,6 +22,7 @@ from paragraph_py.pack.store import DOCUMENTS, KEYS, KIN_RECORDS, LAYERS, POINTS
 from paragraph_py.pack.table import lay_out
 
 MAX_EXCERPT = 64  # pages, of a dozen layers at most: they are keyed in one batch
+EXCERPT_KEYS = 200  # a layer, at least: about what a compact pack gives it
 
 
 def _document(store: Store, page: int) -> Document:
@@ -32,8 +34,8 @@ def _document(store: Store, page: int) -> Document:
 
 def _table(store: Store, pages: Pages) -> dict[str, bytes]:
     """Key the pages as their pack does, which spares learning the cuts."""
-    scheme, sections = RingScheme(store.codebook), defaultdict[str, bytes](bytes)
-    owners, keys = scheme.keys(pages)
+    scheme, sections = RingScheme(store.detail, store.codebook), defaultdict[str, bytes](bytes)
+    owners, keys = scheme.keys(replace(pages, layers=filled(pages.layers, EXCERPT_KEYS)))
     order = keys.argsort(kind="stable")
     owners, keys = owners[order], keys[order]
     kept = scheme.kept(keys, pages.layers["page"].repeat(pages.layers["points"])[owners])

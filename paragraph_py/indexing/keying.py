@@ -17,7 +17,7 @@ from paragraph_py.keys.neighbours import smallest
 from paragraph_py.keys.rings import INVARIANTS, RING, describe
 from paragraph_py.options import DEFAULT_METHOD, Method
 from paragraph_py.pack.points import AREAS, STEPS, positions
-from paragraph_py.pack.table import worth_keeping
+from paragraph_py.pack.table import places, worth_keeping
 
 Cuts = Sequence[Sequence[float]]
 
@@ -28,6 +28,7 @@ PRECISION = (
     (30_000_000, (7, 6, 4, 4)),
     (float("inf"), (8, 7, 4, 5)),
 )
+SHORT_WORD = 94  # the code of an area of 60 square sigmas
 FIRST_WINDOW = 64  # points in a row, which lie from the top down: a few lines of print
 DISTANCES = 1 << 17  # at a time: they stay in the processor's cache
 APART = 4 * STEPS  # between layers that are stacked in one plane: more than across any of them
@@ -51,13 +52,30 @@ class Scheme(Protocol):
         """Mark the entries that go into the table; they are sorted by key, then by page."""
 
 
-def keyed_points(pages: Pages, layer_of: Indices) -> Indices:
-    """Choose each layer's keyed points, in order.
+def _keyed(pages: Pages) -> Indices:
+    return np.where(pages.layers["points"] > RING, pages.layers["keyed"], 0).astype(np.intp)
+
+
+def spread_points(pages: Pages, layer_of: Indices) -> Indices:
+    """Choose few keyed points: of each of that many runs of a layer, the most like a short word.
+
+    The smallest blobs would be punctuation, which a camera loses, and leave whole views keyless.
+    """
+    counts, keyed = pages.layers["points"].astype(np.int64), _keyed(pages)
+    owners = np.arange(len(keyed)).repeat(keyed)
+    starts = (counts.cumsum() - counts)[owners] + places(keyed) * counts[owners] // keyed[owners]
+    misfits = np.abs((pages.points & 255).astype(np.int64) - SHORT_WORD)
+    misfits[keyed[layer_of] == 0] = 256
+    best = np.minimum.reduceat(misfits << 32 | np.arange(len(misfits)), starts.astype(np.intp))
+    return (best & 0xFFFFFFFF).astype(np.intp)
+
+
+def smallest_points(pages: Pages, layer_of: Indices) -> Indices:
+    """Choose most of each layer's points to be keyed, in order.
 
     Small blobs come first, as Takeda found: they are short words, which seldom split or merge.
     """
-    count, areas = len(pages.layers), pages.points.astype(np.uint8)
-    keyed = np.where(pages.layers["points"] > RING, pages.layers["keyed"], 0).astype(np.intp)
+    count, areas, keyed = len(pages.layers), pages.points.astype(np.uint8), _keyed(pages)
     up_to = np.bincount(layer_of * 256 + areas, minlength=count * 256).reshape(-1, 256).cumsum(1)
     largest = (up_to < keyed[:, None]).sum(axis=1)
     limits = largest.astype(np.uint8)[layer_of]
@@ -104,10 +122,10 @@ def ring_members(pages: Pages, layer_of: Indices, centres: Indices) -> Indices:
     return found - margin
 
 
-def _rings(pages: Pages) -> tuple[Indices, NDArray[np.int32]]:
+def _rings(pages: Pages, detail: str) -> tuple[Indices, NDArray[np.int32]]:
     """The keyed points, and the (INVARIANTS, K) bins of their rings."""
     layer_of = np.arange(len(pages.layers)).repeat(pages.layers["points"].astype(np.intp))
-    centres = keyed_points(pages, layer_of)
+    centres = (spread_points if detail == "compact" else smallest_points)(pages, layer_of)
     if not len(centres):
         return centres, np.empty((INVARIANTS, 0), np.int32)
     members = ring_members(pages, layer_of, centres)
@@ -122,18 +140,22 @@ class RingScheme:
     sample = 100_000  # enough to place a cut within a bin
     has_kin = True
 
-    def __init__(self, codebook: Codebook | None = None) -> None:
+    def __init__(self, detail: str, codebook: Codebook | None = None) -> None:
+        self._detail = detail
         self._codebook = codebook  # or else it is learned
 
     def learn(self, sample: Sequence[Pages], keyed: int) -> Cuts:
         wedges, ears, inks, centre = next(levels for most, levels in PRECISION if keyed <= most)
-        bins = [np.empty((INVARIANTS, 0), np.int32), *(_rings(pages)[1] for pages in sample)]
+        bins = [
+            np.empty((INVARIANTS, 0), np.int32),
+            *(_rings(pages, self._detail)[1] for pages in sample),
+        ]
         levels = [wedges] * RING + [ears] * RING + [inks] * RING + [centre]
         self._codebook = Codebook.learn(np.concatenate(bins, axis=1), levels)
         return self._codebook.cuts
 
     def keys(self, pages: Pages) -> tuple[Indices, Keys]:
-        centres, bins = _rings(pages)
+        centres, bins = _rings(pages, self._detail)
         assert self._codebook
         return centres, self._codebook.keys(bins)
 

@@ -2,10 +2,12 @@
 
 import tempfile
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from paragraph_py.api import Pack, merge
 from paragraph_py.extraction.blobs import Ink
 from paragraph_py.indexing import draft, keying, scratch
 from paragraph_py.indexing.assemble import IndexedPage, assemble
@@ -35,7 +37,7 @@ def test_rings_of_many_layers_at_once_are_the_plain_ones(rng):
     pages.append(IndexedPage(600, 600, [Layer(row, 1.0, Ink.DARK, 300)]))
     flat = Pages.of(pages)
     layer_of = np.arange(len(pages)).repeat(flat.layers["points"])
-    centres = keying.keyed_points(flat, layer_of)
+    centres = keying.smallest_points(flat, layer_of)
     members = keying.ring_members(flat, layer_of, centres)
     for number, (layer,) in enumerate(page.layers for page in pages):
         first, own = layer_of.searchsorted(number), layer_of[centres] == number
@@ -57,6 +59,17 @@ def test_the_size_of_the_steps_does_not_change_the_pack(rng, monkeypatch):
     assert whole.families
 
 
+def test_a_compact_pack_spreads_its_keys_and_fills_its_size(rng):
+    pages = [random_page(rng, count) for count in (400, 3, 0, 500, 600, 700, 90, 800, 800)]
+    for page in pages:
+        page.layers[0] = replace(page.layers[0], keyed=len(page.layers[0].codes) // 10)
+    store = assemble([Document("a", "A", len(pages))], pages, "compact")
+    assert 2400 < store.sizes()["recognition"] / len(pages) < 2540  # a few pages bear the settings
+    keyed = np.sort(store.table.stretch(0, store.table.pages)[1])
+    assert np.diff(keyed).max() < 20
+    assert merge([Pack(store)]).store.sections == store.sections
+
+
 def test_a_larger_pack_gets_finer_keys(monkeypatch):
     monkeypatch.setattr(keying, "PRECISION", [(500, (6, 6, 3, 4)), (np.inf, (8, 7, 4, 5))])
     pages = [random_page(np.random.default_rng(seed), 200) for seed in range(20)]
@@ -72,7 +85,7 @@ def test_memory_does_not_grow_with_the_pack(tmp_path, monkeypatch):
     def peak(count):
         rng = np.random.default_rng(0)
         tracemalloc.start()
-        making = draft.Draft(keying.RingScheme(), "compact", tempfile.TemporaryFile)
+        making = draft.Draft(keying.RingScheme("compact"), "compact", tempfile.TemporaryFile)
         making.add(
             Document("a", "A", count), (Pages.of([random_page(rng, 500)]) for _ in range(count))
         )

@@ -104,7 +104,7 @@ def test_a_wide_table_of_format_1_is_still_read(sheets, frame, monkeypatch):
     from paragraph_py.indexing.pages import Pages
 
     store = stroke_pack(sheets[:1]).store
-    owners, keys = RingScheme(store.codebook).keys(Pages.read(store, 0, 1))
+    owners, keys = RingScheme(store.detail, store.codebook).keys(Pages.read(store, 0, 1))
     order, count = keys.argsort(), len(keys) // table.LOAD + 1
     entries = keys[order] << len(store.points).bit_length() | owners[order].astype(np.uint64)
     starts = ((keys[order] >> 32) * count >> 32).searchsorted(np.arange(count + 1, dtype="u8"))

@@ -1,0 +1,43 @@
+"""A compact pack spends on further keys whatever its points leave of its size."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from paragraph_py.pack.table import LOAD, is_tagged
+
+COMPACT_BYTES = 2490  # a page, on average; checksums and settings may add a few
+MOST_KEYS = 256  # a layer: with more, a view is found no more often
+
+
+def spare_keys(pages: int, points: int, spent: int) -> int:
+    """How many keys a compact pack has room for, once `spent` bytes have gone on all else."""
+    key_bytes = 4 + is_tagged(points) + 4 / LOAD
+    return int((COMPACT_BYTES * pages - spent) / key_bytes)
+
+
+def fill_level(layers: Iterable[NDArray[Any]], room: int) -> tuple[int, int]:
+    """The most keys that every layer can be brought up to within `room`, and the keys in all.
+
+    A view takes in about the same share of any page, so layers deserve equal numbers of keys.
+    """
+    rises, own = np.zeros(MOST_KEYS + 1, np.int64), 0
+    for records in layers:
+        own += int(records["keyed"].sum(dtype=np.int64))
+        for field, sign in (("keyed", 1), ("points", -1)):
+            levels = np.minimum(records[field], MOST_KEYS).astype(np.intp)
+            rises += sign * np.bincount(levels, minlength=len(rises))
+    totals = own + np.append(0, rises.cumsum()[:-1].cumsum())
+    level = max(int(totals.searchsorted(room, "right")) - 1, 0)
+    return level, int(totals[level])
+
+
+def filled(layers: NDArray[Any], level: int) -> NDArray[Any]:
+    """`LAYER` records with at least `level` keyed points each, where they have that many."""
+    layers = layers.copy()
+    layers["keyed"] = np.maximum(layers["keyed"], np.minimum(layers["points"], level))
+    return layers
