@@ -44,13 +44,19 @@ window.take = () => {
 """
 IN_WORKER = """() => {
   self.costs = [];
-  const arrivals = new Map(), post = postMessage;
-  addEventListener("message", ({ data, timeStamp }) => arrivals.set(data.id, timeStamp));
+  // The worker's own listener comes first, and may have answered before this one is called.
+  const requests = new Map(), post = postMessage;
+  const note = (id, facts) => {
+    requests.set(id, { ...requests.get(id), ...facts });
+    const { arrived, answered, value } = requests.get(id);
+    if (!arrived || !answered) return;
+    requests.delete(id);
+    if (value?.tracked && !value.unchanged) costs.push([answered - arrived, value.ms]);
+  };
+  addEventListener("message", ({ data, timeStamp }) => note(data.id, { arrived: timeStamp }));
   self.postMessage = (reply) => {
     post(reply);
-    const ms = performance.now() - arrivals.get(reply.id);
-    if (reply.value?.tracked && !reply.value.unchanged && ms) costs.push([ms, reply.value.ms]);
-    arrivals.delete(reply.id);
+    if (reply.id) note(reply.id, { answered: performance.now(), value: reply.value });
   };
   // Each frame is copied into WebAssembly's memory, which shows how large that is.
   self.wasmBytes = 0;
