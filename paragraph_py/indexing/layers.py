@@ -57,6 +57,7 @@ BUDGETS: dict[Detail, Budget] = {
 FURTHER_KEYED_SHARE = 0.4  # a further layer is worth its points only with this many keys
 CONTENTS_ALLOWANCE = 2.1  # for a page of dot leaders, a view of which holds few words
 MANY_DOTS = 150
+MERGED_SHARE = 0.6  # of a rung's blobs are left, at most, once a size of print has run into words
 SCAN_ALLOWANCE = 4  # times the budget for a scan or photograph, whose scale and tone are guesses
 
 
@@ -111,6 +112,14 @@ class _Ladder:
             step += 1
         return step
 
+    def larger_print(self, first: Blobs) -> Iterator[Blobs]:
+        """A poster's larger words: each rung above its first layer at which many blobs merge."""
+        last = first
+        for step in range(self.word_step(first.ink) + 1, len(LADDER)):
+            blobs = self.blobs(step, first.ink)
+            if RING < len(blobs) < MERGED_SHARE * len(last):
+                yield (last := blobs)
+
     def wanted(self) -> Iterator[Blobs]:
         """Every layer worth having, the words first."""
         dark = self.dark_share()
@@ -145,4 +154,11 @@ def page_layers(page: PageImage, detail: Detail) -> list[Layer]:
         left -= POINT_BYTES * len(blobs) + KEY_BYTES * keyed
         if left < 0.15 * budget.size:
             break
+    if page.poster and layers:
+        held = {(layer.sigma, layer.ink) for layer in layers}
+        layers += [
+            Layer(encode(blobs, max(page.size)), blobs.sigma, blobs.ink, len(blobs))
+            for blobs in ladder.larger_print(next(ladder.wanted()))
+            if (blobs.sigma, blobs.ink) not in held
+        ]
     return layers
