@@ -14,7 +14,7 @@ from typing import Any
 
 from paragraph_py.content import read_media
 from paragraph_py.indexing.build import File, Reading
-from paragraph_py.indexing.carrying import authored, carry
+from paragraph_py.indexing.carrying import authored_entries, carry, is_authored
 from paragraph_py.indexing.draft import Draft
 from paragraph_py.indexing.editing import LISTED, PackWarning, copy, pages_of, with_media
 from paragraph_py.indexing.namesakes import Names, Pairing
@@ -73,27 +73,38 @@ class Addition:
                 self._new.append(file)
         self.counts = Counter(added=len(self._new), replaced=len(self._versions))
 
-    def _replace(self, draft: Draft, place: int, file: File) -> None:
-        store = self._store
-        document = replace(file.document, name=store.documents[place].name)
-        if not authored(store, *store.first_pages[place : place + 2].tolist()):
-            draft.add(document, self._reading.pages(file))
-            return
-        carried = carry(store, place, document, list(self._reading.pages(file)))
-        draft.add(document, with_media(draft, carried.runs, [store]))
+    def _new_version(self, draft: Draft, place: int, file: File, name: str) -> Iterable[Pages]:
+        """A file's pages, with the hotspots of the document whose place it takes."""
+        if not is_authored(self._store, place):
+            return self._reading.pages(file)
+        carried = carry(self._store, place, file.document, list(self._reading.pages(file)))
         self._unplaced += carried.unplaced
         if pages := [*map(str, sorted(carried.doubtful))]:
             listed = ", ".join(pages[:LISTED]) + " and more" * (len(pages) > LISTED)
             self._notes.append(
-                f"{document.name}: hotspots were kept in their places on pages that changed "
-                f"({listed}); check them with `paragraph hotspots`."
+                f"{name}: hotspots were kept in their places on pages that changed ({listed}); "
+                "check them in the studio, or with `paragraph hotspots`."
             )
+        return with_media(draft, carried.runs, [self._store])
+
+    def fill_afresh(self, draft: Draft) -> None:
+        """Take only the files, and of the old pack only what its authors wrote."""
+        places = {file.path: place for place, file in self._versions.items()}
+        for file in self._reading.files:
+            runs: Iterable[Pages] = self._reading.pages(file)
+            if file.path in places:
+                runs = self._new_version(draft, places[file.path], file, file.document.name)
+            draft.add(file.document, runs)
+        for place in range(len(self._store.documents)):
+            if place not in self._versions:
+                self._unplaced += authored_entries(self._store, place)
 
     def fill(self, draft: Draft) -> None:
         """A new version takes its document's place and name, and new documents come last."""
-        for place in range(len(self._store.documents)):
-            if place in self._versions:
-                self._replace(draft, place, self._versions[place])
+        for place, old in enumerate(self._store.documents):
+            if file := self._versions.get(place):
+                runs = self._new_version(draft, place, file, old.name)
+                draft.add(replace(file.document, name=old.name), runs)
             else:
                 copy(draft, self._store, place)
         names = Names(self._store.documents)
@@ -120,7 +131,7 @@ class Addition:
             text = json.dumps({"hotspots": self._unplaced}, ensure_ascii=False, indent=1)
             file.write(text.encode())
         self._notes.append(
-            f"{pack}: the new versions have no place for {len(self._unplaced):,} of its hotspots; "
+            f"{pack}: the new pack has no place for {len(self._unplaced):,} of its hotspots; "
             f"they are saved in {folder / 'hotspots.json'}, to be placed again."
         )
 

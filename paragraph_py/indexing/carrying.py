@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from paragraph_py.content.actions import Action, page_action
 from paragraph_py.content.checks import MistakeError
 from paragraph_py.content.hotspots import (
     Hotspot,
@@ -21,6 +22,7 @@ from paragraph_py.content.hotspots import (
 from paragraph_py.content.pages import page_hotspots, page_words
 from paragraph_py.content.quotes import Concordance
 from paragraph_py.content.words import Rect, Word, bounds, line_rects, unpack_words
+from paragraph_py.errors import PackError
 from paragraph_py.indexing.pages import Pages, runs_of
 from paragraph_py.pack.documents import Document
 from paragraph_py.pack.store import Store
@@ -40,10 +42,40 @@ class Carried:
     unplaced: list[dict[str, Any]] = field(default_factory=list)  # as in a hotspot file
 
 
-def authored(store: Store, first: int, stop: int) -> bool:
-    """Whether anyone has set the hotspots of some pages to other than their PDF's links."""
-    pages = (page_hotspots(store, p) for p in range(first, stop) if store.content("hotspots", p))
-    return any(page.shown != page.links for page in pages)
+def _edited(store: Store, place: int) -> Iterator[tuple[int, PageHotspots]]:
+    """A document's pages whose hotspots someone has set to other than the PDF's links."""
+    for page in range(*store.first_pages[place : place + 2].tolist()):
+        if store.content("hotspots", page):
+            hotspots = page_hotspots(store, page)
+            if hotspots.shown != hotspots.links:
+                yield page, hotspots
+
+
+def is_authored(store: Store, place: int) -> bool:
+    """Whether anyone has set a document's hotspots."""
+    return any(_edited(store, place))
+
+
+def _entry(store: Store, page: int, hotspot: Hotspot) -> dict[str, Any]:
+    document, number = store.locate(page)
+    return {"document": document.name, "page": number} | hotspot.stored()
+
+
+def authored_entries(store: Store, place: int) -> list[dict[str, Any]]:
+    """A document's authored hotspots, as a hotspot file has them."""
+    return [
+        _entry(store, page, hotspot)
+        for page, hotspots in _edited(store, place)
+        for hotspot in hotspots.shown
+        if hotspot not in hotspots.links
+    ]
+
+
+def _packed(store: Store, hotspots: PageHotspots) -> bytes:
+    try:
+        return pack_hotspots(hotspots)
+    except MistakeError as error:
+        raise PackError(f"{store.sections.name}: too many hotspots meet: {error}.") from error
 
 
 def _features(points: bytes, words: Sequence[Word]) -> NDArray[np.int64]:
@@ -76,7 +108,8 @@ def _inside(word: Word, rect: Rect) -> bool:
 
 
 class _Carrier:
-    def __init__(self, store: Store, place: int, runs: Sequence[Pages]) -> None:
+    def __init__(self, store: Store, place: int, document: Document, runs: Sequence[Pages]) -> None:
+        self._document = document
         self._store, self._first = store, int(store.first_pages[place])
         stop = int(store.first_pages[place + 1])
         self._before = [
@@ -127,18 +160,17 @@ class _Carrier:
         moved = self._by_words(hotspot, old, new)
         return new, moved or hotspot.rects, bool(moved)
 
+    def _renumbered(self, action: Action) -> Action:
+        page = self._successors[action["page"] - 1] + 1
+        return page_action(page, self._document.label(page))
+
     def move(self, hotspot: Hotspot, old: int) -> tuple[int, Hotspot, bool] | None:
         """A hotspot of an old page as it should be in the new version, if it has a place."""
         if (placed := self._place(hotspot, old)) is None:
             return None
         page, rects, sure = placed
         try:
-            actions = [
-                {"kind": "page", "page": self._successors[action["page"] - 1] + 1}
-                if action["kind"] == "page"
-                else action
-                for action in hotspot.actions
-            ]
+            actions = [self._renumbered(a) if a["kind"] == "page" else a for a in hotspot.actions]
             rects = read_rects(rects, self.sizes[page])
         except (KeyError, MistakeError):  # it leads to a page that is gone, or lies off its own
             return None
@@ -151,7 +183,7 @@ def _link_key(link: Hotspot) -> tuple[str, object]:
 
 def carry(store: Store, place: int, document: Document, runs: list[Pages]) -> Carried:
     """Put the authored hotspots of one of a pack's documents on the pages of its new version."""
-    carrier, carried = _Carrier(store, place, runs), Carried([])
+    carrier, carried = _Carrier(store, place, document, runs), Carried([])
     first, stop = store.first_pages[place : place + 2].tolist()
     before = [page_hotspots(store, page) for page in range(first, stop)]
     old_links = [(link, link in page.shown) for page in before for link in page.links]
@@ -169,9 +201,8 @@ def carry(store: Store, place: int, document: Document, runs: list[Pages]) -> Ca
                 shown[new].append(hotspot)
                 carried.doubtful |= set() if sure else {new + 1}
             else:
-                entry = {"document": document.name, "page": old + 1} | hotspot.stored()
-                carried.unplaced.append(entry)
-    pages = (pack_hotspots(PageHotspots(*page)) for page in zip(shown, links))
+                carried.unplaced.append(_entry(store, first + old, hotspot))
+    pages = (_packed(store, PageHotspots(*page)) for page in zip(shown, links))
     for run in runs:
         hotspots = [next(pages) for _ in range(len(run))]
         carried.runs.append(replace(run, content={**run.content, "hotspots": hotspots}))
@@ -186,4 +217,4 @@ def united(copies: Sequence[tuple[Store, int]]) -> bytes:
     pages = [page_hotspots(store, page) for store, page in copies]
     edited = [page for page in pages if page.shown != page.links] or pages[:1]
     shown = {hotspot.key(): hotspot for page in edited for hotspot in page.shown}
-    return pack_hotspots(PageHotspots(list(shown.values()), pages[0].links))
+    return _packed(copies[0][0], PageHotspots(list(shown.values()), pages[0].links))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-from collections import deque
 from dataclasses import dataclass
 from tempfile import SpooledTemporaryFile, gettempdir
 from typing import Literal
@@ -136,7 +135,7 @@ def _suspects(store: Store, distinct: NDArray[np.int32]) -> list[int]:
 def verify(store: Store) -> None:
     """Check every byte, and that the words, hotspots and media unpack. Raises `PackError`."""
     for name, part in store.sections.parts.items():
-        deque(part.chunks(), maxlen=0)  # reading is checking
+        part.verify()
         if name.startswith("media."):
             read_media(store, name.removeprefix("media."))
     for role, unpack in (("text", page_words), ("hotspots", page_hotspots)):

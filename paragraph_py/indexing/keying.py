@@ -30,6 +30,7 @@ PRECISION = (
 )
 SHORT_WORD = 94  # the code of an area of 60 square sigmas
 FIRST_WINDOW = 64  # points in a row, which lie from the top down: a few lines of print
+LAST_WINDOW = 5000  # several lines of a poster's letters; it bounds the work on absurd points
 DISTANCES = 1 << 17  # at a time: they stay in the processor's cache
 APART = 4 * STEPS  # between layers that are stacked in one plane: more than across any of them
 MAX_LAYERS = (1 << 24) // APART - 2  # at a time, so that 32-bit floats hold their places exactly
@@ -95,7 +96,7 @@ def ring_members(pages: Pages, layer_of: Indices, centres: Indices) -> Indices:
     They are sought among the points just before and after it, and then among more for as long as
     a nearer one could lie beyond those.
     """
-    whole = 2 * int(pages.layers["points"].max())
+    whole = min(2 * int(pages.layers["points"].max()), LAST_WINDOW)
     x, y = plane = np.full((2, len(pages.points) + 4 * whole + FIRST_WINDOW), np.inf, np.float32)
     margin = 2 * whole + FIRST_WINDOW // 2
     y[:margin] = -np.inf

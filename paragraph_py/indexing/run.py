@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import os
 import sys
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
@@ -17,9 +16,8 @@ from paragraph_py.indexing import runners
 from paragraph_py.indexing.adding import Addition, skip_unchanged
 from paragraph_py.indexing.assemble import in_memory
 from paragraph_py.indexing.build import FilesError, Password, Progress, Reading
-from paragraph_py.indexing.carrying import authored
 from paragraph_py.indexing.draft import Draft
-from paragraph_py.indexing.editing import PackWarning, check_editable, check_output, kind
+from paragraph_py.indexing.editing import check_editable, check_output, kind
 from paragraph_py.indexing.journal import Journal, journal_for
 from paragraph_py.indexing.namesakes import origin
 from paragraph_py.indexing.tasks import Recipe
@@ -30,8 +28,6 @@ from paragraph_py.sources.files import gather
 
 FilePath = str | os.PathLike[str]
 Report = Callable[[str], None]  # takes a line for the user
-
-LOOKED_OVER = 10_000  # pages: a larger pack is overwritten without a search for hotspots in it
 
 
 def waiting_for(path: FilePath, report: Report) -> Callable[[], None]:
@@ -57,12 +53,14 @@ def existing(path: FilePath) -> Store | None:
     return Store.open(path) if Path(path).exists() and Path(path).stat().st_size else None
 
 
-def _has_authored(path: FilePath) -> bool:
+def _with_hotspots(path: FilePath) -> Store | None:
+    """The pack that is about to be overwritten, if it is sound and may hold somebody's work."""
     with suppress(PackError):
-        if store := existing(path):
-            count = len(store.pages)
-            return store.has_media or (count <= LOOKED_OVER and authored(store, 0, count))
-    return False
+        if (store := existing(path)) and "hotspots.starts" in store.sections:
+            for part in store.sections.parts.values():
+                part.verify()
+            return store
+    return None
 
 
 @dataclass(frozen=True)
@@ -125,23 +123,21 @@ class Run:
     def _write(self, reading: Reading, path: FilePath, add: bool, unchanged: int) -> None:
         with locked(path, waiting_for(path, self.report)):
             # It is opened afresh, since another writer may have changed it during the run.
-            if add and (store := self._to_add_to(path)):
-                addition = Addition(reading, store)
-                if reading.files:
-                    with on_disk(self.recipe, path) as draft:
-                        addition.fill(draft)
+            store = self._to_add_to(path) if add else _with_hotspots(path)
+            addition = Addition(reading, store) if store else None
+            if reading.files:
+                with on_disk(self.recipe, path) as draft:
+                    if addition:
+                        (addition.fill if add else addition.fill_afresh)(draft)
                         addition.save_unplaced(path)
-                    addition.warn()
-                counts = {**addition.counts, "unchanged": unchanged}
-                self.report(", ".join(f"{n:,} {how}" for how, n in counts.items()) + ".")
-                return
-            had_hotspots = _has_authored(path)
-            with on_disk(self.recipe, path) as draft:
-                for file in reading.files:
-                    draft.add(file.document, reading.pages(file))
-            if had_hotspots:
-                note = f"{path}: the new pack lacks the old one's hotspots; --add would keep them."
-                warnings.warn(PackWarning(note), stacklevel=2)
+                    else:
+                        for file in reading.files:
+                            draft.add(file.document, reading.pages(file))
+        if addition:
+            addition.warn()
+        if addition and add:
+            counts = {**addition.counts, "unchanged": unchanged}
+            self.report(", ".join(f"{n:,} {how}" for how, n in counts.items()) + ".")
 
     def to_file(self, inputs: Iterable[FilePath], path: FilePath, add: bool) -> None:
         """Make a pack on disk, or add to it, going on from any run that did not finish."""

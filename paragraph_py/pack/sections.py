@@ -38,6 +38,11 @@ class Section:
         for start in range(0, len(self), CHUNK):
             yield self.read(start, min(start + CHUNK, len(self)))
 
+    def verify(self) -> None:
+        """Read all of the bytes, and keep none."""
+        for _ in self.chunks():
+            pass
+
 
 Parts = Mapping[str, Section | memoryview | bytes]
 

@@ -162,7 +162,17 @@ def test_a_hotspot_on_a_page_that_was_rewritten_stays_and_is_pointed_out(write, 
     set_hotspots("a.pack", spot("kept", 1))
     assert "check them" in run("index", write("a.pdf", 2), "-o", "a.pack", "--add").err
     assert spots()["kept"]["rect"] == [40, 100, 200, 140]
-    assert "--add would keep them" in run("index", "a.pdf", "-o", "a.pack").err
+
+
+def test_indexing_afresh_loses_no_hotspots(write, run):
+    run("index", write("a.pdf", 1), write("b.pdf", 2), "-o", "a.pack")
+    set_hotspots("a.pack", spot("kept", 1, action=picture("red")), spot("saved", 1, "b.pdf"))
+    before = spots()
+    assert "unplaced-1" in run("index", "a.pdf", "-o", "a.pack", "--detail", "compact").err
+    assert spots() == {"kept": before["kept"]}
+    assert "saved" in Path("a.pack.unplaced-1/hotspots.json").read_text()
+    Path("a.pack").write_bytes(Path("a.pack").read_bytes()[:-1])
+    run("index", "a.pdf", "-o", "a.pack")
 
 
 def test_a_pack_without_text_stays_without_unless_asked(write, run):
