@@ -56,12 +56,12 @@ def pack_words(
     if not texts:
         return b""
     step = extent / STEPS
-    left, top, right, bottom = np.rint(boxes / step).clip(0, STEPS).astype(np.int16).T
+    left, top, right, bottom = np.rint(boxes / step).clip(0, STEPS).astype(np.int32).T
     # Along a line of print the gaps repeat, and the tops and bottoms stay.
-    gaps = left - np.append(0, right[:-1])
-    rows = np.array([gaps, right - left, np.diff(top, prepend=0), np.diff(bottom, prepend=0)])
+    rows = np.array([left, right - left, top, bottom])
+    rows[[0, 2, 3], 1:] -= np.array([right, top, bottom])[:, :-1]
     planes = rows.astype("<i2").reshape(-1).view(np.uint8).reshape(-1, 2).T
-    last = (np.diff(lines, append=-1) != 0).tolist()
+    last = map(operator.ne, lines, [*lines[1:], -1])
     text = "".join(map(operator.add, texts, map(_ENDS.__getitem__, zip(afters, last))))
     return deflate(_HEADER.pack(len(texts), step) + planes.tobytes() + text.encode())
 

@@ -96,7 +96,7 @@ class _Glyph:
 
 
 def _by_origin(line: Line) -> list[_Glyph]:
-    """A line's glyphs from left to right, without spaces. Boxes mislead: some are cut to the ink."""
+    """A line's glyphs but spaces, from left to right. Boxes mislead: some are cut to the ink."""
     glyphs: dict[float, _Glyph] = {}
     rows = zip(line.text, line.boxes[:, 2].tolist(), line.origins[:, 0].tolist())
     for place, (character, right, x) in enumerate(rows):
@@ -134,7 +134,7 @@ def _spelt(line: Line) -> list[list[tuple[str, int]]]:
             glyphs[under].marks.append((NON_JOINER, space.start()))
         else:
             needed[under + 1] = -math.inf
-    # PDFium's own spaces may be on the wrong side of a glyph, but help in a tight line with no other.
+    # PDFium's own spaces may be on the wrong side of a glyph, but help where a line has no other.
     for place in [] if -math.inf in needed else guessed:
         needed[place] = min(needed[place], TOUCHING)
     spelt = []

@@ -103,7 +103,7 @@ def test_other_scripts_come_in_logical_order(tmp_path, direction, text):
     assert text_of(words) == text
     lefts = [word.rect[0] for word in words[:3]]
     assert lefts == sorted(set(lefts), reverse=direction == "rtl")
-    [run] = Concordance(words).find(text[5:-4] if direction == "rtl" else text)
+    [run] = Concordance(words).find(text)
     assert len(run) > 5
     assert words[0] in ("古", text.split()[0])
 
