@@ -63,6 +63,7 @@ function showFrame({ matches, pen }) {
   screen.classList.toggle("found", matches.length > 0);
   screen.classList.toggle("down", pen.writing !== null);
   screen.classList.toggle("unusable", !pen.usable);
+  screen.classList.toggle("begun", Boolean(paper.sheet));
   part("#empty").hidden = Boolean(paper.sheet);
   // Beside packs that serve, the others are worth a word only until a page is found.
   part("#coarse").hidden = pen.usable && (!pen.coarse.length || Boolean(pages.current));

@@ -13,7 +13,7 @@ const EDGE = 0.12;
 /** Of the page's width: the desk that shows around it. */
 const MARGIN = 0.02;
 /** Of a word's box: the size of type that fills it, and the height of its baseline. */
-const TYPE_SIZE = 0.82;
+const TYPE_SIZE = 0.9;
 const BASELINE = 0.78;
 /** Of the page's width. */
 const BLOB_SIZE = 0.007;
