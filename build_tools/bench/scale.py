@@ -3,6 +3,8 @@
 Packs, answers and figures are kept in FOLDER, and a pack that is there is not built again, so a
 second run only times them. Packs larger than the real pages are filled with synthetic distractors.
 A folder of frames may have a truth.jsonl, with {"image", "document", "page"} on each line.
+
+Run it from build_tools/, as `python -m bench.scale`.
 """
 
 import argparse
@@ -20,17 +22,13 @@ from typing import Any
 
 import numpy as np
 
+from bench.distractors import Typesetter
 from paragraph_py.api import Pack, index, merge, recipe_of
 from paragraph_py.indexing.editing import copy
 from paragraph_py.indexing.run import on_disk
 from paragraph_py.pack.documents import Document
 from paragraph_py.pack.limits import MAX_PAGES
 from paragraph_py.pack.store import Store
-
-if __package__:
-    from bench.distractors import Typesetter
-else:
-    from distractors import Typesetter  # type: ignore[import-not-found, no-redef]
 
 Row = dict[str, Any]
 
@@ -96,7 +94,7 @@ def search(path: Path, images: Sequence[Path]) -> Row:
     start = time.perf_counter()
     pack = Pack.open(path)
     open_ms = 1000 * (time.perf_counter() - start)
-    answers = [{"image": str(image)} | pack.search(image).as_json() for image in images]
+    answers: list[Row] = [{"image": str(image)} | pack.search(image).as_json() for image in images]
     return {
         "pages": len(pack),
         "bytes": pack.store.sizes()["recognition"] / len(pack),
@@ -189,7 +187,7 @@ def print_estimates(before: Row, last: Row) -> None:
 def plot(rows: Sequence[Row], path: Path) -> None:
     from matplotlib.figure import Figure
 
-    panels = {
+    panels: dict[str, tuple[dict[str, str | None], tuple[float, float], float]] = {
         "Median time, as times the smallest pack's": (
             {"first_x": "first search", "again_x": "searched again"},
             (0, 3.3),
