@@ -60,7 +60,7 @@ class Addition:
         self._reading, self._store = reading, store
         self._notes: list[str] = []
         self._unplaced: list[dict[str, Any]] = []
-        pairing = Pairing(store.documents, reading.files)
+        pairing = Pairing(store.documents, reading.known)
         self._versions: dict[int, File] = {}
         self._new: list[File] = []
         for file in reading.files:

@@ -66,6 +66,7 @@ class Reading:
                 self._files[path] = _identify(name, path)
             except SourceError as error:
                 self._errors[path] = error
+        self.known = self.files  # with those that are skipped, or fail, later
 
     @property
     def files(self) -> list[File]:

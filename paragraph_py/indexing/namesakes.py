@@ -56,6 +56,11 @@ def _names_for(path: Path) -> list[str]:
     return _endings(Path(whole).parts[1:])
 
 
+def _moved_with_pack(document: Document, file: File) -> bool:
+    then, now = document.origin, file.document.origin
+    return len(then) > 1 and then[1:] == now[1:] and then[0] != now[0]
+
+
 class Pairing:
     """Pairs files with the documents of a pack, each document with one file at most."""
 
@@ -66,17 +71,24 @@ class Pairing:
             self._by_name[_plain(document.name)].append(place)
         self._taken: set[int] = set()
         self.same: dict[Path, int] = {}  # the file lay here before, or has not changed
-        self._perhaps: dict[Path, int] = {}  # it moved with the pack, or the pack does not say
+        self._perhaps: dict[Path, int] = {}  # it seems to have moved, or the pack does not say
         lay_at = {d.origin[:1]: place for place, d in enumerate(documents) if d.origin}
         for file in files:
             self._take(self.same, file, [lay_at.get(file.document.origin[:1])])
         for file in files:
             digest = file.document.sha256
             self._take(self.same, file, (p for p, d in self._named(file) if d.sha256 == digest))
+        # An unchanged file that has moved along with the pack shows that their whole folder has.
+        all_moved = any(
+            _moved_with_pack(documents[self.same[file.path]], file)
+            for file in files
+            if file.path in self.same
+        )
         for file in files:
-            beside = file.document.origin[1:]
-            moved = (p for p, d in self._named(file) if not d.origin or d.origin[1:] == beside)
-            self._take(self._perhaps, file, moved)
+            moved = (p for p, d in self._named(file) if _moved_with_pack(d, file))
+            self._take(self.same if all_moved else self._perhaps, file, moved)
+        for file in (file for file in files if file.path not in self._perhaps):
+            self._take(self._perhaps, file, (p for p, d in self._named(file) if not d.origin))
 
     def place_of(self, file: File) -> int | None:
         """The document that a file is, or may be, a version of."""

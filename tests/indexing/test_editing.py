@@ -111,6 +111,20 @@ def test_a_file_that_moved_with_its_pack_is_known_by_its_pages(write, run, pages
     assert len(names("there/a.pack")) == count
 
 
+def test_an_unchanged_file_shows_that_a_whole_folder_has_moved(write, run):
+    write("here/a.pdf", 1), write("here/b.pdf", 2)
+    run("index", "here", "-o", "here/a.pack")
+    shutil.move("here", "there")
+    write("there/b.pdf", 3)
+    assert "1 replaced, 1 unchanged" in run("index", "there", "-o", "there/a.pack", "--add").err
+
+
+def test_a_copy_does_not_take_the_place_of_a_file_that_is_still_there(write, run):
+    run("index", write("en/a.pdf", 1), "-o", "a.pack")
+    run("index", "en", write("fr/a.pdf", 1), "-o", "a.pack", "--add")
+    assert names() == ["a.pdf", "fr/a.pdf"]
+
+
 def test_merging_keeps_one_of_two_copies_and_both_of_two_namesakes(write, run):
     write("en/a.pdf", 1), write("fr/a.pdf", 2), write("b.pdf", 3)
     for language in ("en", "fr"):
