@@ -1,0 +1,114 @@
+"""Firefox and WebKitGTK as Debian ships them. Playwright drives only its own builds of these."""
+
+import glob
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import time
+from contextlib import contextmanager, suppress
+
+import pytest
+from selenium import webdriver
+
+from browser.driving import TIMEOUT_MS
+
+# Runs an async function, and reports what it returns or throws.
+CALL = """const [argument, done] = arguments;
+(%s)(argument).then((value) => done({ value }), (error) => done({ error: `${error}` }));"""
+FIREFOX_PREFERENCES = {
+    "marionette.port": 0,  # any free one, which it writes into the profile
+    "network.dns.disabled": True,  # the tests' hosts are on loopback, and it needs no others
+    "network.proxy.type": 0,
+}
+
+
+def eventually(attempt):
+    end = time.monotonic() + TIMEOUT_MS / 1000
+    while True:
+        try:
+            return attempt()
+        except (OSError, ValueError):
+            if time.monotonic() > end:
+                raise
+            time.sleep(0.05)
+
+
+@contextmanager
+def running(command, home):
+    """Start a browser with a home folder of its own, and end it with all of its children."""
+    environment = {key: value for key, value in os.environ.items() if not key.startswith("XDG_")}
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(
+        command, env=environment | {"HOME": str(home)}, start_new_session=True, **quiet
+    ) as process:
+        try:
+            yield
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGTERM)
+
+
+class Tab:
+    def __init__(self, goto, execute):
+        self.goto, self._execute = goto, execute
+
+    def run(self, function, argument=None):
+        outcome = self._execute(CALL % function, argument)
+        assert "error" not in outcome, outcome["error"]
+        return outcome.get("value")
+
+
+class Marionette:
+    """Firefox's own remote protocol: each message is its length, a colon, and JSON."""
+
+    def __init__(self, connection):
+        self._stream = connection.makefile("rwb")
+        self._receive()
+
+    def _receive(self):
+        length = b"".join(iter(lambda: self._stream.read(1) or b":", b":"))
+        return json.loads(self._stream.read(int(length)))
+
+    def ask(self, command, **parameters):
+        message = json.dumps([0, 1, f"WebDriver:{command}", parameters]).encode()
+        self._stream.write(b"%d:%b" % (len(message), message))
+        self._stream.flush()
+        _, _, error, result = self._receive()
+        assert not error, error
+        return result
+
+
+@contextmanager
+def firefox(home):
+    program = shutil.which("firefox-esr") or pytest.skip("firefox-esr is not installed")
+    lines = (f'user_pref("{k}", {json.dumps(v)});' for k, v in FIREFOX_PREFERENCES.items())
+    (home / "user.js").write_text("\n".join(lines))
+    with running([program, "--headless", "--marionette", "--no-remote", "--profile", home], home):
+        port = eventually(lambda: int((home / "MarionetteActivePort").read_text()))
+        with socket.create_connection(("127.0.0.1", port), 3 * TIMEOUT_MS / 1000) as connection:
+            ask = Marionette(connection).ask
+            ask("NewSession", timeouts={"script": 2 * TIMEOUT_MS})
+            yield Tab(
+                lambda url: ask("Navigate", url=url),
+                lambda code, value: ask("ExecuteAsyncScript", script=code, args=[value])["value"],
+            )
+
+
+@contextmanager
+def webkit(home):
+    programs = glob.glob("/usr/lib/*/webkit2gtk-*/MiniBrowser")  # noqa: PTH207
+    if not (programs and shutil.which("WebKitWebDriver") and shutil.which("xvfb-run")):
+        pytest.skip("webkit2gtk-driver or xvfb is not installed")
+    with socket.create_server(("127.0.0.1", 0)) as unused:
+        port = unused.getsockname()[1]
+    with running(["xvfb-run", "--auto-servernum", "WebKitWebDriver", f"--port={port}"], home):
+        eventually(lambda: socket.create_connection(("127.0.0.1", port)).close())
+        options = webdriver.WebKitGTKOptions()
+        options.binary_location = programs[0]
+        options.add_argument("--automation")
+        with webdriver.Remote(f"http://127.0.0.1:{port}", options=options) as driver:
+            driver.set_script_timeout(2 * TIMEOUT_MS / 1000)
+            yield Tab(driver.get, driver.execute_async_script)

@@ -1,0 +1,130 @@
+"""Saving the demo's site, using it with no host, and all that can go wrong on the way."""
+
+import re
+
+from playwright.sync_api import expect
+
+from browser.driving import button, next_match, wait_until
+from browser.host import Host
+from browser.keeping import (
+    FlakyHost,
+    damage,
+    evict,
+    expect_offline_card,
+    find,
+    notes,
+    pages_found,
+    pieces_in,
+    save_offline,
+    stored,
+    write_note,
+)
+from browser.scenes import encoded, photograph, write_clip
+
+VIDEO_PAGE = 11
+
+
+def hash_of(manifest, url):
+    return next(file["sha256"] for file in manifest["files"] if file["url"] == url)
+
+
+def test_a_saved_site_scans_and_plays_with_the_server_gone(page, site, sample_page, clip):
+    write_clip(clip, [photograph(sample_page(VIDEO_PAGE))])
+    page.add_init_script("navigator.storage.persist = async () => window.askedToPersist = true")
+    with Host(site) as host:
+        page.goto(host.url)
+        expect_offline_card(page, "MB to download")
+        save_offline(page)
+        assert page.evaluate("askedToPersist")
+        browser = page.context.new_cdp_session(page)
+        obstacles = browser.send("Page.getInstallabilityErrors")["installabilityErrors"]
+        assert {each["errorId"] for each in obstacles} <= {"in-incognito"}
+    runtime = [name for name, _ in host.sent if name.startswith("runtime/")]
+    assert len(runtime) == len(set(runtime))
+    browser.send("Network.clearBrowserCache")
+
+    page.reload()
+    expect(page.get_by_text("Available offline")).to_be_visible()
+    button(page, "Scan").click()
+    assert next_match(page)["page"] == VIDEO_PAGE
+    scanner = "document.querySelector('paragraph-scanner').shadowRoot"
+    wait_until(page, f"{scanner}.querySelector('.plate video')?.currentTime > 0.2")
+    assert page.evaluate("violations") == []
+    for name in ("library.html", "notes.html?from=home", "pen"):
+        assert page.goto(host.url + name).ok
+
+
+def test_saving_resumes_after_each_kind_of_interruption(page, site):
+    [(video, _), *_] = pieces_in(site)["media"]
+    browser = page.context.new_cdp_session(page)
+    with FlakyHost(site) as host:
+        page.goto(host.url)
+        write_note(page)
+        expect(page.locator("#readiness")).to_have_text("Ready")
+        origin = page.evaluate("location.origin")
+
+        room = page.evaluate("navigator.storage.estimate()")["usage"] + 200_000
+        browser.send("Storage.overrideQuotaForOrigin", {"origin": origin, "quotaSize": room})
+        button(page, "Save offline").click()
+        expect_offline_card(page, "There is not enough storage")
+        browser.send("Storage.overrideQuotaForOrigin", {"origin": origin})
+
+        host.lost = {video}
+        button(page, "Save offline").click()
+        expect_offline_card(page, "The site is missing a file")
+        host.lost = set()
+
+        host.held = {video}
+        button(page, "Save offline").click()
+        expect(page.locator("#offline progress")).to_have_attribute("value", re.compile(r"^0\.9"))
+        button(page, "Pause").click()
+        expect_offline_card(page, "kB to download")
+        host.released.set()
+
+        with host.away():
+            button(page, "Save offline").click()
+            expect_offline_card(page, "The download failed")
+            # Nearly all of it is here, but it is not whole.
+            page.reload()
+            expect(page.get_by_role("heading")).to_have_text("There is no connection")
+
+        page.get_by_role("link", name="Try again").click()
+        expect_offline_card(page, "kB to download")
+        had = stored(page)
+        host.take_sent()
+        save_offline(page)
+        wanted = {url for each in pieces_in(site).values() for url, sha in each if sha not in had}
+        assert video in wanted
+        assert {n for n in host.take_sent() if n.endswith((".bin", ".jpg", ".pdf"))} <= wanted
+        assert notes(page) == ["Keep me"]
+
+
+def test_a_damaged_copy_says_so_and_is_repaired(page, site, manifest, shot):
+    photo, pieces = encoded(shot), pieces_in(site)
+    [(table, table_hash)], [(words, words_hash), *_] = (
+        pieces[name] for name in ("recognition.table.entries", "text.pages")
+    )
+    with FlakyHost(site) as host:
+        page.goto(host.url)
+        write_note(page)
+        save_offline(page)
+        page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+
+        damage(page, table_hash)
+        evict(page, words_hash)
+        with host.away():
+            page.reload()
+            expect_offline_card(page, "Part of the saved copy is gone")
+            assert find(page, photo) == "evicted"
+        host.take_sent()
+        save_offline(page)
+        assert {name for name in host.take_sent() if name.endswith(".bin")} == {table, words}
+
+        damage(page, hash_of(manifest, "app/main.js"))
+        with host.away():
+            assert pages_found(page, photo) == [4]
+            page.reload(wait_until="commit")
+            expect(page.get_by_role("heading")).to_have_text("Part of the saved copy is gone")
+        page.get_by_role("link", name="Try again").click()
+        expect(page.get_by_text("Available offline")).to_be_visible()
+        assert notes(page) == ["Keep me"]
