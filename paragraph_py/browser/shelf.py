@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from typing import Any, NoReturn, Protocol
+from typing import Any, Literal, NoReturn, Protocol
 
 import numpy as np
 
@@ -20,6 +20,8 @@ from paragraph_py.geometry import Indices
 from paragraph_py.pack.damage import damaged, explained
 from paragraph_py.pack.sections import Section, Sections
 from paragraph_py.pack.store import Store
+
+Standing = Literal["plain", "preferred", "alone"]
 
 LENT_STRETCHES = 32  # of a section, held at once: more pages than a view and its neighbours have
 
@@ -110,7 +112,7 @@ class Shelf:
         self.stores: list[Store] = []  # a new list after each change
         self._sections: dict[str, dict[str, _Awaited]] = {}
         self._open: dict[str, Store] = {}
-        self._preferred: set[str] = set()
+        self._standings: dict[str, Standing] = {}
 
     def reserve(self, pack: str, plan: str) -> None:
         """Make room for a pack: `{"filled": {section: bounds}, "lent": {section: length}}`."""
@@ -125,34 +127,34 @@ class Shelf:
         if pack in self._sections:
             self._sections[pack][section].give(start, data)
 
-    def open(self, pack: str, name: str, preferred: bool) -> None:
+    def open(self, pack: str, name: str, standing: Standing) -> None:
         """Begin to scan a pack whose table has been given.
 
-        One that is `preferred` hides any other that has no document of its own, so that a page in
-        both is not its own rival, and shows the preferred pack's hotspots.
+        One that is "alone" hides all others. One that is "preferred" hides any that has no document
+        of its own, so that a page in both is not its own rival, and shows the preferred hotspots.
         """
         with explained(name):
             self._open[pack] = Store(Sections(self._sections[pack], name))
-        if preferred:
-            self._preferred.add(pack)
+        self._standings[pack] = standing
         self._arrange()
 
     def remove(self, pack: str) -> None:
         """Stop scanning a pack, and free its memory."""
         self._sections.pop(pack, None)
         self._open.pop(pack, None)
-        self._preferred.discard(pack)
+        self._standings.pop(pack, None)
         self._arrange()
 
     def _arrange(self) -> None:
+        newest_first = list(reversed(self._standings.items()))
+        alone = [pack for pack, standing in newest_first if standing == "alone"]
+        preferred = [pack for pack, standing in newest_first if standing == "preferred"]
         self.stores, covered = [], set[str]()
-        # The newest of the preferred packs comes first.
-        first = [pack for pack in reversed(self._open) if pack in self._preferred]
-        for pack in dict.fromkeys([*first, *self._open]):
+        for pack in alone[:1] or dict.fromkeys([*preferred, *self._open]):
             digests = {document.sha256 for document in self._open[pack].documents}
             if not digests or digests - covered:
                 self.stores.append(self._open[pack])
-            if pack in self._preferred:
+            if pack in preferred:
                 covered |= digests - {""}
 
     def name_of(self, store: Store) -> str:

@@ -34,6 +34,11 @@ const shelved = new Map();
 const chosen = new Map();
 /** @type {Promise<unknown>} settles when every change to the shelf so far is made */
 let changing = Promise.resolve();
+/** @type {Promise<unknown>} the last that needed no host, and that a frame can therefore wait for */
+let changingLocally = Promise.resolve();
+/** @type {import("../site.js").Manifest} */
+let manifest;
+let triedAlone = "";
 let pulse = () => {};
 let completing = false;
 
@@ -103,7 +108,18 @@ const hasSaved = () => [...chosen.values()].some(({ kind }) => kind !== "online"
 
 /** Catch up with the library, and with the host. */
 function restock() {
-  return inTurn(async () => stock(await choosePacks(await fetchManifest())));
+  return inTurn(async () => stock(await choosePacks((manifest = await fetchManifest()))));
+}
+
+function followLibrary() {
+  const change = inTurn(async () => stock(await choosePacks(manifest)));
+  changingLocally = change.catch(() => void restock().catch(() => {}));
+}
+
+/** @param {Promise<unknown>} promise */
+async function waitFor(promise) {
+  const timer = setInterval(pulse, PULSE_MS);
+  await promise.finally(() => clearInterval(timer));
 }
 
 /**
@@ -134,6 +150,7 @@ async function supply(id, section, stretches) {
  * @returns {Promise<T>}
  */
 export async function withData(call) {
+  await waitFor(changingLocally);
   for (;;) {
     try {
       return call();
@@ -142,8 +159,7 @@ export async function withData(call) {
     }
     /** @type {Parameters<typeof supply>[]} */
     const wanted = JSON.parse(shelf.take_wanted());
-    const timer = setInterval(pulse, PULSE_MS);
-    await Promise.all(wanted.map((each) => supply(...each))).finally(() => clearInterval(timer));
+    await waitFor(Promise.all(wanted.map((each) => supply(...each))));
   }
 }
 
@@ -220,13 +236,19 @@ export const calls = {
   outline,
 
   /**
-   * Scan a pack until the worker ends, in place of any other of that id.
+   * Scan a pack until it is dropped or the worker ends. It replaces any other of that id.
    * @param {string} id
    * @param {Blob} file
-   * @param {{preferred?: boolean}} [options] whether it hides packs that have only its documents
+   * @param {{alone?: boolean}} [options] `alone` hides the other packs, and drops the last such one
    */
-  tryPack: (id, file, { preferred = true } = {}) =>
-    inTurn(async () => shelve(id, await fileSource(id, file, outline(file, id), preferred))),
+  tryPack: (id, file, { alone = true } = {}) =>
+    inTurn(async () => {
+      const source = await fileSource(id, file, outline(file, id), alone ? "alone" : "plain");
+      await shelve(id, source);
+      if (!alone) return;
+      if (triedAlone !== id) unshelve(triedAlone);
+      triedAlone = id;
+    }),
 
   /** @param {string} id one given to `tryPack` */
   dropPack: (id) => inTurn(async () => unshelve(id)),
@@ -237,7 +259,7 @@ export const calls = {
  * @returns {Promise<PythonEngine>}
  */
 export async function start(onProgress) {
-  const manifest = await fetchManifest();
+  manifest = await fetchManifest();
   const choices = await choosePacks(manifest);
   const tables = choices.map(({ pack }) => ({ bytes: pack.startBytes }));
   const total = sizeOf([...runtimeFiles(manifest), ...tables]);
@@ -255,9 +277,8 @@ export async function start(onProgress) {
   python = pyodide;
   shelf = pyodide.pyimport("paragraph_py.browser.shelf").Shelf();
 
-  const catchUp = () => restock().catch(() => {});
-  watchRecords(catchUp);
-  addEventListener("online", catchUp);
+  watchRecords(followLibrary);
+  addEventListener("online", () => restock().catch(() => {}));
   // Chosen again, since the library may have changed while nothing here was listening.
   await inTurn(async () => stock(await choosePacks(manifest), early));
   return pyodide.pyimport("paragraph_py.browser.engine").Engine(shelf, delaunator);

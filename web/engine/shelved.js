@@ -10,7 +10,7 @@ import { inLanes, sizeOf } from "./download.js";
  * @typedef {object} Shelf
  * @property {(pack: string, plan: string) => void} reserve
  * @property {(pack: string, section: string, start: number, data: Uint8Array) => void} give
- * @property {(pack: string, name: string, preferred: boolean) => void} open
+ * @property {(pack: string, name: string, standing: Source["standing"]) => void} open
  * @property {(pack: string) => void} remove
  * @property {() => string} take_wanted
  * @property {(pack: string, index: number) => string} content
@@ -23,7 +23,7 @@ import { inLanes, sizeOf } from "./download.js";
  * @property {(piece: Piece) => Promise<Blob>} get
  * @property {(piece: Piece) => Promise<Blob>} getSlice as `get`, but it is not worth keeping
  * @property {Map<Piece, Blob>} arrived the table, and any points that are on the device
- * @property {boolean} preferred see `Shelf.open`
+ * @property {"plain" | "preferred" | "alone"} standing see `Shelf.open`
  */
 
 /** Requests at a time for points that nothing is waiting for. */
@@ -55,7 +55,7 @@ export class Shelved {
 
   /** Move what has arrived into Python, a piece at a time so that nothing is held twice. */
   async open() {
-    const { name, edition, arrived, preferred } = this.#source;
+    const { name, edition, arrived, standing } = this.#source;
     const { table, later, slices } = edition;
     const filled = [...table, /** @type {const} */ ([POINTS, slices.length ? slices : this.points])];
     const lent = [...later].filter(([section]) => section !== POINTS);
@@ -73,7 +73,7 @@ export class Shelved {
         if (blob) await this.#give(section, piece, blob);
       });
       arrived.clear();
-      this.#shelf.open(this.id, name, preferred);
+      this.#shelf.open(this.id, name, standing);
     } catch (error) {
       this.remove();
       throw error;

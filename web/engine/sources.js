@@ -63,7 +63,8 @@ export async function fetchSource({ pack, kind }, counter) {
   });
   /** @param {Piece} slice */
   const getSlice = async (slice) => new Blob([await fromHost(slice)]);
-  return { name: pack.name, edition, get, getSlice, arrived, preferred: kind === "added" };
+  const standing = kind === "added" ? "preferred" : "plain";
+  return { name: pack.name, edition, get, getSlice, arrived, standing };
 }
 
 /**
@@ -71,10 +72,10 @@ export async function fetchSource({ pack, kind }, counter) {
  * @param {string} name
  * @param {Blob} file
  * @param {Outline} outline
- * @param {boolean} preferred
+ * @param {Source["standing"]} standing
  * @returns {Promise<Source>}
  */
-export async function fileSource(name, file, outline, preferred) {
+export async function fileSource(name, file, outline, standing) {
   /** @type {Blob[]} */
   const blobs = [];
   const listing = await listingOf(outline, file, async (blob) => String(blobs.push(blob) - 1));
@@ -85,5 +86,5 @@ export async function fileSource(name, file, outline, preferred) {
   const arrived = new Map(first.map((piece) => [piece, blobOf(piece)]));
   /** @param {Piece} piece */
   const get = async (piece) => blobOf(piece);
-  return { name, edition, get, getSlice: get, arrived, preferred };
+  return { name, edition, get, getSlice: get, arrived, standing };
 }
