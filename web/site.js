@@ -1,6 +1,6 @@
 /** Where the site's files are, and its manifest. */
 
-import { appRecord } from "./library/records.js";
+import { savedRecords } from "./library/records.js";
 import { Problem } from "./problem.js";
 
 /**
@@ -60,7 +60,7 @@ export async function fetchLatest() {
 export async function fetchManifest() {
   const asked = fetchLatest();
   const answer = asked.catch(() => null);
-  const saved = (await appRecord())?.manifest;
+  const saved = (await savedRecords()).app?.manifest;
   if (saved?.version === VERSION) {
     /** @type {Promise<null>} */
     const late = new Promise((resolve) => setTimeout(resolve, HOST_PATIENCE_MS, null));

@@ -27,6 +27,8 @@ from paragraph_py.hosting import site as site_module
 from paragraph_py.hosting.folder import write_site
 from paragraph_py.pack import container
 
+READ_POINTS = "async (page) => (await import('./engine/engine.js')).engine.call('print', page)"
+
 
 @pytest.fixture(scope="module")
 def photos(sheets):
@@ -75,15 +77,15 @@ def test_a_scan_starts_with_the_table_and_answers_as_python_does(page, publish, 
         with host.away():
             assert find(page, photos[2]) == "download"
 
-        host.held = whole
+        edition = manifest_in(folder)["packs"][0]["edition"]["sha256"]
+        page.evaluate(READ_POINTS, {"pack": f"site/guide@{edition[:8]}", "index": 2})
+        assert set() < set(host.take_sent()) & (slices | whole) < slices
         [match] = find(page, photos[2])["matches"]
-        assert set() < slices & set(host.take_sent()) < slices
         [expected] = pack.find(np.asarray(Image.open(io.BytesIO(photos[2]))))
         assert (match["page"], match["inliers"]) == (3, expected.inliers)
         np.testing.assert_allclose(match["homography"], expected.homography, 1e-4, 1e-6)
 
         # After a match the other points follow unasked, and no frame needs the host again.
-        host.released.set()
         [(_, sha256)] = pieces["recognition.points"]
         wait_until(page, "await caches.match(`stored/${argument}`)", sha256)
         with host.away():
@@ -142,7 +144,7 @@ def test_the_old_edition_and_version_work_until_the_new_are_whole(
         publish(pack, release=3)
         page.reload(wait_until="commit")
         expect_offline_card(page, "Part of the saved copy is gone")
-        assert releases() == {3}
+        assert page.evaluate("releases") == [3, 3]
 
 
 def test_the_library_adds_and_removes_packs_and_spares_another_site(

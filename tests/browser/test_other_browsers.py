@@ -24,8 +24,9 @@ PREPARE = f"""async (text) => {{
     const shown = [document.body, ...scanner.querySelectorAll("[role]")].map((e) => e.innerText);
     throw new Error(`Never true: ${{condition}}. On show: ${{shown}}`);
   }};
-  window.press = (name) =>
-    [...document.querySelectorAll("button")].find((b) => b.innerText.trim() === name).click();
+  const enabled = () => [...document.querySelectorAll("button:enabled")];
+  window.press = async (name) =>
+    (await until(() => enabled().find((each) => each.innerText.trim() === name))).click();
   const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
   window.photo = await createImageBitmap(new Blob([bytes]));
   MediaDevices.prototype.getUserMedia = async () => {{
@@ -46,13 +47,13 @@ FIND = """async () => {
   return (await engine.find(photo)).matches[0];
 }"""
 SAVE = """async () => {
-  press("Save offline");
+  await press("Save offline");
   await until(() => document.body.innerText.includes("Available offline"));
 }"""
 SCAN = """async () => {
   await until(() => document.body.innerText.includes("Available offline"));
   await until(() => navigator.serviceWorker.controller);
-  press("Scan");
+  await press("Scan");
   return until(() => window.seen);
 }"""
 PLAY = """async () => {

@@ -1,6 +1,6 @@
 /** Every page imports this: it registers the service worker, and keeps tabs on one version. */
 
-import { appRecord, watchRecords } from "../library/records.js";
+import { savedRecords, watchRecords } from "../library/records.js";
 import { Problem } from "../problem.js";
 import { VERSION, siteUrl } from "../site.js";
 
@@ -20,6 +20,6 @@ installed().catch(() => {});
 
 // From the moment that another version is saved, this page would be served that version's files.
 watchRecords(async () => {
-  const saved = await appRecord();
+  const saved = (await savedRecords()).app;
   if (saved && !saved.abandoned && saved.manifest.version !== VERSION) location.reload();
 });

@@ -3,14 +3,11 @@
 import "../paragraph.js";
 import { setUpDesk } from "../demo/controls.js";
 import { select } from "../dom.js";
+import { engine } from "../engine/engine.js";
 import { Scanner } from "../scanner/scanner.js";
 import { fetchManifest } from "../site.js";
 import { showManifest, warmUp } from "./home.js";
 import "./install.js";
-import { setUpOffline } from "./offline.js";
-
-const fetching = fetchManifest();
-const afterStart = setUpOffline(fetching);
 const scanner = select(document, "paragraph-scanner", Scanner);
 const [home, viewer, gallery, controls] = ["#home", "#viewer", "#gallery", "#controls"].map(
   (selector) => select(document, selector, HTMLElement),
@@ -34,10 +31,7 @@ function reveal(screen) {
 }
 
 function route() {
-  const { screen, enter } = routes.get(location.hash) ?? {
-    screen: home,
-    enter: () => warmUp().then(afterStart),
-  };
+  const { screen, enter } = routes.get(location.hash) ?? { screen: home, enter: warmUp };
   scanner.stop();
   reveal(screen);
   enter?.();
@@ -74,7 +68,11 @@ addEventListener("popstate", route);
 // The demo's screens wait for the manifest; the others need not.
 const needsSample = ["#desk", "#pages"].includes(location.hash);
 if (!needsSample) route();
+const starting = location.hash ? Promise.resolve() : engine.ready().catch(() => {});
 // The engine fetches the manifest too, and says so when it cannot.
+const fetching = fetchManifest();
+// Loaded after the engine has been set going, which should wait for nothing.
+void import("./offline.js").then(({ setUpOffline }) => setUpOffline(fetching, starting));
 const manifest = await fetching.catch(() => null);
 if (manifest) showManifest(manifest);
 if (manifest?.sample) {

@@ -42,8 +42,11 @@ function wording({ app, packs }) {
   return ["saved", "Available offline", safariAdvice() || `${total} on this device`];
 }
 
-/** @param {Promise<Manifest>} fetching the page's manifest */
-export function setUpOffline(fetching) {
+/**
+ * @param {Promise<Manifest>} fetching the page's manifest
+ * @param {Promise<unknown>} starting settles when the engine has started, or failed to
+ */
+export async function setUpOffline(fetching, starting) {
   const task = new Task(show);
   card.append(task.element);
   let asked = 0;
@@ -74,13 +77,14 @@ export function setUpOffline(fetching) {
       await save(known.latest ?? known, { packs: "all" }, job);
       fetching = fetchManifest().catch(() => known);
     });
+  button.disabled = false;
   watchRecords(show);
-  void show();
+  await show();
 
-  /** The engine's own downloads count as saved, and old ones can go once it has what it needs. */
-  return async function afterStart() {
-    await show();
-    const manifest = await fetching.catch(() => null);
-    if (manifest && manifest.latest !== null) await tidy(manifest.latest ?? manifest).catch(() => {});
-  };
+  // The engine's own downloads count towards a saved copy, and those of old editions can go.
+  await starting;
+  await show();
+  const manifest = await fetching.catch(() => null);
+  const hosts = manifest && "latest" in manifest ? manifest.latest : manifest;
+  if (hosts) await tidy(hosts).catch(() => {});
 }

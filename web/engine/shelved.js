@@ -1,6 +1,7 @@
 /** In the worker: one pack on Python's shelf, and how its bytes get there. */
 
 import { POINTS, covering, inflate } from "../library/edition.js";
+import { Problem } from "../problem.js";
 import { inLanes, sizeOf } from "./download.js";
 
 /** @import {Edition, Piece} from "../library/edition.js" */
@@ -31,6 +32,15 @@ const BACKGROUND_LANES = 2;
 
 /** @param {Piece[]} pieces */
 const boundsOf = (pieces) => [0, ...pieces.map((piece) => piece.stop)];
+
+/**
+ * Word Python's refusal of a pack for the reader, and leave any other error as it is.
+ * @param {unknown} error
+ */
+export function packProblem(error) {
+  const refusal = /\bparagraph_py\.errors\.\w+: (.*)\s*$/.exec(String(error));
+  return refusal ? new Problem("pack", refusal[1]) : error;
+}
 
 export class Shelved {
   #shelf;
@@ -76,7 +86,7 @@ export class Shelved {
       this.#shelf.open(this.id, name, standing);
     } catch (error) {
       this.remove();
-      throw error;
+      throw packProblem(error);
     }
   }
 

@@ -2,7 +2,7 @@
 
 import { POINTS, editionOf, listingOf, readEdition } from "../library/edition.js";
 import { listStored, readStored } from "../library/files.js";
-import { keyOf, packRecords } from "../library/records.js";
+import { keyOf, savedRecords } from "../library/records.js";
 import { Problem } from "../problem.js";
 import { fetchFile, fromHost, inLanes } from "./download.js";
 
@@ -24,7 +24,7 @@ import { fetchFile, fromHost, inLanes } from "./download.js";
  * @returns {Promise<Choice[]>}
  */
 export async function choosePacks(manifest) {
-  const records = await packRecords();
+  const records = (await savedRecords()).packs;
   /** @type {(key: string, pack: SitePack, kind: Choice["kind"]) => Choice} */
   const choice = (key, pack, kind) => ({ id: `${key}@${pack.edition.sha256.slice(0, 8)}`, pack, kind });
   const saved = records.map(({ key, pack, added }) => choice(key, pack, added ? "added" : "saved"));

@@ -122,14 +122,15 @@ async function show() {
   }
   if (task.busy) return;
   try {
-    const found = await survey(await fetchManifest());
+    // Once the app's copy is removed, there may be no manifest but the one from before.
+    const running = await fetchManifest().catch((error) => manifest ?? Promise.reject(error));
+    const found = await survey(running);
     if (turn !== asked) return;
     manifest = found.manifest;
     showSurvey(found);
     part("#holdings").hidden = false;
   } catch (error) {
-    // What is on show is still true of the device, and a job's own failure says more.
-    if (!manifest) task.fail(error);
+    task.fail(error);
   }
   await showStorage().catch(() => {});
 }

@@ -43,16 +43,14 @@ function transact(mode, use) {
   });
 }
 
-/** @returns {Promise<AppRecord | undefined>} none, too, where the browser allows no storage */
-export function appRecord() {
-  return transact("readonly", (records) => records.get("app")).catch(() => undefined);
+/** @returns {Promise<{app?: AppRecord, packs: PackRecord[]}>} rejects if they cannot be read */
+export async function readRecords() {
+  const all = (await transact("readonly", (records) => records.getAll())) ?? [];
+  return { app: all.find(({ key }) => key === "app"), packs: all.filter(({ pack }) => pack) };
 }
 
-/** @returns {Promise<PackRecord[]>} */
-export async function packRecords() {
-  const all = await transact("readonly", (records) => records.getAll()).catch(() => []);
-  return all?.filter((record) => record.pack) ?? [];
-}
+/** @returns {ReturnType<typeof readRecords>} none where the browser allows no storage */
+export const savedRecords = () => readRecords().catch(() => ({ packs: [] }));
 
 /** @param {SitePack} pack one of the site's own */
 export const keyOf = (pack) => `site/${pack.name}`;

@@ -5,7 +5,7 @@ import { fetchFile, fromHost, inLanes, sizeOf, tally } from "../engine/download.
 import { Problem } from "../problem.js";
 import { fetchLatest } from "../site.js";
 import { listStored, readStored, removeStored, store } from "./files.js";
-import { STORAGE, announce, appRecord, changeRecords, keyOf, packRecords } from "./records.js";
+import { STORAGE, announce, changeRecords, keyOf, readRecords } from "./records.js";
 import { appFiles, distinct, packFiles, studioFiles } from "./survey.js";
 
 /** @import {Progress} from "../engine/protocol.js" */
@@ -90,8 +90,8 @@ export function save(known, { packs = [], studio = false }, job) {
 
 /** Whether the saved app has its studio, which an update should then keep. */
 async function hasStudio() {
-  const [saved, stored] = await Promise.all([appRecord(), listStored()]);
-  return saved && studioFiles(saved.manifest).every(({ sha256 }) => stored.has(sha256));
+  const [{ app }, stored] = await Promise.all([readRecords(), listStored()]);
+  return app && studioFiles(app.manifest).every(({ sha256 }) => stored.has(sha256));
 }
 
 /**
@@ -101,7 +101,7 @@ async function hasStudio() {
  */
 export async function sweep(manifest, unwanted = []) {
   const stored = await listStored();
-  const [saved, records] = await Promise.all([appRecord(), packRecords()]);
+  const { app: saved, packs: records } = await readRecords();
   const offered = await Promise.all(manifest.packs.map((pack) => packFiles(pack)));
   const recorded = await Promise.all(records.map(({ pack }) => packFiles(pack)));
   const dropped = new Set(unwanted.map(({ sha256 }) => sha256));
@@ -110,7 +110,9 @@ export async function sweep(manifest, unwanted = []) {
   const needed = [...(saved ? appFiles(saved.manifest) : []), ...recorded.flat()];
   for (const { sha256 } of useful) if (!dropped.has(sha256)) stored.delete(sha256);
   for (const { sha256 } of needed) stored.delete(sha256);
-  await removeStored([...stored]);
+  // A pack that has lost its listing may yet be repaired, and any of the files could be its own.
+  const unsure = recorded.some((files) => files.length === 1);
+  await removeStored([...stored].filter((sha256) => !unsure || dropped.has(sha256)));
 }
 
 /**

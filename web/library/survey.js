@@ -4,7 +4,7 @@ import { fetchFile, sizeOf } from "../engine/download.js";
 import { runtimeFiles } from "../runtime.js";
 import { piecesOf, readEdition } from "./edition.js";
 import { listStored, readStored } from "./files.js";
-import { appRecord, keyOf, packRecords } from "./records.js";
+import { keyOf, savedRecords } from "./records.js";
 
 /** @import {Manifest, SiteFile, SitePack} from "../site.js" */
 /** @import {PackRecord} from "./records.js" */
@@ -64,7 +64,8 @@ export async function packFiles({ edition }, get = readStored) {
  */
 export async function survey(running) {
   const manifest = running.latest ?? running;
-  const [saved, records, stored] = await Promise.all([appRecord(), packRecords(), listStored()]);
+  const { app: saved, packs: records } = await savedRecords();
+  const stored = await listStored();
   /** @param {SiteFile[]} files */
   const lack = (files) => sizeOf(files.filter(({ sha256 }) => !stored.has(sha256)));
   /** @type {(had: SiteFile[] | undefined, same: boolean) => State} */
