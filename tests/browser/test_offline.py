@@ -1,6 +1,7 @@
 """Saving the demo's site, using it with no host, and all that can go wrong on the way."""
 
 import re
+from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -128,3 +129,14 @@ def test_a_damaged_copy_says_so_and_is_repaired(page, site, manifest, shot):
         page.get_by_role("link", name="Try again").click()
         expect(page.get_by_text("Available offline")).to_be_visible()
         assert notes(page) == ["Keep me"]
+
+
+def test_the_manuals_embedding_example_names_the_page(open_page, site):
+    manual = (Path(__file__).parents[2] / "docs" / "publishing.md").read_text()
+    [example] = re.findall(r"```html\n(.*?)```", manual, re.DOTALL)
+    assert len(example.splitlines()) <= 10
+    page = open_page()
+    with Host(site) as host, Host(site) as blog:
+        blog.answers["post.html"] = example.replace("https://example.org/guide/", host.url).encode()
+        page.goto(blog.url + "post.html")
+        expect(page.locator("body > output")).to_contain_text("page 3")

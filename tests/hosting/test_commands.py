@@ -69,6 +69,13 @@ def test_the_demo_can_be_written_as_a_site(tmp_path):
     assert (tmp_path / sample["pages"][0]["image"]).is_file()
 
 
+def test_site_says_when_it_publishes_text(guide_pack, pack, tmp_path, capsys):
+    pack.save(tmp_path / "bare.pack")
+    assert main(["site", str(guide_pack), str(tmp_path / "bare.pack"), "-o", str(tmp_path)]) == 0
+    [warning] = [line for line in capsys.readouterr().out.splitlines() if "--no-text" in line]
+    assert "The pack guide holds the full text" in warning
+
+
 @pytest.mark.parametrize("arguments", [["absent.pack"], ["PACK", "--wheel", "absent.whl"]])
 def test_bad_input_is_one_line_and_writes_nothing(guide_pack, tmp_path, arguments):
     arguments = [guide_pack if each == "PACK" else each for each in arguments]

@@ -80,6 +80,18 @@ def test_a_failure_at_any_step_leaves_the_old_site_whole(folder, monkeypatch, me
     assert contents(folder).items() >= NEW.files.items()
 
 
+def test_old_files_that_a_stopped_run_left_go_with_the_next(folder, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Path, "unlink", interrupt)
+        write_site(NEW, folder)
+    assert contents(folder).items() > NEW.files.items()
+    write_site(NEW, folder)
+    assert contents(folder).keys() == {*NEW.files, LEDGER}
+
+
 def test_a_ledger_cannot_name_a_file_outside_the_folder(folder):
     (folder.parent / "outside").write_bytes(b"mine")
     ledger = json.loads((folder / LEDGER).read_bytes())

@@ -33,14 +33,14 @@ def running(site, certificate=None):
             server.shutdown()
 
 
-def get(port, path, method="GET", trusting=None):
+def get(port, path, method="GET", trusting=None, headers=()):
     if trusting:
         context = ssl.create_default_context(cafile=trusting)
         connection = http.client.HTTPSConnection("127.0.0.1", port, timeout=30, context=context)
     else:
         connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
     with closing(connection):
-        connection.request(method, path)
+        connection.request(method, path, headers=dict(headers))
         response = connection.getresponse()
         return response.status, response.headers, response.read()
 
@@ -66,6 +66,14 @@ def test_only_hashed_files_are_cached_for_good(site):
         assert "immutable" in headers["Cache-Control"]
         _, headers, body = get(port, "/", "HEAD")
         assert (headers["Cache-Control"], headers["Content-Length"], body) == ("no-cache", "3", b"")
+
+
+def test_a_file_that_the_browser_has_is_not_sent_again(site):
+    with running(site) as port:
+        tag = {"If-None-Match": get(port, "/")[1]["ETag"]}
+        assert get(port, "/", headers=tag)[::2] == (304, b"")
+        site.files["index.html"] = b"<b>"
+        assert get(port, "/", headers=tag)[::2] == (200, b"<b>")
 
 
 def test_nothing_but_the_site_is_served(site, tmp_path, monkeypatch):

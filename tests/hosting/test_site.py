@@ -1,7 +1,9 @@
 import hashlib
 import io
 import json
+import re
 import shutil
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -9,9 +11,10 @@ from PIL import Image
 
 from paragraph_py import Pack
 from paragraph_py.errors import ParagraphError
-from paragraph_py.hosting import site as site_module
 from paragraph_py.hosting.demo import build_demo
-from paragraph_py.hosting.site import build_site
+from paragraph_py.hosting.folder import write_site
+from paragraph_py.hosting.site import build_site, site_of
+from paragraph_py.pack import container
 
 
 def manifest_of(site):
@@ -24,31 +27,77 @@ def listed_files(value):
     return [file for item in value for file in listed_files(item)] if type(value) is list else []
 
 
-def test_every_listed_file_is_there_under_a_relative_hashed_name(guide_pack, make_wheel):
+@pytest.fixture(scope="module")
+def site(guide_pack):
+    return build_site([guide_pack])
+
+
+def test_the_manifest_lists_all_of_the_sites_own_files(guide_pack, make_wheel):
     site = build_site([guide_pack], [make_wheel()])
-    files = listed_files(manifest_of(site))
-    assert {file["url"] for file in files} == site.hashed
-    for file in files:
+    manifest = manifest_of(site)
+    for file in listed_files(manifest):
         content = site.files[file["url"]]
         assert len(content) == file["bytes"]
         assert hashlib.sha256(content).hexdigest() == file["sha256"]
-        assert file["sha256"][:16] in file["url"]
-        assert not file["url"].startswith("/")
-    assert {"index.html", "paragraph.js", "runtime.js"} <= site.files.keys()
+        assert (file["url"] in site.hashed) == (file["sha256"][2:16] in file["url"])
+    own = {name for name in site.files if not name.startswith("packs/")} - {"site.json"}
+    assert {file["url"] for file in manifest["files"]} == own
+    assert {"index.html", "paragraph.js", "sw.js"} <= own
 
 
-def test_the_runtime_is_a_small_download(guide_pack):
-    runtime = manifest_of(build_site([guide_pack]))["runtime"]
+def test_the_version_follows_the_app_and_not_the_packs(site, guide_pack, pack, make_wheel):
+    version = manifest_of(site)["version"]
+    assert version.encode() in site.files["site.js"]
+    assert manifest_of(site_of({"other": pack.store}))["version"] == version
+    assert manifest_of(build_site([guide_pack], [make_wheel()]))["version"] != version
+
+
+def test_every_page_has_the_policy_and_every_screen_is_part_of_the_installed_app(site):
+    for name in (name for name in site.files if name.endswith(".html")):
+        page = site.files[name].decode()
+        policy = re.search(r'"Content-Security-Policy"\s+content="(.*?)"', page)
+        assert policy, name
+        assert re.match("default-src '(self|none)'", policy[1]), name
+        assert not re.search(r"'unsafe-|\*", policy[1]), name
+        assert ("http" in policy[1]) == (name == "library.html"), name
+        if script := re.search(r'<script type="module" src="(.*?)"', page):
+            assert 'rel="manifest"' in page, name
+            assert b'/install.js"' in site.files[script[1]], name
+
+
+def test_the_icons_have_the_sizes_that_are_declared(site):
+    for icon in json.loads(site.files["manifest.webmanifest"])["icons"]:
+        width, height = Image.open(io.BytesIO(site.files[icon["src"]])).size
+        assert icon["sizes"] == f"{width}x{height}"
+
+
+def test_the_service_worker_knows_the_type_of_each_file_that_it_serves(site):
+    suffixes = {name.rpartition(".")[2] for name in site.files.keys() - site.hashed} - {"json"}
+    assert suffixes <= set(re.findall(r'(\w+): "\w+/', site.files["sw.js"].decode()))
+
+
+def test_a_large_pack_is_not_held_in_memory(pack, tmp_path):
+    size = 64 << 20
+    video = {f"media.{'0' * 64}.mp4": np.arange(size // 4, dtype="u4").tobytes()}
+    container.write(tmp_path / "large.pack", pack.store.sections | video)
+    tracemalloc.start()
+    try:
+        site = build_site([tmp_path / "large.pack"])
+        site.files = {name: site.files[name] for name in site.files if name.startswith("packs/")}
+        held, peak = tracemalloc.get_traced_memory()
+        tracemalloc.reset_peak()
+        write_site(site, tmp_path / "out")
+        writing = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert max(held, writing) < size / 4
+    assert peak < size  # most of which is the runtime
+    assert sum(file.stat().st_size for file in (tmp_path / "out").rglob("*.bin")) > size
+
+
+def test_the_runtime_is_a_small_download(site):
+    runtime = manifest_of(site)["runtime"]
     assert sum(file["bytes"] for file in listed_files(runtime)) <= 7_500_000
-
-
-def test_a_packs_parts_join_to_its_file(guide_pack, monkeypatch):
-    monkeypatch.setattr(site_module, "PART_BYTES", 10_000)
-    site = build_site([guide_pack])
-    [pack] = manifest_of(site)["packs"]
-    assert (pack["name"], pack["pages"], pack["documents"][0]["pages"]) == ("guide", 12, 12)
-    assert len(pack["parts"]) > 1
-    assert b"".join(site.files[part["url"]] for part in pack["parts"]) == guide_pack.read_bytes()
 
 
 def test_a_damaged_pack_is_refused(guide_pack, tmp_path):
@@ -76,12 +125,11 @@ def test_licences_cover_the_runtime_and_the_wheels_and_stay_text(guide_pack, mak
     assert "<script>" not in page
 
 
-def test_the_demos_pictures_are_found_in_its_pack(tmp_path):
+def test_the_demos_pictures_are_the_booklets_pages(guide_pack):
     site = build_demo()
     manifest = manifest_of(site)
-    (tmp_path / "demo.pack").write_bytes(site.files[manifest["packs"][0]["parts"][0]["url"]])
-    pack, pages = Pack.open(tmp_path / "demo.pack"), manifest["sample"]["pages"]
-    assert len(pages) == len(pack) == 12
+    pack, pages = Pack.open(guide_pack), manifest["sample"]["pages"]
+    assert len(pages) == manifest["packs"][0]["pages"] == 12
     for number, page in enumerate(pages, start=1):
         image = Image.open(io.BytesIO(site.files[page["image"]]))
         assert image.size == (page["width"], page["height"])

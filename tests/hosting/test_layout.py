@@ -1,0 +1,211 @@
+"""How packs are cut into a site's files, and put together again on the browser's shelf."""
+
+import hashlib
+import json
+import zlib
+from itertools import accumulate, pairwise
+
+import numpy as np
+import pytest
+from support.camera import Shot
+
+from paragraph_py.browser import layout
+from paragraph_py.browser.pack_file import outline
+from paragraph_py.browser.shelf import AbsentError, Shelf
+from paragraph_py.errors import ParagraphError
+from paragraph_py.extraction.blobs import Ink
+from paragraph_py.indexing.assemble import IndexedPage, assemble
+from paragraph_py.pack import container
+from paragraph_py.pack.documents import Document
+from paragraph_py.pack.points import Layer
+from paragraph_py.pack.store import Store
+from paragraph_py.recognition.search import recognise
+
+PAGES = 60  # of a document
+
+
+class JsBytes(bytes):
+    """What Pyodide makes of a Uint8Array."""
+
+    to_bytes = bytes.__bytes__
+
+    def assign_to(self, target):
+        target[:] = self
+
+
+def page(seed, hotspots):
+    rng = np.random.default_rng(seed)
+    codes = np.sort(rng.integers(0, 2**32, rng.integers(100, 900), np.uint32))
+    content = {"text": rng.bytes(rng.integers(0, 4000)), "hotspots": hotspots or rng.bytes(900)}
+    return IndexedPage(600, 600, [Layer(codes, 1.0, Ink.DARK, 10)], content)
+
+
+def library(numbers, edited=None):
+    """Documents of random bytes, each with a picture; `edited` is a page with other hotspots."""
+    documents = [Document(f"{n}.pdf", "", PAGES, sha256=str(n)) for n in numbers]
+    seeds = [n * PAGES + i for n in numbers for i in range(PAGES)]
+    pages = [page(seed, seed == edited and b"another hotspot") for seed in seeds]
+    media = {f"{n}.png": np.random.default_rng(n).bytes(20_000) for n in numbers}
+    return assemble(documents, pages, "standard", media)
+
+
+class Cut:
+    def __init__(self, store):
+        self.files = {}
+        [self.entry] = layout.cut_packs({"a": store}, self.files.__setitem__)
+        self.files = {url: bytes(content) for url, content in self.files.items()}
+        self.listing = json.loads(zlib.decompress(self.files[self.entry["edition"]["url"]]))
+
+    def content(self, pieces):
+        whole = b""
+        for sha256, size, length in pieces:
+            data = self.files[f"packs/{sha256[:2]}/{sha256[2:16]}.bin"]
+            assert (hashlib.sha256(data).hexdigest(), len(data)) == (sha256, size)
+            whole += data if size == length else zlib.decompress(data)
+        return whole
+
+    def new_bytes(self, old, section):
+        had = {sha256 for sha256, *_ in old.listing["later"][section]}
+        return sum(size for sha256, size, _ in self.listing["later"][section] if sha256 not in had)
+
+
+@pytest.fixture(scope="module")
+def store():
+    return library(range(1, 9))
+
+
+@pytest.fixture
+def small_pieces(monkeypatch):
+    monkeypatch.setattr(layout, "POINTS_PIECE", 16 << 10)
+
+
+@pytest.mark.parametrize("largest", [layout.MAX_PIECE, 3000])
+def test_the_pieces_join_to_the_sections(store, largest, monkeypatch):
+    monkeypatch.setattr(layout, "MAX_PIECE", largest)
+    cut = Cut(store)
+    table, later, slices = (cut.listing[part] for part in ("table", "later", "slices"))
+    media = cut.content(later.pop("media"))
+    joined = {name: cut.content(pieces) for name, pieces in (table | later).items()}
+    joined |= {f"media.{name}": media[a:b] for name, (a, b) in cut.listing["media"].items()}
+    assert joined == {name: bytes(data) for name, data in store.sections.items()}
+    assert cut.content(slices) == joined[layout.POINTS]
+    assert len(slices) > len(later[layout.POINTS]) > 1
+    assert {*accumulate(p[2] for p in later[layout.POINTS])} <= {*accumulate(p[2] for p in slices)}
+    assert later.keys() == {layout.POINTS, "text.pages", "hotspots.pages"}
+    assert max(size for pieces in (table | later).values() for _, size, _ in pieces) <= largest
+
+
+@pytest.mark.parametrize("numbers", [range(9), [1, 2, 3, 20, *range(4, 9)], range(1, 10)])
+@pytest.mark.usefixtures("small_pieces")
+def test_a_new_document_leaves_the_others_files_alone(store, numbers):
+    old, new = Cut(store), Cut(library(numbers))
+    for section in (layout.POINTS, "text.pages", "hotspots.pages", "media"):
+        # It is a ninth of the whole, and shares a piece with a neighbour at each end.
+        assert 0 < new.new_bytes(old, section) < len(new.content(new.listing["later"][section])) / 3
+
+
+def test_a_changed_hotspot_changes_a_few_small_files(store):
+    old, new = Cut(store), Cut(library(range(1, 9), edited=200))
+    changed = [content for url, content in new.files.items() if url not in old.files]
+    assert 3 <= len(changed) <= 4  # the listing, where each page starts, and the page's own
+    assert sum(map(len, changed)) < new.entry["bytes"] / 20
+
+
+def test_pieces_grow_until_a_host_would_take_them(store, monkeypatch):
+    monkeypatch.setattr(layout, "MAX_FILES", 40)
+    cut = Cut(store)
+    assert len(cut.files) <= 40
+    assert cut.content(cut.listing["later"]["text.pages"]) == store.sections["text.pages"]
+    monkeypatch.setattr(layout, "MAX_FILES", 5)
+    with pytest.raises(ParagraphError, match="over 5 files"):
+        Cut(store)
+
+
+def test_a_table_that_no_browser_could_hold_is_refused(store, monkeypatch):
+    monkeypatch.setattr(layout, "MAX_RECOGNITION", 1000)
+    with pytest.raises(ParagraphError, match="a browser holds"):
+        Cut(store)
+
+
+def shelve(shelf, name, store, bounds=None, standing="plain"):
+    """Give the shelf a pack's table, as web/engine/shelved.js does."""
+    sections = store.sections
+    filled = {n: [0, len(data)] for n, data in sections.items() if layout.starts_a_scan(n)}
+    lent = {name: len(sections[name]) for name in layout.LATER[1:] if name in sections}
+    points = {layout.POINTS: bounds or [0, len(sections[layout.POINTS])]}
+    shelf.reserve(name, json.dumps({"filled": filled | points, "lent": lent}))
+    for section in filled:
+        shelf.give(name, section, 0, JsBytes(sections[section]))
+    shelf.open(name, name, standing)
+
+
+def test_the_answer_does_not_depend_on_what_has_arrived(pack, sheets, rng):
+    points = pack.store.sections[layout.POINTS]
+    bounds = sorted({0, len(points), *(4 * rng.integers(0, len(points) // 4, 200)).tolist()})
+    shelf, given, image = Shelf(), set(), Shot(sheets[rng.integers(5)]).image()
+    shelve(shelf, "a", pack.store, bounds)
+    while True:
+        try:
+            found = recognise(shelf.stores, image).matches
+            break
+        except AbsentError:
+            [(_, section, stretches)] = json.loads(shelf.take_wanted())
+            wanted = {(a, b) for a, b in pairwise(bounds) for c, d in stretches if a < d and c < b}
+            assert wanted - given
+            for start, stop in wanted - given:
+                shelf.give("a", section, start, JsBytes(points[start:stop]))
+            given |= wanted
+    assert found
+    assert [m.as_json() for m in found] == [m.as_json() for m in pack.find(image)]
+
+
+def test_words_are_lent_a_page_at_a_time(store):
+    shelf = Shelf()
+    shelve(shelf, "a", store)
+    for index in [*range(40), 0]:  # by the end, the first page's have been dropped
+        with pytest.raises(AbsentError):
+            shelf.stores[0].content("hotspots", index)
+        [(_, section, [(start, stop)])] = json.loads(shelf.take_wanted())
+        shelf.give("a", section, start, JsBytes(store.sections[section][start:stop]))
+        assert shelf.stores[0].content("hotspots", index) == store.content("hotspots", index)
+
+
+def test_a_readers_own_pack_hides_the_sites_copy_and_a_tried_one_hides_all():
+    def scanned():
+        return [shelf.name_of(each) for each in shelf.stores]
+
+    shelf, one = Shelf(), library([1])
+    shelve(shelf, "same", one)
+    shelve(shelf, "more", library([1, 2]))
+    shelve(shelf, "own", one, standing="preferred")
+    assert scanned() == ["own", "more"]
+    shelve(shelf, "tried", one, standing="alone")
+    assert scanned() == ["tried"]
+    shelf.remove("tried")
+    shelf.remove("own")
+    assert scanned() == ["same", "more"]
+
+
+def outline_of(data):
+    return json.loads(outline("a.pack", len(data), lambda start, stop: JsBytes(data[start:stop])))
+
+
+def test_a_files_outline_leads_to_its_sections(store):
+    data = container.to_bytes(store.sections)
+    found = outline_of(data)
+    parts = found["table"] | found["later"]
+    joined = {name: b"".join(data[a:b] for a, b in places) for name, places in parts.items()}
+    media = joined.pop("media")
+    joined |= {f"media.{name}": media[a:b] for name, (a, b) in found["media"].items()}
+    assert Store(joined).sections == store.sections
+    assert found["summary"]["pages"] == 8 * PAGES
+
+
+def test_a_spoilt_file_is_refused_in_a_line(pack, rng):
+    data = container.to_bytes(pack.store.sections)
+    for at in [*rng.integers(0, 700, 20), *rng.integers(len(data) - 9000, len(data), 5)]:
+        with pytest.raises(ParagraphError, match=r"^a\.pack: "):
+            outline_of(data[:at])
+        if data[at]:  # padding is never read
+            with pytest.raises(ParagraphError, match=r"^a\.pack: "):
+                outline_of(data[:at] + bytes([data[at] ^ 0x40]) + data[at + 1 :])
