@@ -4,7 +4,8 @@ import { savedRecords } from "./library/records.js";
 import { Problem } from "./problem.js";
 
 /**
- * @typedef {import("./runtime.js").SiteFile} SiteFile
+ * @typedef {import("./runtime.js").SiteFile & {copy?: string}} SiteFile a page has a `copy`, at a
+ *   URL where no host will alter it
  * @typedef {{name: string, title: string, pages: number}} SiteDocument
  *
  * @typedef {object} SitePack
@@ -44,7 +45,8 @@ export function siteUrl(path) {
 }
 
 /** @param {Response} response from a host that may answer for a missing file with its index */
-export const isWebPage = (response) => /^text\/html/i.test(response.headers.get("Content-Type") ?? "");
+export const isWebPage = (response) =>
+  /^text\/html/i.test(response.headers.get("Content-Type") ?? "");
 
 /** @returns {Promise<Manifest>} whatever its version */
 export async function fetchLatest() {
@@ -56,12 +58,18 @@ export async function fetchLatest() {
   throw new Problem("download", "site.json is missing or damaged");
 }
 
+/** @returns {Promise<Manifest | null>} the saved one, if it goes with this code */
+export async function savedManifest() {
+  const saved = (await savedRecords()).app?.manifest;
+  return saved?.version === VERSION ? { ...saved, latest: null } : null;
+}
+
 /** @returns {Promise<Manifest>} one that goes with this code: the host's, or else the saved one */
 export async function fetchManifest() {
   const asked = fetchLatest();
   const answer = asked.catch(() => null);
-  const saved = (await savedRecords()).app?.manifest;
-  if (saved?.version === VERSION) {
+  const saved = await savedManifest();
+  if (saved) {
     /** @type {Promise<null>} */
     const late = new Promise((resolve) => setTimeout(resolve, HOST_PATIENCE_MS, null));
     const latest = await Promise.race([answer, late]);

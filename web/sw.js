@@ -1,9 +1,9 @@
 /**
- * The service worker. Until the site is saved it only keeps scripts fresh. Afterwards it serves
+ * The service worker. Until the site is saved it only keeps pages and scripts fresh. Afterwards it serves
  * the one version that library/saving.js recorded, and verifies each file. It holds no version of
  * its own, so replacing it changes nothing that a page sees.
  *
- * A classic script, since Firefox ESR has no module service workers. So it repeats the names that
+ * A classic script, since Firefox 114 has no module service workers. So it repeats the names that
  * library/records.js and library/files.js store things under.
  */
 
@@ -13,6 +13,7 @@ const storageName = `paragraph-1:${scope}`;
 /** The query that asks for the page about a damaged copy. */
 const DAMAGED = "?saved-copy-damaged";
 const CODE = new Set(["script", "worker", "style"]);
+const DECOR = new Set(["image", "manifest"]);
 /** @type {Record<string, string>} */
 const TYPES = {
   css: "text/css; charset=utf-8",
@@ -70,13 +71,13 @@ async function verified(response, sha256) {
  * @param {import("./site.js").SiteFile} file
  * @returns {Promise<ArrayBuffer | undefined>} none if the host no longer has it
  */
-async function savedFile({ url, sha256 }) {
+async function savedFile({ url, copy = url, sha256 }) {
   const cache = await caches.open(storageName);
   const key = `${scope}stored/${sha256}`;
   const stored = await verified(await cache.match(key), sha256);
   if (stored) return stored;
   await cache.delete(key);
-  const response = await fetch(scope + url, { cache: "reload" });
+  const response = await fetch(scope + copy, { cache: "reload" });
   if (response.status >= 500) throw new Error("the host is down");
   const fresh = await verified(response, sha256);
   if (fresh) await cache.put(key, new Response(fresh)).catch(() => {});
@@ -105,12 +106,12 @@ function apology(wasSaved) {
  * @param {Saved | undefined} saved
  */
 async function fromHost(request, name, saved) {
-  if (request.mode !== "navigate") {
-    // The browser's cache could mix the scripts of two versions.
-    return fetch(request, CODE.has(request.destination) ? { cache: "no-cache" } : undefined);
-  }
-  return fetch(request).catch(() =>
-    name === "index.html" ? apology(Boolean(saved)) : Response.error(),
+  // The browser's cache could mix the pages and scripts of two versions.
+  const mustBeFresh = request.mode === "navigate" || CODE.has(request.destination);
+  return fetch(request, mustBeFresh ? { cache: "no-cache" } : undefined).catch(() =>
+    request.mode === "navigate" && name === "index.html"
+      ? apology(Boolean(saved))
+      : Response.error(),
   );
 }
 
@@ -126,6 +127,26 @@ async function leave({ request, clientId }, query) {
   await page.navigate(page.url.split(/[?#]/)[0] + query).catch(() => {});
 }
 
+/** @type {Set<string>} the ids of workers that pages outside the site have started */
+const foreignWorkers = new Set();
+
+/**
+ * A page elsewhere on this host that embeds the scanner has the host's version of it. Its worker
+ * falls under this scope all the same, and must not be given the saved version.
+ * @param {FetchEvent} event
+ */
+async function isForeign({ request, clientId, resultingClientId }) {
+  if (
+    request.destination === "worker" &&
+    resultingClientId &&
+    !request.referrer.startsWith(scope)
+  ) {
+    const starter = await worker.clients.get(clientId);
+    if (!starter?.url.startsWith(scope)) foreignWorkers.add(resultingClientId);
+  }
+  return foreignWorkers.has(resultingClientId || clientId);
+}
+
 /**
  * @param {FetchEvent} event
  * @param {string} name relative to the site
@@ -136,7 +157,7 @@ async function answer(event, name) {
   if (isPage && request.url.endsWith(DAMAGED)) return apology(true);
   if (isPage) current = null;
   const saved = await (current ??= savedApp());
-  if (!saved || saved.abandoned) return fromHost(request, name, saved);
+  if (!saved || saved.abandoned || (await isForeign(event))) return fromHost(request, name, saved);
   const { files, sample } = saved.manifest;
   // Some hosts drop ".html" from an address.
   const file = [...files, ...(sample?.files ?? [])].find(
@@ -162,7 +183,7 @@ worker.addEventListener("activate", (event) => event.waitUntil(worker.clients.cl
 worker.addEventListener("fetch", (event) => {
   const { method, url, destination, mode } = event.request;
   // What a script fetches for itself goes by engine/download.js, which knows the storage too.
-  const isDownload = destination === "" && mode !== "navigate";
-  if (method !== "GET" || !url.startsWith(scope) || isDownload) return;
+  const isShell = mode === "navigate" || CODE.has(destination) || DECOR.has(destination);
+  if (method !== "GET" || !url.startsWith(scope) || !isShell) return;
   event.respondWith(answer(event, url.slice(scope.length).split(/[?#]/)[0] || "index.html"));
 });

@@ -97,7 +97,14 @@ def add_app(site: Site, wheels: Sequence[Wheel], more_licences: Mapping[str, str
     version = hashlib.sha256(json.dumps(listing(site.files)).encode()).hexdigest()[:NAME_DIGITS]
     for name, content in app.items():
         site.files[name] = content.replace(VERSION_MARK, version.encode())
-    return {"version": version, **manifest, "files": listing(site.files)}
+    # Hosts rewrite the links in a page, or add scripts to it. So a page is saved from a copy.
+    pages = {name: bytes(site.files[name]) for name in site.files if name.endswith(".html")}
+    copies = {name: site.add_hashed("pages/{}.bin", page)["url"] for name, page in pages.items()}
+    files = listing(site.files)
+    for file in files:
+        if file["url"] in copies:
+            file["copy"] = copies[file["url"]]
+    return {"version": version, **manifest, "files": files}
 
 
 def by_name(pack_paths: Sequence[Path]) -> dict[str, Path]:

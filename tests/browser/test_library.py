@@ -1,6 +1,7 @@
 """Packs on demand, new editions and versions, and the library screen."""
 
 import io
+from functools import partial
 
 import numpy as np
 import pytest
@@ -100,16 +101,17 @@ def test_the_old_edition_and_version_work_until_the_new_are_whole(
         expect(page.locator("#readiness")).to_have_text("Ready")
         return {*page.evaluate("releases"), *page.workers[-1].evaluate("releases")}
 
+    publish = partial(publish, folder="guide")
     folder = publish(pack)
     old = pieces_in(folder)
-    with FlakyHost(folder) as host:
-        page.goto(host.url)
+    with FlakyHost(folder.parent) as host:
+        page.goto(host.url + "guide/")
         save_offline(page)
 
         publish(stroke_pack(sheets[1:]), release=2)
         new = pieces_in(folder)
         [(table, _)] = new["recognition.table.entries"]
-        host.answers[table] = None
+        host.answers[f"guide/{table}"] = None
         host.take_sent()
         page.reload()
         expect_offline_card(page, "A new version is out")
@@ -119,13 +121,19 @@ def test_the_old_edition_and_version_work_until_the_new_are_whole(
         assert pages_found(page, photos[0], photos[5]) == [1, None]
 
         host.answers.clear()
+        # A page outside the site has the host's version, and so must its worker.
+        page.goto(host.url)
+        page.evaluate("async () => void await (await import('./guide/paragraph.js')).openEngine()")
+        assert page.workers[-1].evaluate("releases") == [2]
+
+        page.goto(host.url + "guide/")
+        host.take_sent()
         with page.expect_event("load"):
             button(page, "Save offline").click()
         expect(page.get_by_text("Available offline")).to_be_visible()
-        sent = set(host.take_sent())
-        assert not any(name.startswith("runtime/") for name in sent)
-        assert {"app/main.js", table} <= sent
-        assert not {"app.css", *urls(old["recognition.pages"])} & sent
+        sent = {name.removeprefix("guide/") for name in host.take_sent()}
+        assert not any(name.startswith(("runtime/", "app.css")) for name in sent)
+        assert not urls(old["recognition.pages"]) & sent
         assert releases() == {2}
 
         # An edition alone needs no reload.

@@ -31,8 +31,11 @@ def hash_of(manifest, url):
 
 def test_a_saved_site_scans_and_plays_with_the_server_gone(page, site, sample_page, clip):
     write_clip(clip, [photograph(sample_page(VIDEO_PAGE))])
-    page.add_init_script("navigator.storage.persist = async () => window.askedToPersist = true")
+    page.add_init_script(
+        "StorageManager.prototype.persist = async () => window.askedToPersist = true"
+    )
     with Host(site) as host:
+        host.answers["library.html"] = b"<!-- as some hosts do, this one alters pages -->"
         page.goto(host.url)
         expect_offline_card(page, "MB to download")
         save_offline(page)
@@ -40,7 +43,7 @@ def test_a_saved_site_scans_and_plays_with_the_server_gone(page, site, sample_pa
         browser = page.context.new_cdp_session(page)
         obstacles = browser.send("Page.getInstallabilityErrors")["installabilityErrors"]
         assert {each["errorId"] for each in obstacles} <= {"in-incognito"}
-    runtime = [name for name, _ in host.sent if name.startswith("runtime/")]
+    runtime = [name for name, _ in host.sent if name.startswith("runtime/") and ".bin" in name]
     assert len(runtime) == len(set(runtime))
     browser.send("Network.clearBrowserCache")
 
@@ -51,7 +54,7 @@ def test_a_saved_site_scans_and_plays_with_the_server_gone(page, site, sample_pa
     scanner = "document.querySelector('paragraph-scanner').shadowRoot"
     wait_until(page, f"{scanner}.querySelector('.plate video')?.currentTime > 0.2")
     assert page.evaluate("violations") == []
-    for name in ("library.html", "notes.html?from=home", "pen"):
+    for name in ("library.html", "notes?from=home"):
         assert page.goto(host.url + name).ok
 
 

@@ -25,7 +25,11 @@ function wording({ app, packs }) {
   /** @param {string} state */
   const any = (state) => parts.some((part) => part.state === state);
   if (any("damaged")) {
-    return ["damaged", "Part of the saved copy is gone", "Save again to repair it. Notes are safe."];
+    return [
+      "damaged",
+      "Part of the saved copy is gone",
+      "Save again to repair it. Notes are safe.",
+    ];
   }
   if (any("outdated")) {
     const what = app.state === "outdated" ? "A new version is out" : "A new edition is out";

@@ -30,13 +30,13 @@ async function fetchVerified(file, cache, { onBytes, signal }) {
   // Plain HTTP has no crypto.subtle. `integrity` checks the same hash there, but it holds the
   // body back until the end, which would hide the progress everywhere else.
   const integrity = isSecureContext ? "" : `sha256-${hexToBase64(file.sha256)}`;
-  const response = await fetch(siteUrl(file.url), { cache, integrity, signal });
+  const response = await fetch(siteUrl(file.copy ?? file.url), { cache, integrity, signal });
   if (!response.ok || !response.body) throw new Error(`the host answered ${response.status}`);
 
   const bytes = new Uint8Array(file.bytes);
   const reader = response.body.getReader();
   const mismatch = () =>
-    isWebPage(response) && !file.url.endsWith(".html")
+    isWebPage(response)
       ? new Problem("not-found", file.url)
       : new Error("the host sent something else");
   let filled = 0;

@@ -3,7 +3,7 @@
 import { watchRecords } from "../library/records.js";
 import { Problem } from "../problem.js";
 import { runtimeFiles, startRuntime } from "../runtime.js";
-import { VERSION, fetchManifest, siteUrl } from "../site.js";
+import { VERSION, fetchManifest, savedManifest, siteUrl } from "../site.js";
 import { fetchFile, sizeOf, tally } from "./download.js";
 import { packProblem } from "./shelved.js";
 import { choosePacks, fetchSource, fileSource } from "./sources.js";
@@ -130,7 +130,11 @@ export const calls = {
 export async function start(onProgress) {
   // The page names the worker for its own version, and may have been open over an update.
   if (self.name && self.name !== VERSION) throw new Problem("outdated");
-  const manifest = await fetchManifest();
+  const fetching = fetchManifest();
+  fetching.catch(() => {});
+  // A saved copy can start while the host is still being asked what is new.
+  const saved = await savedManifest();
+  const manifest = saved ?? (await fetching);
   const choices = await choosePacks(manifest);
   const tables = choices.map(({ pack }) => ({ bytes: pack.startBytes }));
   const total = sizeOf([...runtimeFiles(manifest), ...tables]);
@@ -142,12 +146,12 @@ export async function start(onProgress) {
   void Promise.allSettled(early.values());
   const { pyodide, delaunator } = await startRuntime(manifest, siteUrl("./"), (file) =>
     fetchFile(file, { onBytes: counter() }).catch((error) => {
-      throw "latest" in manifest ? new Problem("evicted", file.url) : error;
+      throw saved ? new Problem("evicted", file.url) : error;
     }),
   );
   python = pyodide;
   shelf = pyodide.pyimport("paragraph_py.browser.shelf").Shelf();
-  stock = new Stock(shelf, manifest);
+  stock = new Stock(shelf, await fetching);
   watchRecords(() => stock.followLibrary());
   addEventListener("online", () => stock.followHost());
   await stock.fill(early);

@@ -67,7 +67,10 @@ export class Shelved {
   async open() {
     const { name, edition, arrived, standing } = this.#source;
     const { table, later, slices } = edition;
-    const filled = [...table, /** @type {const} */ ([POINTS, slices.length ? slices : this.points])];
+    const filled = [
+      ...table,
+      /** @type {const} */ ([POINTS, slices.length ? slices : this.points]),
+    ];
     const lent = [...later].filter(([section]) => section !== POINTS);
     const plan = {
       filled: Object.fromEntries(filled.map(([section, pieces]) => [section, boundsOf(pieces)])),
@@ -127,7 +130,7 @@ export class Shelved {
   }
 
   /**
-   * The files to fetch for stretches of points: slices, or their whole piece if that is little more.
+   * What to fetch for stretches of points: slices, or their whole piece if that is little more.
    * @param {[number, number][]} stretches
    */
   #choose(stretches) {

@@ -26,7 +26,11 @@ import { fetchFile, fromHost, inLanes } from "./download.js";
 export async function choosePacks(manifest) {
   const records = (await savedRecords()).packs;
   /** @type {(key: string, pack: SitePack, kind: Choice["kind"]) => Choice} */
-  const choice = (key, pack, kind) => ({ id: `${key}@${pack.edition.sha256.slice(0, 8)}`, pack, kind });
+  const choice = (key, pack, kind) => ({
+    id: `${key}@${pack.edition.sha256.slice(0, 8)}`,
+    pack,
+    kind,
+  });
   const saved = records.map(({ key, pack, added }) => choice(key, pack, added ? "added" : "saved"));
   // A saved manifest's other packs cannot be had: the host is out of reach, or has moved on.
   if ("latest" in manifest && saved.length) return saved;

@@ -87,6 +87,15 @@ export async function addUrl(manifest, address, job) {
   const blob = await new Response(response.body.pipeThrough(counting)).blob().catch(() => {
     throw failure(`the connection to ${url.host} was lost`);
   });
+  await addFile(manifest, new File([blob], fileName(url)), job, url.href);
+}
+
+/** @param {URL} url */
+function fileName(url) {
   const name = url.pathname.split("/").findLast(Boolean) ?? url.host;
-  await addFile(manifest, new File([blob], name), job, url.href);
+  try {
+    return decodeURIComponent(name);
+  } catch {
+    return name;
+  }
 }

@@ -107,5 +107,11 @@ export async function listingOf({ table, later, media }, file, keep) {
     }
     return Object.fromEntries(entries);
   }
-  return { layout: LAYOUT, table: await listed(table), later: await listed(later), slices: [], media };
+  return {
+    layout: LAYOUT,
+    table: await listed(table),
+    later: await listed(later),
+    slices: [],
+    media,
+  };
 }

@@ -45,7 +45,11 @@ function row(title, facts, holding, { get, drop, note = stateText(holding) }) {
   /** @type {(label: string, onclick: () => void) => HTMLButtonElement} */
   const button = (label, onclick) => {
     const properties = { onclick, disabled: task.busy, ariaLabel: `${label} ${title}` };
-    return create("button", { type: "button", className: label.toLowerCase(), ...properties }, label);
+    return create(
+      "button",
+      { type: "button", className: label.toLowerCase(), ...properties },
+      label,
+    );
   };
   const label = SAVE_LABELS[holding.state];
   const item = create(
@@ -71,7 +75,7 @@ function packRow(holding) {
   const from = record?.added?.from;
   /** @type {Work} */
   const drop = async () => {
-    const only = `Remove “${packTitle(pack)}”? This site cannot download it again. Notes are kept.`;
+    const only = `Remove “${packTitle(pack)}”? This site has no copy of it. Notes are kept.`;
     if (onSite || from || confirm(only)) await remove(manifest, [key], await packFiles(pack));
   };
   /** @type {Work} */
@@ -101,7 +105,8 @@ function showSurvey({ app, studio, packs }) {
   });
   const studioRow = row("The studio and PDF export", [], studio, {
     get: (job) => save(manifest, { studio: true }, job),
-    drop: studio.lacking < studio.bytes ? () => remove(manifest, [], studioFiles(manifest)) : undefined,
+    drop:
+      studio.lacking < studio.bytes ? () => remove(manifest, [], studioFiles(manifest)) : undefined,
   });
   part("#app ul").replaceChildren(appRow, studioRow);
 }

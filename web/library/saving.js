@@ -1,4 +1,4 @@
-/** Saving for offline use, and removing. Files come first and records last, so none is half true. */
+/** Saving for offline use, and removing. A record is written only after all of its files. */
 
 import { installed } from "../app/install.js";
 import { fetchFile, fromHost, inLanes, sizeOf, tally } from "../engine/download.js";
@@ -13,7 +13,8 @@ import { appFiles, distinct, packFiles, studioFiles } from "./survey.js";
 /** @typedef {{onProgress: (progress: Progress) => void, signal: AbortSignal}} Job */
 
 /** Plain HTTP has none of the three, and some private windows lack one. */
-export const canSave = () => Boolean(globalThis.caches && navigator.serviceWorker && navigator.locks);
+export const canSave = () =>
+  Boolean(globalThis.caches && navigator.serviceWorker && navigator.locks);
 
 /**
  * Change what is stored while no other tab does.

@@ -43,7 +43,8 @@ export class Task {
       await work({ onProgress: (progress) => this.#show(progress), signal: stopper.signal });
     } catch (error) {
       if (!stopper.signal.aborted) this.fail(error);
-      if (error instanceof Problem && error.code === "download") this.#resume = () => this.run(work);
+      if (error instanceof Problem && error.code === "download")
+        this.#resume = () => this.run(work);
     }
     this.busy = false;
     await this.#onChange();

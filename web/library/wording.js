@@ -3,7 +3,9 @@
 /** @param {number} bytes */
 export function sizeText(bytes) {
   if (bytes < 999_500) return `${Math.ceil(bytes / 1e3)}\u00a0kB`;
-  return bytes < 1e9 ? `${(bytes / 1e6).toFixed(1)}\u00a0MB` : `${(bytes / 1e9).toFixed(2)}\u00a0GB`;
+  return bytes < 1e9
+    ? `${(bytes / 1e6).toFixed(1)}\u00a0MB`
+    : `${(bytes / 1e9).toFixed(2)}\u00a0GB`;
 }
 
 /**
@@ -18,7 +20,7 @@ export function packTitle({ name, documents, documentCount }) {
 export function safariAdvice() {
   if (/** @type {{standalone?: boolean}} */ (navigator).standalone !== false) return "";
   return (
-    "Safari clears a site’s storage after a week without a visit. To keep it, choose Share, then " +
-    "Add to Home Screen, and save it again from there."
+    "Safari clears a site’s storage after a week without a visit. To keep it, choose Share, " +
+    "then Add to Home Screen, and save it again from there."
   );
 }
