@@ -52,7 +52,7 @@ def _stretches(entry: container.Entry) -> list[tuple[int, int]]:
 
 
 def outline(name: str, size: int, read: Read) -> str:
-    """Verify a pack's file. Gives JSON: an edition's listing, with places in the file for pieces."""
+    """Verify a pack's file. Gives JSON: an edition's listing, whose pieces are places in it."""
     beginning = read(0, container.HEADER.size).to_bytes()
     if not beginning.startswith(container.MAGIC):
         raise PackError(f"{name}: not a pack.")

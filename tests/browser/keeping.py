@@ -8,11 +8,11 @@ from functools import partial
 
 from PIL import Image
 from playwright.sync_api import expect
-from support.sheets import shrunk
 
 from browser.driving import button
 from browser.host import PREFIX, Handler, Host
 from browser.scenes import encoded, photograph
+from support.sheets import shrunk
 
 # The cache of the site whose page is open, and the key of one of its files.
 CACHE = "await caches.open(`paragraph-1:${new URL('./', location)}`)"

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
-from support.sheets import stroke_pack
 
 from browser.driving import button, wait_until
 from browser.host import Host
@@ -27,6 +26,7 @@ from paragraph_py.browser import layout
 from paragraph_py.hosting import site as site_module
 from paragraph_py.hosting.folder import write_site
 from paragraph_py.pack import container
+from support.sheets import stroke_pack
 
 READ_POINTS = "async (page) => (await import('./engine/engine.js')).engine.call('print', page)"
 

@@ -7,7 +7,6 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 import pytest
-from support.camera import Shot
 
 from paragraph_py.browser import layout
 from paragraph_py.browser.pack_file import outline
@@ -20,6 +19,7 @@ from paragraph_py.pack.documents import Document
 from paragraph_py.pack.points import Layer
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition.search import recognise
+from support.camera import Shot
 
 PAGES = 60  # of a document
 

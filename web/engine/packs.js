@@ -49,6 +49,7 @@ export async function withData(call) {
     /** @type {Parameters<Stock["supply"]>[]} */
     const wanted = JSON.parse(shelf.take_wanted());
     await waitFor(Promise.all(wanted.map((each) => stock.supply(...each))));
+    pulse(); // a hard photo may take many short rounds
   }
 }
 
