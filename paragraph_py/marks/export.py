@@ -11,7 +11,7 @@ from pathlib import Path
 from paragraph_py.marks.file import marks_json
 from paragraph_py.marks.mark import Mark, MarksError, by_page, checksum
 from paragraph_py.marks.svg import marks_svg
-from paragraph_py.pack.atomic import replacing
+from paragraph_py.pack.atomic import replacing, writing
 
 FilePath = str | os.PathLike[str]
 
@@ -29,25 +29,21 @@ def check_distinct(output: FilePath, original: FilePath) -> None:
 
 def _write(path: FilePath, content: bytes | memoryview, marks: Sequence[Mark]) -> None:
     target = Path(os.path.realpath(path))
-    try:
+    with writing(path):
         if target.is_file() and checksum(target) in {mark.sha256 for mark in marks}:
             raise MarksError(f"{path}: is a marked original; name another output file.")
         with replacing(path) as file:
             file.write(content)
-    except OSError as error:
-        raise MarksError(
-            f"{path}: cannot be written ({error.strerror}); choose another place."
-        ) from error
 
 
 def save_marks(marks: Iterable[Mark], path: FilePath) -> None:
-    """Write a marks file, which the app can import. Raises `MarksError`."""
+    """Write a marks file, which the app can import. Raises `ParagraphError`."""
     marks = list(marks)
     _write(path, marks_json(marks), marks)
 
 
 def save_svg(marks: Iterable[Mark], path: FilePath) -> None:
-    """Draw marks as SVG, one marked page below another. Raises `MarksError`."""
+    """Draw marks as SVG, one marked page below another. Raises `ParagraphError`."""
     marks = list(marks)
     _write(path, marks_svg(marks), marks)
 
@@ -94,6 +90,9 @@ def save_pdf(
             signed = pdfium.raw.FPDF_GetSignatureCount(pdf) > 0
             # To memory, since PDFium would not notice that a disk is full.
             copy = io.BytesIO()
-            pdf.save(copy, flags=pdfium.raw.FPDF_INCREMENTAL if signed else 0)
+            try:
+                pdf.save(copy, flags=pdfium.raw.FPDF_INCREMENTAL if signed else 0)
+            except pdfium.PdfiumError as error:
+                raise MarksError(f"{original}: is too damaged to copy; export as SVG.") from error
     _write(path, copy.getbuffer(), marks)
     return own

@@ -186,6 +186,22 @@ def test_the_demo_writes_without_a_camera(open_page, host):
     assert page.evaluate("tracks.length") == 0
 
 
+def test_ink_that_cannot_be_stored_says_so_and_is_stored_later(page, host):
+    page.goto(f"{host.url}pen.html#desk")
+    expect(page.locator("#paper text").first).to_be_attached()
+    page.evaluate("""() => {
+      window.put = IDBObjectStore.prototype.put;
+      IDBObjectStore.prototype.put = () => { throw new DOMException("", "QuotaExceededError"); };
+    }""")
+    page.locator("#paper").tap()
+    expect(page.locator("#unsaved")).to_be_visible()
+    button(page, "Export").click()
+    expect(page.locator("dialog")).to_contain_text("1 mark on 1 page")
+    page.evaluate("() => { IDBObjectStore.prototype.put = put; }")
+    expect(page.locator("#unsaved")).to_be_hidden()
+    assert len(stored(page)) == 1
+
+
 def test_a_coarse_pack_says_how_to_mend_it(page, pack, paragraph, tmp_path):
     pack.save(tmp_path / "coarse.pack")
     paragraph("site", tmp_path / "coarse.pack", "-o", tmp_path / "site")

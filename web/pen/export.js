@@ -1,7 +1,9 @@
 /** The dialog that saves marks as SVG, or into a copy of their PDF. Nothing is uploaded. */
 
 import { create } from "../dom.js";
+import { counted } from "../marks/editor.js";
 import { marksFile } from "../marks/format.js";
+import { button } from "../reader/icons.js";
 import { loadingText } from "../scanner/wording.js";
 import { siteUrl } from "../site.js";
 import { Refusal, Workshop } from "../studio/workshop.js";
@@ -12,17 +14,11 @@ const PYTHON = "paragraph_py.marks.in_browser";
 /** A phone may take minutes to check and copy a scanned book. */
 const PDF_PATIENCE_MS = 300_000;
 
-/** @type {(count: number, noun: string) => string} */
-const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-
 /** @param {string} name a document's or a file's */
 const stemOf = (name) => name.replace(/^.*\//, "").replace(/(-marked)?\.\w+$/, "");
 
 /** @param {Mark[]} marks */
 const bytesOf = async (marks) => new Uint8Array(await marksFile(marks).arrayBuffer());
-
-/** @type {(label: string, onclick: () => void) => HTMLButtonElement} */
-const button = (label, onclick) => create("button", { type: "button", onclick }, label);
 
 class ExportDialog {
   element = create("dialog", { className: "export" });
@@ -48,8 +44,10 @@ class ExportDialog {
       create("p", {}, about),
       this.#choices,
       this.#status,
-      button("Close", () => this.element.close()),
+      button("Close", null, () => this.element.close()),
     );
+    // The page around it may leave its camera on Escape.
+    this.element.onkeydown = (event) => event.stopPropagation();
     this.element.onclose = () => {
       this.#workshop.close();
       this.#urls.forEach((url) => URL.revokeObjectURL(url));
@@ -75,8 +73,8 @@ class ExportDialog {
       {},
       create("strong", { dir: "auto" }, name),
       create("small", {}, `${counted(marks.length, "mark")} on ${counted(pages, "page")}`),
-      button("Save as SVG", () => this.#attempt(() => this.#svg(marks))),
-      button("Add to PDF…", () => input.click()),
+      button("Save as SVG", null, () => this.#attempt(() => this.#svg(marks))),
+      button("Add to PDF…", null, () => input.click()),
       input,
     );
     row.setAttribute("aria-label", name);
@@ -106,7 +104,8 @@ class ExportDialog {
   /** @param {Mark[]} marks */
   async #svg(marks) {
     const svg = await this.#workshop.run(`${PYTHON}:svg`, await bytesOf(marks));
-    this.#offer(new Blob([svg], { type: "image/svg+xml" }), `${stemOf(marks[0].document)}-marks.svg`, marks.length, 0);
+    const picture = new Blob([svg], { type: "image/svg+xml" });
+    this.#offer(picture, `${stemOf(marks[0].document)}-marks.svg`, marks.length, 0);
   }
 
   /**
@@ -131,9 +130,14 @@ class ExportDialog {
       if (!(error instanceof Refusal)) throw error;
       // These two remedies name the command line's options.
       const cause = `${error.message.slice(0, error.message.lastIndexOf(";"))}.`;
-      if (error.kind === "PasswordError") this.#askPassword(cause, (password) => again({ password }));
-      else if (error.kind !== "UncertainError") throw error;
-      else this.#say(cause, button("Use it anyway", () => again({ document: marks[0].document })));
+      if (error.kind === "PasswordError") {
+        this.#askPassword(cause, (password) => again({ password }));
+      } else if (error.kind === "UncertainError") {
+        const insist = () => again({ document: marks[0].document });
+        this.#say(cause, button("Use it anyway", null, insist));
+      } else {
+        throw error;
+      }
     } finally {
       this.#workshop.release(path);
     }
@@ -146,7 +150,7 @@ class ExportDialog {
   #askPassword(cause, retry) {
     const input = create("input", { type: "password", autocomplete: "off" });
     input.onkeydown = (event) => void (event.key === "Enter" && retry(input.value));
-    const unlock = button("Unlock", () => retry(input.value));
+    const unlock = button("Unlock", null, () => retry(input.value));
     this.#say(cause, create("label", {}, "Password", input), unlock);
     input.focus();
   }

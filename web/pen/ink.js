@@ -17,12 +17,27 @@ import { putMarks, removeMarks } from "../marks/store.js";
  * @property {Point[]} points
  * @property {number} keptAt when it was last stored, or begun
  * @property {Mark} [mark] once it has one
+ * @property {boolean} [isUndone]
  */
 
 /** A stroke that goes on for longer is stored as it grows, so that a closed tab loses little. */
 const CHECKPOINT_MS = 3000;
 
-/** Dispatches "change" when a stroke begins, ends or is undone, but not as it grows. */
+const RETRY_MS = 5000;
+
+/** @param {Stroke} stroke */
+async function save(stroke) {
+  const { page, colour, width, points, isUndone } = stroke;
+  if (isUndone) return stroke.mark && removeMarks(stroke.mark.id);
+  const mark = await newMark(page, { kind: "ink", colour, width, points });
+  stroke.mark = { ...mark, id: stroke.mark?.id ?? mark.id };
+  await putMarks(stroke.mark);
+}
+
+/**
+ * Dispatches "change" when a stroke begins, ends or is undone, but not as it grows, and "storage"
+ * after each try to store one.
+ */
 export class Ink extends EventTarget {
   /** @type {Stroke[]} oldest first */
   strokes = [];
@@ -33,6 +48,10 @@ export class Ink extends EventTarget {
   #dropped = null;
   /** @type {Promise<unknown>} settles when every change so far is stored */
   settled = Promise.resolve();
+  /** @type {Set<Stroke>} those that could not be stored */
+  unsaved = new Set();
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #retry;
 
   /**
    * @param {PenAnswer} answer
@@ -57,12 +76,7 @@ export class Ink extends EventTarget {
     const stroke = this.growing;
     if (!stroke?.points.length) return;
     stroke.keptAt = performance.now();
-    this.#inTurn(async () => {
-      const { page, colour, width, points } = stroke;
-      const mark = await newMark(page, { kind: "ink", colour, width, points });
-      stroke.mark = { ...mark, id: stroke.mark?.id ?? mark.id };
-      await putMarks(stroke.mark);
-    });
+    this.#store(stroke);
   }
 
   finish() {
@@ -77,7 +91,8 @@ export class Ink extends EventTarget {
     if (!stroke) return;
     if (stroke === this.growing) [this.#dropped, this.growing] = [stroke.id, null];
     this.dispatchEvent(new Event("change"));
-    this.#inTurn(async () => stroke.mark && removeMarks(stroke.mark.id));
+    stroke.isUndone = true;
+    this.#store(stroke);
   }
 
   /**
@@ -94,8 +109,18 @@ export class Ink extends EventTarget {
     return stroke;
   }
 
-  /** @param {() => Promise<unknown>} change to the storage; "failure" is dispatched if it fails */
-  #inTurn(change) {
-    this.settled = this.settled.then(change).catch(() => this.dispatchEvent(new Event("failure")));
+  /** @param {Stroke} stroke to make the storage agree with, now or as soon as that can be done */
+  #store(stroke) {
+    this.settled = this.settled.then(async () => {
+      try {
+        await save(stroke);
+        this.unsaved.delete(stroke);
+      } catch {
+        this.unsaved.add(stroke);
+        clearTimeout(this.#retry);
+        this.#retry = setTimeout(() => this.unsaved.forEach((each) => this.#store(each)), RETRY_MS);
+      }
+      this.dispatchEvent(new Event("storage"));
+    });
   }
 }

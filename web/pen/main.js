@@ -114,8 +114,10 @@ scanner.addEventListener("paragraph-error", () => {
   ink.finish();
   screen.classList.add("troubled");
 });
-ink.addEventListener("change", () => part("#undo").toggleAttribute("disabled", !ink.strokes.length));
-ink.addEventListener("failure", () => (part("#unsaved").hidden = false));
+ink.addEventListener("change", () => {
+  part("#undo").toggleAttribute("disabled", !ink.strokes.length);
+});
+ink.addEventListener("storage", () => (part("#unsaved").hidden = !ink.unsaved.size));
 document.addEventListener("visibilitychange", () => ink.keep());
 window.addEventListener("hashchange", () => location.reload());
 window.addEventListener("keydown", (event) => {

@@ -53,7 +53,8 @@ function wordShape({ text, rect }) {
 /** @param {Drawable} mark */
 function markShapes({ kind = "ink", colour, width = 1, points = [], rects = [] }) {
   if (kind === "ink") {
-    return [shape("path", { class: kind, d: pathOf(points), stroke: colour, "stroke-width": width })];
+    const d = pathOf(points);
+    return [shape("path", { class: kind, d, stroke: colour, "stroke-width": width })];
   }
   return rects.map(([left, top, right, bottom]) => {
     const from = kind === "underline" ? bottom - (bottom - top) / 12 : top;

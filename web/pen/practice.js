@@ -41,7 +41,8 @@ export class Practice {
     this.#scanner = scanner;
     /** @param {PointerEvent} event */
     const follow = (event) => {
-      if (!paper.sheet || (event.target instanceof Element && event.target.closest("button"))) return;
+      const onButton = event.target instanceof Element && event.target.closest("button");
+      if (!paper.sheet || onButton) return;
       if (event.type === "pointerdown") area.setPointerCapture(event.pointerId);
       const [[x, y], [width, height]] = [paper.placeOf(event), paper.sheet.size];
       this.#head({ x: (x - width / 2) / height, y: y / height - 0.5, down: event.buttons === 1 });
