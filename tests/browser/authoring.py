@@ -1,0 +1,61 @@
+"""What an author does in the studio. Places are in page coordinates."""
+
+from playwright.sync_api import expect
+
+from paragraph_py import Pack
+
+LAPTOP = {"viewport": {"width": 1100, "height": 800}}
+
+
+def press(page, name):
+    """Click the button of this name in the topmost dialog, or else on the page."""
+    dialogs = page.locator("dialog[open]")
+    root = dialogs.last if dialogs.count() else page.locator("#studio")
+    root.get_by_role("button", name=name, exact=True).click()
+
+
+def add(page, *paths):
+    page.locator("input[type=file]").set_input_files(paths)
+
+
+def wait_until_idle(page):
+    expect(page.locator("#activity")).to_be_hidden()
+
+
+def names(page):
+    return page.locator(".document h2")
+
+
+def tiles(page):
+    return page.locator(".document li button")
+
+
+def notices(page):
+    return page.locator("#notices span")
+
+
+def download(page, name, path):
+    with page.expect_download() as waiting:
+        press(page, name)
+    waiting.value.save_as(path)
+    return path
+
+
+def download_pack(page, folder):
+    path = folder / f"{len(list(folder.iterdir()))}.pack"
+    return Pack.open(download(page, "Download pack", path))
+
+
+def drag_on_sheet(page, start, end, width):
+    """Drag the mouse over the editor's page, which is `width` of its own units wide."""
+    sheet = page.locator(".sheet").bounding_box()
+    scale = sheet["width"] / width
+    page.mouse.move(sheet["x"] + start[0] * scale, sheet["y"] + start[1] * scale)
+    page.mouse.down()
+    page.mouse.move(sheet["x"] + end[0] * scale, sheet["y"] + end[1] * scale, steps=2)
+    page.mouse.up()
+
+
+def save(page):
+    press(page, "Save")
+    expect(page.get_by_role("form", name="Hotspot")).to_be_hidden()

@@ -1,0 +1,31 @@
+"""What a first scan downloads, and the snapshot that a return visit starts from."""
+
+import gzip
+
+from browser.driving import next_match, scan, wait_until
+
+KEPT = "await caches.match('snapshot', {cacheName: 'paragraph-snapshot'})"
+# A snapshot that was used is left alone, and so keeps this mark. One that was not is replaced.
+MARK = f"""async (damage) => {{
+  const kept = {KEPT};
+  const headers = new Headers(kept.headers), memory = new Uint8Array(await kept.arrayBuffer());
+  headers.set("Mark", "old");
+  if (damage === "memory") memory[memory.length >> 1] ^= 1;
+  if (damage === "layout") headers.set("Layout", "0");
+  await (await caches.open("paragraph-snapshot")).put("snapshot", new Response(memory, {{headers}}));
+}}"""
+
+
+def test_a_first_scan_is_small_and_a_return_visit_starts_from_a_sound_snapshot(page, host, site):
+    scan(page, host.url)
+    assert next_match(page)["page"] == 4
+    sent = {name or "index.html" for name, _ in host.sent if not name.startswith("packs/")}
+    assert sum(len(gzip.compress((site / name).read_bytes(), 6)) for name in sent) <= 8_000_000
+    assert not [name for name in sent if "studio" in name or "workshop" in name or ".whl" in name]
+    wait_until(page, f"Boolean({KEPT})")
+
+    for damage in (None, "memory", "layout"):
+        page.evaluate(MARK, damage)
+        scan(page, host.url)
+        assert next_match(page)["page"] == 4
+        wait_until(page, f"({KEPT}).headers.has('Mark') === argument", damage is None)

@@ -1,0 +1,192 @@
+"""From a PDF through the studio to a tapped hotspot, a pack and a site."""
+
+import json
+import zipfile
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from browser.authoring import (
+    LAPTOP,
+    add,
+    download,
+    download_pack,
+    drag_on_sheet,
+    names,
+    press,
+    save,
+    tiles,
+    wait_until_idle,
+)
+from browser.driving import PHONE, next_match, scan, track_states
+from browser.host import Host
+from browser.reading import card, middle, tap
+from browser.scenes import photograph, write_clip
+from paragraph_py import Pack, index
+from support.layouts import prose
+from support.pdfs import printed, write_pdf
+from support.sheets import A4
+
+RECT = (100, 200, 300, 260)
+NOTE = "Built in <b>1821</b>"
+
+
+@pytest.fixture(scope="module")
+def pdf(tmp_path_factory):
+    pages = [prose(1), prose(2), lambda pen: None]
+    return write_pdf(tmp_path_factory.mktemp("studio") / "Guide é.pdf", pages)
+
+
+@pytest.fixture(scope="module")
+def shot(pdf):
+    return photograph(Image.fromarray(printed(pdf, 2, 5).grey))
+
+
+def hotspots_of(pack):
+    return pack.hotspots()["hotspots"]
+
+
+def test_from_a_pdf_to_a_tapped_hotspot_a_pack_and_a_site(
+    open_page, host, pdf, shot, tmp_path, paragraph, capfd
+):
+    page, asked = open_page(**PHONE), []
+    page.context.on("request", lambda request: asked.append((request.method, request.url)))
+    page.goto(f"{host.url}studio.html")
+    add(page, pdf)
+    expect(page.locator(".verdict")).to_have_text(["Scans well", "Scans well", "Blank"])
+    expect(tiles(page).first.locator("img")).to_have_js_property("naturalHeight", 320)
+
+    tiles(page).nth(1).click()
+    drag_on_sheet(page, RECT[:2], RECT[2:], A4[0])
+    page.get_by_label("Web address").fill("javascript:alert(1)")
+    press(page, "Save")
+    expect(page.locator("#editor .mistake")).to_contain_text("is not allowed")
+    page.get_by_label("On a tap").select_option("note")
+    page.get_by_role("textbox", name="Note").fill(NOTE)
+    page.get_by_label("Title").fill("The harbour")
+    save(page)
+
+    press(page, "Add hotspot")
+    page.get_by_label("On a tap").select_option("image")
+    Image.new("RGB", (40, 30), "red").save(tmp_path / "red.png")
+    with page.expect_file_chooser() as chooser:
+        press(page, "Choose a file")
+    chooser.value.set_files(tmp_path / "red.png")
+    save(page)
+    # Reading waits for what is being written.
+    page.evaluate("import('./studio/storage.js').then((m) => new m.Storage().loadProject())")
+
+    page.reload()
+    expect(tiles(page).nth(1)).to_contain_text("2 hotspots")
+    press(page, "Try it")
+    assert next_match(page)["page"] == 1
+    press(page, "Camera")
+    tap(page, middle(RECT), 2)
+    expect(card(page, "The harbour")).to_contain_text(NOTE)
+    page.locator("#viewer > .leave").click()
+    expect(page.locator("#viewer")).to_have_count(0)
+    assert track_states(page) == ["ended"]
+
+    path = download(page, "Download pack", tmp_path / "guide.pack")
+    shot.save(tmp_path / "shot.jpg")
+    capfd.readouterr()
+    paragraph("find", path, tmp_path / "shot.jpg", "--json")
+    [match] = json.loads(capfd.readouterr().out)["matches"]
+    assert (match["document"], match["page"]) == (pdf.name, 2)
+    note, image = hotspots_of(Pack.open(path))
+    assert np.allclose(note["rect"], RECT, atol=3)
+    media = Pack.open(path).store.media(image["actions"][0]["src"])
+    assert media == (tmp_path / "red.png").read_bytes()
+
+    zipfile.ZipFile(download(page, "Download site", tmp_path / "a.zip")).extractall(tmp_path / "s")
+    assert {method for method, _ in asked} == {"GET"}
+    assert all(url.startswith((host.url, "blob:")) for _, url in asked)
+    assert page.evaluate("violations") == []
+    with Host(tmp_path / "s") as published:
+        scan(page, published.url)
+        tap(page, middle(RECT), 2)
+        expect(card(page, "The harbour")).to_contain_text(NOTE)
+
+
+def test_a_command_lines_pack_is_edited_without_its_pdf(open_page, host, pdf, tmp_path):
+    link = {"kind": "link", "href": "https://example.org/"}
+    entries = [
+        {"page": 1, "rect": list(rect), "actions": [link]} for rect in (RECT, (9, 9, 99, 99))
+    ]
+    (tmp_path / "spots.json").write_text(json.dumps({"hotspots": entries}))
+    pack = index([pdf])
+    pack.set_hotspots(tmp_path / "spots.json")
+    pack.save(tmp_path / "made.pack")
+    page = open_page(**LAPTOP)
+    page.goto(f"{host.url}studio.html")
+    add(page, tmp_path / "made.pack")
+    expect(page.locator(".document .notice")).to_contain_text("sketched")
+    assert download_pack(page, tmp_path).store.sections == pack.store.sections
+
+    tiles(page).first.click()
+    expect(page.locator(".sheet img")).to_have_js_property("naturalHeight", 2000)
+    spots = page.locator(".spot")
+    expect(spots).to_have_count(2)
+    spots.nth(1).press("Delete")
+    expect(spots).to_have_count(1)
+    drag_on_sheet(page, middle(RECT), np.add(middle(RECT), (50, 100)), A4[0])
+    spots.first.press("Enter")
+    page.get_by_label("Web address").fill("example.com/hours")
+    drag_on_sheet(page, (350, 360), (400, 400), A4[0])  # by the corner
+    page.get_by_label("Web address").press("Enter")
+    expect(spots.first).to_be_focused()
+    for key in ("Shift+ArrowRight", "Shift+Alt+ArrowDown", "Control+z", "Control+y"):
+        page.keyboard.press(key)
+    press(page, "Back to all pages")
+    [edited] = hotspots_of(download_pack(page, tmp_path))
+    assert np.allclose(edited["rect"], (171, 300, 421, 421), atol=3)
+    assert edited["actions"] == [link | {"href": "https://example.com/hours"}]
+
+    # Its PDF brings the pictures and other settings, and the edits stay.
+    add(page, pdf)
+    expect(page.locator(".document .notice")).to_be_hidden()
+    page.get_by_label("Detail").select_option("compact")
+    page.get_by_label("Leave the text out").check()
+    smaller = download_pack(page, tmp_path)
+    assert (smaller.store.detail, smaller.store.sizes()["text"]) == ("compact", 0)
+    assert hotspots_of(smaller) == [edited]
+
+    press(page, f"Remove {pdf.name}")
+    expect(names(page)).to_have_count(0)
+    for _ in range(6):  # the removal, the keys together, the address, two drags, the deletion
+        press(page, "Undo")
+    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
+    assert hotspots_of(download_pack(page, tmp_path)) == hotspots_of(pack)
+
+    other = page.context.new_page()
+    other.goto(page.url)
+    expect(other.get_by_text("open in another tab")).to_be_visible()
+    page.close()
+    expect(names(other)).to_have_text([pdf.name])
+
+
+def test_photographed_and_dropped_pages_are_indexed(open_page, host, pdf, shot, clip, tmp_path):
+    write_clip(clip, [Image.fromarray(printed(pdf, 2, 5).grey).resize((900, 1272))])
+    page = open_page(**LAPTOP)
+    page.goto(f"{host.url}studio.html")
+    press(page, "Photograph pages")
+    expect(page.locator("#photographer")).to_be_visible()
+    press(page, "Take photo")
+    expect(names(page)).to_have_text(["photo-1.jpg"])
+    press(page, "Done")
+
+    folder = tmp_path / "term"
+    for number, part in enumerate(("autumn", "spring"), 5):
+        (folder / part).mkdir(parents=True)
+        write_pdf(folder / part / "sheet.pdf", [prose(number)])
+        (folder / part / "marks.csv").write_text("1,2")
+    devtools = page.context.new_cdp_session(page)
+    data = {"items": [], "files": [str(folder)], "dragOperationsMask": 1}
+    for kind in ("dragEnter", "dragOver", "drop"):
+        devtools.send("Input.dispatchDragEvent", {"type": kind, "x": 300, "y": 300, "data": data})
+    expect(names(page)).to_have_text(["photo-1.jpg", "autumn/sheet.pdf", "spring/sheet.pdf"])
+    wait_until_idle(page)
+    assert download_pack(page, tmp_path).find(np.asarray(shot))[0].document == "photo-1.jpg"
+    assert track_states(page) == ["ended"]

@@ -1,0 +1,161 @@
+"""Files as people bring them to the studio, good and bad. One studio serves the tests in turn."""
+
+import numpy as np
+import pillow_heif
+import pymupdf
+import pytest
+from PIL import ExifTags, Image, ImageOps
+from playwright.sync_api import expect
+
+from browser.authoring import (
+    LAPTOP,
+    add,
+    download_pack,
+    names,
+    notices,
+    press,
+    wait_until_idle,
+)
+from browser.driving import opened_page
+from browser.host import Host
+from browser.scenes import CORNERS, encoded, photograph
+from paragraph_py.sources.problems import DAMAGED_IMAGE, NO_PAGE
+from support.layouts import prose
+from support.pdfs import printed, write_pdf
+
+
+@pytest.fixture(scope="module")
+def shared_studio(chromium, site):
+    with Host(site) as host, opened_page(chromium, **LAPTOP) as page:
+        page.clock.install()
+        page.goto(f"{host.url}studio.html")
+        yield page
+
+
+@pytest.fixture
+def studio(shared_studio):
+    yield shared_studio
+    for selector in (".document [name=remove]", "#notices button"):
+        shared_studio.locator(selector).evaluate_all("(all) => all.forEach((b) => b.click())")
+
+
+def turned(orientation):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = orientation
+    return exif
+
+
+def transparent(image):
+    return Image.merge("LA", [Image.new("L", image.size), ImageOps.invert(image)])
+
+
+def twelve_bits(image):
+    return Image.fromarray(np.asarray(image, np.uint16) * 16)
+
+
+def sideways(image):
+    return image.transpose(Image.Transpose.ROTATE_90)
+
+
+SAVERS = {
+    "turned.JPG": lambda image, path: sideways(image).save(path, exif=turned(6)),
+    "cmyk.jpg": lambda image, path: image.convert("CMYK").save(path),
+    "clear.png": lambda image, path: transparent(image).save(path),
+    "deep.png": lambda image, path: twelve_bits(image).save(path),
+    "deep.tif": lambda image, path: twelve_bits(image).save(path, compression="tiff_deflate"),
+    "turned.tif": lambda image, path: sideways(image).save(
+        path, exif=turned(6), compression="tiff_lzw"
+    ),
+    "turned.heic": lambda image, path: pillow_heif.from_pillow(sideways(image)).save(
+        path, exif=turned(6).tobytes(), enc_params={"preset": "ultrafast"}
+    ),
+}
+
+
+def test_ordinary_images_give_their_page_and_place(studio, tmp_path):
+    pdf = write_pdf(tmp_path / "a.pdf", [prose(seed) for seed in range(len(SAVERS) + 2)])
+    pictures = [Image.fromarray(printed(pdf, n + 1, 6).grey) for n in range(len(SAVERS) + 2)]
+    for (name, write), picture in zip(SAVERS.items(), pictures):
+        write(picture, tmp_path / name)
+    first, second = (each.point(lambda v: 255 * (v > 160), "1") for each in pictures[-2:])
+    first.save(tmp_path / "fax.tiff", compression="group4", save_all=True, append_images=[second])
+    add(studio, *(tmp_path / name for name in (*SAVERS, "fax.tiff")))
+    pack = download_pack(studio, tmp_path)
+
+    wanted = [*((name, 1) for name in SAVERS), ("fax.tiff", 1), ("fax.tiff", 2)]
+    for place, picture in zip(wanted, pictures, strict=True):
+        [match] = pack.find(np.asarray(photograph(picture)))
+        assert (match.document, match.page) == place
+        width, height = picture.size
+        corners = [(0, 0), (width, 0), (width, height), (0, height)]
+        assert np.abs(match.to_frame(np.array(corners, float)) - CORNERS).max() < 3, place
+
+
+def test_each_bad_file_gets_its_line_and_the_others_are_kept(studio, tmp_path):
+    good = write_pdf(tmp_path / "good.pdf", [prose(1)])
+    picture = Image.fromarray(printed(good, 1, 3).grey)
+    jpeg = encoded(picture)
+    size_at = jpeg.index(b"\xff\xc0") + 5
+    bad = {
+        "<b>.txt": (b"Minutes", NO_PAGE),
+        "cut.jpg": (jpeg[: len(jpeg) // 2], DAMAGED_IMAGE),
+        "cut.pdf": (good.read_bytes()[:9000], "damaged or cut short"),
+        "cut.tif": (encoded(picture, "TIFF")[:9000], NO_PAGE),
+        "drawing.svg": (b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>', NO_PAGE),
+        "empty.pdf": (b"", "the file is empty"),
+        "huge.jpg": (jpeg[:size_at] + b"\x40\0\x40\0" + jpeg[size_at + 4 :], "megapixels"),
+        "old.pack": (b"\x89PARA\r\n\x1a" + bytes(5), "the pack is damaged"),
+    }
+    for name, (content, _) in bad.items():
+        (tmp_path / name).write_bytes(content)
+    add(studio, good, *(tmp_path / name for name in bad))
+    wait_until_idle(studio)
+    said = dict(text.split(": ", 1) for text in notices(studio).all_inner_texts())
+    assert said.keys() == bad.keys()
+    assert [name for name, (_, cause) in bad.items() if cause not in said[name]] == []
+    expect(names(studio)).to_have_text(["good.pdf"])
+
+
+def test_a_password_is_asked_for_until_it_is_right(studio, tmp_path):
+    with pymupdf.open(write_pdf(tmp_path / "open.pdf", [prose(1)])) as pdf:
+        pdf.save(tmp_path / "shut.pdf", encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="clé 1")
+    add(studio, tmp_path / "shut.pdf")
+    studio.get_by_role("button", name="Skip").click()
+    expect(notices(studio)).to_contain_text(["shut.pdf: the PDF needs a password"])
+    add(studio, tmp_path / "shut.pdf")
+    for password, mistake in (("cle", ""), ("clé 1", "That is not the password.")):
+        expect(studio.locator("#password[open] .mistake")).to_have_text(mistake)
+        studio.locator("#password input").fill(password)
+        press(studio, "Open")
+    expect(studio.locator(".verdict")).to_have_text(["Scans well"])
+
+
+def endless(path):
+    """Each form draws the one before it ten times, which comes to a billion squares."""
+    with pymupdf.open() as pdf:
+        page, drawing, resources = pdf.new_page(), b"0 0 9 9 re f ", "<<>>"
+        for _ in range(9):
+            form = pdf.get_new_xref()
+            pdf.update_object(form, f"<</Subtype/Form/BBox[0 0 99 99]/Resources{resources}>>")
+            pdf.update_stream(form, drawing)
+            drawing, resources = b"/F Do " * 10, f"<</XObject<</F {form} 0 R>>>>"
+        content = pdf.get_new_xref()
+        pdf.update_object(content, "<<>>")
+        pdf.update_stream(content, drawing)
+        pdf.xref_set_key(page.xref, "Resources", resources)
+        page.set_contents(content)
+        pdf.save(path)
+    return path
+
+
+def test_a_pdf_that_hangs_fails_alone_and_work_can_be_cancelled(studio, tmp_path):
+    add(studio, endless(tmp_path / "a.pdf"), write_pdf(tmp_path / "b.pdf", [prose(1)]))
+    expect(studio.locator("#activity")).to_contain_text("Page 1 of 1")
+    studio.clock.fast_forward("01:01")
+    expect(notices(studio)).to_contain_text(["a.pdf: reading it crashed, hung or took too much"])
+    expect(names(studio)).to_have_text(["b.pdf"])
+
+    add(studio, write_pdf(tmp_path / "long.pdf", [prose(2)] * 39))
+    expect(studio.locator("#activity")).to_contain_text("of 39")
+    press(studio, "Cancel")
+    assert [each.name for each in download_pack(studio, tmp_path).documents] == ["b.pdf"]
