@@ -67,9 +67,10 @@ def tools(node: Path) -> Path:
         def read(file: str) -> bytes:
             return (node / "node_modules" / file).read_bytes()
 
-        # UTIF requires pako, and looks in `window` for a colour profile that we do not have.
+        # UTIF requires pako, looks in `window`, and sets three variables that it never declares.
         pako = read("pako/dist/pako_inflate.min.js")
-        before = b"%b;const pako=module.exports,require=()=>pako,window={};" % pako
+        before = b"let EOI,SOS,sosMarker,window={},require=()=>module.pako;%b;" % pako
+        before += b"module.pako=module.exports;"
         compress(as_module(read("utif2/UTIF.js"), before), out / "tiff")
         compress(read("libheif-js/libheif-wasm/libheif-bundle.mjs"), out / "heif")
         compress(read("client-zip/index.js"), out / "zip")

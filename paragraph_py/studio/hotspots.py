@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,10 +13,18 @@ from paragraph_py.content import media_named, read_media
 from paragraph_py.content.actions import Action, page_action
 from paragraph_py.content.authoring import HotspotError
 from paragraph_py.content.checks import MistakeError, as_page, within
-from paragraph_py.content.hotspots import Hotspot, PageHotspots, pack_hotspots, read_hotspot
+from paragraph_py.content.hotspots import (
+    Hotspot,
+    PageHotspots,
+    pack_hotspots,
+    read_hotspot,
+    unpack_hotspots,
+)
 from paragraph_py.content.media import check_length, suffix_of
-from paragraph_py.content.pages import page_hotspots, page_words
+from paragraph_py.content.pages import page_hotspots, page_size, page_words
 from paragraph_py.content.placing import Placer
+from paragraph_py.indexing.carrying import carry
+from paragraph_py.indexing.pages import runs_of
 from paragraph_py.pack import container
 from paragraph_py.pack.content import content_sections
 from paragraph_py.pack.documents import Document
@@ -75,17 +83,23 @@ def on_page(path: str, page: int) -> list[Json]:
     return [_entry(hotspot) for hotspot in page_hotspots(opened(path), page).shown]
 
 
+def _edits_of(pages: Iterable[PageHotspots]) -> list[Json]:
+    return [
+        {"index": index, "hotspots": [_entry(hotspot) for hotspot in page.shown]}
+        for index, page in enumerate(pages)
+        if page.shown != page.links
+    ]
+
+
+def _media_of(store: Store, first: int, stop: int) -> list[str]:
+    return sorted(set[str]().union(*map(media_named, store.contents("hotspots", first, stop))))
+
+
 def authored(path: str, first: int, count: int) -> Json:
     """Of a run of pages, `edits` for those that do not show just their links, and their `media`."""
     store = opened(path)
-    pages = enumerate(page_hotspots(store, page) for page in range(first, first + count))
-    edits = [
-        {"index": index, "hotspots": [_entry(hotspot) for hotspot in page.shown]}
-        for index, page in pages
-        if page.shown != page.links
-    ]
-    names = map(media_named, store.contents("hotspots", first, first + count))
-    return {"edits": edits, "media": sorted(set[str]().union(*names))}
+    pages = (page_hotspots(store, page) for page in range(first, first + count))
+    return {"edits": _edits_of(pages), "media": _media_of(store, first, first + count)}
 
 
 def checked(path: str, page: int, entry: Json, files: Mapping[str, str]) -> Json:
@@ -111,12 +125,8 @@ def sketch(path: str, page: int) -> Json:
     return {"words": words, "points": points}
 
 
-def with_edits(path: str, edits: list[Json], files: Mapping[str, str]) -> bytes:
-    """The pack in which each of `edits` gives a `page` its `hotspots`, and no unused media.
-
-    `files` has the path of each media file, by name, that is not in the pack already.
-    """
-    store = opened(path)
+def _edited(store: Store, edits: list[Json]) -> Store:
+    """The pack in which each of `edits` gives a `page` its `hotspots`, without its media."""
     packed = store.contents("hotspots", 0, len(store.pages))
     for edit in edits:
         page = edit["page"]
@@ -124,9 +134,37 @@ def with_edits(path: str, edits: list[Json], files: Mapping[str, str]) -> bytes:
         with _explained(), within(f"{document.name}, page {document.label(number)}"):
             shown = [_read(store, page, entry, {}) for entry in edit["hotspots"]]
             packed[page] = pack_hotspots(PageHotspots(shown, page_hotspots(store, page).links))
+    rest = store.sections.without("hotspots.", "media.")
+    return Store(rest | content_sections("hotspots", packed))
+
+
+def with_edits(path: str, edits: list[Json], files: Mapping[str, str]) -> bytes:
+    """A pack with some pages' hotspots replaced, and only the media that it then shows.
+
+    `files` has the path of each media file, by name, that is not in the pack already.
+    """
+    store = _edited(opened(path), edits)
     used = {
         f"media.{name}": Path(files[name]).read_bytes() if name in files else media(path, name)
-        for name in sorted(set[str]().union(*map(media_named, packed)))
+        for name in _media_of(store, 0, len(store.pages))
     }
-    rest = store.sections.without("hotspots.", "media.")
-    return container.to_bytes(rest | content_sections("hotspots", packed) | used)
+    return container.to_bytes(store.sections | used)
+
+
+def carried(path: str, first: int, edits: list[Json], new_path: str) -> Json:
+    """Take the hotspots of the document that starts at a pack's page `first` to its new version.
+
+    Returns:
+        The new pages' `edits`, as from `authored`; the labels of the `doubtful` pages, which have
+        changed under a hotspot; and the titles of the hotspots that are `lost`.
+    """
+    old, new = _edited(opened(path), edits), opened(new_path)
+    [document], place = new.documents, old.first_pages.tolist().index(first)
+    result = carry(old, place, document, list(runs_of(new, 0, document.pages)))
+    packed = [data for run in result.runs for data in run.content["hotspots"]]
+    pages = (unpack_hotspots(data, page_size(new, page)) for page, data in enumerate(packed))
+    return {
+        "edits": _edits_of(pages),
+        "doubtful": [document.label(number) for number in sorted(result.doubtful)],
+        "lost": [entry["title"] for entry in result.unplaced],
+    }

@@ -22,7 +22,7 @@ from browser.authoring import (
 )
 from browser.driving import PHONE, next_match, scan, track_states
 from browser.host import Host
-from browser.reading import card, middle, tap
+from browser.reading import card, chips, middle, tap
 from browser.scenes import photograph, write_clip
 from paragraph_py import Pack, index
 from support.layouts import prose
@@ -42,6 +42,12 @@ def pdf(tmp_path_factory):
 @pytest.fixture(scope="module")
 def shot(pdf):
     return photograph(Image.fromarray(printed(pdf, 2, 5).grey))
+
+
+def assert_the_note_opens(page):
+    expect(chips(page)).to_contain_text("The harbour")
+    tap(page, middle(RECT), 2)
+    expect(card(page, "The harbour")).to_contain_text(NOTE)
 
 
 def hotspots_of(pack):
@@ -83,8 +89,7 @@ def test_from_a_pdf_to_a_tapped_hotspot_a_pack_and_a_site(
     press(page, "Try it")
     assert next_match(page)["page"] == 1
     press(page, "Camera")
-    tap(page, middle(RECT), 2)
-    expect(card(page, "The harbour")).to_contain_text(NOTE)
+    assert_the_note_opens(page)
     page.locator("#viewer > .leave").click()
     expect(page.locator("#viewer")).to_have_count(0)
     assert track_states(page) == ["ended"]
@@ -106,8 +111,7 @@ def test_from_a_pdf_to_a_tapped_hotspot_a_pack_and_a_site(
     assert page.evaluate("violations") == []
     with Host(tmp_path / "s") as published:
         scan(page, published.url)
-        tap(page, middle(RECT), 2)
-        expect(card(page, "The harbour")).to_contain_text(NOTE)
+        assert_the_note_opens(page)
 
 
 def test_a_command_lines_pack_is_edited_without_its_pdf(open_page, host, pdf, tmp_path):
@@ -153,9 +157,16 @@ def test_a_command_lines_pack_is_edited_without_its_pdf(open_page, host, pdf, tm
     assert (smaller.store.detail, smaller.store.sizes()["text"]) == ("compact", 0)
     assert hotspots_of(smaller) == [edited]
 
+    with page.expect_file_chooser() as chooser:
+        press(page, f"Replace {pdf.name}")
+    chooser.value.set_files(write_pdf(tmp_path / "second.pdf", [prose(7), prose(1)]))
+    expect(tiles(page)).to_have_count(2)
+    assert hotspots_of(download_pack(page, tmp_path)) == [edited | {"page": 2}]
+
     press(page, f"Remove {pdf.name}")
     expect(names(page)).to_have_count(0)
-    for _ in range(6):  # the removal, the keys together, the address, two drags, the deletion
+    # The removal, the new version, the keys together, the address, two drags and the deletion.
+    for _ in range(7):
         press(page, "Undo")
     expect(page.get_by_role("button", name="Undo")).to_be_disabled()
     assert hotspots_of(download_pack(page, tmp_path)) == hotspots_of(pack)

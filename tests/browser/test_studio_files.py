@@ -81,6 +81,7 @@ def test_ordinary_images_give_their_page_and_place(studio, tmp_path):
     first.save(tmp_path / "fax.tiff", compression="group4", save_all=True, append_images=[second])
     add(studio, *(tmp_path / name for name in (*SAVERS, "fax.tiff")))
     pack = download_pack(studio, tmp_path)
+    expect(studio.locator("#notices .fault")).to_have_count(0)
 
     wanted = [*((name, 1) for name in SAVERS), ("fax.tiff", 1), ("fax.tiff", 2)]
     for place, picture in zip(wanted, pictures, strict=True):

@@ -4,6 +4,7 @@ import { newId } from "../marks/store.js";
 import { Problem } from "../problem.js";
 import { indexFile } from "./indexing.js";
 import { stemOf } from "./project.js";
+import { carryHotspots, keepHotspots } from "./versions.js";
 
 /**
  * @import {Bench} from "./bench.js"
@@ -59,15 +60,20 @@ export class Intake extends EventTarget {
     return this.#working || this.#storing > 0;
   }
 
-  /** @param {import("./dropping.js").Dropped[]} files */
-  async add(files) {
+  /**
+   * @param {import("./dropping.js").Dropped[]} files
+   * @param {Document} [replaced] one of which the file is a new version
+   */
+  async add(files, replaced) {
     const { signal } = this.#run;
     this.#storing += 1;
     this.#show(this.activity);
     /** @type {Waiting[]} */
     const waiting = [];
     for (const { file, path } of files) {
-      if (!signal.aborted) waiting.push({ id: await this.#project.storage.put(file), path, starts: 0 });
+      if (signal.aborted) break;
+      const id = await this.#project.storage.put(file);
+      waiting.push({ id, path, starts: 0, replaces: replaced?.id });
     }
     if (!signal.aborted) this.#project.state.waiting.push(...waiting);
     this.#storing -= 1;
@@ -124,7 +130,7 @@ export class Intake extends EventTarget {
     this.#leftAlone.add(stale);
     const work = async (/** @type {AbortSignal} */ signal) => {
       const indexed = await this.#index(stale, /** @type {Source} */ (stale.source), 0, signal);
-      await this.#keepHotspots(stale);
+      await keepHotspots(this.#bench, this.#project.storage, stale);
       Object.assign(stale, indexed);
     };
     return { name: stale.name, work, finish() {} };
@@ -155,10 +161,21 @@ export class Intake extends EventTarget {
     const bare = twins.filter((each) => !each.source);
     for (const document of bare) document.source = source;
     if (bare.length) return undefined;
-    if (twins.some((each) => each.name === name)) return this.#tell(`${name} is here already.`);
-    const named = { name: project.freeName(name), sha256 };
-    const indexed = await this.#index(named, source, project.pages, signal);
-    return this.#append([{ ...named, ...indexed, id: newId(), source, edits: {} }]);
+    const old = project.state.documents.find((each) => each.id === file.replaces);
+    if (twins.some((each) => each === old || (!old && each.name === name))) {
+      return this.#tell(`${name} is here already.`);
+    }
+    const named = { name: old?.name ?? project.freeName(name), sha256 };
+    const otherPages = project.pages - (old?.pages.length ?? 0);
+    const indexed = await this.#index(named, source, otherPages, signal);
+    const document = { ...named, ...indexed, id: newId(), source, edits: {} };
+    if (!old) return this.#append([document]);
+    await keepHotspots(bench, project.storage, old);
+    const advice = await carryHotspots(bench, old, document);
+    signal.throwIfAborted();
+    if (!project.state.documents.includes(old)) return this.#append([document]);
+    project.replace(old, document);
+    return this.#tell(`${old.name} was replaced. ${advice}`, Boolean(advice));
   }
 
   /**
@@ -189,22 +206,6 @@ export class Intake extends EventTarget {
     );
     signal.throwIfAborted();
     return { title, pages, hasWords, part, first: 0, detail, text, warning };
-  }
-
-  /**
-   * A document that came in a pack may have hotspots that indexing its file would not give.
-   * @param {Document} document about to leave its part
-   */
-  async #keepHotspots(document) {
-    const [bench, { storage }] = [this.#bench, this.#project];
-    await bench.withFiles([{ id: document.part, name: document.name }], async ([path]) => {
-      const { first, pages } = document;
-      const { edits, media } = await bench.askLong("hotspots:authored", path, first, pages.length);
-      for (const name of media) {
-        await storage.put(new Blob([await bench.ask("hotspots:media", path, name)]), name);
-      }
-      for (const { index, hotspots } of edits) document.edits[index] ??= hotspots;
-    });
   }
 
   /**

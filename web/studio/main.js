@@ -17,7 +17,7 @@ import { photograph } from "./photographer.js";
 import { Pictures } from "./pictures.js";
 import { Project } from "./project.js";
 import { Storage } from "./storage.js";
-import { buttonIn } from "./templates.js";
+import { buttonIn, pickFile } from "./templates.js";
 import { counted, progressText } from "./wording.js";
 
 /** @param {string} selector */
@@ -52,7 +52,10 @@ const editor = new Editor(dialog("#editor"), project, {
   verdicts: () => packer.verdicts,
   tryOut: (...page) => finishing.tryOut(...page),
 });
-const overview = new Overview(part("#pages"), project, pictures, (...at) => editor.open(...at));
+const overview = new Overview(part("#pages"), project, pictures, {
+  open: (...page) => editor.open(...page),
+  replace: (old) => pickFile({}, (file) => intake.add([{ file, path: file.name }], old)),
+});
 
 /** @param {string} text */
 function showLoading(text) {

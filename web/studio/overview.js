@@ -45,7 +45,7 @@ export class Overview {
   #root;
   #project;
   #pictures;
-  #onOpen;
+  #watcher;
   /** @type {Map<Document, Section>} */
   #sections = new Map();
   /** @type {WeakMap<Element, () => Promise<Blob>>} */
@@ -59,13 +59,13 @@ export class Overview {
    * @param {HTMLElement} root
    * @param {Project} project
    * @param {import("./pictures.js").Pictures} pictures
-   * @param {(document: Document, index: number) => void} onOpen
+   * @param {{open(document: Document, index: number): void, replace(old: Document): void}} watcher
    */
-  constructor(root, project, pictures, onOpen) {
+  constructor(root, project, pictures, watcher) {
     this.#root = root;
     this.#project = project;
     this.#pictures = pictures;
-    this.#onOpen = onOpen;
+    this.#watcher = watcher;
   }
 
   /** @param {Verdict[] | null} verdicts */
@@ -89,6 +89,7 @@ export class Overview {
   #make(document) {
     const element = stamp("document");
     buttonIn(element, "remove").onclick = () => this.#project.remove(document);
+    buttonIn(element, "replace").onclick = () => this.#watcher.replace(document);
     const list = select(element, "ol", HTMLElement);
     const tiles = document.pages.map(({ label, size }, index) => {
       const image = create("img", { alt: "" });
@@ -97,7 +98,7 @@ export class Overview {
         create("span", { className }),
       );
       name.textContent = pageName(label);
-      const onclick = () => this.#onOpen(document, index);
+      const onclick = () => this.#watcher.open(document, index);
       const button = create("button", { type: "button", onclick }, image, name, verdict, count);
       list.append(create("li", {}, button));
       this.#drawers.set(image, () => this.#pictures.thumbnail(document, index));
@@ -122,6 +123,7 @@ export class Overview {
     select(element, "small", HTMLElement).textContent = counted(pages.length, "page");
     select(element, ".notice", HTMLElement).textContent = said;
     buttonIn(element, "remove").setAttribute("aria-label", `Remove ${name}`);
+    buttonIn(element, "replace").setAttribute("aria-label", `Replace ${name}`);
     tiles.forEach(({ verdict, count }, index) => {
       const [fault] = verdicts?.get(pages[index].number) ?? [];
       const text = !verdicts ? "Checking…" : fault ? PROBLEMS[fault.problem] : "Scans well";

@@ -1,6 +1,6 @@
 /** From the project to its pack, and to `check`'s verdicts on it. */
 
-import { mediaOf } from "./project.js";
+import { editsOf, mediaOf } from "./project.js";
 
 /**
  * @import {Bench} from "./bench.js"
@@ -58,10 +58,8 @@ export class Packer {
       const [bench, { storage }] = [this.#bench, this.#project];
       let first = 0;
       const edits = documents.flatMap((document) => {
-        const start = first;
         first += document.pages.length;
-        const pages = Object.entries(document.edits);
-        return pages.map(([index, hotspots]) => ({ page: start + Number(index), hotspots }));
+        return editsOf(document, first - document.pages.length);
       });
       // Any other media file came in a pack, and is in the whole.
       /** @type {{id: string, name: string}[]} */

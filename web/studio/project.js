@@ -30,6 +30,7 @@
  * @property {string} id of its blob
  * @property {string} path with the folders that it was dropped in
  * @property {string} [name] in the pack
+ * @property {string} [replaces] the id of the document of which it is a new version
  * @property {number} starts visits in which work on it began
  *
  * @typedef {object} Verdict
@@ -65,6 +66,15 @@ function emptyState() {
 export function mediaOf(document) {
   const actions = Object.values(document.edits).flatMap((all) => all.flatMap((h) => h.actions));
   return actions.flatMap((action) => action.src ?? []);
+}
+
+/**
+ * A document's edits as Python takes them.
+ * @param {Document} document
+ * @param {number} first the place of its first page in some pack
+ */
+export function editsOf({ edits }, first) {
+  return Object.entries(edits).map(([at, hotspots]) => ({ page: first + Number(at), hotspots }));
 }
 
 /** @param {string} name */
@@ -122,16 +132,15 @@ export class Project extends EventTarget {
   /**
    * @param {Document} document
    * @param {number} index of the page
-   * @param {Hotspot[]} hotspots
+   * @param {{before: Hotspot[], after: Hotspot[]}} hotspots both, since its part may change
    * @param {string} [series] steps in a row of one series on one page are undone together
    */
-  setHotspots(document, index, hotspots, series) {
-    const before = document.edits[index];
+  setHotspots(document, index, { before, after }, series) {
     const step = {
       series: series && `${document.id} ${index} ${series}`,
       place: /** @type {[Document, number]} */ ([document, index]),
-      redo: () => void (document.edits[index] = hotspots),
-      undo: () => void (before ? (document.edits[index] = before) : delete document.edits[index]),
+      redo: () => void (document.edits[index] = after),
+      undo: () => void (document.edits[index] = before),
     };
     const joined = step.series && step.series === this.#done.at(-1)?.series && this.#done.pop();
     this.#perform(joined ? { ...step, undo: joined.undo } : step);
@@ -148,6 +157,20 @@ export class Project extends EventTarget {
         state.documents.splice(place, 0, document);
       },
     });
+  }
+
+  /**
+   * @param {Document} old
+   * @param {Document} next its new version
+   */
+  replace(old, next) {
+    const { state } = this;
+    /** @type {(from: Document, to: Document) => void} */
+    const swap = (from, to) => {
+      to.name = from.name;
+      state.documents = state.documents.map((each) => (each === from ? to : each));
+    };
+    this.#perform({ redo: () => swap(old, next), undo: () => swap(next, old) });
   }
 
   /** @param {string} name which gets a number if a document has it already */

@@ -201,7 +201,7 @@ export class Editor {
     const { document, index, original } = /** @type {View} */ (this.#view);
     if (!original && !document.edits[index]) throw new Error("Open this page again to edit it.");
     if (JSON.stringify(hotspots) === JSON.stringify(this.#saved)) return;
-    this.#project.setHotspots(document, index, hotspots, series);
+    this.#project.setHotspots(document, index, { before: this.#saved, after: hotspots }, series);
   }
 
   /** @param {Rect} rect */
