@@ -23,13 +23,14 @@ from paragraph_py.content.hotspots import (
 from paragraph_py.content.media import check_length, suffix_of
 from paragraph_py.content.pages import page_hotspots, page_size, page_words
 from paragraph_py.content.placing import Placer
+from paragraph_py.errors import PackError
 from paragraph_py.indexing.carrying import carry
 from paragraph_py.indexing.pages import runs_of
 from paragraph_py.pack import container
 from paragraph_py.pack.content import content_sections
 from paragraph_py.pack.documents import Document
 from paragraph_py.pack.store import Store
-from paragraph_py.studio.packs import opened
+from paragraph_py.studio.packs import MAX_PACK_BYTES, opened
 
 Json = dict[str, Any]
 
@@ -109,9 +110,13 @@ def checked(path: str, page: int, entry: Json, files: Mapping[str, str]) -> Json
         return _entry(_read(opened(path), page, entry, files))
 
 
+def _held(path: str, name: str) -> memoryview:
+    return read_media(opened(path), name)[0]
+
+
 def media(path: str, name: str) -> bytes:
     """A media file of a pack."""
-    return bytes(read_media(opened(path), name)[0])
+    return bytes(_held(path, name))
 
 
 def sketch(path: str, page: int) -> Json:
@@ -144,9 +149,16 @@ def with_edits(path: str, edits: list[Json], files: Mapping[str, str]) -> bytes:
     `files` has the path of each media file, by name, that is not in the pack already.
     """
     store = _edited(opened(path), edits)
+    names = _media_of(store, 0, len(store.pages))
+    lengths = (Path(files[n]).stat().st_size if n in files else len(_held(path, n)) for n in names)
+    if sum(store.sizes().values()) + sum(lengths) > MAX_PACK_BYTES:
+        raise PackError(
+            f"{path}: the pack would be over {MAX_PACK_BYTES // 10**6} MB, too large for the "
+            "studio; use smaller media, or link to them."
+        )
     used = {
-        f"media.{name}": Path(files[name]).read_bytes() if name in files else media(path, name)
-        for name in _media_of(store, 0, len(store.pages))
+        f"media.{name}": Path(files[name]).read_bytes() if name in files else _held(path, name)
+        for name in names
     }
     return container.to_bytes(store.sections | used)
 

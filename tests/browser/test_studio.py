@@ -171,10 +171,11 @@ def test_a_command_lines_pack_is_edited_without_its_pdf(open_page, host, pdf, tm
     expect(page.get_by_role("button", name="Undo")).to_be_disabled()
     assert hotspots_of(download_pack(page, tmp_path)) == hotspots_of(pack)
 
-    other = page.context.new_page()
-    other.goto(page.url)
+    with page.expect_popup() as popup:
+        page.evaluate("void open(location.href)")
+    other = popup.value
     expect(other.get_by_text("open in another tab")).to_be_visible()
-    page.close()
+    page.goto("about:blank")
     expect(names(other)).to_have_text([pdf.name])
 
 

@@ -1,7 +1,12 @@
+import gzip
+import io
+import zipfile
+
 import pytest
 
 from bundle.in_pyodide.bytecode import compile_all
 from bundle.in_pyodide.compile_engine import reachable
+from paragraph_py.hosting.assets import asset
 
 LIBRARY = {
     "numpy/__init__.py": "def __getattr__(name):\n import numpy.fft, numpy.ma",
@@ -30,3 +35,15 @@ def test_what_a_library_module_keeps(tmp_path, source, kept):
     files = [(name, text.encode()) for name, text in {**LIBRARY, "root.py": source}.items()]
     modules = compile_all(files, tmp_path / "out.zip", optimize=0)
     assert reachable({"root"}, modules) == {"root", *kept.split()}
+
+
+def test_the_engine_leaves_out_what_a_scan_never_runs():
+    def packages(part):
+        content = gzip.decompress(asset(f"runtime/{part}.gz").read_bytes())
+        return {name.split("/")[1] for name in zipfile.ZipFile(io.BytesIO(content)).namelist()}
+
+    desktop = {"cli", "hosting", "service"}
+    assert {"browser", "recognition", "tracking"} <= packages("engine")
+    assert packages("engine").isdisjoint({"indexing", "studio", *desktop})
+    assert {"indexing", "marks", "sources", "studio"} <= packages("workshop")
+    assert packages("workshop").isdisjoint(desktop)

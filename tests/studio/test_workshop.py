@@ -84,6 +84,9 @@ def test_a_mistake_in_a_hotspot_is_refused(places, tmp_path, action, cause):
 def test_packs_past_the_limits_are_refused(places, monkeypatch):
     with pytest.raises(ParagraphError, match="over 20,000 pages"):
         packs.check_room("a.pdf", 20_001)
+    monkeypatch.setattr(hotspots, "MAX_PACK_BYTES", 1000)
+    with pytest.raises(ParagraphError, match="use smaller media"):
+        hotspots.with_edits(places[0]["path"], [], {})
     monkeypatch.setattr(packs, "MAX_PACK_BYTES", 1000)
     packs.opened.cache_clear()
     with pytest.raises(ParagraphError, match="too large for the studio"):

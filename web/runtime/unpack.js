@@ -36,7 +36,7 @@ export async function importZipped(compressed) {
  */
 export function* storedFiles(zip) {
   const view = new DataView(zip);
-  for (let at = 0; view.getUint32(at, true) === ENTRY.signature; ) {
+  for (let at = 0; view.getUint32(at, true) === ENTRY.signature;) {
     const name = new Uint8Array(zip, at + ENTRY.bytes, view.getUint16(at + ENTRY.nameLength, true));
     const start = name.byteOffset + name.length + view.getUint16(at + ENTRY.extraLength, true);
     const content = new Uint8Array(zip, start, view.getUint32(at + ENTRY.size, true));

@@ -79,7 +79,8 @@ async function readImage(bench, { name, source, detail }) {
     error.kind === "DecodingError"
       ? bench.ask("inputs:refuse_image", name, isDamaged)
       : Promise.reject(error);
-  const measuring = source.kind === "image" ? measure(file.blob) : bench.run("pictures:sizes", file);
+  const measuring =
+    source.kind === "image" ? measure(file.blob) : bench.run("pictures:sizes", file);
   const sizes = await measuring.catch(refuse(false));
   const decoded = await bench.ask("inputs:decoding_sizes", name, sizes, detail);
   return {
@@ -107,7 +108,11 @@ function helpersFor(pages) {
   // Phones that do not tell their memory close a tab for less than three workers take.
   const most = matchMedia("(pointer: coarse)").matches ? 1 : MOST_HELPERS;
   if (deviceMemory < MEMORY_FOR_HELP) return 0;
-  return Math.min(most, (navigator.hardwareConcurrency || 1) - 1, Math.floor(pages / PAGES_FOR_HELP));
+  return Math.min(
+    most,
+    (navigator.hardwareConcurrency || 1) - 1,
+    Math.floor(pages / PAGES_FOR_HELP),
+  );
 }
 
 /**

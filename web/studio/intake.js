@@ -145,7 +145,10 @@ export class Intake extends EventTarget {
     await bench.ready();
     if (!file.name) {
       const unnamed = project.state.waiting.filter((each) => !each.name);
-      const names = await bench.ask("inputs:names_for", unnamed.map((each) => each.path));
+      const names = await bench.ask(
+        "inputs:names_for",
+        unnamed.map((each) => each.path),
+      );
       unnamed.forEach((each, i) => (each.name = names[i]));
     }
     const { id, name = file.path } = file;

@@ -59,13 +59,14 @@ const overview = new Overview(part("#pages"), project, pictures, {
 
 /** @param {string} text */
 function showLoading(text) {
-  part("#loading").textContent = loading = text;
+  loading = text;
   showWork();
 }
 
 function showWork() {
   const { activity, busy } = intake;
   const starting = bench.isReady ? "" : loading;
+  part("#loading").textContent = bench.isReady ? "Ready." : loading;
   const indexing = busy && {
     title: activity?.name ?? "Adding files",
     detail: starting || (activity ? progressText(activity, state.waiting.length - 1) : ""),
@@ -83,7 +84,9 @@ function showWork() {
 
 function showSummary() {
   const poor = new Set(packer.verdicts?.map(({ document, page }) => `${page} ${document}`)).size;
-  const verdict = poor ? `${poor.toLocaleString("en")} may be hard to scan.` : "All will scan well.";
+  const verdict = poor
+    ? `${poor.toLocaleString("en")} may be hard to scan.`
+    : "All will scan well.";
   const advice = `${packer.verdicts ? verdict : ""} Choose a page to give it hotspots.`;
   const count = create("strong", {}, `${counted(project.pages, "page")}. `);
   if (part("#summary").textContent !== count.textContent + advice) {
@@ -125,7 +128,8 @@ function undoByKey(event) {
   const key = event.key?.toLowerCase();
   const isTyping = event.target instanceof Element && event.target.matches("input, textarea");
   const isCovered = document.querySelector("dialog[open]:not(#editor)");
-  if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || isTyping || isCovered) return;
+  if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || isTyping || isCovered)
+    return;
   event.preventDefault();
   editor.step(key === "y" || event.shiftKey ? "redo" : "undo");
 }
@@ -167,6 +171,6 @@ void intake.resume();
 takeChosen();
 showProject();
 bench.ready().then(
-  () => showLoading("Ready."),
+  () => showLoading(""),
   (error) => error.code === "closed" || complain(error),
 );

@@ -28,7 +28,7 @@ export class Passwords {
    * @returns {Promise<T>}
    */
   async using({ name, sha256 }, work) {
-    for (let password = this.known(sha256); ; ) {
+    for (let password = this.known(sha256); ;) {
       try {
         const result = await work(password);
         if (password) this.#known.set(sha256, password);
@@ -55,7 +55,9 @@ export class Passwords {
     const dialog = this.#dialog;
     const input = select(dialog, "input", HTMLInputElement);
     select(dialog, ".name", HTMLElement).textContent = name;
-    select(dialog, ".mistake", HTMLElement).textContent = wasWrong ? "That is not the password." : "";
+    select(dialog, ".mistake", HTMLElement).textContent = wasWrong
+      ? "That is not the password."
+      : "";
     select(dialog, "[name=skip]", HTMLElement).onclick = () => dialog.close();
     select(dialog, "form", HTMLFormElement).onsubmit = (event) => {
       event.preventDefault();

@@ -73,7 +73,12 @@ export class Pictures {
     const kept = await this.#storage.get(id);
     if (kept) return kept;
     try {
-      const blob = await this.#draw(document, index, THUMBNAIL, this.#passwords.known(document.sha256));
+      const blob = await this.#draw(
+        document,
+        index,
+        THUMBNAIL,
+        this.#passwords.known(document.sha256),
+      );
       this.#storage.cache(blob, id);
       return blob;
     } catch (error) {

@@ -24,7 +24,9 @@ export function counted(count, noun) {
  * @param {number} files that wait after this one
  */
 export function progressText({ done, pages, startedAt }, files) {
-  const parts = [!pages ? "Opening…" : done < pages ? `Page ${done + 1} of ${pages}` : "Finishing…"];
+  const parts = [
+    !pages ? "Opening…" : done < pages ? `Page ${done + 1} of ${pages}` : "Finishing…",
+  ];
   if (done >= SETTLED_PAGES && done < pages) {
     const seconds = (((performance.now() - startedAt) / done) * (pages - done)) / 1000;
     const [minutes, fives] = [Math.round(seconds / 60), 5 * Math.ceil(seconds / 5)];

@@ -81,21 +81,25 @@ export class Editor {
   open(document, index) {
     if (!this.#dialog.open) this.#dialog.showModal();
     if (this.#view?.document === document && this.#view.index === index) return;
-    const { pictures, hotspots } = this.#services;
     /** @type {View} */
     const view = (this.#view = { document, index, original: null });
     this.#sheet.lay(document.pages[index].size);
     showBlob(this.#sheet.image, null);
     this.#choose(null);
     this.#command(async () => {
-      view.original = await hotspots.original(document, index);
+      view.original = await this.#services.hotspots.original(document, index);
       this.#render();
     });
-    const show = (/** @type {Blob} */ blob) => view === this.#view && showBlob(this.#sheet.image, blob);
-    pictures
-      .thumbnail(document, index)
-      .then((small) => show(small) !== false && pictures.large(document, index).then(show))
-      .catch((error) => this.#complain(error.message));
+    this.#showPicture(view).catch((error) => this.#complain(error.message));
+  }
+
+  /** @param {View} view whose thumbnail shows until its large picture is drawn */
+  async #showPicture(view) {
+    for (const size of /** @type {const} */ (["thumbnail", "large"])) {
+      const picture = await this.#services.pictures[size](view.document, view.index);
+      if (view !== this.#view) return;
+      showBlob(this.#sheet.image, picture);
+    }
   }
 
   /** @param {"undo" | "redo"} way */
@@ -120,7 +124,8 @@ export class Editor {
   #listen() {
     const dialog = this.#dialog;
     /** @param {number} by */
-    const turn = (by) => this.#afterSaving(({ document, index }) => this.open(document, index + by));
+    const turn = (by) =>
+      this.#afterSaving(({ document, index }) => this.open(document, index + by));
     const leaveForm = () => {
       const place = Number(this.#chosen);
       this.#choose(null);

@@ -89,7 +89,10 @@ export class HotspotForm {
   /** @param {Typed} action changed in place as the fields are */
   #addRow(action) {
     const row = stamp("action");
-    const [kind, value] = [select(row, "select", HTMLSelectElement), select(row, ".value", Element)];
+    const [kind, value] = [
+      select(row, "select", HTMLSelectElement),
+      select(row, ".value", Element),
+    ];
     const fill = () => value.replaceChildren(...this.#fields(action, fill));
     kind.value = action.kind;
     kind.onchange = () => {
@@ -118,7 +121,11 @@ export class HotspotForm {
     if (kind in ADDRESSES) {
       const { label, ...looks } = ADDRESSES[kind];
       const value = (action.href ?? "").replace(/^(tel|mailto):(?=[^:]*$)/, "");
-      const input = create("input", { ...looks, value, oninput: () => (action.href = input.value) });
+      const input = create("input", {
+        ...looks,
+        value,
+        oninput: () => (action.href = input.value),
+      });
       return [labelled(label, input)];
     }
     if (kind === "note") {

@@ -75,6 +75,9 @@ export class Hotspots {
         [{ id: part, name }],
         async ([path]) => new Blob([await bench.ask("hotspots:media", path, src)]),
       );
-    return { name: state.media[src] ?? "", blob: storage.get(src).then((own) => own ?? fromPack()) };
+    return {
+      name: state.media[src] ?? "",
+      blob: storage.get(src).then((own) => own ?? fromPack()),
+    };
   }
 }

@@ -43,6 +43,8 @@ async function start() {
     reply({ type: "progress", progress }),
   );
   const { pyodide } = await startRuntime(workshop, siteUrl("./"), download);
+  // Imported while the author is still choosing a file.
+  pyodide.runPython("import paragraph_py.studio.inputs, paragraph_py.studio.hotspots");
   call = pyodide.pyimport("paragraph_py.studio.calls").call;
   const { _module: module } = /** @type {any} */ (pyodide);
   limit(module.memory);
