@@ -12,7 +12,8 @@ MARK = f"""async (damage) => {{
   headers.set("Mark", "old");
   if (damage === "memory") memory[memory.length >> 1] ^= 1;
   if (damage === "layout") headers.set("Layout", "0");
-  await (await caches.open("paragraph-snapshot")).put("snapshot", new Response(memory, {{headers}}));
+  const cache = await caches.open("paragraph-snapshot");
+  await cache.put("snapshot", new Response(memory, {{headers}}));
 }}"""
 
 
