@@ -2,6 +2,7 @@
 
 import { create } from "../dom.js";
 import { button, iconButton } from "../reader/icons.js";
+import { saveFile } from "../save-file.js";
 import { pageName } from "../scanner/wording.js";
 import { boundsOf } from "./anchor.js";
 import { grouped, markEditor, nameOf, NOT_SAVED } from "./editor.js";
@@ -19,17 +20,12 @@ import { thumbnail } from "./thumbnail.js";
 
 /** Rows shown at first, and added by each "Show more". */
 const BATCH = 200;
-/** Time for a browser to start a download before its address is withdrawn. */
-const DOWNLOAD_MS = 60_000;
 const EMPTY =
   "No marks yet. Scan a page, then tap a word to highlight it or to leave a note.";
 
 /** @param {Mark[]} marks */
 export function saveMarks(marks) {
-  const href = URL.createObjectURL(marksFile(marks));
-  const download = `paragraph-marks-${new Date().toISOString().slice(0, 10)}.json`;
-  create("a", { href, download }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+  saveFile(marksFile(marks), `paragraph-marks-${new Date().toISOString().slice(0, 10)}.json`);
 }
 
 /**
