@@ -143,6 +143,17 @@ def test_a_mark_whose_words_were_cut_is_kept_and_not_shown(shelf):
     assert stored_marks(shelf.page)[0]["quote"] == QUOTE
 
 
+def test_a_passage_that_was_edited_or_split_keeps_what_is_left(shelf):
+    shelf.highlight("first", 2, " ".join(STORY[700:720]))
+    edited = [*STORY[:710], "new", *STORY[711:]]
+    shelf.add("edited", flowed(edited))
+    (mark,) = shelf.marks("edited")[2]
+    assert [mark["rects"]] == shelf.places("edited", 2, " ".join(edited[700:720]))
+    shelf.add("split", flowed(STORY[:712]) + flowed(STORY[712:]))
+    ((number, (mark,)),) = shelf.marks("split").items()
+    assert [mark["rects"]] == shelf.places("split", number, " ".join(STORY[700:712]))
+
+
 def test_a_mark_stays_on_its_own_step_of_a_slide(shelf):
     steps = [slide(5, bullets) for bullets in (2, 3, 4)]
     shelf.add("talk", steps, size=SLIDE)

@@ -382,6 +382,7 @@ def test_an_arrow_leads_to_a_hotspot_out_of_a_photo_and_media_is_released(reader
     expect(chips(reader)).to_be_visible()
     assert reader.evaluate("(url) => fetch(url).then(() => true, () => false)", address) is False
     expect(reader.locator(".plate video")).to_have_js_property("paused", True)
+    assert "inset" in reader.locator(".plates").get_attribute("style")
     x, _ = on_screen(reader, middle(HOTSPOTS["A sound"][0]))
     reader.touchscreen.tap(x, reader.evaluate(f"{SCANNER}.scene.clear.top") + 28)
     expect(card(reader, "A sound")).to_be_visible()

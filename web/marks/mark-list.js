@@ -20,8 +20,7 @@ import { thumbnail } from "./thumbnail.js";
 
 /** Rows shown at first, and added by each "Show more". */
 const BATCH = 200;
-const EMPTY =
-  "No marks yet. Scan a page, then tap a word to highlight it or to leave a note.";
+const EMPTY = "No marks yet. Scan a page, then tap a word to highlight it or to leave a note.";
 
 /** @param {Mark[]} marks */
 export function saveMarks(marks) {

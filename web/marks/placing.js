@@ -2,7 +2,8 @@
 
 import { centre, gap } from "../reader/rects.js";
 import { loadSheet, loadSibling } from "../reader/sheet.js";
-import { anchorAt, boundsOf, fit, rounded, shareOn } from "./anchor.js";
+import { anchorAt, boundsOf, rounded, shareOn } from "./anchor.js";
+import { fit } from "./fitting.js";
 import { MOST_CHARACTERS } from "./format.js";
 import { changeMarks, listMarks, markedDocuments, marksOfEdition, newId } from "./store.js";
 

@@ -63,6 +63,7 @@ export class Pages {
       page.shown = shown.get(page) ?? null;
       page.media.place(page.shown, scene.picture);
     }
+    if (shown.size) this.#clip(scene);
     const now = this.#kept().filter((page) => page.shown);
     // One page of a spread may come and go, and the list should not jump when it does.
     if (now.every((page) => this.current.includes(page))) return;
@@ -80,6 +81,16 @@ export class Pages {
     this.#unwatch?.();
     this.#unwatch = null;
     this.#listener.turned();
+  }
+
+  /**
+   * Keep media within a picture that does not fill the scanner, such as a photo.
+   * @param {Scene} scene
+   */
+  #clip({ width, height, picture: { left, top, right, bottom } }) {
+    const insets = [top, width - right, height - bottom, left].map(Math.round);
+    const clip = insets.some(Boolean) ? `inset(${insets.join("px ")}px)` : "";
+    this.#holder.style.clipPath = clip;
   }
 
   #kept() {
