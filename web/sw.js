@@ -92,7 +92,12 @@ function apology(wasSaved) {
   const page = `<!doctype html><html lang="en"><meta charset="utf-8">
     <meta name="viewport" content="width=device-width, initial-scale=1">
     <meta name="color-scheme" content="light dark"><title>pARagraph</title>
-    <main style="font: 1rem/1.5 system-ui; max-width: 28rem; margin: 25vh auto 0; padding: 1.25rem">
+    <style>
+      body { font: 1rem/1.45 system-ui; max-width: 28rem; margin: 25vh auto 0; padding: 1.25rem }
+      h1 { font-size: 1.5rem; line-height: 1.2 }
+      a { display: inline-block; padding: .8rem 1.5rem; border-radius: 1rem; background: #0b6b59;
+        color: #fff; font-weight: 600; text-decoration: none }
+    </style><main>
     <h1>${title}</h1><p role="alert">${remedy} Your notes are safe.</p>
     <p><a href="${encodeURI(decodeURI(scope))}">Try again</a></p></main>`;
   const policy = "default-src 'none'; style-src 'unsafe-inline'";

@@ -39,6 +39,6 @@ def icons() -> dict[str, bytes]:
     files = {}
     for size in SIZES:
         png = io.BytesIO()
-        image.resize((size, size), Image.Resampling.BOX).quantize(32).save(png, "PNG")
+        image.resize((size, size), Image.Resampling.BOX).save(png, "PNG")
         files[f"icon-{size}.png"] = png.getvalue()
     return files

@@ -2,7 +2,7 @@
 
 import { POINTS, covering, inflate } from "../library/edition.js";
 import { Problem } from "../problem.js";
-import { inLanes, sizeOf } from "./download.js";
+import { fromHost, inLanes, sizeOf } from "./download.js";
 
 /** @import {Edition, Piece} from "../library/edition.js" */
 
@@ -22,7 +22,6 @@ import { inLanes, sizeOf } from "./download.js";
  * @property {string} name for messages
  * @property {Edition} edition
  * @property {(piece: Piece) => Promise<Blob>} get
- * @property {(piece: Piece) => Promise<Blob>} getSlice as `get`, but it is not worth keeping
  * @property {Map<Piece, Blob>} arrived the table, and any points that are on the device
  * @property {"plain" | "preferred" | "alone"} standing see `Shelf.open`
  */
@@ -83,7 +82,7 @@ export class Shelved {
       );
       await inLanes(waiting, async ({ section, piece }) => {
         const blob = arrived.get(piece);
-        if (blob) await this.#give(section, piece, blob);
+        if (blob) await this.#unpack(section, piece, blob);
       });
       arrived.clear();
       this.#shelf.open(this.id, name, standing);
@@ -151,9 +150,10 @@ export class Shelved {
   #fill(piece) {
     let filling = this.#given.get(piece);
     if (!filling) {
-      const { get, getSlice } = this.#source;
-      const getting = this.points.includes(piece) ? get(piece) : getSlice(piece);
-      filling = getting.then((blob) => this.#give(POINTS, piece, blob));
+      // A slice is not worth keeping on the device.
+      filling = this.points.includes(piece)
+        ? this.#source.get(piece).then((blob) => this.#unpack(POINTS, piece, blob))
+        : fromHost(piece).then((bytes) => this.#give(POINTS, piece, bytes));
       filling.catch(() => this.#given.delete(piece));
       this.#given.set(piece, filling);
     }
@@ -165,9 +165,17 @@ export class Shelved {
    * @param {Piece} piece
    * @param {Blob} blob
    */
-  async #give(section, piece, blob) {
+  async #unpack(section, piece, blob) {
     const content = piece.bytes === piece.stop - piece.start ? blob : inflate(blob);
-    const bytes = new Uint8Array(await content.arrayBuffer());
+    this.#give(section, piece, new Uint8Array(await content.arrayBuffer()));
+  }
+
+  /**
+   * @param {string} section
+   * @param {Piece} piece
+   * @param {Uint8Array} bytes
+   */
+  #give(section, piece, bytes) {
     if (!this.#removed) this.#shelf.give(this.id, section, piece.start, bytes);
     this.#filled.add(piece);
   }

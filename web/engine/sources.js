@@ -4,7 +4,7 @@ import { POINTS, editionOf, listingOf, readEdition } from "../library/edition.js
 import { listStored, readStored } from "../library/files.js";
 import { keyOf, savedRecords } from "../library/records.js";
 import { Problem } from "../problem.js";
-import { fetchFile, fromHost, inLanes } from "./download.js";
+import { fetchFile, inLanes } from "./download.js";
 
 /** @import {Outline, Piece} from "../library/edition.js" */
 /** @import {Manifest, SiteFile, SitePack} from "../site.js" */
@@ -65,10 +65,8 @@ export async function fetchSource({ pack, kind }, counter) {
     const bytes = stored.has(piece.sha256) && (await readStored(piece));
     if (bytes) arrived.set(piece, new Blob([bytes]));
   });
-  /** @param {Piece} slice */
-  const getSlice = async (slice) => new Blob([await fromHost(slice)]);
   const standing = kind === "added" ? "preferred" : "plain";
-  return { name: pack.name, edition, get, getSlice, arrived, standing };
+  return { name: pack.name, edition, get, arrived, standing };
 }
 
 /**
@@ -90,5 +88,5 @@ export async function fileSource(name, file, outline, standing) {
   const arrived = new Map(first.map((piece) => [piece, blobOf(piece)]));
   /** @param {Piece} piece */
   const get = async (piece) => blobOf(piece);
-  return { name, edition, get, getSlice: get, arrived, standing };
+  return { name, edition, get, arrived, standing };
 }

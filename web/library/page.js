@@ -64,8 +64,9 @@ function row(title, facts, holding, { get, drop, note = stateText(holding) }) {
     ),
   );
   item.dataset.state = holding.state;
-  if (get && label) item.append(button(label, () => task.run(get)));
-  if (drop) item.append(button("Remove", () => task.run(drop)));
+  const actions = item.appendChild(create("span", { className: "actions" }));
+  if (drop) actions.append(button("Remove", () => task.run(drop)));
+  if (get && label) actions.append(button(label, () => task.run(get)));
   return item;
 }
 
