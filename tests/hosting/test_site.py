@@ -60,9 +60,9 @@ def test_every_page_has_the_policy_and_every_screen_is_part_of_the_installed_app
         assert re.match("default-src '(self|none)'", policy[1]), name
         assert not re.search(r"'unsafe-|\*", policy[1]), name
         assert ("http" in policy[1]) == (name == "library.html"), name
-        if script := re.search(r'<script type="module" src="(.*?)"', page):
+        if scripts := re.findall(r'<script type="module" src="(.*?)"', page):
             assert 'rel="manifest"' in page, name
-            assert b'/install.js"' in site.files[script[1]], name
+            assert any(b'/install.js"' in site.files[script] for script in scripts), name
 
 
 def test_the_icons_have_the_sizes_that_are_declared(site):
