@@ -18,12 +18,11 @@ from browser.authoring import (
     press,
     save,
     tiles,
-    wait_until_idle,
 )
 from browser.driving import PHONE, next_match, scan, track_states
 from browser.host import Host
 from browser.reading import card, chips, middle, tap
-from browser.scenes import photograph, write_clip
+from browser.scenes import photograph
 from paragraph_py import Pack, index
 from support.layouts import prose
 from support.pdfs import printed, write_pdf
@@ -177,28 +176,3 @@ def test_a_command_lines_pack_is_edited_without_its_pdf(open_page, host, pdf, tm
     expect(other.get_by_text("open in another tab")).to_be_visible()
     page.goto("about:blank")
     expect(names(other)).to_have_text([pdf.name])
-
-
-def test_photographed_and_dropped_pages_are_indexed(open_page, host, pdf, shot, clip, tmp_path):
-    write_clip(clip, [Image.fromarray(printed(pdf, 2, 5).grey).resize((900, 1272))])
-    page = open_page(**LAPTOP)
-    page.goto(f"{host.url}studio.html")
-    press(page, "Photograph pages")
-    expect(page.locator("#photographer")).to_be_visible()
-    press(page, "Take photo")
-    expect(names(page)).to_have_text(["photo-1.jpg"])
-    press(page, "Done")
-
-    folder = tmp_path / "term"
-    for number, part in enumerate(("autumn", "spring"), 5):
-        (folder / part).mkdir(parents=True)
-        write_pdf(folder / part / "sheet.pdf", [prose(number)])
-        (folder / part / "marks.csv").write_text("1,2")
-    devtools = page.context.new_cdp_session(page)
-    data = {"items": [], "files": [str(folder)], "dragOperationsMask": 1}
-    for kind in ("dragEnter", "dragOver", "drop"):
-        devtools.send("Input.dispatchDragEvent", {"type": kind, "x": 300, "y": 300, "data": data})
-    expect(names(page)).to_have_text(["photo-1.jpg", "autumn/sheet.pdf", "spring/sheet.pdf"])
-    wait_until_idle(page)
-    assert download_pack(page, tmp_path).find(np.asarray(shot))[0].document == "photo-1.jpg"
-    assert track_states(page) == ["ended"]

@@ -16,9 +16,9 @@ from browser.authoring import (
     press,
     wait_until_idle,
 )
-from browser.driving import opened_page
+from browser.driving import opened_page, track_states
 from browser.host import Host
-from browser.scenes import CORNERS, encoded, photograph
+from browser.scenes import CORNERS, encoded, photograph, write_clip
 from paragraph_py.sources.problems import DAMAGED_IMAGE, NO_PAGE
 from support.layouts import prose
 from support.pdfs import printed, write_pdf
@@ -160,3 +160,46 @@ def test_a_pdf_that_hangs_fails_alone_and_work_can_be_cancelled(studio, tmp_path
     expect(studio.locator("#activity")).to_contain_text("of 39")
     press(studio, "Cancel")
     assert [each.name for each in download_pack(studio, tmp_path).documents] == ["b.pdf"]
+
+
+def test_photographed_and_dropped_pages_are_indexed(studio, clip, tmp_path):
+    picture = Image.fromarray(printed(write_pdf(tmp_path / "a.pdf", [prose(1)]), 1, 5).grey)
+    write_clip(clip, [picture.resize((900, 1272))])
+    press(studio, "Photograph pages")
+    expect(studio.locator("#photographer")).to_be_visible()
+    press(studio, "Take photo")
+    expect(names(studio)).to_have_text(["photo-1.jpg"])
+    press(studio, "Done")
+
+    folder = tmp_path / "term"
+    for number, part in enumerate(("autumn", "spring"), 5):
+        (folder / part).mkdir(parents=True)
+        write_pdf(folder / part / "sheet.pdf", [prose(number)])
+        (folder / part / "marks.csv").write_text("1,2")
+    devtools = studio.context.new_cdp_session(studio)
+    data = {"items": [], "files": [str(folder)], "dragOperationsMask": 1}
+    for kind in ("dragEnter", "dragOver", "drop"):
+        devtools.send("Input.dispatchDragEvent", {"type": kind, "x": 300, "y": 300, "data": data})
+    expect(names(studio)).to_have_text(["photo-1.jpg", "autumn/sheet.pdf", "spring/sheet.pdf"])
+    wait_until_idle(studio)
+    [match] = download_pack(studio, tmp_path).find(np.asarray(photograph(picture)))
+    assert match.document == "photo-1.jpg"
+    assert track_states(studio) == ["ended"]
+
+
+def test_no_drag_takes_a_hotspot_off_its_page_or_flattens_it(studio, rng):
+    size, shifts = rng.uniform(20, 5000, 2), rng.normal(0, 1500, (300, 2))
+    rects = studio.evaluate(
+        """async ([size, shifts]) => {
+          const { between, moved, resized } = await import("./studio/editor/boxes.js");
+          let rect = between(shifts[0], shifts[1], size);
+          return shifts.map((shift, i) => {
+            const corner = [null, "nw", "ne", "sw", "se"][i % 5];
+            return (rect = corner ? resized(rect, corner, shift, size) : moved(rect, shift, size));
+          });
+        }""",
+        [size.tolist(), shifts.tolist()],
+    )
+    starts, ends = np.hsplit(np.array(rects), 2)
+    assert (starts >= 0).all() and (ends <= size + 0.01).all() and (ends > starts).all()
+    assert np.allclose((ends - starts)[5::5], (ends - starts)[4:-1:5], atol=0.02)
