@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import UTC
 from typing import Any
 
@@ -186,3 +186,19 @@ def annotate(page: pdfium.PdfPage, to_page: Matrix, marks: Iterable[Mark]) -> No
                 _describe(annotation, mark)  # first: PDFium takes no colour once there is a stream
                 getattr(writer, mark.kind)(annotation, mark)
         _draw_highlights(page, others)
+
+
+def stray_page(pdf: pdfium.PdfDocument, marks: Iterable[Mark]) -> int | None:
+    """A page that has got another's mark: some PDFs give several pages one list of annotations."""
+    homes = {(mark.id, mark.page) for mark in marks}
+    ids = {name for name, _ in homes}
+    for number in range(1, len(pdf) + 1):
+        # A page that cannot be loaded shows nothing.
+        with suppress(pdfium.PdfiumError), closing(pdf[number - 1]) as page:
+            with _closing(
+                raw.FPDFPage_GetAnnot(page, raw.FPDFPage_GetAnnotCount(page) - 1)
+            ) as last:
+                name = _name(last) if last else ""
+            if name in ids and (name, number) not in homes:
+                return number
+    return None

@@ -70,7 +70,7 @@ def save_pdf(
     """
     import pypdfium2 as pdfium
 
-    from paragraph_py.marks.annotations import annotate
+    from paragraph_py.marks.annotations import annotate, stray_page
     from paragraph_py.marks.identity import belonging
     from paragraph_py.sources.files import open_source
     from paragraph_py.sources.pdf import PdfSource
@@ -86,6 +86,11 @@ def save_pdf(
             for (_, number), on_page in by_page(own).items():
                 with closing(pdf[number - 1]) as page:
                     annotate(page, source.to_page(source.loaded(number - 1)), on_page)
+            if stray := stray_page(pdf, own):
+                raise MarksError(
+                    f"{original}: page {stray} shares its annotations with a marked page, and "
+                    "would show its marks; print the PDF to a new one and use that, or export SVG."
+                )
             # Appending keeps a signature valid; rewriting also mends a damaged file.
             signed = pdfium.raw.FPDF_GetSignatureCount(pdf) > 0
             # To memory, since PDFium would not notice that a disk is full.

@@ -253,6 +253,18 @@ def test_only_its_own_marks_go_into_a_pdf(tmp_path, copy):
         save_pdf(made, original.rename(tmp_path / "guide.pdf"), copy)
 
 
+def test_marks_never_show_on_a_page_that_shares_its_annotations(tmp_path, copy):
+    with pymupdf.open(write(tmp_path / "guide.pdf", pages=3)) as pdf:
+        shared = pdf.get_new_xref()
+        pdf.update_object(shared, "[]")
+        for index in (0, 2):
+            pdf.xref_set_key(pdf[index].xref, "Annots", f"{shared} 0 R")
+        pdf.saveIncr()
+    with pytest.raises(ParagraphError, match="page 3 shares its annotations"):
+        save_pdf(marks(entry()), tmp_path / "guide.pdf", copy)
+    assert save_pdf(marks(entry(page=2)), tmp_path / "guide.pdf", copy)
+
+
 def test_an_image_takes_no_annotations(tmp_path, copy):
     Image.new("L", (300, 400)).save(tmp_path / "scan.png")
     with pytest.raises(ParagraphError, match=r"is not a PDF; export .* as SVG"):
