@@ -163,6 +163,7 @@ def main() -> None:
     parser.add_argument("clip", type=Path, help="a y4m file that shows a page of the pack")
     parser.add_argument("--minutes", type=float, default=0.5)
     parser.add_argument("--pixel-ratio", type=float, default=1, help="of the simulated screen")
+    parser.add_argument("--pen", action="store_true", help="write with it, on the pen's screen")
     args = parser.parse_args()
 
     rate = camera_rate(args.clip)
@@ -180,8 +181,11 @@ def main() -> None:
             )
             page = browser.new_page(viewport=PHONE, device_scale_factor=args.pixel_ratio)
             page.add_init_script(IN_PAGE)
-            page.goto(f"http://127.0.0.1:{host.server_port}/#camera")
+            screen = "pen.html" if args.pen else "#camera"
+            page.goto(f"http://127.0.0.1:{host.server_port}/{screen}")
             page.evaluate("([frames, ms]) => warm(frames, ms)", [WARM_UP_FRAMES, WARM_UP_MS])
+            if args.pen:
+                page.keyboard.down("Space")
             measure(browser, page, args.minutes, rate)
             host.shutdown()
 

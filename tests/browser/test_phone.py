@@ -156,8 +156,9 @@ def test_the_overlay_follows_a_curled_page(page, sample_page):
     )
     true = on_screen(shot.to_frame(xy))
     flat = on_screen(ProjectiveTransform(np.array(homography))(xy))
-    misses = [np.percentile(np.hypot(*(placed - true).T), 90) for placed in (drawn, flat)]
-    assert misses[0] < min(1, misses[1] / 2)
+    bent_misses, flat_misses = (np.hypot(*(placed - true).T) for placed in (drawn, flat))
+    assert np.median(bent_misses) < 0.5
+    assert bent_misses.mean() < flat_misses.mean() / 3
 
 
 def test_freezing_holds_the_picture_and_its_overlay(page, sample_page):
@@ -313,8 +314,8 @@ def test_the_chosen_camera_is_remembered(page):
 
     page.reload()
     wait_until(page, f"phone.tracks.length && {DEVICE} === 'wide'")
-    # Leave the default for the other tests.
-    page.evaluate("localStorage.clear()")
-    page.reload()
-    wait_until(page, f"phone.tracks.length && {DEVICE} === 'back'")
+    # It has been given nothing to show, and a camera that sends nothing must be no trap.
+    expect(page.get_by_role("alert")).to_contain_text("The camera stopped")
+    pick(page, "Back Camera")
+    wait_until(page, f"{DEVICE} === 'back'")
     page.evaluate("window.scanner = document.querySelector('paragraph-scanner')")

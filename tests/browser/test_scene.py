@@ -82,7 +82,8 @@ def test_paper_behind_the_camera_is_not_drawn_in_front(page):
     inside = page.evaluate(
         """([match, frame, pixels]) => {
           const fit = { objectFit: "fill", objectPosition: "50% 50%" };
-          const scene = sceneOf({ box: frame, covered: 0, fit, frame, result: { matches: [match] } });
+          const result = { matches: [match] };
+          const scene = sceneOf({ box: frame, covered: 0, fit, frame, result });
           const path = scene.pages[0].path([0, 0, ...match.size]);
           const context = new OffscreenCanvas(1, 1).getContext("2d");
           return pixels.map((pixel) => context.isPointInPath(path, ...pixel));

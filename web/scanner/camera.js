@@ -19,8 +19,8 @@ const RELEASE_MS = 10_000;
 
 /**
  * @typedef {object} CameraWatcher
- * @property {(problem: Problem | null) => void} lost the stream ended; with a problem, it could
- *   not be opened again at once
+ * @property {(problem: Problem | null, camera: Camera) => void} lost the stream ended; with a
+ *   problem, it could not be opened again at once
  * @property {(camera: Camera) => void} changed a new stream gives frames, or the devices changed
  */
 
@@ -61,7 +61,8 @@ export class Camera {
     const { signal } = this.#life;
     document.addEventListener("visibilitychange", () => this.#onVisibility(), { signal });
     // A camera can die in the background with no `visibilitychange`.
-    for (const type of ["pageshow", "focus"]) addEventListener(type, () => this.#wake(), { signal });
+    addEventListener("pageshow", () => this.#wake(), { signal });
+    addEventListener("focus", () => this.#wake(), { signal });
     navigator.mediaDevices.addEventListener("devicechange", () => this.#onDevices(), { signal });
     keepAwake(signal);
     this.#onVisibility();
@@ -125,14 +126,7 @@ export class Camera {
   #take() {
     const frame = this.#freshMs === null ? null : capture(this.element, this.#freshMs);
     this.#freshMs = null;
-    if (!frame) {
-      this.#requestFrame();
-    } else if (this.#isNew) {
-      this.#isNew = false;
-      this.#failures = 0;
-      // Only now do phones say whether they have a torch and a zoom.
-      this.#watcher.changed(this);
-    }
+    if (!frame) this.#requestFrame();
     return frame;
   }
 
@@ -143,8 +137,9 @@ export class Camera {
     /** @type {(nowMs: number, metadata?: VideoFrameCallbackMetadata) => void} */
     const onFrame = (nowMs, metadata) => {
       // A muted track's frames are black.
-      if (this.track.muted) return;
+      if (this.track.muted || this.track.readyState === "ended") return;
       this.#freshMs = metadata?.captureTime ?? nowMs;
+      if (this.#isNew) this.#announce();
       this.#wake();
     };
     this.#cancelFrameRequest();
@@ -158,11 +153,18 @@ export class Camera {
     }
   }
 
+  /** Only once frames come do phones say whether they have a torch and a zoom. */
+  #announce() {
+    this.#isNew = false;
+    this.#failures = 0;
+    this.#watcher.changed(this);
+  }
+
   async #reopen() {
     const { signal } = this.#life;
     const failures = this.#failures++;
     this.#cancelFrameRequest();
-    this.#watcher.lost(failures ? new Problem("camera-ended") : null);
+    this.#watcher.lost(failures ? new Problem("camera-ended") : null, this);
     if (failures) await this.#sleep(RETRY_MS[Math.min(failures, RETRY_MS.length - 1)]);
     if (signal.aborted || document.hidden) return;
     try {

@@ -96,7 +96,7 @@ export class Controls {
       Object.assign(this.#slider, { min: zoom.min, max, step: zoom.step || "any" });
     }
     this.#set({});
-    if (camera) this.#listCameras(camera);
+    if (camera) this.offerCameras(camera);
     else this.#part(".picker").hidden = true;
   }
 
@@ -108,8 +108,9 @@ export class Controls {
     return select(this.#root, "[type=checkbox]", HTMLInputElement);
   }
 
-  /** @param {Camera} camera */
-  async #listCameras(camera) {
+  /** @param {Camera} camera whose alternatives to list, whether it works or not */
+  async offerCameras(camera) {
+    this.#camera = camera;
     const devices = await listCameras();
     if (camera !== this.#camera) return;
     this.hasChoice = devices.length > 1;
@@ -118,8 +119,13 @@ export class Controls {
     const options = devices.map(({ deviceId, label }, index) =>
       create("option", { value: deviceId }, label || `Camera ${index + 1}`),
     );
-    picker.replaceChildren(...options);
-    picker.value = this.#deviceId ?? "";
+    // Replacing the options would close the list under the reader's finger.
+    const isSame = (/** @type {Node} */ option, /** @type {number} */ index) =>
+      option.isEqualNode(picker.options[index]);
+    if (options.length !== picker.length || !options.every(isSame)) {
+      picker.replaceChildren(...options);
+    }
+    picker.value = camera.track.getSettings().deviceId ?? "";
     picker.onchange = () => {
       this.#picked = picker.value;
       camera.switchTo(devices[picker.selectedIndex]);

@@ -1,4 +1,4 @@
-/** One source, from its opening to its end: its frames go to the engine, and results to the view. */
+/** One source, from its opening to its end: frames go to the engine, and results to the view. */
 
 import { engine } from "../engine/engine.js";
 import { Problem } from "../problem.js";

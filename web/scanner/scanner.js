@@ -88,7 +88,11 @@ export class Scanner extends HTMLElement {
     this.show("camera", () => {
       const run = this.#run;
       return Camera.open({
-        lost: (problem) => run?.interrupt(problem),
+        lost: (problem, camera) => {
+          run?.interrupt(problem);
+          // A camera that opens and sends nothing must leave a way to choose another.
+          if (problem) this.#view.controls.offerCameras(camera);
+        },
         changed: (camera) => this.#view.showCamera(camera),
       });
     });

@@ -25,7 +25,7 @@ const TEMPLATE = `
       <canvas class="held" part="picture" aria-hidden="true"></canvas>
       <canvas class="overlay" part="overlay" aria-hidden="true"></canvas>
     </div>
-    <div class="finder" aria-hidden="true"></div>
+    <div class="finder" part="finder" aria-hidden="true"></div>
     <dl class="debug card" part="debug" aria-label="Debug figures"></dl>
     <div class="problem" role="alert" hidden>
       <svg viewBox="0 0 24 24" aria-hidden="true">
