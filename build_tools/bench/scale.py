@@ -95,9 +95,11 @@ def search(path: Path, images: Sequence[Path]) -> Row:
     pack = Pack.open(path)
     open_ms = 1000 * (time.perf_counter() - start)
     answers: list[Row] = [{"image": str(image)} | pack.search(image).as_json() for image in images]
+    parts = pack.store.sections.parts.items()
     return {
         "pages": len(pack),
         "bytes": pack.store.sizes()["recognition"] / len(pack),
+        "table_bytes": sum(len(part) for name, part in parts if ".table." in name) / len(pack),
         "open_ms": open_ms,
         "first_ms": statistics.median(answer["ms"] for answer in answers),
         "again_ms": statistics.median(pack.search(image).ms for image in images),
@@ -174,14 +176,15 @@ def print_estimates(before: Row, last: Row) -> None:
         packs = pages // MAX_PAGES
         figures = (
             pages * last["bytes"] / 1e9,
+            pages * last["table_bytes"] / 1e9,
             packs * at_limit("again_ms"),
             packs * at_limit("build_s") / 3600,
             at_limit("build_mb") / 1000,
         )
         rows.append([f"{pages:,}", str(packs), *(f"{figure:,.1f}" for figure in figures)])
     print(f"\nEstimates, not measured, for packs of {MAX_PAGES:,} pages searched one by one:\n")
-    heads = ["pages", "packs", "disk, GB", "find, ms", "build, CPU hours", "build, peak GB"]
-    print_table(heads, rows)
+    sizes = ["pages", "packs", "disk, GB", "memory for the tables, GB"]
+    print_table([*sizes, "find, ms", "build, CPU hours", "build, peak GB"], rows)
 
 
 def plot(rows: Sequence[Row], path: Path) -> None:
@@ -190,7 +193,7 @@ def plot(rows: Sequence[Row], path: Path) -> None:
     panels: dict[str, tuple[dict[str, str | None], tuple[float, float], float]] = {
         "Median time, as times the smallest pack's": (
             {"first_x": "first search", "again_x": "searched again"},
-            (0, 3.3),
+            (0, 1.1 * max(3, *(row[key] for row in rows for key in ("first_x", "again_x")))),
             3,
         ),
         f"Right, % ({sum(row['wrong'] for row in rows)} wrong pages)": (

@@ -13,6 +13,8 @@ from paragraph_py.pack.table import places, runs
 
 LAYER_HITS = 20  # from one layer: more would not make its pose surer
 MIN_LAYERS = 4  # that get a share of the hits, so that a page's own layers cannot hide a rival
+COMPACT_DOUBTS = 3  # at least: with few keys, a first look would give too few hits to end there
+CROWDED = 50_000  # pages, among which chance outranks a true hit often enough to check more
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,8 @@ class Ballots:
 
 def vote(store: Store, rings: Rings, effort: Effort) -> Ballots:
     """Look the rings up, and keep the hits of the layers that got most."""
-    probes = store.codebook.probes(rings.invariants, effort.doubts, effort.max_cost)
+    doubts = max(effort.doubts, COMPACT_DOUBTS) if store.detail == "compact" else effort.doubts
+    probes = store.codebook.probes(rings.invariants, doubts, effort.max_cost)
     hits = store.table.lookup(probes.keys)
     weights = 1 / ((1 + probes.costs(hits.asked)) * hits.copies)
     # A point of the pack votes once, with its best hit. Weights lie in (0, 1].
@@ -53,7 +56,8 @@ def vote(store: Store, rings: Rings, effort: Effort) -> Ballots:
     standing = (-votes).argsort().argsort()
     ranked = (standing[group] - 0.5 * weights[order]).argsort()
     most = min(LAYER_HITS, effort.hits // MIN_LAYERS)
-    ranked = ranked[places(runs(layers[ranked])[1]) < most][: effort.hits]
+    ranked = ranked[places(runs(layers[ranked])[1]) < most]
+    ranked = ranked[: effort.hits * (2 if len(store.pages) > CROWDED else 1)]
     order = order[ranked]
     return Ballots(
         probes.rings(hits.asked[order]), hits.points[order], layers[ranked], lengths[group[ranked]]
