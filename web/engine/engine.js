@@ -38,6 +38,11 @@ export class Engine {
   #watchers = new Set();
   #closings = 0;
 
+  /** Whether the worker died while nothing was asked of it. The next request restarts it. */
+  get hasCrashed() {
+    return this.#life?.link.fate?.code === "crashed";
+  }
+
   /**
    * Start the worker unless it is running, and wait until it can answer.
    * @param {(progress: Progress) => void} [onProgress]

@@ -199,6 +199,8 @@ export class Run {
     const breaks = this.#breaks;
     for (let restarts = 0; ; restarts++) {
       try {
+        // A restart takes seconds, so one between two frames is announced too.
+        if (engine.hasCrashed) throw new Problem("crashed");
         const result = await engine.find(frame, options);
         signal.throwIfAborted();
         return breaks === this.#breaks ? result : null;
