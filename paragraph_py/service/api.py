@@ -1,0 +1,207 @@
+"""The HTTP API, and beside it an app that uses it."""
+
+import logging
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi import Path as InPath
+from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.responses import StreamingResponse
+
+from paragraph_py.content.media import media_type
+from paragraph_py.errors import PackError
+from paragraph_py.hosting.server import answer_for
+from paragraph_py.hosting.site import Site
+from paragraph_py.indexing.excerpt import MAX_EXCERPT
+from paragraph_py.pack.sections import Section
+from paragraph_py.recognition.judge import MAX_RIVALS
+from paragraph_py.recognition.leads import Lead
+from paragraph_py.service import messages
+from paragraph_py.service.allowance import Allowance
+from paragraph_py.service.candidates import find_candidates, has_large_family, likeliest_relatives
+from paragraph_py.service.gate import ADMISSION, Gate, Queue, read_body, refused
+from paragraph_py.service.messages import Answer, Candidate, Excerpt, Health, RefusalError
+from paragraph_py.service.served import Edition, Served
+
+API_VERSION = "1"
+# What is charged to a client's allowance, in usual searches; roughly the work that each is.
+USUAL_POINTS = 500  # in a view that counts as one
+THOROUGH_COST, FAMILY_COST, MISTAKE_COST = 3, 10, 10
+MEDIA_BYTES = 4 << 20  # that count as one
+DOWNLOAD_HEADERS = {
+    "Cache-Control": "private, max-age=86400, immutable",
+    "X-Content-Type-Options": "nosniff",
+}
+PAGE_LIST = rf"^[0-9]{{1,10}}(,[0-9]{{1,10}}){{0,{MAX_EXCERPT - 1}}}$"
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What each worker is started with."""
+
+    packs: Sequence[Path]
+    site: Site
+    origins: Sequence[str]
+    allowance: Allowance
+
+
+class _Download(Response):
+    media_type = "application/octet-stream"
+
+
+def _refusals(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    return {status: {"model": messages.Refusal} for status in (403, *statuses, 429, 503)}
+
+
+def _query_description() -> dict[str, Any]:
+    """The body is parsed by hand, in one pass from its bytes, so FastAPI does not know of it."""
+    schema = messages.Query.model_json_schema()
+    schema["properties"]["views"]["items"] = schema.pop("$defs")["Points"]
+    return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}
+
+
+def _excerpt_for(edition: Edition, leads: Sequence[Lead]) -> Excerpt:
+    crowded = next((lead for lead in leads if has_large_family(lead.page)), None)
+    pages = [lead.page.index for lead in leads] + (likeliest_relatives(crowded) if crowded else [])
+    return Excerpt(edition=edition.name, pages=[*dict.fromkeys(pages)], partial=bool(crowded))
+
+
+def _answer(editions: Sequence[Edition], query: messages.Query) -> Answer:
+    by_store = {edition.store: edition for edition in editions}
+    leads = find_candidates(list(by_store), query.views)
+    return Answer(
+        candidates=[
+            Candidate(**lead.page.name._asdict(), support=round(lead.seeds.support, 1))
+            for lead in leads
+        ],
+        excerpts=[
+            _excerpt_for(by_store[store], [lead for lead in leads if lead.store is store])
+            for store in dict.fromkeys(lead.store for lead in leads)
+        ],
+        editions=[edition.name for edition in editions],
+    )
+
+
+def _cost(query: messages.Query) -> float:
+    return sum(
+        max(len(view.x) / USUAL_POINTS, 1) * (THOROUGH_COST if view.thorough else 1)
+        for view in query.views
+    )
+
+
+class _Routes:
+    """Each is `async`, which keeps it on the event loop: see `Queue`."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._packs, self._site = [Served(path) for path in settings.packs], settings.site
+        self._queue = Queue()
+        for pack in self._packs:
+            pack.current()
+
+    def _editions(self) -> list[Edition]:
+        # Not even the other packs are searched: the right page's look-alike might be in one.
+        editions = [edition for pack in self._packs if (edition := pack.current())]
+        if len(editions) < len(self._packs):
+            raise RefusalError(503, "A pack is being replaced. Try again soon.", retry_after=2)
+        return editions
+
+    async def search(self, request: Request) -> Response:
+        """List the pages that some points may be from. The body is JSON, whatever its type says."""
+        body = await read_body(request)
+        await self._queue.turn()
+        query = messages.parse_query(body)
+        request.scope["charge"](_cost(query) - ADMISSION)
+        answer = _answer(self._editions(), query)
+        request.scope["charge"](FAMILY_COST * sum(each.partial for each in answer.excerpts))
+        return Response(answer.model_dump_json(), media_type="application/json")
+
+    async def excerpt(
+        self, request: Request, edition: str, pages: Annotated[str, InPath(pattern=PAGE_LIST)]
+    ) -> Response:
+        """A pack of these pages and their look-alikes, with their points, words and hotspots."""
+        await self._queue.turn()
+        indices = tuple(map(int, pages.split(",")))
+        found = next((each for each in self._editions() if each.name == edition), None)
+        if not found or max(indices) >= len(found.store.pages):
+            raise RefusalError(404, "No pack now served has those pages. Search again.")
+        request.scope["charge"](1 + min(len(indices), MAX_RIVALS))
+        return _Download(found.excerpt(indices), headers=DOWNLOAD_HEADERS)
+
+    async def media(self, request: Request, name: str) -> Response:
+        """A picture, sound or video, by the `src` of a hotspot's action."""
+        for place, edition in enumerate(self._editions()):
+            part = edition.store.sections.parts.get(f"media.{name}")
+            if part is not None and media_type(name):
+                request.scope["charge"](1 + len(part) / MEDIA_BYTES)
+                headers = {**DOWNLOAD_HEADERS, "Content-Length": str(len(part))}
+                chunks = self._chunks(self._packs[place], edition, part)
+                return StreamingResponse(chunks, headers=headers, media_type=_Download.media_type)
+        raise RefusalError(404, "No pack now served has that file. Search again.")
+
+    @staticmethod
+    async def _chunks(pack: Served, edition: Edition, part: Section) -> AsyncIterator[bytes]:
+        for chunk in part.chunks():
+            yield bytes(chunk)
+            pack.current()
+            if edition.overwritten:
+                return
+
+    async def health(self) -> Health:
+        """Whether this server can search."""
+        editions = self._editions()
+        pages = sum(len(edition.store.pages) for edition in editions)
+        return Health(pages=pages, editions=[edition.name for edition in editions])
+
+    async def file(self, request: Request, name: str) -> Response:
+        found = answer_for(self._site, name, request.headers.get("if-none-match"))
+        if found is None:
+            raise RefusalError(404, "There is nothing at that address. See openapi.json.")
+        return Response(found.body, found.status, found.headers)
+
+
+async def _explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, PackError):  # its message names a path, which is not the client's business
+        log.error("%s", error)
+        error = RefusalError(500, "A pack on the server is damaged. Tell its publisher.")
+    elif not isinstance(error, RefusalError):
+        error = RefusalError(422, f"pages: give 1 to {MAX_EXCERPT} numbers, with commas between.")
+    if error.status != 503:
+        request.scope["charge"](MISTAKE_COST)
+    return refused(error)
+
+
+def make_app(settings: Settings) -> FastAPI:
+    """One worker's application."""
+    routes = _Routes(settings)
+    # FastAPI's own pages of documentation load their scripts from another origin.
+    app = FastAPI(title="pARagraph search", version=API_VERSION, docs_url=None, redoc_url=None)
+    app.post(
+        "/search",
+        response_model=Answer,
+        responses=_refusals(408, 413, 422),
+        openapi_extra=_query_description(),
+    )(routes.search)
+    for path, route in (
+        ("/excerpts/{edition}/{pages}", routes.excerpt),
+        ("/media/{name}", routes.media),
+    ):
+        app.get(path, response_class=_Download, responses=_refusals(404, 422))(route)
+    app.get("/health", responses=_refusals())(routes.health)
+    app.api_route("/{name:path}", methods=["GET", "HEAD"], include_in_schema=False)(routes.file)
+    for kind in (RefusalError, RequestValidationError, PackError):
+        app.add_exception_handler(kind, _explain)
+    app.add_middleware(Gate, allowance=settings.allowance, origins=settings.origins)
+    # Outermost, so that a site can read why it was refused.
+    app.add_middleware(
+        CORSMiddleware,
+        allow_origins=settings.origins,
+        allow_methods=["GET", "POST"],
+        expose_headers=["Retry-After"],
+    )
+    return app

@@ -1,0 +1,111 @@
+"""What a client sends and gets back. These models are also the OpenAPI description."""
+
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from paragraph_py.browser.query import MAX_POINTS, MAX_VIEWS
+from paragraph_py.extraction.blobs import Blobs
+from paragraph_py.recognition.view import View
+
+MAX_REQUEST = 512 << 10  # bytes: the most points there may be, with 17 digits to each number
+# A view is searched through a grid whose cells are a few sigmas wide, so this bounds its memory.
+MAX_EXTENT = 8192  # sigmas; a frame is about 500 across
+SMALLEST, LARGEST = 1e-3, 1e9  # of any length or area, so that their products stay finite
+NAME_SHOWN = 40  # characters of a field's name, in a refusal
+
+_Size = Annotated[float, Field(ge=SMALLEST, le=LARGEST)]
+_Place = Annotated[float, Field(ge=0, le=LARGEST)]
+_COLUMN = Field(max_length=MAX_POINTS, fail_fast=True)
+
+
+class RefusalError(Exception):
+    """A request that is not answered, and why."""
+
+    def __init__(self, status: int, detail: str, retry_after: int | None = None) -> None:
+        super().__init__(detail)
+        self.status, self.detail = status, detail
+        self.headers = {"Retry-After": str(retry_after)} if retry_after else {}
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
+
+
+class Points(_Strict):
+    """The blobs of ink in one picture at one blur. All lengths are in one unit, such as pixels."""
+
+    sigma: _Size = Field(description="The blur that ran letters together into these blobs.")
+    x: Annotated[list[_Place], _COLUMN] = Field(description="Centroids, from the left.")
+    y: Annotated[list[_Place], _COLUMN] = Field(description="Centroids, from the top.")
+    area: Annotated[list[_Size], _COLUMN] = Field(description="In the square of the unit.")
+    thorough: bool = Field(False, description="Try more keys: for a few lines, or a poor view.")
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not len(self.x) == len(self.y) == len(self.area):
+            raise ValueError("x, y and area differ in length")
+        if max(self.x + self.y, default=0) > MAX_EXTENT * self.sigma:
+            raise ValueError(f"a point lies beyond {MAX_EXTENT} times sigma")
+        return self
+
+    def view(self) -> View:
+        """The points, in sigmas."""
+        blobs = Blobs(np.column_stack([self.x, self.y]), np.array(self.area), self.sigma)
+        return View(blobs.scaled(1 / self.sigma))
+
+
+class Query(_Strict):
+    """Ways of seeing one picture. They are tried in turn until one clearly leads to a page."""
+
+    views: list[Points] = Field(min_length=1, max_length=MAX_VIEWS, fail_fast=True)
+
+
+class Candidate(BaseModel):
+    """A page that shares some arrangement with the points. It may well be the wrong page."""
+
+    document: str
+    page: int = Field(description="In the document, from 1.")
+    label: str
+    support: float = Field(description="Roughly, the points that agree. Only good for ranking.")
+
+
+class Excerpt(BaseModel):
+    """A small pack with which to judge candidates: `GET excerpts/{edition}/{pages}`."""
+
+    edition: str
+    pages: list[int] = Field(description="Numbers in the pack, from 0; join them with commas.")
+    partial: bool = Field(description="Some look-alikes do not fit, so it is only for this view.")
+
+
+class Answer(BaseModel):
+    """Candidates, best first. Only the picture's pixels can tell whether any is the page."""
+
+    candidates: list[Candidate]
+    excerpts: list[Excerpt]
+    editions: list[str] = Field(description="Of the packs now served; other excerpts are stale.")
+
+
+class Health(BaseModel):
+    """Every pack is open."""
+
+    status: str = "ok"
+    pages: int
+    editions: list[str] = Field(description="One a pack. It changes when the pack does.")
+
+
+class Refusal(BaseModel):
+    """The cause, and what to do."""
+
+    detail: str
+
+
+def parse_query(body: bytes) -> Query:
+    """Read a request's JSON, or raise `RefusalError` with its first fault."""
+    try:
+        return Query.model_validate_json(body)
+    except ValidationError as error:
+        fault = error.errors(include_url=False, include_input=False)[0]
+        place = ".".join(str(part)[:NAME_SHOWN] for part in fault["loc"]) or "The request"
+        raise RefusalError(422, f"{place}: {fault['msg']}. See openapi.json.") from error

@@ -1,0 +1,93 @@
+/** In the worker: the few small packs from a search server that are on the shelf. */
+
+import { Trouble } from "./search-client.js";
+
+/** @import {Answer, Excerpt, SearchClient} from "./search-client.js" */
+
+/**
+ * @typedef {object} Shelving
+ * @property {(id: string, file: Blob) => Promise<unknown>} put rejects a file that is no excerpt
+ * @property {(id: string) => Promise<unknown>} drop
+ */
+
+/** Each is searched in every frame that has no page. This is two spreads, for glancing back. */
+const MOST_KEPT = 4;
+/** Of one answer, which has one for each of the server's packs that has a candidate. */
+const MOST_FETCHED = 3;
+const PREFIX = "search:";
+
+/** @param {string} id a pack's */
+export const isExcerpt = (id) => id.startsWith(PREFIX);
+
+export class Excerpts {
+  /** @type {Map<string, Excerpt>} by id, the longest unused first */
+  #held = new Map();
+  /** @type {string[]} of the pages last matched, which the reader may still be using */
+  #inUse = [];
+  #client;
+  #shelving;
+
+  /**
+   * @param {SearchClient} client
+   * @param {Shelving} shelving
+   */
+  constructor(client, shelving) {
+    this.#client = client;
+    this.#shelving = shelving;
+  }
+
+  /** @param {string[]} ids the packs of a frame's matches */
+  use(ids) {
+    this.#inUse = ids;
+    for (const id of ids) this.#renew(id);
+  }
+
+  /** The view has gone, and a partial excerpt may lack the next page but hold its look-alike. */
+  async dropPartial() {
+    for (const [id, { partial }] of this.#held) if (partial) await this.#drop(id);
+  }
+
+  /**
+   * Shelve what an answer names.
+   * @param {Answer} answer
+   * @param {() => boolean} isWanted whether there is still no page
+   * @returns {Promise<boolean>} whether any of it is new
+   */
+  async take({ excerpts, editions }, isWanted) {
+    for (const [id, { edition }] of this.#held) {
+      if (!editions.includes(edition) && isWanted()) await this.#drop(id);
+    }
+    let isNew = false;
+    for (const excerpt of excerpts.slice(0, MOST_FETCHED)) {
+      if (!isWanted() || this.#holds(excerpt)) continue;
+      const file = await this.#client.excerpt(excerpt);
+      if (!isWanted()) break;
+      const id = `${PREFIX}${excerpt.edition}/${excerpt.pages.join()}`;
+      await this.#shelving.put(id, file).catch(() => Promise.reject(new Trouble("wrong")));
+      this.#held.set(id, excerpt);
+      isNew = true;
+      const unused = [...this.#held.keys()].filter((each) => !this.#inUse.includes(each));
+      if (this.#held.size > MOST_KEPT) await this.#drop(unused[0]);
+    }
+    return isNew;
+  }
+
+  /** @param {Excerpt} excerpt */
+  #holds({ edition, pages }) {
+    return [...this.#held.values()].some(
+      (held) => held.edition === edition && pages.every((page) => held.pages.includes(page)),
+    );
+  }
+
+  /** @param {string} id */
+  #renew(id) {
+    const excerpt = this.#held.get(id);
+    if (excerpt && this.#held.delete(id)) this.#held.set(id, excerpt);
+  }
+
+  /** @param {string} id */
+  #drop(id) {
+    this.#held.delete(id);
+    return this.#shelving.drop(id);
+  }
+}
