@@ -24,6 +24,7 @@ import { Problem } from "./problem.js";
  * @property {string} version of `files`, taken together
  * @property {SiteFile[]} files the app and its runtimes
  * @property {SitePack[]} packs
+ * @property {string} [search] a search server's address, which may be relative to the site
  * @property {string} licences
  * @property {Sample | null} sample
  * @property {Manifest | null} [latest] only in a saved manifest: the host's, if it answered
@@ -33,6 +34,8 @@ import { Problem } from "./problem.js";
 
 /** `paragraph site` writes the manifest's `version` here. */
 export const VERSION = "@APP_VERSION@";
+/** How the id begins of a pack that is a few pages from a search server. */
+export const EXCERPT = "search:";
 /** With a saved copy to turn to, a weak signal may hold the start up no longer than this. */
 const HOST_PATIENCE_MS = 3000;
 
@@ -42,6 +45,15 @@ const HOST_PATIENCE_MS = 3000;
  */
 export function siteUrl(path) {
   return new URL(path, import.meta.url).href;
+}
+
+/**
+ * @param {Manifest} manifest
+ * @returns {string} what a reader must know of a site that has a search server, or ""
+ */
+export function searchNotice({ search }) {
+  if (!search) return "";
+  return `To find a page, the positions of its words are sent to ${new URL(siteUrl(search)).host}.`;
 }
 
 /** @param {Response} response from a host that may answer for a missing file with its index */

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from paragraph_py.browser.engine import Engine
+from paragraph_py.browser.engine import Engine, Shelf
 from paragraph_py.browser.query import queries, query_json
 from paragraph_py.browser.shelf import JsBytes
 from paragraph_py.options import DEFAULT_METHOD
@@ -38,29 +38,37 @@ def live_attempts(attempts: Sequence[Attempt], turn: int) -> list[Attempt]:
 
 
 class Asker:
-    """Makes queries of the picture that the engine last read."""
+    """Makes queries of the grey picture that is in the engine's buffer."""
 
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+    def __init__(self, engine: Engine, shelf: Shelf) -> None:
+        self._engine, self._shelf = engine, shelf
         self._queries: Iterator[str] = iter(())
 
-    def live(self, turn: int) -> str:
+    def live(self, turn: int, width: int, height: int) -> str:
         """A video's query, counted from 0; empty if the packs that are here know these points.
 
         A video's frame gets only some of the attempts, and these may not have been among them.
         """
-        stores, image = self._engine.sight
-        search = Search(stores, image)
-        attempts = live_attempts(schedule(search.frame.width, search.frame.height), turn)
+        stores = [store for store in self._shelf.stores if store.method == DEFAULT_METHOD]
+        search = Search(stores, self._engine.frame(width, height, 1))
+        attempts = live_attempts(schedule(width, height), turn)
         if stores and (any(map(search.attempt, attempts)) or search.found):
             return ""
         return query_json(search.frame, attempts)
 
-    def still(self, turn: int) -> str:
+    def still(self, turn: int, width: int, height: int) -> str:
         """A photo's queries in turn, from 0; empty when there are no more."""
         if not turn:
-            self._queries = queries(self._engine.sight[1])
+            self._queries = queries(self._engine.frame(width, height, 1))
         return next(self._queries, "")
+
+    def start_over(self) -> None:
+        """New pages have come, so the video's search goes back to its likeliest attempts."""
+        self._engine.reset()
+
+    def has_packs(self) -> bool:
+        """Whether there is anything here to search."""
+        return bool(self._shelf.stores)
 
     def vet(self, data: JsBytes) -> None:
         """Raise `PackError` unless these bytes are a pack of an excerpt's size."""

@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from paragraph_py.cli.output import say
+from paragraph_py.cli.search import add_search_options, refuse_search_options, run_search
+from paragraph_py.errors import ParagraphError
 
 if TYPE_CHECKING:
     from paragraph_py.hosting.site import Site
@@ -26,13 +28,17 @@ Anyone on this network can open the site. If the phone cannot, check this comput
 
 def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
     site = commands.add_parser("site", help="write a folder for any static host")
-    add_contents(site)
+    add_contents(site, packs="*")
     site.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help="the folder")
+    site.add_argument(
+        "--search", metavar="URL", help="a `serve --search` to ask about pages that the packs lack"
+    )
     site.set_defaults(run=run_site)
 
     serve = commands.add_parser("serve", help="serve the app with your packs")
-    add_contents(serve)
+    add_contents(serve, packs="+")
     add_listening(serve)
+    add_search_options(serve)
     serve.set_defaults(run=run_serve)
 
     demo = commands.add_parser("demo", help="serve the app with a sample booklet")
@@ -51,8 +57,8 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
     qr.set_defaults(run=run_qr)
 
 
-def add_contents(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("packs", type=Path, nargs="+", metavar="PACK", help="made by `index`")
+def add_contents(parser: argparse.ArgumentParser, packs: str) -> None:
+    parser.add_argument("packs", type=Path, nargs=packs, metavar="PACK", help="made by `index`")
     parser.add_argument(
         "--wheel",
         type=Path,
@@ -83,14 +89,24 @@ def port(text: str) -> int:
 
 
 def run_site(args: argparse.Namespace) -> int:
+    from paragraph_py.hosting.search import server_address
     from paragraph_py.hosting.site import build_site
 
-    return write(build_site(args.packs, args.wheel), args.output)
+    search = None if args.search is None else server_address(args.search)
+    if not (args.packs or search):
+        raise ParagraphError("a site needs a PACK, or --search URL; see `paragraph site --help`.")
+    status = write(build_site(args.packs, args.wheel, search), args.output)
+    if search:
+        say(f"Start the server at {search} with --allow-origin and this site's address.")
+    return status
 
 
 def run_serve(args: argparse.Namespace) -> int:
     from paragraph_py.hosting.site import build_site
 
+    if args.search:
+        return run_search(args, invite_phones)
+    refuse_search_options(args)
     return serve(build_site(args.packs, args.wheel), args.port, lan=args.lan, browse=False)
 
 

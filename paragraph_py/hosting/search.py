@@ -10,7 +10,9 @@ OWN_SERVER = "./"  # the address of a server that serves the site too
 _CONNECTIONS = b"connect-src 'self'"  # in each page's Content-Security-Policy
 _USUAL_PORTS = {"http": 80, "https": 443}
 # These go into HTML and a policy, so nothing in them may need quoting. A policy cannot name IPv6.
-_ADDRESS = re.compile(r"https?://[a-z0-9-]+(\.[a-z0-9-]+)*(:[0-9]{1,5})?(/[\w.~%/-]*)?", re.I | re.A)
+_ADDRESS = re.compile(
+    r"https?://[a-z0-9-]+(\.[a-z0-9-]+)*(:[0-9]{1,5})?(/[\w.~%/-]*)?", re.I | re.A
+)
 _THIS_COMPUTER = re.compile(r"(.+\.)?localhost|127(\.[0-9]+){3}")
 _HIGHEST_PORT = 65535
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from paragraph_py.errors import ParagraphError
@@ -29,6 +29,30 @@ MIME_TYPES = mimetypes.MimeTypes().types_map[True] | {
 IDLE_SECONDS = 60
 # A write must finish within IDLE_SECONDS, which a whole pack on a weak signal would not.
 WRITE_BYTES = 2**16
+
+
+class FileAnswer(NamedTuple):
+    status: HTTPStatus
+    headers: dict[str, str]
+    body: bytes
+
+
+def answer_for(site: Site, name: str, known_tag: str | None) -> FileAnswer | None:
+    """Answer a request for one of a site's files; None if it has none of that name."""
+    name = name or "index.html"
+    content = site.files.get(name)
+    if content is None:
+        return None
+    hashed, body = name in site.hashed, bytes(content)
+    headers = {
+        "ETag": f'"{name if hashed else hashlib.sha256(body).hexdigest()}"',
+        "Content-Type": MIME_TYPES.get(PurePosixPath(name).suffix, "application/octet-stream"),
+        "Cache-Control": "max-age=31536000, immutable" if hashed else "no-cache",
+        "X-Content-Type-Options": "nosniff",
+    }
+    if known_tag == headers["ETag"]:
+        return FileAnswer(HTTPStatus.NOT_MODIFIED, headers, b"")
+    return FileAnswer(HTTPStatus.OK, {**headers, "Content-Length": str(len(body))}, body)
 
 
 class SiteServer(socketserver.ThreadingTCPServer):
@@ -80,23 +104,16 @@ class SiteHandler(BaseHTTPRequestHandler):
 
     def send_head(self) -> memoryview:
         """Send the headers, and return the body that is to follow them."""
-        name = unquote(self.path.partition("?")[0]).removeprefix("/") or "index.html"
-        content = self.server.site.files.get(name)
-        if content is None:
+        name = unquote(self.path.partition("?")[0]).removeprefix("/")
+        answer = answer_for(self.server.site, name, self.headers["If-None-Match"])
+        if answer is None:
             self.send_error(HTTPStatus.NOT_FOUND)
             return memoryview(b"")
-        hashed, body = name in self.server.site.hashed, bytes(content)
-        tag = f'"{name if hashed else hashlib.sha256(body).hexdigest()}"'
-        unchanged = self.headers["If-None-Match"] == tag
-        self.send_response(HTTPStatus.NOT_MODIFIED if unchanged else HTTPStatus.OK)
-        self.send_header("ETag", tag)
-        mime_type = MIME_TYPES.get(PurePosixPath(name).suffix, "application/octet-stream")
-        self.send_header("Content-Type", mime_type)
-        self.send_header("Content-Length", str(len(content)))
-        self.send_header("Cache-Control", "max-age=31536000, immutable" if hashed else "no-cache")
-        self.send_header("X-Content-Type-Options", "nosniff")
+        self.send_response(answer.status)
+        for header in answer.headers.items():
+            self.send_header(*header)
         self.end_headers()
-        return memoryview(b"" if unchanged else body)
+        return memoryview(answer.body)
 
     def log_message(self, format: str, *args: Any) -> None:
         """Stay silent: a log would scroll the QR code away."""

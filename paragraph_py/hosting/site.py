@@ -13,6 +13,7 @@ from paragraph_py.hosting.assets import read_folder, read_table
 from paragraph_py.hosting.icons import icons
 from paragraph_py.hosting.licences import licences_page
 from paragraph_py.hosting.runtime import runtime_entries
+from paragraph_py.hosting.search import allowing
 from paragraph_py.hosting.wheels import Wheel, check_method, read_wheels, runtime_wheels
 from paragraph_py.pack.store import Store
 
@@ -60,20 +61,25 @@ def listing(files: Mapping[str, Content]) -> list[Json]:
     return [listed(url, content) for url, content in files.items()]
 
 
-def build_site(pack_paths: Sequence[Path], wheel_paths: Sequence[Path] = ()) -> Site:
+def build_site(
+    pack_paths: Sequence[Path], wheel_paths: Sequence[Path] = (), search: str | None = None
+) -> Site:
     """Verify the packs and wheels, and put a site together. The packs' bytes stay on disk."""
     wheels, stores = read_wheels(wheel_paths), {}
     for name, path in by_name(pack_paths).items():
         stores[name] = Store.open(path)
         check_method(path, stores[name].method, wheels)
-    return site_of(stores, wheels)
+    return site_of(stores, wheels, search=search)
 
 
 def site_of(
-    stores: Mapping[str, Store], wheels: Sequence[Wheel] = (), sample: Sample | None = None
+    stores: Mapping[str, Store],
+    wheels: Sequence[Wheel] = (),
+    sample: Sample | None = None,
+    search: str | None = None,
 ) -> Site:
     site = Site(with_text=[name for name, store in stores.items() if store.sizes()["text"]])
-    manifest = add_app(site, wheels, sample.licences if sample else {})
+    manifest = add_app(site, wheels, sample.licences if sample else {}, search)
     manifest["packs"] = cut_packs(stores, site.add_immutable)
     manifest["sample"] = sample and {**sample.manifest, "files": listing(sample.files)}
     site.files |= sample.files if sample else {}
@@ -81,17 +87,20 @@ def site_of(
     return site
 
 
-def add_app(site: Site, wheels: Sequence[Wheel], more_licences: Mapping[str, str]) -> Json:
+def add_app(
+    site: Site, wheels: Sequence[Wheel], more_licences: Mapping[str, str], search: str | None
+) -> Json:
     """Add to an empty site all that does not depend on its packs, and describe that."""
     manifest = {
         **runtime_entries(site.add_hashed, for_wheels=bool(wheels)),
         "wheels": [add_wheel(site, wheel) for wheel in wheels],
         "licences": "licences.html",
+        **({"search": search} if search else {}),
     }
     licences = read_table("notices.json")
     licences |= {wheel.title: wheel.licence for wheel in (*runtime_wheels(), *wheels)}
     site.files["licences.html"] = licences_page({**licences, **more_licences}).encode()
-    app = read_folder("app") | icons()
+    app = allowing(search, read_folder("app")) | icons()
     site.files |= app
     # The scripts carry the version, so that they can tell a manifest that is not theirs.
     version = hashlib.sha256(json.dumps(listing(site.files)).encode()).hexdigest()[:NAME_DIGITS]

@@ -18,20 +18,17 @@ from paragraph_py.hosting.server import answer_for
 from paragraph_py.hosting.site import Site
 from paragraph_py.indexing.excerpt import MAX_EXCERPT
 from paragraph_py.pack.sections import Section
-from paragraph_py.recognition.judge import MAX_RIVALS
 from paragraph_py.recognition.leads import Lead
 from paragraph_py.service import messages
 from paragraph_py.service.allowance import Allowance
 from paragraph_py.service.candidates import find_candidates, has_large_family, likeliest_relatives
-from paragraph_py.service.gate import ADMISSION, Gate, Queue, read_body, refused
+from paragraph_py.service.gate import Gate, Queue, charged, read_body, refused
 from paragraph_py.service.messages import Answer, Candidate, Excerpt, Health, RefusalError
 from paragraph_py.service.served import Edition, Served
 
 API_VERSION = "1"
-# What is charged to a client's allowance, in usual searches; roughly the work that each is.
-USUAL_POINTS = 500  # in a view that counts as one
-THOROUGH_COST, FAMILY_COST, MISTAKE_COST = 3, 10, 10
-MEDIA_BYTES = 4 << 20  # that count as one
+MISTAKE_COST = 10  # requests, so that a flood of nonsense, which is quick to refuse, is stopped too
+MEDIA_BYTES = 4 << 20  # that count as one request
 DOWNLOAD_HEADERS = {
     "Cache-Control": "private, max-age=86400, immutable",
     "X-Content-Type-Options": "nosniff",
@@ -77,7 +74,7 @@ def _answer(editions: Sequence[Edition], query: messages.Query) -> Answer:
     leads = find_candidates(list(by_store), query.views)
     return Answer(
         candidates=[
-            Candidate(**lead.page.name._asdict(), support=round(lead.seeds.support, 1))
+            Candidate(**vars(lead.page.name), support=round(lead.seeds.support, 1))
             for lead in leads
         ],
         excerpts=[
@@ -85,13 +82,6 @@ def _answer(editions: Sequence[Edition], query: messages.Query) -> Answer:
             for store in dict.fromkeys(lead.store for lead in leads)
         ],
         editions=[edition.name for edition in editions],
-    )
-
-
-def _cost(query: messages.Query) -> float:
-    return sum(
-        max(len(view.x) / USUAL_POINTS, 1) * (THOROUGH_COST if view.thorough else 1)
-        for view in query.views
     )
 
 
@@ -115,10 +105,9 @@ class _Routes:
         """List the pages that some points may be from. The body is JSON, whatever its type says."""
         body = await read_body(request)
         await self._queue.turn()
-        query = messages.parse_query(body)
-        request.scope["charge"](_cost(query) - ADMISSION)
-        answer = _answer(self._editions(), query)
-        request.scope["charge"](FAMILY_COST * sum(each.partial for each in answer.excerpts))
+        editions = self._editions()
+        with charged(request):
+            answer = _answer(editions, messages.parse_query(body))
         return Response(answer.model_dump_json(), media_type="application/json")
 
     async def excerpt(
@@ -130,8 +119,8 @@ class _Routes:
         found = next((each for each in self._editions() if each.name == edition), None)
         if not found or max(indices) >= len(found.store.pages):
             raise RefusalError(404, "No pack now served has those pages. Search again.")
-        request.scope["charge"](1 + min(len(indices), MAX_RIVALS))
-        return _Download(found.excerpt(indices), headers=DOWNLOAD_HEADERS)
+        with charged(request):
+            return _Download(found.excerpt(indices), headers=DOWNLOAD_HEADERS)
 
     async def media(self, request: Request, name: str) -> Response:
         """A picture, sound or video, by the `src` of a hotspot's action."""

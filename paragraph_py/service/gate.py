@@ -1,7 +1,9 @@
 """Turn a request away before it costs anything: by its host, origin, rate and size."""
 
 import asyncio
-from collections.abc import Collection
+import time
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from functools import lru_cache, partial
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -15,6 +17,7 @@ from paragraph_py.service.allowance import Allowance
 from paragraph_py.service.messages import MAX_REQUEST, RefusalError
 
 ADMISSION = 0.1  # of a usual request: what any costs, such as one of the app's hundred files
+USUAL_SECONDS = 0.005  # of processor time in a usual request
 BODY_SECONDS = 10  # for a request's body to arrive
 MAX_WAITING = 256  # requests in a worker: about a second of work
 
@@ -65,6 +68,16 @@ class Gate:
         return await self._app(scope, receive, send)
 
 
+@contextmanager
+def charged(request: Request) -> Iterator[None]:
+    """Count a request as one, or as more by its work, which its size does not show."""
+    start = time.thread_time()
+    try:
+        yield
+    finally:
+        request.scope["charge"](max((time.thread_time() - start) / USUAL_SECONDS, 1) - ADMISSION)
+
+
 async def read_body(request: Request) -> bytes:
     """A request's body, unless it is too long or too slow."""
     body, declared = bytearray(), int(request.headers.get("content-length", 0))
@@ -76,7 +89,9 @@ async def read_body(request: Request) -> bytes:
                     if len(body) > MAX_REQUEST:
                         break
     except (TimeoutError, ClientDisconnect) as error:
-        raise RefusalError(408, f"The request took over {BODY_SECONDS} s. Send it again.") from error
+        raise RefusalError(
+            408, f"The request took over {BODY_SECONDS} s. Send it again."
+        ) from error
     if max(declared, len(body)) > MAX_REQUEST:
         raise RefusalError(413, f"The request is over {MAX_REQUEST >> 10} KiB. Send fewer points.")
     return bytes(body)

@@ -56,7 +56,7 @@ def listen(host: str, port: int, workers: int) -> list[socket.socket]:
 
 
 def _work(settings: Settings, listener: socket.socket, certificate: Path | None) -> None:
-    # A terminal's Ctrl-C reaches every process, and only the parent should act on it.
+    # A terminal's Ctrl-C reaches every process, and uvicorn raises it again once it has stopped.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     config = uvicorn.Config(
         make_app(settings),

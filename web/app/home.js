@@ -3,7 +3,7 @@
 import { create, select } from "../dom.js";
 import { engine } from "../engine/engine.js";
 import { loadingText, pageCount, pageName } from "../scanner/wording.js";
-import { siteUrl } from "../site.js";
+import { searchNotice, siteUrl } from "../site.js";
 
 /** @import {Manifest, Sample} from "../site.js" */
 
@@ -14,7 +14,8 @@ const LISTED_DOCUMENTS = 20;
 const part = (selector) => select(document, selector, HTMLElement);
 
 /** @param {Manifest} manifest */
-export function showManifest({ packs, licences, sample }) {
+export function showManifest(manifest) {
+  const { packs, licences, sample, search } = manifest;
   const documents = packs.flatMap((pack) => pack.documents);
   const count = packs.reduce((sum, pack) => sum + pack.documentCount, 0);
   const rows = documents.slice(0, LISTED_DOCUMENTS).map(({ title, name, pages }) => {
@@ -23,6 +24,10 @@ export function showManifest({ packs, licences, sample }) {
   });
   const unlisted = count - rows.length;
   if (unlisted) rows.push(create("li", {}, `and ${unlisted.toLocaleString("en")} more`));
+  if (search) {
+    rows.push(create("li", {}, `${count ? "and the" : "The"} pages on its search server`));
+    part("#home footer span").append(" ", searchNotice(manifest));
+  }
   part("#documents ul").replaceChildren(...rows);
   part("#documents").hidden = false;
   select(document, "#licences", HTMLAnchorElement).href = siteUrl(licences);

@@ -62,6 +62,9 @@ export async function setUpOffline(fetching, starting) {
     if (turn !== asked) return;
     if (found) put(...wording(found));
     else put("online", "Use it with no network", "");
+    if ((await fetching.catch(() => null))?.search && turn === asked) {
+      detail.append(" (the search server’s pages need a network)");
+    }
   }
 
   /** @type {(state: string, first: string, second: string) => void} */

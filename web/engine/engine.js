@@ -37,6 +37,8 @@ export class Engine {
   /** @type {Set<{onProgress?: (progress: Progress) => void}>} */
   #watchers = new Set();
   #closings = 0;
+  /** Photos that are being read. One may be waiting for a search server. */
+  #photos = 0;
 
   /** Whether the worker died while nothing was asked of it. The next request restarts it. */
   get hasCrashed() {
@@ -66,15 +68,18 @@ export class Engine {
    * @returns {Promise<Result>} in the bitmap's pixels
    */
   find(bitmap, options = {}) {
+    if (options.live && this.#photos) this.call("hurry").catch(() => {});
     const sharing = share(bitmap);
     const closings = this.#closings;
     const before = this.#queue;
     const turn = sharing.then(async (picture) => {
       try {
+        if (!options.live) this.#photos += 1;
         await before;
         if (closings !== this.#closings) throw new Problem("closed");
         return await this.#ask({ type: "find", picture, options }, FIND_PATIENCE_MS);
       } finally {
+        if (!options.live) this.#photos -= 1;
         picture.close();
       }
     });

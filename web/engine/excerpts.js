@@ -1,5 +1,6 @@
 /** In the worker: the few small packs from a search server that are on the shelf. */
 
+import { EXCERPT } from "../site.js";
 import { Trouble } from "./search-client.js";
 
 /** @import {Answer, Excerpt, SearchClient} from "./search-client.js" */
@@ -14,10 +15,6 @@ import { Trouble } from "./search-client.js";
 const MOST_KEPT = 4;
 /** Of one answer, which has one for each of the server's packs that has a candidate. */
 const MOST_FETCHED = 3;
-const PREFIX = "search:";
-
-/** @param {string} id a pack's */
-export const isExcerpt = (id) => id.startsWith(PREFIX);
 
 export class Excerpts {
   /** @type {Map<string, Excerpt>} by id, the longest unused first */
@@ -62,7 +59,7 @@ export class Excerpts {
       if (!isWanted() || this.#holds(excerpt)) continue;
       const file = await this.#client.excerpt(excerpt);
       if (!isWanted()) break;
-      const id = `${PREFIX}${excerpt.edition}/${excerpt.pages.join()}`;
+      const id = `${EXCERPT}${excerpt.edition}/${excerpt.pages.join()}`;
       await this.#shelving.put(id, file).catch(() => Promise.reject(new Trouble("wrong")));
       this.#held.set(id, excerpt);
       isNew = true;

@@ -3,13 +3,13 @@
 import { watchRecords } from "../library/records.js";
 import { Problem } from "../problem.js";
 import { runtimeFiles, startRuntime } from "../runtime.js";
-import { VERSION, fetchManifest, savedManifest, siteUrl } from "../site.js";
+import { VERSION, fetchManifest, savedManifest, searchNotice, siteUrl } from "../site.js";
 import { fetchFile, sizeOf, tally } from "./download.js";
 import { packProblem } from "./shelved.js";
 import { choosePacks, fetchSource, fileSource } from "./sources.js";
 import { Stock } from "./stock.js";
 
-/** @import {Progress, PythonEngine} from "./protocol.js" */
+/** @import {FindOptions, Progress, PythonEngine, Result} from "./protocol.js" */
 /** @typedef {{pack: string, index: number}} PageOfPack */
 
 /** While it waits for the network, the worker shows this often that it is not hung. */
@@ -25,6 +25,9 @@ let shelf;
 let stock;
 let pulse = () => {};
 let triedAlone = "";
+/** @type {import("./remote.js").Remote | undefined} if the site has a search server */
+let remote;
+let notice = "";
 
 /** @param {Promise<unknown>} promise */
 async function waitFor(promise) {
@@ -51,6 +54,16 @@ export async function withData(call) {
     await waitFor(Promise.all(wanted.map((each) => stock.supply(...each))));
     pulse(); // a hard photo may take many short rounds
   }
+}
+
+/**
+ * Search a picture in the packs and, failing them, through the site's search server.
+ * @param {() => Promise<Result>} read searches the packs
+ * @param {FindOptions} options
+ * @param {import("./pixels.js").Size} size of the picture that Python has
+ */
+export function findAnywhere(read, options, size) {
+  return remote && !triedAlone ? remote.find(read, options, size) : read();
 }
 
 /** A page was found. Until now nothing was fetched that no frame had asked for. */
@@ -96,7 +109,7 @@ export const calls = {
    * @param {string} name
    */
   async media({ pack }, name) {
-    const blob = (await stock.get(pack).media(name)) ?? new Blob();
+    const blob = (await (remote?.media(pack, name) ?? stock.get(pack).media(name))) ?? new Blob();
     // A JPEG's size can come after any amount of metadata.
     const beginning = name.endsWith(".jpg") ? blob : blob.slice(0, BEGINNING_BYTES);
     const bytes = new Uint8Array(await beginning.arrayBuffer());
@@ -105,6 +118,11 @@ export const calls = {
   },
 
   outline,
+
+  searchNotice: () => notice,
+
+  /** Wait only a little longer for the search server's word on a photo. */
+  hurry: () => remote?.hurry(),
 
   /**
    * Scan a pack until it is dropped or the worker ends. It replaces any other of that id.
@@ -121,7 +139,11 @@ export const calls = {
     }),
 
   /** @param {string} id one given to `tryPack` */
-  dropPack: (id) => stock.inTurn(async () => stock.remove(id)),
+  dropPack: (id) =>
+    stock.inTurn(async () => {
+      stock.remove(id);
+      if (triedAlone === id) triedAlone = "";
+    }),
 };
 
 /**
@@ -156,5 +178,13 @@ export async function start(onProgress) {
   watchRecords(() => stock.followLibrary());
   addEventListener("online", () => stock.followHost());
   await stock.fill(early);
-  return pyodide.pyimport("paragraph_py.browser.engine").Engine(shelf, delaunator);
+  const engine = pyodide.pyimport("paragraph_py.browser.engine").Engine(shelf, delaunator);
+  const current = await fetching;
+  if (current.search) {
+    const { Remote } = await import("./remote.js");
+    const asker = pyodide.pyimport("paragraph_py.browser.remote").Asker(engine, shelf);
+    remote = new Remote(siteUrl(current.search), asker, { calls, withData, pulse });
+    notice = searchNotice(current);
+  }
+  return engine;
 }

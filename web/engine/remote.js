@@ -3,15 +3,24 @@
  * Its candidates come back as a small pack, which the engine judges by the pixels like any other.
  */
 
+import { Problem } from "../problem.js";
+import { EXCERPT } from "../site.js";
 import { Excerpts } from "./excerpts.js";
 import { SearchClient, Trouble } from "./search-client.js";
 
+/** @import {Size} from "./pixels.js" */
 /** @import {FindOptions, Result} from "./protocol.js" */
 
 /**
- * paragraph_py.browser.remote.Asker, whose calls may have to wait for a pack's points.
- * @typedef {(kind: "live" | "still", turn: number) => Promise<string>} Ask
- * @typedef {import("./excerpts.js").Shelving & {ask: Ask, isEmpty(): boolean, pulse(): void}} Host
+ * paragraph_py.browser.remote.Asker, as JavaScript sees it.
+ * @typedef {object} Asker
+ * @property {(turn: number, width: number, height: number) => string} live
+ * @property {(turn: number, width: number, height: number) => string} still
+ * @property {() => boolean} has_packs
+ * @property {() => void} start_over
+ * @property {(file: Uint8Array) => void} vet
+ *
+ * @typedef {Pick<typeof import("./packs.js"), "calls" | "withData"> & {pulse(): void}} Host
  */
 
 /** Frames in a row without a page before the packs here have failed: they try the likely views. */
@@ -28,6 +37,8 @@ const LONGEST_BACKOFF_MS = 15_000;
 const LONGEST_RETRY_AFTER_MS = 60_000;
 /** A photo's wait for the server, in all: well within what the page allows a silent worker. */
 const PHOTO_PATIENCE_MS = 10_000;
+/** The same, from when a video's frame begins to wait behind the photo. */
+const HURRIED_PATIENCE_MS = 1500;
 /** Fruitless queries of a video before the reader is told so. */
 const HOPEFUL_TURNS = 4;
 
@@ -38,6 +49,8 @@ const NOT_FOUND = "The search server does not have this page. Try another, or sh
 
 export class Remote {
   #host;
+  #asker;
+  #client;
   #excerpts;
   /** Of the video: frames in a row without a page, and the queries that they have had. */
   #misses = 0;
@@ -47,28 +60,56 @@ export class Remote {
   #wasLegible = false;
   /** @type {{hint: string, untilMs: number, backoffMs: number} | null} until an answer comes */
   #trouble = null;
-  /** Ends a photo's wait for the server. */
-  hurry = () => {};
+  /** The wait that the server asked for. A photo heeds only this: someone is waiting for it. */
+  #barredUntilMs = 0;
+  /** Ends the latest photo's wait for the server. */
+  #giveUp = () => {};
 
   /**
    * @param {string} address
+   * @param {Asker} asker
    * @param {Host} host
    */
-  constructor(address, host) {
+  constructor(address, asker, host) {
     this.#host = host;
-    this.client = new SearchClient(address);
-    this.#excerpts = new Excerpts(this.client, host);
+    this.#asker = asker;
+    this.#client = new SearchClient(address);
+    this.#excerpts = new Excerpts(this.#client, {
+      async put(id, file) {
+        asker.vet(new Uint8Array(await file.arrayBuffer()));
+        await host.calls.tryPack(id, file, { alone: false });
+      },
+      drop: async (id) => host.calls.dropPack(id),
+    });
+  }
+
+  /** A video's frame is waiting for the photo that is being read. */
+  hurry() {
+    setTimeout(this.#giveUp, HURRIED_PATIENCE_MS);
+  }
+
+  /**
+   * @param {string} pack
+   * @param {string} name
+   * @returns {Promise<Blob> | null} null unless the pack is from the server
+   */
+  media(pack, name) {
+    if (!pack.startsWith(EXCERPT)) return null;
+    return this.#client.media(name).catch((error) => {
+      throw new Problem("download", error.message);
+    });
   }
 
   /**
    * @param {() => Promise<Result>} read searches the picture in the packs that are here
    * @param {FindOptions} options
+   * @param {Size} size
    */
-  async find(read, { live, pen, reset }) {
+  async find(read, { live, pen, reset }, size) {
     if (pen) return read();
     if (reset) this.#misses = this.#turn = 0;
     if (reset || !live) await this.#excerpts.dropPartial();
-    const result = await (live ? this.#findLive(read) : this.#findStill(read));
+    const result = await (live ? this.#findLive(read, size) : this.#findStill(read, size));
     if (result.matches.length) this.#excerpts.use(result.matches.map(({ pack }) => pack));
     return result;
   }
@@ -76,8 +117,9 @@ export class Remote {
   /**
    * No frame waits for the server: a later one finds the excerpt on the shelf.
    * @param {() => Promise<Result>} read
+   * @param {Size} size
    */
-  async #findLive(read) {
+  async #findLive(read, { width, height }) {
     const result = await read();
     if (result.matches.length) {
       this.#misses = this.#turn = 0;
@@ -91,18 +133,22 @@ export class Remote {
     this.#wasLegible = isLegible;
     if (this.#isDue(result, isLegible)) {
       this.#askedAtMs = performance.now();
-      const body = await this.#host.ask("live", this.#turn++);
-      if (body) {
-        this.#isAsking = true;
-        void this.#consult(body, () => this.#misses > 0).finally(() => {
-          this.#isAsking = false;
-          this.#askedAtMs = performance.now();
-        });
-      }
+      const body = await this.#host.withData(() => this.#asker.live(this.#turn, width, height));
+      this.#turn += 1;
+      if (body) void this.#askLive(body);
     }
     if (!isLegible) return result;
     const hint = this.#trouble?.hint ?? (this.#turn > HOPEFUL_TURNS ? NOT_FOUND : ASKING);
     return { ...result, reason: hint };
+  }
+
+  /** @param {string} body */
+  async #askLive(body) {
+    this.#isAsking = true;
+    const isNew = await this.#consult(body, () => this.#misses > 0);
+    this.#isAsking = false;
+    this.#askedAtMs = performance.now();
+    if (isNew && this.#misses) this.#asker.start_over();
   }
 
   /**
@@ -110,36 +156,35 @@ export class Remote {
    * @param {boolean} isLegible
    */
   #isDue({ moving }, isLegible) {
-    if (this.#isAsking || this.#isBackingOff()) return false;
-    if (this.#misses < LOCAL_FRAMES && !this.#host.isEmpty()) return false;
+    if (this.#isAsking || performance.now() < (this.#trouble?.untilMs ?? 0)) return false;
+    if (this.#misses < LOCAL_FRAMES && this.#asker.has_packs()) return false;
     const longestMs = moving === false ? STILL_PAUSE_MS : MOVING_PAUSE_MS;
     const pauseMs = Math.min(FIRST_PAUSE_MS * PAUSE_GROWTH ** this.#turn, longestMs);
     return performance.now() - this.#askedAtMs > Math.max(pauseMs, isLegible ? 0 : MOVING_PAUSE_MS);
   }
 
-  #isBackingOff() {
-    return performance.now() < (this.#trouble?.untilMs ?? 0);
-  }
-
-  /** @param {() => Promise<Result>} read */
-  async #findStill(read) {
+  /**
+   * @param {() => Promise<Result>} read
+   * @param {Size} size
+   */
+  async #findStill(read, { width, height }) {
     const startMs = performance.now();
-    let isHurried = false;
+    let isLate = false;
     /** @type {Promise<null>} */
-    const hurried = new Promise((resolve) => (this.hurry = () => resolve(null)));
-    void hurried.then(() => (isHurried = true));
-    let result = this.#host.isEmpty() ? null : await read();
+    const late = new Promise((resolve) => (this.#giveUp = () => resolve(null)));
+    void late.then(() => (isLate = true));
+    let result = this.#asker.has_packs() ? await read() : null;
     let patienceMs = PHOTO_PATIENCE_MS;
     let hint = "";
-    for (let turn = 0; !result?.matches.length && !hint && !isHurried; turn++) {
+    for (let turn = 0; !result?.matches.length && !hint && !isLate; turn++) {
       this.#host.pulse();
-      const body = await this.#host.ask("still", turn);
+      const body = this.#asker.still(turn, width, height);
       if (!body) break;
       const askedMs = performance.now();
-      const timer = setTimeout(this.hurry, patienceMs);
+      const timer = setTimeout(this.#giveUp, patienceMs);
       const isNew =
-        !this.#isBackingOff() &&
-        (await Promise.race([this.#consult(body, () => !isHurried), hurried]));
+        askedMs > this.#barredUntilMs &&
+        (await Promise.race([this.#consult(body, () => !isLate), late]));
       clearTimeout(timer);
       patienceMs -= performance.now() - askedMs;
       this.#host.pulse();
@@ -159,15 +204,16 @@ export class Remote {
    */
   async #consult(body, isWanted) {
     try {
-      const isNew = await this.#excerpts.take(await this.client.search(body), isWanted);
+      const isNew = await this.#excerpts.take(await this.#client.search(body), isWanted);
       this.#trouble = null;
       return isNew;
     } catch (error) {
       const { message, waitMs } = error instanceof Trouble ? error : new Trouble("wrong");
       const doubledMs = this.#trouble ? 2 * this.#trouble.backoffMs : FIRST_BACKOFF_MS;
       const backoffMs = Math.min(doubledMs, LONGEST_BACKOFF_MS);
-      const pauseMs = Math.max(backoffMs, Math.min(waitMs, LONGEST_RETRY_AFTER_MS));
-      this.#trouble = { hint: message, untilMs: performance.now() + pauseMs, backoffMs };
+      this.#barredUntilMs = performance.now() + Math.min(waitMs, LONGEST_RETRY_AFTER_MS);
+      const untilMs = Math.max(performance.now() + backoffMs, this.#barredUntilMs);
+      this.#trouble = { hint: message, untilMs, backoffMs };
       this.#turn = 0;
       return false;
     }

@@ -2,7 +2,7 @@
 
 import { Problem } from "../problem.js";
 import { differ, glimpse } from "./glimpse.js";
-import { calls, matched, start, withData } from "./packs.js";
+import { calls, findAnywhere, matched, start, withData } from "./packs.js";
 import { readGrey, reducedSize, sizeOf } from "./pixels.js";
 
 /** @import {Size} from "./pixels.js" */
@@ -80,8 +80,8 @@ async function find(picture, { ifChanged, reset, ...options }) {
   if (reset) python.reset();
   handToPython(grey, size);
   const copyMs = performance.now() - startMs;
-  const json = await withData(() => python.find(JSON.stringify(options)));
-  const result = enlarged(JSON.parse(json), size, original);
+  const read = async () => JSON.parse(await withData(() => python.find(JSON.stringify(options))));
+  const result = enlarged(await findAnywhere(read, { reset, ...options }, size), size, original);
   if (result.debug) {
     const workerMs = performance.now() - startMs;
     result.debug.stages = { copy: copyMs, ...result.debug.stages, worker: workerMs };

@@ -1,5 +1,6 @@
 /** Making a mark on a page, and deciding which marks belong on one. */
 
+import { EXCERPT } from "../site.js";
 import { centre, gap } from "../reader/rects.js";
 import { loadSheet, loadSibling } from "../reader/sheet.js";
 import { anchorAt, boundsOf, rounded, shareOn } from "./anchor.js";
@@ -94,6 +95,8 @@ function pagesAround(sheet, page, reach) {
  * @returns {Promise<Place?>}
  */
 async function search(mark, sheet, pages) {
+  // The pages that might have a better claim are still on the server.
+  if (sheet.pack.startsWith(EXCERPT)) return null;
   const here = fit(mark, sheet);
   if (!here) return null;
   if (mark.anchor && here.byText) {

@@ -185,6 +185,7 @@ export class Run {
   async #waitForEngine() {
     const { signal } = this.#life;
     await engine.ready((progress) => signal.aborted || this.#view.showProgress(progress));
+    this.#view.showNotice(await engine.call("searchNotice"));
     signal.throwIfAborted();
     this.#view.showProgress(null);
   }

@@ -26,6 +26,7 @@ const TEMPLATE = `
       <canvas class="overlay" part="overlay" aria-hidden="true"></canvas>
     </div>
     <div class="finder" part="finder" aria-hidden="true"></div>
+    <p class="sending card" part="sending" hidden></p>
     <dl class="debug card" part="debug" aria-label="Debug figures"></dl>
     <div class="problem" role="alert" hidden>
       <svg viewBox="0 0 24 24" aria-hidden="true">
@@ -63,7 +64,7 @@ const TEMPLATE = `
   </div>`;
 
 const PARTS = [
-  ...[".surface", ".sheet", ".tray", ".toolbar", ".status", ".debug"],
+  ...[".surface", ".sheet", ".tray", ".toolbar", ".status", ".sending", ".debug"],
   ...[".freeze", ".camera", ".photo", "[type=file]"],
   ...[".loading", ".loading span", ".loading progress"],
   ...[".problem", ".problem h2", ".problem p", ".problem small", ".retry"],
@@ -175,6 +176,12 @@ export class View {
   showHint(hint) {
     this.#root.classList.remove("found");
     this.#say(hint ? [create("p", { className: "hint card" }, hint)] : []);
+  }
+
+  /** @param {string} notice what is sent to a search server, if the site has one */
+  showNotice(notice) {
+    this.#part(".sending").textContent = notice;
+    this.#part(".sending").hidden = !notice;
   }
 
   /** @param {Match[]} matches */
