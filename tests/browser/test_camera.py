@@ -60,7 +60,12 @@ def test_shows_the_camera_and_real_progress_while_loading(page, host, manifest):
     scan(page, host.url)
     scanner = page.locator("paragraph-scanner")
     expect(scanner.locator("video")).to_have_js_property("videoWidth", FRAME[0])
-    total = sum(path.stat().st_size for path in host.folder.rglob("*.bin"))
+    total = page.evaluate(
+        """async () => {
+          const { engine } = await import("./engine/engine.js");
+          return new Promise((resolve) => engine.ready(({ total }) => total && resolve(total)));
+        }"""
+    )
     loaded = total - manifest["runtime"]["wasm"]["bytes"]
     expect(scanner).to_contain_text(f"Loading {loaded / 1e6:.1f} of {total / 1e6:.1f} MB")
     expect(scanner.get_by_role("progressbar")).to_have_js_property("value", loaded / total)
