@@ -137,7 +137,8 @@ class Table:
         if self._tagged:
             tags = np.frombuffer(self._parts[TAGS].data, np.uint8)
             require(len(tags) == len(self._entries), "its table is out of bounds")
-            self._windows = sliding_window_view(tags, PAGE)
+            # One item for each window, not a row: fetches from memory then overlap.
+            self._windows = np.ndarray(self._last + 1, f"V{PAGE}", tags, strides=(1,))
         else:
             self._windows = sliding_window_view(self._entries, PAGE)
             self._sieve = self._make_sieve()
@@ -178,7 +179,7 @@ class Table:
         self._parts[STARTS].need_many(4 * pages, 4 * pages + 8)
         starts = np.minimum(self._starts[pages], self._last).astype(np.intp)
         self._parts[TAGS].need_many(starts, starts + PAGE)
-        slots = (self._windows[starts] == _tags(keys)[:, None]).reshape(-1).nonzero()[0]
+        slots = (self._windows[starts].view(np.uint8) == _tags(keys).repeat(PAGE)).nonzero()[0]
         asked = slots // PAGE
         slots = starts[asked] + slots % PAGE
         own = slots < self._starts[pages[asked] + 1]
