@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import reduce
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -31,6 +32,9 @@ MIN_AREA = 1.5  # square sigmas; smaller blobs come and go with noise
 SPECK_AREA = 14.0  # square sigmas. A few specks are punctuation, which helps,
 SPECK_SHARE = 0.45  # but this many are dot leaders, halftone or noise
 MAX_AREA = 4000.0  # square sigmas; larger blobs are rules, pictures and the paper's edge
+LETTER_AREA = 50.0  # square sigmas, of a largish letter; so sigma is 0.16 mm in book print
+LETTER_PIXELS, MAX_LETTER = 4, 15.0  # the least area of a letter; and the most, in largish letters
+PAPER_REACH = 2  # blocks of 8 pixels, within which some bare paper lies beside any letter
 
 
 class Ink(IntEnum):
@@ -39,11 +43,17 @@ class Ink(IntEnum):
     DARK = 0
     LIGHT = 1  # print on a dark ground
     GLYPHS = 2  # only the cores of dark print, so that letters stand apart
+    LETTERS = 3  # dark print without a blur: whole letters, the same from any near viewpoint
+
+    @property
+    def is_small(self) -> bool:
+        """Whether the blobs are letters or less, which one page has in common with any other."""
+        return self >= Ink.GLYPHS
 
     @property
     def contrast(self) -> float:
         """By how much of its surroundings' brightness such ink stands out, through a lens."""
-        return 0.105 if self is Ink.GLYPHS else 0.03
+        return (0.03, 0.03, 0.105, 0.18)[self]
 
 
 @dataclass(frozen=True)
@@ -65,6 +75,14 @@ class Blobs:
     def scaled(self, factor: float) -> Blobs:
         """Express the same blobs in a unit `factor` times smaller."""
         return Blobs(self.xy * factor, self.areas * factor**2, self.sigma * factor, self.ink)
+
+
+def as_letters(xy: Points, areas: Floats) -> Blobs:
+    """Blobs that no blur has made take their sigma from their own size."""
+    usual = float(np.sort(areas)[2 * len(areas) // 3]) if len(areas) else LETTER_AREA
+    square = usual / LETTER_AREA
+    blobs = Blobs(xy, areas, math.sqrt(square), Ink.LETTERS)
+    return blobs.subset((areas > MIN_AREA * square) & (areas < MAX_LETTER * usual))
 
 
 class Rung(NamedTuple):
@@ -143,6 +161,15 @@ class Pyramid:
             self._blurred = rung, narrow, wide[: height // 4, : width // 4].astype(np.float32)
         return self._blurred[1:]
 
+    def _paper(self, level: int) -> Floats:
+        """The brightest block near each place, on the scale of the wider of `_blurs`."""
+        blocks = self._halved(level + 3)
+        for _ in range(2):  # down, and then across
+            padded = np.concatenate([blocks[:1]] * PAPER_REACH + [blocks] + [blocks[-1:]] * PAPER_REACH)
+            shifts = (padded[shift : shift + len(blocks)] for shift in range(2 * PAPER_REACH + 1))
+            blocks = reduce(np.maximum, shifts).T
+        return (blocks * np.float32(64)).repeat(2, axis=0).repeat(2, axis=1)
+
     def contrast(self, rung: Rung) -> Floats:
         """The rung's pixels against their surroundings: 0 on bare paper, down to -1 on ink."""
         narrow, around = self._blurs(rung)
@@ -157,13 +184,15 @@ class Pyramid:
         """
         narrow, around = self._blurs(rung)
         height, width = narrow.shape
+        if ink is Ink.LETTERS:
+            around = self._paper(rung.level)[: height // 4, : width // 4]
         light = ink is Ink.LIGHT
         step = around * (ink.contrast * boldness) + NOISE_FLOOR * max(boldness, 1)
         limit = np.minimum(around + step, 0xFFFF) if light else np.maximum(around - step, 0)
         limits = spread(limit.astype(np.uint16)).view(np.uint16)[:, None]
         rows = narrow.reshape(-1, 4, width)
         mask: Mask = (rows > limits if light else rows < limits).reshape(height, width)
-        edge = rung.passes // 2
+        edge = max(rung.passes // 2, 1)
         mask[:edge] = mask[max((self.height >> rung.level) - edge, 0) :] = False
         mask[:, :edge] = mask[:, max((self.width >> rung.level) - edge, 0) :] = False
         return mask
@@ -171,6 +200,9 @@ class Pyramid:
     def blobs(self, rung: Rung, ink: Ink = Ink.DARK, boldness: float = 1.0) -> Blobs:
         """Find the blobs at one rung, in pixels of the full image, from the top down."""
         xy, areas = Components(self.mask(rung, ink, boldness)).measure()
+        if ink is Ink.LETTERS:
+            large = areas >= LETTER_PIXELS
+            return as_letters(xy[large], areas[large]).scaled(2**rung.level)
         found = Blobs(xy, areas, rung.sigma / 2**rung.level, ink)
         unit = found.sigma**2
         kept = (areas >= MIN_AREA * unit) & (areas <= MAX_AREA * unit)

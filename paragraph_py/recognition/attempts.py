@@ -13,6 +13,7 @@ import numpy as np
 from paragraph_py.extraction.blobs import Ink, Rung
 from paragraph_py.geometry import Matrix, project
 from paragraph_py.recognition.frame import Frame, Look
+from paragraph_py.recognition.levelling import levelled
 from paragraph_py.recognition.view import View
 from paragraph_py.recognition.votes import Effort
 
@@ -63,6 +64,13 @@ class Attempt:
     boldness: float = 1.0  # times the usual threshold
     tilt: Tilt | None = None  # that is undone first
     shadowless: bool = False  # look at the frame with its shadows taken out
+    lean: float = 1.0  # letters are levelled, by this many times the tilt that their sizes show
+
+    def view(self, frame: Frame, look: Look) -> View:
+        """The blobs to search."""
+        view = look.at(self.boldness)
+        is_letters = self.ink is Ink.LETTERS
+        return levelled(view, frame.width, frame.height, self.lean) if is_letters else view
 
     def effort_for(self, view: View) -> Effort:
         """A thorough search of few blobs can afford more."""

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import SPECK_AREA, Blobs, Ink
+from paragraph_py.extraction.blobs import SPECK_AREA, Blobs
 from paragraph_py.geometry import Indices, Mask, Points, squared_lengths
 from paragraph_py.keys.neighbours import nearest
 from paragraph_py.recognition.frame import Frame, Look
@@ -206,7 +206,7 @@ def weigh(fit: Fit, close: Look, frame: Frame) -> Evidence:
     on_paper = close.brightness(firm.blobs.xy) > DESK * np.sort(lit)[len(fit) // 4]
     misses = squared_lengths(fit.predicted[fit.page_rows] - fit.in_view)
     foreign = on_page(fit, firm, frame) & on_paper & ~explained & ~pieces
-    if fit.page.ink is not Ink.GLYPHS:
+    if not fit.page.ink.is_small:
         foreign &= firm.blobs.areas > NOISE_AREA * firm.blobs.sigma**2
     return Evidence(
         visible=visible,

@@ -18,6 +18,7 @@ from paragraph_py.keys.leaders import without_leaders
 from paragraph_py.recognition.view import IDENTITY, View
 
 REDRAWN = Rung(0, 6)  # the blur of a redrawn view: enough to hide nearest-pixel sampling
+SHARP, LETTER_SIGMA = Rung(0, 4), 2.2  # the same for letters, and the pixels in their sigma
 RULE_LENGTH, RULE_DEPTH = 32, 6  # pixels and grey levels; square-on, rules lie level again
 MAX_REDRAWN = 4_000_000  # pixels
 # Other thresholds, as times the usual one; firm blobs must survive the first.
@@ -77,12 +78,13 @@ class Frame:
             ink: what to look for.
         """
         low, high = area.min(axis=0) - 12 * sigma, area.max(axis=0) + 12 * sigma
-        unit = max(sigma / REDRAWN.sigma, math.sqrt((high - low).prod() / MAX_REDRAWN))
+        rung, pixels = (SHARP, LETTER_SIGMA) if ink is Ink.LETTERS else (REDRAWN, REDRAWN.sigma)
+        unit = max(sigma / pixels, math.sqrt((high - low).prod() / MAX_REDRAWN))
         width, height = (np.ceil((high - low) / unit / 8) * 8).astype(int).tolist()
         to_frame = plane_to_frame @ np.array([[unit, 0, low[0]], [0, unit, low[1]], [0, 0, 1]])
         image = resample(self.pyramid, to_frame, width, height)
-        image = without_rules(image, RULE_LENGTH, RULE_DEPTH)
-        return Look(self, Pyramid(image), REDRAWN, ink, to_frame)
+        image = without_rules(image, RULE_LENGTH * (3 if rung is SHARP else 1), RULE_DEPTH)
+        return Look(self, Pyramid(image), rung, ink, to_frame)
 
 
 class Look:
@@ -100,7 +102,7 @@ class Look:
         self._frame_size = frame.width, frame.height
         self._pyramid, self._to_frame = pyramid, to_frame
         self._rung, self._ink = rung, ink
-        self._others = GLYPH_BOLDNESS if ink is Ink.GLYPHS else BOLDNESS
+        self._others = GLYPH_BOLDNESS if ink.is_small else BOLDNESS
         self._views: dict[float, View] = {}
 
     def at(self, boldness: float) -> View:

@@ -90,7 +90,7 @@ class Judge:
         )
 
     def _at_a_glance(self, lead: Lead, look: Look) -> Fit | None:
-        letters = lead.flat.page.ink is Ink.GLYPHS  # which pair with other letters too readily
+        letters = lead.flat.page.ink.is_small  # which pair with other letters too readily
         if letters or (len(lead.flat) and lead.flat.squeeze > MAX_SQUEEZE):
             return None
         if len(lead.flat) >= AMPLE and is_plain(lead.flat, self._frame):

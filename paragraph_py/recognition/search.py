@@ -73,7 +73,7 @@ class Search:
         frame = self.frame.shadowless if attempt.shadowless else self.frame
         self._judge.look_at(frame)
         look = attempt.look(frame)
-        view = look.at(attempt.boldness)
+        view = attempt.view(frame, look)
         effort, held = attempt.effort_for(view), self._first
         leads = find_leads(self._stores, view, effort)
         if held:

@@ -7,7 +7,6 @@ from functools import cached_property
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import Ink
 from paragraph_py.geometry import Indices, Matrix, Points, area_scales, project, with_ones
 from paragraph_py.recognition.evidence import Evidence, weigh
 from paragraph_py.recognition.frame import Frame, Look
@@ -69,7 +68,7 @@ class Case:
         elif not self.fit.bent and self.fit.target.page.document.unit == "pt":
             rough *= FLAT_PDF
         needed = STRICT + rough * (LENIENT - STRICT)
-        if self.fit.page.ink is Ink.GLYPHS and evidence.confirmed < PHRASE_GLYPHS:
+        if self.fit.page.ink.is_small and evidence.confirmed < PHRASE_GLYPHS:
             needed = max(needed, PHRASE)
         return evidence.share(1 - rough) - needed
 

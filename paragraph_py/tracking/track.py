@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import Ink
 from paragraph_py.geometry import Matrix, Points, area_scales, foreshortening, project
 from paragraph_py.recognition.frame import Frame
 from paragraph_py.recognition.growth import grow_bent
@@ -69,7 +68,7 @@ class Track:
     def _pairing(self, frame: Frame, scale: Scale, boldness: int) -> Pairing | None:
         target = self.layers[scale.layer]
         ink = target.blobs.ink
-        view = frame.as_is(scale.rung, ink).at(BOLDNESS[ink is Ink.GLYPHS][boldness])
+        view = frame.as_is(scale.rung, ink).at(BOLDNESS[ink.is_small][boldness])
         if scale.layer not in self._bent:
             self._bent[scale.layer] = self.warp.bent(target.blobs.xy)
         if len(view) <= NEIGHBOURS:
