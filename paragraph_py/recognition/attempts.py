@@ -23,12 +23,12 @@ STEADY = Effort(among=6, doubts=3, max_cost=1.0, centres=1500, hits=80)
 THOROUGH = Effort(among=7, doubts=3, max_cost=1.2, centres=1400, hits=200)
 # A few lines hold words that many pages hold, so the right page is seldom among the first.
 FRAGMENT = Effort(among=7, doubts=4, max_cost=1.3, centres=400, hits=700, leads=10)
+LETTERS = Effort(among=6, doubts=3, max_cost=1.2, centres=400, hits=200, leads=10)
 
 USUAL_SIDE = 1280  # pixels: the longer side of the frame that the rungs below are given for
 FEW_BLOBS = 220
 SMALL_SIDE = 800  # pixels: a frame this small holds few words, and is cheap to try again
 STEEP = math.radians(58)  # tried without perspective, which halves the directions
-PEN_TILT, PEN_NEARNESS = math.radians(28), 1.35  # a camera a few lines from the paper
 FAINT, BOLD = 0.5, 2.0  # thresholds that join broken words, and that part smeared ones
 
 # A sharp, upright view of print keeps its blobs from one rung to the next. One with this many
@@ -86,6 +86,25 @@ class Attempt:
         return frame.redrawn(plane_to_frame, area, self.rung.sigma, self.ink)
 
 
+def _letter_attempts(width: int, height: int) -> list[Attempt]:
+    if max(width, height) < SMALL_SIDE / 2:
+        return []
+    level = (max(width, height) // (SMALL_SIDE + 1)).bit_length()
+    sharp, halved = Rung(level, 2), Rung(level + 1, 0)
+    return [
+        Attempt(rung, effort, Ink.LETTERS, boldness, lean=lean)
+        for rung, effort, boldness, lean in (
+            (sharp, LETTERS, 1.0, 1.0),
+            (halved, FRAGMENT, 1.0, 1.0),
+            (sharp, FRAGMENT, 0.75, 1.25),
+            (sharp, FRAGMENT, 1.3, 0.8),
+            (halved, FRAGMENT, 1.35, 1.25),
+            (halved, FRAGMENT, 0.7, 0.8),
+            (sharp, FRAGMENT, 1.0, 0.4),
+        )
+    ]
+
+
 @lru_cache(maxsize=8)
 def schedule(width: int, height: int) -> tuple[Attempt, ...]:
     """Every attempt worth making on a frame of this size."""
@@ -122,6 +141,9 @@ def schedule(width: int, height: int) -> tuple[Attempt, ...]:
         *(Attempt(rung, THOROUGH, boldness=BOLD) for rung in (biggish, small, fine)),
         *(Attempt(rung, ink=Ink.LIGHT) for rung in (fine, large)),
     ]
+    # Letters are told apart by a pen's camera, and by any other that is as near.
+    place = 2 if max(width, height) <= SMALL_SIDE else len(attempts)
+    attempts[place:place] = _letter_attempts(width, height)
     if max(width, height) <= SMALL_SIDE:
         # The usual blur of letters, were the frame to take in 4 to 8 lines.
         rungs = (finest, fine) if max(width, height) < SMALL_SIDE / 2 else (biggish, big, smallish)
@@ -129,12 +151,6 @@ def schedule(width: int, height: int) -> tuple[Attempt, ...]:
             Attempt(rung, FRAGMENT, Ink.GLYPHS, boldness)
             for boldness in (1.0, 0.84, 1.3, 0.55)
             for rung in rungs
-        ]
-        attempts += [
-            Attempt(rung, FRAGMENT, Ink.GLYPHS, boldness, Tilt(turn + half, PEN_TILT, PEN_NEARNESS))
-            for rung, boldness in zip(rungs, (1.0, 0.8, 1.2))
-            for half in (0, math.pi)
-            for turn in turns
         ]
     if not up:
         attempts += [
@@ -148,7 +164,8 @@ def schedule(width: int, height: int) -> tuple[Attempt, ...]:
 @lru_cache(maxsize=8)
 def close_schedule(width: int, height: int) -> tuple[Attempt, ...]:
     """The schedule, for a camera that is likely to be a few lines from the paper."""
-    return tuple(sorted(schedule(width, height), key=lambda each: each.effort is not FRAGMENT))
+    letters = _letter_attempts(width, height)
+    return (*letters, *(each for each in schedule(width, height) if each not in letters))
 
 
 def usual_view(frame: Frame) -> View:
