@@ -79,7 +79,10 @@ class Blobs:
 
 def as_letters(xy: Points, areas: Floats) -> Blobs:
     """Blobs that no blur has made take their sigma from their own size."""
-    usual = float(np.sort(areas)[2 * len(areas) // 3]) if len(areas) else LETTER_AREA
+    usual, ordered = LETTER_AREA, np.sort(areas)
+    if len(areas):  # the median by ink, so that dots count for little, but no blot for much
+        ink = np.minimum(ordered, 2 * ordered[len(areas) * 19 // 20]).cumsum()
+        usual = float(ordered[ink.searchsorted(ink[-1] / 2)])
     square = usual / LETTER_AREA
     blobs = Blobs(xy, areas, math.sqrt(square), Ink.LETTERS)
     return blobs.subset((areas > MIN_AREA * square) & (areas < MAX_LETTER * usual))

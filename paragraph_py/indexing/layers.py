@@ -46,14 +46,19 @@ class Budget:
 
     size: int  # bytes; a dense page overruns it rather than lose words
     keyed_share: float  # of the words get a key, at least
-    zoom: int = 1  # a renderer moves letters to whole pixels, which tells at the scale of glyphs
+    zoom: float = 1  # a renderer moves letters to whole pixels, which tells at the scale of glyphs
+    close_up: bool = False  # also hold, beyond the size, what a view of a few lines shows
 
 
 BUDGETS: dict[Detail, Budget] = {
     "compact": Budget(1700, 0.17),
     "standard": Budget(4200, 0.6),
-    "fine": Budget(33000, 1.0, zoom=2),
+    "fine": Budget(6500, 1.0, zoom=2**1.5, close_up=True),
 }
+# A sharp view of a few lines shows letters, and a coarse one their cores. These shares get keys.
+LETTERS_KEYED, CORES_KEYED = 0.6, 0.5
+FEW_KEYS = 600  # a layer of so few points is keyed in full
+LETTERS_RUNG = Rung(0, 4)
 FURTHER_KEYED_SHARE = 0.4  # a further layer is worth its points only with this many keys
 CONTENTS_ALLOWANCE = 2.1  # for a page of dot leaders, a view of which holds few words
 MANY_DOTS = 150
@@ -120,6 +125,12 @@ class _Ladder:
             if RING < len(blobs) < MERGED_SHARE * len(last):
                 yield (last := blobs)
 
+    def close_up(self) -> Iterator[tuple[Blobs, float]]:
+        """The layers for views of a few lines, each with the share of it that gets keys."""
+        letters = self._pyramid.blobs(LETTERS_RUNG, Ink.LETTERS, PAGE_BOLDNESS)
+        yield without_leaders(letters).scaled(1 / self._page.scale), LETTERS_KEYED
+        yield self.blobs(max(self.word_step(Ink.DARK) - 2, 0), Ink.GLYPHS), CORES_KEYED
+
     def wanted(self) -> Iterator[Blobs]:
         """Every layer worth having, the words first."""
         dark = self.dark_share()
@@ -141,7 +152,7 @@ def page_layers(page: PageImage, detail: Detail) -> list[Layer]:
     left = float(budget.size)
     if page.scanned:
         left = max(left, SCAN_ALLOWANCE * allowance)
-    elif detail == "standard" and ladder.has_leaders():
+    elif detail != "compact" and ladder.has_leaders():
         left *= CONTENTS_ALLOWANCE
     layers: list[Layer] = []
     for blobs in ladder.wanted():
@@ -154,11 +165,14 @@ def page_layers(page: PageImage, detail: Detail) -> list[Layer]:
         left -= POINT_BYTES * len(blobs) + KEY_BYTES * keyed
         if left < 0.15 * budget.size:
             break
+    more: list[tuple[Blobs, float]] = []
     if page.poster and layers:
-        held = {(layer.sigma, layer.ink) for layer in layers}
-        layers += [
-            Layer(encode(blobs, max(page.size)), blobs.sigma, blobs.ink, len(blobs))
-            for blobs in ladder.larger_print(next(ladder.wanted()))
-            if (blobs.sigma, blobs.ink) not in held
-        ]
+        more += [(blobs, 1.0) for blobs in ladder.larger_print(next(ladder.wanted()))]
+    if budget.close_up and layers:
+        more += ladder.close_up()
+    held = {(layer.sigma, layer.ink) for layer in layers}
+    for blobs, share in more:
+        if (blobs.sigma, blobs.ink) not in held and len(blobs) > RING:
+            keyed = min(len(blobs), max(int(share * len(blobs)), FEW_KEYS))
+            layers.append(Layer(encode(blobs, max(page.size)), blobs.sigma, blobs.ink, keyed))
     return layers

@@ -3,22 +3,43 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from paragraph_py.extraction.blobs import Pyramid
-from paragraph_py.geometry import Floats, Matrix
+from paragraph_py.extraction.lanes import Grey
+from paragraph_py.geometry import Floats, Mask, Matrix
 from paragraph_py.recognition.view import IDENTITY
-from paragraph_py.tracking.flow import Odometer, Snapshot
+from paragraph_py.tracking.flow import Snapshot
+from paragraph_py.tracking.odometer import Odometer
 
 GLYPH_LEVEL = 2  # of the pyramid, at which a pen's camera still tells letters apart
 MEMORY, MIN_FRAMES = 45, 10  # moving frames that are averaged: at most, and before it tells
 FIXED = 0.035  # contrast that survives the averaging, where print has blurred to far less
 MOVED = 0.02  # mean change of contrast between frames, above that of noise
+DARK, THICK = 0.55, 3  # of the paper's brightness, and pixels from the edge, in no printed stroke
 LEARN_EVERY = 2  # frames
 LIKENESS = 0.72  # see `Odometer.place`; letters tell pages apart well, and ink grows between frames
 PATIENCE = 4  # frames that join no other, before a trail is given up
 MAX_FRAMES = 600
+
+
+def _grown(mask: Mask, pixels: int) -> Mask:
+    mask = mask.copy()
+    for _ in range(pixels):
+        mask[1:] |= mask[:-1]
+        mask[:-1] |= mask[1:]
+        mask[:, 1:] |= mask[:, :-1]
+        mask[:, :-1] |= mask[:, 1:]
+    return mask
+
+
+def _fixed(grey: Grey, learned: Mask | None) -> Mask:
+    """Mark what is too thick and dark to be print, and what has been seen to stay in place."""
+    paper = np.sort(grey[::8, ::8], axis=None)[-1 - grey.size // 640]
+    thick = _grown(~_grown(grey > DARK * paper, THICK), THICK + 2)
+    return _grown(thick if learned is None else thick | learned, 2)
 
 
 class Body:
@@ -28,18 +49,18 @@ class Body:
         self._mean: Floats | None = None
         self._last: Floats | None = None
         self._frames = self._seen = 0
-        self._free: Floats | None = None
+        self._learned: Mask | None = None
 
     def snapshot(self, pyramid: Pyramid) -> Snapshot:
         """Copy a frame, with the body marked in it, and learn from it."""
         snapshot = Snapshot(pyramid, GLYPH_LEVEL)
         self._seen += 1
         if self._last is not None and self._last.shape != snapshot.shape:
-            self._mean = self._last = self._free = None
+            self._mean = self._last = self._learned = None
             self._frames = 0
-        snapshot.free = self._free
+        snapshot.fixed = partial(_fixed, snapshot.grey, self._learned)
         if self._seen % LEARN_EVERY or self._frames < MIN_FRAMES:
-            self._learn(snapshot.fine.contrast)
+            self._learn(snapshot.contrast)
         return snapshot
 
     def _learn(self, contrast: Floats) -> None:
@@ -50,13 +71,7 @@ class Body:
         self._mean = mean + (contrast - mean) / np.float32(self._frames)
         if self._frames >= MIN_FRAMES:
             # Print leaves less behind, the more frames it is spread over.
-            fixed = np.abs(self._mean) > FIXED + 0.3 / self._frames
-            for _ in range(2):
-                fixed[1:] |= fixed[:-1]
-                fixed[:-1] |= fixed[1:]
-                fixed[:, 1:] |= fixed[:, :-1]
-                fixed[:, :-1] |= fixed[:, 1:]
-            self._free = (~fixed).astype(np.float32)
+            self._learned = np.abs(self._mean) > FIXED + 0.3 / self._frames
 
 
 @dataclass

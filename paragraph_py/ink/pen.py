@@ -36,7 +36,7 @@ class _CloseFollower(Follower):
     """Follows a page from a few lines away, where print is scarce and handwriting lies over it."""
 
     carrying = 20.0  # seconds: a note in a margin
-    likeness = LIKENESS
+    likeness, keeps_height = LIKENESS, True
 
     def __init__(self, stores: Sequence[Store]) -> None:
         super().__init__(stores, close_schedule)

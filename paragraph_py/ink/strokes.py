@@ -13,7 +13,8 @@ from paragraph_py.recognition.match import Match
 
 NOISE = 0.7  # pixels by which the tip's place may be out
 BRIDGE = 0.18  # seconds without a place, that a stroke is drawn across; a letter takes longer
-SILENCE = 1.0  # seconds without any frame
+SLOWEST = 0.26  # seconds between the frames of a slow camera
+REST = 15.0  # pixels; a pen that has moved so little, however long unseen, has only paused
 LEAP = 400.0  # pixels between samples: no pen writes so fast, so it has been moved
 
 
@@ -63,10 +64,11 @@ class Writer:
     def _goes_on(self, stroke: Stroke, sample: Sample) -> bool:
         last = stroke._samples[-1]
         assert sample.match and last.match
+        wait, way = sample.time - last.time, math.dist(sample.xy, last.xy) / sample.height
         return (
             (sample.match.store, sample.match.index) == (last.match.store, last.match.index)
-            and 0 <= sample.time - last.time <= (BRIDGE if self._missed else SILENCE)
-            and math.dist(sample.xy, last.xy) < LEAP * sample.height
+            and wait >= 0
+            and way < (LEAP if wait <= BRIDGE or (wait <= SLOWEST and not self._missed) else REST)
         )
 
     def write(self, sample: Sample) -> None:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import Blobs
+from paragraph_py.extraction.blobs import Blobs, Ink
 from paragraph_py.geometry import squared_lengths
 from paragraph_py.keys.neighbours import nearest
 
-DOT_AREA = 45.0  # square sigmas, at most
+DOT_AREA, SHARP_DOT_AREA = 45.0, 12.0  # square sigmas, at most: under a blur, and among letters
 MIN_DOT_SHARE = 0.4  # of the blobs; with fewer small ones there is no need to look
 MIN_DOTS = 12
 DOT_SPREAD = 2.2  # times the usual dot's area; a column of digits is as even, but larger
@@ -18,7 +18,8 @@ AREA_RATIO = 1.6
 
 def without_leaders(blobs: Blobs) -> Blobs:
     """Drop the small, equal blobs that stand in evenly spaced rows."""
-    small = (blobs.areas < DOT_AREA * blobs.sigma**2).nonzero()[0]
+    most = SHARP_DOT_AREA if blobs.ink is Ink.LETTERS else DOT_AREA
+    small = (blobs.areas < most * blobs.sigma**2).nonzero()[0]
     if len(small) < max(MIN_DOTS, MIN_DOT_SHARE * len(blobs)):
         return blobs
     sides = nearest(blobs.xy, 2, small)

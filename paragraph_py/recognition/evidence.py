@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import SPECK_AREA, Blobs
+from paragraph_py.extraction.blobs import SPECK_AREA, Blobs, Ink
 from paragraph_py.geometry import Indices, Mask, Points, squared_lengths
 from paragraph_py.keys.neighbours import nearest
 from paragraph_py.recognition.frame import Frame, Look
@@ -23,6 +23,7 @@ MIN_CORRELATION = 0.88
 # Of the page's longer side, that the middle three quarters of the pairs span both across and down:
 # 7 mm on A4, which is more than a column of page numbers.
 MIN_BREADTH = 0.024
+LETTERS_BREADTH = 0.4  # of that, for letters: two lines of them name a place
 
 # At a glance: so clear that nothing need be redrawn.
 WORD_AREA = 32.0  # square sigmas; a smaller stray is more often a piece of a word than a word
@@ -70,6 +71,7 @@ def correlation(fit: Fit, breadth: float = MIN_BREADTH) -> float:
     """Of the paired blobs' areas with the page's; 0 for pairs along one line or column."""
     outer = len(fit) // 8
     low, high = np.sort(fit.on_page, axis=0)[[outer, -1 - outer]]
+    breadth *= LETTERS_BREADTH if fit.page.ink is Ink.LETTERS else 1
     if (high - low).min() < breadth * max(fit.target.page.size):
         return 0.0
     expected = np.log(np.maximum(fit.expected_areas[fit.page_rows], 1e-9))

@@ -152,7 +152,7 @@ class ImageSource:
         """Images have none."""
         return ()
 
-    def page(self, index: int, zoom: int = 1) -> PageImage:
+    def page(self, index: int, zoom: float = 1) -> PageImage:
         """Give a page, counted from 0."""
         with _explained(self._path):
             self._image.seek(self._frames[index])

@@ -13,7 +13,7 @@ A4_MM2 = 210 * 297
 POSTER_MM2 = 1.8 * A4_MM2  # takes in A3 and tabloid
 PIXELS_PER_MM = 4.95  # puts that blur on a rung of the ladder, with the glyphs' rung below it
 MIN_PIXELS = 1_000_000  # small pages are enlarged to this
-MAX_PIXELS = 8_000_000  # A2 at PIXELS_PER_MM has 6.1 million
+MAX_PIXELS = 8_000_000  # A2 at PIXELS_PER_MM has 6.1 million; a zoom above 2 raises it
 MAX_SIDE = 32_000  # pixels; a sliver's short side is padded, which would multiply its area
 
 
@@ -30,11 +30,12 @@ class PageImage:
     missing_fonts: tuple[str, ...] = ()  # for want of which some of the page's text is not drawn
 
 
-def working_scale(size: tuple[float, float], wanted: float) -> float:
+def working_scale(size: tuple[float, float], wanted: float, zoom: float = 1) -> float:
     """Keep a page's pixels within bounds, in whole steps of the ladder."""
+    wanted *= zoom
     pixels = size[0] * size[1] * wanted**2
     if pixels < MIN_PIXELS:
         wanted *= 2 ** (math.ceil(math.log2(MIN_PIXELS / pixels)) / 2)
     else:
-        wanted *= min(1.0, math.sqrt(MAX_PIXELS / pixels))
+        wanted *= min(1.0, math.sqrt(MAX_PIXELS * max(zoom / 2, 1) ** 2 / pixels))
     return min(wanted, MAX_SIDE / max(size))

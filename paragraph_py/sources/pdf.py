@@ -185,12 +185,12 @@ class PdfSource:
             )
         return width, height
 
-    def page(self, index: int, zoom: int = 1) -> PageImage:
+    def page(self, index: int, zoom: float = 1) -> PageImage:
         """Draw a page, counted from 0, as a viewer shows it, `zoom` times as finely as usual."""
         page = self.loaded(index)
         size = self._size(page)
         # PDFium stretches a page over whole pixels, so settle the longer side's pixels first.
-        pixels = round(max(size) * working_scale(size, zoom * PIXELS_PER_MM / POINTS_PER_MM))
+        pixels = round(max(size) * working_scale(size, PIXELS_PER_MM / POINTS_PER_MM, zoom))
         with self._explained(index):
             bitmap = page.render(scale=pixels / max(page.get_size()) * (1 - 1e-9), grayscale=True)
             grey = np.array(bitmap.to_numpy()).reshape(bitmap.height, bitmap.width)

@@ -38,10 +38,10 @@ def _scale_as_a4(size: tuple[int, int]) -> float:
     return math.sqrt(A4_MM2 / (size[0] * size[1])) * PIXELS_PER_MM
 
 
-def working_size(size: tuple[int, int], zoom: int = 1) -> tuple[int, int]:
+def working_size(size: tuple[int, int], zoom: float = 1) -> tuple[int, int]:
     """The width and height at which an image of this size is indexed."""
     as_a4 = _scale_as_a4(size)
-    scale = min(as_a4 * (2 if as_a4 < SPARE_SCALE else zoom), MAX_SIDE / max(size))
+    scale = min(as_a4 * (max(zoom, 2) if as_a4 < SPARE_SCALE else zoom), MAX_SIDE / max(size))
     return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
 
 
@@ -66,7 +66,7 @@ def _with_rows(grey: Grey, count: int) -> Grey:
     return total.clip(0, 255, out=total).astype(np.uint8)
 
 
-def page_image(grey: Grey, size: tuple[int, int], zoom: int = 1) -> PageImage:
+def page_image(grey: Grey, size: tuple[int, int], zoom: float = 1) -> PageImage:
     """Make a page of a scan or a photograph.
 
     Args:

@@ -49,12 +49,13 @@ class Doubt:
     def __init__(self) -> None:
         self._usual: float | None = None
         self._foreign = 0  # as many as the page was last confirmed with
+        self._pairs = 0  # in the last frame
         self._compared_at: Matrix = np.eye(3)
 
     def settle(self, lock: Lock) -> None:
         """Take a frame in which the page is sure as the measure of those to come."""
         self._usual, self._foreign = float(lock.misfit), _foreign(lock)
-        self._compared_at = lock.fit.page_to_view
+        self._compared_at, self._pairs = lock.fit.page_to_view, len(lock.fit)
 
     def _worsened(self, lock: Lock) -> bool:
         rise = lock.misfit - (self._usual or 0.0)
@@ -77,20 +78,25 @@ class Doubt:
                 rivals.setdefault(lead.page, lead.flat.warp())
         if not rivals:
             return False
-        own = _misfit(lock, target, warp)
-        return any(
-            _misfit(lock, layer, place) < own + (0 if level else 1)
-            for rival, place in rivals.items()
-            for layer in rival.layers()
-            if layer.blobs.ink == blobs.ink
-            and 1 / SAME_BLUR < layer.blobs.sigma / blobs.sigma < SAME_BLUR
-        )
+        own = _misfit(lock, target, warp) + (0 if level else 1)
+        for rival, place in rivals.items():
+            misfits = [
+                _misfit(lock, layer, place)
+                for layer in rival.layers()
+                if layer.blobs.ink == blobs.ink
+                and 1 / SAME_BLUR < layer.blobs.sigma / blobs.sigma < SAME_BLUR
+            ]
+            # With no layer in common, only a close-up can tell.
+            if min(misfits) < own if misfits else not level:
+                return True
+        return False
 
     def arises(self, stores: Sequence[Store], lock: Lock, warp: Warp, ambiguous: bool) -> bool:
         """Whether this frame should be recognised afresh before its page is believed."""
         if self._usual is None:
             self.settle(lock)
         worsened, fresh = self._worsened(lock), self._new_sight(lock)
+        lost, self._pairs = max(self._pairs - len(lock.fit), 0), len(lock.fit)
         if not (worsened or fresh):
             return False
         self._compared_at = lock.fit.page_to_view
@@ -98,5 +104,6 @@ class Doubt:
             return True
         foreign, known = _foreign(lock), self._foreign
         self._foreign = foreign
-        passage = foreign - known >= PASSAGE + PASSAGE_SHARE * len(lock.fit)
+        # Blur makes strays of what paired before; new print comes on top of it.
+        passage = foreign - known >= PASSAGE + min(lost, PASSAGE_SHARE * len(lock.fit))
         return passage or self._outdone(stores, lock, warp, level=not worsened or ambiguous)

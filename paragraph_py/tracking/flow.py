@@ -6,12 +6,13 @@ It drifts, so it only bridges the frames in which the print cannot be paired.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 
 from paragraph_py.extraction.blobs import Pyramid, Rung
-from paragraph_py.geometry import Floats, Indices, Matrix, Points, project
+from paragraph_py.geometry import Floats, Indices, Mask, Matrix, Points, project
 
 SIDE = 320  # pixels, at most, at which frames are compared
 CELL = 6  # pixels; each cell of a grid gives one sample at most
@@ -27,21 +28,20 @@ NOISE = 0.05  # of a sample, in the paper's brightness; generous, as neighbours 
 BLURRED, SMEARED = 0.8, 0.6  # one frame's sharpness over the other's; when smeared, detail is gone
 BLURRED_LIKENESS = 0.6  # correlation between a sharp frame and a blurred one
 CHANGE, CHANGED_SHARE = 12, 0.003  # grey levels, and of the pixels: more than noise does
-KEY_REACH = 0.25  # of the frame's shorter side, that the picture moves before a new key frame
 MIN_ROUNDNESS = 0.02  # the weaker direction's share of the slopes; along one line, nothing tells
 
 
 class Plane:
     """A picture's contrast at one scale: 0 on bare paper, and negative on ink."""
 
-    def __init__(self, contrast: Floats, to_frame: float, fixed: Floats | None) -> None:
-        self.contrast, self.to_frame, self._fixed = contrast, to_frame, fixed
+    def __init__(self, contrast: Floats, to_frame: float, free: Floats | None) -> None:
+        self.contrast, self.to_frame, self._free = contrast, to_frame, free
         self.height, self.width = contrast.shape
 
     def _peaks(self, strength: Floats, least: float, most: int) -> Indices:
         """The strongest pixel of each cell, for the strongest cells."""
-        if self._fixed is not None:
-            strength = strength * self._fixed
+        if self._free is not None:
+            strength = strength * self._free
         rows, columns = ((side - 4) // CELL for side in strength.shape)
         cells = strength[2 : 2 + rows * CELL, 2 : 2 + columns * CELL]
         cells = cells.reshape(rows, CELL, columns, CELL).swapaxes(1, 2).reshape(-1, CELL * CELL)
@@ -51,6 +51,11 @@ class Plane:
         chosen = chosen[:: len(chosen) // most + 1]
         y = chosen // columns * CELL + best[chosen] // CELL + 2
         return y * self.width + chosen % columns * CELL + best[chosen] % CELL + 2
+
+    @property
+    def paper(self) -> Floats:
+        """The contrast, without what moves with the camera."""
+        return self.contrast if self._free is None else self.contrast * self._free
 
     def places(self, pixels: Indices) -> Points:
         """(N, 2) the middles of some pixels, in the frame."""
@@ -89,8 +94,8 @@ class Plane:
         a, b, c, d = self.contrast.reshape(-1)[pixels + corners]
         upper = a + (b - a) * x
         seen = (at == held).all(axis=1).astype(np.float32)
-        if self._fixed is not None:
-            seen *= self._fixed.reshape(-1)[pixels]
+        if self._free is not None:
+            seen *= self._free.reshape(-1)[pixels]
         return upper + (c + (d - c) * x - upper) * y, seen
 
 
@@ -105,36 +110,42 @@ class Snapshot:
         self.size = pyramid.width, pyramid.height
         rows, columns = pyramid.height >> self.level, pyramid.width >> self.level
         self.shape = rows, columns
-        self._grey = pyramid.grey(self.level)[: rows or 1, : columns or 1].copy()
-        # 0 where the picture shows something that moves with the camera, and otherwise 1.
-        self.free: Floats | None = None
+        self.grey = pyramid.grey(self.level)[: rows or 1, : columns or 1].copy()
+        # Marks what moves with the camera. It is called only if the frame is ever compared.
+        self.fixed: Callable[[], Mask] | None = None
 
     def differs(self, other: Snapshot | None) -> bool:
         """Whether two frames differ by more than a still camera's do."""
         if other is None or other.shape != self.shape:
             return True
-        apart = self._grey[::2, ::2].astype(np.int16) - other._grey[::2, ::2]
+        apart = self.grey[::2, ::2].astype(np.int16) - other.grey[::2, ::2]
         return bool((np.abs(apart) > CHANGE).mean() > CHANGED_SHARE)
 
     @cached_property
     def _pyramid(self) -> Pyramid:
-        return Pyramid(self._grey)
+        return Pyramid(self.grey)
 
-    def _plane(self, level: int) -> Plane:
-        contrast, step = self._pyramid.contrast(Rung(level, 2)), 2**level
-        rows, columns = contrast.shape
-        free = None if self.free is None else self.free[::step, ::step][:rows, :columns]
-        return Plane(contrast, 2 ** (self.level + level), free)
+    @cached_property
+    def contrast(self) -> Floats:
+        """See `Pyramid.contrast`."""
+        return self._pyramid.contrast(Rung(0, 2))
+
+    @cached_property
+    def _free(self) -> Floats | None:
+        return (~self.fixed()).astype(np.float32) if self.fixed else None
 
     @cached_property
     def fine(self) -> Plane:
         """At the snapshot's own scale."""
-        return self._plane(0)
+        return Plane(self.contrast, 2**self.level, self._free)
 
     @cached_property
     def coarse(self) -> Plane:
         """At half of it."""
-        return self._plane(1)
+        contrast = self._pyramid.contrast(Rung(1, 2))
+        rows, columns = contrast.shape
+        free = None if self._free is None else self._free[::2, ::2][:rows, :columns]
+        return Plane(contrast, 2 ** (self.level + 1), free)
 
 
 def _search(before: Plane, after: Plane, guess: Matrix) -> Matrix:
@@ -143,7 +154,7 @@ def _search(before: Plane, after: Plane, guess: Matrix) -> Matrix:
     ink = before.contrast.reshape(-1)[pixels]
     margin = 2 * REACH + 1
     padded = np.zeros((after.height + 2 * margin, after.width + 2 * margin), np.float32)
-    padded[margin:-margin, margin:-margin] = after.contrast
+    padded[margin:-margin, margin:-margin] = after.paper
     corners = project(guess, before.places(pixels)) / after.to_frame + (margin - REACH)
     x, y = corners.clip(0, (after.width + margin, after.height + margin)).astype(np.intp).T
     windows = np.lib.stride_tricks.sliding_window_view(padded, (margin, margin))[y, x]
@@ -209,32 +220,3 @@ def flow(before: Snapshot, after: Snapshot, guess: Matrix, likeness: float) -> M
     if min(sharpness, 1 / sharpness) < BLURRED:
         likeness = BLURRED_LIKENESS
     return motion if is_round and fine_likeness >= likeness else None
-
-
-class Odometer:
-    """Carries a pose from frame to frame. It measures from a key frame for as long as that is in
-    view, since every change of frame adds to the drift."""
-
-    def __init__(self, snapshot: Snapshot, pose: Matrix) -> None:
-        self._frames = [(snapshot, pose)]  # the key frame, and the latest if that is another
-
-    def place(self, snapshot: Snapshot, guess: Matrix, likeness: float) -> Matrix | None:
-        """Give the pose in a new frame.
-
-        Args:
-            snapshot: the frame.
-            guess: the pose expected.
-            likeness: the correlation that frames as sharp as each other must reach.
-        """
-        width, height = snapshot.size
-        corners = np.array([[0.25, 0.25], [0.75, 0.25], [0.5, 0.75]]) * snapshot.size
-        for before, known in self._frames:
-            motion = flow(before, snapshot, guess @ np.linalg.inv(known), likeness)
-            if motion is not None:
-                far = np.abs(project(motion, corners) - corners).max() > KEY_REACH * min(
-                    width, height
-                )
-                pose = motion @ known
-                self._frames = [*([] if far else [(before, known)]), (snapshot, pose)]
-                return pose
-        return None

@@ -21,7 +21,8 @@ from paragraph_py.recognition.search import Search, match_of
 from paragraph_py.recognition.shape import shaped
 from paragraph_py.recognition.target import Page
 from paragraph_py.tracking.doubt import Doubt
-from paragraph_py.tracking.flow import Odometer, Snapshot
+from paragraph_py.tracking.flow import Snapshot
+from paragraph_py.tracking.odometer import Odometer
 from paragraph_py.tracking.lock import Lock
 from paragraph_py.tracking.track import Track
 
@@ -30,6 +31,7 @@ COASTING, COASTING_FRAMES = 0.2, 2  # seconds, and frames
 REMEMBERING = 1.5  # seconds more that it is looked for there, unseen
 LIKENESS = 0.93  # see `Odometer.place`: at this scale, two pages of one layout reach 0.87
 CARRYING = 2.0  # seconds that a page may go by the picture's motion alone
+AS_GOOD = 0.85  # of the pairs of a fresh search: a track with so many is kept, and stays steady
 REVIEW_EVERY = 3  # frames, between searches while a page is carried or turned down
 SECOND_PAGE_EVERY = 6  # frames, between looks for the other page of a spread
 
@@ -65,7 +67,7 @@ class Step:
 class Follower:
     """Turns a video's frames to `Step`s."""
 
-    carrying, likeness = CARRYING, LIKENESS
+    carrying, likeness, keeps_height = CARRYING, LIKENESS, False
 
     def __init__(
         self, stores: Sequence[Store], plan: Callable[[int, int], Sequence[Attempt]] = schedule
@@ -89,10 +91,14 @@ class Follower:
         step, last = track.step(time), track.warp.page_to_frame
         lock = track.lock(frame, step @ last)
         carried: Matrix | None = None
-        if lock is None:
+        if lock is None or not lock.is_firm:
             if not followed.gone and time - track.locked < self.carrying:
-                carried = followed.odometer.place(snapshot, step @ last, self.likeness)
-            lock = track.lock(frame, last if carried is None else carried, thorough=True)
+                shape = track.sure_pose if self.keeps_height else None
+                carried = followed.odometer.place(snapshot, step @ last, self.likeness, shape)
+            if carried is not None:  # which is surer than a poor pairing anywhere else
+                lock = track.lock(frame, carried, thorough=True, jump=False)
+            elif lock is None:
+                lock = track.lock(frame, last, thorough=True)
         followed.lock, followed.missed = lock, followed.missed + 1
         if lock:
             track.take(lock, time)
@@ -108,7 +114,8 @@ class Follower:
         """Follow a page that has been recognised, in place of any that it lies over."""
         fit, page = verdict.fit, verdict.fit.target.page
         for followed in self._followed:
-            if followed.track.page == page and followed.lock:  # confirmed: keep it steady
+            lock = followed.lock
+            if followed.track.page == page and lock and len(lock.fit) >= AS_GOOD * len(fit):
                 followed.track.alternatives, followed.gone = verdict.alternatives, False
                 return
         self._followed = [

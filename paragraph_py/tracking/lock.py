@@ -36,8 +36,9 @@ SCOUTS = 36  # points that vote for a shift; so few lie close enough together to
 SCOUT_AREA_RATIO = 1.35
 SCOUT_CELL = 2.5  # sigmas
 JUMP = 0.3  # of the frame's longer side: the largest shift that is looked for
+JUMP_SHARE, JUMP_POINTS = 0.35, 100  # of the points in view, or of so many, must pair after it
 MIN_VOTES = 5
-MIN_PAIRS = 10
+MIN_PAIRS, FIRM_PAIRS, MANY_PAIRS = 10, 20, 45
 # Of the page's points in view or the blobs on the page, whichever are fewer, that must pair.
 # Chance pairs a tenth.
 HOLDING, FIRM = 0.3, 0.55
@@ -81,6 +82,11 @@ class Lock:
         if len(self.fit) < MIN_PAIRS:
             return 0.0
         return len(self.fit) / min(self.visible, len(self.fit) + self.strays)
+
+    @property
+    def is_firm(self) -> bool:
+        """Whether it needs no second opinion."""
+        return len(self.fit) >= MANY_PAIRS or (self.share >= FIRM and len(self.fit) >= FIRM_PAIRS)
 
     @property
     def holds(self) -> bool:
@@ -164,9 +170,12 @@ class Pairing:
         move[:2, 2] = np.sort(voters, axis=0)[len(voters) // 2]
         return move @ matrix
 
-    def lock(self, guess: Matrix) -> Lock:
-        """The best pairing at a guess, or a jump away from it."""
+    def lock(self, guess: Matrix, jump: bool) -> Lock:
+        """The best pairing at a guess or, if allowed, a jump away from it."""
         lock = self.near(guess)
-        if lock.share < FIRM and (further := self.jumped(guess)) is not None:
-            return max(lock, self.near(further), key=lambda each: len(each.fit))
+        if jump and lock.share < FIRM and (further := self.jumped(guess)) is not None:
+            far = self.near(further)
+            # Among so many shifts, one pairs a few points by chance.
+            if len(far.fit) > max(len(lock.fit), JUMP_SHARE * min(far.visible, JUMP_POINTS)):
+                return far
         return lock

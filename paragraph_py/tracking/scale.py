@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import Rung
+from paragraph_py.extraction.blobs import Ink, Rung
 from paragraph_py.geometry import Matrix, area_scales, project
 from paragraph_py.recognition.frame import Frame
 from paragraph_py.recognition.target import Target
@@ -18,6 +18,7 @@ MAX_PIXELS = 320_000  # that a tracked frame can afford to threshold
 MISFIT = 0.25  # in the logarithm of the blur: beyond this, a rung does not show a layer's blobs
 LOYALTY = 0.06  # in the same: a change of rung moves the centroids a little, so it waits
 THRIFT = 0.06  # in the same, for each halving of the picture
+LETTER_PIXELS = 1.1  # in the sigma of a layer of letters, at least
 _RUNGS = [Rung(level, passes) for level in range(7) for passes in (2, 4, 6)]
 _BLURS = [math.log(rung.sigma) for rung in _RUNGS]
 
@@ -43,6 +44,13 @@ def _rung(frame: Frame, blur: float, last: Rung | None) -> tuple[Rung, bool]:
     return rung, suits and pixels >> 2 * rung.level <= MAX_PIXELS
 
 
+def _letters_rung(frame: Frame, sigma: float) -> tuple[Rung, bool]:
+    """Letters want no blur, and only pixels enough to part them."""
+    level = min(max(math.floor(math.log2(sigma / LETTER_PIXELS)), 0), 6)
+    cheap = frame.width * frame.height >> 2 * level <= MAX_PIXELS
+    return Rung(level, 0 if level else 2), cheap and sigma > LETTER_PIXELS
+
+
 def scales(
     frame: Frame, layers: Sequence[Target], page_to_frame: Matrix, last: Rung | None
 ) -> list[Scale]:
@@ -54,6 +62,8 @@ def scales(
         if not len(xy):
             continue
         area = float(area_scales(page_to_frame, xy.sum(axis=0, keepdims=True) / len(xy))[0])
-        rung, good = _rung(frame, target.blobs.sigma * math.sqrt(np.clip(area, 1e-9, 1e9)), last)
+        sigma = target.blobs.sigma * math.sqrt(np.clip(area, 1e-9, 1e9))
+        is_letters = target.blobs.ink is Ink.LETTERS
+        rung, good = _letters_rung(frame, sigma) if is_letters else _rung(frame, sigma, last)
         ranked.append((-min(len(xy), AMPLE) * (1 if good else 0.3), Scale(place, rung)))
     return [scale for _, scale in sorted(ranked)]

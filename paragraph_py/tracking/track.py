@@ -22,6 +22,7 @@ MOMENTUM = 0.9  # of the last step is expected again
 MAX_STEPS = 3.0  # times the last step: a longer wait says nothing of where the page went
 RESCALE = 0.12  # of the frame's shorter side that the page may travel before its layer is rechosen
 RESHAPE = 0.04  # and before the paper's shape is checked, since a bend looks different from aside
+SURE_PAIRS = 25
 MAX_SQUEEZE = 6.0  # foreshortening: past this, a pose has collapsed
 BOLDNESS = {False: (1.0, 1.8, 0.6), True: (1.0, 0.7, 1.3)}  # to try, for words and for glyphs
 _LATTICE = np.dstack(np.meshgrid(*[np.linspace(0.05, 0.95, 7)] * 2)).reshape(-1, 2)
@@ -36,6 +37,7 @@ class Track:
         self.warp = warp  # as last measured
         self.placed = self.locked = time  # when it was last placed at all, and last by its print
         self.inliers = 0
+        self.sure_pose = warp.page_to_frame  # the last whose shape was well measured
         self.scale: Scale | None = None
         self._steady = Steady(warp.page_to_frame)
         self._step, self._step_time = np.eye(3), 0.0  # the last move in the frame, and its seconds
@@ -79,7 +81,7 @@ class Track:
         middle = project(np.linalg.inv(pose), _LATTICE[::12] * (frame.width, frame.height))
         return travel(since, pose, middle) > share * min(frame.width, frame.height)
 
-    def lock(self, frame: Frame, guess: Matrix, thorough: bool = False) -> Lock | None:
+    def lock(self, frame: Frame, guess: Matrix, thorough: bool = False, jump: bool = True) -> Lock | None:
         """Pair the print about a guess at the pose.
 
         If `thorough`, use another threshold or layer as well: a different one each time.
@@ -98,7 +100,7 @@ class Track:
         best = None
         for scale, boldness in ways:
             pairing = self._pairing(frame, scale, boldness)
-            lock = pairing and pairing.lock(guess)
+            lock = pairing and pairing.lock(guess, jump)
             if lock and lock.holds and (best is None or len(lock.fit) > len(best.fit)):
                 best, self.scale, self._boldness = lock, scale, boldness
             if best and best.share >= FIRM:
@@ -135,6 +137,8 @@ class Track:
         fit = lock.fit
         self._move(lock.frame, fit.page_to_view, time)
         self.locked, self.inliers = time, len(fit)
+        if len(fit) >= SURE_PAIRS:
+            self.sure_pose = fit.page_to_view
         if not self._reshape(lock):
             self._steady.update(fit.page_to_view, fit.on_page, fit.view.blobs.sigma)
 

@@ -1,0 +1,56 @@
+"""Carrying a pose from frame to frame by the picture's motion."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from paragraph_py.geometry import Matrix, fit_homography, project
+from paragraph_py.tracking.flow import Snapshot, flow
+
+KEY_REACH = 0.25  # of the frame's shorter side, that the picture moves before a new key frame
+SPARSE = 150  # samples of edges: with fewer, the picture says little of the pose's shape
+RESTORING = 0.5  # of a pose's change of shape is then undone in each frame
+_SPREAD = np.array([[0.3, 0.3], [0.7, 0.3], [0.7, 0.7], [0.3, 0.7], [0.5, 0.5]])
+
+
+def _restored(pose: Matrix, shape: Matrix, snapshot: Snapshot) -> Matrix:
+    """Bring a pose nearer to the height and tilt of another, keeping its place and its turn."""
+    edges = snapshot.fine.places(snapshot.fine.edges[0])
+    pixels = np.concatenate([edges, _SPREAD * snapshot.size])
+    now, then = (project(np.linalg.inv(each), pixels) @ (1, 1j) for each in (pose, shape))
+    seen = slice(len(edges))
+    middle, then = now[seen].mean(), then - then[seen].mean()
+    turn = np.vdot(then[seen], now[seen] - middle)
+    blend = (now + RESTORING * (middle + then * turn / abs(turn) - now))[len(edges) :]
+    return fit_homography(np.stack([blend.real, blend.imag], axis=1), pixels[len(edges) :])
+
+
+class Odometer:
+    """Measures from a key frame while that is in view, since each new one adds to the drift."""
+
+    def __init__(self, snapshot: Snapshot, pose: Matrix) -> None:
+        self._frames = [(snapshot, pose)]  # the key frame, and the latest if that is another
+
+    def place(
+        self, snapshot: Snapshot, guess: Matrix, likeness: float, shape: Matrix | None = None
+    ) -> Matrix | None:
+        """Give the pose in a new frame, or None.
+
+        Args:
+            snapshot: the frame.
+            guess: the pose expected.
+            likeness: the correlation that frames as sharp as each other must reach.
+            shape: a pose whose height and tilt the camera only wobbles about, as on a pen.
+        """
+        pixels = _SPREAD * snapshot.size
+        for before, known in self._frames:
+            motion = flow(before, snapshot, guess @ np.linalg.inv(known), likeness)
+            if motion is None:
+                continue
+            pose = motion @ known
+            far = np.abs(project(motion, pixels) - pixels).max() > KEY_REACH * min(snapshot.size)
+            if shape is not None and 1 < len(snapshot.fine.edges[0]) < SPARSE:
+                pose = _restored(pose, shape, snapshot)
+            self._frames = [*([] if far else [(before, known)]), (snapshot, pose)]
+            return pose
+        return None
