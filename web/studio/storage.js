@@ -119,7 +119,8 @@ export class Storage extends EventTarget {
   async #use(table, mode, ask) {
     const transaction = (await (this.#opening ??= this.#connect())).transaction(table, mode);
     const request = ask(transaction.objectStore(table));
-    transaction.commit();
+    // At once, to outrun a reload. WebKit would commit before it has written a blob, and lose it.
+    if (table === "records") transaction.commit();
     return new Promise((resolve, reject) => {
       transaction.oncomplete = () => resolve(request.result);
       transaction.onabort = () => reject(transaction.error);
