@@ -170,7 +170,9 @@ async function startPython(parts, baseUrl, snapshot) {
     settings.onRuntimeInitialized = () => snapshot && (layout = preload(settings, libraries));
     const failure = instantiateOurs(settings, parts.wasm);
     const module = await Promise.race([parts.createModule(settings), failure]);
-    if (saved && layout !== saved.layout) throw new Error("The snapshot does not fit.");
+    if (saved && !(layout === saved.layout && (await saved.filled))) {
+      throw new Error("The snapshot does not fit, or is damaged.");
+    }
     if (saved) module.growMemory(saved.memory.length);
     return module;
   }

@@ -119,7 +119,7 @@ export class Storage extends EventTarget {
   async #use(table, mode, ask) {
     const transaction = (await (this.#opening ??= this.#connect())).transaction(table, mode);
     const request = ask(transaction.objectStore(table));
-    // At once, to outrun a reload. WebKit would commit before it has written a blob, and lose it.
+    // At once, to outrun a reload. For a blob, WebKit would then report a failed write as done.
     if (table === "records") transaction.commit();
     return new Promise((resolve, reject) => {
       transaction.oncomplete = () => resolve(request.result);
