@@ -33,7 +33,7 @@ class Recipe:
     detail: str
     scheme: Scheme
     extract: Callable[[PageImage], Sequence[Layer]]
-    zoom: int = 1
+    zoom: float = 1
 
 
 @dataclass(frozen=True)
