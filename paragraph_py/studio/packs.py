@@ -53,7 +53,7 @@ def check_room(name: str, pages: int) -> None:
 def make_part(record: Json, runs: list[bytes], detail: Detail) -> bytes:
     """The pack of one document, from the fields of its `Document` and its runs, in order."""
     title = record["title"] or Path(record["name"]).stem
-    draft = Draft(RingScheme(), detail)
+    draft = Draft(RingScheme(detail), detail)
     draft.add(Document.parse(record | {"title": title}), map(pickle.loads, runs))
     return container.to_bytes(draft.finish())
 
@@ -114,7 +114,8 @@ def combine(documents: list[Json], text: bool) -> bytes | None:
         return None
     details = {store.detail for store in stores.values()}
     # The coarsest, since it is all that can be promised of every page.
-    draft = Draft(RingScheme(), next((each for each in DETAILS if each in details), "standard"))
+    detail = next((each for each in DETAILS if each in details), "standard")
+    draft = Draft(RingScheme(detail), detail)
     roles = [role for role in PAGE_ROLES if text or role != "text"]
     for (each, store), record in zip(chosen, records):
         draft.add(record, runs_of(store, each["first"], each["first"] + record.pages, roles))

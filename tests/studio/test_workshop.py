@@ -18,11 +18,11 @@ def written(path, content):
     return str(path)
 
 
-def part_of(pdf):
+def part_of(pdf, detail="standard"):
     record = inputs.describe_pdf(str(pdf), None) | inputs.identify(str(pdf)) | {"name": pdf.name}
-    pages = [inputs.index_pdf_page(str(pdf), None, i, "standard", True) for i in range(2)]
-    part = packs.make_part(record, [page["run"] for page in pages], "standard")
-    return written(pdf.with_suffix(".pack"), part)
+    pages = [inputs.index_pdf_page(str(pdf), None, i, detail, True) for i in range(2)]
+    part = packs.make_part(record, [page["run"] for page in pages], detail)
+    return written(pdf.with_suffix(f".{detail}.pack"), part)
 
 
 @pytest.fixture(scope="module")
@@ -36,8 +36,10 @@ def places(pdfs):
     return [{"path": part_of(pdf), "name": pdf.name, "first": 0} for pdf in pdfs]
 
 
-def test_the_parts_join_to_the_command_lines_pack(pdfs, places):
-    ours, theirs = Store.from_bytes(packs.combine(places, True)), index(pdfs).store
+@pytest.mark.parametrize("detail", ["compact", "standard"])
+def test_the_parts_join_to_the_command_lines_pack(pdfs, detail):
+    places = [{"path": part_of(pdf, detail), "name": pdf.name, "first": 0} for pdf in pdfs]
+    ours, theirs = Store.from_bytes(packs.combine(places, True)), index(pdfs, detail=detail).store
     # The command line also records where the files lay.
     records = "recognition.documents"
     assert ours.sections.without(records) == theirs.sections.without(records)
