@@ -40,10 +40,9 @@ def eventually(attempt):
 def running(command, home):
     """Start a browser with a home folder of its own, and end it with all of its children."""
     environment = {key: value for key, value in os.environ.items() if not key.startswith("XDG_")}
+    environment |= {"HOME": str(home), "TMPDIR": str(home)}
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(
-        command, env=environment | {"HOME": str(home)}, start_new_session=True, **quiet
-    ) as process:
+    with subprocess.Popen(command, env=environment, start_new_session=True, **quiet) as process:
         try:
             yield
         finally:

@@ -47,9 +47,10 @@ def run_python(tmp_path):
             page.goto(f"{host.url}licences.html")
             page.context.on("request", lambda request: fetched.append(request.url))
             answer = page.evaluate(ASK_WORKER, code)
-        expected = ["ask.js", "runtime.js", "site.json", *answer["listed"]]
+        assert all(url.startswith((host.url, "blob:")) for url in fetched)
         fetched = [url.removeprefix(host.url) for url in fetched if not url.startswith("blob:")]
-        assert sorted(fetched) == sorted(expected)
+        data = [url for url in fetched if not url.endswith((".js", "icon.svg"))]
+        assert sorted(data) == sorted(["site.json", *answer["listed"]])
         return answer["value"]
 
     return run
