@@ -3,6 +3,7 @@
 uvicorn's own supervisor cannot hand its workers shared memory or a socket each.
 """
 
+import gc
 import logging
 import os
 import signal
@@ -71,6 +72,7 @@ def _work(settings: Settings, listener: socket.socket, certificate: Path | None)
         timeout_graceful_shutdown=GRACE_SECONDS,
     )
     server = uvicorn.Server(config)
+    gc.freeze()  # or every full collection would walk the framework and a million documents
 
     def follow_parent() -> None:
         if parent := parent_process():

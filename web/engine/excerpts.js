@@ -1,7 +1,6 @@
 /** In the worker: the few small packs from a search server that are on the shelf. */
 
 import { EXCERPT } from "../site.js";
-import { Trouble } from "./search-client.js";
 
 /** @import {Answer, Excerpt, SearchClient} from "./search-client.js" */
 
@@ -17,6 +16,8 @@ const MOST_KEPT = 4;
 const MOST_FETCHED = 3;
 
 export class Excerpts {
+  /** When an answer's excerpts are all on the shelf: one may hold another's look-alike. */
+  settled = Promise.resolve();
   /** @type {Map<string, Excerpt>} by id, the longest unused first */
   #held = new Map();
   /** @type {string[]} of the pages last matched, which the reader may still be using */
@@ -51,22 +52,33 @@ export class Excerpts {
    * @returns {Promise<boolean>} whether any of it is new
    */
   async take({ excerpts, editions }, isWanted) {
+    if (!isWanted()) return false;
+    const lacking = excerpts.slice(0, MOST_FETCHED).filter((excerpt) => !this.#holds(excerpt));
+    const files = await Promise.all(lacking.map((excerpt) => this.#client.excerpt(excerpt)));
+    if (!isWanted()) return false;
+    const shelving = this.#shelve(lacking, files, editions);
+    this.settled = shelving.catch(() => {});
+    await shelving;
+    return lacking.length > 0;
+  }
+
+  /**
+   * @param {Excerpt[]} excerpts
+   * @param {Blob[]} files
+   * @param {string[]} editions those that the server now has
+   */
+  async #shelve(excerpts, files, editions) {
     for (const [id, { edition }] of this.#held) {
-      if (!editions.includes(edition) && isWanted()) await this.#drop(id);
+      if (!editions.includes(edition)) await this.#drop(id);
     }
-    let isNew = false;
-    for (const excerpt of excerpts.slice(0, MOST_FETCHED)) {
-      if (!isWanted() || this.#holds(excerpt)) continue;
-      const file = await this.#client.excerpt(excerpt);
-      if (!isWanted()) break;
+    for (const [place, excerpt] of excerpts.entries()) {
       const id = `${EXCERPT}${excerpt.edition}/${excerpt.pages.join()}`;
-      await this.#shelving.put(id, file).catch(() => Promise.reject(new Trouble("wrong")));
+      await this.#shelving.put(id, files[place]);
       this.#held.set(id, excerpt);
-      isNew = true;
-      const unused = [...this.#held.keys()].filter((each) => !this.#inUse.includes(each));
-      if (this.#held.size > MOST_KEPT) await this.#drop(unused[0]);
+      if (this.#held.size <= MOST_KEPT) continue;
+      const older = [...this.#held.keys()].slice(0, -1 - place);
+      await this.#drop(older.find((each) => !this.#inUse.includes(each)) ?? older[0]);
     }
-    return isNew;
   }
 
   /** @param {Excerpt} excerpt */

@@ -107,6 +107,7 @@ export class Remote {
    */
   async find(read, { live, pen, reset }, size) {
     if (pen) return read();
+    await this.#excerpts.settled;
     if (reset) this.#misses = this.#turn = 0;
     if (reset || !live) await this.#excerpts.dropPartial();
     const result = await (live ? this.#findLive(read, size) : this.#findStill(read, size));
