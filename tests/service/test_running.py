@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import socket
+import time
 from pathlib import Path
 
 import httpx
@@ -25,9 +26,11 @@ def assert_ends(server):
 def test_workers_share_a_limit_and_stop_at_ctrl_c(pack_path, query):
     with search_server(pack_path, "--rate", 1, workers=2) as server:
         close = {"Connection": "close"}  # so that both workers get some
-        answers = [server.client.post("search", content=query, headers=close) for _ in range(40)]
+        start = time.monotonic()
+        answers = [server.client.post("search", content="?", headers=close) for _ in range(30)]
         refused = [answer for answer in answers if answer.status_code == 429]
-        assert answers[0].status_code == 200
+        # Each mistake bars its client for at least 8 s, whichever worker it then reaches.
+        assert 1 <= len(answers) - len(refused) <= 1 + (time.monotonic() - start) / 8
         assert int(refused[0].headers["Retry-After"]) >= 1
         assert "1 a second" in refused[0].json()["detail"]
         # A proxy on this computer says who its client is.
