@@ -16,11 +16,12 @@ from paragraph_py.tracking.odometer import Odometer
 
 GLYPH_LEVEL = 2  # of the pyramid, at which a pen's camera still tells letters apart
 MEMORY, MIN_FRAMES = 45, 10  # moving frames that are averaged: at most, and before it tells
-FIXED = 0.035  # contrast that survives the averaging, where print has blurred to far less
+# Mean contrast, and times its usual change: a line of print that slides along itself has less.
+FIXED, STEADINESS = 0.02, 2.5
 MOVED = 0.02  # mean change of contrast between frames, above that of noise
 DARK, THICK = 0.55, 3  # of the paper's brightness, and pixels from the edge, in no printed stroke
 LEARN_EVERY = 2  # frames
-LIKENESS = 0.72  # see `Odometer.place`; letters tell pages apart well, and ink grows between frames
+LIKENESS = 0.86  # see `Odometer.place`; letters tell pages apart well, and ink grows between frames
 PATIENCE = 4  # frames that join no other, before a trail is given up
 MAX_FRAMES = 600
 
@@ -35,10 +36,12 @@ def _grown(mask: Mask, pixels: int) -> Mask:
     return mask
 
 
-def _fixed(grey: Grey, learned: Mask | None) -> Mask:
-    """Mark what is too thick and dark to be print, and what has been seen to stay in place."""
+def _fixed(grey: Grey, tip: Floats, learned: Mask | None) -> Mask:
+    """Mark what is too thick and dark to be print, the ink's end, and what has stayed in place."""
     paper = np.sort(grey[::8, ::8], axis=None)[-1 - grey.size // 640]
     thick = _grown(~_grown(grey > DARK * paper, THICK), THICK + 2)
+    (left, top), (right, bottom) = (tip + np.array([[-THICK], [THICK + 1]])).clip(0).astype(int)
+    thick[top:bottom, left:right] = True
     return _grown(thick if learned is None else thick | learned, 2)
 
 
@@ -48,17 +51,18 @@ class Body:
     def __init__(self) -> None:
         self._mean: Floats | None = None
         self._last: Floats | None = None
+        self._change: Floats | float = 0.0  # the usual distance from the mean
         self._frames = self._seen = 0
         self._learned: Mask | None = None
 
-    def snapshot(self, pyramid: Pyramid) -> Snapshot:
+    def snapshot(self, pyramid: Pyramid, tip: Floats) -> Snapshot:
         """Copy a frame, with the body marked in it, and learn from it."""
         snapshot = Snapshot(pyramid, GLYPH_LEVEL)
         self._seen += 1
         if self._last is not None and self._last.shape != snapshot.shape:
             self._mean = self._last = self._learned = None
-            self._frames = 0
-        snapshot.fixed = partial(_fixed, snapshot.grey, self._learned)
+            self._frames, self._change = 0, 0.0
+        snapshot.fixed = partial(_fixed, snapshot.grey, tip / 2**snapshot.level, self._learned)
         if self._seen % LEARN_EVERY or self._frames < MIN_FRAMES:
             self._learn(snapshot.contrast)
         return snapshot
@@ -68,10 +72,11 @@ class Body:
             return
         self._last, self._frames = contrast, min(self._frames + 1, MEMORY)
         mean = contrast if self._mean is None else self._mean
-        self._mean = mean + (contrast - mean) / np.float32(self._frames)
+        change, gain = contrast - mean, np.float32(1 / self._frames)
+        self._mean = mean + change * gain
+        self._change = self._change + (np.abs(change) - self._change) * gain
         if self._frames >= MIN_FRAMES:
-            # Print leaves less behind, the more frames it is spread over.
-            self._learned = np.abs(self._mean) > FIXED + 0.3 / self._frames
+            self._learned = np.abs(self._mean) > FIXED + STEADINESS * self._change
 
 
 @dataclass

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from paragraph_py.errors import ParagraphError
-from paragraph_py.geometry import Matrix, project
+from paragraph_py.geometry import Floats, Matrix, project
 from paragraph_py.ink.height import height_at
 from paragraph_py.ink.odometry import LIKENESS, Body, Trail
 from paragraph_py.ink.strokes import Sample, Stroke, Writer
@@ -38,12 +38,12 @@ class _CloseFollower(Follower):
     carrying = 20.0  # seconds: a note in a margin
     likeness, keeps_height = LIKENESS, True
 
-    def __init__(self, stores: Sequence[Store]) -> None:
+    def __init__(self, stores: Sequence[Store], tip: Callable[[tuple[int, int]], Floats]) -> None:
         super().__init__(stores, close_schedule)
-        self._body = Body()
+        self._body, self._tip = Body(), tip
 
     def _snapshot(self, frame: Frame) -> Snapshot:
-        return self._body.snapshot(frame.pyramid)
+        return self._body.snapshot(frame.pyramid, self._tip((frame.width, frame.height)))
 
     def _doubts(self, followed: Followed, lock: Lock) -> bool:
         # Fresh ink is print that the page lacks, and no page is turned under a pen.
@@ -86,7 +86,7 @@ class Pen:
         self.position: tuple[float, float] | None = None
         self.height: float | None = None
         self.reason: str | None = None
-        self._follower = _CloseFollower(stores)
+        self._follower = _CloseFollower(stores, self._tip_in)
         self._writer, self._trail = Writer(), Trail()
         self._touching = False
 
@@ -105,10 +105,13 @@ class Pen:
         self._writer.lift()
         self._trail.lift()
 
+    def _tip_in(self, size: tuple[int, int]) -> Floats:
+        return np.divide(size, 2) if self.tip is None else np.asarray(self.tip, np.float64)
+
     def _sample(self, matches: Sequence[Match], time: float, to_now: Matrix) -> Sample:
         """Place the tip of a frame, given the map from that frame to the one of the matches."""
         for match in matches:
-            tip = np.divide(match.frame_size, 2) if self.tip is None else np.asarray(self.tip)
+            tip = self._tip_in(match.frame_size)
             x, y = match.to_page(project(to_now, tip[None]))[0].tolist()
             if 0 <= x <= match.size[0] and 0 <= y <= match.size[1]:
                 return Sample(time, match, (x, y), height_at(match, tip, to_now))

@@ -6,7 +6,7 @@ It drifts, so it only bridges the frames in which the print cannot be paired.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -20,6 +20,8 @@ SAMPLES, MIN_SAMPLES = 500, 8
 MIN_SLOPE = 0.012  # of the paper's brightness a pixel: above noise, grain and show-through
 SCOUTS = 160  # samples of the first, coarse search
 REACH = 9  # coarse pixels, that the search goes either way from the guess
+PEAKS = 3  # shifts that are tried: lines of print make several look alike
+HOPELESS = 0.6  # correlation at the coarse scale, below which the fine one is not tried
 COARSE_STEPS, FINE_STEPS = 3, 5
 # How far one frame is expected to stray from the guess, in half-widths of the picture: in turn and
 # stretch, in shift, and in perspective. This decides only where there is little to see.
@@ -148,8 +150,9 @@ class Snapshot:
         return Plane(contrast, 2 ** (self.level + 1), free)
 
 
-def _search(before: Plane, after: Plane, guess: Matrix) -> Matrix:
-    """Add to a guess the shift that lays the most ink on ink."""
+def _starts(before: Plane, after: Plane, guess: Matrix) -> Iterator[Matrix]:
+    """The guess, and then the guess with each of the shifts that lay the most ink on ink."""
+    yield guess
     pixels = before.cores
     ink = before.contrast.reshape(-1)[pixels]
     margin = 2 * REACH + 1
@@ -160,10 +163,13 @@ def _search(before: Plane, after: Plane, guess: Matrix) -> Matrix:
     windows = np.lib.stride_tricks.sliding_window_view(padded, (margin, margin))[y, x]
     windows = windows.reshape(len(pixels), margin * margin)
     scores = ink @ windows / np.sqrt(np.einsum("ij,ij->j", windows, windows) + 0.1 * (ink @ ink))
-    down, across = divmod(int(scores.argmax()), margin)
-    shift = np.eye(3)
-    shift[:2, 2] = (across - REACH) * after.to_frame, (down - REACH) * after.to_frame
-    return shift @ guess
+    scores = scores.reshape(margin, margin)
+    for _ in range(PEAKS):
+        down, across = divmod(int(scores.argmax()), margin)
+        scores[max(down - 1, 0) : down + 2, max(across - 1, 0) : across + 2] = -np.inf
+        shift = np.eye(3)
+        shift[:2, 2] = (across - REACH) * after.to_frame, (down - REACH) * after.to_frame
+        yield shift @ guess
 
 
 def _refine(before: Plane, after: Plane, guess: Matrix, steps: int) -> tuple[Matrix, float, bool]:
@@ -211,12 +217,18 @@ def flow(before: Snapshot, after: Snapshot, guess: Matrix, likeness: float) -> M
         return None
     if min(len(before.coarse.cores), len(after.coarse.cores)) < 2:
         return None
-    rough = _search(before.coarse, after.coarse, guess)
-    rough, coarse_likeness, _ = _refine(before.coarse, after.coarse, rough, COARSE_STEPS)
-    motion, fine_likeness, is_round = _refine(before.fine, after.fine, rough, FINE_STEPS)
     sharpness = after.fine.sharpness / before.fine.sharpness
-    if sharpness < SMEARED and coarse_likeness > max(fine_likeness, BLURRED_LIKENESS):
-        return motion if is_round else None
-    if min(sharpness, 1 / sharpness) < BLURRED:
-        likeness = BLURRED_LIKENESS
-    return motion if is_round and fine_likeness >= likeness else None
+    if (lesser := min(sharpness, 1 / sharpness)) < BLURRED:
+        likeness = max(likeness * lesser**0.5, BLURRED_LIKENESS)
+    best, most = None, likeness
+    for start in _starts(before.coarse, after.coarse, guess):
+        rough, coarse, _ = _refine(before.coarse, after.coarse, start, COARSE_STEPS)
+        if coarse < HOPELESS and len(before.coarse.edges[0]) >= 2 * MIN_SAMPLES:
+            continue
+        motion, fine, is_round = _refine(before.fine, after.fine, rough, FINE_STEPS)
+        reached = max(fine, coarse) if sharpness < SMEARED else fine
+        if is_round and reached >= most:
+            best, most = motion, reached
+        if best is not None and most >= (1 + likeness) / 2:
+            break
+    return best

@@ -118,6 +118,7 @@ class Follower:
             if followed.track.page == page and lock and len(lock.fit) >= AS_GOOD * len(fit):
                 followed.track.alternatives, followed.gone = verdict.alternatives, False
                 return
+        before = [each for each in self._followed if each.track.page == page and each.missed < 2]
         self._followed = [
             each
             for each in self._followed
@@ -131,6 +132,8 @@ class Follower:
         # The next frames will be fitted in this way, so starting so saves the overlay a small jump.
         if lock:
             track.take(lock, time)
+        for each in before:
+            track.succeed(each.track, frame)
         followed = Followed(track, Odometer(snapshot, track.warp.page_to_frame), lock=lock)
         self._followed.append(followed)
         if lock:

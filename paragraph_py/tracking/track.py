@@ -132,6 +132,12 @@ class Track:
         self._step_time, self.placed = max(time - self.placed, 0.0), time
         self.warp = replace(self.warp, page_to_frame=pose)
 
+    def succeed(self, old: Track, frame: Frame) -> None:
+        """Take over the motion of the same page's last track."""
+        if old.placed != self.placed:
+            old._move(frame, self.warp.page_to_frame, self.placed)
+        self._step, self._step_time = old._step, old._step_time
+
     def take(self, lock: Lock, time: float) -> None:
         """Move to where the print is."""
         fit = lock.fit
