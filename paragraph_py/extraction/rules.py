@@ -5,25 +5,33 @@ from __future__ import annotations
 import numpy as np
 
 from paragraph_py.extraction.lanes import Grey
+from paragraph_py.geometry import Indices, Mask
 
 GAP = 2  # pixels to the paper on either side of a rule: it is at most three thick
 
 
 def _erase(pixels: Grey, along: int, across: int, length: int, depth: int) -> None:
     """Paint over thin, dark lines in a flattened image; `along` and `across` are steps in it."""
-    gap = GAP * across
-    paper = np.minimum(pixels[: -2 * gap], pixels[2 * gap :])
-    inner = pixels[gap:-gap]
-    rule = np.maximum(paper, np.uint8(depth)) - np.uint8(depth) > inner
-    # An opening by doubling steps: only stretches of about `length` survive it.
-    steps = [along << power for power in range(length.bit_length() - 1)]
-    for step in steps:
-        rule[:-step] = rule[:-step] & rule[step:]
-        rule[-step:] = False
-    if rule.any():
-        for step in steps:
-            rule[step:] = rule[step:] | rule[:-step]
-        np.copyto(inner, paper, where=rule)
+    gap, run = GAP * across, 1 << (length.bit_length() - 1)
+
+    def paper(at: Indices) -> Grey:
+        return np.minimum(pixels.take(at - gap, mode="clip"), pixels.take(at + gap, mode="clip"))
+
+    def on_rule(at: Indices) -> Mask:
+        darker = paper(at).astype(np.int16) - pixels.take(at, mode="clip") > depth
+        return darker & (at >= gap) & (at < len(pixels) - gap)
+
+    # Every stretch of `run` pixels holds one of these seeds, and a pixel half a run from it.
+    seeds = (np.arange(0, len(pixels), run * along)[:, None] + np.arange(along)).reshape(-1)
+    seeds = seeds[on_rule(seeds)]
+    half = run // 2 * along
+    seeds = seeds[on_rule(seeds + half) | on_rule(seeds - half)]
+    # (seed, direction, distance), and whether each is joined to its seed
+    around = seeds[:, None, None] + np.outer([along, -along], np.arange(run))
+    joined = np.logical_and.accumulate(on_rule(around), axis=2)
+    long = joined.sum(axis=(1, 2)) > run  # the seed counts twice
+    rule = around[long][joined[long]]
+    pixels[rule] = paper(rule)
 
 
 def without_rules(image: Grey, length: int, depth: int = 24) -> Grey:
