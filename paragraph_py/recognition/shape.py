@@ -12,8 +12,16 @@ from paragraph_py.recognition.warp import Warp
 # Square sigmas by which neighbouring pairs miss alike. On flat paper each misses in its own way.
 WARPED = 0.03
 CURL_PAIRS = 30  # fewer could be bent to fit anything
+BROAD = 0.2  # of the page's longer side: 6 cm of A4
 CURL_ROUNDS = 3
 CURL_GAIN = 1.02  # times the closeness of the fit that it would replace
+
+
+def is_broad(fit: Fit) -> bool:
+    """Whether the pairs take in enough paper for its shape to matter, and to be measured."""
+    outer = len(fit) // 10
+    low, high = np.sort(fit.on_page, axis=0)[[outer, -1 - outer]]
+    return bool((high - low).max() > BROAD * max(fit.target.page.size))
 
 
 def is_warped(fit: Fit) -> bool:
@@ -50,6 +58,8 @@ def _curled(fit: Fit) -> tuple[Warp, Points]:
 
 def shaped(fit: Fit) -> Warp:
     """The map from the page to the frame that follows the paper most closely."""
+    if not is_broad(fit):
+        return Warp(fit.view.to_frame @ fit.page_to_view)
     if len(fit) >= CURL_PAIRS and (fit.bent or is_warped(fit)):
         warp, predicted = _curled(fit)
         # A crumpled fit is looser than a curl by nature, so it must be plainly better.

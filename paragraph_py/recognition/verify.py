@@ -60,6 +60,9 @@ class Case:
         evidence = self.evidence
         if evidence.confirmed < MIN_CONFIRMED or evidence.distinct < MIN_DISTINCT:
             return -1.0
+        # Among letters, some threshold shows a blob near any place: only pairs are backed.
+        if self.fit.page.ink.is_small and len(self.fit) < MIN_CONFIRMED:
+            return -1.0
         rough = (evidence.miss - SHARP_MISS) / (ROUGH_MISS - SHARP_MISS) + 0.5 * self.fit.bent
         enough = BENT_CONFIRMED if self.fit.bent else FLAT_CONFIRMED
         rough = min(max(rough, 0), 1) * min(evidence.distinct / enough, 1) ** 2

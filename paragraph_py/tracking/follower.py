@@ -97,6 +97,7 @@ class Follower:
                 carried = followed.odometer.place(snapshot, step @ last, self.likeness, shape)
             if carried is not None:  # which is surer than a poor pairing anywhere else
                 lock = track.lock(frame, carried, thorough=True, jump=False)
+                lock = lock if lock and (lock.is_firm or lock.agrees(carried)) else None
             elif lock is None:
                 lock = track.lock(frame, last, thorough=True)
         followed.lock, followed.missed = lock, followed.missed + 1

@@ -86,7 +86,16 @@ class Lock:
     @property
     def is_firm(self) -> bool:
         """Whether it needs no second opinion."""
-        return len(self.fit) >= MANY_PAIRS or (self.share >= FIRM and len(self.fit) >= FIRM_PAIRS)
+        pairs = len(self.fit)
+        if self.fit.page.ink.is_small:  # letters also pair where a pose has slipped along a line
+            return pairs >= max(FIRM_PAIRS, FIRM * self.visible)
+        return pairs >= MANY_PAIRS or (self.share >= FIRM and pairs >= FIRM_PAIRS)
+
+    def agrees(self, pose: Matrix) -> bool:
+        """Whether another pose puts the middle of the frame in much the same place."""
+        middle = np.array([[self.frame.width / 2, self.frame.height / 2]])
+        moved = project(self.fit.page_to_view @ np.linalg.inv(pose), middle) - middle
+        return bool(squared_lengths(moved)[0] < (LOOSE * self.fit.view.blobs.sigma) ** 2)
 
     @property
     def holds(self) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from paragraph_py.geometry import Matrix, Points, area_scales, foreshortening, project
 from paragraph_py.recognition.frame import Frame
 from paragraph_py.recognition.growth import grow_bent
-from paragraph_py.recognition.shape import CURL_PAIRS, is_warped, shaped
+from paragraph_py.recognition.shape import CURL_PAIRS, is_broad, is_warped, shaped
 from paragraph_py.recognition.target import Page
 from paragraph_py.recognition.view import NEIGHBOURS
 from paragraph_py.recognition.warp import Crumple, Warp
@@ -116,7 +116,7 @@ class Track:
         if not due or len(fit) < CURL_PAIRS or not self.moving:
             return False
         self._shaped_at = fit.page_to_view
-        if not is_warped(fit):
+        if not (is_broad(fit) and is_warped(fit)):
             return False
         if isinstance(self.warp.bend, Crumple):
             fit = grow_bent(fit.target, fit.view, fit.page_rows, fit.view_rows)
