@@ -1,7 +1,9 @@
 """Copy a pack, with 50 hotspots and a video where a y4m clip looks, for scanning.py to time.
 
-python build_tools/bench/crowd.py book.pack clip.y4m -o crowded.pack
-python build_tools/bench/scanning.py crowded.pack clip.y4m
+In build_tools/:
+
+python -m bench.crowd book.pack clip.y4m -o crowded.pack
+python -m bench.scanning crowded.pack clip.y4m
 """
 
 import argparse

@@ -74,13 +74,16 @@ def main() -> None:
     parser.add_argument("--picture", type=Path, help="draw the first stroke of each shape")
     args = parser.parse_args()
 
-    pack, rows, examples, following, searching = Pack.open(args.pack), [], [], [], []
+    pack, rows = Pack.open(args.pack), []
+    examples: list[Any] = []
+    following: list[float] = []
+    searching: list[float] = []
     for _, (path, page, writing) in zip(range(args.strokes), writings(pack, args.pdfs, args.seed)):
         pen = Pen(pack)
         for moment, frame in writing.frames():
             start = time.perf_counter()
             found = pen.update(frame, time=moment)
-            spent: list[float] = following if found else searching
+            spent = following if found else searching
             spent.append(1000 * (time.perf_counter() - start))
         right = [each for each in pen.strokes if (each.document, each.page) == (path.name, page)]
         rows.append((*hand.judged(right, writing.path), len(right), len(pen.strokes) - len(right)))

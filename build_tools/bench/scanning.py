@@ -2,6 +2,8 @@
 
 The worker's cost runs from a frame's arrival to the posting of its answer. A clip loops, so the
 page jumps once a loop. Memory is read after a garbage collection; watch for a trend, not a level.
+
+Run it in build_tools/, as `python -m bench.scanning`.
 """
 
 import argparse
@@ -18,7 +20,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
-from speed import PARAGRAPH, QuietHandler
+
+from bench.speed import PARAGRAPH, QuietHandler
 
 PHONE: ViewportSize = {"width": 390, "height": 844}
 WARM_UP_FRAMES = 90  # with a page held: WebAssembly is compiled again once it is hot

@@ -168,7 +168,9 @@ class Pyramid:
         """The brightest block near each place, on the scale of the wider of `_blurs`."""
         blocks = self._halved(level + 3)
         for _ in range(2):  # down, and then across
-            padded = np.concatenate([blocks[:1]] * PAPER_REACH + [blocks] + [blocks[-1:]] * PAPER_REACH)
+            padded = np.concatenate(
+                [blocks[:1]] * PAPER_REACH + [blocks] + [blocks[-1:]] * PAPER_REACH
+            )
             shifts = (padded[shift : shift + len(blocks)] for shift in range(2 * PAPER_REACH + 1))
             blocks = reduce(np.maximum, shifts).T
         return (blocks * np.float32(64)).repeat(2, axis=0).repeat(2, axis=1)

@@ -22,8 +22,8 @@ from paragraph_py.recognition.shape import shaped
 from paragraph_py.recognition.target import Page
 from paragraph_py.tracking.doubt import Doubt
 from paragraph_py.tracking.flow import Snapshot
-from paragraph_py.tracking.odometer import Odometer
 from paragraph_py.tracking.lock import Lock
+from paragraph_py.tracking.odometer import Odometer
 from paragraph_py.tracking.track import Track
 
 # A lost page stays where it was for this long at most, since it is often back by then.

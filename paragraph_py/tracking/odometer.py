@@ -47,7 +47,7 @@ class Odometer:
             motion = flow(before, snapshot, guess @ np.linalg.inv(known), likeness)
             if motion is None:
                 continue
-            pose = motion @ known
+            pose: Matrix = motion @ known
             far = np.abs(project(motion, pixels) - pixels).max() > KEY_REACH * min(snapshot.size)
             if shape is not None and 1 < len(snapshot.fine.edges[0]) < SPARSE:
                 pose = _restored(pose, shape, snapshot)

@@ -81,7 +81,9 @@ class Track:
         middle = project(np.linalg.inv(pose), _LATTICE[::12] * (frame.width, frame.height))
         return travel(since, pose, middle) > share * min(frame.width, frame.height)
 
-    def lock(self, frame: Frame, guess: Matrix, thorough: bool = False, jump: bool = True) -> Lock | None:
+    def lock(
+        self, frame: Frame, guess: Matrix, thorough: bool = False, jump: bool = True
+    ) -> Lock | None:
         """Pair the print about a guess at the pose.
 
         If `thorough`, use another threshold or layer as well: a different one each time.

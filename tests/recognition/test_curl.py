@@ -12,7 +12,7 @@ from support.sheets import A4, MM, Sheet
 def test_a_curl_is_recovered_from_noisy_pairs_and_a_few_false_ones(rng, across):
     bend = {("across", "down")[across]: curl(rng.uniform(30, 55))}
     shot = Shot(Sheet(None, A4), span=260, turn=rng.uniform(0, 360), tilt=20, **bend)
-    on_page, others = (rng.uniform(0.1, 0.9, (2, 300, 2)) * A4)
+    on_page, others = rng.uniform(0.1, 0.9, (2, 300, 2)) * A4
     seen = shot.to_frame(on_page) + rng.normal(0, 0.3, on_page.shape)
     seen[:6] += 4
     matrix = fit_homography(on_page, seen)
