@@ -141,7 +141,7 @@ class RingScheme:
     sample = 100_000  # enough to place a cut within a bin
     has_kin = True
 
-    def __init__(self, detail: str = "standard", codebook: Codebook | None = None) -> None:
+    def __init__(self, detail: str, codebook: Codebook | None = None) -> None:
         self._detail = detail
         self._codebook = codebook  # or else it is learned
 
