@@ -1,0 +1,1 @@
+"""What `bench.everything` times: its inputs, and a module of cases for each interface."""
