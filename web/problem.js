@@ -3,11 +3,11 @@
 const PROBLEMS = {
   "camera-denied": {
     title: "The camera is blocked",
-    remedy: "Allow the camera for this site in your browser’s settings, or choose a photo.",
+    remedy: "Allow the camera for this site in your browser’s settings.",
   },
   "camera-missing": {
     title: "No camera was found",
-    remedy: "Connect a camera or open this page in your phone’s own browser, or choose a photo.",
+    remedy: "Connect a camera or open this page in your phone’s own browser.",
   },
   "camera-busy": {
     title: "The camera is busy",
@@ -19,8 +19,7 @@ const PROBLEMS = {
   },
   insecure: {
     title: "The camera needs HTTPS",
-    remedy:
-      "Browsers give no camera to a plain HTTP page. Use an https:// address, or choose a photo.",
+    remedy: "Browsers give no camera to a plain HTTP page. Use an https:// address.",
   },
   photo: {
     title: "That picture could not be read",

@@ -29,6 +29,7 @@ def test_camera_problems(page, host):
     page.add_init_script("window.refusal = 'NotAllowedError'")
     scan(page, host.url)
     expect_problem(page, "The camera is blocked")
+    expect_problem(page, "Or choose a photo.")
     expect(button(page, "Choose a photo")).to_be_visible()
     for name, text in {"NotFoundError": "No camera", "NotReadableError": "camera is busy"}.items():
         page.evaluate("(name) => window.refusal = name", name)
@@ -48,6 +49,14 @@ def test_camera_problems(page, host):
     expect_problem(page, "The camera is blocked")
     page.evaluate("window.refusal = null")
     expect_recovery(page)
+
+
+def test_the_pen_screen_does_not_offer_the_photo_that_it_cannot_take(page, host):
+    page.add_init_script("window.refusal = 'NotAllowedError'")
+    page.goto(host.url + "pen.html")
+    alert = page.get_by_role("alert").filter(has_text="The camera is blocked")
+    expect(alert).to_contain_text("Allow the camera")
+    expect(alert).not_to_contain_text("photo")
 
 
 def test_plain_http_has_no_camera_but_reads_photos(page, host, shot):

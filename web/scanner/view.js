@@ -70,6 +70,9 @@ const PARTS = [
   ...[".problem", ".problem h2", ".problem p", ".problem small", ".retry"],
 ];
 
+/** Problems that may be beyond the reader to mend, and that a photo gets round. */
+const NO_CAMERA = ["camera-denied", "camera-missing", "insecure"];
+
 /** @param {Match} match */
 function matchCard(match) {
   const label = create("strong", { className: "label" }, pageName(match.label));
@@ -199,7 +202,6 @@ export class View {
     const isShown = !this.#part(".problem").hidden;
     if (isShown && this.#part(".problem h2").textContent === title) return false;
     this.#part(".problem h2").textContent = title;
-    this.#part(".problem p").textContent = remedy;
     this.#part(".problem small").textContent = detail;
     this.#part(".retry").textContent = code === "outdated" ? "Reload" : "Try again";
     this.#part(".retry").onclick = code === "outdated" ? () => location.reload() : this.#retry;
@@ -207,6 +209,9 @@ export class View {
     this.#part(".retry").hidden = code === "insecure" || code === "photo";
     this.#part(".problem").hidden = false;
     this.#root.classList.add("failed");
+    // A page may hide the button, as the Pen screen does.
+    const offersPhoto = NO_CAMERA.includes(code) && this.#part(".photo").offsetWidth > 0;
+    this.#part(".problem p").textContent = offersPhoto ? `${remedy} Or choose a photo.` : remedy;
     return true;
   }
 
