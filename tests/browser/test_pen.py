@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from browser.driving import button, wait_until
 from browser.host import Host
-from browser.scenes import write_clip
+from browser.scenes import as_text, write_clip
 from support import layouts
 from support.handwriting import Writing
 from support.marking import bounds, drawn, places
@@ -164,6 +164,26 @@ def test_touching_a_spot_and_writing_by_height(page, host, clip, writing):
     button(page, "Done").click()
     wait_for_frames(page, 5, "pen.writing")
     position = page.evaluate("results.findLast(({pen}) => pen.position).pen.position")
+    assert position == pytest.approx(RING[0], abs=0.3 * MM)
+
+
+def test_the_tip_keeps_its_place_in_a_frame_that_is_reduced(page, host, writing):
+    [picture] = film([writing.shot(0).image()])
+    page.goto(host.url)
+    position = page.evaluate(
+        """async ([text, tip]) => {
+          const engine = await (await import("./paragraph.js")).openEngine();
+          const file = new Blob([Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0))]);
+          const large = { resizeWidth: 2800, resizeHeight: 2200, resizeQuality: "high" };
+          const bitmap = await createImageBitmap(file, large);
+          for (let frame = 0; frame < 60; frame++) {
+            const options = { live: true, time: frame / 30, pen: { tip } };
+            const { pen } = await engine.find(bitmap, options);
+            if (pen.position) return pen.position;
+          }
+        }""",
+        [as_text(picture, "PNG"), TIP.tolist()],
+    )
     assert position == pytest.approx(RING[0], abs=0.3 * MM)
 
 

@@ -157,6 +157,7 @@ def test_the_overlay_follows_a_curled_page(page, sample_page):
     true = on_screen(shot.to_frame(xy))
     flat = on_screen(ProjectiveTransform(np.array(homography))(xy))
     bent_misses, flat_misses = (np.hypot(*(placed - true).T) for placed in (drawn, flat))
+    assert np.percentile(bent_misses, 90) < min(1, np.percentile(flat_misses, 90) / 2)
     assert np.median(bent_misses) < 0.5
     assert bent_misses.mean() < flat_misses.mean() / 3
 
