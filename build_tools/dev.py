@@ -2,7 +2,8 @@
 """Run and check a checkout. Needs only Python 3.11+; what it installs goes into .venv.
 
 demo [OPTIONS]   serve the app with the sample booklet, as `paragraph demo` does
-test [OPTIONS]   run the tests, as `pytest` does
+test [OPTIONS]   run the tests, as `pytest` does, on two workers (`-n 0` for none)
+bench [OPTIONS]  measure speed and size, as `python -m bench.everything` does in build_tools/
 lint             run the linters and type checkers
 build            bring .venv's `paragraph` up to date with web/, static/ and the engine
 """
@@ -20,6 +21,8 @@ BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = BIN / "python"
 NODE_PROJECT = ROOT / "build_tools" / "node"
 PIP_INSTALL = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
+# A file stays with one worker, since its tests share browsers, sites and packs.
+WORKERS = ("-n", "2", "--dist", "loadfile")
 
 
 def run(*command: str | Path, cwd: Path = ROOT) -> int:
@@ -38,12 +41,13 @@ def once(step: str, inputs: str, *command: str | Path, cwd: Path = ROOT) -> None
 
 
 def install(*groups: str) -> None:
-    """Make .venv, with what it takes to build and run the project and the dependency groups."""
+    """Make .venv, with what it takes to build and run the project and these groups or extras."""
     once("venv", str(ROOT), sys.executable, "-m", "venv", VENV)
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+    lists = project["project"]["optional-dependencies"] | project["dependency-groups"]
     needed = {
         "dependencies": project["build-system"]["requires"] + project["project"]["dependencies"],
-        **{f"{group}-tools": project["dependency-groups"][group] for group in groups},
+        **{f"{group}-tools": lists[group] for group in groups},
     }
     for step, requirements in needed.items():
         once(step, str(requirements), *PIP_INSTALL, *requirements)
@@ -80,7 +84,13 @@ def demo(*options: str) -> int:
 def test(*options: str) -> int:
     build("test")
     get_browser()
-    return run(PYTHON, "-m", "pytest", *options)
+    return run(PYTHON, "-m", "pytest", *WORKERS, *options)
+
+
+def bench(*options: str) -> int:
+    build("test", "bench")
+    get_browser()
+    return run(PYTHON, "-m", "bench.everything", *options, cwd=ROOT / "build_tools")
 
 
 def lint() -> int:
@@ -111,6 +121,8 @@ def main() -> int:
             return demo(*options)
         case ["test", *options]:
             return test(*options)
+        case ["bench", *options]:
+            return bench(*options)
         case ["lint"]:
             return lint()
         case ["build"]:
