@@ -21,8 +21,9 @@ BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = BIN / "python"
 NODE_PROJECT = ROOT / "build_tools" / "node"
 PIP_INSTALL = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
-# A file stays with one worker, since its tests share browsers, sites and packs.
-WORKERS = ("-n", "2", "--dist", "loadfile")
+# A file stays with one worker, since its tests share browsers, sites and packs. Files go in order:
+# xdist would leave those with few tests, which are the slow ones, for one worker to end on.
+WORKERS = ("-n", "2", "--dist", "loadfile", "--no-loadscope-reorder")
 
 
 def run(*command: str | Path, cwd: Path = ROOT) -> int:
