@@ -88,9 +88,7 @@ def measure(cases: dict[tuple[str, str], "Case"], scale: int) -> Times:
 
 def report(times: Times, scale: int) -> None:
     row = "{:14} {:8} {:>10} {:>10} {:>7} {:>4} {:1} {:>13}  {}".format
-    print(
-        row("feature", "through", "small ms", "large ms", "growth", "job", "", "v OpenCV", "more")
-    )
+    print(row("feature", "in", "small ms", "large ms", "growth", "job", "", "v OpenCV", "more"))
     for (feature, interface), (small, large) in times.items():
         more, grows = FEATURES[feature]
         growth, job, ratios = large / small, scale if grows else 1, ""

@@ -4,6 +4,7 @@ Only its time is judged: unlike ours, it may name a wrong page.
 """
 
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +64,7 @@ class OrbIndex:
         """Find the page once, and then follow corners from frame to frame."""
         self.find(frames[0])
         start = corners = cv.goodFeaturesToTrack(frames[0], CORNERS, 0.01, 15)
-        for before, frame in zip(frames, frames[1:]):
+        for before, frame in pairwise(frames):
             corners, status, _ = cv.calcOpticalFlowPyrLK(before, frame, corners, None)
             start, corners = start[status[:, 0] == 1], corners[status[:, 0] == 1]
             cv.findHomography(start, corners, cv.RANSAC, TOLERANCE)

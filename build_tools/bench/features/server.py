@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 from bench.features.cases import Case, require
@@ -17,10 +18,14 @@ def port_of(work: Workload) -> int:
     return work.stack.enter_context(server(work.pack, workers=1))
 
 
+@cache
 def _search(work: Workload) -> float:
     bodies = list(first_queries(work.shots[0].parent).values())
-    for _ in ("to warm up", "to count"):
-        tally = asyncio.run(load(port_of(work), bodies, CLIENTS, SECONDS))
+    with ThreadPoolExecutor() as aside:  # Playwright has this thread's event loop
+        for _ in ("to warm up", "to count"):
+            tally = aside.submit(
+                asyncio.run, load(port_of(work), bodies, CLIENTS, SECONDS)
+            ).result()
     require(set(tally.statuses) == {"200"}, "search")
     for answer in tally.answers.values():
         require(json.loads(answer)["candidates"][0]["document"] == FIRST, "search")
