@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,6 +12,7 @@ import numpy as np
 
 from paragraph_py.extraction.blobs import Ink, Rung
 from paragraph_py.geometry import Matrix, project
+from paragraph_py.pack.store import Store
 from paragraph_py.recognition.frame import Frame, Look
 from paragraph_py.recognition.levelling import levelled
 from paragraph_py.recognition.view import View
@@ -65,6 +66,10 @@ class Attempt:
     tilt: Tilt | None = None  # that is undone first
     shadowless: bool = False  # look at the frame with its shadows taken out
     lean: float = 1.0  # letters are levelled, by this many times the tilt that their sizes show
+
+    def suits(self, stores: Sequence[Store]) -> bool:
+        """Whether any of the packs holds what this attempt looks for."""
+        return self.ink is not Ink.LETTERS or any(store.detail == "fine" for store in stores)
 
     def view(self, frame: Frame, look: Look) -> View:
         """The blobs to search."""

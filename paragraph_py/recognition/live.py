@@ -50,7 +50,7 @@ class LiveSearch:
             found, over = search.found, search.attempt(attempts[place])
             if search.found and not found:
                 self._worked = place
-            spent += _cost(attempts[place], search.frame)
+            spent += _cost(attempts[place], search.frame) * attempts[place].suits(search.stores)
             made = made if [place] == repeated else in_turn.index(place) + 1
             # A page in doubt is worth a slow frame: a better one may be an attempt away.
             if over or (spent >= BUDGET and made and not search.found):

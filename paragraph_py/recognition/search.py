@@ -46,7 +46,7 @@ class Search:
 
     def __init__(self, stores: Sequence[Store], image: NDArray[np.uint8]) -> None:
         self._start = time.perf_counter()
-        self._stores = stores
+        self.stores = stores
         self.frame = Frame(image)
         self._judge = Judge(stores, self.frame)
         self._first: Verdict | None = None
@@ -60,7 +60,7 @@ class Search:
         areas = blobs.areas[outside] / blobs.sigma**2
         if ((areas > WORD_AREAS[0]) & (areas < WORD_AREAS[1])).sum() < SECOND_PAGE:
             return None
-        leads = find_leads(self._stores, View(blobs.subset(outside), view.to_frame), STEADY)
+        leads = find_leads(self.stores, View(blobs.subset(outside), view.to_frame), STEADY)
         second = self._judge.decide(
             look, [lead for lead in leads if lead.page != page], STEADY.leads
         )
@@ -70,12 +70,14 @@ class Search:
 
     def attempt(self, attempt: Attempt) -> bool:
         """Look at the frame in one way; say whether the search is over."""
+        if not attempt.suits(self.stores):
+            return False
         frame = self.frame.shadowless if attempt.shadowless else self.frame
         self._judge.look_at(frame)
         look = attempt.look(frame)
         view = attempt.view(frame, look)
         effort, held = attempt.effort_for(view), self._first
-        leads = find_leads(self._stores, view, effort)
+        leads = find_leads(self.stores, view, effort)
         if held:
             self._patience -= 1
             known = (held.fit.target.page, *held.alternatives)
@@ -97,7 +99,7 @@ class Search:
 
     def confirm(self, fit: Fit) -> bool:
         """Recognise a followed page afresh; false if the frame shows print that it lacks."""
-        leads = find_leads(self._stores, fit.view, STEADY)
+        leads = find_leads(self.stores, fit.view, STEADY)
         verdict = self._judge.review(self._look_of(fit), fit, leads)
         if self._first is None:
             self._first = verdict
