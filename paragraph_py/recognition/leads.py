@@ -53,6 +53,7 @@ def find_leads(stores: Sequence[Store], view: View, effort: Effort) -> list[Lead
     """List a view's leads in every pack, the best supported first."""
     if len(view) <= NEIGHBOURS:
         return []
+    effort = effort.suited_to(stores)
     centres = np.arange(0, len(view), -(-len(view) // effort.centres))
     rings = describe(view.blobs, centres, view.neighbours[centres, : effort.among])
     leads = [

@@ -121,7 +121,7 @@ class Match:
 
     def outline(self) -> Points:
         """(N, 2) the page's edge in the frame, clockwise from its top left."""
-        steps = 1 if self.warp.anchors is None else EDGE_STEPS
+        steps = 1 if self.warp.bend is None else EDGE_STEPS
         along = np.arange(steps)[:, None] / steps
         edge = _CORNERS[:-1, None] + (_CORNERS[1:] - _CORNERS[:-1])[:, None] * along
         xy = self.to_frame(edge * self.size)

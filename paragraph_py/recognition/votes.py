@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,7 +14,8 @@ from paragraph_py.pack.table import places, runs
 
 LAYER_HITS = 20  # from one layer: more would not make its pose surer
 MIN_LAYERS = 4  # that get a share of the hits, so that a page's own layers cannot hide a rival
-COMPACT_DOUBTS = 3  # at least: with few keys, a first look would give too few hits to end there
+# At least: with a compact pack's few keys, a first look would give too few hits to end there.
+COMPACT_DOUBTS, COMPACT_CENTRES = 2, 500
 CROWDED = 50_000  # pages, among which chance outranks a true hit often enough to check more
 
 
@@ -28,6 +30,13 @@ class Effort:
     hits: int  # that are checked against the page, at most
     leads: int = 3  # layers that are grown, at most
 
+    def suited_to(self, stores: Sequence[Store]) -> Effort:
+        """This effort, or more if a pack needs it."""
+        if all(store.detail != "compact" for store in stores):
+            return self
+        doubts, centres = max(self.doubts, COMPACT_DOUBTS), max(self.centres, COMPACT_CENTRES)
+        return replace(self, doubts=doubts, centres=centres)
+
 
 @dataclass(frozen=True)
 class Ballots:
@@ -41,8 +50,7 @@ class Ballots:
 
 def vote(store: Store, rings: Rings, effort: Effort) -> Ballots:
     """Look the rings up, and keep the hits of the layers that got most."""
-    doubts = max(effort.doubts, COMPACT_DOUBTS) if store.detail == "compact" else effort.doubts
-    probes = store.codebook.probes(rings.invariants, doubts, effort.max_cost)
+    probes = store.codebook.probes(rings.invariants, effort.doubts, effort.max_cost)
     hits = store.table.lookup(probes.keys)
     weights = 1 / ((1 + probes.costs(hits.asked)) * hits.copies)
     # A point of the pack votes once, with its best hit. Weights lie in (0, 1].

@@ -88,10 +88,6 @@ class Warp:
     page_to_frame: Matrix
     bend: Bend | None = None
 
-    @property
-    def anchors(self) -> Bend | None:
-        return self.bend
-
     def bent(self, xy: Points) -> Points:
         """(N, 2) places on the page to where the homography takes them from."""
         return xy + self.bend(xy) if self.bend and len(xy) else xy
