@@ -1,0 +1,168 @@
+"""Draw the pictures of docs/how-it-works.md: the engine's stages, on the sample booklet.
+
+    PYTHONPATH=tests python build_tools/figures/stages.py docs/images
+
+The frames come from the tests' simulated camera.
+"""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib import import_module
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+from PIL import Image, ImageColor
+
+from paragraph_py import Match, Pack, Tracker, index
+from paragraph_py.extraction.blobs import Ink, Rung
+from paragraph_py.extraction.lanes import Grey
+from paragraph_py.geometry import Points, project
+from paragraph_py.hosting.assets import asset
+from paragraph_py.keys.neighbours import nearest
+from paragraph_py.keys.rings import RING
+from paragraph_py.recognition.attempts import QUICK, usual_view
+from paragraph_py.recognition.frame import Frame
+from paragraph_py.recognition.leads import find_leads
+from paragraph_py.recognition.levelling import levelled
+
+# The tests' helpers have no types, so they are kept out of mypy's sight.
+Shot = import_module("support.camera").Shot
+curl = import_module("support.camera").curl
+printed = import_module("support.pdfs").printed
+
+PAGE = 4  # of the booklet; the crops and aims below fall on its prose
+FOUND, PAIRED = "#e11d74", "#059669"  # pink and green, as in the app's debug view
+WIDTH, DPI = 9.0, 100  # inches: about as wide as a page of the manual
+CAPTION = 0.35  # inches
+GREYS = range(0, 256, 17)  # saved with the two colours: so few keep a picture small
+SQUARE = (720, 720)  # pixels of a frame
+
+
+def panels(pictures: Sequence[Grey], captions: Sequence[str]) -> tuple[Figure, Any]:
+    """A row of captioned pictures to draw on, in their own pixels."""
+    height, width = pictures[0].shape
+    inches = WIDTH, WIDTH / len(pictures) * height / width + CAPTION
+    figure = Figure(inches, DPI, layout="compressed")
+    row = figure.subplots(1, len(pictures))
+    for axes, picture, caption in zip(row, pictures, captions):
+        height, width = picture.shape
+        axes.imshow(picture, cmap="gray", vmin=0, vmax=255, extent=(0, width, height, 0))
+        axes.set(title=caption, xticks=[], yticks=[], autoscale_on=False)
+    return figure, row
+
+
+def dots(axes: Any, xy: Points, colour: str, size: float = 10) -> None:
+    axes.scatter(*xy.T, s=size, c=colour, linewidths=0)
+
+
+def faded(grey: Grey) -> Grey:
+    """Paler, so that what is drawn on it stands out."""
+    return 255 - (255 - grey) // 2
+
+
+def word_middles(match: Match) -> Points:
+    return np.reshape([word.rect for word in match.words], (-1, 2, 2)).mean(axis=1)
+
+
+def indexing(sheet: Any) -> Figure:
+    piece = sheet.grey[1130:1450:2, 170:650:2]
+    frame, rung = Frame(piece), Rung(1, 4)
+    xy = frame.pyramid.blobs(rung).xy
+    mask = np.where(frame.pyramid.mask(rung), np.uint8(40), np.uint8(255))
+    figure, row = panels([piece, mask, faded(piece)], ["Draw", "Blobs", "Points, and one ring"])
+    dots(row[2], xy, FOUND, 18)
+    centre = np.hypot(*(xy - xy.mean(axis=0)).T).argmin()
+    for member in nearest(xy, RING)[centre]:
+        row[2].plot(*xy[[centre, member]].T, "o-", color=PAIRED)
+    return figure
+
+
+def recognition(sheet: Any, pack: Pack) -> Figure:
+    photo = Shot(sheet, span=130, turn=-20, tilt=30, frame=SQUARE).image()
+    view = usual_view(Frame(photo))
+    lead = find_leads([pack.store], view, QUICK)[0]
+    figure, row = panels([photo, *[faded(photo)] * 2], ["Look", "Vote and seed", "Grow"])
+    dots(row[0], view.blobs.xy, FOUND)
+    dots(row[1], view.blobs.xy[lead.seeds.pairs[1]], PAIRED)
+    dots(row[2], lead.fit.in_view, PAIRED)
+    return figure
+
+
+def curling(sheet: Any, pack: Pack) -> Figure:
+    photo = Shot(sheet, span=200, turn=2, tilt=28, towards=0, frame=(1280, 900), across=curl(60))
+    grey = photo.image()
+    [match] = pack.find(grey)
+    figure, row = panels([faded(grey)] * 2, ["One homography", "The fitted curl"])
+    across = np.linspace(0, match.size[0], 60)
+    for y in np.linspace(0, match.size[1], 13):
+        line = np.column_stack([across, np.full_like(across, y)])
+        row[0].plot(*project(match.homography, line).T, color=FOUND, linewidth=1)
+        row[1].plot(*match.to_frame(line).T, color=PAIRED, linewidth=1)
+    return figure
+
+
+def tracking(sheet: Any, pack: Pack) -> Figure:
+    tracker, first = Tracker(pack), Shot(sheet, span=150, frame=SQUARE)
+    pictures, captions, places = [], [], []
+    for number in range(21):
+        moved = replace(first, turn=1.5 * number, tilt=1.5 * number, span=150 - 2 * number)
+        grey = moved.image()
+        [match] = tracker.update(grey, number / 30)
+        if number % 10 == 0:
+            pictures.append(faded(grey))
+            captions.append(f"Frame {number}: {'followed' if tracker.tracked else 'recognised'}")
+            places.append(match.to_frame(word_middles(match)))
+    figure, row = panels(pictures, captions)
+    for axes, xy in zip(row, places):
+        dots(axes, xy, PAIRED, 6)
+    return figure
+
+
+def letters(sheet: Any) -> Figure:
+    width, height = 640, 480
+    shot = Shot(sheet, span=30, aim=(0.3, 0.43), turn=0, tilt=35, frame=(width, height))
+    grey = shot.image()
+    view = Frame(grey).as_is(Rung(0, 2), Ink.LETTERS).view
+    level = levelled(view, width, height)
+    size = tuple(np.ceil(level.blobs.xy.max(axis=0)).astype(int).tolist())
+    terms = (level.to_frame / level.to_frame[2, 2]).reshape(-1)[:8].tolist()
+    redrawn = Image.fromarray(grey).transform(
+        size, Image.Transform.PERSPECTIVE, terms, Image.Resampling.BILINEAR, fillcolor=255
+    )
+    figure, row = panels([grey, np.asarray(redrawn)], ["Letters", "Levelled by their sizes"])
+    dots(row[0], view.blobs.xy, FOUND, 16)
+    dots(row[1], level.blobs.xy, FOUND, 10)
+    return figure
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Draw the pictures of docs/how-it-works.md.")
+    parser.add_argument("folder", type=Path)
+    folder = parser.parse_args().folder
+    booklet = asset("sample/booklet.pdf")
+    sheet, pack = printed(booklet, PAGE), index(booklet)
+    figures = {
+        "indexing": indexing(sheet),
+        "recognition": recognition(sheet, pack),
+        "curl": curling(sheet, pack),
+        "tracking": tracking(sheet, pack),
+        "letters": letters(printed(booklet, PAGE, pixels_per_mm=20)),
+    }
+    colours = [*((grey,) * 3 for grey in GREYS), *map(ImageColor.getrgb, (FOUND, PAIRED))]
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([channel for colour in colours for channel in colour])
+    for name, figure in figures.items():
+        figure.savefig(drawn := BytesIO(), format="png")
+        picture = Image.open(drawn).convert("RGB")
+        reduced = picture.quantize(palette=palette, dither=Image.Dither.NONE)
+        reduced.save(folder / f"{name}.png", optimize=True)
+
+
+if __name__ == "__main__":
+    main()

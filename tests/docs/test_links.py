@@ -1,0 +1,73 @@
+"""The manual's links, and what it must list."""
+
+import re
+from itertools import chain
+
+import pytest
+
+from paragraph_py import __all__ as public_names
+from paragraph_py.cli.main import main
+from paragraph_py.recognition import reasons
+from support.manual import PAGES, ROOT, examples, prose, read
+
+
+def anchors(page):
+    """As GitHub makes them of headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def links(page):
+    """Each link within the project, as a file and an anchor."""
+    for target in re.findall(r'(?:\]\(|<img src=")([^)"]+)', prose(page)):
+        if not target.startswith("https://"):
+            name, _, anchor = target.partition("#")
+            yield ((ROOT / page).parent / name).resolve() if name else ROOT / page, anchor
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    broken = [
+        (path.name, anchor)
+        for path, anchor in links(page)
+        if not path.exists() or (anchor and anchor not in anchors(path))
+    ]
+    assert broken == []
+
+
+def test_the_readme_lists_every_page():
+    assert {ROOT / page for page in PAGES[1:]} <= {path for path, _ in links("README.md")}
+
+
+def test_every_picture_is_shown():
+    linked = {path for path, _ in chain.from_iterable(map(links, PAGES))}
+    assert set(ROOT.glob("docs/images/*")) <= linked
+
+
+def test_the_synopses_have_every_command_and_option(capsys):
+    def helped(*command):
+        with pytest.raises(SystemExit):
+            main([*command, "--help"])
+        return capsys.readouterr().out
+
+    def options(usage):
+        return set(re.findall(r"(?<![\w-])--?[a-z][a-z-]*", usage)) - {"-h"}
+
+    synopses = "".join(examples("docs/cli.md", "sh")).split("paragraph ")[1:]
+    commands = re.findall(r"^    (\w+) ", helped(), re.MULTILINE)
+    assert {synopsis.split()[0]: options(synopsis) for synopsis in synopses} == {
+        command: options(helped(command).split("\n\n")[0]) for command in commands
+    }
+
+
+def test_every_public_name_is_described():
+    manual = read("docs/python.md")
+    assert [name for name in public_names if f"`{name}" not in manual] == []
+
+
+def test_a_reader_can_search_for_what_the_app_says():
+    titles = re.findall(r'title: "(.*)"', read("web/problem.js"))
+    hints = [reasons.TOO_DARK, reasons.TOO_BLURRED, reasons.TOO_LITTLE, reasons.NOT_IN_PACK]
+    messages = [*titles, *(hint.split(".")[0] for hint in hints)]
+    manual = read("docs/troubleshooting.md")
+    assert titles and [message for message in messages if message not in manual] == []
