@@ -51,6 +51,7 @@ class Engine:
         self._stores: list[Store] = []  # of the default method; shared with the follower and pen
         self._others: list[Store] = []
         self._frame = np.zeros((1, 1, 4), np.uint8)
+        self._unfinished: Search | None = None  # of the frame, and waiting for a pack's bytes
         self.reset()
         if delaunator and not find_spec("scipy"):
             self.triangulator = "delaunator"
@@ -66,6 +67,7 @@ class Engine:
 
     def frame(self, width: int, height: int, channels: int = 4) -> NDArray[np.uint8]:
         """The buffer that `find` reads, of grey or RGBA; the same one until its shape changes."""
+        self._unfinished = None
         shape = (height, width) if channels == 1 else (height, width, channels)
         if self._frame.shape != shape:
             self._frame = np.zeros(shape, np.uint8)
@@ -107,8 +109,9 @@ class Engine:
         return result, more
 
     def _recognise(self, debug: bool) -> tuple[Result, dict[str, Any]]:
-        search = Search(self._stores, self._frame)
+        search = self._unfinished = self._unfinished or Search(self._stores, self._frame)
         result = self._or_others(search.finish())
+        self._unfinished = None
         fits = [verdict.fit for verdict in search.verdicts]
         return result, {
             "debug": debug_json(search.frame, fits, {"search": result.ms})

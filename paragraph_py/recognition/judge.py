@@ -45,6 +45,13 @@ class Judge:
         self._refuted: set[Page] = set()
         self._barred: set[Page] = set()  # refuted in another version of the frame
 
+    def copy(self) -> Judge:
+        """A judge who remembers what this one does now."""
+        other = Judge(self._stores, self._frame)
+        other._examined, other._barred = dict(self._examined), self._barred
+        other._refuted = set(self._refuted)
+        return other
+
     def look_at(self, frame: Frame) -> None:
         """Judge from now on by this version of the frame."""
         if frame is not self._frame:

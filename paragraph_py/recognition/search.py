@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,7 +52,7 @@ class Search:
         self._judge = Judge(stores, self.frame)
         self._first: Verdict | None = None
         self._second: Verdict | None = None
-        self._patience = PATIENCE
+        self._patience, self._made = PATIENCE, 0
 
     def _facing(self, first: Fit, look: Look, view: View) -> Verdict | None:
         """Look for a second page in what the first leaves of the view, as in an open book."""
@@ -132,8 +133,16 @@ class Search:
         return Result(matches, reason, 1000 * (time.perf_counter() - self._start))
 
     def finish(self) -> Result:
-        """Make every attempt that it takes."""
-        any(map(self.attempt, worth_making(self.frame)))
+        """Make every attempt that it takes. If a pack's bytes are absent, call again to go on."""
+        for attempt in islice(worth_making(self.frame), self._made, None):
+            before = self._judge.copy(), self._patience, self._first
+            try:
+                if self.attempt(attempt):
+                    break
+            except Exception:
+                self._judge, self._patience, self._first = before
+                raise
+            self._made += 1
         return self.result()
 
 

@@ -1,6 +1,7 @@
 """What `Pack.find` takes and gives."""
 
 import json
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from numpy.testing import assert_allclose
 from paragraph_py import Pack
 from paragraph_py.browser.engine import Engine
 from paragraph_py.geometry import project
+from paragraph_py.recognition.search import Search
 from support.camera import Shot, curl
 from support.sheets import A4, Sheet, shelf_of, stroke_pack
 
@@ -75,3 +77,24 @@ def test_the_browsers_engine_searches_every_pack_and_gets_there_in_a_video(pack,
     assert json.loads(engine.find("{}"))["matches"][0]["page"] == 4
     assert any(json.loads(engine.find('{"live": true}'))["matches"] for _ in range(12))
     assert json.loads(engine.find('{"live": true}'))["matches"][0]["page"] == 4
+
+
+def test_a_search_that_lacked_bytes_goes_on_where_it_stopped(pack, sheets, monkeypatch):
+    image = Shot(sheets[3], tilt=60, towards=0).image()
+    (expected,) = pack.find(image)
+    calls, attempt = [], Search.attempt
+
+    def attempt_then_fail_once(self, which):
+        over = attempt(self, which)
+        calls.append(which)
+        if calls.count(which) == 1:
+            raise LookupError
+        return over
+
+    monkeypatch.setattr(Search, "attempt", attempt_then_fail_once)
+    search, result = Search([pack.store], image), None
+    while result is None:
+        with suppress(LookupError):
+            result = search.finish()
+    assert [(match.page, match.inliers) for match in result.matches] == [(4, expected.inliers)]
+    assert len(calls) == 2 * len(set(calls))
