@@ -1,4 +1,4 @@
-/** Everything that can go wrong, in words for the reader. docs/app.md lists the same. */
+/** Everything that can go wrong, in words for the reader. docs/troubleshooting.md lists the same. */
 
 const PROBLEMS = {
   "camera-denied": {

@@ -17,6 +17,17 @@ from browser.scenes import photograph, write_clip
 
 expect.set_options(timeout=TIMEOUT_MS)
 
+UNWANTED_FEATURES = [
+    # Each new window would draw its address bar's pop-ups, at a third of a second of CPU.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI"),
+    *("WebUIReloadButton", "PreloadTopChromeWebUI"),
+    # From Playwright's own list, which this one replaces.
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding"),
+    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "ThirdPartyStoragePartitioning"),
+    *("AvoidCorsURLLoaderRestartOnRedirect", "NetworkTimeServiceQuerying", "OptimizationHints"),
+    *("AimEnabled", "LensOverlay", "MediaRouter", "PreconnectToSearch"),
+]
+
 
 @pytest.fixture(scope="session")
 def paragraph():
@@ -71,6 +82,7 @@ def chromium(clip, shot):
             executable_path=os.environ.get("PARAGRAPH_BROWSER") or shutil.which("chromium"),
             args=[
                 "--disable-gpu",
+                f"--disable-features={','.join(UNWANTED_FEATURES)}",
                 "--no-proxy-server",
                 f"--host-resolver-rules=MAP {PLAIN_NAME} 127.0.0.1",
                 "--use-fake-ui-for-media-stream",
