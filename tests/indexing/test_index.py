@@ -32,7 +32,8 @@ def test_each_level_of_detail_keeps_to_its_size(pdf):
     )
     # These pages are dense, and `compact` overruns its budget rather than lose words.
     assert compact < 0.75 * standard
-    assert standard < 4700 < fine < 33_000
+    # `fine` holds every letter and its core beyond its budget, for the pen.
+    assert standard < 4700 < fine < 50_000
 
 
 def test_bad_arguments(pdf):
