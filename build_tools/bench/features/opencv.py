@@ -1,8 +1,10 @@
 """The same jobs done OpenCV's usual way, on one core: ORB, an LSH index, RANSAC, optical flow.
 
-Only its time is judged: unlike ours, it may name a wrong page.
+Of the settings that were tried, these were the quickest to place every picture in a small library.
+Where it misses a page, that is reported, and its time still counts.
 """
 
+import sys
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -14,12 +16,14 @@ import pypdfium2 as pdfium
 
 from bench.features.cases import Case, timed
 from bench.features.library import greys
-from bench.features.workload import FRAME, Workload
+from bench.features.workload import Workload
 from paragraph_py.extraction.lanes import Grey
-from paragraph_py.sources.pages import PIXELS_PER_MM, POINTS_PER_MM
+from paragraph_py.sources.pages import POINTS_PER_MM
 
-FEATURES = 1500  # of a page or a frame
-LSH = {"algorithm": 6, "table_number": 6, "key_size": 20, "multi_probe_level": 1}
+FEATURES = 3000  # of a page or a frame
+PIXELS_PER_MM = 3.3  # of a page
+SIDE = 640  # pixels to which a frame is reduced
+LSH = {"algorithm": 6, "table_number": 6, "key_size": 20, "multi_probe_level": 0}
 RATIO = 0.8  # Lowe's, of the nearest descriptor's distance to the next one's
 TOLERANCE = 4.0  # pixels, for RANSAC
 CORNERS = 200  # that optical flow follows
@@ -45,10 +49,10 @@ class OrbIndex:
         keypoints, descriptors = self.orb.detectAndCompute(grey, None)
         return cv.KeyPoint_convert(keypoints), descriptors
 
-    def find(self, frame: Grey) -> Any:
-        """The homography of the page with most votes, if any. A photograph is first reduced."""
-        if (shrink := max(FRAME) / max(frame.shape)) < 1:
-            frame = cv.resize(frame, None, fx=shrink, fy=shrink, interpolation=cv.INTER_AREA)
+    def find(self, frame: Grey) -> int | None:
+        """The page with most votes, from 0, if a homography fits them."""
+        shrink = SIDE / max(frame.shape)
+        frame = cv.resize(frame, None, fx=shrink, fy=shrink, interpolation=cv.INTER_AREA)
         points, descriptors = self._describe(frame)
         pairs = (pair for pair in self.matcher.knnMatch(descriptors, k=2) if len(pair) == 2)
         votes = [best for best, other in pairs if best.distance < RATIO * other.distance]
@@ -58,7 +62,8 @@ class OrbIndex:
             return None
         on_page = self.points[page][[vote.trainIdx for vote in votes]]
         in_frame = points[[vote.queryIdx for vote in votes]]
-        return cv.findHomography(on_page, in_frame, cv.RANSAC, TOLERANCE)[0]
+        homography, _ = cv.findHomography(on_page, in_frame, cv.RANSAC, TOLERANCE)
+        return None if homography is None else int(page)
 
     def track(self, frames: list[Grey]) -> None:
         """Find the page once, and then follow corners from frame to frame."""
@@ -79,7 +84,11 @@ def _built(work: Workload) -> tuple[OrbIndex, float]:
 
 
 def _find(work: Workload, images: list[Path]) -> float:
-    return sum(timed(_built(work)[0].find, frame) for frame in greys(images)) / len(images)
+    peer, frames, pages = _built(work)[0], greys(images), list[int | None]()
+    seconds = timed(pages.extend, map(peer.find, frames))
+    if missed := len(pages) - pages.count(0):
+        print(f"OpenCV missed the page in {missed} of {len(pages)} pictures.", file=sys.stderr)
+    return seconds / len(frames)
 
 
 CASES: dict[str, Case] = {
