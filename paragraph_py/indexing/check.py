@@ -5,12 +5,13 @@ from __future__ import annotations
 import hashlib
 from dataclasses import dataclass
 from tempfile import SpooledTemporaryFile, gettempdir
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from paragraph_py.content.pages import page_hotspots, page_words, read_media
+from paragraph_py.indexing.filling import keyed_counts
 from paragraph_py.indexing.likeness import Survey, shares
 from paragraph_py.indexing.pages import runs_of
 from paragraph_py.options import DEFAULT_METHOD
@@ -24,7 +25,6 @@ Problem = Literal["blank", "few_words", "regular", "identical", "look_alike"]
 
 MIN_MARKS = 60  # blobs in a page's fullest layer; with fewer, most simulated photographs failed
 MIN_DISTINCT_SHARE = 0.25  # of a page's keys occur only once on it; prose has about 0.9
-MIN_DISTINCT_SHARE_COMPACT = 0.4  # a fifth as many keys repeat less, on the same print
 MIN_LIKENESS = 0.5  # of a page's print: with this much in common, a view may show nothing else
 MAX_LISTED = 3  # pages, so that a thousand copies do not make a report of a million names
 IN_MEMORY_BYTES = 32 << 20  # of shared keys; more go to a temporary file
@@ -108,20 +108,16 @@ def _look_alike(
     return Finding(_name(store, page), "look_alike", reason, like)
 
 
-def _min_distinct_share(store: Store) -> float:
-    return MIN_DISTINCT_SHARE_COMPACT if store.detail == "compact" else MIN_DISTINCT_SHARE
-
-
-def _weakness(store: Store, page: int, distinct: int, has_kin: bool) -> Finding | None:
+def _weakness(store: Store, page: int, distinct: int, keyed: int, has_kin: bool) -> Finding | None:
     name, layers = _name(store, page), store.layers[store.layers_of(page)]
-    marks, keyed = int(layers["points"].max(initial=0)), int(layers["keyed"].sum())
+    marks = int(layers["points"].max(initial=0))
     if not marks:
         return Finding(name, "blank", "It is blank, or nearly so, and cannot be recognised.")
     if marks < MIN_MARKS:
         reason = f"It has too few words: {marks} marks, where a sure match takes {MIN_MARKS}."
         return Finding(name, "few_words", reason)
     # The table also leaves out keys that many pages share, which is no fault of the print.
-    if distinct < _min_distinct_share(store) * keyed and not has_kin:
+    if distinct < MIN_DISTINCT_SHARE * keyed and not has_kin:
         # The dissertation's table keeps no trace of shared keys, so there the two look the same.
         cause = "too regular" if store.method == DEFAULT_METHOD else "regular, or on other pages"
         reason = f"Its print is {cause}: only {distinct / keyed:.0%} of it names one place."
@@ -129,12 +125,11 @@ def _weakness(store: Store, page: int, distinct: int, has_kin: bool) -> Finding 
     return None
 
 
-def _suspects(store: Store, distinct: NDArray[np.int32]) -> list[int]:
+def _suspects(store: Store, distinct: NDArray[np.int32], keyed: NDArray[Any]) -> list[int]:
     """The pages that `_weakness` may find fault with."""
     count = len(store.pages)
     full = np.bincount(store.layer_pages, store.layers["points"] >= MIN_MARKS, count)
-    keyed = np.bincount(store.layer_pages, store.layers["keyed"], count)
-    return ((full == 0) | (distinct < _min_distinct_share(store) * keyed)).nonzero()[0].tolist()
+    return ((full == 0) | (distinct < MIN_DISTINCT_SHARE * keyed)).nonzero()[0].tolist()
 
 
 def verify(store: Store) -> None:
@@ -162,8 +157,9 @@ def check(store: Store) -> Report:
         for page in sorted(shared.keys() | copies.keys())
         if (finding := _look_alike(store, page, copies.get(page, []), shared.get(page, {})))
     }
+    keyed = np.bincount(store.layer_pages, keyed_counts(store), len(store.pages))
     weak = (
-        _weakness(store, page, int(survey.distinct[page]), has_kin=page in alike)
-        for page in _suspects(store, survey.distinct)
+        _weakness(store, page, int(survey.distinct[page]), int(keyed[page]), has_kin=page in alike)
+        for page in _suspects(store, survey.distinct, keyed)
     )
     return Report(len(store.pages), [*filter(None, weak)], [*alike.values()])

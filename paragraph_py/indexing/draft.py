@@ -7,7 +7,7 @@ pages in a browser and one of a million on disk.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from typing import Any
 
 import numpy as np
@@ -25,7 +25,7 @@ from paragraph_py.pack.documents import Document, pack_documents
 from paragraph_py.pack.limits import MAX_PAGES, MAX_POINTS
 from paragraph_py.pack.points import LAYER
 from paragraph_py.pack.sections import Section, Sections
-from paragraph_py.pack.store import DOCUMENTS, KEYS, KIN, KIN_RECORDS, LAYERS, PAGE, POINTS, SIZES
+from paragraph_py.pack.store import DOCUMENTS, KEYS, KIN_RECORDS, LAYERS, PAGE, POINTS, SIZES
 from paragraph_py.pack.table import lay_out
 
 KEYING_POINTS = 40_000  # at a time, about: their rings stay in the processor's cache
@@ -125,8 +125,8 @@ class Draft:
         """Key the points afresh, as finely as their number calls for."""
         documents = pack_documents(self.documents)
         sizes = self._spools[SIZES].records(PAGE, 0, self._pages)
-        spent = len(documents) + KIN.itemsize * self._pages
-        spent += sum(len(self._spools[name]) for name in (SIZES, LAYERS, POINTS))
+        spent: dict[str, Sized] = {name: self._spools[name] for name in (SIZES, LAYERS, POINTS)}
+        spent[DOCUMENTS] = documents
         room = spare_keys(self._pages, self._points, spent) if self._detail == "compact" else 0
         self._fill, keyed = fill_level(self._spools[LAYERS].batches(LAYER, PART), room)
         # An odd stride does not fall into step with pages that have two or four layers each.

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sized
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from paragraph_py.options import DEFAULT_METHOD
+from paragraph_py.pack.store import DOCUMENTS, KIN, LAYERS, POINTS, SIZES, Store
 from paragraph_py.pack.table import LOAD, is_tagged
 
 COMPACT_BYTES = 2490  # a page, on average; checksums and settings may add a few
 MOST_KEYS = 256  # a layer: with more, a view is found no more often
 
 
-def spare_keys(pages: int, points: int, spent: int) -> int:
-    """How many keys a compact pack has room for, once `spent` bytes have gone on all else."""
+def spare_keys(pages: int, points: int, sections: Mapping[str, Sized]) -> int:
+    """How many keys a compact pack has room for beside its other sections."""
+    spent = KIN.itemsize * pages
+    spent += sum(len(sections[name]) for name in (DOCUMENTS, SIZES, LAYERS, POINTS))
     key_bytes = 4 + is_tagged(points) + 4 / LOAD
     return int((COMPACT_BYTES * pages - spent) / key_bytes)
 
@@ -41,3 +45,11 @@ def filled(layers: NDArray[Any], level: int) -> NDArray[Any]:
     layers = layers.copy()
     layers["keyed"] = np.maximum(layers["keyed"], np.minimum(layers["points"], level))
     return layers
+
+
+def keyed_counts(store: Store) -> NDArray[np.uint32]:
+    """How many points of each layer were keyed: a compact pack records only the least."""
+    if store.detail != "compact" or store.method != DEFAULT_METHOD:
+        return store.layers["keyed"]
+    room = spare_keys(len(store.pages), len(store.points), store.sections.parts)
+    return filled(store.layers, fill_level([store.layers], room)[0])["keyed"]
