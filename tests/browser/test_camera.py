@@ -14,12 +14,15 @@ from browser.driving import (
     track_states,
     wait_until,
 )
+from browser.keeping import pieces_in
 from browser.scenes import (
     CORNERS,
     FRAME,
     outline_error,
     placed_corners,
 )
+
+READ_CONTENT = "async (page) => (await import('./engine/engine.js')).engine.call('content', page)"
 
 
 def test_names_the_page_and_reports_where_it_is(page, host, manifest):
@@ -161,10 +164,14 @@ def test_only_fetches_the_sites_own_files_and_nothing_while_scanning(page, host,
     page.context.on("request", lambda request: requests.append(request))
     page.on("websocket", lambda socket: requests.append(socket))
     scan(page, host.url)
+    # A first match brings its page's words and hotspots, and the rest of the points.
+    page.evaluate(READ_CONTENT, next_match(page))
+    for _, sha256 in pieces_in(host.folder)["recognition.points"]:
+        wait_until(page, "await caches.match(`stored/${argument}`)", sha256)
     next_match(page)
     before = len(requests)
-    wait_until(page, "results.length > 20")
-    assert len(requests) == before
+    wait_until(page, "results.length > argument + 20", page.evaluate("results.length"))
+    assert requests[before:] == []
 
     own = {host.url + path.relative_to(host.folder).as_posix() for path in host.folder.rglob("*")}
     fetched = {request.url for request in requests if not request.url.startswith("blob:")}

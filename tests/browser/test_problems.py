@@ -1,7 +1,9 @@
 """Each thing that goes wrong gets its message, and scanning can go on afterwards."""
 
+from contextlib import suppress
+
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from browser.driving import (
     button,
@@ -110,7 +112,9 @@ def test_a_crashed_engine_restarts_under_the_running_camera(page, host, manifest
     scan(page, host.url)
     next_match(page)
     host.held = {"site.json"}
-    page.workers[0].evaluate("setTimeout(() => { throw new RangeError('out of memory') })")
+    # The worker may be gone before it has answered.
+    with suppress(Error):
+        page.workers[0].evaluate("setTimeout(() => { throw new RangeError('out of memory') })")
     expect(status(page)).to_have_text("The engine stopped. Restarting it…")
     host.released.set()
     assert next_match(page)["page"] == 4
