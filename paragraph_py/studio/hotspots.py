@@ -68,9 +68,11 @@ class _Targets:
         return page_action(page, self.document.label(page))
 
 
-def _read(store: Store, page: int, entry: Json, files: Mapping[str, str]) -> Hotspot:
+def _read(
+    store: Store, placer: Placer, page: int, entry: Json, files: Mapping[str, str]
+) -> Hotspot:
     targets = _Targets(store.locate(page)[0], files)
-    return read_hotspot(entry, Placer(store).rects(entry, page), targets)
+    return read_hotspot(entry, placer.rects(entry, page), targets)
 
 
 def _as_typed(action: Json) -> Json:
@@ -106,8 +108,9 @@ def authored(path: str, first: int, count: int) -> Json:
 def checked(path: str, page: int, entry: Json, files: Mapping[str, str]) -> Json:
     """An entry as a pack would hold it. `files` has the path for each `src` that is new."""
     entry = entry | {"actions": [_as_typed(action) for action in entry["actions"]]}
+    store = opened(path)
     with _explained():
-        return _entry(_read(opened(path), page, entry, files))
+        return _entry(_read(store, Placer(store), page, entry, files))
 
 
 def _held(path: str, name: str) -> memoryview:
@@ -133,11 +136,12 @@ def sketch(path: str, page: int) -> Json:
 def _edited(store: Store, edits: list[Json]) -> Store:
     """The pack in which each of `edits` gives a `page` its `hotspots`, without its media."""
     packed = store.contents("hotspots", 0, len(store.pages))
+    placer = Placer(store)  # one for all, since it keeps a page's words for the next quote
     for edit in edits:
         page = edit["page"]
         document, number = store.locate(page)
         with _explained(), within(f"{document.name}, page {document.label(number)}"):
-            shown = [_read(store, page, entry, {}) for entry in edit["hotspots"]]
+            shown = [_read(store, placer, page, entry, {}) for entry in edit["hotspots"]]
             packed[page] = pack_hotspots(PageHotspots(shown, page_hotspots(store, page).links))
     rest = store.sections.without("hotspots.", "media.")
     return Store(rest | content_sections("hotspots", packed))
