@@ -17,15 +17,16 @@ OPEN = """async () => {
   window.engine = await (await import("./paragraph.js")).openEngine();
   return performance.now() - start;
 }"""
-FIND = """async ([images, options, fps]) => {
-  const answers = [];
+FIND = """async ([images, order, options, fps]) => {
+  const bytes = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  const blobs = images.map((text) => new Blob([bytes(text)]));
+  const answers = [], named = ({ document, page }) => ({ document, page });
   window.clock = (window.clock ?? 0) + 60; // long enough for the last clip's page to be dropped
-  for (const image of images) {
-    const bytes = Uint8Array.from(atob(image), (letter) => letter.charCodeAt(0));
-    const bitmap = await createImageBitmap(new Blob([bytes]));
+  for (const place of order) {
+    const bitmap = await createImageBitmap(blobs[place]);
     const start = performance.now();
     const { matches } = await engine.find(bitmap, { ...options, time: (clock += 1 / fps) });
-    answers.push({ ms: performance.now() - start, matches });
+    answers.push({ ms: performance.now() - start, matches: matches.map(named) });
     window.match = matches[0];
     bitmap.close();
   }
@@ -66,8 +67,10 @@ def _engine(work: Workload, site: str) -> tuple[Page, float]:
 
 def _find(work: Workload, site: str, images: list[Path], **options: Any) -> float:
     """Seconds for all of the images."""
-    texts = [base64.b64encode(image.read_bytes()).decode() for image in images]
-    answers = _engine(work, site)[0].evaluate(FIND, [texts, options, FPS])
+    distinct = sorted(set(images))
+    texts = [base64.b64encode(image.read_bytes()).decode() for image in distinct]
+    order = [distinct.index(image) for image in images]
+    answers = _engine(work, site)[0].evaluate(FIND, [texts, order, options, FPS])
     require_first_page(answers[-1:] if options else answers)
     return sum(answer["ms"] for answer in answers) / 1000
 

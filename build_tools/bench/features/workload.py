@@ -10,7 +10,7 @@ from importlib import import_module
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from PIL import Image
@@ -23,6 +23,8 @@ from paragraph_py.extraction.lanes import Grey
 camera, marking, sheets, videos = (
     import_module(f"support.{name}") for name in ("camera", "marking", "sheets", "videos")
 )
+
+Frame = TypeVar("Frame", Grey, Path)
 
 # The usual sizes, which a workload's scale multiplies.
 DOCUMENTS = 4
@@ -103,7 +105,7 @@ class Workload:
             Image.fromarray(frame).save(folder / f"{number:04}.jpg", quality=90)
         return sorted(folder.iterdir())
 
-    def _played(self, frames: list[Grey]) -> list[Grey]:
+    def _played(self, frames: list[Frame]) -> list[Frame]:
         return list(islice(cycle(frames + frames[-2:0:-1]), FRAMES * self.scale))
 
     @property
@@ -155,11 +157,11 @@ class Workload:
 
     @cached_property
     def clip_files(self) -> list[Path]:
-        return self._pictures(self.clip)
+        return self._played(self._pictures(_filmed(self.first)))
 
     @cached_property
     def writing_files(self) -> list[Path]:
-        return self._pictures(self.writing)
+        return self._played(self._pictures(_written(self.first)))
 
     @cached_property
     def recording(self) -> Path:
