@@ -100,6 +100,8 @@ class Follower:
                 lock = lock if lock and (lock.is_firm or lock.agrees(carried)) else None
             elif lock is None:
                 lock = track.lock(frame, last, thorough=True)
+            if lock and not lock.is_firm and self.keeps_height:
+                lock = track.lock_at_another_height(frame, lock.fit.page_to_view) or lock
         followed.lock, followed.missed = lock, followed.missed + 1
         if lock:
             track.take(lock, time)

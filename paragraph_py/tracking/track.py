@@ -21,6 +21,7 @@ from paragraph_py.tracking.steady import Steady, travel
 MOMENTUM = 0.9  # of the last step is expected again
 MAX_STEPS = 3.0  # times the last step: a longer wait says nothing of where the page went
 RESCALE = 0.12  # of the frame's shorter side that the page may travel before its layer is rechosen
+ZOOMS = (0.95, 1.05)  # a pen that lifts or lands changes height by about this in a frame
 RESHAPE = 0.04  # and before the paper's shape is checked, since a bend looks different from aside
 SURE_PAIRS = 25
 MAX_SQUEEZE = 6.0  # foreshortening: past this, a pose has collapsed
@@ -108,6 +109,16 @@ class Track:
             if best and best.share >= FIRM:
                 break
         return best if best and _is_sane(best) else None
+
+    def lock_at_another_height(self, frame: Frame, pose: Matrix) -> Lock | None:
+        """Look for a firm lock nearer and farther: at the wrong height, only the middle pairs."""
+        x, y = frame.width / 2, frame.height / 2
+        for zoom in ZOOMS:
+            about = np.array([[zoom, 0, x - zoom * x], [0, zoom, y - zoom * y], [0, 0, 1]])
+            lock = self.lock(frame, about @ pose, jump=False)
+            if lock and lock.is_firm:
+                return lock
+        return None
 
     def _reshape(self, lock: Lock) -> bool:
         """Fit the paper's shape afresh, if the view has changed and the pairs call for it."""
