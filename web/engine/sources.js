@@ -58,13 +58,15 @@ export async function fetchSource({ pack, kind }, counter) {
   /** @type {Map<Piece, Blob>} */
   const arrived = new Map();
   const table = [...edition.table.values()].flat();
-  await inLanes(table, async (piece) => arrived.set(piece, await get(piece, counter?.())));
   const points = edition.later.get(POINTS) ?? [];
-  await inLanes(points, async (piece) => {
-    if (kind !== "online") return void arrived.set(piece, await get(piece));
-    const bytes = stored.has(piece.sha256) && (await readStored(piece));
-    if (bytes) arrived.set(piece, new Blob([bytes]));
-  });
+  await Promise.all([
+    inLanes(table, async (piece) => arrived.set(piece, await get(piece, counter?.()))),
+    inLanes(points, async (piece) => {
+      if (kind !== "online") return void arrived.set(piece, await get(piece));
+      const bytes = stored.has(piece.sha256) && (await readStored(piece));
+      if (bytes) arrived.set(piece, new Blob([bytes]));
+    }),
+  ]);
   const standing = kind === "added" ? "preferred" : "plain";
   return { name: pack.name, edition, get, arrived, standing };
 }

@@ -23,9 +23,8 @@ export async function sha256Of(bytes) {
  * @returns {Promise<Uint8Array<ArrayBuffer> | null>} null, too, where there is no storage
  */
 export async function readStored({ sha256 }) {
-  const response = await open()
-    .then((cache) => cache.match(address(sha256)))
-    .catch(() => null);
+  const match = async () => caches.match(address(sha256), { cacheName: STORAGE });
+  const response = await match().catch(() => null);
   if (!response) return null;
   const bytes = await response.arrayBuffer().catch(() => null);
   if (bytes && (await sha256Of(bytes)) === sha256) return new Uint8Array(bytes);

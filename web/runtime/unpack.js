@@ -9,8 +9,11 @@ const ENTRY = { signature: 0x04034b50, bytes: 30, size: 18, nameLength: 26, extr
  */
 export async function gunzip(compressed) {
   const bytes = /** @type {Uint8Array<ArrayBuffer>} */ (await compressed);
-  const stream = /** @type {ReadableStream<BufferSource>} */ (new Response(bytes).body);
-  return new Response(stream.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  const { readable, writable } = new DecompressionStream("gzip");
+  // In one piece: a Response's body would hand it over a little at a time.
+  const writer = writable.getWriter();
+  Promise.all([writer.write(bytes), writer.close()]).catch(() => {}); // the reader fails too
+  return new Response(readable).arrayBuffer();
 }
 
 /**
