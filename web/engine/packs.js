@@ -63,6 +63,8 @@ export async function withData(call) {
  * @param {import("./pixels.js").Size} size of the picture that Python has
  */
 export function findAnywhere(read, options, size) {
+  // A second photo is likely to be one of many, each of which would wait for other points.
+  if (!options.live) void stock.completeNow();
   return remote && !triedAlone ? remote.find(read, options, size) : read();
 }
 

@@ -26,6 +26,7 @@ export class Stock {
   /** @type {Map<string, Choice["kind"]>} of those that are the site's or the library's */
   #kinds = new Map();
   #completing = false;
+  #due = false;
   #shelf;
   #manifest;
 
@@ -118,15 +119,21 @@ export class Stock {
     this.#completing = true;
     const { connection } = /** @type {{connection?: {saveData: boolean}}} */ (navigator);
     if (connection?.saveData) return;
-    setTimeout(async () => {
-      let room = MAX_COMPLETED;
-      for (const pack of [...this.#packs.values()]) {
-        if (sizeOf(pack.points) > room) continue;
-        room -= sizeOf(pack.points);
-        // What fails here is fetched when it is needed.
-        await pack.complete().catch(() => {});
-      }
-    }, COMPLETE_AFTER_MS);
+    this.#due = true;
+    setTimeout(() => this.completeNow(), COMPLETE_AFTER_MS);
+  }
+
+  /** Begin what `complete` has put off, if anything. */
+  async completeNow() {
+    if (!this.#due) return;
+    this.#due = false;
+    let room = MAX_COMPLETED;
+    for (const pack of [...this.#packs.values()]) {
+      if (sizeOf(pack.points) > room) continue;
+      room -= sizeOf(pack.points);
+      // What fails here is fetched when it is needed.
+      await pack.complete().catch(() => {});
+    }
   }
 
   #hasSaved() {
