@@ -27,8 +27,8 @@ from paragraph_py.recognition.target import Target
 from paragraph_py.recognition.view import View
 
 BORDER, BLOB_HEIGHT = 2.0, 6.0  # sigmas
-ROUNDS = 5
-SETTLED = 0.25  # sigmas that the points moved in a round, root mean square
+ROUNDS, SAMPLE = 5, 40
+SETTLED, NEARLY = 0.25, 0.8  # sigmas that the points moved in a round, root mean square
 LOOSE, TIGHT = 2.4, 0.5  # sigmas: a first pairing's reach; and the miss at which a pair counts half
 # The pull towards the predicted shape, in pairs' worth. It decides where pairs lie in a line.
 ANCHORING, ANCHORS = 0.02, 12
@@ -43,6 +43,12 @@ MIN_PAIRS, FIRM_PAIRS, MANY_PAIRS = 10, 20, 45
 # Chance pairs a tenth.
 HOLDING, FIRM = 0.3, 0.55
 MIN_CORRELATION = 0.7  # of areas; lower than a search asks, since blur spoils them
+
+
+def _typical(values: Floats) -> Floats:
+    """The median of a sample along the first axis: sorting is slow in WebAssembly."""
+    some = np.sort(values[:: len(values) // SAMPLE + 1], axis=0)
+    return some[len(some) // 2]
 
 
 def uncut(frame: Frame, xy: Points, areas: Floats, sigma: float) -> Mask:
@@ -135,9 +141,9 @@ class Pairing:
             if len(paired) < MIN_VOTES:
                 break
             offsets = seen[blobs] - predicted[paired]
-            shift = np.sort(offsets, axis=0)[len(offsets) // 2]
+            shift = _typical(offsets)
             misses = squared_lengths(offsets - shift)
-            usual = max(float(np.sort(misses)[len(misses) // 2]), (TIGHT * self._sigma) ** 2)
+            usual = max(float(_typical(misses)), (TIGHT * self._sigma) ** 2)
             weights = np.append(1 / (1 + misses / usual), np.full(len(anchors), ANCHORING))
             shape = predicted[::step] + shift
             matrix = fit_homography(
@@ -147,7 +153,9 @@ class Pairing:
             )
             predicted, before = project(matrix, source), predicted
             moved = np.vdot(predicted - before, predicted - before) / len(rows)
-            if reach == MISS and moved < (SETTLED * self._sigma) ** 2:
+            # With many pairs, a small move would pair much the same again.
+            settled = NEARLY if len(paired) >= 2 * MANY_PAIRS else SETTLED * (reach == MISS)
+            if moved < (settled * self._sigma) ** 2:
                 break
             reach = MISS
         everywhere = project(matrix, self._bent)
@@ -176,7 +184,7 @@ class Pairing:
         if len(voters) < MIN_VOTES:
             return None
         move = np.eye(3)
-        move[:2, 2] = np.sort(voters, axis=0)[len(voters) // 2]
+        move[:2, 2] = _typical(voters)
         return move @ matrix
 
     def lock(self, guess: Matrix, jump: bool) -> Lock:

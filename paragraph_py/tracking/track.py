@@ -23,6 +23,7 @@ MAX_STEPS = 3.0  # times the last step: a longer wait says nothing of where the 
 RESCALE = 0.12  # of the frame's shorter side that the page may travel before its layer is rechosen
 ZOOMS = (0.95, 1.05)  # a pen that lifts or lands changes height by about this in a frame
 RESHAPE = 0.04  # and before the paper's shape is checked, since a bend looks different from aside
+RESHAPE_FLAT = 0.25  # the same, for paper that has been flat each time
 SURE_PAIRS = 25
 MAX_SQUEEZE = 6.0  # foreshortening: past this, a pose has collapsed
 BOLDNESS = {False: (1.0, 1.8, 0.6), True: (1.0, 0.7, 1.3)}  # to try, for words and for glyphs
@@ -44,7 +45,7 @@ class Track:
         self._step, self._step_time = np.eye(3), 0.0  # the last move in the frame, and its seconds
         self._scales: list[Scale] = []
         self._scaled_at = self._shaped_at = warp.page_to_frame
-        self._boldness = self._retries = 0
+        self._reshape_after, self._boldness, self._retries = RESHAPE, 0, 0
         self._bent: dict[int, Points] = {}
 
     @property
@@ -124,11 +125,14 @@ class Track:
         """Fit the paper's shape afresh, if the view has changed and the pairs call for it."""
         fit = lock.fit
         due = lock.share < FIRM or self._has_travelled(
-            lock.frame, self._shaped_at, fit.page_to_view, RESHAPE
+            lock.frame, self._shaped_at, fit.page_to_view, self._reshape_after
         )
         if not due or len(fit) < CURL_PAIRS or not self.moving:
             return False
         self._shaped_at = fit.page_to_view
+        self._reshape_after = min(
+            2 * self._reshape_after, RESHAPE_FLAT if self.warp.bend is None else RESHAPE
+        )
         if not (is_broad(fit) and is_warped(fit)):
             return False
         if isinstance(self.warp.bend, Crumple):
@@ -136,6 +140,7 @@ class Track:
         warp = shaped(fit) if len(fit) >= CURL_PAIRS else self.warp
         if warp.bend is None:  # nothing did better than the shape that it has
             return False
+        self._reshape_after = RESHAPE
         self.warp, self._bent, self._steady = warp, {}, Steady(warp.page_to_frame)
         return True
 
