@@ -58,9 +58,9 @@ def _curled(fit: Fit) -> tuple[Warp, Points]:
 
 def shaped(fit: Fit) -> Warp:
     """The map from the page to the frame that follows the paper most closely."""
-    if not is_broad(fit):
+    if not ((fit.bent or is_warped(fit)) and is_broad(fit)):
         return Warp(fit.view.to_frame @ fit.page_to_view)
-    if len(fit) >= CURL_PAIRS and (fit.bent or is_warped(fit)):
+    if len(fit) >= CURL_PAIRS:
         warp, predicted = _curled(fit)
         # A crumpled fit is looser than a curl by nature, so it must be plainly better.
         gain = 1 / CURL_GAIN if fit.bent else CURL_GAIN
