@@ -36,3 +36,13 @@ def resample(pyramid: Pyramid, view_to_frame: Matrix, width: int, height: int) -
         rows += columns
         out[top : top + TILE, left : left + TILE] = source.reshape(-1).take(rows)
     return out
+
+
+def doubled(image: Grey) -> Grey:
+    """Enlarge twice each way, by linear interpolation."""
+    wide = image.astype(np.uint16)
+    for _ in range(2):  # down, and then across
+        beside = np.concatenate([wide[:1], wide, wide[-1:]])
+        wide = np.stack([3 * wide + beside[:-2], 3 * wide + beside[2:]], axis=1)
+        wide = wide.reshape(-1, beside.shape[1]).T
+    return np.ascontiguousarray((wide + 8) >> 4, np.uint8)

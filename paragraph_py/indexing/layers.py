@@ -56,7 +56,7 @@ BUDGETS: dict[Detail, Budget] = {
     "fine": Budget(6500, 1.0, zoom=2**1.5, close_up=True),
 }
 # A sharp view of a few lines shows letters, and a coarse one their cores. These shares get keys.
-LETTERS_KEYED, CORES_KEYED = 0.6, 0.5
+LETTERS_KEYED, CORES_KEYED = 0.6, 0.6
 FEW_KEYS = 600  # a layer of so few points is keyed in full
 LETTERS_RUNG = Rung(0, 4)
 FURTHER_KEYED_SHARE = 0.4  # a further layer is worth its points only with this many keys

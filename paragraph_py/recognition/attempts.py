@@ -29,6 +29,7 @@ LETTERS = Effort(among=6, doubts=3, max_cost=1.2, centres=400, hits=200, leads=1
 USUAL_SIDE = 1280  # pixels: the longer side of the frame that the rungs below are given for
 FEW_BLOBS = 220
 SMALL_SIDE = 800  # pixels: a frame this small holds few words, and is cheap to try again
+TINY_SIDE = 400  # pixels: in a frame this small, letters never stand apart
 STEEP = math.radians(58)  # tried without perspective, which halves the directions
 FAINT, BOLD = 0.5, 2.0  # thresholds that join broken words, and that part smeared ones
 
@@ -65,6 +66,7 @@ class Attempt:
     boldness: float = 1.0  # times the usual threshold
     tilt: Tilt | None = None  # that is undone first
     shadowless: bool = False  # look at the frame with its shadows taken out
+    enlarged: bool = False  # the rung is of the frame at twice its size
     lean: float = 1.0  # letters are levelled, by this many times the tilt that their sizes show
 
     def suits(self, stores: Sequence[Store]) -> bool:
@@ -83,6 +85,8 @@ class Attempt:
 
     def look(self, frame: Frame) -> Look:
         """Look at the frame in this way."""
+        if self.enlarged:
+            return frame.enlarged(self.rung, self.ink)
         if self.tilt is None:
             return frame.as_is(self.rung, self.ink)
         plane_to_frame = self.tilt.plane_to_frame(frame.width, frame.height)
@@ -92,7 +96,7 @@ class Attempt:
 
 
 def _letter_attempts(width: int, height: int) -> list[Attempt]:
-    if max(width, height) < SMALL_SIDE / 2:
+    if max(width, height) < TINY_SIDE:
         return []
     level = (max(width, height) // (SMALL_SIDE + 1)).bit_length()
     sharp, halved = Rung(level, 2), Rung(level + 1, 0)
@@ -151,11 +155,19 @@ def schedule(width: int, height: int) -> tuple[Attempt, ...]:
     attempts[place:place] = _letter_attempts(width, height)
     if max(width, height) <= SMALL_SIDE:
         # The usual blur of letters, were the frame to take in 4 to 8 lines.
-        rungs = (finest, fine) if max(width, height) < SMALL_SIDE / 2 else (biggish, big, smallish)
+        rungs = (finest, fine) if max(width, height) < TINY_SIDE else (biggish, big, smallish)
         attempts += [
             Attempt(rung, FRAGMENT, Ink.GLYPHS, boldness)
             for boldness in (1.0, 0.84, 1.3, 0.55)
             for rung in rungs
+        ]
+    if max(width, height) < TINY_SIDE:  # the lens alone has blurred its letters enough
+        attempts[1:1] = [
+            Attempt(Rung(0, passes), FRAGMENT, ink, boldness, enlarged=True)
+            for ink, passes, boldness in (
+                *((Ink.GLYPHS, passes, bold) for passes in (6, 4, 8) for bold in (1.0, 0.8, 1.25)),
+                *((Ink.DARK, 12, bold) for bold in (1.0, 2.0)),
+            )
         ]
     if not up:
         attempts += [
@@ -170,7 +182,10 @@ def schedule(width: int, height: int) -> tuple[Attempt, ...]:
 def close_schedule(width: int, height: int) -> tuple[Attempt, ...]:
     """The schedule, for a camera that is likely to be a few lines from the paper."""
     letters = _letter_attempts(width, height)
-    return (*letters, *(each for each in schedule(width, height) if each not in letters))
+    others = [each for each in schedule(width, height) if each not in letters]
+    if max(width, height) <= SMALL_SIDE:  # no phone's, so it never sees a whole page
+        others = [each for each in others if each.effort is FRAGMENT] + others[:2]
+    return (*letters, *others)
 
 
 def usual_view(frame: Frame) -> View:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from paragraph_py.extraction.blobs import Blobs, Ink, Pyramid, Rung
 from paragraph_py.extraction.components import Components
-from paragraph_py.extraction.resample import resample
+from paragraph_py.extraction.resample import doubled, resample
 from paragraph_py.extraction.rules import without_rules
 from paragraph_py.extraction.shadows import evenly_lit
 from paragraph_py.geometry import Floats, Indices, Mask, Matrix, Points, project
@@ -67,6 +67,14 @@ class Frame:
     def looks(self) -> list[Look]:
         """The looks that have been taken of the frame as it is."""
         return list(self._looks.values())
+
+    @cached_property
+    def _doubled(self) -> Pyramid:
+        return Pyramid(doubled(self.pyramid.grey(0)[: self.height, : self.width]))
+
+    def enlarged(self, rung: Rung, ink: Ink) -> Look:
+        """The frame at twice its size, for print of a few pixels, which whole pixels distort."""
+        return Look(self, self._doubled, rung, ink, np.diag([0.5, 0.5, 1]))
 
     def redrawn(self, plane_to_frame: Matrix, area: Points, sigma: float, ink: Ink) -> Look:
         """Redraw the frame as if seen square-on to a plane in it.
