@@ -15,6 +15,7 @@ NOISE = 0.7  # pixels by which the tip's place may be out
 BRIDGE = 0.18  # seconds without a place, that a stroke is drawn across; a letter takes longer
 SLOWEST = 0.26  # seconds between the frames of a slow camera
 REST = 15.0  # pixels; a pen that has moved so little, however long unseen, has only paused
+STRETCH = 40  # samples that are smoothed for good, so that a long stroke costs no more a frame
 LEAP = 400.0  # pixels between samples: no pen writes so fast, so it has been moved
 
 
@@ -28,6 +29,11 @@ class Sample:
     height: float = 0.0  # the page's units in a pixel
 
 
+def _line(samples: list[Sample]) -> Points:
+    xy, times = zip(*((sample.xy, sample.time) for sample in samples))
+    return smoothed(np.array(xy), np.array(times), NOISE * samples[0].height)
+
+
 @dataclass(eq=False)
 class Stroke:
     """One line of ink, from where the pen came down to where it lifted or was lost."""
@@ -37,15 +43,18 @@ class Stroke:
     label: str  # as printed
     size: tuple[float, float]  # of the page
     match: Match = field(repr=False)  # the page as it was seen when the stroke began
-    _samples: list[Sample] = field(default_factory=list, repr=False)
+    _samples: list[Sample] = field(default_factory=list, repr=False)  # since those settled
+    _settled: Points = field(default_factory=lambda: np.empty((0, 2)), repr=False)
     _points: Points | None = field(default=None, repr=False)
 
     @property
     def points(self) -> Points:
         """(N, 2) on the page, smoothed."""
         if self._points is None:
-            xy, times = zip(*((sample.xy, sample.time) for sample in self._samples))
-            self._points = smoothed(np.array(xy), np.array(times), NOISE * self._samples[0].height)
+            while len(self._samples) > STRETCH + STRETCH // 2:
+                self._settled = np.concatenate([self._settled, _line(self._samples[: STRETCH + 1])])
+                del self._samples[:STRETCH]
+            self._points = np.concatenate([self._settled, _line(self._samples)])
         return self._points
 
 
