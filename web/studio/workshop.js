@@ -173,13 +173,3 @@ export class Workshop {
     this.#abandon?.(fate);
   }
 }
-
-/**
- * @param {Options} [options]
- * @returns {Promise<Workshop>} once it can answer; `close` it when done
- */
-export async function openWorkshop(options) {
-  const workshop = new Workshop(options);
-  await workshop.ready();
-  return workshop;
-}

@@ -38,7 +38,8 @@ WORDS = """async () => {
   return [performance.now() - start, words.length];
 }"""
 WORKSHOP = """async ([target, values, urls]) => {
-  window.workshop ??= await (await import("./studio/workshop.js")).openWorkshop();
+  window.workshop ??= new (await import("./studio/workshop.js")).Workshop();
+  await workshop.ready();
   for (const [place, url, isPath] of urls) {
     const blob = await (await fetch(url)).blob();
     values[place] = isPath
