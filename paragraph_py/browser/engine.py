@@ -112,10 +112,10 @@ class Engine:
         search = self._unfinished = self._unfinished or Search(self._stores, self._frame)
         result = self._or_others(search.finish())
         self._unfinished = None
+        if not debug:
+            return result, {}
         fits = [verdict.fit for verdict in search.verdicts]
-        return result, {
-            "debug": debug_json(search.frame, fits, {"search": result.ms})
-        } if debug else {}
+        return result, {"debug": debug_json(search.frame, fits, {"search": result.ms})}
 
     def find(self, options_json: str) -> str:
         """Read the frame, given JSON of `live`, `time`, `debug` and `pen`; answer in JSON."""

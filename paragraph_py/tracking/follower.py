@@ -46,7 +46,12 @@ class Followed:
     lock: Lock | None = None  # in the current frame
     gone: bool = False  # the frame has print that the page lacks, so the page is not shown
     missed: int = 0  # frames in a row
-    unsettled: bool = False
+    unsettled: bool = False  # its review was cut short
+
+    def is_shown(self, time: float) -> bool:
+        """Whether the page is in the frame, or was only a moment ago."""
+        recent = self.missed <= COASTING_FRAMES and abs(time - self.track.placed) <= COASTING
+        return recent and not self.gone
 
 
 @dataclass(frozen=True)
@@ -185,7 +190,7 @@ class Follower:
             and each.track.page.store in self._stores
             and abs(time - each.track.placed) < COASTING + REMEMBERING
         ]
-        for followed in self._followed:
+        for followed in self._followed:  # taken here only so that the stage is timed apart
             if scale := followed.track.scale:
                 frame.as_is(scale.rung, followed.track.layers[scale.layer].blobs.ink).view  # noqa: B018
         extracted = clock.perf_counter()
@@ -199,14 +204,10 @@ class Follower:
         reason = None if here else search.reason()
         if any(each.lock for each in here):
             self._live.restart()
-        shown = {
-            match_of(track.page, track.shown, track.inliers, track.alternatives, frame): each
-            for each in sorted(self._followed, key=lambda each: -each.track.inliers)
-            if not each.gone
-            and each.missed <= COASTING_FRAMES
-            and abs(time - (track := each.track).placed) <= COASTING
-        }
-        matches = list(shown)
+        shown = [each for each in self._followed if each.is_shown(time)]
+        shown.sort(key=lambda each: -each.track.inliers)
+        tracks = (each.track for each in shown)
+        matches = [match_of(t.page, t.shown, t.inliers, t.alternatives, frame) for t in tracks]
         end = clock.perf_counter()
         seconds = {
             "blobs": extracted - start,
@@ -217,7 +218,7 @@ class Follower:
             Result(matches, None if matches else reason, 1000 * (end - start)),
             tracked=bool(matches) and not (searched and search.verdicts),
             moving=any(each.track.moving for each in here) if here else snapshot.differs(last),
-            placed=[match for match, each in shown.items() if not each.missed],
+            placed=[match for match, each in zip(matches, shown) if not each.missed],
             alternatives={each.track.page: each.track.alternatives for each in here},
             snapshot=snapshot,
             fits=[each.lock.fit for each in here if each.lock],
