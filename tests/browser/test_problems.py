@@ -108,9 +108,23 @@ def test_a_browser_that_is_too_old_is_told_so(page, host):
     expect_problem(page, "The engine could not start")
 
 
-def test_a_crashed_engine_restarts_under_the_running_camera(page, host, manifest):
+# The reading layer may ask for a page's words between the crash and the next frame.
+KEEP_ASKING = """async () => {
+  const { engine } = await import("./engine/engine.js");
+  const { terminate } = Worker.prototype;
+  Worker.prototype.terminate = function () {
+    terminate.call(this);
+    engine.call("searchNotice").catch(() => {});
+  };
+}"""
+
+
+@pytest.mark.parametrize("asked", [False, True])
+def test_a_crashed_engine_restarts_under_the_running_camera(page, host, manifest, asked):
     scan(page, host.url)
     next_match(page)
+    if asked:
+        page.evaluate(KEEP_ASKING)
     host.held = {"site.json"}
     # The worker may be gone before it has answered.
     with suppress(Error):

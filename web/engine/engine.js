@@ -39,10 +39,11 @@ export class Engine {
   #closings = 0;
   /** Photos that are being read. One may be waiting for a search server. */
   #photos = 0;
+  #restarting = false;
 
-  /** Whether the worker died while nothing was asked of it. The next request restarts it. */
+  /** Whether the worker has died, and no other is ready yet. Any request starts one. */
   get hasCrashed() {
-    return this.#life?.link.fate?.code === "crashed";
+    return this.#restarting || this.#life?.link.fate?.code === "crashed";
   }
 
   /**
@@ -72,11 +73,14 @@ export class Engine {
     const sharing = share(bitmap);
     const closings = this.#closings;
     const before = this.#queue;
+    const hadCrashed = this.hasCrashed;
     const turn = sharing.then(async (picture) => {
       try {
         if (!options.live) this.#photos += 1;
         await before;
         if (closings !== this.#closings) throw new Problem("closed");
+        // A video's frame would be stale after a restart, and its page must not stay on show.
+        if (options.live && !hadCrashed && this.hasCrashed) throw new Problem("crashed");
         return await this.#ask({ type: "find", picture, options }, FIND_PATIENCE_MS);
       } finally {
         if (!options.live) this.#photos -= 1;
@@ -120,6 +124,7 @@ export class Engine {
 
   #living() {
     if (this.#life && !this.#life.link.fate) return this.#life;
+    this.#restarting = this.hasCrashed;
     this.#progress = { loaded: 0, total: 0 };
     const link = new Link((progress) => {
       this.#progress = progress;
@@ -127,7 +132,8 @@ export class Engine {
     });
     const started = link.ask({ type: "start" }, START_PATIENCE_MS);
     // Nobody may be waiting for a restart. If it fails, the next request tries again.
-    started.catch(() => {});
+    const settled = () => (this.#restarting = false);
+    started.then(settled, settled);
     return (this.#life = { link, started });
   }
 }
