@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from paragraph_py.extraction.blobs import Ink
 from paragraph_py.geometry import Indices, Matrix, Points, area_scales, project, with_ones
 from paragraph_py.recognition.evidence import Evidence, weigh
 from paragraph_py.recognition.frame import Frame, Look
@@ -66,7 +67,9 @@ class Case:
         rough = (evidence.miss - SHARP_MISS) / (ROUGH_MISS - SHARP_MISS) + 0.5 * self.fit.bent
         enough = BENT_CONFIRMED if self.fit.bent else FLAT_CONFIRMED
         rough = min(max(rough, 0), 1) * min(evidence.distinct / enough, 1) ** 2
-        if evidence.correlation < ROUGH_CORRELATION or (self.fit.bent and _reflowed(self.fit)):
+        # Letters lie so thick that a loose, bent fit pairs a third of any page's by chance.
+        suspect = self.fit.page.ink is Ink.LETTERS or evidence.correlation < ROUGH_CORRELATION
+        if suspect or (self.fit.bent and _reflowed(self.fit)):
             rough = 0
         elif not self.fit.bent and self.fit.target.page.document.unit == "pt":
             rough *= FLAT_PDF
