@@ -46,13 +46,11 @@ class Tilt(NamedTuple):
 
     direction: float  # radians, in the frame
     angle: float  # radians
-    nearness: float  # the frame's longer side over the focal length; 0 from far away
 
     def plane_to_frame(self, width: int, height: int) -> Matrix:
         """From the paper, in pixels as they are at the frame's middle, to the frame."""
         along = np.array([math.cos(self.direction), math.sin(self.direction), 0])
         matrix = np.eye(3) + (math.cos(self.angle) - 1) * np.outer(along, along)
-        matrix[2] += along * math.sin(self.angle) * self.nearness / max(width, height)
         return np.array([[1, 0, width / 2], [0, 1, height / 2], [0, 0, 1]]) @ matrix
 
 
@@ -145,8 +143,8 @@ def schedule(width: int, height: int) -> tuple[Attempt, ...]:
         *(Attempt(rung, THOROUGH, boldness=FAINT) for rung in (usual, big, biggish, smallish)),
         *(Attempt(rung, THOROUGH) for rung in (smallish, finest, largest)),
         *(Attempt(rung, THOROUGH, Ink.GLYPHS, 0.68) for rung in (finest, fine, small, usual)),
-        *(Attempt(biggish, THOROUGH, tilt=Tilt(turn, STEEP, 0)) for turn in turns),
-        *(Attempt(smallish, THOROUGH, tilt=Tilt(turn + math.pi / 8, STEEP, 0)) for turn in turns),
+        *(Attempt(biggish, THOROUGH, tilt=Tilt(turn, STEEP)) for turn in turns),
+        *(Attempt(smallish, THOROUGH, tilt=Tilt(turn + math.pi / 8, STEEP)) for turn in turns),
         *(Attempt(rung, THOROUGH, boldness=BOLD) for rung in (biggish, small, fine)),
         *(Attempt(rung, ink=Ink.LIGHT) for rung in (fine, large)),
     ]

@@ -69,10 +69,8 @@ def in_frame(fit: Fit, frame: Frame) -> Mask:
 
 def correlation(fit: Fit, breadth: float = MIN_BREADTH) -> float:
     """Of the paired blobs' areas with the page's; 0 for pairs along one line or column."""
-    outer = len(fit) // 8
-    low, high = np.sort(fit.on_page, axis=0)[[outer, -1 - outer]]
     breadth *= LETTERS_BREADTH if fit.page.ink is Ink.LETTERS else 1
-    if (high - low).min() < breadth * max(fit.target.page.size):
+    if fit.spread(8).min() < breadth * max(fit.target.page.size):
         return 0.0
     expected = np.log(np.maximum(fit.expected_areas[fit.page_rows], 1e-9))
     seen = np.log(fit.view.blobs.areas[fit.view_rows])

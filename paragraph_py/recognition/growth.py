@@ -76,6 +76,12 @@ class Fit:
         """How foreshortened the page is in the view, about where the pairs are."""
         return foreshortening(self.page_to_view, self.on_page.sum(axis=0) / len(self))
 
+    def spread(self, parts: int) -> Floats:
+        """(2,) the pairs' width and height on the page, less one in `parts` of them at each end."""
+        outer = len(self) // parts
+        low, high = np.sort(self.on_page, axis=0)[[outer, -1 - outer]]
+        return high - low
+
     @cached_property
     def expected_areas(self) -> Floats:
         """(N,) the area that each point of the layer should have in the view."""

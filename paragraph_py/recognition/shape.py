@@ -19,9 +19,7 @@ CURL_GAIN = 1.02  # times the closeness of the fit that it would replace
 
 def is_broad(fit: Fit) -> bool:
     """Whether the pairs take in enough paper for its shape to matter, and to be measured."""
-    outer = len(fit) // 10
-    low, high = np.sort(fit.on_page, axis=0)[[outer, -1 - outer]]
-    return bool((high - low).max() > BROAD * max(fit.target.page.size))
+    return bool(fit.spread(10).max() > BROAD * max(fit.target.page.size))
 
 
 def is_warped(fit: Fit) -> bool:
