@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
 """Run and check a checkout. Needs only Python 3.11+; what it installs goes into .venv.
 
-demo [OPTIONS]   serve the app with the sample booklet, as `paragraph demo` does
-test [OPTIONS]   run the tests, as `pytest` does, on two workers (`-n 0` for none)
-bench [OPTIONS]  measure speed and size, as `python -m bench.everything` does in build_tools/
-lint             run the linters and type checkers
-build            bring .venv's `paragraph` up to date with web/, static/ and the engine
+demo [OPTIONS]      serve the app with the sample booklet, as `paragraph demo` does
+test [OPTIONS]      run the tests, as `pytest` does, on two workers (`-n 0` for none)
+bench [OPTIONS]     measure speed and size, as `python -m bench.everything` does in build_tools/
+accuracy [OPTIONS]  count right and wrong pages, on simulated frames and any photographs given
+lint                run the linters and type checkers
+build               bring .venv's `paragraph` up to date with web/, static/ and the engine
 """
 
 import os
@@ -94,6 +95,12 @@ def bench(*options: str) -> int:
     return run(PYTHON, "-m", "bench.everything", *options, cwd=ROOT / "build_tools")
 
 
+def accuracy(*options: str) -> int:
+    build("test")
+    os.environ["PYTHONPATH"] = str(ROOT / "build_tools")
+    return run(PYTHON, "-m", "accuracy", *options, cwd=Path.cwd())
+
+
 def lint() -> int:
     install("test", "lint")
     lock = (NODE_PROJECT / "package-lock.json").read_text("utf-8")
@@ -124,6 +131,8 @@ def main() -> int:
             return test(*options)
         case ["bench", *options]:
             return bench(*options)
+        case ["accuracy", *options]:
+            return accuracy(*options)
         case ["lint"]:
             return lint()
         case ["build"]:

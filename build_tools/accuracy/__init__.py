@@ -1,0 +1,1 @@
+"""The accuracy benchmark: real PDFs and pictures, seen by a simulated camera or photographed."""
