@@ -20,12 +20,12 @@ from matplotlib.figure import Figure
 from PIL import Image, ImageColor
 
 from paragraph_py import Match, Pack, Tracker, index
-from paragraph_py.extraction.blobs import Ink, Rung
-from paragraph_py.extraction.lanes import Grey
+from paragraph_py.features.blobs import Ink, ScaleLevel
+from paragraph_py.features.lanes import Grey
+from paragraph_py.features.neighbours import nearest
+from paragraph_py.features.rings import RING
 from paragraph_py.geometry import Points, project
 from paragraph_py.hosting.assets import asset
-from paragraph_py.keys.neighbours import nearest
-from paragraph_py.keys.rings import RING
 from paragraph_py.recognition.attempts import QUICK, usual_view
 from paragraph_py.recognition.frame import Frame
 from paragraph_py.recognition.leads import find_leads
@@ -72,7 +72,7 @@ def word_middles(match: Match) -> Points:
 
 def indexing(sheet: Any) -> Figure:
     piece = sheet.grey[1130:1450:2, 170:650:2]
-    frame, rung = Frame(piece), Rung(1, 4)
+    frame, rung = Frame(piece), ScaleLevel(1, 4)
     xy = frame.pyramid.blobs(rung).xy
     mask = np.where(frame.pyramid.mask(rung), np.uint8(40), np.uint8(255))
     figure, row = panels([piece, mask, faded(piece)], ["Draw", "Blobs", "Points, and one ring"])
@@ -128,7 +128,7 @@ def letters(sheet: Any) -> Figure:
     width, height = 640, 480
     shot = Shot(sheet, span=30, aim=(0.3, 0.43), turn=0, tilt=35, frame=(width, height))
     grey = shot.image()
-    view = Frame(grey).as_is(Rung(0, 2), Ink.LETTERS).view
+    view = Frame(grey).as_is(ScaleLevel(0, 2), Ink.LETTERS).view
     level = levelled(view, width, height)
     size = tuple(np.ceil(level.blobs.xy.max(axis=0)).astype(int).tolist())
     terms = (level.to_frame / level.to_frame[2, 2]).reshape(-1)[:8].tolist()

@@ -22,7 +22,7 @@ DECIMALS = 1  # of a pixel; centroids are no surer than that
 def view_json(frame: Frame, attempt: Attempt) -> dict[str, Any] | None:
     """The points that an attempt would search, or None if they are too few to send."""
     seen = frame.shadowless if attempt.shadowless else frame
-    blobs = attempt.look(seen).at(attempt.boldness).blobs
+    blobs = attempt.look(seen).at(attempt.threshold).blobs
     if len(blobs) < MIN_POINTS:
         return None
     if len(blobs) > MAX_POINTS:  # a patch keeps each point's neighbours, which a sample would not

@@ -9,7 +9,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw
 
 from paragraph_py.errors import ParagraphError
-from paragraph_py.extraction.lanes import Grey
+from paragraph_py.features.lanes import Grey
 from paragraph_py.pack.atomic import replacing
 from paragraph_py.recognition.match import Result
 

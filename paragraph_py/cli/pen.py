@@ -15,7 +15,7 @@ from paragraph_py.errors import ParagraphError
 
 if TYPE_CHECKING:
     from paragraph_py.api import Pack
-    from paragraph_py.extraction.lanes import Grey
+    from paragraph_py.features.lanes import Grey
     from paragraph_py.ink.pen import Pen
 
 Spans = list[tuple[float, float]]

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from paragraph_py.extraction.blobs import Blobs
+from paragraph_py.features.blobs import Blobs
+from paragraph_py.features.codebook import Codebook, Keys, to_bins
+from paragraph_py.features.neighbours import smallest
+from paragraph_py.features.rings import INVARIANTS, RING, describe
 from paragraph_py.geometry import Indices, Mask
 from paragraph_py.indexing.pages import Pages
-from paragraph_py.keys.codebook import Codebook, Keys, to_bins
-from paragraph_py.keys.neighbours import smallest
-from paragraph_py.keys.rings import INVARIANTS, RING, describe
 from paragraph_py.options import DEFAULT_METHOD, Method
 from paragraph_py.pack.points import AREAS, STEPS, positions
 from paragraph_py.pack.table import places, worth_keeping

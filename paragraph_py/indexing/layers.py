@@ -8,17 +8,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import Blobs, Ink, Pyramid, Rung
-from paragraph_py.extraction.rules import without_rules
+from paragraph_py.features.blobs import Blobs, Ink, Pyramid, ScaleLevel
+from paragraph_py.features.leaders import without_leaders
+from paragraph_py.features.rings import RING
+from paragraph_py.features.rules import without_rules
 from paragraph_py.geometry import Mask
-from paragraph_py.keys.leaders import without_leaders
-from paragraph_py.keys.rings import RING
 from paragraph_py.options import Detail
 from paragraph_py.pack.points import Layer, encode
 from paragraph_py.sources.pages import PageImage
 
-PAGE_BOLDNESS = 1.38  # a threshold above a frame's, since a lens takes some contrast away
-LADDER = [Rung(level, passes) for level in range(5) for passes in (2, 4)]
+PAGE_THRESHOLD = 1.38  # a threshold above a frame's, since a lens takes some contrast away
+LADDER = [ScaleLevel(level, passes) for level in range(5) for passes in (2, 4)]
 # Square sigmas: the typical blob while blobs are words. Past that, it halves with each rung.
 WORD_AREAS = (38.0, 100.0)
 LEADER_AREA = 25.0  # square sigmas; blobs this small say nothing of the print's size
@@ -58,7 +58,7 @@ BUDGETS: dict[Detail, Budget] = {
 # A sharp view of a few lines shows letters, and a coarse one their cores. These shares get keys.
 LETTERS_KEYED, CORES_KEYED = 0.6, 0.6
 FEW_KEYS = 600  # a layer of so few points is keyed in full
-LETTERS_RUNG = Rung(0, 4)
+LETTERS_RUNG = ScaleLevel(0, 4)
 FURTHER_KEYED_SHARE = 0.4  # a further layer is worth its points only with this many keys
 CONTENTS_ALLOWANCE = 2.1  # for a page of dot leaders, a view of which holds few words
 MANY_DOTS = 150
@@ -85,7 +85,7 @@ class _Ladder:
 
     def blobs(self, step: int, ink: Ink = Ink.DARK) -> Blobs:
         if (step, ink) not in self._found:
-            found = without_leaders(self._pyramid.blobs(LADDER[step], ink, PAGE_BOLDNESS))
+            found = without_leaders(self._pyramid.blobs(LADDER[step], ink, PAGE_THRESHOLD))
             if ink is Ink.LIGHT:
                 found = found.subset(self._on_dark(found))
             self._found[step, ink] = found.scaled(1 / self._page.scale)
@@ -127,7 +127,7 @@ class _Ladder:
 
     def close_up(self) -> Iterator[tuple[Blobs, float]]:
         """The layers for views of a few lines, each with the share of it that gets keys."""
-        letters = self._pyramid.blobs(LETTERS_RUNG, Ink.LETTERS, PAGE_BOLDNESS)
+        letters = self._pyramid.blobs(LETTERS_RUNG, Ink.LETTERS, PAGE_THRESHOLD)
         yield without_leaders(letters).scaled(1 / self._page.scale), LETTERS_KEYED
         yield self.blobs(max(self.word_step(Ink.DARK) - 2, 0), Ink.GLYPHS), CORES_KEYED
 

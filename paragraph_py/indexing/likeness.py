@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from paragraph_py.extraction.blobs import Blobs
+from paragraph_py.features.blobs import Blobs
 from paragraph_py.geometry import Indices, Points
 from paragraph_py.indexing.kin import by_pages, pair_key
 from paragraph_py.indexing.pages import Pages

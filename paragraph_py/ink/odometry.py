@@ -7,8 +7,8 @@ from functools import partial
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import Pyramid
-from paragraph_py.extraction.lanes import Grey
+from paragraph_py.features.blobs import Pyramid
+from paragraph_py.features.lanes import Grey
 from paragraph_py.geometry import Floats, Mask, Matrix
 from paragraph_py.recognition.view import IDENTITY
 from paragraph_py.tracking.flow import Snapshot

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from paragraph_py.extraction.blobs import Blobs, Ink
+from paragraph_py.features.blobs import Blobs, Ink
 from paragraph_py.geometry import Floats, Points
 
 Codes = NDArray[np.uint32]

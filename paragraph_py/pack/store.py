@@ -6,9 +6,9 @@ import os
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import Blobs, Ink
+from paragraph_py.features.blobs import Blobs, Ink
+from paragraph_py.features.codebook import BINS, Codebook
 from paragraph_py.geometry import Indices
-from paragraph_py.keys.codebook import BINS, Codebook
 from paragraph_py.options import DEFAULT_METHOD, METHODS, Method
 from paragraph_py.pack import container
 from paragraph_py.pack.container import unpack_json

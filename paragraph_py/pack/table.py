@@ -10,8 +10,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from paragraph_py.features.codebook import Keys
 from paragraph_py.geometry import Indices, Mask
-from paragraph_py.keys.codebook import Keys
 from paragraph_py.pack.damage import require
 from paragraph_py.pack.sections import Sections
 

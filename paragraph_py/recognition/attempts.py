@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import Ink, Rung
+from paragraph_py.features.blobs import Ink, ScaleLevel
 from paragraph_py.geometry import Matrix, project
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition.frame import Frame, Look
@@ -58,10 +58,10 @@ class Tilt(NamedTuple):
 class Attempt:
     """One view, and how hard to search it."""
 
-    rung: Rung
+    rung: ScaleLevel
     effort: Effort = STEADY
     ink: Ink = Ink.DARK
-    boldness: float = 1.0  # times the usual threshold
+    threshold: float = 1.0  # times the usual threshold
     tilt: Tilt | None = None  # that is undone first
     shadowless: bool = False  # look at the frame with its shadows taken out
     enlarged: bool = False  # the rung is of the frame at twice its size
@@ -73,7 +73,7 @@ class Attempt:
 
     def view(self, frame: Frame, look: Look) -> View:
         """The blobs to search."""
-        view = look.at(self.boldness)
+        view = look.at(self.threshold)
         is_letters = self.ink is Ink.LETTERS
         return levelled(view, frame.width, frame.height, self.lean) if is_letters else view
 
@@ -97,10 +97,10 @@ def _letter_attempts(width: int, height: int) -> list[Attempt]:
     if max(width, height) < TINY_SIDE:
         return []
     level = (max(width, height) // (SMALL_SIDE + 1)).bit_length()
-    sharp, halved = Rung(level, 2), Rung(level + 1, 0)
+    sharp, halved = ScaleLevel(level, 2), ScaleLevel(level + 1, 0)
     return [
-        Attempt(rung, effort, Ink.LETTERS, boldness, lean=lean)
-        for rung, effort, boldness, lean in (
+        Attempt(rung, effort, Ink.LETTERS, threshold, lean=lean)
+        for rung, effort, threshold, lean in (
             (sharp, LETTERS, 1.0, 1.0),
             (halved, FRAGMENT, 1.0, 1.0),
             (sharp, FRAGMENT, 0.75, 1.25),
@@ -118,7 +118,7 @@ def schedule(width: int, height: int) -> tuple[Attempt, ...]:
     # Photographs of many megapixels show a page at the same few sizes, in more pixels.
     up = max(math.floor(math.log2(max(width, height) / USUAL_SIDE) + 0.25), 0)
     finest, fine, small, smallish, usual, biggish, big, large, largest = (
-        Rung(level + up, passes)
+        ScaleLevel(level + up, passes)
         for level, passes in (
             (0, 2),
             (0, 4),
@@ -140,12 +140,12 @@ def schedule(width: int, height: int) -> tuple[Attempt, ...]:
             for rung in (small, fine, smallish, biggish, big, finest)
         ),
         *(Attempt(rung, ink=Ink.LIGHT) for rung in (usual, small, big)),
-        *(Attempt(rung, THOROUGH, boldness=FAINT) for rung in (usual, big, biggish, smallish)),
+        *(Attempt(rung, THOROUGH, threshold=FAINT) for rung in (usual, big, biggish, smallish)),
         *(Attempt(rung, THOROUGH) for rung in (smallish, finest, largest)),
         *(Attempt(rung, THOROUGH, Ink.GLYPHS, 0.68) for rung in (finest, fine, small, usual)),
         *(Attempt(biggish, THOROUGH, tilt=Tilt(turn, STEEP)) for turn in turns),
         *(Attempt(smallish, THOROUGH, tilt=Tilt(turn + math.pi / 8, STEEP)) for turn in turns),
-        *(Attempt(rung, THOROUGH, boldness=BOLD) for rung in (biggish, small, fine)),
+        *(Attempt(rung, THOROUGH, threshold=BOLD) for rung in (biggish, small, fine)),
         *(Attempt(rung, ink=Ink.LIGHT) for rung in (fine, large)),
     ]
     # Letters are told apart by a pen's camera, and by any other that is as near.
@@ -155,14 +155,14 @@ def schedule(width: int, height: int) -> tuple[Attempt, ...]:
         # The usual blur of letters, were the frame to take in 4 to 8 lines.
         rungs = (finest, fine) if max(width, height) < TINY_SIDE else (biggish, big, smallish)
         attempts += [
-            Attempt(rung, FRAGMENT, Ink.GLYPHS, boldness)
-            for boldness in (1.0, 0.84, 1.3, 0.55)
+            Attempt(rung, FRAGMENT, Ink.GLYPHS, threshold)
+            for threshold in (1.0, 0.84, 1.3, 0.55)
             for rung in rungs
         ]
     if max(width, height) < TINY_SIDE:  # the lens alone has blurred its letters enough
         attempts[1:1] = [
-            Attempt(Rung(0, passes), FRAGMENT, ink, boldness, enlarged=True)
-            for ink, passes, boldness in (
+            Attempt(ScaleLevel(0, passes), FRAGMENT, ink, threshold, enlarged=True)
+            for ink, passes, threshold in (
                 *((Ink.GLYPHS, passes, bold) for passes in (6, 4, 8) for bold in (1.0, 0.8, 1.25)),
                 *((Ink.DARK, 12, bold) for bold in (1.0, 2.0)),
             )
@@ -172,7 +172,7 @@ def schedule(width: int, height: int) -> tuple[Attempt, ...]:
             Attempt(rung, THOROUGH, shadowless=True) for rung in (usual, biggish, smallish, big)
         ]
     else:  # a small page far off, or tiny print
-        attempts += [Attempt(Rung(up - 1, 4)), Attempt(Rung(up - 1, 2))]
+        attempts += [Attempt(ScaleLevel(up - 1, 4)), Attempt(ScaleLevel(up - 1, 2))]
     return tuple(attempts)
 
 

@@ -8,9 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import SPECK_AREA, Blobs, Ink
+from paragraph_py.features.blobs import SPECK_AREA, Blobs, Ink
+from paragraph_py.features.neighbours import nearest
 from paragraph_py.geometry import Indices, Mask, Points, squared_lengths
-from paragraph_py.keys.neighbours import nearest
 from paragraph_py.recognition.frame import Frame, Look
 from paragraph_py.recognition.growth import MISS, Fit
 from paragraph_py.recognition.view import View

@@ -8,21 +8,21 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from paragraph_py.extraction.blobs import Blobs, Ink, Pyramid, Rung
-from paragraph_py.extraction.components import Components
-from paragraph_py.extraction.resample import doubled, resample
-from paragraph_py.extraction.rules import without_rules
-from paragraph_py.extraction.shadows import evenly_lit
+from paragraph_py.features.blobs import Blobs, Ink, Pyramid, ScaleLevel
+from paragraph_py.features.components import Components
+from paragraph_py.features.leaders import without_leaders
+from paragraph_py.features.resample import doubled, resample
+from paragraph_py.features.rules import without_rules
+from paragraph_py.features.shadows import evenly_lit
 from paragraph_py.geometry import Floats, Indices, Mask, Matrix, Points, project
-from paragraph_py.keys.leaders import without_leaders
 from paragraph_py.recognition.view import IDENTITY, View
 
-REDRAWN = Rung(0, 6)  # the blur of a redrawn view: enough to hide nearest-pixel sampling
-SHARP, LETTER_SIGMA = Rung(0, 4), 2.2  # the same for letters, and the pixels in their sigma
+REDRAWN = ScaleLevel(0, 6)  # the blur of a redrawn view: enough to hide nearest-pixel sampling
+SHARP, LETTER_SIGMA = ScaleLevel(0, 4), 2.2  # the same for letters, and the pixels in their sigma
 RULE_LENGTH, RULE_DEPTH = 32, 6  # pixels and grey levels; square-on, rules lie level again
 MAX_REDRAWN = 4_000_000  # pixels
 # Other thresholds, as times the usual one; firm blobs must survive the first.
-BOLDNESS, GLYPH_BOLDNESS = (2.0, 0.5, 3.3), (1.3, 0.7)
+THRESHOLD, GLYPH_THRESHOLD = (2.0, 0.5, 3.3), (1.3, 0.7)
 FAINT = 0.4
 FIRM_MISS = 0.7  # sigmas that a firm blob may move when the threshold does
 
@@ -46,7 +46,7 @@ class Frame:
         # Green is most of luminance and a sensor's sharpest channel, in RGB and BGR alike.
         self.pyramid = Pyramid(image if image.ndim == 2 else image[..., 1])
         self.height, self.width = image.shape[:2]
-        self._looks: dict[tuple[Rung, Ink], Look] = {}
+        self._looks: dict[tuple[ScaleLevel, Ink], Look] = {}
 
     def holds(self, xy: Points, margin: float | Floats = 0.0) -> Mask:
         """Mark the (N, 2) places that lie in the frame, at least `margin` pixels from its edge."""
@@ -57,7 +57,7 @@ class Frame:
         """The same frame, evenly lit."""
         return Frame(evenly_lit(self.pyramid.grey(0)[: self.height, : self.width]))
 
-    def as_is(self, rung: Rung, ink: Ink = Ink.DARK) -> Look:
+    def as_is(self, rung: ScaleLevel, ink: Ink = Ink.DARK) -> Look:
         """The frame as it is, at one scale."""
         if (rung, ink) not in self._looks:
             self._looks[rung, ink] = Look(self, self.pyramid, rung, ink)
@@ -72,7 +72,7 @@ class Frame:
     def _doubled(self) -> Pyramid:
         return Pyramid(doubled(self.pyramid.grey(0)[: self.height, : self.width]))
 
-    def enlarged(self, rung: Rung, ink: Ink) -> Look:
+    def enlarged(self, rung: ScaleLevel, ink: Ink) -> Look:
         """The frame at twice its size, for print of a few pixels, which whole pixels distort."""
         return Look(self, self._doubled, rung, ink, np.diag([0.5, 0.5, 1]))
 
@@ -102,7 +102,7 @@ class Look:
         self,
         frame: Frame,
         pyramid: Pyramid,
-        rung: Rung,
+        rung: ScaleLevel,
         ink: Ink,
         to_frame: Matrix = IDENTITY,
     ) -> None:
@@ -110,21 +110,21 @@ class Look:
         self._frame_size = frame.width, frame.height
         self._pyramid, self._to_frame = pyramid, to_frame
         self._rung, self._ink = rung, ink
-        self._others = GLYPH_BOLDNESS if ink.is_small else BOLDNESS
+        self._others = GLYPH_THRESHOLD if ink.is_small else THRESHOLD
         self._views: dict[float, View] = {}
 
-    def at(self, boldness: float) -> View:
+    def at(self, threshold: float) -> View:
         """The blobs that stand out by this many times the usual contrast."""
-        if boldness not in self._views:
-            self._views[boldness] = self._take(self._rung, boldness)
-        return self._views[boldness]
+        if threshold not in self._views:
+            self._views[threshold] = self._take(self._rung, threshold)
+        return self._views[threshold]
 
     def has(self, view: View) -> bool:
         """Whether a view was taken from this look."""
         return view in self._views.values()
 
-    def _take(self, rung: Rung, boldness: float) -> View:
-        blobs = self._pyramid.blobs(rung, self._ink, boldness)
+    def _take(self, rung: ScaleLevel, threshold: float) -> View:
+        blobs = self._pyramid.blobs(rung, self._ink, threshold)
         if self._to_frame is not IDENTITY:
             blobs = blobs.subset(_within(project(self._to_frame, blobs.xy), self._frame_size))
         return View(without_leaders(blobs), self._to_frame)

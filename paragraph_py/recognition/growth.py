@@ -8,7 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import Blobs
+from paragraph_py.features.blobs import Blobs
+from paragraph_py.features.neighbours import nearest
 from paragraph_py.geometry import (
     Floats,
     Indices,
@@ -22,7 +23,6 @@ from paragraph_py.geometry import (
     squared_lengths,
     with_ones,
 )
-from paragraph_py.keys.neighbours import nearest
 from paragraph_py.recognition import delaunay
 from paragraph_py.recognition.seeds import Seeds
 from paragraph_py.recognition.target import Page, Target

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from paragraph_py.extraction.blobs import Ink
+from paragraph_py.features.blobs import Ink
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition.attempts import FRAGMENT, STEADY, THOROUGH
 from paragraph_py.recognition.evidence import is_plain, is_varied, weigh

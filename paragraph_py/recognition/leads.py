@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from paragraph_py.keys.rings import describe
+from paragraph_py.features.rings import describe
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition.growth import Fit, agreeing, grow_flat, unbend
 from paragraph_py.recognition.seeds import Seeds, find_seeds

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import Blobs, as_letters
+from paragraph_py.features.blobs import Blobs, as_letters
 from paragraph_py.geometry import Matrix, area_scales, project
 from paragraph_py.recognition.view import View
 

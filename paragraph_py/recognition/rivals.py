@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import Blobs
+from paragraph_py.features.blobs import Blobs
 from paragraph_py.geometry import Points, area_scales, project
 from paragraph_py.recognition.evidence import CONFIRMING_MISS
 from paragraph_py.recognition.frame import Frame

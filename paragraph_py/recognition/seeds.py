@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import Blobs
+from paragraph_py.features.blobs import Blobs
+from paragraph_py.features.neighbours import smallest
+from paragraph_py.features.rings import RING, Rings, describe
 from paragraph_py.geometry import Floats, Indices, fit_affines, squared_lengths, with_ones
-from paragraph_py.keys.neighbours import smallest
-from paragraph_py.keys.rings import RING, Rings, describe
 from paragraph_py.pack.points import AREAS, STEPS, positions
 from paragraph_py.pack.store import Store
 from paragraph_py.pack.table import runs

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import Blobs
+from paragraph_py.features.blobs import Blobs
 from paragraph_py.geometry import Floats, Mask, Matrix, Points, project
 from paragraph_py.pack.store import Document, Store
 from paragraph_py.recognition.match import PageName

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import Ink
+from paragraph_py.features.blobs import Ink
 from paragraph_py.geometry import Indices, Matrix, Points, area_scales, project, with_ones
 from paragraph_py.recognition.evidence import Evidence, weigh
 from paragraph_py.recognition.frame import Frame, Look

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import Blobs
+from paragraph_py.features.blobs import Blobs
+from paragraph_py.features.neighbours import nearest
 from paragraph_py.geometry import Floats, Indices, Mask, Matrix, Points, project, squared_lengths
-from paragraph_py.keys.neighbours import nearest
 
 NEIGHBOURS = 7  # of each blob: rings are drawn from these, and pairs are backed by them
 CELL = 2.6  # sigmas; a blob is found from anywhere within this distance

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from paragraph_py.features.rings import Rings
 from paragraph_py.geometry import Indices
-from paragraph_py.keys.rings import Rings
 from paragraph_py.pack.store import Store
 from paragraph_py.pack.table import places, runs
 

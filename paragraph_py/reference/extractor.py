@@ -7,8 +7,8 @@ import math
 import numpy as np
 
 from paragraph_py.errors import ParagraphError
-from paragraph_py.extraction.blobs import Blobs
-from paragraph_py.extraction.lanes import Grey
+from paragraph_py.features.blobs import Blobs
+from paragraph_py.features.lanes import Grey
 from paragraph_py.geometry import Floats, Mask
 
 try:

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import Blobs
+from paragraph_py.features.blobs import Blobs
+from paragraph_py.features.codebook import Keys, multipliers
+from paragraph_py.features.neighbours import nearest
+from paragraph_py.features.rings import by_angle, subsets
 from paragraph_py.geometry import Floats, Indices
-from paragraph_py.keys.codebook import Keys, multipliers
-from paragraph_py.keys.neighbours import nearest
-from paragraph_py.keys.rings import by_angle, subsets
 from paragraph_py.options import Method
 from paragraph_py.reference.invariants import Spokes, area_ratio, cross_ratio, srif
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from paragraph_py.extraction.blobs import Blobs
+from paragraph_py.features.blobs import Blobs
 from paragraph_py.geometry import Indices
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition.frame import Frame

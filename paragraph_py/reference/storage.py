@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from paragraph_py.extraction.blobs import Blobs, Ink
+from paragraph_py.features.blobs import Blobs, Ink
+from paragraph_py.features.codebook import Keys
 from paragraph_py.geometry import Indices, Mask
 from paragraph_py.indexing.keying import Cuts
 from paragraph_py.indexing.pages import Pages
 from paragraph_py.indexing.tasks import Recipe
-from paragraph_py.keys.codebook import Keys
 from paragraph_py.options import Method
 from paragraph_py.pack.points import Layer, decode, encode
 from paragraph_py.pack.table import runs

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from paragraph_py.browser.query import MAX_POINTS, MAX_VIEWS
-from paragraph_py.extraction.blobs import Blobs
+from paragraph_py.features.blobs import Blobs
 from paragraph_py.recognition.view import View
 
 MAX_REQUEST = 512 << 10  # bytes: the most points there may be, with 17 digits to each number

@@ -19,7 +19,7 @@ import numpy as np
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from paragraph_py.errors import SourceError
-from paragraph_py.extraction.lanes import Grey
+from paragraph_py.features.lanes import Grey
 from paragraph_py.sources.access import Version, open_file, version
 from paragraph_py.sources.files import PDF_HEADER_BYTES, is_pdf
 from paragraph_py.sources.pages import PageImage

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from paragraph_py.extraction.lanes import Grey
+from paragraph_py.features.lanes import Grey
 
 POINTS_PER_MM = 72 / 25.4
 WORD_SIGMA_MM = 0.42  # the blur that runs the letters of book print into words

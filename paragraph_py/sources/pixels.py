@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from PIL import ExifTags, Image
 
-from paragraph_py.extraction.lanes import Grey
+from paragraph_py.features.lanes import Grey
 
 Plane = Literal["colour", "grey", "green"]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from paragraph_py.errors import SourceError
-from paragraph_py.extraction.lanes import Grey
+from paragraph_py.features.lanes import Grey
 from paragraph_py.sources.files import gather
 from paragraph_py.sources.images import read_photo
 

@@ -8,7 +8,7 @@ import os
 import numpy as np
 
 from paragraph_py.errors import SourceError
-from paragraph_py.extraction.lanes import Grey
+from paragraph_py.features.lanes import Grey
 from paragraph_py.sources.pages import A4_MM2, MAX_SIDE, PIXELS_PER_MM, WORD_SIGMA_MM, PageImage
 
 MAX_IMAGE_PIXELS = 210_000_000  # phones reach 200 million; A2 at 600 dpi has 139 million

@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import Pyramid, Rung
+from paragraph_py.features.blobs import Pyramid, ScaleLevel
 from paragraph_py.geometry import Floats, Indices, Mask, Matrix, Points, project
 
 SIDE = 320  # pixels, at most, at which frames are compared
@@ -130,7 +130,7 @@ class Snapshot:
     @cached_property
     def contrast(self) -> Floats:
         """See `Pyramid.contrast`."""
-        return self._pyramid.contrast(Rung(0, 2))
+        return self._pyramid.contrast(ScaleLevel(0, 2))
 
     @cached_property
     def _free(self) -> Floats | None:
@@ -144,7 +144,7 @@ class Snapshot:
     @cached_property
     def coarse(self) -> Plane:
         """At half of it."""
-        contrast = self._pyramid.contrast(Rung(1, 2))
+        contrast = self._pyramid.contrast(ScaleLevel(1, 2))
         rows, columns = contrast.shape
         free = None if self._free is None else self._free[::2, ::2][:rows, :columns]
         return Plane(contrast, 2 ** (self.level + 1), free)

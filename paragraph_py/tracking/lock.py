@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import SPECK_AREA
+from paragraph_py.features.blobs import SPECK_AREA
 from paragraph_py.geometry import (
     Floats,
     Indices,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import Ink, Rung
+from paragraph_py.features.blobs import Ink, ScaleLevel
 from paragraph_py.geometry import Matrix, area_scales, project
 from paragraph_py.recognition.frame import Frame
 from paragraph_py.recognition.target import Target
@@ -19,7 +19,7 @@ MISFIT = 0.25  # in the logarithm of the blur: beyond this, a rung does not show
 LOYALTY = 0.06  # in the same: a change of rung moves the centroids a little, so it waits
 THRIFT = 0.12  # in the same, for each halving of the picture
 LETTER_PIXELS = 1.1  # in the sigma of a layer of letters, at least
-_RUNGS = [Rung(level, passes) for level in range(7) for passes in (2, 4, 6)]
+_RUNGS = [ScaleLevel(level, passes) for level in range(7) for passes in (2, 4, 6)]
 _BLURS = [math.log(rung.sigma) for rung in _RUNGS]
 
 
@@ -27,10 +27,10 @@ class Scale(NamedTuple):
     """A layer, by its place among the page's, and the rung that shows it."""
 
     layer: int
-    rung: Rung
+    rung: ScaleLevel
 
 
-def _rung(frame: Frame, blur: float, last: Rung | None) -> tuple[Rung, bool]:
+def _rung(frame: Frame, blur: float, last: ScaleLevel | None) -> tuple[ScaleLevel, bool]:
     """The rung for a blur in pixels, and whether it both suits and is cheap."""
     wanted, pixels = math.log(blur), frame.width * frame.height
 
@@ -44,15 +44,15 @@ def _rung(frame: Frame, blur: float, last: Rung | None) -> tuple[Rung, bool]:
     return rung, suits and pixels >> 2 * rung.level <= MAX_PIXELS
 
 
-def _letters_rung(frame: Frame, sigma: float) -> tuple[Rung, bool]:
+def _letters_rung(frame: Frame, sigma: float) -> tuple[ScaleLevel, bool]:
     """Letters want no blur, and only pixels enough to part them."""
     level = min(max(math.floor(math.log2(sigma / LETTER_PIXELS)), 0), 6)
     cheap = frame.width * frame.height >> 2 * level <= MAX_PIXELS
-    return Rung(level, 0 if level else 2), cheap and sigma > LETTER_PIXELS
+    return ScaleLevel(level, 0 if level else 2), cheap and sigma > LETTER_PIXELS
 
 
 def scales(
-    frame: Frame, layers: Sequence[Target], page_to_frame: Matrix, last: Rung | None
+    frame: Frame, layers: Sequence[Target], page_to_frame: Matrix, last: ScaleLevel | None
 ) -> list[Scale]:
     """The layers worth trying, best first: the words, unless too few of them are in view."""
     ranked = []

@@ -26,7 +26,7 @@ RESHAPE = 0.04  # and before the paper's shape is checked, since a bend looks di
 RESHAPE_FLAT = 0.25  # the same, for paper that has been flat each time
 SURE_PAIRS = 25
 MAX_SQUEEZE = 6.0  # foreshortening: past this, a pose has collapsed
-BOLDNESS = {False: (1.0, 1.8, 0.6), True: (1.0, 0.7, 1.3)}  # to try, for words and for glyphs
+THRESHOLD = {False: (1.0, 1.8, 0.6), True: (1.0, 0.7, 1.3)}  # to try, for words and for glyphs
 _LATTICE = np.dstack(np.meshgrid(*[np.linspace(0.05, 0.95, 7)] * 2)).reshape(-1, 2)
 
 
@@ -45,7 +45,7 @@ class Track:
         self._step, self._step_time = np.eye(3), 0.0  # the last move in the frame, and its seconds
         self._scales: list[Scale] = []
         self._scaled_at = self._shaped_at = warp.page_to_frame
-        self._reshape_after, self._boldness, self._retries = RESHAPE, 0, 0
+        self._reshape_after, self._threshold, self._retries = RESHAPE, 0, 0
         self._bent: dict[int, Points] = {}
 
     @property
@@ -69,10 +69,10 @@ class Track:
         xy = project(np.linalg.inv(pose), _LATTICE * (frame.width, frame.height))
         return xy[((xy > 0) & (xy < self.page.size)).all(axis=1)]
 
-    def _pairing(self, frame: Frame, scale: Scale, boldness: int) -> Pairing | None:
+    def _pairing(self, frame: Frame, scale: Scale, threshold: int) -> Pairing | None:
         target = self.layers[scale.layer]
         ink = target.blobs.ink
-        view = frame.as_is(scale.rung, ink).at(BOLDNESS[ink.is_small][boldness])
+        view = frame.as_is(scale.rung, ink).at(THRESHOLD[ink.is_small][threshold])
         if scale.layer not in self._bent:
             self._bent[scale.layer] = self.warp.bent(target.blobs.xy)
         if len(view) <= NEIGHBOURS:
@@ -95,18 +95,20 @@ class Track:
             self._scaled_at = guess
         if not self._scales:
             return None
-        ways = [(self.scale if self.scale in self._scales[:2] else self._scales[0], self._boldness)]
+        ways = [
+            (self.scale if self.scale in self._scales[:2] else self._scales[0], self._threshold)
+        ]
         if thorough:
             others = [(scale, b) for scale in self._scales[:2] for b in range(3)]
             others.remove(ways[0])
             self._retries += 1
             ways.append(others[self._retries % len(others)])
         best = None
-        for scale, boldness in ways:
-            pairing = self._pairing(frame, scale, boldness)
+        for scale, threshold in ways:
+            pairing = self._pairing(frame, scale, threshold)
             lock = pairing and pairing.lock(guess, jump)
             if lock and lock.holds and (best is None or len(lock.fit) > len(best.fit)):
-                best, self.scale, self._boldness = lock, scale, boldness
+                best, self.scale, self._threshold = lock, scale, threshold
             if best and best.share >= FIRM:
                 break
         return best if best and _is_sane(best) else None

@@ -12,7 +12,7 @@ from paragraph_py.browser import layout
 from paragraph_py.browser.pack_file import outline
 from paragraph_py.browser.shelf import AbsentError, Shelf
 from paragraph_py.errors import ParagraphError
-from paragraph_py.extraction.blobs import Ink
+from paragraph_py.features.blobs import Ink
 from paragraph_py.indexing.assemble import IndexedPage, assemble
 from paragraph_py.pack import container
 from paragraph_py.pack.documents import Document

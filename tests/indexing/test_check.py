@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from paragraph_py import Pack, index
-from paragraph_py.extraction.blobs import Ink
+from paragraph_py.features.blobs import Ink
 from paragraph_py.indexing import likeness
 from paragraph_py.indexing.assemble import IndexedPage, assemble
 from paragraph_py.indexing.check import MAX_LISTED, check

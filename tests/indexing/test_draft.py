@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from paragraph_py.api import Pack, merge
-from paragraph_py.extraction.blobs import Ink
+from paragraph_py.features.blobs import Ink
+from paragraph_py.features.rings import RING
 from paragraph_py.indexing import draft, keying, scratch
 from paragraph_py.indexing.assemble import IndexedPage, assemble
 from paragraph_py.indexing.pages import Pages
-from paragraph_py.keys.rings import RING
 from paragraph_py.pack import container
 from paragraph_py.pack.documents import Document
 from paragraph_py.pack.points import Layer, encode, positions

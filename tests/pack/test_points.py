@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.testing import assert_allclose
 
-from paragraph_py.extraction.blobs import Blobs, Ink
+from paragraph_py.features.blobs import Blobs, Ink
 from paragraph_py.indexing.assemble import IndexedPage, assemble
 from paragraph_py.pack.points import STEPS, Layer, decode, encode
 from support.planes import distances, random_blobs

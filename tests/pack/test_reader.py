@@ -9,7 +9,7 @@ import pytest
 
 from paragraph_py import Pack
 from paragraph_py.errors import PackError
-from paragraph_py.extraction.blobs import Ink
+from paragraph_py.features.blobs import Ink
 from paragraph_py.indexing.assemble import IndexedPage, assemble
 from paragraph_py.pack import container
 from paragraph_py.pack.points import LAYER, Layer, encode

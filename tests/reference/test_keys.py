@@ -4,7 +4,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from paragraph_py.extraction.blobs import Blobs
+from paragraph_py.features.blobs import Blobs
 from paragraph_py.geometry import project
 from paragraph_py.options import DEFAULT_METHOD, METHODS
 from paragraph_py.reference.invariants import area_ratio, cross_ratio, srif

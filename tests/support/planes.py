@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import Blobs
+from paragraph_py.features.blobs import Blobs
 
 
 def homography(rng):

@@ -1,6 +1,6 @@
 import numpy as np
 
-from paragraph_py.extraction.blobs import Pyramid
+from paragraph_py.features.blobs import Pyramid
 from paragraph_py.geometry import project
 from paragraph_py.tracking.flow import Snapshot, flow
 from support.camera import Shot

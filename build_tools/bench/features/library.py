@@ -6,7 +6,7 @@ from pathlib import Path
 from bench.features.cases import Case, require, timed
 from bench.features.workload import FIRST, FPS, Workload
 from paragraph_py import Match, Pack, Pen, Tracker, index, merge, remove
-from paragraph_py.extraction.lanes import Grey
+from paragraph_py.features.lanes import Grey
 from paragraph_py.marks.export import save_pdf, save_svg
 from paragraph_py.marks.file import parse_marks
 from paragraph_py.marks.mark import Mark

@@ -17,7 +17,7 @@ import pypdfium2 as pdfium
 from bench.features.cases import Case, timed
 from bench.features.library import greys
 from bench.features.workload import Workload
-from paragraph_py.extraction.lanes import Grey
+from paragraph_py.features.lanes import Grey
 from paragraph_py.sources.pages import POINTS_PER_MM
 
 FEATURES = 3000  # of a page or a frame

@@ -17,7 +17,7 @@ from PIL import Image
 
 from bench.pen import hand, pdfs
 from paragraph_py import index
-from paragraph_py.extraction.lanes import Grey
+from paragraph_py.features.lanes import Grey
 
 # `bench.pen` has put the tests' folder on the path.
 camera, marking, sheets, videos = (

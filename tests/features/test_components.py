@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from paragraph_py.extraction.components import Components
+from paragraph_py.features.components import Components
 
 
 def framed(mask):

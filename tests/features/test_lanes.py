@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from paragraph_py.extraction import lanes
+from paragraph_py.features import lanes
 
 
 def test_block_sums(rng):

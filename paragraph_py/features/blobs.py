@@ -11,8 +11,8 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from paragraph_py.extraction.components import Components
-from paragraph_py.extraction.lanes import (
+from paragraph_py.features.components import Components
+from paragraph_py.features.lanes import (
     ALIGN,
     Grey,
     Wide,
@@ -88,7 +88,7 @@ def as_letters(xy: Points, areas: Floats) -> Blobs:
     return blobs.subset((areas > MIN_AREA * square) & (areas < MAX_LETTER * usual))
 
 
-class Rung(NamedTuple):
+class ScaleLevel(NamedTuple):
     """One scale of the ladder: an image halved `level` times, then blurred `passes` times."""
 
     level: int
@@ -100,9 +100,9 @@ class Rung(NamedTuple):
         return float(2**self.level * math.sqrt(self.passes / 4 + 1 / 12))
 
     @property
-    def coarser(self) -> Rung:
+    def coarser(self) -> ScaleLevel:
         """A rung with 1.2 to 1.5 times the blur."""
-        return Rung(self.level, 4) if self.passes == 2 else Rung(self.level + 1, 2)
+        return ScaleLevel(self.level, 4) if self.passes == 2 else ScaleLevel(self.level + 1, 2)
 
 
 def _padded(image: Grey | Wide, margin: int, dtype: type[_Pixel]) -> NDArray[_Pixel]:
@@ -128,7 +128,9 @@ class Pyramid:
         ready = image.flags.c_contiguous and not (self.height % ALIGN or self.width % ALIGN)
         self._greys = [image if ready else _padded(image, 0, np.uint8)]
         self._sums: list[Wide] = []
-        self._blurred: tuple[Rung, Wide, Floats] | None = None  # the last, for another contrast
+        self._blurred: tuple[ScaleLevel, Wide, Floats] | None = (
+            None  # the last, for another contrast
+        )
 
     def grey(self, level: int) -> Grey:
         """The image halved `level` times, with repeated edges beyond its right and bottom."""
@@ -151,7 +153,7 @@ class Pyramid:
         x, y = np.clip(xy / 2**level, 0, last).astype(np.intp).T
         return grey[y, x].astype(np.float64)
 
-    def _blurs(self, rung: Rung) -> tuple[Wide, Floats]:
+    def _blurs(self, rung: ScaleLevel) -> tuple[Wide, Floats]:
         """The rung's blur, and one 5.5 times as wide on an image a quarter its width."""
         if self._blurred is None or self._blurred[0] != rung:
             if rung.level:
@@ -175,24 +177,24 @@ class Pyramid:
             blocks = reduce(np.maximum, shifts).T
         return (blocks * np.float32(64)).repeat(2, axis=0).repeat(2, axis=1)
 
-    def contrast(self, rung: Rung) -> Floats:
+    def contrast(self, rung: ScaleLevel) -> Floats:
         """The rung's pixels against their surroundings: 0 on bare paper, down to -1 on ink."""
         narrow, around = self._blurs(rung)
         scales = (1 / (around + DARKEST)).repeat(4, axis=1)[:, None]
         rows = (narrow.reshape(len(around), 4, -1) + np.float32(DARKEST)) * scales - 1
         return rows.reshape(narrow.shape)[: self.height >> rung.level, : self.width >> rung.level]
 
-    def mask(self, rung: Rung, ink: Ink = Ink.DARK, boldness: float = 1.0) -> Mask:
+    def mask(self, rung: ScaleLevel, ink: Ink = Ink.DARK, threshold: float = 1.0) -> Mask:
         """Mark the pixels of the rung's level that stand out from their surroundings.
 
-        They must do so by `boldness` times the ink's usual contrast.
+        They must do so by `threshold` times the ink's usual contrast.
         """
         narrow, around = self._blurs(rung)
         height, width = narrow.shape
         if ink is Ink.LETTERS:
             around = self._paper(rung.level)[: height // 4, : width // 4]
         light = ink is Ink.LIGHT
-        step = around * (ink.contrast * boldness) + NOISE_FLOOR * max(boldness, 1)
+        step = around * (ink.contrast * threshold) + NOISE_FLOOR * max(threshold, 1)
         limit = np.minimum(around + step, 0xFFFF) if light else np.maximum(around - step, 0)
         limits = spread(limit.astype(np.uint16)).view(np.uint16)[:, None]
         rows = narrow.reshape(-1, 4, width)
@@ -202,9 +204,9 @@ class Pyramid:
         mask[:, :edge] = mask[:, max((self.width >> rung.level) - edge, 0) :] = False
         return mask
 
-    def blobs(self, rung: Rung, ink: Ink = Ink.DARK, boldness: float = 1.0) -> Blobs:
+    def blobs(self, rung: ScaleLevel, ink: Ink = Ink.DARK, threshold: float = 1.0) -> Blobs:
         """Find the blobs at one rung, in pixels of the full image, from the top down."""
-        xy, areas = Components(self.mask(rung, ink, boldness)).measure()
+        xy, areas = Components(self.mask(rung, ink, threshold)).measure()
         if ink is Ink.LETTERS:
             large = areas >= LETTER_PIXELS
             return as_letters(xy[large], areas[large]).scaled(2**rung.level)

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from paragraph_py.features.rings import INVARIANTS, RING
 from paragraph_py.geometry import Floats, Indices
-from paragraph_py.keys.rings import INVARIANTS, RING
 
 Keys = NDArray[np.uint64]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from paragraph_py.extraction.lanes import Grey
+from paragraph_py.features.lanes import Grey
 from paragraph_py.geometry import Indices, Mask
 
 GAP = 2  # pixels to the paper on either side of a rule: it is at most three thick

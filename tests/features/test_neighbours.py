@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from paragraph_py.extraction.blobs import Blobs
-from paragraph_py.keys.leaders import without_leaders
-from paragraph_py.keys.neighbours import nearest, smallest
+from paragraph_py.features.blobs import Blobs
+from paragraph_py.features.leaders import without_leaders
+from paragraph_py.features.neighbours import nearest, smallest
 from support.planes import distances, scatter
 
 LAYOUTS = {

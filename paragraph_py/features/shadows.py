@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from paragraph_py.extraction.lanes import Grey
+from paragraph_py.features.lanes import Grey
 
 DOUBLINGS = 5  # whatever is dark over 2**5 pixels both ways is not print
 PAPER = 230  # the grey that bare paper becomes

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from paragraph_py.extraction.blobs import Blobs
-from paragraph_py.keys.codebook import BINS, NOISE, Codebook, multipliers, to_bins
-from paragraph_py.keys.neighbours import nearest
-from paragraph_py.keys.rings import INVARIANTS, RING, describe
+from paragraph_py.features.blobs import Blobs
+from paragraph_py.features.codebook import BINS, NOISE, Codebook, multipliers, to_bins
+from paragraph_py.features.neighbours import nearest
+from paragraph_py.features.rings import INVARIANTS, RING, describe
 from support.planes import random_blobs
 
 LEVELS = [5] * INVARIANTS

@@ -6,8 +6,8 @@ import math
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import Pyramid
-from paragraph_py.extraction.lanes import Grey
+from paragraph_py.features.blobs import Pyramid
+from paragraph_py.features.lanes import Grey
 from paragraph_py.geometry import Matrix, area_scales
 
 TILE = 192  # pixels; each tile reads the level of the pyramid that suits its scale

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from paragraph_py.extraction.shadows import DOUBLINGS, PAPER, evenly_lit, surroundings
+from paragraph_py.features.shadows import DOUBLINGS, PAPER, evenly_lit, surroundings
 
 
 def test_surroundings_are_a_closing():

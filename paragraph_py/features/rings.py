@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import Blobs
+from paragraph_py.features.blobs import Blobs
 from paragraph_py.geometry import Floats, Indices
 
 RING = 5  # neighbours in a ring

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from paragraph_py.extraction.blobs import Ink, Pyramid, Rung
-from paragraph_py.extraction.resample import resample
-from paragraph_py.extraction.rules import without_rules
+from paragraph_py.features.blobs import Ink, Pyramid, ScaleLevel
+from paragraph_py.features.resample import resample
+from paragraph_py.features.rules import without_rules
 from paragraph_py.geometry import project
 from support.planes import distances
 from support.sheets import shrunk
@@ -21,7 +21,9 @@ def bars(rng, scale):
     return image, np.array(centres)
 
 
-@pytest.mark.parametrize("rung", [Rung(0, 4), Rung(1, 2), Rung(1, 6), Rung(2, 4)])
+@pytest.mark.parametrize(
+    "rung", [ScaleLevel(0, 4), ScaleLevel(1, 2), ScaleLevel(1, 6), ScaleLevel(2, 4)]
+)
 @pytest.mark.parametrize("light", [False, True])
 def test_centroids_are_in_the_full_images_pixels(rng, rung, light):
     image, centres = bars(rng, 2**rung.level)
@@ -36,7 +38,7 @@ def test_centroids_are_in_the_full_images_pixels(rng, rung, light):
 def test_uneven_light_moves_nothing(rng):
     image, centres = bars(rng, 2)
     dimmed = (image * np.linspace(0.2, 1, image.shape[1])).astype(np.uint8)
-    blobs = Pyramid(dimmed).blobs(Rung(1, 4))
+    blobs = Pyramid(dimmed).blobs(ScaleLevel(1, 4))
     assert len(blobs) == len(centres)
     assert distances(centres, blobs.xy).min(axis=1).max() < 1
 
@@ -44,7 +46,7 @@ def test_uneven_light_moves_nothing(rng):
 @pytest.mark.parametrize("grey", [0, 128, 255])
 @pytest.mark.parametrize("light", [False, True])
 def test_an_even_image_has_no_blobs(grey, light):
-    assert len(Pyramid(np.full((50, 70), grey, np.uint8)).blobs(Rung(0, 4), Ink(light))) == 0
+    assert len(Pyramid(np.full((50, 70), grey, np.uint8)).blobs(ScaleLevel(0, 4), Ink(light))) == 0
 
 
 def test_each_level_is_the_mean_of_blocks(rng):

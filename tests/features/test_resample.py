@@ -1,6 +1,6 @@
 import numpy as np
 
-from paragraph_py.extraction.resample import doubled
+from paragraph_py.features.resample import doubled
 
 
 def test_doubling_keeps_a_ramp_in_its_place():

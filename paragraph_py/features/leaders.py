@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from paragraph_py.extraction.blobs import Blobs, Ink
+from paragraph_py.features.blobs import Blobs, Ink
+from paragraph_py.features.neighbours import nearest
 from paragraph_py.geometry import squared_lengths
-from paragraph_py.keys.neighbours import nearest
 
 DOT_AREA, SHARP_DOT_AREA = 45.0, 12.0  # square sigmas, at most: under a blur, and among letters
 MIN_DOT_SHARE = 0.4  # of the blobs; with fewer small ones there is no need to look

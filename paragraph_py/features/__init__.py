@@ -1,0 +1,1 @@
+"""Pixels to blobs and keypoints, and those to keys."""
