@@ -14,6 +14,8 @@ Matrix = NDArray[np.floating[Any]]  # (3, 3), acting on columns (x, y, 1)
 Indices = NDArray[np.signedinteger[Any]]
 Mask = NDArray[np.bool_]
 
+IDENTITY = np.eye(3)
+
 _HORIZON = 1e-9  # depth given to points behind the camera, which sends them far out of view
 _RIDGE = 1e-9 * np.eye(8)  # keeps collinear points solvable; callers reject the result
 
@@ -46,6 +48,12 @@ def squared_lengths(vectors: Points) -> Floats:
     """(...,) squared lengths of (..., 2) vectors."""
     squares = vectors * vectors
     return squares[..., 0] + squares[..., 1]
+
+
+def within(xy: Points, size: tuple[float, float], margin: float | Floats = 0.0) -> Mask:
+    """Mark the (N, 2) places that lie in a rectangle from the origin, `margin` from its edges."""
+    x, y = xy.T
+    return (x > margin) & (y > margin) & (x < size[0] - margin) & (y < size[1] - margin)
 
 
 def with_ones(points: Points) -> Floats:

@@ -33,7 +33,7 @@ from paragraph_py.api import index
 from paragraph_py.browser.query import queries
 from paragraph_py.hosting.assets import asset
 from paragraph_py.pack.store import Store
-from paragraph_py.recognition.attempts import USUAL_SIDE
+from paragraph_py.recognition.schedule import USUAL_SIDE
 from paragraph_py.service.candidates import find_candidates
 from paragraph_py.service.messages import parse_query
 

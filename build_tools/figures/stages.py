@@ -21,15 +21,15 @@ from PIL import Image, ImageColor
 
 from paragraph_py import Match, Pack, Tracker, index
 from paragraph_py.features.blobs import Ink, ScaleLevel
+from paragraph_py.features.frame import Frame
 from paragraph_py.features.lanes import Grey
+from paragraph_py.features.levelling import levelled
 from paragraph_py.features.neighbours import nearest
 from paragraph_py.features.rings import RING
 from paragraph_py.geometry import Points, project
 from paragraph_py.hosting.assets import asset
-from paragraph_py.recognition.attempts import QUICK, usual_view
-from paragraph_py.recognition.frame import Frame
 from paragraph_py.recognition.leads import find_leads
-from paragraph_py.recognition.levelling import levelled
+from paragraph_py.recognition.schedule import QUICK, usual_view
 
 # The tests' helpers have no types, so they are kept out of mypy's sight.
 Shot = import_module("support.camera").Shot

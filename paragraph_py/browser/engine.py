@@ -16,9 +16,9 @@ from paragraph_py.browser.overlay import bend_json, debug_json
 from paragraph_py.geometry import Indices, Points
 from paragraph_py.options import DEFAULT_METHOD
 from paragraph_py.pack.store import Store
-from paragraph_py.recognition import delaunay
 from paragraph_py.recognition.match import Result
 from paragraph_py.recognition.search import Search
+from paragraph_py.retrieval import delaunay
 from paragraph_py.tracking.follower import Follower
 from paragraph_py.tracking.tracker import checked_time
 

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from paragraph_py.recognition.curl import Curl
-from paragraph_py.recognition.frame import Frame
-from paragraph_py.recognition.growth import Fit
-from paragraph_py.recognition.warp import Bend
+from paragraph_py.alignment.curl import Curl
+from paragraph_py.alignment.fit import Fit
+from paragraph_py.alignment.warp import Bend
+from paragraph_py.features.frame import Frame
 
 NODES = 17  # along each side of a crumpled page
 CURL_NODES = (33, 9)  # across a curl, and along it, where the paper is straight

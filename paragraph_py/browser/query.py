@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from paragraph_py.recognition.attempts import QUICK, STEADY, Attempt, worth_making
-from paragraph_py.recognition.frame import Frame
+from paragraph_py.features.frame import Frame
+from paragraph_py.recognition.schedule import QUICK, STEADY, Attempt, worth_making
 
 MAX_VIEWS = 4  # in a query
 MAX_POINTS = 2000  # in a view: the letters of half a page

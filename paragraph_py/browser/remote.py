@@ -17,8 +17,8 @@ from paragraph_py.options import DEFAULT_METHOD
 from paragraph_py.pack import container
 from paragraph_py.pack.damage import explained, require
 from paragraph_py.pack.store import DOCUMENTS, KEYS, Store
-from paragraph_py.recognition.attempts import QUICK, Attempt, schedule
 from paragraph_py.recognition.live import LIKELY
+from paragraph_py.recognition.schedule import QUICK, Attempt, schedule
 from paragraph_py.recognition.search import Search
 
 LIVE_VIEWS = 2  # in a video's query: taking them delays that frame

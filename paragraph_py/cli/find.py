@@ -44,7 +44,7 @@ def _as_json(image: str, result: Result, with_text: bool) -> dict[str, Any]:
 def _find(args: argparse.Namespace) -> int:
     from paragraph_py.api import Pack
     from paragraph_py.cli.drawing import Drawings
-    from paragraph_py.recognition.delaunay import warm_up
+    from paragraph_py.retrieval.delaunay import warm_up
     from paragraph_py.sources.images import read_photo
 
     pack = Pack.open(args.pack)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import reduce
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,11 +44,12 @@ class Ink(IntEnum):
     LIGHT = 1  # print on a dark ground
     GLYPHS = 2  # only the cores of dark print, so that letters stand apart
     LETTERS = 3  # dark print without a blur: whole letters, the same from any near viewpoint
+    KEYPOINTS = 4  # spots of any tone, with codes: see keypoints.py
 
     @property
     def is_small(self) -> bool:
         """Whether the blobs are letters or less, which one page has in common with any other."""
-        return self >= Ink.GLYPHS
+        return self in (Ink.GLYPHS, Ink.LETTERS)
 
     @property
     def contrast(self) -> float:
@@ -72,9 +73,10 @@ class Blobs:
         """Keep some of the blobs."""
         return Blobs(self.xy[rows], self.areas[rows], self.sigma, self.ink)
 
-    def scaled(self, factor: float) -> Blobs:
+    def scaled(self, factor: float) -> Self:
         """Express the same blobs in a unit `factor` times smaller."""
-        return Blobs(self.xy * factor, self.areas * factor**2, self.sigma * factor, self.ink)
+        areas = self.areas * factor**2
+        return replace(self, xy=self.xy * factor, areas=areas, sigma=self.sigma * factor)
 
 
 def as_letters(xy: Points, areas: Floats) -> Blobs:
@@ -101,7 +103,7 @@ class ScaleLevel(NamedTuple):
 
     @property
     def coarser(self) -> ScaleLevel:
-        """A rung with 1.2 to 1.5 times the blur."""
+        """A scale with 1.2 to 1.5 times the blur."""
         return ScaleLevel(self.level, 4) if self.passes == 2 else ScaleLevel(self.level + 1, 2)
 
 
@@ -128,20 +130,21 @@ class Pyramid:
         ready = image.flags.c_contiguous and not (self.height % ALIGN or self.width % ALIGN)
         self._greys = [image if ready else _padded(image, 0, np.uint8)]
         self._sums: list[Wide] = []
-        self._blurred: tuple[ScaleLevel, Wide, Floats] | None = (
-            None  # the last, for another contrast
-        )
+        # The last blurs are kept, for another threshold.
+        self._blurred: tuple[ScaleLevel, Wide, Floats] | None = None
 
     def grey(self, level: int) -> Grey:
         """The image halved `level` times, with repeated edges beyond its right and bottom."""
         while len(self._greys) <= level:
-            means = shift_down(words(self._halved(len(self._greys))).copy(), 2)
+            means = shift_down(words(self.sums(len(self._greys))).copy(), 2)
             shape = self._sums[len(self._greys) - 1].shape
             self._greys.append(_padded(means.view(np.uint16).reshape(shape), 0, np.uint8))
         return self._greys[level]
 
-    def _halved(self, level: int) -> Wide:
-        """As `grey`, but with ten bits a pixel, and not for level 0."""
+    def sums(self, level: int) -> Wide:
+        """As `grey`, but with ten bits a pixel."""
+        if not level:
+            return self._greys[0] * np.uint16(4)
         while len(self._sums) < level:
             self._sums.append(block_sums(self.grey(len(self._sums))))
         return self._sums[level - 1]
@@ -153,22 +156,22 @@ class Pyramid:
         x, y = np.clip(xy / 2**level, 0, last).astype(np.intp).T
         return grey[y, x].astype(np.float64)
 
-    def _blurs(self, rung: ScaleLevel) -> tuple[Wide, Floats]:
-        """The rung's blur, and one 5.5 times as wide on an image a quarter its width."""
-        if self._blurred is None or self._blurred[0] != rung:
-            if rung.level:
-                narrow = binomial_blur(self._halved(rung.level), 10, rung.passes)
+    def _blurs(self, scale: ScaleLevel) -> tuple[Wide, Floats]:
+        """The scale's blur, and one 5.5 times as wide on an image a quarter its width."""
+        if self._blurred is None or self._blurred[0] != scale:
+            if scale.level:
+                narrow = binomial_blur(self.sums(scale.level), 10, scale.passes)
             else:
-                narrow = binomial_blur(self.grey(0).astype(np.uint16), 8, rung.passes)
-            margin, (height, width) = rung.passes, narrow.shape
-            coarse = _padded(self._halved(rung.level + 2), margin, np.uint16)
-            wide = binomial_blur(coarse, 10, 2 * rung.passes)[margin:, margin:]
-            self._blurred = rung, narrow, wide[: height // 4, : width // 4].astype(np.float32)
+                narrow = binomial_blur(self.grey(0).astype(np.uint16), 8, scale.passes)
+            margin, (height, width) = scale.passes, narrow.shape
+            coarse = _padded(self.sums(scale.level + 2), margin, np.uint16)
+            wide = binomial_blur(coarse, 10, 2 * scale.passes)[margin:, margin:]
+            self._blurred = scale, narrow, wide[: height // 4, : width // 4].astype(np.float32)
         return self._blurred[1:]
 
     def _paper(self, level: int) -> Floats:
         """The brightest block near each place, on the scale of the wider of `_blurs`."""
-        blocks = self._halved(level + 3)
+        blocks = self.sums(level + 3)
         for _ in range(2):  # down, and then across
             padded = np.concatenate(
                 [blocks[:1]] * PAPER_REACH + [blocks] + [blocks[-1:]] * PAPER_REACH
@@ -177,43 +180,43 @@ class Pyramid:
             blocks = reduce(np.maximum, shifts).T
         return (blocks * np.float32(64)).repeat(2, axis=0).repeat(2, axis=1)
 
-    def contrast(self, rung: ScaleLevel) -> Floats:
-        """The rung's pixels against their surroundings: 0 on bare paper, down to -1 on ink."""
-        narrow, around = self._blurs(rung)
-        scales = (1 / (around + DARKEST)).repeat(4, axis=1)[:, None]
-        rows = (narrow.reshape(len(around), 4, -1) + np.float32(DARKEST)) * scales - 1
-        return rows.reshape(narrow.shape)[: self.height >> rung.level, : self.width >> rung.level]
+    def contrast(self, scale: ScaleLevel) -> Floats:
+        """The scale's pixels against their surroundings: 0 on bare paper, down to -1 on ink."""
+        narrow, around = self._blurs(scale)
+        gains = (1 / (around + DARKEST)).repeat(4, axis=1)[:, None]
+        rows = (narrow.reshape(len(around), 4, -1) + np.float32(DARKEST)) * gains - 1
+        return rows.reshape(narrow.shape)[: self.height >> scale.level, : self.width >> scale.level]
 
-    def mask(self, rung: ScaleLevel, ink: Ink = Ink.DARK, threshold: float = 1.0) -> Mask:
-        """Mark the pixels of the rung's level that stand out from their surroundings.
+    def mask(self, scale: ScaleLevel, ink: Ink = Ink.DARK, threshold: float = 1.0) -> Mask:
+        """Mark the pixels of the scale's level that stand out from their surroundings.
 
         They must do so by `threshold` times the ink's usual contrast.
         """
-        narrow, around = self._blurs(rung)
+        narrow, around = self._blurs(scale)
         height, width = narrow.shape
         if ink is Ink.LETTERS:
-            around = self._paper(rung.level)[: height // 4, : width // 4]
+            around = self._paper(scale.level)[: height // 4, : width // 4]
         light = ink is Ink.LIGHT
         step = around * (ink.contrast * threshold) + NOISE_FLOOR * max(threshold, 1)
         limit = np.minimum(around + step, 0xFFFF) if light else np.maximum(around - step, 0)
         limits = spread(limit.astype(np.uint16)).view(np.uint16)[:, None]
         rows = narrow.reshape(-1, 4, width)
         mask: Mask = (rows > limits if light else rows < limits).reshape(height, width)
-        edge = max(rung.passes // 2, 1)
-        mask[:edge] = mask[max((self.height >> rung.level) - edge, 0) :] = False
-        mask[:, :edge] = mask[:, max((self.width >> rung.level) - edge, 0) :] = False
+        edge = max(scale.passes // 2, 1)
+        mask[:edge] = mask[max((self.height >> scale.level) - edge, 0) :] = False
+        mask[:, :edge] = mask[:, max((self.width >> scale.level) - edge, 0) :] = False
         return mask
 
-    def blobs(self, rung: ScaleLevel, ink: Ink = Ink.DARK, threshold: float = 1.0) -> Blobs:
-        """Find the blobs at one rung, in pixels of the full image, from the top down."""
-        xy, areas = Components(self.mask(rung, ink, threshold)).measure()
+    def blobs(self, scale: ScaleLevel, ink: Ink = Ink.DARK, threshold: float = 1.0) -> Blobs:
+        """Find the blobs at one scale, in pixels of the full image, from the top down."""
+        xy, areas = Components(self.mask(scale, ink, threshold)).measure()
         if ink is Ink.LETTERS:
             large = areas >= LETTER_PIXELS
-            return as_letters(xy[large], areas[large]).scaled(2**rung.level)
-        found = Blobs(xy, areas, rung.sigma / 2**rung.level, ink)
+            return as_letters(xy[large], areas[large]).scaled(2**scale.level)
+        found = Blobs(xy, areas, scale.sigma / 2**scale.level, ink)
         unit = found.sigma**2
         kept = (areas >= MIN_AREA * unit) & (areas <= MAX_AREA * unit)
         solid = kept & (areas >= SPECK_AREA * unit)
         if solid.sum() < (1 - SPECK_SHARE) * kept.sum():
             kept = solid
-        return found.subset(kept).scaled(2**rung.level)
+        return found.subset(kept).scaled(2**scale.level)

@@ -50,22 +50,23 @@ def block_sums(image: Grey) -> Wide:
     return sums.view(np.uint16)
 
 
-def binomial_blur(image: Wide, bits: int, passes: int) -> Wide:
-    """Blur with [1, 1] along both axes, an even number of times.
+def binomial_blur(image: Wide, bits: int, passes: int, step: int = 1) -> Wide:
+    """Blur by adding pixels `step` apart along both axes; `passes * step` must be even.
 
-    Rows run on into each other, so `passes / 2` pixels at each edge hold no meaning.
+    Rows run on into each other, so `passes * step / 2` pixels at each edge hold no meaning.
 
     Args:
         image: (H, W) values below 2**bits.
         bits: at most 14.
-        passes: each adds a variance of 1/4 square pixel.
+        passes: each adds a variance of `step**2 / 4` square pixels.
+        step: more than 1 only suits an image that is already smooth over that distance.
 
     Returns:
         (H, W) values scaled to be below 2**16.
     """
     height, width = image.shape
-    row, size = width // 4, image.size // 4
-    centring = passes // 2 * (width + 1)
+    row, size = step * width // 4, image.size // 4
+    centring = passes * step // 2 * (width + 1)
     current = np.zeros(size + (passes + 2) * (row + 1), np.uint64)
     current.view(np.uint16)[centring : centring + image.size] = image.reshape(-1)
     moved = np.zeros_like(current)
@@ -75,7 +76,7 @@ def binomial_blur(image: Wide, bits: int, passes: int) -> Wide:
             shift_down(current, drop)
             bits -= drop
         # A copy is far cheaper than arithmetic on a view that is not aligned to words.
-        moved.view(np.uint16)[:-1] = current.view(np.uint16)[1:]
+        moved.view(np.uint16)[:-step] = current.view(np.uint16)[step:]
         moved += current
         np.add(moved[:-row], moved[row:], out=current[:-row])
         bits += 2

@@ -17,9 +17,9 @@ from paragraph_py.indexing.pages import runs_of
 from paragraph_py.options import DEFAULT_METHOD
 from paragraph_py.pack.atomic import writing
 from paragraph_py.pack.damage import explained
+from paragraph_py.pack.page import PageName
 from paragraph_py.pack.store import Store
 from paragraph_py.pack.table import runs
-from paragraph_py.recognition.match import PageName
 
 Problem = Literal["blank", "few_words", "regular", "identical", "look_alike"]
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paragraph_py.options import DEFAULT_METHOD
+from paragraph_py.pack.points import blob_counts
 from paragraph_py.pack.store import DOCUMENTS, KIN, LAYERS, POINTS, SIZES, Store
 from paragraph_py.pack.table import LOAD, is_tagged
 
@@ -32,8 +33,9 @@ def fill_level(layers: Iterable[NDArray[Any]], room: int) -> tuple[int, int]:
     rises, own = np.zeros(MOST_KEYS + 1, np.int64), 0
     for records in layers:
         own += int(records["keyed"].sum(dtype=np.int64))
-        for field, sign in (("keyed", 1), ("points", -1)):
-            levels = np.minimum(records[field], MOST_KEYS).astype(np.intp)
+        most = np.maximum(blob_counts(records), records["keyed"])
+        for counts, sign in ((records["keyed"], 1), (most, -1)):
+            levels = np.minimum(counts, MOST_KEYS).astype(np.intp)
             rises += sign * np.bincount(levels, minlength=len(rises))
     totals = own + np.append(0, rises.cumsum()[:-1].cumsum())
     level = max(int(totals.searchsorted(room, "right")) - 1, 0)
@@ -43,7 +45,7 @@ def fill_level(layers: Iterable[NDArray[Any]], room: int) -> tuple[int, int]:
 def filled(layers: NDArray[Any], level: int) -> NDArray[Any]:
     """`LAYER` records with at least `level` keyed points each, where they have that many."""
     layers = layers.copy()
-    layers["keyed"] = np.maximum(layers["keyed"], np.minimum(layers["points"], level))
+    layers["keyed"] = np.maximum(layers["keyed"], np.minimum(blob_counts(layers), level))
     return layers
 
 

@@ -9,14 +9,15 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from paragraph_py.features.blobs import Blobs
+from paragraph_py.features.blobs import Blobs, Ink
 from paragraph_py.features.codebook import Codebook, Keys, to_bins
+from paragraph_py.features.keypoints import KEYS, table_keys
 from paragraph_py.features.neighbours import smallest
 from paragraph_py.features.rings import INVARIANTS, RING, describe
 from paragraph_py.geometry import Indices, Mask
 from paragraph_py.indexing.pages import Pages
 from paragraph_py.options import DEFAULT_METHOD, Method
-from paragraph_py.pack.points import AREAS, STEPS, positions
+from paragraph_py.pack.points import AREAS, KEYPOINT_WORDS, STEPS, blob_counts, positions
 from paragraph_py.pack.table import places, worth_keeping
 
 Cuts = Sequence[Sequence[float]]
@@ -54,7 +55,7 @@ class Scheme(Protocol):
 
 
 def _keyed(pages: Pages) -> Indices:
-    return np.where(pages.layers["points"] > RING, pages.layers["keyed"], 0).astype(np.intp)
+    return np.where(blob_counts(pages.layers) > RING, pages.layers["keyed"], 0).astype(np.intp)
 
 
 def spread_points(pages: Pages, layer_of: Indices) -> Indices:
@@ -134,8 +135,16 @@ def _rings(pages: Pages, detail: str) -> tuple[Indices, NDArray[np.int32]]:
     return centres, to_bins(describe(blobs, centres, members).invariants)
 
 
+def _keypoint_keys(pages: Pages) -> tuple[Indices, Keys]:
+    """The first of each keypoint's rows, once for each of its keys, and those keys."""
+    inks = pages.layers["ink"].repeat(pages.layers["points"].astype(np.intp))
+    rows = (inks == Ink.KEYPOINTS).nonzero()[0][::KEYPOINT_WORDS]
+    keys = table_keys(pages.points[rows + np.arange(1, KEYS + 1)[:, None]])
+    return rows.repeat(KEYS), keys.T.reshape(-1)
+
+
 class RingScheme:
-    """One key for each keyed point, from its ring."""
+    """One key for each keyed blob, from its ring, and two for each keypoint, from its code."""
 
     method: Method = DEFAULT_METHOD
     sample = 100_000  # enough to place a cut within a bin
@@ -158,7 +167,8 @@ class RingScheme:
     def keys(self, pages: Pages) -> tuple[Indices, Keys]:
         centres, bins = _rings(pages, self._detail)
         assert self._codebook
-        return centres, self._codebook.keys(bins)
+        rows, keys = _keypoint_keys(pages)
+        return np.append(centres, rows), np.append(self._codebook.keys(bins), keys)
 
     def kept(self, keys: Keys, pages: NDArray[Any]) -> Mask:
         return worth_keeping(keys, pages)

@@ -9,12 +9,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from paragraph_py.features.blobs import Blobs, Ink, Pyramid, ScaleLevel
+from paragraph_py.features.keypoints import KEYS
 from paragraph_py.features.leaders import without_leaders
 from paragraph_py.features.rings import RING
 from paragraph_py.features.rules import without_rules
 from paragraph_py.geometry import Mask
+from paragraph_py.indexing.pictures import MOST_KEYPOINTS, Pictures, in_lines
 from paragraph_py.options import Detail
-from paragraph_py.pack.points import Layer, encode
+from paragraph_py.pack.points import KEYPOINT_WORDS, Layer, encode
 from paragraph_py.sources.pages import PageImage
 
 PAGE_THRESHOLD = 1.38  # a threshold above a frame's, since a lens takes some contrast away
@@ -38,6 +40,12 @@ MIN_DARK_SHARE = 0.02  # of a page, before light print is looked for
 LIGHT_BACKGROUND = 0.7  # of the paper's brightness: light print lies on something darker
 RULE_LENGTH = 16  # sigmas: longer than any stroke of a letter
 POINT_BYTES, KEY_BYTES = 4.0, 4.7
+KEYPOINT_BYTES = KEYPOINT_WORDS * POINT_BYTES + KEYS * KEY_BYTES
+PICTURE_BYTES = 11_500  # that a page of pictures may spend in all
+# The share of a page that words leave uncovered, at which it gets keypoints, and all that it can.
+SOME_PICTURES, ALL_PICTURES = 0.04, 0.2
+FEW_WORDS = 90  # in lines; with fewer, many views of a page hold too few to find it by
+MIN_BLOBS = 12  # fewer are not worth a layer
 
 
 @dataclass(frozen=True)
@@ -46,19 +54,20 @@ class Budget:
 
     size: int  # bytes; a dense page overruns it rather than lose words
     keyed_share: float  # of the words get a key, at least
+    keypoints: int = MOST_KEYPOINTS  # of a page of pictures
     zoom: float = 1  # a renderer moves letters to whole pixels, which tells at the scale of glyphs
     close_up: bool = False  # also hold, beyond the size, what a view of a few lines shows
 
 
 BUDGETS: dict[Detail, Budget] = {
-    "compact": Budget(1700, 0.17),
+    "compact": Budget(1700, 0.17, MOST_KEYPOINTS // 2),
     "standard": Budget(4200, 0.6),
     "fine": Budget(6500, 1.0, zoom=2**1.5, close_up=True),
 }
 # A sharp view of a few lines shows letters, and a coarse one their cores. These shares get keys.
 LETTERS_KEYED, CORES_KEYED = 0.6, 0.6
 FEW_KEYS = 600  # a layer of so few points is keyed in full
-LETTERS_RUNG = ScaleLevel(0, 4)
+LETTERS_SCALE = ScaleLevel(0, 4)
 FURTHER_KEYED_SHARE = 0.4  # a further layer is worth its points only with this many keys
 CONTENTS_ALLOWANCE = 2.1  # for a page of dot leaders, a view of which holds few words
 MANY_DOTS = 150
@@ -76,10 +85,10 @@ def _typical_area(blobs: Blobs) -> float:
 class _Ladder:
     """A page's blobs at any rung, in the page's unit."""
 
-    def __init__(self, page: PageImage) -> None:
-        self._page = page
+    def __init__(self, page: PageImage, pictures: Pictures) -> None:
+        self._page, self._pictures = page, pictures
         self._pyramid = Pyramid(without_rules(page.grey, int(RULE_LENGTH * page.usual_sigma)))
-        misfit = np.abs(np.log([rung.sigma / page.usual_sigma for rung in LADDER]))
+        misfit = np.abs(np.log([scale.sigma / page.usual_sigma for scale in LADDER]))
         self._usual_step = max(int(misfit.argmin()), 1)
         self._found: dict[tuple[int, Ink], Blobs] = {}
 
@@ -88,7 +97,7 @@ class _Ladder:
             found = without_leaders(self._pyramid.blobs(LADDER[step], ink, PAGE_THRESHOLD))
             if ink is Ink.LIGHT:
                 found = found.subset(self._on_dark(found))
-            self._found[step, ink] = found.scaled(1 / self._page.scale)
+            self._found[step, ink] = self._pictures.words_of(found.scaled(1 / self._page.scale))
         return self._found[step, ink]
 
     def _on_dark(self, blobs: Blobs) -> Mask:
@@ -127,7 +136,7 @@ class _Ladder:
 
     def close_up(self) -> Iterator[tuple[Blobs, float]]:
         """The layers for views of a few lines, each with the share of it that gets keys."""
-        letters = self._pyramid.blobs(LETTERS_RUNG, Ink.LETTERS, PAGE_THRESHOLD)
+        letters = self._pyramid.blobs(LETTERS_SCALE, Ink.LETTERS, PAGE_THRESHOLD)
         yield without_leaders(letters).scaled(1 / self._page.scale), LETTERS_KEYED
         yield self.blobs(max(self.word_step(Ink.DARK) - 2, 0), Ink.GLYPHS), CORES_KEYED
 
@@ -145,20 +154,13 @@ class _Ladder:
                 yield self.blobs(step, ink)
 
 
-def page_layers(page: PageImage, detail: Detail) -> list[Layer]:
-    """Find a page's layers: its words, and then as many others as the budget allows."""
-    budget = BUDGETS[detail]
-    ladder, allowance = _Ladder(page), min(budget.size, BUDGETS["standard"].size)
-    left = float(budget.size)
-    if page.scanned:
-        left = max(left, SCAN_ALLOWANCE * allowance)
-    elif detail != "compact" and ladder.has_leaders():
-        left *= CONTENTS_ALLOWANCE
+def _blob_layers(page: PageImage, ladder: _Ladder, budget: Budget, left: float) -> list[Layer]:
+    """A page's words, and then as many other layers as `left` bytes allow."""
     layers: list[Layer] = []
     for blobs in ladder.wanted():
         share = FURTHER_KEYED_SHARE if layers else budget.keyed_share
         affordable = int((left - POINT_BYTES * len(blobs)) / KEY_BYTES)
-        if len(blobs) <= RING or (layers and affordable < share * len(blobs)):
+        if len(blobs) < MIN_BLOBS or (layers and affordable < share * len(blobs)):
             continue
         keyed = min(len(blobs), max(affordable, int(share * len(blobs))))
         layers.append(Layer(encode(blobs, max(page.size)), blobs.sigma, blobs.ink, keyed))
@@ -175,4 +177,28 @@ def page_layers(page: PageImage, detail: Detail) -> list[Layer]:
         if (blobs.sigma, blobs.ink) not in held and len(blobs) > RING:
             keyed = min(len(blobs), max(int(share * len(blobs)), FEW_KEYS))
             layers.append(Layer(encode(blobs, max(page.size)), blobs.sigma, blobs.ink, keyed))
+    return layers
+
+
+def page_layers(page: PageImage, detail: Detail) -> list[Layer]:
+    """Find a page's layers: blobs for its words, and keypoints for what those do not cover."""
+    budget, pictures = BUDGETS[detail], Pictures(page.grey, page.scale)
+    ladder, left = _Ladder(page, pictures), float(budget.size)
+    words = next(ladder.wanted())
+    uncovered = pictures.uncovered(words)
+    share, few_words = float(uncovered.mean()), in_lines(words).sum() < FEW_WORDS
+    if page.scanned:
+        left = max(left, SCAN_ALLOWANCE * min(budget.size, BUDGETS["standard"].size))
+    elif detail != "compact" and ladder.has_leaders():
+        left *= CONTENTS_ALLOWANCE
+    if share < SOME_PICTURES and not few_words:
+        return _blob_layers(page, ladder, budget, left)
+    wanted = round(budget.keypoints * min(share / ALL_PICTURES + few_words / 2, 1))
+    keypoints = pictures.keypoints(wanted, uncovered)
+    if few_words:
+        left = min(left, PICTURE_BYTES - KEYPOINT_BYTES * len(keypoints))
+    layers = _blob_layers(page, ladder, budget, left)
+    if len(keypoints) >= MIN_BLOBS:
+        codes = encode(keypoints, max(page.size))
+        layers.append(Layer(codes, keypoints.sigma, Ink.KEYPOINTS, len(keypoints)))
     return layers

@@ -5,9 +5,8 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from paragraph_py.geometry import Matrix, project
+from paragraph_py.geometry import IDENTITY, Matrix, project
 from paragraph_py.recognition.match import Match
-from paragraph_py.recognition.view import IDENTITY
 
 
 def height_at(match: Match, tip: ArrayLike, to_match: Matrix = IDENTITY) -> float:

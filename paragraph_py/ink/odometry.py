@@ -9,8 +9,7 @@ import numpy as np
 
 from paragraph_py.features.blobs import Pyramid
 from paragraph_py.features.lanes import Grey
-from paragraph_py.geometry import Floats, Mask, Matrix
-from paragraph_py.recognition.view import IDENTITY
+from paragraph_py.geometry import IDENTITY, Floats, Mask, Matrix
 from paragraph_py.tracking.flow import Snapshot
 from paragraph_py.tracking.odometer import Odometer
 

@@ -9,16 +9,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from paragraph_py.errors import ParagraphError
+from paragraph_py.features.frame import Frame
 from paragraph_py.geometry import Floats, Matrix, project
 from paragraph_py.ink.height import height_at
 from paragraph_py.ink.odometry import LIKENESS, Body, Trail
 from paragraph_py.ink.strokes import Sample, Stroke, Writer
 from paragraph_py.options import DEFAULT_METHOD
+from paragraph_py.pack.page import Page
 from paragraph_py.pack.store import Store
-from paragraph_py.recognition.attempts import close_schedule
-from paragraph_py.recognition.frame import Frame
 from paragraph_py.recognition.match import Match
-from paragraph_py.recognition.target import Page
+from paragraph_py.recognition.schedule import close_schedule
 from paragraph_py.tracking.flow import Snapshot
 from paragraph_py.tracking.follower import Followed, Follower, Step
 from paragraph_py.tracking.lock import Lock

@@ -23,7 +23,7 @@ from paragraph_py.pack.mapped import MappedFile, MappedSection
 from paragraph_py.pack.sections import CHUNK, Parts, Section, Sections
 
 MAGIC = b"\x89PARA\r\n\x1a"  # as in PNG: a transfer in text mode damages it
-VERSION = 2
+VERSION = 3
 BLOCK = CHUNK  # bytes under one of the directory's checksums
 # A query reads a few bytes here and there in these sections, so large ones have finer checksums.
 SCATTERED = ("recognition.points", "recognition.table.")

@@ -1,20 +1,26 @@
-"""Layers of points: the blobs of one page at one scale, four bytes each."""
+"""Layers of points: the blobs of one page at one scale, four bytes each.
+
+A keypoint takes the room of four points: its own, and then the three words of its code.
+"""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from paragraph_py.features.blobs import Blobs, Ink
-from paragraph_py.geometry import Floats, Points
+from paragraph_py.features.keypoints import KEYS, Keypoints
+from paragraph_py.geometry import Floats, Indices, Points
 
 Codes = NDArray[np.uint32]
 
 STEPS = 4096  # along the page's longer side: 0.07 mm on A4
 AREA_STEPS = 16  # in a doubling of area
 AREAS: Floats = 2 ** (np.arange(256) / AREA_STEPS)  # square sigmas, by code
+KEYPOINT_WORDS = 4
 
 LAYER = np.dtype(
     [("page", "<u4"), ("points", "<u4"), ("keyed", "<u4"), ("sigma", "<f4"), ("ink", "<u4")]
@@ -25,17 +31,20 @@ LAYER = np.dtype(
 class Layer:
     """A layer as it is stored."""
 
-    codes: Codes  # ascending, so from the top of the page down
+    codes: Codes  # from the top of the page down
     sigma: float  # in the page's unit
     ink: Ink
-    keyed: int  # how many points, the smallest first, get a key
+    keyed: int  # how many points, the smallest first, get a key; every keypoint does
 
 
 def encode(blobs: Blobs, extent: float) -> Codes:
     """Pack the blobs of a page whose longer side is `extent`."""
     x, y = (blobs.xy * (STEPS / extent)).clip(0, STEPS - 1).astype(np.uint32).T
     sizes = np.rint(np.log2(blobs.areas / blobs.sigma**2) * AREA_STEPS).clip(0, 255)
-    return np.sort(y << 20 | x << 8 | sizes.astype(np.uint32))
+    codes = y << 20 | x << 8 | sizes.astype(np.uint32)
+    if isinstance(blobs, Keypoints):
+        return np.column_stack([codes, blobs.codes])[codes.argsort(kind="stable")].reshape(-1)
+    return np.sort(codes)
 
 
 def positions(codes: Codes) -> Points:
@@ -49,4 +58,13 @@ def positions(codes: Codes) -> Points:
 
 def decode(codes: Codes, extent: float, sigma: float, ink: Ink) -> Blobs:
     """Unpack a layer, in the page's unit."""
-    return Blobs(positions(codes) * (extent / STEPS), AREAS[codes & 255] * sigma**2, sigma, ink)
+    if ink is not Ink.KEYPOINTS:
+        return Blobs(positions(codes) * (extent / STEPS), AREAS[codes & 255] * sigma**2, sigma, ink)
+    rows = codes.reshape(-1, KEYPOINT_WORDS)
+    spots, doubts = decode(rows[:, 0], extent, sigma, Ink.DARK), np.zeros((len(rows), KEYS), "u4")
+    return Keypoints(spots.xy, spots.areas, sigma, codes=rows[:, 1:], doubts=doubts)
+
+
+def blob_counts(layers: NDArray[Any]) -> Indices:
+    """How many blobs each of some `LAYER` records has; a layer of keypoints has none."""
+    return np.where(layers["ink"] == Ink.KEYPOINTS, 0, layers["points"]).astype(np.intp)

@@ -15,7 +15,7 @@ from paragraph_py.pack.container import unpack_json
 from paragraph_py.pack.content import PAGE_ROLES, split_content
 from paragraph_py.pack.damage import LaterError, explained, require
 from paragraph_py.pack.documents import Document as Document
-from paragraph_py.pack.points import LAYER, decode
+from paragraph_py.pack.points import KEYPOINT_WORDS, LAYER, decode
 from paragraph_py.pack.sections import Parts, Sections
 from paragraph_py.pack.table import ENTRIES, STARTS, TAGS, Table
 
@@ -63,6 +63,8 @@ class Store:
         self.first_pages = np.cumsum([0, *(document.pages for document in self.documents)])
         self.first_points = np.zeros(len(self.layers) + 1, np.int64)
         self.layers["points"].cumsum(dtype=np.int64, out=self.first_points[1:])
+        self.is_keypoints = self.layers["ink"] == Ink.KEYPOINTS  # by layer
+        self.has_keypoints = bool(self.is_keypoints.any())
         self._check()
         if self.method == DEFAULT_METHOD:
             self.codebook = Codebook([[int(cut) for cut in row] for row in self.cuts])
@@ -83,6 +85,8 @@ class Store:
         require((owners < count).all() and (owners[1:] >= owners[:-1]).all(), "a layer is astray")
         require((self.layers["ink"] <= max(Ink)).all(), "a layer's ink is unknown")
         require((self.layers["keyed"] <= self.layers["points"]).all(), "its keys are miscounted")
+        words, keyed = (self.layers[field][self.is_keypoints] for field in ("points", "keyed"))
+        require((words == KEYPOINT_WORDS * keyed).all(), "its keypoints are miscounted")
         require((self.kin["family"] < count).all(), "a look-alike is astray")
         for lengths in (self.pages["width"], self.pages["height"], self.layers["sigma"]):
             require(((lengths > 1e-4) & (lengths < 1e9)).all(), "a length is impossible")
@@ -129,7 +133,7 @@ class Store:
         return document, document.skipped + page - int(self.first_pages[place]) + 1
 
     def layers_of(self, page: int) -> range:
-        """A page's layers; the first holds its words."""
+        """A page's layers; the first holds its words, if it has any, and the last its keypoints."""
         return range(*self.layer_pages.searchsorted([page, page + 1]))
 
     def layer_of(self, points: Indices) -> Indices:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from paragraph_py.recognition.attempts import QUICK, STEADY, Attempt
-from paragraph_py.recognition.frame import Frame
+from paragraph_py.features.frame import Frame
+from paragraph_py.recognition.schedule import QUICK, STEADY, Attempt
 from paragraph_py.recognition.search import Search
 
 # A frame's share of the work, in units of one usual attempt on a 720p frame. Work is counted, not

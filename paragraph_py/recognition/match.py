@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from paragraph_py.alignment.warp import Warp
 from paragraph_py.geometry import Mask, Matrix, Points
-from paragraph_py.recognition.warp import Warp
+from paragraph_py.pack.page import PageName as PageName
 
 if TYPE_CHECKING:  # content is imported on first use, so that the engine starts without it
     from paragraph_py.content.hotspots import Hotspot
@@ -21,15 +22,6 @@ if TYPE_CHECKING:  # content is imported on first use, so that the engine starts
 _CORNERS = np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]], np.float64)
 EDGE_STEPS = 8  # points along each edge of a bent page's outline
 FAR = 1e5  # pixels; a corner behind the camera is drawn no further out than this
-
-
-@dataclass(frozen=True)
-class PageName:
-    """A page of a pack."""
-
-    document: str
-    page: int  # from 1
-    label: str  # as printed
 
 
 def _points(xy: ArrayLike) -> Points:
@@ -48,6 +40,7 @@ class Match:
     size: tuple[float, float]  # of the page, in its unit
     warp: Warp = field(repr=False)
     alternatives: tuple[PageName, ...] = ()  # pages that look the same in all that is in view
+    confidence: float = field(default=1.0, kw_only=True)  # the probability that it is this print
     store: Store | None = field(default=None, repr=False, kw_only=True)  # the page's pack
     index: int = field(default=0, kw_only=True)  # the page's number in that pack, from 0
     frame_size: tuple[int, int] = field(default=(0, 0), kw_only=True)  # width and height
@@ -135,6 +128,7 @@ class Match:
             "label": self.label,
             "title": self.title,
             "inliers": self.inliers,
+            "confidence": round(self.confidence, 4),
             "homography": self.homography.tolist(),
             "size": list(self.size),
             "outline": self.outline().round(1).tolist(),
@@ -150,8 +144,14 @@ class Result:
     matches: list[Match]
     reason: str | None
     ms: float
+    similar: list[PageName] = field(default_factory=list)  # resemble the view, but are not it
 
     def as_json(self) -> dict[str, Any]:
         """Plain values, as `paragraph find --json` prints them."""
         matches = [match.as_json() for match in self.matches]
-        return {"ms": round(self.ms, 2), "reason": self.reason, "matches": matches}
+        return {
+            "ms": round(self.ms, 2),
+            "reason": self.reason,
+            "matches": matches,
+            "similar": [asdict(name) for name in self.similar],
+        }

@@ -5,15 +5,16 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from paragraph_py.recognition.frame import Frame
+from paragraph_py.features.frame import Frame
 
 TOO_DARK = "Too dark. Turn on a light, or move out of the shadow."
 TOO_BLURRED = "Too blurred. Hold still, and move back a little so that the camera can focus."
-TOO_LITTLE = "Too little print in view. Show more of the page's text."
-NOT_IN_PACK = "This page is not in this pack. Try another page, or show more of this one."
+TOO_LITTLE = "Too little print in view. Show more of the page."
+UNKNOWN = "This page is not recognised. Try another page, or show more of this one."
+ANOTHER_VERSION = "Looks like another version of page {}."
+MIRRORED = "The picture is mirrored. Use the back camera, or turn mirroring off."
 
 DARK = 40  # of 255: the brightest part of the frame
-MIN_WORDS = 60  # blobs
 SIDE = 900  # pixels, at most, at which sharpness is judged
 EDGE_SHARE = 0.001  # of the pixels: the steepest, which are the edges of print if there is any
 NOISE_PEAK = 4.0  # times the median step, which is about as far as noise goes at that share
@@ -28,8 +29,8 @@ def _top(values: NDArray[np.integer], share: float) -> float:
     return float(len(counts) - 1 - counts.searchsorted(share * counts[-1]))
 
 
-def explain(frame: Frame, words: int) -> str:
-    """Tell darkness, blur, bare paper and an unknown page apart, given a count of words."""
+def explain(frame: Frame) -> str:
+    """Tell darkness, blur, bare paper and an unknown page apart."""
     level = (max(frame.width, frame.height) // SIDE).bit_length()
     grey = frame.pyramid.grey(level).astype(np.int16)
     paper = _top(grey[::4, ::4], 0.02)
@@ -43,4 +44,4 @@ def explain(frame: Frame, words: int) -> str:
     if any(far > MIN_EDGE * paper and near < MIN_SHARPNESS * far for near, far in edges):
         return TOO_BLURRED
     bare = all(far <= MIN_EDGE * paper for _, far in edges)
-    return TOO_LITTLE if bare or words < MIN_WORDS else NOT_IN_PACK
+    return TOO_LITTLE if bare else UNKNOWN

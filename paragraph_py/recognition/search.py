@@ -1,34 +1,44 @@
-"""A frame to its pages: one way of looking after another, until one finds a page."""
+"""From a frame to its pages: propose, align and verify, in one way of looking after another."""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from paragraph_py.alignment.fit import MIN_PAIRS, Fit
+from paragraph_py.alignment.shape import shaped
+from paragraph_py.alignment.warp import Warp
+from paragraph_py.features.blob_set import BlobSet
+from paragraph_py.features.frame import Frame
+from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.pack.store import Store
-from paragraph_py.recognition.attempts import STEADY, Attempt, usual_view, worth_making
-from paragraph_py.recognition.frame import Frame, Look
-from paragraph_py.recognition.growth import Fit
-from paragraph_py.recognition.judge import Judge, Verdict
-from paragraph_py.recognition.leads import find_leads
+from paragraph_py.recognition import reasons
 from paragraph_py.recognition.match import Match, Result
-from paragraph_py.recognition.reasons import explain
-from paragraph_py.recognition.shape import shaped
-from paragraph_py.recognition.target import Page
-from paragraph_py.recognition.view import View
-from paragraph_py.recognition.warp import Warp
+from paragraph_py.recognition.schedule import STEADY, THOROUGH, Attempt, first_attempts, schedule
+from paragraph_py.retrieval.candidates import Candidate, propose
+from paragraph_py.retrieval.votes import Effort
+from paragraph_py.verification.disambiguation import Verdict, disambiguate
+from paragraph_py.verification.verifier import ACCEPTED, Hypothesis, inspect, verify
 
-PATIENCE = 5  # further attempts to find a better page than one accepted with much unexplained
-SECOND_PAGE = 25  # words outside the page found, before another page is looked for
-WORD_AREAS = (20.0, 400.0)  # square sigmas; the grain of a desk makes smaller and larger blobs
+MOST_PAGES = 6  # in one frame
+AMPLE_SEEDS = 5  # among fewer hits, a page's near-duplicate may be absent by luck
+RIVAL_SUPPORT, RIVAL_PAIRS = 0.1, 0.4  # of a page's, for another page to be compared with it
+MAX_RIVALS = 12  # candidates of one view, beside the page's family
+RETRY_GAIN = 1.25  # times the pairs of a start on the same layer that has been turned down
+MIN_REST = 20  # blobs beside the pages that have been found, before another page is sought there
 
 
 def match_of(
-    page: Page, warp: Warp, inliers: int, alternatives: Sequence[Page], frame: Frame
+    page: Page,
+    warp: Warp,
+    inliers: int,
+    alternatives: Iterable[Page],
+    confidence: float,
+    frame: Frame,
 ) -> Match:
     """Say where a page is in a frame."""
     name = page.name
@@ -36,116 +46,182 @@ def match_of(
     return Match(
         *(name.document, name.page, name.label, page.document.title),
         *(inliers, page.size, warp, tuple(others)),
+        confidence=confidence,
         store=page.store,
         index=page.index,
-        frame_size=(frame.width, frame.height),
+        frame_size=frame.size,
     )
+
+
+def overlaps(fit: Fit, page: Page, warp: Warp) -> bool:
+    """Whether a fit's pairs lie, in good part, where a warp puts a page."""
+    return bool(warp.covers(page.size, fit.view.in_frame(fit.in_view)).sum() > len(fit) / 4)
+
+
+@dataclass(frozen=True)
+class Progress:
+    """What is known of a frame. It is replaced whole, so a step that raises can be taken again."""
+
+    verdicts: tuple[Verdict, ...]  # that have been accepted
+    refused: dict[Page, Hypothesis]
+    started: dict[PageLayer, int]  # the most pairs that each layer has been verified from
 
 
 class Search:
     """The search of one frame."""
 
-    def __init__(self, stores: Sequence[Store], image: NDArray[np.uint8]) -> None:
+    def __init__(self, stores: Sequence[Store], frame: Frame) -> None:
         self._start = time.perf_counter()
-        self.stores = stores
-        self.frame = Frame(image)
-        self._judge = Judge(stores, self.frame)
-        self._first: Verdict | None = None
-        self._second: Verdict | None = None
-        self._patience, self._made = PATIENCE, 0
+        self.stores, self.frame = stores, frame
+        self._progress, self._made = Progress((), {}, {}), 0
+        self._rest = 0.0  # the last view's blobs off the pages found, for each that is on one
 
-    def _facing(self, first: Fit, look: Look, view: View) -> Verdict | None:
-        """Look for a second page in what the first leaves of the view, as in an open book."""
-        page, warp, blobs = first.target.page, first.warp(), view.blobs
-        outside = ~page.covers(warp.page_to_frame, view.in_frame(blobs.xy))
-        areas = blobs.areas[outside] / blobs.sigma**2
-        if ((areas > WORD_AREAS[0]) & (areas < WORD_AREAS[1])).sum() < SECOND_PAGE:
-            return None
-        leads = find_leads(self.stores, View(blobs.subset(outside), view.to_frame), STEADY)
-        second = self._judge.decide(
-            look, [lead for lead in leads if lead.page != page], STEADY.leads
-        )
-        if second is None or second.fit.target.page == page or second.fit.overlaps(warp, page):
-            return None
-        return second
+    @property
+    def verdicts(self) -> Sequence[Verdict]:
+        """The pages accepted so far."""
+        return self._progress.verdicts
+
+    def has_refuted(self, page: Page) -> bool:
+        """Whether the frame has been seen to show other print in place of a page's."""
+        return page in self._progress.refused and self._progress.refused[page].intact < 0.5
+
+    def _rivals(self, hypothesis: Hypothesis, candidates: Sequence[Candidate]) -> dict[Page, Warp]:
+        """The pages that might show the same: the page's family, and those with votes."""
+        page, fit = hypothesis.page, hypothesis.best.fit
+        rivals = {other: fit.warp.shifted(shift) for other, shift in page.near_duplicates()}
+        own = [each for each in candidates if each.page == page and each.view is fit.view]
+        lists = [candidates]
+        if not (own and len(own[0].seeds.weights) >= AMPLE_SEEDS):
+            lists.append(propose(self.stores, fit.view, THOROUGH))
+        for found in lists:
+            for other in found[:MAX_RIVALS]:
+                if (
+                    other.page != page
+                    and other.seeds.support >= RIVAL_SUPPORT * found[0].seeds.support
+                    and len(other.fit) >= max(2 * MIN_PAIRS, RIVAL_PAIRS * len(found[0].fit))
+                    and overlaps(other.fit, page, fit.warp)
+                ):
+                    finding = inspect(other.layer, other.fit, other.pairs)
+                    if finding.shared > 0.5:
+                        rivals[other.page] = finding.fit.warp
+        return rivals
+
+    def _decide(
+        self, frame: Frame, hypothesis: Hypothesis, candidates: Sequence[Candidate]
+    ) -> Verdict | None:
+        """Accept a verified page, or a near-duplicate of it that does better, or neither."""
+        refused = {hypothesis.page: hypothesis}
+        # Even a page that is turned down may lead, through its rivals, to the right one.
+        rivals = self._rivals(hypothesis, candidates) if hypothesis.shared >= ACCEPTED else {}
+        verdict = disambiguate(frame, hypothesis, rivals) if rivals else Verdict(hypothesis)
+        if verdict is None:
+            refused = {hypothesis.page: replace(hypothesis, outvoted=True)}
+        elif verdict.hypothesis.is_accepted and not self.has_refuted(verdict.page):
+            self._progress = replace(self._progress, verdicts=(*self.verdicts, verdict))
+            return verdict
+        self._progress = replace(self._progress, refused=self._progress.refused | refused)
+        return None
+
+    def _search_view(self, frame: Frame, view: BlobSet, effort: Effort) -> Verdict | None:
+        """Accept the first of a view's best few candidates that is borne out."""
+        found = {page for each in self.verdicts for page in (each.page, *each.alternatives)}
+        candidates = [c for c in propose(self.stores, view, effort) if c.page not in found]
+        for candidate in candidates[: effort.candidates]:
+            page, layer, fit = candidate.page, candidate.layer, candidate.fit
+            if len(fit) < max(MIN_PAIRS, RETRY_GAIN * self._progress.started.get(layer, 0)):
+                continue
+            if any(overlaps(fit, each.page, each.fit.warp) for each in self.verdicts):
+                continue
+            known = self._progress.refused.get(page, Hypothesis(page))
+            hypothesis = verify(frame, known, inspect(layer, fit, candidate.pairs))
+            if hypothesis.is_accepted:
+                refused = {p: each for p, each in self._progress.refused.items() if p != page}
+                self._progress = replace(self._progress, refused=refused)
+            verdict = self._decide(frame, hypothesis, candidates)
+            started = self._progress.started | {layer: len(fit)}
+            self._progress = replace(self._progress, started=started)
+            if verdict:
+                return verdict
+        return None
+
+    def search_beside(
+        self, view: BlobSet, effort: Effort = STEADY, placed: Sequence[tuple[Page, Warp]] = ()
+    ) -> None:
+        """Find the pages in a view, one by one, beside those accepted and any others `placed`."""
+        while len(pages := [*placed, *((v.page, v.fit.warp) for v in self.verdicts)]) < MOST_PAGES:
+            rest = view
+            if pages:
+                xy = view.in_frame(view.blobs.xy)
+                rest = view.subset(~np.any([w.covers(page.size, xy) for page, w in pages], axis=0))
+                self._rest = len(rest) * len(pages) / (len(view) - len(rest) + 1)
+                if len(rest) < MIN_REST:
+                    return
+            if not self._search_view(self.frame, rest, effort):
+                return
 
     def attempt(self, attempt: Attempt) -> bool:
-        """Look at the frame in one way; say whether the search is over."""
-        if not attempt.suits(self.stores):
-            return False
-        frame = self.frame.shadowless if attempt.shadowless else self.frame
-        self._judge.look_at(frame)
-        look = attempt.look(frame)
-        view = attempt.view(frame, look)
-        effort, held = attempt.effort_for(view), self._first
-        leads = find_leads(self.stores, view, effort)
-        if held:
-            self._patience -= 1
-            known = (held.fit.target.page, *held.alternatives)
-            leads = [lead for lead in leads if lead.page not in known]
-        verdict = self._judge.decide(look, leads, effort.leads)
-        if verdict and held is None:
-            self._first, self._second = verdict, self._facing(verdict.fit, look, view)
-        elif verdict and held and verdict.fit.target.page != held.fit.target.page:
-            self._first = self._judge.between(held, verdict)
-        return self._first is not None and not (self._first.open_case and self._patience > 0)
+        """Look at the frame in one way, and say whether any page has now been found."""
+        if attempt.suits(self.stores):
+            view = attempt.view(self.frame)
+            self.search_beside(view, attempt.effort_for(view))
+        return bool(self.verdicts)
 
-    def _look_of(self, fit: Fit) -> Look:
-        """The look that a tracker's fit was made in."""
-        return next(look for look in self.frame.looks if look.has(fit.view))
+    def confirm(self, hypothesis: Hypothesis) -> None:
+        """Judge a page that was placed by tracking, against its rivals and the view's others."""
+        view = hypothesis.best.fit.view
+        if not self._decide(self.frame, hypothesis, propose(self.stores, view, STEADY)):
+            self._search_view(self.frame, view, STEADY)
 
-    def beside(self, fit: Fit) -> None:
-        """Look for a page beside one that is being followed."""
-        self._second = self._facing(fit, self._look_of(fit), fit.view)
-
-    def confirm(self, fit: Fit) -> bool:
-        """Recognise a followed page afresh; false if the frame shows print that it lacks."""
-        leads = find_leads(self.stores, fit.view, STEADY)
-        verdict = self._judge.review(self._look_of(fit), fit, leads)
-        if self._first is None:
-            self._first = verdict
-        else:
-            self._second = verdict
-        return verdict is not None or not self._judge.has_refuted(fit.target.page)
-
-    @property
-    def found(self) -> bool:
-        """Whether a page has been accepted, if only until a better one turns up."""
-        return self._first is not None
-
-    @property
-    def verdicts(self) -> list[Verdict]:
-        """The pages accepted so far."""
-        return [verdict for verdict in (self._first, self._second) if verdict]
+    def similar(self) -> list[Page]:
+        """The pages of which the frame shows another version, the likest first."""
+        versions = [
+            each
+            for each in self._progress.refused.values()
+            if each.is_similar
+            and not any(overlaps(each.best.fit, v.page, v.fit.warp) for v in self.verdicts)
+        ]
+        return [each.page for each in sorted(versions, key=lambda each: -len(each.best.fit))]
 
     def reason(self) -> str:
         """Why no page was found."""
-        return explain(self.frame, len(usual_view(self.frame)))
+        if similar := self.similar():
+            return reasons.ANOTHER_VERSION.format(similar[0].name.label)
+        return reasons.explain(self.frame)
 
-    def result(self) -> Result:
-        """What has been found so far."""
-        matches = [
-            match_of(v.fit.target.page, shaped(v.fit), len(v.fit), v.alternatives, self.frame)
-            for v in (self.verdicts if self.found else ())
-        ]
-        matches.sort(key=lambda match: -match.inliers)
-        reason = None if matches else self.reason()
-        return Result(matches, reason, 1000 * (time.perf_counter() - self._start))
+    def _is_mirrored(self) -> bool:
+        search = Search(self.stores, self.frame.mirrored)
+        return any(map(search.attempt, first_attempts(search.frame)))
 
     def finish(self) -> Result:
         """Make every attempt that it takes. If a pack's bytes are absent, call again to go on."""
-        for attempt in islice(worth_making(self.frame), self._made, None):
-            before = self._judge.copy(), self._patience, self._first
-            try:
-                if self.attempt(attempt):
-                    break
-            except Exception:
-                self._judge, self._patience, self._first = before
-                raise
+        firsts = len(first_attempts(self.frame))
+        for attempt in schedule(self.frame)[self._made :]:
+            # Pages that are small in the frame, such as cards, may each need another attempt.
+            if self.verdicts and (self._rest < 1 or self._made > firsts + 2):
+                break
+            self.attempt(attempt)
             self._made += 1
-        return self.result()
+        matches = [
+            match_of(
+                v.page,
+                shaped(v.fit),
+                len(v.fit),
+                v.alternatives,
+                v.hypothesis.confidence,
+                self.frame,
+            )
+            for v in self.verdicts
+        ]
+        matches.sort(key=lambda match: -match.inliers)
+        similar = [page.name for page in self.similar()]
+        reason = None
+        if not matches:
+            reason = reasons.MIRRORED if not similar and self._is_mirrored() else self.reason()
+        return Result(matches, reason, 1000 * (time.perf_counter() - self._start), similar)
 
 
 def recognise(stores: Sequence[Store], image: NDArray[np.uint8]) -> Result:
     """Find the pages in an image."""
-    return Search(stores, image).finish()
+    start = time.perf_counter()
+    result = Search(stores, Frame(image)).finish()
+    return replace(result, ms=1000 * (time.perf_counter() - start))

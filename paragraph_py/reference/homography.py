@@ -14,7 +14,7 @@ from paragraph_py.geometry import (
     project,
     squared_lengths,
 )
-from paragraph_py.recognition.delaunay import uncrossed
+from paragraph_py.retrieval.delaunay import uncrossed
 
 MIN_PAIRS = 5
 MAX_PAIRS = 1000  # the filter's memory grows with the square of the pairs

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blobs import Blobs
+from paragraph_py.features.frame import Frame
 from paragraph_py.geometry import Indices
 from paragraph_py.pack.store import Store
-from paragraph_py.recognition.frame import Frame
 from paragraph_py.recognition.match import Match, Result
 from paragraph_py.recognition.reasons import explain
-from paragraph_py.recognition.warp import Warp
 from paragraph_py.reference.extractor import words, working_scale
 from paragraph_py.reference.homography import validated
 from paragraph_py.reference.keys import CONFIGURATIONS
@@ -82,5 +82,5 @@ def recognise(stores: Sequence[Store], image: NDArray[np.uint8]) -> Result:
     size = frame.width, frame.height
     found = [match for store in stores if (match := _find(store, blobs, size))]
     matches = sorted(found, key=lambda match: -match.inliers)[:1]
-    reason = None if matches else explain(frame, len(blobs))
+    reason = None if matches else explain(frame)
     return Result(matches, reason, 1000 * (time.perf_counter() - start))

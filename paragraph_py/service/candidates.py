@@ -11,13 +11,13 @@ import numpy as np
 
 from paragraph_py.geometry import area_scales
 from paragraph_py.indexing.excerpt import MAX_EXCERPT
+from paragraph_py.pack.page import Page
 from paragraph_py.pack.store import Store
-from paragraph_py.recognition.attempts import FEW_BLOBS, FRAGMENT, STEADY, THOROUGH
 from paragraph_py.recognition.evidence import is_varied
 from paragraph_py.recognition.growth import MIN_PAIRS, pair
 from paragraph_py.recognition.judge import CLOSE_RIVAL_SUPPORT, MAX_RIVALS, PROMISING
 from paragraph_py.recognition.leads import Lead, find_leads
-from paragraph_py.recognition.target import Page
+from paragraph_py.recognition.schedule import FEW_BLOBS, FRAGMENT, STEADY, THOROUGH
 from paragraph_py.recognition.view import View
 from paragraph_py.recognition.votes import Effort
 from paragraph_py.service.messages import Points

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from paragraph_py.alignment.warp import Warp
 from paragraph_py.geometry import Matrix, area_scales, project
+from paragraph_py.pack.page import Page, Target
 from paragraph_py.pack.store import Store
-from paragraph_py.recognition.attempts import QUICK
 from paragraph_py.recognition.evidence import WORD_AREA
 from paragraph_py.recognition.growth import MISS
 from paragraph_py.recognition.leads import find_leads
-from paragraph_py.recognition.target import Page, Target
-from paragraph_py.recognition.warp import Warp
+from paragraph_py.recognition.schedule import QUICK
 from paragraph_py.tracking.lock import Lock, uncut
 
 SLACK, SLACK_SHARE = 2.5, 0.06  # blobs, and of the pairs: how far noise alone moves the misfit

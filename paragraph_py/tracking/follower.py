@@ -9,17 +9,17 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from paragraph_py.alignment.fit import Fit
+from paragraph_py.alignment.shape import shaped
+from paragraph_py.features.frame import Frame
 from paragraph_py.geometry import Matrix
+from paragraph_py.pack.page import Page
 from paragraph_py.pack.store import Store
-from paragraph_py.recognition.attempts import Attempt, schedule
-from paragraph_py.recognition.frame import Frame
-from paragraph_py.recognition.growth import Fit
 from paragraph_py.recognition.judge import Verdict
 from paragraph_py.recognition.live import LiveSearch
 from paragraph_py.recognition.match import Match, Result
+from paragraph_py.recognition.schedule import Attempt, schedule
 from paragraph_py.recognition.search import Search, match_of
-from paragraph_py.recognition.shape import shaped
-from paragraph_py.recognition.target import Page
 from paragraph_py.tracking.doubt import Doubt
 from paragraph_py.tracking.flow import Snapshot
 from paragraph_py.tracking.lock import Lock

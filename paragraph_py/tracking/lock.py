@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from paragraph_py.features.blobs import SPECK_AREA
+from paragraph_py.features.frame import Frame
 from paragraph_py.geometry import (
     Floats,
     Indices,
@@ -21,7 +22,6 @@ from paragraph_py.geometry import (
     squared_lengths,
 )
 from paragraph_py.recognition.evidence import PAGE_MARGIN, correlation
-from paragraph_py.recognition.frame import Frame
 from paragraph_py.recognition.growth import MISS, Fit
 from paragraph_py.recognition.target import Target
 from paragraph_py.recognition.view import View

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from paragraph_py.features.blobs import Ink, ScaleLevel
+from paragraph_py.features.frame import Frame
 from paragraph_py.geometry import Matrix, area_scales, project
-from paragraph_py.recognition.frame import Frame
 from paragraph_py.recognition.target import Target
 
 AMPLE = 50  # points in view; more add time, not steadiness

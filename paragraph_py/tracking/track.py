@@ -7,13 +7,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from paragraph_py.alignment.shape import CURL_PAIRS, is_broad, is_warped, shaped
+from paragraph_py.alignment.warp import Crumple, Warp
+from paragraph_py.features.frame import Frame
 from paragraph_py.geometry import Matrix, Points, area_scales, foreshortening, project
-from paragraph_py.recognition.frame import Frame
+from paragraph_py.pack.page import Page
 from paragraph_py.recognition.growth import grow_bent
-from paragraph_py.recognition.shape import CURL_PAIRS, is_broad, is_warped, shaped
-from paragraph_py.recognition.target import Page
 from paragraph_py.recognition.view import NEIGHBOURS
-from paragraph_py.recognition.warp import Crumple, Warp
 from paragraph_py.tracking.lock import FIRM, Lock, Pairing
 from paragraph_py.tracking.scale import Scale, scales
 from paragraph_py.tracking.steady import Steady, travel

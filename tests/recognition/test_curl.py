@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from paragraph_py.geometry import fit_homography, project
-from paragraph_py.recognition.curl import fit_curl
-from paragraph_py.recognition.warp import Warp
+from paragraph_py.alignment.curl import fit_curl
+from paragraph_py.alignment.warp import Warp
 from support.camera import Shot, curl
 from support.sheets import A4, MM, Sheet
 

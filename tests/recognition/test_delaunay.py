@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from paragraph_py.geometry import project
-from paragraph_py.recognition import delaunay
+from paragraph_py.retrieval import delaunay
 from support.planes import distances, homography, scatter
 
 

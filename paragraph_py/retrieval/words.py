@@ -1,21 +1,22 @@
-"""Hits to seeds: one true hit pairs six points, which is a pose to try on the points around."""
+"""Proposing by words (LLAH): one true hit pairs six points, which is a pose to try on others."""
 
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 
+from paragraph_py.features.blob_set import NEIGHBOURS, BlobSet
 from paragraph_py.features.blobs import Blobs
 from paragraph_py.features.neighbours import smallest
 from paragraph_py.features.rings import RING, Rings, describe
-from paragraph_py.geometry import Floats, Indices, fit_affines, squared_lengths, with_ones
+from paragraph_py.geometry import Indices, fit_affines, squared_lengths, with_ones
 from paragraph_py.pack.points import AREAS, STEPS, positions
 from paragraph_py.pack.store import Store
 from paragraph_py.pack.table import runs
-from paragraph_py.recognition.view import View
-from paragraph_py.recognition.votes import Ballots
+from paragraph_py.retrieval.seeds import Seeds
+from paragraph_py.retrieval.votes import Ballots, Effort, vote
 
 AROUND = 18  # a hit's own point, its ring, and twelve more that must bear the pose out
 WINDOW = 5.0  # points lie from the top down, so neighbours are within this times sqrt(N) places
@@ -24,33 +25,7 @@ NEAR_MISS = 2.6  # sigmas, for the points beyond the ring
 SCALE_RANGE = 2.3  # between the view's blur and the layer's, either way
 MAX_SQUEEZE = 3.5  # foreshortening: a tilt of 73 degrees
 MIN_BACKING = 3  # of the twelve
-
-
-@dataclass(frozen=True)
-class Seeds:
-    """The hits on one layer that look like true copies."""
-
-    layer: int
-    sampling: float  # hits that the layer had, for each that was checked
-    page_rows: Indices  # (S, 6) points of the layer, each centre first
-    view_rows: Indices  # (S, 6) their blobs in the view
-    affines: Floats  # (S, 3, 2) from the page to the view, as `fit_affines` gives them
-    backing: Indices  # (S,) how many further points each pose explains
-
-    @property
-    def support(self) -> float:
-        """The further points that all the layer's hits would explain, less what chance gives."""
-        return self.sampling * (int(self.backing.sum()) - len(self.backing))
-
-    @property
-    def pairs(self) -> tuple[Indices, Indices]:
-        """Every ring's points, and their blobs."""
-        return self.page_rows.reshape(-1), self.view_rows.reshape(-1)
-
-    def subset(self, rows: Indices) -> Seeds:
-        """Keep some of the seeds."""
-        kept = self.page_rows[rows], self.view_rows[rows], self.affines[rows], self.backing[rows]
-        return Seeds(self.layer, self.sampling, *kept)
+MIN_SUPPORT = 4  # further points that a layer's hits explain, beyond the one each that chance gives
 
 
 def _surroundings(store: Store, ballots: Ballots) -> Indices:
@@ -72,7 +47,7 @@ def _surroundings(store: Store, ballots: Ballots) -> Indices:
     return window[np.arange(len(window))[:, None], smallest(distances, AROUND)]
 
 
-def find_seeds(store: Store, view: View, rings: Rings, ballots: Ballots) -> list[Seeds]:
+def _checked(store: Store, view: BlobSet, rings: Rings, ballots: Ballots) -> list[Seeds]:
     """Check every hit against its page, and list the layers that have seeds."""
     count = len(ballots.points)
     if not count:
@@ -112,11 +87,20 @@ def find_seeds(store: Store, view: View, rings: Rings, ballots: Ballots) -> list
     checked = runs(ballots.layers)[1]
     sampling = (ballots.totals / checked.repeat(checked))[good]
     parts = (page_rows, seen[good], affines[good], backing)
-    return [
-        Seeds(
-            int(layers[start]),
-            float(sampling[start]),
-            *(part[start : start + length] for part in parts),
-        )
-        for start, length in zip(*(each.tolist() for each in runs(layers)), strict=True)
-    ]
+    found = []
+    for start, length in zip(*(each.tolist() for each in runs(layers)), strict=True):
+        run = slice(start, start + length)
+        support = float(sampling[start] * (backing[run].sum() - length))
+        if support >= MIN_SUPPORT:
+            found.append(Seeds(int(layers[start]), support, *(part[run] for part in parts)))
+    return found
+
+
+def word_seeds(stores: Sequence[Store], view: BlobSet, effort: Effort) -> list[list[Seeds]]:
+    """For each pack, the layers on which some of a view's rings are found."""
+    if len(view) <= NEIGHBOURS:
+        return [[] for _ in stores]
+    effort = effort.suited_to(stores)
+    centres = np.arange(0, len(view), -(-len(view) // effort.centres))
+    rings = describe(view.blobs, centres, view.neighbours[centres, : effort.among])
+    return [_checked(store, view, rings, vote(store, rings, effort)) for store in stores]

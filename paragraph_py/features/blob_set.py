@@ -1,4 +1,4 @@
-"""A view: the blobs of a frame at one scale and from one angle, ready to be searched."""
+"""The blobs or keypoints of a frame, ready to be searched. No pixel goes further than this."""
 
 from __future__ import annotations
 
@@ -8,26 +8,54 @@ import numpy as np
 
 from paragraph_py.features.blobs import Blobs
 from paragraph_py.features.neighbours import nearest
-from paragraph_py.geometry import Floats, Indices, Mask, Matrix, Points, project, squared_lengths
+from paragraph_py.geometry import (
+    IDENTITY,
+    Floats,
+    Indices,
+    Mask,
+    Matrix,
+    Points,
+    project,
+    squared_lengths,
+    within,
+)
 
 NEIGHBOURS = 7  # of each blob: rings are drawn from these, and pairs are backed by them
 CELL = 2.6  # sigmas; a blob is found from anywhere within this distance
 AREA_RATIO = 1.75  # between a blob and the same blob in a photograph, at most
-IDENTITY = np.eye(3)
 
 
-class View:
-    """Blobs in their own pixels, which `to_frame` takes to the frame's."""
+class BlobSet:
+    """One view of a frame: its blobs at one scale and from one angle.
 
-    def __init__(self, blobs: Blobs, to_frame: Matrix = IDENTITY) -> None:
-        self.blobs, self.to_frame = blobs, to_frame
+    Attributes:
+        blobs: in the view's own pixels.
+        frame_size: the frame's width and height.
+        to_frame: from the view's pixels to the frame's.
+    """
+
+    def __init__(
+        self, blobs: Blobs, frame_size: tuple[float, float], to_frame: Matrix = IDENTITY
+    ) -> None:
+        self.blobs, self.frame_size, self.to_frame = blobs, frame_size, to_frame
 
     def __len__(self) -> int:
         return len(self.blobs)
 
+    def subset(self, rows: Indices | Mask) -> BlobSet:
+        """Keep some of the blobs."""
+        return BlobSet(self.blobs.subset(rows), self.frame_size, self.to_frame)
+
     def in_frame(self, xy: Points) -> Points:
         """Take (N, 2) places in the view to the frame."""
         return xy if self.to_frame is IDENTITY else project(self.to_frame, xy)
+
+    def holds(self, xy: Points, margin: float | Floats = 0.0) -> Mask:
+        """Mark the (N, 2) places of the view that lie `margin` of its pixels within the frame."""
+        if self.to_frame is not IDENTITY:
+            depths = np.maximum(xy @ self.to_frame[2, :2] + self.to_frame[2, 2], 1e-9)
+            margin = margin * np.sqrt(abs(np.linalg.det(self.to_frame)) / depths**3)
+        return within(self.in_frame(xy), self.frame_size, margin)
 
     @cached_property
     def neighbours(self) -> Indices:

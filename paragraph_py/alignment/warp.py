@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paragraph_py.geometry import Matrix, Points, project, squared_lengths
+from paragraph_py.geometry import Mask, Matrix, Points, project, squared_lengths, within
 
 MAX_ANCHORS = 400  # more add time, not accuracy
 BATCH = 2048  # points at a time, to bound memory
 STIFFNESS = 0.3  # square reaches of spread that anchors need before their slope is believed
 INVERSE_STEPS = 16
+FADE = 5.0  # reaches from the nearest anchor, at which half of a crumple is left
 SETTLED = 0.01  # of the page's unit
 
 # From (N, 2) places on the page to what to add to them, in its unit, before the homography.
@@ -20,7 +21,7 @@ Bend = Callable[[Points], Points]
 
 
 def local_shifts(
-    anchors: Points, shifts: Points, xy: Points, reach: float, leave_out: bool = False
+    anchors: Points, shifts: Points, xy: Points, reach: float, growing: bool = False
 ) -> Points:
     """Spread shifts known at anchors to other places, by moving least squares.
 
@@ -29,7 +30,8 @@ def local_shifts(
         shifts: (M, 2).
         xy: (N, 2) places.
         reach: anchors nearer than this count about equally.
-        leave_out: ignore an anchor at the very place, so that a false one cannot vouch for itself.
+        growing: ignore an anchor at the very place, so that a false one cannot vouch for itself,
+            and carry the shifts on to any distance. Otherwise they fade away from the anchors.
 
     Returns:
         (N, 2) shifts.
@@ -46,10 +48,11 @@ def local_shifts(
     dy = ay.astype(np.float32)[:, None] - y.astype(np.float32)
     dy *= dy
     weights += dy
-    if leave_out:
+    if growing:
         weights[weights < 1e-6] = 1e6
     weights += 1
-    np.divide(weights.min(axis=0), weights, out=weights)
+    least = weights.min(axis=0)
+    np.divide(least, weights, out=weights)
     weights *= weights * weights
     moments = (np.array(terms, np.float32) @ weights).astype(np.float64)
     moments /= moments[0]
@@ -60,7 +63,8 @@ def local_shifts(
     det = xx * yy - xy_ * xy_
     slope = (moments[8:10] - mx * mean) * (yy * dx - xy_ * dy)
     slope += (moments[10:12] - my * mean) * (xx * dy - xy_ * dx)
-    spread: Points = (mean + slope / det).T
+    fading = 1 if growing else 1 + (least / FADE**2) ** 2
+    spread: Points = ((mean + slope / det) / fading).T
     return spread
 
 
@@ -97,6 +101,14 @@ class Warp:
         moved, bend = np.eye(3), self.bend
         moved[:2, 2] = shift
         return Warp(self.page_to_frame @ moved, (lambda xy: bend(xy + shift)) if bend else None)
+
+    def then(self, matrix: Matrix) -> Warp:
+        """The warp to another picture, given the homography from this frame to it."""
+        return Warp(matrix @ self.page_to_frame, self.bend)
+
+    def covers(self, size: tuple[float, float], xy: Points) -> Mask:
+        """Mark the (N, 2) places in the frame that lie on a page of this size, were it flat."""
+        return within(project(np.linalg.inv(self.page_to_frame), xy), size)
 
     def to_frame(self, xy: Points) -> Points:
         """(N, 2) places on the page to the frame."""

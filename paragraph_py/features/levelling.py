@@ -6,9 +6,9 @@ import math
 
 import numpy as np
 
+from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import Blobs, as_letters
 from paragraph_py.geometry import Matrix, area_scales, project
-from paragraph_py.recognition.view import View
 
 NEARNESS = 1.25  # the frame's longer side over the focal length; it bears only on the squeeze
 MAX_SLOPE = 1.15  # the tangent of the tilt
@@ -18,7 +18,7 @@ SPREAD = 0.55  # in the logarithm of a letter's area; dots and run-together lett
 NEAREST = 0.3  # times the middle's scale: smaller letters, further off, have run together
 
 
-def lean(blobs: Blobs, width: int, height: int) -> np.ndarray:
+def lean(blobs: Blobs, width: float, height: float) -> np.ndarray:
     """(2,) how the scale changes across the frame, for each focal length from its middle."""
     offsets = (blobs.xy - (width / 2, height / 2)) * (NEARNESS / max(width, height))
     sizes, slope = np.log(blobs.areas), np.zeros(2)
@@ -32,7 +32,7 @@ def lean(blobs: Blobs, width: int, height: int) -> np.ndarray:
     return slope
 
 
-def frame_to_level(slope: np.ndarray, width: int, height: int) -> Matrix:
+def frame_to_level(slope: np.ndarray, width: float, height: float) -> Matrix:
     """From the frame to the paper, in pixels as they are at the frame's middle."""
     steepness = math.hypot(*slope) + 1e-9
     along, steepness = np.append(slope / steepness, 0), min(steepness, MAX_SLOPE)
@@ -41,10 +41,11 @@ def frame_to_level(slope: np.ndarray, width: int, height: int) -> Matrix:
     return matrix @ np.array([[1, 0, -width / 2], [0, 1, -height / 2], [0, 0, 1]])
 
 
-def levelled(view: View, width: int, height: int, gain: float = 1.0) -> View:
+def levelled(view: BlobSet, gain: float = 1.0) -> BlobSet:
     """A view of letters as if seen square-on, with `gain` times the tilt that their sizes show."""
     if len(view) < MIN_LETTERS:
         return view
+    width, height = view.frame_size
     matrix = frame_to_level(gain * lean(view.blobs, width, height), width, height)
     blobs = view.blobs.subset(view.blobs.xy @ matrix[2, :2] + matrix[2, 2] > NEAREST)
     if len(blobs) < MIN_LETTERS:
@@ -52,4 +53,4 @@ def levelled(view: View, width: int, height: int, gain: float = 1.0) -> View:
     corner = project(matrix, blobs.xy).min(axis=0)
     matrix = np.array([[1, 0, -corner[0]], [0, 1, -corner[1]], [0, 0, 1]]) @ matrix
     flat = as_letters(project(matrix, blobs.xy), blobs.areas * area_scales(matrix, blobs.xy))
-    return View(flat, np.linalg.inv(matrix))
+    return BlobSet(flat, view.frame_size, np.linalg.inv(matrix))

@@ -28,7 +28,7 @@ class Effort:
     max_cost: float  # of a probe; see `Codebook.probes`
     centres: int  # blobs that get rings, at most
     hits: int  # that are checked against the page, at most
-    leads: int = 3  # layers that are grown, at most
+    candidates: int = 3  # layers that are aligned, at most
 
     def suited_to(self, stores: Sequence[Store]) -> Effort:
         """This effort, or more if a pack needs it."""
@@ -57,6 +57,8 @@ def vote(store: Store, rings: Rings, effort: Effort) -> Ballots:
     order = (hits.points - 0.5 * weights).argsort()
     order = order[runs(hits.points[order])[0]]
     layers = store.layer_of(hits.points[order])
+    of_blobs = ~store.is_keypoints[layers]  # the table holds only a part of each key
+    order, layers = order[of_blobs], layers[of_blobs]
     starts, lengths = runs(layers)
     group = np.arange(len(lengths)).repeat(lengths)
     # Chance gives a layer hits in proportion to its keys, so a hit on a sparse one says more.

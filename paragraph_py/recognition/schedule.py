@@ -3,28 +3,28 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import Ink, ScaleLevel
+from paragraph_py.features.frame import Frame
+from paragraph_py.features.levelling import levelled
 from paragraph_py.geometry import Matrix, project
 from paragraph_py.pack.store import Store
-from paragraph_py.recognition.frame import Frame, Look
-from paragraph_py.recognition.levelling import levelled
-from paragraph_py.recognition.view import View
-from paragraph_py.recognition.votes import Effort
+from paragraph_py.retrieval.votes import Effort
 
 # Probing harder adds few hits; looking at the frame in another way adds more.
 QUICK = Effort(among=6, doubts=1, max_cost=1.0, centres=140, hits=40)
 STEADY = Effort(among=6, doubts=3, max_cost=1.0, centres=1500, hits=80)
 THOROUGH = Effort(among=7, doubts=3, max_cost=1.2, centres=1400, hits=200)
 # A few lines hold words that many pages hold, so the right page is seldom among the first.
-FRAGMENT = Effort(among=7, doubts=4, max_cost=1.3, centres=400, hits=700, leads=10)
-LETTERS = Effort(among=6, doubts=3, max_cost=1.2, centres=400, hits=200, leads=10)
+FRAGMENT = Effort(among=7, doubts=4, max_cost=1.3, centres=400, hits=700, candidates=10)
+LETTERS = Effort(among=6, doubts=3, max_cost=1.2, centres=400, hits=200, candidates=10)
 
 USUAL_SIDE = 1280  # pixels: the longer side of the frame that the rungs below are given for
 FEW_BLOBS = 220
@@ -32,13 +32,6 @@ SMALL_SIDE = 800  # pixels: a frame this small holds few words, and is cheap to 
 TINY_SIDE = 400  # pixels: in a frame this small, letters never stand apart
 STEEP = math.radians(58)  # tried without perspective, which halves the directions
 FAINT, BOLD = 0.5, 2.0  # thresholds that join broken words, and that part smeared ones
-
-# A sharp, upright view of print keeps its blobs from one rung to the next. One with this many
-# would have given its page dozens of hits in the first few attempts.
-CLEAR_BLOBS, CLEAR_SHARE = 100, 0.5
-CLEAR_MISS = 0.8  # sigmas
-CLEAR_AREA = 25.0  # square sigmas
-FIRST_FEW = 5
 
 
 class Tilt(NamedTuple):
@@ -58,7 +51,7 @@ class Tilt(NamedTuple):
 class Attempt:
     """One view, and how hard to search it."""
 
-    rung: ScaleLevel
+    scale: ScaleLevel
     effort: Effort = STEADY
     ink: Ink = Ink.DARK
     threshold: float = 1.0  # times the usual threshold
@@ -69,28 +62,28 @@ class Attempt:
 
     def suits(self, stores: Sequence[Store]) -> bool:
         """Whether any of the packs holds what this attempt looks for."""
+        if self.ink is Ink.KEYPOINTS:
+            return any(store.has_keypoints for store in stores)
         return self.ink is not Ink.LETTERS or any(store.detail == "fine" for store in stores)
 
-    def view(self, frame: Frame, look: Look) -> View:
-        """The blobs to search."""
-        view = look.at(self.threshold)
-        is_letters = self.ink is Ink.LETTERS
-        return levelled(view, frame.width, frame.height, self.lean) if is_letters else view
-
-    def effort_for(self, view: View) -> Effort:
+    def effort_for(self, view: BlobSet) -> Effort:
         """A thorough search of few blobs can afford more."""
         return FRAGMENT if self.effort is THOROUGH and len(view) <= FEW_BLOBS else self.effort
 
-    def look(self, frame: Frame) -> Look:
+    def view(self, frame: Frame) -> BlobSet:
         """Look at the frame in this way."""
+        frame = frame.shadowless if self.shadowless else frame
         if self.enlarged:
-            return frame.enlarged(self.rung, self.ink)
-        if self.tilt is None:
-            return frame.as_is(self.rung, self.ink)
-        plane_to_frame = self.tilt.plane_to_frame(frame.width, frame.height)
-        corners = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]) * (frame.width, frame.height)
-        area = project(np.linalg.inv(plane_to_frame), corners)
-        return frame.redrawn(plane_to_frame, area, self.rung.sigma, self.ink)
+            image = frame.enlarged(self.scale, self.ink)
+        elif self.tilt is None:
+            image = frame.at_scale(self.scale, self.ink)
+        else:
+            plane_to_frame = self.tilt.plane_to_frame(frame.width, frame.height)
+            corners = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]) * frame.size
+            area = project(np.linalg.inv(plane_to_frame), corners)
+            image = frame.rectified(plane_to_frame, area, self.scale.sigma, self.ink)
+        view = image.view(self.threshold)
+        return levelled(view, self.lean) if self.ink is Ink.LETTERS else view
 
 
 def _letter_attempts(width: int, height: int) -> list[Attempt]:
@@ -113,7 +106,7 @@ def _letter_attempts(width: int, height: int) -> list[Attempt]:
 
 
 @lru_cache(maxsize=8)
-def schedule(width: int, height: int) -> tuple[Attempt, ...]:
+def _all(width: int, height: int) -> tuple[Attempt, ...]:
     """Every attempt worth making on a frame of this size."""
     # Photographs of many megapixels show a page at the same few sizes, in more pixels.
     up = max(math.floor(math.log2(max(width, height) / USUAL_SIDE) + 0.25), 0)
@@ -134,6 +127,8 @@ def schedule(width: int, height: int) -> tuple[Attempt, ...]:
     turns = [math.pi * eighth / 4 for eighth in range(4)]
     attempts = [
         Attempt(usual, QUICK),
+        Attempt(ScaleLevel(2 + up, 0), ink=Ink.KEYPOINTS),
+        Attempt(ScaleLevel(1 + up, 0), ink=Ink.KEYPOINTS),
         *(Attempt(rung) for rung in (usual, biggish, small, big, fine, large)),
         *(
             Attempt(rung, THOROUGH, Ink.GLYPHS)
@@ -180,30 +175,15 @@ def schedule(width: int, height: int) -> tuple[Attempt, ...]:
 def close_schedule(width: int, height: int) -> tuple[Attempt, ...]:
     """The schedule, for a camera that is likely to be a few lines from the paper."""
     letters = _letter_attempts(width, height)
-    others = [each for each in schedule(width, height) if each not in letters]
+    others = [each for each in _all(width, height) if each not in letters]
     if max(width, height) <= SMALL_SIDE:  # no phone's, so it never sees a whole page
         others = [each for each in others if each.effort is FRAGMENT] + others[:2]
     return (*letters, *others)
 
 
-def usual_view(frame: Frame) -> View:
-    """The view that every search begins with."""
-    return schedule(frame.width, frame.height)[0].look(frame).view
+def first_attempts(frame: Frame) -> Sequence[Attempt]:
+    return schedule(frame)[:2]
 
 
-def is_clear(frame: Frame) -> bool:
-    """Whether the frame is so good that the first few attempts have said all there is to say."""
-    usual, _, biggish = (a.look(frame).view for a in schedule(frame.width, frame.height)[:3])
-    if min(len(usual), len(biggish)) < CLEAR_BLOBS:
-        return False
-    blobs = usual.blobs
-    kept = (biggish.at(blobs.xy)[1] < CLEAR_MISS**2) & (blobs.areas > CLEAR_AREA * blobs.sigma**2)
-    return bool(kept.sum() >= max(CLEAR_BLOBS, CLEAR_SHARE * len(usual)))
-
-
-def worth_making(frame: Frame) -> Iterator[Attempt]:
-    """The schedule, cut short for a frame that is clearly of a page that the pack lacks."""
-    attempts = schedule(frame.width, frame.height)
-    yield from attempts[:FIRST_FEW]
-    if max(frame.width, frame.height) <= SMALL_SIDE or not is_clear(frame):
-        yield from attempts[FIRST_FEW:]
+def schedule(frame: Frame) -> Sequence[Attempt]:
+    return _all(*frame.size)

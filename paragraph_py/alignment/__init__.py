@@ -1,0 +1,1 @@
+"""Aligning: from a few pairs, or a guess, to every pair and the shape of the paper."""

@@ -1,0 +1,87 @@
+"""One layer of a page, laid over one view of a frame."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from paragraph_py.alignment.pairing import Pairing
+from paragraph_py.alignment.warp import Bend, Crumple, Warp
+from paragraph_py.features.blob_set import BlobSet
+from paragraph_py.features.blobs import Blobs
+from paragraph_py.geometry import (
+    Floats,
+    Indices,
+    Matrix,
+    Points,
+    area_scales,
+    fit_homography,
+    project,
+)
+
+MIN_PAIRS = 4  # that fix a homography
+STIFFNESS = 0.02  # see `fit_homography`
+REACH = 16.0  # sigmas over which bent paper is still about flat
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """The pairs that were found, and where they put the whole layer."""
+
+    pairing: Pairing
+    page_rows: Indices  # (P,) paired points
+    view_rows: Indices  # (P,) their blobs
+    page_to_view: Matrix
+    predicted: Points  # (N, 2) every point of the layer, in the view
+    bend: Bend | None = None  # that the paper was known to have
+    nonrigid: bool = False  # each point follows the pairs nearest to it, and not the homography
+
+    def __len__(self) -> int:
+        return len(self.page_rows)
+
+    @property
+    def points(self) -> Blobs:
+        """The layer's points."""
+        return self.pairing.points
+
+    @property
+    def view(self) -> BlobSet:
+        """The frame's blobs."""
+        return self.pairing.view
+
+    @cached_property
+    def on_page(self) -> Points:
+        """(P, 2) the paired points."""
+        return self.points.xy[self.page_rows]
+
+    @cached_property
+    def in_view(self) -> Points:
+        """(P, 2) the paired blobs."""
+        return self.view.blobs.xy[self.view_rows]
+
+    @cached_property
+    def expected_areas(self) -> Floats:
+        """(N,) the area that each point of the layer should have in the view."""
+        return self.points.areas * area_scales(self.page_to_view, self.points.xy)
+
+    def spread(self, parts: int) -> Floats:
+        """(2,) the pairs' width and height on the page, less one in `parts` of them at each end."""
+        outer = len(self) // parts
+        low, high = np.sort(self.on_page, axis=0)[[outer, -1 - outer]]
+        return high - low
+
+    @cached_property
+    def warp(self) -> Warp:
+        """The map from the page to the frame."""
+        if not self.nonrigid:
+            return Warp(self.view.to_frame @ self.page_to_view, self.bend)
+        matrix = fit_homography(self.on_page, self.in_view, STIFFNESS)
+        if (
+            area_scales(matrix, self.points.xy) > 1e9 * area_scales(matrix, self.on_page[:1])
+        ).any():
+            matrix = self.page_to_view  # so much perspective would put print behind the camera
+        shifts = project(np.linalg.inv(matrix), self.in_view) - self.on_page
+        crumple = Crumple(self.on_page, shifts, REACH * self.points.sigma)
+        return Warp(self.view.to_frame @ matrix, crumple)

@@ -1,0 +1,110 @@
+"""Growing a flat fit: pair the points that the pose predicts, refit, and reach further."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from paragraph_py.alignment.fit import MIN_PAIRS, Fit
+from paragraph_py.alignment.pairing import MISS, Pairing, Pairs
+from paragraph_py.alignment.warp import Warp
+from paragraph_py.geometry import (
+    Floats,
+    Indices,
+    Mask,
+    Matrix,
+    Points,
+    area_scales,
+    project,
+    squared_lengths,
+)
+
+ROUNDS, SEED_ROUNDS = 8, 3
+LOOSE = 2.4  # units of `Pairing.noise`: the reach of a first pairing
+TIGHT = 0.5  # in the same: a pair that misses by this, and by more than most do, counts half
+SETTLED = 0.3  # in the same, root mean square: points that move less would pair as before
+GAIN = 1.03  # times the pairs of the round before, while a fit is still growing
+LEAP = 5.0  # standard deviations of the pairs so far, within which a round may pair
+# The pull towards the pose as it is, in pairs' worth. It decides what the pairs leave open, as
+# when they lie in a line or close together.
+DAMPING = 0.02 * np.eye(8)
+SAMPLE = 40  # values that stand for all in a median: sorting is slow in WebAssembly
+
+
+def typical(values: Floats) -> Floats:
+    """The median of a sample, along the first axis."""
+    some = np.sort(values[:: len(values) // SAMPLE + 1], axis=0)
+    return some[len(some) // 2]
+
+
+def correction(pairing: Pairing, predicted: Points, blobs: Indices) -> Matrix:
+    """The homography that takes (P, 2) places in the view to their blobs. Outliers count little."""
+    view = pairing.view.blobs
+    seen, noise = view.xy[blobs], pairing.noise(blobs)
+    offsets = seen - predicted
+    misses = squared_lengths(offsets - typical(offsets)) / noise**2
+    weights = (view.sigma / noise) ** 2 / (1 + misses / max(float(typical(misses)), TIGHT**2))
+    centre = predicted.sum(axis=0) / len(blobs)
+    source = predicted - centre
+    # Over this radius, at least, the pull is felt: pairs in a smaller patch say little of a tilt.
+    radius = max(np.sqrt(np.vdot(source, source) / len(blobs)), 50 * view.sigma)
+    source /= radius
+    offsets /= radius
+    rows = np.zeros((2, len(blobs), 9))
+    rows[0, :, 0:2] = rows[1, :, 3:5] = source
+    rows[0, :, 2] = rows[1, :, 5] = 1
+    rows[:, :, 6:8] = -(source + offsets).T[:, :, None] * source
+    rows[:, :, 8] = offsets.T
+    normal = rows.reshape(-1, 9).T @ (rows * weights[:, None]).reshape(-1, 9)
+    step = np.append(np.linalg.solve(normal[:8, :8] + DAMPING, normal[:8, 8]), 0).reshape(3, 3)
+    x, y = centre.tolist()
+    there = np.array([[1, 0, -x], [0, 1, -y], [0, 0, radius]])
+    back = np.array([[1, 0, x / radius], [0, 1, y / radius], [0, 0, 1 / radius]])
+    return back @ (np.eye(3) + step) @ there
+
+
+def _within_leap(paired: Points, xy: Points, sigma: float) -> Mask:
+    """Mark the points inside the pairs' own ellipse, enlarged."""
+    centre = paired.sum(axis=0) / len(paired)
+    offsets = paired - centre
+    (xx, both), (_, yy) = (offsets.T @ offsets / len(paired)).tolist()
+    xx, yy = xx + (8 * sigma) ** 2, yy + (8 * sigma) ** 2
+    x, y = (xy - centre).T
+    inside: Mask = x * (yy * x - 2 * both * y) + xx * y * y < LEAP**2 * (xx * yy - both * both)
+    return inside
+
+
+def grow(pairing: Pairing, guess: Warp, seeds: Pairs | None = None) -> Fit:
+    """Fit a homography, keeping any bend that the paper is known to have.
+
+    Args:
+        pairing: a layer and a view.
+        guess: from the page to the view. Without seeds it must be right to about a letter.
+        seeds: a few pairs, most of them true, to grow outwards from.
+    """
+    layer, matrix = pairing.points, guess.page_to_frame
+    xy, points = guess.bent(layer.xy), None
+    if seeds is not None:
+        points, blobs = seeds
+        for _ in range(SEED_ROUNDS):
+            matrix = correction(pairing, project(matrix, xy[points]), blobs) @ matrix
+    predicted, reach, most = project(matrix, xy), LOOSE, 0
+    for _ in range(ROUNDS):
+        areas = layer.areas * area_scales(matrix, xy)
+        if seeds is None or points is None:
+            points, blobs = pairing.pair(predicted, areas, matrix, None, reach)
+        else:
+            allowed = _within_leap(xy[points], xy, layer.sigma)
+            points, blobs = pairing.backed(pairing.pair(predicted, areas, matrix, allowed, reach))
+        if len(points) < MIN_PAIRS:
+            break
+        before = predicted[points]
+        matrix = correction(pairing, before, blobs) @ matrix
+        predicted = project(matrix, xy)
+        moves = squared_lengths(predicted[points] - before) / pairing.noise(blobs) ** 2
+        is_whole = seeds is None or allowed.all()
+        if len(points) <= GAIN * most or (is_whole and moves.sum() < SETTLED**2 * len(points)):
+            break
+        most, reach = len(points) * (reach == MISS), MISS
+    near = squared_lengths(predicted[points] - pairing.view.blobs.xy[blobs])
+    near = near < (MISS * pairing.noise(blobs)) ** 2
+    return Fit(pairing, points[near], blobs[near], matrix, predicted, guess.bend)

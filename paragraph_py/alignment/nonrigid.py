@@ -1,0 +1,104 @@
+"""Following paper that is not flat: each point goes where the pairs nearest to it went."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from paragraph_py.alignment.fit import REACH, STIFFNESS, Fit
+from paragraph_py.alignment.growth import grow
+from paragraph_py.alignment.pairing import MISS, Pairs
+from paragraph_py.alignment.warp import Warp, local_shifts
+from paragraph_py.features.neighbours import nearest
+from paragraph_py.geometry import area_scales, fit_homography, project, with_ones
+
+ROUNDS = 14
+MIN_ANCHORS = 8
+BENT_GAIN = 1.08  # times the pairs of a flat fit, before bending is believed
+STRAIGHT = 0.45  # sigmas, root mean square
+LEAPERS = 300  # unpaired points that look for their blobs further off
+LEAP_REACH = 30.0  # sigmas: 12 mm for book print
+LEAP_AREA_RATIO = 1.4
+COMPANIONS, LEAP_BACKING = 7, 4
+
+
+def _is_reflowed(fit: Fit) -> bool:
+    """Whether lines of print have only moved up or down, as between two settings of one text.
+
+    Paper that bends also comes nearer in places, so no one perspective keeps its columns straight.
+    """
+    seen = fit.in_view - fit.in_view.mean(axis=0)
+    across, down = (
+        np.linalg.lstsq(np.hstack([with_ones(seen), seen * axis[:, None]]), axis)[1].sum()
+        for axis in (fit.on_page - fit.on_page.mean(axis=0)).T / fit.points.sigma
+    )
+    return bool(across < len(fit) * STRAIGHT**2 and down > 4 * across)
+
+
+def fit_nonrigid(fit: Fit, more: Pairs | None = None) -> Fit:
+    """Grow a fit's pairs, and some more, over bent paper. Gives the simplest shape that does well.
+
+    That may be a better flat fit: on a sparse page, growing flat can stall.
+    """
+    pairing, layer, most = fit.pairing, fit.points, 0
+    points, blobs = fit.page_rows, fit.view_rows
+    if more is not None:
+        points, first = np.unique(np.concatenate([points, more[0]]), return_index=True)
+        blobs = np.concatenate([blobs, more[1]])[first]
+    if len(points) < MIN_ANCHORS:
+        return fit
+    for _ in range(ROUNDS):
+        anchors, seen = layer.xy[points], fit.view.blobs.xy[blobs]
+        matrix = fit_homography(anchors, seen, len(points) * STIFFNESS)
+        predicted = project(matrix, layer.xy)
+        shifts = seen - predicted[points]
+        predicted += local_shifts(anchors, shifts, layer.xy, REACH * layer.sigma, growing=True)
+        areas = layer.areas * area_scales(matrix, layer.xy)
+        points, blobs = pairing.backed(pairing.pair(predicted, areas, matrix))
+        if len(points) < MIN_ANCHORS or len(points) <= 1.01 * most:
+            break
+        most = len(points)
+    if len(points) <= max(BENT_GAIN * len(fit), MIN_ANCHORS):
+        return fit
+    flat = grow(pairing, Warp(matrix), (points, blobs))
+    if BENT_GAIN * len(flat) >= len(points):
+        return flat
+    bent = Fit(pairing, points, blobs, matrix, predicted, nonrigid=True)
+    return fit if _is_reflowed(bent) else bent
+
+
+def leap(fit: Fit) -> Fit:
+    """Cross folds and gaps, beyond which the pose is out by more than a pairing allows.
+
+    Each unpaired point tries the unpaired blobs around its predicted place. One is right if the
+    same shift also pairs most of the point's neighbours.
+    """
+    page, view = fit.points, fit.view
+    free = np.ones(len(view), np.bool_)
+    free[fit.view_rows] = False
+    lost = np.ones(len(page), np.bool_)
+    lost[fit.page_rows] = False
+    points, blobs = lost.nonzero()[0], free.nonzero()[0]
+    points = points[:: len(points) // LEAPERS + 1]
+    if min(len(points), len(blobs)) <= COMPANIONS:
+        return fit
+    areas = fit.expected_areas
+    dx, dy = (view.blobs.xy[blobs, i] - fit.predicted[points, i, None] for i in (0, 1))
+    source, choice = (dx * dx + dy * dy < (LEAP_REACH * view.blobs.sigma) ** 2).nonzero()
+    alike = view.alike(blobs[choice], areas[points[source]], LEAP_AREA_RATIO)
+    source, choice = source[alike], blobs[choice[alike]]
+
+    companions = nearest(page.xy, COMPANIONS, points)[source]
+    shifts = view.blobs.xy[choice] - fit.predicted[points[source]]
+    rows, distances = view.at(fit.predicted[companions] + shifts[:, None])
+    paired = (distances < (1.3 * MISS) ** 2) & view.alike(rows, areas[companions], LEAP_AREA_RATIO)
+    backing = (paired & free[rows] & lost[companions]).sum(axis=1)
+    best = np.zeros(len(points), backing.dtype)
+    np.maximum.at(best, source, backing)
+    top = backing == best[source]
+    # In a table several shifts fit equally well, and then none is believed.
+    chosen = top & (backing >= LEAP_BACKING) & (np.bincount(source, top, len(points))[source] == 1)
+    if not chosen.any():
+        return fit
+    paired = paired[chosen]
+    new_points = np.concatenate([points[source[chosen]], companions[chosen][paired]])
+    return fit_nonrigid(fit, (new_points, np.concatenate([choice[chosen], rows[chosen][paired]])))

@@ -1,0 +1,140 @@
+"""Which of a layer's points are which of a view's, given where a pose puts them."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from paragraph_py.features.blob_set import BlobSet
+from paragraph_py.features.blobs import Blobs
+from paragraph_py.features.keypoints import AREA, Keypoints, angles, hamming
+from paragraph_py.geometry import Floats, Indices, Mask, Matrix, Points, project, squared_lengths
+
+Pairs = tuple[Indices, Indices]  # rows of a layer's points, and of the view's blobs that they are
+
+MISS = 1.7  # units of `Pairing.noise` between a point and its blob: 0.7 mm for book print
+BACKERS = 2  # of a paired blob's neighbours must be paired too, where a pairing is to be backed
+BORDER, BLOB_HEIGHT = 2.0, 6.0  # sigmas
+MAX_HAMMING, MAX_FIRST_WORDS = 31, 23  # bits between two codes, and between their first 64 bits
+KEYPOINT_AREA_RATIO = 2.8
+MIN_COSINE = 0.8  # of the angle by which a keypoint's orientation misses: 37 degrees
+
+
+class Pairing:
+    """Pairs blobs by their places and areas, which is all that a blob has.
+
+    Attributes:
+        points: a layer of a page, in the page's unit.
+        size: the page's width and height.
+        view: the frame's blobs.
+    """
+
+    def __init__(self, points: Blobs, size: tuple[float, float], view: BlobSet) -> None:
+        self.points, self.size, self.view = points, size, view
+
+    @staticmethod
+    def of(points: Blobs, size: tuple[float, float], view: BlobSet) -> Pairing:
+        """The pairing that suits a layer."""
+        kind = KeypointPairing if isinstance(points, Keypoints) else Pairing
+        return kind(points, size, view)
+
+    def noise(self, blobs: Indices) -> Floats | float:
+        """About how far some of the view's blobs may lie from their true places, in its pixels."""
+        return self.view.blobs.sigma
+
+    def uncut(self, xy: Points, areas: Floats) -> Mask:
+        """Mark the blobs that the frame takes in whole. One that it cuts has a false centroid."""
+        sigma = self.view.blobs.sigma
+        return self.view.holds(xy, BORDER * sigma + np.abs(areas) * (0.5 / (BLOB_HEIGHT * sigma)))
+
+    def _near(self, predicted: Points, areas: Floats, matrix: Matrix, reach: float) -> Pairs:
+        blobs, distances = self.view.at(predicted)
+        points = ((distances < reach**2) & self.view.alike(blobs, areas)).nonzero()[0]
+        return points, blobs[points]
+
+    def pair(
+        self,
+        predicted: Points,
+        areas: Floats,
+        matrix: Matrix,
+        allowed: Mask | None = None,
+        reach: float = MISS,
+    ) -> Pairs:
+        """Pair points with blobs, one to one.
+
+        Args:
+            predicted: (N, 2) the place that each point should have in the view.
+            areas: (N,) and its area.
+            matrix: from the page to the view, roughly.
+            allowed: (N,) the points that may pair; by default, all.
+            reach: how far a blob may be, in units of `noise`.
+        """
+        if not len(self.view):
+            return np.empty(0, np.intp), np.empty(0, np.intp)
+        points, blobs = self._near(predicted, areas, matrix, reach)
+        partners = np.full(len(self.view), -1, np.intp)
+        kept = slice(None) if allowed is None else allowed[points]
+        partners[blobs[kept]] = points[kept]
+        blobs = (partners >= 0).nonzero()[0]
+        return partners[blobs], blobs
+
+    def backed(self, pairs: Pairs) -> Pairs:
+        """Keep the pairs whose neighbours pair as well. Chance pairs one blob in ten."""
+        points, blobs = pairs
+        paired = np.zeros(len(self.view), np.bool_)
+        paired[blobs] = True
+        kept = paired[self.view.neighbours[blobs]].sum(axis=1) >= BACKERS
+        return points[kept], blobs[kept]
+
+
+class KeypointPairing(Pairing):
+    """Pairs keypoints whose codes, scales and orientations agree too."""
+
+    points: Keypoints
+
+    @cached_property
+    def _seen(self) -> Keypoints:
+        assert isinstance(self.view.blobs, Keypoints)
+        return self.view.blobs
+
+    @cached_property
+    def alike(self) -> Pairs:
+        """Every two keypoints with like codes, wherever they lie; the likest last."""
+        ours, theirs = self.points.codes, self._seen.codes
+        first, second = (codes[:, :2].copy().view(np.uint64) for codes in (ours, theirs))
+        near = (np.bitwise_count(first ^ second.T) <= MAX_FIRST_WORDS).reshape(-1).nonzero()[0]
+        points, blobs = np.divmod(near, max(len(theirs), 1))
+        distances = hamming(ours[points], theirs[blobs]).astype(np.uint8)
+        order = distances.argsort(kind="stable")[: (distances <= MAX_HAMMING).sum()][::-1]
+        return points[order], blobs[order]
+
+    @cached_property
+    def _noise(self) -> Floats:
+        return self._seen.sigma + np.sqrt(self._seen.areas / AREA) / 2
+
+    def noise(self, blobs: Indices) -> Floats:
+        return self._noise[blobs]
+
+    def uncut(self, xy: Points, areas: Floats) -> Mask:
+        return self.view.holds(xy, np.sqrt(np.abs(areas)))
+
+    def _near(self, predicted: Points, areas: Floats, matrix: Matrix, reach: float) -> Pairs:
+        points, blobs = self.alike
+        misses = squared_lengths(predicted[points] - self._seen.xy[blobs])
+        near = (misses < (reach * self._noise[blobs]) ** 2).nonzero()[0]
+        points, blobs = points[near], blobs[near]
+        ratios = areas[points] / self._seen.areas[blobs]
+        here, turn = self.points.xy[points], angles(self.points.codes[points])
+        ahead = here + self.points.sigma * np.stack([np.cos(turn), np.sin(turn)], axis=1)
+        dx, dy = (project(matrix, ahead) - project(matrix, here)).T
+        kept = np.cos(np.arctan2(dy, dx) - angles(self._seen.codes[blobs])) > MIN_COSINE
+        kept &= (ratios < KEYPOINT_AREA_RATIO) & (ratios > 1 / KEYPOINT_AREA_RATIO)
+        # Each point keeps its likest keypoint, since that is written last.
+        partners = np.full(len(self.points), -1, np.intp)
+        partners[points[kept]] = blobs[kept]
+        points = (partners >= 0).nonzero()[0]
+        return points, partners[points]
+
+    def backed(self, pairs: Pairs) -> Pairs:
+        return pairs  # by their codes

@@ -1,0 +1,159 @@
+"""A frame, and the images at one scale that are made of it."""
+
+from __future__ import annotations
+
+import math
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from paragraph_py.features.blob_set import BlobSet
+from paragraph_py.features.blobs import Blobs, Ink, Pyramid, ScaleLevel
+from paragraph_py.features.keypoints import find_keypoints
+from paragraph_py.features.lanes import Grey
+from paragraph_py.features.leaders import without_leaders
+from paragraph_py.features.resample import doubled, resample
+from paragraph_py.features.rules import without_rules
+from paragraph_py.features.scale_space import BASE_SIGMA
+from paragraph_py.features.shadows import evenly_lit
+from paragraph_py.geometry import (
+    IDENTITY,
+    Floats,
+    Mask,
+    Matrix,
+    Points,
+    squared_lengths,
+    within,
+)
+
+# The blur of a rectified image, which hides its nearest-pixel sampling, and the pixels in a sigma.
+BLURRED = ScaleLevel(0, 6)
+RECTIFIED = {
+    Ink.LETTERS: (ScaleLevel(0, 4), 2.2),
+    Ink.KEYPOINTS: (ScaleLevel(1, 0), 2 * BASE_SIGMA),
+}
+RULE_LENGTH, RULE_DEPTH = 32, 6  # pixels and grey levels; square-on, rules lie level again
+MAX_RECTIFIED = 4_000_000  # pixels
+MARGIN = 12  # sigmas around a rectified area
+KEYPOINT_PIXELS, KEYPOINT_COUNTS = 290, (200, 600)  # for each keypoint; the fewest and the most
+FAINT = 0.4  # times the usual threshold: where even this finds no ink, there is none
+BARE_PAPER = (0.97, 1.6)  # times as bright as the nearest print; a finger or glare is not
+
+
+class Frame:
+    """One picture from a camera or a file."""
+
+    def __init__(self, image: NDArray[np.uint8]) -> None:
+        if image.dtype != np.uint8 or not image.size or image.shape[2:] not in ((), (3,), (4,)):
+            raise ValueError(
+                "An image is a uint8 array of shape (H, W), (H, W, 3) or (H, W, 4), "
+                f"not {image.dtype} of shape {image.shape}."
+            )
+        if image.ndim < 2:
+            raise ValueError(f"An image has rows and columns, not the shape {image.shape}.")
+        # Green is most of luminance and a sensor's sharpest channel, in RGB and BGR alike.
+        self.pyramid = Pyramid(image if image.ndim == 2 else image[..., 1])
+        self.size = self.width, self.height = self.pyramid.width, self.pyramid.height
+        self.images: dict[tuple[ScaleLevel, Ink], ScaledImage] = {}  # that `at_scale` has made
+
+    def holds(self, xy: Points, margin: float | Floats = 0.0) -> Mask:
+        """Mark the (N, 2) places that lie in the frame, at least `margin` pixels from its edge."""
+        return within(xy, self.size, margin)
+
+    @property
+    def grey(self) -> Grey:
+        """The frame's own pixels."""
+        return self.pyramid.grey(0)[: self.height, : self.width]
+
+    @cached_property
+    def shadowless(self) -> Frame:
+        """The same frame, evenly lit."""
+        return Frame(evenly_lit(self.grey))
+
+    @cached_property
+    def mirrored(self) -> Frame:
+        """The frame as a mirror shows it."""
+        return Frame(self.grey[:, ::-1])
+
+    def at_scale(self, scale: ScaleLevel, ink: Ink = Ink.DARK) -> ScaledImage:
+        """The frame as it is, at one scale."""
+        if (scale, ink) not in self.images:
+            self.images[scale, ink] = ScaledImage(self.size, self.pyramid, scale, ink)
+        return self.images[scale, ink]
+
+    @cached_property
+    def _doubled(self) -> Pyramid:
+        return Pyramid(doubled(self.grey))
+
+    def enlarged(self, scale: ScaleLevel, ink: Ink) -> ScaledImage:
+        """The frame at twice its size, for print of a few pixels, which whole pixels distort."""
+        return ScaledImage(self.size, self._doubled, scale, ink, np.diag([0.5, 0.5, 1]))
+
+    def rectified(
+        self, plane_to_frame: Matrix, area: Points, sigma: float, ink: Ink
+    ) -> ScaledImage:
+        """Redraw the frame as if seen square-on to a plane in it.
+
+        Args:
+            plane_to_frame: where the plane lies.
+            area: (N, 2) places on the plane that the image must take in.
+            sigma: the blur, in the plane's unit.
+            ink: what to look for.
+        """
+        low, high = area.min(axis=0) - MARGIN * sigma, area.max(axis=0) + MARGIN * sigma
+        scale, pixels = RECTIFIED.get(ink, (BLURRED, BLURRED.sigma))
+        unit = max(sigma / pixels, math.sqrt((high - low).prod() / MAX_RECTIFIED))
+        width, height = (np.ceil((high - low) / unit / 8) * 8).astype(int).tolist()
+        to_frame = plane_to_frame @ np.array([[unit, 0, low[0]], [0, unit, low[1]], [0, 0, 1]])
+        image = resample(self.pyramid, to_frame, width, height)
+        if ink is not Ink.KEYPOINTS:
+            image = without_rules(image, RULE_LENGTH * (1 if scale is BLURRED else 3), RULE_DEPTH)
+        return ScaledImage(self.size, Pyramid(image), scale, ink, to_frame)
+
+
+class ScaledImage:
+    """A frame at one scale, as it is or rectified, and its features at any threshold."""
+
+    def __init__(
+        self,
+        frame_size: tuple[int, int],
+        pyramid: Pyramid,
+        scale: ScaleLevel,
+        ink: Ink,
+        to_frame: Matrix = IDENTITY,
+    ) -> None:
+        # Not the frame itself, which holds us: the cycle would keep its pixels past the search.
+        self._frame_size, self._pyramid, self._to_frame = frame_size, pyramid, to_frame
+        self._scale, self._ink = scale, ink
+        self._views: dict[float, BlobSet] = {}
+
+    def _features(self, threshold: float) -> Blobs:
+        pyramid, level = self._pyramid, self._scale.level
+        if self._ink is not Ink.KEYPOINTS:
+            return without_leaders(pyramid.blobs(self._scale, self._ink, threshold))
+        count = (pyramid.width * pyramid.height >> 2 * level) // KEYPOINT_PIXELS
+        return find_keypoints(
+            pyramid, level, min(max(count, KEYPOINT_COUNTS[0]), KEYPOINT_COUNTS[1])
+        )
+
+    def view(self, threshold: float = 1.0) -> BlobSet:
+        """The keypoints, or the blobs that stand out by this many times the usual contrast."""
+        if threshold not in self._views:
+            view = BlobSet(self._features(threshold), self._frame_size, self._to_frame)
+            as_is = self._to_frame is IDENTITY
+            self._views[threshold] = view if as_is else view.subset(view.holds(view.blobs.xy))
+        return self._views[threshold]
+
+    @cached_property
+    def _faint_ink(self) -> Mask:
+        return self._pyramid.mask(self._scale.coarser, self._ink, FAINT)
+
+    def is_bare(self, xy: Points, printed: Points) -> Mask:
+        """Mark the (N, 2) places that show blank paper, given (M, 2) others that show print."""
+        last = np.array(self._faint_ink.shape[::-1]) - 1
+        x, y = np.clip(xy / 2**self._scale.coarser.level, 0, last).astype(np.intp).T
+        nearest = printed[squared_lengths(xy[:, None] - printed).argmin(axis=1)]
+        here, there = (self._pyramid.brightness(at, self._scale.level + 2) for at in (xy, nearest))
+        ratios = (255 - here) / (256 - there) if self._ink is Ink.LIGHT else here / (there + 1)
+        return ~self._faint_ink[y, x] & (ratios > BARE_PAPER[0]) & (ratios < BARE_PAPER[1])

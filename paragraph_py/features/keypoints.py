@@ -1,0 +1,131 @@
+"""Keypoints: spots of a picture, each with a binary code of what lies around it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from paragraph_py.features.blobs import Blobs, Ink, Pyramid
+from paragraph_py.features.codebook import Keys
+from paragraph_py.features.descriptors import gradients, margins, orientations
+from paragraph_py.features.neighbours import smallest
+from paragraph_py.features.scale_space import BASE_SIGMA, Extrema, ScaleSpace
+from paragraph_py.geometry import Floats, Indices, Mask
+
+# (N, 3) words, from the lowest bit up: BITS of description, 7 of orientation, and whether a page's
+# keypoint lies in a picture.
+Codes = NDArray[np.uint32]
+
+BITS = 88
+TURN = 128  # steps of orientation in a whole turn
+AREA = 16.0  # square sigmas of its own scale, that a keypoint is said to cover
+KEYS, KEY_BITS = 2, 26  # a keypoint is filed under the low bits of each of its first two words
+DOUBTS = 5  # bits of each key that a frame tries both ways
+GRID = 6  # cells across and down, over which the strongest keypoints are shared out
+CROWDING = 0.25  # a keypoint's strength falls with its rank in its cell, to this power
+_DESCRIPTION = np.uint32((1 << BITS - 64) - 1)  # of the third word
+_IN_PICTURE = np.uint32(1 << 31)
+_SALTS = np.arange(1, KEYS + 1, dtype=np.uint64)[:, None] << np.uint64(KEY_BITS)
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Keypoints(Blobs):
+    """Blobs whose area gives their scale, and whose sigma is the finest scale that was searched."""
+
+    ink: Ink = Ink.KEYPOINTS
+    codes: Codes
+    doubts: NDArray[np.uint32]  # (N, KEYS) the bits of each key that were nearly the other way
+
+    def subset(self, rows: Indices | Mask) -> Keypoints:
+        """Keep some of the keypoints."""
+        xy, areas, codes, doubts = (a[rows] for a in (self.xy, self.areas, self.codes, self.doubts))
+        return Keypoints(xy, areas, self.sigma, codes=codes, doubts=doubts)
+
+    @property
+    def in_picture(self) -> Mask:
+        """Mark the keypoints of a page that lie in its pictures, not among its words."""
+        return self.codes[:, 2] >= _IN_PICTURE
+
+    def marked(self, in_picture: Mask) -> Keypoints:
+        """The same keypoints, of which those given are known to lie in pictures."""
+        codes = self.codes.copy()
+        codes[in_picture, 2] |= _IN_PICTURE
+        return replace(self, codes=codes)
+
+    def probes(self) -> Keys:
+        """(P, N) the keys to look up for each keypoint: its own, with its doubts either way."""
+        words = np.empty((1 << DOUBTS, KEYS, len(self)), np.uint32)
+        words[0], left = self.codes[:, :KEYS].T, self.doubts.T
+        for half in (1 << step for step in range(DOUBTS)):
+            rest = left & (left - np.uint32(1))
+            np.bitwise_xor(words[:half], left ^ rest, out=words[half : 2 * half])
+            left = rest
+        return table_keys(words).reshape(KEYS << DOUBTS, len(self))
+
+
+def table_keys(words: NDArray[np.uint32]) -> Keys:
+    """Hash (..., KEYS, N) first words of codes, so that they spread evenly over a table."""
+    keys: Keys = (words & np.uint32((1 << KEY_BITS) - 1)) + _SALTS
+    keys *= _GOLDEN
+    keys ^= keys >> np.uint64(32)
+    return keys
+
+
+def angles(codes: Codes) -> Floats:
+    """(N,) orientations, in radians."""
+    return (codes[:, 2] >> (BITS - 64) & (TURN - 1)) * (2 * math.pi / TURN)
+
+
+def hamming(first: Codes, second: Codes) -> Indices:
+    """(N,) the bits of description by which two lists of codes differ, row by row."""
+    apart = first ^ second
+    apart[:, 2] &= _DESCRIPTION
+    counts = np.bitwise_count(apart)
+    return (counts[:, 0] + counts[:, 1] + counts[:, 2]).astype(np.intp)
+
+
+def _shared_out(found: Extrema, width: int, height: int) -> Indices:
+    """Rank extrema by strength, but so that one busy corner cannot take every place."""
+    octaves = 1 << (found.levels >> 1)
+    columns = (found.x * octaves * (GRID / width)).astype(np.int16)
+    cells = (found.y * octaves * (GRID / height)).astype(np.int16) * GRID + columns
+    order = cells.argsort(kind="stable")
+    ranks = np.arange(1, len(order) + 1) - cells[order].searchsorted(cells[order])
+    return order[(-found.strengths[order] * ranks**-CROWDING).argsort()]
+
+
+def describe(pyramid: Pyramid, level: int, count: int) -> tuple[Blobs, Floats, Floats]:
+    """Find the best `count` keypoints in an image that has been halved `level` times.
+
+    Returns:
+        Their places and areas, in pixels of the full image, the best first; their (N,)
+        orientations, in radians; and their (GRADIENTS, N) gradients.
+    """
+    width, height = pyramid.width >> level, pyramid.height >> level
+    space = ScaleSpace(pyramid.sums(level), width, height)
+    found = space.extrema()
+    found = found.subset(_shared_out(found, max(width, 1), max(height, 1))[:count])
+    owners, turns = (each[:count] for each in orientations(space, found))
+    found = found.subset(owners)
+    octaves = (1 << (found.levels >> 1)).astype(np.float64)
+    xy = np.stack([found.x * octaves, found.y * octaves], axis=1) + 0.5
+    spots = Blobs(xy, AREA * (found.sigmas * octaves) ** 2, BASE_SIGMA, Ink.KEYPOINTS)
+    return spots.scaled(1 << level), turns, gradients(space, found, turns)
+
+
+def find_keypoints(pyramid: Pyramid, level: int, count: int) -> Keypoints:
+    """The keypoints of `describe`, with their codes."""
+    spots, turns, vectors = describe(pyramid, level, count)
+    above = margins(vectors).T
+    bits = np.zeros((len(spots), 96), np.bool_)
+    np.greater(above, 0, out=bits[:, :BITS])
+    codes = np.packbits(bits, axis=1, bitorder="little").view(np.uint32)
+    steps = np.rint(turns * (TURN / 2 / math.pi)).astype(np.uint32) & (TURN - 1)
+    codes[:, 2] |= steps << (BITS - 64)
+    keyed = np.abs(above[:, : 32 * KEYS].reshape(-1, 32)[:, :KEY_BITS]).astype(np.float32, "C")
+    doubts = (1 << smallest(keyed, DOUBTS)).sum(axis=1).astype(np.uint32).reshape(-1, KEYS)
+    return Keypoints(spots.xy, spots.areas, spots.sigma, codes=codes, doubts=doubts)

@@ -1,0 +1,142 @@
+"""A Gaussian scale space, and the extrema of its differences (Lowe's DoG detector)."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from paragraph_py.features.lanes import Wide, binomial_blur, shift_down, words
+from paragraph_py.geometry import Floats, Indices
+
+BASE_SIGMA = 1.25  # pixels: the scale of an extremum in an octave's first level
+MIN_SIDE = 16  # pixels, of the smallest octave
+BITS = 12  # of a level's pixels, so that white is 4080
+BORDER = 4  # pixels at a level's edge, which its blur has spoilt
+MIN_RESPONSE = 7  # of the difference: half a grey level
+MAX_EDGE_RATIO = 12.0  # squared trace over determinant of the Hessian; an edge has no one place
+DARKEST = 60 * 16  # added to each brightness, so that noise in the dark is no contrast
+COARSE_BIAS = 0.8  # a keypoint's strength rises with its scale to this power: it shows from afar
+
+
+@dataclass(frozen=True)
+class Extrema:
+    """Places in a scale space, the strongest first. Lengths are in pixels of each one's level."""
+
+    levels: Indices
+    x: Floats  # the first pixel's middle is at 0
+    y: Floats
+    sigmas: Floats
+    strengths: Floats
+
+    def subset(self, rows: Indices) -> Extrema:
+        """Keep some of the extrema."""
+        return Extrema(*(field[rows] for field in vars(self).values()))
+
+
+def _blurred(image: Wide, bits: int, passes: int, step: int = 1) -> Wide:
+    blurred = binomial_blur(image, bits, passes, step)
+    shift_down(words(blurred), 16 - BITS)
+    return blurred
+
+
+def _halved(image: Wide) -> Wide:
+    """Every other pixel, with the last column repeated to fill a word."""
+    half = image[::2, ::2]
+    out = np.empty((len(half), -(-half.shape[1] // 4) * 4), np.uint16)
+    out[:, : half.shape[1]] = half
+    out[:, half.shape[1] :] = half[:, -1:]
+    return out
+
+
+class ScaleSpace:
+    """An image at two blurs an octave. The levels lie end to end, so one call samples them all.
+
+    Attributes:
+        pixels: the levels, flattened.
+        starts: (L,) where each level begins.
+        widths: (L,) the length of its rows.
+    """
+
+    def __init__(self, image: Wide, width: int, height: int) -> None:
+        """Take (H, W) values of ten bits, of which the top left `width` by `height` are real."""
+        levels, wider = [], []
+        base = _blurred(image, 10, 6)
+        while not levels or min(base.shape) >= MIN_SIDE:
+            # Variances of 1.5, 3 and 6 square pixels. A pass over pixels two apart adds 1.
+            middle = _blurred(_blurred(base, BITS, 2), BITS, 1, 2)
+            top = _blurred(middle, BITS, 3, 2)
+            levels += [base, middle]
+            wider += [middle, top]
+            base = _halved(top)
+        self.pixels = np.concatenate([level.reshape(-1) for level in levels]).view(np.int16)
+        self._differences = np.concatenate([level.reshape(-1) for level in wider]).view(np.int16)
+        self._differences -= self.pixels
+        self.starts = np.cumsum([0, *(level.size for level in levels)], dtype=np.intp)
+        self.widths = np.array([level.shape[1] for level in levels], np.intp)
+        octaves = np.arange(len(levels)) // 2
+        self._limits = (np.array([[width], [height]]) >> octaves) - BORDER
+
+    def _turning_points(self) -> Indices:
+        """The pixels that are above, or below, all four of their neighbours."""
+        flat, margin = self._differences, int(self.widths[0])
+        # Whether the difference rises towards the right, from the left, downwards and from above.
+        right, left, down, up = np.zeros((4, -(-(len(flat) + margin) // 8) * 8), np.bool_)
+        np.greater(flat[1:], flat[:-1], out=right[: len(flat) - 1])
+        left[1:] = right[:-1]
+        for start, stop, width in zip(self.starts[::2], self.starts[2::2], self.widths[::2]):
+            rises = down[start : stop - width]
+            np.greater(flat[start + width : stop], flat[start : stop - width], out=rises)
+            up[start + width : stop] = rises
+        a, b, c, d = (each.view(np.uint64) for each in (right, left, down, up))
+        return ((a ^ b) & (c ^ d) & ~(a ^ c)).view(np.bool_)[: len(flat)].nonzero()[0]
+
+    def extrema(self) -> Extrema:
+        """Find the extrema in place and scale, to a fraction of a pixel and of a level."""
+        flat, at = self._differences, self._turning_points()
+        at = at[np.abs(flat[at]) > MIN_RESPONSE]
+        levels = self.starts.searchsorted(at, "right") - 1
+        y, x = np.divmod(at - self.starts[levels], self.widths[levels])
+        right, bottom = self._limits[:, levels]
+        kept = ((np.minimum(x, y) >= BORDER) & (x < right) & (y < bottom)).nonzero()[0]
+        at, levels, x, y = at[kept], levels[kept], x[kept], y[kept]
+
+        rows = at + self.widths[levels] * np.arange(-1, 2)[:, None]
+        around = flat[rows[:, None] + np.arange(-1, 2)[:, None]].reshape(9, -1)
+        signs = np.sign(around[4])
+        around = (around * signs).astype(np.float32)
+        peak = around[4]
+        # The next finer level of an octave's first, and the next coarser of its second, are in
+        # other octaves.
+        second, last = levels & 1, len(self.widths) - 1
+        finer, coarser = np.maximum(levels - 1, 0), np.minimum(levels + 1, last)
+        below = self._read(finer, x << (1 - second), y << (1 - second)) * signs
+        above = self._read(coarser, x >> second, y >> second) * signs
+        below = np.where(levels == 0, np.float32(0.9) * peak, below)
+        above = np.where(levels == last, np.float32(0.9) * peak, above)
+
+        xx, yy = around[3] + around[5] - 2 * peak, around[1] + around[7] - 2 * peak
+        xy = (around[0] + around[8] - around[2] - around[6]) * np.float32(0.25)
+        hessian = xx * yy - xy * xy
+        is_peak = (peak >= around.max(axis=0)) & (peak > np.maximum(below, above))
+        kept = (is_peak & (MAX_EDGE_RATIO * hessian > (xx + yy) ** 2)).nonzero()[0]
+        around, below, above, levels = around[:, kept], below[kept], above[kept], levels[kept]
+        xx, yy, xy, hessian = xx[kept], yy[kept], xy[kept], hessian[kept]
+
+        slope_x, slope_y = (around[5] - around[3]) / 2, (around[7] - around[1]) / 2
+        step = (above - below) / (2 * (2 * around[4] - above - below))
+        sigmas = BASE_SIGMA * np.exp2(((levels & 1) + step) / 2, dtype=np.float32)
+        contrast = np.sqrt(hessian) * sigmas**2 / (self.pixels[at[kept]] + np.float32(DARKEST))
+        strengths = contrast * (sigmas * (1 << (levels >> 1))) ** COARSE_BIAS
+        found = Extrema(
+            levels,
+            (x[kept] + ((xy * slope_y - yy * slope_x) / hessian).clip(-0.7, 0.7)).astype("f4"),
+            (y[kept] + ((xy * slope_x - xx * slope_y) / hessian).clip(-0.7, 0.7)).astype("f4"),
+            sigmas,
+            strengths,
+        )
+        return found.subset((-strengths).argsort())
+
+    def _read(self, levels: Indices, x: Indices, y: Indices) -> Floats:
+        at = self.starts[levels] + y * self.widths[levels] + x
+        return self._differences.take(at, mode="clip").astype(np.float32)

@@ -1,0 +1,93 @@
+"""Telling a page's pictures from its words, and finding the keypoints that stand for them."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from paragraph_py.features.blobs import Blobs, Pyramid
+from paragraph_py.features.keypoints import Keypoints, find_keypoints
+from paragraph_py.features.lanes import Grey
+from paragraph_py.features.neighbours import nearest
+from paragraph_py.features.resample import resample
+from paragraph_py.geometry import Indices, Mask, Points
+
+KEYPOINT_PIXELS = 120_000  # that a page is reduced to before its keypoints are sought
+MOST_KEYPOINTS = 400
+CELLS, SAMPLES = 1000, 10  # on a page, so 8 mm across on A4; and pixels read along a cell's side
+MIN_RANGE = 12  # grey levels: a cell with less is bare
+# Print is a ground and an ink, with little between them. This share of a picture's cell lies in
+# the middle three fifths of its range.
+MID_TONES = 0.36
+LINE_NEIGHBOURS = 4
+LINE_STRETCH = 6  # times as far as it is, a step down counts, so that neighbours are in a line
+LINE_MISS = 1.2  # sigmas across a line of print, between the centroids of its words
+
+
+def reduced(pyramid: Pyramid) -> tuple[Pyramid, float]:
+    """An image whose first halving has `KEYPOINT_PIXELS`, and the old pixels across a new one."""
+    step = math.sqrt(pyramid.width * pyramid.height / (4 * KEYPOINT_PIXELS))
+    width, height = (math.ceil(side / step) for side in (pyramid.width, pyramid.height))
+    return Pyramid(resample(pyramid, np.diag([step, step, 1]), width, height)), step
+
+
+def _among_nine(cells: Mask) -> Indices:
+    """Count the marked cells in the 3 x 3 block about each."""
+    padded = np.pad(cells.astype(np.int8), 1, "edge")
+    rows = padded[:-2] + padded[1:-1] + padded[2:]
+    return rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:]
+
+
+def in_lines(blobs: Blobs) -> Mask:
+    """Mark the blobs that stand in level lines, as words do and spots of a picture seldom do."""
+    if len(blobs) <= LINE_NEIGHBOURS:
+        return np.zeros(len(blobs), np.bool_)
+    around = nearest(blobs.xy * (1, LINE_STRETCH), LINE_NEIGHBOURS)
+    level = np.abs(blobs.xy[around, 1] - blobs.xy[:, 1:]) < LINE_MISS * blobs.sigma
+    lined = level.sum(axis=1) >= 2
+    return (lined[around] & level).sum(axis=1) >= 2 - lined
+
+
+class Pictures:
+    """A page as a grid of cells, of which some have continuous tone, and some any ink at all."""
+
+    def __init__(self, grey: Grey, scale: float) -> None:
+        """Take the page's pixels, of which there are `scale` in its unit."""
+        self._grey, self._scale = grey, scale
+        height, width = grey.shape
+        side = math.sqrt(width * height / CELLS)
+        rows, columns = (min(math.ceil(each / side), CELLS) for each in (height, width))
+        ys = np.arange(rows * SAMPLES) * height // (rows * SAMPLES)
+        xs = np.arange(columns * SAMPLES) * width // (columns * SAMPLES)
+        cells = grey[ys][:, xs].reshape(rows, SAMPLES, columns, SAMPLES).transpose(1, 3, 0, 2)
+        cells = cells.reshape(-1, rows, columns).astype(np.int16)
+        low, high = cells.min(axis=0), cells.max(axis=0)
+        between = (10 * np.abs(2 * cells - low - high) < 6 * (high - low)).mean(axis=0)
+        self._inked = high - low > MIN_RANGE
+        self._toned = _among_nine((between > MID_TONES) & self._inked) >= 4
+        self._near_tone = _among_nine(self._toned) > 0
+        self._to_cells = scale * np.array([columns / width, rows / height])
+
+    def _cells(self, xy: Points) -> tuple[Indices, Indices]:
+        last = np.array(self._inked.shape[::-1]) - 1
+        x, y = np.clip(xy * self._to_cells, 0, last).astype(np.intp).T
+        return y, x
+
+    def words_of(self, blobs: Blobs) -> Blobs:
+        """Leave out the blobs that are spots of tone: a camera does not see the same ones."""
+        inside = self._near_tone[self._cells(blobs.xy)]
+        return blobs.subset(~inside | in_lines(blobs)) if inside.any() else blobs
+
+    def uncovered(self, words: Blobs) -> Mask:
+        """Mark the cells that lines of words do not account for: pictures and line drawings."""
+        written = np.zeros_like(self._inked)
+        written[self._cells(words.xy[in_lines(words)])] = True
+        drawn = _among_nine(self._inked & (_among_nine(written) == 0)) >= 5
+        return drawn | (self._toned & ~written)
+
+    def keypoints(self, count: int, uncovered: Mask) -> Keypoints:
+        """The page's best keypoints, in its unit. Those in some cells are marked as a picture's."""
+        pyramid, step = reduced(Pyramid(self._grey))
+        found = find_keypoints(pyramid, 1, count).scaled(step / self._scale)
+        return found.marked(uncovered[self._cells(found.xy)])

@@ -1,0 +1,91 @@
+"""A page of a pack, as a thing to recognise."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from paragraph_py.features.blobs import Blobs
+from paragraph_py.geometry import Floats
+from paragraph_py.pack.store import Document, Store
+
+
+@dataclass(frozen=True)
+class PageName:
+    """A page of a pack."""
+
+    document: str
+    page: int  # from 1
+    label: str  # as printed
+
+
+@dataclass(frozen=True)
+class Page:
+    """One page of one pack."""
+
+    store: Store
+    index: int  # among all the pack's pages, from 0
+
+    @property
+    def size(self) -> tuple[float, float]:
+        """Width and height, in the page's unit."""
+        width, height = self.store.pages[self.index].item()
+        return width, height
+
+    @property
+    def document(self) -> Document:
+        """The file that it came from."""
+        return self.store.locate(self.index)[0]
+
+    @property
+    def name(self) -> PageName:
+        """What to call it."""
+        document, number = self.store.locate(self.index)
+        return PageName(document.name, number, document.label(number))
+
+    @cached_property
+    def layers(self) -> list[PageLayer]:
+        """Its words first, if it has any, and its keypoints last."""
+        return [PageLayer(self.store, layer) for layer in self.store.layers_of(self.index)]
+
+    def is_copy_of(self, other: Page) -> bool:
+        """Whether two pages have the same print in the same places."""
+        return len(self.layers) == len(other.layers) and all(
+            np.array_equal(ours.points.xy, theirs.points.xy)
+            for ours, theirs in zip(self.layers, other.layers, strict=True)
+        )
+
+    def near_duplicates(self) -> list[tuple[Page, Floats]]:
+        """The rest of its family, each with what to add to a place there to be on this page."""
+        kin = self.store.kin
+        family, dx, dy = kin[self.index].item()
+        return [
+            (Page(self.store, other), np.array([dx - kin["dx"][other], dy - kin["dy"][other]]))
+            for other in self.store.families.get(family, ())
+            if other != self.index
+        ]
+
+
+@dataclass(frozen=True)
+class PageLayer:
+    """One layer of a page. Its points are read when they are first needed."""
+
+    store: Store
+    index: int  # among all the pack's layers, from 0
+
+    @cached_property
+    def page(self) -> Page:
+        """The page that it belongs to."""
+        return Page(self.store, int(self.store.layer_pages[self.index]))
+
+    @property
+    def is_keypoints(self) -> bool:
+        """Whether it holds keypoints, rather than blobs."""
+        return bool(self.store.is_keypoints[self.index])
+
+    @cached_property
+    def points(self) -> Blobs:
+        """In the page's unit."""
+        return self.store.blobs(self.index)

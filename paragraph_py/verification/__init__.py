@@ -1,0 +1,1 @@
+"""Verifying: from an aligned page to the probability that the frame shows it."""

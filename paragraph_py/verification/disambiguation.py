@@ -1,0 +1,188 @@
+"""Between pages that share most of what is in view, what differs decides."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from paragraph_py.alignment.fit import MIN_PAIRS, Fit
+from paragraph_py.alignment.pairing import Pairing
+from paragraph_py.alignment.warp import Warp
+from paragraph_py.features.blob_set import BlobSet
+from paragraph_py.features.frame import Frame, ScaledImage
+from paragraph_py.geometry import Mask, Points, area_scales
+from paragraph_py.pack.page import Page, PageLayer
+from paragraph_py.verification.verifier import PROMISING, Finding, Hypothesis, verify_at
+from paragraph_py.verification.views import align, blur_in_frame, close_up
+
+SAME_SCALE = 0.15  # in the logarithm of two layers' blurs, as the frame sees them
+FINALISTS, FINAL_SHARE = 6, 0.97  # of a large family: the best few, and all with as many pairs
+# Standard deviations by which one page must lead another, in a sign test on what only one of them
+# explains. Two copies of a picture have fewer keypoints in common than two of a text have blobs.
+WORDS_LEAD, KEYPOINTS_LEAD = 1.4, 3.0
+MIN_OWN = 6  # points in view that a page has and its rival lacks, before they must be seen
+STEADY_THRESHOLD = 1.6  # times the usual one; a blob that this changes may be noise
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What a frame shows in one place."""
+
+    hypothesis: Hypothesis
+    alternatives: tuple[Page, ...] = ()  # that nothing in view tells from its page
+
+    @property
+    def page(self) -> Page:
+        """The page."""
+        return self.hypothesis.page
+
+    @property
+    def fit(self) -> Fit:
+        """The fit that places it best."""
+        return self.hypothesis.best.fit
+
+
+def pair_count(layer: PageLayer, view: BlobSet, warp: Warp) -> int:
+    """How many of a layer's points have a blob just where a warp puts them in the frame."""
+    warp = warp.then(np.linalg.inv(view.to_frame))
+    points, matrix = layer.points, warp.page_to_frame
+    areas = points.areas * area_scales(matrix, points.xy)
+    pairing = Pairing.of(points, layer.page.size, view)
+    return len(pairing.pair(warp.to_frame(points.xy), areas, matrix)[0])
+
+
+class _Comparison:
+    """Several pages, fitted to one close-up."""
+
+    def __init__(self, image: ScaledImage, findings: dict[Page, Finding]) -> None:
+        self.findings, self._image = findings, image
+        self._by_keypoints = any(each.layer.is_keypoints for each in findings.values())
+        self._steady = self._steady_blobs()
+        self._missing = {page: self._on_bare_paper(each) for page, each in findings.items()}
+
+    def _steady_blobs(self) -> Mask:
+        blobs = self._image.view().blobs
+        if self._by_keypoints or not len(bolder := self._image.view(STEADY_THRESHOLD)):
+            return np.ones(len(blobs), np.bool_)
+        rows, distances = bolder.at(blobs.xy)
+        return (distances < 1) & bolder.alike(rows, blobs.areas)
+
+    def _on_bare_paper(self, finding: Finding) -> int:
+        if self._by_keypoints:
+            return 0
+        fit = finding.fit
+        printed = fit.in_view[:: len(fit) // 200 + 1]
+        return int(self._image.is_bare(fit.predicted[finding.evidence.lost], printed).sum())
+
+    def votes(self, page: Page, other: Page) -> int:
+        """Count what speaks for a page and not for another."""
+        ours, theirs = self.findings[page], self.findings[other]
+        only = self._steady[ours.fit.view_rows] & ~theirs.evidence.accounted[ours.fit.view_rows]
+        return int(only.sum()) + max(self._missing[other] - self._missing[page], 0)
+
+    def beats(self, page: Page, other: Page) -> bool:
+        """Whether the view shows one page rather than another."""
+        ours, theirs = self.votes(page, other), self.votes(other, page)
+        lead = KEYPOINTS_LEAD if self._by_keypoints else WORDS_LEAD
+        return ours - theirs > lead * math.sqrt(ours + theirs)
+
+    def lacks_its_own(self, page: Page, other: Page) -> bool:
+        """Whether the view has what two pages share, and other print where they differ.
+
+        It is then a third copy of their template, which the pack does not hold.
+        """
+        ours, theirs = self.findings[page], self.findings[other].fit
+        if self._by_keypoints:
+            return False
+        inside = theirs.view.holds(theirs.predicted)
+        drawn = type(theirs.points)(
+            theirs.predicted, theirs.expected_areas, theirs.view.blobs.sigma
+        )
+        rival = BlobSet(drawn.subset(inside & (theirs.predicted > 0).all(axis=1)), (0, 0))
+        rows, distances = rival.at(ours.fit.predicted)
+        own = (distances > 1) | ~rival.alike(rows, ours.fit.expected_areas)
+        found, lost = ours.evidence.found, ours.evidence.lost
+        # Points under a finger are lost too, but then nothing else is in their place.
+        replaced = min(
+            (own & lost).sum(), (ours.evidence.strays & self._steady).sum() + self._missing[page]
+        )
+        usual = found[~own].sum() / ((found | lost)[~own].sum() + 1)
+        return bool(
+            replaced >= MIN_OWN and (own & found).sum() < usual / 2 * (own & (found | lost)).sum()
+        )
+
+
+def _like_layers(stage: PageLayer, warps: Mapping[Page, Warp], at: Points) -> dict[Page, PageLayer]:
+    """Each page's layer that the frame sees as it sees one of the first page's, about a place."""
+
+    def blur(layer: PageLayer) -> float:
+        flat = Warp(warps[layer.page].page_to_frame)
+        return math.log(blur_in_frame(layer, flat, flat.to_page(at)))
+
+    wanted = blur(stage)
+    return {
+        page: layer
+        for page in warps
+        for layer in page.layers
+        if layer.points.ink is stage.points.ink
+        and (stage.is_keypoints or abs(blur(layer) - wanted) < SAME_SCALE)
+    }
+
+
+def disambiguate(frame: Frame, first: Hypothesis, rivals: Mapping[Page, Warp]) -> Verdict | None:
+    """Find which of some pages the frame shows, and those that nothing in view tells from it.
+
+    They are compared by their words, and those that are still level by each other layer in turn.
+    """
+    fit, layers = first.best.fit, first.page.layers
+    warps, at = {first.page: fit.warp, **rivals}, fit.view.in_frame(fit.in_view.mean(axis=0)[None])
+    level, leads, compared = set(warps), dict.fromkeys(warps, 0), {first.page: first.best.layer}
+    for number, stage in enumerate(dict.fromkeys([layers[0], layers[-1], *layers])):
+        like = _like_layers(stage, warps, at)
+        like = {page: layer for page, layer in like.items() if page in level}
+        if len(like) < 2 or (image := close_up(frame, stage, fit.warp)) is None:
+            continue
+        counts = {page: pair_count(like[page], image.view(), warps[page]) for page in like}
+        ranked = sorted(counts.values(), reverse=True)
+        needed = max(min(ranked[:FINALISTS][-1], FINAL_SHARE * ranked[0]), MIN_PAIRS)
+        fits = {p: align(like[p], image.view(), warps[p]) for p in like if counts[p] >= needed}
+        findings = {
+            p: Finding.of(like[p], each) for p, each in fits.items() if len(each) >= MIN_PAIRS
+        }
+        if not any(each.shared > PROMISING for each in findings.values()):
+            continue  # the frame does not show this layer
+        level -= like.keys() - findings.keys()
+        comparison = _Comparison(image, findings)
+        finalists = sorted(findings, key=lambda page: -len(findings[page].fit))[:FINALISTS]
+        for page in findings:
+            compared.setdefault(page, like[page])
+            leads[page] += comparison.votes(page, finalists[0]) - comparison.votes(
+                finalists[0], page
+            )
+            if any(
+                comparison.beats(other, page)
+                or (not number and comparison.lacks_its_own(page, other))
+                for other in finalists
+                if other != page
+            ):
+                level.discard(page)
+
+    def verified(page: Page) -> Hypothesis | None:
+        if page == first.page:
+            return first
+        layer = compared.get(page) or next(iter(page.layers), None)
+        return verify_at(frame, page, warps[page], layer) if layer else None
+
+    # A rival with no layer in common stands or falls by its own evidence.
+    alone = {page: verified(page) for page in level - compared.keys()}
+    level -= {page for page, each in alone.items() if not (each and each.is_accepted)}
+    if not level:
+        return None
+    winner = min(level, key=lambda page: (-leads[page], page.index))
+    level |= {page for page in warps if page.is_copy_of(winner)}
+    hypothesis = alone.get(winner) or verified(winner)
+    others = sorted(level - {winner}, key=lambda page: (-leads[page], page.index))
+    return Verdict(hypothesis, tuple(others)) if hypothesis else None

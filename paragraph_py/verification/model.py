@@ -1,0 +1,50 @@
+"""The fitted model that turns measurements into probabilities.
+
+It asks two questions of a fit, each by logistic regression. Does the view share print with the
+page? And if so, is the page intact, with none of its print replaced? build_tools/fitting/ fits the
+weights to the accuracy benchmark.
+"""
+
+from __future__ import annotations
+
+import json
+import math
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from paragraph_py.features.blobs import Ink
+from paragraph_py.verification.evidence import Measurements
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+
+
+class Odds(NamedTuple):
+    """The logarithms of the odds that each question's answer is yes."""
+
+    shared: float
+    intact: float
+
+
+def kind_of(ink: Ink) -> str:
+    """Which of the file's sets of weights is for a layer."""
+    return "keypoints" if ink is Ink.KEYPOINTS else "letters" if ink.is_small else "words"
+
+
+def probability(log_odds: float) -> float:
+    """The logistic function."""
+    return 0.5 + 0.5 * math.tanh(log_odds / 2)
+
+
+@cache
+def weights() -> dict[str, dict[str, dict[str, float]]]:
+    """By kind of layer, by question, and by measurement; `constant` is the intercept."""
+    return json.loads(WEIGHTS_FILE.read_bytes())
+
+
+def odds(ink: Ink, measurements: Measurements) -> Odds:
+    """Answer both questions for a layer."""
+    values, questions = {"constant": 1.0, **measurements._asdict()}, weights()[kind_of(ink)]
+    return Odds(
+        *(sum(w * values[name] for name, w in questions[each].items()) for each in Odds._fields)
+    )

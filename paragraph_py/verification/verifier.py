@@ -1,0 +1,181 @@
+"""From a candidate to the probability of its page, looking closer only while that is in doubt."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from paragraph_py.alignment.fit import Fit
+from paragraph_py.alignment.nonrigid import fit_nonrigid, leap
+from paragraph_py.alignment.pairing import Pairs
+from paragraph_py.alignment.warp import Warp
+from paragraph_py.features.frame import Frame
+from paragraph_py.features.keypoints import Keypoints
+from paragraph_py.pack.page import Page, PageLayer
+from paragraph_py.verification.evidence import Evidence, weigh
+from paragraph_py.verification.model import Odds, odds, probability
+from paragraph_py.verification.views import (
+    MIN_BLUR,
+    align,
+    blur_in_frame,
+    close_up,
+    in_sight,
+    scale_for,
+)
+
+ACCEPTED = 0.9  # the probability at which a page is named
+SURE = 0.99  # at which no closer look is taken
+PROMISING = 0.02  # that a view shares print with a page, before a close-up is worth taking
+MOST_CLOSE_UPS = 3  # of one candidate
+LEAPS = 3
+MIN_CHECKED = 20  # words, or keypoints of pictures, in view: fewer could not show a change
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One layer fitted to one view, and weighed."""
+
+    layer: PageLayer
+    fit: Fit
+    evidence: Evidence
+    odds: Odds
+
+    @classmethod
+    def of(cls, layer: PageLayer, fit: Fit) -> Finding:
+        """Weigh a fit."""
+        evidence = weigh(fit)
+        return cls(layer, fit, evidence, odds(fit.points.ink, evidence.measurements))
+
+    @property
+    def shared(self) -> float:
+        """The probability that the view shares print with the layer."""
+        return probability(self.odds.shared)
+
+    @property
+    def intact(self) -> float:
+        """The probability that none of the layer's print in view has been replaced."""
+        return probability(self.odds.intact)
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether a closer look could hardly add anything."""
+        return self.shared * self.intact >= SURE
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """That a frame shows a page. It holds the clearest look at its blobs, and at its keypoints."""
+
+    page: Page
+    findings: tuple[Finding, ...] = ()
+    outvoted: bool = False  # the frame lacks what sets the page apart from its near-duplicates
+
+    def including(self, new: Finding) -> Hypothesis:
+        """Take in a finding. A poorer look never overrules what a clearer one has shown."""
+        ranked = sorted([*self.findings, new], key=lambda finding: finding.odds.shared)
+        best = {finding.layer.is_keypoints: finding for finding in ranked}
+        return replace(self, findings=tuple(best.values()))
+
+    @property
+    def best(self) -> Finding:
+        """The finding that places the page best: words do, wherever they are sure."""
+        return max(self.findings, key=lambda each: (round(each.shared, 2), len(each.fit)))
+
+    @property
+    def shared(self) -> float:
+        """The probability that the frame shows any of the page's print."""
+        return 1 - math.prod(1 - finding.shared for finding in self.findings)
+
+    @property
+    def intact(self) -> float:
+        """The probability that neither its words nor its pictures have been replaced."""
+        return 0.0 if self.outvoted else math.prod(finding.intact for finding in self.findings)
+
+    @property
+    def confidence(self) -> float:
+        """The probability that the frame shows this page."""
+        return self.shared * self.intact
+
+    @property
+    def is_accepted(self) -> bool:
+        """Whether the page is to be named."""
+        return self.confidence >= ACCEPTED
+
+    @property
+    def is_similar(self) -> bool:
+        """Whether the frame shows another version of the page: much of it, and other print too."""
+        return (
+            self.shared >= SURE
+            and self.intact < 0.5
+            and self.best.evidence.measurements.recall > 0.25
+        )
+
+
+def inspect(layer: PageLayer, fit: Fit, seeds: Pairs | None = None) -> Finding:
+    """Weigh a flat fit and, while that leaves doubt, let the paper bend and crease."""
+    finding = Finding.of(layer, fit)
+    for step in range(1 if layer.is_keypoints or seeds else 1 + LEAPS):
+        if finding.is_sure or (step and finding.shared < PROMISING):
+            break
+        further = leap(finding.fit) if step else fit_nonrigid(fit, seeds)
+        if further is not finding.fit:
+            finding = Finding.of(layer, further)
+        elif step:
+            break
+    return finding
+
+
+def _from_close(frame: Frame, layer: PageLayer, warp: Warp) -> Finding | None:
+    image = close_up(frame, layer, warp)
+    if image is None:
+        return None
+    fit = align(layer, image.view(), Warp(warp.page_to_frame))
+    if warp.bend is None:
+        return inspect(layer, fit)
+    bent = align(layer, image.view(), warp)
+    return inspect(layer, max(fit, fit_nonrigid(fit, (bent.page_rows, bent.view_rows)), key=len))
+
+
+def _unchecked(frame: Frame, hypothesis: Hypothesis) -> Iterator[tuple[PageLayer, float]]:
+    """The page's words or its pictures, if those are in view and unseen; each with its blur."""
+    layers, warp = hypothesis.page.layers, hypothesis.best.fit.warp
+    other = layers[0] if hypothesis.best.layer.is_keypoints else layers[-1]
+    if any(each.layer.is_keypoints == other.is_keypoints for each in hypothesis.findings):
+        return
+    xy = other.points.xy
+    xy = xy[other.points.in_picture] if isinstance(other.points, Keypoints) else xy
+    xy = xy[frame.holds(warp.to_frame(xy))]
+    if len(xy) >= MIN_CHECKED and (blur := blur_in_frame(other, warp, xy)) >= MIN_BLUR:
+        yield other, blur
+
+
+def verify(frame: Frame, hypothesis: Hypothesis, first: Finding) -> Hypothesis:
+    """Follow up a finding on a page, given all that is known of the page in this frame."""
+    hypothesis, layers = hypothesis.including(first), hypothesis.page.layers
+    # The layer that was found comes first, and then the words and the keypoints.
+    order = [*dict.fromkeys([first.layer, layers[0], layers[-1], *layers])][:MOST_CLOSE_UPS]
+    for layer in order:
+        if hypothesis.confidence >= SURE or hypothesis.shared < PROMISING:
+            break
+        doubted = {each.layer.is_keypoints for each in hypothesis.findings if each.intact < SURE}
+        if hypothesis.shared >= SURE and layer.is_keypoints not in doubted:
+            continue
+        if len(in_sight(frame, layer, hypothesis.best.fit.warp)) < MIN_CHECKED // 2:
+            continue
+        if finding := _from_close(frame, layer, hypothesis.best.fit.warp):
+            hypothesis = hypothesis.including(finding)
+    # The same captions may stand under other pictures, or the same pictures over other words.
+    for layer, blur in _unchecked(frame, hypothesis) if hypothesis.is_accepted else ():
+        warp, ink = hypothesis.best.fit.warp, layer.points.ink
+        view = frame.at_scale(scale_for(ink, blur), ink).view()
+        hypothesis = hypothesis.including(Finding.of(layer, align(layer, view, warp)))
+        if not hypothesis.is_accepted and (finding := _from_close(frame, layer, warp)):
+            hypothesis = hypothesis.including(finding)
+    return hypothesis
+
+
+def verify_at(frame: Frame, page: Page, warp: Warp, layer: PageLayer) -> Hypothesis | None:
+    """Verify a page from close up, where a warp puts it, beginning with one of its layers."""
+    first = _from_close(frame, layer, warp)
+    return verify(frame, Hypothesis(page), first) if first else None

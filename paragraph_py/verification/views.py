@@ -1,0 +1,59 @@
+"""Choosing a view of a frame in which to look for a layer, once its place is known."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from paragraph_py.alignment.fit import MIN_PAIRS, Fit
+from paragraph_py.alignment.growth import grow
+from paragraph_py.alignment.pairing import Pairing
+from paragraph_py.alignment.warp import Warp
+from paragraph_py.features.blob_set import BlobSet
+from paragraph_py.features.blobs import Ink, ScaleLevel
+from paragraph_py.features.frame import Frame, ScaledImage
+from paragraph_py.geometry import Points, area_scales, project
+from paragraph_py.pack.page import PageLayer
+
+MIN_BLUR = 0.7  # pixels of the frame; blobs that are finer than this cannot be seen in it
+LETTER_PIXELS = 1.1  # in the sigma of a layer of letters, at least
+THRIFT = 0.12  # in the logarithm of the blur, that is given up for each halving of the image
+_SCALES = [ScaleLevel(level, passes) for level in range(7) for passes in (2, 4, 6)]
+_LATTICE = np.dstack(np.meshgrid(*[np.linspace(0, 1, 13)] * 2)).reshape(-1, 2)
+
+
+def in_sight(frame: Frame, layer: PageLayer, warp: Warp) -> Points:
+    """(N, 2) the points of a layer that the frame takes in."""
+    return layer.points.xy[frame.holds(project(warp.page_to_frame, layer.points.xy))]
+
+
+def blur_in_frame(layer: PageLayer, warp: Warp, xy: Points) -> float:
+    """A layer's sigma in the frame's pixels, in the midst of (N, 2) places on its page."""
+    area = float(area_scales(warp.page_to_frame, xy.sum(axis=0, keepdims=True) / len(xy))[0])
+    return layer.points.sigma * math.sqrt(min(max(area, 1e-9), 1e9))
+
+
+def scale_for(ink: Ink, blur: float) -> ScaleLevel:
+    """The scale of a frame that shows a layer whose sigma is `blur` pixels there."""
+    if ink is Ink.KEYPOINTS:
+        return ScaleLevel(min(max(math.floor(math.log2(blur / 1.25) + 1.5), 0), 6), 0)
+    if ink is Ink.LETTERS:  # they want no blur, and only pixels enough to part them
+        level = min(max(math.floor(math.log2(blur / LETTER_PIXELS)), 0), 6)
+        return ScaleLevel(level, 0 if level else 2)
+    return min(_SCALES, key=lambda each: abs(math.log(each.sigma / blur)) - THRIFT * each.level)
+
+
+def close_up(frame: Frame, layer: PageLayer, warp: Warp) -> ScaledImage | None:
+    """Redraw as much of a page as is in view, square-on and at a layer's own scale."""
+    area = np.concatenate([_LATTICE * layer.page.size, layer.points.xy])
+    area = area[frame.holds(project(warp.page_to_frame, area))]
+    if len(area) < MIN_PAIRS or blur_in_frame(layer, warp, area) < MIN_BLUR:
+        return None
+    return frame.rectified(warp.page_to_frame, area, layer.points.sigma, layer.points.ink)
+
+
+def align(layer: PageLayer, view: BlobSet, warp: Warp) -> Fit:
+    """Fit a layer to a view, from about where a warp puts its page in the frame."""
+    pairing = Pairing.of(layer.points, layer.page.size, view)
+    return grow(pairing, warp.then(np.linalg.inv(view.to_frame)))
