@@ -5,6 +5,7 @@ demo [OPTIONS]      serve the app with the sample booklet, as `paragraph demo` d
 test [OPTIONS]      run the tests, as `pytest` does, on two workers (`-n 0` for none)
 bench [OPTIONS]     measure speed and size, as `python -m bench.everything` does in build_tools/
 accuracy [OPTIONS]  count right and wrong pages, on simulated frames and any photographs given
+fit FILE [OPTIONS]  learn the engine's `verifier` or `projection` afresh, from that benchmark
 lint                run the linters and type checkers
 build               bring .venv's `paragraph` up to date with web/, static/ and the engine
 """
@@ -95,10 +96,11 @@ def bench(*options: str) -> int:
     return run(PYTHON, "-m", "bench.everything", *options, cwd=ROOT / "build_tools")
 
 
-def accuracy(*options: str) -> int:
+def tool(package: str, *options: str) -> int:
+    """Run one of the packages in build_tools/, in the folder that the command was given in."""
     build("test")
     os.environ["PYTHONPATH"] = str(ROOT / "build_tools")
-    return run(PYTHON, "-m", "accuracy", *options, cwd=Path.cwd())
+    return run(PYTHON, "-m", package, *options, cwd=Path.cwd())
 
 
 def lint() -> int:
@@ -132,7 +134,9 @@ def main() -> int:
         case ["bench", *options]:
             return bench(*options)
         case ["accuracy", *options]:
-            return accuracy(*options)
+            return tool("accuracy", *options)
+        case ["fit", *options]:
+            return tool("fitting", *options)
         case ["lint"]:
             return lint()
         case ["build"]:

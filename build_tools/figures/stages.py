@@ -28,8 +28,8 @@ from paragraph_py.features.neighbours import nearest
 from paragraph_py.features.rings import RING
 from paragraph_py.geometry import Points, project
 from paragraph_py.hosting.assets import asset
-from paragraph_py.recognition.leads import find_leads
-from paragraph_py.recognition.schedule import QUICK, usual_view
+from paragraph_py.recognition.schedule import QUICK, schedule
+from paragraph_py.retrieval.candidates import propose
 
 # The tests' helpers have no types, so they are kept out of mypy's sight.
 Shot = import_module("support.camera").Shot
@@ -85,12 +85,12 @@ def indexing(sheet: Any) -> Figure:
 
 def recognition(sheet: Any, pack: Pack) -> Figure:
     photo = Shot(sheet, span=130, turn=-20, tilt=30, frame=SQUARE).image()
-    view = usual_view(Frame(photo))
-    lead = find_leads([pack.store], view, QUICK)[0]
+    view = schedule(frame := Frame(photo))[0].view(frame)
+    candidate = propose([pack.store], view, QUICK)[0]
     figure, row = panels([photo, *[faded(photo)] * 2], ["Look", "Vote and seed", "Grow"])
     dots(row[0], view.blobs.xy, FOUND)
-    dots(row[1], view.blobs.xy[lead.seeds.pairs[1]], PAIRED)
-    dots(row[2], lead.fit.in_view, PAIRED)
+    dots(row[1], view.blobs.xy[candidate.pairs[1]], PAIRED)
+    dots(row[2], candidate.fit.in_view, PAIRED)
     return figure
 
 
@@ -128,8 +128,8 @@ def letters(sheet: Any) -> Figure:
     width, height = 640, 480
     shot = Shot(sheet, span=30, aim=(0.3, 0.43), turn=0, tilt=35, frame=(width, height))
     grey = shot.image()
-    view = Frame(grey).as_is(ScaleLevel(0, 2), Ink.LETTERS).view
-    level = levelled(view, width, height)
+    view = Frame(grey).at_scale(ScaleLevel(0, 2), Ink.LETTERS).view()
+    level = levelled(view)
     size = tuple(np.ceil(level.blobs.xy.max(axis=0)).astype(int).tolist())
     terms = (level.to_frame / level.to_frame[2, 2]).reshape(-1)[:8].tolist()
     redrawn = Image.fromarray(grey).transform(

@@ -72,6 +72,10 @@ class Fit:
         low, high = np.sort(self.on_page, axis=0)[[outer, -1 - outer]]
         return high - low
 
+    def overlaps(self, size: tuple[float, float], warp: Warp) -> bool:
+        """Whether the pairs lie, in good part, where a warp puts a page of this size."""
+        return bool(warp.covers(size, self.view.in_frame(self.in_view)).sum() > len(self) / 4)
+
     @cached_property
     def warp(self) -> Warp:
         """The map from the page to the frame."""

@@ -82,29 +82,29 @@ def grow(pairing: Pairing, guess: Warp, seeds: Pairs | None = None) -> Fit:
         seeds: a few pairs, most of them true, to grow outwards from.
     """
     layer, matrix = pairing.points, guess.page_to_frame
-    xy, points = guess.bent(layer.xy), None
-    if seeds is not None:
-        points, blobs = seeds
+    xy, allowed = guess.bent(layer.xy), None
+    if seeds:
         for _ in range(SEED_ROUNDS):
-            matrix = correction(pairing, project(matrix, xy[points]), blobs) @ matrix
+            matrix = correction(pairing, project(matrix, xy[seeds[0]]), seeds[1]) @ matrix
+        allowed = _within_leap(xy[seeds[0]], xy, layer.sigma)
     predicted, reach, most = project(matrix, xy), LOOSE, 0
     for _ in range(ROUNDS):
         areas = layer.areas * area_scales(matrix, xy)
-        if seeds is None or points is None:
-            points, blobs = pairing.pair(predicted, areas, matrix, None, reach)
-        else:
-            allowed = _within_leap(xy[points], xy, layer.sigma)
-            points, blobs = pairing.backed(pairing.pair(predicted, areas, matrix, allowed, reach))
+        points, blobs = pairing.pair(predicted, areas, matrix, allowed, reach)
+        if allowed is not None:
+            points, blobs = pairing.backed((points, blobs))
         if len(points) < MIN_PAIRS:
             break
         before = predicted[points]
         matrix = correction(pairing, before, blobs) @ matrix
         predicted = project(matrix, xy)
         moves = squared_lengths(predicted[points] - before) / pairing.noise(blobs) ** 2
-        is_whole = seeds is None or allowed.all()
+        is_whole = allowed is None or allowed[pairing.view.holds(predicted)].all()
         if len(points) <= GAIN * most or (is_whole and moves.sum() < SETTLED**2 * len(points)):
             break
         most, reach = len(points) * (reach == MISS), MISS
-    near = squared_lengths(predicted[points] - pairing.view.blobs.xy[blobs])
-    near = near < (MISS * pairing.noise(blobs)) ** 2
+        if allowed is not None:
+            allowed = _within_leap(xy[points], xy, layer.sigma)
+    misses = squared_lengths(predicted[points] - pairing.view.blobs.xy[blobs])
+    near = misses < (MISS * pairing.noise(blobs)) ** 2
     return Fit(pairing, points[near], blobs[near], matrix, predicted, guess.bend)

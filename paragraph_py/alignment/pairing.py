@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from paragraph_py.features.blob_set import BlobSet
+from paragraph_py.features.blob_set import NEIGHBOURS, BlobSet
 from paragraph_py.features.blobs import Blobs
 from paragraph_py.features.keypoints import AREA, Keypoints, angles, hamming
 from paragraph_py.geometry import Floats, Indices, Mask, Matrix, Points, project, squared_lengths
@@ -16,6 +16,8 @@ Pairs = tuple[Indices, Indices]  # rows of a layer's points, and of the view's b
 MISS = 1.7  # units of `Pairing.noise` between a point and its blob: 0.7 mm for book print
 BACKERS = 2  # of a paired blob's neighbours must be paired too, where a pairing is to be backed
 BORDER, BLOB_HEIGHT = 2.0, 6.0  # sigmas
+SCOUTS = 36  # points that vote for a shift; so few lie close enough together to shift alike
+SCOUT_AREA_RATIO = 1.35
 MAX_HAMMING, MAX_FIRST_WORDS = 31, 23  # bits between two codes, and between their first 64 bits
 KEYPOINT_AREA_RATIO = 2.8
 MIN_COSINE = 0.8  # of the angle by which a keypoint's orientation misses: 37 degrees
@@ -79,9 +81,19 @@ class Pairing:
         blobs = (partners >= 0).nonzero()[0]
         return partners[blobs], blobs
 
+    def possible(self, visible: Indices, predicted: Points, areas: Floats) -> Pairs:
+        """Pairs that may be true wherever the page has moved to, for some of the points in view."""
+        middle = predicted[visible].sum(axis=0) / len(visible)
+        scouts = visible[squared_lengths(predicted[visible] - middle).argsort()[:SCOUTS]]
+        ratios = self.view.blobs.areas / areas[scouts, None]
+        rows, blobs = ((ratios < SCOUT_AREA_RATIO) & (ratios > 1 / SCOUT_AREA_RATIO)).nonzero()
+        return scouts[rows], blobs
+
     def backed(self, pairs: Pairs) -> Pairs:
         """Keep the pairs whose neighbours pair as well. Chance pairs one blob in ten."""
         points, blobs = pairs
+        if len(self.view) <= NEIGHBOURS:
+            return points[:0], blobs[:0]
         paired = np.zeros(len(self.view), np.bool_)
         paired[blobs] = True
         kept = paired[self.view.neighbours[blobs]].sum(axis=1) >= BACKERS
@@ -135,6 +147,10 @@ class KeypointPairing(Pairing):
         partners[points[kept]] = blobs[kept]
         points = (partners >= 0).nonzero()[0]
         return points, partners[points]
+
+    def possible(self, visible: Indices, predicted: Points, areas: Floats) -> Pairs:
+        points, blobs = self.alike
+        return points[-2 * len(self.view) :], blobs[-2 * len(self.view) :]
 
     def backed(self, pairs: Pairs) -> Pairs:
         return pairs  # by their codes

@@ -13,13 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paragraph_py.browser.overlay import bend_json, debug_json
+from paragraph_py.features.frame import Frame
 from paragraph_py.geometry import Indices, Points
 from paragraph_py.options import DEFAULT_METHOD
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition.match import Result
 from paragraph_py.recognition.search import Search
 from paragraph_py.retrieval import delaunay
-from paragraph_py.tracking.follower import Follower
+from paragraph_py.tracking.multi_page import MultiPageTracker
 from paragraph_py.tracking.tracker import checked_time
 
 
@@ -62,7 +63,7 @@ class Engine:
 
     def reset(self) -> None:
         """Forget the pages being followed."""
-        self._follower = Follower(self._stores)
+        self._tracker = MultiPageTracker(self._stores)
         self._pen: Any = None
 
     def frame(self, width: int, height: int, channels: int = 4) -> NDArray[np.uint8]:
@@ -99,7 +100,7 @@ class Engine:
         return result, {"tracked": bool(matches), "pen": ink}
 
     def _follow(self, time: float, debug: bool) -> tuple[Result, dict[str, Any]]:
-        step = self._follower.step(self._frame, time)
+        step = self._tracker.step(self._frame, time)
         more: dict[str, Any] = {"tracked": step.tracked, "moving": step.moving}
         result = step.result
         if self._others and not step.placed:
@@ -109,7 +110,7 @@ class Engine:
         return result, more
 
     def _recognise(self, debug: bool) -> tuple[Result, dict[str, Any]]:
-        search = self._unfinished = self._unfinished or Search(self._stores, self._frame)
+        search = self._unfinished = self._unfinished or Search(self._stores, Frame(self._frame))
         result = self._or_others(search.finish())
         self._unfinished = None
         if not debug:

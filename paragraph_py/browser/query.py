@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paragraph_py.features.frame import Frame
-from paragraph_py.recognition.schedule import QUICK, STEADY, Attempt, worth_making
+from paragraph_py.features.keypoints import Keypoints
+from paragraph_py.recognition.schedule import QUICK, STEADY, Attempt, schedule
 
 MAX_VIEWS = 4  # in a query
 MAX_POINTS = 2000  # in a view: the letters of half a page
@@ -19,10 +20,14 @@ MIN_POINTS = 20  # fewer could not confirm a page
 DECIMALS = 1  # of a pixel; centroids are no surer than that
 
 
+def _codes(keypoints: Keypoints) -> list[str]:
+    words = np.hstack([keypoints.codes, keypoints.doubts]).astype("<u4")
+    return words.tobytes().hex(" ", words.shape[1] * words.itemsize).split()
+
+
 def view_json(frame: Frame, attempt: Attempt) -> dict[str, Any] | None:
     """The points that an attempt would search, or None if they are too few to send."""
-    seen = frame.shadowless if attempt.shadowless else frame
-    blobs = attempt.look(seen).at(attempt.threshold).blobs
+    blobs = attempt.view(frame).blobs
     if len(blobs) < MIN_POINTS:
         return None
     if len(blobs) > MAX_POINTS:  # a patch keeps each point's neighbours, which a sample would not
@@ -35,6 +40,7 @@ def view_json(frame: Frame, attempt: Attempt) -> dict[str, Any] | None:
         "y": y,
         "area": np.rint(blobs.areas).clip(1).astype(np.int32).tolist(),
         "thorough": attempt.effort not in (QUICK, STEADY),
+        **({"codes": _codes(blobs)} if isinstance(blobs, Keypoints) else {}),
     }
 
 
@@ -51,7 +57,7 @@ def queries(image: NDArray[np.uint8]) -> Iterator[str]:
         image: a uint8 array of shape (H, W), (H, W, 3) or (H, W, 4).
     """
     frame = Frame(image)
-    attempts = (attempt for attempt in worth_making(frame) if attempt.effort is not QUICK)
+    attempts = (attempt for attempt in schedule(frame) if attempt.effort is not QUICK)
     size = 1  # most pictures need only the first view
     while batch := list(islice(attempts, size)):
         size = MAX_VIEWS

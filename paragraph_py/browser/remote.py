@@ -13,12 +13,12 @@ import numpy as np
 from paragraph_py.browser.engine import Engine, Shelf
 from paragraph_py.browser.query import queries, query_json
 from paragraph_py.browser.shelf import JsBytes
+from paragraph_py.features.frame import Frame
 from paragraph_py.options import DEFAULT_METHOD
 from paragraph_py.pack import container
 from paragraph_py.pack.damage import explained, require
 from paragraph_py.pack.store import DOCUMENTS, KEYS, Store
-from paragraph_py.recognition.live import LIKELY
-from paragraph_py.recognition.schedule import QUICK, Attempt, schedule
+from paragraph_py.recognition.schedule import LIKELY, QUICK, Attempt, schedule
 from paragraph_py.recognition.search import Search
 
 LIVE_VIEWS = 2  # in a video's query: taking them delays that frame
@@ -50,9 +50,9 @@ class Asker:
         A video's frame gets only some of the attempts, and these may not have been among them.
         """
         stores = [store for store in self._shelf.stores if store.method == DEFAULT_METHOD]
-        search = Search(stores, self._engine.frame(width, height, 1))
-        attempts = live_attempts(schedule(width, height), turn)
-        if stores and (any(map(search.attempt, attempts)) or search.found):
+        search = Search(stores, Frame(self._engine.frame(width, height, 1)))
+        attempts = live_attempts(schedule(search.frame), turn)
+        if stores and any(map(search.attempt, attempts)):
             return ""
         return query_json(search.frame, attempts)
 

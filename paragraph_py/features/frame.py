@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,9 +15,10 @@ from paragraph_py.features.keypoints import find_keypoints
 from paragraph_py.features.lanes import Grey
 from paragraph_py.features.leaders import without_leaders
 from paragraph_py.features.resample import doubled, resample
-from paragraph_py.features.rules import without_rules
+from paragraph_py.features.rules import ACROSS, ALONG, without_rules
 from paragraph_py.features.scale_space import BASE_SIGMA
-from paragraph_py.features.shadows import evenly_lit
+from paragraph_py.features.texture import is_prose
+from paragraph_py.features.vanishing import unruled
 from paragraph_py.geometry import (
     IDENTITY,
     Floats,
@@ -27,13 +29,18 @@ from paragraph_py.geometry import (
     within,
 )
 
+# "enlarged" is for print of a few pixels, which whole pixels distort.
+Preparation = Literal["as is", "shadowless", "unruled", "enlarged"]
+
+_BLANK = Pyramid(np.zeros((8, 8), np.uint8))
 # The blur of a rectified image, which hides its nearest-pixel sampling, and the pixels in a sigma.
 BLURRED = ScaleLevel(0, 6)
 RECTIFIED = {
     Ink.LETTERS: (ScaleLevel(0, 4), 2.2),
     Ink.KEYPOINTS: (ScaleLevel(1, 0), 2 * BASE_SIGMA),
 }
-RULE_LENGTH, RULE_DEPTH = 32, 6  # pixels and grey levels; square-on, rules lie level again
+SHADOWS_ACROSS = 14  # the frame; whatever is dark for longer than one of them is not print
+SMALL_INK = 2.2  # a word's sigma over a letter's
 MAX_RECTIFIED = 4_000_000  # pixels
 MARGIN = 12  # sigmas around a rectified area
 KEYPOINT_PIXELS, KEYPOINT_COUNTS = 290, (200, 600)  # for each keypoint; the fewest and the most
@@ -55,7 +62,9 @@ class Frame:
         # Green is most of luminance and a sensor's sharpest channel, in RGB and BGR alike.
         self.pyramid = Pyramid(image if image.ndim == 2 else image[..., 1])
         self.size = self.width, self.height = self.pyramid.width, self.pyramid.height
-        self.images: dict[tuple[ScaleLevel, Ink], ScaledImage] = {}  # that `at_scale` has made
+        self.images: dict[tuple[ScaleLevel, Ink, Preparation], ScaledImage] = {}  # made so far
+        self._prose: dict[int, bool] = {}
+        self._pyramids: dict[Preparation, tuple[Pyramid, Matrix]] = {}
 
     def holds(self, xy: Points, margin: float | Floats = 0.0) -> Mask:
         """Mark the (N, 2) places that lie in the frame, at least `margin` pixels from its edge."""
@@ -67,28 +76,36 @@ class Frame:
         return self.pyramid.grey(0)[: self.height, : self.width]
 
     @cached_property
-    def shadowless(self) -> Frame:
-        """The same frame, evenly lit."""
-        return Frame(evenly_lit(self.grey))
-
-    @cached_property
     def mirrored(self) -> Frame:
         """The frame as a mirror shows it."""
         return Frame(self.grey[:, ::-1])
 
-    def at_scale(self, scale: ScaleLevel, ink: Ink = Ink.DARK) -> ScaledImage:
-        """The frame as it is, at one scale."""
-        if (scale, ink) not in self.images:
-            self.images[scale, ink] = ScaledImage(self.size, self.pyramid, scale, ink)
-        return self.images[scale, ink]
+    def is_prose(self, level: int) -> bool:
+        """Whether the frame looks more like prose than a picture, when halved `level` times."""
+        if level not in self._prose:
+            self._prose[level] = is_prose(self.pyramid, level)
+        return self._prose[level]
 
-    @cached_property
-    def _doubled(self) -> Pyramid:
-        return Pyramid(doubled(self.grey))
+    def _prepared(self, preparation: Preparation) -> tuple[Pyramid, Matrix] | None:
+        if preparation == "unruled":
+            return unruled(self.pyramid)
+        if preparation == "enlarged":
+            return Pyramid(doubled(self.grey)), np.diag([0.5, 0.5, 1])
+        if preparation == "shadowless":
+            width = max(self.size) // SHADOWS_ACROSS + 1
+            return Pyramid(without_rules(self.grey, width, width)), IDENTITY
+        return self.pyramid, IDENTITY
 
-    def enlarged(self, scale: ScaleLevel, ink: Ink) -> ScaledImage:
-        """The frame at twice its size, for print of a few pixels, which whole pixels distort."""
-        return ScaledImage(self.size, self._doubled, scale, ink, np.diag([0.5, 0.5, 1]))
+    def at_scale(
+        self, scale: ScaleLevel, ink: Ink = Ink.DARK, preparation: Preparation = "as is"
+    ) -> ScaledImage:
+        """The frame at one scale. If it has no rules to take out, that gives a blank image."""
+        if preparation not in self._pyramids:
+            self._pyramids[preparation] = self._prepared(preparation) or (_BLANK, IDENTITY)
+        if (key := (scale, ink, preparation)) not in self.images:
+            pyramid, to_frame = self._pyramids[preparation]
+            self.images[key] = ScaledImage(self.size, pyramid, scale, ink, to_frame)
+        return self.images[key]
 
     def rectified(
         self, plane_to_frame: Matrix, area: Points, sigma: float, ink: Ink
@@ -107,8 +124,9 @@ class Frame:
         width, height = (np.ceil((high - low) / unit / 8) * 8).astype(int).tolist()
         to_frame = plane_to_frame @ np.array([[unit, 0, low[0]], [0, unit, low[1]], [0, 0, 1]])
         image = resample(self.pyramid, to_frame, width, height)
-        if ink is not Ink.KEYPOINTS:
-            image = without_rules(image, RULE_LENGTH * (1 if scale is BLURRED else 3), RULE_DEPTH)
+        if ink not in (Ink.KEYPOINTS, Ink.LIGHT):  # square-on, rules lie level again
+            word_sigma = pixels * (SMALL_INK if ink.is_small else 1)
+            image = without_rules(image, int(ALONG * word_sigma), int(ACROSS * word_sigma))
         return ScaledImage(self.size, Pyramid(image), scale, ink, to_frame)
 
 

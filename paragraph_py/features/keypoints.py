@@ -42,8 +42,8 @@ class Keypoints(Blobs):
 
     def subset(self, rows: Indices | Mask) -> Keypoints:
         """Keep some of the keypoints."""
-        xy, areas, codes, doubts = (a[rows] for a in (self.xy, self.areas, self.codes, self.doubts))
-        return Keypoints(xy, areas, self.sigma, codes=codes, doubts=doubts)
+        codes, doubts = self.codes[rows], self.doubts[rows]
+        return Keypoints(self.xy[rows], self.areas[rows], self.sigma, codes=codes, doubts=doubts)
 
     @property
     def in_picture(self) -> Mask:
@@ -109,8 +109,8 @@ def describe(pyramid: Pyramid, level: int, count: int) -> tuple[Blobs, Floats, F
     space = ScaleSpace(pyramid.sums(level), width, height)
     found = space.extrema()
     found = found.subset(_shared_out(found, max(width, 1), max(height, 1))[:count])
-    owners, turns = (each[:count] for each in orientations(space, found))
-    found = found.subset(owners)
+    owners, turns = orientations(space, found)
+    found, turns = found.subset(owners[:count]), turns[:count]
     octaves = (1 << (found.levels >> 1)).astype(np.float64)
     xy = np.stack([found.x * octaves, found.y * octaves], axis=1) + 0.5
     spots = Blobs(xy, AREA * (found.sigmas * octaves) ** 2, BASE_SIGMA, Ink.KEYPOINTS)

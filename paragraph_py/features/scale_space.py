@@ -60,7 +60,8 @@ class ScaleSpace:
 
     def __init__(self, image: Wide, width: int, height: int) -> None:
         """Take (H, W) values of ten bits, of which the top left `width` by `height` are real."""
-        levels, wider = [], []
+        levels: list[Wide] = []
+        wider = []
         base = _blurred(image, 10, 6)
         while not levels or min(base.shape) >= MIN_SIDE:
             # Variances of 1.5, 3 and 6 square pixels. A pass over pixels two apart adds 1.

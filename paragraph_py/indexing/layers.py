@@ -11,10 +11,11 @@ import numpy as np
 from paragraph_py.features.blobs import Blobs, Ink, Pyramid, ScaleLevel
 from paragraph_py.features.keypoints import KEYS
 from paragraph_py.features.leaders import without_leaders
+from paragraph_py.features.lines import in_lines
 from paragraph_py.features.rings import RING
-from paragraph_py.features.rules import without_rules
+from paragraph_py.features.rules import ACROSS, ALONG, without_rules
 from paragraph_py.geometry import Mask
-from paragraph_py.indexing.pictures import MOST_KEYPOINTS, Pictures, in_lines
+from paragraph_py.indexing.pictures import MOST_KEYPOINTS, Pictures
 from paragraph_py.options import Detail
 from paragraph_py.pack.points import KEYPOINT_WORDS, Layer, encode
 from paragraph_py.sources.pages import PageImage
@@ -38,7 +39,7 @@ FURTHER = (
 )
 MIN_DARK_SHARE = 0.02  # of a page, before light print is looked for
 LIGHT_BACKGROUND = 0.7  # of the paper's brightness: light print lies on something darker
-RULE_LENGTH = 16  # sigmas: longer than any stroke of a letter
+LARGE_PRINT = 2  # rungs above book print's, from which a letter's stroke is as long as a rule
 POINT_BYTES, KEY_BYTES = 4.0, 4.7
 KEYPOINT_BYTES = KEYPOINT_WORDS * POINT_BYTES + KEYS * KEY_BYTES
 PICTURE_BYTES = 11_500  # that a page of pictures may spend in all
@@ -87,14 +88,18 @@ class _Ladder:
 
     def __init__(self, page: PageImage, pictures: Pictures) -> None:
         self._page, self._pictures = page, pictures
-        self._pyramid = Pyramid(without_rules(page.grey, int(RULE_LENGTH * page.usual_sigma)))
+        self._pyramid = Pyramid(page.grey)
+        lengths = (int(each * page.usual_sigma) + 1 for each in (ALONG, ACROSS))
+        self._unruled = Pyramid(without_rules(page.grey, *lengths))
         misfit = np.abs(np.log([scale.sigma / page.usual_sigma for scale in LADDER]))
         self._usual_step = max(int(misfit.argmin()), 1)
         self._found: dict[tuple[int, Ink], Blobs] = {}
 
     def blobs(self, step: int, ink: Ink = Ink.DARK) -> Blobs:
         if (step, ink) not in self._found:
-            found = without_leaders(self._pyramid.blobs(LADDER[step], ink, PAGE_THRESHOLD))
+            as_is = ink is Ink.LIGHT or step >= self._usual_step + LARGE_PRINT
+            pyramid = self._pyramid if as_is else self._unruled
+            found = without_leaders(pyramid.blobs(LADDER[step], ink, PAGE_THRESHOLD))
             if ink is Ink.LIGHT:
                 found = found.subset(self._on_dark(found))
             self._found[step, ink] = self._pictures.words_of(found.scaled(1 / self._page.scale))
@@ -107,7 +112,7 @@ class _Ladder:
 
     def has_leaders(self) -> bool:
         """Whether this is a contents page or an index, most of which is dots."""
-        with_dots = self._pyramid.blobs(LADDER[max(self._usual_step - 2, 0)])
+        with_dots = self._unruled.blobs(LADDER[max(self._usual_step - 2, 0)])
         return len(with_dots) - len(without_leaders(with_dots)) > MANY_DOTS
 
     def dark_share(self) -> float:
@@ -136,7 +141,7 @@ class _Ladder:
 
     def close_up(self) -> Iterator[tuple[Blobs, float]]:
         """The layers for views of a few lines, each with the share of it that gets keys."""
-        letters = self._pyramid.blobs(LETTERS_SCALE, Ink.LETTERS, PAGE_THRESHOLD)
+        letters = self._unruled.blobs(LETTERS_SCALE, Ink.LETTERS, PAGE_THRESHOLD)
         yield without_leaders(letters).scaled(1 / self._page.scale), LETTERS_KEYED
         yield self.blobs(max(self.word_step(Ink.DARK) - 2, 0), Ink.GLYPHS), CORES_KEYED
 

@@ -9,7 +9,7 @@ import numpy as np
 from paragraph_py.features.blobs import Blobs, Pyramid
 from paragraph_py.features.keypoints import Keypoints, find_keypoints
 from paragraph_py.features.lanes import Grey
-from paragraph_py.features.neighbours import nearest
+from paragraph_py.features.lines import in_lines
 from paragraph_py.features.resample import resample
 from paragraph_py.geometry import Indices, Mask, Points
 
@@ -20,9 +20,6 @@ MIN_RANGE = 12  # grey levels: a cell with less is bare
 # Print is a ground and an ink, with little between them. This share of a picture's cell lies in
 # the middle three fifths of its range.
 MID_TONES = 0.36
-LINE_NEIGHBOURS = 4
-LINE_STRETCH = 6  # times as far as it is, a step down counts, so that neighbours are in a line
-LINE_MISS = 1.2  # sigmas across a line of print, between the centroids of its words
 
 
 def reduced(pyramid: Pyramid) -> tuple[Pyramid, float]:
@@ -37,16 +34,6 @@ def _among_nine(cells: Mask) -> Indices:
     padded = np.pad(cells.astype(np.int8), 1, "edge")
     rows = padded[:-2] + padded[1:-1] + padded[2:]
     return rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:]
-
-
-def in_lines(blobs: Blobs) -> Mask:
-    """Mark the blobs that stand in level lines, as words do and spots of a picture seldom do."""
-    if len(blobs) <= LINE_NEIGHBOURS:
-        return np.zeros(len(blobs), np.bool_)
-    around = nearest(blobs.xy * (1, LINE_STRETCH), LINE_NEIGHBOURS)
-    level = np.abs(blobs.xy[around, 1] - blobs.xy[:, 1:]) < LINE_MISS * blobs.sigma
-    lined = level.sum(axis=1) >= 2
-    return (lined[around] & level).sum(axis=1) >= 2 - lined
 
 
 class Pictures:

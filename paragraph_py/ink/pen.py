@@ -20,9 +20,9 @@ from paragraph_py.pack.store import Store
 from paragraph_py.recognition.match import Match
 from paragraph_py.recognition.schedule import close_schedule
 from paragraph_py.tracking.flow import Snapshot
-from paragraph_py.tracking.follower import Followed, Follower, Step
-from paragraph_py.tracking.lock import Lock
+from paragraph_py.tracking.multi_page import Followed, MultiPageTracker, Step
 from paragraph_py.tracking.tracker import checked_time
+from paragraph_py.verification.verifier import Finding
 
 if TYPE_CHECKING:
     from paragraph_py.api import Pack
@@ -32,7 +32,7 @@ TOUCHING, LIFTED = 1.04, 1.07
 AMBIGUOUS = "These lines are the same on another page. Move the pen over some others."
 
 
-class _CloseFollower(Follower):
+class _CloseTracker(MultiPageTracker):
     """Follows a page from a few lines away, where print is scarce and handwriting lies over it."""
 
     carrying = 20.0  # seconds: a note in a margin
@@ -45,9 +45,9 @@ class _CloseFollower(Follower):
     def _snapshot(self, frame: Frame) -> Snapshot:
         return self._body.snapshot(frame.pyramid, self._tip((frame.width, frame.height)))
 
-    def _doubts(self, followed: Followed, lock: Lock) -> bool:
+    def _suspects(self, followed: Followed, frame: Frame, lock: Finding) -> bool:
         # Fresh ink is print that the page lacks, and no page is turned under a pen.
-        return bool(followed.track.alternatives) and super()._doubts(followed, lock)
+        return bool(followed.track.alternatives) and super()._suspects(followed, frame, lock)
 
 
 def _is_certain(step: Step, match: Match) -> bool:
@@ -86,7 +86,7 @@ class Pen:
         self.position: tuple[float, float] | None = None
         self.height: float | None = None
         self.reason: str | None = None
-        self._follower = _CloseFollower(stores, self._tip_in)
+        self._tracker = _CloseTracker(stores, self._tip_in)
         self._writer, self._trail = Writer(), Trail()
         self._touching = False
 
@@ -143,7 +143,7 @@ class Pen:
         if down is None and not self.contact:
             raise ValueError("To tell by height when the pen is down, set `contact` first.")
         time = checked_time(time)
-        step = self._follower.step(np.asarray(frame), time)
+        step = self._tracker.step(np.asarray(frame), time)
         matches = [match for match in step.placed if _is_certain(step, match)]
         self.reason = None if matches else AMBIGUOUS if step.placed else step.result.reason
         settled = (

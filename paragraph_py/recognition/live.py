@@ -4,30 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from paragraph_py.features.blob_set import BlobSet
+from paragraph_py.features.blobs import Ink
 from paragraph_py.features.frame import Frame
-from paragraph_py.recognition.schedule import QUICK, STEADY, Attempt
+from paragraph_py.recognition.schedule import LIKELY, QUICK, STEADY, Attempt
 from paragraph_py.recognition.search import Search
 
 # A frame's share of the work, in units of one usual attempt on a 720p frame. Work is counted, not
 # timed, so that a recording gives the same answers on any machine.
 BUDGET = 3.0
 USUAL_PIXELS = 640 * 360
-LIKELY = 7  # attempts at the head of a schedule, which find most pages and so come round oftener
 
 
 def _cost(attempt: Attempt, frame: Frame) -> float:
     pixels = frame.width * frame.height / USUAL_PIXELS
     keys = 0.3 if attempt.effort is QUICK else 0.5 if attempt.effort is STEADY else 1.2
-    redrawing = pixels / 2 if attempt.tilt or attempt.shadowless else 0
-    return keys + pixels / 4**attempt.rung.level / 2 + redrawing
+    redrawing = pixels / 2 if attempt.tilt or attempt.preparation != "as is" else 0
+    blurs = 4.0 if attempt.ink is Ink.KEYPOINTS else 0.5
+    return keys + blurs * pixels / 4**attempt.scale.level + redrawing
 
 
 class LiveSearch:
     """Spreads a schedule's attempts over frames."""
 
-    def __init__(self, plan: Callable[[int, int], Sequence[Attempt]]) -> None:
+    def __init__(self, plan: Callable[[Frame], Sequence[Attempt]]) -> None:
         self._plan = plan
-        self._worked = 0
+        self._worked = self._looks = 0
         self.restart()
 
     def restart(self) -> None:
@@ -42,18 +44,25 @@ class LiveSearch:
 
     def go_on(self, search: Search) -> None:
         """Make this frame's share of the attempts. If that raises, the frame can be given again."""
-        attempts = self._plan(search.frame.width, search.frame.height)
+        attempts = self._plan(search.frame)
         repeated = self._repeated(len(attempts))
         in_turn = [(self._next + step) % len(attempts) for step in range(len(attempts))]
         spent, made = 0.0, 0
         for place in dict.fromkeys([*repeated, *in_turn]):
-            found, over = search.found, search.attempt(attempts[place])
-            if search.found and not found:
-                self._worked = place
+            found = search.attempt(attempts[place])
             spent += _cost(attempts[place], search.frame) * attempts[place].suits(search.stores)
             made = made if [place] == repeated else in_turn.index(place) + 1
-            # A page in doubt is worth a slow frame: a better one may be an attempt away.
-            if over or (spent >= BUDGET and made and not search.found):
+            if found:
+                self._worked = place
+            if found or (spent >= BUDGET and made):
                 break
         self._frames += 1
         self._next += made
+
+    def look_beside(self, search: Search, view: BlobSet) -> None:
+        """Look for more pages in a view that tracking has taken, and in one other if there is room."""
+        search.find_in(view)
+        if search.has_room:
+            attempts = self._plan(search.frame)[:LIKELY]
+            search.attempt(attempts[self._looks % len(attempts)])
+            self._looks += 1

@@ -20,6 +20,7 @@ EDGE_SHARE = 0.001  # of the pixels: the steepest, which are the edges of print 
 NOISE_PEAK = 4.0  # times the median step, which is about as far as noise goes at that share
 GAP = 12  # pixels, over which even a smeared edge rises
 MIN_EDGE = 0.05  # of the paper's brightness, over that gap
+MIN_PRINT = 0.06  # of the pixels lie within that gap of an edge, in a view of a paragraph
 MIN_SHARPNESS = 0.2  # of an edge's rise is within one pixel
 
 
@@ -36,12 +37,12 @@ def explain(frame: Frame) -> str:
     paper = _top(grey[::4, ::4], 0.02)
     if paper < DARK:
         return TOO_DARK
-    edges = []
+    edges, printed = [], 0.0
     for rows in (grey[::4], grey.T[::4]):  # a shake blurs one direction only
         near, far = (np.abs(rows[:, gap:] - rows[:, :-gap]) for gap in (1, GAP))
         noise = min(NOISE_PEAK * _top(near, 0.5), 0.04 * paper)
         edges.append((_top(near, EDGE_SHARE) - noise, _top(far, EDGE_SHARE) - noise))
+        printed += np.count_nonzero(far > MIN_EDGE * paper + noise) / max(2 * far.size, 1)
     if any(far > MIN_EDGE * paper and near < MIN_SHARPNESS * far for near, far in edges):
         return TOO_BLURRED
-    bare = all(far <= MIN_EDGE * paper for _, far in edges)
-    return TOO_LITTLE if bare else UNKNOWN
+    return TOO_LITTLE if printed < MIN_PRINT else UNKNOWN

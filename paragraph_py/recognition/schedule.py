@@ -12,7 +12,7 @@ import numpy as np
 
 from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import Ink, ScaleLevel
-from paragraph_py.features.frame import Frame
+from paragraph_py.features.frame import Frame, Preparation
 from paragraph_py.features.levelling import levelled
 from paragraph_py.geometry import Matrix, project
 from paragraph_py.pack.store import Store
@@ -26,11 +26,12 @@ THOROUGH = Effort(among=7, doubts=3, max_cost=1.2, centres=1400, hits=200)
 FRAGMENT = Effort(among=7, doubts=4, max_cost=1.3, centres=400, hits=700, candidates=10)
 LETTERS = Effort(among=6, doubts=3, max_cost=1.2, centres=400, hits=200, candidates=10)
 
-USUAL_SIDE = 1280  # pixels: the longer side of the frame that the rungs below are given for
+USUAL_SIDE = 1280  # pixels: the longer side of the frame that the scales below are given for
 FEW_BLOBS = 220
 SMALL_SIDE = 800  # pixels: a frame this small holds few words, and is cheap to try again
 TINY_SIDE = 400  # pixels: in a frame this small, letters never stand apart
 STEEP = math.radians(58)  # tried without perspective, which halves the directions
+LIKELY = 7  # attempts at the head of a schedule, which find most pages
 FAINT, BOLD = 0.5, 2.0  # thresholds that join broken words, and that part smeared ones
 
 
@@ -56,8 +57,7 @@ class Attempt:
     ink: Ink = Ink.DARK
     threshold: float = 1.0  # times the usual threshold
     tilt: Tilt | None = None  # that is undone first
-    shadowless: bool = False  # look at the frame with its shadows taken out
-    enlarged: bool = False  # the rung is of the frame at twice its size
+    preparation: Preparation = "as is"
     lean: float = 1.0  # letters are levelled, by this many times the tilt that their sizes show
 
     def suits(self, stores: Sequence[Store]) -> bool:
@@ -72,11 +72,8 @@ class Attempt:
 
     def view(self, frame: Frame) -> BlobSet:
         """Look at the frame in this way."""
-        frame = frame.shadowless if self.shadowless else frame
-        if self.enlarged:
-            image = frame.enlarged(self.scale, self.ink)
-        elif self.tilt is None:
-            image = frame.at_scale(self.scale, self.ink)
+        if self.tilt is None:
+            image = frame.at_scale(self.scale, self.ink, self.preparation)
         else:
             plane_to_frame = self.tilt.plane_to_frame(frame.width, frame.height)
             corners = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]) * frame.size
@@ -86,14 +83,19 @@ class Attempt:
         return levelled(view, self.lean) if self.ink is Ink.LETTERS else view
 
 
-def _letter_attempts(width: int, height: int) -> list[Attempt]:
-    if max(width, height) < TINY_SIDE:
+def _halvings(width: int, height: int) -> int:
+    """Photographs of many megapixels show a page at the same few sizes, in more pixels."""
+    return max(math.floor(math.log2(max(width, height) / USUAL_SIDE) + 0.25), 0)
+
+
+def _letter_attempts(side: int) -> list[Attempt]:
+    if side < TINY_SIDE:
         return []
-    level = (max(width, height) // (SMALL_SIDE + 1)).bit_length()
+    level = (side // (SMALL_SIDE + 1)).bit_length()
     sharp, halved = ScaleLevel(level, 2), ScaleLevel(level + 1, 0)
     return [
-        Attempt(rung, effort, Ink.LETTERS, threshold, lean=lean)
-        for rung, effort, threshold, lean in (
+        Attempt(scale, effort, Ink.LETTERS, threshold, lean=lean)
+        for scale, effort, threshold, lean in (
             (sharp, LETTERS, 1.0, 1.0),
             (halved, FRAGMENT, 1.0, 1.0),
             (sharp, FRAGMENT, 0.75, 1.25),
@@ -105,85 +107,71 @@ def _letter_attempts(width: int, height: int) -> list[Attempt]:
     ]
 
 
-@lru_cache(maxsize=8)
-def _all(width: int, height: int) -> tuple[Attempt, ...]:
-    """Every attempt worth making on a frame of this size."""
-    # Photographs of many megapixels show a page at the same few sizes, in more pixels.
-    up = max(math.floor(math.log2(max(width, height) / USUAL_SIDE) + 0.25), 0)
-    finest, fine, small, smallish, usual, biggish, big, large, largest = (
-        ScaleLevel(level + up, passes)
-        for level, passes in (
-            (0, 2),
-            (0, 4),
-            (1, 2),
-            (1, 4),
-            (1, 6),
-            (2, 2),
-            (2, 4),
-            (3, 2),
-            (3, 4),
-        )
-    )
-    turns = [math.pi * eighth / 4 for eighth in range(4)]
-    attempts = [
-        Attempt(usual, QUICK),
-        Attempt(ScaleLevel(2 + up, 0), ink=Ink.KEYPOINTS),
-        Attempt(ScaleLevel(1 + up, 0), ink=Ink.KEYPOINTS),
-        *(Attempt(rung) for rung in (usual, biggish, small, big, fine, large)),
-        *(
-            Attempt(rung, THOROUGH, Ink.GLYPHS)
-            for rung in (small, fine, smallish, biggish, big, finest)
-        ),
-        *(Attempt(rung, ink=Ink.LIGHT) for rung in (usual, small, big)),
-        *(Attempt(rung, THOROUGH, threshold=FAINT) for rung in (usual, big, biggish, smallish)),
-        *(Attempt(rung, THOROUGH) for rung in (smallish, finest, largest)),
-        *(Attempt(rung, THOROUGH, Ink.GLYPHS, 0.68) for rung in (finest, fine, small, usual)),
-        *(Attempt(biggish, THOROUGH, tilt=Tilt(turn, STEEP)) for turn in turns),
-        *(Attempt(smallish, THOROUGH, tilt=Tilt(turn + math.pi / 8, STEEP)) for turn in turns),
-        *(Attempt(rung, THOROUGH, threshold=BOLD) for rung in (biggish, small, fine)),
-        *(Attempt(rung, ink=Ink.LIGHT) for rung in (fine, large)),
+def _fragment_attempts(side: int) -> list[Attempt]:
+    """For a small frame, which may take in only four to eight lines: the cores of their letters."""
+    if side >= TINY_SIDE:
+        scales = (ScaleLevel(2, 2), ScaleLevel(2, 4), ScaleLevel(1, 4))
+        return [Attempt(each, FRAGMENT, Ink.GLYPHS, bold) for bold in (1, 0.7) for each in scales]
+    # The lens alone has blurred such letters enough.
+    ways = [(Ink.GLYPHS, passes, bold) for passes in (6, 4, 8) for bold in (1.0, 0.8, 1.25)]
+    return [
+        Attempt(ScaleLevel(0, passes), FRAGMENT, ink, bold, preparation="enlarged")
+        for ink, passes, bold in (*ways, (Ink.DARK, 12, 1.0), (Ink.DARK, 12, 2.0))
     ]
-    # Letters are told apart by a pen's camera, and by any other that is as near.
-    place = 2 if max(width, height) <= SMALL_SIDE else len(attempts)
-    attempts[place:place] = _letter_attempts(width, height)
-    if max(width, height) <= SMALL_SIDE:
-        # The usual blur of letters, were the frame to take in 4 to 8 lines.
-        rungs = (finest, fine) if max(width, height) < TINY_SIDE else (biggish, big, smallish)
-        attempts += [
-            Attempt(rung, FRAGMENT, Ink.GLYPHS, threshold)
-            for threshold in (1.0, 0.84, 1.3, 0.55)
-            for rung in rungs
-        ]
-    if max(width, height) < TINY_SIDE:  # the lens alone has blurred its letters enough
-        attempts[1:1] = [
-            Attempt(ScaleLevel(0, passes), FRAGMENT, ink, threshold, enlarged=True)
-            for ink, passes, threshold in (
-                *((Ink.GLYPHS, passes, bold) for passes in (6, 4, 8) for bold in (1.0, 0.8, 1.25)),
-                *((Ink.DARK, 12, bold) for bold in (1.0, 2.0)),
-            )
-        ]
-    if not up:
-        attempts += [
-            Attempt(rung, THOROUGH, shadowless=True) for rung in (usual, biggish, smallish, big)
-        ]
-    else:  # a small page far off, or tiny print
-        attempts += [Attempt(ScaleLevel(up - 1, 4)), Attempt(ScaleLevel(up - 1, 2))]
-    return tuple(attempts)
 
 
 @lru_cache(maxsize=8)
-def close_schedule(width: int, height: int) -> tuple[Attempt, ...]:
+def _attempts(width: int, height: int, prose: bool) -> tuple[Attempt, ...]:
+    """The order is that of frames gained for time spent, on the accuracy benchmark."""
+    up, side = _halvings(width, height), max(width, height)
+
+    def scale(level: int, passes: int) -> ScaleLevel:
+        return ScaleLevel(level + up, passes)
+
+    def keypoints(level: int) -> Attempt:
+        return Attempt(ScaleLevel(max(level + up - (side <= SMALL_SIDE), 0), 0), ink=Ink.KEYPOINTS)
+
+    usual, near, nearer, far = scale(1, 6), scale(2, 2), scale(2, 4), scale(0, 6)
+    quick = Attempt(usual, QUICK)
+    likely = (
+        [quick, Attempt(usual), Attempt(nearer), keypoints(2)]
+        if prose
+        else [keypoints(2), quick, Attempt(usual), Attempt(nearer)]
+    )
+    likely += [Attempt(far), keypoints(1), Attempt(near)]
+    others = [
+        Attempt(ScaleLevel(0, 6), THOROUGH, preparation="unruled"),
+        Attempt(scale(1, 2)),
+        Attempt(near, THOROUGH, threshold=FAINT),
+        Attempt(scale(1, 2), THOROUGH, Ink.GLYPHS),
+        Attempt(ScaleLevel(0, 4), THOROUGH, Ink.GLYPHS, preparation="unruled"),
+        Attempt(ScaleLevel(1, 2), THOROUGH, preparation="unruled"),
+        Attempt(ScaleLevel(1, 6), THOROUGH, preparation="unruled"),
+        Attempt(scale(0, 4), THOROUGH, threshold=BOLD),
+        Attempt(nearer, THOROUGH, threshold=FAINT),
+        Attempt(scale(3, 2)),
+        *(Attempt(each, ink=Ink.LIGHT) for each in (usual, scale(1, 2), nearer)),
+        *(Attempt(each, THOROUGH, preparation="shadowless") for each in (usual, near)),
+        *(Attempt(near, THOROUGH, tilt=Tilt(math.pi * turn / 4, STEEP)) for turn in range(4)),
+        *([] if prose else [keypoints(0)]),
+    ]
+    if up:  # a small page far off, or tiny print
+        others.append(Attempt(ScaleLevel(up - 1, 4)))
+    if side > SMALL_SIDE:
+        return (*likely, *others, *_letter_attempts(side))
+    # Letters are told apart by a pen's camera, and by any other that is as near.
+    close = [*_letter_attempts(side), *_fragment_attempts(side)]
+    return tuple(dict.fromkeys([*likely[:2], *close, *likely[2:], *others]))
+
+
+def schedule(frame: Frame) -> tuple[Attempt, ...]:
+    """Every attempt worth making on a frame."""
+    return _attempts(*frame.size, frame.is_prose(1 + _halvings(*frame.size)))
+
+
+def close_schedule(frame: Frame) -> tuple[Attempt, ...]:
     """The schedule, for a camera that is likely to be a few lines from the paper."""
-    letters = _letter_attempts(width, height)
-    others = [each for each in _all(width, height) if each not in letters]
-    if max(width, height) <= SMALL_SIDE:  # no phone's, so it never sees a whole page
-        others = [each for each in others if each.effort is FRAGMENT] + others[:2]
-    return (*letters, *others)
-
-
-def first_attempts(frame: Frame) -> Sequence[Attempt]:
-    return schedule(frame)[:2]
-
-
-def schedule(frame: Frame) -> Sequence[Attempt]:
-    return _all(*frame.size)
+    side, usual = max(frame.size), _attempts(*frame.size, True)
+    if side <= SMALL_SIDE:  # no phone's, so it never sees a whole page
+        return (*_letter_attempts(side), *_fragment_attempts(side), *usual[:2])
+    return tuple(dict.fromkeys([*_letter_attempts(side), *usual]))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,17 +18,16 @@ from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition import reasons
 from paragraph_py.recognition.match import Match, Result
-from paragraph_py.recognition.schedule import STEADY, THOROUGH, Attempt, first_attempts, schedule
+from paragraph_py.recognition.rivals import find_rivals
+from paragraph_py.recognition.schedule import LIKELY, STEADY, Attempt, schedule
 from paragraph_py.retrieval.candidates import Candidate, propose
 from paragraph_py.retrieval.votes import Effort
 from paragraph_py.verification.disambiguation import Verdict, disambiguate
-from paragraph_py.verification.verifier import ACCEPTED, Hypothesis, inspect, verify
+from paragraph_py.verification.verifier import ACCEPTED, Finding, Hypothesis, inspect, verify
 
 MOST_PAGES = 6  # in one frame
-AMPLE_SEEDS = 5  # among fewer hits, a page's near-duplicate may be absent by luck
-RIVAL_SUPPORT, RIVAL_PAIRS = 0.1, 0.4  # of a page's, for another page to be compared with it
-MAX_RIVALS = 12  # candidates of one view, beside the page's family
 RETRY_GAIN = 1.25  # times the pairs of a start on the same layer that has been turned down
+MIRRORED_ATTEMPTS = 2
 MIN_REST = 20  # blobs beside the pages that have been found, before another page is sought there
 
 
@@ -53,134 +52,96 @@ def match_of(
     )
 
 
-def overlaps(fit: Fit, page: Page, warp: Warp) -> bool:
-    """Whether a fit's pairs lie, in good part, where a warp puts a page."""
-    return bool(warp.covers(page.size, fit.view.in_frame(fit.in_view)).sum() > len(fit) / 4)
-
-
-@dataclass(frozen=True)
-class Progress:
-    """What is known of a frame. It is replaced whole, so a step that raises can be taken again."""
-
-    verdicts: tuple[Verdict, ...]  # that have been accepted
-    refused: dict[Page, Hypothesis]
-    started: dict[PageLayer, int]  # the most pairs that each layer has been verified from
-
-
 class Search:
-    """The search of one frame."""
+    """The search of one frame.
+
+    It notes what it has learned of a page only when all the bytes for that have been read. So if a
+    call raises for want of a pack's bytes, it can be made again once they are there.
+
+    Attributes:
+        verdicts: the pages accepted so far.
+        placed: other pages that are known to be in the frame, with their warps.
+        has_room: whether the last view had as much print beside the pages as on one of them.
+    """
 
     def __init__(self, stores: Sequence[Store], frame: Frame) -> None:
         self._start = time.perf_counter()
         self.stores, self.frame = stores, frame
-        self._progress, self._made = Progress((), {}, {}), 0
-        self._rest = 0.0  # the last view's blobs off the pages found, for each that is on one
+        self.verdicts: list[Verdict] = []
+        self.placed: list[tuple[Page, Warp]] = []
+        self._refused: dict[Page, Hypothesis] = {}
+        self._started: dict[PageLayer, int] = {}  # the most pairs that each was verified from
+        self._made = 0  # attempts of the schedule
+        self.has_room = False
 
-    @property
-    def verdicts(self) -> Sequence[Verdict]:
-        """The pages accepted so far."""
-        return self._progress.verdicts
+    def _taken(self) -> list[tuple[Page, Warp]]:
+        return [*self.placed, *((each.page, each.fit.warp) for each in self.verdicts)]
+
+    def _is_free(self, fit: Fit) -> bool:
+        return not any(fit.overlaps(page.size, warp) for page, warp in self._taken())
 
     def has_refuted(self, page: Page) -> bool:
         """Whether the frame has been seen to show other print in place of a page's."""
-        return page in self._progress.refused and self._progress.refused[page].intact < 0.5
+        return page in self._refused and self._refused[page].is_refuted
 
-    def _rivals(self, hypothesis: Hypothesis, candidates: Sequence[Candidate]) -> dict[Page, Warp]:
-        """The pages that might show the same: the page's family, and those with votes."""
-        page, fit = hypothesis.page, hypothesis.best.fit
-        rivals = {other: fit.warp.shifted(shift) for other, shift in page.near_duplicates()}
-        own = [each for each in candidates if each.page == page and each.view is fit.view]
-        lists = [candidates]
-        if not (own and len(own[0].seeds.weights) >= AMPLE_SEEDS):
-            lists.append(propose(self.stores, fit.view, THOROUGH))
-        for found in lists:
-            for other in found[:MAX_RIVALS]:
-                if (
-                    other.page != page
-                    and other.seeds.support >= RIVAL_SUPPORT * found[0].seeds.support
-                    and len(other.fit) >= max(2 * MIN_PAIRS, RIVAL_PAIRS * len(found[0].fit))
-                    and overlaps(other.fit, page, fit.warp)
-                ):
-                    finding = inspect(other.layer, other.fit, other.pairs)
-                    if finding.shared > 0.5:
-                        rivals[other.page] = finding.fit.warp
-        return rivals
-
-    def _decide(
-        self, frame: Frame, hypothesis: Hypothesis, candidates: Sequence[Candidate]
-    ) -> Verdict | None:
-        """Accept a verified page, or a near-duplicate of it that does better, or neither."""
-        refused = {hypothesis.page: hypothesis}
+    def _judge(self, first: Finding, candidates: Sequence[Candidate]) -> bool:
+        """Verify a page, and accept it or a near-duplicate that does better, or neither."""
+        page = first.layer.page
+        hypothesis = verify(self.frame, self._refused.get(page, Hypothesis(page)), first)
         # Even a page that is turned down may lead, through its rivals, to the right one.
-        rivals = self._rivals(hypothesis, candidates) if hypothesis.shared >= ACCEPTED else {}
-        verdict = disambiguate(frame, hypothesis, rivals) if rivals else Verdict(hypothesis)
-        if verdict is None:
-            refused = {hypothesis.page: replace(hypothesis, outvoted=True)}
-        elif verdict.hypothesis.is_accepted and not self.has_refuted(verdict.page):
-            self._progress = replace(self._progress, verdicts=(*self.verdicts, verdict))
-            return verdict
-        self._progress = replace(self._progress, refused=self._progress.refused | refused)
-        return None
+        likely = hypothesis.shared >= ACCEPTED
+        rivals = find_rivals(self.stores, hypothesis, candidates) if likely else {}
+        verdict = disambiguate(self.frame, hypothesis, rivals) if rivals else Verdict(hypothesis)
+        if verdict is None or verdict.page != page:
+            hypothesis = replace(hypothesis, outvoted=True)
+        self._refused[page] = hypothesis
+        if verdict and verdict.hypothesis.is_accepted and not self.has_refuted(verdict.page):
+            self._refused.pop(verdict.page, None)
+            self.verdicts.append(verdict)
+            return True
+        return False
 
-    def _search_view(self, frame: Frame, view: BlobSet, effort: Effort) -> Verdict | None:
+    def _find_one(self, view: BlobSet, effort: Effort) -> bool:
         """Accept the first of a view's best few candidates that is borne out."""
-        found = {page for each in self.verdicts for page in (each.page, *each.alternatives)}
-        candidates = [c for c in propose(self.stores, view, effort) if c.page not in found]
+        taken = {page for page, _ in self._taken()}
+        candidates = [each for each in propose(self.stores, view, effort) if each.page not in taken]
         for candidate in candidates[: effort.candidates]:
-            page, layer, fit = candidate.page, candidate.layer, candidate.fit
-            if len(fit) < max(MIN_PAIRS, RETRY_GAIN * self._progress.started.get(layer, 0)):
-                continue
-            if any(overlaps(fit, each.page, each.fit.warp) for each in self.verdicts):
-                continue
-            known = self._progress.refused.get(page, Hypothesis(page))
-            hypothesis = verify(frame, known, inspect(layer, fit, candidate.pairs))
-            if hypothesis.is_accepted:
-                refused = {p: each for p, each in self._progress.refused.items() if p != page}
-                self._progress = replace(self._progress, refused=refused)
-            verdict = self._decide(frame, hypothesis, candidates)
-            started = self._progress.started | {layer: len(fit)}
-            self._progress = replace(self._progress, started=started)
-            if verdict:
-                return verdict
-        return None
+            layer, fit = candidate.layer, candidate.fit
+            needed = max(MIN_PAIRS, RETRY_GAIN * self._started.get(layer, 0))
+            if len(fit) >= needed and self._is_free(fit):
+                accepted = self._judge(inspect(layer, fit, candidate.pairs), candidates)
+                self._started[layer] = len(fit)
+                if accepted:
+                    return True
+        return False
 
-    def search_beside(
-        self, view: BlobSet, effort: Effort = STEADY, placed: Sequence[tuple[Page, Warp]] = ()
-    ) -> None:
-        """Find the pages in a view, one by one, beside those accepted and any others `placed`."""
-        while len(pages := [*placed, *((v.page, v.fit.warp) for v in self.verdicts)]) < MOST_PAGES:
+    def find_in(self, view: BlobSet, effort: Effort = STEADY) -> None:
+        """Find a view's pages one by one, each in what the others leave of it."""
+        while len(taken := self._taken()) < MOST_PAGES:
             rest = view
-            if pages:
+            if taken:
                 xy = view.in_frame(view.blobs.xy)
-                rest = view.subset(~np.any([w.covers(page.size, xy) for page, w in pages], axis=0))
-                self._rest = len(rest) * len(pages) / (len(view) - len(rest) + 1)
-                if len(rest) < MIN_REST:
-                    return
-            if not self._search_view(self.frame, rest, effort):
+                rest = view.subset(~np.any([w.covers(page.size, xy) for page, w in taken], axis=0))
+                self.has_room = len(rest) * len(taken) > len(view) - len(rest)
+            if (taken and len(rest) < MIN_REST) or not self._find_one(rest, effort):
                 return
 
     def attempt(self, attempt: Attempt) -> bool:
         """Look at the frame in one way, and say whether any page has now been found."""
         if attempt.suits(self.stores):
             view = attempt.view(self.frame)
-            self.search_beside(view, attempt.effort_for(view))
+            self.find_in(view, attempt.effort_for(view))
         return bool(self.verdicts)
 
-    def confirm(self, hypothesis: Hypothesis) -> None:
-        """Judge a page that was placed by tracking, against its rivals and the view's others."""
-        view = hypothesis.best.fit.view
-        if not self._decide(self.frame, hypothesis, propose(self.stores, view, STEADY)):
-            self._search_view(self.frame, view, STEADY)
+    def review(self, lock: Finding) -> None:
+        """Judge a page that tracking has placed, and failing it the view's other candidates."""
+        if not self._judge(lock, propose(self.stores, lock.fit.view, STEADY)):
+            self._find_one(lock.fit.view, STEADY)
 
     def similar(self) -> list[Page]:
         """The pages of which the frame shows another version, the likest first."""
-        versions = [
-            each
-            for each in self._progress.refused.values()
-            if each.is_similar
-            and not any(overlaps(each.best.fit, v.page, v.fit.warp) for v in self.verdicts)
-        ]
-        return [each.page for each in sorted(versions, key=lambda each: -len(each.best.fit))]
+        versions = [h for h in self._refused.values() if h.is_similar and self._is_free(h.best.fit)]
+        return [each.page for each in sorted(versions, key=lambda each: -each.best.odds.shared)]
 
     def reason(self) -> str:
         """Why no page was found."""
@@ -188,35 +149,29 @@ class Search:
             return reasons.ANOTHER_VERSION.format(similar[0].name.label)
         return reasons.explain(self.frame)
 
-    def _is_mirrored(self) -> bool:
+    def is_mirrored(self) -> bool:
+        """Whether a page is found, without much effort, in the frame's mirror image."""
         search = Search(self.stores, self.frame.mirrored)
-        return any(map(search.attempt, first_attempts(search.frame)))
+        return any(map(search.attempt, schedule(self.frame)[:MIRRORED_ATTEMPTS]))
+
+    def _match(self, verdict: Verdict) -> Match:
+        fit, confidence = verdict.fit, verdict.hypothesis.confidence
+        return match_of(
+            verdict.page, shaped(fit), len(fit), verdict.alternatives, confidence, self.frame
+        )
 
     def finish(self) -> Result:
         """Make every attempt that it takes. If a pack's bytes are absent, call again to go on."""
-        firsts = len(first_attempts(self.frame))
         for attempt in schedule(self.frame)[self._made :]:
             # Pages that are small in the frame, such as cards, may each need another attempt.
-            if self.verdicts and (self._rest < 1 or self._made > firsts + 2):
+            if self.verdicts and not (self.has_room and self._made < LIKELY):
                 break
             self.attempt(attempt)
             self._made += 1
-        matches = [
-            match_of(
-                v.page,
-                shaped(v.fit),
-                len(v.fit),
-                v.alternatives,
-                v.hypothesis.confidence,
-                self.frame,
-            )
-            for v in self.verdicts
-        ]
-        matches.sort(key=lambda match: -match.inliers)
-        similar = [page.name for page in self.similar()]
-        reason = None
+        matches = sorted(map(self._match, self.verdicts), key=lambda match: -match.inliers)
+        similar, reason = [page.name for page in self.similar()], None
         if not matches:
-            reason = reasons.MIRRORED if not similar and self._is_mirrored() else self.reason()
+            reason = reasons.MIRRORED if not similar and self.is_mirrored() else self.reason()
         return Result(matches, reason, 1000 * (time.perf_counter() - self._start), similar)
 
 

@@ -18,7 +18,7 @@ from paragraph_py.hosting.server import answer_for
 from paragraph_py.hosting.site import Site
 from paragraph_py.indexing.excerpt import MAX_EXCERPT
 from paragraph_py.pack.sections import Section
-from paragraph_py.recognition.leads import Lead
+from paragraph_py.retrieval import candidates
 from paragraph_py.service import messages
 from paragraph_py.service.allowance import Allowance
 from paragraph_py.service.candidates import find_candidates, has_large_family, likeliest_relatives
@@ -63,23 +63,23 @@ def _query_description() -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}
 
 
-def _excerpt_for(edition: Edition, leads: Sequence[Lead]) -> Excerpt:
-    crowded = next((lead for lead in leads if has_large_family(lead.page)), None)
-    pages = [lead.page.index for lead in leads] + (likeliest_relatives(crowded) if crowded else [])
+def _excerpt_for(edition: Edition, found: Sequence[candidates.Candidate]) -> Excerpt:
+    crowded = next((each for each in found if has_large_family(each.page)), None)
+    pages = [each.page.index for each in found] + (likeliest_relatives(crowded) if crowded else [])
     return Excerpt(edition=edition.name, pages=[*dict.fromkeys(pages)], partial=bool(crowded))
 
 
 def _answer(editions: Sequence[Edition], query: messages.Query) -> Answer:
     by_store = {edition.store: edition for edition in editions}
-    leads = find_candidates(list(by_store), query.views)
+    found = find_candidates(list(by_store), query.views)
     return Answer(
         candidates=[
-            Candidate(**vars(lead.page.name), support=round(lead.seeds.support, 1))
-            for lead in leads
+            Candidate(**vars(each.page.name), support=round(each.seeds.support, 1))
+            for each in found
         ],
         excerpts=[
-            _excerpt_for(by_store[store], [lead for lead in leads if lead.store is store])
-            for store in dict.fromkeys(lead.store for lead in leads)
+            _excerpt_for(by_store[store], [each for each in found if each.page.store is store])
+            for store in dict.fromkeys(each.page.store for each in found)
         ],
         editions=[edition.name for edition in editions],
     )

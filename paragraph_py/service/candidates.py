@@ -9,18 +9,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from paragraph_py.geometry import area_scales
+from paragraph_py.alignment.fit import MIN_PAIRS
+from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.indexing.excerpt import MAX_EXCERPT
 from paragraph_py.pack.page import Page
 from paragraph_py.pack.store import Store
-from paragraph_py.recognition.evidence import is_varied
-from paragraph_py.recognition.growth import MIN_PAIRS, pair
-from paragraph_py.recognition.judge import CLOSE_RIVAL_SUPPORT, MAX_RIVALS, PROMISING
-from paragraph_py.recognition.leads import Lead, find_leads
+from paragraph_py.recognition.rivals import MAX_RIVALS, contenders
 from paragraph_py.recognition.schedule import FEW_BLOBS, FRAGMENT, STEADY, THOROUGH
-from paragraph_py.recognition.view import View
-from paragraph_py.recognition.votes import Effort
+from paragraph_py.retrieval.candidates import Candidate, propose
+from paragraph_py.retrieval.votes import Effort
 from paragraph_py.service.messages import Points
+from paragraph_py.verification.disambiguation import pair_count
+from paragraph_py.verification.verifier import PROMISING, Finding
 
 USUAL = replace(STEADY, centres=500)  # a whole page has hits to spare
 CLEAR = 25  # support that chance does not give a page, and that ends the search
@@ -34,25 +34,24 @@ def _effort(points: Points) -> Effort:
     return FRAGMENT if len(points.x) <= FEW_BLOBS else THOROUGH
 
 
-def _grows(lead: Lead) -> bool:
-    """Whether a lead is worth a download: any view of print has some by chance."""
-    return len(lead.flat) >= PROMISING and is_varied(lead.flat)
+def _is_promising(candidate: Candidate) -> bool:
+    """Whether a candidate is worth a download: any view of print has some by chance."""
+    return Finding.of(candidate.layer, candidate.fit).shared >= PROMISING
 
 
-def find_candidates(stores: Sequence[Store], views: Iterable[Points]) -> list[Lead]:
-    """The best lead of each page that is in the running, best first."""
-    found: list[Lead] = []
+def find_candidates(stores: Sequence[Store], views: Iterable[Points]) -> list[Candidate]:
+    """The best candidate of each page that is in the running, best first."""
+    found: list[Candidate] = []
     for points in views:
         effort = _effort(points)
-        leads = find_leads(stores, points.view(), effort)
-        if leads and leads[0].seeds.support >= CLEAR:
-            needed = CLOSE_RIVAL_SUPPORT * leads[0].seeds.support
-            found += [lead for lead in leads if lead.seeds.support >= needed]
+        candidates = propose(stores, points.view(), effort)
+        if candidates and candidates[0].seeds.support >= CLEAR:
+            found += contenders(candidates)
             break
-        found += filter(_grows, leads[: effort.leads])
-    best: dict[Page, Lead] = {}
-    for lead in sorted(found, key=lambda lead: -lead.seeds.support):
-        best.setdefault(lead.page, lead)
+        found += filter(_is_promising, candidates[: effort.candidates])
+    best: dict[Page, Candidate] = {}
+    for candidate in sorted(found, key=lambda each: -each.seeds.support):
+        best.setdefault(candidate.page, candidate)
     return list(best.values())[:MAX_RIVALS]
 
 
@@ -65,31 +64,30 @@ def has_large_family(page: Page) -> bool:
     return len(_family(page)) > SMALL_FAMILY
 
 
-def likeliest_relatives(lead: Lead) -> list[int]:
+def likeliest_relatives(candidate: Candidate) -> list[int]:
     """Of a large family, such as a thousand forms, the pages that explain most of the view."""
-    page, fit = lead.page, lead.flat
+    page, fit = candidate.page, candidate.fit
     if len(fit) < MIN_PAIRS:
         return []
-    store, warp = page.store, fit.warp()
-    place = lead.seeds.layer - store.layers_of(page.index).start
-    nearest = sorted(page.family(), key=lambda relative: abs(relative[0].index - page.index))
+    place = page.layers.index(candidate.layer)
+    nearest = sorted(page.near_duplicates(), key=lambda each: abs(each[0].index - page.index))
     pairs = {}
     for relative, shift in nearest[:RANKED]:
-        if layers := store.layers_of(relative.index):
-            blobs, moved = store.blobs(layers[min(place, len(layers) - 1)]), warp.shifted(shift)
-            areas = blobs.areas * area_scales(moved.page_to_frame, blobs.xy)
-            pairs[relative.index] = len(pair(lead.view, moved.to_frame(blobs.xy), areas)[0])
+        if like := [e for e in relative.layers if e.is_keypoints == candidate.layer.is_keypoints]:
+            layer = like[min(place, len(like) - 1)]
+            pairs[relative.index] = pair_count(layer, fit.view, fit.warp.shifted(shift))
     return sorted(pairs, key=lambda index: -pairs[index])[:SMALL_FAMILY]
 
 
 def _sharing_print(page: Page) -> list[int]:
-    """The pages that a page's own words lead to, such as another edition with a passage moved."""
-    layers = page.store.layers_of(page.index)
-    if not layers:
-        return []
-    blobs = page.store.blobs(layers[0])
-    leads = find_leads([page.store], View(blobs), replace(STEADY, hits=THOROUGH.hits))
-    return [lead.page.index for lead in leads if lead.seeds.support >= CLEAR]
+    """The pages that a page's own print leads to, such as another edition with a passage moved."""
+    effort = replace(STEADY, hits=THOROUGH.hits)
+    return [
+        candidate.page.index
+        for layer in dict.fromkeys([*page.layers[:1], *(e for e in page.layers if e.is_keypoints)])
+        for candidate in propose([page.store], BlobSet(layer.points, page.size), effort)
+        if candidate.seeds.support >= CLEAR
+    ]
 
 
 def with_look_alikes(store: Store, indices: Sequence[int]) -> list[int]:

@@ -6,8 +6,9 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from paragraph_py.browser.query import MAX_POINTS, MAX_VIEWS
+from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import Blobs
-from paragraph_py.recognition.view import View
+from paragraph_py.features.keypoints import KEYS, Keypoints
 
 MAX_REQUEST = 512 << 10  # bytes: the most points there may be, with 17 digits to each number
 # A view is searched through a grid whose cells are a few sigmas wide, so this bounds its memory.
@@ -17,6 +18,7 @@ NAME_SHOWN = 40  # characters of a field's name, in a refusal
 
 _Size = Annotated[float, Field(ge=SMALLEST, le=LARGEST)]
 _Place = Annotated[float, Field(ge=0, le=LARGEST)]
+_Code = Annotated[str, Field(pattern="^[0-9a-f]{40}$")]
 _COLUMN = Field(max_length=MAX_POINTS, fail_fast=True)
 
 
@@ -34,26 +36,39 @@ class _Strict(BaseModel):
 
 
 class Points(_Strict):
-    """The blobs of ink in one picture at one blur. All lengths are in one unit, such as pixels."""
+    """One picture's blobs of ink at one blur, or its keypoints. All lengths are in one unit."""
 
     sigma: _Size = Field(description="The blur that ran letters together into these blobs.")
     x: Annotated[list[_Place], _COLUMN] = Field(description="Centroids, from the left.")
     y: Annotated[list[_Place], _COLUMN] = Field(description="Centroids, from the top.")
     area: Annotated[list[_Size], _COLUMN] = Field(description="In the square of the unit.")
     thorough: bool = Field(False, description="Try more keys: for a few lines, or a poor view.")
+    codes: Annotated[list[_Code], _COLUMN] = Field(
+        [],
+        description="Only for keypoints: the code and the doubtful bits of each, in hexadecimal.",
+    )
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         if not len(self.x) == len(self.y) == len(self.area):
             raise ValueError("x, y and area differ in length")
+        if len(self.codes) not in (0, len(self.x)):
+            raise ValueError("x and codes differ in length")
         if max(self.x + self.y, default=0) > MAX_EXTENT * self.sigma:
             raise ValueError(f"a point lies beyond {MAX_EXTENT} times sigma")
         return self
 
-    def view(self) -> View:
+    def view(self) -> BlobSet:
         """The points, in sigmas."""
-        blobs = Blobs(np.column_stack([self.x, self.y]), np.array(self.area), self.sigma)
-        return View(blobs.scaled(1 / self.sigma))
+        xy, areas = np.column_stack([self.x, self.y]), np.array(self.area)
+        blobs = Blobs(xy, areas, self.sigma)
+        if self.codes:
+            words = np.frombuffer(bytes.fromhex("".join(self.codes)), "<u4").reshape(len(xy), -1)
+            blobs = Keypoints(
+                xy, areas, self.sigma, codes=words[:, :-KEYS], doubts=words[:, -KEYS:]
+            )
+        blobs = blobs.scaled(1 / self.sigma)
+        return BlobSet(blobs, tuple(blobs.xy.max(axis=0, initial=0).tolist()))
 
 
 class Query(_Strict):

@@ -1,69 +1,56 @@
-"""Which of a page's layers to follow, and at which blur of the frame."""
+"""Which of a page's layers to follow, and in which view of the frame."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from paragraph_py.features.blobs import Ink, ScaleLevel
+from paragraph_py.alignment.warp import Warp
+from paragraph_py.features.blob_set import BlobSet
+from paragraph_py.features.blobs import ScaleLevel
 from paragraph_py.features.frame import Frame
-from paragraph_py.geometry import Matrix, area_scales, project
-from paragraph_py.recognition.target import Target
+from paragraph_py.pack.page import Page, PageLayer
+from paragraph_py.verification.views import MIN_BLUR, blur_in_frame, close_up, in_sight, scale_for
 
 AMPLE = 50  # points in view; more add time, not steadiness
-MAX_PIXELS = 320_000  # that a tracked frame can afford to threshold
-MISFIT = 0.25  # in the logarithm of the blur: beyond this, a rung does not show a layer's blobs
-LOYALTY = 0.06  # in the same: a change of rung moves the centroids a little, so it waits
-THRIFT = 0.12  # in the same, for each halving of the picture
-LETTER_PIXELS = 1.1  # in the sigma of a layer of letters, at least
-_RUNGS = [ScaleLevel(level, passes) for level in range(7) for passes in (2, 4, 6)]
-_BLURS = [math.log(rung.sigma) for rung in _RUNGS]
+MAX_PIXELS = 320_000  # that a tracked frame can afford to search
+UNSUITED = 0.3  # what a layer's points count for, if it is too fine to be seen, or seen in time
+# Times the usual threshold, to try for words and for glyphs.
+THRESHOLDS = {False: (1.0, 1.8, 0.6), True: (1.0, 0.7, 1.3)}
 
 
-class Scale(NamedTuple):
-    """A layer, by its place among the page's, and the rung that shows it."""
+class LayerView(NamedTuple):
+    """A layer, and a way of looking at frames that should show it."""
 
-    layer: int
-    rung: ScaleLevel
+    layer: PageLayer
+    scale: ScaleLevel | None  # None for a close-up, which takes a table's rules out
+    threshold: float = 1.0
 
-
-def _rung(frame: Frame, blur: float, last: ScaleLevel | None) -> tuple[ScaleLevel, bool]:
-    """The rung for a blur in pixels, and whether it both suits and is cheap."""
-    wanted, pixels = math.log(blur), frame.width * frame.height
-
-    def cost(place: int) -> float:
-        rung, misfit = _RUNGS[place], abs(_BLURS[place] - wanted)
-        dear = pixels >> 2 * rung.level > MAX_PIXELS
-        return misfit + MISFIT * dear - THRIFT * rung.level - LOYALTY * (rung == last)
-
-    rung = _RUNGS[min(range(len(_RUNGS)), key=cost)]
-    suits = abs(math.log(rung.sigma) - wanted) < MISFIT + LOYALTY
-    return rung, suits and pixels >> 2 * rung.level <= MAX_PIXELS
+    def of(self, frame: Frame, warp: Warp) -> BlobSet | None:
+        """Look at a frame, in which the page lies about where a warp puts it."""
+        if self.scale is not None:
+            return frame.at_scale(self.scale, self.layer.points.ink).view(self.threshold)
+        image = close_up(frame, self.layer, warp)
+        return image.view() if image else None
 
 
-def _letters_rung(frame: Frame, sigma: float) -> tuple[ScaleLevel, bool]:
-    """Letters want no blur, and only pixels enough to part them."""
-    level = min(max(math.floor(math.log2(sigma / LETTER_PIXELS)), 0), 6)
-    cheap = frame.width * frame.height >> 2 * level <= MAX_PIXELS
-    return ScaleLevel(level, 0 if level else 2), cheap and sigma > LETTER_PIXELS
-
-
-def scales(
-    frame: Frame, layers: Sequence[Target], page_to_frame: Matrix, last: ScaleLevel | None
-) -> list[Scale]:
-    """The layers worth trying, best first: the words, unless too few of them are in view."""
-    ranked = []
-    for place, target in enumerate(layers):
-        xy = target.blobs.xy
-        xy = xy[frame.holds(project(page_to_frame, xy))]
-        if not len(xy):
+def layer_views(frame: Frame, page: Page, warp: Warp) -> list[LayerView]:
+    """The ways worth trying, best first: the words, unless too few of them are in view."""
+    ranked, keypoints = [], []
+    for layer in page.layers:
+        if not len(xy := in_sight(frame, layer, warp)):
             continue
-        area = float(area_scales(page_to_frame, xy.sum(axis=0, keepdims=True) / len(xy))[0])
-        sigma = target.blobs.sigma * math.sqrt(np.clip(area, 1e-9, 1e9))
-        is_letters = target.blobs.ink is Ink.LETTERS
-        rung, good = _letters_rung(frame, sigma) if is_letters else _rung(frame, sigma, last)
-        ranked.append((-min(len(xy), AMPLE) * (1 if good else 0.3), Scale(place, rung)))
-    return [scale for _, scale in sorted(ranked)]
+        blur = blur_in_frame(layer, warp, xy)
+        scale = scale_for(layer.points.ink, blur)
+        suits = blur > MIN_BLUR and frame.width * frame.height >> 2 * scale.level <= MAX_PIXELS
+        if layer.is_keypoints:
+            finer = ScaleLevel(max(scale.level - 1, 0), 0)
+            keypoints = [LayerView(layer, each) for each in dict.fromkeys([scale, finer])]
+        else:
+            ranked.append((min(len(xy), AMPLE) * (1 if suits else UNSUITED), layer, scale))
+    best = sorted(ranked, key=lambda each: -each[0])[:2]
+    words = [
+        LayerView(layer, scale, THRESHOLDS[layer.points.ink.is_small][turn])
+        for turn in range(3)
+        for _, layer, scale in best
+    ]
+    return [*words[:1], *keypoints, *words[1:], *(LayerView(each[1], None) for each in best[:1])]

@@ -2,22 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from paragraph_py.alignment.fit import MIN_PAIRS
+from paragraph_py.alignment.growth import LOOSE
+from paragraph_py.alignment.jump import jumped
+from paragraph_py.alignment.nonrigid import fit_nonrigid
 from paragraph_py.alignment.shape import CURL_PAIRS, is_broad, is_warped, shaped
 from paragraph_py.alignment.warp import Crumple, Warp
 from paragraph_py.features.frame import Frame
-from paragraph_py.geometry import Matrix, Points, area_scales, foreshortening, project
-from paragraph_py.pack.page import Page
-from paragraph_py.recognition.growth import grow_bent
-from paragraph_py.recognition.view import NEIGHBOURS
-from paragraph_py.tracking.lock import FIRM, Lock, Pairing
-from paragraph_py.tracking.scale import Scale, scales
-from paragraph_py.tracking.steady import Steady, travel
+from paragraph_py.geometry import Matrix, Points, project, squared_lengths
+from paragraph_py.pack.page import PageLayer
+from paragraph_py.tracking.pose_filter import PoseFilter, travel
+from paragraph_py.tracking.scale import LayerView, layer_views
+from paragraph_py.verification.disambiguation import Verdict
+from paragraph_py.verification.verifier import Finding
+from paragraph_py.verification.views import align
 
+# The probability that a view shares print with the page, at which a track holds, and at which it
+# needs no second opinion. A pose that was predicted is far less often wrong than a candidate is.
+HOLDING, FIRM = 0.3, 0.998
 MOMENTUM = 0.9  # of the last step is expected again
 MAX_STEPS = 3.0  # times the last step: a longer wait says nothing of where the page went
 RESCALE = 0.12  # of the frame's shorter side that the page may travel before its layer is rechosen
@@ -25,38 +31,48 @@ ZOOMS = (0.95, 1.05)  # a pen that lifts or lands changes height by about this i
 RESHAPE = 0.04  # and before the paper's shape is checked, since a bend looks different from aside
 RESHAPE_FLAT = 0.25  # the same, for paper that has been flat each time
 SURE_PAIRS = 25
-MAX_SQUEEZE = 6.0  # foreshortening: past this, a pose has collapsed
-THRESHOLD = {False: (1.0, 1.8, 0.6), True: (1.0, 0.7, 1.3)}  # to try, for words and for glyphs
+WELL_SHAPED = 0.55  # of the points in view pair, while the paper keeps the shape that it is given
 _LATTICE = np.dstack(np.meshgrid(*[np.linspace(0.05, 0.95, 7)] * 2)).reshape(-1, 2)
+
+
+def is_firm(lock: Finding) -> bool:
+    """Whether a page is surely just where a fit puts it."""
+    return lock.shared >= FIRM and lock.intact >= 0.5
+
+
+def agrees(lock: Finding, pose: Matrix) -> bool:
+    """Whether another pose puts the middle of the frame in much the same place."""
+    middle = np.array([lock.fit.view.frame_size]) / 2
+    moved = project(lock.fit.warp.page_to_frame @ np.linalg.inv(pose), middle) - middle
+    return bool(squared_lengths(moved)[0] < (LOOSE * lock.fit.view.blobs.sigma) ** 2)
 
 
 class Track:
     """A page, where it is and how it is moving."""
 
-    def __init__(self, page: Page, warp: Warp, time: float, alternatives: Sequence[Page]) -> None:
-        self.page, self.alternatives = page, alternatives
-        self.layers = page.layers()
-        self.warp = warp  # as last measured
+    def __init__(self, verdict: Verdict, time: float) -> None:
+        self.page, self.alternatives = verdict.page, verdict.alternatives
+        self.confidence = verdict.hypothesis.confidence  # when it was last verified
+        self.warp = warp = shaped(verdict.fit)  # as last measured
         self.placed = self.locked = time  # when it was last placed at all, and last by its print
-        self.inliers = 0
+        self.inliers = len(verdict.fit)
         self.sure_pose = warp.page_to_frame  # the last whose shape was well measured
-        self.scale: Scale | None = None
-        self._steady = Steady(warp.page_to_frame)
+        self._filter = PoseFilter(warp.page_to_frame)
         self._step, self._step_time = np.eye(3), 0.0  # the last move in the frame, and its seconds
-        self._scales: list[Scale] = []
+        self._found_by: PageLayer = verdict.hypothesis.best.layer
+        self._ways: list[LayerView] = []  # the one that last did best is first
         self._scaled_at = self._shaped_at = warp.page_to_frame
-        self._reshape_after, self._threshold, self._retries = RESHAPE, 0, 0
-        self._bent: dict[int, Points] = {}
+        self._reshape_after, self._retries = RESHAPE, 0
 
     @property
     def shown(self) -> Warp:
         """Where to draw the page."""
-        return replace(self.warp, page_to_frame=self._steady.pose)
+        return replace(self.warp, page_to_frame=self._filter.pose)
 
     @property
     def moving(self) -> bool:
         """Whether the last frame moved the page by more than noise would."""
-        return self._steady.moving
+        return self._filter.moving
 
     def step(self, time: float) -> Matrix:
         """How the picture is expected to have moved since the page was last placed."""
@@ -69,81 +85,86 @@ class Track:
         xy = project(np.linalg.inv(pose), _LATTICE * (frame.width, frame.height))
         return xy[((xy > 0) & (xy < self.page.size)).all(axis=1)]
 
-    def _pairing(self, frame: Frame, scale: Scale, threshold: int) -> Pairing | None:
-        target = self.layers[scale.layer]
-        ink = target.blobs.ink
-        view = frame.as_is(scale.rung, ink).at(THRESHOLD[ink.is_small][threshold])
-        if scale.layer not in self._bent:
-            self._bent[scale.layer] = self.warp.bent(target.blobs.xy)
-        if len(view) <= NEIGHBOURS:
-            return None
-        return Pairing(frame, view, target, self._bent[scale.layer])
-
     def _has_travelled(self, frame: Frame, since: Matrix, pose: Matrix, share: float) -> bool:
         middle = project(np.linalg.inv(pose), _LATTICE[::12] * (frame.width, frame.height))
         return travel(since, pose, middle) > share * min(frame.width, frame.height)
 
+    def _choose_ways(self, frame: Frame, guess: Warp) -> None:
+        """List the ways to look at the page as it now lies, and keep to the kind that has worked."""
+        ways = layer_views(frame, self.page, guess)
+        last = (
+            self._ways[0]
+            if self._ways
+            else LayerView(self._found_by, ways[0].scale if ways else None)
+        )
+        kind = last.layer.is_keypoints, last.scale is None
+        ways.sort(
+            key=lambda way: (way != last, (way.layer.is_keypoints, way.scale is None) != kind)
+        )
+        self._ways, self._scaled_at = ways, guess.page_to_frame
+
+    def _lock_by(self, way: LayerView, frame: Frame, guess: Warp, jump: bool) -> Finding | None:
+        view = way.of(frame, guess)
+        if view is None:
+            return None
+        lock = Finding.of(way.layer, align(way.layer, view, guess))
+        if jump and not is_firm(lock):
+            further = jumped(lock.fit.pairing, guess.then(np.linalg.inv(view.to_frame)))
+            if further is not None:
+                far = Finding.of(way.layer, align(way.layer, view, further.then(view.to_frame)))
+                # Among so many shifts, one pairs a few points by chance.
+                lock = far if far.shared >= FIRM and len(far.fit) > len(lock.fit) else lock
+        return lock if lock.shared >= HOLDING and len(lock.fit) >= MIN_PAIRS else None
+
     def lock(
-        self, frame: Frame, guess: Matrix, thorough: bool = False, jump: bool = True
-    ) -> Lock | None:
+        self, frame: Frame, pose: Matrix, others: int = 0, jump: bool = True
+    ) -> Finding | None:
         """Pair the print about a guess at the pose.
 
-        If `thorough`, use another threshold or layer as well: a different one each time.
+        Until that is firm, try up to `others` more ways of looking: different ones each time.
         """
-        if not self._scales or self._has_travelled(frame, self._scaled_at, guess, RESCALE):
-            self._scales = scales(frame, self.layers, guess, self.scale and self.scale.rung)
-            self._scaled_at = guess
-        if not self._scales:
-            return None
-        ways = [
-            (self.scale if self.scale in self._scales[:2] else self._scales[0], self._threshold)
-        ]
-        if thorough:
-            others = [(scale, b) for scale in self._scales[:2] for b in range(3)]
-            others.remove(ways[0])
-            self._retries += 1
-            ways.append(others[self._retries % len(others)])
-        best = None
-        for scale, threshold in ways:
-            pairing = self._pairing(frame, scale, threshold)
-            lock = pairing and pairing.lock(guess, jump)
-            if lock and lock.holds and (best is None or len(lock.fit) > len(best.fit)):
-                best, self.scale, self._threshold = lock, scale, threshold
-            if best and best.share >= FIRM:
+        guess = replace(self.warp, page_to_frame=pose)
+        if not self._ways or self._has_travelled(frame, self._scaled_at, pose, RESCALE):
+            self._choose_ways(frame, guess)
+        best, ways = None, self._ways
+        for turn in range(min(1 + others, len(ways))):
+            way = ways[1 + self._retries % (len(ways) - 1) if turn else 0]
+            self._retries += turn > 0
+            lock = self._lock_by(way, frame, guess, jump)
+            if lock and (best is None or lock.odds.shared > best.odds.shared):
+                best, self._ways = lock, [way, *(each for each in ways if each != way)]
+            if best and is_firm(best):
                 break
-        return best if best and _is_sane(best) else None
+        return best
 
-    def lock_at_another_height(self, frame: Frame, pose: Matrix) -> Lock | None:
+    def lock_at_another_height(self, frame: Frame, pose: Matrix) -> Finding | None:
         """Look for a firm lock nearer and farther: at the wrong height, only the middle pairs."""
         x, y = frame.width / 2, frame.height / 2
         for zoom in ZOOMS:
             about = np.array([[zoom, 0, x - zoom * x], [0, zoom, y - zoom * y], [0, 0, 1]])
             lock = self.lock(frame, about @ pose, jump=False)
-            if lock and lock.is_firm:
+            if lock and is_firm(lock):
                 return lock
         return None
 
-    def _reshape(self, lock: Lock) -> bool:
+    def _reshape(self, frame: Frame, lock: Finding) -> bool:
         """Fit the paper's shape afresh, if the view has changed and the pairs call for it."""
-        fit = lock.fit
-        due = lock.share < FIRM or self._has_travelled(
-            lock.frame, self._shaped_at, fit.page_to_view, self._reshape_after
-        )
+        fit, pose = lock.fit, lock.fit.warp.page_to_frame
+        slipping = not lock.layer.is_keypoints and lock.evidence.measurements.recall < WELL_SHAPED
+        due = slipping or self._has_travelled(frame, self._shaped_at, pose, self._reshape_after)
         if not due or len(fit) < CURL_PAIRS or not self.moving:
             return False
-        self._shaped_at = fit.page_to_view
+        self._shaped_at = pose
         self._reshape_after = min(
             2 * self._reshape_after, RESHAPE_FLAT if self.warp.bend is None else RESHAPE
         )
         if not (is_broad(fit) and is_warped(fit)):
             return False
-        if isinstance(self.warp.bend, Crumple):
-            fit = grow_bent(fit.target, fit.view, fit.page_rows, fit.view_rows)
-        warp = shaped(fit) if len(fit) >= CURL_PAIRS else self.warp
-        if warp.bend is None:  # nothing did better than the shape that it has
+        warp = shaped(fit_nonrigid(fit) if isinstance(self.warp.bend, Crumple) else fit)
+        if warp.bend in (None, self.warp.bend):  # nothing did better than the shape that it has
             return False
         self._reshape_after = RESHAPE
-        self.warp, self._bent, self._steady = warp, {}, Steady(warp.page_to_frame)
+        self.warp, self._filter = warp, PoseFilter(warp.page_to_frame)
         return True
 
     def _move(self, frame: Frame, pose: Matrix, time: float) -> None:
@@ -158,24 +179,17 @@ class Track:
             old._move(frame, self.warp.page_to_frame, self.placed)
         self._step, self._step_time = old._step, old._step_time
 
-    def take(self, lock: Lock, time: float) -> None:
+    def take(self, frame: Frame, lock: Finding, time: float) -> None:
         """Move to where the print is."""
-        fit = lock.fit
-        self._move(lock.frame, fit.page_to_view, time)
+        fit, pose = lock.fit, lock.fit.warp.page_to_frame
+        self._move(frame, pose, time)
         self.locked, self.inliers = time, len(fit)
         if len(fit) >= SURE_PAIRS:
-            self.sure_pose = fit.page_to_view
-        if not self._reshape(lock):
-            self._steady.update(fit.page_to_view, fit.on_page, fit.view.blobs.sigma)
+            self.sure_pose = pose
+        if not self._reshape(frame, lock):
+            self._filter.update(pose, fit.on_page, fit.view.blobs.sigma)
 
     def carry(self, frame: Frame, pose: Matrix, time: float) -> None:
         """Move with the picture, where the print cannot be paired."""
         self._move(frame, pose, time)
-        self.inliers, self._steady = 0, Steady(pose)
-
-
-def _is_sane(lock: Lock) -> bool:
-    fit = lock.fit
-    middle = fit.on_page.sum(axis=0, keepdims=True) / len(fit)
-    upright = area_scales(fit.page_to_view, middle)[0] > 0
-    return bool(upright and foreshortening(fit.page_to_view, middle[0]) < MAX_SQUEEZE)
+        self.inliers, self._filter = 0, PoseFilter(pose)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from paragraph_py.options import DEFAULT_METHOD
 from paragraph_py.recognition.match import Match
-from paragraph_py.tracking.follower import Follower
+from paragraph_py.tracking.multi_page import MultiPageTracker
 
 if TYPE_CHECKING:
     from paragraph_py.api import Pack
@@ -38,7 +38,7 @@ class Tracker:
 
     def reset(self) -> None:
         """Forget the pages in view, as before another video."""
-        self._follower = Follower([self._pack.store])
+        self._tracker = MultiPageTracker([self._pack.store])
         self.tracked = False
         self.reason: str | None = None
 
@@ -50,7 +50,7 @@ class Tracker:
             time: when it was taken, in seconds from any start; by default, now.
         """
         if self._pack.method == DEFAULT_METHOD:
-            step = self._follower.step(np.asarray(frame), checked_time(time))
+            step = self._tracker.step(np.asarray(frame), checked_time(time))
             result, self.tracked = step.result, step.tracked
         else:  # the dissertation's points come from another extractor, so each frame is searched
             result = self._pack.search(frame)

@@ -12,8 +12,9 @@ from paragraph_py.alignment.fit import MIN_PAIRS, Fit
 from paragraph_py.alignment.pairing import Pairing
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
+from paragraph_py.features.blobs import Blobs
 from paragraph_py.features.frame import Frame, ScaledImage
-from paragraph_py.geometry import Mask, Points, area_scales
+from paragraph_py.geometry import Mask, area_scales
 from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.verification.verifier import PROMISING, Finding, Hypothesis, verify_at
 from paragraph_py.verification.views import align, blur_in_frame, close_up
@@ -98,9 +99,7 @@ class _Comparison:
         if self._by_keypoints:
             return False
         inside = theirs.view.holds(theirs.predicted)
-        drawn = type(theirs.points)(
-            theirs.predicted, theirs.expected_areas, theirs.view.blobs.sigma
-        )
+        drawn = Blobs(theirs.predicted, theirs.expected_areas, theirs.view.blobs.sigma)
         rival = BlobSet(drawn.subset(inside & (theirs.predicted > 0).all(axis=1)), (0, 0))
         rows, distances = rival.at(ours.fit.predicted)
         own = (distances > 1) | ~rival.alike(rows, ours.fit.expected_areas)
@@ -115,20 +114,23 @@ class _Comparison:
         )
 
 
-def _like_layers(stage: PageLayer, warps: Mapping[Page, Warp], at: Points) -> dict[Page, PageLayer]:
-    """Each page's layer that the frame sees as it sees one of the first page's, about a place."""
+def like_layers(
+    known: Finding, stage: PageLayer, warps: Mapping[Page, Warp]
+) -> dict[Page, PageLayer]:
+    """Each page's layer that the frame sees as it sees `stage`, a layer of a page that is known."""
+    middle = known.fit.view.in_frame(known.fit.in_view.mean(axis=0)[None])
 
-    def blur(layer: PageLayer) -> float:
-        flat = Warp(warps[layer.page].page_to_frame)
-        return math.log(blur_in_frame(layer, flat, flat.to_page(at)))
+    def blur(layer: PageLayer, warp: Warp) -> float:
+        flat = Warp(warp.page_to_frame)
+        return math.log(blur_in_frame(layer, flat, flat.to_page(middle)))
 
-    wanted = blur(stage)
+    wanted = blur(stage, known.fit.warp)
     return {
         page: layer
-        for page in warps
+        for page, warp in warps.items()
         for layer in page.layers
         if layer.points.ink is stage.points.ink
-        and (stage.is_keypoints or abs(blur(layer) - wanted) < SAME_SCALE)
+        and (stage.is_keypoints or abs(blur(layer, warp) - wanted) < SAME_SCALE)
     }
 
 
@@ -138,11 +140,10 @@ def disambiguate(frame: Frame, first: Hypothesis, rivals: Mapping[Page, Warp]) -
     They are compared by their words, and those that are still level by each other layer in turn.
     """
     fit, layers = first.best.fit, first.page.layers
-    warps, at = {first.page: fit.warp, **rivals}, fit.view.in_frame(fit.in_view.mean(axis=0)[None])
+    warps = {first.page: fit.warp, **rivals}
     level, leads, compared = set(warps), dict.fromkeys(warps, 0), {first.page: first.best.layer}
     for number, stage in enumerate(dict.fromkeys([layers[0], layers[-1], *layers])):
-        like = _like_layers(stage, warps, at)
-        like = {page: layer for page, layer in like.items() if page in level}
+        like = like_layers(first.best, stage, {p: w for p, w in warps.items() if p in level})
         if len(like) < 2 or (image := close_up(frame, stage, fit.warp)) is None:
             continue
         counts = {page: pair_count(like[page], image.view(), warps[page]) for page in like}

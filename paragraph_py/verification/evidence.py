@@ -66,6 +66,11 @@ class Evidence:
     strays: Mask  # (F,) the others that lie on the page, but for specks
     measurements: Measurements
 
+    @property
+    def misfit(self) -> int:
+        """The points in view that have no blob, and the blobs on the page that have no point."""
+        return int(np.count_nonzero(self.lost) + np.count_nonzero(self.strays))
+
 
 def _regrouped(parts: Points, sizes: Floats, wholes: Points, areas: Floats) -> tuple[Mask, Mask]:
     """Mark the blobs that are pieces of other blobs, and those others. Lengths are in sigmas."""
@@ -156,8 +161,8 @@ def _tells(fit: Fit) -> tuple[Mask, Mask]:
     points, blobs = fit.points, fit.view.blobs
     if points.ink is not Ink.KEYPOINTS:
         return (
-            points.areas > SPECK_AREA * points.sigma** 2,
-            blobs.areas > SPECK_AREA * blobs.sigma** 2,
+            points.areas > SPECK_AREA * points.sigma**2,
+            blobs.areas > SPECK_AREA * blobs.sigma**2,
         )
     if not len(blobs):
         return np.zeros(len(points), np.bool_), np.zeros(0, np.bool_)

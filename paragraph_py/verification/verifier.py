@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from paragraph_py.alignment.fit import Fit
@@ -12,6 +11,8 @@ from paragraph_py.alignment.pairing import Pairs
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.frame import Frame
 from paragraph_py.features.keypoints import Keypoints
+from paragraph_py.features.lines import in_lines
+from paragraph_py.geometry import project
 from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.verification.evidence import Evidence, weigh
 from paragraph_py.verification.model import Odds, odds, probability
@@ -27,6 +28,7 @@ from paragraph_py.verification.views import (
 ACCEPTED = 0.9  # the probability at which a page is named
 SURE = 0.99  # at which no closer look is taken
 PROMISING = 0.02  # that a view shares print with a page, before a close-up is worth taking
+SIMILAR_RECALL = 0.25  # of a page's print in view; a running head alone makes no other version
 MOST_CLOSE_UPS = 3  # of one candidate
 LEAPS = 3
 MIN_CHECKED = 20  # words, or keypoints of pictures, in view: fewer could not show a change
@@ -103,13 +105,14 @@ class Hypothesis:
         return self.confidence >= ACCEPTED
 
     @property
+    def is_refuted(self) -> bool:
+        """Whether the page is turned down for other print in its place, and not for a poor view."""
+        return self.shared >= ACCEPTED and self.intact < 0.5
+
+    @property
     def is_similar(self) -> bool:
         """Whether the frame shows another version of the page: much of it, and other print too."""
-        return (
-            self.shared >= SURE
-            and self.intact < 0.5
-            and self.best.evidence.measurements.recall > 0.25
-        )
+        return self.is_refuted and self.best.evidence.measurements.recall > SIMILAR_RECALL
 
 
 def inspect(layer: PageLayer, fit: Fit, seeds: Pairs | None = None) -> Finding:
@@ -137,17 +140,22 @@ def _from_close(frame: Frame, layer: PageLayer, warp: Warp) -> Finding | None:
     return inspect(layer, max(fit, fit_nonrigid(fit, (bent.page_rows, bent.view_rows)), key=len))
 
 
-def _unchecked(frame: Frame, hypothesis: Hypothesis) -> Iterator[tuple[PageLayer, float]]:
-    """The page's words or its pictures, if those are in view and unseen; each with its blur."""
+def glance(frame: Frame, layer: PageLayer, warp: Warp) -> Finding:
+    """Look for a layer in the frame as it is, where a warp puts some of its page in view."""
+    ink, blur = layer.points.ink, blur_in_frame(layer, warp, in_sight(frame, layer, warp))
+    return Finding.of(layer, align(layer, frame.at_scale(scale_for(ink, blur), ink).view(), warp))
+
+
+def unchecked(frame: Frame, hypothesis: Hypothesis) -> list[PageLayer]:
+    """The page's words or its pictures, if they are in view and have not been looked at."""
     layers, warp = hypothesis.page.layers, hypothesis.best.fit.warp
     other = layers[0] if hypothesis.best.layer.is_keypoints else layers[-1]
     if any(each.layer.is_keypoints == other.is_keypoints for each in hypothesis.findings):
-        return
-    xy = other.points.xy
-    xy = xy[other.points.in_picture] if isinstance(other.points, Keypoints) else xy
-    xy = xy[frame.holds(warp.to_frame(xy))]
-    if len(xy) >= MIN_CHECKED and (blur := blur_in_frame(other, warp, xy)) >= MIN_BLUR:
-        yield other, blur
+        return []
+    points = other.points
+    xy = points.xy[points.in_picture if isinstance(points, Keypoints) else in_lines(points)]
+    xy = xy[frame.holds(project(warp.page_to_frame, xy))]
+    return [other] if len(xy) >= MIN_CHECKED and blur_in_frame(other, warp, xy) >= MIN_BLUR else []
 
 
 def verify(frame: Frame, hypothesis: Hypothesis, first: Finding) -> Hypothesis:
@@ -166,10 +174,9 @@ def verify(frame: Frame, hypothesis: Hypothesis, first: Finding) -> Hypothesis:
         if finding := _from_close(frame, layer, hypothesis.best.fit.warp):
             hypothesis = hypothesis.including(finding)
     # The same captions may stand under other pictures, or the same pictures over other words.
-    for layer, blur in _unchecked(frame, hypothesis) if hypothesis.is_accepted else ():
-        warp, ink = hypothesis.best.fit.warp, layer.points.ink
-        view = frame.at_scale(scale_for(ink, blur), ink).view()
-        hypothesis = hypothesis.including(Finding.of(layer, align(layer, view, warp)))
+    for layer in unchecked(frame, hypothesis) if hypothesis.is_accepted else ():
+        warp = hypothesis.best.fit.warp
+        hypothesis = hypothesis.including(glance(frame, layer, warp))
         if not hypothesis.is_accepted and (finding := _from_close(frame, layer, warp)):
             hypothesis = hypothesis.including(finding)
     return hypothesis

@@ -68,7 +68,9 @@ def main() -> None:
     ours = compile_all(files, our_zip, OPTIMIZE)
     entries = {name for pattern in ENGINE for name in fnmatch.filter(ours, pattern)}
     engine = [ours[name] for name in sorted(reachable(entries, ours, WORKSHOP))]
-    Path("/out/engine.json").write_text(json.dumps([each["file"] for each in engine]), "utf-8")
+    data = [name for name, _ in files if name.endswith(".json")]  # the engine's fitted numbers
+    lean = [each["file"] for each in engine] + data
+    Path("/out/engine.json").write_text(json.dumps(lean), "utf-8")
 
     for path in (Path("/libraries/numpy.zip"), our_zip):
         with zipfile.ZipFile(path) as archive:

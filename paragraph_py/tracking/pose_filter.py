@@ -20,7 +20,7 @@ def travel(first: Matrix, second: Matrix, xy: Points) -> float:
     return math.sqrt(np.vdot(apart, apart) / len(xy))
 
 
-class Steady:
+class PoseFilter:
     """Averages poses that differ only by noise, and passes any real move straight through.
 
     So the result never lags by more than the noise allows, however fast the page moves.

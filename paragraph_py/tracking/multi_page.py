@@ -4,27 +4,26 @@ from __future__ import annotations
 
 import time as clock
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from paragraph_py.alignment.fit import Fit
-from paragraph_py.alignment.shape import shaped
 from paragraph_py.features.frame import Frame
 from paragraph_py.geometry import Matrix
 from paragraph_py.pack.page import Page
 from paragraph_py.pack.store import Store
-from paragraph_py.recognition.judge import Verdict
 from paragraph_py.recognition.live import LiveSearch
 from paragraph_py.recognition.match import Match, Result
 from paragraph_py.recognition.schedule import Attempt, schedule
-from paragraph_py.recognition.search import Search, match_of
-from paragraph_py.tracking.doubt import Doubt
+from paragraph_py.recognition.search import MOST_PAGES, Search, match_of
 from paragraph_py.tracking.flow import Snapshot
-from paragraph_py.tracking.lock import Lock
 from paragraph_py.tracking.odometer import Odometer
-from paragraph_py.tracking.track import Track
+from paragraph_py.tracking.page_change import PageChangeDetector
+from paragraph_py.tracking.track import Track, agrees, is_firm
+from paragraph_py.verification.disambiguation import Verdict
+from paragraph_py.verification.verifier import Finding
 
 # A lost page stays where it was for this long at most, since it is often back by then.
 COASTING, COASTING_FRAMES = 0.2, 2  # seconds, and frames
@@ -33,7 +32,8 @@ LIKENESS = 0.93  # see `Odometer.place`: at this scale, two pages of one layout 
 CARRYING = 2.0  # seconds that a page may go by the picture's motion alone
 AS_GOOD = 0.85  # of the pairs of a fresh search: a track with so many is kept, and stays steady
 REVIEW_EVERY = 3  # frames, between searches while a page is carried or turned down
-SECOND_PAGE_EVERY = 6  # frames, between looks for the other page of a spread
+OTHER_PAGES_EVERY = 6  # frames, between looks for more pages, such as the other of a spread
+FIRST_WAYS = 9  # of looking at a new page that may be tried, to find one that follows it well
 
 
 @dataclass
@@ -42,8 +42,8 @@ class Followed:
 
     track: Track
     odometer: Odometer
-    doubt: Doubt = field(default_factory=Doubt)
-    lock: Lock | None = None  # in the current frame
+    detector: PageChangeDetector | None = None
+    lock: Finding | None = None  # in the current frame
     gone: bool = False  # the frame has print that the page lacks, so the page is not shown
     missed: int = 0  # frames in a row
     unsettled: bool = False  # its review was cut short
@@ -69,13 +69,13 @@ class Step:
     stages: dict[str, float]  # milliseconds
 
 
-class Follower:
+class MultiPageTracker:
     """Turns a video's frames to `Step`s."""
 
     carrying, likeness, keeps_height = CARRYING, LIKENESS, False
 
     def __init__(
-        self, stores: Sequence[Store], plan: Callable[[int, int], Sequence[Attempt]] = schedule
+        self, stores: Sequence[Store], plan: Callable[[Frame], Sequence[Attempt]] = schedule
     ) -> None:
         self._stores = stores
         self._live = LiveSearch(plan)
@@ -86,9 +86,11 @@ class Follower:
     def _snapshot(self, frame: Frame) -> Snapshot:
         return Snapshot(frame.pyramid)
 
-    def _doubts(self, followed: Followed, lock: Lock) -> bool:
+    def _suspects(self, followed: Followed, frame: Frame, lock: Finding) -> bool:
         track = followed.track
-        return followed.doubt.arises(self._stores, lock, track.warp, bool(track.alternatives))
+        followed.detector = followed.detector or PageChangeDetector(lock)
+        ambiguous = bool(track.alternatives)
+        return followed.detector.suspects(self._stores, frame, lock, track.warp, ambiguous)
 
     def _follow(self, followed: Followed, frame: Frame, snapshot: Snapshot, time: float) -> bool:
         """Place a page in a frame, by its print or else by the picture's motion."""
@@ -96,20 +98,20 @@ class Follower:
         step, last = track.step(time), track.warp.page_to_frame
         lock = track.lock(frame, step @ last)
         carried: Matrix | None = None
-        if lock is None or not lock.is_firm:
+        if lock is None or not is_firm(lock):
             if not followed.gone and time - track.locked < self.carrying:
                 shape = track.sure_pose if self.keeps_height else None
                 carried = followed.odometer.place(snapshot, step @ last, self.likeness, shape)
             if carried is not None:  # which is surer than a poor pairing anywhere else
-                lock = track.lock(frame, carried, thorough=True, jump=False)
-                lock = lock if lock and (lock.is_firm or lock.agrees(carried)) else None
+                lock = track.lock(frame, carried, others=1, jump=False)
+                lock = lock if lock and (is_firm(lock) or agrees(lock, carried)) else None
             elif lock is None:
-                lock = track.lock(frame, last, thorough=True)
-            if lock and not lock.is_firm and self.keeps_height:
-                lock = track.lock_at_another_height(frame, lock.fit.page_to_view) or lock
+                lock = track.lock(frame, last, others=1)
+            if lock and not is_firm(lock) and self.keeps_height:
+                lock = track.lock_at_another_height(frame, lock.fit.warp.page_to_frame) or lock
         followed.lock, followed.missed = lock, followed.missed + 1
         if lock:
-            track.take(lock, time)
+            track.take(frame, lock, time)
             followed.odometer = Odometer(snapshot, track.warp.page_to_frame)
         elif carried is not None and len(track.sight(frame, carried)):
             track.carry(frame, carried, time)
@@ -120,11 +122,12 @@ class Follower:
 
     def _adopt(self, verdict: Verdict, frame: Frame, snapshot: Snapshot, time: float) -> None:
         """Follow a page that has been recognised, in place of any that it lies over."""
-        fit, page = verdict.fit, verdict.fit.target.page
+        fit, page = verdict.fit, verdict.page
         for followed in self._followed:
-            lock = followed.lock
-            if followed.track.page == page and lock and len(lock.fit) >= AS_GOOD * len(fit):
-                followed.track.alternatives, followed.gone = verdict.alternatives, False
+            track, lock = followed.track, followed.lock
+            if track.page == page and lock and len(lock.fit) >= AS_GOOD * len(fit):
+                track.alternatives, followed.gone = verdict.alternatives, False
+                track.confidence = verdict.hypothesis.confidence
                 return
         before = [each for each in self._followed if each.track.page == page and each.missed < 2]
         self._followed = [
@@ -132,53 +135,52 @@ class Follower:
             for each in self._followed
             if not each.missed
             and each.track.page != page
-            and not fit.overlaps(each.track.warp, each.track.page)
-        ][:1]
-        track = Track(page, shaped(fit), time, verdict.alternatives)
-        track.inliers = len(fit)
-        lock = track.lock(frame, track.warp.page_to_frame)
+            and not fit.overlaps(each.track.page.size, each.track.warp)
+        ][: MOST_PAGES - 1]
+        track = Track(verdict, time)
+        lock = track.lock(frame, track.warp.page_to_frame, FIRST_WAYS)
         # The next frames will be fitted in this way, so starting so saves the overlay a small jump.
         if lock:
-            track.take(lock, time)
+            track.take(frame, lock, time)
         for each in before:
             track.succeed(each.track, frame)
-        followed = Followed(track, Odometer(snapshot, track.warp.page_to_frame), lock=lock)
-        self._followed.append(followed)
-        if lock:
-            followed.doubt.settle(lock)
+        detector = PageChangeDetector(lock) if lock else None
+        odometer = Odometer(snapshot, track.warp.page_to_frame)
+        self._followed.append(Followed(track, odometer, detector, lock))
 
     def _review(self, search: Search, followed: Followed) -> bool:
-        """Recognise a followed page afresh if there is cause to; say whether there was."""
+        """Verify a followed page afresh if there is cause to; say whether there was."""
         lock = followed.lock
         if lock is None or (followed.gone and self._frames % REVIEW_EVERY):
             return False
         # Should the pack's data be absent, the question stays open for the next call.
         unsettled, followed.unsettled = followed.unsettled, True
-        doubted = unsettled or followed.gone or self._doubts(followed, lock)
-        if doubted:
-            followed.gone |= not search.confirm(lock.fit)
+        suspected = unsettled or followed.gone or self._suspects(followed, search.frame, lock)
+        if suspected:
+            search.review(lock)
+            followed.gone |= search.has_refuted(followed.track.page)
         followed.unsettled = False
-        return doubted
+        return suspected
 
     def _search(self, search: Search, placed: Sequence[Followed]) -> bool:
         """Recognise as much as this frame calls for; say whether that was any of it."""
-        doubted = [each for each in placed if self._review(search, each)]
-        if doubted:
+        if [each for each in placed if self._review(search, each)]:
             return True
         locks = [followed.lock for followed in placed if followed.lock]
         self._carried = self._carried + 1 if placed and not locks else 0
         if not placed or self._carried % REVIEW_EVERY == 1:
             self._live.go_on(search)
             return True
-        if len(placed) == len(locks) == 1 and self._frames % SECOND_PAGE_EVERY == 0:
-            search.beside(locks[0].fit)
+        if locks and self._frames % OTHER_PAGES_EVERY == 0:
+            search.placed = [(each.track.page, each.track.warp) for each in placed]
+            self._live.look_beside(search, locks[0].fit.view)
         return False
 
     def step(self, image: NDArray[np.uint8], time: float) -> Step:
         """Take the next frame, which was seen at `time` seconds."""
         start = clock.perf_counter()
-        search = Search(self._stores, image)
-        frame = search.frame
+        frame = Frame(image)
+        search = Search(self._stores, frame)
         last, snapshot = self._last, self._snapshot(frame)
         self._last = snapshot
         self._frames += 1
@@ -190,10 +192,6 @@ class Follower:
             and each.track.page.store in self._stores
             and abs(time - each.track.placed) < COASTING + REMEMBERING
         ]
-        for followed in self._followed:  # taken here only so that the stage is timed apart
-            if scale := followed.track.scale:
-                frame.as_is(scale.rung, followed.track.layers[scale.layer].blobs.ink).view  # noqa: B018
-        extracted = clock.perf_counter()
         placed = [each for each in self._followed if self._follow(each, frame, snapshot, time)]
         followed_at = clock.perf_counter()
 
@@ -207,15 +205,18 @@ class Follower:
         shown = [each for each in self._followed if each.is_shown(time)]
         shown.sort(key=lambda each: -each.track.inliers)
         tracks = (each.track for each in shown)
-        matches = [match_of(t.page, t.shown, t.inliers, t.alternatives, frame) for t in tracks]
+        matches = [
+            match_of(t.page, t.shown, t.inliers, t.alternatives, t.confidence, frame)
+            for t in tracks
+        ]
+        similar = [page.name for page in search.similar()]
         end = clock.perf_counter()
         seconds = {
-            "blobs": extracted - start,
-            "follow": followed_at - extracted,
+            "follow": followed_at - start,
             "search": end - followed_at,
         }
         return Step(
-            Result(matches, None if matches else reason, 1000 * (end - start)),
+            Result(matches, None if matches else reason, 1000 * (end - start), similar),
             tracked=bool(matches) and not (searched and search.verdicts),
             moving=any(each.track.moving for each in here) if here else snapshot.differs(last),
             placed=[match for match, each in zip(matches, shown) if not each.missed],

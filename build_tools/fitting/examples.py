@@ -1,0 +1,121 @@
+"""Examples for the verifier: every fit that a search weighs, labelled from the frame's truth.
+
+The benchmark has few siblings, and no marks over print. So each true fit is also repeated with a
+part of its page replaced, and some frames are written on before they are searched.
+"""
+
+import zlib
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Literal, NamedTuple
+from unittest.mock import patch
+
+import cv2
+import numpy as np
+
+from accuracy.score import MM, Query, shared_print
+from paragraph_py import Pack
+from paragraph_py.alignment.fit import Fit
+from paragraph_py.alignment.growth import grow
+from paragraph_py.alignment.nonrigid import fit_nonrigid
+from paragraph_py.alignment.pairing import Pairing
+from paragraph_py.features.frame import Frame
+from paragraph_py.pack.page import PageLayer
+from paragraph_py.recognition.search import Search
+from paragraph_py.sources.images import read_photo
+from paragraph_py.verification.evidence import Measurements, weigh
+from paragraph_py.verification.model import kind_of
+from paragraph_py.verification.verifier import Finding
+
+Label = Literal["true", "other", "replaced"]
+
+MISPLACED = 3 * MM  # a fit whose pairs are further out has slipped, say by a table's row
+TWIN_SHARE = 0.75  # of the print in view: another page with more is neither right nor plainly wrong
+FEWEST_REPLACED = 10  # pairs
+MARKED_SHARE = 0.2  # of the frames
+
+
+class Example(NamedTuple):
+    kind: str
+    label: Label
+    measurements: Measurements
+    source: str
+
+
+def marked(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Add handwriting, underlining and a stamp to a frame, over whatever is there."""
+    ink, side = np.full_like(image, 255), min(image.shape)
+    thickness = max(side // 300, 1)
+
+    def place() -> tuple[int, int]:
+        x, y = rng.uniform(0.1, 0.8, 2) * image.shape[::-1]
+        return int(x), int(y)
+
+    for _ in range(rng.integers(1, 5)):
+        note = "".join(rng.choice(list("aehlmnorstw  "), rng.integers(6, 24)))
+        font, size = cv2.FONT_HERSHEY_SCRIPT_SIMPLEX, side / rng.uniform(350, 800)
+        cv2.putText(ink, note, place(), font, size, 90, thickness, cv2.LINE_AA)
+        cv2.line(ink, place(), place(), 110, thickness, cv2.LINE_AA)
+    (x, y), radius = place(), side // 8
+    cv2.circle(ink, (x, y), radius, 120, 2 * thickness, cv2.LINE_AA)
+    cv2.putText(ink, "PAID", (x - radius + 9, y), 0, side / 330, 120, 3 * thickness, cv2.LINE_AA)
+    return (image * (cv2.GaussianBlur(ink, (0, 0), 0.8) / 255)).astype(np.uint8)
+
+
+def sibling(fit: Fit, rng: np.random.Generator) -> Fit | None:
+    """Fit again, with the points of a band or block of the page moved along their lines."""
+    xy, (width, height) = fit.points.xy.copy(), fit.pairing.size
+    centre = fit.on_page[rng.integers(len(fit))]
+    reach = np.exp(rng.uniform(np.log([0.15, 0.015]), np.log([1, 0.6]))) * (width, height)
+    inside = (np.abs(xy - centre) < reach).all(axis=1)
+    if inside[fit.page_rows].sum() < FEWEST_REPLACED:
+        return None
+    left, span = xy[inside, 0].min(), np.ptp(xy[inside, 0]) + 1e-6
+    xy[inside, 0] = left + (rng.uniform(0.2, 0.8) * span - xy[inside, 0] + left) % span
+    pairing = Pairing.of(replace(fit.points, xy=xy), fit.pairing.size, fit.view)
+    again = grow(pairing, replace(fit.warp.then(np.linalg.inv(fit.view.to_frame)), bend=None))
+    kept = ~inside[fit.page_rows]
+    return (
+        fit_nonrigid(again, (fit.page_rows[kept], fit.view_rows[kept])) if fit.nonrigid else again
+    )
+
+
+def _is_placed(query: Query, fit: Fit) -> bool:
+    """Whether a fit is right where it has pairs. Without true points, it is taken to be."""
+    if not (len(query.points) and len(fit)):
+        return True
+    gaps = np.linalg.norm(query.points[:, None, :2] - fit.view.in_frame(fit.in_view), axis=2)
+    near = query.points[gaps.min(axis=1).argsort()[:5]]
+    return bool(np.median(np.hypot(*(fit.warp.to_page(near[:, :2]) - near[:, 2:]).T)) < MISPLACED)
+
+
+def examples(pack: Pack, query: Query) -> Iterator[Example]:
+    """Search one frame, and label what was weighed."""
+    source = f"{query.image.parent.name}/{query.image.name}"
+    rng = np.random.default_rng(zlib.crc32(source.encode()))
+    image, weighed, weigh_fit = read_photo(query.image, colour=False), [], Finding.of
+    if len(query.points) and rng.random() < MARKED_SHARE:
+        image, source = marked(image, rng), f"{source}, marked"
+
+    def recorded(layer: PageLayer, fit: Fit) -> Finding:
+        weighed.append(weigh_fit(layer, fit))
+        return weighed[-1]
+
+    with patch.object(Finding, "of", recorded), patch.object(Search, "is_mirrored", bool):
+        Search([pack.store], Frame(image)).finish()
+    clearest = {}
+    for finding in sorted(weighed, key=lambda each: each.odds.shared):
+        name, fit = finding.layer.page.name, finding.fit
+        example = Example(kind_of(fit.points.ink), "other", finding.evidence.measurements, source)
+        if (name.document, name.page) == (query.document, query.page):
+            if _is_placed(query, fit):
+                clearest[finding.layer.is_keypoints] = example, fit
+        elif query.document and not len(query.points):
+            continue  # a real photograph may have another indexed page in it, or behind it
+        elif shared_print(query, name.document, name.page, fit.warp.page_to_frame) < TWIN_SHARE:
+            yield example._replace(source=f"{source} as {name.document} {name.page}")
+    for example, fit in clearest.values():
+        yield example._replace(label="true")
+        for _ in range(3 if len(fit) > FEWEST_REPLACED else 0):
+            if again := sibling(fit, rng):
+                yield example._replace(label="replaced", measurements=weigh(again).measurements)

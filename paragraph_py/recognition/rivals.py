@@ -1,0 +1,47 @@
+"""The other pages that a frame might show where it seems to show one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from paragraph_py.alignment.warp import Warp
+from paragraph_py.pack.page import Page
+from paragraph_py.pack.store import Store
+from paragraph_py.recognition.schedule import THOROUGH
+from paragraph_py.retrieval.candidates import Candidate, propose
+from paragraph_py.verification.verifier import Hypothesis, inspect
+
+AMPLE_SEEDS = 5  # among fewer hits, a page's near-duplicate may be absent by luck
+RIVAL_SUPPORT, RIVAL_PAIRS = 0.1, 0.4  # of the best candidate's, for another to be compared
+MAX_RIVALS = 12  # candidates of one view, beside the page's family
+
+
+def contenders(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """The candidates whose support comes anywhere near the first one's."""
+    best = candidates[:MAX_RIVALS]
+    return [each for each in best if each.seeds.support >= RIVAL_SUPPORT * best[0].seeds.support]
+
+
+def find_rivals(
+    stores: Sequence[Store], hypothesis: Hypothesis, candidates: Sequence[Candidate]
+) -> dict[Page, Warp]:
+    """A page's family, and the pages with votes that fit in its place; each with its warp."""
+    page, fit = hypothesis.page, hypothesis.best.fit
+    rivals = {other: fit.warp.shifted(shift) for other, shift in page.near_duplicates()}
+    lists = [candidates]
+    if not any(
+        each.page == page and each.view is fit.view and len(each.seeds.weights) >= AMPLE_SEEDS
+        for each in candidates
+    ):
+        lists.append(propose(stores, fit.view, THOROUGH))
+    for found in lists:
+        for other in contenders(found):
+            if (
+                other.page != page
+                and len(other.fit) > RIVAL_PAIRS * len(found[0].fit)
+                and other.fit.overlaps(page.size, fit.warp)
+            ):
+                finding = inspect(other.layer, other.fit, other.pairs)
+                if finding.shared > 0.5:
+                    rivals[other.page] = finding.fit.warp
+    return rivals

@@ -1,0 +1,72 @@
+"""Noticing that a page has been turned to one that looks much like it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from paragraph_py.alignment.warp import Warp
+from paragraph_py.features.frame import Frame
+from paragraph_py.geometry import project
+from paragraph_py.pack.page import Page
+from paragraph_py.pack.store import Store
+from paragraph_py.recognition.schedule import QUICK
+from paragraph_py.retrieval.candidates import propose
+from paragraph_py.verification.disambiguation import like_layers
+from paragraph_py.verification.evidence import weigh
+from paragraph_py.verification.verifier import SURE, Finding, Hypothesis, glance, unchecked
+from paragraph_py.verification.views import align
+
+SLACK, SLACK_SHARE = 2.5, 0.06  # blobs, and of the pairs: how far noise alone moves the misfit
+MEMORY = 0.3  # of each frame goes into what counts as usual
+FALL = 2.0  # in the logarithm of the odds that the page is intact, below what is usual
+RELATIVES = 6  # of a large family: those nearest in the pack, to which a reader would turn
+CROSS_CHECK_EVERY = 5  # frames, between looks at the pictures of a page followed by its words
+NEW_SIGHT = 0.2  # of the pairs have come into view, before the page is compared with others again
+
+
+class PageChangeDetector:
+    """Watches one track. Fingers and blur spoil a fit too, but then no other page does better."""
+
+    def __init__(self, lock: Finding) -> None:
+        """Take a frame in which the page is sure as the measure of those to come."""
+        self._misfit, self._intact = float(lock.evidence.misfit), lock.odds.intact
+        self._compared_at, self._frames = lock.fit.warp.page_to_frame, 0
+
+    def _is_outdone(self, stores: Sequence[Store], lock: Finding, warp: Warp, level: bool) -> bool:
+        """Whether another page explains the view better or, unless that is known, as well."""
+        page, fit = lock.layer.page, lock.fit
+        family = sorted(page.near_duplicates(), key=lambda each: abs(each[0].index - page.index))
+        rivals: dict[Page, Warp] = {p: warp.shifted(shift) for p, shift in family[:RELATIVES]}
+        for other in propose(stores, fit.view, QUICK)[:RELATIVES]:
+            if other.page != page and len(other.fit) > len(fit) / 2:
+                rivals.setdefault(other.page, other.fit.warp)
+        layers = like_layers(lock, lock.layer, rivals)
+        own = lock.evidence.misfit + (0 if level else 1)
+        # With no layer in common, only a close-up can tell.
+        return (len(layers) < len(rivals) and not level) or any(
+            weigh(align(layer, fit.view, rivals[rival])).misfit < own
+            for rival, layer in layers.items()
+        )
+
+    def suspects(
+        self, stores: Sequence[Store], frame: Frame, lock: Finding, warp: Warp, ambiguous: bool
+    ) -> bool:
+        """Whether this frame should be verified afresh before its page is believed."""
+        rise, fall = lock.evidence.misfit - self._misfit, self._intact - lock.odds.intact
+        self._misfit += MEMORY * rise
+        self._intact -= MEMORY * fall
+        self._frames += 1
+        if fall > FALL and lock.intact < SURE:
+            return True
+        if self._frames % CROSS_CHECK_EVERY == 0:
+            others = unchecked(frame, Hypothesis(lock.layer.page, (lock,)))
+            if any(glance(frame, layer, warp).intact < 0.5 for layer in others):
+                return True
+        worsened = rise > SLACK + SLACK_SHARE * len(lock.fit)
+        seen = frame.holds(project(self._compared_at, lock.fit.on_page))
+        fresh = seen.sum() < (1 - NEW_SIGHT) * len(seen)
+        if not (worsened or fresh):
+            return False
+        self._compared_at = lock.fit.warp.page_to_frame
+        level = not worsened or ambiguous
+        return bool(ambiguous and fresh) or self._is_outdone(stores, lock, warp, level)
