@@ -18,12 +18,21 @@ from paragraph_py.geometry import (
     Points,
     area_scales,
     fit_homography,
+    foreshortening,
     project,
 )
 
 MIN_PAIRS = 4  # that fix a homography
+MAX_SQUEEZE = 6.0  # foreshortening: a tilt of 80 degrees
 STIFFNESS = 0.02  # see `fit_homography`
 REACH = 16.0  # sigmas over which bent paper is still about flat
+
+
+def is_possible(matrix: Matrix, xy: Points) -> bool:
+    """Whether a camera could see (N, 2) places through a homography. False pairs collapse one."""
+    middle = xy.sum(axis=0) / len(xy)
+    is_ahead = (xy @ matrix[2, :2]).min() + matrix[2, 2] > 0
+    return bool(is_ahead and foreshortening(matrix, middle) < MAX_SQUEEZE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,10 +91,8 @@ class Fit:
         if not self.nonrigid:
             return Warp(self.view.to_frame @ self.page_to_view, self.bend)
         matrix = fit_homography(self.on_page, self.in_view, STIFFNESS)
-        if (
-            area_scales(matrix, self.points.xy) > 1e9 * area_scales(matrix, self.on_page[:1])
-        ).any():
-            matrix = self.page_to_view  # so much perspective would put print behind the camera
+        if not is_possible(matrix, self.points.xy):
+            matrix = self.page_to_view  # which has less perspective
         shifts = project(np.linalg.inv(matrix), self.in_view) - self.on_page
         crumple = Crumple(self.on_page, shifts, REACH * self.points.sigma)
         return Warp(self.view.to_frame @ matrix, crumple)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from paragraph_py.alignment.fit import MIN_PAIRS, Fit
+from paragraph_py.alignment.fit import MIN_PAIRS, Fit, is_possible
 from paragraph_py.alignment.pairing import MISS, Pairing, Pairs
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.geometry import (
@@ -62,6 +62,12 @@ def correction(pairing: Pairing, predicted: Points, blobs: Indices) -> Matrix:
     return back @ (np.eye(3) + step) @ there
 
 
+def _refitted(pairing: Pairing, matrix: Matrix, xy: Points, blobs: Indices) -> Matrix:
+    """Bring (P, 2) places on the page nearer to their blobs, unless no camera could."""
+    better = correction(pairing, project(matrix, xy), blobs) @ matrix
+    return better if is_possible(better, xy) else matrix
+
+
 def _within_leap(paired: Points, xy: Points, sigma: float) -> Mask:
     """Mark the points inside the pairs' own ellipse, enlarged."""
     centre = paired.sum(axis=0) / len(paired)
@@ -85,7 +91,7 @@ def grow(pairing: Pairing, guess: Warp, seeds: Pairs | None = None) -> Fit:
     xy, allowed = guess.bent(layer.xy), None
     if seeds:
         for _ in range(SEED_ROUNDS):
-            matrix = correction(pairing, project(matrix, xy[seeds[0]]), seeds[1]) @ matrix
+            matrix = _refitted(pairing, matrix, xy[seeds[0]], seeds[1])
         allowed = _within_leap(xy[seeds[0]], xy, layer.sigma)
     predicted, reach, most = project(matrix, xy), LOOSE, 0
     for _ in range(ROUNDS):
@@ -96,7 +102,7 @@ def grow(pairing: Pairing, guess: Warp, seeds: Pairs | None = None) -> Fit:
         if len(points) < MIN_PAIRS:
             break
         before = predicted[points]
-        matrix = correction(pairing, before, blobs) @ matrix
+        matrix = _refitted(pairing, matrix, xy[points], blobs)
         predicted = project(matrix, xy)
         moves = squared_lengths(predicted[points] - before) / pairing.noise(blobs) ** 2
         is_whole = allowed is None or allowed[pairing.view.holds(predicted)].all()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from paragraph_py.alignment.fit import REACH, STIFFNESS, Fit
+from paragraph_py.alignment.fit import REACH, STIFFNESS, Fit, is_possible
 from paragraph_py.alignment.growth import grow
 from paragraph_py.alignment.pairing import MISS, Pairs
 from paragraph_py.alignment.warp import Warp, local_shifts
@@ -49,6 +49,8 @@ def fit_nonrigid(fit: Fit, more: Pairs | None = None) -> Fit:
     for _ in range(ROUNDS):
         anchors, seen = layer.xy[points], fit.view.blobs.xy[blobs]
         matrix = fit_homography(anchors, seen, len(points) * STIFFNESS)
+        if not is_possible(matrix, anchors):
+            return fit
         predicted = project(matrix, layer.xy)
         shifts = seen - predicted[points]
         predicted += local_shifts(anchors, shifts, layer.xy, REACH * layer.sigma, growing=True)
