@@ -123,6 +123,10 @@ def read_hotspot(entry: Mapping[str, Any], rects: tuple[Rect, ...], targets: Tar
     return Hotspot(rects, title, actions, quote)
 
 
+def _packed(value: Mapping[str, Sequence[object]]) -> bytes:
+    return deflate(json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode())
+
+
 def pack_hotspots(page: PageHotspots) -> bytes:
     """Pack a page's hotspots."""
     if len(page.shown) > MAX_HOTSPOTS:
@@ -133,7 +137,7 @@ def pack_hotspots(page: PageHotspots) -> bytes:
     if page.shown != page.links:
         places = {link.key(): place for place, link in enumerate(page.links)}
         value["shown"] = [places.pop(each.key(), each.stored()) for each in page.shown]
-    return deflate(json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode())
+    return _packed(value)
 
 
 def _entries(data: bytes) -> tuple[list[Any], list[Any]]:
@@ -189,3 +193,16 @@ def media_named(data: bytes) -> set[str]:
         return {name for name in names if media_type(name)}
     except (MistakeError, KeyError, TypeError) as error:
         raise damaged("pack", "a page's hotspots do not unpack") from error
+
+
+def without_removed_links(data: bytes, pack: str) -> bytes:
+    """A page's packed hotspots, less the PDF's links that it does not show. Raises `PackError`."""
+    try:
+        links, showing = _entries(data)
+        unused = dict(enumerate(links))
+        entries = [unused.pop(entry) if isinstance(entry, int) else entry for entry in showing]
+        if not unused:
+            return data
+        return _packed({"links": [], "shown": entries}) if entries else b""
+    except (MistakeError, KeyError, UnicodeEncodeError) as error:
+        raise damaged(pack, "a page's hotspots do not unpack") from error

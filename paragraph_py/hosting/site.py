@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from paragraph_py.browser.layout import NAME_DIGITS, Piece, cut_packs
+from paragraph_py.content.publishing import published
 from paragraph_py.errors import ParagraphError
 from paragraph_py.hosting.assets import read_folder, read_table
 from paragraph_py.hosting.icons import icons
@@ -80,7 +81,8 @@ def site_of(
 ) -> Site:
     site = Site(with_text=[name for name, store in stores.items() if store.sizes()["text"]])
     manifest = add_app(site, wheels, sample.licences if sample else {}, search)
-    manifest["packs"] = cut_packs(stores, site.add_immutable)
+    for_readers = {name: published(store) for name, store in stores.items()}
+    manifest["packs"] = cut_packs(for_readers, site.add_immutable)
     manifest["sample"] = sample and {**sample.manifest, "files": listing(sample.files)}
     site.files |= sample.files if sample else {}
     site.files[MANIFEST] = json.dumps(manifest, separators=(",", ":")).encode()

@@ -18,7 +18,8 @@ from paragraph_py.indexing.tasks import Fonts, Recipe, Task, changed, unpack_bat
 from paragraph_py.pack.documents import Document
 from paragraph_py.pack.sections import CHUNK
 from paragraph_py.sources.access import Version, open_file, version
-from paragraph_py.sources.problems import FontWarning, PasswordError
+from paragraph_py.sources.problems import FontWarning, PasswordError, WithheldWarning
+from paragraph_py.sources.titles import document_title
 
 Progress = Callable[[int, int], None]  # pages done, and pages in all
 Password = str | Callable[[Path], str | None] | None  # or a way to ask for a file's
@@ -123,16 +124,23 @@ class Reading:
             ((task, outcome),) = run([self._task(file)])
         return task, outcome
 
-    def open(self, run: Runner, password: Password) -> None:
-        """Count the pages of every file. Passwords are asked for now, not hours into the run."""
+    def open(self, run: Runner, password: Password, text: bool | None = None) -> None:
+        """Count the pages of every file. Passwords are asked for now, not hours into the run.
+
+        Unless `text` is True, a PDF that needs a password keeps back its words, links and title.
+        """
         for file in self.files:
             file.password = None if callable(password) else password
         outcomes = run(map(self._task, self.files))
         if callable(password):
             outcomes = (self._asking(run, password, *each) for each in outcomes)
         for file, _, facts in self._succeeded(outcomes):
-            title, pages, labels, unit = json.loads(facts)
-            title = title or Path(file.document.name).stem
+            title, pages, labels, unit, locked = json.loads(facts)
+            if locked and not text:
+                if file.document.text:
+                    warnings.warn(WithheldWarning.of(file.path), stacklevel=2)
+                title, file.document = "", replace(file.document, text=False)
+            title = document_title(title, file.document.name)
             file.document = replace(
                 file.document, title=title, pages=pages, labels=tuple(labels), unit=unit
             )

@@ -10,8 +10,11 @@ if TYPE_CHECKING:
 
 
 def page_content(source: PdfSource | ImageSource, index: int, *, text: bool) -> dict[str, bytes]:
-    """The packed words and links of a page, counted from 0, by role. An image has neither."""
-    if source.unit == "px":
+    """The packed words and links of a page, counted from 0, by role.
+
+    An image has neither. Without `text`, nor has a PDF that needs a password.
+    """
+    if source.unit == "px" or (source.locked and not text):
         return {}
     from paragraph_py.indexing.pdf_content import pdf_content  # which loads PDFium
 

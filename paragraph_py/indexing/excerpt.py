@@ -8,14 +8,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from paragraph_py.content import media_named
+from paragraph_py.content.publishing import published_document, published_hotspots
 from paragraph_py.errors import PackError
 from paragraph_py.indexing.filling import filled
 from paragraph_py.indexing.keying import RingScheme
 from paragraph_py.indexing.pages import Pages
 from paragraph_py.options import DEFAULT_METHOD
 from paragraph_py.pack import container
-from paragraph_py.pack.content import PAGE_ROLES, content_sections
+from paragraph_py.pack.content import content_sections
 from paragraph_py.pack.documents import Document, pack_documents
 from paragraph_py.pack.sections import Section
 from paragraph_py.pack.store import DOCUMENTS, KEYS, KIN_RECORDS, LAYERS, POINTS, SIZES, Store
@@ -29,7 +29,8 @@ def _document(store: Store, page: int) -> Document:
     """A document's record, as if the pack held only this page of it."""
     document, number = store.locate(page)
     labels = (document.label(number),) if document.labels else ()
-    return replace(document, pages=1, labels=labels, skipped=number - 1, origin=())
+    alone = replace(document, pages=1, labels=labels, skipped=number - 1, origin=())
+    return published_document(alone)
 
 
 def _table(store: Store, pages: Pages) -> dict[str, bytes]:
@@ -44,20 +45,21 @@ def _table(store: Store, pages: Pages) -> dict[str, bytes]:
     return sections
 
 
-def excerpt(store: Store, pages: Iterable[int], *, media: bool = False) -> bytes:
+def excerpt(store: Store, pages: Iterable[int]) -> bytes:
     """Make the file of a pack that has only some pages, under their own names, numbers and labels.
+
+    It is for readers, so it has no links that were removed. Media are fetched separately.
 
     Args:
         store: a pack of the default method.
         pages: their numbers through the pack, from 0, in the order that they are to have.
-        media: take the files that their hotspots show too.
     """
     chosen = list(dict.fromkeys(pages))
     if not (0 < len(chosen) <= MAX_EXCERPT and 0 <= min(chosen) <= max(chosen) < len(store.pages)):
         raise ValueError(f"An excerpt has 1 to {MAX_EXCERPT} of the pack's pages.")
     if store.method != DEFAULT_METHOD:
         raise PackError(f"{store.sections.name}: its method has no excerpts; leave out --method.")
-    runs = [Pages.read(store, page, page + 1) for page in chosen]
+    runs = [Pages.read(store, page, page + 1, roles=()) for page in chosen]
     for number, run in enumerate(runs):
         run.layers["page"] = number
     layers = b"".join(run.layers.tobytes() for run in runs)
@@ -77,11 +79,7 @@ def excerpt(store: Store, pages: Iterable[int], *, media: bool = False) -> bytes
         LAYERS: layers,
         POINTS: points.tobytes(),
         **_table(store, flat),
+        **content_sections("text", [store.content("text", page) for page in chosen]),
+        **content_sections("hotspots", [published_hotspots(store, p, p + 1)[0] for p in chosen]),
     }
-    for role in PAGE_ROLES:
-        sections |= content_sections(role, [run.content[role][0] for run in runs])
-    for run in runs if media else ():
-        for name in sorted(f"media.{each}" for each in media_named(run.content["hotspots"][0])):
-            if name in store.sections:
-                sections[name] = store.sections.parts[name]
     return container.to_bytes(sections)

@@ -48,13 +48,13 @@ class Task:
     pages: range = range(0)
 
     def run(self, tick: Tick = lambda page: None) -> bytes:
-        """Give JSON of the file's title, pages, labels and unit, or what `unpack_batch` takes."""
+        """Give JSON of the file's title, pages, labels, unit and lock, or `unpack_batch`'s data."""
         with open_file(self.path) as file:
             if file.seek(0, 2) != self.size:
                 raise changed(self.path)
         with closing(open_source(self.path, self.password)) as source:
             if not self.pages:
-                facts = source.title(), len(source), source.labels(), source.unit
+                facts = source.title(), len(source), source.labels(), source.unit, source.locked
                 return json.dumps(facts).encode()
             pages, fonts = [], {}
             for index in self.pages:

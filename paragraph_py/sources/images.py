@@ -124,6 +124,7 @@ class ImageSource:
     """An open image file: one page, or several in a TIFF."""
 
     unit = "px"
+    locked = False
 
     def __init__(self, path: Path) -> None:
         self._path = path

@@ -48,14 +48,16 @@ class _Document(pdfium.PdfDocument):  # type: ignore[misc]
         return page
 
 
-def _load(path: Path, password: str | None) -> _Document:
-    """Given a path, pypdfium2 would take a leading "~" for a home, and report stale errors."""
+def _load(path: Path, password: str | None) -> tuple[_Document, bool]:
+    """Open a PDF, and say whether that took the password."""
+    # Given a path, pypdfium2 would take a leading "~" for a home, and report stale errors.
     name = os.fsencode(path)
     handle = raw.FPDF_LoadDocument(name, None)  # with an owner's password only, any other fails
-    if not handle and password:
+    locked = not handle
+    if locked and password:
         handle = raw.FPDF_LoadDocument(name, password.encode("utf-8", "surrogateescape"))
     if handle:
-        return _Document(handle)
+        return _Document(handle), locked
     error = raw.FPDF_GetLastError()
     if error == raw.FPDF_ERR_PASSWORD:
         raise PasswordError.of(path, tried=bool(password))
@@ -95,7 +97,7 @@ def _check_pictures(page: pdfium.PdfPage) -> None:
 
 
 class PdfSource:
-    """An open PDF."""
+    """An open PDF. It is `locked` if it needs a password to open."""
 
     unit = "pt"
 
@@ -103,7 +105,7 @@ class PdfSource:
         self._path = path
         self._loaded: pdfium.PdfPage | None = None
         self._user_units: dict[int, float] = {}
-        self.pdf = _load(path, password)
+        self.pdf, self.locked = _load(path, password)
         with ExitStack() as on_failure:
             on_failure.callback(self.close)
             _check(path, self.pdf)

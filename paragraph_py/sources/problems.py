@@ -24,6 +24,18 @@ class PasswordError(SourceError):
         return cls(f"{path}: {cause}; give it with --password (in Python, password=).")
 
 
+class WithheldWarning(UserWarning):
+    """A PDF was indexed without its words and links, because it needs a password."""
+
+    @classmethod
+    def of(cls, path: Path) -> WithheldWarning:
+        """The warning for a PDF."""
+        return cls(
+            f"{path}: the PDF needs a password and a pack has none, so its words and links are "
+            "left out; to publish them, index it with --text (in Python, text=True)."
+        )
+
+
 class FontWarning(UserWarning):
     """A PDF was indexed without some of its text, for want of a font."""
 

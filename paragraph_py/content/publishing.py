@@ -1,0 +1,36 @@
+"""What readers get of a pack. Sites, the studio's sites and the search server all use this.
+
+A pack is also its publisher's working file, and holds things that are not for readers.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from paragraph_py.content.hotspots import media_named, without_removed_links
+from paragraph_py.pack.content import content_sections
+from paragraph_py.pack.documents import Document, pack_documents
+from paragraph_py.pack.store import DOCUMENTS, Store
+from paragraph_py.sources.titles import document_title
+
+
+def published_document(document: Document) -> Document:
+    """A document's record as readers get it. A pack may hold any title that a PDF had."""
+    return replace(document, title=document_title(document.title, document.name))
+
+
+def published_hotspots(store: Store, first: int, stop: int) -> list[bytes]:
+    """The packed hotspots of a run of pages, as readers get them. Raises `PackError`."""
+    packed = store.contents("hotspots", first, stop)
+    return [without_removed_links(data, store.sections.name) for data in packed]
+
+
+def published(store: Store) -> Store:
+    """A pack as readers get it. Raises `PackError`."""
+    hotspots = published_hotspots(store, 0, len(store.pages))
+    shown = {f"media.{name}" for data in filter(None, hotspots) for name in media_named(data)}
+    sections = store.sections.without("hotspots.", "media.")
+    sections |= {DOCUMENTS: pack_documents([*map(published_document, store.documents)])}
+    sections |= content_sections("hotspots", hotspots)
+    sections |= {name: part for name, part in store.sections.parts.items() if name in shown}
+    return Store(sections)
