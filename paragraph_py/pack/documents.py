@@ -25,6 +25,7 @@ class Document:
     text: bool = True  # whether its words were asked for
     origin: tuple[str, ...] = ()  # digests of where the file lay; see indexing/namesakes.py
     skipped: int = 0  # in an excerpt, the file's pages before those that the pack holds
+    earlier: bool = False  # pages of an earlier edition, kept so that printed copies still scan
 
     def label(self, page: int) -> str:
         """The printed label of a page, counted from 1."""
@@ -51,6 +52,7 @@ class Document:
             bool(entry.get("text", True)),
             tuple(map(str, origin)),
             skipped,
+            bool(entry.get("earlier", False)),
         )
 
 

@@ -1,5 +1,7 @@
 /** What a mark is, and the file in which marks travel. docs/reading.md describes both. */
 
+import { around, union } from "../reader/rects.js";
+
 /**
  * @typedef {[number, number]} Point
  * @typedef {[number, number, number, number]} Rect left, top, right, bottom
@@ -139,6 +141,11 @@ export function cleanMark(value) {
   }
   if (mark.kind === "ink") length(mark.width, "width");
   return mark;
+}
+
+/** @param {Pick<Mark, "rects" | "points">} shape */
+export function boundsOf({ rects, points = [] }) {
+  return rects ? union(rects) : around(points);
 }
 
 /** @param {Mark[]} marks */
