@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -26,7 +25,8 @@ from paragraph_py.content.hotspots import (
     pack_hotspots,
     read_hotspot,
 )
-from paragraph_py.content.media import media_type, suffix_of
+from paragraph_py.content.intake import media_file
+from paragraph_py.content.media import media_type
 from paragraph_py.content.pages import page_hotspots, read_media
 from paragraph_py.content.placing import Placer
 from paragraph_py.errors import ParagraphError
@@ -108,8 +108,7 @@ class _Media:
     def name(self, src: str, kind: str) -> str:
         """Take a file in, and give its name in the pack."""
         if (src, kind) not in self._names:
-            data = self._bytes(src)
-            name = f"{hashlib.sha256(data).hexdigest()}.{suffix_of(data, kind)}"
+            name, data = media_file(self._bytes(src), kind)
             self.sections[f"media.{name}"] = memoryview(data)
             self._names[src, kind] = name
         return self._names[src, kind]

@@ -11,6 +11,7 @@ MAX_BYTES = 256 << 20  # a phone holds a file in memory while it checks and play
 MAX_PIXELS = 100_000_000  # twice a phone's largest photograph; decoded, each takes 4 bytes
 MAX_SEGMENTS = 10_000  # of a JPEG, before its size; real ones have a few dozen
 
+MP3_FRAME = rb"\xff[\xe2\xe3\xf2\xf3\xfa\xfb]"
 _MP4 = rb".{4}ftyp(?!avi[fs]|hei[cxms]|hev[cxms]|m[is]f1|crx )"  # those brands are pictures
 _WEBM = rb"\x1aE\xdf\xa3.{0,64}(webm|matroska)"
 # By suffix: the media type, and how a file of it starts.
@@ -20,7 +21,7 @@ FORMATS = {
     "gif": ("image/gif", rb"GIF8[79]a"),
     "webp": ("image/webp", rb"RIFF.{4}WEBPVP8[ LX]"),
     "avif": ("image/avif", rb".{4}ftypavi[fs]"),
-    "mp3": ("audio/mpeg", rb"ID3[\2-\4]|\xff[\xe2\xe3\xf2\xf3\xfa\xfb]"),
+    "mp3": ("audio/mpeg", rb"ID3[\2-\4]|" + MP3_FRAME),
     "aac": ("audio/aac", rb"\xff[\xf0\xf1\xf8\xf9]"),
     "m4a": ("audio/mp4", _MP4),
     "wav": ("audio/wav", rb"RIFF.{4}WAVE"),

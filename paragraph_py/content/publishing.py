@@ -7,9 +7,13 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from paragraph_py.content.checks import MistakeError
 from paragraph_py.content.hotspots import media_named, without_removed_links
+from paragraph_py.content.metadata import section_without_metadata
+from paragraph_py.errors import PackError
 from paragraph_py.pack.content import content_sections
 from paragraph_py.pack.documents import Document, pack_documents
+from paragraph_py.pack.sections import Section
 from paragraph_py.pack.store import DOCUMENTS, Store
 from paragraph_py.sources.titles import document_title
 
@@ -25,12 +29,26 @@ def published_hotspots(store: Store, first: int, stop: int) -> list[bytes]:
     return [without_removed_links(data, store.sections.name) for data in packed]
 
 
+def published_media(store: Store, name: str) -> Section:
+    """A media file as readers get it. A pack may hold it with metadata. Raises `PackError`."""
+    section = store.sections.parts[f"media.{name}"]
+    section.verify()  # a little at a time, which keeps a long video out of memory
+    try:
+        return section_without_metadata(section, name.rpartition(".")[2])
+    except MistakeError as error:
+        raise PackError(
+            f"{store.sections.name}: its media file {name} is too damaged to take its metadata "
+            "out; replace it with `paragraph hotspots --set`."
+        ) from error
+
+
 def published(store: Store) -> Store:
     """A pack as readers get it. Raises `PackError`."""
     hotspots = published_hotspots(store, 0, len(store.pages))
-    shown = {f"media.{name}" for data in filter(None, hotspots) for name in media_named(data)}
-    sections = store.sections.without("hotspots.", "media.")
+    shown = {name for data in filter(None, hotspots) for name in media_named(data)}
+    held = store.sections
+    sections = held.without("hotspots.", "media.")
     sections |= {DOCUMENTS: pack_documents([*map(published_document, store.documents)])}
     sections |= content_sections("hotspots", hotspots)
-    sections |= {name: part for name, part in store.sections.parts.items() if name in shown}
+    sections |= {f"media.{n}": published_media(store, n) for n in shown if f"media.{n}" in held}
     return Store(sections)

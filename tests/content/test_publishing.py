@@ -6,10 +6,12 @@ from dataclasses import replace
 
 import pytest
 
+from paragraph_py.content import read_media
 from paragraph_py.hosting.site import site_of
 from paragraph_py.indexing.excerpt import excerpt
 from paragraph_py.pack.documents import pack_documents
 from paragraph_py.pack.store import DOCUMENTS, Store
+from support.tagged_media import SECRET, picture
 
 NOTE = {"page": 1, "rect": [9, 9, 90, 90], "actions": [{"kind": "note", "text": "Closed"}]}
 
@@ -58,10 +60,12 @@ def test_a_path_that_a_pack_has_for_a_title_is_not_published(book, fetch):
     assert fetch(store).documents[0].title == "guide"
 
 
-def test_media_that_no_hotspot_shows_are_not_published(book, guide):
+def test_a_site_has_only_the_media_that_are_shown_and_not_their_metadata(book, guide):
     book.set_hotspots(
         [NOTE | {"actions": [{"kind": "image", "src": "media/quay.png"}]}], folder=guide
     )
     [shown] = (name for name in book.store.sections if name.startswith("media."))
-    store = Store(book.store.sections | {f"media.{'0' * 64}.png": book.store.sections[shown]})
-    assert [name for name in from_a_site(store).sections if name.startswith("media.")] == [shown]
+    tagged = {shown: picture("PNG"), f"media.{'0' * 64}.png": picture("PNG")}
+    got = from_a_site(Store(book.store.sections | tagged))
+    assert [name for name in got.sections if name.startswith("media.")] == [shown]
+    assert SECRET not in bytes(read_media(got, shown.removeprefix("media."))[0])

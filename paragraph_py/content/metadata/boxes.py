@@ -1,0 +1,134 @@
+"""The boxes that MP4, M4A and AVIF are made of, and where they say that their data lies."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+Stretch = tuple[int, int]  # a start and a stop in the file
+
+
+@dataclass(frozen=True)
+class Box:
+    """A box, or the whole file."""
+
+    data: memoryview  # the whole file
+    kind: bytes
+    start: int
+    body: int  # where its header ends
+    stop: int
+
+    def after(self, count: int) -> Box:
+        """The box without the fields that come before its children."""
+        return replace(self, body=self.body + count)
+
+    def __iter__(self) -> Iterator[Box]:
+        at = self.body
+        while at + 8 <= self.stop:
+            (size, kind), body = struct.unpack_from(">I4s", self.data, at), at + 8
+            if size == 1:
+                size, body = int.from_bytes(self.data[body : body + 8]), body + 8
+            stop = min(at + size, self.stop) if size else self.stop
+            if stop < body:
+                return
+            yield Box(self.data, kind, at, body, stop)
+            at = stop
+
+    def find(self, *path: bytes) -> Iterator[Box]:
+        """The boxes that a path of types leads to."""
+        for child in self:
+            if child.kind == path[0]:
+                yield from child.find(*path[1:]) if path[1:] else [child]
+
+    def fields(self, layout: str, offset: int = 0) -> tuple[int, ...]:
+        """Numbers in the body, by a `struct` layout."""
+        return struct.unpack_from(f">{layout}", self.data[self.body : self.stop], offset)
+
+    def table(self, layout: str, offset: int) -> Iterator[tuple[int, ...]]:
+        """The rows that follow a 32-bit count at `offset`."""
+        (count,), start = self.fields("I", offset), self.body + offset + 4
+        rows = self.data[start : self.stop][: count * struct.calcsize(f">{layout}")]
+        return struct.iter_unpack(f">{layout}", rows)
+
+    @property
+    def version(self) -> int:
+        """Of a box that has one."""
+        return self.fields("B")[0]
+
+
+class _Cursor:
+    """Reads fields whose widths the box itself gives."""
+
+    def __init__(self, box: Box) -> None:
+        self._rest = box.data[box.body : box.stop]
+
+    def take(self, width: int) -> int:
+        if width > len(self._rest):
+            raise IndexError("the box is cut short")
+        field, self._rest = self._rest[:width], self._rest[width:]
+        return int.from_bytes(field)
+
+
+def track_number(track: Box) -> int:
+    """What a `trak` is called by its fragments."""
+    return next((h.fields("I", 20 if h.version else 12)[0] for h in track.find(b"tkhd")), 0)
+
+
+def chunks(track: Box) -> Iterator[Stretch]:
+    """The runs of samples that a `trak` lists."""
+    for tables in track.find(b"mdia", b"minf", b"stbl"):
+        boxes = {box.kind: box for box in tables}
+        (usual,) = boxes[b"stsz"].fields("I", 4)
+        sizes = (size for (size,) in boxes[b"stsz"].table("I", 8))
+        counts, count = {first: n for first, n, _ in boxes[b"stsc"].table("III", 4)}, 0
+        starts = boxes[b"stco"].table("I", 4) if b"stco" in boxes else boxes[b"co64"].table("Q", 4)
+        for number, (start,) in enumerate(starts, 1):
+            count = counts.get(number, count)
+            yield start, start + (usual * count or sum(islice(sizes, count)))
+
+
+def _run(run: Box, base: int, at: int, usual: int) -> Stretch:
+    """The samples of a `trun`, which begin at `at` unless it says otherwise."""
+    flags, count = run.fields("II")
+    start = base + run.fields("i", 8)[0] if flags & 0x1 else at
+    if not flags & 0x200:
+        return start, start + count * usual
+    first = 8 + 4 * (flags & 0x105).bit_count()
+    step = 4 * (flags & 0xF00).bit_count()
+    return start, start + sum(run.fields("I", first + n * step)[0] for n in range(count))
+
+
+def fragment_runs(file: Box) -> Iterator[tuple[int, Box, list[Stretch]]]:
+    """Each `traf` of a fragmented file: its track's number, itself, and its runs of samples."""
+    sizes = dict(box.fields("4xI8xI") for box in file.find(b"moov", b"mvex", b"trex"))
+    for fragment in file.find(b"moof"):
+        at = fragment.start
+        for part in fragment.find(b"traf"):
+            header = _Cursor({box.kind: box for box in part}[b"tfhd"])
+            flags, track = header.take(4), header.take(4)
+            base = header.take(8) if flags & 0x1 else fragment.start if flags & 0x20000 else at
+            header.take(4 * (flags & 0xA).bit_count())
+            usual = header.take(4) if flags & 0x10 else sizes.get(track, 0)
+            at, runs = base, []
+            for run in part.find(b"trun"):
+                runs.append(_run(run, base, at, usual))
+                at = runs[-1][1]
+            yield track, part, runs
+
+
+def item_extents(meta: Box) -> Iterator[tuple[int, Stretch]]:
+    """Each stretch of each item in a picture's `meta`, with the item's number."""
+    inline = next((box.body for box in meta.find(b"idat")), 0)
+    for box in meta.find(b"iloc"):
+        cursor, wide = _Cursor(box.after(4)), 4 if box.version == 2 else 2
+        offset, length, base, index = (*divmod(cursor.take(1), 16), *divmod(cursor.take(1), 16))
+        for _ in range(cursor.take(wide)):
+            item, method = cursor.take(wide), cursor.take(2 if box.version else 0)
+            cursor.take(2)
+            origin = cursor.take(base) + (inline if method == 1 else 0)
+            for _ in range(cursor.take(2) * bool(length)):
+                cursor.take(index if box.version else 0)
+                start = origin + cursor.take(offset)
+                yield item, (start, start + cursor.take(length))

@@ -1,0 +1,93 @@
+"""The metadata of WebM. It becomes Void elements, so that the offsets for seeking still hold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from paragraph_py.content.metadata.edits import Edit, overwrite
+
+_SEGMENT, _SEEK_HEAD, _INFO = 0x18538067, 0x114D9B74, 0x1549A966
+_TRACKS, _CLUSTER = 0x1654AE6B, 0x1F43B675
+_TAGS, _ATTACHMENTS, _CHAPTERS = 0x1254C367, 0x1941A469, 0x1043A770
+_SEEK, _SEEK_ID, _TRACK, _TRACK_NUMBER, _TRACK_TYPE = 0x4DBB, 0x53AB, 0xAE, 0xD7, 0x83
+_SIMPLE_BLOCK, _BLOCK_GROUP, _BLOCK, _VOID, _CRC, _NAME = 0xA3, 0xA0, 0xA1, 0xEC, 0xBF, 0x536E
+_DROPPED = (_TAGS, _ATTACHMENTS, _CHAPTERS, _VOID)  # an editor voids a tag without erasing it
+# The unit of time and the duration; and the names of the libraries, which the format insists on.
+_INFO_KEPT = (0x2AD7B1, 0x4489, 0x4D80, 0x5741)
+_VIDEO, _AUDIO = 1, 2
+
+
+class _Element(NamedTuple):
+    kind: int
+    start: int
+    body: int
+    stop: int
+
+
+def _number(data: memoryview, at: int) -> tuple[int, int]:
+    """A number whose leading zeros give its length, and where it ends."""
+    length = 9 - data[at].bit_length()
+    return int.from_bytes(data[at : at + length]) & ((1 << 7 * length) - 1), at + length
+
+
+def _elements(data: memoryview, at: int, stop: int) -> Iterator[_Element]:
+    """A recorder does not know a segment's or a cluster's length, so their children follow them."""
+    while at < stop and data[at] and (size_at := _number(data, at)[1]) < stop and data[size_at]:
+        kind, (size, body) = int.from_bytes(data[at:size_at]), _number(data, size_at)
+        end = min(body if kind in (_SEGMENT, _CLUSTER) else body + size, stop)
+        yield _Element(kind, at, body, end)
+        at = end
+
+
+def _children(data: memoryview, parent: _Element) -> Iterator[_Element]:
+    return _elements(data, parent.body, parent.stop)
+
+
+def _value(data: memoryview, parent: _Element, kind: int) -> int | None:
+    found = (child for child in _children(data, parent) if child.kind == kind)
+    return next((int.from_bytes(data[child.body : child.stop]) for child in found), None)
+
+
+def _voided(element: _Element) -> Edit:
+    room = element.stop - element.start - 1
+    length = min(room, 8)
+    size = (1 << 7 * length | room - length).to_bytes(length)
+    return overwrite(element.start, element.stop, bytes([_VOID]) + size)
+
+
+def _tracks(data: memoryview, tracks: _Element, others: set[int | None]) -> Iterator[_Element]:
+    """The tracks' names, and tracks of neither video nor sound, whose numbers go into `others`."""
+    for track in _children(data, tracks):
+        if track.kind == _TRACK and _value(data, track, _TRACK_TYPE) in (_VIDEO, _AUDIO):
+            yield from (e for e in _children(data, track) if e.kind in (_NAME, _CRC, _VOID))
+        else:
+            others.add(_value(data, track, _TRACK_NUMBER) if track.kind == _TRACK else None)
+            yield track
+
+
+def _track_of(data: memoryview, element: _Element) -> int:
+    blocks = _children(data, element) if element.kind == _BLOCK_GROUP else iter([element])
+    return next((_number(data, b.body)[0] for b in blocks if b.kind in (_BLOCK, _SIMPLE_BLOCK)), 0)
+
+
+def _metadata(data: memoryview) -> Iterator[_Element]:
+    others: set[int | None] = set()
+    for element in _elements(data, 0, len(data)):
+        if element.kind in _DROPPED or element.kind == _CRC:
+            yield element
+        elif element.kind == _INFO:
+            yield from (e for e in _children(data, element) if e.kind not in _INFO_KEPT)
+        elif element.kind == _SEEK_HEAD:
+            seeks = _children(data, element)
+            yield from (
+                e for e in seeks if e.kind != _SEEK or _value(data, e, _SEEK_ID) in _DROPPED
+            )
+        elif element.kind == _TRACKS:
+            yield from _tracks(data, element, others)
+        elif element.kind in (_SIMPLE_BLOCK, _BLOCK_GROUP) and _track_of(data, element) in others:
+            yield element
+
+
+def edits(data: memoryview) -> Iterator[Edit]:
+    return map(_voided, _metadata(data))
