@@ -1,27 +1,36 @@
 """Write a site into a folder that may hold an older site, and the user's own files.
 
 A ledger in the folder has the hashes of what was written. A file is replaced or removed only if
-it still matches the ledger, so one that the user added or edited is never lost.
+it still matches the ledger, so one that the user added or edited is never lost. Runs take turns,
+and each begins by clearing away whatever a killed one left.
 """
 
 import hashlib
 import json
 import os
+import re
+import shutil
 import tempfile
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from paragraph_py.browser.layout import NAME_DIGITS
 from paragraph_py.errors import ParagraphError
 from paragraph_py.hosting.site import Content, Site
+from paragraph_py.pack.lock import Waiting, exclusive
 
-LEDGER = ".paragraph-site.json"
+LEDGER, LOCK, WORK = ".paragraph-site.json", ".paragraph-site.lock", ".paragraph-"
+_STAGED = re.compile(r"[0-9]+(\.old)?")  # a file in a work folder
 
 
-def write_site(site: Site, folder: Path) -> None:
+def write_site(site: Site, folder: Path, waiting: Waiting = None) -> None:
     """Make `folder` hold `site`. After a failure it holds what it held before."""
     try:
-        update(site, folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        with exclusive(folder / LOCK, waiting):
+            remove_work_folders(folder)
+            update(site, folder)
     except OSError as error:
         raise ParagraphError(
             f"{folder}: cannot write the site ({error.strerror}). Choose a folder that you can "
@@ -29,8 +38,17 @@ def write_site(site: Site, folder: Path) -> None:
         ) from error
 
 
+def remove_work_folders(folder: Path) -> None:
+    """Delete those of runs that were killed. They hold pieces of packs, with their text."""
+    for work in folder.glob(f"{WORK}{'?' * 8}"):
+        is_folder = work.is_dir() and not work.is_symlink()
+        if is_folder and all(_STAGED.fullmatch(path.name) for path in work.iterdir()):
+            shutil.rmtree(work)
+
+
 def update(site: Site, folder: Path) -> None:
     ours = untouched_files(folder)
+    ours |= stray_pieces(folder, ours)
     # Files that are to go stay listed, so that the next run removes any that this one does not.
     ledger = dict(ours)
     changed: dict[str, Content] = {}
@@ -45,8 +63,11 @@ def update(site: Site, folder: Path) -> None:
             changed[name] = content
         if name in changed or name in ours:
             ledger[name] = wanted
-    changed[LEDGER] = json.dumps({"paragraph": ledger}, indent=1).encode()
-    swap_in(changed, folder)
+    # The ledger goes in first, with both hashes of a file that changes. So wherever a run is
+    # killed, the next one knows every file that it wrote.
+    replaced = {name: ours[name] for name in changed if name in ours}
+    listing = json.dumps({"paragraph": ledger, "replaced": replaced}, indent=1).encode()
+    swap_in({LEDGER: listing} | changed, folder)
     for name in ours.keys() - site.files.keys():
         (folder / name).unlink()
         with suppress(OSError):  # the folders go only if that left them empty
@@ -60,13 +81,27 @@ def untouched_files(folder: Path) -> dict[str, str]:
     if not path.exists():
         return {}
     try:
-        ledger = dict(json.loads(path.read_bytes())["paragraph"])
+        lists = json.loads(path.read_bytes())
+        ledger, replaced = dict(lists["paragraph"]), dict(lists.get("replaced", {}))
         inside = (n for n in ledger if (folder / n).resolve().is_relative_to(folder.resolve()))
-        return {n: ledger[n] for n in inside if hash_of(folder / n) == str(ledger[n])}
+        found = {name: hash_of(folder / name) for name in inside}
+        return {n: h for n, h in found.items() if h and h in (ledger[n], replaced.get(n))}
     except (ValueError, KeyError, TypeError) as error:
         raise ParagraphError(
             f"{path}: this list of the site's files is damaged. Write the site to a new folder."
         ) from error
+
+
+def stray_pieces(folder: Path, listed: Mapping[str, str]) -> dict[str, str]:
+    """Return the hashes of unlisted pieces of packs. A piece is known by the hash in its name."""
+    strays = {}
+    for path in folder.glob("packs/??/*.bin"):
+        name = path.relative_to(folder).as_posix()
+        if name not in listed and path.resolve().is_relative_to(folder.resolve()):
+            digest = hash_of(path)
+            if digest and digest[:NAME_DIGITS] == path.parent.name + path.stem:
+                strays[name] = digest
+    return strays
 
 
 def hash_of(path: Path) -> str | None:
@@ -78,8 +113,7 @@ def hash_of(path: Path) -> str | None:
 
 def swap_in(files: Mapping[str, Content], folder: Path) -> None:
     """Put all of `files` in place, or none: write them aside first, then only rename."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".paragraph-", dir=folder) as aside:
+    with tempfile.TemporaryDirectory(prefix=WORK, dir=folder) as aside:
         staged = {name: Path(aside, str(number)) for number, name in enumerate(files)}
         for name, new in staged.items():
             new.write_bytes(bytes(files[name]))
@@ -89,14 +123,9 @@ def swap_in(files: Mapping[str, Content], folder: Path) -> None:
                 target.parent.mkdir(parents=True, exist_ok=True)
                 # Each undo is registered before its step, so that Ctrl-C cannot come between.
                 if target.exists():
-                    undo.callback(restore, old, target)
-                    target.replace(old)
+                    shutil.copy2(target, old)  # not moved: a kill must not leave the name empty
+                    undo.callback(old.replace, target)
                 else:
                     undo.callback(target.unlink, missing_ok=True)
                 new.replace(target)
             undo.pop_all()
-
-
-def restore(old: Path, target: Path) -> None:
-    if old.exists():
-        old.replace(target)

@@ -14,6 +14,11 @@ Waiting = Callable[[], None] | None  # called if another holder has to finish fi
 _held: ContextVar[frozenset[Path]] = ContextVar("held", default=frozenset())
 
 
+def _remove(path: Path) -> None:
+    with suppress(FileNotFoundError):
+        path.unlink()
+
+
 @contextmanager
 def _flocked(path: Path, waiting: Waiting) -> Iterator[None]:
     """Unlike `filelock`'s, this leaves no file beside the user's pack."""
@@ -35,7 +40,7 @@ def _flocked(path: Path, waiting: Waiting) -> Iterator[None]:
             with suppress(FileNotFoundError):
                 current = os.path.samestat(os.fstat(handle), path.stat())
             if current:
-                stack.callback(path.unlink, missing_ok=True)
+                stack.callback(_remove, path)
                 yield
                 return
 
