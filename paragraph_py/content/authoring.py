@@ -56,11 +56,12 @@ class Replacement:
 
 
 def _pages(store: Store) -> Iterator[tuple[int, PageHotspots]]:
-    """The pages that have hotspots or links."""
+    """The pages that have hotspots or links, but for those of earlier editions."""
     for first in range(0, len(store.pages), BATCH):
         batch = store.contents("hotspots", first, min(first + BATCH, len(store.pages)))
         for page in compress(range(first, first + BATCH), batch):
-            yield page, page_hotspots(store, page)
+            if not store.locate(page)[0].earlier:
+                yield page, page_hotspots(store, page)
 
 
 def _missing_links(page: PageHotspots) -> list[Hotspot]:
@@ -150,7 +151,7 @@ def _entry_name(number: int, value: object) -> str:
 
 
 def _read_entries(store: Store, values: list[Any], media: _Media) -> dict[int, list[Hotspot]]:
-    places = {document.name: place for place, document in enumerate(store.documents)}
+    places = {d.name: place for place, d in enumerate(store.documents) if not d.earlier}
     placer = Placer(store)
     pages = defaultdict(list)
     for number, value in enumerate(values, 1):

@@ -19,6 +19,7 @@ from paragraph_py.pack.atomic import replacing
 from paragraph_py.pack.store import Store
 
 MAX_FILE_BYTES = 256 << 20  # about a million hotspots, as `paragraph hotspots` prints them
+MAX_BRACKETS = 10_000_000  # opening ones: a hotspot has about five, and each takes 70 bytes to read
 
 
 def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -38,6 +39,10 @@ def _load(path: Path) -> object:
             data = b"" if too_long else file.read(MAX_FILE_BYTES + 1)  # a pipe has no size
         if too_long or len(data) > MAX_FILE_BYTES:
             raise MistakeError(f"it is over {MAX_FILE_BYTES >> 20} MB; split the pack")
+        if data.count(b"[") + data.count(b"{") > MAX_BRACKETS:
+            raise MistakeError(
+                "it has too many lists and objects; check that it is the hotspot file"
+            )
         return json.loads(data, object_pairs_hook=_once_each)
     except OSError as error:
         fault = f"cannot be read ({error.strerror}); check the path"
@@ -50,6 +55,8 @@ def _load(path: Path) -> object:
         )
     except MistakeError as error:
         fault = str(error)
+    except MemoryError:
+        fault = "there is not enough memory to read it; check that it is the hotspot file"
     except (ValueError, RecursionError):
         fault = "it nests too deeply, or a number is too long; check that it is the hotspot file"
     raise HotspotError(f"{path}: {fault}.")

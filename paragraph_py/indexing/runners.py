@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -22,8 +23,17 @@ Outcome = bytes | ParagraphError
 # Takes tasks only as it has room for them, and gives each back with its outcome, in any order.
 Runner = Callable[[Iterable[Task]], Iterator[tuple[Task, Outcome]]]
 
+MAX_SECONDS = 10**9  # for a page: thirty years, which the system's timers can still count
 CONNECT_SECONDS = 10
 CLUSTER_AHEAD = 4  # tasks waiting for each of a cluster's threads, so that none waits for us
+
+
+def _check_seconds(seconds: float) -> None:
+    from threading import TIMEOUT_MAX
+
+    most = int(min(MAX_SECONDS, TIMEOUT_MAX / 2))  # Windows cannot wait as long
+    if not 0 < seconds <= most:
+        raise ParagraphError(f"--page-seconds is out of range; give a number from 1 to {most:,}.")
 
 
 def in_process(tasks: Iterable[Task]) -> Iterator[tuple[Task, Outcome]]:
@@ -44,7 +54,8 @@ def _overlapped(
 
     waiting, running = iter(tasks), dict["Future[Outcome]", Task]()
     while True:
-        running |= {submit(task): task for task in islice(waiting, max(room() - len(running), 0))}
+        free = min(max(room() - len(running), 0), sys.maxsize)
+        running |= {submit(task): task for task in islice(waiting, free)}
         if not running:
             return
         # Wake now and then, since a cluster may have grown.
@@ -59,6 +70,7 @@ def in_processes(jobs: int, seconds: float) -> Iterator[Runner]:
 
     from paragraph_py.indexing.sandbox import Sandbox
 
+    _check_seconds(seconds)
     with ThreadPoolExecutor(jobs) as threads, closing(Sandbox()) as sandbox:
 
         def run(tasks: Iterable[Task]) -> Iterator[tuple[Task, Outcome]]:
@@ -87,6 +99,7 @@ def on_cluster(address: str, seconds: float, report: Callable[[str], None]) -> I
     """Run tasks on Dask, whose scheduler gives those of a lost worker to another."""
     from concurrent.futures import CancelledError
 
+    _check_seconds(seconds)
     try:
         dask = import_module("distributed")  # by name, since it has no type annotations
     except ImportError as error:

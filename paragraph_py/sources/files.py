@@ -89,7 +89,10 @@ def _in_folder(folder: Path) -> list[Path]:
 def gather(inputs: Iterable[str | os.PathLike[str]]) -> dict[str, Path]:
     """List each file once, by its document's name. One that is unreadable fails when opened."""
     files: dict[str, Path] = {}
-    for given in map(Path, inputs):
+    for name in inputs:
+        if not os.fspath(name):  # `Path` would take it for the current folder
+            raise SourceError('An input\'s name is empty; for the current folder, write ".".')
+        given = Path(name)
         for path in _in_folder(given) if os.path.isdir(given) else [given]:  # noqa: PTH112
             files.setdefault(os.path.realpath(path), path)
     return dict(zip(document_names(files.values()), files.values(), strict=True))
