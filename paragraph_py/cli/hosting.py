@@ -6,6 +6,7 @@ Each imports what it needs when it runs, so that `--help` answers at once.
 from __future__ import annotations
 
 import argparse
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -107,7 +108,8 @@ def run_serve(args: argparse.Namespace) -> int:
     if args.search:
         return run_search(args, invite_phones)
     refuse_search_options(args)
-    return serve(build_site(args.packs, args.wheel), args.port, lan=args.lan, browse=False)
+    site = build_site(args.packs, args.wheel, lasting=True)
+    return serve(site, args.port, lan=args.lan, browse=False)
 
 
 def run_demo(args: argparse.Namespace) -> int:
@@ -137,7 +139,9 @@ def disclose(site: Site) -> None:
 def write(site: Site, folder: Path) -> int:
     from paragraph_py.hosting.folder import write_site
 
-    write_site(site, folder)
+    write_site(
+        site, folder, lambda: say(f"{folder}: waiting for another run to finish.", sys.stderr)
+    )
     megabytes = sum(map(len, site.files.values())) / 1e6
     say(f"Wrote {folder}: {len(site.files):,} files, {megabytes:,.1f} MB.")
     disclose(site)

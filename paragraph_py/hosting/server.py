@@ -7,11 +7,13 @@ import socket
 import socketserver
 import ssl
 from contextlib import suppress
+from functools import lru_cache
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
+from ipaddress import ip_address
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 from paragraph_py.errors import ParagraphError
 from paragraph_py.hosting.site import Site
@@ -29,6 +31,19 @@ MIME_TYPES = mimetypes.MimeTypes().types_map[True] | {
 IDLE_SECONDS = 60
 # A write must finish within IDLE_SECONDS, which a whole pack on a weak signal would not.
 WRITE_BYTES = 2**16
+
+
+@lru_cache(maxsize=64)
+def is_own_host(host: str, names: frozenset[str | None] = frozenset()) -> bool:
+    """Whether a Host header is an IP address, `localhost`, or one of `names`.
+
+    Anyone can point a name of theirs at this computer, and their pages could then read ours.
+    """
+    try:
+        name = urlsplit(f"//{host}").hostname or ""
+        return name == "localhost" or name in names or bool(ip_address(name))
+    except ValueError:
+        return False
 
 
 class FileAnswer(NamedTuple):
@@ -104,6 +119,9 @@ class SiteHandler(BaseHTTPRequestHandler):
 
     def send_head(self) -> memoryview:
         """Send the headers, and return the body that is to follow them."""
+        if not is_own_host(self.headers.get("Host", "localhost")):
+            self.send_error(HTTPStatus.FORBIDDEN, explain="Open it at localhost or an IP address")
+            return memoryview(b"")
         name = unquote(self.path.partition("?")[0]).removeprefix("/")
         answer = answer_for(self.server.site, name, self.headers["If-None-Match"])
         if answer is None:

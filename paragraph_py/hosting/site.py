@@ -16,6 +16,7 @@ from paragraph_py.hosting.licences import licences_page
 from paragraph_py.hosting.runtime import runtime_entries
 from paragraph_py.hosting.search import allowing
 from paragraph_py.hosting.wheels import Wheel, check_method, read_wheels, runtime_wheels
+from paragraph_py.pack import container
 from paragraph_py.pack.store import Store
 
 Content = bytes | Piece  # `bytes(content)` is the file
@@ -63,12 +64,19 @@ def listing(files: Mapping[str, Content]) -> list[Json]:
 
 
 def build_site(
-    pack_paths: Sequence[Path], wheel_paths: Sequence[Path] = (), search: str | None = None
+    pack_paths: Sequence[Path],
+    wheel_paths: Sequence[Path] = (),
+    search: str | None = None,
+    *,
+    lasting: bool = False,
 ) -> Site:
-    """Verify the packs and wheels, and put a site together. The packs' bytes stay on disk."""
+    """Verify the packs and wheels, and put a site together. The packs' bytes stay on disk.
+
+    A `lasting` site has its own copies of them, so that the packs may be written over meanwhile.
+    """
     wheels, stores = read_wheels(wheel_paths), {}
     for name, path in by_name(pack_paths).items():
-        stores[name] = Store.open(path)
+        stores[name] = Store(container.snapshot(path) if lasting else container.read(path))
         check_method(path, stores[name].method, wheels)
     return site_of(stores, wheels, search=search)
 

@@ -9,8 +9,9 @@ import os
 import struct
 import zlib
 from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -158,19 +159,55 @@ def parse(data: mmap.mmap | bytes | memoryview, name: str) -> Sections:
     return Sections(parts, name)
 
 
-def _map(path: str | os.PathLike[str]) -> mmap.mmap:
+@contextmanager
+def _reading(path: str | os.PathLike[str]) -> Iterator[None]:
     try:
-        # Opening a named pipe would wait for a writer.
-        with Path(path).open("rb") if not Path(path).is_fifo() else io.BytesIO() as file:
-            if file.read(len(MAGIC)) != MAGIC:
-                raise PackError(f"{path}: not a pack; make one with `paragraph index`.")
-            if os.fstat(file.fileno()).st_size > MAX_BYTES:
-                raise PackError(f"{path}: larger than any pack can be; copy it afresh.")
-            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        yield
     except OSError as error:
         raise PackError(f"{path}: cannot be read ({error.strerror}); check the path.") from error
 
 
+def open_pack(path: str | os.PathLike[str]) -> BinaryIO:
+    """Open a file that begins as a pack does."""
+    with _reading(path), ExitStack() as on_failure:
+        # Opening a named pipe would wait for a writer.
+        file = io.BytesIO() if Path(path).is_fifo() else Path(path).open("rb")  # noqa: SIM115
+        on_failure.enter_context(file)
+        if file.read(len(MAGIC)) != MAGIC:
+            raise PackError(f"{path}: not a pack; make one with `paragraph index`.")
+        if os.fstat(file.fileno()).st_size > MAX_BYTES:
+            raise PackError(f"{path}: larger than any pack can be; copy it afresh.")
+        file.seek(0)
+        on_failure.pop_all()
+        return file
+
+
+def mapped(file: IO[bytes], name: str) -> Sections:
+    """Map an open file, which may then be closed."""
+    with _reading(name), explained(name):  # one that has just been emptied cannot be mapped
+        data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    return parse(data, name)
+
+
 def read(path: str | os.PathLike[str]) -> Sections:
     """Map a file."""
-    return parse(_map(path), os.fspath(path))
+    with open_pack(path) as file:
+        return mapped(file, os.fspath(path))
+
+
+def snapshot(path: str | os.PathLike[str]) -> Sections:
+    """Map a nameless copy of a file, which stays as it is whatever is done to the original."""
+    import shutil
+    from tempfile import TemporaryFile
+
+    with open_pack(path) as file:
+        try:
+            with TemporaryFile() as copy:
+                shutil.copyfileobj(file, copy)
+                copy.flush()
+                return mapped(copy, os.fspath(path))
+        except OSError as error:
+            raise PackError(
+                f"{path}: cannot be copied to the temporary folder ({error.strerror}); set TMPDIR "
+                "to a folder with room, or serve it with --search."
+            ) from error

@@ -1,7 +1,8 @@
 """The HTTP API, and beside it an app that uses it."""
 
 import logging
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -17,14 +18,14 @@ from paragraph_py.errors import PackError
 from paragraph_py.hosting.server import answer_for
 from paragraph_py.hosting.site import Site
 from paragraph_py.indexing.excerpt import MAX_EXCERPT
-from paragraph_py.pack.sections import Section
+from paragraph_py.pack.sections import CHUNK, Section
 from paragraph_py.recognition.leads import Lead
 from paragraph_py.service import messages
 from paragraph_py.service.allowance import Allowance
 from paragraph_py.service.candidates import find_candidates, has_large_family, likeliest_relatives
 from paragraph_py.service.gate import Gate, Queue, charged, read_body, refused
 from paragraph_py.service.messages import Answer, Candidate, Excerpt, Health, RefusalError
-from paragraph_py.service.served import Edition, Served
+from paragraph_py.service.served import Edition, OverwrittenError, Served
 
 API_VERSION = "1"
 MISTAKE_COST = 10  # requests, so that a flood of nonsense, which is quick to refuse, is stopped too
@@ -94,19 +95,23 @@ class _Routes:
         for pack in self._packs:
             pack.current()
 
-    def _editions(self) -> list[Edition]:
-        # Not even the other packs are searched: the right page's look-alike might be in one.
+    @contextmanager
+    def _editions(self) -> Iterator[list[Edition]]:
+        """The packs, to be read in a block that awaits nothing, since writers wait for it."""
         editions = [edition for pack in self._packs if (edition := pack.current())]
+        # Not even the other packs are searched: the right page's look-alike might be in one.
         if len(editions) < len(self._packs):
-            raise RefusalError(503, "A pack is being replaced. Try again soon.", retry_after=2)
-        return editions
+            raise OverwrittenError
+        with ExitStack() as stack:
+            for edition in editions:
+                stack.enter_context(edition.reading())
+            yield editions
 
     async def search(self, request: Request) -> Response:
         """List the pages that some points may be from. The body is JSON, whatever its type says."""
         body = await read_body(request)
         await self._queue.turn()
-        editions = self._editions()
-        with charged(request):
+        with self._editions() as editions, charged(request):
             answer = _answer(editions, messages.parse_query(body))
         return Response(answer.model_dump_json(), media_type="application/json")
 
@@ -116,36 +121,39 @@ class _Routes:
         """A pack of these pages and their look-alikes, with their points, words and hotspots."""
         await self._queue.turn()
         indices = tuple(map(int, pages.split(",")))
-        found = next((each for each in self._editions() if each.name == edition), None)
-        if not found or max(indices) >= len(found.store.pages):
-            raise RefusalError(404, "No pack now served has those pages. Search again.")
-        with charged(request):
-            return _Download(found.excerpt(indices), headers=DOWNLOAD_HEADERS)
+        with self._editions() as editions:
+            found = next((each for each in editions if each.name == edition), None)
+            if not found or max(indices) >= len(found.store.pages):
+                raise RefusalError(404, "No pack now served has those pages. Search again.")
+            with charged(request):
+                return _Download(found.excerpt(indices), headers=DOWNLOAD_HEADERS)
 
     async def media(self, request: Request, name: str) -> Response:
         """A picture, sound or video, by the `src` of a hotspot's action."""
-        for place, edition in enumerate(self._editions()):
-            part = edition.store.sections.parts.get(f"media.{name}")
-            if part is not None and media_type(name):
-                request.scope["charge"](1 + len(part) / MEDIA_BYTES)
-                headers = {**DOWNLOAD_HEADERS, "Content-Length": str(len(part))}
-                chunks = self._chunks(self._packs[place], edition, part)
-                return StreamingResponse(chunks, headers=headers, media_type=_Download.media_type)
-        raise RefusalError(404, "No pack now served has that file. Search again.")
+        with self._editions() as editions:
+            edition = next((e for e in editions if f"media.{name}" in e.store.sections), None)
+            if not (edition and media_type(name)):
+                raise RefusalError(404, "No pack now served has that file. Search again.")
+            part = edition.media(name)
+        request.scope["charge"](1 + len(part) / MEDIA_BYTES)
+        headers = {**DOWNLOAD_HEADERS, "Content-Length": str(len(part))}
+        chunks = self._chunks(edition, part)
+        return StreamingResponse(chunks, headers=headers, media_type=_Download.media_type)
 
     @staticmethod
-    async def _chunks(pack: Served, edition: Edition, part: Section) -> AsyncIterator[bytes]:
-        for chunk in part.chunks():
-            yield bytes(chunk)
-            pack.current()
-            if edition.overwritten:
-                return
+    async def _chunks(edition: Edition, part: Section) -> AsyncIterator[bytes]:
+        """If the pack is written over, the answer ends short of its length, and so is not kept."""
+        with suppress(OverwrittenError):
+            for start in range(0, len(part), CHUNK):
+                with edition.reading():
+                    chunk = bytes(part.read(start, min(start + CHUNK, len(part))))
+                yield chunk
 
     async def health(self) -> Health:
         """Whether this server can search."""
-        editions = self._editions()
-        pages = sum(len(edition.store.pages) for edition in editions)
-        return Health(pages=pages, editions=[edition.name for edition in editions])
+        with self._editions() as editions:
+            pages = sum(len(edition.store.pages) for edition in editions)
+            return Health(pages=pages, editions=[edition.name for edition in editions])
 
     async def file(self, request: Request, name: str) -> Response:
         found = answer_for(self._site, name, request.headers.get("if-none-match"))
@@ -155,7 +163,11 @@ class _Routes:
 
 
 async def _explain(request: Request, error: Exception) -> Response:
-    if isinstance(error, PackError):  # its message names a path, which is not the client's business
+    if isinstance(error, OverwrittenError):
+        error = RefusalError(503, "A pack is being replaced. Try again soon.", retry_after=2)
+    elif isinstance(
+        error, PackError
+    ):  # its message names a path, which is not the client's business
         log.error("%s", error)
         error = RefusalError(500, "A pack on the server is damaged. Tell its publisher.")
     elif not isinstance(error, RefusalError):

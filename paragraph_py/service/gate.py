@@ -4,8 +4,7 @@ import asyncio
 import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from functools import lru_cache, partial
-from ipaddress import ip_address
+from functools import partial
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
@@ -13,6 +12,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from paragraph_py.hosting.server import is_own_host
 from paragraph_py.service.allowance import Allowance
 from paragraph_py.service.messages import MAX_REQUEST, RefusalError
 
@@ -27,26 +27,16 @@ def refused(refusal: RefusalError) -> Response:
     return JSONResponse({"detail": refusal.detail}, refusal.status, refusal.headers)
 
 
-@lru_cache(maxsize=64)
-def _is_ours(host: str, names: frozenset[str | None]) -> bool:
-    """Anyone can point a name of theirs at this computer, and their pages would then be ours."""
-    try:
-        name = urlsplit(f"//{host}").hostname or ""
-        return name in names or bool(ip_address(name))
-    except ValueError:
-        return False
-
-
 class Gate:
     """ASGI middleware. It leaves `charge(requests)` in the scope, for work done further in."""
 
     def __init__(self, app: ASGIApp, allowance: Allowance, origins: Collection[str]) -> None:
         self._app, self._allowance, self._origins = app, allowance, origins
-        self._names = frozenset({"localhost", *(urlsplit(origin).hostname for origin in origins)})
+        self._names = frozenset(urlsplit(origin).hostname for origin in origins)
 
     def _check_names(self, headers: Headers) -> None:
         host, origin = headers.get("host", "localhost"), headers.get("origin")
-        if not _is_ours(host, self._names):
+        if not is_own_host(host, self._names):
             raise RefusalError(
                 403, "This server does not go by that name. Give its address to --allow-origin."
             )

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import os
 import signal
@@ -14,6 +15,7 @@ import segno
 from paragraph_py.cli.main import main
 from paragraph_py.hosting import lan
 from paragraph_py.hosting.server import SiteServer
+from paragraph_py.hosting.site import build_site
 
 PARAGRAPH = [sys.executable, "-m", "paragraph_py"]
 
@@ -85,3 +87,22 @@ def test_bad_input_is_one_line_and_writes_nothing(guide_pack, tmp_path, argument
     assert result.returncode == 2
     assert arguments[-1] in line
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows lets nobody write over a mapped file")
+def test_a_pack_may_be_copied_over_while_it_is_served(guide_pack, tmp_path):
+    path = tmp_path / "served.pack"
+    path.write_bytes(guide_pack.read_bytes())
+    urls = [url for url in build_site([path]).files if url.startswith("packs/")]
+    command = [*PARAGRAPH, "serve", path, "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            address = process.stdout.readline().split()[2]
+            for content in (bytes(path.stat().st_size), b""):
+                path.write_bytes(content)
+                for url in urls:
+                    with urllib.request.urlopen(address + url) as response:
+                        digest = hashlib.sha256(response.read()).hexdigest()
+                    assert url == f"packs/{digest[:2]}/{digest[2:16]}.bin"
+        finally:
+            process.kill()

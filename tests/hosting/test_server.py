@@ -133,3 +133,10 @@ def test_wifi_comes_before_containers(monkeypatch):
     have("127.0.0.1")
     with pytest.raises(ParagraphError, match="no network"):
         lan.lan_addresses()
+
+
+def test_only_this_computers_own_names_are_answered(site):
+    hosts = {"localhost:1": 200, "[::1]:1": 200, f"{HOME}:1": 200}
+    hosts |= {"elsewhere.example": 403, "localhost.example:1": 403, "127.0.0.1.example": 403}
+    with running(site) as port:
+        assert {host: get(port, "/", headers={"Host": host})[0] for host in hosts} == hosts

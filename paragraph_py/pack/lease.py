@@ -1,0 +1,37 @@
+"""Making whoever would write into a file wait, while its mapping is read.
+
+`cp` empties a file before it fills it, and reading a mapping past its file's end kills the process.
+"""
+
+from __future__ import annotations
+
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+
+@contextmanager
+def leased(descriptor: int) -> Iterator[None]:
+    """Keep writers waiting during a short block. Raises `BlockingIOError` if one has begun.
+
+    Only Linux has leases, and only for a file's owner. Without one, the block runs unguarded.
+    """
+    if sys.platform != "linux":
+        yield
+        return
+    import fcntl
+
+    try:
+        # A signal tells the holder that a writer waits. Unlike the usual one, this is harmless.
+        fcntl.fcntl(descriptor, fcntl.F_SETSIG, signal.SIGURG)
+        fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+    except BlockingIOError:
+        raise
+    except OSError:
+        pass
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_UNLCK)
