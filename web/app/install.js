@@ -1,5 +1,9 @@
-/** Every page imports this: it registers the service worker, and keeps tabs on one version. */
+/**
+ * Every page imports this: it registers the service worker, keeps tabs on one version, and guards
+ * against double taps.
+ */
 
+import { guardDoubleTaps } from "../double-tap.js";
 import { savedRecords, watchRecords } from "../library/records.js";
 import { Problem } from "../problem.js";
 import { VERSION, siteUrl } from "../site.js";
@@ -14,6 +18,8 @@ export async function installed() {
     await new Promise((resolve) => worker.addEventListener("statechange", resolve, { once: true }));
   }
 }
+
+guardDoubleTaps(document.documentElement);
 
 // Plain HTTP and some private windows have none. The site then works online, as any page does.
 installed().catch(() => {});

@@ -5,7 +5,7 @@ import { button, iconButton } from "../reader/icons.js";
 import { saveFile } from "../save-file.js";
 import { pageName } from "../scanner/wording.js";
 import { boundsOf } from "./anchor.js";
-import { grouped, markEditor, nameOf, NOT_SAVED } from "./editor.js";
+import { counted, grouped, markEditor, nameOf, NOT_SAVED } from "./editor.js";
 import { marksFile } from "./format.js";
 import { allMarks, putMarks, takeMarks, watchMarks } from "./store.js";
 import { thumbnail } from "./thumbnail.js";
@@ -50,6 +50,8 @@ export class MarkList {
   #rows = BATCH;
   /** An open editor is not drawn again, which would take the caret. */
   #editors = 0;
+  /** @type {Mark[]} all that were deleted here since the last Undo */
+  #deleted = [];
 
   /**
    * @param {AbortSignal} signal stops it from following the store
@@ -113,7 +115,7 @@ export class MarkList {
     content.append(kind === "ink" ? thumbnail(group) : note);
     content.style.borderColor = colour;
     const edit = iconButton(`Edit: ${name}`, "edit", () => {
-      const editor = markEditor(group, this.#listener.say);
+      const editor = markEditor(group, (message) => this.#say(message));
       const done = button("Done", null, () => this.#show());
       this.#editors += 1;
       edit.hidden = true;
@@ -127,13 +129,37 @@ export class MarkList {
 
   /** @param {Mark[]} group */
   async #delete(group) {
-    const { say } = this.#listener;
-    const fail = () => say(NOT_SAVED);
     this.#editors = 0;
-    const taken = await takeMarks(group.map(({ id }) => id)).catch(fail);
-    if (!taken) return;
-    const undo = button("Undo", "undo", () => putMarks(...taken).then(() => say(), fail));
-    say(`${nameOf(group)} deleted.`, undo);
-    undo.focus({ preventScroll: true });
+    try {
+      this.#deleted = this.#deleted.concat(await takeMarks(group.map(({ id }) => id)));
+      this.#say()?.focus({ preventScroll: true });
+    } catch {
+      this.#say(NOT_SAVED);
+    }
+  }
+
+  async #restore() {
+    const marks = this.#deleted;
+    try {
+      await putMarks(...marks);
+      this.#deleted = this.#deleted.slice(marks.length);
+      this.#say();
+    } catch {
+      this.#say(NOT_SAVED);
+    }
+  }
+
+  /**
+   * Show a message, and go on offering Undo while there is something to restore.
+   * @param {string} [message]
+   * @returns {HTMLElement | void} the Undo button
+   */
+  #say(message = "") {
+    const groups = byFile(this.#deleted).flatMap(grouped);
+    if (!groups.length) return this.#listener.say(message);
+    const what = groups.length > 1 ? counted(groups.length, "mark") : nameOf(groups[0]);
+    const undo = button("Undo", "undo", () => this.#restore());
+    this.#listener.say(`${message} ${what} deleted.`.trim(), undo);
+    return undo;
   }
 }

@@ -51,11 +51,29 @@ export function icon(name) {
 }
 
 /**
+ * @param {() => unknown} work
+ * @returns {() => Promise<void>} does nothing while the last call's work is under way
+ */
+function oneAtATime(work) {
+  let isBusy = false;
+  return async () => {
+    if (isBusy) return;
+    isBusy = true;
+    try {
+      await work();
+    } finally {
+      isBusy = false;
+    }
+  };
+}
+
+/**
  * @param {string} label
  * @param {Icon?} name
- * @param {() => unknown} onclick
+ * @param {() => unknown} work if it gives a promise, presses are ignored until that settles
  */
-export function button(label, name, onclick) {
+export function button(label, name, work) {
+  const onclick = oneAtATime(work);
   const text = create("span", { dir: "auto" }, label);
   return create("button", { type: "button", onclick }, ...(name ? [icon(name)] : []), text);
 }
@@ -63,9 +81,10 @@ export function button(label, name, onclick) {
 /**
  * @param {string} label read out, and shown as a tip
  * @param {Icon} name
- * @param {() => unknown} onclick
+ * @param {() => unknown} work as for `button`
  */
-export function iconButton(label, name, onclick) {
+export function iconButton(label, name, work) {
+  const onclick = oneAtATime(work);
   const made = create("button", { type: "button", className: "icon", title: label, onclick });
   made.setAttribute("aria-label", label);
   made.append(icon(name));

@@ -1,6 +1,7 @@
 /** The one card that is open over the bottom of the picture. */
 
 import { create } from "../dom.js";
+import { guardDoubleTaps } from "../double-tap.js";
 import { iconButton } from "./icons.js";
 
 /**
@@ -50,6 +51,8 @@ export class Panel {
     this.#element.setAttribute("aria-labelledby", this.#title.id);
     this.#notice.setAttribute("aria-live", "polite");
     scanner.tray.append(this.#element);
+    // The scanner may be on a page that is not the app's.
+    guardDoubleTaps(scanner);
     scanner.addEventListener("keydown", (event) => {
       if (event.key !== "Escape" || event.isComposing || !this.card) return;
       // The app would leave the camera.

@@ -37,7 +37,9 @@ export function speakButton(panel, text, closing) {
   let speaking = null;
   let warned = false;
   closing.addEventListener("abort", () => speaking?.abort());
-  const element = button("Speak", "audio", async () => {
+  // Not awaited, since a second press stops the speech.
+  const element = button("Speak", "audio", () => void toggle());
+  async function toggle() {
     if (speaking) return speaking.abort();
     const voice = voiceFor(text);
     if (voice && !voice.localService && !warned) {
@@ -54,7 +56,7 @@ export function speakButton(panel, text, closing) {
     speaking = null;
     element.setAttribute("aria-pressed", "false");
     if (!said) panel.say("This device has no voice for these words. Add one in its settings.");
-  });
+  }
   element.setAttribute("aria-pressed", "false");
   return element;
 }
