@@ -39,6 +39,8 @@ export class Intake extends EventTarget {
   #working = false;
   /** @type {Set<Document>} those not to index again unasked, after a failure or Cancel */
   #leftAlone = new Set();
+  /** @type {Waiting | undefined} the file that is being worked on */
+  #current;
   /** @type {Activity | null} */
   activity = null;
 
@@ -54,10 +56,15 @@ export class Intake extends EventTarget {
     this.#bench = bench;
     this.#passwords = passwords;
     this.#tell = tell;
+    project.addEventListener("change", () => this.#follow());
+  }
+
+  get isStoring() {
+    return this.#storing > 0;
   }
 
   get busy() {
-    return this.#working || this.#storing > 0;
+    return this.#working || this.isStoring;
   }
 
   /**
@@ -70,14 +77,14 @@ export class Intake extends EventTarget {
     this.#show(this.activity);
     /** @type {Waiting[]} */
     const waiting = [];
+    const batch = newId();
     for (const { file, path } of files) {
       if (signal.aborted) break;
       const id = await this.#project.storage.put(file);
-      waiting.push({ id, path, starts: 0, replaces: replaced?.id });
+      waiting.push({ id, path, batch, starts: 0, replaces: replaced?.id });
     }
-    if (!signal.aborted) this.#project.state.waiting.push(...waiting);
     this.#storing -= 1;
-    this.#project.changed();
+    if (waiting.length && !signal.aborted) this.#project.enqueue(waiting);
     await this.resume();
   }
 
@@ -86,13 +93,16 @@ export class Intake extends EventTarget {
     this.#leftAlone.clear();
     if (this.#working) return;
     this.#working = true;
+    const { state } = this.#project;
     for (let task = this.#next(); task; task = this.#next()) {
       const { signal } = this.#run;
       this.#show({ name: task.name, done: 0, pages: 0, startedAt: 0 });
+      this.#current = task.file;
       await task.work(signal).catch((error) => {
         if (!signal.aborted) this.#tell(complaint(task.name, error), true);
       });
-      task.finish();
+      this.#current = undefined;
+      state.waiting = state.waiting.filter((each) => each !== task.file);
       await this.#project.changed();
     }
     this.#working = false;
@@ -101,12 +111,24 @@ export class Intake extends EventTarget {
 
   /** Drop what is not indexed yet. */
   cancel() {
-    const { activity } = this;
-    this.#run.abort();
-    this.#run = new AbortController();
+    this.#stop();
     this.#project.state.waiting = [];
     this.#leftAlone = new Set(this.#project.state.documents);
     this.#project.changed();
+  }
+
+  /** Undo takes files out of the line, and Redo puts them back. */
+  #follow() {
+    const { waiting } = this.#project.state;
+    if (this.#current && !waiting.includes(this.#current)) this.#stop();
+    else if (waiting.length && !this.#working) void this.resume();
+  }
+
+  #stop() {
+    const { activity } = this;
+    this.#current = undefined;
+    this.#run.abort();
+    this.#run = new AbortController();
     setTimeout(() => activity && activity === this.activity && this.#bench.close(), GRACE_MS);
   }
 
@@ -117,7 +139,7 @@ export class Intake extends EventTarget {
       return {
         name: file.name ?? file.path,
         work: (/** @type {AbortSignal} */ signal) => this.#take(file, signal),
-        finish: () => (state.waiting = state.waiting.filter((each) => each !== file)),
+        file,
       };
     }
     const stale = state.documents.find(
@@ -133,7 +155,7 @@ export class Intake extends EventTarget {
       await keepHotspots(this.#bench, this.#project.storage, stale);
       Object.assign(stale, indexed);
     };
-    return { name: stale.name, work, finish() {} };
+    return { name: stale.name, work };
   }
 
   /**
@@ -158,11 +180,11 @@ export class Intake extends EventTarget {
       bench.askLong("inputs:identify", path),
     );
     signal.throwIfAborted();
-    if (kind === "pack") return this.#openPack(id, name, signal);
+    if (kind === "pack") return this.#openPack(file, name, signal);
     const source = { id, kind };
     const twins = project.state.documents.filter((each) => each.sha256 === sha256);
     const bare = twins.filter((each) => !each.source);
-    for (const document of bare) document.source = source;
+    for (const document of bare) project.amend(file, document, { source });
     if (bare.length) return undefined;
     const old = project.state.documents.find((each) => each.id === file.replaces);
     if (twins.some((each) => each === old || (!old && each.name === name))) {
@@ -172,11 +194,11 @@ export class Intake extends EventTarget {
     const otherPages = project.pages - (old?.pages.length ?? 0);
     const indexed = await this.#index(named, source, otherPages, signal);
     const document = { ...named, ...indexed, id: newId(), source, edits: {} };
-    if (!old) return this.#append([document]);
+    if (!old) return project.append(file, [document]);
     await keepHotspots(bench, project.storage, old);
     const advice = await carryHotspots(bench, old, document);
     signal.throwIfAborted();
-    if (!project.state.documents.includes(old)) return this.#append([document]);
+    if (!project.state.documents.includes(old)) return project.append(file, [document]);
     project.replace(old, document);
     return this.#tell(`${old.name} was replaced. ${advice}`, Boolean(advice));
   }
@@ -212,12 +234,12 @@ export class Intake extends EventTarget {
   }
 
   /**
-   * @param {string} part
+   * @param {Waiting} file
    * @param {string} name
    * @param {AbortSignal} signal
    */
-  async #openPack(part, name, signal) {
-    const [project, bench] = [this.#project, this.#bench];
+  async #openPack(file, name, signal) {
+    const [project, bench, part] = [this.#project, this.#bench, file.id];
     /** @type {Document[]} */
     const held = await bench.withFiles([{ id: part, name }], async ([path]) => {
       await bench.askLong("packs:verify", path);
@@ -228,18 +250,10 @@ export class Intake extends EventTarget {
     signal.throwIfAborted();
     if (!project.state.documents.length) {
       const text = held.some((each) => each.text);
-      Object.assign(project.state, { name: stemOf(name), detail: held[0].detail, text });
+      project.amend(file, project.state, { name: stemOf(name), detail: held[0].detail, text });
     }
     const fresh = () => ({ id: newId(), part, source: null, warning: "", edits: {} });
-    this.#append(held.map((each) => ({ ...each, ...fresh() })));
-  }
-
-  /** @param {Document[]} documents */
-  #append(documents) {
-    for (const document of documents) {
-      document.name = this.#project.freeName(document.name);
-      this.#project.state.documents.push(document);
-    }
+    project.append(file, held.map((each) => ({ ...each, ...fresh() })));
   }
 
   /** @param {Activity | null} activity */

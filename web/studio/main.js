@@ -32,6 +32,8 @@ const withoutText = select(document, "[name=withoutText]", HTMLInputElement);
 const footer = new Footer();
 /** @param {Error} error */
 const complain = ({ message }) => footer.tell(message, true);
+/** @param {string} news */
+const tell = (news) => footer.tell(news);
 const storage = new Storage();
 storage.addEventListener("trouble", () => (part("#unsaved").hidden = false));
 await storage.claim(() => (part("#elsewhere").hidden = false));
@@ -51,6 +53,7 @@ const editor = new Editor(dialog("#editor"), project, {
   pictures,
   verdicts: () => packer.verdicts,
   tryOut: (...page) => finishing.tryOut(...page),
+  tell,
 });
 const overview = new Overview(part("#pages"), project, pictures, {
   open: (...page) => editor.open(...page),
@@ -74,9 +77,14 @@ function showWork() {
     cancel: () => intake.cancel(),
   };
   footer.showWork(finishing.work ?? (indexing || null));
-  const isFree = !busy && !finishing.work;
+  const isFree = !busy && !finishing.work && !project.draft;
   for (const button of part("#finishing").querySelectorAll("button")) {
     button.disabled = !isFree || !state.documents.length;
+  }
+  // Files that are still being stored are not in the history yet.
+  for (const root of [part("#studio"), dialog("#editor")]) {
+    buttonIn(root, "undo").disabled = !project.canUndo || intake.isStoring;
+    buttonIn(root, "redo").disabled = !project.canRedo || intake.isStoring;
   }
   buttonIn(dialog("#editor"), "try").disabled = Boolean(finishing.work);
   if (!busy && state.documents.length) packer.judge().catch(complain);
@@ -100,10 +108,6 @@ function showProject() {
   withoutText.checked = !state.text;
   if (packName.value !== state.name) packName.value = state.name;
   packName.placeholder = project.name;
-  for (const root of [part("#studio"), dialog("#editor")]) {
-    buttonIn(root, "undo").disabled = !project.canUndo;
-    buttonIn(root, "redo").disabled = !project.canRedo;
-  }
   overview.show(packer.verdicts);
   showSummary();
   showWork();
@@ -131,10 +135,11 @@ function undoByKey(event) {
   if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || isTyping || isCovered)
     return;
   event.preventDefault();
-  editor.step(key === "y" || event.shiftKey ? "redo" : "undo");
+  if (!intake.isStoring) editor.step(key === "y" || event.shiftKey ? "redo" : "undo");
 }
 
 project.addEventListener("change", showProject);
+project.addEventListener("draft", showWork);
 intake.addEventListener("change", showWork);
 finishing.addEventListener("change", showWork);
 chooser.onchange = takeChosen;
@@ -158,14 +163,14 @@ for (const root of [part("#studio"), dialog("#editor")]) {
   buttonIn(root, "redo").onclick = () => editor.step("redo");
 }
 document.addEventListener("keydown", undoByKey);
-const tell = (/** @type {string} */ news) => footer.tell(news);
 buttonIn(part("#finishing"), "try").onclick = () => finishing.tryOut().catch(complain);
 buttonIn(document, "pack").onclick = () => finishing.downloadPack().then(tell, complain);
 buttonIn(document, "site").onclick = () => finishing.downloadSite().then(tell, complain);
 addEventListener("beforeunload", (event) => {
-  if (editor.unsaved || (!storage.whole && state.documents.length)) event.preventDefault();
+  if (!storage.whole && state.documents.length) event.preventDefault();
 });
 
+editor.recover();
 void intake.resume();
 // Files may have been chosen while these scripts were on their way.
 takeChosen();

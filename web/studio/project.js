@@ -1,5 +1,9 @@
 /** The work in the studio, which is stored after every change, and the history of its edits. */
 
+import { pageName } from "../scanner/wording.js";
+import { History } from "./history.js";
+import { counted } from "./wording.js";
+
 /**
  * @typedef {"compact" | "standard" | "fine"} Detail
  * @typedef {[number, number, number, number]} Rect left, top, right, bottom
@@ -31,6 +35,7 @@
  * @property {string} path with the folders that it was dropped in
  * @property {string} [name] in the pack
  * @property {string} [replaces] the id of the document of which it is a new version
+ * @property {string} [batch] the same for files that were added together, which are undone together
  * @property {number} starts visits in which work on it began
  *
  * @typedef {object} Verdict
@@ -51,7 +56,12 @@
  * @property {Record<string, string>} media the file name that each attached file came with
  * @property {{recipe: string, id: string, verdicts?: Verdict[]} | null} whole the parts joined
  *
- * @typedef {{undo(): void, redo(): void, place?: [Document, number], series?: string}} Step
+ * @typedef {object} Draft what is typed into the editor's form, and not saved yet
+ * @property {string} document its id
+ * @property {number} index of the page
+ * @property {number} place among the page's hotspots; a new one's is past the others
+ * @property {Hotspot} hotspot
+ * @property {({id: string, name: string} | null)[]} files the one newly chosen for each action
  */
 
 const VERSION = 1;
@@ -80,27 +90,42 @@ export function editsOf({ edits }, first) {
 /** @param {string} name */
 export const stemOf = (name) => name.replace(/^.*\//, "").replace(/(?<=.)\.[^.]*$/, "");
 
-/** Dispatches "change". */
+/**
+ * @template {object} T
+ * @param {T} target
+ * @param {Partial<T>} values
+ * @returns {import("./history.js").Change} gives the target those values
+ */
+function assignment(target, values) {
+  const before = Object.fromEntries(Object.keys(values).map((k) => [k, Reflect.get(target, k)]));
+  return { redo: () => Object.assign(target, values), undo: () => Object.assign(target, before) };
+}
+
+/** @param {Waiting} file */
+const adding = ({ name, path, batch }) => ({ name: `adding ${name ?? path}`, series: batch });
+
+/** Dispatches "change", and "draft" when its `draft` changes. */
 export class Project extends EventTarget {
-  /** @type {Step[]} */
-  #done = [];
-  /** @type {Step[]} */
-  #undone = [];
+  #history = new History();
 
   /**
    * @param {import("./storage.js").Storage} storage
    * @param {State} state
+   * @param {Draft | null} draft
    */
-  constructor(storage, state) {
+  constructor(storage, state, draft) {
     super();
     this.storage = storage;
     this.state = state;
+    this.draft = draft;
   }
 
   /** @param {import("./storage.js").Storage} storage */
   static async load(storage) {
-    const state = /** @type {State | undefined} */ (await storage.loadProject());
-    const project = new Project(storage, state ?? emptyState());
+    const state = /** @type {State | undefined} */ (await storage.load("project")) ?? emptyState();
+    const draft = /** @type {Draft | undefined} */ (await storage.load("draft"));
+    const hasPage = draft && state.documents.some(({ id }) => id === draft.document);
+    const project = new Project(storage, state, hasPage ? draft : null);
     // What only Undo could have brought back is now out of reach.
     if (storage.whole) await project.#sweep();
     return project;
@@ -115,18 +140,28 @@ export class Project extends EventTarget {
   }
 
   get canUndo() {
-    return this.#done.length > 0;
+    return this.#history.canUndo;
   }
 
   get canRedo() {
-    return this.#undone.length > 0;
+    return this.#history.canRedo;
   }
 
   /** Call it after any change to `state`. It resolves once the change is stored. */
   changed() {
-    const saved = this.storage.saveProject(this.state);
+    const saved = this.storage.save("project", this.state);
     this.dispatchEvent(new Event("change"));
     return saved;
+  }
+
+  /**
+   * Store what is being typed at once, since a phone may end the page without warning.
+   * @param {Draft | null} draft
+   */
+  keepDraft(draft) {
+    this.draft = draft;
+    void this.storage.save("draft", draft);
+    this.dispatchEvent(new Event("draft"));
   }
 
   /**
@@ -136,27 +171,80 @@ export class Project extends EventTarget {
    * @param {string} [series] steps in a row of one series on one page are undone together
    */
   setHotspots(document, index, { before, after }, series) {
-    const step = {
-      series: series && `${document.id} ${index} ${series}`,
-      place: /** @type {[Document, number]} */ ([document, index]),
-      redo: () => void (document.edits[index] = after),
-      undo: () => void (document.edits[index] = before),
-    };
-    const joined = step.series && step.series === this.#done.at(-1)?.series && this.#done.pop();
-    this.#perform(joined ? { ...step, undo: joined.undo } : step);
+    const page = `${document.name}, ${pageName(document.pages[index].label)}`;
+    this.#perform(
+      {
+        name: `a change to the hotspots of ${page}`,
+        series: series && `${document.id} ${index} ${series}`,
+        place: [document, index],
+      },
+      { redo: () => (document.edits[index] = after), undo: () => (document.edits[index] = before) },
+    );
+  }
+
+  /**
+   * Put files in line to be indexed. Undo takes those that still wait out of it.
+   * @param {Waiting[]} files one batch
+   */
+  enqueue(files) {
+    const [{ state }, [{ batch, path }]] = [this, files];
+    let waiting = files;
+    this.#perform(
+      { name: `adding ${files.length > 1 ? counted(files.length, "file") : path}`, series: batch },
+      {
+        redo: () => state.waiting.push(...waiting.map((file) => ({ ...file, starts: 0 }))),
+        undo() {
+          waiting = state.waiting.filter((file) => file.batch === batch);
+          state.waiting = state.waiting.filter((file) => file.batch !== batch);
+        },
+        isSpent: () => !state.waiting.some((file) => file.batch === batch),
+      },
+    );
+  }
+
+  /**
+   * @param {Waiting} file
+   * @param {Document[]} documents that it holds
+   */
+  append(file, documents) {
+    const { state } = this;
+    const added = new Set(documents);
+    this.#perform(adding(file), {
+      redo: () => {
+        for (const document of documents) {
+          document.name = this.freeName(document.name);
+          state.documents.push(document);
+        }
+      },
+      undo: () => (state.documents = state.documents.filter((each) => !added.has(each))),
+    });
+  }
+
+  /**
+   * Change a document or the settings, as a part of adding a file.
+   * @template {Document | State} T
+   * @param {Waiting} file
+   * @param {T} target
+   * @param {Partial<T>} values
+   */
+  amend(file, target, values) {
+    this.#perform(adding(file), assignment(target, values));
   }
 
   /** @param {Document} document */
   remove(document) {
     const { state } = this;
     const place = state.documents.indexOf(document);
-    this.#perform({
-      redo: () => (state.documents = state.documents.filter((each) => each !== document)),
-      undo: () => {
-        document.name = this.freeName(document.name);
-        state.documents.splice(place, 0, document);
+    this.#perform(
+      { name: `removing ${document.name}` },
+      {
+        redo: () => (state.documents = state.documents.filter((each) => each !== document)),
+        undo: () => {
+          document.name = this.freeName(document.name);
+          state.documents.splice(place, 0, document);
+        },
       },
-    });
+    );
   }
 
   /**
@@ -170,7 +258,8 @@ export class Project extends EventTarget {
       to.name = from.name;
       state.documents = state.documents.map((each) => (each === from ? to : each));
     };
-    this.#perform({ redo: () => swap(old, next), undo: () => swap(next, old) });
+    const change = { redo: () => swap(old, next), undo: () => swap(next, old) };
+    this.#perform({ name: `replacing ${old.name}` }, change);
   }
 
   /** @param {string} name which gets a number if a document has it already */
@@ -181,34 +270,17 @@ export class Project extends EventTarget {
     return free;
   }
 
-  /** @returns {Step | undefined} what was undone */
-  undo() {
-    return this.#move(this.#done, this.#undone, "undo");
-  }
-
-  /** @returns {Step | undefined} */
-  redo() {
-    return this.#move(this.#undone, this.#done, "redo");
-  }
-
-  /** @param {Step} step */
-  #perform(step) {
-    this.#undone = [step];
-    this.redo();
-  }
-
-  /**
-   * @param {Step[]} from
-   * @param {Step[]} to
-   * @param {"undo" | "redo"} way
-   */
-  #move(from, to, way) {
-    const step = from.pop();
-    if (!step) return undefined;
-    step[way]();
-    to.push(step);
-    this.changed();
+  /** @param {"undo" | "redo"} way */
+  step(way) {
+    const step = this.#history[way]();
+    if (step) this.changed();
     return step;
+  }
+
+  /** @type {History["perform"]} */
+  #perform(label, change) {
+    this.#history.perform(label, change);
+    this.changed();
   }
 
   #sweep() {
@@ -216,6 +288,7 @@ export class Project extends EventTarget {
     const wanted = new Set([
       ...documents.flatMap((each) => [each.id, each.part, each.source?.id, ...mediaOf(each)]),
       ...waiting.map((file) => file.id),
+      ...(this.draft?.files ?? []).map((file) => file?.id),
       whole?.id,
     ]);
     if (!documents.length) Object.assign(this.state, { name: "", whole: null });

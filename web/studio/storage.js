@@ -1,4 +1,4 @@
-/** What the studio keeps on the device: one record of the project, and blobs by id. */
+/** What the studio keeps on the device: records of the project and of its draft, and blobs by id. */
 
 import { answer } from "../marks/database.js";
 import { newId } from "../marks/store.js";
@@ -8,7 +8,6 @@ import { siteUrl } from "../site.js";
 const NAME = `paragraph-studio ${new URL(siteUrl("./")).pathname}`;
 /** Later versions add stores, and never remove any. */
 const VERSION = 1;
-const PROJECT = "project";
 /** After a reload, the old page may take this long to let go of the studio. */
 const HANDOVER_MS = 700;
 
@@ -35,18 +34,22 @@ export class Storage extends EventTarget {
     clearTimeout(timer);
   }
 
-  /** @returns {Promise<unknown>} what `saveProject` was last given, if anything */
-  loadProject() {
-    return this.#use("records", "readonly", (store) => store.get(PROJECT)).catch(() =>
-      this.#fail(),
-    );
+  /**
+   * @param {"project" | "draft"} name
+   * @returns {Promise<unknown>} what `save` was last given, if anything
+   */
+  load(name) {
+    return this.#use("records", "readonly", (store) => store.get(name)).catch(() => this.#fail());
   }
 
-  /** @param {object} project */
-  async saveProject(project) {
+  /**
+   * @param {"project" | "draft"} name
+   * @param {object | null} record
+   */
+  async save(name, record) {
     // The stored project must never name a blob that is not stored.
     if (this.#unsaved.size) return;
-    const put = this.#use("records", "readwrite", (store) => store.put(project, PROJECT));
+    const put = this.#use("records", "readwrite", (store) => store.put(record, name));
     await put.catch(() => this.#fail());
   }
 

@@ -17,6 +17,7 @@ import { Sheet } from "./sheet.js";
  * @property {import("../pictures.js").Pictures} pictures
  * @property {() => Verdict[] | null} verdicts
  * @property {(document: Document, index: number) => Promise<void>} tryOut
+ * @property {(news: string) => void} tell
  *
  * @typedef {{document: Document, index: number, original: Hotspot[] | null}} View
  */
@@ -44,7 +45,7 @@ export class Editor {
   /** @type {number | null} the place of the hotspot in the form; a new one's is past the others */
   #chosen = null;
   /** @type {Hotspot | null} one that is drawn, and not saved yet */
-  #draft = null;
+  #drawn = null;
   /** @type {Promise<unknown>} each command waits for those before it, which may be with Python */
   #queue = Promise.resolve();
 
@@ -57,21 +58,16 @@ export class Editor {
     this.#dialog = dialog;
     this.#project = project;
     this.#services = services;
-    this.#form = new HotspotForm(select(dialog, "form", HTMLFormElement));
+    this.#form = new HotspotForm(select(dialog, "form", HTMLFormElement), () => this.#keepDraft());
     this.#sheet = new Sheet(select(dialog, ".stage", HTMLElement), {
       drawn: (rect) => this.#afterSaving(() => this.#begin(rect)),
       moved: (place, rect, byKey) => this.#move(place, rect, byKey),
       chosen: (place) =>
         place === this.#chosen ? this.#form.focus() : this.#afterSaving(() => this.#choose(place)),
-      deleted: (place) => this.#command(() => this.#delete(place)),
+      deleted: (place) => this.#afterSaving(() => this.#delete(place)),
     });
     this.#listen();
     project.addEventListener("change", () => this.#render());
-  }
-
-  /** Whether leaving the page would lose something that was typed. */
-  get unsaved() {
-    return this.#form.touched;
   }
 
   /**
@@ -80,17 +76,52 @@ export class Editor {
    */
   open(document, index) {
     if (!this.#dialog.open) this.#dialog.showModal();
+    if (this.#project.draft) this.#afterSaving(() => this.#turnTo(document, index));
+    else this.#turnTo(document, index);
+  }
+
+  /** Save what was being typed when the page was last left, as leaving the form does. */
+  recover() {
+    const { draft, state } = this.#project;
+    const document = state.documents.find(({ id }) => id === draft?.document);
+    if (!draft || !document) return;
+    const view = this.#lay(document, draft.index);
+    this.#command(async () => {
+      const typed = await this.#services.hotspots.readDraft(draft);
+      view.original = await this.#services.hotspots.original(document, draft.index);
+      const place = Math.min(draft.place, this.#saved.length);
+      this.#choose(place, place < this.#saved.length ? null : typed, typed);
+      await this.#leave(view);
+      const page = pageName(document.pages[draft.index].label);
+      this.#services.tell(`The hotspot that you were typing is saved: ${document.name}, ${page}.`);
+    });
+  }
+
+  /**
+   * @param {Document} document
+   * @param {number} index
+   */
+  #turnTo(document, index) {
     if (this.#view?.document === document && this.#view.index === index) return;
+    const view = this.#lay(document, index);
+    this.#command(async () => {
+      view.original = await this.#services.hotspots.original(document, index);
+      this.#render();
+    });
+  }
+
+  /**
+   * @param {Document} document
+   * @param {number} index
+   */
+  #lay(document, index) {
     /** @type {View} */
     const view = (this.#view = { document, index, original: null });
     this.#sheet.lay(document.pages[index].size);
     showBlob(this.#sheet.image, null);
     this.#choose(null);
-    this.#command(async () => {
-      view.original = await this.#services.hotspots.original(document, index);
-      this.#render();
-    });
     this.#showPicture(view).catch((error) => this.#complain(error.message));
+    return view;
   }
 
   /** @param {View} view whose thumbnail shows until its large picture is drawn */
@@ -102,14 +133,14 @@ export class Editor {
     }
   }
 
-  /** @param {"undo" | "redo"} way */
+  /** @param {"undo" | "redo"} way what was typed is saved first, so Redo can bring it back */
   step(way) {
-    this.#command(() => {
-      const wasDraft = Boolean(this.#draft);
+    this.#afterSaving(() => {
+      const wasDrawn = Boolean(this.#drawn);
       this.#choose(null);
-      if (wasDraft && way === "undo") return;
-      const place = this.#project[way]()?.place;
-      if (place && this.#dialog.open) this.open(...place);
+      const step = wasDrawn && way === "undo" ? undefined : this.#project.step(way);
+      if (step) this.#services.tell(`${way === "undo" ? "Undone" : "Redone"}: ${step.name}.`);
+      if (step?.place && this.#dialog.open) this.#turnTo(...step.place);
     });
   }
 
@@ -118,17 +149,17 @@ export class Editor {
   }
 
   get #shown() {
-    return this.#draft ? [...this.#saved, this.#draft] : this.#saved;
+    return this.#drawn ? [...this.#saved, this.#drawn] : this.#saved;
   }
 
   #listen() {
     const dialog = this.#dialog;
     /** @param {number} by */
     const turn = (by) =>
-      this.#afterSaving(({ document, index }) => this.open(document, index + by));
+      this.#afterSaving(({ document, index }) => this.#turnTo(document, index + by));
     const leaveForm = () => {
       const place = Number(this.#chosen);
-      this.#choose(null);
+      this.#discard();
       if (place < this.#saved.length) this.#sheet.focus(place);
       else buttonIn(dialog, "add").focus();
     };
@@ -154,11 +185,20 @@ export class Editor {
       event.preventDefault();
       this.#afterSaving(leaveForm);
     };
-    dialog.onclose = () => {
-      if (dialog.open) return;
-      this.#choose(null);
-      this.#view = null;
-    };
+    // A second Escape closes the dialog whatever the page says.
+    dialog.onclose = () => this.#command((view) => dialog.open || this.#leave(view));
+  }
+
+  /** @param {View} view in the closed dialog, which opens if what was typed holds a mistake */
+  async #leave(view) {
+    try {
+      await this.#saveDraft(view);
+    } catch (error) {
+      if (!this.#dialog.open) this.#dialog.showModal();
+      throw error;
+    }
+    this.#choose(null);
+    if (!this.#dialog.open) this.#view = null;
   }
 
   /** @param {(view: View) => unknown} work */
@@ -174,7 +214,7 @@ export class Editor {
   /** @param {(view: View) => unknown} work not done if what was typed holds a mistake */
   #afterSaving(work) {
     this.#command(async (view) => {
-      if (this.#form.touched) await this.#save(view);
+      await this.#saveDraft(view);
       await work(view);
     });
   }
@@ -184,18 +224,44 @@ export class Editor {
     select(this.#dialog, ".mistake", HTMLElement).textContent = message;
   }
 
+  get #typed() {
+    return { ...this.#shown[Number(this.#chosen)], ...this.#form.read(), untitled: false };
+  }
+
+  #keepDraft() {
+    if (!this.#view || this.#chosen === null) return;
+    const { document, index } = this.#view;
+    const where = { document: document.id, index, place: this.#chosen };
+    this.#services.hotspots.keepDraft(where, this.#typed);
+  }
+
+  /** Close the form. Only Cancel and Delete get here with something typed and not saved. */
+  #discard() {
+    if (this.#project.draft) this.#project.keepDraft(null);
+    this.#choose(null);
+  }
+
   /** @param {View} view */
-  async #save({ document, index }) {
-    const place = Number(this.#chosen);
-    const typed = { ...this.#shown[place], ...this.#form.read() };
+  async #saveDraft(view) {
+    if (this.#project.draft && this.#chosen !== null) await this.#save(view);
+  }
+
+  /**
+   * @param {View} view
+   * @returns {Promise<void>}
+   */
+  async #save(view) {
+    const [place, typed, { draft }] = [Number(this.#chosen), this.#typed, this.#project];
+    const { document, index } = view;
     const { title, actions } = await this.#services.hotspots.checked(document, index, typed);
     if (this.#chosen !== place) return;
-    // It may have been moved in the meantime.
+    // More may have been typed in the meantime, and it may have been moved.
+    if (this.#project.draft !== draft) return this.#save(view);
     const hotspots = this.#saved.slice();
     hotspots[place] = { ...this.#shown[place], title, untitled: !typed.title.trim(), actions };
-    this.#draft = null;
-    this.#form.touched = false;
+    this.#drawn = null;
     this.#store(hotspots);
+    this.#project.keepDraft(null);
   }
 
   /**
@@ -216,16 +282,17 @@ export class Editor {
 
   /**
    * @param {number | null} place
-   * @param {Hotspot | null} [draft]
+   * @param {Hotspot | null} [drawn]
+   * @param {Hotspot} [typed] to fill the form with, in place of the hotspot
    */
-  #choose(place, draft = null) {
-    this.#draft = draft;
+  #choose(place, drawn = null, typed) {
+    this.#drawn = drawn;
     const hotspot = place === null ? undefined : this.#shown[place];
     this.#chosen = hotspot ? place : null;
     if (hotspot && this.#view) {
       const { document } = this.#view;
       const media = (/** @type {string} */ src) => this.#services.hotspots.media(document, src);
-      this.#form.open(hotspot, { pages: document.pages, media });
+      this.#form.open(typed ?? hotspot, { pages: document.pages, media });
     } else this.#form.close();
     this.#render();
     // A phone's keyboard would cover the page before the hotspot is in its place.
@@ -241,17 +308,18 @@ export class Editor {
     // Its lines, and the words that placed it, no longer say where it is.
     const { title, untitled, actions } = this.#shown[place];
     const hotspot = { rect, title, untitled, actions };
-    if (place === this.#saved.length) this.#draft = hotspot;
+    if (place === this.#saved.length) this.#drawn = hotspot;
     else {
       const hotspots = this.#saved.map((each, i) => (i === place ? hotspot : each));
       this.#store(hotspots, byKey ? `nudging ${place}` : undefined);
     }
+    if (this.#project.draft) this.#keepDraft();
     this.#render();
   }
 
   /** @param {number} place */
   #delete(place) {
-    this.#choose(null);
+    this.#discard();
     this.#store(this.#saved.filter((_, i) => i !== place));
     buttonIn(this.#dialog, "add").focus();
   }

@@ -35,15 +35,18 @@ export class HotspotForm {
   #context;
   /** @type {string[]} */
   #urls = [];
-  /** Whether anything was typed or chosen since `open`. */
-  touched = false;
+  #onEdit;
 
-  /** @param {HTMLFormElement} element */
-  constructor(element) {
+  /**
+   * @param {HTMLFormElement} element
+   * @param {() => void} onEdit called when anything is typed or chosen
+   */
+  constructor(element, onEdit) {
     this.element = element;
+    this.#onEdit = onEdit;
     this.#title = select(element, "[name=caption]", HTMLInputElement);
     this.#list = select(element, "ol", HTMLElement);
-    element.addEventListener("input", () => (this.touched = true));
+    element.addEventListener("input", onEdit);
     buttonIn(element, "another").onclick = () => {
       this.#addRow({ kind: "note" });
       this.#list.querySelector("li:last-child")?.querySelector("select")?.focus();
@@ -64,7 +67,6 @@ export class HotspotForm {
 
   close() {
     this.element.hidden = true;
-    this.touched = false;
     this.#actions = [];
     this.#list.replaceChildren();
     for (const url of this.#urls.splice(0)) URL.revokeObjectURL(url);
@@ -95,13 +97,13 @@ export class HotspotForm {
     ];
     const fill = () => value.replaceChildren(...this.#fields(action, fill));
     kind.value = action.kind;
-    kind.onchange = () => {
+    kind.oninput = () => {
       Object.assign(action, { kind: kind.value, href: "", src: "", file: undefined });
       fill();
     };
     select(row, "button", HTMLElement).onclick = () => {
       this.#actions = this.#actions.filter((each) => each !== action);
-      this.touched = true;
+      this.#onEdit();
       row.remove();
       this.focus();
     };
@@ -149,7 +151,7 @@ export class HotspotForm {
     const onclick = () =>
       pickFile({ accept: `${kind}/*` }, (chosen) => {
         action.file = chosen;
-        this.touched = true;
+        this.#onEdit();
         refill();
       });
     const verb = file || src ? "Choose another file" : "Choose a file";

@@ -1,12 +1,18 @@
 /** Hotspots and their media, on their way between the editor, Python and the storage. */
 
+import { newId } from "../../marks/store.js";
 import { Refusal } from "../workshop.js";
 
-/** @import {Document, Hotspot} from "../project.js" */
+/**
+ * @import {Document, Draft, Hotspot} from "../project.js"
+ * @typedef {Omit<Hotspot, "actions"> & {actions: import("./form.js").Typed[]}} TypedHotspot
+ */
 
 export class Hotspots {
   #project;
   #bench;
+  /** @type {WeakMap<File, string>} the ids of the files that a draft has stored */
+  #stored = new WeakMap();
 
   /**
    * @param {import("../project.js").Project} project
@@ -28,10 +34,40 @@ export class Hotspots {
   }
 
   /**
+   * Store a hotspot as it is typed so far. A chosen file is stored once, and not at each key.
+   * @param {Pick<Draft, "document" | "index" | "place">} where
+   * @param {TypedHotspot} typed
+   */
+  keepDraft(where, typed) {
+    const files = typed.actions.map(({ file }) => {
+      if (!file) return null;
+      const id = this.#stored.get(file) ?? newId();
+      if (!this.#stored.has(file)) void this.#project.storage.put(file, id);
+      this.#stored.set(file, id);
+      return { id, name: file.name };
+    });
+    const actions = typed.actions.map((action) => ({ ...action, file: undefined }));
+    this.#project.keepDraft({ ...where, hotspot: { ...typed, actions }, files });
+  }
+
+  /**
+   * @param {Draft} draft
+   * @returns {Promise<TypedHotspot>} as `keepDraft` was given it
+   */
+  async readDraft({ hotspot, files }) {
+    const actions = hotspot.actions.map(async (action, i) => {
+      const chosen = files[i];
+      const blob = chosen && (await this.#project.storage.get(chosen.id));
+      return blob ? { ...action, file: new File([blob], chosen.name) } : action;
+    });
+    return { ...hotspot, actions: await Promise.all(actions) };
+  }
+
+  /**
    * Have Python check a hotspot, and store the media files that are new to it.
    * @param {Document} document
    * @param {number} index
-   * @param {Omit<Hotspot, "actions"> & {actions: import("./form.js").Typed[]}} typed
+   * @param {TypedHotspot} typed
    * @returns {Promise<Hotspot>} as a pack would hold it
    */
   async checked(document, index, typed) {
