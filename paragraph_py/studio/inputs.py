@@ -83,10 +83,15 @@ def identify(path: str) -> Json:
 
 
 def describe_pdf(path: str, password: str | None) -> Json:
-    """What a pack records of a PDF, besides its name and hash."""
+    """What a pack records of a PDF, besides its name and hash, and whether it is `locked`."""
     source = _last.open(path, password)
-    labels = list(source.labels())
-    return {"title": source.title(), "pages": len(source), "labels": labels, "unit": source.unit}
+    return {
+        "title": source.title(),
+        "pages": len(source),
+        "labels": list(source.labels()),
+        "unit": source.unit,
+        "locked": source.locked,
+    }
 
 
 def index_pdf_page(path: str, password: str | None, index: int, detail: Detail, text: bool) -> Json:

@@ -13,6 +13,7 @@ from typing import Any
 
 from paragraph_py.browser.layout import cut_packs
 from paragraph_py.content.pages import page_hotspots, page_size
+from paragraph_py.content.publishing import published, published_document
 from paragraph_py.errors import PackError
 from paragraph_py.indexing.check import check
 from paragraph_py.indexing.draft import Draft
@@ -23,6 +24,7 @@ from paragraph_py.pack import container
 from paragraph_py.pack.content import PAGE_ROLES
 from paragraph_py.pack.documents import Document
 from paragraph_py.pack.store import Store
+from paragraph_py.sources.titles import document_title
 
 Json = dict[str, Any]
 
@@ -52,7 +54,8 @@ def check_room(name: str, pages: int) -> None:
 
 def make_part(record: Json, runs: list[bytes], detail: Detail) -> bytes:
     """The pack of one document, from the fields of its `Document` and its runs, in order."""
-    title = record["title"] or Path(record["name"]).stem
+    is_withheld = record.get("locked") and not record["text"]
+    title = document_title("" if is_withheld else record["title"], record["name"])
     draft = Draft(RingScheme(detail), detail)
     draft.add(Document.parse(record | {"title": title}), map(pickle.loads, runs))
     return container.to_bytes(draft.finish())
@@ -107,7 +110,7 @@ def combine(documents: list[Json], text: bool) -> bytes | None:
     chosen = [(each, stores[each["path"]]) for each in documents]
     held = [store.locate(each["first"])[0] for each, store in chosen]
     records = [
-        replace(record, name=each["name"], text=text and record.text)
+        replace(published_document(record), name=each["name"], text=text and record.text)
         for each, record in zip(documents, held)
     ]
     if len(stores) == 1 and records == chosen[0][1].documents:
@@ -144,5 +147,6 @@ def verdicts(path: str) -> list[Json]:
 def site_files(path: str, name: str) -> Json:
     """A pack as a site holds it: its `files` by URL, and `packs` for site.json."""
     files: dict[str, bytes] = {}
-    packs = cut_packs({name: opened(path)}, lambda url, data: files.update({url: bytes(data)}))
+    stores = {name: published(opened(path))}
+    packs = cut_packs(stores, lambda url, data: files.update({url: bytes(data)}))
     return {"files": files, "packs": packs}

@@ -1,5 +1,6 @@
 """What a visitor does, and what a test reads back from the page."""
 
+import time
 from contextlib import contextmanager
 
 import numpy as np
@@ -40,6 +41,25 @@ def opened_page(browser, **options):
 
 def button(page, name):
     return page.get_by_role("button", name=name)
+
+
+def double_tap(control, between=lambda: None):
+    """Tap twice where a control lies now. The taps are stamped 0.2 s apart, however long
+    `between` waits for the screen to change."""
+    control.scroll_into_view_if_needed()
+    box, start = control.bounding_box(), time.time()
+    point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+    devtools = control.page.context.new_cdp_session(control.page)
+
+    def tap(seconds):
+        for kind, points, late in (("touchStart", [point], 0), ("touchEnd", [], 0.05)):
+            touch = {"type": kind, "touchPoints": points, "timestamp": start + seconds + late}
+            devtools.send("Input.dispatchTouchEvent", touch)
+
+    tap(0)
+    between()
+    tap(0.2)
+    devtools.detach()
 
 
 def status(page):

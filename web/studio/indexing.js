@@ -1,6 +1,7 @@
 /** One PDF or image to a pack of its own. */
 
 import { create } from "../dom.js";
+import { wantsText } from "./project.js";
 import { Refusal } from "./workshop.js";
 
 /**
@@ -13,13 +14,15 @@ import { Refusal } from "./workshop.js";
  * @property {Source} source
  * @property {Detail} detail
  * @property {boolean} text
+ * @property {boolean} disclosed whether a PDF that needs a password may give its words and links
  * @property {AbortSignal} signal
  * @property {(pages: number) => Promise<void>} onOpen may refuse
  * @property {(done: number, pages: number) => void} onPage
  *
  * @typedef {{run: Uint8Array, fonts: string[]}} Indexed
  * @typedef {object} Reader
- * @property {{title: string, pages: number, labels: string[], unit: string}} record
+ * @property {{title: string, pages: number, labels: string[], unit: string, text: boolean,
+ *   locked: boolean}} record
  * @property {(bench: Bench, index: number) => Promise<Indexed>} index
  */
 
@@ -35,7 +38,8 @@ const MEMORY_FOR_HELP = 4;
  * @param {import("./passwords.js").Passwords} passwords
  * @returns {Promise<Reader>}
  */
-async function readPdf(bench, { name, sha256, source, detail, text }, passwords) {
+async function readPdf(bench, job, passwords) {
+  const { name, sha256, source, detail, disclosed } = job;
   /** @type {(on: Bench, target: string, ...values: unknown[]) => Promise<any>} */
   const ask = (on, target, ...values) =>
     on.withFiles([{ id: source.id, name }], ([path]) => on.ask(target, path, ...values));
@@ -43,8 +47,9 @@ async function readPdf(bench, { name, sha256, source, detail, text }, passwords)
     ask(bench, "inputs:describe_pdf", password),
   );
   const password = passwords.known(sha256);
+  const text = wantsText({ locked: record.locked, disclosed }, job);
   return {
-    record,
+    record: { ...record, text },
     index: (on, index) => ask(on, "inputs:index_pdf_page", password, index, detail, text),
   };
 }
@@ -72,7 +77,7 @@ async function measure(blob) {
  * @param {Job} job
  * @returns {Promise<Reader>}
  */
-async function readImage(bench, { name, source, detail }) {
+async function readImage(bench, { name, source, detail, text }) {
   const file = await imageFile(bench, name, source);
   /** @type {(isDamaged: boolean) => (error: Refusal) => Promise<any>} in Python's words */
   const refuse = (isDamaged) => (error) =>
@@ -84,7 +89,7 @@ async function readImage(bench, { name, source, detail }) {
   const sizes = await measuring.catch(refuse(false));
   const decoded = await bench.ask("inputs:decoding_sizes", name, sizes, detail);
   return {
-    record: { title: "", pages: sizes.length, labels: [], unit: "px" },
+    record: { title: "", pages: sizes.length, labels: [], unit: "px", text, locked: false },
     async index(on, index) {
       const grey = await on.run("pictures:grey", file, index, decoded[index]).catch(refuse(true));
       return on.ask("inputs:index_pixels", grey, decoded[index], sizes[index], detail);
@@ -153,17 +158,18 @@ async function indexPages(bench, reader, { signal, onPage }) {
  * @param {Bench} bench
  * @param {Job} job
  * @param {import("./passwords.js").Passwords} passwords
- * @returns {Promise<{part: Blob, warning: string}>}
+ * @returns {Promise<{part: Blob, warning: string, text: boolean, locked: boolean}>}
  */
 export async function indexFile(bench, job, passwords) {
-  const { name, sha256, text, detail } = job;
+  const { name, sha256, detail } = job;
   const read = job.source.kind === "pdf" ? readPdf : readImage;
   const reader = await read(bench, job, passwords);
   await job.onOpen(reader.record.pages);
   /** @type {Indexed[]} */
   const pages = await indexPages(bench, reader, job);
   const [runs, fonts] = [pages.map((page) => page.run), pages.map((page) => page.fonts)];
-  const record = { ...reader.record, name, sha256, text };
+  const record = { ...reader.record, name, sha256 };
   const part = new Blob([await bench.askLong("packs:make_part", record, runs, detail)]);
-  return { part, warning: await bench.ask("inputs:font_warning", name, fonts) };
+  const warning = await bench.ask("inputs:font_warning", name, fonts);
+  return { part, warning, text: record.text, locked: record.locked };
 }

@@ -3,7 +3,7 @@
 import { newId } from "../marks/store.js";
 import { Problem } from "../problem.js";
 import { indexFile } from "./indexing.js";
-import { stemOf } from "./project.js";
+import { stemOf, wantsText } from "./project.js";
 import { carryHotspots, keepHotspots } from "./versions.js";
 
 /**
@@ -88,6 +88,17 @@ export class Intake extends EventTarget {
     await this.resume();
   }
 
+  /**
+   * Index a PDF that needs a password again, with its words and links or without them.
+   * @param {Document} document
+   * @param {boolean} disclosed
+   */
+  disclose({ id: replaces, name, source }, disclosed) {
+    if (!source) return;
+    const file = { id: source.id, path: name, name, batch: newId(), starts: 0 };
+    this.#project.enqueue([{ ...file, replaces, disclosed }]);
+  }
+
   /** Index what is waiting, and whatever was indexed with other settings than today's. */
   async resume() {
     this.#leftAlone.clear();
@@ -146,7 +157,8 @@ export class Intake extends EventTarget {
       (each) =>
         each.source &&
         !this.#leftAlone.has(each) &&
-        (each.detail !== state.detail || (each.text !== state.text && each.source.kind === "pdf")),
+        (each.detail !== state.detail ||
+          (each.text !== wantsText(each, state) && each.source.kind === "pdf")),
     );
     if (!stale) return null;
     this.#leftAlone.add(stale);
@@ -187,10 +199,12 @@ export class Intake extends EventTarget {
     for (const document of bare) project.amend(file, document, { source });
     if (bare.length) return undefined;
     const old = project.state.documents.find((each) => each.id === file.replaces);
-    if (twins.some((each) => each === old || (!old && each.name === name))) {
-      return this.#tell(`${name} is here already.`);
-    }
-    const named = { name: old?.name ?? project.freeName(name), sha256 };
+    const disclosed = file.disclosed ?? old?.disclosed;
+    const isHere = old
+      ? old.sha256 === sha256 && old.disclosed === disclosed
+      : twins.some((each) => each.name === name);
+    if (isHere) return this.#tell(`${name} is here already.`);
+    const named = { name: old?.name ?? project.freeName(name), sha256, disclosed };
     const otherPages = project.pages - (old?.pages.length ?? 0);
     const indexed = await this.#index(named, source, otherPages, signal);
     const document = { ...named, ...indexed, id: newId(), source, edits: {} };
@@ -204,18 +218,18 @@ export class Intake extends EventTarget {
   }
 
   /**
-   * @param {{name: string, sha256: string}} file
+   * @param {Pick<Document, "name" | "sha256" | "disclosed">} file
    * @param {Source} source
    * @param {number} otherPages that the studio has besides
    * @param {AbortSignal} signal
    * @returns {Promise<Omit<Document, "id" | "name" | "sha256" | "source" | "edits">>}
    */
-  async #index({ name, sha256 }, source, otherPages, signal) {
+  async #index({ name, sha256, disclosed = false }, source, otherPages, signal) {
     const [bench, { detail, text }] = [this.#bench, this.#project.state];
     let startedAt = 0;
     /** @type {import("./indexing.js").Job} */
     const job = {
-      ...{ name, sha256, source, detail, text, signal },
+      ...{ name, sha256, source, detail, text, disclosed, signal },
       onOpen: async (pages) => {
         await bench.ask("packs:check_room", name, otherPages + pages);
         signal.throwIfAborted();
@@ -224,13 +238,13 @@ export class Intake extends EventTarget {
       },
       onPage: (done, pages) => this.#show({ name, done, pages, startedAt }),
     };
-    const { part: blob, warning } = await indexFile(bench, job, this.#passwords);
+    const { part: blob, ...facts } = await indexFile(bench, job, this.#passwords);
     const part = await this.#project.storage.put(blob);
     const [{ title, pages, hasWords }] = await bench.withFiles([{ id: part, name }], ([path]) =>
       bench.askLong("packs:contents", path),
     );
     signal.throwIfAborted();
-    return { title, pages, hasWords, part, first: 0, detail, text, warning };
+    return { title, pages, hasWords, part, first: 0, detail, ...facts };
   }
 
   /**

@@ -58,6 +58,7 @@ const editor = new Editor(dialog("#editor"), project, {
 const overview = new Overview(part("#pages"), project, pictures, {
   open: (...page) => editor.open(...page),
   replace: (old) => pickFile({}, (file) => intake.add([{ file, path: file.name }], old)),
+  disclose: (...choice) => intake.disclose(...choice),
 });
 
 /** @param {string} text */

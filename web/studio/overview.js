@@ -10,12 +10,20 @@ import { counted, PROBLEMS } from "./wording.js";
  * @import {Document, Project, Verdict} from "./project.js"
  * @typedef {{image: HTMLImageElement, verdict: HTMLElement, count: HTMLElement}} Tile
  * @typedef {{element: HTMLElement, tiles: Tile[], source: Document["source"]}} Section
+ *
+ * @typedef {object} Watcher
+ * @property {(document: Document, index: number) => void} open
+ * @property {(old: Document) => void} replace
+ * @property {(document: Document, disclosed: boolean) => void} disclose
  */
 
 /** Thumbnails are drawn this far ahead of the screen, and let go beyond it. */
 const AHEAD = "600px";
 /** A thumbnail's box is no taller than this many times its width, however long the page. */
 const TALLEST = 1.6;
+/** What is said of a PDF that needs a password, and the button that changes it. */
+const WITHHELD = ["It needs a password, so its words and links are kept back.", "Publish them"];
+const DISCLOSED = ["Its words and links are published, with no password.", "Keep them back"];
 
 /**
  * @param {Verdict[]} verdicts
@@ -59,7 +67,7 @@ export class Overview {
    * @param {HTMLElement} root
    * @param {Project} project
    * @param {import("./pictures.js").Pictures} pictures
-   * @param {{open(document: Document, index: number): void, replace(old: Document): void}} watcher
+   * @param {Watcher} watcher
    */
   constructor(root, project, pictures, watcher) {
     this.#root = root;
@@ -90,6 +98,8 @@ export class Overview {
     const element = stamp("document");
     buttonIn(element, "remove").onclick = () => this.#project.remove(document);
     buttonIn(element, "replace").onclick = () => this.#watcher.replace(document);
+    buttonIn(element, "disclose").onclick = () =>
+      this.#watcher.disclose(document, !document.disclosed);
     const list = select(element, "ol", HTMLElement);
     const tiles = document.pages.map(({ label, size }, index) => {
       const image = create("img", { alt: "" });
@@ -117,8 +127,15 @@ export class Overview {
    */
   #update({ element, tiles }, document, verdicts) {
     const { name, pages, edits } = document;
-    const said = remarks(document, this.#project.state);
-    element.classList.toggle("single", pages.length === 1 && !said);
+    const { state } = this.#project;
+    const said = remarks(document, state);
+    const hasLock = Boolean(document.locked && state.text);
+    const [lockText, lockChoice] = document.disclosed ? DISCLOSED : WITHHELD;
+    select(element, ".lock", HTMLElement).hidden = !hasLock;
+    select(element, ".lock span", HTMLElement).textContent = hasLock ? lockText : "";
+    const disabled = state.waiting.some(({ replaces }) => replaces === document.id);
+    Object.assign(buttonIn(element, "disclose"), { textContent: lockChoice, disabled });
+    element.classList.toggle("single", pages.length === 1 && !said && !hasLock);
     Object.assign(select(element, "h2", HTMLElement), { textContent: name, title: name });
     select(element, "small", HTMLElement).textContent = counted(pages.length, "page");
     select(element, ".notice", HTMLElement).textContent = said;

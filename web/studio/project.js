@@ -26,6 +26,8 @@ import { counted } from "./wording.js";
  * @property {number} first the place of its first page in that pack
  * @property {Detail} detail
  * @property {boolean} text whether its words were asked for
+ * @property {boolean} [locked] whether it is a PDF that needs a password
+ * @property {boolean} [disclosed] whether the author chose to publish its words all the same
  * @property {boolean} hasWords
  * @property {string} warning
  * @property {Record<number, Hotspot[]>} edits by the place of the page; others are as in `part`
@@ -35,6 +37,7 @@ import { counted } from "./wording.js";
  * @property {string} path with the folders that it was dropped in
  * @property {string} [name] in the pack
  * @property {string} [replaces] the id of the document of which it is a new version
+ * @property {boolean} [disclosed] as for a document; if left out, as the one that it replaces
  * @property {string} [batch] the same for files that were added together, which are undone together
  * @property {number} starts visits in which work on it began
  *
@@ -86,6 +89,14 @@ export function mediaOf(document) {
 export function editsOf({ edits }, first) {
   return Object.entries(edits).map(([at, hotspots]) => ({ page: first + Number(at), hotspots }));
 }
+
+/**
+ * A pack has no password, so a PDF that needs one keeps back its words unless the author says.
+ * @param {Pick<Document, "locked" | "disclosed">} document
+ * @param {{text: boolean}} settings
+ */
+export const wantsText = ({ locked, disclosed }, { text }) =>
+  text && (!locked || Boolean(disclosed));
 
 /** @param {string} name */
 export const stemOf = (name) => name.replace(/^.*\//, "").replace(/(?<=.)\.[^.]*$/, "");

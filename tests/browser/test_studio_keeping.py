@@ -1,0 +1,177 @@
+"""The studio loses nothing that its author made, and publishes nothing that they did not choose."""
+
+import pymupdf
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from browser.authoring import (
+    add,
+    download_pack,
+    names,
+    notices,
+    press,
+    save,
+    tiles,
+    wait_until_idle,
+)
+from browser.driving import PHONE, button, double_tap, opened_page
+from browser.host import Host
+from browser.reading import in_module
+from support.layouts import prose
+from support.pdfs import write_pdf
+
+
+@pytest.fixture(scope="module")
+def pdfs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("keeping")
+    return [write_pdf(folder / f"{name}.pdf", [prose(n)]) for n, name in enumerate("abc")]
+
+
+@pytest.fixture(scope="module")
+def shared_studio(chromium, site):
+    with Host(site) as host, opened_page(chromium, **PHONE) as page:
+        page.goto(f"{host.url}studio.html")
+        yield page
+
+
+@pytest.fixture
+def studio(shared_studio, pdfs):
+    """With a.pdf in it."""
+    add(shared_studio, pdfs[0])
+    expect(tiles(shared_studio)).to_contain_text(["Scans well"])
+    yield shared_studio
+    for selector in (".document [name=remove]", "#notices button"):
+        shared_studio.locator(selector).evaluate_all("(all) => all.forEach((b) => b.click())")
+
+
+def type_note(page, text, tile=0):
+    tiles(page).nth(tile).click()
+    press(page, "Add hotspot")
+    page.get_by_label("On a tap").select_option("note")
+    page.get_by_role("textbox", name="Note").fill(text)
+
+
+def write_note(page, text, tile=0):
+    type_note(page, text, tile)
+    save(page)
+    press(page, "Back to all pages")
+
+
+def notes_in(pack):
+    actions = [action for each in pack.hotspots()["hotspots"] for action in each["actions"]]
+    return [action["text"] for action in actions if action["kind"] == "note"]
+
+
+def test_undo_takes_back_added_files_and_says_so(studio, pdfs, tmp_path):
+    write_note(studio, "Mine")
+    add(studio, *pdfs[1:])
+    expect(names(studio)).to_have_count(3)
+    press(studio, "Undo")
+    expect(names(studio)).to_have_text(["a.pdf"])
+    expect(notices(studio)).to_have_text(["Undone: adding 2 files."])
+    press(studio, "Redo")
+    expect(names(studio)).to_have_text(["a.pdf", "b.pdf", "c.pdf"])
+
+    # A file that is still being indexed is taken back too.
+    add(studio, write_pdf(tmp_path / "long.pdf", [prose(5)] * 39))
+    expect(studio.locator("#activity")).to_contain_text("of 39")
+    press(studio, "Undo")
+    expect(notices(studio)).to_have_text(["Undone: adding long.pdf."])
+    pack = download_pack(studio, tmp_path)
+    assert (len(pack.documents), notes_in(pack)) == (3, ["Mine"])
+    press(studio, "Redo")
+    expect(studio.locator("#activity")).to_contain_text("of 39")
+    press(studio, "Cancel")
+
+    # What was cancelled is no step, and a double tap on Undo is two.
+    wait_until_idle(studio)
+    double_tap(button(studio.locator("#studio"), "Undo"))
+    expect(notices(studio)).to_have_text(["Undone: a change to the hotspots of a.pdf, Page 1."])
+
+
+def test_a_double_tap_removes_one_document_or_one_action(studio, pdfs):
+    add(studio, *pdfs[1:])
+    expect(tiles(studio)).to_contain_text(["Scans well"] * 3)
+    double_tap(button(studio, "Remove a.pdf"), lambda: expect(names(studio)).to_have_count(2))
+    expect(names(studio)).to_have_text(["b.pdf", "c.pdf"])
+
+    type_note(studio, "First")
+    for _ in range(2):
+        button(studio, "Add another action").press("Enter")
+    double_tap(button(studio, "Remove this action").first)
+    expect(studio.get_by_role("textbox", name="Note")).to_have_count(2)
+    press(studio, "Cancel")
+    press(studio, "Back to all pages")
+
+
+def test_undo_and_escape_keep_what_was_typed(studio, tmp_path):
+    type_note(studio, "Undone")
+    press(studio, "Undo")
+    expect(studio.locator(".spot")).to_have_count(0)
+    press(studio, "Redo")
+    expect(studio.get_by_role("list", name="Hotspots")).to_contain_text("Undone")
+    press(studio, "Back to all pages")
+
+    # A second Escape cannot be refused: it closes the dialog before Python has answered.
+    escape_twice = "(dialog) => (dialog.requestClose(), dialog.close())"
+    type_note(studio, "Escaped")
+    studio.locator("#editor").evaluate(escape_twice)
+    expect(tiles(studio)).to_contain_text(["2 hotspots"])
+
+    type_note(studio, "Beside a mistake")
+    press(studio, "Add another action")
+    for _ in range(2):
+        studio.keyboard.press("Escape")
+    expect(studio.locator("#editor[open] .mistake")).to_contain_text("text")
+    expect(studio.get_by_role("textbox", name="Note").first).to_have_value("Beside a mistake")
+    press(studio, "Cancel")
+    press(studio, "Back to all pages")
+    assert notes_in(download_pack(studio, tmp_path)) == ["Undone", "Escaped"]
+
+
+def test_what_was_typed_outlives_a_page_that_ends_without_warning(studio, tmp_path):
+    def reload():
+        # Reading waits for what is being written.
+        in_module(studio, "studio/storage.js", "await new m.Storage().load('draft')")
+        studio.reload()
+
+    type_note(studio, "Half a thought")
+    press(studio, "Add another action")
+    studio.get_by_label("On a tap").last.select_option("image")
+    reload()
+    expect(studio.locator("#editor[open] .mistake")).to_have_text("Choose a file for the image.")
+
+    Image.new("RGB", (40, 30), "red").save(tmp_path / "red.png")
+    with studio.expect_file_chooser() as chooser:
+        press(studio, "Choose a file")
+    chooser.value.set_files(tmp_path / "red.png")
+    expect(studio.get_by_text("red.png")).to_be_visible()
+    reload()
+    expect(notices(studio)).to_contain_text(["The hotspot that you were typing is saved"])
+    pack = download_pack(studio, tmp_path)
+    assert notes_in(pack) == ["Half a thought"]
+    assert pack.store.sizes()["media"] > 0
+
+
+def test_a_pdf_with_a_password_keeps_its_words_and_links_back(studio, pdfs, tmp_path):
+    with pymupdf.open(pdfs[1]) as pdf:
+        link = {"kind": pymupdf.LINK_URI, "uri": "https://example.org/"}
+        pdf[0].insert_link(link | {"from": pymupdf.Rect(60, 90, 200, 120)})
+        pdf.save(tmp_path / "shut.pdf", encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="key")
+
+    def published():
+        pack = download_pack(studio, tmp_path)
+        kinds = [each["actions"][0]["kind"] for each in pack.hotspots()["hotspots"]]
+        return bool(pack.store.content("text", 1)), pack.documents[1].title, kinds
+
+    add(studio, tmp_path / "shut.pdf")
+    studio.locator("#password input").fill("key")
+    press(studio, "Open")
+    expect(studio.get_by_text("its words and links are kept back")).to_be_visible()
+    write_note(studio, "Mine", 1)
+    assert published() == (False, "shut", ["note"])
+    press(studio, "Publish them")
+    assert published() == (True, "A title", ["link", "note"])
+    press(studio, "Keep them back")
+    assert published() == (False, "shut", ["note"])
