@@ -115,7 +115,7 @@ def test_the_old_edition_and_version_work_until_the_new_are_whole(
         host.take_sent()
         page.reload()
         expect_offline_card(page, "A new version is out")
-        button(page, "Save offline").click()
+        button(page, "Update").click()
         expect_offline_card(page, "The download failed")
         assert releases() == {1}
         assert pages_found(page, photos[0], photos[5]) == [1, None]
@@ -129,7 +129,7 @@ def test_the_old_edition_and_version_work_until_the_new_are_whole(
         page.goto(host.url + "guide/")
         host.take_sent()
         with page.expect_event("load"):
-            button(page, "Save offline").click()
+            button(page, "Update").click()
         expect(page.get_by_text("Available offline")).to_be_visible()
         sent = {name.removeprefix("guide/") for name in host.take_sent()}
         assert not any(name.startswith(("runtime/", "app.css")) for name in sent)
@@ -141,7 +141,8 @@ def test_the_old_edition_and_version_work_until_the_new_are_whole(
         page.reload()
         expect_offline_card(page, "A new edition is out")
         assert pages_found(page, photos[0], photos[5]) == [None, 5]
-        save_offline(page)
+        button(page, "Update").click()
+        expect_offline_card(page, "Available offline")
         with host.away():
             assert pages_found(page, photos[0]) == [1]
         assert new["recognition.table.entries"][0][1] not in stored(page)

@@ -164,11 +164,15 @@ def test_a_command_lines_pack_is_edited_without_its_pdf(open_page, host, pdf, tm
 
     press(page, f"Remove {pdf.name}")
     expect(names(page)).to_have_count(0)
-    # The removal, the new version, the keys together, the address, two drags and the deletion.
-    for _ in range(7):
+    # The removal, the new version, the PDF, the keys, the address, two drags and the deletion.
+    for _ in range(8):
         press(page, "Undo")
-    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
     assert hotspots_of(download_pack(page, tmp_path)) == hotspots_of(pack)
+
+    press(page, "Undo")
+    expect(names(page)).to_have_count(0)
+    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
+    press(page, "Redo")
 
     with page.expect_popup() as popup:
         page.evaluate("void open(location.href)")

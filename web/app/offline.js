@@ -2,6 +2,7 @@
 
 import { select } from "../dom.js";
 import { engine } from "../engine/engine.js";
+import { outdatedNotice } from "../library/printed.js";
 import { watchRecords } from "../library/records.js";
 import { save, tidy } from "../library/saving.js";
 import { survey } from "../library/survey.js";
@@ -14,6 +15,7 @@ import { fetchManifest } from "../site.js";
 const card = select(document, "#offline", HTMLElement);
 const [headline, detail] = ["strong", "small"].map((tag) => select(card, tag, HTMLElement));
 const button = select(card, "button", HTMLButtonElement);
+const warning = select(card, ".warning", HTMLElement);
 
 /**
  * @param {import("../library/survey.js").Survey} found
@@ -60,18 +62,20 @@ export async function setUpOffline(fetching, starting) {
     if (task.busy) return put("saving", "Saving…", "You can scan in the meantime.");
     const found = await fetching.then(survey).catch(() => null);
     if (turn !== asked) return;
-    if (found) put(...wording(found));
+    if (found) put(...wording(found), outdatedNotice(found.packs.map(({ update }) => update)));
     else put("online", "Use it with no network", "");
     if ((await fetching.catch(() => null))?.search && turn === asked) {
       detail.append(" (the search server’s pages need a network)");
     }
   }
 
-  /** @type {(state: string, first: string, second: string) => void} */
-  function put(state, first, second) {
+  /** @type {(state: string, first: string, second: string, notice?: string) => void} */
+  function put(state, first, second, notice = "") {
     card.dataset.state = state;
     headline.textContent = first;
     detail.textContent = second;
+    warning.textContent = notice;
+    button.textContent = state === "outdated" ? "Update" : "Save offline";
     button.hidden = state === "saved" || state === "saving";
   }
 

@@ -6,10 +6,12 @@ import { Problem } from "../problem.js";
 import { isWebPage } from "../site.js";
 import { listingOf } from "./edition.js";
 import { readStored, sha256Of, store } from "./files.js";
-import { changeRecords } from "./records.js";
+import { comparePrinted, outdatedNotice } from "./printed.js";
+import { changeRecords, readRecords } from "./records.js";
 import { askToPersist, exclusively, sweep } from "./saving.js";
+import { printedIn } from "./survey.js";
 
-/** @import {Manifest} from "../site.js" */
+/** @import {Manifest, SitePack} from "../site.js" */
 /** @import {Outline} from "./edition.js" */
 /** @import {Job} from "./saving.js" */
 
@@ -19,6 +21,26 @@ async function keep(blob) {
   const file = { url: "", bytes: blob.size, sha256: await sha256Of(content) };
   if (!(await readStored(file))) await store(file.sha256, content);
   return file;
+}
+
+/**
+ * Find the added packs of which a new one is a later edition. Unrelated packs often share a name,
+ * so they must share pages too, and the reader is asked before any page is given up.
+ * @param {SitePack} pack
+ * @param {Outline["printed"]} printed its own
+ * @returns {Promise<string[]>} their keys
+ */
+async function replacedBy(pack, printed) {
+  const keys = [];
+  for (const { key, pack: old, added } of (await readRecords()).packs) {
+    if (!added || old.name !== pack.name) continue;
+    const pages = comparePrinted(await printedIn(old), printed);
+    if (pages && !pages.kept.length) continue;
+    const notice = old.edition.sha256 === pack.edition.sha256 ? "" : outdatedNotice([pages]);
+    const question = `Replace the “${old.name}” that you added before? ${notice} Cancel keeps both.`;
+    if (!notice || confirm(question)) keys.push(key);
+  }
+  return keys;
 }
 
 /**
@@ -49,9 +71,9 @@ export async function addFile(manifest, file, { onProgress, signal }, from = nul
       const table = Object.values(listing.table).flat();
       const startBytes = table.reduce((sum, [, bytes]) => sum + bytes, edition.bytes);
       const pack = { name, ...outline.summary, bytes: file.size, startBytes, edition };
-      // Unrelated packs often share a file's name, so the first document is part of the key.
-      const key = `added/${name}/${pack.documents[0]?.name}`;
-      await changeRecords([{ key, pack, added: { from } }]);
+      const key = `added/${name}/${edition.sha256}`;
+      const replaced = (await replacedBy(pack, outline.printed)).filter((each) => each !== key);
+      await changeRecords([{ key, pack, added: { from, time: Date.now() } }], replaced);
     } finally {
       await sweep(manifest);
     }

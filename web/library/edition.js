@@ -3,6 +3,7 @@
 import { Problem } from "../problem.js";
 
 /** @import {SiteFile} from "../site.js" */
+/** @import {Printed} from "./printed.js" */
 
 /**
  * @typedef {[sha256: string, bytes: number, length: number]} Listed deflated if the sizes differ
@@ -12,6 +13,7 @@ import { Problem } from "../problem.js";
  * @property {Record<string, Listed[]>} later points, words, hotspots and media
  * @property {Listed[]} slices the points again, cut finer
  * @property {Record<string, [number, number]>} media where each file starts and stops in "media"
+ * @property {Printed[]} [printed] what tells its pages from another edition's
  *
  * @typedef {SiteFile & {start: number, stop: number}} Piece a file, and its place in its section
  * @typedef {object} Edition
@@ -19,6 +21,7 @@ import { Problem } from "../problem.js";
  * @property {Map<string, Piece[]>} later
  * @property {Piece[]} slices
  * @property {Map<string, [number, number]>} media
+ * @property {Printed[]} [printed]
  */
 
 export const LAYOUT = 1;
@@ -39,7 +42,7 @@ function placed(listed) {
  * @param {Listing} listing
  * @returns {Edition}
  */
-export function editionOf({ layout, table, later, slices, media }) {
+export function editionOf({ layout, table, later, slices, media, printed }) {
   if (layout !== LAYOUT) throw new Problem("outdated");
   /** @param {Record<string, Listed[]>} sections */
   const all = (sections) => new Map(Object.entries(sections).map(([k, v]) => [k, placed(v)]));
@@ -48,6 +51,7 @@ export function editionOf({ layout, table, later, slices, media }) {
     later: all(later),
     slices: placed(slices),
     media: new Map(Object.entries(media)),
+    printed,
   };
 }
 
@@ -84,6 +88,7 @@ export function covering(pieces, start, stop) {
  * @property {Record<string, [start: number, stop: number][]>} table
  * @property {Record<string, [start: number, stop: number][]>} later
  * @property {Listing["media"]} media
+ * @property {Printed[]} printed
  */
 
 /**
@@ -93,7 +98,7 @@ export function covering(pieces, start, stop) {
  * @param {(piece: Blob) => Promise<string>} keep takes each in turn, and names it
  * @returns {Promise<Listing>}
  */
-export async function listingOf({ table, later, media }, file, keep) {
+export async function listingOf({ table, later, media, printed }, file, keep) {
   /** @param {Outline["table"]} sections */
   async function listed(sections) {
     const entries = [];
@@ -113,5 +118,6 @@ export async function listingOf({ table, later, media }, file, keep) {
     later: await listed(later),
     slices: [],
     media,
+    printed,
   };
 }

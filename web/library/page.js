@@ -5,11 +5,12 @@ import { create, select } from "../dom.js";
 import { pageCount } from "../scanner/wording.js";
 import { fetchManifest } from "../site.js";
 import { addFile, addUrl } from "./adding.js";
+import { outdatedNotice } from "./printed.js";
 import { watchRecords } from "./records.js";
 import { remove, save } from "./saving.js";
 import { appFiles, packFiles, studioFiles, survey } from "./survey.js";
 import { Task } from "./task.js";
-import { packTitle, safariAdvice, sizeText } from "./wording.js";
+import { packTitle, safariAdvice, sizeText, WHEN } from "./wording.js";
 
 /** @import {Manifest} from "../site.js" */
 /** @import {Job} from "./saving.js" */
@@ -39,9 +40,9 @@ function stateText({ state, bytes, lacking }) {
  * @param {string} title
  * @param {string[]} facts
  * @param {Holding} holding
- * @param {{get?: Work, drop?: Work, note?: string}} options
+ * @param {{get?: Work, drop?: Work, note?: string, warning?: string}} options
  */
-function row(title, facts, holding, { get, drop, note = stateText(holding) }) {
+function row(title, facts, holding, { get, drop, note = stateText(holding), warning = "" }) {
   /** @type {(label: string, onclick: () => void) => HTMLButtonElement} */
   const button = (label, onclick) => {
     const properties = { onclick, disabled: task.busy, ariaLabel: `${label} ${title}` };
@@ -61,6 +62,7 @@ function row(title, facts, holding, { get, drop, note = stateText(holding) }) {
       create("strong", { dir: "auto" }, title),
       create("small", {}, [...facts, sizeText(holding.bytes)].join(" · ")),
       create("small", { className: "state" }, note),
+      create("small", { className: "warning" }, warning),
     ),
   );
   item.dataset.state = holding.state;
@@ -88,10 +90,13 @@ function packRow(holding) {
   const gone = !onSite && !record?.added && state === "saved";
   const facts = [pageCount(pack.pages)];
   if (pack.documentCount > 1) facts.unshift(`${pack.documentCount.toLocaleString("en")} documents`);
+  // Two added packs may have the same name.
+  if (record?.added?.time) facts.push(`added ${WHEN.format(record.added.time)}`);
   return row(packTitle(pack), facts, holding, {
     get,
     drop: record || holding.lacking < holding.bytes ? drop : undefined,
     note: gone ? "Saved, but no longer on the site" : undefined,
+    warning: outdatedNotice([holding.update]),
   });
 }
 

@@ -14,7 +14,8 @@
  * @typedef {object} PackRecord
  * @property {string} key
  * @property {SitePack} pack
- * @property {{from: string | null}} [added] for one that is not the site's: its URL, if any
+ * @property {{from: string | null, time?: number}} [added] for one that is not the site's: its
+ *   URL, if any, and when it was added, in ms since 1970
  */
 
 /** Names this site's database, cache, lock and channel: sites may share an origin. */

@@ -4,6 +4,7 @@ import { fetchFile, sizeOf } from "../engine/download.js";
 import { runtimeFiles } from "../runtime.js";
 import { piecesOf, readEdition } from "./edition.js";
 import { listStored, readStored } from "./files.js";
+import { comparePrinted } from "./printed.js";
 import { keyOf, savedRecords } from "./records.js";
 
 /** @import {Manifest, SiteFile, SitePack} from "../site.js" */
@@ -23,7 +24,11 @@ import { keyOf, savedRecords } from "./records.js";
  * @property {boolean} onSite
  * @property {PackRecord} [record]
  *
- * @typedef {Holding & PackFacts} PackHolding
+ * @typedef {object} Update
+ * @property {import("./printed.js").Comparison | null} [update] what saving the site's edition
+ *   would do to the saved one's pages, if those editions differ
+ *
+ * @typedef {Holding & PackFacts & Update} PackHolding
  * @typedef {{manifest: Manifest, app: Holding, studio: Holding, packs: PackHolding[]}} Survey
  */
 
@@ -59,6 +64,15 @@ export async function packFiles({ edition }, get = readStored) {
 }
 
 /**
+ * @param {SitePack} pack
+ * @param {(file: SiteFile) => Promise<Uint8Array<ArrayBuffer> | null>} [get] gets its listing
+ */
+export async function printedIn({ edition }, get = readStored) {
+  const listing = await get(edition).catch(() => null);
+  return listing ? (await readEdition(listing)).printed : undefined;
+}
+
+/**
  * @param {Manifest} running the manifest that this page goes with
  * @returns {Promise<Survey>}
  */
@@ -89,7 +103,10 @@ export async function survey(running) {
     const get = record ? (/** @type {SiteFile} */ file) => fetchFile(file) : readStored;
     const files = had && same ? had : await packFiles(pack, get).catch(() => [pack.edition]);
     const lacking = files.length > 1 ? lack(files) : pack.bytes;
-    return { ...facts, state: stateOf(had, same), bytes: pack.bytes, lacking };
+    const found = { ...facts, state: stateOf(had, same), bytes: pack.bytes, lacking };
+    if (!record || same) return found;
+    const [before, after] = await Promise.all([printedIn(record.pack), printedIn(pack, get)]);
+    return { ...found, update: comparePrinted(before, after) };
   }
 
   const ofSite = manifest.packs.map((pack) => {

@@ -1,4 +1,6 @@
-/** How sizes and packs are put into words. */
+/** How times, sizes, lists and packs are put into words. */
+
+export const WHEN = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle: "short" });
 
 /** @param {number} bytes */
 export function sizeText(bytes) {
@@ -6,6 +8,15 @@ export function sizeText(bytes) {
   return bytes < 1e9
     ? `${(bytes / 1e6).toFixed(1)}\u00a0MB`
     : `${(bytes / 1e9).toFixed(2)}\u00a0GB`;
+}
+
+/**
+ * @param {string[]} items
+ * @param {number} [most] any beyond this many are only counted
+ */
+export function listed(items, most = 8) {
+  const rest = items.length > most ? [`${(items.length - most).toLocaleString("en")} more`] : [];
+  return new Intl.ListFormat("en-GB").format([...items.slice(0, most), ...rest]);
 }
 
 /**

@@ -1,6 +1,7 @@
 /** All of the reader's marks and history, on notes.html and on a scanner's card. */
 
 import { create } from "../dom.js";
+import { WHEN } from "../library/wording.js";
 import { destination, safeAddress } from "../reader/actions.js";
 import { button, icon } from "../reader/icons.js";
 import { linkTo, withHost } from "../reader/links.js";
@@ -12,7 +13,6 @@ import { MarkList, saveMarks } from "./mark-list.js";
 import { allMarks, importMarks } from "./store.js";
 
 const NO_STORAGE = "This browser lets the site store nothing. Allow site data, and reload.";
-const WHEN = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle: "short" });
 
 /** @param {import("./history.js").Entry} entry */
 function historyItem({ title, document, label, href, time }) {

@@ -1,17 +1,12 @@
 /** Keeping a document's hotspots when it is indexed again, or a new version takes its place. */
 
+import { listed } from "../library/wording.js";
 import { editsOf } from "./project.js";
 
 /**
  * @import {Bench} from "./bench.js"
  * @import {Document} from "./project.js"
  */
-
-/** Pages or hotspots that one message names. */
-const LISTED = 8;
-
-/** @param {string[]} items */
-const listed = (items) => items.slice(0, LISTED).join(", ") + (items[LISTED] ? " and more" : "");
 
 /**
  * A document that came in a pack has hotspots and media there that indexing its file would not
