@@ -141,7 +141,7 @@ def index(
         method: ours, or one of the dissertation's, which need scikit-image and have one detail.
         jobs: processes. With one and no `output`, files are read in this process, without caps.
         progress: called with the pages done and the pages in all.
-        text: whether to keep the words: yes, or with `add` as the pack does.
+        text: whether to keep the words: unless a PDF needs a password, or with `add` as before.
         password: for PDFs that need one, or a function that asks for a file's.
         output: build the pack in this file, not in memory. A run that stops can then go on.
         add: keep the documents that `output` has; skip unchanged files, and replace changed ones.

@@ -52,11 +52,11 @@ def _ask_password(path: Path) -> str | None:
 def _noting() -> Iterator[None]:
     """Print the library's warnings as plain lines, once any progress bar has gone."""
     from paragraph_py.indexing.editing import PackWarning
-    from paragraph_py.sources.problems import FontWarning
+    from paragraph_py.sources.problems import FontWarning, WithheldWarning
 
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("ignore")
-        for category in (FontWarning, PackWarning):
+        for category in (FontWarning, PackWarning, WithheldWarning):
             warnings.simplefilter("always", category)
         try:
             yield
@@ -171,7 +171,7 @@ def _add_index_arguments(index: argparse.ArgumentParser) -> None:
     index.add_argument(
         "--text",
         action=argparse.BooleanOptionalAction,
-        help="keep the words of PDFs (default: yes, or with --add as PACK does)",
+        help="keep the words of PDFs (default: unless they need a password; with --add, as PACK)",
     )
     index.add_argument("--password", help="for PDFs that need one; at a terminal it is asked for")
     index.add_argument(

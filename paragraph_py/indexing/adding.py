@@ -28,16 +28,16 @@ def skip_unchanged(reading: Reading, store: Store, text: bool | None) -> int:
 
     Unless `text` says otherwise, words are kept as they were: a pack made without stays without.
     """
-    pairing, usual = Pairing(store.documents, reading.files), any(d.text for d in store.documents)
-    skipped = 0
+    asked = [document.text or document.withheld for document in store.documents]
+    pairing, usual, skipped = Pairing(store.documents, reading.files), any(asked), 0
     for file in reading.files:
         place = pairing.place_of(file)
-        before = usual if place is None else store.documents[place].text
+        before = usual if place is None else asked[place]
         wanted = before if text is None else text
         file.document = replace(file.document, text=wanted)
         if file.path in pairing.same:
             old = store.documents[pairing.same[file.path]]
-            if (old.sha256, old.text) == (file.document.sha256, wanted):
+            if old.sha256 == file.document.sha256 and text in (None, old.text):
                 reading.skip(file)
                 skipped += 1
     return skipped

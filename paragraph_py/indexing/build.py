@@ -139,7 +139,8 @@ class Reading:
             if locked and not text:
                 if file.document.text:
                     warnings.warn(WithheldWarning.of(file.path), stacklevel=2)
-                title, file.document = "", replace(file.document, text=False)
+                title = ""
+                file.document = replace(file.document, text=False, withheld=file.document.text)
             title = document_title(title, file.document.name)
             file.document = replace(
                 file.document, title=title, pages=pages, labels=tuple(labels), unit=unit

@@ -98,7 +98,7 @@ class Run:
         """Make a pack in memory. No work could be kept, so a bad file ends the run early."""
         reading = self._start(inputs, Journal(io.BytesIO()), None)
         with self._runner(contained=False) as run:
-            reading.open(run, self.password)
+            reading.open(run, self.password, self.text)
             if not reading.errors:
                 reading.read(run, self.progress)
         if errors := reading.errors:
@@ -149,7 +149,7 @@ class Run:
             del store
             if reading.files:
                 with self._runner(contained=True) as run:
-                    reading.open(run, self.password)
+                    reading.open(run, self.password, self.text)
                     reading.read(run, self.progress)
             if reading.resumed:
                 self.report(f"An earlier run had read {reading.resumed:,} of the pages.")

@@ -26,6 +26,7 @@ class Document:
     origin: tuple[str, ...] = ()  # digests of where the file lay; see indexing/namesakes.py
     skipped: int = 0  # in an excerpt, the file's pages before those that the pack holds
     earlier: bool = False  # pages of an earlier edition, kept so that printed copies still scan
+    withheld: bool = False  # its words were left out only because it needs a password
 
     def label(self, page: int) -> str:
         """The printed label of a page, counted from 1."""
@@ -53,6 +54,7 @@ class Document:
             tuple(map(str, origin)),
             skipped,
             bool(entry.get("earlier", False)),
+            bool(entry.get("withheld", False)),
         )
 
 
