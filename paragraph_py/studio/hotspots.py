@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -20,7 +19,9 @@ from paragraph_py.content.hotspots import (
     read_hotspot,
     unpack_hotspots,
 )
-from paragraph_py.content.media import check_length, suffix_of
+from paragraph_py.content.intake import media_file
+from paragraph_py.content.media import check_length
+from paragraph_py.content.metadata import without_metadata
 from paragraph_py.content.pages import page_hotspots, page_size, page_words
 from paragraph_py.content.placing import Placer
 from paragraph_py.errors import PackError
@@ -60,8 +61,7 @@ class _Targets:
             return src
         path = Path(self.attached[src])
         check_length(path.stat().st_size)
-        data = path.read_bytes()
-        return f"{hashlib.sha256(data).hexdigest()}.{suffix_of(data, kind)}"
+        return media_file(path.read_bytes(), kind)[0]
 
     def page(self, action: Action) -> Action:
         page = as_page(action.get("page"), self.document.pages)
@@ -122,6 +122,12 @@ def media(path: str, name: str) -> bytes:
     return bytes(_held(path, name))
 
 
+def _attached(path: str, name: str) -> bytes:
+    """A media file as a pack holds it. The browser stores it as it came, with its metadata."""
+    with _explained(), within(Path(path).name):
+        return without_metadata(Path(path).read_bytes(), name.rpartition(".")[2])
+
+
 def sketch(path: str, page: int) -> Json:
     """What a pack knows of a page's looks: its `words`, or else `points` as x, y and area."""
     store = opened(path)
@@ -161,7 +167,7 @@ def with_edits(path: str, edits: list[Json], files: Mapping[str, str]) -> bytes:
             "studio; use smaller media, or link to them."
         )
     used = {
-        f"media.{name}": Path(files[name]).read_bytes() if name in files else _held(path, name)
+        f"media.{name}": _attached(files[name], name) if name in files else _held(path, name)
         for name in names
     }
     return container.to_bytes(store.sections | used)
