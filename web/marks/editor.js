@@ -33,6 +33,18 @@ export function nameOf(group) {
 }
 
 /**
+ * @param {Mark[]} group one mark, or a page's strokes
+ * @returns {HTMLElement[]} what a new edition has done to it, if anything
+ */
+export function editionNotice(group) {
+  const [{ corrected }] = group;
+  /** @param {...(Node | string)} content */
+  const notice = (...content) => [create("small", { className: "edition" }, ...content)];
+  if (group.some((mark) => mark.unplaced)) return notice("Set aside: not in the new edition");
+  return corrected ? notice("Now reads: ", create("bdi", {}, corrected)) : [];
+}
+
+/**
  * @param {Mark[]} marks
  * @returns {Mark[][]} each on its own, but a page's strokes together
  */

@@ -36,6 +36,8 @@ import { around, union } from "../reader/rects.js";
  * @property {string} [text] a note's
  * @property {string} [quote] the words under it
  * @property {Anchor} [anchor]
+ * @property {string} [unplaced] the SHA-256 of an edition that has no place for it
+ * @property {string} [corrected] its words as they now read, if an edition has changed them
  *
  * @typedef {Place & Details} Mark
  */

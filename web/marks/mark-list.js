@@ -5,7 +5,7 @@ import { button, iconButton } from "../reader/icons.js";
 import { saveFile } from "../save-file.js";
 import { pageName } from "../scanner/wording.js";
 import { boundsOf } from "./anchor.js";
-import { counted, grouped, markEditor, nameOf, NOT_SAVED } from "./editor.js";
+import { counted, editionNotice, grouped, markEditor, nameOf, NOT_SAVED } from "./editor.js";
 import { marksFile } from "./format.js";
 import { allMarks, putMarks, takeMarks, watchMarks } from "./store.js";
 import { thumbnail } from "./thumbnail.js";
@@ -112,7 +112,7 @@ export class MarkList {
     const content = create("div", { className: "content" }, create("small", {}, name));
     const note = create("p", { className: "prose", dir: "auto" }, text ?? "");
     if (quote) content.append(create("blockquote", { dir: "auto" }, quote));
-    content.append(kind === "ink" ? thumbnail(group) : note);
+    content.append(kind === "ink" ? thumbnail(group) : note, ...editionNotice(group));
     content.style.borderColor = colour;
     const edit = iconButton(`Edit: ${name}`, "edit", () => {
       const editor = markEditor(group, (message) => this.#say(message));

@@ -1,7 +1,7 @@
 /** Making a mark, and the card on which one is changed or deleted. */
 
 import { create } from "../dom.js";
-import { defaultColour, markEditor, nameOf, NOT_SAVED } from "../marks/editor.js";
+import { defaultColour, editionNotice, markEditor, nameOf, NOT_SAVED } from "../marks/editor.js";
 import { newMark } from "../marks/placing.js";
 import { putMarks, removeMarks, takeMarks } from "../marks/store.js";
 import { button } from "./icons.js";
@@ -56,9 +56,10 @@ export function openMarks(panel, group, isNew = false) {
   row.append(button("Delete", "delete", remove));
   const quoted = create("p", { className: "quote", dir: "auto" }, quote ?? "");
   const copying = quote && !note && !isNew ? [copyButton(panel, quote)] : [];
+  const words = create("div", { className: "row spread" }, quoted, ...copying);
   panel.open({
     title: nameOf(group),
-    body: [create("div", { className: "row spread" }, quoted, ...copying), note ?? [], row].flat(),
+    body: [words, editionNotice(group), note ?? [], row].flat(),
     focus: (isNew && note) || undefined,
     close() {
       // A note that was never written was a slip of the finger.
