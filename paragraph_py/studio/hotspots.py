@@ -25,7 +25,7 @@ from paragraph_py.content.metadata import without_metadata
 from paragraph_py.content.pages import page_hotspots, page_size, page_words
 from paragraph_py.content.placing import Placer
 from paragraph_py.errors import PackError
-from paragraph_py.indexing.carrying import carry
+from paragraph_py.indexing.carrying import carry, united
 from paragraph_py.indexing.pages import runs_of
 from paragraph_py.pack import container
 from paragraph_py.pack.content import content_sections
@@ -171,6 +171,23 @@ def with_edits(path: str, edits: list[Json], files: Mapping[str, str]) -> bytes:
         for name in names
     }
     return container.to_bytes(store.sections | used)
+
+
+def joined(path: str, first: int, edits: list[Json], copy_path: str, copy_first: int) -> Json:
+    """Give the document at a pack's page `first` the hotspots of its copy in another pack.
+
+    Returns:
+        As `authored`: `edits` for the pages that this changes, and the copy's `media`.
+    """
+    own, copy = _edited(opened(path), edits), opened(copy_path)
+    count, changes = own.locate(first)[0].pages, []
+    for index in range(count):
+        page = first + index
+        both = united([(own, page), (copy, copy_first + index)])
+        shown = unpack_hotspots(both, page_size(own, page)).shown
+        if shown != page_hotspots(own, page).shown:
+            changes.append({"index": index, "hotspots": [_entry(hotspot) for hotspot in shown]})
+    return {"edits": changes, "media": _media_of(copy, copy_first, copy_first + count)}
 
 
 def carried(path: str, first: int, edits: list[Json], new_path: str) -> Json:

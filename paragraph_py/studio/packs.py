@@ -54,8 +54,8 @@ def check_room(name: str, pages: int) -> None:
 
 def make_part(record: Json, runs: list[bytes], detail: Detail) -> bytes:
     """The pack of one document, from the fields of its `Document` and its runs, in order."""
-    is_withheld = record.get("locked") and not record["text"]
-    title = document_title("" if is_withheld else record["title"], record["name"])
+    hides_title = record.get("locked") and not record["text"]
+    title = document_title("" if hides_title else record["title"], record["name"])
     draft = Draft(RingScheme(detail), detail)
     draft.add(Document.parse(record | {"title": title}), map(pickle.loads, runs))
     return container.to_bytes(draft.finish())
@@ -90,6 +90,7 @@ def contents(path: str) -> list[Json]:
     return [
         {
             **{key: getattr(document, key) for key in ("name", "title", "sha256", "text")},
+            "locked": document.withheld,
             "detail": store.detail,
             "hasWords": any(store.contents("text", first, first + document.pages)),
             "first": first,
@@ -110,7 +111,12 @@ def combine(documents: list[Json], text: bool) -> bytes | None:
     chosen = [(each, stores[each["path"]]) for each in documents]
     held = [store.locate(each["first"])[0] for each, store in chosen]
     records = [
-        replace(published_document(record), name=each["name"], text=text and record.text)
+        replace(
+            published_document(record),
+            name=each["name"],
+            text=text and record.text,
+            withheld=text and record.withheld,
+        )
         for each, record in zip(documents, held)
     ]
     if len(stores) == 1 and records == chosen[0][1].documents:

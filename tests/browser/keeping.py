@@ -67,15 +67,27 @@ def manifest_in(folder):
     return json.loads((folder / "site.json").read_bytes())
 
 
-def pieces_in(folder, pack=0):
-    """Each section's files as (URL, SHA-256), with the slices as one more section."""
+def url_of(sha256):
+    return f"packs/{sha256[:2]}/{sha256[2:16]}.bin"
+
+
+def listed_in(folder, pack=0):
+    """Each section's files as an edition lists them, with the slices as one more section."""
     edition = folder / manifest_in(folder)["packs"][pack]["edition"]["url"]
     listing = json.loads(zlib.decompress(edition.read_bytes()))
-    sections = {**listing["table"], **listing["later"], "slices": listing["slices"]}
-    return {
-        name: [(f"packs/{sha[:2]}/{sha[2:16]}.bin", sha) for sha, *_ in pieces]
-        for name, pieces in sections.items()
-    }
+    return {**listing["table"], **listing["later"], "slices": listing["slices"]}
+
+
+def pieces_in(folder, pack=0):
+    """Each section's files as (URL, SHA-256)."""
+    sections = listed_in(folder, pack).items()
+    return {name: [(url_of(sha), sha) for sha, *_ in pieces] for name, pieces in sections}
+
+
+def section_in(folder, name):
+    """A section of a site's first pack, put together again."""
+    files = [((folder / url_of(sha)).read_bytes(), n) for sha, _, n in listed_in(folder)[name]]
+    return b"".join(data if len(data) == n else zlib.decompress(data) for data, n in files)
 
 
 def photo_of(sheet):

@@ -1,5 +1,9 @@
 """The studio loses nothing that its author made, and publishes nothing that they did not choose."""
 
+import io
+import json
+import zipfile
+
 import pymupdf
 import pytest
 from PIL import Image
@@ -7,6 +11,7 @@ from playwright.sync_api import expect
 
 from browser.authoring import (
     add,
+    download,
     download_pack,
     names,
     notices,
@@ -17,7 +22,11 @@ from browser.authoring import (
 )
 from browser.driving import PHONE, button, double_tap, opened_page
 from browser.host import Host
+from browser.keeping import manifest_in, section_in
 from browser.reading import in_module
+from paragraph_py import index
+from paragraph_py.content.packing import inflate
+from support import tagged_media
 from support.layouts import prose
 from support.pdfs import write_pdf
 
@@ -175,3 +184,59 @@ def test_a_pdf_with_a_password_keeps_its_words_and_links_back(studio, pdfs, tmp_
     assert published() == (True, "A title", ["link", "note"])
     press(studio, "Keep them back")
     assert published() == (False, "shut", ["note"])
+    assert [each.withheld for each in download_pack(studio, tmp_path).documents] == [False, True]
+
+
+def test_a_pack_whose_documents_are_here_adds_only_what_is_new(studio, pdfs, tmp_path):
+    Image.new("RGB", (40, 30), "red").save(tmp_path / "red.png")
+    actions = [{"kind": "note", "text": "Theirs"}, {"kind": "image", "src": "red.png"}]
+    entry = {"document": "a.pdf", "page": 1, "rect": [9, 9, 99, 99], "actions": actions}
+    (tmp_path / "spots.json").write_text(json.dumps({"hotspots": [entry]}))
+    theirs = index(pdfs[1::-1])
+    theirs.set_hotspots(tmp_path / "spots.json")
+    theirs.save(tmp_path / "theirs.pack")
+
+    write_note(studio, "Mine")
+    for gain in (" Its hotspots changed 1 page.", ""):
+        add(studio, tmp_path / "theirs.pack")
+        known = "1 document was" if gain else "2 documents were"
+        expect(notices(studio)).to_have_text([f"theirs.pack: {known} here already.{gain}"])
+        expect(names(studio)).to_have_text(["a.pdf", "b.pdf"])
+    press(studio, "Remove b.pdf")
+    pack = download_pack(studio, tmp_path)
+    assert notes_in(pack) == ["Mine", "Theirs"]
+    assert pack.store.sizes()["media"] == theirs.store.sizes()["media"]
+
+    for _ in range(2):
+        button(studio.locator("#studio"), "Undo").press("Enter")
+    expect(notices(studio)).to_have_text(["Undone: adding theirs.pack."])
+    pack = download_pack(studio, tmp_path)
+    assert (len(pack.documents), notes_in(pack)) == (1, ["Mine"])
+
+
+def test_a_site_has_no_deleted_link_junk_title_or_photographers_name(studio, pdfs, tmp_path):
+    with pymupdf.open(pdfs[1]) as pdf:
+        link = {"kind": pymupdf.LINK_URI, "uri": "https://example.org/private"}
+        pdf[0].insert_link(link | {"from": pymupdf.Rect(60, 90, 200, 120)})
+        pdf.set_metadata({"title": r"Microsoft Word - C:\Users\ann\draft.docx"})
+        pdf.save(tmp_path / "menu.pdf")
+    (tmp_path / "photo.jpg").write_bytes(tagged_media.picture("JPEG"))
+    add(studio, tmp_path / "menu.pdf")
+    tiles(studio).nth(1).click()
+    studio.locator(".spot").press("Delete")
+    press(studio, "Add hotspot")
+    studio.get_by_label("On a tap").select_option("image")
+    with studio.expect_file_chooser() as chooser:
+        press(studio, "Choose a file")
+    chooser.value.set_files(tmp_path / "photo.jpg")
+    save(studio)
+    press(studio, "Back to all pages")
+
+    zipfile.ZipFile(download(studio, "Download site", tmp_path / "a.zip")).extractall(tmp_path)
+    [pack] = manifest_in(tmp_path)["packs"]
+    assert pack["documents"][1]["title"] == "menu"
+    hotspots = inflate(section_in(tmp_path, "hotspots.pages"))
+    assert b"image" in hotspots and b"private" not in hotspots
+    photo = section_in(tmp_path, "media")
+    assert tagged_media.SECRET not in photo
+    assert dict(Image.open(io.BytesIO(photo)).getexif()) == {tagged_media.ORIENTATION: 6}

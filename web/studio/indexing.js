@@ -22,7 +22,7 @@ import { Refusal } from "./workshop.js";
  * @typedef {{run: Uint8Array, fonts: string[]}} Indexed
  * @typedef {object} Reader
  * @property {{title: string, pages: number, labels: string[], unit: string, text: boolean,
- *   locked: boolean}} record
+ *   locked: boolean, withheld?: boolean}} record
  * @property {(bench: Bench, index: number) => Promise<Indexed>} index
  */
 
@@ -49,7 +49,7 @@ async function readPdf(bench, job, passwords) {
   const password = passwords.known(sha256);
   const text = wantsText({ locked: record.locked, disclosed }, job);
   return {
-    record: { ...record, text },
+    record: { ...record, text, withheld: job.text && !text },
     index: (on, index) => ask(on, "inputs:index_pdf_page", password, index, detail, text),
   };
 }

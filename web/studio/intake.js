@@ -4,7 +4,8 @@ import { newId } from "../marks/store.js";
 import { Problem } from "../problem.js";
 import { indexFile } from "./indexing.js";
 import { stemOf, wantsText } from "./project.js";
-import { carryHotspots, keepHotspots } from "./versions.js";
+import { carryHotspots, joinHotspots, keepHotspots } from "./versions.js";
+import { counted } from "./wording.js";
 
 /**
  * @import {Bench} from "./bench.js"
@@ -259,15 +260,31 @@ export class Intake extends EventTarget {
       await bench.askLong("packs:verify", path);
       return bench.askLong("packs:contents", path);
     });
-    const pages = held.reduce((sum, each) => sum + each.pages.length, project.pages);
+    const documents = held.map((each) => {
+      return { ...each, id: newId(), part, source: null, warning: "", edits: {} };
+    });
+    const known = project.copiesOf(documents);
+    const fresh = documents.filter((each) => !known.has(each));
+    const pages = fresh.reduce((sum, each) => sum + each.pages.length, project.pages);
     await bench.ask("packs:check_room", name, pages);
+    let changed = 0;
+    for (const [copy, own] of known) {
+      const gained = await joinHotspots(bench, project.storage, own, copy);
+      signal.throwIfAborted();
+      if (!Object.keys(gained).length) continue;
+      changed += Object.keys(gained).length;
+      project.amend(file, own, { edits: { ...own.edits, ...gained } });
+    }
     signal.throwIfAborted();
     if (!project.state.documents.length) {
-      const text = held.some((each) => each.text);
+      const text = held.some((each) => each.text || each.locked);
       project.amend(file, project.state, { name: stemOf(name), detail: held[0].detail, text });
     }
-    const fresh = () => ({ id: newId(), part, source: null, warning: "", edits: {} });
-    project.append(file, held.map((each) => ({ ...each, ...fresh() })));
+    if (fresh.length) project.append(file, fresh);
+    if (!known.size) return;
+    const were = `${counted(known.size, "document")} ${known.size > 1 ? "were" : "was"}`;
+    const gain = changed ? ` Its hotspots changed ${counted(changed, "page")}.` : "";
+    this.#tell(`${name}: ${were} here already.${gain}`);
   }
 
   /** @param {Activity | null} activity */

@@ -129,7 +129,7 @@ export class Overview {
     const { name, pages, edits } = document;
     const { state } = this.#project;
     const said = remarks(document, state);
-    const hasLock = Boolean(document.locked && state.text);
+    const hasLock = Boolean(document.locked && document.source && state.text);
     const [lockText, lockChoice] = document.disclosed ? DISCLOSED : WITHHELD;
     select(element, ".lock", HTMLElement).hidden = !hasLock;
     select(element, ".lock span", HTMLElement).textContent = hasLock ? lockText : "";

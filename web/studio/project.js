@@ -273,6 +273,25 @@ export class Project extends EventTarget {
     this.#perform({ name: `replacing ${old.name}` }, change);
   }
 
+  /**
+   * @param {Document[]} incoming
+   * @returns {Map<Document, Document>} for those that are here already, the one that is here
+   */
+  copiesOf(incoming) {
+    /** @param {Document} document */
+    const pagesOf = ({ sha256, pages }) => `${sha256} ${pages[0].number} ${pages.length}`;
+    const here = this.state.documents.filter((each) => each.sha256);
+    const byPages = new Map(here.map((each) => [pagesOf(each), each]));
+    // One file may be here under two names.
+    const byName = new Map(here.map((each) => [`${pagesOf(each)} ${each.name}`, each]));
+    return new Map(
+      incoming.flatMap((each) => {
+        const own = byName.get(`${pagesOf(each)} ${each.name}`) ?? byPages.get(pagesOf(each));
+        return own ? [[each, own]] : [];
+      }),
+    );
+  }
+
   /** @param {string} name which gets a number if a document has it already */
   freeName(name) {
     const taken = new Set(this.state.documents.map((document) => document.name));
