@@ -1,0 +1,138 @@
+"""Lining a quote and its context up with one stretch of an edition's tokens."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import pairwise
+
+import numpy as np
+
+from paragraph_py.editions.anchor import Selector
+from paragraph_py.editions.text import BREAK, Ids, token_ids, tokenize
+from paragraph_py.geometry import Floats
+
+Pairs = list[tuple[int, int]]  # equal tokens: the old one's place, and the new one's
+
+SLACK = 60  # tokens that may have come in between, such as a footer and the next page's header
+SURE_RUN = 3  # equal tokens in a row, which count however far they have moved
+CORRECTION = 3  # tokens that one correction may replace, and that it may add
+OTHER_BLOCK = 0.25  # the weight of context in another paragraph, which may well move on its own
+LONG_REMAINDER = 8  # tokens of a quote that stand for it when one of its ends is gone
+_BREAK = hash(BREAK)
+
+
+def chain(old: Sequence[int], new: Sequence[int]) -> Pairs:
+    """Pair the tokens of two sequences that begin at the same place, leaving out chance pairs."""
+    pairs: Pairs = []
+    old_end = new_end = 0
+    for i, j, size in SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks():
+        is_near = i - old_end <= CORRECTION and j - new_end <= 2 * CORRECTION
+        if size >= SURE_RUN or (size and is_near):
+            pairs += ((i + step, j + step) for step in range(size))
+            old_end, new_end = i + size, j + size
+    return pairs
+
+
+def _context_weights(outward: Ids) -> Floats:
+    breaks = outward == _BREAK
+    return np.where(breaks.cumsum() > 0, OTHER_BLOCK, 1.0) * ~breaks
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """What stands for a quote at one place of an edition."""
+
+    tokens: list[int]  # of the edition, ascending: the quote's own, and those that correct them
+    is_exact: bool
+    evidence: int  # tokens found, of the quote and the rest of its paragraph
+    is_flanked: bool  # its neighbours on both sides are there
+    context_share: float
+
+
+class Pattern:
+    """A selector's tokens: context, quote from `start` to `stop`, and context."""
+
+    def __init__(self, selector: Selector) -> None:
+        texts = selector.before, selector.words, selector.after
+        before, words, after = (token_ids(tokenize(text)) for text in texts)
+        self.ids = np.concatenate([before, words, after])
+        self.start, self.stop = len(before), len(before) + len(words)
+        self.weights = np.concatenate(
+            [_context_weights(before[::-1])[::-1], words != _BREAK, _context_weights(after)]
+        )
+        self.length = int((words != _BREAK).sum())
+        self.has_context = len(self.ids) > len(words)
+
+    def _leftward(self, ids: Ids, old: int, new: int) -> Pairs:
+        window = ids[max(new - old - SLACK, 0) : new]
+        pairs = chain(self.ids[:old][::-1].tolist(), window[::-1].tolist())
+        return [(old - 1 - i, new - 1 - j) for i, j in reversed(pairs)]
+
+    def _rightward(self, ids: Ids, old: int, new: int) -> Pairs:
+        window = ids[new : new + len(self.ids) - old + SLACK]
+        return [(old + i, new + j) for i, j in chain(self.ids[old:].tolist(), window.tolist())]
+
+    def agreement(self, ids: Ids, start: int, stop: int) -> float:
+        """The weight of the tokens that agree, if the quote is put from `start` to `stop`."""
+        within = chain(self.ids[self.start : self.stop].tolist(), ids[start:stop].tolist())
+        around = self._leftward(ids, self.start, start) + self._rightward(ids, self.stop, stop)
+        found = [i for i, _ in around] + [self.start + i for i, _ in within]
+        return float(self.weights[found].sum())
+
+    def _flanks(self, found: set[int], first: int, step: int) -> bool:
+        """Whether the context from `first` outward is there, and not just one word by chance."""
+        return first in found and (self.ids[first] == _BREAK or first + step in found)
+
+    def _replacement(self, ids: Ids, found: set[int], old: range, new: range) -> range | None:
+        """The tokens that correct the quote's part of a gap; None if the gap is no correction."""
+        is_small = len(new) <= len(old) + CORRECTION and _BREAK not in ids[new.start : new.stop]
+        if self.start < old.start and old.stop < self.stop:
+            return new if is_small else range(0)
+        flanked = (old.start > self.start or self._flanks(found, old.start - 1, -1)) and (
+            old.stop < self.stop or self._flanks(found, old.stop, 1)
+        )
+        outside = max(self.start - old.start, 0), max(old.stop - self.stop, 0)
+        if flanked and not new and not any(outside):
+            return new
+        if not (flanked and is_small and len(old) <= CORRECTION):
+            return None
+        return new[outside[0] : max(len(new) - outside[1], 0)]
+
+    def align(self, ids: Ids, old: int, new: int) -> Alignment | None:
+        """Grow an alignment from one pair of equal tokens. None if it leaves the quote in doubt."""
+        pairs = [*self._leftward(ids, old, new), (old, new)]
+        pairs += self._rightward(ids, old + 1, new + 1)
+        found = {i for i, _ in pairs}
+        tokens = [j for i, j in pairs if self.start <= i < self.stop and self.weights[i]]
+        kept, settled = len(tokens), set(found)
+        for (i, j), (next_i, next_j) in pairwise(pairs):
+            gap = range(i + 1, next_i)
+            if gap.start < self.stop and gap.stop > self.start:
+                replacement = self._replacement(ids, found, gap, range(j + 1, next_j))
+                if replacement is not None:
+                    tokens += replacement
+                    settled.update(gap)
+        tokens.sort()
+        if not tokens:
+            return None
+        for end, token, step in ((self.start, tokens[0], -1), (self.stop - 1, tokens[-1], 1)):
+            if end in settled or kept >= LONG_REMAINDER:
+                continue
+            # Without context, only the place can show that an end was corrected: see `quotes`.
+            if not self.has_context and kept == self.length - 1 > 1 and ids[token + step] != _BREAK:
+                tokens = sorted([*tokens, token + step])
+            elif ids[token + step] != _BREAK or 2 * kept < self.length:
+                return None
+        if 2 * len(tokens) < self.length and kept < LONG_REMAINDER:
+            return None
+        weights = self.weights[list(found)]
+        context = np.count_nonzero(self.weights) - self.length
+        return Alignment(
+            tokens,
+            is_exact=kept == len(tokens) == self.length,
+            evidence=int((weights == 1).sum()),
+            is_flanked=self.start - 1 in found and self.stop in found,
+            context_share=(np.count_nonzero(weights) - kept) / max(context, 1),
+        )

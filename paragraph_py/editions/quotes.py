@@ -1,0 +1,211 @@
+"""Finding a place by its words.
+
+Print repeats itself: a catalogue has the same footer on every page. So an anchor records its twins,
+and a candidate must fit the anchor clearly better than it fits any of them. This is the cross-check
+of feature matching, made possible without the old edition.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from paragraph_py.content.words import Rect
+from paragraph_py.editions.alignment import Alignment, Pattern
+from paragraph_py.editions.anchor import Anchor, Location, Selector, Twin
+from paragraph_py.editions.edition import Edition, bigrams, inside
+from paragraph_py.editions.text import join, tokenize
+from paragraph_py.geometry import Floats
+
+CONTEXT = 24  # tokens kept on each side: about two lines
+SKETCH, TWIN_SKETCH = 32, 8  # phrases kept of a page: enough to tell a share to about a tenth
+MAX_TWINS = 6  # the nearest, which are those that an edit can join to the anchor's context
+SEEDS = 32  # of a long quote's bigrams, the rarest
+COMPARED = 64  # tokens around a quote's start, by which candidates are ranked
+SHORTLIST = 12  # candidates that are aligned
+# Scores are in tokens. These are added for the page's phrases, and for lying in the old place.
+PAGE_WEIGHT, PLACE_WEIGHT = 4.0, 1.0
+# Tokens of a paragraph that identify it: if all of its twins are known, and if not.
+EVIDENCE, EVIDENCE_ALONE = 6, 10
+MOST = 0.6  # of a paragraph that is shorter than that, or of the context
+TELLING_LETTERS = 8  # of two words or more, which may be found without their context
+LEAD = 0.3  # of the lead that the right place could have over another
+TIE = 0.2  # less than any one token weighs
+SAME_SIZE = 0.1  # a word whose height has changed by less has only been rounded differently
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    alignment: Alignment
+    page: int  # that has most of it
+    tokens: tuple[int, ...]  # of that page
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.alignment.tokens[0], self.alignment.tokens[-1] + 1
+
+
+def _is_in(word: Rect, box: Rect) -> bool:
+    return bool(inside(np.reshape(word, (1, 2, 2)).mean(axis=1), [box])[0])
+
+
+class _Search:
+    """One selector in one edition."""
+
+    def __init__(self, selector: Selector, edition: Edition) -> None:
+        self.selector, self.edition, self.pattern = selector, edition, Pattern(selector)
+        self.shares = edition.phrases.shares(selector.sketch, len(edition.pages))
+
+    def is_in_place(self, candidate: _Candidate) -> bool:
+        page = self.edition.pages[candidate.page]
+        return _is_in(page.box_of(candidate.tokens[0]), self.selector.box)
+
+    def score(self, candidate: _Candidate) -> float:
+        # Slides that add a line each hold all of the one before, so the amount of text counts too.
+        letters = self.selector.letters, self.edition.pages[candidate.page].text.letters
+        return (
+            self.pattern.agreement(self.edition.ids, *candidate.span)
+            + PAGE_WEIGHT * float(self.shares[candidate.page]) * min(letters) / max(letters)
+            + PLACE_WEIGHT * self.is_in_place(candidate)
+        )
+
+    def _seeds(self, near: int) -> list[tuple[int, int]]:
+        """Pairs of equal tokens at or beside the quote, those whose surroundings agree first."""
+        pattern, edition = self.pattern, self.edition
+        keys = bigrams(pattern.ids)
+        olds = np.arange(max(pattern.start - 2, 0), min(pattern.stop + 1, len(keys)))
+        counts = edition.bigrams.counts(keys[olds])
+        olds = olds[counts > 0][counts[counts > 0].argsort(kind="stable")[:SEEDS]]
+        news = edition.bigrams.rows(keys[olds])
+        olds = olds.repeat(edition.bigrams.counts(keys[olds]))
+        if not pattern.has_context and pattern.length <= 3:  # none of its bigrams may be left
+            more = (edition.ids == pattern.ids[0]).nonzero()[0]
+            olds, news = np.append(olds, np.zeros_like(more)), np.append(news, more)
+        # One seed for each offset between the two sequences; in the quote, if there is one.
+        order = np.lexsort(((olds < pattern.start) | (olds >= pattern.stop), news - olds))
+        order = order[np.diff((news - olds)[order], prepend=-len(pattern.ids) - 1) != 0]
+        olds, news = olds[order], news[order]
+        first = np.clip(olds - COMPARED // 2, 0, max(len(pattern.ids) - COMPARED, 0))
+        rows = first[:, None] + np.arange(min(COMPARED, len(pattern.ids)))
+        there = edition.ids.take(rows + (news - olds)[:, None], mode="clip")
+        pages = edition.starts.searchsorted(news, "right") - 1
+        rough: Floats = ((there == pattern.ids[rows]) * pattern.weights[rows]).sum(axis=1)
+        rough += PAGE_WEIGHT * self.shares[pages]
+        best = np.lexsort((np.abs(pages - near), -rough.round(1)))[:SHORTLIST]
+        # The expected page always gets a hearing, however many others have the same words.
+        at_home = (pages == near).nonzero()[0]
+        at_home = at_home[(-rough[at_home]).argsort(kind="stable")[: SHORTLIST // 2]]
+        chosen = list(dict.fromkeys([*best.tolist(), *at_home.tolist()]))
+        return list(zip(olds[chosen].tolist(), news[chosen].tolist()))
+
+    def _candidate(self, alignment: Alignment) -> _Candidate:
+        pages = [self.edition.page_of(token) for token in alignment.tokens]
+        [(page, _)] = Counter(pages).most_common(1)
+        start = int(self.edition.starts[page])
+        own = (token - start for token, at in zip(alignment.tokens, pages) if at == page)
+        return _Candidate(alignment, page, tuple(own))
+
+    def _is_credible(self, candidate: _Candidate, all_twins: bool) -> bool:
+        found, pattern, selector = candidate.alignment, self.pattern, self.selector
+        is_telling = found.is_exact and pattern.length > 1
+        is_telling &= len(selector.words) >= TELLING_LETTERS or not selector.words.isascii()
+        if not pattern.has_context:
+            on_its_page = self.edition.pages[candidate.page].number == selector.page
+            in_place = on_its_page and self.is_in_place(candidate)
+            return is_telling or in_place or found.evidence >= EVIDENCE
+        needed = min(EVIDENCE if all_twins else EVIDENCE_ALONE, MOST * (pattern.weights == 1).sum())
+        if found.evidence >= needed and (found.evidence > 2 or found.is_flanked):
+            return True
+        if found.context_share >= MOST:
+            return True
+        is_long = 2 * pattern.length >= EVIDENCE_ALONE
+        return is_telling and (all_twins or is_long or self.shares[candidate.page] >= MOST)
+
+    def candidates(self, near: int, all_twins: bool) -> list[tuple[float, _Candidate]]:
+        """The places that could be the selector's, with their scores, the best first."""
+        aligned = (self.pattern.align(self.edition.ids, *seed) for seed in self._seeds(near))
+        found = (self._candidate(alignment) for alignment in aligned if alignment)
+        credible = {each.span: each for each in found if self._is_credible(each, all_twins)}
+        scored = [(self.score(each), each) for each in credible.values()]
+        distinct: list[tuple[float, _Candidate]] = []
+        taken: set[int] = set()
+        for score, candidate in sorted(scored, key=lambda pair: -pair[0]):
+            if taken.isdisjoint(candidate.alignment.tokens):
+                distinct.append((score, candidate))
+                taken.update(candidate.alignment.tokens)
+        return distinct
+
+
+def selector_of(edition: Edition, page: int, first: int, last: int) -> Selector:
+    """Select a page's tokens from `first` to `last`, both included."""
+    own = edition.pages[page]
+    tokens = tokenize(own.text.folded)
+    return Selector(
+        own.number,
+        join(tokens[max(first - CONTEXT, 0) : first]),
+        join(tokens[first : last + 1]),
+        join(tokens[last + 1 : last + 1 + CONTEXT]),
+        own.box_of(first),
+        own.text.letters,
+        edition.rarest_phrases(page)[0][:SKETCH],
+    )
+
+
+def twins_of(selector: Selector, edition: Edition, page: int, first: int) -> tuple[Twin, ...]:
+    """The nearest other places that fit a selector, which starts at a page's token `first`."""
+    start = int(edition.starts[page]) + first
+    found = _Search(selector, edition).candidates(page, all_twins=True)
+    ranked = sorted(found, key=lambda pair: abs(pair[1].span[0] - start))
+    if not ranked or ranked[0][1].span[0] != start:
+        return ()
+    (score, own), *others = ranked[: MAX_TWINS + 1]
+    twins = []
+    for _, other in others:
+        twin = selector_of(edition, other.page, other.tokens[0], other.tokens[-1])
+        twin = replace(twin, sketch=twin.sketch[:TWIN_SKETCH])
+        twins.append(Twin(twin, round(score - _Search(twin, edition).score(own), 2)))
+    return tuple(twins)
+
+
+def _choose(anchor: Anchor, search: _Search, near: int, home: int | None) -> _Candidate | None:
+    found = search.candidates(near, anchor.all_twins)
+    selector = anchor.quote
+    if not search.pattern.has_context:  # a quote alone, as other programs write them
+        home = near if search.edition.pages[near].number == selector.page else None
+        found = [pair for pair in found if pair[1].alignment.is_exact] or found
+    # A footer's twins are on other pages, so knowing its page settles it.
+    at_home = [each for _, each in found if each.page == home]
+    if all(twin.selector.page != selector.page for twin in anchor.twins):
+        best = at_home[:1] if search.pattern.has_context else at_home
+        in_place = next(filter(search.is_in_place, best), None)
+        if in_place and (anchor.twins or not anchor.all_twins):
+            return in_place
+    if not found:
+        return None
+    (score, winner), *others = found
+    if others:
+        perfect = float(search.pattern.weights.sum()) + PAGE_WEIGHT + PLACE_WEIGHT
+        needed = 0 if anchor.all_twins else LEAD * (perfect - others[0][0])
+        if score - others[0][0] < max(needed, TIE):
+            return None
+    for twin in anchor.twins:
+        if score - _Search(twin.selector, search.edition).score(winner) < max(LEAD * twin.lead, TIE):
+            return None
+    return winner
+
+
+def by_words(anchor: Anchor, edition: Edition, near: int, home: int | None) -> Location | None:
+    """Find an anchor's words. `near` and `home` are as `locating.locate` has them."""
+    if not (found := _choose(anchor, _Search(anchor.quote, edition), near, home)):
+        return None
+    page, old = edition.pages[found.page], anchor.quote.box
+    new, scale = page.box_of(found.tokens[0]), max(page.size) / max(anchor.size)
+    if old[3] > old[1] and new[3] > new[1]:
+        heights = (new[3] - new[1]) / (old[3] - old[1])
+        scale = next((s for s in (1, scale) if abs(heights / s - 1) < SAME_SIZE), heights)
+    dx, dy = new[0] - scale * old[0], new[1] - scale * old[1]
+    if anchor.margin:
+        dx = (page.size[0] / anchor.size[0] - scale) * old[0]
+    return Location(found.page, scale, (dx, dy), found.tokens, not found.alignment.is_exact)

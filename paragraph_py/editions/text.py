@@ -1,0 +1,123 @@
+"""A page's words as they are compared between editions: tokens, and hashed phrases.
+
+Readers have stored anchors that hold this folded text and these hashes, so neither may change.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from paragraph_py.content.words import Word
+
+Hashes = NDArray[np.uint32]
+Ids = NDArray[np.int64]
+
+BREAK = "\n"  # the token between two blocks of text, and at both ends of a page
+PHRASE = 12  # characters: two or three words, which unrelated pages seldom share
+BLOCK_GAP = 1.25  # times a page's line spacing; a wider step starts a new block
+_FNV_OFFSET, _FNV_PRIME = 0x811C9DC5, 0x1000193
+# Accents, Hebrew points, Arabic vowels and the tatweel.
+_OPTIONAL_SIGNS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0670\u0640]")
+# Thai, Lao, Burmese, Khmer, Japanese and Chinese have no spaces, so each character is a token.
+_UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u2fdf\u3005-\u30ff\u31f0-\u31ff\u3400-\u9fff"
+    "\uf900-\ufaff\U00020000-\U000323af"
+)
+_TOKEN = re.compile(f"[\n{_UNSPACED}]|[^\\s{_UNSPACED}]+")
+_NEEDLESS_SPACE = re.compile(f"(?<=[\n{_UNSPACED}]) | (?=[\n{_UNSPACED}])")
+_SPACED = re.compile(f"[^\n{_UNSPACED}]")
+_HYPHENS = tuple("-\xad\u2010")
+
+
+@lru_cache(maxsize=1 << 14)
+def fold(word: str) -> str:
+    """Return a word without case, accents, ligatures or punctuation."""
+    plain = _OPTIONAL_SIGNS.sub("", unicodedata.normalize("NFKD", word))
+    lower = unicodedata.normalize("NFC", plain).lower().replace("ς", "σ").replace("ß", "ss")
+    return "".join(c for c in lower if unicodedata.category(c)[0] in "LNM")
+
+
+def fold_text(text: str) -> str:
+    """Fold each word of some running text."""
+    return join(token for word in text.split() for token in tokenize(fold(word)))
+
+
+def tokenize(folded: str) -> list[str]:
+    """Split folded text into tokens."""
+    return _TOKEN.findall(folded)
+
+
+def join(tokens: Iterable[str]) -> str:
+    """Return the folded text that `tokenize` splits into these."""
+    return _NEEDLESS_SPACE.sub("", " ".join(tokens))
+
+
+def token_ids(tokens: Sequence[str]) -> Ids:
+    """Number tokens. The numbers hold only within one process."""
+    return np.fromiter(map(hash, tokens), np.int64, len(tokens))
+
+
+def phrase_hashes(folded: str) -> Hashes:
+    """Return the sorted, distinct FNV-1a hashes of each `PHRASE` UTF-16 units in a row."""
+    units = np.frombuffer(folded.encode("utf-16-le"), "<u2")
+    count = max(len(units) - PHRASE + 1, 0)
+    hashes = np.full(count, _FNV_OFFSET, np.uint32)
+    for offset in range(PHRASE):
+        hashes = (hashes ^ units[offset : offset + count]) * np.uint32(_FNV_PRIME)
+    hashes.sort()
+    return hashes[np.append(True, hashes[1:] != hashes[:-1])[:count]]
+
+
+def _block_starts(words: Sequence[Word]) -> set[int]:
+    """The words that begin a paragraph, a column or a caption."""
+    firsts = [at for at, word in enumerate(words) if not at or word.line != words[at - 1].line]
+    if len(firsts) < 2:
+        return set()
+    _, tops, _, bottoms = np.array([words[at].rect for at in firsts]).T
+    steps, heights = np.abs(np.diff(bottoms)), (bottoms - tops)[1:]
+    # The lower quartile is the spacing within paragraphs, even where most are short.
+    downward = np.sort(steps[2 * steps > heights])
+    spacing = downward[len(downward) // 4] if len(downward) else np.inf
+    return {at for at, step in zip(firsts[1:], steps.tolist()) if step > BLOCK_GAP * spacing}
+
+
+def _runs_on(word: Word) -> bool:
+    """Whether the next word is the rest of this one."""
+    hyphenated = word.after == "\n" and word.endswith(_HYPHENS) and word[-2:-1].isalpha()
+    return hyphenated or not word.after
+
+
+class PageText:
+    """The tokens of a page. It keeps no `Word`, since a whole book's would fill a phone."""
+
+    def __init__(self, words: Sequence[Word]) -> None:
+        tokens, spans = [BREAK], [[0, 0]]
+        starts, runs_on = _block_starts(words), False
+        for at, word in enumerate(words):
+            if at in starts and not runs_on and tokens[-1] != BREAK:
+                tokens.append(BREAK)
+                spans.append([0, 0])
+            pieces = tokenize(fold(word))
+            if runs_on and pieces and _SPACED.match(pieces[0]) and _SPACED.match(tokens[-1]):
+                tokens[-1] += pieces.pop(0)
+                spans[-1][1] = at + 1
+            elif runs_on and not pieces and tokens[-1] != BREAK:  # punctuation that clings
+                spans[-1][1] = at + 1
+            tokens += pieces
+            spans += ([at, at + 1] for _ in pieces)
+            runs_on = _runs_on(word) and spans[-1][1] == at + 1
+        if tokens[-1] != BREAK:
+            tokens.append(BREAK)
+            spans.append([0, 0])
+        plain = join(token for token in tokens if token != BREAK)
+        self.folded = join(tokens)
+        self.ids = token_ids(tokens)
+        self.spans = np.array(spans, np.int32)  # (tokens, 2): each one's words, start and stop
+        self.letters = len(plain)
+        self.phrases = phrase_hashes(plain)
