@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
-from itertools import islice, zip_longest
+from contextlib import suppress
+from itertools import compress, islice, zip_longest
 
 import numpy as np
 
@@ -23,11 +23,14 @@ from paragraph_py.geometry import Floats, Mask
 from paragraph_py.sources.addresses import printed_addresses, trimmed, with_scheme
 from paragraph_py.sources.links import Link, page_links
 from paragraph_py.sources.pdf import PdfSource
-from paragraph_py.sources.words import PageText, Words
+from paragraph_py.sources.shown import ShownText, shown_text
+from paragraph_py.sources.words import Words
 
 TITLE_LENGTH = 120  # characters of the words under a link that make its title
 TITLE_PIECES = 8  # lines of a link from which that title is taken
 COVERED = 0.4  # of a box's width, or of a narrower link's, that a link must cover to be on it
+TELLING = 3  # characters of a hidden word that, found in a link's address, tie the two together
+STRAY = 0.1  # of a link's area: hidden words that cover less are not what it was made for
 
 
 def _under(boxes: Floats, rects: Floats) -> Mask:
@@ -36,6 +39,23 @@ def _under(boxes: Floats, rects: Floats) -> Mask:
     shared = np.minimum(a[..., 2:], b[..., 2:]) - np.maximum(a[..., :2], b[..., :2])
     smaller = np.minimum(a[..., 2:] - a[..., :2], b[..., 2:] - b[..., :2])
     return np.any(np.all(shared > COVERED * smaller, axis=2), axis=1)
+
+
+def _area(boxes: Floats) -> float:
+    return float((boxes[:, 2:] - boxes[:, :2]).prod(axis=1).sum())
+
+
+def _is_on_hidden_words(link: Link, shown: ShownText) -> bool:
+    """Whether a link was made for words that do not show, as one under a blacked-out address is."""
+    under = _under(shown.hidden_boxes, link.boxes)
+    if not under.any():
+        return False
+    legible = " ".join(compress(shown.words.texts, _under(shown.words.boxes, link.boxes))).lower()
+    hidden = (trimmed(text).lower() for text in compress(shown.hidden_texts, under))
+    address = link.target.lower() if isinstance(link.target, str) else ""
+    if any(len(text) >= TELLING and text in address and text not in legible for text in hidden):
+        return True
+    return not legible and _area(shown.hidden_boxes[under]) > STRAY * _area(link.boxes)
 
 
 def _title(links: Sequence[Link], words: Words) -> str:
@@ -102,14 +122,14 @@ def _pack_links(links: list[Hotspot]) -> bytes:
 
 def pdf_content(source: PdfSource, index: int, keep_text: bool) -> dict[str, bytes]:
     """The packed words and links of a page, counted from 0, by role."""
-    page = source.loaded(index)
-    to_page = source.to_page(page)
-    unit = float(np.abs(to_page[0, :2]).max())
-    size = page.get_width() * unit, page.get_height() * unit
-    links = list(islice(page_links(source.pdf, page, to_page), MAX_HOTSPOTS))
-    with closing(PageText(page, to_page, size)) as text:
-        words = text.words() if keep_text else None
-        addresses = list(islice(printed_addresses(text), MAX_HOTSPOTS - len(links)))
+    drawing = source.drawing(index)
+    to_page, size = source.to_page(drawing.page), drawing.size
+    links = list(islice(page_links(source.pdf, drawing, to_page), MAX_HOTSPOTS))
+    with shown_text(drawing, to_page) as shown:
+        addresses = list(islice(printed_addresses(shown.text), MAX_HOTSPOTS - len(links)))
+    if shown.hidden_texts:
+        links = [link for link in links if not _is_on_hidden_words(link, shown)]
+    words = shown.words if keep_text else None
     # On paper, a link to the page that it is on leads nowhere.
     titled = list(_titled([link for link in links if link.target != index], words))
     web = [link.boxes for link in links if isinstance(link.target, str)]

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from paragraph_py.sources.links import Link
-from paragraph_py.sources.words import HYPHEN, PageText
+from paragraph_py.sources.words import HIDDEN, HYPHEN, PageText
 
 MAX_LINES = 8  # of one address
 LONGEST_LINE = 300  # characters searched for a line's end, or for the next word
@@ -114,11 +114,16 @@ def _starts(text: str) -> Iterator[re.Match[str]]:
         yield from _START.finditer(text, start, done)
 
 
+def _is_cut(text: str, start: int, stop: int) -> bool:
+    """Whether some of an address is hidden, so that what shows would lead somewhere else."""
+    return text[start - 1 : start] == HIDDEN or text.startswith((HIDDEN, f".{HIDDEN}"), stop)
+
+
 def printed_addresses(text: PageText) -> Iterator[Link]:
     """The addresses in a page's text. One that is printed without a scheme is given https."""
     done = 0
     for found in _starts(text.text):
-        if found.start() < done:
+        if found.start() < done or _is_cut(text.text, *found.span()):
             continue
         if found["email"]:
             yield Link(text.boxes([found.span()])[0], f"mailto:{found['email']}")

@@ -4,33 +4,17 @@ from __future__ import annotations
 
 import ctypes
 from collections import defaultdict
-from collections.abc import Iterator
 from contextlib import closing
-from typing import Any
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-Handle = Any  # PDFium's pointer to a font, a run of text or another object
+from paragraph_py.sources.runs import Handle, TextRuns, is_painted
 
 SAMPLED_RUNS = 24  # of each font, evenly spread; reading one run takes a pass over the page's text
 MIN_LOST_LETTERS = 3  # in the sample; a stray symbol or two changes nothing
 MIN_EMPTY_RUNS = 10  # fewer may well be spaces
 MAX_NAME_BYTES = 128  # the PDF standard allows 127
-UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)  # as OCR's text is
-
-
-def _runs(page: pdfium.PdfPage) -> Iterator[tuple[Handle, Handle]]:
-    """Each run of text with its font. `get_objects` would take several times as long."""
-    handle = page.raw
-    waiting = [raw.FPDFPage_GetObject(handle, i) for i in range(raw.FPDFPage_CountObjects(handle))]
-    while waiting:
-        item = waiting.pop()
-        if font := raw.FPDFTextObj_GetFont(item):
-            yield item, font
-        else:
-            inside = range(raw.FPDFFormObj_CountObjects(item))  # -1 for all but forms
-            waiting += (raw.FPDFFormObj_GetObject(item, i) for i in inside)
 
 
 def _text(run: Handle, text_page: pdfium.PdfTextPage) -> str:
@@ -42,6 +26,19 @@ def _text(run: Handle, text_page: pdfium.PdfTextPage) -> str:
 
 def _draws(font: Handle, letter: str) -> bool:
     return bool(raw.FPDFFont_GetGlyphPath(font, ord(letter), 1))
+
+
+def lacks_glyph(run: Handle, letter: str) -> bool:
+    """Whether a letter of a run is not drawn for want of its font, though a printer may have it."""
+    font = raw.FPDFTextObj_GetFont(run)
+    return bool(font) and not (raw.FPDFFont_GetIsEmbedded(font) or _draws(font, letter))
+
+
+def fill_grey(run: Handle) -> float:
+    """How light a run's colour is, from 0 to 255, as PDFium draws it in grey."""
+    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
+    raw.FPDFPageObj_GetFillColor(run, red, green, blue, alpha)
+    return 0.3 * red.value + 0.59 * green.value + 0.11 * blue.value
 
 
 def _is_empty(run: Handle) -> bool:
@@ -74,12 +71,12 @@ def _name(font: Handle) -> str:
     return buffer.value.decode("utf-8", "backslashreplace") or "(unnamed)"
 
 
-def missing_fonts(page: pdfium.PdfPage) -> tuple[str, ...]:
+def missing_fonts(page: pdfium.PdfPage, text_runs: TextRuns) -> tuple[str, ...]:
     """Name the fonts that a page does not embed, and whose stand-ins lack its letters."""
     fonts: dict[bytes, Handle] = {}
     runs: dict[bytes, list[Handle]] = defaultdict(list)
-    for run, font in _runs(page):
-        if raw.FPDFFont_GetIsEmbedded(font) or raw.FPDFTextObj_GetTextRenderMode(run) in UNPAINTED:
+    for run, font in zip(text_runs.handles, text_runs.fonts):
+        if raw.FPDFFont_GetIsEmbedded(font) or not is_painted(run):
             continue
         fonts[address := bytes(font)] = font
         runs[address].append(run)

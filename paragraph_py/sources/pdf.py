@@ -16,6 +16,7 @@ from pypdfium2 import raw
 
 from paragraph_py.errors import SourceError
 from paragraph_py.sources.access import blocks, open_file
+from paragraph_py.sources.drawing import Drawing
 from paragraph_py.sources.fonts import missing_fonts
 from paragraph_py.sources.pages import (
     PIXELS_PER_MM,
@@ -104,6 +105,7 @@ class PdfSource:
     def __init__(self, path: Path, password: str | None = None) -> None:
         self._path = path
         self._loaded: pdfium.PdfPage | None = None
+        self._drawing: Drawing | None = None  # of that page
         self._user_units: dict[int, float] = {}
         self.pdf, self.locked = _load(path, password)
         with ExitStack() as on_failure:
@@ -153,7 +155,7 @@ class PdfSource:
         if self._loaded is None or self._loaded.index != index:
             if self._loaded is not None:
                 self._loaded.close()
-                self._loaded = None
+                self._loaded = self._drawing = None
             with self._explained(index):
                 self._loaded = self.pdf[index]
         return self._loaded
@@ -187,19 +189,29 @@ class PdfSource:
             )
         return width, height
 
-    def page(self, index: int, zoom: float = 1) -> PageImage:
-        """Draw a page, counted from 0, as a viewer shows it, `zoom` times as finely as usual."""
+    def _draw(self, index: int, zoom: float) -> Drawing:
         page = self.loaded(index)
         size = self._size(page)
         # PDFium stretches a page over whole pixels, so settle the longer side's pixels first.
         pixels = round(max(size) * working_scale(size, PIXELS_PER_MM / POINTS_PER_MM, zoom))
         with self._explained(index):
-            bitmap = page.render(scale=pixels / max(page.get_size()) * (1 - 1e-9), grayscale=True)
-            grey = np.array(bitmap.to_numpy()).reshape(bitmap.height, bitmap.width)
+            self._drawing = Drawing(page, size, pixels)
+        return self._drawing
+
+    def drawing(self, index: int) -> Drawing:
+        """A page as `page` has just drawn it, or else drawn now. Good until another is loaded."""
+        self.loaded(index)
+        return self._drawing or self._draw(index, 1)
+
+    def page(self, index: int, zoom: float = 1) -> PageImage:
+        """Draw a page, counted from 0, as a viewer shows it, `zoom` times as finely as usual."""
+        drawing = self._draw(index, zoom)
+        grey, size = drawing.grey, drawing.size
+        with self._explained(index):
             if grey.min() == grey.max():
-                _check_pictures(page)
-            fonts = missing_fonts(page)
-        scale = pixels / max(size)
+                _check_pictures(drawing.page)
+            fonts = missing_fonts(drawing.page, drawing.runs)
+        scale = max(grey.shape) / max(size)
         sigma = WORD_SIGMA_MM * POINTS_PER_MM * scale
         poster = size[0] * size[1] > POSTER_MM2 * POINTS_PER_MM**2
         return PageImage(grey, size, scale, sigma, poster=poster, missing_fonts=fonts)

@@ -17,11 +17,13 @@ import pypdfium2.raw as raw
 
 from paragraph_py.geometry import Floats, Indices, Mask, Matrix
 from paragraph_py.sources.bidi import RIGHT_TO_LEFT, Line, leftward_share, logical_order
+from paragraph_py.sources.runs import Handle
 
 MAX_CHARACTERS = 200_000  # read from a page; a newspaper's has 30,000
 ANGLE_SAMPLES = 15  # characters that vote on which way up the text is
 FONT_NAME_BYTES = 128  # the standard's limit
 HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at the end of a line, with no line break after it
+HIDDEN = "\x1f"  # our mark in place of a character that does not show; it counts as a space
 
 _IDEOGRAPHS = "\u2e80-\u2fdf\u3001-\u312f\u3190-\u9fff\uf900-\ufaff\uff01-\uffdc"
 _UNSPACED = re.compile(f"[{_IDEOGRAPHS}]")
@@ -43,6 +45,7 @@ class Words:
     boxes: Floats  # (N, 4) left, top, right, bottom on the page
     afters: list[str]  # " ", "\n", or "" where the word runs on into the next
     lines: list[int]
+    spans: Indices  # (N, 2) where each starts and stops in the page's text
 
 
 def page_boxes(boxes: Floats, to_page: Matrix) -> Floats:
@@ -116,9 +119,10 @@ def _is_compound(first: str, second: str, text: str) -> bool:
 class PageText:
     """The text of an open page, in logical order."""
 
-    def __init__(self, page: pdfium.PdfPage, to_page: Matrix, size: tuple[float, float]) -> None:
+    def __init__(self, page: pdfium.PdfPage, to_page: Matrix) -> None:
         self._pdfium, self._rotation = _load(page)
-        self._to_page, self._size = to_page, size
+        self._to_page = to_page
+        self.sideways = bool((self._rotation - page.get_rotation()) % 180)  # as the page is shown
         self.text = _characters(self._pdfium)
         self._places: Indices = np.arange(len(self.text))  # PDFium's, for each of ours
         self._lefts: Floats | None = None  # for each of ours; grows from left to right in a line
@@ -200,14 +204,33 @@ class PageText:
         size = raw.FPDFText_GetFontSize(self._pdfium, own) * math.hypot(matrix.c, matrix.d)
         return name.value, round(size, 1)
 
+    def ink_boxes(self, places: Sequence[int]) -> Floats:
+        """(N, 4) on the page, close around the glyphs of some characters of `text`."""
+        left, right, bottom, top = (ctypes.c_double() for _ in range(4))
+        handle, get_box, boxes = self._pdfium.raw, raw.FPDFText_GetCharBox, []
+        for place in self._places[list(places)].tolist():
+            get_box(handle, place, left, right, bottom, top)
+            boxes.append((left.value, bottom.value, right.value, top.value))
+        return page_boxes(np.array(boxes), self._to_page)
+
+    def run(self, place: int) -> Handle:
+        """The run that draws a character of `text`."""
+        return raw.FPDFText_GetTextObject(self._pdfium.raw, int(self._places[place]))
+
+    def hide(self, hidden: Mask) -> None:
+        """Blank some characters of `text`. No word then runs on across a line's end into them."""
+        text = "".join(HIDDEN if gone else c for c, gone in zip(self.text, hidden.tolist()))
+        self.text = re.sub(f"(?<={HIDDEN}){HYPHEN}|{HYPHEN}(?={HIDDEN})", "\n", text)
+
     def words(self) -> Words:
-        """The words whose middle is on the page: what is cropped away stays unpublished."""
+        """The words of `text`."""
         parts = _WORD.split(self.text)
         texts, afters = parts[1::2], parts[2::2]
         if not texts:
-            return Words([], np.zeros((0, 4)), [], [])
+            return Words([], np.zeros((0, 4)), [], [], np.zeros((0, 2), np.intp))
         edges = np.fromiter(map(len, parts), np.intp).cumsum()
-        starts, stops = edges[:-1:2], edges[1::2].copy()
+        spans = edges[:-1].reshape(-1, 2)
+        starts, stops = spans[:, 0], spans[:, 1].copy()
         ends_line = np.zeros(len(texts), np.bool_)
         # Most gaps are already what follows the word; only the others cost a turn of a loop.
         for place in [n for n, gap in enumerate(afters[:-1]) if gap not in " "]:
@@ -222,8 +245,7 @@ class PageText:
             for place in _wrapped(texts, self._upright(boxes), ends_line):
                 afters[place] = ""
         lines = (ends_line.cumsum() - ends_line).tolist()
-        words = Words(_plain(texts), page_boxes(boxes, self._to_page), afters, lines)
-        return _on_page(words, self._size)
+        return Words(_plain(texts), page_boxes(boxes, self._to_page), afters, lines, spans)
 
 
 def _parting(word: str, gap: str) -> tuple[str, bool]:
@@ -243,18 +265,3 @@ def _wrapped(texts: Sequence[str], upright: Floats, ends_line: Mask) -> Iterator
         sentence_ends = texts[last] in "。！？"
         if full and not sentence_ends and all(map(_UNSPACED.match, texts[last : last + 2])):
             yield last
-
-
-def _on_page(words: Words, size: tuple[float, float]) -> Words:
-    middles = (words.boxes[:, :2] + words.boxes[:, 2:]) / 2
-    inside = np.all((middles >= 0) & (middles <= size), axis=1)
-    if inside.all():
-        return words
-    kept = inside.nonzero()[0].tolist()
-    afters = list(words.afters)
-    for place, following in pairwise([*kept, -1]):
-        if following != place + 1:
-            same_line = following > 0 and words.lines[following] == words.lines[place]
-            afters[place] = " " if same_line else "\n"
-    texts, lines = [words.texts[n] for n in kept], [words.lines[n] for n in kept]
-    return Words(texts, words.boxes[inside], [afters[n] for n in kept], lines)

@@ -1,0 +1,79 @@
+"""The runs of text that a PDF's page draws: PDFium's text objects, at any depth of forms."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from paragraph_py.geometry import Floats, Matrix
+
+Handle = Any  # PDFium's pointer to a font, a run of text or another object
+
+_UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
+
+
+def is_painted(run: Handle) -> bool:
+    """Whether a run is filled or stroked. A scan's OCR layer is usually neither."""
+    return raw.FPDFTextObj_GetTextRenderMode(run) not in _UNPAINTED
+
+
+@contextmanager
+def left_out(runs: Iterable[Handle]) -> Iterator[None]:
+    """Have PDFium neither draw nor read some runs during a block."""
+    runs = list(runs)
+    try:
+        for run in runs:
+            raw.FPDFPageObj_SetIsActive(run, False)
+        yield
+    finally:
+        for run in runs:
+            raw.FPDFPageObj_SetIsActive(run, True)
+
+
+def _bounds(runs: list[Handle], to_page: Matrix) -> Floats:
+    left, bottom, right, top = (ctypes.c_float() for _ in range(4))
+    get_bounds, sides = raw.FPDFPageObj_GetBounds, []
+    for run in runs:
+        get_bounds(run, left, bottom, right, top)
+        sides.append((left.value, bottom.value, right.value, top.value))
+    corners = np.reshape(sides, (-1, 4))[:, [[0, 1], [2, 1], [2, 3], [0, 3]]]
+    corners = np.nan_to_num(corners, posinf=0, neginf=0) @ to_page[:2, :2].T + to_page[:2, 2]
+    return np.concatenate([corners.min(axis=1), corners.max(axis=1)], axis=1)
+
+
+class TextRuns:
+    """A page's runs, each with its font. `get_objects` would take several times as long."""
+
+    def __init__(self, page: pdfium.PdfPage) -> None:
+        self.handles: list[Handle] = []
+        self.fonts: list[Handle] = []
+        self._forms: list[
+            tuple[slice, Matrix]
+        ] = []  # some runs, and from their space to the page's
+        own, count = page.raw, raw.FPDFPage_CountObjects(page)
+        waiting = [([raw.FPDFPage_GetObject(own, i) for i in range(count)], np.eye(3))]
+        while waiting:
+            (objects, to_user), first = waiting.pop(), len(self.handles)
+            for item in objects:
+                if font := raw.FPDFTextObj_GetFont(item):
+                    self.handles.append(item)
+                    self.fonts.append(font)
+                elif (count := raw.FPDFFormObj_CountObjects(item)) > 0:  # -1 for all but forms
+                    raw.FPDFPageObj_GetMatrix(item, m := raw.FS_MATRIX())
+                    inside = [raw.FPDFFormObj_GetObject(item, i) for i in range(count)]
+                    waiting.append(
+                        (inside, to_user @ [[m.a, m.c, m.e], [m.b, m.d, m.f], [0, 0, 1]])
+                    )
+            if len(self.handles) > first:
+                self._forms.append((slice(first, len(self.handles)), to_user))
+
+    def bounds(self, user_to_page: Matrix) -> Floats:
+        """(N, 4) left, top, right, bottom of each run's glyphs."""
+        parts = (_bounds(self.handles[runs], user_to_page @ m) for runs, m in self._forms)
+        return np.concatenate([np.zeros((0, 4)), *parts])

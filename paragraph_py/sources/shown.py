@@ -1,0 +1,54 @@
+"""A PDF page's text, less all that the drawn page does not show."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+
+from paragraph_py.geometry import Floats, Matrix
+from paragraph_py.sources.drawing import Drawing
+from paragraph_py.sources.runs import Handle, left_out
+from paragraph_py.sources.visibility import Visibility
+from paragraph_py.sources.words import PageText, Words
+
+MAX_REREADINGS = 2  # of a page's text: each may uncover another copy of a hidden run
+
+
+@dataclass(frozen=True)
+class ShownText:
+    """What can be read on a page, and where something was left out."""
+
+    text: PageText
+    words: Words
+    hidden_texts: list[str]  # each a word, or a part of one
+    hidden_boxes: Floats  # (N, 4) left, top, right, bottom on the page
+
+
+@contextmanager
+def shown_text(drawing: Drawing, to_page: Matrix) -> Iterator[ShownText]:
+    """Read a drawn page. `to_page` takes its user space to points from its top left."""
+    buried: list[Handle] = []
+    texts, boxes = [], [np.zeros((0, 4))]
+    with ExitStack() as stack:
+        text = stack.enter_context(closing(PageText(drawing.page, to_page)))
+        visibility = Visibility(drawing, to_page, text.sideways)
+        for rereadings_left in range(MAX_REREADINGS, -1, -1):
+            words = text.words()
+            hidden = visibility.hidden(text, words)
+            if not hidden.any():
+                break
+            spans = np.diff(hidden, prepend=False, append=False).nonzero()[0].reshape(-1, 2).tolist()
+            texts += [text.text[start:stop] for start, stop in spans]
+            boxes.append(text.boxes(spans)[0])
+            # PDFium drops a letter that repeats one in its place, even if that one is covered.
+            if not (rereadings_left and (more := visibility.buried(text, words, hidden))):
+                text.hide(hidden)
+                words = text.words()
+                break
+            buried += more
+            with left_out(buried):
+                text = stack.enter_context(closing(PageText(drawing.page, to_page)))
+        yield ShownText(text, words, texts, np.concatenate(boxes))

@@ -1,0 +1,224 @@
+"""Which characters of a PDF's page can be seen: those without which it would be drawn differently.
+
+That one test covers every way of hiding text: a box, a picture or an annotation over it, a clip, a
+crop, a layer that is off, and the colour of its ground. It goes from cheap to exact:
+
+1. The page is drawn without any text. A word that makes a difference all along its box shows.
+2. Of the other words, each character is tried alone.
+3. What is left is drawn again in colour, leaving out only runs that do not overlap each other, so
+   that no run is credited with another's ink.
+
+Words that make no difference at all may still be a scan's, which `ocr` decides.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+
+import numpy as np
+
+from paragraph_py.geometry import Floats, Indices, Mask, Matrix
+from paragraph_py.sources.drawing import VISIBLE, Drawing, differs
+from paragraph_py.sources.fonts import fill_grey, lacks_glyph
+from paragraph_py.sources.ocr import over_own_print
+from paragraph_py.sources.overlaps import apart, overlapping, shared
+from paragraph_py.sources.runs import Handle, is_painted
+from paragraph_py.sources.words import PageText, Words
+
+CORE = 0.3, 0.7  # of the height of a word's box: its own letters cross this, and no other line's
+GAP = 0.7  # of a word's mean letter width: a longer blank in it may be a hidden letter
+SHOWN = 0.5  # of a glyph's height and of its width, which makes it legible
+TOUCH = 1.0  # pixels by which runs may overlap and still be told apart
+MAX_DRAWINGS = 8  # in step 3; deeper piles of text than this are judged together
+_LETTERS = re.compile(r"[^\W_]+")
+
+
+class Sight(IntEnum):
+    """How much of a glyph can be seen."""
+
+    NONE = 0
+    SLIVER = 1  # such as the tail that a black box leaves out
+    LEGIBLE = 2
+
+
+def _longest_blanks(changed: Mask, boxes: Indices) -> Indices:
+    """(N,) in each box, the most columns in a row that have no changed pixel."""
+    left, top, right, bottom = boxes.T
+    height, width = changed.shape
+    bands, band_of = np.unique(top * (height + 1) + bottom, return_inverse=True)
+    # Most words share their line's band, so the picture is gone through about once.
+    columns = np.zeros((len(bands), width), np.bool_)
+    for row, band in zip(columns, bands.tolist()):
+        changed[slice(*divmod(band, height + 1))].any(axis=0, out=row)
+    inked = np.append(np.flatnonzero(columns), columns.size)
+    start, stop = band_of * width + left, band_of * width + right
+    first, last = inked.searchsorted(start), np.maximum(inked.searchsorted(stop) - 1, 0)
+    steps = np.maximum.reduceat(np.diff(inked, append=0), np.stack([first, last], axis=1).ravel())
+    inner = np.where(first < last, steps[::2] - 1, 0)
+    outer = np.maximum(inked[first] - start, stop - 1 - inked[last])
+    return np.minimum(np.maximum(inner, outer), stop - start)
+
+
+def _sight(character: str, changed: Mask, size: list[float]) -> Sight:
+    """Judge a glyph, of some width and height, by the changed pixels in its box."""
+    rows = changed.any(axis=1).nonzero()[0]
+    if not len(rows):
+        return Sight.NONE
+    if not character.isalnum():
+        return Sight.LEGIBLE
+    columns = changed.any(axis=0).nonzero()[0]
+    # A bar through the middle leaves both ends. Only some scripts have such gaps of their own.
+    unbroken = character.isdigit() or character.lower() != character.upper()
+    height = len(rows) if unbroken else rows[-1] - rows[0] + 1
+    wide = columns[-1] - columns[0] + 1 >= SHOWN * size[0]
+    return Sight.LEGIBLE if wide and height >= SHOWN * size[1] else Sight.SLIVER
+
+
+def _hidden_in(word: str, sights: list[Sight]) -> list[bool]:
+    """Which characters of a word to leave out. A few letters of a hidden word are no word."""
+    hidden, cut = [sight is Sight.NONE for sight in sights], False
+    for found in _LETTERS.finditer(word):
+        part = sights[found.start() : found.end()]
+        legible = part.count(Sight.LEGIBLE)
+        if 2 * legible < len(part) or Sight.NONE in part:
+            mostly = 2 * legible > len(part)
+            hidden[found.start() : found.end()] = [s < Sight.LEGIBLE or not mostly for s in part]
+            cut = True
+    if cut and not any(c.isalnum() and not gone for c, gone in zip(word, hidden)):
+        return [True] * len(word)
+    # Marks and joiners may have no ink of their own.
+    return hidden if cut or all(hidden) else [False] * len(word)
+
+
+class Visibility:
+    """Judges the text of one drawn page."""
+
+    def __init__(self, drawing: Drawing, to_page: Matrix, sideways: bool) -> None:
+        """Text is `sideways` if most of its lines run down the drawing."""
+        self._sideways = sideways
+        self._drawing, self._runs = drawing, drawing.runs.handles
+        any_paint = any(map(is_painted, self._runs))
+        self._ground = drawing.in_grey(without=self._runs) if any_paint else drawing.grey
+        self._bounds = drawing.runs.bounds(to_page) * drawing.pixels_per_point
+        self._pairs = overlapping(self._bounds, TOUCH)
+        # Where two runs overlap, this does not tell whose ink it is.
+        self._changed = differs(drawing.grey, self._ground)
+        contested = drawing.whole_pixels(shared(*self._bounds[self._pairs.T]))
+        for left, top, right, bottom in np.unique(contested, axis=0).tolist():
+            self._changed[top:bottom, left:right] = False
+
+    def _doubtful(self, words: Words) -> list[int]:
+        """Step 1: the words that may have a hidden character."""
+        boxes = words.boxes * self._drawing.pixels_per_point
+        order = [1, 0, 3, 2] if self._sideways else [0, 1, 2, 3]
+        left, top, right, bottom = boxes[:, order].T
+        upper, lower = (top + share * (bottom - top) for share in CORE)
+        cores = np.stack([left, upper, right, lower], axis=1)
+        whole = self._drawing.whole_pixels(cores[:, order])[:, order]
+        blanks = _longest_blanks(self._changed.T if self._sideways else self._changed, whole)
+        cropped = right - left - (whole[:, 2] - whole[:, 0])
+        letter = (right - left) / (words.spans[:, 1] - words.spans[:, 0])
+        return (blanks + np.maximum(cropped, 0) >= GAP * letter).nonzero()[0].tolist()
+
+    def _sights(
+        self, changed: Mask, corner: Indices, characters: str, boxes: Floats
+    ) -> Iterator[Sight]:
+        """Judge glyphs by a part of the page that has its top left at `corner`."""
+        whole = self._drawing.whole_pixels(boxes) - np.tile(corner, 2)
+        sizes = (boxes[:, 2:] - boxes[:, :2]).tolist()
+        for character, (left, top, right, bottom), size in zip(characters, whole.tolist(), sizes):
+            glyph = changed[top:bottom, left:right]
+            upright = (glyph.T, size[::-1]) if self._sideways else (glyph, size)
+            yield _sight(character, *upright)
+
+    def _rows(self, text: PageText, places: list[int]) -> Indices:
+        """(N,) the row in `_runs` of the run that draws each character, or -1."""
+        rows = {bytes(run): row for row, run in enumerate(self._runs)}
+        return np.array([rows.get(bytes(text.run(place)), -1) for place in places], np.intp)
+
+    def _with_copies(self, rows: Indices, owners: set[int]) -> list[Handle]:
+        """Some runs, and those that repeat one of them in its place, which PDFium reads as one."""
+        places = {tuple(box) for box in self._bounds[rows].round(1).tolist()}
+        alike = (r for r, box in enumerate(self._bounds.round(1).tolist()) if tuple(box) in places)
+        return [self._runs[row] for row in {*rows.tolist(), *(set(alike) - owners)}]
+
+    def _redrawn(
+        self, characters: str, boxes: Floats, rows: Indices, owners: set[int]
+    ) -> Iterator[tuple[int, Sight]]:
+        """Step 3, for glyphs of the runs `rows`. Gives each one's number, and its sight."""
+        whole = self._drawing.whole_pixels(boxes)
+        on_page = (whole[:, 2:] > whole[:, :2]).all(axis=1) & (rows >= 0)
+        if not on_page.any():
+            return
+        part = np.concatenate([whole[on_page, :2].min(axis=0), whole[on_page, 2:].max(axis=0)])
+        drawn, runs = self._drawing.in_colour(part), np.unique(rows[on_page])
+        turns = np.minimum(apart(self._bounds[runs], TOUCH), MAX_DRAWINGS - 1)
+        for turn in range(turns.max() + 1):
+            chosen = runs[turns == turn]
+            changed = differs(
+                drawn, self._drawing.in_colour(part, self._with_copies(chosen, owners))
+            )
+            glyphs = (np.isin(rows, chosen) & on_page).nonzero()[0].tolist()
+            theirs = "".join(characters[glyph] for glyph in glyphs)
+            yield from zip(glyphs, self._sights(changed, part[:2], theirs, boxes[glyphs]))
+
+    def _would_show(self, text: PageText, place: int) -> bool:
+        """For a glyph that this machine cannot draw: whether its colour differs from its ground."""
+        box = text.boxes([(place, place + 1)])[0] * self._drawing.pixels_per_point
+        left, top, right, bottom = self._drawing.whole_pixels(box)[0].tolist()
+        ground = self._ground[top:bottom, left:right]
+        return bool(ground.size and abs(np.median(ground) - fill_grey(text.run(place))) >= VISIBLE)
+
+    def _characters(self, text: PageText, places: list[int]) -> dict[int, Sight]:
+        """Steps 2 and 3."""
+        characters = "".join(text.text[place] for place in places)
+        boxes = text.ink_boxes(places) * self._drawing.pixels_per_point
+        sights = list(self._sights(self._changed, np.zeros(2, np.intp), characters, boxes))
+        if left := [n for n, sight in enumerate(sights) if sight < Sight.LEGIBLE]:
+            rows = self._rows(text, [places[n] for n in left])
+            theirs = "".join(characters[n] for n in left)
+            for glyph, sight in self._redrawn(theirs, boxes[left], rows, set(rows.tolist())):
+                sights[left[glyph]] = sight
+        for n in left:
+            if sights[n] < Sight.LEGIBLE and lacks_glyph(text.run(places[n]), characters[n]):
+                sights[n] = Sight.LEGIBLE if self._would_show(text, places[n]) else Sight.NONE
+        return dict(zip(places, sights))
+
+    def hidden(self, text: PageText, words: Words) -> Mask:
+        """(len(text.text),) the characters of `words` that are not on the paper."""
+        hidden = np.zeros(len(text.text), np.bool_)
+        doubtful = self._doubtful(words) if words.texts else []
+        spans = {word: range(*words.spans[word].tolist()) for word in doubtful}
+        painted = {
+            word: span
+            for word, span in spans.items()
+            if any(is_painted(text.run(place)) for place in (span[0], span[-1]))
+        }
+        sights = self._characters(text, [place for span in painted.values() for place in span])
+        for word, span in spans.items():
+            letters = text.text[span.start : span.stop]
+            own = [sights.get(place, Sight.NONE) for place in span]
+            hidden[span.start : span.stop] = _hidden_in(letters, own) if word in painted else True
+        if unseen := [word for word, span in spans.items() if hidden[span.start : span.stop].all()]:
+            scanned = over_own_print(
+                self._ground,
+                words.boxes[unseen] * self._drawing.pixels_per_point,
+                [words.texts[word] for word in unseen],
+                [words.lines[word] for word in unseen],
+                np.array([word in painted for word in unseen]),
+                self._sideways,
+            )
+            for start, stop in words.spans[unseen][scanned].tolist():
+                hidden[start:stop] = False
+        return hidden
+
+    def buried(self, text: PageText, words: Words, hidden: Mask) -> list[Handle]:
+        """The runs that are wholly hidden and lie among others, whose reading they may spoil."""
+        if not len(self._pairs):
+            return []
+        places = [place for span in words.spans.tolist() for place in range(*span)]
+        rows = self._rows(text, places)
+        gone = np.setdiff1d(np.intersect1d(rows, self._pairs), rows[~hidden[places]])
+        return self._with_copies(gone, set(rows.tolist()))
