@@ -124,7 +124,7 @@ def pdf_content(source: PdfSource, index: int, keep_text: bool) -> dict[str, byt
     """The packed words and links of a page, counted from 0, by role."""
     drawing = source.drawing(index)
     to_page, size = source.to_page(drawing.page), drawing.size
-    links = list(islice(page_links(source.pdf, drawing, to_page), MAX_HOTSPOTS))
+    links = list(islice(page_links(source, drawing.page), MAX_HOTSPOTS))
     with shown_text(drawing, to_page) as shown:
         addresses = list(islice(printed_addresses(shown.text), MAX_HOTSPOTS - len(links)))
     if shown.hidden_texts:

@@ -10,8 +10,8 @@ import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from paragraph_py.geometry import Floats, Matrix
-from paragraph_py.sources.drawing import Drawing, differs
+from paragraph_py.geometry import Floats
+from paragraph_py.sources.pdf import PdfSource
 from paragraph_py.sources.words import page_boxes
 
 MAX_QUADS = 500  # read of one link: a line each
@@ -66,38 +66,22 @@ def _boxes(link: object) -> Floats:
     return np.concatenate([corners.min(axis=1), corners.max(axis=1)], axis=1)
 
 
-def _is_drawn(annotation: object, boxes: Floats, drawing: Drawing) -> bool:
-    """Whether an annotation's layer is on. PDFium does not say, so it is painted to find out."""
-    whole = drawing.whole_pixels(boxes * drawing.pixels_per_point)
-    part = np.concatenate([whole[:, :2].min(axis=0), whole[:, 2:].max(axis=0)])
-    if (part[2:] <= part[:2]).any():
-        return False
-    looks, mode = [], raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL
-    for grey in (0, 1):
-        paint = f"{grey} g -99999 -99999 199999 199999 re f\0".encode("utf-16-le")
-        raw.FPDFAnnot_SetAP(annotation, mode, ctypes.cast(paint, raw.FPDF_WIDESTRING))
-        looks.append(drawing.in_colour(part))
-    raw.FPDFAnnot_SetAP(annotation, mode, None)
-    return bool(differs(*looks).any())
-
-
-def _is_shown(link: object, boxes: Floats, drawing: Drawing) -> bool:
-    """Whether a viewer offers a link at all."""
-    annotation = raw.FPDFLink_GetAnnot(drawing.page, link)
+def _is_shown(source: PdfSource, page: pdfium.PdfPage, link: object, place: int) -> bool:
+    """Whether a viewer offers a link at all. `place` is among the page's annotations."""
+    annotation = raw.FPDFLink_GetAnnot(page, link)
     try:
         if raw.FPDFAnnot_GetFlags(annotation) & _HIDDEN:
             return False
-        return not raw.FPDFAnnot_HasKey(annotation, b"OC") or _is_drawn(annotation, boxes, drawing)
+        in_layer = raw.FPDFAnnot_HasKey(annotation, b"OC")
+        return not in_layer or (page.index, place) in source.shown_in_layers
     finally:
         raw.FPDFPage_CloseAnnot(annotation)
 
 
-def page_links(pdf: pdfium.PdfDocument, drawing: Drawing, to_page: Matrix) -> Iterator[Link]:
+def page_links(source: PdfSource, page: pdfium.PdfPage) -> Iterator[Link]:
     """The links to addresses and to pages that are not hidden, in the PDF's order."""
-    position, link = ctypes.c_int(), raw.FPDF_LINK()
-    while raw.FPDFLink_Enumerate(drawing.page, position, ctypes.byref(link)):
-        target = _target(pdf, link)
-        if target is not None:
-            boxes = page_boxes(_boxes(link), to_page)
-            if _is_shown(link, boxes, drawing):
-                yield Link(boxes, target)
+    following, link, to_page = ctypes.c_int(), raw.FPDF_LINK(), source.to_page(page)
+    while raw.FPDFLink_Enumerate(page, following, ctypes.byref(link)):
+        target = _target(source.pdf, link)
+        if target is not None and _is_shown(source, page, link, following.value - 1):
+            yield Link(page_boxes(_boxes(link), to_page), target)

@@ -7,6 +7,7 @@ import math
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,8 @@ from paragraph_py.errors import SourceError
 from paragraph_py.sources.access import blocks, open_file
 from paragraph_py.sources.drawing import Drawing
 from paragraph_py.sources.fonts import missing_fonts
+from paragraph_py.sources.objects import Objects
+from paragraph_py.sources.optional_content import shown_in_layers
 from paragraph_py.sources.pages import (
     PIXELS_PER_MM,
     POINTS_PER_MM,
@@ -149,6 +152,11 @@ class PdfSource:
         numbers = tuple(str(index + 1) for index in range(len(self)))
         labels = tuple(self._label(index) or number for index, number in enumerate(numbers))
         return () if labels == numbers else labels
+
+    @cached_property
+    def shown_in_layers(self) -> frozenset[tuple[int, int]]:
+        """The annotations whose layer is on, by page and place. It takes a copy of the file."""
+        return shown_in_layers(Objects(self.pdf))
 
     def loaded(self, index: int) -> pdfium.PdfPage:
         """PDFium's page, counted from 0, parsed once. It stays open until another is asked for."""

@@ -40,7 +40,9 @@ def shown_text(drawing: Drawing, to_page: Matrix) -> Iterator[ShownText]:
             hidden = visibility.hidden(text, words)
             if not hidden.any():
                 break
-            spans = np.diff(hidden, prepend=False, append=False).nonzero()[0].reshape(-1, 2).tolist()
+            spans = (
+                np.diff(hidden, prepend=False, append=False).nonzero()[0].reshape(-1, 2).tolist()
+            )
             texts += [text.text[start:stop] for start, stop in spans]
             boxes.append(text.boxes(spans)[0])
             # PDFium drops a letter that repeats one in its place, even if that one is covered.

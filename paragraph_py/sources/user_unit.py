@@ -6,7 +6,6 @@ fonts and pictures, so a quick look through the file first spares nearly all PDF
 
 from __future__ import annotations
 
-import io
 import re
 import zlib
 from collections.abc import Iterator
@@ -17,14 +16,13 @@ from typing import BinaryIO
 import pypdfium2 as pdfium
 
 from paragraph_py.sources.access import BLOCK_BYTES, Version, blocks, open_file, version
+from paragraph_py.sources.objects import Objects
 
 MAX_USER_UNIT = 75_000  # points; the most that Acrobat takes
 MAX_INFLATED = 1 << 28  # bytes of a file's packed objects that the quick look goes through
 PACKED_STEP = 1 << 12  # bytes inflated at a time; each can become a thousand
 _NOT_ONE = re.compile(rb"/UserUnit(?!\s+1(?:\.0*)?\s*[/>])")
 _PACKED_OBJECTS = re.compile(rb"/ObjStm(.{0,400}?stream\r?\n)?", re.DOTALL)
-_OBJECT = re.compile(rb"^(\d+) 0 obj\s(.*?)\sendobj", re.DOTALL | re.MULTILINE)
-_ENTRY = re.compile(rb"/UserUnit (\d*\.?\d+)( 0 R)?")
 
 
 def _inflated(file: BinaryIO, offset: int) -> Iterator[bytes]:
@@ -63,16 +61,11 @@ def may_have_user_units(path: Path) -> bool:
 
 def user_unit(pdf: pdfium.PdfDocument, index: int) -> float:
     """The points in one unit of a page, counted from 0."""
-    written = io.BytesIO()
     with pdfium.PdfDocument.new() as copy:
         try:
             copy.import_pages(pdf, [index])
         except pdfium.PdfiumError:  # a flaw that need not stop the page from being drawn
             return 1.0
-        copy.save(written)
-    objects = dict(_OBJECT.findall(written.getvalue()))
-    page = next((body for body in objects.values() if re.search(rb"/Type/Page\b", body)), b"")
-    entry = _ENTRY.search(page)
-    if entry and entry[2]:
-        entry = _ENTRY.match(b"/UserUnit " + objects.get(entry[1], b"").strip())
-    return float(entry[1]) if entry and 0 < float(entry[1]) <= MAX_USER_UNIT else 1.0
+        objects = Objects(copy)
+    unit = objects.resolved(next(objects.pages(), {}).get("/UserUnit"))
+    return unit if isinstance(unit, float) and 0 < unit <= MAX_USER_UNIT else 1.0

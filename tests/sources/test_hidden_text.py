@@ -181,10 +181,42 @@ def test_a_link_goes_with_its_address_though_a_label_covers_that(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("keys", "count"), [("/F 2", 0), ("/F 32", 0), ("/OC 5 0 R", 0), ("/F 4", 1), ("/OC 6 0 R", 1)]
+    ("keys", "count"),
+    [
+        ("/F 2", 0),
+        ("/F 32", 0),
+        ("/F 4", 1),
+        ("/OC 5 0 R", 0),
+        ("/OC 6 0 R/Contents(a \\) >> (b) /OC 5 0 R)", 1),
+        ("/OC<</Type/OCMD/OCGs 5 0 R>>", 0),
+        ("/OC<</Type/OCMD/OCGs[5 0 R 6 0 R]>>", 1),
+        ("/OC<</Type/OCMD/OCGs[5 0 R 6 0 R]/P/AllOn>>", 0),
+        ("/OC<</Type/OCMD/VE[/And 6 0 R[/Not 5 0 R]]>>", 1),
+        ("/OC<</Type/OCMD/VE[/Or 5 0 R[/Not 6 0 R]]>>", 0),
+    ],
 )
 def test_a_hidden_link_is_not_kept(tmp_path, keys, count):
     assert len(read(write(tmp_path, "", f"<</Subtype/Link{keys}/{ADDRESS}>>"))[1]) == count
+
+
+@pytest.mark.parametrize("password", [None, "sesame"])
+def test_of_two_links_in_one_place_that_whose_layer_is_on_is_kept(tmp_path, password):
+    with pymupdf.open() as pdf:
+        layers = {"fr": pdf.add_ocg("Links", on=False), "en": pdf.add_ocg("Links")}
+        for order in (["fr", "en"], ["en", "fr"]):
+            page = pdf.new_page()
+            for name in order:
+                link = {"kind": pymupdf.LINK_URI, "uri": f"https://example.org/{name}"}
+                page.insert_link(link | {"from": pymupdf.Rect(50, 50, 200, 70)})
+            for name, (number, *_) in zip(order, page.annot_xrefs()):
+                pdf.xref_set_key(number, "OC", f"{layers[name]} 0 R")
+        lock = {"encryption": pymupdf.PDF_ENCRYPT_AES_256, "user_pw": password} if password else {}
+        pdf.save(tmp_path / "both.pdf", use_objstms=True, **lock)
+    with closing(open_source(tmp_path / "both.pdf", password)) as source:
+        for index in range(2):
+            packed = page_content(source, index, text=True)["hotspots"]
+            [link] = unpack_hotspots(packed, (595, 842)).links
+            assert link.actions[0]["href"] == "https://example.org/en"
 
 
 LINES = [LINE, "The ferry leaves at 9 - or a little later", "if the tide is low in the harbour"]
