@@ -9,7 +9,7 @@ from contextlib import closing
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from paragraph_py.sources.runs import Handle, TextRuns, is_painted
+from paragraph_py.sources.runs import Handle, TextRuns, fill_colour, is_painted
 
 SAMPLED_RUNS = 24  # of each font, evenly spread; reading one run takes a pass over the page's text
 MIN_LOST_LETTERS = 3  # in the sample; a stray symbol or two changes nothing
@@ -36,9 +36,8 @@ def lacks_glyph(run: Handle, letter: str) -> bool:
 
 def fill_grey(run: Handle) -> float:
     """How light a run's colour is, from 0 to 255, as PDFium draws it in grey."""
-    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
-    raw.FPDFPageObj_GetFillColor(run, red, green, blue, alpha)
-    return 0.3 * red.value + 0.59 * green.value + 0.11 * blue.value
+    red, green, blue, _ = fill_colour(run)
+    return 0.3 * red + 0.59 * green + 0.11 * blue
 
 
 def _is_empty(run: Handle) -> bool:

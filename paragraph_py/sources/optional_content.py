@@ -52,7 +52,7 @@ class _Layers:
 
 
 def shown_in_layers(objects: Objects) -> frozenset[tuple[int, int]]:
-    """The annotations that are in a layer and show: each one's page, and its place there, from 0."""
+    """The annotations in layers that are on: the page of each, and its place there, from 0."""
     layers = _Layers(objects)
     return frozenset(
         (index, place)

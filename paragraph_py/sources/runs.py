@@ -18,9 +18,19 @@ Handle = Any  # PDFium's pointer to a font, a run of text or another object
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 
 
+def fill_colour(run: Handle) -> list[int]:
+    """Red, green, blue and alpha, from 0 to 255. Opaque black where PDFium does not say."""
+    channels = [ctypes.c_uint(value) for value in (0, 0, 0, 255)]
+    raw.FPDFPageObj_GetFillColor(run, *channels)
+    return [channel.value for channel in channels]
+
+
 def is_painted(run: Handle) -> bool:
-    """Whether a run is filled or stroked. A scan's OCR layer is usually neither."""
-    return raw.FPDFTextObj_GetTextRenderMode(run) not in _UNPAINTED
+    """Whether a run puts down ink. Text over a scan, or over its own outlines, usually does not."""
+    mode = raw.FPDFTextObj_GetTextRenderMode(run)
+    return (
+        fill_colour(run)[3] > 0 if mode == raw.FPDF_TEXTRENDERMODE_FILL else mode not in _UNPAINTED
+    )
 
 
 @contextmanager
@@ -53,9 +63,8 @@ class TextRuns:
     def __init__(self, page: pdfium.PdfPage) -> None:
         self.handles: list[Handle] = []
         self.fonts: list[Handle] = []
-        self._forms: list[
-            tuple[slice, Matrix]
-        ] = []  # some runs, and from their space to the page's
+        # Some runs, and the matrix from their space to the page's.
+        self._forms: list[tuple[slice, Matrix]] = []
         own, count = page.raw, raw.FPDFPage_CountObjects(page)
         waiting = [([raw.FPDFPage_GetObject(own, i) for i in range(count)], np.eye(3))]
         while waiting:

@@ -201,7 +201,11 @@ class Visibility:
             letters = text.text[span.start : span.stop]
             own = [sights.get(place, Sight.NONE) for place in span]
             hidden[span.start : span.stop] = _hidden_in(letters, own) if word in painted else True
-        if unseen := [word for word, span in spans.items() if hidden[span.start : span.stop].all()]:
+        unseen = [word for word, span in spans.items() if hidden[span.start : span.stop].all()]
+        # A scan that is laid over its text covers all of it. Whatever covers a part is hiding it.
+        if 2 * len(unseen) <= len(words.texts):
+            unseen = [word for word in unseen if word not in painted]
+        if unseen:
             scanned = over_own_print(
                 self._ground,
                 words.boxes[unseen] * self._drawing.pixels_per_point,

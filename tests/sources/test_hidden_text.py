@@ -166,7 +166,7 @@ def test_only_what_is_hidden_goes(tmp_path, content, expected):
     "cover",
     [
         "/Subtype/Square/Rect[45 495 305 512]/IC[0 0 0]/C[0 0 0]",
-        "/Subtype/Highlight/Rect[45 495 305 512]/C[0 0 0]/QuadPoints[45 512 305 512 45 495 305 495]",
+        "/Subtype/Highlight/Rect[45 495 305 512]/C[0]/QuadPoints[45 512 305 512 45 495 305 495]",
     ],
 )
 @pytest.mark.parametrize("text", [True, False])
@@ -259,6 +259,28 @@ def test_a_scans_text_stays_where_it_lies_over_its_own_print(tmp_path, layer, ro
     assert text_over(typeset(LINES), black) == redacted
     assert text_over(typeset(LINES) + black) == redacted
     assert text_over(typeset(["", *LINES[1:]])) == "\n".join(LINES[1:])
+
+
+@pytest.mark.parametrize("scanned", [False, True])
+def test_a_close_box_over_a_short_word_is_not_taken_for_its_print(tmp_path, scanned):
+    line = "The ward is 42 and the grade is B this year"
+    covers = box(area="114 497 12.4 13") + box(area="221 497 7 13")
+    layer = SCAN + show(line, state="3 Tr") if scanned else show(line)
+    content = f"q 0 0 420 540 re W n {layer} Q {covers}"
+    path = write(tmp_path, content, "", scan_of(tmp_path, show(line)))
+    assert read(path)[0] == "The ward is and the grade is this year"
+
+
+def test_clear_text_over_its_own_outlines_stays(tmp_path):
+    """Browsers print a bold that the font lacks like this."""
+    outlined = show("TOTAL DUE BY DATE") + box("1 g", "0 540 420 55")
+    with pymupdf.open(write(tmp_path, outlined)) as pdf:
+        drawing = pymupdf.open("svg", pdf[0].get_svg_image().encode())
+    with drawing, pymupdf.open("pdf", drawing.convert_to_pdf()) as pdf:
+        pdf[0].insert_text((50, 35), "Open daily", fontsize=12)
+        pdf[0].insert_text((50, 95), "TOTAL DUE BY DATE", fontsize=12, fill_opacity=0)
+        pdf.save(tmp_path / "outlined.pdf")
+    assert read(tmp_path / "outlined.pdf")[0] == "TOTAL DUE BY DATE"
 
 
 def test_text_under_a_picture_of_other_text_is_no_scan(tmp_path):
