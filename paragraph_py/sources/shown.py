@@ -31,7 +31,8 @@ class ShownText:
 def shown_text(drawing: Drawing, to_page: Matrix) -> Iterator[ShownText]:
     """Read a drawn page. `to_page` takes its user space to points from its top left."""
     buried: list[Handle] = []
-    texts, boxes = [], [np.zeros((0, 4))]
+    texts: list[str] = []
+    boxes: list[Floats] = [np.zeros((0, 4))]
     with ExitStack() as stack:
         text = stack.enter_context(closing(PageText(drawing.page, to_page)))
         visibility = Visibility(drawing, to_page, text.sideways)
@@ -40,9 +41,8 @@ def shown_text(drawing: Drawing, to_page: Matrix) -> Iterator[ShownText]:
             hidden = visibility.hidden(text, words)
             if not hidden.any():
                 break
-            spans = (
-                np.diff(hidden, prepend=False, append=False).nonzero()[0].reshape(-1, 2).tolist()
-            )
+            edges = np.diff(hidden, prepend=False, append=False).nonzero()[0].tolist()
+            spans = list(zip(edges[::2], edges[1::2]))
             texts += [text.text[start:stop] for start, stop in spans]
             boxes.append(text.boxes(spans)[0])
             # PDFium drops a letter that repeats one in its place, even if that one is covered.

@@ -63,12 +63,12 @@ def _longest_blanks(changed: Mask, boxes: Indices) -> Indices:
 
 def _sight(character: str, changed: Mask, size: list[float]) -> Sight:
     """Judge a glyph, of some width and height, by the changed pixels in its box."""
-    rows = changed.any(axis=1).nonzero()[0]
+    rows = np.flatnonzero(changed.any(axis=1))
     if not len(rows):
         return Sight.NONE
     if not character.isalnum():
         return Sight.LEGIBLE
-    columns = changed.any(axis=0).nonzero()[0]
+    columns = np.flatnonzero(changed.any(axis=0))
     # A bar through the middle leaves both ends. Only some scripts have such gaps of their own.
     unbroken = character.isdigit() or character.lower() != character.upper()
     height = len(rows) if unbroken else rows[-1] - rows[0] + 1

@@ -102,7 +102,8 @@ def _run(run: Box, base: int, at: int, usual: int) -> Stretch:
 
 def fragment_runs(file: Box) -> Iterator[tuple[int, Box, list[Stretch]]]:
     """Each `traf` of a fragmented file: its track's number, itself, and its runs of samples."""
-    sizes = dict(box.fields("4xI8xI") for box in file.find(b"moov", b"mvex", b"trex"))
+    defaults = file.find(b"moov", b"mvex", b"trex")
+    sizes = {box.fields("I", 4)[0]: box.fields("I", 16)[0] for box in defaults}
     for fragment in file.find(b"moof"):
         at = fragment.start
         for part in fragment.find(b"traf"):

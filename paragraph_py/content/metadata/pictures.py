@@ -30,7 +30,7 @@ _WEBP_FLAGS, _HAS_EXIF, _HAS_XMP = 20, 0x08, 0x04
 def _orientation_only(exif: memoryview) -> bytes:
     """Exif that has only the orientation of this; empty if the picture is stored upright."""
     tiff = exif[len(_EXIF) :] if exif[: len(_EXIF)] == _EXIF else exif
-    order = "<" if tiff[:2] == b"II" else ">"
+    order = "<" if bytes(tiff[:2]) == b"II" else ">"
     with suppress(struct.error):
         (directory,) = struct.unpack_from(f"{order}I", tiff, 4)
         (count,) = struct.unpack_from(f"{order}H", tiff, directory)
@@ -56,7 +56,7 @@ def jpeg(data: memoryview) -> Iterator[Edit]:
         at = min(found.end() + int.from_bytes(data[start + 2 : start + 4]), len(data))
         body = data[start + 4 : at]
         is_colour = bytes(body[:12]).startswith(_JPEG_COLOUR.get(marker, ()))
-        if marker == _APP0 and body[:5] == b"JFIF\0":
+        if marker == _APP0 and bytes(body[:5]) == b"JFIF\0":
             yield Edit(start, at, _jpeg_segment(marker, bytes(body[:12]) + b"\0\0"))
         elif marker == _APP1 and body[:6] == _EXIF and (exif := _orientation_only(body)):
             yield Edit(start, at, _jpeg_segment(marker, _EXIF + exif))
@@ -102,7 +102,7 @@ def gif(data: memoryview) -> Iterator[Edit]:
 
 
 def webp(data: memoryview) -> Iterator[Edit]:
-    edits, flags, extended = [], 0, data[12:16] == b"VP8X"
+    edits, flags, extended = [], 0, bytes(data[12:16]) == b"VP8X"
     for kind, start, stop in chunks(data):
         if extended and kind == b"EXIF" and (exif := _orientation_only(data[start + 8 : stop])):
             edits.append(Edit(start, stop, kind + len(exif).to_bytes(4, "little") + exif))

@@ -24,15 +24,15 @@ def _id3_length(header: memoryview) -> int:
 
 def _end_tag_length(data: memoryview) -> int:
     """Of the tag that some sound ends in, or 0: APE, Lyrics3, ID3v2, or ID3v1 and its extension."""
-    if data[-32:-24] == b"APETAGEX":
+    if bytes(data[-32:-24]) == b"APETAGEX":
         size, flags = struct.unpack("<I4xI", data[-20:-8])
         return int(size + 32 * (flags >> 31))
-    if data[-9:] == b"LYRICS200" and bytes(data[-15:-9]).isdigit():
+    if bytes(data[-9:]) == b"LYRICS200" and bytes(data[-15:-9]).isdigit():
         return int(bytes(data[-15:-9])) + 15
-    if data[-10:-7] == b"3DI":
+    if bytes(data[-10:-7]) == b"3DI":
         return _id3_length(data[-10:])
-    if data[-128:-125] == b"TAG":
-        return 355 if data[-355:-351] == b"TAG+" else 128
+    if bytes(data[-128:-125]) == b"TAG":
+        return 355 if bytes(data[-355:-351]) == b"TAG+" else 128
     return 0
 
 
@@ -46,12 +46,12 @@ def end_tags(data: memoryview, start: int = 0) -> Iterator[Edit]:
 
 def mp3(data: memoryview) -> Iterator[Edit]:
     at = 0
-    while data[at : at + 3] == b"ID3" and at + 10 <= len(data):
+    while bytes(data[at : at + 3]) == b"ID3" and at + 10 <= len(data):
         end = min(at + _id3_length(data[at : at + 10]), len(data))
         at = padding.end() if (padding := _PADDING.match(data, end)) else end
     # Taggers put ID3 before other sound too. Such a file is known by its tag, so one stays.
     yield Edit(0, at, b"" if re.match(MP3_FRAME, data[at : at + 2]) else _EMPTY_ID3)
-    yield from flac(data, at) if data[at : at + 4] == b"fLaC" else end_tags(data, at)
+    yield from flac(data, at) if bytes(data[at : at + 4]) == b"fLaC" else end_tags(data, at)
 
 
 def wav(data: memoryview) -> Iterator[Edit]:
