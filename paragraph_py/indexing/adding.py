@@ -37,7 +37,8 @@ def skip_unchanged(reading: Reading, store: Store, text: bool | None) -> int:
         file.document = replace(file.document, text=wanted)
         if file.path in pairing.same:
             old = store.documents[pairing.same[file.path]]
-            if old.sha256 == file.document.sha256 and text in (None, old.text):
+            is_current = (old.sha256, old.reading) == (file.document.sha256, file.document.reading)
+            if is_current and text in (None, old.text):
                 reading.skip(file)
                 skipped += 1
     return skipped

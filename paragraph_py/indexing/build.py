@@ -11,7 +11,7 @@ from pathlib import Path
 
 from paragraph_py.errors import SourceError
 from paragraph_py.indexing.draft import check_size
-from paragraph_py.indexing.journal import Journal, key_of
+from paragraph_py.indexing.journal import EDITION, Journal, key_of
 from paragraph_py.indexing.pages import Pages
 from paragraph_py.indexing.runners import Outcome, Runner
 from paragraph_py.indexing.tasks import Fonts, Recipe, Task, changed, unpack_batch
@@ -189,4 +189,4 @@ def _identify(name: str, path: Path) -> File:
                 digest.update(chunk)
         except OSError as error:
             raise SourceError(f"{path}: cannot be read ({error.strerror}); try again.") from error
-    return File(path, Document(name, "", 0, sha256=digest.hexdigest()), stamp)
+    return File(path, Document(name, "", 0, sha256=digest.hexdigest(), reading=EDITION), stamp)

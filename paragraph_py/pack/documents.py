@@ -27,6 +27,7 @@ class Document:
     skipped: int = 0  # in an excerpt, the file's pages before those that the pack holds
     earlier: bool = False  # pages of an earlier edition, kept so that printed copies still scan
     withheld: bool = False  # its words were left out only because it needs a password
+    reading: int = 0  # the indexer's edition, so that `--add` reads an older one's files again
 
     def label(self, page: int) -> str:
         """The printed label of a page, counted from 1."""
@@ -55,6 +56,7 @@ class Document:
             skipped,
             bool(entry.get("earlier", False)),
             bool(entry.get("withheld", False)),
+            reading if isinstance(reading := entry.get("reading"), int) else 0,
         )
 
 

@@ -8,9 +8,12 @@ import pymupdf
 import pytest
 from PIL import Image, ImageFilter
 
+from paragraph_py import index
 from paragraph_py.content.hotspots import unpack_hotspots
 from paragraph_py.content.words import joined, unpack_words
 from paragraph_py.indexing.content import page_content
+from paragraph_py.pack import container
+from paragraph_py.pack.store import DOCUMENTS
 from paragraph_py.sources.files import open_source
 from paragraph_py.sources.overlaps import apart, overlapping
 from support.raw_pdfs import stream, write_page
@@ -213,8 +216,8 @@ def test_of_two_links_in_one_place_that_whose_layer_is_on_is_kept(tmp_path, pass
         lock = {"encryption": pymupdf.PDF_ENCRYPT_AES_256, "user_pw": password} if password else {}
         pdf.save(tmp_path / "both.pdf", use_objstms=True, **lock)
     with closing(open_source(tmp_path / "both.pdf", password)) as source:
-        for index in range(2):
-            packed = page_content(source, index, text=True)["hotspots"]
+        for number in range(2):
+            packed = page_content(source, number, text=True)["hotspots"]
             [link] = unpack_hotspots(packed, (595, 842)).links
             assert link.actions[0]["href"] == "https://example.org/en"
 
@@ -297,3 +300,12 @@ def test_overlaps_are_those_that_comparing_every_pair_finds(rng, monkeypatch):
     pairs = np.argwhere(np.triu((sides > 1).all(axis=2), 1))
     assert sorted(np.sort(overlapping(boxes, 1)).tolist()) == pairs.tolist()
     assert np.diff(apart(boxes, 1)[pairs]).all()
+
+
+def test_adding_reads_again_what_an_indexer_that_kept_hidden_words_read(tmp_path, paragraph):
+    path, pack = write(tmp_path, show() + box()), tmp_path / "a.pack"
+    store = index(path).store
+    record = {k: v for k, v in vars(store.documents[0]).items() if k != "reading"}
+    container.write(pack, store.sections | {DOCUMENTS: container.pack_json([record])})
+    assert "1 replaced" in paragraph("index", path, "-o", pack, "--add").err[-1]
+    assert "1 unchanged" in paragraph("index", path, "-o", pack, "--add").err[-1]
