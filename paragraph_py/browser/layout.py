@@ -17,6 +17,7 @@ from typing import Any
 
 import numpy as np
 
+from paragraph_py.editions.printed import printed_pages
 from paragraph_py.errors import ParagraphError
 from paragraph_py.pack.container import FINE_CHECKSUMS
 from paragraph_py.pack.content import PAGE_ROLES
@@ -106,11 +107,12 @@ class _Stream:
 
 def summary(store: Store) -> Json:
     """What the app says of a pack before it has any of it."""
-    listed = store.documents[:LISTED_DOCUMENTS]
+    current = [document for document in store.documents if not document.earlier]
+    listed = current[:LISTED_DOCUMENTS]
     return {
-        "pages": len(store.pages),
+        "pages": sum(document.pages for document in current),
         "documents": [{"name": d.name, "title": d.title, "pages": d.pages} for d in listed],
-        "documentCount": len(store.documents),
+        "documentCount": len(current),
     }
 
 
@@ -181,6 +183,7 @@ class _Cutter:
             "later": later,
             "slices": [_add(piece, add) for piece in self._later[POINTS].pieces(slices)],
             "media": {name.partition(".")[2]: place for name, place in zip(self._media, places)},
+            "printed": printed_pages(self._store),
         }
         sha256, size, _ = _add(zlib.compress(json.dumps(listing).encode()), add)
         first, rest = (sum(p[1] for each in part.values() for p in each) for part in (table, later))

@@ -9,6 +9,7 @@ from importlib.util import find_spec
 
 from paragraph_py.browser import layout
 from paragraph_py.browser.shelf import JsBytes
+from paragraph_py.editions.printed import printed_pages
 from paragraph_py.errors import PackError
 from paragraph_py.options import DEFAULT_METHOD
 from paragraph_py.pack import container
@@ -20,10 +21,10 @@ Read = Callable[[int, int], JsBytes]  # from a start to a stop in the file
 
 
 class _InFile(Section):
-    """A section that a scan does not start with, so that opening the pack needs only its length."""
+    """A section of which an outline needs only the length."""
 
-    def __init__(self, length: int, in_place: bool) -> None:
-        super().__init__(bytes(length if in_place else 0))
+    def __init__(self, length: int) -> None:
+        super().__init__(b"")
         self._length = length
 
     def __len__(self) -> int:
@@ -31,18 +32,17 @@ class _InFile(Section):
 
 
 def _checked(entry: container.Entry, read: Read) -> Section:
-    """Verify a section, and keep it only if it is of the table."""
-    kept = bytearray()
+    """Verify a section, and keep it only if it is the points or of the table."""
+    is_needed = layout.starts_a_scan(entry.name) or entry.name == layout.POINTS
+    kept = bytearray(entry.length if is_needed else 0)
     for block, checksum in enumerate(entry.checksums):
         start = block * container.BLOCK
         stop = min(start + container.BLOCK, entry.length)
         data = read(entry.offset + start, entry.offset + stop).to_bytes()
         require(zlib.crc32(data) == checksum, "a section fails its checksum")
-        if layout.starts_a_scan(entry.name):
-            kept += data
-    if layout.starts_a_scan(entry.name):
-        return Section(kept)
-    return _InFile(entry.length, in_place=entry.name == layout.POINTS)
+        if is_needed:
+            kept[start:stop] = data
+    return Section(kept) if is_needed else _InFile(entry.length)
 
 
 def _stretches(entry: container.Entry) -> list[tuple[int, int]]:
@@ -74,5 +74,5 @@ def outline(name: str, size: int, read: Read) -> str:
             later[layout.MEDIA] += _stretches(entry)
             media[file], end = (end, end + entry.length), end + entry.length
     table = {e.name: _stretches(e) for e in entries if layout.starts_a_scan(e.name)}
-    summary = layout.summary(store)
-    return json.dumps({"summary": summary, "table": table, "later": later, "media": media})
+    facts = {"summary": layout.summary(store), "printed": printed_pages(store)}
+    return json.dumps(facts | {"table": table, "later": later, "media": media})
