@@ -23,6 +23,7 @@ from paragraph_py.recognition.search import recognise
 
 if TYPE_CHECKING:
     from paragraph_py.indexing.draft import Draft
+    from paragraph_py.indexing.succession import Succession
     from paragraph_py.indexing.tasks import Recipe
 
 FilePath = str | os.PathLike[str]
@@ -40,7 +41,11 @@ class Pack:
         return cls(Store.open(path))
 
     def save(self, path: FilePath) -> None:
-        """Write the pack. If that fails, whatever was at `path` is untouched."""
+        """Write the pack, over no file but a pack. If that fails, `path` is untouched."""
+        from paragraph_py.indexing.editing import check_output
+
+        if os.path.isfile(path):  # noqa: PTH113 - it never raises
+            check_output(path)
         container.write(path, self.store.sections)
 
     def __len__(self) -> int:
@@ -71,8 +76,10 @@ class Pack:
     ) -> None:
         """Replace the hotspots by a file's, or by values whose media are in `folder`."""
         from paragraph_py.content.file import apply
+        from paragraph_py.editions.earlier import with_earlier_hotspots
 
-        self.store = apply(self.store, hotspots, folder, pdf_links=pdf_links).store
+        edited = apply(self.store, hotspots, folder, pdf_links=pdf_links).store
+        self.store = with_earlier_hotspots(self.store, edited)
 
     def search(self, image: NDArray[np.uint8] | FilePath) -> Result:
         """As `find`, with the reason when there is no match, and the time taken."""
@@ -129,6 +136,7 @@ def index(
     password: str | Callable[[Path], str | None] | None = None,
     output: FilePath | None = None,
     add: bool = False,
+    keep_earlier: bool = False,
     scheduler: str | None = None,
     page_seconds: float = PAGE_SECONDS,
     report: Callable[[str], None] = _quietly,
@@ -145,6 +153,8 @@ def index(
         password: for PDFs that need one, or a function that asks for a file's.
         output: build the pack in this file, not in memory. A run that stops can then go on.
         add: keep the documents that `output` has; skip unchanged files, and replace changed ones.
+        keep_earlier: keep the pages of `output` that the new pack would lack, so that copies
+            already printed still scan.
         scheduler: the address of a Dask scheduler, whose workers then read the files.
         page_seconds: a file fails if one page takes longer.
         report: called with lines that say how the run is going.
@@ -155,11 +165,13 @@ def index(
         raise ValueError(f"jobs is 1 or more, not {jobs}.")
     if add and output is None:
         raise ValueError("add needs output: the pack to add to.")
+    if keep_earlier and output is None:
+        raise ValueError("keep_earlier needs output: the pack that has the earlier pages.")
     if add and output and not (method or detail) and (old := existing(output)):
         recipe = recipe_of(old)
     else:
         recipe = _recipe(method or DEFAULT_METHOD, detail or "standard")
-    run = Run(recipe, jobs, scheduler, page_seconds, text, password, progress, report)
+    run = Run(recipe, jobs, scheduler, page_seconds, text, password, progress, report, keep_earlier)
     paths = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
     if output is None:
         return Pack(run.in_memory(paths))
@@ -175,14 +187,18 @@ def recipe_of(store: Store) -> Recipe:
 
 def _edit(
     packs: Sequence[Pack | FilePath],
-    fill: Callable[[Draft, list[Store]], None],
+    fill: Callable[[Draft, list[Store], Succession], None],
     output: FilePath | None,
     report: Callable[[str], None],
+    is_merged: bool = False,
 ) -> Pack:
+    """`is_merged` says that all of what `output` holds goes into the new pack."""
     from paragraph_py.indexing.assemble import in_memory
     from paragraph_py.indexing.draft import Draft
     from paragraph_py.indexing.editing import check_output
     from paragraph_py.indexing.run import on_disk, waiting_for
+    from paragraph_py.indexing.salvage import Previous, previous
+    from paragraph_py.indexing.succession import Succession
 
     with ExitStack() as stack:
         if output is not None:  # it may be one of the packs, so it is locked before they are read
@@ -191,11 +207,14 @@ def _edit(
         stores = [pack.store if isinstance(pack, Pack) else Store.open(pack) for pack in packs]
         recipe = recipe_of(stores[0])
         if output is None:
-            fill(draft := Draft(recipe.scheme, recipe.detail), stores)
+            fill(draft := Draft(recipe.scheme, recipe.detail), stores, Succession("", Previous()))
             return Pack(in_memory(draft))
+        old = Succession(output, Previous() if is_merged else previous(output))
         with on_disk(recipe, output) as draft:
-            fill(draft, stores)
+            fill(draft, stores, old)
+            old.save()
             stores.clear()  # their records are no longer needed in memory
+        old.warn()
         return Pack.open(output)
 
 
@@ -210,7 +229,9 @@ def merge(
 
     if isinstance(packs, str) or not (packs := list(packs)):
         raise ValueError("packs is a list of at least one pack.")
-    return _edit(packs, merge_into, output, report)
+    paths = {os.path.realpath(pack) for pack in packs if not isinstance(pack, Pack)}
+    is_merged = output is not None and os.path.realpath(output) in paths
+    return _edit(packs, merge_into, output, report, is_merged)
 
 
 def remove(
@@ -226,4 +247,6 @@ def remove(
     output = None if isinstance(pack, Pack) else pack
     if output is not None:
         container.read(output)  # so that a wrong path is blamed as a pack, not as an output
-    return _edit([pack], lambda draft, stores: remove_into(draft, stores[0], names), output, report)
+    return _edit(
+        [pack], lambda draft, stores, old: remove_into(draft, stores[0], names, old), output, report
+    )

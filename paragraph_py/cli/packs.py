@@ -51,7 +51,7 @@ def _ask_password(path: Path) -> str | None:
 @contextmanager
 def _noting() -> Iterator[None]:
     """Print the library's warnings as plain lines, once any progress bar has gone."""
-    from paragraph_py.indexing.editing import PackWarning
+    from paragraph_py.indexing.succession import PackWarning
     from paragraph_py.sources.problems import FontWarning, WithheldWarning
 
     with warnings.catch_warnings(record=True) as caught:
@@ -66,7 +66,8 @@ def _noting() -> Iterator[None]:
 
 
 def _written(path: Path, pack: Pack) -> None:
-    contents = f"{counted(len(pack), 'page')} of {counted(len(pack.documents), 'document')}"
+    names = {document.name for document in pack.documents}
+    contents = f"{counted(len(pack), 'page')} of {counted(len(names), 'document')}"
     _tell(f"{path}: {contents}, {path.stat().st_size:,} bytes.")
 
 
@@ -97,6 +98,7 @@ def _run_index(args: argparse.Namespace) -> Pack:
             password=args.password or (_ask_password if sys.stdin and sys.stdin.isatty() else None),
             output=args.output,
             add=args.add,
+            keep_earlier=args.keep_earlier,
             scheduler=args.scheduler,
             page_seconds=args.page_seconds,
             report=report,
@@ -136,7 +138,9 @@ def _merge(args: argparse.Namespace) -> int:
 def _remove(args: argparse.Namespace) -> int:
     from paragraph_py.api import remove
 
-    _written(args.pack, remove(args.pack, args.documents, report=_tell))
+    with _noting():
+        pack = remove(args.pack, args.documents, report=_tell)
+    _written(args.pack, pack)
     return 0
 
 
@@ -146,7 +150,11 @@ def _info(args: argparse.Namespace) -> int:
     pack = Pack.open(args.pack)
     sizes = pack.store.sizes()
     if args.json:
-        documents = [{"name": d.name, "title": d.title, "pages": d.pages} for d in pack.documents]
+        documents = [
+            {"name": d.name, "title": d.title, "pages": d.pages}
+            | ({"earlier": True} if d.earlier else {})
+            for d in pack.documents
+        ]
         facts = {"pages": len(pack), "documents": documents, "bytes": sizes}
         print(json.dumps(facts | {"detail": pack.store.detail, "method": pack.method}))
         return 0
@@ -156,7 +164,8 @@ def _info(args: argparse.Namespace) -> int:
         if size:
             say(f"  {role}: {size:,} bytes, {size // max(len(pack), 1):,} a page")
     for document in pack.documents:
-        say(f"  {document.name}: {counted(document.pages, 'page')}, {document.title}")
+        pages = counted(document.pages, "page") + " of an earlier edition" * document.earlier
+        say(f"  {document.name}: {pages}, {document.title}")
     return 0
 
 
@@ -167,6 +176,11 @@ def _add_index_arguments(index: argparse.ArgumentParser) -> None:
         "--add",
         action="store_true",
         help="keep what PACK has, at its detail; skip unchanged files, and replace changed ones",
+    )
+    index.add_argument(
+        "--keep-earlier",
+        action="store_true",
+        help="keep the pages that a new version changes or drops, so printed copies still scan",
     )
     index.add_argument(
         "--text",

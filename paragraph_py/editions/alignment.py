@@ -128,11 +128,11 @@ class Pattern:
         if 2 * len(tokens) < self.length and kept < LONG_REMAINDER:
             return None
         weights = self.weights[list(found)]
-        context = np.count_nonzero(self.weights) - self.length
+        context = int(np.count_nonzero(self.weights)) - self.length
         return Alignment(
             tokens,
             is_exact=kept == len(tokens) == self.length,
             evidence=int((weights == 1).sum()),
             is_flanked=self.start - 1 in found and self.stop in found,
-            context_share=(np.count_nonzero(weights) - kept) / max(context, 1),
+            context_share=(int(np.count_nonzero(weights)) - kept) / max(context, 1),
         )

@@ -34,7 +34,8 @@ def _unpacked(packed: bytes) -> tuple[list[Word], Points]:
 def inside(points: Points, rects: Iterable[Rect]) -> Mask:
     """(N,) whether each of (N, 2) points lies in any of some rectangles."""
     boxes = np.reshape(list(rects), (-1, 1, 2, 2))
-    return ((points >= boxes[:, :, 0]) & (points <= boxes[:, :, 1])).all(axis=2).any(axis=0)
+    within = (points >= boxes[:, :, 0]) & (points <= boxes[:, :, 1])
+    return np.asarray(within.all(axis=2).any(axis=0))
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,9 +10,12 @@ import numpy as np
 from paragraph_py.content.actions import Action, caption, destination, page_action
 from paragraph_py.content.checks import MistakeError
 from paragraph_py.content.hotspots import MAX_QUOTE, MAX_TITLE, Hotspot, PageHotspots, read_rects
-from paragraph_py.content.words import Rect
-from paragraph_py.editions.edition import inside
+from paragraph_py.content.pages import page_hotspots
+from paragraph_py.content.words import Rect, joined
+from paragraph_py.editions.edition import Page, inside
 from paragraph_py.editions.mapping import EditionMap
+from paragraph_py.editions.text import fold_text
+from paragraph_py.pack.store import Store
 
 
 @dataclass
@@ -22,6 +25,12 @@ class Carried:
     pages: list[PageHotspots]
     corrected: set[int] = field(default_factory=set)  # new pages where words changed under one
     unplaced: list[tuple[int, Hotspot]] = field(default_factory=list)  # each with its old page
+
+
+def document_hotspots(store: Store, place: int) -> list[PageHotspots]:
+    """The hotspots of each page of one of a pack's documents."""
+    pages = range(*store.first_pages[place : place + 2].tolist())
+    return [page_hotspots(store, page) for page in pages]
 
 
 def authored(page: PageHotspots) -> list[Hotspot]:
@@ -45,6 +54,12 @@ def target(action: Action) -> tuple[str, object]:
 
 def _automatic_title(hotspot: Hotspot) -> str:
     return (hotspot.quote or caption(hotspot.actions[0]))[:MAX_TITLE].strip()
+
+
+def _is_titled_by_words(page: Page, hotspot: Hotspot) -> bool:
+    """Whether a hotspot's title is the words under it, as that of a PDF's link is."""
+    words = joined(page.words, page.words_of(page.tokens_under(hotspot.rects)))
+    return fold_text(words) == fold_text(hotspot.title)
 
 
 def move_hotspot(
@@ -73,7 +88,13 @@ def move_hotspot(
     moved = replace(hotspot, rects=rects, actions=actions, quote=quote[:MAX_QUOTE])
     if hotspot.title == _automatic_title(hotspot):
         moved = replace(moved, title=_automatic_title(moved))
+    elif place.corrected and place.words and _is_titled_by_words(editions.old.pages[page], hotspot):
+        moved = replace(moved, title=" ".join(place.words.split())[:MAX_TITLE].strip())
     return place.page, moved, place.corrected
+
+
+def _shows_a_link(page: PageHotspots) -> bool:
+    return not {link.rects for link in page.links}.isdisjoint(each.rects for each in page.shown)
 
 
 def _shown_links(
@@ -84,7 +105,8 @@ def _shown_links(
     for number, page in enumerate(old):
         shown = {hotspot.key() for hotspot in page.shown}
         known += [(number, link, link.key() in shown) for link in page.links]
-    if known and not any(is_shown for *_, is_shown in known):
+    # An author who wanted none of the links, even with another title, wants no new ones either.
+    if known and not any(_shows_a_link(page) for page in old):
         return [[] for _ in links]
     removed = {target(link.actions[0]) for _, link, is_shown in known if not is_shown}
     verdicts: dict[int, bool] = {}  # by the id of a new link
@@ -93,7 +115,9 @@ def _shown_links(
         if target(link.actions[0]) not in removed:
             continue
         place = editions.move(number, link.rects)
-        successors = [n for n in links[place.page] if coincide(n.rects, place.rects)] if place else []
+        successors = (
+            [n for n in links[place.page] if coincide(n.rects, place.rects)] if place else []
+        )
         alike = [n for n in successors if target(n.actions[0]) == target(link.actions[0])]
         for successor in alike or successors:
             verdicts[id(successor)] = is_shown and verdicts.get(id(successor), True)

@@ -75,10 +75,12 @@ def _pages_near(edition: Edition, page: int) -> list[int]:
 
 
 def own_points(edition: Edition, page: int, count: int) -> Points:
-    """A sample of a page's blobs, without those of a template that it shares with its neighbours."""
+    """A sample of a page's blobs, without those of a template that its neighbours share."""
     points = sample(edition.pages[page].points, 16 * count)
     probe, others = sample(points, 2 * LANDMARKS), _pages_near(edition, page)[1:]
-    alike = (edition.pages[n] for n in others if share_on(edition.pages[n], probe, TIGHT) > LOOK_ALIKE)
+    alike = (
+        edition.pages[n] for n in others if share_on(edition.pages[n], probe, TIGHT) > LOOK_ALIKE
+    )
     own = points
     for other in islice(alike, SHORTLIST):
         own = own[~found_on(other, own, TIGHT)]

@@ -100,7 +100,7 @@ class EditionMap:
         )
 
     def follow(self, page: int) -> int | None:
-        """Where a reference to an old page should lead: to its successor, or to most of its text."""
+        """Where a reference to an old page should lead: its successor, or most of its text."""
         if page in self.pages or not 0 <= page < len(self.old.pages):
             return self.pages.get(page)
         phrases, are_enough = self.old.rarest_phrases(page)

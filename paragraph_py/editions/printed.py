@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import zlib
+from itertools import pairwise
 from typing import Any
 
 from paragraph_py.pack.store import Store
@@ -12,7 +13,7 @@ def printed_pages(store: Store) -> list[dict[str, Any]]:
     """For each document, a digest of each page's points; that of a blank page is 0."""
     firsts = store.layer_pages.searchsorted(range(len(store.pages) + 1))
     offsets = (4 * store.first_points[firsts]).tolist()
-    digests = [zlib.crc32(store.point_bytes.read(a, b)) for a, b in zip(offsets, offsets[1:])]
+    digests = [zlib.crc32(store.point_bytes.read(a, b)) for a, b in pairwise(offsets)]
     return [
         {
             "name": document.name,

@@ -191,7 +191,9 @@ def _choose(anchor: Anchor, search: _Search, near: int, home: int | None) -> _Ca
         if score - others[0][0] < max(needed, TIE):
             return None
     for twin in anchor.twins:
-        if score - _Search(twin.selector, search.edition).score(winner) < max(LEAD * twin.lead, TIE):
+        if score - _Search(twin.selector, search.edition).score(winner) < max(
+            LEAD * twin.lead, TIE
+        ):
             return None
     return winner
 

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from paragraph_py.content import media_named
 from paragraph_py.errors import PackError
-from paragraph_py.indexing.carrying import united
+from paragraph_py.indexing.carrying import is_authored, united
 from paragraph_py.indexing.draft import Draft, check_size
 from paragraph_py.indexing.namesakes import Names
 from paragraph_py.indexing.pages import Pages, runs_of
+from paragraph_py.indexing.renames import pair_by_content, stored_version
+from paragraph_py.indexing.succession import PackWarning, Succession, with_media
 from paragraph_py.options import DEFAULT_METHOD
 from paragraph_py.pack import container
-from paragraph_py.pack.damage import damaged
 from paragraph_py.pack.documents import Document
 from paragraph_py.pack.store import SECTIONS, Store
 from paragraph_py.sources.names import document_names, named
@@ -24,10 +24,6 @@ from paragraph_py.sources.names import document_names, named
 Held = tuple[Store, int]  # a document: its pack, and its place there
 
 LISTED = 5  # documents that a message names
-
-
-class PackWarning(UserWarning):
-    """A pack was changed as asked, and there is something that its author should know."""
 
 
 def kind(method: str, detail: str) -> str:
@@ -67,18 +63,6 @@ def pages_of(store: Store, place: int) -> Iterator[Pages]:
     return runs_of(store, *store.first_pages[place : place + 2].tolist())
 
 
-def with_media(draft: Draft, runs: Iterable[Pages], stores: Sequence[Store]) -> Iterator[Pages]:
-    """Pass pages on, and give the draft the files that their hotspots show."""
-    for pages in runs:
-        if any(store.has_media for store in stores):
-            for name in set().union(*map(media_named, filter(None, pages.content["hotspots"]))):
-                parts = (store.sections.parts.get(f"media.{name}") for store in stores)
-                if (part := next((each for each in parts if each is not None), None)) is None:
-                    raise damaged(stores[0].sections.name, "a media file is missing")
-                draft.media[name] = part
-        yield pages
-
-
 def copy(draft: Draft, store: Store, place: int) -> None:
     """Put one of a pack's documents into a draft."""
     draft.add(store.documents[place], with_media(draft, pages_of(store, place), [store]))
@@ -100,7 +84,7 @@ def _unite(copies: Sequence[Held]) -> Iterator[Pages]:
 
 def _identities(document: Document) -> list[tuple[object, ...]]:
     """A document in two packs is one if it is of the same bytes, and of one name or place."""
-    facts = document.sha256, document.pages, document.skipped
+    facts = document.sha256, document.pages, document.skipped, document.earlier
     return [(*facts, mark) for mark in (document.name, *document.origin[:1]) if document.sha256]
 
 
@@ -116,10 +100,19 @@ def _distinct(stores: Sequence[Store]) -> list[list[Held]]:
                 groups.append(group)
             group.append((store, place))
             known |= dict.fromkeys(identities, group)
-    return groups
+    return sorted(groups, key=lambda copies: copies[0][0].documents[copies[0][1]].earlier)
 
 
-def merge_into(draft: Draft, stores: Sequence[Store]) -> None:
+def _predecessors(old: Succession, groups: Sequence[Sequence[Held]]) -> dict[int, int]:
+    """For each merged document that the output has a version of, that version's place there."""
+    new = [stored_version(*copies[0]) for copies in groups]
+    new = [version for version in new if not version[0].earlier]
+    places = [place for place, document in enumerate(old.documents) if not document.earlier]
+    pairs = pair_by_content(old.store, places, new) if places else {}
+    return {at: place for place, at in pairs.items()}
+
+
+def merge_into(draft: Draft, stores: Sequence[Store], old: Succession) -> None:
     """Put the documents of some packs into a draft, each once, and under names that differ."""
     first = stores[0]
     for store in stores:
@@ -136,35 +129,45 @@ def merge_into(draft: Draft, stores: Sequence[Store]) -> None:
     homes = list({Path(store.sections.name).with_suffix(""): None for store in stores})
     prefixes = dict(zip(homes, document_names(homes), strict=True))
     names, used = Names(documents), Names([])
-    for document, copies in zip(documents, groups, strict=True):
-        home = copies[0][0].sections.name
-        if document.name in used:
+    predecessors = _predecessors(old, groups)
+    renamed: dict[tuple[Store, str], str] = {}  # so that kept pages follow their document
+    for at, (document, copies) in enumerate(zip(documents, groups, strict=True)):
+        home, sources = copies[0][0].sections.name, [store for store, _ in copies]
+        name = renamed.get((sources[0], document.name), document.name)
+        if name in used and (sources[0], document.name) not in renamed:
             name = names.take(f"{prefixes[Path(home).with_suffix('')]}/{document.name}")
             note = f"{home}: an earlier pack has another {document.name}; this one is now {name}."
             warnings.warn(PackWarning(note), stacklevel=2)
-            document = replace(document, name=name)
-        used.take(document.name)
-        draft.add(document, with_media(draft, _unite(copies), [store for store, _ in copies]))
+        renamed |= {(store, store.documents[place].name): name for store, place in copies}
+        document = replace(document, name=name if name in used else used.take(name))
+        runs: Iterable[Pages] = with_media(draft, _unite(copies), sources)
+        if at in predecessors:
+            own = [held for held in copies if is_authored(*held)]
+            runs = old.new_version(draft, predecessors[at], document, runs, own)
+        draft.add(document, runs)
+    replaced = {old.documents[place].name for place in predecessors.values()}
+    old.drop(place for place, document in enumerate(old.documents) if document.name not in replaced)
 
 
-def _lookup(store: Store, given: str, names: dict[str, int]) -> int:
+def _lookup(store: Store, given: str, names: Collection[str]) -> str:
     if (name := named(given, names)) is not None:
-        return names[name]
+        return name
     ending = Path(given).name.casefold()
     near = [each for each in names if each.casefold().endswith(ending)][:LISTED]
     remedy = f"name {' or '.join(near)}" if near else "`paragraph info` lists its documents"
     raise PackError(f"{store.sections.name}: has no document {given}; {remedy}.")
 
 
-def remove_into(draft: Draft, store: Store, unwanted: Iterable[str]) -> None:
-    """Put all but some of a pack's documents into a draft."""
+def remove_into(draft: Draft, store: Store, unwanted: Iterable[str], old: Succession) -> None:
+    """Put all but some of a pack's documents into a draft. Kept pages go with their document."""
     check_editable(store)
-    names = {document.name: place for place, document in enumerate(store.documents)}
+    names = dict.fromkeys(document.name for document in store.documents)
     gone = {_lookup(store, given, names) for given in unwanted}
-    if len(gone) == len(store.documents):
+    if len(gone) == len(names):
         raise PackError(
             f"{store.sections.name}: no document would be left; delete the file instead."
         )
-    for place in range(len(store.documents)):
-        if place not in gone:
+    for place, document in enumerate(store.documents):
+        if document.name not in gone:
             copy(draft, store, place)
+    old.drop((place for place, d in enumerate(old.documents) if d.name in gone), asked=True)

@@ -68,7 +68,8 @@ class Pairing:
         self._documents = documents
         self._by_name = defaultdict(list)
         for place, document in enumerate(documents):
-            self._by_name[_plain(document.name)].append(place)
+            if not document.earlier:
+                self._by_name[_plain(document.name)].append(place)
         self._taken: set[int] = set()
         self.same: dict[Path, int] = {}  # the file lay here before, or has not changed
         self._perhaps: dict[Path, int] = {}  # it seems to have moved, or the pack does not say
@@ -113,8 +114,8 @@ class Names:
     def __init__(self, documents: Iterable[Document]) -> None:
         self._names: set[str] = set()
         self._endings: set[str] = set()
-        for document in documents:
-            self.take(document.name)
+        for name in dict.fromkeys(document.name for document in documents):
+            self.take(name)
 
     def __contains__(self, name: str) -> bool:
         return _plain(name) in self._names

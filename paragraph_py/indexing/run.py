@@ -6,7 +6,7 @@ import io
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -20,6 +20,8 @@ from paragraph_py.indexing.draft import Draft
 from paragraph_py.indexing.editing import check_editable, check_output, kind
 from paragraph_py.indexing.journal import Journal, journal_for
 from paragraph_py.indexing.namesakes import origin
+from paragraph_py.indexing.salvage import Previous, previous
+from paragraph_py.indexing.succession import Succession
 from paragraph_py.indexing.tasks import Recipe
 from paragraph_py.pack import container
 from paragraph_py.pack.atomic import locked, writing
@@ -53,16 +55,6 @@ def existing(path: FilePath) -> Store | None:
     return Store.open(path) if Path(path).exists() and Path(path).stat().st_size else None
 
 
-def _with_hotspots(path: FilePath) -> Store | None:
-    """The pack that is about to be overwritten, if it is sound and may hold somebody's work."""
-    with suppress(PackError):
-        if (store := existing(path)) and "hotspots.starts" in store.sections:
-            for part in store.sections.parts.values():
-                part.verify()
-            return store
-    return None
-
-
 @dataclass(frozen=True)
 class Run:
     """How to index. `paragraph_py.index` explains each choice."""
@@ -75,6 +67,7 @@ class Run:
     password: Password
     progress: Progress | None
     report: Report
+    keep_earlier: bool = False
 
     def _runner(self, contained: bool) -> AbstractContextManager[runners.Runner]:
         if self.scheduler is not None:
@@ -120,22 +113,28 @@ class Run:
                 )
         return store
 
+    def _check_method(self, store: Store) -> None:
+        if store.method != self.recipe.scheme.method:
+            raise PackError(
+                f"{store.sections.name}: its pages cannot be kept, since it was indexed with the "
+                f"method {store.method}; use that --method, or leave out --keep-earlier."
+            )
+
     def _write(self, reading: Reading, path: FilePath, add: bool, unchanged: int) -> None:
         with locked(path, waiting_for(path, self.report)):
             # It is opened afresh, since another writer may have changed it during the run.
-            store = self._to_add_to(path) if add else _with_hotspots(path)
-            addition = Addition(reading, store) if store else None
+            old = Previous(self._to_add_to(path)) if add else previous(path)
+            if self.keep_earlier and old.store and not old.is_damaged:
+                self._check_method(old.store)
+            succession = Succession(path, old, keep_earlier=self.keep_earlier)
+            addition = Addition(reading, succession)
             if reading.files:
                 with on_disk(self.recipe, path) as draft:
-                    if addition:
-                        (addition.fill if add else addition.fill_afresh)(draft)
-                        addition.save_unplaced(path)
-                    else:
-                        for file in reading.files:
-                            draft.add(file.document, reading.pages(file))
-        if addition:
-            addition.warn()
-        if addition and add:
+                    (addition.fill if add and old.store else addition.fill_afresh)(draft)
+                    succession.add_earlier(draft, text=self.text is not False)
+                    succession.save()
+        succession.warn()
+        if add and old.store:
             counts = {**addition.counts, "unchanged": unchanged}
             self.report(", ".join(f"{n:,} {how}" for how, n in counts.items()) + ".")
 

@@ -33,6 +33,11 @@ class Document:
         """The printed label of a page, counted from 1."""
         return self.labels[page - 1 - self.skipped] if self.labels else str(page)
 
+    def has_pages_of(self, other: Document) -> bool:
+        """Whether two records are of the same pages of the same file."""
+        facts = [(each.sha256, each.skipped, each.pages) for each in (self, other)]
+        return bool(self.sha256) and facts[0] == facts[1]
+
     @classmethod
     def parse(cls, entry: Mapping[str, object]) -> Document:
         """Check an entry of a pack's list of documents."""

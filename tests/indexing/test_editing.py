@@ -171,11 +171,11 @@ def test_hotspots_follow_their_pages_and_words_into_a_new_version(write, run):
     assert spots()["gone"]["actions"] == before["gone"]["actions"]
 
 
-def test_a_hotspot_on_a_page_that_was_rewritten_stays_and_is_pointed_out(write, run):
+def test_a_hotspot_on_a_page_that_was_rewritten_is_set_aside_by_name(write, run):
     run("index", write("a.pdf", 1), "-o", "a.pack")
     set_hotspots("a.pack", spot("kept", 1))
-    assert "check them" in run("index", write("a.pdf", 2), "-o", "a.pack", "--add").err
-    assert spots()["kept"]["rect"] == [40, 100, 200, 140]
+    assert "“kept” (a.pdf, page 1)" in run("index", write("a.pdf", 2), "-o", "a.pack", "--add").err
+    assert not spots()
 
 
 def test_indexing_afresh_loses_no_hotspots(write, run):

@@ -1,0 +1,199 @@
+"""What becomes of a pack's documents when it is written anew, and telling its author.
+
+`index`, `merge` and `remove` all pass each old document through here, so none of them can drop a
+hotspot or a printed page silently.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from paragraph_py.content import media_named, read_media
+from paragraph_py.editions.earlier import earlier_records, number_runs
+from paragraph_py.indexing.carrying import authored_entries, carry, is_authored
+from paragraph_py.indexing.draft import Draft
+from paragraph_py.indexing.pages import Pages, runs_of
+from paragraph_py.indexing.salvage import Previous
+from paragraph_py.pack.atomic import replacing
+from paragraph_py.pack.damage import damaged
+from paragraph_py.pack.documents import Document
+from paragraph_py.pack.store import Store
+
+LISTED = 20  # hotspots, runs of pages or documents that a message names
+
+
+class PackWarning(UserWarning):
+    """A pack was changed as asked, and there is something that its author should know."""
+
+
+def with_media(draft: Draft, runs: Iterable[Pages], stores: Sequence[Store]) -> Iterator[Pages]:
+    """Pass pages on, and give the draft the files that their hotspots show."""
+    for pages in runs:
+        if any(store.has_media for store in stores):
+            for name in set().union(*map(media_named, filter(None, pages.content["hotspots"]))):
+                parts = (store.sections.parts.get(f"media.{name}") for store in stores)
+                if (part := next((each for each in parts if each is not None), None)) is None:
+                    raise damaged(stores[0].sections.name, "a media file is missing")
+                draft.media[name] = part
+        yield pages
+
+
+def _listed(items: Sequence[str]) -> str:
+    more = f" and {len(items) - LISTED:,} more" if len(items) > LISTED else ""
+    return ", ".join(items[:LISTED]) + more
+
+
+def _pages(numbers: Iterable[int]) -> str:
+    """`page 2`, or `pages 2, 5-9`."""
+    runs = number_runs(set(numbers))
+    spans = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    return f"{'pages' if sum(map(len, runs)) > 1 else 'page'} {_listed(spans)}"
+
+
+def _free_name(pack: Path, suffix: str) -> Path:
+    paths = (Path(f"{pack}.{suffix}-{number}") for number in count(1))
+    return next(path for path in paths if not os.path.lexists(path))
+
+
+class Succession:
+    """From the pack that a file holds to the one that takes its place."""
+
+    def __init__(
+        self, path: str | os.PathLike[str], old: Previous, *, keep_earlier: bool = False
+    ) -> None:
+        self._path, self._old, self._keep_earlier = Path(path), old, keep_earlier
+        self.notes: list[str] = []
+        self.unplaced = list(old.unplaced)  # as in a hotspot file
+        self.doubtful: dict[str, set[int]] = {}  # new pages where print changed under a hotspot
+        self.outdated: dict[str, list[int]] = defaultdict(list)  # pages by their document's name
+        self._kept: list[tuple[Document, int]] = []  # each with its first page in the old pack
+        self._earlier = defaultdict(list)
+        self.documents = old.store.documents if old.store else []
+        for place, document in enumerate(self.documents):
+            if document.earlier:
+                self._earlier[document.name].append(place)
+
+    @property
+    def store(self) -> Store:
+        """The old pack, if it has any `documents`."""
+        assert self._old.store
+        return self._old.store
+
+    def _outdate(self, place: int, numbers: Sequence[int], successor: Document) -> bool:
+        """Deal with old pages that the new pack lacks. Returns whether they are kept."""
+        if self._old.is_damaged or not numbers:
+            return False
+        old = self.documents[place]
+        self.outdated[old.name] += numbers
+        if self._keep_earlier:
+            renamed = replace(old, name=successor.name, text=old.text and successor.text)
+            first = int(self.store.first_pages[place]) - old.skipped
+            self._kept += ((r, first + r.skipped) for r in earlier_records(renamed, numbers))
+        return self._keep_earlier
+
+    def new_version(
+        self,
+        draft: Draft,
+        place: int,
+        document: Document,
+        runs: Iterable[Pages],
+        own: Sequence[tuple[Store, int]] = (),
+    ) -> Iterable[Pages]:
+        """A new version's pages, with the hotspots of the document whose place it takes.
+
+        `own` are its places in the packs that it comes from, if its hotspots were set there. Those
+        stand, and any others of the old document are set aside.
+        """
+        old = self.documents[place]
+        earlier = self._earlier.pop(old.name, [])
+        if old.has_pages_of(document) and not (earlier or is_authored(self.store, place)):
+            return runs
+        runs = list(runs)
+        carried = carry(self.store, place, document, runs)
+        self._outdate(place, carried.outdated, document)
+        for each in earlier:
+            if not self._outdate(each, carry(self.store, each, document, runs).outdated, document):
+                self._drop_hotspots(each, unless=authored_entries(self.store, place))
+        if own:
+            self._drop_hotspots(place, unless=[e for at in own for e in authored_entries(*at)])
+            return runs
+        self.unplaced += carried.unplaced
+        if carried.doubtful:
+            self.doubtful[document.name] = carried.doubtful
+        return with_media(draft, carried.runs, [self.store])
+
+    def _drop_hotspots(self, place: int, unless: Iterable[dict[str, Any]] = ()) -> None:
+        """Set a document's authored hotspots aside, but for those that some entries repeat."""
+        known = {json.dumps([entry["title"], entry["actions"]]) for entry in unless}
+        entries = authored_entries(self.store, place)
+        self.unplaced += (e for e in entries if json.dumps([e["title"], e["actions"]]) not in known)
+
+    def drop(self, places: Iterable[int], *, asked: bool = False) -> None:
+        """Let documents go that have no new version. If that was `asked` for, it is no news."""
+        for place in places:
+            old = self.documents[place]
+            numbers = range(old.skipped + 1, old.skipped + old.pages + 1)
+            if asked or not self._outdate(place, numbers, old):
+                self._drop_hotspots(place, unless=self.unplaced if old.earlier else ())
+
+    def add_earlier(self, draft: Draft, *, text: bool = True) -> None:
+        """Append the pages that are kept. Without `text`, none of them keeps its words."""
+        for record, first in self._kept:
+            roles = ("text", "hotspots") if text and record.text else ("hotspots",)
+            runs = runs_of(self.store, first, first + record.pages, roles)
+            record = replace(record, text="text" in roles)
+            draft.add(record, with_media(draft, runs, [self.store]))
+
+    def _save_unplaced(self) -> None:
+        folder = _free_name(self._path, "unplaced")
+        folder.mkdir()
+        for name in {a["src"] for entry in self.unplaced for a in entry["actions"] if "src" in a}:
+            if f"media.{name}" in self.store.sections:
+                with replacing(folder / name) as file:
+                    file.write(read_media(self.store, name)[0])
+        with replacing(folder / "hotspots.json") as file:
+            text = json.dumps({"hotspots": self.unplaced}, ensure_ascii=False, indent=1)
+            file.write(text.encode())
+        named = [f"“{e['title']:.60}” ({e['document']}, page {e['page']})" for e in self.unplaced]
+        self.notes.append(
+            f"{self._path}: the new pack has no place for {len(named):,} of its hotspots: "
+            f"{_listed(named)}; they are saved in {folder / 'hotspots.json'}, to be placed again."
+        )
+
+    def save(self) -> None:
+        """Write what the new pack has no place for beside the old one, before that is replaced."""
+        if self.unplaced:
+            self._save_unplaced()
+        if self._old.is_incomplete or (self._old.is_damaged and self._keep_earlier):
+            copy = shutil.copyfile(self._path, _free_name(self._path, "damaged"))
+            self.notes.append(
+                f"{self._path}: could not all be read, so hotspots or earlier pages may be missing "
+                f"from the new pack; the old file is kept as {copy}."
+            )
+
+    def warn(self) -> None:
+        """Tell the author what to look at."""
+        notes = self.notes + [
+            f"{name}: the print changed under hotspots on {_pages(numbers)}; check them in the "
+            "studio, or with `paragraph hotspots`."
+            for name, numbers in self.doubtful.items()
+        ]
+        pages = _listed([f"{_pages(each)} of {name}" for name, each in self.outdated.items()])
+        if pages and self._keep_earlier:
+            notes.append(f"{self._path}: kept {pages} as printed before, so that they still scan.")
+        elif pages:
+            notes.append(
+                f"{self._path}: on copies already printed, {pages} may stop scanning; to keep "
+                "such pages, index the new version over the earlier pack with --keep-earlier."
+            )
+        for note in notes:
+            warnings.warn(PackWarning(note), stacklevel=2)
