@@ -307,5 +307,5 @@ def test_adding_reads_again_what_an_indexer_that_kept_hidden_words_read(tmp_path
     store = index(path).store
     record = {k: v for k, v in vars(store.documents[0]).items() if k != "reading"}
     container.write(pack, store.sections | {DOCUMENTS: container.pack_json([record])})
-    assert "1 replaced" in paragraph("index", path, "-o", pack, "--add").err[-1]
-    assert "1 unchanged" in paragraph("index", path, "-o", pack, "--add").err[-1]
+    assert "1 replaced" in paragraph("index", path, "-o", pack, "--add").err[0]
+    assert "1 unchanged" in paragraph("index", path, "-o", pack, "--add").err[0]
