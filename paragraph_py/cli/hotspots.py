@@ -50,7 +50,7 @@ def _set(args: argparse.Namespace) -> int:
     if replacement.links_left_out:
         say(
             f"{args.set} leaves out {counted(replacement.links_left_out, 'link')} from the PDFs. "
-            "The pack still holds them: to show them too, run this again with --pdf-links.",
+            "Readers will not get them; to bring them back, run this again with --pdf-links.",
             sys.stderr,
         )
     return 0

@@ -18,10 +18,11 @@ from paragraph_py.content.hotspots import (
     pack_hotspots,
     read_rect,
 )
-from paragraph_py.content.words import Rect, pack_words
+from paragraph_py.content.words import Rect, bounds, pack_words
 from paragraph_py.geometry import Floats, Mask
 from paragraph_py.sources.addresses import printed_addresses, trimmed, with_scheme
 from paragraph_py.sources.links import Link, page_links
+from paragraph_py.sources.overlaps import shared
 from paragraph_py.sources.pdf import PdfSource
 from paragraph_py.sources.shown import ShownText, shown_text
 from paragraph_py.sources.words import Words
@@ -30,32 +31,42 @@ TITLE_LENGTH = 120  # characters of the words under a link that make its title
 TITLE_PIECES = 8  # lines of a link from which that title is taken
 COVERED = 0.4  # of a box's width, or of a narrower link's, that a link must cover to be on it
 TELLING = 3  # characters of a hidden word that, found in a link's address, tie the two together
-STRAY = 0.1  # of a link's area: hidden words that cover less are not what it was made for
+STRAY = 0.1  # hidden words that fit a link worse than this are not what it was made for
 
 
 def _under(boxes: Floats, rects: Floats) -> Mask:
     """(N,) whether each of (N, 4) boxes of text lies under any of a link's (M, 4) rectangles."""
     a, b = boxes[:, None], rects[None]
-    shared = np.minimum(a[..., 2:], b[..., 2:]) - np.maximum(a[..., :2], b[..., :2])
+    common = np.minimum(a[..., 2:], b[..., 2:]) - np.maximum(a[..., :2], b[..., :2])
     smaller = np.minimum(a[..., 2:] - a[..., :2], b[..., 2:] - b[..., :2])
-    return np.any(np.all(shared > COVERED * smaller, axis=2), axis=1)
+    return np.any(np.all(common > COVERED * smaller, axis=2), axis=1)
 
 
-def _area(boxes: Floats) -> float:
-    return float((boxes[:, 2:] - boxes[:, :2]).prod(axis=1).sum())
+def _fit(boxes: Floats, link: Link) -> float:
+    """How well some words match a link's extent, from 0 to 1: the intersection over the union."""
+    if not len(boxes):
+        return 0
+    around = np.array([bounds(each.tolist()) for each in (boxes, link.boxes)])
+    rects = np.concatenate([around, shared(around[:1], around[1:])])
+    words, own, both = (rects[:, 2:] - rects[:, :2]).clip(0).prod(axis=1).tolist()
+    return float(both and both / (words + own - both))
 
 
 def _is_on_hidden_words(link: Link, shown: ShownText) -> bool:
     """Whether a link was made for words that do not show, as one under a blacked-out address is."""
-    under = _under(shown.hidden_boxes, link.boxes)
-    if not under.any():
+    under = _under(shown.hidden_boxes, link.boxes).nonzero()[0].tolist()
+    if not under:
         return False
-    legible = " ".join(compress(shown.words.texts, _under(shown.words.boxes, link.boxes))).lower()
-    hidden = (trimmed(text).lower() for text in compress(shown.hidden_texts, under))
+    visible = _under(shown.words.boxes, link.boxes)
+    legible = " ".join(compress(shown.words.texts, visible)).lower()
+    texts = {n: trimmed(shown.hidden_texts[n]).lower() for n in under}
+    # A hidden copy of words that show, such as their shadow, hides nothing.
+    gone = {n: text for n, text in texts.items() if text not in legible}
     address = link.target.lower() if isinstance(link.target, str) else ""
-    if any(len(text) >= TELLING and text in address and text not in legible for text in hidden):
+    if any(len(text) >= TELLING and text in address for text in gone.values()):
         return True
-    return not legible and _area(shown.hidden_boxes[under]) > STRAY * _area(link.boxes)
+    rival = max(_fit(shown.words.boxes[visible], link), STRAY)
+    return _fit(shown.hidden_boxes[list(gone)], link) > rival
 
 
 def _title(links: Sequence[Link], words: Words) -> str:

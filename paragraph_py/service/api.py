@@ -165,10 +165,8 @@ class _Routes:
 async def _explain(request: Request, error: Exception) -> Response:
     if isinstance(error, OverwrittenError):
         error = RefusalError(503, "A pack is being replaced. Try again soon.", retry_after=2)
-    elif isinstance(
-        error, PackError
-    ):  # its message names a path, which is not the client's business
-        log.error("%s", error)
+    elif isinstance(error, PackError):
+        log.error("%s", error)  # it names a path, which is not the client's business
         error = RefusalError(500, "A pack on the server is damaged. Tell its publisher.")
     elif not isinstance(error, RefusalError):
         error = RefusalError(422, f"pages: give 1 to {MAX_EXCERPT} numbers, with commas between.")

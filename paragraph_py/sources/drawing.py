@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -14,6 +15,7 @@ from paragraph_py.sources.runs import Handle, TextRuns, left_out
 Pixels = NDArray[np.uint8]
 
 VISIBLE = 8  # levels of 255 by which print must differ from its ground: a 3% tint
+MIN_SCAN_PIXELS = 100_000  # a smaller picture is an ornament
 
 
 def differs(a: Pixels, b: Pixels) -> Mask:
@@ -39,6 +41,11 @@ class Drawing:
         height, width = self.grey.shape
         self._limits = np.array([width, height] * 2)
         self.pixels_per_point: Floats = self._limits / (size * 2)  # for each side of a box
+
+    def scans(self) -> Iterator[pdfium.PdfImage]:
+        """The page's pictures that are large enough to be scans."""
+        pictures = self.page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])
+        return (each for each in pictures if math.prod(each.get_px_size()) >= MIN_SCAN_PIXELS)
 
     def whole_pixels(self, boxes: Floats) -> Indices:
         """Widen (N, 4) boxes in pixels to whole ones, and cut them to the page."""

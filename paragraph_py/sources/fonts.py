@@ -9,7 +9,7 @@ from contextlib import closing
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from paragraph_py.sources.runs import Handle, TextRuns, fill_colour, is_painted
+from paragraph_py.sources.runs import Handle, TextRuns, is_painted
 
 SAMPLED_RUNS = 24  # of each font, evenly spread; reading one run takes a pass over the page's text
 MIN_LOST_LETTERS = 3  # in the sample; a stray symbol or two changes nothing
@@ -32,12 +32,6 @@ def lacks_glyph(run: Handle, letter: str) -> bool:
     """Whether a letter of a run is not drawn for want of its font, though a printer may have it."""
     font = raw.FPDFTextObj_GetFont(run)
     return bool(font) and not (raw.FPDFFont_GetIsEmbedded(font) or _draws(font, letter))
-
-
-def fill_grey(run: Handle) -> float:
-    """How light a run's colour is, from 0 to 255, as PDFium draws it in grey."""
-    red, green, blue, _ = fill_colour(run)
-    return 0.3 * red + 0.59 * green + 0.11 * blue
 
 
 def _is_empty(run: Handle) -> bool:

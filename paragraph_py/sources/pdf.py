@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-import math
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -35,7 +34,6 @@ from paragraph_py.sources.user_unit import may_have_user_units, user_unit
 MAX_PDF_PAGES = 50_000  # several times the longest manuals
 MIN_SIDE_POINTS, MAX_SIDE_METRES = 1, 100  # of a page; a hoarding is 20 metres long
 MAX_TITLE, MAX_LABEL = 500, 100  # characters kept; a label's prefix repeats on every page
-MIN_SCAN_PIXELS = 100_000  # a smaller picture is an ornament, and no loss
 _DAMAGED = "the PDF is damaged or cut short; export or download it again"
 _LOCKED = "the PDF is locked by a certificate or DRM; ask its publisher for a plain copy"
 
@@ -91,13 +89,6 @@ def _check(path: Path, pdf: pdfium.PdfDocument) -> None:
         raise too_many_pages(path, MAX_PDF_PAGES)
     if pdf.get_formtype() == raw.FORMTYPE_XFA_FULL:  # its one real page says "Please wait..."
         raise SourceError(f"{path}: an XFA form has no fixed pages; print it to PDF in Acrobat.")
-
-
-def _check_pictures(page: pdfium.PdfPage) -> None:
-    """Raise if a page came out blank because its scan cannot be decoded, which drawing hides."""
-    for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
-        if math.prod(picture.get_px_size()) >= MIN_SCAN_PIXELS:
-            picture.get_bitmap().close()
 
 
 class PdfSource:
@@ -217,7 +208,8 @@ class PdfSource:
         grey, size = drawing.grey, drawing.size
         with self._explained(index):
             if grey.min() == grey.max():
-                _check_pictures(drawing.page)
+                for scan in drawing.scans():  # drawing hides that one cannot be decoded
+                    scan.get_bitmap().close()
             fonts = missing_fonts(drawing.page, drawing.runs)
         scale = max(grey.shape) / max(size)
         sigma = WORD_SIGMA_MM * POINTS_PER_MM * scale

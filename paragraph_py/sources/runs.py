@@ -18,19 +18,15 @@ Handle = Any  # PDFium's pointer to a font, a run of text or another object
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 
 
-def fill_colour(run: Handle) -> list[int]:
-    """Red, green, blue and alpha, from 0 to 255. Opaque black where PDFium does not say."""
-    channels = [ctypes.c_uint(value) for value in (0, 0, 0, 255)]
-    raw.FPDFPageObj_GetFillColor(run, *channels)
-    return [channel.value for channel in channels]
+def _is_clear(run: Handle) -> bool:
+    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
+    return bool(raw.FPDFPageObj_GetFillColor(run, red, green, blue, alpha)) and not alpha.value
 
 
 def is_painted(run: Handle) -> bool:
     """Whether a run puts down ink. Text over a scan, or over its own outlines, usually does not."""
     mode = raw.FPDFTextObj_GetTextRenderMode(run)
-    return (
-        fill_colour(run)[3] > 0 if mode == raw.FPDF_TEXTRENDERMODE_FILL else mode not in _UNPAINTED
-    )
+    return not (_is_clear(run) if mode == raw.FPDF_TEXTRENDERMODE_FILL else mode in _UNPAINTED)
 
 
 @contextmanager
@@ -86,3 +82,15 @@ class TextRuns:
         """(N, 4) left, top, right, bottom of each run's glyphs."""
         parts = (_bounds(self.handles[runs], user_to_page @ m) for runs, m in self._forms)
         return np.concatenate([np.zeros((0, 4)), *parts])
+
+    def replace_by_bar(self, row: int, box: Floats, user_to_page: Matrix) -> None:
+        """Make a run draw a bar over a box on the page: a hyphen, which every stand-in font has."""
+        run = self.handles[row]
+        to_page = user_to_page @ next(m for runs, m in self._forms if row < runs.stop)
+        raw.FPDFText_SetText(run, (ctypes.c_ushort * 2)(ord("-")))
+        start, stop = _bounds([run], to_page).reshape(2, 2)
+        if (stop > start).all():
+            stretch = np.diag([*(box[2:] - box[:2]) / (stop - start), 1])
+            stretch[:2, 2] = box[:2] - stretch[:2, :2] @ start
+            own = np.linalg.pinv(to_page) @ stretch @ to_page
+            raw.FPDFPageObj_Transform(run, *own[:2].T.ravel().tolist())

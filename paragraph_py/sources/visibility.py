@@ -7,6 +7,7 @@ crop, a layer that is off, and the colour of its ground. It goes from cheap to e
 2. Of the other words, each character is tried alone.
 3. What is left is drawn again in colour, leaving out only runs that do not overlap each other, so
    that no run is credited with another's ink.
+4. A letter whose font is missing, though a printer may have it, is tried as a bar in its place.
 
 Words that make no difference at all may still be a scan's, which `ocr` decides.
 """
@@ -15,16 +16,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import closing
 from enum import IntEnum
 
 import numpy as np
 
 from paragraph_py.geometry import Floats, Indices, Mask, Matrix
-from paragraph_py.sources.drawing import VISIBLE, Drawing, differs
-from paragraph_py.sources.fonts import fill_grey, lacks_glyph
+from paragraph_py.sources.drawing import Drawing, differs
+from paragraph_py.sources.fonts import lacks_glyph
 from paragraph_py.sources.ocr import over_own_print
 from paragraph_py.sources.overlaps import apart, overlapping, shared
-from paragraph_py.sources.runs import Handle, is_painted
+from paragraph_py.sources.runs import Handle, TextRuns, is_painted
 from paragraph_py.sources.words import PageText, Words
 
 CORE = 0.3, 0.7  # of the height of a word's box: its own letters cross this, and no other line's
@@ -32,6 +34,7 @@ GAP = 0.7  # of a word's mean letter width: a longer blank in it may be a hidden
 SHOWN = 0.5  # of a glyph's height and of its width, which makes it legible
 TOUCH = 1.0  # pixels by which runs may overlap and still be told apart
 MAX_DRAWINGS = 8  # in step 3; deeper piles of text than this are judged together
+_SOLID = "0"  # a character that is judged as one unbroken shape
 _LETTERS = re.compile(r"[^\W_]+")
 
 
@@ -97,7 +100,7 @@ class Visibility:
 
     def __init__(self, drawing: Drawing, to_page: Matrix, sideways: bool) -> None:
         """Text is `sideways` if most of its lines run down the drawing."""
-        self._sideways = sideways
+        self._to_page, self._sideways = to_page, sideways
         self._drawing, self._runs = drawing, drawing.runs.handles
         any_paint = any(map(is_painted, self._runs))
         self._ground = drawing.in_grey(without=self._runs) if any_paint else drawing.grey
@@ -164,15 +167,23 @@ class Visibility:
             theirs = "".join(characters[glyph] for glyph in glyphs)
             yield from zip(glyphs, self._sights(changed, part[:2], theirs, boxes[glyphs]))
 
-    def _would_show(self, text: PageText, place: int) -> bool:
-        """For a glyph that this machine cannot draw: whether its colour differs from its ground."""
-        box = text.boxes([(place, place + 1)])[0] * self._drawing.pixels_per_point
-        left, top, right, bottom = self._drawing.whole_pixels(box)[0].tolist()
-        ground = self._ground[top:bottom, left:right]
-        return bool(ground.size and abs(np.median(ground) - fill_grey(text.run(place))) >= VISIBLE)
+    def _as_bars(self, text: PageText, places: list[int]) -> dict[int, Sight]:
+        """Step 4: judge glyphs that this machine cannot draw, by bars in a copy of the page."""
+        boxes, rows = text.boxes([(p, p + 1) for p in places])[0], self._rows(text, places)
+        page, owners = self._drawing.page, set(rows.tolist()) - {-1}
+        with closing(page.pdf[page.index]) as copy:
+            runs = TextRuns(copy)
+            for row in owners:
+                corners = boxes[rows == row].reshape(-1, 2)
+                around = np.concatenate([corners.min(axis=0), corners.max(axis=0)])
+                runs.replace_by_bar(row, around, self._to_page)
+            drawing = Drawing(copy, self._drawing.size, max(self._drawing.grey.shape))
+            barred = Visibility(drawing, self._to_page, self._sideways)
+            pixels = boxes * drawing.pixels_per_point
+            return dict(barred._redrawn(_SOLID * len(places), pixels, rows, owners))
 
     def _characters(self, text: PageText, places: list[int]) -> dict[int, Sight]:
-        """Steps 2 and 3."""
+        """Steps 2 to 4."""
         characters = "".join(text.text[place] for place in places)
         boxes = text.ink_boxes(places) * self._drawing.pixels_per_point
         sights = list(self._sights(self._changed, np.zeros(2, np.intp), characters, boxes))
@@ -181,9 +192,10 @@ class Visibility:
             theirs = "".join(characters[n] for n in left)
             for glyph, sight in self._redrawn(theirs, boxes[left], rows, set(rows.tolist())):
                 sights[left[glyph]] = sight
-        for n in left:
-            if sights[n] < Sight.LEGIBLE and lacks_glyph(text.run(places[n]), characters[n]):
-                sights[n] = Sight.LEGIBLE if self._would_show(text, places[n]) else Sight.NONE
+        unseen = (n for n in left if sights[n] < Sight.LEGIBLE)
+        if undrawn := [n for n in unseen if lacks_glyph(text.run(places[n]), characters[n])]:
+            for glyph, sight in self._as_bars(text, [places[n] for n in undrawn]).items():
+                sights[undrawn[glyph]] = sight
         return dict(zip(places, sights))
 
     def hidden(self, text: PageText, words: Words) -> Mask:
@@ -203,7 +215,7 @@ class Visibility:
             hidden[span.start : span.stop] = _hidden_in(letters, own) if word in painted else True
         unseen = [word for word, span in spans.items() if hidden[span.start : span.stop].all()]
         # A scan that is laid over its text covers all of it. Whatever covers a part is hiding it.
-        if 2 * len(unseen) <= len(words.texts):
+        if 2 * len(unseen) <= len(words.texts) or not any(self._drawing.scans()):
             unseen = [word for word in unseen if word not in painted]
         if unseen:
             scanned = over_own_print(

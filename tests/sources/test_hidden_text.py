@@ -19,7 +19,12 @@ from paragraph_py.sources.overlaps import apart, overlapping
 from support.raw_pdfs import stream, write_page
 
 LINE = "Write to ann.quayle@example.org by Friday"
-FONT = "/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>>>"
+FONT = (
+    "/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>"
+    "/J<</Type/Font/Subtype/Type0/BaseFont/Absent/Encoding/UniJIS-UCS2-H/DescendantFonts[<<"
+    "/Subtype/CIDFontType0/BaseFont/Absent/CIDSystemInfo<</Registry(Adobe)/Ordering(Japan1)>>"
+    "/FontDescriptor<</FontName/Absent/Flags 6/Ascent 880/Descent -120>>>>]>>>>"
+)
 AREA = "45 495 260 17"  # that LINE takes
 ADDRESS = "Rect[95 495 232 512]/A<</S/URI/URI(mailto:ann.quayle@example.org)>>"
 
@@ -105,6 +110,8 @@ HIDDEN = {
     "too small for ink": show(size=0.01),
     "drawn twice": show() + show() + box(),
     "drawn twice, apart": show() + show(x=50.3) + box(),
+    "hatching": show() + box("1 g") + "".join(box(area=f"{x} 498 1 11") for x in range(45, 305, 3)),
+    "marker pen": show() + "q 1 J 12 w 48 503 m 170 504 l 300 502 l S Q",
     "ruled box": show() + box("1 g") + box(area="45 503 260 1"),
 }
 SHOWN = {
@@ -125,6 +132,8 @@ SHOWN = {
     "with a shadow": show(x=50.5, y=499.5, state="0.6 g") + show(),
     "drawn again over a cover": show() + box("0.9 g") + show(),
     "drawn in two clips": "".join(show(state=f"{x} 0 150 600 re W n") for x in (0, 150)),
+    "given as other text": f"/Span<</ActualText({LINE})>>BDC {show(LINE.upper())} EMC",
+    "as a clip": f"q BT 7 Tr /F 12 Tf 50 500 Td ({LINE}) Tj ET {box('0 0 1 rg')} Q",
     "letter by letter": f"BT /F 12 Tf 50 500 Td {''.join(f'({c}) Tj' for c in LINE)} ET",
 }
 
@@ -140,6 +149,24 @@ def test_hidden_words_and_their_addresses_are_not_kept(tmp_path, way, rotate):
 def test_words_that_show_are_kept(tmp_path, way, rotate):
     expected = LINE, ["mailto:ann.quayle@example.org"]
     assert read(write(tmp_path, SHOWN[way], rotate=rotate)) == expected
+
+
+@pytest.mark.parametrize("rotate", [0, 90])
+@pytest.mark.parametrize(
+    ("around", "expected"),
+    [
+        ("{}", "朝の港に船が着く"),
+        ("q 1.5 0 0 1.5 -25 -250 cm {} Q" + WATERMARK, "朝の港に船が着く DRAFT"),
+        ("{}" + box("1 g", "98 495 60 17"), "朝の港に"),
+        ("{}" + PICTURE, ""),
+        ("/OC/Off BDC {} EMC", ""),
+        ("1 g {}", ""),
+    ],
+    ids=["plain", "under a watermark", "white box", "picture", "layer", "white"],
+)
+def test_text_in_a_missing_font_is_kept_where_it_would_show(tmp_path, around, expected, rotate):
+    run = f"BT /J 12 Tf 50 500 Td <{'朝の港に船が着く'.encode('utf-16-be').hex()}> Tj ET\n"
+    assert read(write(tmp_path, around.format(run), rotate=rotate))[0] == expected
 
 
 @pytest.mark.parametrize(
@@ -181,6 +208,20 @@ def test_an_annotation_hides_words_and_the_link_on_them(tmp_path, cover, text):
 def test_a_link_goes_with_its_address_though_a_label_covers_that(tmp_path):
     content = show() + box() + show("REDACTED", 120, state="1 g")
     assert read(write(tmp_path, content, f"<</Subtype/Link/{ADDRESS}>>")) == ("REDACTED", [])
+
+
+@pytest.mark.parametrize(
+    ("content", "count"),
+    [
+        (show("the witness's own home page", 96) + box() + WATERMARK, 0),
+        (show("the witness's own home page", 96) + box() + show("(b)(6)", 140, state="1 g"), 0),
+        (show("An old label", 120) + box("1 g") + show("Write to us at any time you like", 96), 1),
+        (show("Write to us", 96) + box("1 g") + show("Write to us", 96), 1),
+    ],
+    ids=["watermark", "label", "new words", "same words"],
+)
+def test_a_link_goes_with_the_words_that_fit_it_best(tmp_path, content, count):
+    assert len(read(write(tmp_path, content, f"<</Subtype/Link/{ADDRESS}>>"))[1]) == count
 
 
 @pytest.mark.parametrize(
