@@ -22,7 +22,6 @@ from paragraph_py.content.words import Rect, bounds, pack_words
 from paragraph_py.geometry import Floats, Mask
 from paragraph_py.sources.addresses import printed_addresses, trimmed, with_scheme
 from paragraph_py.sources.links import Link, page_links
-from paragraph_py.sources.overlaps import shared
 from paragraph_py.sources.pdf import PdfSource
 from paragraph_py.sources.shown import ShownText, shown_text
 from paragraph_py.sources.words import Words
@@ -47,7 +46,7 @@ def _fit(boxes: Floats, link: Link) -> float:
     if not len(boxes):
         return 0
     around = np.array([bounds(each.tolist()) for each in (boxes, link.boxes)])
-    rects = np.concatenate([around, shared(around[:1], around[1:])])
+    rects = np.vstack([around, [*around[:, :2].max(axis=0), *around[:, 2:].min(axis=0)]])
     words, own, both = (rects[:, 2:] - rects[:, :2]).clip(0).prod(axis=1).tolist()
     return float(both and both / (words + own - both))
 

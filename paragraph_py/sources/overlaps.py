@@ -1,47 +1,39 @@
-"""Which of many boxes overlap."""
+"""Where many boxes overlap. They are painted, since a scatter plot's pairs are too many to list."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from itertools import count
+from collections.abc import Iterator
 
 import numpy as np
 
-from paragraph_py.geometry import Floats, Indices
+from paragraph_py.geometry import Floats, Indices, Mask
 
-BATCH = 1 << 18  # pairs compared at a time, which bounds the memory
-
-
-def shared(a: Floats, b: Floats) -> Floats:
-    """(N, 4) what pairs of boxes have in common; inside out where they have nothing."""
-    return np.concatenate([np.maximum(a[:, :2], b[:, :2]), np.minimum(a[:, 2:], b[:, 2:])], axis=1)
+TOUCH = 1.0  # pixels by which boxes may overlap and still count as apart
+COLOURS = 8  # the bits of a byte
 
 
-def overlapping(boxes: Floats, least: float) -> Indices:
-    """(P, 2) rows of (N, 4) boxes that share more than `least` both in width and in height."""
-    order = boxes[:, 1].argsort()
-    left, top, right, bottom = np.ascontiguousarray(boxes[order].T)
-    # Going down the page, a box can meet only the next few: those that begin before it ends.
-    rows = np.arange(len(order))
-    reach = np.maximum(top.searchsorted(bottom - least) - rows - 1, 0)
-    pairs = [np.zeros((0, 2), np.intp)]
-    for some in np.split(rows, np.diff(reach.cumsum() // BATCH).nonzero()[0] + 1):
-        counts = reach[some]
-        a = some.repeat(counts)
-        b = np.arange(len(a)) + (some + 1 + counts - counts.cumsum()).repeat(counts)
-        meet = np.minimum(right[a], right[b]) - np.maximum(left[a], left[b]) > least
-        meet &= bottom[b] - top[b] > least
-        pairs.append(order[np.stack([a[meet], b[meet]], axis=1)])
-    return np.concatenate(pairs)
+def _slices(boxes: Floats, shape: tuple[int, ...], inset: float) -> Iterator[tuple[slice, slice]]:
+    """The pixels whose middles lie more than `inset` inside each of (N, 4) boxes."""
+    inner = np.rint(boxes + np.multiply(inset, [1, 1, -1, -1])).clip(0, max(shape))
+    for left, top, right, bottom in inner.astype(np.intp).tolist():
+        yield slice(top, bottom), slice(left, right)
 
 
-def apart(boxes: Floats, least: float) -> Indices:
-    """(N,) a small number for each box, that no box which overlaps it has: a greedy colouring."""
-    earlier = defaultdict(list)
-    for first, second in np.sort(overlapping(boxes, least), axis=1).tolist():
-        earlier[second].append(first)
-    colours = [0] * len(boxes)
-    for row in sorted(earlier):
-        taken = {colours[other] for other in earlier[row]}
-        colours[row] = next(colour for colour in count() if colour not in taken)
+def overlaps(boxes: Floats, shape: tuple[int, ...]) -> Mask:
+    """A picture of some shape, True where two of (N, 4) boxes, in its pixels, overlap."""
+    cores, touched, common = (np.zeros(shape, np.bool_) for _ in range(3))
+    for core, whole in zip(_slices(boxes, shape, TOUCH / 2), _slices(boxes, shape, -0.5)):
+        if np.count_nonzero(cores[core]):
+            common[whole] |= touched[whole]
+        cores[core] = touched[whole] = True
+    return common
+
+
+def apart(boxes: Floats, shape: tuple[int, ...]) -> Indices:
+    """(N,) a colour for each box. Boxes that overlap share none, but for the last."""
+    used, colours = np.zeros(shape, np.uint8), []
+    for core in _slices(boxes, shape, TOUCH / 2):
+        taken = int(np.bitwise_or.reduce(used[core], axis=None))
+        colours.append(next((n for n in range(COLOURS) if not taken >> n & 1), COLOURS - 1))
+        used[core] |= 1 << colours[-1]
     return np.array(colours, np.intp)

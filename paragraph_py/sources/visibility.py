@@ -25,15 +25,13 @@ from paragraph_py.geometry import Floats, Indices, Mask, Matrix
 from paragraph_py.sources.drawing import Drawing, differs
 from paragraph_py.sources.fonts import lacks_glyph
 from paragraph_py.sources.ocr import over_own_print
-from paragraph_py.sources.overlaps import apart, overlapping, shared
+from paragraph_py.sources.overlaps import apart, overlaps
 from paragraph_py.sources.runs import Handle, TextRuns, is_painted
 from paragraph_py.sources.words import PageText, Words
 
 CORE = 0.3, 0.7  # of the height of a word's box: its own letters cross this, and no other line's
 GAP = 0.7  # of a word's mean letter width: a longer blank in it may be a hidden letter
 SHOWN = 0.5  # of a glyph's height and of its width, which makes it legible
-TOUCH = 1.0  # pixels by which runs may overlap and still be told apart
-MAX_DRAWINGS = 8  # in step 3; deeper piles of text than this are judged together
 _SOLID = "0"  # a character that is judged as one unbroken shape
 _LETTERS = re.compile(r"[^\W_]+")
 
@@ -105,12 +103,9 @@ class Visibility:
         any_paint = any(map(is_painted, self._runs))
         self._ground = drawing.in_grey(without=self._runs) if any_paint else drawing.grey
         self._bounds = drawing.runs.bounds(to_page) * drawing.pixels_per_point
-        self._pairs = overlapping(self._bounds, TOUCH)
-        # Where two runs overlap, this does not tell whose ink it is.
-        self._changed = differs(drawing.grey, self._ground)
-        contested = drawing.whole_pixels(shared(*self._bounds[self._pairs.T]))
-        for left, top, right, bottom in np.unique(contested, axis=0).tolist():
-            self._changed[top:bottom, left:right] = False
+        # Where two runs overlap, the difference does not tell whose ink it is.
+        self._contested = overlaps(self._bounds, drawing.grey.shape)
+        self._changed = differs(drawing.grey, self._ground) & ~self._contested
 
     def _doubtful(self, words: Words) -> list[int]:
         """Step 1: the words that may have a hidden character."""
@@ -157,7 +152,7 @@ class Visibility:
             return
         part = np.concatenate([whole[on_page, :2].min(axis=0), whole[on_page, 2:].max(axis=0)])
         drawn, runs = self._drawing.in_colour(part), np.unique(rows[on_page])
-        turns = np.minimum(apart(self._bounds[runs], TOUCH), MAX_DRAWINGS - 1)
+        turns = apart(self._bounds[runs], self._changed.shape)
         for turn in range(turns.max() + 1):
             chosen = runs[turns == turn]
             changed = differs(
@@ -232,9 +227,11 @@ class Visibility:
 
     def buried(self, text: PageText, words: Words, hidden: Mask) -> list[Handle]:
         """The runs that are wholly hidden and lie among others, whose reading they may spoil."""
-        if not len(self._pairs):
+        if not self._contested.any():
             return []
         places = [place for span in words.spans.tolist() for place in range(*span)]
         rows = self._rows(text, places)
-        gone = np.setdiff1d(np.intersect1d(rows, self._pairs), rows[~hidden[places]])
-        return self._with_copies(gone, set(rows.tolist()))
+        gone = np.setdiff1d(rows[rows >= 0], rows[~hidden[places]])
+        boxes = self._drawing.whole_pixels(self._bounds[gone]).tolist()
+        among = [self._contested[y0:y1, x0:x1].any() for x0, y0, x1, y1 in boxes]
+        return self._with_copies(gone[np.flatnonzero(among)], set(rows.tolist()))

@@ -1,6 +1,7 @@
 """A pack has the words and links that the drawn page shows, and no others."""
 
 import io
+import tracemalloc
 from contextlib import closing
 
 import numpy as np
@@ -15,7 +16,7 @@ from paragraph_py.indexing.content import page_content
 from paragraph_py.pack import container
 from paragraph_py.pack.store import DOCUMENTS
 from paragraph_py.sources.files import open_source
-from paragraph_py.sources.overlaps import apart, overlapping
+from paragraph_py.sources.overlaps import COLOURS, apart, overlaps
 from support.raw_pdfs import stream, write_page
 
 LINE = "Write to ann.quayle@example.org by Friday"
@@ -333,14 +334,29 @@ def test_text_under_a_picture_of_other_text_is_no_scan(tmp_path):
     assert read(write(tmp_path, content, "", scan_of(tmp_path, typeset(other)))) == ("", [])
 
 
-def test_overlaps_are_those_that_comparing_every_pair_finds(rng, monkeypatch):
-    monkeypatch.setattr("paragraph_py.sources.overlaps.BATCH", 50)
-    corners = rng.uniform(0, 100, (80, 2))
+def test_overlaps_are_those_that_comparing_every_pair_finds(rng):
+    corners = rng.uniform(0, 200, (80, 2))
     boxes = np.hstack([corners, corners + rng.uniform(0, 30, (80, 2))])
-    sides = np.minimum(boxes[:, None, 2:], boxes[:, 2:]) - np.maximum(corners[:, None], corners)
-    pairs = np.argwhere(np.triu((sides > 1).all(axis=2), 1))
-    assert sorted(np.sort(overlapping(boxes, 1)).tolist()) == pairs.tolist()
-    assert np.diff(apart(boxes, 1)[pairs]).all()
+    starts = np.maximum(corners[:, None], corners)
+    stops = np.minimum(boxes[:, None, 2:], boxes[:, 2:])
+    pairs = np.triu((stops - starts > 2).all(axis=2), 1)
+    x, y = ((starts + stops)[pairs] / 2).astype(int).T
+    assert overlaps(boxes, (230, 230))[y, x].all()
+    colours = apart(boxes, (230, 230))
+    assert colours.max() < COLOURS - 1
+    assert np.diff(colours[np.argwhere(pairs)]).all()
+    assert not overlaps(boxes[colours == 0], (230, 230)).any()
+
+
+def test_a_scatter_plot_of_glyphs_takes_little_memory(tmp_path, rng):
+    dots = "".join(show("o", *place) for place in rng.normal(200, 2, (3000, 2)).round(2))
+    path = write(tmp_path, show() + dots)
+    tracemalloc.start()
+    try:
+        assert read(path)[0].startswith(LINE)
+        assert tracemalloc.get_traced_memory()[1] < 40e6  # its pairs alone would take 70 MB
+    finally:
+        tracemalloc.stop()
 
 
 def test_adding_reads_again_what_an_indexer_that_kept_hidden_words_read(tmp_path, paragraph):
