@@ -10,11 +10,13 @@ import pytest
 from PIL import Image
 
 from paragraph_py import Pack
+from paragraph_py.content.hotspots import Hotspot, PageHotspots, pack_hotspots
 from paragraph_py.errors import ParagraphError
 from paragraph_py.hosting.demo import build_demo
 from paragraph_py.hosting.folder import write_site
 from paragraph_py.hosting.site import build_site, site_of
 from paragraph_py.pack import container
+from paragraph_py.pack.content import content_sections
 
 
 def manifest_of(site):
@@ -78,8 +80,12 @@ def test_the_service_worker_knows_the_type_of_each_file_that_it_serves(site):
 
 def test_a_large_pack_is_not_held_in_memory(pack, tmp_path):
     size = 64 << 20
-    video = {f"media.{'0' * 64}.mp4": np.arange(size // 4, dtype="u4").tobytes()}
-    container.write(tmp_path / "large.pack", pack.store.sections | video)
+    name = f"{'0' * 64}.mp4"
+    film = Hotspot(((9, 9, 90, 90),), "Film", [{"kind": "video", "src": name}])
+    hotspots = [pack_hotspots(PageHotspots([film], []))] * len(pack)
+    video = {f"media.{name}": np.arange(size // 4, dtype="u4").tobytes()}
+    sections = pack.store.sections | video | content_sections("hotspots", hotspots)
+    container.write(tmp_path / "large.pack", sections)
     tracemalloc.start()
     try:
         site = build_site([tmp_path / "large.pack"])
