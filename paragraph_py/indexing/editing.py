@@ -68,7 +68,7 @@ def copy(draft: Draft, store: Store, place: int) -> None:
     draft.add(store.documents[place], with_media(draft, pages_of(store, place), [store]))
 
 
-def _unite(copies: Sequence[Held]) -> Iterator[Pages]:
+def unite(copies: Sequence[Held]) -> Iterator[Pages]:
     """A document that several packs have, with the hotspots of them all."""
     done = 0
     for run in pages_of(*copies[0]):
@@ -140,7 +140,7 @@ def merge_into(draft: Draft, stores: Sequence[Store], old: Succession) -> None:
             warnings.warn(PackWarning(note), stacklevel=2)
         renamed |= {(store, store.documents[place].name): name for store, place in copies}
         document = replace(document, name=name if name in used else used.take(name))
-        runs: Iterable[Pages] = with_media(draft, _unite(copies), sources)
+        runs: Iterable[Pages] = with_media(draft, unite(copies), sources)
         if at in predecessors:
             own = [held for held in copies if is_authored(*held)]
             runs = old.new_version(draft, predecessors[at], document, runs, own)

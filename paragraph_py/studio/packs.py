@@ -17,13 +17,15 @@ from paragraph_py.content.publishing import published, published_document
 from paragraph_py.errors import PackError
 from paragraph_py.indexing.check import check
 from paragraph_py.indexing.draft import Draft
+from paragraph_py.indexing.journal import EDITION
 from paragraph_py.indexing.keying import RingScheme
 from paragraph_py.indexing.pages import runs_of
+from paragraph_py.indexing.succession import with_media
 from paragraph_py.options import DEFAULT_METHOD, DETAILS, Detail
 from paragraph_py.pack import container
 from paragraph_py.pack.content import PAGE_ROLES
-from paragraph_py.pack.documents import Document
-from paragraph_py.pack.store import Store
+from paragraph_py.pack.documents import Document, pack_documents
+from paragraph_py.pack.store import DOCUMENTS, Store
 from paragraph_py.sources.titles import document_title
 
 Json = dict[str, Any]
@@ -40,7 +42,28 @@ def opened(path: str) -> Store:
             f"{path}: the pack is over {MAX_PACK_BYTES // 10**6} MB, too large for the studio; "
             "edit it with the command line."
         )
-    return Store.open(path)
+    store = Store.open(path)
+    # Earlier pages go with their document. Those of one that is gone are shown as documents.
+    current = {record.name for record in store.documents if not record.earlier}
+    records = [replace(r, earlier=r.earlier and r.name in current) for r in store.documents]
+    if records == store.documents:
+        return store
+    return Store(store.sections | {DOCUMENTS: pack_documents(records)})
+
+
+@lru_cache(maxsize=2)
+def _earlier_places(store: Store) -> dict[str, list[int]]:
+    places: dict[str, list[int]] = {}
+    for place, record in enumerate(store.documents):
+        if record.earlier:
+            places.setdefault(record.name, []).append(place)
+    return places
+
+
+def records_at(store: Store, first: int, *, keeps: bool) -> list[int]:
+    """The place of the document that starts at a page, then of its earlier pages if it `keeps`."""
+    place = int(store.first_pages.searchsorted(first))
+    return [place, *(_earlier_places(store).get(store.documents[place].name, []) if keeps else [])]
 
 
 def check_room(name: str, pages: int) -> None:
@@ -57,7 +80,8 @@ def make_part(record: Json, runs: list[bytes], detail: Detail) -> bytes:
     hides_title = record.get("locked") and not record["text"]
     title = document_title("" if hides_title else record["title"], record["name"])
     draft = Draft(RingScheme(detail), detail)
-    draft.add(Document.parse(record | {"title": title}), map(pickle.loads, runs))
+    document = Document.parse(record | {"title": title, "reading": EDITION})
+    draft.add(document, map(pickle.loads, runs))
     return container.to_bytes(draft.finish())
 
 
@@ -75,7 +99,7 @@ def verify(path: str) -> None:
 
 
 def contents(path: str) -> list[Json]:
-    """A pack's documents, each with its pages, and the place of its `first` in the pack."""
+    """A pack's documents, each with its pages, the place of its `first`, and `earlier` labels."""
     store = opened(path)
 
     def page(document: Document, index: int) -> Json:
@@ -87,9 +111,15 @@ def contents(path: str) -> list[Json]:
             "hotspots": len(page_hotspots(store, index).shown),
         }
 
+    def earlier(first: int) -> list[str]:
+        records = (store.documents[place] for place in records_at(store, first, keeps=True)[1:])
+        return [r.label(r.skipped + number) for r in records for number in range(1, r.pages + 1)]
+
+    fields = ("name", "title", "sha256", "text", "reading")
     return [
         {
-            **{key: getattr(document, key) for key in ("name", "title", "sha256", "text")},
+            **{key: getattr(document, key) for key in fields},
+            "earlier": earlier(first),
             "locked": document.withheld,
             "detail": store.detail,
             "hasWords": any(store.contents("text", first, first + document.pages)),
@@ -97,40 +127,40 @@ def contents(path: str) -> list[Json]:
             "pages": [page(document, first + offset) for offset in range(document.pages)],
         }
         for document, first in zip(store.documents, store.first_pages.tolist())
+        if not document.earlier
     ]
 
 
 def combine(documents: list[Json], text: bool) -> bytes | None:
     """Join documents, each given by its `name` and by its `first` page in the pack at `path`.
 
+    The earlier pages of each one that `keeps` them come after all the documents.
+
     Returns:
         The pack, or None if the one part is that pack already.
     """
     paths = {each["path"] for each in documents}
     stores = {path: opened(path) for path in paths}
-    chosen = [(each, stores[each["path"]]) for each in documents]
-    held = [store.locate(each["first"])[0] for each, store in chosen]
-    records = [
-        replace(
-            published_document(record),
-            name=each["name"],
-            text=text and record.text,
-            withheld=text and record.withheld,
-        )
-        for each, record in zip(documents, held)
-    ]
-    if len(stores) == 1 and records == chosen[0][1].documents:
+    chosen = []
+    for each in documents:
+        store = stores[each["path"]]
+        for place in records_at(store, each["first"], keeps=each["keeps"]):
+            held = published_document(store.documents[place])
+            record = replace(
+                held, name=each["name"], text=text and held.text, withheld=text and held.withheld
+            )
+            chosen.append((record, store, int(store.first_pages[place])))
+    chosen.sort(key=lambda each: each[0].earlier)
+    if len(stores) == 1 and [record for record, *_ in chosen] == chosen[0][1].documents:
         return None
     details = {store.detail for store in stores.values()}
     # The coarsest, since it is all that can be promised of every page.
     detail = next((each for each in DETAILS if each in details), "standard")
     draft = Draft(RingScheme(detail), detail)
     roles = [role for role in PAGE_ROLES if text or role != "text"]
-    for (each, store), record in zip(chosen, records):
-        draft.add(record, runs_of(store, each["first"], each["first"] + record.pages, roles))
-    for store in stores.values():
-        parts = store.sections.parts.items()
-        draft.media |= {n.removeprefix("media."): p for n, p in parts if n.startswith("media.")}
+    for record, store, first in chosen:
+        runs = runs_of(store, first, first + record.pages, roles)
+        draft.add(record, with_media(draft, runs, [store]))
     return container.to_bytes(draft.finish())
 
 

@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 
+import numpy as np
 import pymupdf
 import pytest
 from PIL import Image
@@ -24,11 +25,13 @@ from browser.driving import PHONE, button, double_tap, opened_page
 from browser.host import Host
 from browser.keeping import manifest_in, section_in
 from browser.reading import in_module
+from browser.scenes import photograph
 from paragraph_py import index
 from paragraph_py.content.packing import inflate
+from paragraph_py.content.pages import page_hotspots, page_words
 from support import tagged_media
 from support.layouts import prose
-from support.pdfs import write_pdf
+from support.pdfs import printed, write_pdf
 
 
 @pytest.fixture(scope="module")
@@ -65,6 +68,20 @@ def write_note(page, text, tile=0):
     type_note(page, text, tile)
     save(page)
     press(page, "Back to all pages")
+
+
+def replace(page, name, path):
+    with page.expect_file_chooser() as chooser:
+        press(page, f"Replace {name}")
+    chooser.value.set_files(path)
+    expect(notices(page).first).to_contain_text(f"{name} was replaced.")
+    wait_until_idle(page)
+
+
+def reload(page, record="project"):
+    # Reading waits for what is being written.
+    in_module(page, "studio/storage.js", "await new m.Storage().load(argument)", record)
+    page.reload()
 
 
 def notes_in(pack):
@@ -140,15 +157,10 @@ def test_undo_and_escape_keep_what_was_typed(studio, tmp_path):
 
 
 def test_what_was_typed_outlives_a_page_that_ends_without_warning(studio, tmp_path):
-    def reload():
-        # Reading waits for what is being written.
-        in_module(studio, "studio/storage.js", "await new m.Storage().load('draft')")
-        studio.reload()
-
     type_note(studio, "Half a thought")
     press(studio, "Add another action")
     studio.get_by_label("On a tap").last.select_option("image")
-    reload()
+    reload(studio, "draft")
     expect(studio.locator("#editor[open] .mistake")).to_have_text("Choose a file for the image.")
 
     Image.new("RGB", (40, 30), "red").save(tmp_path / "red.png")
@@ -156,7 +168,7 @@ def test_what_was_typed_outlives_a_page_that_ends_without_warning(studio, tmp_pa
         press(studio, "Choose a file")
     chooser.value.set_files(tmp_path / "red.png")
     expect(studio.get_by_text("red.png")).to_be_visible()
-    reload()
+    reload(studio, "draft")
     expect(notices(studio)).to_contain_text(["The hotspot that you were typing is saved"])
     pack = download_pack(studio, tmp_path)
     assert notes_in(pack) == ["Half a thought"]
@@ -197,7 +209,7 @@ def test_a_pack_whose_documents_are_here_adds_only_what_is_new(studio, pdfs, tmp
     theirs.save(tmp_path / "theirs.pack")
 
     write_note(studio, "Mine")
-    for gain in (" Its hotspots changed 1 page.", ""):
+    for gain in (" What it adds is now in a.pdf.", ""):
         add(studio, tmp_path / "theirs.pack")
         known = "1 document was" if gain else "2 documents were"
         expect(notices(studio)).to_have_text([f"theirs.pack: {known} here already.{gain}"])
@@ -240,3 +252,99 @@ def test_a_site_has_no_deleted_link_junk_title_or_photographers_name(studio, pdf
     photo = section_in(tmp_path, "media")
     assert tagged_media.SECRET not in photo
     assert dict(Image.open(io.BytesIO(photo)).getexif()) == {tagged_media.ORIENTATION: 6}
+
+
+def test_a_new_version_offers_to_keep_printed_pages_scanning(studio, pdfs, tmp_path):
+    paper = np.asarray(photograph(Image.fromarray(printed(pdfs[0], 1, 5).grey)))
+
+    def on_paper():
+        matches = download_pack(studio, tmp_path).find(paper)
+        return [(m.document, m.page, [spot.title for spot in m.hotspots]) for m in matches]
+
+    write_note(studio, "Mine")
+    add(studio, pdfs[1])
+    replace(studio, "a.pdf", pdfs[2])
+    offer = studio.get_by_text("On copies already printed, page 1 may stop scanning.")
+    expect(offer).to_be_visible()
+    assert on_paper() == []
+    press(studio, "Keep them scanning")
+    reload(studio)
+    assert on_paper() == [("a.pdf", 1, ["Note"])]
+    expect(names(studio)).to_have_text(["a.pdf", "b.pdf"])
+
+    studio.get_by_label("Detail").select_option("compact")
+    assert on_paper() == [("a.pdf", 1, ["Note"])]
+    studio.get_by_label("Detail").select_option("standard")
+    kept = download(studio, "Download pack", tmp_path / "kept.pack")
+    press(studio, "Drop them")
+    assert on_paper() == []
+
+    # A pack brings its earlier pages, whether its documents are here or not.
+    add(studio, kept)
+    assert on_paper() == [("a.pdf", 1, ["Note"])]
+    press(studio, "Remove a.pdf")
+    assert on_paper() == []
+    add(studio, kept)
+    expect(names(studio)).to_have_text(["b.pdf", "a.pdf"])
+    assert on_paper() == [("a.pdf", 1, ["Note"])]
+
+
+def test_a_hotspot_with_no_place_is_set_aside_until_it_is_placed(studio, pdfs, tmp_path):
+    Image.new("RGB", (40, 30), "red").save(tmp_path / "red.png")
+    entry = {"page": 1, "rect": [90, 200, 300, 260], "title": "<b>Red"}
+    entry["actions"] = [{"kind": "image", "src": "red.png"}]
+    (tmp_path / "spots.json").write_text(json.dumps({"hotspots": [entry]}))
+    theirs = index(pdfs[:1])
+    theirs.set_hotspots(tmp_path / "spots.json")
+    theirs.save(tmp_path / "theirs.pack")
+    add(studio, tmp_path / "theirs.pack")
+    wait_until_idle(studio)
+    write_note(studio, "Mine")
+    replace(studio, "a.pdf", pdfs[1])
+    expect(notices(studio).first).to_contain_text("“<b>Red” and “Mine”")
+    replace(studio, "a.pdf", pdfs[2])
+    reload(studio)
+    aside = studio.locator(".choice", has_text="Set aside")
+    expect(aside).to_contain_text("“<b>Red” and “Mine”")
+
+    tiles(studio).first.click()
+    button(studio.get_by_role("list", name="Set aside"), "Mine").click()
+    press(studio, "Cancel")
+    button(studio.get_by_role("list", name="Set aside"), "Red").press("Enter")
+    press(studio, "Back to all pages")
+    expect(aside).to_contain_text("version: “Mine”.")
+    pack = download_pack(studio, tmp_path)
+    assert [each["title"] for each in pack.hotspots()["hotspots"]] == ["<b>Red"]
+    assert pack.store.sizes()["media"] == theirs.store.sizes()["media"]
+
+    press(studio, "Discard them")
+    expect(aside).to_have_count(0)
+    for _ in range(2):
+        press(studio, "Undo")
+    expect(aside).to_contain_text("“<b>Red” and “Mine”")
+    expect(tiles(studio)).not_to_contain_text("hotspot")
+
+
+def test_hidden_words_stay_out_also_of_work_that_the_first_indexer_read(studio, pdfs, tmp_path):
+    def published():
+        store = download_pack(studio, tmp_path).store
+        links = page_hotspots(store, 1).shown
+        return "ann@example.org" in page_words(store, 1), [each.title for each in links]
+
+    with pymupdf.open(pdfs[1]) as pdf:
+        pdf[0].insert_text((90, 40), "ann@example.org")
+        pdf.save(tmp_path / "memo.pdf")
+        pdf[0].draw_rect((85, 28, 200, 45), fill=(0, 0, 0))
+        pdf.save(tmp_path / "blacked.pdf")
+    add(studio, tmp_path / "memo.pdf")
+    write_note(studio, "Mine", 1)
+    assert published() == (True, ["ann@example.org", "Note"])
+
+    # Such work has a part with the words that its file hides, and records no `reading`.
+    age = """const storage = new m.Storage(), state = await storage.load("project");
+        await storage.put(new Blob([new Uint8Array(argument)]), state.documents[1].source.id);
+        for (const each of state.documents) delete each.reading;
+        await storage.save("project", state);"""
+    in_module(studio, "studio/storage.js", age, [*(tmp_path / "blacked.pdf").read_bytes()])
+    studio.reload()
+    assert published() == (False, ["Note"])

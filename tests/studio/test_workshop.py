@@ -33,12 +33,14 @@ def pdfs(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def places(pdfs):
-    return [{"path": part_of(pdf), "name": pdf.name, "first": 0} for pdf in pdfs]
+    return [{"path": part_of(pdf), "name": pdf.name, "first": 0, "keeps": False} for pdf in pdfs]
 
 
 @pytest.mark.parametrize("detail", ["compact", "standard"])
 def test_the_parts_join_to_the_command_lines_pack(pdfs, detail):
-    places = [{"path": part_of(pdf, detail), "name": pdf.name, "first": 0} for pdf in pdfs]
+    places = [
+        {"path": part_of(pdf, detail), "name": pdf.name, "first": 0, "keeps": False} for pdf in pdfs
+    ]
     ours, theirs = Store.from_bytes(packs.combine(places, True)), index(pdfs, detail=detail).store
     # The command line also records where the files lay.
     records = "recognition.documents"
@@ -63,7 +65,7 @@ def test_media_is_in_a_pack_only_while_a_hotspot_shows_it(places, tmp_path):
     edits = [{"page": 1, "hotspots": [entry]}]
     pack = written(tmp_path / "a", hotspots.with_edits(places[0]["path"], edits, {name: picture}))
     assert hotspots.media(pack, name) == picture.read_bytes()
-    assert hotspots.authored(pack, 0, 2)["media"] == [name]
+    assert hotspots.authored(pack) == [{"index": 1, "hotspots": [entry]}]
     emptied = hotspots.with_edits(pack, [{"page": 1, "hotspots": []}], {})
     assert Store.from_bytes(emptied).sizes()["media"] == 0
 
@@ -88,7 +90,7 @@ def test_packs_past_the_limits_are_refused(places, monkeypatch):
         packs.check_room("a.pdf", 20_001)
     monkeypatch.setattr(hotspots, "MAX_PACK_BYTES", 1000)
     with pytest.raises(ParagraphError, match="use smaller media"):
-        hotspots.with_edits(places[0]["path"], [], {})
+        hotspots.with_edits(places[0]["path"], [{"page": 0, "hotspots": []}], {})
     monkeypatch.setattr(packs, "MAX_PACK_BYTES", 1000)
     packs.opened.cache_clear()
     with pytest.raises(ParagraphError, match="too large for the studio"):

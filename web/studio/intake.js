@@ -1,10 +1,11 @@
 /** Takes files in, one after another. Each succeeds or fails alone. */
 
+import { listed } from "../library/wording.js";
 import { newId } from "../marks/store.js";
 import { Problem } from "../problem.js";
 import { indexFile } from "./indexing.js";
 import { stemOf, wantsText } from "./project.js";
-import { carryHotspots, joinHotspots, keepHotspots } from "./versions.js";
+import { Versions } from "./versions.js";
 import { counted } from "./wording.js";
 
 /**
@@ -29,11 +30,23 @@ function complaint(name, error) {
   return `${name}: reading it crashed, hung or took too much memory; export it again, or split it.`;
 }
 
+/**
+ * @param {Document} document
+ * @param {import("./project.js").State} state
+ * @returns {boolean} whether its file is here, and would now be indexed differently
+ */
+function isStale(document, state) {
+  const { source, detail, text, reading } = document;
+  if (source && detail !== state.detail) return true;
+  return source?.kind === "pdf" && (text !== wantsText(document, state) || !reading);
+}
+
 /** Dispatches "change" when its `activity` or `busy` does. */
 export class Intake extends EventTarget {
   #project;
   #bench;
   #passwords;
+  #versions;
   #tell;
   #run = new AbortController();
   #storing = 0;
@@ -56,6 +69,7 @@ export class Intake extends EventTarget {
     this.#project = project;
     this.#bench = bench;
     this.#passwords = passwords;
+    this.#versions = new Versions(project, bench);
     this.#tell = tell;
     project.addEventListener("change", () => this.#follow());
   }
@@ -155,18 +169,15 @@ export class Intake extends EventTarget {
       };
     }
     const stale = state.documents.find(
-      (each) =>
-        each.source &&
-        !this.#leftAlone.has(each) &&
-        (each.detail !== state.detail ||
-          (each.text !== wantsText(each, state) && each.source.kind === "pdf")),
+      (each) => isStale(each, state) && !this.#leftAlone.has(each),
     );
     if (!stale) return null;
     this.#leftAlone.add(stale);
     const work = async (/** @type {AbortSignal} */ signal) => {
       const indexed = await this.#index(stale, /** @type {Source} */ (stale.source), 0, signal);
-      await keepHotspots(this.#bench, this.#project.storage, stale);
-      Object.assign(stale, indexed);
+      const { changes, advice } = await this.#versions.carry(stale, { ...stale, ...indexed });
+      Object.assign(stale, indexed, changes);
+      if (advice) this.#tell(`${stale.name} was indexed again. ${advice}`, true);
     };
     return { name: stale.name, work };
   }
@@ -210,8 +221,8 @@ export class Intake extends EventTarget {
     const indexed = await this.#index(named, source, otherPages, signal);
     const document = { ...named, ...indexed, id: newId(), source, edits: {} };
     if (!old) return project.append(file, [document]);
-    await keepHotspots(bench, project.storage, old);
-    const advice = await carryHotspots(bench, old, document);
+    const { changes, advice } = await this.#versions.carry(old, document);
+    Object.assign(document, changes);
     signal.throwIfAborted();
     if (!project.state.documents.includes(old)) return project.append(file, [document]);
     project.replace(old, document);
@@ -241,11 +252,12 @@ export class Intake extends EventTarget {
     };
     const { part: blob, ...facts } = await indexFile(bench, job, this.#passwords);
     const part = await this.#project.storage.put(blob);
-    const [{ title, pages, hasWords }] = await bench.withFiles([{ id: part, name }], ([path]) =>
-      bench.askLong("packs:contents", path),
+    const [{ title, pages, hasWords, reading }] = await bench.withFiles(
+      [{ id: part, name }],
+      ([path]) => bench.askLong("packs:contents", path),
     );
     signal.throwIfAborted();
-    return { title, pages, hasWords, part, first: 0, detail, ...facts };
+    return { title, pages, hasWords, reading, part, first: 0, detail, ...facts };
   }
 
   /**
@@ -260,20 +272,18 @@ export class Intake extends EventTarget {
       await bench.askLong("packs:verify", path);
       return bench.askLong("packs:contents", path);
     });
-    const documents = held.map((each) => {
-      return { ...each, id: newId(), part, source: null, warning: "", edits: {} };
-    });
+    const asItIs = { part, source: null, warning: "", keepsEarlier: true };
+    const documents = held.map((each) => ({ ...each, ...asItIs, id: newId(), edits: {} }));
     const known = project.copiesOf(documents);
     const fresh = documents.filter((each) => !known.has(each));
     const pages = fresh.reduce((sum, each) => sum + each.pages.length, project.pages);
     await bench.ask("packs:check_room", name, pages);
-    let changed = 0;
+    const changed = [];
     for (const [copy, own] of known) {
-      const gained = await joinHotspots(bench, project.storage, own, copy);
+      const changes = await this.#versions.join(own, copy);
       signal.throwIfAborted();
-      if (!Object.keys(gained).length) continue;
-      changed += Object.keys(gained).length;
-      project.amend(file, own, { edits: { ...own.edits, ...gained } });
+      if (changes) project.amend(file, own, changes);
+      if (changes) changed.push(own.name);
     }
     signal.throwIfAborted();
     if (!project.state.documents.length) {
@@ -283,7 +293,7 @@ export class Intake extends EventTarget {
     if (fresh.length) project.append(file, fresh);
     if (!known.size) return;
     const were = `${counted(known.size, "document")} ${known.size > 1 ? "were" : "was"}`;
-    const gain = changed ? ` Its hotspots changed ${counted(changed, "page")}.` : "";
+    const gain = changed.length ? ` What it adds is now in ${listed(changed)}.` : "";
     this.#tell(`${name}: ${were} here already.${gain}`);
   }
 

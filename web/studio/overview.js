@@ -1,10 +1,11 @@
 /** Every page as a thumbnail, with `check`'s verdict on it. */
 
 import { create, select } from "../dom.js";
+import { listed } from "../library/wording.js";
 import { pageName } from "../scanner/wording.js";
 import { showBlob } from "./pictures.js";
 import { buttonIn, stamp } from "./templates.js";
-import { counted, PROBLEMS } from "./wording.js";
+import { counted, PROBLEMS, unplacedText } from "./wording.js";
 
 /**
  * @import {Document, Project, Verdict} from "./project.js"
@@ -21,9 +22,54 @@ import { counted, PROBLEMS } from "./wording.js";
 const AHEAD = "600px";
 /** A thumbnail's box is no taller than this many times its width, however long the page. */
 const TALLEST = 1.6;
-/** What is said of a PDF that needs a password, and the button that changes it. */
-const WITHHELD = ["It needs a password, so its words and links are kept back.", "Publish them"];
-const DISCLOSED = ["Its words and links are published, with no password.", "Keep them back"];
+
+/** @typedef {[state: string, button: string] | null} Choice what holds now, and what changes it */
+
+/**
+ * @param {Document} document
+ * @param {import("./project.js").State} state
+ * @returns {Choice} for a PDF that needs a password
+ */
+function wordsChoice({ locked, disclosed, source }, { text }) {
+  if (!locked || !source || !text) return null;
+  return disclosed
+    ? ["Its words and links are published, with no password.", "Keep them back"]
+    : ["It needs a password, so its words and links are kept back.", "Publish them"];
+}
+
+/**
+ * @param {Document} document
+ * @returns {Choice} for pages that a new version has changed or dropped
+ */
+function earlierChoice({ earlier = [], keepsEarlier }) {
+  if (!earlier.length) return null;
+  const labels = [...new Set(earlier)];
+  const pages = `${labels.length > 1 ? "pages" : "page"} ${listed(labels)}`;
+  return keepsEarlier
+    ? [`The pack also holds the earlier ${pages}, with any words and hotspots.`, "Drop them"]
+    : [`On copies already printed, ${pages} may stop scanning.`, "Keep them scanning"];
+}
+
+/**
+ * @param {Document} document
+ * @returns {Choice} for hotspots that a new version has no place for
+ */
+function unplacedChoice({ unplaced = [] }) {
+  if (!unplaced.length) return null;
+  return [`${unplacedText(unplaced)} Choose a page to place them there.`, "Discard them"];
+}
+
+/**
+ * @param {HTMLButtonElement} button in a line of its own
+ * @param {Choice} choice
+ * @param {boolean} disabled
+ */
+function showChoice(button, choice, disabled) {
+  const line = /** @type {HTMLElement} */ (button.parentElement);
+  line.hidden = !choice;
+  select(line, "span", HTMLElement).textContent = choice?.[0] ?? "";
+  Object.assign(button, { textContent: choice?.[1] ?? "", disabled });
+}
 
 /**
  * @param {Verdict[]} verdicts
@@ -43,10 +89,12 @@ export function verdictsOn(verdicts, document) {
  * @param {Document} document
  * @param {import("./project.js").State} state
  */
-function remarks({ source, detail, warning }, state) {
+function remarks({ source, detail, warning, hasWords, reading }, state) {
   const sketched = "Its file is not here, so its pages are sketched. Add the file to see them.";
   const differs = `It keeps its ${detail} detail until it is indexed again.`;
-  return [warning, source ? "" : sketched, detail === state.detail ? "" : differs].join(" ").trim();
+  const old = "Until it is indexed again, it may hold words that its pages hide.";
+  const ofIndexing = [detail !== state.detail && differs, hasWords && !reading && old];
+  return [warning, !source && sketched, ...ofIndexing].filter(Boolean).join(" ");
 }
 
 export class Overview {
@@ -100,6 +148,9 @@ export class Overview {
     buttonIn(element, "replace").onclick = () => this.#watcher.replace(document);
     buttonIn(element, "disclose").onclick = () =>
       this.#watcher.disclose(document, !document.disclosed);
+    buttonIn(element, "earlier").onclick = () =>
+      this.#project.keepEarlier(document, !document.keepsEarlier);
+    buttonIn(element, "discard").onclick = () => this.#project.discardUnplaced(document);
     const list = select(element, "ol", HTMLElement);
     const tiles = document.pages.map(({ label, size }, index) => {
       const image = create("img", { alt: "" });
@@ -129,13 +180,15 @@ export class Overview {
     const { name, pages, edits } = document;
     const { state } = this.#project;
     const said = remarks(document, state);
-    const hasLock = Boolean(document.locked && document.source && state.text);
-    const [lockText, lockChoice] = document.disclosed ? DISCLOSED : WITHHELD;
-    select(element, ".lock", HTMLElement).hidden = !hasLock;
-    select(element, ".lock span", HTMLElement).textContent = hasLock ? lockText : "";
-    const disabled = state.waiting.some(({ replaces }) => replaces === document.id);
-    Object.assign(buttonIn(element, "disclose"), { textContent: lockChoice, disabled });
-    element.classList.toggle("single", pages.length === 1 && !said && !hasLock);
+    const choices = Object.entries({
+      disclose: wordsChoice(document, state),
+      earlier: earlierChoice(document),
+      discard: unplacedChoice(document),
+    });
+    const isWaiting = state.waiting.some(({ replaces }) => replaces === document.id);
+    for (const [key, choice] of choices) showChoice(buttonIn(element, key), choice, isWaiting);
+    const isPlain = !said && choices.every(([, choice]) => !choice);
+    element.classList.toggle("single", pages.length === 1 && isPlain);
     Object.assign(select(element, "h2", HTMLElement), { textContent: name, title: name });
     select(element, "small", HTMLElement).textContent = counted(pages.length, "page");
     select(element, ".notice", HTMLElement).textContent = said;

@@ -1,6 +1,6 @@
 /** From the project to its pack, and to `check`'s verdicts on it. */
 
-import { editsOf, mediaOf } from "./project.js";
+import { attachedFiles, editsOf } from "./project.js";
 
 /**
  * @import {Bench} from "./bench.js"
@@ -9,7 +9,8 @@ import { editsOf, mediaOf } from "./project.js";
 
 /** @param {State} state */
 function recipeOf({ documents, text }) {
-  return JSON.stringify([text, documents.map(({ part, first, name }) => [part, first, name])]);
+  const places = documents.map((each) => [each.part, each.first, each.name, each.keepsEarlier]);
+  return JSON.stringify([text, places]);
 }
 
 export class Packer {
@@ -54,19 +55,13 @@ export class Packer {
   /** @returns {Promise<Blob>} the pack, with the hotspots as they are now */
   pack() {
     return this.#withWhole(async (_, path, documents) => {
-      const { media } = this.#project.state;
-      const [bench, { storage }] = [this.#bench, this.#project];
+      const bench = this.#bench;
       let first = 0;
       const edits = documents.flatMap((document) => {
         first += document.pages.length;
         return editsOf(document, first - document.pages.length);
       });
-      // Any other media file came in a pack, and is in the whole.
-      /** @type {{id: string, name: string}[]} */
-      const files = [];
-      for (const id of new Set(documents.flatMap(mediaOf))) {
-        if (id in media || (await storage.get(id))) files.push({ id, name: media[id] ?? id });
-      }
+      const files = await attachedFiles(this.#project, documents);
       return bench.withFiles(files, async (paths) => {
         const byName = Object.fromEntries(files.map(({ id }, i) => [id, paths[i]]));
         const bytes = await bench.askLong("hotspots:with_edits", path, edits, byName);
@@ -104,7 +99,9 @@ export class Packer {
   async #join(documents, text) {
     const parts = documents.map(({ part, name }) => ({ id: part, name }));
     const bytes = await this.#bench.withFiles(parts, (paths) => {
-      const places = documents.map(({ name, first }, i) => ({ name, first, path: paths[i] }));
+      const places = documents.map(({ name, first, keepsEarlier = false }, i) => {
+        return { name, first, keeps: keepsEarlier, path: paths[i] };
+      });
       return this.#bench.askLong("packs:combine", places, text);
     });
     return bytes ? this.#project.storage.put(new Blob([bytes])) : documents[0].part;

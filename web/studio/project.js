@@ -12,6 +12,7 @@ import { counted } from "./wording.js";
  * @typedef {{rect: Rect, rects?: Rect[], quote?: string}} Place
  * @typedef {Place & {title: string, untitled?: boolean, actions: Action[]}} Hotspot if untitled,
  *   Python made the title up from the actions
+ * @typedef {Pick<Hotspot, "title" | "untitled" | "actions">} Unplaced
  * @typedef {{number: number, label: string, size: [number, number], hotspots: number}} Page
  * @typedef {{id: string, kind: "pdf" | "image" | "tiff" | "heif"}} Source
  *
@@ -29,8 +30,12 @@ import { counted } from "./wording.js";
  * @property {boolean} [locked] whether it is a PDF that needs a password
  * @property {boolean} [disclosed] whether the author chose to publish its words all the same
  * @property {boolean} hasWords
+ * @property {number} [reading] the indexer's edition; none for the first, which kept hidden words
+ * @property {string[]} [earlier] the labels of earlier versions' pages, which its part also holds
+ * @property {boolean} [keepsEarlier] whether the pack holds them, so that printed copies still scan
  * @property {string} warning
  * @property {Record<number, Hotspot[]>} edits by the place of the page; others are as in `part`
+ * @property {Unplaced[]} [unplaced] hotspots that a new version has no place for
  *
  * @typedef {object} Waiting a file that is not indexed yet
  * @property {string} id of its blob
@@ -75,10 +80,24 @@ function emptyState() {
   return { version: VERSION, ...settings, documents: [], waiting: [], media: {}, whole: null };
 }
 
+/** @param {Unplaced[]} hotspots */
+export const mediaIn = (hotspots) =>
+  hotspots.flatMap(({ actions }) => actions.flatMap((action) => action.src ?? []));
+
 /** @param {Document} document */
-export function mediaOf(document) {
-  const actions = Object.values(document.edits).flatMap((all) => all.flatMap((h) => h.actions));
-  return actions.flatMap((action) => action.src ?? []);
+const mediaOf = ({ edits, unplaced = [] }) => mediaIn([...Object.values(edits).flat(), ...unplaced]);
+
+/**
+ * The media files of some documents' edits. Any other came in a pack, and is in its part.
+ * @param {Project} project
+ * @param {Document[]} documents
+ */
+export async function attachedFiles({ state: { media }, storage }, documents) {
+  const files = [];
+  for (const id of new Set(documents.flatMap(mediaOf))) {
+    if (id in media || (await storage.get(id))) files.push({ id, name: media[id] ?? id });
+  }
+  return files;
 }
 
 /**
@@ -178,10 +197,13 @@ export class Project extends EventTarget {
   /**
    * @param {Document} document
    * @param {number} index of the page
-   * @param {{before: Hotspot[], after: Hotspot[]}} hotspots both, since its part may change
+   * @param {{before: Hotspot[], after: Hotspot[], placed?: Unplaced}} hotspots both lists, since
+   *   its part may change, and the one that is then no longer set aside
    * @param {string} [series] steps in a row of one series on one page are undone together
    */
-  setHotspots(document, index, { before, after }, series) {
+  setHotspots(document, index, { before, after, placed }, series) {
+    const unplaced = document.unplaced?.filter((each) => each !== placed);
+    const aside = assignment(document, placed ? { unplaced } : {});
     const page = `${document.name}, ${pageName(document.pages[index].label)}`;
     this.#perform(
       {
@@ -189,7 +211,16 @@ export class Project extends EventTarget {
         series: series && `${document.id} ${index} ${series}`,
         place: [document, index],
       },
-      { redo: () => (document.edits[index] = after), undo: () => (document.edits[index] = before) },
+      {
+        redo() {
+          document.edits[index] = after;
+          aside.redo();
+        },
+        undo() {
+          document.edits[index] = before;
+          aside.undo();
+        },
+      },
     );
   }
 
@@ -240,6 +271,21 @@ export class Project extends EventTarget {
    */
   amend(file, target, values) {
     this.#perform(adding(file), assignment(target, values));
+  }
+
+  /**
+   * @param {Document} document
+   * @param {boolean} keepsEarlier
+   */
+  keepEarlier(document, keepsEarlier) {
+    const name = `${keepsEarlier ? "keeping" : "dropping"} the earlier pages of ${document.name}`;
+    this.#perform({ name }, assignment(document, { keepsEarlier }));
+  }
+
+  /** @param {Document} document */
+  discardUnplaced(document) {
+    const name = `discarding the hotspots that were set aside from ${document.name}`;
+    this.#perform({ name }, assignment(document, { unplaced: [] }));
   }
 
   /** @param {Document} document */

@@ -1,95 +1,119 @@
 /** Keeping a document's hotspots when it is indexed again, replaced, or met again in a pack. */
 
 import { listed } from "../library/wording.js";
-import { editsOf } from "./project.js";
+import { attachedFiles, editsOf, mediaIn } from "./project.js";
+import { unplacedText } from "./wording.js";
 
 /**
  * @import {Bench} from "./bench.js"
- * @import {Document, Hotspot} from "./project.js"
- * @import {Storage} from "./storage.js"
+ * @import {Document, Hotspot, Project} from "./project.js"
+ *
+ * @typedef {Pick<Document, "part" | "first" | "name">} Held where a document's pages are
+ * @typedef {Pick<Document, "part" | "first" | "pages" | "earlier" | "edits">} Revision
  */
 
-/** @param {Document} document */
-const partOf = ({ part, name }) => ({ id: part, name });
+export class Versions {
+  #project;
+  #bench;
 
-/** @param {{index: number, hotspots: Hotspot[]}[]} edits as Python gives them */
-const byIndex = (edits) => Object.fromEntries(edits.map((each) => [each.index, each.hotspots]));
-
-/**
- * @param {Bench} bench
- * @param {Storage} storage
- * @param {string} path of a pack
- * @param {string[]} media of that pack, which the studio then holds without it
- */
-async function keepMedia(bench, storage, path, media) {
-  for (const src of media) {
-    await storage.put(new Blob([await bench.ask("hotspots:media", path, src)]), src);
+  /**
+   * @param {Project} project
+   * @param {Bench} bench
+   */
+  constructor(project, bench) {
+    this.#project = project;
+    this.#bench = bench;
   }
-}
 
-/**
- * The author may go on editing while Python works, and the work is then done again.
- * @template T
- * @param {Document} document
- * @param {(edits: ReturnType<typeof editsOf>) => Promise<T>} work
- */
-async function withLatestEdits(document, work) {
-  for (;;) {
-    const edits = editsOf(document, document.first);
-    const result = await work(edits);
-    if (JSON.stringify(edits) === JSON.stringify(editsOf(document, document.first))) return result;
+  /**
+   * Take a document's hotspots to its new version, or to the same file indexed again.
+   * @param {Document} old
+   * @param {Held & Pick<Document, "sha256">} next
+   * @returns {Promise<{changes: Partial<Document>, advice: string}>} what to change in `next`, and
+   *   what the author should look at, if anything
+   */
+  async carry(old, next) {
+    // Pages that were only on offer stay so until there is a new version.
+    const keeps = Boolean(old.keepsEarlier) || old.sha256 === next.sha256;
+    const answer = await this.#revise("carried", old, next, keeps);
+    const { revision, doubtful, unplaced, outdated } = answer;
+    // A page may have been changed to withdraw what it said, so the author chooses again.
+    const keepsEarlier = Boolean(old.keepsEarlier) && !outdated;
+    const aside = [...(old.unplaced ?? []), ...unplaced];
+    const check = `Check the hotspots on these pages, which changed: ${listed(doubtful)}.`;
+    return {
+      changes: { edits: {}, earlier: [], ...revision, keepsEarlier, unplaced: aside },
+      advice: [doubtful.length && check, unplaced.length && unplacedText(unplaced)]
+        .filter(Boolean)
+        .join(" "),
+    };
   }
-}
 
-/**
- * A document that came in a pack has hotspots and media there that indexing its file would not
- * give. Make them its own edits.
- * @param {Bench} bench
- * @param {Storage} storage
- * @param {Document} document about to leave its part
- */
-export function keepHotspots(bench, storage, document) {
-  const { first, pages } = document;
-  return bench.withFiles([partOf(document)], async ([path]) => {
-    const { edits, media } = await bench.askLong("hotspots:authored", path, first, pages.length);
-    await keepMedia(bench, storage, path, media);
-    document.edits = { ...byIndex(edits), ...document.edits };
-  });
-}
+  /**
+   * @param {Document} document
+   * @param {Document} copy the same pages in another pack
+   * @returns {Promise<Partial<Document>?>} what changes when it gains the copy's hotspots and
+   *   earlier pages, if anything
+   */
+  async join(document, copy) {
+    const [kept, brings] = [Boolean(document.keepsEarlier), Boolean(copy.earlier?.length)];
+    // Pages that were only on offer must not be published along with the copy's.
+    const { revision } = await this.#revise("joined", document, copy, kept || !brings);
+    return revision && { ...revision, keepsEarlier: kept || brings };
+  }
 
-/**
- * @param {Bench} bench
- * @param {Storage} storage
- * @param {Document} document
- * @param {Document} copy the same pages in another pack
- * @returns {Promise<Document["edits"]>} the pages that change when they gain the copy's hotspots
- */
-export function joinHotspots(bench, storage, document, copy) {
-  return bench.withFiles([document, copy].map(partOf), ([own, other]) =>
-    withLatestEdits(document, async (before) => {
-      const places = [own, document.first, before, other, copy.first];
-      const { edits, media } = await bench.askLong("hotspots:joined", ...places);
-      if (edits.length) await keepMedia(bench, storage, other, media);
-      return byIndex(edits);
-    }),
-  );
-}
+  /**
+   * Have Python make a document's new part from its present one and another.
+   * @param {"carried" | "joined"} target in paragraph_py/studio/versions.py
+   * @param {Document} document
+   * @param {Held} other
+   * @param {boolean} keeps whether the document's earlier pages go into the new part
+   * @returns {Promise<Record<string, any> & {revision: Revision?}>} Python's answer
+   */
+  async #revise(target, document, other, keeps) {
+    const [bench, { name, first }] = [this.#bench, document];
+    const edits = editsOf(document, first);
+    const media = await attachedFiles(this.#project, [document]);
+    const parts = [document, other].map(({ part }) => ({ id: part, name }));
+    const { part, ...answer } = await bench.withFiles([...parts, ...media], ([from, to, ...at]) => {
+      const files = Object.fromEntries(media.map(({ id }, i) => [id, at[i]]));
+      const own = { path: from, first, edits, files, keeps };
+      return bench.askLong(`versions:${target}`, own, to, other.first);
+    });
+    const revision = part ? await this.#store(new Blob([part]), name) : null;
+    await this.#keepMedia(document, mediaIn(answer.unplaced ?? []));
+    // The author may have gone on editing in the meantime.
+    const isCurrent = JSON.stringify(edits) === JSON.stringify(editsOf(document, first));
+    return isCurrent ? { ...answer, revision } : this.#revise(target, document, other, keeps);
+  }
 
-/**
- * @param {Bench} bench
- * @param {Document} old
- * @param {Document} next which gets its edits
- * @returns {Promise<string>} what the author should look at, if anything
- */
-export async function carryHotspots(bench, old, next) {
-  const { edits, doubtful, lost } = await bench.withFiles([old, next].map(partOf), ([from, to]) =>
-    withLatestEdits(old, (own) => bench.askLong("hotspots:carried", from, old.first, own, to)),
-  );
-  next.edits = byIndex(edits);
-  return [
-    doubtful.length ? `Check the hotspots on these pages, which changed: ${listed(doubtful)}.` : "",
-    lost.length ? `These have no place now, and Undo brings them back: ${listed(lost)}.` : "",
-  ]
-    .join(" ")
-    .trim();
+  /**
+   * Store media files that may so far be only in a document's part.
+   * @param {Document} document
+   * @param {string[]} media
+   */
+  async #keepMedia({ part, name }, media) {
+    const [bench, { storage }] = [this.#bench, this.#project];
+    for (const src of media) {
+      if (await storage.get(src)) continue;
+      const read = (/** @type {string[]} */ [path]) => bench.ask("hotspots:media", path, src);
+      await storage.put(new Blob([await bench.withFiles([{ id: part, name }], read)]), src);
+    }
+  }
+
+  /**
+   * @param {Blob} pack of one document
+   * @param {string} name
+   * @returns {Promise<Revision>}
+   */
+  async #store(pack, name) {
+    const [bench, part] = [this.#bench, await this.#project.storage.put(pack)];
+    return bench.withFiles([{ id: part, name }], async ([path]) => {
+      const [{ pages, earlier }] = await bench.askLong("packs:contents", path);
+      /** @type {{index: number, hotspots: Hotspot[]}[]} */
+      const authored = await bench.askLong("hotspots:authored", path);
+      const edits = Object.fromEntries(authored.map(({ index, hotspots }) => [index, hotspots]));
+      return { part, first: 0, pages, earlier, edits };
+    });
+  }
 }

@@ -1,4 +1,6 @@
-/** Verdicts and progress as short phrases. */
+/** Verdicts, progress and hotspots that are set aside, as short phrases. */
+
+import { listed } from "../library/wording.js";
 
 /** @type {Record<import("./project.js").Verdict["problem"], string>} */
 export const PROBLEMS = {
@@ -10,6 +12,8 @@ export const PROBLEMS = {
 };
 /** Pages after which the pace is steady enough to tell the time that is left. */
 const SETTLED_PAGES = 8;
+/** As much of a hotspot's title as a list of them shows. */
+const SHORT_TITLE = /^[^]{0,60}/u;
 
 /**
  * @param {number} count
@@ -17,6 +21,14 @@ const SETTLED_PAGES = 8;
  */
 export function counted(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {import("./project.js").Unplaced[]} hotspots */
+export function unplacedText(hotspots) {
+  // Every note without a title of its own has the same one.
+  const names = hotspots.map((each) => (each.untitled && each.actions[0].text) || each.title);
+  const quoted = names.map((name) => `“${name.match(SHORT_TITLE)}”`);
+  return `Set aside, with no place in this version: ${listed(quoted)}.`;
 }
 
 /**

@@ -10,7 +10,7 @@ import { HotspotForm } from "./form.js";
 import { Sheet } from "./sheet.js";
 
 /**
- * @import {Action, Document, Hotspot, Project, Rect, Verdict} from "../project.js"
+ * @import {Action, Document, Hotspot, Project, Rect, Unplaced, Verdict} from "../project.js"
  *
  * @typedef {object} Services
  * @property {import("./hotspots.js").Hotspots} hotspots
@@ -25,6 +25,15 @@ import { Sheet } from "./sheet.js";
 /** @param {Action} action */
 function gist({ kind, href, text, label }) {
   return href ?? text ?? (label ? pageName(label) : `${kind[0].toUpperCase()}${kind.slice(1)}`);
+}
+
+/**
+ * @param {Unplaced} hotspot
+ * @param {() => void} onclick
+ */
+function row({ title, actions }, onclick) {
+  const lines = [create("span", {}, title), create("small", {}, actions.map(gist).join(" · "))];
+  return create("li", {}, create("button", { type: "button", onclick }, ...lines));
 }
 
 /** @param {Verdict} verdict */
@@ -46,6 +55,8 @@ export class Editor {
   #chosen = null;
   /** @type {Hotspot | null} one that is drawn, and not saved yet */
   #drawn = null;
+  /** @type {Unplaced | undefined} the one that was set aside, if the form is giving it a place */
+  #placing;
   /** @type {Promise<unknown>} each command waits for those before it, which may be with Python */
   #queue = Promise.resolve();
 
@@ -260,24 +271,32 @@ export class Editor {
     const hotspots = this.#saved.slice();
     hotspots[place] = { ...this.#shown[place], title, untitled: !typed.title.trim(), actions };
     this.#drawn = null;
-    this.#store(hotspots);
+    this.#store(hotspots, { placed: this.#placing });
     this.#project.keepDraft(null);
   }
 
   /**
    * @param {Hotspot[]} hotspots
-   * @param {string} [series] steps in a row of the same series are undone together
+   * @param {{series?: string, placed?: Unplaced}} [options] steps in a row of the same series are
+   *   undone together
    */
-  #store(hotspots, series) {
+  #store(hotspots, { series, placed } = {}) {
     const { document, index, original } = /** @type {View} */ (this.#view);
     if (!original && !document.edits[index]) throw new Error("Open this page again to edit it.");
     if (JSON.stringify(hotspots) === JSON.stringify(this.#saved)) return;
-    this.#project.setHotspots(document, index, { before: this.#saved, after: hotspots }, series);
+    const change = { before: this.#saved, after: hotspots, placed };
+    this.#project.setHotspots(document, index, change, series);
   }
 
-  /** @param {Rect} rect */
-  #begin(rect) {
-    this.#choose(this.#saved.length, { rect, title: "", actions: [{ kind: "link" }] });
+  /**
+   * @param {Rect} rect
+   * @param {Unplaced} [unplaced] to fill the form with
+   */
+  #begin(rect, unplaced) {
+    this.#choose(this.#saved.length, { rect, title: "", actions: [{ kind: "link" }], ...unplaced });
+    this.#placing = unplaced;
+    // Then any way out of the form but Cancel saves it, as if it had been typed.
+    if (unplaced) this.#keepDraft();
   }
 
   /**
@@ -287,6 +306,7 @@ export class Editor {
    */
   #choose(place, drawn = null, typed) {
     this.#drawn = drawn;
+    this.#placing = undefined;
     const hotspot = place === null ? undefined : this.#shown[place];
     this.#chosen = hotspot ? place : null;
     if (hotspot && this.#view) {
@@ -311,7 +331,7 @@ export class Editor {
     if (place === this.#saved.length) this.#drawn = hotspot;
     else {
       const hotspots = this.#saved.map((each, i) => (i === place ? hotspot : each));
-      this.#store(hotspots, byKey ? `nudging ${place}` : undefined);
+      this.#store(hotspots, byKey ? { series: `nudging ${place}` } : {});
     }
     if (this.#project.draft) this.#keepDraft();
     this.#render();
@@ -339,11 +359,14 @@ export class Editor {
     part(".listing").hidden = this.#chosen !== null;
     const verdicts = verdictsOn(this.#services.verdicts() ?? [], document).get(number) ?? [];
     part(".verdicts").replaceChildren(...verdicts.map(explanation));
-    const rows = this.#saved.map(({ title, actions }, place) => {
-      const onclick = () => this.#afterSaving(() => this.#choose(place));
-      const lines = [create("span", {}, title), create("small", {}, actions.map(gist).join(" · "))];
-      return create("li", {}, create("button", { type: "button", onclick }, ...lines));
-    });
+    const rows = this.#saved.map((hotspot, place) =>
+      row(hotspot, () => this.#afterSaving(() => this.#choose(place))),
+    );
     part("ul").replaceChildren(...rows);
+    const unplaced = (document.unplaced ?? []).map((hotspot) =>
+      row(hotspot, () => this.#afterSaving(() => this.#begin(this.#sheet.freshRect(), hotspot))),
+    );
+    part("#unplaced + ul").replaceChildren(...unplaced);
+    part("#unplaced").hidden = part("#unplaced + ul").hidden = !unplaced.length;
   }
 }

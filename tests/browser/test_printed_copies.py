@@ -1,0 +1,86 @@
+"""A reader is told which printed pages an edition gives up, and loses no pack to a namesake."""
+
+import pytest
+from PIL import Image
+from playwright.sync_api import Dialog, expect
+
+from browser.driving import button
+from browser.host import Host
+from browser.keeping import expect_offline_card, pages_found, save_offline
+from browser.scenes import encoded, photograph
+from paragraph_py import index
+from paragraph_py.hosting.folder import write_site
+from paragraph_py.hosting.site import site_of
+from support.layouts import prose
+from support.pdfs import printed, write_pdf
+
+NOTICE = "On copies already printed, pages 2 and 3 of “A title” may stop scanning."
+
+
+def packed(path, seeds, **options):
+    """Index a PDF with a page of prose for each seed, into the pack beside it."""
+    write_pdf(path, [prose(seed) for seed in seeds])
+    return index([path], output=path.with_suffix(".pack"), **options)
+
+
+def photo_of(pdf, page):
+    return encoded(photograph(Image.fromarray(printed(pdf, page, 5).grey)), "PNG")
+
+
+@pytest.mark.parametrize("keep_earlier", [False, True])
+def test_a_reader_is_told_before_an_update(page, tmp_path, keep_earlier):
+    def publish(seeds, **options):
+        pack = packed(tmp_path / "guide.pdf", seeds, **options)
+        write_site(site_of({"guide": pack.store}), tmp_path / "site")
+
+    publish([1, 2, 3, 4])
+    paper = photo_of(tmp_path / "guide.pdf", 2)
+    with Host(tmp_path / "site") as host:
+        page.goto(host.url)
+        save_offline(page)
+        with pytest.warns(UserWarning, match="pages 2-3"):
+            publish([1, 5, 4], add=True, keep_earlier=keep_earlier)
+        notice = "" if keep_earlier else NOTICE
+        page.goto(host.url + "library.html")
+        expect(button(page.locator("#site"), "Update")).to_be_visible()
+        expect(page.locator("#site .warning")).to_have_text(notice)
+        page.goto(host.url)
+        expect_offline_card(page, "A new edition is out")
+        expect(page.locator("#offline .warning")).to_have_text(notice)
+        assert pages_found(page, paper) == [2]
+
+        button(page, "Update").click()
+        expect_offline_card(page, "Available offline")
+        expect(page.locator("#offline .warning")).to_have_text("")
+        assert pages_found(page, paper) == [2 if keep_earlier else None]
+
+
+def test_an_added_pack_replaces_only_an_edition_of_itself(page, host, tmp_path):
+    own, questions = page.locator("#added li"), []
+
+    def add(seeds, answer=None):
+        folder = tmp_path / str(len(list(tmp_path.iterdir())))
+        folder.mkdir()
+        packed(folder / "scan.pdf", seeds)
+        if answer:
+            page.once("dialog", lambda asked: (questions.append(asked.message), answer(asked)))
+        page.locator("#file").set_input_files(folder / "scan.pack")
+
+    def expect_pages(*counts):
+        expect(own).to_have_count(len(counts))
+        for count in counts:
+            expect(own.filter(has_text=f"{count} page")).to_have_count(1)
+
+    page.goto(host.url + "library.html")
+    add([1, 2])
+    expect_pages(2)
+    add([9])
+    expect_pages(2, 1)
+    add([1, 2, 3])
+    expect_pages(3, 1)
+    add([1, 5, 6, 7], Dialog.accept)
+    expect_pages(4, 1)
+    add([1, 8], Dialog.dismiss)
+    expect_pages(4, 2, 1)
+    assert [NOTICE in question for question in questions] == [True, False]
+    assert "pages 2, 3 and 4" in questions[1]

@@ -1,0 +1,95 @@
+"""A document's new part in the studio, beside what the command line makes."""
+
+import pymupdf
+import pytest
+
+from paragraph_py import index
+from paragraph_py.content.pages import page_hotspots
+from paragraph_py.pack.store import DOCUMENTS, Store
+from paragraph_py.studio import hotspots, packs, versions
+from support.layouts import prose
+from support.pdfs import write_pdf
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+NOTE = {"rect": [90, 200, 300, 260], "actions": [{"kind": "note", "text": "Mine"}]}
+
+
+def packed(folder, name, seeds, password=None, **options):
+    """The path of a pack of guide.pdf, whose first page has a link."""
+    with pymupdf.open(write_pdf(folder / "plain.pdf", [*map(prose, seeds)])) as pdf:
+        link = {"kind": pymupdf.LINK_URI, "uri": "https://example.org/"}
+        pdf[0].insert_link(link | {"from": pymupdf.Rect(60, 90, 200, 120)})
+        lock = {"encryption": pymupdf.PDF_ENCRYPT_AES_256, "user_pw": password} if password else {}
+        pdf.save(folder / "guide.pdf", **lock)
+    index([folder / "guide.pdf"], output=folder / name, password=password, **options)
+    return str(folder / name)
+
+
+def present(path, edits=(), keeps=True):
+    return {"path": path, "first": 0, "edits": [*edits], "files": {}, "keeps": keeps}
+
+
+def saved(path, answer):
+    path.write_bytes(answer["part"])
+    return str(path)
+
+
+def kinds(store):
+    pages = (page_hotspots(store, page).shown for page in range(len(store.pages)))
+    return [[hotspot.actions[0]["kind"] for hotspot in page] for page in pages]
+
+
+def test_kept_pages_are_the_command_lines(tmp_path):
+    old = packed(tmp_path, "old", [1, 2, 3, 4])
+    (tmp_path / "theirs").write_bytes((tmp_path / "old").read_bytes())
+    theirs = Store.open(packed(tmp_path, "theirs", [5, 2, 4], keep_earlier=True))
+    part = saved(
+        tmp_path / "part", versions.carried(present(old), packed(tmp_path, "n", [5, 2, 4]), 0)
+    )
+    assert Store.open(part).sections.without(DOCUMENTS) == theirs.sections.without(DOCUMENTS)
+    assert [each["earlier"] for each in packs.contents(part)] == [["1", "3"]]
+
+    place = {"path": part, "name": "renamed.pdf", "first": 0}
+    for keeps, pages in ((True, [3, 1, 1]), (False, [3])):
+        whole = Store.from_bytes(packs.combine([place | {"keeps": keeps}], True))
+        assert [(d.name, d.pages) for d in whole.documents] == [("renamed.pdf", n) for n in pages]
+
+
+@pytest.mark.parametrize(("keeps", "earlier"), [(True, ["2", "1"]), (False, ["2"])])
+def test_a_third_version_offers_the_firsts_pages_only_if_they_were_kept(tmp_path, keeps, earlier):
+    first, second, third = (packed(tmp_path, str(n), n) for n in ([1, 2], [3, 2], [3, 4]))
+    part = saved(tmp_path / "a", versions.carried(present(first), second, 0))
+    part = saved(tmp_path / "b", versions.carried(present(part, keeps=keeps), third, 0))
+    assert packs.contents(part)[0]["earlier"] == earlier
+
+
+def test_kept_pages_of_a_document_that_keeps_its_words_back_have_none(tmp_path):
+    old, new = packed(tmp_path, "old", [1]), packed(tmp_path, "new", [2], password="key")
+    edits = [{"page": 0, "hotspots": [*hotspots.on_page(old, 0), NOTE]}]
+    answer = versions.carried(present(old, edits), new, 0)
+    part = Store.from_bytes(answer["part"])
+    assert (part.sizes()["text"], kinds(part)) == (0, [[], ["note"]])
+    assert [each.title for each in part.documents] == ["guide", "guide"]
+    assert [each["actions"] for each in answer["unplaced"]] == [NOTE["actions"]]
+
+
+def test_a_link_that_is_deleted_leaves_the_kept_pages_too(tmp_path):
+    old, new = packed(tmp_path, "old", [1]), packed(tmp_path, "new", [2])
+    part = saved(tmp_path / "part", versions.carried(present(old), new, 0))
+    assert kinds(Store.open(part)) == [["link"], ["link"]]
+    assert kinds(hotspots.edited(part, [{"page": 0, "hotspots": []}], {})) == [[], []]
+
+
+def test_a_copy_brings_no_deleted_link_back(tmp_path):
+    path = packed(tmp_path, "pack", [1])
+    assert versions.joined(present(path), path, 0) == {"part": None}
+    edits = [{"page": 0, "hotspots": [NOTE]}]
+    assert versions.joined(present(path, edits), path, 0) == {"part": None}
+
+
+def test_kept_pages_of_a_document_that_is_gone_are_a_document(tmp_path):
+    path = packed(tmp_path, "pack", [1])
+    index([write_pdf(tmp_path / "other.pdf", [prose(2)])], output=path, keep_earlier=True)
+    assert [each["name"] for each in packs.contents(path)] == ["other.pdf", "guide.pdf"]
+    edited = hotspots.edited(path, [{"page": 1, "hotspots": [NOTE]}], {})
+    assert kinds(edited) == [[], ["note"]]
