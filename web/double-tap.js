@@ -9,7 +9,7 @@ const DOUBLE_TAP_MS = 500;
 const DOUBLE_TAP_REACH = 36;
 const CONTROLS = "a, button, input, label, select, summary, textarea";
 
-/** @typedef {{control: Element, x: number, y: number, time: number}} Tap */
+/** @typedef {{control: Element, label: string?, x: number, y: number, time: number}} Tap */
 
 /**
  * @param {MouseEvent} event
@@ -19,7 +19,8 @@ function tapOf(event) {
   const path = event.composedPath().filter((target) => target instanceof Element);
   // The outermost, since a click on a label is sent again to the field inside it.
   const control = path.findLast((element) => element.matches(CONTROLS)) ?? path[0];
-  return { control, x: event.clientX, y: event.clientY, time: event.timeStamp };
+  const label = control.matches("button") ? control.textContent : null;
+  return { control, label, x: event.clientX, y: event.clientY, time: event.timeStamp };
 }
 
 /** @param {Tap} tap whose control may since have been removed, moved or covered */
@@ -44,8 +45,8 @@ export function guardDoubleTaps(root) {
       // A mouse counts its clicks at the pace that its owner has set. iOS does not count taps.
       (event.detail === 2 || tap.time - first.time < DOUBLE_TAP_MS) &&
       Math.hypot(tap.x - first.x, tap.y - first.y) < DOUBLE_TAP_REACH &&
-      tap.control !== first.control &&
-      !isStillThere(first);
+      // A button that now says something else would undo the first tap.
+      (tap.control === first.control ? tap.label !== first.label : !isStillThere(first));
     if (isStray) {
       event.preventDefault();
       event.stopImmediatePropagation();

@@ -265,9 +265,10 @@ def test_a_new_version_offers_to_keep_printed_pages_scanning(studio, pdfs, tmp_p
     add(studio, pdfs[1])
     replace(studio, "a.pdf", pdfs[2])
     offer = studio.get_by_text("On copies already printed, page 1 may stop scanning.")
-    expect(offer).to_be_visible()
+    expect(offer).to_have_count(2)
+    press(studio, "Dismiss")
     assert on_paper() == []
-    press(studio, "Keep them scanning")
+    double_tap(button(studio, "Keep them scanning"))
     reload(studio)
     assert on_paper() == [("a.pdf", 1, ["Note"])]
     expect(names(studio)).to_have_text(["a.pdf", "b.pdf"])

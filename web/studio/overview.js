@@ -1,11 +1,10 @@
 /** Every page as a thumbnail, with `check`'s verdict on it. */
 
 import { create, select } from "../dom.js";
-import { listed } from "../library/wording.js";
 import { pageName } from "../scanner/wording.js";
 import { showBlob } from "./pictures.js";
 import { buttonIn, stamp } from "./templates.js";
-import { counted, PROBLEMS, unplacedText } from "./wording.js";
+import { counted, outdatedText, pagesText, PROBLEMS, unplacedText } from "./wording.js";
 
 /**
  * @import {Document, Project, Verdict} from "./project.js"
@@ -43,11 +42,8 @@ function wordsChoice({ locked, disclosed, source }, { text }) {
  */
 function earlierChoice({ earlier = [], keepsEarlier }) {
   if (!earlier.length) return null;
-  const labels = [...new Set(earlier)];
-  const pages = `${labels.length > 1 ? "pages" : "page"} ${listed(labels)}`;
-  return keepsEarlier
-    ? [`The pack also holds the earlier ${pages}, with any words and hotspots.`, "Drop them"]
-    : [`On copies already printed, ${pages} may stop scanning.`, "Keep them scanning"];
+  const held = `The pack holds the earlier ${pagesText(earlier)}, with any words and hotspots.`;
+  return keepsEarlier ? [held, "Drop them"] : [outdatedText(earlier), "Keep them scanning"];
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { listed } from "../library/wording.js";
 import { attachedFiles, editsOf, mediaIn } from "./project.js";
-import { unplacedText } from "./wording.js";
+import { outdatedText, unplacedText } from "./wording.js";
 
 /**
  * @import {Bench} from "./bench.js"
@@ -40,12 +40,14 @@ export class Versions {
     // A page may have been changed to withdraw what it said, so the author chooses again.
     const keepsEarlier = Boolean(old.keepsEarlier) && !outdated;
     const aside = [...(old.unplaced ?? []), ...unplaced];
-    const check = `Check the hotspots on these pages, which changed: ${listed(doubtful)}.`;
+    const advice = [
+      doubtful.length && `Check the hotspots on these pages, which changed: ${listed(doubtful)}.`,
+      unplaced.length && unplacedText(unplaced),
+      outdated && outdatedText(revision?.earlier ?? []),
+    ];
     return {
       changes: { edits: {}, earlier: [], ...revision, keepsEarlier, unplaced: aside },
-      advice: [doubtful.length && check, unplaced.length && unplacedText(unplaced)]
-        .filter(Boolean)
-        .join(" "),
+      advice: advice.filter(Boolean).join(" "),
     };
   }
 

@@ -1,4 +1,4 @@
-/** Verdicts, progress and hotspots that are set aside, as short phrases. */
+/** Verdicts, progress and what a new version did, as short phrases. */
 
 import { listed } from "../library/wording.js";
 
@@ -12,8 +12,8 @@ export const PROBLEMS = {
 };
 /** Pages after which the pace is steady enough to tell the time that is left. */
 const SETTLED_PAGES = 8;
-/** As much of a hotspot's title as a list of them shows. */
-const SHORT_TITLE = /^[^]{0,60}/u;
+/** A list of hotspots shows only the start of such a title. */
+const LONG_TITLE = /^([^]{60})[^]+/u;
 
 /**
  * @param {number} count
@@ -23,11 +23,24 @@ export function counted(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/**
+ * @param {string[]} labels of pages, which several editions may share
+ * @returns {string} as in "pages 2 and 5"
+ */
+export function pagesText(labels) {
+  const distinct = [...new Set(labels)];
+  return `${distinct.length > 1 ? "pages" : "page"} ${listed(distinct)}`;
+}
+
+/** @param {string[]} labels of pages that a new version changes or drops */
+export const outdatedText = (labels) =>
+  `On copies already printed, ${pagesText(labels)} may stop scanning.`;
+
 /** @param {import("./project.js").Unplaced[]} hotspots */
 export function unplacedText(hotspots) {
   // Every note without a title of its own has the same one.
   const names = hotspots.map((each) => (each.untitled && each.actions[0].text) || each.title);
-  const quoted = names.map((name) => `“${name.match(SHORT_TITLE)}”`);
+  const quoted = names.map((name) => `“${name.replace(LONG_TITLE, "$1…")}”`);
   return `Set aside, with no place in this version: ${listed(quoted)}.`;
 }
 
