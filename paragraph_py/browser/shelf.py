@@ -9,17 +9,19 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from typing import Any, Literal, NoReturn, Protocol
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, Protocol
 
 import numpy as np
 
-from paragraph_py.browser.reading import page_print
 from paragraph_py.content import page_json
 from paragraph_py.content.media import media_type, suffix_of
 from paragraph_py.geometry import Indices
 from paragraph_py.pack.damage import damaged, explained
 from paragraph_py.pack.sections import Section, Sections
 from paragraph_py.pack.store import Store
+
+if TYPE_CHECKING:
+    from paragraph_py.editions.marking import Marking
 
 Standing = Literal["plain", "preferred", "alone"]
 
@@ -113,6 +115,7 @@ class Shelf:
         self._sections: dict[str, dict[str, _Awaited]] = {}
         self._open: dict[str, Store] = {}
         self._standings: dict[str, Standing] = {}
+        self._marking: Marking | None = None
 
     def reserve(self, pack: str, plan: str) -> None:
         """Make room for a pack: `{"filled": {section: bounds}, "lent": {section: length}}`."""
@@ -143,6 +146,7 @@ class Shelf:
         self._sections.pop(pack, None)
         self._open.pop(pack, None)
         self._standings.pop(pack, None)
+        self._marking = None  # it may hold the pack
         self._arrange()
 
     def _arrange(self) -> None:
@@ -176,8 +180,30 @@ class Shelf:
         return json.dumps(page_json(self._open[pack], index))
 
     def print(self, pack: str, index: int) -> str:
-        """What marks need to know a page again, as JSON."""
-        return json.dumps(page_print(self.stores, self._open[pack], index))
+        """A page's document, its place there and its words' centroids, as JSON."""
+        store = self._open[pack]
+        document, page = store.locate(index)
+        layers = store.layers_of(index)
+        return json.dumps(
+            {
+                "document": document.name,
+                "sha256": document.sha256,
+                "pages": document.pages,
+                "earlier": document.earlier,
+                "page": page,
+                "label": document.label(page),
+                "size": store.pages[index].tolist(),
+                "points": store.blobs(layers[0]).xy.tolist() if layers else [],
+            }
+        )
+
+    def marks(self, pack: str, index: int, question: str, marks: str) -> str:
+        """Call the method of `Marking` that `question` names, with JSON in and out."""
+        from paragraph_py.editions.marking import Marking  # a scan starts without it
+
+        self._marking = self._marking or Marking()
+        answer = getattr(self._marking, question)(self._open[pack], index, json.loads(marks))
+        return json.dumps(answer)
 
     def media_type(self, pack: str, name: str, beginning: JsBytes) -> str:
         """A media file's type, once it is seen to begin as its name says."""

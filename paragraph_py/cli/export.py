@@ -40,7 +40,7 @@ def add_output_options(parser: argparse.ArgumentParser, *, required: bool) -> No
 
 def check_outputs(args: argparse.Namespace, inputs: Sequence[Path]) -> None:
     """Refuse, before the work, outputs that cannot be made or that would replace an input."""
-    from paragraph_py.marks.export import check_distinct
+    from paragraph_py.marks.outputs import check_distinct, check_replaceable
 
     for output in args.output:
         for given in filter(None, (*inputs, args.pdf)):
@@ -49,23 +49,24 @@ def check_outputs(args: argparse.Namespace, inputs: Sequence[Path]) -> None:
             raise ParagraphError(f"{output}: its format is unknown; end it in .svg, .pdf or .json.")
         if output.suffix.lower() == ".pdf" and not args.pdf:
             raise ParagraphError(f"{output}: needs the PDF that was marked; name it with --pdf.")
+        check_replaceable(output, output.suffix.lower(), args.password)
     if args.pdf and not any(output.suffix.lower() == ".pdf" for output in args.output):
         raise ParagraphError(f"{args.pdf}: is never changed; name its copy with -o FILE.pdf.")
 
 
 def write_outputs(marks: list[Mark], args: argparse.Namespace) -> None:
     """Write each output, and say what it holds."""
-    from paragraph_py.marks import save_marks, save_pdf, save_svg
+    from paragraph_py.marks import save_marks, save_svg
+    from paragraph_py.marks.export import write_pdf
     from paragraph_py.marks.identity import of_document
 
     chosen = of_document(marks, args.document) if args.document else marks
     # A PDF last: if it is refused, the work of reading a recording is in the other files.
     for output in sorted(args.output, key=lambda path: path.suffix.lower() == ".pdf"):
-        written = chosen
+        written, notice = chosen, ""
         if output.suffix.lower() == ".pdf":
-            written = save_pdf(
-                marks, args.pdf, output, document=args.document, password=args.password
-            )
+            own = write_pdf(marks, args.pdf, output, args.document, args.password)
+            written, notice = own.placed, own.notice
         else:
             (save_svg if output.suffix.lower() == ".svg" else save_marks)(chosen, output)
         pages = len({(mark.document, mark.page) for mark in written})
@@ -73,6 +74,8 @@ def write_outputs(marks: list[Mark], args: argparse.Namespace) -> None:
         if others := len(marks) - len(written):
             line += f"; left out {counted(others, 'mark')} made on other documents or editions"
         say(f"{line}.", sys.stderr)
+        if notice:
+            say(f"paragraph: {args.pdf}: {notice}.", sys.stderr)
 
 
 def _export(args: argparse.Namespace) -> int:

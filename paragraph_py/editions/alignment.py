@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 
@@ -19,15 +20,19 @@ SLACK = 60  # tokens that may have come in between, such as a footer and the nex
 SURE_RUN = 3  # equal tokens in a row, which count however far they have moved
 CORRECTION = 3  # tokens that one correction may replace, and that it may add
 OTHER_BLOCK = 0.25  # the weight of context in another paragraph, which may well move on its own
+DISPLACED = 0.6  # of its weight, for a token that is further from the quote than it was, or nearer
 LONG_REMAINDER = 8  # tokens of a quote that stand for it when one of its ends is gone
 _BREAK = hash(BREAK)
 
 
 def chain(old: Sequence[int], new: Sequence[int]) -> Pairs:
     """Pair the tokens of two sequences that begin at the same place, leaving out chance pairs."""
-    pairs: Pairs = []
-    old_end = new_end = 0
-    for i, j, size in SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks():
+    # What agrees from the start is paired there, though a repetition further on may agree longer.
+    same = sum(takewhile(bool, map(operator.eq, old, new)))
+    pairs: Pairs = [(step, step) for step in range(same)]
+    old_end = new_end = same
+    for a, b, size in SequenceMatcher(None, old[same:], new[same:], False).get_matching_blocks():
+        i, j = same + a, same + b
         is_near = i - old_end <= CORRECTION and j - new_end <= 2 * CORRECTION
         if size >= SURE_RUN or (size and is_near):
             pairs += ((i + step, j + step) for step in range(size))
@@ -40,12 +45,22 @@ def _context_weights(outward: Ids) -> Floats:
     return np.where(breaks.cumsum() > 0, OTHER_BLOCK, 1.0) * ~breaks
 
 
+def _parts(between: Ids, replaced: int) -> bool:
+    """Whether tokens that have come into a quote are more than a correction or a page break."""
+    breaks = between == _BREAK
+    is_page_break = (breaks[1:] & breaks[:-1]).any() and breaks[0] and breaks[-1]
+    if is_page_break or breaks.all():
+        return False
+    return bool(breaks.any()) or len(between) > replaced + CORRECTION
+
+
 @dataclass(frozen=True)
 class Alignment:
     """What stands for a quote at one place of an edition."""
 
     tokens: list[int]  # of the edition, ascending: the quote's own, and those that correct them
     is_exact: bool
+    kept: int  # of the quote's tokens
     evidence: int  # tokens found, of the quote and the rest of its paragraph
     is_flanked: bool  # its neighbours on both sides are there
     context_share: float
@@ -77,9 +92,17 @@ class Pattern:
     def agreement(self, ids: Ids, start: int, stop: int) -> float:
         """The weight of the tokens that agree, if the quote is put from `start` to `stop`."""
         within = chain(self.ids[self.start : self.stop].tolist(), ids[start:stop].tolist())
-        around = self._leftward(ids, self.start, start) + self._rightward(ids, self.stop, stop)
-        found = [i for i, _ in around] + [self.start + i for i, _ in within]
-        return float(self.weights[found].sum())
+        parts = (
+            (self._leftward(ids, self.start, start), start - self.start),
+            ([(self.start + i, start + j) for i, j in within], start - self.start),
+            (self._rightward(ids, self.stop, stop), stop - self.stop),
+        )
+        # A token that is found only after a jump may belong to a repetition nearby.
+        return sum(
+            float(self.weights[i]) * (1 if abs(j - i - offset) <= CORRECTION else DISPLACED)
+            for pairs, offset in parts
+            for i, j in pairs
+        )
 
     def _flanks(self, found: set[int], first: int, step: int) -> bool:
         """Whether the context from `first` outward is there, and not just one word by chance."""
@@ -110,6 +133,9 @@ class Pattern:
         for (i, j), (next_i, next_j) in pairwise(pairs):
             gap = range(i + 1, next_i)
             if gap.start < self.stop and gap.stop > self.start:
+                is_within = self.start < gap.start and gap.stop < self.stop
+                if is_within and kept < LONG_REMAINDER and _parts(ids[j + 1 : next_j], len(gap)):
+                    return None
                 replacement = self._replacement(ids, found, gap, range(j + 1, next_j))
                 if replacement is not None:
                     tokens += replacement
@@ -132,7 +158,8 @@ class Pattern:
         return Alignment(
             tokens,
             is_exact=kept == len(tokens) == self.length,
+            kept=kept,
             evidence=int((weights == 1).sum()),
-            is_flanked=self.start - 1 in found and self.stop in found,
+            is_flanked={(self.start - 1, tokens[0] - 1), (self.stop, tokens[-1] + 1)} <= set(pairs),
             context_share=(int(np.count_nonzero(weights)) - kept) / max(context, 1),
         )

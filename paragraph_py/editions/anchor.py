@@ -51,6 +51,7 @@ class Anchor:
     repeated: bool = False  # the nearest landmarks are arranged alike somewhere else
     pictorial: bool = False  # blobs say more about the place than words do
     margin: bool = False  # it lies beside the text, and so does not follow a word along its line
+    covered: str | None = None  # the folded words under a mark, if they are known
 
 
 @dataclass(frozen=True)

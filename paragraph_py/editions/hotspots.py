@@ -84,7 +84,9 @@ def move_hotspot(
         rects = read_rects(place.rects, editions.new.pages[place.page].size)
     except MistakeError:  # it would lie off the page
         return None
-    quote = hotspot.quote and (" ".join(place.words.split()) or hotspot.quote)
+    # Words that have changed may have been blacked out, so a quote never outlives them.
+    quote = hotspot.quote and " ".join(place.words.split())
+    quote = quote if quote or place.corrected else hotspot.quote
     moved = replace(hotspot, rects=rects, actions=actions, quote=quote[:MAX_QUOTE])
     if hotspot.title == _automatic_title(hotspot):
         moved = replace(moved, title=_automatic_title(moved))

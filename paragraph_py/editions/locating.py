@@ -13,7 +13,8 @@ from paragraph_py.editions.anchor import Anchor, Location, Selector
 from paragraph_py.editions.edition import Edition, Page, inside
 
 DOCUMENT_SKETCH = 16  # phrases kept of the whole document
-SAME_DOCUMENT = 0.35  # of the phrases of an anchor's page, or of its document
+# Of the phrases of an anchor's page or of its document: if the file has the same name, and if not.
+SAME_DOCUMENT, SAME_DOCUMENT_RENAMED = 0.35, 0.6
 
 
 def _nearest_token(page: Page, rect: Rect) -> int | None:
@@ -66,12 +67,13 @@ def describe(edition: Edition, page: int, rect: Rect, tokens: Sequence[int] = ()
     )
 
 
-def is_related(anchor: Anchor, edition: Edition) -> bool:
-    """Whether an edition has enough of the text that an anchor knew to be of the same document."""
-    return any(
-        len(sketch) and (edition.phrases.counts(sketch) > 0).mean() >= SAME_DOCUMENT
-        for sketch in (anchor.quote.sketch, anchor.document)
-    )
+def is_related(anchor: Anchor, edition: Edition, *, same_name: bool) -> bool:
+    """Whether an edition has enough of the print that an anchor knew to be of the same document."""
+    sketches = [sketch for sketch in (anchor.quote.sketch, anchor.document) if len(sketch)]
+    if not (sketches and edition.has_text):
+        return same_name or landmarks.page_by_landmarks(anchor, edition, 0) is not None
+    needed = SAME_DOCUMENT if same_name else SAME_DOCUMENT_RENAMED
+    return any((edition.phrases.counts(sketch) > 0).mean() >= needed for sketch in sketches)
 
 
 def locate(

@@ -146,6 +146,14 @@ class EditionMap:
         is_other = corrected or len(tokens) != len(under)
         return Place(number, lines, joined(new.words, words) if is_other else "", corrected)
 
+    def _is_unchanged(self, page: int, is_quote: bool) -> bool:
+        if page not in self._identical:
+            return False
+        # The same file gives fewer words once hidden ones are left out, and so must its quotes.
+        old, new = self.old.pages[page], self.new.pages[self._identical[page]]
+        is_comparable = is_quote and bool(old.packed_words) and self.new.has_text
+        return not is_comparable or old.packed_words == new.packed_words
+
     def move(self, page: int, rects: Sequence[Rect], *, is_quote: bool = False) -> Place | None:
         """Where rectangles on an old page belong, or None if they have no place.
 
@@ -156,7 +164,9 @@ class EditionMap:
         """
         own, whole = self.old.pages[page], bounds(rects)
         area = sum((right - left) * (bottom - top) for left, top, right, bottom in rects)
-        if page in self._identical or (area >= WHOLE_PAGE * np.prod(own.size) and not is_quote):
+        if self._is_unchanged(page, is_quote) or (
+            area >= WHOLE_PAGE * np.prod(own.size) and not is_quote
+        ):
             return self._with_page(page, rects)
         if (under := own.tokens_under(rects)) and self.new.has_text:
             return self._with_words(page, rects, under, is_quote)

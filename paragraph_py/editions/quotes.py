@@ -21,7 +21,7 @@ from paragraph_py.geometry import Floats
 
 CONTEXT = 24  # tokens kept on each side: about two lines
 SKETCH, TWIN_SKETCH = 32, 8  # phrases kept of a page: enough to tell a share to about a tenth
-MAX_TWINS = 6  # the nearest, which are those that an edit can join to the anchor's context
+MAX_TWINS = 6  # the likest, and the nearest, which an edit can join to the anchor's context
 SEEDS = 32  # of a long quote's bigrams, the rarest
 COMPARED = 64  # tokens around a quote's start, by which candidates are ranked
 SHORTLIST = 12  # candidates that are aligned
@@ -30,13 +30,14 @@ PAGE_WEIGHT, PLACE_WEIGHT = 4.0, 1.0
 # Tokens of a paragraph that identify it: if all of its twins are known, and if not.
 EVIDENCE, EVIDENCE_ALONE = 6, 10
 MOST = 0.6  # of a paragraph that is shorter than that, or of the context
-TELLING_LETTERS = 8  # of two words or more, which may be found without their context
+NEIGHBOURS = 3  # tokens of its paragraph, at least, that must surround a corrected quote
+TELLING_LETTERS = 10  # of two words or more, which may be found without their context
 LEAD = 0.3  # of the lead that the right place could have over another
 TIE = 0.2  # less than any one token weighs
 SAME_SIZE = 0.1  # a word whose height has changed by less has only been rounded differently
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Candidate:
     alignment: Alignment
     page: int  # that has most of it
@@ -57,6 +58,7 @@ class _Search:
     def __init__(self, selector: Selector, edition: Edition) -> None:
         self.selector, self.edition, self.pattern = selector, edition, Pattern(selector)
         self.shares = edition.phrases.shares(selector.sketch, len(edition.pages))
+        self.perfect = float(self.pattern.weights.sum()) + PAGE_WEIGHT + PLACE_WEIGHT
 
     def is_in_place(self, candidate: _Candidate) -> bool:
         page = self.edition.pages[candidate.page]
@@ -70,6 +72,11 @@ class _Search:
             + PAGE_WEIGHT * float(self.shares[candidate.page]) * min(letters) / max(letters)
             + PLACE_WEIGHT * self.is_in_place(candidate)
         )
+
+    def lead(self, twin: Selector, candidate: _Candidate) -> float:
+        """By how much a candidate fits this selector better than a twin, whatever their lengths."""
+        other = _Search(twin, self.edition)
+        return self.score(candidate) - other.score(candidate) * self.perfect / other.perfect
 
     def _seeds(self, near: int) -> list[tuple[int, int]]:
         """Pairs of equal tokens at or beside the quote, those whose surroundings agree first."""
@@ -107,7 +114,7 @@ class _Search:
         own = (token - start for token, at in zip(alignment.tokens, pages) if at == page)
         return _Candidate(alignment, page, tuple(own))
 
-    def _is_credible(self, candidate: _Candidate, all_twins: bool) -> bool:
+    def _is_credible(self, candidate: _Candidate, is_unique: bool) -> bool:
         found, pattern, selector = candidate.alignment, self.pattern, self.selector
         is_telling = found.is_exact and pattern.length > 1
         is_telling &= len(selector.words) >= TELLING_LETTERS or not selector.words.isascii()
@@ -115,19 +122,31 @@ class _Search:
             on_its_page = self.edition.pages[candidate.page].number == selector.page
             in_place = on_its_page and self.is_in_place(candidate)
             return is_telling or in_place or found.evidence >= EVIDENCE
-        needed = min(EVIDENCE if all_twins else EVIDENCE_ALONE, MOST * (pattern.weights == 1).sum())
-        if found.evidence >= needed and (found.evidence > 2 or found.is_flanked):
+        paragraph = int((pattern.weights == 1).sum())
+        # The paragraphs around it are still there if its own was deleted, so it must fill the gap.
+        if found.context_share >= MOST and (found.is_exact or found.is_flanked):
             return True
-        if found.context_share >= MOST:
+        if not found.is_exact:  # a few of its words prove nothing, so their neighbours must agree
+            neighbours = found.evidence - found.kept
+            is_held = neighbours >= max(MOST * (paragraph - pattern.length), NEIGHBOURS)
+            return is_held or found.kept >= max(EVIDENCE_ALONE, MOST * pattern.length)
+        is_most = found.evidence >= MOST * paragraph
+        if is_most and found.evidence > 2:
             return True
-        is_long = 2 * pattern.length >= EVIDENCE_ALONE
-        return is_telling and (all_twins or is_long or self.shares[candidate.page] >= MOST)
+        if found.evidence >= EVIDENCE_ALONE + pattern.length:  # the rest may be on another page
+            return True
+        if is_unique or self.shares[candidate.page] >= MOST:
+            return is_telling or found.evidence >= EVIDENCE or (is_most and found.is_flanked)
+        return (is_most and found.is_flanked) or pattern.length >= EVIDENCE_ALONE
 
-    def candidates(self, near: int, all_twins: bool) -> list[tuple[float, _Candidate]]:
-        """The places that could be the selector's, with their scores, the best first."""
+    def candidates(self, near: int, *, is_unique: bool) -> list[tuple[float, _Candidate]]:
+        """The places that could be the selector's, with their scores, the best first.
+
+        Less context will do if its words are known to have been nowhere else: `is_unique`.
+        """
         aligned = (self.pattern.align(self.edition.ids, *seed) for seed in self._seeds(near))
         found = (self._candidate(alignment) for alignment in aligned if alignment)
-        credible = {each.span: each for each in found if self._is_credible(each, all_twins)}
+        credible = {each.span: each for each in found if self._is_credible(each, is_unique)}
         scored = [(self.score(each), each) for each in credible.values()]
         distinct: list[tuple[float, _Candidate]] = []
         taken: set[int] = set()
@@ -156,21 +175,22 @@ def selector_of(edition: Edition, page: int, first: int, last: int) -> Selector:
 def twins_of(selector: Selector, edition: Edition, page: int, first: int) -> tuple[Twin, ...]:
     """The nearest other places that fit a selector, which starts at a page's token `first`."""
     start = int(edition.starts[page]) + first
-    found = _Search(selector, edition).candidates(page, all_twins=True)
-    ranked = sorted(found, key=lambda pair: abs(pair[1].span[0] - start))
-    if not ranked or ranked[0][1].span[0] != start:
+    search = _Search(selector, edition)
+    found = [candidate for _, candidate in search.candidates(page, is_unique=True)]
+    nearest = sorted(found, key=lambda candidate: abs(candidate.span[0] - start))
+    if not nearest or nearest[0].span[0] != start:
         return ()
-    (score, own), *others = ranked[: MAX_TWINS + 1]
+    own, *others = list(dict.fromkeys([*nearest[: MAX_TWINS // 2 + 1], *found]))[: MAX_TWINS + 1]
     twins = []
-    for _, other in others:
+    for other in others:
         twin = selector_of(edition, other.page, other.tokens[0], other.tokens[-1])
         twin = replace(twin, sketch=twin.sketch[:TWIN_SKETCH])
-        twins.append(Twin(twin, round(score - _Search(twin, edition).score(own), 2)))
+        twins.append(Twin(twin, round(search.lead(twin, own), 2)))
     return tuple(twins)
 
 
 def _choose(anchor: Anchor, search: _Search, near: int, home: int | None) -> _Candidate | None:
-    found = search.candidates(near, anchor.all_twins)
+    found = search.candidates(near, is_unique=anchor.all_twins and not anchor.twins)
     selector = anchor.quote
     if not search.pattern.has_context:  # a quote alone, as other programs write them
         home = near if search.edition.pages[near].number == selector.page else None
@@ -186,15 +206,11 @@ def _choose(anchor: Anchor, search: _Search, near: int, home: int | None) -> _Ca
         return None
     (score, winner), *others = found
     if others:
-        perfect = float(search.pattern.weights.sum()) + PAGE_WEIGHT + PLACE_WEIGHT
-        needed = 0 if anchor.all_twins else LEAD * (perfect - others[0][0])
+        needed = 0 if anchor.all_twins else LEAD * (search.perfect - others[0][0])
         if score - others[0][0] < max(needed, TIE):
             return None
-    for twin in anchor.twins:
-        if score - _Search(twin.selector, search.edition).score(winner) < max(
-            LEAD * twin.lead, TIE
-        ):
-            return None
+    if any(search.lead(t.selector, winner) < max(LEAD * t.lead, TIE) for t in anchor.twins):
+        return None
     return winner
 
 

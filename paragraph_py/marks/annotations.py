@@ -6,7 +6,7 @@ import ctypes
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
-from datetime import UTC
+from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
@@ -44,11 +44,15 @@ def _closing(annotation: Annotation) -> Iterator[Annotation]:
         raw.FPDFPage_CloseAnnot(annotation)
 
 
-def _name(annotation: Annotation) -> str:
-    size = raw.FPDFAnnot_GetStringValue(annotation, b"NM", None, 0)
+def _string(annotation: Annotation, key: bytes) -> str:
+    size = raw.FPDFAnnot_GetStringValue(annotation, key, None, 0)
     buffer = (raw.FPDF_WCHAR * (size // 2))()
-    raw.FPDFAnnot_GetStringValue(annotation, b"NM", buffer, size)
+    raw.FPDFAnnot_GetStringValue(annotation, key, buffer, size)
     return bytes(buffer)[:-2].decode("utf-16-le", "replace")
+
+
+def _name(annotation: Annotation) -> str:
+    return _string(annotation, b"NM")
 
 
 def _path(points: Points) -> str:
@@ -133,7 +137,7 @@ def _describe(annotation: Annotation, mark: Mark) -> None:
     upright = raw.FPDF_ANNOT_FLAG_NOROTATE if mark.kind == "note" else 0
     raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_PRINT | upright)
     raw.FPDFAnnot_SetColor(annotation, raw.FPDFANNOT_COLORTYPE_Color, *mark.rgb, 255)
-    date = mark.created.astimezone(UTC).strftime("D:%Y%m%d%H%M%SZ") if mark.created else ""
+    date = (mark.created or datetime.now(UTC)).astimezone(UTC).strftime("D:%Y%m%d%H%M%SZ")
     values = {b"NM": mark.id, b"Contents": mark.text, b"CreationDate": date, b"M": date}
     for key, value in values.items():
         if value:
@@ -188,17 +192,31 @@ def annotate(page: pdfium.PdfPage, to_page: Matrix, marks: Iterable[Mark]) -> No
         _draw_highlights(page, others)
 
 
+def _last_annotations(pdf: pdfium.PdfDocument) -> Iterator[tuple[int, Annotation]]:
+    """Each page's number and its last annotation, which is a mark if it has been given any."""
+    for number in range(1, len(pdf) + 1):
+        # A page that cannot be loaded shows nothing.
+        with suppress(pdfium.PdfiumError), closing(pdf[number - 1]) as page:
+            if last := raw.FPDFPage_GetAnnot(page, raw.FPDFPage_GetAnnotCount(page) - 1):
+                with _closing(last):
+                    yield number, last
+
+
+def has_exported_marks(pdf: pdfium.PdfDocument) -> bool:
+    """Whether a PDF has marks as `annotate` writes them: named, never edited, and by no author."""
+
+    def is_ours(annotation: Annotation) -> bool:
+        name, made, edited = (_string(annotation, key) for key in (b"NM", b"CreationDate", b"M"))
+        is_signed = raw.FPDFAnnot_HasKey(annotation, b"T")
+        is_kind = raw.FPDFAnnot_GetSubtype(annotation) in SUBTYPES.values()
+        return bool(is_kind and name and made.endswith("Z") and made == edited and not is_signed)
+
+    return any(is_ours(last) for _, last in _last_annotations(pdf))
+
+
 def stray_page(pdf: pdfium.PdfDocument, marks: Iterable[Mark]) -> int | None:
     """A page that has got another's mark: some PDFs give several pages one list of annotations."""
     homes = {(mark.id, mark.page) for mark in marks}
     ids = {name for name, _ in homes}
-    for number in range(1, len(pdf) + 1):
-        # A page that cannot be loaded shows nothing.
-        with suppress(pdfium.PdfiumError), closing(pdf[number - 1]) as page:
-            with _closing(
-                raw.FPDFPage_GetAnnot(page, raw.FPDFPage_GetAnnotCount(page) - 1)
-            ) as last:
-                name = _name(last) if last else ""
-            if name in ids and (name, number) not in homes:
-                return number
-    return None
+    names = ((_name(last), number) for number, last in _last_annotations(pdf))
+    return next((n for name, n in names if name in ids and (name, n) not in homes), None)

@@ -4,48 +4,49 @@ from __future__ import annotations
 
 import io
 import os
+import warnings
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from paragraph_py.marks.file import marks_json
-from paragraph_py.marks.mark import Mark, MarksError, by_page, checksum
+from paragraph_py.marks.mark import Mark, MarksError, MarksWarning, by_page, checksum
+from paragraph_py.marks.outputs import check_distinct, check_replaceable
 from paragraph_py.marks.svg import marks_svg
 from paragraph_py.pack.atomic import replacing, writing
+
+if TYPE_CHECKING:
+    from paragraph_py.marks.identity import Belonging
 
 FilePath = str | os.PathLike[str]
 
 
-def check_distinct(output: FilePath, original: FilePath) -> None:
-    """Refuse an output that is an input, by any link or spelling."""
-    try:
-        # `realpath` first, as writing does: it gets past a folder that is missing before "..".
-        same = Path(os.path.realpath(output)).samefile(original)
-    except OSError:  # one of them is not there; whoever opens it will say so
-        return
-    if same:
-        raise MarksError(f"{output}: would overwrite {original}; name another output file.")
-
-
-def _write(path: FilePath, content: bytes | memoryview, marks: Sequence[Mark]) -> None:
+def _check(path: FilePath, suffix: str, marks: Sequence[Mark], password: str | None = None) -> None:
     target = Path(os.path.realpath(path))
     with writing(path):
         if target.is_file() and checksum(target) in {mark.sha256 for mark in marks}:
             raise MarksError(f"{path}: is a marked original; name another output file.")
-        with replacing(path) as file:
-            file.write(content)
+    check_replaceable(path, suffix, password)
+
+
+def _write(path: FilePath, content: bytes | memoryview) -> None:
+    with writing(path), replacing(path) as file:
+        file.write(content)
 
 
 def save_marks(marks: Iterable[Mark], path: FilePath) -> None:
     """Write a marks file, which the app can import. Raises `ParagraphError`."""
     marks = list(marks)
-    _write(path, marks_json(marks), marks)
+    _check(path, ".json", marks)
+    _write(path, marks_json(marks))
 
 
 def save_svg(marks: Iterable[Mark], path: FilePath) -> None:
     """Draw marks as SVG, one marked page below another. Raises `ParagraphError`."""
     marks = list(marks)
-    _write(path, marks_svg(marks), marks)
+    _check(path, ".svg", marks)
+    _write(path, marks_svg(marks))
 
 
 def save_pdf(
@@ -59,15 +60,30 @@ def save_pdf(
     """Write a copy of a PDF, with its marks as annotations. Raises `ParagraphError`.
 
     Args:
-        marks: of any documents; those of others are left out.
+        marks: of any documents; those of others are left out. Those of another edition go to
+            their words, and a `MarksWarning` names any that have no place.
         original: the PDF that was marked. It is never changed.
         path: for the copy.
         document: the PDF's name in the marks, to insist that it is that one.
         password: for a PDF that needs one; the copy needs it too.
 
     Returns:
-        The marks that the copy has.
+        The marks that the copy has, each in its place there.
     """
+    own = write_pdf(marks, original, path, document, password)
+    if own.notice:
+        warnings.warn(MarksWarning(f"{original}: {own.notice}."), stacklevel=2)
+    return own.placed
+
+
+def write_pdf(
+    marks: Iterable[Mark],
+    original: FilePath,
+    path: FilePath,
+    document: str | None,
+    password: str | None,
+) -> Belonging:
+    """As `save_pdf`, but return the marks that have no place, in place of a warning."""
     import pypdfium2 as pdfium
 
     from paragraph_py.marks.annotations import annotate, stray_page
@@ -78,15 +94,16 @@ def save_pdf(
     check_distinct(path, original)
     if not (marks := list(marks)):
         raise MarksError(f"{original}: there are no marks to put into it; make some first.")
+    _check(path, ".pdf", marks, password)
     with closing(open_source(Path(original), password)) as source:
         if not isinstance(source, PdfSource):
             raise MarksError(f"{original}: is not a PDF; export the marks on an image as SVG.")
         own = belonging(marks, source, Path(original), document)
         with pdfium.PdfDocument(Path(original), password) as pdf:
-            for (_, number), on_page in by_page(own).items():
+            for (_, number), on_page in by_page(own.placed).items():
                 with closing(pdf[number - 1]) as page:
                     annotate(page, source.to_page(source.loaded(number - 1)), on_page)
-            if stray := stray_page(pdf, own):
+            if stray := stray_page(pdf, own.placed):
                 raise MarksError(
                     f"{original}: page {stray} shares its annotations with a marked page, and "
                     "would show its marks; print the PDF to a new one and use that, or export SVG."
@@ -99,5 +116,5 @@ def save_pdf(
                 pdf.save(copy, flags=pdfium.raw.FPDF_INCREMENTAL if signed else 0)
             except pdfium.PdfiumError as error:
                 raise MarksError(f"{original}: is too damaged to copy; export as SVG.") from error
-    _write(path, copy.getbuffer(), marks)
+    _write(path, copy.getbuffer())
     return own

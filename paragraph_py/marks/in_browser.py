@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from paragraph_py.marks.export import save_pdf
+from paragraph_py.marks.export import write_pdf
 from paragraph_py.marks.file import parse_marks
 from paragraph_py.marks.svg import marks_svg
 
@@ -17,15 +17,12 @@ def svg(marks: bytes) -> bytes:
     return marks_svg(parse_marks(marks, _NAME))
 
 
-def pdf(marks: bytes, original: str, document: str, password: str) -> tuple[bytes, int]:
-    """A copy of a PDF with its marks, and their number. The last two arguments may be empty."""
+def pdf(marks: bytes, original: str, document: str, password: str) -> tuple[bytes, int, str]:
+    """A copy of a PDF with its marks, their number, and which have no place in it.
+
+    The last two arguments may be empty.
+    """
     with TemporaryDirectory() as folder:
         copy = Path(folder, "copy.pdf")
-        written = save_pdf(
-            parse_marks(marks, _NAME),
-            original,
-            copy,
-            document=document or None,
-            password=password or None,
-        )
-        return copy.read_bytes(), len(written)
+        own = write_pdf(parse_marks(marks, _NAME), original, copy, document, password or None)
+        return copy.read_bytes(), len(own.placed), own.notice

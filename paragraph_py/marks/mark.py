@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -21,6 +21,7 @@ KINDS: tuple[Kind, ...] = ("highlight", "underline", "note", "ink")
 NOTE_SIDE = 16  # points on A4: a note's icon, about a line and a half of print
 UNDERLINE_SHARE = 0.08  # of the height of a line of print: about the stem of a letter
 COLUMN = 3  # times as tall as wide: vertical writing, which is marked along its right side
+NAMED_LENGTH = 60  # characters of a mark's words, in a message
 # A speech bubble and its lines of writing, in a unit square.
 _BUBBLE = np.array([(0, 0), (1, 0), (1, 0.75), (0.45, 0.75), (0.2, 1), (0.2, 0.75), (0, 0.75)])
 _WRITING = np.array([[(0.2, 0.26), (0.8, 0.26)], [(0.2, 0.49), (0.62, 0.49)]])
@@ -28,6 +29,10 @@ _WRITING = np.array([[(0.2, 0.26), (0.8, 0.26)], [(0.2, 0.49), (0.62, 0.49)]])
 
 class MarksError(ParagraphError):
     """Marks cannot be read or exported."""
+
+
+class MarksWarning(UserWarning):
+    """Marks were exported, but for some that their document no longer has a place for."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +53,10 @@ class Mark:
     text: str = ""  # of a note
     quote: str = ""  # the words under the mark
     sha256: str = ""  # of the document, where that is known
+    edited: datetime | None = None
+    anchor: dict[str, Any] | None = None  # by which it is found in another edition
+    corrected: str = ""  # the words under it, if this edition has changed them
+    unplaced: str = ""  # the SHA-256 of an edition that has no place for it
 
     @property
     def rgb(self) -> bytes:
@@ -83,6 +92,13 @@ def note_icon(mark: Mark) -> tuple[Points, list[Line]]:
     side = NOTE_SIDE * sheet_scale(mark.size)
     corner = np.clip(mark.rects[0, :2] - side * _BUBBLE[4], 0, np.subtract(mark.size, side))
     return corner + side * _BUBBLE, [Line(corner + side * row, side / 16) for row in _WRITING]
+
+
+def described(mark: Mark) -> str:
+    """What to call a mark in a message."""
+    words = " ".join((mark.text or mark.quote).split())
+    quoted = f" “{words[:NAMED_LENGTH]}{'…' * (len(words) > NAMED_LENGTH)}”" if words else ""
+    return f"the {mark.kind}{quoted} on page {mark.label}"
 
 
 def by_page(marks: Iterable[Mark]) -> dict[tuple[str, int], list[Mark]]:

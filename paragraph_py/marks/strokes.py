@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import uuid
+from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from paragraph_py.editions.marking import Marking
+from paragraph_py.editions.records import Json
 from paragraph_py.ink.nib import nib_width
-from paragraph_py.marks.file import COLOUR
+from paragraph_py.marks.file import COLOUR, mark_entry
 from paragraph_py.marks.mark import Mark, MarksError
 
 if TYPE_CHECKING:
@@ -41,4 +45,13 @@ def ink_marks(strokes: Iterable[Stroke], *, colour: str = BLUE) -> list[Mark]:
     """Make a mark of each of `pen.strokes`, in a colour "#rrggbb"."""
     if not COLOUR.fullmatch(colour):
         raise MarksError(f"{colour!r} is not a colour; give one like '{BLUE}'.")
-    return [_mark(stroke, colour.lower()) for stroke in strokes]
+    strokes = list(strokes)
+    marks = [_mark(stroke, colour.lower()) for stroke in strokes]
+    pages = defaultdict(list)
+    for stroke, mark in zip(strokes, marks):
+        assert stroke.match.store
+        pages[stroke.match.store, stroke.match.index].append(mark_entry(mark))
+    marking, anchors = Marking(), dict[str, Json]()
+    for page, entries in pages.items():
+        anchors |= marking.anchors(*page, entries)
+    return [replace(mark, anchor=anchors[mark.id]) for mark in marks]

@@ -1,5 +1,6 @@
-"""Which page a mark belongs on. The worker's answers come straight from packs, without Pyodide."""
+"""Which page a mark belongs on. The packs are given straight to the worker."""
 
+import base64
 import textwrap
 from itertools import islice
 
@@ -9,9 +10,8 @@ import pytest
 from browser.driving import TIMEOUT_MS
 from browser.host import Host
 from browser.reading import in_module, middle, stored_marks
-from paragraph_py import index
-from paragraph_py.browser.reading import page_print
-from paragraph_py.content import page_json
+from paragraph_py import PackWarning, index
+from paragraph_py.pack import container
 from support.layouts import SLIDE, prose, slide
 from support.pdfs import words, write_pdf
 from support.sheets import A4
@@ -37,23 +37,21 @@ class Shelf:
     """Packs by name, as the page's engine."""
 
     def __init__(self, page, folder):
-        self.page, self.folder, self.stores, self.present = page, folder, {}, []
-        page.expose_function("call", self.call)
+        self.page, self.folder, self.stores = page, folder, {}
 
-    def call(self, name, key):
-        store = self.stores[key["pack"]]
-        if name == "content":
-            return page_json(store, key["index"])
-        return page_print([self.stores[each] for each in self.present], store, key["index"])
-
-    def add(self, name, pages, size=A4, **options):
+    def add(self, name, pages, size=A4, file="guide.pdf", beside=(), **options):
         (self.folder / name).mkdir()
-        path = write_pdf(self.folder / name / "guide.pdf", pages, size, title=name)
-        self.stores[name] = index([path], jobs=1, **options).store
+        path = write_pdf(self.folder / name / file, pages, size, title=name)
+        self.stores[name] = index([path, *beside], jobs=1, **options).store
+        data = base64.b64encode(container.to_bytes(self.stores[name].sections)).decode()
+        body = """const bytes = Uint8Array.from(atob(argument[1]), (c) => c.charCodeAt(0));
+          await m.engine.call("tryPack", argument[0], new Blob([bytes]), { alone: false })"""
+        in_module(self.page, "engine/engine.js", body, [name, data])
 
     def mark(self, pack, number, **fields):
         body = """const { putMarks } = await import("./marks/store.js");
-          await putMarks(await m.newMark(...argument))"""
+          await putMarks(await m.newMark(...argument));
+          await m.anchorMarks()"""
         key = {"pack": pack, "index": number - 1}
         in_module(self.page, "marks/placing.js", body, [key, {"colour": "#ff0000", **fields}])
 
@@ -85,7 +83,6 @@ def whole_shelf(chromium, site, tmp_path_factory):
         page.set_default_timeout(TIMEOUT_MS)
         shelf = Shelf(page, tmp_path_factory.mktemp("editions"))
         page.goto(host.url + "notes.html")
-        in_module(page, "engine/engine.js", "m.engine.call = call")
         shelf.add("first", flowed(STORY))
         yield shelf
         page.close()
@@ -94,7 +91,6 @@ def whole_shelf(chromium, site, tmp_path_factory):
 @pytest.fixture
 def shelf(whole_shelf):
     yield whole_shelf
-    whole_shelf.present = []
     body = "await m.takeMarks((await m.allMarks()).map((mark) => mark.id))"
     in_module(whole_shelf.page, "marks/store.js", body)
 
@@ -131,16 +127,45 @@ def test_a_namesake_gets_no_mark_even_where_it_quotes_the_passage(shelf):
 
 def test_a_near_copy_beside_the_marked_file_gets_no_mark(shelf):
     shelf.highlight("first", 2)
-    shelf.add("copy", flowed(STORY))
-    shelf.present = ["first", "copy"]
-    assert shelf.marks("copy") == {}
+    shelf.add("both", flowed(STORY), beside=[shelf.folder / "first/guide.pdf"])
+    assert list(shelf.marks("both")) == [len(shelf.stores["first"].pages) + 2]
 
 
-def test_a_mark_whose_words_were_cut_is_kept_and_not_shown(shelf):
+@pytest.mark.parametrize("text", [True, False])
+def test_a_mark_outlives_new_names_for_its_file_and_its_pack(shelf, text):
+    shelf.add(f"named {text}", flowed(STORY), text=text)
+    shelf.mark(f"named {text}", 2, kind="ink", width=1, points=[[100, 100], [150, 120]])
+    shelf.add(f"unrelated {text}", [prose(1), prose(2)], file="atlas.pdf", text=text)
+    assert shelf.marks(f"unrelated {text}") == {}
+    assert "unplaced" not in stored_marks(shelf.page)[0]
+    shelf.add(f"renamed {text}", [prose(1), *flowed(STORY)], file="handbook.pdf", text=text)
+    assert list(shelf.marks(f"renamed {text}")) == [3]
+    assert stored_marks(shelf.page)[0]["document"] == "handbook.pdf"
+
+
+def test_a_mark_stays_on_a_correction_and_shows_on_pages_kept_from_before(shelf):
+    shelf.highlight("first", 2)
+    container.write(shelf.folder / "kept.pack", shelf.stores["first"].sections)
+    corrected = flowed([*STORY[:701], "new", *STORY[702:]])
+    with pytest.warns(PackWarning):
+        shelf.add("kept", corrected, output=shelf.folder / "kept.pack", keep_earlier=True)
+    shelf.highlight("kept", 2, " ".join(STORY[720:725]))
+    found = shelf.marks("kept")
+    assert [mark.get("corrected") for mark in found.pop(2)] == ["the new harbour", None]
+    ((_, on_kept_page),) = found.items()
+    assert [mark.get("corrected") for mark in on_kept_page] == [None, None]
+    assert {mark["sha256"] for mark in stored_marks(shelf.page)} == {
+        shelf.stores["kept"].documents[0].sha256
+    }
+
+
+def test_a_mark_whose_words_were_cut_is_set_aside(shelf):
     shelf.highlight("first", 2)
     shelf.add("cut", flowed(STORY[:700] + STORY[703:]))
     assert shelf.marks("cut") == {}
     assert stored_marks(shelf.page)[0]["quote"] == QUOTE
+    assert stored_marks(shelf.page)[0]["unplaced"] == shelf.stores["cut"].documents[0].sha256
+    assert list(shelf.marks("first")) == [2]
 
 
 def test_a_passage_that_was_edited_or_split_keeps_what_is_left(shelf):
@@ -180,5 +205,6 @@ def test_a_mark_with_only_a_quote_is_found_and_then_anchored(shelf):
     in_module(shelf.page, "marks/store.js", body, mark | {"rects": rects, "quote": quote})
     shelf.add("with a cover", [prose(4), *flowed(STORY)])
     assert list(shelf.marks("with a cover")) == [3]
+    in_module(shelf.page, "marks/placing.js", "await m.anchorMarks()")
     np.testing.assert_allclose(stored_marks(shelf.page)[0]["rects"], rects)
     assert list(shelf.marks("first")) == [2]

@@ -9,6 +9,7 @@ from skimage.transform import ProjectiveTransform
 
 from browser.driving import button, wait_until
 from browser.reading import SCANNER, card, chips, drag, in_module, on_screen, stored_marks, tap
+from paragraph_py.marks.file import MarksError, mark_entry, parse_marks
 
 COMMON = {"document": "<b>guide</b>.pdf", "label": "iv", "page": 4, "size": [595, 842]}
 COMMON |= {"colour": "#ffd21f", "created": "2027-01-01T10:00:00Z"}
@@ -115,6 +116,30 @@ def test_a_fuzzed_file_is_refused_in_words_or_gives_marks_that_can_be_shown(note
     assert again["added"] == 0 < again["known"]
     notes.reload()
     expect(notes.locator(".marks li").first).to_be_visible()
+
+
+def test_the_app_and_python_take_the_same_files_and_keep_the_same_fields(notes):
+    rng = np.random.default_rng(6)
+    anchor = {"before": "a", "words": "b", "after": "c", "box": [1, 2, 3, 4], "letters": 3}
+    anchor |= {"sketch": [1], "landmarks": [[1, 2]], "details": "{}"}
+    more = {"edited": "2027-02-03T04:05:06Z", "corrected": "six", "unplaced": "ab", "sha256": "cd"}
+    whole = [each | more | {"anchor": anchor | {"made": each}} for each in (NOTE, INK)]
+    times = ["2027-02-30", "2027-02-03 04:05", "1969-01-01", "2027-02-03T24:00", "20270203", ""]
+    entries = [*whole, *(NOTE | {"created": time} for time in times)]
+    entries += [mutated(whole[rng.integers(2)], rng) for _ in range(1500)]
+    body = """return argument.map((text) => {
+      try { return m.cleanMark(JSON.parse(text)); } catch { return null; } })"""
+    by_app = in_module(notes, "marks/format.js", body, [*map(json.dumps, entries)])
+    for entry, cleaned in zip(entries, by_app):
+        try:
+            [mark] = parse_marks(file_of(entry), "")
+        except MarksError:
+            assert cleaned is None, entry
+        else:
+            assert cleaned, entry
+            [again] = parse_marks(file_of(cleaned), "")
+            assert mark_entry(again) | {"created": 0} == mark_entry(mark) | {"created": 0}
+    assert 100 < sum(map(bool, by_app)) < 1200
 
 
 def test_only_safe_addresses_and_media_reach_the_page(notes):

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from paragraph_py.marks import read_marks
+from paragraph_py.marks import read_marks, save_svg
 from support import layouts
 from support.handwriting import SHAPES, Writing, judged
-from support.marking import bounds, drawn, places
+from support.marking import bounds, drawn, entry, marks, places
 from support.pdfs import Publication
 from support.sheets import MM
 from support.videos import write_video
@@ -83,9 +83,10 @@ def test_calibration_gives_the_tip_and_lets_the_height_decide(pen):
 
 
 def test_no_ink_replaces_no_file(pen):
-    Path("a.svg").write_text("earlier")
+    save_svg(marks(entry()), "a.svg")
+    earlier = Path("a.svg").read_bytes()
     assert "nothing was written" in pen("@book.pack @spot --down 9- -o a.svg").err[-1]
-    assert Path("a.svg").read_text() == "earlier"
+    assert Path("a.svg").read_bytes() == earlier
 
 
 @pytest.mark.parametrize(

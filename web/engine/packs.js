@@ -108,6 +108,16 @@ export const calls = {
 
   /**
    * @param {PageOfPack} page
+   * @param {string} question
+   * @param {unknown} marks
+   */
+  async marks({ pack, index }, question, marks) {
+    const text = JSON.stringify(marks);
+    return JSON.parse(await withData(() => shelf.marks(stock.get(pack).id, index, question, text)));
+  },
+
+  /**
+   * @param {PageOfPack} page
    * @param {string} name
    */
   async media({ pack }, name) {

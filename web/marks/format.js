@@ -14,6 +14,7 @@ import { around, union } from "../reader/rects.js";
  * @property {string} [sha256] of the edition of the document that has this place
  * @property {Rect[]} [rects] all but ink
  * @property {Point[]} [points] ink
+ * @property {number} [width] of ink
  *
  * @typedef {object} Anchor how to know the mark's spot again, in any edition
  * @property {string} before folded text before `words`
@@ -23,6 +24,7 @@ import { around, union } from "../reader/rects.js";
  * @property {number} letters the length of the page's folded text
  * @property {number[]} sketch a sample of the page's phrases, hashed
  * @property {Point[]} landmarks a sample of the page's blobs
+ * @property {string} [details] the rest, which only Python reads
  * @property {Place} [made] where the mark was made, once it has moved
  *
  * @typedef {object} Details
@@ -32,7 +34,6 @@ import { around, union } from "../reader/rects.js";
  * @property {string} colour #rrggbb
  * @property {string} created ISO time
  * @property {string} [edited] ISO time
- * @property {number} [width] of ink
  * @property {string} [text] a note's
  * @property {string} [quote] the words under it
  * @property {Anchor} [anchor]
@@ -59,6 +60,10 @@ const MOST_NAME_CHARACTERS = 4096;
 const MOST_SAMPLES = 1000;
 /** Page units: beyond any poster or photograph. */
 const FARTHEST = 1e7;
+const SHORTEST_SIDE = 0.01;
+const LAST_PAGE = 1e7;
+const TIME =
+  /^((?:19[7-9]\d|2\d{3})-\d\d-\d\d)([T ]([01]\d|2[0-3]):\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:?[0-5]\d)?)?$/;
 
 /** Its message is for the reader. */
 export class MarksError extends Error {}
@@ -73,6 +78,9 @@ const checked = (isRight) => (value, name) => {
 /** @param {Field} field @returns {Field} */
 const optional = (field) => (value, name) =>
   value === undefined || value === null ? undefined : field(value, name);
+/** @param {Field} field @returns {Field} */
+const unlessEmpty = (field) => (value, name) =>
+  value?.constructor === Object && !Object.keys(value).length ? undefined : field(value, name);
 /** @param {Field} item @param {number} least @param {number} most @returns {Field} */
 const list = (item, least, most) => (value, name) => {
   checked((all) => Array.isArray(all) && all.length >= least && all.length <= most)(value, name);
@@ -91,20 +99,29 @@ const shortText = string(MOST_NAME_CHARACTERS);
 const longText = string(MOST_CHARACTERS);
 const coordinate = checked((value) => typeof value === "number" && Math.abs(value) <= FARTHEST);
 const length = checked((value) => typeof value === "number" && value > 0 && value <= FARTHEST);
-const time = checked(
-  (value) => typeof value === "string" && /^\d{4}-.{5,35}$/.test(value) && Date.parse(value) >= 0,
+const someText = checked(
+  (value) => typeof value === "string" && value !== "" && value.length <= MOST_NAME_CHARACTERS,
 );
+const time = checked((value) => {
+  const day = typeof value === "string" && TIME.exec(value)?.[1];
+  // Browsers take the 30th of February for a day in March.
+  return Boolean(day) && !isNaN(Date.parse(value)) && new Date(day || 0).toJSON().startsWith(`${day}`);
+});
 const point = list(coordinate, 2, 2);
 const rect = list(coordinate, 4, 4);
 
+const orderedRect = /** @type {Field} */ (value, name) =>
+  checked(([left, top, right, bottom]) => left <= right && top <= bottom)(rect(value, name), name);
+
+// paragraph_py/marks/file.py has the same rules, and a test holds the two together.
 const PLACE = {
-  page: checked((value) => Number.isSafeInteger(value) && value >= 1),
-  label: shortText,
-  size: list(length, 2, 2),
+  page: checked((value) => Number.isInteger(value) && value >= 1 && value <= LAST_PAGE),
+  label: optional(shortText),
+  size: list((value, name) => checked((n) => n >= SHORTEST_SIDE)(length(value, name), name), 2, 2),
   sha256: optional(shortText),
-  rects: optional(list(rect, 0, MOST_POINTS)),
-  points: optional(list(point, 0, MOST_POINTS)),
 };
+const INK_PLACE = { ...PLACE, points: list(point, 1, MOST_POINTS), width: optional(length) };
+const RECTS_PLACE = { ...PLACE, rects: list(orderedRect, 1, MOST_POINTS) };
 const ANCHOR = {
   before: shortText,
   words: longText,
@@ -113,21 +130,27 @@ const ANCHOR = {
   letters: checked(Number.isSafeInteger),
   sketch: list(checked(Number.isSafeInteger), 0, MOST_SAMPLES),
   landmarks: list(point, 0, MOST_SAMPLES),
-  made: optional(record(PLACE)),
+  details: optional(longText),
 };
-const markRecord = record({
-  id: shortText,
-  document: shortText,
-  ...PLACE,
-  kind: checked((value) => KINDS.includes(value)),
-  colour: checked((value) => typeof value === "string" && /^#[0-9a-f]{6}$/i.test(value)),
-  created: time,
-  edited: optional(time),
-  width: optional(length),
-  text: optional(longText),
-  quote: optional(longText),
-  anchor: optional(record(ANCHOR)),
-});
+/** @param {Record<string, Field>} place @param {Record<string, Field>} [more] */
+const markRecord = (place, more) =>
+  record({
+    id: someText,
+    document: someText,
+    kind: checked((value) => KINDS.includes(value)),
+    ...place,
+    colour: checked((value) => typeof value === "string" && /^#[0-9a-f]{6}$/i.test(value)),
+    created: optional(time),
+    edited: optional(time),
+    text: optional(longText),
+    quote: optional(longText),
+    corrected: optional(longText),
+    unplaced: optional(shortText),
+    anchor: unlessEmpty(optional(record({ ...ANCHOR, made: optional(record(place)) }))),
+    ...more,
+  });
+const inkRecord = markRecord(INK_PLACE, { width: length });
+const rectsRecord = markRecord(RECTS_PLACE);
 
 /**
  * @param {unknown} value
@@ -135,13 +158,11 @@ const markRecord = record({
  * @throws {MarksError}
  */
 export function cleanMark(value) {
-  const mark = markRecord(value, "mark");
-  const shape = mark.kind === "ink" ? "points" : "rects";
-  for (const place of [mark, mark.anchor?.made ?? mark]) {
-    checked((parts) => parts?.length > 0)(place[shape], shape);
-    delete place[shape === "points" ? "rects" : "points"];
-  }
-  if (mark.kind === "ink") length(mark.width, "width");
+  const isInk = /** @type {Mark | undefined} */ (value)?.kind === "ink";
+  const mark = (isInk ? inkRecord : rectsRecord)(value, "mark");
+  for (const place of [mark, mark.anchor?.made ?? mark]) place.label ||= String(place.page);
+  // Not the present time, or importing the file again would add the mark again.
+  mark.created ??= new Date(0).toISOString();
   return mark;
 }
 
@@ -169,9 +190,10 @@ export async function readMarksFile(file) {
   }
   let content;
   try {
-    content = JSON.parse(
-      new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer()),
-    );
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    // Some editors save as UTF-16, which begins with a byte order mark.
+    const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]] ?? "utf-8";
+    content = JSON.parse(new TextDecoder(encoding, { fatal: true }).decode(bytes));
   } catch {
     throw new MarksError(`It is not JSON in UTF-8, or it is cut short. ${again}`);
   }

@@ -4,9 +4,8 @@ import { create } from "../dom.js";
 import { button, iconButton } from "../reader/icons.js";
 import { saveFile } from "../save-file.js";
 import { pageName } from "../scanner/wording.js";
-import { boundsOf } from "./anchor.js";
 import { counted, editionNotice, grouped, markEditor, nameOf, NOT_SAVED } from "./editor.js";
-import { marksFile } from "./format.js";
+import { boundsOf, marksFile } from "./format.js";
 import { allMarks, putMarks, takeMarks, watchMarks } from "./store.js";
 import { thumbnail } from "./thumbnail.js";
 

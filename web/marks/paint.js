@@ -2,7 +2,7 @@
 
 import { badge } from "../reader/icons.js";
 import { pinOf } from "../reader/paint.js";
-import { boundsOf } from "./anchor.js";
+import { boundsOf } from "./format.js";
 
 /** @import {Mark, Rect} from "./format.js" */
 

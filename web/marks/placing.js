@@ -1,179 +1,243 @@
-/** Making a mark on a page, and deciding which marks belong on one. */
+/**
+ * Making a mark on a page, and deciding which marks belong on one. Where a mark lies in another
+ * edition is for Python to say: see paragraph_py/editions/marking.py.
+ */
 
+import { engine } from "../engine/engine.js";
+import { loadSheet } from "../reader/sheet.js";
 import { EXCERPT } from "../site.js";
-import { centre, gap } from "../reader/rects.js";
-import { loadSheet, loadSibling } from "../reader/sheet.js";
-import { anchorAt, boundsOf, rounded, shareOn } from "./anchor.js";
-import { fit } from "./fitting.js";
 import { MOST_CHARACTERS } from "./format.js";
 import { changeMarks, listMarks, markedDocuments, marksOfEdition, newId } from "./store.js";
 
 /**
- * @import {Anchor, Mark, Place, Rect} from "./format.js"
+ * @import {Anchor, Mark, Place, Point} from "./format.js"
  * @import {PageKey, Sheet} from "../reader/sheet.js"
  * @typedef {Pick<Mark, "kind" | "colour" | "rects" | "points" | "width" | "text" | "quote">} Fields
- * @typedef {(page: number) => Promise<Sheet>} Pages of one document
+ * @typedef {Partial<Mark>} Change
  */
 
-/** Of the mark's old page, on the new one and its neighbours: less is another document. */
-const LEAST_SHARE = 0.4;
-/** Pages on each side that are asked whether a mark fits them better. */
-const RIVALS = 4;
-/** Strokes this close, in time and as a share of the page's width, are one piece of writing. */
-const WRITING_MS = 30_000;
-const WRITING_REACH = 0.1;
+/** Marks that are sought in one call. Frames wait while it runs. */
+const BATCH = 10;
+/** Pages of a file, at most, by whose marks it is recognised under another name. */
+const SAMPLES = 200;
 
-/** @type {{sheet: Sheet, anchor: Anchor, bounds: Rect, time: number}?} the last stroke's */
-let writing = null;
-/** Marks whose new place was stored. Once is enough, or two tabs with two editions would vie. */
-const settled = new Set();
+/**
+ * What each edition makes of each mark, by their ids. It is worked out and stored once a visit, or
+ * two tabs with two editions would take turns for ever.
+ * @type {Map<string, Change>}
+ */
+const changes = new Map();
+/** @type {Map<string, boolean>} whether a marked file is an edition of the one in view */
+const relations = new Map();
+/** @type {Set<string>} names of documents that have nothing for a page, with that page */
+const strangers = new Set();
+/** @type {Map<string, Sheet>} pages that have marks still to be anchored */
+const unanchored = new Map();
+/** @type {Promise<void>?} */
+let anchoring = null;
 
 /** @param {PageKey | Sheet} page */
 const sheetOf = async (page) => ("text" in page ? page : loadSheet(page));
 
-/** @param {Sheet} sheet */
-const placeOn = ({ page, label, size, sha256 }) => ({ page, label, size, sha256 });
+/** @param {PageKey} page */
+const keyOf = ({ pack, index }) => `${index} ${pack}`;
+
+/** @param {Mark} mark @returns {Place} */
+const madeAt = (mark) => mark.anchor?.made ?? mark;
+
+/** @param {Place} place @returns {Place} without whatever else a mark has */
+function placeOf({ page, label, size, sha256, rects, points, width }) {
+  return { page, label, size, sha256, rects, points, ...(width && { width }) };
+}
 
 /**
- * Strokes of one piece of writing share an anchor, so that moved text cannot pull them apart.
- * @param {PageKey | Sheet} page
- * @param {Fields} fields
+ * @param {"anchors" | "related" | "places"} question a method of Python's `Marking`
+ * @param {PageKey} page
+ * @param {Mark[] | Mark[][]} marks
  */
-async function anchorFor(page, fields) {
-  const [bounds, time] = [boundsOf(fields), Date.now()];
-  if (
-    fields.kind === "ink" &&
-    writing?.sheet.pack === page.pack &&
-    writing.sheet.index === page.index &&
-    time - writing.time < WRITING_MS &&
-    gap(writing.bounds, centre(bounds)) < WRITING_REACH * writing.sheet.size[0]
-  ) {
-    return (writing = { ...writing, bounds, time });
-  }
-  const sheet = await sheetOf(page);
-  const made = { sheet, anchor: anchorAt(sheet, fields), bounds, time };
-  writing = fields.kind === "ink" ? made : null;
-  return made;
-}
+const ask = (question, { pack, index }, marks) =>
+  engine.call("marks", { pack, index }, question, marks);
 
 /**
  * @param {PageKey | Sheet} page a match will do
  * @param {Fields} fields
- * @returns {Promise<Mark>} not yet stored
+ * @returns {Promise<Mark>} not yet stored. It is anchored afterwards, so that no tap waits for that.
  */
 export async function newMark(page, fields) {
   const created = new Date().toISOString();
-  const { sheet, anchor } = await anchorFor(page, fields);
-  const [points, quote] = [fields.points?.map(rounded), fields.quote?.slice(0, MOST_CHARACTERS)];
-  const { document } = sheet;
-  return { id: newId(), document, ...placeOn(sheet), created, ...fields, points, quote, anchor };
+  const sheet = await sheetOf(page);
+  const { document, label, size, sha256 } = sheet;
+  // To a hundredth of a unit, which keeps files short.
+  const points = fields.points?.map(
+    (point) => /** @type {Point} */ (point.map((n) => Math.round(n * 100) / 100)),
+  );
+  const quote = fields.quote?.slice(0, MOST_CHARACTERS);
+  const place = { document, page: sheet.page, label, size, sha256 };
+  unanchored.set(keyOf(sheet), sheet);
+  return { id: newId(), ...place, created, ...fields, points, quote };
 }
 
-/**
- * "guide.pdf" becomes "2027/guide.pdf" when a namesake joins its pack.
- * @param {string} a
- * @param {string} b
- */
-const sameName = (a, b) => `/${a}`.endsWith(`/${b}`) || `/${b}`.endsWith(`/${a}`);
+/** @param {Mark} mark @param {Sheet} sheet */
+const wasMadeOn = (mark, { sha256, page }) =>
+  madeAt(mark).sha256 === sha256 && madeAt(mark).page === page;
 
-/**
- * @param {Sheet} sheet
- * @param {number} page
- * @param {number} reach
- * @returns {number[]} the document's pages within reach of that one
- */
-function pagesAround(sheet, page, reach) {
-  const pages = Array.from({ length: 2 * reach + 1 }, (_, i) => page - reach + i);
-  return pages.filter((each) => each >= 1 && each <= sheet.pages);
+/** @param {Sheet} sheet */
+async function anchorPage(sheet) {
+  const marks = (await marksOfEdition(sheet.sha256)).filter((mark) => wasMadeOn(mark, sheet));
+  if (marks.every(({ anchor }) => anchor?.details)) return;
+  /** @type {Record<string, Anchor>} */
+  const anchors = await ask("anchors", sheet, marks);
+  await changeMarks(Object.entries(anchors).map(([id, anchor]) => [id, { anchor }]));
 }
 
+/** Anchor the marks that wait for it. What fails is tried again when its page is next seen. */
+export function anchorMarks() {
+  anchoring ??= (async () => {
+    await Promise.resolve(); // so that `anchoring` is set before it is cleared
+    for (const [key, sheet] of unanchored) {
+      unanchored.delete(key);
+      await anchorPage(sheet).catch(() => {});
+    }
+    anchoring = null;
+  })();
+  return anchoring;
+}
+
+/** @param {Mark} mark @param {Sheet} sheet */
+const isKnownTo = (mark, { sha256 }) =>
+  Boolean(sha256) && [mark, madeAt(mark)].some((place) => place.sha256 === sha256);
+
 /**
- * Find a mark of another edition on this page, unless another page has a better claim.
- * @param {Mark} mark
+ * @param {Mark[]} marks of one document's name, and of other files than the page's
  * @param {Sheet} sheet
- * @param {Pages} pages
- * @returns {Promise<Place?>}
+ * @returns {Promise<Mark[]>} those of files that are editions of the page's
  */
-async function search(mark, sheet, pages) {
-  // The pages that might have a better claim are still on the server.
-  if (sheet.pack.startsWith(EXCERPT)) return null;
-  const here = fit(mark, sheet);
-  if (!here) return null;
-  if (mark.anchor && here.byText) {
-    const neighbours = await Promise.all(pagesAround(sheet, sheet.page, 1).map(pages));
-    if (shareOn(mark.anchor, neighbours) < LEAST_SHARE) return null;
+async function ofOtherEditions(marks, sheet) {
+  /** @type {Map<string, Mark[]>} */
+  const files = new Map();
+  for (const mark of marks) {
+    const key = JSON.stringify([mark.sha256, mark.document, sheet.pack, sheet.sha256]);
+    if (!files.get(key)?.push(mark)) files.set(key, [mark]);
   }
-  const rivals = new Set([sheet, mark].flatMap(({ page }) => pagesAround(sheet, page, RIVALS)));
-  // Among equals the nearest to the old page wins, and the later, since editions tend to grow.
-  const remoteness = (/** @type {number} */ page) => Math.abs(page - mark.page - 0.25);
-  for (const rival of await Promise.all([...rivals].map(pages))) {
-    const lead = (fit(mark, rival)?.score ?? 0) - here.score;
-    if (lead > 0 || (lead === 0 && remoteness(rival.page) < remoteness(sheet.page))) return null;
+  // A "no" holds only for the pages around this one.
+  const open = [...files].filter(([key]) => !relations.has(key) && !relations.has(key + sheet.index));
+  if (open.length) {
+    const samples = open.map(([, own]) =>
+      [...new Map(own.map((mark) => [mark.page, mark])).values()].slice(0, SAMPLES),
+    );
+    /** @type {boolean[]} */
+    const answers = await ask("related", sheet, samples);
+    open.forEach(([key], i) => relations.set(answers[i] ? key : key + sheet.index, answers[i]));
   }
-  return { ...placeOn(sheet), ...here.shape };
+  return [...files].flatMap(([key, own]) => (relations.get(key) ? own : []));
+}
+
+/**
+ * @param {Sheet} sheet
+ * @returns {Promise<Mark[]>} the marks of every edition of its document
+ */
+async function marksOfDocument(sheet) {
+  const found = new Map((await marksOfEdition(sheet.sha256)).map((mark) => [mark.id, mark]));
+  for (const name of await markedDocuments()) {
+    const key = `${keyOf(sheet)} ${name}`;
+    if (strangers.has(key)) continue;
+    const marks = await listMarks(name);
+    const others = marks.filter((mark) => !isKnownTo(mark, sheet));
+    // Pages that cannot be fetched now are asked for again next time.
+    const related = await ofOtherEditions(others, sheet).catch(() => null);
+    const own = [...marks.filter((mark) => isKnownTo(mark, sheet)), ...(related ?? [])];
+    if (related && !own.length && name !== sheet.document) strangers.add(key);
+    for (const mark of own) found.set(mark.id, mark);
+  }
+  return [...found.values()];
 }
 
 /**
  * @param {Mark} mark
+ * @param {(Place & Pick<Mark, "corrected">)?} place in the edition of `sheet`
  * @param {Sheet} sheet
- * @param {Pages} pages
- * @returns {Promise<Place?>} the mark itself if it has not moved
+ * @returns {Change} which keeps where the mark was made, so that moving loses nothing
  */
-async function placeOf(mark, sheet, pages) {
-  const places = [mark, mark.anchor?.made ?? mark];
-  const known = places.find(({ sha256 }) => sha256 && sha256 === sheet.sha256);
-  if (known) return known.page === sheet.page ? known : null;
-  if (places.some(({ sha256 = "" }) => sheet.namesakes.includes(sha256))) return null;
-  // A page that cannot be fetched now might have the better claim, so the mark waits.
-  return search(mark, sheet, pages).catch(() => null);
+function moveTo(mark, place, { document, sha256 }) {
+  if (!place) return { document, unplaced: sha256 };
+  const anchor = mark.anchor && { ...mark.anchor, made: placeOf(madeAt(mark)) };
+  return { corrected: undefined, ...place, document, sha256, anchor, unplaced: undefined };
 }
+
+/**
+ * A mark from another program may say nothing of its file or its words.
+ * @param {Mark} mark
+ * @param {Sheet} sheet
+ */
+const isBare = ({ sha256, anchor, quote }, { text }) =>
+  !sha256 && !anchor && !(quote && text.words.length);
 
 /**
  * @param {Mark} mark
- * @param {Place} place
  * @param {Sheet} sheet
- * @returns {Partial<Mark>} which keeps where the mark was made, so that moving loses nothing
+ * @returns {Change | undefined} what the page's edition makes of it, unless that takes a search
  */
-function moveTo(mark, place, sheet) {
-  const { page, label, size, sha256, rects, points, anchor } = mark;
-  const made = anchor?.made ?? { page, label, size, sha256, rects, points };
-  const kept = anchor ? { ...anchor, made } : anchorAt(sheet, place);
-  return { ...place, document: sheet.document, anchor: kept };
+function withoutSearch(mark, sheet) {
+  const { document, sha256 } = sheet;
+  if (mark.sha256 === sha256) return mark.unplaced ? { document, unplaced: undefined } : {};
+  if (isKnownTo(mark, sheet)) return moveTo(mark, placeOf(madeAt(mark)), sheet);
+  if (mark.unplaced === sha256) return {};
+  if (!isBare(mark, sheet)) return undefined;
+  const isSameSize = mark.size.every((side, i) => Math.abs(side - sheet.size[i]) < 1);
+  return mark.page === sheet.page && isSameSize ? moveTo(mark, placeOf(mark), sheet) : {};
 }
 
 /**
- * The marks that belong on a page, each in its place there. New places are stored.
+ * Find each mark's place in the page's edition, and store it.
+ * @param {Mark[]} marks
+ * @param {Sheet} sheet
+ * @returns {Promise<Mark[]>} as they are in that edition
+ */
+async function inEdition(marks, sheet) {
+  // Only some of the document is at hand, so a mark that is not here may well be elsewhere.
+  const isPart = sheet.earlier || sheet.pack.startsWith(EXCERPT);
+  const key = (/** @type {Mark} */ { id }) => `${id} ${sheet.sha256} ${isPart && keyOf(sheet)}`;
+  /** @type {Map<string, Change>} */
+  const fresh = new Map();
+  /** @type {(mark: Mark, change: Change) => void} */
+  const note = (mark, change) => {
+    if (!Object.keys(change).length) return;
+    if (!changes.has(key(mark))) fresh.set(mark.id, change);
+    changes.set(key(mark), change);
+  };
+  const sought = marks.filter((mark) => {
+    const change = withoutSearch(mark, sheet);
+    if (change) note(mark, change);
+    return !change && !changes.has(key(mark));
+  });
+  sought.sort((a, b) => a.page - b.page);
+  for (let start = 0; start < sought.length; start += BATCH) {
+    const batch = sought.slice(start, start + BATCH);
+    // A page that cannot be fetched now might have the better claim, so the marks wait.
+    const places = await ask("places", sheet, batch).catch(() => null);
+    if (!places) break;
+    batch.forEach((mark, i) => note(mark, moveTo(mark, places[i], sheet)));
+  }
+  // If storage is full the marks still show, and are sought again on the next visit.
+  if (fresh.size && !isPart) await changeMarks(fresh).catch(() => {});
+  return marks.map((mark) =>
+    mark.sha256 === sheet.sha256
+      ? { ...mark, unplaced: undefined }
+      : { ...mark, ...changes.get(key(mark)) },
+  );
+}
+
+/**
+ * The marks that belong on a page, each in its place there. All the marks of the document's other
+ * editions are moved to this one, or are flagged as `unplaced`.
  * @param {PageKey | Sheet} page a match will do
  * @returns {Promise<Mark[]>} oldest first
  */
 export async function marksOn(page) {
   const sheet = await sheetOf(page);
-  const names = (await markedDocuments()).filter((name) => sameName(name, sheet.document));
-  // The same file under a new name is the same document.
-  const lists = [marksOfEdition(sheet.sha256), ...names.map((name) => listMarks(name))];
-  const candidates = new Map((await Promise.all(lists)).flat().map((mark) => [mark.id, mark]));
-
-  const loaded = new Map([[sheet.page, Promise.resolve(sheet)]]);
-  /** @type {Pages} */
-  const pages = (number) => {
-    const loading = loaded.get(number) ?? loadSibling(sheet, number);
-    loaded.set(number, loading);
-    return loading;
-  };
-  /** @type {Mark[]} */
-  const marks = [];
-  /** @type {Map<string, Partial<Mark>>} */
-  const moves = new Map();
-  for (const mark of candidates.values()) {
-    const place = await placeOf(mark, sheet, pages);
-    if (!place) continue;
-    const move = place === mark ? null : moveTo(mark, place, sheet);
-    marks.push({ ...mark, ...move });
-    if (!move || settled.has(mark.id + sheet.sha256)) continue;
-    settled.add(mark.id + sheet.sha256);
-    moves.set(mark.id, move);
-  }
-  // If storage is full the marks still show, and are sought again next time.
-  if (moves.size) await changeMarks(moves).catch(() => {});
+  const all = await inEdition(await marksOfDocument(sheet), sheet);
+  const marks = all.filter((mark) => mark.sha256 === sheet.sha256 && mark.page === sheet.page);
+  if (marks.some(({ anchor }) => !anchor?.details)) unanchored.set(keyOf(sheet), sheet);
+  void anchorMarks();
   return marks.sort((a, b) => Date.parse(a.created) - Date.parse(b.created));
 }

@@ -29,10 +29,12 @@ export async function listMarks(document, page) {
 
 /**
  * @param {string} sha256 a document's
- * @returns {Promise<Mark[]>}
+ * @returns {Promise<Mark[]>} oldest first
  */
 export async function marksOfEdition(sha256) {
-  return sha256 ? read("marks", (store) => store.index("sha256").getAll(sha256)) : [];
+  return sha256
+    ? oldestFirst(await read("marks", (store) => store.index("sha256").getAll(sha256)))
+    : [];
 }
 
 /** @returns {Promise<string[]>} the names of the documents that have marks */
@@ -113,7 +115,8 @@ export function newId() {
  */
 function substance({ created, kind, colour, text, quote, ...mark }) {
   const { page, rects, points } = mark.anchor?.made ?? mark;
-  return JSON.stringify([created, kind, colour, text, quote || [page, rects, points]]);
+  const time = Date.parse(created); // Python writes the same time in another way
+  return JSON.stringify([time, kind, colour.toLowerCase(), text || "", quote || [page, rects, points]]);
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { createSvg } from "../reader/icons.js";
 import { union } from "../reader/rects.js";
-import { boundsOf } from "./anchor.js";
+import { boundsOf } from "./format.js";
 
 /** Of the drawing's longer side. */
 const MARGIN = 0.08;

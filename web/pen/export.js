@@ -119,13 +119,13 @@ class ExportDialog {
     const again = (more) => this.#attempt(() => this.#pdf(marks, file, { ...answers, ...more }));
     try {
       const values = [await bytesOf(marks), path, answers.document, answers.password];
-      const [pdf, count] = await this.#workshop.runWithin(
+      const [pdf, count, notice] = await this.#workshop.runWithin(
         PDF_PATIENCE_MS,
         `${PYTHON}:pdf`,
         ...values,
       );
       const copy = new Blob([pdf], { type: "application/pdf" });
-      this.#offer(copy, `${stemOf(file.name)}-marked.pdf`, count, marks.length - count);
+      this.#offer(copy, `${stemOf(file.name)}-marked.pdf`, count, marks.length - count, notice);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       // These two remedies name the command line's options.
@@ -161,11 +161,13 @@ class ExportDialog {
    * @param {string} name
    * @param {number} count of its marks
    * @param {number} others marks that were left out
+   * @param {string} [notice] which of those this edition has no place for
    */
-  #offer(blob, name, count, others) {
+  #offer(blob, name, count, others, notice) {
     const link = create("a", { href: URL.createObjectURL(blob), download: name }, name);
     this.#urls.push(link.href);
-    const rest = others ? ` Left out: ${counted(others, "mark")} from another edition.` : "";
+    const why = notice ? `, since ${notice}` : " from another edition";
+    const rest = others ? ` Left out: ${counted(others, "mark")}${why}.` : "";
     this.#say(create("span", {}, link, ` has ${counted(count, "mark")}.${rest}`));
     link.click();
   }

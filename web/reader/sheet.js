@@ -10,14 +10,14 @@ import { PageText } from "./text.js";
  *
  * @typedef {{pack: string, index: number}} PageKey a match will do
  *
- * @typedef {object} Print as browser/reading.py gives it
+ * @typedef {object} Print as browser/shelf.py gives it
  * @property {string} document
  * @property {string} sha256 the document's
  * @property {number} pages in the document
  * @property {number} page
  * @property {string} label
  * @property {Point} size
- * @property {string[]} namesakes
+ * @property {boolean} earlier whether the page is kept from an earlier edition
  * @property {Point[]} points
  *
  * @typedef {PageKey & Print & {text: PageText, hotspots: Hotspot[]}} Sheet

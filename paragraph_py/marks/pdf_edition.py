@@ -1,0 +1,50 @@
+"""A PDF as an edition in which marks can be sought. A page is read when it is first needed."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import numpy as np
+
+from paragraph_py.content.hotspots import Size
+from paragraph_py.editions.edition import LAST_BLOB_INK, Edition, Page
+from paragraph_py.geometry import Points, project
+from paragraph_py.indexing.content import page_content
+from paragraph_py.indexing.layers import page_layers
+from paragraph_py.pack.points import STEPS, positions
+from paragraph_py.sources.pdf import PdfSource
+
+
+def pdf_page_size(source: PdfSource, index: int) -> Size:
+    """The width and height of a page, counted from 0."""
+    page = source.loaded(index)
+    corners = project(source.to_page(page), np.reshape(page.get_bbox(), (2, 2)))
+    width, height = np.abs(corners[1] - corners[0]).tolist()
+    return width, height
+
+
+def _words(source: PdfSource, index: int) -> bytes:
+    return page_content(source, index, text=True).get("text", b"")
+
+
+def _layers(source: PdfSource, index: int) -> list[Points]:
+    image = source.page(index, 1)
+    layers = (layer for layer in page_layers(image, "standard") if layer.ink <= LAST_BLOB_INK)
+    return [positions(layer.codes) * (max(image.size) / STEPS) for layer in layers]
+
+
+def pdf_edition(source: PdfSource) -> Edition:
+    """All of an open PDF."""
+    labels = source.labels()
+    return Edition(
+        [
+            Page(
+                index + 1,
+                labels[index] if labels else str(index + 1),
+                pdf_page_size(source, index),
+                partial(_words, source, index),
+                partial(_layers, source, index),
+            )
+            for index in range(len(source))
+        ]
+    )

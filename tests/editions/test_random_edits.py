@@ -1,0 +1,127 @@
+"""After random edits, nothing is on wrong words or lost unsaid, and little is set aside."""
+
+import json
+import warnings
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from paragraph_py import Pack, index
+from paragraph_py.editions.marking import Marking
+from paragraph_py.marks.export import write_pdf
+from support.manuscripts import SIZE, Author, Manuscript, rects_of, serials_under
+from support.marking import entry, marks
+
+SEEDS = range(10)
+EDITS = ("insert", "delete", "reorder", "reflow", "correct", "page", "rename")
+
+
+def edited(manuscript, author, edits):
+    rng, paragraphs = author.rng, [list(each) for each in manuscript.paragraphs]
+    width = manuscript.width
+    for edit in edits:
+        at = rng.integers(len(paragraphs))
+        if edit == "insert":
+            paragraphs[at:at] = [author.paragraph() for _ in range(rng.integers(1, 4))]
+        elif edit == "delete":
+            del paragraphs[at : at + rng.integers(1, 4)]
+        elif edit == "reorder":
+            paragraphs.insert(rng.integers(len(paragraphs)), paragraphs.pop(at))
+        elif edit == "reflow":
+            width = rng.uniform(240, 320)
+        elif edit == "page":
+            paragraphs[at:at] = [[], author.paragraph(), author.paragraph(), []]
+        elif edit == "correct":
+            for paragraph in filter(None, paragraphs):
+                place = rng.integers(len(paragraph))
+                paragraph[place] = replace(paragraph[place], text=author.word())
+    return Manuscript(paragraphs, width)
+
+
+def chosen_runs(manuscript, places, rng, count):
+    """Runs of one to eight words, each on one page."""
+    runs = []
+    while len(runs) < count:
+        paragraph = manuscript.paragraphs[rng.integers(len(manuscript.paragraphs))]
+        start = rng.integers(len(paragraph))
+        run = paragraph[start : start + rng.integers(1, 9)]
+        if places[run[0]][0] == places[run[-1]][0]:
+            runs.append(run)
+    return runs
+
+
+def hotspots_after(folder, runs, places, new_path):
+    """Each hotspot's page and rectangles in the new edition; None if it is named as set aside."""
+    pack = Pack.open(folder / "a.pack")
+    entries = []
+    for number, run in enumerate(runs):
+        spot = {"page": places[run[0]][0], "rects": rects_of(run, places), "title": f"#{number}#"}
+        quote = {"quote": " ".join(word.text for word in run)} if number % 2 else {}
+        entries.append(spot | quote | {"actions": [{"kind": "note", "text": "Look"}]})
+    pack.set_hotspots(entries)
+    pack.save(folder / "a.pack")
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        after = index(new_path, output=folder / "a.pack").hotspots()["hotspots"]
+    found = {e["title"]: (e["page"], e.get("rects", [e["rect"]])) for e in after}
+    for saved in folder.glob("a.pack.unplaced-1/hotspots.json"):
+        assert any(str(saved) in str(warning.message) for warning in caught)
+        found |= {e["title"]: None for e in json.loads(saved.read_bytes())["hotspots"]}
+    return [found[e["title"]] for e in entries]
+
+
+def marks_after(folder, runs, places, new_path):
+    """The same for highlights, and for a ring of ink around a word, as an export places them."""
+    store, marking, entries = Pack.open(folder / "a.pack").store, Marking(), []
+    for run in runs:
+        page, rects = places[run[0]][0], rects_of(run, places)
+        fields = {"page": page, "size": SIZE, "sha256": store.documents[0].sha256}
+        if len(run) == 1:
+            [(left, top, right, bottom)] = rects
+            ring = [[left, top], [right, top], [right, bottom], [left, bottom]]
+            mark = entry("ink", points=ring, **fields)
+        else:
+            mark = entry("highlight", rects=rects, quote=" ".join(w.text for w in run), **fields)
+        entries.append(mark | {"anchor": marking.anchors(store, page - 1, [mark])[mark["id"]]})
+    own = write_pdf(marks(*entries), new_path, folder / "copy.pdf", None, None)
+    found = dict.fromkeys(mark.id for mark in own.unplaced)
+    for mark in own.placed:
+        ink = [[*mark.points.min(axis=0), *mark.points.max(axis=0)]] if len(mark.points) else []
+        found[mark.id] = mark.page, ink or mark.rects.tolist()
+    return [found[each["id"]] for each in entries]
+
+
+def verdict(run, place, places):
+    """What became of something that lay on a run of words."""
+    own = {word.serial for word in run}
+    if place is None:
+        return "missed" if all(word in places for word in run) else "set aside"
+    under = serials_under(place[1], place[0], places)
+    if not under or under - own:
+        return "wrong"
+    on_page = {word.serial for word in run if places.get(word, [0])[0] == place[0]}
+    return "right" if on_page <= under else "missed"
+
+
+def trial(folder, seed, follow, write=None):
+    rng = np.random.default_rng(seed)
+    author = write(rng) if write else Author(rng)
+    first = Manuscript([author.paragraph() for _ in range(36)])
+    edits = rng.choice(EDITS, rng.integers(2, 7)).tolist()
+    new_path = folder / ("handbook.pdf" if "rename" in edits else "guide.pdf")
+    before = first.write(folder / "guide.pdf")
+    index(folder / "guide.pdf").save(folder / "a.pack")
+    after = edited(first, author, edits).write(new_path)
+    runs = chosen_runs(first, before, rng, 40)
+    found = follow(folder, runs, before, new_path)
+    return [(verdict(run, place, after), run, place) for run, place in zip(runs, found)], after
+
+
+@pytest.mark.parametrize("follow", [hotspots_after, marks_after])
+def test_things_follow_their_words_or_are_set_aside(tmp_path_factory, follow):
+    trials = (trial(tmp_path_factory.mktemp("edits"), seed, follow)[0] for seed in SEEDS)
+    counts = Counter(name for outcomes in trials for name, *_ in outcomes)
+    assert counts["wrong"] == 0 < counts["set aside"]
+    assert counts["right"] >= 0.98 * (counts["right"] + counts["missed"])
