@@ -200,7 +200,11 @@ def _choose(anchor: Anchor, search: _Search, near: int, home: int | None) -> _Ca
     if all(twin.selector.page != selector.page for twin in anchor.twins):
         best = at_home[:1] if search.pattern.has_context else at_home
         in_place = next(filter(search.is_in_place, best), None)
-        if in_place and (anchor.twins or not anchor.all_twins):
+        if (
+            in_place
+            and (anchor.twins or not anchor.all_twins)
+            and all(search.lead(twin.selector, in_place) > -TIE for twin in anchor.twins)
+        ):
             return in_place
     if not found:
         return None

@@ -128,15 +128,15 @@ def test_write_reload_and_export(page, host, clip, writing, booklet, tmp_path):
     assert svg.path().read_text("utf-8").count("<polyline") == red
     chooser = page.locator("dialog input[type=file]")
     chooser.set_input_files(write_pdf(tmp_path / booklet.name, [layouts.blank]))
-    expect(page.locator("dialog")).to_contain_text(f"it ends at page 1, and page {PAGE} is marked")
+    button(page, "Use it anyway").click()
+    expect(page.locator("dialog")).to_contain_text("has no place for the ink on page")
 
     with pymupdf.open(booklet) as pdf:
         pdf.save(tmp_path / "locked.pdf", encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="sesame")
     chooser.set_input_files(tmp_path / "locked.pdf")
     page.get_by_label("Password").fill("sesame")
-    button(page, "Unlock").click()
-    insisted = download(page, button(page, "Use it anyway").click)
-    assert insisted.suggested_filename == "locked-marked.pdf"
+    unlocked = download(page, button(page, "Unlock").click)
+    assert unlocked.suggested_filename == "locked-marked.pdf"
 
     copy = shutil.copy(
         download(page, lambda: chooser.set_input_files(booklet)).path(), tmp_path / "a.pdf"
