@@ -5,7 +5,7 @@ Lengths are shares of a page's longer side, so an image is the same at any resol
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice, product
 
@@ -139,6 +139,19 @@ def page_by_landmarks(anchor: Anchor, edition: Edition, near: int) -> int | None
         if share_on(edition.pages[page], spread) >= SAME_PAGE
     }
     return max(scores, key=lambda page: (scores[page], -abs(page - near)), default=None)
+
+
+def holds(old: Page, rects: Sequence[Rect], new: Page, location: Location) -> bool:
+    """Whether the print under some rectangles, or else the rest of their lines, is at a location.
+
+    A correction pushes words along their line, and leaves the lines around it where they were.
+    """
+    points = old.points * max(old.size)
+    under = inside(points, rects)
+    lines = inside(points, [(0, top, old.size[0], bottom) for _, top, _, bottom in rects])
+    parts = (sample(points[part], 4 * LANDMARKS) for part in (under, lines & ~under))
+    shares = (share_on(new, location.move(part) / max(new.size)) for part in parts)
+    return not under.any() or any(share >= SAME_PLACE for share in shares)
 
 
 def by_landmarks(

@@ -173,6 +173,10 @@ class EditionMap:
         if not (location := self._locate(page, whole)):
             return self._with_page(page, rects) if self.is_printed_alike(page) else None
         moved = _rects(location, rects)
+        if not (
+            location.tokens or landmarks.holds(own, rects, self.new.pages[location.page], location)
+        ):
+            return None
         if own.packed_words and not under and self.new.pages[location.page].tokens_under(moved):
             return None  # it was beside the words, and would now cover some
         return Place(location.page, moved, corrected=location.corrected)

@@ -127,7 +127,7 @@ def test_write_reload_and_export(page, host, clip, writing, booklet, tmp_path):
     svg = download(page, button(page, "Save as SVG").click)
     assert svg.path().read_text("utf-8").count("<polyline") == red
     chooser = page.locator("dialog input[type=file]")
-    chooser.set_input_files(write_pdf(tmp_path / booklet.name, [layouts.blank]))
+    chooser.set_input_files(write_pdf(tmp_path / booklet.name, [layouts.prose(1)]))
     button(page, "Use it anyway").click()
     expect(page.locator("dialog")).to_contain_text("has no place for the ink on page")
 

@@ -4,6 +4,7 @@ import json
 import warnings
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -52,7 +53,7 @@ def chosen_runs(manuscript, places, rng, count):
     return runs
 
 
-def hotspots_after(folder, runs, places, new_path):
+def hotspots_after(folder, runs, places, new_path, text=True):
     """Each hotspot's page and rectangles in the new edition; None if it is named as set aside."""
     pack = Pack.open(folder / "a.pack")
     entries = []
@@ -64,7 +65,7 @@ def hotspots_after(folder, runs, places, new_path):
     pack.save(folder / "a.pack")
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        after = index(new_path, output=folder / "a.pack").hotspots()["hotspots"]
+        after = index(new_path, text=text, output=folder / "a.pack").hotspots()["hotspots"]
     found = {e["title"]: (e["page"], e.get("rects", [e["rect"]])) for e in after}
     for saved in folder.glob("a.pack.unplaced-1/hotspots.json"):
         assert any(str(saved) in str(warning.message) for warning in caught)
@@ -105,9 +106,9 @@ def verdict(run, place, places):
     return "right" if on_page <= under else "missed"
 
 
-def trial(folder, seed, follow, write=None):
+def trial(folder, seed, follow):
     rng = np.random.default_rng(seed)
-    author = write(rng) if write else Author(rng)
+    author = Author(rng)
     first = Manuscript([author.paragraph() for _ in range(36)])
     edits = rng.choice(EDITS, rng.integers(2, 7)).tolist()
     new_path = folder / ("handbook.pdf" if "rename" in edits else "guide.pdf")
@@ -125,3 +126,10 @@ def test_things_follow_their_words_or_are_set_aside(tmp_path_factory, follow):
     counts = Counter(name for outcomes in trials for name, *_ in outcomes)
     assert counts["wrong"] == 0 < counts["set aside"]
     assert counts["right"] >= 0.98 * (counts["right"] + counts["missed"])
+
+
+def test_without_text_no_hotspot_lands_on_other_words(tmp_path_factory):
+    follow = partial(hotspots_after, text=False)
+    trials = (trial(tmp_path_factory.mktemp("edits"), seed, follow)[0] for seed in SEEDS)
+    counts = Counter(name for outcomes in trials for name, *_ in outcomes)
+    assert counts["wrong"] == 0 < counts["right"]
