@@ -1,13 +1,14 @@
-"""A reader is told which printed pages an edition gives up, and loses no pack to a namesake."""
+"""A reader is told what an edition does to printed pages and marks, and loses no pack to a namesake."""
 
 import pytest
 from PIL import Image
 from playwright.sync_api import Dialog, expect
 
-from browser.driving import button
+from browser.driving import button, next_match, scan
 from browser.host import Host
 from browser.keeping import expect_offline_card, pages_found, save_offline
-from browser.scenes import encoded, photograph
+from browser.reading import card, chips, in_module
+from browser.scenes import encoded, photograph, write_clip
 from paragraph_py import index
 from paragraph_py.hosting.folder import write_site
 from paragraph_py.hosting.site import site_of
@@ -84,3 +85,45 @@ def test_an_added_pack_replaces_only_an_edition_of_itself(page, host, tmp_path):
     expect_pages(4, 2, 1)
     assert [NOTICE in question for question in questions] == [True, False]
     assert "pages 2, 3 and 4" in questions[1]
+
+
+def test_the_scanner_says_what_a_new_edition_did_to_each_mark(page, clip, tmp_path):
+    def publish(*lines):
+        def draw(pen):
+            prose(1)(pen)
+            for row, line in enumerate(lines):
+                pen.text(70, 30 + 22 * row, line)
+
+        store = index([write_pdf(tmp_path / "guide.pdf", [draw])]).store
+        write_site(site_of({"guide": store}), tmp_path / "site")
+        write_clip(clip, [photograph(Image.fromarray(printed(tmp_path / "guide.pdf", 1, 5).grey))])
+
+    highlight = """const sheet = await (await import("./reader/sheet.js")).loadSheet(argument[0]);
+        const look = { kind: "highlight", colour: "#ffd21f" };
+        const { putMarks } = await import("./marks/store.js");
+        for (const quote of argument[1]) {
+          const rects = sheet.text.rectsOf(sheet.text.find(quote)[0]);
+          await putMarks(await m.newMark(sheet, { ...look, quote, rects }));
+        }
+        await m.anchorMarks();"""
+    fare = "From this summer the fare is {} pounds for each adult on board."
+    publish(fare.format("four"), "Dogs and bicycles travel free on the upper deck.")
+    with Host(tmp_path / "site") as host:
+        scan(page, host.url)
+        key = {name: next_match(page)[name] for name in ("pack", "index")}
+        quotes = ["fare is four pounds", "bicycles travel free"]
+        in_module(page, "marks/placing.js", highlight, [key, quotes])
+        expect(button(chips(page), "Highlight")).to_have_count(2)
+        page.goto("about:blank")
+
+        publish(fare.format("six"))
+        for _ in range(2):
+            scan(page, host.url)
+            button(chips(page), "1 mark set aside").click()
+            rows = card(page, "Your notes").locator(".marks li")
+            expect(rows.filter(has_text=quotes[0])).to_contain_text("Now reads: fare is six pounds")
+            expect(rows.filter(has_text=quotes[1])).to_contain_text("Set aside")
+        page.screenshot(path="/tmp/studio_s.png")
+        button(rows.filter(has_text=quotes[1]), "Delete").press("Enter")
+        page.keyboard.press("Escape")
+        expect(chips(page).get_by_role("button")).to_have_text([f"Highlight: {quotes[0]}"])

@@ -30,6 +30,7 @@ function listed({ sheet }) {
 
 export class List {
   #panel;
+  #openNotes;
   #items = create("ul");
   #element = create("nav", { className: "chips", hidden: true }, this.#items);
   #announcer = create("p", { className: "unseen" });
@@ -40,9 +41,11 @@ export class List {
   /**
    * @param {HTMLElement} tray
    * @param {import("./panel.js").Panel} panel
+   * @param {() => void} openNotes
    */
-  constructor(tray, panel) {
+  constructor(tray, panel, openNotes) {
     this.#panel = panel;
+    this.#openNotes = openNotes;
     this.#announcer.setAttribute("aria-live", "polite");
     this.#problem.setAttribute("aria-live", "polite");
     tray.append(this.#announcer, this.#problem, this.#element);
@@ -78,6 +81,12 @@ export class List {
       for (const group of grouped(page.marks)) {
         keep(group.map(({ id, edited }) => id + edited).join(), () => this.#mark(group));
       }
+    }
+    // Both pages of a spread list the same ones.
+    const unplaced = new Map(pages.flatMap((page) => page.unplaced.map((mark) => [mark.id, mark])));
+    if (unplaced.size) {
+      const name = `${counted(grouped([...unplaced.values()]).length, "mark")} set aside`;
+      keep(name, () => Object.assign(button(name, "marks", this.#openNotes), { className: "own" }));
     }
     for (const [key, chip] of old) if (!this.#chips.has(key)) chip.remove();
     let place = this.#items.firstElementChild;

@@ -2,7 +2,7 @@
 
 import { remember } from "../marks/history.js";
 import { marksOn } from "../marks/placing.js";
-import { watchMarks } from "../marks/store.js";
+import { listMarks, watchMarks } from "../marks/store.js";
 import { PageMedia } from "./media.js";
 import { loadSheet } from "./sheet.js";
 
@@ -16,6 +16,7 @@ import { loadSheet } from "./sheet.js";
  * @property {Sheet} sheet
  * @property {PageMedia} media
  * @property {Mark[]} marks
+ * @property {Mark[]} unplaced the marks of its document that this edition has no place for
  * @property {ScenePage?} shown where it lies in the latest frame
  *
  * @typedef {object} Listener
@@ -120,7 +121,7 @@ export class Pages {
       const sheet = await loadSheet(match);
       if (!isWanted()) return;
       const media = new PageMedia(sheet, this.#holder, redraw);
-      slot.page = { sheet, media, marks: [], shown: null };
+      slot.page = { sheet, media, marks: [], unplaced: [], shown: null };
     } catch (error) {
       if (isWanted()) failed(error);
       setTimeout(() => isWanted() && this.#slots.delete(key) && redraw(), RETRY_MS);
@@ -148,6 +149,8 @@ export class Pages {
       for (const page of this.#kept().reverse()) {
         // Where nothing can be stored there are no marks, and making one says why.
         page.marks = await marksOn(page.sheet).catch(() => page.marks);
+        const all = await listMarks(page.sheet.document).catch(() => page.unplaced);
+        page.unplaced = all.filter(({ unplaced }) => unplaced && unplaced === page.sheet.sha256);
         if (this.current.includes(page)) this.#listener.marked();
       }
     }

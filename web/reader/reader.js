@@ -52,7 +52,7 @@ export class Reader {
     plates.setAttribute("aria-hidden", "true");
     scanner.surface.append(plates);
     this.panel = new Panel(scanner);
-    this.#list = new List(scanner.tray, this.panel);
+    this.#list = new List(scanner.tray, this.panel, () => this.#openNotes());
     this.pages = new Pages(plates, {
       turned: () => this.#turned(),
       marked: () => this.#changed(),
