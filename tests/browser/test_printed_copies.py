@@ -1,4 +1,4 @@
-"""A reader is told what an edition does to printed pages and marks, and loses no pack to a namesake."""
+"""A reader is told what an edition does to paper and marks, and loses no pack to a namesake."""
 
 import pytest
 from PIL import Image
@@ -6,7 +6,7 @@ from playwright.sync_api import Dialog, expect
 
 from browser.driving import button, next_match, scan
 from browser.host import Host
-from browser.keeping import expect_offline_card, pages_found, save_offline
+from browser.keeping import expect_offline_card, find, pages_found, save_offline
 from browser.reading import card, chips, in_module
 from browser.scenes import encoded, photograph, write_clip
 from paragraph_py import index
@@ -54,6 +54,14 @@ def test_a_reader_is_told_before_an_update(page, tmp_path, keep_earlier):
         expect_offline_card(page, "Available offline")
         expect(page.locator("#offline .warning")).to_have_text("")
         assert pages_found(page, paper) == [2 if keep_earlier else None]
+        if keep_earlier:
+            # A reference on a kept page shows no other edition's page of that number.
+            body = """const sheet = await m.loadSheet(argument);
+              const pages = [1, 3, 4].map((n) => m.loadSibling(sheet, n));
+              return Promise.all(pages.map((each) => each.then(({ page }) => page, () => null)))"""
+            [match] = find(page, paper)["matches"]
+            assert in_module(page, "reader/sheet.js", body, match) == [None, 3, None]
+            assert pages_found(page, paper) == [2]
 
 
 def test_an_added_pack_replaces_only_an_edition_of_itself(page, host, tmp_path):
@@ -123,7 +131,7 @@ def test_the_scanner_says_what_a_new_edition_did_to_each_mark(page, clip, tmp_pa
             rows = card(page, "Your notes").locator(".marks li")
             expect(rows.filter(has_text=quotes[0])).to_contain_text("Now reads: fare is six pounds")
             expect(rows.filter(has_text=quotes[1])).to_contain_text("Set aside")
-        page.screenshot(path="/tmp/studio_s.png")
+            expect(page.locator(".marks h3")).to_have_text(["guide.pdf"])
         button(rows.filter(has_text=quotes[1]), "Delete").press("Enter")
         page.keyboard.press("Escape")
         expect(chips(page).get_by_role("button")).to_have_text([f"Highlight: {quotes[0]}"])

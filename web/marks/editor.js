@@ -49,10 +49,10 @@ export function editionNotice(group) {
  * @returns {Mark[][]} each on its own, but a page's strokes together
  */
 export function grouped(marks) {
-  /** @type {Map<string | number, Mark[]>} */
+  /** @type {Map<string, Mark[]>} */
   const groups = new Map();
   for (const mark of marks) {
-    const key = mark.kind === "ink" ? mark.page : mark.id;
+    const key = mark.kind === "ink" ? `${mark.sha256} ${mark.page}` : mark.id;
     if (!groups.get(key)?.push(mark)) groups.set(key, [mark]);
   }
   return [...groups.values()];

@@ -34,7 +34,8 @@ function byFile(marks) {
   /** @type {Map<string, Mark[]>} */
   const files = new Map();
   for (const mark of marks.toReversed()) {
-    const key = `${mark.sha256}/${mark.document}`;
+    // One that is set aside is listed with the others, which have moved to the new edition.
+    const key = `${mark.unplaced ?? mark.sha256}/${mark.document}`;
     if (!files.get(key)?.push(mark)) files.set(key, [mark]);
   }
   const top = (/** @type {Mark} */ mark) => (mark.rects ? boundsOf(mark)[1] : mark.size[1]);

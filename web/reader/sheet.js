@@ -38,8 +38,11 @@ export async function loadSheet({ pack, index }) {
 
 /**
  * @param {Sheet} sheet
- * @param {number} page of the same document
+ * @param {number} page of the same file
+ * @returns {Promise<Sheet>} rejects if that page is not at hand, as few of an earlier edition's are
  */
-export function loadSibling(sheet, page) {
-  return loadSheet({ pack: sheet.pack, index: sheet.index + page - sheet.page });
+export async function loadSibling(sheet, page) {
+  const other = await loadSheet({ pack: sheet.pack, index: sheet.index + page - sheet.page });
+  if (other.sha256 === sheet.sha256 && other.page === page) return other;
+  throw new RangeError(`Page ${page} is not in the pack.`);
 }
