@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -26,7 +25,8 @@ from paragraph_py.content.hotspots import (
     pack_hotspots,
     read_hotspot,
 )
-from paragraph_py.content.media import media_type, suffix_of
+from paragraph_py.content.intake import media_file
+from paragraph_py.content.media import media_type
 from paragraph_py.content.pages import page_hotspots, read_media
 from paragraph_py.content.placing import Placer
 from paragraph_py.errors import ParagraphError
@@ -56,11 +56,12 @@ class Replacement:
 
 
 def _pages(store: Store) -> Iterator[tuple[int, PageHotspots]]:
-    """The pages that have hotspots or links."""
+    """The pages that have hotspots or links, but for those of earlier editions."""
     for first in range(0, len(store.pages), BATCH):
         batch = store.contents("hotspots", first, min(first + BATCH, len(store.pages)))
         for page in compress(range(first, first + BATCH), batch):
-            yield page, page_hotspots(store, page)
+            if not store.locate(page)[0].earlier:
+                yield page, page_hotspots(store, page)
 
 
 def _missing_links(page: PageHotspots) -> list[Hotspot]:
@@ -108,8 +109,7 @@ class _Media:
     def name(self, src: str, kind: str) -> str:
         """Take a file in, and give its name in the pack."""
         if (src, kind) not in self._names:
-            data = self._bytes(src)
-            name = f"{hashlib.sha256(data).hexdigest()}.{suffix_of(data, kind)}"
+            name, data = media_file(self._bytes(src), kind)
             self.sections[f"media.{name}"] = memoryview(data)
             self._names[src, kind] = name
         return self._names[src, kind]
@@ -151,7 +151,7 @@ def _entry_name(number: int, value: object) -> str:
 
 
 def _read_entries(store: Store, values: list[Any], media: _Media) -> dict[int, list[Hotspot]]:
-    places = {document.name: place for place, document in enumerate(store.documents)}
+    places = {d.name: place for place, d in enumerate(store.documents) if not d.earlier}
     placer = Placer(store)
     pages = defaultdict(list)
     for number, value in enumerate(values, 1):

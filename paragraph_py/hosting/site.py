@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from paragraph_py.browser.layout import NAME_DIGITS, Piece, cut_packs
+from paragraph_py.content.publishing import published
 from paragraph_py.errors import ParagraphError
 from paragraph_py.hosting.assets import read_folder, read_table
 from paragraph_py.hosting.icons import icons
@@ -15,6 +16,7 @@ from paragraph_py.hosting.licences import licences_page
 from paragraph_py.hosting.runtime import runtime_entries
 from paragraph_py.hosting.search import allowing
 from paragraph_py.hosting.wheels import Wheel, check_method, read_wheels, runtime_wheels
+from paragraph_py.pack import container
 from paragraph_py.pack.store import Store
 
 Content = bytes | Piece  # `bytes(content)` is the file
@@ -62,12 +64,19 @@ def listing(files: Mapping[str, Content]) -> list[Json]:
 
 
 def build_site(
-    pack_paths: Sequence[Path], wheel_paths: Sequence[Path] = (), search: str | None = None
+    pack_paths: Sequence[Path],
+    wheel_paths: Sequence[Path] = (),
+    search: str | None = None,
+    *,
+    lasting: bool = False,
 ) -> Site:
-    """Verify the packs and wheels, and put a site together. The packs' bytes stay on disk."""
+    """Verify the packs and wheels, and put a site together. The packs' bytes stay on disk.
+
+    A `lasting` site has its own copies of them, so that the packs may be written over meanwhile.
+    """
     wheels, stores = read_wheels(wheel_paths), {}
     for name, path in by_name(pack_paths).items():
-        stores[name] = Store.open(path)
+        stores[name] = Store(container.snapshot(path) if lasting else container.read(path))
         check_method(path, stores[name].method, wheels)
     return site_of(stores, wheels, search=search)
 
@@ -80,7 +89,8 @@ def site_of(
 ) -> Site:
     site = Site(with_text=[name for name, store in stores.items() if store.sizes()["text"]])
     manifest = add_app(site, wheels, sample.licences if sample else {}, search)
-    manifest["packs"] = cut_packs(stores, site.add_immutable)
+    for_readers = {name: published(store) for name, store in stores.items()}
+    manifest["packs"] = cut_packs(for_readers, site.add_immutable)
     manifest["sample"] = sample and {**sample.manifest, "files": listing(sample.files)}
     site.files |= sample.files if sample else {}
     site.files[MANIFEST] = json.dumps(manifest, separators=(",", ":")).encode()

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
-from itertools import islice, zip_longest
+from contextlib import suppress
+from itertools import compress, islice, zip_longest
 
 import numpy as np
 
@@ -18,24 +18,54 @@ from paragraph_py.content.hotspots import (
     pack_hotspots,
     read_rect,
 )
-from paragraph_py.content.words import Rect, pack_words
+from paragraph_py.content.words import Rect, bounds, pack_words
 from paragraph_py.geometry import Floats, Mask
 from paragraph_py.sources.addresses import printed_addresses, trimmed, with_scheme
 from paragraph_py.sources.links import Link, page_links
 from paragraph_py.sources.pdf import PdfSource
-from paragraph_py.sources.words import PageText, Words
+from paragraph_py.sources.shown import ShownText, shown_text
+from paragraph_py.sources.words import Words
 
 TITLE_LENGTH = 120  # characters of the words under a link that make its title
 TITLE_PIECES = 8  # lines of a link from which that title is taken
 COVERED = 0.4  # of a box's width, or of a narrower link's, that a link must cover to be on it
+TELLING = 3  # characters of a hidden word that, found in a link's address, tie the two together
+STRAY = 0.1  # hidden words that fit a link worse than this are not what it was made for
 
 
 def _under(boxes: Floats, rects: Floats) -> Mask:
     """(N,) whether each of (N, 4) boxes of text lies under any of a link's (M, 4) rectangles."""
     a, b = boxes[:, None], rects[None]
-    shared = np.minimum(a[..., 2:], b[..., 2:]) - np.maximum(a[..., :2], b[..., :2])
+    common = np.minimum(a[..., 2:], b[..., 2:]) - np.maximum(a[..., :2], b[..., :2])
     smaller = np.minimum(a[..., 2:] - a[..., :2], b[..., 2:] - b[..., :2])
-    return np.any(np.all(shared > COVERED * smaller, axis=2), axis=1)
+    return np.any(np.all(common > COVERED * smaller, axis=2), axis=1)
+
+
+def _fit(boxes: Floats, link: Link) -> float:
+    """How well some words match a link's extent, from 0 to 1: the intersection over the union."""
+    if not len(boxes):
+        return 0
+    around = np.array([bounds(each.tolist()) for each in (boxes, link.boxes)])
+    rects = np.vstack([around, [*around[:, :2].max(axis=0), *around[:, 2:].min(axis=0)]])
+    words, own, both = (rects[:, 2:] - rects[:, :2]).clip(0).prod(axis=1).tolist()
+    return float(both and both / (words + own - both))
+
+
+def _is_on_hidden_words(link: Link, shown: ShownText) -> bool:
+    """Whether a link was made for words that do not show, as one under a blacked-out address is."""
+    under = _under(shown.hidden_boxes, link.boxes).nonzero()[0].tolist()
+    if not under:
+        return False
+    visible = _under(shown.words.boxes, link.boxes)
+    legible = " ".join(compress(shown.words.texts, visible)).lower()
+    texts = {n: trimmed(shown.hidden_texts[n]).lower() for n in under}
+    # A hidden copy of words that show, such as their shadow, hides nothing.
+    gone = {n: text for n, text in texts.items() if text not in legible}
+    address = link.target.lower() if isinstance(link.target, str) else ""
+    if any(len(text) >= TELLING and text in address for text in gone.values()):
+        return True
+    rival = max(_fit(shown.words.boxes[visible], link), STRAY)
+    return _fit(shown.hidden_boxes[list(gone)], link) > rival
 
 
 def _title(links: Sequence[Link], words: Words) -> str:
@@ -102,14 +132,14 @@ def _pack_links(links: list[Hotspot]) -> bytes:
 
 def pdf_content(source: PdfSource, index: int, keep_text: bool) -> dict[str, bytes]:
     """The packed words and links of a page, counted from 0, by role."""
-    page = source.loaded(index)
-    to_page = source.to_page(page)
-    unit = float(np.abs(to_page[0, :2]).max())
-    size = page.get_width() * unit, page.get_height() * unit
-    links = list(islice(page_links(source.pdf, page, to_page), MAX_HOTSPOTS))
-    with closing(PageText(page, to_page, size)) as text:
-        words = text.words() if keep_text else None
-        addresses = list(islice(printed_addresses(text), MAX_HOTSPOTS - len(links)))
+    drawing = source.drawing(index)
+    to_page, size = source.to_page(drawing.page), drawing.size
+    links = list(islice(page_links(source, drawing.page), MAX_HOTSPOTS))
+    with shown_text(drawing, to_page) as shown:
+        addresses = list(islice(printed_addresses(shown.text), MAX_HOTSPOTS - len(links)))
+    if shown.hidden_texts:
+        links = [link for link in links if not _is_on_hidden_words(link, shown)]
+    words = shown.words if keep_text else None
     # On paper, a link to the page that it is on leads nowhere.
     titled = list(_titled([link for link in links if link.target != index], words))
     web = [link.boxes for link in links if isinstance(link.target, str)]

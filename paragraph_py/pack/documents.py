@@ -25,10 +25,18 @@ class Document:
     text: bool = True  # whether its words were asked for
     origin: tuple[str, ...] = ()  # digests of where the file lay; see indexing/namesakes.py
     skipped: int = 0  # in an excerpt, the file's pages before those that the pack holds
+    earlier: bool = False  # pages of an earlier edition, kept so that printed copies still scan
+    withheld: bool = False  # its words were left out only because it needs a password
+    reading: int = 0  # the indexer's edition, so that `--add` reads an older one's files again
 
     def label(self, page: int) -> str:
         """The printed label of a page, counted from 1."""
         return self.labels[page - 1 - self.skipped] if self.labels else str(page)
+
+    def has_pages_of(self, other: Document) -> bool:
+        """Whether two records are of the same pages of the same file."""
+        facts = [(each.sha256, each.skipped, each.pages) for each in (self, other)]
+        return bool(self.sha256) and facts[0] == facts[1]
 
     @classmethod
     def parse(cls, entry: Mapping[str, object]) -> Document:
@@ -51,6 +59,9 @@ class Document:
             bool(entry.get("text", True)),
             tuple(map(str, origin)),
             skipped,
+            bool(entry.get("earlier", False)),
+            bool(entry.get("withheld", False)),
+            reading if isinstance(reading := entry.get("reading"), int) else 0,
         )
 
 

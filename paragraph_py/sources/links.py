@@ -10,11 +10,13 @@ import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from paragraph_py.geometry import Floats, Matrix
+from paragraph_py.geometry import Floats
+from paragraph_py.sources.pdf import PdfSource
 from paragraph_py.sources.words import page_boxes
 
 MAX_QUADS = 500  # read of one link: a line each
 QUAD_SLACK = 2.0  # user space units by which a link's lines may stand out of its rectangle
+_HIDDEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 
 
 @dataclass(frozen=True)
@@ -64,10 +66,22 @@ def _boxes(link: object) -> Floats:
     return np.concatenate([corners.min(axis=1), corners.max(axis=1)], axis=1)
 
 
-def page_links(pdf: pdfium.PdfDocument, page: pdfium.PdfPage, to_page: Matrix) -> Iterator[Link]:
-    """The links to addresses and to pages, in the PDF's order."""
-    position, link = ctypes.c_int(), raw.FPDF_LINK()
-    while raw.FPDFLink_Enumerate(page, position, ctypes.byref(link)):
-        target = _target(pdf, link)
-        if target is not None:
+def _is_shown(source: PdfSource, page: pdfium.PdfPage, link: object, place: int) -> bool:
+    """Whether a viewer offers a link at all. `place` is among the page's annotations."""
+    annotation = raw.FPDFLink_GetAnnot(page, link)
+    try:
+        if raw.FPDFAnnot_GetFlags(annotation) & _HIDDEN:
+            return False
+        in_layer = raw.FPDFAnnot_HasKey(annotation, b"OC")
+        return not in_layer or (page.index, place) in source.shown_in_layers
+    finally:
+        raw.FPDFPage_CloseAnnot(annotation)
+
+
+def page_links(source: PdfSource, page: pdfium.PdfPage) -> Iterator[Link]:
+    """The links to addresses and to pages that are not hidden, in the PDF's order."""
+    following, link, to_page = ctypes.c_int(), raw.FPDF_LINK(), source.to_page(page)
+    while raw.FPDFLink_Enumerate(page, following, ctypes.byref(link)):
+        target = _target(source.pdf, link)
+        if target is not None and _is_shown(source, page, link, following.value - 1):
             yield Link(page_boxes(_boxes(link), to_page), target)

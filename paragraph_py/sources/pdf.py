@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import logging
-import math
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +16,10 @@ from pypdfium2 import raw
 
 from paragraph_py.errors import SourceError
 from paragraph_py.sources.access import blocks, open_file
+from paragraph_py.sources.drawing import Drawing
 from paragraph_py.sources.fonts import missing_fonts
+from paragraph_py.sources.objects import Objects
+from paragraph_py.sources.optional_content import shown_in_layers
 from paragraph_py.sources.pages import (
     PIXELS_PER_MM,
     POINTS_PER_MM,
@@ -31,7 +34,6 @@ from paragraph_py.sources.user_unit import may_have_user_units, user_unit
 MAX_PDF_PAGES = 50_000  # several times the longest manuals
 MIN_SIDE_POINTS, MAX_SIDE_METRES = 1, 100  # of a page; a hoarding is 20 metres long
 MAX_TITLE, MAX_LABEL = 500, 100  # characters kept; a label's prefix repeats on every page
-MIN_SCAN_PIXELS = 100_000  # a smaller picture is an ornament, and no loss
 _DAMAGED = "the PDF is damaged or cut short; export or download it again"
 _LOCKED = "the PDF is locked by a certificate or DRM; ask its publisher for a plain copy"
 
@@ -48,14 +50,16 @@ class _Document(pdfium.PdfDocument):  # type: ignore[misc]
         return page
 
 
-def _load(path: Path, password: str | None) -> _Document:
-    """Given a path, pypdfium2 would take a leading "~" for a home, and report stale errors."""
+def _load(path: Path, password: str | None) -> tuple[_Document, bool]:
+    """Open a PDF, and say whether that took the password."""
+    # Given a path, pypdfium2 would take a leading "~" for a home, and report stale errors.
     name = os.fsencode(path)
     handle = raw.FPDF_LoadDocument(name, None)  # with an owner's password only, any other fails
-    if not handle and password:
+    locked = not handle
+    if locked and password:
         handle = raw.FPDF_LoadDocument(name, password.encode("utf-8", "surrogateescape"))
     if handle:
-        return _Document(handle)
+        return _Document(handle), locked
     error = raw.FPDF_GetLastError()
     if error == raw.FPDF_ERR_PASSWORD:
         raise PasswordError.of(path, tried=bool(password))
@@ -87,23 +91,17 @@ def _check(path: Path, pdf: pdfium.PdfDocument) -> None:
         raise SourceError(f"{path}: an XFA form has no fixed pages; print it to PDF in Acrobat.")
 
 
-def _check_pictures(page: pdfium.PdfPage) -> None:
-    """Raise if a page came out blank because its scan cannot be decoded, which drawing hides."""
-    for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
-        if math.prod(picture.get_px_size()) >= MIN_SCAN_PIXELS:
-            picture.get_bitmap().close()
-
-
 class PdfSource:
-    """An open PDF."""
+    """An open PDF. It is `locked` if it needs a password to open."""
 
     unit = "pt"
 
     def __init__(self, path: Path, password: str | None = None) -> None:
         self._path = path
         self._loaded: pdfium.PdfPage | None = None
+        self._drawing: Drawing | None = None  # of that page
         self._user_units: dict[int, float] = {}
-        self.pdf = _load(path, password)
+        self.pdf, self.locked = _load(path, password)
         with ExitStack() as on_failure:
             on_failure.callback(self.close)
             _check(path, self.pdf)
@@ -146,12 +144,17 @@ class PdfSource:
         labels = tuple(self._label(index) or number for index, number in enumerate(numbers))
         return () if labels == numbers else labels
 
+    @cached_property
+    def shown_in_layers(self) -> frozenset[tuple[int, int]]:
+        """The annotations whose layer is on, by page and place. It takes a copy of the file."""
+        return shown_in_layers(Objects(self.pdf))
+
     def loaded(self, index: int) -> pdfium.PdfPage:
         """PDFium's page, counted from 0, parsed once. It stays open until another is asked for."""
         if self._loaded is None or self._loaded.index != index:
             if self._loaded is not None:
                 self._loaded.close()
-                self._loaded = None
+                self._loaded = self._drawing = None
             with self._explained(index):
                 self._loaded = self.pdf[index]
         return self._loaded
@@ -185,19 +188,30 @@ class PdfSource:
             )
         return width, height
 
-    def page(self, index: int, zoom: float = 1) -> PageImage:
-        """Draw a page, counted from 0, as a viewer shows it, `zoom` times as finely as usual."""
+    def _draw(self, index: int, zoom: float) -> Drawing:
         page = self.loaded(index)
         size = self._size(page)
         # PDFium stretches a page over whole pixels, so settle the longer side's pixels first.
         pixels = round(max(size) * working_scale(size, PIXELS_PER_MM / POINTS_PER_MM, zoom))
         with self._explained(index):
-            bitmap = page.render(scale=pixels / max(page.get_size()) * (1 - 1e-9), grayscale=True)
-            grey = np.array(bitmap.to_numpy()).reshape(bitmap.height, bitmap.width)
+            self._drawing = Drawing(page, size, pixels)
+        return self._drawing
+
+    def drawing(self, index: int) -> Drawing:
+        """A page as `page` has just drawn it, or else drawn now. Good until another is loaded."""
+        self.loaded(index)
+        return self._drawing or self._draw(index, 1)
+
+    def page(self, index: int, zoom: float = 1) -> PageImage:
+        """Draw a page, counted from 0, as a viewer shows it, `zoom` times as finely as usual."""
+        drawing = self._draw(index, zoom)
+        grey, size = drawing.grey, drawing.size
+        with self._explained(index):
             if grey.min() == grey.max():
-                _check_pictures(page)
-            fonts = missing_fonts(page)
-        scale = pixels / max(size)
+                for scan in drawing.scans():  # drawing hides that one cannot be decoded
+                    scan.get_bitmap().close()
+            fonts = missing_fonts(drawing.page, drawing.runs)
+        scale = max(grey.shape) / max(size)
         sigma = WORD_SIGMA_MM * POINTS_PER_MM * scale
         poster = size[0] * size[1] > POSTER_MM2 * POINTS_PER_MM**2
         return PageImage(grey, size, scale, sigma, poster=poster, missing_fonts=fonts)

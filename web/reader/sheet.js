@@ -10,14 +10,14 @@ import { PageText } from "./text.js";
  *
  * @typedef {{pack: string, index: number}} PageKey a match will do
  *
- * @typedef {object} Print as browser/reading.py gives it
+ * @typedef {object} Print as browser/shelf.py gives it
  * @property {string} document
  * @property {string} sha256 the document's
  * @property {number} pages in the document
  * @property {number} page
  * @property {string} label
  * @property {Point} size
- * @property {string[]} namesakes
+ * @property {boolean} earlier whether the page is kept from an earlier edition
  * @property {Point[]} points
  *
  * @typedef {PageKey & Print & {text: PageText, hotspots: Hotspot[]}} Sheet
@@ -38,8 +38,11 @@ export async function loadSheet({ pack, index }) {
 
 /**
  * @param {Sheet} sheet
- * @param {number} page of the same document
+ * @param {number} page of the same file
+ * @returns {Promise<Sheet>} rejects if that page is not at hand, as few of an earlier edition's are
  */
-export function loadSibling(sheet, page) {
-  return loadSheet({ pack: sheet.pack, index: sheet.index + page - sheet.page });
+export async function loadSibling(sheet, page) {
+  const other = await loadSheet({ pack: sheet.pack, index: sheet.index + page - sheet.page });
+  if (other.sha256 === sheet.sha256 && other.page === page) return other;
+  throw new RangeError(`Page ${page} is not in the pack.`);
 }

@@ -4,18 +4,68 @@ import { create, select } from "../dom.js";
 import { pageName } from "../scanner/wording.js";
 import { showBlob } from "./pictures.js";
 import { buttonIn, stamp } from "./templates.js";
-import { counted, PROBLEMS } from "./wording.js";
+import { counted, outdatedText, pagesText, PROBLEMS, unplacedText } from "./wording.js";
 
 /**
  * @import {Document, Project, Verdict} from "./project.js"
  * @typedef {{image: HTMLImageElement, verdict: HTMLElement, count: HTMLElement}} Tile
  * @typedef {{element: HTMLElement, tiles: Tile[], source: Document["source"]}} Section
+ *
+ * @typedef {object} Watcher
+ * @property {(document: Document, index: number) => void} open
+ * @property {(old: Document) => void} replace
+ * @property {(document: Document, disclosed: boolean) => void} disclose
  */
 
 /** Thumbnails are drawn this far ahead of the screen, and let go beyond it. */
 const AHEAD = "600px";
 /** A thumbnail's box is no taller than this many times its width, however long the page. */
 const TALLEST = 1.6;
+
+/** @typedef {[state: string, button: string] | null} Choice what holds now, and what changes it */
+
+/**
+ * @param {Document} document
+ * @param {import("./project.js").State} state
+ * @returns {Choice} for a PDF that needs a password
+ */
+function wordsChoice({ locked, disclosed, source }, { text }) {
+  if (!locked || !source || !text) return null;
+  return disclosed
+    ? ["Its words and links are published, with no password.", "Keep them back"]
+    : ["It needs a password, so its words and links are kept back.", "Publish them"];
+}
+
+/**
+ * @param {Document} document
+ * @returns {Choice} for pages that a new version has changed or dropped
+ */
+function earlierChoice({ earlier = [], keepsEarlier }) {
+  if (!earlier.length) return null;
+  const held = `The pack holds the earlier ${pagesText(earlier)}, with any words and hotspots.`;
+  return keepsEarlier ? [held, "Drop them"] : [outdatedText(earlier), "Keep them scanning"];
+}
+
+/**
+ * @param {Document} document
+ * @returns {Choice} for hotspots that a new version has no place for
+ */
+function unplacedChoice({ unplaced = [] }) {
+  if (!unplaced.length) return null;
+  return [`${unplacedText(unplaced)} Choose a page to place them there.`, "Discard them"];
+}
+
+/**
+ * @param {HTMLButtonElement} button in a line of its own
+ * @param {Choice} choice
+ * @param {boolean} disabled
+ */
+function showChoice(button, choice, disabled) {
+  const line = /** @type {HTMLElement} */ (button.parentElement);
+  line.hidden = !choice;
+  select(line, "span", HTMLElement).textContent = choice?.[0] ?? "";
+  Object.assign(button, { textContent: choice?.[1] ?? "", disabled });
+}
 
 /**
  * @param {Verdict[]} verdicts
@@ -35,10 +85,12 @@ export function verdictsOn(verdicts, document) {
  * @param {Document} document
  * @param {import("./project.js").State} state
  */
-function remarks({ source, detail, warning }, state) {
+function remarks({ source, detail, warning, hasWords, reading }, state) {
   const sketched = "Its file is not here, so its pages are sketched. Add the file to see them.";
   const differs = `It keeps its ${detail} detail until it is indexed again.`;
-  return [warning, source ? "" : sketched, detail === state.detail ? "" : differs].join(" ").trim();
+  const old = "Until it is indexed again, it may hold words that its pages hide.";
+  const ofIndexing = [detail !== state.detail && differs, hasWords && !reading && old];
+  return [warning, !source && sketched, ...ofIndexing].filter(Boolean).join(" ");
 }
 
 export class Overview {
@@ -59,7 +111,7 @@ export class Overview {
    * @param {HTMLElement} root
    * @param {Project} project
    * @param {import("./pictures.js").Pictures} pictures
-   * @param {{open(document: Document, index: number): void, replace(old: Document): void}} watcher
+   * @param {Watcher} watcher
    */
   constructor(root, project, pictures, watcher) {
     this.#root = root;
@@ -90,6 +142,11 @@ export class Overview {
     const element = stamp("document");
     buttonIn(element, "remove").onclick = () => this.#project.remove(document);
     buttonIn(element, "replace").onclick = () => this.#watcher.replace(document);
+    buttonIn(element, "disclose").onclick = () =>
+      this.#watcher.disclose(document, !document.disclosed);
+    buttonIn(element, "earlier").onclick = () =>
+      this.#project.keepEarlier(document, !document.keepsEarlier);
+    buttonIn(element, "discard").onclick = () => this.#project.discardUnplaced(document);
     const list = select(element, "ol", HTMLElement);
     const tiles = document.pages.map(({ label, size }, index) => {
       const image = create("img", { alt: "" });
@@ -117,8 +174,17 @@ export class Overview {
    */
   #update({ element, tiles }, document, verdicts) {
     const { name, pages, edits } = document;
-    const said = remarks(document, this.#project.state);
-    element.classList.toggle("single", pages.length === 1 && !said);
+    const { state } = this.#project;
+    const said = remarks(document, state);
+    const choices = Object.entries({
+      disclose: wordsChoice(document, state),
+      earlier: earlierChoice(document),
+      discard: unplacedChoice(document),
+    });
+    const isWaiting = state.waiting.some(({ replaces }) => replaces === document.id);
+    for (const [key, choice] of choices) showChoice(buttonIn(element, key), choice, isWaiting);
+    const isPlain = !said && choices.every(([, choice]) => !choice);
+    element.classList.toggle("single", pages.length === 1 && isPlain);
     Object.assign(select(element, "h2", HTMLElement), { textContent: name, title: name });
     select(element, "small", HTMLElement).textContent = counted(pages.length, "page");
     select(element, ".notice", HTMLElement).textContent = said;

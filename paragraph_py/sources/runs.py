@@ -1,0 +1,96 @@
+"""The runs of text that a PDF's page draws: PDFium's text objects, at any depth of forms."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from paragraph_py.geometry import Floats, Matrix
+
+Handle = Any  # PDFium's pointer to a font, a run of text or another object
+
+_UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
+
+
+def _is_clear(run: Handle) -> bool:
+    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
+    return bool(raw.FPDFPageObj_GetFillColor(run, red, green, blue, alpha)) and not alpha.value
+
+
+def is_painted(run: Handle) -> bool:
+    """Whether a run puts down ink. Text over a scan, or over its own outlines, usually does not."""
+    mode = raw.FPDFTextObj_GetTextRenderMode(run)
+    return not (_is_clear(run) if mode == raw.FPDF_TEXTRENDERMODE_FILL else mode in _UNPAINTED)
+
+
+@contextmanager
+def left_out(runs: Iterable[Handle]) -> Iterator[None]:
+    """Have PDFium neither draw nor read some runs during a block."""
+    runs = list(runs)
+    try:
+        for run in runs:
+            raw.FPDFPageObj_SetIsActive(run, False)
+        yield
+    finally:
+        for run in runs:
+            raw.FPDFPageObj_SetIsActive(run, True)
+
+
+def _bounds(runs: list[Handle], to_page: Matrix) -> Floats:
+    left, bottom, right, top = (ctypes.c_float() for _ in range(4))
+    get_bounds, sides = raw.FPDFPageObj_GetBounds, []
+    for run in runs:
+        get_bounds(run, left, bottom, right, top)
+        sides.append((left.value, bottom.value, right.value, top.value))
+    corners = np.reshape(sides, (-1, 4))[:, [[0, 1], [2, 1], [2, 3], [0, 3]]]
+    corners = np.nan_to_num(corners, posinf=0, neginf=0) @ to_page[:2, :2].T + to_page[:2, 2]
+    return np.concatenate([corners.min(axis=1), corners.max(axis=1)], axis=1)
+
+
+class TextRuns:
+    """A page's runs, each with its font. `get_objects` would take several times as long."""
+
+    def __init__(self, page: pdfium.PdfPage) -> None:
+        self.handles: list[Handle] = []
+        self.fonts: list[Handle] = []
+        # Some runs, and the matrix from their space to the page's.
+        self._forms: list[tuple[slice, Matrix]] = []
+        own, count = page.raw, raw.FPDFPage_CountObjects(page)
+        waiting = [([raw.FPDFPage_GetObject(own, i) for i in range(count)], np.eye(3))]
+        while waiting:
+            (objects, to_user), first = waiting.pop(), len(self.handles)
+            for item in objects:
+                if font := raw.FPDFTextObj_GetFont(item):
+                    self.handles.append(item)
+                    self.fonts.append(font)
+                elif (count := raw.FPDFFormObj_CountObjects(item)) > 0:  # -1 for all but forms
+                    raw.FPDFPageObj_GetMatrix(item, m := raw.FS_MATRIX())
+                    inside = [raw.FPDFFormObj_GetObject(item, i) for i in range(count)]
+                    waiting.append(
+                        (inside, to_user @ [[m.a, m.c, m.e], [m.b, m.d, m.f], [0, 0, 1]])
+                    )
+            if len(self.handles) > first:
+                self._forms.append((slice(first, len(self.handles)), to_user))
+
+    def bounds(self, user_to_page: Matrix) -> Floats:
+        """(N, 4) left, top, right, bottom of each run's glyphs."""
+        parts = (_bounds(self.handles[runs], user_to_page @ m) for runs, m in self._forms)
+        return np.concatenate([np.zeros((0, 4)), *parts])
+
+    def replace_by_bar(self, row: int, box: Floats, user_to_page: Matrix) -> None:
+        """Make a run draw a bar over a box on the page: a hyphen, which every stand-in font has."""
+        run = self.handles[row]
+        to_page = user_to_page @ next(m for runs, m in self._forms if row < runs.stop)
+        raw.FPDFText_SetText(run, (ctypes.c_ushort * 2)(ord("-")))
+        start, stop = _bounds([run], to_page).reshape(2, 2)
+        if (stop > start).all():
+            stretch = np.diag([*(box[2:] - box[:2]) / (stop - start), 1])
+            stretch[:2, 2] = box[:2] - stretch[:2, :2] @ start
+            own = np.linalg.pinv(to_page) @ stretch @ to_page
+            raw.FPDFPageObj_Transform(run, *own[:2].T.ravel().tolist())

@@ -1,0 +1,351 @@
+"""The studio loses nothing that its author made, and publishes nothing that they did not choose."""
+
+import io
+import json
+import zipfile
+
+import numpy as np
+import pymupdf
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from browser.authoring import (
+    add,
+    download,
+    download_pack,
+    names,
+    notices,
+    press,
+    save,
+    tiles,
+    wait_until_idle,
+)
+from browser.driving import PHONE, button, double_tap, opened_page
+from browser.host import Host
+from browser.keeping import manifest_in, section_in
+from browser.reading import in_module
+from browser.scenes import photograph
+from paragraph_py import index
+from paragraph_py.content.packing import inflate
+from paragraph_py.content.pages import page_hotspots, page_words
+from support import tagged_media
+from support.layouts import prose
+from support.pdfs import printed, write_pdf
+
+
+@pytest.fixture(scope="module")
+def pdfs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("keeping")
+    return [write_pdf(folder / f"{name}.pdf", [prose(n)]) for n, name in enumerate("abc")]
+
+
+@pytest.fixture(scope="module")
+def shared_studio(chromium, site):
+    with Host(site) as host, opened_page(chromium, **PHONE) as page:
+        page.goto(f"{host.url}studio.html")
+        yield page
+
+
+@pytest.fixture
+def studio(shared_studio, pdfs):
+    """With a.pdf in it."""
+    add(shared_studio, pdfs[0])
+    expect(tiles(shared_studio)).to_contain_text(["Scans well"])
+    yield shared_studio
+    for selector in (".document [name=remove]", "#notices button"):
+        shared_studio.locator(selector).evaluate_all("(all) => all.forEach((b) => b.click())")
+
+
+def type_note(page, text, tile=0):
+    tiles(page).nth(tile).click()
+    press(page, "Add hotspot")
+    page.get_by_label("On a tap").select_option("note")
+    page.get_by_role("textbox", name="Note").fill(text)
+
+
+def write_note(page, text, tile=0):
+    type_note(page, text, tile)
+    save(page)
+    press(page, "Back to all pages")
+
+
+def replace(page, name, path):
+    with page.expect_file_chooser() as chooser:
+        press(page, f"Replace {name}")
+    chooser.value.set_files(path)
+    expect(notices(page).first).to_contain_text(f"{name} was replaced.")
+    wait_until_idle(page)
+
+
+def reload(page, record="project"):
+    # Reading waits for what is being written.
+    in_module(page, "studio/storage.js", "await new m.Storage().load(argument)", record)
+    page.reload()
+
+
+def notes_in(pack):
+    actions = [action for each in pack.hotspots()["hotspots"] for action in each["actions"]]
+    return [action["text"] for action in actions if action["kind"] == "note"]
+
+
+def test_undo_takes_back_added_files_and_says_so(studio, pdfs, tmp_path):
+    write_note(studio, "Mine")
+    add(studio, *pdfs[1:])
+    expect(names(studio)).to_have_count(3)
+    press(studio, "Undo")
+    expect(names(studio)).to_have_text(["a.pdf"])
+    expect(notices(studio)).to_have_text(["Undone: adding 2 files."])
+    press(studio, "Redo")
+    expect(names(studio)).to_have_text(["a.pdf", "b.pdf", "c.pdf"])
+
+    # A file that is still being indexed is taken back too.
+    add(studio, write_pdf(tmp_path / "long.pdf", [prose(5)] * 39))
+    expect(studio.locator("#activity")).to_contain_text("of 39")
+    press(studio, "Undo")
+    expect(notices(studio)).to_have_text(["Undone: adding long.pdf."])
+    pack = download_pack(studio, tmp_path)
+    assert (len(pack.documents), notes_in(pack)) == (3, ["Mine"])
+    press(studio, "Redo")
+    expect(studio.locator("#activity")).to_contain_text("of 39")
+    press(studio, "Cancel")
+
+    # What was cancelled is no step, and a double tap on Undo is two.
+    wait_until_idle(studio)
+    double_tap(button(studio.locator("#studio"), "Undo"))
+    expect(notices(studio)).to_have_text(["Undone: a change to the hotspots of a.pdf, Page 1."])
+
+
+def test_a_double_tap_removes_one_document_or_one_action(studio, pdfs):
+    add(studio, *pdfs[1:])
+    expect(tiles(studio)).to_contain_text(["Scans well"] * 3)
+    double_tap(button(studio, "Remove a.pdf"), lambda: expect(names(studio)).to_have_count(2))
+    expect(names(studio)).to_have_text(["b.pdf", "c.pdf"])
+
+    type_note(studio, "First")
+    for _ in range(2):
+        button(studio, "Add another action").press("Enter")
+    double_tap(button(studio, "Remove this action").first)
+    expect(studio.get_by_role("textbox", name="Note")).to_have_count(2)
+    press(studio, "Cancel")
+    press(studio, "Back to all pages")
+
+
+def test_undo_and_escape_keep_what_was_typed(studio, tmp_path):
+    type_note(studio, "Undone")
+    press(studio, "Undo")
+    expect(studio.locator(".spot")).to_have_count(0)
+    press(studio, "Redo")
+    expect(studio.get_by_role("list", name="Hotspots")).to_contain_text("Undone")
+    press(studio, "Back to all pages")
+
+    # A second Escape cannot be refused: it closes the dialog before Python has answered.
+    escape_twice = "(dialog) => (dialog.requestClose(), dialog.close())"
+    type_note(studio, "Escaped")
+    studio.locator("#editor").evaluate(escape_twice)
+    expect(tiles(studio)).to_contain_text(["2 hotspots"])
+
+    type_note(studio, "Beside a mistake")
+    press(studio, "Add another action")
+    for _ in range(2):
+        studio.keyboard.press("Escape")
+    expect(studio.locator("#editor[open] .mistake")).to_contain_text("text")
+    expect(studio.get_by_role("textbox", name="Note").first).to_have_value("Beside a mistake")
+    press(studio, "Cancel")
+    press(studio, "Back to all pages")
+    assert notes_in(download_pack(studio, tmp_path)) == ["Undone", "Escaped"]
+
+
+def test_what_was_typed_outlives_a_page_that_ends_without_warning(studio, tmp_path):
+    type_note(studio, "Half a thought")
+    press(studio, "Add another action")
+    studio.get_by_label("On a tap").last.select_option("image")
+    reload(studio, "draft")
+    expect(studio.locator("#editor[open] .mistake")).to_have_text("Choose a file for the image.")
+
+    Image.new("RGB", (40, 30), "red").save(tmp_path / "red.png")
+    with studio.expect_file_chooser() as chooser:
+        press(studio, "Choose a file")
+    chooser.value.set_files(tmp_path / "red.png")
+    expect(studio.get_by_text("red.png")).to_be_visible()
+    reload(studio, "draft")
+    expect(notices(studio)).to_contain_text(["The hotspot that you were typing is saved"])
+    pack = download_pack(studio, tmp_path)
+    assert notes_in(pack) == ["Half a thought"]
+    assert pack.store.sizes()["media"] > 0
+
+
+def test_a_pdf_with_a_password_keeps_its_words_and_links_back(studio, pdfs, tmp_path):
+    with pymupdf.open(pdfs[1]) as pdf:
+        link = {"kind": pymupdf.LINK_URI, "uri": "https://example.org/"}
+        pdf[0].insert_link(link | {"from": pymupdf.Rect(60, 90, 200, 120)})
+        pdf.save(tmp_path / "shut.pdf", encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="key")
+
+    def published():
+        pack = download_pack(studio, tmp_path)
+        kinds = [each["actions"][0]["kind"] for each in pack.hotspots()["hotspots"]]
+        return bool(pack.store.content("text", 1)), pack.documents[1].title, kinds
+
+    add(studio, tmp_path / "shut.pdf")
+    studio.locator("#password input").fill("key")
+    press(studio, "Open")
+    expect(studio.get_by_text("its words and links are kept back")).to_be_visible()
+    write_note(studio, "Mine", 1)
+    assert published() == (False, "shut", ["note"])
+    press(studio, "Publish them")
+    assert published() == (True, "A title", ["link", "note"])
+    press(studio, "Keep them back")
+    assert published() == (False, "shut", ["note"])
+    assert [each.withheld for each in download_pack(studio, tmp_path).documents] == [False, True]
+
+
+def test_a_pack_whose_documents_are_here_adds_only_what_is_new(studio, pdfs, tmp_path):
+    Image.new("RGB", (40, 30), "red").save(tmp_path / "red.png")
+    actions = [{"kind": "note", "text": "Theirs"}, {"kind": "image", "src": "red.png"}]
+    entry = {"document": "a.pdf", "page": 1, "rect": [9, 9, 99, 99], "actions": actions}
+    (tmp_path / "spots.json").write_text(json.dumps({"hotspots": [entry]}))
+    theirs = index(pdfs[1::-1])
+    theirs.set_hotspots(tmp_path / "spots.json")
+    theirs.save(tmp_path / "theirs.pack")
+
+    write_note(studio, "Mine")
+    for gain in (" What it adds is now in a.pdf.", ""):
+        add(studio, tmp_path / "theirs.pack")
+        known = "1 document was" if gain else "2 documents were"
+        expect(notices(studio)).to_have_text([f"theirs.pack: {known} here already.{gain}"])
+        expect(names(studio)).to_have_text(["a.pdf", "b.pdf"])
+    press(studio, "Remove b.pdf")
+    pack = download_pack(studio, tmp_path)
+    assert notes_in(pack) == ["Mine", "Theirs"]
+    assert pack.store.sizes()["media"] == theirs.store.sizes()["media"]
+
+    for _ in range(2):
+        button(studio.locator("#studio"), "Undo").press("Enter")
+    expect(notices(studio)).to_have_text(["Undone: adding theirs.pack."])
+    pack = download_pack(studio, tmp_path)
+    assert (len(pack.documents), notes_in(pack)) == (1, ["Mine"])
+
+
+def test_a_site_has_no_deleted_link_junk_title_or_photographers_name(studio, pdfs, tmp_path):
+    with pymupdf.open(pdfs[1]) as pdf:
+        link = {"kind": pymupdf.LINK_URI, "uri": "https://example.org/private"}
+        pdf[0].insert_link(link | {"from": pymupdf.Rect(60, 90, 200, 120)})
+        pdf.set_metadata({"title": r"Microsoft Word - C:\Users\ann\draft.docx"})
+        pdf.save(tmp_path / "menu.pdf")
+    (tmp_path / "photo.jpg").write_bytes(tagged_media.picture("JPEG"))
+    add(studio, tmp_path / "menu.pdf")
+    tiles(studio).nth(1).click()
+    studio.locator(".spot").press("Delete")
+    press(studio, "Add hotspot")
+    studio.get_by_label("On a tap").select_option("image")
+    with studio.expect_file_chooser() as chooser:
+        press(studio, "Choose a file")
+    chooser.value.set_files(tmp_path / "photo.jpg")
+    save(studio)
+    press(studio, "Back to all pages")
+
+    zipfile.ZipFile(download(studio, "Download site", tmp_path / "a.zip")).extractall(tmp_path)
+    [pack] = manifest_in(tmp_path)["packs"]
+    assert pack["documents"][1]["title"] == "menu"
+    hotspots = inflate(section_in(tmp_path, "hotspots.pages"))
+    assert b"image" in hotspots and b"private" not in hotspots
+    photo = section_in(tmp_path, "media")
+    assert tagged_media.SECRET not in photo
+    assert dict(Image.open(io.BytesIO(photo)).getexif()) == {tagged_media.ORIENTATION: 6}
+
+
+def test_a_new_version_offers_to_keep_printed_pages_scanning(studio, pdfs, tmp_path):
+    paper = np.asarray(photograph(Image.fromarray(printed(pdfs[0], 1, 5).grey)))
+
+    def on_paper():
+        matches = download_pack(studio, tmp_path).find(paper)
+        return [(m.document, m.page, [spot.title for spot in m.hotspots]) for m in matches]
+
+    write_note(studio, "Mine")
+    add(studio, pdfs[1])
+    replace(studio, "a.pdf", pdfs[2])
+    offer = studio.get_by_text("On copies already printed, page 1 may stop scanning.")
+    expect(offer).to_have_count(2)
+    press(studio, "Dismiss")
+    assert on_paper() == []
+    double_tap(button(studio, "Keep them scanning"))
+    reload(studio)
+    assert on_paper() == [("a.pdf", 1, ["Note"])]
+    expect(names(studio)).to_have_text(["a.pdf", "b.pdf"])
+
+    studio.get_by_label("Detail").select_option("compact")
+    assert on_paper() == [("a.pdf", 1, ["Note"])]
+    studio.get_by_label("Detail").select_option("standard")
+    kept = download(studio, "Download pack", tmp_path / "kept.pack")
+    press(studio, "Drop them")
+    assert on_paper() == []
+
+    # A pack brings its earlier pages, whether its documents are here or not.
+    add(studio, kept)
+    assert on_paper() == [("a.pdf", 1, ["Note"])]
+    press(studio, "Remove a.pdf")
+    assert on_paper() == []
+    add(studio, kept)
+    expect(names(studio)).to_have_text(["b.pdf", "a.pdf"])
+    assert on_paper() == [("a.pdf", 1, ["Note"])]
+
+
+def test_a_hotspot_with_no_place_is_set_aside_until_it_is_placed(studio, pdfs, tmp_path):
+    Image.new("RGB", (40, 30), "red").save(tmp_path / "red.png")
+    entry = {"page": 1, "rect": [90, 200, 300, 260], "title": "<b>Red"}
+    entry["actions"] = [{"kind": "image", "src": "red.png"}]
+    (tmp_path / "spots.json").write_text(json.dumps({"hotspots": [entry]}))
+    theirs = index(pdfs[:1])
+    theirs.set_hotspots(tmp_path / "spots.json")
+    theirs.save(tmp_path / "theirs.pack")
+    add(studio, tmp_path / "theirs.pack")
+    wait_until_idle(studio)
+    write_note(studio, "Mine")
+    replace(studio, "a.pdf", pdfs[1])
+    expect(notices(studio).first).to_contain_text("“<b>Red” and “Mine”")
+    replace(studio, "a.pdf", pdfs[2])
+    reload(studio)
+    aside = studio.locator(".choice", has_text="Set aside")
+    expect(aside).to_contain_text("“<b>Red” and “Mine”")
+
+    tiles(studio).first.click()
+    button(studio.get_by_role("list", name="Set aside"), "Mine").click()
+    press(studio, "Cancel")
+    button(studio.get_by_role("list", name="Set aside"), "Red").press("Enter")
+    press(studio, "Back to all pages")
+    expect(aside).to_contain_text("version: “Mine”.")
+    pack = download_pack(studio, tmp_path)
+    assert [each["title"] for each in pack.hotspots()["hotspots"]] == ["<b>Red"]
+    assert pack.store.sizes()["media"] == theirs.store.sizes()["media"]
+
+    press(studio, "Discard them")
+    expect(aside).to_have_count(0)
+    for _ in range(2):
+        press(studio, "Undo")
+    expect(aside).to_contain_text("“<b>Red” and “Mine”")
+    expect(tiles(studio)).not_to_contain_text("hotspot")
+
+
+def test_hidden_words_stay_out_also_of_work_that_the_first_indexer_read(studio, pdfs, tmp_path):
+    def published():
+        store = download_pack(studio, tmp_path).store
+        links = page_hotspots(store, 1).shown
+        return "ann@example.org" in page_words(store, 1), [each.title for each in links]
+
+    with pymupdf.open(pdfs[1]) as pdf:
+        pdf[0].insert_text((90, 40), "ann@example.org")
+        pdf.save(tmp_path / "memo.pdf")
+        pdf[0].draw_rect((85, 28, 200, 45), fill=(0, 0, 0))
+        pdf.save(tmp_path / "blacked.pdf")
+    add(studio, tmp_path / "memo.pdf")
+    write_note(studio, "Mine", 1)
+    assert published() == (True, ["ann@example.org", "Note"])
+
+    # Such work has a part with the words that its file hides, and records no `reading`.
+    age = """const storage = new m.Storage(), state = await storage.load("project");
+        await storage.put(new Blob([new Uint8Array(argument)]), state.documents[1].source.id);
+        for (const each of state.documents) delete each.reading;
+        await storage.save("project", state);"""
+    in_module(studio, "studio/storage.js", age, [*(tmp_path / "blacked.pdf").read_bytes()])
+    studio.reload()
+    assert published() == (False, ["Note"])
