@@ -19,7 +19,6 @@ from paragraph_py.pack.damage import explained
 from paragraph_py.pack.store import Store
 from paragraph_py.pack.table import places
 
-LAST_BLOB_INK = 3  # layers of a higher `ink` do not hold blobs
 UNPACKED_PAGES = 32  # whose words are kept at hand
 MIN_OWN_PHRASES = 30  # more than a page number and a date make
 
@@ -91,7 +90,7 @@ class Page:
 
 def blob_layers(store: Store, page: int) -> list[Points]:
     """The centroids of each layer of blobs on a page of a pack."""
-    layers = (n for n in store.layers_of(page) if store.layers["ink"][n] <= LAST_BLOB_INK)
+    layers = (n for n in store.layers_of(page) if not store.is_keypoints[n])
     return [store.blobs(layer).xy for layer in layers]
 
 

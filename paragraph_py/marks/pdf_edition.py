@@ -7,7 +7,8 @@ from functools import partial
 import numpy as np
 
 from paragraph_py.content.hotspots import Size
-from paragraph_py.editions.edition import LAST_BLOB_INK, Edition, Page
+from paragraph_py.editions.edition import Edition, Page
+from paragraph_py.features.blobs import Ink
 from paragraph_py.geometry import Points, project
 from paragraph_py.indexing.content import page_content
 from paragraph_py.indexing.layers import page_layers
@@ -29,7 +30,7 @@ def _words(source: PdfSource, index: int) -> bytes:
 
 def _layers(source: PdfSource, index: int) -> list[Points]:
     image = source.page(index, 1)
-    layers = (layer for layer in page_layers(image, "standard") if layer.ink <= LAST_BLOB_INK)
+    layers = (layer for layer in page_layers(image, "standard") if layer.ink != Ink.KEYPOINTS)
     return [positions(layer.codes) * (max(image.size) / STEPS) for layer in layers]
 
 

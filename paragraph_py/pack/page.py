@@ -47,8 +47,9 @@ class Page:
 
     @cached_property
     def layers(self) -> list[PageLayer]:
-        """Its words first, if it has any, and its keypoints last."""
-        return [PageLayer(self.store, layer) for layer in self.store.layers_of(self.index)]
+        """Those that it is recognised by: its words first, if any, and its keypoints last."""
+        keyed = self.store.layers["keyed"]
+        return [PageLayer(self.store, n) for n in self.store.layers_of(self.index) if keyed[n]]
 
     def is_copy_of(self, other: Page) -> bool:
         """Whether two pages have the same print in the same places."""

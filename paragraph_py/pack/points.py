@@ -66,5 +66,6 @@ def decode(codes: Codes, extent: float, sigma: float, ink: Ink) -> Blobs:
 
 
 def blob_counts(layers: NDArray[Any]) -> Indices:
-    """How many blobs each of some `LAYER` records has; a layer of keypoints has none."""
-    return np.where(layers["ink"] == Ink.KEYPOINTS, 0, layers["points"]).astype(np.intp)
+    """How many blobs that may have keys each of some `LAYER` records has."""
+    has_none = (layers["ink"] == Ink.KEYPOINTS) | (layers["keyed"] == 0)
+    return np.where(has_none, 0, layers["points"]).astype(np.intp)

@@ -133,7 +133,7 @@ class Store:
         return document, document.skipped + page - int(self.first_pages[place]) + 1
 
     def layers_of(self, page: int) -> range:
-        """A page's layers; the first holds its words, if it has any, and the last its keypoints."""
+        """A page's layers; the first holds its words, or the blobs of its picture."""
         return range(*self.layer_pages.searchsorted([page, page + 1]))
 
     def layer_of(self, points: Indices) -> Indices:

@@ -10,8 +10,8 @@ import pytest
 from PIL import Image
 
 from paragraph_py import ParagraphError, index
-from paragraph_py.content.pages import page_words
 from paragraph_py.alignment.warp import Warp
+from paragraph_py.content.pages import page_words
 from support.pdfs import printed
 
 NOTE = [{"kind": "note", "text": "A note"}]

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from paragraph_py.alignment.warp import Warp
 from paragraph_py.ink.calibration import CalibrationError, Calibrator, calibrate
 from paragraph_py.recognition.match import Match
-from paragraph_py.alignment.warp import Warp
 from support.camera import Shot
 from support.sheets import MM, stroke_pack
 

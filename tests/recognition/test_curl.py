@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from paragraph_py.geometry import fit_homography, project
 from paragraph_py.alignment.curl import fit_curl
 from paragraph_py.alignment.warp import Warp
+from paragraph_py.geometry import fit_homography, project
 from support.camera import Shot, curl
 from support.sheets import A4, MM, Sheet
 

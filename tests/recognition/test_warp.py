@@ -1,8 +1,8 @@
 import numpy as np
 from numpy.testing import assert_allclose
 
-from paragraph_py.geometry import project
 from paragraph_py.alignment.warp import BATCH, Crumple, Warp, local_shifts
+from paragraph_py.geometry import project
 from support.planes import homography, scatter
 
 REACH = 30
