@@ -27,11 +27,12 @@ from paragraph_py.verification.evidence import Measurements, weigh
 from paragraph_py.verification.model import kind_of
 from paragraph_py.verification.verifier import Finding
 
-Label = Literal["true", "other", "replaced"]
+Label = Literal["true", "other", "rival", "replaced"]
 
 MISPLACED = 3 * MM  # a fit whose pairs are further out has slipped, say by a table's row
 TWIN_SHARE = 0.75  # of the print in view: another page with more is neither right nor plainly wrong
-FEWEST_REPLACED = 10  # pairs
+RIVAL_SHARE = 0.3  # a page with more loses to the true one, if the pack has that, by what differs
+FEWEST_REPLACED, LEAST_REPLACED = 12, 0.08  # pairs, and of the pairs
 MARKED_SHARE = 0.2  # of the frames
 
 
@@ -68,7 +69,7 @@ def sibling(fit: Fit, rng: np.random.Generator) -> Fit | None:
     centre = fit.on_page[rng.integers(len(fit))]
     reach = np.exp(rng.uniform(np.log([0.15, 0.015]), np.log([1, 0.6]))) * (width, height)
     inside = (np.abs(xy - centre) < reach).all(axis=1)
-    if inside[fit.page_rows].sum() < FEWEST_REPLACED:
+    if inside[fit.page_rows].sum() < max(FEWEST_REPLACED, LEAST_REPLACED * len(fit)):
         return None
     left, span = xy[inside, 0].min(), np.ptp(xy[inside, 0]) + 1e-6
     xy[inside, 0] = left + (rng.uniform(0.2, 0.8) * span - xy[inside, 0] + left) % span
@@ -103,7 +104,7 @@ def examples(pack: Pack, query: Query) -> Iterator[Example]:
 
     with patch.object(Finding, "of", recorded), patch.object(Search, "is_mirrored", bool):
         Search([pack.store], Frame(image)).finish()
-    clearest = {}
+    clearest, is_indexed = {}, any(each.name == query.document for each in pack.store.documents)
     for finding in sorted(weighed, key=lambda each: each.odds.shared):
         name, fit = finding.layer.page.name, finding.fit
         example = Example(kind_of(fit.points.ink), "other", finding.evidence.measurements, source)
@@ -112,10 +113,16 @@ def examples(pack: Pack, query: Query) -> Iterator[Example]:
                 clearest[finding.layer.is_keypoints] = example, fit
         elif query.document and not len(query.points):
             continue  # a real photograph may have another indexed page in it, or behind it
-        elif shared_print(query, name.document, name.page, fit.warp.page_to_frame) < TWIN_SHARE:
-            yield example._replace(source=f"{source} as {name.document} {name.page}")
+        else:
+            shared = shared_print(query, name.document, name.page, fit.warp.page_to_frame)
+            label: Label = "rival" if shared > RIVAL_SHARE and is_indexed else "other"
+            if shared < TWIN_SHARE:
+                yield example._replace(label=label, source=f"{source} as {name}")
     for example, fit in clearest.values():
         yield example._replace(label="true")
         for _ in range(3 if len(fit) > FEWEST_REPLACED else 0):
             if again := sibling(fit, rng):
-                yield example._replace(label="replaced", measurements=weigh(again).measurements)
+                yield example._replace(
+                    label="replaced",
+                    measurements=weigh(again, bool(example.measurements.scanned)).measurements,
+                )

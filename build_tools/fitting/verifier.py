@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import expit
 
 from accuracy.workspace import Workspace
 from fitting.examples import Example, examples
@@ -19,15 +20,17 @@ from paragraph_py.verification.model import WEIGHTS_FILE
 # The measurements that each question may use, and the sign that its weight must have. The signs
 # keep the model sensible on views unlike any that it was fitted to.
 SIGNS = {
-    "shared": {"constant": 0}
+    "shared": {"constant": 0, "miss": -1, "bent": -1}
     | dict.fromkeys(("pairs", "distinct", "recall", "precision", "local_recall"), 1)
-    | {"likeness": 1, "breadth": 1, "miss": -1, "nonrigid": -1},
-    "intact": {"constant": 0, "passage": -1, "replaced": -1, "local_recall": -1}
-    | dict.fromkeys(("local_replaced", "pairs", "miss", "nonrigid", "squeeze"), 1),
+    | {"likeness": 1, "breadth": 1},
+    "intact": {"constant": 0}
+    | dict.fromkeys(("passage", "flat_passage", "sure_passage", "replaced", "surely_replaced"), -1)
+    | dict.fromkeys(("local_replaced", "pairs", "miss", "bent", "squeeze", "scanned"), 1),
 }
 # What an example counts for. Siblings are rare; but a wrong page is worse than none.
-COUNTS = {"true": 1.0, "other": 3.0, "replaced": 0.04}
-RIDGE = 0.002  # for each square of a weight, with measurements in standard deviations
+COUNTS = {"true": 1.0, "other": 2.0, "rival": 0.02, "replaced": 0.02}
+UNFOUND = 0.03  # of the true fits hold nothing but chance pairs, as where a picture has no words
+RIDGE = 0.02  # for each square of a weight, with measurements in standard deviations
 
 
 def fitted(examples: Sequence[Example]) -> dict[str, dict[str, float]]:
@@ -42,14 +45,14 @@ def fitted(examples: Sequence[Example]) -> dict[str, dict[str, float]]:
 
     def loss(weights: Floats) -> float:
         shared, intact = tables[0] @ weights[:split], tables[1] @ weights[split:]
-        both = np.logaddexp(0, -shared) + np.logaddexp(0, -intact)
-        either = np.logaddexp(
-            -np.logaddexp(0, shared), -np.logaddexp(0, -shared) - np.logaddexp(0, intact)
-        )
+        shared, intact = expit(shared), expit(intact)
         # Another page may share print with the view, or not: all that is known is that it is wrong.
-        losses = np.select(
-            [labels == "true", labels == "other"], [both, -either], np.logaddexp(0, intact)
+        likelihoods = np.select(
+            [labels == "true", labels == "replaced"],
+            [(UNFOUND + (1 - UNFOUND) * shared) * intact, 1 - intact],
+            1 - shared * intact,
         )
+        losses = -np.log(likelihoods + 1e-9)
         return float(counts @ losses + RIDGE * ((weights * spreads) ** 2).sum())
 
     signs = [sign for names in SIGNS.values() for sign in names.values()]

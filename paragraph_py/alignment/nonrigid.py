@@ -9,29 +9,15 @@ from paragraph_py.alignment.growth import grow
 from paragraph_py.alignment.pairing import MISS, Pairs
 from paragraph_py.alignment.warp import Warp, local_shifts
 from paragraph_py.features.neighbours import nearest
-from paragraph_py.geometry import area_scales, fit_homography, project, with_ones
+from paragraph_py.geometry import area_scales, fit_homography, project
 
 ROUNDS = 14
 MIN_ANCHORS = 8
 BENT_GAIN = 1.08  # times the pairs of a flat fit, before bending is believed
-STRAIGHT = 0.45  # sigmas, root mean square
 LEAPERS = 300  # unpaired points that look for their blobs further off
 LEAP_REACH = 30.0  # sigmas: 12 mm for book print
 LEAP_AREA_RATIO = 1.4
 COMPANIONS, LEAP_BACKING = 7, 4
-
-
-def _is_reflowed(fit: Fit) -> bool:
-    """Whether lines of print have only moved up or down, as between two settings of one text.
-
-    Paper that bends also comes nearer in places, so no one perspective keeps its columns straight.
-    """
-    seen = fit.in_view - fit.in_view.mean(axis=0)
-    across, down = (
-        np.linalg.lstsq(np.hstack([with_ones(seen), seen * axis[:, None]]), axis)[1].sum()
-        for axis in (fit.on_page - fit.on_page.mean(axis=0)).T / fit.points.sigma
-    )
-    return bool(across < len(fit) * STRAIGHT**2 and down > 4 * across)
 
 
 def fit_nonrigid(fit: Fit, more: Pairs | None = None) -> Fit:
@@ -64,8 +50,7 @@ def fit_nonrigid(fit: Fit, more: Pairs | None = None) -> Fit:
     flat = grow(pairing, Warp(matrix), (points, blobs))
     if BENT_GAIN * len(flat) >= len(points):
         return flat
-    bent = Fit(pairing, points, blobs, matrix, predicted, nonrigid=True)
-    return fit if _is_reflowed(bent) else bent
+    return Fit(pairing, points, blobs, matrix, predicted, nonrigid=True)
 
 
 def leap(fit: Fit) -> Fit:

@@ -53,10 +53,10 @@ class Ladder:
 
     def __init__(self, page: PageImage, erase_rules: bool = True) -> None:
         self._page = page
-        self._pyramid = self._unruled = Pyramid(page.grey)
+        self._pyramid = self.unruled = Pyramid(page.grey)
         if erase_rules:
             lengths = (int(each * page.usual_sigma) + 1 for each in (ALONG, ACROSS))
-            self._unruled = Pyramid(without_rules(page.grey, *lengths))
+            self.unruled = Pyramid(without_rules(page.grey, *lengths))
         misfit = np.abs(np.log([scale.sigma / page.usual_sigma for scale in LADDER]))
         self._usual_step = max(int(misfit.argmin()), 1)
         self._found: dict[tuple[int, Ink], Blobs] = {}
@@ -64,7 +64,7 @@ class Ladder:
     def blobs(self, step: int, ink: Ink = Ink.DARK) -> Blobs:
         if (step, ink) not in self._found:
             as_is = ink is Ink.LIGHT or step >= self._usual_step + LARGE_PRINT
-            pyramid = self._pyramid if as_is else self._unruled
+            pyramid = self._pyramid if as_is else self.unruled
             found = without_leaders(pyramid.blobs(LADDER[step], ink, PAGE_THRESHOLD))
             if ink is Ink.LIGHT:
                 found = found.subset(self._on_dark(found))
@@ -78,7 +78,7 @@ class Ladder:
 
     def has_leaders(self) -> bool:
         """Whether this is a contents page or an index, most of which is dots."""
-        with_dots = self._unruled.blobs(LADDER[max(self._usual_step - 2, 0)])
+        with_dots = self.unruled.blobs(LADDER[max(self._usual_step - 2, 0)])
         return len(with_dots) - len(without_leaders(with_dots)) > MANY_DOTS
 
     def dark_share(self) -> float:
@@ -107,7 +107,7 @@ class Ladder:
 
     def close_up(self) -> Iterator[tuple[Blobs, float]]:
         """The layers for views of a few lines, each with the share of it that gets keys."""
-        letters = self._unruled.blobs(LETTERS_SCALE, Ink.LETTERS, PAGE_THRESHOLD)
+        letters = self.unruled.blobs(LETTERS_SCALE, Ink.LETTERS, PAGE_THRESHOLD)
         yield without_leaders(letters).scaled(1 / self._page.scale), LETTERS_KEYED
         yield self.blobs(max(self.word_step(Ink.DARK) - 2, 0), Ink.GLYPHS), CORES_KEYED
 

@@ -83,7 +83,8 @@ def page_layers(page: PageImage, detail: Detail) -> list[Layer]:
     A page that is mostly picture begins with a layer that has no keys: all of its blobs, as the
     landmarks by which hotspots and marks are placed in another edition.
     """
-    budget, pictures, ladder = BUDGETS[detail], Pictures(page.grey, page.scale), Ladder(page)
+    budget, ladder = BUDGETS[detail], Ladder(page)
+    pictures = Pictures(page.grey, ladder.unruled.grey(0), page.scale)
     blobs, left = next(ladder.wanted()), float(budget.size)
     words = pictures.words_of(blobs)
     uncovered = pictures.uncovered(words)

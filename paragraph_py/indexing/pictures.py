@@ -39,20 +39,21 @@ def _among_nine(cells: Mask) -> Indices:
 class Pictures:
     """A page as a grid of cells, of which some have continuous tone, and some any ink at all."""
 
-    def __init__(self, grey: Grey, scale: float) -> None:
-        """Take the page's pixels, of which there are `scale` in its unit."""
+    def __init__(self, grey: Grey, unruled: Grey, scale: float) -> None:
+        """Take the page's pixels, also without its rules. There are `scale` of them in its unit."""
         self._grey, self._scale = grey, scale
         height, width = grey.shape
         side = math.sqrt(width * height / CELLS)
         rows, columns = (min(math.ceil(each / side), CELLS) for each in (height, width))
         ys = np.arange(rows * SAMPLES) * height // (rows * SAMPLES)
         xs = np.arange(columns * SAMPLES) * width // (columns * SAMPLES)
-        cells = grey[ys][:, xs].reshape(rows, SAMPLES, columns, SAMPLES).transpose(1, 3, 0, 2)
-        cells = cells.reshape(-1, rows, columns).astype(np.int16)
+        samples = np.stack([each[ys][:, xs] for each in (grey, unruled)]).astype(np.int16)
+        samples = samples.reshape(2, rows, SAMPLES, columns, SAMPLES).transpose(0, 2, 4, 1, 3)
+        cells, marks = samples.reshape(2, -1, rows, columns)
         low, high = cells.min(axis=0), cells.max(axis=0)
         between = (10 * np.abs(2 * cells - low - high) < 6 * (high - low)).mean(axis=0)
-        self._inked = high - low > MIN_RANGE
-        self._toned = _among_nine((between > MID_TONES) & self._inked) >= 4
+        self._inked = np.ptp(marks, axis=0) > MIN_RANGE
+        self._toned = _among_nine((between > MID_TONES) & (high - low > MIN_RANGE)) >= 4
         self._near_tone = _among_nine(self._toned) > 0
         self._to_cells = scale * np.array([columns / width, rows / height])
 

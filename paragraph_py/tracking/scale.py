@@ -9,7 +9,8 @@ from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import ScaleLevel
 from paragraph_py.features.frame import Frame
 from paragraph_py.pack.page import Page, PageLayer
-from paragraph_py.verification.views import MIN_BLUR, blur_in_frame, close_up, in_sight, scale_for
+from paragraph_py.verification.evidence import MIN_BLUR
+from paragraph_py.verification.views import blur_in_frame, close_up, in_sight, scale_for
 
 AMPLE = 50  # points in view; more add time, not steadiness
 MAX_PIXELS = 320_000  # that a tracked frame can afford to search

@@ -17,25 +17,29 @@ from paragraph_py.alignment.fit import MIN_PAIRS, Fit
 from paragraph_py.features.blobs import SPECK_AREA, Ink
 from paragraph_py.features.keypoints import BITS, Keypoints, hamming
 from paragraph_py.geometry import (
-    Floats,
     Indices,
     Mask,
     Points,
+    area_scales,
     foreshortening,
     project,
     squared_lengths,
+    with_ones,
     within,
 )
+from paragraph_py.verification.regions import compare_regions
+from paragraph_py.verification.regrouping import regrouped
 
 PAGE_MARGIN = 0.02  # of the page's longer side, where its edge and the desk make blobs
-WORD_HEIGHT = 5.0  # sigmas
-REGROUPED_MISS = 2.0  # sigmas between a word and the centroid of its pieces
-MAX_REGROUPED = 500  # lost points or stray blobs; with more, the page does not fit in any case
+MIN_BLUR = 0.6  # pixels of the frame, in a layer's sigma: finer print cannot be made out
+MAX_COMPARED = 600  # lost points or stray blobs; with more, the page does not fit in any case
 WORD_CELL = (20.0, 10.0)  # sigmas: a short word, and a line
 PICTURE_CELLS, MAX_CELLS = 24, 120  # along a page's longer side
-WINDOWS = ((5, 2), (5, 5), (9, 8))  # cells across and down: part of a line, a passage, a picture
-# Of the points of a passage that has been replaced; chance pairs the rest.
-REPLACED_WORDS, REPLACED_KEYPOINTS = 0.7, 0.98
+LINE = (25.0, 1.2)  # sigmas along and across a line of print, within which a word replaces another
+WORD_RATES, KEYPOINT_RATES = (0.05, 0.7), (0.4, 0.98)  # see `compare_regions`
+SLIGHT = 1.5  # a `passage` that is not worth a second look
+BROAD = 60.0  # sigmas: 25 mm of book print
+STRAIGHT = 0.45  # sigmas, root mean square
 
 
 class Measurements(NamedTuple):
@@ -52,8 +56,14 @@ class Measurements(NamedTuple):
     replaced: float  # the share of the print in view that other print stands in place of
     local_replaced: float  # the same near the pairs, where it is only the view's poor quality
     passage: float  # the root of the log-likelihood ratio that some one region is replaced
-    nonrigid: float  # 1 or 0
+    # Those two again, by the surest signs alone: stray words that sit on the lines of lost ones,
+    # or lost keypoints that lay in pictures.
+    surely_replaced: float
+    sure_passage: float
+    bent: float  # 1 or 0: beyond a crease, print may only be out of place
+    flat_passage: float  # `passage` if the page is flat, and otherwise 0
     squeeze: float  # the logarithm of the page's foreshortening in the frame
+    scanned: float  # 1 if the page was indexed from an image, which is less like its print
 
 
 @dataclass(frozen=True)
@@ -72,69 +82,38 @@ class Evidence:
         return int(np.count_nonzero(self.lost) + np.count_nonzero(self.strays))
 
 
-def _regrouped(parts: Points, sizes: Floats, wholes: Points, areas: Floats) -> tuple[Mask, Mask]:
-    """Mark the blobs that are pieces of other blobs, and those others. Lengths are in sigmas."""
-    reach = areas / (2 * WORD_HEIGHT) + 1
-    dx, dy = parts[:, :1] - wholes[:, 0], parts[:, 1:] - wholes[:, 1]
-    apart = np.maximum(np.abs(dx) / reach, np.abs(dy) * (2 / WORD_HEIGHT))
-    owners, inside = apart.argmin(axis=1), apart.min(axis=1) < 1
-    sizes = sizes * inside
-    ink, x, y = (np.bincount(owners, each, len(areas)) for each in (sizes, *(parts.T * sizes)))
-    misses = squared_lengths(np.stack([x, y], axis=1) - wholes * ink[:, None])
-    whole = (misses < (REGROUPED_MISS * ink) ** 2) & (2 * ink > areas) & (ink < 1.5 * areas)
-    whole &= np.bincount(owners, inside, len(areas)) > 1
-    return inside & whole[owners], whole
+def _is_reflowed(fit: Fit) -> bool:
+    """Whether lines of print have only moved up or down, as between two settings of one text.
+
+    Paper that bends also comes nearer in places, so no one perspective keeps its columns straight.
+    """
+    seen = fit.in_view - fit.in_view.mean(axis=0)
+    across, down = (
+        np.linalg.lstsq(np.hstack([with_ones(seen), seen * axis[:, None]]), axis)[1].sum()
+        for axis in (fit.on_page - fit.on_page.mean(axis=0)).T / fit.points.sigma
+    )
+    return bool(across < len(fit) * STRAIGHT**2 and down > 4 * across)
 
 
-def _mended(fit: Fit, points: Indices, blobs: Indices) -> tuple[Indices, Indices]:
-    """Of some unpaired points and blobs, those that only a split or a merger keeps apart."""
-    if not 0 < min(len(points), len(blobs)) <= max(len(points), len(blobs)) < MAX_REGROUPED:
-        return points[:0], blobs[:0]
-    # On the page, lines of print are level.
-    to_page, sigma = np.linalg.inv(fit.page_to_view), fit.points.sigma
-    ours = project(to_page, fit.predicted[points]) / sigma, fit.points.areas[points] / sigma**2
+def _mended(
+    fit: Fit, points: Indices, blobs: Indices, on_page: Points
+) -> tuple[Indices, Indices, Indices]:
+    """Sort out some unpaired points, and unpaired blobs whose places on the page are given.
+
+    Gives the points and the blobs that only a split or a merger keeps apart, and then the blobs
+    that sit on the line of some point that is still lost.
+    """
+    if not 0 < min(len(points), len(blobs)) <= max(len(points), len(blobs)) < MAX_COMPARED:
+        return points[:0], blobs[:0], blobs
+    sigma = fit.points.sigma
+    xy = project(np.linalg.inv(fit.page_to_view), fit.predicted[points]) / sigma
+    ours = xy, fit.points.areas[points] / sigma**2
     unit = fit.expected_areas[points].sum() / ours[1].sum()
-    theirs = project(to_page, fit.view.blobs.xy[blobs]) / sigma, fit.view.blobs.areas[blobs] / unit
-    (merged, mergers), (pieces, split) = _regrouped(*ours, *theirs), _regrouped(*theirs, *ours)
-    return points[merged | split], blobs[mergers | pieces]
-
-
-def _window_counts(fit: Fit, groups: list[Points]) -> list[Indices]:
-    """For each of `WINDOWS`: (G, W) how many places of each group lie in it, wherever it is put."""
-    extent = max(fit.pairing.size)
-    cell = np.maximum(np.multiply(WORD_CELL, fit.points.sigma), extent / MAX_CELLS)
-    cell = np.full(2, extent / PICTURE_CELLS) if fit.points.ink is Ink.KEYPOINTS else cell
-    x, y = (np.concatenate(groups) / cell).astype(np.intp).T
-    x, y = x - (x.min() - 1), y - (y.min() - 1)
-    shape = (
-        len(groups),
-        max(int(y.max()), WINDOWS[-1][1]) + 1,
-        max(int(x.max()), WINDOWS[-1][0]) + 1,
-    )
-    group = np.arange(len(groups)).repeat([len(each) for each in groups])
-    sums = np.bincount((group * shape[1] + y) * shape[2] + x, minlength=math.prod(shape))
-    sums = sums.reshape(shape).cumsum(axis=1).cumsum(axis=2)
-    bands = ((sums[:, down:] - sums[:, :-down], across) for across, down in WINDOWS)
-    return [(band[..., n:] - band[..., :-n]).reshape(len(groups), -1) for band, n in bands]
-
-
-def _regions(fit: Fit, found: Points, lost: Points, strays: Points) -> tuple[float, ...]:
-    """The local recall, and the three measurements of replaced print, given places on the page."""
-    counts = _window_counts(fit, [found, lost, strays])
-    agreed, unseen, _ = counts[1]
-    clashes = [np.minimum(each[1], each[2]) for each in counts]
-    total, clashing = int(agreed.sum()), int(clashes[1].sum())
-    local_recall = float(agreed @ (agreed / (agreed + unseen + 1))) / (total + 1)
-    usual = float(agreed @ (clashes[1] / (agreed + clashes[1] + 1))) / (total + 1)
-    # A scan statistic (Kulldorff): the best case that any one window makes for being replaced.
-    changed = REPLACED_KEYPOINTS if fit.points.ink is Ink.KEYPOINTS else REPLACED_WORDS
-    noise = min(usual + 0.03, changed - 0.2)
-    against, in_favour = math.log(changed / noise), math.log((1 - changed) / (1 - noise))
-    passage = max(
-        float((against * clash + in_favour * each[0]).max(initial=0))
-        for clash, each in zip(clashes, counts, strict=True)
-    )
-    return local_recall, clashing / (total + clashing + 1), usual, math.sqrt(passage)
+    theirs = on_page[blobs] / sigma, fit.view.blobs.areas[blobs] / unit
+    (merged, mergers), (pieces, split) = regrouped(*ours, *theirs), regrouped(*theirs, *ours)
+    x, y = xy[~(merged | split)].T
+    near = (np.abs(theirs[0][:, :1] - x) < LINE[0]) & (np.abs(theirs[0][:, 1:] - y) < LINE[1])
+    return points[merged | split], blobs[mergers | pieces], blobs[near.any(axis=1)]
 
 
 def _likeness(fit: Fit) -> float:
@@ -156,53 +135,71 @@ def _distinct(fit: Fit) -> int:
     return len(set((columns * 64 + sizes).tolist()))
 
 
-def _tells(fit: Fit) -> tuple[Mask, Mask]:
+def _tells(fit: Fit, squeeze: float) -> tuple[Mask, Mask]:
     """Mark the points, and the blobs, that are large enough to be expected on the other side."""
     points, blobs = fit.points, fit.view.blobs
-    if points.ink is not Ink.KEYPOINTS:
-        return (
-            points.areas > SPECK_AREA * points.sigma**2,
-            blobs.areas > SPECK_AREA * blobs.sigma**2,
-        )
-    if not len(blobs):
-        return np.zeros(len(points), np.bool_), np.zeros(0, np.bool_)
-    return fit.expected_areas > blobs.areas.min(), blobs.areas > fit.expected_areas.min()
+    if points.ink is Ink.KEYPOINTS:
+        finest = blobs.areas.min(initial=np.inf)
+        return fit.expected_areas > finest, blobs.areas > fit.expected_areas.min()
+    solid = points.areas > SPECK_AREA * points.sigma**2
+    if len(fit):  # as paper recedes, it is foreshortened more, besides being smaller
+        scales = np.abs(area_scales(fit.view.to_frame @ fit.page_to_view, points.xy))
+        usual = scales[fit.page_rows].sum() / len(fit)
+        solid &= scales > usual * (MIN_BLUR / points.sigma / math.sqrt(usual / squeeze)) ** 1.5
+    return solid, blobs.areas > SPECK_AREA * blobs.sigma**2
 
 
-def weigh(fit: Fit) -> Evidence:
+def _of_pairs(fit: Fit) -> dict[str, float]:
+    """The measurements that the pairs alone give."""
+    if len(fit) < MIN_PAIRS:
+        return {}
+    misses = squared_lengths(fit.predicted[fit.page_rows] - fit.in_view)
+    middle = fit.on_page.sum(axis=0) / len(fit)
+    return {
+        "pairs": math.log(len(fit)),
+        "distinct": math.log(_distinct(fit)),
+        "likeness": _likeness(fit),
+        "miss": math.sqrt((misses / fit.pairing.noise(fit.view_rows) ** 2).sum() / len(fit)),
+        "breadth": math.log(min(fit.spread(8).min() / fit.points.sigma + 1, BROAD)),
+        "bent": float(fit.bend is not None or (fit.nonrigid and not _is_reflowed(fit))),
+        "squeeze": math.log(min(foreshortening(fit.view.to_frame @ fit.page_to_view, middle), 9)),
+    }
+
+
+def weigh(fit: Fit, scanned: bool = False) -> Evidence:
     """Compare a layer with the view that it has been fitted to."""
-    pairing, blobs, size = fit.pairing, fit.view.blobs, fit.pairing.size
-    found, accounted = np.zeros(len(fit.points), np.bool_), np.zeros(len(blobs), np.bool_)
+    pairing, layer, blobs, size = fit.pairing, fit.points, fit.view.blobs, fit.pairing.size
+    values = dict.fromkeys(Measurements._fields, 0.0) | _of_pairs(fit)
+    found, accounted = np.zeros(len(layer), np.bool_), np.zeros(len(blobs), np.bool_)
     found[fit.page_rows] = accounted[fit.view_rows] = True
-    lost, strays = _tells(fit)
+    lost, strays = _tells(fit, math.exp(values["squeeze"]))
     lost &= pairing.uncut(fit.predicted, fit.expected_areas) & ~found
     on_page = project(np.linalg.inv(fit.page_to_view), blobs.xy)
     inside = within(on_page, size, PAGE_MARGIN * max(size)) & ~accounted
     strays &= inside & pairing.uncut(blobs.xy, blobs.areas)
-    if fit.points.ink is not Ink.KEYPOINTS:
-        points, pieces = _mended(fit, lost.nonzero()[0], inside.nonzero()[0])
+    if isinstance(layer, Keypoints):
+        cell, rates = np.full(2, max(size) / PICTURE_CELLS), KEYPOINT_RATES
+        sure = (
+            layer.xy[found & layer.in_picture],
+            layer.xy[lost & layer.in_picture],
+            on_page[strays],
+        )
+    else:
+        cell = np.maximum(np.multiply(WORD_CELL, layer.sigma), max(size) / MAX_CELLS)
+        points, pieces, lined = _mended(fit, lost.nonzero()[0], inside.nonzero()[0], on_page)
         found[points] = accounted[pieces] = True
         lost[points] = strays[pieces] = False
+        sure, rates = (layer.xy[found], layer.xy[lost], on_page[lined[strays[lined]]]), WORD_RATES
 
-    values = dict.fromkeys(Measurements._fields, 0.0)
+    regions = compare_regions(layer.xy[found], layer.xy[lost], on_page[strays], cell, rates)
+    surest = compare_regions(*sure, cell, rates) if regions.passage > SLIGHT else regions
     agreed, unseen, foreign = (int(np.count_nonzero(each)) for each in (found, lost, strays))
-    if agreed + unseen:
-        regions = _regions(fit, fit.points.xy[found], fit.points.xy[lost], on_page[strays])
-        values |= zip(("local_recall", "replaced", "local_replaced", "passage"), regions)
-    if len(fit) >= MIN_PAIRS:
-        misses = squared_lengths(fit.predicted[fit.page_rows] - fit.in_view)
-        middle = fit.on_page.sum(axis=0) / len(fit)
-        values |= {
-            "pairs": math.log(len(fit)),
-            "distinct": math.log(_distinct(fit)),
-            "recall": agreed / (agreed + unseen),
-            "precision": agreed / (agreed + foreign),
-            "likeness": _likeness(fit),
-            "miss": math.sqrt((misses / pairing.noise(fit.view_rows) ** 2).sum() / len(fit)),
-            "breadth": math.log(min(fit.spread(8).min() / fit.points.sigma + 1, 60)),
-            "nonrigid": float(fit.nonrigid),
-            "squeeze": math.log(
-                min(foreshortening(fit.view.to_frame @ fit.page_to_view, middle), 50)
-            ),
-        }
+    values |= regions._asdict() | {
+        "recall": agreed / (agreed + unseen + 1),
+        "precision": agreed / (agreed + foreign + 1),
+        "surely_replaced": surest.replaced,
+        "sure_passage": surest.passage,
+        "flat_passage": regions.passage * (1 - values["bent"]),
+        "scanned": float(scanned),
+    }
     return Evidence(found, lost, accounted, strays, Measurements(**values))

@@ -14,10 +14,9 @@ from paragraph_py.features.keypoints import Keypoints
 from paragraph_py.features.lines import in_lines
 from paragraph_py.geometry import project
 from paragraph_py.pack.page import Page, PageLayer
-from paragraph_py.verification.evidence import Evidence, weigh
+from paragraph_py.verification.evidence import MIN_BLUR, Evidence, weigh
 from paragraph_py.verification.model import Odds, odds, probability
 from paragraph_py.verification.views import (
-    MIN_BLUR,
     align,
     blur_in_frame,
     close_up,
@@ -31,7 +30,7 @@ PROMISING = 0.02  # that a view shares print with a page, before a close-up is w
 SIMILAR_RECALL = 0.25  # of a page's print in view; a running head alone makes no other version
 MOST_CLOSE_UPS = 3  # of one candidate
 LEAPS = 3
-MIN_CHECKED = 20  # words, or keypoints of pictures, in view: fewer could not show a change
+MIN_CHECKED = 16  # words, or keypoints of pictures, in view: fewer could not show a change
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ class Finding:
     @classmethod
     def of(cls, layer: PageLayer, fit: Fit) -> Finding:
         """Weigh a fit."""
-        evidence = weigh(fit)
+        evidence = weigh(fit, scanned=layer.page.document.unit == "px")
         return cls(layer, fit, evidence, odds(fit.points.ink, evidence.measurements))
 
     @property
@@ -71,6 +70,7 @@ class Hypothesis:
 
     page: Page
     findings: tuple[Finding, ...] = ()
+    checked: PageLayer | None = None  # was looked for where it must be, and so must be there
     outvoted: bool = False  # the frame lacks what sets the page apart from its near-duplicates
 
     def including(self, new: Finding) -> Hypothesis:
@@ -78,6 +78,11 @@ class Hypothesis:
         ranked = sorted([*self.findings, new], key=lambda finding: finding.odds.shared)
         best = {finding.layer.is_keypoints: finding for finding in ranked}
         return replace(self, findings=tuple(best.values()))
+
+    @property
+    def telling(self) -> list[Finding]:
+        """The findings that could show a change. A layer that hardly fits may be out of place."""
+        return [each for each in self.findings if each.shared > 0.5 or each.layer == self.checked]
 
     @property
     def best(self) -> Finding:
@@ -92,7 +97,7 @@ class Hypothesis:
     @property
     def intact(self) -> float:
         """The probability that neither its words nor its pictures have been replaced."""
-        return 0.0 if self.outvoted else math.prod(finding.intact for finding in self.findings)
+        return 0.0 if self.outvoted else math.prod(finding.intact for finding in self.telling)
 
     @property
     def confidence(self) -> float:
@@ -150,7 +155,7 @@ def unchecked(frame: Frame, hypothesis: Hypothesis) -> list[PageLayer]:
     """The page's words or its pictures, if they are in view and have not been looked at."""
     layers, warp = hypothesis.page.layers, hypothesis.best.fit.warp
     other = layers[0] if hypothesis.best.layer.is_keypoints else layers[-1]
-    if any(each.layer.is_keypoints == other.is_keypoints for each in hypothesis.findings):
+    if any(each.layer.is_keypoints == other.is_keypoints for each in hypothesis.telling):
         return []
     points = other.points
     xy = points.xy[points.in_picture if isinstance(points, Keypoints) else in_lines(points)]
@@ -166,7 +171,7 @@ def verify(frame: Frame, hypothesis: Hypothesis, first: Finding) -> Hypothesis:
     for layer in order:
         if hypothesis.confidence >= SURE or hypothesis.shared < PROMISING:
             break
-        doubted = {each.layer.is_keypoints for each in hypothesis.findings if each.intact < SURE}
+        doubted = {each.layer.is_keypoints for each in hypothesis.telling if each.intact < SURE}
         if hypothesis.shared >= SURE and layer.is_keypoints not in doubted:
             continue
         if len(in_sight(frame, layer, hypothesis.best.fit.warp)) < MIN_CHECKED // 2:
@@ -176,7 +181,7 @@ def verify(frame: Frame, hypothesis: Hypothesis, first: Finding) -> Hypothesis:
     # The same captions may stand under other pictures, or the same pictures over other words.
     for layer in unchecked(frame, hypothesis) if hypothesis.is_accepted else ():
         warp = hypothesis.best.fit.warp
-        hypothesis = hypothesis.including(glance(frame, layer, warp))
+        hypothesis = replace(hypothesis, checked=layer).including(glance(frame, layer, warp))
         if not hypothesis.is_accepted and (finding := _from_close(frame, layer, warp)):
             hypothesis = hypothesis.including(finding)
     return hypothesis

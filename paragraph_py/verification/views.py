@@ -15,8 +15,8 @@ from paragraph_py.features.blobs import Ink, ScaleLevel
 from paragraph_py.features.frame import Frame, ScaledImage
 from paragraph_py.geometry import Points, area_scales, project
 from paragraph_py.pack.page import PageLayer
+from paragraph_py.verification.evidence import MIN_BLUR
 
-MIN_BLUR = 0.7  # pixels of the frame; blobs that are finer than this cannot be seen in it
 LETTER_PIXELS = 1.1  # in the sigma of a layer of letters, at least
 THRIFT = 0.12  # in the logarithm of the blur, that is given up for each halving of the image
 _SCALES = [ScaleLevel(level, passes) for level in range(7) for passes in (2, 4, 6)]

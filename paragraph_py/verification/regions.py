@@ -1,0 +1,64 @@
+"""Looking region by region for print that stands in place of a page's."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from paragraph_py.geometry import Floats, Indices, Points
+
+WINDOWS = ((5, 2), (5, 5), (9, 8))  # cells across and down: part of a line, a passage, a picture
+
+
+class Regions(NamedTuple):
+    """See `Measurements`."""
+
+    local_recall: float = 0.0
+    replaced: float = 0.0
+    local_replaced: float = 0.0
+    passage: float = 0.0
+
+
+def _window_counts(groups: list[Points], cell: Floats) -> list[Indices]:
+    """For each of `WINDOWS`: (G, W) how many places of each group lie in it, wherever it is put."""
+    x, y = (np.concatenate(groups) / cell).astype(np.intp).T
+    x, y = x - (x.min() - 1), y - (y.min() - 1)
+    columns, rows = (max(int(each.max()), n) + 1 for each, n in zip((x, y), WINDOWS[-1]))
+    group = np.arange(len(groups)).repeat([len(each) for each in groups])
+    sums = np.bincount((group * rows + y) * columns + x, minlength=len(groups) * rows * columns)
+    sums = sums.reshape(-1, rows, columns).cumsum(axis=1).cumsum(axis=2)
+    bands = ((sums[:, down:] - sums[:, :-down], across) for across, down in WINDOWS)
+    return [(band[..., n:] - band[..., :-n]).reshape(len(groups), -1) for band, n in bands]
+
+
+def compare_regions(
+    found: Points, lost: Points, strays: Points, cell: Floats, rates: tuple[float, float]
+) -> Regions:
+    """Count clashes: in each window, the lost points or the stray blobs, whichever are fewer.
+
+    Args:
+        found: (N, 2) places on the page.
+        lost: the same.
+        strays: the same.
+        cell: (2,) the width and height of a cell of the windows.
+        rates: the shares of points that clash in the best view, and where print is replaced.
+    """
+    if not len(found) + len(lost):
+        return Regions()
+    counts = _window_counts([found, lost, strays], cell)
+    agreed, unseen, _ = counts[1]
+    clashes = [np.minimum(each[1], each[2]) for each in counts]
+    total, clashing = int(agreed.sum()), int(clashes[1].sum())
+    local_recall = float(agreed @ (agreed / (agreed + unseen + 1))) / (total + 1)
+    usual = float(agreed @ (clashes[1] / (agreed + clashes[1] + 1))) / (total + 1)
+    # A scan statistic (Kulldorff): the best case that any one window makes for being replaced.
+    least, changed = rates
+    noise = min(max(usual, least), 0.8 * changed)
+    against, in_favour = math.log(changed / noise), math.log((1 - changed) / (1 - noise))
+    passage = max(
+        float((against * clash + in_favour * each[0]).max(initial=0))
+        for clash, each in zip(clashes, counts, strict=True)
+    )
+    return Regions(local_recall, clashing / (total + clashing + 1), usual, math.sqrt(passage))
