@@ -12,9 +12,10 @@ from paragraph_py.content.checks import MistakeError
 from paragraph_py.content.hotspots import Hotspot, PageHotspots, pack_hotspots, unpack_hotspots
 from paragraph_py.content.pages import page_hotspots
 from paragraph_py.editions import hotspots as moving
-from paragraph_py.editions.edition import LAST_BLOB_INK, Edition, Page, stored_pages
+from paragraph_py.editions.edition import Edition, Page, stored_pages
 from paragraph_py.editions.mapping import EditionMap
 from paragraph_py.errors import PackError
+from paragraph_py.features.blobs import Ink
 from paragraph_py.geometry import Points
 from paragraph_py.indexing.pages import Pages
 from paragraph_py.pack.documents import Document
@@ -70,7 +71,7 @@ def _packed(store: Store, hotspots: PageHotspots) -> bytes:
 def _layers(run: Pages, page: int) -> list[Points]:
     step = max(run.sizes[page].item()) / STEPS
     stops = run.layers["points"].cumsum()
-    own = (run.layers["page"] == page) & (run.layers["ink"] <= LAST_BLOB_INK)
+    own = (run.layers["page"] == page) & (run.layers["ink"] != Ink.KEYPOINTS)
     spans = zip(stops[own].tolist(), run.layers["points"][own].tolist())
     return [positions(run.points[stop - count : stop]) * step for stop, count in spans]
 
