@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import pairwise, takewhile
@@ -25,10 +26,14 @@ LONG_REMAINDER = 8  # tokens of a quote that stand for it when one of its ends i
 _BREAK = hash(BREAK)
 
 
+def _same_start(old: Iterable[int], new: Iterable[int]) -> int:
+    return int(sum(takewhile(bool, map(operator.eq, old, new))))
+
+
 def chain(old: Sequence[int], new: Sequence[int]) -> Pairs:
     """Pair the tokens of two sequences that begin at the same place, leaving out chance pairs."""
     # What agrees from the start is paired there, though a repetition further on may agree longer.
-    same = sum(takewhile(bool, map(operator.eq, old, new)))
+    same = _same_start(old, new)
     pairs: Pairs = [(step, step) for step in range(same)]
     old_end = new_end = same
     for a, b, size in SequenceMatcher(None, old[same:], new[same:], False).get_matching_blocks():
@@ -62,7 +67,8 @@ class Alignment:
     is_exact: bool
     kept: int  # of the quote's tokens
     evidence: int  # tokens found, of the quote and the rest of its paragraph
-    is_flanked: bool  # its neighbours on both sides are there
+    flanks: int  # of its two neighbours that are still right beside it
+    adjacent: int  # tokens of context that run on from it unchanged, on both sides together
     context_share: float
 
 
@@ -104,6 +110,13 @@ class Pattern:
             for i, j in pairs
         )
 
+    def _adjacent(self, ids: Ids, start: int, stop: int) -> int:
+        sides = (
+            (self.ids[: self.start][::-1], ids[max(start - self.start, 0) : start][::-1]),
+            (self.ids[self.stop :], ids[stop : stop + len(self.ids) - self.stop]),
+        )
+        return sum(_same_start(old[old != _BREAK], new[new != _BREAK]) for old, new in sides)
+
     def _flanks(self, found: set[int], first: int, step: int) -> bool:
         """Whether the context from `first` outward is there, and not just one word by chance."""
         return first in found and (self.ids[first] == _BREAK or first + step in found)
@@ -129,12 +142,14 @@ class Pattern:
         pairs += self._rightward(ids, old + 1, new + 1)
         found = {i for i, _ in pairs}
         tokens = [j for i, j in pairs if self.start <= i < self.stop and self.weights[i]]
-        kept, settled = len(tokens), set(found)
+        own, kept, settled = tuple(tokens), len(tokens), set(found)
         for (i, j), (next_i, next_j) in pairwise(pairs):
             gap = range(i + 1, next_i)
             if gap.start < self.stop and gap.stop > self.start:
                 is_within = self.start < gap.start and gap.stop < self.stop
-                if is_within and kept < LONG_REMAINDER and _parts(ids[j + 1 : next_j], len(gap)):
+                before = bisect_right(own, j)
+                is_short = min(before, kept - before) < LONG_REMAINDER // 2
+                if is_within and is_short and _parts(ids[j + 1 : next_j], len(gap)):
                     return None
                 replacement = self._replacement(ids, found, gap, range(j + 1, next_j))
                 if replacement is not None:
@@ -160,6 +175,7 @@ class Pattern:
             is_exact=kept == len(tokens) == self.length,
             kept=kept,
             evidence=int((weights == 1).sum()),
-            is_flanked={(self.start - 1, tokens[0] - 1), (self.stop, tokens[-1] + 1)} <= set(pairs),
+            flanks=len({(self.start - 1, tokens[0] - 1), (self.stop, tokens[-1] + 1)} & set(pairs)),
+            adjacent=self._adjacent(ids, tokens[0], tokens[-1] + 1),
             context_share=(int(np.count_nonzero(weights)) - kept) / max(context, 1),
         )

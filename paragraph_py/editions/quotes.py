@@ -122,22 +122,32 @@ class _Search:
             on_its_page = self.edition.pages[candidate.page].number == selector.page
             in_place = on_its_page and self.is_in_place(candidate)
             return is_telling or in_place or found.evidence >= EVIDENCE
-        paragraph = int((pattern.weights == 1).sum())
+        paragraph, is_flanked = int((pattern.weights == 1).sum()), found.flanks == 2
+        if not found.evidence:  # one heading in the place of another is no correction
+            return False
+        # A few words may come again within their own context, which then agrees nearly as well.
+        is_short = pattern.length < EVIDENCE and not is_unique
+        if is_short and found.adjacent < min(NEIGHBOURS, paragraph - pattern.length):
+            return False
         # The paragraphs around it are still there if its own was deleted, so it must fill the gap.
-        if found.context_share >= MOST and (found.is_exact or found.is_flanked):
+        if found.context_share >= MOST and (is_flanked or (found.is_exact and found.flanks)):
             return True
+        neighbours = found.evidence - found.kept
         if not found.is_exact:  # a few of its words prove nothing, so their neighbours must agree
-            neighbours = found.evidence - found.kept
             is_held = neighbours >= max(MOST * (paragraph - pattern.length), NEIGHBOURS)
             return is_held or found.kept >= max(EVIDENCE_ALONE, MOST * pattern.length)
-        is_most = found.evidence >= MOST * paragraph
-        if is_most and found.evidence > 2:
+        if found.evidence >= MOST * paragraph and (
+            is_flanked or is_telling or (found.flanks and neighbours > 1)
+        ):
             return True
-        if found.evidence >= EVIDENCE_ALONE + pattern.length:  # the rest may be on another page
-            return True
-        if is_unique or self.shares[candidate.page] >= MOST:
-            return is_telling or found.evidence >= EVIDENCE or (is_most and found.is_flanked)
-        return (is_most and found.is_flanked) or pattern.length >= EVIDENCE_ALONE
+        # The rest of its paragraph may have been rewritten, or be on another page.
+        if is_unique:
+            return is_telling or (neighbours >= EVIDENCE and found.flanks > 0)
+        is_at_home = self.shares[candidate.page] >= MOST
+        return (
+            found.evidence >= EVIDENCE_ALONE + (0 if is_at_home else pattern.length)
+            or pattern.length >= EVIDENCE_ALONE
+        )
 
     def candidates(self, near: int, *, is_unique: bool) -> list[tuple[float, _Candidate]]:
         """The places that could be the selector's, with their scores, the best first.

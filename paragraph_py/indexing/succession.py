@@ -189,7 +189,7 @@ class Succession:
         ]
         pages = _listed([f"{_pages(each)} of {name}" for name, each in self.outdated.items()])
         if pages and self._keep_earlier:
-            notes.append(f"{self._path}: kept {pages} as printed before, so that they still scan.")
+            notes.append(f"{self._path}: kept {pages}, so that printed copies still scan.")
         elif pages:
             notes.append(
                 f"{self._path}: on copies already printed, {pages} may stop scanning; to keep "

@@ -129,3 +129,16 @@ def test_an_export_replaces_only_an_export(mark):
         with pytest.raises(ParagraphError, match="would be lost"):
             save(made, f"other.{suffix}")
         assert Path(f"other.{suffix}").read_bytes() == before
+
+
+def test_marks_on_a_shared_footer_keep_to_their_own_pages(tmp_path):
+    def catalogue(*seeds):
+        pages = [lambda pen, s=s: (prose(s)(pen), pen.text(30, 385, FARE)) for s in seeds]
+        return index(write_pdf(tmp_path / "guide.pdf", pages, SIZE)).store
+
+    old, new, marking, made = catalogue(1, 2, 3), catalogue(8, 9, 1, 3), Marking(), []
+    for number in range(3):
+        [words] = Concordance(page_words(old, number)).find(FARE)
+        own = entry("highlight", page=number + 1, rects=line_rects(words), quote=FARE)
+        made.append(own | {"anchor": marking.anchors(old, number, [own])[own["id"]]})
+    assert [place and place["page"] for place in marking.places(new, 0, made)] == [3, None, 4]
