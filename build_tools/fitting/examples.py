@@ -15,23 +15,26 @@ import numpy as np
 
 from accuracy.score import MM, Query, shared_print
 from paragraph_py import Pack
-from paragraph_py.alignment.fit import Fit
+from paragraph_py.alignment.fit import MIN_PAIRS, Fit
 from paragraph_py.alignment.growth import grow
 from paragraph_py.alignment.nonrigid import fit_nonrigid
 from paragraph_py.alignment.pairing import Pairing
 from paragraph_py.features.frame import Frame
+from paragraph_py.geometry import fit_homography, project
 from paragraph_py.pack.page import PageLayer
 from paragraph_py.recognition.search import Search
 from paragraph_py.sources.images import read_photo
-from paragraph_py.verification.evidence import Measurements, weigh
+from paragraph_py.verification.evidence import Measurements
 from paragraph_py.verification.model import kind_of
 from paragraph_py.verification.verifier import Finding
 
-Label = Literal["true", "other", "rival", "replaced"]
+# "aligned" is any fit that puts the true page in its place, and "true" the last word on that page.
+# "chance" and "sibling" are fits of other pages, which lack the paired print or have it.
+Label = Literal["aligned", "true", "chance", "sibling", "replaced"]
 
 MISPLACED = 3 * MM  # a fit whose pairs are further out has slipped, say by a table's row
 TWIN_SHARE = 0.75  # of the print in view: another page with more is neither right nor plainly wrong
-RIVAL_SHARE = 0.3  # a page with more loses to the true one, if the pack has that, by what differs
+PHRASE = 20  # pairs: so little print in common is no more than chance
 FEWEST_REPLACED, LEAST_REPLACED = 12, 0.08  # pairs, and of the pairs
 MARKED_SHARE = 0.2  # of the frames
 
@@ -66,6 +69,8 @@ def marked(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 def sibling(fit: Fit, rng: np.random.Generator) -> Fit | None:
     """Fit again, with the points of a band or block of the page moved along their lines."""
     xy, (width, height) = fit.points.xy.copy(), fit.pairing.size
+    if len(fit) < FEWEST_REPLACED:
+        return None
     centre = fit.on_page[rng.integers(len(fit))]
     reach = np.exp(rng.uniform(np.log([0.15, 0.015]), np.log([1, 0.6]))) * (width, height)
     inside = (np.abs(xy - centre) < reach).all(axis=1)
@@ -90,6 +95,20 @@ def _is_placed(query: Query, fit: Fit) -> bool:
     return bool(np.median(np.hypot(*(fit.warp.to_page(near[:, :2]) - near[:, 2:]).T)) < MISPLACED)
 
 
+def _at_pairs(query: Query, fit: Fit) -> Query:
+    """The truth about some of the places where a fit has pairs."""
+    if not len(query.points):
+        return query
+    xy = fit.view.in_frame(fit.in_view[:: len(fit) // PHRASE])
+    on_page = project(fit_homography(query.points[:, :2], query.points[:, 2:]), xy)
+    return replace(query, points=np.hstack([xy, on_page.clip(-1e4, 1e4)]))
+
+
+def _shared(query: Query, finding: Finding) -> float:
+    name = finding.layer.page.name
+    return shared_print(query, name.document, name.page, finding.fit.warp.page_to_frame)
+
+
 def examples(pack: Pack, query: Query) -> Iterator[Example]:
     """Search one frame, and label what was weighed."""
     source = f"{query.image.parent.name}/{query.image.name}"
@@ -103,26 +122,33 @@ def examples(pack: Pack, query: Query) -> Iterator[Example]:
         return weighed[-1]
 
     with patch.object(Finding, "of", recorded), patch.object(Search, "is_mirrored", bool):
-        Search([pack.store], Frame(image)).finish()
-    clearest, is_indexed = {}, any(each.name == query.document for each in pack.store.documents)
-    for finding in sorted(weighed, key=lambda each: each.odds.shared):
+        search = Search([pack.store], Frame(image))
+        search.finish()
+
+    def example(finding: Finding, label: Label) -> Example:
+        kind, name = kind_of(finding.fit.points.ink), finding.layer.page.name
+        return Example(
+            kind, label, finding.evidence.measurements, f"{source} as {name.document} {name.page}"
+        )
+
+    for finding in weighed:
         name, fit = finding.layer.page.name, finding.fit
-        example = Example(kind_of(fit.points.ink), "other", finding.evidence.measurements, source)
         if (name.document, name.page) == (query.document, query.page):
-            if _is_placed(query, fit):
-                clearest[finding.layer.is_keypoints] = example, fit
+            if len(fit) > 2 * MIN_PAIRS and _is_placed(query, fit):
+                yield example(finding, "aligned")
         elif query.document and not len(query.points):
             continue  # a real photograph may have another indexed page in it, or behind it
-        else:
-            shared = shared_print(query, name.document, name.page, fit.warp.page_to_frame)
-            label: Label = "rival" if shared > RIVAL_SHARE and is_indexed else "other"
-            if shared < TWIN_SHARE:
-                yield example._replace(label=label, source=f"{source} as {name}")
-    for example, fit in clearest.values():
-        yield example._replace(label="true")
-        for _ in range(3 if len(fit) > FEWEST_REPLACED else 0):
-            if again := sibling(fit, rng):
-                yield example._replace(
-                    label="replaced",
-                    measurements=weigh(again, bool(example.measurements.scanned)).measurements,
+        elif len(fit) < PHRASE or _shared(_at_pairs(query, fit), finding) < 0.5:
+            yield example(finding, "chance")
+        elif _shared(query, finding) < TWIN_SHARE:
+            yield example(finding, "sibling")
+    for hypothesis in (*(each.hypothesis for each in search.verdicts), *search.refused.values()):
+        name = hypothesis.page.name
+        if (name.document, name.page) == (query.document, query.page):
+            if _is_placed(query, hypothesis.best.fit):
+                yield from (example(each, "true") for each in hypothesis.telling)
+                yield from (
+                    example(Finding.of(each.layer, again), "replaced")
+                    for each in hypothesis.telling * 3
+                    if (again := sibling(each.fit, rng))
                 )

@@ -6,6 +6,7 @@ engine, fit twice.
 
 import json
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
@@ -27,47 +28,55 @@ SIGNS = {
     | dict.fromkeys(("passage", "flat_passage", "sure_passage", "replaced", "surely_replaced"), -1)
     | dict.fromkeys(("local_replaced", "pairs", "miss", "bent", "squeeze", "scanned"), 1),
 }
-# What an example counts for. Siblings are rare; but a wrong page is worse than none.
-COUNTS = {"true": 1.0, "other": 2.0, "rival": 0.02, "replaced": 0.02}
-UNFOUND = 0.03  # of the true fits hold nothing but chance pairs, as where a picture has no words
-RIDGE = 0.02  # for each square of a weight, with measurements in standard deviations
+RIDGE = 0.03  # for each square of a weight, with measurements in standard deviations
 
 
-def fitted(examples: Sequence[Example]) -> dict[str, dict[str, float]]:
-    """The weights for one kind of layer."""
+class Answer(NamedTuple):
+    """What a label says in answer to a question."""
+
+    yes: bool
+    count: float  # what one example counts for: siblings are far rarer in use than here
+    unsound: float  # the share of such examples in which the measurements cannot show it
+
+
+ANSWERS = {
+    "shared": {"aligned": Answer(True, 0.5, 0.02), "chance": Answer(False, 1.0, 0.0)},
+    "intact": {
+        "true": Answer(True, 1.0, 0.002),
+        "replaced": Answer(False, 0.1, 0.1),
+        "sibling": Answer(False, 0.03, 0.4),  # its pictures may differ, and not its words
+    },
+}
+
+
+def fitted(examples: Sequence[Example], question: str) -> dict[str, float]:
+    """The weights of one question, for one kind of layer."""
+    signs, answers = SIGNS[question], ANSWERS[question]
+    examples = [each for each in dict.fromkeys(examples) if each.label in answers]
     values = [{"constant": 1.0, **each.measurements._asdict()} for each in examples]
-    tables = [
-        np.array([[row[name] for name in names] for row in values]) for names in SIGNS.values()
-    ]
-    spreads = np.concatenate([table.std(axis=0) for table in tables])
-    labels = np.array([each.label for each in examples])
-    counts, split = np.array([COUNTS[each.label] for each in examples]), len(SIGNS["shared"])
+    table = np.array([[row[name] for name in signs] for row in values])
+    yes, counts, unsound = np.array([answers[each.label] for each in examples]).T
+    table *= 2 * yes[:, None] - 1
+    ridge = RIDGE * np.array([[row[name] for name in signs] for row in values]).var(axis=0)
 
-    def loss(weights: Floats) -> float:
-        shared, intact = tables[0] @ weights[:split], tables[1] @ weights[split:]
-        shared, intact = expit(shared), expit(intact)
-        # Another page may share print with the view, or not: all that is known is that it is wrong.
-        likelihoods = np.select(
-            [labels == "true", labels == "replaced"],
-            [(UNFOUND + (1 - UNFOUND) * shared) * intact, 1 - intact],
-            1 - shared * intact,
-        )
-        losses = -np.log(likelihoods + 1e-9)
-        return float(counts @ losses + RIDGE * ((weights * spreads) ** 2).sum())
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        right = expit(table @ weights)
+        likelihoods = unsound + (1 - unsound) * right + 1e-12
+        slopes = counts * (1 - unsound) * right * (1 - right) / likelihoods
+        return ridge @ weights**2 - counts @ np.log(likelihoods), 2 * ridge * weights - slopes @ table
 
-    signs = [sign for names in SIGNS.values() for sign in names.values()]
-    bounds = [(0 if sign > 0 else None, 0 if sign < 0 else None) for sign in signs]
-    best = minimize(
-        loss, 0.1 * np.array(signs), bounds=bounds, options={"maxfun": 10**6, "maxcor": 30}
-    )
-    weights = iter(best.x.round(3).tolist())
-    return {question: dict(zip(names, weights, strict=False)) for question, names in SIGNS.items()}
+    bounds = [(0 if sign > 0 else None, 0 if sign < 0 else None) for sign in signs.values()]
+    best = minimize(loss, np.zeros(len(signs)), jac=True, bounds=bounds, tol=1e-12)
+    return dict(zip(signs, best.x.round(3).tolist(), strict=True))
 
 
 def write(found: Sequence[Example]) -> None:
     """Write the engine's file of weights."""
     kinds = sorted({each.kind for each in found})
-    weights = {kind: fitted([each for each in found if each.kind == kind]) for kind in kinds}
+    weights = {
+        kind: {name: fitted([each for each in found if each.kind == kind], name) for name in SIGNS}
+        for kind in kinds
+    }
     WEIGHTS_FILE.write_text(json.dumps(weights, indent=2) + "\n")
     print(f"{WEIGHTS_FILE.name}: fitted to {len(found):,} examples")
 

@@ -10,14 +10,26 @@ from paragraph_py.geometry import Mask
 
 LINE_NEIGHBOURS = 4
 LINE_STRETCH = 6  # times as far as it is, a step down counts, so that neighbours are in a line
+ROW_BLOBS, ROW_REACHES = 4, (1.5, 4.0)  # at least; sigmas to the row's edge, and towards the next
 LINE_MISS = 1.2  # sigmas across a line of print, between the centroids of its words
 
 
-def in_lines(blobs: Blobs) -> Mask:
-    """Mark the blobs that stand in level lines, as words do and spots of a picture seldom do."""
+def in_lines(blobs: Blobs, fewest: int = 2) -> Mask:
+    """Mark the blobs that stand in level lines, as words do and spots of a picture seldom do.
+
+    Each has `fewest` of its four neighbours level with it, or stands between two that have.
+    """
     if len(blobs) <= LINE_NEIGHBOURS:
         return np.zeros(len(blobs), np.bool_)
     around = nearest(blobs.xy * (1, LINE_STRETCH), LINE_NEIGHBOURS)
     level = np.abs(blobs.xy[around, 1] - blobs.xy[:, 1:]) < LINE_MISS * blobs.sigma
-    lined = level.sum(axis=1) >= 2
+    lined = level.sum(axis=1) >= fewest
     return (lined[around] & level).sum(axis=1) >= 2 - lined
+
+
+def in_rows(blobs: Blobs) -> Mask:
+    """Mark the blobs in rows that cross the page with nothing just above or below, as in a table."""
+    y = blobs.xy[:, 1] / blobs.sigma
+    ordered = np.sort(y)
+    own, near = (ordered.searchsorted(y + n) - ordered.searchsorted(y - n) for n in ROW_REACHES)
+    return (own >= ROW_BLOBS) & (near - own <= own // 3)

@@ -16,9 +16,11 @@ from paragraph_py.sources.pages import PageImage
 POINT_BYTES, KEY_BYTES = 4.0, 4.7
 KEYPOINT_BYTES = KEYPOINT_WORDS * POINT_BYTES + KEYS * KEY_BYTES
 PICTURE_BYTES = 11_500  # that a page of pictures may spend in all
-# The share of a page that words leave uncovered, at which it gets keypoints, and all that it can.
-SOME_PICTURES, ALL_PICTURES = 0.04, 0.2
-FEW_WORDS = 90  # in lines; with fewer, many views of a page hold too few to find it by
+# The shares of a page that are picture, at which it is worth any keypoints, and at which it is a
+# picture more than a page of words.
+SOME_PICTURES, MOSTLY_PICTURES = 0.04, 0.2
+AMPLE_WORDS = 110  # in lines; with fewer, many views of a page hold too few to find it by
+FEWEST_KEYPOINTS = 50  # that are worth asking for
 MIN_BLOBS = 12  # fewer are not worth a layer
 
 
@@ -77,6 +79,12 @@ def _blob_layers(
     return layers
 
 
+def _need_of_keypoints(share: float, words: int) -> float:
+    """From 0 to 1, for a page with this share of picture and so many words in lines."""
+    wordless = max(1 - words / AMPLE_WORDS, 0)
+    return min(share / MOSTLY_PICTURES * (0.5 + wordless) + 0.35 * wordless, 1)
+
+
 def page_layers(page: PageImage, detail: Detail) -> list[Layer]:
     """Find a page's layers: blobs for its words, and keypoints for what those do not cover.
 
@@ -84,26 +92,26 @@ def page_layers(page: PageImage, detail: Detail) -> list[Layer]:
     landmarks by which hotspots and marks are placed in another edition.
     """
     budget, ladder = BUDGETS[detail], Ladder(page)
-    pictures = Pictures(page.grey, ladder.unruled.grey(0), page.scale)
     blobs, left = next(ladder.wanted()), float(budget.size)
+    pictures = Pictures(page.grey, ladder.unruled.grey(0), page.scale, blobs)
     words = pictures.words_of(blobs)
-    uncovered = pictures.uncovered(words)
-    share, few_words = float(uncovered.mean()), in_lines(words).sum() < FEW_WORDS
-    if page.scanned:
+    lined = int(in_lines(words).sum())
+    is_picture = pictures.share >= MOSTLY_PICTURES
+    if page.scanned and not is_picture:
         left = max(left, SCAN_ALLOWANCE * min(budget.size, BUDGETS["standard"].size))
     elif detail != "compact" and ladder.has_leaders():
         left *= CONTENTS_ALLOWANCE
-    if share < SOME_PICTURES and not few_words:
-        return _blob_layers(page, ladder, pictures, budget, left)
 
     first, last = [], []
-    wanted = round(budget.keypoints * min(share / ALL_PICTURES + few_words / 2, 1))
-    if len(keypoints := pictures.keypoints(wanted, uncovered)) >= MIN_BLOBS:
+    wanted = round(budget.keypoints * _need_of_keypoints(pictures.share, lined))
+    if wanted >= FEWEST_KEYPOINTS and len(keypoints := pictures.keypoints(wanted)) >= MIN_BLOBS:
         last = [_layer(page, keypoints, len(keypoints))]
-    if share >= SOME_PICTURES and (few_words or 2 * len(words) < len(blobs)):
+        left += is_picture * (PICTURE_BYTES - BUDGETS["standard"].size) * wanted / MOST_KEYPOINTS
+        left -= KEYPOINT_BYTES * len(keypoints)
+    if pictures.share >= SOME_PICTURES and (lined < AMPLE_WORDS or 2 * len(words) < len(blobs)):
         landmarks = next(Ladder(page, erase_rules=False).wanted())
         first = [_layer(page, landmarks, 0)] if len(landmarks) else []
-    if few_words:
-        spent = KEYPOINT_BYTES * len(keypoints) + POINT_BYTES * sum(len(e.codes) for e in first)
-        left = min(left, PICTURE_BYTES - spent)
+        left -= POINT_BYTES * len(landmarks)
+    if last and first and lined < MIN_BLOBS:
+        return [*first, *last]
     return [*first, *_blob_layers(page, ladder, pictures, budget, left), *last]

@@ -9,7 +9,7 @@ import numpy as np
 from paragraph_py.features.blobs import Blobs, Pyramid
 from paragraph_py.features.keypoints import Keypoints, find_keypoints
 from paragraph_py.features.lanes import Grey
-from paragraph_py.features.lines import in_lines
+from paragraph_py.features.lines import in_lines, in_rows
 from paragraph_py.features.resample import resample
 from paragraph_py.geometry import Indices, Mask, Points
 
@@ -20,6 +20,7 @@ MIN_RANGE = 12  # grey levels: a cell with less is bare
 # Print is a ground and an ink, with little between them. This share of a picture's cell lies in
 # the middle three fifths of its range.
 MID_TONES = 0.36
+SURELY = 3  # level neighbours, that a blob in a picture must have to be taken for a word
 
 
 def reduced(pyramid: Pyramid) -> tuple[Pyramid, float]:
@@ -37,10 +38,13 @@ def _among_nine(cells: Mask) -> Indices:
 
 
 class Pictures:
-    """A page as a grid of cells, of which some have continuous tone, and some any ink at all."""
+    """The cells of a page that hold pictures: continuous tone, or line drawings."""
 
-    def __init__(self, grey: Grey, unruled: Grey, scale: float) -> None:
-        """Take the page's pixels, also without its rules. There are `scale` of them in its unit."""
+    def __init__(self, grey: Grey, unruled: Grey, scale: float, blobs: Blobs) -> None:
+        """Take the page's pixels, also without its rules. There are `scale` of them in its unit.
+
+        `blobs` are those that would be its words, were it all words.
+        """
         self._grey, self._scale = grey, scale
         height, width = grey.shape
         side = math.sqrt(width * height / CELLS)
@@ -53,29 +57,39 @@ class Pictures:
         low, high = cells.min(axis=0), cells.max(axis=0)
         between = (10 * np.abs(2 * cells - low - high) < 6 * (high - low)).mean(axis=0)
         self._inked = np.ptp(marks, axis=0) > MIN_RANGE
-        self._toned = _among_nine((between > MID_TONES) & (high - low > MIN_RANGE)) >= 4
-        self._near_tone = _among_nine(self._toned) > 0
+        self._picture = _among_nine((between > MID_TONES) & (high - low > MIN_RANGE)) >= 4
+        self._near = _among_nine(self._picture) > 0
         self._to_cells = scale * np.array([columns / width, rows / height])
+        self._find_drawings(blobs)
 
     def _cells(self, xy: Points) -> tuple[Indices, Indices]:
         last = np.array(self._inked.shape[::-1]) - 1
         x, y = np.clip(xy * self._to_cells, 0, last).astype(np.intp).T
         return y, x
 
-    def words_of(self, blobs: Blobs) -> Blobs:
-        """Leave out the blobs that are spots of tone: a camera does not see the same ones."""
-        inside = self._near_tone[self._cells(blobs.xy)]
-        return blobs.subset(~inside | in_lines(blobs)) if inside.any() else blobs
-
-    def uncovered(self, words: Blobs) -> Mask:
-        """Mark the cells that lines of words do not account for: pictures and line drawings."""
+    def _find_drawings(self, blobs: Blobs) -> None:
+        """Take for a picture any ink that lines of words do not explain."""
         written = np.zeros_like(self._inked)
-        written[self._cells(words.xy[in_lines(words)])] = True
+        is_word = np.where(
+            self._near[self._cells(blobs.xy)], in_lines(blobs, SURELY), in_lines(blobs)
+        )
+        written[self._cells(blobs.xy[is_word | in_rows(blobs)])] = True
         drawn = _among_nine(self._inked & (_among_nine(written) == 0)) >= 5
-        return drawn | (self._toned & ~written)
+        self._picture = drawn | (self._picture & ~written)
+        self._near = _among_nine(self._picture) > 0
 
-    def keypoints(self, count: int, uncovered: Mask) -> Keypoints:
-        """The page's best keypoints, in its unit. Those in some cells are marked as a picture's."""
+    @property
+    def share(self) -> float:
+        """Of the page's area that is picture."""
+        return float(self._picture.mean())
+
+    def words_of(self, blobs: Blobs) -> Blobs:
+        """Leave out the blobs that are spots of a picture: a camera does not see the same ones."""
+        inside = self._near[self._cells(blobs.xy)]
+        return blobs.subset(~inside | in_lines(blobs, SURELY)) if inside.any() else blobs
+
+    def keypoints(self, count: int) -> Keypoints:
+        """The page's best keypoints, in its unit."""
         pyramid, step = reduced(Pyramid(self._grey))
         found = find_keypoints(pyramid, 1, count).scaled(step / self._scale)
-        return found.marked(uncovered[self._cells(found.xy)])
+        return found.marked(self._picture[self._cells(found.xy)])

@@ -60,6 +60,7 @@ class Search:
 
     Attributes:
         verdicts: the pages accepted so far.
+        refused: what is known of the pages that have been turned down.
         placed: other pages that are known to be in the frame, with their warps.
         has_room: whether the last view had as much print beside the pages as on one of them.
     """
@@ -69,7 +70,7 @@ class Search:
         self.stores, self.frame = stores, frame
         self.verdicts: list[Verdict] = []
         self.placed: list[tuple[Page, Warp]] = []
-        self._refused: dict[Page, Hypothesis] = {}
+        self.refused: dict[Page, Hypothesis] = {}
         self._started: dict[PageLayer, int] = {}  # the most pairs that each was verified from
         self._made = 0  # attempts of the schedule
         self.has_room = False
@@ -82,21 +83,21 @@ class Search:
 
     def has_refuted(self, page: Page) -> bool:
         """Whether the frame has been seen to show other print in place of a page's."""
-        return page in self._refused and self._refused[page].is_refuted
+        return page in self.refused and self.refused[page].is_refuted
 
     def _judge(self, first: Finding, candidates: Sequence[Candidate]) -> bool:
         """Verify a page, and accept it or a near-duplicate that does better, or neither."""
         page = first.layer.page
-        hypothesis = verify(self.frame, self._refused.get(page, Hypothesis(page)), first)
+        hypothesis = verify(self.frame, self.refused.get(page, Hypothesis(page)), first)
         # Even a page that is turned down may lead, through its rivals, to the right one.
         likely = hypothesis.shared >= ACCEPTED
         rivals = find_rivals(self.stores, hypothesis, candidates) if likely else {}
         verdict = disambiguate(self.frame, hypothesis, rivals) if rivals else Verdict(hypothesis)
         if verdict is None or verdict.page != page:
             hypothesis = replace(hypothesis, outvoted=True)
-        self._refused[page] = hypothesis
+        self.refused[page] = hypothesis
         if verdict and verdict.hypothesis.is_accepted and not self.has_refuted(verdict.page):
-            self._refused.pop(verdict.page, None)
+            self.refused.pop(verdict.page, None)
             self.verdicts.append(verdict)
             return True
         return False
@@ -140,7 +141,7 @@ class Search:
 
     def similar(self) -> list[Page]:
         """The pages of which the frame shows another version, the likest first."""
-        versions = [h for h in self._refused.values() if h.is_similar and self._is_free(h.best.fit)]
+        versions = [h for h in self.refused.values() if h.is_similar and self._is_free(h.best.fit)]
         return [each.page for each in sorted(versions, key=lambda each: -each.best.odds.shared)]
 
     def reason(self) -> str:

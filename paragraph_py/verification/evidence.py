@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from paragraph_py.alignment.fit import MIN_PAIRS, Fit
+from paragraph_py.alignment.pairing import KeypointPairing
 from paragraph_py.features.blobs import SPECK_AREA, Ink
 from paragraph_py.features.keypoints import BITS, Keypoints, hamming
 from paragraph_py.geometry import (
@@ -46,7 +47,7 @@ class Measurements(NamedTuple):
     """What the verifier's model is given."""
 
     pairs: float  # the logarithm of their number
-    distinct: float  # the same, counting once the like blobs of a column, such as dates
+    distinct: float  # the same, without those of a repeated pattern, such as a column of dates
     recall: float  # the share of the page's points in view that are found
     precision: float  # the share of the blobs on the page that are its points
     local_recall: float  # the recall near the pairs, which a finger elsewhere does not lower
@@ -130,6 +131,11 @@ def _likeness(fit: Fit) -> float:
 
 
 def _distinct(fit: Fit) -> int:
+    if isinstance(fit.pairing, KeypointPairing):
+        # In a repeated pattern, a keypoint is as like many others as the one that it paired with.
+        likest = np.zeros(len(fit.view), np.intp)
+        likest[fit.pairing.alike[1]] = fit.pairing.alike[0]
+        return int((likest[fit.view_rows] == fit.page_rows).sum()) + 1
     columns = (fit.on_page[:, 0] / (2 * fit.points.sigma)).astype(np.intp)
     sizes = (4 * np.log(fit.points.areas[fit.page_rows] / fit.points.sigma**2)).astype(np.intp)
     return len(set((columns * 64 + sizes).tolist()))

@@ -70,7 +70,7 @@ class Hypothesis:
 
     page: Page
     findings: tuple[Finding, ...] = ()
-    checked: PageLayer | None = None  # was looked for where it must be, and so must be there
+    both: bool = False  # words and pictures are in view, and both must be as the page has them
     outvoted: bool = False  # the frame lacks what sets the page apart from its near-duplicates
 
     def including(self, new: Finding) -> Hypothesis:
@@ -81,13 +81,17 @@ class Hypothesis:
 
     @property
     def telling(self) -> list[Finding]:
-        """The findings that could show a change. A layer that hardly fits may be out of place."""
-        return [each for each in self.findings if each.shared > 0.5 or each.layer == self.checked]
+        """The findings that are asked whether the page is intact.
+
+        Words tell best, wherever they are sure. A layer that hardly fits may only be out of place.
+        """
+        main = max(self.findings, key=lambda f: (min(f.shared, SURE), not f.layer.is_keypoints))
+        return [each for each in self.findings if each is main or self.both]
 
     @property
     def best(self) -> Finding:
-        """The finding that places the page best: words do, wherever they are sure."""
-        return max(self.findings, key=lambda each: (round(each.shared, 2), len(each.fit)))
+        """The finding that places the page best."""
+        return max(self.findings, key=lambda each: (min(each.shared, SURE), len(each.fit)))
 
     @property
     def shared(self) -> float:
@@ -154,7 +158,7 @@ def glance(frame: Frame, layer: PageLayer, warp: Warp) -> Finding:
 def unchecked(frame: Frame, hypothesis: Hypothesis) -> list[PageLayer]:
     """The page's words or its pictures, if they are in view and have not been looked at."""
     layers, warp = hypothesis.page.layers, hypothesis.best.fit.warp
-    other = layers[0] if hypothesis.best.layer.is_keypoints else layers[-1]
+    other = layers[0] if hypothesis.telling[0].layer.is_keypoints else layers[-1]
     if any(each.layer.is_keypoints == other.is_keypoints for each in hypothesis.telling):
         return []
     points = other.points
@@ -172,7 +176,11 @@ def verify(frame: Frame, hypothesis: Hypothesis, first: Finding) -> Hypothesis:
         if hypothesis.confidence >= SURE or hypothesis.shared < PROMISING:
             break
         doubted = {each.layer.is_keypoints for each in hypothesis.telling if each.intact < SURE}
-        if hypothesis.shared >= SURE and layer.is_keypoints not in doubted:
+        if (
+            hypothesis.shared >= SURE
+            and layer.is_keypoints not in doubted
+            and not hypothesis.telling[0].layer.is_keypoints
+        ):
             continue
         if len(in_sight(frame, layer, hypothesis.best.fit.warp)) < MIN_CHECKED // 2:
             continue
@@ -181,7 +189,7 @@ def verify(frame: Frame, hypothesis: Hypothesis, first: Finding) -> Hypothesis:
     # The same captions may stand under other pictures, or the same pictures over other words.
     for layer in unchecked(frame, hypothesis) if hypothesis.is_accepted else ():
         warp = hypothesis.best.fit.warp
-        hypothesis = replace(hypothesis, checked=layer).including(glance(frame, layer, warp))
+        hypothesis = replace(hypothesis, both=True).including(glance(frame, layer, warp))
         if not hypothesis.is_accepted and (finding := _from_close(frame, layer, warp)):
             hypothesis = hypothesis.including(finding)
     return hypothesis
