@@ -128,7 +128,7 @@ def letters(sheet: Any) -> Figure:
     width, height = 640, 480
     shot = Shot(sheet, span=30, aim=(0.3, 0.43), turn=0, tilt=35, frame=(width, height))
     grey = shot.image()
-    view = Frame(grey).at_scale(ScaleLevel(0, 2), Ink.LETTERS).view()
+    view = Frame(grey).view(ScaleLevel(0, 2), Ink.LETTERS)
     level = levelled(view)
     size = tuple(np.ceil(level.blobs.xy.max(axis=0)).astype(int).tolist())
     terms = (level.to_frame / level.to_frame[2, 2]).reshape(-1)[:8].tolist()

@@ -20,6 +20,7 @@ from paragraph_py.alignment.growth import grow
 from paragraph_py.alignment.nonrigid import fit_nonrigid
 from paragraph_py.alignment.pairing import Pairing
 from paragraph_py.features.frame import Frame
+from paragraph_py.features.keypoints import Keypoints
 from paragraph_py.geometry import fit_homography, project
 from paragraph_py.pack.page import PageLayer
 from paragraph_py.recognition.search import Search
@@ -35,7 +36,8 @@ Label = Literal["aligned", "true", "chance", "sibling", "replaced"]
 MISPLACED = 3 * MM  # a fit whose pairs are further out has slipped, say by a table's row
 TWIN_SHARE = 0.75  # of the print in view: another page with more is neither right nor plainly wrong
 PHRASE = 20  # pairs: so little print in common is no more than chance
-FEWEST_REPLACED, LEAST_REPLACED = 12, 0.08  # pairs, and of the pairs
+FEWEST_REPLACED = 12  # pairs
+LEAST_REPLACED = (0.05, 0.2)  # of the pairs of words, and of keypoints
 MARKED_SHARE = 0.2  # of the frames
 
 
@@ -74,7 +76,8 @@ def sibling(fit: Fit, rng: np.random.Generator) -> Fit | None:
     centre = fit.on_page[rng.integers(len(fit))]
     reach = np.exp(rng.uniform(np.log([0.15, 0.015]), np.log([1, 0.6]))) * (width, height)
     inside = (np.abs(xy - centre) < reach).all(axis=1)
-    if inside[fit.page_rows].sum() < max(FEWEST_REPLACED, LEAST_REPLACED * len(fit)):
+    least = LEAST_REPLACED[isinstance(fit.points, Keypoints)] * len(fit)
+    if inside[fit.page_rows].sum() < max(FEWEST_REPLACED, least):
         return None
     left, span = xy[inside, 0].min(), np.ptp(xy[inside, 0]) + 1e-6
     xy[inside, 0] = left + (rng.uniform(0.2, 0.8) * span - xy[inside, 0] + left) % span

@@ -26,7 +26,7 @@ SIGNS = {
     | {"likeness": 1, "breadth": 1},
     "intact": {"constant": 0}
     | dict.fromkeys(("passage", "flat_passage", "sure_passage", "replaced", "surely_replaced"), -1)
-    | dict.fromkeys(("local_replaced", "pairs", "miss", "bent", "squeeze", "scanned"), 1),
+    | dict.fromkeys(("local_replaced", "extent", "miss", "bent", "squeeze", "scanned"), 1),
 }
 RIDGE = 0.03  # for each square of a weight, with measurements in standard deviations
 
@@ -63,7 +63,9 @@ def fitted(examples: Sequence[Example], question: str) -> dict[str, float]:
         right = expit(table @ weights)
         likelihoods = unsound + (1 - unsound) * right + 1e-12
         slopes = counts * (1 - unsound) * right * (1 - right) / likelihoods
-        return ridge @ weights**2 - counts @ np.log(likelihoods), 2 * ridge * weights - slopes @ table
+        return ridge @ weights**2 - counts @ np.log(
+            likelihoods
+        ), 2 * ridge * weights - slopes @ table
 
     bounds = [(0 if sign > 0 else None, 0 if sign < 0 else None) for sign in signs.values()]
     best = minimize(loss, np.zeros(len(signs)), jac=True, bounds=bounds, tol=1e-12)

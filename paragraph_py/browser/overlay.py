@@ -30,7 +30,7 @@ def bend_json(bend: Bend, size: tuple[float, float]) -> dict[str, Any]:
 
 def debug_json(frame: Frame, fits: Sequence[Fit], stages: dict[str, float]) -> dict[str, Any]:
     """A frame's blobs, those that paired, and each stage's milliseconds."""
-    views = [fit.view for fit in fits] or [image.view() for image in frame.images.values()]
+    views = [fit.view for fit in fits] or [*frame.views.values()]
     points = views[0].in_frame(views[0].blobs.xy).round(1).tolist() if views else []
     inliers = [xy for fit in fits for xy in fit.view.in_frame(fit.in_view).round(1).tolist()]
     return {"points": points, "inliers": inliers, "stages": stages}

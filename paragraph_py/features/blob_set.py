@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -22,6 +23,7 @@ from paragraph_py.geometry import (
 
 NEIGHBOURS = 7  # of each blob: rings are drawn from these, and pairs are backed by them
 CELL = 2.6  # sigmas; a blob is found from anywhere within this distance
+STEADY_MISS = 1.0  # sigmas
 AREA_RATIO = 1.75  # between a blob and the same blob in a photograph, at most
 
 
@@ -35,16 +37,35 @@ class BlobSet:
     """
 
     def __init__(
-        self, blobs: Blobs, frame_size: tuple[float, float], to_frame: Matrix = IDENTITY
+        self,
+        blobs: Blobs,
+        frame_size: tuple[float, float],
+        to_frame: Matrix = IDENTITY,
+        variants: Callable[[], list[BlobSet]] = list,
     ) -> None:
+        """`variants` makes the same view at other thresholds, the bolder first."""
         self.blobs, self.frame_size, self.to_frame = blobs, frame_size, to_frame
+        self._variants = variants
+
+    @cached_property
+    def variants(self) -> list[BlobSet]:
+        """Words split and merge with the threshold, so these may show what this view does not."""
+        return [each for each in self._variants() if len(each)]
+
+    @cached_property
+    def steady(self) -> Mask:
+        """Mark the blobs that a bolder threshold leaves as they are: print, not noise or a crease."""
+        if not self.variants:
+            return np.ones(len(self), np.bool_)
+        rows, distances = self.variants[0].at(self.blobs.xy)
+        return (distances < STEADY_MISS**2) & self.variants[0].alike(rows, self.blobs.areas)
 
     def __len__(self) -> int:
         return len(self.blobs)
 
     def subset(self, rows: Indices | Mask) -> BlobSet:
         """Keep some of the blobs."""
-        return BlobSet(self.blobs.subset(rows), self.frame_size, self.to_frame)
+        return BlobSet(self.blobs.subset(rows), self.frame_size, self.to_frame, self._variants)
 
     def in_frame(self, xy: Points) -> Points:
         """Take (N, 2) places in the view to the frame."""

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import Blobs, Ink, Pyramid, ScaleLevel
-from paragraph_py.features.keypoints import find_keypoints
+from paragraph_py.features.keypoints import MOST_DOUBTS, find_keypoints
 from paragraph_py.features.lanes import Grey
 from paragraph_py.features.leaders import without_leaders
 from paragraph_py.features.resample import doubled, resample
@@ -44,6 +45,8 @@ SMALL_INK = 2.2  # a word's sigma over a letter's
 MAX_RECTIFIED = 4_000_000  # pixels
 MARGIN = 12  # sigmas around a rectified area
 KEYPOINT_PIXELS, KEYPOINT_COUNTS = 290, (200, 600)  # for each keypoint; the fewest and the most
+DOUBTS = (5, MOST_DOUBTS)  # bits of each key, of a first few keypoints and of more
+VARIANTS = {False: (1.8, 0.55), True: (1.3, 0.7)}  # times a threshold, for words and for letters
 FAINT = 0.4  # times the usual threshold: where even this finds no ink, there is none
 BARE_PAPER = (0.97, 1.6)  # times as bright as the nearest print; a finger or glare is not
 
@@ -62,7 +65,7 @@ class Frame:
         # Green is most of luminance and a sensor's sharpest channel, in RGB and BGR alike.
         self.pyramid = Pyramid(image if image.ndim == 2 else image[..., 1])
         self.size = self.width, self.height = self.pyramid.width, self.pyramid.height
-        self.images: dict[tuple[ScaleLevel, Ink, Preparation], ScaledImage] = {}  # made so far
+        self.views: dict[tuple[ScaleLevel, Ink, float, Preparation], BlobSet] = {}  # made so far
         self._prose: dict[int, bool] = {}
         self._pyramids: dict[Preparation, tuple[Pyramid, Matrix]] = {}
 
@@ -96,16 +99,20 @@ class Frame:
             return Pyramid(without_rules(self.grey, width, width)), IDENTITY
         return self.pyramid, IDENTITY
 
-    def at_scale(
-        self, scale: ScaleLevel, ink: Ink = Ink.DARK, preparation: Preparation = "as is"
-    ) -> ScaledImage:
-        """The frame at one scale. If it has no rules to take out, that gives a blank image."""
+    def view(
+        self,
+        scale: ScaleLevel,
+        ink: Ink = Ink.DARK,
+        threshold: float = 1.0,
+        preparation: Preparation = "as is",
+    ) -> BlobSet:
+        """The frame's features at one scale. Unruled, a frame that has no rules has none."""
         if preparation not in self._pyramids:
             self._pyramids[preparation] = self._prepared(preparation) or (_BLANK, IDENTITY)
-        if (key := (scale, ink, preparation)) not in self.images:
+        if (key := (scale, ink, threshold, preparation)) not in self.views:
             pyramid, to_frame = self._pyramids[preparation]
-            self.images[key] = ScaledImage(self.size, pyramid, scale, ink, to_frame)
-        return self.images[key]
+            self.views[key] = ScaledImage(self.size, pyramid, scale, ink, to_frame).view(threshold)
+        return self.views[key]
 
     def rectified(
         self, plane_to_frame: Matrix, area: Points, sigma: float, ink: Ink
@@ -130,48 +137,43 @@ class Frame:
         return ScaledImage(self.size, Pyramid(image), scale, ink, to_frame)
 
 
+@dataclass(frozen=True, eq=False)
 class ScaledImage:
-    """A frame at one scale, as it is or rectified, and its features at any threshold."""
+    """A frame at one scale, as it is or rectified."""
 
-    def __init__(
-        self,
-        frame_size: tuple[int, int],
-        pyramid: Pyramid,
-        scale: ScaleLevel,
-        ink: Ink,
-        to_frame: Matrix = IDENTITY,
-    ) -> None:
-        # Not the frame itself, which holds us: the cycle would keep its pixels past the search.
-        self._frame_size, self._pyramid, self._to_frame = frame_size, pyramid, to_frame
-        self._scale, self._ink = scale, ink
-        self._views: dict[float, BlobSet] = {}
+    frame_size: tuple[int, int]  # not the frame, which holds this: a cycle would keep its pixels
+    pyramid: Pyramid
+    scale: ScaleLevel
+    ink: Ink
+    to_frame: Matrix
 
     def _features(self, threshold: float) -> Blobs:
-        pyramid, level = self._pyramid, self._scale.level
-        if self._ink is not Ink.KEYPOINTS:
-            return without_leaders(pyramid.blobs(self._scale, self._ink, threshold))
+        pyramid, level = self.pyramid, self.scale.level
+        if self.ink is not Ink.KEYPOINTS:
+            return without_leaders(pyramid.blobs(self.scale, self.ink, threshold))
         count = (pyramid.width * pyramid.height >> 2 * level) // KEYPOINT_PIXELS
-        return find_keypoints(
-            pyramid, level, min(max(count, KEYPOINT_COUNTS[0]), KEYPOINT_COUNTS[1])
-        )
+        count = min(max(count, KEYPOINT_COUNTS[0]), KEYPOINT_COUNTS[1])
+        return find_keypoints(pyramid, level, count, DOUBTS[count > 2 * KEYPOINT_COUNTS[0]])
+
+    def _variants(self, threshold: float) -> list[BlobSet]:
+        gains = () if self.ink is Ink.KEYPOINTS else VARIANTS[self.ink.is_small]
+        return [self.view(threshold * gain) for gain in gains]
 
     def view(self, threshold: float = 1.0) -> BlobSet:
         """The keypoints, or the blobs that stand out by this many times the usual contrast."""
-        if threshold not in self._views:
-            view = BlobSet(self._features(threshold), self._frame_size, self._to_frame)
-            as_is = self._to_frame is IDENTITY
-            self._views[threshold] = view if as_is else view.subset(view.holds(view.blobs.xy))
-        return self._views[threshold]
+        variants = partial(self._variants, threshold)
+        view = BlobSet(self._features(threshold), self.frame_size, self.to_frame, variants)
+        return view if self.to_frame is IDENTITY else view.subset(view.holds(view.blobs.xy))
 
     @cached_property
     def _faint_ink(self) -> Mask:
-        return self._pyramid.mask(self._scale.coarser, self._ink, FAINT)
+        return self.pyramid.mask(self.scale.coarser, self.ink, FAINT)
 
     def is_bare(self, xy: Points, printed: Points) -> Mask:
         """Mark the (N, 2) places that show blank paper, given (M, 2) others that show print."""
         last = np.array(self._faint_ink.shape[::-1]) - 1
-        x, y = np.clip(xy / 2**self._scale.coarser.level, 0, last).astype(np.intp).T
+        x, y = np.clip(xy / 2**self.scale.coarser.level, 0, last).astype(np.intp).T
         nearest = printed[squared_lengths(xy[:, None] - printed).argmin(axis=1)]
-        here, there = (self._pyramid.brightness(at, self._scale.level + 2) for at in (xy, nearest))
-        ratios = (255 - here) / (256 - there) if self._ink is Ink.LIGHT else here / (there + 1)
+        here, there = (self.pyramid.brightness(at, self.scale.level + 2) for at in (xy, nearest))
+        ratios = (255 - here) / (256 - there) if self.ink is Ink.LIGHT else here / (there + 1)
         return ~self._faint_ink[y, x] & (ratios > BARE_PAPER[0]) & (ratios < BARE_PAPER[1])

@@ -23,7 +23,7 @@ BITS = 88
 TURN = 128  # steps of orientation in a whole turn
 AREA = 16.0  # square sigmas of its own scale, that a keypoint is said to cover
 KEYS, KEY_BITS = 2, 26  # a keypoint is filed under the low bits of each of its first two words
-DOUBTS = 5  # bits of each key that a frame tries both ways
+MOST_DOUBTS = 7  # bits of each key that a frame tries both ways
 GRID = 6  # cells across and down, over which the strongest keypoints are shared out
 CROWDING = 0.25  # a keypoint's strength falls with its rank in its cell, to this power
 _DESCRIPTION = np.uint32((1 << BITS - 64) - 1)  # of the third word
@@ -58,13 +58,14 @@ class Keypoints(Blobs):
 
     def probes(self) -> Keys:
         """(P, N) the keys to look up for each keypoint: its own, with its doubts either way."""
-        words = np.empty((1 << DOUBTS, KEYS, len(self)), np.uint32)
+        doubts = min(int(np.bitwise_count(self.doubts).max(initial=0)), MOST_DOUBTS)
+        words = np.empty((1 << doubts, KEYS, len(self)), np.uint32)
         words[0], left = self.codes[:, :KEYS].T, self.doubts.T
-        for half in (1 << step for step in range(DOUBTS)):
+        for half in (1 << step for step in range(doubts)):
             rest = left & (left - np.uint32(1))
             np.bitwise_xor(words[:half], left ^ rest, out=words[half : 2 * half])
             left = rest
-        return table_keys(words).reshape(KEYS << DOUBTS, len(self))
+        return table_keys(words).reshape(KEYS << doubts, len(self))
 
 
 def table_keys(words: NDArray[np.uint32]) -> Keys:
@@ -117,8 +118,8 @@ def describe(pyramid: Pyramid, level: int, count: int) -> tuple[Blobs, Floats, F
     return spots.scaled(1 << level), turns, gradients(space, found, turns)
 
 
-def find_keypoints(pyramid: Pyramid, level: int, count: int) -> Keypoints:
-    """The keypoints of `describe`, with their codes."""
+def find_keypoints(pyramid: Pyramid, level: int, count: int, doubts: int = 1) -> Keypoints:
+    """The keypoints of `describe`, with their codes, and so many doubtful bits of each key."""
     spots, turns, vectors = describe(pyramid, level, count)
     above = margins(vectors).T
     bits = np.zeros((len(spots), 96), np.bool_)
@@ -127,5 +128,5 @@ def find_keypoints(pyramid: Pyramid, level: int, count: int) -> Keypoints:
     steps = np.rint(turns * (TURN / 2 / math.pi)).astype(np.uint32) & (TURN - 1)
     codes[:, 2] |= steps << (BITS - 64)
     keyed = np.abs(above[:, : 32 * KEYS].reshape(-1, 32)[:, :KEY_BITS]).astype(np.float32, "C")
-    doubts = (1 << smallest(keyed, DOUBTS)).sum(axis=1).astype(np.uint32).reshape(-1, KEYS)
-    return Keypoints(spots.xy, spots.areas, spots.sigma, codes=codes, doubts=doubts)
+    masks = (1 << smallest(keyed, doubts)).sum(axis=1).astype(np.uint32).reshape(-1, KEYS)
+    return Keypoints(spots.xy, spots.areas, spots.sigma, codes=codes, doubts=masks)

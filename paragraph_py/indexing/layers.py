@@ -82,7 +82,7 @@ def _blob_layers(
 def _need_of_keypoints(share: float, words: int) -> float:
     """From 0 to 1, for a page with this share of picture and so many words in lines."""
     wordless = max(1 - words / AMPLE_WORDS, 0)
-    return min(share / MOSTLY_PICTURES * (0.5 + wordless) + 0.35 * wordless, 1)
+    return min(share / MOSTLY_PICTURES * (0.5 + wordless) + 0.4 * wordless**3, 1)
 
 
 def page_layers(page: PageImage, detail: Detail) -> list[Layer]:
@@ -93,21 +93,22 @@ def page_layers(page: PageImage, detail: Detail) -> list[Layer]:
     """
     budget, ladder = BUDGETS[detail], Ladder(page)
     blobs, left = next(ladder.wanted()), float(budget.size)
-    pictures = Pictures(page.grey, ladder.unruled.grey(0), page.scale, blobs)
+    has_leaders = ladder.has_leaders()
+    marks = None if has_leaders else ladder.unruled.grey(0)
+    pictures = Pictures(page.grey, marks, page.scale, blobs)
     words = pictures.words_of(blobs)
     lined = int(in_lines(words).sum())
     is_picture = pictures.share >= MOSTLY_PICTURES
     if page.scanned and not is_picture:
         left = max(left, SCAN_ALLOWANCE * min(budget.size, BUDGETS["standard"].size))
-    elif detail != "compact" and ladder.has_leaders():
+    elif detail != "compact" and has_leaders:
         left *= CONTENTS_ALLOWANCE
 
     first, last = [], []
     wanted = round(budget.keypoints * _need_of_keypoints(pictures.share, lined))
     if wanted >= FEWEST_KEYPOINTS and len(keypoints := pictures.keypoints(wanted)) >= MIN_BLOBS:
         last = [_layer(page, keypoints, len(keypoints))]
-        left += is_picture * (PICTURE_BYTES - BUDGETS["standard"].size) * wanted / MOST_KEYPOINTS
-        left -= KEYPOINT_BYTES * len(keypoints)
+        left = min(left, PICTURE_BYTES - KEYPOINT_BYTES * len(keypoints)) if is_picture else left
     if pictures.share >= SOME_PICTURES and (lined < AMPLE_WORDS or 2 * len(words) < len(blobs)):
         landmarks = next(Ladder(page, erase_rules=False).wanted())
         first = [_layer(page, landmarks, 0)] if len(landmarks) else []

@@ -40,10 +40,14 @@ def _among_nine(cells: Mask) -> Indices:
 class Pictures:
     """The cells of a page that hold pictures: continuous tone, or line drawings."""
 
-    def __init__(self, grey: Grey, unruled: Grey, scale: float, blobs: Blobs) -> None:
-        """Take the page's pixels, also without its rules. There are `scale` of them in its unit.
+    def __init__(self, grey: Grey, marks: Grey | None, scale: float, blobs: Blobs) -> None:
+        """Look over a page.
 
-        `blobs` are those that would be its words, were it all words.
+        Args:
+            grey: its pixels.
+            marks: the same without its rules; None if its stray ink is dot leaders, not drawings.
+            scale: pixels in its unit.
+            blobs: those that would be its words, were it all words.
         """
         self._grey, self._scale = grey, scale
         height, width = grey.shape
@@ -51,12 +55,14 @@ class Pictures:
         rows, columns = (min(math.ceil(each / side), CELLS) for each in (height, width))
         ys = np.arange(rows * SAMPLES) * height // (rows * SAMPLES)
         xs = np.arange(columns * SAMPLES) * width // (columns * SAMPLES)
-        samples = np.stack([each[ys][:, xs] for each in (grey, unruled)]).astype(np.int16)
+        samples = np.stack(
+            [each[ys][:, xs] for each in (grey, grey if marks is None else marks)]
+        ).astype(np.int16)
         samples = samples.reshape(2, rows, SAMPLES, columns, SAMPLES).transpose(0, 2, 4, 1, 3)
-        cells, marks = samples.reshape(2, -1, rows, columns)
+        cells, inks = samples.reshape(2, -1, rows, columns)
         low, high = cells.min(axis=0), cells.max(axis=0)
         between = (10 * np.abs(2 * cells - low - high) < 6 * (high - low)).mean(axis=0)
-        self._inked = np.ptp(marks, axis=0) > MIN_RANGE
+        self._inked = (np.ptp(inks, axis=0) > MIN_RANGE) & (marks is not None)
         self._picture = _among_nine((between > MID_TONES) & (high - low > MIN_RANGE)) >= 4
         self._near = _among_nine(self._picture) > 0
         self._to_cells = scale * np.array([columns / width, rows / height])

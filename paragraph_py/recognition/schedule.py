@@ -73,13 +73,12 @@ class Attempt:
     def view(self, frame: Frame) -> BlobSet:
         """Look at the frame in this way."""
         if self.tilt is None:
-            image = frame.at_scale(self.scale, self.ink, self.preparation)
+            view = frame.view(self.scale, self.ink, self.threshold, self.preparation)
         else:
             plane_to_frame = self.tilt.plane_to_frame(frame.width, frame.height)
             corners = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]) * frame.size
             area = project(np.linalg.inv(plane_to_frame), corners)
-            image = frame.rectified(plane_to_frame, area, self.scale.sigma, self.ink)
-        view = image.view(self.threshold)
+            view = frame.rectified(plane_to_frame, area, self.scale.sigma, self.ink).view()
         return levelled(view, self.lean) if self.ink is Ink.LETTERS else view
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import ScaleLevel
-from paragraph_py.features.frame import Frame
+from paragraph_py.features.frame import VARIANTS, Frame
 from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.verification.evidence import MIN_BLUR
 from paragraph_py.verification.views import blur_in_frame, close_up, in_sight, scale_for
@@ -15,8 +15,6 @@ from paragraph_py.verification.views import blur_in_frame, close_up, in_sight, s
 AMPLE = 50  # points in view; more add time, not steadiness
 MAX_PIXELS = 320_000  # that a tracked frame can afford to search
 UNSUITED = 0.3  # what a layer's points count for, if it is too fine to be seen, or seen in time
-# Times the usual threshold, to try for words and for glyphs.
-THRESHOLDS = {False: (1.0, 1.8, 0.6), True: (1.0, 0.7, 1.3)}
 
 
 class LayerView(NamedTuple):
@@ -29,7 +27,7 @@ class LayerView(NamedTuple):
     def of(self, frame: Frame, warp: Warp) -> BlobSet | None:
         """Look at a frame, in which the page lies about where a warp puts it."""
         if self.scale is not None:
-            return frame.at_scale(self.scale, self.layer.points.ink).view(self.threshold)
+            return frame.view(self.scale, self.layer.points.ink, self.threshold)
         image = close_up(frame, self.layer, warp)
         return image.view() if image else None
 
@@ -50,7 +48,7 @@ def layer_views(frame: Frame, page: Page, warp: Warp) -> list[LayerView]:
             ranked.append((min(len(xy), AMPLE) * (1 if suits else UNSUITED), layer, scale))
     best = sorted(ranked, key=lambda each: -each[0])[:2]
     words = [
-        LayerView(layer, scale, THRESHOLDS[layer.points.ink.is_small][turn])
+        LayerView(layer, scale, (1.0, *VARIANTS[layer.points.ink.is_small])[turn])
         for turn in range(3)
         for _, layer, scale in best
     ]

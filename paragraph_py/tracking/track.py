@@ -107,11 +107,13 @@ class Track:
         view = way.of(frame, guess)
         if view is None:
             return None
-        lock = Finding.of(way.layer, align(way.layer, view, guess))
+        lock = Finding.at_once(way.layer, align(way.layer, view, guess))
         if jump and not is_firm(lock):
             further = jumped(lock.fit.pairing, guess.then(np.linalg.inv(view.to_frame)))
             if further is not None:
-                far = Finding.of(way.layer, align(way.layer, view, further.then(view.to_frame)))
+                far = Finding.at_once(
+                    way.layer, align(way.layer, view, further.then(view.to_frame))
+                )
                 # Among so many shifts, one pairs a few points by chance.
                 lock = far if far.shared >= FIRM and len(far.fit) > len(lock.fit) else lock
         return lock if lock.shared >= HOLDING and len(lock.fit) >= MIN_PAIRS else None

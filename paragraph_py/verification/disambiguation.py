@@ -14,8 +14,9 @@ from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import Blobs
 from paragraph_py.features.frame import Frame, ScaledImage
-from paragraph_py.geometry import Mask, area_scales
+from paragraph_py.geometry import area_scales
 from paragraph_py.pack.page import Page, PageLayer
+from paragraph_py.verification.evidence import replaced_among
 from paragraph_py.verification.verifier import PROMISING, Finding, Hypothesis, verify_at
 from paragraph_py.verification.views import align, blur_in_frame, close_up
 
@@ -25,7 +26,6 @@ FINALISTS, FINAL_SHARE = 6, 0.97  # of a large family: the best few, and all wit
 # explains. Two copies of a picture have fewer keypoints in common than two of a text have blobs.
 WORDS_LEAD, KEYPOINTS_LEAD = 1.4, 3.0
 MIN_OWN = 6  # points in view that a page has and its rival lacks, before they must be seen
-STEADY_THRESHOLD = 1.6  # times the usual one; a blob that this changes may be noise
 
 
 @dataclass(frozen=True)
@@ -61,15 +61,7 @@ class _Comparison:
     def __init__(self, image: ScaledImage, findings: dict[Page, Finding]) -> None:
         self.findings, self._image = findings, image
         self._by_keypoints = any(each.layer.is_keypoints for each in findings.values())
-        self._steady = self._steady_blobs()
         self._missing = {page: self._on_bare_paper(each) for page, each in findings.items()}
-
-    def _steady_blobs(self) -> Mask:
-        blobs = self._image.view().blobs
-        if self._by_keypoints or not len(bolder := self._image.view(STEADY_THRESHOLD)):
-            return np.ones(len(blobs), np.bool_)
-        rows, distances = bolder.at(blobs.xy)
-        return (distances < 1) & bolder.alike(rows, blobs.areas)
 
     def _on_bare_paper(self, finding: Finding) -> int:
         if self._by_keypoints:
@@ -81,7 +73,10 @@ class _Comparison:
     def votes(self, page: Page, other: Page) -> int:
         """Count what speaks for a page and not for another."""
         ours, theirs = self.findings[page], self.findings[other]
-        only = self._steady[ours.fit.view_rows] & ~theirs.evidence.accounted[ours.fit.view_rows]
+        only = (
+            ours.fit.view.steady[ours.fit.view_rows]
+            & ~theirs.evidence.accounted[ours.fit.view_rows]
+        )
         return int(only.sum()) + max(self._missing[other] - self._missing[page], 0)
 
     def beats(self, page: Page, other: Page) -> bool:
@@ -105,9 +100,7 @@ class _Comparison:
         own = (distances > 1) | ~rival.alike(rows, ours.fit.expected_areas)
         found, lost = ours.evidence.found, ours.evidence.lost
         # Points under a finger are lost too, but then nothing else is in their place.
-        replaced = min(
-            (own & lost).sum(), (ours.evidence.strays & self._steady).sum() + self._missing[page]
-        )
+        replaced = replaced_among(ours.fit, ours.evidence, own) + self._missing[page]
         usual = found[~own].sum() / ((found | lost)[~own].sum() + 1)
         return bool(
             replaced >= MIN_OWN and (own & found).sum() < usual / 2 * (own & (found | lost)).sum()
@@ -146,10 +139,11 @@ def disambiguate(frame: Frame, first: Hypothesis, rivals: Mapping[Page, Warp]) -
         like = like_layers(first.best, stage, {p: w for p, w in warps.items() if p in level})
         if len(like) < 2 or (image := close_up(frame, stage, fit.warp)) is None:
             continue
-        counts = {page: pair_count(like[page], image.view(), warps[page]) for page in like}
+        view = image.view()
+        counts = {page: pair_count(like[page], view, warps[page]) for page in like}
         ranked = sorted(counts.values(), reverse=True)
         needed = max(min(ranked[:FINALISTS][-1], FINAL_SHARE * ranked[0]), MIN_PAIRS)
-        fits = {p: align(like[p], image.view(), warps[p]) for p in like if counts[p] >= needed}
+        fits = {p: align(like[p], view, warps[p]) for p in like if counts[p] >= needed}
         findings = {
             p: Finding.of(like[p], each) for p, each in fits.items() if len(each) >= MIN_PAIRS
         }

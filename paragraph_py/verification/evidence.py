@@ -38,6 +38,7 @@ WORD_CELL = (20.0, 10.0)  # sigmas: a short word, and a line
 PICTURE_CELLS, MAX_CELLS = 24, 120  # along a page's longer side
 LINE = (25.0, 1.2)  # sigmas along and across a line of print, within which a word replaces another
 WORD_RATES, KEYPOINT_RATES = (0.05, 0.7), (0.4, 0.98)  # see `compare_regions`
+VARIANT_MISS = 1.2  # sigmas; tighter than pairing, since each threshold is one more chance
 SLIGHT = 1.5  # a `passage` that is not worth a second look
 BROAD = 60.0  # sigmas: 25 mm of book print
 STRAIGHT = 0.45  # sigmas, root mean square
@@ -63,6 +64,7 @@ class Measurements(NamedTuple):
     sure_passage: float
     bent: float  # 1 or 0: beyond a crease, print may only be out of place
     flat_passage: float  # `passage` if the page is flat, and otherwise 0
+    extent: float  # the logarithm of the points in view: among more, chance makes a larger passage
     squeeze: float  # the logarithm of the page's foreshortening in the frame
     scanned: float  # 1 if the page was indexed from an image, which is less like its print
 
@@ -96,25 +98,25 @@ def _is_reflowed(fit: Fit) -> bool:
     return bool(across < len(fit) * STRAIGHT**2 and down > 4 * across)
 
 
-def _mended(
-    fit: Fit, points: Indices, blobs: Indices, on_page: Points
-) -> tuple[Indices, Indices, Indices]:
-    """Sort out some unpaired points, and unpaired blobs whose places on the page are given.
-
-    Gives the points and the blobs that only a split or a merger keeps apart, and then the blobs
-    that sit on the line of some point that is still lost.
-    """
+def _mended(fit: Fit, points: Indices, blobs: Indices, on_page: Points) -> tuple[Indices, Indices]:
+    """Of some unpaired points and blobs, those that only a split or a merger keeps apart."""
     if not 0 < min(len(points), len(blobs)) <= max(len(points), len(blobs)) < MAX_COMPARED:
-        return points[:0], blobs[:0], blobs
+        return points[:0], blobs[:0]
     sigma = fit.points.sigma
     xy = project(np.linalg.inv(fit.page_to_view), fit.predicted[points]) / sigma
     ours = xy, fit.points.areas[points] / sigma**2
     unit = fit.expected_areas[points].sum() / ours[1].sum()
     theirs = on_page[blobs] / sigma, fit.view.blobs.areas[blobs] / unit
     (merged, mergers), (pieces, split) = regrouped(*ours, *theirs), regrouped(*theirs, *ours)
-    x, y = xy[~(merged | split)].T
-    near = (np.abs(theirs[0][:, :1] - x) < LINE[0]) & (np.abs(theirs[0][:, 1:] - y) < LINE[1])
-    return points[merged | split], blobs[mergers | pieces], blobs[near.any(axis=1)]
+    return points[merged | split], blobs[mergers | pieces]
+
+
+def _on_lines(fit: Fit, points: Mask, xy: Points) -> Points:
+    """Of (N, 2) blobs, taken back to the page, those that sit on the line of one of some points."""
+    rows = points.nonzero()[0][:MAX_COMPARED]
+    x, y = project(np.linalg.inv(fit.page_to_view), fit.predicted[rows]).T
+    along, across = (each * fit.points.sigma for each in LINE)
+    return xy[((np.abs(xy[:, :1] - x) < along) & (np.abs(xy[:, 1:] - y) < across)).any(axis=1)]
 
 
 def _likeness(fit: Fit) -> float:
@@ -172,8 +174,14 @@ def _of_pairs(fit: Fit) -> dict[str, float]:
     }
 
 
-def weigh(fit: Fit, scanned: bool = False) -> Evidence:
-    """Compare a layer with the view that it has been fitted to."""
+def weigh(fit: Fit, scanned: bool = False, variants: bool = False) -> Evidence:
+    """Compare a layer with the view that it has been fitted to.
+
+    Args:
+        fit: the layer, over the view.
+        scanned: see `Measurements`.
+        variants: count against the page only what no other threshold mends.
+    """
     pairing, layer, blobs, size = fit.pairing, fit.points, fit.view.blobs, fit.pairing.size
     values = dict.fromkeys(Measurements._fields, 0.0) | _of_pairs(fit)
     found, accounted = np.zeros(len(layer), np.bool_), np.zeros(len(blobs), np.bool_)
@@ -192,10 +200,16 @@ def weigh(fit: Fit, scanned: bool = False) -> Evidence:
         )
     else:
         cell = np.maximum(np.multiply(WORD_CELL, layer.sigma), max(size) / MAX_CELLS)
-        points, pieces, lined = _mended(fit, lost.nonzero()[0], inside.nonzero()[0], on_page)
+        points, pieces = _mended(fit, lost.nonzero()[0], inside.nonzero()[0], on_page)
         found[points] = accounted[pieces] = True
         lost[points] = strays[pieces] = False
-        sure, rates = (layer.xy[found], layer.xy[lost], on_page[lined[strays[lined]]]), WORD_RATES
+        for other in fit.view.variants if variants else ():
+            rows, distances = other.at(fit.predicted)
+            found |= lost & (distances < VARIANT_MISS**2) & other.alike(rows, fit.expected_areas)
+            lost &= ~found
+            strays &= fit.view.steady
+        lined = _on_lines(fit, lost, on_page[strays])
+        sure, rates = (layer.xy[found], layer.xy[lost], lined), WORD_RATES
 
     regions = compare_regions(layer.xy[found], layer.xy[lost], on_page[strays], cell, rates)
     surest = compare_regions(*sure, cell, rates) if regions.passage > SLIGHT else regions
@@ -206,6 +220,15 @@ def weigh(fit: Fit, scanned: bool = False) -> Evidence:
         "surely_replaced": surest.replaced,
         "sure_passage": surest.passage,
         "flat_passage": regions.passage * (1 - values["bent"]),
+        "extent": math.log(agreed + unseen + 1),
         "scanned": float(scanned),
     }
     return Evidence(found, lost, accounted, strays, Measurements(**values))
+
+
+def replaced_among(fit: Fit, evidence: Evidence, points: Mask) -> int:
+    """How many of some points are lost, and have a steady stray on their line in their place."""
+    strays = fit.view.blobs.xy[evidence.strays & fit.view.steady]
+    lost = points & evidence.lost
+    lined = _on_lines(fit, lost, project(np.linalg.inv(fit.page_to_view), strays))
+    return min(int(lost.sum()), len(lined))

@@ -43,10 +43,17 @@ class Finding:
     odds: Odds
 
     @classmethod
-    def of(cls, layer: PageLayer, fit: Fit) -> Finding:
-        """Weigh a fit."""
-        evidence = weigh(fit, scanned=layer.page.document.unit == "px")
+    def at_once(cls, layer: PageLayer, fit: Fit, variants: bool = False) -> Finding:
+        """Weigh a fit, by default on its own view alone."""
+        evidence = weigh(fit, layer.page.document.unit == "px", variants)
         return cls(layer, fit, evidence, odds(fit.points.ink, evidence.measurements))
+
+    @classmethod
+    def of(cls, layer: PageLayer, fit: Fit) -> Finding:
+        """Weigh a fit and, if that leaves doubt, consult the view's variants."""
+        first = cls.at_once(layer, fit)
+        settled = first.is_sure or first.shared < PROMISING or layer.is_keypoints
+        return first if settled else cls.at_once(layer, fit, variants=True)
 
     @property
     def shared(self) -> float:
@@ -142,17 +149,18 @@ def _from_close(frame: Frame, layer: PageLayer, warp: Warp) -> Finding | None:
     image = close_up(frame, layer, warp)
     if image is None:
         return None
-    fit = align(layer, image.view(), Warp(warp.page_to_frame))
+    view = image.view()
+    fit = align(layer, view, Warp(warp.page_to_frame))
     if warp.bend is None:
         return inspect(layer, fit)
-    bent = align(layer, image.view(), warp)
+    bent = align(layer, view, warp)
     return inspect(layer, max(fit, fit_nonrigid(fit, (bent.page_rows, bent.view_rows)), key=len))
 
 
 def glance(frame: Frame, layer: PageLayer, warp: Warp) -> Finding:
     """Look for a layer in the frame as it is, where a warp puts some of its page in view."""
     ink, blur = layer.points.ink, blur_in_frame(layer, warp, in_sight(frame, layer, warp))
-    return Finding.of(layer, align(layer, frame.at_scale(scale_for(ink, blur), ink).view(), warp))
+    return Finding.of(layer, align(layer, frame.view(scale_for(ink, blur), ink), warp))
 
 
 def unchecked(frame: Frame, hypothesis: Hypothesis) -> list[PageLayer]:
