@@ -24,7 +24,7 @@ SIGNS = {
     "shared": {"constant": 0, "miss": -1, "bent": -1}
     | dict.fromkeys(("pairs", "distinct", "recall", "precision", "local_recall"), 1)
     | {"likeness": 1, "breadth": 1},
-    "intact": {"constant": 0}
+    "intact": {"constant": 0, "likeness": -1}
     | dict.fromkeys(("passage", "flat_passage", "sure_passage", "replaced", "surely_replaced"), -1)
     | dict.fromkeys(("local_replaced", "extent", "miss", "bent", "squeeze", "scanned"), 1),
 }
@@ -43,7 +43,7 @@ ANSWERS = {
     "shared": {"aligned": Answer(True, 0.5, 0.02), "chance": Answer(False, 1.0, 0.0)},
     "intact": {
         "true": Answer(True, 1.0, 0.002),
-        "replaced": Answer(False, 0.1, 0.1),
+        "replaced": Answer(False, 0.05, 0.1),
         "sibling": Answer(False, 0.03, 0.4),  # its pictures may differ, and not its words
     },
 }

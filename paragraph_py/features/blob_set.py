@@ -1,13 +1,13 @@
-"""The blobs or keypoints of a frame, ready to be searched. No pixel goes further than this."""
+"""The blobs or keypoints of a frame, ready to be searched."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
-from paragraph_py.features.blobs import Blobs
+from paragraph_py.features.blobs import Blobs, Ink
 from paragraph_py.features.neighbours import nearest
 from paragraph_py.geometry import (
     IDENTITY,
@@ -27,6 +27,16 @@ STEADY_MISS = 1.0  # sigmas
 AREA_RATIO = 1.75  # between a blob and the same blob in a photograph, at most
 
 
+class Pixels(Protocol):
+    """The two further questions that a view may ask of the image that it was taken from."""
+
+    def variants(self) -> list[BlobSet]:
+        """The same view at other thresholds, the bolder first."""
+
+    def is_glare(self, xy: Points) -> Mask:
+        """Mark the (N, 2) places that lie at a reflection."""
+
+
 class BlobSet:
     """One view of a frame: its blobs at one scale and from one angle.
 
@@ -41,20 +51,21 @@ class BlobSet:
         blobs: Blobs,
         frame_size: tuple[float, float],
         to_frame: Matrix = IDENTITY,
-        variants: Callable[[], list[BlobSet]] = list,
+        pixels: Pixels | None = None,
     ) -> None:
-        """`variants` makes the same view at other thresholds, the bolder first."""
         self.blobs, self.frame_size, self.to_frame = blobs, frame_size, to_frame
-        self._variants = variants
+        self._pixels = pixels
 
     @cached_property
     def variants(self) -> list[BlobSet]:
         """Words split and merge with the threshold, so these may show what this view does not."""
-        return [each for each in self._variants() if len(each)]
+        return [each for each in self._pixels.variants() if len(each)] if self._pixels else []
 
     @cached_property
     def steady(self) -> Mask:
-        """Mark the blobs that a bolder threshold leaves as they are: print, not noise or a crease."""
+        """Mark what is surely print: blobs that a bolder threshold keeps, keypoints out of glare."""
+        if self._pixels and self.blobs.ink is Ink.KEYPOINTS:
+            return ~self._pixels.is_glare(self.blobs.xy)
         if not self.variants:
             return np.ones(len(self), np.bool_)
         rows, distances = self.variants[0].at(self.blobs.xy)
@@ -65,7 +76,7 @@ class BlobSet:
 
     def subset(self, rows: Indices | Mask) -> BlobSet:
         """Keep some of the blobs."""
-        return BlobSet(self.blobs.subset(rows), self.frame_size, self.to_frame, self._variants)
+        return BlobSet(self.blobs.subset(rows), self.frame_size, self.to_frame, self._pixels)
 
     def in_frame(self, xy: Points) -> Points:
         """Take (N, 2) places in the view to the frame."""

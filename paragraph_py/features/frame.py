@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
-from functools import cached_property, partial
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -47,6 +47,8 @@ MARGIN = 12  # sigmas around a rectified area
 KEYPOINT_PIXELS, KEYPOINT_COUNTS = 290, (200, 600)  # for each keypoint; the fewest and the most
 DOUBTS = (5, MOST_DOUBTS)  # bits of each key, of a first few keypoints and of more
 VARIANTS = {False: (1.8, 0.55), True: (1.3, 0.7)}  # times a threshold, for words and for letters
+GLARE, MOST_GLARE = 238, 0.3  # the grey of a reflection; and its share of an image, at most
+_AROUND = np.arange(-4, 5, 2)  # pixels of the next level, within which it spoils a keypoint
 FAINT = 0.4  # times the usual threshold: where even this finds no ink, there is none
 BARE_PAPER = (0.97, 1.6)  # times as bright as the nearest print; a finger or glare is not
 
@@ -111,7 +113,9 @@ class Frame:
             self._pyramids[preparation] = self._prepared(preparation) or (_BLANK, IDENTITY)
         if (key := (scale, ink, threshold, preparation)) not in self.views:
             pyramid, to_frame = self._pyramids[preparation]
-            self.views[key] = ScaledImage(self.size, pyramid, scale, ink, to_frame).view(threshold)
+            self.views[key] = ScaledImage(
+                self.size, pyramid, scale, ink, to_frame, threshold
+            ).view()
         return self.views[key]
 
     def rectified(
@@ -146,24 +150,37 @@ class ScaledImage:
     scale: ScaleLevel
     ink: Ink
     to_frame: Matrix
+    threshold: float = 1.0  # times the usual contrast, by which a blob must stand out
 
-    def _features(self, threshold: float) -> Blobs:
+    def _features(self) -> Blobs:
         pyramid, level = self.pyramid, self.scale.level
         if self.ink is not Ink.KEYPOINTS:
-            return without_leaders(pyramid.blobs(self.scale, self.ink, threshold))
+            return without_leaders(pyramid.blobs(self.scale, self.ink, self.threshold))
         count = (pyramid.width * pyramid.height >> 2 * level) // KEYPOINT_PIXELS
         count = min(max(count, KEYPOINT_COUNTS[0]), KEYPOINT_COUNTS[1])
         return find_keypoints(pyramid, level, count, DOUBTS[count > 2 * KEYPOINT_COUNTS[0]])
 
-    def _variants(self, threshold: float) -> list[BlobSet]:
-        gains = () if self.ink is Ink.KEYPOINTS else VARIANTS[self.ink.is_small]
-        return [self.view(threshold * gain) for gain in gains]
-
-    def view(self, threshold: float = 1.0) -> BlobSet:
-        """The keypoints, or the blobs that stand out by this many times the usual contrast."""
-        variants = partial(self._variants, threshold)
-        view = BlobSet(self._features(threshold), self.frame_size, self.to_frame, variants)
+    def view(self) -> BlobSet:
+        """Find the image's blobs or keypoints."""
+        view = BlobSet(self._features(), self.frame_size, self.to_frame, self)
         return view if self.to_frame is IDENTITY else view.subset(view.holds(view.blobs.xy))
+
+    def variants(self) -> list[BlobSet]:
+        """See `Pixels`."""
+        gains = () if self.ink is Ink.KEYPOINTS else VARIANTS[self.ink.is_small]
+        return [replace(self, threshold=self.threshold * gain).view() for gain in gains]
+
+    def is_glare(self, xy: Points) -> Mask:
+        """See `Pixels`. Where much of an image is white, as in a scan, that is paper."""
+        level = self.scale.level + 1
+        white = self.pyramid.grey(level) >= GLARE
+        if white.mean() > MOST_GLARE:
+            return np.zeros(len(xy), np.bool_)
+        x, y = (xy.T / 2**level).astype(np.intp)
+        around = (_AROUND * white.shape[1])[:, None] + _AROUND
+        return white.take((y * white.shape[1] + x)[:, None] + around.ravel(), mode="clip").any(
+            axis=1
+        )
 
     @cached_property
     def _faint_ink(self) -> Mask:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -76,10 +77,15 @@ class Ladder:
         level = min(round(math.log2(blobs.sigma * 8)), 6)
         return self._pyramid.brightness(blobs.xy, level) < LIGHT_BACKGROUND * 255
 
+    @cached_property
+    def letters(self) -> Blobs:
+        """The blobs at the scale of book print's letters, with any dot leaders."""
+        found = self.unruled.blobs(LADDER[max(self._usual_step - 2, 0)])
+        return found.scaled(1 / self._page.scale)
+
     def has_leaders(self) -> bool:
         """Whether this is a contents page or an index, most of which is dots."""
-        with_dots = self.unruled.blobs(LADDER[max(self._usual_step - 2, 0)])
-        return len(with_dots) - len(without_leaders(with_dots)) > MANY_DOTS
+        return len(self.letters) - len(without_leaders(self.letters)) > MANY_DOTS
 
     def dark_share(self) -> float:
         """How much of the page could carry light print."""

@@ -20,6 +20,7 @@ PICTURE_BYTES = 11_500  # that a page of pictures may spend in all
 # picture more than a page of words.
 SOME_PICTURES, MOSTLY_PICTURES = 0.04, 0.2
 AMPLE_WORDS = 110  # in lines; with fewer, many views of a page hold too few to find it by
+WORD_LETTERS = 3  # blobs at the scale of letters, in a word
 FEWEST_KEYPOINTS = 50  # that are worth asking for
 MIN_BLOBS = 12  # fewer are not worth a layer
 
@@ -93,15 +94,15 @@ def page_layers(page: PageImage, detail: Detail) -> list[Layer]:
     """
     budget, ladder = BUDGETS[detail], Ladder(page)
     blobs, left = next(ladder.wanted()), float(budget.size)
-    has_leaders = ladder.has_leaders()
-    marks = None if has_leaders else ladder.unruled.grey(0)
-    pictures = Pictures(page.grey, marks, page.scale, blobs)
+    pictures = Pictures(page, ladder.unruled.grey(0), ladder.letters, blobs)
     words = pictures.words_of(blobs)
     lined = int(in_lines(words).sum())
+    if lined < AMPLE_WORDS:  # its words may have run into lines, but then their letters show
+        lined = max(lined, int(in_lines(pictures.words_of(ladder.letters)).sum()) // WORD_LETTERS)
     is_picture = pictures.share >= MOSTLY_PICTURES
     if page.scanned and not is_picture:
         left = max(left, SCAN_ALLOWANCE * min(budget.size, BUDGETS["standard"].size))
-    elif detail != "compact" and has_leaders:
+    elif detail != "compact" and ladder.has_leaders():
         left *= CONTENTS_ALLOWANCE
 
     first, last = [], []

@@ -12,6 +12,7 @@ from paragraph_py.features.lanes import Grey
 from paragraph_py.features.lines import in_lines, in_rows
 from paragraph_py.features.resample import resample
 from paragraph_py.geometry import Indices, Mask, Points
+from paragraph_py.sources.pages import PageImage
 
 KEYPOINT_PIXELS = 120_000  # that a page is reduced to before its keypoints are sought
 MOST_KEYPOINTS = 400
@@ -40,46 +41,46 @@ def _among_nine(cells: Mask) -> Indices:
 class Pictures:
     """The cells of a page that hold pictures: continuous tone, or line drawings."""
 
-    def __init__(self, grey: Grey, marks: Grey | None, scale: float, blobs: Blobs) -> None:
+    def __init__(self, page: PageImage, unruled: Grey, letters: Blobs, blobs: Blobs) -> None:
         """Look over a page.
 
         Args:
-            grey: its pixels.
-            marks: the same without its rules; None if its stray ink is dot leaders, not drawings.
-            scale: pixels in its unit.
+            page: its pixels.
+            unruled: the same without its rules.
+            letters: its blobs at the scale of letters, with any dot leaders.
             blobs: those that would be its words, were it all words.
         """
+        grey, scale = page.grey, page.scale
         self._grey, self._scale = grey, scale
         height, width = grey.shape
         side = math.sqrt(width * height / CELLS)
         rows, columns = (min(math.ceil(each / side), CELLS) for each in (height, width))
         ys = np.arange(rows * SAMPLES) * height // (rows * SAMPLES)
         xs = np.arange(columns * SAMPLES) * width // (columns * SAMPLES)
-        samples = np.stack(
-            [each[ys][:, xs] for each in (grey, grey if marks is None else marks)]
-        ).astype(np.int16)
+        samples = np.stack([each[ys][:, xs] for each in (grey, unruled)]).astype(np.int16)
         samples = samples.reshape(2, rows, SAMPLES, columns, SAMPLES).transpose(0, 2, 4, 1, 3)
         cells, inks = samples.reshape(2, -1, rows, columns)
         low, high = cells.min(axis=0), cells.max(axis=0)
         between = (10 * np.abs(2 * cells - low - high) < 6 * (high - low)).mean(axis=0)
-        self._inked = (np.ptp(inks, axis=0) > MIN_RANGE) & (marks is not None)
+        self._inked = np.ptp(inks, axis=0) > MIN_RANGE
         self._picture = _among_nine((between > MID_TONES) & (high - low > MIN_RANGE)) >= 4
         self._near = _among_nine(self._picture) > 0
         self._to_cells = scale * np.array([columns / width, rows / height])
-        self._find_drawings(blobs)
+        self._find_drawings(letters, blobs)
 
     def _cells(self, xy: Points) -> tuple[Indices, Indices]:
         last = np.array(self._inked.shape[::-1]) - 1
         x, y = np.clip(xy * self._to_cells, 0, last).astype(np.intp).T
         return y, x
 
-    def _find_drawings(self, blobs: Blobs) -> None:
+    def _find_drawings(self, letters: Blobs, blobs: Blobs) -> None:
         """Take for a picture any ink that lines of words do not explain."""
         written = np.zeros_like(self._inked)
         is_word = np.where(
             self._near[self._cells(blobs.xy)], in_lines(blobs, SURELY), in_lines(blobs)
         )
         written[self._cells(blobs.xy[is_word | in_rows(blobs)])] = True
+        written[self._cells(letters.xy[in_lines(letters, SURELY)])] = True
         drawn = _among_nine(self._inked & (_among_nine(written) == 0)) >= 5
         self._picture = drawn | (self._picture & ~written)
         self._near = _among_nine(self._picture) > 0

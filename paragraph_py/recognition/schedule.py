@@ -149,6 +149,8 @@ def _attempts(width: int, height: int, prose: bool) -> tuple[Attempt, ...]:
         Attempt(scale(0, 4), THOROUGH, threshold=BOLD),
         Attempt(nearer, THOROUGH, threshold=FAINT),
         Attempt(scale(3, 2)),
+        Attempt(scale(0, 4)),
+        Attempt(scale(0, 2)),
         *(Attempt(each, ink=Ink.LIGHT) for each in (usual, scale(1, 2), nearer)),
         *(Attempt(each, THOROUGH, preparation="shadowless") for each in (usual, near)),
         *(Attempt(near, THOROUGH, tilt=Tilt(math.pi * turn / 4, STEEP)) for turn in range(4)),

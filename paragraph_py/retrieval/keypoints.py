@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from paragraph_py.features.keypoints import Keypoints, angles, hamming
 from paragraph_py.geometry import Indices
 from paragraph_py.pack.points import AREAS, KEYPOINT_WORDS, STEPS, positions
 from paragraph_py.pack.store import Store
 from paragraph_py.pack.table import COMMON, runs
-from paragraph_py.retrieval.seeds import Seeds, agreeing
+from paragraph_py.retrieval.seeds import DRIFT, Seeds, agreeing
 
-SHORTLIST = 32  # layers whose codes are read: in a large pack, each is a download
-MAX_HAMMING = 26  # bits: four true pairs in five are this near, and one chance pair in 140
+SHORTLIST = 0.25  # layers whose codes are read, for each keypoint: on a site, each is a download
+MAX_HAMMING = 24  # bits: most true pairs are this near, and few chance ones
 MIN_SEEDS, MAX_SEEDS = 3, 48
-MOST_LAYERS = 6  # whose hits are compared with each other
+PARTNERS = 3  # hits that each is compared with: the next few by their turn
+MOST_LAYERS = 6  # whose hits are all compared with each other
 SLACK = 3.0  # sigmas
+
+Complexes = NDArray[np.complex128]  # places as x + iy, and turns that also scale
 
 
 def _hits(store: Store, seen: Keypoints) -> tuple[Indices, Indices, Indices]:
@@ -31,10 +35,21 @@ def _hits(store: Store, seen: Keypoints) -> tuple[Indices, Indices, Indices]:
     offsets = points - store.first_points[layers]
     kept = store.is_keypoints[layers] & (offsets % KEYPOINT_WORDS == 0)
     points, rows, layers = points[kept], rows[kept], layers[kept]
-    lengths = runs(layers)[1]
-    listed = ((-lengths).argsort(kind="stable").argsort() < SHORTLIST) & (lengths >= MIN_SEEDS)
+    starts, lengths = runs(layers)
+    # A keypoint with many hits says little by each.
+    votes = np.add.reduceat(np.bincount(rows)[rows] ** -0.5, starts) if len(rows) else lengths
+    listed = ((-votes).argsort().argsort() < SHORTLIST * len(seen)) & (lengths >= MIN_SEEDS)
     kept = listed.repeat(lengths)
     return points[kept], rows[kept], layers[kept]
+
+
+def _agreements(layers: Indices, on_page: Complexes, in_view: Complexes, turns: Complexes) -> Indices:
+    """For each hit, in order of layer and of turn, how many of the next few agree with its pose."""
+    own = np.arange(len(layers))
+    other = np.minimum(own + np.arange(1, PARTNERS + 1)[:, None], own[-1])
+    apart, seen = on_page[other] - on_page, in_view[other] - in_view
+    misses = np.maximum(np.abs(turns * apart - seen), np.abs(turns[other] * apart - seen))
+    return ((misses < DRIFT * np.abs(seen)) & (layers[other] == layers)).sum(axis=0)
 
 
 def keypoint_seeds(store: Store, seen: Keypoints) -> list[Seeds]:
@@ -48,28 +63,33 @@ def keypoint_seeds(store: Store, seen: Keypoints) -> list[Seeds]:
     near = (distances <= MAX_HAMMING).nonzero()[0]
     if not len(near):
         return []
-    points, rows, layers, words = points[near], rows[near], layers[near], words[near]
-    weights = 1.5 - distances[near] / MAX_HAMMING
-    turns = np.exp(1j * (angles(seen.codes[rows]) - angles(words[:, 1:])))
+    turned = (angles(seen.codes[rows[near]]) - angles(words[near, 1:])) % (2 * np.pi)
+    order = (7 * layers[near] + turned).argsort()
+    near, turned = near[order], turned[order]
+    points, rows, layers, codes = points[near], rows[near], layers[near], words[near, 0]
+
+    # Each hit gives a turn, a scale and so a pose.
+    on_page = positions(codes) * (store.extents[store.layer_pages[layers], None] / STEPS)
+    areas = AREAS[codes & 255] * store.layers["sigma"][layers] ** 2
+    in_view, turns = seen.xy[rows], np.exp(1j * turned) * np.sqrt(seen.areas[rows] / areas)
+    here, there = (xy.view(np.complex128)[:, 0] for xy in (on_page, in_view))
+    affines = np.stack([turns, 1j * turns, there - turns * here], axis=1).view(np.float64)
     starts, lengths = runs(layers)
-    # True hits all turn the page the same way, and false ones cancel.
-    votes = np.abs(np.add.reduceat(weights * turns, starts)) * (lengths >= MIN_SEEDS)
+    backing = _agreements(layers, here, there, turns)
+    votes, weights = np.add.reduceat(backing, starts), 1.5 - distances[near] / MAX_HAMMING
     found = []
     for run in (-votes).argsort()[:MOST_LAYERS].tolist():
-        if votes[run] < max(MIN_SEEDS / 2, votes.max() / 8):
+        if votes[run] < max(MIN_SEEDS - 1, votes.max() / 10):
             break
-        own = starts[run] + (-weights[starts[run] :][: lengths[run]]).argsort()[:MAX_SEEDS]
-        layer = int(layers[own[0]])
-        on_page = positions(words[own, 0]) * (store.extents[store.layer_pages[layer]] / STEPS)
-        areas = AREAS[words[own, 0] & 255] * float(store.layers["sigma"][layer]) ** 2
-        in_view, linear = seen.xy[rows[own]], turns[own] * np.sqrt(seen.areas[rows[own]] / areas)
-        shifts = in_view.view(np.complex128)[:, 0] - linear * on_page.view(np.complex128)[:, 0]
-        affines = np.stack([linear, 1j * linear, shifts], axis=1).view(np.float64).reshape(-1, 3, 2)
-        agree = agreeing(on_page, in_view, affines, weights[own], SLACK * seen.sigma)[1]
-        own = own[agree]
-        if len(set(rows[own].tolist())) >= MIN_SEEDS:
+        own = starts[run] + np.arange(lengths[run])
+        own = own[(-backing[own] - weights[own]).argsort()[:MAX_SEEDS]]
+        poses = affines[own].reshape(-1, 3, 2)
+        agree = agreeing(on_page[own], in_view[own], poses, weights[own], SLACK * seen.sigma)[1]
+        own, layer = own[agree], int(layers[own[0]])
+        # A repeated pattern pairs a few keypoints many times over.
+        support = min(len(set(each[own].tolist())) for each in (rows, points))
+        if support >= MIN_SEEDS:
             page_rows = (points[own] - int(store.first_points[layer])) // KEYPOINT_WORDS
-            support = len(own) * max(lengths[run] / MAX_SEEDS, 1)
             pairs = page_rows[:, None], rows[own, None]
-            found.append(Seeds(layer, float(support), *pairs, affines[agree], weights[own]))
+            found.append(Seeds(layer, float(support), *pairs, poses[agree], weights[own]))
     return found

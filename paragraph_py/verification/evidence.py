@@ -33,6 +33,8 @@ from paragraph_py.verification.regrouping import regrouped
 
 PAGE_MARGIN = 0.02  # of the page's longer side, where its edge and the desk make blobs
 MIN_BLUR = 0.6  # pixels of the frame, in a layer's sigma: finer print cannot be made out
+MIN_SPOT = 100.0  # square pixels of the frame, in a keypoint that it can show
+HIDDEN, CUT = 14.0, 26.0  # sigmas from a hidden word to any stray; and to the words that are cut
 MAX_COMPARED = 600  # lost points or stray blobs; with more, the page does not fit in any case
 WORD_CELL = (20.0, 10.0)  # sigmas: a short word, and a line
 PICTURE_CELLS, MAX_CELLS = 24, 120  # along a page's longer side
@@ -111,6 +113,14 @@ def _mended(fit: Fit, points: Indices, blobs: Indices, on_page: Points) -> tuple
     return points[merged | split], blobs[mergers | pieces]
 
 
+def _are_cut(fit: Fit, lost: Mask, xy: Points) -> Mask:
+    """Mark the (N, 2) strays beside a hidden patch of print: a finger leaves halves of words."""
+    points = fit.predicted[lost][:MAX_COMPARED]
+    apart = squared_lengths(xy[:, None] - points) / fit.view.blobs.sigma**2
+    hidden = apart.min(axis=0, initial=np.inf) > HIDDEN**2
+    return (apart[:, hidden] < CUT**2).sum(axis=1) > 1
+
+
 def _on_lines(fit: Fit, points: Mask, xy: Points) -> Points:
     """Of (N, 2) blobs, taken back to the page, those that sit on the line of one of some points."""
     rows = points.nonzero()[0][:MAX_COMPARED]
@@ -147,8 +157,11 @@ def _tells(fit: Fit, squeeze: float) -> tuple[Mask, Mask]:
     """Mark the points, and the blobs, that are large enough to be expected on the other side."""
     points, blobs = fit.points, fit.view.blobs
     if points.ink is Ink.KEYPOINTS:
-        finest = blobs.areas.min(initial=np.inf)
-        return fit.expected_areas > finest, blobs.areas > fit.expected_areas.min()
+        in_frame = points.areas * area_scales(fit.view.to_frame @ fit.page_to_view, points.xy)
+        seen = (fit.expected_areas > blobs.areas.min(initial=np.inf)) & (
+            in_frame > MIN_SPOT * squeeze
+        )
+        return seen, blobs.areas > fit.expected_areas[seen].min(initial=np.inf)
     solid = points.areas > SPECK_AREA * points.sigma**2
     if len(fit):  # as paper recedes, it is foreshortened more, besides being smaller
         scales = np.abs(area_scales(fit.view.to_frame @ fit.page_to_view, points.xy))
@@ -180,7 +193,7 @@ def weigh(fit: Fit, scanned: bool = False, variants: bool = False) -> Evidence:
     Args:
         fit: the layer, over the view.
         scanned: see `Measurements`.
-        variants: count against the page only what no other threshold mends.
+        variants: count against the page only what is steady, and no other threshold mends.
     """
     pairing, layer, blobs, size = fit.pairing, fit.points, fit.view.blobs, fit.pairing.size
     values = dict.fromkeys(Measurements._fields, 0.0) | _of_pairs(fit)
@@ -193,6 +206,7 @@ def weigh(fit: Fit, scanned: bool = False, variants: bool = False) -> Evidence:
     strays &= inside & pairing.uncut(blobs.xy, blobs.areas)
     if isinstance(layer, Keypoints):
         cell, rates = np.full(2, max(size) / PICTURE_CELLS), KEYPOINT_RATES
+        strays &= fit.view.steady if variants else True
         sure = (
             layer.xy[found & layer.in_picture],
             layer.xy[lost & layer.in_picture],
@@ -208,6 +222,8 @@ def weigh(fit: Fit, scanned: bool = False, variants: bool = False) -> Evidence:
             found |= lost & (distances < VARIANT_MISS**2) & other.alike(rows, fit.expected_areas)
             lost &= ~found
             strays &= fit.view.steady
+        if variants:
+            strays[strays] = ~_are_cut(fit, lost, fit.view.blobs.xy[strays])
         lined = _on_lines(fit, lost, on_page[strays])
         sure, rates = (layer.xy[found], layer.xy[lost], lined), WORD_RATES
 

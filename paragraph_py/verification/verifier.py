@@ -28,6 +28,7 @@ ACCEPTED = 0.9  # the probability at which a page is named
 SURE = 0.99  # at which no closer look is taken
 PROMISING = 0.02  # that a view shares print with a page, before a close-up is worth taking
 SIMILAR_RECALL = 0.25  # of a page's print in view; a running head alone makes no other version
+NOISE_SHARE = 0.4
 MOST_CLOSE_UPS = 3  # of one candidate
 LEAPS = 3
 MIN_CHECKED = 16  # words, or keypoints of pictures, in view: fewer could not show a change
@@ -52,7 +53,7 @@ class Finding:
     def of(cls, layer: PageLayer, fit: Fit) -> Finding:
         """Weigh a fit and, if that leaves doubt, consult the view's variants."""
         first = cls.at_once(layer, fit)
-        settled = first.is_sure or first.shared < PROMISING or layer.is_keypoints
+        settled = first.is_sure or first.shared < PROMISING
         return first if settled else cls.at_once(layer, fit, variants=True)
 
     @property
@@ -64,6 +65,11 @@ class Finding:
     def intact(self) -> float:
         """The probability that none of the layer's print in view has been replaced."""
         return probability(self.odds.intact)
+
+    @property
+    def clarity(self) -> float:
+        """How well the view shows the layer. Of two that show as much, one may have more noise."""
+        return self.odds.shared + NOISE_SHARE * min(max(self.odds.intact, -4), 4)
 
     @property
     def is_sure(self) -> bool:
@@ -82,7 +88,7 @@ class Hypothesis:
 
     def including(self, new: Finding) -> Hypothesis:
         """Take in a finding. A poorer look never overrules what a clearer one has shown."""
-        ranked = sorted([*self.findings, new], key=lambda finding: finding.odds.shared)
+        ranked = sorted([*self.findings, new], key=lambda finding: finding.clarity)
         best = {finding.layer.is_keypoints: finding for finding in ranked}
         return replace(self, findings=tuple(best.values()))
 
