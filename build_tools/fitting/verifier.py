@@ -29,6 +29,7 @@ SIGNS = {
     | dict.fromkeys(("local_replaced", "extent", "miss", "bent", "squeeze", "scanned"), 1),
 }
 RIDGE = 0.03  # for each square of a weight, with measurements in standard deviations
+EXCUSES = ("bent", "scanned")  # are rare here, and so would be allowed to excuse any change
 
 
 class Answer(NamedTuple):
@@ -57,7 +58,8 @@ def fitted(examples: Sequence[Example], question: str) -> dict[str, float]:
     table = np.array([[row[name] for name in signs] for row in values])
     yes, counts, unsound = np.array([answers[each.label] for each in examples]).T
     table *= 2 * yes[:, None] - 1
-    ridge = RIDGE * np.array([[row[name] for name in signs] for row in values]).var(axis=0)
+    spreads = np.array([[row[name] for name in signs] for row in values]).var(axis=0)
+    ridge = RIDGE * np.where([name in EXCUSES for name in signs], 1, spreads)
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         right = expit(table @ weights)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from paragraph_py.features.frame import Frame
 from paragraph_py.features.keypoints import Keypoints
-from paragraph_py.recognition.schedule import QUICK, STEADY, Attempt, schedule
+from paragraph_py.recognition.schedule import QUICK, STEADY, Attempt, worth_making
 
 MAX_VIEWS = 4  # in a query
 MAX_POINTS = 2000  # in a view: the letters of half a page
@@ -57,7 +57,7 @@ def queries(image: NDArray[np.uint8]) -> Iterator[str]:
         image: a uint8 array of shape (H, W), (H, W, 3) or (H, W, 4).
     """
     frame = Frame(image)
-    attempts = (attempt for attempt in schedule(frame) if attempt.effort is not QUICK)
+    attempts = (attempt for attempt in worth_making(frame) if attempt.effort is not QUICK)
     size = 1  # most pictures need only the first view
     while batch := list(islice(attempts, size)):
         size = MAX_VIEWS

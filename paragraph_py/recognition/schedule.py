@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -31,6 +31,9 @@ FEW_BLOBS = 220
 SMALL_SIDE = 800  # pixels: a frame this small holds few words, and is cheap to try again
 TINY_SIDE = 400  # pixels: in a frame this small, letters never stand apart
 STEEP = math.radians(58)  # tried without perspective, which halves the directions
+CLEAR_BLOBS, CLEAR_SHARE = 80, 0.48
+CLEAR_MISS, CLEAR_AREA = 0.8, 25.0  # sigmas, and square sigmas
+FIRST_FEW = 4
 LIKELY = 7  # attempts at the head of a schedule, which find most pages
 FAINT, BOLD = 0.5, 2.0  # thresholds that join broken words, and that part smeared ones
 
@@ -110,7 +113,7 @@ def _fragment_attempts(side: int) -> list[Attempt]:
     """For a small frame, which may take in only four to eight lines: the cores of their letters."""
     if side >= TINY_SIDE:
         scales = (ScaleLevel(2, 2), ScaleLevel(2, 4), ScaleLevel(1, 4))
-        return [Attempt(each, FRAGMENT, Ink.GLYPHS, bold) for bold in (1, 0.7) for each in scales]
+        return [Attempt(each, FRAGMENT, Ink.GLYPHS, bold) for bold in (0.7, 1) for each in scales]
     # The lens alone has blurred such letters enough.
     ways = [(Ink.GLYPHS, passes, bold) for passes in (6, 4, 8) for bold in (1.0, 0.8, 1.25)]
     return [
@@ -137,22 +140,24 @@ def _attempts(width: int, height: int, prose: bool) -> tuple[Attempt, ...]:
         if prose
         else [keypoints(2), quick, Attempt(usual), Attempt(nearer)]
     )
-    likely += [Attempt(far), keypoints(1), Attempt(near)]
+    unruled = Attempt(ScaleLevel(0, 6), THOROUGH, preparation="unruled")
+    likely += (
+        [Attempt(far), unruled, keypoints(1)] if prose else [keypoints(1), Attempt(far), unruled]
+    )
     others = [
-        Attempt(ScaleLevel(0, 6), THOROUGH, preparation="unruled"),
+        Attempt(near),
+        Attempt(ScaleLevel(1, 2), THOROUGH, preparation="unruled"),
         Attempt(scale(1, 2)),
         Attempt(near, THOROUGH, threshold=FAINT),
-        Attempt(scale(1, 2), THOROUGH, Ink.GLYPHS),
-        Attempt(ScaleLevel(0, 4), THOROUGH, Ink.GLYPHS, preparation="unruled"),
-        Attempt(ScaleLevel(1, 2), THOROUGH, preparation="unruled"),
-        Attempt(ScaleLevel(1, 6), THOROUGH, preparation="unruled"),
-        Attempt(scale(0, 4), THOROUGH, threshold=BOLD),
-        Attempt(nearer, THOROUGH, threshold=FAINT),
-        Attempt(scale(3, 2)),
         Attempt(scale(0, 4)),
-        Attempt(scale(0, 2)),
+        Attempt(ScaleLevel(1, 6), THOROUGH, preparation="unruled"),
+        Attempt(nearer, THOROUGH, threshold=FAINT),
+        Attempt(usual, THOROUGH, preparation="shadowless"),
         *(Attempt(each, ink=Ink.LIGHT) for each in (usual, scale(1, 2), nearer)),
-        *(Attempt(each, THOROUGH, preparation="shadowless") for each in (usual, near)),
+        Attempt(scale(3, 2)),
+        Attempt(scale(0, 4), THOROUGH, threshold=BOLD),
+        Attempt(scale(1, 2), THOROUGH, Ink.GLYPHS),
+        Attempt(scale(0, 2)),
         *(Attempt(near, THOROUGH, tilt=Tilt(math.pi * turn / 4, STEEP)) for turn in range(4)),
         *([] if prose else [keypoints(0)]),
     ]
@@ -168,6 +173,27 @@ def _attempts(width: int, height: int, prose: bool) -> tuple[Attempt, ...]:
 def schedule(frame: Frame) -> tuple[Attempt, ...]:
     """Every attempt worth making on a frame."""
     return _attempts(*frame.size, frame.is_prose(1 + _halvings(*frame.size)))
+
+
+def is_clear(frame: Frame) -> bool:
+    """Whether the frame shows words so well that the first few attempts have said all there is.
+
+    Such words keep their blobs from one scale to the next.
+    """
+    up = _halvings(*frame.size)
+    usual, near = frame.view(ScaleLevel(1 + up, 6)).blobs, frame.view(ScaleLevel(2 + up, 2))
+    if max(frame.size) <= SMALL_SIDE or min(len(usual), len(near)) < CLEAR_BLOBS:
+        return False
+    kept = (near.at(usual.xy)[1] < CLEAR_MISS**2) & (usual.areas > CLEAR_AREA * usual.sigma**2)
+    return bool(kept.sum() >= max(CLEAR_BLOBS, CLEAR_SHARE * len(usual)))
+
+
+def worth_making(frame: Frame) -> Iterator[Attempt]:
+    """The schedule, cut short for a frame that is clearly of a page that the pack lacks."""
+    attempts = schedule(frame)
+    yield from attempts[:FIRST_FEW]
+    if not is_clear(frame):
+        yield from attempts[FIRST_FEW:]
 
 
 def close_schedule(frame: Frame) -> tuple[Attempt, ...]:

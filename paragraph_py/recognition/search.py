@@ -5,11 +5,12 @@ from __future__ import annotations
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from paragraph_py.alignment.fit import MIN_PAIRS, Fit
+from paragraph_py.alignment.fit import Fit
 from paragraph_py.alignment.shape import shaped
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
@@ -19,13 +20,14 @@ from paragraph_py.pack.store import Store
 from paragraph_py.recognition import reasons
 from paragraph_py.recognition.match import Match, Result
 from paragraph_py.recognition.rivals import find_rivals
-from paragraph_py.recognition.schedule import LIKELY, STEADY, Attempt, schedule
+from paragraph_py.recognition.schedule import LIKELY, STEADY, Attempt, schedule, worth_making
 from paragraph_py.retrieval.candidates import Candidate, propose
 from paragraph_py.retrieval.votes import Effort
 from paragraph_py.verification.disambiguation import Verdict, disambiguate
 from paragraph_py.verification.verifier import ACCEPTED, Finding, Hypothesis, inspect, verify
 
 MOST_PAGES = 6  # in one frame
+MIN_START = 8  # pairs; no page has been verified from fewer
 RETRY_GAIN = 1.25  # times the pairs of a start on the same layer that has been turned down
 MIRRORED_ATTEMPTS = 2
 MIN_REST = 20  # blobs beside the pages that have been found, before another page is sought there
@@ -108,7 +110,7 @@ class Search:
         candidates = [each for each in propose(self.stores, view, effort) if each.page not in taken]
         for candidate in candidates[: effort.candidates]:
             layer, fit = candidate.layer, candidate.fit
-            needed = max(MIN_PAIRS, RETRY_GAIN * self._started.get(layer, 0))
+            needed = max(MIN_START, RETRY_GAIN * self._started.get(layer, 0))
             if len(fit) >= needed and self._is_free(fit):
                 accepted = self._judge(inspect(layer, fit, candidate.pairs), candidates)
                 self._started[layer] = len(fit)
@@ -163,12 +165,14 @@ class Search:
 
     def finish(self) -> Result:
         """Make every attempt that it takes. If a pack's bytes are absent, call again to go on."""
-        for attempt in schedule(self.frame)[self._made :]:
-            # Pages that are small in the frame, such as cards, may each need another attempt.
-            if self.verdicts and not (self.has_room and self._made < LIKELY):
-                break
-            self.attempt(attempt)
+        for attempt in islice(worth_making(self.frame), self._made, None):
+            found = self.attempt(attempt)
             self._made += 1
+            # Pages that are small in the frame, such as cards, may each need another attempt.
+            if (found and not self.has_room) or (
+                self._made >= LIKELY and (found or self.similar())
+            ):
+                break
         matches = sorted(map(self._match, self.verdicts), key=lambda match: -match.inliers)
         similar, reason = [page.name for page in self.similar()], None
         if not matches:

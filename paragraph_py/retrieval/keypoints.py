@@ -43,7 +43,9 @@ def _hits(store: Store, seen: Keypoints) -> tuple[Indices, Indices, Indices]:
     return points[kept], rows[kept], layers[kept]
 
 
-def _agreements(layers: Indices, on_page: Complexes, in_view: Complexes, turns: Complexes) -> Indices:
+def _agreements(
+    layers: Indices, on_page: Complexes, in_view: Complexes, turns: Complexes
+) -> Indices:
     """For each hit, in order of layer and of turn, how many of the next few agree with its pose."""
     own = np.arange(len(layers))
     other = np.minimum(own + np.arange(1, PARTNERS + 1)[:, None], own[-1])

@@ -76,9 +76,10 @@ def test_resampling_reads_where_the_homography_points(rng, scale):
     assert np.abs(view.reshape(-1) - shade(*places.T)).mean() < 0.5 * max(scale, 1)
 
 
-def test_rules_are_erased_and_print_is_not(rng):
-    image, _ = bars(rng, 2)
-    ruled = image.copy()
-    ruled[20, 30:400] = ruled[30:200, 10:12] = 0
-    assert_array_equal(without_rules(ruled, 60), image)
-    assert ruled[20, 30] == 0
+def test_rules_stripes_and_shadows_are_erased_and_print_is_not():
+    image = np.full((200, 400), 255, np.uint8)
+    image[50:58, 40:70] = image[120:128, 300:340] = 0
+    spoilt = image.copy()
+    spoilt[20, 30:390] = spoilt[30:190, 10:12] = 0
+    spoilt[110:140] //= 2
+    assert_array_equal(without_rules(spoilt, 60, 25) < 128, image == 0)

@@ -69,7 +69,7 @@ def test_what_is_written_before_the_page_is_known_is_not_lost(book, ring, monkey
     writing, frames = ring
     pen = Pen(book.pack)
     with monkeypatch.context() as patch:
-        patch.setattr("paragraph_py.recognition.search.find_leads", lambda *_: [])
+        patch.setattr("paragraph_py.recognition.search.propose", lambda *_: [])
         assert not any(pen.update(frame, time=time) for time, frame in frames[:12])
     for time, frame in frames[12:]:
         pen.update(frame, time=time)

@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose
 
 from paragraph_py import Pack
 from paragraph_py.browser.engine import Engine
+from paragraph_py.features.frame import Frame
 from paragraph_py.geometry import project
 from paragraph_py.recognition.search import Search
 from support.camera import Shot, curl
@@ -92,7 +93,7 @@ def test_a_search_that_lacked_bytes_goes_on_where_it_stopped(pack, sheets, monke
         return over
 
     monkeypatch.setattr(Search, "attempt", attempt_then_fail_once)
-    search, result = Search([pack.store], image), None
+    search, result = Search([pack.store], Frame(image)), None
     while result is None:
         with suppress(LookupError):
             result = search.finish()

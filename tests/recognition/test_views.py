@@ -56,9 +56,11 @@ def test_a_stranger_is_not_found(book, view):
     assert pack.find(Shot(sheets[5], **VIEWS[view]).image()) == []
 
 
-def test_a_mirror_image_is_not_the_page(book):
+def test_a_mirror_image_is_named_as_one(book):
     pack, sheets = book
-    assert pack.find(Shot(sheets[0]).image()[:, ::-1]) == []
+    result = pack.search(Shot(sheets[0]).image()[:, ::-1])
+    assert result.matches == []
+    assert "mirrored" in result.reason
 
 
 def test_both_pages_of_an_open_book_are_found(book):
@@ -82,8 +84,8 @@ def test_both_pages_of_an_open_book_are_found(book):
         (0, {"shake": 61, "turn": 80}, "Too blurred"),
         (0, {"aim": (0.5, 0.96), "span": 25, "turn": 0}, "Too little print"),
         (0, {"aim": (0.1, 0.07), "span": 50}, "Too little print"),
-        (5, {}, "not in this pack"),
-        (5, {"light": 0.5, "shadow": 0.4}, "not in this pack"),
+        (5, {}, "not recognised"),
+        (5, {"light": 0.5, "shadow": 0.4}, "not recognised"),
     ],
     ids=["night", "out of focus", "swept", "bare paper", "a few words", "stranger", "in shade"],
 )
