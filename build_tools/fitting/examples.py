@@ -36,7 +36,7 @@ Label = Literal["aligned", "true", "chance", "sibling", "replaced"]
 MISPLACED = 3 * MM  # a fit whose pairs are further out has slipped, say by a table's row
 TWIN_SHARE = 0.75  # of the print in view: another page with more is neither right nor plainly wrong
 PHRASE = 20  # pairs: so little print in common is no more than chance
-FEWEST_REPLACED = 12  # pairs
+FEWEST_REPLACED = 15  # pairs
 LEAST_REPLACED = (0.05, 0.25)  # of the pairs of words, and of keypoints
 MARKED_SHARE = 0.2  # of the frames
 

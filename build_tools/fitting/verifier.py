@@ -6,6 +6,7 @@ engine, fit twice.
 
 import json
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from scipy.special import expit
 
 from accuracy.workspace import Workspace
 from fitting.examples import Example, examples
+from paragraph_py import Pack
 from paragraph_py.geometry import Floats
 from paragraph_py.options import DETAILS
 from paragraph_py.verification.model import WEIGHTS_FILE
@@ -23,13 +25,16 @@ from paragraph_py.verification.model import WEIGHTS_FILE
 SIGNS = {
     "shared": {"constant": 0, "miss": -1, "bent": -1}
     | dict.fromkeys(("pairs", "distinct", "recall", "precision", "local_recall"), 1)
-    | {"likeness": 1, "breadth": 1},
+    | {"likeness": 1, "varied": 1, "breadth": 1},
     "intact": {"constant": 0, "likeness": -1}
     | dict.fromkeys(("passage", "flat_passage", "sure_passage", "replaced", "surely_replaced"), -1)
-    | dict.fromkeys(("local_replaced", "extent", "miss", "bent", "squeeze", "scanned"), 1),
+    | dict.fromkeys(
+        ("local_replaced", "extent", "miss", "bent", "squeeze", "scanned", "irregular"), 1
+    ),
 }
 RIDGE = 0.03  # for each square of a weight, with measurements in standard deviations
 EXCUSES = ("bent", "scanned")  # are rare here, and so would be allowed to excuse any change
+NOT_PROSE = ("art", "art-part", "art-far", "art-tilt", "catalogue", "siblings")
 
 
 class Answer(NamedTuple):
@@ -44,7 +49,7 @@ ANSWERS = {
     "shared": {"aligned": Answer(True, 0.5, 0.02), "chance": Answer(False, 1.0, 0.0)},
     "intact": {
         "true": Answer(True, 1.0, 0.002),
-        "replaced": Answer(False, 0.05, 0.1),
+        "replaced": Answer(False, 0.04, 0.1),
         "sibling": Answer(False, 0.03, 0.4),  # its pictures may differ, and not its words
     },
 }
@@ -85,13 +90,15 @@ def write(found: Sequence[Example]) -> None:
     print(f"{WEIGHTS_FILE.name}: fitted to {len(found):,} examples")
 
 
-def fit(work: Workspace) -> None:
-    """Search every frame of the benchmark, and fit the weights to what was weighed."""
-    found = []
-    for detail in DETAILS:
-        if suites := work.queries(detail):
-            pack = work.pack(detail)
-            found += [
-                e for suite in suites.values() for query in suite for e in examples(pack, query)
-            ]
-    write(found)
+def fit(work: Workspace, earlier: Path | None = None) -> None:
+    """Search every frame of the benchmark, and fit the weights to what was weighed.
+
+    Args:
+        work: the benchmark.
+        earlier: a pack of its corpus in format 2, which must go on being recognised.
+    """
+    jobs = [(work.pack(detail), suites) for detail in DETAILS if (suites := work.queries(detail))]
+    if earlier:
+        jobs.append((Pack.open(earlier), work.queries("standard", NOT_PROSE)))
+    queries = ((pack, query) for pack, suites in jobs for each in suites.values() for query in each)
+    write([example for pack, query in queries for example in examples(pack, query)])

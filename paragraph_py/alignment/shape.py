@@ -7,16 +7,15 @@ import numpy as np
 from paragraph_py.alignment.curl import fit_curl
 from paragraph_py.alignment.fit import Fit
 from paragraph_py.alignment.pairing import MISS
-from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.neighbours import nearest
-from paragraph_py.geometry import Points, project, squared_lengths
+from paragraph_py.geometry import project, squared_lengths
 
 # Square sigmas by which neighbouring pairs miss alike. On flat paper each misses in its own way.
 WARPED = 0.03
 CURL_PAIRS = 30  # fewer could be bent to fit anything
 BROAD = 0.2  # of the page's longer side: 6 cm of A4
 SAMPLE = 100  # pairs that are compared with their neighbours
-CURL_ROUNDS = 3
+CURL_ROUNDS = 6
 CURL_GAIN = 1.02  # times the closeness of the fit that it would replace
 
 
@@ -35,41 +34,33 @@ def is_warped(fit: Fit) -> bool:
     return bool(np.vdot(misses[:, some], around) > 3 * WARPED * len(some))
 
 
-def _closeness(fit: Fit, predicted: Points) -> float:
-    """Count the points that land on their blobs, each by how nearly it does."""
-    points, blobs = fit.pairing.pair(predicted, fit.expected_areas, fit.page_to_view)
-    misses = squared_lengths(predicted[points] - fit.view.blobs.xy[blobs])
-    return float((1 - misses / (MISS * fit.pairing.noise(blobs)) ** 2).sum())
+def _closeness(fit: Fit) -> float:
+    """Count the pairs, each by how nearly its point lands on its blob."""
+    misses = squared_lengths(fit.predicted[fit.page_rows] - fit.in_view)
+    return float(np.maximum(1 - misses / (MISS * fit.pairing.noise(fit.view_rows)) ** 2, 0).sum())
 
 
-def _curled(fit: Fit) -> tuple[Warp, Points]:
-    """The best curl, and where it puts the layer's points in the view."""
-    xy, size, matrix = fit.points.xy, fit.pairing.size, fit.page_to_view
+def _curled(fit: Fit) -> Fit:
+    """Fit a curl about whichever side suits the pairs, and grow it."""
+    pairing, xy, matrix = fit.pairing, fit.points.xy, fit.page_to_view
     seen = project(np.linalg.inv(matrix), fit.view.blobs.xy)
     points, blobs = fit.page_rows, fit.view_rows
-    curl, _ = min(
-        (fit_curl(size, across, xy[points], seen[blobs]) for across in (0, 1)),
-        key=lambda fitted: fitted[1],
-    )
-    for _ in range(CURL_ROUNDS):
+    curls = (fit_curl(pairing.size, across, xy[points], seen[blobs]) for across in (0, 1))
+    curl, _ = min(curls, key=lambda fitted: fitted[1])
+    for turn in range(CURL_ROUNDS):
+        if turn:
+            curl, _ = fit_curl(pairing.size, curl.across, xy[points], seen[blobs])
         predicted, before = project(matrix, xy + curl(xy)), len(points)
-        points, blobs = fit.pairing.backed(fit.pairing.pair(predicted, fit.expected_areas, matrix))
+        points, blobs = pairing.backed(pairing.pair(predicted, fit.expected_areas, matrix))
         if len(points) <= before:
             break
-        curl, _ = fit_curl(size, curl.across, xy[points], seen[blobs])
-    return Warp(fit.view.to_frame @ matrix, curl), predicted
+    return Fit(pairing, points, blobs, matrix, predicted, curl)
 
 
-def shaped(fit: Fit) -> Warp:
-    """The map from the page to the frame that follows the paper most closely."""
-    if not is_broad(fit):
-        return Warp(fit.warp.page_to_frame) if fit.nonrigid else fit.warp
-    if not (fit.nonrigid or is_warped(fit)):
-        return fit.warp
-    if len(fit) >= CURL_PAIRS:
-        warp, predicted = _curled(fit)
-        # A crumpled fit is looser than a curl by nature, so it must be plainly better.
-        gain = 1 / CURL_GAIN if fit.nonrigid else CURL_GAIN
-        if _closeness(fit, predicted) > gain * _closeness(fit, fit.predicted):
-            return warp
-    return fit.warp
+def shaped(fit: Fit) -> Fit:
+    """The same fit, or a curled one if that follows the paper more closely."""
+    if len(fit) < CURL_PAIRS or not ((fit.nonrigid or is_warped(fit)) and is_broad(fit)):
+        return fit
+    # A crumpled fit is looser than a curl by nature, so it must be plainly better.
+    curled, gain = _curled(fit), 1 / CURL_GAIN if fit.nonrigid else CURL_GAIN
+    return curled if _closeness(curled) > gain * _closeness(fit) else fit

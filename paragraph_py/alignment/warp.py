@@ -63,7 +63,7 @@ def local_shifts(
     det = xx * yy - xy_ * xy_
     slope = (moments[8:10] - mx * mean) * (yy * dx - xy_ * dy)
     slope += (moments[10:12] - my * mean) * (xx * dy - xy_ * dx)
-    fading = 1 if growing else 1 + (least / FADE**2) ** 2
+    fading = 1 if growing else 1 + (least.astype(np.float64) / FADE**2) ** 2
     spread: Points = ((mean + slope / det) / fading).T
     return spread
 

@@ -65,7 +65,7 @@ def _pooled(values: Floats) -> Floats:
         cells[:, 1:] += np.float32(0.5) * last[:, :-1]
         cells[:, :-1] += np.float32(0.5) * first[:, 1:]
         values = cells.swapaxes(1, 2)
-    return values.reshape(GRADIENTS // 2, -1)
+    return values.reshape(GRADIENTS // 2, values.shape[-1])
 
 
 def gradients(space: ScaleSpace, at: Extrema, angles: Floats) -> Floats:

@@ -128,5 +128,5 @@ def find_keypoints(pyramid: Pyramid, level: int, count: int, doubts: int = 1) ->
     steps = np.rint(turns * (TURN / 2 / math.pi)).astype(np.uint32) & (TURN - 1)
     codes[:, 2] |= steps << (BITS - 64)
     keyed = np.abs(above[:, : 32 * KEYS].reshape(-1, 32)[:, :KEY_BITS]).astype(np.float32, "C")
-    masks = (1 << smallest(keyed, doubts)).sum(axis=1).astype(np.uint32).reshape(-1, KEYS)
+    masks = (1 << smallest(keyed, doubts)).sum(axis=1).astype(np.uint32).reshape(len(spots), KEYS)
     return Keypoints(spots.xy, spots.areas, spots.sigma, codes=codes, doubts=masks)

@@ -32,6 +32,7 @@ FURTHER = (
     (-3, Ink.LIGHT),
     (2, Ink.DARK),
 )
+MOSTLY_DARK = 0.5  # of a page, whose main print may then be light
 MIN_DARK_SHARE = 0.02  # of a page, before light print is looked for
 LIGHT_BACKGROUND = 0.7  # of the paper's brightness: light print lies on something darker
 LARGE_PRINT = 2  # rungs above book print's, from which a letter's stroke is as long as a rule
@@ -55,7 +56,7 @@ class Ladder:
     def __init__(self, page: PageImage, erase_rules: bool = True) -> None:
         self._page = page
         self._pyramid = self.unruled = Pyramid(page.grey)
-        if erase_rules:
+        if erase_rules and self.dark_share() <= MOSTLY_DARK:
             lengths = (int(each * page.usual_sigma) + 1 for each in (ALONG, ACROSS))
             self.unruled = Pyramid(without_rules(page.grey, *lengths))
         misfit = np.abs(np.log([scale.sigma / page.usual_sigma for scale in LADDER]))
@@ -120,7 +121,7 @@ class Ladder:
     def wanted(self) -> Iterator[Blobs]:
         """Every layer worth having, the words first."""
         dark = self.dark_share()
-        light = dark > 0.5 and len(self.blobs(3, Ink.LIGHT)) > len(self.blobs(3))
+        light = dark > MOSTLY_DARK and len(self.blobs(3, Ink.LIGHT)) > len(self.blobs(3))
         main = Ink.LIGHT if light else Ink.DARK
         words = self.word_step(main)
         # A scan's words may lie a rung off the guess, so for it those rungs come before glyphs.

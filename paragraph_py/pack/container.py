@@ -84,7 +84,7 @@ def pieces(sections: Parts) -> Iterator[bytes | memoryview]:
         for name, part in parts.items()
     ]
     directory = json.dumps(listing, separators=(",", ":")).encode()
-    yield HEADER.pack(MAGIC, VERSION, len(directory), zlib.crc32(directory)) + directory
+    yield HEADER.pack(MAGIC, VERSION, len(directory), checksum(directory, VERSION)) + directory
     end = HEADER.size + len(directory)
     for part in parts.values():
         yield bytes(-end % ALIGN)
@@ -103,6 +103,11 @@ def write(path: str | os.PathLike[str], sections: Parts) -> None:
         file.writelines(pieces(sections))
 
 
+def checksum(directory: bytes, version: int) -> int:
+    """From format 3 on this covers the version too, so that damage cannot pass for an older one."""
+    return zlib.crc32(directory if version < 3 else struct.pack("<I", version) + directory)
+
+
 def head_size(start: bytes | memoryview) -> int:
     """The bytes of the header and directory together, given the first `HEADER.size` of a file."""
     require(start[: len(MAGIC)] == MAGIC, "it does not begin as a pack does")
@@ -119,7 +124,8 @@ def entries(head: bytes | memoryview, file_size: int) -> list[Entry]:
     end = head_size(head)
     directory = bytes(head[HEADER.size : end])
     require(end <= file_size, "it is cut short")
-    require(zlib.crc32(directory) == HEADER.unpack_from(head)[3], "its directory is spoilt")
+    _, version, _, expected = HEADER.unpack_from(head)
+    require(checksum(directory, version) == expected, "its directory is spoilt")
     found = {}
     for entry in json.loads(directory):
         name, length, checksums = entry["name"], entry["length"], [*map(int, entry["crc32"])]

@@ -51,6 +51,11 @@ class Page:
         keyed = self.store.layers["keyed"]
         return [PageLayer(self.store, n) for n in self.store.layers_of(self.index) if keyed[n]]
 
+    @property
+    def is_picture_file(self) -> bool:
+        """Whether it was indexed from an image, and is not all words."""
+        return self.document.unit == "px" and self.layers[-1].is_keypoints
+
     def is_copy_of(self, other: Page) -> bool:
         """Whether two pages have the same print in the same places."""
         return len(self.layers) == len(other.layers) and all(

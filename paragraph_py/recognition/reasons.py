@@ -20,7 +20,7 @@ EDGE_SHARE = 0.001  # of the pixels: the steepest, which are the edges of print 
 NOISE_PEAK = 4.0  # times the median step, which is about as far as noise goes at that share
 GAP = 12  # pixels, over which even a smeared edge rises
 MIN_EDGE = 0.05  # of the paper's brightness, over that gap
-MIN_PRINT = 0.06  # of the pixels lie within that gap of an edge, in a view of a paragraph
+MIN_PRINT = 0.1  # of the pixels lie within that gap of an edge, in a view of a paragraph
 MIN_SHARPNESS = 0.2  # of an edge's rise is within one pixel
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import islice
 
 import numpy as np
@@ -98,7 +99,12 @@ class Search:
         if verdict is None or verdict.page != page:
             hypothesis = replace(hypothesis, outvoted=True)
         self.refused[page] = hypothesis
-        if verdict and verdict.hypothesis.is_accepted and not self.has_refuted(verdict.page):
+        if verdict and verdict.page in self.refused and verdict.page != page:
+            earlier = self.refused[verdict.page].findings
+            verdict = replace(
+                verdict, hypothesis=reduce(Hypothesis.including, earlier, verdict.hypothesis)
+            )
+        if verdict and verdict.hypothesis.is_accepted:
             self.refused.pop(verdict.page, None)
             self.verdicts.append(verdict)
             return True
@@ -160,7 +166,7 @@ class Search:
     def _match(self, verdict: Verdict) -> Match:
         fit, confidence = verdict.fit, verdict.hypothesis.confidence
         return match_of(
-            verdict.page, shaped(fit), len(fit), verdict.alternatives, confidence, self.frame
+            verdict.page, shaped(fit).warp, len(fit), verdict.alternatives, confidence, self.frame
         )
 
     def finish(self) -> Result:

@@ -53,7 +53,7 @@ class Track:
     def __init__(self, verdict: Verdict, time: float) -> None:
         self.page, self.alternatives = verdict.page, verdict.alternatives
         self.confidence = verdict.hypothesis.confidence  # when it was last verified
-        self.warp = warp = shaped(verdict.fit)  # as last measured
+        self.warp = warp = shaped(verdict.fit).warp  # as last measured
         self.placed = self.locked = time  # when it was last placed at all, and last by its print
         self.inliers = len(verdict.fit)
         self.sure_pose = warp.page_to_frame  # the last whose shape was well measured
@@ -162,7 +162,7 @@ class Track:
         )
         if not (is_broad(fit) and is_warped(fit)):
             return False
-        warp = shaped(fit_nonrigid(fit) if isinstance(self.warp.bend, Crumple) else fit)
+        warp = shaped(fit_nonrigid(fit) if isinstance(self.warp.bend, Crumple) else fit).warp
         if warp.bend in (None, self.warp.bend):  # nothing did better than the shape that it has
             return False
         self._reshape_after = RESHAPE

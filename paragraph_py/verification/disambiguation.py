@@ -25,6 +25,7 @@ FINALISTS, FINAL_SHARE = 6, 0.97  # of a large family: the best few, and all wit
 # Standard deviations by which one page must lead another, in a sign test on what only one of them
 # explains. Two copies of a picture have fewer keypoints in common than two of a text have blobs.
 WORDS_LEAD, KEYPOINTS_LEAD = 1.4, 3.0
+OWN_SHARE = 0.3  # of the rate at which its other points are found; chance finds a few
 MIN_OWN = 6  # points in view that a page has and its rival lacks, before they must be seen
 
 
@@ -103,7 +104,8 @@ class _Comparison:
         replaced = replaced_among(ours.fit, ours.evidence, own) + self._missing[page]
         usual = found[~own].sum() / ((found | lost)[~own].sum() + 1)
         return bool(
-            replaced >= MIN_OWN and (own & found).sum() < usual / 2 * (own & (found | lost)).sum()
+            replaced >= MIN_OWN
+            and (own & found).sum() < OWN_SHARE * usual * (own & (found | lost)).sum()
         )
 
 

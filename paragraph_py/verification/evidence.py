@@ -15,8 +15,10 @@ import numpy as np
 
 from paragraph_py.alignment.fit import MIN_PAIRS, Fit
 from paragraph_py.alignment.pairing import KeypointPairing
-from paragraph_py.features.blobs import SPECK_AREA, Ink
+from paragraph_py.alignment.warp import Crumple
+from paragraph_py.features.blobs import SPECK_AREA, Blobs, Ink
 from paragraph_py.features.keypoints import BITS, Keypoints, hamming
+from paragraph_py.features.lines import in_lines, in_rows
 from paragraph_py.geometry import (
     Indices,
     Mask,
@@ -34,7 +36,7 @@ from paragraph_py.verification.regrouping import regrouped
 PAGE_MARGIN = 0.02  # of the page's longer side, where its edge and the desk make blobs
 MIN_BLUR = 0.6  # pixels of the frame, in a layer's sigma: finer print cannot be made out
 MIN_SPOT = 100.0  # square pixels of the frame, in a keypoint that it can show
-HIDDEN, CUT = 14.0, 26.0  # sigmas from a hidden word to any stray; and to the words that are cut
+HIDDEN, CUT = 13.0, 32.0  # sigmas from a hidden word to any stray; and to the words that are cut
 MAX_COMPARED = 600  # lost points or stray blobs; with more, the page does not fit in any case
 WORD_CELL = (20.0, 10.0)  # sigmas: a short word, and a line
 PICTURE_CELLS, MAX_CELLS = 24, 120  # along a page's longer side
@@ -42,6 +44,7 @@ LINE = (25.0, 1.2)  # sigmas along and across a line of print, within which a wo
 WORD_RATES, KEYPOINT_RATES = (0.05, 0.7), (0.4, 0.98)  # see `compare_regions`
 VARIANT_MISS = 1.2  # sigmas; tighter than pairing, since each threshold is one more chance
 SLIGHT = 1.5  # a `passage` that is not worth a second look
+VARIED = 2.4  # a correlation of 0.93
 BROAD = 60.0  # sigmas: 25 mm of book print
 STRAIGHT = 0.45  # sigmas, root mean square
 
@@ -55,6 +58,7 @@ class Measurements(NamedTuple):
     precision: float  # the share of the blobs on the page that are its points
     local_recall: float  # the recall near the pairs, which a finger elsewhere does not lower
     likeness: float  # of the pairs' areas, or of their codes
+    varied: float  # the same, up to what any true fit has: no number of pairs makes up for less
     miss: float  # of the pairs, root mean square, in units of the pairing's noise
     breadth: float  # the logarithm of the pairs' spread across their narrower way, in sigmas
     replaced: float  # the share of the print in view that other print stands in place of
@@ -68,7 +72,8 @@ class Measurements(NamedTuple):
     flat_passage: float  # `passage` if the page is flat, and otherwise 0
     extent: float  # the logarithm of the points in view: among more, chance makes a larger passage
     squeeze: float  # the logarithm of the page's foreshortening in the frame
-    scanned: float  # 1 if the page was indexed from an image, which is less like its print
+    scanned: float  # 1 if the page is a picture from an image file, which is less like its print
+    irregular: float  # the share of the points in view that are not in lines: a picture's blobs
 
 
 @dataclass(frozen=True)
@@ -153,6 +158,11 @@ def _distinct(fit: Fit) -> int:
     return len(set((columns * 64 + sizes).tolist()))
 
 
+def _irregular(layer: Blobs, visible: Mask) -> float:
+    """Packs of format 2 have no keypoints, and hold a picture as blobs, of which few are seen."""
+    return float((visible & ~in_lines(layer) & ~in_rows(layer)).sum() / (visible.sum() + 1))
+
+
 def _tells(fit: Fit, squeeze: float) -> tuple[Mask, Mask]:
     """Mark the points, and the blobs, that are large enough to be expected on the other side."""
     points, blobs = fit.points, fit.view.blobs
@@ -179,10 +189,11 @@ def _of_pairs(fit: Fit) -> dict[str, float]:
     return {
         "pairs": math.log(len(fit)),
         "distinct": math.log(_distinct(fit)),
-        "likeness": _likeness(fit),
+        "likeness": (likeness := _likeness(fit)),
+        "varied": min(likeness, VARIED),
         "miss": math.sqrt((misses / fit.pairing.noise(fit.view_rows) ** 2).sum() / len(fit)),
         "breadth": math.log(min(fit.spread(8).min() / fit.points.sigma + 1, BROAD)),
-        "bent": float(fit.bend is not None or (fit.nonrigid and not _is_reflowed(fit))),
+        "bent": float(isinstance(fit.bend, Crumple) or (fit.nonrigid and not _is_reflowed(fit))),
         "squeeze": math.log(min(foreshortening(fit.view.to_frame @ fit.page_to_view, middle), 9)),
     }
 
@@ -223,6 +234,7 @@ def weigh(fit: Fit, scanned: bool = False, variants: bool = False) -> Evidence:
             lost &= ~found
             strays &= fit.view.steady
         if variants:
+            values["irregular"] = _irregular(layer, found | lost)
             strays[strays] = ~_are_cut(fit, lost, fit.view.blobs.xy[strays])
         lined = _on_lines(fit, lost, on_page[strays])
         sure, rates = (layer.xy[found], layer.xy[lost], lined), WORD_RATES

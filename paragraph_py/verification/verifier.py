@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from paragraph_py.alignment.fit import Fit
 from paragraph_py.alignment.nonrigid import fit_nonrigid, leap
 from paragraph_py.alignment.pairing import Pairs
+from paragraph_py.alignment.shape import shaped
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.frame import Frame
 from paragraph_py.features.keypoints import Keypoints
@@ -30,6 +31,7 @@ PROMISING = 0.02  # that a view shares print with a page, before a close-up is w
 SIMILAR_RECALL = 0.25  # of a page's print in view; a running head alone makes no other version
 NOISE_SHARE = 0.4
 MOST_CLOSE_UPS = 3  # of one candidate
+STEEP = math.log(1.6)  # foreshortening at which a view, unless it is redrawn, misplaces blobs
 LEAPS = 3
 MIN_CHECKED = 16  # words, or keypoints of pictures, in view: fewer could not show a change
 
@@ -46,7 +48,7 @@ class Finding:
     @classmethod
     def at_once(cls, layer: PageLayer, fit: Fit, variants: bool = False) -> Finding:
         """Weigh a fit, by default on its own view alone."""
-        evidence = weigh(fit, layer.page.document.unit == "px", variants)
+        evidence = weigh(fit, layer.page.is_picture_file, variants)
         return cls(layer, fit, evidence, odds(fit.points.ink, evidence.measurements))
 
     @classmethod
@@ -88,9 +90,10 @@ class Hypothesis:
 
     def including(self, new: Finding) -> Hypothesis:
         """Take in a finding. A poorer look never overrules what a clearer one has shown."""
-        ranked = sorted([*self.findings, new], key=lambda finding: finding.clarity)
+        ranked = sorted([new, *self.findings], key=lambda finding: finding.clarity)
         best = {finding.layer.is_keypoints: finding for finding in ranked}
-        return replace(self, findings=tuple(best.values()))
+        outvoted = self.outvoted and best[new.layer.is_keypoints] is not new
+        return replace(self, findings=tuple(best.values()), outvoted=outvoted)
 
     @property
     def telling(self) -> list[Finding]:
@@ -148,7 +151,12 @@ def inspect(layer: PageLayer, fit: Fit, seeds: Pairs | None = None) -> Finding:
             finding = Finding.of(layer, further)
         elif step:
             break
-    return finding
+    if finding.shared < PROMISING or (finding.is_sure and not finding.fit.nonrigid):
+        return finding
+    curled = shaped(finding.fit)
+    if curled is finding.fit:
+        return finding
+    return max(finding, Finding.of(layer, curled), key=lambda each: each.clarity)
 
 
 def _from_close(frame: Frame, layer: PageLayer, warp: Warp) -> Finding | None:
@@ -187,14 +195,12 @@ def verify(frame: Frame, hypothesis: Hypothesis, first: Finding) -> Hypothesis:
     # The layer that was found comes first, and then the words and the keypoints.
     order = [*dict.fromkeys([first.layer, layers[0], layers[-1], *layers])][:MOST_CLOSE_UPS]
     for layer in order:
-        if hypothesis.confidence >= SURE or hypothesis.shared < PROMISING:
+        steep = layer == first.layer and first.evidence.measurements.squeeze > STEEP
+        if (hypothesis.confidence >= SURE and not steep) or hypothesis.shared < PROMISING:
             break
-        doubted = {each.layer.is_keypoints for each in hypothesis.telling if each.intact < SURE}
-        if (
-            hypothesis.shared >= SURE
-            and layer.is_keypoints not in doubted
-            and not hypothesis.telling[0].layer.is_keypoints
-        ):
+        # Once the words are sure to be shared, other layers only matter if they raise a doubt.
+        main = hypothesis.telling[0]
+        if main.shared >= SURE and layer.is_keypoints and not main.layer.is_keypoints:
             continue
         if len(in_sight(frame, layer, hypothesis.best.fit.warp)) < MIN_CHECKED // 2:
             continue

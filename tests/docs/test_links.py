@@ -67,7 +67,8 @@ def test_every_public_name_is_described():
 
 def test_a_reader_can_search_for_what_the_app_says():
     titles = re.findall(r'title: "(.*)"', read("web/problem.js"))
-    hints = [reasons.TOO_DARK, reasons.TOO_BLURRED, reasons.TOO_LITTLE, reasons.NOT_IN_PACK]
+    hints = [reasons.TOO_DARK, reasons.TOO_BLURRED, reasons.TOO_LITTLE, reasons.UNKNOWN]
+    hints += [reasons.MIRRORED, reasons.ANOTHER_VERSION.format(12)]
     messages = [*titles, *(hint.split(".")[0] for hint in hints)]
     manual = read("docs/troubleshooting.md")
     assert titles and [message for message in messages if message not in manual] == []

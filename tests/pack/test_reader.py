@@ -2,7 +2,6 @@
 
 import json
 import struct
-import zlib
 
 import numpy as np
 import pytest
@@ -84,7 +83,9 @@ def test_a_nonsensical_directory_is_refused(path):
     entry = {"name": "a", "length": 0, "crc32": []}
     listings = NONSENSE + [[entry | {key: value}] for key in entry for value in NONSENSE]
     for text in [*(json.dumps(each).encode() for each in listings), b"[" * 2000, b"\xff"]:
-        header = struct.pack("<III", container.VERSION, len(text), zlib.crc32(text))
+        header = struct.pack(
+            "<III", container.VERSION, len(text), container.checksum(text, container.VERSION)
+        )
         assert_refused(path, container.MAGIC + header + text)
 
 

@@ -43,7 +43,7 @@ def test_a_false_anchor_cannot_vouch_for_itself(rng):
     anchors, shifts = scatter(rng, 100), np.zeros((100, 2))
     shifts[0] = 10
     assert local_shifts(anchors, shifts, anchors[:1], REACH).min() > 2
-    assert np.abs(local_shifts(anchors, shifts, anchors[:1], REACH, leave_out=True)).max() < 0.01
+    assert np.abs(local_shifts(anchors, shifts, anchors[:1], REACH, growing=True)).max() < 0.01
 
 
 def test_no_places_and_distant_places(rng):

@@ -34,7 +34,7 @@ def test_a_saved_pack_finds_its_pages_and_no_other(method, book, stranger, tmp_p
     assert pack.method == method
     assert_found(pack, whole_page(book, 2), 2)
     assert_found(pack, whole_page(book, 4, turn=175, tint=(1, 0.9, 0.8)), 4)
-    assert pack.search(whole_page(stranger, 1).image()).reason == reasons.NOT_IN_PACK
+    assert pack.search(whole_page(stranger, 1).image()).reason == reasons.UNKNOWN
 
 
 def test_places_are_in_the_pixels_of_a_frame_of_any_size(book, srif_pack):
