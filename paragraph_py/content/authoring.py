@@ -22,6 +22,7 @@ from paragraph_py.content.checks import (
 from paragraph_py.content.hotspots import (
     Hotspot,
     PageHotspots,
+    is_stand_in,
     pack_hotspots,
     read_hotspot,
 )
@@ -67,9 +68,8 @@ def _pages(store: Store) -> Iterator[tuple[int, PageHotspots]]:
 def _missing_links(page: PageHotspots) -> list[Hotspot]:
     """Links that the page does not show. One with a new title, or more actions, is shown."""
     present = {(each.rects, destination(action)) for each in page.shown for action in each.actions}
-    return [
-        link for link in page.links if (link.rects, destination(link.actions[0])) not in present
-    ]
+    links = (link for link in page.links if not is_stand_in(link))
+    return [link for link in links if (link.rects, destination(link.actions[0])) not in present]
 
 
 def hotspots_json(store: Store, *, pdf_links: bool = False) -> dict[str, list[dict[str, Any]]]:

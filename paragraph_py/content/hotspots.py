@@ -75,6 +75,11 @@ class PageHotspots:
     links: list[Hotspot]
 
 
+def is_stand_in(link: Hotspot) -> bool:
+    """Whether one of a page's `links` only records a choice: see editions/links.py."""
+    return link.actions[0]["kind"] == "note"
+
+
 def read_rect(value: object, size: Size) -> Rect:
     """Check a rectangle, and cut it to the page."""
     if not (

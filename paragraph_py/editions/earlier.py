@@ -13,7 +13,8 @@ from itertools import groupby
 
 from paragraph_py.content.hotspots import Hotspot, PageHotspots, media_named, pack_hotspots
 from paragraph_py.editions.edition import Edition, stored_pages
-from paragraph_py.editions.hotspots import coincide, document_hotspots, move_hotspot, target
+from paragraph_py.editions.hotspots import document_hotspots, move_hotspot
+from paragraph_py.editions.links import coincide, target
 from paragraph_py.editions.mapping import EditionMap
 from paragraph_py.pack.content import content_sections
 from paragraph_py.pack.documents import Document

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
-import numpy as np
-
-from paragraph_py.content.actions import Action, caption, destination, page_action
+from paragraph_py.content.actions import caption, page_action
 from paragraph_py.content.checks import MistakeError
 from paragraph_py.content.hotspots import MAX_QUOTE, MAX_TITLE, Hotspot, PageHotspots, read_rects
 from paragraph_py.content.pages import page_hotspots
-from paragraph_py.content.words import Rect, joined
-from paragraph_py.editions.edition import Page, inside
+from paragraph_py.content.words import joined
+from paragraph_py.editions.edition import Page
+from paragraph_py.editions.links import carry_links, coincide, target
 from paragraph_py.editions.mapping import EditionMap
 from paragraph_py.editions.text import fold_text
 from paragraph_py.pack.store import Store
@@ -39,27 +39,40 @@ def authored(page: PageHotspots) -> list[Hotspot]:
     return [hotspot for hotspot in page.shown if hotspot.key() not in links]
 
 
-def coincide(a: Sequence[Rect], b: Sequence[Rect]) -> bool:
-    """Whether the middle of one of either's rectangles is in the other."""
-    return any(
-        inside(np.reshape(first, (-1, 2, 2)).mean(axis=1), second).any()
-        for first, second in ((a, b), (b, a))
-    )
-
-
-def target(action: Action) -> tuple[str, object]:
-    """Where an action leads, in terms that hold in any edition: so not by a page's number."""
-    return action["kind"], None if action["kind"] == "page" else destination(action)
-
-
 def _automatic_title(hotspot: Hotspot) -> str:
     return (hotspot.quote or caption(hotspot.actions[0]))[:MAX_TITLE].strip()
 
 
-def _is_titled_by_words(page: Page, hotspot: Hotspot) -> bool:
-    """Whether a hotspot's title is the words under it, as that of a PDF's link is."""
-    words = joined(page.words, page.words_of(page.tokens_under(hotspot.rects)))
-    return fold_text(words) == fold_text(hotspot.title)
+def _changed(hotspot: Hotspot, **changes: Any) -> Hotspot:
+    """A copy, whose title follows the changes if it was automatic."""
+    new = replace(hotspot, **changes)
+    is_automatic = hotspot.title == _automatic_title(hotspot)
+    return replace(new, title=_automatic_title(new)) if is_automatic else new
+
+
+def _words_under(page: Page, hotspot: Hotspot) -> str:
+    return " ".join(joined(page.words, page.words_of(page.tokens_under(hotspot.rects))).split())
+
+
+def _letters(text: str) -> str:
+    return fold_text(text).replace(" ", "")
+
+
+def reworded(old: Hotspot, old_page: Page, new: Hotspot, new_page: Page) -> Hotspot:
+    """The `new` hotspot, quoting only words that are under it on its page.
+
+    Words that have changed may have been blacked out, so neither a quote nor a title that was taken
+    from the page outlives them.
+    """
+    if old_page.packed_words and old_page.packed_words == new_page.packed_words:
+        return new
+    before, now = _words_under(old_page, old), _words_under(new_page, new)
+    is_changed = bool(before) and _letters(before) != _letters(now)
+    if new.quote and (is_changed or _letters(new.quote) not in _letters(now)):
+        new = _changed(new, quote=now[:MAX_QUOTE])
+    if is_changed and _letters(new.title) == _letters(before):
+        new = replace(new, title=now[:MAX_TITLE].strip() or caption(new.actions[0]))
+    return new
 
 
 def move_hotspot(
@@ -84,69 +97,44 @@ def move_hotspot(
         rects = read_rects(place.rects, editions.new.pages[place.page].size)
     except MistakeError:  # it would lie off the page
         return None
-    # Words that have changed may have been blacked out, so a quote never outlives them.
-    quote = hotspot.quote and " ".join(place.words.split())
-    quote = quote if quote or place.corrected else hotspot.quote
-    moved = replace(hotspot, rects=rects, actions=actions, quote=quote[:MAX_QUOTE])
-    if hotspot.title == _automatic_title(hotspot):
-        moved = replace(moved, title=_automatic_title(moved))
-    elif place.corrected and place.words and _is_titled_by_words(editions.old.pages[page], hotspot):
-        moved = replace(moved, title=" ".join(place.words.split())[:MAX_TITLE].strip())
-    return place.page, moved, place.corrected
+    return place.page, _changed(hotspot, rects=rects, actions=actions), place.corrected
 
 
-def _shows_a_link(page: PageHotspots) -> bool:
-    return not {link.rects for link in page.links}.isdisjoint(each.rects for each in page.shown)
-
-
-def _shown_links(
-    editions: EditionMap, old: Sequence[PageHotspots], links: Sequence[list[Hotspot]]
-) -> list[list[Hotspot]]:
-    """The new PDF's links, without those that took the place of one that the author took away."""
-    known = []
-    for number, page in enumerate(old):
-        shown = {hotspot.key() for hotspot in page.shown}
-        known += [(number, link, link.key() in shown) for link in page.links]
-    # An author who wanted none of the links, even with another title, wants no new ones either.
-    if known and not any(_shows_a_link(page) for page in old):
-        return [[] for _ in links]
-    removed = {target(link.actions[0]) for _, link, is_shown in known if not is_shown}
-    verdicts: dict[int, bool] = {}  # by the id of a new link
-    untraced, kept = set(), set()  # removed links that have no successor, and links that are shown
-    for number, link, is_shown in known:
-        if target(link.actions[0]) not in removed:
-            continue
-        place = editions.move(number, link.rects)
-        successors = (
-            [n for n in links[place.page] if coincide(n.rects, place.rects)] if place else []
-        )
-        alike = [n for n in successors if target(n.actions[0]) == target(link.actions[0])]
-        for successor in alike or successors:
-            verdicts[id(successor)] = is_shown and verdicts.get(id(successor), True)
-        if is_shown:
-            kept.add(target(link.actions[0]))
-        elif not successors and link.actions[0]["kind"] != "page":
-            untraced.add(target(link.actions[0]))
-    # A link that is new stays away if it may be a removed one that has moved.
-    unwanted = untraced | (removed - kept - {("page", None)})
-    return [
-        [link for link in page if verdicts.get(id(link), target(link.actions[0]) not in unwanted)]
-        for page in links
-    ]
+def _addresses(hotspot: Hotspot, links: Sequence[Hotspot]) -> set[tuple[str, object]]:
+    """The addresses that a hotspot shares with the PDF's links at its place."""
+    own = {target(action) for action in hotspot.actions if "href" in action}
+    alike = (link for link in links if target(link.actions[0]) in own)
+    return {target(link.actions[0]) for link in alike if coincide(link.rects, hotspot.rects)}
 
 
 def carry(
-    editions: EditionMap, old: Sequence[PageHotspots], links: Sequence[list[Hotspot]]
+    editions: EditionMap,
+    old: Sequence[PageHotspots],
+    links: Sequence[list[Hotspot]],
+    *,
+    read_alike: bool,
 ) -> Carried:
-    """Put the authored hotspots of each old page among the PDF's links of each new page."""
-    shown = _shown_links(editions, old, links)
-    carried = Carried([PageHotspots(*page) for page in zip(shown, links)])
+    """Put the authored hotspots of each old page among the PDF's links of each new page.
+
+    `read_alike` says that both editions were read by the same rules for hidden words.
+    """
+    carried = Carried(carry_links(editions, old, links))
     for number, page in enumerate(old):
         for hotspot in authored(page):
-            if moved := move_hotspot(editions, number, hotspot):
-                new, hotspot, corrected = moved
-                shown[new].append(hotspot)
-                carried.corrected |= {new} if corrected else set()
-            else:
+            if not (found := move_hotspot(editions, number, hotspot)):
                 carried.unplaced.append((number, hotspot))
+                continue
+            new, moved, corrected = found
+            before, now = editions.old.pages[number], editions.new.pages[new]
+            # Where the text is left out, only print that is just the same vouches for a quote.
+            if now.packed_words or not (read_alike and editions.is_same_print(number, new)):
+                is_legible = bool(now.packed_words) and not corrected
+                lost = _addresses(hotspot, page.links) - _addresses(moved, links[new])
+                if lost and not is_legible:  # an edited link, whose address may be blacked out
+                    carried.unplaced.append((number, hotspot))
+                    continue
+                final = reworded(hotspot, before, moved, now)
+                moved, corrected = final, corrected or final != moved
+            carried.pages[new].shown.append(moved)
+            carried.corrected |= {new} if corrected else set()
     return carried

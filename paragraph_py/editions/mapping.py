@@ -10,7 +10,7 @@ from itertools import groupby
 
 import numpy as np
 
-from paragraph_py.content.words import Rect, bounds, joined, line_rects
+from paragraph_py.content.words import Rect, bounds, line_rects
 from paragraph_py.editions import landmarks
 from paragraph_py.editions.anchor import Location
 from paragraph_py.editions.edition import Edition, Page
@@ -30,7 +30,6 @@ class Place:
 
     page: int  # its place in the edition's `pages`
     rects: tuple[Rect, ...]
-    words: str = ""  # under them, if those are not what was there
     corrected: bool = False
 
 
@@ -47,7 +46,7 @@ class EditionMap:
     """From the pages and places of one edition to those of another. Pages count from 0."""
 
     def __init__(self, old: Edition, new: Edition, *, same_file: bool = False) -> None:
-        self.old, self.new = old, new
+        self.old, self.new, self._same_file = old, new, same_file
         self._identical = dict(enumerate(range(len(new.pages)))) if same_file else self._copies()
         self.pages = dict(self._identical)  # one to one; a page that is gone has no entry
         rest = [page for page in range(len(old.pages)) if page not in self.pages]
@@ -84,6 +83,11 @@ class EditionMap:
             share = landmarks.share_on(self.new.pages[other], points)
             if share >= landmarks.SAME_PAGE:
                 yield other, share + shares[other]
+
+    def is_same_print(self, page: int, successor: int) -> bool:
+        """Whether not a blob differs between an old page and a new one."""
+        old, new = self.old.pages[page], self.new.pages[successor]
+        return self._same_file or np.array_equal(old.points, new.points)
 
     def is_printed_alike(self, page: int) -> bool:
         """Whether a printed copy of an old page is as good as one of the page that it became."""
@@ -142,9 +146,7 @@ class EditionMap:
             lines = shapes[0]
         elif shapes and len(rects) == 1 and new.tokens_under(shapes[1]) == tokens:
             lines = shapes[1]
-        corrected = any(each.corrected for each in there)
-        is_other = corrected or len(tokens) != len(under)
-        return Place(number, lines, joined(new.words, words) if is_other else "", corrected)
+        return Place(number, lines, any(each.corrected for each in there))
 
     def _is_unchanged(self, page: int, is_quote: bool) -> bool:
         if page not in self._identical:

@@ -30,6 +30,7 @@ class Carried:
     doubtful: set[int]  # new pages, from 1, on which words were corrected under a hotspot
     unplaced: list[dict[str, Any]]  # as in a hotspot file
     outdated: list[int]  # old pages, from 1, whose printed copies may stop scanning
+    editions: EditionMap
 
 
 def _edited(store: Store, place: int) -> Iterator[tuple[int, PageHotspots]]:
@@ -103,16 +104,18 @@ def carry(store: Store, place: int, document: Document, runs: list[Pages]) -> Ca
         if len(page.points) and not editions.is_printed_alike(at)
     ]
     if not is_authored(store, place):
-        return Carried(runs, set(), [], outdated)
+        return Carried(runs, set(), [], outdated, editions)
     packed = (data for run in runs for data in run.content["hotspots"])
     links = [unpack_hotspots(data, page.size).links for data, page in zip(packed, new.pages)]
-    moved = moving.carry(editions, moving.document_hotspots(store, place), links)
+    hotspots = moving.document_hotspots(store, place)
+    moved = moving.carry(editions, hotspots, links, read_alike=before.reading == document.reading)
     pages = (_packed(store, page) for page in moved.pages)
     return Carried(
         [replace(r, content={**r.content, "hotspots": [*islice(pages, len(r))]}) for r in runs],
         {new.pages[page].number for page in moved.corrected},
         [file_entry(before, old.pages[page].number, hotspot) for page, hotspot in moved.unplaced],
         outdated,
+        editions,
     )
 
 

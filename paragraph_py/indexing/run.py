@@ -131,7 +131,7 @@ class Run:
             if reading.files:
                 with on_disk(self.recipe, path) as draft:
                     (addition.fill if add and old.store else addition.fill_afresh)(draft)
-                    succession.add_earlier(draft, text=self.text is not False)
+                    succession.add_earlier(draft)
                     succession.save()
         succession.warn()
         if add and old.store:

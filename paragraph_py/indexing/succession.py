@@ -12,16 +12,16 @@ import shutil
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from paragraph_py.content import media_named, read_media
-from paragraph_py.editions.earlier import earlier_records, number_runs
+from paragraph_py.editions.earlier import number_runs
 from paragraph_py.indexing.carrying import authored_entries, carry, is_authored
 from paragraph_py.indexing.draft import Draft
-from paragraph_py.indexing.pages import Pages, runs_of
+from paragraph_py.indexing.keeping import Kept, kept_alone, kept_beside
+from paragraph_py.indexing.pages import Pages
 from paragraph_py.indexing.salvage import Previous
 from paragraph_py.pack.atomic import replacing
 from paragraph_py.pack.damage import damaged
@@ -75,7 +75,7 @@ class Succession:
         self.unplaced = list(old.unplaced)  # as in a hotspot file
         self.doubtful: dict[str, set[int]] = {}  # new pages where print changed under a hotspot
         self.outdated: dict[str, list[int]] = defaultdict(list)  # pages by their document's name
-        self._kept: list[tuple[Document, int]] = []  # each with its first page in the old pack
+        self._kept: list[Kept] = []
         self._earlier = defaultdict(list)
         self.documents = old.store.documents if old.store else []
         for place, document in enumerate(self.documents):
@@ -88,16 +88,11 @@ class Succession:
         assert self._old.store
         return self._old.store
 
-    def _outdate(self, place: int, numbers: Sequence[int], successor: Document) -> bool:
-        """Deal with old pages that the new pack lacks. Returns whether they are kept."""
+    def _outdate(self, place: int, numbers: Sequence[int]) -> bool:
+        """Note old pages that the new pack lacks. Returns whether they are to be kept."""
         if self._old.is_damaged or not numbers:
             return False
-        old = self.documents[place]
-        self.outdated[old.name] += numbers
-        if self._keep_earlier:
-            renamed = replace(old, name=successor.name, text=old.text and successor.text)
-            first = int(self.store.first_pages[place]) - old.skipped
-            self._kept += ((r, first + r.skipped) for r in earlier_records(renamed, numbers))
+        self.outdated[self.documents[place].name] += numbers
         return self._keep_earlier
 
     def new_version(
@@ -119,9 +114,11 @@ class Succession:
             return runs
         runs = list(runs)
         carried = carry(self.store, place, document, runs)
-        self._outdate(place, carried.outdated, document)
-        for each in earlier:
-            if not self._outdate(each, carry(self.store, each, document, runs).outdated, document):
+        for each in (place, *earlier):
+            result = carried if each == place else carry(self.store, each, document, runs)
+            if self._outdate(each, result.outdated):
+                self._kept += kept_beside(self.store, each, document, carried.runs, result)
+            elif each != place:
                 self._drop_hotspots(each, unless=authored_entries(self.store, place))
         if own:
             self._drop_hotspots(place, unless=[e for at in own for e in authored_entries(*at)])
@@ -142,16 +139,15 @@ class Succession:
         for place in places:
             old = self.documents[place]
             numbers = range(old.skipped + 1, old.skipped + old.pages + 1)
-            if asked or not self._outdate(place, numbers, old):
+            if not asked and self._outdate(place, numbers):
+                self._kept.append(kept_alone(self.store, place))
+            else:
                 self._drop_hotspots(place, unless=self.unplaced if old.earlier else ())
 
-    def add_earlier(self, draft: Draft, *, text: bool = True) -> None:
-        """Append the pages that are kept. Without `text`, none of them keeps its words."""
-        for record, first in self._kept:
-            roles = ("text", "hotspots") if text and record.text else ("hotspots",)
-            runs = runs_of(self.store, first, first + record.pages, roles)
-            record = replace(record, text="text" in roles)
-            draft.add(record, with_media(draft, runs, [self.store]))
+    def add_earlier(self, draft: Draft) -> None:
+        """Append the pages that are kept."""
+        for kept in self._kept:
+            draft.add(kept.record, with_media(draft, kept.runs(), [self.store]))
 
     def _save_unplaced(self) -> None:
         folder = _free_name(self._path, "unplaced")

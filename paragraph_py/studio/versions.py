@@ -6,21 +6,17 @@ The present document is given as `path`, `first`, `edits` and `files`, which are
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from paragraph_py.content.hotspots import PageHotspots, pack_hotspots, unpack_hotspots
-from paragraph_py.editions.earlier import earlier_records
-from paragraph_py.editions.hotspots import authored
-from paragraph_py.indexing.carrying import carry, is_authored
+from paragraph_py.indexing.carrying import Carried, carry, is_authored
 from paragraph_py.indexing.draft import Draft
 from paragraph_py.indexing.editing import Held, pages_of, unite
+from paragraph_py.indexing.keeping import kept_beside
 from paragraph_py.indexing.keying import RingScheme
-from paragraph_py.indexing.pages import Pages, runs_of
 from paragraph_py.indexing.succession import with_media
 from paragraph_py.pack import container
-from paragraph_py.pack.documents import Document
 from paragraph_py.pack.store import Store
 from paragraph_py.studio.hotspots import edited, form_fields
 from paragraph_py.studio.packs import opened, records_at
@@ -34,21 +30,16 @@ def _present(document: Json) -> tuple[Store, list[int]]:
     return store, records_at(store, document["first"], keeps=document["keeps"])
 
 
-def _without_links(run: Pages) -> Pages:
-    pages = map(unpack_hotspots, run.content["hotspots"], run.sizes.tolist())
-    packed = [pack_hotspots(PageHotspots(authored(page), [])) for page in pages]
-    return replace(run, content={"hotspots": packed})
-
-
-def _add_earlier(draft: Draft, record: Document, runs: Iterator[Pages]) -> None:
-    """Add pages of an earlier edition. They give away no more than the draft's own document."""
-    current = draft.documents[0]
-    record = replace(record, name=current.name, text=record.text and current.text)
-    if current.withheld:
-        record, runs = replace(record, title=current.title), map(_without_links, runs)
-    elif not record.text:
-        runs = (replace(run, content={"hotspots": run.content["hotspots"]}) for run in runs)
-    draft.add(record, runs)
+def _part(old: Store, places: Sequence[int], new: Store) -> tuple[Draft, Carried]:
+    """The first document of `new`, with the hotspots and the outdated pages from `places`."""
+    record, runs = new.documents[0], list(pages_of(new, 0))
+    draft, result = Draft(RingScheme(new.detail), new.detail), carry(old, places[0], record, runs)
+    draft.add(record, with_media(draft, result.runs, [old]))
+    for place in places:
+        each = result if place == places[0] else carry(old, place, record, runs)
+        for kept in kept_beside(old, place, record, result.runs, each):
+            draft.add(kept.record, with_media(draft, kept.runs(), [old]))
+    return draft, result
 
 
 def carried(document: Json, new_path: str, _first: int) -> Json:
@@ -60,15 +51,7 @@ def carried(document: Json, new_path: str, _first: int) -> Json:
         corrected under a hotspot; the `unplaced` hotspots; and whether any page is `outdated`.
     """
     (old, places), new = _present(document), opened(new_path)
-    [record], runs = new.documents, list(pages_of(new, 0))
-    results = [carry(old, place, record, runs) for place in places]
-    draft, result = Draft(RingScheme(new.detail), new.detail), results[0]
-    draft.add(record, with_media(draft, result.runs, [old]))
-    for place, each in zip(places, results):
-        start = int(old.first_pages[place]) - old.documents[place].skipped
-        for kept in earlier_records(old.documents[place], each.outdated):
-            pages = runs_of(old, start + kept.skipped, start + kept.skipped + kept.pages)
-            _add_earlier(draft, kept, with_media(draft, pages, [old]))
+    [record], (draft, result) = new.documents, _part(old, places, new)
     is_needed = len(draft.documents) > 1 or is_authored(old, places[0])
     return {
         "part": container.to_bytes(draft.finish()) if is_needed else None,
@@ -91,14 +74,16 @@ def joined(document: Json, copy_path: str, copy_first: int) -> Json:
     for store, place in held:
         record = store.documents[place]
         groups.setdefault((record.sha256, record.skipped, record.pages), []).append((store, place))
+    name = own.documents[places[0]].name
     draft, is_changed = Draft(RingScheme(own.detail), own.detail), False
     for copies in groups.values():
         (store, place), runs = copies[0], list(unite(copies))
         before = (run.content["hotspots"] for run in pages_of(store, place))
         is_changed |= store is not own or [*before] != [run.content["hotspots"] for run in runs]
-        pages = with_media(draft, runs, [own, copy])
-        if draft.documents:
-            _add_earlier(draft, store.documents[place], pages)
-        else:
-            draft.add(store.documents[place], pages)
-    return {"part": container.to_bytes(draft.finish()) if is_changed else None}
+        draft.add(replace(store.documents[place], name=name), with_media(draft, runs, [own, copy]))
+    if not is_changed:
+        return {"part": None}
+    # The copy's earlier pages may have words and links that this document keeps back.
+    both = Store.from_bytes(container.to_bytes(draft.finish()))
+    draft, _ = _part(both, range(len(both.documents)), both)
+    return {"part": container.to_bytes(draft.finish())}

@@ -198,6 +198,17 @@ def test_a_pdf_with_a_password_keeps_its_words_and_links_back(studio, pdfs, tmp_
     assert published() == (False, "shut", ["note"])
     assert [each.withheld for each in download_pack(studio, tmp_path).documents] == [False, True]
 
+    press(studio, "Publish them")
+    wait_until_idle(studio)
+    tiles(studio).nth(1).click()
+    studio.locator(".spot").first.press("Delete")
+    press(studio, "Back to all pages")
+    for _ in range(2):
+        press(studio, "Keep them back")
+        assert published() == (False, "shut", ["note"])
+        press(studio, "Publish them")
+        assert published() == (True, "A title", ["note"])
+
 
 def test_a_pack_whose_documents_are_here_adds_only_what_is_new(studio, pdfs, tmp_path):
     Image.new("RGB", (40, 30), "red").save(tmp_path / "red.png")

@@ -14,11 +14,12 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 NOTE = {"rect": [90, 200, 300, 260], "actions": [{"kind": "note", "text": "Mine"}]}
 
 
-def packed(folder, name, seeds, password=None, **options):
+def packed(folder, name, seeds, password=None, stamp="", **options):
     """The path of a pack of guide.pdf, whose first page has a link."""
     with pymupdf.open(write_pdf(folder / "plain.pdf", [*map(prose, seeds)])) as pdf:
         link = {"kind": pymupdf.LINK_URI, "uri": "https://example.org/"}
         pdf[0].insert_link(link | {"from": pymupdf.Rect(60, 90, 200, 120)})
+        pdf[0].insert_text((60, 30), stamp)
         lock = {"encryption": pymupdf.PDF_ENCRYPT_AES_256, "user_pw": password} if password else {}
         pdf.save(folder / "guide.pdf", **lock)
     index([folder / "guide.pdf"], output=folder / name, password=password, **options)
@@ -74,10 +75,19 @@ def test_kept_pages_of_a_document_that_keeps_its_words_back_have_none(tmp_path):
 
 
 def test_a_link_that_is_deleted_leaves_the_kept_pages_too(tmp_path):
-    old, new = packed(tmp_path, "old", [1]), packed(tmp_path, "new", [2])
+    old, new = packed(tmp_path, "old", [1]), packed(tmp_path, "new", [1], stamp="Revised")
     part = saved(tmp_path / "part", versions.carried(present(old), new, 0))
     assert kinds(Store.open(part)) == [["link"], ["link"]]
     assert kinds(hotspots.edited(part, [{"page": 0, "hotspots": []}], {})) == [[], []]
+
+
+def test_a_copys_kept_pages_bring_no_words_that_are_kept_back(tmp_path):
+    packed(tmp_path, "theirs", [1])
+    theirs = packed(tmp_path, "theirs", [1], "key", "Revised", text=True, keep_earlier=True)
+    index([tmp_path / "guide.pdf"], output=tmp_path / "own", password="key")
+    assert kinds(Store.open(theirs)) == [["link"], ["link"]]
+    part = Store.from_bytes(versions.joined(present(str(tmp_path / "own")), theirs, 0)["part"])
+    assert (part.sizes()["text"], kinds(part)[1]) == (0, [])
 
 
 def test_a_copy_brings_no_deleted_link_back(tmp_path):
