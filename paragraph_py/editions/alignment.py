@@ -22,6 +22,7 @@ SURE_RUN = 3  # equal tokens in a row, which count however far they have moved
 CORRECTION = 3  # tokens that one correction may replace, and that it may add
 OTHER_BLOCK = 0.25  # the weight of context in another paragraph, which may well move on its own
 DISPLACED = 0.6  # of its weight, for a token that is further from the quote than it was, or nearer
+SHIFT_COST = 2  # tokens, for a word that came or went; one that was replaced costs one
 LONG_REMAINDER = 8  # tokens of a quote that stand for it when one of its ends is gone
 _BREAK = hash(BREAK)
 
@@ -42,7 +43,17 @@ def chain(old: Sequence[int], new: Sequence[int]) -> Pairs:
         if size >= SURE_RUN or (size and is_near):
             pairs += ((i + step, j + step) for step in range(size))
             old_end, new_end = i + size, j + size
-    return pairs
+    return _without_detours(pairs)
+
+
+def _without_detours(pairs: Pairs) -> Pairs:
+    """Leave out a lone pair that is out of step with both its neighbours, which are in step.
+
+    Corrections of the words there explain it as well as a deletion and an insertion do.
+    """
+    offsets = [0, *(j - i for i, j in pairs), None]
+    steps = zip(pairs, offsets, offsets[1:], offsets[2:])
+    return [pair for pair, before, own, after in steps if not before == after != own]
 
 
 def _context_weights(outward: Ids) -> Floats:
@@ -57,6 +68,38 @@ def _parts(between: Ids, replaced: int) -> bool:
     if is_page_break or breaks.all():
         return False
     return bool(breaks.any()) or len(between) > replaced + CORRECTION
+
+
+@dataclass(frozen=True)
+class Extension:
+    """How far the context on one side of a quote runs on as it did, but for corrections."""
+
+    score: int  # equal tokens, less those that differ between them
+    own: int  # the part of that score which is within the quote's paragraph
+    is_shifted: bool  # words have come or gone right beside the quote
+    ends_old: bool  # it reaches the end of the old paragraph, or of the context
+    ends_new: bool  # it reaches the end of the new paragraph
+
+
+def _paragraph(outward: Ids) -> int:
+    return int(np.append(outward == _BREAK, True).argmax())
+
+
+def _extend(old: Ids, new: Ids) -> Extension:
+    """Extend a match outward to its best score, as BLAST does. Breaks may have come or gone."""
+    old_end, new_end = _paragraph(old), _paragraph(new)
+    pairs = chain(old[old != _BREAK].tolist(), new[new != _BREAK].tolist())
+    score, best, own = 0, (0, -1, -1), 0
+    for (last_i, last_j), (i, j) in pairwise([(-1, -1), *pairs]):
+        fewer, more = sorted((i - last_i - 1, j - last_j - 1))
+        if more > CORRECTION:
+            break
+        score += 1 - fewer - SHIFT_COST * (more - fewer)
+        best = max(best, (score, i, j))
+        own = best[0] if i < old_end and j < new_end else own
+    score, i, j = best
+    is_shifted = any(a != b for a, b in pairs[:SURE_RUN] if a <= i and a < old_end)
+    return Extension(score, own, is_shifted, old_end - i <= CORRECTION, new_end - j <= CORRECTION)
 
 
 @dataclass(frozen=True)
@@ -84,6 +127,7 @@ class Pattern:
             [_context_weights(before[::-1])[::-1], words != _BREAK, _context_weights(after)]
         )
         self.length = int((words != _BREAK).sum())
+        self.has_breaks = _BREAK in self.ids  # the first release's anchors have none
         self.has_context = len(self.ids) > len(words)
 
     def _leftward(self, ids: Ids, old: int, new: int) -> Pairs:
@@ -116,6 +160,14 @@ class Pattern:
             (self.ids[self.stop :], ids[stop : stop + len(self.ids) - self.stop]),
         )
         return sum(_same_start(old[old != _BREAK], new[new != _BREAK]) for old, new in sides)
+
+    def extensions(self, ids: Ids, start: int, stop: int) -> tuple[Extension, Extension]:
+        """To the left and to the right, if the quote is put from `start` to `stop`."""
+        before, after = self.ids[: self.start], self.ids[self.stop :]
+        return (
+            _extend(before[::-1], ids[max(start - len(before) - SLACK, 0) : start][::-1]),
+            _extend(after, ids[stop : stop + len(after) + SLACK]),
+        )
 
     def _flanks(self, found: set[int], first: int, step: int) -> bool:
         """Whether the context from `first` outward is there, and not just one word by chance."""

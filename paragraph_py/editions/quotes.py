@@ -2,18 +2,20 @@
 
 Print repeats itself: a catalogue has the same footer on every page. So an anchor records its twins,
 and a candidate must fit the anchor clearly better than it fits any of them. This is the cross-check
-of feature matching, made possible without the old edition.
+of feature matching, made possible without the old edition. Being the best is not enough either, since
+the right place may be gone: the passage must run on from the quote as it did.
 """
 
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from paragraph_py.content.words import Rect
-from paragraph_py.editions.alignment import Alignment, Pattern
+from paragraph_py.editions.alignment import Alignment, Extension, Pattern
 from paragraph_py.editions.anchor import Anchor, Location, Selector, Twin
 from paragraph_py.editions.edition import Edition, bigrams, inside
 from paragraph_py.editions.text import join, tokenize
@@ -27,8 +29,9 @@ COMPARED = 64  # tokens around a quote's start, by which candidates are ranked
 SHORTLIST = 12  # candidates that are aligned
 # Scores are in tokens. These are added for the page's phrases, and for lying in the old place.
 PAGE_WEIGHT, PLACE_WEIGHT = 4.0, 1.0
-# Tokens of a paragraph that identify it: if all of its twins are known, and if not.
+# Tokens that make a place a candidate, and that identify it if nothing speaks against it.
 EVIDENCE, EVIDENCE_ALONE = 6, 10
+PASSAGE = 18  # tokens of one paragraph in a row: more than stock phrases have
 MOST = 0.6  # of a paragraph that is shorter than that, or of the context
 NEIGHBOURS = 3  # tokens of its paragraph, at least, that must surround a corrected quote
 TELLING_LETTERS = 10  # of two words or more, which may be found without their context
@@ -87,9 +90,9 @@ class _Search:
         olds = olds[counts > 0][counts[counts > 0].argsort(kind="stable")[:SEEDS]]
         news = edition.bigrams.rows(keys[olds])
         olds = olds.repeat(edition.bigrams.counts(keys[olds]))
-        if not pattern.has_context and pattern.length <= 3:  # none of its bigrams may be left
-            more = (edition.ids == pattern.ids[0]).nonzero()[0]
-            olds, news = np.append(olds, np.zeros_like(more)), np.append(news, more)
+        if not pattern.has_breaks and 0 < pattern.length <= 3:  # none of its bigrams may be left
+            more = (edition.ids == pattern.ids[pattern.start]).nonzero()[0]
+            olds, news = np.append(olds, np.full_like(more, pattern.start)), np.append(news, more)
         # One seed for each offset between the two sequences; in the quote, if there is one.
         order = np.lexsort(((olds < pattern.start) | (olds >= pattern.stop), news - olds))
         order = order[np.diff((news - olds)[order], prepend=-len(pattern.ids) - 1) != 0]
@@ -114,7 +117,42 @@ class _Search:
         own = (token - start for token, at in zip(alignment.tokens, pages) if at == page)
         return _Candidate(alignment, page, tuple(own))
 
-    def _is_credible(self, candidate: _Candidate, is_unique: bool) -> bool:
+    def is_certain(self, candidate: _Candidate) -> bool:
+        """Whether a place is the selector's own passage, and not another that has a phrase of it.
+
+        A deleted passage leaves no rival, and new text is no twin, so the place must prove itself.
+        """
+        found, pattern = candidate.alignment, self.pattern
+        if not pattern.has_context:
+            return self._is_credible(candidate)
+        sides = pattern.extensions(self.edition.ids, *candidate.span)
+        # A few words may come again within their own context, and a correction has no clear ends.
+        is_short = pattern.length < EVIDENCE and found.adjacent < NEIGHBOURS
+        if (is_short or not found.is_exact) and any(side.is_shifted for side in sides):
+            return False
+        own = found.kept + sum(side.own for side in sides)
+        agreed = found.kept + sum(side.score for side in sides)
+        # The next paragraph can vouch too, but only an anchor that knows its twins may rely on it.
+        may_borrow = pattern.has_breaks and found.is_exact and own >= EVIDENCE
+        if (agreed if may_borrow else own) >= PASSAGE:
+            return True
+        # With less, nothing else in its paragraph may speak against it.
+        if not all(side.ends_old or side.ends_new for side in sides):
+            return False
+        if not (found.is_exact or (2 * own > len(found.tokens) and self._is_credible(candidate))):
+            return False
+        return agreed >= EVIDENCE_ALONE or self._is_whole(candidate, sides, own)
+
+    def _is_whole(self, candidate: _Candidate, sides: Sequence[Extension], own: int) -> bool:
+        """Whether a place is all of a short paragraph, which may have moved on its own."""
+        if self.pattern.has_breaks:
+            was_whole = all(side.ends_old for side in sides)
+        else:
+            was_whole = own >= EVIDENCE and candidate.alignment.context_share >= MOST
+        return was_whole and all(side.ends_new for side in sides) and self._is_credible(candidate)
+
+    def _is_credible(self, candidate: _Candidate) -> bool:
+        """Whether a place is like enough to be a twin or a rival."""
         found, pattern, selector = candidate.alignment, self.pattern, self.selector
         is_telling = found.is_exact and pattern.length > 1
         is_telling &= len(selector.words) >= TELLING_LETTERS or not selector.words.isascii()
@@ -124,10 +162,6 @@ class _Search:
             return is_telling or in_place or found.evidence >= EVIDENCE
         paragraph, is_flanked = int((pattern.weights == 1).sum()), found.flanks == 2
         if not found.evidence:  # one heading in the place of another is no correction
-            return False
-        # A few words may come again within their own context, which then agrees nearly as well.
-        is_short = pattern.length < EVIDENCE and not is_unique
-        if is_short and found.adjacent < min(NEIGHBOURS, paragraph - pattern.length):
             return False
         # The paragraphs around it are still there if its own was deleted, so it must fill the gap.
         if found.context_share >= MOST and (is_flanked or (found.is_exact and found.flanks)):
@@ -140,26 +174,18 @@ class _Search:
             is_flanked or is_telling or (found.flanks and neighbours > 1)
         ):
             return True
-        # The rest of its paragraph may have been rewritten, or be on another page.
-        if is_unique:
-            return is_telling or (neighbours >= EVIDENCE and found.flanks > 0)
-        is_at_home = self.shares[candidate.page] >= MOST
-        return (
-            found.evidence >= EVIDENCE_ALONE + (0 if is_at_home else pattern.length)
-            or pattern.length >= EVIDENCE_ALONE
-        )
+        return is_telling or (neighbours >= EVIDENCE and found.flanks > 0)
 
-    def candidates(self, near: int, *, is_unique: bool) -> list[tuple[float, _Candidate]]:
-        """The places that could be the selector's, with their scores, the best first.
-
-        Less context will do if its words are known to have been nowhere else: `is_unique`.
-        """
+    def candidates(self, near: int) -> list[tuple[float, _Candidate]]:
+        """The places that could be the selector's, with their scores, the best first."""
         aligned = (self.pattern.align(self.edition.ids, *seed) for seed in self._seeds(near))
         found = (self._candidate(alignment) for alignment in aligned if alignment)
-        credible = {each.span: each for each in found if self._is_credible(each, is_unique)}
-        scored = [(self.score(each), each) for each in credible.values()]
+        places = {each.span: each for each in found}.values()
+        scored = [(self.score(c), c) for c in places if self._is_credible(c) or self.is_certain(c)]
         distinct: list[tuple[float, _Candidate]] = []
         taken: set[int] = set()
+        # Of two alignments that are as good, the one that keeps the quote's length is the likelier.
+        scored.sort(key=lambda pair: abs(len(pair[1].alignment.tokens) - self.pattern.length))
         for score, candidate in sorted(scored, key=lambda pair: -pair[0]):
             if taken.isdisjoint(candidate.alignment.tokens):
                 distinct.append((score, candidate))
@@ -186,7 +212,7 @@ def twins_of(selector: Selector, edition: Edition, page: int, first: int) -> tup
     """The nearest other places that fit a selector, which starts at a page's token `first`."""
     start = int(edition.starts[page]) + first
     search = _Search(selector, edition)
-    found = [candidate for _, candidate in search.candidates(page, is_unique=True)]
+    found = [candidate for _, candidate in search.candidates(page)]
     nearest = sorted(found, key=lambda candidate: abs(candidate.span[0] - start))
     if not nearest or nearest[0].span[0] != start:
         return ()
@@ -200,7 +226,7 @@ def twins_of(selector: Selector, edition: Edition, page: int, first: int) -> tup
 
 
 def _choose(anchor: Anchor, search: _Search, near: int, home: int | None) -> _Candidate | None:
-    found = search.candidates(near, is_unique=anchor.all_twins and not anchor.twins)
+    found = search.candidates(near)
     selector = anchor.quote
     if not search.pattern.has_context:  # a quote alone, as other programs write them
         home = near if search.edition.pages[near].number == selector.page else None
@@ -219,9 +245,11 @@ def _choose(anchor: Anchor, search: _Search, near: int, home: int | None) -> _Ca
     if not found:
         return None
     (score, winner), *others = found
-    if others:
-        needed = 0 if anchor.all_twins else LEAD * (search.perfect - others[0][0])
-        if score - others[0][0] < max(needed, TIE):
+    if not search.is_certain(winner):
+        return None
+    for other, rival in others:
+        may_be_twin = not anchor.all_twins and search.is_certain(rival)
+        if score - other < max(LEAD * (search.perfect - other) * may_be_twin, TIE):
             return None
     if any(search.lead(t.selector, winner) < max(LEAD * t.lead, TIE) for t in anchor.twins):
         return None

@@ -10,9 +10,10 @@ import numpy as np
 import pytest
 
 from paragraph_py import Pack, index
+from paragraph_py.editions.edition import stored_pages
 from paragraph_py.editions.marking import Marking
 from paragraph_py.marks.export import write_pdf
-from support.manuscripts import SIZE, Author, Manuscript, rects_of, serials_under
+from support.manuscripts import SIZE, Author, Manuscript, Word, rects_of, serials_under
 from support.marking import entry, marks
 
 SEEDS = range(10)
@@ -73,7 +74,15 @@ def hotspots_after(folder, runs, places, new_path, text=True):
     return [found[e["title"]] for e in entries]
 
 
-def marks_after(folder, runs, places, new_path):
+def as_released(anchor, page):
+    """An anchor as the first release made it: no details, no breaks, and less context."""
+    before, words, after = (" ".join(anchor[key].split()) for key in ("before", "words", "after"))
+    old = {"before": f"{before} "[-120:], "words": words, "after": f" {after}"[:120]}
+    old["sketch"] = page.text.phrases[:32].tolist()
+    return {key: value for key, value in anchor.items() if key != "details"} | old
+
+
+def marks_after(folder, runs, places, new_path, released=False):
     """The same for highlights, and for a ring of ink around a word, as an export places them."""
     store, marking, entries = Pack.open(folder / "a.pack").store, Marking(), []
     for run in runs:
@@ -85,13 +94,20 @@ def marks_after(folder, runs, places, new_path):
             mark = entry("ink", points=ring, **fields)
         else:
             mark = entry("highlight", rects=rects, quote=" ".join(w.text for w in run), **fields)
-        entries.append(mark | {"anchor": marking.anchors(store, page - 1, [mark])[mark["id"]]})
+        anchor = marking.anchors(store, page - 1, [mark])[mark["id"]]
+        if released:
+            anchor = as_released(anchor, stored_pages(store, 0)[page - 1])
+        entries.append(mark | {"anchor": anchor})
     own = write_pdf(marks(*entries), new_path, folder / "copy.pdf", None, None)
     found = dict.fromkeys(mark.id for mark in own.unplaced)
     for mark in own.placed:
         ink = [[*mark.points.min(axis=0), *mark.points.max(axis=0)]] if len(mark.points) else []
         found[mark.id] = mark.page, ink or mark.rects.tolist()
     return [found[each["id"]] for each in entries]
+
+
+def released_marks_after(*arguments):
+    return marks_after(*arguments, released=True)
 
 
 def verdict(run, place, places):
@@ -120,12 +136,33 @@ def trial(folder, seed, follow):
     return [(verdict(run, place, after), run, place) for run, place in zip(runs, found)], after
 
 
-@pytest.mark.parametrize("follow", [hotspots_after, marks_after])
+@pytest.mark.parametrize("follow", [hotspots_after, marks_after, released_marks_after])
 def test_things_follow_their_words_or_are_set_aside(tmp_path_factory, follow):
     trials = (trial(tmp_path_factory.mktemp("edits"), seed, follow)[0] for seed in SEEDS)
     counts = Counter(name for outcomes in trials for name, *_ in outcomes)
     assert counts["wrong"] == 0 < counts["set aside"]
     assert counts["right"] >= 0.98 * (counts["right"] + counts["missed"])
+
+
+@pytest.mark.parametrize("follow", [hotspots_after, marks_after, released_marks_after])
+@pytest.mark.parametrize("is_new", [False, True])
+def test_a_deleted_passage_is_not_taken_for_another_that_has_a_phrase_of_it(
+    tmp_path, follow, is_new
+):
+    author = Author(np.random.default_rng(0))
+
+    def fresh(count):
+        return [Word(author.word()) for _ in range(count)]
+
+    phrase, rest = fresh(10), [author.paragraph() for _ in range(8)]
+    echo = [*fresh(20), *(Word(word.text) for word in phrase), *fresh(20)]
+    passage = [*fresh(20), *phrase, *fresh(20)]
+    before = Manuscript([passage, *rest, *([] if is_new else [echo])]).write(tmp_path / "a.pdf")
+    index(tmp_path / "a.pdf").save(tmp_path / "a.pack")
+    Manuscript([*rest, echo]).write(tmp_path / "a.pdf")
+    runs = [phrase[4:5], phrase[2:5], phrase[1:9], phrase, rest[0][:4]]
+    found = follow(tmp_path, runs, before, tmp_path / "a.pdf")
+    assert [place is None for place in found] == [True] * 4 + [False]
 
 
 def test_without_text_no_hotspot_lands_on_other_words(tmp_path_factory):

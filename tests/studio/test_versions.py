@@ -83,7 +83,9 @@ def test_a_link_that_is_deleted_leaves_the_kept_pages_too(tmp_path):
 
 def test_a_copys_kept_pages_bring_no_words_that_are_kept_back(tmp_path):
     packed(tmp_path, "theirs", [1])
-    theirs = packed(tmp_path, "theirs", [1], "key", "Now revised " * 9, text=True, keep_earlier=True)
+    theirs = packed(
+        tmp_path, "theirs", [1], "key", "Now revised " * 9, text=True, keep_earlier=True
+    )
     index([tmp_path / "guide.pdf"], output=tmp_path / "own", password="key")
     assert kinds(Store.open(theirs)) == [["link"], ["link"]]
     part = Store.from_bytes(versions.joined(present(str(tmp_path / "own")), theirs, 0)["part"])

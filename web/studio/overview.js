@@ -42,7 +42,7 @@ function wordsChoice({ locked, disclosed, source }, { text }) {
  */
 function earlierChoice({ earlier = [], keepsEarlier }) {
   if (!earlier.length) return null;
-  const held = `The pack holds the earlier ${pagesText(earlier)}, with any words and hotspots.`;
+  const held = `The pack holds the earlier ${pagesText(earlier)}, without what was withdrawn.`;
   return keepsEarlier ? [held, "Drop them"] : [outdatedText(earlier), "Keep them scanning"];
 }
 
