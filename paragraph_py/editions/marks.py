@@ -128,8 +128,10 @@ def _moved(mark: Json, anchor: Anchor, page: Page, location: Location) -> Json |
     rects = _rects(mark | shape)
     if not inside(np.reshape(bounds(rects), (1, 2, 2)).mean(axis=1), [(0, 0, *page.size)]).all():
         return None
-    if anchor.covered is not None:
-        covered, tokens = set(anchor.covered.split()), tokenize(page.text.folded)
+    # An anchor of the first release knows of just one word under it, which may now be shorter.
+    known = anchor.quote.words if anchor.covered is None and location.corrected else anchor.covered
+    if known is not None:
+        covered, tokens = set(known.split()), tokenize(page.text.folded)
         own = location.tokens if covered else ()
         under = page.tokens_under(rects)
         stray = [at for at in under if tokens[at] not in covered and at not in own]

@@ -2,8 +2,8 @@
 
 Print repeats itself: a catalogue has the same footer on every page. So an anchor records its twins,
 and a candidate must fit the anchor clearly better than it fits any of them. This is the cross-check
-of feature matching, made possible without the old edition. Being the best is not enough either, since
-the right place may be gone: the passage must run on from the quote as it did.
+of feature matching, made possible without the old edition. Being the best is not enough either,
+since the right place may be gone: the passage must run on from the quote as it did.
 """
 
 from __future__ import annotations
@@ -126,9 +126,10 @@ class _Search:
         if not pattern.has_context:
             return self._is_credible(candidate)
         sides = pattern.extensions(self.edition.ids, *candidate.span)
-        # A few words may come again within their own context, and a correction has no clear ends.
+        # A few words may come again within their own context, which only twins would tell.
         is_short = pattern.length < EVIDENCE and found.adjacent < NEIGHBOURS
-        if (is_short or not found.is_exact) and any(side.is_shifted for side in sides):
+        is_loose = not found.is_exact or (is_short and not pattern.has_breaks)
+        if is_loose and any(side.is_shifted for side in sides):
             return False
         own = found.kept + sum(side.own for side in sides)
         agreed = found.kept + sum(side.score for side in sides)
