@@ -175,6 +175,9 @@ class Pattern:
 
     def _replacement(self, ids: Ids, found: set[int], old: range, new: range) -> range | None:
         """The tokens that correct the quote's part of a gap; None if the gap is no correction."""
+        if self.has_context and not self.has_breaks:  # a break beside the gap may have been there
+            words = [token for token in new if ids[token] != _BREAK]
+            new = range(words[0], words[-1] + 1) if words else new
         is_small = len(new) <= len(old) + CORRECTION and _BREAK not in ids[new.start : new.stop]
         if self.start < old.start and old.stop < self.stop:
             return new if is_small else range(0)

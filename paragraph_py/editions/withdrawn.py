@@ -10,7 +10,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
-from itertools import pairwise
 
 import numpy as np
 
@@ -36,7 +35,7 @@ def _equal(old: Sequence[object], new: Sequence[object], least: int) -> dict[int
 def _with_words(page: Page, places: Sequence[int]) -> Page:
     """A page with only some of its words, which are given in order."""
     words, afters = [page.words[at] for at in places], []
-    for word, (at, following) in zip(words, pairwise([*places, None])):
+    for word, at, following in zip(words, places, [*places[1:], None]):
         ends_line = following is None or page.words[following].line != word.line
         afters.append(word.after if following == at + 1 else "\n" if ends_line else " ")
     boxes, lines = np.array([word.rect for word in words]), [word.line for word in words]

@@ -16,7 +16,7 @@ from paragraph_py.marks.export import write_pdf
 from support.manuscripts import SIZE, Author, Manuscript, Word, rects_of, serials_under
 from support.marking import entry, marks
 
-SEEDS = range(10)
+SEEDS = [*range(10), 5002]  # the last corrects the first word of a paragraph that has a twin
 EDITS = ("insert", "delete", "reorder", "reflow", "correct", "page", "rename")
 
 
