@@ -129,7 +129,7 @@ def examples(pack: Pack, query: Query) -> Iterator[Example]:
         search.finish()
 
     def example(finding: Finding, label: Label) -> Example:
-        kind, name = kind_of(finding.fit.points.ink), finding.layer.page.name
+        kind, name = kind_of(finding.layer), finding.layer.page.name
         return Example(
             kind, label, finding.evidence.measurements, f"{source} as {name.document} {name.page}"
         )

@@ -28,9 +28,7 @@ SIGNS = {
     | {"likeness": 1, "varied": 1, "breadth": 1},
     "intact": {"constant": 0, "likeness": -1}
     | dict.fromkeys(("passage", "flat_passage", "sure_passage", "replaced", "surely_replaced"), -1)
-    | dict.fromkeys(
-        ("local_replaced", "extent", "miss", "bent", "squeeze", "scanned", "irregular"), 1
-    ),
+    | dict.fromkeys(("local_replaced", "extent", "miss", "bent", "squeeze", "scanned"), 1),
 }
 RIDGE = 0.03  # for each square of a weight, with measurements in standard deviations
 EXCUSES = ("bent", "scanned")  # are rare here, and so would be allowed to excuse any change
@@ -58,6 +56,10 @@ ANSWERS = {
 def fitted(examples: Sequence[Example], question: str) -> dict[str, float]:
     """The weights of one question, for one kind of layer."""
     signs, answers = SIGNS[question], ANSWERS[question]
+    if (examples[0].kind, question) == ("spots", "intact"):
+        # Spots of one picture seldom clash with another's, so it tells that they are not found.
+        signs = signs | {"recall": 1, "precision": 1}
+        answers = answers | {"sibling": Answer(False, 0.5, 0.05)}
     examples = [each for each in dict.fromkeys(examples) if each.label in answers]
     values = [{"constant": 1.0, **each.measurements._asdict()} for each in examples]
     table = np.array([[row[name] for name in signs] for row in values])

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from paragraph_py.features.blobs import Blobs
+from paragraph_py.features.lines import in_lines, in_rows
 from paragraph_py.geometry import Floats
 from paragraph_py.pack.store import Document, Store
 
@@ -34,7 +35,7 @@ class Page:
         width, height = self.store.pages[self.index].item()
         return width, height
 
-    @property
+    @cached_property
     def document(self) -> Document:
         """The file that it came from."""
         return self.store.locate(self.index)[0]
@@ -95,3 +96,8 @@ class PageLayer:
     def points(self) -> Blobs:
         """In the page's unit."""
         return self.store.blobs(self.index)
+
+    @cached_property
+    def lined_share(self) -> float:
+        """The share of its blobs that stand in lines or rows, as words do."""
+        return float((in_lines(self.points) | in_rows(self.points)).mean())

@@ -16,9 +16,8 @@ import numpy as np
 from paragraph_py.alignment.fit import MIN_PAIRS, Fit
 from paragraph_py.alignment.pairing import KeypointPairing
 from paragraph_py.alignment.warp import Crumple
-from paragraph_py.features.blobs import SPECK_AREA, Blobs, Ink
+from paragraph_py.features.blobs import SPECK_AREA, Ink
 from paragraph_py.features.keypoints import BITS, Keypoints, hamming
-from paragraph_py.features.lines import in_lines, in_rows
 from paragraph_py.geometry import (
     Indices,
     Mask,
@@ -73,7 +72,6 @@ class Measurements(NamedTuple):
     extent: float  # the logarithm of the points in view: among more, chance makes a larger passage
     squeeze: float  # the logarithm of the page's foreshortening in the frame
     scanned: float  # 1 if the page is a picture from an image file, which is less like its print
-    irregular: float  # the share of the points in view that are not in lines: a picture's blobs
 
 
 @dataclass(frozen=True)
@@ -158,11 +156,6 @@ def _distinct(fit: Fit) -> int:
     return len(set((columns * 64 + sizes).tolist()))
 
 
-def _irregular(layer: Blobs, visible: Mask) -> float:
-    """Packs of format 2 have no keypoints, and hold a picture as blobs, of which few are seen."""
-    return float((visible & ~in_lines(layer) & ~in_rows(layer)).sum() / (visible.sum() + 1))
-
-
 def _tells(fit: Fit, squeeze: float) -> tuple[Mask, Mask]:
     """Mark the points, and the blobs, that are large enough to be expected on the other side."""
     points, blobs = fit.points, fit.view.blobs
@@ -234,7 +227,6 @@ def weigh(fit: Fit, scanned: bool = False, variants: bool = False) -> Evidence:
             lost &= ~found
             strays &= fit.view.steady
         if variants:
-            values["irregular"] = _irregular(layer, found | lost)
             strays[strays] = ~_are_cut(fit, lost, fit.view.blobs.xy[strays])
         lined = _on_lines(fit, lost, on_page[strays])
         sure, rates = (layer.xy[found], layer.xy[lost], lined), WORD_RATES

@@ -13,9 +13,10 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from paragraph_py.features.blobs import Ink
+from paragraph_py.pack.page import PageLayer
 from paragraph_py.verification.evidence import Measurements
 
+LINED_SHARE = 0.7  # of a page's blobs are in lines, at least, unless it has pictures
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
 
@@ -26,9 +27,16 @@ class Odds(NamedTuple):
     intact: float
 
 
-def kind_of(ink: Ink) -> str:
-    """Which of the file's sets of weights is for a layer."""
-    return "keypoints" if ink is Ink.KEYPOINTS else "letters" if ink.is_small else "words"
+def kind_of(layer: PageLayer) -> str:
+    """Which of the file's sets of weights is for a layer.
+
+    Format 2 had no keypoints, and held pictures as blobs. A camera sees few of those "spots".
+    """
+    if layer.is_keypoints:
+        return "keypoints"
+    if layer.page.document.reading == 0 and layer.page.layers[0].lined_share < LINED_SHARE:
+        return "spots"
+    return "letters" if layer.points.ink.is_small else "words"
 
 
 def probability(log_odds: float) -> float:
@@ -42,9 +50,9 @@ def weights() -> dict[str, dict[str, dict[str, float]]]:
     return json.loads(WEIGHTS_FILE.read_bytes())
 
 
-def odds(ink: Ink, measurements: Measurements) -> Odds:
-    """Answer both questions for a layer."""
-    values, questions = {"constant": 1.0, **measurements._asdict()}, weights()[kind_of(ink)]
+def odds(kind: str, measurements: Measurements) -> Odds:
+    """Answer both questions for a layer of some kind."""
+    values, questions = {"constant": 1.0, **measurements._asdict()}, weights()[kind]
     return Odds(
         *(sum(w * values[name] for name, w in questions[each].items()) for each in Odds._fields)
     )

@@ -16,7 +16,7 @@ from paragraph_py.features.lines import in_lines
 from paragraph_py.geometry import project
 from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.verification.evidence import MIN_BLUR, Evidence, weigh
-from paragraph_py.verification.model import Odds, odds, probability
+from paragraph_py.verification.model import Odds, kind_of, odds, probability
 from paragraph_py.verification.views import (
     align,
     blur_in_frame,
@@ -49,7 +49,7 @@ class Finding:
     def at_once(cls, layer: PageLayer, fit: Fit, variants: bool = False) -> Finding:
         """Weigh a fit, by default on its own view alone."""
         evidence = weigh(fit, layer.page.is_picture_file, variants)
-        return cls(layer, fit, evidence, odds(fit.points.ink, evidence.measurements))
+        return cls(layer, fit, evidence, odds(kind_of(layer), evidence.measurements))
 
     @classmethod
     def of(cls, layer: PageLayer, fit: Fit) -> Finding:
