@@ -36,7 +36,7 @@ Label = Literal["aligned", "true", "chance", "sibling", "replaced"]
 MISPLACED = 3 * MM  # a fit whose pairs are further out has slipped, say by a table's row
 TWIN_SHARE = 0.75  # of the print in view: another page with more is neither right nor plainly wrong
 PHRASE = 20  # pairs: so little print in common is no more than chance
-FEWEST_REPLACED = 15  # pairs
+FEWEST_REPLACED = 15  # pairs of words, and three times as many of letters
 LEAST_REPLACED = (0.05, 0.25)  # of the pairs of words, and of keypoints
 MARKED_SHARE = 0.2  # of the frames
 
@@ -77,7 +77,9 @@ def sibling(fit: Fit, rng: np.random.Generator) -> Fit | None:
     reach = np.exp(rng.uniform(np.log([0.15, 0.015]), np.log([1, 0.6]))) * (width, height)
     inside = (np.abs(xy - centre) < reach).all(axis=1)
     least = LEAST_REPLACED[isinstance(fit.points, Keypoints)] * len(fit)
-    if inside[fit.page_rows].sum() < max(FEWEST_REPLACED, least):
+    if inside[fit.page_rows].sum() < max(
+        FEWEST_REPLACED * (1 + 2 * fit.points.ink.is_small), least
+    ):
         return None
     left, span = xy[inside, 0].min(), np.ptp(xy[inside, 0]) + 1e-6
     xy[inside, 0] = left + (rng.uniform(0.2, 0.8) * span - xy[inside, 0] + left) % span

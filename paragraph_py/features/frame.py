@@ -36,6 +36,7 @@ Preparation = Literal["as is", "shadowless", "unruled", "enlarged"]
 _BLANK = Pyramid(np.zeros((8, 8), np.uint8))
 # The blur of a rectified image, which hides its nearest-pixel sampling, and the pixels in a sigma.
 BLURRED = ScaleLevel(0, 6)
+RULED = ScaleLevel(1, 4)  # twice as fine, so that words stand clear of the rules beside them
 RECTIFIED = {
     Ink.LETTERS: (ScaleLevel(0, 4), 2.2),
     Ink.KEYPOINTS: (ScaleLevel(1, 0), 2 * BASE_SIGMA),
@@ -130,7 +131,9 @@ class Frame:
             ink: what to look for.
         """
         low, high = area.min(axis=0) - MARGIN * sigma, area.max(axis=0) + MARGIN * sigma
-        scale, pixels = RECTIFIED.get(ink, (BLURRED, BLURRED.sigma))
+        has_rules = self._pyramids.get("unruled", (_BLANK,))[0] is not _BLANK
+        blurred = RULED if has_rules and ink is Ink.DARK else BLURRED
+        scale, pixels = RECTIFIED.get(ink, (blurred, blurred.sigma))
         unit = max(sigma / pixels, math.sqrt((high - low).prod() / MAX_RECTIFIED))
         width, height = (np.ceil((high - low) / unit / 8) * 8).astype(int).tolist()
         to_frame = plane_to_frame @ np.array([[unit, 0, low[0]], [0, unit, low[1]], [0, 0, 1]])

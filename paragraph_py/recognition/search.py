@@ -25,7 +25,14 @@ from paragraph_py.recognition.schedule import LIKELY, STEADY, Attempt, schedule,
 from paragraph_py.retrieval.candidates import Candidate, propose
 from paragraph_py.retrieval.votes import Effort
 from paragraph_py.verification.disambiguation import Verdict, disambiguate
-from paragraph_py.verification.verifier import ACCEPTED, Finding, Hypothesis, inspect, verify
+from paragraph_py.verification.verifier import (
+    ACCEPTED,
+    Finding,
+    Hypothesis,
+    cross_checked,
+    inspect,
+    verify,
+)
 
 MOST_PAGES = 6  # in one frame
 MIN_START = 8  # pairs; no page has been verified from fewer
@@ -100,10 +107,10 @@ class Search:
             hypothesis = replace(hypothesis, outvoted=True)
         self.refused[page] = hypothesis
         if verdict and verdict.page in self.refused and verdict.page != page:
-            earlier = self.refused[verdict.page].findings
-            verdict = replace(
-                verdict, hypothesis=reduce(Hypothesis.including, earlier, verdict.hypothesis)
+            known = reduce(
+                Hypothesis.including, verdict.hypothesis.findings, self.refused[verdict.page]
             )
+            verdict = replace(verdict, hypothesis=cross_checked(self.frame, known))
         if verdict and verdict.hypothesis.is_accepted:
             self.refused.pop(verdict.page, None)
             self.verdicts.append(verdict)

@@ -60,7 +60,8 @@ class PageChangeDetector:
             return True
         if self._frames % CROSS_CHECK_EVERY == 0:
             others = unchecked(frame, Hypothesis(lock.layer.page, (lock,)))
-            if any(glance(frame, layer, warp).intact < 0.5 for layer in others):
+            findings = (glance(frame, layer, warp) for layer in others)
+            if any(each.must_show and each.intact < 0.5 for each in findings):
                 return True
         worsened = rise > SLACK + SLACK_SHARE * len(lock.fit)
         seen = frame.holds(project(self._compared_at, lock.fit.on_page))

@@ -69,6 +69,11 @@ class Finding:
         return probability(self.odds.intact)
 
     @property
+    def must_show(self) -> bool:
+        """Whether its print is known to be real. An image's lines of blobs may be of its picture."""
+        return self.layer.is_keypoints or self.shared > 0.5 or not self.layer.page.is_picture_file
+
+    @property
     def clarity(self) -> float:
         """How well the view shows the layer. Of two that show as much, one may have more noise."""
         return self.odds.shared + NOISE_SHARE * min(max(self.odds.intact, -4), 4)
@@ -102,7 +107,7 @@ class Hypothesis:
         Words tell best, wherever they are sure. A layer that hardly fits may only be out of place.
         """
         main = max(self.findings, key=lambda f: (min(f.shared, SURE), not f.layer.is_keypoints))
-        return [each for each in self.findings if each is main or self.both]
+        return [each for each in self.findings if each is main or (self.both and each.must_show)]
 
     @property
     def best(self) -> Finding:
@@ -181,7 +186,7 @@ def unchecked(frame: Frame, hypothesis: Hypothesis) -> list[PageLayer]:
     """The page's words or its pictures, if they are in view and have not been looked at."""
     layers, warp = hypothesis.page.layers, hypothesis.best.fit.warp
     other = layers[0] if hypothesis.telling[0].layer.is_keypoints else layers[-1]
-    if any(each.layer.is_keypoints == other.is_keypoints for each in hypothesis.telling):
+    if hypothesis.both or other.is_keypoints == hypothesis.telling[0].layer.is_keypoints:
         return []
     points = other.points
     xy = points.xy[points.in_picture if isinstance(points, Keypoints) else in_lines(points)]
@@ -206,7 +211,11 @@ def verify(frame: Frame, hypothesis: Hypothesis, first: Finding) -> Hypothesis:
             continue
         if finding := _from_close(frame, layer, hypothesis.best.fit.warp):
             hypothesis = hypothesis.including(finding)
-    # The same captions may stand under other pictures, or the same pictures over other words.
+    return cross_checked(frame, hypothesis)
+
+
+def cross_checked(frame: Frame, hypothesis: Hypothesis) -> Hypothesis:
+    """The same captions may stand under other pictures, or the same pictures over other words."""
     for layer in unchecked(frame, hypothesis) if hypothesis.is_accepted else ():
         warp = hypothesis.best.fit.warp
         hypothesis = replace(hypothesis, both=True).including(glance(frame, layer, warp))
