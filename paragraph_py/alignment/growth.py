@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from paragraph_py.alignment.fit import MIN_PAIRS, Fit, is_possible
@@ -18,7 +20,8 @@ from paragraph_py.geometry import (
     squared_lengths,
 )
 
-ROUNDS, SEED_ROUNDS = 8, 3
+ROUNDS, SEED_ROUNDS = 8, 2
+SURE_START = 40  # pairs of seeds: a pose from so many is not led astray by chance pairs
 LOOSE = 2.4  # units of `Pairing.noise`: the reach of a first pairing
 TIGHT = 0.5  # in the same: a pair that misses by this, and by more than most do, counts half
 SETTLED = 0.3  # in the same, root mean square: points that move less would pair as before
@@ -27,6 +30,7 @@ LEAP = 5.0  # standard deviations of the pairs so far, within which a round may 
 # The pull towards the pose as it is, in pairs' worth. It decides what the pairs leave open, as
 # when they lie in a line or close together.
 DAMPING = 0.02 * np.eye(8)
+PATCH = 50.0  # sigmas over which that pull is felt, at least: a smaller patch says little of tilt
 SAMPLE = 40  # values that stand for all in a median: sorting is slow in WebAssembly
 
 
@@ -44,22 +48,20 @@ def correction(pairing: Pairing, predicted: Points, blobs: Indices) -> Matrix:
     misses = squared_lengths(offsets - typical(offsets)) / noise**2
     weights = (view.sigma / noise) ** 2 / (1 + misses / max(float(typical(misses)), TIGHT**2))
     centre = predicted.sum(axis=0) / len(blobs)
-    source = predicted - centre
-    # Over this radius, at least, the pull is felt: pairs in a smaller patch say little of a tilt.
-    radius = max(np.sqrt(np.vdot(source, source) / len(blobs)), 50 * view.sigma)
-    source /= radius
-    offsets /= radius
-    rows = np.zeros((2, len(blobs), 9))
-    rows[0, :, 0:2] = rows[1, :, 3:5] = source
-    rows[0, :, 2] = rows[1, :, 5] = 1
-    rows[:, :, 6:8] = -(source + offsets).T[:, :, None] * source
-    rows[:, :, 8] = offsets.T
-    normal = rows.reshape(-1, 9).T @ (rows * weights[:, None]).reshape(-1, 9)
-    step = np.append(np.linalg.solve(normal[:8, :8] + DAMPING, normal[:8, 8]), 0).reshape(3, 3)
+    source = (predicted - centre).T
+    radius = max(math.sqrt(np.vdot(source, source) / len(blobs)), PATCH * view.sigma)
+    source, offsets = source / radius, offsets.T / radius
+    columns = np.zeros((9, 2, len(blobs)))
+    columns[0:2, 0] = columns[3:5, 1] = source
+    columns[2, 0] = columns[5, 1] = 1
+    columns[6:8] = source[:, None] * -(source + offsets)
+    columns[8] = offsets
+    normal = (columns[:8] * weights).reshape(8, -1) @ columns.reshape(9, -1).T
+    a, b, c, d, e, f, g, h = np.linalg.solve(normal[:, :8] + DAMPING, normal[:, 8]).tolist()
     x, y = centre.tolist()
     there = np.array([[1, 0, -x], [0, 1, -y], [0, 0, radius]])
     back = np.array([[1, 0, x / radius], [0, 1, y / radius], [0, 0, 1 / radius]])
-    return back @ (np.eye(3) + step) @ there
+    return back @ np.array([[1 + a, b, c], [d, 1 + e, f], [g, h, 1]]) @ there
 
 
 def _refitted(pairing: Pairing, matrix: Matrix, xy: Points, blobs: Indices) -> Matrix:
@@ -97,7 +99,7 @@ def grow(pairing: Pairing, guess: Warp, seeds: Pairs | None = None) -> Fit:
     for _ in range(ROUNDS):
         areas = layer.areas * area_scales(matrix, xy)
         points, blobs = pairing.pair(predicted, areas, matrix, allowed, reach)
-        if allowed is not None:
+        if seeds and len(seeds[0]) < SURE_START:
             points, blobs = pairing.backed((points, blobs))
         if len(points) < MIN_PAIRS:
             break

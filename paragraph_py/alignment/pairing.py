@@ -18,7 +18,7 @@ BACKERS = 2  # of a paired blob's neighbours must be paired too, where a pairing
 BORDER, BLOB_HEIGHT = 2.0, 6.0  # sigmas
 SCOUTS = 36  # points that vote for a shift; so few lie close enough together to shift alike
 SCOUT_AREA_RATIO = 1.35
-MAX_HAMMING, MAX_FIRST_WORDS = 31, 23  # bits between two codes, and between their first 64 bits
+MAX_HAMMING, MAX_FIRST_WORDS = 30, 22  # bits between two codes, and between their first 64 bits
 KEYPOINT_AREA_RATIO = 2.8
 MIN_COSINE = 0.8  # of the angle by which a keypoint's orientation misses: 37 degrees
 
@@ -133,9 +133,10 @@ class KeypointPairing(Pairing):
 
     def _near(self, predicted: Points, areas: Floats, matrix: Matrix, reach: float) -> Pairs:
         points, blobs = self.alike
-        misses = squared_lengths(predicted[points] - self._seen.xy[blobs])
-        near = (misses < (reach * self._noise[blobs]) ** 2).nonzero()[0]
-        points, blobs = points[near], blobs[near]
+        for axis in (0, 1):  # the first leaves few for the second
+            apart = np.abs(predicted[:, axis][points] - self._seen.xy[:, axis][blobs])
+            near = (apart < (reach * self._noise)[blobs]).nonzero()[0]
+            points, blobs = points[near], blobs[near]
         ratios = areas[points] / self._seen.areas[blobs]
         here, turn = self.points.xy[points], angles(self.points.codes[points])
         ahead = here + self.points.sigma * np.stack([np.cos(turn), np.sin(turn)], axis=1)

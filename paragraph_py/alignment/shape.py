@@ -14,7 +14,7 @@ from paragraph_py.geometry import project, squared_lengths
 WARPED = 0.03
 CURL_PAIRS = 30  # fewer could be bent to fit anything
 BROAD = 0.2  # of the page's longer side: 6 cm of A4
-SAMPLE = 100  # pairs that are compared with their neighbours
+SAMPLE = 50  # pairs that are compared with their neighbours
 CURL_ROUNDS = 6
 CURL_GAIN = 1.02  # times the closeness of the fit that it would replace
 

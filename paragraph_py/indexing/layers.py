@@ -15,12 +15,13 @@ from paragraph_py.sources.pages import PageImage
 
 POINT_BYTES, KEY_BYTES = 4.0, 4.7
 KEYPOINT_BYTES = KEYPOINT_WORDS * POINT_BYTES + KEYS * KEY_BYTES
-PICTURE_BYTES = 11_500  # that a page of pictures may spend in all
+PICTURE_BYTES = 11_400  # that a page of pictures may spend in all
 # The shares of a page that are picture, at which it is worth any keypoints, and at which it is a
 # picture more than a page of words.
 SOME_PICTURES, MOSTLY_PICTURES = 0.04, 0.2
 AMPLE_WORDS = 110  # in lines; with fewer, many views of a page hold too few to find it by
 WORD_LETTERS = 3  # blobs at the scale of letters, in a word
+MOST_LANDMARKS = 280  # the largest
 FEWEST_KEYPOINTS = 50  # that are worth asking for
 MIN_BLOBS = 12  # fewer are not worth a layer
 
@@ -38,7 +39,7 @@ class Budget:
 
 BUDGETS: dict[Detail, Budget] = {
     "compact": Budget(1700, 0.17, MOST_KEYPOINTS // 2),
-    "standard": Budget(4200, 0.6),
+    "standard": Budget(4050, 0.6),
     "fine": Budget(6500, 1.0, zoom=2**1.5, close_up=True),
 }
 FEW_KEYS = 600  # a layer of so few points is keyed in full
@@ -112,6 +113,7 @@ def page_layers(page: PageImage, detail: Detail) -> list[Layer]:
         left = min(left, PICTURE_BYTES - KEYPOINT_BYTES * len(keypoints)) if is_picture else left
     if pictures.share >= SOME_PICTURES and (lined < AMPLE_WORDS or 2 * len(words) < len(blobs)):
         landmarks = next(Ladder(page, erase_rules=False).wanted())
+        landmarks = landmarks.subset((-landmarks.areas).argsort()[:MOST_LANDMARKS])
         first = [_layer(page, landmarks, 0)] if len(landmarks) else []
         left -= POINT_BYTES * len(landmarks)
     if last and first and lined < MIN_BLOBS:

@@ -15,6 +15,7 @@ from paragraph_py.alignment.fit import Fit
 from paragraph_py.alignment.shape import shaped
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
+from paragraph_py.features.blobs import Ink
 from paragraph_py.features.frame import Frame
 from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.pack.store import Store
@@ -38,7 +39,7 @@ MOST_PAGES = 6  # in one frame
 MIN_START = 8  # pairs; no page has been verified from fewer
 RETRY_GAIN = 1.25  # times the pairs of a start on the same layer that has been turned down
 MIRRORED_ATTEMPTS = 2
-MIN_REST = 20  # blobs beside the pages that have been found, before another page is sought there
+MIN_REST = (25, 70)  # blobs, or keypoints, beside the pages found, before another is sought there
 
 
 def match_of(
@@ -139,7 +140,8 @@ class Search:
                 xy = view.in_frame(view.blobs.xy)
                 rest = view.subset(~np.any([w.covers(page.size, xy) for page, w in taken], axis=0))
                 self.has_room = len(rest) * len(taken) > len(view) - len(rest)
-            if (taken and len(rest) < MIN_REST) or not self._find_one(rest, effort):
+            few = len(rest) < MIN_REST[view.blobs.ink is Ink.KEYPOINTS]
+            if (taken and few) or not self._find_one(rest, effort):
                 return
 
     def attempt(self, attempt: Attempt) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 
 from paragraph_py.features.blob_set import NEIGHBOURS, BlobSet
 from paragraph_py.features.blobs import Blobs
-from paragraph_py.features.neighbours import smallest
+from paragraph_py.features.neighbours import nearest, smallest
 from paragraph_py.features.rings import RING, Rings, describe
 from paragraph_py.geometry import Indices, fit_affines, squared_lengths, with_ones
 from paragraph_py.pack.points import AREAS, STEPS, positions
@@ -102,5 +102,11 @@ def word_seeds(stores: Sequence[Store], view: BlobSet, effort: Effort) -> list[l
         return [[] for _ in stores]
     effort = effort.suited_to(stores)
     centres = np.arange(0, len(view), -(-len(view) // effort.centres))
-    rings = describe(view.blobs, centres, view.neighbours[centres, : effort.among])
+    is_all = len(centres) == len(view)
+    around = (
+        view.neighbours[:, : effort.among]
+        if is_all
+        else nearest(view.blobs.xy, effort.among, centres)
+    )
+    rings = describe(view.blobs, centres, around)
     return [_checked(store, view, rings, vote(store, rings, effort)) for store in stores]

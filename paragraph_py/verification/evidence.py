@@ -42,7 +42,6 @@ PICTURE_CELLS, MAX_CELLS = 24, 120  # along a page's longer side
 LINE = (25.0, 1.2)  # sigmas along and across a line of print, within which a word replaces another
 WORD_RATES, KEYPOINT_RATES = (0.05, 0.7), (0.4, 0.98)  # see `compare_regions`
 VARIANT_MISS = 1.2  # sigmas; tighter than pairing, since each threshold is one more chance
-SLIGHT = 1.5  # a `passage` that is not worth a second look
 VARIED = 2.4  # a correlation of 0.93
 BROAD = 60.0  # sigmas: 25 mm of book print
 STRAIGHT = 0.45  # sigmas, root mean square
@@ -228,11 +227,11 @@ def weigh(fit: Fit, scanned: bool = False, variants: bool = False) -> Evidence:
             strays &= fit.view.steady
         if variants:
             strays[strays] = ~_are_cut(fit, lost, fit.view.blobs.xy[strays])
-        lined = _on_lines(fit, lost, on_page[strays])
+        lined = _on_lines(fit, lost, on_page[strays]) if variants else on_page[:0]
         sure, rates = (layer.xy[found], layer.xy[lost], lined), WORD_RATES
 
     regions = compare_regions(layer.xy[found], layer.xy[lost], on_page[strays], cell, rates)
-    surest = compare_regions(*sure, cell, rates) if regions.passage > SLIGHT else regions
+    surest = compare_regions(*sure, cell, rates) if variants else regions
     agreed, unseen, foreign = (int(np.count_nonzero(each)) for each in (found, lost, strays))
     values |= regions._asdict() | {
         "recall": agreed / (agreed + unseen + 1),
