@@ -23,6 +23,8 @@ def page_words(name: PageName) -> str:
 def _print(image: str, result: Result, with_text: bool) -> None:
     if not result.matches:
         say(f"{image}: no match. {result.reason}")
+    for name in result.similar:
+        say(f"{image}: similar to {page_words(name)}, but some of its print differs")
     for match in result.matches:
         line = f"{image}: {page_words(match.name)}; {match.inliers} inliers, {result.ms:.1f} ms"
         if match.ambiguous:

@@ -14,6 +14,7 @@ from paragraph_py.hosting.assets import asset
 ROOT = Path(__file__).parents[2]
 ENGINE_TESTS = """
     tests/test_geometry.py tests/features tests/pack tests/recognition
+    tests/alignment tests/verification tests/retrieval
     tests/tracking tests/ink/test_smoothing.py
 """
 RUNTIME_FILES = "stdlib.zip stdlib-whole.zip numpy.zip numpy-rest.zip engine.zip delaunator.js"

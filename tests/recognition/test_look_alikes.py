@@ -3,7 +3,7 @@
 import pytest
 
 from support import layouts
-from support.camera import Shot, folds
+from support.camera import Shot, curl, folds
 from support.pdfs import Publication, printed, write_pdf
 from support.verdicts import BENT_MM, assert_found
 
@@ -109,3 +109,18 @@ def test_a_column_of_page_numbers_names_no_page(tmp_path, span):
     book = Publication.of(tmp_path, map(layouts.contents, range(4)))
     shot = Shot(stranger(tmp_path, layouts.contents(9)), aim=(0.85, 0.5), span=span, turn=90)
     assert book.pack.find(shot.image()) == []
+
+
+def test_a_letter_with_another_paragraph_is_only_similar(tmp_path):
+    def letter(seed):
+        def draw(pen):
+            for part, top in ((1, 60), (seed, 380), (2, 450)):
+                pen.prose(part, (60, top, 540, top + (55 if part == seed else 300)))
+
+        return draw
+
+    book = Publication.of(tmp_path, [letter(10)])
+    assert_found(book.pack, Shot(book.sheet(1), **WHOLE), 1)
+    for bend in ({}, {"across": curl(40)}):
+        result = book.pack.search(Shot(stranger(tmp_path, letter(11)), **WHOLE, **bend).image())
+        assert (result.matches, [name.page for name in result.similar]) == ([], [1])

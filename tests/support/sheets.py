@@ -57,6 +57,20 @@ def stroke_sheet(seed):
     return Sheet(np.where(ink, np.uint8(0), np.uint8(255)), A4)
 
 
+def picture_sheet(seed):
+    """An A4 page of overlapping discs and boxes, of every size and shade."""
+    rng = np.random.default_rng([1, seed])
+    width, height = (round(side / MM * PIXELS_PER_MM) for side in A4)
+    grey = np.full((height, width), 180, np.uint8)
+    for radius in np.sort(12 / rng.uniform(0.07, 1, 900))[::-1].astype(int):
+        left, top = rng.integers((width, height)) - radius
+        patch = grey[max(top, 0) : top + 2 * radius, max(left, 0) : left + 2 * radius]
+        y, x = np.indices(patch.shape) - radius
+        inside = np.hypot(x, y) < radius if rng.random() < 0.6 else np.abs(y) < radius / 2
+        patch[inside] = (rng.integers(40, 220) + 30 * (x + y) / (2 * radius))[inside]
+    return Sheet(grey.repeat(2, axis=0).repeat(2, axis=1), A4)
+
+
 def shrunk(grey, factor):
     """Average blocks of pixels, dropping what is left over."""
     height, width = (side // factor * factor for side in grey.shape)

@@ -21,6 +21,7 @@
  * @property {Point[]} outline the page's edge, in frame pixels
  * @property {boolean} ambiguous whether other pages look the same in this view
  * @property {PageName[]} alternatives those pages
+ * @property {number} confidence from 0 to 1: the probability that the picture shows this print
  *
  * @typedef {PageName & Placement} Match
  * @typedef {{points: Point[], inliers: Point[], stages: Record<string, number>}} Debug
@@ -29,6 +30,7 @@
  * @property {Match[]} matches
  * @property {number} ms
  * @property {string | null} reason
+ * @property {PageName[]} similar pages of which the picture shows another version
  * @property {boolean} [tracked] whether the pages were followed from the frame before
  * @property {boolean} [moving] false while the view is still
  * @property {Debug} [debug]

@@ -128,7 +128,9 @@ export class Remote {
     }
     this.#misses += 1;
     if (this.#misses === 1) await this.#excerpts.dropPartial();
-    const isLegible = Boolean(result.reason?.startsWith(UNKNOWN));
+    // The server may have the very page, of which the packs here have only another version.
+    const isSimilar = result.similar.length > 0;
+    const isLegible = isSimilar || Boolean(result.reason?.startsWith(UNKNOWN));
     // Queries of a desk say nothing about the page that comes next.
     if (isLegible && !this.#wasLegible && this.#turn > HOPEFUL_TURNS) this.#turn = 0;
     this.#wasLegible = isLegible;
@@ -138,7 +140,7 @@ export class Remote {
       this.#turn += 1;
       if (body) void this.#askLive(body);
     }
-    if (!isLegible) return result;
+    if (!isLegible || (isSimilar && this.#turn > HOPEFUL_TURNS)) return result;
     const hint = this.#trouble?.hint ?? (this.#turn > HOPEFUL_TURNS ? NOT_FOUND : ASKING);
     return { ...result, reason: hint };
   }

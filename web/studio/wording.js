@@ -5,7 +5,7 @@ import { listed } from "../library/wording.js";
 /** @type {Record<import("./project.js").Verdict["problem"], string>} */
 export const PROBLEMS = {
   blank: "Blank",
-  few_words: "Too few words",
+  few_words: "Too little print",
   regular: "Too regular",
   identical: "Has a twin",
   look_alike: "Has a look-alike",

@@ -1,0 +1,130 @@
+"""Pictures are pages like any other."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from paragraph_py import Pack, Tracker
+from paragraph_py.indexing.check import check
+from paragraph_py.indexing.excerpt import excerpt
+from paragraph_py.pack.store import Store
+from support.camera import Shot, curl
+from support.sheets import A4, Sheet, picture_sheet, stroke_pack
+from support.verdicts import assert_found
+
+WHOLE = {"frame": (720, 1280), "span": 230}
+VIEWS = {
+    "whole": WHOLE,
+    "part": {"span": 130, "turn": 130},
+    "far": WHOLE | {"span": 450},
+    "tilted": WHOLE | {"tilt": 45, "towards": 60},
+    "dim": WHOLE | {"light": 0.25, "noise": 3},
+    "fingers": WHOLE | {"fingers": 3, "shadow": 0.4},
+    "curled": WHOLE | {"across": curl(45)},
+}
+PICTURE_MM = 1.0  # keypoints place a page less finely than words do
+
+
+@pytest.fixture(scope="module")
+def pictures():
+    return [picture_sheet(seed) for seed in range(7)]
+
+
+@pytest.fixture(scope="module")
+def album(pictures, sheets):
+    """Six pictures, and then a page of prose."""
+    return stroke_pack([*pictures[:6], sheets[0]])
+
+
+def captioned(picture, prose):
+    return Sheet(np.vstack([picture.grey[:1700], prose.grey[1700:]]), A4)
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_a_picture_is_found_in_place(album, pictures, view):
+    place = list(VIEWS).index(view) % 6
+    match = assert_found(album, Shot(pictures[place], **VIEWS[view]), place + 1, PICTURE_MM)
+    assert 0.9 <= match.confidence <= 1
+
+
+def test_only_pictures_get_keypoints(album):
+    store = album.store
+    assert store.layer_pages[store.is_keypoints].tolist() == list(range(6))
+    assert store.sizes()["recognition"] < 6 * 12_000 + 4_500
+    assert check(store).weak == []
+
+
+def test_a_strange_picture_gets_a_hint_that_suits_it(album, pictures):
+    result = album.search(Shot(pictures[6], **WHOLE).image())
+    assert (result.matches, result.similar) == ([], [])
+    assert "text" not in result.reason
+    assert "pack" not in result.reason
+
+
+def test_a_mirrored_picture_is_named_as_one(album, pictures):
+    assert "mirrored" in album.search(Shot(pictures[1], **WHOLE).image()[:, ::-1]).reason
+
+
+def test_six_cards_are_all_found(album, pictures):
+    cards = [np.pad(each.grey[::3, ::3], 30, constant_values=90) for each in pictures[:6]]
+    table = np.vstack([np.hstack(cards[:3]), np.hstack(cards[3:])])
+    sheet = Sheet(table, tuple(0.3 * side for side in table.shape[::-1]))
+    matches = album.find(Shot(sheet, span=270, frame=(1440, 1280), turn=3).image())
+    assert sorted(match.page for match in matches) == [1, 2, 3, 4, 5, 6]
+
+
+def test_a_handout_of_four_pages_is_all_found(pack, sheets):
+    pages = [each.grey[::2, ::2] for each in sheets[:4]]
+    sheet = Sheet(np.vstack([np.hstack(pages[:2]), np.hstack(pages[2:])]), A4)
+    matches = pack.find(Shot(sheet, span=230, frame=(1440, 1920)).image())
+    assert sorted(match.page for match in matches) == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(("picture", "prose"), [(1, 0), (0, 1)], ids=["picture", "words"])
+def test_a_page_with_another_picture_or_other_words_is_only_similar(
+    pictures, sheets, picture, prose
+):
+    page = captioned(pictures[0], sheets[0])
+    pack = stroke_pack([page])
+    assert_found(pack, Shot(page, **WHOLE), 1, PICTURE_MM)
+    result = pack.search(Shot(captioned(pictures[picture], sheets[prose]), **WHOLE).image())
+    assert result.matches == []
+    assert result.as_json()["similar"] == [{"document": "book.pdf", "page": 1, "label": "1"}]
+    assert result.reason == "Looks like another version of page 1."
+
+
+def test_one_caption_under_two_pictures_names_the_right_one(pictures, sheets):
+    pages = [captioned(picture, sheets[0]) for picture in pictures[:3]]
+    assert_found(stroke_pack(pages), Shot(pages[2], **WHOLE), 3, PICTURE_MM)
+
+
+def test_a_picture_printed_twice_is_ambiguous(pictures):
+    pack = stroke_pack([pictures[0], pictures[1], pictures[0]])
+    (match,) = pack.find(Shot(pictures[0], **WHOLE).image())
+    assert sorted([match.page, *(other.page for other in match.alternatives)]) == [1, 3]
+
+
+def test_an_excerpt_finds_its_picture(album, pictures):
+    small = Pack(Store.from_bytes(excerpt(album.store, [4, 6])))
+    assert_found(small, Shot(pictures[4], **WHOLE), 5, PICTURE_MM)
+
+
+def test_a_picture_is_tracked_without_drift(album, pictures):
+    tracker, start = Tracker(album), Shot(pictures[2], frame=(720, 960), span=230)
+    pixels = np.array([[200, 250], [520, 250], [360, 700]])
+    for number in range(14):
+        shot = replace(start, turn=7 + number, aim=(0.5 + 0.006 * number, 0.5), seed=number)
+        (match,) = tracker.update(shot.image(), time=number / 30)
+        assert match.page == 3
+        assert tracker.tracked or not number
+        assert np.abs(match.to_frame(shot.to_page(pixels)) - pixels).max() < 2
+
+
+def test_a_tracked_page_is_dropped_when_its_picture_changes(pictures, sheets):
+    page, other = (captioned(picture, sheets[0]) for picture in pictures[:2])
+    tracker = Tracker(stroke_pack([page]))
+    frames = [Shot(page, **WHOLE).image()] * 3 + [Shot(other, **WHOLE).image()] * 8
+    shown = [len(tracker.update(frame, time=n / 30)) for n, frame in enumerate(frames)]
+    assert shown[:3] == [1, 1, 1]
+    assert shown[-3:] == [0, 0, 0]

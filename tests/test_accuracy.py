@@ -1,0 +1,26 @@
+"""A small, seeded run of the accuracy benchmark, on print that it generates itself."""
+
+import pytest
+
+from accuracy.__main__ import measure
+from accuracy.workspace import Workspace
+
+FRAMES = 8
+INDEXED = ("art", "art-tilt", "catalogue", "tables", "filled")
+
+
+@pytest.fixture(scope="module")
+def table(tmp_path_factory):
+    work = Workspace(tmp_path_factory.mktemp("accuracy"), seed=5, count=FRAMES, manuals=False)
+    return measure(work, [*INDEXED, "siblings"])
+
+
+@pytest.mark.parametrize("suite", INDEXED)
+def test_pictures_tables_and_forms_are_found(table, suite):
+    assert table[suite]["wrong"] == 0
+    assert table[suite]["none"] <= 1
+    assert table[suite]["error mm"] < 0.5
+
+
+def test_no_sibling_is_named(table):
+    assert table["siblings"]["none"] == FRAMES

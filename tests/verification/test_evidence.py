@@ -1,0 +1,78 @@
+"""What counts for a page and against it, on bare points."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from paragraph_py.verification.evidence import weigh
+from paragraph_py.verification.model import odds, probability
+from support.points import PAGE, fitted, joined, lines_of_words, photographed, picture_points, pose
+
+KINDS = {"words": lines_of_words, "keypoints": picture_points}
+EACH_KIND = pytest.mark.parametrize("kind", KINDS)
+
+
+def answers(rng, kind, page, printed):
+    """The probabilities that a view of some print shares the page's, and that that is intact."""
+    matrix = pose(rng)
+    fit = fitted(page, photographed(rng, printed, matrix), matrix)
+    return [*map(probability, odds(kind, weigh(fit, variants=True).measurements))]
+
+
+def in_band(points, top, bottom):
+    return (points.xy[:, 1] > top) & (points.xy[:, 1] < bottom)
+
+
+@EACH_KIND
+def test_the_page_itself_is_sure(rng, kind):
+    page = KINDS[kind](rng)
+    assert min(answers(rng, kind, page, page)) > 0.99
+
+
+@EACH_KIND
+def test_another_page_shares_nothing(rng, kind):
+    assert answers(rng, kind, KINDS[kind](rng), KINDS[kind](rng))[0] < 0.1
+
+
+@EACH_KIND
+def test_hidden_print_is_not_against_the_page(rng, kind):
+    page = KINDS[kind](rng)
+    assert min(answers(rng, kind, page, page.subset(~in_band(page, 200, 450)))) > 0.99
+
+
+@EACH_KIND
+def test_nor_is_ink_where_the_page_is_blank(rng, kind):
+    page, notes = KINDS[kind](rng), KINDS[kind](rng)
+    page, notes = page.subset(page.xy[:, 1] < 350), notes.subset(notes.xy[:, 1] > 400)
+    assert min(answers(rng, kind, page, joined(page, notes))) > 0.99
+
+
+@pytest.mark.parametrize(("kind", "bottom"), [("words", 250), ("keypoints", 500)])
+def test_replaced_print_is_against_it_however_much_agrees(rng, kind, bottom):
+    page, other = KINDS[kind](rng), KINDS[kind](rng)
+    kept, new = page.subset(~in_band(page, 200, bottom)), other.subset(in_band(other, 200, bottom))
+    shared, intact = answers(rng, kind, page, joined(kept, new))
+    assert shared > 0.99
+    assert intact < 0.5
+
+
+def test_words_that_split_in_two_are_still_found(rng):
+    page, matrix = lines_of_words(rng), pose(rng)
+    splits = in_band(page, 200, 300) & (page.areas > 100)
+    whole = page.subset(splits)
+    steps = np.stack([whole.areas / 20, 0 * whole.areas], axis=1)
+    left, right = (
+        replace(whole, xy=whole.xy + s * steps, areas=whole.areas / 2.2) for s in (-1, 1)
+    )
+    view = photographed(rng, joined(page.subset(~splits), joined(left, right)), matrix, kept=1)
+    fit = fitted(page, view, matrix)
+    assert splits[fit.page_rows].sum() < 0.1 * splits.sum()
+    assert weigh(fit).found[splits].mean() > 0.8
+
+
+def test_a_column_of_like_figures_is_not_enough(rng):
+    page = lines_of_words(rng).subset(np.arange(50))
+    xy = np.stack([np.full(50, PAGE[0] - 60), 50 + 12.0 * np.arange(50)], axis=1)
+    column = replace(page, xy=xy, areas=np.full(50, 70.0))
+    assert answers(rng, "words", column, column)[0] < 0.1
