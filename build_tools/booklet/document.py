@@ -60,9 +60,11 @@ def _draw_page(canvas: Canvas, path: Path, number: int, pictures: Path) -> None:
     anchor = path.stem.partition("-")[2]
     canvas.bookmarkPage(anchor)
     canvas.addOutlineEntry(section, anchor)
-    _draw_head(canvas, section)
+    is_plate = page.tag == "plate"
+    if not is_plate:
+        _draw_head(canvas, section)
     _draw_stack(canvas, blocks(page, RIGHT - LEFT, pictures))
-    if number:
+    if number and not is_plate:
         _draw_foot(canvas, number)
     canvas.showPage()
 

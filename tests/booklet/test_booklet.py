@@ -33,12 +33,20 @@ def words(page, *box):
 def test_title_and_labels(pdf):
     assert pdf.get_metadata_value("Title") == TITLE
     labels = [pdf.get_page_label(number) for number in range(len(pdf))]
-    assert labels == ["Cover", *map(str, range(1, 12))]
+    assert labels == ["Cover", *map(str, range(1, 13))]
     assert "invented" in words(pdf[0])
 
 
-def test_every_hand_sized_part_of_a_page_has_words(pdf):
-    for number, page in enumerate(pdf):
+def test_the_last_page_is_a_picture_with_no_words_and_detail_everywhere(pdf):
+    page = pdf[len(pdf) - 1]
+    assert words(page) == []
+    # At one pixel a millimetre, and within the margins.
+    grey = page.render(1 / mm, grayscale=True).to_numpy()[24:264, 20:188].reshape(6, 40, 4, 42)
+    assert grey.std(axis=(1, 3)).min() > 15
+
+
+def test_every_hand_sized_part_of_the_other_pages_has_words(pdf):
+    for number, page in enumerate(list(pdf)[:-1]):
         assert len(words(page)) >= (250 if number else 130)
         for x in range(10, 101, 15):
             for y in range(10, 151, 10):

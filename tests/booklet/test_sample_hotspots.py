@@ -25,6 +25,7 @@ def test_every_kind_is_there_and_the_media_lie_on_their_pictures(sample):
     pack, path = sample
     hotspots = pack.hotspots()["hotspots"]
     assert {action["kind"] for each in hotspots for action in each["actions"]} == set(KEYS)
+    assert [each["title"] for each in hotspots if each["page"] == 13] == ["Regatta day"]
     assert pack.store.sizes()["media"] < 150_000
     codecs = set()
     for each in (each for each in hotspots if "src" in each["actions"][0]):

@@ -129,7 +129,7 @@ def test_the_demos_pictures_are_the_booklets_pages(guide_pack):
     site = build_demo()
     manifest = manifest_of(site)
     pack, pages = Pack.open(guide_pack), manifest["sample"]["pages"]
-    assert len(pages) == manifest["packs"][0]["pages"] == 12
+    assert len(pages) == manifest["packs"][0]["pages"] == 13
     for number, page in enumerate(pages, start=1):
         image = Image.open(io.BytesIO(site.files[page["image"]]))
         assert image.size == (page["width"], page["height"])

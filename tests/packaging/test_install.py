@@ -37,6 +37,6 @@ def test_an_installed_wheel_indexes_finds_and_publishes_from_any_folder(tmp_path
 
     paragraph("site", "guide.pack", "-o", "site")
     manifest = json.loads((folder / "site/site.json").read_bytes())
-    assert manifest["packs"][0]["pages"] == 12
+    assert manifest["packs"][0]["pages"] == 13
     for name in ("index.html", "paragraph.js", manifest["runtime"]["wasm"]["url"]):
         assert (folder / "site" / name).stat().st_size > 0

@@ -1,0 +1,3 @@
+<plate section="Regatta day">
+  <picture name="regatta"/>
+</plate>
