@@ -38,6 +38,7 @@ TWIN_SHARE = 0.75  # of the print in view: another page with more is neither rig
 PHRASE = 20  # pairs: so little print in common is no more than chance
 FEWEST_REPLACED = 15  # pairs of words, and three times as many of letters
 LEAST_REPLACED = (0.05, 0.25)  # of the pairs of words, and of keypoints
+SIBLINGS = 3  # that are tried for each true fit
 MARKED_SHARE = 0.2  # of the frames
 
 
@@ -149,11 +150,10 @@ def examples(pack: Pack, query: Query) -> Iterator[Example]:
             yield example(finding, "sibling")
     for hypothesis in (*(each.hypothesis for each in search.verdicts), *search.refused.values()):
         name = hypothesis.page.name
-        if (name.document, name.page) == (query.document, query.page):
-            if _is_placed(query, hypothesis.best.fit):
-                yield from (example(each, "true") for each in hypothesis.telling)
-                yield from (
-                    example(Finding.of(each.layer, again), "replaced")
-                    for each in hypothesis.telling * 3
-                    if (again := sibling(each.fit, rng))
-                )
+        is_true = (name.document, name.page) == (query.document, query.page)
+        for finding in (
+            hypothesis.telling if is_true and _is_placed(query, hypothesis.best.fit) else ()
+        ):
+            yield example(finding, "true")
+            for again in filter(None, (sibling(finding.fit, rng) for _ in range(SIBLINGS))):
+                yield example(Finding.of(finding.layer, again), "replaced")

@@ -63,7 +63,7 @@ class BlobSet:
 
     @cached_property
     def steady(self) -> Mask:
-        """Mark what is surely print: blobs that a bolder threshold keeps, keypoints out of glare."""
+        """Mark what is surely print: blobs that a bolder threshold keeps; unglared keypoints."""
         if self._pixels and self.blobs.ink is Ink.KEYPOINTS:
             return ~self._pixels.is_glare(self.blobs.xy)
         if not self.variants:

@@ -28,7 +28,7 @@ def in_lines(blobs: Blobs, fewest: int = 2) -> Mask:
 
 
 def in_rows(blobs: Blobs) -> Mask:
-    """Mark the blobs in rows that cross the page with nothing just above or below, as in a table."""
+    """Mark the blobs in rows with nothing just above or below them, as in a table."""
     y = blobs.xy[:, 1] / blobs.sigma
     ordered = np.sort(y)
     own, near = (ordered.searchsorted(y + n) - ordered.searchsorted(y - n) for n in ROW_REACHES)

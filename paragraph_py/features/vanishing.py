@@ -26,7 +26,7 @@ MOST_PIXELS = 1_300_000  # of a frame that is redrawn; a larger one is halved fi
 
 
 def straight_edges(pyramid: Pyramid, level: int) -> tuple[Floats, Floats]:
-    """(N, 2) the middles of the blocks that hold only parallel edges, and (N,) their normals' radians."""
+    """The (N, 2) middles of the blocks whose edges are parallel, and (N,) their normals' angles."""
     sums = pyramid.sums(level)[: pyramid.height >> level, : pyramid.width >> level]
     rows, columns = ((side - 2) // BLOCK for side in sums.shape)
     pixels = sums[: rows * BLOCK + 2, : columns * BLOCK + 2].astype(np.float32)

@@ -60,7 +60,7 @@ class LiveSearch:
         self._next += made
 
     def look_beside(self, search: Search, view: BlobSet) -> None:
-        """Look for more pages in a view that tracking has taken, and in one other if there is room."""
+        """Look for more pages in a view that tracking took, and in another if there is room."""
         search.find_in(view)
         if search.has_room:
             attempts = self._plan(search.frame)[:LIKELY]

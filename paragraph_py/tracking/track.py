@@ -90,7 +90,7 @@ class Track:
         return travel(since, pose, middle) > share * min(frame.width, frame.height)
 
     def _choose_ways(self, frame: Frame, guess: Warp) -> None:
-        """List the ways to look at the page as it now lies, and keep to the kind that has worked."""
+        """List the ways to look at the page as it now lies, the kind that has worked first."""
         ways = layer_views(frame, self.page, guess)
         last = (
             self._ways[0]

@@ -18,6 +18,7 @@ from paragraph_py.alignment.pairing import KeypointPairing
 from paragraph_py.alignment.warp import Crumple
 from paragraph_py.features.blobs import SPECK_AREA, Ink
 from paragraph_py.features.keypoints import BITS, Keypoints, hamming
+from paragraph_py.features.lines import in_lines, in_rows
 from paragraph_py.geometry import (
     Indices,
     Mask,
@@ -43,6 +44,7 @@ LINE = (25.0, 1.2)  # sigmas along and across a line of print, within which a wo
 WORD_RATES, KEYPOINT_RATES = (0.05, 0.7), (0.4, 0.98)  # see `compare_regions`
 VARIANT_MISS = 1.2  # sigmas; tighter than pairing, since each threshold is one more chance
 VARIED = 2.4  # a correlation of 0.93
+UNPLACED = 0.35  # of a bent page's points are lost, when its shape is least well known
 BROAD = 60.0  # sigmas: 25 mm of book print
 STRAIGHT = 0.45  # sigmas, root mean square
 
@@ -66,8 +68,8 @@ class Measurements(NamedTuple):
     # or lost keypoints that lay in pictures.
     surely_replaced: float
     sure_passage: float
-    bent: float  # 1 or 0: beyond a crease, print may only be out of place
-    flat_passage: float  # `passage` if the page is flat, and otherwise 0
+    bent: float  # 0 to 1: the page is creased, and so much is lost that it may only be out of place
+    flat_passage: float  # `passage`, as far as the page is not `bent`
     extent: float  # the logarithm of the points in view: among more, chance makes a larger passage
     squeeze: float  # the logarithm of the page's foreshortening in the frame
     scanned: float  # 1 if the page is a picture from an image file, which is less like its print
@@ -190,12 +192,15 @@ def _of_pairs(fit: Fit) -> dict[str, float]:
     }
 
 
-def weigh(fit: Fit, scanned: bool = False, variants: bool = False) -> Evidence:
+def weigh(
+    fit: Fit, scanned: bool = False, among_pictures: bool = False, variants: bool = False
+) -> Evidence:
     """Compare a layer with the view that it has been fitted to.
 
     Args:
         fit: the layer, over the view.
         scanned: see `Measurements`.
+        among_pictures: the page has pictures, so a blob that is in no line may be no word.
         variants: count against the page only what is steady, and no other threshold mends.
     """
     pairing, layer, blobs, size = fit.pairing, fit.points, fit.view.blobs, fit.pairing.size
@@ -226,6 +231,7 @@ def weigh(fit: Fit, scanned: bool = False, variants: bool = False) -> Evidence:
             lost &= ~found
             strays &= fit.view.steady
         if variants:
+            lost &= in_lines(layer) | in_rows(layer) if among_pictures else True
             strays[strays] = ~_are_cut(fit, lost, fit.view.blobs.xy[strays])
         lined = _on_lines(fit, lost, on_page[strays]) if variants else on_page[:0]
         sure, rates = (layer.xy[found], layer.xy[lost], lined), WORD_RATES
@@ -233,6 +239,7 @@ def weigh(fit: Fit, scanned: bool = False, variants: bool = False) -> Evidence:
     regions = compare_regions(layer.xy[found], layer.xy[lost], on_page[strays], cell, rates)
     surest = compare_regions(*sure, cell, rates) if variants else regions
     agreed, unseen, foreign = (int(np.count_nonzero(each)) for each in (found, lost, strays))
+    values["bent"] *= min(unseen / (agreed + unseen + 1) / UNPLACED, 1)
     values |= regions._asdict() | {
         "recall": agreed / (agreed + unseen + 1),
         "precision": agreed / (agreed + foreign + 1),

@@ -48,7 +48,8 @@ class Finding:
     @classmethod
     def at_once(cls, layer: PageLayer, fit: Fit, variants: bool = False) -> Finding:
         """Weigh a fit, by default on its own view alone."""
-        evidence = weigh(fit, layer.page.is_picture_file, variants)
+        page = layer.page
+        evidence = weigh(fit, page.is_picture_file, page.layers[-1].is_keypoints, variants)
         return cls(layer, fit, evidence, odds(kind_of(layer), evidence.measurements))
 
     @classmethod
@@ -70,7 +71,7 @@ class Finding:
 
     @property
     def must_show(self) -> bool:
-        """Whether its print is known to be real. An image's lines of blobs may be of its picture."""
+        """Whether its print is known to be real. An image's lines of blobs may be no words."""
         return self.layer.is_keypoints or self.shared > 0.5 or not self.layer.page.is_picture_file
 
     @property

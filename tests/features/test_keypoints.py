@@ -7,6 +7,7 @@ from paragraph_py.features.descriptors import lane_product
 from paragraph_py.features.keypoints import AREA, KEYS, angles, find_keypoints, hamming, table_keys
 from paragraph_py.features.texture import is_prose
 from paragraph_py.features.vanishing import unruled
+from paragraph_py.geometry import project
 from paragraph_py.pack.points import decode, encode
 from support.camera import Shot
 from support.sheets import A4, Sheet, picture_sheet, shrunk
@@ -74,7 +75,9 @@ def test_a_slanted_grid_is_erased_and_prose_is_left_alone(rng, sheets):
     grid = np.full((2970, 2100), 255, np.uint8)
     grid[np.arange(2970) % 50 < 4] = grid[:, np.arange(2100) % 300 < 4] = 0
     shot = Shot(Sheet(grid, A4), span=140, turn=rng.uniform(0, 360), tilt=25, noise=1)
-    clean = unruled(Pyramid(shot.image()))[0].grey(0)
+    pyramid, to_frame = unruled(Pyramid(shot.image()))
+    places = project(np.linalg.inv(to_frame), rng.uniform(0.05, 0.95, (9000, 2)) * shot.frame)
+    clean = pyramid.brightness(places, 0)
     assert (shot.image() < 150).mean() > 0.05
     assert (clean < 170).mean() < 0.005
     assert unruled(Pyramid(Shot(sheets[0]).image())) is None
