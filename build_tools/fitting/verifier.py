@@ -88,6 +88,7 @@ def write(found: Sequence[Example]) -> None:
         kind: {name: fitted([each for each in found if each.kind == kind], name) for name in SIGNS}
         for kind in kinds
     }
+    weights = json.loads(WEIGHTS_FILE.read_bytes()) | weights  # a kind with no examples is kept
     WEIGHTS_FILE.write_text(json.dumps(weights, indent=2) + "\n")
     print(f"{WEIGHTS_FILE.name}: fitted to {len(found):,} examples")
 

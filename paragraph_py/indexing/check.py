@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paragraph_py.content.pages import page_hotspots, page_words, read_media
+from paragraph_py.geometry import Indices
 from paragraph_py.indexing.filling import keyed_counts
 from paragraph_py.indexing.likeness import Survey, shares
 from paragraph_py.indexing.pages import runs_of
@@ -18,6 +19,7 @@ from paragraph_py.options import DEFAULT_METHOD
 from paragraph_py.pack.atomic import writing
 from paragraph_py.pack.damage import explained
 from paragraph_py.pack.page import PageName
+from paragraph_py.pack.points import blob_counts
 from paragraph_py.pack.store import Store
 from paragraph_py.pack.table import runs
 
@@ -108,13 +110,18 @@ def _look_alike(
     return Finding(_name(store, page), "look_alike", reason, like)
 
 
+def _marks(layers: NDArray[Any]) -> Indices:
+    """For each of some `LAYER` records, the blobs or keypoints that it can be recognised by."""
+    return np.maximum(blob_counts(layers), layers["keyed"])
+
+
 def _weakness(store: Store, page: int, distinct: int, keyed: int, has_kin: bool) -> Finding | None:
-    name, layers = _name(store, page), store.layers[store.layers_of(page)]
-    marks = int(layers["points"].max(initial=0))
+    name = _name(store, page)
+    marks = int(_marks(store.layers[store.layers_of(page)]).max(initial=0))
     if not marks:
         return Finding(name, "blank", "It is blank, or nearly so, and cannot be recognised.")
     if marks < MIN_MARKS:
-        reason = f"It has too few words: {marks} marks, where a sure match takes {MIN_MARKS}."
+        reason = f"It has too little print: {marks} marks, where a sure match takes {MIN_MARKS}."
         return Finding(name, "few_words", reason)
     # The table also leaves out keys that many pages share, which is no fault of the print.
     if distinct < MIN_DISTINCT_SHARE * keyed and not has_kin:
@@ -128,7 +135,7 @@ def _weakness(store: Store, page: int, distinct: int, keyed: int, has_kin: bool)
 def _suspects(store: Store, distinct: NDArray[np.int32], keyed: NDArray[Any]) -> list[int]:
     """The pages that `_weakness` may find fault with."""
     count = len(store.pages)
-    full = np.bincount(store.layer_pages, store.layers["points"] >= MIN_MARKS, count)
+    full = np.bincount(store.layer_pages, _marks(store.layers) >= MIN_MARKS, count)
     return ((full == 0) | (distinct < MIN_DISTINCT_SHARE * keyed)).nonzero()[0].tolist()
 
 
