@@ -47,6 +47,7 @@ class Example(NamedTuple):
     label: Label
     measurements: Measurements
     source: str
+    is_real: bool  # from a photograph, and not from the simulated camera
 
 
 def marked(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -133,9 +134,8 @@ def examples(pack: Pack, query: Query) -> Iterator[Example]:
 
     def example(finding: Finding, label: Label) -> Example:
         kind, name = kind_of(finding.layer), finding.layer.page.name
-        return Example(
-            kind, label, finding.evidence.measurements, f"{source} as {name.document} {name.page}"
-        )
+        described = f"{source} as {name.document} {name.page}"
+        return Example(kind, label, finding.evidence.measurements, described, not len(query.points))
 
     for finding in weighed:
         name, fit = finding.layer.page.name, finding.fit

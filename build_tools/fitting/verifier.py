@@ -33,6 +33,7 @@ SIGNS = {
 RIDGE = 0.03  # for each square of a weight, with measurements in standard deviations
 EXCUSES = ("bent", "scanned")  # are rare here, and so would be allowed to excuse any change
 NOT_PROSE = ("art", "art-part", "art-far", "art-tilt", "catalogue", "siblings")
+REAL = 4.0  # what a real photograph of a page counts for, beside a simulated one
 
 
 class Answer(NamedTuple):
@@ -48,7 +49,7 @@ ANSWERS = {
     "intact": {
         "true": Answer(True, 1.0, 0.002),
         "replaced": Answer(False, 0.04, 0.1),
-        "sibling": Answer(False, 0.03, 0.4),  # its pictures may differ, and not its words
+        "sibling": Answer(False, 0.02, 0.5),  # its pictures may differ, and not its words
     },
 }
 
@@ -64,6 +65,7 @@ def fitted(examples: Sequence[Example], question: str) -> dict[str, float]:
     values = [{"constant": 1.0, **each.measurements._asdict()} for each in examples]
     table = np.array([[row[name] for name in signs] for row in values])
     yes, counts, unsound = np.array([answers[each.label] for each in examples]).T
+    counts *= [REAL if each.is_real and each.label == "true" else 1 for each in examples]
     table *= 2 * yes[:, None] - 1
     spreads = np.array([[row[name] for name in signs] for row in values]).var(axis=0)
     ridge = RIDGE * np.where([name in EXCUSES for name in signs], 1, spreads)

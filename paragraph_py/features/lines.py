@@ -11,6 +11,7 @@ from paragraph_py.geometry import Mask
 LINE_NEIGHBOURS = 4
 LINE_STRETCH = 6  # times as far as it is, a step down counts, so that neighbours are in a line
 ROW_BLOBS, ROW_REACHES = 4, (1.5, 4.0)  # at least; sigmas to the row's edge, and towards the next
+LEADING = 6.0  # sigmas from one line of print to the next, at least
 LINE_MISS = 1.2  # sigmas across a line of print, between the centroids of its words
 
 
@@ -25,6 +26,15 @@ def in_lines(blobs: Blobs, fewest: int = 2) -> Mask:
     level = np.abs(blobs.xy[around, 1] - blobs.xy[:, 1:]) < LINE_MISS * blobs.sigma
     lined = level.sum(axis=1) >= fewest
     return (lined[around] & level).sum(axis=1) >= 2 - lined
+
+
+def stand_clear(blobs: Blobs) -> Mask:
+    """Mark the blobs with none close above or below. A dense pattern has lines, but not this."""
+    if len(blobs) <= LINE_NEIGHBOURS:
+        return np.ones(len(blobs), np.bool_)
+    around = nearest(blobs.xy, LINE_NEIGHBOURS)
+    across, down = np.abs(blobs.xy[around] - blobs.xy[:, None]).T / blobs.sigma
+    return ~((down > ROW_REACHES[0]) & (down < LEADING) & (across < 2 * LEADING)).any(axis=0)
 
 
 def in_rows(blobs: Blobs) -> Mask:

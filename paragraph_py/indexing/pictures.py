@@ -9,7 +9,7 @@ import numpy as np
 from paragraph_py.features.blobs import Blobs, Pyramid
 from paragraph_py.features.keypoints import Keypoints, find_keypoints
 from paragraph_py.features.lanes import Grey
-from paragraph_py.features.lines import in_lines, in_rows
+from paragraph_py.features.lines import in_lines, in_rows, stand_clear
 from paragraph_py.features.resample import resample
 from paragraph_py.geometry import Indices, Mask, Points
 from paragraph_py.sources.pages import PageImage
@@ -93,7 +93,9 @@ class Pictures:
     def words_of(self, blobs: Blobs) -> Blobs:
         """Leave out the blobs that are spots of a picture: a camera does not see the same ones."""
         inside = self._near[self._cells(blobs.xy)]
-        return blobs.subset(~inside | in_lines(blobs, SURELY)) if inside.any() else blobs
+        if not inside.any():
+            return blobs
+        return blobs.subset(~inside | (in_lines(blobs, SURELY) & stand_clear(blobs)))
 
     def keypoints(self, count: int) -> Keypoints:
         """The page's best keypoints, in its unit."""

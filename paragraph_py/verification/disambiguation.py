@@ -14,17 +14,19 @@ from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import Blobs
 from paragraph_py.features.frame import Frame, ScaledImage
-from paragraph_py.geometry import area_scales
+from paragraph_py.geometry import area_scales, squared_lengths
 from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.verification.evidence import replaced_among
-from paragraph_py.verification.verifier import PROMISING, Finding, Hypothesis, verify_at
+from paragraph_py.verification.verifier import Finding, Hypothesis, verify_at
 from paragraph_py.verification.views import align, blur_in_frame, close_up
 
 SAME_SCALE = 0.15  # in the logarithm of two layers' blurs, as the frame sees them
-FINALISTS, FINAL_SHARE = 6, 0.97  # of a large family: the best few, and all with as many pairs
+# Of a large family the best few are compared, and all with about as many words, or keypoints.
+FINALISTS, FINAL_SHARES = 6, (0.97, 0.5)
 # Standard deviations by which one page must lead another, in a sign test on what only one of them
-# explains. Two copies of a picture have fewer keypoints in common than two of a text have blobs.
-WORDS_LEAD, KEYPOINTS_LEAD = 1.4, 3.0
+# explains: for words, and for keypoints.
+LEADS = (1.4, 2.5)
+REGION = 12.0  # sigmas of a view of keypoints: a thirtieth of the page
 OWN_SHARE = 0.3  # of the rate at which its other points are found; chance finds a few
 MIN_OWN = 6  # points in view that a page has and its rival lacks, before they must be seen
 
@@ -78,12 +80,16 @@ class _Comparison:
             ours.fit.view.steady[ours.fit.view_rows]
             & ~theirs.evidence.accounted[ours.fit.view_rows]
         )
+        if self._by_keypoints:
+            # Two pages keep different keypoints of the same print, so only whole regions count.
+            apart = squared_lengths(ours.fit.in_view[:, None] - theirs.fit.in_view).min(axis=1)
+            only &= apart > (REGION * ours.fit.view.blobs.sigma) ** 2
         return int(only.sum()) + max(self._missing[other] - self._missing[page], 0)
 
     def beats(self, page: Page, other: Page) -> bool:
         """Whether the view shows one page rather than another."""
         ours, theirs = self.votes(page, other), self.votes(other, page)
-        lead = KEYPOINTS_LEAD if self._by_keypoints else WORDS_LEAD
+        lead = LEADS[self._by_keypoints]
         return ours - theirs > lead * math.sqrt(ours + theirs)
 
     def lacks_its_own(self, page: Page, other: Page) -> bool:
@@ -144,12 +150,14 @@ def disambiguate(frame: Frame, first: Hypothesis, rivals: Mapping[Page, Warp]) -
         view = image.view()
         counts = {page: pair_count(like[page], view, warps[page]) for page in like}
         ranked = sorted(counts.values(), reverse=True)
-        needed = max(min(ranked[:FINALISTS][-1], FINAL_SHARE * ranked[0]), MIN_PAIRS)
+        needed = max(
+            min(ranked[:FINALISTS][-1], FINAL_SHARES[stage.is_keypoints] * ranked[0]), MIN_PAIRS
+        )
         fits = {p: align(like[p], view, warps[p]) for p in like if counts[p] >= needed}
         findings = {
             p: Finding.of(like[p], each) for p, each in fits.items() if len(each) >= MIN_PAIRS
         }
-        if not any(each.shared > PROMISING for each in findings.values()):
+        if not any(each.shared > 0.5 for each in findings.values()):
             continue  # the frame does not show this layer
         level -= like.keys() - findings.keys()
         comparison = _Comparison(image, findings)

@@ -44,7 +44,8 @@ LINE = (25.0, 1.2)  # sigmas along and across a line of print, within which a wo
 WORD_RATES, KEYPOINT_RATES = (0.05, 0.7), (0.4, 0.98)  # see `compare_regions`
 VARIANT_MISS = 1.2  # sigmas; tighter than pairing, since each threshold is one more chance
 VARIED = 2.4  # a correlation of 0.93
-UNPLACED = 0.35  # of a bent page's points are lost, when its shape is least well known
+SMOOTH, ROUGH = 0.55, 0.75  # `miss` on paper that is flat, and on paper that only seems so
+UNPLACED = 0.3  # of a bent page's points are lost, when its shape is least well known
 BROAD = 60.0  # sigmas: 25 mm of book print
 STRAIGHT = 0.45  # sigmas, root mean square
 
@@ -239,6 +240,8 @@ def weigh(
     regions = compare_regions(layer.xy[found], layer.xy[lost], on_page[strays], cell, rates)
     surest = compare_regions(*sure, cell, rates) if variants else regions
     agreed, unseen, foreign = (int(np.count_nonzero(each)) for each in (found, lost, strays))
+    roughness = (values["miss"] - SMOOTH) / (ROUGH - SMOOTH)
+    values["bent"] = min(max(values["bent"], roughness), 1)
     values["bent"] *= min(unseen / (agreed + unseen + 1) / UNPLACED, 1)
     values |= regions._asdict() | {
         "recall": agreed / (agreed + unseen + 1),
