@@ -70,7 +70,7 @@ def fitted(examples: Sequence[Example], question: str) -> dict[str, float]:
     spreads = np.array([[row[name] for name in signs] for row in values]).var(axis=0)
     ridge = RIDGE * np.where([name in EXCUSES for name in signs], 1, spreads)
 
-    def loss(weights: Floats) -> tuple[float, Floats]:
+    def loss(weights: Floats, unsound: Floats) -> tuple[float, Floats]:
         right = expit(table @ weights)
         likelihoods = unsound + (1 - unsound) * right + 1e-12
         slopes = counts * (1 - unsound) * right * (1 - right) / likelihoods
@@ -79,8 +79,10 @@ def fitted(examples: Sequence[Example], question: str) -> dict[str, float]:
         ), 2 * ridge * weights - slopes @ table
 
     bounds = [(0 if sign > 0 else None, 0 if sign < 0 else None) for sign in signs.values()]
-    best = minimize(loss, np.zeros(len(signs)), jac=True, bounds=bounds, tol=1e-12)
-    return dict(zip(signs, best.x.round(3).tolist(), strict=True))
+    weights = np.zeros(len(signs))
+    for share in (0, 0.5, 1):  # with no unsound examples the loss is convex, which gives a start
+        weights = minimize(loss, weights, share * unsound, jac=True, bounds=bounds, tol=1e-12).x
+    return dict(zip(signs, weights.round(3).tolist(), strict=True))
 
 
 def write(found: Sequence[Example]) -> None:

@@ -31,7 +31,7 @@ class Pixels(Protocol):
     """The two further questions that a view may ask of the image that it was taken from."""
 
     def variants(self) -> list[BlobSet]:
-        """The same view at other thresholds, the bolder first."""
+        """The same view at other thresholds."""
 
     def is_glare(self, xy: Points) -> Mask:
         """Mark the (N, 2) places that lie at a reflection."""
@@ -63,13 +63,14 @@ class BlobSet:
 
     @cached_property
     def steady(self) -> Mask:
-        """Mark what is surely print: blobs that a bolder threshold keeps; unglared keypoints."""
+        """Mark what is surely print: blobs that another threshold keeps; unglared keypoints."""
         if self._pixels and self.blobs.ink is Ink.KEYPOINTS:
             return ~self._pixels.is_glare(self.blobs.xy)
-        if not self.variants:
-            return np.ones(len(self), np.bool_)
-        rows, distances = self.variants[0].at(self.blobs.xy)
-        return (distances < STEADY_MISS**2) & self.variants[0].alike(rows, self.blobs.areas)
+        steady = np.full(len(self), not self.variants)
+        for variant in self.variants:
+            rows, distances = variant.at(self.blobs.xy)
+            steady |= (distances < STEADY_MISS**2) & variant.alike(rows, self.blobs.areas)
+        return steady
 
     def __len__(self) -> int:
         return len(self.blobs)

@@ -29,6 +29,7 @@ PRECISION = (
     (30_000_000, (7, 6, 4, 4)),
     (float("inf"), (8, 7, 4, 5)),
 )
+LETTERS_CROWDING = 2  # letters lie more evenly than words, so their keys clash as if so many more
 SHORT_WORD = 94  # the code of an area of 60 square sigmas
 FIRST_WINDOW = 64  # points in a row, which lie from the top down: a few lines of print
 LAST_WINDOW = 5000  # several lines of a poster's letters; it bounds the work on absurd points
@@ -155,6 +156,7 @@ class RingScheme:
         self._codebook = codebook  # or else it is learned
 
     def learn(self, sample: Sequence[Pages], keyed: int) -> Cuts:
+        keyed *= LETTERS_CROWDING if self._detail == "fine" else 1
         wedges, ears, inks, centre = next(levels for most, levels in PRECISION if keyed <= most)
         bins = [
             np.empty((INVARIANTS, 0), np.int32),

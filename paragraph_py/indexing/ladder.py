@@ -12,7 +12,7 @@ from paragraph_py.features.blobs import Blobs, Ink, Pyramid, ScaleLevel
 from paragraph_py.features.leaders import without_leaders
 from paragraph_py.features.rings import RING
 from paragraph_py.features.rules import ACROSS, ALONG, without_rules
-from paragraph_py.geometry import Mask
+from paragraph_py.geometry import Floats
 from paragraph_py.sources.pages import PageImage
 
 PAGE_THRESHOLD = 1.38  # a threshold above a frame's, since a lens takes some contrast away
@@ -33,6 +33,7 @@ FURTHER = (
     (2, Ink.DARK),
 )
 MOSTLY_DARK = 0.5  # of a page, whose main print may then be light
+DARK_BACKGROUND = 0.4  # of the paper's brightness: dark print lies on something lighter
 MIN_DARK_SHARE = 0.02  # of a page, before light print is looked for
 LIGHT_BACKGROUND = 0.7  # of the paper's brightness: light print lies on something darker
 LARGE_PRINT = 2  # rungs above book print's, from which a letter's stroke is as long as a rule
@@ -69,14 +70,16 @@ class Ladder:
             pyramid = self._pyramid if as_is else self.unruled
             found = without_leaders(pyramid.blobs(LADDER[step], ink, PAGE_THRESHOLD))
             if ink is Ink.LIGHT:
-                found = found.subset(self._on_dark(found))
+                found = found.subset(self._ground(found) < LIGHT_BACKGROUND)
+            elif pyramid is not self._pyramid:
+                found = found.subset(self._ground(found) > DARK_BACKGROUND)
             self._found[step, ink] = found.scaled(1 / self._page.scale)
         return self._found[step, ink]
 
-    def _on_dark(self, blobs: Blobs) -> Mask:
-        """Tell light print from the gaps in dark print."""
+    def _ground(self, blobs: Blobs) -> Floats:
+        """From 0 to 1, the brightness around blobs: it tells print from the gaps in other print."""
         level = min(round(math.log2(blobs.sigma * 8)), 6)
-        return self._pyramid.brightness(blobs.xy, level) < LIGHT_BACKGROUND * 255
+        return self._pyramid.brightness(blobs.xy, level) / 255
 
     @cached_property
     def letters(self) -> Blobs:

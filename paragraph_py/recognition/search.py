@@ -28,6 +28,7 @@ from paragraph_py.retrieval.votes import Effort
 from paragraph_py.verification.disambiguation import Verdict, disambiguate
 from paragraph_py.verification.verifier import (
     ACCEPTED,
+    SURE,
     Finding,
     Hypothesis,
     cross_checked,
@@ -188,7 +189,10 @@ class Search:
                 self._made >= LIKELY and (found or self.similar())
             ):
                 break
-        matches = sorted(map(self._match, self.verdicts), key=lambda match: -match.inliers)
+        matches = sorted(
+            map(self._match, self.verdicts),
+            key=lambda match: (-min(match.confidence, SURE), -match.inliers),
+        )
         similar, reason = [page.name for page in self.similar()], None
         if not matches:
             reason = reasons.MIRRORED if not similar and self.is_mirrored() else self.reason()

@@ -14,9 +14,9 @@ from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import Blobs
 from paragraph_py.features.frame import Frame, ScaledImage
-from paragraph_py.geometry import area_scales, squared_lengths
+from paragraph_py.geometry import Points, area_scales, project
 from paragraph_py.pack.page import Page, PageLayer
-from paragraph_py.verification.evidence import replaced_among
+from paragraph_py.verification.evidence import apart_from_pairs, replaced_among
 from paragraph_py.verification.verifier import Finding, Hypothesis, verify_at
 from paragraph_py.verification.views import align, blur_in_frame, close_up
 
@@ -26,7 +26,6 @@ FINALISTS, FINAL_SHARES = 6, (0.97, 0.5)
 # Standard deviations by which one page must lead another, in a sign test on what only one of them
 # explains: for words, and for keypoints.
 LEADS = (1.4, 2.5)
-REGION = 12.0  # sigmas of a view of keypoints: a thirtieth of the page
 OWN_SHARE = 0.3  # of the rate at which its other points are found; chance finds a few
 MIN_OWN = 6  # points in view that a page has and its rival lacks, before they must be seen
 
@@ -58,6 +57,10 @@ def pair_count(layer: PageLayer, view: BlobSet, warp: Warp) -> int:
     return len(pairing.pair(warp.to_frame(points.xy), areas, matrix)[0])
 
 
+def _on_page(fit: Fit, xy: Points) -> Points:
+    return project(np.linalg.inv(fit.page_to_view), xy)
+
+
 class _Comparison:
     """Several pages, fitted to one close-up."""
 
@@ -82,13 +85,20 @@ class _Comparison:
         )
         if self._by_keypoints:
             # Two pages keep different keypoints of the same print, so only whole regions count.
-            apart = squared_lengths(ours.fit.in_view[:, None] - theirs.fit.in_view).min(axis=1)
-            only &= apart > (REGION * ours.fit.view.blobs.sigma) ** 2
+            only &= apart_from_pairs(theirs.fit, _on_page(theirs.fit, ours.fit.in_view))
         return int(only.sum()) + max(self._missing[other] - self._missing[page], 0)
+
+    def _unseen(self, page: Page) -> int:
+        finding = self.findings[page]
+        return int(
+            apart_from_pairs(finding.fit, finding.fit.points.xy[finding.evidence.lost]).sum()
+        )
 
     def beats(self, page: Page, other: Page) -> bool:
         """Whether the view shows one page rather than another."""
         ours, theirs = self.votes(page, other), self.votes(other, page)
+        if self._by_keypoints:  # a page cannot win while whole regions of its own are not seen
+            theirs += max(self._unseen(page) - self._unseen(other), 0)
         lead = LEADS[self._by_keypoints]
         return ours - theirs > lead * math.sqrt(ours + theirs)
 
@@ -98,7 +108,7 @@ class _Comparison:
         It is then a third copy of their template, which the pack does not hold.
         """
         ours, theirs = self.findings[page], self.findings[other].fit
-        if self._by_keypoints:
+        if page.layers[-1].is_keypoints:  # its own blobs may be of a picture, and not show
             return False
         inside = theirs.view.holds(theirs.predicted)
         drawn = Blobs(theirs.predicted, theirs.expected_areas, theirs.view.blobs.sigma)

@@ -46,6 +46,7 @@ VARIANT_MISS = 1.2  # sigmas; tighter than pairing, since each threshold is one 
 VARIED = 2.4  # a correlation of 0.93
 SMOOTH, ROUGH = 0.55, 0.75  # `miss` on paper that is flat, and on paper that only seems so
 UNPLACED = 0.3  # of a bent page's points are lost, when its shape is least well known
+REGION = 12.0  # sigmas of a layer of keypoints: a thirtieth of its page
 BROAD = 60.0  # sigmas: 25 mm of book print
 STRAIGHT = 0.45  # sigmas, root mean square
 
@@ -261,3 +262,9 @@ def replaced_among(fit: Fit, evidence: Evidence, points: Mask) -> int:
     lost = points & evidence.lost
     lined = _on_lines(fit, lost, project(np.linalg.inv(fit.page_to_view), strays))
     return min(int(lost.sum()), len(lined))
+
+
+def apart_from_pairs(fit: Fit, xy: Points) -> Mask:
+    """Mark the (N, 2) places on the page that have no pair of keypoints near them."""
+    nearest = squared_lengths(xy[:, None] - fit.on_page).min(axis=1, initial=np.inf)
+    return nearest > (REGION * fit.points.sigma) ** 2

@@ -15,7 +15,7 @@ from paragraph_py.features.keypoints import Keypoints
 from paragraph_py.features.lines import in_lines
 from paragraph_py.geometry import project
 from paragraph_py.pack.page import Page, PageLayer
-from paragraph_py.verification.evidence import MIN_BLUR, Evidence, weigh
+from paragraph_py.verification.evidence import MIN_BLUR, Evidence, apart_from_pairs, weigh
 from paragraph_py.verification.model import Odds, kind_of, odds, probability
 from paragraph_py.verification.views import (
     align,
@@ -192,6 +192,8 @@ def unchecked(frame: Frame, hypothesis: Hypothesis) -> list[PageLayer]:
     points = other.points
     xy = points.xy[points.in_picture if isinstance(points, Keypoints) else in_lines(points)]
     xy = xy[frame.holds(project(warp.page_to_frame, xy))]
+    if not other.is_keypoints:  # keypoints that pair among words vouch for those too
+        xy = xy[apart_from_pairs(hypothesis.telling[0].fit, xy)]
     return [other] if len(xy) >= MIN_CHECKED and blur_in_frame(other, warp, xy) >= MIN_BLUR else []
 
 
