@@ -40,7 +40,7 @@ class Answer(NamedTuple):
     """What a label says in answer to a question."""
 
     yes: bool
-    count: float  # what one example counts for: siblings are far rarer in use than here
+    weight: float  # what one example counts for: siblings are far rarer in use than here
     unsound: float  # the share of such examples in which the measurements cannot show it
 
 
@@ -48,7 +48,7 @@ ANSWERS = {
     "shared": {"aligned": Answer(True, 0.5, 0.02), "chance": Answer(False, 1.0, 0.0)},
     "intact": {
         "true": Answer(True, 1.0, 0.002),
-        "replaced": Answer(False, 0.04, 0.1),
+        "replaced": Answer(False, 0.025, 0.1),
         "sibling": Answer(False, 0.02, 0.5),  # its pictures may differ, and not its words
     },
 }
@@ -87,11 +87,12 @@ def fitted(examples: Sequence[Example], question: str) -> dict[str, float]:
 
 def write(found: Sequence[Example]) -> None:
     """Write the engine's file of weights."""
-    kinds = sorted({each.kind for each in found})
-    weights = {
-        kind: {name: fitted([each for each in found if each.kind == kind], name) for name in SIGNS}
-        for kind in kinds
-    }
+    weights: dict[str, dict[str, dict[str, float]]] = {}
+    for kind in sorted({each.kind for each in found}):
+        own = [each for each in found if each.kind == kind]
+        # There are too few siblings among letters to learn from, and words change in the same way.
+        more = [each for each in found if (kind, each.kind) == ("letters", "words")]
+        weights[kind] = {"shared": fitted(own, "shared"), "intact": fitted(own + more, "intact")}
     weights = json.loads(WEIGHTS_FILE.read_bytes()) | weights  # a kind with no examples is kept
     WEIGHTS_FILE.write_text(json.dumps(weights, indent=2) + "\n")
     print(f"{WEIGHTS_FILE.name}: fitted to {len(found):,} examples")

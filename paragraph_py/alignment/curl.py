@@ -55,6 +55,11 @@ class Curl:
         moves += along * self.terms[_SPLINES:]
         return ((unit + moves[:, :2]) / np.maximum(1 + moves[:, 2:], 0.2) - unit) * extent
 
+    def stretches(self, xy: Points) -> Floats:
+        """(N,) how much the curl widens the print at (N, 2) places: less than 1 in a gutter."""
+        step = np.eye(2)[self.across] * self.size.max() / 1000
+        return 1 + (self(xy + step) - self(xy))[:, self.across] / step[self.across]
+
 
 def fit_curl(
     size: tuple[float, float], across: int, on_page: Points, seen: Points

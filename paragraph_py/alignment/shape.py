@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from paragraph_py.alignment.curl import fit_curl
+from paragraph_py.alignment.curl import Curl, fit_curl
 from paragraph_py.alignment.fit import Fit
 from paragraph_py.alignment.pairing import MISS
 from paragraph_py.features.neighbours import nearest
@@ -51,7 +51,8 @@ def _curled(fit: Fit) -> Fit:
         if turn:
             curl, _ = fit_curl(pairing.size, curl.across, xy[points], seen[blobs])
         predicted, before = project(matrix, xy + curl(xy)), len(points)
-        points, blobs = pairing.backed(pairing.pair(predicted, fit.expected_areas, matrix))
+        areas = fit.expected_areas * curl.stretches(xy)
+        points, blobs = pairing.backed(pairing.pair(predicted, areas, matrix))
         if len(points) <= before:
             break
     return Fit(pairing, points, blobs, matrix, predicted, curl)
@@ -59,8 +60,11 @@ def _curled(fit: Fit) -> Fit:
 
 def shaped(fit: Fit) -> Fit:
     """The same fit, or a curled one if that follows the paper more closely."""
-    if len(fit) < CURL_PAIRS or not ((fit.nonrigid or is_warped(fit)) and is_broad(fit)):
+    was_curled = isinstance(fit.bend, Curl)
+    if len(fit) < CURL_PAIRS or not (
+        (was_curled or fit.nonrigid or is_warped(fit)) and is_broad(fit)
+    ):
         return fit
     # A crumpled fit is looser than a curl by nature, so it must be plainly better.
-    curled, gain = _curled(fit), 1 / CURL_GAIN if fit.nonrigid else CURL_GAIN
+    curled, gain = _curled(fit), 1 / CURL_GAIN if fit.nonrigid else 1 if was_curled else CURL_GAIN
     return curled if _closeness(curled) > gain * _closeness(fit) else fit

@@ -28,7 +28,9 @@ MOST_PIXELS = 1_300_000  # of a frame that is redrawn; a larger one is halved fi
 def straight_edges(pyramid: Pyramid, level: int) -> tuple[Floats, Floats]:
     """The (N, 2) middles of the blocks whose edges are parallel, and (N,) their normals' angles."""
     sums = pyramid.sums(level)[: pyramid.height >> level, : pyramid.width >> level]
-    rows, columns = ((side - 2) // BLOCK for side in sums.shape)
+    rows, columns = (max(side - 2, 0) // BLOCK for side in sums.shape)
+    if not rows * columns:
+        return np.empty((0, 2)), np.empty(0)
     pixels = sums[: rows * BLOCK + 2, : columns * BLOCK + 2].astype(np.float32)
     # Scharr's kernel, whose directions are true to a fraction of a degree
     dx, dy = pixels[:, 2:] - pixels[:, :-2], pixels[2:] - pixels[:-2]
@@ -39,7 +41,7 @@ def straight_edges(pyramid: Pyramid, level: int) -> tuple[Floats, Floats]:
     )
     strong = xx + yy > (4 * 3.2 * MIN_SLOPE * BLOCK) ** 2  # the gains of `sums` and of the kernel
     blocks = (strong & (np.hypot(xx - yy, 2 * xy) > STRAIGHT * (xx + yy))).nonzero()[0]
-    middles = np.stack(np.divmod(blocks, max(columns, 1))[::-1], axis=1) * BLOCK + (BLOCK / 2 + 1)
+    middles = np.stack(np.divmod(blocks, columns)[::-1], axis=1) * BLOCK + (BLOCK / 2 + 1)
     return middles * (1 << level), np.arctan2(2 * xy, xx - yy)[blocks] / 2
 
 

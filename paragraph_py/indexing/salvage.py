@@ -43,7 +43,8 @@ def _sections(path: Path) -> tuple[dict[str, memoryview], set[str]]:
     data = np.memmap(path, np.uint8, "r").data
     end = container.head_size(data)
     directory = bytes(data[container.HEADER.size : end])
-    require(zlib.crc32(directory) == container.HEADER.unpack_from(data)[3], "no directory")
+    _, version, _, expected = container.HEADER.unpack_from(data)
+    require(container.checksum(directory, version) == expected, "no directory")
     parts, whole = {}, set()
     for entry in json.loads(directory):
         start = end + -end % container.ALIGN

@@ -31,7 +31,7 @@ FEW_BLOBS = 220
 SMALL_SIDE = 800  # pixels: a frame this small holds few words, and is cheap to try again
 TINY_SIDE = 400  # pixels: in a frame this small, letters never stand apart
 STEEP = math.radians(58)  # tried without perspective, which halves the directions
-CLEAR_BLOBS, CLEAR_SHARE = 80, 0.48
+CLEAR_BLOBS, CLEAR_SHARE = 90, 0.5
 CLEAR_MISS, CLEAR_AREA = 0.8, 25.0  # sigmas, and square sigmas
 FIRST_FEW = 4
 LIKELY = 7  # attempts at the head of a schedule, which find most pages
@@ -113,7 +113,9 @@ def _fragment_attempts(side: int) -> list[Attempt]:
     """For a small frame, which may take in only four to eight lines: the cores of their letters."""
     if side >= TINY_SIDE:
         scales = (ScaleLevel(2, 2), ScaleLevel(2, 4), ScaleLevel(1, 4))
-        return [Attempt(each, FRAGMENT, Ink.GLYPHS, bold) for bold in (0.7, 1) for each in scales]
+        return [
+            Attempt(each, FRAGMENT, Ink.GLYPHS, bold) for bold in (0.7, 1, 0.5) for each in scales
+        ]
     # The lens alone has blurred such letters enough.
     ways = [(Ink.GLYPHS, passes, bold) for passes in (6, 4, 8) for bold in (1.0, 0.8, 1.25)]
     return [
@@ -155,10 +157,15 @@ def _attempts(width: int, height: int, prose: bool) -> tuple[Attempt, ...]:
         Attempt(usual, THOROUGH, preparation="shadowless"),
         *(Attempt(each, ink=Ink.LIGHT) for each in (usual, scale(1, 2), nearer)),
         Attempt(scale(3, 2)),
+        Attempt(scale(1, 4), THOROUGH, threshold=FAINT),
         Attempt(scale(0, 4), THOROUGH, threshold=BOLD),
         Attempt(scale(1, 2), THOROUGH, Ink.GLYPHS),
         Attempt(scale(0, 2)),
         *(Attempt(near, THOROUGH, tilt=Tilt(math.pi * turn / 4, STEEP)) for turn in range(4)),
+        *(
+            Attempt(scale(1, 4), THOROUGH, tilt=Tilt(math.pi * (turn + 0.5) / 4, STEEP))
+            for turn in range(4)
+        ),
         *([] if prose else [keypoints(0)]),
     ]
     if up:  # a small page far off, or tiny print

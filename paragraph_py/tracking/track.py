@@ -10,7 +10,7 @@ from paragraph_py.alignment.fit import MIN_PAIRS
 from paragraph_py.alignment.growth import LOOSE
 from paragraph_py.alignment.jump import jumped
 from paragraph_py.alignment.nonrigid import fit_nonrigid
-from paragraph_py.alignment.shape import CURL_PAIRS, is_broad, is_warped, shaped
+from paragraph_py.alignment.shape import CURL_PAIRS, is_warped, shaped
 from paragraph_py.alignment.warp import Crumple, Warp
 from paragraph_py.features.frame import Frame
 from paragraph_py.geometry import Matrix, Points, project, squared_lengths
@@ -160,9 +160,8 @@ class Track:
         self._reshape_after = min(
             2 * self._reshape_after, RESHAPE_FLAT if self.warp.bend is None else RESHAPE
         )
-        if not (is_broad(fit) and is_warped(fit)):
-            return False
-        warp = shaped(fit_nonrigid(fit) if isinstance(self.warp.bend, Crumple) else fit).warp
+        is_crumpled = isinstance(self.warp.bend, Crumple) and is_warped(fit)
+        warp = shaped(fit_nonrigid(fit) if is_crumpled else fit).warp
         if warp.bend in (None, self.warp.bend):  # nothing did better than the shape that it has
             return False
         self._reshape_after = RESHAPE

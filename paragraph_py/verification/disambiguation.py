@@ -26,7 +26,8 @@ FINALISTS, FINAL_SHARES = 6, (0.97, 0.5)
 # Standard deviations by which one page must lead another, in a sign test on what only one of them
 # explains: for words, and for keypoints.
 LEADS = (1.4, 2.5)
-OWN_SHARE = 0.3  # of the rate at which its other points are found; chance finds a few
+OWN_SHARE = 0.45  # of the rate at which its other points are found; chance finds a few
+LEVEL = 0.15  # of agreement, within which pages that have no layer in common are tied
 MIN_OWN = 6  # points in view that a page has and its rival lacks, before they must be seen
 
 
@@ -117,7 +118,8 @@ class _Comparison:
         own = (distances > 1) | ~rival.alike(rows, ours.fit.expected_areas)
         found, lost = ours.evidence.found, ours.evidence.lost
         # Points under a finger are lost too, but then nothing else is in their place.
-        replaced = replaced_among(ours.fit, ours.evidence, own) + self._missing[page]
+        replaced = replaced_among(ours.fit, ours.evidence, own)
+        replaced += min(self._missing[page], 2 * replaced)  # a line that is shorter than its own
         usual = found[~own].sum() / ((found | lost)[~own].sum() + 1)
         return bool(
             replaced >= MIN_OWN
@@ -143,6 +145,11 @@ def like_layers(
         if layer.points.ink is stage.points.ink
         and (stage.is_keypoints or abs(blur(layer, warp) - wanted) < SAME_SCALE)
     }
+
+
+def _agreement(verdict: Verdict) -> float:
+    measured = verdict.hypothesis.telling[0].evidence.measurements
+    return min(measured.recall, measured.precision)
 
 
 def disambiguate(frame: Frame, first: Hypothesis, rivals: Mapping[Page, Warp]) -> Verdict | None:
@@ -191,13 +198,18 @@ def disambiguate(frame: Frame, first: Hypothesis, rivals: Mapping[Page, Warp]) -
         layer = compared.get(page) or next(iter(page.layers), None)
         return verify_at(frame, page, warps[page], layer) if layer else None
 
+    ranking = sorted(level & compared.keys(), key=lambda page: (-leads[page], page.index))
     # A rival with no layer in common stands or falls by its own evidence.
-    alone = {page: verified(page) for page in level - compared.keys()}
-    level -= {page for page, each in alone.items() if not (each and each.is_accepted)}
-    if not level:
+    alone = sorted(level - compared.keys(), key=lambda page: page.index)
+    verdicts = [Verdict(each) for page in alone if (each := verified(page)) and each.is_accepted]
+    if ranking and (leader := verified(ranking[0])):
+        verdicts.append(Verdict(leader, tuple(ranking[1:])))
+    if not verdicts:
         return None
-    winner = min(level, key=lambda page: (-leads[page], page.index))
-    level |= {page for page in warps if page.is_copy_of(winner)}
-    hypothesis = alone.get(winner) or verified(winner)
-    others = sorted(level - {winner}, key=lambda page: (-leads[page], page.index))
-    return Verdict(hypothesis, tuple(others)) if hypothesis else None
+    best, *others = sorted(verdicts, key=lambda each: -_agreement(each))
+    tied = [each for each in others if _agreement(each) > _agreement(best) - LEVEL]
+    copies = [page for page in warps if page != best.page and page.is_copy_of(best.page)]
+    level_pages = (page for each in tied for page in (each.page, *each.alternatives))
+    return Verdict(
+        best.hypothesis, tuple(dict.fromkeys([*best.alternatives, *level_pages, *copies]))
+    )

@@ -18,7 +18,6 @@ from paragraph_py.alignment.pairing import KeypointPairing
 from paragraph_py.alignment.warp import Crumple
 from paragraph_py.features.blobs import SPECK_AREA, Ink
 from paragraph_py.features.keypoints import BITS, Keypoints, hamming
-from paragraph_py.features.lines import in_lines, in_rows
 from paragraph_py.geometry import (
     Indices,
     Mask,
@@ -202,7 +201,7 @@ def weigh(
     Args:
         fit: the layer, over the view.
         scanned: see `Measurements`.
-        among_pictures: the page has pictures, so a blob that is in no line may be no word.
+        among_pictures: the page has pictures, which are full of stray blobs.
         variants: count against the page only what is steady, and no other threshold mends.
     """
     pairing, layer, blobs, size = fit.pairing, fit.points, fit.view.blobs, fit.pairing.size
@@ -233,13 +232,13 @@ def weigh(
             lost &= ~found
             strays &= fit.view.steady
         if variants:
-            lost &= in_lines(layer) | in_rows(layer) if among_pictures else True
             strays[strays] = ~_are_cut(fit, lost, fit.view.blobs.xy[strays])
         lined = _on_lines(fit, lost, on_page[strays]) if variants else on_page[:0]
         sure, rates = (layer.xy[found], layer.xy[lost], lined), WORD_RATES
 
     regions = compare_regions(layer.xy[found], layer.xy[lost], on_page[strays], cell, rates)
     surest = compare_regions(*sure, cell, rates) if variants else regions
+    regions = surest if among_pictures and not isinstance(layer, Keypoints) else regions
     agreed, unseen, foreign = (int(np.count_nonzero(each)) for each in (found, lost, strays))
     roughness = (values["miss"] - SMOOTH) / (ROUGH - SMOOTH)
     values["bent"] = min(max(values["bent"], roughness), 1)

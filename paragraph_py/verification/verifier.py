@@ -29,7 +29,7 @@ ACCEPTED = 0.9  # the probability at which a page is named
 SURE = 0.99  # at which no closer look is taken
 PROMISING = 0.02  # that a view shares print with a page, before a close-up is worth taking
 SIMILAR_RECALL = 0.25  # of a page's print in view; a running head alone makes no other version
-NOISE_SHARE = 0.4
+NOISE_SHARE = 0.5  # see `Finding.clarity`
 MOST_CLOSE_UPS = 3  # of one candidate
 STEEP = math.log(1.6)  # foreshortening at which a view, unless it is redrawn, misplaces blobs
 LEAPS = 3
@@ -77,7 +77,8 @@ class Finding:
     @property
     def clarity(self) -> float:
         """How well the view shows the layer. Of two that show as much, one may have more noise."""
-        return self.odds.shared + NOISE_SHARE * min(max(self.odds.intact, -4), 4)
+        earned = min(max(self.odds.intact, -1), 4) * (1 - self.evidence.measurements.bent)
+        return self.odds.shared + NOISE_SHARE * earned
 
     @property
     def is_sure(self) -> bool:
@@ -150,7 +151,8 @@ def inspect(layer: PageLayer, fit: Fit, seeds: Pairs | None = None) -> Finding:
     """Weigh a flat fit and, while that leaves doubt, let the paper bend and crease."""
     finding = Finding.of(layer, fit)
     for step in range(1 if layer.is_keypoints or seeds else 1 + LEAPS):
-        if finding.is_sure or (step and finding.shared < PROMISING):
+        is_placed = finding.fit.nonrigid or not finding.evidence.measurements.bent
+        if (finding.is_sure and is_placed) or (step and finding.shared < PROMISING):
             break
         further = leap(finding.fit) if step else fit_nonrigid(fit, seeds)
         if further is not finding.fit:
@@ -160,9 +162,9 @@ def inspect(layer: PageLayer, fit: Fit, seeds: Pairs | None = None) -> Finding:
     if finding.shared < PROMISING or (finding.is_sure and not finding.fit.nonrigid):
         return finding
     curled = shaped(finding.fit)
-    if curled is finding.fit:
-        return finding
-    return max(finding, Finding.of(layer, curled), key=lambda each: each.clarity)
+    # A curl that pairs no more leaves the rest of the page as much out of place as it was.
+    gains = len(curled) > len(finding.fit) or (finding.is_sure and curled is not finding.fit)
+    return Finding.of(layer, curled) if gains else finding
 
 
 def _from_close(frame: Frame, layer: PageLayer, warp: Warp) -> Finding | None:

@@ -19,6 +19,7 @@ from browser.scenes import encoded
 
 def expect_problem(page, text):
     expect(page.get_by_role("alert")).to_contain_text(text)
+    page.wait_for_timeout(550)  # to read it: a tap any sooner is the second of a double tap
 
 
 def expect_recovery(page):

@@ -106,11 +106,11 @@ def test_from_the_camera_through_the_server_to_a_hotspot(page, sites, server):
     kinds = [request.url.removeprefix(server.url).partition("/")[0] for request in sent]
     assert list(dict.fromkeys(kinds)) == ["search", "excerpts", "media"]
     for request in (each for each in sent if each.method != "GET"):
-        assert len(request.post_data) < 40_000  # the frame has 921,600 pixels
+        assert len(request.post_data) < 80_000  # the frame has 921,600 pixels
         ((key, views),) = json.loads(request.post_data).items()
         assert key == "views"
         for view in views:
-            assert set(view) == {"sigma", "x", "y", "area", "thorough"}
+            assert set(view) - {"codes"} == {"sigma", "x", "y", "area", "thorough"}
             assert len(view["x"]) == len(view["y"]) == len(view["area"]) <= 2000
 
 

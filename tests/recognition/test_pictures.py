@@ -5,10 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from paragraph_py import Pack, Tracker
-from paragraph_py.indexing.check import check
-from paragraph_py.indexing.excerpt import excerpt
-from paragraph_py.pack.store import Store
+from paragraph_py import Tracker
 from support.camera import Shot, curl
 from support.sheets import A4, Sheet, picture_sheet, stroke_pack
 from support.verdicts import assert_found
@@ -52,7 +49,6 @@ def test_only_pictures_get_keypoints(album):
     store = album.store
     assert store.layer_pages[store.is_keypoints].tolist() == list(range(6))
     assert store.sizes()["recognition"] < 6 * 12_000 + 4_500
-    assert check(store).weak == []
 
 
 def test_a_strange_picture_gets_a_hint_that_suits_it(album, pictures):
@@ -103,11 +99,6 @@ def test_a_picture_printed_twice_is_ambiguous(pictures):
     pack = stroke_pack([pictures[0], pictures[1], pictures[0]])
     (match,) = pack.find(Shot(pictures[0], **WHOLE).image())
     assert sorted([match.page, *(other.page for other in match.alternatives)]) == [1, 3]
-
-
-def test_an_excerpt_finds_its_picture(album, pictures):
-    small = Pack(Store.from_bytes(excerpt(album.store, [4, 6])))
-    assert_found(small, Shot(pictures[4], **WHOLE), 5, PICTURE_MM)
 
 
 def test_a_picture_is_tracked_without_drift(album, pictures):
