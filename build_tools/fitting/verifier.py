@@ -30,8 +30,9 @@ SIGNS = {
     | dict.fromkeys(("passage", "flat_passage", "sure_passage", "replaced", "surely_replaced"), -1)
     | dict.fromkeys(("local_replaced", "extent", "miss", "bent", "squeeze", "scanned"), 1),
 }
-RIDGE = 0.03  # for each square of a weight, with measurements in standard deviations
-EXCUSES = ("bent", "scanned")  # are rare here, and so would be allowed to excuse any change
+RIDGE = 0.08  # for each square of a weight, with measurements in standard deviations
+# These are rare here, so a few hard frames would let them excuse any change. They get more ridge.
+EXCUSES = ("bent", "scanned", "squeeze")
 NOT_PROSE = ("art", "art-part", "art-far", "art-tilt", "catalogue", "siblings")
 REAL = 4.0  # what a real photograph of a page counts for, beside a simulated one
 
@@ -47,8 +48,8 @@ class Answer(NamedTuple):
 ANSWERS = {
     "shared": {"aligned": Answer(True, 0.5, 0.02), "chance": Answer(False, 1.0, 0.0)},
     "intact": {
-        "true": Answer(True, 1.0, 0.002),
-        "replaced": Answer(False, 0.025, 0.1),
+        "true": Answer(True, 1.0, 0.005),
+        "replaced": Answer(False, 0.04, 0.1),
         "sibling": Answer(False, 0.02, 0.5),  # its pictures may differ, and not its words
     },
 }

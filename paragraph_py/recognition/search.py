@@ -94,8 +94,8 @@ class Search:
         return not any(fit.overlaps(page.size, warp) for page, warp in self._taken())
 
     def has_refuted(self, page: Page) -> bool:
-        """Whether the frame has been seen to show other print in place of a page's."""
-        return page in self.refused and self.refused[page].is_refuted
+        """Whether the frame surely shows other print in place of a page's."""
+        return page in self.refused and self.refused[page].is_refuted(1 - ACCEPTED)
 
     def _judge(self, first: Finding, candidates: Sequence[Candidate]) -> bool:
         """Verify a page, and accept it or a near-duplicate that does better, or neither."""

@@ -136,15 +136,14 @@ class Hypothesis:
         """Whether the page is to be named."""
         return self.confidence >= ACCEPTED
 
-    @property
-    def is_refuted(self) -> bool:
+    def is_refuted(self, doubt: float = 0.5) -> bool:
         """Whether the page is turned down for other print in its place, and not for a poor view."""
-        return self.shared >= ACCEPTED and self.intact < 0.5
+        return self.shared >= ACCEPTED and self.intact < doubt
 
     @property
     def is_similar(self) -> bool:
         """Whether the frame shows another version of the page: much of it, and other print too."""
-        return self.is_refuted and self.best.evidence.measurements.recall > SIMILAR_RECALL
+        return self.is_refuted() and self.best.evidence.measurements.recall > SIMILAR_RECALL
 
 
 def inspect(layer: PageLayer, fit: Fit, seeds: Pairs | None = None) -> Finding:

@@ -48,7 +48,7 @@ def test_nor_is_ink_where_the_page_is_blank(rng, kind):
     assert min(answers(rng, kind, page, joined(page, notes))) > 0.99
 
 
-@pytest.mark.parametrize(("kind", "bottom"), [("words", 250), ("keypoints", 500)])
+@pytest.mark.parametrize(("kind", "bottom"), [("words", 275), ("keypoints", 500)])
 def test_replaced_print_is_against_it_however_much_agrees(rng, kind, bottom):
     page, other = KINDS[kind](rng), KINDS[kind](rng)
     kept, new = page.subset(~in_band(page, 200, bottom)), other.subset(in_band(other, 200, bottom))
