@@ -24,6 +24,7 @@ from paragraph_py.verification.views import align
 # The probability that a view shares print with the page, at which a track holds, and at which it
 # needs no second opinion. A pose that was predicted is far less often wrong than a candidate is.
 HOLDING, FIRM = 0.3, 0.99
+FIRM_LETTERS = 0.75  # of those in view
 MOMENTUM = 0.9  # of the last step is expected again
 MAX_STEPS = 3.0  # times the last step: a longer wait says nothing of where the page went
 RESCALE = 0.12  # of the frame's shorter side that the page may travel before its layer is rechosen
@@ -38,7 +39,7 @@ _LATTICE = np.dstack(np.meshgrid(*[np.linspace(0.05, 0.95, 7)] * 2)).reshape(-1,
 def is_firm(lock: Finding) -> bool:
     """Whether a page is surely just where a fit puts it."""
     # Letters lie so thick that many pair where a pose has slipped, or is at the wrong height.
-    slipped = lock.fit.points.ink.is_small and lock.evidence.measurements.recall < WELL_SHAPED
+    slipped = lock.fit.points.ink.is_small and lock.evidence.measurements.recall < FIRM_LETTERS
     return lock.shared >= FIRM and not slipped
 
 
