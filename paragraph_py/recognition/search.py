@@ -115,9 +115,20 @@ class Search:
             verdict = replace(verdict, hypothesis=cross_checked(self.frame, known))
         if verdict and verdict.hypothesis.is_accepted:
             self.refused.pop(verdict.page, None)
-            self.verdicts.append(verdict)
+            self._accept(verdict)
             return True
         return False
+
+    def _accept(self, new: Verdict) -> None:
+        """Add a page. Of two that claim each other's print, the one that explains more stays."""
+        clashing = [
+            each
+            for each in self.verdicts
+            if each.fit.overlaps(new.page.size, new.fit.warp)
+            and new.fit.overlaps(each.page.size, each.fit.warp)
+        ]
+        best = max([*clashing, new], key=lambda each: each.hypothesis.best.odds.shared)
+        self.verdicts = [*(each for each in self.verdicts if each not in clashing), best]
 
     def _find_one(self, view: BlobSet, effort: Effort) -> bool:
         """Accept the first of a view's best few candidates that is borne out."""

@@ -12,7 +12,7 @@ from paragraph_py.alignment.fit import MIN_PAIRS, Fit
 from paragraph_py.alignment.pairing import Pairing
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
-from paragraph_py.features.blobs import Blobs
+from paragraph_py.features.blobs import Blobs, Ink
 from paragraph_py.features.frame import Frame, ScaledImage
 from paragraph_py.geometry import Points, area_scales, project
 from paragraph_py.pack.page import Page, PageLayer
@@ -31,7 +31,7 @@ LEVEL = 0.15  # of agreement, within which pages that have no layer in common ar
 MIN_OWN = 6  # points in view that a page has and its rival lacks, before they must be seen
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Verdict:
     """What a frame shows in one place."""
 
@@ -143,7 +143,10 @@ def like_layers(
         for page, warp in warps.items()
         for layer in page.layers
         if layer.points.ink is stage.points.ink
-        and (stage.is_keypoints or abs(blur(layer, warp) - wanted) < SAME_SCALE)
+        and (
+            stage.points.ink in (Ink.KEYPOINTS, Ink.LETTERS)
+            or abs(blur(layer, warp) - wanted) < SAME_SCALE
+        )
     }
 
 
@@ -155,14 +158,18 @@ def _agreement(verdict: Verdict) -> float:
 def disambiguate(frame: Frame, first: Hypothesis, rivals: Mapping[Page, Warp]) -> Verdict | None:
     """Find which of some pages the frame shows, and those that nothing in view tells from it.
 
-    They are compared by their words, and those that are still level by each other layer in turn.
+    They are compared by the layer that shows best. Those that are still level are then compared
+    by each other layer in turn.
     """
     fit, layers = first.best.fit, first.page.layers
     warps = {first.page: fit.warp, **rivals}
     level, leads, compared = set(warps), dict.fromkeys(warps, 0), {first.page: first.best.layer}
-    for number, stage in enumerate(dict.fromkeys([layers[0], layers[-1], *layers])):
+    for number, stage in enumerate(
+        dict.fromkeys([first.telling[0].layer, layers[0], layers[-1], *layers])
+    ):
         like = like_layers(first.best, stage, {p: w for p, w in warps.items() if p in level})
-        if len(like) < 2 or (image := close_up(frame, stage, fit.warp)) is None:
+        others = [(like[page], warps[page]) for page in like if page != first.page][:FINALISTS]
+        if len(like) < 2 or (image := close_up(frame, stage, fit.warp, others)) is None:
             continue
         view = image.view()
         counts = {page: pair_count(like[page], view, warps[page]) for page in like}

@@ -44,6 +44,7 @@ WORD_RATES, KEYPOINT_RATES = (0.05, 0.7), (0.4, 0.98)  # see `compare_regions`
 VARIANT_MISS = 1.2  # sigmas; tighter than pairing, since each threshold is one more chance
 VARIED = 2.4  # a correlation of 0.93
 SMOOTH, ROUGH = 0.55, 0.75  # `miss` on paper that is flat, and on paper that only seems so
+ROUGH_PAIRS = 80  # fewer are as likely to be loose by chance
 UNPLACED = 0.3  # of a bent page's points are lost, when its shape is least well known
 REGION = 12.0  # sigmas of a layer of keypoints: a thirtieth of its page
 BROAD = 60.0  # sigmas: 25 mm of book print
@@ -240,7 +241,9 @@ def weigh(
     surest = compare_regions(*sure, cell, rates) if variants else regions
     regions = surest if among_pictures and not isinstance(layer, Keypoints) else regions
     agreed, unseen, foreign = (int(np.count_nonzero(each)) for each in (found, lost, strays))
-    roughness = (values["miss"] - SMOOTH) / (ROUGH - SMOOTH)
+    roughness = min((values["miss"] - SMOOTH) / (ROUGH - SMOOTH), 1) * min(
+        len(fit) / ROUGH_PAIRS, 1
+    )
     values["bent"] = min(max(values["bent"], roughness), 1)
     values["bent"] *= min(unseen / (agreed + unseen + 1) / UNPLACED, 1)
     values |= regions._asdict() | {

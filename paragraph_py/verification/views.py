@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from paragraph_py.pack.page import PageLayer
 from paragraph_py.verification.evidence import MIN_BLUR
 
 LETTER_PIXELS = 1.1  # in the sigma of a layer of letters, at least
+MOST_AROUND = 1.5  # pages from a page's middle, that a close-up may reach
 THRIFT = 0.12  # in the logarithm of the blur, that is given up for each halving of the image
 _SCALES = [ScaleLevel(level, passes) for level in range(7) for passes in (2, 4, 6)]
 _LATTICE = np.dstack(np.meshgrid(*[np.linspace(0, 1, 13)] * 2)).reshape(-1, 2)
@@ -44,10 +46,22 @@ def scale_for(ink: Ink, blur: float) -> ScaleLevel:
     return min(_SCALES, key=lambda each: abs(math.log(each.sigma / blur)) - THRIFT * each.level)
 
 
-def close_up(frame: Frame, layer: PageLayer, warp: Warp) -> ScaledImage | None:
-    """Redraw as much of a page as is in view, square-on and at a layer's own scale."""
-    area = np.concatenate([_LATTICE * layer.page.size, layer.points.xy])
-    area = area[frame.holds(project(warp.page_to_frame, area))]
+def _area_in_sight(frame: Frame, layer: PageLayer, warp: Warp) -> Points:
+    """(N, 2) places in the frame that are spread over as much of a page as it takes in."""
+    xy = project(warp.page_to_frame, np.concatenate([_LATTICE * layer.page.size, layer.points.xy]))
+    return xy[frame.holds(xy)]
+
+
+def close_up(
+    frame: Frame, layer: PageLayer, warp: Warp, others: Sequence[tuple[PageLayer, Warp]] = ()
+) -> ScaledImage | None:
+    """Redraw as much of a page as is in view, square-on and at a layer's own scale.
+
+    Print that lies off one page may be what speaks for another, so `others` are taken in too.
+    """
+    seen = np.concatenate([_area_in_sight(frame, *each) for each in [(layer, warp), *others]])
+    area = project(np.linalg.inv(warp.page_to_frame), seen)
+    area = area[(np.abs(area / layer.page.size - 0.5) < MOST_AROUND).all(axis=1)]
     if len(area) < MIN_PAIRS or blur_in_frame(layer, warp, area) < MIN_BLUR:
         return None
     return frame.rectified(warp.page_to_frame, area, layer.points.sigma, layer.points.ink)
