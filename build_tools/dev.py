@@ -111,12 +111,14 @@ def lint() -> int:
     once("node-tools", lock, *npm, "ci", "--include=dev", cwd=NODE_PROJECT)
     eslint = NODE_PROJECT / "node_modules/eslint/bin/eslint.js"
     tsc = NODE_PROJECT / "node_modules/typescript/bin/tsc"
+    cruiser = NODE_PROJECT / "node_modules/.bin/depcruise"
     checks: dict[str, tuple[str | Path, ...]] = {
         "ruff check": (BIN / "ruff", "check", "--quiet"),
         "ruff format": (BIN / "ruff", "format", "--check", "--quiet"),
         "mypy": (BIN / "mypy",),
         "import-linter": (BIN / "lint-imports", "--no-cache", "--no-logo"),
         "eslint": (*node, eslint, "--config", NODE_PROJECT / "eslint.config.js", "."),
+        "dependency-cruiser": (*node, cruiser, "--config", NODE_PROJECT / "layers.cjs", "web"),
         "tsc, browser": (*node, tsc, "--project", NODE_PROJECT / "tsconfig.json"),
         "tsc, node": (*node, tsc, "--project", NODE_PROJECT / "tsconfig.node.json"),
     }

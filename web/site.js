@@ -1,10 +1,10 @@
 /** Where the site's files are, and its manifest. */
 
-import { savedRecords } from "./library/records.js";
+import { savedRecords } from "./storage/records.js";
 import { Problem } from "./problem.js";
 
 /**
- * @typedef {import("./runtime.js").SiteFile & {copy?: string}} SiteFile a page has a `copy`, at a
+ * @typedef {import("./runtime/start.js").SiteFile & {copy?: string}} SiteFile a page has a `copy`, at a
  *   URL where no host will alter it
  * @typedef {{name: string, title: string, pages: number}} SiteDocument
  *
@@ -15,7 +15,7 @@ import { Problem } from "./problem.js";
  * @property {number} documentCount
  * @property {number} bytes of all that "Save offline" stores
  * @property {number} startBytes of those that a scan needs before its first frame
- * @property {SiteFile} edition lists the pack's files: see library/edition.js
+ * @property {SiteFile} edition lists the pack's files: see packs/edition.js
  *
  * @typedef {{image: string, label: string, width: number, height: number}} SamplePage
  * @typedef {{title: string, pdf: string, pages: SamplePage[], files: SiteFile[]}} Sample
@@ -29,11 +29,11 @@ import { Problem } from "./problem.js";
  * @property {Sample | null} sample
  * @property {Manifest | null} [latest] only in a saved manifest: the host's, if it answered
  *
- * @typedef {import("./runtime.js").Manifest & Contents} Manifest
+ * @typedef {import("./runtime/start.js").Manifest & Contents} Manifest
  */
 
-/** `paragraph site` writes the manifest's `version` here. */
-export const VERSION = "@APP_VERSION@";
+/** The manifest's `version` that goes with this code. It names the folder that the code is in. */
+export const VERSION = codeUrl(".").split("/").at(-2) ?? "";
 /** How the id begins of a pack that is a few pages from a search server. */
 export const EXCERPT = "search:";
 /** With a saved copy to turn to, a weak signal may hold the start up no longer than this. */
@@ -44,7 +44,12 @@ const HOST_PATIENCE_MS = 3000;
  * @param {string} path
  */
 export function siteUrl(path) {
-  return new URL(path, import.meta.url).href;
+  return new URL(path, codeUrl("../..")).href;
+}
+
+/** @param {string} name of one of this version's bundles or style sheets */
+export function codeUrl(name) {
+  return new URL(name, import.meta.url).href;
 }
 
 /**
@@ -89,10 +94,7 @@ export async function fetchManifest() {
   }
   const latest = await asked;
   if (latest.version === VERSION) return latest;
-  // A reload alone might take the same old scripts from the browser's cache.
-  const code = latest.files.filter(({ url }) => /\.(js|css)$/.test(url));
-  await Promise.allSettled(
-    code.map(async ({ url }) => (await fetch(siteUrl(url), { cache: "reload" })).blob()),
-  );
+  // A reload alone might take this, which names the old version's scripts, from the cache again.
+  await fetch(siteUrl("paragraph.js"), { cache: "reload" }).catch(() => {});
   throw new Problem("outdated");
 }

@@ -1,10 +1,10 @@
 /**
  * The service worker. Until the site is saved it only keeps pages and scripts fresh. Afterwards it serves
- * the one version that library/saving.js recorded, and verifies each file. It holds no version of
+ * the one version that packs/saving.js recorded, and verifies each file. It holds no version of
  * its own, so replacing it changes nothing that a page sees.
  *
  * A classic script, since Firefox 114 has no module service workers. So it repeats the names that
- * library/records.js and library/files.js store things under.
+ * storage/records.js and storage/files.js store things under.
  */
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
@@ -26,7 +26,7 @@ const TYPES = {
   webmanifest: "application/manifest+json",
 };
 
-/** @typedef {import("./library/records.js").AppRecord} Saved */
+/** @typedef {import("./storage/records.js").AppRecord} Saved */
 
 /**
  * Read the app's record, or write it.
@@ -187,7 +187,7 @@ worker.addEventListener("install", () => worker.skipWaiting());
 worker.addEventListener("activate", (event) => event.waitUntil(worker.clients.claim()));
 worker.addEventListener("fetch", (event) => {
   const { method, url, destination, mode } = event.request;
-  // What a script fetches for itself goes by engine/download.js, which knows the storage too.
+  // What a script fetches for itself goes by packs/download.js, which knows the storage too.
   const isShell = mode === "navigate" || CODE.has(destination) || DECOR.has(destination);
   if (method !== "GET" || !url.startsWith(scope) || !isShell) return;
   event.respondWith(answer(event, url.slice(scope.length).split(/[?#]/)[0] || "index.html"));

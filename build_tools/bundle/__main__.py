@@ -5,7 +5,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from bundle import downloads, runtime
+from bundle import app, downloads, runtime
 from bundle.licences import notices
 from bundle.stages import BUILD_TOOLS, CACHE, ROOT, stage, tree
 
@@ -38,7 +38,7 @@ def mirror(files: dict[str, bytes], folder: Path) -> None:
 def main() -> None:
     node, wheels = downloads.node_packages(), downloads.wasm_wheels()
     folders = {
-        "app": tree(ROOT / "web") | tree(ROOT / "static" / "app"),
+        "app": app.build(node),
         "runtime": runtime.build(node, wheels),
         "distributions": downloads.metadata(wheels),
         "sample": tree(sample()),

@@ -15,9 +15,9 @@ NODE_PROJECT = BUILD_TOOLS / "node"
 
 
 def node_packages() -> Path:
-    """Return a folder with node_modules/ and the script that runs Python in Pyodide."""
-    names = (".npmrc", "package.json", "package-lock.json", "run_in_pyodide.mjs")
-    sources = [NODE_PROJECT / name for name in names]
+    """Return a folder with node_modules/ and the scripts that use it."""
+    names = (".npmrc", "package.json", "package-lock.json")
+    sources = [*(NODE_PROJECT / name for name in names), *sorted(NODE_PROJECT.glob("*.mjs"))]
 
     def make(out: Path) -> None:
         for source in sources:

@@ -1,4 +1,4 @@
-"""The files that web/runtime.js loads: Pyodide, and Python code as pruned bytecode.
+"""The files that web/runtime/start.js loads: Pyodide, and Python code as pruned bytecode.
 
 Each is gzipped here and unzipped by the browser, so the download is small on any host.
 """

@@ -9,5 +9,6 @@ export default [
     files: ["web/**", "static/**", "tests/**", "build_tools/bench/**"],
     languageOptions: { globals: { ...globals.browser, ...globals.worker } },
   },
-  { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
+  { files: ["**/*.jsx"], languageOptions: { parserOptions: { ecmaFeatures: { jsx: true } } } },
+  { files: ["**/*.mjs", "**/*.cjs"], languageOptions: { globals: globals.node } },
 ];

@@ -1,4 +1,4 @@
-"""The pen as the worker calls it. web/pen/protocol.js describes the options and the answer."""
+"""The pen as the worker calls it. web/screens/pen/protocol.js describes the messages."""
 
 from __future__ import annotations
 

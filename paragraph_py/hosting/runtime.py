@@ -10,7 +10,7 @@ AddHashed = Callable[[str, bytes], Json]  # a URL with `{}` for the hash, and th
 
 
 def runtime_entries(add_hashed: AddHashed, *, for_wheels: bool) -> Json:
-    """Add the files that web/runtime.js loads, and return "runtime" and "workshop"."""
+    """Add the files that web/runtime/start.js loads, and return "runtime" and "workshop"."""
 
     def add(name: str) -> Json:
         # Some hosts would mark a ".gz" file as encoded, and the browser would unzip it unasked.

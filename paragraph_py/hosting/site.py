@@ -23,7 +23,7 @@ Content = bytes | Piece  # `bytes(content)` is the file
 Json = dict[str, Any]
 
 MANIFEST = "site.json"
-VERSION_MARK = b"@APP_VERSION@"  # in web/site.js
+VERSION_MARK = "@APP_VERSION@"  # in the name of the scripts' folder, and wherever that is named
 
 
 @dataclass
@@ -111,15 +111,18 @@ def add_app(
     licences |= {wheel.title: wheel.licence for wheel in (*runtime_wheels(), *wheels)}
     site.files["licences.html"] = licences_page({**licences, **more_licences}).encode()
     app = allowing(search, read_folder("app")) | icons()
-    site.files |= app
-    # The scripts carry the version, so that they can tell a manifest that is not theirs.
-    version = hashlib.sha256(json.dumps(listing(site.files)).encode()).hexdigest()[:NAME_DIGITS]
-    for name, content in app.items():
-        site.files[name] = content.replace(VERSION_MARK, version.encode())
+    everything = json.dumps(listing(site.files | app)).encode()
+    version = hashlib.sha256(everything).hexdigest()[:NAME_DIGITS]
+    for name in sorted(app, key=lambda name: VERSION_MARK not in name):
+        if VERSION_MARK in name:
+            site.add_immutable(name.replace(VERSION_MARK, version), app[name])
+        else:
+            site.files[name] = app[name].replace(VERSION_MARK.encode(), version.encode())
     # Hosts rewrite the links in a page, or add scripts to it. So a page is saved from a copy.
     pages = {name: bytes(site.files[name]) for name in site.files if name.endswith(".html")}
     copies = {name: site.add_hashed("pages/{}.bin", page)["url"] for name, page in pages.items()}
-    files = listing(site.files)
+    # Source maps are for a debugger, and are not saved for offline use.
+    files = [file for file in listing(site.files) if not file["url"].endswith(".map")]
     for file in files:
         if file["url"] in copies:
             file["copy"] = copies[file["url"]]

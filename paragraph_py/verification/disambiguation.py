@@ -168,8 +168,8 @@ def disambiguate(frame: Frame, first: Hypothesis, rivals: Mapping[Page, Warp]) -
         dict.fromkeys([first.telling[0].layer, layers[0], layers[-1], *layers])
     ):
         like = like_layers(first.best, stage, {p: w for p, w in warps.items() if p in level})
-        others = [(like[page], warps[page]) for page in like if page != first.page][:FINALISTS]
-        if len(like) < 2 or (image := close_up(frame, stage, fit.warp, others)) is None:
+        beside = [(like[page], warps[page]) for page in like if page != first.page][:FINALISTS]
+        if len(like) < 2 or (image := close_up(frame, stage, fit.warp, beside)) is None:
             continue
         view = image.view()
         counts = {page: pair_count(like[page], view, warps[page]) for page in like}

@@ -2,8 +2,11 @@
 
 import time
 from contextlib import contextmanager
+from functools import cache
 
 import numpy as np
+
+from bundle.for_tests import module_loader
 
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
 # Only a bound on waiting, for a busy machine. No test measures time.
@@ -27,6 +30,9 @@ if (devices) devices.getUserMedia = async (constraints) => {
 """
 
 
+loader = cache(module_loader)
+
+
 @contextmanager
 def opened_page(browser, **options):
     """A page with the RECORDER. An uncaught error in it fails the test."""
@@ -34,6 +40,7 @@ def opened_page(browser, **options):
     with browser.new_page(**options) as page:
         page.set_default_timeout(TIMEOUT_MS)
         page.add_init_script(RECORDER)
+        page.add_init_script(loader())
         page.on("pageerror", lambda error: errors.append(error))
         yield page
     assert errors == []

@@ -138,9 +138,9 @@ def damage(page, sha256):
 
 
 def write_note(page):
-    page.evaluate("async (mark) => (await import('./marks/store.js')).putMarks(mark)", MARK)
+    page.evaluate("async (mark) => (await load('marks/store.js')).putMarks(mark)", MARK)
 
 
 def notes(page):
-    marks = page.evaluate("async () => (await import('./marks/store.js')).allMarks()")
+    marks = page.evaluate("async () => (await load('marks/store.js')).allMarks()")
     return [mark["text"] for mark in marks]

@@ -81,7 +81,7 @@ def assert_lies_on(page, element, rect):
 def in_module(page, module, body, argument=None):
     """Run `body`, which sees one of the site's modules as `m`."""
     return page.evaluate(
-        f"async (argument) => {{ const m = await import('./{module}'); {body} }}", argument
+        f"async (argument) => {{ const m = await load('{module}'); {body} }}", argument
     )
 
 

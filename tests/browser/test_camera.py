@@ -22,7 +22,9 @@ from browser.scenes import (
     placed_corners,
 )
 
-READ_CONTENT = "async (page) => (await import('./engine/engine.js')).engine.call('content', page)"
+READ_CONTENT = (
+    "async (page) => (await (await import('./paragraph.js')).openEngine()).call('content', page)"
+)
 
 
 def test_names_the_page_and_reports_where_it_is(page, host, manifest):
@@ -65,7 +67,7 @@ def test_shows_the_camera_and_real_progress_while_loading(page, host, manifest):
     expect(scanner.locator("video")).to_have_js_property("videoWidth", FRAME[0])
     total = page.evaluate(
         """async () => {
-          const { engine } = await import("./engine/engine.js");
+          const engine = await (await import("./paragraph.js")).openEngine();
           return new Promise((resolve) => engine.ready(({ total }) => total && resolve(total)));
         }"""
     )

@@ -49,7 +49,7 @@ class Shelf:
         in_module(self.page, "engine/engine.js", body, [name, data])
 
     def mark(self, pack, number, **fields):
-        body = """const { putMarks } = await import("./marks/store.js");
+        body = """const { putMarks } = await load("marks/store.js");
           await putMarks(await m.newMark(...argument));
           await m.anchorMarks()"""
         key = {"pack": pack, "index": number - 1}
@@ -64,7 +64,7 @@ class Shelf:
         body = """const { text } = await m.loadSheet(argument[0]);
           return text.find(argument[1]).map((run) => text.rectsOf(run))"""
         key = {"pack": pack, "index": number - 1}
-        return in_module(self.page, "reader/sheet.js", body, [key, quote])
+        return in_module(self.page, "content/sheet.js", body, [key, quote])
 
     def marks(self, pack):
         """By page number, looking at the last page first."""

@@ -28,7 +28,9 @@ from paragraph_py.hosting.folder import write_site
 from paragraph_py.pack import container
 from support.sheets import stroke_pack
 
-READ_POINTS = "async (page) => (await import('./engine/engine.js')).engine.call('print', page)"
+READ_POINTS = (
+    "async (page) => (await (await import('./paragraph.js')).openEngine()).call('print', page)"
+)
 
 
 @pytest.fixture(scope="module")
@@ -52,8 +54,10 @@ def publish(tmp_path, monkeypatch):
     def write(pack, folder="", release=1):
         def marked(name):
             files = read_folder(name)
-            for script in ("app/main.js", "app/home.js", "engine/worker.js"):
-                files[script] += b"(globalThis.releases ??= []).push(%d);" % release
+            for script in ("home.js", "engine-worker.js"):
+                files[f"code/{site_module.VERSION_MARK}/{script}"] += (
+                    b"(globalThis.releases ??= []).push(%d);" % release
+                )
             return files
 
         monkeypatch.setattr(site_module, "read_folder", marked)
@@ -148,12 +152,12 @@ def test_the_old_edition_and_version_work_until_the_new_are_whole(
         assert new["recognition.table.entries"][0][1] not in stored(page)
 
         # A saved version that loses a file which the host no longer has gives way to the host's.
-        lost = next(f for f in manifest_in(folder)["files"] if f["url"] == "app/home.js")
+        lost = next(f for f in manifest_in(folder)["files"] if f["url"].endswith("/home.js"))
         evict(page, lost["sha256"])
         publish(pack, release=3)
         page.reload(wait_until="commit")
         expect_offline_card(page, "Part of the saved copy is gone")
-        assert page.evaluate("releases") == [3, 3]
+        assert page.evaluate("releases") == [3]
 
 
 def test_the_library_adds_and_removes_packs_and_spares_another_site(

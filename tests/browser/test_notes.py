@@ -101,7 +101,7 @@ def test_a_fuzzed_file_is_refused_in_words_or_gives_marks_that_can_be_shown(note
     refused, again = in_module(
         notes,
         "marks/store.js",
-        """const { MarksError } = await import("./marks/format.js");
+        """const { MarksError } = await load("marks/format.js");
         let refused = 0;
         for (const text of argument) {
           await m.importMarks(new Blob([text])).catch((error) => {
@@ -155,7 +155,7 @@ def test_only_safe_addresses_and_media_reach_the_page(notes):
     actions += [{"kind": "video", "src": "a", "type": "text/html"}]
     disguised = {"kind": "email", "href": "https://bank.example@\u0430.example/"}
     hotspots = [{"title": "", "actions": actions}, {"title": "", "actions": [*actions, disguised]}]
-    (kept,) = in_module(notes, "reader/actions.js", "return m.safeHotspots(argument)", hotspots)
+    (kept,) = in_module(notes, "content/actions.js", "return m.safeHotspots(argument)", hotspots)
     assert [action["kind"] for action in kept["actions"]] == ["link"]
     assert kept["title"] == "Open xn--80a.example"
 
@@ -173,7 +173,7 @@ def laid_out(lines, step, after):
 def test_words_are_found_and_selected_in_other_scripts(notes):
     def ask(words, expression):
         body = f"const text = new m.PageText(argument); return {expression}"
-        return in_module(notes, "reader/text.js", body, words)
+        return in_module(notes, "content/text.js", body, words)
 
     chinese = laid_out(["我们在图书", "馆学习。"], 10, "")
     assert ask(chinese, "text.find('图书馆')") == [[3, 5]]

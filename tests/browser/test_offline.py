@@ -124,7 +124,7 @@ def test_a_damaged_copy_says_so_and_is_repaired(page, site, manifest, shot):
         save_offline(page)
         assert {name for name in host.take_sent() if name.endswith(".bin")} == {table, words}
 
-        damage(page, hash_of(manifest, "app/main.js"))
+        damage(page, hash_of(manifest, f"code/{manifest['version']}/home.js"))
         with host.away():
             assert pages_found(page, photo) == [4]
             page.reload(wait_until="commit")

@@ -39,11 +39,11 @@ def writing(booklet):
 
 
 def stored(page):
-    return page.evaluate("import('./marks/store.js').then((store) => store.allMarks())")
+    return page.evaluate("load('marks/store.js').then((store) => store.allMarks())")
 
 
 def wait_for_marks(page, count):
-    wait_until(page, f"(await (await import('./marks/store.js')).allMarks()).length === {count}")
+    wait_until(page, f"(await (await load('marks/store.js')).allMarks()).length === {count}")
 
 
 def wait_for_frames(page, count, condition="pen.position"):

@@ -60,7 +60,7 @@ def test_a_reader_is_told_before_an_update(page, tmp_path, keep_earlier):
               const pages = [1, 3, 4].map((n) => m.loadSibling(sheet, n));
               return Promise.all(pages.map((each) => each.then(({ page }) => page, () => null)))"""
             [match] = find(page, paper)["matches"]
-            assert in_module(page, "reader/sheet.js", body, match) == [None, 3, None]
+            assert in_module(page, "content/sheet.js", body, match) == [None, 3, None]
             assert pages_found(page, paper) == [2]
 
 
@@ -106,9 +106,9 @@ def test_the_scanner_says_what_a_new_edition_did_to_each_mark(page, clip, tmp_pa
         write_site(site_of({"guide": store}), tmp_path / "site")
         write_clip(clip, [photograph(Image.fromarray(printed(tmp_path / "guide.pdf", 1, 5).grey))])
 
-    highlight = """const sheet = await (await import("./reader/sheet.js")).loadSheet(argument[0]);
+    highlight = """const sheet = await (await load("content/sheet.js")).loadSheet(argument[0]);
         const look = { kind: "highlight", colour: "#ffd21f" };
-        const { putMarks } = await import("./marks/store.js");
+        const { putMarks } = await load("marks/store.js");
         for (const quote of argument[1]) {
           const rects = sheet.text.rectsOf(sheet.text.find(quote)[0]);
           await putMarks(await m.newMark(sheet, { ...look, quote, rects }));

@@ -92,9 +92,14 @@ def test_a_wrong_download_is_refused_and_can_be_tried_again(page, host, manifest
     assert wait_until(page, "results[0]")["matches"][0]["page"] == 4
 
 
-@pytest.mark.parametrize("name", ["site.json", "engine/worker.js"])
-def test_a_missing_manifest_or_script_is_a_failed_download(page, host, name):
-    host.answers[name] = None
+def append_to_worker(host, code):
+    (worker,) = host.folder.glob("code/*/engine-worker.js")
+    host.answers[worker.relative_to(host.folder).as_posix()] = worker.read_bytes() + code
+
+
+@pytest.mark.parametrize("name", ["site.json", "code/{version}/engine-worker.js"])
+def test_a_missing_manifest_or_script_is_a_failed_download(page, host, manifest, name):
+    host.answers[name.format(**manifest)] = None
     scan(page, host.url)
     expect_problem(page, "The download failed")
     assert set(track_states(page)) == {"ended"}
@@ -103,15 +108,14 @@ def test_a_missing_manifest_or_script_is_a_failed_download(page, host, name):
 
 
 def test_a_browser_that_is_too_old_is_told_so(page, host):
-    worker = (host.folder / "engine/worker.js").read_bytes()
-    host.answers["engine/worker.js"] = worker + b"delete globalThis.DecompressionStream;"
+    append_to_worker(host, b"delete globalThis.DecompressionStream;")
     scan(page, host.url)
     expect_problem(page, "The engine could not start")
 
 
 # The reading layer may ask for a page's words between the crash and the next frame.
 KEEP_ASKING = """async () => {
-  const { engine } = await import("./engine/engine.js");
+  const engine = await (await import("./paragraph.js")).openEngine();
   const { terminate } = Worker.prototype;
   Worker.prototype.terminate = function () {
     terminate.call(this);
@@ -158,8 +162,7 @@ def test_find_rejects_when_the_worker_hangs_or_vanishes(page, host, fault):
 
 
 def test_an_engine_that_keeps_crashing_is_given_up(page, host):
-    worker = (host.folder / "engine/worker.js").read_bytes()
-    host.answers["engine/worker.js"] = worker + b"VideoFrame.prototype.close = null;"
+    append_to_worker(host, b"VideoFrame.prototype.close = null;")
     scan(page, host.url)
     expect_problem(page, "The engine stopped")
     expect(button(page, "Try again")).to_be_visible()

@@ -342,7 +342,7 @@ def test_a_drawing_is_kept_on_its_spot_and_a_frozen_frame_takes_one_too(reader):
     line = [(100, 340), (200, 340), (200, 450)]
     drag(reader, line)
     drag(reader, [(300, 340), (400, 340)])
-    wait_until(reader, "(await (await import('./marks/store.js')).allMarks()).length === 2")
+    wait_until(reader, "(await (await load('marks/store.js')).allMarks()).length === 2")
     button(reader, "Undo").tap()
     wait_for_paint(reader, (350, 340), RED, present=False)
     np.testing.assert_allclose(stored_marks(reader)[0]["points"], line, atol=2)
@@ -401,4 +401,4 @@ def test_both_pages_of_a_spread_take_marks(reader, picture, guide):
     button(reader, "Done").tap()
     tap(reader, middle(target["rect"]), 2)
     button(reader, "Underline").tap()
-    wait_until(reader, "(await (await import('./marks/store.js')).allMarks())[0]?.page === 2")
+    wait_until(reader, "(await (await load('marks/store.js')).allMarks())[0]?.page === 2")

@@ -23,8 +23,8 @@ def page(chromium, site):
         opened.goto(host.url + "blank.html")
         opened.evaluate(
             """async () => {
-              Object.assign(window, await import("./scanner/warp.js"));
-              Object.assign(window, await import("./scanner/scene.js"));
+              Object.assign(window, await load("scanner/warp.js"));
+              Object.assign(window, await load("scanner/scene.js"));
             }"""
         )
         yield opened

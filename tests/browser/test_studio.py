@@ -81,7 +81,7 @@ def test_from_a_pdf_to_a_tapped_hotspot_a_pack_and_a_site(
     chooser.value.set_files(tmp_path / "red.png")
     save(page)
     # Reading waits for what is being written.
-    page.evaluate("import('./studio/storage.js').then((m) => new m.Storage().load('project'))")
+    page.evaluate("load('screens/studio/storage.js').then((m) => new m.Storage().load('project'))")
 
     page.reload()
     expect(tiles(page).nth(1)).to_contain_text("2 hotspots")

@@ -191,7 +191,7 @@ def test_no_drag_takes_a_hotspot_off_its_page_or_flattens_it(studio, rng):
     size, shifts = rng.uniform(20, 5000, 2), rng.normal(0, 1500, (300, 2))
     rects = studio.evaluate(
         """async ([size, shifts]) => {
-          const { between, moved, resized } = await import("./studio/editor/boxes.js");
+          const { between, moved, resized } = await load("screens/studio/editor/boxes.js");
           let rect = between(shifts[0], shifts[1], size);
           return shifts.map((shift, i) => {
             const corner = [null, "nw", "ne", "sw", "se"][i % 5];

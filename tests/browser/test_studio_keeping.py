@@ -80,7 +80,7 @@ def replace(page, name, path):
 
 def reload(page, record="project"):
     # Reading waits for what is being written.
-    in_module(page, "studio/storage.js", "await new m.Storage().load(argument)", record)
+    in_module(page, "screens/studio/storage.js", "await new m.Storage().load(argument)", record)
     page.reload()
 
 
@@ -357,6 +357,6 @@ def test_hidden_words_stay_out_also_of_work_that_the_first_indexer_read(studio, 
         await storage.put(new Blob([new Uint8Array(argument)]), state.documents[1].source.id);
         for (const each of state.documents) delete each.reading;
         await storage.save("project", state);"""
-    in_module(studio, "studio/storage.js", age, [*(tmp_path / "blacked.pdf").read_bytes()])
+    in_module(studio, "screens/studio/storage.js", age, [*(tmp_path / "blacked.pdf").read_bytes()])
     studio.reload()
     assert published() == (False, ["Note"])

@@ -1,4 +1,4 @@
-"""web/runtime.js in a worker, on sites that `write_site` put on a plain static host."""
+"""web/runtime/start.js in a worker, on sites that `write_site` put on a plain static host."""
 
 import os
 import shutil
@@ -7,11 +7,12 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from browser.host import Host
+from bundle.for_tests import compiled
 from paragraph_py.hosting.folder import write_site
 from paragraph_py.hosting.site import build_site
 
 WORKER = """
-import { runtimeFiles, startRuntime } from "./runtime.js";
+import { runtimeFiles, startRuntime } from "./runtime/start.js";
 onmessage = async ({ data: code }) => {
   try {
     const manifest = await (await fetch("site.json")).json();
@@ -40,7 +41,7 @@ def run_python(tmp_path):
 
     def run(site, code):
         write_site(site, tmp_path / "site")
-        (tmp_path / "site/ask.js").write_text(WORKER)
+        (tmp_path / "site/ask.js").write_text(compiled(WORKER, "esm"))
         with Host(tmp_path / "site") as host, sync_playwright() as playwright:
             browser = os.environ.get("PARAGRAPH_BROWSER") or shutil.which("chromium")
             page, fetched = playwright.chromium.launch(executable_path=browser).new_page(), []

@@ -41,15 +41,16 @@ def test_the_manifest_lists_all_of_the_sites_own_files(guide_pack, make_wheel):
         content = site.files[file["url"]]
         assert len(content) == file["bytes"]
         assert hashlib.sha256(content).hexdigest() == file["sha256"]
-        assert (file["url"] in site.hashed) == (file["sha256"][2:16] in file["url"])
-    own = {name for name in site.files if not name.startswith("packs/")} - {"site.json"}
+        hashes = (file["sha256"][2:16], manifest["version"])
+        assert (file["url"] in site.hashed) == any(each in file["url"] for each in hashes)
+    own = {name for name in site.files if not re.search(r"^packs/|^site\.json|\.map$", name)}
     assert {file["url"] for file in manifest["files"]} == own
     assert {"index.html", "paragraph.js", "sw.js"} <= own
 
 
 def test_the_version_follows_the_app_and_not_the_packs(site, guide_pack, pack, make_wheel):
     version = manifest_of(site)["version"]
-    assert version.encode() in site.files["site.js"]
+    assert version.encode() in site.files["paragraph.js"]
     assert manifest_of(site_of({"other": pack.store}))["version"] == version
     assert manifest_of(build_site([guide_pack], [make_wheel()]))["version"] != version
 
@@ -64,7 +65,7 @@ def test_every_page_has_the_policy_and_every_screen_is_part_of_the_installed_app
         assert ("http" in policy[1]) == (name == "library.html"), name
         if scripts := re.findall(r'<script type="module" src="(.*?)"', page):
             assert 'rel="manifest"' in page, name
-            assert any(b'/install.js"' in site.files[script] for script in scripts), name
+            assert set(scripts) <= site.hashed, name
 
 
 def test_the_icons_have_the_sizes_that_are_declared(site):
@@ -74,8 +75,11 @@ def test_the_icons_have_the_sizes_that_are_declared(site):
 
 
 def test_the_service_worker_knows_the_type_of_each_file_that_it_serves(site):
-    suffixes = {name.rpartition(".")[2] for name in site.files.keys() - site.hashed} - {"json"}
-    assert suffixes <= set(re.findall(r'(\w+): "\w+/', site.files["sw.js"].decode()))
+    suffixes = {name.rpartition(".")[2] for name in site.files.keys() - site.hashed} - {
+        "json",
+        "map",
+    }
+    assert suffixes <= set(re.findall(r'(\w+):"\w+/', site.files["sw.js"].decode()))
 
 
 def test_a_large_pack_is_not_held_in_memory(pack, tmp_path):

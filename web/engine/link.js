@@ -1,7 +1,7 @@
 /** Owns one worker, for as long as it lives. Requests may overlap, and each settles. */
 
 import { Problem } from "../problem.js";
-import { VERSION } from "../site.js";
+import { codeUrl } from "../site.js";
 
 /** @import {Progress, Reply, Request} from "./protocol.js" */
 
@@ -15,9 +15,8 @@ import { VERSION } from "../site.js";
  */
 
 function spawn() {
-  const url = new URL("./worker.js", import.meta.url);
-  // By its name, a worker knows whether the site was updated under a page that was left open.
-  const options = /** @type {const} */ ({ type: "module", name: VERSION });
+  const url = new URL(codeUrl("engine-worker.js"));
+  const options = /** @type {const} */ ({ type: "module" });
   if (url.origin === location.origin) return new Worker(url, options);
   // A worker's script must come from the page's origin, but what it imports need not.
   const script = new Blob([`import ${JSON.stringify(url.href)};`], { type: "text/javascript" });

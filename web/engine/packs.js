@@ -1,10 +1,10 @@
 /** In the worker: starts Python with the packs' tables, and fetches whatever else it asks for. */
 
-import { watchRecords } from "../library/records.js";
+import { watchRecords } from "../storage/records.js";
 import { Problem } from "../problem.js";
-import { runtimeFiles, startRuntime } from "../runtime.js";
-import { VERSION, fetchManifest, savedManifest, searchNotice, siteUrl } from "../site.js";
-import { fetchFile, sizeOf, tally } from "./download.js";
+import { runtimeFiles, startRuntime } from "../runtime/start.js";
+import { fetchManifest, savedManifest, searchNotice, siteUrl } from "../site.js";
+import { fetchFile, sizeOf, tally } from "../packs/download.js";
 import { packProblem } from "./shelved.js";
 import { choosePacks, fetchSource, fileSource } from "./sources.js";
 import { Stock } from "./stock.js";
@@ -17,7 +17,7 @@ const PULSE_MS = 3000;
 /** Enough of a media file to tell its kind and size. */
 const BEGINNING_BYTES = 1 << 20;
 
-/** @type {import("../runtime.js").Pyodide} */
+/** @type {import("../runtime/start.js").Pyodide} */
 let python;
 /** @type {import("./shelved.js").Shelf} */
 let shelf;
@@ -77,7 +77,7 @@ export function matched() {
  * Verify a pack's file.
  * @param {Blob} file
  * @param {string} name
- * @returns {import("../library/edition.js").Outline}
+ * @returns {import("../packs/edition.js").Outline}
  */
 function outline(file, name) {
   const reader = new FileReaderSync();
@@ -164,7 +164,6 @@ export const calls = {
  */
 export async function start(onProgress) {
   // The page names the worker for its own version, and may have been open over an update.
-  if (self.name && self.name !== VERSION) throw new Problem("outdated");
   const fetching = fetchManifest();
   fetching.catch(() => {});
   // A saved copy can start while the host is still being asked what is new.

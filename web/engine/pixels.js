@@ -1,6 +1,6 @@
 /** From a picture to the engine's frame: one byte of brightness a pixel. */
 
-import { resize } from "../dom.js";
+import { resize } from "../ui/dom.js";
 
 /** @import {Picture} from "./protocol.js" */
 /** @typedef {{width: number, height: number}} Size */

@@ -1,10 +1,10 @@
 /** In the worker: one pack on Python's shelf, and how its bytes get there. */
 
-import { POINTS, covering, inflate } from "../library/edition.js";
+import { POINTS, covering, inflate } from "../packs/edition.js";
 import { Problem } from "../problem.js";
-import { fromHost, inLanes, sizeOf } from "./download.js";
+import { fromHost, inLanes, sizeOf } from "../packs/download.js";
 
-/** @import {Edition, Piece} from "../library/edition.js" */
+/** @import {Edition, Piece} from "../packs/edition.js" */
 
 /**
  * paragraph_py.browser.shelf.Shelf, as JavaScript sees it.

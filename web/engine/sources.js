@@ -1,12 +1,12 @@
 /** In the worker: which packs to scan, and where each one's files come from. */
 
-import { POINTS, editionOf, listingOf, readEdition } from "../library/edition.js";
-import { listStored, readStored } from "../library/files.js";
-import { keyOf, savedRecords } from "../library/records.js";
+import { POINTS, editionOf, listingOf, readEdition } from "../packs/edition.js";
+import { listStored, readStored } from "../storage/files.js";
+import { keyOf, savedRecords } from "../storage/records.js";
 import { Problem } from "../problem.js";
-import { fetchFile, inLanes } from "./download.js";
+import { fetchFile, inLanes } from "../packs/download.js";
 
-/** @import {Outline, Piece} from "../library/edition.js" */
+/** @import {Outline, Piece} from "../packs/edition.js" */
 /** @import {Manifest, SiteFile, SitePack} from "../site.js" */
 /** @import {Source} from "./shelved.js" */
 

@@ -1,9 +1,9 @@
 /** In the worker: keeps Python's shelf in step with the site and the library. */
 
-import { POINTS } from "../library/edition.js";
+import { POINTS } from "../packs/edition.js";
 import { Problem } from "../problem.js";
 import { fetchManifest } from "../site.js";
-import { sizeOf } from "./download.js";
+import { sizeOf } from "../packs/download.js";
 import { Shelved } from "./shelved.js";
 import { choosePacks, fetchSource } from "./sources.js";
 

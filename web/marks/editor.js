@@ -1,6 +1,6 @@
 /** Naming and editing marks, the same on the paper and in the notes. */
 
-import { create } from "../dom.js";
+import { create } from "../ui/dom.js";
 import { MOST_CHARACTERS } from "./format.js";
 import { changeMarks } from "./store.js";
 

@@ -1,6 +1,6 @@
 /** What a mark is, and the file in which marks travel. docs/reading.md describes both. */
 
-import { around, union } from "../reader/rects.js";
+import { around, union } from "../content/rects.js";
 
 /**
  * @typedef {[number, number]} Point

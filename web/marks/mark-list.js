@@ -1,9 +1,10 @@
 /** Every mark, by document and page, to read, edit, delete and export. */
 
-import { create } from "../dom.js";
-import { button, iconButton } from "../reader/icons.js";
-import { saveFile } from "../save-file.js";
-import { pageName } from "../scanner/wording.js";
+import { openExport } from "./export.js";
+import { create } from "../ui/dom.js";
+import { button, iconButton } from "../ui/icons.js";
+import { saveFile } from "../ui/save-file.js";
+import { pageName } from "../strings/pages.js";
 import { counted, editionNotice, grouped, markEditor, nameOf, NOT_SAVED } from "./editor.js";
 import { boundsOf, marksFile } from "./format.js";
 import { allMarks, putMarks, takeMarks, watchMarks } from "./store.js";
@@ -96,7 +97,7 @@ export class MarkList {
   #section(marks, rows, isNamesake) {
     const heading = create("h3", {}, create("bdi", {}, marks[0].document));
     if (isNamesake) heading.append(" ", create("small", {}, "(another edition or file)"));
-    const draw = async () => (await import("../pen/export.js")).openExport(marks);
+    const draw = () => openExport(marks);
     const exports = [
       button("Save as PDF or SVG", null, draw),
       button("Save as JSON", null, () => saveMarks(marks)),

@@ -1,11 +1,11 @@
 /** All of the reader's marks and history, on notes.html and on a scanner's card. */
 
-import { create } from "../dom.js";
-import { WHEN } from "../library/wording.js";
-import { destination, safeAddress } from "../reader/actions.js";
-import { button, icon } from "../reader/icons.js";
-import { linkTo, withHost } from "../reader/links.js";
-import { pageName } from "../scanner/wording.js";
+import { create } from "../ui/dom.js";
+import { WHEN } from "../strings/saving.js";
+import { destination, safeAddress } from "../content/actions.js";
+import { button, icon } from "../ui/icons.js";
+import { linkTo, withHost } from "./links.js";
+import { pageName } from "../strings/pages.js";
 import { counted, NOT_SAVED } from "./editor.js";
 import { MarksError } from "./format.js";
 import { clearHistory, readHistory, watchHistory } from "./history.js";

@@ -1,7 +1,7 @@
 /** The reader's marks, drawn on the paper. */
 
-import { badge } from "../reader/icons.js";
-import { pinOf } from "../reader/paint.js";
+import { badge } from "../ui/icons.js";
+import { pinOf } from "../content/paint.js";
 import { boundsOf } from "./format.js";
 
 /** @import {Mark, Rect} from "./format.js" */
@@ -29,7 +29,7 @@ function ruleOf([left, top, right, bottom]) {
 }
 
 /**
- * @param {import("../reader/paint.js").Brush} brush
+ * @param {import("../content/paint.js").Brush} brush
  * @param {Mark[]} marks
  */
 export function paintMarks(brush, marks) {

@@ -4,14 +4,14 @@
  */
 
 import { engine } from "../engine/engine.js";
-import { loadSheet } from "../reader/sheet.js";
+import { loadSheet } from "../content/sheet.js";
 import { EXCERPT } from "../site.js";
 import { MOST_CHARACTERS } from "./format.js";
 import { changeMarks, listMarks, markedDocuments, marksOfEdition, newId } from "./store.js";
 
 /**
  * @import {Anchor, Mark, Place, Point} from "./format.js"
- * @import {PageKey, Sheet} from "../reader/sheet.js"
+ * @import {PageKey, Sheet} from "../content/sheet.js"
  * @typedef {Pick<Mark, "kind" | "colour" | "rects" | "points" | "width" | "text" | "quote">} Fields
  * @typedef {Partial<Mark>} Change
  */

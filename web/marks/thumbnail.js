@@ -1,7 +1,7 @@
 /** A small picture of a drawing. */
 
-import { createSvg } from "../reader/icons.js";
-import { union } from "../reader/rects.js";
+import { createSvg } from "../ui/icons.js";
+import { union } from "../content/rects.js";
 import { boundsOf } from "./format.js";
 
 /** Of the drawing's longer side. */

@@ -1,13 +1,13 @@
 /** Arrows at the picture's edge, towards things that are just out of view. */
 
-import { badge } from "./icons.js";
-import { stamp } from "./paint.js";
-import { around, centre, corners, distance, nearestIn, overlaps, rectOf } from "./rects.js";
+import { badge } from "../ui/icons.js";
+import { stamp } from "../content/paint.js";
+import { around, centre, corners, distance, nearestIn, overlaps, rectOf } from "../content/rects.js";
 
 /**
  * @import {Point, Rect} from "../marks/format.js"
  * @import {Scene, ScenePage} from "../scanner/scene.js"
- * @typedef {{on: ScenePage, rect: Rect, icon: import("./icons.js").Icon, open(): void}} Target
+ * @typedef {{on: ScenePage, rect: Rect, icon: import("../ui/icons.js").Icon, open(): void}} Target
  * @typedef {{at: Point, towards: Point, target: Target}} Arrow on the screen
  */
 

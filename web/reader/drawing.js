@@ -1,12 +1,12 @@
 /** Drawing on the paper with a finger. Each stroke is stored as it ends. */
 
-import { create } from "../dom.js";
+import { create } from "../ui/dom.js";
 import { colourPicker, defaultColour, NOT_SAVED } from "../marks/editor.js";
 import { newMark } from "../marks/placing.js";
 import { putMarks, removeMarks } from "../marks/store.js";
 import { spotAt } from "./hits.js";
-import { button } from "./icons.js";
-import { around, distance, nearestIn } from "./rects.js";
+import { button } from "../ui/icons.js";
+import { around, distance, nearestIn } from "../content/rects.js";
 
 /**
  * @import {Point} from "../marks/format.js"
@@ -38,7 +38,7 @@ export class Drawing {
   }
 
   /**
-   * @param {import("./paint.js").Brush} brush
+   * @param {import("../content/paint.js").Brush} brush
    * @param {Page} page
    */
   paint(brush, page) {

@@ -1,6 +1,6 @@
 /** A video on the paper: silent until it is tapped, and playing only while it is seen. */
 
-import { create } from "../dom.js";
+import { create } from "../ui/dom.js";
 
 /** Dispatches "change" when it starts, stops, or gains or loses its sound. */
 export class Film extends EventTarget {

@@ -1,14 +1,14 @@
 /** Typing a word to light it up on the paper, on whichever page comes into view. */
 
-import { create } from "../dom.js";
-import { button, iconButton } from "./icons.js";
-import { ORANGE } from "./paint.js";
+import { create } from "../ui/dom.js";
+import { button, iconButton } from "../ui/icons.js";
+import { ORANGE } from "../content/paint.js";
 import { openSelection } from "./selection.js";
 
 /**
  * @import {Rect} from "../marks/format.js"
  * @import {Page} from "./pages.js"
- * @typedef {{page: Page, run: import("./text.js").Run, rects: Rect[]}} Hit
+ * @typedef {{page: Page, run: import("../content/text.js").Run, rects: Rect[]}} Hit
  */
 
 const FOUND = { fill: "rgb(255 150 0 / 42%)" };
@@ -50,7 +50,7 @@ export class Finding {
   }
 
   /**
-   * @param {import("./paint.js").Brush} brush
+   * @param {import("../content/paint.js").Brush} brush
    * @param {Page} page
    */
   paint(brush, page) {

@@ -1,6 +1,6 @@
 /** Taps, holds and drags on the picture. What the reader does not use goes on to the picture. */
 
-import { distance } from "./rects.js";
+import { distance } from "../content/rects.js";
 
 /**
  * @import {Point} from "../marks/format.js"

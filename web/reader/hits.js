@@ -1,12 +1,12 @@
 /** What lies under a finger. */
 
-import { BADGE_SIZE, hasBadge, pinOf, scaleAt } from "./paint.js";
-import { distance, gap, least } from "./rects.js";
+import { BADGE_SIZE, hasBadge, pinOf, scaleAt } from "../content/paint.js";
+import { distance, gap, least } from "../content/rects.js";
 
 /**
  * @import {Mark, Point, Rect} from "../marks/format.js"
  * @import {ScenePage} from "../scanner/scene.js"
- * @import {Hotspot} from "./actions.js"
+ * @import {Hotspot} from "../content/actions.js"
  * @import {Page} from "./pages.js"
  * @typedef {{page: Page, point: Point, pixel: number}} Spot `pixel` is a CSS pixel in page units
  */

@@ -1,15 +1,15 @@
 /** What a tap on a hotspot opens: its one action, or a menu of several. */
 
-import { create } from "../dom.js";
+import { create } from "../ui/dom.js";
 import { Problem } from "../problem.js";
-import { describe } from "./actions.js";
-import { button } from "./icons.js";
-import { linkTo } from "./links.js";
-import { CHOSEN } from "./paint.js";
-import { loadSibling } from "./sheet.js";
+import { describe } from "../content/actions.js";
+import { button } from "../ui/icons.js";
+import { linkTo } from "../marks/links.js";
+import { CHOSEN } from "../content/paint.js";
+import { loadSibling } from "../content/sheet.js";
 
 /**
- * @import {Action, Address, Hotspot, Media, Reference} from "./actions.js"
+ * @import {Action, Address, Hotspot, Media, Reference} from "../content/actions.js"
  * @import {Film} from "./film.js"
  * @import {Page} from "./pages.js"
  * @import {Panel} from "./panel.js"

@@ -1,17 +1,17 @@
 /** All that is drawn on the paper, as a row of real links and buttons; and what is announced. */
 
-import { create } from "../dom.js";
+import { create } from "../ui/dom.js";
 import { counted, grouped, nameOf } from "../marks/editor.js";
-import { pageName } from "../scanner/wording.js";
-import { describe, destination } from "./actions.js";
+import { pageName } from "../strings/pages.js";
+import { describe, destination } from "../content/actions.js";
 import { openHotspot } from "./hotspot-card.js";
-import { button } from "./icons.js";
-import { linkTo, withHost } from "./links.js";
+import { button } from "../ui/icons.js";
+import { linkTo, withHost } from "../marks/links.js";
 import { openMarks } from "./mark-card.js";
-import { iconOf } from "./paint.js";
+import { iconOf } from "../content/paint.js";
 
 /**
- * @import {Hotspot} from "./actions.js"
+ * @import {Hotspot} from "../content/actions.js"
  * @import {Page} from "./pages.js"
  */
 

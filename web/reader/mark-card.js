@@ -1,10 +1,10 @@
 /** Making a mark, and the card on which one is changed or deleted. */
 
-import { create } from "../dom.js";
+import { create } from "../ui/dom.js";
 import { defaultColour, editionNotice, markEditor, nameOf, NOT_SAVED } from "../marks/editor.js";
 import { newMark } from "../marks/placing.js";
 import { putMarks, removeMarks, takeMarks } from "../marks/store.js";
-import { button } from "./icons.js";
+import { button } from "../ui/icons.js";
 import { copyButton } from "./word-actions.js";
 
 /**

@@ -1,17 +1,17 @@
 /** One page's media: fetched when the page is first seen, laid on the paper, and released. */
 
-import { create } from "../dom.js";
+import { create } from "../ui/dom.js";
 import { engine } from "../engine/engine.js";
 import { Film } from "./film.js";
-import { icon } from "./icons.js";
+import { icon } from "../ui/icons.js";
 import { perspective } from "./perspective.js";
-import { around, corners, overlaps, rectOf } from "./rects.js";
+import { around, corners, overlaps, rectOf } from "../content/rects.js";
 
 /**
  * @import {Point, Rect} from "../marks/format.js"
  * @import {Box, ScenePage} from "../scanner/scene.js"
- * @import {Hotspot, Media} from "./actions.js"
- * @import {Sheet} from "./sheet.js"
+ * @import {Hotspot, Media} from "../content/actions.js"
+ * @import {Sheet} from "../content/sheet.js"
  *
  * @typedef {object} Plate a picture or video on the paper
  * @property {Hotspot} hotspot

@@ -4,13 +4,13 @@ import { remember } from "../marks/history.js";
 import { marksOn } from "../marks/placing.js";
 import { listMarks, watchMarks } from "../marks/store.js";
 import { PageMedia } from "./media.js";
-import { loadSheet } from "./sheet.js";
+import { loadSheet } from "../content/sheet.js";
 
 /**
  * @import {Mark} from "../marks/format.js"
  * @import {Match} from "../engine/protocol.js"
  * @import {Scene, ScenePage} from "../scanner/scene.js"
- * @import {Sheet} from "./sheet.js"
+ * @import {Sheet} from "../content/sheet.js"
  *
  * @typedef {object} Page
  * @property {Sheet} sheet

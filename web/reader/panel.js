@@ -1,8 +1,8 @@
 /** The one card that is open over the bottom of the picture. */
 
-import { create } from "../dom.js";
-import { guardDoubleTaps } from "../double-tap.js";
-import { iconButton } from "./icons.js";
+import { create } from "../ui/dom.js";
+import { guardDoubleTaps } from "../ui/double-tap.js";
+import { iconButton } from "../ui/icons.js";
 
 /**
  * @import {Point} from "../marks/format.js"
@@ -14,7 +14,7 @@ import { iconButton } from "./icons.js";
  * @property {Node[]} body
  * @property {HTMLElement} [focus] takes the focus in the panel's place
  * @property {boolean} [bare] whether hotspots and media make way for it
- * @property {(brush: import("./paint.js").Brush, page: Page) => void} [paint] for each frame
+ * @property {(brush: import("../content/paint.js").Brush, page: Page) => void} [paint] for each frame
  * @property {(point: Point) => Press} [press] takes every gesture
  * @property {(point: Point) => Press["drag"]} [handleAt] takes a drag, and leaves a tap
  * @property {() => import("./arrows.js").Target[]} [targets] for arrows, in the hotspots' place

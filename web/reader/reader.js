@@ -1,22 +1,23 @@
 /** A scanner's reading layer: it draws hotspots and marks, and passes each gesture to its card. */
 
-import { create } from "../dom.js";
+import { Notebook } from "../marks/notebook.js";
+import { create } from "../ui/dom.js";
 import { paintMarks } from "../marks/paint.js";
 import { Problem } from "../problem.js";
-import { siteUrl } from "../site.js";
+import { codeUrl } from "../site.js";
 import { ARROW_SIZE, arrowsTo, paintArrows } from "./arrows.js";
 import { Drawing } from "./drawing.js";
 import { Finding } from "./finding.js";
 import { watchGestures } from "./gestures.js";
 import { spotAt, thingAt, wordAt } from "./hits.js";
 import { openHotspot } from "./hotspot-card.js";
-import { iconButton } from "./icons.js";
+import { iconButton } from "../ui/icons.js";
 import { List } from "./list.js";
 import { addMark, openMarks } from "./mark-card.js";
 import { Pages } from "./pages.js";
-import { BADGE_SIZE, BLUE, Brush, iconOf, ORANGE, paintHotspots } from "./paint.js";
+import { BADGE_SIZE, BLUE, Brush, iconOf, ORANGE, paintHotspots } from "../content/paint.js";
 import { Panel } from "./panel.js";
-import { distance, least } from "./rects.js";
+import { distance, least } from "../content/rects.js";
 import { dragSelection, openSelection } from "./selection.js";
 import { openText } from "./text-card.js";
 
@@ -46,7 +47,7 @@ export class Reader {
     this.#pictureMoves = pictureMoves;
     this.scanner = scanner;
     for (const name of ["marks.css", "reader.css"]) {
-      scanner.shadowRoot?.append(create("link", { rel: "stylesheet", href: siteUrl(name) }));
+      scanner.shadowRoot?.append(create("link", { rel: "stylesheet", href: codeUrl(name) }));
     }
     const plates = create("div", { className: "plates" });
     plates.setAttribute("aria-hidden", "true");
@@ -140,8 +141,7 @@ export class Reader {
   }
 
   /** Here too, since a page on another origin has marks that notes.html cannot see. */
-  async #openNotes() {
-    const { Notebook } = await import("../marks/notebook.js");
+  #openNotes() {
     const notebook = new Notebook();
     this.panel.open({
       title: "Your notes",

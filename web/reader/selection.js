@@ -1,19 +1,19 @@
 /** Words chosen on the paper, and their card. */
 
-import { create } from "../dom.js";
-import { button } from "./icons.js";
+import { create } from "../ui/dom.js";
+import { button } from "../ui/icons.js";
 import { addMark } from "./mark-card.js";
-import { BLUE, CHOSEN } from "./paint.js";
-import { centre, distance } from "./rects.js";
+import { BLUE, CHOSEN } from "../content/paint.js";
+import { centre, distance } from "../content/rects.js";
 import { copyButton, lookUpMenu, speakButton } from "./word-actions.js";
 
 /**
  * @import {Point} from "../marks/format.js"
  * @import {Drag} from "./gestures.js"
  * @import {Page} from "./pages.js"
- * @import {Brush} from "./paint.js"
+ * @import {Brush} from "../content/paint.js"
  * @import {Reader} from "./reader.js"
- * @import {Run} from "./text.js"
+ * @import {Run} from "../content/text.js"
  */
 
 /** CSS pixels: a handle's radius, and how near it a finger must land. */

@@ -1,14 +1,14 @@
 /** The words of the pages in view, as text to read, hear or copy. */
 
-import { create } from "../dom.js";
-import { pageName } from "../scanner/wording.js";
+import { create } from "../ui/dom.js";
+import { pageName } from "../strings/pages.js";
 import { NO_TEXT } from "./finding.js";
-import { button } from "./icons.js";
+import { button } from "../ui/icons.js";
 import { addMark } from "./mark-card.js";
 import { copyButton, speakButton } from "./word-actions.js";
 
 /** @import {Rect} from "../marks/format.js" */
-/** @import {PageText} from "./text.js" */
+/** @import {PageText} from "../content/text.js" */
 
 /** Of a line's height: a wider gap after it, or a step back up the page, ends a paragraph. */
 const PARAGRAPH_GAP = 0.9;

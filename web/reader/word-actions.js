@@ -1,9 +1,9 @@
 /** What can be done with words: copy, hear and look up. Nothing leaves the device unasked. */
 
-import { create } from "../dom.js";
-import { destination } from "./actions.js";
-import { button } from "./icons.js";
-import { linkTo, withHost } from "./links.js";
+import { create } from "../ui/dom.js";
+import { destination } from "../content/actions.js";
+import { button } from "../ui/icons.js";
+import { linkTo, withHost } from "../marks/links.js";
 import { languageOf, speak, voiceFor, voices } from "./speech.js";
 
 /** @import {Panel} from "./panel.js" */

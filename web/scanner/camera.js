@@ -1,6 +1,6 @@
 /** The device's camera, as a source of frames that outlives any one stream. */
 
-import { create } from "../dom.js";
+import { create } from "../ui/dom.js";
 import { Problem } from "../problem.js";
 import { capture } from "./capture.js";
 import { choose, openTrack, preferredTo } from "./devices.js";

@@ -1,6 +1,6 @@
 /** Takes a video's current frame, upright, as cheaply as the browser allows. */
 
-import { resize } from "../dom.js";
+import { resize } from "../ui/dom.js";
 import { framesKnowTheirRotation } from "../engine/pixels.js";
 
 /** Reused, because a camera's frames all have one size. */

@@ -1,6 +1,6 @@
 /** The controls over the top of the picture: zoom, torch, and the settings. */
 
-import { create, select } from "../dom.js";
+import { create, select } from "../ui/dom.js";
 import { listCameras } from "./devices.js";
 
 /** @import {Camera} from "./camera.js" */

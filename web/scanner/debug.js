@@ -1,6 +1,6 @@
 /** The debug view: the frame's points, the inliers among them, and where the time goes. */
 
-import { create } from "../dom.js";
+import { create } from "../ui/dom.js";
 
 /** @import {Point, Result} from "../engine/protocol.js" */
 /** @import {Scene} from "./scene.js" */

@@ -1,6 +1,6 @@
 /** A chosen photo, as a source of one frame. */
 
-import { create } from "../dom.js";
+import { create } from "../ui/dom.js";
 import { paint, reducedSize } from "../engine/pixels.js";
 import { Problem } from "../problem.js";
 

@@ -6,7 +6,7 @@
  * page is in view, the stage covers the video with the very frame that was read.
  */
 
-import { contextOf, resize, select } from "../dom.js";
+import { contextOf, resize, select } from "../ui/dom.js";
 import { sizeOf } from "../engine/pixels.js";
 import { outline } from "./outline.js";
 import { sceneOf } from "./scene.js";

@@ -1,11 +1,11 @@
 /** The scanner's shadow DOM: the picture, its overlay, and what is said about it. */
 
-import { create, select } from "../dom.js";
-import { siteUrl } from "../site.js";
+import { create, select } from "../ui/dom.js";
+import { codeUrl } from "../site.js";
 import { CONTROLS, Controls } from "./controls.js";
 import { DebugView } from "./debug.js";
 import { Stage } from "./stage.js";
-import { alsoOn, loadingText, pageName } from "./wording.js";
+import { alsoOn, loadingText, pageName } from "../strings/pages.js";
 
 /** @import {Match, Progress} from "../engine/protocol.js" */
 
@@ -98,7 +98,7 @@ export class View {
    */
   constructor(shadow, actions) {
     shadow.innerHTML = TEMPLATE;
-    shadow.prepend(create("link", { rel: "stylesheet", href: siteUrl("scanner.css") }));
+    shadow.prepend(create("link", { rel: "stylesheet", href: codeUrl("scanner.css") }));
     this.#root = select(shadow, ".scanner", HTMLElement);
     // Found now, before layers add elements that may have the same classes.
     for (const selector of PARTS) this.#parts.set(selector, select(shadow, selector, HTMLElement));

@@ -38,7 +38,7 @@ WORDS = """async () => {
   return [performance.now() - start, words.length];
 }"""
 WORKSHOP = """async ([target, values, urls]) => {
-  window.workshop ??= new (await import("./studio/workshop.js")).Workshop();
+  window.workshop ??= new (await load("documents/client.js")).Workshop();
   await workshop.ready();
   for (const [place, url, isPath] of urls) {
     const blob = await (await fetch(url)).blob();

@@ -12,6 +12,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from bench.features import cli
 from bench.features.workload import Workload
 from bench.speed import QuietHandler
+from bundle.for_tests import module_loader
 
 PATIENCE_MS = 300_000
 
@@ -47,5 +48,6 @@ def visit(work: Workload, url: str) -> Page:
     """As a first visit: nothing is cached or stored."""
     page = _browser(work).new_page()
     page.set_default_timeout(PATIENCE_MS)
+    page.add_init_script(module_loader())
     page.goto(url)
     return page

@@ -1,0 +1,100 @@
+/** Hotspots as the reader may use them. A pack is untrusted, so each action is checked again. */
+
+import { pageName } from "../strings/pages.js";
+
+/**
+ * @import {Rect} from "../marks/format.js"
+ * @typedef {{kind: "link" | "telephone" | "email", href: string}} Address
+ * @typedef {{kind: "image" | "audio" | "video", src: string, type: string}} Media
+ * @typedef {{kind: "page", page: number, label: string}} Reference
+ * @typedef {Address | Media | Reference | {kind: "note", text: string}} Action
+ * @typedef {{rect: Rect, rects: Rect[], title: string, actions: Action[]}} Hotspot
+ */
+
+/** @type {Map<string, Address["kind"]>} */
+const SCHEMES = new Map([
+  ["http:", "link"],
+  ["https:", "link"],
+  ["tel:", "telephone"],
+  ["mailto:", "email"],
+]);
+/** None of these can run as a page, as SVG or HTML could if it were opened in a tab. */
+const MEDIA_TYPES = {
+  image: /^image\/(png|jpeg|gif|webp|avif)$/,
+  audio: /^audio\/(mpeg|mp4|aac|ogg|webm|flac|wav|x-wav)$/,
+  video: /^video\/(mp4|webm|ogg|quicktime)$/,
+};
+
+/**
+ * @param {string} href
+ * @returns {Address?} named for its scheme, whatever the pack calls it
+ */
+export function safeAddress(href) {
+  try {
+    const url = new URL(href);
+    const kind = SCHEMES.get(url.protocol);
+    return kind ? { kind, href: url.href } : null;
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * @param {Action} action
+ * @returns {Action?}
+ */
+function safeAction(action) {
+  switch (action.kind) {
+    case "link":
+    case "telephone":
+    case "email":
+      return safeAddress(action.href);
+    case "image":
+    case "audio":
+    case "video":
+      return MEDIA_TYPES[action.kind].test(action.type) ? action : null;
+    case "page":
+    case "note":
+      return action;
+    default:
+      return null;
+  }
+}
+
+/**
+ * @param {Hotspot[]} hotspots from a pack
+ * @returns {Hotspot[]} those that have a safe action, each with a title
+ */
+export function safeHotspots(hotspots) {
+  return hotspots.flatMap((hotspot) => {
+    const actions = hotspot.actions.flatMap((action) => safeAction(action) ?? []);
+    if (!actions.length) return [];
+    return { ...hotspot, actions, title: hotspot.title.trim() || describe(actions[0]) };
+  });
+}
+
+/**
+ * Where an address leads. The URL parser leaves out a misleading "user@", and gives a look-alike
+ * host in punycode.
+ * @param {Address} address
+ */
+export function destination({ kind, href }) {
+  const { host, pathname } = new URL(href);
+  return kind === "link" ? host : pathname.replaceAll("%20", " ");
+}
+
+/** @param {Action} action */
+export function describe(action) {
+  switch (action.kind) {
+    case "link":
+      return `Open ${destination(action)}`;
+    case "telephone":
+      return `Call ${destination(action)}`;
+    case "email":
+      return `Write to ${destination(action)}`;
+    case "page":
+      return `See ${pageName(action.label).replace(/^Page /, "page ")}`;
+    default:
+      return { note: "Note", image: "Picture", audio: "Sound", video: "Video" }[action.kind];
+  }
+}

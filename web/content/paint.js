@@ -1,0 +1,148 @@
+/** Drawing on the paper. It runs for every frame, so it batches, and skips what is not in view. */
+
+import { badge } from "../ui/icons.js";
+import { around, centre, corners, distance, overlaps, rectOf } from "./rects.js";
+
+/**
+ * @import {Point, Rect} from "../marks/format.js"
+ * @import {Box, ScenePage} from "../scanner/scene.js"
+ * @import {Hotspot} from "./actions.js"
+ * @typedef {{fill?: string, edge?: string}} Look
+ */
+
+export const BLUE = "#1a66e0";
+export const ORANGE = "#c24a00";
+const HOTSPOT = { fill: "rgb(40 120 255 / 16%)", edge: "rgb(26 102 224 / 75%)" };
+export const CHOSEN = { fill: "rgb(40 120 255 / 32%)" };
+/** CSS pixels. */
+const EDGE_WIDTH = 1.5;
+export const BADGE_SIZE = 20;
+/** Lets a little of the print show through. */
+const BADGE_OPACITY = 0.92;
+
+/**
+ * @param {ScenePage} page
+ * @param {Point} point
+ * @returns {number} CSS pixels to one of the page's units there
+ */
+export function scaleAt({ toScreen }, [x, y]) {
+  const here = toScreen(x, y);
+  return (distance(here, toScreen(x + 1, y)) + distance(here, toScreen(x, y + 1))) / 2;
+}
+
+/** Draws on one page of one frame. */
+export class Brush {
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {ScenePage} page
+   * @param {Box} box of the screen
+   */
+  constructor(context, page, box) {
+    this.context = context;
+    this.page = page;
+    const onScreen = corners(rectOf(box));
+    const onPage = onScreen.map((corner) => page.toPage(...corner));
+    // A corner above the paper's horizon does not come back to where it was.
+    const isSound = onPage.every((at, i) => distance(page.toScreen(...at), onScreen[i]) < 1);
+    /** @type {Rect} holds all of the page that is in view */
+    this.view = isSound ? around(onPage) : [0, 0, ...page.match.size];
+  }
+
+  /**
+   * @param {Rect[]} rects
+   * @param {Look} look
+   */
+  boxes(rects, { fill, edge }) {
+    const { context } = this;
+    context.beginPath();
+    for (const rect of rects) {
+      if (!overlaps(rect, this.view)) continue;
+      this.page.polygon(rect).forEach(([x, y], i) => context[i ? "lineTo" : "moveTo"](x, y));
+      context.closePath();
+    }
+    if (fill) Object.assign(context, { fillStyle: fill }).fill();
+    if (edge) Object.assign(context, { strokeStyle: edge, lineWidth: EDGE_WIDTH }).stroke();
+  }
+
+  /**
+   * @param {Point[]} points
+   * @param {Rect} bounds of the points
+   * @param {string} colour
+   * @param {number} width in the page's units
+   */
+  line(points, bounds, colour, width) {
+    if (!overlaps(bounds, this.view)) return;
+    const { context, page } = this;
+    const scale = scaleAt(page, centre(bounds));
+    let last = points[0];
+    context.beginPath();
+    context.moveTo(...page.toScreen(...last));
+    points.forEach((point, i) => {
+      if (i < points.length - 1 && distance(point, last) * scale < 1) return;
+      context.lineTo(...page.toScreen(...(last = point)));
+    });
+    // A line of no length is not drawn, and a dot is one.
+    if (points.length === 1) context.lineTo(...page.toScreen(last[0] + width / 100, last[1]));
+    const lineWidth = Math.max(1, width * scale);
+    Object.assign(context, { strokeStyle: colour, lineWidth, lineCap: "round", lineJoin: "round" });
+    context.stroke();
+  }
+
+  /**
+   * @param {HTMLCanvasElement} sprite
+   * @param {Point} point on the page
+   */
+  pin(sprite, point) {
+    if (overlaps([...point, ...point], this.view)) {
+      stamp(this.context, sprite, this.page.toScreen(...point), BADGE_SIZE);
+    }
+  }
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {HTMLCanvasElement} sprite
+ * @param {Point} middle on the screen
+ * @param {number} size
+ */
+export function stamp(context, sprite, [x, y], size) {
+  context.globalAlpha = BADGE_OPACITY;
+  context.drawImage(sprite, x - size / 2, y - size / 2, size, size);
+  context.globalAlpha = 1;
+}
+
+/** @param {Hotspot} hotspot */
+export function iconOf({ actions }) {
+  return actions.length > 1 ? "menu" : actions[0].kind;
+}
+
+/**
+ * @param {Rect[]} rects
+ * @returns {Point} where their badge goes
+ */
+export function pinOf([[, top, right]]) {
+  return [right, top];
+}
+
+/**
+ * Links go without a badge: a table of contents would be hidden under them.
+ * @param {Hotspot} hotspot
+ */
+export function hasBadge(hotspot) {
+  return !["link", "page"].includes(iconOf(hotspot));
+}
+
+/**
+ * @param {Brush} brush
+ * @param {Hotspot[]} hotspots
+ * @param {import("../reader/media.js").Plate[]} plates which need no badge to be noticed
+ */
+export function paintHotspots(brush, hotspots, plates) {
+  const rects = hotspots.flatMap((hotspot) => hotspot.rects);
+  brush.boxes(rects, HOTSPOT);
+  for (const hotspot of hotspots) {
+    if (!hasBadge(hotspot) || plates.some((each) => each.hotspot === hotspot && each.rect))
+      continue;
+    brush.pin(badge(iconOf(hotspot), BLUE, "#fff"), pinOf(hotspot.rects));
+  }
+}

@@ -1,0 +1,100 @@
+/** A sample page on a desk, as a source of frames. The engine gets its pixels and nothing else. */
+
+import { contextOf, create } from "../ui/dom.js";
+import { Problem } from "../problem.js";
+import { siteUrl } from "../site.js";
+import { limited, START } from "./pose.js";
+import { render, textureOf } from "./render.js";
+
+/**
+ * @typedef {object} DeskPage
+ * @property {string | (() => Promise<string>)} image its address, or what makes one on demand
+ * @property {string} label
+ */
+
+/** Pixels, as from a 720p camera. */
+const LONG_SIDE = 1280;
+/** Time between frames of a page at rest. The engine spreads its harder attempts over several. */
+const RESTING_MS = 100;
+
+/** Dispatches "change" when the pose changes. */
+export class Desk extends EventTarget {
+  canvas = create("canvas", { tabIndex: 0, className: "desk" });
+  pose = START;
+  #context = contextOf(this.canvas, { alpha: false, willReadFrequently: true });
+  #frame = new ImageData(1, 1);
+  /** @type {import("./render.js").Level[]} */
+  #texture = [];
+  /** @type {DeskPage["image"]} */
+  #image = "";
+  #drawing = false;
+  #wake = () => {};
+
+  constructor() {
+    super();
+    this.canvas.setAttribute("role", "application");
+    this.canvas.setAttribute(
+      "aria-label",
+      "Sample page. Arrow keys move it, Q and E turn it, W and S tilt it, plus and minus zoom.",
+    );
+    new ResizeObserver(() => this.#redraw()).observe(this.canvas);
+  }
+
+  /** @param {Partial<import("./pose.js").Pose>} change */
+  move(change) {
+    this.pose = limited({ ...this.pose, ...change });
+    this.#redraw();
+    this.dispatchEvent(new Event("change"));
+  }
+
+  /** @param {DeskPage} page */
+  async lay({ image }) {
+    this.#image = image;
+    const address = typeof image === "string" ? image : await image();
+    const picture = create("img", { src: siteUrl(address) });
+    await picture.decode().catch(() => {
+      throw new Problem("download", address);
+    });
+    // Pages may arrive out of order.
+    if (image !== this.#image) return;
+    this.#texture = textureOf(picture);
+    this.#redraw();
+  }
+
+  /** @returns {import("../scanner/frames.js").Source} */
+  source() {
+    const next = async () => {
+      await new Promise((resolve) => {
+        this.#wake = () => resolve(null);
+        // By way of an animation frame, which a hidden tab does not get.
+        setTimeout(() => requestAnimationFrame(resolve), RESTING_MS);
+      });
+      return createImageBitmap(this.canvas);
+    };
+    this.#redraw();
+    return { element: this.canvas, next, close() {} };
+  }
+
+  #redraw() {
+    if (this.#drawing) return;
+    this.#drawing = true;
+    requestAnimationFrame(() => {
+      this.#drawing = false;
+      this.#draw();
+    });
+  }
+
+  #draw() {
+    const { clientWidth, clientHeight } = this.canvas;
+    if (!clientWidth || !clientHeight || !this.#texture.length) return;
+    const scale = LONG_SIDE / Math.max(clientWidth, clientHeight);
+    const [width, height] = [Math.ceil(clientWidth * scale), Math.ceil(clientHeight * scale)];
+    if (width !== this.#frame.width || height !== this.#frame.height) {
+      Object.assign(this.canvas, { width, height });
+      this.#frame = new ImageData(width, height);
+    }
+    render(this.#frame, this.#texture, this.pose);
+    this.#context.putImageData(this.#frame, 0, 0);
+    this.#wake();
+  }
+}

@@ -1,0 +1,153 @@
+/** The calibration panel, and the tip's place in the camera's picture. */
+
+import { select } from "../../ui/dom.js";
+import { cameraName, recall, remember, UNCALIBRATED } from "./setup.js";
+
+/** @import {PenAnswer} from "./protocol.js" */
+
+/** Shares of the picture for each press of an arrow key: about two pixels. */
+const NUDGE = 0.003;
+/** @type {Record<string, [number, number] | undefined>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/** CSS pixels: the ring about the tip leaves the tip itself in sight. */
+const RING = 11;
+const TOUCH_ADVICE = "Keep the tip on its spot, and lean and turn the pen.";
+
+export class Calibration {
+  setup = UNCALIBRATED;
+  /** Whether the tip is being held on one spot. */
+  isTouching = false;
+  #panel;
+  #scanner;
+  #camera = "";
+  /** @type {number | null} in the last frame */
+  #height = null;
+
+  /**
+   * @param {HTMLElement} panel
+   * @param {import("../../scanner/scanner.js").Scanner} scanner
+   */
+  constructor(panel, scanner) {
+    this.#panel = panel;
+    this.#scanner = scanner;
+    this.#part("#touch").onclick = () => this.#touch(!this.isTouching);
+    this.#part("#measure").onclick = () => this.#measure();
+    this.#part("#reset").onclick = () => this.#set(UNCALIBRATED, "The tip is in the middle.");
+    this.#checkbox.onchange = () => this.#set({ byHeight: this.#checkbox.checked }, "");
+    scanner.surface.addEventListener("click", (event) => this.#tap(event));
+    panel.addEventListener("keydown", (event) => this.#nudge(event));
+    scanner.addLayer({ draw: (context, scene) => this.#draw(context, scene) });
+    this.#show("");
+  }
+
+  get isOpen() {
+    return !this.#panel.hidden;
+  }
+
+  /** @param {boolean} open */
+  toggle(open) {
+    this.#panel.hidden = !open;
+    this.#touch(false);
+    if (open) this.#panel.focus();
+  }
+
+  /** Take up the setup of the camera in use, if that is another. */
+  followCamera() {
+    const camera = cameraName(this.#scanner);
+    if (camera === this.#camera) return;
+    [this.#camera, this.setup] = [camera, recall(camera)];
+    this.#touch(false);
+  }
+
+  /** @param {PenAnswer} answer */
+  take({ height, calibration }) {
+    this.#height = height;
+    if (!calibration || !this.isTouching) return;
+    const { tip, contact, advice = TOUCH_ADVICE, views } = calibration;
+    this.#part("#views").textContent = `${views} ${views === 1 ? "angle" : "angles"} seen`;
+    if (tip) this.#set({ tip, contact }, "Calibrated: the tip and its height are known.");
+    else this.#show(advice);
+  }
+
+  get #checkbox() {
+    return select(this.#panel, "#by-height", HTMLInputElement);
+  }
+
+  /** @param {boolean} on */
+  #touch(on) {
+    this.isTouching = on;
+    this.#show(on ? TOUCH_ADVICE : "");
+  }
+
+  #measure() {
+    if (this.#height) this.#set({ contact: this.#height }, "The height is known.");
+    else this.#show("No page is in view. Touch a spot among the print, and try again.");
+  }
+
+  /** @param {MouseEvent} event */
+  #tap({ clientX, clientY }) {
+    if (!this.isOpen) return;
+    const { frame, screenToFrame } = this.#scanner.scene;
+    const { left, top } = this.#scanner.surface.getBoundingClientRect();
+    const [x, y] = screenToFrame(clientX - left, clientY - top);
+    if (x < 0 || y < 0 || x > frame.width || y > frame.height) return;
+    // The height was measured at the old tip.
+    const tapped = { ...UNCALIBRATED, tip: [x / frame.width, y / frame.height] };
+    this.#set(/** @type {typeof UNCALIBRATED} */ (tapped), "The tip is set.");
+    this.#panel.focus({ preventScroll: true });
+  }
+
+  /** @param {KeyboardEvent} event */
+  #nudge(event) {
+    const step = ARROWS[event.key];
+    if (!step) return;
+    event.preventDefault();
+    const [x, y] = this.setup.tip;
+    this.#set({ tip: [x + NUDGE * step[0], y + NUDGE * step[1]] }, "The tip is set.");
+  }
+
+  /**
+   * @param {Partial<import("./setup.js").Setup>} change
+   * @param {string} message
+   */
+  #set(change, message) {
+    this.setup = { ...this.setup, ...change };
+    remember(this.#camera, this.setup);
+    this.isTouching = false;
+    this.#show(message);
+    this.#scanner.redraw();
+  }
+
+  /** @param {string} message */
+  #show(message) {
+    // A screen reader repeats a status whenever it is rewritten.
+    const advice = this.#part("#advice");
+    if (advice.textContent !== message) advice.textContent = message;
+    if (!this.isTouching) this.#part("#views").textContent = "";
+    this.#part("#touch").textContent = this.isTouching ? "Stop" : "Start";
+    this.#checkbox.checked = this.setup.byHeight;
+    this.#checkbox.disabled = !this.setup.contact;
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {import("../../scanner/scene.js").Scene} scene
+   */
+  #draw(context, { result, frame, frameToScreen }) {
+    if (!result) return;
+    const [x, y] = frameToScreen(this.setup.tip[0] * frame.width, this.setup.tip[1] * frame.height);
+    const sight = new Path2D();
+    sight.arc(x, y, RING, 0, 2 * Math.PI);
+    for (const [dx, dy] of /** @type {number[][]} */ (Object.values(ARROWS))) {
+      sight.moveTo(x + 0.45 * RING * dx, y + 0.45 * RING * dy);
+      sight.lineTo(x + 1.5 * RING * dx, y + 1.5 * RING * dy);
+    }
+    Object.assign(context, { lineWidth: 4.5, strokeStyle: "white" }).stroke(sight);
+    Object.assign(context, { lineWidth: 2, strokeStyle: "#e11d48" }).stroke(sight);
+  }
+
+  /** @param {string} selector */
+  #part(selector) {
+    return select(this.#panel, selector, HTMLElement);
+  }
+}

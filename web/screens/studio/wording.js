@@ -1,0 +1,62 @@
+/** Verdicts, progress and what a new version did, as short phrases. */
+
+import { listed } from "../../strings/saving.js";
+
+/** @type {Record<import("./project.js").Verdict["problem"], string>} */
+export const PROBLEMS = {
+  blank: "Blank",
+  few_words: "Too little print",
+  regular: "Too regular",
+  identical: "Has a twin",
+  look_alike: "Has a look-alike",
+};
+/** Pages after which the pace is steady enough to tell the time that is left. */
+const SETTLED_PAGES = 8;
+/** A list of hotspots shows only the start of such a title. */
+const LONG_TITLE = /^([^]{60})[^]+/u;
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/**
+ * @param {string[]} labels of pages, which several editions may share
+ * @returns {string} as in "pages 2 and 5"
+ */
+export function pagesText(labels) {
+  const distinct = [...new Set(labels)];
+  return `${distinct.length > 1 ? "pages" : "page"} ${listed(distinct)}`;
+}
+
+/** @param {string[]} labels of pages that a new version changes or drops */
+export const outdatedText = (labels) =>
+  `On copies already printed, ${pagesText(labels)} may stop scanning.`;
+
+/** @param {import("./project.js").Unplaced[]} hotspots */
+export function unplacedText(hotspots) {
+  // Every note without a title of its own has the same one.
+  const names = hotspots.map((each) => (each.untitled && each.actions[0].text) || each.title);
+  const quoted = names.map((name) => `“${name.replace(LONG_TITLE, "$1…")}”`);
+  return `Set aside, with no place in this version: ${listed(quoted)}.`;
+}
+
+/**
+ * @param {import("./intake.js").Activity} activity
+ * @param {number} files that wait after this one
+ */
+export function progressText({ done, pages, startedAt }, files) {
+  const parts = [
+    !pages ? "Opening…" : done < pages ? `Page ${done + 1} of ${pages}` : "Finishing…",
+  ];
+  if (done >= SETTLED_PAGES && done < pages) {
+    const seconds = (((performance.now() - startedAt) / done) * (pages - done)) / 1000;
+    const [minutes, fives] = [Math.round(seconds / 60), 5 * Math.ceil(seconds / 5)];
+    parts.push(`about ${minutes > 1 ? `${minutes} min` : `${fives} s`} left`);
+  }
+  if (files > 0) parts.push(counted(files, "more file"));
+  return parts.join(" · ");
+}

@@ -1,0 +1,55 @@
+/** The files that this site keeps on the device, each under its SHA-256. sw.js reads them too. */
+
+import { STORAGE, announce } from "./records.js";
+
+/** @import {SiteFile} from "../site.js" */
+
+/** @param {string} sha256 */
+const address = (sha256) => new URL(`../../stored/${sha256}`, import.meta.url).href;
+
+/** Opened for each use: a handle would go on writing to a cache that the browser has dropped. */
+const open = async () => caches.open(STORAGE);
+
+/** @param {BufferSource} bytes */
+export async function sha256Of(bytes) {
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/**
+ * Read a file and verify it. One that is damaged is removed, and so shows as missing.
+ * @param {SiteFile} file
+ * @returns {Promise<Uint8Array<ArrayBuffer> | null>} null, too, where there is no storage
+ */
+export async function readStored({ sha256 }) {
+  const match = async () => caches.match(address(sha256), { cacheName: STORAGE });
+  const response = await match().catch(() => null);
+  if (!response) return null;
+  const bytes = await response.arrayBuffer().catch(() => null);
+  if (bytes && (await sha256Of(bytes)) === sha256) return new Uint8Array(bytes);
+  await removeStored([sha256]).then(announce, () => {});
+  return null;
+}
+
+/**
+ * @param {string} sha256
+ * @param {BodyInit} content it is copied at once
+ */
+export async function store(sha256, content) {
+  const response = new Response(content);
+  await (await open()).put(address(sha256), response);
+}
+
+/** @returns {Promise<Set<string>>} hashes */
+export async function listStored() {
+  const requests = await open()
+    .then((cache) => cache.keys())
+    .catch(() => []);
+  return new Set(requests.map(({ url }) => url.slice(url.lastIndexOf("/") + 1)));
+}
+
+/** @param {string[]} hashes */
+export async function removeStored(hashes) {
+  const cache = await open();
+  await Promise.all(hashes.map((sha256) => cache.delete(address(sha256))));
+}

@@ -1,0 +1,81 @@
+/**
+ * What has been saved, in IndexedDB. A record is written only once all its files are stored, and
+ * sw.js reads the app's. Notes have a database of their own, which nothing here touches.
+ */
+
+/** @import {Manifest, SitePack} from "../site.js" */
+
+/**
+ * @typedef {object} AppRecord
+ * @property {"app"} key
+ * @property {Manifest} manifest
+ * @property {boolean} [abandoned] it lost a file that the host no longer has, and is not served
+ *
+ * @typedef {object} PackRecord
+ * @property {string} key
+ * @property {SitePack} pack
+ * @property {{from: string | null, time?: number}} [added] for one that is not the site's: its
+ *   URL, if any, and when it was added, in ms since 1970
+ */
+
+/** Names this site's database, cache, lock and channel: sites may share an origin. */
+export const STORAGE = `paragraph-1:${new URL("../..", import.meta.url).href}`;
+const RECORDS = "records";
+
+/**
+ * Open the database for one transaction, so that no idle page can block a later version.
+ * @template T
+ * @param {IDBTransactionMode} mode
+ * @param {(records: IDBObjectStore) => IDBRequest<T> | void} use
+ * @returns {Promise<T | undefined>}
+ */
+function transact(mode, use) {
+  return new Promise((resolve, reject) => {
+    const opening = indexedDB.open(STORAGE, 1);
+    opening.onerror = () => reject(opening.error);
+    opening.onupgradeneeded = () => opening.result.createObjectStore(RECORDS, { keyPath: "key" });
+    opening.onsuccess = () => {
+      const transaction = opening.result.transaction(RECORDS, mode);
+      const request = use(transaction.objectStore(RECORDS));
+      transaction.oncomplete = () => resolve(request?.result);
+      transaction.onabort = () => reject(transaction.error);
+      opening.result.close();
+    };
+  });
+}
+
+/** @returns {Promise<{app?: AppRecord, packs: PackRecord[]}>} rejects if they cannot be read */
+export async function readRecords() {
+  const all = (await transact("readonly", (records) => records.getAll())) ?? [];
+  return { app: all.find(({ key }) => key === "app"), packs: all.filter(({ pack }) => pack) };
+}
+
+/** @returns {ReturnType<typeof readRecords>} none where the browser allows no storage */
+export const savedRecords = () => readRecords().catch(() => ({ packs: [] }));
+
+/** @param {SitePack} pack one of the site's own */
+export const keyOf = (pack) => `site/${pack.name}`;
+
+/**
+ * Change the records all at once, and tell the site's pages and workers.
+ * @param {(AppRecord | PackRecord)[]} put
+ * @param {string[]} [remove] keys
+ */
+export async function changeRecords(put, remove = []) {
+  await transact("readwrite", (records) => {
+    for (const record of put) records.put(record);
+    for (const key of remove) records.delete(key);
+  });
+  announce();
+}
+
+export function announce() {
+  const channel = new BroadcastChannel(STORAGE);
+  channel.postMessage("changed");
+  channel.close();
+}
+
+/** @param {() => void} listener called when what is saved changes, here or in another tab */
+export function watchRecords(listener) {
+  new BroadcastChannel(STORAGE).onmessage = listener;
+}

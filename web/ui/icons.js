@@ -1,0 +1,117 @@
+/** Line icons on a 24-unit grid, for buttons and for badges on the paper. */
+
+import { contextOf, create } from "./dom.js";
+
+const ICONS = {
+  link: "M14 4h6v6m0-6-9 9m7 1v6H4V6h6",
+  page: "M12 6C10 4.5 7 4 3 4.5v14C7 18 10 18.5 12 20c2-1.5 5-2 9-1.5v-14C17 4 14 4.5 12 6v14",
+  note: "M4 4h16v12H10l-6 4zM8 8.5h8M8 12h5",
+  image: "M3 5h18v14H3zm0 11 5-5 5 5 3-3 5 4M16 9v.1",
+  audio: "M4 9v6h4l5 4V5L8 9zm12.5 0a4 4 0 0 1 0 6M19 6a8 8 0 0 1 0 12",
+  muted: "M4 9v6h4l5 4V5L8 9zm12.5.5 5 5m0-5-5 5",
+  video: "M8 5v14l11-7z",
+  pause: "M8.5 5.5v13m7-13v13",
+  telephone:
+    "M5 4h4l2 5-2.5 1.5a11 11 0 0 0 5 5L15 13l5 2v4a2 2 0 0 1-2 2A16 16 0 0 1 3 6a2 2 0 0 1 2-2",
+  email: "M3 5h18v14H3zm0 1 9 7 9-7",
+  menu: "M5 7h14M5 12h14M5 17h14",
+  highlight: "m9 15-3-3 9-9 5 5-9 9zm-2-2-3 5h4l2-2M4 22h16",
+  underline: "M7 4v7a5 5 0 0 0 10 0V4M5 20h14",
+  ink: "M3 17c3-6 6-12 8-11s-4 10-1 12 5-7 7-6 0 5 4 4",
+  find: "M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13M15.5 15.5 21 21",
+  text: "M4 6h16M4 10h16M4 14h16M4 18h10",
+  marks: "M6 3h12v18l-6-4.5L6 21z",
+  copy: "M9 9h11v11H9zM5 15H4V4h11v1",
+  edit: "m4 20 1-5L16 4l4 4L9 19zM14 6l4 4",
+  undo: "M9 14 4 9l5-5M4 9h10a6 6 0 0 1 0 12h-3",
+  delete: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
+  next: "m9 5 7 7-7 7",
+  close: "m6 6 12 12M18 6 6 18",
+};
+/** Pixels across a badge's picture: sharp at three device pixels to one. */
+const SPRITE = 96;
+
+/** @typedef {keyof typeof ICONS} Icon */
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string>} attributes
+ */
+export function createSvg(tag, attributes) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return element;
+}
+
+/** @param {Icon} name */
+export function icon(name) {
+  const svg = createSvg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" });
+  svg.append(createSvg("path", { d: ICONS[name] }));
+  return svg;
+}
+
+/**
+ * @param {() => unknown} work
+ * @returns {() => Promise<void>} does nothing while the last call's work is under way
+ */
+function oneAtATime(work) {
+  let isBusy = false;
+  return async () => {
+    if (isBusy) return;
+    isBusy = true;
+    try {
+      await work();
+    } finally {
+      isBusy = false;
+    }
+  };
+}
+
+/**
+ * @param {string} label
+ * @param {Icon?} name
+ * @param {() => unknown} work if it gives a promise, presses are ignored until that settles
+ */
+export function button(label, name, work) {
+  const onclick = oneAtATime(work);
+  const text = create("span", { dir: "auto" }, label);
+  return create("button", { type: "button", onclick }, ...(name ? [icon(name)] : []), text);
+}
+
+/**
+ * @param {string} label read out, and shown as a tip
+ * @param {Icon} name
+ * @param {() => unknown} work as for `button`
+ */
+export function iconButton(label, name, work) {
+  const onclick = oneAtATime(work);
+  const made = create("button", { type: "button", className: "icon", title: label, onclick });
+  made.setAttribute("aria-label", label);
+  made.append(icon(name));
+  return made;
+}
+
+/** @type {Map<string, HTMLCanvasElement>} */
+const sprites = new Map();
+
+/**
+ * An icon on a disc. Drawn once, since copying it each frame is cheaper than stroking it.
+ * @param {Icon} name
+ * @param {string} disc one of a few colours
+ * @param {string} line
+ */
+export function badge(name, disc, line) {
+  const known = sprites.get(name + disc);
+  if (known) return known;
+  const canvas = create("canvas", { width: SPRITE, height: SPRITE });
+  const context = contextOf(canvas);
+  context.scale(SPRITE / 40, SPRITE / 40);
+  context.arc(20, 20, 18.5, 0, 2 * Math.PI);
+  Object.assign(context, { fillStyle: disc, strokeStyle: "#fff", lineWidth: 2.4 }).fill();
+  context.stroke();
+  context.translate(8, 8);
+  Object.assign(context, { strokeStyle: line, lineCap: "round", lineJoin: "round" });
+  context.stroke(new Path2D(ICONS[name]));
+  sprites.set(name + disc, canvas);
+  return canvas;
+}
