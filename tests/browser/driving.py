@@ -1,5 +1,6 @@
 """What a visitor does, and what a test reads back from the page."""
 
+import os
 import time
 from contextlib import contextmanager
 from functools import cache
@@ -10,7 +11,7 @@ from bundle.for_tests import module_loader
 
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
 # Only a bound on waiting, for a busy machine. No test measures time.
-TIMEOUT_MS = 60_000
+TIMEOUT_MS = int(os.environ.get("PARAGRAPH_TEST_TIMEOUT_MS", 60_000))
 
 # Runs before a page's own scripts.
 RECORDER = """

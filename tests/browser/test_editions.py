@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from browser.driving import TIMEOUT_MS
+from browser.driving import TIMEOUT_MS, loader
 from browser.host import Host
 from browser.reading import in_module, middle, stored_marks
 from paragraph_py import PackWarning, index
@@ -80,6 +80,7 @@ class Shelf:
 def whole_shelf(chromium, site, tmp_path_factory):
     with Host(site) as host:
         page = chromium.new_page()
+        page.add_init_script(loader())
         page.set_default_timeout(TIMEOUT_MS)
         shelf = Shelf(page, tmp_path_factory.mktemp("editions"))
         page.goto(host.url + "notes.html")

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageOps
 
+from browser.driving import loader
 from browser.host import Host
 from browser.scenes import CORNERS, as_text, bare_desk, outline_error, photograph, placed_corners
 
@@ -21,6 +22,7 @@ OPEN = """async () => {
 @pytest.fixture(scope="module")
 def page(chromium, site):
     with Host(site) as host, chromium.new_page() as opened:
+        opened.add_init_script(loader())
         host.answers["blank.html"] = b"<!doctype html>"
         opened.goto(host.url + "blank.html")
         opened.evaluate(OPEN)

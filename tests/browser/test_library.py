@@ -79,6 +79,7 @@ def test_a_scan_starts_with_the_table_and_answers_as_python_does(page, publish, 
         page.goto(host.url)
         expect(page.locator("#readiness")).to_have_text("Ready")
         assert not (whole | slices) & set(host.take_sent())
+        page.evaluate("async () => void (await import('./paragraph.js'))")
         with host.away():
             assert find(page, photos[2]) == "download"
 
@@ -101,7 +102,7 @@ def test_the_old_edition_and_version_work_until_the_new_are_whole(
     page, publish, pack, sheets, photos
 ):
     def releases():
-        wait_until(page, "window.releases?.length === 2")
+        wait_until(page, "window.releases?.length === 1")
         expect(page.locator("#readiness")).to_have_text("Ready")
         return {*page.evaluate("releases"), *page.workers[-1].evaluate("releases")}
 

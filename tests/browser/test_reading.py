@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from browser.driving import PHONE, RECORDER, TIMEOUT_MS, button, scan, wait_until
+from browser.driving import PHONE, RECORDER, TIMEOUT_MS, button, loader, scan, wait_until
 from browser.host import PLAIN_NAME, PREFIX, Host
 from browser.reading import (
     SCANNER,
@@ -126,6 +126,7 @@ def scanning(chromium, site):
         context = chromium.new_context(**PHONE, permissions=["clipboard-read", "clipboard-write"])
         context.set_default_timeout(TIMEOUT_MS)
         context.add_init_script(RECORDER + VOICES)
+        context.add_init_script(loader())
         page, errors, outside = context.new_page(), [], []
         page.on("pageerror", lambda error: errors.append(error))
         page.on(

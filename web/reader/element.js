@@ -12,8 +12,8 @@ export class ReadingScanner extends Scanner {
   /** @type {Scanner["show"]} */
   show(kind, open) {
     this.#kind = kind;
-    if (!this.hasAttribute("plain")) {
-      this.#reader ??= new Reader(this, () => this.#kind === "drawn" && !this.frozen);
+    if (!this.#reader && !this.hasAttribute("plain")) {
+      this.#reader = new Reader(this, () => this.#kind === "drawn" && !this.frozen);
     }
     return super.show(kind, open);
   }
