@@ -1,7 +1,8 @@
 """Examples for the verifier: every fit that a search weighs, labelled from the frame's truth.
 
 The benchmark has few siblings, and no marks over print. So each true fit is also repeated with a
-part of its page replaced, and some frames are written on before they are searched.
+part of its page replaced, and some frames are written on, or spoilt by glare and a thumb, before
+they are searched.
 """
 
 import zlib
@@ -39,7 +40,7 @@ PHRASE = 20  # pairs: so little print in common is no more than chance
 FEWEST_REPLACED = 15  # pairs of words, and three times as many of letters
 LEAST_REPLACED = (0.05, 0.25)  # of the pairs of words, and of keypoints
 SIBLINGS = 3  # that are tried for each true fit
-MARKED_SHARE = 0.2  # of the frames
+MARKED_SHARE, SPOILT_SHARE = 0.2, 0.2  # of the frames
 
 
 class Example(NamedTuple):
@@ -68,6 +69,23 @@ def marked(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     cv2.circle(ink, (x, y), radius, 120, 2 * thickness, cv2.LINE_AA)
     cv2.putText(ink, "PAID", (x - radius + 9, y), 0, side / 330, 120, 3 * thickness, cv2.LINE_AA)
     return (image * (cv2.GaussianBlur(ink, (0, 0), 0.8) / 255)).astype(np.uint8)
+
+
+def spoilt(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Add a lamp's reflections, as on glossy paper, and a thumb."""
+    side, size = min(image.shape), np.array(image.shape[::-1])
+    shine, thumb = np.zeros((2, *image.shape), np.float32)
+    for _ in range(rng.integers(1, 4)):
+        middle, axes = rng.uniform(0.2, 0.8, 2) * size, rng.uniform((0.1, 0.04), (0.5, 0.2)) * side
+        outline = middle.tolist(), axes.tolist(), rng.uniform(0, 180)
+        cv2.ellipse(shine, outline, rng.uniform(0.5, 1.3), cv2.FILLED)
+    tip = rng.uniform(0.25, 0.75, 2) * size
+    wrist = tip + (tip - size / 2) * size.max() / np.hypot(*(tip - size / 2))
+    cv2.line(thumb, tip.astype(int).tolist(), wrist.astype(int).tolist(), 1.0, side // 6)
+    shine = cv2.blur(cv2.blur(shine, (side // 30 + 1,) * 2), (side // 30 + 1,) * 2).clip(0, 1)
+    thumb = cv2.blur(thumb, (5, 5))
+    lit = image + (255 - image) * shine
+    return (lit + (0.6 * image.mean() - lit) * thumb).astype(np.uint8)
 
 
 def sibling(fit: Fit, rng: np.random.Generator) -> Fit | None:
@@ -123,6 +141,8 @@ def examples(pack: Pack, query: Query) -> Iterator[Example]:
     image, weighed, weigh_fit = read_photo(query.image, colour=False), [], Finding.of
     if len(query.points) and rng.random() < MARKED_SHARE:
         image, source = marked(image, rng), f"{source}, marked"
+    elif rng.random() < SPOILT_SHARE:
+        image, source = spoilt(image, rng), f"{source}, spoilt"
 
     def recorded(layer: PageLayer, fit: Fit) -> Finding:
         weighed.append(weigh_fit(layer, fit))
@@ -132,28 +152,32 @@ def examples(pack: Pack, query: Query) -> Iterator[Example]:
         search = Search([pack.store], Frame(image))
         search.finish()
 
-    def example(finding: Finding, label: Label) -> Example:
-        kind, name = kind_of(finding.layer), finding.layer.page.name
+    def labelled(finding: Finding, label: Label) -> Iterator[Example]:
+        layer, name = finding.layer, finding.layer.page.name
         described = f"{source} as {name.document} {name.page}"
-        return Example(kind, label, finding.evidence.measurements, described, not len(query.points))
+        # Tracking has no time to look in place, so the same fit is an example without that too.
+        glanced = [Finding.at_once(layer, finding.fit)] if finding.evidence.in_place else []
+        for evidence in (each.evidence for each in (finding, *glanced)):
+            kind = kind_of(layer, evidence)
+            yield Example(kind, label, evidence.measurements, described, not len(query.points))
 
     for finding in weighed:
         name, fit = finding.layer.page.name, finding.fit
         if (name.document, name.page) == (query.document, query.page):
             if len(fit) > 2 * MIN_PAIRS and _is_placed(query, fit):
-                yield example(finding, "aligned")
+                yield from labelled(finding, "aligned")
         elif query.document and not len(query.points):
             continue  # a real photograph may have another indexed page in it, or behind it
         elif len(fit) < PHRASE or _shared(_at_pairs(query, fit), finding) < 0.5:
-            yield example(finding, "chance")
+            yield from labelled(finding, "chance")
         elif _shared(query, finding) < TWIN_SHARE:
-            yield example(finding, "sibling")
+            yield from labelled(finding, "sibling")
     for hypothesis in (*(each.hypothesis for each in search.verdicts), *search.refused.values()):
         name = hypothesis.page.name
         is_true = (name.document, name.page) == (query.document, query.page)
         for finding in (
             hypothesis.telling if is_true and _is_placed(query, hypothesis.best.fit) else ()
         ):
-            yield example(finding, "true")
+            yield from labelled(finding, "true")
             for again in filter(None, (sibling(finding.fit, rng) for _ in range(SIBLINGS))):
-                yield example(Finding.of(finding.layer, again), "replaced")
+                yield from labelled(Finding.of(finding.layer, again), "replaced")

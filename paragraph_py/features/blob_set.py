@@ -8,6 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from paragraph_py.features.blobs import Blobs, Ink
+from paragraph_py.features.keypoints import Codes
 from paragraph_py.features.neighbours import nearest
 from paragraph_py.geometry import (
     IDENTITY,
@@ -28,13 +29,16 @@ AREA_RATIO = 1.75  # between a blob and the same blob in a photograph, at most
 
 
 class Pixels(Protocol):
-    """The two further questions that a view may ask of the image that it was taken from."""
+    """The further questions that a view may ask of the image that it was taken from."""
 
     def variants(self) -> list[BlobSet]:
         """The same view at other thresholds."""
 
     def is_glare(self, xy: Points) -> Mask:
         """Mark the (N, 2) places that lie at a reflection."""
+
+    def codes_at(self, spots: Blobs, turns: Floats) -> Codes:
+        """The codes that keypoints would have, of these places, areas and (N,) orientations."""
 
 
 class BlobSet:
@@ -44,6 +48,7 @@ class BlobSet:
         blobs: in the view's own pixels.
         frame_size: the frame's width and height.
         to_frame: from the view's pixels to the frame's.
+        pixels: the image that the view was taken from, unless it is only points.
     """
 
     def __init__(
@@ -54,18 +59,18 @@ class BlobSet:
         pixels: Pixels | None = None,
     ) -> None:
         self.blobs, self.frame_size, self.to_frame = blobs, frame_size, to_frame
-        self._pixels = pixels
+        self.pixels = pixels
 
     @cached_property
     def variants(self) -> list[BlobSet]:
         """Words split and merge with the threshold, so these may show what this view does not."""
-        return [each for each in self._pixels.variants() if len(each)] if self._pixels else []
+        return [each for each in self.pixels.variants() if len(each)] if self.pixels else []
 
     @cached_property
     def steady(self) -> Mask:
         """Mark what is surely print: blobs that another threshold keeps; unglared keypoints."""
-        if self._pixels and self.blobs.ink is Ink.KEYPOINTS:
-            return ~self._pixels.is_glare(self.blobs.xy)
+        if self.pixels and self.blobs.ink is Ink.KEYPOINTS:
+            return ~self.pixels.is_glare(self.blobs.xy)
         steady = np.full(len(self), not self.variants)
         for variant in self.variants:
             rows, distances = variant.at(self.blobs.xy)
@@ -77,7 +82,7 @@ class BlobSet:
 
     def subset(self, rows: Indices | Mask) -> BlobSet:
         """Keep some of the blobs."""
-        return BlobSet(self.blobs.subset(rows), self.frame_size, self.to_frame, self._pixels)
+        return BlobSet(self.blobs.subset(rows), self.frame_size, self.to_frame, self.pixels)
 
     def in_frame(self, xy: Points) -> Points:
         """Take (N, 2) places in the view to the frame."""

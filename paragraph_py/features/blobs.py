@@ -22,6 +22,7 @@ from paragraph_py.features.lanes import (
     spread,
     words,
 )
+from paragraph_py.features.scale_space import ScaleSpace
 from paragraph_py.geometry import Floats, Indices, Mask, Points
 
 _Pixel = TypeVar("_Pixel", np.uint8, np.uint16)
@@ -130,6 +131,7 @@ class Pyramid:
         ready = image.flags.c_contiguous and not (self.height % ALIGN or self.width % ALIGN)
         self._greys = [image if ready else _padded(image, 0, np.uint8)]
         self._sums: list[Wide] = []
+        self._spaces: dict[int, ScaleSpace] = {}
         # The last blurs are kept, for another threshold.
         self._blurred: tuple[ScaleLevel, Wide, Floats] | None = None
 
@@ -148,6 +150,13 @@ class Pyramid:
         while len(self._sums) < level:
             self._sums.append(block_sums(self.grey(len(self._sums))))
         return self._sums[level - 1]
+
+    def scale_space(self, level: int) -> ScaleSpace:
+        """The scale space of the image halved `level` times."""
+        if level not in self._spaces:
+            size = self.width >> level, self.height >> level
+            self._spaces[level] = ScaleSpace(self.sums(level), *size)
+        return self._spaces[level]
 
     def brightness(self, xy: Points, level: int) -> Floats:
         """The mean grey of the level's pixel under each of (N, 2) places in the full image."""

@@ -12,7 +12,12 @@ from numpy.typing import NDArray
 
 from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import Blobs, Ink, Pyramid, ScaleLevel
-from paragraph_py.features.keypoints import MOST_DOUBTS, find_keypoints
+from paragraph_py.features.keypoints import (
+    MOST_DOUBTS,
+    Codes,
+    codes_at,
+    find_keypoints,
+)
 from paragraph_py.features.lanes import Grey
 from paragraph_py.features.leaders import without_leaders
 from paragraph_py.features.resample import doubled, resample
@@ -184,6 +189,11 @@ class ScaledImage:
         return white.take((y * white.shape[1] + x)[:, None] + around.ravel(), mode="clip").any(
             axis=1
         )
+
+    def codes_at(self, spots: Blobs, turns: Floats) -> Codes:
+        """See `Pixels`."""
+        level = self.scale.level
+        return codes_at(self.pyramid.scale_space(level), spots.scaled(0.5**level), turns)
 
     @cached_property
     def _faint_ink(self) -> Mask:

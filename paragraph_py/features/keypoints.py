@@ -107,7 +107,7 @@ def describe(pyramid: Pyramid, level: int, count: int) -> tuple[Blobs, Floats, F
         orientations, in radians; and their (GRADIENTS, N) gradients.
     """
     width, height = pyramid.width >> level, pyramid.height >> level
-    space = ScaleSpace(pyramid.sums(level), width, height)
+    space = pyramid.scale_space(level)
     found = space.extrema()
     found = found.subset(_shared_out(found, max(width, 1), max(height, 1))[:count])
     owners, turns = orientations(space, found)
@@ -118,15 +118,32 @@ def describe(pyramid: Pyramid, level: int, count: int) -> tuple[Blobs, Floats, F
     return spots.scaled(1 << level), turns, gradients(space, found, turns)
 
 
+def _codes(above: NDArray[np.int16], turns: Floats) -> Codes:
+    """Pack (N, BITS) margins and (N,) orientations."""
+    bits = np.zeros((len(turns), 96), np.bool_)
+    np.greater(above, 0, out=bits[:, :BITS])
+    codes = np.packbits(bits, axis=1, bitorder="little").view(np.uint32)
+    steps = np.rint(turns * (TURN / 2 / math.pi)).astype(np.int32) & (TURN - 1)
+    codes[:, 2] |= steps.astype(np.uint32) << (BITS - 64)
+    return codes
+
+
+def codes_at(space: ScaleSpace, spots: Blobs, turns: Floats) -> Codes:
+    """Describe some spots of an image, in its pixels, whether or not they are keypoints of it."""
+    sigmas = np.sqrt(spots.areas / AREA)
+    levels = (
+        np.rint(2 * np.log2(sigmas / BASE_SIGMA)).clip(0, len(space.widths) - 1).astype(np.intp)
+    )
+    x, y, sigmas = (np.vstack([spots.xy.T - 0.5, sigmas]) / (1 << (levels >> 1))).astype(np.float32)
+    at = Extrema(levels, x, y, sigmas, strengths=np.zeros_like(x))
+    return _codes(margins(gradients(space, at, turns.astype(np.float32))).T, turns)
+
+
 def find_keypoints(pyramid: Pyramid, level: int, count: int, doubts: int = 1) -> Keypoints:
     """The keypoints of `describe`, with their codes, and so many doubtful bits of each key."""
     spots, turns, vectors = describe(pyramid, level, count)
     above = margins(vectors).T
-    bits = np.zeros((len(spots), 96), np.bool_)
-    np.greater(above, 0, out=bits[:, :BITS])
-    codes = np.packbits(bits, axis=1, bitorder="little").view(np.uint32)
-    steps = np.rint(turns * (TURN / 2 / math.pi)).astype(np.uint32) & (TURN - 1)
-    codes[:, 2] |= steps << (BITS - 64)
+    codes = _codes(above, turns)
     keyed = np.abs(above[:, : 32 * KEYS].reshape(-1, 32)[:, :KEY_BITS]).astype(np.float32, "C")
     masks = (1 << smallest(keyed, doubts)).sum(axis=1).astype(np.uint32).reshape(len(spots), KEYS)
     return Keypoints(spots.xy, spots.areas, spots.sigma, codes=codes, doubts=masks)

@@ -35,7 +35,7 @@ def lean(blobs: Blobs, width: float, height: float) -> np.ndarray:
 def frame_to_level(slope: np.ndarray, width: float, height: float) -> Matrix:
     """From the frame to the paper, in pixels as they are at the frame's middle."""
     steepness = math.hypot(*slope) + 1e-9
-    along, steepness = np.append(slope / steepness, 0), min(steepness, MAX_SLOPE)
+    along = np.append(slope / steepness, 0)
     matrix = np.eye(3) + (math.hypot(1, steepness) - 1) * np.outer(along, along)
     matrix[2] += along * steepness * NEARNESS / max(width, height)
     return matrix @ np.array([[1, 0, -width / 2], [0, 1, -height / 2], [0, 0, 1]])
@@ -46,7 +46,8 @@ def levelled(view: BlobSet, gain: float = 1.0) -> BlobSet:
     if len(view) < MIN_LETTERS:
         return view
     width, height = view.frame_size
-    matrix = frame_to_level(gain * lean(view.blobs, width, height), width, height)
+    slope = gain * lean(view.blobs, width, height)
+    matrix = frame_to_level(slope / max(math.hypot(*slope) / MAX_SLOPE, 1), width, height)
     blobs = view.blobs.subset(view.blobs.xy @ matrix[2, :2] + matrix[2, 2] > NEAREST)
     if len(blobs) < MIN_LETTERS:
         return view

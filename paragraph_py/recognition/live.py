@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import Ink
 from paragraph_py.features.frame import Frame
+from paragraph_py.recognition.planes import Middle
 from paragraph_py.recognition.schedule import LIKELY, QUICK, STEADY, Attempt
 from paragraph_py.recognition.search import Search
 
@@ -19,7 +20,8 @@ USUAL_PIXELS = 640 * 360
 def _cost(attempt: Attempt, frame: Frame) -> float:
     pixels = frame.width * frame.height / USUAL_PIXELS
     keys = 0.3 if attempt.effort is QUICK else 0.5 if attempt.effort is STEADY else 1.2
-    redrawing = pixels / 2 if attempt.tilt or attempt.preparation != "as is" else 0
+    redrawing = pixels / 2 if attempt.plane or attempt.preparation != "as is" else 0
+    pixels *= attempt.plane.share**2 if isinstance(attempt.plane, Middle) else 1
     blurs = 4.0 if attempt.ink is Ink.KEYPOINTS else 0.5
     return keys + blurs * pixels / 4**attempt.scale.level + redrawing
 

@@ -6,7 +6,6 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +13,8 @@ from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import Ink, ScaleLevel
 from paragraph_py.features.frame import Frame, Preparation
 from paragraph_py.features.levelling import levelled
-from paragraph_py.geometry import Matrix, project
 from paragraph_py.pack.store import Store
+from paragraph_py.recognition.planes import Middle, Steep
 from paragraph_py.retrieval.votes import Effort
 
 # Probing harder adds few hits; looking at the frame in another way adds more.
@@ -24,31 +23,20 @@ STEADY = Effort(among=6, doubts=3, max_cost=1.0, centres=1500, hits=80)
 THOROUGH = Effort(among=7, doubts=3, max_cost=1.2, centres=1400, hits=200)
 # A few lines hold words that many pages hold, so the right page is seldom among the first.
 FRAGMENT = Effort(among=7, doubts=4, max_cost=1.3, centres=400, hits=700, candidates=10)
+# A table's columns are like those of any other, and their hits crowd out the few that tell.
+TABLE = Effort(among=7, doubts=3, max_cost=1.2, centres=1400, hits=700, candidates=10)
 LETTERS = Effort(among=6, doubts=3, max_cost=1.2, centres=400, hits=200, candidates=10)
 
 USUAL_SIDE = 1280  # pixels: the longer side of the frame that the scales below are given for
 FEW_BLOBS = 220
 SMALL_SIDE = 800  # pixels: a frame this small holds few words, and is cheap to try again
 TINY_SIDE = 400  # pixels: in a frame this small, letters never stand apart
-STEEP = math.radians(58)  # tried without perspective, which halves the directions
 CLEAR_BLOBS, CLEAR_SHARE = 90, 0.5
 CLEAR_MISS, CLEAR_AREA = 0.8, 25.0  # sigmas, and square sigmas
+SLANTED = 1.7  # the foreshortening at a tilt of 54 degrees
 FIRST_FEW = 4
 LIKELY = 7  # attempts at the head of a schedule, which find most pages
 FAINT, BOLD = 0.5, 2.0  # thresholds that join broken words, and that part smeared ones
-
-
-class Tilt(NamedTuple):
-    """A guess at how the paper leans away from the camera."""
-
-    direction: float  # radians, in the frame
-    angle: float  # radians
-
-    def plane_to_frame(self, width: int, height: int) -> Matrix:
-        """From the paper, in pixels as they are at the frame's middle, to the frame."""
-        along = np.array([math.cos(self.direction), math.sin(self.direction), 0])
-        matrix = np.eye(3) + (math.cos(self.angle) - 1) * np.outer(along, along)
-        return np.array([[1, 0, width / 2], [0, 1, height / 2], [0, 0, 1]]) @ matrix
 
 
 @dataclass(frozen=True)
@@ -59,7 +47,7 @@ class Attempt:
     effort: Effort = STEADY
     ink: Ink = Ink.DARK
     threshold: float = 1.0  # times the usual threshold
-    tilt: Tilt | None = None  # that is undone first
+    plane: Steep | Middle | None = None  # that is redrawn square-on first
     preparation: Preparation = "as is"
     lean: float = 1.0  # letters are levelled, by this many times the tilt that their sizes show
 
@@ -75,13 +63,11 @@ class Attempt:
 
     def view(self, frame: Frame) -> BlobSet:
         """Look at the frame in this way."""
-        if self.tilt is None:
+        if self.plane is None:
             view = frame.view(self.scale, self.ink, self.threshold, self.preparation)
         else:
-            plane_to_frame = self.tilt.plane_to_frame(frame.width, frame.height)
-            corners = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]) * frame.size
-            area = project(np.linalg.inv(plane_to_frame), corners)
-            view = frame.rectified(plane_to_frame, area, self.scale.sigma, self.ink).view()
+            to_plane, area = self.plane.in_frame(frame)
+            view = frame.rectified(np.linalg.inv(to_plane), area, self.scale.sigma, self.ink).view()
         return levelled(view, self.lean) if self.ink is Ink.LETTERS else view
 
 
@@ -135,6 +121,13 @@ def _attempts(width: int, height: int, prose: bool) -> tuple[Attempt, ...]:
     def keypoints(level: int) -> Attempt:
         return Attempt(ScaleLevel(max(level + up - (side <= SMALL_SIDE), 0), 0), ink=Ink.KEYPOINTS)
 
+    def steep(level: ScaleLevel, *turns: float) -> list[Attempt]:
+        return [Attempt(level, THOROUGH, plane=Steep(scale(0, 2), turn)) for turn in turns]
+
+    def middle(level: int, passes: int, plane: Middle) -> Attempt:
+        halvings = max(level + up - (side <= SMALL_SIDE), 0)
+        return Attempt(ScaleLevel(halvings, passes), ink=Ink.KEYPOINTS, plane=plane)
+
     usual, near, nearer, far = scale(1, 6), scale(2, 2), scale(2, 4), scale(0, 6)
     quick = Attempt(usual, QUICK)
     likely = (
@@ -142,15 +135,23 @@ def _attempts(width: int, height: int, prose: bool) -> tuple[Attempt, ...]:
         if prose
         else [keypoints(2), quick, Attempt(usual), Attempt(nearer)]
     )
-    unruled = Attempt(ScaleLevel(0, 6), THOROUGH, preparation="unruled")
+    unruled = Attempt(ScaleLevel(0, 6), TABLE, preparation="unruled")
     likely += (
         [Attempt(far), unruled, keypoints(1)] if prose else [keypoints(1), Attempt(far), unruled]
     )
+    pictures = [
+        middle(0, 8, Middle(0.5)),
+        *(middle(2, 2, Middle(0.72, SLANTED, direction)) for direction in (0, 90, 45, 135)),
+    ]
     others = [
         Attempt(near),
-        Attempt(ScaleLevel(1, 2), THOROUGH, preparation="unruled"),
+        *steep(usual, 0),
+        *([] if prose else pictures),
+        Attempt(ScaleLevel(1, 2), TABLE, preparation="unruled"),
+        Attempt(ScaleLevel(0, 6), TABLE, threshold=FAINT, preparation="unruled"),
         Attempt(scale(1, 2)),
         Attempt(near, THOROUGH, threshold=FAINT),
+        *steep(usual, 40, -40),
         Attempt(scale(0, 4)),
         Attempt(ScaleLevel(1, 6), THOROUGH, preparation="unruled"),
         Attempt(nearer, THOROUGH, threshold=FAINT),
@@ -161,12 +162,10 @@ def _attempts(width: int, height: int, prose: bool) -> tuple[Attempt, ...]:
         Attempt(scale(0, 4), THOROUGH, threshold=BOLD),
         Attempt(scale(1, 2), THOROUGH, Ink.GLYPHS),
         Attempt(scale(0, 2)),
-        *(Attempt(near, THOROUGH, tilt=Tilt(math.pi * turn / 4, STEEP)) for turn in range(4)),
-        *(
-            Attempt(scale(1, 4), THOROUGH, tilt=Tilt(math.pi * (turn + 0.5) / 4, STEEP))
-            for turn in range(4)
-        ),
-        *([] if prose else [keypoints(0)]),
+        *steep(near, 0),
+        *steep(scale(1, 4), 18, -18),
+        *steep(usual, 70, -70),
+        *(pictures[:1] if prose else [keypoints(0)]),
     ]
     if up:  # a small page far off, or tiny print
         others.append(Attempt(ScaleLevel(up - 1, 4)))

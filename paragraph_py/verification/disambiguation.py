@@ -90,16 +90,24 @@ class _Comparison:
         return int(only.sum()) + max(self._missing[other] - self._missing[page], 0)
 
     def _unseen(self, page: Page) -> int:
+        """Count a page's keypoints in whole regions that the view does not show."""
+        if not self._by_keypoints:
+            return 0
         finding = self.findings[page]
         return int(
             apart_from_pairs(finding.fit, finding.fit.points.xy[finding.evidence.lost]).sum()
         )
 
+    def lead(self, page: Page, other: Page) -> int:
+        """By how much one page is the likelier, even if what is unseen may only be hidden."""
+        votes = self.votes(page, other) - self.votes(other, page)
+        return votes + self._unseen(other) - self._unseen(page)
+
     def beats(self, page: Page, other: Page) -> bool:
         """Whether the view shows one page rather than another."""
         ours, theirs = self.votes(page, other), self.votes(other, page)
-        if self._by_keypoints:  # a page cannot win while whole regions of its own are not seen
-            theirs += max(self._unseen(page) - self._unseen(other), 0)
+        # A page cannot win while whole regions of its own are not seen.
+        theirs += max(self._unseen(page) - self._unseen(other), 0)
         lead = LEADS[self._by_keypoints]
         return ours - theirs > lead * math.sqrt(ours + theirs)
 
@@ -188,9 +196,7 @@ def disambiguate(frame: Frame, first: Hypothesis, rivals: Mapping[Page, Warp]) -
         finalists = sorted(findings, key=lambda page: -len(findings[page].fit))[:FINALISTS]
         for page in findings:
             compared.setdefault(page, like[page])
-            leads[page] += comparison.votes(page, finalists[0]) - comparison.votes(
-                finalists[0], page
-            )
+            leads[page] += comparison.lead(page, finalists[0])
             if any(
                 comparison.beats(other, page)
                 or (not number and comparison.lacks_its_own(page, other))

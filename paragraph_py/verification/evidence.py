@@ -29,18 +29,19 @@ from paragraph_py.geometry import (
     with_ones,
     within,
 )
+from paragraph_py.verification.in_place import look_in_place, nearest_is_lost
 from paragraph_py.verification.regions import compare_regions
-from paragraph_py.verification.regrouping import regrouped
+from paragraph_py.verification.regrouping import Words, are_pieces, regrouped
 
 PAGE_MARGIN = 0.02  # of the page's longer side, where its edge and the desk make blobs
 MIN_BLUR = 0.6  # pixels of the frame, in a layer's sigma: finer print cannot be made out
 MIN_SPOT = 100.0  # square pixels of the frame, in a keypoint that it can show
-HIDDEN, CUT = 13.0, 32.0  # sigmas from a hidden word to any stray; and to the words that are cut
 MAX_COMPARED = 600  # lost points or stray blobs; with more, the page does not fit in any case
 WORD_CELL = (20.0, 10.0)  # sigmas: a short word, and a line
 PICTURE_CELLS, MAX_CELLS = 24, 120  # along a page's longer side
 LINE = (25.0, 1.2)  # sigmas along and across a line of print, within which a word replaces another
-WORD_RATES, KEYPOINT_RATES = (0.05, 0.7), (0.4, 0.98)  # see `compare_regions`
+# See `compare_regions`.
+WORD_RATES, KEYPOINT_RATES, IN_PLACE_RATES = (0.05, 0.7), (0.4, 0.98), (0.15, 0.8)
 VARIANT_MISS = 1.2  # sigmas; tighter than pairing, since each threshold is one more chance
 VARIED = 2.4  # a correlation of 0.93
 SMOOTH, ROUGH = 0.55, 0.75  # `miss` on paper that is flat, and on paper that only seems so
@@ -86,6 +87,7 @@ class Evidence:
     accounted: Mask  # (F,) blobs that are the page's points, or pieces or mergers of them
     strays: Mask  # (F,) the others that lie on the page, but for specks
     measurements: Measurements
+    in_place: bool  # keypoints that did not pair were looked for in the pixels, and count as found
 
     @property
     def misfit(self) -> int:
@@ -106,25 +108,36 @@ def _is_reflowed(fit: Fit) -> bool:
     return bool(across < len(fit) * STRAIGHT**2 and down > 4 * across)
 
 
+def _upright(fit: Fit, points: Indices, blobs: Indices, on_page: Points) -> tuple[Words, Words]:
+    """Some of a layer's points, and some of the view's blobs, side by side on the page."""
+    sigma = fit.points.sigma
+    xy = project(np.linalg.inv(fit.page_to_view), fit.predicted[points])
+    scales = np.abs(area_scales(fit.page_to_view, on_page[blobs])) + 1e-9
+    return (
+        Words(xy / sigma, fit.points.areas[points] / sigma**2),
+        Words(on_page[blobs] / sigma, fit.view.blobs.areas[blobs] / scales / sigma**2),
+    )
+
+
+def _are_comparable(points: Indices, blobs: Indices) -> bool:
+    return 0 < min(len(points), len(blobs)) <= max(len(points), len(blobs)) < MAX_COMPARED
+
+
 def _mended(fit: Fit, points: Indices, blobs: Indices, on_page: Points) -> tuple[Indices, Indices]:
     """Of some unpaired points and blobs, those that only a split or a merger keeps apart."""
-    if not 0 < min(len(points), len(blobs)) <= max(len(points), len(blobs)) < MAX_COMPARED:
+    if not _are_comparable(points, blobs):
         return points[:0], blobs[:0]
-    sigma = fit.points.sigma
-    xy = project(np.linalg.inv(fit.page_to_view), fit.predicted[points]) / sigma
-    ours = xy, fit.points.areas[points] / sigma**2
-    unit = fit.expected_areas[points].sum() / ours[1].sum()
-    theirs = on_page[blobs] / sigma, fit.view.blobs.areas[blobs] / unit
-    (merged, mergers), (pieces, split) = regrouped(*ours, *theirs), regrouped(*theirs, *ours)
+    ours, theirs = _upright(fit, points, blobs, on_page)
+    (merged, mergers), (pieces, split) = regrouped(ours, theirs), regrouped(theirs, ours)
     return points[merged | split], blobs[mergers | pieces]
 
 
-def _are_cut(fit: Fit, lost: Mask, xy: Points) -> Mask:
-    """Mark the (N, 2) strays beside a hidden patch of print: a finger leaves halves of words."""
-    points = fit.predicted[lost][:MAX_COMPARED]
-    apart = squared_lengths(xy[:, None] - points) / fit.view.blobs.sigma**2
-    hidden = apart.min(axis=0, initial=np.inf) > HIDDEN**2
-    return (apart[:, hidden] < CUT**2).sum(axis=1) > 1
+def _cut(fit: Fit, points: Indices, blobs: Indices, on_page: Points) -> Indices:
+    """Of some unpaired blobs, those that may be what a finger or a shadow leaves of a point."""
+    if not _are_comparable(points, blobs):
+        return blobs[:0]
+    ours, theirs = _upright(fit, points, blobs, on_page)
+    return blobs[are_pieces(theirs, ours)]
 
 
 def _on_lines(fit: Fit, points: Mask, xy: Points) -> Points:
@@ -214,9 +227,14 @@ def weigh(
     on_page = project(np.linalg.inv(fit.page_to_view), blobs.xy)
     inside = within(on_page, size, PAGE_MARGIN * max(size)) & ~accounted
     strays &= inside & pairing.uncut(blobs.xy, blobs.areas)
+    in_place = False
     if isinstance(layer, Keypoints):
         cell, rates = np.full(2, max(size) / PICTURE_CELLS), KEYPOINT_RATES
-        strays &= fit.view.steady if variants else True
+        if variants and (pixels := fit.view.pixels):
+            shown, changed = look_in_place(fit, layer, pixels, lost)
+            strays[strays] = nearest_is_lost(layer.xy, changed, on_page[strays])
+            strays &= fit.view.steady
+            found, lost, rates, in_place = found | shown, changed, IN_PLACE_RATES, True
         sure = (
             layer.xy[found & layer.in_picture],
             layer.xy[lost & layer.in_picture],
@@ -233,7 +251,7 @@ def weigh(
             lost &= ~found
             strays &= fit.view.steady
         if variants:
-            strays[strays] = ~_are_cut(fit, lost, fit.view.blobs.xy[strays])
+            strays[_cut(fit, lost.nonzero()[0], strays.nonzero()[0], on_page)] = False
         lined = _on_lines(fit, lost, on_page[strays]) if variants else on_page[:0]
         sure, rates = (layer.xy[found], layer.xy[lost], lined), WORD_RATES
 
@@ -255,7 +273,7 @@ def weigh(
         "extent": math.log(agreed + unseen + 1),
         "scanned": float(scanned),
     }
-    return Evidence(found, lost, accounted, strays, Measurements(**values))
+    return Evidence(found, lost, accounted, strays, Measurements(**values), in_place)
 
 
 def replaced_among(fit: Fit, evidence: Evidence, points: Mask) -> int:

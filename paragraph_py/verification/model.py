@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from paragraph_py.pack.page import PageLayer
-from paragraph_py.verification.evidence import Measurements
+from paragraph_py.verification.evidence import Evidence, Measurements
 
 LINED_SHARE = 0.7  # of a page's blobs are in lines, at least, unless it has pictures
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
@@ -27,13 +27,13 @@ class Odds(NamedTuple):
     intact: float
 
 
-def kind_of(layer: PageLayer) -> str:
+def kind_of(layer: PageLayer, evidence: Evidence) -> str:
     """Which of the file's sets of weights is for a layer.
 
     Format 2 had no keypoints, and held pictures as blobs. A camera sees few of those "spots".
     """
     if layer.is_keypoints:
-        return "keypoints"
+        return "keypoints in place" if evidence.in_place else "keypoints"
     if layer.page.document.reading == 0 and layer.page.layers[0].lined_share < LINED_SHARE:
         return "spots"
     return "letters" if layer.points.ink.is_small else "words"

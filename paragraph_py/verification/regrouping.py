@@ -2,23 +2,37 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
+from paragraph_py.features.lines import LINE_MISS
 from paragraph_py.geometry import Floats, Mask, Points, squared_lengths
 
 WORD_HEIGHT = 5.0  # sigmas
 MISS = 2.0  # sigmas between a word and the centroid of its pieces
+END_MISS = 2.6  # sigmas, in where a word ends: its area only suggests its length
+LEAST_CUT = 0.1  # of a word is missing from a piece of it
 
 
-def regrouped(parts: Points, sizes: Floats, wholes: Points, areas: Floats) -> tuple[Mask, Mask]:
-    """Mark the blobs of one side that are pieces of the other side's, and those others.
+class Words(NamedTuple):
+    """Blobs on an upright page, in sigmas."""
 
-    Args:
-        parts: (N, 2) centroids on an upright page, in sigmas.
-        sizes: (N,) their areas.
-        wholes: (M, 2) centroids of the other side.
-        areas: (M,) their areas.
-    """
+    xy: Points
+    areas: Floats
+
+
+def are_pieces(parts: Words, wholes: Words) -> Mask:
+    """Mark the blobs of one side that lie within a longer word of the other side's."""
+    spare = wholes.areas - parts.areas[:, None]
+    dx, dy = (np.abs(parts.xy[:, axis, None] - wholes.xy[:, axis]) for axis in (0, 1))
+    within = (dx < spare / (2 * WORD_HEIGHT) + END_MISS) & (dy < LINE_MISS)
+    return (within & (spare > LEAST_CUT * wholes.areas)).any(axis=1)
+
+
+def regrouped(smaller: Words, larger: Words) -> tuple[Mask, Mask]:
+    """Mark the blobs of one side that add up to the other side's, and those others."""
+    (parts, sizes), (wholes, areas) = smaller, larger
     reach = areas / (2 * WORD_HEIGHT) + 1
     dx, dy = parts[:, :1] - wholes[:, 0], parts[:, 1:] - wholes[:, 1]
     apart = np.maximum(np.abs(dx) / reach, np.abs(dy) * (2 / WORD_HEIGHT))

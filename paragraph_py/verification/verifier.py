@@ -50,13 +50,16 @@ class Finding:
         """Weigh a fit, by default on its own view alone."""
         page = layer.page
         evidence = weigh(fit, page.is_picture_file, page.layers[-1].is_keypoints, variants)
-        return cls(layer, fit, evidence, odds(kind_of(layer), evidence.measurements))
+        return cls(layer, fit, evidence, odds(kind_of(layer, evidence), evidence.measurements))
 
     @classmethod
     def of(cls, layer: PageLayer, fit: Fit) -> Finding:
-        """Weigh a fit and, if that leaves doubt, consult the view's variants."""
+        """Weigh a fit and, if that leaves doubt, consult the view's pixels again.
+
+        Keypoints that pair always leave it: so few do that a replaced picture may not be missed.
+        """
         first = cls.at_once(layer, fit)
-        settled = first.is_sure or first.shared < PROMISING
+        settled = (first.is_sure and not layer.is_keypoints) or first.shared < PROMISING
         return first if settled else cls.at_once(layer, fit, variants=True)
 
     @property
