@@ -28,11 +28,11 @@ SIGNS = {
     | {"likeness": 1, "varied": 1, "breadth": 1},
     "intact": {"constant": 0, "likeness": -1}
     | dict.fromkeys(("passage", "flat_passage", "sure_passage", "replaced", "surely_replaced"), -1)
-    | dict.fromkeys(("local_replaced", "extent", "miss", "bent", "squeeze", "scanned"), 1),
+    | dict.fromkeys(("local_replaced", "extent", "miss", "squeeze", "scanned"), 1),
 }
 RIDGE = 0.08  # for each square of a weight, with measurements in standard deviations
 # These are rare here, so a few hard frames would let them excuse any change. They get more ridge.
-EXCUSES = ("bent", "scanned", "squeeze")
+EXCUSES = ("scanned", "squeeze")
 NOT_PROSE = ("art", "art-part", "art-far", "art-tilt", "catalogue", "siblings")
 REAL = 4.0  # what a real photograph of a page counts for, beside a simulated one
 
@@ -49,7 +49,7 @@ ANSWERS = {
     "shared": {"aligned": Answer(True, 0.5, 0.02), "chance": Answer(False, 1.0, 0.0)},
     "intact": {
         "true": Answer(True, 1.0, 0.005),
-        "replaced": Answer(False, 0.04, 0.1),
+        "replaced": Answer(False, 0.05, 0.1),
         "sibling": Answer(False, 0.02, 0.5),  # its pictures may differ, and not its words
     },
 }

@@ -47,6 +47,7 @@ VARIED = 2.4  # a correlation of 0.93
 SMOOTH, ROUGH = 0.55, 0.75  # `miss` on paper that is flat, and on paper that only seems so
 ROUGH_PAIRS = 80  # fewer are as likely to be loose by chance
 UNPLACED = 0.3  # of a bent page's points are lost, when its shape is least well known
+MOSTLY_DISTINCT = 0.6  # of the pairs, on a page of prose
 REGION = 12.0  # sigmas of a layer of keypoints: a thirtieth of its page
 BROAD = 60.0  # sigmas: 25 mm of book print
 STRAIGHT = 0.45  # sigmas, root mean square
@@ -264,12 +265,14 @@ def weigh(
     )
     values["bent"] = min(max(values["bent"], roughness), 1)
     values["bent"] *= min(unseen / (agreed + unseen + 1) / UNPLACED, 1)
+    # Any two tables can be bent to fit each other in places, so that excuses nothing.
+    variety = min(math.exp(values["distinct"] - values["pairs"]) / MOSTLY_DISTINCT, 1) ** 2
     values |= regions._asdict() | {
         "recall": agreed / (agreed + unseen + 1),
         "precision": agreed / (agreed + foreign + 1),
         "surely_replaced": surest.replaced,
         "sure_passage": surest.passage,
-        "flat_passage": regions.passage * (1 - values["bent"]),
+        "flat_passage": regions.passage * (1 - values["bent"] * variety),
         "extent": math.log(agreed + unseen + 1),
         "scanned": float(scanned),
     }
