@@ -27,7 +27,7 @@ def are_pieces(parts: Words, wholes: Words) -> Mask:
     spare = wholes.areas - parts.areas[:, None]
     dx, dy = (np.abs(parts.xy[:, axis, None] - wholes.xy[:, axis]) for axis in (0, 1))
     within = (dx < spare / (2 * WORD_HEIGHT) + END_MISS) & (dy < LINE_MISS)
-    return (within & (spare > LEAST_CUT * wholes.areas)).any(axis=1)
+    return np.asarray((within & (spare > LEAST_CUT * wholes.areas)).any(axis=1))
 
 
 def regrouped(smaller: Words, larger: Words) -> tuple[Mask, Mask]:
