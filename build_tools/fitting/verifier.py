@@ -62,6 +62,9 @@ def fitted(examples: Sequence[Example], question: str) -> dict[str, float]:
         # Spots of one picture seldom clash with another's, so it tells that they are not found.
         signs = signs | {"recall": 1, "precision": 1}
         answers = answers | {"sibling": Answer(False, 0.5, 0.05)}
+    if (examples[0].kind, question) == ("keypoints", "intact"):
+        # This answer only has the tracker look again, in place, so a doubt costs little.
+        answers = answers | {"replaced": Answer(False, 1.0, 0.1)}
     examples = [each for each in dict.fromkeys(examples) if each.label in answers]
     values = [{"constant": 1.0, **each.measurements._asdict()} for each in examples]
     table = np.array([[row[name] for name in signs] for row in values])

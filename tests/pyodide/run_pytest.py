@@ -69,7 +69,10 @@ def main():
 
     assert paragraph_py.__file__.endswith(".pyc")
     # Tests make their packs with parts that stay on the desktop.
-    paragraph_py.__path__.append("/project/paragraph_py")
+    for name in sorted(modules_in("engine")):
+        folder = Path("/project", *name.split("."))
+        if name.startswith("paragraph_py") and folder.is_dir():
+            importlib.import_module(name).__path__.append(str(folder))
     options = ["-q", "-p", "no:cacheprovider", "-p", "no:faulthandler", "--capture=sys"]
     paths = [f"/project/{line}" for line in Path("/runtime/paths.txt").read_text().split()]
     assert pytest.main([*options, "-o", "pythonpath=", *paths]) == pytest.ExitCode.OK
