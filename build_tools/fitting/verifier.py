@@ -28,6 +28,7 @@ SIGNS = {
     | {"likeness": 1, "varied": 1, "breadth": 1},
     "intact": {"constant": 0, "likeness": -1}
     | dict.fromkeys(("passage", "flat_passage", "sure_passage", "replaced", "surely_replaced"), -1)
+    | dict.fromkeys(("enclosed_replaced", "enclosed_passage"), -1)
     | dict.fromkeys(("local_replaced", "extent", "miss", "squeeze", "scanned"), 1),
 }
 RIDGE = 0.08  # for each square of a weight, with measurements in standard deviations

@@ -30,7 +30,7 @@ from paragraph_py.geometry import (
     within,
 )
 from paragraph_py.verification.in_place import look_in_place, nearest_is_lost
-from paragraph_py.verification.regions import compare_regions
+from paragraph_py.verification.regions import are_enclosed, compare_regions
 from paragraph_py.verification.regrouping import Words, are_pieces, regrouped
 
 PAGE_MARGIN = 0.02  # of the page's longer side, where its edge and the desk make blobs
@@ -49,6 +49,7 @@ ROUGH_PAIRS = 80  # fewer are as likely to be loose by chance
 UNPLACED = 0.3  # of a bent page's points are lost, when its shape is least well known
 MOSTLY_DISTINCT = 0.6  # of the pairs, on a page of prose
 REGION = 12.0  # sigmas of a layer of keypoints: a thirtieth of its page
+ENCLOSURE = 60.0  # sigmas: a short paragraph
 BROAD = 60.0  # sigmas: 25 mm of book print
 STRAIGHT = 0.45  # sigmas, root mean square
 
@@ -73,7 +74,10 @@ class Measurements(NamedTuple):
     surely_replaced: float
     sure_passage: float
     bent: float  # 0 to 1: the page is creased, and so much is lost that it may only be out of place
-    flat_passage: float  # `passage`, as far as the page is not `bent`
+    flat_passage: float  # `passage`, as far as the paper is flat
+    # The surest two again, for print with pairs all round it: no bend leaves its place open.
+    enclosed_replaced: float
+    enclosed_passage: float
     extent: float  # the logarithm of the points in view: among more, chance makes a larger passage
     squeeze: float  # the logarithm of the page's foreshortening in the frame
     scanned: float  # 1 if the page is a picture from an image file, which is less like its print
@@ -257,14 +261,19 @@ def weigh(
         sure, rates = (layer.xy[found], layer.xy[lost], lined), WORD_RATES
 
     regions = compare_regions(layer.xy[found], layer.xy[lost], on_page[strays], cell, rates)
-    surest = compare_regions(*sure, cell, rates) if variants else regions
+    surest = enclosed = compare_regions(*sure, cell, rates) if variants else regions
+    if variants and not isinstance(layer, Keypoints):
+        between = are_enclosed(sure[1][:MAX_COMPARED], fit.on_page, ENCLOSURE * layer.sigma)
+        enclosed = compare_regions(sure[0], sure[1][:MAX_COMPARED][between], sure[2], cell, rates)
     regions = surest if among_pictures and not isinstance(layer, Keypoints) else regions
     agreed, unseen, foreign = (int(np.count_nonzero(each)) for each in (found, lost, strays))
     roughness = min((values["miss"] - SMOOTH) / (ROUGH - SMOOTH), 1) * min(
         len(fit) / ROUGH_PAIRS, 1
     )
-    values["bent"] = min(max(values["bent"], roughness), 1)
-    values["bent"] *= min(unseen / (agreed + unseen + 1) / UNPLACED, 1)
+    unplaced = min(unseen / (agreed + unseen + 1) / UNPLACED, 1)
+    values["bent"] = min(max(values["bent"], roughness), 1) * unplaced
+    # A curl is too smooth to pair print by chance, but beyond its pairs it too is only a guess.
+    adrift = unplaced if fit.bend else values["bent"]
     # Any two tables can be bent to fit each other in places, so that excuses nothing.
     variety = min(math.exp(values["distinct"] - values["pairs"]) / MOSTLY_DISTINCT, 1) ** 2
     values |= regions._asdict() | {
@@ -272,7 +281,9 @@ def weigh(
         "precision": agreed / (agreed + foreign + 1),
         "surely_replaced": surest.replaced,
         "sure_passage": surest.passage,
-        "flat_passage": regions.passage * (1 - values["bent"] * variety),
+        "flat_passage": regions.passage * (1 - adrift * variety),
+        "enclosed_replaced": enclosed.replaced,
+        "enclosed_passage": enclosed.passage,
         "extent": math.log(agreed + unseen + 1),
         "scanned": float(scanned),
     }

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paragraph_py.geometry import Floats, Indices, Points
+from paragraph_py.geometry import Floats, Indices, Mask, Points
 
 WINDOWS = ((5, 2), (5, 5), (9, 8))  # cells across and down: part of a line, a passage, a picture
 
@@ -19,6 +19,14 @@ class Regions(NamedTuple):
     replaced: float = 0.0
     local_replaced: float = 0.0
     passage: float = 0.0
+
+
+def are_enclosed(xy: Points, anchors: Points, reach: float) -> Mask:
+    """Mark the (N, 2) places that have anchors within reach above, below and to each side."""
+    dx, dy = (anchors[:, axis] - xy[:, axis, None] for axis in (0, 1))
+    near = dx * dx + dy * dy < reach**2
+    sides = [(near & side).any(axis=1) for side in (dx < 0, dx > 0, dy < 0, dy > 0)]
+    return np.asarray(np.all(sides, axis=0))
 
 
 def _window_counts(groups: list[Points], cell: Floats) -> list[Indices]:

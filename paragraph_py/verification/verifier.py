@@ -15,8 +15,9 @@ from paragraph_py.features.keypoints import Keypoints
 from paragraph_py.features.lines import in_lines
 from paragraph_py.geometry import project
 from paragraph_py.pack.page import Page, PageLayer
-from paragraph_py.verification.evidence import MIN_BLUR, Evidence, apart_from_pairs, weigh
+from paragraph_py.verification.evidence import MIN_BLUR, UNPLACED, Evidence, apart_from_pairs, weigh
 from paragraph_py.verification.model import Odds, kind_of, odds, probability
+from paragraph_py.verification.regions import are_enclosed
 from paragraph_py.verification.views import (
     align,
     blur_in_frame,
@@ -82,6 +83,12 @@ class Finding:
         """How well the view shows the layer. Of two that show as much, one may have more noise."""
         earned = min(max(self.odds.intact, -1), 4) * (1 - self.evidence.measurements.bent)
         return self.odds.shared + NOISE_SHARE * earned
+
+    @property
+    def is_foreshortened(self) -> bool:
+        """Whether a slant, or a bend that loses much print, may hide what a close-up would show."""
+        measured, is_bent = self.evidence.measurements, self.fit.nonrigid or self.fit.bend
+        return measured.squeeze > STEEP or bool(is_bent and measured.recall < 1 - UNPLACED)
 
     @property
     def is_sure(self) -> bool:
@@ -161,7 +168,8 @@ def inspect(layer: PageLayer, fit: Fit, seeds: Pairs | None = None) -> Finding:
             finding = Finding.of(layer, further)
         elif step:
             break
-    if finding.shared < PROMISING or (finding.is_sure and not finding.fit.nonrigid):
+    is_flat = not (finding.fit.nonrigid or finding.evidence.measurements.bent)
+    if finding.shared < PROMISING or (finding.is_sure and is_flat):
         return finding
     curled = shaped(finding.fit)
     # A curl that pairs no more leaves the rest of the page as much out of place as it was.
@@ -196,9 +204,12 @@ def unchecked(frame: Frame, hypothesis: Hypothesis) -> list[PageLayer]:
     points = other.points
     xy = points.xy[points.in_picture if isinstance(points, Keypoints) else in_lines(points)]
     xy = xy[frame.holds(project(warp.page_to_frame, xy))]
-    if not other.is_keypoints:  # keypoints that pair among words vouch for those too
-        xy = xy[apart_from_pairs(hypothesis.telling[0].fit, xy)]
-    return [other] if len(xy) >= MIN_CHECKED and blur_in_frame(other, warp, xy) >= MIN_BLUR else []
+    fit = hypothesis.telling[0].fit
+    if other.is_keypoints:  # among the words, their places are so sure that each counts twice
+        count = len(xy) + are_enclosed(xy[:MIN_CHECKED], fit.on_page, math.inf).sum()
+    else:  # keypoints that pair among words vouch for those too
+        count = len(xy := xy[apart_from_pairs(fit, xy)])
+    return [other] if count >= MIN_CHECKED and blur_in_frame(other, warp, xy) >= MIN_BLUR else []
 
 
 def verify(frame: Frame, hypothesis: Hypothesis, first: Finding) -> Hypothesis:
@@ -207,8 +218,8 @@ def verify(frame: Frame, hypothesis: Hypothesis, first: Finding) -> Hypothesis:
     # The layer that was found comes first, and then the words and the keypoints.
     order = [*dict.fromkeys([first.layer, layers[0], layers[-1], *layers])][:MOST_CLOSE_UPS]
     for layer in order:
-        steep = layer == first.layer and first.evidence.measurements.squeeze > STEEP
-        if (hypothesis.confidence >= SURE and not steep) or hypothesis.shared < PROMISING:
+        redraw = layer == first.layer and first.is_foreshortened
+        if (hypothesis.confidence >= SURE and not redraw) or hypothesis.shared < PROMISING:
             break
         # Once the words are sure to be shared, other layers only matter if they raise a doubt.
         main = hypothesis.telling[0]

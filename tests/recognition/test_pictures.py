@@ -16,6 +16,7 @@ VIEWS = {
     "part": {"span": 130, "turn": 130},
     "far": WHOLE | {"span": 450},
     "tilted": WHOLE | {"tilt": 45, "towards": 60},
+    "steep": WHOLE | {"tilt": 57, "towards": 45},
     "dim": WHOLE | {"light": 0.25, "noise": 3},
     "fingers": WHOLE | {"fingers": 3, "shadow": 0.4},
     "curled": WHOLE | {"across": curl(45)},
@@ -88,6 +89,20 @@ def test_a_page_with_another_picture_or_other_words_is_only_similar(
     assert result.matches == []
     assert result.as_json()["similar"] == [{"document": "book.pdf", "page": 1, "label": "1"}]
     assert result.reason == "Looks like another version of page 1."
+
+
+def test_a_picture_with_a_third_replaced_is_only_similar(album, pictures):
+    grey = pictures[0].grey.copy()
+    band = slice(len(grey) // 3, 2 * len(grey) // 3)
+    grey[band] = pictures[6].grey[band]
+    result = album.search(Shot(Sheet(grey, A4), **WHOLE).image())
+    assert (result.matches, [each.page for each in result.similar]) == ([], [1])
+
+
+def test_glare_on_a_third_of_a_picture_is_not_against_it(album, pictures):
+    image = Shot(pictures[0], **WHOLE).image().copy()
+    image[490:790] = 255
+    assert [match.page for match in album.find(image)] == [1]
 
 
 def test_one_caption_under_two_pictures_names_the_right_one(pictures, sheets):

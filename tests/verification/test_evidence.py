@@ -7,6 +7,7 @@ import pytest
 
 from paragraph_py.verification.evidence import weigh
 from paragraph_py.verification.model import odds, probability
+from paragraph_py.verification.regrouping import Words, are_pieces
 from support.points import PAGE, fitted, joined, lines_of_words, photographed, picture_points, pose
 
 KINDS = {"words": lines_of_words, "keypoints": picture_points}
@@ -55,6 +56,29 @@ def test_replaced_print_is_against_it_however_much_agrees(rng, kind, bottom):
     shared, intact = answers(rng, kind, page, joined(kept, new))
     assert shared > 0.99
     assert intact < 0.5
+
+
+def test_a_bend_excuses_print_beyond_the_pairs_and_not_print_between_them(rng):
+    page, other, matrix = lines_of_words(rng), lines_of_words(rng), pose(rng)
+
+    def measured(top, bottom):
+        kept = page.subset(~in_band(page, top, bottom))
+        view = photographed(rng, joined(kept, other.subset(in_band(other, top, bottom))), matrix)
+        fit = fitted(page, view, matrix)
+        real = ~in_band(page, top, bottom)[fit.page_rows]
+        pairs = {"page_rows": fit.page_rows[real], "view_rows": fit.view_rows[real]}
+        return weigh(replace(fit, bend=np.zeros_like, **pairs), variants=True).measurements
+
+    between, beyond = measured(200, 260), measured(460, 700)
+    assert beyond.flat_passage < 1 < 5 < beyond.passage
+    assert beyond.enclosed_passage < 2 < 5 < between.enclosed_passage
+
+
+def test_what_a_finger_leaves_of_a_word_is_a_piece_of_it():
+    word = Words(np.array([[100.0, 50.0]]), np.array([150.0]))  # 30 sigmas long
+    xy = np.array([[90.0, 50], [110, 50], [125, 50], [90, 62], [100, 50]])
+    blobs = Words(xy, np.array([50.0, 50, 50, 50, 150]))
+    assert are_pieces(blobs, word).tolist() == [True, True, False, False, False]
 
 
 def test_words_that_split_in_two_are_still_found(rng):
