@@ -1,5 +1,6 @@
 /** The one card that is open over the bottom of the picture. */
 
+import { closeOnBack } from "../ui/back.js";
 import { create } from "../ui/dom.js";
 import { guardDoubleTaps } from "../ui/double-tap.js";
 import { iconButton } from "../ui/icons.js";
@@ -43,6 +44,7 @@ export class Panel {
   /** @type {Element?} where the focus returns to */
   #opener = null;
   #scanner;
+  #release = () => {};
 
   /** @param {import("../scanner/scanner.js").Scanner} scanner */
   constructor(scanner) {
@@ -53,12 +55,6 @@ export class Panel {
     scanner.tray.append(this.#element);
     // The scanner may be on a page that is not the app's.
     guardDoubleTaps(scanner);
-    scanner.addEventListener("keydown", (event) => {
-      if (event.key !== "Escape" || event.isComposing || !this.card) return;
-      // The app would leave the camera.
-      event.stopPropagation();
-      this.close();
-    });
   }
 
   /** @param {Card} card */
@@ -88,6 +84,8 @@ export class Panel {
   #show(card) {
     this.card?.close?.();
     this.card = card;
+    this.#release();
+    if (card) this.#release = closeOnBack(() => this.close());
     this.#title.textContent = card?.title ?? "";
     this.#body.replaceChildren(...(card?.body ?? []));
     this.say("");

@@ -3,12 +3,14 @@
  * against double taps.
  */
 
+import { watchBack } from "../ui/back.js";
 import { guardDoubleTaps } from "../ui/double-tap.js";
 import { savedRecords, watchRecords } from "../storage/records.js";
 import { installed } from "../packs/service-worker.js";
 import { VERSION } from "../site.js";
 
 guardDoubleTaps(document.documentElement);
+watchBack();
 
 // Plain HTTP and some private windows have none. The site then works online, as any page does.
 installed().catch(() => {});

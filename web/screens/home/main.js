@@ -2,6 +2,7 @@
 
 import "../../paragraph.js";
 import { setUpDesk } from "../../desk/controls.js";
+import { closeAll } from "../../ui/back.js";
 import { select } from "../../ui/dom.js";
 import { engine } from "../../engine/engine.js";
 import { Scanner } from "../../scanner/scanner.js";
@@ -44,7 +45,8 @@ function push(fragment) {
   history.pushState({ fromHome: true }, "", fragment);
 }
 
-function leave() {
+async function leave() {
+  await closeAll();
   if (history.state?.fromHome) return history.back();
   history.replaceState(null, "", location.pathname + location.search);
   route();
@@ -65,7 +67,7 @@ scanner.addEventListener("paragraph-start", () => {
   reveal(viewer);
 });
 window.addEventListener("keydown", (event) => event.key === "Escape" && home.hidden && leave());
-addEventListener("popstate", route);
+addEventListener("hashchange", route);
 
 // The demo's screens wait for the manifest; the others need not.
 const needsSample = ["#desk", "#pages"].includes(location.hash);
