@@ -9,8 +9,9 @@ const LAYERS = [
   ["engine/", "documents/", "sw.js"],
   ["packs/"],
   ["runtime/", "worker/"],
+  ["ui/"],
   ["site.js"],
-  ["storage/", "ui/"],
+  ["storage/"],
   ["strings/"],
   ["problem.js"],
 ];

@@ -7,7 +7,7 @@ import { around, centre, corners, distance, nearestIn, overlaps, rectOf } from "
 /**
  * @import {Point, Rect} from "../marks/format.js"
  * @import {Scene, ScenePage} from "../scanner/scene.js"
- * @typedef {{on: ScenePage, rect: Rect, icon: import("../ui/icons.js").Icon, open(): void}} Target
+ * @typedef {{on: ScenePage, rect: Rect, icon: import("../ui/icons.js").IconName, open(): void}} Target
  * @typedef {{at: Point, towards: Point, target: Target}} Arrow on the screen
  */
 

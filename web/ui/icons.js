@@ -2,7 +2,7 @@
 
 import { contextOf, create } from "./dom.js";
 
-const ICONS = {
+export const ICONS = {
   link: "M14 4h6v6m0-6-9 9m7 1v6H4V6h6",
   page: "M12 6C10 4.5 7 4 3 4.5v14C7 18 10 18.5 12 20c2-1.5 5-2 9-1.5v-14C17 4 14 4.5 12 6v14",
   note: "M4 4h16v12H10l-6 4zM8 8.5h8M8 12h5",
@@ -25,13 +25,23 @@ const ICONS = {
   edit: "m4 20 1-5L16 4l4 4L9 19zM14 6l4 4",
   undo: "M9 14 4 9l5-5M4 9h10a6 6 0 0 1 0 12h-3",
   delete: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
+  previous: "m15 5-7 7 7 7",
   next: "m9 5 7 7-7 7",
+  move: "M12 3v18M3 12h18M9 6l3-3 3 3M9 18l3 3 3-3M6 9l-3 3 3 3m12-6 3 3-3 3",
+  screen: "M3 4h18v13H3zM8 21h8m-4-4v4",
+  print: "M7 8V3h10v5M7 17H3V8h18v9h-4M7 13h10v8H7z",
+  camera: "M3 7.5h4L9 5h6l2 2.5h4V19H3zM12 9.8a3.2 3.2 0 1 0 0 6.4 3.2 3.2 0 0 0 0-6.4",
+  torch: "M13 3 5 13.5h6L10 21l9-11h-6.5z",
+  settings: "M4 8h10m0-3v6m4-3h2M4 16h2m4-3v6m0-3h10",
+  warning: "M12 2.5a9.5 9.5 0 1 0 0 19 9.5 9.5 0 0 0 0-19M12 7v6m0 3.5v.1",
+  zoomIn: "M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13m5 11.5 5 5M8 10.5h5M10.5 8v5",
+  zoomOut: "M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13m5 11.5 5 5M8 10.5h5",
   close: "m6 6 12 12M18 6 6 18",
 };
 /** Pixels across a badge's picture: sharp at three device pixels to one. */
 const SPRITE = 96;
 
-/** @typedef {keyof typeof ICONS} Icon */
+/** @typedef {keyof typeof ICONS} IconName */
 
 /**
  * @param {string} tag
@@ -43,7 +53,7 @@ export function createSvg(tag, attributes) {
   return element;
 }
 
-/** @param {Icon} name */
+/** @param {IconName} name */
 export function icon(name) {
   const svg = createSvg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" });
   svg.append(createSvg("path", { d: ICONS[name] }));
@@ -69,7 +79,7 @@ function oneAtATime(work) {
 
 /**
  * @param {string} label
- * @param {Icon?} name
+ * @param {IconName?} name
  * @param {() => unknown} work if it gives a promise, presses are ignored until that settles
  */
 export function button(label, name, work) {
@@ -80,7 +90,7 @@ export function button(label, name, work) {
 
 /**
  * @param {string} label read out, and shown as a tip
- * @param {Icon} name
+ * @param {IconName} name
  * @param {() => unknown} work as for `button`
  */
 export function iconButton(label, name, work) {
@@ -96,7 +106,7 @@ const sprites = new Map();
 
 /**
  * An icon on a disc. Drawn once, since copying it each frame is cheaper than stroking it.
- * @param {Icon} name
+ * @param {IconName} name
  * @param {string} disc one of a few colours
  * @param {string} line
  */

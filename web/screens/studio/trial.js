@@ -1,7 +1,8 @@
 /** Trying the pack with the app's own scanner: on a page that can be dragged, or by camera. */
 
 import "../../paragraph.js";
-import { setUpDesk } from "../../desk/controls.js";
+import { h, render } from "preact";
+import { DeskControls } from "../../desk/controls.jsx";
 import { select } from "../../ui/dom.js";
 import { engine } from "../../engine/engine.js";
 import { newId } from "../../marks/store.js";
@@ -37,7 +38,9 @@ export async function tryPack(pack, documents, pictures, [firstDocument, firstIn
       },
     })),
   );
-  const showDesk = setUpDesk(select(dialog, "#controls", HTMLElement), scanner, pages);
+  const start = pages.findIndex((page) => page.isFirst);
+  const panel = select(dialog, ".desk-controls", HTMLElement);
+  const showDesk = () => render(h(DeskControls, { key: newId(), scanner, pages, start }), panel);
   const [desk, camera] = [buttonIn(dialog, "desk"), buttonIn(dialog, "camera")];
   desk.onclick = () => showDesk();
   camera.onclick = () => scanner.start();
@@ -54,5 +57,5 @@ export async function tryPack(pack, documents, pictures, [firstDocument, firstIn
     engine.call("dropPack", id).catch(() => {});
   };
   dialog.showModal();
-  showDesk(pages.findIndex((page) => page.isFirst));
+  showDesk();
 }

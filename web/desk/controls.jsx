@@ -1,0 +1,67 @@
+/** The desk's visible controls: three sliders, the page, and a way back to the start. */
+
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { Button, IconButton } from "../ui/button.jsx";
+import { Desk } from "./desk.js";
+import { attachGestures } from "./gestures.js";
+import { LIMITS, START } from "./pose.js";
+
+const SLIDERS = /** @type {const} */ ([
+  ["turn", "Turn", 1],
+  ["tilt", "Tilt", 1],
+  ["zoom", "Zoom", 0.02],
+]);
+
+/**
+ * It puts a desk in the scanner when it appears. Whoever takes it away stops the scanner.
+ * @param {object} props
+ * @param {import("../scanner/scanner.js").Scanner} props.scanner
+ * @param {import("./desk.js").DeskPage[]} props.pages
+ * @param {number} [props.start] the page that lies there first, from 0
+ */
+export function DeskControls({ scanner, pages, start = 0 }) {
+  const [index, setIndex] = useState(start);
+  const [pose, setPose] = useState(START);
+  const desk = useMemo(() => new Desk(), []);
+  useLayoutEffect(() => {
+    attachGestures(desk);
+    desk.addEventListener("change", () => {
+      setPose(desk.pose);
+      // Whoever moves the page wants to see it move.
+      scanner.freeze(false);
+    });
+  }, []);
+  useLayoutEffect(() => {
+    scanner.show("drawn", () => desk.lay(pages[index]).then(() => desk.source()));
+  }, [index]);
+  /** @param {number} step */
+  const turnPage = (step) => setIndex((index + step + pages.length) % pages.length);
+
+  return (
+    <>
+      <div class="sliders">
+        {SLIDERS.map(([name, label, step]) => (
+          <label>
+            {label}
+            <input
+              type="range"
+              min={LIMITS[name][0]}
+              max={LIMITS[name][1]}
+              step={step}
+              value={pose[name]}
+              onInput={(event) => desk.move({ [name]: event.currentTarget.valueAsNumber })}
+            />
+          </label>
+        ))}
+      </div>
+      <div class="pager">
+        <IconButton label="Previous page" icon="previous" onClick={() => turnPage(-1)} />
+        <output aria-label="Page on the desk">{pages[index].label}</output>
+        <IconButton label="Next page" icon="next" onClick={() => turnPage(1)} />
+        <Button name="reset" onClick={() => desk.move(START)}>
+          Reset
+        </Button>
+      </div>
+    </>
+  );
+}

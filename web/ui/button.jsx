@@ -1,0 +1,69 @@
+/** Icons and buttons. */
+
+import { useRef } from "preact/hooks";
+import { ICONS } from "./icons.js";
+
+/**
+ * @import {IconName} from "./icons.js"
+ * @typedef {import("preact").ComponentProps<"button">} NativeProps
+ * @typedef {Omit<NativeProps, "onClick" | "type" | "role"> & {icon?: IconName, onClick?: () => unknown}}
+ *   ButtonProps if `onClick` gives a promise, presses are ignored until that settles
+ */
+
+/** @param {{name: IconName}} props */
+export function Icon({ name }) {
+  return (
+    <svg viewBox="0 0 24 24" aria-hidden="true">
+      <path d={ICONS[name]} />
+    </svg>
+  );
+}
+
+/** @param {ButtonProps} props */
+export function Button({ icon, onClick, children, ...rest }) {
+  const isBusy = useRef(false);
+  async function press() {
+    if (isBusy.current) return;
+    isBusy.current = true;
+    try {
+      await onClick?.();
+    } finally {
+      isBusy.current = false;
+    }
+  }
+  return (
+    <button type="button" onClick={press} {...rest}>
+      {icon && <Icon name={icon} />}
+      {children && <span dir="auto">{children}</span>}
+    </button>
+  );
+}
+
+/** @param {ButtonProps & {label: string}} props `label` is read out, and shown as a tip */
+export function IconButton({ label, ...rest }) {
+  return <Button class="icon" title={label} aria-label={label} {...rest} />;
+}
+
+/**
+ * A hidden file input, which a button opens by clicking its `ref`.
+ * @param {{accept: string, onFile(file: File): unknown,
+ *   ref: import("preact").Ref<HTMLInputElement>}} props
+ */
+export function FileInput({ onFile, ...rest }) {
+  /** @param {{currentTarget: HTMLInputElement}} event */
+  function onChange({ currentTarget: input }) {
+    const file = input.files?.[0];
+    // Emptied, so that choosing the same file again is a change too.
+    input.value = "";
+    if (file) onFile(file);
+  }
+  return <input type="file" hidden onChange={onChange} {...rest} />;
+}
+
+/**
+ * As an element's `ref`, it gives that element the focus when it appears.
+ * @param {HTMLElement?} element
+ */
+export function takeFocus(element) {
+  element?.focus();
+}
