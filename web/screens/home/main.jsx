@@ -6,6 +6,7 @@ import { engine } from "../../engine/engine.js";
 import { Scanner } from "../../scanner/scanner.js";
 import { fetchManifest } from "../../site.js";
 import { closeAll } from "../../ui/back.js";
+import { Button } from "../../ui/button.jsx";
 import { select } from "../../ui/dom.js";
 import { setUpOffline } from "./offline.js";
 import { DeskPanel, Documents, Footer, Gallery, Readiness, SampleTiles } from "./sections.jsx";
@@ -35,7 +36,12 @@ function renderSections() {
   render(sample && <Gallery sample={sample} leave={leave} />, gallery);
   const isDesk = sample && location.hash === "#desk";
   render(isDesk && <DeskPanel scanner={scanner} pages={sample.pages} />, part("#desk-panel"));
-  part("#to-desk").hidden = !sample;
+  const toDesk = (
+    <Button slot="no-camera" onClick={() => go("#desk")}>
+      Try without a camera
+    </Button>
+  );
+  render(sample && !viewer.hidden && toDesk, scanner);
 }
 
 /** @param {HTMLElement} screen */
@@ -79,17 +85,16 @@ async function leave() {
 }
 
 // Scan is a link to #camera, so that a tap counts even before this script has arrived.
-scan.onclick = (event) => {
+scan.addEventListener("click", (event) => {
   event.preventDefault();
   go("#camera");
-};
-scan.onkeydown = (event) => {
+});
+scan.addEventListener("keydown", (event) => {
   if (event.key !== " ") return;
   event.preventDefault();
   scan.click();
-};
+});
 part("#viewer .leave").onclick = leave;
-part("#to-desk").onclick = () => go("#desk");
 Object.assign(part("#choose"), { disabled: false, onclick: () => scanner.choosePhoto() });
 // A photo chosen on the home screen. It cannot outlive the page, so it has no route.
 scanner.addEventListener("paragraph-start", () => {
