@@ -1,5 +1,6 @@
 /** Where the site's files are, and its manifest. */
 
+import { within } from "./awake-timer.js";
 import { savedRecords } from "./storage/records.js";
 import { Problem } from "./problem.js";
 
@@ -37,7 +38,7 @@ export const VERSION = codeUrl(".").split("/").at(-2) ?? "";
 /** How the id begins of a pack that is a few pages from a search server. */
 export const EXCERPT = "search:";
 /** With a saved copy to turn to, a weak signal may hold the start up no longer than this. */
-const HOST_PATIENCE_MS = 3000;
+const HOST_TIMEOUT_MS = 3000;
 
 /**
  * Resolve against this module and not the page, which may be anyone's.
@@ -87,9 +88,7 @@ export async function fetchManifest() {
   const answer = asked.catch(() => null);
   const saved = await savedManifest();
   if (saved) {
-    /** @type {Promise<null>} */
-    const late = new Promise((resolve) => setTimeout(resolve, HOST_PATIENCE_MS, null));
-    const latest = await Promise.race([answer, late]);
+    const latest = await within(HOST_TIMEOUT_MS, answer);
     return latest?.version === VERSION ? latest : { ...saved, latest };
   }
   const latest = await asked;
@@ -97,4 +96,15 @@ export async function fetchManifest() {
   // A reload alone might take this, which names the old version's scripts, from the cache again.
   await fetch(siteUrl("paragraph.js"), { cache: "reload" }).catch(() => {});
   throw new Problem("outdated");
+}
+
+/**
+ * Reject with the reason why one of this version's scripts did not load: the host may have a new
+ * version in its place. Use it as in `import("./later.js").catch(explainMissingCode)`.
+ * @param {unknown} what a script's name, or the error of its import
+ * @returns {Promise<never>}
+ */
+export async function explainMissingCode(what) {
+  await fetchManifest();
+  throw new Problem("download", what instanceof Error ? what.message : `${what} is missing`);
 }

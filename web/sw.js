@@ -2,14 +2,13 @@
  * The service worker. Until the site is saved it only keeps pages and scripts fresh. Afterwards it serves
  * the one version that packs/saving.js recorded, and verifies each file. It holds no version of
  * its own, so replacing it changes nothing that a page sees.
- *
- * A classic script, since Firefox 114 has no module service workers. So it repeats the names that
- * storage/records.js and storage/files.js store things under.
  */
+
+import { readStored, sha256Of, store } from "./storage/files.js";
+import { changeRecords, savedRecords, watchRecords } from "./storage/records.js";
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const { scope } = worker.registration;
-const storageName = `paragraph-1:${scope}`;
 /** The query that asks for the page about a damaged copy. */
 const DAMAGED = "?saved-copy-damaged";
 const CODE = new Set(["script", "worker", "style"]);
@@ -28,59 +27,23 @@ const TYPES = {
 
 /** @typedef {import("./storage/records.js").AppRecord} Saved */
 
-/**
- * Read the app's record, or write it.
- * @param {Saved} [changed]
- * @returns {Promise<Saved | undefined>}
- */
-function savedApp(changed) {
-  return new Promise((resolve) => {
-    const opening = indexedDB.open(storageName);
-    opening.onerror = () => resolve(undefined);
-    // Making the database is the pages' job.
-    opening.onupgradeneeded = () => opening.transaction?.abort();
-    opening.onsuccess = () => {
-      const transaction = opening.result.transaction("records", changed ? "readwrite" : "readonly");
-      if (changed) transaction.objectStore("records").put(changed);
-      const request = transaction.objectStore("records").get("app");
-      transaction.oncomplete = transaction.onabort = () => resolve(request.result);
-      opening.result.close();
-    };
-  });
-}
-
 /** @type {Promise<Saved | undefined> | null} read afresh for each page, and after each change */
 let current = null;
-new BroadcastChannel(storageName).onmessage = () => (current = null);
-
-/**
- * @param {Response | undefined} response
- * @param {string} sha256
- * @returns {Promise<ArrayBuffer | undefined>} its body, if that is right
- */
-async function verified(response, sha256) {
-  const body = await response?.arrayBuffer().catch(() => undefined);
-  if (!body) return undefined;
-  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", body));
-  const right = digest.every((byte, i) => byte === parseInt(sha256.slice(2 * i, 2 * i + 2), 16));
-  return right ? body : undefined;
-}
+watchRecords(() => (current = null));
 
 /**
  * A saved file, mended from the host if need be. Rejects if the host cannot be reached.
  * @param {import("./site.js").SiteFile} file
- * @returns {Promise<ArrayBuffer | undefined>} none if the host no longer has it
+ * @returns {Promise<BufferSource | undefined>} none if the host no longer has it
  */
-async function savedFile({ url, copy = url, sha256 }) {
-  const cache = await caches.open(storageName);
-  const key = `${scope}stored/${sha256}`;
-  const stored = await verified(await cache.match(key), sha256);
+async function savedFile(file) {
+  const stored = await readStored(file);
   if (stored) return stored;
-  await cache.delete(key);
-  const response = await fetch(scope + copy, { cache: "reload" });
+  const response = await fetch(scope + (file.copy ?? file.url), { cache: "reload" });
   if (response.status >= 500) throw new Error("the host is down");
-  const fresh = await verified(response, sha256);
-  if (fresh) await cache.put(key, new Response(fresh)).catch(() => {});
+  const fresh = await response.arrayBuffer();
+  if ((await sha256Of(fresh)) !== file.sha256) return undefined;
+  await store(file.sha256, fresh).catch(() => {});
   return fresh;
 }
 
@@ -161,7 +124,7 @@ async function answer(event, name) {
   const isPage = request.mode === "navigate";
   if (isPage && request.url.endsWith(DAMAGED)) return apology(true);
   if (isPage) current = null;
-  const saved = await (current ??= savedApp());
+  const saved = await (current ??= savedRecords().then(({ app }) => app));
   if (!saved || saved.abandoned || (await isForeign(event))) return fromHost(request, name, saved);
   const { files, sample } = saved.manifest;
   // Some hosts drop ".html" from an address.
@@ -177,7 +140,10 @@ async function answer(event, name) {
   }
   const hostAnswered = body === undefined;
   // This version cannot be made whole again, so all files must come from the host's.
-  if (hostAnswered) await (current = savedApp({ ...saved, abandoned: true }));
+  if (hostAnswered) {
+    await changeRecords([{ ...saved, abandoned: true }]).catch(() => {});
+    current = null;
+  }
   if (isPage) return hostAnswered ? fromHost(request, name, saved) : apology(true);
   event.waitUntil(leave(event, hostAnswered ? "" : DAMAGED));
   return Response.error();

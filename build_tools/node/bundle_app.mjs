@@ -34,6 +34,14 @@ await Promise.all([
   }),
   build({ ...options, entryPoints: ["static/styles/*.css"] }),
   // A classic script, since the oldest Firefox that we serve has no module service workers.
-  build({ ...options, entryPoints: ["web/sw.js"], format: "iife", outdir: site }),
+  // It has no `import.meta`, and is given an address as deep in the site as the others'.
+  build({
+    ...options,
+    entryPoints: ["web/sw.js"],
+    format: "iife",
+    outdir: site,
+    define: { "import.meta.url": "codeFolder" },
+    banner: { js: 'const codeFolder = new URL("code/any/", location).href;' },
+  }),
 ]);
 writeFileSync(`${site}/paragraph.js`, `export * from "./${CODE}/paragraph.js";\n`);

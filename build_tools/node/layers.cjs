@@ -12,7 +12,7 @@ const LAYERS = [
   ["site.js"],
   ["storage/", "ui/"],
   ["strings/"],
-  ["problem.js"],
+  ["problem.js", "awake-timer.js"],
 ];
 
 const anyOf = (names) => `^web/(${names.join("|")})`;

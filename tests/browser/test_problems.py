@@ -155,7 +155,10 @@ def test_find_rejects_when_the_worker_hangs_or_vanishes(page, host, fault):
     page.workers[0].evaluate(f"() => {{ postMessage = () => {{ {fault} }} }}")
     page.evaluate("() => { window.calls = [engine.find(bitmap), engine.find(bitmap)] }")
     page.evaluate("() => { window.outcomes = Promise.allSettled(calls) }")
-    page.clock.fast_forward(16_000)
+    # A page that was suspended has not waited.
+    page.clock.fast_forward(600_000)
+    assert not page.evaluate("engine.hasCrashed")
+    page.clock.run_for(16_000)
     lost, queued = page.evaluate("async () => (await outcomes).map(o => o.reason?.code ?? o.value)")
     assert lost == "crashed"
     assert queued["matches"] == []

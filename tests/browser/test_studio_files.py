@@ -152,7 +152,7 @@ def endless(path):
 def test_a_pdf_that_hangs_fails_alone_and_work_can_be_cancelled(studio, tmp_path):
     add(studio, endless(tmp_path / "a.pdf"), write_pdf(tmp_path / "b.pdf", [prose(1)]))
     expect(studio.locator("#activity")).to_contain_text("Page 1 of 1")
-    studio.clock.fast_forward("01:01")
+    studio.clock.run_for("01:01")
     expect(notices(studio)).to_contain_text(["a.pdf: reading it crashed, hung or took too much"])
     expect(names(studio)).to_have_text(["b.pdf"])
 

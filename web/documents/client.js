@@ -3,25 +3,12 @@
  * so a file that crashes or hangs it fails one call, and the next call starts it afresh.
  */
 
-import { Problem } from "../problem.js";
-import { codeUrl } from "../site.js";
+import { WorkerClient } from "../worker/client.js";
 
-/**
- * @import {Progress} from "../engine/protocol.js"
- *
- * @typedef {{type: "start"}
- *   | {type: "run", target: string, values: unknown[], files: Map<string, Blob>}} Request
- * @typedef {{type: "progress", progress: Progress}
- *   | {type: "done", value?: unknown}
- *   | {type: "refused", message: string, kind: string}
- *   | {type: "failed", code: import("../problem.js").ProblemCode, detail: string}} Reply
- * @typedef {{onProgress?: (progress: Progress) => void}} Options
- */
+/** @typedef {{onProgress?: (progress: import("../worker/client.js").Progress) => void}} Options */
 
-/** Silence allowed while starting. On plain HTTP progress comes only once a file. */
-const START_PATIENCE_MS = 120_000;
 /** Silence allowed for a call: many times a hard page on a slow phone. */
-const PATIENCE_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 
 /** Bad input, in one line that names the file, the cause and the remedy. The worker is sound. */
 export class Refusal extends Error {
@@ -36,19 +23,11 @@ export class Refusal extends Error {
   }
 }
 
-export class Workshop {
-  /** @type {Worker | null} */
-  #worker = null;
-  /** @type {Promise<unknown>} settles when every call so far has been answered */
-  #queue = Promise.resolve();
-  /** @type {((why: Error) => void) | null} fails the request that the worker has */
-  #abandon = null;
-  /** @type {Map<string, Blob>} */
+export class DocumentWorker {
+  #worker = new WorkerClient("documents-worker.js");
+  /** @type {Map<string, Blob>} by path */
   #files = new Map();
   #placed = 0;
-  #closings = 0;
-  /** Whether the worker has started, and has not ended since. */
-  isReady = false;
   #onProgress;
 
   /** @param {Options} [options] `onProgress` follows the download */
@@ -56,9 +35,14 @@ export class Workshop {
     this.#onProgress = onProgress;
   }
 
+  /** Whether the worker has started, and has not ended since. */
+  get isReady() {
+    return this.#worker.isReady;
+  }
+
   /** Start the worker unless it is running, and wait until it can answer. */
   ready() {
-    return this.#inTurn(async () => {});
+    return this.#worker.ready((progress) => progress.total && this.#onProgress?.(progress));
   }
 
   /**
@@ -69,19 +53,24 @@ export class Workshop {
    * @returns {Promise<any>}
    */
   run(target, ...values) {
-    return this.runWithin(PATIENCE_MS, target, ...values);
+    return this.runWithin(TIMEOUT_MS, target, ...values);
   }
 
   /**
    * As `run`, for a call that may take longer, or must not take as long.
-   * @param {number} patienceMs
+   * @param {number} timeoutMs
    * @param {string} target
    * @param {...unknown} values
    * @returns {Promise<any>}
    */
-  runWithin(patienceMs, target, ...values) {
+  async runWithin(timeoutMs, target, ...values) {
     const files = new Map(this.#files);
-    return this.#inTurn(() => this.#ask({ type: "run", target, values, files }, patienceMs));
+    const answer = await this.#worker.inTurn(async () => {
+      if (!this.isReady) await this.ready();
+      return this.#worker.call("run", [target, values, files], { timeoutMs });
+    });
+    if ("refusal" in answer) throw new Refusal(answer.refusal, answer.kind);
+    return answer.value;
   }
 
   /**
@@ -103,74 +92,6 @@ export class Workshop {
 
   /** Free the worker's memory and reject what is waiting. A later call starts it again. */
   close() {
-    this.#closings += 1;
-    this.#end(new Problem("closed"));
-  }
-
-  /**
-   * @template T
-   * @param {() => Promise<T>} work
-   * @returns {Promise<T>}
-   */
-  #inTurn(work) {
-    const closings = this.#closings;
-    const turn = this.#queue.then(async () => {
-      if (closings !== this.#closings) throw new Problem("closed");
-      if (!this.#worker) await this.#start();
-      return work();
-    });
-    this.#queue = turn.then(
-      () => {},
-      () => {},
-    );
-    return turn;
-  }
-
-  async #start() {
-    this.#worker = new Worker(codeUrl("documents-worker.js"), { type: "module" });
-    this.#worker.onerror = (event) => {
-      event.preventDefault();
-      // A script that never arrived gives a bare event.
-      const missing = new Problem("download", "the studio’s scripts are missing or damaged");
-      this.#end(event.message ? new Problem("crashed", event.message) : missing);
-    };
-    await this.#ask({ type: "start" }, START_PATIENCE_MS);
-    this.isReady = true;
-  }
-
-  /**
-   * @param {Request} request
-   * @param {number} patienceMs a worker that hangs, or is killed for its memory, sends no event
-   */
-  async #ask(request, patienceMs) {
-    const worker = /** @type {Worker} */ (this.#worker);
-    const hang = () => this.#end(new Problem("crashed", `no answer in ${patienceMs / 1000} s`));
-    let watchdog = setTimeout(hang, patienceMs);
-    try {
-      return await new Promise((resolve, reject) => {
-        this.#abandon = reject;
-        worker.onmessage = (/** @type {MessageEvent<Reply>} */ { data: reply }) => {
-          if (reply.type === "done") resolve(reply.value);
-          else if (reply.type === "refused") reject(new Refusal(reply.message, reply.kind));
-          else if (reply.type === "failed") this.#end(new Problem(reply.code, reply.detail));
-          else {
-            clearTimeout(watchdog);
-            watchdog = setTimeout(hang, patienceMs);
-            this.#onProgress?.(reply.progress);
-          }
-        };
-        worker.postMessage(request);
-      });
-    } finally {
-      clearTimeout(watchdog);
-    }
-  }
-
-  /** @param {Problem} fate */
-  #end(fate) {
-    this.#worker?.terminate();
-    this.#worker = null;
-    this.isReady = false;
-    this.#abandon?.(fate);
+    this.#worker.close();
   }
 }

@@ -45,16 +45,8 @@
  * @property {boolean} [ifChanged] skip a frame that looks like the last one that was read
  * @property {boolean} [reset] forget the frames before this one
  *
- * @typedef {{loaded: number, total: number}} Progress in bytes
- *
+ * @typedef {import("../worker/client.js").Progress} Progress
  * @typedef {ImageBitmap | VideoFrame} Picture
- * @typedef {{type: "start"}
- *   | {type: "find", picture: Picture, options: FindOptions}
- *   | {type: "call", name: string, args: unknown[]}} Request
- * @typedef {{type: "progress", progress: Progress}
- *   | {type: "done", id: number, value: unknown}
- *   | {type: "failed", id?: number, code: import("../problem.js").ProblemCode, detail: string}
- * } Reply
  */
 
 /**

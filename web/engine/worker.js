@@ -1,25 +1,18 @@
 /** The worker: answers the page's requests, and hands Python one picture at a time. */
 
 import { Problem } from "../problem.js";
+import { heartbeat, serve } from "../worker/serve.js";
 import { differ, glimpse } from "./glimpse.js";
 import { calls, findAnywhere, matched, start, withData } from "./packs.js";
 import { readGrey, reducedSize, sizeOf } from "./pixels.js";
 
 /** @import {Size} from "./pixels.js" */
-/** @import {FindOptions, Picture, Point, Reply, Request, Result} from "./protocol.js" */
-
-/** What an unexpected failure of each request is filed under. */
-const FAILURES = /** @type {const} */ ({ start: "start", find: "crashed", call: "request" });
+/** @import {FindOptions, Picture, Point, Result} from "./protocol.js" */
 
 /** @type {import("./protocol.js").PythonEngine} */
 let python;
 /** @type {{size: Size, glimpse: Int16Array, result: Result} | null} the last live frame read */
 let last = null;
-
-/** @param {Reply} message */
-function reply(message) {
-  postMessage(message);
-}
 
 /**
  * @param {Result} result in the pixels of a reduced frame
@@ -91,24 +84,6 @@ async function find(picture, { ifChanged, reset, ...options }) {
   return result;
 }
 
-/** @param {Request} request */
-async function answer(request) {
-  if (request.type === "find") return find(request.picture, request.options);
-  if (request.type === "call") return calls[request.name](...request.args);
-  python = await start((progress) => reply({ type: "progress", progress }));
-}
-
-addEventListener("message", async (event) => {
-  /** @type {{id: number, request: Request}} */
-  const { id, request } = event.data;
-  try {
-    reply({ type: "done", id, value: await answer(request) });
-  } catch (error) {
-    const { code, detail } = Problem.from(error, FAILURES[request.type]);
-    reply({ type: "failed", id, code, detail });
-  }
-});
-
-addEventListener("messageerror", () => {
-  reply({ type: "failed", code: "photo", detail: "it could not be passed to the worker" });
-});
+serve({ ...calls, find, start: async () => void (python = await start(heartbeat)) }, (method) =>
+  method === "find" ? "crashed" : "request",
+);

@@ -6,7 +6,7 @@ import { marksFile } from "./format.js";
 import { button } from "../ui/icons.js";
 import { loadingText } from "../strings/pages.js";
 import { codeUrl } from "../site.js";
-import { Refusal, Workshop } from "../documents/client.js";
+import { DocumentWorker, Refusal } from "../documents/client.js";
 
 /** @import {Mark} from "./format.js" */
 
@@ -24,7 +24,7 @@ class ExportDialog {
   element = create("dialog", { className: "export" });
   #choices = create("fieldset");
   #status = create("div", { className: "outcome" });
-  #workshop = new Workshop({ onProgress: (progress) => this.#say(loadingText(progress)) });
+  #worker = new DocumentWorker({ onProgress: (progress) => this.#say(loadingText(progress)) });
   /** @type {string[]} */
   #urls = [];
 
@@ -49,7 +49,7 @@ class ExportDialog {
     // The page around it may leave its camera on Escape.
     this.element.onkeydown = (event) => event.stopPropagation();
     this.element.onclose = () => {
-      this.#workshop.close();
+      this.#worker.close();
       this.#urls.forEach((url) => URL.revokeObjectURL(url));
       this.element.remove();
     };
@@ -91,7 +91,7 @@ class ExportDialog {
     this.#choices.disabled = true;
     this.#say("Working…");
     try {
-      await this.#workshop.ready();
+      await this.#worker.ready();
       this.#say("Working…");
       await work();
     } catch (error) {
@@ -103,7 +103,7 @@ class ExportDialog {
 
   /** @param {Mark[]} marks */
   async #svg(marks) {
-    const svg = await this.#workshop.run(`${PYTHON}:svg`, await bytesOf(marks));
+    const svg = await this.#worker.run(`${PYTHON}:svg`, await bytesOf(marks));
     const picture = new Blob([svg], { type: "image/svg+xml" });
     this.#offer(picture, `${stemOf(marks[0].document)}-marks.svg`, marks.length, 0);
   }
@@ -114,12 +114,12 @@ class ExportDialog {
    * @param {{document: string, password: string}} [answers] what the reader has added
    */
   async #pdf(marks, file, answers = { document: "", password: "" }) {
-    const path = this.#workshop.place(file, file.name);
+    const path = this.#worker.place(file, file.name);
     /** @param {Partial<typeof answers>} more */
     const again = (more) => this.#attempt(() => this.#pdf(marks, file, { ...answers, ...more }));
     try {
       const values = [await bytesOf(marks), path, answers.document, answers.password];
-      const [pdf, count, notice] = await this.#workshop.runWithin(
+      const [pdf, count, notice] = await this.#worker.runWithin(
         PDF_PATIENCE_MS,
         `${PYTHON}:pdf`,
         ...values,
@@ -139,7 +139,7 @@ class ExportDialog {
         throw error;
       }
     } finally {
-      this.#workshop.release(path);
+      this.#worker.release(path);
     }
   }
 

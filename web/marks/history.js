@@ -1,6 +1,6 @@
 /** The pages that the reader has seen and the links that they have opened, kept on the device. */
 
-import { answer, read, watchTable, write } from "./database.js";
+import { database } from "./database.js";
 
 /**
  * @typedef {{title: string, document: string, page: number, label: string, href?: string}} Visit
@@ -17,23 +17,24 @@ const MOST_ENTRIES = 1000;
  */
 export async function remember({ title, document, page, label, href }) {
   const id = href ?? JSON.stringify([document, title, page]);
-  await write("history", async (store) => {
-    store.put({ id, time: Date.now(), title, document, page, label, href });
-    const keys = await answer(store.index("time").getAllKeys());
-    for (const key of keys.slice(0, -MOST_ENTRIES)) store.delete(key);
-  }).catch(() => {});
+  const writing = database.write("history", async (store) => {
+    await store.put({ id, time: Date.now(), title, document, page, label, href });
+    const keys = await store.index("time").getAllKeys();
+    await Promise.all(keys.slice(0, -MOST_ENTRIES).map((key) => store.delete(key)));
+  });
+  await writing.catch(() => {});
 }
 
 /** @returns {Promise<Entry[]>} newest first */
 export async function readHistory() {
-  return (await read("history", (store) => store.index("time").getAll())).reverse();
+  return (await database.read("history", (store) => store.index("time").getAll())).reverse();
 }
 
 export async function clearHistory() {
-  await write("history", (store) => void store.clear());
+  await database.write("history", (store) => store.clear());
 }
 
 /** @param {() => void} listener */
 export function watchHistory(listener) {
-  return watchTable("history", listener);
+  return database.watch("history", listener);
 }

@@ -1,6 +1,6 @@
 /** The reader's marks, kept on the device. */
 
-import { answer, read, watchTable, write } from "./database.js";
+import { database } from "./database.js";
 import { cleanMark, marksFile, readMarksFile } from "./format.js";
 
 /** @import {Mark} from "./format.js" */
@@ -13,7 +13,7 @@ const oldestFirst = (marks) => marks.sort((a, b) => Date.parse(a.created) - Date
 
 /** @returns {Promise<Mark[]>} oldest first */
 export async function allMarks() {
-  return oldestFirst(await read("marks", (store) => store.getAll()));
+  return oldestFirst(await database.read("marks", (store) => store.getAll()));
 }
 
 /**
@@ -23,7 +23,7 @@ export async function allMarks() {
  * @returns {Promise<Mark[]>} oldest first
  */
 export async function listMarks(document, page) {
-  const marks = await read("marks", (store) => store.index("document").getAll(document));
+  const marks = await database.read("marks", (store) => store.index("document").getAll(document));
   return oldestFirst(marks.filter((mark) => page === undefined || mark.page === page));
 }
 
@@ -33,7 +33,7 @@ export async function listMarks(document, page) {
  */
 export async function marksOfEdition(sha256) {
   return sha256
-    ? oldestFirst(await read("marks", (store) => store.index("sha256").getAll(sha256)))
+    ? oldestFirst(await database.read("marks", (store) => store.index("sha256").getAll(sha256)))
     : [];
 }
 
@@ -43,7 +43,9 @@ export async function markedDocuments() {
   const names = [];
   for (;;) {
     const range = names.length ? IDBKeyRange.lowerBound(names.at(-1), true) : null;
-    const cursor = await read("marks", (store) => store.index("document").openKeyCursor(range));
+    const cursor = await database.read("marks", (store) =>
+      store.index("document").openKeyCursor(range),
+    );
     if (!cursor) return names;
     names.push(String(cursor.key));
   }
@@ -55,7 +57,7 @@ export async function markedDocuments() {
  */
 export async function putMarks(...marks) {
   const clean = marks.map(cleanMark);
-  await write("marks", (store) => clean.forEach((mark) => store.put(mark)));
+  await database.write("marks", (store) => Promise.all(clean.map((mark) => store.put(mark))));
   // Otherwise a browser that is short of space may delete them unasked.
   persisting ??= navigator.storage?.persist().catch(() => false);
 }
@@ -66,17 +68,17 @@ export async function putMarks(...marks) {
  *   not there stays away, unless `ifAbsent` stands in for it
  */
 export async function changeMarks(changes) {
-  await write("marks", async (store) => {
+  await database.write("marks", async (store) => {
     for (const [id, change, ifAbsent] of changes) {
-      const mark = (await answer(store.get(id))) ?? ifAbsent;
-      if (mark) store.put(cleanMark({ ...mark, ...change }));
+      const mark = (await store.get(id)) ?? ifAbsent;
+      if (mark) await store.put(cleanMark({ ...mark, ...change }));
     }
   });
 }
 
 /** @param {...string} ids */
 export async function removeMarks(...ids) {
-  await write("marks", (store) => ids.forEach((id) => store.delete(id)));
+  await database.write("marks", (store) => Promise.all(ids.map((id) => store.delete(id))));
 }
 
 /**
@@ -85,9 +87,9 @@ export async function removeMarks(...ids) {
  * @returns {Promise<Mark[]>} as they were last stored
  */
 export async function takeMarks(ids) {
-  return write("marks", async (store) => {
-    const marks = await Promise.all(ids.map((id) => answer(store.get(id))));
-    for (const id of ids) store.delete(id);
+  return database.write("marks", async (store) => {
+    const marks = await Promise.all(ids.map((id) => store.get(id)));
+    await Promise.all(ids.map((id) => store.delete(id)));
     return marks.filter(Boolean);
   });
 }
@@ -97,7 +99,7 @@ export async function takeMarks(ids) {
  * @returns {() => void} stops the calls
  */
 export function watchMarks(listener) {
-  return watchTable("marks", listener);
+  return database.watch("marks", listener);
 }
 
 export async function exportMarks() {
@@ -128,15 +130,15 @@ function substance({ created, kind, colour, text, quote, ...mark }) {
  */
 export async function importMarks(file) {
   const marks = await readMarksFile(file);
-  return write("marks", async (store) => {
+  return database.write("marks", async (store) => {
     /** @type {Mark[]} */
-    const stored = await answer(store.getAll());
+    const stored = await store.getAll();
     const [ids, known] = [new Set(stored.map((mark) => mark.id)), new Set(stored.map(substance))];
     let added = 0;
     for (const mark of marks) {
       if (ids.has(mark.id) && known.has(substance(mark))) continue;
       const id = ids.has(mark.id) ? newId() : mark.id;
-      store.add({ ...mark, id });
+      await store.add({ ...mark, id });
       ids.add(id);
       known.add(substance(mark));
       added += 1;

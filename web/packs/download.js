@@ -1,5 +1,6 @@
 /** Get a site's files, from the device or the host, and prove that they are the listed ones. */
 
+import { AwakeTimer } from "../awake-timer.js";
 import { readStored, sha256Of, store } from "../storage/files.js";
 import { Problem } from "../problem.js";
 import { isWebPage, siteUrl } from "../site.js";
@@ -14,7 +15,8 @@ const LANES = 12;
 /** Files in flight may hold this much memory together, and one more. */
 const LANE_BYTES = 8 << 20;
 
-let lastByteAt = 0;
+/** @type {Set<AwakeTimer>} one for each download: a file may wait long behind the others */
+const stallTimers = new Set();
 
 /** @param {string} hex */
 function hexToBase64(hex) {
@@ -47,7 +49,7 @@ async function fetchVerified(file, cache, { onBytes, signal }) {
     }
     bytes.set(chunk.value, filled);
     filled += chunk.value.length;
-    lastByteAt = Date.now();
+    for (const timer of stallTimers) timer.restart();
     onBytes?.(filled);
   }
   if (filled < bytes.length) throw mismatch();
@@ -64,9 +66,9 @@ export async function fromHost(file, { onBytes, signal } = {}) {
   const stopper = new AbortController();
   const stop = () => stopper.abort();
   signal?.addEventListener("abort", stop);
-  const timer = setInterval(() => {
-    if (isSecureContext && Date.now() - lastByteAt >= STALL_MS) stop();
-  }, STALL_MS);
+  // Plain HTTP shows no byte of a file until all have come.
+  const timer = new AwakeTimer(isSecureContext ? STALL_MS : Infinity, stop);
+  stallTimers.add(timer);
   const watch = { onBytes, signal: stopper.signal };
   try {
     // The second try goes past the cache, which may be holding a wrong answer for good.
@@ -80,7 +82,8 @@ export async function fromHost(file, { onBytes, signal } = {}) {
     const cause = stopper.signal.aborted ? "the host stopped answering" : message;
     throw new Problem("download", `${file.url}: ${cause}`);
   } finally {
-    clearInterval(timer);
+    timer.stop();
+    stallTimers.delete(timer);
     signal?.removeEventListener("abort", stop);
   }
 }

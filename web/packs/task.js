@@ -1,6 +1,7 @@
 /** Shows one long job at a time: its progress, a way to pause it, and why it failed. */
 
 import { create } from "../ui/dom.js";
+import { keepAwake } from "../ui/wake-lock.js";
 import { Problem } from "../problem.js";
 import { sizeText } from "../strings/saving.js";
 
@@ -39,6 +40,8 @@ export class Task {
     this.#running.hidden = false;
     this.busy = true;
     this.#onChange();
+    const running = new AbortController();
+    keepAwake(running.signal);
     try {
       await work({ onProgress: (progress) => this.#show(progress), signal: stopper.signal });
     } catch (error) {
@@ -46,6 +49,7 @@ export class Task {
       if (error instanceof Problem && error.code === "download")
         this.#resume = () => this.run(work);
     }
+    running.abort();
     this.busy = false;
     await this.#onChange();
     this.#running.hidden = !this.busy;

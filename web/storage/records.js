@@ -3,6 +3,8 @@
  * sw.js reads the app's. Notes have a database of their own, which nothing here touches.
  */
 
+import { Database } from "./database.js";
+
 /** @import {Manifest, SitePack} from "../site.js" */
 
 /**
@@ -22,31 +24,13 @@
 export const STORAGE = `paragraph-1:${new URL("../..", import.meta.url).href}`;
 const RECORDS = "records";
 
-/**
- * Open the database for one transaction, so that no idle page can block a later version.
- * @template T
- * @param {IDBTransactionMode} mode
- * @param {(records: IDBObjectStore) => IDBRequest<T> | void} use
- * @returns {Promise<T | undefined>}
- */
-function transact(mode, use) {
-  return new Promise((resolve, reject) => {
-    const opening = indexedDB.open(STORAGE, 1);
-    opening.onerror = () => reject(opening.error);
-    opening.onupgradeneeded = () => opening.result.createObjectStore(RECORDS, { keyPath: "key" });
-    opening.onsuccess = () => {
-      const transaction = opening.result.transaction(RECORDS, mode);
-      const request = use(transaction.objectStore(RECORDS));
-      transaction.oncomplete = () => resolve(request?.result);
-      transaction.onabort = () => reject(transaction.error);
-      opening.result.close();
-    };
-  });
-}
+const database = new Database(STORAGE, (made) => {
+  made.createObjectStore(RECORDS, { keyPath: "key" });
+});
 
 /** @returns {Promise<{app?: AppRecord, packs: PackRecord[]}>} rejects if they cannot be read */
 export async function readRecords() {
-  const all = (await transact("readonly", (records) => records.getAll())) ?? [];
+  const all = await database.read(RECORDS, (records) => records.getAll());
   return { app: all.find(({ key }) => key === "app"), packs: all.filter(({ pack }) => pack) };
 }
 
@@ -62,20 +46,16 @@ export const keyOf = (pack) => `site/${pack.name}`;
  * @param {string[]} [remove] keys
  */
 export async function changeRecords(put, remove = []) {
-  await transact("readwrite", (records) => {
-    for (const record of put) records.put(record);
-    for (const key of remove) records.delete(key);
-  });
-  announce();
+  await database.write(RECORDS, (records) =>
+    Promise.all([
+      ...put.map((record) => records.put(record)),
+      ...remove.map((key) => records.delete(key)),
+    ]),
+  );
 }
 
-export function announce() {
-  const channel = new BroadcastChannel(STORAGE);
-  channel.postMessage("changed");
-  channel.close();
-}
+/** Tell the watchers that the stored files have changed. */
+export const announce = () => database.announce(RECORDS);
 
 /** @param {() => void} listener called when what is saved changes, here or in another tab */
-export function watchRecords(listener) {
-  new BroadcastChannel(STORAGE).onmessage = listener;
-}
+export const watchRecords = (listener) => database.watch(RECORDS, listener);

@@ -1,32 +1,25 @@
-/** The workshop's worker: starts Python with PDFium, and makes one call at a time. */
+/** The documents' worker: starts Python with PDFium, and makes one call at a time. */
 
 import { downloader } from "../../packs/download.js";
-import { Problem } from "../../problem.js";
 import { runtimeFiles, startRuntime } from "../../runtime/start.js";
 import { fetchManifest, siteUrl } from "../../site.js";
+import { heartbeat, serve } from "../../worker/serve.js";
 import { Refusal } from "../client.js";
 import { Mounts, withoutFolders } from "./mounts.js";
 import { Pictures } from "./pictures.js";
 
-/** @import {Reply, Request} from "../client.js" */
+/** @typedef {{value: unknown} | {refusal: string, kind: string}} Answer */
 
 /** Past this, a PDF that swells fails alone, before the device closes the whole tab. */
 const MEMORY_BYTES = 1.75 * 2 ** 30;
 const WASM_PAGE_BYTES = 2 ** 16;
 
-/**
- * @type {(target: string, values: unknown[]) => {value: unknown} | {refusal: string, kind: string}}
- */
+/** @type {(target: string, values: unknown[]) => Answer} */
 let call;
 /** @type {Mounts} */
 let mounts;
 /** @type {Pictures} */
 let pictures;
-
-/** @param {Reply} message */
-function reply(message) {
-  postMessage(message);
-}
 
 /** @param {WebAssembly.Memory} memory */
 function limit(memory) {
@@ -39,9 +32,7 @@ function limit(memory) {
 
 async function start() {
   const { workshop } = await fetchManifest();
-  const download = downloader(runtimeFiles(workshop), (progress) =>
-    reply({ type: "progress", progress }),
-  );
+  const download = downloader(runtimeFiles(workshop), heartbeat);
   const { pyodide } = await startRuntime(workshop, siteUrl("./"), download);
   // Imported while the author is still choosing a file.
   pyodide.runPython("import paragraph_py.studio.inputs, paragraph_py.studio.hotspots");
@@ -52,27 +43,26 @@ async function start() {
   pictures = new Pictures(workshop.tools);
 }
 
-/** @param {Request & {type: "run"}} request */
-async function run({ target, values, files }) {
+/**
+ * @param {string} target
+ * @param {any[]} values
+ * @param {Map<string, Blob>} files all that Python should see, by path
+ * @returns {Promise<Answer>}
+ */
+async function run(target, values, files) {
   const [module, name] = target.split(":");
-  if (module === "pictures") {
-    const [file, index, size] = /** @type {any[]} */ (values);
-    return pictures[/** @type {"sizes" | "grey" | "colour"} */ (name)](file, index, size);
+  if (module !== "pictures") {
+    mounts.show(files);
+    const answer = call(target, values);
+    return "refusal" in answer ? { ...answer, refusal: withoutFolders(answer.refusal) } : answer;
   }
-  mounts.show(files);
-  const answer = call(target, values);
-  if ("refusal" in answer) throw new Refusal(answer.refusal, answer.kind);
-  return answer.value;
+  const method = /** @type {"sizes" | "grey" | "colour"} */ (name);
+  try {
+    return { value: await pictures[method](values[0], values[1], values[2]) };
+  } catch (error) {
+    if (error instanceof Refusal) return { refusal: error.message, kind: error.kind };
+    throw error;
+  }
 }
 
-addEventListener("message", async (/** @type {MessageEvent<Request>} */ { data: request }) => {
-  try {
-    reply({ type: "done", value: await (request.type === "start" ? start() : run(request)) });
-  } catch (error) {
-    if (error instanceof Refusal) {
-      return reply({ type: "refused", message: withoutFolders(error.message), kind: error.kind });
-    }
-    const { code, detail } = Problem.from(error, request.type === "start" ? "start" : "crashed");
-    reply({ type: "failed", code, detail });
-  }
-});
+serve({ start, run }, () => "crashed");

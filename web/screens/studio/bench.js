@@ -1,13 +1,13 @@
 /** A workshop that works on the studio's stored files. */
 
-import { Refusal, Workshop } from "../../documents/client.js";
+import { DocumentWorker, Refusal } from "../../documents/client.js";
 
 /** Silence allowed for work on a whole pack or a whole file, which grows with them. */
 const LONG_PATIENCE_MS = 20 * 60_000;
 /** Files that stay in place, so that Python need not open them afresh for each call. */
 const PLACED = 4;
 
-export class Bench extends Workshop {
+export class Bench extends DocumentWorker {
   #storage;
   /** @type {Map<string, string>} paths by blob, the least recently used first */
   #paths = new Map();

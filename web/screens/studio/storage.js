@@ -1,20 +1,19 @@
 /** What the studio keeps on the device: records of the project and of its draft, and blobs by id. */
 
-import { answer } from "../../marks/database.js";
 import { newId } from "../../marks/store.js";
 import { siteUrl } from "../../site.js";
+import { Database } from "../../storage/database.js";
 
 /** Sites on one host, as on GitHub Pages, each have a studio of their own. */
 const NAME = `paragraph-studio ${new URL(siteUrl("./")).pathname}`;
-/** Later versions add stores, and never remove any. */
-const VERSION = 1;
 /** After a reload, the old page may take this long to let go of the studio. */
 const HANDOVER_MS = 700;
 
 /** Dispatches "trouble" when something could not be kept; it then lasts until the page closes. */
 export class Storage extends EventTarget {
-  /** @type {Promise<IDBDatabase> | null} */
-  #opening = null;
+  #database = new Database(NAME, (made) => {
+    for (const name of ["records", "blobs"]) made.createObjectStore(name);
+  });
   /** @type {Map<string, Blob>} those that the database refused */
   #unsaved = new Map();
   /** Whether a reload would find all of the work. */
@@ -39,7 +38,7 @@ export class Storage extends EventTarget {
    * @returns {Promise<unknown>} what `save` was last given, if anything
    */
   load(name) {
-    return this.#use("records", "readonly", (store) => store.get(name)).catch(() => this.#fail());
+    return this.#database.read("records", (store) => store.get(name)).catch(() => this.#fail());
   }
 
   /**
@@ -49,7 +48,12 @@ export class Storage extends EventTarget {
   async save(name, record) {
     // The stored project must never name a blob that is not stored.
     if (this.#unsaved.size) return;
-    const put = this.#use("records", "readwrite", (store) => store.put(record, name));
+    const put = this.#database.write("records", (store) => {
+      const putting = store.put(record, name);
+      // At once, to outrun a reload. For a blob, WebKit would then report a failed write as done.
+      store.transaction.commit();
+      return putting;
+    });
     await put.catch(() => this.#fail());
   }
 
@@ -59,7 +63,7 @@ export class Storage extends EventTarget {
    * @returns {Promise<string>} its id
    */
   async put(blob, id = newId()) {
-    await this.#use("blobs", "readwrite", (store) => store.put(blob, id)).catch(() => {
+    await this.#database.write("blobs", (store) => store.put(blob, id)).catch(() => {
       this.#unsaved.set(id, blob);
       this.#fail();
     });
@@ -72,7 +76,7 @@ export class Storage extends EventTarget {
    * @param {string} id
    */
   cache(blob, id) {
-    this.#use("blobs", "readwrite", (store) => store.put(blob, id)).catch(() => {});
+    this.#database.write("blobs", (store) => store.put(blob, id)).catch(() => {});
   }
 
   /**
@@ -80,16 +84,16 @@ export class Storage extends EventTarget {
    * @returns {Promise<Blob | undefined>}
    */
   async get(id) {
-    const stored = () => this.#use("blobs", "readonly", (store) => store.get(id));
+    const stored = () => this.#database.read("blobs", (store) => store.get(id));
     return this.#unsaved.get(id) ?? stored().catch(() => undefined);
   }
 
   /** @param {(id: string) => boolean} isWanted */
   async sweep(isWanted) {
     try {
-      const ids = await this.#use("blobs", "readonly", (store) => store.getAllKeys());
+      const ids = await this.#database.read("blobs", (store) => store.getAllKeys());
       for (const id of ids.map(String).filter((each) => !isWanted(each))) {
-        await this.#use("blobs", "readwrite", (store) => store.delete(id));
+        await this.#database.write("blobs", (store) => store.delete(id));
       }
     } catch {
       // The next visit sweeps again.
@@ -99,34 +103,5 @@ export class Storage extends EventTarget {
   #fail() {
     this.whole = false;
     this.dispatchEvent(new Event("trouble"));
-  }
-
-  async #connect() {
-    const request = indexedDB.open(NAME, VERSION);
-    request.onupgradeneeded = () => {
-      for (const name of ["records", "blobs"]) request.result.createObjectStore(name);
-    };
-    const database = await answer(request);
-    // Safari closes the connection in the background.
-    database.onclose = () => (this.#opening = null);
-    return database;
-  }
-
-  /**
-   * @template T
-   * @param {"records" | "blobs"} table
-   * @param {IDBTransactionMode} mode
-   * @param {(store: IDBObjectStore) => IDBRequest<T>} ask
-   * @returns {Promise<T>} once the transaction is committed
-   */
-  async #use(table, mode, ask) {
-    const transaction = (await (this.#opening ??= this.#connect())).transaction(table, mode);
-    const request = ask(transaction.objectStore(table));
-    // At once, to outrun a reload. For a blob, WebKit would then report a failed write as done.
-    if (table === "records") transaction.commit();
-    return new Promise((resolve, reject) => {
-      transaction.oncomplete = () => resolve(request.result);
-      transaction.onabort = () => reject(transaction.error);
-    });
   }
 }

@@ -1,0 +1,89 @@
+/** An IndexedDB database, on idb: one connection, whole transactions, and news of changes. */
+
+import { openDB } from "idb";
+
+/**
+ * @import {IDBPDatabase, IDBPObjectStore} from "idb"
+ * @typedef {IDBPObjectStore<unknown, [string], string, "readonly">} Readable
+ * @typedef {IDBPObjectStore<unknown, [string], string, "readwrite">} Writable
+ */
+
+export class Database {
+  /** @type {Promise<IDBPDatabase> | null} */
+  #connection = null;
+  #name;
+  #create;
+
+  /**
+   * @param {string} name
+   * @param {(database: IDBPDatabase) => void} create makes its stores, the first time
+   */
+  constructor(name, create) {
+    this.#name = name;
+    this.#create = create;
+  }
+
+  /**
+   * @template T
+   * @param {string} table
+   * @param {(store: Readable) => Promise<T>} query
+   */
+  async read(table, query) {
+    const transaction = await this.#begin(table, "readonly");
+    return (await Promise.all([query(transaction.store), transaction.done]))[0];
+  }
+
+  /**
+   * Make all of a change or none of it, and tell the watchers.
+   * @template T
+   * @param {string} table
+   * @param {(store: Writable) => Promise<T>} change awaits all its own requests, and nothing else
+   */
+  async write(table, change) {
+    const transaction = await this.#begin(table, "readwrite");
+    const changed = (async () => change(transaction.store))();
+    changed.catch(() => transaction.error ?? transaction.abort());
+    const [result] = await Promise.all([changed, transaction.done]);
+    this.announce(table);
+    return result;
+  }
+
+  /** @param {string} table whose watchers are called, in every tab and worker */
+  announce(table) {
+    const channel = new BroadcastChannel(this.#name);
+    channel.postMessage(table);
+    channel.close();
+  }
+
+  /**
+   * @param {string} table
+   * @param {() => void} listener called after each change, here or elsewhere
+   * @returns {() => void} stops the calls
+   */
+  watch(table, listener) {
+    const channel = new BroadcastChannel(this.#name);
+    channel.onmessage = ({ data }) => data === table && listener();
+    return () => channel.close();
+  }
+
+  /**
+   * @template {IDBTransactionMode} Mode
+   * @param {string} table
+   * @param {Mode} mode
+   */
+  async #begin(table, mode) {
+    // Safari closes the connection in the background, and a later version needs it closed.
+    const disconnect = () => {
+      this.#connection?.then((database) => database.close()).catch(() => {});
+      this.#connection = null;
+    };
+    const handlers = { upgrade: this.#create, blocking: disconnect, terminated: disconnect };
+    try {
+      const database = await (this.#connection ??= openDB(this.#name, 1, handlers));
+      return database.transaction(table, mode);
+    } catch (error) {
+      disconnect();
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,32 @@
+/** The worker's side of client.js. */
+
+import { expose } from "comlink";
+import { Problem } from "../problem.js";
+
+/** @import {ProblemCode} from "../problem.js" */
+
+/**
+ * Answer the page's calls, the first of which is to `start`.
+ * @param {Record<string, (...args: any[]) => unknown>} methods
+ * @param {(method: string) => ProblemCode} codeFor names an unexpected failure of any other
+ *   method. After "crashed", the page replaces the worker.
+ */
+export function serve(methods, codeFor) {
+  expose(async (/** @type {string} */ name, /** @type {unknown[]} */ ...args) => {
+    try {
+      return await methods[name](...args);
+    } catch (error) {
+      const { code, detail } = Problem.from(error, name === "start" ? "start" : codeFor(name));
+      throw { code, detail };
+    }
+  });
+  addEventListener("messageerror", () => reportError(new Error("a call could not be read")));
+}
+
+/**
+ * Show the page that the worker has not hung.
+ * @param {import("./client.js").Progress} [progress] of its start
+ */
+export function heartbeat(progress) {
+  postMessage({ progress });
+}
