@@ -4,7 +4,7 @@ import { create } from "../ui/dom.js";
 import { Problem } from "../problem.js";
 import { capture } from "./capture.js";
 import { choose, openTrack, preferredTo } from "./devices.js";
-import { keepAwake } from "./wake-lock.js";
+import { keepAwake } from "../ui/wake-lock.js";
 
 /**
  * A camera that sends nothing for this many looks is dead, whatever its track says. Looks are
