@@ -13,7 +13,7 @@ const LAYERS = [
   ["site.js"],
   ["storage/"],
   ["strings/"],
-  ["problem.js"],
+  ["problem.js", "awake-timer.js"],
 ];
 
 const anyOf = (names) => `^web/(${names.join("|")})`;
