@@ -35,6 +35,21 @@ const PROBLEMS = {
       "Its host sent a web page in the file’s place. Reload; if that does not help, ask the " +
       "publisher to upload the whole site again.",
   },
+  "not-saved": {
+    title: "There is no connection, and this is not saved",
+    remedy:
+      "Connect and try again. To do without a network, choose “Save offline” on the home screen.",
+  },
+  "tools-not-saved": {
+    title: "There is no connection, and this is not saved",
+    remedy:
+      "Connect and try again. To do without a network, save “The studio and PDF export” in the " +
+      "library.",
+  },
+  address: {
+    title: "That address gave no pack",
+    remedy: "Check the address, or download the pack and add it as a file.",
+  },
   outdated: {
     title: "This site has been updated",
     remedy: "Reload the page.",

@@ -39,6 +39,8 @@ export const VERSION = codeUrl(".").split("/").at(-2) ?? "";
 export const EXCERPT = "search:";
 /** With a saved copy to turn to, a weak signal may hold the start up no longer than this. */
 const HOST_TIMEOUT_MS = 3000;
+/** With no byte from the host for this long, the connection counts as lost. */
+export const STALL_MS = 30_000;
 
 /**
  * Resolve against this module and not the page, which may be anyone's.
@@ -66,10 +68,14 @@ export function searchNotice({ search }) {
 export const isWebPage = (response) =>
   /^text\/html/i.test(response.headers.get("Content-Type") ?? "");
 
+/** The manifest is the one data file whose name stays the same from one edition to the next. */
+function requestManifest(timeoutMs = STALL_MS) {
+  return within(timeoutMs, fetch(siteUrl("site.json"), { cache: "no-cache" })).catch(() => null);
+}
+
 /** @returns {Promise<Manifest>} whatever its version */
 export async function fetchLatest() {
-  // The one data file whose name stays the same from one edition to the next.
-  const response = await fetch(siteUrl("site.json"), { cache: "no-cache" }).catch(() => null);
+  const response = await requestManifest();
   const manifest = await response?.json().catch(() => null);
   if (manifest?.version) return manifest;
   if (response?.ok && isWebPage(response)) throw new Problem("not-found", "site.json");
@@ -82,13 +88,16 @@ export async function savedManifest() {
   return saved?.version === VERSION ? { ...saved, latest: null } : null;
 }
 
-/** @returns {Promise<Manifest>} one that goes with this code: the host's, or else the saved one */
-export async function fetchManifest() {
+/**
+ * @param {number} [timeoutMs] how long a saved copy waits for the host
+ * @returns {Promise<Manifest>} one that goes with this code: the host's, or else the saved one
+ */
+export async function fetchManifest(timeoutMs = HOST_TIMEOUT_MS) {
   const asked = fetchLatest();
   const answer = asked.catch(() => null);
   const saved = await savedManifest();
   if (saved) {
-    const latest = await within(HOST_TIMEOUT_MS, answer);
+    const latest = await within(timeoutMs, answer);
     return latest?.version === VERSION ? latest : { ...saved, latest };
   }
   const latest = await asked;
@@ -99,12 +108,26 @@ export async function fetchManifest() {
 }
 
 /**
- * Reject with the reason why one of this version's scripts did not load: the host may have a new
- * version in its place. Use it as in `import("./later.js").catch(explainMissingCode)`.
+ * Reject with an error or, if that is a failed download and the host is out of reach, with a
+ * problem that says how to do without the host.
+ * @param {unknown} error
+ * @param {"not-saved" | "tools-not-saved"} code
+ * @returns {Promise<never>}
+ */
+export async function explainOffline(error, code) {
+  const isDownload = error instanceof Problem && error.code === "download";
+  if (isDownload && !(await requestManifest(HOST_TIMEOUT_MS))) throw new Problem(code);
+  throw error;
+}
+
+/**
+ * Reject with the reason why one of this version's scripts did not load: the host may be out of
+ * reach, or have a new version in its place. Use it as in `import(…).catch(explainMissingCode)`.
  * @param {unknown} what a script's name, or the error of its import
  * @returns {Promise<never>}
  */
 export async function explainMissingCode(what) {
-  await fetchManifest();
-  throw new Problem("download", what instanceof Error ? what.message : `${what} is missing`);
+  const detail = what instanceof Error ? what.message : `${what} is missing`;
+  const missing = () => new Problem("download", detail);
+  return explainOffline(await fetchManifest().then(missing, (error) => error), "not-saved");
 }

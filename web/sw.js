@@ -11,6 +11,8 @@ const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (
 const { scope } = worker.registration;
 /** The query that asks for the page about a damaged copy. */
 const DAMAGED = "?saved-copy-damaged";
+/** The app's own pages. The publisher may keep others beside them. */
+const PAGES = /^(index|library|licences|notes|pen|selftest|studio)(\.html)?$/;
 const CODE = new Set(["script", "worker", "style"]);
 const DECOR = new Set(["image", "manifest"]);
 /** @type {Record<string, string>} */
@@ -77,9 +79,7 @@ async function fromHost(request, name, saved) {
   // The browser's cache could mix the pages and scripts of two versions.
   const mustBeFresh = request.mode === "navigate" || CODE.has(request.destination);
   return fetch(request, mustBeFresh ? { cache: "no-cache" } : undefined).catch(() =>
-    request.mode === "navigate" && name === "index.html"
-      ? apology(Boolean(saved))
-      : Response.error(),
+    request.mode === "navigate" && PAGES.test(name) ? apology(Boolean(saved)) : Response.error(),
   );
 }
 

@@ -12,12 +12,14 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from paragraph_py.browser.answers import in_json
 from paragraph_py.browser.overlay import bend_json, debug_json
 from paragraph_py.features.frame import Frame
 from paragraph_py.geometry import Indices, Points
 from paragraph_py.options import DEFAULT_METHOD
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition.match import Result
+from paragraph_py.recognition.reasons import UNKNOWN
 from paragraph_py.recognition.search import Search
 from paragraph_py.retrieval import delaunay
 from paragraph_py.tracking.multi_page import MultiPageTracker
@@ -34,7 +36,7 @@ def _through(delaunator: Callable[[Any], Any]) -> delaunay.Triangulator:
     return triangles
 
 
-class Shelf(Protocol):
+class Packs(Protocol):
     """The packs that are being scanned for, which may change between frames."""
 
     @property
@@ -46,10 +48,10 @@ class Shelf(Protocol):
 class Engine:
     """Packs, and a frame for JavaScript to fill."""
 
-    def __init__(self, shelf: Shelf, delaunator: Callable[[Any], Any] | None = None) -> None:
+    def __init__(self, packs: Packs, delaunator: Callable[[Any], Any] | None = None) -> None:
         """`delaunator` takes x0, y0, x1, y1... to corners of triangles."""
-        self._shelf = shelf
-        self._stores: list[Store] = []  # of the default method; shared with the follower and pen
+        self._packs = packs
+        self._stores: list[Store] = []  # of the default method; shared with the tracker and pen
         self._others: list[Store] = []
         self._frame = np.zeros((1, 1, 4), np.uint8)
         self._unfinished: Search | None = None  # of the frame, and waiting for a pack's bytes
@@ -74,8 +76,8 @@ class Engine:
             self._frame = np.zeros(shape, np.uint8)
         return self._frame
 
-    def _take_stock(self) -> None:
-        stores = self._shelf.stores
+    def _sort_stores(self) -> None:
+        stores = self._packs.stores
         self._stores[:] = [store for store in stores if store.method == DEFAULT_METHOD]
         self._others = [store for store in stores if store.method != DEFAULT_METHOD]
 
@@ -118,24 +120,31 @@ class Engine:
         fits = [verdict.fit for verdict in search.verdicts]
         return result, {"debug": debug_json(search.frame, fits, {"search": result.ms})}
 
-    def find(self, options_json: str) -> str:
-        """Read the frame, given JSON of `live`, `time`, `debug` and `pen`; answer in JSON."""
+    @in_json
+    def find(self, options_json: str) -> dict[str, Any]:
+        """Read the frame, given JSON of `live`, `time`, `debug`, `pen` and `loading`.
+
+        While a pack's points are `loading`, no second page is sought beside one that is followed,
+        since each such search would hold the frame up for a download.
+        """
         options = json.loads(options_json)
-        self._take_stock()
+        self._sort_stores()
         time = checked_time(options.get("time"))
         if options.get("pen") is not None:
             result, more = self._write(time, options["pen"])
         elif options.get("live"):
+            self._tracker.looks_beside = not options.get("loading")
             result, more = self._follow(time, bool(options.get("debug")))
         else:
             result, more = self._recognise(bool(options.get("debug")))
         answer = {"tracked": False, "moving": True, **result.as_json(), **more}
+        answer["unknown"] = result.reason == UNKNOWN
         for match, plain in zip(result.matches, answer["matches"], strict=True):
             assert match.store
             plain |= {
-                "pack": self._shelf.name_of(match.store),
+                "pack": self._packs.name_of(match.store),
                 "index": match.index,
                 "unit": match.store.locate(match.index)[0].unit,
                 "bend": bend_json(match.warp.bend, match.size) if match.warp.bend else None,
             }
-        return json.dumps(answer)
+        return answer

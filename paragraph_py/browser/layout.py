@@ -32,17 +32,19 @@ POINTS, MEDIA = "recognition.points", "media"
 LATER = (POINTS, *(f"{role}.pages" for role in PAGE_ROLES), MEDIA)
 NAME_DIGITS = 16  # of a SHA-256, in a file's name: 64 bits
 LISTED_DOCUMENTS = 20  # in site.json, which every visit downloads
-# Cloudflare Pages takes 20,000 files. This leaves room for the app, and the publisher's own.
-MAX_FILES = 19_000
+# Cloudflare Pages takes 20,000 files, or 1,000 by drag and drop. These leave room for the app.
+MAX_FILES, MAX_DROPPED_FILES = 19_000, 850
 # All sizes are in bytes. An interrupted download loses the files in flight, so they are small.
 MAX_PIECE = 4 << 20
-POINTS_PIECE = 128 << 10  # a few requests bring all the points, once the first page is found
+POINTS_PIECE = 1 << 20  # each file that arrives takes a little time from the frames
 PAGES_PIECE = 24 << 10  # the words of about ten pages, so that turning one seldom waits
 MEDIA_PIECE = 4 << 10  # only the smallest files are joined
-# A frame's false hits touch a hundred pages at random, so until then each comes nearly alone.
-SLICE = 2 << 10
+# A frame's false hits touch a hundred pages at random. So a large pack's points are also cut into
+# slices, which serve the first frames. A smaller pack's points all come before its first frame.
+SLICES = "slices"
+SLICE, SLICED_FROM = 8 << 10, 2 << 20
 MAX_SLICES = 4096  # in a pack, give or take; a larger pack has larger slices
-SLICED_FROM = 512 << 10  # of points; fewer than this are cheap to fetch in whole pieces
+DRAWN_FROM = 2 << 10  # at the start of a page or file, which decide whether a cut follows it
 TOO_RANDOM = ("recognition.table.entries", "recognition.table.tags")  # to be worth deflating
 # The table and points sit in WebAssembly's memory, and no browser grants much more.
 MAX_RECOGNITION = 1 << 30
@@ -75,7 +77,7 @@ class _Stream:
         self._bounds = sorted({0, self.size, *(at for at in inside if 0 < at < self.size)})
         # A draw in [0, 1) for each unit, that depends on nothing but how it begins.
         self._draws = [
-            zlib.crc32(bytes(self.piece(start, min(stop, start + SLICE)))) / 2**32
+            zlib.crc32(bytes(self.piece(start, min(stop, start + DRAWN_FROM)))) / 2**32
             for start, stop in pairwise(self._bounds)
         ]
 
@@ -147,27 +149,30 @@ class _Cutter:
             if f"{role}.starts" in parts:
                 starts = np.frombuffer(store.sections[f"{role}.starts"], "<u8").tolist()
                 self._later[f"{role}.pages"] = _Stream([parts[f"{role}.pages"]], starts)
-
-    def _cuts(self, coarseness: int) -> tuple[dict[str, list[int]], list[int]]:
-        """Where each section is cut, and where the points are cut again into slices."""
-        sizes = {POINTS: POINTS_PIECE, MEDIA: MEDIA_PIECE}
-        cuts = {
-            name: stream.cuts(sizes.get(name, PAGES_PIECE) * coarseness)
-            for name, stream in (self._table | self._later).items()
-        }
+        self._streams = self._table | self._later
+        # The size to aim at for each section's pieces.
+        self.sizes = dict.fromkeys(self._table, MAX_PIECE) | dict.fromkeys(self._later, PAGES_PIECE)
+        self.sizes |= {POINTS: POINTS_PIECE, MEDIA: MEDIA_PIECE}
         points = self._later[POINTS]
-        # In powers of two, so that it seldom changes as a pack grows.
-        size = (SLICE << (points.size // (SLICE * MAX_SLICES)).bit_length()) * coarseness
-        if points.size < SLICED_FROM or size >= POINTS_PIECE:
-            return cuts, []
-        return cuts, sorted({*points.cuts(size), *cuts[POINTS]})
+        if points.size >= SLICED_FROM:
+            self._streams[SLICES] = points
+            # In powers of two, so that it seldom changes as a pack grows.
+            self.sizes[SLICES] = SLICE << (points.size // (SLICE * MAX_SLICES)).bit_length()
+        self.cuts = {name: self._streams[name].cuts(size) for name, size in self.sizes.items()}
 
-    def count(self, coarseness: int) -> int:
-        cuts, slices = self._cuts(coarseness)
-        return sum(len(each) - 1 for each in cuts.values()) + len(slices) + 1
+    def coarsen(self, name: str) -> None:
+        """Cut one section into half as many pieces."""
+        self.sizes[name] *= 2
+        self.cuts[name] = self._streams[name].cuts(self.sizes[name])
 
-    def write(self, coarseness: int, add: Add) -> Json:
-        cuts, slices = self._cuts(coarseness)
+    def count(self) -> int:
+        """The pack's files, at most: its pieces and its listing."""
+        pieces = sum(len(cuts) - 1 for cuts in self.cuts.values())
+        return pieces + len(self.cuts[POINTS]) * (SLICES in self.cuts) + 1
+
+    def write(self, add: Add) -> Json:
+        cuts = self.cuts
+        slices = sorted({*cuts[SLICES], *cuts[POINTS]}) if SLICES in cuts else []
         table = {
             name: [_add(piece, add, name not in TOO_RANDOM) for piece in stream.pieces(cuts[name])]
             for name, stream in self._table.items()
@@ -187,10 +192,11 @@ class _Cutter:
         }
         sha256, size, _ = _add(zlib.compress(json.dumps(listing).encode()), add)
         first, rest = (sum(p[1] for each in part.values() for p in each) for part in (table, later))
+        points = 0 if slices else self._later[POINTS].size
         return {
             **summary(self._store),
             "bytes": size + first + rest,
-            "startBytes": size + first,
+            "startBytes": size + first + points,
             "edition": {"url": _url(sha256), "bytes": size, "sha256": sha256},
         }
 
@@ -211,18 +217,21 @@ def _add(content: bytes | Piece, add: Add, deflate: bool = False) -> tuple[str, 
     return sha256, len(data), length
 
 
-def cut_packs(stores: Mapping[str, Store], add: Add) -> list[Json]:
+def cut_packs(stores: Mapping[str, Store], add: Add, max_files: int = MAX_FILES) -> list[Json]:
     """Call `add(url, content)` for each file of the named packs, and list them for site.json.
 
     `bytes(content)` is the file. A URL that comes twice has the same content both times.
     """
     cutters = {name: _Cutter(store) for name, store in stores.items()}
-    coarseness = 1
-    while sum(cutter.count(coarseness) for cutter in cutters.values()) > MAX_FILES:
-        coarseness *= 2
-        if coarseness * MEDIA_PIECE > MAX_PIECE:
+    while sum(cutter.count() for cutter in cutters.values()) > max_files:
+        fine = [
+            (c, name) for c in cutters.values() for name in c.sizes if c.sizes[name] < MAX_PIECE
+        ]
+        if not fine:
             raise ParagraphError(
-                f"These packs would need over {MAX_FILES:,} files, which static hosts refuse. "
+                f"These packs would need over {max_files:,} files, which static hosts refuse. "
                 "Merge small packs, link to large media, or make several sites."
             )
-    return [{"name": name, **cutter.write(coarseness, add)} for name, cutter in cutters.items()]
+        cutter, name = max(fine, key=lambda each: len(each[0].cuts[each[1]]))
+        cutter.coarsen(name)
+    return [{"name": name, **cutter.write(add)} for name, cutter in cutters.items()]

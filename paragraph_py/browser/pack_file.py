@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import zlib
 from collections.abc import Callable
 from importlib.util import find_spec
 
 from paragraph_py.browser import layout
-from paragraph_py.browser.shelf import JsBytes
+from paragraph_py.browser.answers import JsBytes, in_json
 from paragraph_py.editions.printed import printed_pages
 from paragraph_py.errors import PackError
 from paragraph_py.options import DEFAULT_METHOD
@@ -18,6 +17,7 @@ from paragraph_py.pack.sections import Section, Sections
 from paragraph_py.pack.store import Store
 
 Read = Callable[[int, int], JsBytes]  # from a start to a stop in the file
+PIECE = 1 << 20  # bytes; a stored piece is read and hashed whole for one page's words
 
 
 class _InFile(Section):
@@ -45,14 +45,16 @@ def _checked(entry: container.Entry, read: Read) -> Section:
     return Section(kept) if is_needed else _InFile(entry.length)
 
 
-def _stretches(entry: container.Entry) -> list[tuple[int, int]]:
+def _pieces(entry: container.Entry) -> list[tuple[str, int, int, int]]:
+    """List a section's pieces as a site does, but each with its offset in place of a hash."""
     stop = entry.offset + entry.length
-    starts = range(entry.offset, stop, layout.MAX_PIECE)
-    return [(start, min(start + layout.MAX_PIECE, stop)) for start in starts]
+    sizes = {at: min(PIECE, stop - at) for at in range(entry.offset, stop, PIECE)}
+    return [("", size, size, at) for at, size in sizes.items()]
 
 
-def outline(name: str, size: int, read: Read) -> str:
-    """Verify a pack's file. Gives JSON: an edition's listing, whose pieces are places in it."""
+@in_json
+def outline(name: str, size: int, read: Read) -> layout.Json:
+    """Verify a pack's file, and return its `summary` and its `listing`."""
     beginning = read(0, container.HEADER.size).to_bytes()
     if not beginning.startswith(container.MAGIC):
         raise PackError(f"{name}: not a pack.")
@@ -66,13 +68,22 @@ def outline(name: str, size: int, read: Read) -> str:
             "again without --method."
         )
 
-    later = {e.name: _stretches(e) for e in entries if e.name in layout.LATER}
+    later = {e.name: _pieces(e) for e in entries if e.name in layout.LATER}
     later[layout.MEDIA], media, end = [], {}, 0
     for entry in entries:
         role, _, file = entry.name.partition(".")
         if role == layout.MEDIA and file:
-            later[layout.MEDIA] += _stretches(entry)
+            later[layout.MEDIA] += _pieces(entry)
             media[file], end = (end, end + entry.length), end + entry.length
-    table = {e.name: _stretches(e) for e in entries if layout.starts_a_scan(e.name)}
-    facts = {"summary": layout.summary(store), "printed": printed_pages(store)}
-    return json.dumps(facts | {"table": table, "later": later, "media": media})
+    table = {e.name: _pieces(e) for e in entries if layout.starts_a_scan(e.name)}
+    listing = {
+        "layout": layout.LAYOUT,
+        "table": table,
+        "later": later,
+        "slices": [],
+        "media": media,
+    }
+    return {
+        "summary": layout.summary(store),
+        "listing": listing | {"printed": printed_pages(store)},
+    }

@@ -10,9 +10,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from paragraph_py.browser.engine import Engine, Shelf
+from paragraph_py.browser.answers import JsBytes, in_json
+from paragraph_py.browser.engine import Engine, Packs
 from paragraph_py.browser.query import queries, query_json
-from paragraph_py.browser.shelf import JsBytes
 from paragraph_py.features.frame import Frame
 from paragraph_py.options import DEFAULT_METHOD
 from paragraph_py.pack import container
@@ -37,19 +37,20 @@ def live_attempts(attempts: Sequence[Attempt], turn: int) -> list[Attempt]:
     return [part[(turn // 2 * LIVE_VIEWS + step) % len(part)] for step in range(LIVE_VIEWS)]
 
 
-class Asker:
+class QueryMaker:
     """Makes queries of the grey picture that is in the engine's buffer."""
 
-    def __init__(self, engine: Engine, shelf: Shelf) -> None:
-        self._engine, self._shelf = engine, shelf
+    def __init__(self, engine: Engine, packs: Packs) -> None:
+        self._engine, self._packs = engine, packs
         self._queries: Iterator[str] = iter(())
 
+    @in_json
     def live(self, turn: int, width: int, height: int) -> str:
         """A video's query, counted from 0; empty if the packs that are here know these points.
 
         A video's frame gets only some of the attempts, and these may not have been among them.
         """
-        stores = [store for store in self._shelf.stores if store.method == DEFAULT_METHOD]
+        stores = [store for store in self._packs.stores if store.method == DEFAULT_METHOD]
         search = Search(stores, Frame(self._engine.frame(width, height, 1)))
         attempts = live_attempts(schedule(search.frame), turn)
         if stores and any(map(search.attempt, attempts)):
@@ -68,7 +69,7 @@ class Asker:
 
     def has_packs(self) -> bool:
         """Whether there is anything here to search."""
-        return bool(self._shelf.stores)
+        return bool(self._packs.stores)
 
     def vet(self, data: JsBytes) -> None:
         """Raise `PackError` unless these bytes are a pack of an excerpt's size."""

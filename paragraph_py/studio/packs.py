@@ -11,7 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from paragraph_py.browser.layout import cut_packs
+from paragraph_py.browser.layout import MAX_DROPPED_FILES, cut_packs
 from paragraph_py.content.pages import page_hotspots, page_size
 from paragraph_py.content.publishing import published, published_document
 from paragraph_py.errors import PackError
@@ -184,5 +184,5 @@ def site_files(path: str, name: str) -> Json:
     """A pack as a site holds it: its `files` by URL, and `packs` for site.json."""
     files: dict[str, bytes] = {}
     stores = {name: published(opened(path))}
-    packs = cut_packs(stores, lambda url, data: files.update({url: bytes(data)}))
+    packs = cut_packs(stores, lambda url, data: files.update({url: bytes(data)}), MAX_DROPPED_FILES)
     return {"files": files, "packs": packs}

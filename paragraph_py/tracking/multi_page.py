@@ -73,6 +73,7 @@ class MultiPageTracker:
     """Turns a video's frames to `Step`s."""
 
     carrying, likeness, keeps_height = CARRYING, LIKENESS, False
+    looks_beside = True  # for more pages, while one is followed
 
     def __init__(
         self, stores: Sequence[Store], plan: Callable[[Frame], Sequence[Attempt]] = schedule
@@ -171,7 +172,7 @@ class MultiPageTracker:
         if not placed or self._carried % REVIEW_EVERY == 1:
             self._live.go_on(search)
             return True
-        if locks and self._frames % OTHER_PAGES_EVERY == 0:
+        if locks and self.looks_beside and self._frames % OTHER_PAGES_EVERY == 0:
             search.placed = [(each.track.page, each.track.warp) for each in placed]
             self._live.look_beside(search, locks[0].fit.view)
         return False

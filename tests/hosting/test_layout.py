@@ -1,4 +1,4 @@
-"""How packs are cut into a site's files, and put together again on the browser's shelf."""
+"""How packs are cut into a site's files, and put together again in the browser's registry."""
 
 import hashlib
 import json
@@ -9,16 +9,19 @@ import numpy as np
 import pytest
 
 from paragraph_py.browser import layout
+from paragraph_py.browser.answers import AbsentError
 from paragraph_py.browser.pack_file import outline
-from paragraph_py.browser.shelf import AbsentError, Shelf
+from paragraph_py.browser.registry import PackRegistry
 from paragraph_py.errors import ParagraphError
 from paragraph_py.features.blobs import Ink
+from paragraph_py.hosting.site import site_of
 from paragraph_py.indexing.assemble import IndexedPage, assemble
 from paragraph_py.pack import container
 from paragraph_py.pack.documents import Document
 from paragraph_py.pack.points import Layer
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition.search import recognise
+from paragraph_py.studio.packs import MAX_PACK_BYTES
 from support.camera import Shot
 
 PAGES = 60  # of a document
@@ -50,9 +53,9 @@ def library(numbers, edited=None):
 
 
 class Cut:
-    def __init__(self, store):
+    def __init__(self, store, *limit):
         self.files = {}
-        [self.entry] = layout.cut_packs({"a": store}, self.files.__setitem__)
+        [self.entry] = layout.cut_packs({"a": store}, self.files.__setitem__, *limit)
         self.files = {url: bytes(content) for url, content in self.files.items()}
         self.listing = json.loads(zlib.decompress(self.files[self.entry["edition"]["url"]]))
 
@@ -82,6 +85,9 @@ def small_pieces(monkeypatch):
 @pytest.mark.parametrize("largest", [layout.MAX_PIECE, 3000])
 def test_the_pieces_join_to_the_sections(store, largest, monkeypatch):
     monkeypatch.setattr(layout, "MAX_PIECE", largest)
+    monkeypatch.setattr(layout, "SLICED_FROM", 0)
+    monkeypatch.setattr(layout, "POINTS_PIECE", 128 << 10)
+    monkeypatch.setattr(layout, "SLICE", 2 << 10)
     cut = Cut(store)
     table, later, slices = (cut.listing[part] for part in ("table", "later", "slices"))
     media = cut.content(later.pop("media"))
@@ -111,14 +117,30 @@ def test_a_changed_hotspot_changes_a_few_small_files(store):
     assert sum(map(len, changed)) < new.entry["bytes"] / 20
 
 
-def test_pieces_grow_until_a_host_would_take_them(store, monkeypatch):
-    monkeypatch.setattr(layout, "MAX_FILES", 40)
+def test_a_usual_packs_points_come_before_its_first_frame_in_a_few_files(store):
     cut = Cut(store)
-    assert len(cut.files) <= 40
+    assert (cut.listing["slices"], len(cut.listing["later"][layout.POINTS]) <= 3) == ([], True)
+    assert cut.entry["startBytes"] > len(store.sections[layout.POINTS])
+
+
+@pytest.mark.parametrize("most", [150, 40])
+def test_pieces_grow_until_a_host_would_take_them(store, monkeypatch, most):
+    monkeypatch.setattr(layout, "SLICED_FROM", 0)
+    assert len(Cut(store).files) > most
+    cut = Cut(store, most)
+    assert most / 3 < len(cut.files) <= most
     assert cut.content(cut.listing["later"]["text.pages"]) == store.sections["text.pages"]
-    monkeypatch.setattr(layout, "MAX_FILES", 5)
+    assert cut.content(cut.listing["slices"]) == store.sections[layout.POINTS]
     with pytest.raises(ParagraphError, match="over 5 files"):
-        Cut(store)
+        Cut(store, 5)
+
+
+def test_the_app_and_the_studios_largest_pack_fit_a_drag_and_drop():
+    app = site_of({}).files
+    assert len(app) + layout.MAX_DROPPED_FILES <= 1000
+    assert max(layout.MAX_PIECE, *map(len, app.values())) < 25 << 20
+    # At the coarsest, a cut is drawn once a piece, and forced twice. Points are listed twice.
+    assert 2 * 3 * MAX_PACK_BYTES / layout.MAX_PIECE < layout.MAX_DROPPED_FILES
 
 
 def test_a_table_that_no_browser_could_hold_is_refused(store, monkeypatch):
@@ -127,62 +149,62 @@ def test_a_table_that_no_browser_could_hold_is_refused(store, monkeypatch):
         Cut(store)
 
 
-def shelve(shelf, name, store, bounds=None, standing="plain"):
-    """Give the shelf a pack's table, as web/engine/shelved.js does."""
+def register(registry, name, store, bounds=None, standing="plain"):
+    """Give the registry a pack's table, as web/engine/loader.js does."""
     sections = store.sections
     filled = {n: [0, len(data)] for n, data in sections.items() if layout.starts_a_scan(n)}
     lent = {name: len(sections[name]) for name in layout.LATER[1:] if name in sections}
     points = {layout.POINTS: bounds or [0, len(sections[layout.POINTS])]}
-    shelf.reserve(name, json.dumps({"filled": filled | points, "lent": lent}))
+    registry.reserve(name, json.dumps({"resident": filled | points, "cached": lent}))
     for section in filled:
-        shelf.give(name, section, 0, JsBytes(sections[section]))
-    shelf.open(name, name, standing)
+        registry.give(name, section, 0, JsBytes(sections[section]))
+    registry.open(name, name, standing)
 
 
 def test_the_answer_does_not_depend_on_what_has_arrived(pack, sheets, rng):
     points = pack.store.sections[layout.POINTS]
     bounds = sorted({0, len(points), *(4 * rng.integers(0, len(points) // 4, 200)).tolist()})
-    shelf, given, image = Shelf(), set(), Shot(sheets[rng.integers(5)]).image()
-    shelve(shelf, "a", pack.store, bounds)
+    registry, given, image = PackRegistry(), set(), Shot(sheets[rng.integers(5)]).image()
+    register(registry, "a", pack.store, bounds)
     while True:
         try:
-            found = recognise(shelf.stores, image).matches
+            found = recognise(registry.stores, image).matches
             break
-        except AbsentError:
-            [(_, section, stretches)] = json.loads(shelf.take_wanted())
+        except AbsentError as error:
+            _, section, stretches = error.wanted.values()
             wanted = {(a, b) for a, b in pairwise(bounds) for c, d in stretches if a < d and c < b}
             assert wanted - given
             for start, stop in wanted - given:
-                shelf.give("a", section, start, JsBytes(points[start:stop]))
+                registry.give("a", section, start, JsBytes(points[start:stop]))
             given |= wanted
     assert found
     assert [m.as_json() for m in found] == [m.as_json() for m in pack.find(image)]
 
 
-def test_words_are_lent_a_page_at_a_time(store):
-    shelf = Shelf()
-    shelve(shelf, "a", store)
+def test_words_are_read_a_page_at_a_time(store):
+    registry = PackRegistry()
+    register(registry, "a", store)
     for index in [*range(40), 0]:  # by the end, the first page's have been dropped
-        with pytest.raises(AbsentError):
-            shelf.stores[0].content("hotspots", index)
-        [(_, section, [(start, stop)])] = json.loads(shelf.take_wanted())
-        shelf.give("a", section, start, JsBytes(store.sections[section][start:stop]))
-        assert shelf.stores[0].content("hotspots", index) == store.content("hotspots", index)
+        with pytest.raises(AbsentError) as caught:
+            registry.stores[0].content("hotspots", index)
+        _, section, [(start, stop)] = caught.value.wanted.values()
+        registry.give("a", section, start, JsBytes(store.sections[section][start:stop]))
+        assert registry.stores[0].content("hotspots", index) == store.content("hotspots", index)
 
 
 def test_a_readers_own_pack_hides_the_sites_copy_and_a_tried_one_hides_all():
     def scanned():
-        return [shelf.name_of(each) for each in shelf.stores]
+        return [registry.name_of(each) for each in registry.stores]
 
-    shelf, one = Shelf(), library([1])
-    shelve(shelf, "same", one)
-    shelve(shelf, "more", library([1, 2]))
-    shelve(shelf, "own", one, standing="preferred")
+    registry, one = PackRegistry(), library([1])
+    register(registry, "same", one)
+    register(registry, "more", library([1, 2]))
+    register(registry, "own", one, standing="preferred")
     assert scanned() == ["own", "more"]
-    shelve(shelf, "tried", one, standing="alone")
+    register(registry, "tried", one, standing="alone")
     assert scanned() == ["tried"]
-    shelf.remove("tried")
-    shelf.remove("own")
+    registry.remove("tried")
+    registry.remove("own")
     assert scanned() == ["same", "more"]
 
 
@@ -193,10 +215,11 @@ def outline_of(data):
 def test_a_files_outline_leads_to_its_sections(store):
     data = container.to_bytes(store.sections)
     found = outline_of(data)
-    parts = found["table"] | found["later"]
-    joined = {name: b"".join(data[a:b] for a, b in places) for name, places in parts.items()}
+    listing = found["listing"]
+    parts = (listing["table"] | listing["later"]).items()
+    joined = {name: b"".join(data[at : at + n] for *_, n, at in each) for name, each in parts}
     media = joined.pop("media")
-    joined |= {f"media.{name}": media[a:b] for name, (a, b) in found["media"].items()}
+    joined |= {f"media.{name}": media[a:b] for name, (a, b) in listing["media"].items()}
     assert Store(joined).sections == store.sections
     assert found["summary"]["pages"] == 8 * PAGES
 
@@ -204,8 +227,7 @@ def test_a_files_outline_leads_to_its_sections(store):
 def test_a_spoilt_file_is_refused_in_a_line(pack, rng):
     data = container.to_bytes(pack.store.sections)
     for at in [*rng.integers(0, 700, 20), *rng.integers(len(data) - 9000, len(data), 5)]:
-        with pytest.raises(ParagraphError, match=r"^a\.pack: "):
-            outline_of(data[:at])
-        if data[at]:  # padding is never read
-            with pytest.raises(ParagraphError, match=r"^a\.pack: "):
-                outline_of(data[:at] + bytes([data[at] ^ 0x40]) + data[at + 1 :])
+        spoilt = data[:at] + bytes([data[at] ^ 0x40]) + data[at + 1 :]
+        for bad in (data[:at], spoilt) if data[at] else (data[:at],):  # padding is never read
+            answer = outline_of(bad)
+            assert (answer["failure"], answer["detail"][:8]) == ("pack", "a.pack: ")

@@ -13,7 +13,7 @@ from paragraph_py.features.frame import Frame
 from paragraph_py.geometry import project
 from paragraph_py.recognition.search import Search
 from support.camera import Shot, curl
-from support.sheets import A4, Sheet, shelf_of, stroke_pack
+from support.sheets import A4, Sheet, registry_of, stroke_pack
 
 
 @pytest.fixture(scope="module")
@@ -71,7 +71,7 @@ def test_the_browsers_engine_searches_every_pack_and_gets_there_in_a_video(pack,
     paths = [str(tmp_path / name) for name in ("a.pack", "b.pack")]
     stroke_pack(sheets[5:]).save(paths[0])
     pack.save(paths[1])
-    engine = Engine(shelf_of(*paths))
+    engine = Engine(registry_of(*paths))
     engine.frame(1280, 720)[:] = 255
     assert json.loads(engine.find('{"live": true}'))["matches"] == []
     engine.frame(1280, 720)[:] = Shot(sheets[3], tilt=60, towards=0).image()[..., None]

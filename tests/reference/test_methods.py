@@ -14,7 +14,7 @@ from paragraph_py.reference.keys import CONFIGURATIONS
 from support.camera import Shot
 from support.layouts import blank, prose
 from support.pdfs import Image, printed, write_pdf
-from support.sheets import shelf_of
+from support.sheets import registry_of
 from support.verdicts import assert_found
 
 
@@ -82,9 +82,9 @@ def test_the_browsers_engine_searches_packs_of_both_kinds(book, srif_pack, stran
         matches = json.loads(engine.find('{"live": false}'))["matches"]
         return [(m["document"], m["page"]) for m in matches]
 
-    both = Engine(shelf_of(srif_pack, tmp_path / "rings.pack"))
+    both = Engine(registry_of(srif_pack, tmp_path / "rings.pack"))
     assert found(both, stranger, 1) == [("other.pdf", 1)]
-    alone = Engine(shelf_of(srif_pack))
+    alone = Engine(registry_of(srif_pack))
     assert found(both, book, 2) == found(alone, book, 2) == [("book.pdf", 2)]
 
 

@@ -89,7 +89,7 @@ def stroke_pack(sheets, detail="standard"):
     return Pack(assemble([Document("book.pdf", "Strokes", len(pages))], pages, detail))
 
 
-def shelf_of(*paths):
+def registry_of(*paths):
     """Pack files, as the browser's engine takes them."""
     stores = [Pack.open(path).store for path in paths]
     return SimpleNamespace(stores=stores, name_of=lambda store: str(stores.index(store)))

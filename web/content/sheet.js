@@ -10,7 +10,7 @@ import { PageText } from "./text.js";
  *
  * @typedef {{pack: string, index: number}} PageKey a match will do
  *
- * @typedef {object} Print as browser/shelf.py gives it
+ * @typedef {object} Print as browser/registry.py gives it
  * @property {string} document
  * @property {string} sha256 the document's
  * @property {number} pages in the document

@@ -69,7 +69,7 @@ export class Engine {
   }
 
   /**
-   * Call another of worker.js's methods. It does not wait for pictures, nor they for it. It has no
+   * Call one of the `calls` in calls.js. It does not wait for pictures, nor they for it. It has no
    * timeout, since it may be waiting for a large download.
    * @param {string} name
    * @param {...unknown} args

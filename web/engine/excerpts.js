@@ -1,13 +1,13 @@
-/** In the worker: the few small packs from a search server that are on the shelf. */
+/** In the worker: the few small packs from a search server that are open. */
 
 import { EXCERPT } from "../site.js";
 
 /** @import {Answer, Excerpt, SearchClient} from "./search-client.js" */
 
 /**
- * @typedef {object} Shelving
- * @property {(id: string, file: Blob) => Promise<unknown>} put rejects a file that is no excerpt
- * @property {(id: string) => Promise<unknown>} drop
+ * @typedef {object} Packs
+ * @property {(id: string, file: Blob) => Promise<unknown>} open rejects a file that is no excerpt
+ * @property {(id: string) => void} remove
  */
 
 /** Each is searched in every frame that has no page. This is two spreads, for glancing back. */
@@ -16,22 +16,22 @@ const MOST_KEPT = 4;
 const MOST_FETCHED = 3;
 
 export class Excerpts {
-  /** When an answer's excerpts are all on the shelf: one may hold another's look-alike. */
+  /** When an answer's excerpts are all open: one may hold another's look-alike. */
   settled = Promise.resolve();
   /** @type {Map<string, Excerpt>} by id, the longest unused first */
   #held = new Map();
   /** @type {string[]} of the pages last matched, which the reader may still be using */
   #inUse = [];
   #client;
-  #shelving;
+  #packs;
 
   /**
    * @param {SearchClient} client
-   * @param {Shelving} shelving
+   * @param {Packs} packs
    */
-  constructor(client, shelving) {
+  constructor(client, packs) {
     this.#client = client;
-    this.#shelving = shelving;
+    this.#packs = packs;
   }
 
   /** @param {string[]} ids the packs of a frame's matches */
@@ -41,12 +41,12 @@ export class Excerpts {
   }
 
   /** The view has gone, and a partial excerpt may lack the next page but hold its look-alike. */
-  async dropPartial() {
-    for (const [id, { partial }] of this.#held) if (partial) await this.#drop(id);
+  dropPartial() {
+    for (const [id, { partial }] of this.#held) if (partial) this.#drop(id);
   }
 
   /**
-   * Shelve what an answer names.
+   * Open what an answer names.
    * @param {Answer} answer
    * @param {() => boolean} isWanted whether there is still no page
    * @returns {Promise<boolean>} whether any of it is new
@@ -56,9 +56,9 @@ export class Excerpts {
     const lacking = excerpts.slice(0, MOST_FETCHED).filter((excerpt) => !this.#holds(excerpt));
     const files = await Promise.all(lacking.map((excerpt) => this.#client.excerpt(excerpt)));
     if (!isWanted()) return false;
-    const shelving = this.#shelve(lacking, files, editions);
-    this.settled = shelving.catch(() => {});
-    await shelving;
+    const opening = this.#open(lacking, files, editions);
+    this.settled = opening.catch(() => {});
+    await opening;
     return lacking.length > 0;
   }
 
@@ -67,17 +67,17 @@ export class Excerpts {
    * @param {Blob[]} files
    * @param {string[]} editions those that the server now has
    */
-  async #shelve(excerpts, files, editions) {
+  async #open(excerpts, files, editions) {
     for (const [id, { edition }] of this.#held) {
-      if (!editions.includes(edition)) await this.#drop(id);
+      if (!editions.includes(edition)) this.#drop(id);
     }
     for (const [place, excerpt] of excerpts.entries()) {
       const id = `${EXCERPT}${excerpt.edition}/${excerpt.pages.join()}`;
-      await this.#shelving.put(id, files[place]);
+      await this.#packs.open(id, files[place]);
       this.#held.set(id, excerpt);
       if (this.#held.size <= MOST_KEPT) continue;
       const older = [...this.#held.keys()].slice(0, -1 - place);
-      await this.#drop(older.find((each) => !this.#inUse.includes(each)) ?? older[0]);
+      this.#drop(older.find((each) => !this.#inUse.includes(each)) ?? older[0]);
     }
   }
 
@@ -97,6 +97,6 @@ export class Excerpts {
   /** @param {string} id */
   #drop(id) {
     this.#held.delete(id);
-    return this.#shelving.drop(id);
+    this.#packs.remove(id);
   }
 }

@@ -33,6 +33,7 @@
  * @property {PageName[]} similar pages of which the picture shows another version
  * @property {boolean} [tracked] whether the pages were followed from the frame before
  * @property {boolean} [moving] false while the view is still
+ * @property {boolean} [unknown] the picture is good enough, but no pack has its page
  * @property {Debug} [debug]
  * @property {any} [pen]
  * @property {boolean} [unchanged] the frame was skipped, and the rest repeats the last result
@@ -58,6 +59,21 @@
  *
  * @typedef {{getBuffer(type: "u8"): PythonBuffer, destroy(): void}} PythonArray
  * @typedef {{data: Uint8Array, release(): void}} PythonBuffer
+ */
+
+/**
+ * paragraph_py.browser.registry.PackRegistry. Its strings are JSON, for `parseAnswer`.
+ * @typedef {object} PackRegistry
+ * @property {(pack: string, plan: string) => void} reserve
+ * @property {(pack: string, section: string, start: number, data: Uint8Array) => void} give
+ * @property {(pack: string, name: string, standing: Standing) => string} open
+ * @property {(pack: string) => void} remove
+ * @property {(pack: string, index: number) => string} content
+ * @property {(pack: string, index: number) => string} print
+ * @property {(pack: string, index: number, question: string, marks: string) => string} marks
+ * @property {(pack: string, name: string, beginning: Uint8Array) => string} media_type
+ *
+ * @typedef {"plain" | "preferred" | "alone"} Standing
  */
 
 export {};

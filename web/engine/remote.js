@@ -3,24 +3,29 @@
  * Its candidates come back as a small pack, which the engine judges by the pixels like any other.
  */
 
+import { AwakeTimer } from "../awake-timer.js";
 import { Problem } from "../problem.js";
-import { EXCERPT } from "../site.js";
+import { heartbeat } from "../worker/serve.js";
 import { Excerpts } from "./excerpts.js";
-import { SearchClient, Trouble } from "./search-client.js";
+import { SearchClient, SearchError } from "./search-client.js";
 
 /** @import {Size} from "./pixels.js" */
 /** @import {FindOptions, Result} from "./protocol.js" */
 
 /**
- * paragraph_py.browser.remote.Asker, as JavaScript sees it.
- * @typedef {object} Asker
+ * paragraph_py.browser.remote.QueryMaker, as JavaScript sees it.
+ * @typedef {object} QueryMaker
  * @property {(turn: number, width: number, height: number) => string} live
  * @property {(turn: number, width: number, height: number) => string} still
  * @property {() => boolean} has_packs
  * @property {() => void} start_over
  * @property {(file: Uint8Array) => void} vet
  *
- * @typedef {Pick<typeof import("./packs.js"), "calls" | "withData"> & {pulse(): void}} Host
+ * @typedef {object} Host what calls.js lends
+ * @property {(id: string, file: Blob, standing: "plain", media: (name: string) => Promise<Blob>)
+ *   => Promise<void>} openFile
+ * @property {(call: () => string) => Promise<any>} withData
+ * @property {import("./loader.js").PackLoader} loader
  */
 
 /** Frames in a row without a page before the packs here have failed: they try the likely views. */
@@ -36,20 +41,18 @@ const FIRST_BACKOFF_MS = 1000;
 const LONGEST_BACKOFF_MS = 15_000;
 const LONGEST_RETRY_AFTER_MS = 60_000;
 /** A photo's wait for the server, in all: well within what the page allows a silent worker. */
-const PHOTO_PATIENCE_MS = 10_000;
+const PHOTO_TIMEOUT_MS = 10_000;
 /** The same, from when a video's frame begins to wait behind the photo. */
-const HURRIED_PATIENCE_MS = 1500;
+const HURRIED_TIMEOUT_MS = 1500;
 /** Fruitless queries of a video before the reader is told so. */
 const HOPEFUL_TURNS = 4;
 
-/** How the engine's reason begins when the picture is good enough. */
-const UNKNOWN = "This page is not";
 const ASKING = "Asking the search server…";
 const NOT_FOUND = "The search server does not have this page. Try another, or show more of it.";
 
 export class Remote {
   #host;
-  #asker;
+  #queries;
   #client;
   #excerpts;
   /** Of the video: frames in a row without a page, and the queries that they have had. */
@@ -67,37 +70,30 @@ export class Remote {
 
   /**
    * @param {string} address
-   * @param {Asker} asker
+   * @param {QueryMaker} queries
    * @param {Host} host
    */
-  constructor(address, asker, host) {
+  constructor(address, queries, host) {
     this.#host = host;
-    this.#asker = asker;
+    this.#queries = queries;
     this.#client = new SearchClient(address);
+    /** @param {string} name */
+    const media = (name) =>
+      this.#client.media(name).catch((error) => {
+        throw new Problem("download", error.message);
+      });
     this.#excerpts = new Excerpts(this.#client, {
-      async put(id, file) {
-        asker.vet(new Uint8Array(await file.arrayBuffer()));
-        await host.calls.tryPack(id, file, { alone: false });
+      async open(id, file) {
+        queries.vet(new Uint8Array(await file.arrayBuffer()));
+        await host.openFile(id, file, "plain", media);
       },
-      drop: async (id) => host.calls.dropPack(id),
+      remove: (id) => host.loader.remove(id),
     });
   }
 
   /** A video's frame is waiting for the photo that is being read. */
   hurry() {
-    setTimeout(this.#giveUp, HURRIED_PATIENCE_MS);
-  }
-
-  /**
-   * @param {string} pack
-   * @param {string} name
-   * @returns {Promise<Blob> | null} null unless the pack is from the server
-   */
-  media(pack, name) {
-    if (!pack.startsWith(EXCERPT)) return null;
-    return this.#client.media(name).catch((error) => {
-      throw new Problem("download", error.message);
-    });
+    setTimeout(this.#giveUp, HURRIED_TIMEOUT_MS);
   }
 
   /**
@@ -109,14 +105,14 @@ export class Remote {
     if (pen) return read();
     await this.#excerpts.settled;
     if (reset) this.#misses = this.#turn = 0;
-    if (reset || !live) await this.#excerpts.dropPartial();
+    if (reset || !live) this.#excerpts.dropPartial();
     const result = await (live ? this.#findLive(read, size) : this.#findStill(read, size));
     if (result.matches.length) this.#excerpts.use(result.matches.map(({ pack }) => pack));
     return result;
   }
 
   /**
-   * No frame waits for the server: a later one finds the excerpt on the shelf.
+   * No frame waits for the server: a later one finds the excerpt open.
    * @param {() => Promise<Result>} read
    * @param {Size} size
    */
@@ -127,16 +123,16 @@ export class Remote {
       return result;
     }
     this.#misses += 1;
-    if (this.#misses === 1) await this.#excerpts.dropPartial();
+    if (this.#misses === 1) this.#excerpts.dropPartial();
     // The server may have the very page, of which the packs here have only another version.
     const isSimilar = result.similar.length > 0;
-    const isLegible = isSimilar || Boolean(result.reason?.startsWith(UNKNOWN));
+    const isLegible = isSimilar || Boolean(result.unknown);
     // Queries of a desk say nothing about the page that comes next.
     if (isLegible && !this.#wasLegible && this.#turn > HOPEFUL_TURNS) this.#turn = 0;
     this.#wasLegible = isLegible;
     if (this.#isDue(result, isLegible)) {
       this.#askedAtMs = performance.now();
-      const body = await this.#host.withData(() => this.#asker.live(this.#turn, width, height));
+      const body = await this.#host.withData(() => this.#queries.live(this.#turn, width, height));
       this.#turn += 1;
       if (body) void this.#askLive(body);
     }
@@ -151,7 +147,7 @@ export class Remote {
     const isNew = await this.#consult(body, () => this.#misses > 0);
     this.#isAsking = false;
     this.#askedAtMs = performance.now();
-    if (isNew && this.#misses) this.#asker.start_over();
+    if (isNew && this.#misses) this.#queries.start_over();
   }
 
   /**
@@ -160,7 +156,7 @@ export class Remote {
    */
   #isDue({ moving }, isLegible) {
     if (this.#isAsking || performance.now() < (this.#trouble?.untilMs ?? 0)) return false;
-    if (this.#misses < LOCAL_FRAMES && this.#asker.has_packs()) return false;
+    if (this.#misses < LOCAL_FRAMES && this.#queries.has_packs()) return false;
     const longestMs = moving === false ? STILL_PAUSE_MS : MOVING_PAUSE_MS;
     const pauseMs = Math.min(FIRST_PAUSE_MS * PAUSE_GROWTH ** this.#turn, longestMs);
     return performance.now() - this.#askedAtMs > Math.max(pauseMs, isLegible ? 0 : MOVING_PAUSE_MS);
@@ -176,26 +172,26 @@ export class Remote {
     /** @type {Promise<null>} */
     const late = new Promise((resolve) => (this.#giveUp = () => resolve(null)));
     void late.then(() => (isLate = true));
-    let result = this.#asker.has_packs() ? await read() : null;
-    let patienceMs = PHOTO_PATIENCE_MS;
+    let result = this.#queries.has_packs() ? await read() : null;
+    let remainingMs = PHOTO_TIMEOUT_MS;
     let hint = "";
     for (let turn = 0; !result?.matches.length && !hint && !isLate; turn++) {
-      this.#host.pulse();
-      const body = this.#asker.still(turn, width, height);
+      heartbeat();
+      const body = this.#queries.still(turn, width, height);
       if (!body) break;
       const askedMs = performance.now();
-      const timer = setTimeout(this.#giveUp, patienceMs);
+      const timer = new AwakeTimer(remainingMs, this.#giveUp);
       const isNew =
         askedMs > this.#barredUntilMs &&
         (await Promise.race([this.#consult(body, () => !isLate), late]));
-      clearTimeout(timer);
-      patienceMs -= performance.now() - askedMs;
-      this.#host.pulse();
+      timer.stop();
+      remainingMs -= performance.now() - askedMs;
+      heartbeat();
       if (isNew) result = await read();
-      hint = isNew === null ? new Trouble("slow").message : (this.#trouble?.hint ?? "");
+      hint = isNew === null ? new SearchError("slow").message : (this.#trouble?.hint ?? "");
     }
     result ??= await read();
-    if (result.reason?.startsWith(UNKNOWN)) hint ||= NOT_FOUND;
+    if (result.unknown) hint ||= NOT_FOUND;
     const reason = result.matches.length ? null : hint || result.reason;
     return { ...result, reason, ms: performance.now() - startMs };
   }
@@ -203,7 +199,7 @@ export class Remote {
   /**
    * @param {string} body
    * @param {() => boolean} isWanted
-   * @returns {Promise<boolean>} whether the shelf has new pages; it never rejects
+   * @returns {Promise<boolean>} whether new pages are open; it never rejects
    */
   async #consult(body, isWanted) {
     try {
@@ -211,7 +207,7 @@ export class Remote {
       this.#trouble = null;
       return isNew;
     } catch (error) {
-      const { message, waitMs } = error instanceof Trouble ? error : new Trouble("wrong");
+      const { message, waitMs } = error instanceof SearchError ? error : new SearchError("wrong");
       const doubledMs = this.#trouble ? 2 * this.#trouble.backoffMs : FIRST_BACKOFF_MS;
       const backoffMs = Math.min(doubledMs, LONGEST_BACKOFF_MS);
       this.#barredUntilMs = performance.now() + Math.min(waitMs, LONGEST_RETRY_AFTER_MS);

@@ -1,5 +1,8 @@
 /** In the worker: a search server's API. Nothing that it sends is trusted to be small or right. */
 
+import { AwakeTimer } from "../awake-timer.js";
+import { TransferError, transfer } from "../packs/transfer.js";
+
 /**
  * @typedef {{edition: string, pages: number[], partial: boolean}} Excerpt
  * @typedef {{excerpts: Excerpt[], editions: string[]}} Answer
@@ -25,7 +28,7 @@ const HINTS = {
 };
 
 /** Its message is a hint for the reader, in our words and never the server's. */
-export class Trouble extends Error {
+export class SearchError extends Error {
   /**
    * @param {keyof typeof HINTS} kind
    * @param {number} [waitMs] what the server asked for
@@ -36,53 +39,36 @@ export class Trouble extends Error {
   }
 }
 
-/** @param {Response} response one that is not OK */
+/** @param {Response} response one that is not OK, or too long */
 function refusal({ status, headers }) {
   if (status === 429 || status === 503) {
-    return new Trouble("busy", 1000 * (Number(headers.get("Retry-After")) || 0));
+    return new SearchError("busy", 1000 * (Number(headers.get("Retry-After")) || 0));
   }
-  if (status === 401 || status === 403) return new Trouble("refused");
-  return new Trouble(status === 502 || status === 504 ? "down" : "wrong");
+  if (status === 401 || status === 403) return new SearchError("refused");
+  return new SearchError(status === 502 || status === 504 ? "down" : "wrong");
 }
 
 /**
  * @param {string} url
- * @param {number} most bytes
+ * @param {number} maxBytes
  * @param {{body?: string, wholeMs?: number}} [options]
  * @returns {Promise<Blob>}
  */
-async function download(url, most, { body, wholeMs } = {}) {
-  const life = new AbortController();
-  const giveUp = () => life.abort(new Trouble("slow"));
-  let silence = setTimeout(giveUp, SILENCE_MS);
-  const whole = wholeMs && setTimeout(giveUp, wholeMs);
+async function download(url, maxBytes, { body, wholeMs = Infinity } = {}) {
+  const late = new AbortController();
+  const timer = new AwakeTimer(wholeMs, () => late.abort(new SearchError("slow")));
+  // A body of plain text needs no preflight. A redirect would take the points elsewhere.
+  const privacy = /** @type {const} */ ({ credentials: "omit", redirect: "error" });
+  const limits = { maxBytes, silenceMs: SILENCE_MS, signal: late.signal };
+  const options = { ...(body && { method: "POST", body }), ...privacy, ...limits };
   try {
-    // A body of plain text needs no preflight. A redirect would take the points elsewhere.
-    const response = await fetch(url, {
-      ...(body && { method: "POST", body }),
-      signal: life.signal,
-      credentials: "omit",
-      redirect: "error",
-    });
-    if (!response.ok || !response.body) throw refusal(response);
-    const reader = response.body.getReader();
-    const chunks = [];
-    for (let bytes = 0; ; ) {
-      clearTimeout(silence);
-      silence = setTimeout(giveUp, SILENCE_MS);
-      const { done, value } = await reader.read();
-      if (done) return new Blob(chunks);
-      bytes += value.length;
-      if (bytes > most) throw new Trouble("wrong");
-      chunks.push(value);
-    }
+    return await transfer(url, options, (response) => response.blob());
   } catch (error) {
-    const trouble = life.signal.reason ?? error;
-    life.abort();
-    throw trouble instanceof Trouble ? trouble : new Trouble("down");
+    if (!(error instanceof TransferError)) throw error;
+    if (error.response) throw refusal(error.response);
+    throw new SearchError(error.code === "silent" ? "slow" : "down");
   } finally {
-    clearTimeout(silence);
-    clearTimeout(whole);
+    timer.stop();
   }
 }
 
@@ -112,7 +98,7 @@ export class SearchClient {
     const blob = await download(`${this.#address}search`, MAX_ANSWER_BYTES, options);
     const answer = await new Response(blob).json().catch(() => null);
     const hasLists = Array.isArray(answer?.editions) && Array.isArray(answer.excerpts);
-    if (!hasLists || !answer.excerpts.every(isExcerpt)) throw new Trouble("wrong");
+    if (!hasLists || !answer.excerpts.every(isExcerpt)) throw new SearchError("wrong");
     return answer;
   }
 

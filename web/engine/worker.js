@@ -1,17 +1,17 @@
 /** The worker: answers the page's requests, and hands Python one picture at a time. */
 
 import { Problem } from "../problem.js";
-import { heartbeat, serve } from "../worker/serve.js";
-import { differ, glimpse } from "./glimpse.js";
-import { calls, findAnywhere, matched, start, withData } from "./packs.js";
+import { serve } from "../worker/serve.js";
+import { calls, search, start } from "./calls.js";
 import { readGrey, reducedSize, sizeOf } from "./pixels.js";
+import { differ, frameSignature } from "./signature.js";
 
 /** @import {Size} from "./pixels.js" */
 /** @import {FindOptions, Picture, Point, Result} from "./protocol.js" */
 
 /** @type {import("./protocol.js").PythonEngine} */
 let python;
-/** @type {{size: Size, glimpse: Int16Array, result: Result} | null} the last live frame read */
+/** @type {{size: Size, signature: Int16Array, result: Result} | null} the last live frame read */
 let last = null;
 
 /**
@@ -65,25 +65,23 @@ async function find(picture, { ifChanged, reset, ...options }) {
     .catch((error) => Promise.reject(Problem.from(error, "photo")))
     // At once: a camera has only a few buffers, and drops frames while they are all held.
     .finally(() => picture.close());
-  const seen = options.live ? glimpse(grey, size) : null;
+  const seen = options.live ? frameSignature(grey, size) : null;
   const sameSize = last?.size.width === original.width && last.size.height === original.height;
-  if (ifChanged && seen && last && sameSize && !differ(last.glimpse, seen)) {
+  if (ifChanged && seen && last && sameSize && !differ(last.signature, seen)) {
     return { ...last.result, unchanged: true };
   }
   if (reset) python.reset();
   handToPython(grey, size);
   const copyMs = performance.now() - startMs;
-  const read = async () => JSON.parse(await withData(() => python.find(JSON.stringify(options))));
-  const result = enlarged(await findAnywhere(read, { reset, ...options }, size), size, original);
+  const result = enlarged(await search({ reset, ...options }, size), size, original);
   if (result.debug) {
     const workerMs = performance.now() - startMs;
     result.debug.stages = { copy: copyMs, ...result.debug.stages, worker: workerMs };
   }
-  if (result.matches.length) matched();
-  if (seen) last = { size: original, glimpse: seen, result };
+  if (seen) last = { size: original, signature: seen, result };
   return result;
 }
 
-serve({ ...calls, find, start: async () => void (python = await start(heartbeat)) }, (method) =>
+serve({ ...calls, find, start: async () => void (python = await start()) }, (method) =>
   method === "find" ? "crashed" : "request",
 );

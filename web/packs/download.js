@@ -1,22 +1,18 @@
 /** Get a site's files, from the device or the host, and prove that they are the listed ones. */
 
-import { AwakeTimer } from "../awake-timer.js";
 import { readStored, sha256Of, store } from "../storage/files.js";
 import { Problem } from "../problem.js";
-import { isWebPage, siteUrl } from "../site.js";
+import { STALL_MS, isWebPage, siteUrl } from "../site.js";
+import { TransferError, transfer } from "./transfer.js";
 
 /** @import {SiteFile} from "../site.js" */
+/** @import {Progress} from "../worker/client.js" */
 /** @typedef {{onBytes?: (soFar: number) => void, signal?: AbortSignal}} Watch */
 
-/** With no byte of any file for this long, the connection counts as lost. */
-const STALL_MS = 30_000;
 /** Requests at a time: enough to hide a mobile network's delay. */
 const LANES = 12;
 /** Files in flight may hold this much memory together, and one more. */
 const LANE_BYTES = 8 << 20;
-
-/** @type {Set<AwakeTimer>} one for each download: a file may wait long behind the others */
-const stallTimers = new Set();
 
 /** @param {string} hex */
 function hexToBase64(hex) {
@@ -28,63 +24,39 @@ function hexToBase64(hex) {
  * @param {RequestCache} cache
  * @param {Watch} watch
  */
-async function fetchVerified(file, cache, { onBytes, signal }) {
+async function fetchVerified(file, cache, watch) {
   // Plain HTTP has no crypto.subtle. `integrity` checks the same hash there, but it holds the
   // body back until the end, which would hide the progress everywhere else.
-  const integrity = isSecureContext ? "" : `sha256-${hexToBase64(file.sha256)}`;
-  const response = await fetch(siteUrl(file.copy ?? file.url), { cache, integrity, signal });
-  if (!response.ok || !response.body) throw new Error(`the host answered ${response.status}`);
-
-  const bytes = new Uint8Array(file.bytes);
-  const reader = response.body.getReader();
-  const mismatch = () =>
-    isWebPage(response)
-      ? new Problem("not-found", file.url)
-      : new Error("the host sent something else");
-  let filled = 0;
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    if (filled + chunk.value.length > bytes.length) {
-      await reader.cancel();
-      throw mismatch();
-    }
-    bytes.set(chunk.value, filled);
-    filled += chunk.value.length;
-    for (const timer of stallTimers) timer.restart();
-    onBytes?.(filled);
-  }
-  if (filled < bytes.length) throw mismatch();
-  if (isSecureContext && (await sha256Of(bytes)) !== file.sha256) throw mismatch();
-  return bytes;
+  const check = isSecureContext
+    ? { silenceMs: STALL_MS }
+    : { silenceMs: Infinity, integrity: `sha256-${hexToBase64(file.sha256)}` };
+  const options = { ...watch, ...check, cache, maxBytes: file.bytes };
+  const { response, bytes } = await transfer(siteUrl(file.copy ?? file.url), options, withBytes);
+  if (!isSecureContext || (await sha256Of(bytes)) === file.sha256) return bytes;
+  throw new TransferError("wrong", response);
 }
+
+/** @param {Response} response */
+const withBytes = async (response) => ({
+  response,
+  bytes: new Uint8Array(await response.arrayBuffer()),
+});
 
 /**
  * @param {SiteFile} file
  * @param {Watch} [watch]
  */
-export async function fromHost(file, { onBytes, signal } = {}) {
-  signal?.throwIfAborted();
-  const stopper = new AbortController();
-  const stop = () => stopper.abort();
-  signal?.addEventListener("abort", stop);
-  // Plain HTTP shows no byte of a file until all have come.
-  const timer = new AwakeTimer(isSecureContext ? STALL_MS : Infinity, stop);
-  stallTimers.add(timer);
-  const watch = { onBytes, signal: stopper.signal };
+export async function fromHost(file, watch = {}) {
   try {
     // The second try goes past the cache, which may be holding a wrong answer for good.
-    return await fetchVerified(file, "default", watch).catch(() =>
-      fetchVerified(file, "reload", watch),
+    return await fetchVerified(file, "default", watch).catch((error) =>
+      error.code === "silent" ? Promise.reject(error) : fetchVerified(file, "reload", watch),
     );
   } catch (error) {
-    signal?.throwIfAborted();
-    if (error instanceof Problem) throw error;
-    const { message } = /** @type {Error} */ (error);
-    const cause = stopper.signal.aborted ? "the host stopped answering" : message;
-    throw new Problem("download", `${file.url}: ${cause}`);
-  } finally {
-    timer.stop();
-    stallTimers.delete(timer);
-    signal?.removeEventListener("abort", stop);
+    if (!(error instanceof TransferError)) throw error;
+    const isIndex = error.code === "wrong" && error.response && isWebPage(error.response);
+    if (isIndex) throw new Problem("not-found", file.url);
+    throw new Problem("download", `${file.url}: ${error.message}`);
   }
 }
 
@@ -103,8 +75,8 @@ export async function fetchFile(file, watch = {}) {
 
 /**
  * Add up the progress of several files.
- * @param {number} total bytes
- * @param {(progress: import("../engine/protocol.js").Progress) => void} onProgress
+ * @param {number} total bytes, beyond which it does not count
+ * @param {(progress: Progress) => void} onProgress
  * @returns {() => (soFar: number) => void} gives the `onBytes` of one more file
  */
 export function tally(total, onProgress) {
@@ -113,7 +85,7 @@ export function tally(total, onProgress) {
     let counted = 0;
     return (soFar) => {
       if (soFar <= counted) return;
-      loaded += soFar - counted;
+      loaded = Math.min(total, loaded + soFar - counted);
       counted = soFar;
       onProgress({ loaded, total });
     };
@@ -125,7 +97,7 @@ export const sizeOf = (files) => files.reduce((sum, file) => sum + file.bytes, 0
 
 /**
  * @param {SiteFile[]} files all that will be asked for
- * @param {(progress: import("../engine/protocol.js").Progress) => void} onProgress
+ * @param {(progress: Progress) => void} onProgress
  * @returns {(file: SiteFile) => Promise<Uint8Array<ArrayBuffer>>}
  */
 export function downloader(files, onProgress) {

@@ -1,12 +1,14 @@
 /** One edition of a pack, as paragraph_py/browser/layout.py cuts it into files. */
 
 import { Problem } from "../problem.js";
+import { decompress } from "../runtime/unpack.js";
 
-/** @import {SiteFile} from "../site.js" */
+/** @import {SiteFile, SitePack} from "../site.js" */
 /** @import {Printed} from "./printed.js" */
 
 /**
- * @typedef {[sha256: string, bytes: number, length: number]} Listed deflated if the sizes differ
+ * @typedef {[sha256: string, bytes: number, length: number, offset?: number]} Listed a piece. It is
+ *   deflated if the sizes differ. In a pack that is one file, it has an offset and no hash.
  * @typedef {object} Listing
  * @property {number} layout
  * @property {Record<string, Listed[]>} table the sections that a scan starts with
@@ -15,26 +17,33 @@ import { Problem } from "../problem.js";
  * @property {Record<string, [number, number]>} media where each file starts and stops in "media"
  * @property {Printed[]} [printed] what tells its pages from another edition's
  *
- * @typedef {SiteFile & {start: number, stop: number}} Piece a file, and its place in its section
+ * @typedef {SiteFile & {section: string, start: number, stop: number, offset: number}} Piece
  * @typedef {object} Edition
  * @property {Map<string, Piece[]>} table
  * @property {Map<string, Piece[]>} later
  * @property {Piece[]} slices
  * @property {Map<string, [number, number]>} media
  * @property {Printed[]} [printed]
+ *
+ * @typedef {object} Outline what paragraph_py/browser/pack_file.py finds in a pack that is one file
+ * @property {Pick<SitePack, "pages" | "documents" | "documentCount">} summary
+ * @property {Listing} listing
  */
 
-export const LAYOUT = 1;
+const LAYOUT = 1;
 export const POINTS = "recognition.points";
 /** Of a SHA-256, in a file's name. */
 const NAME_DIGITS = 16;
 
-/** @param {Listed[]} listed */
-function placed(listed) {
+/**
+ * @param {string} section
+ * @param {Listed[]} listed
+ */
+function placed(section, listed) {
   let stop = 0;
-  return listed.map(([sha256, bytes, length]) => {
+  return listed.map(([sha256, bytes, length, offset = 0]) => {
     const url = `packs/${sha256.slice(0, 2)}/${sha256.slice(2, NAME_DIGITS)}.bin`;
-    return { url, bytes, sha256, start: stop, stop: (stop += length) };
+    return { url, bytes, sha256, offset, section, start: stop, stop: (stop += length) };
   });
 }
 
@@ -45,24 +54,19 @@ function placed(listed) {
 export function editionOf({ layout, table, later, slices, media, printed }) {
   if (layout !== LAYOUT) throw new Problem("outdated");
   /** @param {Record<string, Listed[]>} sections */
-  const all = (sections) => new Map(Object.entries(sections).map(([k, v]) => [k, placed(v)]));
+  const all = (sections) => new Map(Object.entries(sections).map(([k, v]) => [k, placed(k, v)]));
   return {
     table: all(table),
     later: all(later),
-    slices: placed(slices),
+    slices: placed(POINTS, slices),
     media: new Map(Object.entries(media)),
     printed,
   };
 }
 
-/** @param {Blob} deflated */
-export function inflate(deflated) {
-  return new Response(deflated.stream().pipeThrough(new DecompressionStream("deflate")));
-}
-
-/** @param {BlobPart} content of the file that a pack's entry names as its `edition` */
+/** @param {Uint8Array<ArrayBuffer>} content of the file that a pack names as its `edition` */
 export async function readEdition(content) {
-  return editionOf(await inflate(new Blob([content])).json());
+  return editionOf(await new Response(await decompress(content, "deflate")).json());
 }
 
 /**
@@ -72,52 +76,12 @@ export async function readEdition(content) {
 export const piecesOf = ({ table, later }) => [...table.values(), ...later.values()].flat();
 
 /**
- * The pieces that hold any of a range of bytes.
+ * The pieces that hold any of some ranges of bytes, in order.
  * @param {Piece[]} pieces
- * @param {number} start
- * @param {number} stop
+ * @param {[start: number, stop: number][]} ranges
  */
-export function covering(pieces, start, stop) {
-  return pieces.filter((piece) => piece.stop > start && piece.start < stop);
-}
-
-/**
- * What paragraph_py/browser/pack_file.py finds in a pack that is one file.
- * @typedef {object} Outline
- * @property {Pick<import("../site.js").SitePack, "pages" | "documents" | "documentCount">} summary
- * @property {Record<string, [start: number, stop: number][]>} table
- * @property {Record<string, [start: number, stop: number][]>} later
- * @property {Listing["media"]} media
- * @property {Printed[]} printed
- */
-
-/**
- * Cut a pack's file into pieces.
- * @param {Outline} outline
- * @param {Blob} file
- * @param {(piece: Blob) => Promise<string>} keep takes each in turn, and names it
- * @returns {Promise<Listing>}
- */
-export async function listingOf({ table, later, media, printed }, file, keep) {
-  /** @param {Outline["table"]} sections */
-  async function listed(sections) {
-    const entries = [];
-    for (const [section, stretches] of Object.entries(sections)) {
-      /** @type {Listed[]} */
-      const pieces = [];
-      for (const [start, stop] of stretches) {
-        pieces.push([await keep(file.slice(start, stop)), stop - start, stop - start]);
-      }
-      entries.push([section, pieces]);
-    }
-    return Object.fromEntries(entries);
-  }
-  return {
-    layout: LAYOUT,
-    table: await listed(table),
-    later: await listed(later),
-    slices: [],
-    media,
-    printed,
-  };
+export function covering(pieces, ranges) {
+  return pieces.filter((piece) =>
+    ranges.some(([start, stop]) => piece.stop > start && piece.start < stop),
+  );
 }

@@ -8,7 +8,7 @@ import { listStored, readStored, removeStored, store } from "../storage/files.js
 import { STORAGE, announce, changeRecords, keyOf, readRecords } from "../storage/records.js";
 import { appFiles, distinct, packFiles, studioFiles } from "./survey.js";
 
-/** @import {Progress} from "../engine/protocol.js" */
+/** @import {Progress} from "../worker/client.js" */
 /** @import {Manifest, SiteFile} from "../site.js" */
 /** @typedef {{onProgress: (progress: Progress) => void, signal: AbortSignal}} Job */
 

@@ -122,7 +122,7 @@ export async function survey(running) {
   return {
     manifest,
     app: holding(app, saved?.abandoned ? "damaged" : stateOf(had, same)),
-    studio: holding(studio, lack(studio) ? "online" : "saved"),
+    studio: holding(studio, saved && !lack(studio) ? "saved" : "online"),
     packs: await Promise.all([...ofSite, ...others].map(packHolding)),
   };
 }

@@ -23,7 +23,7 @@ import { gunzip, importZipped, storedFiles } from "./unpack.js";
  */
 
 /** What a snapshot holds ready. Importing is most of a start. */
-const IMPORTS = "import paragraph_py.browser.engine, paragraph_py.browser.shelf";
+const IMPORTS = "import paragraph_py.browser.engine, paragraph_py.browser.registry";
 /** A WebAssembly module with nothing in it. */
 const EMPTY_WASM = new Blob(["\0asm\x01\0\0\0"], { type: "application/wasm" });
 

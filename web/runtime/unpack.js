@@ -3,13 +3,17 @@
 /** Of a zip entry's local header: its signature, its length, and where its fields are. */
 const ENTRY = { signature: 0x04034b50, bytes: 30, size: 18, nameLength: 26, extraLength: 28 };
 
+/** @param {Promise<Uint8Array>} compressed */
+export const gunzip = async (compressed) =>
+  decompress(/** @type {Uint8Array<ArrayBuffer>} */ (await compressed), "gzip");
+
 /**
- * @param {Promise<Uint8Array>} compressed
+ * @param {Uint8Array<ArrayBuffer>} bytes
+ * @param {CompressionFormat} format
  * @returns {Promise<ArrayBuffer>}
  */
-export async function gunzip(compressed) {
-  const bytes = /** @type {Uint8Array<ArrayBuffer>} */ (await compressed);
-  const { readable, writable } = new DecompressionStream("gzip");
+export function decompress(bytes, format) {
+  const { readable, writable } = new DecompressionStream(format);
   // In one piece: a Response's body would hand it over a little at a time.
   const writer = writable.getWriter();
   Promise.all([writer.write(bytes), writer.close()]).catch(() => {}); // the reader fails too

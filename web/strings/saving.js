@@ -27,6 +27,11 @@ export function packTitle({ name, documents, documentCount }) {
   return (documentCount === 1 && documents[0].title) || name;
 }
 
+/** @param {import("../site.js").SitePack} pack one that a scan has had to do without */
+export function notSavedHint(pack) {
+  return `This page may be in “${packTitle(pack)}”, which is not saved. Connect, and save it.`;
+}
+
 /** Safari on an iPhone or iPad has `standalone`, and it is true in a Home Screen app. */
 export function safariAdvice() {
   if (/** @type {{standalone?: boolean}} */ (navigator).standalone !== false) return "";

@@ -5,6 +5,8 @@ import { Problem } from "../problem.js";
 
 /** @import {ProblemCode} from "../problem.js" */
 
+const HEARTBEAT_MS = 3000;
+
 /**
  * Answer the page's calls, the first of which is to `start`.
  * @param {Record<string, (...args: any[]) => unknown>} methods
@@ -29,4 +31,14 @@ export function serve(methods, codeFor) {
  */
 export function heartbeat(progress) {
   postMessage({ progress });
+}
+
+/**
+ * Wait for the network, which may take longer than the page allows a silent worker.
+ * @template T
+ * @param {Promise<T>} promise
+ */
+export function whileWaiting(promise) {
+  const timer = setInterval(() => heartbeat(), HEARTBEAT_MS);
+  return promise.finally(() => clearInterval(timer));
 }

@@ -2,7 +2,7 @@
 
 import { downloader } from "../../packs/download.js";
 import { runtimeFiles, startRuntime } from "../../runtime/start.js";
-import { fetchManifest, siteUrl } from "../../site.js";
+import { explainOffline, fetchManifest, siteUrl } from "../../site.js";
 import { heartbeat, serve } from "../../worker/serve.js";
 import { Refusal } from "../client.js";
 import { Mounts, withoutFolders } from "./mounts.js";
@@ -65,4 +65,7 @@ async function run(target, values, files) {
   }
 }
 
-serve({ start, run }, () => "crashed");
+serve(
+  { start: () => start().catch((error) => explainOffline(error, "tools-not-saved")), run },
+  () => "crashed",
+);

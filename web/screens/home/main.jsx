@@ -8,7 +8,7 @@ import { fetchManifest } from "../../site.js";
 import { closeAll } from "../../ui/back.js";
 import { Button } from "../../ui/button.jsx";
 import { select } from "../../ui/dom.js";
-import { setUpOffline } from "./offline.js";
+import { setUpOffline } from "./offline.jsx";
 import { DeskPanel, Documents, Footer, Gallery, Readiness, SampleTiles } from "./sections.jsx";
 import "../page.js";
 

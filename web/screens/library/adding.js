@@ -1,19 +1,25 @@
 /** Packs that the reader brings: from a file, or from an address. */
 
-import { tally } from "../../packs/download.js";
 import { engine } from "../../engine/engine.js";
+import { sizeOf, tally } from "../../packs/download.js";
+import { editionOf } from "../../packs/edition.js";
+import { comparePrinted, outdatedNotice } from "../../packs/printed.js";
+import { askToPersist, exclusively, save, sweep } from "../../packs/saving.js";
+import { printedIn } from "../../packs/survey.js";
+import { TransferError, transfer } from "../../packs/transfer.js";
 import { Problem } from "../../problem.js";
 import { isWebPage } from "../../site.js";
-import { listingOf } from "../../packs/edition.js";
 import { readStored, sha256Of, store } from "../../storage/files.js";
-import { comparePrinted, outdatedNotice } from "../../packs/printed.js";
 import { changeRecords, readRecords } from "../../storage/records.js";
-import { askToPersist, exclusively, sweep } from "../../packs/saving.js";
-import { printedIn } from "../../packs/survey.js";
 
-/** @import {Manifest, SitePack} from "../../site.js" */
-/** @import {Outline} from "../../packs/edition.js" */
-/** @import {Job} from "../../packs/saving.js" */
+/**
+ * @import {Listing, Outline} from "../../packs/edition.js"
+ * @import {Job} from "../../packs/saving.js"
+ * @import {Manifest, SitePack} from "../../site.js"
+ */
+
+/** An address that sends nothing for this long is given up on. */
+const SILENCE_MS = 15_000;
 
 /** @param {Blob} blob */
 async function keep(blob) {
@@ -27,7 +33,7 @@ async function keep(blob) {
  * Find the added packs of which a new one is a later edition. Unrelated packs often share a name,
  * so they must share pages too, and the reader is asked before any page is given up.
  * @param {SitePack} pack
- * @param {Outline["printed"]} printed its own
+ * @param {Listing["printed"]} printed its own
  * @returns {Promise<string[]>} their keys
  */
 async function replacedBy(pack, printed) {
@@ -50,29 +56,28 @@ async function replacedBy(pack, printed) {
  * @param {Job} job
  * @param {string | null} [from] its URL
  */
-export async function addFile(manifest, file, { onProgress, signal }, from = null) {
-  askToPersist();
-  await engine.ready(onProgress);
+async function addFile(manifest, file, { onProgress, signal }, from = null) {
   /** @type {Outline} */
-  const outline = await engine.call("outline", file, file.name);
+  const { summary, listing } = await engine.call("outline", file, file.name);
   const counter = tally(file.size, onProgress);
   await exclusively(async () => {
     try {
-      const listing = await listingOf(outline, file, async (piece) => {
+      // Each piece is stored, and then listed by its hash in place of its offset.
+      for (const piece of [listing.table, listing.later].flatMap(Object.values).flat()) {
         signal.throwIfAborted();
-        const { sha256, bytes } = await keep(piece);
+        const offset = piece.pop();
+        const { sha256, bytes } = await keep(file.slice(offset, offset + piece[1]));
+        piece[0] = sha256;
         counter()(bytes);
-        return sha256;
-      });
+      }
       const text = new Blob([JSON.stringify(listing)]).stream();
       const deflated = new Response(text.pipeThrough(new CompressionStream("deflate")));
       const edition = await keep(await deflated.blob());
       const name = file.name.replace(/\.pack$/i, "");
-      const table = Object.values(listing.table).flat();
-      const startBytes = table.reduce((sum, [, bytes]) => sum + bytes, edition.bytes);
-      const pack = { name, ...outline.summary, bytes: file.size, startBytes, edition };
+      const startBytes = sizeOf([edition, ...[...editionOf(listing).table.values()].flat()]);
+      const pack = { name, ...summary, bytes: file.size, startBytes, edition };
       const key = `added/${name}/${edition.sha256}`;
-      const replaced = (await replacedBy(pack, outline.printed)).filter((each) => each !== key);
+      const replaced = (await replacedBy(pack, listing.printed)).filter((each) => each !== key);
       await changeRecords([{ key, pack, added: { from, time: Date.now() } }], replaced);
     } finally {
       await sweep(manifest);
@@ -81,35 +86,54 @@ export async function addFile(manifest, file, { onProgress, signal }, from = nul
 }
 
 /**
+ * Add each pack that is sound, and save the app, without which none would open offline.
+ * @param {Manifest} manifest
+ * @param {File[]} files
+ * @param {Job & {onFailure(error: unknown): void}} job
+ * @param {string | null} [from] their URL
+ * @returns {Promise<boolean>} whether any was added
+ */
+export async function addFiles(manifest, files, job, from = null) {
+  askToPersist();
+  await engine.ready(job.onProgress);
+  let anyAdded = false;
+  for (const file of files) {
+    job.signal.throwIfAborted();
+    await addFile(manifest, file, job, from).then(
+      () => (anyAdded = true),
+      (error) => {
+        // A pack's own faults name its file already.
+        const { code, detail } = Problem.from(error, "request");
+        job.onFailure(code === "pack" ? error : new Problem(code, `${file.name} ${detail}`));
+      },
+    );
+  }
+  if (anyAdded && !(await readRecords()).app) await save(manifest, {}, job);
+  return anyAdded;
+}
+
+/**
  * @param {Manifest} manifest
  * @param {string} address of a pack's file
- * @param {Job} job
+ * @param {Parameters<typeof addFiles>[2]} job
+ * @returns {Promise<boolean>} whether it was added
  */
 export async function addUrl(manifest, address, job) {
-  const { onProgress, signal } = job;
   const url = new URL(address);
-  /** @param {string} cause */
-  const failure = (cause) => (signal.aborted ? signal.reason : new Problem("download", cause));
-  const options = /** @type {const} */ ({ cache: "no-cache", referrerPolicy: "no-referrer" });
-  const response = await fetch(url, { ...options, signal }).catch(() => {
-    throw failure(`${url.host} is out of reach, or lets no other site read the file`);
+  /** @type {(loaded: number, response: Response) => void} */
+  const onBytes = (loaded, { headers }) =>
+    job.onProgress({ loaded, total: Math.max(loaded, Number(headers.get("Content-Length"))) });
+  const init = /** @type {const} */ ({ cache: "no-cache", referrerPolicy: "no-referrer" });
+  const options = { ...init, silenceMs: SILENCE_MS, onBytes, signal: job.signal };
+  const read = async (/** @type {Response} */ body) => (isWebPage(body) ? null : body.blob());
+  const blob = await transfer(url.href, options, read).catch((error) => {
+    if (!(error instanceof TransferError)) throw error;
+    // A browser does not let a page tell these two apart.
+    const orElse = error.code === "unreachable" ? ", or lets no other site read the file" : "";
+    throw new Problem("address", `${url.host}: ${error.message}${orElse}`);
   });
-  if (!response.ok || !response.body) throw failure(`${url.host} answered ${response.status}`);
-  if (isWebPage(response)) throw new Problem("pack", "that address gives a web page, not a pack");
-
-  const total = Number(response.headers.get("Content-Length"));
-  let loaded = 0;
-  const counting = new TransformStream({
-    transform(chunk, controller) {
-      loaded += chunk.length;
-      onProgress({ loaded, total: Math.max(loaded, total) });
-      controller.enqueue(chunk);
-    },
-  });
-  const blob = await new Response(response.body.pipeThrough(counting)).blob().catch(() => {
-    throw failure(`the connection to ${url.host} was lost`);
-  });
-  await addFile(manifest, new File([blob], fileName(url)), job, url.href);
+  if (!blob) throw new Problem("address", "it gives a web page");
+  return addFiles(manifest, [new File([blob], fileName(url))], job, url.href);
 }
 
 /** @param {URL} url */

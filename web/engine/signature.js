@@ -14,7 +14,7 @@ const LEAST_PATCHES = 4;
  * @param {import("./pixels.js").Size} size
  * @returns {Int16Array} the sum of each patch
  */
-export function glimpse(grey, { width, height }) {
+export function frameSignature(grey, { width, height }) {
   const sums = new Int16Array(GRID * GRID);
   for (let patch = 0; patch < sums.length; patch++) {
     const [row, column] = [Math.floor(patch / GRID), patch % GRID];

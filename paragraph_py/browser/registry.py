@@ -1,18 +1,17 @@
-"""The packs that the worker scans against, whose bytes JavaScript brings as they are needed.
+"""The packs that the worker scans against, and the only record of which of their bytes are here.
 
-Python cannot wait for the network. A read of absent bytes notes what it wanted and raises
-`AbsentError`; web/engine/packs.js fetches that, and makes the whole call again. So an answer never
-depends on how much of a pack had arrived.
+A read of absent bytes raises `AbsentError`, so an answer never depends on how much had arrived.
 """
 
 from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Literal, NoReturn, Protocol
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
+from paragraph_py.browser.answers import AbsentError, JsBytes, in_json
 from paragraph_py.content import page_json
 from paragraph_py.content.media import media_type, suffix_of
 from paragraph_py.geometry import Indices
@@ -25,41 +24,18 @@ if TYPE_CHECKING:
 
 Standing = Literal["plain", "preferred", "alone"]
 
-LENT_STRETCHES = 32  # of a section, held at once: more pages than a view and its neighbours have
+CACHED_RANGES = 32  # of a section, held at once: more pages than a view and its neighbours have
 
 
-class AbsentError(Exception):
-    """Some bytes are still to be fetched: see `Shelf.take_wanted`."""
-
-
-class JsBytes(Protocol):
-    """A JavaScript Uint8Array."""
-
-    def __len__(self) -> int: ...
-    def assign_to(self, target: Any) -> None: ...
-    def to_bytes(self) -> bytes: ...
-
-
-class _Awaited(Section):
-    wanted: list[list[int]]
-
-    def give(self, start: int, data: JsBytes) -> None:
-        raise NotImplementedError
-
-    def _ask(self, stretches: list[list[int]]) -> NoReturn:
-        self.wanted = stretches
-        raise AbsentError
-
-
-class _Filled(_Awaited):
+class _Resident(Section):
     """A section that lies whole in memory, and is filled in piece by piece."""
 
-    def __init__(self, bounds: Iterable[int]) -> None:
+    def __init__(self, pack: str, name: str, bounds: Iterable[int]) -> None:
         """`bounds` are where its smallest pieces start, and its length."""
-        self._bounds = np.array(bounds, np.int64)
+        self._names, self._bounds = (pack, name), np.array(bounds, np.int64)
         super().__init__(np.zeros(self._bounds[-1], np.uint8).data)
         self._absent = np.ones(len(self._bounds) - 1, np.bool_)
-        self._whole, self.wanted = not len(self), []
+        self._whole = not len(self)
 
     def give(self, start: int, data: JsBytes) -> None:
         data.assign_to(self.data[start : start + len(data)])
@@ -78,22 +54,22 @@ class _Filled(_Awaited):
         absent_before = np.append(0, self._absent.cumsum())
         lacking = (absent_before[last] > absent_before[first - 1]) & (stops > starts)
         if lacking.any():
-            self._ask(np.stack([starts[lacking], stops[lacking]], axis=1).tolist())
+            raise AbsentError(*self._names, np.stack([starts, stops], axis=1)[lacking].tolist())
 
 
-class _Lent(_Awaited):
-    """A section that is never in memory, but for the stretches that were last read."""
+class _Cached(Section):
+    """A section that is never in memory, but for the ranges that were last read."""
 
-    def __init__(self, length: int) -> None:
+    def __init__(self, pack: str, name: str, length: int) -> None:
         super().__init__(b"")
-        self._length, self.wanted = length, []
+        self._names, self._length = (pack, name), length
         self._held: dict[tuple[int, int], bytes] = {}
 
     def __len__(self) -> int:
         return self._length
 
     def give(self, start: int, data: JsBytes) -> None:
-        if len(self._held) >= LENT_STRETCHES:
+        if len(self._held) >= CACHED_RANGES:
             del self._held[next(iter(self._held))]
         self._held[start, start + len(data)] = data.to_bytes()
 
@@ -102,34 +78,34 @@ class _Lent(_Awaited):
         if start >= stop:
             return self.data
         if (start, stop) not in self._held:
-            self._ask([[start, stop]])
+            raise AbsentError(*self._names, [[start, stop]])
         self._held[start, stop] = self._held.pop((start, stop))  # now the last to be dropped
         return memoryview(self._held[start, stop])
 
 
-class Shelf:
+class PackRegistry:
     """Packs by their ids."""
 
     def __init__(self) -> None:
         self.stores: list[Store] = []  # a new list after each change
-        self._sections: dict[str, dict[str, _Awaited]] = {}
+        self._sections: dict[str, dict[str, _Resident | _Cached]] = {}
         self._open: dict[str, Store] = {}
         self._standings: dict[str, Standing] = {}
         self._marking: Marking | None = None
 
     def reserve(self, pack: str, plan: str) -> None:
-        """Make room for a pack: `{"filled": {section: bounds}, "lent": {section: length}}`."""
-        sections = json.loads(plan)
+        """Make room for a pack: `{"resident": {section: bounds}, "cached": {section: length}}`."""
+        resident, cached = map(json.loads(plan).get, ("resident", "cached"))
         self._sections[pack] = {
-            **{name: _Filled(bounds) for name, bounds in sections["filled"].items()},
-            **{name: _Lent(length) for name, length in sections["lent"].items()},
+            **{name: _Resident(pack, name, bounds) for name, bounds in resident.items()},
+            **{name: _Cached(pack, name, length) for name, length in cached.items()},
         }
 
     def give(self, pack: str, section: str, start: int, data: JsBytes) -> None:
-        """Take in bytes that were fetched, unless their pack has gone in the meantime."""
-        if pack in self._sections:
-            self._sections[pack][section].give(start, data)
+        """Take in bytes that were fetched."""
+        self._sections[pack][section].give(start, data)
 
+    @in_json
     def open(self, pack: str, name: str, standing: Standing) -> None:
         """Begin to scan a pack whose table has been given.
 
@@ -165,46 +141,37 @@ class Shelf:
         """The id of one of `stores`."""
         return next(pack for pack, each in self._open.items() if each is store)
 
-    def take_wanted(self) -> str:
-        """What the last `AbsentError` was about, as JSON: `[[pack, section, [[start, stop]]]]`."""
-        found = []
-        for pack, sections in self._sections.items():
-            for name, section in sections.items():
-                if section.wanted:
-                    found.append([pack, name, section.wanted])
-                    section.wanted = []
-        return json.dumps(found)
+    @in_json
+    def content(self, pack: str, index: int) -> object:
+        """A page's words and hotspots."""
+        return page_json(self._open[pack], index)
 
-    def content(self, pack: str, index: int) -> str:
-        """A page's words and hotspots, as JSON."""
-        return json.dumps(page_json(self._open[pack], index))
-
-    def print(self, pack: str, index: int) -> str:
-        """A page's document, its place there and its words' centroids, as JSON."""
+    @in_json
+    def print(self, pack: str, index: int) -> dict[str, Any]:
+        """A page's document, its place there and its words' centroids."""
         store = self._open[pack]
         document, page = store.locate(index)
         layers = store.layers_of(index)
-        return json.dumps(
-            {
-                "document": document.name,
-                "sha256": document.sha256,
-                "pages": document.pages,
-                "earlier": document.earlier,
-                "page": page,
-                "label": document.label(page),
-                "size": store.pages[index].tolist(),
-                "points": store.blobs(layers[0]).xy.tolist() if layers else [],
-            }
-        )
+        return {
+            "document": document.name,
+            "sha256": document.sha256,
+            "pages": document.pages,
+            "earlier": document.earlier,
+            "page": page,
+            "label": document.label(page),
+            "size": store.pages[index].tolist(),
+            "points": store.blobs(layers[0]).xy.tolist() if layers else [],
+        }
 
-    def marks(self, pack: str, index: int, question: str, marks: str) -> str:
-        """Call the method of `Marking` that `question` names, with JSON in and out."""
+    @in_json
+    def marks(self, pack: str, index: int, question: str, marks: str) -> object:
+        """Call the method of `Marking` that `question` names, on marks that are given as JSON."""
         from paragraph_py.editions.marking import Marking  # a scan starts without it
 
         self._marking = self._marking or Marking()
-        answer = getattr(self._marking, question)(self._open[pack], index, json.loads(marks))
-        return json.dumps(answer)
+        return getattr(self._marking, question)(self._open[pack], index, json.loads(marks))
 
+    @in_json
     def media_type(self, pack: str, name: str, beginning: JsBytes) -> str:
         """A media file's type, once it is seen to begin as its name says."""
         mime, title = media_type(name), self._open[pack].sections.name

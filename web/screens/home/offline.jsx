@@ -1,0 +1,98 @@
+/** The home screen's "Save offline": one tap for the app and all of the site's packs. */
+
+import { engine } from "../../engine/engine.js";
+import { outdatedNotice } from "../../packs/printed.js";
+import { save, tidy } from "../../packs/saving.js";
+import { fetchManifest } from "../../site.js";
+import { safariAdvice, sizeText } from "../../strings/saving.js";
+import { select } from "../../ui/dom.js";
+import { mount } from "../../ui/mount.jsx";
+import { JobStatus, SavingState } from "../saving.jsx";
+
+/**
+ * @param {SavingState} state
+ * @returns {[status: string, headline: string, detail: string]}
+ */
+function wording({ job, survey }) {
+  if (job) return ["saving", "Saving…", "You can scan in the meantime."];
+  if (!survey) return ["online", "Use it with no network", ""];
+  const { app, packs } = survey;
+  const parts = [app, ...packs.filter((pack) => pack.onSite)];
+  const lacking = parts.reduce((sum, part) => sum + part.lacking, 0);
+  const size = lacking ? `${sizeText(lacking)} to download` : "Nothing more to download";
+  /** @param {string} state */
+  const any = (state) => parts.some((part) => part.state === state);
+  if (any("damaged")) {
+    const remedy = "Save again to repair it. Notes are safe.";
+    return ["damaged", "Part of the saved copy is gone", remedy];
+  }
+  if (any("outdated")) {
+    const what = app.state === "outdated" ? "A new version is out" : "A new edition is out";
+    return ["outdated", what, `${size}. Yours works until then.`];
+  }
+  if (any("online")) {
+    const what = app.state === "saved" ? "Some packs are not saved" : "Use it with no network";
+    return ["online", what, size];
+  }
+  if (packs.some((pack) => pack.state === "damaged")) {
+    return ["saved", "Available offline", "A pack that you added is damaged: see the library."];
+  }
+  const total = `${sizeText(parts.reduce((sum, part) => sum + part.bytes, 0))} on this device`;
+  const rest = survey.studio.lacking ? ". Save the studio and export in the library." : "";
+  return ["saved", "Available offline", safariAdvice() || total + rest];
+}
+
+/** @param {{state: SavingState}} props */
+function OfflineCard({ state }) {
+  const { job, survey } = state;
+  const [status, headline, detail] = wording(state);
+  /** @type {import("../saving.jsx").Work} */
+  async function saveAll(job) {
+    // The engine is downloading the same files, and keeps them.
+    const paused = new Promise((resolve) => job.signal.addEventListener("abort", resolve));
+    await Promise.race([engine.ready(job.onProgress).catch(() => {}), paused]);
+    await save(state.survey?.manifest ?? (await fetchManifest()), { packs: "all" }, job);
+  }
+  return (
+    <div id="offline" data-state={status}>
+      <svg viewBox="0 0 24 24" aria-hidden="true">
+        <path class="down" d="M12 4v11m-5-4 5 5 5-5M5 20h14" />
+        <path class="done" d="m5 13 5 5 9-11" />
+      </svg>
+      <p aria-live="polite">
+        <strong>{headline}</strong>{" "}
+        <small>
+          {detail}
+          {!job && survey?.manifest.search && " (the search server’s pages need a network)"}
+        </small>{" "}
+        <small class="warning">
+          {!job && survey && outdatedNotice(survey.packs.map(({ update }) => update))}
+        </small>
+      </p>
+      {!job && status !== "saved" && (
+        <button type="button" onClick={() => state.run(saveAll)}>
+          {status === "outdated" ? "Update" : "Save offline"}
+        </button>
+      )}
+      <JobStatus state={state} />
+    </div>
+  );
+}
+
+/**
+ * @param {Promise<import("../../site.js").Manifest>} fetching the page's manifest
+ * @param {Promise<unknown>} starting settles when the engine has started, or failed to
+ */
+export async function setUpOffline(fetching, starting) {
+  const state = new SavingState(() => redraw());
+  const parent = select(document, "#saving", HTMLElement);
+  const redraw = mount(parent, () => <OfflineCard state={state} />);
+  await state.refresh(fetching);
+
+  // The engine's own downloads count towards a saved copy, and those of old editions can go.
+  await starting;
+  await state.refresh(fetching);
+  const manifest = await fetching.catch(() => null);
+  const hosts = manifest && "latest" in manifest ? manifest.latest : manifest;
+  if (hosts) await tidy(hosts).catch(() => {});
+}
