@@ -1,4 +1,4 @@
-/** In the worker: brings packs from their sources into Python's registry, which knows what it has. */
+/** In the worker: brings packs' bytes into Python's registry, which alone knows what it has. */
 
 import { inLanes, sizeOf } from "../packs/download.js";
 import { POINTS, covering } from "../packs/edition.js";
@@ -117,7 +117,7 @@ export class PackLoader {
     }
   }
 
-  /** Fetch the points that came only in slices, in a few large files, so that no frame need wait. */
+  /** Fetch the rest of the sliced packs' points in a few large files, so that no frame waits. */
   async prefetch() {
     const { connection } = /** @type {{connection?: {saveData: boolean}}} */ (navigator);
     if (this.isPrefetching || connection?.saveData) return;

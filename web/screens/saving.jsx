@@ -11,7 +11,7 @@ import { keepAwake } from "../ui/wake-lock.js";
 /**
  * @import {Job} from "../packs/saving.js"
  * @import {Manifest} from "../site.js"
- * @typedef {(job: Job & {onFailure(error: unknown): void}) => Promise<unknown>} Work
+ * @typedef {(job: Job & {onFailure(error: unknown): void}) => Promise<void>} Work
  */
 
 export class SavingState {

@@ -125,12 +125,14 @@ function Holdings({ survey }) {
     const files = [...(input.files ?? [])];
     // Emptied, so that choosing the same file again is a change too.
     input.value = "";
-    void state.run((job) => addFiles(manifest, files, job));
+    void state.run(async (job) => void (await addFiles(manifest, files, job)));
   }
   /** @param {Event} event */
   function onSubmit(event) {
     event.preventDefault();
-    void state.run(async (job) => (await addUrl(manifest, address, job)) && setAddress(""));
+    void state.run(async (job) => {
+      if (await addUrl(manifest, address, job)) setAddress("");
+    });
   }
   return (
     <fieldset id="holdings" disabled={Boolean(state.job)}>
