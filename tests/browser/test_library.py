@@ -1,6 +1,8 @@
 """Packs on demand, new editions and versions, and the library screen."""
 
 import io
+import re
+import time
 from functools import partial
 
 import numpy as np
@@ -8,7 +10,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from browser.driving import button, wait_until
+from browser.driving import TIMEOUT_MS, button, wait_until
 from browser.host import Host
 from browser.keeping import (
     FlakyHost,
@@ -21,6 +23,7 @@ from browser.keeping import (
     pieces_in,
     save_offline,
     stored,
+    write_note,
 )
 from paragraph_py.browser import layout
 from paragraph_py.hosting import site as site_module
@@ -51,7 +54,7 @@ def publish(tmp_path, monkeypatch):
     monkeypatch.setattr(layout, "SLICE", 256)
     read_folder = site_module.read_folder
 
-    def write(pack, folder="", release=1):
+    def write(pack, folder="", release=1, **others):
         def marked(name):
             files = read_folder(name)
             for script in ("home.js", "engine-worker.js"):
@@ -61,7 +64,8 @@ def publish(tmp_path, monkeypatch):
             return files
 
         monkeypatch.setattr(site_module, "read_folder", marked)
-        write_site(site_module.site_of({"guide": pack.store}), tmp_path / folder)
+        stores = {name: each.store for name, each in {"guide": pack, **others}.items()}
+        write_site(site_module.site_of(stores), tmp_path / folder)
         return tmp_path / folder
 
     return write
@@ -69,6 +73,18 @@ def publish(tmp_path, monkeypatch):
 
 def urls(pieces):
     return {url for url, _ in pieces}
+
+
+def add(page, files):
+    """Choose files in the library, given their contents by name."""
+    kind = "application/octet-stream"
+    chosen = [{"name": name, "mimeType": kind, "buffer": data} for name, data in files.items()]
+    page.locator("#file").set_input_files(chosen)
+
+
+def add_address(page, url):
+    page.get_by_label("A pack’s address").fill(url)
+    page.get_by_role("button", name="Add", exact=True).press("Enter")
 
 
 def test_a_scan_starts_with_the_table_and_answers_as_python_does(page, publish, pack, photos):
@@ -92,7 +108,7 @@ def test_a_scan_starts_with_the_table_and_answers_as_python_does(page, publish, 
         np.testing.assert_allclose(match["homography"], expected.homography, 1e-4, 1e-6)
 
         # After a match the other points follow unasked, and no frame needs the host again.
-        [(_, sha256)] = pieces["recognition.points"]
+        *_, (_, sha256) = pieces["recognition.points"]
         wait_until(page, "await caches.match(`stored/${argument}`)", sha256)
         with host.away():
             assert pages_found(page, *photos) == [1, 2, 3, 4, 5, None]
@@ -164,14 +180,6 @@ def test_the_old_edition_and_version_work_until_the_new_are_whole(
 def test_the_library_adds_and_removes_packs_and_spares_another_site(
     page, publish, pack, other_pack, photos, tmp_path
 ):
-    def add(name, content):
-        file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-        page.locator("#file").set_input_files(file)
-
-    def add_address(url):
-        page.get_by_label("A pack’s address").fill(url)
-        page.get_by_role("button", name="Add", exact=True).click()
-
     content = container.to_bytes(other_pack.store.sections)
     publish(pack)
     publish(other_pack, "inner")
@@ -186,21 +194,16 @@ def test_the_library_adds_and_removes_packs_and_spares_another_site(
         page.goto(host.url + "library.html")
         expect(page.locator("#site li")).to_contain_text("5 pages")
         spoilt = content[:-99] + bytes([content[-99] ^ 1]) + content[-98:]
-        for name, bad, cause in [
-            ("<b>a.pdf", b"%PDF-1.7", "<b>a.pdf: not a pack"),
-            ("short.pack", content[:-1], "cut short"),
-            ("spoilt.pack", spoilt, "fails its checksum"),
-        ]:
-            add(name, bad)
-            expect(alert).to_contain_text(cause)
-        add_address(elsewhere.url)
-        expect(alert).to_contain_text("gives a web page")
-        add_address(elsewhere.url + "absent.pack")
-        expect(alert).to_contain_text("answered 404")
+        add(page, {"<b>a.pdf": b"%PDF-1.7", "short.pack": content[:-1], "spoilt.pack": spoilt})
+        expect(alert).to_contain_text(["<b>a.pdf: not a pack", "cut short", "fails its checksum"])
+        add_address(page, elsewhere.url)
+        expect(alert).to_contain_text(["gives a web page"])
+        add_address(page, elsewhere.url + "absent.pack")
+        expect(alert).to_contain_text(re.compile("Check the address.*answered 404"))
         expect(own).to_have_count(0)
 
         elsewhere.answers["more.pack"] = content
-        add_address(elsewhere.url + "more.pack")
+        add_address(page, elsewhere.url + "more.pack")
         expect(own).to_contain_text("1 page")
         with host.away():
             page.reload()
@@ -209,7 +212,7 @@ def test_the_library_adds_and_removes_packs_and_spares_another_site(
             own.get_by_role("button", name="Remove").click()
             expect(own).to_have_count(0)
             assert pages_found(page, photos[5]) == [None]
-            add("more.pack", content)
+            add(page, {"more.pack": content})
             expect(own).to_have_count(1)
 
             page.on("dialog", lambda dialog: dialog.accept())
@@ -221,3 +224,100 @@ def test_the_library_adds_and_removes_packs_and_spares_another_site(
             page.goto(host.url + "inner/library.html")
             expect(page.locator("#site .state")).to_have_text("Saved")
             assert stored(page) == inner_files
+
+
+def test_what_is_called_saved_works_and_what_is_not_says_how_to_save_it(
+    page, publish, pack, other_pack, photos
+):
+    def export():
+        page.goto(host.url + "notes.html")
+        button(page, "Save as PDF or SVG").click()
+        button(page, "Save as SVG").press("Enter")
+
+    own, alert = page.locator("#added li"), page.get_by_role("alert")
+    with FlakyHost(publish(pack)) as host:
+        page.clock.install()
+        page.goto(host.url + "library.html")
+        write_note(page)
+        host.held = {"slow.pack"}
+        with page.expect_request("**/slow.pack"):
+            add_address(page, host.url + "slow.pack")
+        page.clock.fast_forward("10:00")
+        expect(button(page, "Pause")).to_be_visible()
+        page.clock.run_for("00:16")
+        expect(alert).to_contain_text("stopped answering")
+        wait_until(page, "navigator.serviceWorker.controller !== null")
+        with host.away():
+            page.reload()
+            expect(page.get_by_role("heading")).to_have_text("There is no connection")
+
+        page.goto(host.url + "library.html")
+        good = container.to_bytes(other_pack.store.sections)
+        add(page, {"bad.pack": b"nonsense", "more.pack": good})
+        expect(alert).to_contain_text("bad.pack: not a pack")
+        expect(own.locator(".state")).to_have_text("Saved")
+        # The engine has fetched the site's pack, or most of it.
+        expect(page.locator("#site .state")).to_have_text(re.compile("^Not saved($|: [1-9])"))
+        button(page.locator("#site"), "Remove").click()
+        expect(button(page.locator("#site"), "Remove")).to_have_count(0)
+        page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+        with host.away():
+            page.goto(host.url)
+            assert pages_found(page, photos[5]) == [1]
+            assert "“Strokes”, which is not saved" in find(page, photos[1])["reason"]
+            export()
+            expect(page.get_by_role("dialog").last).to_contain_text("save “The studio and PDF")
+
+            page.goto(host.url + "library.html")
+            page.once("dialog", lambda dialog: dialog.accept())
+            button(own, "Remove").click()
+            expect(own).to_have_count(0)
+            assert find(page, photos[1]) == "not-saved"
+            add(page, {"more.pack": good})
+            expect(own).to_have_count(1)
+
+
+def test_a_pack_that_is_not_saved_scans_beside_one_that_is(
+    page, publish, pack, other_pack, sheets, photos
+):
+    def expect_found(photo, name):
+        """A pack that has to be downloaded joins a saved one when it can."""
+        deadline = time.monotonic() + TIMEOUT_MS / 1000
+        while not (matches := find(page, photo)["matches"]) and time.monotonic() < deadline:
+            pass
+        assert [match["pack"].partition("@")[0] for match in matches] == [f"site/{name}"]
+
+    with FlakyHost(publish(other_pack, more=pack)) as host:
+        page.goto(host.url + "library.html")
+        button(page.locator("#site li").first, "Save").click()
+        expect(page.locator("#site .state").first).to_have_text("Saved")
+
+        host.held = {"site.json"}
+        page.goto(host.url + "notes.html")
+        expect_found(photos[5], "guide")
+        expect_found(photos[1], "more")
+
+        # The host's late answer is of a new version, which has only a new edition of that pack.
+        publish(other_pack, release=2, more=stroke_pack(sheets[2:4]))
+        host.released.set()
+        page.goto(host.url)
+        expect_offline_card(page, "A new version is out")
+        expect_found(photos[2], "more")
+        assert pages_found(page, photos[2], photos[5]) == [1, 1]
+
+
+def test_a_page_that_was_open_over_a_new_version_says_to_reload(
+    page, publish, pack, other_pack, photos
+):
+    with Host(publish(pack)) as host:
+        page.goto(host.url)
+        expect(page.locator("#readiness")).to_have_text("Ready")
+        page.evaluate("async () => void (window.api = await import('./paragraph.js'))")
+        publish(other_pack, release=2)
+        # Its pack's files have gone, and so has its worker's script.
+        assert find(page, photos[0]) == "outdated"
+        page.evaluate("async () => (await api.openEngine()).close()")
+        page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+        button(page, "Scan").click()
+        expect(page.get_by_role("alert")).to_contain_text("This site has been updated")
+        expect(button(page, "Reload")).to_be_visible()

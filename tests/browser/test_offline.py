@@ -23,6 +23,14 @@ from browser.keeping import (
 from browser.scenes import encoded, photograph, write_clip
 
 VIDEO_PAGE = 11
+WATCH_WAKE_LOCK = """() => {
+  window.wakeLocks = [];
+  WakeLock.prototype.request = async () => {
+    const lock = { released: false, release: async () => (lock.released = true) };
+    wakeLocks.push(lock);
+    return lock;
+  };
+}"""
 
 
 def hash_of(manifest, url):
@@ -38,8 +46,10 @@ def test_a_saved_site_scans_and_plays_with_the_server_gone(page, site, sample_pa
         host.answers["library.html"] = b"<!-- as some hosts do, this one alters pages -->"
         page.goto(host.url)
         expect_offline_card(page, "MB to download")
+        page.evaluate(WATCH_WAKE_LOCK)
         save_offline(page)
         assert page.evaluate("askedToPersist")
+        assert wait_until(page, "wakeLocks.length && wakeLocks.every((lock) => lock.released)")
         browser = page.context.new_cdp_session(page)
         obstacles = browser.send("Page.getInstallabilityErrors")["installabilityErrors"]
         assert {each["errorId"] for each in obstacles} <= {"in-incognito"}
@@ -53,6 +63,8 @@ def test_a_saved_site_scans_and_plays_with_the_server_gone(page, site, sample_pa
     assert next_match(page)["page"] == VIDEO_PAGE
     scanner = "document.querySelector('paragraph-scanner').shadowRoot"
     wait_until(page, f"{scanner}.querySelector('.plate video')?.currentTime > 0.2")
+    button(page, "Your marks").click()
+    expect(page.get_by_role("dialog", name="Your notes")).to_be_visible()
     assert page.evaluate("violations") == []
     for name in ("library.html", "notes?from=home"):
         assert page.goto(host.url + name).ok

@@ -69,11 +69,9 @@ function OfflineCard({ state }) {
           {!job && survey && outdatedNotice(survey.packs.map(({ update }) => update))}
         </small>
       </p>
-      {!job && status !== "saved" && (
-        <button type="button" onClick={() => state.run(saveAll)}>
-          {status === "outdated" ? "Update" : "Save offline"}
-        </button>
-      )}
+      <button type="button" hidden={!!job || status === "saved"} onClick={() => state.run(saveAll)}>
+        {status === "outdated" ? "Update" : "Save offline"}
+      </button>
       <JobStatus state={state} />
     </div>
   );
