@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -103,8 +102,6 @@ class Pack:
 
 
 def _recipe(method: str, detail: str) -> Recipe:
-    from paragraph_py.indexing.keying import RingScheme
-    from paragraph_py.indexing.layers import BUDGETS, page_layers
     from paragraph_py.indexing.tasks import Recipe
 
     if detail not in DETAILS:
@@ -112,8 +109,7 @@ def _recipe(method: str, detail: str) -> Recipe:
     if method not in METHODS:
         raise ValueError(f"method is one of {', '.join(METHODS)}, not {method!r}.")
     if method == DEFAULT_METHOD:
-        extract = partial(page_layers, detail=detail)
-        return Recipe(detail, RingScheme(detail), extract, BUDGETS[detail].zoom)
+        return Recipe.of(detail)
     if detail != "standard":
         raise ValueError(f"The method {method} has no {detail} detail; leave out one or the other.")
     from paragraph_py.reference import storage

@@ -6,7 +6,7 @@ import hashlib
 import json
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from paragraph_py.errors import SourceError
@@ -14,12 +14,11 @@ from paragraph_py.indexing.draft import check_size
 from paragraph_py.indexing.journal import EDITION, Journal, key_of
 from paragraph_py.indexing.pages import Pages
 from paragraph_py.indexing.runners import Outcome, Runner
-from paragraph_py.indexing.tasks import Fonts, Recipe, Task, changed, unpack_batch
+from paragraph_py.indexing.tasks import Fonts, Recipe, Task, changed, described, unpack_batch
 from paragraph_py.pack.documents import Document
 from paragraph_py.pack.sections import CHUNK
 from paragraph_py.sources.access import Version, open_file, version
 from paragraph_py.sources.problems import FontWarning, PasswordError, WithheldWarning
-from paragraph_py.sources.titles import document_title
 
 Progress = Callable[[int, int], None]  # pages done, and pages in all
 Password = str | Callable[[Path], str | None] | None  # or a way to ask for a file's
@@ -135,16 +134,9 @@ class Reading:
         if callable(password):
             outcomes = (self._asking(run, password, *each) for each in outcomes)
         for file, _, facts in self._succeeded(outcomes):
-            title, pages, labels, unit, locked = json.loads(facts)
-            if locked and not text:
-                if file.document.text:
-                    warnings.warn(WithheldWarning.of(file.path), stacklevel=2)
-                title = ""
-                file.document = replace(file.document, text=False, withheld=file.document.text)
-            title = document_title(title, file.document.name)
-            file.document = replace(
-                file.document, title=title, pages=pages, labels=tuple(labels), unit=unit
-            )
+            file.document = described(file.document, json.loads(facts), disclosed=bool(text))
+            if file.document.withheld:
+                warnings.warn(WithheldWarning.of(file.path), stacklevel=2)
 
     def read(self, run: Runner, progress: Progress | None) -> None:
         """Read the pages that the journal lacks."""

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, cast
 
 if TYPE_CHECKING:
-    from paragraph_py.sources.images import ImageSource
+    from paragraph_py.sources.pages import Source
     from paragraph_py.sources.pdf import PdfSource
 
 
-def page_content(source: PdfSource | ImageSource, index: int, *, text: bool) -> dict[str, bytes]:
+def page_content(source: Source, index: int, *, text: bool) -> dict[str, bytes]:
     """The packed words and links of a page, counted from 0, by role.
 
     An image has neither. Without `text`, nor has a PDF that needs a password.

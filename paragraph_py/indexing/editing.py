@@ -17,6 +17,7 @@ from paragraph_py.indexing.renames import pair_by_content, stored_version
 from paragraph_py.indexing.succession import PackWarning, Succession, with_media
 from paragraph_py.options import DEFAULT_METHOD
 from paragraph_py.pack import container
+from paragraph_py.pack.content import PAGE_ROLES
 from paragraph_py.pack.documents import Document
 from paragraph_py.pack.store import SECTIONS, Store
 from paragraph_py.sources.names import document_names, named
@@ -58,20 +59,18 @@ def check_output(path: str | os.PathLike[str]) -> None:
         raise PackError(f"{path}: is not a pack, and would be lost; name another output file.")
 
 
-def pages_of(store: Store, place: int) -> Iterator[Pages]:
+def pages_of(store: Store, place: int, roles: Sequence[str] = PAGE_ROLES) -> Iterator[Pages]:
     """The pages of one of a pack's documents."""
-    return runs_of(store, *store.first_pages[place : place + 2].tolist())
+    first, stop = store.first_pages[place : place + 2].tolist()
+    return runs_of(store, first, stop, roles)
 
 
-def copy(draft: Draft, store: Store, place: int) -> None:
-    """Put one of a pack's documents into a draft."""
-    draft.add(store.documents[place], with_media(draft, pages_of(store, place), [store]))
-
-
-def unite(copies: Sequence[Held]) -> Iterator[Pages]:
-    """A document that several packs have, with the hotspots of them all."""
-    done = 0
-    for run in pages_of(*copies[0]):
+def merged_pages(
+    draft: Draft, copies: Sequence[Held], roles: Sequence[str] = PAGE_ROLES
+) -> Iterator[Pages]:
+    """A document's pages, with the hotspots of all its copies. The draft gets their media."""
+    done, stores = 0, [store for store, _ in copies]
+    for run in pages_of(*copies[0], roles):
         if len(copies) > 1:
             hotspots = [
                 united([(store, int(store.first_pages[place]) + page) for store, place in copies])
@@ -79,27 +78,32 @@ def unite(copies: Sequence[Held]) -> Iterator[Pages]:
             ]
             run = replace(run, content={**run.content, "hotspots": hotspots})
         done += len(run)
-        yield run
+        yield from with_media(draft, [run], stores)
 
 
-def _identities(document: Document) -> list[tuple[object, ...]]:
+def copy(draft: Draft, store: Store, place: int) -> None:
+    """Put one of a pack's documents into a draft."""
+    draft.add(store.documents[place], merged_pages(draft, [(store, place)]))
+
+
+def _identities(document: Document, name: str) -> list[tuple[object, ...]]:
     """A document in two packs is one if it is of the same bytes, and of one name or place."""
     facts = document.sha256, document.pages, document.skipped, document.earlier
-    return [(*facts, mark) for mark in (document.name, *document.origin[:1]) if document.sha256]
+    return [(*facts, mark) for mark in (name, *document.origin[:1]) if document.sha256]
 
 
-def _distinct(stores: Sequence[Store]) -> list[list[Held]]:
-    """Each document, with its copies."""
+def distinct(held: Iterable[Held], name: str = "") -> list[list[Held]]:
+    """Group documents with their copies, kept pages last. `name` is taken for the name of all."""
     groups: list[list[Held]] = []
     known: dict[tuple[object, ...], list[Held]] = {}
-    for store in stores:
-        for place, document in enumerate(store.documents):
-            identities = _identities(document)
-            group = next((known[each] for each in identities if each in known), [])
-            if not group:
-                groups.append(group)
-            group.append((store, place))
-            known |= dict.fromkeys(identities, group)
+    for store, place in held:
+        document = store.documents[place]
+        identities = _identities(document, name or document.name)
+        group = next((known[each] for each in identities if each in known), [])
+        if not group:
+            groups.append(group)
+        group.append((store, place))
+        known |= dict.fromkeys(identities, group)
     return sorted(groups, key=lambda copies: copies[0][0].documents[copies[0][1]].earlier)
 
 
@@ -123,7 +127,7 @@ def merge_into(draft: Draft, stores: Sequence[Store], old: Succession) -> None:
                 f"{first.sections.name} with {kind(first.method, first.detail)}; index one of them "
                 "again to match, or give both to `paragraph site`."
             )
-    groups = _distinct(stores)
+    groups = distinct((store, place) for store in stores for place in range(len(store.documents)))
     documents = [store.documents[place] for (store, place), *_ in groups]
     check_size(sum(document.pages for document in documents))
     homes = list({Path(store.sections.name).with_suffix(""): None for store in stores})
@@ -140,7 +144,7 @@ def merge_into(draft: Draft, stores: Sequence[Store], old: Succession) -> None:
             warnings.warn(PackWarning(note), stacklevel=2)
         renamed |= {(store, store.documents[place].name): name for store, place in copies}
         document = replace(document, name=name if name in used else used.take(name))
-        runs: Iterable[Pages] = with_media(draft, unite(copies), sources)
+        runs: Iterable[Pages] = merged_pages(draft, copies)
         if at in predecessors:
             own = [held for held in copies if is_authored(*held)]
             runs = old.new_version(draft, predecessors[at], document, runs, own)

@@ -1,7 +1,7 @@
 """What becomes of a pack's documents when it is written anew, and telling its author.
 
-`index`, `merge` and `remove` all pass each old document through here, so none of them can drop a
-hotspot or a printed page silently.
+`index`, `merge`, `remove` and the studio all pass each old document through here, so none of them
+can drop a hotspot or a printed page silently.
 """
 
 from __future__ import annotations
@@ -74,7 +74,7 @@ class Succession:
         self.notes: list[str] = []
         self.unplaced = list(old.unplaced)  # as in a hotspot file
         self.doubtful: dict[str, set[int]] = {}  # new pages where print changed under a hotspot
-        self.outdated: dict[str, list[int]] = defaultdict(list)  # pages by their document's name
+        self.outdated: dict[int, Sequence[int]] = {}  # pages, by their old document's place
         self._kept: list[Kept] = []
         self._earlier = defaultdict(list)
         self.documents = old.store.documents if old.store else []
@@ -92,7 +92,7 @@ class Succession:
         """Note old pages that the new pack lacks. Returns whether they are to be kept."""
         if self._old.is_damaged or not numbers:
             return False
-        self.outdated[self.documents[place].name] += numbers
+        self.outdated[place] = numbers
         return self._keep_earlier
 
     def new_version(
@@ -102,14 +102,17 @@ class Succession:
         document: Document,
         runs: Iterable[Pages],
         own: Sequence[tuple[Store, int]] = (),
+        *,
+        with_earlier: bool = True,
     ) -> Iterable[Pages]:
         """A new version's pages, with the hotspots of the document whose place it takes.
 
         `own` are its places in the packs that it comes from, if its hotspots were set there. Those
-        stand, and any others of the old document are set aside.
+        stand, and any others of the old document are set aside. Unless `with_earlier`, the pages
+        that were kept for it before are left behind.
         """
         old = self.documents[place]
-        earlier = self._earlier.pop(old.name, [])
+        earlier = self._earlier.pop(old.name, []) if with_earlier else []
         if old.has_pages_of(document) and not (earlier or is_authored(self.store, place)):
             return runs
         runs = list(runs)
@@ -183,7 +186,10 @@ class Succession:
             "studio, or with `paragraph hotspots`."
             for name, numbers in self.doubtful.items()
         ]
-        pages = _listed([f"{_pages(each)} of {name}" for name, each in self.outdated.items()])
+        outdated: dict[str, list[int]] = defaultdict(list)
+        for place, numbers in self.outdated.items():
+            outdated[self.documents[place].name] += numbers
+        pages = _listed([f"{_pages(each)} of {name}" for name, each in outdated.items()])
         if pages and self._keep_earlier:
             notes.append(f"{self._path}: kept {pages}, so that printed copies still scan.")
         elif pages:

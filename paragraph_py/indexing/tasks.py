@@ -1,26 +1,35 @@
-"""The work on one file that a worker does: opening it, and reading a few of its pages."""
+"""The work on one file that a worker does: opening it, and reading a few of its pages.
+
+The command line's workers run a `Task`. The studio's call the same functions on an open file.
+"""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from paragraph_py.errors import SourceError
 from paragraph_py.indexing.content import page_content
-from paragraph_py.indexing.keying import Scheme
+from paragraph_py.indexing.keying import RingScheme, Scheme
+from paragraph_py.indexing.layers import BUDGETS, page_layers
 from paragraph_py.indexing.pages import IndexedPage, Pages
+from paragraph_py.options import Detail
 from paragraph_py.pack import container
 from paragraph_py.pack.content import PAGE_ROLES, content_sections, split_content
+from paragraph_py.pack.documents import Document
 from paragraph_py.pack.points import LAYER, Layer
 from paragraph_py.pack.store import PAGE
 from paragraph_py.sources.access import open_file
 from paragraph_py.sources.files import open_source
-from paragraph_py.sources.pages import PageImage
+from paragraph_py.sources.pages import PageImage, Source
+from paragraph_py.sources.titles import document_title
 
 Tick = Callable[[int], None]  # called with each page's number, from 1, before it is read
 Fonts = dict[int, list[str]]  # that are missing, by page, from 1
@@ -35,6 +44,12 @@ class Recipe:
     extract: Callable[[PageImage], Sequence[Layer]]
     zoom: float = 1
 
+    @classmethod
+    def of(cls, detail: Detail) -> Recipe:
+        """The default method's."""
+        extract = partial(page_layers, detail=detail)
+        return cls(detail, RingScheme(detail), extract, BUDGETS[detail].zoom)
+
 
 @dataclass(frozen=True)
 class Task:
@@ -48,28 +63,66 @@ class Task:
     pages: range = range(0)
 
     def run(self, tick: Tick = lambda page: None) -> bytes:
-        """Give JSON of the file's title, pages, labels, unit and lock, or `unpack_batch`'s data."""
+        """Give the file's `facts_of` as JSON, or a batch of its pages."""
         with open_file(self.path) as file:
             if file.seek(0, 2) != self.size:
                 raise changed(self.path)
         with closing(open_source(self.path, self.password)) as source:
             if not self.pages:
-                facts = source.title(), len(source), source.labels(), source.unit, source.locked
-                return json.dumps(facts).encode()
-            pages, fonts = [], {}
-            for index in self.pages:
-                tick(index + 1)
-                image = source.page(index, self.recipe.zoom)
-                content = page_content(source, index, text=self.text)
-                pages.append(IndexedPage(*image.size, self.recipe.extract(image), content))
-                if image.missing_fonts:
-                    fonts[index + 1] = image.missing_fonts
-        flat = Pages.of(pages)
-        arrays = {"sizes": flat.sizes, "layers": flat.layers, "points": flat.points}
-        sections = {name: memoryview(array.tobytes()) for name, array in arrays.items()}
-        for role, content_of_pages in flat.content.items():
-            sections |= content_sections(role, content_of_pages)
-        return container.to_bytes(sections | {"fonts": memoryview(container.pack_json(fonts))})
+                return json.dumps(facts_of(source)).encode()
+            return read_batch(source, self.pages, self.recipe, self.text, tick)
+
+
+def facts_of(source: Source) -> dict[str, Any]:
+    """What `described` needs to know of an open file, in plain values."""
+    return {
+        "title": source.title(),
+        "pages": len(source),
+        "labels": source.labels(),
+        "unit": source.unit,
+        "locked": source.locked,
+    }
+
+
+def described(document: Document, facts: Mapping[str, Any], *, disclosed: bool) -> Document:
+    """Fill in a file's record.
+
+    A PDF that needs a password keeps back its words, links and title, unless they are `disclosed`.
+    """
+    is_secret = facts["locked"] and not (disclosed and document.text)
+    return replace(
+        document,
+        title=document_title("" if is_secret else facts["title"], document.name),
+        pages=facts["pages"],
+        labels=tuple(facts["labels"]),
+        unit=facts["unit"],
+        text=document.text and not is_secret,
+        withheld=document.text and is_secret,
+    )
+
+
+def read_batch(
+    source: Source,
+    indices: Iterable[int],
+    recipe: Recipe,
+    text: bool,
+    tick: Tick = lambda page: None,
+) -> bytes:
+    """Index some pages, counted from 0, and encode them for `unpack_batch`."""
+    pages, fonts = [], {}
+    for index in indices:
+        tick(index + 1)
+        image = source.page(index, recipe.zoom)
+        content = page_content(source, index, text=text)
+        pages.append(IndexedPage(*image.size, recipe.extract(image), content))
+        if image.missing_fonts:
+            fonts[index + 1] = image.missing_fonts
+    flat = Pages.of(pages)
+    arrays = {"sizes": flat.sizes, "layers": flat.layers, "points": flat.points}
+    sections = {name: memoryview(array.tobytes()) for name, array in arrays.items()}
+    for role, content_of_pages in flat.content.items():
+        sections |= content_sections(role, content_of_pages)
+    return container.to_bytes(sections | {"fonts": memoryview(container.pack_json(fonts))})
 
 
 def changed(path: Path) -> SourceError:
@@ -78,7 +131,7 @@ def changed(path: Path) -> SourceError:
 
 
 def unpack_batch(data: bytes | memoryview) -> tuple[Pages, Fonts]:
-    """Decode what a task made of some pages."""
+    """Decode what `read_batch` made of some pages."""
     sections = container.parse(data, "the work kept from an earlier run")
     sizes = np.frombuffer(sections["sizes"], PAGE)
     pages = Pages(

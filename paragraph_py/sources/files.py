@@ -32,6 +32,11 @@ PDF_HEADER_BYTES = 1024  # viewers accept this much before "%PDF"
 OTHER_STARTS = (b"\xff\xd8", b"\x89PNG", b"II*", b"MM\0", b"RIFF", b"GIF8", b"PK\3\4")
 
 
+def is_hidden(name: str) -> bool:
+    """Whether a file or a folder inside a folder is the system's, and so is passed over."""
+    return name.startswith((".", "~$")) or name.lower() in SYSTEM_FOLDERS
+
+
 def _natural(path: Path) -> list[tuple[str, int]]:
     """Sort page2 before page10."""
     return [(text, int(n or 0)) for text, n in re.findall(r"(\D*)(\d*)", path.as_posix().lower())]
@@ -69,7 +74,7 @@ def _walk(top: Path) -> Iterator[Path]:
         ours |= _of_a_site(folder)
         for name in names:
             path = folder / name
-            if name.startswith((".", "~$")) or name.lower() in SYSTEM_FOLDERS or path in ours:
+            if is_hidden(name) or path in ours:
                 continue
             # `Path.is_dir` raises for a path that cannot be reached; opening it will say why.
             if os.path.isdir(path):  # noqa: PTH112

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import Protocol
 
 from paragraph_py.features.lanes import Grey
 
@@ -28,6 +29,24 @@ class PageImage:
     scanned: bool = False
     poster: bool = False  # a large sheet, whose print may be of any size, and of several
     missing_fonts: tuple[str, ...] = ()  # for want of which some of the page's text is not drawn
+
+
+class Source(Protocol):
+    """An open PDF or image."""
+
+    unit: str  # of places on its pages: "pt" or "px"
+    locked: bool  # whether it needs a password
+
+    def __len__(self) -> int: ...
+
+    def title(self) -> str:
+        """The title in the file's properties, if any."""
+
+    def labels(self) -> tuple[str, ...]:
+        """Each page's printed label, or none where they are just the numbers."""
+
+    def page(self, index: int, zoom: float = 1) -> PageImage:
+        """Give a page, counted from 0."""
 
 
 def working_scale(size: tuple[float, float], wanted: float, zoom: float = 1) -> float:

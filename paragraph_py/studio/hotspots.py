@@ -18,8 +18,6 @@ from paragraph_py.content.hotspots import (
     pack_hotspots,
     read_hotspot,
 )
-from paragraph_py.content.intake import media_file
-from paragraph_py.content.media import check_length
 from paragraph_py.content.metadata import without_metadata
 from paragraph_py.content.pages import page_hotspots, page_words
 from paragraph_py.content.placing import Placer
@@ -36,7 +34,8 @@ Json = dict[str, Any]
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def explained() -> Iterator[None]:
+    """Make a sentence of a mistake in the block."""
     try:
         yield
     except MistakeError as error:
@@ -56,35 +55,17 @@ def _entry(hotspot: Hotspot) -> Json:
 
 
 @dataclass(frozen=True)
-class _Targets:
-    """Targets as the editor names them. A file that is not newly attached has its name already."""
+class Targets:
+    """What the actions of a document's hotspots lead to. Media have their names in a pack."""
 
     document: Document
-    attached: Mapping[str, str]
 
     def media(self, src: str, kind: str) -> str:
-        if src not in self.attached:
-            return src
-        path = Path(self.attached[src])
-        check_length(path.stat().st_size)
-        return media_file(path.read_bytes(), kind)[0]
+        return src
 
     def page(self, action: Action) -> Action:
         page = as_page(action.get("page"), self.document.pages)
         return page_action(page, self.document.label(page))
-
-
-def _read(
-    store: Store, placer: Placer, page: int, entry: Json, files: Mapping[str, str]
-) -> Hotspot:
-    targets = _Targets(store.locate(page)[0], files)
-    return read_hotspot(entry, placer.rects(entry, page), targets)
-
-
-def _as_typed(action: Json) -> Json:
-    """People type a web address as a browser shows it, without its scheme."""
-    bare = action["kind"] == "link" and action["href"].strip() and ":" not in action["href"]
-    return action | {"href": f"https://{action['href'].strip()}"} if bare else action
 
 
 def on_page(path: str, page: int) -> list[Json]:
@@ -101,14 +82,6 @@ def authored(path: str) -> list[Json]:
     ]
 
 
-def checked(path: str, page: int, entry: Json, files: Mapping[str, str]) -> Json:
-    """An entry as a pack would hold it. `files` has the path for each `src` that is new."""
-    entry = entry | {"actions": [_as_typed(action) for action in entry["actions"]]}
-    store = opened(path)
-    with _explained():
-        return _entry(_read(store, Placer(store), page, entry, files))
-
-
 def _held(path: str, name: str) -> memoryview:
     return read_media(opened(path), name)[0]
 
@@ -120,7 +93,7 @@ def media(path: str, name: str) -> bytes:
 
 def _attached(path: str, name: str) -> bytes:
     """A media file as a pack holds it. The browser stores it as it came, with its metadata."""
-    with _explained(), within(Path(path).name):
+    with explained(), within(Path(path).name):
         return without_metadata(Path(path).read_bytes(), name.rpartition(".")[2])
 
 
@@ -148,8 +121,11 @@ def edited(path: str, edits: list[Json], files: Mapping[str, str]) -> Store:
     for edit in edits:
         page = edit["page"]
         document, number = before.locate(page)
-        with _explained(), within(f"{document.name}, page {document.label(number)}"):
-            shown = [_read(before, placer, page, entry, {}) for entry in edit["hotspots"]]
+        with explained(), within(f"{document.name}, page {document.label(number)}"):
+            shown = [
+                read_hotspot(entry, placer.rects(entry, page), Targets(document))
+                for entry in edit["hotspots"]
+            ]
             packed[page] = pack_hotspots(PageHotspots(shown, page_hotspots(before, page).links))
     rest = before.sections.without("hotspots.", "media.") | content_sections("hotspots", packed)
     names = sorted(set[str]().union(*map(media_named, packed)))

@@ -1,29 +1,30 @@
-"""What a dropped file is, and its pages as runs that `packs.make_part` joins.
+"""What a dropped file is, and its pages as batches that `packs.make_part` joins.
 
-The browser decodes images and hands their pixels in. A run is pickled, since it may pass from one
-worker to another; it is never stored.
+Pages are read by the command line's own functions. The browser decodes images, and hands their
+pixels in.
 """
 
 from __future__ import annotations
 
 import hashlib
-import pickle
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from paragraph_py.errors import SourceError
-from paragraph_py.indexing.content import page_content
-from paragraph_py.indexing.layers import BUDGETS, page_layers
-from paragraph_py.indexing.pages import IndexedPage, Pages
+from paragraph_py.indexing.journal import EDITION
+from paragraph_py.indexing.tasks import Recipe, described, facts_of, read_batch
 from paragraph_py.options import Detail
 from paragraph_py.pack.container import MAGIC
+from paragraph_py.pack.documents import Document
 from paragraph_py.sources.access import open_file
-from paragraph_py.sources.files import PDF_HEADER_BYTES, is_pdf
+from paragraph_py.sources.files import PDF_HEADER_BYTES, SUFFIXES, is_hidden, is_pdf
 from paragraph_py.sources.names import document_names
+from paragraph_py.sources.pages import PageImage, Source
 from paragraph_py.sources.pdf import PdfSource
-from paragraph_py.sources.problems import DAMAGED_IMAGE, NO_PAGE, FontWarning, too_many_pages
+from paragraph_py.sources.problems import DAMAGED_IMAGE, NO_PAGE, too_many_pages
 from paragraph_py.sources.scans import (
     HEIF_BRANDS,
     MAX_TIFF_PAGES,
@@ -57,6 +58,43 @@ class _LastPdf:
 _last = _LastPdf()
 
 
+@dataclass
+class _DecodedImage:
+    """An image file, of whose pages the browser decodes one at a time."""
+
+    sizes: list[list[int]]  # each page's full width and height
+    grey: bytes = b""  # the page to be read, at its `working_size`
+    unit: str = "px"
+    locked: bool = False
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def title(self) -> str:
+        return ""
+
+    def labels(self) -> tuple[str, ...]:
+        return ()
+
+    def page(self, index: int, zoom: float = 1) -> PageImage:
+        width, height = self.sizes[index]
+        shape = working_size((width, height), zoom)[::-1]
+        return page_image(np.frombuffer(self.grey, np.uint8).reshape(shape), (width, height), zoom)
+
+
+def wanted_in(folder: str, paths: list[str]) -> list[str]:
+    """Of a dropped folder's files, its packs and those that the command line would take."""
+    wanted = [
+        path
+        for path in paths
+        if Path(path).suffix.lower() in {*SUFFIXES, ".pack"}
+        and not any(map(is_hidden, Path(path).parts[1:]))
+    ]
+    if not wanted:
+        raise SourceError(f"{folder}: the folder holds no PDF or image; drop another.")
+    return wanted
+
+
 def names_for(paths: list[str]) -> list[str]:
     """Name dropped files, given with their folders, as the command line would."""
     return document_names(Path("/", path) for path in paths)
@@ -82,31 +120,27 @@ def identify(path: str) -> Json:
     return {"kind": kind, "sha256": digest.hexdigest()}
 
 
-def describe_pdf(path: str, password: str | None) -> Json:
-    """What a pack records of a PDF, besides its name and hash, and whether it is `locked`."""
-    source = _last.open(path, password)
-    return {
-        "title": source.title(),
-        "pages": len(source),
-        "labels": list(source.labels()),
-        "unit": source.unit,
-        "locked": source.locked,
-    }
+def _record(source: Source, job: Json) -> Json:
+    """The fields of a file's `Document`, and whether it is `locked`.
+
+    A job has the document's `name` and `sha256`, its `detail`, whether `text` is asked for, and
+    whether the words of a PDF that needs a password are `disclosed`.
+    """
+    asked = Document(job["name"], "", 0, sha256=job["sha256"], text=job["text"], reading=EDITION)
+    document = described(asked, facts_of(source), disclosed=job["disclosed"])
+    return vars(document) | {"labels": [*document.labels], "origin": [], "locked": source.locked}
 
 
-def index_pdf_page(path: str, password: str | None, index: int, detail: Detail, text: bool) -> Json:
-    """A page, counted from 0, as a `run`, and the `fonts` for want of which text is missing."""
-    source = _last.open(path, password)
-    image = source.page(index, BUDGETS[detail].zoom)
-    content = page_content(source, index, text=text)
-    page = IndexedPage(*image.size, page_layers(image, detail), content)
-    return {"run": pickle.dumps(Pages.of([page])), "fonts": list(image.missing_fonts)}
+def describe_pdf(path: str, password: str | None, job: Json) -> Json:
+    """A PDF's `_record`."""
+    return _record(_last.open(path, password), job)
 
 
-def font_warning(name: str, fonts: list[list[str]]) -> str:
-    """What to say of a document, given each page's missing fonts; nearly always nothing."""
-    missing = {page: names for page, names in enumerate(fonts, 1) if names}
-    return str(FontWarning.of(name, missing)) if missing else ""
+def index_pdf_page(
+    path: str, password: str | None, index: int, detail: Detail, text: bool
+) -> bytes:
+    """A batch of one page, counted from 0."""
+    return read_batch(_last.open(path, password), [index], Recipe.of(detail), text)
 
 
 def draw_pdf_page(path: str, password: str | None, index: int, long_side: int) -> Json:
@@ -123,18 +157,17 @@ def refuse_image(name: str, is_damaged: bool) -> None:
     raise SourceError(f"{name}: {DAMAGED_IMAGE if is_damaged else NO_PAGE}.")
 
 
-def decoding_sizes(name: str, sizes: list[list[int]], detail: Detail) -> list[list[int]]:
-    """The size at which to decode each page of an image, given its full size."""
+def describe_image(name: str, sizes: list[list[int]], job: Json) -> Json:
+    """An image's `_record`, given its pages' sizes, and the sizes at which they are `decoded`."""
     if len(sizes) > MAX_TIFF_PAGES:
         raise too_many_pages(Path(name), MAX_TIFF_PAGES)
+    zoom, decoded = Recipe.of(job["detail"]).zoom, []
     for width, height in sizes:
         check_size(name, (width, height))
-    return [list(working_size((width, height), BUDGETS[detail].zoom)) for width, height in sizes]
+        decoded.append(list(working_size((width, height), zoom)))
+    return _record(_DecodedImage(sizes), job) | {"decoded": decoded}
 
 
-def index_pixels(grey: bytes, decoded: list[int], size: list[int], detail: Detail) -> Json:
-    """As `index_pdf_page`, for a page of an image that was decoded at another size."""
-    pixels = np.frombuffer(grey, np.uint8).reshape(decoded[1], decoded[0])
-    image = page_image(pixels, (size[0], size[1]), BUDGETS[detail].zoom)
-    page = IndexedPage(*image.size, page_layers(image, detail))
-    return {"run": pickle.dumps(Pages.of([page])), "fonts": []}
+def index_pixels(grey: bytes, size: list[int], detail: Detail) -> bytes:
+    """A batch of one page of an image, whose full size is given."""
+    return read_batch(_DecodedImage([size], grey), [0], Recipe.of(detail), text=False)

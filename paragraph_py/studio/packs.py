@@ -5,7 +5,6 @@ A part is an ordinary pack, so what the studio has stored opens in every later v
 
 from __future__ import annotations
 
-import pickle
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -17,16 +16,14 @@ from paragraph_py.content.publishing import published, published_document
 from paragraph_py.errors import PackError
 from paragraph_py.indexing.check import check
 from paragraph_py.indexing.draft import Draft
-from paragraph_py.indexing.journal import EDITION
-from paragraph_py.indexing.keying import RingScheme
-from paragraph_py.indexing.pages import runs_of
-from paragraph_py.indexing.succession import with_media
+from paragraph_py.indexing.editing import merged_pages
+from paragraph_py.indexing.tasks import Recipe, unpack_batch
 from paragraph_py.options import DEFAULT_METHOD, DETAILS, Detail
 from paragraph_py.pack import container
 from paragraph_py.pack.content import PAGE_ROLES
 from paragraph_py.pack.documents import Document, pack_documents
 from paragraph_py.pack.store import DOCUMENTS, Store
-from paragraph_py.sources.titles import document_title
+from paragraph_py.sources.problems import FontWarning
 
 Json = dict[str, Any]
 
@@ -75,14 +72,21 @@ def check_room(name: str, pages: int) -> None:
         )
 
 
-def make_part(record: Json, runs: list[bytes], detail: Detail) -> bytes:
-    """The pack of one document, from the fields of its `Document` and its runs, in order."""
-    hides_title = record.get("locked") and not record["text"]
-    title = document_title("" if hides_title else record["title"], record["name"])
-    draft = Draft(RingScheme(detail), detail)
-    document = Document.parse(record | {"title": title, "reading": EDITION})
-    draft.add(document, map(pickle.loads, runs))
-    return container.to_bytes(draft.finish())
+def new_draft(detail: Detail) -> Draft:
+    """An empty pack of the studio's one method, in memory."""
+    return Draft(Recipe.of(detail).scheme, detail)
+
+
+def make_part(record: Json, batches: list[bytes], detail: Detail) -> Json:
+    """The `part` of one document, and a `warning` if text is missing for want of a font."""
+    document, draft = Document.parse(record), new_draft(detail)
+    unpacked = [*map(unpack_batch, batches)]
+    draft.add(document, (pages for pages, _ in unpacked))
+    missing = {page: names for _, fonts in unpacked for page, names in fonts.items()}
+    return {
+        "part": container.to_bytes(draft.finish()),
+        "warning": str(FontWarning.of(document.name, missing)) if missing else "",
+    }
 
 
 def verify(path: str) -> None:
@@ -149,18 +153,16 @@ def combine(documents: list[Json], text: bool) -> bytes | None:
             record = replace(
                 held, name=each["name"], text=text and held.text, withheld=text and held.withheld
             )
-            chosen.append((record, store, int(store.first_pages[place])))
+            chosen.append((record, store, place))
     chosen.sort(key=lambda each: each[0].earlier)
     if len(stores) == 1 and [record for record, *_ in chosen] == chosen[0][1].documents:
         return None
     details = {store.detail for store in stores.values()}
     # The coarsest, since it is all that can be promised of every page.
-    detail = next((each for each in DETAILS if each in details), "standard")
-    draft = Draft(RingScheme(detail), detail)
+    draft = new_draft(next((each for each in DETAILS if each in details), "standard"))
     roles = [role for role in PAGE_ROLES if text or role != "text"]
-    for record, store, first in chosen:
-        runs = runs_of(store, first, first + record.pages, roles)
-        draft.add(record, with_media(draft, runs, [store]))
+    for record, store, place in chosen:
+        draft.add(record, merged_pages(draft, [(store, place)], roles))
     return container.to_bytes(draft.finish())
 
 

@@ -100,6 +100,17 @@ def test_a_garbled_file_is_stripped_or_refused(kind, name):
             assert len(without_metadata(garbled, suffix)) < len(garbled) + 64
 
 
+@pytest.mark.parametrize(("kind", "name"), FILES)
+def test_half_a_file_is_refused_unless_it_is_a_stream(kind, name):
+    data = media_file(KINDS[kind][name](), kind)[1]
+    if suffix_of(data, kind) in ("mp3", "aac", "flac", "ogg", "gif"):
+        assert media_file(data[: len(data) * 9 // 10], kind)
+        return
+    for tenths in (5, 7):
+        with pytest.raises(MistakeError, match=r"cut short|damaged"):
+            media_file(data[: len(data) * tenths // 10], kind)
+
+
 def test_any_stretch_of_a_stripped_file_can_be_read_alone(rng):
     section = section_without_metadata(Section(picture("JPEG")), "jpg")
     whole = bytes(section.whole())

@@ -27,7 +27,8 @@ def packed(folder, name, seeds, password=None, stamp="", **options):
 
 
 def present(path, edits=(), keeps=True):
-    return {"path": path, "first": 0, "edits": [*edits], "files": {}, "keeps": keeps}
+    place = {"name": "guide.pdf", "path": path, "first": 0}
+    return place | {"edits": [*edits], "files": {}, "keeps": keeps}
 
 
 def saved(path, answer):
@@ -45,7 +46,7 @@ def test_kept_pages_are_the_command_lines(tmp_path):
     (tmp_path / "theirs").write_bytes((tmp_path / "old").read_bytes())
     theirs = Store.open(packed(tmp_path, "theirs", [5, 2, 4], keep_earlier=True))
     part = saved(
-        tmp_path / "part", versions.carried(present(old), packed(tmp_path, "n", [5, 2, 4]), 0)
+        tmp_path / "part", versions.replaced(present(old), packed(tmp_path, "n", [5, 2, 4]), 0)
     )
     assert Store.open(part).sections.without(DOCUMENTS) == theirs.sections.without(DOCUMENTS)
     assert [each["earlier"] for each in packs.contents(part)] == [["1", "3"]]
@@ -59,15 +60,15 @@ def test_kept_pages_are_the_command_lines(tmp_path):
 @pytest.mark.parametrize(("keeps", "earlier"), [(True, ["2", "1"]), (False, ["2"])])
 def test_a_third_version_offers_the_firsts_pages_only_if_they_were_kept(tmp_path, keeps, earlier):
     first, second, third = (packed(tmp_path, str(n), n) for n in ([1, 2], [3, 2], [3, 4]))
-    part = saved(tmp_path / "a", versions.carried(present(first), second, 0))
-    part = saved(tmp_path / "b", versions.carried(present(part, keeps=keeps), third, 0))
+    part = saved(tmp_path / "a", versions.replaced(present(first), second, 0))
+    part = saved(tmp_path / "b", versions.replaced(present(part, keeps=keeps), third, 0))
     assert packs.contents(part)[0]["earlier"] == earlier
 
 
 def test_kept_pages_of_a_document_that_keeps_its_words_back_have_none(tmp_path):
     old, new = packed(tmp_path, "old", [1]), packed(tmp_path, "new", [2], password="key")
     edits = [{"page": 0, "hotspots": [*hotspots.on_page(old, 0), NOTE]}]
-    answer = versions.carried(present(old, edits), new, 0)
+    answer = versions.replaced(present(old, edits), new, 0)
     part = Store.from_bytes(answer["part"])
     assert (part.sizes()["text"], kinds(part)) == (0, [[], ["note"]])
     assert [each.title for each in part.documents] == ["guide", "guide"]
@@ -76,7 +77,7 @@ def test_kept_pages_of_a_document_that_keeps_its_words_back_have_none(tmp_path):
 
 def test_a_link_that_is_deleted_leaves_the_kept_pages_too(tmp_path):
     old, new = packed(tmp_path, "old", [1]), packed(tmp_path, "new", [1], stamp="Revised")
-    part = saved(tmp_path / "part", versions.carried(present(old), new, 0))
+    part = saved(tmp_path / "part", versions.replaced(present(old), new, 0))
     assert kinds(Store.open(part)) == [["link"], ["link"]]
     assert kinds(hotspots.edited(part, [{"page": 0, "hotspots": []}], {})) == [[], []]
 
@@ -88,15 +89,15 @@ def test_a_copys_kept_pages_bring_no_words_that_are_kept_back(tmp_path):
     )
     index([tmp_path / "guide.pdf"], output=tmp_path / "own", password="key")
     assert kinds(Store.open(theirs)) == [["link"], ["link"]]
-    part = Store.from_bytes(versions.joined(present(str(tmp_path / "own")), theirs, 0)["part"])
+    part = Store.from_bytes(versions.merged(present(str(tmp_path / "own")), theirs, 0)["part"])
     assert (part.sizes()["text"], kinds(part)[1]) == (0, [])
 
 
 def test_a_copy_brings_no_deleted_link_back(tmp_path):
     path = packed(tmp_path, "pack", [1])
-    assert versions.joined(present(path), path, 0) == {"part": None}
+    assert versions.merged(present(path), path, 0) == {"part": None}
     edits = [{"page": 0, "hotspots": [NOTE]}]
-    assert versions.joined(present(path, edits), path, 0) == {"part": None}
+    assert versions.merged(present(path, edits), path, 0) == {"part": None}
 
 
 def test_kept_pages_of_a_document_that_is_gone_are_a_document(tmp_path):
@@ -105,3 +106,24 @@ def test_kept_pages_of_a_document_that_is_gone_are_a_document(tmp_path):
     assert [each["name"] for each in packs.contents(path)] == ["other.pdf", "guide.pdf"]
     edited = hotspots.edited(path, [{"page": 1, "hotspots": [NOTE]}], {})
     assert kinds(edited) == [[], ["note"]]
+
+
+def test_a_new_version_takes_its_documents_name_and_not_its_files(tmp_path):
+    old = packed(tmp_path, "old", [1])
+    with pymupdf.open(tmp_path / "guide.pdf") as pdf:
+        pdf.set_metadata({"title": ""})
+        pdf.save(tmp_path / "guide-final-2.pdf")
+    index([tmp_path / "guide-final-2.pdf"], output=tmp_path / "new")
+    answer = versions.replaced(present(old), str(tmp_path / "new"), 0)
+    [document] = Store.from_bytes(answer["part"]).documents
+    assert (document.name, document.title, answer["outdated"]) == ("guide.pdf", "guide", False)
+
+
+def test_a_corrected_file_is_known_by_its_words(tmp_path):
+    others = [{"path": packed(tmp_path, str(n), [n]), "first": 0} for n in (1, 2)]
+    for seed, place in ((2, 1), (3, None)):
+        with pymupdf.open(write_pdf(tmp_path / "plain.pdf", [prose(seed)])) as pdf:
+            pdf[0].insert_text((60, 30), "Revised")
+            pdf.save(tmp_path / "renamed.pdf")
+        index([tmp_path / "renamed.pdf"], output=tmp_path / f"new{seed}")
+        assert versions.predecessor(str(tmp_path / f"new{seed}"), others) == place

@@ -89,5 +89,18 @@ def _metadata(data: memoryview) -> Iterator[_Element]:
             yield element
 
 
+def is_truncated(data: memoryview) -> bool:
+    """Whether it has no frames, or an element whose length is known runs past its end."""
+    has_frames = False
+    for element in _elements(data, 0, len(data)):
+        size_at = _number(data, element.start)[1]
+        size, body = _number(data, size_at)
+        is_unknown = size == (1 << 7 * (body - size_at)) - 1
+        if not is_unknown and body + size > len(data):
+            return True
+        has_frames |= element.kind == _CLUSTER
+    return not has_frames
+
+
 def edits(data: memoryview) -> Iterator[Edit]:
     return map(_voided, _metadata(data))

@@ -6,7 +6,7 @@ from PIL import Image
 
 from paragraph_py import ParagraphError, index
 from paragraph_py.pack.store import Store
-from paragraph_py.studio import hotspots, inputs, packs
+from paragraph_py.studio import form, hotspots, inputs, packs
 from support.layouts import prose
 from support.pdfs import write_pdf
 
@@ -19,10 +19,16 @@ def written(path, content):
 
 
 def part_of(pdf, detail="standard"):
-    record = inputs.describe_pdf(str(pdf), None) | inputs.identify(str(pdf)) | {"name": pdf.name}
-    pages = [inputs.index_pdf_page(str(pdf), None, i, detail, True) for i in range(2)]
-    part = packs.make_part(record, [page["run"] for page in pages], detail)
+    job = inputs.identify(str(pdf)) | {"name": pdf.name, "text": True, "disclosed": False}
+    record = inputs.describe_pdf(str(pdf), None, job)
+    batches = [inputs.index_pdf_page(str(pdf), None, i, detail, True) for i in range(2)]
+    part = packs.make_part(record, batches, detail)["part"]
     return written(pdf.with_suffix(f".{detail}.pack"), part)
+
+
+def checked(places, *actions, title="", file=None):
+    files = [file and {"name": file.name, "path": str(file)} for _ in actions]
+    return form.checked(places[0]["path"], 0, {"title": title, "actions": actions}, files)
 
 
 @pytest.fixture(scope="module")
@@ -59,8 +65,7 @@ def test_one_part_is_its_own_whole_unless_its_text_must_go(places, tmp_path):
 
 def test_media_is_in_a_pack_only_while_a_hotspot_shows_it(places, tmp_path):
     Image.fromarray(np.eye(9, dtype=bool)).save(picture := tmp_path / "a.png")
-    entry = {"rect": RECT, "actions": [{"kind": "image", "src": "a.png"}]}
-    entry = hotspots.checked(places[0]["path"], 1, entry, {"a.png": str(picture)})
+    entry = {"rect": RECT, "rects": [RECT]} | checked(places, {"kind": "image"}, file=picture)
     name = entry["actions"][0]["src"]
     edits = [{"page": 1, "hotspots": [entry]}]
     pack = written(tmp_path / "a", hotspots.with_edits(places[0]["path"], edits, {name: picture}))
@@ -71,18 +76,56 @@ def test_media_is_in_a_pack_only_while_a_hotspot_shows_it(places, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("action", "cause"),
+    ("kind", "typed", "href"),
     [
-        ({"kind": "link", "href": "file:///etc"}, "is not allowed"),
-        ({"kind": "link", "href": " "}, "href"),
-        ({"kind": "page", "page": 3}, "page"),
-        ({"kind": "image", "src": "a.svg"}, "could run scripts"),
+        ("link", " example.org ", "https://example.org"),
+        ("link", "www.example.org/?q=a:b", "https://www.example.org/?q=a:b"),
+        ("link", "example.org:8080/a", "https://example.org:8080/a"),
+        ("link", "localhost:8000", "https://localhost:8000"),
+        ("link", "example.org/@ann", "https://example.org/@ann"),
+        ("link", "HTTP://intranet", "http://intranet"),
+        ("link", "name@school.org", "mailto:name@school.org"),
+        ("link", "+44 1632 960123", "tel:+441632960123"),
+        ("link", "tel:112", "tel:112"),
+        ("email", "name@school.org?subject=Re:you", "mailto:name@school.org?subject=Re:you"),
+        ("telephone", "112", "tel:112"),
     ],
 )
-def test_a_mistake_in_a_hotspot_is_refused(places, tmp_path, action, cause):
-    files = {"a.svg": written(tmp_path / "a.svg", b"<svg/>")}
+def test_an_address_is_taken_as_people_type_it(places, kind, typed, href):
+    [action] = checked(places, {"kind": kind, "href": typed, "text": "Left over"})["actions"]
+    assert action["href"] == href
+
+
+@pytest.mark.parametrize(
+    ("actions", "cause"),
+    [
+        ([{"kind": "link", "href": "file:///etc"}], "is not allowed"),
+        ([{"kind": "link", "href": "opening hours"}], '^"opening hours" is no web address'),
+        ([{"kind": "link", "href": " "}], '^"Web address" is missing or empty'),
+        ([{"kind": "email"}], '^"E-mail address" is missing or empty'),
+        ([{"kind": "page", "page": 1}, {"kind": "note"}], '^Action 2: "Note" is missing'),
+        ([{"kind": "page", "page": 3}], "page"),
+        ([{"kind": "audio"}], "^Choose a file for the sound"),
+    ],
+)
+def test_a_mistake_in_a_hotspot_is_named_by_its_field(places, actions, cause):
     with pytest.raises(ParagraphError, match=cause):
-        hotspots.checked(places[0]["path"], 0, {"rect": RECT, "actions": [action]}, files)
+        checked(places, *actions)
+
+
+def test_a_long_title_and_a_drawing_are_refused(places, tmp_path):
+    with pytest.raises(ParagraphError, match='"Title" has 501 characters'):
+        checked(places, {"kind": "page", "page": 1}, title="a" * 501)
+    (tmp_path / "a.svg").write_bytes(b"<svg/>")
+    with pytest.raises(ParagraphError, match=r'^"a\.svg": it is SVG'):
+        checked(places, {"kind": "image"}, file=tmp_path / "a.svg")
+
+
+def test_a_folder_gives_what_the_command_line_takes_and_its_packs():
+    paths = ["f/a.PDF", "f/b.pack", "f/c.csv", "f/.d.pdf", "f/@eaDir/e.jpg", "f/g/h.jpe"]
+    assert inputs.wanted_in("f", paths) == ["f/a.PDF", "f/b.pack", "f/g/h.jpe"]
+    with pytest.raises(ParagraphError, match="f: the folder holds no PDF"):
+        inputs.wanted_in("f", paths[2:5])
 
 
 def test_packs_past_the_limits_are_refused(places, monkeypatch):

@@ -1,0 +1,47 @@
+"""Whether a media file is cut short, as by a copy or a download that did not finish.
+
+MP3, AAC, FLAC, Ogg and GIF are streams, and any start of one plays as a shorter one would.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from paragraph_py.content.metadata import matroska
+from paragraph_py.content.metadata.boxes import Box
+from paragraph_py.content.metadata.riff import chunks
+
+_STREAMED = 0x7FFF_0000  # bytes; a recorder that cannot know a length writes one at least as large
+
+
+def _boxes(data: memoryview) -> bool:
+    """An index or the samples are missing, or run past the end."""
+    boxes = list(Box(data, b"", 0, 0, len(data)))
+    kinds = {box.kind for box in boxes}
+    if b"meta" not in kinds and not {b"moov", b"mdat"} <= kinds:  # a picture's index is `meta`
+        return True
+    last = boxes[-1]
+    is_long = last.body - last.start > 8  # its size then follows its type
+    size = data[last.start + 8 : last.body] if is_long else data[last.start : last.start + 4]
+    return last.kind != b"free" and last.start + int.from_bytes(size) > len(data)
+
+
+def _riff(data: memoryview) -> bool:
+    return any(
+        stop - start - 8 < int.from_bytes(data[start + 4 : start + 8], "little") < _STREAMED
+        for _, start, stop in chunks(data)
+    )
+
+
+_CHECKS: dict[str, Callable[[memoryview], bool]] = {
+    "jpg": lambda data: data[-2:] != b"\xff\xd9",
+    "png": lambda data: data[-8:-4] != b"IEND",
+    **dict.fromkeys(("mp4", "m4a", "avif"), _boxes),
+    **dict.fromkeys(("webm", "weba"), matroska.is_truncated),
+    **dict.fromkeys(("wav", "webp"), _riff),
+}
+
+
+def is_truncated(data: memoryview, suffix: str) -> bool:
+    """Judge a file whose metadata is gone, and with it whatever followed its proper end."""
+    return suffix in _CHECKS and _CHECKS[suffix](data)

@@ -1,0 +1,87 @@
+"""What is typed into the editor's form. Messages name its fields, and not a hotspot file's keys."""
+
+from __future__ import annotations
+
+import re
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+from paragraph_py.content.actions import KEYS, MAX_ADDRESS, MAX_NOTE, Action, read_action
+from paragraph_py.content.checks import MistakeError, as_list, as_text, printable, shown, within
+from paragraph_py.content.hotspots import MAX_ACTIONS, MAX_TITLE, read_hotspot
+from paragraph_py.content.intake import media_file
+from paragraph_py.content.media import check_length
+from paragraph_py.studio.hotspots import Targets, explained
+from paragraph_py.studio.packs import opened
+
+Json = dict[str, Any]
+
+# By kind: the field's label, and the scheme of an address that is typed without one.
+_ADDRESSES = {
+    "link": ("Web address", "https://"),
+    "telephone": ("Telephone number", "tel:"),
+    "email": ("E-mail address", "mailto:"),
+}
+# What comes before a port, as in "localhost:8000", is no scheme.
+_SCHEME = re.compile(r"tel:|[a-z][a-z0-9+-]*:(?!\d+([/?#]|$))", re.IGNORECASE)
+# What people also type as a web address. An "@" after the host, as in "example.org/@ann", is none.
+_OTHER_KINDS = {"email": r"[^/?#:\s]+@[^/?#]+(\?.*)?", "telephone": r"\+?[-\d ()]{6,}"}
+
+
+def _address(kind: str, typed: str) -> Action:
+    """People type an address as they would print it, without its scheme."""
+    label = _ADDRESSES[kind][0]
+    address = as_text(typed, label, MAX_ADDRESS - len("https://")).strip()
+    if _SCHEME.match(address):
+        return {"kind": kind, "href": address}
+    if kind == "link":
+        kind = next((k for k, shape in _OTHER_KINDS.items() if re.fullmatch(shape, address)), kind)
+    if kind == "link" and not re.search(r"[.:]", address):
+        raise MistakeError(f"{shown(address)} is no web address; write it like example.org")
+    return {"kind": kind, "href": _ADDRESSES[kind][1] + address.removeprefix("//")}
+
+
+def _media(kind: str, file: Json) -> Action:
+    path = Path(file["path"])
+    with within(shown(file["name"])):
+        check_length(path.stat().st_size)
+        return {"kind": kind, "src": media_file(path.read_bytes(), kind)[0]}
+
+
+def _action(typed: Json, file: Json | None) -> Action:
+    """An action as a hotspot file has it. The form may also hold the fields of other kinds."""
+    kind = typed["kind"]
+    key = KEYS[kind][0]
+    value = typed.get(key) or ""
+    if key == "href":
+        return _address(kind, value)
+    if key == "text":
+        as_text(printable(value), "Note", MAX_NOTE)
+    if key == "src" and file:
+        return _media(kind, file)
+    if key == "src" and not value:
+        raise MistakeError(f"choose a file for the {'sound' if kind == 'audio' else kind}")
+    return {"kind": kind, key: value}
+
+
+def checked(path: str, page: int, typed: Json, files: list[Json | None]) -> Json:
+    """A hotspot's `title` and `actions` as a pack would hold them.
+
+    Args:
+        path: a pack.
+        page: the one that the hotspot is on, counted from 0.
+        typed: the form's `title` and `actions`, and the hotspot's `quote` if it has one.
+        files: for each action, the `name` and `path` of a file that was newly chosen.
+    """
+    targets, actions = Targets(opened(path).locate(page)[0]), []
+    with explained():
+        as_list(typed["actions"], "On a tap", MAX_ACTIONS)
+        for number, (action, file) in enumerate(zip(typed["actions"], files, strict=True), 1):
+            with within(f"action {number}") if len(files) > 1 else nullcontext():
+                actions.append(read_action(_action(action, file), targets))
+        if title := typed["title"].strip():
+            as_text(title, "Title", MAX_TITLE)
+        entry = {"title": title, "actions": actions, "quote": typed.get("quote") or ""}
+        hotspot = read_hotspot(entry, (), targets)
+    return {"title": hotspot.title, "untitled": not title, "actions": hotspot.actions}
