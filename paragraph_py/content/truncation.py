@@ -34,8 +34,8 @@ def _riff(data: memoryview) -> bool:
 
 
 _CHECKS: dict[str, Callable[[memoryview], bool]] = {
-    "jpg": lambda data: data[-2:] != b"\xff\xd9",
-    "png": lambda data: data[-8:-4] != b"IEND",
+    "jpg": lambda data: bytes(data[-2:]) != b"\xff\xd9",
+    "png": lambda data: bytes(data[-8:-4]) != b"IEND",
     **dict.fromkeys(("mp4", "m4a", "avif"), _boxes),
     **dict.fromkeys(("webm", "weba"), matroska.is_truncated),
     **dict.fromkeys(("wav", "webp"), _riff),

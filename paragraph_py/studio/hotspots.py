@@ -73,10 +73,10 @@ def on_page(path: str, page: int) -> list[Json]:
     return [_entry(hotspot) for hotspot in page_hotspots(opened(path), page).shown]
 
 
-def authored(path: str) -> list[Json]:
-    """The `index` and `hotspots` of each page of a part that does not show just its links."""
+def authored(path: str) -> list[tuple[int, list[Json]]]:
+    """The index and the hotspots of each page of a part that does not show just its links."""
     return [
-        {"index": index, "hotspots": [_entry(hotspot) for hotspot in page.shown]}
+        (index, [_entry(hotspot) for hotspot in page.shown])
         for index, page in enumerate(document_hotspots(opened(path), 0))
         if page.shown != page.links
     ]

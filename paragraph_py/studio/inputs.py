@@ -157,13 +157,13 @@ def refuse_image(name: str, is_damaged: bool) -> None:
     raise SourceError(f"{name}: {DAMAGED_IMAGE if is_damaged else NO_PAGE}.")
 
 
-def describe_image(name: str, sizes: list[list[int]], job: Json) -> Json:
+def describe_image(sizes: list[list[int]], job: Json) -> Json:
     """An image's `_record`, given its pages' sizes, and the sizes at which they are `decoded`."""
     if len(sizes) > MAX_TIFF_PAGES:
-        raise too_many_pages(Path(name), MAX_TIFF_PAGES)
+        raise too_many_pages(Path(job["name"]), MAX_TIFF_PAGES)
     zoom, decoded = Recipe.of(job["detail"]).zoom, []
     for width, height in sizes:
-        check_size(name, (width, height))
+        check_size(job["name"], (width, height))
         decoded.append(list(working_size((width, height), zoom)))
     return _record(_DecodedImage(sizes), job) | {"decoded": decoded}
 

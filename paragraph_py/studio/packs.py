@@ -17,13 +17,15 @@ from paragraph_py.errors import PackError
 from paragraph_py.indexing.check import check
 from paragraph_py.indexing.draft import Draft
 from paragraph_py.indexing.editing import merged_pages
-from paragraph_py.indexing.tasks import Recipe, unpack_batch
+from paragraph_py.indexing.keying import RingScheme
+from paragraph_py.indexing.tasks import unpack_batch
 from paragraph_py.options import DEFAULT_METHOD, DETAILS, Detail
 from paragraph_py.pack import container
 from paragraph_py.pack.content import PAGE_ROLES
 from paragraph_py.pack.documents import Document, pack_documents
 from paragraph_py.pack.store import DOCUMENTS, Store
 from paragraph_py.sources.problems import FontWarning
+from paragraph_py.sources.titles import document_title
 
 Json = dict[str, Any]
 
@@ -63,6 +65,13 @@ def records_at(store: Store, first: int, *, keeps: bool) -> list[int]:
     return [place, *(_earlier_places(store).get(store.documents[place].name, []) if keeps else [])]
 
 
+def renamed(record: Document, name: str) -> Document:
+    """A title that was made from the file's name, such as "guide-final-2", follows the name."""
+    if record.title == document_title("", record.name):
+        record = replace(record, title=document_title("", name))
+    return replace(record, name=name)
+
+
 def check_room(name: str, pages: int) -> None:
     """Refuse a file that would bring the studio's pages to this many."""
     if pages > MAX_PAGES:
@@ -72,9 +81,9 @@ def check_room(name: str, pages: int) -> None:
         )
 
 
-def new_draft(detail: Detail) -> Draft:
+def new_draft(detail: str) -> Draft:
     """An empty pack of the studio's one method, in memory."""
-    return Draft(Recipe.of(detail).scheme, detail)
+    return Draft(RingScheme(detail), detail)
 
 
 def make_part(record: Json, batches: list[bytes], detail: Detail) -> Json:
@@ -150,10 +159,8 @@ def combine(documents: list[Json], text: bool) -> bytes | None:
         store = stores[each["path"]]
         for place in records_at(store, each["first"], keeps=each["keeps"]):
             held = published_document(store.documents[place])
-            record = replace(
-                held, name=each["name"], text=text and held.text, withheld=text and held.withheld
-            )
-            chosen.append((record, store, place))
+            record = replace(held, text=text and held.text, withheld=text and held.withheld)
+            chosen.append((renamed(record, each["name"]), store, place))
     chosen.sort(key=lambda each: each[0].earlier)
     if len(stores) == 1 and [record for record, *_ in chosen] == chosen[0][1].documents:
         return None

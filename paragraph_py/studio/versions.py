@@ -6,7 +6,6 @@ The present document is given as `name`, `path`, `first`, `edits` and `files`, t
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any
 
 from paragraph_py.indexing.assemble import in_memory
@@ -18,9 +17,8 @@ from paragraph_py.indexing.salvage import Previous
 from paragraph_py.indexing.succession import Succession
 from paragraph_py.pack import container
 from paragraph_py.pack.store import Store
-from paragraph_py.sources.titles import document_title
 from paragraph_py.studio.hotspots import edited, form_fields
-from paragraph_py.studio.packs import new_draft, opened, records_at
+from paragraph_py.studio.packs import new_draft, opened, records_at, renamed
 
 Json = dict[str, Any]
 
@@ -36,11 +34,7 @@ def _succeed(
 ) -> tuple[Draft, Succession]:
     """Put the first document of `new` in the place of an old one, as `--keep-earlier` does."""
     draft, succession = new_draft(new.detail), Succession("", Previous(old), keep_earlier=True)
-    record = new.documents[0]
-    # A title that was made from the new file's name would be "guide-final-2".
-    is_untitled = record.title == document_title("", record.name)
-    title = document_title("" if is_untitled else record.title, name)
-    record = replace(record, name=name, title=title)
+    record = renamed(new.documents[0], name)
     runs = succession.new_version(draft, place, record, pages_of(new, 0), with_earlier=keeps)
     draft.add(record, runs)
     succession.add_earlier(draft)
@@ -52,7 +46,7 @@ def replaced(document: Json, new_path: str, _first: int) -> Json:
 
     Returns:
         The new `part`, which also holds the pages that the new version changes or drops, or None
-        if the pack is that part already; the labels of the `doubtful` pages, where words were
+        if the pack is that part already; the `doubtful` pages, from 0, where words were
         corrected under a hotspot; the `unplaced` hotspots; and whether any page is `outdated`.
     """
     (old, [place, *_]), new, name = _present(document), opened(new_path), document["name"]
@@ -60,7 +54,7 @@ def replaced(document: Json, new_path: str, _first: int) -> Json:
     is_needed = draft.documents != new.documents or is_authored(old, place)
     return {
         "part": container.to_bytes(draft.finish()) if is_needed else None,
-        "doubtful": [*map(new.documents[0].label, sorted(succession.doubtful.get(name, ())))],
+        "doubtful": [number - 1 for number in sorted(succession.doubtful.get(name, ()))],
         "unplaced": [*map(form_fields, succession.unplaced)],
         "outdated": place in succession.outdated,
     }
@@ -80,7 +74,7 @@ def merged(document: Json, copy_path: str, copy_first: int) -> Json:
         (store, place), runs = copies[0], list(merged_pages(draft, copies))
         before = (run.content["hotspots"] for run in pages_of(store, place))
         is_changed |= store is not own or [*before] != [run.content["hotspots"] for run in runs]
-        draft.add(replace(store.documents[place], name=name), runs)
+        draft.add(renamed(store.documents[place], name), runs)
     if not is_changed:
         return {"part": None}
     # The copy's earlier pages may have words and links that this document keeps back.

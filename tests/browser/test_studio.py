@@ -19,7 +19,7 @@ from browser.authoring import (
     save,
     tiles,
 )
-from browser.driving import PHONE, next_match, scan, track_states
+from browser.driving import PHONE, next_match, scan, track_states, wait_until
 from browser.host import Host
 from browser.reading import card, chips, middle, tap
 from browser.scenes import photograph
@@ -88,10 +88,24 @@ def test_from_a_pdf_to_a_tapped_hotspot_a_pack_and_a_site(
     press(page, "Try it")
     assert next_match(page)["page"] == 1
     press(page, "Camera")
-    assert_the_note_opens(page)
-    page.locator("#viewer > .leave").click()
+    # Back and Escape each leave one thing: the card, the trial, and then the editor.
+    for leave in (page.go_back, lambda: page.keyboard.press("Escape")):
+        assert_the_note_opens(page)
+        leave()
+        expect(card(page, "The harbour")).to_have_count(0)
+        assert track_states(page) == ["live"]
+    page.go_back()
     expect(page.locator("#viewer")).to_have_count(0)
     assert track_states(page) == ["ended"]
+    tiles(page).nth(1).click()
+    press(page, "Try this page")
+    wait_until(page, "results.at(-1).matches[0]?.page === 2")
+    page.keyboard.press("Escape")
+    expect(page.locator("#viewer")).to_have_count(0)
+    expect(page.locator(".spot")).to_have_count(2)
+    wait_until(page, "history.state.depth === 1")
+    page.go_back()
+    expect(page.locator("#editor")).to_have_count(0)
 
     path = download(page, "Download pack", tmp_path / "guide.pack")
     shot.save(tmp_path / "shot.jpg")

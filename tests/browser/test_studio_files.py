@@ -16,18 +16,23 @@ from browser.authoring import (
     press,
     wait_until_idle,
 )
-from browser.driving import opened_page, track_states
+from browser.driving import opened_page, track_states, wait_until
 from browser.host import Host
 from browser.scenes import CORNERS, encoded, photograph, write_clip
 from paragraph_py.sources.problems import DAMAGED_IMAGE, NO_PAGE
 from support.layouts import prose
 from support.pdfs import printed, write_pdf
 
+# Counts the locks that are held.
+WAKE_LOCK = """window.awake = 0;
+navigator.wakeLock.request = async () => (awake++, {release: async () => awake--});"""
+
 
 @pytest.fixture(scope="module")
 def shared_studio(chromium, site):
     with Host(site) as host, opened_page(chromium, **LAPTOP) as page:
         page.clock.install()
+        page.add_init_script(WAKE_LOCK)
         page.goto(f"{host.url}studio.html")
         yield page
 
@@ -116,6 +121,13 @@ def test_each_bad_file_gets_its_line_and_the_others_are_kept(studio, tmp_path):
     assert [name for name, (_, cause) in bad.items() if cause not in said[name]] == []
     expect(names(studio)).to_have_text(["good.pdf"])
 
+    # A mended file ends its own notice, and any other file ends them all.
+    add(studio, write_pdf(tmp_path / "cut.pdf", [prose(2)]))
+    expect(notices(studio)).to_have_count(len(bad) - 3)
+    wait_until_idle(studio)
+    add(studio, good)
+    expect(notices(studio)).to_have_text(["good.pdf is here already."])
+
 
 def test_a_password_is_asked_for_until_it_is_right(studio, tmp_path):
     with pymupdf.open(write_pdf(tmp_path / "open.pdf", [prose(1)])) as pdf:
@@ -129,6 +141,7 @@ def test_a_password_is_asked_for_until_it_is_right(studio, tmp_path):
         studio.locator("#password input").fill(password)
         press(studio, "Open")
     expect(studio.locator(".verdict")).to_have_text(["Scans well"])
+    expect(notices(studio)).to_have_count(0)
 
 
 def endless(path):
@@ -162,6 +175,28 @@ def test_a_pdf_that_hangs_fails_alone_and_work_can_be_cancelled(studio, tmp_path
     assert [each.name for each in download_pack(studio, tmp_path).documents] == ["b.pdf"]
 
 
+def test_a_locked_phone_is_no_hang_and_the_screen_stays_on(studio, tmp_path):
+    add(studio, write_pdf(tmp_path / "long.pdf", [prose(2)] * 8))
+    expect(studio.locator("#activity")).to_contain_text("of 8")
+    wait_until(studio, "awake === 1")
+    # As when a page wakes: the clock has run on, and each timer that is due fires once.
+    studio.clock.fast_forward("30:00")
+    expect(names(studio)).to_have_text(["long.pdf"])
+    expect(notices(studio)).to_have_count(0)
+    wait_until(studio, "awake === 0")
+
+    held = []
+    studio.context.route("**/site.json*", lambda route: held.append(route))
+    press(studio, "Download site")
+    wait_until(studio, "awake === 1")
+    while not held:
+        studio.wait_for_timeout(20)
+    with studio.expect_download():
+        held[0].continue_()
+        studio.context.unroute("**/site.json*")
+    wait_until(studio, "awake === 0")
+
+
 def test_photographed_and_dropped_pages_are_indexed(studio, clip, tmp_path):
     picture = Image.fromarray(printed(write_pdf(tmp_path / "a.pdf", [prose(1)]), 1, 5).grey)
     write_clip(clip, [picture.resize((900, 1272))])
@@ -185,21 +220,3 @@ def test_photographed_and_dropped_pages_are_indexed(studio, clip, tmp_path):
     [match] = download_pack(studio, tmp_path).find(np.asarray(photograph(picture)))
     assert match.document == "photo-1.jpg"
     assert track_states(studio) == ["ended"]
-
-
-def test_no_drag_takes_a_hotspot_off_its_page_or_flattens_it(studio, rng):
-    size, shifts = rng.uniform(20, 5000, 2), rng.normal(0, 1500, (300, 2))
-    rects = studio.evaluate(
-        """async ([size, shifts]) => {
-          const { between, moved, resized } = await load("screens/studio/editor/boxes.js");
-          let rect = between(shifts[0], shifts[1], size);
-          return shifts.map((shift, i) => {
-            const corner = [null, "nw", "ne", "sw", "se"][i % 5];
-            return (rect = corner ? resized(rect, corner, shift, size) : moved(rect, shift, size));
-          });
-        }""",
-        [size.tolist(), shifts.tolist()],
-    )
-    starts, ends = np.hsplit(np.array(rects), 2)
-    assert (starts >= 0).all() and (ends <= size + 0.01).all() and (ends > starts).all()
-    assert np.allclose((ends - starts)[5::5], (ends - starts)[4:-1:5], atol=0.02)

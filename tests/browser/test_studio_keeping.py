@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 
 import numpy as np
@@ -70,10 +71,14 @@ def write_note(page, text, tile=0):
     press(page, "Back to all pages")
 
 
-def replace(page, name, path):
+def choose(page, name, path):
     with page.expect_file_chooser() as chooser:
-        press(page, f"Replace {name}")
+        press(page, name)
     chooser.value.set_files(path)
+
+
+def replace(page, name, path):
+    choose(page, f"Replace {name}", path)
     expect(notices(page).first).to_contain_text(f"{name} was replaced.")
     wait_until_idle(page)
 
@@ -147,9 +152,11 @@ def test_undo_and_escape_keep_what_was_typed(studio, tmp_path):
 
     type_note(studio, "Beside a mistake")
     press(studio, "Add another action")
-    for _ in range(2):
-        studio.keyboard.press("Escape")
-    expect(studio.locator("#editor[open] .mistake")).to_contain_text("text")
+    for leave in (studio.go_back, lambda: studio.locator("#editor").evaluate(escape_twice)):
+        studio.get_by_label("Title").fill("Typing ends the message")
+        expect(studio.locator("#editor .mistake")).to_be_hidden()
+        leave()
+        expect(studio.locator("#editor[open] .mistake")).to_contain_text('Action 2: "Note" is')
     expect(studio.get_by_role("textbox", name="Note").first).to_have_value("Beside a mistake")
     press(studio, "Cancel")
     press(studio, "Back to all pages")
@@ -161,12 +168,10 @@ def test_what_was_typed_outlives_a_page_that_ends_without_warning(studio, tmp_pa
     press(studio, "Add another action")
     studio.get_by_label("On a tap").last.select_option("image")
     reload(studio, "draft")
-    expect(studio.locator("#editor[open] .mistake")).to_have_text("Choose a file for the image.")
+    expect(studio.locator("#editor[open] .mistake")).to_contain_text("choose a file for the image")
 
     Image.new("RGB", (40, 30), "red").save(tmp_path / "red.png")
-    with studio.expect_file_chooser() as chooser:
-        press(studio, "Choose a file")
-    chooser.value.set_files(tmp_path / "red.png")
+    choose(studio, "Choose a file", tmp_path / "red.png")
     expect(studio.get_by_text("red.png")).to_be_visible()
     reload(studio, "draft")
     expect(notices(studio)).to_contain_text(["The hotspot that you were typing is saved"])
@@ -249,9 +254,7 @@ def test_a_site_has_no_deleted_link_junk_title_or_photographers_name(studio, pdf
     studio.locator(".spot").press("Delete")
     press(studio, "Add hotspot")
     studio.get_by_label("On a tap").select_option("image")
-    with studio.expect_file_chooser() as chooser:
-        press(studio, "Choose a file")
-    chooser.value.set_files(tmp_path / "photo.jpg")
+    choose(studio, "Choose a file", tmp_path / "photo.jpg")
     save(studio)
     press(studio, "Back to all pages")
 
@@ -277,7 +280,9 @@ def test_a_new_version_offers_to_keep_printed_pages_scanning(studio, pdfs, tmp_p
     replace(studio, "a.pdf", pdfs[2])
     offer = studio.get_by_text("On copies already printed, page 1 may stop scanning.")
     expect(offer).to_have_count(2)
-    press(studio, "Dismiss")
+    press(studio, "Keep them scanning")
+    expect(notices(studio)).to_have_count(0)
+    press(studio, "Undo")
     assert on_paper() == []
     double_tap(button(studio, "Keep them scanning"))
     reload(studio)
@@ -299,6 +304,75 @@ def test_a_new_version_offers_to_keep_printed_pages_scanning(studio, pdfs, tmp_p
     add(studio, kept)
     expect(names(studio)).to_have_text(["b.pdf", "a.pdf"])
     assert on_paper() == [("a.pdf", 1, ["Note"])]
+
+
+def test_only_a_corrected_file_replaces_a_document_by_either_way(studio, pdfs, tmp_path):
+    write_note(studio, "Mine")
+    (tmp_path / "cut.pdf").write_bytes(pdfs[1].read_bytes()[:9000])
+    index(pdfs[1]).save(tmp_path / "b.pack")
+    for name, cause in (("cut.pdf", "the PDF is damaged"), ("b.pack", "a pack cannot replace")):
+        choose(studio, "Replace a.pdf", tmp_path / name)
+        expect(notices(studio)).to_have_text([re.compile(f"^{name}: {cause}")])
+        wait_until_idle(studio)
+    expect(names(studio)).to_have_text(["a.pdf"])
+
+    with pymupdf.open(pdfs[0]) as pdf:
+        pdf[0].insert_text((60, 30), "Revised")
+        pdf.save(tmp_path / "a-final.pdf")
+    offer = studio.get_by_text("looks like a new version of a.pdf")
+    add(studio, tmp_path / "a-final.pdf", pdfs[1])
+    expect(names(studio)).to_have_text(["a.pdf", "a-final.pdf", "b.pdf"])
+    expect(offer).to_have_count(1)
+    press(studio, "Replace the old one")
+    expect(names(studio)).to_have_text(["a.pdf", "b.pdf"])
+    pack = download_pack(studio, tmp_path)
+    assert (notes_in(pack), "Revised" in page_words(pack.store, 0)) == (["Mine"], True)
+
+    # A file of the same name may be another document.
+    add(studio, write_pdf(tmp_path / "a.pdf", [prose(9)]))
+    press(studio, "Keep both")
+    expect(offer).to_have_count(0)
+    expect(names(studio)).to_have_text(["a.pdf", "b.pdf", "a (2).pdf"])
+
+
+def test_the_form_takes_what_people_type_and_moves_a_hotspot(studio, pdfs, tmp_path):
+    video = tagged_media.recording("mp4", "aac", "libx264")
+    (tmp_path / "half.mp4").write_bytes(video[: len(video) // 2])
+    (tmp_path / "whole.mp4").write_bytes(video)
+    add(studio, write_pdf(tmp_path / "two.pdf", [prose(3), prose(4)]))
+    expect(tiles(studio)).to_have_count(3)
+    mistake = studio.locator("#editor .mistake")
+    tiles(studio).first.click()
+    press(studio, "Add hotspot")
+    press(studio, "Save")
+    expect(mistake).to_have_text('"Web address" is missing or empty; fill it in.')
+    studio.get_by_label("Web address").fill("name@school.org")
+    for kind in ("link", "video"):
+        button(studio, "Add another action").press("Enter")
+        studio.get_by_label("On a tap").last.select_option(kind)
+    studio.get_by_label("Web address").last.fill("www.example.org/?q=a:b")
+    choose(studio, "Choose a file", tmp_path / "half.mp4")
+    press(studio, "Save")
+    expect(mistake).to_contain_text('Action 3: "half.mp4": the file is cut short')
+    choose(studio, "Choose another file", tmp_path / "whole.mp4")
+    save(studio)
+
+    studio.locator(".spot").press("Enter")
+    studio.get_by_label("Title").fill("Moved")
+    studio.get_by_label("Move to another page").select_option(index=2)
+    expect(studio.locator("#editor h2")).to_have_text("Page 2 two.pdf")
+    press(studio, "Undo")
+    expect(studio.locator("#editor h2")).to_have_text("Page 1 a.pdf")
+    press(studio, "Redo")
+    press(studio, "Back to all pages")
+    press(studio, "Remove a.pdf")
+    [moved] = download_pack(studio, tmp_path).hotspots()["hotspots"]
+    assert (moved["document"], moved["page"], moved["title"]) == ("two.pdf", 2, "Moved")
+    assert [(each["kind"], each.get("href")) for each in moved["actions"]] == [
+        ("email", "mailto:name@school.org"),
+        ("link", "https://www.example.org/?q=a:b"),
+        ("video", None),
+    ]
 
 
 def test_a_hotspot_with_no_place_is_set_aside_until_it_is_placed(studio, pdfs, tmp_path):

@@ -70,7 +70,7 @@ def test_media_is_in_a_pack_only_while_a_hotspot_shows_it(places, tmp_path):
     edits = [{"page": 1, "hotspots": [entry]}]
     pack = written(tmp_path / "a", hotspots.with_edits(places[0]["path"], edits, {name: picture}))
     assert hotspots.media(pack, name) == picture.read_bytes()
-    assert hotspots.authored(pack) == [{"index": 1, "hotspots": [entry]}]
+    assert hotspots.authored(pack) == [(1, [entry])]
     emptied = hotspots.with_edits(pack, [{"page": 1, "hotspots": []}], {})
     assert Store.from_bytes(emptied).sizes()["media"] == 0
 

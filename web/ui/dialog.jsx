@@ -36,5 +36,7 @@ export function Dialog({ onClose, label, ...rest }) {
     event.preventDefault();
     closeTop();
   }
-  return <dialog {...rest} ref={ref} aria-label={label} onCancel={onCancel} onClose={onClose} />;
+  // The event also comes, a little later, when it closes because it is no longer rendered.
+  const onClosed = () => ref.current && onClose();
+  return <dialog {...rest} ref={ref} aria-label={label} onCancel={onCancel} onClose={onClosed} />;
 }

@@ -1,56 +1,42 @@
-/** One PDF or image to a pack of its own. */
+/** One PDF or image to a pack of its own: a part. */
 
-import { create } from "../../ui/dom.js";
-import { wantsText } from "./project.js";
 import { Refusal } from "../../documents/client.js";
+import { create } from "../../ui/dom.js";
+import { knownPassword, withPassword } from "./passwords.js";
+import { python, StoredFile, StudioWorker } from "./python.js";
+import { state, storage, update } from "./state.js";
 
 /**
- * @import {Bench} from "./bench.js"
- * @import {Detail, Source} from "./project.js"
+ * @import {Detail, Document, Source} from "./project.js"
  *
- * @typedef {object} Job
- * @property {string} name
- * @property {string} sha256
- * @property {Source} source
- * @property {Detail} detail
- * @property {boolean} text
- * @property {boolean} disclosed whether a PDF that needs a password may give its words and links
- * @property {AbortSignal} signal
- * @property {(pages: number) => Promise<void>} onOpen may refuse
- * @property {(done: number, pages: number) => void} onPage
- *
- * @typedef {{run: Uint8Array, fonts: string[]}} Indexed
+ * @typedef {{name: string, sha256: string, source: Source, disclosed?: boolean}} Input
+ * @typedef {Input & {detail: Detail, text: boolean}} Job
+ * @typedef {Omit<Document, keyof Input | "id" | "edits">} Indexed
  * @typedef {object} Reader
- * @property {{title: string, pages: number, labels: string[], unit: string, text: boolean,
- *   locked: boolean, withheld?: boolean}} record
- * @property {(bench: Bench, index: number) => Promise<Indexed>} index
+ * @property {{pages: number, text: boolean, locked: boolean}} record Python's, of the document
+ * @property {(worker: StudioWorker, index: number) => Promise<Uint8Array>} read gives a page
  */
 
 /** A further worker takes seconds and 150 MB to start, which fewer pages than this do not repay. */
-const PAGES_FOR_HELP = 40;
-const MOST_HELPERS = 2;
+const PAGES_A_WORKER = 40;
+const MOST_EXTRA_WORKERS = 2;
 /** In gigabytes, where the browser tells. */
-const MEMORY_FOR_HELP = 4;
+const MEMORY_FOR_EXTRA_WORKERS = 4;
 
-/**
- * @param {Bench} bench
- * @param {Job} job
- * @param {import("./passwords.js").Passwords} passwords
- * @returns {Promise<Reader>}
- */
-async function readPdf(bench, job, passwords) {
-  const { name, sha256, source, detail, disclosed } = job;
-  /** @type {(on: Bench, target: string, ...values: unknown[]) => Promise<any>} */
-  const ask = (on, target, ...values) =>
-    on.withFiles([{ id: source.id, name }], ([path]) => on.ask(target, path, ...values));
-  const record = await passwords.using({ name, sha256 }, (password) =>
-    ask(bench, "inputs:describe_pdf", password),
+/** @type {Map<string, Indexed>} this visit's work, which Undo or a setting may call for again */
+const finished = new Map();
+
+/** @type {(job: Job) => Promise<Reader>} */
+async function openPdf(job) {
+  const file = new StoredFile(job.source.id, job.name);
+  const record = await withPassword(job, (password) =>
+    python.ask("inputs:describe_pdf", file, password, job),
   );
-  const password = passwords.known(sha256);
-  const text = wantsText({ locked: record.locked, disclosed }, job);
+  const password = knownPassword(job.sha256);
   return {
-    record: { ...record, text, withheld: job.text && !text },
-    index: (on, index) => ask(on, "inputs:index_pdf_page", password, index, detail, text),
+    record,
+    read: (worker, index) =>
+      worker.ask("inputs:index_pdf_page", file, password, index, job.detail, record.text),
   };
 }
 
@@ -73,103 +59,105 @@ async function measure(blob) {
 }
 
 /**
- * @param {Bench} bench
- * @param {Job} job
- * @returns {Promise<Reader>}
+ * @param {string} name
+ * @param {Source} source
+ * @returns the file as documents/worker/pictures.js takes it
  */
-async function readImage(bench, { name, source, detail, text }) {
-  const file = await imageFile(bench, name, source);
+export async function imageFile(name, { id, kind }) {
+  return { id, name, kind, blob: await new StoredFile(id, name).blob() };
+}
+
+/** @type {(job: Job) => Promise<Reader>} */
+async function openImage(job) {
+  const file = await imageFile(job.name, job.source);
   /** @type {(isDamaged: boolean) => (error: Refusal) => Promise<any>} in Python's words */
   const refuse = (isDamaged) => (error) =>
     error.kind === "DecodingError"
-      ? bench.ask("inputs:refuse_image", name, isDamaged)
+      ? python.ask("inputs:refuse_image", job.name, isDamaged)
       : Promise.reject(error);
-  const measuring =
-    source.kind === "image" ? measure(file.blob) : bench.run("pictures:sizes", file);
+  const measuring = file.kind === "image" ? measure(file.blob) : python.run("pictures:sizes", file);
   const sizes = await measuring.catch(refuse(false));
-  const decoded = await bench.ask("inputs:decoding_sizes", name, sizes, detail);
+  const record = await python.ask("inputs:describe_image", sizes, job);
   return {
-    record: { title: "", pages: sizes.length, labels: [], unit: "px", text, locked: false },
-    async index(on, index) {
-      const grey = await on.run("pictures:grey", file, index, decoded[index]).catch(refuse(true));
-      return on.ask("inputs:index_pixels", grey, decoded[index], sizes[index], detail);
+    record,
+    async read(worker, index) {
+      const decoding = worker.run("pictures:grey", file, index, record.decoded[index]);
+      const grey = await decoding.catch(refuse(true));
+      return worker.ask("inputs:index_pixels", grey, sizes[index], job.detail);
     },
   };
 }
 
-/**
- * @param {Bench} bench
- * @param {string} name
- * @param {Source} source
- * @returns the file as worker/pictures.js takes it
- */
-export async function imageFile(bench, name, { id, kind }) {
-  return { id, name, kind, blob: await bench.blob(id, name) };
-}
-
 /** @param {number} pages */
-function helpersFor(pages) {
+function countExtraWorkers(pages) {
   const { deviceMemory = Infinity } = /** @type {{deviceMemory?: number}} */ (navigator);
+  if (deviceMemory < MEMORY_FOR_EXTRA_WORKERS) return 0;
   // Phones that do not tell their memory close a tab for less than three workers take.
-  const most = matchMedia("(pointer: coarse)").matches ? 1 : MOST_HELPERS;
-  if (deviceMemory < MEMORY_FOR_HELP) return 0;
-  return Math.min(
-    most,
-    (navigator.hardwareConcurrency || 1) - 1,
-    Math.floor(pages / PAGES_FOR_HELP),
-  );
+  const most = matchMedia("(pointer: coarse)").matches ? 1 : MOST_EXTRA_WORKERS;
+  const cores = navigator.hardwareConcurrency || 1;
+  return Math.min(most, cores - 1, Math.floor(pages / PAGES_A_WORKER));
 }
 
 /**
  * Each worker takes the next page when it is free.
- * @param {Bench} bench
  * @param {Reader} reader
- * @param {Job} job
+ * @param {(done: number) => void} onPage may throw, to stop the work
+ * @returns {Promise<Uint8Array[]>}
  */
-async function indexPages(bench, reader, { signal, onPage }) {
-  const { pages } = reader.record;
-  const helpers = Array.from({ length: helpersFor(pages) }, () => bench.another());
-  /** @type {Indexed[]} */
-  const indexed = [];
+function readPages({ record: { pages }, read }, onPage) {
+  const extras = Array.from({ length: countExtraWorkers(pages) }, () => new StudioWorker());
+  /** @type {Uint8Array[]} */
+  const batches = [];
   let [next, done] = [0, 0];
-  try {
-    return await new Promise((resolve, reject) => {
-      /** @param {Bench} on */
-      async function work(on) {
-        while (next < pages) {
-          const index = next++;
-          indexed[index] = await reader.index(on, index);
-          signal.throwIfAborted();
-          onPage(++done, pages);
-          if (done === pages) resolve(indexed);
-        }
+  return new Promise((resolve, reject) => {
+    /** @param {StudioWorker} worker */
+    async function work(worker) {
+      while (next < pages) {
+        const index = next++;
+        batches[index] = await read(worker, index);
+        onPage(++done);
+        if (done === pages) resolve(batches);
       }
-      work(bench).catch(reject);
-      // A helper that cannot start is not missed.
-      for (const helper of helpers) helper.ready().then(() => work(helper).catch(reject), Boolean);
-    });
-  } finally {
+    }
+    work(python).catch(reject);
+    // A further worker that cannot start is not missed.
+    for (const extra of extras) extra.ready().then(() => work(extra).catch(reject), Boolean);
+  }).finally(() => {
     next = pages;
-    for (const helper of helpers) helper.close();
-  }
+    for (const extra of extras) extra.close();
+  });
 }
 
 /**
- * @param {Bench} bench
- * @param {Job} job
- * @param {import("./passwords.js").Passwords} passwords
- * @returns {Promise<{part: Blob, warning: string, text: boolean, locked: boolean}>}
+ * Index a file by today's settings.
+ * @param {Input} input
+ * @param {number} otherPages that the studio has besides
+ * @param {AbortSignal} signal
+ * @returns {Promise<Indexed>}
  */
-export async function indexFile(bench, job, passwords) {
-  const { name, sha256, detail } = job;
-  const read = job.source.kind === "pdf" ? readPdf : readImage;
-  const reader = await read(bench, job, passwords);
-  await job.onOpen(reader.record.pages);
-  /** @type {Indexed[]} */
-  const pages = await indexPages(bench, reader, job);
-  const [runs, fonts] = [pages.map((page) => page.run), pages.map((page) => page.fonts)];
-  const record = { ...reader.record, name, sha256 };
-  const part = new Blob([await bench.askLong("packs:make_part", record, runs, detail)]);
-  const warning = await bench.ask("inputs:font_warning", name, fonts);
-  return { part, warning, text: record.text, locked: record.locked };
+export async function indexFile({ name, sha256, source, disclosed = false }, otherPages, signal) {
+  const { detail, text } = state.project;
+  const key = JSON.stringify([source.id, detail, text, disclosed]);
+  const known = finished.get(key);
+  if (known) return known;
+  const open = source.kind === "pdf" ? openPdf : openImage;
+  const reader = await open({ name, sha256, source, disclosed, detail, text });
+  const { record } = reader;
+  await python.ask("packs:check_room", name, otherPages + record.pages);
+  const startedAt = performance.now();
+  /** @param {number} done */
+  function report(done) {
+    signal.throwIfAborted();
+    if (state.indexing) update({ indexing: { name, done, pages: record.pages, startedAt } });
+  }
+  report(0);
+  const batches = await readPages(reader, report);
+  const made = await python.askLong("packs:make_part", record, batches, detail);
+  const part = await storage.put(new Blob([made.part]));
+  const file = new StoredFile(part, name);
+  const [{ pages, hasWords, reading }] = await python.askLong("packs:contents", file);
+  const facts = { text: record.text, locked: record.locked, warning: made.warning };
+  const indexed = { ...facts, pages, hasWords, reading, part, first: 0, detail };
+  finished.set(key, indexed);
+  return indexed;
 }

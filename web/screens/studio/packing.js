@@ -1,109 +1,116 @@
-/** From the project to its pack, and to `check`'s verdicts on it. */
+/** From the project to its pack: to check it, to try it, and to download it or a site. */
 
-import { attachedFiles, editsOf } from "./project.js";
+import { engine } from "../../engine/engine.js";
+import { newId } from "../../marks/store.js";
+import { saveFile } from "../../ui/save-file.js";
+import { editsOf, packName, recipeOf, verdictsOf } from "./project.js";
+import { siteZip } from "./publishing.js";
+import { attachedFiles, partOf, python, StoredFile } from "./python.js";
+import { complain, isBusy, state, storage, tell, until, update, updateProject } from "./state.js";
 
-/**
- * @import {Bench} from "./bench.js"
- * @import {Project, State} from "./project.js"
- */
+/** @import {PageRef, Project} from "./project.js" */
 
-/** @param {State} state */
-function recipeOf({ documents, text }) {
-  const places = documents.map((each) => [each.part, each.first, each.name, each.keepsEarlier]);
-  return JSON.stringify([text, places]);
+/** @type {{recipe: string, id: Promise<string>} | null} the last joining of parts that was begun */
+let joining = null;
+let isChecking = false;
+
+/** @param {Project} project */
+async function join({ documents, text }) {
+  const places = documents.map((each) => {
+    const { name, first, keepsEarlier: keeps = false } = each;
+    return { name, first, keeps, path: partOf(each) };
+  });
+  const bytes = await python.askLong("packs:combine", places, text);
+  return bytes ? storage.put(new Blob([bytes])) : documents[0].part;
 }
 
-export class Packer {
-  #project;
-  #bench;
-  /** The recipe for which verdicts were last asked. */
-  #asked = "";
-  /** @type {Promise<unknown>} */
-  #queue = Promise.resolve();
-
-  /**
-   * @param {Project} project
-   * @param {Bench} bench
-   */
-  constructor(project, bench) {
-    this.#project = project;
-    this.#bench = bench;
+/** @param {Project} project whose parts are joined, unless that is done or under way */
+async function wholeOf(project) {
+  const [recipe, { whole }] = [recipeOf(project), project];
+  if (joining?.recipe !== recipe) {
+    joining = { recipe, id: whole?.recipe === recipe ? Promise.resolve(whole.id) : join(project) };
+    joining.id.catch(() => (joining = null));
   }
+  return new StoredFile(await joining.id, `${packName(project)}.pack`);
+}
 
-  /** The verdicts on today's documents, or null until `judge` has given them. */
-  get verdicts() {
-    const { state } = this.#project;
-    return state.whole?.recipe === recipeOf(state) ? (state.whole.verdicts ?? null) : null;
+/** Get `check`'s verdicts on today's documents, if they have none. Call it after each update. */
+export async function check() {
+  const { project } = state;
+  if (isChecking || isBusy() || !project.documents.length || verdictsOf(project)) return;
+  const recipe = recipeOf(project);
+  isChecking = true;
+  try {
+    const file = await wholeOf(project);
+    const verdicts = await python.askLong("packs:verdicts", file);
+    updateProject({ whole: { recipe, id: file.id, verdicts } });
+  } catch (/** @type {any} */ error) {
+    // Cancel ends the worker. After any other failure, the same documents would fail again.
+    if (error.code !== "closed") {
+      if (recipeOf(state.project) === recipe) complain(error);
+      await until(() => recipeOf(state.project) !== recipe);
+    }
   }
+  isChecking = false;
+  void check();
+}
 
-  /** Have today's documents judged, unless that is done, is under way or has failed. */
-  async judge() {
-    const recipe = recipeOf(this.#project.state);
-    if (this.verdicts || recipe === this.#asked) return;
-    this.#asked = recipe;
-    await this.#withWhole(async (whole, path) => {
-      whole.verdicts ??= await this.#bench.askLong("packs:verdicts", path);
-      this.#asked = "";
-      this.#project.changed();
-    }).catch((error) => {
-      // Cancel ends the worker, and the last document may have gone in the meantime.
-      if (error.code !== "closed" && this.#project.state.documents.length) throw error;
-      this.#asked = "";
+/** @param {Project} project */
+async function makePack(project) {
+  const { documents } = project;
+  let first = 0;
+  const edits = documents.flatMap((document) => {
+    first += document.pages.length;
+    return editsOf(document, first - document.pages.length);
+  });
+  const [whole, files] = [await wholeOf(project), await attachedFiles(documents)];
+  const bytes = await python.askLong("hotspots:with_edits", whole, edits, files);
+  return new Blob([bytes], { type: "application/octet-stream" });
+}
+
+/** @type {(title: string, work: (project: Project) => Promise<void>) => Promise<void>} */
+async function finishing(title, work) {
+  update({ finishing: { title } });
+  await work(state.project).finally(() => update({ finishing: null }));
+}
+
+/** @type {(project: Project, file: Blob, name: string, next: string) => void} */
+function download({ text, documents }, file, name, next) {
+  saveFile(file, name);
+  const hasText = text && documents.some((each) => each.hasWords);
+  const warning = hasText ? " It holds the pages’ text, so publishing it publishes that." : "";
+  tell(`Downloaded ${name}. ${next}${warning}`);
+}
+
+export const downloadPack = () =>
+  finishing("Making the pack", async (project) => {
+    const next = "Readers can add it in the app’s library.";
+    download(project, await makePack(project), `${packName(project)}.pack`, next);
+  });
+
+export function downloadSite() {
+  const [title, detail] = ["Making the site", "Collecting the app’s files…"];
+  return finishing(title, async (project) => {
+    const name = packName(project);
+    const zip = await siteZip(python, await makePack(project), name, ({ loaded, total }) => {
+      if (state.finishing) update({ finishing: { title, detail, share: loaded / total } });
     });
-  }
+    const next = "Unzip it, and upload all of it to any web host with HTTPS.";
+    download(project, zip, `${name}-site.zip`, next);
+  });
+}
 
-  /** @returns {Promise<Blob>} the pack, with the hotspots as they are now */
-  pack() {
-    return this.#withWhole(async (_, path, documents) => {
-      const bench = this.#bench;
-      let first = 0;
-      const edits = documents.flatMap((document) => {
-        first += document.pages.length;
-        return editsOf(document, first - document.pages.length);
-      });
-      const files = await attachedFiles(this.#project, documents);
-      return bench.withFiles(files, async (paths) => {
-        const byName = Object.fromEntries(files.map(({ id }, i) => [id, paths[i]]));
-        const bytes = await bench.askLong("hotspots:with_edits", path, edits, byName);
-        return new Blob([bytes], { type: "application/octet-stream" });
-      });
-    });
-  }
+/** @param {PageRef} [start] the page to lay on the desk */
+export const startTrial = (start) =>
+  finishing("Starting the scanner", async (project) => {
+    const [blob] = await Promise.all([makePack(project), engine.ready()]);
+    // A new id each time, since the reading layer remembers pages by their pack's.
+    const pack = `studio-${newId()}`;
+    await engine.call("tryPack", pack, blob);
+    update({ trial: { pack, documents: project.documents, start } });
+  });
 
-  /**
-   * @template T
-   * @param {(whole: NonNullable<State["whole"]>, path: string, documents: State["documents"])
-   *   => Promise<T>} work given the parts joined, and the documents as they were then
-   */
-  #withWhole(work) {
-    const turn = this.#queue.then(async () => {
-      const { state } = this.#project;
-      const [documents, recipe] = [state.documents.map((each) => ({ ...each })), recipeOf(state)];
-      if (state.whole?.recipe !== recipe) {
-        state.whole = { recipe, id: await this.#join(documents, state.text) };
-        this.#project.changed();
-      }
-      const { whole } = state;
-      const file = { id: whole.id, name: `${this.#project.name}.pack` };
-      return this.#bench.withFiles([file], ([path]) => work(whole, path, documents));
-    });
-    this.#queue = turn.catch(() => {});
-    return turn;
-  }
-
-  /**
-   * @param {State["documents"]} documents
-   * @param {boolean} text
-   * @returns {Promise<string>} the id of their pack
-   */
-  async #join(documents, text) {
-    const parts = documents.map(({ part, name }) => ({ id: part, name }));
-    const bytes = await this.#bench.withFiles(parts, (paths) => {
-      const places = documents.map(({ name, first, keepsEarlier = false }, i) => {
-        return { name, first, keeps: keepsEarlier, path: paths[i] };
-      });
-      return this.#bench.askLong("packs:combine", places, text);
-    });
-    return bytes ? this.#project.storage.put(new Blob([bytes])) : documents[0].part;
-  }
+export function endTrial() {
+  if (state.trial) engine.call("dropPack", state.trial.pack).catch(() => {});
+  update({ trial: null });
 }

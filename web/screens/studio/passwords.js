@@ -1,73 +1,45 @@
 /** Asks for the passwords of PDFs, and remembers them only until the page closes. */
 
-import { select } from "../../ui/dom.js";
 import { Refusal } from "../../documents/client.js";
+import { state, update } from "./state.js";
 
-export class Passwords {
-  #dialog;
-  /** @type {Map<string, string>} by the file's hash */
-  #known = new Map();
-  /** @type {Promise<unknown>} the dialog holds one question at a time */
-  #queue = Promise.resolve();
+/** @type {Map<string, string>} by the file's hash */
+const known = new Map();
 
-  /** @param {HTMLDialogElement} dialog */
-  constructor(dialog) {
-    this.#dialog = dialog;
-  }
+/** @param {string} sha256 */
+export const knownPassword = (sha256) => known.get(sha256) ?? null;
 
-  /** @param {string} sha256 */
-  known(sha256) {
-    return this.#known.get(sha256) ?? null;
-  }
-
-  /**
-   * Try some work on a PDF, and ask for its password until it is right or refused.
-   * @template T
-   * @param {{name: string, sha256: string}} file
-   * @param {(password: string | null) => Promise<T>} work
-   * @returns {Promise<T>}
-   */
-  async using({ name, sha256 }, work) {
-    for (let password = this.known(sha256); ;) {
-      try {
-        const result = await work(password);
-        if (password) this.#known.set(sha256, password);
-        return result;
-      } catch (error) {
-        if (!(error instanceof Refusal && error.kind === "PasswordError")) throw error;
-      }
-      const wasWrong = password !== null;
-      const question = this.#queue.then(() => this.#ask(name, wasWrong));
-      this.#queue = question;
-      password = await question;
-      if (password === null) {
-        throw new Refusal(`${name}: the PDF needs a password; add it again, and give it.`);
-      }
+/** @type {(name: string, wasWrong: boolean) => Promise<string | null>} */
+function ask(name, wasWrong) {
+  return new Promise((resolve) => {
+    /** @param {string | null} password */
+    function answer(password) {
+      update({ questions: state.questions.filter((each) => each.answer !== answer) });
+      resolve(password);
     }
-  }
+    update({ questions: [...state.questions, { name, wasWrong, answer }] });
+  });
+}
 
-  /**
-   * @param {string} name
-   * @param {boolean} wasWrong
-   * @returns {Promise<string | null>}
-   */
-  async #ask(name, wasWrong) {
-    const dialog = this.#dialog;
-    const input = select(dialog, "input", HTMLInputElement);
-    select(dialog, ".name", HTMLElement).textContent = name;
-    select(dialog, ".mistake", HTMLElement).textContent = wasWrong
-      ? "That is not the password."
-      : "";
-    select(dialog, "[name=skip]", HTMLElement).onclick = () => dialog.close();
-    select(dialog, "form", HTMLFormElement).onsubmit = (event) => {
-      event.preventDefault();
-      dialog.close("given");
-    };
-    dialog.returnValue = "";
-    dialog.showModal();
-    await new Promise((resolve) => (dialog.onclose = resolve));
-    const password = dialog.returnValue ? input.value : null;
-    input.value = "";
-    return password;
+/**
+ * Try some work on a PDF, and ask for its password until it is right or refused.
+ * @template T
+ * @param {{name: string, sha256: string}} file
+ * @param {(password: string | null) => Promise<T>} work
+ * @returns {Promise<T>}
+ */
+export async function withPassword({ name, sha256 }, work) {
+  for (let password = knownPassword(sha256); ;) {
+    try {
+      const result = await work(password);
+      if (password) known.set(sha256, password);
+      return result;
+    } catch (error) {
+      if (!(error instanceof Refusal && error.kind === "PasswordError")) throw error;
+    }
+    password = await ask(name, password !== null);
+    if (password === null) {
+      throw new Refusal(`${name}: the PDF needs a password; add it again, and give it.`);
+    }
   }
 }

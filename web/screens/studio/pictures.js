@@ -1,9 +1,12 @@
 /** Pictures of pages: from their file, or else from what their pack holds of them. */
 
-import { contextOf, create } from "../../ui/dom.js";
-import { Problem } from "../../problem.js";
-import { imageFile } from "./indexing.js";
 import { Refusal } from "../../documents/client.js";
+import { Problem } from "../../problem.js";
+import { contextOf, create } from "../../ui/dom.js";
+import { imageFile } from "./indexing.js";
+import { knownPassword, withPassword } from "./passwords.js";
+import { askOfPage, python, StoredFile } from "./python.js";
+import { storage } from "./state.js";
 
 /** @import {Document, Rect} from "./project.js" */
 
@@ -48,107 +51,70 @@ function drawSketch(context, { words, points }) {
   }
 }
 
-export class Pictures {
-  #bench;
-  #storage;
-  #passwords;
-
-  /**
-   * @param {import("./bench.js").Bench} bench
-   * @param {import("./storage.js").Storage} storage
-   * @param {import("./passwords.js").Passwords} passwords
-   */
-  constructor(bench, storage, passwords) {
-    this.#bench = bench;
-    this.#storage = storage;
-    this.#passwords = passwords;
-  }
-
-  /**
-   * @param {Document} document
-   * @param {number} index
-   */
-  async thumbnail(document, index) {
-    const id = `${document.id}/${index}/${document.source ? "drawn" : "sketched"}`;
-    const kept = await this.#storage.get(id);
-    if (kept) return kept;
-    try {
-      const blob = await this.#draw(
-        document,
-        index,
-        THUMBNAIL,
-        this.#passwords.known(document.sha256),
-      );
-      this.#storage.cache(blob, id);
-      return blob;
-    } catch (error) {
-      // After a reload a PDF may want its password again, which a thumbnail is no reason to ask.
-      if (error instanceof Refusal) return this.#sketch(document, index, THUMBNAIL);
-      throw error;
-    }
-  }
-
-  /**
-   * @param {Document} document
-   * @param {number} index
-   */
-  large(document, index) {
-    return this.#passwords
-      .using(document, (password) => this.#draw(document, index, LARGE, password))
-      .catch((error) => {
-        if (error instanceof Refusal) return this.#sketch(document, index, LARGE);
-        throw error;
-      });
-  }
-
-  /**
-   * @param {Document} document
-   * @param {number} index
-   * @param {number} side
-   * @param {string | null} password
-   */
-  async #draw(document, index, side, password) {
-    const [bench, { source, name }] = [this.#bench, document];
-    if (!source) return this.#sketch(document, index, side);
-    const { number, size } = document.pages[index];
-    const scaled = size.map((length) => Math.ceil((length * side) / Math.max(...size)));
-    const { width, height, rgba } = await (source.kind === "pdf"
-      ? bench.withFiles([{ id: source.id, name }], ([path]) =>
-          bench.ask("inputs:draw_pdf_page", path, password, number - 1, side),
-        )
-      : bench.run("pictures:colour", await imageFile(bench, name, source), number - 1, scaled));
-    const canvas = create("canvas", { width, height });
-    contextOf(canvas).putImageData(new ImageData(new Uint8ClampedArray(rgba.buffer), width), 0, 0);
-    return encoded(canvas);
-  }
-
-  /**
-   * @param {Document} document
-   * @param {number} index
-   * @param {number} side
-   */
-  async #sketch(document, index, side) {
-    const sketch = await this.#bench.askOfPage(document, index, "hotspots:sketch");
-    const { size } = document.pages[index];
-    const scale = side / Math.max(...size);
-    const [width, height] = size.map((length) => Math.ceil(length * scale));
-    const canvas = create("canvas", { width, height });
-    const context = contextOf(canvas);
-    context.fillStyle = "white";
-    context.fillRect(0, 0, width, height);
-    context.scale(scale, scale);
-    drawSketch(context, sketch);
-    return encoded(canvas);
-  }
+/** @type {(document: Document, index: number, side: number) => Promise<Blob>} */
+async function sketch(document, index, side) {
+  const marks = await askOfPage(document, index, "hotspots:sketch");
+  const { size } = document.pages[index];
+  const scale = side / Math.max(...size);
+  const [width, height] = size.map((length) => Math.ceil(length * scale));
+  const canvas = create("canvas", { width, height });
+  const context = contextOf(canvas);
+  context.fillStyle = "white";
+  context.fillRect(0, 0, width, height);
+  context.scale(scale, scale);
+  drawSketch(context, marks);
+  return encoded(canvas);
 }
 
+/** @type {(document: Document, index: number, side: number, password: string?) => Promise<Blob>} */
+async function draw(document, index, side, password) {
+  const { source, name } = document;
+  if (!source) return sketch(document, index, side);
+  const { number, size } = document.pages[index];
+  const scaled = size.map((length) => Math.ceil((length * side) / Math.max(...size)));
+  const file = new StoredFile(source.id, name);
+  const { width, height, rgba } = await (source.kind === "pdf"
+    ? python.ask("inputs:draw_pdf_page", file, password, number - 1, side)
+    : python.run("pictures:colour", await imageFile(name, source), number - 1, scaled));
+  const canvas = create("canvas", { width, height });
+  contextOf(canvas).putImageData(new ImageData(new Uint8ClampedArray(rgba.buffer), width), 0, 0);
+  return encoded(canvas);
+}
+
+/** @type {(document: Document, index: number, side: number) => (error: any) => Promise<Blob>} */
+const sketchIfRefused = (document, index, side) => (error) =>
+  error instanceof Refusal ? sketch(document, index, side) : Promise.reject(error);
+
+/** @type {(document: Document, index: number) => Promise<Blob>} */
+export const largePicture = (document, index) =>
+  withPassword(document, (password) => draw(document, index, LARGE, password)).catch(
+    sketchIfRefused(document, index, LARGE),
+  );
+
+/** @type {Promise<Blob | null>} the last thumbnail that was asked for */
+let drawing = Promise.resolve(null);
+
 /**
- * Give an image a picture, and let the one that it had go.
- * @param {HTMLImageElement} image
- * @param {Blob | null} blob
+ * They are drawn one at a time, so that a page which has scrolled by is skipped, and other work
+ * gets a turn. It never rejects: without a picture, a page can still be chosen.
+ * @type {(document: Document, index: number, signal: AbortSignal) => Promise<Blob | null>}
  */
-export function showBlob(image, blob) {
-  URL.revokeObjectURL(image.src);
-  if (blob) image.src = URL.createObjectURL(blob);
-  else image.removeAttribute("src");
+export async function thumbnail(document, index, signal) {
+  const id = `${document.id}/${index}/${document.source ? "drawn" : "sketched"}`;
+  const kept = await storage.get(id);
+  if (kept) return kept;
+  async function make() {
+    if (signal.aborted) return null;
+    const blob = await draw(document, index, THUMBNAIL, knownPassword(document.sha256));
+    storage.cache(blob, id);
+    return blob;
+  }
+  // After a reload a PDF may want its password again, which a thumbnail is no reason to ask.
+  const turn = () => make().catch(sketchIfRefused(document, index, THUMBNAIL));
+  // A second try, since the worker may have ended for another file's fault.
+  drawing = drawing
+    .then(turn)
+    .catch(turn)
+    .catch(() => null);
+  return drawing;
 }

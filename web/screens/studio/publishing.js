@@ -5,18 +5,18 @@ import { importZipped } from "../../runtime/unpack.js";
 import { fetchManifest } from "../../site.js";
 
 /**
- * @param {import("./bench.js").Bench} bench
+ * @param {import("./python.js").StudioWorker} python
  * @param {Blob} pack
  * @param {string} name the pack's
  * @param {(progress: import("../../engine/protocol.js").Progress) => void} onProgress
  * @returns {Promise<Blob>} a zip
  */
-export async function siteZip(bench, pack, name, onProgress) {
+export async function siteZip(python, pack, name, onProgress) {
   const manifest = await fetchManifest();
-  const path = bench.place(pack, `${name}.pack`);
-  const { packs, files } = await bench
+  const path = python.place(pack, `${name}.pack`);
+  const { packs, files } = await python
     .askLong("packs:site_files", path, name)
-    .finally(() => bench.release(path));
+    .finally(() => python.release(path));
 
   const counter = tally(sizeOf(manifest.files), onProgress);
   const app = await inLanes(manifest.files, async (file) => ({

@@ -1,121 +1,128 @@
 /** Keeping a document's hotspots when it is indexed again, replaced, or met again in a pack. */
 
-import { listed } from "../../strings/saving.js";
-import { attachedFiles, editsOf, mediaIn } from "./project.js";
-import { outdatedText, unplacedText } from "./wording.js";
+import { editsOf, findDocument, mediaIn } from "./project.js";
+import { attachedFiles, mediaBlob, partOf, python, StoredFile } from "./python.js";
+import { state, storage, until } from "./state.js";
 
 /**
- * @import {Bench} from "./bench.js"
- * @import {Document, Hotspot, Project} from "./project.js"
+ * @import {Document, Hotspot, Unplaced} from "./project.js"
  *
- * @typedef {Pick<Document, "part" | "first" | "name">} Held where a document's pages are
- * @typedef {Pick<Document, "part" | "first" | "pages" | "earlier" | "edits">} Revision
+ * @typedef {object} Succession
+ * @property {Document} document the new version, with the old one's name and hotspots
+ * @property {number[]} doubtful its pages on which words were corrected under a hotspot
+ * @property {boolean} hasUnplaced whether more hotspots were set aside
+ * @property {boolean} isOutdated whether it changes or drops any page
  */
 
-export class Versions {
-  #project;
-  #bench;
+/** A new file's words are compared with those of this many documents, the nearest in length. */
+const MOST_COMPARED = 5;
 
-  /**
-   * @param {Project} project
-   * @param {Bench} bench
-   */
-  constructor(project, bench) {
-    this.#project = project;
-    this.#bench = bench;
+/**
+ * Work something out from a document, which the author may go on editing in the meantime.
+ * @template T
+ * @param {string | undefined} id
+ * @param {(document: Document) => Promise<T>} work
+ * @returns {Promise<T | undefined>} for the document as it is now, at a moment when no form is
+ *   open, since that names its hotspot by place; nothing if the document is gone
+ */
+export async function upToDate(id, work) {
+  for (let document; (document = findDocument(state.project, id));) {
+    const result = await work(document);
+    await until(() => !state.form);
+    if (findDocument(state.project, id) === document) return result;
   }
+  return undefined;
+}
 
-  /**
-   * Take a document's hotspots to its new version, or to the same file indexed again.
-   * @param {Document} old
-   * @param {Held & Pick<Document, "sha256">} next
-   * @returns {Promise<{changes: Partial<Document>, advice: string}>} what to change in `next`, and
-   *   what the author should look at, if anything
-   */
-  async carry(old, next) {
-    // Pages that were only on offer stay so until there is a new version.
-    const keeps = Boolean(old.keepsEarlier) || old.sha256 === next.sha256;
-    const answer = await this.#revise("carried", old, next, keeps);
-    const { revision, doubtful, unplaced, outdated } = answer;
+/**
+ * Store the media of some hotspots, which may so far be only in a document's part.
+ * @param {Document} document
+ * @param {Unplaced[]} hotspots
+ */
+export async function keepMedia(document, hotspots) {
+  for (const src of mediaIn(hotspots)) {
+    if (!(await storage.get(src))) await storage.put(await mediaBlob(document, src), src);
+  }
+}
+
+/**
+ * Have Python make a document's new part from its present one and another.
+ * @param {"replaced" | "merged"} target in paragraph_py/studio/versions.py
+ * @param {Document} document
+ * @param {Document} other
+ * @param {boolean} keeps whether the document's earlier pages go into the new part
+ * @returns {Promise<Record<string, any> & {changes?: Partial<Document>}>} Python's answer, and
+ *   what the new part changes, if one was needed
+ */
+async function revise(target, document, other, keeps) {
+  const { name, first } = document;
+  const [edits, files] = [editsOf(document, first), await attachedFiles([document])];
+  const own = { name, path: partOf(document), first, edits, files, keeps };
+  const answer = await python.askLong(`versions:${target}`, own, partOf(other), other.first);
+  if (!answer.part) return answer;
+  const part = await storage.put(new Blob([answer.part]));
+  const file = new StoredFile(part, name);
+  const [{ pages, earlier }] = await python.askLong("packs:contents", file);
+  /** @type {[number, Hotspot[]][]} */
+  const authored = await python.askLong("hotspots:authored", file);
+  const changes = { part, first: 0, pages, earlier, edits: Object.fromEntries(authored) };
+  return { ...answer, changes };
+}
+
+/**
+ * Take a document's hotspots to its new version, or to the same file indexed again.
+ * @param {Document} old
+ * @param {Document} next
+ * @returns {Promise<Succession>}
+ */
+export async function succeed(old, next) {
+  // Pages that were only on offer stay so until there is a new version.
+  const keeps = Boolean(old.keepsEarlier) || old.sha256 === next.sha256;
+  const { changes, doubtful, unplaced, outdated } = await revise("replaced", old, next, keeps);
+  await keepMedia(old, unplaced);
+  // A kept page may show a hotspot that was set aside before.
+  const key = (/** @type {Unplaced} */ { title, actions }) => JSON.stringify([title, actions]);
+  const known = new Set(old.unplaced?.map(key));
+  const added = unplaced.filter((/** @type {Unplaced} */ each) => !known.has(key(each)));
+  const document = {
+    ...{ ...next, name: old.name, edits: {}, earlier: [], ...changes },
     // A page may have been changed to withdraw what it said, so the author chooses again.
-    const keepsEarlier = Boolean(old.keepsEarlier) && !outdated;
-    const aside = [...(old.unplaced ?? []), ...unplaced];
-    const advice = [
-      doubtful.length && `Check the hotspots on these pages, which changed: ${listed(doubtful)}.`,
-      unplaced.length && unplacedText(unplaced),
-      outdated && outdatedText(revision?.earlier ?? []),
-    ];
-    return {
-      changes: { edits: {}, earlier: [], ...revision, keepsEarlier, unplaced: aside },
-      advice: advice.filter(Boolean).join(" "),
-    };
-  }
+    keepsEarlier: Boolean(old.keepsEarlier) && !outdated,
+    unplaced: [...(old.unplaced ?? []), ...added],
+  };
+  return { document, doubtful, hasUnplaced: added.length > 0, isOutdated: outdated };
+}
 
-  /**
-   * @param {Document} document
-   * @param {Document} copy the same pages in another pack
-   * @returns {Promise<Partial<Document>?>} what changes when it gains the copy's hotspots and
-   *   earlier pages, if anything
-   */
-  async join(document, copy) {
-    const [kept, brings] = [Boolean(document.keepsEarlier), Boolean(copy.earlier?.length)];
-    // Pages that were only on offer must not be published along with the copy's.
-    const { revision } = await this.#revise("joined", document, copy, kept || !brings);
-    return revision && { ...revision, keepsEarlier: kept || brings };
-  }
+/**
+ * @param {Document} document
+ * @param {Document} copy the same pages in another pack
+ * @returns {Promise<Partial<Document> | undefined>} what changes when it gains the copy's hotspots
+ *   and earlier pages, if anything
+ */
+export async function merge(document, copy) {
+  const [kept, brings] = [Boolean(document.keepsEarlier), Boolean(copy.earlier?.length)];
+  // Pages that were only on offer must not be published along with the copy's.
+  const { changes } = await revise("merged", document, copy, kept || !brings);
+  return changes && { ...changes, keepsEarlier: kept || brings };
+}
 
-  /**
-   * Have Python make a document's new part from its present one and another.
-   * @param {"carried" | "joined"} target in paragraph_py/studio/versions.py
-   * @param {Document} document
-   * @param {Held} other
-   * @param {boolean} keeps whether the document's earlier pages go into the new part
-   * @returns {Promise<Record<string, any> & {revision: Revision?}>} Python's answer
-   */
-  async #revise(target, document, other, keeps) {
-    const [bench, { name, first }] = [this.#bench, document];
-    const edits = editsOf(document, first);
-    const media = await attachedFiles(this.#project, [document]);
-    const parts = [document, other].map(({ part }) => ({ id: part, name }));
-    const { part, ...answer } = await bench.withFiles([...parts, ...media], ([from, to, ...at]) => {
-      const files = Object.fromEntries(media.map(({ id }, i) => [id, at[i]]));
-      const own = { path: from, first, edits, files, keeps };
-      return bench.askLong(`versions:${target}`, own, to, other.first);
-    });
-    const revision = part ? await this.#store(new Blob([part]), name) : null;
-    await this.#keepMedia(document, mediaIn(answer.unplaced ?? []));
-    // The author may have gone on editing in the meantime.
-    const isCurrent = JSON.stringify(edits) === JSON.stringify(editsOf(document, first));
-    return isCurrent ? { ...answer, revision } : this.#revise(target, document, other, keeps);
-  }
-
-  /**
-   * Store media files that may so far be only in a document's part.
-   * @param {Document} document
-   * @param {string[]} media
-   */
-  async #keepMedia({ part, name }, media) {
-    const [bench, { storage }] = [this.#bench, this.#project];
-    for (const src of media) {
-      if (await storage.get(src)) continue;
-      const read = (/** @type {string[]} */ [path]) => bench.ask("hotspots:media", path, src);
-      await storage.put(new Blob([await bench.withFiles([{ id: part, name }], read)]), src);
-    }
-  }
-
-  /**
-   * @param {Blob} pack of one document
-   * @param {string} name
-   * @returns {Promise<Revision>}
-   */
-  async #store(pack, name) {
-    const [bench, part] = [this.#bench, await this.#project.storage.put(pack)];
-    return bench.withFiles([{ id: part, name }], async ([path]) => {
-      const [{ pages, earlier }] = await bench.askLong("packs:contents", path);
-      /** @type {{index: number, hotspots: Hotspot[]}[]} */
-      const authored = await bench.askLong("hotspots:authored", path);
-      const edits = Object.fromEntries(authored.map(({ index, hotspots }) => [index, hotspots]));
-      return { part, first: 0, pages, earlier, edits };
-    });
-  }
+/**
+ * @param {Document} added
+ * @returns {Promise<Document | undefined>} one from before with its name, or half of its words
+ */
+export async function findPredecessor(added) {
+  const others = state.project.documents.filter(
+    ({ batch, sha256 }) => batch !== added.batch && sha256 !== added.sha256,
+  );
+  const sameName = others.find(({ name }) => name === added.name);
+  if (sameName || !added.hasWords) return sameName;
+  const distance = (/** @type {Document} */ { pages }) =>
+    Math.abs(Math.log2(pages.length / added.pages.length));
+  const near = others
+    .filter((each) => each.hasWords && distance(each) <= 1)
+    .sort((a, b) => distance(a) - distance(b))
+    .slice(0, MOST_COMPARED);
+  if (!near.length) return undefined;
+  const places = near.map((each) => ({ path: partOf(each), first: each.first }));
+  return near[await python.askLong("versions:predecessor", partOf(added), places)];
 }

@@ -1,5 +1,6 @@
 /** Verdicts, progress and what a new version did, as short phrases. */
 
+import { pageName } from "../../strings/pages.js";
 import { listed } from "../../strings/saving.js";
 
 /** @type {Record<import("./project.js").Verdict["problem"], string>} */
@@ -44,8 +45,29 @@ export function unplacedText(hotspots) {
   return `Set aside, with no place in this version: ${listed(quoted)}.`;
 }
 
+/** @param {import("./project.js").Action} action */
+export const actionText = ({ kind, href, text, label }) =>
+  href ?? text ?? (label ? pageName(label) : `${kind[0].toUpperCase()}${kind.slice(1)}`);
+
 /**
- * @param {import("./intake.js").Activity} activity
+ * What the author has yet to look at in a new version.
+ * @param {import("./versions.js").Succession} succession as it was made
+ * @param {import("./project.js").Document | undefined} now the new version, if it is still here
+ */
+export function adviceText({ document, doubtful, hasUnplaced, isOutdated }, now) {
+  if (!now) return "";
+  const unchecked = doubtful.filter((index) => now.edits[index] === document.edits[index]);
+  const labels = listed(unchecked.map((index) => now.pages[index].label));
+  const advice = [
+    labels && `Check the hotspots on these pages, which changed: ${labels}.`,
+    hasUnplaced && now.unplaced?.length && unplacedText(now.unplaced),
+    isOutdated && !now.keepsEarlier && outdatedText(now.earlier ?? []),
+  ];
+  return advice.filter(Boolean).join(" ");
+}
+
+/**
+ * @param {import("./state.js").Indexing} activity
  * @param {number} files that wait after this one
  */
 export function progressText({ done, pages, startedAt }, files) {

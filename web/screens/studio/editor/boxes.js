@@ -40,6 +40,17 @@ export function moved([left, top, right, bottom], shift, size) {
 
 /**
  * @param {Rect} rect
+ * @param {Pair} from its page's size
+ * @param {Pair} to another page's size
+ * @returns the same part of that page
+ */
+export function rescaled([left, top, right, bottom], from, to) {
+  const [x, y] = [to[0] / from[0], to[1] / from[1]];
+  return between([left * x, top * y], [right * x, bottom * y], to);
+}
+
+/**
+ * @param {Rect} rect
  * @param {string} corner "nw", "ne", "sw" or "se"; the opposite one stays
  * @param {Pair} shift
  * @param {Pair} size the page's

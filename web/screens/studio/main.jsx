@@ -1,0 +1,60 @@
+/** studio.html: starts the studio, and lays out its screens. */
+
+import "../page.js";
+import { select } from "../../ui/dom.js";
+import { mount } from "../../ui/mount.jsx";
+import { keepAwake } from "../../ui/wake-lock.js";
+import { PasswordDialog, Photographer } from "./dialogs.jsx";
+import { recoverDraft, takeStep } from "./editor/commands.js";
+import { Editor } from "./editor/editor.jsx";
+import { watchDrops } from "./files.js";
+import { useSignalEffect } from "./hooks.js";
+import { Overview } from "./overview.jsx";
+import { check } from "./packing.js";
+import { python } from "./python.js";
+import { addFiles, follow } from "./queue.js";
+import { complain, isBusy, listeners, load, state, storage, update } from "./state.js";
+import { Trial } from "./trial.jsx";
+
+function Studio() {
+  const { editor, trial, camera, questions } = state;
+  // A phone that locks its screen suspends the page, and the work with it.
+  const isWorking = isBusy() || Boolean(state.finishing);
+  useSignalEffect((signal) => isWorking && keepAwake(signal), [isWorking]);
+  return (
+    <>
+      <Overview />
+      {editor && <Editor key={editor.key} page={editor} />}
+      {trial && <Trial {...trial} />}
+      {camera && <Photographer track={camera} />}
+      {questions[0] && <PasswordDialog key={questions[0]} {...questions[0]} />}
+    </>
+  );
+}
+
+/** @param {KeyboardEvent} event */
+function undoByKey(event) {
+  const key = event.key?.toLowerCase();
+  if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
+  const isTyping = event.target instanceof Element && event.target.matches("input, textarea");
+  if (isTyping || state.trial || state.camera || state.questions.length) return;
+  event.preventDefault();
+  if (!state.storing) takeStep(key === "y" || event.shiftKey ? "redo" : "undo");
+}
+
+const root = select(document, "#app", HTMLElement);
+root.replaceChildren();
+listeners.add(mount(root, () => <Studio />));
+await load();
+
+listeners.add(follow).add(check);
+watchDrops(addFiles);
+document.addEventListener("keydown", undoByKey);
+addEventListener("beforeunload", (event) => {
+  if (!storage.whole && state.project.documents.length) event.preventDefault();
+});
+recoverDraft();
+python.ready().then(
+  () => update({ loading: "" }),
+  (error) => error.code === "closed" || complain(error),
+);
