@@ -99,7 +99,7 @@ def test_from_a_pdf_to_a_tapped_hotspot_a_pack_and_a_site(
     assert track_states(page) == ["ended"]
     tiles(page).nth(1).click()
     press(page, "Try this page")
-    wait_until(page, "results.at(-1).matches[0]?.page === 2")
+    expect(page.get_by_label("Page on the desk")).to_have_text("2")
     page.keyboard.press("Escape")
     expect(page.locator("#viewer")).to_have_count(0)
     expect(page.locator(".spot")).to_have_count(2)

@@ -112,10 +112,13 @@ export async function addFile(file, signal) {
   const indexed = await indexFile(input, countPages(documents.filter((d) => d !== old)), signal);
   const document = { ...input, ...indexed, id: newId(), batch, edits: {} };
   if (old && (await replace(old, document, signal))) return undefined;
-  const versionOf = (await findPredecessor(document))?.id;
+  const earlier = await findPredecessor(document);
   signal.throwIfAborted();
-  const added = withAdded(state.project.documents, [{ ...document, versionOf }]);
-  return perform(adding(file), { documents: added });
+  const added = withAdded(state.project.documents, [{ ...document, versionOf: earlier?.id }]);
+  perform(adding(file), { documents: added });
+  // The offer itself may be a long way down the page.
+  const offer = `${added.at(-1)?.name} can replace ${earlier?.name}: choose under its name, below.`;
+  return earlier && tell({ text: (now) => (now.documents === added ? offer : "") });
 }
 
 /**

@@ -108,6 +108,8 @@ export const startTrial = (start) =>
     const pack = `studio-${newId()}`;
     await engine.call("tryPack", pack, blob);
     update({ trial: { pack, documents: project.documents, start } });
+    // The author may have left the editor while waiting.
+    if (start && !state.editor) endTrial();
   });
 
 export function endTrial() {

@@ -145,7 +145,7 @@ export const closeEditor = (onSaved) =>
 export const recoverDraft = () =>
   closeEditor((form) => tell(`The hotspot that you were typing is saved: ${titleOf(form)}.`));
 
-export const tryPage = () => command(startTrial);
+export const tryPage = () => command((page) => void startTrial(page).catch(showMistake));
 
 /** @param {"undo" | "redo"} way what was typed is saved first, so Redo can bring it back */
 export const takeStep = (way) =>
