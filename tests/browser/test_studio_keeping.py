@@ -281,7 +281,8 @@ def test_a_new_version_offers_to_keep_printed_pages_scanning(studio, pdfs, tmp_p
     offer = studio.get_by_text("On copies already printed, page 1 may stop scanning.")
     expect(offer).to_have_count(2)
     press(studio, "Keep them scanning")
-    expect(notices(studio)).to_have_count(0)
+    expect(offer).to_have_count(0)
+    expect(notices(studio)).to_contain_text(["a.pdf was replaced. Set aside"])
     press(studio, "Undo")
     assert on_paper() == []
     double_tap(button(studio, "Keep them scanning"))
