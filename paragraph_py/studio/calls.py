@@ -1,4 +1,4 @@
-"""The workshop's one door into Python."""
+"""How the documents' worker calls Python."""
 
 from __future__ import annotations
 

@@ -3,11 +3,18 @@
 from __future__ import annotations
 
 import re
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-from paragraph_py.content.actions import KEYS, MAX_ADDRESS, MAX_NOTE, Action, read_action
+from paragraph_py.content.actions import (
+    KEYS,
+    MAX_ADDRESS,
+    MAX_NOTE,
+    Action,
+    address_action,
+    read_action,
+)
 from paragraph_py.content.checks import MistakeError, as_list, as_text, printable, shown, within
 from paragraph_py.content.hotspots import MAX_ACTIONS, MAX_TITLE, read_hotspot
 from paragraph_py.content.intake import media_file
@@ -17,29 +24,32 @@ from paragraph_py.studio.packs import opened
 
 Json = dict[str, Any]
 
-# By kind: the field's label, and the scheme of an address that is typed without one.
+# By kind: the field's label, the scheme of an address that is typed without one, and an example.
 _ADDRESSES = {
-    "link": ("Web address", "https://"),
-    "telephone": ("Telephone number", "tel:"),
-    "email": ("E-mail address", "mailto:"),
+    "link": ("Web address", "https://", "example.org"),
+    "telephone": ("Telephone number", "tel:", "+44 1632 960123"),
+    "email": ("E-mail address", "mailto:", "name@example.org"),
 }
 # What comes before a port, as in "localhost:8000", is no scheme.
 _SCHEME = re.compile(r"tel:|[a-z][a-z0-9+-]*:(?!\d+([/?#]|$))", re.IGNORECASE)
+# A host has a dot or a port. A bare word would be a valid one, but is far more likely a slip.
+_HOST = re.compile(r"[^/?#.:]+[.:][^/?#.]|\[")
 # What people also type as a web address. An "@" after the host, as in "example.org/@ann", is none.
 _OTHER_KINDS = {"email": r"[^/?#:\s]+@[^/?#]+(\?.*)?", "telephone": r"\+?[-\d ()]{6,}"}
 
 
 def _address(kind: str, typed: str) -> Action:
     """People type an address as they would print it, without its scheme."""
-    label = _ADDRESSES[kind][0]
-    address = as_text(typed, label, MAX_ADDRESS - len("https://")).strip()
+    address = as_text(typed, _ADDRESSES[kind][0], MAX_ADDRESS - len("https://")).strip()
     if _SCHEME.match(address):
         return {"kind": kind, "href": address}
     if kind == "link":
         kind = next((k for k, shape in _OTHER_KINDS.items() if re.fullmatch(shape, address)), kind)
-    if kind == "link" and not re.search(r"[.:]", address):
-        raise MistakeError(f"{shown(address)} is no web address; write it like example.org")
-    return {"kind": kind, "href": _ADDRESSES[kind][1] + address.removeprefix("//")}
+    (label, scheme, example), rest = _ADDRESSES[kind], address.removeprefix("//")
+    if kind != "link" or _HOST.match(rest):
+        with suppress(MistakeError):  # whose message would quote a scheme that nobody typed
+            return address_action(scheme + rest)
+    raise MistakeError(f"{shown(address)} is no {label.lower()}; write it like {example}")
 
 
 def _media(kind: str, file: Json) -> Action:

@@ -4,6 +4,7 @@ import io
 import json
 import re
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pymupdf
@@ -29,10 +30,23 @@ from browser.reading import in_module
 from browser.scenes import photograph
 from paragraph_py import index
 from paragraph_py.content.packing import inflate
-from paragraph_py.content.pages import page_hotspots, page_words
+from paragraph_py.content.pages import page_words
 from support import tagged_media
 from support.layouts import prose
 from support.pdfs import printed, write_pdf
+
+# What the first release's studio stored of a PDF, an image and a pack, each with edits, while a
+# further PDF was being indexed; and the hotspots of the pack that it made. Never make it again.
+RELEASED = Path(__file__).with_name("released-studio.zip")
+STORE_AS_RELEASED = """([project, blobs]) => new Promise((resolve) => {
+  const opening = indexedDB.open(`paragraph-studio ${new URL("./", location).pathname}`, 1);
+  opening.onupgradeneeded = ({target: {result: database}}) => {
+    database.createObjectStore("records").put(project, "project");
+    const store = database.createObjectStore("blobs");
+    for (const id in blobs) store.put(new Blob([new Uint8Array(blobs[id])]), id);
+  };
+  opening.onsuccess = () => resolve(opening.result.close());
+})"""
 
 
 @pytest.fixture(scope="module")
@@ -412,26 +426,25 @@ def test_a_hotspot_with_no_place_is_set_aside_until_it_is_placed(studio, pdfs, t
     expect(tiles(studio)).not_to_contain_text("hotspot")
 
 
-def test_hidden_words_stay_out_also_of_work_that_the_first_indexer_read(studio, pdfs, tmp_path):
-    def published():
-        store = download_pack(studio, tmp_path).store
-        links = page_hotspots(store, 1).shown
-        return "ann@example.org" in page_words(store, 1), [each.title for each in links]
+def test_the_first_releases_work_opens_whole_and_loses_only_hidden_words(open_page, host, tmp_path):
+    with zipfile.ZipFile(RELEASED) as stored:
+        project, hotspots = (json.loads(stored.read(f"{n}.json")) for n in ("project", "hotspots"))
+        blobs = {n[6:]: [*stored.read(n)] for n in stored.namelist() if n.startswith("blobs/")}
+    page = open_page(**PHONE)
+    page.goto(f"{host.url}licences.html")
+    page.evaluate(STORE_AS_RELEASED, [project, blobs])
+    page.goto(f"{host.url}studio.html")
+    expect(names(page)).to_have_text(["memo.pdf", "scan.png", "theirs.pdf", "late.pdf"])
+    expect(page.locator(".verdict")).to_have_text(["Scans well"] * 5)
+    expect(page.get_by_label("Name of the pack")).to_have_value("Harbour")
 
-    with pymupdf.open(pdfs[1]) as pdf:
-        pdf[0].insert_text((90, 40), "ann@example.org")
-        pdf.save(tmp_path / "memo.pdf")
-        pdf[0].draw_rect((85, 28, 200, 45), fill=(0, 0, 0))
-        pdf.save(tmp_path / "blacked.pdf")
-    add(studio, tmp_path / "memo.pdf")
-    write_note(studio, "Mine", 1)
-    assert published() == (True, ["ann@example.org", "Note"])
-
-    # Such work has a part with the words that its file hides, and records no `reading`.
-    age = """const storage = new m.Storage(), state = await storage.load("project");
-        await storage.put(new Blob([new Uint8Array(argument)]), state.documents[1].source.id);
-        for (const each of state.documents) delete each.reading;
-        await storage.save("project", state);"""
-    in_module(studio, "screens/studio/storage.js", age, [*(tmp_path / "blacked.pdf").read_bytes()])
-    studio.reload()
-    assert published() == (False, ["Note"])
+    pack = download_pack(page, tmp_path)
+    # That release read an address under a black box, and made a hotspot of it.
+    assert hotspots.pop(0)["title"] == "ann@example.org"
+    assert "ann@example.org" not in page_words(pack.store, 0)
+    assert pack.hotspots()["hotspots"] == hotspots
+    media = [pack.store.media(a["src"]) for each in hotspots for a in each["actions"] if "src" in a]
+    colours = [Image.open(io.BytesIO(each)).getpixel((0, 0)) for each in media]
+    assert colours == [(255, 0, 0), (0, 0, 255)]
+    scan = Image.open(io.BytesIO(bytes(blobs[project["documents"][1]["source"]["id"]])))
+    assert [match.document for match in pack.find(np.asarray(scan.convert("L")))] == ["scan.png"]

@@ -101,6 +101,8 @@ def test_an_address_is_taken_as_people_type_it(places, kind, typed, href):
     [
         ([{"kind": "link", "href": "file:///etc"}], "is not allowed"),
         ([{"kind": "link", "href": "opening hours"}], '^"opening hours" is no web address'),
+        ([{"kind": "link", "href": "https//example.org"}], "is no web address"),
+        ([{"kind": "email", "href": "ann"}], '^"ann" is no e-mail address; write it like name@'),
         ([{"kind": "link", "href": " "}], '^"Web address" is missing or empty'),
         ([{"kind": "email"}], '^"E-mail address" is missing or empty'),
         ([{"kind": "page", "page": 1}, {"kind": "note"}], '^Action 2: "Note" is missing'),

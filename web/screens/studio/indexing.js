@@ -22,6 +22,8 @@ const PAGES_A_WORKER = 40;
 const MOST_EXTRA_WORKERS = 2;
 /** In gigabytes, where the browser tells. */
 const MEMORY_FOR_EXTRA_WORKERS = 4;
+/** A longer wait for a page is taken for a locked phone, and says nothing of the time left. */
+const LONGEST_PAGE_MS = 10_000;
 
 /** @type {Map<string, Indexed>} this visit's work, which Undo or a setting may call for again */
 const finished = new Map();
@@ -144,11 +146,13 @@ export async function indexFile({ name, sha256, source, disclosed = false }, oth
   const reader = await open({ name, sha256, source, disclosed, detail, text });
   const { record } = reader;
   await python.ask("packs:check_room", name, otherPages + record.pages);
-  const startedAt = performance.now();
+  let [spentMs, reportedAt] = [0, performance.now()];
   /** @param {number} done */
   function report(done) {
     signal.throwIfAborted();
-    if (state.indexing) update({ indexing: { name, done, pages: record.pages, startedAt } });
+    spentMs += Math.min(performance.now() - reportedAt, LONGEST_PAGE_MS);
+    reportedAt = performance.now();
+    if (state.indexing) update({ indexing: { name, done, pages: record.pages, spentMs } });
   }
   report(0);
   const batches = await readPages(reader, report);

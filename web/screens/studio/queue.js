@@ -107,7 +107,7 @@ export async function follow() {
   for (let task; (task = nextTask());) {
     const controller = new AbortController();
     current = { task, controller };
-    update({ indexing: { name: task.name, done: 0, pages: 0, startedAt: 0 } });
+    update({ indexing: { name: task.name, done: 0, pages: 0, spentMs: 0 } });
     const error = await task.run(controller.signal).catch((thrown) => thrown);
     if (!controller.signal.aborted) task.finish(error);
   }

@@ -8,7 +8,7 @@ import { Storage } from "./storage.js";
 /**
  * @import {Document, Form, Hotspot, PageRef, Project} from "./project.js"
  *
- * @typedef {{name: string, done: number, pages: number, startedAt: number}} Indexing
+ * @typedef {{name: string, done: number, pages: number, spentMs: number}} Indexing
  * @typedef {{name: string, wasWrong: boolean, answer(password: string | null): void}} Question
  *
  * @typedef {object} Visit what lasts only until the page closes

@@ -70,12 +70,12 @@ export function adviceText({ document, doubtful, hasUnplaced, isOutdated }, now)
  * @param {import("./state.js").Indexing} activity
  * @param {number} files that wait after this one
  */
-export function progressText({ done, pages, startedAt }, files) {
+export function progressText({ done, pages, spentMs }, files) {
   const parts = [
     !pages ? "Opening…" : done < pages ? `Page ${done + 1} of ${pages}` : "Finishing…",
   ];
   if (done >= SETTLED_PAGES && done < pages) {
-    const seconds = (((performance.now() - startedAt) / done) * (pages - done)) / 1000;
+    const seconds = ((spentMs / done) * (pages - done)) / 1000;
     const [minutes, fives] = [Math.round(seconds / 60), 5 * Math.ceil(seconds / 5)];
     parts.push(`about ${minutes > 1 ? `${minutes} min` : `${fives} s`} left`);
   }
