@@ -17,7 +17,7 @@ from bundle.downloads import pyodide_info
 from bundle.stages import CACHE, HERE, ROOT, stage, tree
 
 SCRIPTS = HERE / "in_pyodide"
-# Everything else in paragraph_py goes to the browser: to the engine, or else to the workshop.
+# Everything else in paragraph_py goes to the browser: to the engine, or else to the studio.
 DESKTOP_ONLY = {"__main__.py", "__pycache__", "cli", "hosting", "service"}
 # libdeflate's: 3.6% smaller than zlib's best. Its own best, 12, takes twice as long for 0.1% more.
 GZIP_LEVEL = 10
@@ -102,7 +102,7 @@ def engine(node: Path, compiled: Path) -> Path:
         run_in_pyodide(node, compiled / "stdlib.zip", SCRIPTS / "compile_engine.py", **folders)
         lean = set(json.loads((out / "engine.json").read_bytes()))
         compress(select(out / "ours.zip", lambda name: name in lean), out / "engine")
-        compress(select(out / "ours.zip", lambda name: name not in lean), out / "workshop")
+        compress(select(out / "ours.zip", lambda name: name not in lean), out / "studio")
 
     return stage("engine", [source, compiled], make)
 

@@ -1,4 +1,4 @@
-"""The parts of site.json that say how to start Python: for scanning, and for the workshop."""
+"""The parts of site.json that say how to start Python: for scanning, and for the studio."""
 
 from collections.abc import Callable
 from typing import Any
@@ -29,8 +29,9 @@ def runtime_entries(add_hashed: AddHashed, *, for_wheels: bool) -> Json:
     wheels = sorted(asset("runtime").glob("*.whl"))
     return {
         "runtime": python(*whole) if for_wheels else python("stdlib"),
+        # The studio's. Saved copies of the first release's site.json have it under this key.
         "workshop": {
-            "runtime": python(*whole, "workshop"),
+            "runtime": python(*whole, "studio"),
             "wheels": [add_hashed(f"wheels/{{}}/{w.name}", w.read_bytes()) for w in wheels],
             "tools": {name: add(name) for name in ("tiff", "heif", "zip")},
         },

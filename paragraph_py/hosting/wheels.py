@@ -24,7 +24,7 @@ LICENCE_FILE = re.compile(
     r"\.dist-info/licenses/.*[^/]$|(^|/)(LICEN[CS]E|COPYING|NOTICE)(?!.*\.py[ci]?$)[^/]*$"
 )
 # The scanning engine lacks it, so a site may still add it with --wheel.
-WORKSHOP_ONLY = "pypdfium2"
+STUDIO_ONLY = "pypdfium2"
 # scikit-image 0.26 and what it requires, beside the runtime's numpy.
 SCIKIT_IMAGE = [
     *("scikit-image", "scipy", "imageio", "lazy-loader"),
@@ -48,14 +48,14 @@ class Wheel:
 
 
 def runtime_wheels() -> list[Wheel]:
-    """Return the packages that the runtime and the workshop have, with their metadata alone."""
+    """Return the packages that the runtime and the studio have, with their metadata alone."""
     return [read_wheel(path) for path in sorted(asset("distributions").glob("*.whl"))]
 
 
 def read_wheels(paths: Sequence[Path]) -> list[Wheel]:
     """Read wheels that, with the runtime's own, must meet all of each other's requirements."""
     wheels = [read_wheel(path) for path in dict.fromkeys(paths)]
-    installed = {wheel.name: wheel for wheel in runtime_wheels() if wheel.name != WORKSHOP_ONLY}
+    installed = {wheel.name: wheel for wheel in runtime_wheels() if wheel.name != STUDIO_ONLY}
     for wheel in wheels:
         if (first := installed.setdefault(wheel.name, wheel)) is not wheel:
             raise ParagraphError(f"{wheel.path}: the site already has {first.title}. Leave it out.")

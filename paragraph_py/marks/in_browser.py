@@ -1,4 +1,4 @@
-"""The exports as the app's workshop calls them: bytes in, bytes out."""
+"""The exports as the documents' worker calls them: bytes in, bytes out."""
 
 from __future__ import annotations
 

@@ -338,6 +338,7 @@ def test_only_a_corrected_file_replaces_a_document_by_either_way(studio, pdfs, t
     add(studio, tmp_path / "a-final.pdf", pdfs[1])
     expect(names(studio)).to_have_text(["a.pdf", "a-final.pdf", "b.pdf"])
     expect(offer).to_have_count(1)
+    expect(notices(studio)).to_contain_text(["a-final.pdf can replace a.pdf"])
     press(studio, "Replace the old one")
     expect(names(studio)).to_have_text(["a.pdf", "b.pdf"])
     pack = download_pack(studio, tmp_path)
@@ -346,7 +347,7 @@ def test_only_a_corrected_file_replaces_a_document_by_either_way(studio, pdfs, t
     # A file of the same name may be another document.
     add(studio, write_pdf(tmp_path / "a.pdf", [prose(9)]))
     press(studio, "Keep both")
-    expect(offer).to_have_count(0)
+    expect(offer.or_(studio.get_by_text("can replace"))).to_have_count(0)
     expect(names(studio)).to_have_text(["a.pdf", "b.pdf", "a (2).pdf"])
 
 
@@ -426,17 +427,23 @@ def test_a_hotspot_with_no_place_is_set_aside_until_it_is_placed(studio, pdfs, t
     expect(tiles(studio)).not_to_contain_text("hotspot")
 
 
-def test_the_first_releases_work_opens_whole_and_loses_only_hidden_words(open_page, host, tmp_path):
+def test_the_first_releases_work_opens_whole_even_after_a_failed_start(open_page, host, tmp_path):
     with zipfile.ZipFile(RELEASED) as stored:
         project, hotspots = (json.loads(stored.read(f"{n}.json")) for n in ("project", "hotspots"))
         blobs = {n[6:]: [*stored.read(n)] for n in stored.namelist() if n.startswith("blobs/")}
     page = open_page(**PHONE)
     page.goto(f"{host.url}licences.html")
     page.evaluate(STORE_AS_RELEASED, [project, blobs])
+    host.answers[next(host.folder.rglob("pypdfium2*")).relative_to(host.folder).as_posix()] = None
     page.goto(f"{host.url}studio.html")
+    expect(button(page, "Try again")).to_be_visible()
+    expect(page.locator("#activity")).to_contain_text("late.pdf")
+    host.answers.clear()
+    press(page, "Try again")
     expect(names(page)).to_have_text(["memo.pdf", "scan.png", "theirs.pdf", "late.pdf"])
     expect(page.locator(".verdict")).to_have_text(["Scans well"] * 5)
     expect(page.get_by_label("Name of the pack")).to_have_value("Harbour")
+    expect(page.locator(".fault")).to_have_count(0)
 
     pack = download_pack(page, tmp_path)
     # That release read an address under a black box, and made a hotspot of it.

@@ -45,5 +45,5 @@ def test_the_engine_leaves_out_what_a_scan_never_runs():
     desktop = {"cli", "hosting", "service"}
     assert {"browser", "recognition", "tracking"} <= packages("engine")
     assert packages("engine").isdisjoint({"indexing", "studio", *desktop})
-    assert {"indexing", "marks", "sources", "studio"} <= packages("workshop")
-    assert packages("workshop").isdisjoint(desktop)
+    assert {"indexing", "marks", "sources", "studio"} <= packages("studio")
+    assert packages("studio").isdisjoint(desktop)

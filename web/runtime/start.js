@@ -14,8 +14,8 @@ import { gunzip, importZipped, storedFiles } from "./unpack.js";
  * @property {SiteFile[]} packages Zips to unpack into site-packages.
  * @property {import("pyodide").LockfileInfo} info
  * @typedef {{runtime: Runtime, wheels: SiteFile[]}} Python
- * @typedef {Python & {tools: Record<"tiff" | "heif" | "zip", SiteFile>}} Workshop
- * @typedef {Python & {workshop: Workshop}} Manifest
+ * @typedef {Python & {tools: Record<"tiff" | "heif" | "zip", SiteFile>}} StudioPython
+ * @typedef {Python & {workshop: StudioPython}} Manifest
  * @typedef {import("pyodide").PyodideAPI} Pyodide
  * @typedef {(file: SiteFile) => Promise<Uint8Array>} Download
  * @typedef {import("./snapshot.js").Snapshot} Snapshot

@@ -37,17 +37,17 @@ WORDS = """async () => {
   const { words } = await engine.call("content", match);
   return [performance.now() - start, words.length];
 }"""
-WORKSHOP = """async ([target, values, urls]) => {
-  window.workshop ??= new (await load("documents/client.js")).Workshop();
-  await workshop.ready();
+IN_DOCUMENT_WORKER = """async ([target, values, urls]) => {
+  window.documentWorker ??= new (await load("documents/client.js")).DocumentWorker();
+  await documentWorker.ready();
   for (const [place, url, isPath] of urls) {
     const blob = await (await fetch(url)).blob();
     values[place] = isPath
-      ? workshop.place(blob, url.split("/").pop())
+      ? documentWorker.place(blob, url.split("/").pop())
       : new Uint8Array(await blob.arrayBuffer());
   }
   const start = performance.now();
-  await workshop.run(target, ...values);
+  await documentWorker.run(target, ...values);
   return performance.now() - start;
 }"""
 PEN = {"tip": [0.5, 0.5], "contact": None, "down": True, "calibrate": False}
@@ -95,17 +95,17 @@ def _words(work: Workload) -> float:
     return ms / 1000
 
 
-def in_workshop(work: Workload, target: str, *values: Any) -> float:
+def in_document_worker(work: Workload, target: str, *values: Any) -> float:
     """Seconds for a call of the second Python. A JSON file goes as bytes, another as its path."""
     files = [(place, each) for place, each in enumerate(values) if isinstance(each, Path)]
     urls = [(place, url_of(work, path), path.suffix != ".json") for place, path in files]
     plain = [None if isinstance(each, Path) else each for each in values]
     page = _page(work, site_of(work, work.pack))
-    return page.evaluate(WORKSHOP, [f"paragraph_py.{target}", plain, urls]) / 1000
+    return page.evaluate(IN_DOCUMENT_WORKER, [f"paragraph_py.{target}", plain, urls]) / 1000
 
 
 def _pdf(work: Workload, marks: Path) -> float:
-    return in_workshop(work, "marks.in_browser:pdf", marks, work.first, "", "")
+    return in_document_worker(work, "marks.in_browser:pdf", marks, work.first, "", "")
 
 
 CASES: dict[str, Case] = {
@@ -117,7 +117,7 @@ CASES: dict[str, Case] = {
     "pen": lambda work: _find(
         work, site_of(work, work.fine_pack), work.writing_files, live=True, pen=PEN
     ),
-    "export svg": lambda work: in_workshop(work, "marks.in_browser:svg", work.marks),
+    "export svg": lambda work: in_document_worker(work, "marks.in_browser:svg", work.marks),
     "export pdf": lambda work: _pdf(work, work.marks),
     "export stroke": lambda work: _pdf(work, work.stroke),
     "search": _search,

@@ -32,7 +32,7 @@ NOT_FOLLOWED = {
 # The engine is these, and what they import.
 ENGINE = ("paragraph_py.browser.*", "paragraph_py.api", "paragraph_py.reference.retrieval")
 # Making packs and exporting marks. The engine gets none of it by an import inside a function.
-WORKSHOP = {
+STUDIO_ONLY = {
     *("paragraph_py.indexing", "paragraph_py.sources", "paragraph_py.reference.storage"),
     *("paragraph_py.marks", "paragraph_py.studio"),
     *("paragraph_py.content.authoring", "paragraph_py.content.file"),
@@ -67,7 +67,7 @@ def main() -> None:
     files = [(path.relative_to(source).as_posix(), path.read_bytes()) for path in paths]
     ours = compile_all(files, our_zip, OPTIMIZE)
     entries = {name for pattern in ENGINE for name in fnmatch.filter(ours, pattern)}
-    engine = [ours[name] for name in sorted(reachable(entries, ours, WORKSHOP))]
+    engine = [ours[name] for name in sorted(reachable(entries, ours, STUDIO_ONLY))]
     data = [name for name, _ in files if name.endswith(".json")]  # the engine's fitted numbers
     lean = [each["file"] for each in engine] + data
     Path("/out/engine.json").write_text(json.dumps(lean), "utf-8")

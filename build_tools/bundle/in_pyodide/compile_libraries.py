@@ -11,7 +11,7 @@ from .bytecode import OPTIMIZE, Module, compile_all
 
 # Of no use at run time: test suites, type stubs, and what it takes to compile extensions.
 UNUSED = re.compile(r"/$|/tests/|_tests\.|/include/|/src/(?!packaging/)|\.(a|pxd|pyi|pyx)$")
-# pypdfium2 stays a wheel, which micropip installs in the workshop.
+# pypdfium2 stays a wheel, which micropip installs in the documents' worker.
 COMPILED = ("micropip", "numpy")
 
 

@@ -31,16 +31,16 @@ function limit(memory) {
 }
 
 async function start() {
-  const { workshop } = await fetchManifest();
-  const download = downloader(runtimeFiles(workshop), heartbeat);
-  const { pyodide } = await startRuntime(workshop, siteUrl("./"), download);
+  const { workshop: studio } = await fetchManifest();
+  const download = downloader(runtimeFiles(studio), heartbeat);
+  const { pyodide } = await startRuntime(studio, siteUrl("./"), download);
   // Imported while the author is still choosing a file.
   pyodide.runPython("import paragraph_py.studio.inputs, paragraph_py.studio.hotspots");
   call = pyodide.pyimport("paragraph_py.studio.calls").call;
   const { _module: module } = /** @type {any} */ (pyodide);
   limit(module.memory);
   mounts = new Mounts(module);
-  pictures = new Pictures(workshop.tools);
+  pictures = new Pictures(studio.tools);
 }
 
 /**

@@ -113,7 +113,7 @@ export class Pictures {
   /** @type {{id: string, pages: Page[]} | null} */
   #last = null;
 
-  /** @param {import("../../runtime/start.js").Workshop["tools"]} tools */
+  /** @param {import("../../runtime/start.js").StudioPython["tools"]} tools */
   constructor(tools) {
     this.#tools = tools;
   }

@@ -118,7 +118,12 @@ export async function addFile(file, signal) {
   perform(adding(file), { documents: added });
   // The offer itself may be a long way down the page.
   const offer = `${added.at(-1)?.name} can replace ${earlier?.name}: choose under its name, below.`;
-  return earlier && tell({ text: (now) => (now.documents === added ? offer : "") });
+  /** @param {Project} now */
+  function text(now) {
+    const own = findDocument(now, document.id);
+    return own && offeredFor(now, own) ? offer : "";
+  }
+  return earlier && tell({ text });
 }
 
 /**

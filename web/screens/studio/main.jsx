@@ -11,15 +11,15 @@ import { watchDrops } from "./files.js";
 import { useSignalEffect } from "./hooks.js";
 import { Overview } from "./overview.jsx";
 import { check } from "./packing.js";
-import { python } from "./python.js";
+import { startAgain, started } from "./python.js";
 import { addFiles, follow } from "./queue.js";
-import { complain, isBusy, listeners, load, state, storage, update } from "./state.js";
+import { isBusy, listeners, load, state, storage } from "./state.js";
 import { Trial } from "./trial.jsx";
 
 function Studio() {
   const { editor, trial, camera, questions } = state;
   // A phone that locks its screen suspends the page, and the work with it.
-  const isWorking = isBusy() || Boolean(state.finishing);
+  const isWorking = (isBusy() && !state.startFailure) || Boolean(state.finishing);
   useSignalEffect((signal) => isWorking && keepAwake(signal), [isWorking]);
   return (
     <>
@@ -54,7 +54,5 @@ addEventListener("beforeunload", (event) => {
   if (!storage.whole && state.project.documents.length) event.preventDefault();
 });
 recoverDraft();
-python.ready().then(
-  () => update({ loading: "" }),
-  (error) => error.code === "closed" || complain(error),
-);
+addEventListener("online", startAgain);
+void started();

@@ -1,4 +1,4 @@
-/** The messages below the pages. News lasts until the next message, and a fault until its cause. */
+/** The messages below the pages. News lasts until the next one, others as long as their cause. */
 
 import { stemOf } from "./project.js";
 
@@ -14,9 +14,12 @@ import { stemOf } from "./project.js";
 /** Older messages give way, so that a folder of bad files does not bury the page. */
 const MOST_NOTICES = 200;
 
+/** @param {Notice} notice */
+const isNews = ({ isFault, text }) => !isFault && typeof text === "string";
+
 /** @type {(notices: Notice[], notice: Notice) => Notice[]} the newest first */
 export const withNotice = (notices, notice) =>
-  [notice, ...notices.filter((each) => each.isFault && each.text !== notice.text)].slice(
+  [notice, ...notices.filter((each) => !isNews(each) && each.text !== notice.text)].slice(
     0,
     MOST_NOTICES,
   );

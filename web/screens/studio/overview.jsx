@@ -1,5 +1,6 @@
 /** The main screen: adding files, the settings, the documents, and what to do with them. */
 
+import { createRef } from "preact";
 import { useMemo } from "preact/hooks";
 import { Button, Icon, IconButton } from "../../ui/button.jsx";
 import { Field, Message, UndoButtons } from "./controls.jsx";
@@ -8,16 +9,19 @@ import { Documents } from "./documents.jsx";
 import { inOrder } from "./files.js";
 import { downloadPack, downloadSite, startTrial } from "./packing.js";
 import { countPages, packName, verdictsOf } from "./project.js";
-import { python } from "./python.js";
+import { python, startAgain } from "./python.js";
 import { addFiles, cancel, changeSettings } from "./queue.js";
 import { attempt, isBusy, state, storage, update, updateProject } from "./state.js";
 import { counted, progressText } from "./wording.js";
 
+/** @type {import("preact").RefObject<HTMLInputElement | null>} */
+const input = createRef();
+
 /** @param {{currentTarget: HTMLInputElement}} event */
-function addChosen({ currentTarget: input }) {
-  const files = [...(input.files ?? [])].map((file) => ({ file, path: file.name }));
+function addChosen({ currentTarget }) {
+  const files = [...(currentTarget.files ?? [])].map((file) => ({ file, path: file.name }));
   // Emptied, so that choosing the same file again is a change.
-  input.value = "";
+  currentTarget.value = "";
   if (files.length) void addFiles(inOrder(files));
 }
 
@@ -29,11 +33,10 @@ const Adding = () => (
       <p>Drop PDFs, scans or photos here, or a pack to edit.</p>
     </div>
     <div class="ways-to-add">
-      <label class="button primary">
-        <Icon name="plus" />
+      <input id="files" type="file" multiple hidden ref={input} onChange={addChosen} />
+      <Button icon="plus" class="primary" onClick={() => input.current?.click()}>
         Add files
-        <input id="files" type="file" multiple onChange={addChosen} />
-      </label>
+      </Button>
       <Button icon="camera" onClick={() => attempt(photograph)}>
         Photograph pages
       </Button>
@@ -150,6 +153,7 @@ function Activity() {
 }
 
 function Footer() {
+  const { startFailure } = state;
   const isWorking = isBusy() || Boolean(state.finishing);
   const disabled = isWorking || !state.project.documents.length || Boolean(state.form);
   return (
@@ -159,6 +163,12 @@ function Footer() {
           <Notice key={notice} notice={notice} />
         ))}
       </ul>
+      {startFailure && (
+        <div class="notice fault choice" role="alert">
+          <Message text={startFailure.message} error={startFailure} />
+          <Button onClick={startAgain}>Try again</Button>
+        </div>
+      )}
       {isWorking && <Activity />}
       <div id="finishing">
         <Button disabled={disabled} onClick={() => attempt(startTrial)}>

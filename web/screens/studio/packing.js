@@ -5,7 +5,7 @@ import { newId } from "../../marks/store.js";
 import { saveFile } from "../../ui/save-file.js";
 import { editsOf, packName, recipeOf, verdictsOf } from "./project.js";
 import { siteZip } from "./publishing.js";
-import { attachedFiles, partOf, python, StoredFile } from "./python.js";
+import { attachedFiles, partOf, python, started, StoredFile } from "./python.js";
 import { complain, isBusy, state, storage, tell, until, update, updateProject } from "./state.js";
 
 /** @import {PageRef, Project} from "./project.js" */
@@ -41,6 +41,7 @@ export async function check() {
   const recipe = recipeOf(project);
   isChecking = true;
   try {
+    await started();
     const file = await wholeOf(project);
     const verdicts = await python.askLong("packs:verdicts", file);
     updateProject({ whole: { recipe, id: file.id, verdicts } });

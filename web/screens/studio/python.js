@@ -3,7 +3,7 @@
 import { DocumentWorker, Refusal } from "../../documents/client.js";
 import { loadingText } from "../../strings/pages.js";
 import { mediaOf } from "./project.js";
-import { state, storage, update } from "./state.js";
+import { state, storage, until, update } from "./state.js";
 
 /** @import {Document} from "./project.js" */
 
@@ -96,8 +96,28 @@ export class StudioWorker extends DocumentWorker {
 }
 
 export const python = new StudioWorker({
-  onProgress: (progress) => update({ loading: loadingText(progress) }),
+  onProgress: (progress) => update({ loading: loadingText(progress), startFailure: null }),
 });
+
+export const startAgain = () => void update({ startFailure: null });
+
+/**
+ * Wait until Python has started, however many tries that takes. A lost network is no file's fault,
+ * and a photo that was taken in the studio has no other copy.
+ * @param {AbortSignal} [signal]
+ */
+export async function started(signal) {
+  while (!python.isReady) {
+    try {
+      await python.ready();
+      update({ loading: "", startFailure: null });
+    } catch (/** @type {any} */ error) {
+      if (error.code !== "closed") update({ loading: "Not started.", startFailure: error });
+    }
+    await until(() => !state.startFailure || signal?.aborted);
+    signal?.throwIfAborted();
+  }
+}
 
 /**
  * @param {Document} document

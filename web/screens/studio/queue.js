@@ -5,7 +5,7 @@ import { Problem } from "../../problem.js";
 import { addFile, reindex } from "./adding.js";
 import { withoutFailedCommands, withoutFailedFiles } from "./notices.js";
 import { findDocument, isStale } from "./project.js";
-import { python } from "./python.js";
+import { python, started } from "./python.js";
 import { complain, isBusy, perform, state, storage, tell, update, updateProject } from "./state.js";
 import { counted } from "./wording.js";
 
@@ -41,7 +41,6 @@ function failureText(name, error) {
 
 /** @type {(id: string, signal: AbortSignal) => Promise<void>} */
 async function take(id, signal) {
-  await python.ready();
   const unnamed = state.project.waiting.filter((each) => !each.name);
   const paths = unnamed.map((each) => each.path);
   const names = unnamed.length ? await python.ask("inputs:names_for", paths) : [];
@@ -108,7 +107,8 @@ export async function follow() {
     const controller = new AbortController();
     current = { task, controller };
     update({ indexing: { name: task.name, done: 0, pages: 0, spentMs: 0 } });
-    const error = await task.run(controller.signal).catch((thrown) => thrown);
+    const running = started(controller.signal).then(() => task.run(controller.signal));
+    const error = await running.catch((thrown) => thrown);
     if (!controller.signal.aborted) task.finish(error);
   }
   current = null;

@@ -15,6 +15,7 @@ import { Storage } from "./storage.js";
  * @property {"opening" | "elsewhere" | "open"} phase "elsewhere" while another tab has the studio
  * @property {import("./notices.js").Notice[]} notices
  * @property {string} loading how far Python has started
+ * @property {Error | null} startFailure why it could not; work waits until that is tried again
  * @property {number} storing batches of files that are not in the queue yet
  * @property {Indexing | null} indexing
  * @property {{title: string, detail?: string, share?: number} | null} finishing a download or trial
@@ -35,7 +36,7 @@ export const storage = new Storage();
 export const state = {
   ...{ project: EMPTY, undo: [], redo: [] },
   ...{ phase: "opening", notices: [], loading: "", storing: 0, indexing: null, finishing: null },
-  ...{ editor: null, form: null, mistake: null, originals: {} },
+  ...{ editor: null, form: null, mistake: null, originals: {}, startFailure: null },
   ...{ questions: [], camera: null, trial: null },
 };
 
