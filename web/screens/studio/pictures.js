@@ -5,7 +5,7 @@ import { Problem } from "../../problem.js";
 import { contextOf, create } from "../../ui/dom.js";
 import { imageFile } from "./indexing.js";
 import { knownPassword, withPassword } from "./passwords.js";
-import { askOfPage, python, StoredFile } from "./python.js";
+import { askOfPage, python, started, StoredFile } from "./python.js";
 import { storage } from "./state.js";
 
 /** @import {Document, Rect} from "./project.js" */
@@ -104,6 +104,7 @@ export async function thumbnail(document, index, signal) {
   const kept = await storage.get(id);
   if (kept) return kept;
   async function make() {
+    await started();
     if (signal.aborted) return null;
     const blob = await draw(document, index, THUMBNAIL, knownPassword(document.sha256));
     storage.cache(blob, id);
