@@ -6,13 +6,12 @@ Readers have stored anchors that hold this folded text and these hashes, so neit
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from paragraph_py.content.quotes import fold
 from paragraph_py.content.words import Word
 
 Hashes = NDArray[np.uint32]
@@ -22,8 +21,6 @@ BREAK = "\n"  # the token between two blocks of text, and at both ends of a page
 PHRASE = 12  # characters: two or three words, which unrelated pages seldom share
 BLOCK_GAP = 1.25  # times a page's line spacing; a wider step starts a new block
 _FNV_OFFSET, _FNV_PRIME = 0x811C9DC5, 0x1000193
-# Accents, Hebrew points, Arabic vowels and the tatweel.
-_OPTIONAL_SIGNS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0670\u0640]")
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese have no spaces, so each character is a token.
 _UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u2fdf\u3005-\u30ff\u31f0-\u31ff\u3400-\u9fff"
@@ -33,14 +30,6 @@ _TOKEN = re.compile(f"[\n{_UNSPACED}]|[^\\s{_UNSPACED}]+")
 _NEEDLESS_SPACE = re.compile(f"(?<=[\n{_UNSPACED}]) | (?=[\n{_UNSPACED}])")
 _SPACED = re.compile(f"[^\n{_UNSPACED}]")
 _HYPHENS = tuple("-\xad\u2010")
-
-
-@lru_cache(maxsize=1 << 14)
-def fold(word: str) -> str:
-    """Return a word without case, accents, ligatures or punctuation."""
-    plain = _OPTIONAL_SIGNS.sub("", unicodedata.normalize("NFKD", word))
-    lower = unicodedata.normalize("NFC", plain).lower().replace("ς", "σ").replace("ß", "ss")
-    return "".join(c for c in lower if unicodedata.category(c)[0] in "LNM")
 
 
 def fold_text(text: str) -> str:

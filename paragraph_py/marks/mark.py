@@ -57,6 +57,7 @@ class Mark:
     anchor: dict[str, Any] | None = None  # by which it is found in another edition
     corrected: str = ""  # the words under it, if this edition has changed them
     unplaced: str = ""  # the SHA-256 of an edition that has no place for it
+    title: str = ""  # of the document
 
     @property
     def rgb(self) -> bytes:

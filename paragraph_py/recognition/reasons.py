@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from paragraph_py.features.frame import Frame
 
+# Each is said of a photo as well as of a video.
 TOO_DARK = "Too dark. Turn on a light, or move out of the shadow."
-TOO_BLURRED = "Too blurred. Hold still, and move back a little so that the camera can focus."
+TOO_BLURRED = "Too blurred. Try again from a little further back, with the camera steady."
 TOO_LITTLE = "Too little print in view. Show more of the page."
 UNKNOWN = "This page is not recognised. Try another page, or show more of this one."
 ANOTHER_VERSION = "Looks like another version of page {}."

@@ -1,6 +1,5 @@
 /** Drawing on the paper. It runs for every frame, so it batches, and skips what is not in view. */
 
-import { badge } from "../ui/icons.js";
 import { around, centre, corners, distance, overlaps, rectOf } from "./rects.js";
 
 /**
@@ -16,7 +15,7 @@ const HOTSPOT = { fill: "rgb(40 120 255 / 16%)", edge: "rgb(26 102 224 / 75%)" }
 export const CHOSEN = { fill: "rgb(40 120 255 / 32%)" };
 /** CSS pixels. */
 const EDGE_WIDTH = 1.5;
-export const BADGE_SIZE = 20;
+export const BADGE_SIZE = 24;
 /** Lets a little of the print show through. */
 const BADGE_OPACITY = 0.92;
 
@@ -90,12 +89,13 @@ export class Brush {
 
   /**
    * @param {HTMLCanvasElement} sprite
-   * @param {Point} point on the page
+   * @param {Rect} square on the page, which it stays inside
    */
-  pin(sprite, point) {
-    if (overlaps([...point, ...point], this.view)) {
-      stamp(this.context, sprite, this.page.toScreen(...point), BADGE_SIZE);
-    }
+  pin(sprite, square) {
+    if (!overlaps(square, this.view)) return;
+    const middle = centre(square);
+    const size = Math.min(BADGE_SIZE, (square[2] - square[0]) * scaleAt(this.page, middle));
+    stamp(this.context, sprite, this.page.toScreen(...middle), size);
   }
 }
 
@@ -117,32 +117,12 @@ export function iconOf({ actions }) {
 }
 
 /**
- * @param {Rect[]} rects
- * @returns {Point} where their badge goes
- */
-export function pinOf([[, top, right]]) {
-  return [right, top];
-}
-
-/**
- * Links go without a badge: a table of contents would be hidden under them.
- * @param {Hotspot} hotspot
- */
-export function hasBadge(hotspot) {
-  return !["link", "page"].includes(iconOf(hotspot));
-}
-
-/**
  * @param {Brush} brush
  * @param {Hotspot[]} hotspots
- * @param {import("../reader/media.js").Plate[]} plates which need no badge to be noticed
  */
-export function paintHotspots(brush, hotspots, plates) {
-  const rects = hotspots.flatMap((hotspot) => hotspot.rects);
-  brush.boxes(rects, HOTSPOT);
-  for (const hotspot of hotspots) {
-    if (!hasBadge(hotspot) || plates.some((each) => each.hotspot === hotspot && each.rect))
-      continue;
-    brush.pin(badge(iconOf(hotspot), BLUE, "#fff"), pinOf(hotspot.rects));
-  }
+export function paintHotspots(brush, hotspots) {
+  brush.boxes(
+    hotspots.flatMap((hotspot) => hotspot.rects),
+    HOTSPOT,
+  );
 }

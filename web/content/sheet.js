@@ -12,6 +12,7 @@ import { PageText } from "./text.js";
  *
  * @typedef {object} Print as browser/shelf.py gives it
  * @property {string} document
+ * @property {string} title the document's
  * @property {string} sha256 the document's
  * @property {number} pages in the document
  * @property {number} page
@@ -45,4 +46,14 @@ export async function loadSibling(sheet, page) {
   const other = await loadSheet({ pack: sheet.pack, index: sheet.index + page - sheet.page });
   if (other.sha256 === sheet.sha256 && other.page === page) return other;
   throw new RangeError(`Page ${page} is not in the pack.`);
+}
+
+/**
+ * Python searches, with the code that finds a hotspot's quote: see content/quotes.py.
+ * @param {PageKey} key
+ * @param {string} typed
+ * @returns {Promise<import("./text.js").Run[]>}
+ */
+export function findText({ pack, index }, typed) {
+  return engine.call("findText", { pack, index }, typed);
 }

@@ -1,6 +1,6 @@
-/** A page's words: searching them, and turning a run of them into text and boxes. */
+/** A page's words: choosing a run of them, and turning it into text and boxes. */
 
-import { gap, least, union } from "./rects.js";
+import { centre, gap, least, union } from "./rects.js";
 
 /**
  * @import {Point, Rect} from "../marks/format.js"
@@ -8,30 +8,19 @@ import { gap, least, union } from "./rects.js";
  * @typedef {[first: number, last: number]} Run of words in reading order, both included
  */
 
-/** Accents, Hebrew points, Arabic vowels and the tatweel: people search without them. */
-const OPTIONAL_SIGNS = /[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]|\u0670|\u0640/g;
 /** Scripts that put no spaces between words, so that a line break means nothing. */
-const UNSPACED =
-  "[\\p{scx=Han}\\p{scx=Hira}\\p{scx=Kana}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Mymr}]";
-const IS_UNSPACED = new RegExp(UNSPACED, "u");
-const SPACE_BY_UNSPACED = new RegExp(`(?<=${UNSPACED}) | (?=${UNSPACED})`, "gu");
+const IS_UNSPACED =
+  /[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Mymr}]/u;
 /** A hyphen after a letter; at the end of a line no space follows it. */
 const HYPHEN = /(?<=\p{L})[-\u00ad\u2010]$/u;
 /** Of a word's thickness: a wider gap parts columns, or holds text that runs the other way. */
 const WIDEST_SPACE = 2;
 /** More than the characters of any word in an unspaced script. */
 const SEGMENT_REACH = 12;
-
-/**
- * Text as it is compared: without case, accents, ligatures or punctuation.
- * @param {string} text
- */
-export function fold(text) {
-  const plain = text.normalize("NFKD").replace(OPTIONAL_SIGNS, "").normalize("NFC");
-  const letters = plain.toLowerCase().replaceAll("ς", "σ").replaceAll("ß", "ss");
-  const spaced = letters.replace(/[^\p{L}\p{N}\p{M}\s]/gu, "").replace(/\s+/g, " ");
-  return spaced.trim().replace(SPACE_BY_UNSPACED, "");
-}
+/** Of a line's height: a wider gap after it, or a step back up the page, ends a paragraph. */
+const PARAGRAPH_GAP = 0.9;
+/** Of the same: type that differs by more, such as a heading's, does too. */
+const OTHER_TYPE = 0.1;
 
 /**
  * What stands between two words once the lines are joined.
@@ -53,65 +42,33 @@ function piecesOf(words) {
 }
 
 export class PageText {
-  /** All the words, as `fold` gives them. */
-  folded = "";
-  /** @type {number[]} for each character of `folded`, its word */
-  #owners = [];
-
   /** @param {Word[]} words in reading order */
   constructor(words) {
     this.words = words;
-    let [spaced, previous] = [false, ""];
-    words.forEach((word, index) => {
-      spaced ||= index > 0 && joint(words[index - 1], word) !== "";
-      const own = fold(word.text);
-      if (!own) return;
-      const parted = spaced && previous && !IS_UNSPACED.test(previous.slice(-1) + own[0]);
-      const added = parted ? ` ${own}` : own;
-      this.folded += added;
-      for (let i = 0; i < added.length; i++) this.#owners.push(index);
-      [spaced, previous] = [false, own];
-    });
+  }
+
+  /** @returns {string[]} the page's text */
+  paragraphs() {
+    const paragraphs = [];
+    let first = 0;
+    for (const [index, { rect, after }] of this.words.entries()) {
+      const next = this.words[index + 1]?.rect;
+      if (next && (after !== "\n" || continues(rect, next))) continue;
+      paragraphs.push(this.textOf([first, index]));
+      first = index + 1;
+    }
+    return paragraphs;
   }
 
   /**
-   * @param {string} folded
-   * @returns {number[]} where it starts in `this.folded`
+   * @param {Rect[]} rects
+   * @returns {Run?} from the first to the last of the words whose middles they cover
    */
-  offsetsOf(folded) {
-    const offsets = [];
-    let at = folded ? this.folded.indexOf(folded) : -1;
-    for (; at >= 0; at = this.folded.indexOf(folded, at + folded.length)) offsets.push(at);
-    return offsets;
-  }
-
-  /**
-   * @param {number} start in `folded`
-   * @param {number} length at least 1
-   * @returns {Run}
-   */
-  runAt(start, length) {
-    return [this.#owners[start], this.#owners[start + length - 1]];
-  }
-
-  /**
-   * @param {Run} run
-   * @returns {[start: number, stop: number]} in `folded`; equal for bare punctuation
-   */
-  spanOf([first, last]) {
-    const stop = this.#owners.findLastIndex((owner) => owner <= last) + 1;
-    const start = this.#owners.findLastIndex((owner) => owner < first) + 1;
-    return [start < stop && this.folded[start] === " " ? start + 1 : start, stop];
-  }
-
-  /**
-   * @param {string} query as typed
-   * @returns {Run[]}
-   */
-  find(query) {
-    const folded = fold(query);
-    const runs = this.offsetsOf(folded).map((at) => this.runAt(at, folded.length));
-    return runs.filter((run, i) => i === 0 || run[1] !== runs[i - 1][1]);
+  runUnder(rects) {
+    /** @param {Word} word */
+    const isUnder = (word) => rects.some((rect) => gap(rect, centre(word.rect)) === 0);
+    const first = this.words.findIndex(isUnder);
+    return first < 0 ? null : [first, this.words.findLastIndex(isUnder)];
   }
 
   /**
@@ -179,4 +136,14 @@ export class PageText {
 function adjoins(a, b) {
   const [across, down] = [0, 1].map((i) => Math.max(a[i] - b[i + 2], b[i] - a[i + 2]));
   return down < 0 ? across < WIDEST_SPACE * (b[3] - b[1]) : down < WIDEST_SPACE * (b[2] - b[0]);
+}
+
+/**
+ * @param {Rect} end of a line
+ * @param {Rect} start of the next
+ */
+function continues(end, start) {
+  const [height, next] = [end[3] - end[1], start[3] - start[1]];
+  const isLike = Math.abs(next - height) <= OTHER_TYPE * height;
+  return isLike && Math.abs(start[1] - end[3]) <= PARAGRAPH_GAP * height;
 }

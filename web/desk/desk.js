@@ -1,6 +1,6 @@
 /** A sample page on a desk, as a source of frames. The engine gets its pixels and nothing else. */
 
-import { contextOf, create } from "../ui/dom.js";
+import { contextOf } from "../ui/dom.js";
 import { Problem } from "../problem.js";
 import { siteUrl } from "../site.js";
 import { limited, START } from "./pose.js";
@@ -17,9 +17,18 @@ const LONG_SIDE = 1280;
 /** Time between frames of a page at rest. The engine spreads its harder attempts over several. */
 const RESTING_MS = 100;
 
+/** @param {string} address of a page's picture */
+export async function loadTexture(address) {
+  const picture = Object.assign(new Image(), { src: siteUrl(address) });
+  await picture.decode().catch(() => {
+    throw new Problem("download", address);
+  });
+  return textureOf(picture);
+}
+
 /** Dispatches "change" when the pose changes. */
 export class Desk extends EventTarget {
-  canvas = create("canvas", { tabIndex: 0, className: "desk" });
+  canvas = Object.assign(document.createElement("canvas"), { tabIndex: 0, className: "desk" });
   pose = START;
   #context = contextOf(this.canvas, { alpha: false, willReadFrequently: true });
   #frame = new ImageData(1, 1);
@@ -50,14 +59,10 @@ export class Desk extends EventTarget {
   /** @param {DeskPage} page */
   async lay({ image }) {
     this.#image = image;
-    const address = typeof image === "string" ? image : await image();
-    const picture = create("img", { src: siteUrl(address) });
-    await picture.decode().catch(() => {
-      throw new Problem("download", address);
-    });
+    const texture = await loadTexture(typeof image === "string" ? image : await image());
     // Pages may arrive out of order.
     if (image !== this.#image) return;
-    this.#texture = textureOf(picture);
+    this.#texture = texture;
     this.#redraw();
   }
 

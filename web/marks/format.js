@@ -1,5 +1,6 @@
 /** What a mark is, and the file in which marks travel. docs/reading.md describes both. */
 
+import FILE from "../../paragraph_py/marks/rules.json";
 import { around, union } from "../content/rects.js";
 
 /**
@@ -29,7 +30,8 @@ import { around, union } from "../content/rects.js";
  *
  * @typedef {object} Details
  * @property {string} id
- * @property {string} document
+ * @property {string} document its file's name
+ * @property {string} [title] the document's
  * @property {Kind} kind
  * @property {string} colour #rrggbb
  * @property {string} created ISO time
@@ -43,123 +45,71 @@ import { around, union } from "../content/rects.js";
  * @typedef {Place & Details} Mark
  */
 
-const FORMAT = "paragraph-marks";
-const VERSION = 1;
-const KINDS = ["highlight", "underline", "note", "ink"];
-
-/** Years of daily notes and handwriting, and still within a phone's memory. */
-export const MOST_BYTES = 100e6;
-const MOST_MARKS = 200_000;
-/** Of one note or quote: a chapter. */
-export const MOST_CHARACTERS = 100_000;
-/** Of one mark: an hour of a camera pen that is never lifted. */
-const MOST_POINTS = 200_000;
-/** Of an id, a name or a label: the longest path that a file system allows. */
-const MOST_NAME_CHARACTERS = 4096;
-/** Of an anchor's samples: many times what is written. */
-const MOST_SAMPLES = 1000;
-/** Page units: beyond any poster or photograph. */
-const FARTHEST = 1e7;
-const SHORTEST_SIDE = 0.01;
-const LAST_PAGE = 1e7;
-const TIME =
-  /^((?:19[7-9]\d|2\d{3})-\d\d-\d\d)([T ]([01]\d|2[0-3]):\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:?[0-5]\d)?)?$/;
+/** @type {Record<string, any>} Python checks a file by the same table, which explains itself. */
+const RULES = FILE.rules;
+/** Of one note or quote. */
+export const MOST_CHARACTERS = FILE.rules.longText.text[1];
 
 /** Its message is for the reader. */
 export class MarksError extends Error {}
 
-/** @typedef {(value: any, name: string) => any} Field gives a clean copy, or throws */
-
-/** @param {(value: any) => boolean} isRight @returns {Field} */
-const checked = (isRight) => (value, name) => {
-  if (isRight(value)) return value;
-  throw new MarksError(`“${name}” is ${value === undefined ? "missing" : "not valid"}`);
-};
-/** @param {Field} field @returns {Field} */
-const optional = (field) => (value, name) =>
-  value === undefined || value === null ? undefined : field(value, name);
-/** @param {Field} field @returns {Field} */
-const unlessEmpty = (field) => (value, name) =>
-  value?.constructor === Object && !Object.keys(value).length ? undefined : field(value, name);
-/** @param {Field} item @param {number} least @param {number} most @returns {Field} */
-const list = (item, least, most) => (value, name) => {
-  checked((all) => Array.isArray(all) && all.length >= least && all.length <= most)(value, name);
-  return /** @type {unknown[]} */ (value).map((one) => item(one, name));
-};
-/** Keeps only the named fields. @param {Record<string, Field>} fields @returns {Field} */
-const record = (fields) => (value, name) => {
-  checked((one) => typeof one === "object" && one !== null)(value, name);
-  const entries = Object.entries(fields).map(([key, field]) => [key, field(value[key], key)]);
-  return Object.fromEntries(entries.filter(([, kept]) => kept !== undefined));
-};
-/** @param {number} most */
-const string = (most) => checked((value) => typeof value === "string" && value.length <= most);
-
-const shortText = string(MOST_NAME_CHARACTERS);
-const longText = string(MOST_CHARACTERS);
-const coordinate = checked((value) => typeof value === "number" && Math.abs(value) <= FARTHEST);
-const length = checked((value) => typeof value === "number" && value > 0 && value <= FARTHEST);
-const someText = checked(
-  (value) => typeof value === "string" && value !== "" && value.length <= MOST_NAME_CHARACTERS,
-);
-const time = checked((value) => {
-  const day = typeof value === "string" && TIME.exec(value)?.[1];
-  // Browsers take the 30th of February for a day in March.
-  return Boolean(day) && !isNaN(Date.parse(value)) && new Date(day || 0).toJSON().startsWith(`${day}`);
-});
-const point = list(coordinate, 2, 2);
-const rect = list(coordinate, 4, 4);
-
-const orderedRect = /** @type {Field} */ (value, name) =>
-  checked(([left, top, right, bottom]) => left <= right && top <= bottom)(rect(value, name), name);
-
-// paragraph_py/marks/file.py has the same rules, and a test holds the two together.
-const PLACE = {
-  page: checked((value) => Number.isInteger(value) && value >= 1 && value <= LAST_PAGE),
-  label: optional(shortText),
-  size: list((value, name) => checked((n) => n >= SHORTEST_SIDE)(length(value, name), name), 2, 2),
-  sha256: optional(shortText),
-};
-const INK_PLACE = { ...PLACE, points: list(point, 1, MOST_POINTS), width: optional(length) };
-const RECTS_PLACE = { ...PLACE, rects: list(orderedRect, 1, MOST_POINTS) };
-const ANCHOR = {
-  before: shortText,
-  words: longText,
-  after: shortText,
-  box: rect,
-  letters: checked(Number.isSafeInteger),
-  sketch: list(checked(Number.isSafeInteger), 0, MOST_SAMPLES),
-  landmarks: list(point, 0, MOST_SAMPLES),
-  details: optional(longText),
-};
-/** @param {Record<string, Field>} place @param {Record<string, Field>} [more] */
-const markRecord = (place, more) =>
-  record({
-    id: someText,
-    document: someText,
-    kind: checked((value) => KINDS.includes(value)),
-    ...place,
-    colour: checked((value) => typeof value === "string" && /^#[0-9a-f]{6}$/i.test(value)),
-    created: optional(time),
-    edited: optional(time),
-    text: optional(longText),
-    quote: optional(longText),
-    corrected: optional(longText),
-    unplaced: optional(shortText),
-    anchor: unlessEmpty(optional(record({ ...ANCHOR, made: optional(record(place)) }))),
-    ...more,
-  });
-const inkRecord = markRecord(INK_PLACE, { width: length });
-const rectsRecord = markRecord(RECTS_PLACE);
+/** @param {string} time Browsers take the 30th of February for a day in March. */
+function isRealTime(time) {
+  const day = time.slice(0, 10);
+  return new Date(day).toJSON()?.startsWith(day) && !isNaN(Date.parse(time));
+}
 
 /**
- * @param {unknown} value
+ * @param {any} value
+ * @param {any} rule
+ * @returns {boolean} for a rule with fields, only whether it is an object
+ */
+function fits(value, { fields, list, text, number, of, pattern, isTime, isWhole, isOrdered }) {
+  if (fields) return typeof value === "object" && value !== null && !Array.isArray(value);
+  const isType = list ? Array.isArray(value) : typeof value === (text ? "string" : "number");
+  if (!isType) return false;
+  const [least, most] = list ?? text ?? number;
+  const size = number ? value : value.length;
+  return (
+    size >= least &&
+    size <= most &&
+    (!of || value.every((/** @type {unknown} */ item) => fits(item, RULES[of]))) &&
+    (!pattern || new RegExp(`^(${pattern})$`).test(value)) &&
+    (!isTime || isRealTime(value)) &&
+    (!isWhole || Number.isInteger(value)) &&
+    (!isOrdered || (value[0] <= value[2] && value[1] <= value[3]))
+  );
+}
+
+/**
+ * @param {any} value
+ * @param {any} rule
+ * @param {string} name of the value, for a message
+ * @param {boolean} isInk
+ * @returns {any} the value, with only the fields that the rule names
+ * @throws {MarksError}
+ */
+function checked(value, rule, name, isInk) {
+  if (!fits(value, rule)) throw new MarksError(`${name} must be ${rule.wanted}`);
+  if (!rule.fields) return value;
+  /** @type {Record<string, unknown>} */
+  const kept = {};
+  for (const [key, own] of Object.entries({ ...rule.fields, ...rule[isInk ? "ink" : "others"] })) {
+    const field = key.replace("?", "");
+    const given = value[field] ?? null;
+    const isEmpty = given === null || (given.constructor === Object && !Object.keys(given).length);
+    if (field === key || !isEmpty) kept[field] = checked(given, RULES[own], `“${field}”`, isInk);
+  }
+  return kept;
+}
+
+/**
+ * @param {any} value
  * @returns {Mark} a copy with only the known fields
  * @throws {MarksError}
  */
 export function cleanMark(value) {
-  const isInk = /** @type {Mark | undefined} */ (value)?.kind === "ink";
-  const mark = (isInk ? inkRecord : rectsRecord)(value, "mark");
+  const mark = checked(value, RULES.mark, "it", value?.kind === "ink");
   for (const place of [mark, mark.anchor?.made ?? mark]) place.label ||= String(place.page);
   // Not the present time, or importing the file again would add the mark again.
   mark.created ??= new Date(0).toISOString();
@@ -173,7 +123,7 @@ export function boundsOf({ rects, points = [] }) {
 
 /** @param {Mark[]} marks */
 export function marksFile(marks) {
-  const text = JSON.stringify({ format: FORMAT, version: VERSION, marks });
+  const text = JSON.stringify({ format: FILE.format, version: FILE.version, marks });
   return new Blob([text], { type: "application/json" });
 }
 
@@ -184,8 +134,8 @@ export function marksFile(marks) {
  */
 export async function readMarksFile(file) {
   const again = "Export the marks again, and choose that file.";
-  if (file.size > MOST_BYTES) {
-    const limit = `${MOST_BYTES / 1e6} MB`;
+  if (file.size > FILE.maxBytes) {
+    const limit = `${FILE.maxBytes / 1e6} MB`;
     throw new MarksError(`It is larger than ${limit}. Export one document at a time.`);
   }
   let content;
@@ -197,14 +147,14 @@ export async function readMarksFile(file) {
   } catch {
     throw new MarksError(`It is not JSON in UTF-8, or it is cut short. ${again}`);
   }
-  if (content?.format !== FORMAT || !Array.isArray(content.marks)) {
+  if (content?.format !== FILE.format || !Array.isArray(content.marks)) {
     throw new MarksError("It is not a file of marks. Choose one that “Export” made.");
   }
-  if (content.version !== VERSION) {
+  if (content.version !== FILE.version) {
     throw new MarksError("It is from another version of pARagraph. Import it on a newer site.");
   }
-  if (content.marks.length > MOST_MARKS) {
-    const limit = MOST_MARKS.toLocaleString("en");
+  if (content.marks.length > FILE.maxMarks) {
+    const limit = FILE.maxMarks.toLocaleString("en");
     throw new MarksError(`It has more than ${limit} marks. Export one document at a time.`);
   }
   return /** @type {unknown[]} */ (content.marks).map((value, index) => {

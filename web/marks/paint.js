@@ -1,7 +1,5 @@
 /** The reader's marks, drawn on the paper. */
 
-import { badge } from "../ui/icons.js";
-import { pinOf } from "../content/paint.js";
 import { boundsOf } from "./format.js";
 
 /** @import {Mark, Rect} from "./format.js" */
@@ -44,8 +42,5 @@ export function paintMarks(brush, marks) {
     } else {
       brush.boxes(rects, { fill: colour + (kind === "note" ? NOTE_ALPHA : HIGHLIGHT_ALPHA) });
     }
-  }
-  for (const { kind, rects } of marks) {
-    if (kind === "note" && rects) brush.pin(badge("note", "#ffd21f", "#16211f"), pinOf(rects));
   }
 }

@@ -30,7 +30,7 @@ const changes = new Map();
 /** @type {Map<string, boolean>} whether a marked file is an edition of the one in view */
 const relations = new Map();
 /** @type {Set<string>} names of documents that have nothing for a page, with that page */
-const strangers = new Set();
+const unrelated = new Set();
 /** @type {Map<string, Sheet>} pages that have marks still to be anchored */
 const unanchored = new Map();
 /** @type {Promise<void>?} */
@@ -66,13 +66,13 @@ const ask = (question, { pack, index }, marks) =>
 export async function newMark(page, fields) {
   const created = new Date().toISOString();
   const sheet = await sheetOf(page);
-  const { document, label, size, sha256 } = sheet;
+  const { document, title, label, size, sha256 } = sheet;
   // To a hundredth of a unit, which keeps files short.
   const points = fields.points?.map(
     (point) => /** @type {Point} */ (point.map((n) => Math.round(n * 100) / 100)),
   );
   const quote = fields.quote?.slice(0, MOST_CHARACTERS);
-  const place = { document, page: sheet.page, label, size, sha256 };
+  const place = { document, title, page: sheet.page, label, size, sha256 };
   unanchored.set(keyOf(sheet), sheet);
   return { id: newId(), ...place, created, ...fields, points, quote };
 }
@@ -120,7 +120,9 @@ async function ofOtherEditions(marks, sheet) {
     if (!files.get(key)?.push(mark)) files.set(key, [mark]);
   }
   // A "no" holds only for the pages around this one.
-  const open = [...files].filter(([key]) => !relations.has(key) && !relations.has(key + sheet.index));
+  const open = [...files].filter(
+    ([key]) => !relations.has(key) && !relations.has(key + sheet.index),
+  );
   if (open.length) {
     const samples = open.map(([, own]) =>
       [...new Map(own.map((mark) => [mark.page, mark])).values()].slice(0, SAMPLES),
@@ -140,13 +142,13 @@ async function marksOfDocument(sheet) {
   const found = new Map((await marksOfEdition(sheet.sha256)).map((mark) => [mark.id, mark]));
   for (const name of await markedDocuments()) {
     const key = `${keyOf(sheet)} ${name}`;
-    if (strangers.has(key)) continue;
+    if (unrelated.has(key)) continue;
     const marks = await listMarks(name);
     const others = marks.filter((mark) => !isKnownTo(mark, sheet));
     // Pages that cannot be fetched now are asked for again next time.
     const related = await ofOtherEditions(others, sheet).catch(() => null);
     const own = [...marks.filter((mark) => isKnownTo(mark, sheet)), ...(related ?? [])];
-    if (related && !own.length && name !== sheet.document) strangers.add(key);
+    if (related && !own.length && name !== sheet.document) unrelated.add(key);
     for (const mark of own) found.set(mark.id, mark);
   }
   return [...found.values()];
@@ -158,10 +160,10 @@ async function marksOfDocument(sheet) {
  * @param {Sheet} sheet
  * @returns {Change} which keeps where the mark was made, so that moving loses nothing
  */
-function moveTo(mark, place, { document, sha256 }) {
-  if (!place) return { document, unplaced: sha256 };
+function moveTo(mark, place, { document, title, sha256 }) {
+  if (!place) return { document, title, unplaced: sha256 };
   const anchor = mark.anchor && { ...mark.anchor, made: placeOf(madeAt(mark)) };
-  return { corrected: undefined, ...place, document, sha256, anchor, unplaced: undefined };
+  return { corrected: undefined, ...place, document, title, sha256, anchor, unplaced: undefined };
 }
 
 /**

@@ -1,12 +1,17 @@
 /** The reader's marks, kept on the device. */
 
 import { database } from "./database.js";
-import { cleanMark, marksFile, readMarksFile } from "./format.js";
+import { cleanMark, readMarksFile } from "./format.js";
 
 /** @import {Mark} from "./format.js" */
 
 /** @type {Promise<boolean> | undefined} asked once a visit, since Firefox asks the reader */
 let persisting;
+
+/** Otherwise a browser that is short of space may delete the marks unasked. */
+function persist() {
+  persisting ??= navigator.storage?.persist().catch(() => false);
+}
 
 /** @param {Mark[]} marks */
 const oldestFirst = (marks) => marks.sort((a, b) => Date.parse(a.created) - Date.parse(b.created));
@@ -17,14 +22,14 @@ export async function allMarks() {
 }
 
 /**
- * By name and number alone. `marksOn` in placing.js knows editions and namesakes apart.
+ * By name alone. `marksOn` in placing.js tells editions from other files of that name.
  * @param {string} document
- * @param {number} [page] every page if left out
  * @returns {Promise<Mark[]>} oldest first
  */
-export async function listMarks(document, page) {
-  const marks = await database.read("marks", (store) => store.index("document").getAll(document));
-  return oldestFirst(marks.filter((mark) => page === undefined || mark.page === page));
+export async function listMarks(document) {
+  return oldestFirst(
+    await database.read("marks", (store) => store.index("document").getAll(document)),
+  );
 }
 
 /**
@@ -58,8 +63,7 @@ export async function markedDocuments() {
 export async function putMarks(...marks) {
   const clean = marks.map(cleanMark);
   await database.write("marks", (store) => Promise.all(clean.map((mark) => store.put(mark))));
-  // Otherwise a browser that is short of space may delete them unasked.
-  persisting ??= navigator.storage?.persist().catch(() => false);
+  persist();
 }
 
 /**
@@ -72,6 +76,7 @@ export async function changeMarks(changes) {
     for (const [id, change, ifAbsent] of changes) {
       const mark = (await store.get(id)) ?? ifAbsent;
       if (mark) await store.put(cleanMark({ ...mark, ...change }));
+      if (ifAbsent) persist();
     }
   });
 }
@@ -102,10 +107,6 @@ export function watchMarks(listener) {
   return database.watch("marks", listener);
 }
 
-export async function exportMarks() {
-  return marksFile(await allMarks());
-}
-
 /** Not crypto.randomUUID, which a plain HTTP page lacks. */
 export function newId() {
   return Array.from(crypto.getRandomValues(new BigUint64Array(2)), (n) => n.toString(36)).join("");
@@ -118,12 +119,18 @@ export function newId() {
 function substance({ created, kind, colour, text, quote, ...mark }) {
   const { page, rects, points } = mark.anchor?.made ?? mark;
   const time = Date.parse(created); // Python writes the same time in another way
-  return JSON.stringify([time, kind, colour.toLowerCase(), text || "", quote || [page, rects, points]]);
+  return JSON.stringify([
+    time,
+    kind,
+    colour.toLowerCase(),
+    text || "",
+    quote || [page, rects, points],
+  ]);
 }
 
 /**
  * Add a file's marks: all of them, or none if it has a fault. Nothing here is overwritten: a mark
- * that differs from its stored namesake is kept beside it.
+ * that differs from the stored one with its id is kept beside it.
  * @param {Blob} file
  * @returns {Promise<{added: number, known: number}>}
  * @throws {import("./format.js").MarksError}

@@ -1,7 +1,7 @@
 /** `<paragraph-scanner>` as a site defines it: a scanner that is given a reading layer. */
 
 import { Scanner } from "../scanner/scanner.js";
-import { Reader } from "./reader.js";
+import { Reader } from "./reader.jsx";
 
 export class ReadingScanner extends Scanner {
   /** @type {import("../scanner/frames.js").SourceKind?} of the latest source */

@@ -1,10 +1,8 @@
 /** A video on the paper: silent until it is tapped, and playing only while it is seen. */
 
-import { create } from "../ui/dom.js";
-
 /** Dispatches "change" when it starts, stops, or gains or loses its sound. */
 export class Film extends EventTarget {
-  element = create("video", { muted: true, loop: true, playsInline: true, preload: "auto" });
+  element = document.createElement("video");
   /** Whether the reader wants it to play. */
   wanted = !matchMedia("(prefers-reduced-motion: reduce)").matches;
   #seen = false;
@@ -12,6 +10,7 @@ export class Film extends EventTarget {
   /** @param {AbortSignal} signal releases it */
   constructor(signal) {
     super();
+    Object.assign(this.element, { muted: true, loop: true, playsInline: true, preload: "auto" });
     this.element.disablePictureInPicture = this.element.disableRemotePlayback = true;
     document.addEventListener("visibilitychange", () => this.#revive(), { signal });
     addEventListener("pageshow", () => this.#revive(), { signal });

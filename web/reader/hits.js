@@ -1,13 +1,12 @@
 /** What lies under a finger. */
 
-import { BADGE_SIZE, hasBadge, pinOf, scaleAt } from "../content/paint.js";
-import { distance, gap, least } from "../content/rects.js";
+import { BADGE_SIZE, scaleAt } from "../content/paint.js";
+import { centre, distance, gap, least } from "../content/rects.js";
 
 /**
- * @import {Mark, Point, Rect} from "../marks/format.js"
+ * @import {Point, Rect} from "../marks/format.js"
  * @import {ScenePage} from "../scanner/scene.js"
- * @import {Hotspot} from "../content/actions.js"
- * @import {Page} from "./pages.js"
+ * @import {Page, Thing} from "./pages.js"
  * @typedef {{page: Page, point: Point, pixel: number}} Spot `pixel` is a CSS pixel in page units
  */
 
@@ -50,27 +49,29 @@ function gapToLine(line, [x, y]) {
  * The topmost thing under a spot: a badge, then the smallest of whatever it is inside; failing
  * that the nearest, unless the spot is squarely on a word.
  * @param {Spot} spot
- * @returns {{hotspot: Hotspot} | {mark: Mark} | undefined}
+ * @returns {Thing | undefined}
  */
 export function thingAt({ page, point, pixel }) {
-  /** @param {Rect[]} rects @param {boolean} pinned */
-  function measure(rects, pinned) {
-    if (pinned && distance(pinOf(rects), point) < (BADGE_SIZE / 2) * pixel)
-      return { away: 0, area: 0 };
+  const badge = page.badges.find(
+    ({ square, hotspot }) =>
+      !(hotspot && page.media.rectOf(hotspot)) &&
+      !gap(square, point) &&
+      distance(centre(square), point) < BADGE_SIZE * pixel,
+  );
+  if (badge) return badge;
+  /** @param {Rect[]} rects */
+  function measure(rects) {
     const rect = least(rects, (each) => gap(each, point)) ?? rects[0];
     return { away: gap(rect, point), area: (rect[2] - rect[0]) * (rect[3] - rect[1]) };
   }
   const hotspots = page.sheet.hotspots.map((hotspot) => {
-    const plate = page.media.plates.find((each) => each.hotspot === hotspot)?.rect;
-    return {
-      hotspot,
-      ...measure([...hotspot.rects, ...(plate ? [plate] : [])], hasBadge(hotspot)),
-    };
+    const plate = page.media.rectOf(hotspot);
+    return { hotspot, ...measure(plate ? [...hotspot.rects, plate] : hotspot.rects) };
   });
   const marks = page.marks.toReversed().map((mark) => {
-    if (mark.rects) return { mark, ...measure(mark.rects, mark.kind === "note") };
+    if (mark.rects) return { marks: [mark], ...measure(mark.rects) };
     const away = gapToLine(mark.points ?? [], point) - (mark.width ?? 0) - (REACH / 3) * pixel;
-    return { mark, away: Math.max(0, away), area: 0 };
+    return { marks: [mark], away: Math.max(0, away), area: 0 };
   });
   const things = [...hotspots, ...marks];
   const inside = least(things, ({ away, area }) => (away ? Infinity : area));

@@ -1,43 +1,79 @@
 /** The pages in view and those lately in view, each with its content, media and marks. */
 
+import { placeBadges } from "../content/badges.js";
+import { iconOf } from "../content/paint.js";
 import { remember } from "../marks/history.js";
 import { marksOn } from "../marks/placing.js";
 import { listMarks, watchMarks } from "../marks/store.js";
-import { PageMedia } from "./media.js";
+import { PageMedia } from "./media.jsx";
 import { loadSheet } from "../content/sheet.js";
 
 /**
- * @import {Mark} from "../marks/format.js"
+ * @import {Hotspot} from "../content/actions.js"
+ * @import {Mark, Rect} from "../marks/format.js"
  * @import {Match} from "../engine/protocol.js"
  * @import {Scene, ScenePage} from "../scanner/scene.js"
  * @import {Sheet} from "../content/sheet.js"
+ *
+ * @typedef {{hotspot: Hotspot, marks?: undefined} | {hotspot?: undefined, marks: Mark[]}} Thing
+ *   what a tap can open: a hotspot, a mark, or a page's strokes
  *
  * @typedef {object} Page
  * @property {Sheet} sheet
  * @property {PageMedia} media
  * @property {Mark[]} marks
  * @property {Mark[]} unplaced the marks of its document that this edition has no place for
+ * @property {(Thing & {square: Rect})[]} badges
  * @property {ScenePage?} shown where it lies in the latest frame
- *
- * @typedef {object} Listener
- * @property {() => void} turned `current` has changed
- * @property {() => void} marked some page's marks have
- * @property {() => void} redraw
- * @property {(error: unknown) => void} failed
  */
 
 /** Two spreads, so that glancing back fetches nothing. */
 const MOST_KEPT = 4;
 /** Before a page whose content failed is tried again. */
 const RETRY_MS = 5000;
+/** A video's search takes several frames, so only print that stays unknown this long is so. */
+const UNKNOWN_MS = 700;
+
+/**
+ * Links go without a badge: a table of contents would be lined with them.
+ * @param {Page} page
+ * @returns {Page["badges"]}
+ */
+function badgesOf({ sheet, marks }) {
+  const hotspots = sheet.hotspots.filter((hotspot) => !["link", "page"].includes(iconOf(hotspot)));
+  const things = [
+    ...hotspots.map((hotspot) => ({ hotspot, rect: hotspot.rects[0] })),
+    ...marks.flatMap((mark) =>
+      mark.kind === "note" && mark.rects ? { marks: [mark], rect: mark.rects[0] } : [],
+    ),
+  ];
+  const words = sheet.text.words.map(({ rect }) => rect);
+  const squares = placeBadges(
+    things.map(({ rect }) => rect),
+    words,
+    sheet.size,
+  );
+  return squares.flatMap((square, i) => (square ? { ...things[i], square } : []));
+}
 
 export class Pages {
-  /** @type {Page[]} those last in view, in page order. They stay when the phone is lowered. */
+  /**
+   * Those last in view, in page order. They stay when the phone is lowered, but not once it sees
+   * other print. The array is replaced, never changed.
+   * @type {Page[]}
+   */
   current = [];
+  /** Whether none of them is in view. */
+  isAway = false;
+  /** @type {unknown} why the content of a page in view is missing */
+  error = null;
   /** @type {Map<string, {page: Page?}>} the longest unseen first; null while loading */
   #slots = new Map();
   #holder;
-  #listener;
+  #onChange;
+  #redraw;
+  /** When print was first seen that is no known page, since the last match. */
+  #unknownSinceMs = Infinity;
   /** @type {(() => void)?} */
   #unwatch = null;
   /** @type {"idle" | "busy" | "stale"} of reading the marks */
@@ -45,11 +81,13 @@ export class Pages {
 
   /**
    * @param {HTMLElement} holder for media
-   * @param {Listener} listener
+   * @param {() => void} onChange called when a public field, or a current page's marks, have changed
+   * @param {() => void} redraw
    */
-  constructor(holder, listener) {
+  constructor(holder, onChange, redraw) {
     this.#holder = holder;
-    this.#listener = listener;
+    this.#onChange = onChange;
+    this.#redraw = redraw;
   }
 
   /** The pages of the latest frame. */
@@ -66,12 +104,29 @@ export class Pages {
     }
     if (shown.size) this.#clip(scene);
     const now = this.#kept().filter((page) => page.shown);
-    // One page of a spread may come and go, and the list should not jump when it does.
-    if (now.every((page) => this.current.includes(page))) return;
-    this.current = now.sort((a, b) => a.sheet.index - b.sheet.index);
-    for (const { sheet, shown } of now) remember({ ...sheet, title: shown?.match.title ?? "" });
-    this.#evict();
-    this.#listener.turned();
+    const isAway = !now.length;
+    // One page of a spread may come and go, and the row should not jump when it does.
+    const hasTurned = !now.every((page) => this.current.includes(page));
+    const seesOtherPrint = this.#seesOtherPrint(scene);
+    if (hasTurned || (isAway && seesOtherPrint && this.current.length)) {
+      this.current = now.sort((a, b) => a.sheet.index - b.sheet.index);
+      if (hasTurned) this.error = null;
+      for (const { sheet } of now) remember(sheet);
+      this.#evict();
+    } else if (isAway === this.isAway) return;
+    this.isAway = isAway;
+    this.#onChange();
+  }
+
+  /**
+   * @param {Scene} scene
+   * @returns {boolean} whether it has a page, known or not, rather than darkness, blur or a desk
+   */
+  #seesOtherPrint({ pages, result, frozen }) {
+    if (pages.length) this.#unknownSinceMs = Infinity;
+    if (pages.length || !result?.isLegible) return pages.length > 0;
+    this.#unknownSinceMs = Math.min(this.#unknownSinceMs, performance.now());
+    return frozen || performance.now() - this.#unknownSinceMs > UNKNOWN_MS;
   }
 
   /** Release everything. */
@@ -79,9 +134,10 @@ export class Pages {
     for (const page of this.#kept()) page.media.release();
     this.#slots.clear();
     this.current = [];
+    this.error = null;
     this.#unwatch?.();
     this.#unwatch = null;
-    this.#listener.turned();
+    this.#onChange();
   }
 
   /**
@@ -116,14 +172,17 @@ export class Pages {
    */
   async #load(key, slot, match) {
     const isWanted = () => this.#slots.get(key) === slot;
-    const { redraw, failed } = this.#listener;
+    const redraw = this.#redraw;
     try {
       const sheet = await loadSheet(match);
       if (!isWanted()) return;
       const media = new PageMedia(sheet, this.#holder, redraw);
-      slot.page = { sheet, media, marks: [], unplaced: [], shown: null };
+      slot.page = { sheet, media, marks: [], unplaced: [], badges: [], shown: null };
+      slot.page.badges = badgesOf(slot.page);
     } catch (error) {
-      if (isWanted()) failed(error);
+      if (!isWanted()) return;
+      this.error = error;
+      this.#onChange();
       setTimeout(() => isWanted() && this.#slots.delete(key) && redraw(), RETRY_MS);
       return;
     }
@@ -151,7 +210,8 @@ export class Pages {
         page.marks = await marksOn(page.sheet).catch(() => page.marks);
         const all = await listMarks(page.sheet.document).catch(() => page.unplaced);
         page.unplaced = all.filter(({ unplaced }) => unplaced && unplaced === page.sheet.sha256);
-        if (this.current.includes(page)) this.#listener.marked();
+        page.badges = badgesOf(page);
+        if (this.current.includes(page)) this.#onChange();
       }
     }
     if (wasIdle) this.#marking = "idle";

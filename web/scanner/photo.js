@@ -1,6 +1,5 @@
 /** A chosen photo, as a source of one frame. */
 
-import { create } from "../ui/dom.js";
 import { paint, reducedSize } from "../engine/pixels.js";
 import { Problem } from "../problem.js";
 
@@ -13,7 +12,7 @@ export async function openPhoto(file) {
   let unread = await createImageBitmap(file).catch(() => {
     throw new Problem("photo");
   });
-  const canvas = create("canvas");
+  const canvas = document.createElement("canvas");
   canvas.setAttribute("role", "img");
   canvas.setAttribute("aria-label", "Your photo");
   paint(canvas, unread, reducedSize(unread));

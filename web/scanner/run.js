@@ -11,7 +11,7 @@ import { Rest } from "./rest.js";
 
 /**
  * @typedef {object} Owner
- * @property {import("./view.js").View} view
+ * @property {import("./view.jsx").View} view
  * @property {() => FindOptions} options for the next frame
  * @property {(type: string, detail: unknown) => void} emit
  */

@@ -3,7 +3,7 @@
 import { Camera } from "./camera.js";
 import { openPhoto } from "./photo.js";
 import { Run } from "./run.js";
-import { View } from "./view.js";
+import { View } from "./view.jsx";
 
 /** @import {Source, SourceKind} from "./frames.js" */
 

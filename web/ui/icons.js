@@ -1,6 +1,6 @@
 /** Line icons on a 24-unit grid, for buttons and for badges on the paper. */
 
-import { contextOf, create } from "./dom.js";
+import { contextOf } from "./dom.js";
 
 export const ICONS = {
   link: "M14 4h6v6m0-6-9 9m7 1v6H4V6h6",
@@ -43,64 +43,6 @@ const SPRITE = 96;
 
 /** @typedef {keyof typeof ICONS} IconName */
 
-/**
- * @param {string} tag
- * @param {Record<string, string>} attributes
- */
-export function createSvg(tag, attributes) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  return element;
-}
-
-/** @param {IconName} name */
-export function icon(name) {
-  const svg = createSvg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" });
-  svg.append(createSvg("path", { d: ICONS[name] }));
-  return svg;
-}
-
-/**
- * @param {() => unknown} work
- * @returns {() => Promise<void>} does nothing while the last call's work is under way
- */
-function oneAtATime(work) {
-  let isBusy = false;
-  return async () => {
-    if (isBusy) return;
-    isBusy = true;
-    try {
-      await work();
-    } finally {
-      isBusy = false;
-    }
-  };
-}
-
-/**
- * @param {string} label
- * @param {IconName?} name
- * @param {() => unknown} work if it gives a promise, presses are ignored until that settles
- */
-export function button(label, name, work) {
-  const onclick = oneAtATime(work);
-  const text = create("span", { dir: "auto" }, label);
-  return create("button", { type: "button", onclick }, ...(name ? [icon(name)] : []), text);
-}
-
-/**
- * @param {string} label read out, and shown as a tip
- * @param {IconName} name
- * @param {() => unknown} work as for `button`
- */
-export function iconButton(label, name, work) {
-  const onclick = oneAtATime(work);
-  const made = create("button", { type: "button", className: "icon", title: label, onclick });
-  made.setAttribute("aria-label", label);
-  made.append(icon(name));
-  return made;
-}
-
 /** @type {Map<string, HTMLCanvasElement>} */
 const sprites = new Map();
 
@@ -113,7 +55,8 @@ const sprites = new Map();
 export function badge(name, disc, line) {
   const known = sprites.get(name + disc);
   if (known) return known;
-  const canvas = create("canvas", { width: SPRITE, height: SPRITE });
+  const canvas = document.createElement("canvas");
+  canvas.width = canvas.height = SPRITE;
   const context = contextOf(canvas);
   context.scale(SPRITE / 40, SPRITE / 40);
   context.arc(20, 20, 18.5, 0, 2 * Math.PI);

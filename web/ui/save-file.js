@@ -1,7 +1,5 @@
 /** Handing the visitor a file that was made on the device. */
 
-import { create } from "./dom.js";
-
 /** Time for a browser to start a download before its address is withdrawn. */
 const DOWNLOAD_MS = 60_000;
 
@@ -11,6 +9,6 @@ const DOWNLOAD_MS = 60_000;
  */
 export function saveFile(blob, name) {
   const href = URL.createObjectURL(blob);
-  create("a", { href, download: name }).click();
+  Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
 }

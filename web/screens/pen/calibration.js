@@ -1,6 +1,5 @@
-/** The calibration panel, and the tip's place in the camera's picture. */
+/** Calibrating the pen, and showing the tip's place in the camera's picture. */
 
-import { select } from "../../ui/dom.js";
 import { cameraName, recall, remember, UNCALIBRATED } from "./setup.js";
 
 /** @import {PenAnswer} from "./protocol.js" */
@@ -17,38 +16,33 @@ export class Calibration {
   setup = UNCALIBRATED;
   /** Whether the tip is being held on one spot. */
   isTouching = false;
-  #panel;
+  isOpen = false;
+  /** What to do next, or what has just been learnt. */
+  advice = "";
+  /** How many angles have been seen while the tip is held. */
+  views = 0;
   #scanner;
+  #onChange;
   #camera = "";
   /** @type {number | null} in the last frame */
   #height = null;
 
   /**
-   * @param {HTMLElement} panel
    * @param {import("../../scanner/scanner.js").Scanner} scanner
+   * @param {() => void} onChange called when a public field may have changed
    */
-  constructor(panel, scanner) {
-    this.#panel = panel;
+  constructor(scanner, onChange) {
     this.#scanner = scanner;
-    this.#part("#touch").onclick = () => this.#touch(!this.isTouching);
-    this.#part("#measure").onclick = () => this.#measure();
-    this.#part("#reset").onclick = () => this.#set(UNCALIBRATED, "The tip is in the middle.");
-    this.#checkbox.onchange = () => this.#set({ byHeight: this.#checkbox.checked }, "");
+    this.#onChange = onChange;
     scanner.surface.addEventListener("click", (event) => this.#tap(event));
-    panel.addEventListener("keydown", (event) => this.#nudge(event));
+    window.addEventListener("keydown", (event) => this.#nudge(event));
     scanner.addLayer({ draw: (context, scene) => this.#draw(context, scene) });
-    this.#show("");
-  }
-
-  get isOpen() {
-    return !this.#panel.hidden;
   }
 
   /** @param {boolean} open */
   toggle(open) {
-    this.#panel.hidden = !open;
-    this.#touch(false);
-    if (open) this.#panel.focus();
+    this.isOpen = open;
+    this.touch(false);
   }
 
   /** Take up the setup of the camera in use, if that is another. */
@@ -56,7 +50,7 @@ export class Calibration {
     const camera = cameraName(this.#scanner);
     if (camera === this.#camera) return;
     [this.#camera, this.setup] = [camera, recall(camera)];
-    this.#touch(false);
+    this.touch(false);
   }
 
   /** @param {PenAnswer} answer */
@@ -64,23 +58,24 @@ export class Calibration {
     this.#height = height;
     if (!calibration || !this.isTouching) return;
     const { tip, contact, advice = TOUCH_ADVICE, views } = calibration;
-    this.#part("#views").textContent = `${views} ${views === 1 ? "angle" : "angles"} seen`;
-    if (tip) this.#set({ tip, contact }, "Calibrated: the tip and its height are known.");
+    this.views = views;
+    if (tip) this.set({ tip, contact }, "Calibrated: the tip and its height are known.");
     else this.#show(advice);
   }
 
-  get #checkbox() {
-    return select(this.#panel, "#by-height", HTMLInputElement);
-  }
-
   /** @param {boolean} on */
-  #touch(on) {
+  touch(on) {
     this.isTouching = on;
+    this.views = 0;
     this.#show(on ? TOUCH_ADVICE : "");
   }
 
-  #measure() {
-    if (this.#height) this.#set({ contact: this.#height }, "The height is known.");
+  reset() {
+    this.set(UNCALIBRATED, "The tip is in the middle.");
+  }
+
+  measure() {
+    if (this.#height) this.set({ contact: this.#height }, "The height is known.");
     else this.#show("No page is in view. Touch a spot among the print, and try again.");
   }
 
@@ -93,24 +88,24 @@ export class Calibration {
     if (x < 0 || y < 0 || x > frame.width || y > frame.height) return;
     // The height was measured at the old tip.
     const tapped = { ...UNCALIBRATED, tip: [x / frame.width, y / frame.height] };
-    this.#set(/** @type {typeof UNCALIBRATED} */ (tapped), "The tip is set.");
-    this.#panel.focus({ preventScroll: true });
+    this.set(/** @type {typeof UNCALIBRATED} */ (tapped), "The tip is set.");
   }
 
   /** @param {KeyboardEvent} event */
   #nudge(event) {
     const step = ARROWS[event.key];
-    if (!step) return;
+    // The scanner's own controls, in its shadow tree, keep their arrow keys.
+    if (!step || !this.isOpen || event.composedPath()[0] !== event.target) return;
     event.preventDefault();
     const [x, y] = this.setup.tip;
-    this.#set({ tip: [x + NUDGE * step[0], y + NUDGE * step[1]] }, "The tip is set.");
+    this.set({ tip: [x + NUDGE * step[0], y + NUDGE * step[1]] }, "The tip is set.");
   }
 
   /**
    * @param {Partial<import("./setup.js").Setup>} change
    * @param {string} message
    */
-  #set(change, message) {
+  set(change, message) {
     this.setup = { ...this.setup, ...change };
     remember(this.#camera, this.setup);
     this.isTouching = false;
@@ -120,13 +115,8 @@ export class Calibration {
 
   /** @param {string} message */
   #show(message) {
-    // A screen reader repeats a status whenever it is rewritten.
-    const advice = this.#part("#advice");
-    if (advice.textContent !== message) advice.textContent = message;
-    if (!this.isTouching) this.#part("#views").textContent = "";
-    this.#part("#touch").textContent = this.isTouching ? "Stop" : "Start";
-    this.#checkbox.checked = this.setup.byHeight;
-    this.#checkbox.disabled = !this.setup.contact;
+    this.advice = message;
+    this.#onChange();
   }
 
   /**
@@ -144,10 +134,5 @@ export class Calibration {
     }
     Object.assign(context, { lineWidth: 4.5, strokeStyle: "white" }).stroke(sight);
     Object.assign(context, { lineWidth: 2, strokeStyle: "#e11d48" }).stroke(sight);
-  }
-
-  /** @param {string} selector */
-  #part(selector) {
-    return select(this.#panel, selector, HTMLElement);
   }
 }

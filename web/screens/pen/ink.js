@@ -35,8 +35,8 @@ async function save(stroke) {
 }
 
 /**
- * Dispatches "change" when a stroke begins, ends or is undone, but not as it grows, and "storage"
- * after each try to store one.
+ * Dispatches "change" when a stroke begins, ends or is undone, but not as it grows; and after
+ * each try to store one.
  */
 export class Ink extends EventTarget {
   /** @type {Stroke[]} oldest first */
@@ -120,7 +120,7 @@ export class Ink extends EventTarget {
         clearTimeout(this.#retry);
         this.#retry = setTimeout(() => this.unsaved.forEach((each) => this.#store(each)), RETRY_MS);
       }
-      this.dispatchEvent(new Event("storage"));
+      this.dispatchEvent(new Event("change"));
     });
   }
 }

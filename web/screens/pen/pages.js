@@ -27,7 +27,7 @@ export class Pages {
   #ink;
 
   /**
-   * @param {import("./paper.js").Paper} paper
+   * @param {import("./paper.jsx").Paper} paper
    * @param {import("./ink.js").Ink} ink
    */
   constructor(paper, ink) {

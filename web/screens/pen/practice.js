@@ -3,11 +3,10 @@
  * its pixels and nothing else.
  */
 
+import { loadTexture } from "../../desk/desk.js";
 import { RADIANS } from "../../desk/pose.js";
-import { render, textureOf } from "../../desk/render.js";
-import { contextOf, create } from "../../ui/dom.js";
-import { Problem } from "../../problem.js";
-import { siteUrl } from "../../site.js";
+import { render } from "../../desk/render.js";
+import { contextOf } from "../../ui/dom.js";
 
 /** @typedef {{x: number, y: number, down: boolean}} Spot in page heights, from the page's middle */
 
@@ -35,7 +34,7 @@ export class Practice {
   /**
    * @param {import("../../scanner/scanner.js").Scanner} scanner
    * @param {HTMLElement} area holds the view of the page
-   * @param {import("./paper.js").Paper} paper
+   * @param {import("./paper.jsx").Paper} paper
    */
   constructor(scanner, area, paper) {
     this.#scanner = scanner;
@@ -58,12 +57,8 @@ export class Practice {
 
   /** @param {import("../../site.js").SamplePage} page */
   async open({ image }) {
-    const picture = create("img", { src: siteUrl(image) });
-    await picture.decode().catch(() => {
-      throw new Problem("download", image);
-    });
-    const texture = textureOf(picture);
-    const canvas = create("canvas", FRAME);
+    const texture = await loadTexture(image);
+    const canvas = Object.assign(document.createElement("canvas"), FRAME);
     const pixels = new ImageData(FRAME.width, FRAME.height);
     /** @type {Promise<unknown> | undefined} */
     let read;

@@ -1,9 +1,12 @@
 /** The view of the page. A pack has no pixels, so it is drawn from its words, or else its blobs. */
 
+import { render } from "preact";
+import { boxOf, markShapes, pathOf } from "../../marks/shapes.jsx";
+import { select } from "../../ui/dom.js";
+
 /**
- * @import {Mark, Point, Rect} from "../../marks/format.js"
+ * @import {Point} from "../../marks/format.js"
  * @import {Sheet} from "../../content/sheet.js"
- * @typedef {Pick<Mark, "colour" | "width" | "points" | "rects"> & {kind?: Mark["kind"]}} Drawable
  */
 
 /** Of the page's width, in view when it is enlarged: handwriting is then about life size. */
@@ -18,48 +21,29 @@ const BASELINE = 0.78;
 /** Of the page's width. */
 const BLOB_SIZE = 0.007;
 
-/**
- * @param {string} tag
- * @param {Record<string, string | number>} [attributes]
- */
-function shape(tag, attributes = {}) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-  return element;
-}
-
-/** @param {Rect} rect */
-const boxOf = ([x, y, right, bottom]) => ({ x, y, width: right - x, height: bottom - y });
-
-/** @param {Point[]} points one alone makes a dot */
-const pathOf = (points) => (points.length ? `M${points.join("L")}h0` : "");
-
 /** @param {import("../../content/text.js").Word} word */
 function wordShape({ text, rect }) {
   const box = boxOf(rect);
   // Which way sideways or vertical print runs is not recorded.
-  if (text.length > 3 && box.height > 1.5 * box.width) return shape("rect", box);
-  const word = shape("text", {
-    x: box.x,
-    y: box.y + BASELINE * box.height,
-    "font-size": TYPE_SIZE * box.height,
-    textLength: box.width,
-    lengthAdjust: "spacingAndGlyphs",
-  });
-  word.textContent = text;
-  return word;
+  if (text.length > 3 && box.height > 1.5 * box.width) return <rect {...box} />;
+  const type = { y: box.y + BASELINE * box.height, "font-size": TYPE_SIZE * box.height };
+  return (
+    <text x={box.x} {...type} textLength={box.width} lengthAdjust="spacingAndGlyphs">
+      {text}
+    </text>
+  );
 }
 
-/** @param {Drawable} mark */
-function markShapes({ kind = "ink", colour, width = 1, points = [], rects = [] }) {
-  if (kind === "ink") {
-    const d = pathOf(points);
-    return [shape("path", { class: kind, d, stroke: colour, "stroke-width": width })];
-  }
-  return rects.map(([left, top, right, bottom]) => {
-    const from = kind === "underline" ? bottom - (bottom - top) / 12 : top;
-    return shape("rect", { class: kind, fill: colour, ...boxOf([left, from, right, bottom]) });
-  });
+/** @param {Sheet} sheet */
+function printShapes({ size: [width, height], text: { words }, points }) {
+  const dots = words.length ? "" : points.map((point) => pathOf([point])).join("");
+  return (
+    <>
+      <rect class="sheet" width={width} height={height} />
+      {words.map(wordShape)}
+      <path class="blobs" d={dots} stroke-width={BLOB_SIZE * width} />
+    </>
+  );
 }
 
 export class Paper {
@@ -68,10 +52,9 @@ export class Paper {
   /** Whether the page is enlarged about the tip. */
   #isClose = false;
   #svg;
-  #print = shape("g", { class: "print" });
-  #marks = shape("g", { class: "marks" });
-  #growing = shape("path", { class: "ink growing" });
-  #tip = shape("path", { class: "tip" });
+  /** The growing stroke and the tip change with every frame, so they are set by hand. */
+  #growing;
+  #tip;
   /** @type {Point} the place on the page in the middle of the view */
   #centre = [0, 0];
   /** @type {Point | null} */
@@ -80,7 +63,7 @@ export class Paper {
   /** @param {SVGSVGElement} svg */
   constructor(svg) {
     this.#svg = svg;
-    svg.append(this.#print, this.#marks, this.#growing, this.#tip);
+    [this.#growing, this.#tip] = [".growing", ".tip"].map((name) => select(svg, name, SVGElement));
     new ResizeObserver(() => this.#frame()).observe(svg);
   }
 
@@ -88,21 +71,15 @@ export class Paper {
   showSheet(sheet) {
     this.sheet = sheet;
     const [width, height] = sheet.size;
-    this.#print.replaceChildren(shape("rect", { class: "sheet", width, height }));
-    for (const word of sheet.text.words) this.#print.append(wordShape(word));
-    if (!sheet.text.words.length) {
-      const d = sheet.points.map((point) => pathOf([point])).join("");
-      this.#print.append(shape("path", { class: "blobs", d, "stroke-width": BLOB_SIZE * width }));
-    }
+    render(printShapes(sheet), select(this.#svg, ".print", SVGElement));
     this.#centre = [width / 2, height / 2];
     this.showMarks([]);
     this.#frame();
   }
 
-  /** @param {Drawable[]} marks */
+  /** @param {import("../../marks/shapes.jsx").Drawable[]} marks */
   showMarks(marks) {
-    this.#marks.replaceChildren();
-    for (const element of marks.flatMap(markShapes)) this.#marks.append(element);
+    render(marks.map(markShapes), select(this.#svg, ".marks", SVGElement));
   }
 
   /** @param {import("./ink.js").Stroke | null} stroke */

@@ -1,6 +1,6 @@
 /** The debug view: the frame's points, the inliers among them, and where the time goes. */
 
-import { create } from "../ui/dom.js";
+import { render } from "preact";
 
 /** @import {Point, Result} from "../engine/protocol.js" */
 /** @import {Scene} from "./scene.js" */
@@ -43,7 +43,7 @@ export class DebugView {
    */
   draw(context, scene) {
     const { result } = scene;
-    if (!result?.debug) return this.#clear();
+    if (!result?.debug) return this.clear();
     dot(context, scene, result.debug.points, POINT);
     dot(context, scene, result.debug.inliers, INLIER);
     if (result !== this.#results.at(-1)) this.#results.push(result);
@@ -55,8 +55,8 @@ export class DebugView {
     this.#writtenMs = nowMs;
   }
 
-  #clear() {
-    this.#panel.replaceChildren();
+  clear() {
+    render(null, this.#panel);
     this.#results = [];
     this.#writtenMs = null;
   }
@@ -82,11 +82,10 @@ export class DebugView {
       ["inliers", String(inliers.length), INLIER.colour],
       ...[...means].map(([name, ms]) => [name, `${ms.toFixed(1)} ms`]),
     ];
-    const cells = rows.flatMap(([name, value, colour = ""]) => {
-      const term = create("dt", {}, name);
-      term.style.color = colour;
-      return [term, create("dd", {}, value)];
-    });
-    this.#panel.replaceChildren(...cells);
+    const cells = rows.map(([name, value, color]) => [
+      <dt style={{ color }}>{name}</dt>,
+      <dd>{value}</dd>,
+    ]);
+    render(cells, this.#panel);
   }
 }

@@ -1,18 +1,20 @@
 /** Words chosen on the paper, and their card. */
 
-import { create } from "../ui/dom.js";
-import { button } from "../ui/icons.js";
-import { addMark } from "./mark-card.js";
+import { useState } from "preact/hooks";
 import { BLUE, CHOSEN } from "../content/paint.js";
 import { centre, distance } from "../content/rects.js";
-import { copyButton, lookUpMenu, speakButton } from "./word-actions.js";
+import { Button } from "../ui/button.jsx";
+import { useCloseOnBack } from "../ui/dialog.jsx";
+import { Card } from "./card.jsx";
+import { addNote, markWords } from "./mark-card.jsx";
+import { CopyButton, LookUpMenu, SpeakButton } from "./word-actions.jsx";
 
 /**
  * @import {Point} from "../marks/format.js"
  * @import {Drag} from "./gestures.js"
  * @import {Page} from "./pages.js"
  * @import {Brush} from "../content/paint.js"
- * @import {Reader} from "./reader.js"
+ * @import {Reader} from "./reader.jsx"
  * @import {Run} from "../content/text.js"
  */
 
@@ -59,19 +61,16 @@ function paintRun(brush, page, run) {
  */
 export function dragSelection(reader, page, from, [dx, dy] = [0, 0]) {
   let run = from;
-  reader.panel.close();
-  reader.showDraft((brush, each) => each === page && paintRun(brush, page, run));
+  reader.close();
+  reader.setTool({ paint: (brush, each) => each === page && paintRun(brush, page, run) });
   return {
     move([x, y]) {
       const word = page.shown ? page.sheet.text.nearest(page.shown.toPage(x + dx, y + dy)) : null;
       if (typeof word === "number") run = [Math.min(from[0], word), Math.max(from[1], word)];
       reader.scanner.redraw();
     },
-    end() {
-      reader.showDraft(null);
-      openSelection(reader, page, run);
-    },
-    cancel: () => reader.showDraft(null),
+    end: () => reader.open(<SelectionCard reader={reader} page={page} run={run} />),
+    cancel: () => reader.setTool({}),
   };
 }
 
@@ -93,38 +92,39 @@ function handleAt(reader, page, run, point) {
   return () => dragSelection(reader, page, [fixed, fixed], [x - point[0], y - point[1]]);
 }
 
-/**
- * @param {Reader} reader
- * @param {Page} page
- * @param {Run} run
- */
-export function openSelection(reader, page, run) {
-  const { panel } = reader;
-  const life = new AbortController();
+/** @param {{reader: Reader, page: Page, run: Run}} props */
+export function SelectionCard({ reader, page, run }) {
+  const [isLookingUp, setLookingUp] = useState(false);
+  useCloseOnBack(() => setLookingUp(false), isLookingUp);
   const quote = page.sheet.text.textOf(run);
-  /** @param {"highlight" | "underline" | "note"} kind */
-  const mark = (kind) => () =>
-    addMark(reader, page, { kind, quote, rects: page.sheet.text.rectsOf(run) });
-  const lookUp = () => {
-    const menu = lookUpMenu(quote);
-    tools.replaceWith(menu);
-    menu.querySelector("a")?.focus();
-  };
-  const tools = create(
-    "div",
-    { className: "tools" },
-    copyButton(panel, quote),
-    speakButton(panel, quote, life.signal),
-    button("Look up", "find", lookUp),
-    button("Highlight", "highlight", mark("highlight")),
-    button("Underline", "underline", mark("underline")),
-    button("Note", "note", mark("note")),
-  );
-  panel.open({
-    title: quote,
-    body: [tools],
+  const note = () => addNote(reader, page, { quote, rects: page.sheet.text.rectsOf(run) });
+  /** @type {import("./card.jsx").Tool} */
+  const tool = {
     paint: (brush, each) => each === page && paintRun(brush, page, run),
     handleAt: (point) => handleAt(reader, page, run, point),
-    close: () => life.abort(),
-  });
+  };
+  return (
+    <Card key={isLookingUp} reader={reader} title={quote} tool={tool}>
+      {isLookingUp ? (
+        <LookUpMenu text={quote} />
+      ) : (
+        <div class="tools">
+          <CopyButton reader={reader} text={quote} />
+          <SpeakButton reader={reader} text={quote} />
+          <Button icon="find" onClick={() => setLookingUp(true)}>
+            Look up
+          </Button>
+          <Button icon="highlight" onClick={() => markWords(reader, page, "highlight", run)}>
+            Highlight
+          </Button>
+          <Button icon="underline" onClick={() => markWords(reader, page, "underline", run)}>
+            Underline
+          </Button>
+          <Button icon="note" onClick={note}>
+            Note
+          </Button>
+        </div>
+      )}
+    </Card>
+  );
 }

@@ -1,9 +1,9 @@
 /** One page's media: fetched when the page is first seen, laid on the paper, and released. */
 
-import { create } from "../ui/dom.js";
+import { render } from "preact";
 import { engine } from "../engine/engine.js";
 import { Film } from "./film.js";
-import { icon } from "../ui/icons.js";
+import { Icon } from "../ui/button.jsx";
 import { perspective } from "./perspective.js";
 import { around, corners, overlaps, rectOf } from "../content/rects.js";
 
@@ -106,6 +106,14 @@ export class PageMedia {
     }
   }
 
+  /**
+   * @param {Hotspot} hotspot
+   * @returns where its picture or video lies on the page, if it does
+   */
+  rectOf(hotspot) {
+    return this.plates.find((plate) => plate.hotspot === hotspot)?.rect;
+  }
+
   release() {
     this.#life.abort();
     for (const { element } of this.plates.splice(0)) element.remove();
@@ -137,8 +145,10 @@ export class PageMedia {
     if (isVideo && this.plates.filter(({ film }) => film).length === MOST_FILMS) return;
     const { signal } = this.#life;
     const film = isVideo ? new Film(signal) : null;
-    const content = film?.element ?? create("img", { alt: "" });
-    const element = create("div", { className: "plate" }, content);
+    const content = film?.element ?? new Image();
+    const element = Object.assign(document.createElement("div"), { className: "plate" });
+    if (film) render(<Icon name="muted" />, element);
+    element.prepend(content);
     /** @type {Plate} */
     const plate = { hotspot, action, element, film, rect: null, size: [1, 1], transform: "" };
     content.addEventListener(film ? "loadeddata" : "load", () => this.#shape(plate, content));
@@ -147,10 +157,7 @@ export class PageMedia {
       plate.rect = null;
       this.#redraw();
     };
-    if (film) {
-      element.append(icon("muted"));
-      film.addEventListener("change", () => element.classList.toggle("sounding", film.sounding));
-    }
+    film?.addEventListener("change", () => element.classList.toggle("sounding", film.sounding));
     const url = (content.src = URL.createObjectURL(file));
     signal.addEventListener("abort", () => URL.revokeObjectURL(url));
     this.plates.push(plate);

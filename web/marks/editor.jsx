@@ -1,0 +1,114 @@
+/** Editing marks, the same on the paper and in the notes. */
+
+import { useId, useState } from "preact/hooks";
+import { takeFocus } from "../ui/button.jsx";
+import { Failure } from "../ui/failure.jsx";
+import { MOST_CHARACTERS } from "./format.js";
+import { changeMarks, removeMarks } from "./store.js";
+
+/**
+ * @import {ComponentChildren} from "preact"
+ * @import {Kind, Mark} from "./format.js"
+ */
+
+/** Pale for what lies over words, and strong for lines. The first is the default. */
+const PALE = { Yellow: "#ffd21f", Green: "#4cd964", Blue: "#4ab8ff", Pink: "#ff6fae" };
+const STRONG = { Red: "#e0301e", Blue: "#1a4fd6", Green: "#0a8a4a", Black: "#16211f" };
+
+export function NotSaved() {
+  const remedy = "Free some space, or leave private browsing, and try again.";
+  return (
+    <Failure error={`That was not saved: this browser’s storage is full or blocked. ${remedy}`} />
+  );
+}
+
+/** @param {Kind} kind */
+export const paletteOf = (kind) => (kind === "ink" || kind === "underline" ? STRONG : PALE);
+
+/** @param {Kind} kind */
+export const defaultColour = (kind) => Object.values(paletteOf(kind))[0];
+
+/** @param {{group: Mark[]}} props says what a new edition has done to a mark, if anything */
+export function EditionNotice({ group }) {
+  const [{ corrected }] = group;
+  if (group.some((mark) => mark.unplaced)) {
+    return <small class="edition">Set aside: not in the new edition</small>;
+  }
+  return corrected ? (
+    <small class="edition">
+      Now reads: <bdi>{corrected}</bdi>
+    </small>
+  ) : null;
+}
+
+/** @param {{palette: Record<string, string>, chosen: string, onChoice(colour: string): void}} props */
+export function ColourPicker({ palette, chosen, onChoice }) {
+  const name = useId();
+  return (
+    <div class="colours" role="radiogroup" aria-label="Colour">
+      {Object.entries(palette).map(([title, colour]) => (
+        <input
+          type="radio"
+          name={name}
+          title={title}
+          checked={colour === chosen}
+          style={{ backgroundColor: colour }}
+          onChange={() => onChoice(colour)}
+        />
+      ))}
+    </div>
+  );
+}
+
+/**
+ * Controls that store each change as it is made, so that closing the tab loses nothing.
+ * @param {object} props
+ * @param {Mark[]} props.group one mark, or a page's strokes
+ * @param {(message: ComponentChildren) => void} props.say
+ * @param {boolean} [props.isDraft] whether it is a new note, which is stored only while it has text
+ * @param {boolean} [props.focus] whether a note's text takes the focus
+ * @param {ComponentChildren} props.children buttons to show beside the colours
+ */
+export function MarkEditor({ group, say, isDraft, focus, children }) {
+  const [{ id, kind }] = group;
+  const [fields, setFields] = useState({ colour: group[0].colour, text: group[0].text });
+  /** @param {Partial<typeof fields>} change */
+  function save(change) {
+    const now = { ...fields, ...change };
+    setFields(now);
+    const edit = { ...change, edited: new Date().toISOString() };
+    const saving =
+      isDraft && !now.text?.trim()
+        ? removeMarks(id)
+        : // What is typed is kept even if the mark was never stored, or another tab has deleted it.
+          changeMarks(group.map((mark) => [mark.id, edit, { ...mark, ...now }]));
+    saving.then(
+      () => say(null),
+      () => say(<NotSaved />),
+    );
+  }
+  return (
+    <>
+      {kind === "note" && (
+        <textarea
+          ref={focus ? takeFocus : undefined}
+          aria-label="Your note"
+          placeholder="Your note"
+          rows={3}
+          dir="auto"
+          maxLength={MOST_CHARACTERS}
+          value={fields.text}
+          onInput={(event) => save({ text: event.currentTarget.value })}
+        />
+      )}
+      <div class="row spread">
+        <ColourPicker
+          palette={paletteOf(kind)}
+          chosen={fields.colour}
+          onChoice={(colour) => save({ colour })}
+        />
+        {children}
+      </div>
+    </>
+  );
+}

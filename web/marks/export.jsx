@@ -1,0 +1,185 @@
+/** The dialog that saves marks as SVG, or into a copy of their PDF. Nothing is uploaded. */
+
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { DocumentWorker, Refusal } from "../documents/client.js";
+import { loadingText } from "../strings/pages.js";
+import { Button, FileInput, takeFocus } from "../ui/button.jsx";
+import { Dialog } from "../ui/dialog.jsx";
+import { Failure } from "../ui/failure.jsx";
+import { marksFile } from "./format.js";
+import { counted, groupBy } from "./names.js";
+
+/**
+ * @import {ComponentChildren} from "preact"
+ * @import {Mark} from "./format.js"
+ */
+
+const PYTHON = "paragraph_py.marks.in_browser";
+/** A phone may take minutes to check and copy a scanned book. */
+const PDF_TIMEOUT_MS = 300_000;
+
+/** @param {string} name a document's or a file's */
+const stemOf = (name) => name.replace(/^.*\//, "").replace(/(-marked)?\.\w+$/, "");
+
+/** @param {Mark[]} marks */
+const bytesOf = async (marks) => new Uint8Array(await marksFile(marks).arrayBuffer());
+
+/**
+ * Downloads a file, and leaves its link for a browser that wants a fresh tap.
+ * @param {{file: File, count: number, leftOut?: string}} props `count` is of its marks
+ */
+function Download({ file, count, leftOut }) {
+  const href = useMemo(() => URL.createObjectURL(file), [file]);
+  const link = useRef(/** @type {HTMLAnchorElement?} */ (null));
+  useLayoutEffect(() => {
+    link.current?.click();
+    return () => URL.revokeObjectURL(href);
+  }, [href]);
+  return (
+    <span>
+      <a ref={link} href={href} download={file.name}>
+        {file.name}
+      </a>{" "}
+      has {counted(count, "mark")}.{leftOut && ` Left out: ${leftOut}.`}
+    </span>
+  );
+}
+
+/** @param {{onPassword(password: string): void}} props */
+function PasswordField({ onPassword }) {
+  const [password, setPassword] = useState("");
+  return (
+    <>
+      <label>
+        Password
+        <input
+          ref={takeFocus}
+          type="password"
+          autocomplete="off"
+          onInput={(event) => setPassword(event.currentTarget.value)}
+          onKeyDown={(event) => event.key === "Enter" && onPassword(password)}
+        />
+      </label>
+      <Button onClick={() => onPassword(password)}>Unlock</Button>
+    </>
+  );
+}
+
+/** @param {{marks: Mark[], onSvg(): void, onPdf(file: File): void}} props one document's */
+function Choices({ marks, onSvg, onPdf }) {
+  const input = useRef(/** @type {HTMLInputElement?} */ (null));
+  const pages = new Set(marks.map((mark) => mark.page)).size;
+  return (
+    <section aria-label={marks[0].document}>
+      {/* By its file's name, since that is the file to choose. */}
+      <strong dir="auto">{marks[0].document}</strong>
+      <small>
+        {counted(marks.length, "mark")} on {counted(pages, "page")}
+      </small>
+      <Button onClick={onSvg}>Save as SVG</Button>
+      <Button onClick={() => input.current?.click()}>Add to PDF…</Button>
+      <FileInput ref={input} accept=".pdf,application/pdf" onFile={onPdf} />
+    </section>
+  );
+}
+
+/** @param {{marks: Mark[], onClose(): void}} props marks of any documents */
+export function ExportDialog({ marks, onClose }) {
+  const [outcome, say] = useState(/** @type {ComponentChildren} */ (null));
+  const [isBusy, setBusy] = useState(false);
+  const worker = useMemo(
+    () => new DocumentWorker({ onProgress: (progress) => say(loadingText(progress)) }),
+    [],
+  );
+  useLayoutEffect(() => () => worker.close(), []);
+
+  /** @param {() => Promise<ComponentChildren>} work gives its outcome */
+  async function attempt(work) {
+    setBusy(true);
+    say("Working…");
+    try {
+      await worker.ready();
+      say("Working…");
+      say(await work());
+    } catch (error) {
+      say(
+        error instanceof Refusal ? (
+          error.message
+        ) : (
+          <span>
+            <Failure error={error} />
+          </span>
+        ),
+      );
+    }
+    setBusy(false);
+  }
+
+  /** @param {Mark[]} own one document's */
+  async function saveSvg(own) {
+    const svg = await worker.run(`${PYTHON}:svg`, await bytesOf(own));
+    const file = new File([svg], `${stemOf(own[0].document)}-marks.svg`, { type: "image/svg+xml" });
+    return <Download file={file} count={own.length} />;
+  }
+
+  /**
+   * @param {Mark[]} own one document's
+   * @param {File} original
+   * @param {{document: string, password: string}} [answers] what the reader has added
+   * @returns {Promise<ComponentChildren>}
+   */
+  async function savePdf(own, original, answers = { document: "", password: "" }) {
+    const path = worker.place(original, original.name);
+    /** @param {Partial<typeof answers>} more */
+    const again = (more) => attempt(() => savePdf(own, original, { ...answers, ...more }));
+    try {
+      const values = [await bytesOf(own), path, answers.document, answers.password];
+      const [pdf, count, cause] = await worker.runWithin(
+        PDF_TIMEOUT_MS,
+        `${PYTHON}:pdf`,
+        ...values,
+      );
+      const name = `${stemOf(original.name)}-marked.pdf`;
+      const why = cause ? `, since ${cause}` : " from another edition";
+      const leftOut = count < own.length ? counted(own.length - count, "mark") + why : "";
+      const file = new File([pdf], name, { type: "application/pdf" });
+      return <Download {...{ file, count, leftOut }} />;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      // These two remedies name the command line's options.
+      const cause = `${error.message.slice(0, error.message.lastIndexOf(";"))}.`;
+      if (error.kind === "PasswordError") {
+        return [cause, <PasswordField onPassword={(password) => again({ password })} />];
+      }
+      if (error.kind !== "UncertainError") throw error;
+      const insist = () => again({ document: own[0].document });
+      return [cause, <Button onClick={insist}>Use it anyway</Button>];
+    } finally {
+      worker.release(path);
+    }
+  }
+
+  return (
+    <Dialog class="export" label="Export marks" onClose={onClose}>
+      <h2>Export marks</h2>
+      <p>
+        {marks.length
+          ? "For a PDF, choose the original: you get a copy with the marks in it. Nothing is uploaded."
+          : "There are no marks yet."}
+      </p>
+      <fieldset disabled={isBusy}>
+        {groupBy(marks, (mark) => mark.document).map((own) => (
+          <Choices
+            marks={own}
+            onSvg={() => attempt(() => saveSvg(own))}
+            onPdf={(file) => attempt(() => savePdf(own, file))}
+          />
+        ))}
+      </fieldset>
+      <div class="outcome" role="status">
+        {outcome}
+      </div>
+      <Button onClick={onClose}>Close</Button>
+    </Dialog>
+  );
+}

@@ -1,0 +1,36 @@
+/** Links out of the site. Each shows where it leads, and only the reader's own tap follows it. */
+
+import { describe, destination } from "../content/actions.js";
+import { Icon } from "../ui/button.jsx";
+import { remember } from "./history.js";
+
+/**
+ * @param {object} props
+ * @param {import("../content/actions.js").Address} props.address a checked one
+ * @param {string} [props.label] shown before the host. Without one, the link says what it does.
+ * @param {import("./history.js").Visit} [props.visit] for the history
+ */
+export function Link({ address, label, visit }) {
+  const { kind, href } = address;
+  const host = label && destination(address);
+  const onClick = visit && (() => remember({ ...visit, href }));
+  return (
+    <a
+      class={label ? undefined : "go"}
+      href={href}
+      title={host}
+      rel="noopener noreferrer"
+      target={kind === "link" ? "_blank" : undefined}
+      onClick={onClick}
+      onAuxClick={onClick}
+    >
+      <Icon name={kind} />
+      <span dir="auto">{label || describe(address)}</span>
+      {host && (
+        <small class="host" aria-hidden="true">
+          <bdi dir="ltr">{host}</bdi>
+        </small>
+      )}
+    </a>
+  );
+}

@@ -1,0 +1,110 @@
+/** Every mark, by document and page, to read, edit, delete and export. */
+
+import { useMemo, useState } from "preact/hooks";
+import { pageName } from "../strings/pages.js";
+import { Button, IconButton, takeFocus } from "../ui/button.jsx";
+import { saveFile } from "../ui/save-file.js";
+import { EditionNotice, MarkEditor } from "./editor.jsx";
+import { ExportDialog } from "./export.jsx";
+import { marksFile } from "./format.js";
+import { byFile, fileOf, grouped, nameOf } from "./names.js";
+import { Thumbnail } from "./shapes.jsx";
+
+/**
+ * @import {Mark} from "./format.js"
+ * @typedef {object} Actions
+ * @property {(message: import("preact").ComponentChildren) => void} say
+ * @property {(group: Mark[]) => unknown} onDelete
+ */
+
+/** Rows shown at first, and added by each "Show more". */
+const BATCH = 200;
+
+/** @param {Mark[]} marks */
+export function saveMarks(marks) {
+  saveFile(marksFile(marks), `paragraph-marks-${new Date().toISOString().slice(0, 10)}.json`);
+}
+
+/** @param {{group: Mark[]} & Actions} props one mark, or a page's strokes */
+function Row({ group, say, onDelete }) {
+  const [isEditing, setEditing] = useState(false);
+  const [{ kind, label, colour, quote, text }] = group;
+  const name = `${nameOf(group)}, ${pageName(label)}`;
+  const isNote = kind === "note";
+  return (
+    <li>
+      <div class="content" style={{ borderColor: colour }}>
+        <small>{name}</small>
+        {quote && <blockquote dir="auto">{quote}</blockquote>}
+        {kind === "ink" && <Thumbnail strokes={group} />}
+        {text && !(isEditing && isNote) && (
+          <p class="prose" dir="auto">
+            {text}
+          </p>
+        )}
+        <EditionNotice group={group} />
+        {isEditing && (
+          <MarkEditor group={group} say={say} focus>
+            <Button ref={isNote ? undefined : takeFocus} onClick={() => setEditing(false)}>
+              Done
+            </Button>
+          </MarkEditor>
+        )}
+      </div>
+      {!isEditing && (
+        <IconButton label={`Edit: ${name}`} icon="edit" onClick={() => setEditing(true)} />
+      )}
+      <IconButton label={`Delete: ${name}`} icon="delete" onClick={() => onDelete(group)} />
+    </li>
+  );
+}
+
+/**
+ * @param {{marks: Mark[], titles: Map<string, string>} & Actions} props `titles` are by document,
+ *   for marks that do not have their own
+ */
+export function MarkList({ marks, titles, ...actions }) {
+  const [rows, setRows] = useState(BATCH);
+  const [exported, setExported] = useState(/** @type {Mark[]?} */ (null));
+  const files = useMemo(() => byFile(marks), [marks]);
+  const headings = new Set();
+  let room = rows;
+  const sections = files.map((own) => {
+    const [{ document }] = own;
+    const title = own.findLast((mark) => mark.title)?.title || titles.get(document) || document;
+    const isRepeat = headings.has(title);
+    const groups = grouped(own);
+    const shown = groups.slice(0, Math.max(0, room));
+    headings.add(title);
+    room -= groups.length;
+    if (!shown.length) return null;
+    return (
+      <section key={fileOf(own[0])}>
+        <h3>
+          <bdi>{title}</bdi> {isRepeat && <small>(another edition or file)</small>}
+        </h3>
+        <ul>
+          {shown.map((group) => (
+            <Row key={group[0].id} group={group} {...actions} />
+          ))}
+        </ul>
+        <div class="row">
+          <Button onClick={() => setExported(own)}>Save as PDF or SVG</Button>
+          <Button onClick={() => saveMarks(own)}>Save as JSON</Button>
+        </div>
+      </section>
+    );
+  });
+  return (
+    <div class="marks">
+      {!marks.length && (
+        <p class="empty">
+          No marks yet. Scan a page, then tap a word to highlight it or to leave a note.
+        </p>
+      )}
+      {sections}
+      {room < 0 && <Button onClick={() => setRows(rows + BATCH)}>Show more</Button>}
+      {exported && <ExportDialog marks={exported} onClose={() => setExported(null)} />}
+    </div>
+  );
+}

@@ -1,0 +1,57 @@
+/** Naming, grouping and ordering marks, the same on the paper and in the notes. */
+
+import { boundsOf } from "./format.js";
+
+/** @import {Mark} from "./format.js" */
+
+const NAMES = { highlight: "Highlight", underline: "Underline", note: "Note", ink: "Drawing" };
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export const counted = (count, noun) => `${count || "no"} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {Mark[]} group one mark, or a page's strokes */
+export function nameOf(group) {
+  return NAMES[group[0].kind] + (group.length > 1 ? ` (${group.length} strokes)` : "");
+}
+
+/**
+ * @param {Mark[]} marks
+ * @param {(mark: Mark) => string} keyOf
+ * @returns {Mark[][]} those that share a key, in the order in which the keys first come
+ */
+export function groupBy(marks, keyOf) {
+  /** @type {Map<string, Mark[]>} */
+  const groups = new Map();
+  for (const mark of marks) {
+    if (!groups.get(keyOf(mark))?.push(mark)) groups.set(keyOf(mark), [mark]);
+  }
+  return [...groups.values()];
+}
+
+/**
+ * @param {Mark[]} marks
+ * @returns {Mark[][]} each on its own, but a page's strokes together
+ */
+export function grouped(marks) {
+  return groupBy(marks, (mark) => (mark.kind === "ink" ? `${mark.sha256} ${mark.page}` : mark.id));
+}
+
+/**
+ * One that is set aside is listed with the others, which have moved to the new edition.
+ * @param {Mark} mark
+ */
+export const fileOf = (mark) => `${mark.unplaced ?? mark.sha256}/${mark.document}`;
+
+/**
+ * @param {Mark[]} marks oldest first
+ * @returns {Mark[][]} those of each file in page order, the latest marked file first
+ */
+export function byFile(marks) {
+  const top = (/** @type {Mark} */ mark) => (mark.rects ? boundsOf(mark)[1] : mark.size[1]);
+  return groupBy(marks.toReversed(), fileOf).map((own) =>
+    own.reverse().sort((a, b) => a.page - b.page || top(a) - top(b)),
+  );
+}

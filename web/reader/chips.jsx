@@ -1,0 +1,102 @@
+/** All that is drawn on the paper, as a row of real links and buttons; and what is announced. */
+
+import { describe } from "../content/actions.js";
+import { iconOf } from "../content/paint.js";
+import { Link } from "../marks/links.jsx";
+import { counted, grouped, nameOf } from "../marks/names.js";
+import { pageName } from "../strings/pages.js";
+import { Button } from "../ui/button.jsx";
+
+/**
+ * @import {Page} from "./pages.js"
+ * @import {Reader} from "./reader.jsx"
+ */
+
+/** Of a mark's words, in its button's name. */
+const NAME = /^[^]{0,80}/u;
+
+/**
+ * A PDF may give a link over several lines as one for each.
+ * @param {Page} page
+ * @returns its hotspots without repeats
+ */
+function distinctHotspots({ sheet: { hotspots } }) {
+  const keyed = new Map(hotspots.map((each) => [JSON.stringify([each.title, each.actions]), each]));
+  return [...keyed.values()];
+}
+
+/** @param {{reader: Reader, page: Page}} props */
+function PageChips({ reader, page }) {
+  const hotspots = distinctHotspots(page).map((hotspot) => {
+    const { title, actions } = hotspot;
+    const open = () => reader.openThing(page, { hotspot });
+    return (
+      <li>
+        {actions.length === 1 && "href" in actions[0] ? (
+          <Link address={actions[0]} label={title} visit={{ ...page.sheet, title }} />
+        ) : (
+          <Button icon={iconOf(hotspot)} title={actions.map(describe).join(", ")} onClick={open}>
+            {title}
+          </Button>
+        )}
+      </li>
+    );
+  });
+  const marks = grouped(page.marks).map((group) => {
+    const [{ id, kind, text, quote }] = group;
+    const words = (text || quote)?.match(NAME)?.[0];
+    return (
+      <li key={id}>
+        <Button class="own" icon={kind} onClick={() => reader.openThing(page, { marks: group })}>
+          {nameOf(group) + (words ? `: ${words}` : "")}
+        </Button>
+      </li>
+    );
+  });
+  return (
+    <>
+      {hotspots}
+      {marks}
+    </>
+  );
+}
+
+/** @param {WheelEvent & {currentTarget: HTMLElement}} event A mouse has only the one wheel. */
+function scrollSideways({ currentTarget, deltaY }) {
+  currentTarget.scrollLeft += deltaY;
+}
+
+/** @param {{reader: Reader}} props */
+export function Chips({ reader }) {
+  const pages = reader.pages.current;
+  const names = pages.map(({ sheet }) => pageName(sheet.label));
+  const counts = pages.map((page) => counted(distinctHotspots(page).length, "hotspot"));
+  // Both pages of a spread list the same ones.
+  const byId = new Map(pages.flatMap((page) => page.unplaced.map((mark) => [mark.id, mark])));
+  const unplaced = grouped([...byId.values()]).length;
+  const hasAny = unplaced > 0 || pages.some((page) => page.sheet.hotspots[0] ?? page.marks[0]);
+  return (
+    <>
+      <p class="unseen" aria-live="polite">
+        {names.map((name, i) => `${name}: ${counts[i]}.`).join(" ")}
+      </p>
+      {hasAny && (
+        <nav class="chips" aria-label={`Hotspots and marks: ${names.join(", ")}`}>
+          {/* The row of another page starts at its beginning. */}
+          <ul key={names.join()} onWheel={scrollSideways}>
+            {pages.map((page) => (
+              <PageChips reader={reader} page={page} />
+            ))}
+            {unplaced > 0 && (
+              <li>
+                <Button class="own" icon="marks" onClick={() => reader.openNotes()}>
+                  {counted(unplaced, "mark")} set aside
+                </Button>
+              </li>
+            )}
+          </ul>
+        </nav>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,113 @@
+/** Typing a word to light it up on the paper, on whichever page comes into view. */
+
+import { useLayoutEffect, useState } from "preact/hooks";
+import { ORANGE } from "../content/paint.js";
+import { findText } from "../content/sheet.js";
+import { pageName } from "../strings/pages.js";
+import { Button, IconButton, takeFocus } from "../ui/button.jsx";
+import { Failure } from "../ui/failure.jsx";
+import { Card } from "./card.jsx";
+import { SelectionCard } from "./selection-card.jsx";
+import { NO_TEXT } from "./text-card.jsx";
+
+/**
+ * @import {Rect} from "../marks/format.js"
+ * @import {Page} from "./pages.js"
+ * @typedef {{page: Page, run: import("../content/text.js").Run, rects: Rect[]}} Hit
+ * @typedef {{pages?: Page[], hits: Hit[], error?: unknown}} Answer
+ */
+
+const FOUND = { fill: "rgb(255 150 0 / 42%)" };
+const CURRENT = { edge: ORANGE };
+
+/**
+ * @param {Page[]} pages
+ * @param {string} typed
+ * @returns {Promise<Answer>}
+ */
+async function search(pages, typed) {
+  try {
+    const runs = await Promise.all(pages.map(({ sheet }) => findText(sheet, typed)));
+    const hits = pages.flatMap((page, i) =>
+      runs[i].map((run) => ({ page, run, rects: page.sheet.text.rectsOf(run) })),
+    );
+    return { pages, hits };
+  } catch (error) {
+    return { pages, hits: [], error };
+  }
+}
+
+/** @param {{reader: import("./reader.jsx").Reader}} props */
+export function FindCard({ reader }) {
+  const pages = reader.pages.current;
+  const [typed, setTyped] = useState("");
+  const [answer, setAnswer] = useState(/** @type {Answer} */ ({ hits: [] }));
+  const [current, setCurrent] = useState(0);
+  useLayoutEffect(() => {
+    let isWanted = true;
+    search(typed.trim() ? pages : [], typed).then((found) => {
+      if (!isWanted) return;
+      setAnswer(found);
+      setCurrent(0);
+    });
+    return () => void (isWanted = false);
+  }, [typed, pages]);
+  // The last letter's answer stands until the next one's comes, but another page's never does.
+  const hits = answer.pages === pages ? answer.hits : [];
+
+  function status() {
+    if (!typed.trim()) return "";
+    if (!pages.length) return "No known page is in view. Point at one to go on looking.";
+    if (answer.pages !== pages) return "Looking…";
+    if (answer.error) return <Failure error={answer.error} />;
+    if (!pages.some(({ sheet }) => sheet.text.words.length)) return NO_TEXT;
+    // The phone may have been lowered to type.
+    const names = pages.map(({ sheet }) => pageName(sheet.label)).join(", ");
+    const which = reader.pages.isAway ? ` (${names}, out of view)` : "";
+    if (hits.length) return `${current + 1} of ${hits.length}${which}`;
+    return `Not on this page${which}. Turn the page to go on looking.`;
+  }
+  const step = () => setCurrent((current + 1) % Math.max(1, hits.length));
+  /** @param {Hit} hit */
+  const select = ({ page, run }) => reader.open(<SelectionCard {...{ reader, page, run }} />);
+
+  /** @type {import("./card.jsx").Tool} */
+  const tool = {
+    bare: true,
+    paint(brush, page) {
+      brush.boxes(
+        hits.flatMap((hit) => (hit.page === page ? hit.rects : [])),
+        FOUND,
+      );
+      if (hits[current]?.page === page) brush.boxes(hits[current].rects, CURRENT);
+    },
+    targets: () =>
+      hits.flatMap((hit) => {
+        const on = hit.page.shown;
+        return on ? { on, rect: hit.rects[0], icon: "find", open: () => select(hit) } : [];
+      }),
+  };
+  return (
+    <Card reader={reader} title="Find on the page" tool={tool} status={status()}>
+      <div class="row">
+        <input
+          ref={takeFocus}
+          type="search"
+          aria-label="Words to find"
+          placeholder="Type a word"
+          dir="auto"
+          enterkeyhint="next"
+          autocapitalize="none"
+          // Some browsers check spelling on a server.
+          spellcheck={false}
+          onInput={(event) => setTyped(event.currentTarget.value)}
+          onKeyDown={(event) => event.key === "Enter" && !event.isComposing && step()}
+        />
+        <IconButton label="Next" icon="next" disabled={!hits.length} onClick={step} />
+        <Button disabled={!hits.length} onClick={() => select(hits[current])}>
+          Select
+        </Button>
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,170 @@
+/** What a tap on a hotspot opens: its one action, or a menu of several. */
+
+import { useLayoutEffect, useReducer, useRef, useState } from "preact/hooks";
+import { describe } from "../content/actions.js";
+import { CHOSEN } from "../content/paint.js";
+import { loadSibling } from "../content/sheet.js";
+import { Link } from "../marks/links.jsx";
+import { Button, takeFocus } from "../ui/button.jsx";
+import { useCloseOnBack } from "../ui/dialog.jsx";
+import { Failure } from "../ui/failure.jsx";
+import { Card } from "./card.jsx";
+
+/**
+ * @import {Action, Hotspot, Media, Reference} from "../content/actions.js"
+ * @import {Page} from "./pages.js"
+ * @typedef {{page: Page, hotspot: Hotspot}} Place
+ */
+
+/** Of the page that a reference leads to: enough to know it by. */
+const PREVIEW_WORDS = 40;
+
+/** @param {Place & {action: Reference}} props */
+function PageReference({ page, hotspot, action }) {
+  const [preview, setPreview] = useState("");
+  useLayoutEffect(() => {
+    loadSibling(page.sheet, action.page).then(
+      ({ text }) => setPreview(text.textOf([0, PREVIEW_WORDS])),
+      // The number is what matters.
+      () => {},
+    );
+  }, []);
+  const words = describe(action);
+  return (
+    <>
+      {hotspot.title.toLowerCase() !== words.toLowerCase() && <p class="lead">{words}</p>}
+      {preview && (
+        <p class="quote" dir="auto">
+          {preview}
+        </p>
+      )}
+    </>
+  );
+}
+
+/** @param {Place & {action: Media, startAt?: number}} props `startAt`, in seconds, is Enlarge's */
+function Player({ page, hotspot, action, startAt }) {
+  const ref = useRef(/** @type {any} */ (null));
+  const [status, setStatus] = useState(/** @type {import("preact").ComponentChild} */ ("Loading…"));
+  useLayoutEffect(() => {
+    const element = ref.current;
+    let url = "";
+    if (startAt !== undefined) takeFocus(Object.assign(element, { currentTime: startAt }));
+    page.media.file(action).then(
+      (file) => {
+        if (!element.isConnected) return;
+        setStatus(null);
+        element.src = url = URL.createObjectURL(file);
+        // If the tap was too long ago for the browser, the player's own button starts it.
+        element.play?.().catch(() => {});
+      },
+      (error) => setStatus(<Failure error={error} />),
+    );
+    return () => {
+      element.removeAttribute("src");
+      element.load?.();
+      URL.revokeObjectURL(url);
+    };
+  }, []);
+  const onError = () => setStatus(<Failure error="This browser cannot show that file." />);
+  return (
+    <>
+      {action.kind === "image" && <img ref={ref} alt={hotspot.title} onError={onError} />}
+      {action.kind === "audio" && <audio ref={ref} controls onError={onError} />}
+      {action.kind === "video" && <video ref={ref} controls playsInline onError={onError} />}
+      <small aria-live="polite">{status}</small>
+    </>
+  );
+}
+
+/** @param {Place & {action: Media, film: import("./film.js").Film}} props a video on the paper */
+function FilmControls({ film, ...media }) {
+  const [isLarge, setLarge] = useState(false);
+  const [, refresh] = useReducer((/** @type {number} */ renders) => renders + 1, 0);
+  useLayoutEffect(() => {
+    if (isLarge) {
+      const { wanted } = film;
+      film.play(false);
+      return () => film.play(wanted);
+    }
+    film.addEventListener("change", refresh);
+    film.sound(true);
+    return () => {
+      film.removeEventListener("change", refresh);
+      film.sound(false);
+    };
+  }, [isLarge]);
+  if (isLarge) return <Player {...media} startAt={film.element.currentTime} />;
+  return (
+    <div class="row">
+      <Button icon="pause" aria-pressed={!film.wanted} onClick={() => film.play(!film.wanted)}>
+        Pause
+      </Button>
+      <Button icon="muted" aria-pressed={!film.sounding} onClick={() => film.sound(!film.sounding)}>
+        Mute
+      </Button>
+      <Button onClick={() => setLarge(true)}>Enlarge</Button>
+    </div>
+  );
+}
+
+/** @param {Place & {action: Action}} props */
+function ActionBody({ action, ...place }) {
+  const { page, hotspot } = place;
+  /** A video that the paper shows is played there. */
+  const [film] = useState(
+    () => page.media.plates.find((plate) => plate.action === action && plate.transform)?.film,
+  );
+  if ("href" in action)
+    return <Link address={action} visit={{ ...page.sheet, title: hotspot.title }} />;
+  if (action.kind === "page") return <PageReference {...place} action={action} />;
+  if (action.kind === "note")
+    return (
+      <p class="prose" dir="auto">
+        {action.text}
+      </p>
+    );
+  return film ? (
+    <FilmControls {...place} action={action} film={film} />
+  ) : (
+    <Player {...place} action={action} />
+  );
+}
+
+/** @param {Place & {reader: import("./reader.jsx").Reader}} props */
+export function HotspotCard({ reader, ...place }) {
+  const { title, rects, actions } = place.hotspot;
+  const [chosen, choose] = useState(/** @type {Action?} */ (null));
+  useCloseOnBack(() => choose(null), Boolean(chosen));
+  const action = actions.length === 1 ? actions[0] : chosen;
+  /** @type {import("./card.jsx").Tool} */
+  const tool = { paint: (brush, page) => page === place.page && brush.boxes(rects, CHOSEN) };
+  return (
+    // With another key the card opens anew, and takes the focus from the button that has gone.
+    <Card key={chosen?.kind} reader={reader} title={title} tool={tool}>
+      {action ? (
+        <ActionBody {...place} action={action} />
+      ) : (
+        <ul class="menu">
+          {actions.map((each) => (
+            <li>
+              {"href" in each ? (
+                <ActionBody {...place} action={each} />
+              ) : (
+                <Button icon={each.kind} onClick={() => choose(each)}>
+                  {describe(each)}
+                </Button>
+              )}
+            </li>
+          ))}
+        </ul>
+      )}
+      {action?.kind === "link" && <small class="address">{action.href}</small>}
+      {chosen && (
+        <Button icon="menu" onClick={() => choose(null)}>
+          Back
+        </Button>
+      )}
+    </Card>
+  );
+}

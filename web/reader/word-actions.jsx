@@ -1,0 +1,90 @@
+/** What can be done with words: copy, hear and look up. Nothing leaves the device unasked. */
+
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Link } from "../marks/links.jsx";
+import { Button } from "../ui/button.jsx";
+import { Failure } from "../ui/failure.jsx";
+import { languageOf, speak, voiceFor, voices } from "./speech.js";
+
+/** @typedef {{reader: import("./reader.jsx").Reader, text: string}} Props */
+
+/** Characters of a query; the search forms take no more. */
+const LONGEST_QUERY = /^[^]{0,300}/u;
+const NOT_COPIED = "This browser refused to copy. Select the words on this card, and copy them.";
+const NO_VOICE = "This device has no voice for these words. Add one in its settings.";
+const ONLINE_VOICE =
+  "The only voice for these words is online. Tap Speak again to send them to your browser’s " +
+  "speech service.";
+
+/** @param {Props} props */
+export function CopyButton({ reader, text }) {
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(text);
+      reader.say("Copied.");
+    } catch {
+      reader.say(<Failure error={NOT_COPIED} />);
+    }
+  }
+  return (
+    <Button icon="copy" onClick={copy}>
+      Copy
+    </Button>
+  );
+}
+
+/** @param {Props} props */
+export function SpeakButton({ reader, text }) {
+  const [speech, setSpeech] = useState(/** @type {AbortController?} */ (null));
+  const hasWarned = useRef(false);
+  useLayoutEffect(() => {
+    voices();
+    return () => speech?.abort();
+  }, [speech]);
+  function toggle() {
+    if (speech) return setSpeech(null);
+    const voice = voiceFor(text);
+    if (voice && !voice.localService && !hasWarned.current) {
+      hasWarned.current = true;
+      return reader.say(ONLINE_VOICE);
+    }
+    const own = new AbortController();
+    reader.say(null);
+    setSpeech(own);
+    speak(text, voice, own.signal).then((wasSaid) => {
+      if (own.signal.aborted) return;
+      setSpeech(null);
+      if (!wasSaid) reader.say(<Failure error={NO_VOICE} />);
+    });
+  }
+  return (
+    <Button icon="audio" aria-pressed={Boolean(speech)} onClick={toggle}>
+      Speak
+    </Button>
+  );
+}
+
+/** @param {HTMLElement?} menu */
+const focusFirstLink = (menu) => menu?.querySelector("a")?.focus();
+
+/** @param {{text: string}} props links that send it to a reference work, if they are tapped */
+export function LookUpMenu({ text }) {
+  const trimmed = text.replace(/^[\p{P}\s]+|[\p{P}\s]+$/gu, "") || text;
+  const query = new URLSearchParams({ search: trimmed.match(LONGEST_QUERY)?.[0] ?? "" });
+  const own = new Intl.Locale(navigator.language).language;
+  const places = {
+    // A dictionary in the reader's language explains foreign words too.
+    Dictionary: `https://${own}.wiktionary.org/w/index.php?${query}`,
+    Encyclopedia: `https://${languageOf(text)}.wikipedia.org/w/index.php?${query}`,
+    "Search the web": `https://duckduckgo.com/?${String(query).replace("search=", "q=")}`,
+  };
+  return (
+    <ul class="menu" ref={focusFirstLink}>
+      {Object.entries(places).map(([label, href]) => (
+        <li>
+          <Link address={{ kind: "link", href }} label={label} />
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,110 @@
+/** What the reader can set on the camera in use: which it is, its torch and its zoom. */
+
+import { listCameras } from "./devices.js";
+
+/** @import {Camera} from "./camera.js" */
+
+/**
+ * What TypeScript's DOM types lack.
+ * @typedef {{torch?: boolean | boolean[], zoom?: {min: number, max: number, step?: number}}} Lens
+ * @typedef {{torch?: boolean, zoom?: number}} LensSettings
+ */
+
+/** Times the least zoom. Beyond it a camera only enlarges pixels, and the slider gets coarse. */
+const MOST_ZOOM = 8;
+
+export class CameraSettings {
+  /** @type {import("./devices.js").Device[]} */
+  devices = [];
+  hasTorch = false;
+  /** @type {{min: number, max: number, step: number | "any"}?} */
+  zoomRange = null;
+  /** Whether another camera stands in for the one that the reader has just picked. */
+  wasRefused = false;
+  /** @type {Camera?} */
+  #camera = null;
+  /** @type {LensSettings} what the reader has set, for the camera `#deviceId` */
+  #wanted = {};
+  /** @type {string | undefined} */
+  #deviceId;
+  /** @type {string | undefined} the camera that the reader has just picked */
+  #picked;
+  #applying = Promise.resolve();
+  #onChange;
+
+  /** @param {() => void} onChange */
+  constructor(onChange) {
+    this.#onChange = onChange;
+  }
+
+  get hasChoice() {
+    return this.devices.length > 1;
+  }
+
+  get deviceId() {
+    return this.#picked ?? this.#camera?.track.getSettings().deviceId ?? "";
+  }
+
+  /** @returns {LensSettings} */
+  get lens() {
+    return { .../** @type {LensSettings} */ (this.#camera?.track.getSettings()), ...this.#wanted };
+  }
+
+  /** @param {Camera?} camera whose stream or list of devices is new; null for no camera */
+  attach(camera) {
+    this.#camera = camera;
+    const deviceId = camera?.track.getSettings().deviceId;
+    // A stream that comes back after the background gets its torch and zoom back.
+    if (!camera || deviceId !== this.#deviceId) this.#wanted = {};
+    this.#deviceId = deviceId;
+    this.wasRefused = Boolean(camera && this.#picked && this.#picked !== deviceId);
+    this.#picked = undefined;
+
+    // Firefox before 132 has no `getCapabilities`.
+    const { torch, zoom } = /** @type {Lens} */ (camera?.track.getCapabilities?.() ?? {});
+    this.hasTorch = [torch].flat().includes(true);
+    this.zoomRange = null;
+    if (zoom && zoom.max > zoom.min) {
+      const max = zoom.min > 0 ? Math.min(zoom.max, MOST_ZOOM * zoom.min) : zoom.max;
+      this.zoomRange = { min: zoom.min, max, step: zoom.step || "any" };
+    }
+    if (camera) this.offerCameras(camera);
+    else this.devices = [];
+    this.setLens({});
+  }
+
+  /** @param {Camera} camera whose alternatives to list, whether it works or not */
+  async offerCameras(camera) {
+    this.#camera = camera;
+    const devices = await listCameras();
+    if (camera !== this.#camera) return;
+    this.devices = devices;
+    this.#onChange();
+  }
+
+  /** @param {number} index in `devices` */
+  pick(index) {
+    this.#picked = this.devices[index].deviceId;
+    this.#camera?.switchTo(this.devices[index]);
+  }
+
+  /** @param {LensSettings} change */
+  setLens(change) {
+    const wanted = (this.#wanted = { ...this.#wanted, ...change });
+    this.#onChange();
+    const track = this.#camera?.track;
+    if (!track || !Object.keys(wanted).length) return;
+    // A camera takes a while over each change, so a dragged slider's stale ones are left out.
+    this.#applying = this.#applying.then(async () => {
+      if (wanted !== this.#wanted) return;
+      const advanced = Object.entries(wanted).map(([name, value]) => ({ [name]: value }));
+      try {
+        await track.applyConstraints({ advanced });
+      } catch {
+        // The controls go back to what the camera really does.
+        if (wanted === this.#wanted) this.#wanted = {};
+        this.#onChange();
+      }
+    });
+  }
+}

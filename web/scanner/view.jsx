@@ -1,0 +1,251 @@
+/** The scanner's shadow DOM: the picture, its overlay, and what is said about it. */
+
+import { createRef } from "preact";
+import { codeUrl } from "../site.js";
+import { alsoOn, loadingText, pageName } from "../strings/pages.js";
+import { Button, FileInput, Icon } from "../ui/button.jsx";
+import { select } from "../ui/dom.js";
+import { SelfTestLink } from "../ui/failure.jsx";
+import { assignChanges, mount } from "../ui/mount.jsx";
+import { CameraSettings } from "./camera-settings.js";
+import { Controls } from "./controls.jsx";
+import { DebugView } from "./debug.jsx";
+import { Stage } from "./stage.js";
+
+/**
+ * @import {Match, Progress} from "../engine/protocol.js"
+ * @import {Problem} from "../problem.js"
+ *
+ * @typedef {object} Actions what the reader can ask for
+ * @property {() => void} retry
+ * @property {() => void} camera
+ * @property {() => void} freeze
+ * @property {(file: File) => void} photo
+ * @property {(on: boolean) => void} debug
+ */
+
+/** Problems that may be beyond the reader to mend, and that a photo gets round. */
+const NO_CAMERA = ["camera-denied", "camera-missing", "insecure"];
+
+const BLANK = {
+  kind: /** @type {import("./frames.js").SourceKind | "none"} */ ("none"),
+  showing: false,
+  frozen: false,
+  isDebug: false,
+  hint: "",
+  notice: "",
+  matches: /** @type {{label: string, title: string, also: string}[]} */ ([]),
+  progress: /** @type {Progress?} */ (null),
+  problem: /** @type {Problem?} */ (null),
+  offersPhoto: false,
+};
+
+/** @param {{problem: Problem, offersPhoto: boolean, retry(): void}} props */
+function ProblemMessage({ problem: { code, title, remedy, detail }, offersPhoto, retry }) {
+  const hasNoCamera = NO_CAMERA.includes(code);
+  // Trying again cannot mend these.
+  const isFinal = ["insecure", "photo", "outdated"].includes(code);
+  return (
+    <div class="problem" role="alert">
+      <Icon name="warning" />
+      <h2>{title}</h2>
+      <p>{hasNoCamera && offersPhoto ? `${remedy} Or choose a photo.` : remedy}</p>
+      {detail && <small>{detail}</small>}
+      <div class="row">
+        {!isFinal && (
+          <Button class="retry" onClick={retry}>
+            Try again
+          </Button>
+        )}
+        {code === "outdated" && (
+          <Button class="retry" onClick={() => location.reload()}>
+            Reload
+          </Button>
+        )}
+        {hasNoCamera && <slot name="no-camera" />}
+      </div>
+      <SelfTestLink />
+    </div>
+  );
+}
+
+export class View {
+  /** Each frame sets some of this, and the view is rendered only if that changes it. */
+  #state = { ...BLANK };
+  controls = new CameraSettings(() => this.#render());
+  /** @type {import("preact").RefObject<HTMLInputElement | null>} */
+  #input = createRef();
+  #render;
+  #photoButton;
+  #debugView;
+  #removeDebugView = () => {};
+
+  /**
+   * @param {ShadowRoot} shadow
+   * @param {Actions} actions
+   */
+  constructor(shadow, actions) {
+    this.#render = mount(shadow, () => this.#tree(actions));
+    /** @param {string} selector */
+    const part = (selector) => select(shadow, selector, HTMLElement);
+    // Preact leaves alone what the stage and the layers put into these.
+    this.surface = part(".surface");
+    this.toolbar = part(".toolbar");
+    this.tray = part(".tray");
+    this.stage = new Stage(this.surface, part(".sheet"));
+    this.#photoButton = part(".photo");
+    this.#debugView = new DebugView(part(".debug"));
+  }
+
+  choosePhoto() {
+    this.#input.current?.click();
+  }
+
+  /**
+   * Take away the picture and all that was said about it.
+   * @param {import("./frames.js").SourceKind | "none"} kind of the source that comes next
+   */
+  clear(kind) {
+    this.stage.mount(null);
+    this.#set({ kind, showing: false, frozen: false, progress: null, hint: "", matches: [] });
+    this.showCamera(null);
+  }
+
+  /** @param {HTMLElement} element */
+  showElement(element) {
+    this.stage.mount(element);
+    this.#set({ showing: true, hint: "", matches: [] });
+  }
+
+  /** @param {import("./camera.js").Camera?} camera one that works */
+  showCamera(camera) {
+    this.#set({ problem: null });
+    this.controls.attach(camera);
+  }
+
+  /** @param {boolean} isDebug */
+  showDebug(isDebug) {
+    this.#set({ isDebug });
+    this.#removeDebugView();
+    this.#debugView.clear();
+    if (isDebug) this.#removeDebugView = this.stage.addLayer(this.#debugView);
+  }
+
+  /** @param {boolean} frozen */
+  showFrozen(frozen) {
+    this.#set({ frozen });
+  }
+
+  /** @param {Progress?} progress */
+  showProgress(progress) {
+    this.#set({ progress: progress && { ...progress } });
+  }
+
+  /** @param {string} hint */
+  showHint(hint) {
+    this.#set({ hint, matches: [] });
+  }
+
+  /** @param {string} notice what is sent to a search server, if the site has one */
+  showNotice(notice) {
+    this.#set({ notice });
+  }
+
+  /** @param {Match[]} found */
+  showMatches(found) {
+    // In page order: which page of an open book is the better match changes with every frame.
+    const matches = found
+      .toSorted((a, b) => a.page - b.page)
+      .map((match) => ({
+        label: match.label,
+        title: match.title || match.document,
+        also: alsoOn(match),
+      }));
+    this.#set({ hint: "", matches });
+  }
+
+  /**
+   * @param {Problem} problem
+   * @returns {boolean} false if it is on show already
+   */
+  showProblem(problem) {
+    if (problem.code === this.#state.problem?.code) return false;
+    // A page may hide the button, as the Pen screen does.
+    this.#set({ problem, offersPhoto: this.#photoButton.offsetWidth > 0 });
+    return true;
+  }
+
+  /** @param {Partial<typeof BLANK>} change */
+  #set(change) {
+    if (assignChanges(this.#state, change)) this.#render();
+  }
+
+  /** @param {Actions} actions */
+  #tree(actions) {
+    const { kind, showing, frozen, hint, notice, matches, progress, problem } = this.#state;
+    const flags = { scanner: true, showing, frozen, found: matches.length, failed: problem };
+    const classes = Object.entries(flags).flatMap(([name, isOn]) => (isOn ? name : []));
+    return (
+      <div class={classes.join(" ")} data-kind={kind}>
+        <link rel="stylesheet" href={codeUrl("scanner.css")} />
+        <div class="surface">
+          <div class="stage" />
+          <canvas class="held" part="picture" aria-hidden="true" />
+          <canvas class="overlay" part="overlay" aria-hidden="true" />
+        </div>
+        <div class="finder" part="finder" aria-hidden="true" />
+        {notice && (
+          <p class="sending card" part="sending">
+            {notice}
+          </p>
+        )}
+        <dl class="debug card" part="debug" aria-label="Debug figures" />
+        {problem && (
+          <ProblemMessage
+            problem={problem}
+            offersPhoto={this.#state.offersPhoto}
+            retry={actions.retry}
+          />
+        )}
+        <div class="sheet">
+          <div class="tray" part="tray" />
+          {progress && (
+            <div class="loading card">
+              <span>{loadingText(progress)}</span>
+              <progress
+                aria-label="Loading the engine"
+                value={progress.total && progress.loaded / progress.total}
+              />
+            </div>
+          )}
+          <div class="status" part="status" role="status">
+            {hint && <p class="hint card">{hint}</p>}
+            {matches.map(({ label, title, also }) => (
+              <div class="match card">
+                <strong class="label">{pageName(label)}</strong>{" "}
+                <span class="title" dir="auto">
+                  {title}
+                </span>{" "}
+                {also && <small>{also}</small>}
+              </div>
+            ))}
+          </div>
+          <div class="actions" part="actions">
+            <div class="toolbar" part="toolbar" />
+            <Button class="freeze" icon="pause" aria-pressed={frozen} onClick={actions.freeze}>
+              Freeze
+            </Button>
+            <Button class="camera" icon="camera" onClick={actions.camera}>
+              Use the camera
+            </Button>
+            <Button class="photo" icon="image" onClick={() => this.choosePhoto()}>
+              Choose a photo
+            </Button>
+          </div>
+        </div>
+        <Controls camera={this.controls} isDebug={this.#state.isDebug} onDebug={actions.debug} />
+        <FileInput ref={this.#input} accept="image/*" onFile={actions.photo} />
+      </div>
+    );
+  }
+}

@@ -1,0 +1,8 @@
+/** notes.html */
+
+import "../page.js";
+import { render } from "preact";
+import { Notebook } from "../../marks/notebook.jsx";
+import { select } from "../../ui/dom.js";
+
+render(<Notebook />, select(document, "#notebook", HTMLElement));
