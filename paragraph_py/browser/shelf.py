@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Any, Literal, NoReturn, Protocol
 
 import numpy as np
 
-from paragraph_py.content import page_json
+from paragraph_py.content import page_json, page_words
 from paragraph_py.content.media import media_type, suffix_of
+from paragraph_py.content.quotes import find_typed
 from paragraph_py.geometry import Indices
 from paragraph_py.pack.damage import damaged, explained
 from paragraph_py.pack.sections import Section, Sections
@@ -179,6 +180,10 @@ class Shelf:
         """A page's words and hotspots, as JSON."""
         return json.dumps(page_json(self._open[pack], index))
 
+    def find_text(self, pack: str, index: int, typed: str) -> str:
+        """The first and last word of each place on a page that has what was typed, as JSON."""
+        return json.dumps(find_typed(page_words(self._open[pack], index), typed))
+
     def print(self, pack: str, index: int) -> str:
         """A page's document, its place there and its words' centroids, as JSON."""
         store = self._open[pack]
@@ -187,6 +192,7 @@ class Shelf:
         return json.dumps(
             {
                 "document": document.name,
+                "title": document.title,
                 "sha256": document.sha256,
                 "pages": document.pages,
                 "earlier": document.earlier,

@@ -11,6 +11,7 @@ from browser.driving import (
     track_states,
     wait_until,
 )
+from browser.reading import card, chips
 from browser.scenes import placed_corners
 
 LAPTOP = {"viewport": {"width": 1280, "height": 720}}
@@ -122,3 +123,38 @@ def test_the_pages_can_be_shown_or_printed(page, host, manifest):
     pictures.last.scroll_into_view_if_needed()
     width = manifest["sample"]["pages"][-1]["width"]
     expect(pictures.last).to_have_js_property("naturalWidth", width)
+
+
+def test_an_early_tap_on_scan_counts_and_no_camera_leads_to_the_desk(page, host, manifest):
+    page.add_init_script("window.refusal = 'NotFoundError'")
+    host.held = {f"code/{manifest['version']}/home.js"}
+    page.goto(host.url, wait_until="commit")
+    button(page, "Scan").tap()
+    expect(page.get_by_text("The camera opens in a moment")).to_be_visible()
+    host.released.set()
+    alert = page.get_by_role("alert")
+    expect(alert).to_contain_text("No camera was found")
+    expect(alert.get_by_role("link")).to_have_attribute("href", host.url + "selftest.html")
+    button(page, "Try without a camera").press("Enter")
+
+    # Find stays open, and answers for each page that is turned to.
+    button(page, "Find a word").press("Enter")
+    page.keyboard.type("lighthouse keeper")
+    expect(card(page)).to_contain_text("Turn the page to go on looking")
+    page.get_by_role("searchbox").fill("harbour")
+    for number in (2, 3):
+        button(page, "Next page").press("Enter")
+        wait_until(page, "results.at(-1).matches[0]?.page === argument", number)
+    expect(card(page)).to_contain_text("1 of ")
+    page.keyboard.press("Escape")
+
+    for width, height in [(320, 568), (390, 664), (780, 360), (568, 320)]:
+        page.set_viewport_size({"width": width, "height": height})
+        expect(chips(page)).to_be_visible()
+        desk, controls = (page.locator(name).bounding_box() for name in (".desk", ".sheet"))
+        assert desk["width"] * desk["height"] > 0.72 * width * height
+        assert controls["height"] < 0.25 * desk["height"]
+        expect(button(page, "Reset")).to_be_in_viewport(ratio=1)
+
+    button(page, "Close").click()
+    expect(button(page, "Scan")).to_be_focused()

@@ -62,7 +62,7 @@ class Shelf:
 
     def places(self, pack, number, quote=QUOTE):
         body = """const { text } = await m.loadSheet(argument[0]);
-          return text.find(argument[1]).map((run) => text.rectsOf(run))"""
+          return (await m.findText(...argument)).map((run) => text.rectsOf(run))"""
         key = {"pack": pack, "index": number - 1}
         return in_module(self.page, "content/sheet.js", body, [key, quote])
 

@@ -156,6 +156,9 @@ def test_touching_a_spot_and_writing_by_height(page, host, clip, writing):
     button(page, "Calibrate").click()
     by_height = page.get_by_role("checkbox", name="Write whenever")
     expect(by_height).to_be_disabled()
+    for width, height in [(320, 480), (568, 320), (780, 360), (390, 780)]:
+        page.set_viewport_size({"width": width, "height": height})
+        expect(button(page, "Done")).to_be_in_viewport(ratio=1)
     wait_for_frames(page, 1)
     button(page, "Start").click()
     expect(page.locator("#advice")).to_contain_text("Calibrated")

@@ -1,5 +1,6 @@
 """Scanning on a simulated phone, which turns, sleeps, and has several cameras."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -19,8 +20,11 @@ from browser.driving import (
     wait_until,
 )
 from browser.host import Host
+from browser.reading import card
 from browser.scenes import CORNERS, FRAME, as_text, bare_desk, photograph, placed_corners
 from support.camera import Shot, curl
+from support.layouts import prose
+from support.pdfs import printed, write_pdf
 from support.sheets import MM, Sheet
 
 PORTRAIT = np.array(list(PHONE["viewport"].values()))
@@ -111,6 +115,25 @@ def test_turning_a_page_and_taking_it_away(page, sample_page, manifest):
     pages = page.evaluate("results.flatMap((result) => result.matches.map(({ page }) => page))")
     assert pages == sorted(pages)
     assert set(pages) == {4, 7}
+
+
+def test_find_and_the_hotspots_outlast_a_lowered_phone_but_not_an_unknown_page(
+    page, shot, tmp_path
+):
+    unknown = Image.fromarray(printed(write_pdf(tmp_path / "other.pdf", [prose(5)]), 1, 5).grey)
+    button(page, "Find a word").tap()
+    page.keyboard.type("the")
+    notice = card(page).locator(".notice")
+    expect(notice).to_have_text(re.compile(r"^1 of \d+$"))
+    show(page, bare_desk())
+    expect(notice).to_contain_text("out of view")
+    show(page, photograph(unknown))
+    expect(notice).to_contain_text("No known page is in view")
+    expect(button(page, "Select")).to_be_disabled()
+    expect(page.locator(".chips")).to_have_count(0)
+    show(page, shot)
+    expect(notice).to_have_text(re.compile(r"^1 of \d+$"))
+    expect(page.locator(".chips")).to_have_count(1)
 
 
 def test_the_overlay_is_drawn_with_the_frame_that_it_belongs_to(page, sample_page):

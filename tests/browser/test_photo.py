@@ -4,6 +4,7 @@ import random
 
 import numpy as np
 import pypdfium2
+from PIL import ImageFilter
 from playwright.sync_api import expect
 from reportlab.lib.pagesizes import A5
 from reportlab.pdfgen.canvas import Canvas
@@ -36,6 +37,10 @@ def test_photos_from_the_home_screen_and_from_the_camera(page, host, shot, sampl
     choose_photo(page, encoded(bare_desk()))
     expect(status(page)).to_have_text(wait_until(page, "results[1]")["reason"])
     assert len(drawn_line(page)) == 0
+
+    blurred = shot.crop((200, 400, 380, 720)).resize(FRAME).filter(ImageFilter.GaussianBlur(14))
+    choose_photo(page, encoded(blurred))
+    expect(status(page)).to_contain_text("Too blurred. Try again from a little further back")
 
     choose_photo(page, b"%PDF-1.7 and no picture")
     expect(page.get_by_role("alert")).to_contain_text("That picture could not be read")

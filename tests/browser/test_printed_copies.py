@@ -106,11 +106,12 @@ def test_the_scanner_says_what_a_new_edition_did_to_each_mark(page, clip, tmp_pa
         write_site(site_of({"guide": store}), tmp_path / "site")
         write_clip(clip, [photograph(Image.fromarray(printed(tmp_path / "guide.pdf", 1, 5).grey))])
 
-    highlight = """const sheet = await (await load("content/sheet.js")).loadSheet(argument[0]);
+    highlight = """const { findText, loadSheet } = await load("content/sheet.js");
+        const sheet = await loadSheet(argument[0]);
         const look = { kind: "highlight", colour: "#ffd21f" };
         const { putMarks } = await load("marks/store.js");
         for (const quote of argument[1]) {
-          const rects = sheet.text.rectsOf(sheet.text.find(quote)[0]);
+          const rects = sheet.text.rectsOf((await findText(sheet, quote))[0]);
           await putMarks(await m.newMark(sheet, { ...look, quote, rects }));
         }
         await m.anchorMarks();"""

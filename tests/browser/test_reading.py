@@ -7,7 +7,16 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from browser.driving import PHONE, RECORDER, TIMEOUT_MS, button, loader, scan, wait_until
+from browser.driving import (
+    PHONE,
+    RECORDER,
+    TIMEOUT_MS,
+    button,
+    loader,
+    scan,
+    track_states,
+    wait_until,
+)
 from browser.host import PLAIN_NAME, PREFIX, Host
 from browser.reading import (
     SCANNER,
@@ -30,7 +39,7 @@ from support.layouts import prose
 from support.pdfs import printed, write_pdf
 
 MARKUP = "<img src=x onerror=alert(1)>"
-LINE = "The old harbour was built in 1821"
+LINE = "The old harbour was built in thirty-five days"
 LINK = {"kind": "link", "href": None}  # to `elsewhere`, once that has a port
 NOTE = {"kind": "note", "text": MARKUP}
 VIDEO = {"kind": "video", "src": "film.mp4"}
@@ -305,6 +314,9 @@ def test_a_typed_word_lights_up(reader, word):
     wait_for_paint(reader, word("built"), ORANGE, present=False)
     button(reader, "Select").tap()
     expect(card(reader, "old harbour")).to_be_visible()
+    button(reader, "Find a word").tap()
+    reader.keyboard.type("thirty five")
+    wait_for_paint(reader, word("thirty-five"), ORANGE)
     button(reader, "Done").tap()
     button(reader, "Read the text").tap()
     expect(card(reader).get_by_text(LINE, exact=True)).to_be_attached()
@@ -335,6 +347,76 @@ def test_marks_are_made_changed_and_deleted(reader, word):
     highlight, note = stored_marks(reader)
     assert (highlight["quote"], highlight["page"], note["text"]) == ("harbour", 1, MARKUP)
     np.testing.assert_allclose(middle(note["rects"][0]), BARE_PAPER, atol=2)
+
+
+def test_back_closes_what_was_opened_last(reader):
+    menu = open_hotspot(reader, "Several")
+    button(menu, "Note").tap()
+    expect(menu).to_contain_text(MARKUP)
+    reader.go_back()
+    expect(menu.get_by_role("listitem")).to_have_count(2)
+    # A card that replaces another is no further step.
+    open_hotspot(reader, "Ring us")
+    reader.go_back()
+    expect(card(reader)).to_be_hidden()
+    # Nor is one that was closed by its own button.
+    open_hotspot(reader, "Ring us")
+    button(reader, "Done").click()
+    wait_until(reader, "!history.state.depth")
+    assert reader.url.endswith("#camera") and track_states(reader)[-1] == "live"
+
+
+def test_words_take_one_highlight_and_a_note_is_kept_only_with_text(reader, word):
+    def highlight(first, last):
+        button(reader, "Find a word").press("Enter")
+        reader.keyboard.type(LINE[LINE.index(first) : LINE.index(last) + len(last)])
+        expect(card(reader)).to_contain_text("1 of 1")
+        wait_for_paint(reader, word(last), ORANGE)
+        button(reader, "Select").press("Enter")
+        button(card(reader), "Highlight").press("Enter")
+        expect(card(reader, "Highlight")).to_be_visible()
+        reader.keyboard.press("Escape")
+
+    own = chips(reader).locator(".own")
+    for first, last, quote in [
+        ("old", "harbour", "old harbour"),
+        ("old", "harbour", "old harbour"),
+        ("harbour", "built", "old harbour was built"),
+    ]:
+        highlight(first, last)
+        expect(own).to_have_text([f"Highlight: {quote}"])
+        assert [mark["quote"] for mark in stored_marks(reader)] == [quote]
+
+    tap(reader, word("days"))
+    button(card(reader), "Note").press("Enter")
+    card(reader, "Note").get_by_role("radio", name="Pink").press("Space")
+    assert len(stored_marks(reader)) == 1
+    for text, count in [("Mine", 2), (" ", 1)]:
+        card(reader).get_by_role("textbox").fill(text)
+        expect(own).to_have_count(count)
+    button(reader, "Your marks").press("Enter")
+    expect(reader.locator(".marks h3")).to_have_text("Guide")
+    assert stored_marks(reader)[0]["title"] == "Guide"
+
+
+def test_badges_hide_no_word(reader, guide):
+    # Their discs are the only paint that is both this blue and nearly opaque.
+    places = wait_until(
+        reader,
+        f"""(() => {{
+          const canvas = {SCANNER}.shadowRoot.querySelector(".overlay"), {{ width, height }} = canvas;
+          const {{ data }} = canvas.getContext("2d").getImageData(0, 0, width, height);
+          const [page] = {SCANNER}.scene.pages, places = [];
+          for (let i = 0; page && i < width * height; i++) {{
+            const isDisc = data[4 * i + 3] > 225 && data[4 * i + 1] < 110 && data[4 * i + 2] > 200;
+            if (isDisc) places.push(page.toPage((i % width) + 0.5, Math.floor(i / width) + 0.5));
+          }}
+          return places.length > 200 && places;
+        }})()""",
+    )
+    rects = np.array([each["rect"] for each in page_json(guide.store, 0)["words"]])
+    xy = np.array(places)[:, None]
+    assert not ((xy > rects[:, :2]) & (xy < rects[:, 2:])).all(axis=2).any()
 
 
 def test_a_drawing_is_kept_on_its_spot_and_a_frozen_frame_takes_one_too(reader):

@@ -7,10 +7,11 @@ import numpy as np
 import pytest
 
 from paragraph_py.marks import MarksError, file, read_marks, save_marks, save_svg
-from paragraph_py.marks.file import marks_json, parse_marks
+from paragraph_py.marks.file import mark_entry, marks_json, parse_marks
 from paragraph_py.marks.mark import KINDS
 from paragraph_py.marks.svg import marks_svg
 from support.marking import bounds, drawn, entry, marks, marks_file, places
+from support.node import under_node
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -83,6 +84,46 @@ def test_limits(tmp_path, monkeypatch):
     monkeypatch.setattr(file, "MAX_BYTES", 100)
     with pytest.raises(MarksError, match="larger than"):
         read_marks(tmp_path / "marks.json")
+
+
+def mutated(value, rng):
+    """A copy with one part, at any depth, taken out or replaced."""
+    oddities = [None, -1, 0, 1e308, 2.5, "", "x" * 5000, [], [[]], {}, True, {"__proto__": {}}]
+    if not isinstance(value, dict | list) or not value or rng.random() < 0.05:
+        return oddities[rng.integers(len(oddities))]
+    copy = value.copy()
+    key = (list(copy) if isinstance(copy, dict) else range(len(copy)))[rng.integers(len(copy))]
+    if rng.random() < 0.1:
+        del copy[key]
+    else:
+        copy[key] = mutated(copy[key], rng)
+    return copy
+
+
+def test_the_app_and_python_read_the_rules_alike(rng):
+    anchor = {"before": "a", "words": "b", "after": "c", "box": [1, 2, 3, 4], "letters": 3}
+    anchor |= {"sketch": [1], "landmarks": [[1, 2]], "details": "{}"}
+    more = {"edited": "2027-02-03T04:05:06Z", "corrected": "six", "unplaced": "ab", "sha256": "cd"}
+    plain = [entry("note", text="Café", title="Guide"), entry("ink")]
+    whole = [each | more | {"anchor": anchor | {"made": each}} for each in plain]
+    times = ["2027-02-30", "2027-02-03 04:05", "1969-01-01", "2027-02-03T24:00", "20270203", ""]
+    entries = [*whole, *(entry() | {"created": time} for time in times)]
+    entries += [mutated(whole[rng.integers(2)], rng) for _ in range(1500)]
+    cleaning = """argument.map((entry) => {
+      try { return m.cleanMark(entry) }
+      catch (error) { if (!(error instanceof m.MarksError)) throw error }
+    })"""
+    by_app = under_node("marks/format.js", cleaning, entries)
+    for given, cleaned in zip(entries, by_app, strict=True):
+        try:
+            [mark] = marks(given)
+        except MarksError:
+            assert cleaned is None, given
+        else:
+            assert cleaned, given
+            [again] = marks(cleaned)
+            assert mark_entry(again) | {"created": 0} == mark_entry(mark) | {"created": 0}
+    assert 100 < sum(map(bool, by_app)) < 1200
 
 
 ODD_VALUES = [

@@ -30,6 +30,7 @@
  * @property {Match[]} matches
  * @property {number} ms
  * @property {string | null} reason
+ * @property {boolean} [unknown] the picture is good enough, and is of no page that the packs have
  * @property {PageName[]} similar pages of which the picture shows another version
  * @property {boolean} [tracked] whether the pages were followed from the frame before
  * @property {boolean} [moving] false while the view is still

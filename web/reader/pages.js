@@ -123,8 +123,11 @@ export class Pages {
    * @returns {boolean} whether it has a page, known or not, rather than darkness, blur or a desk
    */
   #seesOtherPrint({ pages, result, frozen }) {
-    if (pages.length) this.#unknownSinceMs = Infinity;
-    if (pages.length || !result?.isLegible) return pages.length > 0;
+    if (pages.length) {
+      this.#unknownSinceMs = Infinity;
+      return true;
+    }
+    if (!result?.unknown && !result?.similar.length) return false;
     this.#unknownSinceMs = Math.min(this.#unknownSinceMs, performance.now());
     return frozen || performance.now() - this.#unknownSinceMs > UNKNOWN_MS;
   }

@@ -1,6 +1,5 @@
 /** The device's camera, as a source of frames that outlives any one stream. */
 
-import { create } from "../ui/dom.js";
 import { Problem } from "../problem.js";
 import { capture } from "./capture.js";
 import { choose, openTrack, preferredTo } from "./devices.js";
@@ -25,7 +24,7 @@ const RELEASE_MS = 10_000;
  */
 
 export class Camera {
-  element = create("video", { muted: true, playsInline: true, autoplay: true });
+  element = document.createElement("video");
   /** @type {MediaStreamTrack} */
   track;
   #watcher;
@@ -55,6 +54,7 @@ export class Camera {
   constructor(track, watcher) {
     this.#watcher = watcher;
     this.track = track;
+    Object.assign(this.element, { muted: true, playsInline: true, autoplay: true });
     this.#attach();
     this.element.setAttribute("aria-label", "Camera view");
     this.#observer.observe(this.element);

@@ -1,0 +1,37 @@
+"""What a reader types into Find."""
+
+import pytest
+
+from paragraph_py.content.quotes import find_typed
+from paragraph_py.content.words import Word
+
+
+def words_of(text):
+    """Words that end at "|". What follows each is its last character, if that is white."""
+    pieces = text.split("|")
+    return [Word.at(each.rstrip(), (0, 0, 1, 1), 0, each[len(each.rstrip()) :]) for each in pieces]
+
+
+@pytest.mark.parametrize("printed", ["thirty-five", "thirty-\n|five", "thirty|five", "thirty–five"])
+@pytest.mark.parametrize("typed", ["thirty five", "Thirty-five", "thirtyfive", " irty  fi"])
+def test_a_space_stands_for_a_dash(printed, typed):
+    words = words_of(f"all |{printed} |steps")
+    assert find_typed(words, typed) == [(1, len(words) - 2)]
+
+
+@pytest.mark.parametrize(
+    ("printed", "typed", "runs"),
+    [
+        ("thirty |five", "thirty-five", [(0, 1)]),
+        ("“Café |— |ﬁne |har|bour”", "cafe fine harbour", [(0, 4)]),
+        ("我|们|在|图|书\n|馆|学|习", "图书馆", [(3, 5)]),
+        ("ذَهَبَ |الولد |إلى", "ذهب الولد", [(0, 1)]),
+        ("banana |and |nan", "an", [(0, 0), (1, 1), (2, 2)]),
+        ("the |red |the\n|reef |there", "there", [(4, 4)]),
+        ("into |in |to", "in to", [(1, 2)]),
+        ("stop! |now", " ! ", []),
+        ("", "a", []),
+    ],
+)
+def test_words_are_found_in_any_script_and_only_where_they_stand(printed, typed, runs):
+    assert find_typed(words_of(printed), typed) == runs
