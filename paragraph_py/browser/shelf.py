@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Any, Literal, NoReturn, Protocol
 
 import numpy as np
 
-from paragraph_py.content import page_json, page_words
+from paragraph_py.content import page_json
 from paragraph_py.content.media import media_type, suffix_of
+from paragraph_py.content.pages import page_words
 from paragraph_py.content.quotes import find_typed
 from paragraph_py.geometry import Indices
 from paragraph_py.pack.damage import damaged, explained

@@ -404,7 +404,8 @@ def test_badges_hide_no_word(reader, guide):
     places = wait_until(
         reader,
         f"""(() => {{
-          const canvas = {SCANNER}.shadowRoot.querySelector(".overlay"), {{ width, height }} = canvas;
+          const canvas = {SCANNER}.shadowRoot.querySelector(".overlay");
+          const {{ width, height }} = canvas;
           const {{ data }} = canvas.getContext("2d").getImageData(0, 0, width, height);
           const [page] = {SCANNER}.scene.pages, places = [];
           for (let i = 0; page && i < width * height; i++) {{

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { test } from "node:test";
 import { MarksError, marksFile, readMarksFile } from "../../web/marks/format.js";
 import { byFile, grouped, nameOf } from "../../web/marks/names.js";

@@ -106,7 +106,7 @@ export const calls = {
   print: async ({ pack, index }) =>
     JSON.parse(await withData(() => shelf.print(stock.get(pack).id, index))),
 
-  /** @type {(page: PageOfPack, typed: string) => unknown} */
+  /** @type {(page: PageOfPack, typed: string) => Promise<unknown>} */
   findText: async ({ pack, index }, typed) =>
     JSON.parse(await withData(() => shelf.find_text(stock.get(pack).id, index, typed))),
 

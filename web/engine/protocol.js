@@ -22,6 +22,7 @@
  * @property {boolean} ambiguous whether other pages look the same in this view
  * @property {PageName[]} alternatives those pages
  * @property {number} confidence from 0 to 1: the probability that the picture shows this print
+ * @property {(pack: string, index: number, typed: string) => string} find_text
  *
  * @typedef {PageName & Placement} Match
  * @typedef {{points: Point[], inliers: Point[], stages: Record<string, number>}} Debug
@@ -30,10 +31,10 @@
  * @property {Match[]} matches
  * @property {number} ms
  * @property {string | null} reason
- * @property {boolean} [unknown] the picture is good enough, and is of no page that the packs have
  * @property {PageName[]} similar pages of which the picture shows another version
  * @property {boolean} [tracked] whether the pages were followed from the frame before
  * @property {boolean} [moving] false while the view is still
+ * @property {boolean} [unknown] the picture is good enough, but no pack has its page
  * @property {Debug} [debug]
  * @property {any} [pen]
  * @property {boolean} [unchanged] the frame was skipped, and the rest repeats the last result

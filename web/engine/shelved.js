@@ -16,6 +16,7 @@ import { fromHost, inLanes, sizeOf } from "../packs/download.js";
  * @property {() => string} take_wanted
  * @property {(pack: string, index: number) => string} content
  * @property {(pack: string, index: number) => string} print
+ * @property {(pack: string, index: number, typed: string) => string} find_text
  * @property {(pack: string, index: number, question: string, marks: string) => string} marks
  * @property {(pack: string, name: string, beginning: Uint8Array) => string} media_type
  *

@@ -193,7 +193,7 @@ export class Reader {
     return (
       <>
         <p class="trouble card" aria-live="polite">
-          {error && (
+          {error !== null && (
             <>
               This page’s links and words are missing. <Failure error={error} />
             </>

@@ -63,7 +63,8 @@ export class Paper {
   /** @param {SVGSVGElement} svg */
   constructor(svg) {
     this.#svg = svg;
-    [this.#growing, this.#tip] = [".growing", ".tip"].map((name) => select(svg, name, SVGElement));
+    this.#growing = select(svg, ".growing", SVGElement);
+    this.#tip = select(svg, ".tip", SVGElement);
     new ResizeObserver(() => this.#frame()).observe(svg);
   }
 
