@@ -377,7 +377,7 @@ def test_words_take_one_highlight_and_a_note_is_kept_only_with_text(reader, word
         expect(card(reader, "Highlight")).to_be_visible()
         reader.keyboard.press("Escape")
 
-    own = chips(reader).locator(".own")
+    own = reader.locator(".chips .own")
     for first, last, quote in [
         ("old", "harbour", "old harbour"),
         ("old", "harbour", "old harbour"),
