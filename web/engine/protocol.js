@@ -22,7 +22,6 @@
  * @property {boolean} ambiguous whether other pages look the same in this view
  * @property {PageName[]} alternatives those pages
  * @property {number} confidence from 0 to 1: the probability that the picture shows this print
- * @property {(pack: string, index: number, typed: string) => string} find_text
  *
  * @typedef {PageName & Placement} Match
  * @typedef {{points: Point[], inliers: Point[], stages: Record<string, number>}} Debug
