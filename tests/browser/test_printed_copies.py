@@ -132,7 +132,7 @@ def test_the_scanner_says_what_a_new_edition_did_to_each_mark(page, clip, tmp_pa
             rows = card(page, "Your notes").locator(".marks li")
             expect(rows.filter(has_text=quotes[0])).to_contain_text("Now reads: fare is six pounds")
             expect(rows.filter(has_text=quotes[1])).to_contain_text("Set aside")
-            expect(page.locator(".marks h3")).to_have_text(["guide.pdf"])
+            expect(page.locator(".marks h3")).to_have_text(["A title"])
         button(rows.filter(has_text=quotes[1]), "Delete").press("Enter")
         page.keyboard.press("Escape")
         expect(chips(page).get_by_role("button")).to_have_text([f"Highlight: {quotes[0]}"])
