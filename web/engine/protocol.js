@@ -61,4 +61,20 @@
  * @typedef {{data: Uint8Array, release(): void}} PythonBuffer
  */
 
+/**
+ * paragraph_py.browser.registry.PackRegistry. Its strings are JSON, for `parseAnswer`.
+ * @typedef {object} PackRegistry
+ * @property {(pack: string, plan: string) => void} reserve
+ * @property {(pack: string, section: string, start: number, data: Uint8Array) => void} give
+ * @property {(pack: string, name: string, standing: Standing) => string} open
+ * @property {(pack: string) => void} remove
+ * @property {(pack: string, index: number) => string} content
+ * @property {(pack: string, index: number) => string} print
+ * @property {(pack: string, index: number, typed: string) => string} find_text
+ * @property {(pack: string, index: number, question: string, marks: string) => string} marks
+ * @property {(pack: string, name: string, beginning: Uint8Array) => string} media_type
+ *
+ * @typedef {"plain" | "preferred" | "alone"} Standing
+ */
+
 export {};
