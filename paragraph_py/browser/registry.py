@@ -14,6 +14,8 @@ import numpy as np
 from paragraph_py.browser.answers import AbsentError, JsBytes, in_json
 from paragraph_py.content import page_json
 from paragraph_py.content.media import media_type, suffix_of
+from paragraph_py.content.pages import page_words
+from paragraph_py.content.quotes import find_typed
 from paragraph_py.geometry import Indices
 from paragraph_py.pack.damage import damaged, explained
 from paragraph_py.pack.sections import Section, Sections
@@ -147,6 +149,11 @@ class PackRegistry:
         return page_json(self._open[pack], index)
 
     @in_json
+    def find_text(self, pack: str, index: int, typed: str) -> object:
+        """The first and last word of each place on a page that has what was typed."""
+        return find_typed(page_words(self._open[pack], index), typed)
+
+    @in_json
     def print(self, pack: str, index: int) -> dict[str, Any]:
         """A page's document, its place there and its words' centroids."""
         store = self._open[pack]
@@ -154,6 +161,7 @@ class PackRegistry:
         layers = store.layers_of(index)
         return {
             "document": document.name,
+            "title": document.title,
             "sha256": document.sha256,
             "pages": document.pages,
             "earlier": document.earlier,

@@ -106,11 +106,12 @@ def test_the_scanner_says_what_a_new_edition_did_to_each_mark(page, clip, tmp_pa
         write_site(site_of({"guide": store}), tmp_path / "site")
         write_clip(clip, [photograph(Image.fromarray(printed(tmp_path / "guide.pdf", 1, 5).grey))])
 
-    highlight = """const sheet = await (await load("content/sheet.js")).loadSheet(argument[0]);
+    highlight = """const { findText, loadSheet } = await load("content/sheet.js");
+        const sheet = await loadSheet(argument[0]);
         const look = { kind: "highlight", colour: "#ffd21f" };
         const { putMarks } = await load("marks/store.js");
         for (const quote of argument[1]) {
-          const rects = sheet.text.rectsOf(sheet.text.find(quote)[0]);
+          const rects = sheet.text.rectsOf((await findText(sheet, quote))[0]);
           await putMarks(await m.newMark(sheet, { ...look, quote, rects }));
         }
         await m.anchorMarks();"""
@@ -131,7 +132,7 @@ def test_the_scanner_says_what_a_new_edition_did_to_each_mark(page, clip, tmp_pa
             rows = card(page, "Your notes").locator(".marks li")
             expect(rows.filter(has_text=quotes[0])).to_contain_text("Now reads: fare is six pounds")
             expect(rows.filter(has_text=quotes[1])).to_contain_text("Set aside")
-            expect(page.locator(".marks h3")).to_have_text(["guide.pdf"])
+            expect(page.locator(".marks h3")).to_have_text(["A title"])
         button(rows.filter(has_text=quotes[1]), "Delete").press("Enter")
         page.keyboard.press("Escape")
         expect(chips(page).get_by_role("button")).to_have_text([f"Highlight: {quotes[0]}"])

@@ -132,6 +132,10 @@ export const calls = {
   /** @param {PageOfPack} page */
   print: (page) => aboutPage(page, () => registry.print(page.pack, page.index)),
 
+  /** @type {(page: PageOfPack, typed: string) => Promise<unknown>} */
+  findText: (page, typed) =>
+    aboutPage(page, () => registry.find_text(page.pack, page.index, typed)),
+
   /** @type {(page: PageOfPack, question: string, marks: unknown) => Promise<unknown>} */
   marks: (page, question, marks) =>
     aboutPage(page, () => registry.marks(page.pack, page.index, question, JSON.stringify(marks))),
