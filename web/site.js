@@ -5,8 +5,8 @@ import { savedRecords } from "./storage/records.js";
 import { Problem } from "./problem.js";
 
 /**
- * @typedef {import("./runtime/start.js").SiteFile & {copy?: string}} SiteFile a page has a `copy`, at a
- *   URL where no host will alter it
+ * @typedef {import("./runtime/start.js").SiteFile & {copy?: string}} SiteFile a page has a
+ *   `copy`, at a URL where no host will alter it
  * @typedef {{name: string, title: string, pages: number}} SiteDocument
  *
  * @typedef {object} SitePack
@@ -76,7 +76,7 @@ function requestManifest(timeoutMs = STALL_MS) {
 /** @returns {Promise<Manifest>} whatever its version */
 export async function fetchLatest() {
   const response = await requestManifest();
-  const manifest = await response?.json().catch(() => null);
+  const manifest = response && (await within(STALL_MS, response.json()).catch(() => null));
   if (manifest?.version) return manifest;
   if (response?.ok && isWebPage(response)) throw new Problem("not-found", "site.json");
   throw new Problem("download", "site.json is missing or damaged");
@@ -122,12 +122,11 @@ export async function explainOffline(error, code) {
 
 /**
  * Reject with the reason why one of this version's scripts did not load: the host may be out of
- * reach, or have a new version in its place. Use it as in `import(…).catch(explainMissingCode)`.
- * @param {unknown} what a script's name, or the error of its import
+ * reach, or have a new version in its place.
+ * @param {string} script
  * @returns {Promise<never>}
  */
-export async function explainMissingCode(what) {
-  const detail = what instanceof Error ? what.message : `${what} is missing`;
-  const missing = () => new Problem("download", detail);
+export async function explainMissingCode(script) {
+  const missing = () => new Problem("download", `${script} is missing`);
   return explainOffline(await fetchManifest().then(missing, (error) => error), "not-saved");
 }

@@ -1,7 +1,7 @@
 /**
- * The service worker. Until the site is saved it only keeps pages and scripts fresh. Afterwards it serves
- * the one version that packs/saving.js recorded, and verifies each file. It holds no version of
- * its own, so replacing it changes nothing that a page sees.
+ * The service worker. Until the site is saved it only keeps pages and scripts fresh. Afterwards it
+ * serves the one version that packs/saving.js recorded, and verifies each file. It holds no version
+ * of its own, so replacing it changes nothing that a page sees.
  */
 
 import { readStored, sha256Of, store } from "./storage/files.js";

@@ -1,9 +1,11 @@
 """Packs on demand, new editions and versions, and the library screen."""
 
 import io
+import json
 import re
 import time
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -25,6 +27,9 @@ from browser.keeping import (
     stored,
     write_note,
 )
+from browser.scenes import encoded
+from pack.test_fixture import FIXTURE, printed_from_its_words
+from paragraph_py import Pack
 from paragraph_py.browser import layout
 from paragraph_py.hosting import site as site_module
 from paragraph_py.hosting.folder import write_site
@@ -34,6 +39,23 @@ from support.sheets import stroke_pack
 READ_POINTS = (
     "async (page) => (await (await import('./paragraph.js')).openEngine()).call('print', page)"
 )
+
+# What release 4ee1c82 stored, once it had saved FIXTURE from a site and added it as a file too.
+RELEASED = Path(__file__).with_name("released-storage.json")
+STORE_AS_RELEASED = """async ({ records, files }) => {
+  const name = `paragraph-1:${new URL("./", location)}`;
+  const cache = await caches.open(name);
+  for (const [sha256, text] of Object.entries(files)) {
+    const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+    await cache.put(`stored/${sha256}`, new Response(bytes));
+  }
+  const opening = indexedDB.open(name, 1);
+  opening.onupgradeneeded = () => {
+    const store = opening.result.createObjectStore("records", { keyPath: "key" });
+    for (const record of records) store.put(record);
+  };
+  await new Promise((resolve) => (opening.onsuccess = resolve));
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -196,6 +218,8 @@ def test_the_library_adds_and_removes_packs_and_spares_another_site(
         spoilt = content[:-99] + bytes([content[-99] ^ 1]) + content[-98:]
         add(page, {"<b>a.pdf": b"%PDF-1.7", "short.pack": content[:-1], "spoilt.pack": spoilt})
         expect(alert).to_contain_text(["<b>a.pdf: not a pack", "cut short", "fails its checksum"])
+        button(page, "Dismiss").click()
+        expect(alert).to_have_count(0)
         add_address(page, elsewhere.url)
         expect(alert).to_contain_text(["gives a web page"])
         add_address(page, elsewhere.url + "absent.pack")
@@ -321,3 +345,25 @@ def test_a_page_that_was_open_over_a_new_version_says_to_reload(
         button(page, "Scan").click()
         expect(page.get_by_role("alert")).to_contain_text("This site has been updated")
         expect(button(page, "Reload")).to_be_visible()
+
+
+def test_packs_that_an_earlier_release_stored_still_scan(page, publish, pack):
+    released = json.loads(RELEASED.read_bytes())
+    photo = encoded(Image.fromarray(printed_from_its_words(Pack.open(FIXTURE).store, 1)), "PNG")
+    with Host(publish(pack)) as host:
+        page.goto(host.url + "licences.html")
+        page.evaluate(STORE_AS_RELEASED, released)
+        page.goto(host.url + "library.html")
+        expect(page.locator("#site .state")).to_contain_text("A new edition is out")
+        button(page.locator("#app li").first, "Save").click()
+        expect(page.locator("#added .state")).to_have_text("Saved")
+        assert stored(page) >= released["files"].keys()
+        [match] = find(page, photo)["matches"]
+        assert (match["page"], match["pack"].partition("@")[0]) == (2, "added/mine/guide.pdf")
+
+        page.once("dialog", lambda dialog: dialog.accept())
+        button(page.locator("#added"), "Remove").click()
+        expect(page.locator("#added li")).to_have_count(0)
+        page.reload()
+        [match] = find(page, photo)["matches"]
+        assert (match["page"], match["pack"].partition("@")[0]) == (2, "site/guide")

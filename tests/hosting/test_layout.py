@@ -23,6 +23,7 @@ from paragraph_py.pack.store import Store
 from paragraph_py.recognition.search import recognise
 from paragraph_py.studio.packs import MAX_PACK_BYTES
 from support.camera import Shot
+from support.sheets import picture_sheet, stroke_pack
 
 PAGES = 60  # of a document
 
@@ -162,24 +163,56 @@ def register(registry, name, store, bounds=None, standing="plain"):
     registry.open(name, name, standing)
 
 
-def test_the_answer_does_not_depend_on_what_has_arrived(pack, sheets, rng):
-    points = pack.store.sections[layout.POINTS]
-    bounds = sorted({0, len(points), *(4 * rng.integers(0, len(points) // 4, 200)).tolist()})
-    registry, given, image = PackRegistry(), set(), Shot(sheets[rng.integers(5)]).image()
-    register(registry, "a", pack.store, bounds)
+def find_on_demand(store, bounds, image):
+    """The matches, and the bytes of points that they took, given where the slices start."""
+    points, registry, given = store.sections[layout.POINTS], PackRegistry(), set()
+    register(registry, "a", store, bounds)
     while True:
         try:
-            found = recognise(registry.stores, image).matches
-            break
+            return recognise(registry.stores, image).matches, sum(b - a for a, b in given)
         except AbsentError as error:
-            _, section, stretches = error.wanted.values()
-            wanted = {(a, b) for a, b in pairwise(bounds) for c, d in stretches if a < d and c < b}
+            starts, stops = np.array(error.wanted["ranges"]).T
+            wanted = {(a, b) for a, b in pairwise(bounds) if ((a < stops) & (starts < b)).any()}
             assert wanted - given
             for start, stop in wanted - given:
-                registry.give("a", section, start, JsBytes(points[start:stop]))
+                registry.give("a", layout.POINTS, start, JsBytes(points[start:stop]))
             given |= wanted
+
+
+def test_the_answer_does_not_depend_on_what_has_arrived(pack, sheets, rng):
+    size = len(pack.store.sections[layout.POINTS])
+    bounds = sorted({0, size, *(4 * rng.integers(0, size // 4, 200)).tolist()})
+    image = Shot(sheets[rng.integers(5)]).image()
+    found, _ = find_on_demand(pack.store, bounds, image)
     assert found
     assert [m.as_json() for m in found] == [m.as_json() for m in pack.find(image)]
+
+
+def test_one_of_5000_pictures_is_found_from_a_few_of_a_sites_files():
+    sheet, rng = picture_sheet(0), np.random.default_rng(0)
+    store = stroke_pack([sheet]).store
+    [layer] = store.is_keypoints.nonzero()[0]
+    keypoints = store.points[slice(*store.first_points[layer : layer + 2])].reshape(-1, 4)
+
+    def picture(rows):
+        sigma = store.layers["sigma"][layer]
+        layers = [Layer(rows.reshape(-1), sigma, Ink.KEYPOINTS, len(rows))]
+        return IndexedPage(*sheet.size, layers)
+
+    def other():
+        """The same keypoints in other places, with a quarter of their codes' bits changed."""
+        flips = np.bitwise_and(*rng.integers(2**32, size=(2, len(keypoints), 3), dtype=np.uint32))
+        return picture(np.hstack([keypoints[:, :1], rng.permutation(keypoints[:, 1:]) ^ flips]))
+
+    pages = [picture(keypoints) if number == 3000 else other() for number in range(1, 5001)]
+    store = assemble([Document("pictures.pdf", "", len(pages))], pages, "standard")
+    cut = Cut(store, layout.MAX_DROPPED_FILES)
+    bounds = [0, *accumulate(length for *_, length in cut.listing["slices"])]
+    image = Shot(sheet, frame=(720, 1280), span=230).image()
+    found, size = find_on_demand(store, bounds, image)
+    assert [match.page for match in found] == [3000]
+    assert size < bounds[-1] / 3
+    assert len(cut.listing["later"][layout.POINTS]) < 50
 
 
 def test_words_are_read_a_page_at_a_time(store):

@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import tracemalloc
+import zlib
 
 import numpy as np
 import pytest
@@ -46,6 +47,22 @@ def test_the_manifest_lists_all_of_the_sites_own_files(guide_pack, make_wheel):
     own = {name for name in site.files if not re.search(r"^packs/|^site\.json|\.map$", name)}
     assert {file["url"] for file in manifest["files"]} == own
     assert {"index.html", "paragraph.js", "sw.js"} <= own
+
+
+def test_a_saved_copy_of_an_earlier_release_can_read_the_manifest(site):
+    """It is the saved copy's own code that downloads a new version, by these keys."""
+    manifest = manifest_of(site)
+    assert manifest.keys() >= {"version", "files", "packs", "sample"}
+    assert manifest["workshop"]["tools"]
+    parts = {"wasm", "loader", "module", "stdlib", "delaunator", "packages"}
+    for python in (manifest, manifest["workshop"]):
+        assert python["runtime"].keys() >= parts
+        assert isinstance(python["wheels"], list)
+    [pack] = manifest["packs"]
+    assert pack.keys() >= {"name", "pages", "documents", "documentCount", "bytes", "edition"}
+    listing = json.loads(zlib.decompress(bytes(site.files[pack["edition"]["url"]])))
+    assert listing["layout"] == 1
+    assert listing.keys() >= {"table", "later", "slices", "media"}
 
 
 def test_the_version_follows_the_app_and_not_the_packs(site, guide_pack, pack, make_wheel):

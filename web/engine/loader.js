@@ -13,7 +13,7 @@ import { Problem } from "../problem.js";
  * @typedef {{failure: "absent", pack: string, section: string, ranges: [number, number][]}} Absence
  */
 
-/** Bytes of points that are fetched unasked, in all: those of 20,000 pages, or 7,000 pictures. */
+/** Bytes of points that are fetched unasked, in all: those of 20,000 pages, or 9,000 pictures. */
 const MAX_PREFETCHED = 64 << 20;
 
 /**

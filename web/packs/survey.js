@@ -40,9 +40,9 @@ export const distinct = (files) => [...new Map(files.map((f) => [f.sha256, f])).
  * @param {Manifest} manifest
  */
 export function studioFiles(manifest) {
-  const { workshop } = manifest;
+  const { workshop: studio } = manifest;
   const scanning = new Set(runtimeFiles(manifest).map(({ url }) => url));
-  const all = [...runtimeFiles(workshop), ...Object.values(workshop.tools)];
+  const all = [...runtimeFiles(studio), ...Object.values(studio.tools)];
   return distinct(all.filter(({ url }) => !scanning.has(url)));
 }
 

@@ -77,6 +77,11 @@ export class SavingState {
     this.job = null;
     this.#onChange();
   }
+
+  dismissFailures() {
+    this.failures = [];
+    this.#onChange();
+  }
 }
 
 /** @param {{error: unknown}} props */
@@ -89,7 +94,8 @@ export function Alert({ error }) {
 }
 
 /** @param {{state: SavingState}} props its job's progress, or else why the last one failed */
-export function JobStatus({ state: { job, failures } }) {
+export function JobStatus({ state }) {
+  const { job, failures } = state;
   const { loaded = 0, total = 0 } = job?.progress ?? {};
   // A bar with no value shows only that something is happening.
   const share = total ? { value: loaded / total } : {};
@@ -109,6 +115,11 @@ export function JobStatus({ state: { job, failures } }) {
       {failures.map((error) => (
         <Alert error={error} />
       ))}
+      {failures.length > 0 && (
+        <button type="button" class="dismiss" onClick={() => state.dismissFailures()}>
+          Dismiss
+        </button>
+      )}
     </div>
   );
 }
