@@ -193,7 +193,7 @@ def belonging(
         raise MarksError(
             f"{path}: is not the marked {chosen[0].document}: {misfit}; give that PDF."
         )
-    # The rest may be from several editions, or from namesakes.
+    # The rest may be from several editions, or from other files of that name.
     files: dict[str, list[Mark]] = {}
     for mark in chosen:
         if mark not in places:

@@ -65,15 +65,15 @@ def test_shows_the_camera_and_real_progress_while_loading(page, host, manifest):
     scan(page, host.url)
     scanner = page.locator("paragraph-scanner")
     expect(scanner.locator("video")).to_have_js_property("videoWidth", FRAME[0])
-    total = page.evaluate(
-        """async () => {
-          const engine = await (await import("./paragraph.js")).openEngine();
-          return new Promise((resolve) => engine.ready(({ total }) => total && resolve(total)));
-        }"""
+    # All has come but the file that is held. The figures are rounded to 0.1 MB.
+    loaded, total = wait_until(
+        page,
+        r"""(([, done, all]) => Math.abs(all - done - argument) <= 0.1 && [+done, +all])(
+          document.querySelector("paragraph-scanner").shadowRoot.textContent
+            .match(/Loading ([\d.]+) of ([\d.]+) MB/) ?? [])""",
+        manifest["runtime"]["wasm"]["bytes"] / 1e6,
     )
-    loaded = total - manifest["runtime"]["wasm"]["bytes"]
-    expect(scanner).to_contain_text(f"Loading {loaded / 1e6:.1f} of {total / 1e6:.1f} MB")
-    expect(scanner.get_by_role("progressbar")).to_have_js_property("value", loaded / total)
+    assert abs(scanner.get_by_role("progressbar").evaluate("b => b.value") - loaded / total) < 0.05
 
     host.released.set()
     assert next_match(page)["page"] == 4
@@ -116,7 +116,10 @@ COUNT_PICTURES = """() => {
   wrap(VideoFrame.prototype, "clone");
   wrap(self, "createImageBitmap");
   self.VideoFrame = new Proxy(VideoFrame, { construct: (Frame, of) => keep(new Frame(...of)) });
-  addEventListener("message", ({ data }) => data.request?.picture && keep(data.request.picture));
+  addEventListener("message", ({ data }) => {
+    const [name, picture] = data.argumentList ?? [];
+    if (name?.value === "find") keep(picture.value);
+  });
   self.unclosed = () => pictures.filter((picture) => picture.width || picture.codedWidth).length;
 }"""
 # Pyodide enters each proxy of a Python object here, and takes it out when it is destroyed.

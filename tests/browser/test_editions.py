@@ -33,7 +33,7 @@ def flowed(text, columns=80, rows=36):
     return [page(lines[start : start + rows]) for start in range(0, len(lines), rows)]
 
 
-class Shelf:
+class Editions:
     """Packs by name, as the page's engine."""
 
     def __init__(self, page, folder):
@@ -77,135 +77,135 @@ class Shelf:
 
 
 @pytest.fixture(scope="module")
-def whole_shelf(chromium, site, tmp_path_factory):
+def all_editions(chromium, site, tmp_path_factory):
     with Host(site) as host:
         page = chromium.new_page()
         page.add_init_script(loader())
         page.set_default_timeout(TIMEOUT_MS)
-        shelf = Shelf(page, tmp_path_factory.mktemp("editions"))
+        packs = Editions(page, tmp_path_factory.mktemp("editions"))
         page.goto(host.url + "notes.html")
-        shelf.add("first", flowed(STORY))
-        yield shelf
+        packs.add("first", flowed(STORY))
+        yield packs
         page.close()
 
 
 @pytest.fixture
-def shelf(whole_shelf):
-    yield whole_shelf
+def packs(all_editions):
+    yield all_editions
     body = "await m.takeMarks((await m.allMarks()).map((mark) => mark.id))"
-    in_module(whole_shelf.page, "marks/store.js", body)
+    in_module(all_editions.page, "marks/store.js", body)
 
 
-def test_a_mark_follows_its_words_past_new_pages_and_text_and_back(shelf):
-    rects = shelf.highlight("first", 2)
+def test_a_mark_follows_its_words_past_new_pages_and_text_and_back(packs):
+    rects = packs.highlight("first", 2)
     x, y = middle(rects[0])
-    shelf.mark("first", 2, kind="ink", width=1, points=[[x - 3, y], [x + 3, y]])
-    assert list(shelf.marks("first")) == [2]
+    packs.mark("first", 2, kind="ink", width=1, points=[[x - 3, y], [x + 3, y]])
+    assert list(packs.marks("first")) == [2]
 
     longer = [*islice(words(8), 330), *STORY[:690], "inserted", *STORY[690:]]
-    shelf.add("longer", [prose(1), prose(2), *flowed(longer, columns=70)])
-    ((number, (highlight, ink)),) = shelf.marks("longer").items()
-    numbers = [n for n in range(1, 7) for _ in shelf.places("longer", n)]
+    packs.add("longer", [prose(1), prose(2), *flowed(longer, columns=70)])
+    ((number, (highlight, ink)),) = packs.marks("longer").items()
+    numbers = [n for n in range(1, 7) for _ in packs.places("longer", n)]
     assert number == numbers[1] != 2
-    assert highlight["rects"] in shelf.places("longer", number)
+    assert highlight["rects"] in packs.places("longer", number)
     assert any(
         left < ink["points"][0][0] < right and top < ink["points"][0][1] < bottom
         for left, top, right, bottom in highlight["rects"]
     )
-    assert [mark["page"] for mark in stored_marks(shelf.page)] == [number, number]
-    assert shelf.marks("first")[2][0]["rects"] == rects
+    assert [mark["page"] for mark in stored_marks(packs.page)] == [number, number]
+    assert packs.marks("first")[2][0]["rects"] == rects
 
 
-def test_a_namesake_gets_no_mark_even_where_it_quotes_the_passage(shelf):
-    shelf.highlight("first", 2)
+def test_another_file_of_that_name_gets_no_mark_even_where_it_quotes_the_passage(packs):
+    packs.highlight("first", 2)
     other = list(islice(words(9), 1500))
     other[660:740] = STORY[660:740]
-    shelf.add("namesake", flowed(other))
-    assert shelf.places("namesake", 2)
-    assert shelf.marks("namesake") == {}
-    assert list(shelf.marks("first")) == [2]
+    packs.add("same name", flowed(other))
+    assert packs.places("same name", 2)
+    assert packs.marks("same name") == {}
+    assert list(packs.marks("first")) == [2]
 
 
-def test_a_near_copy_beside_the_marked_file_gets_no_mark(shelf):
-    shelf.highlight("first", 2)
-    shelf.add("both", flowed(STORY), beside=[shelf.folder / "first/guide.pdf"])
-    assert list(shelf.marks("both")) == [len(shelf.stores["first"].pages) + 2]
+def test_a_near_copy_beside_the_marked_file_gets_no_mark(packs):
+    packs.highlight("first", 2)
+    packs.add("both", flowed(STORY), beside=[packs.folder / "first/guide.pdf"])
+    assert list(packs.marks("both")) == [len(packs.stores["first"].pages) + 2]
 
 
 @pytest.mark.parametrize("text", [True, False])
-def test_a_mark_outlives_new_names_for_its_file_and_its_pack(shelf, text):
-    shelf.add(f"named {text}", flowed(STORY), text=text)
-    shelf.mark(f"named {text}", 2, kind="ink", width=1, points=[[100, 100], [150, 120]])
-    shelf.add(f"unrelated {text}", [prose(1), prose(2)], file="atlas.pdf", text=text)
-    assert shelf.marks(f"unrelated {text}") == {}
-    assert "unplaced" not in stored_marks(shelf.page)[0]
-    shelf.add(f"renamed {text}", [prose(1), *flowed(STORY)], file="handbook.pdf", text=text)
-    assert list(shelf.marks(f"renamed {text}")) == [3]
-    assert stored_marks(shelf.page)[0]["document"] == "handbook.pdf"
+def test_a_mark_outlives_new_names_for_its_file_and_its_pack(packs, text):
+    packs.add(f"named {text}", flowed(STORY), text=text)
+    packs.mark(f"named {text}", 2, kind="ink", width=1, points=[[100, 100], [150, 120]])
+    packs.add(f"unrelated {text}", [prose(1), prose(2)], file="atlas.pdf", text=text)
+    assert packs.marks(f"unrelated {text}") == {}
+    assert "unplaced" not in stored_marks(packs.page)[0]
+    packs.add(f"renamed {text}", [prose(1), *flowed(STORY)], file="handbook.pdf", text=text)
+    assert list(packs.marks(f"renamed {text}")) == [3]
+    assert stored_marks(packs.page)[0]["document"] == "handbook.pdf"
 
 
-def test_a_mark_stays_on_a_correction_and_shows_on_pages_kept_from_before(shelf):
-    shelf.highlight("first", 2)
-    container.write(shelf.folder / "kept.pack", shelf.stores["first"].sections)
+def test_a_mark_stays_on_a_correction_and_shows_on_pages_kept_from_before(packs):
+    packs.highlight("first", 2)
+    container.write(packs.folder / "kept.pack", packs.stores["first"].sections)
     corrected = flowed([*STORY[:701], "new", *STORY[702:]])
     with pytest.warns(PackWarning):
-        shelf.add("kept", corrected, output=shelf.folder / "kept.pack", keep_earlier=True)
-    shelf.highlight("kept", 2, " ".join(STORY[720:725]))
-    found = shelf.marks("kept")
+        packs.add("kept", corrected, output=packs.folder / "kept.pack", keep_earlier=True)
+    packs.highlight("kept", 2, " ".join(STORY[720:725]))
+    found = packs.marks("kept")
     assert [mark.get("corrected") for mark in found.pop(2)] == ["the new harbour", None]
     ((_, on_kept_page),) = found.items()
     assert [mark.get("corrected") for mark in on_kept_page] == [None, None]
-    assert {mark["sha256"] for mark in stored_marks(shelf.page)} == {
-        shelf.stores["kept"].documents[0].sha256
+    assert {mark["sha256"] for mark in stored_marks(packs.page)} == {
+        packs.stores["kept"].documents[0].sha256
     }
 
 
-def test_a_mark_whose_words_were_cut_is_set_aside(shelf):
-    shelf.highlight("first", 2)
-    shelf.add("cut", flowed(STORY[:700] + STORY[703:]))
-    assert shelf.marks("cut") == {}
-    assert stored_marks(shelf.page)[0]["quote"] == QUOTE
-    assert stored_marks(shelf.page)[0]["unplaced"] == shelf.stores["cut"].documents[0].sha256
-    assert list(shelf.marks("first")) == [2]
+def test_a_mark_whose_words_were_cut_is_set_aside(packs):
+    packs.highlight("first", 2)
+    packs.add("cut", flowed(STORY[:700] + STORY[703:]))
+    assert packs.marks("cut") == {}
+    assert stored_marks(packs.page)[0]["quote"] == QUOTE
+    assert stored_marks(packs.page)[0]["unplaced"] == packs.stores["cut"].documents[0].sha256
+    assert list(packs.marks("first")) == [2]
 
 
-def test_a_passage_that_was_edited_or_split_keeps_what_is_left(shelf):
-    shelf.highlight("first", 2, " ".join(STORY[700:720]))
+def test_a_passage_that_was_edited_or_split_keeps_what_is_left(packs):
+    packs.highlight("first", 2, " ".join(STORY[700:720]))
     edited = [*STORY[:710], "new", *STORY[711:]]
-    shelf.add("edited", flowed(edited))
-    (mark,) = shelf.marks("edited")[2]
-    assert [mark["rects"]] == shelf.places("edited", 2, " ".join(edited[700:720]))
-    shelf.add("split", flowed(STORY[:712]) + flowed(STORY[712:]))
-    ((number, (mark,)),) = shelf.marks("split").items()
-    assert [mark["rects"]] == shelf.places("split", number, " ".join(STORY[700:712]))
+    packs.add("edited", flowed(edited))
+    (mark,) = packs.marks("edited")[2]
+    assert [mark["rects"]] == packs.places("edited", 2, " ".join(edited[700:720]))
+    packs.add("split", flowed(STORY[:712]) + flowed(STORY[712:]))
+    ((number, (mark,)),) = packs.marks("split").items()
+    assert [mark["rects"]] == packs.places("split", number, " ".join(STORY[700:712]))
 
 
-def test_a_mark_stays_on_its_own_step_of_a_slide(shelf):
+def test_a_mark_stays_on_its_own_step_of_a_slide(packs):
     steps = [slide(5, bullets) for bullets in (2, 3, 4)]
-    shelf.add("talk", steps, size=SLIDE)
-    shelf.add("longer talk", [slide(6), *steps], size=SLIDE)
-    shelf.highlight("talk", 2, " ".join(islice(words(5), 5, 9)))
-    assert list(shelf.marks("talk")) == [2]
-    assert list(shelf.marks("longer talk")) == [3]
+    packs.add("talk", steps, size=SLIDE)
+    packs.add("longer talk", [slide(6), *steps], size=SLIDE)
+    packs.highlight("talk", 2, " ".join(islice(words(5), 5, 9)))
+    assert list(packs.marks("talk")) == [2]
+    assert list(packs.marks("longer talk")) == [3]
 
 
-def test_without_text_a_page_is_known_by_its_blobs(shelf):
-    shelf.add("bare", [prose(1), prose(2)], text=False)
-    shelf.add("bare again", [prose(1), prose(3), prose(2)], text=False)
-    shelf.mark("bare", 2, kind="ink", width=1, points=[[100, 100], [150, 120]])
-    ((number, (ink,)),) = shelf.marks("bare again").items()
+def test_without_text_a_page_is_known_by_its_blobs(packs):
+    packs.add("bare", [prose(1), prose(2)], text=False)
+    packs.add("bare again", [prose(1), prose(3), prose(2)], text=False)
+    packs.mark("bare", 2, kind="ink", width=1, points=[[100, 100], [150, 120]])
+    ((number, (ink,)),) = packs.marks("bare again").items()
     assert (number, ink["points"]) == (3, [[100, 100], [150, 120]])
 
 
-def test_a_mark_with_only_a_quote_is_found_and_then_anchored(shelf):
+def test_a_mark_with_only_a_quote_is_found_and_then_anchored(packs):
     quote = " ".join(STORY[697:706])
-    (rects,) = shelf.places("first", 2, quote)
+    (rects,) = packs.places("first", 2, quote)
     mark = {"id": "a", "document": "guide.pdf", "page": 2, "label": "2", "size": list(A4)}
     mark |= {"kind": "underline", "colour": "#000000", "created": "2027-01-01T00:00:00Z"}
     body = "await m.putMarks(argument)"
-    in_module(shelf.page, "marks/store.js", body, mark | {"rects": rects, "quote": quote})
-    shelf.add("with a cover", [prose(4), *flowed(STORY)])
-    assert list(shelf.marks("with a cover")) == [3]
-    in_module(shelf.page, "marks/placing.js", "await m.anchorMarks()")
-    np.testing.assert_allclose(stored_marks(shelf.page)[0]["rects"], rects)
-    assert list(shelf.marks("first")) == [2]
+    in_module(packs.page, "marks/store.js", body, mark | {"rects": rects, "quote": quote})
+    packs.add("with a cover", [prose(4), *flowed(STORY)])
+    assert list(packs.marks("with a cover")) == [3]
+    in_module(packs.page, "marks/placing.js", "await m.anchorMarks()")
+    np.testing.assert_allclose(stored_marks(packs.page)[0]["rects"], rects)
+    assert list(packs.marks("first")) == [2]

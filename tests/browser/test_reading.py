@@ -153,7 +153,9 @@ def reader(scanning):
     page, errors, outside = scanning
     expect(chips(page).get_by_role("listitem")).to_have_count(len(HOTSPOTS))
     yield page
-    in_module(page, "marks/store.js", "await m.takeMarks((await m.allMarks()).map((x) => x.id))")
+    in_module(
+        page, "marks/store.js", "for (const x of await m.allMarks()) await m.removeMarks(x.id)"
+    )
     if card(page).count():
         card(page).locator("> header button").click()
     page.evaluate(f"{SCANNER}.scene.frozen && {SCANNER}.start()")

@@ -245,8 +245,8 @@ def test_only_its_own_marks_go_into_a_pdf(tmp_path, copy):
     (tmp_path / "en").mkdir()
     original = write(tmp_path / "en/guide.pdf", pages=2)
     own = entry(document="en/guide.pdf", page=2)
-    namesake = entry(document="en/guide.pdf", sha256="0" * 64)
-    made = marks(entry(document="fr/guide.pdf"), own, namesake, entry(document="atlas.pdf"))
+    same_name = entry(document="en/guide.pdf", sha256="0" * 64)
+    made = marks(entry(document="fr/guide.pdf"), own, same_name, entry(document="atlas.pdf"))
     assert [mark.id for mark in save_pdf(made, original, copy)] == [own["id"]]
     assert len(places(drawn(copy, 2), RED, 300)) and not len(places(drawn(copy, 1), RED, 300))
     with pytest.raises(ParagraphError, match=r"are on en/guide\.pdf, fr/guide\.pdf; .*--document"):

@@ -2,12 +2,13 @@
 
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { DocumentWorker, Refusal } from "../documents/client.js";
-import { loadingText } from "../strings/pages.js";
+import { counted, loadingText } from "../strings/pages.js";
 import { Button, FileInput, takeFocus } from "../ui/button.jsx";
 import { Dialog } from "../ui/dialog.jsx";
 import { Failure } from "../ui/failure.jsx";
 import { marksFile } from "./format.js";
-import { counted, groupBy } from "./names.js";
+import { groupBy } from "./names.js";
+import { withAnchors } from "./placing.js";
 
 /**
  * @import {ComponentChildren} from "preact"
@@ -102,15 +103,7 @@ export function ExportDialog({ marks, onClose }) {
       say("Working…");
       say(await work());
     } catch (error) {
-      say(
-        error instanceof Refusal ? (
-          error.message
-        ) : (
-          <span>
-            <Failure error={error} />
-          </span>
-        ),
-      );
+      say(<span>{error instanceof Refusal ? error.message : <Failure error={error} />}</span>);
     }
     setBusy(false);
   }
@@ -133,7 +126,12 @@ export function ExportDialog({ marks, onClose }) {
     /** @param {Partial<typeof answers>} more */
     const again = (more) => attempt(() => savePdf(own, original, { ...answers, ...more }));
     try {
-      const values = [await bytesOf(own), path, answers.document, answers.password];
+      const values = [
+        await bytesOf(await withAnchors(own)),
+        path,
+        answers.document,
+        answers.password,
+      ];
       const [pdf, count, cause] = await worker.runWithin(
         PDF_TIMEOUT_MS,
         `${PYTHON}:pdf`,

@@ -6,12 +6,6 @@ import { boundsOf } from "./format.js";
 
 const NAMES = { highlight: "Highlight", underline: "Underline", note: "Note", ink: "Drawing" };
 
-/**
- * @param {number} count
- * @param {string} noun
- */
-export const counted = (count, noun) => `${count || "no"} ${noun}${count === 1 ? "" : "s"}`;
-
 /** @param {Mark[]} group one mark, or a page's strokes */
 export function nameOf(group) {
   return NAMES[group[0].kind] + (group.length > 1 ? ` (${group.length} strokes)` : "");

@@ -3,7 +3,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { safeAddress } from "../content/actions.js";
 import { fetchManifest } from "../site.js";
-import { pageName } from "../strings/pages.js";
+import { counted, pageName } from "../strings/pages.js";
 import { WHEN } from "../strings/saving.js";
 import { Button, FileInput, Icon } from "../ui/button.jsx";
 import { Failure } from "../ui/failure.jsx";
@@ -12,8 +12,8 @@ import { MarksError } from "./format.js";
 import { clearHistory, readHistory, watchHistory } from "./history.js";
 import { Link } from "./links.jsx";
 import { MarkList, saveMarks } from "./mark-list.jsx";
-import { byFile, counted, grouped, nameOf } from "./names.js";
-import { allMarks, importMarks, putMarks, takeMarks, watchMarks } from "./store.js";
+import { byFile, grouped, nameOf } from "./names.js";
+import { allMarks, importMarks, putMarks, removeMarks, watchMarks } from "./store.js";
 
 /**
  * @import {ComponentChildren} from "preact"
@@ -77,7 +77,7 @@ export function Notebook() {
     );
   /** @param {Mark[]} group */
   async function remove(group) {
-    const taken = await takeMarks(group.map(({ id }) => id));
+    const taken = await removeMarks(...group.map(({ id }) => id));
     setDeleted((earlier) => [...earlier, ...taken]);
   }
   async function restore() {

@@ -7,7 +7,8 @@ import { engine } from "../engine/engine.js";
 import { loadSheet } from "../content/sheet.js";
 import { EXCERPT } from "../site.js";
 import { MOST_CHARACTERS } from "./format.js";
-import { changeMarks, listMarks, markedDocuments, marksOfEdition, newId } from "./store.js";
+import { groupBy } from "./names.js";
+import { changeMarks, markedDocuments, marksWith, newId, oldestFirst } from "./store.js";
 
 /**
  * @import {Anchor, Mark, Place, Point} from "./format.js"
@@ -83,7 +84,7 @@ const wasMadeOn = (mark, { sha256, page }) =>
 
 /** @param {Sheet} sheet */
 async function anchorPage(sheet) {
-  const marks = (await marksOfEdition(sheet.sha256)).filter((mark) => wasMadeOn(mark, sheet));
+  const marks = (await marksWith("sha256", sheet.sha256)).filter((mark) => wasMadeOn(mark, sheet));
   if (marks.every(({ anchor }) => anchor?.details)) return;
   /** @type {Record<string, Anchor>} */
   const anchors = await ask("anchors", sheet, marks);
@@ -103,6 +104,18 @@ export function anchorMarks() {
   return anchoring;
 }
 
+/**
+ * An export to another edition needs the anchors, which the latest marks may still be waiting for.
+ * @param {Mark[]} marks of one document
+ * @returns {Promise<Mark[]>}
+ */
+export async function withAnchors(marks) {
+  await anchorMarks();
+  const stored = await marksWith("document", marks[0].document).catch(() => []);
+  const anchors = new Map(stored.map(({ id, anchor }) => [id, anchor]));
+  return marks.map((mark) => ({ ...mark, anchor: mark.anchor ?? anchors.get(mark.id) }));
+}
+
 /** @param {Mark} mark @param {Sheet} sheet */
 const isKnownTo = (mark, { sha256 }) =>
   Boolean(sha256) && [mark, madeAt(mark)].some((place) => place.sha256 === sha256);
@@ -113,25 +126,19 @@ const isKnownTo = (mark, { sha256 }) =>
  * @returns {Promise<Mark[]>} those of files that are editions of the page's
  */
 async function ofOtherEditions(marks, sheet) {
-  /** @type {Map<string, Mark[]>} */
-  const files = new Map();
-  for (const mark of marks) {
-    const key = JSON.stringify([mark.sha256, mark.document, sheet.pack, sheet.sha256]);
-    if (!files.get(key)?.push(mark)) files.set(key, [mark]);
-  }
+  /** @param {Mark} mark */
+  const key = (mark) => JSON.stringify([mark.sha256, mark.document, sheet.pack, sheet.sha256]);
   // A "no" holds only for the pages around this one.
-  const open = [...files].filter(
-    ([key]) => !relations.has(key) && !relations.has(key + sheet.index),
+  const open = groupBy(marks, key).filter(
+    ([mark]) => !relations.has(key(mark)) && !relations.has(key(mark) + sheet.index),
   );
-  if (open.length) {
-    const samples = open.map(([, own]) =>
-      [...new Map(own.map((mark) => [mark.page, mark])).values()].slice(0, SAMPLES),
-    );
-    /** @type {boolean[]} */
-    const answers = await ask("related", sheet, samples);
-    open.forEach(([key], i) => relations.set(answers[i] ? key : key + sheet.index, answers[i]));
-  }
-  return [...files].flatMap(([key, own]) => (relations.get(key) ? own : []));
+  const samples = open.map((own) =>
+    [...new Map(own.map((mark) => [mark.page, mark])).values()].slice(0, SAMPLES),
+  );
+  /** @type {boolean[]} */
+  const answers = open.length ? await ask("related", sheet, samples) : [];
+  answers.forEach((isSo, i) => relations.set(key(open[i][0]) + (isSo ? "" : sheet.index), isSo));
+  return marks.filter((mark) => relations.get(key(mark)));
 }
 
 /**
@@ -139,11 +146,11 @@ async function ofOtherEditions(marks, sheet) {
  * @returns {Promise<Mark[]>} the marks of every edition of its document
  */
 async function marksOfDocument(sheet) {
-  const found = new Map((await marksOfEdition(sheet.sha256)).map((mark) => [mark.id, mark]));
+  const found = new Map((await marksWith("sha256", sheet.sha256)).map((mark) => [mark.id, mark]));
   for (const name of await markedDocuments()) {
     const key = `${keyOf(sheet)} ${name}`;
     if (unrelated.has(key)) continue;
-    const marks = await listMarks(name);
+    const marks = await marksWith("document", name);
     const others = marks.filter((mark) => !isKnownTo(mark, sheet));
     // Pages that cannot be fetched now are asked for again next time.
     const related = await ofOtherEditions(others, sheet).catch(() => null);
@@ -241,5 +248,5 @@ export async function marksOn(page) {
   const marks = all.filter((mark) => mark.sha256 === sheet.sha256 && mark.page === sheet.page);
   if (marks.some(({ anchor }) => !anchor?.details)) unanchored.set(keyOf(sheet), sheet);
   void anchorMarks();
-  return marks.sort((a, b) => Date.parse(a.created) - Date.parse(b.created));
+  return oldestFirst(marks);
 }

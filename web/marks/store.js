@@ -14,46 +14,31 @@ function persist() {
 }
 
 /** @param {Mark[]} marks */
-const oldestFirst = (marks) => marks.sort((a, b) => Date.parse(a.created) - Date.parse(b.created));
+export const oldestFirst = (marks) =>
+  marks.sort((a, b) => Date.parse(a.created) - Date.parse(b.created));
 
-/** @returns {Promise<Mark[]>} oldest first */
 export async function allMarks() {
   return oldestFirst(await database.read("marks", (store) => store.getAll()));
 }
 
 /**
- * By name alone. `marksOn` in placing.js tells editions from other files of that name.
- * @param {string} document
- * @returns {Promise<Mark[]>} oldest first
+ * By one field alone. `marksOn` in placing.js tells editions from other files of the same name.
+ * @param {"document" | "sha256"} field
+ * @param {string} value
  */
-export async function listMarks(document) {
-  return oldestFirst(
-    await database.read("marks", (store) => store.index("document").getAll(document)),
-  );
-}
-
-/**
- * @param {string} sha256 a document's
- * @returns {Promise<Mark[]>} oldest first
- */
-export async function marksOfEdition(sha256) {
-  return sha256
-    ? oldestFirst(await database.read("marks", (store) => store.index("sha256").getAll(sha256)))
-    : [];
+export async function marksWith(field, value) {
+  if (!value) return [];
+  return oldestFirst(await database.read("marks", (store) => store.index(field).getAll(value)));
 }
 
 /** @returns {Promise<string[]>} the names of the documents that have marks */
-export async function markedDocuments() {
-  /** @type {string[]} */
-  const names = [];
-  for (;;) {
-    const range = names.length ? IDBKeyRange.lowerBound(names.at(-1), true) : null;
-    const cursor = await database.read("marks", (store) =>
-      store.index("document").openKeyCursor(range),
-    );
-    if (!cursor) return names;
-    names.push(String(cursor.key));
-  }
+export function markedDocuments() {
+  return database.read("marks", async (store) => {
+    const names = [];
+    let cursor = await store.index("document").openKeyCursor(null, "nextunique");
+    for (; cursor; cursor = await cursor.continue()) names.push(String(cursor.key));
+    return names;
+  });
 }
 
 /**
@@ -81,17 +66,11 @@ export async function changeMarks(changes) {
   });
 }
 
-/** @param {...string} ids */
-export async function removeMarks(...ids) {
-  await database.write("marks", (store) => Promise.all(ids.map((id) => store.delete(id))));
-}
-
 /**
- * Remove marks so that it can be undone.
- * @param {string[]} ids
- * @returns {Promise<Mark[]>} as they were last stored
+ * @param {...string} ids
+ * @returns {Promise<Mark[]>} as they were last stored, so that it can be undone
  */
-export async function takeMarks(ids) {
+export function removeMarks(...ids) {
   return database.write("marks", async (store) => {
     const marks = await Promise.all(ids.map((id) => store.get(id)));
     await Promise.all(ids.map((id) => store.delete(id)));

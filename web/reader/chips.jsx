@@ -3,8 +3,8 @@
 import { describe } from "../content/actions.js";
 import { iconOf } from "../content/paint.js";
 import { Link } from "../marks/links.jsx";
-import { counted, grouped, nameOf } from "../marks/names.js";
-import { pageName } from "../strings/pages.js";
+import { grouped, nameOf } from "../marks/names.js";
+import { counted, pageName } from "../strings/pages.js";
 import { Button } from "../ui/button.jsx";
 
 /**

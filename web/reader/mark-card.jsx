@@ -4,7 +4,7 @@ import { defaultColour, EditionNotice, MarkEditor, NotSaved } from "../marks/edi
 import { nameOf } from "../marks/names.js";
 import { paintMarks } from "../marks/paint.js";
 import { newMark } from "../marks/placing.js";
-import { putMarks, removeMarks, takeMarks } from "../marks/store.js";
+import { putMarks, removeMarks } from "../marks/store.js";
 import { Button, takeFocus } from "../ui/button.jsx";
 import { Card } from "./card.jsx";
 import { CopyButton } from "./word-actions.jsx";
@@ -79,7 +79,7 @@ function DeletedCard({ reader, taken }) {
 export function MarkCard({ reader, page, group, isDraft }) {
   const [{ id, kind, quote }] = group;
   async function remove() {
-    const taken = await takeMarks(group.map(({ id }) => id)).catch(() => null);
+    const taken = await removeMarks(...group.map(({ id }) => id)).catch(() => null);
     if (!taken) reader.say(<NotSaved />);
     else if (taken.length) reader.open(<DeletedCard reader={reader} taken={taken} />);
     else reader.close();

@@ -2,11 +2,11 @@
 
 import { placeBadges } from "../content/badges.js";
 import { iconOf } from "../content/paint.js";
+import { loadSheet } from "../content/sheet.js";
 import { remember } from "../marks/history.js";
 import { marksOn } from "../marks/placing.js";
-import { listMarks, watchMarks } from "../marks/store.js";
+import { marksWith, watchMarks } from "../marks/store.js";
 import { PageMedia } from "./media.jsx";
-import { loadSheet } from "../content/sheet.js";
 
 /**
  * @import {Hotspot} from "../content/actions.js"
@@ -211,7 +211,7 @@ export class Pages {
       for (const page of this.#kept().reverse()) {
         // Where nothing can be stored there are no marks, and making one says why.
         page.marks = await marksOn(page.sheet).catch(() => page.marks);
-        const all = await listMarks(page.sheet.document).catch(() => page.unplaced);
+        const all = await marksWith("document", page.sheet.document).catch(() => page.unplaced);
         page.unplaced = all.filter(({ unplaced }) => unplaced && unplaced === page.sheet.sha256);
         page.badges = badgesOf(page);
         if (this.current.includes(page)) this.#onChange();

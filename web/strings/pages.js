@@ -35,7 +35,10 @@ export function loadingText({ loaded, total }) {
   return `Loading ${done} of ${all} MB`;
 }
 
-/** @param {number} count */
-export function pageCount(count) {
-  return `${count.toLocaleString("en")} ${count === 1 ? "page" : "pages"}`;
+/**
+ * @param {number} count
+ * @param {string} noun whose plural ends in "s"
+ */
+export function counted(count, noun) {
+  return `${count ? count.toLocaleString("en") : "no"} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -4,7 +4,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { DeskControls } from "../../desk/controls.jsx";
 import { engine } from "../../engine/engine.js";
 import { searchNotice, siteUrl } from "../../site.js";
-import { loadingText, pageCount, pageName } from "../../strings/pages.js";
+import { counted, loadingText, pageName } from "../../strings/pages.js";
 import { Icon, IconButton } from "../../ui/button.jsx";
 import { Failure } from "../../ui/failure.jsx";
 
@@ -68,7 +68,7 @@ export function Documents({ manifest: { packs, search } }) {
       <ul>
         {listed.map(({ title, name, pages }) => (
           <li>
-            <span dir="auto">{title || name}</span> <small>{pageCount(pages)}</small>
+            <span dir="auto">{title || name}</span> <small>{counted(pages, "page")}</small>
           </li>
         ))}
         {count > listed.length && <li>and {(count - listed.length).toLocaleString("en")} more</li>}

@@ -4,7 +4,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { outdatedNotice } from "../../packs/printed.js";
 import { remove, save } from "../../packs/saving.js";
 import { appFiles, packFiles, studioFiles } from "../../packs/survey.js";
-import { pageCount } from "../../strings/pages.js";
+import { counted } from "../../strings/pages.js";
 import { WHEN, packTitle, safariAdvice, sizeText } from "../../strings/saving.js";
 import { select } from "../../ui/dom.js";
 import { mount } from "../../ui/mount.jsx";
@@ -87,7 +87,7 @@ function PackRow({ holding, survey: { manifest, app }, chooseFile }) {
     else if (from) await addUrl(manifest, from, job);
     else chooseFile();
   }
-  const facts = [pageCount(pack.pages)];
+  const facts = [counted(pack.pages, "page")];
   if (pack.documentCount > 1) facts.unshift(`${pack.documentCount.toLocaleString("en")} documents`);
   // Two added packs may have the same name.
   if (record?.added?.time) facts.push(`added ${WHEN.format(record.added.time)}`);
