@@ -92,7 +92,7 @@ def all_editions(chromium, site, tmp_path_factory):
 @pytest.fixture
 def packs(all_editions):
     yield all_editions
-    body = "await m.takeMarks((await m.allMarks()).map((mark) => mark.id))"
+    body = "for (const x of await m.allMarks()) await m.removeMarks(x.id)"
     in_module(all_editions.page, "marks/store.js", body)
 
 
@@ -123,6 +123,7 @@ def test_another_file_of_that_name_gets_no_mark_even_where_it_quotes_the_passage
     packs.add("same name", flowed(other))
     assert packs.places("same name", 2)
     assert packs.marks("same name") == {}
+    assert stored_marks(packs.page)[0]["title"] == "first"
     assert list(packs.marks("first")) == [2]
 
 

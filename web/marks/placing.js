@@ -168,7 +168,8 @@ async function marksOfDocument(sheet) {
  * @returns {Change} which keeps where the mark was made, so that moving loses nothing
  */
 function moveTo(mark, place, { document, title, sha256 }) {
-  if (!place) return { document, title, unplaced: sha256 };
+  // It keeps its title, since this may be another document with the same file name.
+  if (!place) return { document, unplaced: sha256 };
   const anchor = mark.anchor && { ...mark.anchor, made: placeOf(madeAt(mark)) };
   return { corrected: undefined, ...place, document, title, sha256, anchor, unplaced: undefined };
 }
