@@ -149,7 +149,8 @@ async function answer(event, name) {
   return Response.error();
 }
 
-worker.addEventListener("install", () => worker.skipWaiting());
+// A new worker waits until the site's tabs have closed, and the old one serves any version. With
+// `skipWaiting`, Chromium can lose a request during the change, such as the reload after an update.
 worker.addEventListener("activate", (event) => event.waitUntil(worker.clients.claim()));
 worker.addEventListener("fetch", (event) => {
   const { method, url, destination, mode } = event.request;

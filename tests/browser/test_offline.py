@@ -155,3 +155,15 @@ def test_the_manuals_embedding_example_names_the_page(open_page, site):
         blog.answers["post.html"] = example.replace("https://example.org/guide/", host.url).encode()
         page.goto(blog.url + "post.html")
         expect(page.locator("body > output")).to_contain_text("page 3")
+
+
+def test_a_new_service_worker_does_not_take_over_an_open_page(page, host, site):
+    page.goto(host.url + "library.html")
+    wait_until(page, "navigator.serviceWorker.controller !== null")
+    host.answers["sw.js"] = (site / "sw.js").read_bytes() + b"\n// A later one."
+    page.evaluate("navigator.serviceWorker.ready.then((each) => each.update()).then(() => {})")
+    is_waiting = "(await navigator.serviceWorker.ready).waiting?.state === 'installed'"
+    wait_until(page, is_waiting)
+    page.reload()
+    expect(page.locator("#site li")).to_be_visible()
+    assert page.evaluate(f"async () => {is_waiting}")
