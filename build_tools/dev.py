@@ -120,6 +120,7 @@ def lint() -> int:
         "eslint": (*node, eslint, "--config", NODE_PROJECT / "eslint.config.js", "."),
         "dependency-cruiser": (*node, cruiser, "--config", NODE_PROJECT / "layers.cjs", "web"),
         "tsc, browser": (*node, tsc, "--project", NODE_PROJECT / "tsconfig.json"),
+        "browsers": (*node, NODE_PROJECT / "check_browsers.mjs"),
         "tsc, node": (*node, tsc, "--project", NODE_PROJECT / "tsconfig.node.json"),
     }
     failed = [name for name, command in checks.items() if run(*command)]

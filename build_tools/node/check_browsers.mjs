@@ -1,0 +1,157 @@
+/**
+ * Hold scripts and styles to BROWSERS, by MDN's data: `node check_browsers.mjs [FILE]...`, at the
+ * top of a checkout. By default it reads web/ and static/styles/. Syntax is left to esbuild.
+ *
+ * A script may use a newer API if the same file tests for it, as in `navigator.wakeLock?.request`.
+ * A style sheet may use what is newer within `@supports`, or just after a fallback for it.
+ */
+
+import { globSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { relative } from "node:path";
+import * as css from "css-tree";
+import ts from "typescript";
+import { BROWSERS } from "./browsers.mjs";
+
+/** @type {any} */
+const mdn = createRequire(import.meta.url)("@mdn/browser-compat-data");
+
+/** Styles that an older browser ignores at no loss but to the finish. */
+const HARMLESS = /^(cursor|resize|scrollbar-\w+|text-wrap|text-size-adjust|backdrop-filter)$/;
+
+/** @typedef {{file: string, line: number, name: string, feature: any}} Use */
+
+/**
+ * @param {any} feature an entry of MDN's data
+ * @returns {string[]} the browsers that lack it
+ */
+function lacking(feature) {
+  const lacks = (/** @type {[string, string]} */ [browser, oldest]) =>
+    ![feature.__compat.support[browser]].flat().some((each) => {
+      const since = String(each.version_added).replace("≤", "");
+      const isPlain = !each.flags && !each.alternative_name && !each.prefix;
+      return isPlain && !each.version_removed && parseFloat(since) <= parseFloat(oldest);
+    });
+  const browsers = feature?.__compat ? Object.entries(BROWSERS).filter(lacks) : [];
+  return browsers.map((each) => each.join(" "));
+}
+
+/**
+ * @param {ts.Identifier} node
+ * @param {ts.TypeChecker} checker
+ * @returns {any} MDN's entry for it, if the browser is what declares it
+ */
+function featureOf(node, checker) {
+  const { parent, text } = node;
+  const symbol = ts.isBindingElement(parent)
+    ? checker.getTypeAtLocation(parent.parent).getProperty(text)
+    : checker.getSymbolAtLocation(node);
+  const declaration = symbol?.declarations?.[0];
+  if (!declaration || !/typescript\/lib\/lib\./.test(declaration.getSourceFile().fileName)) return;
+  const named = (/** @type {string} */ name) =>
+    mdn.api[name] ?? mdn.javascript.builtins[name] ?? mdn.javascript.builtins.Intl[name];
+  // A member of a mixin or of an array of any kind is listed under the type that has it.
+  const holder = ts.isPropertyAccessExpression(parent) && parent.name === node && parent.expression;
+  const owner = ts.findAncestor(declaration.parent, (each) => "name" in each);
+  const owners = [
+    /** @type {any} */ (owner)?.name.text,
+    holder && checker.getTypeAtLocation(holder).getNonNullableType().symbol?.name,
+  ].map((name) => named(String(name).replace(/^Readonly|Constructor$/, "")));
+  const members = owners.map((each) => each?.[`${text}_static`] ?? each?.[text]);
+  return members.find(Boolean) ?? (!owner || ts.isModuleDeclaration(owner) ? named(text) : null);
+}
+
+/** @param {ts.Node} use @returns {boolean} whether it only asks if the feature is there */
+function isTest(use) {
+  const node = ts.isPropertyAccessExpression(use.parent) ? use.parent : use;
+  const parent = /** @type {any} */ (node.parent);
+  const isOptional = parent.expression === node && parent.questionDotToken;
+  const isCondition = ts.isIfStatement(parent) || parent.condition === node;
+  const isNegated = parent.operator === ts.SyntaxKind.ExclamationToken;
+  return Boolean(isOptional || isCondition || isNegated || ts.isTypeOfExpression(parent));
+}
+
+/** @param {string[]} files @returns {Generator<Use>} */
+function* usesInScripts(files) {
+  const { config } = ts.readConfigFile(`${import.meta.dirname}/tsconfig.json`, ts.sys.readFile);
+  const { options } = ts.parseJsonConfigFileContent(config, ts.sys, import.meta.dirname);
+  const program = ts.createProgram(files, options);
+  const checker = program.getTypeChecker();
+  for (const file of files) {
+    const source = /** @type {ts.SourceFile} */ (program.getSourceFile(file));
+    /** @type {Use[]} */
+    const uses = [];
+    const tested = new Set();
+    /** @param {ts.Node} node */
+    const visit = (node) => {
+      if (ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.InKeyword) {
+        tested.add(/** @type {any} */ (node.left).text);
+      } else if (ts.isIdentifier(node)) {
+        const line = source.getLineAndCharacterOfPosition(node.getStart()).line + 1;
+        uses.push({ file, line, name: node.text, feature: featureOf(node, checker) });
+        if (isTest(node)) tested.add(node.text);
+      }
+      ts.forEachChild(node, visit);
+    };
+    visit(source);
+    // Whoever holds an object of a newer kind has it from a browser that knows its members.
+    yield* uses.filter(({ name, feature }) => !tested.has(name) && !isOfNewerKind(feature));
+  }
+}
+
+/** @param {any} feature */
+function isOfNewerKind(feature) {
+  const [, kind] = feature?.__compat?.mdn_url?.match(/\/API\/(\w+)\/(?!\1$)/) ?? [];
+  return lacking(mdn.api[kind]).length > 0;
+}
+
+/** @param {any} tree of MDN's data @param {string} name @returns {any} */
+function nested(tree, name) {
+  const branches = Object.keys(tree).filter((key) => key !== "__compat");
+  return tree[name] ?? branches.map((key) => nested(tree[key], name)).find(Boolean);
+}
+
+/** @param {string} file @returns {Use[]} */
+function usesInStyles(file) {
+  const { properties, selectors, types, "at-rules": rules } = mdn.css;
+  /** @type {Use[]} */
+  const uses = [];
+  css.walk(css.parse(readFileSync(file, "utf8"), { positions: true }), function (node, item) {
+    const use = (/** @type {string} */ name, /** @type {any} */ feature) =>
+      uses.push({ file, line: node.loc?.start.line ?? 0, name, feature });
+    const property = this.declaration?.property ?? "";
+    if (node.type === "Atrule" && node.name === "supports") return css.walk.skip;
+    if (node.type === "Declaration") {
+      const before = /** @type {css.Declaration | undefined} */ (item?.prev?.data)?.property;
+      const hasFallback = before === node.property || before === `-webkit-${node.property}`;
+      if (hasFallback || HARMLESS.test(node.property)) return css.walk.skip;
+      use(node.property, properties[node.property]);
+    }
+    if (node.type === "Rule" && this.rule) use("nesting", selectors.nesting);
+    if (node.type === "Atrule") use(`@${node.name}`, rules[node.name]);
+    if (node.type === "Feature") use(node.name, rules.media[node.name]);
+    if (node.type === "Function") use(`${node.name}()`, nested(types, node.name));
+    if (node.type === "Dimension") use(node.unit, types.length[node.unit]);
+    if (node.type === "PseudoClassSelector" || node.type === "PseudoElementSelector") {
+      use(`:${node.name}`, selectors[node.name]);
+    }
+    if (node.type === "Identifier" && properties[property]) {
+      const keyword = /^(un)?safe$/.test(node.name) ? "safe_unsafe" : node.name;
+      use(`${property}: ${node.name}`, nested(properties[property], keyword));
+    }
+  });
+  return uses;
+}
+
+const given = process.argv.slice(2);
+const files = given.length ? given : globSync(["web/**/*.{js,jsx}", "static/styles/**/*.css"]);
+const [styles, scripts] = [true, false].map((is) => files.filter((f) => f.endsWith(".css") === is));
+for (const { file, line, name, feature } of [
+  ...usesInScripts(scripts),
+  ...styles.flatMap(usesInStyles),
+]) {
+  const browsers = lacking(feature);
+  if (!browsers.length) continue;
+  console.error(`${relative(".", file)}:${line}: ${name} is not in ${browsers.join(", ")}`);
+  process.exitCode = 1;
+}
