@@ -123,6 +123,14 @@ def _padded(image: Grey | Wide, margin: int, dtype: type[_Pixel]) -> NDArray[_Pi
     return out
 
 
+def _stretched(image: Floats) -> Floats:
+    """Make an image four times as tall. Rows are interpolated, as steps would look like edges."""
+    rows = np.concatenate([image[:1], image, image[-1:]])
+    between = np.array([[1], [3], [5], [7]], np.float32) / 8 * (rows[1:] - rows[:-1])[:, None]
+    between += rows[:-1, None]
+    return between.reshape(-1, image.shape[1])[2:-2]
+
+
 class Pyramid:
     """A grey image and its halvings, each made when first needed."""
 
@@ -192,9 +200,11 @@ class Pyramid:
     def contrast(self, scale: ScaleLevel) -> Floats:
         """The scale's pixels against their surroundings: 0 on bare paper, down to -1 on ink."""
         narrow, around = self._blurs(scale)
-        gains = (1 / (around + DARKEST)).repeat(4, axis=1)[:, None]
-        rows = (narrow.reshape(len(around), 4, -1) + np.float32(DARKEST)) * gains - 1
-        return rows.reshape(narrow.shape)[: self.height >> scale.level, : self.width >> scale.level]
+        contrast = narrow.astype(np.float32)
+        contrast += DARKEST
+        contrast *= _stretched(_stretched(1 / (around + DARKEST).T).T)
+        contrast -= 1
+        return contrast[: self.height >> scale.level, : self.width >> scale.level]
 
     def mask(self, scale: ScaleLevel, ink: Ink = Ink.DARK, threshold: float = 1.0) -> Mask:
         """Mark the pixels of the scale's level that stand out from their surroundings.

@@ -19,6 +19,7 @@ MEMORY, MIN_FRAMES = 45, 10  # moving frames that are averaged: at most, and bef
 FIXED, STEADINESS = 0.02, 2.5
 MOVED = 0.02  # mean change of contrast between frames, above that of noise
 DARK, THICK = 0.55, 3  # of the paper's brightness, and pixels from the edge, in no printed stroke
+HALO = 4  # pixels around the body, in which it raises the contrast of the paper
 LEARN_EVERY = 3  # frames
 LIKENESS = 0.86  # see `Odometer.place`; letters tell pages apart well, and ink grows between frames
 PATIENCE = 4  # frames that join no other, before a trail is given up
@@ -41,7 +42,7 @@ def _fixed(grey: Grey, tip: Floats, learned: Mask | None) -> Mask:
     thick = _grown(~_grown(grey > DARK * paper, THICK), THICK + 2)
     (left, top), (right, bottom) = (tip + np.array([[-THICK], [THICK + 1]])).clip(0).astype(int)
     thick[top:bottom, left:right] = True
-    return _grown(thick if learned is None else thick | learned, 2)
+    return _grown(thick if learned is None else thick | learned, HALO)
 
 
 class Body:

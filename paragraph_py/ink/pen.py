@@ -36,7 +36,7 @@ class _CloseTracker(MultiPageTracker):
     """Follows a page from a few lines away, where print is scarce and handwriting lies over it."""
 
     carrying = 20.0  # seconds: a note in a margin
-    likeness, keeps_height = LIKENESS, True
+    likeness, keeps_height, uses_key_frames = LIKENESS, True, False
 
     def __init__(self, stores: Sequence[Store], tip: Callable[[tuple[int, int]], Floats]) -> None:
         super().__init__(stores, close_schedule)

@@ -1,18 +1,29 @@
 """How the picture moved between two frames, from its pixels alone.
 
 This needs no page and no whole words, so it holds through blur, and over margins and handwriting.
-It drifts, so it only bridges the frames in which the print cannot be paired.
+It drifts, so it only bridges the frames between those in which the print is paired.
 """
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from paragraph_py.features.blobs import Pyramid, ScaleLevel
-from paragraph_py.geometry import Floats, Indices, Mask, Matrix, Points, project
+from paragraph_py.geometry import (
+    IDENTITY,
+    Floats,
+    Indices,
+    Mask,
+    Matrix,
+    Points,
+    project,
+    with_ones,
+)
 
 SIDE = 320  # pixels, at most, at which frames are compared
 CELL = 6  # pixels; each cell of a grid gives one sample at most
@@ -27,32 +38,39 @@ COARSE_STEPS, FINE_STEPS = 3, 5
 # stretch, in shift, and in perspective. This decides only where there is little to see.
 _LOOSENESS = np.array([0.02, 0.02, 10, 0.02, 0.02, 10, 0.01, 0.01])
 NOISE = 0.05  # of a sample, in the paper's brightness; generous, as neighbours err together
+_PRIOR = np.diag((NOISE / _LOOSENESS) ** 2)
+SETTLED = 0.05  # pixels of the plane: after a step this small, the next would be lost in noise
+PLAIN, FADED = 0.08, 0.25  # an edge of this height has gone if less than this share of it is left
 BLURRED, SMEARED = 0.8, 0.6  # one frame's sharpness over the other's; when smeared, detail is gone
 BLURRED_LIKENESS = 0.6  # correlation between a sharp frame and a blurred one
 CHANGE, CHANGED_SHARE = 12, 0.003  # grey levels, and of the pixels: more than noise does
 MIN_ROUNDNESS = 0.02  # the weaker direction's share of the slopes; along one line, nothing tells
 
 
+def thinned(pixels: Indices, most: int) -> Indices:
+    """Every so many of a list, so that no more than `most` are left."""
+    return pixels[:: len(pixels) // most + 1]
+
+
 class Plane:
     """A picture's contrast at one scale: 0 on bare paper, and negative on ink."""
 
     def __init__(self, contrast: Floats, to_frame: float, free: Floats | None) -> None:
-        self.contrast, self.to_frame, self._free = contrast, to_frame, free
+        self.contrast, self.to_frame, self._free = np.ascontiguousarray(contrast), to_frame, free
         self.height, self.width = contrast.shape
+        self._last = np.array([[self.width - 3.0], [self.height - 3.0]])
+        self._corners = np.array([[0], [1], [self.width], [self.width + 1]])
 
-    def _peaks(self, strength: Floats, least: float, most: int) -> Indices:
-        """The strongest pixel of each cell, for the strongest cells."""
+    def _peaks(self, strength: Floats) -> tuple[Indices, Floats]:
+        """The strongest pixel of each cell, and its strength."""
         if self._free is not None:
             strength = strength * self._free
         rows, columns = ((side - 4) // CELL for side in strength.shape)
         cells = strength[2 : 2 + rows * CELL, 2 : 2 + columns * CELL]
         cells = cells.reshape(rows, CELL, columns, CELL).swapaxes(1, 2).reshape(-1, CELL * CELL)
-        best = cells.argmax(axis=1)
-        peaks = cells[np.arange(len(cells)), best]
-        chosen = (peaks > least).nonzero()[0]
-        chosen = chosen[:: len(chosen) // most + 1]
-        y = chosen // columns * CELL + best[chosen] // CELL + 2
-        return y * self.width + chosen % columns * CELL + best[chosen] % CELL + 2
+        best, each = cells.argmax(axis=1), np.arange(len(cells))
+        y, x = each // columns * CELL + best // CELL, each % columns * CELL + best % CELL
+        return (y + 2) * self.width + x + 2, cells[each, best]
 
     @property
     def paper(self) -> Floats:
@@ -66,39 +84,124 @@ class Plane:
     @cached_property
     def cores(self) -> Indices:
         """Pixels in the midst of ink."""
-        return self._peaks(-self.contrast, MIN_SLOPE, SCOUTS)
+        pixels, depths = self._peaks(-self.contrast)
+        return thinned(pixels[depths > MIN_SLOPE], SCOUTS)
 
     @cached_property
-    def edges(self) -> tuple[Indices, Points]:
-        """Pixels on the edges of ink, and their (N, 2) slopes for each pixel of the frame."""
+    def steepest(self) -> tuple[Indices, Mask]:
+        """The pixel of each cell at which the contrast changes most, and whether it is an edge."""
         flat, width = self.contrast.reshape(-1), self.width
         across, down = np.zeros((2, len(flat)), np.float32)
         np.subtract(flat[2:], flat[:-2], out=across[1:-1])
         np.subtract(flat[2 * width :], flat[: -2 * width], out=down[width:-width])
-        strength = (np.abs(across) + np.abs(down)).reshape(-1, width)
-        pixels = self._peaks(strength, 2 * MIN_SLOPE, SAMPLES)
-        return pixels, np.stack([across[pixels], down[pixels]], axis=1) / (2 * self.to_frame)
+        pixels, strengths = self._peaks((np.abs(across) + np.abs(down)).reshape(-1, width))
+        return pixels, strengths > 2 * MIN_SLOPE
+
+    @cached_property
+    def edges(self) -> Edges:
+        """Samples from all over the picture."""
+        pixels, is_edge = self.steepest
+        return Edges(self, thinned(pixels[is_edge], SAMPLES))
 
     @cached_property
     def sharpness(self) -> float:
         """The usual slope of the edges, which blur lowers."""
-        slopes = np.sort(np.abs(self.edges[1]).sum(axis=1))
+        slopes = np.sort(np.abs(self.edges.slopes).sum(axis=1))
         return float(slopes[len(slopes) // 2]) if len(slopes) else 1e-9
 
-    def read(self, xy: Points) -> tuple[Floats, Floats]:
-        """The contrast at (N, 2) places in the frame, and 1 or 0 for whether each can be seen."""
-        at = xy / self.to_frame - 0.5
-        held = at.clip(1, (self.width - 3, self.height - 3))
+    def read(self, to_frame: Matrix, places: Floats) -> tuple[Floats, Floats]:
+        """The contrast where a homography takes (3, N) places, and 1 or 0 for whether each is seen.
+
+        Points are columns here, since numpy is far quicker along a long row than a short one.
+        """
+        mapped = to_frame @ places
+        at = mapped[:2] / (np.maximum(mapped[2], 1e-9) * self.to_frame) - 0.5
+        held = np.minimum(np.maximum(at, 1), self._last)
         whole = held.astype(np.intp)
-        x, y = (held - whole).T
-        pixels = whole[:, 1] * self.width + whole[:, 0]
-        corners = np.array([[0], [1], [self.width], [self.width + 1]])
-        a, b, c, d = self.contrast.reshape(-1)[pixels + corners]
+        x, y = held - whole
+        pixels = whole[1] * self.width + whole[0]
+        a, b, c, d = self.contrast.take(pixels + self._corners).astype(np.float64)
         upper = a + (b - a) * x
-        seen = (at == held).all(axis=1).astype(np.float32)
+        inside = at == held
+        seen = (inside[0] & inside[1]).astype(np.float64)
         if self._free is not None:
-            seen *= self._free.reshape(-1)[pixels]
+            seen *= self._free.take(pixels)
         return upper + (c + (d - c) * x - upper) * y, seen
+
+
+class Alignment(NamedTuple):
+    """One picture's edges, laid over another picture."""
+
+    motion: Matrix  # from the first frame to the second
+    likeness: float = 0.0  # the correlation of the edges' heights
+    is_round: bool = False  # the edges run in more than one direction
+    seen: float = 0.0  # the share of them that the second frame takes in
+    lost: int = 0  # of those, how many it lacks
+
+
+class Edges:
+    """Pixels on the edges of ink, by which their picture is aligned with others.
+
+    Attributes:
+        xy: (N, 2) their places in the frame.
+        slopes: (N, 2) of the contrast, for each pixel of the frame.
+    """
+
+    def __init__(self, plane: Plane, pixels: Indices) -> None:
+        flat, self._pixel = plane.contrast.reshape(-1), plane.to_frame
+        steps = np.array([1, plane.width])
+        self.xy, self._wanted = plane.places(pixels), flat[pixels].astype(np.float64)
+        rises = flat[pixels[:, None] + steps] - flat[pixels[:, None] - steps]
+        self.slopes = rises / (2 * self._pixel)
+        x, y = self.xy.sum(axis=0) / max(len(pixels), 1)
+        self._radius = radius = plane.width * self._pixel / 2
+        self._from_unit = np.array([[radius, 0, x], [0, radius, y], [0, 0, 1]])
+        self._to_unit = np.linalg.inv(self._from_unit)
+        self._unit = self._to_unit @ with_ones(self.xy).T
+        (x, y, _), (u, v) = self._unit, self.slopes.T * radius
+        inward = -(u * x + v * y)
+        self._jacobian = np.array([u * x, u * y, u, v * x, v * y, v, inward * x, inward * y])
+        # Edges all have about one grey, so pictures are compared on a pixel to either side of each.
+        aside = self.slopes * (self._pixel / np.hypot(*self.slopes.T))[:, None]
+        self._sides = with_ones(np.concatenate([self.xy + aside, self.xy - aside])).T.copy()
+        self._heights = self._heights_in(plane, IDENTITY)[0]
+
+    def __len__(self) -> int:
+        return len(self.xy)
+
+    def _heights_in(self, plane: Plane, motion: Matrix) -> tuple[Floats, Floats]:
+        """The step in contrast across each edge, and 1 or 0 for whether it is seen."""
+        sides, seen = plane.read(motion, self._sides)
+        return sides[: len(self)] - sides[len(self) :], seen[: len(self)] * seen[len(self) :]
+
+    def align(self, after: Plane, guess: Matrix, steps: int) -> Alignment:
+        """Refine a guess at the motion, by inverse-compositional Gauss-Newton."""
+        if len(self) < MIN_SAMPLES:
+            return Alignment(guess)
+        strayed, motion = np.zeros(8), guess @ self._from_unit
+        for _ in range(steps):
+            found, seen = after.read(motion, self._unit)
+            misses, count = found - self._wanted, seen.sum()
+            squares = misses * misses
+            weighted = self._jacobian * (seen / (1 + squares * (count / (seen @ squares + 1e-9))))
+            normal = weighted @ self._jacobian.T
+            step = np.linalg.solve(normal + _PRIOR, weighted @ misses - _PRIOR @ strayed)
+            strayed += step
+            a, b, c, d, e, f, g, h = entries = step.tolist()
+            motion = motion @ np.linalg.inv([[1 + a, b, c], [d, 1 + e, f], [g, h, 1]])
+            if max(map(abs, entries)) * self._radius < SETTLED * self._pixel:
+                break
+        if count < MIN_SAMPLES:
+            return Alignment(guess)
+        across, both, down = normal[2, 2], normal[2, 5], normal[5, 5]
+        is_round = across * down - both**2 > MIN_ROUNDNESS * (across + down) ** 2
+        motion = motion @ self._to_unit
+        heights, seen = self._heights_in(after, motion)
+        old, new = seen * self._heights, seen * heights
+        shared, own = float(old @ new), float(old @ old) + 1e-12
+        likeness = shared / math.sqrt(own * (new @ new) + 1e-12)
+        lost = np.count_nonzero((old > PLAIN) & (new < old * (FADED * shared / own)))
+        return Alignment(motion, likeness, is_round, count / len(self), int(lost))
 
 
 class Snapshot:
@@ -172,45 +275,6 @@ def _starts(before: Plane, after: Plane, guess: Matrix) -> Iterator[Matrix]:
         yield shift @ guess
 
 
-def _refine(before: Plane, after: Plane, guess: Matrix, steps: int) -> tuple[Matrix, float, bool]:
-    """Align edges by inverse-compositional Gauss-Newton.
-
-    Gives the motion, the correlation reached, and whether the edges run in more than one direction.
-    """
-    pixels, slopes = before.edges
-    if len(pixels) < MIN_SAMPLES:
-        return guess, 0.0, False
-    xy, wanted = before.places(pixels), before.contrast.reshape(-1)[pixels]
-    centre, radius = xy.sum(axis=0) / len(xy), before.width * before.to_frame / 2
-    from_unit = np.array([[radius, 0, centre[0]], [0, radius, centre[1]], [0, 0, 1]])
-    unit = (xy - centre) / radius
-    (x, y), (u, v) = unit.T, slopes.T * radius
-    inward = -(u * x + v * y)
-    jacobian = np.array([u * x, u * y, u, v * x, v * y, v, inward * x, inward * y])
-    prior, strayed, motion = (NOISE / _LOOSENESS) ** 2, np.zeros(8), guess @ from_unit
-    for _ in range(steps):
-        found, seen = after.read(project(motion, unit))
-        misses = found - wanted
-        weights = seen / (1 + misses * misses * (seen.sum() / (seen @ misses**2 + 1e-9)))
-        weighted = jacobian * weights
-        normal = weighted @ jacobian.T
-        step = np.linalg.solve(normal + np.diag(prior), weighted @ misses - prior * strayed)
-        strayed += step
-        motion = motion @ np.linalg.inv(np.eye(3) + np.append(step, 0).reshape(3, 3))
-        if np.abs(step).max() * radius < 0.03 * before.to_frame:
-            break
-    across, both, down = normal[2, 2], normal[2, 5], normal[5, 5]
-    if seen.sum() < MIN_SAMPLES:
-        return guess, 0.0, False
-    is_round = across * down - both**2 > MIN_ROUNDNESS * (across + down) ** 2
-    # Edges all have about one grey, so the test is made on a pixel to either side of each.
-    aside = slopes * (before.to_frame / np.hypot(*slopes.T))[:, None]
-    sides, motion = np.concatenate([xy + aside, xy - aside]), motion @ np.linalg.inv(from_unit)
-    old, new = before.read(sides)[0], after.read(project(motion, sides))[0]
-    old, new = (seen * (each[: len(xy)] - each[len(xy) :]) for each in (old, new))
-    return motion, float(old @ new / np.sqrt((old @ old) * (new @ new) + 1e-12)), is_round
-
-
 def flow(before: Snapshot, after: Snapshot, guess: Matrix, likeness: float) -> Matrix | None:
     """The homography from one frame to another, if the same things are plainly in both."""
     if before.size != after.size or min(after.shape) < 8 * CELL:
@@ -222,10 +286,10 @@ def flow(before: Snapshot, after: Snapshot, guess: Matrix, likeness: float) -> M
         likeness = max(likeness * lesser**0.5, BLURRED_LIKENESS)
     best, most = None, likeness
     for start in _starts(before.coarse, after.coarse, guess):
-        rough, coarse, _ = _refine(before.coarse, after.coarse, start, COARSE_STEPS)
-        if coarse < HOPELESS and len(before.coarse.edges[0]) >= 2 * MIN_SAMPLES:
+        rough, coarse, *_ = before.coarse.edges.align(after.coarse, start, COARSE_STEPS)
+        if coarse < HOPELESS and len(before.coarse.edges) >= 2 * MIN_SAMPLES:
             continue
-        motion, fine, is_round = _refine(before.fine, after.fine, rough, FINE_STEPS)
+        motion, fine, is_round, *_ = before.fine.edges.align(after.fine, rough, FINE_STEPS)
         reached = max(fine, coarse) if sharpness < SMEARED else fine
         if is_round and reached >= most:
             best, most = motion, reached

@@ -19,6 +19,7 @@ from paragraph_py.recognition.match import Match, Result
 from paragraph_py.recognition.schedule import Attempt, schedule
 from paragraph_py.recognition.search import MOST_PAGES, Search, match_of
 from paragraph_py.tracking.flow import Snapshot
+from paragraph_py.tracking.key_frame import KeyFrame
 from paragraph_py.tracking.odometer import Odometer
 from paragraph_py.tracking.page_change import PageChangeDetector
 from paragraph_py.tracking.track import Track, agrees, is_firm
@@ -33,6 +34,8 @@ CARRYING = 2.0  # seconds that a page may go by the picture's motion alone
 AS_GOOD = 0.85  # of the pairs of a fresh search: a track with so many is kept, and stays steady
 REVIEW_EVERY = 3  # frames, between searches while a page is carried or turned down
 OTHER_PAGES_EVERY = 6  # frames, between looks for more pages, such as the other of a spread
+# Frames that may go by a key frame: at first, and once that has lasted. And seconds, at most.
+FIRST_RUN, LONGEST_RUN, KEY_FRAME_AGE = 4, 12, 0.6
 FIRST_WAYS = 9  # of looking at a new page that may be tried, to find one that follows it well
 
 
@@ -47,6 +50,7 @@ class Followed:
     gone: bool = False  # the frame has print that the page lacks, so the page is not shown
     missed: int = 0  # frames in a row
     unsettled: bool = False  # its review was cut short
+    key_frame: KeyFrame | None = None  # the last full look, if that left no doubt of the page
 
     def is_shown(self, time: float) -> bool:
         """Whether the page is in the frame, or was only a moment ago."""
@@ -72,7 +76,7 @@ class Step:
 class MultiPageTracker:
     """Turns a video's frames to `Step`s."""
 
-    carrying, likeness, keeps_height = CARRYING, LIKENESS, False
+    carrying, likeness, keeps_height, uses_key_frames = CARRYING, LIKENESS, False, True
 
     def __init__(
         self, stores: Sequence[Store], plan: Callable[[Frame], Sequence[Attempt]] = schedule
@@ -80,7 +84,8 @@ class MultiPageTracker:
         self._stores = stores
         self._live = LiveSearch(plan)
         self._followed: list[Followed] = []
-        self._frames = self._carried = 0
+        self._frames = self._carried = self._looked_beside = 0
+        self._run, self._run_limit = 0, FIRST_RUN  # frames since the last full look
         self._last: Snapshot | None = None
 
     def _snapshot(self, frame: Frame) -> Snapshot:
@@ -91,6 +96,30 @@ class MultiPageTracker:
         followed.detector = followed.detector or PageChangeDetector(lock)
         ambiguous = bool(track.alternatives)
         return followed.detector.suspects(self._stores, frame, lock, track.warp, ambiguous)
+
+    def _keep_up(self, frame: Frame, snapshot: Snapshot, time: float) -> bool:
+        """Place every page by its key frame, unless any of them calls for a full look."""
+        if self._run >= self._run_limit:
+            self._run_limit = LONGEST_RUN
+            return False
+        poses = []
+        for each in self._followed:
+            track = each.track
+            if each.key_frame is None or abs(time - track.locked) > KEY_FRAME_AGE:
+                return False
+            guess = track.step(time) @ track.warp.page_to_frame
+            pose = (
+                each.key_frame.place(snapshot, guess) if track.keeps_shape(frame, guess) else None
+            )
+            if pose is None:
+                return False
+            poses.append(pose)
+        for each, pose in zip(self._followed, poses):
+            each.track.keep_up(frame, pose, time)
+            each.lock = None
+            if each.detector:
+                each.detector.skip()
+        return bool(poses)
 
     def _follow(self, followed: Followed, frame: Frame, snapshot: Snapshot, time: float) -> bool:
         """Place a page in a frame, by its print or else by the picture's motion."""
@@ -109,7 +138,7 @@ class MultiPageTracker:
                 lock = track.lock(frame, last, others=1)
             if lock and not is_firm(lock) and self.keeps_height:
                 lock = track.lock_at_another_height(frame, lock.fit.warp.page_to_frame) or lock
-        followed.lock, followed.missed = lock, followed.missed + 1
+        followed.lock, followed.key_frame, followed.missed = lock, None, followed.missed + 1
         if lock:
             track.take(frame, lock, time)
             followed.odometer = Odometer(snapshot, track.warp.page_to_frame)
@@ -171,8 +200,9 @@ class MultiPageTracker:
         if not placed or self._carried % REVIEW_EVERY == 1:
             self._live.go_on(search)
             return True
-        if locks and self._frames % OTHER_PAGES_EVERY == 0:
+        if locks and self._frames - self._looked_beside >= OTHER_PAGES_EVERY:
             search.placed = [(each.track.page, each.track.warp) for each in placed]
+            self._looked_beside = self._frames
             self._live.look_beside(search, locks[0].fit.view)
         return False
 
@@ -192,12 +222,17 @@ class MultiPageTracker:
             and each.track.page.store in self._stores
             and abs(time - each.track.placed) < COASTING + REMEMBERING
         ]
-        placed = [each for each in self._followed if self._follow(each, frame, snapshot, time)]
-        followed_at = clock.perf_counter()
-
-        searched = self._search(search, placed)
-        for verdict in search.verdicts:
-            self._adopt(verdict, frame, snapshot, time)
+        self._run = self._run + 1 if self._keep_up(frame, snapshot, time) else 0
+        searched, followed_at = False, clock.perf_counter()
+        if not self._run:
+            placed = [each for each in self._followed if self._follow(each, frame, snapshot, time)]
+            followed_at = clock.perf_counter()
+            searched = self._search(search, placed)
+            for verdict in search.verdicts:
+                self._adopt(verdict, frame, snapshot, time)
+            for each in self._followed:
+                if self.uses_key_frames and each.lock and is_firm(each.lock) and not each.gone:
+                    each.key_frame = KeyFrame(snapshot, each.track.page.size, each.track.warp)
         here = [each for each in self._followed if not (each.missed or each.gone)]
         reason = None if here else search.reason()
         if any(each.lock for each in here):

@@ -15,7 +15,7 @@ _SPREAD = np.array([[0.3, 0.3], [0.7, 0.3], [0.7, 0.7], [0.3, 0.7], [0.5, 0.5]])
 
 def _restored(pose: Matrix, shape: Matrix, snapshot: Snapshot) -> Matrix:
     """Bring a pose nearer to the height and tilt of another, keeping its place and its turn."""
-    edges = snapshot.fine.places(snapshot.fine.edges[0])
+    edges = snapshot.fine.edges.xy
     pixels = np.concatenate([edges, _SPREAD * snapshot.size])
     now, then = (project(np.linalg.inv(each), pixels) @ (1, 1j) for each in (pose, shape))
     seen = slice(len(edges))
@@ -49,7 +49,7 @@ class Odometer:
                 continue
             pose: Matrix = motion @ known
             far = np.abs(project(motion, pixels) - pixels).max() > KEY_REACH * min(snapshot.size)
-            if shape is not None and 1 < len(snapshot.fine.edges[0]) < SPARSE:
+            if shape is not None and 1 < len(snapshot.fine.edges) < SPARSE:
                 pose = _restored(pose, shape, snapshot)
             self._frames = [*([] if far else [(before, known)]), (snapshot, pose)]
             return pose

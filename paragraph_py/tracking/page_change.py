@@ -17,7 +17,7 @@ from paragraph_py.verification.verifier import SURE, Finding, Hypothesis, glance
 from paragraph_py.verification.views import align
 
 SLACK, SLACK_SHARE = 2.5, 0.06  # blobs, and of the pairs: how far noise alone moves the misfit
-MEMORY = 0.3  # of each frame goes into what counts as usual
+MEMORY = 0.3  # of each look goes into what counts as usual
 FALL = 2.0  # in the logarithm of the odds that the page is intact, below what is usual
 RELATIVES = 6  # of a large family: those nearest in the pack, to which a reader would turn
 CROSS_CHECK_EVERY = 5  # frames, between looks at the pictures of a page followed by its words
@@ -31,6 +31,10 @@ class PageChangeDetector:
         """Take a frame in which the page is sure as the measure of those to come."""
         self._misfit, self._intact = float(lock.evidence.misfit), lock.odds.intact
         self._compared_at, self._frames = lock.fit.warp.page_to_frame, 0
+
+    def skip(self) -> None:
+        """Count a frame in which the print was not paired."""
+        self._frames += 1
 
     def _is_outdone(self, stores: Sequence[Store], lock: Finding, warp: Warp, level: bool) -> bool:
         """Whether another page explains the view better or, unless that is known, as well."""
@@ -58,7 +62,8 @@ class PageChangeDetector:
         self._frames += 1
         if fall > FALL and lock.intact < SURE:
             return True
-        if self._frames % CROSS_CHECK_EVERY == 0:
+        if self._frames >= CROSS_CHECK_EVERY:
+            self._frames = 0
             others = unchecked(frame, Hypothesis(lock.layer.page, (lock,)))
             findings = (glance(frame, layer, warp) for layer in others)
             if any(each.must_show and each.intact < 0.5 for each in findings):

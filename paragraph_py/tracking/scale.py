@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 from paragraph_py.alignment.warp import Warp
@@ -35,15 +36,18 @@ class LayerView(NamedTuple):
 def layer_views(frame: Frame, page: Page, warp: Warp) -> list[LayerView]:
     """The ways worth trying, best first: the words, unless too few of them are in view."""
     ranked, keypoints = [], []
+    affordable = math.ceil(max(math.log(frame.width * frame.height / MAX_PIXELS, 4), 0))
     for layer in page.layers:
         if not len(xy := in_sight(frame, layer, warp)):
             continue
         blur = blur_in_frame(layer, warp, xy)
         scale = scale_for(layer.points.ink, blur)
-        suits = blur > MIN_BLUR and frame.width * frame.height >> 2 * scale.level <= MAX_PIXELS
+        suits = blur > MIN_BLUR and scale.level >= affordable
         if layer.is_keypoints:
-            finer = ScaleLevel(max(scale.level - 1, 0), 0)
-            keypoints = [LayerView(layer, each) for each in dict.fromkeys([scale, finer])]
+            # Coarse keypoints find a page, but it takes fine ones to place it within two pixels.
+            finest = min(max(affordable, scale.level - 2), scale.level)
+            levels = dict.fromkeys([finest, scale.level, max(scale.level - 1, 0)])
+            keypoints = [LayerView(layer, ScaleLevel(level, 0)) for level in levels]
         else:
             ranked.append((min(len(xy), AMPLE) * (1 if suits else UNSUITED), layer, scale))
     best = sorted(ranked, key=lambda each: -each[0])[:2]

@@ -31,6 +31,7 @@ RESCALE = 0.12  # of the frame's shorter side that the page may travel before it
 ZOOMS = (0.95, 1.05)  # a pen that lifts or lands changes height by about this in a frame
 RESHAPE = 0.04  # and before the paper's shape is checked, since a bend looks different from aside
 RESHAPE_FLAT = 0.25  # the same, for paper that has been flat each time
+PARALLAX = 0.01  # and before a steep bend has visibly shifted against the flat part of its page
 SURE_PAIRS = 25
 WELL_SHAPED = 0.55  # of the points in view pair, while the paper keeps the shape that it is given
 _LATTICE = np.dstack(np.meshgrid(*[np.linspace(0.05, 0.95, 7)] * 2)).reshape(-1, 2)
@@ -64,8 +65,9 @@ class Track:
         self._step, self._step_time = np.eye(3), 0.0  # the last move in the frame, and its seconds
         self._found_by: PageLayer = verdict.hypothesis.best.layer
         self._ways: list[LayerView] = []  # the one that last did best is first
-        self._scaled_at = self._shaped_at = warp.page_to_frame
+        self._scaled_at = self._shaped_at = self._locked_at = warp.page_to_frame
         self._reshape_after, self._retries = RESHAPE, 0
+        self._paired = verdict.fit.on_page, verdict.fit.view.blobs.sigma  # at the last lock
 
     @property
     def shown(self) -> Warp:
@@ -91,6 +93,10 @@ class Track:
     def _has_travelled(self, frame: Frame, since: Matrix, pose: Matrix, share: float) -> bool:
         middle = project(np.linalg.inv(pose), _LATTICE[::12] * (frame.width, frame.height))
         return travel(since, pose, middle) > share * min(frame.width, frame.height)
+
+    def keeps_shape(self, frame: Frame, pose: Matrix) -> bool:
+        """Whether the paper is flat, or its bend would look much as it did when last measured."""
+        return not (self.warp.bend and self._has_travelled(frame, self._locked_at, pose, PARALLAX))
 
     def _choose_ways(self, frame: Frame, guess: Warp) -> None:
         """List the ways to look at the page as it now lies, the kind that has worked first."""
@@ -187,11 +193,17 @@ class Track:
         """Move to where the print is."""
         fit, pose = lock.fit, lock.fit.warp.page_to_frame
         self._move(frame, pose, time)
-        self.locked, self.inliers = time, len(fit)
+        self.locked, self._locked_at, self.inliers = time, pose, len(fit)
         if len(fit) >= SURE_PAIRS:
             self.sure_pose = pose
+        self._paired = fit.on_page, fit.view.blobs.sigma
         if not self._reshape(frame, lock):
-            self._filter.update(pose, fit.on_page, fit.view.blobs.sigma)
+            self._filter.update(pose, *self._paired)
+
+    def keep_up(self, frame: Frame, pose: Matrix, time: float) -> None:
+        """Move to where a key frame puts the print that was last paired."""
+        self._move(frame, pose, time)
+        self._filter.update(pose, *self._paired)
 
     def carry(self, frame: Frame, pose: Matrix, time: float) -> None:
         """Move with the picture, where the print cannot be paired."""
