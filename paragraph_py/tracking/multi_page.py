@@ -76,7 +76,9 @@ class Step:
 class MultiPageTracker:
     """Turns a video's frames to `Step`s."""
 
-    carrying, likeness, keeps_height, uses_key_frames = CARRYING, LIKENESS, False, True
+    carrying, likeness, keeps_height = CARRYING, LIKENESS, False
+    looks_beside = True  # for more pages, while one is followed
+    uses_key_frames = True  # without them, the print is paired in every frame
 
     def __init__(
         self, stores: Sequence[Store], plan: Callable[[Frame], Sequence[Attempt]] = schedule
@@ -200,7 +202,7 @@ class MultiPageTracker:
         if not placed or self._carried % REVIEW_EVERY == 1:
             self._live.go_on(search)
             return True
-        if locks and self._frames - self._looked_beside >= OTHER_PAGES_EVERY:
+        if locks and self.looks_beside and self._frames - self._looked_beside >= OTHER_PAGES_EVERY:
             search.placed = [(each.track.page, each.track.warp) for each in placed]
             self._looked_beside = self._frames
             self._live.look_beside(search, locks[0].fit.view)
