@@ -77,7 +77,7 @@ const PROBLEMS = {
   start: {
     title: "The engine could not start",
     remedy:
-      "Close other tabs and try again. It needs Safari 16.4, Chrome 112, Firefox 114 or later.",
+      "Close other tabs and try again. It needs Safari 16.4, Chrome 112, Firefox 121 or later.",
   },
   crashed: {
     title: "The engine stopped",

@@ -7,30 +7,23 @@ Run it in build_tools/, as `python -m bench.startup`.
 
 import argparse
 import gzip
-import json
-import os
 import shutil
 import statistics
 import subprocess
-import threading
-from functools import partial
-from http.server import ThreadingHTTPServer
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import pypdfium2 as pdfium
 from PIL import Image
 from playwright.sync_api import BrowserContext, Page, sync_playwright
 
-from bench.speed import PARAGRAPH, QuietHandler
+from bench.sites import IPHONE_HELP, RIVAL_HELP, SITE_HELP, hosted, phone, worker_megabytes
+from bench.speed import PARAGRAPH
 from bundle.downloads import node_packages, wasm_wheels
 from paragraph_py.hosting.assets import asset
 
 FRAME = (720, 1280)
-PATIENCE_MS = 900_000
-NOTE_FIRST_MATCH = """window.firstMatch = new Promise((resolve) => addEventListener(
-  "paragraph-frame", (event) => event.detail.matches.length && resolve(performance.now())))"""
 STOCK = """async (wheel) => {
   const { loadPyodide } = await import("./pyodide.mjs");
   const pyodide = await loadPyodide();
@@ -38,28 +31,6 @@ STOCK = """async (wheel) => {
   pyodide.runPython("import numpy");
   return performance.now();
 }"""
-# Reaches the worker while it still reads its files.
-NOTE_MEMORY = """() => {
-  const { instantiate } = WebAssembly;
-  WebAssembly.instantiate = async (...given) => {
-    const made = await instantiate(...given);
-    self.wasmMemory ??= made.exports?.memory;
-    return made;
-  };
-}"""
-
-
-class NotingHandler(QuietHandler):
-    """Notes what is asked for, and lets the browser keep files as a static host would."""
-
-    def __init__(self, asked: set[str], *args: Any, **options: Any) -> None:
-        self.asked = asked
-        super().__init__(*args, **options)
-
-    def end_headers(self) -> None:
-        self.asked.add(self.translate_path(self.path))
-        self.send_header("Cache-Control", "max-age=600")
-        super().end_headers()
 
 
 def write_clip(pdf: Path, clip: Path) -> None:
@@ -82,117 +53,97 @@ def add_stock(folder: Path) -> str:
 
 def visit(context: BrowserContext, url: str) -> tuple[Page, float]:
     page = context.new_page()
-    page.add_init_script(NOTE_FIRST_MATCH)
-    page.on("worker", lambda worker: worker.evaluate(NOTE_MEMORY))
     page.goto(f"{url}#camera")
     return page, page.evaluate("firstMatch")
 
 
-def worker_megabytes(page: Page) -> tuple[float, float]:
-    """The worker's WebAssembly memory, and its JavaScript heap with its buffers."""
-    session = page.context.new_cdp_session(page)
-    targets = session.send("Target.getTargets")["targetInfos"]
-    target = next(each["targetId"] for each in targets if each["type"] == "worker")
-    worker = session.send("Target.attachToTarget", {"targetId": target})["sessionId"]
-    heard: list[str] = []
-    session.on("Target.receivedMessageFromTarget", lambda event: heard.append(event["message"]))
-
-    def ask(method: str) -> Any:
-        message = json.dumps({"id": 1, "method": method})
-        session.send("Target.sendMessageToTarget", {"sessionId": worker, "message": message})
-        while not (answers := [each for each in map(json.loads, heard) if "id" in each]):
-            page.wait_for_timeout(20)
-        heard.clear()
-        return answers[0]["result"]
-
-    ask("HeapProfiler.collectGarbage")
-    usage = ask("Runtime.getHeapUsage")
-    wasm = page.workers[0].evaluate("wasmMemory.buffer.byteLength")
-    return wasm / 1e6, (usage["totalSize"] + usage["backingStorageSize"]) / 1e6
-
-
-def report_first_visit(context: BrowserContext, url: str, asked: set[str]) -> None:
+def report_first_visit(context: BrowserContext, name: str, url: str, asked: set[Path]) -> None:
     page, ms = visit(context, url)
-    files = [path for path in map(Path, list(asked)) if path.is_file()]
-    sizes = {path: len(gzip.compress(path.read_bytes())) for path in files}
-    pack = sum(size for path, size in sizes.items() if "packs" in path.parts)
-    total = sum(sizes.values())
-    print(f"first scan    {(total - pack) / 1e6:.2f} MB gzipped, {total / 1e6:.2f} with the pack")
-    print(f"first visit   {ms:.0f} ms")
+    files = [path for path in list(asked) if path.is_file()]
     page.wait_for_timeout(3000)  # as a reader stays; the app stores what the next visit uses
     page.close()
+    sizes = {path: len(gzip.compress(path.read_bytes(), 6)) / 1e6 for path in files}
+    pack = sum(size for path, size in sizes.items() if "packs" in path.parts)
+    total, code = sum(sizes.values()), sum(path.suffix in (".js", ".css") for path in files)
+    print(
+        f"{name}: first visit   {ms:.0f} ms; {code} scripts and styles;"
+        f" {total - pack:.2f} MB gzipped, {total:.2f} with the pack"
+    )
 
 
-def report_return_visits(context: BrowserContext, url: str, wheel: str, runs: int) -> None:
-    ours, stock = [], []
-    for _ in range(runs + 1):
-        page = context.new_page()
-        page.goto(f"{url}stock/")
-        stock.append(page.evaluate(STOCK, wheel))
-        page.close()
-        page, ms = visit(context, url)
-        ours.append(ms)
-        page.wait_for_timeout(1000)
-        wasm, script = worker_megabytes(page)
-        page.close()
-    # Stock Pyodide's first run filled the cache.
-    mine, theirs = statistics.median(ours[:runs]), statistics.median(stock[1:])
-    print(f"return visit  {mine:.0f} ms, {mine / theirs:.2f} of stock Pyodide's {theirs:.0f} ms")
-    print(f"worker        {wasm + script:.0f} MB, of which {wasm:.0f} MB is WebAssembly's")
+def report_return_visits(
+    context: BrowserContext, urls: dict[str, str], stock_url: str, wheel: str, runs: int
+) -> None:
+    def stock_ms() -> float:
+        with context.new_page() as page:
+            page.goto(stock_url)
+            return float(page.evaluate(STOCK, wheel))
+
+    stock_ms()  # which fills the cache
+    stock, times, memory = [], {name: list[float]() for name in urls}, {}
+    for _ in range(runs):
+        stock.append(stock_ms())
+        for name, url in urls.items():
+            page, ms = visit(context, url)
+            times[name].append(ms)
+            page.wait_for_timeout(500)
+            memory[name] = worker_megabytes(page)
+            page.close()
+    theirs = statistics.median(stock)
+    for name, (wasm, script) in memory.items():
+        ms = statistics.median(times[name])
+        print(
+            f"{name}: return visit  {ms:.0f} ms, {ms / theirs:.2f} of stock Pyodide's {theirs:.0f}"
+        )
+        print(f"{name}: worker        {wasm + script:.0f} MB, of which {wasm:.0f} is WebAssembly's")
 
 
 def report_studio(context: BrowserContext, url: str, pdf: Path) -> None:
     page = context.new_page()
     page.goto(f"{url}studio.html")
-    page.locator("#loading", has_text="Ready").wait_for()
+    page.get_by_text("Ready").wait_for()
     start = page.evaluate("performance.now()")
-    page.locator("#files").set_input_files(pdf)
+    page.locator("input[type=file]").first.set_input_files(pdf)
     page.get_by_role("button", name="Download pack", disabled=False).wait_for()
     with page.expect_download():
         page.get_by_role("button", name="Download pack").click()
     seconds = (page.evaluate("performance.now()") - start) / 1000
     pages = len(pdfium.PdfDocument(pdf))
-    print(f"studio        {pages / seconds:.1f} pages a second, from {pages} pages to their pack")
+    print(f"studio: {pages / seconds:.1f} pages a second, from {pages} pages to their pack")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pdf", type=Path, help="to scan and to index; by default, the sample")
-    parser.add_argument("--pack", type=Path, help="one that holds the PDF; by default, only it")
+    parser.add_argument("--site", type=Path, help=f"{SITE_HELP}; by default, of the PDF alone")
+    parser.add_argument("--clip", type=Path, help="a y4m file to scan, in place of the PDF")
+    parser.add_argument("--rival", type=Path, help=RIVAL_HELP)
+    parser.add_argument("--iphone", action="store_true", help=IPHONE_HELP)
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--only", choices=("start", "studio"))
     args = parser.parse_args()
     pdf = args.pdf or asset("sample/booklet.pdf")
 
-    with TemporaryDirectory() as name, sync_playwright() as playwright:
-        folder, asked = Path(name), set[str]()
-        pack, site, clip = args.pack or folder / "bench.pack", folder / "site", folder / "clip.y4m"
-        if not args.pack:
-            subprocess.run([*PARAGRAPH, "index", pdf, "-o", pack], check=True, capture_output=True)
-        subprocess.run([*PARAGRAPH, "site", pack, "-o", site], check=True, capture_output=True)
-        wheel = add_stock(site / "stock")
-        write_clip(pdf, clip)
-        handler = partial(NotingHandler, asked, directory=site)
-        with ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
-            threading.Thread(target=host.serve_forever, daemon=True).start()
-            url = f"http://127.0.0.1:{host.server_port}/"
-            context = playwright.chromium.launch_persistent_context(
-                folder / "profile",
-                executable_path=os.environ.get("PARAGRAPH_BROWSER") or shutil.which("chromium"),
-                args=[
-                    "--use-fake-ui-for-media-stream",
-                    "--use-fake-device-for-media-stream",
-                    f"--use-file-for-fake-video-capture={clip}",
-                ],
-                viewport={"width": 390, "height": 844},
-            )
-            context.set_default_timeout(PATIENCE_MS)
-            if args.only != "studio":
-                report_first_visit(context, url, asked)
-                report_return_visits(context, url, wheel, args.runs)
-            if args.only != "start":
-                report_studio(context, url, pdf)
-            host.shutdown()
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory()))
+        site, clip = args.site or folder / "bench.pack", args.clip or folder / "clip.y4m"
+        if not args.site:
+            subprocess.run([*PARAGRAPH, "index", pdf, "-o", site], check=True, capture_output=True)
+        if not args.clip:
+            write_clip(pdf, clip)
+        sites = {"ours": site, **({"rival": args.rival} if args.rival else {})}
+        hosts = {name: stack.enter_context(hosted(each)) for name, each in sites.items()}
+        urls = {name: url for name, (url, _) in hosts.items()}
+        wheel = add_stock(folder / "stock")
+        stock_url, _ = stack.enter_context(hosted(folder / "stock"))
+        playwright = stack.enter_context(sync_playwright())
+        context = stack.enter_context(phone(playwright, clip, args.iphone))
+        if args.only != "studio":
+            for name, host in hosts.items():
+                report_first_visit(context, name, *host)
+            report_return_visits(context, urls, stock_url, wheel, args.runs)
+        if args.only != "start":
+            report_studio(context, urls["ours"], pdf)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Bring paragraph_py/hosting/bundled/ up to date: `python -m bundle`, in build_tools/."""
 
 import json
+import sys
 from pathlib import Path
 
 from filelock import FileLock
@@ -10,6 +11,7 @@ from bundle.licences import notices
 from bundle.stages import BUILD_TOOLS, CACHE, ROOT, stage, tree
 
 BUNDLED = ROOT / "paragraph_py" / "hosting" / "bundled"
+SELF_TEST_PAGE = 4
 
 
 def sample() -> Path:
@@ -22,6 +24,24 @@ def sample() -> Path:
         (out / "notices.json").write_text(json.dumps(fonts), "utf-8")
 
     return stage("sample", [BUILD_TOOLS / "booklet", ROOT / "static" / "booklet"], make)
+
+
+def self_test(sample: Path) -> Path:
+    """A page of the booklet and its pack, so that every site has something that it must find."""
+
+    def make(out: Path) -> None:
+        import pypdfium2 as pdfium
+
+        sys.path.insert(0, str(ROOT))
+        from paragraph_py import index
+
+        page = pdfium.PdfDocument(sample / "booklet.pdf")[SELF_TEST_PAGE - 1]
+        picture = page.render(scale=1.5, grayscale=True).to_pil()
+        picture.save(out / "selftest.jpg", quality=35, optimize=True)
+        index(out / "selftest.jpg").save(out / "selftest.bin")
+
+    engine = (ROOT / "paragraph_py" / name for name in ("features", "indexing", "pack"))
+    return stage("selftest", [sample, *engine], make)
 
 
 def mirror(files: dict[str, bytes], folder: Path) -> None:
@@ -38,7 +58,7 @@ def mirror(files: dict[str, bytes], folder: Path) -> None:
 def main() -> None:
     node, wheels = downloads.node_packages(), downloads.wasm_wheels()
     folders = {
-        "app": app.build(node),
+        "app": app.build(node) | tree(self_test(sample())),
         "runtime": runtime.build(node, wheels),
         "distributions": downloads.metadata(wheels),
         "sample": tree(sample()),

@@ -2,13 +2,13 @@
  * The oldest browsers that the app runs in, by their names in MDN's data. esbuild compiles for
  * them, and check_browsers.mjs holds the code to them. A test holds the manual to them too.
  *
- * Pyodide sets the floor in Safari and Chrome, and module workers set it in Firefox.
+ * Pyodide sets the floor in Safari and Chrome, and `:has()` sets it in Firefox.
  */
 export const BROWSERS = {
   safari: "16.4",
   safari_ios: "16.4",
   chrome: "112",
   chrome_android: "112",
-  firefox: "114",
-  firefox_android: "114",
+  firefox: "121",
+  firefox_android: "121",
 };

@@ -27,6 +27,7 @@ await Promise.all([
       library: "./web/screens/library/main",
       notes: "./web/screens/notes/main",
       pen: "./web/screens/pen/main",
+      selftest: "./web/screens/selftest/main",
       studio: "./web/screens/studio/main",
       "engine-worker": "./web/engine/worker",
       "documents-worker": "./web/documents/worker/main",

@@ -16,8 +16,16 @@ import { BROWSERS } from "./browsers.mjs";
 /** @type {any} */
 const mdn = createRequire(import.meta.url)("@mdn/browser-compat-data");
 
-/** Styles that an older browser ignores at no loss but to the finish. */
-const HARMLESS = /^(cursor|resize|scrollbar-\w+|text-wrap|text-size-adjust|backdrop-filter)$/;
+/** What an older browser may lack. */
+const EXCUSED = new RegExp(
+  `^(${[
+    // It ignores these, at no loss but to the finish.
+    "-webkit-.*|cursor|resize|scrollbar-.*|text-wrap|forced-color-adjust|font-family: ui-.*",
+    "imageSmoothingQuality|disableRemotePlayback|disablePictureInPicture",
+    // These come only after a test in another file, or an event that such a browser never sends.
+    "VideoFrame|cancelVideoFrameCallback|segment|containing|webkitGetAsEntry",
+  ].join("|")})$`,
+);
 
 /** @typedef {{file: string, line: number, name: string, feature: any}} Use */
 
@@ -28,9 +36,9 @@ const HARMLESS = /^(cursor|resize|scrollbar-\w+|text-wrap|text-size-adjust|backd
 function lacking(feature) {
   const lacks = (/** @type {[string, string]} */ [browser, oldest]) =>
     ![feature.__compat.support[browser]].flat().some((each) => {
-      const since = String(each.version_added).replace("≤", "");
-      const isPlain = !each.flags && !each.alternative_name && !each.prefix;
-      return isPlain && !each.version_removed && parseFloat(since) <= parseFloat(oldest);
+      const added = parseFloat(String(each.version_added).replace("≤", ""));
+      const has = added <= Number(oldest) && !(parseFloat(each.version_removed) <= Number(oldest));
+      return has && !each.flags && !each.alternative_name && !each.prefix;
     });
   const browsers = feature?.__compat ? Object.entries(BROWSERS).filter(lacks) : [];
   return browsers.map((each) => each.join(" "));
@@ -57,7 +65,7 @@ function featureOf(node, checker) {
     /** @type {any} */ (owner)?.name.text,
     holder && checker.getTypeAtLocation(holder).getNonNullableType().symbol?.name,
   ].map((name) => named(String(name).replace(/^Readonly|Constructor$/, "")));
-  const members = owners.map((each) => each?.[`${text}_static`] ?? each?.[text]);
+  const members = owners.map((each) => each?.[text] ?? each?.[`${text}_static`]);
   return members.find(Boolean) ?? (!owner || ts.isModuleDeclaration(owner) ? named(text) : null);
 }
 
@@ -75,7 +83,7 @@ function isTest(use) {
 function* usesInScripts(files) {
   const { config } = ts.readConfigFile(`${import.meta.dirname}/tsconfig.json`, ts.sys.readFile);
   const { options } = ts.parseJsonConfigFileContent(config, ts.sys, import.meta.dirname);
-  const program = ts.createProgram(files, options);
+  const program = ts.createProgram(files, { ...options, lib: [...(options.lib ?? []), "lib.esnext.d.ts"] });
   const checker = program.getTypeChecker();
   for (const file of files) {
     const source = /** @type {ts.SourceFile} */ (program.getSourceFile(file));
@@ -124,7 +132,7 @@ function usesInStyles(file) {
     if (node.type === "Declaration") {
       const before = /** @type {css.Declaration | undefined} */ (item?.prev?.data)?.property;
       const hasFallback = before === node.property || before === `-webkit-${node.property}`;
-      if (hasFallback || HARMLESS.test(node.property)) return css.walk.skip;
+      if (hasFallback || EXCUSED.test(node.property)) return css.walk.skip;
       use(node.property, properties[node.property]);
     }
     if (node.type === "Rule" && this.rule) use("nesting", selectors.nesting);
@@ -136,8 +144,7 @@ function usesInStyles(file) {
       use(`:${node.name}`, selectors[node.name]);
     }
     if (node.type === "Identifier" && properties[property]) {
-      const keyword = /^(un)?safe$/.test(node.name) ? "safe_unsafe" : node.name;
-      use(`${property}: ${node.name}`, nested(properties[property], keyword));
+      use(`${property}: ${node.name}`, nested(properties[property], node.name));
     }
   });
   return uses;
@@ -151,7 +158,7 @@ for (const { file, line, name, feature } of [
   ...styles.flatMap(usesInStyles),
 ]) {
   const browsers = lacking(feature);
-  if (!browsers.length) continue;
+  if (!browsers.length || EXCUSED.test(name)) continue;
   console.error(`${relative(".", file)}:${line}: ${name} is not in ${browsers.join(", ")}`);
   process.exitCode = 1;
 }

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paragraph_py.browser.answers import in_json
+from paragraph_py.browser.halvings import BrowserPyramid
 from paragraph_py.browser.overlay import bend_json, debug_json
 from paragraph_py.features.frame import Frame
 from paragraph_py.geometry import Indices, Points
@@ -54,6 +55,7 @@ class Engine:
         self._stores: list[Store] = []  # of the default method; shared with the tracker and pen
         self._others: list[Store] = []
         self._frame = np.zeros((1, 1, 4), np.uint8)
+        self._halvings: BrowserPyramid | None = None  # in place of that
         self._unfinished: Search | None = None  # of the frame, and waiting for a pack's bytes
         self.reset()
         if delaunator and not find_spec("scipy"):
@@ -70,11 +72,20 @@ class Engine:
 
     def frame(self, width: int, height: int, channels: int = 4) -> NDArray[np.uint8]:
         """The buffer that `find` reads, of grey or RGBA; the same one until its shape changes."""
-        self._unfinished = None
+        self._unfinished = self._halvings = None
         shape = (height, width) if channels == 1 else (height, width, channels)
         if self._frame.shape != shape:
             self._frame = np.zeros(shape, np.uint8)
         return self._frame
+
+    def frame_on_demand(self, width: int, height: int, read: Callable[[int], Any]) -> None:
+        """Have `find` read a frame through a function instead: see `BrowserPyramid`."""
+        self._unfinished, self._halvings = None, BrowserPyramid(width, height, read)
+
+    @property
+    def image(self) -> NDArray[np.uint8]:
+        """All of the frame's pixels."""
+        return Frame(self._halvings).grey if self._halvings else self._frame
 
     def _sort_stores(self) -> None:
         stores = self._packs.stores
@@ -87,7 +98,7 @@ class Engine:
             return result
         from paragraph_py.reference import retrieval
 
-        second = retrieval.recognise(self._others, self._frame)
+        second = retrieval.recognise(self._others, self.image)
         better = second if second.matches or not self._stores else result
         return replace(better, ms=result.ms + second.ms)
 
@@ -97,12 +108,13 @@ class Engine:
             from paragraph_py.browser.pen import PenSession
 
             self._pen = PenSession(self._stores)
-        matches, ink = self._pen.update(self._frame, time, options)
+        matches, ink = self._pen.update(self.image, time, options)
         result = Result(matches, self._pen.reason, 1000 * (perf_counter() - start))
         return result, {"tracked": bool(matches), "pen": ink}
 
     def _follow(self, time: float, debug: bool) -> tuple[Result, dict[str, Any]]:
-        step = self._tracker.step(self._frame, time)
+        self._tracker.uses_key_frames = not debug  # which shows each frame's blobs
+        step = self._tracker.step(self._halvings or self._frame, time)
         more: dict[str, Any] = {"tracked": step.tracked, "moving": step.moving}
         result = step.result
         if self._others and not step.placed:
@@ -112,7 +124,7 @@ class Engine:
         return result, more
 
     def _recognise(self, debug: bool) -> tuple[Result, dict[str, Any]]:
-        search = self._unfinished = self._unfinished or Search(self._stores, Frame(self._frame))
+        search = self._unfinished = self._unfinished or Search(self._stores, Frame(self.image))
         result = self._or_others(search.finish())
         self._unfinished = None
         if not debug:

@@ -38,29 +38,29 @@ def live_attempts(attempts: Sequence[Attempt], turn: int) -> list[Attempt]:
 
 
 class QueryMaker:
-    """Makes queries of the grey picture that is in the engine's buffer."""
+    """Makes queries of the grey picture that the engine has."""
 
     def __init__(self, engine: Engine, packs: Packs) -> None:
         self._engine, self._packs = engine, packs
         self._queries: Iterator[str] = iter(())
 
     @in_json
-    def live(self, turn: int, width: int, height: int) -> str:
+    def live(self, turn: int) -> str:
         """A video's query, counted from 0; empty if the packs that are here know these points.
 
         A video's frame gets only some of the attempts, and these may not have been among them.
         """
         stores = [store for store in self._packs.stores if store.method == DEFAULT_METHOD]
-        search = Search(stores, Frame(self._engine.frame(width, height, 1)))
+        search = Search(stores, Frame(self._engine.image))
         attempts = live_attempts(schedule(search.frame), turn)
         if stores and any(map(search.attempt, attempts)):
             return ""
         return query_json(search.frame, attempts)
 
-    def still(self, turn: int, width: int, height: int) -> str:
+    def still(self, turn: int) -> str:
         """A photo's queries in turn, from 0; empty when there are no more."""
         if not turn:
-            self._queries = queries(self._engine.frame(width, height, 1))
+            self._queries = queries(self._engine.image)
         return next(self._queries, "")
 
     def start_over(self) -> None:

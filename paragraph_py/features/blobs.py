@@ -137,27 +137,27 @@ class Pyramid:
     def __init__(self, image: Grey) -> None:
         self.height, self.width = image.shape
         ready = image.flags.c_contiguous and not (self.height % ALIGN or self.width % ALIGN)
-        self._greys = [image if ready else _padded(image, 0, np.uint8)]
-        self._sums: list[Wide] = []
+        self._greys = {0: image if ready else _padded(image, 0, np.uint8)}
+        self._sums: dict[int, Wide] = {}
         self._spaces: dict[int, ScaleSpace] = {}
         # The last blurs are kept, for another threshold.
         self._blurred: tuple[ScaleLevel, Wide, Floats] | None = None
 
     def grey(self, level: int) -> Grey:
         """The image halved `level` times, with repeated edges beyond its right and bottom."""
-        while len(self._greys) <= level:
-            means = shift_down(words(self.sums(len(self._greys))).copy(), 2)
-            shape = self._sums[len(self._greys) - 1].shape
-            self._greys.append(_padded(means.view(np.uint16).reshape(shape), 0, np.uint8))
+        if level not in self._greys:
+            sums = self.sums(level)
+            means = shift_down(words(sums).copy(), 2).view(np.uint16).reshape(sums.shape)
+            self._greys[level] = _padded(means, 0, np.uint8)
         return self._greys[level]
 
     def sums(self, level: int) -> Wide:
         """As `grey`, but with ten bits a pixel."""
         if not level:
-            return self._greys[0] * np.uint16(4)
-        while len(self._sums) < level:
-            self._sums.append(block_sums(self.grey(len(self._sums))))
-        return self._sums[level - 1]
+            return self.grey(0) * np.uint16(4)
+        if level not in self._sums:
+            self._sums[level] = block_sums(self.grey(level - 1))
+        return self._sums[level]
 
     def scale_space(self, level: int) -> ScaleSpace:
         """The scale space of the image halved `level` times."""

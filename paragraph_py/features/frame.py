@@ -59,19 +59,23 @@ FAINT = 0.4  # times the usual threshold: where even this finds no ink, there is
 BARE_PAPER = (0.97, 1.6)  # times as bright as the nearest print; a finger or glare is not
 
 
+def _pyramid_of(image: NDArray[np.uint8]) -> Pyramid:
+    if image.dtype != np.uint8 or not image.size or image.shape[2:] not in ((), (3,), (4,)):
+        raise ValueError(
+            "An image is a uint8 array of shape (H, W), (H, W, 3) or (H, W, 4), "
+            f"not {image.dtype} of shape {image.shape}."
+        )
+    if image.ndim < 2:
+        raise ValueError(f"An image has rows and columns, not the shape {image.shape}.")
+    # Green is most of luminance and a sensor's sharpest channel, in RGB and BGR alike.
+    return Pyramid(image if image.ndim == 2 else image[..., 1])
+
+
 class Frame:
     """One picture from a camera or a file."""
 
-    def __init__(self, image: NDArray[np.uint8]) -> None:
-        if image.dtype != np.uint8 or not image.size or image.shape[2:] not in ((), (3,), (4,)):
-            raise ValueError(
-                "An image is a uint8 array of shape (H, W), (H, W, 3) or (H, W, 4), "
-                f"not {image.dtype} of shape {image.shape}."
-            )
-        if image.ndim < 2:
-            raise ValueError(f"An image has rows and columns, not the shape {image.shape}.")
-        # Green is most of luminance and a sensor's sharpest channel, in RGB and BGR alike.
-        self.pyramid = Pyramid(image if image.ndim == 2 else image[..., 1])
+    def __init__(self, image: NDArray[np.uint8] | Pyramid) -> None:
+        self.pyramid = image if isinstance(image, Pyramid) else _pyramid_of(image)
         self.size = self.width, self.height = self.pyramid.width, self.pyramid.height
         self.views: dict[tuple[ScaleLevel, Ink, float, Preparation], BlobSet] = {}  # made so far
         self._prose: dict[int, bool] = {}

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paragraph_py.alignment.fit import Fit
+from paragraph_py.features.blobs import Pyramid
 from paragraph_py.features.frame import Frame
 from paragraph_py.geometry import Matrix
 from paragraph_py.pack.page import Page
@@ -101,6 +102,8 @@ class MultiPageTracker:
 
     def _keep_up(self, frame: Frame, snapshot: Snapshot, time: float) -> bool:
         """Place every page by its key frame, unless any of them calls for a full look."""
+        if not self.uses_key_frames:
+            return False
         if self._run >= self._run_limit:
             self._run_limit = LONGEST_RUN
             return False
@@ -208,7 +211,7 @@ class MultiPageTracker:
             self._live.look_beside(search, locks[0].fit.view)
         return False
 
-    def step(self, image: NDArray[np.uint8], time: float) -> Step:
+    def step(self, image: NDArray[np.uint8] | Pyramid, time: float) -> Step:
         """Take the next frame, which was seen at `time` seconds."""
         start = clock.perf_counter()
         frame = Frame(image)
@@ -233,7 +236,7 @@ class MultiPageTracker:
             for verdict in search.verdicts:
                 self._adopt(verdict, frame, snapshot, time)
             for each in self._followed:
-                if self.uses_key_frames and each.lock and is_firm(each.lock) and not each.gone:
+                if each.lock and is_firm(each.lock) and not each.gone:
                     each.key_frame = KeyFrame(snapshot, each.track.page.size, each.track.warp)
         here = [each for each in self._followed if not (each.missed or each.gone)]
         reason = None if here else search.reason()

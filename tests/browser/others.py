@@ -15,6 +15,10 @@ from selenium import webdriver
 
 from browser.driving import TIMEOUT_MS
 
+IPAD = (
+    "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) AppleWebKit/605.1.15 (KHTML, like Gecko) "
+    "Version/18.3 Safari/605.1.15"
+)
 # Runs an async function, and reports what it returns or throws.
 CALL = """const [argument, done] = arguments;
 (%s)(argument).then((value) => done({ value }), (error) => done({ error: `${error}` }));"""
@@ -22,7 +26,14 @@ FIREFOX_PREFERENCES = {
     "marionette.port": 0,  # any free one, which it writes into the profile
     "network.dns.disabled": True,  # the tests' hosts are on loopback, and it needs no others
     "network.proxy.type": 0,
+    "media.autoplay.default": 0,  # a script's click is no gesture
 }
+
+
+def lacking(packages):
+    """Skip a test for want of a browser, unless all of them must be run, as in CI."""
+    give_up = pytest.fail if os.environ.get("PARAGRAPH_ALL_BROWSERS") else pytest.skip
+    give_up(f"install {packages}")
 
 
 def eventually(attempt):
@@ -39,7 +50,11 @@ def eventually(attempt):
 @contextmanager
 def running(command, home):
     """Start a browser with a home folder of its own, and end it with all of its children."""
-    environment = {key: value for key, value in os.environ.items() if not key.startswith("XDG_")}
+    environment = {
+        key: value
+        for key, value in os.environ.items()
+        if not (key.startswith("XDG_") or key.lower().endswith("_proxy"))
+    }
     environment |= {"HOME": str(home), "TMPDIR": str(home)}
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, env=environment, start_new_session=True, **quiet) as process:
@@ -82,7 +97,7 @@ class Marionette:
 
 @contextmanager
 def firefox(home):
-    program = shutil.which("firefox-esr") or pytest.skip("firefox-esr is not installed")
+    program = shutil.which("firefox-esr") or lacking("firefox-esr")
     lines = (f'user_pref("{k}", {json.dumps(v)});' for k, v in FIREFOX_PREFERENCES.items())
     (home / "user.js").write_text("\n".join(lines))
     with running([program, "--headless", "--marionette", "--no-remote", "--profile", home], home):
@@ -98,16 +113,19 @@ def firefox(home):
 
 @contextmanager
 def webkit(home):
+    """As an iPad, and with no wasm-gc, so that any use of it fails."""
     programs = glob.glob("/usr/lib/*/webkit2gtk-*/MiniBrowser")  # noqa: PTH207
     if not (programs and shutil.which("WebKitWebDriver") and shutil.which("xvfb-run")):
-        pytest.skip("webkit2gtk-driver or xvfb is not installed")
+        lacking("webkit2gtk-driver, xvfb and xauth")
     with socket.create_server(("127.0.0.1", 0)) as unused:
         port = unused.getsockname()[1]
-    with running(["xvfb-run", "--auto-servernum", "WebKitWebDriver", f"--port={port}"], home):
+    driver_command = ["env", "JSC_useWasmGC=0", "WebKitWebDriver", f"--port={port}"]
+    with running(["xvfb-run", "--auto-servernum", *driver_command], home):
         eventually(lambda: socket.create_connection(("127.0.0.1", port)).close())
         options = webdriver.WebKitGTKOptions()
         options.binary_location = programs[0]
         options.add_argument("--automation")
+        options.add_argument(f"--user-agent={IPAD}")
         with webdriver.Remote(f"http://127.0.0.1:{port}", options=options) as driver:
             driver.set_script_timeout(2 * TIMEOUT_MS / 1000)
             yield Tab(driver.get, driver.execute_async_script)

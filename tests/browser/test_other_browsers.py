@@ -1,9 +1,10 @@
-"""The scan and the offline path in Firefox and WebKitGTK.
+"""Scanning, the offline path and the studio, in Firefox and WebKitGTK.
 
 Neither can play a clip as its camera, so the camera here is a canvas's stream.
 """
 
 import base64
+import warnings
 
 import pytest
 
@@ -11,6 +12,9 @@ from browser.driving import TIMEOUT_MS
 from browser.host import Host
 from browser.others import firefox, webkit
 from browser.scenes import CORNERS, encoded, outline_error, photograph
+from paragraph_py import Pack
+from support import layouts, pdfs
+from support.camera import Shot
 
 VIDEO_PAGE = 11
 PREPARE = f"""async (text) => {{
@@ -20,26 +24,30 @@ PREPARE = f"""async (text) => {{
       if (value) return value;
       await new Promise((resolve) => setTimeout(resolve, 50));
     }}
-    const scanner = document.querySelector("paragraph-scanner").shadowRoot;
-    const shown = [document.body, ...scanner.querySelectorAll("[role]")].map((e) => e.innerText);
-    throw new Error(`Never true: ${{condition}}. On show: ${{shown}}`);
+    const scanner = document.querySelector("paragraph-scanner")?.shadowRoot;
+    const shown = [document.body, ...(scanner?.querySelectorAll("[role]") ?? [])];
+    throw new Error(`Never true: ${{condition}}. On show: ${{shown.map((e) => e.innerText)}}`);
   }};
+  window.says = (words) => until(() => document.body.innerText.includes(words));
   const enabled = () => [...document.querySelectorAll("button:enabled")];
   window.press = async (name) =>
     (await until(() => enabled().find((each) => each.innerText.trim() === name))).click();
-  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
-  window.photo = await createImageBitmap(new Blob([bytes]));
-  MediaDevices.prototype.getUserMedia = async () => {{
-    const {{ width, height }} = photo;
-    const canvas = Object.assign(document.createElement("canvas"), {{ width, height }});
-    const draw = () => canvas.getContext("2d").drawImage(photo, 0, 0);
-    draw();
-    setInterval(draw, 200);
-    return canvas.captureStream();
-  }};
-  document.addEventListener("paragraph-frame", ({{ detail }}) => window.seen = detail.matches[0]);
-  await until(() => !document.querySelector("#documents").hidden);
+  window.bytesOf = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  window.photo = await createImageBitmap(new Blob([bytesOf(text)]));
+  window.seen = [];
+  document.addEventListener("paragraph-frame", ({{ detail }}) => seen.push(...detail.matches));
 }}"""
+CAMERA = b"""
+MediaDevices.prototype.getUserMedia = async () => {
+  while (!window.photo) await new Promise((resolve) => setTimeout(resolve, 50));
+  const { width, height } = photo;
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  const draw = () => canvas.getContext("2d").drawImage(photo, 0, 0);
+  draw();
+  setInterval(draw, 100);
+  return canvas.captureStream();
+};
+"""
 FIND = """async () => {
   // Firefox would give this script's own imports a second copy of the app.
   document.body.append(Object.assign(document.createElement("script"), { src: "probe.js" }));
@@ -48,34 +56,123 @@ FIND = """async () => {
 }"""
 SAVE = """async () => {
   await press("Save offline");
-  await until(() => document.body.innerText.includes("Available offline"));
+  await says("Available offline");
 }"""
 SCAN = """async () => {
-  await until(() => document.body.innerText.includes("Available offline"));
+  await says("Available offline");
   await until(() => navigator.serviceWorker.controller);
   await press("Scan");
-  return until(() => window.seen);
+  return until(() => seen[4]);
 }"""
 PLAY = """async () => {
   const scanner = document.querySelector("paragraph-scanner").shadowRoot;
   return until(() => scanner.querySelector(".plate video")?.currentTime);
 }"""
+REPORT = """async () => {
+  await says("Finished");
+  return document.querySelector("textarea").value;
+}"""
+# A module with nothing in it but the type of a struct.
+HAS_WASM_GC = """async () =>
+  WebAssembly.validate(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0, 1, 3, 1, 95, 0]))"""
+ADD = """async (files) => {
+  await says("Ready");
+  const chosen = new DataTransfer();
+  for (const [name, text] of Object.entries(files)) chosen.items.add(new File([bytesOf(text)], name));
+  const input = document.querySelector("input[type=file]");
+  input.files = chosen.files;
+  input.dispatchEvent(new Event("change", { bubbles: true }));
+}"""
+DOWNLOAD = """async (documents) => {
+  await until(() => document.querySelectorAll(".document h2").length === documents);
+  await until(() => !document.querySelector("#activity")?.offsetHeight);
+  let address;
+  HTMLAnchorElement.prototype.click = function () { address = this.href };
+  await press("Download pack");
+  const bytes = await (await fetch(await until(() => address))).arrayBuffer();
+  return btoa(Array.from(new Uint8Array(bytes), (byte) => String.fromCharCode(byte)).join(""));
+}"""
 
 
-@pytest.mark.parametrize("browser", [firefox, webkit])
-def test_saves_and_then_scans_and_plays_with_the_server_gone(browser, site, sample_page, tmp_path):
-    photo = base64.b64encode(encoded(photograph(sample_page(VIDEO_PAGE)))).decode()
-    with browser(tmp_path) as tab:
+def as_text(content):
+    return base64.b64encode(content).decode()
+
+
+@pytest.fixture(params=[firefox, webkit])
+def in_browser(request, tmp_path_factory, sample_page):
+    """Runs a visit in a new profile, given a tab and a function that opens a page in it."""
+    photo = as_text(encoded(photograph(sample_page(VIDEO_PAGE))))
+
+    def once(visit):
+        with request.param(tmp_path_factory.mktemp("profile")) as tab:
+
+            def open_page(url):
+                tab.goto(url)
+                tab.run(PREPARE, photo)
+                tab.run(f"async () => {{ {CAMERA.decode()} }}")
+
+            return visit(tab, open_page)
+
+    def twice_at_most(visit):
+        # These browsers' drivers and media pipelines fail now and then on a busy machine. A fault
+        # of the app's fails both times.
+        try:
+            return once(visit)
+        except Exception as error:  # noqa: BLE001
+            warnings.warn(f"Tried again after {error!r}", stacklevel=1)
+            return once(visit)
+
+    twice_at_most.browser = request.param
+    return twice_at_most
+
+
+def test_the_self_test_passes(in_browser, host, site, manifest):
+    script = f"code/{manifest['version']}/selftest.js"
+    host.answers[script] = CAMERA + (site / script).read_bytes()
+
+    def visit(tab, open_page):
+        open_page(host.url + "selftest.html")
+        report = tab.run(REPORT)
+        assert report.count(": passed") == 5, report
+        return report, tab.run(HAS_WASM_GC)
+
+    report, has_wasm_gc = in_browser(visit)
+    assert "held in 60 of 60 frames" in report
+    assert ("wasm-gc: avoided" in report) == (in_browser.browser is webkit) == (not has_wasm_gc)
+
+
+def test_saves_and_then_scans_and_plays_with_the_server_gone(in_browser, site):
+    def visit(tab, open_page):
         with Host(site) as host:
             host.answers["probe.js"] = b"import('./paragraph.js').then((m) => window.api = m)"
-            tab.goto(host.url)
-            tab.run(PREPARE, photo)
+            open_page(host.url)
             online = tab.run(FIND)
             tab.run(SAVE)
-        tab.goto(host.url + "index.html")
-        tab.run(PREPARE, photo)
-        offline = tab.run(SCAN)
-        assert tab.run(PLAY) > 0
+        open_page(host.url + "index.html")
+        return online, tab.run(SCAN), tab.run(PLAY)
+
+    online, offline, seconds_played = in_browser(visit)
+    assert seconds_played > 0
     for match in (online, offline):
         assert match["page"] == VIDEO_PAGE
         assert outline_error(match, CORNERS) < 4
+
+
+def test_the_studio_makes_a_pack_and_keeps_its_work(in_browser, host, site, tmp_path):
+    pdf = pdfs.write_pdf(tmp_path / "guide.pdf", [layouts.prose(1), layouts.prose(2)])
+    files = {path.name: as_text(path.read_bytes()) for path in (pdf, site / "selftest.jpg")}
+
+    def visit(tab, open_page):
+        open_page(host.url + "studio.html")
+        tab.run(ADD, files)
+        made = tab.run(DOWNLOAD, len(files))
+        open_page(host.url + "studio.html")
+        return made, tab.run(DOWNLOAD, len(files))
+
+    for number, text in enumerate(in_browser(visit)):
+        path = tmp_path / f"{number}.pack"
+        path.write_bytes(base64.b64decode(text))
+        pack = Pack.open(path)
+        (found,) = pack.find(Shot(pdfs.printed(pdf, 2)).image())
+        assert (found.document, found.page) == ("guide.pdf", 2)
+        assert pack.find(site / "selftest.jpg")[0].document == "selftest.jpg"

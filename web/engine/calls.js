@@ -80,14 +80,13 @@ const aboutPage = ({ pack }, call) => withData(() => (loader.sourceOf(pack), cal
 /**
  * Search the picture that Python has in the packs and, failing them, through a search server.
  * @param {FindOptions} options
- * @param {import("./pixels.js").Size} size
  * @returns {Promise<Result>}
  */
-export async function search(options, size) {
+export async function search(options) {
   if (!alone) await whileWaiting(library.usable());
   const read = () =>
     withData(() => engine.find(JSON.stringify({ ...options, loading: loader.isPrefetching })));
-  const result = await (remote && !alone ? remote.find(read, options, size) : read());
+  const result = await (remote && !alone ? remote.find(read, options) : read());
   // Until a page is found, nothing is fetched that no frame has asked for.
   if (result.matches.length) void loader.prefetch();
   else library.retry();

@@ -13,8 +13,8 @@ const LUMA_FIRST = /^(I420|I422|I444|NV12)$/;
 /** Formats of four bytes a pixel, green in the second. */
 const GREEN_SECOND = /^(RGB|BGR)[AX]$/;
 
-/** Both are reused, because video frames all have one size. */
-const sheet = new OffscreenCanvas(1, 1);
+/** A canvas for each halving, from none on. They are reused, as video frames have one size. */
+const sheets = [0, 1, 2].map(() => new OffscreenCanvas(1, 1));
 let scratch = new ArrayBuffer(0);
 
 /** Older browsers' VideoFrames drop a rotation silently: a camera's, or a photo's EXIF. */
@@ -44,16 +44,24 @@ export function reducedSize({ width, height }) {
 }
 
 /**
+ * @param {OffscreenCanvas | HTMLCanvasElement} canvas
+ * @param {Size} size
+ */
+function readableContext(canvas, size) {
+  resize(canvas, size);
+  return /** @type {OffscreenCanvasRenderingContext2D} */ (
+    canvas.getContext("2d", { alpha: false, willReadFrequently: true })
+  );
+}
+
+/**
  * Fill a canvas with a picture laid on white paper.
  * @param {OffscreenCanvas | HTMLCanvasElement} canvas
- * @param {ImageBitmap | OffscreenCanvas} picture
+ * @param {Picture | OffscreenCanvas} picture
  * @param {Size} size
  */
 export function paint(canvas, picture, { width, height }) {
-  resize(canvas, { width, height });
-  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
-    canvas.getContext("2d", { alpha: false, willReadFrequently: true })
-  );
+  const context = readableContext(canvas, { width, height });
   context.fillStyle = "white";
   context.fillRect(0, 0, width, height);
   context.imageSmoothingQuality = "high";
@@ -129,8 +137,49 @@ function readThroughCanvas(picture, size) {
     source = new OffscreenCanvas(double.width, double.height);
     paint(source, picture, double);
   }
-  const { data } = paint(sheet, source, size).getImageData(0, 0, size.width, size.height);
-  return keepGreen(data.buffer, size.width * size.height).grey;
+  return greyOf(paint(sheets[0], source, size));
+}
+
+/** @param {OffscreenCanvasRenderingContext2D} context */
+function greyOf(context) {
+  const { width, height } = context.canvas;
+  return keepGreen(context.getImageData(0, 0, width, height).data.buffer, width * height).grey;
+}
+
+/**
+ * @param {Size} size
+ * @param {number} times
+ * @returns {Size} less any odd row or column
+ */
+export function halved({ width, height }, times) {
+  return { width: Math.max(width >> times, 1), height: Math.max(height >> times, 1) };
+}
+
+/**
+ * Read a video's frame only at the sizes that are asked for, as `BrowserPyramid` in Python does.
+ * @param {Picture} picture it must stay open meanwhile
+ * @returns {((halvings: number) => Uint8Array) | null} null if `readGrey` is the better way
+ */
+export function readerOf(picture) {
+  const size = sizeOf(picture);
+  const isLuma = "format" in picture && LUMA_FIRST.test(picture.format ?? "");
+  if (isLuma || Math.max(size.width, size.height) > LONGEST_SIDE) return null;
+  /** @type {OffscreenCanvasRenderingContext2D[]} */
+  const drawn = [];
+  /** @param {number} times */
+  function draw(times) {
+    const { width, height } = halved(size, times);
+    const source = times > 1 ? (drawn[times - 1] ??= draw(times - 1)).canvas : picture;
+    const context = readableContext(sheets[times], { width, height });
+    context.fillStyle = "white";
+    if (source === picture) context.fillRect(0, 0, width, height);
+    // At exactly half the size, the plainest interpolation gives the mean of each four pixels.
+    context.imageSmoothingQuality = "low";
+    context.drawImage(source, 0, 0, 2 * width, 2 * height, 0, 0, width, height);
+    return context;
+  }
+  return (times) =>
+    greyOf((drawn[times] ??= times ? draw(times) : paint(sheets[0], picture, size)));
 }
 
 /**

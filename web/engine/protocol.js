@@ -54,6 +54,8 @@
  * paragraph_py.browser.engine.Engine, as JavaScript sees it.
  * @typedef {object} PythonEngine
  * @property {(width: number, height: number, channels?: number) => PythonArray} frame
+ * @property {(width: number, height: number, read: (halvings: number) => Uint8Array) => void}
+ *   frame_on_demand
  * @property {(options: string) => string} find
  * @property {() => void} reset
  *

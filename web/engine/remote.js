@@ -9,14 +9,13 @@ import { heartbeat } from "../worker/serve.js";
 import { Excerpts } from "./excerpts.js";
 import { SearchClient, SearchError } from "./search-client.js";
 
-/** @import {Size} from "./pixels.js" */
 /** @import {FindOptions, Result} from "./protocol.js" */
 
 /**
  * paragraph_py.browser.remote.QueryMaker, as JavaScript sees it.
  * @typedef {object} QueryMaker
- * @property {(turn: number, width: number, height: number) => string} live
- * @property {(turn: number, width: number, height: number) => string} still
+ * @property {(turn: number) => string} live
+ * @property {(turn: number) => string} still
  * @property {() => boolean} has_packs
  * @property {() => void} start_over
  * @property {(file: Uint8Array) => void} vet
@@ -99,14 +98,13 @@ export class Remote {
   /**
    * @param {() => Promise<Result>} read searches the picture in the packs that are here
    * @param {FindOptions} options
-   * @param {Size} size
    */
-  async find(read, { live, pen, reset }, size) {
+  async find(read, { live, pen, reset }) {
     if (pen) return read();
     await this.#excerpts.settled;
     if (reset) this.#misses = this.#turn = 0;
     if (reset || !live) this.#excerpts.dropPartial();
-    const result = await (live ? this.#findLive(read, size) : this.#findStill(read, size));
+    const result = await (live ? this.#findLive(read) : this.#findStill(read));
     if (result.matches.length) this.#excerpts.use(result.matches.map(({ pack }) => pack));
     return result;
   }
@@ -114,9 +112,8 @@ export class Remote {
   /**
    * No frame waits for the server: a later one finds the excerpt open.
    * @param {() => Promise<Result>} read
-   * @param {Size} size
    */
-  async #findLive(read, { width, height }) {
+  async #findLive(read) {
     const result = await read();
     if (result.matches.length) {
       this.#misses = this.#turn = 0;
@@ -132,7 +129,7 @@ export class Remote {
     this.#wasLegible = isLegible;
     if (this.#isDue(result, isLegible)) {
       this.#askedAtMs = performance.now();
-      const body = await this.#host.withData(() => this.#queries.live(this.#turn, width, height));
+      const body = await this.#host.withData(() => this.#queries.live(this.#turn));
       this.#turn += 1;
       if (body) void this.#askLive(body);
     }
@@ -164,9 +161,8 @@ export class Remote {
 
   /**
    * @param {() => Promise<Result>} read
-   * @param {Size} size
    */
-  async #findStill(read, { width, height }) {
+  async #findStill(read) {
     const startMs = performance.now();
     let isLate = false;
     /** @type {Promise<null>} */
@@ -177,7 +173,7 @@ export class Remote {
     let hint = "";
     for (let turn = 0; !result?.matches.length && !hint && !isLate; turn++) {
       heartbeat();
-      const body = this.#queries.still(turn, width, height);
+      const body = this.#queries.still(turn);
       if (!body) break;
       const askedMs = performance.now();
       const timer = new AwakeTimer(remainingMs, this.#giveUp);

@@ -3,7 +3,7 @@
 import { Problem } from "../problem.js";
 import { serve } from "../worker/serve.js";
 import { calls, search, start } from "./calls.js";
-import { readGrey, reducedSize, sizeOf } from "./pixels.js";
+import { halved, readerOf, readGrey, reducedSize, sizeOf } from "./pixels.js";
 import { differ, frameSignature } from "./signature.js";
 
 /** @import {Size} from "./pixels.js" */
@@ -11,7 +11,7 @@ import { differ, frameSignature } from "./signature.js";
 
 /** @type {import("./protocol.js").PythonEngine} */
 let python;
-/** @type {{size: Size, signature: Int16Array, result: Result} | null} the last live frame read */
+/** @type {{size: Size, signature?: Int16Array, result: Result} | null} the last live frame read */
 let last = null;
 
 /**
@@ -36,16 +36,25 @@ function enlarged(result, reduced, original) {
   return result;
 }
 
+/** @typedef {Uint8Array | ((halvings: number) => Uint8Array)} Pixels or the way to read them */
+
+/** @type {(pixels: Pixels, size: Size) => Int16Array} */
+const signatureOf = (pixels, size) =>
+  pixels instanceof Uint8Array
+    ? frameSignature(pixels, size)
+    : frameSignature(pixels(1), halved(size, 1));
+
 /**
- * @param {Uint8Array} grey
+ * @param {Pixels} pixels
  * @param {Size} size
  */
-function handToPython(grey, { width, height }) {
+function handToPython(pixels, { width, height }) {
+  if (!(pixels instanceof Uint8Array)) return python.frame_on_demand(width, height, pixels);
   // Taken afresh for each picture: a view of WebAssembly's memory dies when the memory grows.
   const array = python.frame(width, height, 1);
   const buffer = array.getBuffer("u8");
   try {
-    buffer.data.set(grey);
+    buffer.data.set(pixels);
   } finally {
     buffer.release();
     array.destroy();
@@ -61,27 +70,36 @@ async function find(picture, { ifChanged, reset, ...options }) {
   const startMs = performance.now();
   const original = sizeOf(picture);
   const size = reducedSize(original);
-  const grey = await readGrey(picture, size)
-    .catch((error) => Promise.reject(Problem.from(error, "photo")))
-    // At once: a camera has only a few buffers, and drops frames while they are all held.
-    .finally(() => picture.close());
-  const seen = options.live ? frameSignature(grey, size) : null;
+  const read = options.live && !options.pen ? readerOf(picture) : null;
+  const pixels =
+    read ??
+    (await readGrey(picture, size)
+      .catch((error) => Promise.reject(Problem.from(error, "photo")))
+      // At once: a camera has only a few buffers, and drops frames while they are all held.
+      .finally(() => picture.close()));
   const sameSize = last?.size.width === original.width && last.size.height === original.height;
-  if (ifChanged && seen && last && sameSize && !differ(last.signature, seen)) {
+  const before = sameSize ? last?.signature : undefined;
+  const signature = ifChanged ? signatureOf(pixels, size) : before;
+  if (ifChanged && last && before && signature && !differ(before, signature)) {
     return { ...last.result, unchanged: true };
   }
   if (reset) python.reset();
-  handToPython(grey, size);
+  handToPython(pixels, size);
   const copyMs = performance.now() - startMs;
-  const result = enlarged(await search({ reset, ...options }, size), size, original);
+  const result = enlarged(await search({ reset, ...options }), size, original);
   if (result.debug) {
     const workerMs = performance.now() - startMs;
     result.debug.stages = { copy: copyMs, ...result.debug.stages, worker: workerMs };
   }
-  if (seen) last = { size: original, signature: seen, result };
+  if (options.live) last = { size: original, signature, result };
   return result;
 }
 
-serve({ ...calls, find, start: async () => void (python = await start()) }, (method) =>
-  method === "find" ? "crashed" : "request",
+serve(
+  {
+    ...calls,
+    find: (picture, options) => find(picture, options).finally(() => picture.close()),
+    start: async () => void (python = await start()),
+  },
+  (method) => (method === "find" ? "crashed" : "request"),
 );

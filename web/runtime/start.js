@@ -2,6 +2,7 @@
 
 import { SnapshotStore } from "./snapshot.js";
 import { gunzip, importZipped, storedFiles } from "./unpack.js";
+import { mayBeIOS, withoutWasmGc } from "./wasm-gc.js";
 
 /**
  * @typedef {{url: string, bytes: number, sha256: string}} SiteFile
@@ -91,10 +92,11 @@ function triangulator(Delaunator) {
  * @param {Download} download
  */
 async function openParts(runtime, download) {
+  const adapt = mayBeIOS() ? withoutWasmGc : undefined;
   const [wasm, { loadPyodide }, { default: createModule }, stdlib, packages] = await Promise.all([
     gunzip(download(runtime.wasm)).then((bytes) => WebAssembly.compile(bytes)),
-    importZipped(download(runtime.loader)),
-    importZipped(download(runtime.module)),
+    importZipped(download(runtime.loader), adapt),
+    importZipped(download(runtime.module), adapt),
     gunzip(download(runtime.stdlib)).then((bytes) => new Blob([bytes])),
     Promise.all(runtime.packages.map((file) => gunzip(download(file)))),
   ]);

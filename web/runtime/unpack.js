@@ -23,10 +23,11 @@ export function decompress(bytes, format) {
 /**
  * Runs the verified bytes themselves, whatever MIME type the host gave them.
  * @param {Promise<Uint8Array>} compressed
+ * @param {(script: ArrayBuffer) => BlobPart} [adapt]
  * @returns {Promise<any>} The module.
  */
-export async function importZipped(compressed) {
-  const source = new Blob([await gunzip(compressed)], { type: "text/javascript" });
+export async function importZipped(compressed, adapt = (script) => script) {
+  const source = new Blob([adapt(await gunzip(compressed))], { type: "text/javascript" });
   const url = URL.createObjectURL(source);
   try {
     return await import(url);

@@ -1,0 +1,62 @@
+"""selftest.html. test_other_browsers.py runs it in Firefox and WebKit."""
+
+from playwright.sync_api import expect
+
+from browser.driving import PHONE, button, wait_until
+
+
+def finished_report(page):
+    expect(page.get_by_role("status")).to_contain_text("Finished")
+    return page.get_by_label("Report").input_value()
+
+
+def test_a_sound_device_passes_and_nothing_is_sent_or_left(open_page, host):
+    page = open_page(**PHONE, permissions=["clipboard-read", "clipboard-write"])
+    requests = []
+    page.context.on("request", lambda request: requests.append(request))
+    page.goto(host.url + "selftest.html")
+    report = finished_report(page)
+    assert report.count(": passed") == 5, report
+    for line in ("held in 60 of 60 frames", "first frame: 720 x 1280", "95th percentile"):
+        assert line in report
+    button(page, "Copy report").click()
+    expect(page.get_by_role("status")).to_contain_text("Everything works. Copied.")
+    assert page.evaluate("navigator.clipboard.readText()") == report
+
+    for request in requests:
+        assert request.method == "GET" and "?" not in request.url
+        assert request.url.startswith((host.url, "blob:"))
+    assert page.evaluate("tracks.map((track) => track.readyState)") == ["ended"]
+    stores = "[...await caches.keys(), ...(await indexedDB.databases()).map((each) => each.name)]"
+    assert "paragraph-selftest" not in page.evaluate(f"async () => {stores}")
+
+
+def test_each_failure_is_named_and_the_other_parts_go_on(page, host, manifest):
+    host.answers[manifest["runtime"]["wasm"]["url"]] = None
+    page.add_init_script(
+        """window.refusal = "NotAllowedError";
+        Cache.prototype.put = async () => { throw new DOMException("full", "QuotaExceededError") }"""
+    )
+    page.goto(host.url + "selftest.html")
+    report = finished_report(page)
+    expect(page.get_by_role("status")).to_contain_text("Failed: Storage, Engine, Camera.")
+    for line in ("QuotaExceededError", "wasm.", "Sample frames: skipped", "The camera is blocked"):
+        assert line in report
+
+
+def test_a_part_that_ended_the_page_is_reported_and_not_tried_again(page, host, manifest):
+    host.held.add(manifest["runtime"]["wasm"]["url"])
+    page.add_init_script(
+        """window.refusal = "NotAllowedError";
+        addEventListener("pagehide", (event) => window.crashes && event.stopImmediatePropagation())"""
+    )
+    page.goto(host.url + "selftest.html")
+    status = page.get_by_role("status")
+    expect(status).to_contain_text("Testing: Engine")
+    # A reload is no crash.
+    page.reload()
+    wait_until(page, "sessionStorage.getItem('paragraph-selftest')?.includes('Engine')")
+    expect(status).to_contain_text("Testing: Engine")
+    page.evaluate("window.crashes = true")
+    page.reload()
+    assert "Engine: failed\n  problem: The browser ended the page" in finished_report(page)

@@ -1,0 +1,57 @@
+"""No worker compiles wasm-gc on a device that may be an iPhone or an iPad."""
+
+import pytest
+
+from browser.driving import PHONE, next_match, scan, wait_until
+from browser.others import IPAD
+
+IPHONE = IPAD.replace(
+    "Macintosh; Intel Mac OS X 10_15_7", "iPhone; CPU iPhone OS 18_3 like Mac OS X"
+)
+# Every instruction of wasm-gc begins with the byte 0xFB. So may a number, in the interpreter and
+# its libraries: test_other_browsers.py runs those in a WebKit that has wasm-gc turned off.
+SPY = b"""
+self.usesGc = [];
+// Each section of a module is its kind, its length in base 128, and its content. Code is kind 10.
+function codeOf(bytes) {
+  for (let at = 8; at < bytes.length; ) {
+    const kind = bytes[at++];
+    let length = bytes[at] & 127;
+    if (bytes[at++] > 127) length += 128 * bytes[at++];
+    if (kind === 10) return bytes.subarray(at, at + length);
+    at += length;
+  }
+  return [];
+}
+for (const name of ["compile", "instantiate", "Module"]) {
+  const note = ([source]) => {
+    const bytes = source instanceof WebAssembly.Module ? [] : new Uint8Array(source);
+    const isLibrary = String.fromCharCode(...bytes.slice(0, 32)).includes("dylink");
+    if (bytes.length && !isLibrary) usesGc.push(codeOf(bytes).includes(0xfb));
+  };
+  WebAssembly[name] = new Proxy(WebAssembly[name], {
+    apply: (target, self, given) => (note(given), Reflect.apply(target, self, given)),
+    construct: (target, given) => (note(given), new target(...given)),
+  });
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("worker", "user_agent", "modules"),
+    [("engine", None, 2), ("engine", IPHONE, 0), ("documents", IPAD, 0)],
+    ids=["elsewhere", "iPhone", "iPad"],
+)
+def test_modules_that_use_it(open_page, host, site, manifest, worker, user_agent, modules):
+    """The count elsewhere shows that the spy sees them, and that Pyodide has no more than these."""
+    script = f"code/{manifest['version']}/{worker}-worker.js"
+    host.answers[script] = SPY + (site / script).read_bytes()
+    page = open_page(**PHONE, user_agent=user_agent)
+    if worker == "engine":
+        scan(page, host.url)
+        assert next_match(page)["page"] == 4
+    else:
+        page.goto(host.url + "studio.html")
+        wait_until(page, "document.body.innerText.includes('Ready')")
+    (running,) = (each for each in page.workers if each.url.endswith(script))
+    assert sum(running.evaluate("usesGc")) == modules

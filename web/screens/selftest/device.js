@@ -1,0 +1,78 @@
+/** The self-test's checks of the browser and its storage. */
+
+import { deleteDB, openDB } from "idb";
+import { framesKnowTheirRotation } from "../../engine/pixels.js";
+import { installed } from "../../packs/service-worker.js";
+import { Problem } from "../../problem.js";
+import { mayBeIOS } from "../../runtime/wasm-gc.js";
+import { siteUrl, VERSION } from "../../site.js";
+
+/**
+ * One part of the self-test. It notes what it learns, and throws if the device fails it.
+ * @typedef {(note: (name: string, value: unknown) => void) => Promise<void>} Check
+ */
+
+/** The name of the test's own cache and database, which it removes again. */
+const SCRATCH = "paragraph-selftest";
+const TRIAL_BYTES = 1 << 20;
+
+/** @param {number} startMs */
+export const since = (startMs) => `${Math.round(performance.now() - startMs)} ms`;
+
+/** @type {Check} */
+export async function checkBrowser(note) {
+  note("app", VERSION);
+  note("browser", navigator.userAgent);
+  note("screen", `${screen.width} x ${screen.height} at ${devicePixelRatio}`);
+  note("cores", navigator.hardwareConcurrency);
+  note("installed", matchMedia("(display-mode: standalone)").matches);
+  note("frames", framesKnowTheirRotation() ? "VideoFrame" : "canvas");
+  note("frame callbacks", "requestVideoFrameCallback" in HTMLVideoElement.prototype);
+  note("wake lock", "wakeLock" in navigator);
+  note("wasm-gc", mayBeIOS() ? "avoided" : "allowed");
+  // A phone's lockdown mode takes some of these from even the newest browser.
+  const needed = ["WebAssembly", "Worker", "DecompressionStream"];
+  const missing = needed.filter((name) => !(name in self));
+  if (missing.length) throw new Problem("start", `no ${missing.join(", ")}`);
+  if (!isSecureContext) throw new Problem("insecure");
+}
+
+/** @param {Blob} blob @returns {Promise<Blob | undefined>} what comes back */
+async function throughCache(blob) {
+  try {
+    const cache = await caches.open(SCRATCH);
+    await cache.put(siteUrl(SCRATCH), new Response(blob));
+    return new Blob([(await (await cache.match(siteUrl(SCRATCH)))?.arrayBuffer()) ?? ""]);
+  } finally {
+    await caches.delete(SCRATCH);
+  }
+}
+
+/** @param {Blob} blob @returns {Promise<Blob | undefined>} what comes back */
+async function throughDatabase(blob) {
+  const database = await openDB(SCRATCH, 1, { upgrade: (made) => made.createObjectStore("blobs") });
+  try {
+    await database.put("blobs", blob, 0);
+    return new Blob([await (await database.get("blobs", 0)).arrayBuffer()]);
+  } finally {
+    database.close();
+    await deleteDB(SCRATCH);
+  }
+}
+
+/** @type {Check} */
+export async function checkStorage(note) {
+  const { quota = 0, usage = 0 } = (await navigator.storage?.estimate?.()) ?? {};
+  note("used", quota ? `${Math.round(usage / 1e6)} of ${Math.round(quota / 1e6)} MB` : "not told");
+  note("persistent", Boolean(await navigator.storage?.persisted?.()));
+  for (const [name, through] of Object.entries({ database: throughDatabase, cache: throughCache })) {
+    const startMs = performance.now();
+    const back = await through(new Blob([new Uint8Array(TRIAL_BYTES)])).catch((error) => {
+      throw Problem.from(error, "no-storage");
+    });
+    if (back?.size !== TRIAL_BYTES) throw new Problem("no-storage", `the ${name} lost a file`);
+    note(name, `1 MB written and read in ${since(startMs)}`);
+  }
+  await installed().catch((error) => Promise.reject(Problem.from(error, "no-storage")));
+  note("service worker", "active");
+}
