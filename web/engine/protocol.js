@@ -72,6 +72,7 @@
  * @property {(pack: string) => void} remove
  * @property {(pack: string, index: number) => string} content
  * @property {(pack: string, index: number) => string} print
+ * @property {(pack: string, index: number, typed: string) => string} find_text
  * @property {(pack: string, index: number, question: string, marks: string) => string} marks
  * @property {(pack: string, name: string, beginning: Uint8Array) => string} media_type
  *
