@@ -113,14 +113,13 @@ def firefox(home):
 
 @contextmanager
 def webkit(home):
-    """As an iPad, and with no wasm-gc, so that any use of it fails."""
+    """It says that it is an iPad. Its driver opens only private windows."""
     programs = glob.glob("/usr/lib/*/webkit2gtk-*/MiniBrowser")  # noqa: PTH207
     if not (programs and shutil.which("WebKitWebDriver") and shutil.which("xvfb-run")):
         lacking("webkit2gtk-driver, xvfb and xauth")
     with socket.create_server(("127.0.0.1", 0)) as unused:
         port = unused.getsockname()[1]
-    driver_command = ["env", "JSC_useWasmGC=0", "WebKitWebDriver", f"--port={port}"]
-    with running(["xvfb-run", "--auto-servernum", *driver_command], home):
+    with running(["xvfb-run", "--auto-servernum", "WebKitWebDriver", f"--port={port}"], home):
         eventually(lambda: socket.create_connection(("127.0.0.1", port)).close())
         options = webdriver.WebKitGTKOptions()
         options.binary_location = programs[0]

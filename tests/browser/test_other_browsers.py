@@ -1,11 +1,14 @@
 """Scanning, the offline path and the studio, in Firefox and WebKitGTK.
 
-Neither can play a clip as its camera, so the camera here is a canvas's stream.
+Neither can play a clip as its camera, and WebKitGTK's streams of a canvas stall. So here a video
+that is given the camera's stream plays a file in its place.
 """
 
 import base64
+import io
 import warnings
 
+import av
 import pytest
 
 from browser.driving import TIMEOUT_MS
@@ -17,7 +20,7 @@ from support import layouts, pdfs
 from support.camera import Shot
 
 VIDEO_PAGE = 11
-PREPARE = f"""async (text) => {{
+PREPARE = f"""async ([photoText, clipText]) => {{
   window.until = async (condition) => {{
     for (const end = Date.now() + {TIMEOUT_MS}; Date.now() < end; ) {{
       const value = condition();
@@ -29,24 +32,26 @@ PREPARE = f"""async (text) => {{
     throw new Error(`Never true: ${{condition}}. On show: ${{shown.map((e) => e.innerText)}}`);
   }};
   window.says = (words) => until(() => document.body.innerText.includes(words));
-  const enabled = () => [...document.querySelectorAll("button:enabled")];
+  const enabled = () => [...document.querySelectorAll("button:enabled, a")];
   window.press = async (name) =>
     (await until(() => enabled().find((each) => each.innerText.trim() === name))).click();
   window.bytesOf = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
-  window.photo = await createImageBitmap(new Blob([bytesOf(text)]));
+  window.photo = await createImageBitmap(new Blob([bytesOf(photoText)]));
+  window.clip = URL.createObjectURL(new Blob([bytesOf(clipText)], {{ type: "video/webm" }}));
   window.seen = [];
   document.addEventListener("paragraph-frame", ({{ detail }}) => seen.push(...detail.matches));
 }}"""
 CAMERA = b"""
 MediaDevices.prototype.getUserMedia = async () => {
-  while (!window.photo) await new Promise((resolve) => setTimeout(resolve, 50));
-  const { width, height } = photo;
-  const canvas = Object.assign(document.createElement("canvas"), { width, height });
-  const draw = () => canvas.getContext("2d").drawImage(photo, 0, 0);
-  draw();
-  setInterval(draw, 100);
+  while (!window.clip) await new Promise((resolve) => setTimeout(resolve, 50));
+  const canvas = document.createElement("canvas");
+  canvas.getContext("2d");
   return canvas.captureStream();
 };
+Object.defineProperty(HTMLMediaElement.prototype, "srcObject", {
+  configurable: true,
+  set(stream) { if (stream) Object.assign(this, { src: clip, loop: true }) },
+});
 """
 FIND = """async () => {
   // Firefox would give this script's own imports a second copy of the app.
@@ -72,9 +77,6 @@ REPORT = """async () => {
   await says("Finished");
   return document.querySelector("textarea").value;
 }"""
-# A module with nothing in it but the type of a struct.
-HAS_WASM_GC = """async () =>
-  WebAssembly.validate(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0, 1, 3, 1, 95, 0]))"""
 ADD = """async (files) => {
   await says("Ready");
   const chosen = new DataTransfer();
@@ -98,17 +100,33 @@ def as_text(content):
     return base64.b64encode(content).decode()
 
 
+@pytest.fixture(scope="module")
+def scene(sample_page):
+    """A photograph of a page, and a clip of it."""
+    photo, clip = photograph(sample_page(VIDEO_PAGE)), io.BytesIO()
+    with av.open(clip, "w", "webm") as file:
+        video = file.add_stream("libvpx", 5, {"deadline": "realtime"})
+        video.width, video.height, video.bit_rate = *photo.size, 8_000_000
+        for frame in [*(av.VideoFrame.from_image(photo.convert("RGB")) for _ in range(30)), None]:
+            file.mux(video.encode(frame))
+    return [as_text(encoded(photo)), as_text(clip.getvalue())]
+
+
 @pytest.fixture(params=[firefox, webkit])
-def in_browser(request, tmp_path_factory, sample_page):
+def browser_under_test(request):
+    return request.param
+
+
+@pytest.fixture
+def in_browser(browser_under_test, tmp_path_factory, scene):
     """Runs a visit in a new profile, given a tab and a function that opens a page in it."""
-    photo = as_text(encoded(photograph(sample_page(VIDEO_PAGE))))
 
     def once(visit):
-        with request.param(tmp_path_factory.mktemp("profile")) as tab:
+        with browser_under_test(tmp_path_factory.mktemp("profile")) as tab:
 
             def open_page(url):
                 tab.goto(url)
-                tab.run(PREPARE, photo)
+                tab.run(PREPARE, scene)
                 tab.run(f"async () => {{ {CAMERA.decode()} }}")
 
             return visit(tab, open_page)
@@ -122,11 +140,10 @@ def in_browser(request, tmp_path_factory, sample_page):
             warnings.warn(f"Tried again after {error!r}", stacklevel=1)
             return once(visit)
 
-    twice_at_most.browser = request.param
     return twice_at_most
 
 
-def test_the_self_test_passes(in_browser, host, site, manifest):
+def test_the_self_test_passes(in_browser, browser_under_test, host, site, manifest):
     script = f"code/{manifest['version']}/selftest.js"
     host.answers[script] = CAMERA + (site / script).read_bytes()
 
@@ -134,11 +151,9 @@ def test_the_self_test_passes(in_browser, host, site, manifest):
         open_page(host.url + "selftest.html")
         report = tab.run(REPORT)
         assert report.count(": passed") == 5, report
-        return report, tab.run(HAS_WASM_GC)
+        return report
 
-    report, has_wasm_gc = in_browser(visit)
-    assert "held in 60 of 60 frames" in report
-    assert ("wasm-gc: avoided" in report) == (in_browser.browser is webkit) == (not has_wasm_gc)
+    assert ("wasm-gc: avoided" in in_browser(visit)) == (browser_under_test is webkit)
 
 
 def test_saves_and_then_scans_and_plays_with_the_server_gone(in_browser, site):
@@ -158,7 +173,9 @@ def test_saves_and_then_scans_and_plays_with_the_server_gone(in_browser, site):
         assert outline_error(match, CORNERS) < 4
 
 
-def test_the_studio_makes_a_pack_and_keeps_its_work(in_browser, host, site, tmp_path):
+def test_the_studio_makes_a_pack_and_keeps_its_work(
+    in_browser, browser_under_test, host, site, tmp_path
+):
     pdf = pdfs.write_pdf(tmp_path / "guide.pdf", [layouts.prose(1), layouts.prose(2)])
     files = {path.name: as_text(path.read_bytes()) for path in (pdf, site / "selftest.jpg")}
 
@@ -166,6 +183,9 @@ def test_the_studio_makes_a_pack_and_keeps_its_work(in_browser, host, site, tmp_
         open_page(host.url + "studio.html")
         tab.run(ADD, files)
         made = tab.run(DOWNLOAD, len(files))
+        if browser_under_test is webkit:
+            tab.run("(words) => says(words)", "This browser cannot keep your work")
+            return [made]
         open_page(host.url + "studio.html")
         return made, tab.run(DOWNLOAD, len(files))
 

@@ -8,8 +8,8 @@ from browser.others import IPAD
 IPHONE = IPAD.replace(
     "Macintosh; Intel Mac OS X 10_15_7", "iPhone; CPU iPhone OS 18_3 like Mac OS X"
 )
-# Every instruction of wasm-gc begins with the byte 0xFB. So may a number, in the interpreter and
-# its libraries: test_other_browsers.py runs those in a WebKit that has wasm-gc turned off.
+# Every instruction of wasm-gc begins with the byte 0xFB, and so may a number. So in the interpreter
+# and its libraries, only the one use that C compilers have is looked for: `table.get 0; ref.test`.
 SPY = b"""
 self.usesGc = [];
 // Each section of a module is its kind, its length in base 128, and its content. Code is kind 10.
@@ -27,7 +27,9 @@ for (const name of ["compile", "instantiate", "Module"]) {
   const note = ([source]) => {
     const bytes = source instanceof WebAssembly.Module ? [] : new Uint8Array(source);
     const isLibrary = String.fromCharCode(...bytes.slice(0, 32)).includes("dylink");
-    if (bytes.length && !isLibrary) usesGc.push(codeOf(bytes).includes(0xfb));
+    const isUse = (byte, at, code) =>
+      byte === 0xfb && (!isLibrary || code.subarray(at - 2, at + 2).join() === "37,0,251,20");
+    usesGc.push((isLibrary ? bytes : codeOf(bytes)).some(isUse));
   };
   WebAssembly[name] = new Proxy(WebAssembly[name], {
     apply: (target, self, given) => (note(given), Reflect.apply(target, self, given)),

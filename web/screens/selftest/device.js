@@ -37,23 +37,23 @@ export async function checkBrowser(note) {
   if (!isSecureContext) throw new Problem("insecure");
 }
 
-/** @param {Blob} blob @returns {Promise<Blob | undefined>} what comes back */
-async function throughCache(blob) {
+/** @param {ArrayBuffer} bytes @returns {Promise<ArrayBuffer | undefined>} what comes back */
+async function throughCache(bytes) {
   try {
     const cache = await caches.open(SCRATCH);
-    await cache.put(siteUrl(SCRATCH), new Response(blob));
-    return new Blob([(await (await cache.match(siteUrl(SCRATCH)))?.arrayBuffer()) ?? ""]);
+    await cache.put(siteUrl(SCRATCH), new Response(bytes));
+    return await (await cache.match(siteUrl(SCRATCH)))?.arrayBuffer();
   } finally {
     await caches.delete(SCRATCH);
   }
 }
 
-/** @param {Blob} blob @returns {Promise<Blob | undefined>} what comes back */
-async function throughDatabase(blob) {
-  const database = await openDB(SCRATCH, 1, { upgrade: (made) => made.createObjectStore("blobs") });
+/** @param {ArrayBuffer | Blob} value @returns {Promise<any>} what comes back */
+async function throughDatabase(value) {
+  const database = await openDB(SCRATCH, 1, { upgrade: (made) => made.createObjectStore("any") });
   try {
-    await database.put("blobs", blob, 0);
-    return new Blob([await (await database.get("blobs", 0)).arrayBuffer()]);
+    await database.put("any", value, 0);
+    return await database.get("any", 0);
   } finally {
     database.close();
     await deleteDB(SCRATCH);
@@ -65,14 +65,18 @@ export async function checkStorage(note) {
   const { quota = 0, usage = 0 } = (await navigator.storage?.estimate?.()) ?? {};
   note("used", quota ? `${Math.round(usage / 1e6)} of ${Math.round(quota / 1e6)} MB` : "not told");
   note("persistent", Boolean(await navigator.storage?.persisted?.()));
-  for (const [name, through] of Object.entries({ database: throughDatabase, cache: throughCache })) {
+  const ways = { database: throughDatabase, cache: throughCache };
+  for (const [name, through] of Object.entries(ways)) {
     const startMs = performance.now();
-    const back = await through(new Blob([new Uint8Array(TRIAL_BYTES)])).catch((error) => {
+    const back = await through(new ArrayBuffer(TRIAL_BYTES)).catch((error) => {
       throw Problem.from(error, "no-storage");
     });
-    if (back?.size !== TRIAL_BYTES) throw new Problem("no-storage", `the ${name} lost a file`);
+    if (back?.byteLength !== TRIAL_BYTES) throw new Problem("no-storage", `the ${name} lost data`);
     note(name, `1 MB written and read in ${since(startMs)}`);
   }
+  // Only the studio stores files there, which a private window of Safari refuses.
+  const takesFiles = await throughDatabase(new Blob(["?"])).catch(() => false);
+  note("keeps the studio's work", Boolean(takesFiles));
   await installed().catch((error) => Promise.reject(Problem.from(error, "no-storage")));
   note("service worker", "active");
 }
