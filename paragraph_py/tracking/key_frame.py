@@ -12,11 +12,12 @@ import numpy as np
 
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.geometry import Floats, Matrix, with_ones
-from paragraph_py.tracking.flow import CELL, COARSE_STEPS, FINE_STEPS, Edges, Snapshot, thinned
+from paragraph_py.tracking.flow import CELL, COARSE_STEPS, Edges, Snapshot, thinned
 
 SAMPLES, MIN_SAMPLES = 240, 40  # edges on the page
 BARE_SAMPLES = 500  # places on the page that have no print
 LIKENESS = 0.95  # see `Alignment`: at this scale, two pages of one layout reach 0.87
+STEPS = 12  # at most: a steady hand needs two or three
 MIN_SEEN = 0.82  # of the edges; by then there is as much new print in view, to be checked
 INKED = -0.06  # the contrast of faint print
 MOST_CHANGES = 3  # edges that have gone, or bare places that have ink: a few words make more
@@ -45,10 +46,10 @@ class KeyFrame:
         if min(snapshot.shape) < 8 * CELL or len(self._samples[0]) < MIN_SAMPLES:
             return None
         (edges, bare), start = self._samples, guess @ self._to_page
-        found = edges.align(snapshot.fine, start, FINE_STEPS)
+        found = edges.align(snapshot.fine, start, STEPS)
         if found.likeness < LIKENESS:  # a jolt takes the page further than the fine scale reaches
             start = self._snapshot.coarse.edges.align(snapshot.coarse, start, COARSE_STEPS).motion
-            found = edges.align(snapshot.fine, start, FINE_STEPS)
+            found = edges.align(snapshot.fine, start, STEPS)
         if found.likeness < LIKENESS or found.seen < MIN_SEEN or not found.is_round:
             return None
         contrasts, seen = snapshot.fine.read(found.motion, bare)

@@ -10,7 +10,7 @@ import pytest
 from paragraph_py import Tracker
 from paragraph_py.pack.table import Table
 from support.camera import Shot, curl
-from support.sheets import MM
+from support.sheets import MM, picture_sheet, stroke_pack
 
 FRAME = (640, 400)
 SECOND = 30  # frames
@@ -156,3 +156,11 @@ def test_bad_arguments_are_named(tracker):
         tracker.update(np.zeros((9, 9)))
     with pytest.raises(ValueError, match="seconds"):
         tracker.update(np.zeros((9, 9), np.uint8), time=math.nan)
+
+
+def test_a_picture_is_held_within_two_pixels():
+    sheet = picture_sheet(0)
+    shots = list(drifting(Shot(sheet, span=130, frame=(720, 1280)), 20))
+    steps = follow(Tracker(stroke_pack([sheet])), shots)[2:]
+    assert pages(steps) == [[1]] * 18
+    assert max(misses(shot, matches[0]).max() for shot, matches in steps) < 2
