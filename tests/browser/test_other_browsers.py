@@ -80,7 +80,9 @@ REPORT = """async () => {
 ADD = """async (files) => {
   await says("Ready");
   const chosen = new DataTransfer();
-  for (const [name, text] of Object.entries(files)) chosen.items.add(new File([bytesOf(text)], name));
+  for (const [name, text] of Object.entries(files)) {
+    chosen.items.add(new File([bytesOf(text)], name));
+  }
   const input = document.querySelector("input[type=file]");
   input.files = chosen.files;
   input.dispatchEvent(new Event("change", { bubbles: true }));
@@ -136,7 +138,7 @@ def in_browser(browser_under_test, tmp_path_factory, scene):
         # of the app's fails both times.
         try:
             return once(visit)
-        except Exception as error:  # noqa: BLE001
+        except Exception as error:
             warnings.warn(f"Tried again after {error!r}", stacklevel=1)
             return once(visit)
 

@@ -35,7 +35,7 @@ def test_each_failure_is_named_and_the_other_parts_go_on(page, host, manifest):
     host.answers[manifest["runtime"]["wasm"]["url"]] = None
     page.add_init_script(
         """window.refusal = "NotAllowedError";
-        Cache.prototype.put = async () => { throw new DOMException("full", "QuotaExceededError") }"""
+        Cache.prototype.put = async () => { throw new DOMException("", "QuotaExceededError") }"""
     )
     page.goto(host.url + "selftest.html")
     report = finished_report(page)
@@ -48,7 +48,7 @@ def test_a_part_that_ended_the_page_is_reported_and_not_tried_again(page, host, 
     host.held.add(manifest["runtime"]["wasm"]["url"])
     page.add_init_script(
         """window.refusal = "NotAllowedError";
-        addEventListener("pagehide", (event) => window.crashes && event.stopImmediatePropagation())"""
+        addEventListener("pagehide", (it) => window.crashes && it.stopImmediatePropagation())"""
     )
     page.goto(host.url + "selftest.html")
     status = page.get_by_role("status")

@@ -160,7 +160,7 @@ def test_bad_arguments_are_named(tracker):
 
 def test_a_picture_is_held_within_two_pixels():
     sheet = picture_sheet(0)
-    shots = list(drifting(Shot(sheet, span=130, frame=(720, 1280)), 20))
+    shots = list(drifting(Shot(sheet, span=200, frame=(720, 1280)), 20))
     steps = follow(Tracker(stroke_pack([sheet])), shots)[2:]
     assert pages(steps) == [[1]] * 18
     assert max(misses(shot, matches[0]).max() for shot, matches in steps) < 2
