@@ -22,6 +22,7 @@ from paragraph_py.features.lanes import (
     spread,
     words,
 )
+from paragraph_py.features.scale_space import ScaleSpace
 from paragraph_py.geometry import Floats, Indices, Mask, Points
 
 _Pixel = TypeVar("_Pixel", np.uint8, np.uint16)
@@ -122,32 +123,48 @@ def _padded(image: Grey | Wide, margin: int, dtype: type[_Pixel]) -> NDArray[_Pi
     return out
 
 
+def _stretched(image: Floats) -> Floats:
+    """Make an image four times as tall. Rows are interpolated, as steps would look like edges."""
+    rows = np.concatenate([image[:1], image, image[-1:]])
+    between = np.array([[1], [3], [5], [7]], np.float32) / 8 * (rows[1:] - rows[:-1])[:, None]
+    between += rows[:-1, None]
+    return between.reshape(-1, image.shape[1])[2:-2]
+
+
 class Pyramid:
     """A grey image and its halvings, each made when first needed."""
 
     def __init__(self, image: Grey) -> None:
         self.height, self.width = image.shape
         ready = image.flags.c_contiguous and not (self.height % ALIGN or self.width % ALIGN)
-        self._greys = [image if ready else _padded(image, 0, np.uint8)]
-        self._sums: list[Wide] = []
+        self._greys = {0: image if ready else _padded(image, 0, np.uint8)}
+        self._sums: dict[int, Wide] = {}
+        self._spaces: dict[int, ScaleSpace] = {}
         # The last blurs are kept, for another threshold.
         self._blurred: tuple[ScaleLevel, Wide, Floats] | None = None
 
     def grey(self, level: int) -> Grey:
         """The image halved `level` times, with repeated edges beyond its right and bottom."""
-        while len(self._greys) <= level:
-            means = shift_down(words(self.sums(len(self._greys))).copy(), 2)
-            shape = self._sums[len(self._greys) - 1].shape
-            self._greys.append(_padded(means.view(np.uint16).reshape(shape), 0, np.uint8))
+        if level not in self._greys:
+            sums = self.sums(level)
+            means = shift_down(words(sums).copy(), 2).view(np.uint16).reshape(sums.shape)
+            self._greys[level] = _padded(means, 0, np.uint8)
         return self._greys[level]
 
     def sums(self, level: int) -> Wide:
         """As `grey`, but with ten bits a pixel."""
         if not level:
-            return self._greys[0] * np.uint16(4)
-        while len(self._sums) < level:
-            self._sums.append(block_sums(self.grey(len(self._sums))))
-        return self._sums[level - 1]
+            return self.grey(0) * np.uint16(4)
+        if level not in self._sums:
+            self._sums[level] = block_sums(self.grey(level - 1))
+        return self._sums[level]
+
+    def scale_space(self, level: int) -> ScaleSpace:
+        """The scale space of the image halved `level` times."""
+        if level not in self._spaces:
+            size = self.width >> level, self.height >> level
+            self._spaces[level] = ScaleSpace(self.sums(level), *size)
+        return self._spaces[level]
 
     def brightness(self, xy: Points, level: int) -> Floats:
         """The mean grey of the level's pixel under each of (N, 2) places in the full image."""
@@ -183,9 +200,11 @@ class Pyramid:
     def contrast(self, scale: ScaleLevel) -> Floats:
         """The scale's pixels against their surroundings: 0 on bare paper, down to -1 on ink."""
         narrow, around = self._blurs(scale)
-        gains = (1 / (around + DARKEST)).repeat(4, axis=1)[:, None]
-        rows = (narrow.reshape(len(around), 4, -1) + np.float32(DARKEST)) * gains - 1
-        return rows.reshape(narrow.shape)[: self.height >> scale.level, : self.width >> scale.level]
+        contrast = narrow.astype(np.float32)
+        contrast += DARKEST
+        contrast *= _stretched(_stretched(1 / (around + DARKEST).T).T)
+        contrast -= 1
+        return contrast[: self.height >> scale.level, : self.width >> scale.level]
 
     def mask(self, scale: ScaleLevel, ink: Ink = Ink.DARK, threshold: float = 1.0) -> Mask:
         """Mark the pixels of the scale's level that stand out from their surroundings.
