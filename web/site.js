@@ -1,11 +1,12 @@
 /** Where the site's files are, and its manifest. */
 
+import { within } from "./awake-timer.js";
 import { savedRecords } from "./storage/records.js";
 import { Problem } from "./problem.js";
 
 /**
- * @typedef {import("./runtime/start.js").SiteFile & {copy?: string}} SiteFile a page has a `copy`, at a
- *   URL where no host will alter it
+ * @typedef {import("./runtime/start.js").SiteFile & {copy?: string}} SiteFile a page has a
+ *   `copy`, at a URL where no host will alter it
  * @typedef {{name: string, title: string, pages: number}} SiteDocument
  *
  * @typedef {object} SitePack
@@ -37,7 +38,9 @@ export const VERSION = codeUrl(".").split("/").at(-2) ?? "";
 /** How the id begins of a pack that is a few pages from a search server. */
 export const EXCERPT = "search:";
 /** With a saved copy to turn to, a weak signal may hold the start up no longer than this. */
-const HOST_PATIENCE_MS = 3000;
+const HOST_TIMEOUT_MS = 3000;
+/** With no byte from the host for this long, the connection counts as lost. */
+export const STALL_MS = 30_000;
 
 /**
  * Resolve against this module and not the page, which may be anyone's.
@@ -65,11 +68,15 @@ export function searchNotice({ search }) {
 export const isWebPage = (response) =>
   /^text\/html/i.test(response.headers.get("Content-Type") ?? "");
 
+/** The manifest is the one data file whose name stays the same from one edition to the next. */
+function requestManifest(timeoutMs = STALL_MS) {
+  return within(timeoutMs, fetch(siteUrl("site.json"), { cache: "no-cache" })).catch(() => null);
+}
+
 /** @returns {Promise<Manifest>} whatever its version */
 export async function fetchLatest() {
-  // The one data file whose name stays the same from one edition to the next.
-  const response = await fetch(siteUrl("site.json"), { cache: "no-cache" }).catch(() => null);
-  const manifest = await response?.json().catch(() => null);
+  const response = await requestManifest();
+  const manifest = response && (await within(STALL_MS, response.json()).catch(() => null));
   if (manifest?.version) return manifest;
   if (response?.ok && isWebPage(response)) throw new Problem("not-found", "site.json");
   throw new Problem("download", "site.json is missing or damaged");
@@ -81,15 +88,16 @@ export async function savedManifest() {
   return saved?.version === VERSION ? { ...saved, latest: null } : null;
 }
 
-/** @returns {Promise<Manifest>} one that goes with this code: the host's, or else the saved one */
-export async function fetchManifest() {
+/**
+ * @param {number} [timeoutMs] how long a saved copy waits for the host
+ * @returns {Promise<Manifest>} one that goes with this code: the host's, or else the saved one
+ */
+export async function fetchManifest(timeoutMs = HOST_TIMEOUT_MS) {
   const asked = fetchLatest();
   const answer = asked.catch(() => null);
   const saved = await savedManifest();
   if (saved) {
-    /** @type {Promise<null>} */
-    const late = new Promise((resolve) => setTimeout(resolve, HOST_PATIENCE_MS, null));
-    const latest = await Promise.race([answer, late]);
+    const latest = await within(timeoutMs, answer);
     return latest?.version === VERSION ? latest : { ...saved, latest };
   }
   const latest = await asked;
@@ -97,4 +105,28 @@ export async function fetchManifest() {
   // A reload alone might take this, which names the old version's scripts, from the cache again.
   await fetch(siteUrl("paragraph.js"), { cache: "reload" }).catch(() => {});
   throw new Problem("outdated");
+}
+
+/**
+ * Reject with an error or, if that is a failed download and the host is out of reach, with a
+ * problem that says how to do without the host.
+ * @param {unknown} error
+ * @param {"not-saved" | "tools-not-saved"} code
+ * @returns {Promise<never>}
+ */
+export async function explainOffline(error, code) {
+  const isDownload = error instanceof Problem && error.code === "download";
+  if (isDownload && !(await requestManifest(HOST_TIMEOUT_MS))) throw new Problem(code);
+  throw error;
+}
+
+/**
+ * Reject with the reason why one of this version's scripts did not load: the host may be out of
+ * reach, or have a new version in its place.
+ * @param {string} script
+ * @returns {Promise<never>}
+ */
+export async function explainMissingCode(script) {
+  const missing = () => new Problem("download", `${script} is missing`);
+  return explainOffline(await fetchManifest().then(missing, (error) => error), "not-saved");
 }

@@ -9,10 +9,11 @@ const LAYERS = [
   ["engine/", "documents/", "sw.js"],
   ["packs/"],
   ["runtime/", "worker/"],
+  ["ui/"],
   ["site.js"],
-  ["storage/", "ui/"],
+  ["storage/"],
   ["strings/"],
-  ["problem.js"],
+  ["problem.js", "awake-timer.js"],
 ];
 
 const anyOf = (names) => `^web/(${names.join("|")})`;

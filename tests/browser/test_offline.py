@@ -23,6 +23,14 @@ from browser.keeping import (
 from browser.scenes import encoded, photograph, write_clip
 
 VIDEO_PAGE = 11
+WATCH_WAKE_LOCK = """() => {
+  window.wakeLocks = [];
+  WakeLock.prototype.request = async () => {
+    const lock = { released: false, release: async () => (lock.released = true) };
+    wakeLocks.push(lock);
+    return lock;
+  };
+}"""
 
 
 def hash_of(manifest, url):
@@ -38,8 +46,10 @@ def test_a_saved_site_scans_and_plays_with_the_server_gone(page, site, sample_pa
         host.answers["library.html"] = b"<!-- as some hosts do, this one alters pages -->"
         page.goto(host.url)
         expect_offline_card(page, "MB to download")
+        page.evaluate(WATCH_WAKE_LOCK)
         save_offline(page)
         assert page.evaluate("askedToPersist")
+        assert wait_until(page, "wakeLocks.length && wakeLocks.every((lock) => lock.released)")
         browser = page.context.new_cdp_session(page)
         obstacles = browser.send("Page.getInstallabilityErrors")["installabilityErrors"]
         assert {each["errorId"] for each in obstacles} <= {"in-incognito"}
@@ -53,6 +63,8 @@ def test_a_saved_site_scans_and_plays_with_the_server_gone(page, site, sample_pa
     assert next_match(page)["page"] == VIDEO_PAGE
     scanner = "document.querySelector('paragraph-scanner').shadowRoot"
     wait_until(page, f"{scanner}.querySelector('.plate video')?.currentTime > 0.2")
+    button(page, "Your marks").click()
+    expect(page.get_by_role("dialog", name="Your notes")).to_be_visible()
     assert page.evaluate("violations") == []
     for name in ("library.html", "notes?from=home"):
         assert page.goto(host.url + name).ok
@@ -143,3 +155,15 @@ def test_the_manuals_embedding_example_names_the_page(open_page, site):
         blog.answers["post.html"] = example.replace("https://example.org/guide/", host.url).encode()
         page.goto(blog.url + "post.html")
         expect(page.locator("body > output")).to_contain_text("page 3")
+
+
+def test_a_new_service_worker_does_not_take_over_an_open_page(page, host, site):
+    page.goto(host.url + "library.html")
+    wait_until(page, "navigator.serviceWorker.controller !== null")
+    host.answers["sw.js"] = (site / "sw.js").read_bytes() + b"\n// A later one."
+    page.evaluate("navigator.serviceWorker.ready.then((each) => each.update()).then(() => {})")
+    is_waiting = "(await navigator.serviceWorker.ready).waiting?.state === 'installed'"
+    wait_until(page, is_waiting)
+    page.reload()
+    expect(page.locator("#site li")).to_be_visible()
+    assert page.evaluate(f"async () => {is_waiting}")

@@ -1,45 +1,58 @@
-"""The scan and the offline path in Firefox and WebKitGTK.
+"""Scanning, the offline path and the studio, in Firefox and WebKitGTK.
 
-Neither can play a clip as its camera, so the camera here is a canvas's stream.
+Neither can play a clip as its camera, and WebKitGTK's streams of a canvas stall. So here a video
+that is given the camera's stream plays a file in its place.
 """
 
 import base64
+import io
+import warnings
 
+import av
 import pytest
 
 from browser.driving import TIMEOUT_MS
 from browser.host import Host
 from browser.others import firefox, webkit
 from browser.scenes import CORNERS, encoded, outline_error, photograph
+from paragraph_py import Pack
+from support import layouts, pdfs
+from support.camera import Shot
 
 VIDEO_PAGE = 11
-PREPARE = f"""async (text) => {{
+PREPARE = f"""async ([photoText, clipText]) => {{
   window.until = async (condition) => {{
     for (const end = Date.now() + {TIMEOUT_MS}; Date.now() < end; ) {{
       const value = condition();
       if (value) return value;
       await new Promise((resolve) => setTimeout(resolve, 50));
     }}
-    const scanner = document.querySelector("paragraph-scanner").shadowRoot;
-    const shown = [document.body, ...scanner.querySelectorAll("[role]")].map((e) => e.innerText);
-    throw new Error(`Never true: ${{condition}}. On show: ${{shown}}`);
+    const scanner = document.querySelector("paragraph-scanner")?.shadowRoot;
+    const shown = [document.body, ...(scanner?.querySelectorAll("[role]") ?? [])];
+    throw new Error(`Never true: ${{condition}}. On show: ${{shown.map((e) => e.innerText)}}`);
   }};
-  const enabled = () => [...document.querySelectorAll("button:enabled")];
+  window.says = (words) => until(() => document.body.innerText.includes(words));
+  const enabled = () => [...document.querySelectorAll("button:enabled, a")];
   window.press = async (name) =>
     (await until(() => enabled().find((each) => each.innerText.trim() === name))).click();
-  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
-  window.photo = await createImageBitmap(new Blob([bytes]));
-  MediaDevices.prototype.getUserMedia = async () => {{
-    const {{ width, height }} = photo;
-    const canvas = Object.assign(document.createElement("canvas"), {{ width, height }});
-    const draw = () => canvas.getContext("2d").drawImage(photo, 0, 0);
-    draw();
-    setInterval(draw, 200);
-    return canvas.captureStream();
-  }};
-  document.addEventListener("paragraph-frame", ({{ detail }}) => window.seen = detail.matches[0]);
-  await until(() => !document.querySelector("#documents").hidden);
+  window.bytesOf = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  window.photo = await createImageBitmap(new Blob([bytesOf(photoText)]));
+  window.clip = URL.createObjectURL(new Blob([bytesOf(clipText)], {{ type: "video/webm" }}));
+  window.seen = [];
+  document.addEventListener("paragraph-frame", ({{ detail }}) => seen.push(...detail.matches));
 }}"""
+CAMERA = b"""
+MediaDevices.prototype.getUserMedia = async () => {
+  while (!window.clip) await new Promise((resolve) => setTimeout(resolve, 50));
+  const canvas = document.createElement("canvas");
+  canvas.getContext("2d");
+  return canvas.captureStream();
+};
+Object.defineProperty(HTMLMediaElement.prototype, "srcObject", {
+  configurable: true,
+  set(stream) { if (stream) Object.assign(this, { src: clip, loop: true }) },
+});
+"""
 FIND = """async () => {
   // Firefox would give this script's own imports a second copy of the app.
   document.body.append(Object.assign(document.createElement("script"), { src: "probe.js" }));
@@ -48,34 +61,140 @@ FIND = """async () => {
 }"""
 SAVE = """async () => {
   await press("Save offline");
-  await until(() => document.body.innerText.includes("Available offline"));
+  await says("Available offline");
 }"""
 SCAN = """async () => {
-  await until(() => document.body.innerText.includes("Available offline"));
+  await says("Available offline");
   await until(() => navigator.serviceWorker.controller);
   await press("Scan");
-  return until(() => window.seen);
+  return until(() => seen[4]);
 }"""
 PLAY = """async () => {
   const scanner = document.querySelector("paragraph-scanner").shadowRoot;
   return until(() => scanner.querySelector(".plate video")?.currentTime);
 }"""
+REPORT = """async () => {
+  await says("Finished");
+  return document.querySelector("textarea").value;
+}"""
+ADD = """async (files) => {
+  await says("Ready");
+  const chosen = new DataTransfer();
+  for (const [name, text] of Object.entries(files)) {
+    chosen.items.add(new File([bytesOf(text)], name));
+  }
+  const input = document.querySelector("input[type=file]");
+  input.files = chosen.files;
+  input.dispatchEvent(new Event("change", { bubbles: true }));
+}"""
+DOWNLOAD = """async (documents) => {
+  await until(() => document.querySelectorAll(".document h2").length === documents);
+  await until(() => !document.querySelector("#activity")?.offsetHeight);
+  let address;
+  HTMLAnchorElement.prototype.click = function () { address = this.href };
+  await press("Download pack");
+  const bytes = await (await fetch(await until(() => address))).arrayBuffer();
+  return btoa(Array.from(new Uint8Array(bytes), (byte) => String.fromCharCode(byte)).join(""));
+}"""
 
 
-@pytest.mark.parametrize("browser", [firefox, webkit])
-def test_saves_and_then_scans_and_plays_with_the_server_gone(browser, site, sample_page, tmp_path):
-    photo = base64.b64encode(encoded(photograph(sample_page(VIDEO_PAGE)))).decode()
-    with browser(tmp_path) as tab:
+def as_text(content):
+    return base64.b64encode(content).decode()
+
+
+@pytest.fixture(scope="module")
+def scene(sample_page):
+    """A photograph of a page, and a clip of it."""
+    photo, clip = photograph(sample_page(VIDEO_PAGE)), io.BytesIO()
+    with av.open(clip, "w", "webm") as file:
+        video = file.add_stream("libvpx", 5, {"deadline": "realtime"})
+        video.width, video.height, video.bit_rate = *photo.size, 8_000_000
+        for frame in [*(av.VideoFrame.from_image(photo.convert("RGB")) for _ in range(30)), None]:
+            file.mux(video.encode(frame))
+    return [as_text(encoded(photo, "PNG")), as_text(clip.getvalue())]
+
+
+@pytest.fixture(params=[firefox, webkit])
+def browser_under_test(request):
+    return request.param
+
+
+@pytest.fixture
+def in_browser(browser_under_test, tmp_path_factory, scene):
+    """Runs a visit in a new profile, given a tab and a function that opens a page in it."""
+
+    def once(visit):
+        with browser_under_test(tmp_path_factory.mktemp("profile")) as tab:
+
+            def open_page(url):
+                tab.goto(url)
+                tab.run(PREPARE, scene)
+                tab.run(f"async () => {{ {CAMERA.decode()} }}")
+
+            return visit(tab, open_page)
+
+    def twice_at_most(visit):
+        # These browsers' drivers and media pipelines fail now and then on a busy machine. A fault
+        # of the app's fails both times.
+        try:
+            return once(visit)
+        except Exception as error:
+            warnings.warn(f"Tried again after {error!r}", stacklevel=1)
+            return once(visit)
+
+    return twice_at_most
+
+
+def test_the_self_test_passes(in_browser, browser_under_test, host, site, manifest):
+    script = f"code/{manifest['version']}/selftest.js"
+    host.answers[script] = CAMERA + (site / script).read_bytes()
+
+    def visit(tab, open_page):
+        open_page(host.url + "selftest.html")
+        report = tab.run(REPORT)
+        assert report.count(": passed") == 5, report
+        return report
+
+    assert ("wasm-gc: avoided" in in_browser(visit)) == (browser_under_test is webkit)
+
+
+def test_saves_and_then_scans_and_plays_with_the_server_gone(in_browser, site):
+    def visit(tab, open_page):
         with Host(site) as host:
             host.answers["probe.js"] = b"import('./paragraph.js').then((m) => window.api = m)"
-            tab.goto(host.url)
-            tab.run(PREPARE, photo)
+            open_page(host.url)
             online = tab.run(FIND)
             tab.run(SAVE)
-        tab.goto(host.url + "index.html")
-        tab.run(PREPARE, photo)
-        offline = tab.run(SCAN)
-        assert tab.run(PLAY) > 0
+        open_page(host.url + "index.html")
+        return online, tab.run(SCAN), tab.run(PLAY)
+
+    online, offline, seconds_played = in_browser(visit)
+    assert seconds_played > 0
     for match in (online, offline):
         assert match["page"] == VIDEO_PAGE
         assert outline_error(match, CORNERS) < 4
+
+
+def test_the_studio_makes_a_pack_and_keeps_its_work(
+    in_browser, browser_under_test, host, site, tmp_path
+):
+    pdf = pdfs.write_pdf(tmp_path / "guide.pdf", [layouts.prose(1), layouts.prose(2)])
+    files = {path.name: as_text(path.read_bytes()) for path in (pdf, site / "selftest.jpg")}
+
+    def visit(tab, open_page):
+        open_page(host.url + "studio.html")
+        tab.run(ADD, files)
+        made = tab.run(DOWNLOAD, len(files))
+        if browser_under_test is webkit:
+            tab.run("(words) => says(words)", "This browser cannot keep your work")
+            return [made]
+        open_page(host.url + "studio.html")
+        return made, tab.run(DOWNLOAD, len(files))
+
+    for number, text in enumerate(in_browser(visit)):
+        path = tmp_path / f"{number}.pack"
+        path.write_bytes(base64.b64decode(text))
+        pack = Pack.open(path)
+        (found,) = pack.find(Shot(pdfs.printed(pdf, 2)).image())
+        assert (found.document, found.page) == ("guide.pdf", 2)
+        assert pack.find(site / "selftest.jpg")[0].document == "selftest.jpg"

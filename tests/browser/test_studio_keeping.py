@@ -2,7 +2,9 @@
 
 import io
 import json
+import re
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pymupdf
@@ -28,10 +30,23 @@ from browser.reading import in_module
 from browser.scenes import photograph
 from paragraph_py import index
 from paragraph_py.content.packing import inflate
-from paragraph_py.content.pages import page_hotspots, page_words
+from paragraph_py.content.pages import page_words
 from support import tagged_media
 from support.layouts import prose
 from support.pdfs import printed, write_pdf
+
+# What the first release's studio stored of a PDF, an image and a pack, each with edits, while a
+# further PDF was being indexed; and the hotspots of the pack that it made. Never make it again.
+RELEASED = Path(__file__).with_name("released-studio.zip")
+STORE_AS_RELEASED = """([project, blobs]) => new Promise((resolve) => {
+  const opening = indexedDB.open(`paragraph-studio ${new URL("./", location).pathname}`, 1);
+  opening.onupgradeneeded = ({target: {result: database}}) => {
+    database.createObjectStore("records").put(project, "project");
+    const store = database.createObjectStore("blobs");
+    for (const id in blobs) store.put(new Blob([new Uint8Array(blobs[id])]), id);
+  };
+  opening.onsuccess = () => resolve(opening.result.close());
+})"""
 
 
 @pytest.fixture(scope="module")
@@ -70,10 +85,14 @@ def write_note(page, text, tile=0):
     press(page, "Back to all pages")
 
 
-def replace(page, name, path):
+def choose(page, name, path):
     with page.expect_file_chooser() as chooser:
-        press(page, f"Replace {name}")
+        press(page, name)
     chooser.value.set_files(path)
+
+
+def replace(page, name, path):
+    choose(page, f"Replace {name}", path)
     expect(notices(page).first).to_contain_text(f"{name} was replaced.")
     wait_until_idle(page)
 
@@ -147,9 +166,11 @@ def test_undo_and_escape_keep_what_was_typed(studio, tmp_path):
 
     type_note(studio, "Beside a mistake")
     press(studio, "Add another action")
-    for _ in range(2):
-        studio.keyboard.press("Escape")
-    expect(studio.locator("#editor[open] .mistake")).to_contain_text("text")
+    for leave in (studio.go_back, lambda: studio.locator("#editor").evaluate(escape_twice)):
+        studio.get_by_label("Title").fill("Typing ends the message")
+        expect(studio.locator("#editor .mistake")).to_be_hidden()
+        leave()
+        expect(studio.locator("#editor[open] .mistake")).to_contain_text('Action 2: "Note" is')
     expect(studio.get_by_role("textbox", name="Note").first).to_have_value("Beside a mistake")
     press(studio, "Cancel")
     press(studio, "Back to all pages")
@@ -161,12 +182,10 @@ def test_what_was_typed_outlives_a_page_that_ends_without_warning(studio, tmp_pa
     press(studio, "Add another action")
     studio.get_by_label("On a tap").last.select_option("image")
     reload(studio, "draft")
-    expect(studio.locator("#editor[open] .mistake")).to_have_text("Choose a file for the image.")
+    expect(studio.locator("#editor[open] .mistake")).to_contain_text("choose a file for the image")
 
     Image.new("RGB", (40, 30), "red").save(tmp_path / "red.png")
-    with studio.expect_file_chooser() as chooser:
-        press(studio, "Choose a file")
-    chooser.value.set_files(tmp_path / "red.png")
+    choose(studio, "Choose a file", tmp_path / "red.png")
     expect(studio.get_by_text("red.png")).to_be_visible()
     reload(studio, "draft")
     expect(notices(studio)).to_contain_text(["The hotspot that you were typing is saved"])
@@ -249,9 +268,7 @@ def test_a_site_has_no_deleted_link_junk_title_or_photographers_name(studio, pdf
     studio.locator(".spot").press("Delete")
     press(studio, "Add hotspot")
     studio.get_by_label("On a tap").select_option("image")
-    with studio.expect_file_chooser() as chooser:
-        press(studio, "Choose a file")
-    chooser.value.set_files(tmp_path / "photo.jpg")
+    choose(studio, "Choose a file", tmp_path / "photo.jpg")
     save(studio)
     press(studio, "Back to all pages")
 
@@ -277,7 +294,10 @@ def test_a_new_version_offers_to_keep_printed_pages_scanning(studio, pdfs, tmp_p
     replace(studio, "a.pdf", pdfs[2])
     offer = studio.get_by_text("On copies already printed, page 1 may stop scanning.")
     expect(offer).to_have_count(2)
-    press(studio, "Dismiss")
+    press(studio, "Keep them scanning")
+    expect(offer).to_have_count(0)
+    expect(notices(studio)).to_contain_text(["a.pdf was replaced. Set aside"])
+    press(studio, "Undo")
     assert on_paper() == []
     double_tap(button(studio, "Keep them scanning"))
     reload(studio)
@@ -299,6 +319,76 @@ def test_a_new_version_offers_to_keep_printed_pages_scanning(studio, pdfs, tmp_p
     add(studio, kept)
     expect(names(studio)).to_have_text(["b.pdf", "a.pdf"])
     assert on_paper() == [("a.pdf", 1, ["Note"])]
+
+
+def test_only_a_corrected_file_replaces_a_document_by_either_way(studio, pdfs, tmp_path):
+    write_note(studio, "Mine")
+    (tmp_path / "cut.pdf").write_bytes(pdfs[1].read_bytes()[:9000])
+    index(pdfs[1]).save(tmp_path / "b.pack")
+    for name, cause in (("cut.pdf", "the PDF is damaged"), ("b.pack", "a pack cannot replace")):
+        choose(studio, "Replace a.pdf", tmp_path / name)
+        expect(notices(studio)).to_have_text([re.compile(f"^{name}: {cause}")])
+        wait_until_idle(studio)
+    expect(names(studio)).to_have_text(["a.pdf"])
+
+    with pymupdf.open(pdfs[0]) as pdf:
+        pdf[0].insert_text((60, 30), "Revised")
+        pdf.save(tmp_path / "a-final.pdf")
+    offer = studio.get_by_text("looks like a new version of a.pdf")
+    add(studio, tmp_path / "a-final.pdf", pdfs[1])
+    expect(names(studio)).to_have_text(["a.pdf", "a-final.pdf", "b.pdf"])
+    expect(offer).to_have_count(1)
+    expect(notices(studio)).to_contain_text(["a-final.pdf can replace a.pdf"])
+    press(studio, "Replace the old one")
+    expect(names(studio)).to_have_text(["a.pdf", "b.pdf"])
+    pack = download_pack(studio, tmp_path)
+    assert (notes_in(pack), "Revised" in page_words(pack.store, 0)) == (["Mine"], True)
+
+    # A file of the same name may be another document.
+    add(studio, write_pdf(tmp_path / "a.pdf", [prose(9)]))
+    press(studio, "Keep both")
+    expect(offer.or_(studio.get_by_text("can replace"))).to_have_count(0)
+    expect(names(studio)).to_have_text(["a.pdf", "b.pdf", "a (2).pdf"])
+
+
+def test_the_form_takes_what_people_type_and_moves_a_hotspot(studio, pdfs, tmp_path):
+    video = tagged_media.recording("mp4", "aac", "libx264")
+    (tmp_path / "half.mp4").write_bytes(video[: len(video) // 2])
+    (tmp_path / "whole.mp4").write_bytes(video)
+    add(studio, write_pdf(tmp_path / "two.pdf", [prose(3), prose(4)]))
+    expect(tiles(studio)).to_have_count(3)
+    mistake = studio.locator("#editor .mistake")
+    tiles(studio).first.click()
+    press(studio, "Add hotspot")
+    press(studio, "Save")
+    expect(mistake).to_have_text('"Web address" is missing or empty; fill it in.')
+    studio.get_by_label("Web address").fill("name@school.org")
+    for kind in ("link", "video"):
+        button(studio, "Add another action").press("Enter")
+        studio.get_by_label("On a tap").last.select_option(kind)
+    studio.get_by_label("Web address").last.fill("www.example.org/?q=a:b")
+    choose(studio, "Choose a file", tmp_path / "half.mp4")
+    press(studio, "Save")
+    expect(mistake).to_contain_text('Action 3: "half.mp4": the file is cut short')
+    choose(studio, "Choose another file", tmp_path / "whole.mp4")
+    save(studio)
+
+    studio.locator(".spot").press("Enter")
+    studio.get_by_label("Title").fill("Moved")
+    studio.get_by_label("Move to another page").select_option(index=2)
+    expect(studio.locator("#editor h2")).to_have_text("Page 2 two.pdf")
+    press(studio, "Undo")
+    expect(studio.locator("#editor h2")).to_have_text("Page 1 a.pdf")
+    press(studio, "Redo")
+    press(studio, "Back to all pages")
+    press(studio, "Remove a.pdf")
+    [moved] = download_pack(studio, tmp_path).hotspots()["hotspots"]
+    assert (moved["document"], moved["page"], moved["title"]) == ("two.pdf", 2, "Moved")
+    assert [(each["kind"], each.get("href")) for each in moved["actions"]] == [
+        ("email", "mailto:name@school.org"),
+        ("link", "https://www.example.org/?q=a:b"),
+        ("video", None),
+    ]
 
 
 def test_a_hotspot_with_no_place_is_set_aside_until_it_is_placed(studio, pdfs, tmp_path):
@@ -337,26 +427,31 @@ def test_a_hotspot_with_no_place_is_set_aside_until_it_is_placed(studio, pdfs, t
     expect(tiles(studio)).not_to_contain_text("hotspot")
 
 
-def test_hidden_words_stay_out_also_of_work_that_the_first_indexer_read(studio, pdfs, tmp_path):
-    def published():
-        store = download_pack(studio, tmp_path).store
-        links = page_hotspots(store, 1).shown
-        return "ann@example.org" in page_words(store, 1), [each.title for each in links]
+def test_the_first_releases_work_opens_whole_even_after_a_failed_start(open_page, host, tmp_path):
+    with zipfile.ZipFile(RELEASED) as stored:
+        project, hotspots = (json.loads(stored.read(f"{n}.json")) for n in ("project", "hotspots"))
+        blobs = {n[6:]: [*stored.read(n)] for n in stored.namelist() if n.startswith("blobs/")}
+    page = open_page(**PHONE)
+    page.goto(f"{host.url}licences.html")
+    page.evaluate(STORE_AS_RELEASED, [project, blobs])
+    host.answers[next(host.folder.rglob("pypdfium2*")).relative_to(host.folder).as_posix()] = None
+    page.goto(f"{host.url}studio.html")
+    expect(button(page, "Try again")).to_be_visible()
+    expect(page.locator("#activity")).to_contain_text("late.pdf")
+    host.answers.clear()
+    press(page, "Try again")
+    expect(names(page)).to_have_text(["memo.pdf", "scan.png", "theirs.pdf", "late.pdf"])
+    expect(page.locator(".verdict")).to_have_text(["Scans well"] * 5)
+    expect(page.get_by_label("Name of the pack")).to_have_value("Harbour")
+    expect(page.locator(".fault")).to_have_count(0)
 
-    with pymupdf.open(pdfs[1]) as pdf:
-        pdf[0].insert_text((90, 40), "ann@example.org")
-        pdf.save(tmp_path / "memo.pdf")
-        pdf[0].draw_rect((85, 28, 200, 45), fill=(0, 0, 0))
-        pdf.save(tmp_path / "blacked.pdf")
-    add(studio, tmp_path / "memo.pdf")
-    write_note(studio, "Mine", 1)
-    assert published() == (True, ["ann@example.org", "Note"])
-
-    # Such work has a part with the words that its file hides, and records no `reading`.
-    age = """const storage = new m.Storage(), state = await storage.load("project");
-        await storage.put(new Blob([new Uint8Array(argument)]), state.documents[1].source.id);
-        for (const each of state.documents) delete each.reading;
-        await storage.save("project", state);"""
-    in_module(studio, "screens/studio/storage.js", age, [*(tmp_path / "blacked.pdf").read_bytes()])
-    studio.reload()
-    assert published() == (False, ["Note"])
+    pack = download_pack(page, tmp_path)
+    # That release read an address under a black box, and made a hotspot of it.
+    assert hotspots.pop(0)["title"] == "ann@example.org"
+    assert "ann@example.org" not in page_words(pack.store, 0)
+    assert pack.hotspots()["hotspots"] == hotspots
+    media = [pack.store.media(a["src"]) for each in hotspots for a in each["actions"] if "src" in a]
+    colours = [Image.open(io.BytesIO(each)).getpixel((0, 0)) for each in media]
+    assert colours == [(255, 0, 0), (0, 0, 255)]
+    scan = Image.open(io.BytesIO(bytes(blobs[project["documents"][1]["source"]["id"]])))
+    assert [match.document for match in pack.find(np.asarray(scan.convert("L")))] == ["scan.png"]

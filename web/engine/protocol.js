@@ -33,6 +33,7 @@
  * @property {PageName[]} similar pages of which the picture shows another version
  * @property {boolean} [tracked] whether the pages were followed from the frame before
  * @property {boolean} [moving] false while the view is still
+ * @property {boolean} [unknown] the picture is good enough, but no pack has its page
  * @property {Debug} [debug]
  * @property {any} [pen]
  * @property {boolean} [unchanged] the frame was skipped, and the rest repeats the last result
@@ -45,27 +46,37 @@
  * @property {boolean} [ifChanged] skip a frame that looks like the last one that was read
  * @property {boolean} [reset] forget the frames before this one
  *
- * @typedef {{loaded: number, total: number}} Progress in bytes
- *
+ * @typedef {import("../worker/client.js").Progress} Progress
  * @typedef {ImageBitmap | VideoFrame} Picture
- * @typedef {{type: "start"}
- *   | {type: "find", picture: Picture, options: FindOptions}
- *   | {type: "call", name: string, args: unknown[]}} Request
- * @typedef {{type: "progress", progress: Progress}
- *   | {type: "done", id: number, value: unknown}
- *   | {type: "failed", id?: number, code: import("../problem.js").ProblemCode, detail: string}
- * } Reply
  */
 
 /**
  * paragraph_py.browser.engine.Engine, as JavaScript sees it.
  * @typedef {object} PythonEngine
  * @property {(width: number, height: number, channels?: number) => PythonArray} frame
+ * @property {(width: number, height: number, read: (halvings: number) => Uint8Array) => void}
+ *   frame_on_demand
  * @property {(options: string) => string} find
  * @property {() => void} reset
  *
  * @typedef {{getBuffer(type: "u8"): PythonBuffer, destroy(): void}} PythonArray
  * @typedef {{data: Uint8Array, release(): void}} PythonBuffer
+ */
+
+/**
+ * paragraph_py.browser.registry.PackRegistry. Its strings are JSON, for `parseAnswer`.
+ * @typedef {object} PackRegistry
+ * @property {(pack: string, plan: string) => void} reserve
+ * @property {(pack: string, section: string, start: number, data: Uint8Array) => void} give
+ * @property {(pack: string, name: string, standing: Standing) => string} open
+ * @property {(pack: string) => void} remove
+ * @property {(pack: string, index: number) => string} content
+ * @property {(pack: string, index: number) => string} print
+ * @property {(pack: string, index: number, typed: string) => string} find_text
+ * @property {(pack: string, index: number, question: string, marks: string) => string} marks
+ * @property {(pack: string, name: string, beginning: Uint8Array) => string} media_type
+ *
+ * @typedef {"plain" | "preferred" | "alone"} Standing
  */
 
 export {};

@@ -1,25 +1,18 @@
 /** The worker: answers the page's requests, and hands Python one picture at a time. */
 
 import { Problem } from "../problem.js";
-import { differ, glimpse } from "./glimpse.js";
-import { calls, findAnywhere, matched, start, withData } from "./packs.js";
-import { readGrey, reducedSize, sizeOf } from "./pixels.js";
+import { serve } from "../worker/serve.js";
+import { calls, search, start } from "./calls.js";
+import { halved, readerOf, readGrey, reducedSize, sizeOf } from "./pixels.js";
+import { differ, frameSignature } from "./signature.js";
 
 /** @import {Size} from "./pixels.js" */
-/** @import {FindOptions, Picture, Point, Reply, Request, Result} from "./protocol.js" */
-
-/** What an unexpected failure of each request is filed under. */
-const FAILURES = /** @type {const} */ ({ start: "start", find: "crashed", call: "request" });
+/** @import {FindOptions, Picture, Point, Result} from "./protocol.js" */
 
 /** @type {import("./protocol.js").PythonEngine} */
 let python;
-/** @type {{size: Size, glimpse: Int16Array, result: Result} | null} the last live frame read */
+/** @type {{size: Size, signature?: Int16Array, result: Result} | null} the last live frame read */
 let last = null;
-
-/** @param {Reply} message */
-function reply(message) {
-  postMessage(message);
-}
 
 /**
  * @param {Result} result in the pixels of a reduced frame
@@ -43,16 +36,25 @@ function enlarged(result, reduced, original) {
   return result;
 }
 
+/** @typedef {Uint8Array | ((halvings: number) => Uint8Array)} Pixels or the way to read them */
+
+/** @type {(pixels: Pixels, size: Size) => Int16Array} */
+const signatureOf = (pixels, size) =>
+  pixels instanceof Uint8Array
+    ? frameSignature(pixels, size)
+    : frameSignature(pixels(1), halved(size, 1));
+
 /**
- * @param {Uint8Array} grey
+ * @param {Pixels} pixels
  * @param {Size} size
  */
-function handToPython(grey, { width, height }) {
+function handToPython(pixels, { width, height }) {
+  if (!(pixels instanceof Uint8Array)) return python.frame_on_demand(width, height, pixels);
   // Taken afresh for each picture: a view of WebAssembly's memory dies when the memory grows.
   const array = python.frame(width, height, 1);
   const buffer = array.getBuffer("u8");
   try {
-    buffer.data.set(grey);
+    buffer.data.set(pixels);
   } finally {
     buffer.release();
     array.destroy();
@@ -68,47 +70,36 @@ async function find(picture, { ifChanged, reset, ...options }) {
   const startMs = performance.now();
   const original = sizeOf(picture);
   const size = reducedSize(original);
-  const grey = await readGrey(picture, size)
-    .catch((error) => Promise.reject(Problem.from(error, "photo")))
-    // At once: a camera has only a few buffers, and drops frames while they are all held.
-    .finally(() => picture.close());
-  const seen = options.live ? glimpse(grey, size) : null;
+  const read = options.live && !options.pen ? readerOf(picture) : null;
+  const pixels =
+    read ??
+    (await readGrey(picture, size)
+      .catch((error) => Promise.reject(Problem.from(error, "photo")))
+      // At once: a camera has only a few buffers, and drops frames while they are all held.
+      .finally(() => picture.close()));
   const sameSize = last?.size.width === original.width && last.size.height === original.height;
-  if (ifChanged && seen && last && sameSize && !differ(last.glimpse, seen)) {
+  const before = sameSize ? last?.signature : undefined;
+  const signature = ifChanged ? signatureOf(pixels, size) : before;
+  if (ifChanged && last && before && signature && !differ(before, signature)) {
     return { ...last.result, unchanged: true };
   }
   if (reset) python.reset();
-  handToPython(grey, size);
+  handToPython(pixels, size);
   const copyMs = performance.now() - startMs;
-  const read = async () => JSON.parse(await withData(() => python.find(JSON.stringify(options))));
-  const result = enlarged(await findAnywhere(read, { reset, ...options }, size), size, original);
+  const result = enlarged(await search({ reset, ...options }), size, original);
   if (result.debug) {
     const workerMs = performance.now() - startMs;
     result.debug.stages = { copy: copyMs, ...result.debug.stages, worker: workerMs };
   }
-  if (result.matches.length) matched();
-  if (seen) last = { size: original, glimpse: seen, result };
+  if (options.live) last = { size: original, signature, result };
   return result;
 }
 
-/** @param {Request} request */
-async function answer(request) {
-  if (request.type === "find") return find(request.picture, request.options);
-  if (request.type === "call") return calls[request.name](...request.args);
-  python = await start((progress) => reply({ type: "progress", progress }));
-}
-
-addEventListener("message", async (event) => {
-  /** @type {{id: number, request: Request}} */
-  const { id, request } = event.data;
-  try {
-    reply({ type: "done", id, value: await answer(request) });
-  } catch (error) {
-    const { code, detail } = Problem.from(error, FAILURES[request.type]);
-    reply({ type: "failed", id, code, detail });
-  }
-});
-
-addEventListener("messageerror", () => {
-  reply({ type: "failed", code: "photo", detail: "it could not be passed to the worker" });
-});
+serve(
+  {
+    ...calls,
+    find: (picture, options) => find(picture, options).finally(() => picture.close()),
+    start: async () => void (python = await start()),
+  },
+  (method) => (method === "find" ? "crashed" : "request"),
+);

@@ -7,7 +7,8 @@ import { engine } from "../engine/engine.js";
 import { loadSheet } from "../content/sheet.js";
 import { EXCERPT } from "../site.js";
 import { MOST_CHARACTERS } from "./format.js";
-import { changeMarks, listMarks, markedDocuments, marksOfEdition, newId } from "./store.js";
+import { groupBy } from "./names.js";
+import { changeMarks, markedDocuments, marksWith, newId, oldestFirst } from "./store.js";
 
 /**
  * @import {Anchor, Mark, Place, Point} from "./format.js"
@@ -30,7 +31,7 @@ const changes = new Map();
 /** @type {Map<string, boolean>} whether a marked file is an edition of the one in view */
 const relations = new Map();
 /** @type {Set<string>} names of documents that have nothing for a page, with that page */
-const strangers = new Set();
+const unrelated = new Set();
 /** @type {Map<string, Sheet>} pages that have marks still to be anchored */
 const unanchored = new Map();
 /** @type {Promise<void>?} */
@@ -66,13 +67,13 @@ const ask = (question, { pack, index }, marks) =>
 export async function newMark(page, fields) {
   const created = new Date().toISOString();
   const sheet = await sheetOf(page);
-  const { document, label, size, sha256 } = sheet;
+  const { document, title, label, size, sha256 } = sheet;
   // To a hundredth of a unit, which keeps files short.
   const points = fields.points?.map(
     (point) => /** @type {Point} */ (point.map((n) => Math.round(n * 100) / 100)),
   );
   const quote = fields.quote?.slice(0, MOST_CHARACTERS);
-  const place = { document, page: sheet.page, label, size, sha256 };
+  const place = { document, title, page: sheet.page, label, size, sha256 };
   unanchored.set(keyOf(sheet), sheet);
   return { id: newId(), ...place, created, ...fields, points, quote };
 }
@@ -83,7 +84,7 @@ const wasMadeOn = (mark, { sha256, page }) =>
 
 /** @param {Sheet} sheet */
 async function anchorPage(sheet) {
-  const marks = (await marksOfEdition(sheet.sha256)).filter((mark) => wasMadeOn(mark, sheet));
+  const marks = (await marksWith("sha256", sheet.sha256)).filter((mark) => wasMadeOn(mark, sheet));
   if (marks.every(({ anchor }) => anchor?.details)) return;
   /** @type {Record<string, Anchor>} */
   const anchors = await ask("anchors", sheet, marks);
@@ -103,6 +104,18 @@ export function anchorMarks() {
   return anchoring;
 }
 
+/**
+ * An export to another edition needs the anchors, which the latest marks may still be waiting for.
+ * @param {Mark[]} marks of one document
+ * @returns {Promise<Mark[]>}
+ */
+export async function withAnchors(marks) {
+  await anchorMarks();
+  const stored = await marksWith("document", marks[0].document).catch(() => []);
+  const anchors = new Map(stored.map(({ id, anchor }) => [id, anchor]));
+  return marks.map((mark) => ({ ...mark, anchor: mark.anchor ?? anchors.get(mark.id) }));
+}
+
 /** @param {Mark} mark @param {Sheet} sheet */
 const isKnownTo = (mark, { sha256 }) =>
   Boolean(sha256) && [mark, madeAt(mark)].some((place) => place.sha256 === sha256);
@@ -113,23 +126,19 @@ const isKnownTo = (mark, { sha256 }) =>
  * @returns {Promise<Mark[]>} those of files that are editions of the page's
  */
 async function ofOtherEditions(marks, sheet) {
-  /** @type {Map<string, Mark[]>} */
-  const files = new Map();
-  for (const mark of marks) {
-    const key = JSON.stringify([mark.sha256, mark.document, sheet.pack, sheet.sha256]);
-    if (!files.get(key)?.push(mark)) files.set(key, [mark]);
-  }
+  /** @param {Mark} mark */
+  const key = (mark) => JSON.stringify([mark.sha256, mark.document, sheet.pack, sheet.sha256]);
   // A "no" holds only for the pages around this one.
-  const open = [...files].filter(([key]) => !relations.has(key) && !relations.has(key + sheet.index));
-  if (open.length) {
-    const samples = open.map(([, own]) =>
-      [...new Map(own.map((mark) => [mark.page, mark])).values()].slice(0, SAMPLES),
-    );
-    /** @type {boolean[]} */
-    const answers = await ask("related", sheet, samples);
-    open.forEach(([key], i) => relations.set(answers[i] ? key : key + sheet.index, answers[i]));
-  }
-  return [...files].flatMap(([key, own]) => (relations.get(key) ? own : []));
+  const open = groupBy(marks, key).filter(
+    ([mark]) => !relations.has(key(mark)) && !relations.has(key(mark) + sheet.index),
+  );
+  const samples = open.map((own) =>
+    [...new Map(own.map((mark) => [mark.page, mark])).values()].slice(0, SAMPLES),
+  );
+  /** @type {boolean[]} */
+  const answers = open.length ? await ask("related", sheet, samples) : [];
+  answers.forEach((isSo, i) => relations.set(key(open[i][0]) + (isSo ? "" : sheet.index), isSo));
+  return marks.filter((mark) => relations.get(key(mark)));
 }
 
 /**
@@ -137,16 +146,16 @@ async function ofOtherEditions(marks, sheet) {
  * @returns {Promise<Mark[]>} the marks of every edition of its document
  */
 async function marksOfDocument(sheet) {
-  const found = new Map((await marksOfEdition(sheet.sha256)).map((mark) => [mark.id, mark]));
+  const found = new Map((await marksWith("sha256", sheet.sha256)).map((mark) => [mark.id, mark]));
   for (const name of await markedDocuments()) {
     const key = `${keyOf(sheet)} ${name}`;
-    if (strangers.has(key)) continue;
-    const marks = await listMarks(name);
+    if (unrelated.has(key)) continue;
+    const marks = await marksWith("document", name);
     const others = marks.filter((mark) => !isKnownTo(mark, sheet));
     // Pages that cannot be fetched now are asked for again next time.
     const related = await ofOtherEditions(others, sheet).catch(() => null);
     const own = [...marks.filter((mark) => isKnownTo(mark, sheet)), ...(related ?? [])];
-    if (related && !own.length && name !== sheet.document) strangers.add(key);
+    if (related && !own.length && name !== sheet.document) unrelated.add(key);
     for (const mark of own) found.set(mark.id, mark);
   }
   return [...found.values()];
@@ -158,10 +167,11 @@ async function marksOfDocument(sheet) {
  * @param {Sheet} sheet
  * @returns {Change} which keeps where the mark was made, so that moving loses nothing
  */
-function moveTo(mark, place, { document, sha256 }) {
+function moveTo(mark, place, { document, title, sha256 }) {
+  // It keeps its title, since this may be another document with the same file name.
   if (!place) return { document, unplaced: sha256 };
   const anchor = mark.anchor && { ...mark.anchor, made: placeOf(madeAt(mark)) };
-  return { corrected: undefined, ...place, document, sha256, anchor, unplaced: undefined };
+  return { corrected: undefined, ...place, document, title, sha256, anchor, unplaced: undefined };
 }
 
 /**
@@ -239,5 +249,5 @@ export async function marksOn(page) {
   const marks = all.filter((mark) => mark.sha256 === sheet.sha256 && mark.page === sheet.page);
   if (marks.some(({ anchor }) => !anchor?.details)) unanchored.set(keyOf(sheet), sheet);
   void anchorMarks();
-  return marks.sort((a, b) => Date.parse(a.created) - Date.parse(b.created));
+  return oldestFirst(marks);
 }

@@ -1,52 +1,44 @@
 /** The reader's marks, kept on the device. */
 
-import { answer, read, watchTable, write } from "./database.js";
-import { cleanMark, marksFile, readMarksFile } from "./format.js";
+import { database } from "./database.js";
+import { cleanMark, readMarksFile } from "./format.js";
 
 /** @import {Mark} from "./format.js" */
 
 /** @type {Promise<boolean> | undefined} asked once a visit, since Firefox asks the reader */
 let persisting;
 
+/** Otherwise a browser that is short of space may delete the marks unasked. */
+function persist() {
+  persisting ??= navigator.storage?.persist().catch(() => false);
+}
+
 /** @param {Mark[]} marks */
-const oldestFirst = (marks) => marks.sort((a, b) => Date.parse(a.created) - Date.parse(b.created));
+export const oldestFirst = (marks) =>
+  marks.sort((a, b) => Date.parse(a.created) - Date.parse(b.created));
 
-/** @returns {Promise<Mark[]>} oldest first */
 export async function allMarks() {
-  return oldestFirst(await read("marks", (store) => store.getAll()));
+  return oldestFirst(await database.read("marks", (store) => store.getAll()));
 }
 
 /**
- * By name and number alone. `marksOn` in placing.js knows editions and namesakes apart.
- * @param {string} document
- * @param {number} [page] every page if left out
- * @returns {Promise<Mark[]>} oldest first
+ * By one field alone. `marksOn` in placing.js tells editions from other files of the same name.
+ * @param {"document" | "sha256"} field
+ * @param {string} value
  */
-export async function listMarks(document, page) {
-  const marks = await read("marks", (store) => store.index("document").getAll(document));
-  return oldestFirst(marks.filter((mark) => page === undefined || mark.page === page));
-}
-
-/**
- * @param {string} sha256 a document's
- * @returns {Promise<Mark[]>} oldest first
- */
-export async function marksOfEdition(sha256) {
-  return sha256
-    ? oldestFirst(await read("marks", (store) => store.index("sha256").getAll(sha256)))
-    : [];
+export async function marksWith(field, value) {
+  if (!value) return [];
+  return oldestFirst(await database.read("marks", (store) => store.index(field).getAll(value)));
 }
 
 /** @returns {Promise<string[]>} the names of the documents that have marks */
-export async function markedDocuments() {
-  /** @type {string[]} */
-  const names = [];
-  for (;;) {
-    const range = names.length ? IDBKeyRange.lowerBound(names.at(-1), true) : null;
-    const cursor = await read("marks", (store) => store.index("document").openKeyCursor(range));
-    if (!cursor) return names;
-    names.push(String(cursor.key));
-  }
+export function markedDocuments() {
+  return database.read("marks", async (store) => {
+    const names = [];
+    let cursor = await store.index("document").openKeyCursor(null, "nextunique");
+    for (; cursor; cursor = await cursor.continue()) names.push(String(cursor.key));
+    return names;
+  });
 }
 
 /**
@@ -55,9 +47,8 @@ export async function markedDocuments() {
  */
 export async function putMarks(...marks) {
   const clean = marks.map(cleanMark);
-  await write("marks", (store) => clean.forEach((mark) => store.put(mark)));
-  // Otherwise a browser that is short of space may delete them unasked.
-  persisting ??= navigator.storage?.persist().catch(() => false);
+  await database.write("marks", (store) => Promise.all(clean.map((mark) => store.put(mark))));
+  persist();
 }
 
 /**
@@ -66,28 +57,23 @@ export async function putMarks(...marks) {
  *   not there stays away, unless `ifAbsent` stands in for it
  */
 export async function changeMarks(changes) {
-  await write("marks", async (store) => {
+  await database.write("marks", async (store) => {
     for (const [id, change, ifAbsent] of changes) {
-      const mark = (await answer(store.get(id))) ?? ifAbsent;
-      if (mark) store.put(cleanMark({ ...mark, ...change }));
+      const mark = (await store.get(id)) ?? ifAbsent;
+      if (mark) await store.put(cleanMark({ ...mark, ...change }));
+      if (ifAbsent) persist();
     }
   });
 }
 
-/** @param {...string} ids */
-export async function removeMarks(...ids) {
-  await write("marks", (store) => ids.forEach((id) => store.delete(id)));
-}
-
 /**
- * Remove marks so that it can be undone.
- * @param {string[]} ids
- * @returns {Promise<Mark[]>} as they were last stored
+ * @param {...string} ids
+ * @returns {Promise<Mark[]>} as they were last stored, so that it can be undone
  */
-export async function takeMarks(ids) {
-  return write("marks", async (store) => {
-    const marks = await Promise.all(ids.map((id) => answer(store.get(id))));
-    for (const id of ids) store.delete(id);
+export function removeMarks(...ids) {
+  return database.write("marks", async (store) => {
+    const marks = await Promise.all(ids.map((id) => store.get(id)));
+    await Promise.all(ids.map((id) => store.delete(id)));
     return marks.filter(Boolean);
   });
 }
@@ -97,11 +83,7 @@ export async function takeMarks(ids) {
  * @returns {() => void} stops the calls
  */
 export function watchMarks(listener) {
-  return watchTable("marks", listener);
-}
-
-export async function exportMarks() {
-  return marksFile(await allMarks());
+  return database.watch("marks", listener);
 }
 
 /** Not crypto.randomUUID, which a plain HTTP page lacks. */
@@ -116,27 +98,33 @@ export function newId() {
 function substance({ created, kind, colour, text, quote, ...mark }) {
   const { page, rects, points } = mark.anchor?.made ?? mark;
   const time = Date.parse(created); // Python writes the same time in another way
-  return JSON.stringify([time, kind, colour.toLowerCase(), text || "", quote || [page, rects, points]]);
+  return JSON.stringify([
+    time,
+    kind,
+    colour.toLowerCase(),
+    text || "",
+    quote || [page, rects, points],
+  ]);
 }
 
 /**
  * Add a file's marks: all of them, or none if it has a fault. Nothing here is overwritten: a mark
- * that differs from its stored namesake is kept beside it.
+ * that differs from the stored one with its id is kept beside it.
  * @param {Blob} file
  * @returns {Promise<{added: number, known: number}>}
  * @throws {import("./format.js").MarksError}
  */
 export async function importMarks(file) {
   const marks = await readMarksFile(file);
-  return write("marks", async (store) => {
+  return database.write("marks", async (store) => {
     /** @type {Mark[]} */
-    const stored = await answer(store.getAll());
+    const stored = await store.getAll();
     const [ids, known] = [new Set(stored.map((mark) => mark.id)), new Set(stored.map(substance))];
     let added = 0;
     for (const mark of marks) {
       if (ids.has(mark.id) && known.has(substance(mark))) continue;
       const id = ids.has(mark.id) ? newId() : mark.id;
-      store.add({ ...mark, id });
+      await store.add({ ...mark, id });
       ids.add(id);
       known.add(substance(mark));
       added += 1;

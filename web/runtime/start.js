@@ -2,6 +2,7 @@
 
 import { SnapshotStore } from "./snapshot.js";
 import { gunzip, importZipped, storedFiles } from "./unpack.js";
+import { mayBeIOS, withoutWasmGc } from "./wasm-gc.js";
 
 /**
  * @typedef {{url: string, bytes: number, sha256: string}} SiteFile
@@ -14,8 +15,8 @@ import { gunzip, importZipped, storedFiles } from "./unpack.js";
  * @property {SiteFile[]} packages Zips to unpack into site-packages.
  * @property {import("pyodide").LockfileInfo} info
  * @typedef {{runtime: Runtime, wheels: SiteFile[]}} Python
- * @typedef {Python & {tools: Record<"tiff" | "heif" | "zip", SiteFile>}} Workshop
- * @typedef {Python & {workshop: Workshop}} Manifest
+ * @typedef {Python & {tools: Record<"tiff" | "heif" | "zip", SiteFile>}} StudioPython
+ * @typedef {Python & {workshop: StudioPython}} Manifest
  * @typedef {import("pyodide").PyodideAPI} Pyodide
  * @typedef {(file: SiteFile) => Promise<Uint8Array>} Download
  * @typedef {import("./snapshot.js").Snapshot} Snapshot
@@ -23,7 +24,7 @@ import { gunzip, importZipped, storedFiles } from "./unpack.js";
  */
 
 /** What a snapshot holds ready. Importing is most of a start. */
-const IMPORTS = "import paragraph_py.browser.engine, paragraph_py.browser.shelf";
+const IMPORTS = "import paragraph_py.browser.engine, paragraph_py.browser.registry";
 /** A WebAssembly module with nothing in it. */
 const EMPTY_WASM = new Blob(["\0asm\x01\0\0\0"], { type: "application/wasm" });
 
@@ -91,10 +92,11 @@ function triangulator(Delaunator) {
  * @param {Download} download
  */
 async function openParts(runtime, download) {
+  const adapt = mayBeIOS() ? withoutWasmGc : undefined;
   const [wasm, { loadPyodide }, { default: createModule }, stdlib, packages] = await Promise.all([
     gunzip(download(runtime.wasm)).then((bytes) => WebAssembly.compile(bytes)),
-    importZipped(download(runtime.loader)),
-    importZipped(download(runtime.module)),
+    importZipped(download(runtime.loader), adapt),
+    importZipped(download(runtime.module), adapt),
     gunzip(download(runtime.stdlib)).then((bytes) => new Blob([bytes])),
     Promise.all(runtime.packages.map((file) => gunzip(download(file)))),
   ]);

@@ -3,13 +3,17 @@
 /** Of a zip entry's local header: its signature, its length, and where its fields are. */
 const ENTRY = { signature: 0x04034b50, bytes: 30, size: 18, nameLength: 26, extraLength: 28 };
 
+/** @param {Promise<Uint8Array>} compressed */
+export const gunzip = async (compressed) =>
+  decompress(/** @type {Uint8Array<ArrayBuffer>} */ (await compressed), "gzip");
+
 /**
- * @param {Promise<Uint8Array>} compressed
+ * @param {Uint8Array<ArrayBuffer>} bytes
+ * @param {CompressionFormat} format
  * @returns {Promise<ArrayBuffer>}
  */
-export async function gunzip(compressed) {
-  const bytes = /** @type {Uint8Array<ArrayBuffer>} */ (await compressed);
-  const { readable, writable } = new DecompressionStream("gzip");
+export function decompress(bytes, format) {
+  const { readable, writable } = new DecompressionStream(format);
   // In one piece: a Response's body would hand it over a little at a time.
   const writer = writable.getWriter();
   Promise.all([writer.write(bytes), writer.close()]).catch(() => {}); // the reader fails too
@@ -19,10 +23,11 @@ export async function gunzip(compressed) {
 /**
  * Runs the verified bytes themselves, whatever MIME type the host gave them.
  * @param {Promise<Uint8Array>} compressed
+ * @param {(script: ArrayBuffer) => BlobPart} [adapt]
  * @returns {Promise<any>} The module.
  */
-export async function importZipped(compressed) {
-  const source = new Blob([await gunzip(compressed)], { type: "text/javascript" });
+export async function importZipped(compressed, adapt = (script) => script) {
+  const source = new Blob([adapt(await gunzip(compressed))], { type: "text/javascript" });
   const url = URL.createObjectURL(source);
   try {
     return await import(url);

@@ -1,0 +1,189 @@
+"""The packs that the worker scans against, and the only record of which of their bytes are here.
+
+A read of absent bytes raises `AbsentError`, so an answer never depends on how much had arrived.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from paragraph_py.browser.answers import AbsentError, JsBytes, in_json
+from paragraph_py.content import page_json
+from paragraph_py.content.media import media_type, suffix_of
+from paragraph_py.content.pages import page_words
+from paragraph_py.content.quotes import find_typed
+from paragraph_py.geometry import Indices
+from paragraph_py.pack.damage import damaged, explained
+from paragraph_py.pack.sections import Section, Sections
+from paragraph_py.pack.store import Store
+
+if TYPE_CHECKING:
+    from paragraph_py.editions.marking import Marking
+
+Standing = Literal["plain", "preferred", "alone"]
+
+CACHED_RANGES = 32  # of a section, held at once: more pages than a view and its neighbours have
+
+
+class _Resident(Section):
+    """A section that lies whole in memory, and is filled in piece by piece."""
+
+    def __init__(self, pack: str, name: str, bounds: Iterable[int]) -> None:
+        """`bounds` are where its smallest pieces start, and its length."""
+        self._names, self._bounds = (pack, name), np.array(bounds, np.int64)
+        super().__init__(np.zeros(self._bounds[-1], np.uint8).data)
+        self._absent = np.ones(len(self._bounds) - 1, np.bool_)
+        self._whole = not len(self)
+
+    def give(self, start: int, data: JsBytes) -> None:
+        data.assign_to(self.data[start : start + len(data)])
+        first, last = self._bounds.searchsorted([start, start + len(data)])
+        self._absent[first:last] = False
+        self._whole = not self._absent.any()
+
+    def need(self, start: int, stop: int) -> None:
+        if not self._whole:
+            self.need_many(np.array([start]), np.array([stop]))
+
+    def need_many(self, starts: Indices, stops: Indices) -> None:
+        if self._whole:
+            return
+        first, last = self._bounds.searchsorted(starts, "right"), self._bounds.searchsorted(stops)
+        absent_before = np.append(0, self._absent.cumsum())
+        lacking = (absent_before[last] > absent_before[first - 1]) & (stops > starts)
+        if lacking.any():
+            raise AbsentError(*self._names, np.stack([starts, stops], axis=1)[lacking].tolist())
+
+
+class _Cached(Section):
+    """A section that is never in memory, but for the ranges that were last read."""
+
+    def __init__(self, pack: str, name: str, length: int) -> None:
+        super().__init__(b"")
+        self._names, self._length = (pack, name), length
+        self._held: dict[tuple[int, int], bytes] = {}
+
+    def __len__(self) -> int:
+        return self._length
+
+    def give(self, start: int, data: JsBytes) -> None:
+        if len(self._held) >= CACHED_RANGES:
+            del self._held[next(iter(self._held))]
+        self._held[start, start + len(data)] = data.to_bytes()
+
+    def read(self, start: int, stop: int) -> memoryview:
+        start, stop = int(start), min(int(stop), self._length)
+        if start >= stop:
+            return self.data
+        if (start, stop) not in self._held:
+            raise AbsentError(*self._names, [[start, stop]])
+        self._held[start, stop] = self._held.pop((start, stop))  # now the last to be dropped
+        return memoryview(self._held[start, stop])
+
+
+class PackRegistry:
+    """Packs by their ids."""
+
+    def __init__(self) -> None:
+        self.stores: list[Store] = []  # a new list after each change
+        self._sections: dict[str, dict[str, _Resident | _Cached]] = {}
+        self._open: dict[str, Store] = {}
+        self._standings: dict[str, Standing] = {}
+        self._marking: Marking | None = None
+
+    def reserve(self, pack: str, plan: str) -> None:
+        """Make room for a pack: `{"resident": {section: bounds}, "cached": {section: length}}`."""
+        resident, cached = map(json.loads(plan).get, ("resident", "cached"))
+        self._sections[pack] = {
+            **{name: _Resident(pack, name, bounds) for name, bounds in resident.items()},
+            **{name: _Cached(pack, name, length) for name, length in cached.items()},
+        }
+
+    def give(self, pack: str, section: str, start: int, data: JsBytes) -> None:
+        """Take in bytes that were fetched."""
+        self._sections[pack][section].give(start, data)
+
+    @in_json
+    def open(self, pack: str, name: str, standing: Standing) -> None:
+        """Begin to scan a pack whose table has been given.
+
+        One that is "alone" hides all others. One that is "preferred" hides any that has no document
+        of its own, so that a page in both is not its own rival, and shows the preferred hotspots.
+        """
+        with explained(name):
+            self._open[pack] = Store(Sections(self._sections[pack], name))
+        self._standings[pack] = standing
+        self._arrange()
+
+    def remove(self, pack: str) -> None:
+        """Stop scanning a pack, and free its memory."""
+        self._sections.pop(pack, None)
+        self._open.pop(pack, None)
+        self._standings.pop(pack, None)
+        self._marking = None  # it may hold the pack
+        self._arrange()
+
+    def _arrange(self) -> None:
+        newest_first = list(reversed(self._standings.items()))
+        alone = [pack for pack, standing in newest_first if standing == "alone"]
+        preferred = [pack for pack, standing in newest_first if standing == "preferred"]
+        self.stores, covered = [], set[str]()
+        for pack in alone[:1] or dict.fromkeys([*preferred, *self._open]):
+            digests = {document.sha256 for document in self._open[pack].documents}
+            if not digests or digests - covered:
+                self.stores.append(self._open[pack])
+            if pack in preferred:
+                covered |= digests - {""}
+
+    def name_of(self, store: Store) -> str:
+        """The id of one of `stores`."""
+        return next(pack for pack, each in self._open.items() if each is store)
+
+    @in_json
+    def content(self, pack: str, index: int) -> object:
+        """A page's words and hotspots."""
+        return page_json(self._open[pack], index)
+
+    @in_json
+    def find_text(self, pack: str, index: int, typed: str) -> object:
+        """The first and last word of each place on a page that has what was typed."""
+        return find_typed(page_words(self._open[pack], index), typed)
+
+    @in_json
+    def print(self, pack: str, index: int) -> dict[str, Any]:
+        """A page's document, its place there and its words' centroids."""
+        store = self._open[pack]
+        document, page = store.locate(index)
+        layers = store.layers_of(index)
+        return {
+            "document": document.name,
+            "title": document.title,
+            "sha256": document.sha256,
+            "pages": document.pages,
+            "earlier": document.earlier,
+            "page": page,
+            "label": document.label(page),
+            "size": store.pages[index].tolist(),
+            "points": store.blobs(layers[0]).xy.tolist() if layers else [],
+        }
+
+    @in_json
+    def marks(self, pack: str, index: int, question: str, marks: str) -> object:
+        """Call the method of `Marking` that `question` names, on marks that are given as JSON."""
+        from paragraph_py.editions.marking import Marking  # a scan starts without it
+
+        self._marking = self._marking or Marking()
+        return getattr(self._marking, question)(self._open[pack], index, json.loads(marks))
+
+    @in_json
+    def media_type(self, pack: str, name: str, beginning: JsBytes) -> str:
+        """A media file's type, once it is seen to begin as its name says."""
+        mime, title = media_type(name), self._open[pack].sections.name
+        with explained(title):
+            if mime and name.endswith(suffix_of(beginning.to_bytes(), mime.partition("/")[0])):
+                return mime
+        raise damaged(title, "a media file is not what its name says")
