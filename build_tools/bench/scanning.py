@@ -64,7 +64,9 @@ def cpu_ms(context: BrowserContext) -> tuple[float, float]:
     return nanoseconds / 1e6, 1000 * sum(each["cpuTime"] for each in processes)
 
 
-def measure(context: BrowserContext, url: str, seconds: float, pen: bool) -> dict[str, float]:
+def measure(
+    context: BrowserContext, url: str, seconds: float, pen: bool, after: float
+) -> dict[str, float]:
     page = context.new_page()
     page.add_init_script(IN_PAGE)
     page.on("worker", lambda worker: worker.evaluate(IN_WORKER))
@@ -72,11 +74,15 @@ def measure(context: BrowserContext, url: str, seconds: float, pen: bool) -> dic
     page.evaluate("firstMatch")
     if pen:
         page.keyboard.down("Space")
+    if after:
+        page.wait_for_timeout(1000 * after)
+        page.workers[0].evaluate("costs.length = 0")
+        page.evaluate("seen.splice(0, seen.length - 1)")
     before, counted = cpu_ms(context), page.evaluate("seen.length")
     page.wait_for_timeout(1000 * seconds)
-    after, seen = cpu_ms(context), np.array(page.evaluate("seen"))
+    spent, seen = cpu_ms(context), np.array(page.evaluate("seen"))
     costs, times = page.workers[0].evaluate("costs"), (seen[1:, 0] - seen[0, 0]) / 1000
-    worker, browser = np.subtract(after, before) / (len(seen) - counted)
+    worker, browser = np.subtract(spent, before) / (len(seen) - counted)
     return {
         "frames/s": (times <= seconds).sum() / seconds,
         f"first {EARLY_SECONDS} s": (times <= EARLY_SECONDS).sum() / EARLY_SECONDS,
@@ -113,6 +119,7 @@ def main() -> None:
     parser.add_argument("--iphone", action="store_true", help=IPHONE_HELP)
     parser.add_argument("--one-core", action="store_true", help="which a busy loop shares")
     parser.add_argument("--seconds", type=float, default=12, help="of each run")
+    parser.add_argument("--after", type=float, default=0, help="seconds to leave out at first")
     parser.add_argument("--pixel-ratio", type=float, default=1, help="of the simulated screen")
     parser.add_argument("--pen", action="store_true", help="write with it, on the pen's screen")
     args = parser.parse_args()
@@ -129,7 +136,7 @@ def main() -> None:
                 with phone(
                     playwright, clip, args.iphone, device_scale_factor=args.pixel_ratio
                 ) as it:
-                    figures = measure(it, url, args.seconds, args.pen)
+                    figures = measure(it, url, args.seconds, args.pen, args.after)
                 if not runs["ours"]:
                     print(" " * 24, *(f"{heading:>9}" for heading in figures))
                 runs[name].append(figures)
