@@ -5,6 +5,17 @@ import { framesKnowTheirRotation } from "../engine/pixels.js";
 
 /** Reused, because a camera's frames all have one size. */
 const canvas = new OffscreenCanvas(1, 1);
+/** @type {WeakMap<object, number>} when the camera took each bitmap, which has no timestamp */
+const takenAtMs = new WeakMap();
+
+/**
+ * @param {import("../engine/protocol.js").Picture} frame
+ * @returns {number} when it was taken, in seconds; now, if that is not known
+ */
+export function timeOf(frame) {
+  if ("timestamp" in frame) return frame.timestamp / 1e6;
+  return (takenAtMs.get(frame) ?? performance.now()) / 1000;
+}
 
 /**
  * The camera's own frame, with no copy. It may lie in the sensor's orientation.
@@ -41,7 +52,9 @@ function drawnFrame(video) {
 export function capture(video, takenMs) {
   if (video.readyState < video.HAVE_CURRENT_DATA || !video.videoWidth) return null;
   try {
-    return ownFrame(video, takenMs) ?? drawnFrame(video);
+    const frame = ownFrame(video, takenMs) ?? drawnFrame(video);
+    takenAtMs.set(frame, takenMs);
+    return frame;
   } catch (error) {
     // A stream that is ending loses its frame a moment before the video says so.
     if (error instanceof DOMException && error.name === "InvalidStateError") return null;

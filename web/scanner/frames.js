@@ -1,5 +1,7 @@
 /** Feeds a source's frames to the engine without making either wait for the other. */
 
+import { timeOf } from "./capture.js";
+
 /** @import {Picture} from "../engine/protocol.js" */
 /** @typedef {"camera" | "photo" | "drawn"} SourceKind */
 
@@ -46,8 +48,7 @@ export function feed(next, recognise, signal) {
       if (signal.aborted) return frame.close();
       waiting?.close();
       waiting = frame;
-      const taken = "timestamp" in frame ? frame.timestamp / 1e6 : performance.now() / 1000;
-      time = Math.max(taken, time + LEAST_STEP);
+      time = Math.max(timeOf(frame), time + LEAST_STEP);
       working ??= work().catch(fail);
     }
     await working;
