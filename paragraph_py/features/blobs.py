@@ -125,7 +125,7 @@ def _padded(image: Grey | Wide, margin: int, dtype: type[_Pixel]) -> NDArray[_Pi
 
 def _stretched(image: Floats) -> Floats:
     """Make an image four times as tall. Rows are interpolated, as steps would look like edges."""
-    rows = np.concatenate([image[:1], image, image[-1:]])
+    rows = np.ascontiguousarray(np.concatenate([image[:1], image, image[-1:]]))
     between = np.array([[1], [3], [5], [7]], np.float32) / 8 * (rows[1:] - rows[:-1])[:, None]
     between += rows[:-1, None]
     return between.reshape(-1, image.shape[1])[2:-2]
@@ -200,11 +200,12 @@ class Pyramid:
     def contrast(self, scale: ScaleLevel) -> Floats:
         """The scale's pixels against their surroundings: 0 on bare paper, down to -1 on ink."""
         narrow, around = self._blurs(scale)
-        contrast = narrow.astype(np.float32)
-        contrast += DARKEST
-        contrast *= _stretched(_stretched(1 / (around + DARKEST).T).T)
+        rows, columns = self.height >> scale.level, self.width >> scale.level
+        gains = _stretched(_stretched(1 / (around + DARKEST).T)[:columns].T)[:rows]
+        contrast = narrow[:rows, :columns] + np.float32(DARKEST)
+        contrast *= gains
         contrast -= 1
-        return contrast[: self.height >> scale.level, : self.width >> scale.level]
+        return contrast
 
     def mask(self, scale: ScaleLevel, ink: Ink = Ink.DARK, threshold: float = 1.0) -> Mask:
         """Mark the pixels of the scale's level that stand out from their surroundings.

@@ -56,7 +56,7 @@ class Plane:
     """A picture's contrast at one scale: 0 on bare paper, and negative on ink."""
 
     def __init__(self, contrast: Floats, to_frame: float, free: Floats | None) -> None:
-        self.contrast, self.to_frame, self._free = np.ascontiguousarray(contrast), to_frame, free
+        self.contrast, self.to_frame, self._free = contrast, to_frame, free
         self.height, self.width = contrast.shape
         self._last = np.array([[self.width - 3.0], [self.height - 3.0]])
         self._corners = np.array([[0], [1], [self.width], [self.width + 1]])

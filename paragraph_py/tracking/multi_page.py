@@ -35,8 +35,10 @@ CARRYING = 2.0  # seconds that a page may go by the picture's motion alone
 AS_GOOD = 0.85  # of the pairs of a fresh search: a track with so many is kept, and stays steady
 REVIEW_EVERY = 3  # frames, between searches while a page is carried or turned down
 OTHER_PAGES_EVERY = 6  # frames, between looks for more pages, such as the other of a spread
-# Frames that may go by a key frame: at first, and once that has lasted. And seconds, at most.
-FIRST_RUN, LONGEST_RUN, KEY_FRAME_AGE = 4, 12, 0.6
+# Frames that may go by a key frame: at first; while much else is in view, which may be another
+# page; and otherwise.
+FIRST_RUN, SHORT_RUN, LONG_RUN = 4, 11, 23
+KEY_FRAME_AGE = 1.0  # seconds, at most
 FIRST_WAYS = 9  # of looking at a new page that may be tried, to find one that follows it well
 
 
@@ -102,10 +104,7 @@ class MultiPageTracker:
 
     def _keep_up(self, frame: Frame, snapshot: Snapshot, time: float) -> bool:
         """Place every page by its key frame, unless any of them calls for a full look."""
-        if not self.uses_key_frames:
-            return False
-        if self._run >= self._run_limit:
-            self._run_limit = LONGEST_RUN
+        if not self.uses_key_frames or self._run >= self._run_limit:
             return False
         poses = []
         for each in self._followed:
@@ -171,7 +170,7 @@ class MultiPageTracker:
             and each.track.page != page
             and not fit.overlaps(each.track.page.size, each.track.warp)
         ][: MOST_PAGES - 1]
-        track = Track(verdict, time)
+        track, self._run_limit = Track(verdict, time), FIRST_RUN
         lock = track.lock(frame, track.warp.page_to_frame, FIRST_WAYS)
         # The next frames will be fitted in this way, so starting so saves the overlay a small jump.
         if lock:
@@ -205,10 +204,13 @@ class MultiPageTracker:
         if not placed or self._carried % REVIEW_EVERY == 1:
             self._live.go_on(search)
             return True
-        if locks and self.looks_beside and self._frames - self._looked_beside >= OTHER_PAGES_EVERY:
+        if not self.looks_beside:
+            self._run_limit = SHORT_RUN
+        elif locks and self._frames - self._looked_beside >= OTHER_PAGES_EVERY:
             search.placed = [(each.track.page, each.track.warp) for each in placed]
             self._looked_beside = self._frames
             self._live.look_beside(search, locks[0].fit.view)
+            self._run_limit = SHORT_RUN if search.has_room else LONG_RUN
         return False
 
     def step(self, image: NDArray[np.uint8] | Pyramid, time: float) -> Step:

@@ -12,7 +12,7 @@ from bundle import stages
     [
         ({"chromium", "apt-get"}, 0, True, []),
         ({"apt-get"}, 0, True, ["apt-get"]),
-        ({"apt-get"}, 0, False, ["apt-get", "playwright"]),
+        ({"apt-get"}, 0, False, ["apt-get", "apt-get", "playwright"]),
         ({"apt-get"}, 1000, True, ["playwright"]),
         (set(), 0, False, ["playwright"]),
     ],
@@ -22,7 +22,7 @@ def test_getting_a_browser(monkeypatch, programs, user, apt_has_chromium, instal
 
     def run(*command):
         if "install" in command:
-            used.append(command[command.index("install") - 1])
+            used.append("apt-get" if "apt-get" in command else "playwright")
             if used[-1] == "apt-get" and apt_has_chromium:
                 programs.add("chromium")
         return 0
@@ -33,6 +33,22 @@ def test_getting_a_browser(monkeypatch, programs, user, apt_has_chromium, instal
     monkeypatch.setattr(os, "geteuid", lambda: user, raising=False)
     dev.get_browser()
     assert used == installers
+
+
+@pytest.mark.parametrize(("user", "failures", "tries"), [(0, 0, 1), (0, 1, 2), (1000, 0, 0)])
+def test_getting_the_other_browsers(monkeypatch, capsys, user, failures, tries):
+    installs = []
+
+    def run(*command):
+        installs.extend([command] * ("install" in command))
+        return len(installs) <= failures
+
+    monkeypatch.setattr(dev, "run", run)
+    monkeypatch.setattr(shutil, "which", "apt-get".__eq__)
+    monkeypatch.setattr(os, "geteuid", lambda: user, raising=False)
+    dev.get_other_browsers()
+    assert len(installs) == tries
+    assert ("install firefox-esr webkit2gtk-driver" in capsys.readouterr().err) == (not tries)
 
 
 def test_a_stage_runs_again_only_after_a_change_or_a_failure(tmp_path, monkeypatch):

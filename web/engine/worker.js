@@ -98,7 +98,9 @@ async function find(picture, { ifChanged, reset, ...options }) {
 serve(
   {
     ...calls,
-    find: (picture, options) => find(picture, options).finally(() => picture.close()),
+    // Freeing a bitmap takes a while, for which the answer need not wait.
+    find: (picture, options) =>
+      find(picture, options).finally(() => setTimeout(() => picture.close())),
     start: async () => void (python = await start()),
   },
   (method) => (method === "find" ? "crashed" : "request"),
