@@ -12,7 +12,7 @@ from bundle import stages
     [
         ({"chromium", "apt-get"}, 0, True, []),
         ({"apt-get"}, 0, True, ["apt-get"]),
-        ({"apt-get"}, 0, False, ["apt-get", "apt-get", "playwright"]),
+        ({"apt-get"}, 0, False, ["apt-get", "playwright"]),
         ({"apt-get"}, 1000, True, ["playwright"]),
         (set(), 0, False, ["playwright"]),
     ],
