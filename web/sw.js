@@ -17,6 +17,7 @@ const CODE = new Set(["script", "worker", "style"]);
 const DECOR = new Set(["image", "manifest"]);
 /** @type {Record<string, string>} */
 const TYPES = {
+  bin: "application/octet-stream",
   css: "text/css; charset=utf-8",
   html: "text/html; charset=utf-8",
   jpg: "image/jpeg",

@@ -11,7 +11,7 @@ const { outputFiles } = buildSync({
   ...OPTIONS,
   stdin: { contents: readFileSync(0, "utf8"), resolveDir: process.cwd() },
   format: /** @type {import("esbuild").Format} */ (process.argv[2]),
-  platform: process.argv[2] === "cjs" ? "node" : "browser",
+  ...(process.argv[2] === "cjs" && { platform: "node", target: "esnext" }),
   define: { "import.meta.url": "globalThis.codeUrl" },
   write: false,
 });

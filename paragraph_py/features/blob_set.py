@@ -34,6 +34,9 @@ class Pixels(Protocol):
     def variants(self) -> list[BlobSet]:
         """The same view at other thresholds."""
 
+    def is_inked(self, xy: Points) -> Mask:
+        """Mark the (N, 2) places that show any print, however faint."""
+
     def is_glare(self, xy: Points) -> Mask:
         """Mark the (N, 2) places that lie at a reflection."""
 

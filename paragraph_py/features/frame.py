@@ -203,11 +203,15 @@ class ScaledImage:
     def _faint_ink(self) -> Mask:
         return self.pyramid.mask(self.scale.coarser, self.ink, FAINT)
 
-    def is_bare(self, xy: Points, printed: Points) -> Mask:
-        """Mark the (N, 2) places that show blank paper, given (M, 2) others that show print."""
+    def is_inked(self, xy: Points) -> Mask:
+        """See `Pixels`."""
         last = np.array(self._faint_ink.shape[::-1]) - 1
         x, y = np.clip(xy / 2**self.scale.coarser.level, 0, last).astype(np.intp).T
+        return self._faint_ink[y, x]
+
+    def is_bare(self, xy: Points, printed: Points) -> Mask:
+        """Mark the (N, 2) places that show blank paper, given (M, 2) others that show print."""
         nearest = printed[squared_lengths(xy[:, None] - printed).argmin(axis=1)]
         here, there = (self.pyramid.brightness(at, self.scale.level + 2) for at in (xy, nearest))
         ratios = (255 - here) / (256 - there) if self.ink is Ink.LIGHT else here / (there + 1)
-        return ~self._faint_ink[y, x] & (ratios > BARE_PAPER[0]) & (ratios < BARE_PAPER[1])
+        return ~self.is_inked(xy) & (ratios > BARE_PAPER[0]) & (ratios < BARE_PAPER[1])

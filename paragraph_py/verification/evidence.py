@@ -240,6 +240,7 @@ def weigh(
             strays[strays] = nearest_is_lost(layer.xy, changed, on_page[strays])
             strays &= fit.view.steady
             found, lost, rates, in_place = found | shown, changed, IN_PLACE_RATES, True
+        exposed = lost
         sure = (
             layer.xy[found & layer.in_picture],
             layer.xy[lost & layer.in_picture],
@@ -257,10 +258,13 @@ def weigh(
             strays &= fit.view.steady
         if variants:
             strays[_cut(fit, lost.nonzero()[0], strays.nonzero()[0], on_page)] = False
-        lined = _on_lines(fit, lost, on_page[strays]) if variants else on_page[:0]
-        sure, rates = (layer.xy[found], layer.xy[lost], lined), WORD_RATES
+        exposed = lost.copy()
+        if variants and (pixels := fit.view.pixels):  # under a finger, no print stands in its place
+            exposed[lost] = pixels.is_inked(fit.predicted[lost])
+        lined = _on_lines(fit, exposed, on_page[strays]) if variants else on_page[:0]
+        sure, rates = (layer.xy[found], layer.xy[exposed], lined), WORD_RATES
 
-    regions = compare_regions(layer.xy[found], layer.xy[lost], on_page[strays], cell, rates)
+    regions = compare_regions(layer.xy[found], layer.xy[exposed], on_page[strays], cell, rates)
     surest = enclosed = compare_regions(*sure, cell, rates) if variants else regions
     if variants and not isinstance(layer, Keypoints):
         between = are_enclosed(sure[1][:MAX_COMPARED], fit.on_page, ENCLOSURE * layer.sigma)
