@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.driving import button, wait_until
-from browser.reading import SCANNER, card, chips, drag, on_screen, stored_marks, tap
+from browser.reading import SCANNER, card, chips, drag, stored_marks, tap
 
 COMMON = {"document": "<b>guide</b>.pdf", "label": "iv", "page": 4, "size": [595, 842]}
 COMMON |= {"colour": "#ffd21f", "created": "2027-01-01T10:00:00Z"}
@@ -67,9 +67,11 @@ def test_a_bad_file_changes_nothing_and_documents_go_by_their_titles(notes, mani
 def test_on_the_desk_a_drag_moves_the_page_and_a_tap_opens_the_samples_hotspot(page, host):
     page.goto(host.url + "#desk")
     expect(chips(page)).to_be_visible()
-    before = on_screen(page, (300, 350))
+    place = f"{SCANNER}.scene.pages[0]?.toScreen"
+    goal = wait_until(page, f"{place}(360, 350)[0]")
     drag(page, [(300, 350), (330, 350), (360, 350)])
-    wait_until(page, f"{SCANNER}.scene.pages[0]?.toScreen(300, 350)[0] > argument + 15", before[0])
+    wait_until(page, f"Math.abs({place}(300, 350)[0] - argument) < 3", goal)
     expect(card(page)).to_be_hidden()
     tap(page, (300, 350))
+
     expect(card(page, "Welcome to Wrenmouth").get_by_role("link")).to_be_visible()

@@ -84,6 +84,8 @@ export function attachGestures(desk) {
       tilt: desk.pose.tilt - (to.y - from.y) * DEGREES_PER_PIXEL,
     });
   };
+  // Left to the browser, a quick drag is a fling, and the next tap would only stop that.
+  canvas.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
   canvas.onwheel = (event) => {
     event.preventDefault();
     carry(desk, pointOf(event), pointOf(event), 0, 2 ** (-event.deltaY / WHEEL_DOUBLING));
