@@ -17,7 +17,6 @@ from paragraph_py.geometry import project
 from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.verification.evidence import MIN_BLUR, UNPLACED, Evidence, apart_from_pairs, weigh
 from paragraph_py.verification.model import Odds, kind_of, odds, probability
-from paragraph_py.verification.regions import are_enclosed
 from paragraph_py.verification.views import (
     align,
     blur_in_frame,
@@ -34,7 +33,7 @@ NOISE_SHARE = 0.5  # see `Finding.clarity`
 MOST_CLOSE_UPS = 3  # of one candidate
 STEEP = math.log(1.6)  # foreshortening at which a view, unless it is redrawn, misplaces blobs
 LEAPS = 3
-MIN_CHECKED = 16  # words, or keypoints of pictures, in view: fewer could not show a change
+MIN_CHECKED = (16, 8)  # words, and keypoints of pictures, in view: fewer could not show a change
 
 
 @dataclass(frozen=True)
@@ -81,8 +80,11 @@ class Finding:
     @property
     def clarity(self) -> float:
         """How well the view shows the layer. Of two that show as much, one may have more noise."""
-        earned = min(max(self.odds.intact, -1), 4) * (1 - self.evidence.measurements.bent)
-        return self.odds.shared + NOISE_SHARE * earned
+        measured = self.evidence.measurements
+        earned = min(max(self.odds.intact, -1), 4) * (1 - measured.bent)
+        # Bending makes a fit likelier to be chance, but it makes the view no poorer.
+        unbent = odds(kind_of(self.layer, self.evidence), measured._replace(bent=0))
+        return unbent.shared + NOISE_SHARE * earned
 
     @property
     def is_foreshortened(self) -> bool:
@@ -204,12 +206,10 @@ def unchecked(frame: Frame, hypothesis: Hypothesis) -> list[PageLayer]:
     points = other.points
     xy = points.xy[points.in_picture if isinstance(points, Keypoints) else in_lines(points)]
     xy = xy[frame.holds(project(warp.page_to_frame, xy))]
-    fit = hypothesis.telling[0].fit
-    if other.is_keypoints:  # among the words, their places are so sure that each counts twice
-        count = len(xy) + are_enclosed(xy[:MIN_CHECKED], fit.on_page, math.inf).sum()
-    else:  # keypoints that pair among words vouch for those too
-        count = len(xy := xy[apart_from_pairs(fit, xy)])
-    return [other] if count >= MIN_CHECKED and blur_in_frame(other, warp, xy) >= MIN_BLUR else []
+    if not other.is_keypoints:  # keypoints that pair among words vouch for those too
+        xy = xy[apart_from_pairs(hypothesis.telling[0].fit, xy)]
+    is_enough = len(xy) >= MIN_CHECKED[other.is_keypoints]
+    return [other] if is_enough and blur_in_frame(other, warp, xy) >= MIN_BLUR else []
 
 
 def verify(frame: Frame, hypothesis: Hypothesis, first: Finding) -> Hypothesis:
@@ -225,7 +225,7 @@ def verify(frame: Frame, hypothesis: Hypothesis, first: Finding) -> Hypothesis:
         main = hypothesis.telling[0]
         if main.shared >= SURE and layer.is_keypoints and not main.layer.is_keypoints:
             continue
-        if len(in_sight(frame, layer, hypothesis.best.fit.warp)) < MIN_CHECKED // 2:
+        if len(in_sight(frame, layer, hypothesis.best.fit.warp)) < min(MIN_CHECKED):
             continue
         if finding := _from_close(frame, layer, hypothesis.best.fit.warp):
             hypothesis = hypothesis.including(finding)
