@@ -112,6 +112,7 @@ class Search:
             known = reduce(
                 Hypothesis.including, verdict.hypothesis.findings, self.refused[verdict.page]
             )
+            known = replace(known, both=known.both or verdict.hypothesis.both)
             verdict = replace(verdict, hypothesis=cross_checked(self.frame, known))
         if verdict and verdict.hypothesis.is_accepted:
             self.refused.pop(verdict.page, None)

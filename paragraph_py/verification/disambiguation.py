@@ -101,6 +101,7 @@ class _Comparison:
     def lead(self, page: Page, other: Page) -> int:
         """By how much one page is the likelier, even if what is unseen may only be hidden."""
         votes = self.votes(page, other) - self.votes(other, page)
+        votes -= (self._missing[other] - self._missing[page]) // 2  # a finger can look like paper
         return votes + self._unseen(other) - self._unseen(page)
 
     def beats(self, page: Page, other: Page) -> bool:

@@ -15,6 +15,7 @@ import numpy as np
 
 from paragraph_py.alignment.fit import MIN_PAIRS, Fit
 from paragraph_py.alignment.pairing import KeypointPairing
+from paragraph_py.alignment.shape import is_broad
 from paragraph_py.alignment.warp import Crumple
 from paragraph_py.features.blobs import SPECK_AREA, Ink
 from paragraph_py.features.keypoints import BITS, Keypoints, hamming
@@ -46,6 +47,7 @@ VARIANT_MISS = 1.2  # sigmas; tighter than pairing, since each threshold is one 
 VARIED = 2.4  # a correlation of 0.93
 SMOOTH, ROUGH = 0.55, 0.75  # `miss` on paper that is flat, and on paper that only seems so
 ROUGH_PAIRS = 80  # fewer are as likely to be loose by chance
+DEEP_CURL = 6.0  # sigmas between the furthest shifts of its pairs
 UNPLACED = 0.3  # of a bent page's points are lost, when its shape is least well known
 MOSTLY_DISTINCT = 0.6  # of the pairs, on a page of prose
 REGION = 12.0  # sigmas of a layer of keypoints: a thirtieth of its page
@@ -74,7 +76,7 @@ class Measurements(NamedTuple):
     surely_replaced: float
     sure_passage: float
     bent: float  # 0 to 1: the page is creased, and so much is lost that it may only be out of place
-    flat_passage: float  # `passage`, as far as the paper is flat
+    flat_passage: float  # `passage`, as far as the paper is flat or the print is enclosed
     # The surest two again, for print with pairs all round it: no bend leaves its place open.
     enclosed_replaced: float
     enclosed_passage: float
@@ -111,6 +113,14 @@ def _is_reflowed(fit: Fit) -> bool:
         for axis in (fit.on_page - fit.on_page.mean(axis=0)).T / fit.points.sigma
     )
     return bool(across < len(fit) * STRAIGHT**2 and down > 4 * across)
+
+
+def _curl_depth(fit: Fit) -> float:
+    """0 to 1: how far a fit's bend is from flat. A flat page may be given a slight one."""
+    if not (fit.bend and len(fit)):
+        return 0.0
+    shifts = fit.bend(fit.on_page[:: len(fit) // ROUGH_PAIRS + 1])
+    return min(float(np.ptp(shifts, axis=0).max()) / fit.points.sigma / DEEP_CURL, 1.0)
 
 
 def _upright(fit: Fit, points: Indices, blobs: Indices, on_page: Points) -> tuple[Words, Words]:
@@ -271,13 +281,12 @@ def weigh(
         enclosed = compare_regions(sure[0], sure[1][:MAX_COMPARED][between], sure[2], cell, rates)
     regions = surest if among_pictures and not isinstance(layer, Keypoints) else regions
     agreed, unseen, foreign = (int(np.count_nonzero(each)) for each in (found, lost, strays))
-    roughness = min((values["miss"] - SMOOTH) / (ROUGH - SMOOTH), 1) * min(
-        len(fit) / ROUGH_PAIRS, 1
-    )
+    roughness = min((values["miss"] - SMOOTH) / (ROUGH - SMOOTH), 1)
+    roughness *= min(len(fit) / ROUGH_PAIRS, 1) * (roughness > 0 and is_broad(fit))
     unplaced = min(unseen / (agreed + unseen + 1) / UNPLACED, 1)
     values["bent"] = min(max(values["bent"], roughness), 1) * unplaced
     # A curl is too smooth to pair print by chance, but beyond its pairs it too is only a guess.
-    adrift = unplaced if fit.bend else values["bent"]
+    adrift = max(values["bent"], unplaced * _curl_depth(fit))
     # Any two tables can be bent to fit each other in places, so that excuses nothing.
     variety = min(math.exp(values["distinct"] - values["pairs"]) / MOSTLY_DISTINCT, 1) ** 2
     values |= regions._asdict() | {
@@ -285,7 +294,7 @@ def weigh(
         "precision": agreed / (agreed + foreign + 1),
         "surely_replaced": surest.replaced,
         "sure_passage": surest.passage,
-        "flat_passage": regions.passage * (1 - adrift * variety),
+        "flat_passage": max(regions.passage * (1 - adrift * variety), enclosed.passage * variants),
         "enclosed_replaced": enclosed.replaced,
         "enclosed_passage": enclosed.passage,
         "extent": math.log(agreed + unseen + 1),

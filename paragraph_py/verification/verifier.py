@@ -29,7 +29,7 @@ ACCEPTED = 0.9  # the probability at which a page is named
 SURE = 0.99  # at which no closer look is taken
 PROMISING = 0.02  # that a view shares print with a page, before a close-up is worth taking
 SIMILAR_RECALL = 0.25  # of a page's print in view; a running head alone makes no other version
-NOISE_SHARE = 0.5  # see `Finding.clarity`
+PAIRS_WEIGHT, NOISE_SHARE = 3.0, 0.5  # see `Finding.clarity`
 MOST_CLOSE_UPS = 3  # of one candidate
 STEEP = math.log(1.6)  # foreshortening at which a view, unless it is redrawn, misplaces blobs
 LEAPS = 3
@@ -84,7 +84,7 @@ class Finding:
         earned = min(max(self.odds.intact, -1), 4) * (1 - measured.bent)
         # Bending makes a fit likelier to be chance, but it makes the view no poorer.
         unbent = odds(kind_of(self.layer, self.evidence), measured._replace(bent=0))
-        return unbent.shared + NOISE_SHARE * earned
+        return unbent.shared + PAIRS_WEIGHT * measured.pairs + NOISE_SHARE * earned
 
     @property
     def is_foreshortened(self) -> bool:

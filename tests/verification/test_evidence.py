@@ -67,10 +67,10 @@ def test_a_bend_excuses_print_beyond_the_pairs_and_not_print_between_them(rng):
         fit = fitted(page, view, matrix)
         real = ~in_band(page, top, bottom)[fit.page_rows]
         pairs = {"page_rows": fit.page_rows[real], "view_rows": fit.view_rows[real]}
-        return weigh(replace(fit, bend=np.zeros_like, **pairs), variants=True).measurements
+        return weigh(replace(fit, bend=lambda xy: xy / 20, **pairs), variants=True).measurements
 
     between, beyond = measured(200, 260), measured(460, 700)
-    assert beyond.flat_passage < 1 < 5 < beyond.passage
+    assert beyond.flat_passage < 2 < 5 < beyond.passage
     assert beyond.enclosed_passage < 2 < 5 < between.enclosed_passage
 
 
