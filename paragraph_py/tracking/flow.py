@@ -257,6 +257,8 @@ def _starts(before: Plane, after: Plane, guess: Matrix) -> Iterator[Matrix]:
     """The guess, and then the guess with each of the shifts that lay the most ink on ink."""
     yield guess
     pixels = before.cores
+    if not len(pixels):
+        return
     ink = before.contrast.reshape(-1)[pixels]
     margin = 2 * REACH + 1
     padded = np.zeros((after.height + 2 * margin, after.width + 2 * margin), np.float32)
@@ -275,6 +277,14 @@ def _starts(before: Plane, after: Plane, guess: Matrix) -> Iterator[Matrix]:
         yield shift @ guess
 
 
+def coarse_motions(before: Plane, after: Plane, guess: Matrix) -> Iterator[Alignment]:
+    """The motions near a guess that are worth refining at the fine scale."""
+    for start in _starts(before, after, guess):
+        found = before.edges.align(after, start, COARSE_STEPS)
+        if found.likeness >= HOPELESS or len(before.edges) < 2 * MIN_SAMPLES:
+            yield found
+
+
 def flow(before: Snapshot, after: Snapshot, guess: Matrix, likeness: float) -> Matrix | None:
     """The homography from one frame to another, if the same things are plainly in both."""
     if before.size != after.size or min(after.shape) < 8 * CELL:
@@ -285,10 +295,7 @@ def flow(before: Snapshot, after: Snapshot, guess: Matrix, likeness: float) -> M
     if (lesser := min(sharpness, 1 / sharpness)) < BLURRED:
         likeness = max(likeness * lesser**0.5, BLURRED_LIKENESS)
     best, most = None, likeness
-    for start in _starts(before.coarse, after.coarse, guess):
-        rough, coarse, *_ = before.coarse.edges.align(after.coarse, start, COARSE_STEPS)
-        if coarse < HOPELESS and len(before.coarse.edges) >= 2 * MIN_SAMPLES:
-            continue
+    for rough, coarse, *_ in coarse_motions(before.coarse, after.coarse, guess):
         motion, fine, is_round, *_ = before.fine.edges.align(after.fine, rough, FINE_STEPS)
         reached = max(fine, coarse) if sharpness < SMEARED else fine
         if is_round and reached >= most:

@@ -12,7 +12,7 @@ import numpy as np
 
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.geometry import Floats, Matrix, with_ones
-from paragraph_py.tracking.flow import CELL, COARSE_STEPS, Edges, Snapshot, thinned
+from paragraph_py.tracking.flow import CELL, Edges, Snapshot, coarse_motions, thinned
 
 SAMPLES, MIN_SAMPLES = 240, 40  # edges on the page
 BARE_SAMPLES = 500  # places on the page that have no print
@@ -48,8 +48,9 @@ class KeyFrame:
         (edges, bare), start = self._samples, guess @ self._to_page
         found = edges.align(snapshot.fine, start, STEPS)
         if found.likeness < LIKENESS:  # a jolt takes the page further than the fine scale reaches
-            start = self._snapshot.coarse.edges.align(snapshot.coarse, start, COARSE_STEPS).motion
-            found = edges.align(snapshot.fine, start, STEPS)
+            for rough in coarse_motions(self._snapshot.coarse, snapshot.coarse, start):
+                if (found := edges.align(snapshot.fine, rough.motion, STEPS)).likeness >= LIKENESS:
+                    break
         if found.likeness < LIKENESS or found.seen < MIN_SEEN or not found.is_round:
             return None
         contrasts, seen = snapshot.fine.read(found.motion, bare)

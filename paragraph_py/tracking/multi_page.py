@@ -30,6 +30,7 @@ from paragraph_py.verification.verifier import Finding
 # A lost page stays where it was for this long at most, since it is often back by then.
 COASTING, COASTING_FRAMES = 0.2, 2  # seconds, and frames
 REMEMBERING = 1.5  # seconds more that it is looked for there, unseen
+LATE = 0.12  # seconds between frames, in which a page may move beyond a lock's reach
 LIKENESS = 0.93  # see `Odometer.place`: at this scale, two pages of one layout reach 0.87
 CARRYING = 2.0  # seconds that a page may go by the picture's motion alone
 AS_GOOD = 0.85  # of the pairs of a fresh search: a track with so many is kept, and stays steady
@@ -131,6 +132,9 @@ class MultiPageTracker:
         step, last = track.step(time), track.warp.page_to_frame
         lock = track.lock(frame, step @ last)
         carried: Matrix | None = None
+        # On a slow device, each search would let the page move far enough to need another.
+        if not (lock and is_firm(lock)) and not followed.missed and time - track.placed > LATE:
+            lock = track.lock_anywhere(self._stores, frame) or lock
         if lock is None or not is_firm(lock):
             if not followed.gone and time - track.locked < self.carrying:
                 shape = track.sure_pose if self.keeps_height else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +16,9 @@ from paragraph_py.alignment.warp import Crumple, Warp
 from paragraph_py.features.frame import Frame
 from paragraph_py.geometry import Matrix, Points, project, squared_lengths
 from paragraph_py.pack.page import PageLayer
+from paragraph_py.pack.store import Store
+from paragraph_py.recognition.schedule import STEADY
+from paragraph_py.retrieval.candidates import propose
 from paragraph_py.tracking.pose_filter import PoseFilter, travel
 from paragraph_py.tracking.scale import LayerView, layer_views
 from paragraph_py.verification.disambiguation import Verdict
@@ -26,7 +30,9 @@ from paragraph_py.verification.views import align
 HOLDING, FIRM = 0.3, 0.99
 FIRM_LETTERS = 0.75  # of those in view
 MOMENTUM = 0.9  # of the last step is expected again
-MAX_STEPS = 3.0  # times the last step: a longer wait says nothing of where the page went
+# A wait of more than both these says nothing of where the page went.
+MAX_STEPS, MAX_WAIT = 3.0, 0.35  # times the last step, and seconds
+LEAST_STEP = 0.01  # seconds: the speed in a shorter step is mostly noise
 RESCALE = 0.12  # of the frame's shorter side that the page may travel before its layer is rechosen
 ZOOMS = (0.95, 1.05)  # a pen that lifts or lands changes height by about this in a frame
 RESHAPE = 0.04  # and before the paper's shape is checked, since a bend looks different from aside
@@ -82,7 +88,10 @@ class Track:
     def step(self, time: float) -> Matrix:
         """How the picture is expected to have moved since the page was last placed."""
         steps = (time - self.placed) / self._step_time if self._step_time else 0.0
-        share = MOMENTUM * steps if 0 < steps <= MAX_STEPS else 0.0
+        is_soon = steps <= MAX_STEPS or (
+            time - self.placed <= MAX_WAIT and self._step_time > LEAST_STEP
+        )
+        share = MOMENTUM * steps if steps > 0 and is_soon else 0.0
         return np.eye(3) + share * (self._step - np.eye(3))
 
     def sight(self, frame: Frame, pose: Matrix) -> Points:
@@ -147,6 +156,16 @@ class Track:
             if best and is_firm(best):
                 break
         return best
+
+    def lock_anywhere(self, stores: Sequence[Store], frame: Frame) -> Finding | None:
+        """Look for a firm lock by the page's keys. That costs far less than recognising it."""
+        view = self._ways[0].of(frame, self.warp) if self._ways else None
+        candidates = propose(stores, view, STEADY) if view else []
+        poses = (each.fit.warp.page_to_frame for each in candidates if each.page == self.page)
+        lock = (
+            self.lock(frame, pose, jump=False) if (pose := next(poses, None)) is not None else None
+        )
+        return lock if lock and is_firm(lock) else None
 
     def lock_at_another_height(self, frame: Frame, pose: Matrix) -> Finding | None:
         """Look for a firm lock nearer and farther: at the wrong height, only the middle pairs."""

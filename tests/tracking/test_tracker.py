@@ -164,3 +164,12 @@ def test_a_picture_is_held_within_two_pixels():
     steps = follow(Tracker(stroke_pack([sheet])), shots)[2:]
     assert pages(steps) == [[1]] * 18
     assert max(misses(shot, matches[0]).max() for shot, matches in steps) < 2
+
+
+def test_a_slow_device_keeps_its_page_without_recognising_it_again(tracker, sheets):
+    assert tracker.update(view(sheets[0]).image(), time=0)
+    far = view(sheets[0], aim=(0.6, 0.42), turn=35, span=115)
+    (match,) = tracker.update(far.image(), time=0.5)
+    assert tracker.tracked
+    assert misses(far, match).max() < 1.5
+    assert [each.page for each in tracker.update(view(sheets[1]).image(), time=1)] == [2]

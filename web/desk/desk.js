@@ -37,6 +37,8 @@ export class Desk extends EventTarget {
   /** @type {DeskPage["image"]} */
   #image = "";
   #drawing = false;
+  /** Whether the canvas has been drawn on since its last frame was taken. */
+  #isFresh = false;
   #wake = () => {};
 
   constructor() {
@@ -70,10 +72,12 @@ export class Desk extends EventTarget {
   source() {
     const next = async () => {
       await new Promise((resolve) => {
+        if (this.#isFresh) return resolve(null);
         this.#wake = () => resolve(null);
         // By way of an animation frame, which a hidden tab does not get.
         setTimeout(() => requestAnimationFrame(resolve), RESTING_MS);
       });
+      this.#isFresh = false;
       return createImageBitmap(this.canvas);
     };
     this.#redraw();
@@ -100,6 +104,7 @@ export class Desk extends EventTarget {
     }
     render(this.#frame, this.#texture, this.pose);
     this.#context.putImageData(this.#frame, 0, 0);
+    this.#isFresh = true;
     this.#wake();
   }
 }

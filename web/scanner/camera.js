@@ -139,9 +139,17 @@ export class Camera {
       // A muted track's frames are black.
       if (this.track.muted || this.track.readyState === "ended") return;
       this.#freshMs = metadata?.captureTime ?? nowMs;
+      // Frames go on coming while one is being read.
+      this.#watchForFrame(onFrame);
       if (this.#isNew) this.#announce();
       this.#wake();
     };
+    this.#watchForFrame(onFrame);
+  }
+
+  /** @param {(nowMs: number, metadata?: VideoFrameCallbackMetadata) => void} onFrame */
+  #watchForFrame(onFrame) {
+    const video = this.element;
     this.#cancelFrameRequest();
     // Firefox before 132 cannot say when a video has a new picture.
     if (video.requestVideoFrameCallback) {

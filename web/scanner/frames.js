@@ -1,4 +1,4 @@
-/** Feeds a source's frames to the engine without making either wait for the other. */
+/** Feeds a source's frames to the engine. */
 
 import { timeOf } from "./capture.js";
 
@@ -9,7 +9,8 @@ import { timeOf } from "./capture.js";
  * Anything that the scanner can show and read.
  * @typedef {object} Source
  * @property {HTMLElement} element shows the frames
- * @property {() => Promise<Picture | null>} next the next frame, or null after the last
+ * @property {() => Promise<Picture | null>} next the newest frame that it has not given, as soon as
+ *   there is one; null after the last
  * @property {() => void} [pause] until `next` is called again
  * @property {() => void} close a `next` that is waiting may then never settle
  */
@@ -18,42 +19,21 @@ import { timeOf } from "./capture.js";
 const LEAST_STEP = 0.001;
 
 /**
- * Frames are captured during the worker's turn. Only the newest of them waits for the next turn,
- * so a slow turn never leaves a backlog.
+ * A frame is captured only once the last has been read. So there is never a backlog, and a slow
+ * device spends no time on frames that it would have to drop.
  * @param {() => Promise<Picture | null>} next
  * @param {(frame: Picture, time: number) => Promise<void>} recognise takes the time in seconds;
  *   the frame is closed afterwards
  * @param {AbortSignal} signal
  * @returns {Promise<void>} settles when the frames run out, or rejects with the first failure
  */
-export function feed(next, recognise, signal) {
-  /** @type {Picture | null} */
-  let waiting = null;
-  let time = 0;
-  /** @type {Promise<void> | null} */
-  let working = null;
-
-  async function work() {
-    while (waiting && !signal.aborted) {
-      const frame = waiting;
-      waiting = null;
-      await recognise(frame, time).finally(() => frame.close());
+export async function feed(next, recognise, signal) {
+  for (let frame, time = 0; !signal.aborted && (frame = await next()); ) {
+    time = Math.max(timeOf(frame), time + LEAST_STEP);
+    try {
+      if (!signal.aborted) await recognise(frame, time);
+    } finally {
+      frame.close();
     }
-    working = null;
   }
-
-  /** @param {(error: unknown) => void} fail */
-  async function capture(fail) {
-    for (let frame; !signal.aborted && (frame = await next()); ) {
-      if (signal.aborted) return frame.close();
-      waiting?.close();
-      waiting = frame;
-      time = Math.max(timeOf(frame), time + LEAST_STEP);
-      working ??= work().catch(fail);
-    }
-    await working;
-  }
-
-  signal.addEventListener("abort", () => waiting?.close());
-  return new Promise((resolve, reject) => capture(reject).then(resolve, reject));
 }

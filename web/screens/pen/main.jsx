@@ -35,7 +35,7 @@ const pages = new Pages(paper, ink);
 const calibration = new Calibration(scanner, show);
 const isWriting = () => !calibration.isOpen && !exported;
 const trigger = new Trigger(isWriting);
-const practice = location.hash === "#desk" ? new Practice(scanner, part("#paper"), paper) : null;
+const practice = location.hash === "#desk" ? new Practice(part("#paper"), paper) : null;
 
 /** What the frames have told. The flags are also the screen's classes. */
 const seen = {

@@ -29,15 +29,12 @@ export class Practice {
   /** @type {Spot[]} where the pointer has been, and the pen has not */
   #path = [];
   #wake = () => {};
-  #scanner;
 
   /**
-   * @param {import("../../scanner/scanner.js").Scanner} scanner
    * @param {HTMLElement} area holds the view of the page
    * @param {import("./paper.jsx").Paper} paper
    */
-  constructor(scanner, area, paper) {
-    this.#scanner = scanner;
+  constructor(area, paper) {
     /** @param {PointerEvent} event */
     const follow = (event) => {
       const onButton = event.target instanceof Element && event.target.closest("button");
@@ -60,11 +57,7 @@ export class Practice {
     const texture = await loadTexture(image);
     const canvas = Object.assign(document.createElement("canvas"), FRAME);
     const pixels = new ImageData(FRAME.width, FRAME.height);
-    /** @type {Promise<unknown> | undefined} */
-    let read;
     const next = async () => {
-      // One frame at a time, so that each goes with its own `isDown`.
-      await read;
       await new Promise((resolve) => {
         this.#wake = () => requestAnimationFrame(resolve);
         setTimeout(this.#wake, this.#path.length ? 0 : RESTING_MS);
@@ -74,9 +67,6 @@ export class Practice {
       const { x, y } = this.#at;
       render(pixels, texture, { ...HOLD, x: y * sin - x * cos, y: -x * sin - y * cos });
       contextOf(canvas, { alpha: false, willReadFrequently: true }).putImageData(pixels, 0, 0);
-      read = new Promise((resolve) => {
-        this.#scanner.addEventListener("paragraph-frame", resolve, { once: true });
-      });
       return createImageBitmap(canvas);
     };
     return { element: canvas, next, close() {} };
