@@ -91,7 +91,7 @@ def wait_until(page, condition, argument=None):
 
 def next_match(page):
     """The best match of a frame that was captured after this call."""
-    # One frame may be with the worker and one waiting for it.
+    # One frame may be with the worker, and the camera may still show one from before.
     fresh = page.evaluate("new Promise(requestAnimationFrame).then(() => results.length)") + 2
     return wait_until(
         page, "results.slice(argument).findLast(r => r.matches[0])?.matches[0]", fresh

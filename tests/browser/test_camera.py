@@ -150,8 +150,8 @@ def test_frames_bitmaps_and_proxies_do_not_pile_up_on_either_path(page, host):
         wait_until(page, "results.length > argument", page.evaluate("results.length") + 25)
         assert worker.evaluate("pictures.at(-1).constructor.name") == kind
         assert next_match(page)["page"] == 4
-        # One being read with its copy for the worker, and one waiting.
-        assert page.evaluate("unclosed()") <= 3
+        # One being read, with its copy for the worker.
+        assert page.evaluate("unclosed()") <= 2
         page.evaluate("delete VideoFrame.prototype.rotation")
     for _ in range(2):
         button(page, "Freeze").click()
