@@ -35,7 +35,7 @@ RIDGE = 0.08  # for each square of a weight, with measurements in standard devia
 # These are rare here, so a few hard frames would let them excuse any change. They get more ridge.
 EXCUSES = ("scanned", "squeeze")
 NOT_PROSE = ("art", "art-part", "art-far", "art-tilt", "catalogue", "siblings")
-REAL = 4.0  # what a real photograph of a page counts for, beside a simulated one
+REAL = 12.0  # what a real photograph of a page counts for, beside a simulated one
 
 
 class Answer(NamedTuple):
