@@ -15,7 +15,7 @@ from paragraph_py.features.keypoints import Keypoints
 from paragraph_py.features.lines import in_lines
 from paragraph_py.geometry import project
 from paragraph_py.pack.page import Page, PageLayer
-from paragraph_py.verification.evidence import MIN_BLUR, UNPLACED, Evidence, apart_from_pairs, weigh
+from paragraph_py.verification.evidence import MIN_BLUR, Evidence, apart_from_pairs, weigh
 from paragraph_py.verification.model import Odds, kind_of, odds, probability
 from paragraph_py.verification.views import (
     align,
@@ -32,6 +32,7 @@ SIMILAR_RECALL = 0.25  # of a page's print in view; a running head alone makes n
 PAIRS_WEIGHT, NOISE_SHARE = 3.0, 0.5  # see `Finding.clarity`
 MOST_CLOSE_UPS = 3  # of one candidate
 STEEP = math.log(1.6)  # foreshortening at which a view, unless it is redrawn, misplaces blobs
+WELL_PAIRED = 0.45  # of the words in view; in a coarser view, the rest have run together
 LEAPS = 3
 MIN_CHECKED = (16, 8)  # words, and keypoints of pictures, in view: fewer could not show a change
 
@@ -87,10 +88,11 @@ class Finding:
         return unbent.shared + PAIRS_WEIGHT * measured.pairs + NOISE_SHARE * earned
 
     @property
-    def is_foreshortened(self) -> bool:
-        """Whether a slant, or a bend that loses much print, may hide what a close-up would show."""
-        measured, is_bent = self.evidence.measurements, self.fit.nonrigid or self.fit.bend
-        return measured.squeeze > STEEP or bool(is_bent and measured.recall < 1 - UNPLACED)
+    def is_partial(self) -> bool:
+        """Whether the view is so steep, or pairs so few words, that a close-up may show more."""
+        measured = self.evidence.measurements
+        paired = 1 if self.layer.is_keypoints else math.exp(measured.pairs - measured.extent)
+        return measured.squeeze > STEEP or paired < WELL_PAIRED
 
     @property
     def is_sure(self) -> bool:
@@ -218,7 +220,7 @@ def verify(frame: Frame, hypothesis: Hypothesis, first: Finding) -> Hypothesis:
     # The layer that was found comes first, and then the words and the keypoints.
     order = [*dict.fromkeys([first.layer, layers[0], layers[-1], *layers])][:MOST_CLOSE_UPS]
     for layer in order:
-        redraw = layer == first.layer and first.is_foreshortened
+        redraw = layer == first.layer and first.is_partial
         if (hypothesis.confidence >= SURE and not redraw) or hypothesis.shared < PROMISING:
             break
         # Once the words are sure to be shared, other layers only matter if they raise a doubt.

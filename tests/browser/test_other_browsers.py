@@ -111,7 +111,7 @@ def scene(sample_page):
         video.width, video.height, video.bit_rate = *photo.size, 8_000_000
         for frame in [*(av.VideoFrame.from_image(photo.convert("RGB")) for _ in range(30)), None]:
             file.mux(video.encode(frame))
-    return [as_text(encoded(photo, "PNG")), as_text(clip.getvalue())]
+    return [as_text(encoded(photo)), as_text(clip.getvalue())]
 
 
 @pytest.fixture(params=[firefox, webkit])
