@@ -34,6 +34,9 @@ SIGNS = {
 RIDGE = 0.08  # for each square of a weight, with measurements in standard deviations
 # These are rare here, so a few hard frames would let them excuse any change. They get more ridge.
 EXCUSES = ("scanned", "squeeze")
+# This weight is set, not fitted. A stranger that shares only a heading or two comes once in some
+# hundreds of frames, which is too seldom to learn from.
+MISMATCH = -80.0
 NOT_PROSE = ("art", "art-part", "art-far", "art-tilt", "catalogue", "siblings")
 REAL = 12.0  # what a real photograph of a page counts for, beside a simulated one
 
@@ -98,6 +101,8 @@ def write(found: Sequence[Example]) -> None:
         # There are too few siblings among letters to learn from, and words change in the same way.
         more = [each for each in found if (kind, each.kind) == ("letters", "words")]
         weights[kind] = {"shared": fitted(own, "shared"), "intact": fitted(own + more, "intact")}
+        if kind in ("words", "letters"):  # of a picture's points, most are always unpaired
+            weights[kind]["intact"]["mismatch"] = MISMATCH
     weights = json.loads(WEIGHTS_FILE.read_bytes()) | weights  # a kind with no examples is kept
     WEIGHTS_FILE.write_text(json.dumps(weights, indent=2) + "\n")
     print(f"{WEIGHTS_FILE.name}: fitted to {len(found):,} examples")

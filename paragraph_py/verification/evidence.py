@@ -49,6 +49,7 @@ SMOOTH, ROUGH = 0.55, 0.75  # `miss` on paper that is flat, and on paper that on
 ROUGH_PAIRS = 80  # fewer are as likely to be loose by chance
 DEEP_CURL = 6.0  # sigmas between the furthest shifts of its pairs
 UNPLACED = 0.3  # of a bent page's points are lost, when its shape is least well known
+AGREEMENT = 0.45  # recall or precision, which nearly every view of the right page reaches
 MOSTLY_DISTINCT = 0.6  # of the pairs, on a page of prose
 REGION = 12.0  # sigmas of a layer of keypoints: a thirtieth of its page
 ENCLOSURE = 60.0  # sigmas: a short paragraph
@@ -83,6 +84,9 @@ class Measurements(NamedTuple):
     extent: float  # the logarithm of the points in view: among more, chance makes a larger passage
     squeeze: float  # the logarithm of the page's foreshortening in the frame
     scanned: float  # 1 if the page is a picture from an image file, which is less like its print
+    # By how much both recall and precision fall short of `AGREEMENT`. Hiding print lowers only
+    # the one, and adding ink only the other.
+    mismatch: float
 
 
 @dataclass(frozen=True)
@@ -292,6 +296,7 @@ def weigh(
     values |= regions._asdict() | {
         "recall": agreed / (agreed + unseen + 1),
         "precision": agreed / (agreed + foreign + 1),
+        "mismatch": max(AGREEMENT - agreed / (agreed + min(unseen, foreign) + 1), 0),
         "surely_replaced": surest.replaced,
         "sure_passage": surest.passage,
         "flat_passage": max(regions.passage * (1 - adrift * variety), enclosed.passage * variants),

@@ -58,6 +58,14 @@ def test_replaced_print_is_against_it_however_much_agrees(rng, kind, bottom):
     assert intact < 0.5
 
 
+def test_a_few_shared_lines_do_not_vouch_for_a_page_whose_other_print_lies_elsewhere(rng):
+    page, other = lines_of_words(rng), lines_of_words(rng)
+    shared = page.subset(in_band(page, 300, 350))
+    page = joined(shared, page.subset(in_band(page, 0, 290)))
+    printed = joined(shared, other.subset(in_band(other, 360, 700)))
+    assert answers(rng, "words", page, printed)[1] < 0.9
+
+
 def test_a_bend_excuses_print_beyond_the_pairs_and_not_print_between_them(rng):
     page, other, matrix = lines_of_words(rng), lines_of_words(rng), pose(rng)
 
