@@ -12,6 +12,7 @@ from paragraph_py.geometry import project, squared_lengths
 
 # Square sigmas by which neighbouring pairs miss alike. On flat paper each misses in its own way.
 WARPED = 0.03
+PLAINLY_WARPED = 0.05  # with less, a curl would hardly move the page
 CURL_PAIRS = 30  # fewer could be bent to fit anything
 BROAD = 0.2  # of the page's longer side: 6 cm of A4
 SAMPLE = 50  # pairs that are compared with their neighbours
@@ -24,14 +25,14 @@ def is_broad(fit: Fit) -> bool:
     return bool(fit.spread(10).max() > BROAD * max(fit.pairing.size))
 
 
-def is_warped(fit: Fit) -> bool:
+def is_warped(fit: Fit, least: float = WARPED) -> bool:
     """Whether the pairs miss their places as they would if the paper had another shape."""
     if len(fit) < CURL_PAIRS:
         return False
     misses = (fit.in_view - fit.predicted[fit.page_rows]).T / fit.pairing.noise(fit.view_rows)
     some = np.arange(0, len(fit), len(fit) // SAMPLE + 1)
     around = misses[:, nearest(fit.on_page, 3, some)].sum(axis=2)
-    return bool(np.vdot(misses[:, some], around) > 3 * WARPED * len(some))
+    return bool(np.vdot(misses[:, some], around) > 3 * least * len(some))
 
 
 def _closeness(fit: Fit) -> float:
@@ -58,11 +59,11 @@ def _curled(fit: Fit) -> Fit:
     return Fit(pairing, points, blobs, matrix, predicted, curl)
 
 
-def shaped(fit: Fit) -> Fit:
+def shaped(fit: Fit, least: float = WARPED) -> Fit:
     """The same fit, or a curled one if that follows the paper more closely."""
     was_curled = isinstance(fit.bend, Curl)
     if len(fit) < CURL_PAIRS or not (
-        (was_curled or fit.nonrigid or is_warped(fit)) and is_broad(fit)
+        (was_curled or fit.nonrigid or is_warped(fit, least)) and is_broad(fit)
     ):
         return fit
     # A crumpled fit is looser than a curl by nature, so it must be plainly better.

@@ -31,7 +31,8 @@ USUAL_SIDE = 1280  # pixels: the longer side of the frame that the scales below 
 FEW_BLOBS = 220
 SMALL_SIDE = 800  # pixels: a frame this small holds few words, and is cheap to try again
 TINY_SIDE = 400  # pixels: in a frame this small, letters never stand apart
-CLEAR_BLOBS, CLEAR_SHARE = 90, 0.5
+# Words that keep their blobs, their share of all, and the attempts that such a frame is worth.
+CLEARNESS = ((90, 0.5, 4), (60, 0.5, 9))
 CLEAR_MISS, CLEAR_AREA = 0.8, 25.0  # sigmas, and square sigmas
 SLANTED = 1.7  # the foreshortening at a tilt of 54 degrees
 FIRST_FEW = 4
@@ -181,25 +182,25 @@ def schedule(frame: Frame) -> tuple[Attempt, ...]:
     return _attempts(*frame.size, frame.is_prose(1 + _halvings(*frame.size)))
 
 
-def is_clear(frame: Frame) -> bool:
-    """Whether the frame shows words so well that the first few attempts have said all there is.
+def attempts_needed(frame: Frame) -> int | None:
+    """How many attempts say all there is of a frame with clear words; None for any other frame.
 
     Such words keep their blobs from one scale to the next.
     """
     up = _halvings(*frame.size)
     usual, near = frame.view(ScaleLevel(1 + up, 6)).blobs, frame.view(ScaleLevel(2 + up, 2))
-    if max(frame.size) <= SMALL_SIDE or min(len(usual), len(near)) < CLEAR_BLOBS:
-        return False
+    if max(frame.size) <= SMALL_SIDE or not (len(usual) and len(near)):
+        return None
     kept = (near.at(usual.xy)[1] < CLEAR_MISS**2) & (usual.areas > CLEAR_AREA * usual.sigma**2)
-    return bool(kept.sum() >= max(CLEAR_BLOBS, CLEAR_SHARE * len(usual)))
+    count = np.count_nonzero(kept)
+    return next((n for few, share, n in CLEARNESS if count >= max(few, share * len(usual))), None)
 
 
 def worth_making(frame: Frame) -> Iterator[Attempt]:
     """The schedule, cut short for a frame that is clearly of a page that the pack lacks."""
     attempts = schedule(frame)
     yield from attempts[:FIRST_FEW]
-    if not is_clear(frame):
-        yield from attempts[FIRST_FEW:]
+    yield from attempts[FIRST_FEW : attempts_needed(frame)]
 
 
 def close_schedule(frame: Frame) -> tuple[Attempt, ...]:

@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paragraph_py.alignment.fit import Fit
-from paragraph_py.alignment.shape import shaped
+from paragraph_py.alignment.shape import PLAINLY_WARPED, shaped
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
-from paragraph_py.features.blobs import Ink
+from paragraph_py.features.blobs import SPECK_AREA, Blobs, Ink
 from paragraph_py.features.frame import Frame
 from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.pack.store import Store
@@ -41,6 +41,13 @@ MIN_START = 8  # pairs; no page has been verified from fewer
 RETRY_GAIN = 1.25  # times the pairs of a start on the same layer that has been turned down
 MIRRORED_ATTEMPTS = 2
 MIN_REST = (25, 70)  # blobs, or keypoints, beside the pages found, before another is sought there
+
+
+def _is_scant(blobs: Blobs) -> bool:
+    """Whether there is too little for a page. The grain of a desk gives mostly specks."""
+    if blobs.ink is Ink.KEYPOINTS:
+        return len(blobs) < MIN_REST[1]
+    return np.count_nonzero(blobs.areas > SPECK_AREA * blobs.sigma**2) < MIN_REST[0]
 
 
 def match_of(
@@ -153,8 +160,7 @@ class Search:
                 xy = view.in_frame(view.blobs.xy)
                 rest = view.subset(~np.any([w.covers(page.size, xy) for page, w in taken], axis=0))
                 self.has_room = len(rest) * len(taken) > len(view) - len(rest)
-            few = len(rest) < MIN_REST[view.blobs.ink is Ink.KEYPOINTS]
-            if (taken and few) or not self._find_one(rest, effort):
+            if (taken and _is_scant(rest.blobs)) or not self._find_one(rest, effort):
                 return
 
     def attempt(self, attempt: Attempt) -> bool:
@@ -187,9 +193,8 @@ class Search:
 
     def _match(self, verdict: Verdict) -> Match:
         fit, confidence = verdict.fit, verdict.hypothesis.confidence
-        return match_of(
-            verdict.page, shaped(fit).warp, len(fit), verdict.alternatives, confidence, self.frame
-        )
+        warp = shaped(fit, PLAINLY_WARPED).warp
+        return match_of(verdict.page, warp, len(fit), verdict.alternatives, confidence, self.frame)
 
     def finish(self) -> Result:
         """Make every attempt that it takes. If a pack's bytes are absent, call again to go on."""

@@ -28,6 +28,7 @@ from paragraph_py.verification.views import (
 ACCEPTED = 0.9  # the probability at which a page is named
 SURE = 0.99  # at which no closer look is taken
 PROMISING = 0.02  # that a view shares print with a page, before a close-up is worth taking
+BEYOND_CHANCE = 30  # pairs of keypoints, which are always that promising
 SIMILAR_RECALL = 0.25  # of a page's print in view; a running head alone makes no other version
 PAIRS_WEIGHT, NOISE_SHARE = 3.0, 0.5  # see `Finding.clarity`
 MOST_CLOSE_UPS = 3  # of one candidate
@@ -59,6 +60,8 @@ class Finding:
 
         Keypoints that pair always leave it: so few do that a replaced picture may not be missed.
         """
+        if layer.is_keypoints and len(fit) >= BEYOND_CHANCE:
+            return cls.at_once(layer, fit, variants=True)
         first = cls.at_once(layer, fit)
         settled = (first.is_sure and not layer.is_keypoints) or first.shared < PROMISING
         return first if settled else cls.at_once(layer, fit, variants=True)
