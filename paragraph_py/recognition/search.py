@@ -39,6 +39,7 @@ from paragraph_py.verification.verifier import (
 MOST_PAGES = 6  # in one frame
 MIN_START = 8  # pairs; no page has been verified from fewer
 RETRY_GAIN = 1.25  # times the pairs of a start on the same layer that has been turned down
+OUTDONE = 1.5  # times the pairs of a page, in one that may be in its place
 MIRRORED_ATTEMPTS = 2
 MIN_REST = (25, 70)  # blobs, or keypoints, beside the pages found, before another is sought there
 
@@ -121,11 +122,21 @@ class Search:
             )
             known = replace(known, both=known.both or verdict.hypothesis.both)
             verdict = replace(verdict, hypothesis=cross_checked(self.frame, known))
-        if verdict and verdict.hypothesis.is_accepted:
+        if verdict and verdict.hypothesis.is_accepted and not self._is_outdone(verdict):
             self.refused.pop(verdict.page, None)
             self._accept(verdict)
             return True
         return False
+
+    def _is_outdone(self, verdict: Verdict) -> bool:
+        """Whether a page that only just fell short explains far more of the same print."""
+        return any(
+            page != verdict.page
+            and other.confidence > 0.5
+            and len(other.best.fit) > OUTDONE * len(verdict.fit)
+            and verdict.fit.overlaps(page.size, other.best.fit.warp)
+            for page, other in self.refused.items()
+        )
 
     def _accept(self, new: Verdict) -> None:
         """Add a page. Of two that claim each other's print, the one that explains more stays."""
