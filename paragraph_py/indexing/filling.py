@@ -13,7 +13,7 @@ from paragraph_py.pack.points import blob_counts
 from paragraph_py.pack.store import DOCUMENTS, KIN, LAYERS, POINTS, SIZES, Store
 from paragraph_py.pack.table import LOAD, is_tagged
 
-COMPACT_BYTES = 2490  # a page, on average; checksums and settings may add a few
+COMPACT_BYTES = 2475  # a page, on average; checksums and settings may add a few
 MOST_KEYS = 256  # a layer: with more, a view is found no more often
 
 

@@ -17,6 +17,7 @@ from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import SPECK_AREA, Blobs, Ink
 from paragraph_py.features.frame import Frame
+from paragraph_py.geometry import Matrix
 from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition import reasons
@@ -82,6 +83,9 @@ class Search:
         verdicts: the pages accepted so far.
         refused: what is known of the pages that have been turned down.
         placed: other pages that are known to be in the frame, with their warps.
+        rivals: the pages that have been compared, with their warps.
+        ties: pages that an earlier frame could not tell apart, each with its map to one plane.
+            They are compared again, even if no key now leads to them.
         has_room: whether the last view had as much print beside the pages as on one of them.
     """
 
@@ -90,6 +94,8 @@ class Search:
         self.stores, self.frame = stores, frame
         self.verdicts: list[Verdict] = []
         self.placed: list[tuple[Page, Warp]] = []
+        self.rivals: dict[Page, Warp] = {}
+        self.ties: list[dict[Page, Matrix]] = []
         self.refused: dict[Page, Hypothesis] = {}
         self._started: dict[PageLayer, int] = {}  # the most pairs that each was verified from
         self._made = 0  # attempts of the schedule
@@ -105,13 +111,27 @@ class Search:
         """Whether the frame surely shows other print in place of a page's."""
         return page in self.refused and self.refused[page].is_refuted(1 - ACCEPTED)
 
+    def _rivals_of(
+        self, hypothesis: Hypothesis, candidates: Sequence[Candidate]
+    ) -> dict[Page, Warp]:
+        page, warp = hypothesis.page, hypothesis.best.fit.warp
+        rivals = {
+            other: Warp(warp.page_to_frame @ np.linalg.inv(tie[page]) @ to_plane)
+            for tie in self.ties
+            if page in tie
+            for other, to_plane in tie.items()
+            if other != page
+        } | find_rivals(self.stores, hypothesis, candidates)
+        self.rivals |= {**rivals, page: warp}
+        return rivals
+
     def _judge(self, first: Finding, candidates: Sequence[Candidate]) -> bool:
         """Verify a page, and accept it or a near-duplicate that does better, or neither."""
         page = first.layer.page
         hypothesis = verify(self.frame, self.refused.get(page, Hypothesis(page)), first)
         # Even a page that is turned down may lead, through its rivals, to the right one.
         likely = hypothesis.shared >= ACCEPTED
-        rivals = find_rivals(self.stores, hypothesis, candidates) if likely else {}
+        rivals = self._rivals_of(hypothesis, candidates) if likely else {}
         verdict = disambiguate(self.frame, hypothesis, rivals) if rivals else Verdict(hypothesis)
         if verdict is None or verdict.page != page:
             hypothesis = replace(hypothesis, outvoted=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time as clock
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,6 +55,7 @@ class Followed:
     missed: int = 0  # frames in a row
     unsettled: bool = False  # its review was cut short
     key_frame: KeyFrame | None = None  # the last full look, if that left no doubt of the page
+    tied: dict[Page, Matrix] = field(default_factory=dict)  # see `Search.ties`
 
     def is_shown(self, time: float) -> bool:
         """Whether the page is in the frame, or was only a moment ago."""
@@ -157,14 +158,16 @@ class MultiPageTracker:
         followed.missed = 0
         return True
 
-    def _adopt(self, verdict: Verdict, frame: Frame, snapshot: Snapshot, time: float) -> None:
+    def _adopt(self, verdict: Verdict, search: Search, snapshot: Snapshot, time: float) -> None:
         """Follow a page that has been recognised, in place of any that it lies over."""
-        fit, page = verdict.fit, verdict.page
+        fit, page, frame = verdict.fit, verdict.page, search.frame
+        level = (page, *verdict.alternatives)
+        tied = {each: search.rivals[each].page_to_frame for each in level if each in search.rivals}
         for followed in self._followed:
             track, lock = followed.track, followed.lock
             if track.page == page and lock and len(lock.fit) >= AS_GOOD * len(fit):
                 track.alternatives, followed.gone = verdict.alternatives, False
-                track.confidence = verdict.hypothesis.confidence
+                track.confidence, followed.tied = verdict.hypothesis.confidence, tied
                 return
         before = [each for each in self._followed if each.track.page == page and each.missed < 2]
         self._followed = [
@@ -183,7 +186,7 @@ class MultiPageTracker:
             track.succeed(each.track, frame)
         detector = PageChangeDetector(lock) if lock else None
         odometer = Odometer(snapshot, track.warp.page_to_frame)
-        self._followed.append(Followed(track, odometer, detector, lock))
+        self._followed.append(Followed(track, odometer, detector, lock, tied=tied))
 
     def _review(self, search: Search, followed: Followed) -> bool:
         """Verify a followed page afresh if there is cause to; say whether there was."""
@@ -233,6 +236,7 @@ class MultiPageTracker:
             and each.track.page.store in self._stores
             and abs(time - each.track.placed) < COASTING + REMEMBERING
         ]
+        search.ties = [each.tied for each in self._followed]
         self._run = self._run + 1 if self._keep_up(frame, snapshot, time) else 0
         searched, followed_at = False, clock.perf_counter()
         if not self._run:
@@ -240,7 +244,7 @@ class MultiPageTracker:
             followed_at = clock.perf_counter()
             searched = self._search(search, placed)
             for verdict in search.verdicts:
-                self._adopt(verdict, frame, snapshot, time)
+                self._adopt(verdict, search, snapshot, time)
             for each in self._followed:
                 if each.lock and is_firm(each.lock) and not each.gone:
                     each.key_frame = KeyFrame(snapshot, each.track.page.size, each.track.warp)
