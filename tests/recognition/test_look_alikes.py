@@ -2,6 +2,8 @@
 
 import pytest
 
+from paragraph_py.features.frame import Frame
+from paragraph_py.recognition.search import Search
 from support import layouts
 from support.camera import Shot, curl, folds
 from support.pdfs import Publication, printed, write_pdf
@@ -63,6 +65,15 @@ def test_nor_when_only_one_page_of_the_pack_has_it(tmp_path, view):
 def test_boilerplate_alone_is_ambiguous(letters):
     (match,) = letters.pack.find(Shot(letters.sheet(3), **NOTICE).image())
     assert candidates(match) == [1, 2, 3, 4]
+
+
+def test_pages_stay_tied_when_a_later_frame_proposes_only_one(letters, monkeypatch):
+    frame = Frame(Shot(letters.sheet(3), **NOTICE).image())
+    first, later = (Search([letters.pack.store], frame) for _ in range(2))
+    first.finish()
+    later.ties = [{page: warp.page_to_frame for page, warp in first.rivals.items()}]
+    monkeypatch.setattr("paragraph_py.recognition.search.find_rivals", lambda *_: {})
+    assert candidates(later.finish().matches[0]) == [1, 2, 3, 4]
 
 
 @pytest.mark.parametrize("page", [1, 8, 19, 30])
