@@ -49,7 +49,7 @@ def _is_scant(blobs: Blobs) -> bool:
     """Whether there is too little for a page. The grain of a desk gives mostly specks."""
     if blobs.ink is Ink.KEYPOINTS:
         return len(blobs) < MIN_REST[1]
-    return np.count_nonzero(blobs.areas > SPECK_AREA * blobs.sigma**2) < MIN_REST[0]
+    return int(np.count_nonzero(blobs.areas > SPECK_AREA * blobs.sigma**2)) < MIN_REST[0]
 
 
 def match_of(
