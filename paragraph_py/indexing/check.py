@@ -26,7 +26,7 @@ from paragraph_py.pack.table import runs
 Problem = Literal["blank", "few_words", "regular", "identical", "look_alike"]
 
 MIN_MARKS = 60  # blobs in a page's fullest layer; with fewer, most simulated photographs failed
-MIN_DISTINCT_SHARE = 0.25  # of a page's keys occur only once on it; prose has about 0.9
+MIN_DISTINCT_SHARE = 0.35  # of a page's keys occur only once on it; prose has about 0.9
 MIN_LIKENESS = 0.5  # of a page's print: with this much in common, a view may show nothing else
 MAX_LISTED = 3  # pages, so that a thousand copies do not make a report of a million names
 IN_MEMORY_BYTES = 32 << 20  # of shared keys; more go to a temporary file
