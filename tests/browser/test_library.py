@@ -288,7 +288,9 @@ def test_what_is_called_saved_works_and_what_is_not_says_how_to_save_it(
         with host.away():
             page.goto(host.url)
             assert pages_found(page, photos[5]) == [1]
-            assert "“Strokes”, which is not saved" in find(page, photos[1])["reason"]
+            # No scan waits for the site's pack, so its failure may be known only later.
+            reasons = (find(page, photos[1])["reason"] for _ in range(50))
+            assert any("“Strokes”, which is not saved" in reason for reason in reasons)
             export()
             expect(page.get_by_role("dialog").last).to_contain_text("save “The studio and PDF")
 

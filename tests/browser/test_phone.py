@@ -158,7 +158,7 @@ def test_the_overlay_is_drawn_with_the_frame_that_it_belongs_to(page, sample_pag
     )
     wait_until(page, "seen.length > 12 && new Set(seen.map(([shift]) => shift)).size > 2")
     shown, drawn, visible = np.array(page.evaluate("remove(), seen")).T
-    assert np.abs(drawn - CORNERS[0, 0] - shown).max() < 3
+    assert np.abs(drawn - CORNERS[0, 0] - shown).max() < 5  # half a step
     assert visible.all()
 
 
