@@ -1,5 +1,6 @@
 """Hotspots, words and marks, tapped through a fake camera. One engine serves most of the tests."""
 
+import re
 import wave
 
 import numpy as np
@@ -54,6 +55,7 @@ HOTSPOTS = {
     "Write to us": ([320, 280, 420, 310], [{"kind": "email", "href": "mailto:a@example.org"}]),
     "Several": ([450, 280, 530, 310], [LINK, NOTE]),
 }
+ONLY_HIT = re.compile(r"1 of 1(?!\d)")
 BARE_PAPER = (450, 395)
 YELLOW, RED, ORANGE = "#ffd21f", "#e0301e", "#ff9600"
 # Browsers on a test machine have no voices.
@@ -159,6 +161,7 @@ def reader(scanning):
     if card(page).count():
         card(page).locator("> header button").click()
     page.evaluate(f"{SCANNER}.scene.frozen && {SCANNER}.start()")
+    page.evaluate("new Promise(requestAnimationFrame)")  # which wipes what the card had painted
     assert errors + outside + page.evaluate("violations") == []
 
 
@@ -311,7 +314,7 @@ def test_speech_prefers_a_voice_on_the_device_and_asks_before_an_online_one(read
 def test_a_typed_word_lights_up(reader, word):
     button(reader, "Find a word").tap()
     reader.keyboard.type("OLD harb")
-    expect(card(reader)).to_contain_text("1 of 1")
+    expect(card(reader)).to_contain_text(ONLY_HIT)
     wait_for_paint(reader, word("harbour"), ORANGE)
     wait_for_paint(reader, word("built"), ORANGE, present=False)
     button(reader, "Select").tap()
@@ -372,7 +375,7 @@ def test_words_take_one_highlight_and_a_note_is_kept_only_with_text(reader, word
     def highlight(first, last):
         button(reader, "Find a word").press("Enter")
         reader.keyboard.type(LINE[LINE.index(first) : LINE.index(last) + len(last)])
-        expect(card(reader)).to_contain_text("1 of 1")
+        expect(card(reader)).to_contain_text(ONLY_HIT)
         wait_for_paint(reader, word(last), ORANGE)
         button(reader, "Select").press("Enter")
         button(card(reader), "Highlight").press("Enter")
@@ -399,6 +402,21 @@ def test_words_take_one_highlight_and_a_note_is_kept_only_with_text(reader, word
     button(reader, "Your marks").press("Enter")
     expect(reader.locator(".marks h3")).to_have_text("Guide")
     assert stored_marks(reader)[0]["title"] == "Guide"
+
+
+def test_select_takes_what_was_typed_even_before_its_answer_has_come(reader):
+    button(reader, "Find a word").press("Enter")
+    reader.keyboard.type("o")
+    expect(button(reader, "Select")).to_be_enabled()
+    reader.get_by_role("searchbox").evaluate(
+        """async (input) => {
+          input.value = "old harbour";
+          input.dispatchEvent(new Event("input"));
+          await Promise.resolve(); // for the card to be drawn, but not for the worker to answer
+          input.parentElement.lastElementChild.click();
+        }"""
+    )
+    expect(card(reader, "old harbour")).to_be_visible()
 
 
 def test_badges_hide_no_word(reader, guide):

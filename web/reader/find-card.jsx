@@ -14,7 +14,7 @@ import { NO_TEXT } from "./text-card.jsx";
  * @import {Rect} from "../marks/format.js"
  * @import {Page} from "./pages.js"
  * @typedef {{page: Page, run: import("../content/text.js").Run, rects: Rect[]}} Hit
- * @typedef {{pages?: Page[], hits: Hit[], error?: unknown}} Answer
+ * @typedef {{pages?: Page[], typed?: string, hits: Hit[], error?: unknown}} Answer
  */
 
 const FOUND = { fill: "rgb(255 150 0 / 42%)" };
@@ -31,9 +31,9 @@ async function search(pages, typed) {
     const hits = pages.flatMap((page, i) =>
       runs[i].map((run) => ({ page, run, rects: page.sheet.text.rectsOf(run) })),
     );
-    return { pages, hits };
+    return { pages, typed, hits };
   } catch (error) {
-    return { pages, hits: [], error };
+    return { pages, typed, hits: [], error };
   }
 }
 
@@ -70,6 +70,11 @@ export function FindCard({ reader }) {
   const step = () => setCurrent((current + 1) % Math.max(1, hits.length));
   /** @param {Hit} hit */
   const select = ({ page, run }) => reader.open(<SelectionCard {...{ reader, page, run }} />);
+  async function selectCurrent() {
+    // The hits on show may be those of the letters typed before, which are other words.
+    const hit = answer.typed === typed ? hits[current] : (await search(pages, typed)).hits[0];
+    if (hit) select(hit);
+  }
 
   /** @type {import("./card.jsx").Tool} */
   const tool = {
@@ -104,7 +109,7 @@ export function FindCard({ reader }) {
           onKeyDown={(event) => event.key === "Enter" && !event.isComposing && step()}
         />
         <IconButton label="Next" icon="next" disabled={!hits.length} onClick={step} />
-        <Button disabled={!hits.length} onClick={() => select(hits[current])}>
+        <Button disabled={!hits.length} onClick={selectCurrent}>
           Select
         </Button>
       </div>
