@@ -26,7 +26,7 @@ from paragraph_py.geometry import fit_homography, project
 from paragraph_py.pack.page import PageLayer
 from paragraph_py.recognition.search import Search
 from paragraph_py.sources.images import read_photo
-from paragraph_py.verification.evidence import Measurements
+from paragraph_py.verification.measurements import Measurements
 from paragraph_py.verification.model import kind_of
 from paragraph_py.verification.verifier import Finding
 
@@ -172,7 +172,7 @@ def examples(pack: Pack, query: Query) -> Iterator[Example]:
             yield from labelled(finding, "chance")
         elif _shared(query, finding) < TWIN_SHARE:
             yield from labelled(finding, "sibling")
-    for hypothesis in (*(each.hypothesis for each in search.verdicts), *search.refused.values()):
+    for hypothesis in (*(each.hypothesis for each in search.verdicts), *search.refused):
         name = hypothesis.page.name
         is_true = (name.document, name.page) == (query.document, query.page)
         for finding in (

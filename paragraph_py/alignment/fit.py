@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -20,6 +21,7 @@ from paragraph_py.geometry import (
     fit_homography,
     foreshortening,
     project,
+    squared_lengths,
 )
 
 MIN_PAIRS = 4  # that fix a homography
@@ -84,6 +86,13 @@ class Fit:
     def overlaps(self, size: tuple[float, float], warp: Warp) -> bool:
         """Whether the pairs lie, in good part, where a warp puts a page of this size."""
         return bool(warp.covers(size, self.view.in_frame(self.in_view)).sum() > len(self) / 4)
+
+    def displacement(self, warp: Warp) -> float:
+        """How far the pairs lie, at the median, from where a warp has them: in the page's unit."""
+        if not len(self):
+            return math.inf
+        flat = project(np.linalg.inv(warp.page_to_frame), self.view.in_frame(self.in_view))
+        return math.sqrt(np.median(squared_lengths(flat - self.on_page)))
 
     @cached_property
     def warp(self) -> Warp:

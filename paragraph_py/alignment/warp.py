@@ -106,9 +106,9 @@ class Warp:
         """The warp to another picture, given the homography from this frame to it."""
         return Warp(matrix @ self.page_to_frame, self.bend)
 
-    def covers(self, size: tuple[float, float], xy: Points) -> Mask:
-        """Mark the (N, 2) places in the frame that lie on a page of this size, were it flat."""
-        return within(project(np.linalg.inv(self.page_to_frame), xy), size)
+    def covers(self, size: tuple[float, float], xy: Points, reach: float = 0.0) -> Mask:
+        """Mark the (N, 2) places in the frame on a flat page of this size, or within reach."""
+        return within(project(np.linalg.inv(self.page_to_frame), xy), size, -reach)
 
     def to_frame(self, xy: Points) -> Points:
         """(N, 2) places on the page to the frame."""

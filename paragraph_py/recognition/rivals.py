@@ -4,16 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from paragraph_py.alignment.warp import Warp
+from paragraph_py.features.frame import Frame
+from paragraph_py.geometry import project
 from paragraph_py.pack.page import Page
 from paragraph_py.pack.store import Store
-from paragraph_py.recognition.schedule import THOROUGH
+from paragraph_py.recognition.schedule import THOROUGH, first_keypoints
 from paragraph_py.retrieval.candidates import Candidate, propose
 from paragraph_py.verification.verifier import Hypothesis, inspect
 
 AMPLE_SEEDS = 5  # among fewer hits, a page's near-duplicate may be absent by luck
 RIVAL_SUPPORT, RIVAL_PAIRS = 0.1, 0.4  # of the best candidate's, for another to be compared
 MAX_RIVALS = 12  # candidates of one view, beside the page's family
+SMALL_PART = 0.4  # of a page's keypoints
+FOREIGN = 0.3  # of a frame's strongest keypoints; a desk gives fewer, beside any picture
+PAPER_EDGE = 0.03  # of a page's longer side, within which its own edge gives keypoints
 
 
 def contenders(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -45,3 +52,21 @@ def find_rivals(
                 if finding.shared > 0.5:
                     rivals[other.page] = finding.fit.warp
     return rivals
+
+
+def is_reprint(frame: Frame, hypothesis: Hypothesis, pages: Sequence[tuple[Page, Warp]]) -> bool:
+    """Whether all that shows of a page is a picture or two, amid print that is on none of `pages`.
+
+    Pictures are printed again on other pages. Were this one in another place there, nothing would
+    seem replaced: the rest of its page would fall out of view, or on the desk.
+    """
+    main = hypothesis.main
+    if not main.layer.is_keypoints:
+        return False
+    in_view = frame.holds(project(main.fit.warp.page_to_frame, main.layer.points.xy))
+    if (in_view & ~main.evidence.lost).mean() >= SMALL_PART:
+        return False
+    view = first_keypoints(frame)
+    xy = view.in_frame(view.blobs.xy)
+    on_pages = [warp.covers(page.size, xy, PAPER_EDGE * max(page.size)) for page, warp in pages]
+    return bool(np.count_nonzero(~np.any(on_pages, axis=0)) > FOREIGN * len(xy))

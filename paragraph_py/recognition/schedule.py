@@ -31,12 +31,13 @@ USUAL_SIDE = 1280  # pixels: the longer side of the frame that the scales below 
 FEW_BLOBS = 220
 SMALL_SIDE = 800  # pixels: a frame this small holds few words, and is cheap to try again
 TINY_SIDE = 400  # pixels: in a frame this small, letters never stand apart
-# Words that keep their blobs, their share of all, and the attempts that such a frame is worth.
-CLEARNESS = ((90, 0.5, 4), (60, 0.5, 9))
+# Clear words keep their blobs from one scale to the next: so many of them, and this share of all.
+MANY_CLEAR, SOME_CLEAR, CLEAR_SHARE = 90, 25, 0.5
 CLEAR_MISS, CLEAR_AREA = 0.8, 25.0  # sigmas, and square sigmas
 SLANTED = 1.7  # the foreshortening at a tilt of 54 degrees
-FIRST_FEW = 4
-LIKELY = 7  # attempts at the head of a schedule, which find most pages
+# Attempts at the head of a schedule: that say all there is of many clear words; that find most
+# pages; and that take in steep views too, of prose and of pictures.
+FIRST_FEW, LIKELY, WITH_STEEP = 4, 7, {True: 9, False: 14}
 FAINT, BOLD = 0.5, 2.0  # thresholds that join broken words, and that part smeared ones
 
 
@@ -177,23 +178,43 @@ def _attempts(width: int, height: int, prose: bool) -> tuple[Attempt, ...]:
     return tuple(dict.fromkeys([*likely[:2], *close, *likely[2:], *others]))
 
 
+def _is_prose(frame: Frame) -> bool:
+    return frame.is_prose(1 + _halvings(*frame.size))
+
+
 def schedule(frame: Frame) -> tuple[Attempt, ...]:
     """Every attempt worth making on a frame."""
-    return _attempts(*frame.size, frame.is_prose(1 + _halvings(*frame.size)))
+    return _attempts(*frame.size, _is_prose(frame))
+
+
+def first_keypoints(frame: Frame) -> BlobSet:
+    """The frame's strongest keypoints, as its schedule first looks at them."""
+    return next(each for each in schedule(frame) if each.ink is Ink.KEYPOINTS).view(frame)
+
+
+def _clear_words(frame: Frame, fine: ScaleLevel, coarse: ScaleLevel) -> int:
+    """How many blobs stay the same from one scale to another, if most of them do."""
+    blobs, others = frame.view(fine).blobs, frame.view(coarse)
+    if not (len(blobs) and len(others)):
+        return 0
+    kept = (others.at(blobs.xy)[1] < CLEAR_MISS**2) & (blobs.areas > CLEAR_AREA * blobs.sigma**2)
+    return int(kept.sum()) if kept.mean() >= CLEAR_SHARE else 0
 
 
 def attempts_needed(frame: Frame) -> int | None:
-    """How many attempts say all there is of a frame with clear words; None for any other frame.
+    """How many attempts a frame with clear words is worth; None for any other frame.
 
-    Such words keep their blobs from one scale to the next.
+    The later attempts are for print that is tiny, faint or smeared.
     """
-    up = _halvings(*frame.size)
-    usual, near = frame.view(ScaleLevel(1 + up, 6)).blobs, frame.view(ScaleLevel(2 + up, 2))
-    if max(frame.size) <= SMALL_SIDE or not (len(usual) and len(near)):
+    if max(frame.size) <= SMALL_SIDE:
         return None
-    kept = (near.at(usual.xy)[1] < CLEAR_MISS**2) & (usual.areas > CLEAR_AREA * usual.sigma**2)
-    count = np.count_nonzero(kept)
-    return next((n for few, share, n in CLEARNESS if count >= max(few, share * len(usual))), None)
+    up = _halvings(*frame.size)
+    usual, near, nearer = ScaleLevel(1 + up, 6), ScaleLevel(2 + up, 2), ScaleLevel(2 + up, 4)
+    clear = _clear_words(frame, usual, near)
+    if clear >= MANY_CLEAR:
+        return FIRST_FEW
+    is_clear = max(clear, _clear_words(frame, near, nearer)) >= SOME_CLEAR
+    return WITH_STEEP[_is_prose(frame)] if is_clear else None
 
 
 def worth_making(frame: Frame) -> Iterator[Attempt]:

@@ -22,7 +22,7 @@ from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition import reasons
 from paragraph_py.recognition.match import Match, Result
-from paragraph_py.recognition.rivals import find_rivals
+from paragraph_py.recognition.rivals import find_rivals, is_reprint
 from paragraph_py.recognition.schedule import LIKELY, STEADY, Attempt, schedule, worth_making
 from paragraph_py.retrieval.candidates import Candidate, propose
 from paragraph_py.retrieval.votes import Effort
@@ -81,7 +81,7 @@ class Search:
 
     Attributes:
         verdicts: the pages accepted so far.
-        refused: what is known of the pages that have been turned down.
+        refused: the pages that have been turned down, once for each place where one was tried.
         placed: other pages that are known to be in the frame, with their warps.
         rivals: the pages that have been compared, with their warps.
         ties: pages that an earlier frame could not tell apart, each with its map to one plane.
@@ -96,7 +96,7 @@ class Search:
         self.placed: list[tuple[Page, Warp]] = []
         self.rivals: dict[Page, Warp] = {}
         self.ties: list[dict[Page, Matrix]] = []
-        self.refused: dict[Page, Hypothesis] = {}
+        self.refused: list[Hypothesis] = []
         self._started: dict[PageLayer, int] = {}  # the most pairs that each was verified from
         self._made = 0  # attempts of the schedule
         self.has_room = False
@@ -109,7 +109,11 @@ class Search:
 
     def has_refuted(self, page: Page) -> bool:
         """Whether the frame surely shows other print in place of a page's."""
-        return page in self.refused and self.refused[page].is_refuted(1 - ACCEPTED)
+        return any(each.page == page and each.is_refuted(1 - ACCEPTED) for each in self.refused)
+
+    def _known(self, finding: Finding) -> Hypothesis:
+        """What earlier looks have shown of a finding's page in that same place."""
+        return next((h for h in self.refused if h.is_at(finding)), Hypothesis(finding.layer.page))
 
     def _rivals_of(
         self, hypothesis: Hypothesis, candidates: Sequence[Candidate]
@@ -127,23 +131,25 @@ class Search:
 
     def _judge(self, first: Finding, candidates: Sequence[Candidate]) -> bool:
         """Verify a page, and accept it or a near-duplicate that does better, or neither."""
-        page = first.layer.page
-        hypothesis = verify(self.frame, self.refused.get(page, Hypothesis(page)), first)
+        page, earlier = first.layer.page, self._known(first)
+        hypothesis = verify(self.frame, earlier, first)
         # Even a page that is turned down may lead, through its rivals, to the right one.
         likely = hypothesis.shared >= ACCEPTED
         rivals = self._rivals_of(hypothesis, candidates) if likely else {}
         verdict = disambiguate(self.frame, hypothesis, rivals) if rivals else Verdict(hypothesis)
         if verdict is None or verdict.page != page:
             hypothesis = replace(hypothesis, outvoted=True)
-        self.refused[page] = hypothesis
-        if verdict and verdict.page in self.refused and verdict.page != page:
-            known = reduce(
-                Hypothesis.including, verdict.hypothesis.findings, self.refused[verdict.page]
-            )
-            known = replace(known, both=known.both or verdict.hypothesis.both)
-            verdict = replace(verdict, hypothesis=cross_checked(self.frame, known))
+        if verdict and verdict.page != page:
+            known = self._known(verdict.hypothesis.best)
+            if known.findings:
+                merged = reduce(Hypothesis.including, verdict.hypothesis.findings, known)
+                merged = replace(merged, both=merged.both or verdict.hypothesis.both)
+                verdict = replace(verdict, hypothesis=cross_checked(self.frame, merged))
+        self.refused = [*(each for each in self.refused if each is not earlier), hypothesis]
         if verdict and verdict.hypothesis.is_accepted and not self._is_outdone(verdict):
-            self.refused.pop(verdict.page, None)
+            self.refused = [
+                each for each in self.refused if not each.is_at(verdict.hypothesis.best)
+            ]
             self._accept(verdict)
             return True
         return False
@@ -151,11 +157,11 @@ class Search:
     def _is_outdone(self, verdict: Verdict) -> bool:
         """Whether a page that only just fell short explains far more of the same print."""
         return any(
-            page != verdict.page
+            other.page != verdict.page
             and other.confidence > 0.5
             and len(other.best.fit) > OUTDONE * len(verdict.fit)
-            and verdict.fit.overlaps(page.size, other.best.fit.warp)
-            for page, other in self.refused.items()
+            and verdict.fit.overlaps(other.page.size, other.best.fit.warp)
+            for other in self.refused
         )
 
     def _accept(self, new: Verdict) -> None:
@@ -192,7 +198,11 @@ class Search:
                 rest = view.subset(~np.any([w.covers(page.size, xy) for page, w in taken], axis=0))
                 self.has_room = len(rest) * len(taken) > len(view) - len(rest)
             if (taken and _is_scant(rest.blobs)) or not self._find_one(rest, effort):
-                return
+                break
+        reprints = [v for v in self.verdicts if is_reprint(self.frame, v.hypothesis, taken)]
+        for verdict in reprints:
+            self.verdicts.remove(verdict)
+            self.refused.append(replace(verdict.hypothesis, outvoted=True))
 
     def attempt(self, attempt: Attempt) -> bool:
         """Look at the frame in one way, and say whether any page has now been found."""
@@ -204,12 +214,13 @@ class Search:
     def review(self, lock: Finding) -> None:
         """Judge a page that tracking has placed, and failing it the view's other candidates."""
         if not self._judge(lock, propose(self.stores, lock.fit.view, STEADY)):
-            self._find_one(lock.fit.view, STEADY)
+            self.find_in(lock.fit.view)
 
     def similar(self) -> list[Page]:
         """The pages of which the frame shows another version, the likest first."""
-        versions = [h for h in self.refused.values() if h.is_similar and self._is_free(h.best.fit)]
-        return [each.page for each in sorted(versions, key=lambda each: -each.best.odds.shared)]
+        versions = [h for h in self.refused if h.is_similar and self._is_free(h.best.fit)]
+        versions.sort(key=lambda each: -each.best.odds.shared)
+        return list(dict.fromkeys(each.page for each in versions))
 
     def reason(self) -> str:
         """Why no page was found."""

@@ -16,9 +16,10 @@ from paragraph_py.features.blobs import Blobs, Ink
 from paragraph_py.features.frame import Frame, ScaledImage
 from paragraph_py.geometry import Points, area_scales, project
 from paragraph_py.pack.page import Page, PageLayer
-from paragraph_py.verification.evidence import apart_from_pairs, replaced_among
+from paragraph_py.verification.evidence import apart_from_pairs
 from paragraph_py.verification.verifier import Finding, Hypothesis, verify_at
 from paragraph_py.verification.views import align, blur_in_frame, close_up
+from paragraph_py.verification.word_changes import replaced_among
 
 SAME_SCALE = 0.15  # in the logarithm of two layers' blurs, as the frame sees them
 # Of a large family the best few are compared, and all with about as many words, or keypoints.
@@ -127,7 +128,7 @@ class _Comparison:
         own = (distances > 1) | ~rival.alike(rows, ours.fit.expected_areas)
         found, lost = ours.evidence.found, ours.evidence.lost
         # Points under a finger are lost too, but then nothing else is in their place.
-        replaced = replaced_among(ours.fit, ours.evidence, own)
+        replaced = replaced_among(ours.fit, own & lost, ours.evidence.strays)
         replaced += min(self._missing[page], 2 * replaced)  # a line that is shorter than its own
         usual = found[~own].sum() / ((found | lost)[~own].sum() + 1)
         return bool(

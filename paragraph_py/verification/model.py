@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from paragraph_py.pack.page import PageLayer
-from paragraph_py.verification.evidence import Evidence, Measurements
+from paragraph_py.verification.evidence import Evidence
+from paragraph_py.verification.measurements import Measurements
 
 LINED_SHARE = 0.7  # of a page's blobs are in lines, at least, unless it has pictures
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")

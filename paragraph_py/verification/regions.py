@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paragraph_py.geometry import Floats, Indices, Mask, Points
+from paragraph_py.geometry import Floats, Indices, Mask, Points, within
 
+PAGE_MARGIN = 0.02  # of the page's longer side, where its edge and the desk make blobs
 WINDOWS = ((5, 2), (5, 5), (9, 8))  # cells across and down: part of a line, a passage, a picture
 
 
@@ -19,6 +20,29 @@ class Regions(NamedTuple):
     replaced: float = 0.0
     local_replaced: float = 0.0
     passage: float = 0.0
+
+
+class Changes(NamedTuple):
+    """The regions, judged by three standards of what counts as replaced."""
+
+    regions: Regions
+    surest: Regions
+    enclosed: Regions
+
+
+class Tally(NamedTuple):
+    """The masks of `Evidence`, which a closer look amends in place."""
+
+    found: Mask
+    lost: Mask
+    accounted: Mask
+    strays: Mask
+    on_page: Points  # (F, 2) the view's blobs, taken back to the page
+
+
+def is_on_page(xy: Points, size: tuple[float, float]) -> Mask:
+    """Mark the (N, 2) places that lie on a page, clear of its edge."""
+    return within(xy, size, PAGE_MARGIN * max(size))
 
 
 def are_enclosed(xy: Points, anchors: Points, reach: float) -> Mask:

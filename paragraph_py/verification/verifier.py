@@ -35,6 +35,7 @@ MOST_CLOSE_UPS = 3  # of one candidate
 STEEP = math.log(1.6)  # foreshortening at which a view, unless it is redrawn, misplaces blobs
 WELL_PAIRED = 0.45  # of the words in view; in a coarser view, the rest have run together
 LEAPS = 3
+SAME_PLACE = 0.15  # of a page's longer side, between two fits of it
 MIN_CHECKED = (16, 8)  # words, and keypoints of pictures, in view: fewer could not show a change
 
 
@@ -119,13 +120,28 @@ class Hypothesis:
         outvoted = self.outvoted and best[new.layer.is_keypoints] is not new
         return replace(self, findings=tuple(best.values()), outvoted=outvoted)
 
+    def is_at(self, finding: Finding) -> bool:
+        """Whether a finding is of this page in this place. Parts of it may fit elsewhere too."""
+        if finding.layer.page != self.page:
+            return False
+        ours, theirs = self.best.fit, finding.fit
+        if ours is theirs:
+            return True
+        apart = min(ours.displacement(theirs.warp), theirs.displacement(ours.warp))
+        return apart < SAME_PLACE * max(self.page.size)
+
+    @property
+    def main(self) -> Finding:
+        """The finding that says most for the page. Words tell best, wherever they are sure."""
+        return max(self.findings, key=lambda f: (min(f.shared, SURE), not f.layer.is_keypoints))
+
     @property
     def telling(self) -> list[Finding]:
         """The findings that are asked whether the page is intact.
 
-        Words tell best, wherever they are sure. A layer that hardly fits may only be out of place.
+        A layer that hardly fits may only be out of place.
         """
-        main = max(self.findings, key=lambda f: (min(f.shared, SURE), not f.layer.is_keypoints))
+        main = self.main
         return [each for each in self.findings if each is main or (self.both and each.must_show)]
 
     @property
@@ -205,14 +221,15 @@ def glance(frame: Frame, layer: PageLayer, warp: Warp) -> Finding:
 def unchecked(frame: Frame, hypothesis: Hypothesis) -> list[PageLayer]:
     """The page's words or its pictures, if they are in view and have not been looked at."""
     layers, warp = hypothesis.page.layers, hypothesis.best.fit.warp
-    other = layers[0] if hypothesis.telling[0].layer.is_keypoints else layers[-1]
-    if hypothesis.both or other.is_keypoints == hypothesis.telling[0].layer.is_keypoints:
+    main = hypothesis.main
+    other = layers[0] if main.layer.is_keypoints else layers[-1]
+    if hypothesis.both or other.is_keypoints == main.layer.is_keypoints:
         return []
     points = other.points
     xy = points.xy[points.in_picture if isinstance(points, Keypoints) else in_lines(points)]
     xy = xy[frame.holds(project(warp.page_to_frame, xy))]
     if not other.is_keypoints:  # keypoints that pair among words vouch for those too
-        xy = xy[apart_from_pairs(hypothesis.telling[0].fit, xy)]
+        xy = xy[apart_from_pairs(main.fit, xy)]
     is_enough = len(xy) >= MIN_CHECKED[other.is_keypoints]
     return [other] if is_enough and blur_in_frame(other, warp, xy) >= MIN_BLUR else []
 

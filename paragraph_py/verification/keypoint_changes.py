@@ -1,7 +1,7 @@
-"""Looking for a page's keypoints just where a fit puts them, whether or not any was detected there.
+"""Where the pictures of a view differ from those of a page.
 
 A camera's detector repeats only a third of a picture's keypoints. The print of nearly all the
-others is there to be described, unless it has been replaced.
+others is there to be described just where a fit puts them, unless it has been replaced.
 """
 
 from __future__ import annotations
@@ -13,11 +13,14 @@ from paragraph_py.features.blob_set import Pixels
 from paragraph_py.features.blobs import Blobs
 from paragraph_py.features.keypoints import Keypoints, angles, hamming
 from paragraph_py.geometry import Mask, Points, project, squared_lengths
+from paragraph_py.verification.regions import Changes, Tally, compare_regions
 
+CELLS = 24  # along a page's longer side
+PAIRED_RATES, IN_PLACE_RATES = (0.4, 0.98), (0.15, 0.8)  # see `compare_regions`
 SAME_PRINT, OTHER_PRINT = 30, 35  # bits between two codes; within these, a keypoint says nothing
 
 
-def look_in_place(fit: Fit, layer: Keypoints, pixels: Pixels, wanted: Mask) -> tuple[Mask, Mask]:
+def _look_in_place(fit: Fit, layer: Keypoints, pixels: Pixels, wanted: Mask) -> tuple[Mask, Mask]:
     """Of the wanted keypoints, mark those that the view shows, and those that it surely lacks."""
     shown, changed = np.zeros((2, len(layer)), np.bool_)
     rows = wanted.nonzero()[0]
@@ -33,9 +36,31 @@ def look_in_place(fit: Fit, layer: Keypoints, pixels: Pixels, wanted: Mask) -> t
     return shown, changed
 
 
-def nearest_is_lost(points: Points, lost: Mask, strays: Points) -> Mask:
+def _nearest_is_lost(points: Points, lost: Mask, strays: Points) -> Mask:
     """Mark the (S, 2) strays whose nearest of (N, 2) points is lost."""
     if not lost.any():
         return np.zeros(len(strays), np.bool_)
     apart = strays.astype(np.float32)[:, None] - points.astype(np.float32)
     return lost[squared_lengths(apart).argmin(axis=1)]
+
+
+def keypoint_changes(fit: Fit, layer: Keypoints, tally: Tally, pixels: Pixels | None) -> Changes:
+    """Judge the keypoints that did not pair. Any that `pixels` show count as found."""
+    found, lost, _, strays, on_page = tally
+    cell = np.full(2, max(fit.pairing.size) / CELLS)
+    if pixels is None:
+        regions = compare_regions(
+            layer.xy[found], layer.xy[lost], on_page[strays], cell, PAIRED_RATES
+        )
+        return Changes(regions, regions, regions)
+    shown, lost[:] = _look_in_place(fit, layer, pixels, lost)
+    found |= shown
+    strays[strays] = _nearest_is_lost(layer.xy, lost, on_page[strays])
+    strays &= fit.view.steady
+    regions, in_pictures = (
+        compare_regions(
+            layer.xy[found & rows], layer.xy[lost & rows], on_page[strays], cell, IN_PLACE_RATES
+        )
+        for rows in (True, layer.in_picture)
+    )
+    return Changes(regions, in_pictures, in_pictures)

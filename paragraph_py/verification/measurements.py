@@ -1,0 +1,109 @@
+"""What the verifier measures of a fit, and the measurements that its pairs alone give."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from paragraph_py.alignment.fit import MIN_PAIRS, Fit
+from paragraph_py.alignment.pairing import KeypointPairing
+from paragraph_py.alignment.warp import Crumple
+from paragraph_py.features.keypoints import BITS, Keypoints, hamming
+from paragraph_py.geometry import (
+    foreshortening,
+    squared_lengths,
+    with_ones,
+)
+
+VARIED = 2.4  # a correlation of 0.93
+BROAD = 60.0  # sigmas: 25 mm of book print
+STRAIGHT = 0.45  # sigmas, root mean square
+
+
+class Measurements(NamedTuple):
+    """What the verifier's model is given."""
+
+    pairs: float  # the logarithm of their number
+    distinct: float  # the same, without those of a repeated pattern, such as a column of dates
+    recall: float  # the share of the page's points in view that are found
+    precision: float  # the share of the blobs on the page that are its points
+    local_recall: float  # the recall near the pairs, which a finger elsewhere does not lower
+    likeness: float  # of the pairs' areas, or of their codes
+    varied: float  # the same, up to what any true fit has: no number of pairs makes up for less
+    miss: float  # of the pairs, root mean square, in units of the pairing's noise
+    breadth: float  # the logarithm of the pairs' spread across their narrower way, in sigmas
+    replaced: float  # the share of the print in view that other print stands in place of
+    local_replaced: float  # the same near the pairs, where it is only the view's poor quality
+    passage: float  # the root of the log-likelihood ratio that some one region is replaced
+    # Those two again, by the surest signs alone: stray words that sit on the lines of lost ones,
+    # or lost keypoints that lay in pictures.
+    surely_replaced: float
+    sure_passage: float
+    bent: float  # 0 to 1: the page is creased, and so much is lost that it may only be out of place
+    flat_passage: float  # `passage`, as far as the paper is flat or the print is enclosed
+    # The surest two again, for print with pairs all round it: no bend leaves its place open.
+    enclosed_replaced: float
+    enclosed_passage: float
+    extent: float  # the logarithm of the points in view: among more, chance makes a larger passage
+    squeeze: float  # the logarithm of the page's foreshortening in the frame
+    scanned: float  # 1 if the page is a picture from an image file, which is less like its print
+    # By how much both recall and precision fall short of `AGREEMENT`. Hiding print lowers only
+    # the one, and adding ink only the other.
+    mismatch: float
+
+
+def _is_reflowed(fit: Fit) -> bool:
+    """Whether lines of print have only moved up or down, as between two settings of one text.
+
+    Paper that bends also comes nearer in places, so no one perspective keeps its columns straight.
+    """
+    seen = fit.in_view - fit.in_view.mean(axis=0)
+    across, down = (
+        np.linalg.lstsq(np.hstack([with_ones(seen), seen * axis[:, None]]), axis)[1].sum()
+        for axis in (fit.on_page - fit.on_page.mean(axis=0)).T / fit.points.sigma
+    )
+    return bool(across < len(fit) * STRAIGHT**2 and down > 4 * across)
+
+
+def _likeness(fit: Fit) -> float:
+    """Words are long and short, and so are their blobs; dots and figures pair with any others."""
+    ours, theirs = fit.points, fit.view.blobs
+    if isinstance(ours, Keypoints) and isinstance(theirs, Keypoints):
+        distances = hamming(ours.codes[fit.page_rows], theirs.codes[fit.view_rows])
+        return math.log(BITS / 2 / (distances.sum() / len(fit) + 1))
+    expected = np.log(np.maximum(fit.expected_areas[fit.page_rows], 1e-9))
+    seen = np.log(theirs.areas[fit.view_rows])
+    expected, seen = expected - expected.sum() / len(fit), seen - seen.sum() / len(fit)
+    correlation = expected @ seen / (math.sqrt((expected @ expected) * (seen @ seen)) + 1e-9)
+    return -math.log(1.02 - max(correlation, 0))
+
+
+def _distinct(fit: Fit) -> int:
+    if isinstance(fit.pairing, KeypointPairing):
+        # In a repeated pattern, a keypoint is as like many others as the one that it paired with.
+        likest = np.zeros(len(fit.view), np.intp)
+        likest[fit.pairing.alike[1]] = fit.pairing.alike[0]
+        return int((likest[fit.view_rows] == fit.page_rows).sum()) + 1
+    columns = (fit.on_page[:, 0] / (2 * fit.points.sigma)).astype(np.intp)
+    sizes = (4 * np.log(fit.points.areas[fit.page_rows] / fit.points.sigma**2)).astype(np.intp)
+    return len(set((columns * 64 + sizes).tolist()))
+
+
+def of_pairs(fit: Fit) -> dict[str, float]:
+    """The measurements that the pairs alone give."""
+    if len(fit) < MIN_PAIRS:
+        return {}
+    misses = squared_lengths(fit.predicted[fit.page_rows] - fit.in_view)
+    middle = fit.on_page.sum(axis=0) / len(fit)
+    return {
+        "pairs": math.log(len(fit)),
+        "distinct": math.log(_distinct(fit)),
+        "likeness": (likeness := _likeness(fit)),
+        "varied": min(likeness, VARIED),
+        "miss": math.sqrt((misses / fit.pairing.noise(fit.view_rows) ** 2).sum() / len(fit)),
+        "breadth": math.log(min(fit.spread(8).min() / fit.points.sigma + 1, BROAD)),
+        "bent": float(isinstance(fit.bend, Crumple) or (fit.nonrigid and not _is_reflowed(fit))),
+        "squeeze": math.log(min(foreshortening(fit.view.to_frame @ fit.page_to_view, middle), 9)),
+    }
