@@ -6,15 +6,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from paragraph_py.alignment.fit import Fit
 from paragraph_py.alignment.warp import Warp
+from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.frame import Frame
 from paragraph_py.geometry import project
 from paragraph_py.pack.page import Page
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition.schedule import THOROUGH, first_keypoints
 from paragraph_py.retrieval.candidates import Candidate, propose
-from paragraph_py.verification.verifier import Hypothesis, inspect
+from paragraph_py.retrieval.votes import Effort
+from paragraph_py.verification.verifier import SURE, Hypothesis, inspect
 
+EXACT = Effort(among=5, doubts=1, max_cost=1.0, centres=300, hits=120)
+EXACT_SUPPORT, EXACT_RIVALS = 10, 4  # of such candidates: more than chance gives; the most aligned
 AMPLE_SEEDS = 5  # among fewer hits, a page's near-duplicate may be absent by luck
 RIVAL_SUPPORT, RIVAL_PAIRS = 0.1, 0.4  # of the best candidate's, for another to be compared
 MAX_RIVALS = 12  # candidates of one view, beside the page's family
@@ -29,6 +34,22 @@ def contenders(candidates: Sequence[Candidate]) -> list[Candidate]:
     return [each for each in best if each.seeds.support >= RIVAL_SUPPORT * best[0].seeds.support]
 
 
+def _sharing_print(stores: Sequence[Store], fit: Fit, page: Page) -> dict[Page, Warp]:
+    """The pages that have the same print as a layer of words, where that is in view.
+
+    The layer's own points are looked up, which unlike the frame's are free of noise.
+    """
+    warp, view = fit.warp, fit.view
+    points = fit.points.subset(view.holds(fit.predicted))
+    found = propose(stores, BlobSet(points, view.frame_size, warp.page_to_frame), EXACT)
+    others = [each for each in found if each.page != page and each.seeds.support >= EXACT_SUPPORT]
+    return {
+        each.page: each.fit.warp
+        for each in reversed(others[:EXACT_RIVALS])
+        if len(each.fit) > RIVAL_PAIRS * len(points)
+    }
+
+
 def find_rivals(
     stores: Sequence[Store], hypothesis: Hypothesis, candidates: Sequence[Candidate]
 ) -> dict[Page, Warp]:
@@ -36,10 +57,14 @@ def find_rivals(
     page, fit = hypothesis.page, hypothesis.best.fit
     rivals = {other: fit.warp.shifted(shift) for other, shift in page.near_duplicates()}
     lists = [candidates]
-    if not any(
+    ample = any(
         each.page == page and each.view is fit.view and len(each.seeds.weights) >= AMPLE_SEEDS
         for each in candidates
-    ):
+    )
+    if hypothesis.is_accepted and not hypothesis.best.layer.is_keypoints:
+        if not ample or hypothesis.confidence < SURE:
+            rivals = _sharing_print(stores, fit, page) | rivals
+    elif not ample:
         lists.append(propose(stores, fit.view, THOROUGH))
     for found in lists:
         for other in contenders(found):

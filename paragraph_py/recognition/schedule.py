@@ -36,8 +36,8 @@ MANY_CLEAR, SOME_CLEAR, CLEAR_SHARE = 90, 25, 0.5
 CLEAR_MISS, CLEAR_AREA = 0.8, 25.0  # sigmas, and square sigmas
 SLANTED = 1.7  # the foreshortening at a tilt of 54 degrees
 # Attempts at the head of a schedule: that say all there is of many clear words; that find most
-# pages; and that take in steep views too, of prose and of pictures.
-FIRST_FEW, LIKELY, WITH_STEEP = 4, 7, {True: 9, False: 14}
+# pages; and that take in steep views of prose too.
+FIRST_FEW, LIKELY, WITH_STEEP = 4, 7, 9
 FAINT, BOLD = 0.5, 2.0  # thresholds that join broken words, and that part smeared ones
 
 
@@ -202,11 +202,11 @@ def _clear_words(frame: Frame, fine: ScaleLevel, coarse: ScaleLevel) -> int:
 
 
 def attempts_needed(frame: Frame) -> int | None:
-    """How many attempts a frame with clear words is worth; None for any other frame.
+    """How many attempts a frame of clear prose is worth; None for any other frame.
 
-    The later attempts are for print that is tiny, faint or smeared.
+    The later attempts are for pictures, and for print that is tiny, faint, smeared or in shadow.
     """
-    if max(frame.size) <= SMALL_SIDE:
+    if max(frame.size) <= SMALL_SIDE or not _is_prose(frame):
         return None
     up = _halvings(*frame.size)
     usual, near, nearer = ScaleLevel(1 + up, 6), ScaleLevel(2 + up, 2), ScaleLevel(2 + up, 4)
@@ -214,7 +214,7 @@ def attempts_needed(frame: Frame) -> int | None:
     if clear >= MANY_CLEAR:
         return FIRST_FEW
     is_clear = max(clear, _clear_words(frame, near, nearer)) >= SOME_CLEAR
-    return WITH_STEEP[_is_prose(frame)] if is_clear else None
+    return WITH_STEEP if is_clear else None
 
 
 def worth_making(frame: Frame) -> Iterator[Attempt]:

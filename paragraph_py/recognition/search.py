@@ -98,6 +98,8 @@ class Search:
         self.ties: list[dict[Page, Matrix]] = []
         self.refused: list[Hypothesis] = []
         self._started: dict[PageLayer, int] = {}  # the most pairs that each was verified from
+        # Look-alikes that were compared, and a fit in a place that showed none of them.
+        self._ruled_out: list[tuple[set[Page], Fit]] = []
         self._made = 0  # attempts of the schedule
         self.has_room = False
 
@@ -146,7 +148,9 @@ class Search:
                 merged = replace(merged, both=merged.both or verdict.hypothesis.both)
                 verdict = replace(verdict, hypothesis=cross_checked(self.frame, merged))
         self.refused = [*(each for each in self.refused if each is not earlier), hypothesis]
-        if verdict and verdict.hypothesis.is_accepted and not self._is_outdone(verdict):
+        if verdict is None:
+            self._ruled_out.append(({page, *rivals}, hypothesis.best.fit))
+        elif verdict.hypothesis.is_accepted and not self._is_outdone(verdict):
             self.refused = [
                 each for each in self.refused if not each.is_at(verdict.hypothesis.best)
             ]
@@ -154,9 +158,21 @@ class Search:
             return True
         return False
 
+    def _is_ruled_out(self, page: Page, fit: Fit) -> bool:
+        """Whether a view as good has shown that print to be of the page's template, and no more.
+
+        To compare many look-alikes again and again would let one through by chance.
+        """
+        return any(
+            page in pages
+            and len(fit) < RETRY_GAIN * len(other)
+            and fit.overlaps(page.size, other.warp)
+            for pages, other in self._ruled_out
+        )
+
     def _is_outdone(self, verdict: Verdict) -> bool:
         """Whether a page that only just fell short explains far more of the same print."""
-        return any(
+        return self._is_ruled_out(verdict.page, verdict.fit) or any(
             other.page != verdict.page
             and other.confidence > 0.5
             and len(other.best.fit) > OUTDONE * len(verdict.fit)

@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from paragraph_py.alignment.fit import Fit
 from paragraph_py.alignment.nonrigid import fit_nonrigid, leap
 from paragraph_py.alignment.pairing import Pairs
@@ -34,6 +36,7 @@ PAIRS_WEIGHT, NOISE_SHARE = 3.0, 0.5  # see `Finding.clarity`
 MOST_CLOSE_UPS = 3  # of one candidate
 STEEP = math.log(1.6)  # foreshortening at which a view, unless it is redrawn, misplaces blobs
 WELL_PAIRED = 0.45  # of the words in view; in a coarser view, the rest have run together
+SURELY_WORDS = 110  # blobs in lines, in an image: about twice what a cover or a painting has
 LEAPS = 3
 SAME_PLACE = 0.15  # of a page's longer side, between two fits of it
 MIN_CHECKED = (16, 8)  # words, and keypoints of pictures, in view: fewer could not show a change
@@ -79,8 +82,10 @@ class Finding:
 
     @property
     def must_show(self) -> bool:
-        """Whether its print is known to be real. An image's lines of blobs may be no words."""
-        return self.layer.is_keypoints or self.shared > 0.5 or not self.layer.page.is_picture_file
+        """Whether its print is known to be real. A picture's few lines of blobs may be no words."""
+        if self.layer.is_keypoints or self.shared > 0.5 or not self.layer.page.is_picture_file:
+            return True
+        return np.count_nonzero(in_lines(self.layer.points)) >= SURELY_WORDS
 
     @property
     def clarity(self) -> float:
@@ -176,7 +181,8 @@ class Hypothesis:
     @property
     def is_similar(self) -> bool:
         """Whether the frame shows another version of the page: much of it, and other print too."""
-        return self.is_refuted() and self.best.evidence.measurements.recall > SIMILAR_RECALL
+        recall = self.best.evidence.measurements.recall
+        return self.is_refuted() and self.shared >= SURE and recall > SIMILAR_RECALL
 
 
 def inspect(layer: PageLayer, fit: Fit, seeds: Pairs | None = None) -> Finding:

@@ -3,6 +3,7 @@
 import pytest
 
 from paragraph_py.features.frame import Frame
+from paragraph_py.recognition.rivals import find_rivals
 from paragraph_py.recognition.search import Search
 from support import layouts
 from support.camera import Shot, curl, folds
@@ -135,3 +136,21 @@ def test_a_letter_with_another_paragraph_is_only_similar(tmp_path):
     for bend in ({}, {"across": curl(40)}):
         result = book.pack.search(Shot(stranger(tmp_path, letter(11)), **WHOLE, **bend).image())
         assert (result.matches, [name.page for name in result.similar]) == ([], [1])
+
+
+def test_a_page_with_the_same_print_is_a_rival_though_the_frame_did_not_propose_it(tmp_path):
+    def quoting(seed, top):
+        def draw(pen):
+            pen.prose(1, (60, top, 540, top + 50))
+            pen.prose(seed, (60, top + 70, 540, top + 700))
+
+        return draw
+
+    book = Publication.of(tmp_path, [quoting(2, 60), quoting(3, 100), layouts.prose(4)])
+    stores = [book.pack.store]
+    shot = Shot(book.sheet(1), aim=(0.5, 0.07), turn=0, span=180, frame=(1280, 400))
+    search = Search(stores, Frame(shot.image()))
+    search.finish()
+    hypothesis = search.verdicts[0].hypothesis
+    assert not hypothesis.page.near_duplicates()
+    assert [page.name.page for page in find_rivals(stores, hypothesis, [])] == [2]

@@ -134,3 +134,18 @@ def test_a_tracked_page_is_dropped_when_its_picture_changes(pictures, sheets):
     shown = [len(tracker.update(frame, time=n / 30)) for n, frame in enumerate(frames)]
     assert shown[:3] == [1, 1, 1]
     assert shown[-3:] == [0, 0, 0]
+
+
+def test_a_picture_that_a_stranger_prints_in_another_place_does_not_name_its_page(pictures):
+    def catalogue(*chosen):
+        cells = [
+            np.pad(pictures[n].grey[120:-120:2, 120:-120:2], 60, constant_values=255)
+            for n in chosen
+        ]
+        return Sheet(np.vstack([np.hstack(cells[:2]), np.hstack(cells[2:])]), A4)
+
+    page = catalogue(0, 1, 2, 3)
+    pack = stroke_pack([page])
+    assert_found(pack, Shot(page, aim=(0.75, 0.75), span=130), 1, PICTURE_MM)
+    # From its last corner to the first, so that the rest of the page would lie on the desk.
+    assert pack.find(Shot(catalogue(3, 4, 5, 6), span=240, frame=(900, 1280)).image()) == []
