@@ -32,6 +32,9 @@ export class AwakeTimer {
   }
 }
 
+/** @param {number} ms */
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
 /**
  * Wait for a promise, but not for ever.
  * @template T

@@ -7,7 +7,7 @@ export { Problem } from "./problem.js";
 
 /**
  * Load the site's packs. A page has one engine, which its scanners share.
- * @param {{onProgress?: (progress: import("./engine/protocol.js").Progress) => void}} [options]
+ * @param {{onProgress?: (progress: Progress) => void}} [options]
  * @returns {Promise<import("./engine/engine.js").Engine>} the engine, once it can answer
  */
 export async function openEngine({ onProgress } = {}) {

@@ -32,8 +32,7 @@ const PROBLEMS = {
   "not-found": {
     title: "The site is missing a file",
     remedy:
-      "Its host sent a web page in the file’s place. Reload; if that does not help, ask the " +
-      "publisher to upload the whole site again.",
+      "Reload. If that does not help, ask the site’s publisher to upload the whole site again.",
   },
   "not-saved": {
     title: "There is no connection, and this is not saved",

@@ -5,7 +5,7 @@ import { savedRecords } from "./storage/records.js";
 import { Problem } from "./problem.js";
 
 /**
- * @typedef {import("./runtime/start.js").SiteFile & {copy?: string}} SiteFile a page has a
+ * @typedef {{url: string, bytes: number, sha256: string, copy?: string}} SiteFile a page has a
  *   `copy`, at a URL where no host will alter it
  * @typedef {{name: string, title: string, pages: number}} SiteDocument
  *
@@ -24,13 +24,14 @@ import { Problem } from "./problem.js";
  * @typedef {object} Contents
  * @property {string} version of `files`, taken together
  * @property {SiteFile[]} files the app and its runtimes
+ * @property {import("./runtime/start.js").StudioPython} workshop the studio's runtime
  * @property {SitePack[]} packs
  * @property {string} [search] a search server's address, which may be relative to the site
  * @property {string} licences
  * @property {Sample | null} sample
  * @property {Manifest | null} [latest] only in a saved manifest: the host's, if it answered
  *
- * @typedef {import("./runtime/start.js").Manifest & Contents} Manifest
+ * @typedef {import("./runtime/start.js").Python & Contents} Manifest
  */
 
 /** The manifest's `version` that goes with this code. It names the folder that the code is in. */
@@ -68,6 +69,21 @@ export function searchNotice({ search }) {
 export const isWebPage = (response) =>
   /^text\/html/i.test(response.headers.get("Content-Type") ?? "");
 
+/** @param {Response} response for anything but a page. S3 answers 403 for a file that it lacks. */
+export const isLacking = (response) =>
+  response.ok ? isWebPage(response) : [403, 404, 410].includes(response.status);
+
+/**
+ * Ask for a file again, since a browser does not say why a script or a picture failed to load.
+ * @param {string} url
+ * @returns {Promise<boolean>} false, too, if the host does not answer
+ */
+export async function hostLacks(url) {
+  const response = await within(HOST_TIMEOUT_MS, fetch(url, { cache: "reload" })).catch(() => null);
+  void response?.body?.cancel();
+  return Boolean(response && isLacking(response));
+}
+
 /** The manifest is the one data file whose name stays the same from one edition to the next. */
 function requestManifest(timeoutMs = STALL_MS) {
   return within(timeoutMs, fetch(siteUrl("site.json"), { cache: "no-cache" })).catch(() => null);
@@ -78,8 +94,8 @@ export async function fetchLatest() {
   const response = await requestManifest();
   const manifest = response && (await within(STALL_MS, response.json()).catch(() => null));
   if (manifest?.version) return manifest;
-  if (response?.ok && isWebPage(response)) throw new Problem("not-found", "site.json");
-  throw new Problem("download", "site.json is missing or damaged");
+  const isAbsent = response && isLacking(response);
+  throw new Problem(isAbsent ? "not-found" : "download", "site.json is missing or damaged");
 }
 
 /** @returns {Promise<Manifest | null>} the saved one, if it goes with this code */
@@ -127,6 +143,7 @@ export async function explainOffline(error, code) {
  * @returns {Promise<never>}
  */
 export async function explainMissingCode(script) {
-  const missing = () => new Problem("download", `${script} is missing`);
+  const code = (await hostLacks(codeUrl(script))) ? "not-found" : "download";
+  const missing = () => new Problem(code, `${script} did not load`);
   return explainOffline(await fetchManifest().then(missing, (error) => error), "not-saved");
 }

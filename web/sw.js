@@ -36,7 +36,7 @@ watchRecords(() => (current = null));
 
 /**
  * A saved file, mended from the host if need be. Rejects if the host cannot be reached.
- * @param {import("./site.js").SiteFile} file
+ * @param {SiteFile} file
  * @returns {Promise<BufferSource | undefined>} none if the host no longer has it
  */
 async function savedFile(file) {

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from browser.reading import in_module
 from paragraph_py import Pack
 
 LAPTOP = {"viewport": {"width": 1100, "height": 800}}
@@ -9,8 +10,7 @@ LAPTOP = {"viewport": {"width": 1100, "height": 800}}
 
 def press(page, name):
     """Click the button of this name in the topmost dialog, or else on the page."""
-    dialogs = page.locator("dialog[open]")
-    root = dialogs.last if dialogs.count() else page.locator("#studio")
+    root = page.locator("#studio, dialog[open]").last
     root.get_by_role("button", name=name, exact=True).click()
 
 
@@ -54,6 +54,13 @@ def drag_on_sheet(page, start, end, width):
     page.mouse.down()
     page.mouse.move(sheet["x"] + end[0] * scale, sheet["y"] + end[1] * scale, steps=2)
     page.mouse.up()
+
+
+def reload(page):
+    """Reload, once the work is stored: reading a table waits for what is being written to it."""
+    body = "const storage = new m.Storage(); await storage.get('any'); await storage.load('draft')"
+    in_module(page, "screens/studio/storage.js", body)
+    page.reload()
 
 
 def save(page):

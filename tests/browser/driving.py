@@ -19,6 +19,13 @@ window.results = [];
 document.addEventListener("paragraph-frame", (event) => results.push(event.detail));
 window.violations = [];
 document.addEventListener("securitypolicyviolation", (event) => violations.push(event.blockedURI));
+// A test's taps come at any pace, and each is meant. As typing does, this tells the app so.
+addEventListener("pointerdown", () => {
+  if (window.isSecondTap) return;
+  for (const root of document.querySelectorAll("html, paragraph-scanner")) {
+    root.dispatchEvent(new Event("beforeinput"));
+  }
+}, true);
 window.tracks = [];
 const devices = navigator.mediaDevices, open = devices?.getUserMedia.bind(devices);
 if (devices) devices.getUserMedia = async (constraints) => {
@@ -66,8 +73,36 @@ def double_tap(control, between=lambda: None):
 
     tap(0)
     between()
+    control.page.evaluate("window.isSecondTap = true")
     tap(0.2)
+    control.page.evaluate("window.isSecondTap = false")
     devtools.detach()
+
+
+@contextmanager
+def calls_held(page, name):
+    """Keep the page's calls of that name from its workers. `held` has a function to send each."""
+    page.evaluate(
+        """(name) => {
+          const { postMessage } = Worker.prototype;
+          window.held = [];
+          Worker.prototype.postMessage = function (...message) {
+            const send = () => postMessage.apply(this, message);
+            const [{ argumentList }] = message;
+            if (argumentList.some(({ value }) => value?.endsWith?.(name))) held.push(send);
+            else send();
+          };
+          window.release = () => {
+            Object.assign(Worker.prototype, { postMessage });
+            for (const send of held) send();
+          };
+        }""",
+        name,
+    )
+    try:
+        yield
+    finally:
+        page.evaluate("release()")
 
 
 def status(page):
@@ -96,6 +131,12 @@ def next_match(page):
     return wait_until(
         page, "results.slice(argument).findLast(r => r.matches[0])?.matches[0]", fresh
     )
+
+
+def go_back(page, depth):
+    """Press Back, once the history has its entry for each of the things that are open."""
+    wait_until(page, "history.state?.depth === argument", depth)
+    page.go_back()
 
 
 def scan(page, url):

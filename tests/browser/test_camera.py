@@ -115,6 +115,12 @@ COUNT_PICTURES = """() => {
   wrap(OffscreenCanvas.prototype, "transferToImageBitmap");
   wrap(VideoFrame.prototype, "clone");
   wrap(self, "createImageBitmap");
+  // A bitmap that was lent to the worker comes back as another, which the page then shows.
+  const { drawImage } = self.CanvasRenderingContext2D?.prototype ?? {};
+  if (drawImage) CanvasRenderingContext2D.prototype.drawImage = function (image, ...place) {
+    if (image instanceof ImageBitmap) keep(image);
+    drawImage.call(this, image, ...place);
+  };
   self.VideoFrame = new Proxy(VideoFrame, { construct: (Frame, of) => keep(new Frame(...of)) });
   addEventListener("message", ({ data }) => {
     const [name, picture] = data.argumentList ?? [];
@@ -135,6 +141,10 @@ COUNT_PROXIES = """() => {
     proxies.alive.delete(token);
     return unregister.call(this, token);
   };
+}"""
+FIND_NOTHING = """async () => {
+  const engine = await (await import("./paragraph.js")).openEngine();
+  await engine.find(await createImageBitmap(new ImageData(8, 8)));
 }"""
 
 
@@ -158,7 +168,9 @@ def test_frames_bitmaps_and_proxies_do_not_pile_up_on_either_path(page, host):
     next_match(page)
     button(page, "Close").click()
     wait_until(page, "unclosed() === 0")
-    worker.evaluate("new Promise(setTimeout)")  # it closes a picture just after its answer
+    # Pictures are answered in order, and the worker closes each just after its answer.
+    page.evaluate(FIND_NOTHING)
+    worker.evaluate("new Promise(setTimeout)")
     made, alive, unclosed = worker.evaluate("[proxies.made, proxies.alive.size, unclosed()]")
     assert made >= 25
     assert alive < 10

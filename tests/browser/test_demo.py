@@ -11,15 +11,17 @@ from browser.driving import (
     track_states,
     wait_until,
 )
-from browser.reading import card, chips
+from browser.reading import SCANNER, card, chips
 from browser.scenes import placed_corners
 
 LAPTOP = {"viewport": {"width": 1280, "height": 720}}
 
 
 def corners_on_screen(page):
-    """Where the engine last saw the page, in CSS pixels."""
-    match = next_match(page)
+    """Where the engine sees the page once it has come to rest, in CSS pixels."""
+    next_match(page)
+    result = f"{SCANNER}.scene.result"
+    match = wait_until(page, f"!{result}.moving && {result}.matches[0]")
     scale = page.locator(".desk").evaluate("canvas => canvas.clientWidth / canvas.width")
     return placed_corners(match) * scale
 
@@ -150,6 +152,8 @@ def test_an_early_tap_on_scan_counts_and_no_camera_leads_to_the_desk(page, host,
 
     for width, height in [(320, 568), (390, 664), (780, 360), (568, 320)]:
         page.set_viewport_size({"width": width, "height": height})
+        # The desk is drawn anew, and until its page is found again a hint takes up room.
+        next_match(page)
         expect(chips(page)).to_be_visible()
         desk, controls = (page.locator(name).bounding_box() for name in (".desk", ".sheet"))
         assert desk["width"] * desk["height"] > 0.72 * width * height

@@ -3,7 +3,7 @@
 import io
 import json
 import re
-import time
+from base64 import b64encode
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from browser.driving import TIMEOUT_MS, button, wait_until
+from browser.driving import button, wait_until
 from browser.host import Host
 from browser.keeping import (
     FlakyHost,
@@ -39,6 +39,13 @@ from support.sheets import stroke_pack
 READ_POINTS = (
     "async (page) => (await (await import('./paragraph.js')).openEngine()).call('print', page)"
 )
+BEFORE_A_VIDEO = """async (text) => {
+  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  const bitmap = await createImageBitmap(new Blob([bytes]));
+  const engine = await (await import("./paragraph.js")).openEngine();
+  const [photo] = await Promise.all([engine.find(bitmap), engine.find(bitmap, { live: true })]);
+  return photo.reason;
+}"""
 
 # What release 4ee1c82 stored, once it had saved FIXTURE from a site and added it as a file too.
 RELEASED = Path(__file__).with_name("released-storage.json")
@@ -101,7 +108,7 @@ def add(page, files):
     """Choose files in the library, given their contents by name."""
     kind = "application/octet-stream"
     chosen = [{"name": name, "mimeType": kind, "buffer": data} for name, data in files.items()]
-    page.locator("#file").set_input_files(chosen)
+    page.locator("input[type=file]").set_input_files(chosen)
 
 
 def add_address(page, url):
@@ -159,7 +166,7 @@ def test_the_old_edition_and_version_work_until_the_new_are_whole(
         page.reload()
         expect_offline_card(page, "A new version is out")
         button(page, "Update").click()
-        expect_offline_card(page, "The download failed")
+        expect_offline_card(page, "The site is missing a file")
         assert releases() == {1}
         assert pages_found(page, photos[0], photos[5]) == [1, None]
 
@@ -288,9 +295,7 @@ def test_what_is_called_saved_works_and_what_is_not_says_how_to_save_it(
         with host.away():
             page.goto(host.url)
             assert pages_found(page, photos[5]) == [1]
-            # No scan waits for the site's pack, so its failure may be known only later.
-            reasons = (find(page, photos[1])["reason"] for _ in range(50))
-            assert any("“Strokes”, which is not saved" in reason for reason in reasons)
+            assert "“Strokes”, which is not saved" in find(page, photos[1])["reason"]
             export()
             expect(page.get_by_role("dialog").last).to_contain_text("save “The studio and PDF")
 
@@ -306,29 +311,28 @@ def test_what_is_called_saved_works_and_what_is_not_says_how_to_save_it(
 def test_a_pack_that_is_not_saved_scans_beside_one_that_is(
     page, publish, pack, other_pack, sheets, photos
 ):
-    def expect_found(photo, name):
-        """A pack that has to be downloaded joins a saved one when it can."""
-        deadline = time.monotonic() + TIMEOUT_MS / 1000
-        while not (matches := find(page, photo)["matches"]) and time.monotonic() < deadline:
-            pass
-        assert [match["pack"].partition("@")[0] for match in matches] == [f"site/{name}"]
+    def found_in(photo):
+        return [match["pack"].partition("@")[0] for match in find(page, photo)["matches"]]
 
     with FlakyHost(publish(other_pack, more=pack)) as host:
         page.goto(host.url + "library.html")
         button(page.locator("#site li").first, "Save").click()
         expect(page.locator("#site .state").first).to_have_text("Saved")
 
-        host.held = {"site.json"}
+        host.held = {"site.json", *urls(pieces_in(host.folder, 1)["recognition.table.entries"])}
         page.goto(host.url + "notes.html")
-        expect_found(photos[5], "guide")
-        expect_found(photos[1], "more")
-
-        # The host's late answer is of a new version, which has only a new edition of that pack.
-        publish(other_pack, release=2, more=stroke_pack(sheets[2:4]))
+        assert found_in(photos[5]) == ["site/guide"]
+        # A photo waits for the pack that is still coming, unless a video waits for the photo.
+        reason = page.evaluate(BEFORE_A_VIDEO, b64encode(photos[1]).decode())
+        assert "which is still loading" in reason
         host.released.set()
+        assert found_in(photos[1]) == ["site/more"]
+
+        # A new version waits, and the host has only a new edition of that pack.
+        publish(other_pack, release=2, more=stroke_pack(sheets[2:4]))
         page.goto(host.url)
         expect_offline_card(page, "A new version is out")
-        expect_found(photos[2], "more")
+        assert found_in(photos[2]) == ["site/more"]
         assert pages_found(page, photos[2], photos[5]) == [1, 1]
 
 

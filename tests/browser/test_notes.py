@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.driving import button, wait_until
-from browser.reading import SCANNER, card, chips, drag, stored_marks, tap
+from browser.reading import SCANNER, card, chips, drag, in_module, stored_marks, tap
 
 COMMON = {"document": "<b>guide</b>.pdf", "label": "iv", "page": 4, "size": [595, 842]}
 COMMON |= {"colour": "#ffd21f", "created": "2027-01-01T10:00:00Z"}
@@ -43,6 +43,7 @@ def test_marks_are_imported_edited_deleted_and_exported(notes):
     expect(bring(notes, file_of(NOTE, INK))).to_have_text("Imported 1 mark. 1 was here already.")
     expect(bring(notes, file_of(NOTE, INK))).to_contain_text("Imported no marks.")
     button(notes, "Delete: Drawing").tap()
+    expect(notes.locator(".marks li")).to_have_count(2)
     button(notes, "Undo").tap()
     expect(notes.locator(".marks li")).to_have_count(3)
     notes.reload()
@@ -62,6 +63,14 @@ def test_a_bad_file_changes_nothing_and_documents_go_by_their_titles(notes, mani
     notice = bring(notes, file_of(INK | {"id": "c"}, NOTE | {"colour": "url(x)"}))
     expect(notice).to_contain_text("my.json was not imported. In mark 2, “colour” must be like")
     assert stored_marks(notes) == marks
+
+
+def test_a_link_that_is_named_after_its_host_shows_that_once(notes):
+    for title in ("example.org", "Hours"):
+        visit = COMMON | {"title": title, "href": "https://example.org/hours"}
+        in_module(notes, "marks/history.js", "await m.remember(argument)", visit)
+        link = notes.get_by_role("link", name=title, exact=True)
+        expect(link).to_have_text(title.removesuffix("example.org") + "example.org")
 
 
 def test_on_the_desk_a_drag_moves_the_page_and_a_tap_opens_the_samples_hotspot(page, host):

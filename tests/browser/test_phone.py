@@ -13,6 +13,7 @@ from browser.driving import (
     PHONE,
     assert_outlined,
     button,
+    calls_held,
     drawn_line,
     next_match,
     opened_page,
@@ -68,6 +69,12 @@ def on_screen(corners, frame=FRAME, box=PORTRAIT):
 
 def wait_for_page(page, number):
     wait_until(page, "scanner.scene.pages[0]?.match.page === argument", number)
+
+
+def wait_for_corner(page, x):
+    """Until the page's first corner is drawn that far across the frame."""
+    drawn = "scanner.scene.pages.map((it) => scanner.scene.screenToFrame(...it.toScreen(0, 0))[0])"
+    wait_until(page, f"{drawn}.some((x) => Math.abs(x - argument) < 3)", float(x))
 
 
 def wait_for_frames(page, count):
@@ -136,30 +143,53 @@ def test_find_and_the_hotspots_outlast_a_lowered_phone_but_not_an_unknown_page(
     expect(page.locator(".chips")).to_have_count(1)
 
 
+@pytest.fixture(params=["VideoFrame", "canvas"])
+def either_path(page, request):
+    """A browser whose VideoFrames have no rotation, as an iPhone's, captures through a canvas."""
+    page.evaluate("window.frameFields = Object.getOwnPropertyDescriptors(VideoFrame.prototype), 0")
+    if request.param == "canvas":
+        page.evaluate("delete VideoFrame.prototype.rotation")
+    yield
+    page.evaluate("Object.defineProperties(VideoFrame.prototype, frameFields), 0")
+
+
+@pytest.mark.usefixtures("either_path")
 def test_the_overlay_is_drawn_with_the_frame_that_it_belongs_to(page, sample_page):
-    shifts = [0, 10, 20, 30]
-    slides = [photograph(sample_page(4), CORNERS + np.array([shift, 0])) for shift in shifts]
-    for shift, slide in zip(shifts, slides):
+    def show_at(shift):
+        """Slide the page, and wait for the video to show the square whose grey says how far."""
+        slide = photograph(sample_page(4), CORNERS + np.array([shift, 0]))
         slide.paste((4 * shift,) * 3, (0, 0, 32, 32))
-    show(page, *slides, *slides[2:0:-1])
-    wait_for_frames(page, 2)
-    next_match(page)
+        show(page, slide)
+        wait_until(page, "Math.abs(shiftIn('video') - argument) < 2", shift)
+
     page.evaluate(
         """() => {
-          const held = scanner.surface.querySelector(".held");
-          window.seen = [];
-          window.remove = scanner.addLayer({ draw(context, { pages: [page], screenToFrame }) {
-            if (!page?.match.inliers) return;
-            const [code] = held.getContext("2d").getImageData(8, 8, 1, 1).data;
-            const isShown = getComputedStyle(held).visibility === "visible";
-            seen.push([code / 4, screenToFrame(...page.toScreen(0, 0))[0], isShown]);
-          } });
+          window.shiftIn = (selector) => {
+            const context = new OffscreenCanvas(16, 16).getContext("2d");
+            context.drawImage(scanner.surface.querySelector(selector), 0, 0);
+            return context.getImageData(8, 8, 1, 1).data[0] / 4;
+          };
+          window.nextShown = () => new Promise((resolve) => {
+            const read = () => resolve([
+              shiftIn(".held"),
+              scanner.scene.screenToFrame(...scanner.scene.pages[0].toScreen(0, 0))[0],
+              getComputedStyle(scanner.surface.querySelector(".held")).visibility,
+            ]);
+            scanner.addEventListener("paragraph-frame", read, { once: true });
+          });
         }"""
     )
-    wait_until(page, "seen.length > 12 && new Set(seen.map(([shift]) => shift)).size > 2")
-    shown, drawn, visible = np.array(page.evaluate("remove(), seen")).T
-    assert np.abs(drawn - CORNERS[0, 0] - shown).max() < 5  # half a step
-    assert visible.all()
+    show_at(0)
+    next_match(page)
+    # The page is at rest in the frame that is read, so no smoothing of its pose comes into this.
+    with calls_held(page, "find"):
+        wait_until(page, "held.length")
+        show_at(40)
+        shown, drawn, visibility = page.evaluate("held.pop()(), nextShown()")
+    assert (shown, drawn) == pytest.approx((0, CORNERS[0, 0]), abs=2)
+    assert visibility == "visible"
+    wait_for_corner(page, CORNERS[0, 0] + 40)
+    assert page.evaluate("shiftIn('.held')") == pytest.approx(40, abs=2)
 
 
 def test_the_overlay_follows_a_curled_page(page, sample_page):
@@ -283,10 +313,16 @@ def test_a_still_view_is_read_seldom_until_it_changes(page, sample_page):
     )
     page.workers[0].evaluate("async () => { await skipped }")
     assert page.evaluate("results.every((result) => !('unchanged' in result))")
-    moved = CORNERS + np.array([8, 0])
-    show(page, photograph(sample_page(4), moved))
-    wait_until(page, "scanner.scene.result.moving")
-    assert np.abs(placed_corners(next_match(page)) - moved).max() < 3
+    page.evaluate(
+        """() => {
+          const remove = scanner.addLayer({ draw(_, { result }) {
+            if (result?.moving) window.hasMoved = (remove(), true);
+          } });
+        }"""
+    )
+    show(page, photograph(sample_page(4), CORNERS + np.array([8, 0])))
+    wait_until(page, "window.hasMoved")
+    wait_for_corner(page, CORNERS[0, 0] + 8)
 
 
 def test_lasting_blur_says_to_move_back(page, shot):

@@ -73,7 +73,7 @@ def test_an_added_pack_replaces_only_an_edition_of_itself(page, host, tmp_path):
         packed(folder / "scan.pdf", seeds)
         if answer:
             page.once("dialog", lambda asked: (questions.append(asked.message), answer(asked)))
-        page.locator("#file").set_input_files(folder / "scan.pack")
+        page.locator("input[type=file]").set_input_files(folder / "scan.pack")
 
     def expect_pages(*counts):
         expect(own).to_have_count(len(counts))

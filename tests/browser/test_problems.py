@@ -19,7 +19,6 @@ from browser.scenes import encoded
 
 def expect_problem(page, text):
     expect(page.get_by_role("alert")).to_contain_text(text)
-    page.wait_for_timeout(550)  # to read it: a tap any sooner is the second of a double tap
 
 
 def expect_recovery(page):
@@ -81,9 +80,10 @@ def test_a_wrong_download_is_refused_and_can_be_tried_again(page, host, manifest
     }
     host.answers[name] = wrong.get(fault, right[:-1] + bytes([right[-1] ^ 1]))
     page.goto(host.plain_url if fault == "plain HTTP" else host.url)
-    expect(page.locator("#readiness")).to_contain_text("The download failed")
+    title = "The site is missing a file" if fault == "missing" else "The download failed"
+    expect(page.locator("#readiness")).to_contain_text(title)
     choose_photo(page, encoded(shot))
-    expect_problem(page, "The download failed")
+    expect_problem(page, title)
     expect_problem(page, name)
 
     # The browser's cache still holds the wrong answer.
@@ -98,13 +98,20 @@ def append_to_worker(host, code):
 
 
 @pytest.mark.parametrize("name", ["site.json", "code/{version}/engine-worker.js"])
-def test_a_missing_manifest_or_script_is_a_failed_download(page, host, manifest, name):
+def test_a_missing_manifest_or_script_is_named_as_missing(page, host, manifest, name):
     host.answers[name.format(**manifest)] = None
     scan(page, host.url)
-    expect_problem(page, "The download failed")
+    expect_problem(page, "The site is missing a file")
     assert set(track_states(page)) == {"ended"}
     host.answers.clear()
     expect_recovery(page)
+
+
+@pytest.mark.parametrize("address", ["url", "plain_url"])
+def test_a_missing_part_of_the_runtime_is_not_blamed_on_the_network(page, host, manifest, address):
+    host.answers[manifest["runtime"]["wasm"]["url"]] = None
+    page.goto(getattr(host, address))
+    expect(page.locator("#readiness")).to_contain_text("The site is missing a file")
 
 
 def test_a_browser_that_is_too_old_is_told_so(page, host):

@@ -13,6 +13,7 @@ from browser.driving import (
     RECORDER,
     TIMEOUT_MS,
     button,
+    go_back,
     loader,
     scan,
     track_states,
@@ -240,7 +241,7 @@ def test_sound_plays_from_a_tap_until_its_card_closes(reader):
     audio = open_hotspot(reader, "A sound").locator("audio").element_handle()
     wait_until(reader, "argument.currentTime > 0", audio)
     button(reader, "Done").tap()
-    assert audio.evaluate("(audio) => [audio.paused, audio.src]") == [True, ""]
+    wait_until(reader, "argument.paused && !argument.src", audio)
 
 
 def test_a_video_plays_silently_until_a_tap_and_again_after_the_background(reader):
@@ -252,6 +253,7 @@ def test_a_video_plays_silently_until_a_tap_and_again_after_the_background(reade
     button(reader, "Pause").tap()
     wait_until(reader, "argument.paused", video)
     button(reader, "Pause").tap()
+    wait_until(reader, "!argument.paused", video)
 
     video.evaluate(
         """async (video) => {
@@ -302,13 +304,13 @@ def test_speech_prefers_a_voice_on_the_device_and_asks_before_an_online_one(read
     reader.evaluate("(all) => { voices = all; }", [online, local])
     tap(reader, word("old"))
     button(reader, "Speak").tap()
-    reader.evaluate("voices.pop()")
+    wait_until(reader, "spoken.length && voices.pop()")
     tap(reader, word("built"))
     button(card(reader, "built"), "Speak").tap()
     expect(card(reader)).to_contain_text("online")
     assert reader.evaluate("spoken") == [["old", "local"]]
     button(reader, "Speak").tap()
-    assert reader.evaluate("spoken")[1] == ["built", "online"]
+    assert wait_until(reader, "spoken[1]") == ["built", "online"]
 
 
 def test_a_typed_word_lights_up(reader, word):
@@ -358,11 +360,11 @@ def test_back_closes_what_was_opened_last(reader):
     menu = open_hotspot(reader, "Several")
     button(menu, "Note").tap()
     expect(menu).to_contain_text(MARKUP)
-    reader.go_back()
+    go_back(reader, depth=2)
     expect(menu.get_by_role("listitem")).to_have_count(2)
     # A card that replaces another is no further step.
     open_hotspot(reader, "Ring us")
-    reader.go_back()
+    go_back(reader, depth=1)
     expect(card(reader)).to_be_hidden()
     # Nor is one that was closed by its own button.
     open_hotspot(reader, "Ring us")

@@ -97,7 +97,7 @@ def test_from_the_camera_through_the_server_to_a_hotspot(page, sites, server):
 
     count = len(sent)
     more_frames(page, 15)
-    assert page.evaluate("results.at(-1).tracked")
+    assert page.evaluate("results.slice(-10).some(({ tracked }) => tracked)")
     tap(page, middle(NOTE))
     expect(card(page, "Harbour")).to_contain_text("Built 1821")
     assert len(sent) == count

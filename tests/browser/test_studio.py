@@ -16,10 +16,11 @@ from browser.authoring import (
     drag_on_sheet,
     names,
     press,
+    reload,
     save,
     tiles,
 )
-from browser.driving import PHONE, next_match, scan, track_states, wait_until
+from browser.driving import PHONE, go_back, next_match, scan, track_states
 from browser.host import Host
 from browser.reading import card, chips, middle, tap
 from browser.scenes import photograph
@@ -80,21 +81,19 @@ def test_from_a_pdf_to_a_tapped_hotspot_a_pack_and_a_site(
         press(page, "Choose a file")
     chooser.value.set_files(tmp_path / "red.png")
     save(page)
-    # Reading waits for what is being written.
-    page.evaluate("load('screens/studio/storage.js').then((m) => new m.Storage().load('project'))")
 
-    page.reload()
+    reload(page)
     expect(tiles(page).nth(1)).to_contain_text("2 hotspots")
     press(page, "Try it")
     assert next_match(page)["page"] == 1
     press(page, "Camera")
     # Back and Escape each leave one thing: the card, the trial, and then the editor.
-    for leave in (page.go_back, lambda: page.keyboard.press("Escape")):
+    for leave in (lambda: go_back(page, depth=2), lambda: page.keyboard.press("Escape")):
         assert_the_note_opens(page)
         leave()
         expect(card(page, "The harbour")).to_have_count(0)
         assert track_states(page) == ["live"]
-    page.go_back()
+    go_back(page, depth=1)
     expect(page.locator("#viewer")).to_have_count(0)
     assert track_states(page) == ["ended"]
     tiles(page).nth(1).click()
@@ -103,8 +102,7 @@ def test_from_a_pdf_to_a_tapped_hotspot_a_pack_and_a_site(
     page.keyboard.press("Escape")
     expect(page.locator("#viewer")).to_have_count(0)
     expect(page.locator(".spot")).to_have_count(2)
-    wait_until(page, "history.state.depth === 1")
-    page.go_back()
+    go_back(page, depth=1)
     expect(page.locator("#editor")).to_have_count(0)
 
     path = download(page, "Download pack", tmp_path / "guide.pack")

@@ -16,7 +16,7 @@ from browser.authoring import (
     press,
     wait_until_idle,
 )
-from browser.driving import opened_page, track_states, wait_until
+from browser.driving import calls_held, opened_page, track_states, wait_until
 from browser.host import Host
 from browser.scenes import CORNERS, encoded, photograph, write_clip
 from paragraph_py.sources.problems import DAMAGED_IMAGE, NO_PAGE
@@ -169,18 +169,19 @@ def test_a_pdf_that_hangs_fails_alone_and_work_can_be_cancelled(studio, tmp_path
     expect(notices(studio)).to_contain_text(["a.pdf: reading it crashed, hung or took too much"])
     expect(names(studio)).to_have_text(["b.pdf"])
 
-    add(studio, write_pdf(tmp_path / "long.pdf", [prose(2)] * 39))
-    expect(studio.locator("#activity")).to_contain_text("of 39")
-    press(studio, "Cancel")
+    with calls_held(studio, "index_pdf_page"):
+        add(studio, write_pdf(tmp_path / "long.pdf", [prose(2)] * 3))
+        expect(studio.locator("#activity")).to_contain_text("Page 1 of 3")
+        press(studio, "Cancel")
     assert [each.name for each in download_pack(studio, tmp_path).documents] == ["b.pdf"]
 
 
 def test_a_locked_phone_is_no_hang_and_the_screen_stays_on(studio, tmp_path):
-    add(studio, write_pdf(tmp_path / "long.pdf", [prose(2)] * 8))
-    expect(studio.locator("#activity")).to_contain_text("of 8")
-    wait_until(studio, "awake === 1")
-    # As when a page wakes: the clock has run on, and each timer that is due fires once.
-    studio.clock.fast_forward("30:00")
+    with calls_held(studio, "index_pdf_page"):
+        add(studio, write_pdf(tmp_path / "long.pdf", [prose(2)] * 2))
+        wait_until(studio, "held.length && awake === 1")
+        # As when a page wakes: the clock has run on, and each timer that is due fires once.
+        studio.clock.fast_forward("30:00")
     expect(names(studio)).to_have_text(["long.pdf"])
     expect(notices(studio)).to_have_count(0)
     wait_until(studio, "awake === 0")

@@ -19,14 +19,14 @@ from browser.authoring import (
     names,
     notices,
     press,
+    reload,
     save,
     tiles,
     wait_until_idle,
 )
-from browser.driving import PHONE, button, double_tap, opened_page
+from browser.driving import PHONE, button, calls_held, double_tap, go_back, opened_page
 from browser.host import Host
 from browser.keeping import manifest_in, section_in
-from browser.reading import in_module
 from browser.scenes import photograph
 from paragraph_py import index
 from paragraph_py.content.packing import inflate
@@ -97,12 +97,6 @@ def replace(page, name, path):
     wait_until_idle(page)
 
 
-def reload(page, record="project"):
-    # Reading waits for what is being written.
-    in_module(page, "screens/studio/storage.js", "await new m.Storage().load(argument)", record)
-    page.reload()
-
-
 def notes_in(pack):
     actions = [action for each in pack.hotspots()["hotspots"] for action in each["actions"]]
     return [action["text"] for action in actions if action["kind"] == "note"]
@@ -119,15 +113,17 @@ def test_undo_takes_back_added_files_and_says_so(studio, pdfs, tmp_path):
     expect(names(studio)).to_have_text(["a.pdf", "b.pdf", "c.pdf"])
 
     # A file that is still being indexed is taken back too.
-    add(studio, write_pdf(tmp_path / "long.pdf", [prose(5)] * 39))
-    expect(studio.locator("#activity")).to_contain_text("of 39")
-    press(studio, "Undo")
-    expect(notices(studio)).to_have_text(["Undone: adding long.pdf."])
+    with calls_held(studio, "index_pdf_page"):
+        add(studio, write_pdf(tmp_path / "long.pdf", [prose(5)] * 3))
+        expect(studio.locator("#activity")).to_contain_text("Page 1 of 3")
+        press(studio, "Undo")
+        expect(notices(studio)).to_have_text(["Undone: adding long.pdf."])
     pack = download_pack(studio, tmp_path)
     assert (len(pack.documents), notes_in(pack)) == (3, ["Mine"])
-    press(studio, "Redo")
-    expect(studio.locator("#activity")).to_contain_text("of 39")
-    press(studio, "Cancel")
+    with calls_held(studio, "index_pdf_page"):
+        press(studio, "Redo")
+        expect(studio.locator("#activity")).to_contain_text("Page 1 of 3")
+        press(studio, "Cancel")
 
     # What was cancelled is no step, and a double tap on Undo is two.
     wait_until_idle(studio)
@@ -166,7 +162,10 @@ def test_undo_and_escape_keep_what_was_typed(studio, tmp_path):
 
     type_note(studio, "Beside a mistake")
     press(studio, "Add another action")
-    for leave in (studio.go_back, lambda: studio.locator("#editor").evaluate(escape_twice)):
+    for leave in (
+        lambda: go_back(studio, depth=2),
+        lambda: studio.locator("#editor").evaluate(escape_twice),
+    ):
         studio.get_by_label("Title").fill("Typing ends the message")
         expect(studio.locator("#editor .mistake")).to_be_hidden()
         leave()
@@ -181,13 +180,13 @@ def test_what_was_typed_outlives_a_page_that_ends_without_warning(studio, tmp_pa
     type_note(studio, "Half a thought")
     press(studio, "Add another action")
     studio.get_by_label("On a tap").last.select_option("image")
-    reload(studio, "draft")
+    reload(studio)
     expect(studio.locator("#editor[open] .mistake")).to_contain_text("choose a file for the image")
 
     Image.new("RGB", (40, 30), "red").save(tmp_path / "red.png")
     choose(studio, "Choose a file", tmp_path / "red.png")
     expect(studio.get_by_text("red.png")).to_be_visible()
-    reload(studio, "draft")
+    reload(studio)
     expect(notices(studio)).to_contain_text(["The hotspot that you were typing is saved"])
     pack = download_pack(studio, tmp_path)
     assert notes_in(pack) == ["Half a thought"]

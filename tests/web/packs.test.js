@@ -61,8 +61,8 @@ test("lanes keep the order, hold little memory, and begin nothing after a failur
   assert.deepEqual([results, most], [[0, 1, 2, 3, 4], 2]);
   const begun = [];
   const fail = async ({ number }) => Promise.reject(new RangeError(begun.push(number)));
-  await assert.rejects(inLanes(files, fail, 1), RangeError);
-  assert.deepEqual(begun, [0]);
+  await assert.rejects(inLanes(files, fail), RangeError);
+  assert.deepEqual(begun, [0, 1]);
 });
 
 test("progress neither falls when a file starts again, nor passes its total", () => {

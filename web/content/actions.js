@@ -3,7 +3,6 @@
 import { pageName } from "../strings/pages.js";
 
 /**
- * @import {Rect} from "../marks/format.js"
  * @typedef {{kind: "link" | "telephone" | "email", href: string}} Address
  * @typedef {{kind: "image" | "audio" | "video", src: string, type: string}} Media
  * @typedef {{kind: "page", page: number, label: string}} Reference

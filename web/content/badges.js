@@ -2,8 +2,6 @@
 
 import { centre, least, overlaps } from "./rects.js";
 
-/** @import {Point, Rect} from "../marks/format.js" */
-
 /** A badge's side is at most this share of the page's shorter side: a fingertip, on a whole page. */
 const PAGE_SHARE = 0.05;
 /** And at most this many times a word's height, since small print is read from near. */

@@ -2,12 +2,7 @@
 
 import { around, centre, corners, distance, overlaps, rectOf } from "./rects.js";
 
-/**
- * @import {Point, Rect} from "../marks/format.js"
- * @import {Box, ScenePage} from "../scanner/scene.js"
- * @import {Hotspot} from "./actions.js"
- * @typedef {{fill?: string, edge?: string}} Look
- */
+/** @typedef {{fill?: string, edge?: string}} Look */
 
 export const BLUE = "#1a66e0";
 export const ORANGE = "#c24a00";

@@ -1,6 +1,7 @@
 /** Upright rectangles on a page. */
 
-/** @import {Point, Rect} from "../marks/format.js" */
+/** @type {(value: number, low: number, high: number) => number} */
+export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 /**
  * @param {Rect[]} rects at least one
@@ -50,7 +51,7 @@ export function corners([left, top, right, bottom]) {
  * @returns {Point} the point itself if it is inside
  */
 export function nearestIn([left, top, right, bottom], [x, y]) {
-  return [Math.min(Math.max(x, left), right), Math.min(Math.max(y, top), bottom)];
+  return [clamp(x, left, right), clamp(y, top, bottom)];
 }
 
 /**
@@ -95,7 +96,7 @@ export function overlaps(a, b) {
 }
 
 /**
- * @param {import("../scanner/scene.js").Box} box
+ * @param {Box} box
  * @returns {Rect}
  */
 export function rectOf({ left, top, right, bottom }) {

@@ -5,9 +5,6 @@ import { safeHotspots } from "./actions.js";
 import { PageText } from "./text.js";
 
 /**
- * @import {Point} from "../marks/format.js"
- * @import {Hotspot} from "./actions.js"
- *
  * @typedef {{pack: string, index: number}} PageKey a match will do
  *
  * @typedef {object} Print as browser/registry.py gives it
@@ -29,10 +26,9 @@ import { PageText } from "./text.js";
  * @returns {Promise<Sheet>}
  */
 export async function loadSheet({ pack, index }) {
-  const [content, print] =
-    /** @type {[{words: import("./text.js").Word[], hotspots: Hotspot[]}, Print]} */ (
-      await Promise.all(["content", "print"].map((name) => engine.call(name, { pack, index })))
-    );
+  const [content, print] = /** @type {[{words: Word[], hotspots: Hotspot[]}, Print]} */ (
+    await Promise.all(["content", "print"].map((name) => engine.call(name, { pack, index })))
+  );
   const text = new PageText(content.words);
   return { pack, index, ...print, text, hotspots: safeHotspots(content.hotspots) };
 }
@@ -52,7 +48,7 @@ export async function loadSibling(sheet, page) {
  * Python searches, with the code that finds a hotspot's quote: see content/quotes.py.
  * @param {PageKey} key
  * @param {string} typed
- * @returns {Promise<import("./text.js").Run[]>}
+ * @returns {Promise<WordRun[]>}
  */
 export function findText({ pack, index }, typed) {
   return engine.call("findText", { pack, index }, typed);

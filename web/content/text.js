@@ -3,9 +3,8 @@
 import { centre, gap, least, union } from "./rects.js";
 
 /**
- * @import {Point, Rect} from "../marks/format.js"
  * @typedef {{text: string, rect: Rect, line: number, after: string}} Word
- * @typedef {[first: number, last: number]} Run of words in reading order, both included
+ * @typedef {[first: number, last: number]} WordRun of words in reading order, both included
  */
 
 /** Scripts that put no spaces between words, so that a line break means nothing. */
@@ -62,7 +61,7 @@ export class PageText {
 
   /**
    * @param {Rect[]} rects
-   * @returns {Run?} from the first to the last of the words whose middles they cover
+   * @returns {WordRun?} from the first to the last of the words whose middles they cover
    */
   runUnder(rects) {
     /** @param {Word} word */
@@ -83,7 +82,7 @@ export class PageText {
   /**
    * The dictionary's word around one of ours, which in Chinese or Japanese is one character.
    * @param {number} index
-   * @returns {Run}
+   * @returns {WordRun}
    */
   wholeWord(index) {
     const { words } = this;
@@ -105,7 +104,7 @@ export class PageText {
   }
 
   /**
-   * @param {Run} run
+   * @param {WordRun} run
    * @returns {string} with its lines joined
    */
   textOf([first, last]) {
@@ -113,7 +112,7 @@ export class PageText {
   }
 
   /**
-   * @param {Run} run
+   * @param {WordRun} run
    * @returns {Rect[]} one for each unbroken stretch of a line
    */
   rectsOf([first, last]) {

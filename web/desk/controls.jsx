@@ -15,7 +15,7 @@ const SLIDERS = /** @type {const} */ ([
 /**
  * It puts a desk in the scanner when it appears. Whoever takes it away stops the scanner.
  * @param {object} props
- * @param {import("../scanner/scanner.js").Scanner} props.scanner
+ * @param {Scanner} props.scanner
  * @param {import("./desk.js").DeskPage[]} props.pages
  * @param {number} [props.start] the page that lies there first, from 0
  */

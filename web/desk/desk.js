@@ -2,13 +2,13 @@
 
 import { contextOf } from "../ui/dom.js";
 import { Problem } from "../problem.js";
-import { siteUrl } from "../site.js";
+import { hostLacks, siteUrl } from "../site.js";
 import { limited, START } from "./pose.js";
 import { render, textureOf } from "./render.js";
 
 /**
  * @typedef {object} DeskPage
- * @property {string | (() => Promise<string>)} image its address, or what makes one on demand
+ * @property {string | (() => Promise<Blob>)} image its address, or what draws it on demand
  * @property {string} label
  */
 
@@ -17,11 +17,12 @@ const LONG_SIDE = 1280;
 /** Time between frames of a page at rest. The engine spreads its harder attempts over several. */
 const RESTING_MS = 100;
 
-/** @param {string} address of a page's picture */
-export async function loadTexture(address) {
-  const picture = Object.assign(new Image(), { src: siteUrl(address) });
-  await picture.decode().catch(() => {
-    throw new Problem("download", address);
+/** @param {DeskPage["image"]} image */
+export async function loadTexture(image) {
+  if (typeof image !== "string") return textureOf(await createImageBitmap(await image()));
+  const picture = Object.assign(new Image(), { src: siteUrl(image) });
+  await picture.decode().catch(async () => {
+    throw new Problem((await hostLacks(picture.src)) ? "not-found" : "download", image);
   });
   return textureOf(picture);
 }
@@ -61,7 +62,7 @@ export class Desk extends EventTarget {
   /** @param {DeskPage} page */
   async lay({ image }) {
     this.#image = image;
-    const texture = await loadTexture(typeof image === "string" ? image : await image());
+    const texture = await loadTexture(image);
     // Pages may arrive out of order.
     if (image !== this.#image) return;
     this.#texture = texture;

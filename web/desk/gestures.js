@@ -3,7 +3,7 @@
 import { frameToDesk, RADIANS } from "./pose.js";
 
 /** @import {Desk} from "./desk.js" */
-/** @typedef {{x: number, y: number}} Point CSS pixels from the canvas's corner */
+/** @typedef {{x: number, y: number}} Offset CSS pixels from the canvas's corner */
 
 /** Degrees of turn or tilt for each CSS pixel of a drag with Shift. */
 const DEGREES_PER_PIXEL = 0.3;
@@ -28,8 +28,8 @@ const KEYS = {
 /**
  * Keep the spot of paper that was under `from` under `to`, turning and zooming about it.
  * @param {Desk} desk
- * @param {Point} from
- * @param {Point} to
+ * @param {Offset} from
+ * @param {Offset} to
  * @param {number} [turn] in radians
  * @param {number} [growth]
  */
@@ -47,9 +47,9 @@ function carry(desk, from, to, turn = 0, growth = 1) {
 /**
  * One of two fingers has moved; the paper stays under the other.
  * @param {Desk} desk
- * @param {Point} pivot
- * @param {Point} from
- * @param {Point} to
+ * @param {Offset} pivot
+ * @param {Offset} from
+ * @param {Offset} to
  */
 function pinch(desk, pivot, from, to) {
   const [before, after] = [from, to].map(({ x, y }) => ({
@@ -62,7 +62,7 @@ function pinch(desk, pivot, from, to) {
 /** @param {Desk} desk */
 export function attachGestures(desk) {
   const { canvas } = desk;
-  /** @type {Map<number, Point>} */
+  /** @type {Map<number, Offset>} */
   const pointers = new Map();
   /** @param {MouseEvent} event */
   const pointOf = (event) => ({ x: event.offsetX, y: event.offsetY });

@@ -45,7 +45,7 @@ export function limited(pose) {
 /**
  * The camera only pitches, so a row of the frame sees a straight line of the desk at one scale.
  * @param {Pose} pose
- * @param {import("../engine/pixels.js").Size} frame
+ * @param {Size} frame
  * @param {number} row in frame pixels
  * @returns {{y: number, step: number}} the line's place on the desk, and the length of one pixel
  */
@@ -60,7 +60,7 @@ export function lineOfSight({ tilt, zoom }, { width, height }, row) {
 
 /**
  * @param {Pose} pose
- * @param {import("../engine/pixels.js").Size} frame
+ * @param {Size} frame
  * @param {{x: number, y: number}} point in frame pixels
  */
 export function frameToDesk(pose, frame, point) {

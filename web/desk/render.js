@@ -15,13 +15,13 @@ const LEVEL_STEP = Math.SQRT1_2;
 const SMALLEST_PAGE = 150;
 
 /**
- * @param {HTMLImageElement} page
+ * @param {HTMLImageElement | ImageBitmap} page
  * @returns {Level[]} the page lying on the desk, at falling sizes
  */
 export function textureOf(page) {
   const levels = [];
-  for (let size = page.naturalHeight; !levels.length || size >= SMALLEST_PAGE; size *= LEVEL_STEP) {
-    const pageWidth = (size * page.naturalWidth) / page.naturalHeight;
+  for (let size = page.height; !levels.length || size >= SMALLEST_PAGE; size *= LEVEL_STEP) {
+    const pageWidth = (size * page.width) / page.height;
     const width = Math.round(pageWidth + 2 * MARGIN * size);
     const height = Math.round(size + 2 * MARGIN * size);
     const context = /** @type {OffscreenCanvasRenderingContext2D} */ (

@@ -5,10 +5,10 @@
 
 import { WorkerClient } from "../worker/client.js";
 
-/** @typedef {{onProgress?: (progress: import("../worker/client.js").Progress) => void}} Options */
-
 /** Silence allowed for a call: many times a hard page on a slow phone. */
 const TIMEOUT_MS = 60_000;
+/** Files that keep their paths, so that Python need not open them afresh for each call. */
+const KEPT_PATHS = 4;
 
 /** Bad input, in one line that names the file, the cause and the remedy. The worker is sound. */
 export class Refusal extends Error {
@@ -23,75 +23,69 @@ export class Refusal extends Error {
   }
 }
 
-export class DocumentWorker {
-  #worker = new WorkerClient("documents-worker.js");
-  /** @type {Map<string, Blob>} by path */
-  #files = new Map();
-  #placed = 0;
-  #onProgress;
-
-  /** @param {Options} [options] `onProgress` follows the download */
-  constructor({ onProgress } = {}) {
-    this.#onProgress = onProgress;
+/** Anywhere in a call's arguments, it reaches Python as a path, and is never in memory whole. */
+export class PythonFile {
+  /**
+   * @param {string} id the same only for the same content
+   * @param {string} name what messages call it
+   * @param {() => Blob | Promise<Blob>} blob
+   */
+  constructor(id, name, blob) {
+    this.id = id;
+    this.name = name;
+    this.blob = blob;
   }
+}
 
-  /** Whether the worker has started, and has not ended since. */
-  get isReady() {
-    return this.#worker.isReady;
-  }
+/** @type {(value: any, replace: (file: PythonFile) => unknown) => any} */
+function mapFiles(value, replace) {
+  if (value instanceof PythonFile) return replace(value);
+  if (Array.isArray(value)) return value.map((item) => mapFiles(item, replace));
+  if (value?.constructor !== Object) return value;
+  return Object.fromEntries(Object.entries(value).map(([k, v]) => [k, mapFiles(v, replace)]));
+}
 
-  /** Start the worker unless it is running, and wait until it can answer. */
-  ready() {
-    return this.#worker.ready((progress) => progress.total && this.#onProgress?.(progress));
-  }
+export class DocumentWorker extends WorkerClient {
+  script = "documents-worker.js";
+  /** @type {Map<string, [path: string, blob: Blob]>} the least recently used first */
+  #placed = new Map();
+  #folders = 0;
 
   /**
    * Call a Python function. Calls are answered in order. It rejects with a Refusal for bad input,
    * and with a Problem for anything else.
    * @param {string} target "module:function", or "pictures:method" of worker/pictures.js
-   * @param {...unknown} values plain values; a Uint8Array arrives as bytes, and so they return
+   * @param {unknown[]} values plain values; a Uint8Array arrives as bytes, and so they return
+   * @param {number} [timeoutMs]
    * @returns {Promise<any>}
    */
-  run(target, ...values) {
-    return this.runWithin(TIMEOUT_MS, target, ...values);
-  }
-
-  /**
-   * As `run`, for a call that may take longer, or must not take as long.
-   * @param {number} timeoutMs
-   * @param {string} target
-   * @param {...unknown} values
-   * @returns {Promise<any>}
-   */
-  async runWithin(timeoutMs, target, ...values) {
-    const files = new Map(this.#files);
-    const answer = await this.#worker.inTurn(async () => {
+  async run(target, values, timeoutMs = TIMEOUT_MS) {
+    const answer = await this.inTurn(async () => {
       if (!this.isReady) await this.ready();
-      return this.#worker.call("run", [target, values, files], { timeoutMs });
+      return this.request("run", [target, ...(await this.#place(values))], { timeoutMs });
     });
     if ("refusal" in answer) throw new Refusal(answer.refusal, answer.kind);
     return answer.value;
   }
 
   /**
-   * Let Python read a file without holding it in memory. Messages show only its name.
-   * @param {Blob} blob
-   * @param {string} name
-   * @returns {string} a path, good for calls that are made before `release`
+   * @param {unknown[]} values
+   * @returns the values with a path for each file, and all that Python should see, by path
    */
-  place(blob, name) {
-    const path = `/files/${this.#placed++}/${name.replaceAll("/", "∕")}`;
-    this.#files.set(path, blob);
-    return path;
-  }
-
-  /** @param {string} path */
-  release(path) {
-    this.#files.delete(path);
-  }
-
-  /** Free the worker's memory and reject what is waiting. A later call starts it again. */
-  close() {
-    this.#worker.close();
+  async #place(values) {
+    const blobs = new Map();
+    mapFiles(values, (file) => blobs.set(file, null));
+    for (const file of blobs.keys()) blobs.set(file, await file.blob());
+    const withPaths = mapFiles(values, (file) => {
+      const key = `${file.id} ${file.name}`;
+      const fresh = `/files/${this.#folders++}/${file.name.replaceAll("/", "∕")}`;
+      const placed = this.#placed.get(key) ?? [fresh, blobs.get(file)];
+      this.#placed.delete(key);
+      this.#placed.set(key, placed);
+      return placed[0];
+    });
+    const files = new Map(this.#placed.values());
+    for (const key of [...this.#placed.keys()].slice(0, -KEPT_PATHS)) this.#placed.delete(key);
+    return [withPaths, files];
   }
 }

@@ -1,81 +1,42 @@
 /** In the worker: starts Python with the packs, and answers the page's questions about them. */
 
+import { pause } from "../awake-timer.js";
 import { fetchFile, sizeOf, tally } from "../packs/download.js";
-import { POINTS } from "../packs/edition.js";
-import { fileSource, libraryPacks, readMedia } from "../packs/sources.js";
+import { libraryPacks, readMedia } from "../packs/sources.js";
 import { Problem } from "../problem.js";
-import { runtimeFiles, startRuntime } from "../runtime/start.js";
+import { runtimeFiles } from "../runtime/start.js";
 import { fetchManifest, savedManifest, searchNotice, siteUrl } from "../site.js";
 import { savedRecords, watchRecords } from "../storage/records.js";
-import { notSavedHint } from "../strings/saving.js";
+import { missingPackHint } from "../strings/saving.js";
 import { heartbeat, whileWaiting } from "../worker/serve.js";
-import { Library } from "./library.js";
-import { PackLoader, parseAnswer } from "./loader.js";
+import * as library from "./library.js";
+import * as loader from "./loader.js";
+import { engine, outline, registry, startPython } from "./python.js";
 import { Remote } from "./remote.js";
-
-/**
- * @import {FindOptions, PackRegistry, PythonEngine, Result} from "./protocol.js"
- * @typedef {{pack: string, index: number}} PageOfPack
- */
 
 /** Enough of a media file to tell its kind and size. */
 const BEGINNING_BYTES = 1 << 20;
+/** A photo's wait for the network, from when a video's frame begins to wait behind the photo. */
+const HURRIED_MS = 1500;
 
-/** @type {import("../runtime/start.js").Pyodide} */
-let python;
-/** @type {PythonEngine} */
-let engine;
-/** @type {PackRegistry} */
-let registry;
-/** @type {PackLoader} */
-let loader;
-/** @type {Library} */
-let library;
 /** @type {Remote | undefined} if the site has a search server */
 let remote;
 /** The id of the pack that hides all others, if any. */
 let alone = "";
 let notice = "";
-
-/**
- * Make a call into Python, and again for as long as it lacks some of a pack's bytes.
- * @param {() => string} call
- * @returns {Promise<any>}
- */
-async function withData(call) {
-  await whileWaiting(library.local);
-  for (;;) {
-    const answer = parseAnswer(call());
-    if (answer?.failure !== "absent") return answer;
-    await whileWaiting(supply(answer));
-    // A hard photo may take many short rounds.
-    heartbeat();
-  }
-}
-
-/**
- * Download the missing byte ranges. If that fails, see that Python no longer asks, or else reject.
- * @param {import("./loader.js").Absence} absence
- */
-async function supply(absence) {
-  const source = loader.sourceOf(absence.pack);
-  await loader.supply(absence).catch(async (error) => {
-    // The host may have a new edition in its place, or a new version of everything.
-    await library.followHost().catch((why) => why.code === "outdated" && Promise.reject(why));
-    if (!loader.isOpen(source)) return;
-    // With no network, a pack that was not saved would make every frame fail for those that were.
-    if (absence.section !== POINTS || !library.hasSaved) throw error;
-    await library.markUnavailable(absence.pack, error);
-  });
-}
+/** @type {(value?: unknown) => void} says that a video's frame is waiting */
+let hurry;
+const untilHurried = () =>
+  new Promise((resolve) => (hurry = resolve)).then(() => pause(HURRIED_MS));
+let hurried = untilHurried();
 
 /**
  * @template T
- * @param {PageOfPack} page
+ * @param {PageKey} page
  * @param {() => string} call
  * @returns {Promise<T>}
  */
-const aboutPage = ({ pack }, call) => withData(() => (loader.sourceOf(pack), call()));
+const aboutPage = ({ pack }, call) => library.withData(() => (loader.sourceOf(pack), call()));
 
 /**
  * Search the picture that Python has in the packs and, failing them, through a search server.
@@ -83,64 +44,43 @@ const aboutPage = ({ pack }, call) => withData(() => (loader.sourceOf(pack), cal
  * @returns {Promise<Result>}
  */
 export async function search(options) {
+  if (options.live) hurried = untilHurried();
   if (!alone) await whileWaiting(library.usable());
-  const read = () =>
-    withData(() => engine.find(JSON.stringify({ ...options, loading: loader.isPrefetching })));
-  const result = await (remote && !alone ? remote.find(read, options) : read());
+  const ask = () => engine.find(JSON.stringify({ ...options, loading: loader.isPrefetching }));
+  const read = () => library.withData(ask);
+  const find = () => (remote && !alone ? remote.find(read, options, hurried) : read());
+  const coming = alone ? [] : library.missing().filter(({ hasFailed }) => !hasFailed);
+  let result = await find();
+  // A video's next frame will find those packs open, but a photo has only this answer.
+  if (result.unknown && !options.live && coming.length) {
+    await whileWaiting(Promise.race([library.settle(coming), hurried]));
+    if (coming.some(({ isOpen }) => isOpen)) result = await find();
+  }
   // Until a page is found, nothing is fetched that no frame has asked for.
   if (result.matches.length) void loader.prefetch();
   else library.retry();
-  const [missing] = result.unknown && !alone ? library.unavailable : [];
-  return missing ? { ...result, reason: notSavedHint(missing.pack) } : result;
-}
-
-/**
- * Verify a pack's file.
- * @param {Blob} file
- * @param {string} name
- * @returns {import("../packs/edition.js").Outline}
- */
-function outline(file, name) {
-  const reader = new FileReaderSync();
-  /** @type {(start: number, stop: number) => Uint8Array} */
-  const read = (start, stop) => new Uint8Array(reader.readAsArrayBuffer(file.slice(start, stop)));
-  const packFile = python.pyimport("paragraph_py.browser.pack_file");
-  try {
-    return parseAnswer(packFile.outline(name, file.size, read));
-  } finally {
-    packFile.destroy();
-  }
-}
-
-/**
- * @param {string} id
- * @param {Blob} file
- * @param {import("./protocol.js").Standing} standing
- * @param {(name: string) => Promise<Blob>} [media] if the file does not hold them
- */
-async function openFile(id, file, standing, media) {
-  const source = { ...fileSource(id, file, outline(file, id).listing), media };
-  loader.open(id, await PackLoader.preload(source), standing);
+  const [missing] = result.unknown && !alone ? library.missing() : [];
+  return missing ? { ...result, reason: missingPackHint(missing) } : result;
 }
 
 /** What the page may ask for with `engine.call(name, ...args)`. */
 export const calls = {
-  /** @param {PageOfPack} page */
+  /** @param {PageKey} page */
   content: (page) => aboutPage(page, () => registry.content(page.pack, page.index)),
 
-  /** @param {PageOfPack} page */
+  /** @param {PageKey} page */
   print: (page) => aboutPage(page, () => registry.print(page.pack, page.index)),
 
-  /** @type {(page: PageOfPack, typed: string) => Promise<unknown>} */
+  /** @type {(page: PageKey, typed: string) => Promise<unknown>} */
   findText: (page, typed) =>
     aboutPage(page, () => registry.find_text(page.pack, page.index, typed)),
 
-  /** @type {(page: PageOfPack, question: string, marks: unknown) => Promise<unknown>} */
+  /** @type {(page: PageKey, question: string, marks: unknown) => Promise<unknown>} */
   marks: (page, question, marks) =>
     aboutPage(page, () => registry.marks(page.pack, page.index, question, JSON.stringify(marks))),
 
   /**
-   * @param {PageOfPack} page
+   * @param {PageKey} page
    * @param {string} name
    */
   async media(page, name) {
@@ -158,8 +98,8 @@ export const calls = {
 
   searchNotice: () => notice,
 
-  /** Wait only a little longer for the search server's word on a photo. */
-  hurry: () => remote?.hurry(),
+  /** Wait only a little longer for the network, over a photo. */
+  hurry: () => hurry(),
 
   /**
    * Scan a pack until it is dropped or the worker ends. It replaces any other of that id.
@@ -168,7 +108,7 @@ export const calls = {
    * @param {{alone?: boolean}} [options] `alone` hides the other packs, and drops the last such one
    */
   async tryPack(id, file, { alone: hides = true } = {}) {
-    await openFile(id, file, hides ? "alone" : "plain");
+    await loader.openFile(id, file, hides ? "alone" : "plain");
     if (!hides) return;
     if (alone !== id) loader.remove(alone);
     alone = id;
@@ -180,18 +120,6 @@ export const calls = {
     if (alone === id) alone = "";
   },
 };
-
-/**
- * @param {import("../site.js").Manifest} manifest
- * @param {import("../runtime/start.js").Download} download
- */
-async function startPython(manifest, download) {
-  const { pyodide, delaunator } = await startRuntime(manifest, siteUrl("./"), download);
-  python = pyodide;
-  registry = python.pyimport("paragraph_py.browser.registry").PackRegistry();
-  engine = python.pyimport("paragraph_py.browser.engine").Engine(registry, delaunator);
-  return (loader = new PackLoader(registry));
-}
 
 export async function start() {
   // The page names the worker for its own version, and may have been open over an update.
@@ -208,9 +136,7 @@ export async function start() {
       throw saved ? new Problem("evicted", file.url) : error;
     }),
   );
-  library = new Library(starting, first);
-  library.counter = counter;
-  void library.update();
+  library.begin(first, { starting, counter });
   await starting;
   const manifest = await fetching;
   watchRecords(() => library.update());
@@ -223,11 +149,6 @@ export async function start() {
     await library.update(manifest);
     await library.usable();
   }
-  library.counter = () => () => {};
-  if (manifest.search) {
-    const queries = python.pyimport("paragraph_py.browser.remote").QueryMaker(engine, registry);
-    remote = new Remote(siteUrl(manifest.search), queries, { openFile, withData, loader });
-    notice = searchNotice(manifest);
-  }
-  return engine;
+  if (manifest.search) remote = new Remote(siteUrl(manifest.search));
+  notice = searchNotice(manifest);
 }

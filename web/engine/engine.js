@@ -4,8 +4,6 @@ import { Problem } from "../problem.js";
 import { WorkerClient } from "../worker/client.js";
 import { framesKnowTheirRotation } from "./pixels.js";
 
-/** @import {FindOptions, Picture, Progress, Result} from "./protocol.js" */
-
 /** Silence allowed for one picture: several times a hard photo on a slow phone. */
 const FIND_TIMEOUT_MS = 15_000;
 
@@ -25,23 +23,10 @@ async function share(bitmap) {
   }
 }
 
-export class Engine {
-  #worker = new WorkerClient("engine-worker.js");
+export class Engine extends WorkerClient {
+  script = "engine-worker.js";
   /** Photos that are being read. One may be waiting for a search server. */
   #photos = 0;
-
-  /** Whether the worker has died, and no other is ready yet. Any request starts one. */
-  get hasCrashed() {
-    return this.#worker.hasCrashed;
-  }
-
-  /**
-   * Start the worker unless it is running, and wait until it can answer.
-   * @param {(progress: Progress) => void} [onProgress]
-   */
-  ready(onProgress) {
-    return this.#worker.ready(onProgress);
-  }
 
   /**
    * Find the pages in a picture. Calls are answered in order, one at a time.
@@ -52,15 +37,18 @@ export class Engine {
   async find(bitmap, options = {}) {
     if (!options.live) this.#photos += 1;
     else if (this.#photos) this.call("hurry").catch(() => {});
-    const sharing = share(bitmap);
+    // Where there are no VideoFrames, as on an iPhone, only giving a bitmap away spares a copy.
+    const lent = options.lent && !framesKnowTheirRotation();
+    const sharing = lent ? Promise.resolve(bitmap) : share(bitmap);
     const shared = sharing.catch(() => null);
     const hadCrashed = this.hasCrashed;
     try {
-      return await this.#worker.inTurn(async () => {
+      return await this.inTurn(async () => {
         const moved = await sharing;
         // A video's frame would be stale after a restart, and its page must not stay on show.
         if (options.live && !hadCrashed && this.hasCrashed) throw new Problem("crashed");
-        return this.#worker.call("find", [moved, options], { timeoutMs: FIND_TIMEOUT_MS, moved });
+        const args = [moved, { ...options, lent }];
+        return this.request("find", args, { timeoutMs: FIND_TIMEOUT_MS, moved });
       });
     } finally {
       if (!options.live) this.#photos -= 1;
@@ -75,12 +63,7 @@ export class Engine {
    * @param {...unknown} args
    */
   call(name, ...args) {
-    return this.#worker.call(name, args);
-  }
-
-  /** Free the worker's memory and reject what is waiting. A later `find` starts it again. */
-  close() {
-    this.#worker.close();
+    return this.request(name, args);
   }
 }
 

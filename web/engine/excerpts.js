@@ -1,14 +1,9 @@
 /** In the worker: the few small packs from a search server that are open. */
 
 import { EXCERPT } from "../site.js";
+import { openFile, remove } from "./loader.js";
 
 /** @import {Answer, Excerpt, SearchClient} from "./search-client.js" */
-
-/**
- * @typedef {object} Packs
- * @property {(id: string, file: Blob) => Promise<unknown>} open rejects a file that is no excerpt
- * @property {(id: string) => void} remove
- */
 
 /** Each is searched in every frame that has no page. This is two spreads, for glancing back. */
 const MOST_KEPT = 4;
@@ -23,15 +18,15 @@ export class Excerpts {
   /** @type {string[]} of the pages last matched, which the reader may still be using */
   #inUse = [];
   #client;
-  #packs;
+  #vet;
 
   /**
    * @param {SearchClient} client
-   * @param {Packs} packs
+   * @param {(file: Uint8Array) => void} vet throws for a file that is no excerpt
    */
-  constructor(client, packs) {
+  constructor(client, vet) {
     this.#client = client;
-    this.#packs = packs;
+    this.#vet = vet;
   }
 
   /** @param {string[]} ids the packs of a frame's matches */
@@ -73,7 +68,8 @@ export class Excerpts {
     }
     for (const [place, excerpt] of excerpts.entries()) {
       const id = `${EXCERPT}${excerpt.edition}/${excerpt.pages.join()}`;
-      await this.#packs.open(id, files[place]);
+      this.#vet(new Uint8Array(await files[place].arrayBuffer()));
+      await openFile(id, files[place], "plain", (name) => this.#client.media(name));
       this.#held.set(id, excerpt);
       if (this.#held.size <= MOST_KEPT) continue;
       const older = [...this.#held.keys()].slice(0, -1 - place);
@@ -97,6 +93,6 @@ export class Excerpts {
   /** @param {string} id */
   #drop(id) {
     this.#held.delete(id);
-    this.#packs.remove(id);
+    remove(id);
   }
 }

@@ -1,7 +1,6 @@
 /** The values that pass between the page, the worker and Python. */
 
 /**
- * @typedef {[number, number]} Point x, y
  * @typedef {{document: string, page: number, label: string}} PageName
  *
  * @typedef {object} Bend What a curl adds to a place on the page, before the homography.
@@ -36,6 +35,7 @@
  * @property {boolean} [unknown] the picture is good enough, but no pack has its page
  * @property {Debug} [debug]
  * @property {any} [pen]
+ * @property {Picture} [picture] one that was `lent`, for the caller to close
  * @property {boolean} [unchanged] the frame was skipped, and the rest repeats the last result
  *
  * @typedef {object} FindOptions
@@ -44,39 +44,10 @@
  * @property {boolean} [debug]
  * @property {object | null} [pen]
  * @property {boolean} [ifChanged] skip a frame that looks like the last one that was read
+ * @property {boolean} [lent] the picture may be used up, and come back as the result's `picture`
  * @property {boolean} [reset] forget the frames before this one
  *
- * @typedef {import("../worker/client.js").Progress} Progress
  * @typedef {ImageBitmap | VideoFrame} Picture
- */
-
-/**
- * paragraph_py.browser.engine.Engine, as JavaScript sees it.
- * @typedef {object} PythonEngine
- * @property {(width: number, height: number, channels?: number) => PythonArray} frame
- * @property {(width: number, height: number, read: (halvings: number) => Uint8Array) => void}
- *   frame_on_demand
- * @property {(options: string) => string} find
- * @property {() => void} reset
- *
- * @typedef {{getBuffer(type: "u8"): PythonBuffer, destroy(): void}} PythonArray
- * @typedef {{data: Uint8Array, release(): void}} PythonBuffer
- */
-
-/**
- * paragraph_py.browser.registry.PackRegistry. Its strings are JSON, for `parseAnswer`.
- * @typedef {object} PackRegistry
- * @property {(pack: string, plan: string) => void} reserve
- * @property {(pack: string, section: string, start: number, data: Uint8Array) => void} give
- * @property {(pack: string, name: string, standing: Standing) => string} open
- * @property {(pack: string) => void} remove
- * @property {(pack: string, index: number) => string} content
- * @property {(pack: string, index: number) => string} print
- * @property {(pack: string, index: number, typed: string) => string} find_text
- * @property {(pack: string, index: number, question: string, marks: string) => string} marks
- * @property {(pack: string, name: string, beginning: Uint8Array) => string} media_type
- *
- * @typedef {"plain" | "preferred" | "alone"} Standing
  */
 
 export {};

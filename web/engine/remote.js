@@ -4,12 +4,11 @@
  */
 
 import { AwakeTimer } from "../awake-timer.js";
-import { Problem } from "../problem.js";
 import { heartbeat } from "../worker/serve.js";
 import { Excerpts } from "./excerpts.js";
+import { withData } from "./library.js";
+import { engine, python, registry } from "./python.js";
 import { SearchClient, SearchError } from "./search-client.js";
-
-/** @import {FindOptions, Result} from "./protocol.js" */
 
 /**
  * paragraph_py.browser.remote.QueryMaker, as JavaScript sees it.
@@ -19,12 +18,6 @@ import { SearchClient, SearchError } from "./search-client.js";
  * @property {() => boolean} has_packs
  * @property {() => void} start_over
  * @property {(file: Uint8Array) => void} vet
- *
- * @typedef {object} Host what calls.js lends
- * @property {(id: string, file: Blob, standing: "plain", media: (name: string) => Promise<Blob>)
- *   => Promise<void>} openFile
- * @property {(call: () => string) => Promise<any>} withData
- * @property {import("./loader.js").PackLoader} loader
  */
 
 /** Frames in a row without a page before the packs here have failed: they try the likely views. */
@@ -41,8 +34,6 @@ const LONGEST_BACKOFF_MS = 15_000;
 const LONGEST_RETRY_AFTER_MS = 60_000;
 /** A photo's wait for the server, in all: well within what the page allows a silent worker. */
 const PHOTO_TIMEOUT_MS = 10_000;
-/** The same, from when a video's frame begins to wait behind the photo. */
-const HURRIED_TIMEOUT_MS = 1500;
 /** Fruitless queries of a video before the reader is told so. */
 const HOPEFUL_TURNS = 4;
 
@@ -50,8 +41,8 @@ const ASKING = "Asking the search server…";
 const NOT_FOUND = "The search server does not have this page. Try another, or show more of it.";
 
 export class Remote {
-  #host;
-  #queries;
+  /** @type {QueryMaker} */
+  #queries = python.pyimport("paragraph_py.browser.remote").QueryMaker(engine, registry);
   #client;
   #excerpts;
   /** Of the video: frames in a row without a page, and the queries that they have had. */
@@ -64,47 +55,24 @@ export class Remote {
   #trouble = null;
   /** The wait that the server asked for. A photo heeds only this: someone is waiting for it. */
   #barredUntilMs = 0;
-  /** Ends the latest photo's wait for the server. */
-  #giveUp = () => {};
 
-  /**
-   * @param {string} address
-   * @param {QueryMaker} queries
-   * @param {Host} host
-   */
-  constructor(address, queries, host) {
-    this.#host = host;
-    this.#queries = queries;
+  /** @param {string} address */
+  constructor(address) {
     this.#client = new SearchClient(address);
-    /** @param {string} name */
-    const media = (name) =>
-      this.#client.media(name).catch((error) => {
-        throw new Problem("download", error.message);
-      });
-    this.#excerpts = new Excerpts(this.#client, {
-      async open(id, file) {
-        queries.vet(new Uint8Array(await file.arrayBuffer()));
-        await host.openFile(id, file, "plain", media);
-      },
-      remove: (id) => host.loader.remove(id),
-    });
-  }
-
-  /** A video's frame is waiting for the photo that is being read. */
-  hurry() {
-    setTimeout(this.#giveUp, HURRIED_TIMEOUT_MS);
+    this.#excerpts = new Excerpts(this.#client, (file) => this.#queries.vet(file));
   }
 
   /**
    * @param {() => Promise<Result>} read searches the picture in the packs that are here
    * @param {FindOptions} options
+   * @param {Promise<unknown>} hurried ends a photo's wait for the server
    */
-  async find(read, { live, pen, reset }) {
+  async find(read, { live, pen, reset }, hurried) {
     if (pen) return read();
     await this.#excerpts.settled;
     if (reset) this.#misses = this.#turn = 0;
     if (reset || !live) this.#excerpts.dropPartial();
-    const result = await (live ? this.#findLive(read) : this.#findStill(read));
+    const result = await (live ? this.#findLive(read) : this.#findStill(read, hurried));
     if (result.matches.length) this.#excerpts.use(result.matches.map(({ pack }) => pack));
     return result;
   }
@@ -129,7 +97,7 @@ export class Remote {
     this.#wasLegible = isLegible;
     if (this.#isDue(result, isLegible)) {
       this.#askedAtMs = performance.now();
-      const body = await this.#host.withData(() => this.#queries.live(this.#turn));
+      const body = await withData(() => this.#queries.live(this.#turn));
       this.#turn += 1;
       if (body) void this.#askLive(body);
     }
@@ -161,13 +129,16 @@ export class Remote {
 
   /**
    * @param {() => Promise<Result>} read
+   * @param {Promise<unknown>} hurried
    */
-  async #findStill(read) {
+  async #findStill(read, hurried) {
     const startMs = performance.now();
     let isLate = false;
+    let giveUp = () => {};
     /** @type {Promise<null>} */
-    const late = new Promise((resolve) => (this.#giveUp = () => resolve(null)));
+    const late = new Promise((resolve) => (giveUp = () => resolve(null)));
     void late.then(() => (isLate = true));
+    void hurried.then(giveUp);
     let result = this.#queries.has_packs() ? await read() : null;
     let remainingMs = PHOTO_TIMEOUT_MS;
     let hint = "";
@@ -176,7 +147,7 @@ export class Remote {
       const body = this.#queries.still(turn);
       if (!body) break;
       const askedMs = performance.now();
-      const timer = new AwakeTimer(remainingMs, this.#giveUp);
+      const timer = new AwakeTimer(remainingMs, giveUp);
       const isNew =
         askedMs > this.#barredUntilMs &&
         (await Promise.race([this.#consult(body, () => !isLate), late]));

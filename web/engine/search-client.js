@@ -2,6 +2,7 @@
 
 import { AwakeTimer } from "../awake-timer.js";
 import { TransferError, transfer } from "../packs/transfer.js";
+import { Problem } from "../problem.js";
 
 /**
  * @typedef {{edition: string, pages: number[], partial: boolean}} Excerpt
@@ -110,6 +111,9 @@ export class SearchClient {
 
   /** @param {string} name */
   media(name) {
-    return download(`${this.#address}media/${encodeURIComponent(name)}`, MAX_MEDIA_BYTES);
+    const url = `${this.#address}media/${encodeURIComponent(name)}`;
+    return download(url, MAX_MEDIA_BYTES).catch((error) => {
+      throw new Problem("download", error.message);
+    });
   }
 }

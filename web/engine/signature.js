@@ -11,7 +11,7 @@ const LEAST_PATCHES = 4;
 
 /**
  * @param {Uint8Array} grey
- * @param {import("./pixels.js").Size} size
+ * @param {Size} size
  * @returns {Int16Array} the sum of each patch
  */
 export function frameSignature(grey, { width, height }) {

@@ -1,16 +1,13 @@
 /** The worker: answers the page's requests, and hands Python one picture at a time. */
 
+import { transfer } from "comlink";
 import { Problem } from "../problem.js";
 import { serve } from "../worker/serve.js";
 import { calls, search, start } from "./calls.js";
 import { halved, readerOf, readGrey, reducedSize, sizeOf } from "./pixels.js";
+import { engine } from "./python.js";
 import { differ, frameSignature } from "./signature.js";
 
-/** @import {Size} from "./pixels.js" */
-/** @import {FindOptions, Picture, Point, Result} from "./protocol.js" */
-
-/** @type {import("./protocol.js").PythonEngine} */
-let python;
 /** @type {{size: Size, signature?: Int16Array, result: Result} | null} the last live frame read */
 let last = null;
 
@@ -49,9 +46,9 @@ const signatureOf = (pixels, size) =>
  * @param {Size} size
  */
 function handToPython(pixels, { width, height }) {
-  if (!(pixels instanceof Uint8Array)) return python.frame_on_demand(width, height, pixels);
+  if (!(pixels instanceof Uint8Array)) return engine.frame_on_demand(width, height, pixels);
   // Taken afresh for each picture: a view of WebAssembly's memory dies when the memory grows.
-  const array = python.frame(width, height, 1);
+  const array = engine.frame(width, height, 1);
   const buffer = array.getBuffer("u8");
   try {
     buffer.data.set(pixels);
@@ -76,14 +73,14 @@ async function find(picture, { ifChanged, reset, ...options }) {
     (await readGrey(picture, size)
       .catch((error) => Promise.reject(Problem.from(error, "photo")))
       // At once: a camera has only a few buffers, and drops frames while they are all held.
-      .finally(() => picture.close()));
+      .finally(() => "format" in picture && picture.close()));
   const sameSize = last?.size.width === original.width && last.size.height === original.height;
   const before = sameSize ? last?.signature : undefined;
   const signature = ifChanged ? signatureOf(pixels, size) : before;
   if (ifChanged && last && before && signature && !differ(before, signature)) {
     return { ...last.result, unchanged: true };
   }
-  if (reset) python.reset();
+  if (reset) engine.reset();
   handToPython(pixels, size);
   const copyMs = performance.now() - startMs;
   const result = enlarged(await search({ reset, ...options }), size, original);
@@ -95,13 +92,17 @@ async function find(picture, { ifChanged, reset, ...options }) {
   return result;
 }
 
-serve(
-  {
-    ...calls,
+/** @type {typeof find} */
+async function findAndRelease(picture, { lent, ...options }) {
+  try {
+    const result = await find(picture, options);
+    return lent ? transfer({ ...result, picture }, [picture]) : result;
+  } finally {
     // Freeing a bitmap takes a while, for which the answer need not wait.
-    find: (picture, options) =>
-      find(picture, options).finally(() => setTimeout(() => picture.close())),
-    start: async () => void (python = await start()),
-  },
-  (method) => (method === "find" ? "crashed" : "request"),
+    setTimeout(() => picture.close());
+  }
+}
+
+serve({ ...calls, start, find: findAndRelease }, (name) =>
+  name === "find" ? "crashed" : "request",
 );

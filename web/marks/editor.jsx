@@ -6,10 +6,7 @@ import { Failure } from "../ui/failure.jsx";
 import { MOST_CHARACTERS } from "./format.js";
 import { changeMarks, removeMarks } from "./store.js";
 
-/**
- * @import {ComponentChildren} from "preact"
- * @import {Kind, Mark} from "./format.js"
- */
+/** @import {Kind} from "./format.js" */
 
 /** Pale for what lies over words, and strong for lines. The first is the default. */
 const PALE = { Yellow: "#ffd21f", Green: "#4cd964", Blue: "#4ab8ff", Pink: "#ff6fae" };
@@ -21,6 +18,16 @@ export function NotSaved() {
     <Failure error={`That was not saved: this browser’s storage is full or blocked. ${remedy}`} />
   );
 }
+
+/**
+ * @param {(message: ComponentChildren) => void} say
+ * @param {Promise<unknown>} saving
+ */
+export const reportSaving = (say, saving) =>
+  saving.then(
+    () => say(null),
+    () => say(<NotSaved />),
+  );
 
 /** @param {Kind} kind */
 export const paletteOf = (kind) => (kind === "ink" || kind === "underline" ? STRONG : PALE);
@@ -82,10 +89,7 @@ export function MarkEditor({ group, say, isDraft, focus, children }) {
         ? removeMarks(id)
         : // What is typed is kept even if the mark was never stored, or another tab has deleted it.
           changeMarks(group.map((mark) => [mark.id, edit, { ...mark, ...now }]));
-    saving.then(
-      () => say(null),
-      () => say(<NotSaved />),
-    );
+    reportSaving(say, saving);
   }
   return (
     <>

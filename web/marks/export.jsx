@@ -1,19 +1,15 @@
 /** The dialog that saves marks as SVG, or into a copy of their PDF. Nothing is uploaded. */
 
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { DocumentWorker, Refusal } from "../documents/client.js";
+import { DocumentWorker, PythonFile, Refusal } from "../documents/client.js";
 import { counted, loadingText } from "../strings/pages.js";
-import { Button, FileInput, takeFocus } from "../ui/button.jsx";
+import { Button, FileButton, takeFocus } from "../ui/button.jsx";
 import { Dialog } from "../ui/dialog.jsx";
 import { Failure } from "../ui/failure.jsx";
 import { marksFile } from "./format.js";
 import { groupBy } from "./names.js";
 import { withAnchors } from "./placing.js";
-
-/**
- * @import {ComponentChildren} from "preact"
- * @import {Mark} from "./format.js"
- */
+import { newId } from "./store.js";
 
 const PYTHON = "paragraph_py.marks.in_browser";
 /** A phone may take minutes to check and copy a scanned book. */
@@ -68,7 +64,6 @@ function PasswordField({ onPassword }) {
 
 /** @param {{marks: Mark[], onSvg(): void, onPdf(file: File): void}} props one document's */
 function Choices({ marks, onSvg, onPdf }) {
-  const input = useRef(/** @type {HTMLInputElement?} */ (null));
   const pages = new Set(marks.map((mark) => mark.page)).size;
   return (
     <section aria-label={marks[0].document}>
@@ -78,8 +73,9 @@ function Choices({ marks, onSvg, onPdf }) {
         {counted(marks.length, "mark")} on {counted(pages, "page")}
       </small>
       <Button onClick={onSvg}>Save as SVG</Button>
-      <Button onClick={() => input.current?.click()}>Add to PDF…</Button>
-      <FileInput ref={input} accept=".pdf,application/pdf" onFile={onPdf} />
+      <FileButton accept=".pdf,application/pdf" onFiles={([file]) => onPdf(file)}>
+        Add to PDF…
+      </FileButton>
     </section>
   );
 }
@@ -88,10 +84,7 @@ function Choices({ marks, onSvg, onPdf }) {
 export function ExportDialog({ marks, onClose }) {
   const [outcome, say] = useState(/** @type {ComponentChildren} */ (null));
   const [isBusy, setBusy] = useState(false);
-  const worker = useMemo(
-    () => new DocumentWorker({ onProgress: (progress) => say(loadingText(progress)) }),
-    [],
-  );
+  const worker = useMemo(() => new DocumentWorker(), []);
   useLayoutEffect(() => () => worker.close(), []);
 
   /** @param {() => Promise<ComponentChildren>} work gives its outcome */
@@ -99,7 +92,7 @@ export function ExportDialog({ marks, onClose }) {
     setBusy(true);
     say("Working…");
     try {
-      await worker.ready();
+      await worker.ready((progress) => progress.total && say(loadingText(progress)));
       say("Working…");
       say(await work());
     } catch (error) {
@@ -110,7 +103,7 @@ export function ExportDialog({ marks, onClose }) {
 
   /** @param {Mark[]} own one document's */
   async function saveSvg(own) {
-    const svg = await worker.run(`${PYTHON}:svg`, await bytesOf(own));
+    const svg = await worker.run(`${PYTHON}:svg`, [await bytesOf(own)]);
     const file = new File([svg], `${stemOf(own[0].document)}-marks.svg`, { type: "image/svg+xml" });
     return <Download file={file} count={own.length} />;
   }
@@ -122,21 +115,17 @@ export function ExportDialog({ marks, onClose }) {
    * @returns {Promise<ComponentChildren>}
    */
   async function savePdf(own, original, answers = { document: "", password: "" }) {
-    const path = worker.place(original, original.name);
     /** @param {Partial<typeof answers>} more */
     const again = (more) => attempt(() => savePdf(own, original, { ...answers, ...more }));
     try {
+      const path = new PythonFile(newId(), original.name, () => original);
       const values = [
         await bytesOf(await withAnchors(own)),
         path,
         answers.document,
         answers.password,
       ];
-      const [pdf, count, cause] = await worker.runWithin(
-        PDF_TIMEOUT_MS,
-        `${PYTHON}:pdf`,
-        ...values,
-      );
+      const [pdf, count, cause] = await worker.run(`${PYTHON}:pdf`, values, PDF_TIMEOUT_MS);
       const name = `${stemOf(original.name)}-marked.pdf`;
       const why = cause ? `, since ${cause}` : " from another edition";
       const leftOut = count < own.length ? counted(own.length - count, "mark") + why : "";
@@ -152,8 +141,6 @@ export function ExportDialog({ marks, onClose }) {
       if (error.kind !== "UncertainError") throw error;
       const insist = () => again({ document: own[0].document });
       return [cause, <Button onClick={insist}>Use it anyway</Button>];
-    } finally {
-      worker.release(path);
     }
   }
 

@@ -4,8 +4,6 @@ import FILE from "../../paragraph_py/marks/rules.json";
 import { around, union } from "../content/rects.js";
 
 /**
- * @typedef {[number, number]} Point
- * @typedef {[number, number, number, number]} Rect left, top, right, bottom
  * @typedef {"highlight" | "underline" | "note" | "ink"} Kind
  *
  * @typedef {object} Place in page coordinates

@@ -13,6 +13,8 @@ import { remember } from "./history.js";
 export function Link({ address, label, visit }) {
   const { kind, href } = address;
   const host = label && destination(address);
+  // An untitled link is named after its host, which is then shown once, and cut as a host is.
+  const isHostAlone = Boolean(host) && host?.toLowerCase() === label?.toLowerCase();
   const onClick = visit && (() => remember({ ...visit, href }));
   return (
     <a
@@ -25,9 +27,9 @@ export function Link({ address, label, visit }) {
       onAuxClick={onClick}
     >
       <Icon name={kind} />
-      <span dir="auto">{label || describe(address)}</span>
+      {!isHostAlone && <span dir="auto">{label || describe(address)}</span>}
       {host && (
-        <small class="host" aria-hidden="true">
+        <small class={isHostAlone ? "host alone" : "host"} aria-hidden={!isHostAlone}>
           <bdi dir="ltr">{host}</bdi>
         </small>
       )}

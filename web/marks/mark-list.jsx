@@ -11,9 +11,8 @@ import { byFile, fileOf, grouped, nameOf } from "./names.js";
 import { Thumbnail } from "./shapes.jsx";
 
 /**
- * @import {Mark} from "./format.js"
  * @typedef {object} Actions
- * @property {(message: import("preact").ComponentChildren) => void} say
+ * @property {(message: ComponentChildren) => void} say
  * @property {(group: Mark[]) => unknown} onDelete
  */
 

@@ -2,8 +2,6 @@
 
 import { boundsOf } from "./format.js";
 
-/** @import {Mark} from "./format.js" */
-
 const NAMES = { highlight: "Highlight", underline: "Underline", note: "Note", ink: "Drawing" };
 
 /** @param {Mark[]} group one mark, or a page's strokes */

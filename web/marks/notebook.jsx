@@ -1,13 +1,14 @@
 /** All of the reader's marks and history, on notes.html and on a scanner's card. */
 
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { safeAddress } from "../content/actions.js";
 import { fetchManifest } from "../site.js";
 import { counted, pageName } from "../strings/pages.js";
 import { WHEN } from "../strings/saving.js";
-import { Button, FileInput, Icon } from "../ui/button.jsx";
+import { Button, FileButton, Icon } from "../ui/button.jsx";
 import { Failure } from "../ui/failure.jsx";
-import { NotSaved } from "./editor.jsx";
+import { useLoaded } from "../ui/hooks.js";
+import { NotSaved, reportSaving } from "./editor.jsx";
 import { MarksError } from "./format.js";
 import { clearHistory, readHistory, watchHistory } from "./history.js";
 import { Link } from "./links.jsx";
@@ -15,28 +16,7 @@ import { MarkList, saveMarks } from "./mark-list.jsx";
 import { byFile, grouped, nameOf } from "./names.js";
 import { allMarks, importMarks, putMarks, removeMarks, watchMarks } from "./store.js";
 
-/**
- * @import {ComponentChildren} from "preact"
- * @import {Mark} from "./format.js"
- */
-
 const NO_STORAGE = "This browser lets the site store nothing. Allow site data, and reload.";
-
-/**
- * @template T
- * @param {() => Promise<T>} read
- * @param {(listener: () => void) => () => void} [watch] says when to read again
- * @returns {T | null | undefined} undefined until it has been read, and null if it cannot be
- */
-function useLoaded(read, watch) {
-  const [value, setValue] = useState(/** @type {T | null | undefined} */ (undefined));
-  useLayoutEffect(() => {
-    const load = () => read().then(setValue, () => setValue(null));
-    load();
-    return watch?.(load);
-  }, []);
-  return value;
-}
 
 /** @param {import("./history.js").Entry} entry */
 function historyItem({ id, title, document, label, href, time }) {
@@ -67,14 +47,7 @@ export function Notebook() {
   const [message, say] = useState(/** @type {ComponentChildren} */ (null));
   /** All that were deleted here since the last Undo. */
   const [deleted, setDeleted] = useState(/** @type {Mark[]} */ ([]));
-  const picker = useRef(/** @type {HTMLInputElement?} */ (null));
 
-  /** @param {Promise<unknown>} change */
-  const report = (change) =>
-    change.then(
-      () => say(null),
-      () => say(<NotSaved />),
-    );
   /** @param {Mark[]} group */
   async function remove(group) {
     const taken = await removeMarks(...group.map(({ id }) => id));
@@ -112,11 +85,12 @@ export function Notebook() {
     <div class="notebook">
       <header>
         <h2>Marks</h2>
-        <Button onClick={() => picker.current?.click()}>Import</Button>
+        <FileButton accept=".json,application/json" onFiles={([file]) => bring(file)}>
+          Import
+        </FileButton>
         <Button disabled={!marks?.length} onClick={() => saveMarks(marks ?? [])}>
           Export
         </Button>
-        <FileInput ref={picker} accept=".json,application/json" onFile={bring} />
       </header>
       <p class="notice" aria-live="polite">
         {message ?? (marks === null && <Failure error={NO_STORAGE} />)}
@@ -128,7 +102,7 @@ export function Notebook() {
               key={deleted.length}
               ref={focusInPlace}
               icon="undo"
-              onClick={() => report(restore())}
+              onClick={() => reportSaving(say, restore())}
             >
               Undo
             </Button>
@@ -136,11 +110,18 @@ export function Notebook() {
         )}
       </p>
       {marks && (
-        <MarkList {...{ marks, titles, say }} onDelete={(group) => report(remove(group))} />
+        <MarkList
+          {...{ marks, titles, say }}
+          onDelete={(group) => reportSaving(say, remove(group))}
+        />
       )}
       <header>
         <h2>History</h2>
-        <Button icon="delete" disabled={!history.length} onClick={() => report(clearHistory())}>
+        <Button
+          icon="delete"
+          disabled={!history.length}
+          onClick={() => reportSaving(say, clearHistory())}
+        >
           Clear history
         </Button>
       </header>

@@ -2,8 +2,6 @@
 
 import { boundsOf } from "./format.js";
 
-/** @import {Mark, Rect} from "./format.js" */
-
 /** Hexadecimal opacities: the print must stay easy to read under a highlight. */
 const HIGHLIGHT_ALPHA = "66";
 const NOTE_ALPHA = "40";
@@ -27,7 +25,7 @@ function ruleOf([left, top, right, bottom]) {
 }
 
 /**
- * @param {import("../content/paint.js").Brush} brush
+ * @param {Brush} brush
  * @param {Mark[]} marks
  */
 export function paintMarks(brush, marks) {

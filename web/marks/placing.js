@@ -11,8 +11,7 @@ import { groupBy } from "./names.js";
 import { changeMarks, markedDocuments, marksWith, newId, oldestFirst } from "./store.js";
 
 /**
- * @import {Anchor, Mark, Place, Point} from "./format.js"
- * @import {PageKey, Sheet} from "../content/sheet.js"
+ * @import {Anchor, Place} from "./format.js"
  * @typedef {Pick<Mark, "kind" | "colour" | "rects" | "points" | "width" | "text" | "quote">} Fields
  * @typedef {Partial<Mark>} Change
  */

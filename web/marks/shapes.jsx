@@ -4,7 +4,6 @@ import { union } from "../content/rects.js";
 import { boundsOf } from "./format.js";
 
 /**
- * @import {Mark, Point, Rect} from "./format.js"
  * @typedef {Pick<Mark, "colour" | "width" | "points" | "rects"> & {kind?: Mark["kind"]}} Drawable
  */
 

@@ -3,8 +3,6 @@
 import { database } from "./database.js";
 import { cleanMark, readMarksFile } from "./format.js";
 
-/** @import {Mark} from "./format.js" */
-
 /** @type {Promise<boolean> | undefined} asked once a visit, since Firefox asks the reader */
 let persisting;
 

@@ -2,11 +2,9 @@
 
 import { readStored, sha256Of, store } from "../storage/files.js";
 import { Problem } from "../problem.js";
-import { STALL_MS, isWebPage, siteUrl } from "../site.js";
+import { STALL_MS, hostLacks, isLacking, siteUrl } from "../site.js";
 import { TransferError, transfer } from "./transfer.js";
 
-/** @import {SiteFile} from "../site.js" */
-/** @import {Progress} from "../worker/client.js" */
 /** @typedef {{onBytes?: (soFar: number) => void, signal?: AbortSignal}} Watch */
 
 /** Requests at a time: enough to hide a mobile network's delay. */
@@ -54,9 +52,11 @@ export async function fromHost(file, watch = {}) {
     );
   } catch (error) {
     if (!(error instanceof TransferError)) throw error;
-    const isIndex = error.code === "wrong" && error.response && isWebPage(error.response);
-    if (isIndex) throw new Problem("not-found", file.url);
-    throw new Problem("download", `${file.url}: ${error.message}`);
+    const { response, message } = error;
+    // On plain HTTP, `integrity` hides the answer that it has refused.
+    const url = siteUrl(file.copy ?? file.url);
+    const isAbsent = response ? isLacking(response) : !isSecureContext && (await hostLacks(url));
+    throw new Problem(isAbsent ? "not-found" : "download", `${file.url}: ${message}`);
   }
 }
 
@@ -84,7 +84,7 @@ export function tally(total, onProgress) {
   return () => {
     let counted = 0;
     return (soFar) => {
-      if (soFar <= counted) return;
+      if (soFar <= counted || loaded === total) return;
       loaded = Math.min(total, loaded + soFar - counted);
       counted = soFar;
       onProgress({ loaded, total });
@@ -111,10 +111,9 @@ export function downloader(files, onProgress) {
  * @template T
  * @param {File[]} files
  * @param {(file: File) => Promise<T>} work
- * @param {number} [lanes]
  * @returns {Promise<T[]>} in the files' order
  */
-export async function inLanes(files, work, lanes = LANES) {
+export async function inLanes(files, work) {
   /** @type {T[]} */
   const results = [];
   /** @type {unknown[]} */
@@ -122,7 +121,7 @@ export async function inLanes(files, work, lanes = LANES) {
   /** @type {Map<Promise<unknown>, File>} */
   const running = new Map();
   for (const [index, file] of files.entries()) {
-    while (running.size >= lanes || sizeOf([...running.values()]) >= LANE_BYTES) {
+    while (running.size >= LANES || sizeOf([...running.values()]) >= LANE_BYTES) {
       await Promise.race(running.keys());
     }
     if (errors.length) break;

@@ -3,7 +3,6 @@
 import { Problem } from "../problem.js";
 import { decompress } from "../runtime/unpack.js";
 
-/** @import {SiteFile, SitePack} from "../site.js" */
 /** @import {Printed} from "./printed.js" */
 
 /**

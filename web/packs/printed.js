@@ -1,6 +1,6 @@
 /** Paper does not update: which printed pages one edition of a pack knows, and another does not. */
 
-import { listed } from "../strings/saving.js";
+import { listed, pagesText } from "../strings/saving.js";
 
 /**
  * @typedef {object} Printed a run of one document's pages, as an edition's listing has it
@@ -60,9 +60,7 @@ export function outdatedNotice(comparisons) {
   for (const { title, label } of comparisons.flatMap((each) => each?.outdated ?? [])) {
     labels.set(title, (labels.get(title) ?? new Set()).add(label));
   }
-  const named = [...labels].map(
-    ([title, own]) => `${own.size > 1 ? "pages" : "page"} ${listed([...own])} of “${title}”`,
-  );
+  const named = [...labels].map(([title, own]) => `${pagesText(own)} of “${title}”`);
   if (!named.length) return "";
   return `On copies already printed, ${listed(named, NAMED_DOCUMENTS)} may stop scanning.`;
 }

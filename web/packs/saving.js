@@ -8,13 +8,10 @@ import { listStored, readStored, removeStored, store } from "../storage/files.js
 import { STORAGE, announce, changeRecords, keyOf, readRecords } from "../storage/records.js";
 import { appFiles, distinct, packFiles, studioFiles } from "./survey.js";
 
-/** @import {Progress} from "../worker/client.js" */
-/** @import {Manifest, SiteFile} from "../site.js" */
 /** @typedef {{onProgress: (progress: Progress) => void, signal: AbortSignal}} Job */
 
 /** Plain HTTP has none of the three, and some private windows lack one. */
-export const canSave = () =>
-  Boolean(globalThis.caches && navigator.serviceWorker && navigator.locks);
+const canSave = () => Boolean(globalThis.caches && navigator.serviceWorker && navigator.locks);
 
 /**
  * Change what is stored while no other tab does.

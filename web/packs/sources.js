@@ -8,9 +8,7 @@ import { fetchFile, fromHost, inLanes } from "./download.js";
 import { POINTS, covering, editionOf, readEdition } from "./edition.js";
 
 /**
- * @import {SiteFile, SitePack} from "../site.js"
- * @import {PackRecord} from "../storage/records.js"
- * @import {Edition, Listing, Piece} from "./edition.js"
+ * @import {Listing} from "./edition.js"
  *
  * @typedef {object} PackSource
  * @property {string} name for messages

@@ -7,9 +7,6 @@ import { listStored, readStored } from "../storage/files.js";
 import { comparePrinted } from "./printed.js";
 import { keyOf, savedRecords } from "../storage/records.js";
 
-/** @import {Manifest, SiteFile, SitePack} from "../site.js" */
-/** @import {PackRecord} from "../storage/records.js" */
-
 /**
  * @typedef {"online" | "saved" | "outdated" | "damaged"} State
  *

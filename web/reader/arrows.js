@@ -2,12 +2,18 @@
 
 import { badge } from "../ui/icons.js";
 import { stamp } from "../content/paint.js";
-import { around, centre, corners, distance, nearestIn, overlaps, rectOf } from "../content/rects.js";
+import {
+  around,
+  centre,
+  corners,
+  distance,
+  nearestIn,
+  overlaps,
+  rectOf,
+} from "../content/rects.js";
 
 /**
- * @import {Point, Rect} from "../marks/format.js"
- * @import {Scene, ScenePage} from "../scanner/scene.js"
- * @typedef {{on: ScenePage, rect: Rect, icon: import("../ui/icons.js").IconName, open(): void}} Target
+ * @typedef {{on: ScenePage, rect: Rect, icon: IconName, open(): void}} Target
  * @typedef {{at: Point, towards: Point, target: Target}} Arrow on the screen
  */
 

@@ -4,15 +4,12 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { IconButton } from "../ui/button.jsx";
 
 /**
- * @import {ComponentChildren} from "preact"
- * @import {Point} from "../marks/format.js"
  * @import {Press} from "./gestures.js"
- * @import {Reader} from "./reader.jsx"
  *
  * @typedef {object} Tool what a card does on the paper while it is open
  * @property {boolean} [bare] whether it works on any page: hotspots and media make way for it, and
  *   it stays open when another photo or another page of the desk is shown
- * @property {(brush: import("../content/paint.js").Brush, page: import("./pages.js").Page) => void}
+ * @property {(brush: Brush, page: Page) => void}
  *   [paint] for each frame
  * @property {(point: Point) => Press} [press] takes every gesture
  * @property {(point: Point) => Press["drag"]} [handleAt] takes a drag, and leaves a tap

@@ -7,11 +7,6 @@ import { grouped, nameOf } from "../marks/names.js";
 import { counted, pageName } from "../strings/pages.js";
 import { Button } from "../ui/button.jsx";
 
-/**
- * @import {Page} from "./pages.js"
- * @import {Reader} from "./reader.jsx"
- */
-
 /** Of a mark's words, in its button's name. */
 const NAME = /^[^]{0,80}/u;
 

@@ -9,17 +9,13 @@ import { Button } from "../ui/button.jsx";
 import { Card } from "./card.jsx";
 import { spotAt } from "./hits.js";
 
-/**
- * @import {Point} from "../marks/format.js"
- * @import {Page} from "./pages.js"
- * @typedef {{page: Page, points: Point[], colour: string, width: number, id?: string}} Stroke
- */
+/** @typedef {{page: Page, points: Point[], colour: string, width: number, id?: string}} Stroke */
 
 /** CSS pixels: the line's width as it is drawn, and the least step between its points. */
 const WIDTH = 3;
 const STEP = 1.5;
 
-/** @param {{reader: import("./reader.jsx").Reader}} props */
+/** @param {{reader: Reader}} props */
 export function DrawCard({ reader }) {
   const [colour, setColour] = useState(defaultColour("ink"));
   const [stored, setStored] = useState(/** @type {Stroke[]} */ ([]));
@@ -46,7 +42,7 @@ export function DrawCard({ reader }) {
     if (stroke.id) removeMarks(stroke.id).catch(fail);
   }
 
-  /** @type {import("./card.jsx").Tool} */
+  /** @type {Tool} */
   const tool = {
     bare: true,
     paint(brush, page) {

@@ -4,7 +4,7 @@ import { Scanner } from "../scanner/scanner.js";
 import { Reader } from "./reader.jsx";
 
 export class ReadingScanner extends Scanner {
-  /** @type {import("../scanner/frames.js").SourceKind?} of the latest source */
+  /** @type {SourceKind?} of the latest source */
   #kind = null;
   /** @type {Reader?} */
   #reader = null;

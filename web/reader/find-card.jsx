@@ -11,9 +11,7 @@ import { SelectionCard } from "./selection-card.jsx";
 import { NO_TEXT } from "./text-card.jsx";
 
 /**
- * @import {Rect} from "../marks/format.js"
- * @import {Page} from "./pages.js"
- * @typedef {{page: Page, run: import("../content/text.js").Run, rects: Rect[]}} Hit
+ * @typedef {{page: Page, run: WordRun, rects: Rect[]}} Hit
  * @typedef {{pages?: Page[], typed?: string, hits: Hit[], error?: unknown}} Answer
  */
 
@@ -37,7 +35,7 @@ async function search(pages, typed) {
   }
 }
 
-/** @param {{reader: import("./reader.jsx").Reader}} props */
+/** @param {{reader: Reader}} props */
 export function FindCard({ reader }) {
   const pages = reader.pages.current;
   const [typed, setTyped] = useState("");
@@ -76,7 +74,7 @@ export function FindCard({ reader }) {
     if (hit) select(hit);
   }
 
-  /** @type {import("./card.jsx").Tool} */
+  /** @type {Tool} */
   const tool = {
     bare: true,
     paint(brush, page) {

@@ -3,7 +3,6 @@
 import { distance } from "../content/rects.js";
 
 /**
- * @import {Point} from "../marks/format.js"
  * @typedef {{move(point: Point): void, end(): void, cancel?(): void}} Drag
  *
  * @typedef {object} Press what a finger that has just landed could turn out to mean
@@ -28,7 +27,7 @@ const SLIP = 8;
 const HOLD_MS = 450;
 
 /**
- * @param {import("../scanner/scanner.js").Scanner} scanner
+ * @param {Scanner} scanner
  * @param {(point: Point) => Press} press
  */
 export function watchGestures(scanner, press) {

@@ -4,9 +4,7 @@ import { BADGE_SIZE, scaleAt } from "../content/paint.js";
 import { centre, distance, gap, least } from "../content/rects.js";
 
 /**
- * @import {Point, Rect} from "../marks/format.js"
- * @import {ScenePage} from "../scanner/scene.js"
- * @import {Page, Thing} from "./pages.js"
+ * @import {Thing} from "./pages.js"
  * @typedef {{page: Page, point: Point, pixel: number}} Spot `pixel` is a CSS pixel in page units
  */
 

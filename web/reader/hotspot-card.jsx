@@ -8,11 +8,11 @@ import { Link } from "../marks/links.jsx";
 import { Button, takeFocus } from "../ui/button.jsx";
 import { useCloseOnBack } from "../ui/dialog.jsx";
 import { Failure } from "../ui/failure.jsx";
+import { useLoaded } from "../ui/hooks.js";
 import { Card } from "./card.jsx";
 
 /**
- * @import {Action, Hotspot, Media, Reference} from "../content/actions.js"
- * @import {Page} from "./pages.js"
+ * @import {Action, Media, Reference} from "../content/actions.js"
  * @typedef {{page: Page, hotspot: Hotspot}} Place
  */
 
@@ -21,14 +21,11 @@ const PREVIEW_WORDS = 40;
 
 /** @param {Place & {action: Reference}} props */
 function PageReference({ page, hotspot, action }) {
-  const [preview, setPreview] = useState("");
-  useLayoutEffect(() => {
-    loadSibling(page.sheet, action.page).then(
-      ({ text }) => setPreview(text.textOf([0, PREVIEW_WORDS])),
-      // The number is what matters.
-      () => {},
-    );
-  }, []);
+  // If that page is not at hand, its number is what matters.
+  const preview = useLoaded(() => loadSibling(page.sheet, action.page))?.text.textOf([
+    0,
+    PREVIEW_WORDS,
+  ]);
   const words = describe(action);
   return (
     <>
@@ -131,13 +128,13 @@ function ActionBody({ action, ...place }) {
   );
 }
 
-/** @param {Place & {reader: import("./reader.jsx").Reader}} props */
+/** @param {Place & {reader: Reader}} props */
 export function HotspotCard({ reader, ...place }) {
   const { title, rects, actions } = place.hotspot;
   const [chosen, choose] = useState(/** @type {Action?} */ (null));
   useCloseOnBack(() => choose(null), Boolean(chosen));
   const action = actions.length === 1 ? actions[0] : chosen;
-  /** @type {import("./card.jsx").Tool} */
+  /** @type {Tool} */
   const tool = { paint: (brush, page) => page === place.page && brush.boxes(rects, CHOSEN) };
   return (
     // With another key the card opens anew, and takes the focus from the button that has gone.

@@ -10,12 +10,6 @@ import { Card } from "./card.jsx";
 import { CopyButton } from "./word-actions.jsx";
 
 /**
- * @import {Mark, Rect} from "../marks/format.js"
- * @import {Page} from "./pages.js"
- * @import {Reader} from "./reader.jsx"
- */
-
-/**
  * Open a new note. It is stored once something is written in it.
  * @param {Reader} reader
  * @param {Page} page
@@ -32,7 +26,7 @@ export async function addNote(reader, page, place) {
  * @param {Reader} reader
  * @param {Page} page
  * @param {"highlight" | "underline"} kind
- * @param {import("../content/text.js").Run} run
+ * @param {WordRun} run
  */
 export async function markWords(reader, page, kind, [first, last]) {
   const { text } = page.sheet;
@@ -45,7 +39,7 @@ export async function markWords(reader, page, kind, [first, last]) {
   if (whole) return reader.openThing(page, { marks: [whole.mark] });
 
   const ends = [first, last, ...overlapped.flatMap(({ run }) => run)];
-  /** @type {import("../content/text.js").Run} */
+  /** @type {WordRun} */
   const run = [Math.min(...ends), Math.max(...ends)];
   const colour = overlapped[0]?.mark.colour ?? defaultColour(kind);
   const fields = { kind, colour, quote: text.textOf(run), rects: text.rectsOf(run) };
@@ -85,7 +79,7 @@ export function MarkCard({ reader, page, group, isDraft }) {
     else reader.close();
   }
   const isPainted = !isDraft || page.marks.some((mark) => mark.id === id);
-  /** @type {import("./card.jsx").Tool} */
+  /** @type {Tool} */
   const tool = { paint: (brush, each) => each === page && !isPainted && paintMarks(brush, group) };
   return (
     <Card reader={reader} title={nameOf(group)} tool={tool}>

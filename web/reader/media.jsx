@@ -8,10 +8,7 @@ import { perspective } from "./perspective.js";
 import { around, corners, overlaps, rectOf } from "../content/rects.js";
 
 /**
- * @import {Point, Rect} from "../marks/format.js"
- * @import {Box, ScenePage} from "../scanner/scene.js"
- * @import {Hotspot, Media} from "../content/actions.js"
- * @import {Sheet} from "../content/sheet.js"
+ * @import {Media} from "../content/actions.js"
  *
  * @typedef {object} Plate a picture or video on the paper
  * @property {Hotspot} hotspot
@@ -40,7 +37,7 @@ const HANGING_SIZE = 0.4;
  * @param {Point} page the page's size
  * @returns {Rect} where the picture lies
  */
-export function plateRect([left, top, right, bottom], natural, page) {
+function plateRect([left, top, right, bottom], natural, page) {
   const shorter = Math.min(...page);
   const framed = Math.min(right - left, bottom - top) >= THINNEST_FRAME * shorter;
   const zoom = framed

@@ -9,12 +9,6 @@ import { marksWith, watchMarks } from "../marks/store.js";
 import { PageMedia } from "./media.jsx";
 
 /**
- * @import {Hotspot} from "../content/actions.js"
- * @import {Mark, Rect} from "../marks/format.js"
- * @import {Match} from "../engine/protocol.js"
- * @import {Scene, ScenePage} from "../scanner/scene.js"
- * @import {Sheet} from "../content/sheet.js"
- *
  * @typedef {{hotspot: Hotspot, marks?: undefined} | {hotspot?: undefined, marks: Mark[]}} Thing
  *   what a tap can open: a hotspot, a mark, or a page's strokes
  *

@@ -1,7 +1,5 @@
 /** Laying an element on the paper. */
 
-/** @import {Point} from "../marks/format.js" */
-
 /**
  * The CSS transform that takes a box, about its top left corner, to a quadrilateral.
  * @param {Point} size of the box

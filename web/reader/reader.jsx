@@ -25,10 +25,8 @@ import { dragSelection, SelectionCard } from "./selection-card.jsx";
 import { TextCard } from "./text-card.jsx";
 
 /**
- * @import {ComponentChildren, VNode} from "preact"
- * @import {Point} from "../marks/format.js"
- * @import {Tool} from "./card.jsx"
- * @import {Page, Thing} from "./pages.js"
+ * @import {VNode} from "preact"
+ * @import {Thing} from "./pages.js"
  */
 
 /**
@@ -57,7 +55,7 @@ export class Reader {
   #pictureMoves;
 
   /**
-   * @param {import("../scanner/scanner.js").Scanner} scanner
+   * @param {Scanner} scanner
    * @param {() => boolean} pictureMoves whether a drag moves the picture, as on the demo's desk
    */
   constructor(scanner, pictureMoves) {
@@ -151,7 +149,7 @@ export class Reader {
 
   /**
    * @param {CanvasRenderingContext2D} context
-   * @param {import("../scanner/scene.js").Scene} scene
+   * @param {Scene} scene
    */
   draw(context, scene) {
     this.pages.see(scene);

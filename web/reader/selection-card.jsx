@@ -9,14 +9,7 @@ import { Card } from "./card.jsx";
 import { addNote, markWords } from "./mark-card.jsx";
 import { CopyButton, LookUpMenu, SpeakButton } from "./word-actions.jsx";
 
-/**
- * @import {Point} from "../marks/format.js"
- * @import {Drag} from "./gestures.js"
- * @import {Page} from "./pages.js"
- * @import {Brush} from "../content/paint.js"
- * @import {Reader} from "./reader.jsx"
- * @import {Run} from "../content/text.js"
- */
+/** @import {Drag} from "./gestures.js" */
 
 /** CSS pixels: a handle's radius, and how near it a finger must land. */
 const HANDLE = 6;
@@ -25,7 +18,7 @@ const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}]/u;
 
 /**
  * @param {Page} page
- * @param {Run} run
+ * @param {WordRun} run
  * @returns {Point[]} the corners at which the run starts and ends
  */
 function handlesOf({ sheet }, run) {
@@ -39,7 +32,7 @@ function handlesOf({ sheet }, run) {
 /**
  * @param {Brush} brush
  * @param {Page} page
- * @param {Run} run
+ * @param {WordRun} run
  */
 function paintRun(brush, page, run) {
   brush.boxes(page.sheet.text.rectsOf(run), CHOSEN);
@@ -55,7 +48,7 @@ function paintRun(brush, page, run) {
  * Select from some words to wherever the finger goes.
  * @param {Reader} reader
  * @param {Page} page
- * @param {Run} from
+ * @param {WordRun} from
  * @param {Point} [offset] on the screen, from the finger to the place that it means
  * @returns {Drag}
  */
@@ -77,7 +70,7 @@ export function dragSelection(reader, page, from, [dx, dy] = [0, 0]) {
 /**
  * @param {Reader} reader
  * @param {Page} page
- * @param {Run} run
+ * @param {WordRun} run
  * @param {Point} point on the screen
  * @returns {(() => Drag) | undefined} starts a drag of the handle there
  */
@@ -92,13 +85,13 @@ function handleAt(reader, page, run, point) {
   return () => dragSelection(reader, page, [fixed, fixed], [x - point[0], y - point[1]]);
 }
 
-/** @param {{reader: Reader, page: Page, run: Run}} props */
+/** @param {{reader: Reader, page: Page, run: WordRun}} props */
 export function SelectionCard({ reader, page, run }) {
   const [isLookingUp, setLookingUp] = useState(false);
   useCloseOnBack(() => setLookingUp(false), isLookingUp);
   const quote = page.sheet.text.textOf(run);
   const note = () => addNote(reader, page, { quote, rects: page.sheet.text.rectsOf(run) });
-  /** @type {import("./card.jsx").Tool} */
+  /** @type {Tool} */
   const tool = {
     paint: (brush, each) => each === page && paintRun(brush, page, run),
     handleAt: (point) => handleAt(reader, page, run, point),

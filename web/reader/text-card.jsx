@@ -11,7 +11,7 @@ export const NO_TEXT = "The pack has no words for this page.";
 /** Of the page's width: how far from its corner a note on the whole page is pinned. */
 const CORNER = 0.05;
 
-/** @param {{reader: import("./reader.jsx").Reader, pages: import("./pages.js").Page[]}} props */
+/** @param {{reader: Reader, pages: Page[]}} props */
 export function TextCard({ reader, pages }) {
   const paragraphs = useMemo(() => pages.flatMap(({ sheet }) => sheet.text.paragraphs()), [pages]);
   const text = paragraphs.join("\n\n");

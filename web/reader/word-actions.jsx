@@ -6,7 +6,7 @@ import { Button } from "../ui/button.jsx";
 import { Failure } from "../ui/failure.jsx";
 import { languageOf, speak, voiceFor, voices } from "./speech.js";
 
-/** @typedef {{reader: import("./reader.jsx").Reader, text: string}} Props */
+/** @typedef {{reader: Reader, text: string}} Props */
 
 /** Characters of a query; the search forms take no more. */
 const LONGEST_QUERY = /^[^]{0,300}/u;

@@ -5,7 +5,6 @@ import { gunzip, importZipped, storedFiles } from "./unpack.js";
 import { mayBeIOS, withoutWasmGc } from "./wasm-gc.js";
 
 /**
- * @typedef {{url: string, bytes: number, sha256: string}} SiteFile
  * @typedef {object} Runtime Every file is gzipped.
  * @property {SiteFile} loader Pyodide's JavaScript API.
  * @property {SiteFile} module Emscripten's glue.
@@ -16,7 +15,6 @@ import { mayBeIOS, withoutWasmGc } from "./wasm-gc.js";
  * @property {import("pyodide").LockfileInfo} info
  * @typedef {{runtime: Runtime, wheels: SiteFile[]}} Python
  * @typedef {Python & {tools: Record<"tiff" | "heif" | "zip", SiteFile>}} StudioPython
- * @typedef {Python & {workshop: StudioPython}} Manifest
  * @typedef {import("pyodide").PyodideAPI} Pyodide
  * @typedef {(file: SiteFile) => Promise<Uint8Array>} Download
  * @typedef {import("./snapshot.js").Snapshot} Snapshot

@@ -70,7 +70,7 @@ export class Camera {
 
   /** The next frame, from a new stream if need be. Null once closed. */
   async next() {
-    for (let silent = 0; !this.#life.signal.aborted; ) {
+    for (let silent = 0; !this.#life.signal.aborted;) {
       if (!document.hidden && this.track.readyState === "ended") {
         await this.#reopen();
         silent = 0;

@@ -9,7 +9,7 @@ const canvas = new OffscreenCanvas(1, 1);
 const takenAtMs = new WeakMap();
 
 /**
- * @param {import("../engine/protocol.js").Picture} frame
+ * @param {Picture} frame
  * @returns {number} when it was taken, in seconds; now, if that is not known
  */
 export function timeOf(frame) {
@@ -47,7 +47,7 @@ function drawnFrame(video) {
 /**
  * @param {HTMLVideoElement} video
  * @param {number} takenMs when the camera took the frame, on the clock of `performance.now`
- * @returns {import("../engine/protocol.js").Picture | null} null while the video has no picture
+ * @returns {Picture | null} null while the video has no picture
  */
 export function capture(video, takenMs) {
   if (video.readyState < video.HAVE_CURRENT_DATA || !video.videoWidth) return null;

@@ -2,9 +2,6 @@
 
 import { render } from "preact";
 
-/** @import {Point, Result} from "../engine/protocol.js" */
-/** @import {Scene} from "./scene.js" */
-
 /** Figures are averaged over this long, or nobody could read them. */
 const PERIOD_MS = 500;
 /** Sides in CSS pixels. Size tells the two apart as well as colour. */

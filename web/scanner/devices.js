@@ -1,13 +1,13 @@
 /** Which camera to open: the one that the reader chose, or else the one that faces away. */
 
 import { Problem } from "../problem.js";
+import { readSetting, writeSetting } from "../storage/settings.js";
 
 /** @typedef {{deviceId: string, label: string}} Device */
 
 /** 720p reads a whole page. Without `resizeMode`, a browser may crop the picture to that shape. */
 const PICTURE = { width: 1280, height: 720, resizeMode: "none" };
 const STORAGE_KEY = "paragraph-camera";
-const STORAGE_VERSION = 1;
 
 /** @type {Record<string, import("../problem.js").ProblemCode>} by the name of the DOMException */
 const REFUSALS = {
@@ -17,27 +17,13 @@ const REFUSALS = {
   AbortError: "camera-busy",
 };
 
-/** @returns {Device | null} */
-function recall() {
-  try {
-    const { version, deviceId, label } = JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "{}");
-    return version === STORAGE_VERSION && deviceId ? { deviceId, label } : null;
-  } catch {
-    // Storage is forbidden in some frames and private windows.
-    return null;
-  }
-}
-
-let chosen = recall();
+const stored = /** @type {Device} */ (readSetting(STORAGE_KEY));
+let chosen = stored.deviceId ? stored : undefined;
 
 /** @param {Device} device opened from now on, and on later visits */
 export function choose({ deviceId, label }) {
   chosen = { deviceId, label };
-  try {
-    localStorage.setItem(STORAGE_KEY, JSON.stringify({ version: STORAGE_VERSION, ...chosen }));
-  } catch {
-    // Then the choice lasts for this visit.
-  }
+  writeSetting(STORAGE_KEY, chosen);
 }
 
 /** @returns {Promise<Device[]>} with their labels only while a camera is open */
@@ -89,7 +75,7 @@ async function openOrDefault(device) {
 /** @returns {Promise<MediaStreamTrack>} */
 export async function openTrack() {
   if (!isSecureContext) throw new Problem("insecure");
-  const tried = chosen ?? undefined;
+  const tried = chosen;
   const track = await openOrDefault(tried);
   const renamed = await preferredTo(track).catch(() => undefined);
   if (!renamed || renamed.deviceId === tried?.deviceId) return track;

@@ -2,7 +2,6 @@
 
 import { timeOf } from "./capture.js";
 
-/** @import {Picture} from "../engine/protocol.js" */
 /** @typedef {"camera" | "photo" | "drawn"} SourceKind */
 
 /**
@@ -28,7 +27,7 @@ const LEAST_STEP = 0.001;
  * @returns {Promise<void>} settles when the frames run out, or rejects with the first failure
  */
 export async function feed(next, recognise, signal) {
-  for (let frame, time = 0; !signal.aborted && (frame = await next()); ) {
+  for (let frame, time = 0; !signal.aborted && (frame = await next());) {
     time = Math.max(timeOf(frame), time + LEAST_STEP);
     try {
       if (!signal.aborted) await recognise(frame, time);

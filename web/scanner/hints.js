@@ -13,7 +13,7 @@ export class Hints {
   #sharpMs = Infinity;
 
   /**
-   * @param {import("../engine/protocol.js").Result} result
+   * @param {Result} result
    * @param {number} nowMs
    * @param {boolean} hasOtherCamera
    * @returns {string} the hint to show with it

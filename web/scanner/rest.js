@@ -20,7 +20,7 @@ export class Rest {
   }
 
   /**
-   * @param {import("../engine/protocol.js").Result} result of a frame that was read
+   * @param {Result} result of a frame that was read
    * @param {number} time
    */
   note({ moving }, time) {

@@ -6,8 +6,7 @@ import { feed } from "./frames.js";
 import { Hints } from "./hints.js";
 import { Rest } from "./rest.js";
 
-/** @import {FindOptions, Picture, Result} from "../engine/protocol.js" */
-/** @import {Source, SourceKind} from "./frames.js" */
+/** @import {Source} from "./frames.js" */
 
 /**
  * @typedef {object} Owner
@@ -16,7 +15,7 @@ import { Rest } from "./rest.js";
  * @property {(type: string, detail: unknown) => void} emit
  */
 
-/** Restarts for one frame before giving up: a fault that returns would drain the battery. */
+/** Restarts in a row before giving up: a fault that returns would drain the battery. */
 const MOST_RESTARTS = 2;
 
 export class Run {
@@ -32,6 +31,7 @@ export class Run {
   #freeze = null;
   /** Counts the times that the picture was frozen or lost: a result from before one is void. */
   #breaks = 0;
+  #restarts = 0;
 
   /**
    * @param {SourceKind} kind
@@ -94,7 +94,7 @@ export class Run {
       this.#view.stage.thaw();
     }
     this.#breaks += 1;
-    this.#view.showFrozen(on);
+    this.#view.set({ frozen: on });
     this.#owner.emit("paragraph-freeze", { frozen: on });
     // A picture that waits can be given all the attempts that a video spreads over frames.
     if (on && !this.#view.stage.scene.pages.length) this.#readFrozen();
@@ -141,10 +141,13 @@ export class Run {
     this.#isFirstFrame = false;
     // A pen at rest still has to hear that it is down.
     const ifChanged = !options.pen && !options.reset && this.#rest.allowsSkipping(time);
-    const result = await this.#find(frame, { ifChanged, ...options });
-    if (!result || result.unchanged) return;
+    const answer = await this.#find(frame, { ifChanged, lent: true, ...options });
+    if (!answer) return;
+    const { picture = frame, ...result } = answer;
+    if (!result.unchanged) this.#view.stage.showLive(picture, result);
+    picture.close();
+    if (result.unchanged) return;
     this.#rest.note(result, time);
-    this.#view.stage.showLive(frame, result);
     const { hasChoice } = this.#view.controls;
     this.#report(result, this.#hints.next(result, performance.now(), hasChoice));
   }
@@ -184,10 +187,10 @@ export class Run {
 
   async #waitForEngine() {
     const { signal } = this.#life;
-    await engine.ready((progress) => signal.aborted || this.#view.showProgress(progress));
-    this.#view.showNotice(await engine.call("searchNotice"));
+    await engine.ready((progress) => signal.aborted || this.#view.set({ progress }));
+    this.#view.set({ notice: await engine.call("searchNotice") });
     signal.throwIfAborted();
-    this.#view.showProgress(null);
+    this.#view.set({ progress: null });
   }
 
   /**
@@ -198,19 +201,23 @@ export class Run {
   async #find(frame, options) {
     const { signal } = this.#life;
     const breaks = this.#breaks;
-    for (let restarts = 0; ; restarts++) {
+    for (;;) {
       try {
         // A restart takes seconds, so one between two frames is announced too.
         if (engine.hasCrashed) throw new Problem("crashed");
         const result = await engine.find(frame, options);
-        signal.throwIfAborted();
-        return breaks === this.#breaks ? result : null;
+        this.#restarts = 0;
+        if (breaks === this.#breaks && !signal.aborted) return result;
+        result.picture?.close();
+        return null;
       } catch (error) {
         const crashed = error instanceof Problem && error.code === "crashed";
-        if (!crashed || signal.aborted || restarts === MOST_RESTARTS) throw error;
+        if (!crashed || signal.aborted || this.#restarts++ === MOST_RESTARTS) throw error;
         if (!this.frozen) this.#view.stage.forget();
         this.#view.showHint("The engine stopped. Restarting it…");
         await this.#waitForEngine();
+        // A video's frame is stale by now, and may have gone with the worker.
+        if (options.live) return null;
       }
     }
   }

@@ -5,12 +5,12 @@ import { openPhoto } from "./photo.js";
 import { Run } from "./run.js";
 import { View } from "./view.jsx";
 
-/** @import {Source, SourceKind} from "./frames.js" */
+/** @import {Source} from "./frames.js" */
 
 export class Scanner extends HTMLElement {
   static observedAttributes = ["debug"];
 
-  /** @type {import("../engine/protocol.js").FindOptions} merged into each frame's options */
+  /** @type {FindOptions} merged into each frame's options */
   findOptions = {};
   #view = new View(this.attachShadow({ mode: "open" }), {
     retry: () => this.#again(),
@@ -19,6 +19,12 @@ export class Scanner extends HTMLElement {
     photo: (file) => this.showPhoto(file),
     debug: (on) => this.toggleAttribute("debug", on),
   });
+  /** The element over the picture, for a layer's own elements and pointer events. */
+  surface = this.#view.surface;
+  /** The row for a layer's buttons. */
+  toolbar = this.#view.toolbar;
+  /** The place above the status, for a layer's cards. */
+  tray = this.#view.tray;
   /** @type {Run | null} */
   #run = null;
   #again = () => this.start();
@@ -26,21 +32,6 @@ export class Scanner extends HTMLElement {
   /** Where the frame on show and its pages lie. */
   get scene() {
     return this.#view.stage.scene;
-  }
-
-  /** The element over the picture, for a layer's own elements and pointer events. */
-  get surface() {
-    return this.#view.surface;
-  }
-
-  /** The row for a layer's buttons. */
-  get toolbar() {
-    return this.#view.toolbar;
-  }
-
-  /** The place above the status, for a layer's cards. */
-  get tray() {
-    return this.#view.tray;
   }
 
   /** Whether the picture is held still by `freeze`. */

@@ -2,9 +2,6 @@
 
 import { Warp } from "./warp.js";
 
-/** @import {Size} from "../engine/pixels.js" */
-/** @import {Match, Point, Result} from "../engine/protocol.js" */
-
 /**
  * @typedef {{left: number, top: number, right: number, bottom: number}} Box
  * @typedef {{objectFit: string, objectPosition: string}} Fit as `getComputedStyle` gives them
@@ -13,8 +10,8 @@ import { Warp } from "./warp.js";
  * @property {Match} match
  * @property {(x: number, y: number) => Point} toScreen from the page's units
  * @property {(x: number, y: number) => Point} toPage
- * @property {(rect: number[]) => Point[]} polygon the edge of left, top, right, bottom on the page
- * @property {(rect: number[]) => Path2D} path the same, to fill or stroke
+ * @property {(rect: Rect) => Point[]} polygon the edge of a rectangle on the page
+ * @property {(rect: Rect) => Path2D} path the same, to fill or stroke
  *
  * @typedef {object} Scene
  * @property {number} width

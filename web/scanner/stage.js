@@ -11,8 +11,6 @@ import { sizeOf } from "../engine/pixels.js";
 import { outline } from "./outline.js";
 import { sceneOf } from "./scene.js";
 
-/** @import {Picture, Result} from "../engine/protocol.js" */
-/** @import {Scene} from "./scene.js" */
 /** @typedef {{draw(context: CanvasRenderingContext2D, scene: Scene): void}} Layer */
 
 /** With no newer result for this long, a live picture matters more than a matching one. */
@@ -148,7 +146,7 @@ export class Stage {
 
   /**
    * @param {CanvasImageSource} picture
-   * @param {import("../engine/pixels.js").Size} size
+   * @param {Size} size
    */
   #cover(picture, size) {
     resize(this.#held, size);
@@ -167,7 +165,7 @@ export class Stage {
   }
 
   /**
-   * @param {import("../engine/pixels.js").Size} frame
+   * @param {Size} frame
    * @param {Result} result
    */
   #show(frame, result) {

@@ -13,7 +13,6 @@ import { DebugView } from "./debug.jsx";
 import { Stage } from "./stage.js";
 
 /**
- * @import {Match, Progress} from "../engine/protocol.js"
  * @import {Problem} from "../problem.js"
  *
  * @typedef {object} Actions what the reader can ask for
@@ -28,11 +27,12 @@ import { Stage } from "./stage.js";
 const NO_CAMERA = ["camera-denied", "camera-missing", "insecure"];
 
 const BLANK = {
-  kind: /** @type {import("./frames.js").SourceKind | "none"} */ ("none"),
+  kind: /** @type {SourceKind | "none"} */ ("none"),
   showing: false,
   frozen: false,
   isDebug: false,
   hint: "",
+  /** What is sent to a search server, if the site has one. */
   notice: "",
   matches: /** @type {{label: string, title: string, also: string}[]} */ ([]),
   progress: /** @type {Progress?} */ (null),
@@ -103,52 +103,37 @@ export class View {
 
   /**
    * Take away the picture and all that was said about it.
-   * @param {import("./frames.js").SourceKind | "none"} kind of the source that comes next
+   * @param {SourceKind | "none"} kind of the source that comes next
    */
   clear(kind) {
     this.stage.mount(null);
-    this.#set({ kind, showing: false, frozen: false, progress: null, hint: "", matches: [] });
+    this.set({ kind, showing: false, frozen: false, progress: null, hint: "", matches: [] });
     this.showCamera(null);
   }
 
   /** @param {HTMLElement} element */
   showElement(element) {
     this.stage.mount(element);
-    this.#set({ showing: true, hint: "", matches: [] });
+    this.set({ showing: true, hint: "", matches: [] });
   }
 
   /** @param {import("./camera.js").Camera?} camera one that works */
   showCamera(camera) {
-    this.#set({ problem: null });
+    this.set({ problem: null });
     this.controls.attach(camera);
   }
 
   /** @param {boolean} isDebug */
   showDebug(isDebug) {
-    this.#set({ isDebug });
+    this.set({ isDebug });
     this.#removeDebugView();
     this.#debugView.clear();
     if (isDebug) this.#removeDebugView = this.stage.addLayer(this.#debugView);
   }
 
-  /** @param {boolean} frozen */
-  showFrozen(frozen) {
-    this.#set({ frozen });
-  }
-
-  /** @param {Progress?} progress */
-  showProgress(progress) {
-    this.#set({ progress: progress && { ...progress } });
-  }
-
   /** @param {string} hint */
   showHint(hint) {
-    this.#set({ hint, matches: [] });
-  }
-
-  /** @param {string} notice what is sent to a search server, if the site has one */
-  showNotice(notice) {
-    this.#set({ notice });
+    this.set({ hint, matches: [] });
   }
 
   /** @param {Match[]} found */
@@ -161,7 +146,7 @@ export class View {
         title: match.title || match.document,
         also: alsoOn(match),
       }));
-    this.#set({ hint: "", matches });
+    this.set({ hint: "", matches });
   }
 
   /**
@@ -171,12 +156,12 @@ export class View {
   showProblem(problem) {
     if (problem.code === this.#state.problem?.code) return false;
     // A page may hide the button, as the Pen screen does.
-    this.#set({ problem, offersPhoto: this.#photoButton.offsetWidth > 0 });
+    this.set({ problem, offersPhoto: this.#photoButton.offsetWidth > 0 });
     return true;
   }
 
   /** @param {Partial<typeof BLANK>} change */
-  #set(change) {
+  set(change) {
     if (assignChanges(this.#state, change)) this.#render();
   }
 
@@ -244,7 +229,7 @@ export class View {
           </div>
         </div>
         <Controls camera={this.controls} isDebug={this.#state.isDebug} onDebug={actions.debug} />
-        <FileInput ref={this.#input} accept="image/*" onFile={actions.photo} />
+        <FileInput ref={this.#input} accept="image/*" onFiles={([file]) => actions.photo(file)} />
       </div>
     );
   }

@@ -1,6 +1,6 @@
 /** A match's map between its page and the frame: the curl's mesh, then the homography. */
 
-/** @import {Match, Point} from "../engine/protocol.js" */
+import { clamp, corners } from "../content/rects.js";
 
 /** Depth, as a share of the depth in mid-frame, nearer than which paper is behind the camera. */
 const NEAREST = 0.02;
@@ -35,7 +35,7 @@ function adjugate(matrix) {
  * @returns {[number, number]} the node before, and the share of the way to the next
  */
 function cell(share, nodes) {
-  const place = Math.min(Math.max(share, 0), 1) * (nodes - 1);
+  const place = clamp(share, 0, 1) * (nodes - 1);
   const before = Math.min(Math.floor(place), nodes - 2);
   return [before, place - before];
 }
@@ -48,7 +48,7 @@ export class Warp {
 
   /**
    * @param {Pick<Match, "homography" | "bend" | "size">} match
-   * @param {import("../engine/pixels.js").Size} frame
+   * @param {Size} frame
    */
   constructor({ homography, bend, size }, frame) {
     this.#size = size;
@@ -93,18 +93,12 @@ export class Warp {
   }
 
   /**
-   * @param {number[]} rect left, top, right, bottom on the page
+   * @param {Rect} rect on the page
    * @returns {Point[]} its edge in the frame, without what lies behind the camera
    */
-  polygon([left, top, right, bottom]) {
-    const corners = [
-      [left, top],
-      [right, top],
-      [right, bottom],
-      [left, bottom],
-    ];
-    const edge = corners.flatMap(([x, y], side) => {
-      const [dx, dy] = [corners[(side + 1) % 4][0] - x, corners[(side + 1) % 4][1] - y];
+  polygon(rect) {
+    const edge = corners(rect).flatMap(([x, y], side, all) => {
+      const [dx, dy] = [all[(side + 1) % 4][0] - x, all[(side + 1) % 4][1] - y];
       const steps = this.#steps(dx, dy);
       return Array.from({ length: steps }, (_, step) =>
         this.#project(x + (dx * step) / steps, y + (dy * step) / steps),

@@ -10,7 +10,6 @@ import { keepAwake } from "../ui/wake-lock.js";
 
 /**
  * @import {Job} from "../packs/saving.js"
- * @import {Manifest} from "../site.js"
  * @typedef {(job: Job & {onFailure(error: unknown): void}) => Promise<void>} Work
  */
 
@@ -19,7 +18,7 @@ export class SavingState {
   survey = null;
   /** @type {unknown} why there is no survey */
   error = null;
-  /** @type {{progress: import("../worker/client.js").Progress, pause(): void}?} */
+  /** @type {{progress: Progress, pause(): void}?} */
   job = null;
   /** @type {Problem[]} of the last job */
   failures = [];

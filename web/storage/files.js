@@ -2,8 +2,6 @@
 
 import { STORAGE, announce } from "./records.js";
 
-/** @import {SiteFile} from "../site.js" */
-
 /** @param {string} sha256 */
 const address = (sha256) => new URL(`../../stored/${sha256}`, import.meta.url).href;
 

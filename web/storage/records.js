@@ -5,8 +5,6 @@
 
 import { Database } from "./database.js";
 
-/** @import {Manifest, SitePack} from "../site.js" */
-
 /**
  * @typedef {object} AppRecord
  * @property {"app"} key

@@ -1,6 +1,6 @@
 /** Results and progress as short phrases. */
 
-/** @import {Match, Progress} from "../engine/protocol.js" */
+import { listed } from "./saving.js";
 
 /** More look-alike pages than this are counted, not named. */
 const NAMED_ALTERNATIVES = 3;
@@ -17,14 +17,10 @@ export function pageName(label) {
 /** @param {Match} match */
 export function alsoOn({ document, ambiguous, alternatives }) {
   if (!ambiguous || !alternatives.length) return "";
-  const names = alternatives
-    .slice(0, NAMED_ALTERNATIVES)
-    .map(
-      (other) => `page ${other.label}${other.document === document ? "" : ` of ${other.document}`}`,
-    );
-  const unnamed = alternatives.length - names.length;
-  if (unnamed) names.push(`${unnamed} more`);
-  return `also on ${new Intl.ListFormat("en-GB").format(names)}`;
+  const names = alternatives.map(
+    (other) => `page ${other.label}${other.document === document ? "" : ` of ${other.document}`}`,
+  );
+  return `also on ${listed(names, NAMED_ALTERNATIVES)}`;
 }
 
 /** @param {Progress} progress */

@@ -20,16 +20,26 @@ export function listed(items, most = 8) {
 }
 
 /**
+ * @param {Iterable<string>} labels of pages, which several editions may share
+ * @returns {string} as in "pages 2 and 5"
+ */
+export function pagesText(labels) {
+  const distinct = [...new Set(labels)];
+  return `${distinct.length > 1 ? "pages" : "page"} ${listed(distinct)}`;
+}
+
+/**
  * A pack of one document goes by that document's title.
- * @param {import("../site.js").SitePack} pack
+ * @param {SitePack} pack
  */
 export function packTitle({ name, documents, documentCount }) {
   return (documentCount === 1 && documents[0].title) || name;
 }
 
-/** @param {import("../site.js").SitePack} pack one that a scan has had to do without */
-export function notSavedHint(pack) {
-  return `This page may be in “${packTitle(pack)}”, which is not saved. Connect, and save it.`;
+/** @param {{pack: SitePack, hasFailed?: boolean}} missing from a scan */
+export function missingPackHint({ pack, hasFailed }) {
+  const state = hasFailed ? "is not saved. Connect, and save it" : "is still loading";
+  return `This page may be in “${packTitle(pack)}”, which ${state}.`;
 }
 
 /** Safari on an iPhone or iPad has `standalone`, and it is true in a Home Screen app. */

@@ -4,10 +4,10 @@ import { useRef } from "preact/hooks";
 import { ICONS } from "./icons.js";
 
 /**
- * @import {IconName} from "./icons.js"
  * @typedef {import("preact").ComponentProps<"button">} NativeProps
  * @typedef {Omit<NativeProps, "onClick" | "type" | "role"> & {icon?: IconName, onClick?: () => unknown}}
  *   ButtonProps if `onClick` gives a promise, presses are ignored until that settles
+ * @typedef {{accept?: string, multiple?: boolean, onFiles(files: File[]): unknown}} FileProps
  */
 
 /** @param {{name: IconName}} props */
@@ -46,18 +46,28 @@ export function IconButton({ label, ...rest }) {
 
 /**
  * A hidden file input, which a button opens by clicking its `ref`.
- * @param {{accept: string, onFile(file: File): unknown,
- *   ref: import("preact").Ref<HTMLInputElement>}} props
+ * @param {FileProps & {ref: import("preact").Ref<HTMLInputElement>}} props
  */
-export function FileInput({ onFile, ...rest }) {
+export function FileInput({ onFiles, ...rest }) {
   /** @param {{currentTarget: HTMLInputElement}} event */
   function onChange({ currentTarget: input }) {
-    const file = input.files?.[0];
+    const files = [...(input.files ?? [])];
     // Emptied, so that choosing the same file again is a change too.
     input.value = "";
-    if (file) onFile(file);
+    if (files.length) onFiles(files);
   }
   return <input type="file" hidden onChange={onChange} {...rest} />;
+}
+
+/** @param {ButtonProps & FileProps} props */
+export function FileButton({ accept, multiple, onFiles, ...button }) {
+  const ref = useRef(/** @type {HTMLInputElement?} */ (null));
+  return (
+    <>
+      <Button {...button} onClick={() => ref.current?.click()} />
+      <FileInput {...{ ref, accept, multiple, onFiles }} />
+    </>
+  );
 }
 
 /**

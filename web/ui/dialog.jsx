@@ -16,7 +16,7 @@ export function useCloseOnBack(close, isOpen = true) {
 /**
  * A modal dialog, which is open for as long as it is rendered. `onClose` must stop rendering it.
  * @param {{onClose(): void, id?: string, class?: string, label: string,
- *   children: import("preact").ComponentChildren}} props
+ *   children: ComponentChildren}} props
  */
 export function Dialog({ onClose, label, ...rest }) {
   const ref = useRef(/** @type {HTMLDialogElement?} */ (null));

@@ -6,7 +6,7 @@ import { useReducer } from "preact/hooks";
 /**
  * Render a view now, and again on request. Requests in one task cost one render, at its end.
  * @param {Element | ShadowRoot} parent
- * @param {() => import("preact").ComponentChildren} view
+ * @param {() => ComponentChildren} view
  * @returns {() => void} requests a render
  */
 export function mount(parent, view) {

@@ -106,7 +106,10 @@ class Connection {
 
 /** A worker that is started when it is needed, and again after a crash. */
 export class WorkerClient {
-  #script;
+  /** The name of a bundle that calls `serve`, which each subclass gives. */
+  script = "";
+  /** @type {((progress: Progress) => void) | undefined} follows the downloads of every start */
+  onProgress;
   /** @type {Connection | null} */
   #connection = null;
   /** @type {Set<{onProgress?: (progress: Progress) => void}>} */
@@ -116,17 +119,12 @@ export class WorkerClient {
   #closings = 0;
   #replacesCrashed = false;
 
-  /** @param {string} script the name of a bundle that calls `serve` */
-  constructor(script) {
-    this.#script = script;
-  }
-
   /** Whether the worker has started, and has not ended since. */
   get isReady() {
     return Boolean(this.#connection?.isReady);
   }
 
-  /** Whether the worker has died, and no other is ready yet. */
+  /** Whether the worker has died, and no other is ready yet. Any request starts one. */
   get hasCrashed() {
     const failure = this.#connection?.failure;
     return failure ? failure.code === "crashed" : this.#replacesCrashed && !this.isReady;
@@ -154,7 +152,7 @@ export class WorkerClient {
    * @param {unknown[]} args
    * @param {CallOptions} [options]
    */
-  async call(name, args, options = {}) {
+  async request(name, args, options = {}) {
     const connection = this.#connect();
     await connection.started;
     return connection.call(name, args, options);
@@ -186,8 +184,8 @@ export class WorkerClient {
   #connect() {
     if (this.#connection && !this.#connection.failure) return this.#connection;
     this.#replacesCrashed = this.hasCrashed;
-    return (this.#connection = new Connection(this.#script, (progress) => {
-      for (const { onProgress } of this.#watchers) onProgress?.(progress);
+    return (this.#connection = new Connection(this.script, (progress) => {
+      for (const { onProgress } of [this, ...this.#watchers]) onProgress?.(progress);
     }));
   }
 }

@@ -27,7 +27,7 @@ export function serve(methods, codeFor) {
 
 /**
  * Show the page that the worker has not hung.
- * @param {import("./client.js").Progress} [progress] of its start
+ * @param {Progress} [progress] of its start
  */
 export function heartbeat(progress) {
   postMessage({ progress });

@@ -38,16 +38,17 @@ WORDS = """async () => {
   return [performance.now() - start, words.length];
 }"""
 IN_DOCUMENT_WORKER = """async ([target, values, urls]) => {
-  window.documentWorker ??= new (await load("documents/client.js")).DocumentWorker();
+  const { DocumentWorker, PythonFile } = await load("documents/client.js");
+  window.documentWorker ??= new DocumentWorker();
   await documentWorker.ready();
   for (const [place, url, isPath] of urls) {
     const blob = await (await fetch(url)).blob();
     values[place] = isPath
-      ? documentWorker.place(blob, url.split("/").pop())
+      ? new PythonFile(url, url.split("/").pop(), () => blob)
       : new Uint8Array(await blob.arrayBuffer());
   }
   const start = performance.now();
-  await documentWorker.run(target, ...values);
+  await documentWorker.run(target, values);
   return performance.now() - start;
 }"""
 PEN = {"tip": [0.5, 0.5], "contact": None, "down": True, "calibrate": False}

@@ -20,7 +20,7 @@ def _settle(page: Page, pages: int) -> None:
 
 
 def _drop(page: Page, paths: list[Path], pages: int) -> None:
-    page.locator("#files").set_input_files(paths)
+    page.locator("input[type=file]").set_input_files(paths)
     _settle(page, pages)
 
 

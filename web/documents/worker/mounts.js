@@ -5,7 +5,7 @@ const BLOCK_BYTES = 2 ** 19;
 /** Enough for a page's content, its fonts and the cross-reference table. */
 const KEPT_BLOCKS = 32;
 
-/** @param {string} message which may hold paths from `DocumentWorker.place` */
+/** @param {string} message which may hold paths from a `DocumentWorker` */
 export function withoutFolders(message) {
   return message.replace(/\/files\/\d+\//g, "");
 }

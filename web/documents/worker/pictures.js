@@ -6,9 +6,8 @@ import { Refusal } from "../client.js";
 import { tiffPages } from "./tiff.js";
 
 /**
- * @typedef {[number, number]} Size width and height
- * @typedef {object} Page
- * @property {Size} size upright
+ * @typedef {object} ImagePage
+ * @property {Point} size upright
  * @property {() => Promise<ImageBitmap>} decode
  * @property {number} [orientation] EXIF's, if `decode` leaves it undone
  * @typedef {"image" | "tiff" | "heif"} ImageKind
@@ -36,13 +35,13 @@ const DEEP_AND_DARK = 64;
 /**
  * @param {any} libheif
  * @param {ArrayBuffer} bytes
- * @returns {Page[]} the primary image, since the others are previews and depth maps
+ * @returns {ImagePage[]} the primary image, since the others are previews and depth maps
  */
 function heifPages(libheif, bytes) {
   /** @type {any[]} */
   const images = new libheif.HeifDecoder().decode(bytes);
   const image = images.find((each) => libheif.heif_image_handle_is_primary_image(each.handle));
-  /** @type {Size} */
+  /** @type {Point} */
   const size = [image.get_width(), image.get_height()];
   async function decode() {
     const pixels = await new Promise((resolve) => image.display(new ImageData(...size), resolve));
@@ -53,7 +52,7 @@ function heifPages(libheif, bytes) {
 
 /**
  * @param {ImageBitmap | OffscreenCanvas} source
- * @param {Size} size
+ * @param {Point} size
  * @param {number} [orientation]
  */
 function drawn(source, [width, height], orientation = 1) {
@@ -71,8 +70,8 @@ function drawn(source, [width, height], orientation = 1) {
 }
 
 /**
- * @param {Page} page
- * @param {Size} size
+ * @param {ImagePage} page
+ * @param {Point} size
  * @returns {Promise<ImageData>}
  */
 async function pixelsOf({ decode, orientation }, size) {
@@ -85,7 +84,7 @@ async function pixelsOf({ decode, orientation }, size) {
     let step;
     for (let left = Math.max(halvings - 1, 0); left >= 0; left--) {
       const scale = Math.max(1, Math.min(2 ** left, Math.sqrt(CANVAS_PIXELS / area)));
-      /** @type {Size} */
+      /** @type {Point} */
       const next = [Math.floor(size[0] * scale), Math.floor(size[1] * scale)];
       step = step ? drawn(step.canvas, next) : drawn(bitmap, next, orientation);
     }
@@ -110,7 +109,7 @@ export class Pictures {
   #tools;
   /** @type {Map<ImageKind, any>} */
   #decoders = new Map();
-  /** @type {{id: string, pages: Page[]} | null} */
+  /** @type {{id: string, pages: ImagePage[]} | null} */
   #last = null;
 
   /** @param {import("../../runtime/start.js").StudioPython["tools"]} tools */
@@ -123,12 +122,12 @@ export class Pictures {
     return this.#withPages(file, async (pages) => pages.map((page) => page.size));
   }
 
-  /** @type {(file: ImageFile, index: number, size: Size) => Promise<Uint8Array>} */
+  /** @type {(file: ImageFile, index: number, size: Point) => Promise<Uint8Array>} */
   grey(file, index, size) {
     return this.#withPages(file, async (pages) => greyOf(await pixelsOf(pages[index], size)));
   }
 
-  /** @type {(file: ImageFile, index: number, size: Size) => Promise<object>} */
+  /** @type {(file: ImageFile, index: number, size: Point) => Promise<object>} */
   colour(file, index, size) {
     return this.#withPages(file, async (pages) => {
       const { width, height, data } = await pixelsOf(pages[index], size);
@@ -139,7 +138,7 @@ export class Pictures {
   /**
    * @template T
    * @param {ImageFile} file
-   * @param {(pages: Page[]) => Promise<T>} use
+   * @param {(pages: ImagePage[]) => Promise<T>} use
    */
   async #withPages(file, use) {
     const { id, name, kind } = file;
@@ -157,7 +156,7 @@ export class Pictures {
 
   /**
    * @param {ImageFile} file
-   * @returns {Promise<Page[]>}
+   * @returns {Promise<ImagePage[]>}
    */
   async #open({ blob, kind }) {
     if (kind === "image") return [{ size: [0, 0], decode: () => createImageBitmap(blob) }];

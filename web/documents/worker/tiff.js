@@ -1,7 +1,7 @@
 /** A TIFF's pages, through UTIF, which takes whatever it does not know for pixels. */
 
 /**
- * @import {Page} from "./pictures.js"
+ * @import {ImagePage} from "./pictures.js"
  * @typedef {Record<string, any>} Frame a TIFF's tags, and once it is decoded its `data`
  */
 
@@ -69,7 +69,7 @@ function rgbaOf(utif, frame) {
 /**
  * @param {any} utif
  * @param {ArrayBuffer} bytes
- * @returns {Page[]}
+ * @returns {ImagePage[]}
  */
 export function tiffPages(utif, bytes) {
   /** @type {Frame[]} */
@@ -87,6 +87,6 @@ export function tiffPages(utif, bytes) {
       return createImageBitmap(new ImageData(rgbaOf(utif, copy), width, height));
     }
     const size = orientation >= SIDEWAYS ? [height, width] : [width, height];
-    return { size: /** @type {[number, number]} */ (size), orientation, decode };
+    return { size: /** @type {Point} */ (size), orientation, decode };
   });
 }

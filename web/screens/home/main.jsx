@@ -17,7 +17,7 @@ const part = (selector) => select(document, selector, HTMLElement);
 const scanner = select(document, "paragraph-scanner", Scanner);
 const [home, viewer, gallery, scan] = ["#home", "#viewer", "#gallery", "#scan"].map(part);
 
-/** @type {import("../../site.js").Manifest?} */
+/** @type {Manifest?} */
 let manifest = null;
 /** @type {Element?} where the focus returns to */
 let opener = null;

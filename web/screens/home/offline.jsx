@@ -78,7 +78,7 @@ function OfflineCard({ state }) {
 }
 
 /**
- * @param {Promise<import("../../site.js").Manifest>} fetching the page's manifest
+ * @param {Promise<Manifest>} fetching the page's manifest
  * @param {Promise<unknown>} starting settles when the engine has started, or failed to
  */
 export async function setUpOffline(fetching, starting) {

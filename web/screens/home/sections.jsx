@@ -8,11 +8,6 @@ import { counted, loadingText, pageName } from "../../strings/pages.js";
 import { Icon, IconButton } from "../../ui/button.jsx";
 import { Failure } from "../../ui/failure.jsx";
 
-/**
- * @import {ComponentChildren} from "preact"
- * @import {Manifest, Sample} from "../../site.js"
- */
-
 /** A library's documents beyond this many are counted, not listed. */
 const LISTED_DOCUMENTS = 20;
 

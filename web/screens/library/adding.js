@@ -15,7 +15,6 @@ import { changeRecords, readRecords } from "../../storage/records.js";
 /**
  * @import {Listing, Outline} from "../../packs/edition.js"
  * @import {Job} from "../../packs/saving.js"
- * @import {Manifest, SitePack} from "../../site.js"
  */
 
 /** An address that sends nothing for this long is given up on. */

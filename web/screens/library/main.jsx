@@ -6,6 +6,7 @@ import { remove, save } from "../../packs/saving.js";
 import { appFiles, packFiles, studioFiles } from "../../packs/survey.js";
 import { counted } from "../../strings/pages.js";
 import { WHEN, packTitle, safariAdvice, sizeText } from "../../strings/saving.js";
+import { Button, FileInput } from "../../ui/button.jsx";
 import { select } from "../../ui/dom.js";
 import { mount } from "../../ui/mount.jsx";
 import { Alert, JobStatus, SavingState } from "../saving.jsx";
@@ -39,11 +40,18 @@ function stateText({ state, bytes, lacking }, next = "edition") {
  *   onSave: Work, onRemove: Work | false}} props
  */
 function Row({ title, holding, facts = [], note = stateText(holding), warning, ...actions }) {
-  /** @type {[label: string, work: Work | false][]} */
-  const buttons = [
-    ["Remove", actions.onRemove],
-    [SAVE_LABELS[holding.state], actions.onSave],
-  ];
+  /** @type {(label: string, work: Work | false) => ComponentChildren} */
+  const action = (label, work) =>
+    label &&
+    work && (
+      <Button
+        class={label.toLowerCase()}
+        aria-label={`${label} ${title}`}
+        onClick={() => state.run(work)}
+      >
+        {label}
+      </Button>
+    );
   return (
     <li data-state={holding.state}>
       <div>
@@ -53,20 +61,8 @@ function Row({ title, holding, facts = [], note = stateText(holding), warning, .
         <small class="warning">{warning}</small>
       </div>
       <span class="actions">
-        {buttons.map(
-          ([label, work]) =>
-            label &&
-            work && (
-              <button
-                type="button"
-                class={label.toLowerCase()}
-                aria-label={`${label} ${title}`}
-                onClick={() => state.run(work)}
-              >
-                {label}
-              </button>
-            ),
-        )}
+        {action("Remove", actions.onRemove)}
+        {action(SAVE_LABELS[holding.state], actions.onSave)}
       </span>
     </li>
   );
@@ -120,13 +116,8 @@ function Holdings({ survey }) {
     packs
       .filter((holding) => holding.onSite === onSite)
       .map((holding) => <PackRow key={holding.key} {...{ holding, survey, chooseFile }} />);
-  /** @param {{currentTarget: HTMLInputElement}} event */
-  function onFiles({ currentTarget: input }) {
-    const files = [...(input.files ?? [])];
-    // Emptied, so that choosing the same file again is a change too.
-    input.value = "";
-    void state.run(async (job) => void (await addFiles(manifest, files, job)));
-  }
+  /** @param {File[]} files */
+  const onFiles = (files) => state.run(async (job) => void (await addFiles(manifest, files, job)));
   /** @param {Event} event */
   function onSubmit(event) {
     event.preventDefault();
@@ -145,14 +136,11 @@ function Holdings({ survey }) {
       <section id="added">
         <h2>Your own</h2>
         <ul>{rows(false)}</ul>
-        <button id="choose" type="button" onClick={chooseFile}>
-          <svg viewBox="0 0 24 24" aria-hidden="true">
-            <path d="M12 5v14M5 12h14" />
-          </svg>
+        <Button icon="plus" onClick={chooseFile}>
           Add a pack from a file
-        </button>
+        </Button>
         {/* No `accept`: iOS greys out every file whose kind it does not know. */}
-        <input id="file" type="file" multiple hidden ref={picker} onChange={onFiles} />
+        <FileInput multiple ref={picker} onFiles={onFiles} />
         <form onSubmit={onSubmit}>
           <input
             id="address"

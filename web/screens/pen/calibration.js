@@ -28,7 +28,7 @@ export class Calibration {
   #height = null;
 
   /**
-   * @param {import("../../scanner/scanner.js").Scanner} scanner
+   * @param {Scanner} scanner
    * @param {() => void} onChange called when a public field may have changed
    */
   constructor(scanner, onChange) {
@@ -121,7 +121,7 @@ export class Calibration {
 
   /**
    * @param {CanvasRenderingContext2D} context
-   * @param {import("../../scanner/scene.js").Scene} scene
+   * @param {Scene} scene
    */
   #draw(context, { result, frame, frameToScreen }) {
     if (!result) return;

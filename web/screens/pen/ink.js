@@ -4,9 +4,6 @@ import { newMark } from "../../marks/placing.js";
 import { putMarks, removeMarks } from "../../marks/store.js";
 
 /**
- * @import {Point} from "../../engine/protocol.js"
- * @import {Mark} from "../../marks/format.js"
- * @import {PageKey} from "../../content/sheet.js"
  * @import {PenAnswer} from "./protocol.js"
  *
  * @typedef {object} Stroke

@@ -43,9 +43,9 @@ const seen = {
   coarse: /** @type {string[]?} */ (null),
   flags: { troubled: false, found: false, down: false, unusable: false, begun: false },
 };
-/** @type {import("../../marks/format.js").Mark[]?} while their dialog is open */
+/** @type {Mark[]?} while their dialog is open */
 let exported = null;
-/** @type {import("../../site.js").Sample?} */
+/** @type {Sample?} */
 let sample = null;
 let isEnlarged = true;
 
@@ -87,7 +87,7 @@ function penOptions() {
   return { tip, contact, down, calibrate: calibration.isTouching };
 }
 
-/** @param {import("../../engine/protocol.js").Result & {pen: PenAnswer}} result */
+/** @param {Result & {pen: PenAnswer}} result */
 function takeFrame({ matches, pen }) {
   pages.see(matches);
   ink.take(pen, pages.keyOf);

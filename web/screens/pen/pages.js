@@ -4,11 +4,6 @@ import { marksOn } from "../../marks/placing.js";
 import { watchMarks } from "../../marks/store.js";
 import { loadSheet } from "../../content/sheet.js";
 
-/**
- * @import {Match} from "../../engine/protocol.js"
- * @import {PageKey} from "../../content/sheet.js"
- */
-
 /** Before a page that could not be fetched is asked for again. */
 const RETRY_MS = 3000;
 
@@ -20,7 +15,7 @@ export class Pages {
   current = null;
   /** @type {Map<string, PageKey>} of each page that was seen, by its name */
   #keys = new Map();
-  /** @type {import("../../marks/format.js").Mark[]} those of the page on show */
+  /** @type {Mark[]} those of the page on show */
   #stored = [];
   #loads = 0;
   #paper;
@@ -51,7 +46,7 @@ export class Pages {
   }
 
   /**
-   * @param {import("../../engine/protocol.js").Point | null} position of the tip
+   * @param {Point | null} position of the tip
    * @param {boolean} follow
    */
   showPen(position, follow) {

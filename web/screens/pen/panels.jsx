@@ -60,7 +60,7 @@ export function Welcome({ coarse }) {
  * @param {object} props
  * @param {import("./ink.js").Ink} props.ink
  * @param {import("./calibration.js").Calibration} props.calibration
- * @param {import("../../site.js").Sample?} props.sample
+ * @param {Sample?} props.sample
  * @param {boolean} props.isPractice
  * @param {(colour: string) => void} props.onColour
  * @param {(button: HTMLElement?) => void} props.writeRef

@@ -4,11 +4,6 @@ import { render } from "preact";
 import { boxOf, markShapes, pathOf } from "../../marks/shapes.jsx";
 import { select } from "../../ui/dom.js";
 
-/**
- * @import {Point} from "../../marks/format.js"
- * @import {Sheet} from "../../content/sheet.js"
- */
-
 /** Of the page's width, in view when it is enlarged: handwriting is then about life size. */
 const CLOSE_SHARE = 0.45;
 /** Of the view, on each side: when the tip comes this near the edge, the page moves. */
@@ -21,7 +16,7 @@ const BASELINE = 0.78;
 /** Of the page's width. */
 const BLOB_SIZE = 0.007;
 
-/** @param {import("../../content/text.js").Word} word */
+/** @param {Word} word */
 function wordShape({ text, rect }) {
   const box = boxOf(rect);
   // Which way sideways or vertical print runs is not recorded.

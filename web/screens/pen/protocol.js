@@ -2,8 +2,6 @@
  * What passes between the Pen screen and paragraph_py/browser/pen.py with each frame. Places in
  * the picture are shares of its width and height, since the worker may reduce a frame.
  *
- * @import {Point} from "../../engine/protocol.js"
- *
  * @typedef {object} PenOptions
  * @property {Point} tip
  * @property {number | null} contact the height at which the tip touches

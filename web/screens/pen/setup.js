@@ -1,13 +1,13 @@
 /** What is known of each camera's pen, kept from one visit to the next. */
 
+import { readSetting, writeSetting } from "../../storage/settings.js";
+
 /**
  * @typedef {object} Setup
- * @property {import("../../engine/protocol.js").Point} tip in shares of the picture
+ * @property {Point} tip in shares of the picture
  * @property {number | null} contact
  * @property {boolean} byHeight whether touching the paper puts the pen down
  */
-
-const VERSION = 1;
 
 /** @type {Readonly<Setup>} the middle of the picture, which suits a phone used as a pointer */
 export const UNCALIBRATED = { tip: [0.5, 0.5], contact: null, byHeight: false };
@@ -17,7 +17,7 @@ const keyOf = (camera) => `paragraph-pen ${camera}`;
 
 /**
  * Name the scanner's camera, with the picture's shape: a phone that is turned turns the tip.
- * @param {import("../../scanner/scanner.js").Scanner} scanner
+ * @param {Scanner} scanner
  */
 export function cameraName(scanner) {
   const video = scanner.surface.querySelector(".stage > video");
@@ -33,16 +33,9 @@ export function cameraName(scanner) {
  * @returns {Setup}
  */
 export function recall(camera) {
-  try {
-    const { version, tip, contact, byHeight } = JSON.parse(
-      localStorage.getItem(keyOf(camera)) ?? "{}",
-    );
-    if (version !== VERSION || ![tip[0], tip[1]].every(Number.isFinite)) return UNCALIBRATED;
-    return contact > 0 ? { tip, contact, byHeight } : { ...UNCALIBRATED, tip };
-  } catch {
-    // Storage is forbidden in some frames and private windows.
-    return UNCALIBRATED;
-  }
+  const { tip, contact, byHeight } = readSetting(keyOf(camera));
+  if (![tip?.[0], tip?.[1]].every(Number.isFinite)) return UNCALIBRATED;
+  return contact > 0 ? { tip, contact, byHeight } : { ...UNCALIBRATED, tip };
 }
 
 /**
@@ -50,9 +43,5 @@ export function recall(camera) {
  * @param {Setup} setup
  */
 export function remember(camera, setup) {
-  try {
-    localStorage.setItem(keyOf(camera), JSON.stringify({ version: VERSION, ...setup }));
-  } catch {
-    // Then it lasts for this visit.
-  }
+  writeSetting(keyOf(camera), setup);
 }

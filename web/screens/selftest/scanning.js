@@ -9,10 +9,7 @@ import { fetchManifest } from "../../site.js";
 import { contextOf, create } from "../../ui/dom.js";
 import { since } from "./device.js";
 
-/**
- * @import {Picture} from "../../engine/protocol.js"
- * @import {Check} from "./device.js"
- */
+/** @import {Check} from "./device.js" */
 
 const FRAME = { width: 720, height: 1280 };
 const SAMPLE_FRAMES = 60;

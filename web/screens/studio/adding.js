@@ -2,14 +2,15 @@
 
 import { Refusal } from "../../documents/client.js";
 import { newId } from "../../marks/store.js";
+import { counted } from "../../strings/pages.js";
 import { listed } from "../../strings/saving.js";
 import { indexFile } from "./indexing.js";
 import { countPages, findCopy, findDocument, offeredFor } from "./project.js";
 import { stemOf, withAdded, withChanges } from "./project.js";
-import { python, StoredFile } from "./python.js";
+import { python, storedFile } from "./python.js";
 import { perform, state, tell, updateProject } from "./state.js";
 import { findPredecessor, merge, succeed, upToDate } from "./versions.js";
-import { adviceText, counted } from "./wording.js";
+import { adviceText } from "./wording.js";
 
 /**
  * @import {Document, Project, Source, Waiting} from "./project.js"
@@ -58,9 +59,9 @@ async function replace(old, next, signal) {
 /** @type {(file: NamedFile, signal: AbortSignal) => Promise<void>} */
 async function addPack(file, signal) {
   const { id: part, name } = file;
-  await python.askLong("packs:verify", new StoredFile(part, name));
+  await python.askLong("packs:verify", storedFile(part, name));
   /** @type {Document[]} */
-  const held = await python.askLong("packs:contents", new StoredFile(part, name));
+  const held = await python.askLong("packs:contents", storedFile(part, name));
   const asItIs = { part, source: null, warning: "", keepsEarlier: true, edits: {} };
   const incoming = held.map((each) => ({ ...each, ...asItIs, id: newId() }));
   const own = incoming.map((each) => findCopy(state.project.documents, each));
@@ -87,7 +88,7 @@ async function addPack(file, signal) {
 /** @type {(file: NamedFile, signal: AbortSignal) => Promise<void>} */
 export async function addFile(file, signal) {
   const { id, name, batch } = file;
-  const { kind, sha256 } = await python.askLong("inputs:identify", new StoredFile(id, name));
+  const { kind, sha256 } = await python.askLong("inputs:identify", storedFile(id, name));
   signal.throwIfAborted();
   const { documents } = state.project;
   const old = findDocument(state.project, file.replaces);

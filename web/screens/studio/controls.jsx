@@ -27,7 +27,7 @@ export const Message = ({ text, error }) => (
   </p>
 );
 
-/** @param {{label: string, hint?: string, children: import("preact").ComponentChildren}} props */
+/** @param {{label: string, hint?: string, children: ComponentChildren}} props */
 export const Field = ({ label, hint, children }) => (
   <label>
     <span>

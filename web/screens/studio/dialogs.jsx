@@ -2,16 +2,16 @@
 
 import { useRef, useState } from "preact/hooks";
 import { openTrack } from "../../scanner/devices.js";
+import { counted } from "../../strings/pages.js";
 import { Button } from "../../ui/button.jsx";
 import { Dialog } from "../../ui/dialog.jsx";
 import { contextOf, create } from "../../ui/dom.js";
 import { Field } from "./controls.jsx";
 import { pickFile } from "./files.js";
-import { useSignalEffect } from "./hooks.js";
+import { useSignalEffect } from "../../ui/hooks.js";
 import { encoded } from "./pictures.js";
 import { addFiles } from "./queue.js";
 import { complain, state, update } from "./state.js";
-import { counted } from "./wording.js";
 
 /** A camera gives the nearest that it has. */
 const SHARPEST = { width: 4096, height: 4096, resizeMode: "none" };

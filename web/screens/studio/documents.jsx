@@ -1,16 +1,17 @@
 /** Every document with its pages as thumbnails, and `check`'s verdict on each. */
 
 import { useCallback, useMemo, useState } from "preact/hooks";
-import { pageName } from "../../strings/pages.js";
+import { counted, pageName } from "../../strings/pages.js";
+import { pagesText } from "../../strings/saving.js";
 import { Button, IconButton } from "../../ui/button.jsx";
 import { openPage } from "./editor/commands.js";
 import { pickFile } from "./files.js";
-import { useBlobUrl } from "./hooks.js";
+import { useBlobUrl } from "../../ui/hooks.js";
 import { thumbnail } from "./pictures.js";
 import { offeredFor, withChanges } from "./project.js";
 import { addFiles, replaceWith } from "./queue.js";
 import { perform, state } from "./state.js";
-import { counted, outdatedText, pagesText, PROBLEMS, unplacedText } from "./wording.js";
+import { outdatedText, PROBLEMS, unplacedText } from "./wording.js";
 
 /**
  * @import {Document, Project, Verdict} from "./project.js"

@@ -3,7 +3,7 @@
 import { Refusal } from "../../documents/client.js";
 import { create } from "../../ui/dom.js";
 import { knownPassword, withPassword } from "./passwords.js";
-import { python, StoredFile, StudioWorker } from "./python.js";
+import { python, storedFile, StudioWorker } from "./python.js";
 import { state, storage, update } from "./state.js";
 
 /**
@@ -12,7 +12,7 @@ import { state, storage, update } from "./state.js";
  * @typedef {{name: string, sha256: string, source: Source, disclosed?: boolean}} Input
  * @typedef {Input & {detail: Detail, text: boolean}} Job
  * @typedef {Omit<Document, keyof Input | "id" | "edits">} Indexed
- * @typedef {object} Reader
+ * @typedef {object} PageReader
  * @property {{pages: number, text: boolean, locked: boolean}} record Python's, of the document
  * @property {(worker: StudioWorker, index: number) => Promise<Uint8Array>} read gives a page
  */
@@ -28,9 +28,9 @@ const LONGEST_PAGE_MS = 10_000;
 /** @type {Map<string, Indexed>} this visit's work, which Undo or a setting may call for again */
 const finished = new Map();
 
-/** @type {(job: Job) => Promise<Reader>} */
+/** @type {(job: Job) => Promise<PageReader>} */
 async function openPdf(job) {
-  const file = new StoredFile(job.source.id, job.name);
+  const file = storedFile(job.source.id, job.name);
   const record = await withPassword(job, (password) =>
     python.ask("inputs:describe_pdf", file, password, job),
   );
@@ -66,10 +66,10 @@ async function measure(blob) {
  * @returns the file as documents/worker/pictures.js takes it
  */
 export async function imageFile(name, { id, kind }) {
-  return { id, name, kind, blob: await new StoredFile(id, name).blob() };
+  return { id, name, kind, blob: await storedFile(id, name).blob() };
 }
 
-/** @type {(job: Job) => Promise<Reader>} */
+/** @type {(job: Job) => Promise<PageReader>} */
 async function openImage(job) {
   const file = await imageFile(job.name, job.source);
   /** @type {(isDamaged: boolean) => (error: Refusal) => Promise<any>} in Python's words */
@@ -77,13 +77,14 @@ async function openImage(job) {
     error.kind === "DecodingError"
       ? python.ask("inputs:refuse_image", job.name, isDamaged)
       : Promise.reject(error);
-  const measuring = file.kind === "image" ? measure(file.blob) : python.run("pictures:sizes", file);
+  const measuring =
+    file.kind === "image" ? measure(file.blob) : python.run("pictures:sizes", [file]);
   const sizes = await measuring.catch(refuse(false));
   const record = await python.ask("inputs:describe_image", sizes, job);
   return {
     record,
     async read(worker, index) {
-      const decoding = worker.run("pictures:grey", file, index, record.decoded[index]);
+      const decoding = worker.run("pictures:grey", [file, index, record.decoded[index]]);
       const grey = await decoding.catch(refuse(true));
       return worker.ask("inputs:index_pixels", grey, sizes[index], job.detail);
     },
@@ -102,7 +103,7 @@ function countExtraWorkers(pages) {
 
 /**
  * Each worker takes the next page when it is free.
- * @param {Reader} reader
+ * @param {PageReader} reader
  * @param {(done: number) => void} onPage may throw, to stop the work
  * @returns {Promise<Uint8Array[]>}
  */
@@ -158,7 +159,7 @@ export async function indexFile({ name, sha256, source, disclosed = false }, oth
   const batches = await readPages(reader, report);
   const made = await python.askLong("packs:make_part", record, batches, detail);
   const part = await storage.put(new Blob([made.part]));
-  const file = new StoredFile(part, name);
+  const file = storedFile(part, name);
   const [{ pages, hasWords, reading }] = await python.askLong("packs:contents", file);
   const facts = { text: record.text, locked: record.locked, warning: made.warning };
   const indexed = { ...facts, pages, hasWords, reading, part, first: 0, detail };

@@ -8,7 +8,7 @@ import { PasswordDialog, Photographer } from "./dialogs.jsx";
 import { recoverDraft, takeStep } from "./editor/commands.js";
 import { Editor } from "./editor/editor.jsx";
 import { watchDrops } from "./files.js";
-import { useSignalEffect } from "./hooks.js";
+import { useSignalEffect } from "../../ui/hooks.js";
 import { Overview } from "./overview.jsx";
 import { check } from "./packing.js";
 import { startAgain, started } from "./python.js";

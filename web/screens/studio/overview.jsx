@@ -1,8 +1,8 @@
 /** The main screen: adding files, the settings, the documents, and what to do with them. */
 
-import { createRef } from "preact";
 import { useMemo } from "preact/hooks";
-import { Button, Icon, IconButton } from "../../ui/button.jsx";
+import { counted } from "../../strings/pages.js";
+import { Button, FileButton, Icon, IconButton } from "../../ui/button.jsx";
 import { Field, Message, UndoButtons } from "./controls.jsx";
 import { photograph } from "./dialogs.jsx";
 import { Documents } from "./documents.jsx";
@@ -12,18 +12,10 @@ import { countPages, packName, verdictsOf } from "./project.js";
 import { python, startAgain } from "./python.js";
 import { addFiles, cancel, changeSettings } from "./queue.js";
 import { attempt, isBusy, state, storage, update, updateProject } from "./state.js";
-import { counted, progressText } from "./wording.js";
+import { progressText } from "./wording.js";
 
-/** @type {import("preact").RefObject<HTMLInputElement | null>} */
-const input = createRef();
-
-/** @param {{currentTarget: HTMLInputElement}} event */
-function addChosen({ currentTarget }) {
-  const files = [...(currentTarget.files ?? [])].map((file) => ({ file, path: file.name }));
-  // Emptied, so that choosing the same file again is a change.
-  currentTarget.value = "";
-  if (files.length) void addFiles(inOrder(files));
-}
+/** @param {File[]} files */
+const addChosen = (files) => addFiles(inOrder(files.map((file) => ({ file, path: file.name }))));
 
 const Adding = () => (
   <section id="adding" aria-label="Add pages">
@@ -33,10 +25,9 @@ const Adding = () => (
       <p>Drop PDFs, scans or photos here, or a pack to edit.</p>
     </div>
     <div class="ways-to-add">
-      <input id="files" type="file" multiple hidden ref={input} onChange={addChosen} />
-      <Button icon="plus" class="primary" onClick={() => input.current?.click()}>
+      <FileButton icon="plus" class="primary" multiple onFiles={addChosen}>
         Add files
-      </Button>
+      </FileButton>
       <Button icon="camera" onClick={() => attempt(photograph)}>
         Photograph pages
       </Button>

@@ -5,7 +5,7 @@ import { newId } from "../../marks/store.js";
 import { saveFile } from "../../ui/save-file.js";
 import { editsOf, packName, recipeOf, verdictsOf } from "./project.js";
 import { siteZip } from "./publishing.js";
-import { attachedFiles, partOf, python, started, StoredFile } from "./python.js";
+import { attachedFiles, partOf, python, started, storedFile } from "./python.js";
 import { complain, isBusy, state, storage, tell, until, update, updateProject } from "./state.js";
 
 /** @import {PageRef, Project} from "./project.js" */
@@ -31,7 +31,7 @@ async function wholeOf(project) {
     joining = { recipe, id: whole?.recipe === recipe ? Promise.resolve(whole.id) : join(project) };
     joining.id.catch(() => (joining = null));
   }
-  return new StoredFile(await joining.id, `${packName(project)}.pack`);
+  return storedFile(await joining.id, `${packName(project)}.pack`);
 }
 
 /** Get `check`'s verdicts on today's documents, if they have none. Call it after each update. */
@@ -93,7 +93,7 @@ export function downloadSite() {
   const [title, detail] = ["Making the site", "Collecting the app’s files…"];
   return finishing(title, async (project) => {
     const name = packName(project);
-    const zip = await siteZip(python, await makePack(project), name, ({ loaded, total }) => {
+    const zip = await siteZip(await makePack(project), name, ({ loaded, total }) => {
       if (state.finishing) update({ finishing: { title, detail, share: loaded / total } });
     });
     const next = "Unzip it, and upload all of it to any web host with HTTPS.";

@@ -5,10 +5,10 @@ import { Problem } from "../../problem.js";
 import { contextOf, create } from "../../ui/dom.js";
 import { imageFile } from "./indexing.js";
 import { knownPassword, withPassword } from "./passwords.js";
-import { askOfPage, python, started, StoredFile } from "./python.js";
+import { askOfPage, python, started, storedFile } from "./python.js";
 import { storage } from "./state.js";
 
-/** @import {Document, Rect} from "./project.js" */
+/** @import {Document} from "./project.js" */
 
 /** Pixels of the longer side: sharp on a phone's screen, and enough for the desk's camera. */
 const THUMBNAIL = 320;
@@ -72,10 +72,10 @@ async function draw(document, index, side, password) {
   if (!source) return sketch(document, index, side);
   const { number, size } = document.pages[index];
   const scaled = size.map((length) => Math.ceil((length * side) / Math.max(...size)));
-  const file = new StoredFile(source.id, name);
+  const file = storedFile(source.id, name);
   const { width, height, rgba } = await (source.kind === "pdf"
     ? python.ask("inputs:draw_pdf_page", file, password, number - 1, side)
-    : python.run("pictures:colour", await imageFile(name, source), number - 1, scaled));
+    : python.run("pictures:colour", [await imageFile(name, source), number - 1, scaled]));
   const canvas = create("canvas", { width, height });
   contextOf(canvas).putImageData(new ImageData(new Uint8ClampedArray(rgba.buffer), width), 0, 0);
   return encoded(canvas);

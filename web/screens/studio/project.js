@@ -5,13 +5,12 @@
 
 /**
  * @typedef {"compact" | "standard" | "fine"} Detail
- * @typedef {[number, number, number, number]} Rect left, top, right, bottom
  * @typedef {{kind: string, page?: number}
  *   & Partial<Record<"href" | "text" | "src" | "label", string>>} Action
  * @typedef {{title: string, untitled?: boolean, actions: Action[]}} Unplaced a hotspot without its
  *   place. If it is untitled, Python made the title up from the actions.
  * @typedef {Unplaced & {rect: Rect, rects?: Rect[], quote?: string}} Hotspot
- * @typedef {{number: number, label: string, size: [number, number], hotspots: number}} Page
+ * @typedef {{number: number, label: string, size: [number, number], hotspots: number}} PageFacts
  * @typedef {{document: string, index: number}} PageRef a document's id, and a page of it, from 0
  * @typedef {{id: string, kind: "pdf" | "image" | "tiff" | "heif"}} Source
  *
@@ -19,7 +18,7 @@
  * @property {string} id
  * @property {string} name
  * @property {string} sha256
- * @property {Page[]} pages
+ * @property {PageFacts[]} pages
  * @property {Source | null} source none if it came in a pack
  * @property {string} part the id of the pack that holds its pages
  * @property {number} first the place of its first page in that pack

@@ -1,22 +1,22 @@
 /** "Download site": this site's own files, with the studio's pack in place of its packs. */
 
+import { PythonFile } from "../../documents/client.js";
+import { newId } from "../../marks/store.js";
 import { fetchFile, inLanes, sizeOf, tally } from "../../packs/download.js";
 import { importZipped } from "../../runtime/unpack.js";
 import { fetchManifest } from "../../site.js";
+import { python } from "./python.js";
 
 /**
- * @param {import("./python.js").StudioWorker} python
  * @param {Blob} pack
  * @param {string} name the pack's
- * @param {(progress: import("../../engine/protocol.js").Progress) => void} onProgress
+ * @param {(progress: Progress) => void} onProgress
  * @returns {Promise<Blob>} a zip
  */
-export async function siteZip(python, pack, name, onProgress) {
+export async function siteZip(pack, name, onProgress) {
   const manifest = await fetchManifest();
-  const path = python.place(pack, `${name}.pack`);
-  const { packs, files } = await python
-    .askLong("packs:site_files", path, name)
-    .finally(() => python.release(path));
+  const path = new PythonFile(newId(), `${name}.pack`, () => pack);
+  const { packs, files } = await python.askLong("packs:site_files", path, name);
 
   const counter = tally(sizeOf(manifest.files), onProgress);
   const app = await inLanes(manifest.files, async (file) => ({

@@ -2,12 +2,12 @@
 
 import { newId } from "../../marks/store.js";
 import { Problem } from "../../problem.js";
+import { counted } from "../../strings/pages.js";
 import { addFile, reindex } from "./adding.js";
 import { withoutFailedCommands, withoutFailedFiles } from "./notices.js";
 import { findDocument, isStale } from "./project.js";
 import { python, started } from "./python.js";
 import { complain, isBusy, perform, state, storage, tell, update, updateProject } from "./state.js";
-import { counted } from "./wording.js";
 
 /**
  * @import {Document, Project, Waiting} from "./project.js"

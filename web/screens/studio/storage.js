@@ -63,10 +63,12 @@ export class Storage extends EventTarget {
    * @returns {Promise<string>} its id
    */
   async put(blob, id = newId()) {
-    await this.#database.write("blobs", (store) => store.put(blob, id)).catch(() => {
-      this.#unsaved.set(id, blob);
-      this.#fail();
-    });
+    await this.#database
+      .write("blobs", (store) => store.put(blob, id))
+      .catch(() => {
+        this.#unsaved.set(id, blob);
+        this.#fail();
+      });
     return id;
   }
 

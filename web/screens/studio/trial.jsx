@@ -1,7 +1,7 @@
 /** Trying the pack with the app's own scanner: on a page that can be dragged, or by camera. */
 
 import { h } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import "../../paragraph.js";
 import { DeskControls } from "../../desk/controls.jsx";
 import { Button, IconButton } from "../../ui/button.jsx";
@@ -9,23 +9,15 @@ import { Dialog } from "../../ui/dialog.jsx";
 import { endTrial } from "./packing.js";
 import { largePicture } from "./pictures.js";
 
-/** @import {Scanner} from "../../scanner/scanner.js" */
-
 /** @param {NonNullable<import("./state.js").State["trial"]>} props */
 export function Trial({ documents, start }) {
   const [scanner, setScanner] = useState(/** @type {Scanner?} */ (null));
   const [kind, setKind] = useState("drawn");
-  const picture = useMemo(() => ({ url: "" }), []);
-  useEffect(() => () => URL.revokeObjectURL(picture.url), []);
   const pages = documents.flatMap((document) =>
     document.pages.map(({ label }, index) => ({
       label,
       isStart: document.id === start?.document && index === start.index,
-      async image() {
-        const blob = await largePicture(document, index);
-        URL.revokeObjectURL(picture.url);
-        return (picture.url = URL.createObjectURL(blob));
-      },
+      image: () => largePicture(document, index),
     })),
   );
   const first = pages.findIndex(({ isStart }) => isStart);

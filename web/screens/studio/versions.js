@@ -1,7 +1,7 @@
 /** Keeping a document's hotspots when it is indexed again, replaced, or met again in a pack. */
 
 import { editsOf, findDocument, mediaIn } from "./project.js";
-import { attachedFiles, mediaBlob, partOf, python, StoredFile } from "./python.js";
+import { attachedFiles, mediaBlob, partOf, python, storedFile } from "./python.js";
 import { state, storage, until } from "./state.js";
 
 /**
@@ -61,7 +61,7 @@ async function revise(target, document, other, keeps) {
   const answer = await python.askLong(`versions:${target}`, own, partOf(other), other.first);
   if (!answer.part) return answer;
   const part = await storage.put(new Blob([answer.part]));
-  const file = new StoredFile(part, name);
+  const file = storedFile(part, name);
   const [{ pages, earlier }] = await python.askLong("packs:contents", file);
   /** @type {[number, Hotspot[]][]} */
   const authored = await python.askLong("hotspots:authored", file);

@@ -1,7 +1,7 @@
 /** Verdicts, progress and what a new version did, as short phrases. */
 
-import { pageName } from "../../strings/pages.js";
-import { listed } from "../../strings/saving.js";
+import { counted, pageName } from "../../strings/pages.js";
+import { listed, pagesText } from "../../strings/saving.js";
 
 /** @type {Record<import("./project.js").Verdict["problem"], string>} */
 export const PROBLEMS = {
@@ -15,23 +15,6 @@ export const PROBLEMS = {
 const SETTLED_PAGES = 8;
 /** A list of hotspots shows only the start of such a title. */
 const LONG_TITLE = /^([^]{60})[^]+/u;
-
-/**
- * @param {number} count
- * @param {string} noun
- */
-export function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-/**
- * @param {string[]} labels of pages, which several editions may share
- * @returns {string} as in "pages 2 and 5"
- */
-export function pagesText(labels) {
-  const distinct = [...new Set(labels)];
-  return `${distinct.length > 1 ? "pages" : "page"} ${listed(distinct)}`;
-}
 
 /** @param {string[]} labels of pages that a new version changes or drops */
 export const outdatedText = (labels) =>

@@ -1,23 +1,18 @@
 /** A hotspot's rectangle as it is drawn, moved and resized. All lengths are in the page's unit. */
 
-/**
- * @import {Rect} from "../project.js"
- * @typedef {[number, number]} Pair
- */
+import { clamp } from "../../../content/rects.js";
 
 /** Of the page's longer side: the least that a side of a rectangle can be, 1.5 mm on A4. */
 const LEAST = 0.005;
 
-/** @type {(value: number, low: number, high: number) => number} */
-const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 /** @param {number[]} sides a pack keeps two decimals */
 const rounded = (sides) => /** @type {Rect} */ (sides.map((side) => Math.round(side * 100) / 100));
 
 /**
  * The rectangle with these opposite corners, within the page and large enough to see.
- * @param {Pair} a
- * @param {Pair} b
- * @param {Pair} size the page's
+ * @param {Point} a
+ * @param {Point} b
+ * @param {Point} size the page's
  */
 export function between(a, b, size) {
   const [[left, right], [top, bottom]] = size.map((side, axis) => {
@@ -30,8 +25,8 @@ export function between(a, b, size) {
 
 /**
  * @param {Rect} rect
- * @param {Pair} shift which stops at the page's edge
- * @param {Pair} size the page's
+ * @param {Point} shift which stops at the page's edge
+ * @param {Point} size the page's
  */
 export function moved([left, top, right, bottom], shift, size) {
   const [x, y] = [clamp(shift[0], -left, size[0] - right), clamp(shift[1], -top, size[1] - bottom)];
@@ -40,8 +35,8 @@ export function moved([left, top, right, bottom], shift, size) {
 
 /**
  * @param {Rect} rect
- * @param {Pair} from its page's size
- * @param {Pair} to another page's size
+ * @param {Point} from its page's size
+ * @param {Point} to another page's size
  * @returns the same part of that page
  */
 export function rescaled([left, top, right, bottom], from, to) {
@@ -52,8 +47,8 @@ export function rescaled([left, top, right, bottom], from, to) {
 /**
  * @param {Rect} rect
  * @param {string} corner "nw", "ne", "sw" or "se"; the opposite one stays
- * @param {Pair} shift
- * @param {Pair} size the page's
+ * @param {Point} shift
+ * @param {Point} size the page's
  */
 export function resized([left, top, right, bottom], corner, [dx, dy], size) {
   const [x, stayingX] = corner.endsWith("w") ? [left, right] : [right, left];

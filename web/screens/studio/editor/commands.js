@@ -8,12 +8,12 @@ import { pageName } from "../../../strings/pages.js";
 import { stepped } from "../history.js";
 import { startTrial } from "../packing.js";
 import { findDocument, withChanges } from "../project.js";
-import { askOfPage, StoredFile } from "../python.js";
+import { askOfPage, storedFile } from "../python.js";
 import { perform, state, storage, tell, update, updateProject } from "../state.js";
 import { keepMedia } from "../versions.js";
 import { rescaled } from "./boxes.js";
 
-/** @import {Action, Document, Form, Hotspot, PageRef, Rect} from "../project.js" */
+/** @import {Action, Document, Form, Hotspot, PageRef} from "../project.js" */
 
 /** @type {Promise<unknown>} each command waits for those before it, which may be with Python */
 let queue = Promise.resolve();
@@ -93,7 +93,7 @@ async function save(form) {
   const [document, before] = [documentOf(form), await loadHotspots(form)];
   const place = Math.min(form.place, before.length);
   const typed = { ...form.hotspot, quote: before[place]?.quote };
-  const files = form.files.map((file) => file && new StoredFile(file.id, file.name));
+  const files = form.files.map((file) => file && storedFile(file.id, file.name));
   const named = files.map((file) => file && { name: file.name, path: file });
   const fields = await askOfPage(document, form.index, "form:checked", typed, named);
   for (const [i, file] of files.entries()) {

@@ -14,7 +14,7 @@ import { loadHotspots, pageKey, showMistake, tryPage, turnPage } from "./command
 import { focusForm, HotspotForm } from "./form.jsx";
 import { freshRect, Sheet } from "./sheet.jsx";
 
-/** @import {Document, Hotspot, PageRef, Rect, Unplaced} from "../project.js" */
+/** @import {Document, Hotspot, PageRef, Unplaced} from "../project.js" */
 
 /** @param {{label: string, hotspots: Unplaced[], onChoose(place: number): void}} props */
 const HotspotList = ({ label, hotspots, onChoose }) => (

@@ -5,7 +5,7 @@ import { pageName } from "../../../strings/pages.js";
 import { Button, IconButton } from "../../../ui/button.jsx";
 import { Field } from "../controls.jsx";
 import { pickFile } from "../files.js";
-import { useBlobUrl } from "../hooks.js";
+import { useBlobUrl } from "../../../ui/hooks.js";
 import { mediaBlob } from "../python.js";
 import { state } from "../state.js";
 import { cancelForm, deleteHotspot, editForm } from "./commands.js";

@@ -1,15 +1,15 @@
 /** The page in the editor, with a box for each hotspot that pointer and keyboard can move. */
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { centre, clamp } from "../../../content/rects.js";
 import { IconButton } from "../../../ui/button.jsx";
-import { useBlobUrl } from "../hooks.js";
+import { useBlobUrl } from "../../../ui/hooks.js";
 import { largePicture, thumbnail } from "../pictures.js";
 import { between, moved, resized } from "./boxes.js";
 import { beginHotspot, deleteHotspot, moveHotspot, showMistake } from "./commands.js";
 
 /**
- * @import {Document, Hotspot, Rect} from "../project.js"
- * @import {Pair} from "./boxes.js"
+ * @import {Document, Hotspot} from "../project.js"
  * @typedef {import("preact").RefObject<HTMLDivElement | null>} Stage in which the page scrolls
  */
 
@@ -18,39 +18,33 @@ const SLOP = 5;
 /** Of the page's longer side: a press of an arrow key, about 0.7 mm on A4, and with Shift. */
 const [STEP, LONG_STEP] = [1 / 400, 1 / 40];
 const ZOOMS = [1, 1.75, 3, 5];
-/** @type {Record<string, Pair>} */
+/** @type {Record<string, Point>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /**
  * @param {Stage} stage
- * @param {Pair} size the page's
+ * @param {Point} size the page's
  * @returns CSS pixels to the page's unit, the part of the page that is in view, and a mapping to it
  */
 function measure(stage, size) {
   const element = /** @type {HTMLElement} */ (stage.current);
   const [outer, sheet] = [element, element.children[0]].map((each) => each.getBoundingClientRect());
   const scale = sheet.width / size[0] || 1;
-  /** @type {(x: number, y: number) => Pair} */
+  /** @type {(x: number, y: number) => Point} */
   const onPage = (x, y) => [(x - sheet.left) / scale, (y - sheet.top) / scale];
   const view = between(onPage(outer.left, outer.top), onPage(outer.right, outer.bottom), size);
   return { scale, view, onPage };
 }
 
-/** @type {(rect: Rect) => Pair} */
-const middleOf = ([left, top, right, bottom]) => [(left + right) / 2, (top + bottom) / 2];
-
-/** @type {(stage: Stage, size: Pair) => Rect} for a new hotspot, in the middle of the view */
+/** @type {(stage: Stage, size: Point) => Rect} for a new hotspot, in the middle of the view */
 export function freshRect(stage, size) {
   const { view } = measure(stage, size);
-  const [[x, y], across, down] = [
-    middleOf(view),
-    (view[2] - view[0]) / 6,
-    (view[3] - view[1]) / 24,
-  ];
+  const [x, y] = centre(view);
+  const [across, down] = [(view[2] - view[0]) / 6, (view[3] - view[1]) / 24];
   return between([x - across, y - down], [x + across, y + down], size);
 }
 
-/** @type {(rect: Rect, size: Pair) => string} as CSS's `inset` */
+/** @type {(rect: Rect, size: Point) => string} as CSS's `inset` */
 function insetOf([left, top, right, bottom], [width, height]) {
   const shares = [top / height, 1 - right / width, 1 - bottom / height, left / width];
   return shares.map((share) => `${100 * share}%`).join(" ");
@@ -72,16 +66,16 @@ export function Sheet({ stage, document, index, hotspots, chosen, onChoose }) {
   const [zoom, setZoom] = useState(0);
 
   /** The point of the page that stays in the middle of the view. */
-  const centre = useRef(/** @type {Pair?} */ (null));
+  const anchor = useRef(/** @type {Point?} */ (null));
   /** @param {number} steps */
   function zoomBy(steps) {
-    centre.current = middleOf(measure(stage, size).view);
-    setZoom(Math.min(Math.max(zoom + steps, 0), ZOOMS.length - 1));
+    anchor.current = centre(measure(stage, size).view);
+    setZoom(clamp(zoom + steps, 0, ZOOMS.length - 1));
   }
   useLayoutEffect(() => {
-    if (!centre.current) return;
+    if (!anchor.current) return;
     const { scale, view } = measure(stage, size);
-    const [[x, y], [nowX, nowY]] = [centre.current, middleOf(view)];
+    const [[x, y], [nowX, nowY]] = [anchor.current, centre(view)];
     stage.current?.scrollBy((x - nowX) * scale, (y - nowY) * scale);
   }, [zoom]);
 
@@ -99,7 +93,7 @@ export function Sheet({ stage, document, index, hotspots, chosen, onChoose }) {
       const slip = Math.hypot(clientX - press.clientX, clientY - press.clientY);
       if (pointerId !== press.pointerId || (!rect && slip < SLOP)) return;
       const now = measure(stage, size).onPage(clientX, clientY);
-      /** @type {Pair} */
+      /** @type {Point} */
       const shift = [now[0] - start[0], now[1] - start[1]];
       if (!before) rect = between(start, now, size);
       else rect = corner ? resized(before, corner, shift, size) : moved(before, shift, size);
@@ -122,7 +116,7 @@ export function Sheet({ stage, document, index, hotspots, chosen, onChoose }) {
     if (event.ctrlKey || event.metaKey) return;
     if (event.key in ARROWS) {
       const step = Math.max(...size) * (event.shiftKey ? LONG_STEP : STEP);
-      const shift = /** @type {Pair} */ (ARROWS[event.key].map((way) => way * step));
+      const shift = /** @type {Point} */ (ARROWS[event.key].map((way) => way * step));
       const { rect } = hotspots[place];
       const next = event.altKey ? resized(rect, "se", shift, size) : moved(rect, shift, size);
       moveHotspot(place, next, true);

@@ -1,6 +1,6 @@
-/** What the studio's views share. */
+/** Showing what takes time to get, with Preact. */
 
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 
 /**
  * An effect that is ended by a signal.
@@ -8,11 +8,27 @@ import { useEffect, useState } from "preact/hooks";
  * @param {unknown[]} keys it starts afresh when one of them changes
  */
 export function useSignalEffect(start, keys) {
-  useEffect(() => {
+  useLayoutEffect(() => {
     const controller = new AbortController();
     start(controller.signal);
     return () => controller.abort();
   }, keys);
+}
+
+/**
+ * @template T
+ * @param {() => Promise<T>} read
+ * @param {(listener: () => void) => () => void} [watch] says when to read again
+ * @returns {T | null | undefined} undefined until it has been read, and null if it cannot be
+ */
+export function useLoaded(read, watch) {
+  const [value, setValue] = useState(/** @type {T | null | undefined} */ (undefined));
+  useLayoutEffect(() => {
+    const load = () => read().then(setValue, () => setValue(null));
+    load();
+    return watch?.(load);
+  }, []);
+  return value;
 }
 
 /**

@@ -1,0 +1,36 @@
+// The types that several folders share. They are global, so no file has to import them.
+// Any other type stays with its module, and is imported from there.
+
+type Point = [x: number, y: number];
+type Rect = [left: number, top: number, right: number, bottom: number];
+type Size = { width: number; height: number };
+
+type ComponentChildren = import("preact").ComponentChildren;
+type FindOptions = import("./engine/protocol.js").FindOptions;
+type Match = import("./engine/protocol.js").Match;
+type Picture = import("./engine/protocol.js").Picture;
+type Result = import("./engine/protocol.js").Result;
+type Progress = import("./worker/client.js").Progress;
+type Manifest = import("./site.js").Manifest;
+type Sample = import("./site.js").Sample;
+type SiteFile = import("./site.js").SiteFile;
+type SitePack = import("./site.js").SitePack;
+type Edition = import("./packs/edition.js").Edition;
+type Piece = import("./packs/edition.js").Piece;
+type PackRecord = import("./storage/records.js").PackRecord;
+type Hotspot = import("./content/actions.js").Hotspot;
+type PageKey = import("./content/sheet.js").PageKey;
+type Sheet = import("./content/sheet.js").Sheet;
+type Word = import("./content/text.js").Word;
+type WordRun = import("./content/text.js").WordRun;
+type Brush = import("./content/paint.js").Brush;
+type Mark = import("./marks/format.js").Mark;
+type Scanner = import("./scanner/scanner.js").Scanner;
+type Box = import("./scanner/scene.js").Box;
+type Scene = import("./scanner/scene.js").Scene;
+type ScenePage = import("./scanner/scene.js").ScenePage;
+type SourceKind = import("./scanner/frames.js").SourceKind;
+type Reader = import("./reader/reader.jsx").Reader;
+type Page = import("./reader/pages.js").Page;
+type Tool = import("./reader/card.jsx").Tool;
+type IconName = import("./ui/icons.js").IconName;
