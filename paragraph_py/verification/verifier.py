@@ -37,6 +37,7 @@ MOST_CLOSE_UPS = 3  # of one candidate
 STEEP = math.log(1.6)  # foreshortening at which a view, unless it is redrawn, misplaces blobs
 WELL_PAIRED = 0.45  # of the words in view; in a coarser view, the rest have run together
 SURELY_WORDS = 110  # blobs in lines, in an image: about twice what a cover or a painting has
+PHRASE = 36  # letters
 LEAPS = 3
 SAME_PLACE = 0.15  # of a page's longer side, between two fits of it
 MIN_CHECKED = (16, 8)  # words, and keypoints of pictures, in view: fewer could not show a change
@@ -171,8 +172,9 @@ class Hypothesis:
 
     @property
     def is_accepted(self) -> bool:
-        """Whether the page is to be named."""
-        return self.confidence >= ACCEPTED
+        """Whether the page is to be named. A phrase is no ground for that: other pages have it."""
+        is_phrase = all(f.layer.points.ink.is_small and len(f.fit) < PHRASE for f in self.findings)
+        return self.confidence >= ACCEPTED and not is_phrase
 
     def is_refuted(self, doubt: float = 0.5) -> bool:
         """Whether the page is turned down for other print in its place, and not for a poor view."""
