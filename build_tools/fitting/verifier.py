@@ -64,8 +64,8 @@ def fitted(examples: Sequence[Example], question: str) -> dict[str, float]:
     signs, answers = SIGNS[question], ANSWERS[question]
     if (examples[0].kind, question) == ("spots", "intact"):
         # Spots of one picture seldom clash with another's, so it tells that they are not found.
-        signs = signs | {"recall": 1, "precision": 1}
-        answers = answers | {"sibling": Answer(False, 0.5, 0.05)}
+        signs = {"constant": 0, "recall": 1, "precision": 1}
+        answers = {"true": Answer(True, 1.0, 0.05), "sibling": Answer(False, 1.0, 0.05)}
     if (examples[0].kind, question) == ("keypoints", "intact"):
         # This answer only has the tracker look again, in place, so a doubt costs little.
         answers = answers | {"replaced": Answer(False, 1.0, 0.1)}

@@ -9,8 +9,10 @@ import numpy as np
 
 from paragraph_py.features.blobs import Blobs
 from paragraph_py.features.lines import in_lines, in_rows
-from paragraph_py.geometry import Floats
+from paragraph_py.geometry import Floats, Mask
 from paragraph_py.pack.store import Document, Store
+
+LINED_SHARE = 0.7  # of a page's blobs are in lines, at least, unless it has pictures
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,17 @@ class PageLayer:
         return self.store.blobs(self.index)
 
     @cached_property
-    def lined_share(self) -> float:
-        """The share of its blobs that stand in lines or rows, as words do."""
-        return float((in_lines(self.points) | in_rows(self.points)).mean())
+    def lined(self) -> Mask:
+        """Mark its blobs that stand in lines or rows, as words do."""
+        return in_lines(self.points) | in_rows(self.points)
+
+    @cached_property
+    def is_spots(self) -> bool:
+        """Whether it is a picture held as blobs, as format 2 did for want of keypoints."""
+        page = self.page
+        return page.document.reading == 0 and bool(page.layers[0].lined.mean() < LINED_SHARE)
+
+    @property
+    def is_picture(self) -> bool:
+        """Whether it stands for pictures, rather than for words."""
+        return self.is_keypoints or self.is_spots

@@ -65,6 +65,7 @@ class Store:
         self.layers["points"].cumsum(dtype=np.int64, out=self.first_points[1:])
         self.is_keypoints = self.layers["ink"] == Ink.KEYPOINTS  # by layer
         self.has_keypoints = bool(self.is_keypoints.any())
+        self.has_spots = any(document.reading == 0 for document in self.documents)  # of format 2
         self._check()
         if self.method == DEFAULT_METHOD:
             self.codebook = Codebook([[int(cut) for cut in row] for row in self.cuts])

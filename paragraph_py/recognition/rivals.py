@@ -61,11 +61,13 @@ def find_rivals(
         each.page == page and each.view is fit.view and len(each.seeds.weights) >= AMPLE_SEEDS
         for each in candidates
     )
-    if hypothesis.is_accepted and not hypothesis.best.layer.is_keypoints:
+    if hypothesis.is_accepted and not hypothesis.best.layer.is_picture:
         if not ample or hypothesis.confidence < SURE:
             rivals = _sharing_print(stores, fit, page) | rivals
     elif not ample:
-        lists.append(propose(stores, fit.view, THOROUGH))
+        # A close-up ends at the page's edge, and a picture may be a detail of a larger one.
+        view = candidates[0].view if candidates and hypothesis.best.layer.is_spots else fit.view
+        lists.append(propose(stores, view, THOROUGH))
     for found in lists:
         for other in contenders(found):
             if (

@@ -52,9 +52,12 @@ class Attempt:
     plane: Steep | Middle | None = None  # that is redrawn square-on first
     preparation: Preparation = "as is"
     lean: float = 1.0  # letters are levelled, by this many times the tilt that their sizes show
+    for_spots: bool = False  # see `PageLayer.is_spots`
 
     def suits(self, stores: Sequence[Store]) -> bool:
         """Whether any of the packs holds what this attempt looks for."""
+        if self.for_spots:
+            return any(store.has_spots for store in stores)
         if self.ink is Ink.KEYPOINTS:
             return any(store.has_keypoints for store in stores)
         return self.ink is not Ink.LETTERS or any(store.detail == "fine" for store in stores)
@@ -169,6 +172,9 @@ def _attempts(width: int, height: int, prose: bool) -> tuple[Attempt, ...]:
         *steep(usual, 70, -70),
         *(pictures[:1] if prose else [keypoints(0)]),
     ]
+    spots = [(Ink.DARK, 1, 4), (Ink.GLYPHS, 0, 2), (Ink.GLYPHS, 0, 6), (Ink.GLYPHS, 1, 6)]
+    spots += [(Ink.DARK, 0, 6), (Ink.DARK, 1, 2), (Ink.LIGHT, 0, 2), (Ink.LIGHT, 0, 6)]
+    others += [Attempt(scale(*at), THOROUGH, ink, for_spots=True) for ink, *at in spots]
     if up:  # a small page far off, or tiny print
         others.append(Attempt(ScaleLevel(up - 1, 4)))
     if side > SMALL_SIDE:

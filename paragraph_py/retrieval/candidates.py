@@ -63,7 +63,7 @@ class Candidate:
 def propose(stores: Sequence[Store], view: BlobSet, effort: Effort) -> list[Candidate]:
     """List a view's candidates in every pack, the best supported first."""
     if isinstance(view.blobs, Keypoints):
-        found = [keypoint_seeds(store, view.blobs) for store in stores]
+        found = [keypoint_seeds(store, view.blobs, effort) for store in stores]
     else:
         found = word_seeds(stores, view, effort)
     candidates = [

@@ -11,6 +11,7 @@ from paragraph_py.pack.points import AREAS, KEYPOINT_WORDS, STEPS, positions
 from paragraph_py.pack.store import Store
 from paragraph_py.pack.table import COMMON, runs
 from paragraph_py.retrieval.seeds import DRIFT, Seeds, agreeing
+from paragraph_py.retrieval.votes import Effort
 
 SHORTLIST = 0.25  # layers whose codes are read, for each keypoint: on a site, each is a download
 MAX_HAMMING = 24  # bits: most true pairs are this near, and few chance ones
@@ -22,7 +23,7 @@ SLACK = 3.0  # sigmas
 Complexes = NDArray[np.complex128]  # places as x + iy, and turns that also scale
 
 
-def _hits(store: Store, seen: Keypoints) -> tuple[Indices, Indices, Indices]:
+def _hits(store: Store, seen: Keypoints, effort: Effort) -> tuple[Indices, Indices, Indices]:
     """The hits on the layers that have most, by layer: their points, keypoints and layers."""
     hits = store.table.lookup(seen.probes().reshape(-1))
     # A key that the table had to cut short is a plain corner or dot, and names no picture.
@@ -33,7 +34,7 @@ def _hits(store: Store, seen: Keypoints) -> tuple[Indices, Indices, Indices]:
     points, rows = (each.astype(np.intp) for each in np.divmod(both[runs(both)[0]], len(seen)))
     layers = store.layer_of(points)
     offsets = points - store.first_points[layers]
-    kept = store.is_keypoints[layers] & (offsets % KEYPOINT_WORDS == 0)
+    kept = store.is_keypoints[layers] & (offsets % KEYPOINT_WORDS == 0) & effort.seeks(layers)
     points, rows, layers = points[kept], rows[kept], layers[kept]
     starts, lengths = runs(layers)
     # A keypoint with many hits says little by each.
@@ -54,11 +55,11 @@ def _agreements(
     return ((misses < DRIFT * np.abs(seen)) & (layers[other] == layers)).sum(axis=0)
 
 
-def keypoint_seeds(store: Store, seen: Keypoints) -> list[Seeds]:
+def keypoint_seeds(store: Store, seen: Keypoints, effort: Effort) -> list[Seeds]:
     """List the layers on which a few of a frame's keypoints are found in one arrangement."""
     if not (store.has_keypoints and len(seen)):
         return []
-    points, rows, layers = _hits(store, seen)
+    points, rows, layers = _hits(store, seen, effort)
     store.point_bytes.need_many(4 * points, 4 * (points + KEYPOINT_WORDS))
     words = store.points[points[:, None] + np.arange(KEYPOINT_WORDS)]
     distances = hamming(words[:, 1:], seen.codes[rows])

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from paragraph_py.features.rings import Rings
-from paragraph_py.geometry import Indices
+from paragraph_py.geometry import Indices, Mask
 from paragraph_py.pack.store import Store
 from paragraph_py.pack.table import places, runs
 
@@ -29,6 +29,11 @@ class Effort:
     centres: int  # blobs that get rings, at most
     hits: int  # that are checked against the page, at most
     candidates: int = 3  # layers that are aligned, at most
+    only: range | None = None  # the pack's layers that are sought; by default, all
+
+    def seeks(self, layers: Indices) -> Mask | bool:
+        """Mark the layers that are sought. On a site, to check a hit on any other is a download."""
+        return self.only is None or (layers >= self.only.start) & (layers < self.only.stop)
 
     def suited_to(self, stores: Sequence[Store]) -> Effort:
         """This effort, or more if a pack needs it."""
@@ -57,7 +62,8 @@ def vote(store: Store, rings: Rings, effort: Effort) -> Ballots:
     order = (hits.points - 0.5 * weights).argsort()
     order = order[runs(hits.points[order])[0]]
     layers = store.layer_of(hits.points[order])
-    of_blobs = ~store.is_keypoints[layers]  # the table holds only a part of each key
+    # The table holds only a part of each key, so some hits are on keypoints.
+    of_blobs = ~store.is_keypoints[layers] & effort.seeks(layers)
     order, layers = order[of_blobs], layers[of_blobs]
     starts, lengths = runs(layers)
     group = np.arange(len(lengths)).repeat(lengths)

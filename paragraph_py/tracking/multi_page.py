@@ -135,7 +135,7 @@ class MultiPageTracker:
         carried: Matrix | None = None
         # On a slow device, each search would let the page move far enough to need another.
         if not (lock and is_firm(lock)) and not followed.missed and time - track.placed > LATE:
-            lock = track.lock_anywhere(self._stores, frame) or lock
+            lock = track.lock_anywhere(frame) or lock
         if lock is None or not is_firm(lock):
             if not followed.gone and time - track.locked < self.carrying:
                 shape = track.sure_pose if self.keeps_height else None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -16,7 +15,6 @@ from paragraph_py.alignment.warp import Crumple, Warp
 from paragraph_py.features.frame import Frame
 from paragraph_py.geometry import Matrix, Points, project, squared_lengths
 from paragraph_py.pack.page import PageLayer
-from paragraph_py.pack.store import Store
 from paragraph_py.recognition.schedule import STEADY
 from paragraph_py.retrieval.candidates import propose
 from paragraph_py.tracking.pose_filter import PoseFilter, travel
@@ -157,14 +155,13 @@ class Track:
                 break
         return best
 
-    def lock_anywhere(self, stores: Sequence[Store], frame: Frame) -> Finding | None:
+    def lock_anywhere(self, frame: Frame) -> Finding | None:
         """Look for a firm lock by the page's keys. That costs far less than recognising it."""
         view = self._ways[0].of(frame, self.warp) if self._ways else None
-        candidates = propose(stores, view, STEADY) if view else []
-        poses = (each.fit.warp.page_to_frame for each in candidates if each.page == self.page)
-        lock = (
-            self.lock(frame, pose, jump=False) if (pose := next(poses, None)) is not None else None
-        )
+        store = self.page.store
+        effort = replace(STEADY, only=store.layers_of(self.page.index))
+        found = propose([store], view, effort) if view else []
+        lock = self.lock(frame, found[0].fit.warp.page_to_frame, jump=False) if found else None
         return lock if lock and is_firm(lock) else None
 
     def lock_at_another_height(self, frame: Frame, pose: Matrix) -> Finding | None:

@@ -119,7 +119,7 @@ class _Comparison:
         It is then a third copy of their template, which the pack does not hold.
         """
         ours, theirs = self.findings[page], self.findings[other].fit
-        if page.layers[-1].is_keypoints:  # its own blobs may be of a picture, and not show
+        if page.layers[-1].is_picture:  # its own blobs may be of a picture, and not show
             return False
         inside = theirs.view.holds(theirs.predicted)
         drawn = Blobs(theirs.predicted, theirs.expected_areas, theirs.view.blobs.sigma)

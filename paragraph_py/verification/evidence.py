@@ -8,7 +8,7 @@ lie together has the page's print been replaced by other print.
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -36,6 +36,7 @@ DEEP_CURL = 6.0  # sigmas between the furthest shifts of its pairs
 UNPLACED = 0.3  # of a bent page's points are lost, when its shape is least well known
 AGREEMENT = 0.45  # recall or precision, which nearly every view of the right page reaches
 MOSTLY_DISTINCT = 0.6  # of the pairs, on a page of prose
+FEW_POINTS = 4
 REGION = 12.0  # sigmas of a layer of keypoints: a thirtieth of its page
 
 
@@ -54,6 +55,12 @@ class Evidence:
     def misfit(self) -> int:
         """The points in view that have no blob, and the blobs on the page that have no point."""
         return int(np.count_nonzero(self.lost) + np.count_nonzero(self.strays))
+
+    def with_recall_of(self, points: Mask) -> Evidence:
+        """Measure the recall of some points alone, as far as enough of them are in view."""
+        found, lost = (np.count_nonzero(each & points) for each in (self.found, self.lost))
+        recall = (found + FEW_POINTS * self.measurements.recall) / (found + lost + FEW_POINTS)
+        return replace(self, measurements=self.measurements._replace(recall=float(recall)))
 
 
 def _curl_depth(fit: Fit) -> float:

@@ -17,7 +17,6 @@ from paragraph_py.pack.page import PageLayer
 from paragraph_py.verification.evidence import Evidence
 from paragraph_py.verification.measurements import Measurements
 
-LINED_SHARE = 0.7  # of a page's blobs are in lines, at least, unless it has pictures
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
 
@@ -29,13 +28,10 @@ class Odds(NamedTuple):
 
 
 def kind_of(layer: PageLayer, evidence: Evidence) -> str:
-    """Which of the file's sets of weights is for a layer.
-
-    Format 2 had no keypoints, and held pictures as blobs. A camera sees few of those "spots".
-    """
+    """Which of the file's sets of weights is for a layer."""
     if layer.is_keypoints:
         return "keypoints in place" if evidence.in_place else "keypoints"
-    if layer.page.document.reading == 0 and layer.page.layers[0].lined_share < LINED_SHARE:
+    if layer.is_spots:
         return "spots"
     return "letters" if layer.points.ink.is_small else "words"
 

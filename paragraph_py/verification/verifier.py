@@ -57,6 +57,10 @@ class Finding:
         """Weigh a fit, by default on its own view alone."""
         page = layer.page
         evidence = weigh(fit, page.is_picture_file, page.layers[-1].is_keypoints, variants)
+        if layer.is_spots:
+            evidence = evidence.with_recall_of(
+                ~layer.lined
+            )  # its captions may be another page's too
         return cls(layer, fit, evidence, odds(kind_of(layer, evidence), evidence.measurements))
 
     @classmethod
@@ -86,7 +90,7 @@ class Finding:
         """Whether its print is known to be real. A picture's few lines of blobs may be no words."""
         if self.layer.is_keypoints or self.shared > 0.5 or not self.layer.page.is_picture_file:
             return True
-        return np.count_nonzero(in_lines(self.layer.points)) >= SURELY_WORDS
+        return int(in_lines(self.layer.points).sum()) >= SURELY_WORDS
 
     @property
     def clarity(self) -> float:
@@ -173,7 +177,10 @@ class Hypothesis:
     @property
     def is_accepted(self) -> bool:
         """Whether the page is to be named. A phrase is no ground for that: other pages have it."""
-        is_phrase = all(f.layer.points.ink.is_small and len(f.fit) < PHRASE for f in self.findings)
+        is_phrase = all(
+            kind_of(each.layer, each.evidence) == "letters" and len(each.fit) < PHRASE
+            for each in self.findings
+        )
         return self.confidence >= ACCEPTED and not is_phrase
 
     def is_refuted(self, doubt: float = 0.5) -> bool:
