@@ -46,7 +46,7 @@ def _sharing_print(stores: Sequence[Store], fit: Fit, page: Page) -> dict[Page, 
     return {
         each.page: each.fit.warp
         for each in reversed(others[:EXACT_RIVALS])
-        if len(each.fit) > RIVAL_PAIRS * len(points)
+        if len(each.fit) > RIVAL_PAIRS * len(fit)
     }
 
 
@@ -56,15 +56,17 @@ def find_rivals(
     """A page's family, and the pages with votes that fit in its place; each with its warp."""
     page, fit = hypothesis.page, hypothesis.best.fit
     rivals = {other: fit.warp.shifted(shift) for other, shift in page.near_duplicates()}
+    if (
+        hypothesis.is_accepted
+        and hypothesis.confidence < SURE
+        and not hypothesis.best.layer.is_picture
+    ):
+        rivals = _sharing_print(stores, fit, page) | rivals
     lists = [candidates]
-    ample = any(
+    if not any(
         each.page == page and each.view is fit.view and len(each.seeds.weights) >= AMPLE_SEEDS
         for each in candidates
-    )
-    if hypothesis.is_accepted and not hypothesis.best.layer.is_picture:
-        if not ample or hypothesis.confidence < SURE:
-            rivals = _sharing_print(stores, fit, page) | rivals
-    elif not ample:
+    ):
         # A close-up ends at the page's edge, and a picture may be a detail of a larger one.
         view = candidates[0].view if candidates and hypothesis.best.layer.is_spots else fit.view
         lists.append(propose(stores, view, THOROUGH))

@@ -5,8 +5,6 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from paragraph_py.alignment.fit import Fit
 from paragraph_py.alignment.nonrigid import fit_nonrigid, leap
 from paragraph_py.alignment.pairing import Pairs
