@@ -69,6 +69,7 @@ class Engine:
         """Forget the pages being followed."""
         self._tracker = MultiPageTracker(self._stores)
         self._pen: Any = None
+        self._lens: Any = None
 
     def frame(self, width: int, height: int, channels: int = 4) -> NDArray[np.uint8]:
         """The buffer that `find` reads, of grey or RGBA; the same one until its shape changes."""
@@ -134,7 +135,7 @@ class Engine:
 
     @in_json
     def find(self, options_json: str) -> dict[str, Any]:
-        """Read the frame, given JSON of `live`, `time`, `debug`, `pen` and `loading`.
+        """Read the frame, given JSON of `live`, `time`, `debug`, `pen`, `loading`, `pose`, `focal`.
 
         While a pack's points are `loading`, no second page is sought beside one that is followed,
         since each such search would hold the frame up for a download.
@@ -159,4 +160,19 @@ class Engine:
                 "unit": match.store.locate(match.index)[0].unit,
                 "bend": bend_json(match.warp.bend, match.size) if match.warp.bend else None,
             }
+        if options.get("pose"):
+            self._add_poses(answer, result, options)
         return answer
+
+    def _add_poses(self, answer: dict[str, Any], result: Result, options: dict[str, Any]) -> None:
+        from paragraph_py.tracking.lens import Lens
+
+        pixels = self._halvings
+        size = (pixels.width, pixels.height) if pixels else self._frame.shape[1::-1]
+        # A photo may be from any camera.
+        if not (options.get("live") and self._lens and self._lens.frame_size == size):
+            self._lens = Lens(size)
+        poses = self._lens.poses(result.matches, options.get("focal") or None)
+        answer["focal"] = self._lens.focal.length
+        for pose, plain in zip(poses, answer["matches"], strict=True):
+            plain["pose"] = pose.tolist()

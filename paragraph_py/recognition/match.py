@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from paragraph_py.alignment.warp import Warp
-from paragraph_py.geometry import Mask, Matrix, Points
+from paragraph_py.geometry import Floats, Mask, Matrix, Points
 from paragraph_py.pack.page import PageName as PageName
 
 if TYPE_CHECKING:  # content is imported on first use, so that the engine starts without it
@@ -67,6 +67,23 @@ class Match:
     def to_page(self, xy: ArrayLike) -> Points:
         """Take (N, 2) pixels of the frame to the page, following any curl."""
         return self.warp.to_page(_points(xy))
+
+    def pose(self, focal: float | None = None) -> Floats:
+        """Place the page in space; for a bent page, the nearest flat one.
+
+        Args:
+            focal: the camera's focal length, in the frame's pixels. By default it is estimated.
+
+        Returns:
+            (4, 4) from (x, y, 0, 1) on the page to the camera's x right, y down and z ahead, in
+            the page's unit.
+        """
+        from paragraph_py.alignment.pose import Focal, camera_pose
+
+        if focal is not None and not 0 < focal < np.inf:
+            raise ValueError(f"focal is a positive number of pixels, not {focal}.")
+        known = Focal.of_a_phone(self.frame_size) if focal is None else Focal(focal, 0.0)
+        return camera_pose(self.homography, self.size, self.frame_size, known)[0]
 
     @cached_property
     def _reading(self) -> tuple[list[Word], list[int]]:

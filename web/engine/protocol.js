@@ -15,6 +15,8 @@
  * @property {number} inliers
  * @property {number[][]} homography 3 x 3, page to frame
  * @property {Bend | null} bend
+ * @property {number[][]} [pose] 4 x 4 by rows, if asked for: from the page to the camera's x right,
+ *   y down and z ahead, in the page's unit
  * @property {[number, number]} size of the page, in its own units
  * @property {string} unit
  * @property {Point[]} outline the page's edge, in frame pixels
@@ -33,6 +35,7 @@
  * @property {boolean} [tracked] whether the pages were followed from the frame before
  * @property {boolean} [moving] false while the view is still
  * @property {boolean} [unknown] the picture is good enough, but no pack has its page
+ * @property {number} [focal] the focal length that goes with the matches' `pose`, in frame pixels
  * @property {Debug} [debug]
  * @property {any} [pen]
  * @property {Picture} [picture] one that was `lent`, for the caller to close
@@ -42,6 +45,8 @@
  * @property {boolean} [live] for successive frames of a video
  * @property {number} [time] when the frame was taken, in seconds
  * @property {boolean} [debug]
+ * @property {boolean} [pose] also give each match's `pose`, and the result's `focal`
+ * @property {number} [focal] in frame pixels; by default it is estimated, over a video's frames
  * @property {object | null} [pen]
  * @property {boolean} [ifChanged] skip a frame that looks like the last one that was read
  * @property {boolean} [lent] the picture may be used up, and come back as the result's `picture`

@@ -26,6 +26,7 @@ function enlarged(result, reduced, original) {
     match.homography = match.homography.map((row, i) => row.map((value) => value * scales[i]));
     match.outline = scaled(match.outline);
   }
+  if (result.focal) result.focal *= scales[0];
   if (result.debug) {
     result.debug.points = scaled(result.debug.points);
     result.debug.inliers = scaled(result.debug.inliers);
@@ -83,7 +84,8 @@ async function find(picture, { ifChanged, reset, ...options }) {
   if (reset) engine.reset();
   handToPython(pixels, size);
   const copyMs = performance.now() - startMs;
-  const result = enlarged(await search({ reset, ...options }), size, original);
+  const focal = options.focal && (options.focal * size.width) / original.width;
+  const result = enlarged(await search({ reset, ...options, focal }), size, original);
   if (result.debug) {
     const workerMs = performance.now() - startMs;
     result.debug.stages = { copy: copyMs, ...result.debug.stages, worker: workerMs };
