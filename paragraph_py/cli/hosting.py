@@ -13,10 +13,11 @@ from typing import TYPE_CHECKING
 
 from paragraph_py.cli.output import say
 from paragraph_py.cli.search import add_search_options, refuse_search_options, run_search
+from paragraph_py.cli.settings import add_settings, given_settings
 from paragraph_py.errors import ParagraphError
 
 if TYPE_CHECKING:
-    from paragraph_py.hosting.site import Site
+    from paragraph_py.site.files import Site
 
 DEFAULT_PORT = 8000
 HIGHEST_PORT = 65535
@@ -34,11 +35,13 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
     site.add_argument(
         "--search", metavar="URL", help="a `serve --search` to ask about pages that the packs lack"
     )
+    add_settings(site)
     site.set_defaults(run=run_site)
 
     serve = commands.add_parser("serve", help="serve the app with your packs")
     add_contents(serve, packs="+")
     add_listening(serve)
+    add_settings(serve)
     add_search_options(serve)
     serve.set_defaults(run=run_serve)
 
@@ -96,7 +99,8 @@ def run_site(args: argparse.Namespace) -> int:
     search = None if args.search is None else server_address(args.search)
     if not (args.packs or search):
         raise ParagraphError("a site needs a PACK, or --search URL; see `paragraph site --help`.")
-    status = write(build_site(args.packs, args.wheel, search), args.output)
+    settings = given_settings(args)
+    status = write(build_site(args.packs, args.wheel, search, settings=settings), args.output)
     if search:
         say(f"Start the server at {search} with --allow-origin and this site's address.")
     return status
@@ -108,7 +112,7 @@ def run_serve(args: argparse.Namespace) -> int:
     if args.search:
         return run_search(args, invite_phones)
     refuse_search_options(args)
-    site = build_site(args.packs, args.wheel, lasting=True)
+    site = build_site(args.packs, args.wheel, settings=given_settings(args), lasting=True)
     return serve(site, args.port, lan=args.lan, browse=False)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from paragraph_py.cli.output import counted, say
+from paragraph_py.cli.settings import given_settings
 from paragraph_py.errors import ParagraphError
 
 LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
@@ -76,7 +77,7 @@ def run_search(args: argparse.Namespace, invite_phones: Callable[[list[str]], No
     packs: list[Path] = list(dict.fromkeys(args.packs))
     pages = sum(len(Edition(path).store.pages) for path in packs)
     workers = args.workers or min(usable_cores(), USUAL_WORKERS)
-    site = build_site([], args.wheel, OWN_SERVER)
+    site = build_site([], args.wheel, OWN_SERVER, settings=given_settings(args))
     settings = Settings(packs, site, origins, Allowance(args.rate, workers))
 
     addresses, certificate = [], None

@@ -17,8 +17,8 @@ from pathlib import Path
 
 from paragraph_py.browser.layout import NAME_DIGITS
 from paragraph_py.errors import ParagraphError
-from paragraph_py.hosting.site import Content, Site
 from paragraph_py.pack.lock import Waiting, exclusive
+from paragraph_py.site.files import Content, Site
 
 LEDGER, LOCK, WORK = ".paragraph-site.json", ".paragraph-site.lock", ".paragraph-"
 _STAGED = re.compile(r"[0-9]+(\.old)?")  # a file in a work folder

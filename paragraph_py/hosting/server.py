@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from paragraph_py.errors import ParagraphError
-from paragraph_py.hosting.site import Site
+from paragraph_py.site.files import Site
 
 # The system's own table is not consulted: on Windows it may call ".js" plain text.
 MIME_TYPES = mimetypes.MimeTypes().types_map[True] | {

@@ -16,7 +16,6 @@ from fastapi.responses import StreamingResponse
 from paragraph_py.content.media import media_type
 from paragraph_py.errors import PackError
 from paragraph_py.hosting.server import answer_for
-from paragraph_py.hosting.site import Site
 from paragraph_py.indexing.excerpt import MAX_EXCERPT
 from paragraph_py.pack.sections import CHUNK, Section
 from paragraph_py.retrieval import candidates
@@ -26,6 +25,7 @@ from paragraph_py.service.candidates import find_candidates, has_large_family, l
 from paragraph_py.service.gate import Gate, Queue, charged, read_body, refused
 from paragraph_py.service.messages import Answer, Candidate, Excerpt, Health, RefusalError
 from paragraph_py.service.served import Edition, OverwrittenError, Served
+from paragraph_py.site.files import Site
 
 API_VERSION = "1"
 MISTAKE_COST = 10  # requests, so that a flood of nonsense, which is quick to refuse, is stopped too

@@ -8,7 +8,7 @@ import pytest
 
 from paragraph_py.errors import ParagraphError
 from paragraph_py.hosting.folder import LEDGER, write_site
-from paragraph_py.hosting.site import Site
+from paragraph_py.site.files import Site
 
 OLD = Site({"packs/1.bin": b"one", "wheels/a/a.whl": b"a", "index.html": b"old", "site.json": b"1"})
 NEW = Site({"packs/2.bin": b"two", "index.html": b"new", "site.json": b"2"})

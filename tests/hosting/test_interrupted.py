@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from paragraph_py.hosting.folder import LEDGER, write_site
-from paragraph_py.hosting.site import Site
+from paragraph_py.site.files import Site
 
 
 def site(text):

@@ -13,7 +13,7 @@ import pytest
 from paragraph_py.errors import ParagraphError
 from paragraph_py.hosting import lan
 from paragraph_py.hosting.server import SiteServer
-from paragraph_py.hosting.site import Site
+from paragraph_py.site.files import Site
 
 HOME, OFFICE = IPv4Address("192.168.1.20"), IPv4Address("10.1.2.3")  # named, never connected to
 

@@ -34,7 +34,7 @@ ENGINE = ("paragraph_py.browser.*", "paragraph_py.api", "paragraph_py.reference.
 # Making packs and exporting marks. The engine gets none of it by an import inside a function.
 STUDIO_ONLY = {
     *("paragraph_py.indexing", "paragraph_py.sources", "paragraph_py.reference.storage"),
-    *("paragraph_py.marks", "paragraph_py.studio"),
+    *("paragraph_py.marks", "paragraph_py.site", "paragraph_py.studio"),
     *("paragraph_py.content.authoring", "paragraph_py.content.file"),
 }
 

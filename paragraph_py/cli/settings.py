@@ -1,0 +1,37 @@
+"""The options of `site` and `serve` that make a site the publisher's own."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from paragraph_py.errors import ParagraphError
+from paragraph_py.site.settings import SETTINGS, checked
+
+MAX_FILE_BYTES = 50 * 10**6
+
+
+def add_settings(parser: argparse.ArgumentParser, description: str | None = None) -> None:
+    options = parser.add_argument_group("your own site", description)
+    for name, setting in SETTINGS.items():
+        options.add_argument(f"--{name}", metavar=setting.metavar, help=setting.help)
+
+
+def given_settings(args: argparse.Namespace) -> dict[str, Any]:
+    """Return the checked settings that the options give."""
+    given = {name: getattr(args, name) for name in SETTINGS}
+    files = {name: Path(value) for name, value in given.items() if value and SETTINGS[name].url}
+    return checked(given | {name: _read(name, path) for name, path in files.items()})
+
+
+def _read(name: str, path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise ParagraphError(
+            f"--{name} {path}: cannot be read ({error.strerror}). Check its name."
+        ) from error
+    if not 0 < len(content) <= MAX_FILE_BYTES:
+        size = f"over {MAX_FILE_BYTES // 10**6} MB" if content else "empty"
+        raise ParagraphError(f"--{name} {path}: the file is {size}. Choose another.")
+    return content

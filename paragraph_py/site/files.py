@@ -1,0 +1,41 @@
+"""A site's files, and how site.json lists one."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from paragraph_py.browser.layout import NAME_DIGITS, Piece
+
+Content = bytes | Piece  # `bytes(content)` is the file
+Json = dict[str, Any]
+
+MANIFEST = "site.json"
+
+
+@dataclass
+class Site:
+    """A site's files by relative URL, each listed before the files that refer to it."""
+
+    files: dict[str, Content] = field(default_factory=dict)
+    hashed: set[str] = field(default_factory=set)  # the URLs whose content can never change
+    with_text: list[str] = field(default_factory=list)  # the packs that hold their pages' words
+
+    def add_immutable(self, url: str, content: Content) -> None:
+        self.files[url] = content
+        self.hashed.add(url)
+
+    def add_hashed(self, pattern: str, content: bytes) -> Json:
+        """Add a file with its hash in place of `{}` in its name; return its site.json entry."""
+        entry = listed(pattern, content)
+        entry["url"] = pattern.format(entry["sha256"][:NAME_DIGITS])
+        self.add_immutable(entry["url"], content)
+        return entry
+
+
+def listed(url: str, content: Content) -> Json:
+    return {"url": url, "bytes": len(content), "sha256": hashlib.sha256(bytes(content)).hexdigest()}
+
+
+def listing(files: Mapping[str, Content]) -> list[Json]:
+    return [listed(url, content) for url, content in files.items()]

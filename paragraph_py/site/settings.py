@@ -1,0 +1,85 @@
+"""The publisher's settings for a site, each defined once, in `SETTINGS`.
+
+A row there makes an option of `site` and `serve`, and an entry in site.json's "settings", from
+which a rebuild takes it up again. `assembly.py` applies the settings to the app's files.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from paragraph_py.errors import ParagraphError
+
+# The checked settings by name: text, or a file's bytes. One that is not set is absent.
+Settings = Mapping[str, Any]
+
+MAX_TITLE, MAX_DESCRIPTION = 100, 300  # characters
+
+
+@dataclass(frozen=True)
+class Setting:
+    """`check` returns a value as it is kept, or raises ValueError with the cause and the remedy.
+
+    It must accept what it has returned. A setting with a `url` is a file, which the site holds
+    at that address.
+    """
+
+    metavar: str
+    help: str
+    check: Callable[[Any], Any]
+    url: str = ""
+
+
+def one_line(text: str, most: int) -> str:
+    """Return text with single spaces, if it has at most `most` characters, all of them visible."""
+    line = " ".join(text.split())
+    if len(line) > most:
+        raise ValueError(f"it has {len(line):,} characters; shorten it to {most}.")
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in line):
+        raise ValueError("it has a control character, or is not valid Unicode; type it again.")
+    return line
+
+
+def _colour(text: str) -> str:
+    spelt = re.fullmatch(r"#?([0-9a-f]{3}|[0-9a-f]{6})", text.strip().lower())
+    if not spelt:
+        raise ValueError(f"{text!r:.40} is not a colour such as '#0b5d4e'; give it as '#RRGGBB'.")
+    return "#" + "".join(digit * (6 // len(spelt[1])) for digit in spelt[1])
+
+
+SETTINGS = {
+    "title": Setting(
+        "TEXT",
+        "the site's name; with one, the home screen is for readers",
+        lambda text: one_line(text, MAX_TITLE),
+    ),
+    "description": Setting(
+        "TEXT",
+        "a sentence for the home screen and for link previews",
+        lambda text: one_line(text, MAX_DESCRIPTION),
+    ),
+    "colour": Setting("'#RRGGBB'", "of the buttons, the links and the installed app", _colour),
+}
+
+
+def checked(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Return settings as they are kept, in the order of `SETTINGS`. An empty one is left out."""
+    settings = {}
+    for name, setting in SETTINGS.items():
+        try:
+            settings[name] = given.get(name) and setting.check(given[name])
+        except ValueError as error:
+            raise ParagraphError(f"The site's {name}: {error}") from error
+    return {name: value for name, value in settings.items() if value}
+
+
+def setting_files(settings: Settings) -> dict[str, bytes]:
+    """Return the settings that are files, by their addresses in the site."""
+    return {SETTINGS[name].url: value for name, value in settings.items() if SETTINGS[name].url}
+
+
+def manifest_entry(settings: Settings) -> dict[str, str]:
+    """Return site.json's "settings", where a file is given by its address."""
+    return {name: SETTINGS[name].url or value for name, value in settings.items()}
