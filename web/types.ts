@@ -34,3 +34,4 @@ type Reader = import("./reader/reader.jsx").Reader;
 type Page = import("./reader/pages.js").Page;
 type Tool = import("./reader/card.jsx").Tool;
 type IconName = import("./ui/icons.js").IconName;
+type StringKey = keyof typeof import("./strings/catalogue.js").CATALOGUE;
