@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from paragraph_py.cli.output import say
 from paragraph_py.cli.search import add_search_options, refuse_search_options, run_search
-from paragraph_py.cli.settings import add_settings, given_settings
+from paragraph_py.cli.settings import add_settings, given_settings, settings_for
 from paragraph_py.errors import ParagraphError
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
     site.add_argument(
         "--search", metavar="URL", help="a `serve --search` to ask about pages that the packs lack"
     )
-    add_settings(site)
+    add_settings(site, "DIR keeps these for the next time; an empty value, as in --title=, clears one")
     site.set_defaults(run=run_site)
 
     serve = commands.add_parser("serve", help="serve the app with your packs")
@@ -99,7 +99,7 @@ def run_site(args: argparse.Namespace) -> int:
     search = None if args.search is None else server_address(args.search)
     if not (args.packs or search):
         raise ParagraphError("a site needs a PACK, or --search URL; see `paragraph site --help`.")
-    settings = given_settings(args)
+    settings = settings_for(args.output, args)
     status = write(build_site(args.packs, args.wheel, search, settings=settings), args.output)
     if search:
         say(f"Start the server at {search} with --allow-origin and this site's address.")

@@ -4,8 +4,9 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from paragraph_py.cli.output import say
 from paragraph_py.errors import ParagraphError
-from paragraph_py.site.settings import SETTINGS, checked
+from paragraph_py.site.settings import SETTINGS, checked, explained
 
 MAX_FILE_BYTES = 50 * 10**6
 
@@ -23,6 +24,20 @@ def given_settings(args: argparse.Namespace) -> dict[str, Any]:
     return checked(given | {name: _read(name, path) for name, path in files.items()})
 
 
+def settings_for(folder: Path, args: argparse.Namespace) -> dict[str, Any]:
+    """Return the options' settings, over those of the site that a folder holds."""
+    from paragraph_py.hosting.earlier_settings import earlier_settings
+
+    given = given_settings(args)
+    kept = earlier_settings(folder, [name for name in SETTINGS if getattr(args, name) is not None])
+    if kept:
+        say(
+            f"Keeping the settings of the site in {folder}: --{', --'.join(kept)}. An empty value "
+            f"clears one, as in --{next(iter(kept))}=."
+        )
+    return checked(kept | given)
+
+
 def _read(name: str, path: Path) -> bytes:
     try:
         with path.open("rb") as file:
@@ -34,4 +49,9 @@ def _read(name: str, path: Path) -> bytes:
     if not 0 < len(content) <= MAX_FILE_BYTES:
         size = f"over {MAX_FILE_BYTES // 10**6} MB" if content else "empty"
         raise ParagraphError(f"--{name} {path}: the file is {size}. Choose another.")
+    if name == "logo":
+        from paragraph_py.hosting.logo import read_logo
+
+        with explained(f"logo, {path}"):
+            return read_logo(path, content)
     return content

@@ -23,7 +23,7 @@ HEAD = f"""<!doctype html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
 <link rel="icon" href="icon.svg">
-<title>Licences</title>
+<title>Licences · pARagraph</title>
 <style>{STYLE}</style>
 <h1>Licences</h1>
 <p>This site carries the following works of others. <a href="./">Back to the app</a></p>

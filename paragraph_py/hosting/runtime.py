@@ -9,8 +9,11 @@ Json = dict[str, Any]
 AddHashed = Callable[[str, bytes], Json]  # a URL with `{}` for the hash, and the content
 
 
-def runtime_entries(add_hashed: AddHashed, *, for_wheels: bool) -> Json:
-    """Add the files that web/runtime/start.js loads, and return "runtime" and "workshop"."""
+def runtime_entries(add_hashed: AddHashed, template: bytes, *, for_wheels: bool) -> Json:
+    """Add the files that web/runtime/start.js loads, and return "runtime" and "workshop".
+
+    `template` is the zip of the app from which the studio makes its sites.
+    """
 
     def add(name: str) -> Json:
         # Some hosts would mark a ".gz" file as encoded, and the browser would unzip it unasked.
@@ -33,6 +36,9 @@ def runtime_entries(add_hashed: AddHashed, *, for_wheels: bool) -> Json:
         "workshop": {
             "runtime": python(*whole, "studio"),
             "wheels": [add_hashed(f"wheels/{{}}/{w.name}", w.read_bytes()) for w in wheels],
-            "tools": {name: add(name) for name in ("tiff", "heif", "zip")},
+            "tools": {
+                **{name: add(name) for name in ("tiff", "heif", "zip")},
+                "template": add_hashed("runtime/template.{}.bin", template),
+            },
         },
     }

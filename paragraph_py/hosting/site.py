@@ -6,16 +6,16 @@ from pathlib import Path
 
 from paragraph_py.errors import ParagraphError
 from paragraph_py.hosting.assets import read_folder, read_table
-from paragraph_py.hosting.icons import icons
 from paragraph_py.hosting.licences import licences_page
 from paragraph_py.hosting.runtime import runtime_entries
 from paragraph_py.hosting.search import allowing
 from paragraph_py.hosting.wheels import Wheel, check_method, read_wheels, runtime_wheels
 from paragraph_py.pack import container
 from paragraph_py.pack.store import Store
-from paragraph_py.site.assembly import add_app, add_manifest, add_packs
+from paragraph_py.site.assembly import LICENCES, add_app, add_manifest, add_packs
 from paragraph_py.site.files import Json, Site, listing
 from paragraph_py.site.settings import Settings
+from paragraph_py.site.template import zipped
 
 
 @dataclass(frozen=True)
@@ -53,28 +53,25 @@ def site_of(
     search: str | None = None,
     settings: Settings | None = None,
 ) -> Site:
-    site = Site()
-    manifest = add_runtimes(site, wheels, sample.licences if sample else {})
-    manifest |= add_app(site, allowing(search, read_folder("app")) | icons(), settings or {})
+    site, template = Site(), app_files(wheels, {})
+    runtimes = runtime_entries(site.add_hashed, zipped(template), for_wheels=bool(wheels))
+    runtimes["wheels"] = [add_wheel(site, wheel) for wheel in wheels]
+    app = app_files(wheels, sample.licences) if sample else template
+    manifest = add_app(site, runtimes, allowing(search, app), settings or {})
     manifest |= add_packs(site, stores)
     manifest |= {"search": search} if search else {}
-    manifest["sample"] = sample and {**sample.manifest, "files": listing(sample.files)}
-    site.files |= sample.files if sample else {}
+    if sample:
+        manifest["sample"] = {**sample.manifest, "files": listing(sample.files)}
+        site.files |= sample.files
     add_manifest(site, manifest)
     return site
 
 
-def add_runtimes(site: Site, wheels: Sequence[Wheel], more_licences: Mapping[str, str]) -> Json:
-    """Add Python, the wheels and their licences to an empty site; return site.json's entries."""
-    manifest = {
-        **runtime_entries(site.add_hashed, for_wheels=bool(wheels)),
-        "wheels": [add_wheel(site, wheel) for wheel in wheels],
-        "licences": "licences.html",
-    }
+def app_files(wheels: Sequence[Wheel], more_licences: Mapping[str, str]) -> dict[str, bytes]:
+    """Return the app before any setting, with the page of its licences."""
     licences = read_table("notices.json")
     licences |= {wheel.title: wheel.licence for wheel in (*runtime_wheels(), *wheels)}
-    site.files["licences.html"] = licences_page({**licences, **more_licences}).encode()
-    return manifest
+    return read_folder("app") | {LICENCES: licences_page({**licences, **more_licences}).encode()}
 
 
 def by_name(pack_paths: Sequence[Path]) -> dict[str, Path]:

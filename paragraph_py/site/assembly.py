@@ -2,44 +2,66 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from paragraph_py.browser.layout import MAX_FILES, NAME_DIGITS, cut_packs
 from paragraph_py.content.publishing import published
 from paragraph_py.pack.store import Store
-from paragraph_py.site.files import MANIFEST, Json, Site, listing
+from paragraph_py.site.branding import branded
+from paragraph_py.site.files import MANIFEST, Json, Site, is_source_map, listed, listing
 from paragraph_py.site.settings import Settings, manifest_entry, setting_files
 
 VERSION_MARK = "@APP_VERSION@"  # in the name of the scripts' folder, and wherever that is named
+RUNTIME_ENTRIES = ("runtime", "workshop", "wheels")  # of site.json; no setting changes them
+LICENCES = "licences.html"
 
 
 def customised(app: Mapping[str, bytes], settings: Settings) -> dict[str, bytes]:
     """Return the app's files, by their addresses, as the settings change them."""
-    return {**app, **setting_files(settings)}
+    return branded(app, settings) | setting_files(settings)
 
 
-def add_app(site: Site, app: Mapping[str, bytes], settings: Settings) -> Json:
-    """Add the app to a site that so far has only its runtimes; return site.json's entries.
+def _files_in(entry: object) -> Iterator[Json]:
+    """Yield each file that a part of site.json lists."""
+    if isinstance(entry, dict) and "sha256" in entry:
+        yield entry
+    elif isinstance(entry, dict | list):
+        for each in entry.values() if isinstance(entry, dict) else entry:
+            yield from _files_in(each)
 
-    The version covers the settings, so a saved copy is offered an update when they change.
+
+def add_app(site: Site, runtimes: Json, app: Mapping[str, bytes], settings: Settings) -> Json:
+    """Add the app's files, and return all of site.json's entries that no pack changes.
+
+    `runtimes` are the `RUNTIME_ENTRIES`, whose files are the caller's to add. The version covers
+    them and the settings, so a saved copy is offered an update when either changes.
     """
-    app, entry = customised(app, settings), manifest_entry(settings)
-    everything = json.dumps([listing({**site.files, **app}), entry]).encode()
+    shared = sorted({file["url"]: file for file in _files_in(runtimes)}.items())
+    app, entry = dict(sorted(customised(app, settings).items())), manifest_entry(settings)
+    saved = {name: content for name, content in app.items() if not is_source_map(name)}
+    everything = json.dumps([shared, listing(saved), entry], sort_keys=True).encode()
     version = hashlib.sha256(everything).hexdigest()[:NAME_DIGITS]
+    files = {}
     for name in sorted(app, key=lambda name: VERSION_MARK not in name):
         if VERSION_MARK in name:
-            site.add_immutable(name.replace(VERSION_MARK, version), app[name])
+            url = name.replace(VERSION_MARK, version)
+            site.add_immutable(url, app[name])
         else:
-            site.files[name] = app[name].replace(VERSION_MARK.encode(), version.encode())
+            url, site.files[name] = name, app[name].replace(VERSION_MARK.encode(), version.encode())
+        if name in saved:
+            files[url] = listed(url, site.files[url])
     # Hosts rewrite the links in a page, or add scripts to it. So a page is saved from a copy.
-    pages = {name: bytes(site.files[name]) for name in site.files if name.endswith(".html")}
-    copies = {name: site.add_hashed("pages/{}.bin", page)["url"] for name, page in pages.items()}
-    # Source maps are for a debugger, and are not saved for offline use.
-    files = [file for file in listing(site.files) if not file["url"].endswith(".map")]
-    for file in files:
-        if file["url"] in copies:
-            file["copy"] = copies[file["url"]]
-    return {"version": version, "settings": entry, "files": files}
+    for url in [url for url in files if url.endswith(".html")]:
+        copy = site.add_hashed("pages/{}.bin", bytes(site.files[url]))
+        files[url]["copy"] = copy["url"]
+    return {
+        **runtimes,
+        "version": version,
+        "settings": entry,
+        "licences": LICENCES,
+        "sample": None,
+        "files": [*(file for _, file in shared), *files.values()],
+    }
 
 
 def add_packs(site: Site, stores: Mapping[str, Store], max_files: int = MAX_FILES) -> Json:

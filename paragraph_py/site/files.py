@@ -39,3 +39,8 @@ def listed(url: str, content: Content) -> Json:
 
 def listing(files: Mapping[str, Content]) -> list[Json]:
     return [listed(url, content) for url, content in files.items()]
+
+
+def is_source_map(url: str) -> bool:
+    """Source maps are for a debugger, so neither a saved copy nor a studio's site has them."""
+    return url.endswith(".map")

@@ -6,7 +6,8 @@ which a rebuild takes it up again. `assembly.py` applies the settings to the app
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +16,7 @@ from paragraph_py.errors import ParagraphError
 # The checked settings by name: text, or a file's bytes. One that is not set is absent.
 Settings = Mapping[str, Any]
 
-MAX_TITLE, MAX_DESCRIPTION = 100, 300  # characters
+MAX_TITLE, MAX_DESCRIPTION, MAX_ADDRESS = 100, 300, 500  # characters
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,24 @@ def _colour(text: str) -> str:
     return "#" + "".join(digit * (6 // len(spelt[1])) for digit in spelt[1])
 
 
+def _logo(png: bytes) -> bytes:
+    # Imported here, since every command's options are built from this module, and numpy is slow.
+    from paragraph_py.site.png import read_png
+
+    read_png(png)
+    return png
+
+
+def _address(text: str) -> str:
+    address = one_line(text, MAX_ADDRESS)
+    if not re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", address):
+        raise ValueError(
+            f"{address!r:.60} is not an address such as https://example.org/guide/; give one in "
+            "full, with no query."
+        )
+    return address.removesuffix("/index.html").rstrip("/") + "/"
+
+
 SETTINGS = {
     "title": Setting(
         "TEXT",
@@ -60,18 +79,27 @@ SETTINGS = {
         "a sentence for the home screen and for link previews",
         lambda text: one_line(text, MAX_DESCRIPTION),
     ),
+    "logo": Setting("FILE", "a picture for the home screen and the icons", _logo, "logo.png"),
     "colour": Setting("'#RRGGBB'", "of the buttons, the links and the installed app", _colour),
+    "address": Setting("URL", "where the site will be, for a link preview's picture", _address),
 }
+
+
+@contextmanager
+def explained(name: str) -> Iterator[None]:
+    """Turn a ValueError into a message about the named setting."""
+    try:
+        yield
+    except ValueError as error:
+        raise ParagraphError(f"The site's {name}: {error}") from error
 
 
 def checked(given: Mapping[str, Any]) -> dict[str, Any]:
     """Return settings as they are kept, in the order of `SETTINGS`. An empty one is left out."""
     settings = {}
     for name, setting in SETTINGS.items():
-        try:
+        with explained(name):
             settings[name] = given.get(name) and setting.check(given[name])
-        except ValueError as error:
-            raise ParagraphError(f"The site's {name}: {error}") from error
     return {name: value for name, value in settings.items() if value}
 
 

@@ -89,6 +89,15 @@ def _identified(path: str | os.PathLike[str], file: BinaryIO, fault: str) -> Ima
         raise SourceError(f"{path}: {fault}.") from error
 
 
+@contextmanager
+def opened_image(path: Path, file: BinaryIO, fault: str) -> Iterator[Image.Image]:
+    """Open an image within the limits, and explain any failure to decode it in the block."""
+    with _explained(path):
+        image = _identified(path, file, fault)
+        check_size(path, image.size)
+        yield image
+
+
 def read_photo(path: str | os.PathLike[str], *, colour: bool = True) -> Grey:
     """Read an image to search with, as an upright (H, W) or (H, W, 3) array.
 

@@ -187,11 +187,3 @@ def verdicts(path: str) -> list[Json]:
         }
         for finding in (*report.weak, *report.look_alikes)
     ]
-
-
-def site_files(path: str, name: str) -> Json:
-    """A pack as a site holds it: its `files` by URL, and `packs` for site.json."""
-    files: dict[str, bytes] = {}
-    stores = {name: published(opened(path))}
-    packs = cut_packs(stores, lambda url, data: files.update({url: bytes(data)}), MAX_DROPPED_FILES)
-    return {"files": files, "packs": packs}

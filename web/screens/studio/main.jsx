@@ -13,6 +13,7 @@ import { Overview } from "./overview.jsx";
 import { check } from "./packing.js";
 import { startAgain, started } from "./python.js";
 import { addFiles, follow } from "./queue.js";
+import { SiteDialog } from "./site-dialog.jsx";
 import { isBusy, listeners, load, state, storage } from "./state.js";
 import { Trial } from "./trial.jsx";
 
@@ -25,6 +26,7 @@ function Studio() {
     <>
       <Overview />
       {editor && <Editor key={editor.key} page={editor} />}
+      {state.isSettingUp && <SiteDialog />}
       {trial && <Trial {...trial} />}
       {camera && <Photographer track={camera} />}
       {questions[0] && <PasswordDialog key={questions[0]} {...questions[0]} />}
@@ -37,7 +39,7 @@ function undoByKey(event) {
   const key = event.key?.toLowerCase();
   if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
   const isTyping = event.target instanceof Element && event.target.matches("input, textarea");
-  if (isTyping || state.trial || state.camera || state.questions.length) return;
+  if (isTyping || state.isSettingUp || state.trial || state.camera || state.questions.length) return;
   event.preventDefault();
   if (!state.storing) takeStep(key === "y" || event.shiftKey ? "redo" : "undo");
 }

@@ -76,6 +76,7 @@ const Settings = ({ project }) => (
         <small>Otherwise anyone with the pack or site can read and copy it.</small>
       </span>
     </label>
+    <Button onClick={() => update({ isSettingUp: true })}>Site settings</Button>
   </form>
 );
 

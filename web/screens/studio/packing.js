@@ -92,12 +92,11 @@ export const downloadPack = () =>
 export function downloadSite() {
   const [title, detail] = ["Making the site", "Collecting the app’s files…"];
   return finishing(title, async (project) => {
-    const name = packName(project);
-    const zip = await siteZip(await makePack(project), name, ({ loaded, total }) => {
+    const zip = await siteZip(project, await makePack(project), ({ loaded, total }) => {
       if (state.finishing) update({ finishing: { title, detail, share: loaded / total } });
     });
     const next = "Unzip it, and upload all of it to any web host with HTTPS.";
-    download(project, zip, `${name}-site.zip`, next);
+    download(project, zip, `${packName(project)}-site.zip`, next);
   });
 }
 

@@ -53,11 +53,21 @@
  * @property {string} remedy
  * @property {string[]} like
  *
+ * @typedef {{id: string, name: string}} StoredFile
+ *
+ * @typedef {object} SiteSettings by their names in paragraph_py/site/settings.py, which checks them
+ * @property {string} [title]
+ * @property {string} [description]
+ * @property {StoredFile} [logo]
+ * @property {string} [colour]
+ * @property {string} [address]
+ *
  * @typedef {object} Project
  * @property {number} version
  * @property {string} name of the pack; if empty, the first document's
  * @property {Detail} detail
  * @property {boolean} text
+ * @property {SiteSettings} [site]
  * @property {Document[]} documents
  * @property {Waiting[]} waiting
  * @property {Record<string, string>} media the file name that each attached file came with
@@ -180,9 +190,10 @@ export const mediaOf = ({ edits, unplaced = [] }) =>
 export function pruned(project, draft) {
   const { documents, waiting } = project;
   const [name, whole] = documents.length ? [project.name, project.whole] : ["", null];
+  const siteFiles = Object.values(project.site ?? {}).filter((each) => typeof each === "object");
   const wanted = new Set([
     ...documents.flatMap((each) => [each.id, each.part, each.source?.id, ...mediaOf(each)]),
-    ...[...waiting, ...(draft?.files ?? []), whole].map((file) => file?.id),
+    ...[...waiting, ...(draft?.files ?? []), ...siteFiles, whole].map((file) => file?.id),
   ]);
   const media = Object.fromEntries(Object.entries(project.media).filter(([id]) => wanted.has(id)));
   // A thumbnail's id is its document's, and then more after a slash.

@@ -1,34 +1,36 @@
-/** "Download site": this site's own files, with the studio's pack in place of its packs. */
+/** "Download site": Python puts it together, and this site gives it its runtimes. */
 
 import { PythonFile } from "../../documents/client.js";
 import { newId } from "../../marks/store.js";
 import { fetchFile, inLanes, sizeOf, tally } from "../../packs/download.js";
 import { importZipped } from "../../runtime/unpack.js";
 import { fetchManifest } from "../../site.js";
+import { packName } from "./project.js";
 import { python } from "./python.js";
+import { settingsOf } from "./site-settings.js";
 
 /**
+ * @param {import("./project.js").Project} project
  * @param {Blob} pack
- * @param {string} name the pack's
  * @param {(progress: Progress) => void} onProgress
  * @returns {Promise<Blob>} a zip
  */
-export async function siteZip(pack, name, onProgress) {
-  const manifest = await fetchManifest();
+export async function siteZip(project, pack, onProgress) {
+  const own = await fetchManifest();
+  const { tools } = own.workshop;
+  const name = packName(project);
   const path = new PythonFile(newId(), `${name}.pack`, () => pack);
-  const { packs, files } = await python.askLong("packs:site_files", path, name);
+  const values = [path, name, settingsOf(project), own, await fetchFile(tools.template)];
+  /** @type {{files: Record<string, Uint8Array>, manifest: Manifest}} */
+  const { files, manifest } = await python.askLong("site:site_files", ...values);
 
-  const counter = tally(sizeOf(manifest.files), onProgress);
-  const app = await inLanes(manifest.files, async (file) => ({
+  const runtimes = manifest.files.filter(({ url }) => !(url in files));
+  const counter = tally(sizeOf(runtimes), onProgress);
+  const fetched = await inLanes(runtimes, async (file) => ({
     name: file.url,
     input: new Blob([await fetchFile(file, { onBytes: counter() })]),
   }));
-  // JSON leaves out what is undefined. This site's search server knows nothing of the new pack.
-  const listing = { ...manifest, packs, sample: null, latest: undefined, search: undefined };
-  const { downloadZip } = await importZipped(fetchFile(manifest.workshop.tools.zip));
-  return downloadZip([
-    ...app,
-    ...Object.entries(files).map(([url, input]) => ({ name: url, input })),
-    { name: "site.json", input: JSON.stringify(listing) },
-  ]).blob();
+  const { downloadZip } = await importZipped(fetchFile(tools.zip));
+  const made = Object.entries(files).map(([url, input]) => ({ name: url, input }));
+  return downloadZip([...fetched, ...made]).blob();
 }

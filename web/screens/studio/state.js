@@ -24,6 +24,7 @@ import { Storage } from "./storage.js";
  * @property {Error | null} mistake why the editor's last command failed
  * @property {Record<string, Hotspot[]>} originals hotspots as parts hold them, by part and page
  * @property {Question[]} questions for passwords, of which the first is on show
+ * @property {boolean} isSettingUp whether the site's settings are open
  * @property {MediaStreamTrack | null} camera while pages are photographed
  * @property {{pack: string, documents: Document[], start?: PageRef} | null} trial
  *
@@ -37,7 +38,7 @@ export const state = {
   ...{ project: EMPTY, undo: [], redo: [] },
   ...{ phase: "opening", notices: [], loading: "", storing: 0, indexing: null, finishing: null },
   ...{ editor: null, form: null, mistake: null, originals: {}, startFailure: null },
-  ...{ questions: [], camera: null, trial: null },
+  ...{ questions: [], isSettingUp: false, camera: null, trial: null },
 };
 
 /** @type {Set<() => void>} called after each update */

@@ -1,0 +1,25 @@
+"""The app as it is before any setting. Each site holds it as a zip, for its studio to start from."""
+
+import io
+import zipfile
+from collections.abc import Mapping
+
+from paragraph_py.site.files import is_source_map
+
+UNIX = 3  # a zip's name for the system that made it, which is otherwise this computer's
+
+
+def zipped(app: Mapping[str, bytes]) -> bytes:
+    """Return the same zip for the same files, whenever it is made."""
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as target:
+        for name in sorted(name for name in app if not is_source_map(name)):
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = UNIX
+            target.writestr(entry, app[name], zipfile.ZIP_DEFLATED)
+    return archive.getvalue()
+
+
+def unzipped(template: bytes) -> dict[str, bytes]:
+    with zipfile.ZipFile(io.BytesIO(template)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}

@@ -1,0 +1,48 @@
+"""The studio's "Download site", which is put together as `paragraph site` does it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import numpy as np
+
+from paragraph_py.browser.layout import MAX_DROPPED_FILES
+from paragraph_py.site.assembly import RUNTIME_ENTRIES, add_app, add_manifest, add_packs
+from paragraph_py.site.files import Json, Site
+from paragraph_py.site.logo import logo_png
+from paragraph_py.site.settings import SETTINGS, checked, explained
+from paragraph_py.site.template import unzipped
+from paragraph_py.studio.packs import opened
+
+
+def logo(rgba: bytes, width: int) -> bytes:
+    """The setting for a logo that the browser has decoded."""
+    with explained("logo"):
+        return logo_png(np.frombuffer(rgba, np.uint8).reshape(-1, width, 4))
+
+
+def settings(given: Json) -> Json:
+    """Check what the form holds, in which a setting that is a file is given by its path."""
+    files = {name: path for name, path in given.items() if path and SETTINGS[name].url}
+    return checked(given | {name: Path(path).read_bytes() for name, path in files.items()})
+
+
+def site_files(path: str, name: str, given: Json, own: Json, template: bytes) -> Json:
+    """Make a site of the pack at `path`.
+
+    Args:
+        path: the pack's.
+        name: the pack's in the site.
+        given: as for `settings`.
+        own: the site.json of the studio's own site, whose runtimes the new site shares.
+        template: that site's app before any setting.
+
+    Returns:
+        The site's `files` by their addresses, except for the runtimes; and its `manifest`, which
+        lists those too.
+    """
+    site, runtimes = Site(), {key: own[key] for key in RUNTIME_ENTRIES}
+    manifest = add_app(site, runtimes, unzipped(template), settings(given))
+    manifest |= add_packs(site, {name: opened(path)}, MAX_DROPPED_FILES)
+    add_manifest(site, manifest)
+    return {"files": {url: bytes(file) for url, file in site.files.items()}, "manifest": manifest}

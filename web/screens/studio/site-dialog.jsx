@@ -1,0 +1,119 @@
+/** The dialog of the site's settings. Each change is kept as it is typed. */
+
+import { useState } from "preact/hooks";
+import { Button } from "../../ui/button.jsx";
+import { Dialog } from "../../ui/dialog.jsx";
+import { useBlobUrl, useSignalEffect } from "../../ui/hooks.js";
+import { Field } from "./controls.jsx";
+import { pickFile } from "./files.js";
+import { checkSettings, setFile, setSetting } from "./site-settings.js";
+import { state, storage, update } from "./state.js";
+
+/** @import {JSX} from "preact" */
+
+const OWN_COLOUR = "#0b6b59";
+
+/**
+ * What is typed is checked once the field is left, so that half a colour is no mistake.
+ * @param {{name: "title" | "description" | "colour" | "address", label: string, hint?: string}
+ *   & Pick<JSX.IntrinsicElements["input"], "placeholder" | "list" | "children">} props
+ */
+function TextSetting({ name, label, hint, children, ...input }) {
+  const value = state.project.site?.[name] ?? "";
+  const [isTyping, setTyping] = useState(false);
+  const [mistake, setMistake] = useState("");
+  useSignalEffect(
+    async (signal) => {
+      if (isTyping) return;
+      const error = value && (await checkSettings({ [name]: value }).catch((error) => error));
+      if (!signal.aborted) setMistake(error?.message ?? "");
+    },
+    [value, isTyping],
+  );
+  return (
+    <div class="setting">
+      <Field label={label} hint={hint}>
+        <input
+          {...{ name, value, ...input }}
+          autocomplete="off"
+          dir="auto"
+          aria-invalid={Boolean(mistake)}
+          onInput={(event) => (setTyping(true), setSetting(name, event.currentTarget.value))}
+          onBlur={() => setTyping(false)}
+        />
+      </Field>
+      {children}
+      <Mistake text={mistake} />
+    </div>
+  );
+}
+
+/** @param {{text: string}} props */
+const Mistake = ({ text }) => (
+  <p class="mistake" role="alert">
+    {text}
+  </p>
+);
+
+/** @param {{name: "logo", what: string, hint: string, accept: string}} props */
+function FileSetting({ name, what, hint, accept }) {
+  const file = state.project.site?.[name];
+  const [mistake, setMistake] = useState("");
+  const [isReading, setReading] = useState(false);
+  const picture = useBlobUrl(
+    async () => (name === "logo" && file && (await storage.get(file.id))) || null,
+    [file?.id],
+  );
+  /** @param {File} chosen */
+  async function take(chosen) {
+    setMistake("");
+    setReading(true);
+    await setFile(name, chosen).catch((error) => setMistake(error.message));
+    setReading(false);
+  }
+  return (
+    <div class="setting">
+      <Button name={name} disabled={isReading} onClick={() => pickFile({ accept }, take)}>
+        Choose {what}
+      </Button>
+      {file && <Button onClick={() => setSetting(name, undefined)}>Remove {what}</Button>}
+      {file && picture && <img src={picture} alt="" />}
+      <small dir="auto" role="status">
+        {isReading ? "Reading it…" : (file?.name ?? hint)}
+      </small>
+      <Mistake text={mistake} />
+    </div>
+  );
+}
+
+export function SiteDialog() {
+  const close = () => void update({ isSettingUp: false });
+  const colour = /^#[0-9a-f]{6}$/i.exec(state.project.site?.colour ?? "")?.[0] ?? OWN_COLOUR;
+  return (
+    <Dialog id="site" label="Site settings" onClose={close}>
+      <form onSubmit={(event) => (event.preventDefault(), close())}>
+        <h2>Site settings</h2>
+        <TextSetting name="title" label="Title" hint="with one, the home screen is for readers" />
+        <TextSetting name="description" label="Description" hint="a sentence" />
+        <FileSetting name="logo" what="logo" hint="PNG, JPEG, WebP or SVG." accept="image/*" />
+        <TextSetting name="colour" label="Colour" placeholder="#RRGGBB">
+          <input
+            type="color"
+            aria-label="Pick from a palette"
+            value={colour}
+            onInput={(event) => setSetting("colour", event.currentTarget.value)}
+          />
+        </TextSetting>
+        <TextSetting
+          name="address"
+          label="Address"
+          hint="for a link preview’s picture"
+          placeholder="https://example.org/guide/"
+        />
+        <div class="row">
+          <button class="primary">Done</button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}

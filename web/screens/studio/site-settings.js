@@ -1,0 +1,81 @@
+/** The settings of the site that is downloaded. Python checks them, as for the command line. */
+
+import { Refusal } from "../../documents/client.js";
+import { contextOf, create } from "../../ui/dom.js";
+import { python, started, storedFile } from "./python.js";
+import { perform, state, storage } from "./state.js";
+
+/** @import {Project, SiteSettings} from "./project.js" */
+
+/** As in paragraph_py/site/logo.py and cli/settings.py. */
+const DECODED_SIDE = 1024;
+const MAX_FILE_MB = 50;
+
+/** @param {Pick<Project, "site">} project */
+export const settingsOf = ({ site = {} }) =>
+  Object.fromEntries(
+    Object.entries(site).map(([name, value]) => [
+      name,
+      typeof value === "string" ? value : storedFile(value.id, value.name),
+    ]),
+  );
+
+/** @param {SiteSettings} site which is refused if one of its settings is wrong */
+export async function checkSettings(site) {
+  await started();
+  await python.ask("site:settings", settingsOf({ site }));
+}
+
+/**
+ * @template {keyof SiteSettings} Name
+ * @param {Name} name
+ * @param {SiteSettings[Name]} value nothing clears it
+ */
+export function setSetting(name, value) {
+  const site = { ...state.project.site, [name]: value };
+  if (!value) delete site[name];
+  perform({ name: `changing the site’s ${name}`, series: `site ${name}` }, { site });
+}
+
+/**
+ * An <img> runs no script of an SVG, and fetches nothing that it names.
+ * @param {File} file
+ * @returns {Promise<Blob>} the PNG that the site holds
+ */
+async function logoOf(file) {
+  const isSvg = (await file.slice(0, 1024).text()).trimStart().startsWith("<");
+  const type = isSvg ? "image/svg+xml" : file.type;
+  const image = create("img", { src: URL.createObjectURL(new Blob([file], { type })) });
+  try {
+    await image.decode();
+  } catch {
+    const remedy = "give a PNG, JPEG, WebP or SVG file";
+    throw new Refusal(`${file.name}: is not a picture that can be a logo; ${remedy}.`);
+  } finally {
+    URL.revokeObjectURL(image.src);
+  }
+  // An SVG need not have a size.
+  const size = [image.naturalWidth || DECODED_SIDE, image.naturalHeight || DECODED_SIDE];
+  const scale = Math.min(DECODED_SIDE / Math.max(...size), isSvg ? Infinity : 1);
+  const [width, height] = size.map((side) => Math.max(Math.round(side * scale), 1));
+  const context = contextOf(create("canvas", { width, height }));
+  context.imageSmoothingQuality = "high";
+  context.drawImage(image, 0, 0, width, height);
+  const rgba = new Uint8Array(context.getImageData(0, 0, width, height).data.buffer);
+  await started();
+  return new Blob([await python.ask("site:logo", rgba, width)], { type: "image/png" });
+}
+
+/**
+ * @param {"logo"} name
+ * @param {File} file which takes the place of the last only if it is sound
+ */
+export async function setFile(name, file) {
+  if (file.size > MAX_FILE_MB * 1e6) {
+    throw new Refusal(`${file.name}: the file is over ${MAX_FILE_MB} MB. Choose another.`);
+  }
+  const blob = name === "logo" ? await logoOf(file) : new Blob([await file.arrayBuffer()]);
+  const stored = { id: await storage.put(blob), name: file.name };
+  await checkSettings({ [name]: stored });
+  setSetting(name, stored);
+}
