@@ -27,7 +27,7 @@ from paragraph_py.pack.store import Store
 Json = dict[str, Any]
 
 LAYOUT = 1
-POINTS, MEDIA = "recognition.points", "media"
+POINTS, MEDIA, ORIGINALS = "recognition.points", "media", "originals"
 # The sections that a scan can start without. All media files together are listed as one.
 LATER = (POINTS, *(f"{role}.pages" for role in PAGE_ROLES), MEDIA)
 NAME_DIGITS = 16  # of a SHA-256, in a file's name: 64 bits
@@ -39,6 +39,8 @@ MAX_PIECE = 4 << 20
 POINTS_PIECE = 1 << 20  # each file that arrives takes a little time from the frames
 PAGES_PIECE = 24 << 10  # the words of about ten pages, so that turning one seldom waits
 MEDIA_PIECE = 4 << 10  # only the smallest files are joined
+# Hosts may not answer ranges, so a PDF over MAX_PIECE is cut, and a page fetches only its pieces.
+ORIGINAL_PIECE = 1 << 20
 # A frame's false hits touch a hundred pages at random. So a large pack's points are also cut into
 # slices, which serve the first frames. A smaller pack's points all come before its first frame.
 SLICES = "slices"
@@ -61,6 +63,14 @@ class Piece:
 
     def __bytes__(self) -> bytes:
         return b"".join(section.read(start, stop) for section, start, stop in self.stretches)
+
+
+@dataclass(frozen=True)
+class Original:
+    """The file that a document was made from, as readers get it."""
+
+    type: str  # the media type of each of the files
+    files: Sequence[Section]  # one PDF, or a picture of each page
 
 
 Add = Callable[[str, bytes | Piece], object]  # takes a file's URL and content
@@ -107,6 +117,16 @@ class _Stream:
         return [self.piece(start, stop) for start, stop in pairwise(cuts)]
 
 
+def _stream_of_originals(originals: Iterable[Original]) -> _Stream:
+    files = [file for original in originals for file in original.files]
+    bounds, start = [], 0
+    for file in files:
+        step = ORIGINAL_PIECE if len(file) > MAX_PIECE else MAX_PIECE
+        bounds += range(start, start + len(file), step)
+        start += len(file)
+    return _Stream(files, bounds)
+
+
 def summary(store: Store) -> Json:
     """What the app says of a pack before it has any of it."""
     current = [document for document in store.documents if not document.earlier]
@@ -136,7 +156,7 @@ def check_size(name: str, lengths: Mapping[str, int]) -> None:
 class _Cutter:
     """One pack."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, originals: Mapping[str, Original]) -> None:
         self._store, parts = store, store.sections.parts
         check_size(store.sections.name, {name: len(part) for name, part in parts.items()})
         self._table = {name: _Stream([parts[name]]) for name in parts if starts_a_scan(name)}
@@ -149,6 +169,10 @@ class _Cutter:
             if f"{role}.starts" in parts:
                 starts = np.frombuffer(store.sections[f"{role}.starts"], "<u8").tolist()
                 self._later[f"{role}.pages"] = _Stream([parts[f"{role}.pages"]], starts)
+        hashes = (d.sha256 for d in store.documents if not d.earlier and d.sha256 in originals)
+        self._originals = {sha256: originals[sha256] for sha256 in hashes}
+        if self._originals:
+            self._later[ORIGINALS] = _stream_of_originals(self._originals.values())
         self._streams = self._table | self._later
         # The size to aim at for each section's pieces.
         self.sizes = dict.fromkeys(self._table, MAX_PIECE) | dict.fromkeys(self._later, PAGES_PIECE)
@@ -170,6 +194,14 @@ class _Cutter:
         pieces = sum(len(cuts) - 1 for cuts in self.cuts.values())
         return pieces + len(self.cuts[POINTS]) * (SLICES in self.cuts) + 1
 
+    def _originals_listed(self) -> Json:
+        """By its document's SHA-256, each original's type, and where its files start and stop."""
+        places = pairwise(self._later[ORIGINALS].starts.tolist())
+        return {
+            sha256: {"type": original.type, "files": [next(places) for _ in original.files]}
+            for sha256, original in self._originals.items()
+        }
+
     def write(self, add: Add) -> Json:
         cuts = self.cuts
         slices = sorted({*cuts[SLICES], *cuts[POINTS]}) if SLICES in cuts else []
@@ -189,6 +221,7 @@ class _Cutter:
             "slices": [_add(piece, add) for piece in self._later[POINTS].pieces(slices)],
             "media": {name.partition(".")[2]: place for name, place in zip(self._media, places)},
             "printed": printed_pages(self._store),
+            **({ORIGINALS: self._originals_listed()} if self._originals else {}),
         }
         sha256, size, _ = _add(zlib.compress(json.dumps(listing).encode()), add)
         first, rest = (sum(p[1] for each in part.values() for p in each) for part in (table, later))
@@ -197,6 +230,7 @@ class _Cutter:
             **summary(self._store),
             "bytes": size + first + rest,
             "startBytes": size + first + points,
+            **({"originalBytes": self._later[ORIGINALS].size} if self._originals else {}),
             "edition": {"url": _url(sha256), "bytes": size, "sha256": sha256},
         }
 
@@ -217,12 +251,18 @@ def _add(content: bytes | Piece, add: Add, deflate: bool = False) -> tuple[str, 
     return sha256, len(data), length
 
 
-def cut_packs(stores: Mapping[str, Store], add: Add, max_files: int = MAX_FILES) -> list[Json]:
+def cut_packs(
+    stores: Mapping[str, Store],
+    add: Add,
+    max_files: int = MAX_FILES,
+    originals: Mapping[str, Original] | None = None,
+) -> list[Json]:
     """Call `add(url, content)` for each file of the named packs, and list them for site.json.
 
-    `bytes(content)` is the file. A URL that comes twice has the same content both times.
+    `bytes(content)` is the file. A URL that comes twice has the same content both times. A pack
+    gets those of the `originals` whose key is the SHA-256 of one of its current documents.
     """
-    cutters = {name: _Cutter(store) for name, store in stores.items()}
+    cutters = {name: _Cutter(store, originals or {}) for name, store in stores.items()}
     while sum(cutter.count() for cutter in cutters.values()) > max_files:
         fine = [
             (c, name) for c in cutters.values() for name in c.sizes if c.sizes[name] < MAX_PIECE

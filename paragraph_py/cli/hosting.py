@@ -71,6 +71,15 @@ def add_contents(parser: argparse.ArgumentParser, packs: str) -> None:
         metavar="FILE",
         help="a Python wheel to install in the browser; repeat it for several",
     )
+    parser.add_argument(
+        "--originals",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE_OR_FOLDER",
+        help="also publish these indexed files, whole, so that readers can open each page; "
+        "repeat it for several",
+    )
 
 
 def add_listening(parser: argparse.ArgumentParser) -> None:
@@ -93,6 +102,7 @@ def port(text: str) -> int:
 
 
 def run_site(args: argparse.Namespace) -> int:
+    from paragraph_py.hosting.originals import has_originals
     from paragraph_py.hosting.search import server_address
     from paragraph_py.hosting.site import build_site
 
@@ -100,7 +110,12 @@ def run_site(args: argparse.Namespace) -> int:
     if not (args.packs or search):
         raise ParagraphError("a site needs a PACK, or --search URL; see `paragraph site --help`.")
     settings = given_settings(args)
-    status = write(build_site(args.packs, args.wheel, search, settings=settings), args.output)
+    site = build_site(
+        args.packs, args.wheel, search, settings=settings, original_paths=args.originals
+    )
+    if not args.originals and has_originals(args.output):
+        site.notices.append("The originals were removed. To keep them, give --originals each time.")
+    status = write(site, args.output)
     if search:
         say(f"Start the server at {search} with --allow-origin and this site's address.")
     return status
@@ -109,10 +124,15 @@ def run_site(args: argparse.Namespace) -> int:
 def run_serve(args: argparse.Namespace) -> int:
     from paragraph_py.hosting.site import build_site
 
+    if args.search and args.originals:
+        raise ParagraphError("a search server publishes no --originals; leave out one of the two.")
     if args.search:
         return run_search(args, invite_phones)
     refuse_search_options(args)
-    site = build_site(args.packs, args.wheel, settings=given_settings(args), lasting=True)
+    settings = given_settings(args)
+    site = build_site(
+        args.packs, args.wheel, settings=settings, original_paths=args.originals, lasting=True
+    )
     return serve(site, args.port, lan=args.lan, browse=False)
 
 
@@ -138,6 +158,8 @@ def disclose(site: Site) -> None:
             f"The pack {name} holds the full text of its pages, so this publishes that text: "
             "anyone who can open the site can read it. To prevent that, index with --no-text."
         )
+    for notice in site.notices:
+        say(notice)
 
 
 def write(site: Site, folder: Path) -> int:
@@ -169,6 +191,8 @@ def serve(site: Site, port: int, *, lan: bool, browse: bool) -> int:
         disclose(site)
     else:
         server = SiteServer(site, "127.0.0.1", port)
+        for notice in site.notices:
+            say(notice)
     url = f"{'https' if lan else 'http'}://127.0.0.1:{server.port}/"
     with server, suppress(KeyboardInterrupt):
         print(f"Serving at {url} (Ctrl-C stops it)", flush=True)

@@ -8,6 +8,7 @@ import pypdfium2
 from paragraph_py import index
 from paragraph_py.content.file import apply_file
 from paragraph_py.hosting.assets import asset, read_table
+from paragraph_py.hosting.originals import Originals
 from paragraph_py.hosting.site import Sample, Site, site_of
 
 # A page's picture stands in for paper, so its print must stay sharp when a part fills the frame.
@@ -20,7 +21,8 @@ def build_demo() -> Site:
     # Fine, so that the pen can be tried.
     pack = index([pdf], detail="fine")
     store = apply_file(pack.store, asset("sample/hotspots.json")).store
-    return site_of({"sample": store}, sample=read_sample(pdf, pack.documents[0].title))
+    sample, originals = read_sample(pdf, pack.documents[0].title), Originals([pdf], [store])
+    return site_of({"sample": store}, sample=sample, originals=originals.published())
 
 
 def read_sample(pdf: Path, title: str) -> Sample:

@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from paragraph_py.browser.layout import Original
 from paragraph_py.errors import ParagraphError
 from paragraph_py.hosting.assets import read_folder, read_table
 from paragraph_py.hosting.icons import icons
 from paragraph_py.hosting.licences import licences_page
+from paragraph_py.hosting.originals import Originals, snapshot
 from paragraph_py.hosting.runtime import runtime_entries
 from paragraph_py.hosting.search import allowing
 from paragraph_py.hosting.wheels import Wheel, check_method, read_wheels, runtime_wheels
@@ -33,17 +35,23 @@ def build_site(
     search: str | None = None,
     *,
     settings: Settings | None = None,
+    original_paths: Sequence[Path] = (),
     lasting: bool = False,
 ) -> Site:
     """Verify the packs and wheels, and put a site together. The packs' bytes stay on disk.
 
-    A `lasting` site has its own copies of them, so that the packs may be written over meanwhile.
+    A `lasting` site has its own copies of them and of the originals, so that those files may be
+    written over meanwhile.
     """
     wheels, stores = read_wheels(wheel_paths), {}
     for name, path in by_name(pack_paths).items():
         stores[name] = Store(container.snapshot(path) if lasting else container.read(path))
         check_method(path, stores[name].method, wheels)
-    return site_of(stores, wheels, search=search, settings=settings)
+    found = Originals(original_paths, stores.values())
+    originals = snapshot(found.published()) if lasting else found.published()
+    site = site_of(stores, wheels, search=search, settings=settings, originals=originals)
+    site.notices = found.notices(originals) if original_paths else []
+    return site
 
 
 def site_of(
@@ -52,11 +60,12 @@ def site_of(
     sample: Sample | None = None,
     search: str | None = None,
     settings: Settings | None = None,
+    originals: Mapping[str, Original] | None = None,
 ) -> Site:
     site = Site()
     manifest = add_runtimes(site, wheels, sample.licences if sample else {})
     manifest |= add_app(site, allowing(search, read_folder("app")) | icons(), settings or {})
-    manifest |= add_packs(site, stores)
+    manifest |= add_packs(site, stores, originals=originals)
     manifest |= {"search": search} if search else {}
     manifest["sample"] = sample and {**sample.manifest, "files": listing(sample.files)}
     site.files |= sample.files if sample else {}

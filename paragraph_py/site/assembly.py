@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Mapping
 
-from paragraph_py.browser.layout import MAX_FILES, NAME_DIGITS, cut_packs
+from paragraph_py.browser.layout import MAX_FILES, NAME_DIGITS, Original, cut_packs
 from paragraph_py.content.publishing import published
 from paragraph_py.pack.store import Store
 from paragraph_py.site.files import MANIFEST, Json, Site, listing
@@ -42,11 +42,19 @@ def add_app(site: Site, app: Mapping[str, bytes], settings: Settings) -> Json:
     return {"version": version, "settings": entry, "files": files}
 
 
-def add_packs(site: Site, stores: Mapping[str, Store], max_files: int = MAX_FILES) -> Json:
-    """Add the named packs as readers may have them; return site.json's entries."""
+def add_packs(
+    site: Site,
+    stores: Mapping[str, Store],
+    max_files: int = MAX_FILES,
+    originals: Mapping[str, Original] | None = None,
+) -> Json:
+    """Add the named packs as readers may have them; return site.json's entries.
+
+    `originals` are published with them, and are given by their documents' SHA-256.
+    """
     site.with_text = [name for name, store in stores.items() if store.sizes()["text"]]
     for_readers = {name: published(store) for name, store in stores.items()}
-    return {"packs": cut_packs(for_readers, site.add_immutable, max_files)}
+    return {"packs": cut_packs(for_readers, site.add_immutable, max_files, originals)}
 
 
 def add_manifest(site: Site, manifest: Json) -> None:

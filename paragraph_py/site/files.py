@@ -20,6 +20,7 @@ class Site:
     files: dict[str, Content] = field(default_factory=dict)
     hashed: set[str] = field(default_factory=set)  # the URLs whose content can never change
     with_text: list[str] = field(default_factory=list)  # the packs that hold their pages' words
+    notices: list[str] = field(default_factory=list)  # for the publisher, about its originals
 
     def add_immutable(self, url: str, content: Content) -> None:
         self.files[url] = content

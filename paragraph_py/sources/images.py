@@ -23,7 +23,7 @@ from paragraph_py.features.lanes import Grey
 from paragraph_py.sources.access import Version, open_file, version
 from paragraph_py.sources.files import PDF_HEADER_BYTES, is_pdf
 from paragraph_py.sources.pages import PageImage
-from paragraph_py.sources.pixels import as_shown
+from paragraph_py.sources.pixels import Plane, as_shown
 from paragraph_py.sources.problems import DAMAGED_IMAGE, NO_IMAGE, NO_PAGE, too_many_pages
 from paragraph_py.sources.scans import (
     HEIF_BRANDS,
@@ -126,7 +126,7 @@ class ImageSource:
     unit = "px"
     locked = False
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, colour: bool = False) -> None:
         self._path = path
         with _explained(path), ExitStack() as files:
             self._image = _identified(path, files.enter_context(open_file(path)), NO_PAGE)
@@ -134,7 +134,9 @@ class ImageSource:
             # Other formats' further frames are previews, depth maps or animation.
             paged = self._image.format == "TIFF"
             self._frames = _tiff_pages(path, version(path)) if paged else (self._image.tell(),)
-            self._image.draft("L", None)  # a JPEG's brightness is stored apart from its colour
+            self._plane: Plane = "colour" if colour else "grey"
+            if not colour:
+                self._image.draft("L", None)  # a JPEG's brightness is stored apart from its colour
             self._files = files.pop_all()
 
     def __len__(self) -> int:
@@ -153,10 +155,14 @@ class ImageSource:
         """Images have none."""
         return ()
 
-    def page(self, index: int, zoom: float = 1) -> PageImage:
-        """Give a page, counted from 0."""
+    def pixels(self, index: int) -> Grey:
+        """Decode a page, counted from 0, upright: (H, W), or (H, W, 3) if opened in colour."""
         with _explained(self._path):
             self._image.seek(self._frames[index])
-            image = Image.fromarray(as_shown(self._image, "grey"))
+            return as_shown(self._image, self._plane)
+
+    def page(self, index: int, zoom: float = 1) -> PageImage:
+        """Give a page, counted from 0."""
+        image = Image.fromarray(self.pixels(index))
         grey = image.resize(working_size(image.size, zoom), Image.Resampling.BICUBIC)
         return page_image(np.asarray(grey), image.size, zoom)

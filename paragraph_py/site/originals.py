@@ -1,0 +1,61 @@
+"""An indexed file as a site publishes it: a PDF as it is, and a picture without its metadata."""
+
+from __future__ import annotations
+
+import hashlib
+from pathlib import Path
+
+from paragraph_py.browser.layout import Original
+from paragraph_py.content.checks import MistakeError
+from paragraph_py.content.media import FORMATS, MAX_BYTES, suffix_of
+from paragraph_py.content.metadata import section_without_metadata
+from paragraph_py.errors import SourceError
+from paragraph_py.pack.sections import Section
+from paragraph_py.sources.access import open_file, version
+from paragraph_py.sources.files import PDF_HEADER_BYTES, is_pdf
+
+PDF, JPEG = "application/pdf", "image/jpeg"
+
+
+class FileSection(Section):
+    """A file that stays on disk. Reading fails once it has changed, so its hash holds."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(b"")
+        self.path = path
+        with open_file(path) as file:
+            self._version, self._length = version(path), file.seek(0, 2)
+
+    def __len__(self) -> int:
+        return self._length
+
+    def read(self, start: int, stop: int) -> memoryview:
+        with open_file(self.path) as file:
+            file.seek(start)
+            data = file.read(stop - start)
+        if version(self.path) != self._version:
+            raise SourceError(f"{self.path}: changed while the site was being made; try again.")
+        return memoryview(data)
+
+    def sha256(self) -> str:
+        """The file's hash, as a pack records it."""
+        digest = hashlib.sha256()
+        for chunk in self.chunks():
+            digest.update(chunk)
+        return digest.hexdigest()
+
+
+def as_published(file: FileSection, pages: int) -> Original | None:
+    """Return an indexed file as readers get it, or None if its pages must be drawn instead.
+
+    That is so of an image that browsers cannot show, or whose metadata cannot be taken out.
+    """
+    if is_pdf(bytes(file.read(0, PDF_HEADER_BYTES))):
+        return Original(PDF, [file])
+    if pages > 1 or len(file) > MAX_BYTES:
+        return None
+    try:
+        suffix = suffix_of(file.whole(), "image")
+        return Original(FORMATS[suffix][0], [section_without_metadata(file, suffix)])
+    except MistakeError:
+        return None
