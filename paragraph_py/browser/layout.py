@@ -119,7 +119,8 @@ class _Stream:
 
 def _stream_of_originals(originals: Iterable[Original]) -> _Stream:
     files = [file for original in originals for file in original.files]
-    bounds, start = [], 0
+    bounds: list[int] = []
+    start = 0
     for file in files:
         step = ORIGINAL_PIECE if len(file) > MAX_PIECE else MAX_PIECE
         bounds += range(start, start + len(file), step)

@@ -9,7 +9,8 @@ from paragraph_py import index
 from paragraph_py.content.file import apply_file
 from paragraph_py.hosting.assets import asset, read_table
 from paragraph_py.hosting.originals import Originals
-from paragraph_py.hosting.site import Sample, Site, site_of
+from paragraph_py.hosting.site import Sample, site_of
+from paragraph_py.site.files import Site
 
 # A page's picture stands in for paper, so its print must stay sharp when a part fills the frame.
 PAGE_HEIGHT_PIXELS = 1800

@@ -34,7 +34,7 @@ def read_originals(given: list[dict[str, Any]]) -> dict[str, Original]:
         originals[each["sha256"]] = original
     if sum(len(file) for each in originals.values() for file in each.files) > MAX_BYTES:
         raise SourceError(
-            f"The originals come to over {MAX_BYTES // 10**6} MB, too much for the studio; download "
-            "the pack, and use `paragraph site --originals`."
+            f"The originals come to over {MAX_BYTES // 10**6} MB, too much for the studio; "
+            "download the pack, and use `paragraph site --originals`."
         )
     return originals

@@ -122,6 +122,7 @@ def test_an_earlier_edition_is_never_published(folder):
         build_site([pack], original_paths=[old])
 
 
+@pytest.mark.filterwarnings("ignore:.*needs a password")
 def test_a_file_whose_words_were_kept_back_must_be_named(folder):
     lock = {"encryption": pymupdf.PDF_ENCRYPT_AES_256, "user_pw": "tide", "owner_pw": "tide"}
     locked = write_pdf(folder / "locked.pdf", [6], **lock)
