@@ -1,5 +1,6 @@
 """The choices that a user makes when indexing."""
 
+import unicodedata
 from typing import Literal, get_args
 
 Detail = Literal["compact", "standard", "fine"]
@@ -9,3 +10,13 @@ DETAILS: tuple[Detail, ...] = get_args(Detail)
 Method = Literal["rings", "area-7-6", "area-8-7", "cross-8-7", "srif-6-5"]
 METHODS: tuple[Method, ...] = get_args(Method)
 DEFAULT_METHOD: Method = "rings"
+
+
+def one_line(text: str, most: int) -> str:
+    """Return text with single spaces, if it has at most `most` characters, all of them visible."""
+    line = " ".join(text.split())
+    if len(line) > most:
+        raise ValueError(f"it has {len(line):,} characters; shorten it to {most}.")
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in line):
+        raise ValueError("it has a control character, or is not valid Unicode; type it again.")
+    return line

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from paragraph_py.content.titles import with_title_of
 from paragraph_py.errors import PackError
 from paragraph_py.indexing.carrying import is_authored, united
 from paragraph_py.indexing.draft import Draft, check_size
@@ -145,7 +146,10 @@ def merge_into(draft: Draft, stores: Sequence[Store], old: Succession) -> None:
         renamed |= {(store, store.documents[place].name): name for store, place in copies}
         document = replace(document, name=name if name in used else used.take(name))
         runs: Iterable[Pages] = merged_pages(draft, copies)
+        for store, place in copies[1:]:
+            document = with_title_of(store.documents[place], document)
         if at in predecessors:
+            document = with_title_of(old.documents[predecessors[at]], document)
             own = [held for held in copies if is_authored(*held)]
             runs = old.new_version(draft, predecessors[at], document, runs, own)
         draft.add(document, runs)
@@ -153,7 +157,9 @@ def merge_into(draft: Draft, stores: Sequence[Store], old: Succession) -> None:
     old.drop(place for place, document in enumerate(old.documents) if document.name not in replaced)
 
 
-def _lookup(store: Store, given: str, names: Collection[str]) -> str:
+def document_named(store: Store, given: str) -> str:
+    """The name of the document that a user means. Raises `PackError`."""
+    names = dict.fromkeys(document.name for document in store.documents)
     if (name := named(given, names)) is not None:
         return name
     ending = Path(given).name.casefold()
@@ -165,9 +171,8 @@ def _lookup(store: Store, given: str, names: Collection[str]) -> str:
 def remove_into(draft: Draft, store: Store, unwanted: Iterable[str], old: Succession) -> None:
     """Put all but some of a pack's documents into a draft. Kept pages go with their document."""
     check_editable(store)
-    names = dict.fromkeys(document.name for document in store.documents)
-    gone = {_lookup(store, given, names) for given in unwanted}
-    if len(gone) == len(names):
+    gone = {document_named(store, given) for given in unwanted}
+    if gone == {document.name for document in store.documents}:
         raise PackError(
             f"{store.sections.name}: no document would be left; delete the file instead."
         )

@@ -5,13 +5,13 @@ which a rebuild takes it up again. `assembly.py` applies the settings to the app
 """
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from paragraph_py.errors import ParagraphError
+from paragraph_py.options import one_line
 
 # The checked settings by name: text, or a file's bytes. One that is not set is absent.
 Settings = Mapping[str, Any]
@@ -31,16 +31,6 @@ class Setting:
     help: str
     check: Callable[[Any], Any]
     url: str = ""
-
-
-def one_line(text: str, most: int) -> str:
-    """Return text with single spaces, if it has at most `most` characters, all of them visible."""
-    line = " ".join(text.split())
-    if len(line) > most:
-        raise ValueError(f"it has {len(line):,} characters; shorten it to {most}.")
-    if any(unicodedata.category(character) in ("Cc", "Cs") for character in line):
-        raise ValueError("it has a control character, or is not valid Unicode; type it again.")
-    return line
 
 
 def _colour(text: str) -> str:

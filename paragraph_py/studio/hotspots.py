@@ -28,6 +28,7 @@ from paragraph_py.pack import container
 from paragraph_py.pack.content import content_sections
 from paragraph_py.pack.documents import Document
 from paragraph_py.pack.store import Store
+from paragraph_py.content.titles import with_titles
 from paragraph_py.studio.packs import MAX_PACK_BYTES, opened
 
 Json = dict[str, Any]
@@ -142,6 +143,9 @@ def edited(path: str, edits: list[Json], files: Mapping[str, str]) -> Store:
     return with_earlier_hotspots(before, Store(rest | used))
 
 
-def with_edits(path: str, edits: list[Json], files: Mapping[str, str]) -> bytes:
-    """The file of an `edited` pack."""
-    return container.to_bytes(edited(path, edits, files).sections)
+def with_edits(
+    path: str, edits: list[Json], files: Mapping[str, str], given: Mapping[str, Json]
+) -> bytes:
+    """The file of an `edited` pack, with what the author has `given` each document, by name."""
+    titles = {name: each["title"] for name, each in given.items() if "title" in each}
+    return container.to_bytes(with_titles(edited(path, edits, files), titles).sections)

@@ -65,7 +65,8 @@ async function makePack(project) {
     return editsOf(document, first - document.pages.length);
   });
   const [whole, files] = [await wholeOf(project), await attachedFiles(documents)];
-  const bytes = await python.askLong("hotspots:with_edits", whole, edits, files);
+  const given = Object.fromEntries(documents.map((each) => [each.name, each.given ?? {}]));
+  const bytes = await python.askLong("hotspots:with_edits", whole, edits, files, given);
   return new Blob([bytes], { type: "application/octet-stream" });
 }
 
