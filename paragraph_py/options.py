@@ -1,4 +1,4 @@
-"""The choices that a user makes when indexing."""
+"""The choices that a user makes when indexing, and the check of a line that they type."""
 
 import unicodedata
 from typing import Literal, get_args

@@ -144,8 +144,8 @@ def edited(path: str, edits: list[Json], files: Mapping[str, str]) -> Store:
 
 
 def with_edits(
-    path: str, edits: list[Json], files: Mapping[str, str], given: Mapping[str, Json]
+    path: str, edits: list[Json], files: Mapping[str, str], given: Json | None = None
 ) -> bytes:
     """The file of an `edited` pack, with what the author has `given` each document, by name."""
-    titles = {name: each["title"] for name, each in given.items() if "title" in each}
+    titles = {name: each["title"] for name, each in (given or {}).items() if "title" in each}
     return container.to_bytes(with_titles(edited(path, edits, files), titles).sections)

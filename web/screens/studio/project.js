@@ -69,6 +69,7 @@
  * @property {Detail} detail
  * @property {boolean} text
  * @property {SiteSettings} [site]
+ * @property {boolean} [originals] whether the site publishes the documents' own files
  * @property {Document[]} documents
  * @property {Waiting[]} waiting
  * @property {Record<string, string>} media the file name that each attached file came with
@@ -156,6 +157,13 @@ export function isStale(project, { source, detail, text, reading, locked, disclo
   return source?.kind === "pdf" && (text !== wantsText || !reading);
 }
 
+/**
+ * As for a folder that `--originals` names, a file stays back if its words do.
+ * @type {(project: Project, document: Document) => boolean} whether the site publishes its file
+ */
+export const hasOriginal = ({ originals, text }, document) =>
+  Boolean(originals && text && document.source && document.text);
+
 /** @param {Project} project all that its `whole` depends on */
 export function recipeOf({ documents, text }) {
   const places = documents.map((each) => [each.part, each.first, each.name, each.keepsEarlier]);
@@ -191,6 +199,8 @@ export const mediaOf = ({ edits, unplaced = [] }) =>
 export function pruned(project, draft) {
   const { documents, waiting } = project;
   const [name, whole] = documents.length ? [project.name, project.whole] : ["", null];
+  // Consent to publish files is not carried over to another set of them.
+  const originals = documents.length > 0 && project.originals;
   const siteFiles = Object.values(project.site ?? {}).filter((each) => typeof each === "object");
   const wanted = new Set([
     ...documents.flatMap((each) => [each.id, each.part, each.source?.id, ...mediaOf(each)]),
@@ -199,5 +209,5 @@ export function pruned(project, draft) {
   const media = Object.fromEntries(Object.entries(project.media).filter(([id]) => wanted.has(id)));
   // A thumbnail's id is its document's, and then more after a slash.
   const isWanted = (/** @type {string} */ id) => wanted.has(id.split("/")[0]);
-  return { project: { ...project, name, whole, media }, isWanted };
+  return { project: { ...project, name, whole, media, originals }, isWanted };
 }

@@ -7,7 +7,8 @@ import { useBlobUrl, useSignalEffect } from "../../ui/hooks.js";
 import { Field } from "./controls.jsx";
 import { pickFile } from "./files.js";
 import { checkSettings, setFile, setSetting } from "./site-settings.js";
-import { state, storage, update } from "./state.js";
+import { perform, state, storage, update } from "./state.js";
+import { originalsText } from "./wording.js";
 
 /** @import {JSX} from "preact" */
 
@@ -86,6 +87,26 @@ function FileSetting({ name, what, hint, accept }) {
   );
 }
 
+function Originals() {
+  const { project } = state;
+  /** @param {boolean} originals */
+  const change = (originals) => perform({ name: "changing what is published" }, { originals });
+  return (
+    <label class="check">
+      <input
+        type="checkbox"
+        name="originals"
+        checked={Boolean(project.originals)}
+        onChange={(event) => change(event.currentTarget.checked)}
+      />
+      <span>
+        Publish the original files
+        <small>{originalsText(project) || "Readers can then open each page that they scan."}</small>
+      </span>
+    </label>
+  );
+}
+
 export function SiteDialog() {
   const close = () => void update({ isSettingUp: false });
   const colour = /^#[0-9a-f]{6}$/i.exec(state.project.site?.colour ?? "")?.[0] ?? OWN_COLOUR;
@@ -110,6 +131,7 @@ export function SiteDialog() {
           hint="for a link preview’s picture"
           placeholder="https://example.org/guide/"
         />
+        <Originals />
         <div class="row">
           <button class="primary">Done</button>
         </div>
