@@ -35,7 +35,9 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
     site.add_argument(
         "--search", metavar="URL", help="a `serve --search` to ask about pages that the packs lack"
     )
-    add_settings(site, "DIR keeps these for the next time; an empty value, as in --title=, clears one")
+    add_settings(
+        site, "DIR keeps these for the next time; an empty value, as in --title=, clears one"
+    )
     site.set_defaults(run=run_site)
 
     serve = commands.add_parser("serve", help="serve the app with your packs")

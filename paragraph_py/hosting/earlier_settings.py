@@ -17,7 +17,7 @@ def earlier_settings(folder: Path, but: Collection[str]) -> dict[str, Any]:
     except (OSError, ValueError, KeyError, TypeError):
         # There is no site yet, or one from before settings. `write_site` refuses an edited file.
         return {}
-    kept = {}
+    kept: dict[str, Any] = {}
     for name in (name for name in SETTINGS if name in entry and name not in but):
         url = SETTINGS[name].url
         try:

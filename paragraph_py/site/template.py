@@ -1,4 +1,4 @@
-"""The app as it is before any setting. Each site holds it as a zip, for its studio to start from."""
+"""The app before any setting. Each site holds it as a zip, for its studio to start from."""
 
 import io
 import zipfile

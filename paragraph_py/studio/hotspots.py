@@ -21,6 +21,7 @@ from paragraph_py.content.hotspots import (
 from paragraph_py.content.metadata import without_metadata
 from paragraph_py.content.pages import page_hotspots, page_words
 from paragraph_py.content.placing import Placer
+from paragraph_py.content.titles import with_titles
 from paragraph_py.editions.earlier import with_earlier_hotspots
 from paragraph_py.editions.hotspots import document_hotspots
 from paragraph_py.errors import PackError
@@ -28,7 +29,6 @@ from paragraph_py.pack import container
 from paragraph_py.pack.content import content_sections
 from paragraph_py.pack.documents import Document
 from paragraph_py.pack.store import Store
-from paragraph_py.content.titles import with_titles
 from paragraph_py.studio.packs import MAX_PACK_BYTES, opened
 
 Json = dict[str, Any]

@@ -10,9 +10,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from paragraph_py.browser.layout import MAX_DROPPED_FILES, cut_packs
 from paragraph_py.content.pages import page_hotspots, page_size
-from paragraph_py.content.publishing import published, published_document
+from paragraph_py.content.publishing import published_document
 from paragraph_py.content.titles import given_title, retitled
 from paragraph_py.errors import PackError
 from paragraph_py.indexing.check import check

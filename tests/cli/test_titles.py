@@ -14,7 +14,9 @@ def titles(path):
 
 def test_a_given_title_outlasts_new_editions_until_it_is_cleared(paragraph, tmp_path):
     def new_edition(last, *options):
-        write_pdf(tmp_path / "guide.pdf", [*map(layouts.prose, (1, 2, last))], title=f"Draft {last}")
+        write_pdf(
+            tmp_path / "guide.pdf", [*map(layouts.prose, (1, 2, last))], title=f"Draft {last}"
+        )
         paragraph("index", "guide.pdf", "-o", "guide.pack", "--jobs", "1", *options)
 
     paragraph("title", "guide.pack", "guide.pdf", TITLE)

@@ -68,8 +68,8 @@
  * @property {string} name of the pack; if empty, the first document's
  * @property {Detail} detail
  * @property {boolean} text
- * @property {SiteSettings} [site]
- * @property {boolean} [originals] whether the site publishes the documents' own files
+ * @property {SiteSettings} site
+ * @property {boolean} originals whether the site publishes the documents' own files
  * @property {Document[]} documents
  * @property {Waiting[]} waiting
  * @property {Record<string, string>} media the file name that each attached file came with
@@ -87,7 +87,7 @@
 
 /** @type {Project} */
 export const EMPTY = {
-  ...{ version: 1, name: "", detail: "standard", text: true },
+  ...{ version: 1, name: "", detail: "standard", text: true, site: {}, originals: false },
   ...{ documents: [], waiting: [], media: {}, whole: null },
 };
 
@@ -201,7 +201,7 @@ export function pruned(project, draft) {
   const [name, whole] = documents.length ? [project.name, project.whole] : ["", null];
   // Consent to publish files is not carried over to another set of them.
   const originals = documents.length > 0 && project.originals;
-  const siteFiles = Object.values(project.site ?? {}).filter((each) => typeof each === "object");
+  const siteFiles = Object.values(project.site).filter((each) => typeof each === "object");
   const wanted = new Set([
     ...documents.flatMap((each) => [each.id, each.part, each.source?.id, ...mediaOf(each)]),
     ...[...waiting, ...(draft?.files ?? []), ...siteFiles, whole].map((file) => file?.id),

@@ -20,7 +20,7 @@ const OWN_COLOUR = "#0b6b59";
  *   & Pick<JSX.IntrinsicElements["input"], "placeholder" | "list" | "children">} props
  */
 function TextSetting({ name, label, hint, children, ...input }) {
-  const value = state.project.site?.[name] ?? "";
+  const value = state.project.site[name] ?? "";
   const [isTyping, setTyping] = useState(false);
   const [mistake, setMistake] = useState("");
   useSignalEffect(
@@ -58,7 +58,7 @@ const Mistake = ({ text }) => (
 
 /** @param {{name: "logo", what: string, hint: string, accept: string}} props */
 function FileSetting({ name, what, hint, accept }) {
-  const file = state.project.site?.[name];
+  const file = state.project.site[name];
   const [mistake, setMistake] = useState("");
   const [isReading, setReading] = useState(false);
   const picture = useBlobUrl(
@@ -96,7 +96,7 @@ function Originals() {
       <input
         type="checkbox"
         name="originals"
-        checked={Boolean(project.originals)}
+        checked={project.originals}
         onChange={(event) => change(event.currentTarget.checked)}
       />
       <span>
@@ -109,7 +109,7 @@ function Originals() {
 
 export function SiteDialog() {
   const close = () => void update({ isSettingUp: false });
-  const colour = /^#[0-9a-f]{6}$/i.exec(state.project.site?.colour ?? "")?.[0] ?? OWN_COLOUR;
+  const colour = /^#[0-9a-f]{6}$/i.exec(state.project.site.colour ?? "")?.[0] ?? OWN_COLOUR;
   return (
     <Dialog id="site" label="Site settings" onClose={close}>
       <form onSubmit={(event) => (event.preventDefault(), close())}>

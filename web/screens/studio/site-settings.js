@@ -12,7 +12,7 @@ const DECODED_SIDE = 1024;
 const MAX_FILE_MB = 50;
 
 /** @param {Pick<Project, "site">} project */
-export const settingsOf = ({ site = {} }) =>
+export const settingsOf = ({ site }) =>
   Object.fromEntries(
     Object.entries(site).map(([name, value]) => [
       name,

@@ -110,7 +110,9 @@ export const isBusy = () => Boolean(state.storing || state.indexing);
 export async function load() {
   storage.addEventListener("trouble", () => update({}));
   await storage.claim(() => update({ phase: "elsewhere" }));
-  const stored = /** @type {Project | undefined} */ (await storage.load("project")) ?? EMPTY;
+  const saved = /** @type {Project | undefined} */ (await storage.load("project"));
+  // An earlier release's project lacks the newer settings.
+  const stored = { ...EMPTY, ...saved };
   const draft = /** @type {Form | undefined} */ (await storage.load("draft"));
   const form = draft && findDocument(stored, draft.document) ? draft : null;
   const { project, isWanted } = pruned(stored, form);

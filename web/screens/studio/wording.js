@@ -2,6 +2,7 @@
 
 import { counted, pageName } from "../../strings/pages.js";
 import { listed, pagesText } from "../../strings/saving.js";
+import { hasOriginal } from "./project.js";
 
 /** @type {Record<import("./project.js").Verdict["problem"], string>} */
 export const PROBLEMS = {
