@@ -27,6 +27,7 @@ import { Problem } from "./problem.js";
  * @property {import("./runtime/start.js").StudioPython} workshop the studio's runtime
  * @property {SitePack[]} packs
  * @property {string} [search] a search server's address, which may be relative to the site
+ * @property {Record<string, string>} [settings] the publisher's: see paragraph_py/site/settings.py
  * @property {string} licences
  * @property {Sample | null} sample
  * @property {Manifest | null} [latest] only in a saved manifest: the host's, if it answered
