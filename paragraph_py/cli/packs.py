@@ -246,7 +246,7 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
     title = commands.add_parser("title", help="give a document the title that readers see")
     title.add_argument("pack", type=Path, metavar="PACK")
     title.add_argument("document", metavar="DOCUMENT", help="as `info` names it")
-    title.add_argument("title", metavar="TEXT", help="an empty one brings back the file's own")
+    title.add_argument("title", type=str, metavar="TEXT", help="if empty, the file's own")
     title.set_defaults(run=_title)
 
     info = commands.add_parser("info", help="list a pack's documents and sizes")

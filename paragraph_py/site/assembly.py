@@ -53,7 +53,7 @@ def add_app(site: Site, runtimes: Json, app: Mapping[str, bytes], settings: Sett
     # Hosts rewrite the links in a page, or add scripts to it. So a page is saved from a copy.
     for url in [url for url in files if url.endswith(".html")]:
         copy = site.add_hashed("pages/{}.bin", bytes(site.files[url]))
-        files[url]["copy"] = copy["url"]
+        files[url]["copy"], files[copy["url"]] = copy["url"], copy
     return {
         **runtimes,
         "version": version,

@@ -2,6 +2,12 @@
 
 import { Problem } from "../problem.js";
 import { siteUrl } from "../site.js";
+import { t } from "../strings/translate.js";
+
+/** The problems whose remedy is in the library, to which a publisher's home screen has no link. */
+const MENDED_IN_LIBRARY = ["tools-not-saved", "evicted", "full"];
+
+export const LibraryLink = () => <a href={siteUrl("library.html")}>{t("site.openLibrary")}</a>;
 
 /** In a new tab, so that nothing which is not stored yet is lost. */
 export function SelfTestLink() {
@@ -14,10 +20,13 @@ export function SelfTestLink() {
 
 /** @param {{error: unknown}} props a sentence, a Problem, or anything that was thrown */
 export function Failure({ error }) {
-  const { title, remedy } = Problem.from(error, "request");
+  const { title, remedy, code } = Problem.from(error, "request");
+  const isElsewhere = MENDED_IN_LIBRARY.includes(code) && !/library[^/]*$/.test(location.pathname);
   return (
     <>
-      {typeof error === "string" ? error : `${title}. ${remedy}`} <SelfTestLink />
+      {typeof error === "string" ? error : `${title}. ${remedy}`}{" "}
+      {isElsewhere && [<LibraryLink />, " "]}
+      <SelfTestLink />
     </>
   );
 }

@@ -6,8 +6,21 @@ import { save, tidy } from "../../packs/saving.js";
 import { fetchManifest } from "../../site.js";
 import { safariAdvice, sizeText } from "../../strings/saving.js";
 import { select } from "../../ui/dom.js";
+import { LibraryLink } from "../../ui/failure.jsx";
 import { mount } from "../../ui/mount.jsx";
 import { JobStatus, SavingState } from "../saving.jsx";
+
+/** Bytes of packs from which a reader may want to save only some of them. */
+const WORTH_CHOOSING = 100e6;
+
+/**
+ * A site with a title has no library among its tools.
+ * @param {import("../../packs/survey.js").Survey} survey
+ */
+function needsLibraryLink({ manifest, packs }) {
+  const isLarge = packs.length > 1 && packs.reduce((n, { bytes }) => n + bytes, 0) > WORTH_CHOOSING;
+  return Boolean(manifest.settings?.title) && (isLarge || packs.some((pack) => !pack.onSite));
+}
 
 /**
  * @param {SavingState} state
@@ -38,7 +51,8 @@ function wording({ job, survey }) {
     return ["saved", "Available offline", "A pack that you added is damaged: see the library."];
   }
   const total = `${sizeText(parts.reduce((sum, part) => sum + part.bytes, 0))} on this device`;
-  const rest = survey.studio.lacking ? ". Save the studio and export in the library." : "";
+  const offersStudio = survey.studio.lacking && !survey.manifest.settings?.title;
+  const rest = offersStudio ? ". Save the studio and export in the library." : "";
   return ["saved", "Available offline", safariAdvice() || total + rest];
 }
 
@@ -65,6 +79,7 @@ function OfflineCard({ state }) {
           {detail}
           {!job && survey?.manifest.search && " (the search server’s pages need a network)"}
         </small>{" "}
+        {survey && needsLibraryLink(survey) && <LibraryLink />}
         <small class="warning">
           {!job && survey && outdatedNotice(survey.packs.map(({ update }) => update))}
         </small>
