@@ -15,6 +15,7 @@ from paragraph_py.geometry import Floats, Points, squared_lengths
 KNOTS = 14  # across the page: one to about 17 mm of A4
 # Weights against changes of curvature: of the moves across and along the spine, and of depth.
 SMOOTHNESS = (0.1, 0.1, 0.03)
+FLATNESS = 3.0  # the weight against curvature where there are no points
 OUTLIER = 4.0  # times the median squared miss, at which a pair counts half
 _SPLINES = 3 * KNOTS
 
@@ -23,18 +24,31 @@ def _penalty() -> Floats:
     wiggles = np.diff(np.eye(KNOTS), 3, axis=0)
     penalty = 1e-6 * np.eye(_SPLINES + 3)
     penalty[:_SPLINES, :_SPLINES] += np.kron(np.diag(SMOOTHNESS), wiggles.T @ wiggles)
-    # A projective map has no scale of its own: hold the mean depth still.
-    penalty[2 * KNOTS : _SPLINES, 2 * KNOTS : _SPLINES] += 100
     return penalty
 
 
 _PENALTY = _penalty()
+_BENDS = np.diff(np.eye(KNOTS), 2, axis=0)
 
 
 def _basis(shares: Floats) -> Floats:
     """(N, KNOTS) quadratic B-splines at shares of the page's side."""
     far = np.abs(shares.clip(0, 1)[:, None] * (KNOTS - 2) + (0.5 - np.arange(KNOTS)))
     return 0.5 * np.maximum(1.5 - far, 0) ** 2 - 1.5 * np.maximum(0.5 - far, 0) ** 2
+
+
+def _penalty_for(basis: Floats) -> Floats:
+    """`_PENALTY`, and what holds the curl where the (N, KNOTS) points leave it open."""
+    penalty, weights = _PENALTY.copy(), basis.mean(axis=0)
+    # A projective map has no scale of its own: hold the points' mean depth still.
+    depths = slice(2 * KNOTS, _SPLINES)
+    penalty[depths, depths] += 1e4 * np.outer(weights, weights)
+    # Beyond the points the paper goes on flat, or its last bend would keep growing.
+    held, middles = weights.nonzero()[0], np.arange(1, KNOTS - 1)
+    bends = _BENDS[(middles < held[0]) | (middles > held[-1])]
+    for start in range(0, _SPLINES, KNOTS):
+        penalty[start : start + KNOTS, start : start + KNOTS] += FLATNESS * bends.T @ bends
+    return penalty
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,11 +95,11 @@ def fit_curl(
     rows[0, :, -4] = rows[1, :, -3] = along
     rows[:, :, -2] = -target.T * along
     rows[:, :, -1] = (target - unit).T
-    weighted = rows
+    weighted, penalty = rows, _penalty_for(basis)
     for _ in range(2):
         system = weighted.reshape(2 * count, -1)
         normal = system.T @ system
-        terms = np.linalg.solve(normal[:-1, :-1] + _PENALTY, normal[:-1, -1])
+        terms = np.linalg.solve(normal[:-1, :-1] + penalty, normal[:-1, -1])
         misses = squared_lengths((rows @ np.append(terms, -1)).T)
         usual = float(np.sort(misses)[count // 2]) + 1e-18
         weighted = rows / np.sqrt(1 + misses / (OUTLIER * usual))[:, None]

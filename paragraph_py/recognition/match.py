@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from paragraph_py.alignment.warp import Warp
+from paragraph_py.features.frame import Frame
 from paragraph_py.geometry import Floats, Mask, Matrix, Points
+from paragraph_py.pack.page import Page
 from paragraph_py.pack.page import PageName as PageName
 
 if TYPE_CHECKING:  # content is imported on first use, so that the engine starts without it
@@ -84,6 +87,31 @@ class Match:
             raise ValueError(f"focal is a positive number of pixels, not {focal}.")
         known = Focal.of_a_phone(self.frame_size) if focal is None else Focal(focal, 0.0)
         return camera_pose(self.homography, self.size, self.frame_size, known)[0]
+
+    def flatten(
+        self, image: str | os.PathLike[str] | NDArray[np.uint8], dpi: float = 150
+    ) -> NDArray[np.uint8]:
+        """Give the whole page back flat, upright and evenly lit, and white where out of view.
+
+        Args:
+            image: the one that the page was found in, as a path or an array.
+            dpi: of the result. A page that is an image file gets its own pixels at 150.
+
+        Returns:
+            (H, W, 3), or (H, W) for a grey image, in register with the page as it was indexed.
+        """
+        from paragraph_py.flattening.page import flatten
+
+        if isinstance(image, (str, os.PathLike)):
+            from paragraph_py.sources.images import read_photo
+
+            image = read_photo(image)
+        photo = np.asarray(image)
+        if (size := Frame(photo).size) != self.frame_size:
+            raise ValueError(f"The page was found in {self.frame_size} pixels, not in {size}.")
+        if self.store is None:
+            raise ValueError("Only a match from a pack can be flattened.")
+        return flatten(Page(self.store, self.index), self.warp, photo, dpi)
 
     @cached_property
     def _reading(self) -> tuple[list[Word], list[int]]:
