@@ -9,3 +9,4 @@ DETAILS: tuple[Detail, ...] = get_args(Detail)
 Method = Literal["rings", "area-7-6", "area-8-7", "cross-8-7", "srif-6-5"]
 METHODS: tuple[Method, ...] = get_args(Method)
 DEFAULT_METHOD: Method = "rings"
+SPREAD_DASH = "\u2013"  # between the two printed pages in the label of a spread

@@ -5,31 +5,43 @@ from __future__ import annotations
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from PIL import Image, ImageDraw
 
 from paragraph_py.errors import ParagraphError
 from paragraph_py.features.lanes import Grey
+from paragraph_py.flattening.page import usual_dpi
 from paragraph_py.pack.atomic import replacing
 from paragraph_py.recognition.match import Result
 
 GREEN = (0, 190, 120)
 
 
-class Drawings:
-    """A folder of drawings, none of which replaces another or one of the images."""
+class _Folder:
+    """A folder of pictures, none of which replaces another or one of the images."""
 
     def __init__(self, folder: Path, images: Iterable[str]) -> None:
         self._folder = folder
         self._taken = {str(Path(image).resolve()).lower() for image in images}
 
-    def _place(self, image: str) -> Path:
-        stem = Path(image).stem
-        names = (f"{stem}.found{'' if n == 1 else f'-{n}'}.jpg" for n in count(1))
+    def _write(self, picture: Image.Image, names: Iterable[str], **options: Any) -> None:
+        """Save a picture under the first of some names that is free."""
         paths = ((self._folder / name).resolve() for name in names)
         path = next(path for path in paths if str(path).lower() not in self._taken)
         self._taken.add(str(path).lower())
-        return path
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            with replacing(path) as file:
+                picture.save(file, "JPEG", quality=90, **options)
+        except OSError as error:
+            raise ParagraphError(
+                f"{self._folder}: cannot be written ({error.strerror}); name another folder."
+            ) from error
+
+
+class Drawings(_Folder):
+    """Each image, with its pages outlined."""
 
     def save(self, name: str, image: Grey, result: Result, caption: str) -> None:
         """Outline the pages on a copy of an image."""
@@ -42,11 +54,16 @@ class Drawings:
             pen.line([*corners, corners[0]], fill=GREEN, width=unit)
         pen.rectangle((0, 0, picture.width, 9 * unit), fill=(0, 0, 0, 170))
         pen.text((2 * unit, 2 * unit), caption, fill="white", font_size=4.5 * unit)
-        try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-            with replacing(self._place(name)) as file:
-                picture.save(file, "JPEG", quality=90)
-        except OSError as error:
-            raise ParagraphError(
-                f"{self._folder}: cannot be written ({error.strerror}); name another folder."
-            ) from error
+        stem = Path(name).stem
+        self._write(picture, (f"{stem}.found{'' if n == 1 else f'-{n}'}.jpg" for n in count(1)))
+
+
+class Scans(_Folder):
+    """Each page that was found, flat."""
+
+    def save(self, name: str, image: Grey, result: Result) -> None:
+        """Save an image's pages as NAME.1.jpg, NAME.2.jpg and so on, best first."""
+        for match in result.matches:
+            dpi = usual_dpi(match.size)
+            names = (f"{Path(name).stem}.{n}.jpg" for n in count(1))
+            self._write(Image.fromarray(match.flatten(image, dpi)), names, dpi=(dpi, dpi))

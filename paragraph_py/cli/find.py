@@ -45,17 +45,18 @@ def _as_json(image: str, result: Result, with_text: bool) -> dict[str, Any]:
 
 def _find(args: argparse.Namespace) -> int:
     from paragraph_py.api import Pack
-    from paragraph_py.cli.drawing import Drawings
+    from paragraph_py.cli.drawing import Drawings, Scans
     from paragraph_py.retrieval.delaunay import warm_up
     from paragraph_py.sources.images import read_photo
 
     pack = Pack.open(args.pack)
     drawings = Drawings(args.draw, args.images) if args.draw else None
+    scans = Scans(args.flatten, args.images) if args.flatten else None
     warm_up()
     status = 0
     for name in args.images:
         try:
-            image = read_photo(name, colour=bool(args.draw))
+            image = read_photo(name, colour=bool(args.draw or args.flatten))
         except SourceError as error:
             complain(error)
             status = BAD_INPUT
@@ -68,6 +69,8 @@ def _find(args: argparse.Namespace) -> int:
         if drawings:
             captions = [page_words(match.name) for match in result.matches]
             drawings.save(name, image, result, "; ".join(captions) or str(result.reason))
+        if scans:
+            scans.save(name, image, result)
     return status
 
 
@@ -79,4 +82,7 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
     find.add_argument("--json", action="store_true", help="print one JSON line an image")
     find.add_argument("--text", action="store_true", help="also print the words in view")
     find.add_argument("--draw", type=Path, metavar="DIR", help="save each image with its outline")
+    find.add_argument(
+        "--flatten", type=Path, metavar="DIR", help="save each page found, flat and evenly lit"
+    )
     find.set_defaults(run=_find)

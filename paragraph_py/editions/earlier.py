@@ -30,17 +30,7 @@ def number_runs(numbers: Iterable[int]) -> list[range]:
 
 def earlier_records(document: Document, numbers: Iterable[int]) -> list[Document]:
     """A record for each run of some of a document's pages, which are numbered from 1."""
-    return [
-        replace(
-            document,
-            pages=len(run),
-            labels=tuple(map(document.label, run)) if document.labels else (),
-            skipped=run.start - 1,
-            origin=(),
-            earlier=True,
-        )
-        for run in number_runs(numbers)
-    ]
+    return [replace(document.part(run), earlier=True) for run in number_runs(numbers)]
 
 
 def _targets(hotspot: Hotspot) -> str:

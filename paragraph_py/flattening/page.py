@@ -16,8 +16,14 @@ from paragraph_py.pack.page import Page
 
 # A page that was indexed from an image has no size on paper. Its own pixels are taken for this.
 UNITS_PER_INCH = {"pt": 72, "px": 150}
+USUAL_DPI, USUAL_SIDE = 150, 4096  # the pixels are as many as Safari's canvas holds
 PICTURE_KEYPOINTS = 20  # fewer are of a logo
 MAX_PIXELS = 150_000_000  # A0 at 300 dpi has 140 million
+
+
+def usual_dpi(size: tuple[float, float]) -> float:
+    """150, or less for a poster, which no photograph has the pixels for."""
+    return min(USUAL_DPI, UNITS_PER_INCH["pt"] * USUAL_SIDE / max(size))
 
 
 def flat_shape(page: Page, dpi: float) -> tuple[float, tuple[int, int]]:

@@ -28,9 +28,7 @@ EXCERPT_KEYS = 200  # a layer, at least: about what a compact pack gives it
 def _document(store: Store, page: int) -> Document:
     """A document's record, as if the pack held only this page of it."""
     document, number = store.locate(page)
-    labels = (document.label(number),) if document.labels else ()
-    alone = replace(document, pages=1, labels=labels, skipped=number - 1, origin=())
-    return published_document(alone)
+    return published_document(document.part(range(number, number + 1)))
 
 
 def _table(store: Store, pages: Pages) -> dict[str, bytes]:

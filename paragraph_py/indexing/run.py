@@ -79,7 +79,7 @@ class Run:
     def _start(
         self, inputs: Iterable[FilePath], journal: Journal, pack: FilePath | None
     ) -> Reading:
-        if not (named := gather(inputs)):
+        if not (named := gather(inputs, warn=True)):
             raise SourceError("Nothing to index; name at least one PDF, image or folder.")
         reading = Reading(named, self.recipe, journal)
         for file in reading.files:

@@ -79,6 +79,7 @@ def facts_of(source: Source) -> dict[str, Any]:
         "title": source.title(),
         "pages": len(source),
         "labels": source.labels(),
+        **source.imposition()._asdict(),
         "unit": source.unit,
         "locked": source.locked,
     }
@@ -95,6 +96,8 @@ def described(document: Document, facts: Mapping[str, Any], *, disclosed: bool) 
         title=document_title("" if is_secret else facts["title"], document.name),
         pages=facts["pages"],
         labels=tuple(facts["labels"]),
+        trims=tuple(map(tuple, facts["trims"])),
+        spreads=facts["spreads"],
         unit=facts["unit"],
         text=document.text and not is_secret,
         withheld=document.text and is_secret,

@@ -3,13 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from paragraph_py.errors import PackError
 from paragraph_py.pack.container import pack_json
 from paragraph_py.pack.damage import DamageError, require
 from paragraph_py.pack.limits import MAX_DOCUMENTS
 from paragraph_py.pack.limits import MAX_PAGES as MAX_PAGES
+
+MAX_PLACE = 1e6  # points; no page is as long
+
+
+def _is_rect(value: object) -> bool:
+    return (
+        isinstance(value, (list, tuple))
+        and len(value) == 4
+        and all(isinstance(side, (int, float)) and abs(side) < MAX_PLACE for side in value)
+    )
 
 
 @dataclass(frozen=True)
@@ -28,6 +38,20 @@ class Document:
     earlier: bool = False  # pages of an earlier edition, kept so that printed copies still scan
     withheld: bool = False  # its words were left out only because it needs a password
     reading: int = 0  # the indexer's edition, so that `--add` reads an older one's files again
+    # Left, top, right and bottom of the paper: for each page, or one for all, or none if uncut.
+    trims: tuple[tuple[float, ...], ...] = ()
+    spreads: bool = False  # a label with a dash is of two printed pages, side by side
+
+    def trim(self, page: int) -> tuple[float, ...] | None:
+        """The edge in print of a page, counted from 1, if it is cut from a larger sheet."""
+        return self.trims[(page - 1 - self.skipped) % len(self.trims)] if self.trims else None
+
+    def part(self, pages: range) -> Document:
+        """The record of a run of its pages, counted from 1."""
+        rows = slice(pages.start - 1 - self.skipped, pages.stop - 1 - self.skipped)
+        trims = self.trims[rows] if len(self.trims) > 1 else self.trims
+        cut = replace(self, pages=len(pages), labels=self.labels[rows], trims=trims)
+        return replace(cut, skipped=pages.start - 1, origin=())
 
     def label(self, page: int) -> str:
         """The printed label of a page, counted from 1."""
@@ -49,6 +73,10 @@ class Document:
             raise DamageError("a document's record is spoilt")
         require(0 < pages <= MAX_PAGES, "a document's pages are miscounted")
         require(0 <= skipped < MAX_PAGES, "a document's pages are miscounted")
+        trims = entry.get("trims", [])
+        if not (isinstance(trims, (list, tuple)) and len(trims) in (0, 1, pages)):
+            raise DamageError("a document's pages are miscounted")
+        require(all(map(_is_rect, trims)), "a page's trim is spoilt")
         return cls(
             str(name),
             str(title),
@@ -62,6 +90,8 @@ class Document:
             bool(entry.get("earlier", False)),
             bool(entry.get("withheld", False)),
             reading if isinstance(reading := entry.get("reading"), int) else 0,
+            trims=tuple(map(tuple, trims)),
+            spreads=bool(entry.get("spreads", False)),
         )
 
 

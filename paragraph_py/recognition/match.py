@@ -47,6 +47,8 @@ class Match:
     store: Store | None = field(default=None, repr=False, kw_only=True)  # the page's pack
     index: int = field(default=0, kw_only=True)  # the page's number in that pack, from 0
     frame_size: tuple[int, int] = field(default=(0, 0), kw_only=True)  # width and height
+    # Left, top, right and bottom of the paper, for a page that is cut from a larger sheet.
+    trim: tuple[float, ...] | None = field(default=None, kw_only=True)
 
     @property
     def name(self) -> PageName:
@@ -158,11 +160,12 @@ class Match:
         return ~(beside | np.any(np.all(inward <= 0, axis=2), axis=1))
 
     def outline(self) -> Points:
-        """(N, 2) the page's edge in the frame, clockwise from its top left."""
+        """(N, 2) the paper's edge in the frame, clockwise from its top left."""
         steps = 1 if self.warp.bend is None else EDGE_STEPS
         along = np.arange(steps)[:, None] / steps
         edge = _CORNERS[:-1, None] + (_CORNERS[1:] - _CORNERS[:-1])[:, None] * along
-        xy = self.to_frame(edge * self.size)
+        start, stop = np.reshape(self.trim or (0, 0, *self.size), (2, 2))
+        xy = self.to_frame(start + edge * (stop - start))
         return xy * (FAR / np.maximum(np.abs(xy).max(axis=1, keepdims=True), FAR))
 
     def as_json(self) -> dict[str, Any]:
@@ -176,6 +179,7 @@ class Match:
             "confidence": round(self.confidence, 4),
             "homography": self.homography.tolist(),
             "size": list(self.size),
+            "trim": list(self.trim or (0, 0, *self.size)),
             "outline": self.outline().round(1).tolist(),
             "ambiguous": self.ambiguous,
             "alternatives": [asdict(name) for name in self.alternatives],

@@ -17,7 +17,8 @@ from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import SPECK_AREA, Blobs, Ink
 from paragraph_py.features.frame import Frame
-from paragraph_py.geometry import Matrix
+from paragraph_py.geometry import Matrix, project, within
+from paragraph_py.options import SPREAD_DASH
 from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition import reasons
@@ -42,6 +43,8 @@ MIN_START = 8  # pairs; no page has been verified from fewer
 RETRY_GAIN = 1.25  # times the pairs of a start on the same layer that has been turned down
 OUTDONE = 1.5  # times the pairs of a page, in one that may be in its place
 MIRRORED_ATTEMPTS = 2
+MOSTLY = 0.65  # of the paper in view
+_LATTICE = np.dstack(np.meshgrid(*[np.linspace(0.05, 0.95, 12)] * 2)).reshape(-1, 2)
 MIN_REST = (25, 70)  # blobs, or keypoints, beside the pages found, before another is sought there
 
 
@@ -50,6 +53,20 @@ def _is_scant(blobs: Blobs) -> bool:
     if blobs.ink is Ink.KEYPOINTS:
         return len(blobs) < MIN_REST[1]
     return int(np.count_nonzero(blobs.areas > SPECK_AREA * blobs.sigma**2)) < MIN_REST[0]
+
+
+def _label_in_view(page: Page, warp: Warp, frame: Frame) -> str:
+    """A page's label. Of a spread's two printed pages, it names the one that is mostly in view."""
+    label = page.name.label
+    if not (page.document.spreads and SPREAD_DASH in label):
+        return label
+    x, y = project(np.linalg.inv(warp.page_to_frame), _LATTICE * frame.size).T
+    x = x[within(np.stack([x, y], axis=1), page.size)]
+    on_right = np.count_nonzero(x > page.size[0] / 2)
+    left, _, right = label.partition(SPREAD_DASH)
+    return (
+        right if on_right > MOSTLY * len(x) else left if on_right < (1 - MOSTLY) * len(x) else label
+    )
 
 
 def match_of(
@@ -64,12 +81,13 @@ def match_of(
     name = page.name
     others = dict.fromkeys(other.name for other in alternatives if other.name != name)
     return Match(
-        *(name.document, name.page, name.label, page.document.title),
+        *(name.document, name.page, _label_in_view(page, warp, frame), page.document.title),
         *(inliers, page.size, warp, tuple(others)),
         confidence=confidence,
         store=page.store,
         index=page.index,
         frame_size=frame.size,
+        trim=page.document.trim(name.page),
     )
 
 

@@ -71,6 +71,7 @@ def _find(store: Store, blobs: Blobs, frame_size: tuple[int, int]) -> Match | No
         store=store,
         index=page,
         frame_size=frame_size,
+        trim=document.trim(number),
     )
 
 

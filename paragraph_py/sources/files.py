@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 import os
 import re
+import warnings
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +14,7 @@ from typing import TYPE_CHECKING
 from paragraph_py.errors import SourceError
 from paragraph_py.sources.access import open_file
 from paragraph_py.sources.names import document_names
+from paragraph_py.sources.problems import UnreadWarning
 
 if TYPE_CHECKING:
     from paragraph_py.sources.images import ImageSource
@@ -22,6 +25,16 @@ SUFFIXES = frozenset(
     {".pdf", ".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".tif", ".tiff", ".webp", ".avif"}
     | {".heic", ".heif", ".hif", ".bmp", ".gif", ".jp2", ".pbm", ".pgm", ".ppm", ".pnm"}
 )
+# Documents that a user may expect to be taken too. They have no fixed pages until they are printed.
+UNREAD_KINDS = {
+    **dict.fromkeys((".doc", ".docx", ".docm", ".rtf"), "Word"),
+    **dict.fromkeys((".ppt", ".pptx", ".pptm", ".pps", ".ppsx"), "PowerPoint"),
+    **dict.fromkeys((".xls", ".xlsx", ".xlsm"), "Excel"),
+    **dict.fromkeys((".odt", ".odp", ".ods", ".odg"), "OpenDocument"),
+    ".pages": "Pages",
+    ".epub": "EPUB",
+    ".indd": "InDesign",
+}
 # Where systems keep thumbnails and deleted files, under names that do not begin with a dot.
 SYSTEM_FOLDERS = frozenset(
     {"__macosx", "$recycle.bin", "system volume information", "lost+found", "@eadir", "#recycle"}
@@ -80,25 +93,43 @@ def _walk(top: Path) -> Iterator[Path]:
             if os.path.isdir(path):  # noqa: PTH112
                 # Links come last, so that a folder is met under its own name.
                 waiting.insert(0 if path.is_symlink() else len(waiting), path)
-            elif path.suffix.lower() in SUFFIXES and not _is_special(path):
+            elif path.suffix.lower() in SUFFIXES | UNREAD_KINDS.keys() and not _is_special(path):
                 yield path
 
 
-def _in_folder(folder: Path) -> list[Path]:
-    found = sorted(_walk(folder))
+def unread_notice(paths: Iterable[Path]) -> str:
+    """Count the documents among some files that cannot be indexed as they are; empty if none."""
+    kinds = Counter(filter(None, (UNREAD_KINDS.get(path.suffix.lower()) for path in paths)))
+    counts = [f"{n:,} {kind} file{'s' * (n > 1)}" for kind, n in kinds.most_common()]
+    listed = " and ".join(filter(None, [", ".join(counts[:-1]), *counts[-1:]]))
+    it = "it" if kinds.total() == 1 else "them"
+    return f"passed over {listed}; export {it} as PDF to index {it}" if kinds else ""
+
+
+def _in_folder(folder: Path, warn: bool) -> list[Path]:
+    paths = sorted(_walk(folder))
+    found = [path for path in paths if path.suffix.lower() not in UNREAD_KINDS]
+    notice = unread_notice(paths)
     if not found:
-        raise SourceError(f"{folder}: the folder holds no PDF or image; check the path.")
+        raise SourceError(
+            f"{folder}: the folder holds no PDF or image; {notice or 'check the path'}."
+        )
+    if notice and warn:
+        warnings.warn(UnreadWarning(f"{folder}: {notice}."), stacklevel=2)
     return sorted(found, key=_natural)
 
 
-def gather(inputs: Iterable[str | os.PathLike[str]]) -> dict[str, Path]:
-    """List each file once, by its document's name. One that is unreadable fails when opened."""
+def gather(inputs: Iterable[str | os.PathLike[str]], *, warn: bool = False) -> dict[str, Path]:
+    """List each file once, by its document's name. One that is unreadable fails when opened.
+
+    With `warn`, say so of a folder that also holds documents which cannot be read, such as Word's.
+    """
     files: dict[str, Path] = {}
     for name in inputs:
         if not os.fspath(name):  # `Path` would take it for the current folder
             raise SourceError('An input\'s name is empty; for the current folder, write ".".')
         given = Path(name)
-        for path in _in_folder(given) if os.path.isdir(given) else [given]:  # noqa: PTH112
+        for path in _in_folder(given, warn) if os.path.isdir(given) else [given]:  # noqa: PTH112
             files.setdefault(os.path.realpath(path), path)
     return dict(zip(document_names(files.values()), files.values(), strict=True))
 

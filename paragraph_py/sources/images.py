@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import io
 import logging
 import os
 import struct
@@ -22,7 +23,7 @@ from paragraph_py.errors import SourceError
 from paragraph_py.features.lanes import Grey
 from paragraph_py.sources.access import Version, open_file, version
 from paragraph_py.sources.files import PDF_HEADER_BYTES, is_pdf
-from paragraph_py.sources.pages import PageImage
+from paragraph_py.sources.pages import Imposition, PageImage
 from paragraph_py.sources.pixels import Plane, as_shown
 from paragraph_py.sources.problems import DAMAGED_IMAGE, NO_IMAGE, NO_PAGE, too_many_pages
 from paragraph_py.sources.scans import (
@@ -38,6 +39,7 @@ from paragraph_py.sources.scans import (
 LARGE_PIXELS = 20_000_000  # above this, a JPEG's colour is not worth decoding for a search
 FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "AVIF", "BMP", "GIF", "JPEG2000", "PPM")
 PREVIEW_OR_MASK = 0b101  # bits of a TIFF's NewSubfileType
+JPEG_SCAN, JPEG_END = b"\xff\xda", b"\xff\xd9"  # markers
 _SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"II*\0", b"MM\0*")
 # Pillow's many decoders have no common error.
 _DAMAGE = (
@@ -70,12 +72,30 @@ def _explained(path: str | os.PathLike[str]) -> Iterator[None]:
             Image.MAX_IMAGE_PIXELS = usual
 
 
+def _with_its_end(path: str | os.PathLike[str], image: Image.Image, file: BinaryIO) -> Image.Image:
+    """Some cameras leave out a JPEG's end marker. Put it back, if nothing else is missing."""
+    file.seek(-len(JPEG_END), os.SEEK_END)
+    if file.read() == JPEG_END:
+        return image
+    check_size(path, image.size)
+    file.seek(0)
+    data = file.read()
+    if data.rfind(JPEG_END) > data.rfind(JPEG_SCAN):  # a trailer follows it
+        return image
+    # Only a picture that is cut short would go on to read the filler as pixels.
+    plain, filled = (Image.open(io.BytesIO(data + gap + JPEG_END)) for gap in (b"", b"\x5a" * 64))
+    if plain.tobytes() != filled.tobytes():
+        raise SourceError(f"{path}: {DAMAGED_IMAGE}.")
+    return Image.open(io.BytesIO(data + JPEG_END))
+
+
 def _identified(path: str | os.PathLike[str], file: BinaryIO, fault: str) -> Image.Image:
     """Read an image's header, or complain of `fault` if the file is something else."""
     start = file.read(PDF_HEADER_BYTES)
     try:
         # Given a name, Pillow would map a plain TIFF, and scramble one that lies on its side.
-        return Image.open(file, formats=FORMATS)
+        image = Image.open(file, formats=FORMATS)
+        return _with_its_end(path, image, file) if image.format == "JPEG" else image
     except UnidentifiedImageError as error:
         if start[4:8] == b"ftyp" and start[8:12] in HEIF_BRANDS:
             from pillow_heif import HeifImageFile
@@ -160,6 +180,10 @@ class ImageSource:
         with _explained(self._path):
             self._image.seek(self._frames[index])
             return as_shown(self._image, self._plane)
+
+    def imposition(self) -> Imposition:
+        """An image is one printed page, whole."""
+        return Imposition()
 
     def page(self, index: int, zoom: float = 1) -> PageImage:
         """Give a page, counted from 0."""

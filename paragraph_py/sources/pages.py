@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from paragraph_py.features.lanes import Grey
 
@@ -31,6 +31,13 @@ class PageImage:
     missing_fonts: tuple[str, ...] = ()  # for want of which some of the page's text is not drawn
 
 
+class Imposition(NamedTuple):
+    """The fields of a `Document` that say how its pages stand to the printed ones."""
+
+    trims: tuple[tuple[float, float, float, float], ...] = ()
+    spreads: bool = False
+
+
 class Source(Protocol):
     """An open PDF or image."""
 
@@ -44,6 +51,9 @@ class Source(Protocol):
 
     def labels(self) -> tuple[str, ...]:
         """Each page's printed label, or none where they are just the numbers."""
+
+    def imposition(self) -> Imposition:
+        """How its pages stand to the printed ones."""
 
     def page(self, index: int, zoom: float = 1) -> PageImage:
         """Give a page, counted from 0."""

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from paragraph_py.errors import SourceError
+from paragraph_py.sources import imposition
 from paragraph_py.sources.access import blocks, open_file
 from paragraph_py.sources.drawing import Drawing
 from paragraph_py.sources.fonts import missing_fonts
@@ -25,6 +26,7 @@ from paragraph_py.sources.pages import (
     POINTS_PER_MM,
     POSTER_MM2,
     WORD_SIGMA_MM,
+    Imposition,
     PageImage,
     working_scale,
 )
@@ -138,11 +140,22 @@ class PdfSource:
         except UnicodeDecodeError:
             return ""
 
+    @cached_property
+    def _labels(self) -> tuple[tuple[str, ...], bool]:
+        numbers = tuple(str(index + 1) for index in range(len(self)))
+        own = tuple(self._label(index) or number for index, number in enumerate(numbers))
+        spreads: tuple[str, ...] = ()
+        with suppress(pdfium.PdfiumError):  # a damaged page is named when it is drawn
+            spreads = imposition.spread_labels(self, own)
+        return spreads or (() if own == numbers else own), bool(spreads)
+
     def labels(self) -> tuple[str, ...]:
         """Each page's printed label, or none where they are just the numbers."""
-        numbers = tuple(str(index + 1) for index in range(len(self)))
-        labels = tuple(self._label(index) or number for index, number in enumerate(numbers))
-        return () if labels == numbers else labels
+        return self._labels[0]
+
+    def imposition(self) -> Imposition:
+        """How its pages stand to the printed ones."""
+        return Imposition(imposition.trims(self), self._labels[1])
 
     @cached_property
     def shown_in_layers(self) -> frozenset[tuple[int, int]]:

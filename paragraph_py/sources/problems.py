@@ -36,6 +36,10 @@ class WithheldWarning(UserWarning):
         )
 
 
+class UnreadWarning(UserWarning):
+    """A folder holds documents of kinds that have no fixed pages, which were passed over."""
+
+
 class FontWarning(UserWarning):
     """A PDF was indexed without some of its text, for want of a font."""
 

@@ -20,9 +20,9 @@ from paragraph_py.options import Detail
 from paragraph_py.pack.container import MAGIC
 from paragraph_py.pack.documents import Document
 from paragraph_py.sources.access import open_file
-from paragraph_py.sources.files import PDF_HEADER_BYTES, SUFFIXES, is_hidden, is_pdf
+from paragraph_py.sources.files import PDF_HEADER_BYTES, SUFFIXES, is_hidden, is_pdf, unread_notice
 from paragraph_py.sources.names import document_names
-from paragraph_py.sources.pages import PageImage, Source
+from paragraph_py.sources.pages import Imposition, PageImage, Source
 from paragraph_py.sources.pdf import PdfSource
 from paragraph_py.sources.problems import DAMAGED_IMAGE, NO_PAGE, too_many_pages
 from paragraph_py.sources.scans import (
@@ -76,23 +76,25 @@ class _DecodedImage:
     def labels(self) -> tuple[str, ...]:
         return ()
 
+    def imposition(self) -> Imposition:
+        return Imposition()
+
     def page(self, index: int, zoom: float = 1) -> PageImage:
         width, height = self.sizes[index]
         shape = working_size((width, height), zoom)[::-1]
         return page_image(np.frombuffer(self.grey, np.uint8).reshape(shape), (width, height), zoom)
 
 
-def wanted_in(folder: str, paths: list[str]) -> list[str]:
-    """Of a dropped folder's files, its packs and those that the command line would take."""
-    wanted = [
-        path
-        for path in paths
-        if Path(path).suffix.lower() in {*SUFFIXES, ".pack"}
-        and not any(map(is_hidden, Path(path).parts[1:]))
-    ]
+def wanted_in(folder: str, paths: list[str]) -> Json:
+    """A dropped folder's `paths` that are packs or the command line would take, and a `notice`."""
+    shown = [path for path in paths if not any(map(is_hidden, Path(path).parts[1:]))]
+    wanted = [path for path in shown if Path(path).suffix.lower() in {*SUFFIXES, ".pack"}]
+    notice = unread_notice(map(Path, shown))
     if not wanted:
-        raise SourceError(f"{folder}: the folder holds no PDF or image; drop another.")
-    return wanted
+        raise SourceError(
+            f"{folder}: the folder holds no PDF or image; {notice or 'drop another'}."
+        )
+    return {"paths": wanted, "notice": notice and f"{folder}: {notice}."}
 
 
 def names_for(paths: list[str]) -> list[str]:

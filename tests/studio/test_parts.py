@@ -125,7 +125,9 @@ def test_a_long_title_and_a_drawing_are_refused(places, tmp_path):
 
 def test_a_folder_gives_what_the_command_line_takes_and_its_packs():
     paths = ["f/a.PDF", "f/b.pack", "f/c.csv", "f/.d.pdf", "f/@eaDir/e.jpg", "f/g/h.jpe"]
-    assert inputs.wanted_in("f", paths) == ["f/a.PDF", "f/b.pack", "f/g/h.jpe"]
+    assert inputs.wanted_in("f", paths)["paths"] == ["f/a.PDF", "f/b.pack", "f/g/h.jpe"]
+    notice = inputs.wanted_in("f", ["f/a.pdf", "f/b.docx", "f/~$b.docx"])["notice"]
+    assert notice == "f: passed over 1 Word file; export it as PDF to index it."
     with pytest.raises(ParagraphError, match="f: the folder holds no PDF"):
         inputs.wanted_in("f", paths[2:5])
 

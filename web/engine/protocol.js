@@ -18,6 +18,7 @@
  * @property {number[][]} [pose] 4 x 4 by rows, if asked for: from the page to the camera's x right,
  *   y down and z ahead, in the page's unit
  * @property {[number, number]} size of the page, in its own units
+ * @property {Rect} trim the part of the page that is left in print; mostly all of it
  * @property {string} unit
  * @property {Point[]} outline the page's edge, in frame pixels
  * @property {boolean} ambiguous whether other pages look the same in this view

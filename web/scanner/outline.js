@@ -11,7 +11,7 @@ export const outline = {
     const { color } = getComputedStyle(context.canvas);
     context.lineJoin = "round";
     for (const { match, path } of pages) {
-      const edge = path([0, 0, ...match.size]);
+      const edge = path(match.trim);
       Object.assign(context, { lineWidth: EDGE_WIDTH, strokeStyle: EDGE_COLOUR }).stroke(edge);
       Object.assign(context, { lineWidth: LINE_WIDTH, strokeStyle: color }).stroke(edge);
     }

@@ -2,6 +2,7 @@
 
 import { create } from "../../ui/dom.js";
 import { python } from "./python.js";
+import { tell } from "./state.js";
 
 /** @typedef {{file: Blob, path: string}} Chosen */
 
@@ -43,8 +44,10 @@ async function* walk(entry) {
 async function filesIn(folder) {
   const entries = new Map();
   for await (const entry of walk(folder)) entries.set(entry.fullPath.slice(1), entry);
-  /** @type {string[]} */
-  const paths = await python.ask("inputs:wanted_in", folder.name, [...entries.keys()]);
+  /** @type {{paths: string[], notice: string}} */
+  const { paths, notice } = await python.ask("inputs:wanted_in", folder.name, [...entries.keys()]);
+  // As a function, it outlasts the news of the files that were taken.
+  if (notice) tell({ text: () => notice });
   const open = async (/** @type {string} */ path) => ({
     path,
     file: await new Promise((resolve, reject) => entries.get(path).file(resolve, reject)),
