@@ -110,8 +110,8 @@ def even_out(page: Image, seen: Mask, words: Points, has_pictures: bool) -> None
     side -= side % SAMPLES * (side > SAMPLES)
     cells = _brightest(page, side)
     rows, columns = cells.shape[:2]
-    in_view = seen[: rows * side, : columns * side].reshape(rows, side, columns, side)
-    in_view = in_view[:, :: side - 1 or 1, :, :: side - 1 or 1].all(axis=(1, 3))
+    blocks = seen[: rows * side, : columns * side].reshape(rows, side, columns, side)
+    in_view = np.asarray(blocks[:, :: side - 1 or 1, :, :: side - 1 or 1].all(axis=(1, 3)))
     if in_view.any():
         worded = np.zeros_like(in_view)
         x, y = np.clip(words / side, 0, (columns - 1, rows - 1)).astype(np.intp).T

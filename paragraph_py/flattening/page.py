@@ -12,6 +12,7 @@ from paragraph_py.features.keypoints import Keypoints
 from paragraph_py.flattening.lighting import even_out
 from paragraph_py.flattening.refining import refined
 from paragraph_py.flattening.unwarp import unwarped
+from paragraph_py.geometry import Points
 from paragraph_py.pack.page import Page
 
 # A page that was indexed from an image has no size on paper. Its own pixels are taken for this.
@@ -51,7 +52,7 @@ def flatten(page: Page, warp: Warp, photo: NDArray[np.uint8], dpi: float) -> NDA
     scale, shape = flat_shape(page, dpi)
     warp = refined(page, warp, Frame(photo))
     flat, seen = unwarped(np.atleast_3d(photo)[..., :3], warp, scale, shape)
-    words = np.zeros((0, 2))
+    words: Points = np.zeros((0, 2))
     if page.layers and (first := page.layers[0]).points.ink is Ink.DARK:
         words = first.points.xy[first.lined] * scale
     even_out(flat, seen, words, _has_pictures(page))

@@ -5,7 +5,8 @@ import pymupdf
 import pytest
 from PIL import Image
 
-from paragraph_py import Pack, SourceError, index, merge
+from paragraph_py import Pack, index, merge
+from paragraph_py.errors import SourceError
 from paragraph_py.indexing.excerpt import excerpt
 from paragraph_py.pack.store import Store
 from paragraph_py.sources.images import read_photo
