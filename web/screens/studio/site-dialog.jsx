@@ -10,16 +10,14 @@ import { checkSettings, setFile, setSetting } from "./site-settings.js";
 import { perform, state, storage, update } from "./state.js";
 import { originalsText } from "./wording.js";
 
-/** @import {JSX} from "preact" */
-
 const OWN_COLOUR = "#0b6b59";
 
 /**
  * What is typed is checked once the field is left, so that half a colour is no mistake.
- * @param {{name: "title" | "description" | "colour" | "address", label: string, hint?: string}
- *   & Pick<JSX.IntrinsicElements["input"], "placeholder" | "list" | "children">} props
+ * @param {{name: "title" | "description" | "colour" | "address", label: string, hint?: string,
+ *   placeholder?: string, children?: ComponentChildren}} props
  */
-function TextSetting({ name, label, hint, children, ...input }) {
+function TextSetting({ name, label, hint, placeholder, children }) {
   const value = state.project.site[name] ?? "";
   const [isTyping, setTyping] = useState(false);
   const [mistake, setMistake] = useState("");
@@ -35,7 +33,7 @@ function TextSetting({ name, label, hint, children, ...input }) {
     <div class="setting">
       <Field label={label} hint={hint}>
         <input
-          {...{ name, value, ...input }}
+          {...{ name, value, placeholder }}
           autocomplete="off"
           dir="auto"
           aria-invalid={Boolean(mistake)}
