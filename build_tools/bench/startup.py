@@ -67,7 +67,7 @@ def report_first_visit(context: BrowserContext, name: str, url: str, asked: set[
     total, code = sum(sizes.values()), sum(path.suffix in (".js", ".css") for path in files)
     print(
         f"{name}: first visit   {ms:.0f} ms; {code} scripts and styles;"
-        f" {total - pack:.2f} MB gzipped, {total:.2f} with the pack"
+        f" {total - pack:.3f} MB gzipped, {total:.3f} with the pack"
     )
 
 

@@ -5,7 +5,8 @@ import { loadPyodide } from "pyodide";
 
 const [stdLibURL, script, ...folders] = process.argv.slice(2);
 // A fixed hash seed keeps the bytecode, and so a site's file names, the same between builds.
-const env = { PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1" };
+// Bytecode keeps its line numbers but not its columns, which only underline source that it lacks.
+const env = { PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1", PYTHONNODEBUGRANGES: "1" };
 const pyodide = await loadPyodide({ stdLibURL, env });
 for (const folder of [`mnt/script=${dirname(script)}`, ...folders]) {
   const [name, root] = folder.split(/=(.*)/s);

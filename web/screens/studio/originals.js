@@ -2,10 +2,11 @@
 
 import { PythonFile } from "../../documents/client.js";
 import { newId } from "../../marks/store.js";
+import { listed } from "../../strings/saving.js";
 import { draw } from "./pictures.js";
 import { python, storedFile } from "./python.js";
 
-/** @import {Document} from "./project.js" */
+/** @import {Document, Project} from "./project.js" */
 
 /** Pixels, at most, of a page that is drawn: Safari allows a canvas 16 million. */
 const DRAWN_SIDE = 4000;
@@ -21,12 +22,19 @@ async function drawnPages(document) {
 }
 
 /**
- * @param {Document[]} documents
+ * As in a folder that `--originals` names, a file is kept back if its words are.
+ * @param {Project} project
+ */
+const publishedIn = ({ originals, text, documents }) =>
+  documents.filter((document) => originals && text && document.source && document.text);
+
+/**
+ * @param {Project} project
  * @returns {Promise<object[]>} what `read_originals` takes, in paragraph_py/studio/originals.py
  */
-export async function originalsOf(documents) {
+export async function originalsOf(project) {
   const originals = [];
-  for (const document of documents) {
+  for (const document of publishedIn(project)) {
     const { source, name, sha256, pages } = document;
     if (!source) continue;
     const path = storedFile(source.id, name);
@@ -37,19 +45,23 @@ export async function originalsOf(documents) {
 }
 
 /**
- * @param {Document[]} documents
- * @returns {string} what an author who publishes their originals should know
+ * @param {Project} project
+ * @returns {string} what an author who publishes the originals should know
  */
-export function originalsNotice(documents) {
-  const published = documents.filter(({ source }) => source);
-  const lacking = documents.filter(({ source }) => !source).map(({ name }) => name);
+export function originalsNotice(project) {
+  const published = publishedIn(project);
+  const [pdfs, others] = [
+    published.filter(({ source }) => source?.kind === "pdf"),
+    project.documents.filter((each) => project.originals && !published.includes(each)),
+  ].map((documents) => listed(documents.map(({ name }) => name)));
   const notices = [
-    published.some(({ source }) => source?.kind === "pdf") &&
-      "It publishes each PDF whole, with any hidden text, comments, attachments and metadata.",
+    pdfs &&
+      `The site publishes the whole file of ${pdfs}, with any hidden text, comments, ` +
+        "attachments and metadata.",
     published.some(({ source }) => source?.kind !== "pdf") &&
-      "It publishes each picture, without metadata such as where it was taken.",
+      "The site publishes each picture, without metadata such as where it was taken.",
     published.some(({ locked }) => locked) && "Readers will be asked for a locked PDF’s password.",
-    lacking.length && `The studio has no original of ${lacking.join(", ")}, from a pack.`,
+    others && `Not published, since the file is not here or its words are kept back: ${others}.`,
   ];
   return notices.filter(Boolean).join(" ");
 }

@@ -3,11 +3,11 @@
 import { engine } from "../../engine/engine.js";
 import { newId } from "../../marks/store.js";
 import { saveFile } from "../../ui/save-file.js";
+import { originalsNotice } from "./originals.js";
 import { editsOf, packName, recipeOf, verdictsOf } from "./project.js";
 import { siteZip } from "./publishing.js";
 import { attachedFiles, partOf, python, started, storedFile } from "./python.js";
 import { complain, isBusy, state, storage, tell, until, update, updateProject } from "./state.js";
-import { originalsText } from "./wording.js";
 
 /** @import {PageRef, Project} from "./project.js" */
 
@@ -99,7 +99,7 @@ export function downloadSite() {
     });
     const next = "Unzip it, and upload all of it to any web host with HTTPS.";
     download(project, zip, `${packName(project)}-site.zip`, next);
-    if (project.originals) tell(originalsText(project));
+    if (project.originals) tell(originalsNotice(project));
   });
 }
 

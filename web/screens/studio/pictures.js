@@ -13,8 +13,6 @@ import { storage } from "./state.js";
 /** Pixels of the longer side: sharp on a phone's screen, and enough for the desk's camera. */
 const THUMBNAIL = 320;
 const LARGE = 2000;
-/** As in paragraph_py/hosting/originals.py. */
-const ORIGINAL = 4000;
 const JPEG_QUALITY = 0.88;
 /** A point stands for a word, which is about this many times as wide as it is high. */
 const WORD_SHAPE = 2.5;
@@ -92,10 +90,6 @@ export const largePicture = (document, index) =>
   withPassword(document, (password) => draw(document, index, LARGE, password)).catch(
     sketchIfRefused(document, index, LARGE),
   );
-
-/** @type {(document: Document, index: number) => Promise<Blob>} of an image, to be published */
-export const originalPage = (document, index) =>
-  draw(document, index, Math.min(Math.max(...document.pages[index].size), ORIGINAL), null);
 
 /** @type {Promise<Blob | null>} the last thumbnail that was asked for */
 let drawing = Promise.resolve(null);

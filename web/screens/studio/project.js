@@ -157,13 +157,6 @@ export function isStale(project, { source, detail, text, reading, locked, disclo
   return source?.kind === "pdf" && (text !== wantsText || !reading);
 }
 
-/**
- * As for a folder that `--originals` names, a file stays back if its words do.
- * @type {(project: Project, document: Document) => boolean} whether the site publishes its file
- */
-export const hasOriginal = ({ originals, text }, document) =>
-  Boolean(originals && text && document.source && document.text);
-
 /** @param {Project} project all that its `whole` depends on */
 export function recipeOf({ documents, text }) {
   const places = documents.map((each) => [each.part, each.first, each.name, each.keepsEarlier]);

@@ -5,32 +5,13 @@ import { newId } from "../../marks/store.js";
 import { fetchFile, inLanes, sizeOf, tally } from "../../packs/download.js";
 import { importZipped } from "../../runtime/unpack.js";
 import { fetchManifest } from "../../site.js";
-import { originalPage } from "./pictures.js";
-import { hasOriginal, packName } from "./project.js";
-import { python, storedFile } from "./python.js";
+import { originalsOf } from "./originals.js";
+import { packName } from "./project.js";
+import { python } from "./python.js";
 import { settingsOf } from "./site-settings.js";
 
-/** @import {Project, Source} from "./project.js" */
-
-/** @param {Project} project whose originals are wanted as paragraph_py/studio/site.py takes them */
-async function originalsOf(project) {
-  const originals = [];
-  for (const document of project.documents.filter((each) => hasOriginal(project, each))) {
-    const { sha256, pages, name } = document;
-    const path = storedFile(/** @type {Source} */ (document.source).id, name);
-    const drawn = [];
-    if (await python.askLong("site:must_be_drawn", path, pages.length)) {
-      for (const index of pages.keys()) {
-        drawn.push(new Uint8Array(await (await originalPage(document, index)).arrayBuffer()));
-      }
-    }
-    originals.push({ sha256, path, pages: pages.length, drawn });
-  }
-  return originals;
-}
-
 /**
- * @param {Project} project
+ * @param {import("./project.js").Project} project
  * @param {Blob} pack
  * @param {(progress: Progress) => void} onProgress
  * @returns {Promise<Blob>} a zip

@@ -6,9 +6,9 @@ import { Dialog } from "../../ui/dialog.jsx";
 import { useBlobUrl, useSignalEffect } from "../../ui/hooks.js";
 import { Field } from "./controls.jsx";
 import { pickFile } from "./files.js";
+import { originalsNotice } from "./originals.js";
 import { checkSettings, setFile, setSetting } from "./site-settings.js";
 import { perform, state, storage, update } from "./state.js";
-import { originalsText } from "./wording.js";
 
 const OWN_COLOUR = "#0b6b59";
 
@@ -99,7 +99,7 @@ function Originals() {
       />
       <span>
         Publish the original files
-        <small>{originalsText(project) || "Readers can then open each page that they scan."}</small>
+        <small>{originalsNotice(project) || "Readers can then open the pages they scan."}</small>
       </span>
     </label>
   );

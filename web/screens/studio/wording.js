@@ -2,7 +2,6 @@
 
 import { counted, pageName } from "../../strings/pages.js";
 import { listed, pagesText } from "../../strings/saving.js";
-import { hasOriginal } from "./project.js";
 
 /** @type {Record<import("./project.js").Verdict["problem"], string>} */
 export const PROBLEMS = {
@@ -65,23 +64,4 @@ export function progressText({ done, pages, spentMs }, files) {
   }
   if (files > 0) parts.push(counted(files, "more file"));
   return parts.join(" · ");
-}
-
-/**
- * @param {import("./project.js").Project} project
- * @returns {string} which of the documents' files its site publishes, if that was asked for
- */
-export function originalsText(project) {
-  /** @type {(isPublished: boolean) => string[]} */
-  const names = (isPublished) =>
-    project.documents.filter((d) => hasOriginal(project, d) === isPublished).map((d) => d.name);
-  const [published, others] = [names(true), project.originals ? names(false) : []];
-  const sentences = [
-    published.length &&
-      `The site publishes the whole file of ${listed(published)}: anyone can download it, ` +
-        "and a PDF has all of its hidden text, comments and metadata.",
-    others.length &&
-      `Not published, since the file is not here or its words are kept back: ${listed(others)}.`,
-  ];
-  return sentences.filter(Boolean).join(" ");
 }

@@ -1,0 +1,133 @@
+"""axe-core's verdict on every screen, in the light scheme and in the dark."""
+
+import pytest
+from playwright.sync_api import expect
+
+from browser.authoring import LAPTOP, add, press, tiles, wait_until_idle
+from browser.driving import button, scan
+from browser.host import Host
+from browser.reading import card, chips
+from browser.scenes import photograph, write_clip
+from bundle.stages import ROOT
+from paragraph_py import index
+from paragraph_py.cli.main import main
+from support import layouts
+from support.pdfs import write_pdf
+
+AXE = ROOT / "build_tools/node/node_modules/axe-core/axe.min.js"
+SERIOUS = """async () => {
+  // A colour that is still fading in would be measured as it is now.
+  for (const root of [document, document.querySelector("paragraph-scanner")?.shadowRoot]) {
+    for (const each of root?.getAnimations() ?? []) each.cancel();
+  }
+  const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
+  return violations
+    .filter(({ impact }) => ["serious", "critical"].includes(impact))
+    .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+}"""
+
+
+def violations(page):
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text("utf-8"))
+    found = []
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme)
+        found += page.evaluate(SERIOUS)
+    return found
+
+
+@pytest.fixture
+def audit():
+    """Takes something that shows on a screen, and audits that screen. All faults are listed."""
+    found = []
+
+    def check(sign):
+        expect(sign).to_be_visible()
+        found.extend(violations(sign.page))
+
+    yield check
+    assert not found, "\n".join(dict.fromkeys(found))
+
+
+def test_the_audit_notices_a_fault(page, host):
+    page.goto(f"{host.url}licences.html")
+    page.evaluate("document.body.append(document.createElement('button'))")
+    assert {each.partition(":")[0] for each in violations(page)} == {"button-name"}
+
+
+def test_a_readers_screens(page, host, audit, clip, sample_page):
+    write_clip(clip, [photograph(sample_page(2))])
+    page.goto(host.url)
+    audit(page.get_by_text("Ready", exact=True))
+    button(page, "Show the pages").click()
+    audit(page.locator("#gallery h1"))
+    page.goto(f"{host.url}#desk")
+    audit(chips(page))
+
+    scan(page, host.url)
+    audit(button(chips(page), "The tide clock"))
+    button(page, "Settings").click()
+    audit(page.get_by_role("group", name="Settings"))
+    button(page, "Settings").click()
+    for name in ("The tide clock", "Read the text", "Draw"):
+        button(page, name).click()
+        audit(card(page))
+        button(card(page), "Done").click()
+    button(page, "Find a word").click()
+    page.keyboard.type("single hand")
+    expect(button(page, "Select")).to_be_enabled()
+    audit(card(page))
+    button(page, "Select").click()
+    audit(button(page, "Highlight"))
+    button(card(page), "Note").click()
+    page.get_by_label("Your note").fill("Worth a look")
+    audit(card(page))
+    button(card(page), "Done").click()
+    expect(button(chips(page), "Worth a look")).to_be_visible()
+
+    page.goto(f"{host.url}notes.html")
+    audit(page.get_by_text("Worth a look"))
+    button(page, "Save as PDF or SVG").click()
+    audit(button(page, "Save as SVG"))
+    page.goto(f"{host.url}library.html")
+    audit(page.get_by_label("A pack’s address"))
+    page.goto(f"{host.url}pen.html")
+    audit(page.locator("#write"))
+    page.locator("#calibrate").click()
+    audit(page.locator("#calibration"))
+    page.goto(f"{host.url}licences.html")
+    audit(page.get_by_role("heading"))
+    page.add_init_script("window.refusal = 'NotAllowedError'")
+    scan(page, host.url)
+    audit(page.locator("paragraph-scanner").get_by_role("alert"))
+    page.goto(f"{host.url}selftest.html")
+    audit(page.get_by_role("heading", level=1))
+
+
+def test_the_studio_in_a_publishers_faint_colour(open_page, audit, tmp_path):
+    pdf, folder = write_pdf(tmp_path / "guide.pdf", [layouts.prose(1)]), tmp_path / "site"
+    index(pdf).save(tmp_path / "guide.pack")
+    options = ["--title", "Harbour Museum", "--colour", "#8899aa"]
+    assert main(["site", str(tmp_path / "guide.pack"), "-o", str(folder), *options]) == 0
+    page = open_page(**LAPTOP)
+    with Host(folder) as host:
+        page.goto(host.url)
+        audit(button(page, "Save offline"))
+        page.goto(f"{host.url}studio.html")
+        audit(page.locator("#steps"))
+        add(page, pdf)
+        expect(tiles(page)).to_contain_text("Scans well")
+        wait_until_idle(page)
+        audit(tiles(page))
+        for name in ("Site settings", "Describe guide.pdf"):
+            press(page, name)
+            audit(page.get_by_role("dialog"))
+            press(page, "Done")
+        tiles(page).click()
+        audit(page.locator(".sheet img"))
+        press(page, "Add hotspot")
+        audit(page.get_by_role("form", name="Hotspot"))
+        press(page, "Cancel")
+        press(page, "Try this page")
+        audit(page.locator("#viewer"))
