@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from html import escape
 
 STYLE = """
+html { background: Canvas; }
 body { font: 1rem/1.5 system-ui, sans-serif; max-width: 48rem; margin: auto; padding: 1rem; }
 summary { padding: 0.6rem 0; cursor: pointer; overflow-wrap: anywhere; }
 pre { font-size: 0.8rem; white-space: pre-wrap; overflow-wrap: anywhere; }

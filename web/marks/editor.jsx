@@ -58,6 +58,7 @@ export function ColourPicker({ palette, chosen, onChoice }) {
           type="radio"
           name={name}
           title={title}
+          aria-label={title}
           checked={colour === chosen}
           style={{ backgroundColor: colour }}
           onChange={() => onChoice(colour)}

@@ -29,7 +29,7 @@ export function Header({ page, onExport }) {
 /** @param {{coarse: string[]?}} props the documents that are too coarse, if that is worth a word */
 export function Welcome({ coarse }) {
   return (
-    <div id="empty">
+    <div id="empty" tabIndex={0}>
       <h2>Bring the camera close to the print</h2>
       <p>
         Tape a small camera to a pen so that it sees a few lines, or use this phone as a pointer.
