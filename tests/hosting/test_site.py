@@ -124,7 +124,7 @@ def test_a_large_pack_is_not_held_in_memory(pack, tmp_path):
 
 def test_the_runtime_is_a_small_download(site):
     runtime = manifest_of(site)["runtime"]
-    assert sum(file["bytes"] for file in listed_files(runtime)) <= 7_500_000
+    assert sum(file["bytes"] for file in listed_files(runtime)) <= 7_000_000
 
 
 def test_a_damaged_pack_is_refused(guide_pack, tmp_path):
