@@ -69,7 +69,7 @@ SETTINGS = {
         "a sentence for the home screen and for link previews",
         lambda text: one_line(text, MAX_DESCRIPTION),
     ),
-    "logo": Setting("FILE", "a picture for the home screen and the icons", _logo, "logo.png"),
+    "logo": Setting("FILE", "a picture for the home screen and the icons", _logo, "site-logo.png"),
     "colour": Setting("'#RRGGBB'", "of the buttons, the links and the installed app", _colour),
     "address": Setting("URL", "where the site will be, for a link preview's picture", _address),
 }

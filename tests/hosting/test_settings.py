@@ -82,12 +82,16 @@ def test_a_rebuild_keeps_the_settings_until_one_is_cleared(guide_pack, tmp_path,
         return json.loads((folder / "site.json").read_bytes())
 
     first = rebuild("--title", " Harbour\nMuseum ", "--colour", "F80", "--logo", str(logo))
-    assert first["settings"] == {"title": "Harbour Museum", "colour": "#ff8800", "logo": "logo.png"}
+    assert first["settings"] == {
+        "title": "Harbour Museum",
+        "colour": "#ff8800",
+        "logo": "site-logo.png",
+    }
     logo.unlink()
     assert rebuild() == first
     assert "--title, --logo, --colour" in capsys.readouterr().out
 
-    (folder / "logo.png").unlink()
+    (folder / "site-logo.png").unlink()
     assert rebuild(status=2) == first
     assert "Give --logo again" in capsys.readouterr().err
     second = rebuild("--logo=", "--title", "Quay")
