@@ -1,37 +1,54 @@
 /** Results and progress as short phrases. */
 
-import { listed } from "./saving.js";
+import { listed, pagesText } from "./saving.js";
+import { locale, t } from "./translate.js";
 
 /** More look-alike pages than this are counted, not named. */
 const NAMED_ALTERNATIVES = 3;
+
+/**
+ * "Cover" is a page's name, but "xiv" is its number.
+ * @param {string} label
+ */
+export const isName = (label) => /^\p{L}{3,}$/u.test(label) && !/^[ivxlcdm]+$/i.test(label);
 
 /**
  * "Page 12" and "Page xiv", but "Cover".
  * @param {string} label
  */
 export function pageName(label) {
-  const isWord = /^\p{L}{3,}$/u.test(label) && !/^[ivxlcdm]+$/i.test(label);
-  return isWord ? label : `Page ${label}`;
+  return isName(label) ? label : t("common.page", { label });
+}
+
+/**
+ * "Page 2, Page 3"
+ * @param {{sheet: {label: string}}[]} pages
+ */
+export function pageNames(pages) {
+  const names = pages.map(({ sheet }) => pageName(sheet.label));
+  return new Intl.ListFormat(locale(), { style: "narrow" }).format(names);
 }
 
 /** @param {Match} match */
 export function alsoOn({ document, ambiguous, alternatives }) {
   if (!ambiguous || !alternatives.length) return "";
-  const names = alternatives.map(
-    (other) => `page ${other.label}${other.document === document ? "" : ` of ${other.document}`}`,
+  const names = alternatives.map(({ label, document: other }) =>
+    other === document ? pagesText([label]) : t("scanner.pageOf", { label, document: other }),
   );
-  return `also on ${listed(names, NAMED_ALTERNATIVES)}`;
+  return t("scanner.alsoOn", { pages: listed(names, NAMED_ALTERNATIVES) });
 }
 
 /** @param {Progress} progress */
 export function loadingText({ loaded, total }) {
-  if (!total) return "Connecting…";
-  if (loaded >= total) return "Starting the engine…";
-  const [done, all] = [loaded, total].map((bytes) => (bytes / 1e6).toFixed(1));
-  return `Loading ${done} of ${all} MB`;
+  if (!total) return t("common.connecting");
+  if (loaded >= total) return t("common.startingEngine");
+  const digits = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
+  const [done, all] = [loaded, total].map((bytes) => (bytes / 1e6).toLocaleString(locale(), digits));
+  return t("common.loadingShare", { done, all });
 }
 
 /**
+ * For the studio, which is in English.
  * @param {number} count
  * @param {string} noun whose plural ends in "s"
  */

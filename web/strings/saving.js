@@ -1,13 +1,28 @@
 /** How times, sizes, lists and packs are put into words. */
 
-export const WHEN = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle: "short" });
+import { primaryOf } from "./languages.js";
+import { locale, t } from "./translate.js";
+
+/** @param {number} time */
+export function timeText(time) {
+  return new Date(time).toLocaleString(locale(), { dateStyle: "medium", timeStyle: "short" });
+}
+
+/** @type {(amount: number, unit: string, digits: number) => string} with no break before the unit */
+const measure = (amount, unit, digits) =>
+  amount
+    .toLocaleString(locale(), {
+      style: "unit",
+      unit,
+      minimumFractionDigits: digits,
+      maximumFractionDigits: digits,
+    })
+    .replace(" ", "\u00a0");
 
 /** @param {number} bytes */
 export function sizeText(bytes) {
-  if (bytes < 999_500) return `${Math.ceil(bytes / 1e3)}\u00a0kB`;
-  return bytes < 1e9
-    ? `${(bytes / 1e6).toFixed(1)}\u00a0MB`
-    : `${(bytes / 1e9).toFixed(2)}\u00a0GB`;
+  if (bytes <= 999_000) return measure(Math.ceil(bytes / 1e3), "kilobyte", 0);
+  return bytes < 1e9 ? measure(bytes / 1e6, "megabyte", 1) : measure(bytes / 1e9, "gigabyte", 2);
 }
 
 /**
@@ -15,8 +30,10 @@ export function sizeText(bytes) {
  * @param {number} [most] any beyond this many are only counted
  */
 export function listed(items, most = 8) {
-  const rest = items.length > most ? [`${(items.length - most).toLocaleString("en")} more`] : [];
-  return new Intl.ListFormat("en-GB").format([...items.slice(0, most), ...rest]);
+  const rest = items.length > most ? [t("common.more", { count: items.length - most })] : [];
+  // The app's English is British, which has no comma before "and".
+  const language = primaryOf(locale()) === "en" ? "en-GB" : locale();
+  return new Intl.ListFormat(language).format([...items.slice(0, most), ...rest]);
 }
 
 /**
@@ -25,7 +42,7 @@ export function listed(items, most = 8) {
  */
 export function pagesText(labels) {
   const distinct = [...new Set(labels)];
-  return `${distinct.length > 1 ? "pages" : "page"} ${listed(distinct)}`;
+  return t("common.pagesNamed", { count: distinct.length, labels: listed(distinct) });
 }
 
 /**
@@ -36,17 +53,8 @@ export function packTitle({ name, documents, documentCount }) {
   return (documentCount === 1 && documents[0].title) || name;
 }
 
-/** @param {{pack: SitePack, hasFailed?: boolean}} missing from a scan */
-export function missingPackHint({ pack, hasFailed }) {
-  const state = hasFailed ? "is not saved. Connect, and save it" : "is still loading";
-  return `This page may be in “${packTitle(pack)}”, which ${state}.`;
-}
-
 /** Safari on an iPhone or iPad has `standalone`, and it is true in a Home Screen app. */
 export function safariAdvice() {
-  if (/** @type {{standalone?: boolean}} */ (navigator).standalone !== false) return "";
-  return (
-    "Safari clears a site’s storage after a week without a visit. To keep it, choose Share, " +
-    "then Add to Home Screen, and save it again from there."
-  );
+  const { standalone } = /** @type {{standalone?: boolean}} */ (navigator);
+  return standalone === false ? t("offline.safari") : "";
 }

@@ -1,0 +1,15 @@
+"""Language tags (BCP 47), as a site's settings and a pack's documents hold them."""
+
+import re
+
+# A language, then perhaps a script and a region. Browsers' `Intl` accepts every such tag.
+_TAG = re.compile(r"([a-z]{2,3})(?:-([a-z]{4}))?(?:-([a-z]{2}|[0-9]{3}))?")
+
+
+def checked_tag(text: str) -> str:
+    """Return a tag in its usual spelling, as in "zh-Hant-TW". Raises ValueError."""
+    spelt = _TAG.fullmatch(text.strip().lower().replace("_", "-"))
+    if not spelt:
+        raise ValueError(f"{text!r:.40} is not a language's code; give one such as de or pt-BR.")
+    language, script, region = spelt.groups("")
+    return "-".join(filter(None, (language, script.title(), region.upper())))

@@ -1,0 +1,160 @@
+"""A site's languages: the shipped catalogues, the publisher's own wording, and the pages' text.
+
+The app has a script for each shipped language, `strings/de.js`, and a browser downloads only one.
+A language that the publisher has worded or added gets `strings/de.own.js`, and the shipped one
+stays as it is, so that a site can be made from another site's files.
+"""
+
+import difflib
+import html
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from paragraph_py.errors import ParagraphError
+from paragraph_py.language_tags import checked_tag
+
+Wording = str | dict[str, str]  # one text, or one for each plural form
+Strings = dict[str, Wording]
+
+SHIPPED = ("en", "es", "fr", "de", "pt", "ja", "zh", "ar")
+CODE = "code/@APP_VERSION@/"
+ENGLISH_PAGES = ("studio.html", "selftest.html")
+PLURAL_FORMS = ("zero", "one", "two", "few", "many", "other")
+MAX_LANGUAGES, MAX_CHARACTERS = 100, 2000  # in a publisher's file; in one of its strings
+MAX_FILE_BYTES = 5 * 10**6
+
+_EXPORT, _OWN = b"export default ", ".own.js"
+_PLACEHOLDER = re.compile(r"\{(\w+)\}", re.ASCII)
+_EXAMPLE = '{"en": {"common.scan": "Scan a label"}}'
+_HEAD_SCRIPT = f'<script src="{CODE}language.js"></script>'
+_ROOT = re.compile(r"<html\b([^>]*)>")
+_ROOT_ATTRIBUTES = re.compile(r' (lang|dir|data-paragraph-languages)="[^"]*"')
+_TEXT = re.compile(r'(\bdata-text="([\w.-]+)"[^>]*>)[^<]*')
+_LABEL = re.compile(r'(\bdata-label="([\w.-]+)")( aria-label="[^"]*")?')
+
+
+def catalogue_script(strings: Mapping[str, Wording]) -> bytes:
+    """Return one language's strings as a JavaScript module."""
+    return _EXPORT + json.dumps(strings, ensure_ascii=False, separators=(",", ":")).encode()
+
+
+def shipped_strings(app: Mapping[str, bytes], tag: str) -> Strings:
+    """Return the shipped strings of a language, or of its plain form, or else the English ones."""
+    primary = tag.split("-")[0]
+    script = app[f"{CODE}strings/{primary if primary in SHIPPED else 'en'}.js"]
+    return dict(json.loads(script.removeprefix(_EXPORT)))
+
+
+def checked_strings(content: bytes) -> bytes:
+    """Check the shape of a publisher's file. `translated` checks its keys against the app's."""
+    _parsed(content)
+    return content
+
+
+def _parsed(content: bytes) -> dict[str, dict[str, Any]]:
+    if len(content) > MAX_FILE_BYTES:
+        raise ValueError(f"the file is over {MAX_FILE_BYTES // 10**6} MB; choose another.")
+    try:
+        given = json.loads(content)
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise ValueError(f"not JSON at {place} ({error.msg}); mend it.") from error
+    except (ValueError, RecursionError) as error:
+        raise ValueError("not JSON in UTF-8; save it as that.") from error
+    if not isinstance(given, dict) or not all(isinstance(each, dict) for each in given.values()):
+        raise ValueError(f"it must give strings by language and then by key, as in {_EXAMPLE}.")
+    if len(given) > MAX_LANGUAGES:
+        raise ValueError(f"it has {len(given):,} languages; keep at most {MAX_LANGUAGES}.")
+    by_tag = {checked_tag(tag): strings for tag, strings in given.items()}
+    if len(by_tag) < len(given):
+        raise ValueError("it spells one language in two ways; join the two.")
+    return by_tag
+
+
+def _fault(key: str, wording: object, english: Strings) -> str:
+    """Say what is wrong with one of the publisher's strings, if anything."""
+    if key not in english:
+        near = difflib.get_close_matches(key[:100], english, 1)
+        advice = f"did you mean {near[0]!r}?" if near else "`paragraph strings` lists them."
+        return f"there is no such key; {advice}"
+    model = english[key]
+    allowed = set(_PLACEHOLDER.findall(model if isinstance(model, str) else model["other"]))
+    allowed |= set() if isinstance(model, str) else {"count"}
+    texts = [wording]
+    if isinstance(wording, dict) and "count" in allowed:
+        if "other" not in wording or not all(f in PLURAL_FORMS or f.isdecimal() for f in wording):
+            return f"its plural forms must include 'other', and be among {', '.join(PLURAL_FORMS)}."
+        texts = list(wording.values())
+    for text in texts:
+        if not isinstance(text, str) or not 0 < len(text.strip()) <= MAX_CHARACTERS:
+            return f"it must be text in quotes, of 1 to {MAX_CHARACTERS:,} characters."
+        if re.search("[\0-\x08\x0b-\x1f\ud800-\udfff]", text):
+            return "it has a control character, or is not valid Unicode; type it again."
+        if unknown := sorted(set(_PLACEHOLDER.findall(text)) - allowed):
+            known = ", ".join(f"{{{name}}}" for name in sorted(allowed)) or "none"
+            return f"{{{unknown[0]:.40}}} is not one of its placeholders, which are: {known}."
+    return ""
+
+
+def _own_languages(app: Mapping[str, bytes], content: bytes) -> dict[str, Strings]:
+    """Return the whole strings of each language in the publisher's file."""
+    english, given = shipped_strings(app, "en"), _parsed(content)
+    for tag, strings in given.items():
+        for key, wording in strings.items():
+            if fault := _fault(key, wording, english):
+                raise ParagraphError(f"The site's strings: in {tag}, {key!r:.80}: {fault}")
+    # "pt-PT" takes what it lacks from the publisher's "pt", before the shipped one.
+    return {
+        tag: shipped_strings(app, tag) | given.get(tag.split("-")[0], {}) | strings
+        for tag, strings in given.items()
+    }
+
+
+def _in_language(page: str, offer: Mapping[str, str], strings: Strings) -> str:
+    """Give a page its text in the first of the offered languages, and the list of them all."""
+    listing = html.escape(json.dumps(offer, separators=(",", ":")))
+    attributes = f' lang="{next(iter(offer))}" dir="auto" data-paragraph-languages="{listing}"'
+    page = _ROOT.sub(lambda at: f"<html{attributes}{_ROOT_ATTRIBUTES.sub('', at[1])}>", page, 1)
+    page = _TEXT.sub(lambda at: at[1] + _escaped(strings[at[2]]), page)
+    return _LABEL.sub(lambda at: f'{at[1]} aria-label="{_escaped(strings[at[2]])}"', page)
+
+
+def _escaped(wording: Wording) -> str:
+    # With "@" escaped too, no text can be taken for the mark of the app's version.
+    return html.escape(str(wording)).replace("@", "&#64;")
+
+
+def translated(app: Mapping[str, bytes], default: str, own_file: bytes) -> dict[str, bytes]:
+    """Return the app's files with the publisher's catalogues, and with text in its pages.
+
+    Args:
+        app: the files by their addresses.
+        default: the tag of the language for browsers whose own the site lacks.
+        own_file: the publisher's strings, or empty.
+    """
+    own = _own_languages(app, own_file) if own_file else {}
+    scripts = {tag: f"{tag}{_OWN}" if tag in own else f"{tag}.js" for tag in (*SHIPPED, *own)}
+    first = next((tag for tag in (default, default.split("-")[0]) if tag in scripts), None)
+    if not first:
+        raise ParagraphError(
+            f"The site's language: it has no strings in {default}. Choose one of "
+            f"{', '.join(scripts)}, or add that language with --strings."
+        )
+    offer = {first: scripts[first]} | scripts
+    strings = own.get(first) or shipped_strings(app, first)
+
+    files = {name: content for name, content in app.items() if not name.endswith(_OWN)}
+    files |= {f"{CODE}strings/{scripts[tag]}": catalogue_script(own[tag]) for tag in own}
+    files[f"{CODE}strings/languages.json"] = json.dumps(offer).encode()
+    for name in [name for name in files if name.endswith(".html")]:
+        page = files[name].decode()
+        if name in ENGLISH_PAGES:
+            page = _in_language(page, {"en": "en.js"}, shipped_strings(app, "en"))
+        else:
+            page = _in_language(page.replace(_HEAD_SCRIPT, ""), offer, strings)
+            # Before the styles, since a script that follows them would wait for them.
+            page = page.replace("</title>", f"</title>{_HEAD_SCRIPT}", 1)
+        files[name] = page.encode()
+    return files
