@@ -80,6 +80,13 @@ class Pack:
         edited = apply(self.store, hotspots, folder, pdf_links=pdf_links).store
         self.store = with_earlier_hotspots(self.store, edited)
 
+    def set_title(self, document: str, title: str) -> None:
+        """Give the named document the title that readers see; "" brings back its file's own."""
+        from paragraph_py.content.titles import with_titles
+        from paragraph_py.indexing.editing import document_named
+
+        self.store = with_titles(self.store, {document_named(self.store, document): title})
+
     def search(self, image: NDArray[np.uint8] | FilePath) -> Result:
         """As `find`, with the reason when there is no match, and the time taken."""
         if isinstance(image, str | os.PathLike):

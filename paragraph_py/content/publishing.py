@@ -19,8 +19,13 @@ from paragraph_py.sources.titles import document_title
 
 
 def published_document(document: Document) -> Document:
-    """A document's record as readers get it. A pack may hold any title that a PDF had."""
-    return replace(document, title=document_title(document.title, document.name))
+    """A document's record as readers get it.
+
+    A pack may hold any title that a PDF had, and one that the publisher replaced is not for them.
+    """
+    if document.file_title is None:
+        return replace(document, title=document_title(document.title, document.name))
+    return replace(document, file_title=document_title("", document.name))
 
 
 def published_hotspots(store: Store, first: int, stop: int) -> list[bytes]:
