@@ -2,15 +2,18 @@
 
 import { engine } from "./engine/engine.js";
 import { ReadingScanner } from "./reader/element.js";
+import { loadLanguage } from "./ui/language.js";
 
 export { Problem } from "./problem.js";
 
 /**
  * Load the site's packs. A page has one engine, which its scanners share.
- * @param {{onProgress?: (progress: Progress) => void}} [options]
+ * @param {{onProgress?: (progress: Progress) => void, language?: string}} [options] `language`
+ *   is a tag for its hints and problems, in place of the reader's own
  * @returns {Promise<import("./engine/engine.js").Engine>} the engine, once it can answer
  */
-export async function openEngine({ onProgress } = {}) {
+export async function openEngine({ onProgress, language } = {}) {
+  await loadLanguage(language);
   await engine.ready(onProgress);
   return engine;
 }

@@ -59,11 +59,11 @@ export function codeUrl(name) {
 
 /**
  * @param {Manifest} manifest
- * @returns {string} what a reader must know of a site that has a search server, or ""
+ * @returns {string} the host of the site's search server, which a reader must be told of, or ""
  */
-export function searchNotice({ search }) {
+export function searchHost({ search }) {
   if (!search) return "";
-  return `To find a page, the positions of its words are sent to ${new URL(siteUrl(search)).host}.`;
+  return new URL(siteUrl(search)).host;
 }
 
 /** @param {Response} response from a host that may answer for a missing file with its index */

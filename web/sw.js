@@ -4,6 +4,7 @@
  * of its own, so replacing it changes nothing that a page sees.
  */
 
+import { apologyWords } from "./packs/apology.js";
 import { readStored, sha256Of, store } from "./storage/files.js";
 import { changeRecords, savedRecords, watchRecords } from "./storage/records.js";
 
@@ -50,22 +51,25 @@ async function savedFile(file) {
   return fresh;
 }
 
+/** @param {string} text which may be the publisher's */
+const escaped = (text) => text.replace(/[&<>"]/g, (special) => `&#${special.charCodeAt(0)};`);
+
 /** @param {boolean} wasSaved */
-function apology(wasSaved) {
-  const [title, remedy] = wasSaved
-    ? ["Part of the saved copy is gone", "Connect and open the site again to repair it."]
-    : ["There is no connection", "Connect and open the site again, then choose “Save offline”."];
-  const page = `<!doctype html><html lang="en"><meta charset="utf-8">
+async function apology(wasSaved) {
+  const { lang, dir, damaged, unsaved, retry } = await apologyWords(scope);
+  const [title, remedy] = (wasSaved ? damaged : unsaved).map(escaped);
+  const page = `<!doctype html><html lang="${escaped(lang)}" dir="${escaped(dir)}">
+    <meta charset="utf-8">
     <meta name="viewport" content="width=device-width, initial-scale=1">
-    <meta name="color-scheme" content="light dark"><title>pARagraph</title>
+    <meta name="color-scheme" content="light dark"><title>${title}</title>
     <style>
       body { font: 1rem/1.45 system-ui; max-width: 28rem; margin: 25vh auto 0; padding: 1.25rem }
       h1 { font-size: 1.5rem; line-height: 1.2 }
       a { display: inline-block; padding: .8rem 1.5rem; border-radius: 1rem; background: #0b6b59;
         color: #fff; font-weight: 600; text-decoration: none }
     </style><main>
-    <h1>${title}</h1><p role="alert">${remedy} Your notes are safe.</p>
-    <p><a href="${encodeURI(decodeURI(scope))}">Try again</a></p></main>`;
+    <h1>${title}</h1><p role="alert">${remedy}</p>
+    <p><a href="${encodeURI(decodeURI(scope))}">${escaped(retry)}</a></p></main>`;
   const policy = "default-src 'none'; style-src 'unsafe-inline'";
   const headers = { "Content-Type": TYPES.html, "Content-Security-Policy": policy };
   return new Response(page, { status: 503, headers });

@@ -34,6 +34,7 @@ await Promise.all([
     },
   }),
   build({ ...options, entryPoints: ["static/styles/*.css"] }),
+  build({ ...options, entryPoints: ["web/screens/language.js"], format: "iife" }),
   // A classic script, since the oldest Firefox that we serve has no module service workers.
   // It has no `import.meta`, and is given an address as deep in the site as the others'.
   build({

@@ -12,8 +12,8 @@ const LAYERS = [
   ["ui/"],
   ["site.js"],
   ["storage/"],
-  ["strings/"],
   ["problem.js", "awake-timer.js"],
+  ["strings/"],
 ];
 
 const anyOf = (names) => `^web/(${names.join("|")})`;

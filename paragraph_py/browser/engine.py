@@ -20,7 +20,7 @@ from paragraph_py.geometry import Indices, Points
 from paragraph_py.options import DEFAULT_METHOD
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition.match import Result
-from paragraph_py.recognition.reasons import UNKNOWN
+from paragraph_py.recognition.reasons import UNKNOWN, Reason
 from paragraph_py.recognition.search import Search
 from paragraph_py.retrieval import delaunay
 from paragraph_py.tracking.multi_page import MultiPageTracker
@@ -152,6 +152,8 @@ class Engine:
             result, more = self._recognise(bool(options.get("debug")))
         answer = {"tracked": False, "moving": True, **result.as_json(), **more}
         answer["unknown"] = result.reason == UNKNOWN
+        if isinstance(result.reason, Reason):
+            answer["phrase"] = {"key": f"hint.{result.reason.code}", "values": result.reason.values}
         for match, plain in zip(result.matches, answer["matches"], strict=True):
             assert match.store
             plain |= {

@@ -75,7 +75,7 @@ class PenSession:
                     tip = np.divide(found.tip, size).tolist()
                     self._advice = {"tip": tip, "contact": found.contact * diagonal}
             except CalibrationError as error:
-                self._advice = {"advice": f"{str(error).capitalize()}."}
+                self._advice = {"advice": f"pen.{error.code}"}
         return {"views": len(self._calibrator), **self._advice}
 
     def update(

@@ -39,7 +39,11 @@ _RIDGE = 1e-9  # keeps views at one angle solvable; their error then rejects the
 
 
 class CalibrationError(ParagraphError):
-    """The frames do not show where the tip is."""
+    """The frames do not show where the tip is. By its `code` the app says why in any language."""
+
+    def __init__(self, message: str, code: str = "noPage") -> None:
+        super().__init__(message)
+        self.code = code
 
 
 @dataclass(frozen=True)
@@ -125,7 +129,7 @@ class Calibrator:
         alike = "the angles are too alike; keep the tip on its spot, and lean and turn the pen"
         matches = self._on_one_page()
         if len(matches) < LEAST_VIEWS:
-            raise CalibrationError(alike)
+            raise CalibrationError(alike, "anglesAlike")
         centre = self._size / 2
         to_page = np.linalg.inv(np.array([match.homography for match in matches]))
         _, slopes = _seen(to_page[None], centre[None])
@@ -135,7 +139,8 @@ class Calibrator:
         touching = _touching(to_page, centre, SLIP * self._diagonal * pixel)
         count = int(touching.sum())
         if count < max(LEAST_VIEWS, LEAST_SHARE * len(matches)):
-            raise CalibrationError("the tip did not stay on one spot; press it down, and try again")
+            slipped = "the tip did not stay on one spot; press it down, and try again"
+            raise CalibrationError(slipped, "tipSlipped")
         tips, normal = _steadiest(to_page[None, touching], centre)
         [places], _ = _seen(to_page[None, touching], tips)
         # Each view gives two numbers, and the tip and the spot take four.
@@ -144,7 +149,7 @@ class Calibrator:
         certainty = np.linalg.eigvalsh(normal[0])[0] * min(1, INDEPENDENT_VIEWS / count)
         error = noise / math.sqrt(certainty)
         if not error < MAX_ERROR * self._diagonal:
-            raise CalibrationError(alike)
+            raise CalibrationError(alike, "anglesAlike")
         x, y = tips[0].tolist()
         heights = [height_at(match, (x, y)) for match, kept in zip(matches, touching) if kept]
         return Calibration((x, y), _quantile(heights, CONTACT_QUANTILE), error, count)

@@ -18,6 +18,7 @@ from paragraph_py.options import DEFAULT_METHOD
 from paragraph_py.pack.page import Page
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition.match import Match
+from paragraph_py.recognition.reasons import Reason
 from paragraph_py.recognition.schedule import close_schedule
 from paragraph_py.tracking.flow import Snapshot
 from paragraph_py.tracking.multi_page import Followed, MultiPageTracker, Step
@@ -29,7 +30,9 @@ if TYPE_CHECKING:
 
 # Times the contact height, at which the pen comes down and lifts; apart, so that it cannot chatter.
 TOUCHING, LIFTED = 1.04, 1.07
-AMBIGUOUS = "These lines are the same on another page. Move the pen over some others."
+AMBIGUOUS = Reason.of(
+    "sameLines", "These lines are the same on another page. Move the pen over some others."
+)
 
 
 class _CloseTracker(MultiPageTracker):

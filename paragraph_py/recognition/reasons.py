@@ -7,13 +7,32 @@ from numpy.typing import NDArray
 
 from paragraph_py.features.frame import Frame
 
+
+class Reason(str):
+    """An English sentence, with a code and values from which the app says it in any language."""
+
+    code: str
+    values: dict[str, str]
+
+    @classmethod
+    def of(cls, code: str, sentence: str, **values: str) -> Reason:
+        reason = cls(sentence.format(**values))
+        reason.code, reason.values = code, values
+        return reason
+
+
 # Each is said of a photo as well as of a video.
-TOO_DARK = "Too dark. Turn on a light, or move out of the shadow."
-TOO_BLURRED = "Too blurred. Try again from a little further back, with the camera steady."
-TOO_LITTLE = "Too little print in view. Show more of the page."
-UNKNOWN = "This page is not recognised. Try another page, or show more of this one."
-ANOTHER_VERSION = "Looks like another version of page {}."
-MIRRORED = "The picture is mirrored. Use the back camera, or turn mirroring off."
+TOO_DARK = Reason.of("tooDark", "Too dark. Turn on a light, or move out of the shadow.")
+TOO_BLURRED = Reason.of(
+    "tooBlurred", "Too blurred. Try again from a little further back, with the camera steady."
+)
+TOO_LITTLE = Reason.of("tooLittle", "Too little print in view. Show more of the page.")
+UNKNOWN = Reason.of(
+    "unknown", "This page is not recognised. Try another page, or show more of this one."
+)
+MIRRORED = Reason.of(
+    "mirrored", "The picture is mirrored. Use the back camera, or turn mirroring off."
+)
 
 DARK = 40  # of 255: the brightest part of the frame
 SIDE = 900  # pixels, at most, at which sharpness is judged
@@ -23,6 +42,10 @@ GAP = 12  # pixels, over which even a smeared edge rises
 MIN_EDGE = 0.05  # of the paper's brightness, over that gap
 MIN_PRINT = 0.1  # of the pixels lie within that gap of an edge, in a view of a paragraph
 MIN_SHARPNESS = 0.2  # of an edge's rise is within one pixel
+
+
+def another_version(label: str) -> Reason:
+    return Reason.of("anotherVersion", "Looks like another version of page {label}.", label=label)
 
 
 def _top(values: NDArray[np.integer], share: float) -> float:

@@ -259,7 +259,7 @@ class Search:
     def reason(self) -> str:
         """Why no page was found."""
         if similar := self.similar():
-            return reasons.ANOTHER_VERSION.format(similar[0].name.label)
+            return reasons.another_version(similar[0].name.label)
         return reasons.explain(self.frame)
 
     def is_mirrored(self) -> bool:

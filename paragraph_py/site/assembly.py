@@ -9,6 +9,7 @@ from paragraph_py.content.publishing import published
 from paragraph_py.pack.store import Store
 from paragraph_py.site.branding import branded
 from paragraph_py.site.files import MANIFEST, Json, Site, is_source_map, listed, listing
+from paragraph_py.site.languages import translated
 from paragraph_py.site.settings import Settings, manifest_entry, setting_files
 
 VERSION_MARK = "@APP_VERSION@"  # in the name of the scripts' folder, and wherever that is named
@@ -18,6 +19,7 @@ LICENCES = "licences.html"
 
 def customised(app: Mapping[str, bytes], settings: Settings) -> dict[str, bytes]:
     """Return the app's files, by their addresses, as the settings change them."""
+    app = translated(app, settings.get("language", "en"), settings.get("strings", b""))
     return branded(app, settings) | setting_files(settings)
 
 

@@ -1,15 +1,14 @@
 """A site's languages: the shipped catalogues, the publisher's own wording, and the pages' text.
 
 The app has a script for each shipped language, `strings/de.js`, and a browser downloads only one.
-A language that the publisher has worded or added gets `strings/de.own.js`, and the shipped one
-stays as it is, so that a site can be made from another site's files.
+The pages hold the default language's text, and web/screens/language.js replaces it.
 """
 
 import difflib
 import html
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from paragraph_py.errors import ParagraphError
@@ -25,14 +24,13 @@ PLURAL_FORMS = ("zero", "one", "two", "few", "many", "other")
 MAX_LANGUAGES, MAX_CHARACTERS = 100, 2000  # in a publisher's file; in one of its strings
 MAX_FILE_BYTES = 5 * 10**6
 
-_EXPORT, _OWN = b"export default ", ".own.js"
+_EXPORT = b"export default "
 _PLACEHOLDER = re.compile(r"\{(\w+)\}", re.ASCII)
 _EXAMPLE = '{"en": {"common.scan": "Scan a label"}}'
 _HEAD_SCRIPT = f'<script src="{CODE}language.js"></script>'
-_ROOT = re.compile(r"<html\b([^>]*)>")
-_ROOT_ATTRIBUTES = re.compile(r' (lang|dir|data-paragraph-languages)="[^"]*"')
 _TEXT = re.compile(r'(\bdata-text="([\w.-]+)"[^>]*>)[^<]*')
-_LABEL = re.compile(r'(\bdata-label="([\w.-]+)")( aria-label="[^"]*")?')
+_LABEL = re.compile(r'\bdata-label="([\w.-]+)"')
+_DESCRIPTION = re.compile(r'\bdata-content="([\w.-]+)"')
 
 
 def catalogue_script(strings: Mapping[str, Wording]) -> bytes:
@@ -112,13 +110,13 @@ def _own_languages(app: Mapping[str, bytes], content: bytes) -> dict[str, String
     }
 
 
-def _in_language(page: str, offer: Mapping[str, str], strings: Strings) -> str:
+def _in_language(page: str, offered: Sequence[str], strings: Strings) -> str:
     """Give a page its text in the first of the offered languages, and the list of them all."""
-    listing = html.escape(json.dumps(offer, separators=(",", ":")))
-    attributes = f' lang="{next(iter(offer))}" dir="auto" data-paragraph-languages="{listing}"'
-    page = _ROOT.sub(lambda at: f"<html{attributes}{_ROOT_ATTRIBUTES.sub('', at[1])}>", page, 1)
-    page = _TEXT.sub(lambda at: at[1] + _escaped(strings[at[2]]), page)
-    return _LABEL.sub(lambda at: f'{at[1]} aria-label="{_escaped(strings[at[2]])}"', page)
+    root = f'<html lang="{offered[0]}" dir="auto" data-paragraph-languages="{" ".join(offered)}"'
+    page = page.replace('<html lang="en"', root, 1)
+    page = _DESCRIPTION.sub(lambda at: f'content="{_escaped(strings[at[1]])}"', page)
+    page = _LABEL.sub(lambda at: f'{at[0]} aria-label="{_escaped(strings[at[1]])}"', page)
+    return _TEXT.sub(lambda at: at[1] + _escaped(strings[at[2]]), page)
 
 
 def _escaped(wording: Wording) -> str:
@@ -135,25 +133,23 @@ def translated(app: Mapping[str, bytes], default: str, own_file: bytes) -> dict[
         own_file: the publisher's strings, or empty.
     """
     own = _own_languages(app, own_file) if own_file else {}
-    scripts = {tag: f"{tag}{_OWN}" if tag in own else f"{tag}.js" for tag in (*SHIPPED, *own)}
-    first = next((tag for tag in (default, default.split("-")[0]) if tag in scripts), None)
+    tags = list(dict.fromkeys((*SHIPPED, *own)))
+    first = next((tag for tag in (default, default.split("-")[0]) if tag in tags), None)
     if not first:
         raise ParagraphError(
             f"The site's language: it has no strings in {default}. Choose one of "
-            f"{', '.join(scripts)}, or add that language with --strings."
+            f"{', '.join(tags)}, or add that language with --strings."
         )
-    offer = {first: scripts[first]} | scripts
+    offered = list(dict.fromkeys((first, *tags)))
     strings = own.get(first) or shipped_strings(app, first)
 
-    files = {name: content for name, content in app.items() if not name.endswith(_OWN)}
-    files |= {f"{CODE}strings/{scripts[tag]}": catalogue_script(own[tag]) for tag in own}
-    files[f"{CODE}strings/languages.json"] = json.dumps(offer).encode()
-    for name in [name for name in files if name.endswith(".html")]:
-        page = files[name].decode()
+    files = {**app, f"{CODE}strings/languages.json": json.dumps(offered).encode()}
+    files |= {f"{CODE}strings/{tag}.js": catalogue_script(own[tag]) for tag in own}
+    for name in (name for name in app if name.endswith(".html")):
         if name in ENGLISH_PAGES:
-            page = _in_language(page, {"en": "en.js"}, shipped_strings(app, "en"))
+            page = _in_language(app[name].decode(), ["en"], shipped_strings(app, "en"))
         else:
-            page = _in_language(page.replace(_HEAD_SCRIPT, ""), offer, strings)
+            page = _in_language(app[name].decode(), offered, strings)
             # Before the styles, since a script that follows them would wait for them.
             page = page.replace("</title>", f"</title>{_HEAD_SCRIPT}", 1)
         files[name] = page.encode()

@@ -11,7 +11,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from paragraph_py.errors import ParagraphError
+from paragraph_py.language_tags import checked_tag
 from paragraph_py.options import one_line
+from paragraph_py.site.languages import checked_strings
 
 # The checked settings by name: text, or a file's bytes. One that is not set is absent.
 Settings = Mapping[str, Any]
@@ -72,6 +74,10 @@ SETTINGS = {
     "logo": Setting("FILE", "a picture for the home screen and the icons", _logo, "logo.png"),
     "colour": Setting("'#RRGGBB'", "of the buttons, the links and the installed app", _colour),
     "address": Setting("URL", "where the site will be, for a link preview's picture", _address),
+    "language": Setting("CODE", "for browsers whose own the site lacks; default en", checked_tag),
+    "strings": Setting(
+        "FILE", "your own wording, or another language, in JSON", checked_strings, "strings.json"
+    ),
 }
 
 

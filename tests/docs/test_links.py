@@ -5,6 +5,7 @@ from itertools import chain
 
 import pytest
 
+from bundle.app import catalogue
 from paragraph_py import __all__ as public_names
 from paragraph_py.cli.main import main
 from paragraph_py.recognition import reasons
@@ -66,9 +67,9 @@ def test_every_public_name_is_described():
 
 
 def test_a_reader_can_search_for_what_the_app_says():
-    titles = re.findall(r'title: "(.*)"', read("web/problem.js"))
+    titles = [row["en"] for key, row in catalogue().items() if re.match(r"problem.*title", key)]
     hints = [reasons.TOO_DARK, reasons.TOO_BLURRED, reasons.TOO_LITTLE, reasons.UNKNOWN]
-    hints += [reasons.MIRRORED, reasons.ANOTHER_VERSION.format(12)]
+    hints += [reasons.MIRRORED, reasons.another_version("12")]
     messages = [*titles, *(hint.split(".")[0] for hint in hints)]
     manual = read("docs/troubleshooting.md")
     assert titles and [message for message in messages if message not in manual] == []

@@ -13,7 +13,7 @@ NODE = BUILD_TOOLS / "node"
 def test_the_manual_and_the_app_name_the_browsers_that_are_checked():
     oldest = dict(re.findall(r'(\w+): "([\d.]+)"', (NODE / "browsers.mjs").read_text("utf-8")))
     named = "Safari {safari}, Chrome {chrome}, Firefox {firefox}".format_map(oldest)
-    for path in ("docs/app.md", "web/problem.js", "static/app/selftest.html"):
+    for path in ("docs/app.md", "web/strings/catalogue/problem.json", "static/app/selftest.html"):
         assert named in (ROOT / path).read_text("utf-8"), path
 
 

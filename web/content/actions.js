@@ -1,6 +1,7 @@
 /** Hotspots as the reader may use them. A pack is untrusted, so each action is checked again. */
 
-import { pageName } from "../strings/pages.js";
+import { isName } from "../strings/pages.js";
+import { t } from "../strings/translate.js";
 
 /**
  * @typedef {{kind: "link" | "telephone" | "email", href: string}} Address
@@ -86,14 +87,16 @@ export function destination({ kind, href }) {
 export function describe(action) {
   switch (action.kind) {
     case "link":
-      return `Open ${destination(action)}`;
+      return t("reader.open", { host: destination(action) });
     case "telephone":
-      return `Call ${destination(action)}`;
+      return t("reader.call", { number: destination(action) });
     case "email":
-      return `Write to ${destination(action)}`;
+      return t("reader.write", { address: destination(action) });
     case "page":
-      return `See ${pageName(action.label).replace(/^Page /, "page ")}`;
+      return isName(action.label)
+        ? t("reader.see", { name: action.label })
+        : t("reader.seePage", { label: action.label });
     default:
-      return { note: "Note", image: "Picture", audio: "Sound", video: "Video" }[action.kind];
+      return t(`reader.${action.kind}`);
   }
 }

@@ -1,15 +1,16 @@
 /** The desk's visible controls: three sliders, the page, and a way back to the start. */
 
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { t } from "../strings/translate.js";
 import { Button, IconButton } from "../ui/button.jsx";
 import { Desk } from "./desk.js";
 import { attachGestures } from "./gestures.js";
 import { LIMITS, START } from "./pose.js";
 
 const SLIDERS = /** @type {const} */ ([
-  ["turn", "Turn", 1],
-  ["tilt", "Tilt", 1],
-  ["zoom", "Zoom", 0.02],
+  ["turn", "desk.turn", 1],
+  ["tilt", "desk.tilt", 1],
+  ["zoom", "common.zoom", 0.02],
 ]);
 
 /**
@@ -42,7 +43,7 @@ export function DeskControls({ scanner, pages, start = 0 }) {
       <div class="sliders">
         {SLIDERS.map(([name, label, step]) => (
           <label>
-            {label}
+            {t(label)}
             <input
               type="range"
               min={LIMITS[name][0]}
@@ -55,11 +56,11 @@ export function DeskControls({ scanner, pages, start = 0 }) {
         ))}
       </div>
       <div class="pager">
-        <IconButton label="Previous page" icon="previous" onClick={() => turnPage(-1)} />
-        <output aria-label="Page on the desk">{pages[index].label}</output>
-        <IconButton label="Next page" icon="next" onClick={() => turnPage(1)} />
+        <IconButton label={t("common.previousPage")} icon="previous" onClick={() => turnPage(-1)} />
+        <output aria-label={t("desk.page")}>{pages[index].label}</output>
+        <IconButton label={t("common.nextPage")} icon="next" onClick={() => turnPage(1)} />
         <Button name="reset" onClick={() => desk.move(START)}>
-          Reset
+          {t("common.reset")}
         </Button>
       </div>
     </>

@@ -1,5 +1,6 @@
 /** A sample page on a desk, as a source of frames. The engine gets its pixels and nothing else. */
 
+import { t } from "../strings/translate.js";
 import { contextOf } from "../ui/dom.js";
 import { Problem } from "../problem.js";
 import { hostLacks, siteUrl } from "../site.js";
@@ -45,10 +46,7 @@ export class Desk extends EventTarget {
   constructor() {
     super();
     this.canvas.setAttribute("role", "application");
-    this.canvas.setAttribute(
-      "aria-label",
-      "Sample page. Arrow keys move it, Q and E turn it, W and S tilt it, plus and minus zoom.",
-    );
+    this.canvas.setAttribute("aria-label", t("desk.picture"));
     new ResizeObserver(() => this.#redraw()).observe(this.canvas);
   }
 

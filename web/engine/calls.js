@@ -5,10 +5,11 @@ import { fetchFile, sizeOf, tally } from "../packs/download.js";
 import { libraryPacks, readMedia } from "../packs/sources.js";
 import { Problem } from "../problem.js";
 import { runtimeFiles } from "../runtime/start.js";
-import { fetchManifest, savedManifest, searchNotice, siteUrl } from "../site.js";
+import { fetchManifest, savedManifest, searchHost, siteUrl } from "../site.js";
 import { savedRecords, watchRecords } from "../storage/records.js";
-import { missingPackHint } from "../strings/saving.js";
+import { packTitle } from "../strings/saving.js";
 import { heartbeat, whileWaiting } from "../worker/serve.js";
+import { withHint } from "./hints.js";
 import * as library from "./library.js";
 import * as loader from "./loader.js";
 import { engine, outline, registry, startPython } from "./python.js";
@@ -23,7 +24,7 @@ const HURRIED_MS = 1500;
 let remote;
 /** The id of the pack that hides all others, if any. */
 let alone = "";
-let notice = "";
+let host = "";
 /** @type {(value?: unknown) => void} says that a video's frame is waiting */
 let hurry;
 const untilHurried = () =>
@@ -60,7 +61,9 @@ export async function search(options) {
   if (result.matches.length) void loader.prefetch();
   else library.retry();
   const [missing] = result.unknown && !alone ? library.missing() : [];
-  return missing ? { ...result, reason: missingPackHint(missing) } : result;
+  if (!missing) return result;
+  const key = missing.hasFailed ? "hint.packNotSaved" : "hint.packLoading";
+  return withHint(result, key, packTitle(missing.pack));
 }
 
 /** What the page may ask for with `engine.call(name, ...args)`. */
@@ -96,7 +99,7 @@ export const calls = {
 
   outline,
 
-  searchNotice: () => notice,
+  searchHost: () => host,
 
   /** Wait only a little longer for the network, over a photo. */
   hurry: () => hurry(),
@@ -150,5 +153,5 @@ export async function start() {
     await library.usable();
   }
   if (manifest.search) remote = new Remote(siteUrl(manifest.search));
-  notice = searchNotice(manifest);
+  host = searchHost(manifest);
 }

@@ -1,6 +1,7 @@
 /** The page's side of the engine: pictures and other calls for its worker. */
 
 import { Problem } from "../problem.js";
+import { t } from "../strings/translate.js";
 import { WorkerClient } from "../worker/client.js";
 import { framesKnowTheirRotation } from "./pixels.js";
 
@@ -48,7 +49,10 @@ export class Engine extends WorkerClient {
         // A video's frame would be stale after a restart, and its page must not stay on show.
         if (options.live && !hadCrashed && this.hasCrashed) throw new Problem("crashed");
         const args = [moved, { ...options, lent }];
-        return this.request("find", args, { timeoutMs: FIND_TIMEOUT_MS, moved });
+        /** @type {Result} */
+        const result = await this.request("find", args, { timeoutMs: FIND_TIMEOUT_MS, moved });
+        const { phrase, reason } = result;
+        return { ...result, hint: phrase ? t(phrase.key, phrase.values) : reason };
       });
     } finally {
       if (!options.live) this.#photos -= 1;

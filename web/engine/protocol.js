@@ -31,7 +31,9 @@
  * @typedef {object} Result
  * @property {Match[]} matches
  * @property {number} ms
- * @property {string | null} reason
+ * @property {string | null} reason in English
+ * @property {import("../strings/translate.js").Phrase} [phrase] the same, as the worker sends it
+ * @property {string | null} [hint] the same, in the reader's language
  * @property {PageName[]} similar pages of which the picture shows another version
  * @property {boolean} [tracked] whether the pages were followed from the frame before
  * @property {boolean} [moving] false while the view is still

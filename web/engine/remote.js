@@ -6,11 +6,14 @@
 import { AwakeTimer } from "../awake-timer.js";
 import { heartbeat } from "../worker/serve.js";
 import { Excerpts } from "./excerpts.js";
+import { withHint } from "./hints.js";
 import { withData } from "./library.js";
 import { engine, python, registry } from "./python.js";
 import { SearchClient, SearchError } from "./search-client.js";
 
 /**
+ * @import {HintKey} from "./hints.js"
+ *
  * paragraph_py.browser.remote.QueryMaker, as JavaScript sees it.
  * @typedef {object} QueryMaker
  * @property {(turn: number) => string} live
@@ -37,9 +40,6 @@ const PHOTO_TIMEOUT_MS = 10_000;
 /** Fruitless queries of a video before the reader is told so. */
 const HOPEFUL_TURNS = 4;
 
-const ASKING = "Asking the search server…";
-const NOT_FOUND = "The search server does not have this page. Try another, or show more of it.";
-
 export class Remote {
   /** @type {QueryMaker} */
   #queries = python.pyimport("paragraph_py.browser.remote").QueryMaker(engine, registry);
@@ -51,7 +51,7 @@ export class Remote {
   #askedAtMs = -Infinity;
   #isAsking = false;
   #wasLegible = false;
-  /** @type {{hint: string, untilMs: number, backoffMs: number} | null} until an answer comes */
+  /** @type {{hint: HintKey, untilMs: number, backoffMs: number} | null} until an answer comes */
   #trouble = null;
   /** The wait that the server asked for. A photo heeds only this: someone is waiting for it. */
   #barredUntilMs = 0;
@@ -102,8 +102,8 @@ export class Remote {
       if (body) void this.#askLive(body);
     }
     if (!isLegible || (isSimilar && this.#turn > HOPEFUL_TURNS)) return result;
-    const hint = this.#trouble?.hint ?? (this.#turn > HOPEFUL_TURNS ? NOT_FOUND : ASKING);
-    return { ...result, reason: hint };
+    const usual = this.#turn > HOPEFUL_TURNS ? "hint.serverLacks" : "hint.serverAsked";
+    return withHint(result, this.#trouble?.hint ?? usual);
   }
 
   /** @param {string} body */
@@ -141,7 +141,8 @@ export class Remote {
     void hurried.then(giveUp);
     let result = this.#queries.has_packs() ? await read() : null;
     let remainingMs = PHOTO_TIMEOUT_MS;
-    let hint = "";
+    /** @type {HintKey | undefined} */
+    let hint;
     for (let turn = 0; !result?.matches.length && !hint && !isLate; turn++) {
       heartbeat();
       const body = this.#queries.still(turn);
@@ -155,12 +156,12 @@ export class Remote {
       remainingMs -= performance.now() - askedMs;
       heartbeat();
       if (isNew) result = await read();
-      hint = isNew === null ? new SearchError("slow").message : (this.#trouble?.hint ?? "");
+      hint = isNew === null ? "hint.serverSlow" : this.#trouble?.hint;
     }
     result ??= await read();
-    if (result.unknown) hint ||= NOT_FOUND;
-    const reason = result.matches.length ? null : hint || result.reason;
-    return { ...result, reason, ms: performance.now() - startMs };
+    if (result.unknown) hint ??= "hint.serverLacks";
+    if (hint && !result.matches.length) result = withHint(result, hint);
+    return { ...result, ms: performance.now() - startMs };
   }
 
   /**
@@ -174,12 +175,12 @@ export class Remote {
       this.#trouble = null;
       return isNew;
     } catch (error) {
-      const { message, waitMs } = error instanceof SearchError ? error : new SearchError("wrong");
+      const { hint, waitMs } = error instanceof SearchError ? error : new SearchError("wrong");
       const doubledMs = this.#trouble ? 2 * this.#trouble.backoffMs : FIRST_BACKOFF_MS;
       const backoffMs = Math.min(doubledMs, LONGEST_BACKOFF_MS);
       this.#barredUntilMs = performance.now() + Math.min(waitMs, LONGEST_RETRY_AFTER_MS);
       const untilMs = Math.max(performance.now() + backoffMs, this.#barredUntilMs);
-      this.#trouble = { hint: message, untilMs, backoffMs };
+      this.#trouble = { hint, untilMs, backoffMs };
       this.#turn = 0;
       return false;
     }

@@ -3,6 +3,7 @@
 import { AwakeTimer } from "../awake-timer.js";
 import { TransferError, transfer } from "../packs/transfer.js";
 import { Problem } from "../problem.js";
+import { REASONS } from "./hints.js";
 
 /**
  * @typedef {{edition: string, pages: number[], partial: boolean}} Excerpt
@@ -20,22 +21,23 @@ const MAX_MEDIA_BYTES = 256 << 20;
 const MAX_EXCERPT_PAGES = 64;
 const EDITION = /^[0-9a-f]{8,64}$/;
 
-const HINTS = {
-  down: "The search server cannot be reached. Check your connection, or try again later.",
-  slow: "The search server is too slow to answer. Try again in a moment.",
-  busy: "The search server is busy. Try again in a moment.",
-  refused: "The search server refuses this site. Tell the site’s publisher.",
-  wrong: "The search server’s answer cannot be used. Tell the site’s publisher.",
-};
+const HINTS = /** @type {const} */ ({
+  down: "hint.serverDown",
+  slow: "hint.serverSlow",
+  busy: "hint.serverBusy",
+  refused: "hint.serverRefuses",
+  wrong: "hint.serverWrong",
+});
 
-/** Its message is a hint for the reader, in our words and never the server's. */
+/** It has a hint for the reader, in our words and never the server's. */
 export class SearchError extends Error {
   /**
    * @param {keyof typeof HINTS} kind
    * @param {number} [waitMs] what the server asked for
    */
   constructor(kind, waitMs = 0) {
-    super(HINTS[kind]);
+    super(REASONS[HINTS[kind]]);
+    this.hint = HINTS[kind];
     this.waitMs = waitMs;
   }
 }

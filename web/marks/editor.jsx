@@ -1,22 +1,24 @@
 /** Editing marks, the same on the paper and in the notes. */
 
 import { useId, useState } from "preact/hooks";
+import { rich, t } from "../strings/translate.js";
 import { takeFocus } from "../ui/button.jsx";
 import { Failure } from "../ui/failure.jsx";
 import { MOST_CHARACTERS } from "./format.js";
 import { changeMarks, removeMarks } from "./store.js";
 
-/** @import {Kind} from "./format.js" */
+/**
+ * @import {Kind} from "./format.js"
+ * @typedef {"yellow" | "green" | "blue" | "pink" | "red" | "black"} ColourName
+ * @typedef {Partial<Record<ColourName, string>>} Palette
+ */
 
 /** Pale for what lies over words, and strong for lines. The first is the default. */
-const PALE = { Yellow: "#ffd21f", Green: "#4cd964", Blue: "#4ab8ff", Pink: "#ff6fae" };
-const STRONG = { Red: "#e0301e", Blue: "#1a4fd6", Green: "#0a8a4a", Black: "#16211f" };
+const PALE = { yellow: "#ffd21f", green: "#4cd964", blue: "#4ab8ff", pink: "#ff6fae" };
+const STRONG = { red: "#e0301e", blue: "#1a4fd6", green: "#0a8a4a", black: "#16211f" };
 
 export function NotSaved() {
-  const remedy = "Free some space, or leave private browsing, and try again.";
-  return (
-    <Failure error={`That was not saved: this browser’s storage is full or blocked. ${remedy}`} />
-  );
+  return <Failure error={t("marks.notSaved")} />;
 }
 
 /**
@@ -39,26 +41,24 @@ export const defaultColour = (kind) => Object.values(paletteOf(kind))[0];
 export function EditionNotice({ group }) {
   const [{ corrected }] = group;
   if (group.some((mark) => mark.unplaced)) {
-    return <small class="edition">Set aside: not in the new edition</small>;
+    return <small class="edition">{t("marks.setAside")}</small>;
   }
   return corrected ? (
-    <small class="edition">
-      Now reads: <bdi>{corrected}</bdi>
-    </small>
+    <small class="edition">{rich("marks.nowReads", { words: <bdi>{corrected}</bdi> })}</small>
   ) : null;
 }
 
-/** @param {{palette: Record<string, string>, chosen: string, onChoice(colour: string): void}} props */
+/** @param {{palette: Palette, chosen: string, onChoice(colour: string): void}} props */
 export function ColourPicker({ palette, chosen, onChoice }) {
   const name = useId();
   return (
-    <div class="colours" role="radiogroup" aria-label="Colour">
-      {Object.entries(palette).map(([title, colour]) => (
+    <div class="colours" role="radiogroup" aria-label={t("marks.colour")}>
+      {Object.entries(palette).map(([colourName, colour]) => (
         <input
           type="radio"
           name={name}
-          title={title}
-          aria-label={title}
+          title={t(`marks.${/** @type {ColourName} */ (colourName)}`)}
+          aria-label={t(`marks.${/** @type {ColourName} */ (colourName)}`)}
           checked={colour === chosen}
           style={{ backgroundColor: colour }}
           onChange={() => onChoice(colour)}
@@ -97,8 +97,8 @@ export function MarkEditor({ group, say, isDraft, focus, children }) {
       {kind === "note" && (
         <textarea
           ref={focus ? takeFocus : undefined}
-          aria-label="Your note"
-          placeholder="Your note"
+          aria-label={t("marks.yourNote")}
+          placeholder={t("marks.yourNote")}
           rows={3}
           dir="auto"
           maxLength={MOST_CHARACTERS}

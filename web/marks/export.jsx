@@ -2,12 +2,13 @@
 
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { DocumentWorker, PythonFile, Refusal } from "../documents/client.js";
-import { counted, loadingText } from "../strings/pages.js";
+import { loadingText } from "../strings/pages.js";
+import { rich, t } from "../strings/translate.js";
 import { Button, FileButton, takeFocus } from "../ui/button.jsx";
 import { Dialog } from "../ui/dialog.jsx";
-import { Failure } from "../ui/failure.jsx";
+import { Detail, Failure } from "../ui/failure.jsx";
 import { marksFile } from "./format.js";
-import { groupBy } from "./names.js";
+import { groupBy, marksText } from "./names.js";
 import { withAnchors } from "./placing.js";
 import { newId } from "./store.js";
 
@@ -23,21 +24,35 @@ const bytesOf = async (marks) => new Uint8Array(await marksFile(marks).arrayBuff
 
 /**
  * Downloads a file, and leaves its link for a browser that wants a fresh tap.
- * @param {{file: File, count: number, leftOut?: string}} props `count` is of its marks
+ * @param {{file: File, count: number, leftOut?: number, cause?: string}} props
+ *   `count` is of its marks, and `cause` is Python's account of those that are left out
  */
-function Download({ file, count, leftOut }) {
+function Download({ file, count, leftOut = 0, cause = "" }) {
   const href = useMemo(() => URL.createObjectURL(file), [file]);
   const link = useRef(/** @type {HTMLAnchorElement?} */ (null));
   useLayoutEffect(() => {
     link.current?.click();
     return () => URL.revokeObjectURL(href);
   }, [href]);
+  const download = (
+    <a ref={link} href={href} download={file.name}>
+      {file.name}
+    </a>
+  );
   return (
     <span>
-      <a ref={link} href={href} download={file.name}>
-        {file.name}
-      </a>{" "}
-      has {counted(count, "mark")}.{leftOut && ` Left out: ${leftOut}.`}
+      {rich("export.has", { file: download, marks: marksText(count) })}{" "}
+      {leftOut > 0 && t("export.leftOut", { marks: marksText(leftOut) })}{" "}
+      {cause && <Detail text={`(${cause})`} />}
+    </span>
+  );
+}
+
+/** @param {{words: StringKey, cause: string}} props */
+function Refused({ words, cause }) {
+  return (
+    <span>
+      {t(words)} <Detail text={cause} />
     </span>
   );
 }
@@ -48,7 +63,7 @@ function PasswordField({ onPassword }) {
   return (
     <>
       <label>
-        Password
+        {t("export.password")}
         <input
           ref={takeFocus}
           type="password"
@@ -57,7 +72,7 @@ function PasswordField({ onPassword }) {
           onKeyDown={(event) => event.key === "Enter" && onPassword(password)}
         />
       </label>
-      <Button onClick={() => onPassword(password)}>Unlock</Button>
+      <Button onClick={() => onPassword(password)}>{t("export.unlock")}</Button>
     </>
   );
 }
@@ -70,11 +85,14 @@ function Choices({ marks, onSvg, onPdf }) {
       {/* By its file's name, since that is the file to choose. */}
       <strong dir="auto">{marks[0].document}</strong>
       <small>
-        {counted(marks.length, "mark")} on {counted(pages, "page")}
+        {t("export.marksOnPages", {
+          marks: marksText(marks.length),
+          pages: t("common.pageCount", { count: pages }),
+        })}
       </small>
-      <Button onClick={onSvg}>Save as SVG</Button>
+      <Button onClick={onSvg}>{t("export.svg")}</Button>
       <FileButton accept=".pdf,application/pdf" onFiles={([file]) => onPdf(file)}>
-        Add to PDF…
+        {t("export.pdf")}
       </FileButton>
     </section>
   );
@@ -90,13 +108,19 @@ export function ExportDialog({ marks, onClose }) {
   /** @param {() => Promise<ComponentChildren>} work gives its outcome */
   async function attempt(work) {
     setBusy(true);
-    say("Working…");
+    say(t("export.working"));
     try {
       await worker.ready((progress) => progress.total && say(loadingText(progress)));
-      say("Working…");
+      say(t("export.working"));
       say(await work());
     } catch (error) {
-      say(<span>{error instanceof Refusal ? error.message : <Failure error={error} />}</span>);
+      if (error instanceof Refusal) say(<Refused words="export.refused" cause={error.message} />);
+      else
+        say(
+          <span>
+            <Failure error={error} />
+          </span>,
+        );
     }
     setBusy(false);
   }
@@ -127,31 +151,31 @@ export function ExportDialog({ marks, onClose }) {
       ];
       const [pdf, count, cause] = await worker.run(`${PYTHON}:pdf`, values, PDF_TIMEOUT_MS);
       const name = `${stemOf(original.name)}-marked.pdf`;
-      const why = cause ? `, since ${cause}` : " from another edition";
-      const leftOut = count < own.length ? counted(own.length - count, "mark") + why : "";
       const file = new File([pdf], name, { type: "application/pdf" });
-      return <Download {...{ file, count, leftOut }} />;
+      return <Download {...{ file, count, cause }} leftOut={own.length - count} />;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       // These two remedies name the command line's options.
       const cause = `${error.message.slice(0, error.message.lastIndexOf(";"))}.`;
       if (error.kind === "PasswordError") {
-        return [cause, <PasswordField onPassword={(password) => again({ password })} />];
+        return [
+          <Refused words="export.locked" cause={cause} />,
+          <PasswordField onPassword={(password) => again({ password })} />,
+        ];
       }
       if (error.kind !== "UncertainError") throw error;
       const insist = () => again({ document: own[0].document });
-      return [cause, <Button onClick={insist}>Use it anyway</Button>];
+      return [
+        <Refused words="export.uncertain" cause={cause} />,
+        <Button onClick={insist}>{t("export.anyway")}</Button>,
+      ];
     }
   }
 
   return (
-    <Dialog class="export" label="Export marks" onClose={onClose}>
-      <h2>Export marks</h2>
-      <p>
-        {marks.length
-          ? "For a PDF, choose the original: you get a copy with the marks in it. Nothing is uploaded."
-          : "There are no marks yet."}
-      </p>
+    <Dialog class="export" label={t("export.title")} onClose={onClose}>
+      <h2>{t("export.title")}</h2>
+      <p>{t(marks.length ? "export.about" : "export.empty")}</p>
       <fieldset disabled={isBusy}>
         {groupBy(marks, (mark) => mark.document).map((own) => (
           <Choices
@@ -164,7 +188,7 @@ export function ExportDialog({ marks, onClose }) {
       <div class="outcome" role="status">
         {outcome}
       </div>
-      <Button onClick={onClose}>Close</Button>
+      <Button onClick={onClose}>{t("common.close")}</Button>
     </Dialog>
   );
 }

@@ -2,6 +2,7 @@
 
 import FILE from "../../paragraph_py/marks/rules.json";
 import { around, union } from "../content/rects.js";
+import { t } from "../strings/translate.js";
 
 /**
  * @typedef {"highlight" | "underline" | "note" | "ink"} Kind
@@ -131,10 +132,8 @@ export function marksFile(marks) {
  * @throws {MarksError} with the cause and the remedy
  */
 export async function readMarksFile(file) {
-  const again = "Export the marks again, and choose that file.";
   if (file.size > FILE.maxBytes) {
-    const limit = `${FILE.maxBytes / 1e6} MB`;
-    throw new MarksError(`It is larger than ${limit}. Export one document at a time.`);
+    throw new MarksError(t("marks.fileTooLarge", { megabytes: FILE.maxBytes / 1e6 }));
   }
   let content;
   try {
@@ -143,24 +142,23 @@ export async function readMarksFile(file) {
     const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]] ?? "utf-8";
     content = JSON.parse(new TextDecoder(encoding, { fatal: true }).decode(bytes));
   } catch {
-    throw new MarksError(`It is not JSON in UTF-8, or it is cut short. ${again}`);
+    throw new MarksError(t("marks.fileNotJson"));
   }
   if (content?.format !== FILE.format || !Array.isArray(content.marks)) {
-    throw new MarksError("It is not a file of marks. Choose one that “Export” made.");
+    throw new MarksError(t("marks.fileNotMarks"));
   }
   if (content.version !== FILE.version) {
-    throw new MarksError("It is from another version of pARagraph. Import it on a newer site.");
+    throw new MarksError(t("marks.fileOtherVersion"));
   }
   if (content.marks.length > FILE.maxMarks) {
-    const limit = FILE.maxMarks.toLocaleString("en");
-    throw new MarksError(`It has more than ${limit} marks. Export one document at a time.`);
+    throw new MarksError(t("marks.fileTooMany", { most: FILE.maxMarks }));
   }
   return /** @type {unknown[]} */ (content.marks).map((value, index) => {
     try {
       return cleanMark(value);
     } catch (error) {
       if (!(error instanceof MarksError)) throw error;
-      throw new MarksError(`In mark ${index + 1}, ${error.message}. ${again}`);
+      throw new MarksError(t("marks.fileBadMark", { number: index + 1, fault: error.message }));
     }
   });
 }

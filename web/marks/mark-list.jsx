@@ -2,6 +2,7 @@
 
 import { useMemo, useState } from "preact/hooks";
 import { pageName } from "../strings/pages.js";
+import { t } from "../strings/translate.js";
 import { Button, IconButton, takeFocus } from "../ui/button.jsx";
 import { saveFile } from "../ui/save-file.js";
 import { EditionNotice, MarkEditor } from "./editor.jsx";
@@ -28,7 +29,7 @@ export function saveMarks(marks) {
 function Row({ group, say, onDelete }) {
   const [isEditing, setEditing] = useState(false);
   const [{ kind, label, colour, quote, text }] = group;
-  const name = `${nameOf(group)}, ${pageName(label)}`;
+  const name = t("marks.onPage", { name: nameOf(group), page: pageName(label) });
   const isNote = kind === "note";
   return (
     <li>
@@ -45,15 +46,23 @@ function Row({ group, say, onDelete }) {
         {isEditing && (
           <MarkEditor group={group} say={say} focus>
             <Button ref={isNote ? undefined : takeFocus} onClick={() => setEditing(false)}>
-              Done
+              {t("common.done")}
             </Button>
           </MarkEditor>
         )}
       </div>
       {!isEditing && (
-        <IconButton label={`Edit: ${name}`} icon="edit" onClick={() => setEditing(true)} />
+        <IconButton
+          label={t("marks.editNamed", { name })}
+          icon="edit"
+          onClick={() => setEditing(true)}
+        />
       )}
-      <IconButton label={`Delete: ${name}`} icon="delete" onClick={() => onDelete(group)} />
+      <IconButton
+        label={t("marks.deleteNamed", { name })}
+        icon="delete"
+        onClick={() => onDelete(group)}
+      />
     </li>
   );
 }
@@ -80,7 +89,7 @@ export function MarkList({ marks, titles, ...actions }) {
     return (
       <section key={fileOf(own[0])}>
         <h3>
-          <bdi>{title}</bdi> {isRepeat && <small>(another edition or file)</small>}
+          <bdi>{title}</bdi> {isRepeat && <small>{t("marks.anotherEdition")}</small>}
         </h3>
         <ul>
           {shown.map((group) => (
@@ -88,21 +97,17 @@ export function MarkList({ marks, titles, ...actions }) {
           ))}
         </ul>
         <div class="row">
-          <Button onClick={() => setExported(own)}>Save as PDF or SVG</Button>
-          <Button onClick={() => saveMarks(own)}>Save as JSON</Button>
+          <Button onClick={() => setExported(own)}>{t("marks.savePdfOrSvg")}</Button>
+          <Button onClick={() => saveMarks(own)}>{t("marks.saveJson")}</Button>
         </div>
       </section>
     );
   });
   return (
     <div class="marks">
-      {!marks.length && (
-        <p class="empty">
-          No marks yet. Scan a page, then tap a word to highlight it or to leave a note.
-        </p>
-      )}
+      {!marks.length && <p class="empty">{t("marks.empty")}</p>}
       {sections}
-      {room < 0 && <Button onClick={() => setRows(rows + BATCH)}>Show more</Button>}
+      {room < 0 && <Button onClick={() => setRows(rows + BATCH)}>{t("marks.showMore")}</Button>}
       {exported && <ExportDialog marks={exported} onClose={() => setExported(null)} />}
     </div>
   );

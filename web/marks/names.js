@@ -1,13 +1,17 @@
 /** Naming, grouping and ordering marks, the same on the paper and in the notes. */
 
+import { t } from "../strings/translate.js";
 import { boundsOf } from "./format.js";
-
-const NAMES = { highlight: "Highlight", underline: "Underline", note: "Note", ink: "Drawing" };
 
 /** @param {Mark[]} group one mark, or a page's strokes */
 export function nameOf(group) {
-  return NAMES[group[0].kind] + (group.length > 1 ? ` (${group.length} strokes)` : "");
+  return group.length > 1
+    ? t("marks.strokes", { count: group.length })
+    : t(`marks.${group[0].kind}`);
 }
+
+/** @param {number} count */
+export const marksText = (count) => t("marks.count", { count });
 
 /**
  * @param {Mark[]} marks

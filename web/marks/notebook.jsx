@@ -3,8 +3,9 @@
 import { useState } from "preact/hooks";
 import { safeAddress } from "../content/actions.js";
 import { fetchManifest } from "../site.js";
-import { counted, pageName } from "../strings/pages.js";
-import { WHEN } from "../strings/saving.js";
+import { pageName } from "../strings/pages.js";
+import { timeText } from "../strings/saving.js";
+import { rich, sentences, t } from "../strings/translate.js";
 import { Button, FileButton, Icon } from "../ui/button.jsx";
 import { Failure } from "../ui/failure.jsx";
 import { useLoaded } from "../ui/hooks.js";
@@ -13,10 +14,8 @@ import { MarksError } from "./format.js";
 import { clearHistory, readHistory, watchHistory } from "./history.js";
 import { Link } from "./links.jsx";
 import { MarkList, saveMarks } from "./mark-list.jsx";
-import { byFile, grouped, nameOf } from "./names.js";
+import { byFile, grouped, marksText, nameOf } from "./names.js";
 import { allMarks, importMarks, putMarks, removeMarks, watchMarks } from "./store.js";
-
-const NO_STORAGE = "This browser lets the site store nothing. Allow site data, and reload.";
 
 /** @param {import("./history.js").Entry} entry */
 function historyItem({ id, title, document, label, href, time }) {
@@ -32,7 +31,7 @@ function historyItem({ id, title, document, label, href, time }) {
           <small>{pageName(label)}</small>
         </div>
       )}
-      <time dateTime={new Date(time).toISOString()}>{WHEN.format(time)}</time>
+      <time dateTime={new Date(time).toISOString()}>{timeText(time)}</time>
     </li>
   );
 }
@@ -59,16 +58,16 @@ export function Notebook() {
   }
   /** @param {File} file */
   async function bring(file) {
-    say("Importing…");
+    say(t("marks.importing"));
     try {
       const { added, known } = await importMarks(file);
-      const rest = known ? ` ${known} ${known === 1 ? "was" : "were"} here already.` : "";
-      say(`Imported ${counted(added, "mark")}.${rest}`);
+      const rest = known > 0 && t("marks.known", { count: known });
+      say(sentences(t("marks.imported", { marks: marksText(added) }), rest));
     } catch (error) {
       const cause = error instanceof MarksError ? error.message : <NotSaved />;
       say(
         <>
-          <bdi>{file.name}</bdi> was not imported. {cause}
+          {rich("marks.notImported", { file: <bdi>{file.name}</bdi> })} {cause}
         </>,
       );
     }
@@ -84,27 +83,29 @@ export function Notebook() {
   return (
     <div class="notebook">
       <header>
-        <h2>Marks</h2>
+        <h2>{t("marks.heading")}</h2>
         <FileButton accept=".json,application/json" onFiles={([file]) => bring(file)}>
-          Import
+          {t("marks.import")}
         </FileButton>
         <Button disabled={!marks?.length} onClick={() => saveMarks(marks ?? [])}>
-          Export
+          {t("common.export")}
         </Button>
       </header>
       <p class="notice" aria-live="polite">
-        {message ?? (marks === null && <Failure error={NO_STORAGE} />)}
+        {message ?? (marks === null && <Failure error={t("marks.noStorage")} />)}
         {undoable.length > 0 && (
           <>
             {" "}
-            {undoable.length > 1 ? counted(undoable.length, "mark") : nameOf(undoable[0])} deleted.
+            {t("marks.deleted", {
+              name: undoable.length > 1 ? marksText(undoable.length) : nameOf(undoable[0]),
+            })}
             <Button
               key={deleted.length}
               ref={focusInPlace}
               icon="undo"
               onClick={() => reportSaving(say, restore())}
             >
-              Undo
+              {t("common.undo")}
             </Button>
           </>
         )}
@@ -116,16 +117,16 @@ export function Notebook() {
         />
       )}
       <header>
-        <h2>History</h2>
+        <h2>{t("marks.history")}</h2>
         <Button
           icon="delete"
           disabled={!history.length}
           onClick={() => reportSaving(say, clearHistory())}
         >
-          Clear history
+          {t("marks.clearHistory")}
         </Button>
       </header>
-      {!history.length && <p class="empty">Pages and links that you visit appear here.</p>}
+      {!history.length && <p class="empty">{t("marks.emptyHistory")}</p>}
       <ol class="history">{history.map(historyItem)}</ol>
     </div>
   );

@@ -1,6 +1,7 @@
 /** Paper does not update: which printed pages one edition of a pack knows, and another does not. */
 
 import { listed, pagesText } from "../strings/saving.js";
+import { t } from "../strings/translate.js";
 
 /**
  * @typedef {object} Printed a run of one document's pages, as an edition's listing has it
@@ -54,13 +55,15 @@ export function comparePrinted(before, after) {
  * @returns {string} what its reader should know first, if anything
  */
 export function outdatedNotice(comparisons) {
-  if (comparisons.includes(null)) return "Printed pages that have changed may stop scanning.";
+  if (comparisons.includes(null)) return t("offline.changedMayStop");
   /** @type {Map<string, Set<string>>} */
   const labels = new Map();
   for (const { title, label } of comparisons.flatMap((each) => each?.outdated ?? [])) {
     labels.set(title, (labels.get(title) ?? new Set()).add(label));
   }
-  const named = [...labels].map(([title, own]) => `${pagesText(own)} of “${title}”`);
+  const named = [...labels].map(([title, own]) =>
+    t("offline.pagesOf", { pages: pagesText(own), title }),
+  );
   if (!named.length) return "";
-  return `On copies already printed, ${listed(named, NAMED_DOCUMENTS)} may stop scanning.`;
+  return t("offline.namedMayStop", { pages: listed(named, NAMED_DOCUMENTS) });
 }

@@ -1,6 +1,7 @@
 /** The frame of the one card that is open over the bottom of the picture. */
 
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { t } from "../strings/translate.js";
 import { IconButton } from "../ui/button.jsx";
 
 /**
@@ -37,7 +38,7 @@ export function Card({ reader, title, tool = {}, status, children }) {
         <h2 id="panel-title" dir="auto">
           {title}
         </h2>
-        <IconButton label="Done" icon="close" onClick={() => reader.close()} />
+        <IconButton label={t("common.done")} icon="close" onClick={() => reader.close()} />
       </header>
       <div class="body">{children}</div>
       <p class="notice" aria-live="polite">

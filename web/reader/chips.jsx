@@ -4,7 +4,8 @@ import { describe } from "../content/actions.js";
 import { iconOf } from "../content/paint.js";
 import { Link } from "../marks/links.jsx";
 import { grouped, nameOf } from "../marks/names.js";
-import { counted, pageName } from "../strings/pages.js";
+import { pageName, pageNames } from "../strings/pages.js";
+import { direction, sentences, t } from "../strings/translate.js";
 import { Button } from "../ui/button.jsx";
 
 /** Of a mark's words, in its button's name. */
@@ -43,7 +44,7 @@ function PageChips({ reader, page }) {
     return (
       <li key={id}>
         <Button class="own" icon={kind} onClick={() => reader.openThing(page, { marks: group })}>
-          {nameOf(group) + (words ? `: ${words}` : "")}
+          {words ? t("common.labelled", { name: nameOf(group), value: words }) : nameOf(group)}
         </Button>
       </li>
     );
@@ -58,14 +59,19 @@ function PageChips({ reader, page }) {
 
 /** @param {WheelEvent & {currentTarget: HTMLElement}} event A mouse has only the one wheel. */
 function scrollSideways({ currentTarget, deltaY }) {
-  currentTarget.scrollLeft += deltaY;
+  currentTarget.scrollLeft += direction() === "rtl" ? -deltaY : deltaY;
 }
 
 /** @param {{reader: Reader}} props */
 export function Chips({ reader }) {
   const pages = reader.pages.current;
-  const names = pages.map(({ sheet }) => pageName(sheet.label));
-  const counts = pages.map((page) => counted(distinctHotspots(page).length, "hotspot"));
+  const names = pageNames(pages);
+  const counts = pages.map((page) =>
+    t("reader.hotspotCount", {
+      page: pageName(page.sheet.label),
+      count: distinctHotspots(page).length,
+    }),
+  );
   // Both pages of a spread list the same ones.
   const byId = new Map(pages.flatMap((page) => page.unplaced.map((mark) => [mark.id, mark])));
   const unplaced = grouped([...byId.values()]).length;
@@ -73,19 +79,19 @@ export function Chips({ reader }) {
   return (
     <>
       <p class="unseen" aria-live="polite">
-        {names.map((name, i) => `${name}: ${counts[i]}.`).join(" ")}
+        {sentences(...counts)}
       </p>
       {hasAny && (
-        <nav class="chips" aria-label={`Hotspots and marks: ${names.join(", ")}`}>
+        <nav class="chips" aria-label={t("reader.chips", { pages: names })}>
           {/* The row of another page starts at its beginning. */}
-          <ul key={names.join()} onWheel={scrollSideways}>
+          <ul key={names} onWheel={scrollSideways}>
             {pages.map((page) => (
               <PageChips reader={reader} page={page} />
             ))}
             {unplaced > 0 && (
               <li>
                 <Button class="own" icon="marks" onClick={() => reader.openNotes()}>
-                  {counted(unplaced, "mark")} set aside
+                  {t("reader.setAside", { count: unplaced })}
                 </Button>
               </li>
             )}

@@ -5,6 +5,7 @@ import { around, distance, nearestIn } from "../content/rects.js";
 import { ColourPicker, defaultColour, NotSaved, paletteOf } from "../marks/editor.jsx";
 import { newMark } from "../marks/placing.js";
 import { putMarks, removeMarks } from "../marks/store.js";
+import { t } from "../strings/translate.js";
 import { Button } from "../ui/button.jsx";
 import { Card } from "./card.jsx";
 import { spotAt } from "./hits.js";
@@ -70,11 +71,11 @@ export function DrawCard({ reader }) {
     },
   };
   return (
-    <Card reader={reader} title="Draw on the page" tool={tool}>
+    <Card reader={reader} title={t("reader.drawTitle")} tool={tool}>
       <div class="row spread">
         <ColourPicker palette={paletteOf("ink")} chosen={colour} onChoice={setColour} />
         <Button icon="undo" disabled={!stored.length} onClick={undo}>
-          Undo
+          {t("common.undo")}
         </Button>
       </div>
     </Card>

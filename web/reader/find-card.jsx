@@ -3,12 +3,12 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { ORANGE } from "../content/paint.js";
 import { findText } from "../content/sheet.js";
-import { pageName } from "../strings/pages.js";
+import { pageNames } from "../strings/pages.js";
+import { t } from "../strings/translate.js";
 import { Button, IconButton, takeFocus } from "../ui/button.jsx";
 import { Failure } from "../ui/failure.jsx";
 import { Card } from "./card.jsx";
 import { SelectionCard } from "./selection-card.jsx";
-import { NO_TEXT } from "./text-card.jsx";
 
 /**
  * @typedef {{page: Page, run: WordRun, rects: Rect[]}} Hit
@@ -55,15 +55,15 @@ export function FindCard({ reader }) {
 
   function status() {
     if (!typed.trim()) return "";
-    if (!pages.length) return "No known page is in view. Point at one to go on looking.";
-    if (answer.pages !== pages) return "Looking…";
+    if (!pages.length) return t("reader.findNoPage");
+    if (answer.pages !== pages) return t("common.looking");
     if (answer.error) return <Failure error={answer.error} />;
-    if (!pages.some(({ sheet }) => sheet.text.words.length)) return NO_TEXT;
+    if (!pages.some(({ sheet }) => sheet.text.words.length)) return t("reader.noText");
     // The phone may have been lowered to type.
-    const names = pages.map(({ sheet }) => pageName(sheet.label)).join(", ");
-    const which = reader.pages.isAway ? ` (${names}, out of view)` : "";
-    if (hits.length) return `${current + 1} of ${hits.length}${which}`;
-    return `Not on this page${which}. Turn the page to go on looking.`;
+    const { isAway } = reader.pages;
+    const values = { part: current + 1, whole: hits.length, pages: pageNames(pages) };
+    if (hits.length) return t(isAway ? "reader.foundAway" : "common.partOfWhole", values);
+    return t(isAway ? "reader.notFoundAway" : "reader.notFound", values);
   }
   const step = () => setCurrent((current + 1) % Math.max(1, hits.length));
   /** @param {Hit} hit */
@@ -91,13 +91,13 @@ export function FindCard({ reader }) {
       }),
   };
   return (
-    <Card reader={reader} title="Find on the page" tool={tool} status={status()}>
+    <Card reader={reader} title={t("reader.findTitle")} tool={tool} status={status()}>
       <div class="row">
         <input
           ref={takeFocus}
           type="search"
-          aria-label="Words to find"
-          placeholder="Type a word"
+          aria-label={t("reader.findLabel")}
+          placeholder={t("reader.findPlaceholder")}
           dir="auto"
           enterkeyhint="next"
           autocapitalize="none"
@@ -106,9 +106,9 @@ export function FindCard({ reader }) {
           onInput={(event) => setTyped(event.currentTarget.value)}
           onKeyDown={(event) => event.key === "Enter" && !event.isComposing && step()}
         />
-        <IconButton label="Next" icon="next" disabled={!hits.length} onClick={step} />
+        <IconButton label={t("reader.next")} icon="next" disabled={!hits.length} onClick={step} />
         <Button disabled={!hits.length} onClick={selectCurrent}>
-          Select
+          {t("reader.select")}
         </Button>
       </div>
     </Card>

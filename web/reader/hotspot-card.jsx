@@ -5,6 +5,7 @@ import { describe } from "../content/actions.js";
 import { CHOSEN } from "../content/paint.js";
 import { loadSibling } from "../content/sheet.js";
 import { Link } from "../marks/links.jsx";
+import { t } from "../strings/translate.js";
 import { Button, takeFocus } from "../ui/button.jsx";
 import { useCloseOnBack } from "../ui/dialog.jsx";
 import { Failure } from "../ui/failure.jsx";
@@ -42,7 +43,7 @@ function PageReference({ page, hotspot, action }) {
 /** @param {Place & {action: Media, startAt?: number}} props `startAt`, in seconds, is Enlarge's */
 function Player({ page, hotspot, action, startAt }) {
   const ref = useRef(/** @type {any} */ (null));
-  const [status, setStatus] = useState(/** @type {import("preact").ComponentChild} */ ("Loading…"));
+  const [status, setStatus] = useState(/** @type {ComponentChildren} */ (t("common.loading")));
   useLayoutEffect(() => {
     const element = ref.current;
     let url = "";
@@ -63,7 +64,7 @@ function Player({ page, hotspot, action, startAt }) {
       URL.revokeObjectURL(url);
     };
   }, []);
-  const onError = () => setStatus(<Failure error="This browser cannot show that file." />);
+  const onError = () => setStatus(<Failure error={t("reader.cannotShow")} />);
   return (
     <>
       {action.kind === "image" && <img ref={ref} alt={hotspot.title} onError={onError} />}
@@ -95,12 +96,12 @@ function FilmControls({ film, ...media }) {
   return (
     <div class="row">
       <Button icon="pause" aria-pressed={!film.wanted} onClick={() => film.play(!film.wanted)}>
-        Pause
+        {t("common.pause")}
       </Button>
       <Button icon="muted" aria-pressed={!film.sounding} onClick={() => film.sound(!film.sounding)}>
-        Mute
+        {t("reader.mute")}
       </Button>
-      <Button onClick={() => setLarge(true)}>Enlarge</Button>
+      <Button onClick={() => setLarge(true)}>{t("reader.enlarge")}</Button>
     </div>
   );
 }
@@ -156,10 +157,14 @@ export function HotspotCard({ reader, ...place }) {
           ))}
         </ul>
       )}
-      {action?.kind === "link" && <small class="address">{action.href}</small>}
+      {action?.kind === "link" && (
+        <small class="address" dir="ltr">
+          {action.href}
+        </small>
+      )}
       {chosen && (
         <Button icon="menu" onClick={() => choose(null)}>
-          Back
+          {t("common.back")}
         </Button>
       )}
     </Card>

@@ -5,6 +5,7 @@ import { nameOf } from "../marks/names.js";
 import { paintMarks } from "../marks/paint.js";
 import { newMark } from "../marks/placing.js";
 import { putMarks, removeMarks } from "../marks/store.js";
+import { t } from "../strings/translate.js";
 import { Button, takeFocus } from "../ui/button.jsx";
 import { Card } from "./card.jsx";
 import { CopyButton } from "./word-actions.jsx";
@@ -61,9 +62,9 @@ function DeletedCard({ reader, taken }) {
       () => reader.say(<NotSaved />),
     );
   return (
-    <Card reader={reader} title={`${nameOf(taken)} deleted`}>
+    <Card reader={reader} title={t("marks.deletedTitle", { name: nameOf(taken) })}>
       <Button ref={takeFocus} icon="undo" onClick={restore}>
-        Undo
+        {t("common.undo")}
       </Button>
     </Card>
   );
@@ -94,7 +95,7 @@ export function MarkCard({ reader, page, group, isDraft }) {
       <EditionNotice group={group} />
       <MarkEditor group={group} say={reader.say} isDraft={isDraft} focus={isDraft}>
         <Button icon="delete" onClick={remove}>
-          Delete
+          {t("common.delete")}
         </Button>
       </MarkEditor>
     </Card>

@@ -5,6 +5,7 @@ import { BADGE_SIZE, BLUE, Brush, iconOf, ORANGE, paintHotspots } from "../conte
 import { distance, least } from "../content/rects.js";
 import { Notebook } from "../marks/notebook.jsx";
 import { paintMarks } from "../marks/paint.js";
+import { t } from "../strings/translate.js";
 import { closeOnBack } from "../ui/back.js";
 import { IconButton } from "../ui/button.jsx";
 import { guardDoubleTaps } from "../ui/double-tap.js";
@@ -141,7 +142,7 @@ export class Reader {
   /** Here too, since a page on another origin has marks that notes.html cannot see. */
   openNotes() {
     this.open(
-      <Card reader={this} title="Your notes">
+      <Card reader={this} title={t("marks.title")}>
         <Notebook />
       </Card>,
     );
@@ -193,7 +194,7 @@ export class Reader {
         <p class="trouble card" aria-live="polite">
           {error !== null && (
             <>
-              This page’s links and words are missing. <Failure error={error} />
+              {t("reader.contentMissing")} <Failure error={error} />
             </>
           )}
         </p>
@@ -210,14 +211,22 @@ export class Reader {
     const opening = (card) => () => this.open(card);
     return (
       <>
-        <IconButton label="Find a word" icon="find" onClick={opening(<FindCard reader={this} />)} />
         <IconButton
-          label="Read the text"
+          label={t("reader.findWord")}
+          icon="find"
+          onClick={opening(<FindCard reader={this} />)}
+        />
+        <IconButton
+          label={t("reader.readText")}
           icon="text"
           onClick={opening(<TextCard reader={this} pages={pages} />)}
         />
-        <IconButton label="Draw" icon="ink" onClick={opening(<DrawCard reader={this} />)} />
-        <IconButton label="Your marks" icon="marks" onClick={() => this.openNotes()} />
+        <IconButton
+          label={t("reader.draw")}
+          icon="ink"
+          onClick={opening(<DrawCard reader={this} />)}
+        />
+        <IconButton label={t("reader.yourMarks")} icon="marks" onClick={() => this.openNotes()} />
       </>
     );
   }

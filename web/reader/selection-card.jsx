@@ -3,6 +3,7 @@
 import { useState } from "preact/hooks";
 import { BLUE, CHOSEN } from "../content/paint.js";
 import { centre, distance } from "../content/rects.js";
+import { t } from "../strings/translate.js";
 import { Button } from "../ui/button.jsx";
 import { useCloseOnBack } from "../ui/dialog.jsx";
 import { Card } from "./card.jsx";
@@ -105,16 +106,16 @@ export function SelectionCard({ reader, page, run }) {
           <CopyButton reader={reader} text={quote} />
           <SpeakButton reader={reader} text={quote} />
           <Button icon="find" onClick={() => setLookingUp(true)}>
-            Look up
+            {t("reader.lookUp")}
           </Button>
           <Button icon="highlight" onClick={() => markWords(reader, page, "highlight", run)}>
-            Highlight
+            {t("reader.highlight")}
           </Button>
           <Button icon="underline" onClick={() => markWords(reader, page, "underline", run)}>
-            Underline
+            {t("reader.underline")}
           </Button>
           <Button icon="note" onClick={note}>
-            Note
+            {t("reader.note")}
           </Button>
         </div>
       )}

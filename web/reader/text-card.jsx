@@ -1,13 +1,13 @@
 /** The words of the pages in view, as text to read, hear or copy. */
 
 import { useMemo } from "preact/hooks";
-import { pageName } from "../strings/pages.js";
+import { pageNames } from "../strings/pages.js";
+import { t } from "../strings/translate.js";
 import { Button } from "../ui/button.jsx";
 import { Card } from "./card.jsx";
 import { addNote } from "./mark-card.jsx";
 import { CopyButton, SpeakButton } from "./word-actions.jsx";
 
-export const NO_TEXT = "The pack has no words for this page.";
 /** Of the page's width: how far from its corner a note on the whole page is pinned. */
 const CORNER = 0.05;
 
@@ -19,9 +19,9 @@ export function TextCard({ reader, pages }) {
   const side = CORNER * pages[0].sheet.size[0];
   const note = () => addNote(reader, pages[0], { rects: [[0, side, side, 2 * side]] });
   return (
-    <Card reader={reader} title={pages.map(({ sheet }) => pageName(sheet.label)).join(", ")}>
+    <Card reader={reader} title={pageNames(pages)}>
       <div class="prose long" tabIndex={0}>
-        {(text ? paragraphs : [NO_TEXT]).map((words) => (
+        {(text ? paragraphs : [t("reader.noText")]).map((words) => (
           <p dir="auto">{words}</p>
         ))}
       </div>
@@ -29,7 +29,7 @@ export function TextCard({ reader, pages }) {
         {text && <CopyButton reader={reader} text={text} />}
         {text && <SpeakButton reader={reader} text={text} />}
         <Button icon="note" onClick={note}>
-          Note
+          {t("reader.note")}
         </Button>
       </div>
     </Card>

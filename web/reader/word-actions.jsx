@@ -2,6 +2,7 @@
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Link } from "../marks/links.jsx";
+import { t } from "../strings/translate.js";
 import { Button } from "../ui/button.jsx";
 import { Failure } from "../ui/failure.jsx";
 import { languageOf, speak, voiceFor, voices } from "./speech.js";
@@ -10,25 +11,20 @@ import { languageOf, speak, voiceFor, voices } from "./speech.js";
 
 /** Characters of a query; the search forms take no more. */
 const LONGEST_QUERY = /^[^]{0,300}/u;
-const NOT_COPIED = "This browser refused to copy. Select the words on this card, and copy them.";
-const NO_VOICE = "This device has no voice for these words. Add one in its settings.";
-const ONLINE_VOICE =
-  "The only voice for these words is online. Tap Speak again to send them to your browser’s " +
-  "speech service.";
 
 /** @param {Props} props */
 export function CopyButton({ reader, text }) {
   async function copy() {
     try {
       await navigator.clipboard.writeText(text);
-      reader.say("Copied.");
+      reader.say(t("reader.copied"));
     } catch {
-      reader.say(<Failure error={NOT_COPIED} />);
+      reader.say(<Failure error={t("reader.notCopied")} />);
     }
   }
   return (
     <Button icon="copy" onClick={copy}>
-      Copy
+      {t("reader.copy")}
     </Button>
   );
 }
@@ -46,7 +42,7 @@ export function SpeakButton({ reader, text }) {
     const voice = voiceFor(text);
     if (voice && !voice.localService && !hasWarned.current) {
       hasWarned.current = true;
-      return reader.say(ONLINE_VOICE);
+      return reader.say(t("reader.onlineVoice"));
     }
     const own = new AbortController();
     reader.say(null);
@@ -54,12 +50,12 @@ export function SpeakButton({ reader, text }) {
     speak(text, voice, own.signal).then((wasSaid) => {
       if (own.signal.aborted) return;
       setSpeech(null);
-      if (!wasSaid) reader.say(<Failure error={NO_VOICE} />);
+      if (!wasSaid) reader.say(<Failure error={t("reader.noVoice")} />);
     });
   }
   return (
     <Button icon="audio" aria-pressed={Boolean(speech)} onClick={toggle}>
-      Speak
+      {t("reader.speak")}
     </Button>
   );
 }
@@ -74,9 +70,9 @@ export function LookUpMenu({ text }) {
   const own = new Intl.Locale(navigator.language).language;
   const places = {
     // A dictionary in the reader's language explains foreign words too.
-    Dictionary: `https://${own}.wiktionary.org/w/index.php?${query}`,
-    Encyclopedia: `https://${languageOf(text)}.wikipedia.org/w/index.php?${query}`,
-    "Search the web": `https://duckduckgo.com/?${String(query).replace("search=", "q=")}`,
+    [t("reader.dictionary")]: `https://${own}.wiktionary.org/w/index.php?${query}`,
+    [t("reader.encyclopedia")]: `https://${languageOf(text)}.wikipedia.org/w/index.php?${query}`,
+    [t("reader.searchWeb")]: `https://duckduckgo.com/?${String(query).replace("search=", "q=")}`,
   };
   return (
     <ul class="menu" ref={focusFirstLink}>

@@ -1,6 +1,7 @@
 /** The device's camera, as a source of frames that outlives any one stream. */
 
 import { Problem } from "../problem.js";
+import { t } from "../strings/translate.js";
 import { capture } from "./capture.js";
 import { choose, openTrack, preferredTo } from "./devices.js";
 import { keepAwake } from "../ui/wake-lock.js";
@@ -56,7 +57,7 @@ export class Camera {
     this.track = track;
     Object.assign(this.element, { muted: true, playsInline: true, autoplay: true });
     this.#attach();
-    this.element.setAttribute("aria-label", "Camera view");
+    this.element.setAttribute("aria-label", t("scanner.cameraView"));
     this.#observer.observe(this.element);
     const { signal } = this.#life;
     document.addEventListener("visibilitychange", () => this.#onVisibility(), { signal });

@@ -1,6 +1,7 @@
 /** The controls over the top of the picture: zoom, torch, and the settings. */
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { locale, t } from "../strings/translate.js";
 import { IconButton } from "../ui/button.jsx";
 import { useCloseOnBack } from "../ui/dialog.jsx";
 import { Failure } from "../ui/failure.jsx";
@@ -14,12 +15,14 @@ function Zoom({ camera }) {
   const { zoom = range.min } = camera.lens;
   // Phones count zoom in times, and webcams in per cent or in steps from nought.
   const times = range.min >= 100 ? zoom / 100 : zoom;
+  const digits = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
+  const timesText = times.toLocaleString(locale(), digits);
   return (
     <label class="zoom">
-      <span aria-hidden="true">{range.min > 0 ? `${times.toFixed(1)}×` : "Zoom"}</span>
+      <span aria-hidden="true">{range.min > 0 ? `${timesText}×` : t("common.zoom")}</span>
       <input
         type="range"
-        aria-label="Camera zoom"
+        aria-label={t("scanner.cameraZoom")}
         {...range}
         value={zoom}
         onInput={(event) => camera.setLens({ zoom: event.currentTarget.valueAsNumber })}
@@ -52,7 +55,7 @@ export function Controls({ camera, isDebug, onDebug }) {
       {camera.hasTorch && (
         <IconButton
           class="torch icon"
-          label="Torch"
+          label={t("scanner.torch")}
           icon="torch"
           aria-pressed={torch}
           onClick={() => camera.setLens({ torch: !torch })}
@@ -61,28 +64,30 @@ export function Controls({ camera, isDebug, onDebug }) {
       <IconButton
         ref={toggle}
         class="more icon"
-        label="Settings"
+        label={t("scanner.settings")}
         icon="settings"
         aria-expanded={isOpen}
         onClick={() => setOpen(!isOpen)}
       />
-      <div class="settings card" role="group" aria-label="Settings" hidden={!isOpen}>
+      <div class="settings card" role="group" aria-label={t("scanner.settings")} hidden={!isOpen}>
         {camera.hasChoice && (
           <label>
-            Camera
+            {t("scanner.camera")}
             <select
               value={camera.deviceId}
               onChange={(event) => camera.pick(event.currentTarget.selectedIndex)}
             >
               {camera.devices.map(({ deviceId, label }, index) => (
-                <option value={deviceId}>{label || `Camera ${index + 1}`}</option>
+                <option value={deviceId}>
+                  {label || t("scanner.cameraNumber", { number: index + 1 })}
+                </option>
               ))}
             </select>
           </label>
         )}
         {camera.wasRefused && (
           <small role="status">
-            <Failure error="That camera could not be opened." />
+            <Failure error={t("scanner.cameraRefused")} />
           </small>
         )}
         <label>
@@ -91,7 +96,7 @@ export function Controls({ camera, isDebug, onDebug }) {
             checked={isDebug}
             onChange={(event) => onDebug(event.currentTarget.checked)}
           />
-          Debug view
+          {t("scanner.debugView")}
         </label>
       </div>
     </div>

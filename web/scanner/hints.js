@@ -1,11 +1,11 @@
 /** What to tell the reader while a video shows no page. */
 
+import { sentences, t } from "../strings/translate.js";
+
 /** How long a hint stays before another replaces it: time to read it. */
 const READING_MS = 1500;
 /** A shake passes and a lens finds its focus in less. Blur that lasts means too near. */
 const LASTING_BLUR_MS = 2500;
-/** How the engine's reason for a blurred frame begins. */
-const BLURRED = "Too blurred";
 
 export class Hints {
   #hint = "";
@@ -18,12 +18,11 @@ export class Hints {
    * @param {boolean} hasOtherCamera
    * @returns {string} the hint to show with it
    */
-  next({ matches, reason }, nowMs, hasOtherCamera) {
-    if (!reason?.startsWith(BLURRED) || this.#sharpMs > nowMs) this.#sharpMs = nowMs;
-    let hint = reason ?? "";
+  next({ matches, phrase, hint: usual }, nowMs, hasOtherCamera) {
+    if (phrase?.key !== "hint.tooBlurred" || this.#sharpMs > nowMs) this.#sharpMs = nowMs;
+    let hint = usual ?? "";
     if (nowMs - this.#sharpMs > LASTING_BLUR_MS) {
-      hint = "Move back: many cameras cannot focus nearer than 20 cm.";
-      if (hasOtherCamera) hint += " Or try another camera in Settings.";
+      hint = sentences(t("hint.moveBack"), hasOtherCamera && t("hint.otherCamera"));
     }
     if (matches.length || !this.#hint || nowMs - this.#hintedMs >= READING_MS) {
       if (hint !== this.#hint) this.#hintedMs = nowMs;

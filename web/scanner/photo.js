@@ -2,6 +2,7 @@
 
 import { paint, reducedSize } from "../engine/pixels.js";
 import { Problem } from "../problem.js";
+import { t } from "../strings/translate.js";
 
 /**
  * @param {Blob} file
@@ -14,7 +15,7 @@ export async function openPhoto(file) {
   });
   const canvas = document.createElement("canvas");
   canvas.setAttribute("role", "img");
-  canvas.setAttribute("aria-label", "Your photo");
+  canvas.setAttribute("aria-label", t("scanner.yourPhoto"));
   paint(canvas, unread, reducedSize(unread));
   return {
     element: canvas,

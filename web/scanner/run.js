@@ -2,6 +2,7 @@
 
 import { engine } from "../engine/engine.js";
 import { Problem } from "../problem.js";
+import { t } from "../strings/translate.js";
 import { feed } from "./frames.js";
 import { Hints } from "./hints.js";
 import { Rest } from "./rest.js";
@@ -54,17 +55,19 @@ export class Run {
   async scan(open) {
     const { signal } = this.#life;
     this.#view.clear(this.kind);
-    this.#view.showHint(this.kind === "camera" ? "Waiting for the camera…" : "Opening…");
     this.#owner.emit("paragraph-start", { kind: this.kind });
     try {
       // The engine loads while the reader decides about the camera. A failure is met again below.
       engine.ready().catch(() => {});
+      await this.#view.translate();
+      if (signal.aborted) return;
+      this.#view.showHint(t(this.kind === "camera" ? "scanner.waiting" : "scanner.opening"));
       const source = await open();
       if (signal.aborted) return source.close();
       this.#source = source;
       this.#view.showElement(source.element);
       await this.#waitForEngine();
-      this.#view.showHint(this.kind === "camera" ? "Point at a printed page" : "Looking…");
+      this.#view.showHint(t(this.kind === "camera" ? "scanner.point" : "common.looking"));
       const read = this.kind === "photo" ? this.#readStill : this.#readLive;
       await feed(() => this.#next(source), read.bind(this), signal);
     } catch (error) {
@@ -108,7 +111,7 @@ export class Run {
     this.#isFirstFrame = true;
     this.#hints = new Hints();
     this.#view.stage.forget();
-    this.#view.showHint(problem ? "" : "Waiting for the camera…");
+    this.#view.showHint(problem ? "" : t("scanner.waiting"));
     if (problem && this.#view.showProblem(problem)) this.#owner.emit("paragraph-error", problem);
   }
 
@@ -171,24 +174,24 @@ export class Run {
     const result = await this.#find(frame, { debug: this.#owner.options().debug });
     if (!result) return;
     this.#view.stage.showStill(frame, result);
-    this.#report(result, result.reason ?? "");
+    this.#report(result, result.hint ?? "");
   }
 
   /**
    * @param {Result} result
-   * @param {string} hint for want of a match
+   * @param {string} shown for want of a match
    */
-  #report({ matches, ms, reason, tracked = false, debug, pen }, hint) {
+  #report({ matches, ms, reason, hint, tracked = false, debug, pen }, shown) {
     if (matches.length) this.#view.showMatches(matches);
-    else this.#view.showHint(hint);
+    else this.#view.showHint(shown);
     const extras = { ...(debug && { debug }), ...(pen && { pen }) };
-    this.#owner.emit("paragraph-frame", { matches, ms, reason, tracked, ...extras });
+    this.#owner.emit("paragraph-frame", { matches, ms, reason, hint, tracked, ...extras });
   }
 
   async #waitForEngine() {
     const { signal } = this.#life;
     await engine.ready((progress) => signal.aborted || this.#view.set({ progress }));
-    this.#view.set({ notice: await engine.call("searchNotice") });
+    this.#view.set({ searchHost: await engine.call("searchHost") });
     signal.throwIfAborted();
     this.#view.set({ progress: null });
   }
@@ -214,7 +217,7 @@ export class Run {
         const crashed = error instanceof Problem && error.code === "crashed";
         if (!crashed || signal.aborted || this.#restarts++ === MOST_RESTARTS) throw error;
         if (!this.frozen) this.#view.stage.forget();
-        this.#view.showHint("The engine stopped. Restarting it…");
+        this.#view.showHint(t("scanner.restarting"));
         await this.#waitForEngine();
         // A video's frame is stale by now, and may have gone with the worker.
         if (options.live) return null;

@@ -58,6 +58,8 @@ export class Scanner extends HTMLElement {
   }
 
   connectedCallback() {
+    // A scan meets a failure again, and shows it.
+    this.#view.translate().catch(() => {});
     if (this.hasAttribute("manual")) this.stop();
     else this.start();
   }

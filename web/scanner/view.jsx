@@ -3,9 +3,11 @@
 import { createRef } from "preact";
 import { codeUrl } from "../site.js";
 import { alsoOn, loadingText, pageName } from "../strings/pages.js";
+import { direction, locale, sentences, t } from "../strings/translate.js";
 import { Button, FileInput, Icon } from "../ui/button.jsx";
 import { select } from "../ui/dom.js";
-import { SelfTestLink } from "../ui/failure.jsx";
+import { Detail, SelfTestLink } from "../ui/failure.jsx";
+import { loadLanguage } from "../ui/language.js";
 import { assignChanges, mount } from "../ui/mount.jsx";
 import { CameraSettings } from "./camera-settings.js";
 import { Controls } from "./controls.jsx";
@@ -32,8 +34,9 @@ const BLANK = {
   frozen: false,
   isDebug: false,
   hint: "",
-  /** What is sent to a search server, if the site has one. */
-  notice: "",
+  isTranslated: false,
+  /** Of the site's search server, if it has one. */
+  searchHost: "",
   matches: /** @type {{label: string, title: string, also: string}[]} */ ([]),
   progress: /** @type {Progress?} */ (null),
   problem: /** @type {Problem?} */ (null),
@@ -49,17 +52,17 @@ function ProblemMessage({ problem: { code, title, remedy, detail }, offersPhoto,
     <div class="problem" role="alert">
       <Icon name="warning" />
       <h2>{title}</h2>
-      <p>{hasNoCamera && offersPhoto ? `${remedy} Or choose a photo.` : remedy}</p>
-      {detail && <small>{detail}</small>}
+      <p>{sentences(remedy, hasNoCamera && offersPhoto && t("scanner.orPhoto"))}</p>
+      {detail && <Detail text={detail} />}
       <div class="row">
         {!isFinal && (
           <Button class="retry" onClick={retry}>
-            Try again
+            {t("common.retry")}
           </Button>
         )}
         {code === "outdated" && (
           <Button class="retry" onClick={() => location.reload()}>
-            Reload
+            {t("common.reload")}
           </Button>
         )}
         {hasNoCamera && <slot name="no-camera" />}
@@ -76,6 +79,7 @@ export class View {
   /** @type {import("preact").RefObject<HTMLInputElement | null>} */
   #input = createRef();
   #render;
+  #host;
   #photoButton;
   #debugView;
   #removeDebugView = () => {};
@@ -85,6 +89,7 @@ export class View {
    * @param {Actions} actions
    */
   constructor(shadow, actions) {
+    this.#host = shadow.host;
     this.#render = mount(shadow, () => this.#tree(actions));
     /** @param {string} selector */
     const part = (selector) => select(shadow, selector, HTMLElement);
@@ -95,6 +100,12 @@ export class View {
     this.stage = new Stage(this.surface, part(".sheet"));
     this.#photoButton = part(".photo");
     this.#debugView = new DebugView(part(".debug"));
+  }
+
+  /** Show the controls, once they have words: in the element's `lang`, or else the reader's. */
+  async translate() {
+    await loadLanguage(this.#host.getAttribute("lang") ?? "");
+    this.set({ isTranslated: true });
   }
 
   choosePhoto() {
@@ -167,11 +178,14 @@ export class View {
 
   /** @param {Actions} actions */
   #tree(actions) {
-    const { kind, showing, frozen, hint, notice, matches, progress, problem } = this.#state;
+    const { kind, showing, frozen, hint, searchHost, matches, progress, problem } = this.#state;
     const flags = { scanner: true, showing, frozen, found: matches.length, failed: problem };
-    const classes = Object.entries(flags).flatMap(([name, isOn]) => (isOn ? name : []));
+    const isWordless = !this.#state.isTranslated;
+    const classes = Object.entries({ ...flags, wordless: isWordless }).flatMap(([name, isOn]) =>
+      isOn ? name : [],
+    );
     return (
-      <div class={classes.join(" ")} data-kind={kind}>
+      <div class={classes.join(" ")} data-kind={kind} lang={locale()} dir={direction()}>
         <link rel="stylesheet" href={codeUrl("scanner.css")} />
         <div class="surface">
           <div class="stage" />
@@ -179,12 +193,12 @@ export class View {
           <canvas class="overlay" part="overlay" aria-hidden="true" />
         </div>
         <div class="finder" part="finder" aria-hidden="true" />
-        {notice && (
+        {searchHost && (
           <p class="sending card" part="sending">
-            {notice}
+            {t("common.searchNotice", { host: searchHost })}
           </p>
         )}
-        <dl class="debug card" part="debug" aria-label="Debug figures" />
+        <dl class="debug card" part="debug" aria-label={t("scanner.debugFigures")} />
         {problem && (
           <ProblemMessage
             problem={problem}
@@ -198,7 +212,7 @@ export class View {
             <div class="loading card">
               <span>{loadingText(progress)}</span>
               <progress
-                aria-label="Loading the engine"
+                aria-label={t("common.loadingEngine")}
                 value={progress.total && progress.loaded / progress.total}
               />
             </div>
@@ -218,13 +232,13 @@ export class View {
           <div class="actions" part="actions">
             <div class="toolbar" part="toolbar" />
             <Button class="freeze" icon="pause" aria-pressed={frozen} onClick={actions.freeze}>
-              Freeze
+              {t("scanner.freeze")}
             </Button>
             <Button class="camera" icon="camera" onClick={actions.camera}>
-              Use the camera
+              {t("scanner.useCamera")}
             </Button>
             <Button class="photo" icon="image" onClick={() => this.choosePhoto()}>
-              Choose a photo
+              {t("common.choosePhoto")}
             </Button>
           </div>
         </div>

@@ -8,7 +8,7 @@ import { chooseLanguage, pageOffer } from "../storage/language.js";
 import { directionOf } from "../strings/languages.js";
 
 const root = document.documentElement;
-const { tag, script } = chooseLanguage(pageOffer() ?? {});
+const { tag, script } = chooseLanguage(pageOffer() ?? [root.lang]);
 const { src } = /** @type {HTMLScriptElement} */ (document.currentScript);
 const parsed = new Promise((resolve) => document.addEventListener("readystatechange", resolve));
 
@@ -20,7 +20,8 @@ function translate(strings) {
     const { text, label, title } = element.dataset;
     if (text) element.textContent = strings[text];
     if (label) element.setAttribute("aria-label", strings[label]);
-    if (title) document.title = [strings[title], ...document.title.split(" · ").slice(1)].join(" · ");
+    if (title)
+      document.title = [strings[title], ...document.title.split(" · ").slice(1)].join(" · ");
   }
 }
 

@@ -1,13 +1,16 @@
 /**
- * Every page imports this: it registers the service worker, keeps tabs on one version, and guards
- * against double taps.
+ * Every page imports this: it registers the service worker, keeps tabs on one version, guards
+ * against double taps, and waits for the page's language.
  */
 
+import { keepApology } from "../packs/apology.js";
 import { watchBack } from "../ui/back.js";
+import { create } from "../ui/dom.js";
 import { guardDoubleTaps } from "../ui/double-tap.js";
 import { savedRecords, watchRecords } from "../storage/records.js";
 import { installed } from "../packs/service-worker.js";
 import { VERSION } from "../site.js";
+import { loadLanguage } from "../ui/language.js";
 
 guardDoubleTaps(document.documentElement);
 watchBack();
@@ -20,3 +23,12 @@ watchRecords(async () => {
   const saved = (await savedRecords()).app;
   if (saved && !saved.abandoned && saved.manifest.version !== VERSION) location.reload();
 });
+
+await loadLanguage().catch((problem) => {
+  document.body.replaceChildren(
+    create("p", { className: "column", role: "alert" }, problem.message),
+  );
+  addEventListener("online", () => location.reload());
+  throw problem;
+});
+keepApology();

@@ -5,7 +5,8 @@ import { Problem } from "../problem.js";
 import { fetchManifest } from "../site.js";
 import { watchRecords } from "../storage/records.js";
 import { sizeText } from "../strings/saving.js";
-import { Failure } from "../ui/failure.jsx";
+import { t } from "../strings/translate.js";
+import { Detail, Failure } from "../ui/failure.jsx";
 import { keepAwake } from "../ui/wake-lock.js";
 
 /**
@@ -87,7 +88,7 @@ export class SavingState {
 export function Alert({ error }) {
   return (
     <p class="problem" role="alert">
-      <Failure error={error} /> {error instanceof Problem && <small>{error.detail}</small>}
+      <Failure error={error} /> {error instanceof Problem && <Detail text={error.detail} />}
     </p>
   );
 }
@@ -103,11 +104,15 @@ export function JobStatus({ state }) {
       {job && (
         <div class="running">
           <div>
-            <progress key={!total} aria-label="Progress" {...share} />
-            <small>{total ? `${sizeText(loaded)} of ${sizeText(total)}` : "Starting…"}</small>
+            <progress key={!total} aria-label={t("offline.progress")} {...share} />
+            <small>
+              {total
+                ? t("common.partOfWhole", { part: sizeText(loaded), whole: sizeText(total) })
+                : t("offline.starting")}
+            </small>
           </div>
           <button type="button" onClick={job.pause}>
-            Pause
+            {t("common.pause")}
           </button>
         </div>
       )}
@@ -116,7 +121,7 @@ export function JobStatus({ state }) {
       ))}
       {failures.length > 0 && (
         <button type="button" class="dismiss" onClick={() => state.dismissFailures()}>
-          Dismiss
+          {t("offline.dismiss")}
         </button>
       )}
     </div>

@@ -3,25 +3,25 @@
 import { negotiate, withRegion } from "../strings/languages.js";
 import { readSetting, writeSetting } from "./settings.js";
 
-/** @typedef {Record<string, string>} Offer a site's catalogues by their tags, its default first */
-
 const STORAGE_KEY = "paragraph-language";
 
-/** @returns {Offer | null} as paragraph_py/site/languages.py writes it into the site's own pages */
-export const pageOffer = () =>
-  JSON.parse(document.documentElement.dataset.paragraphLanguages ?? "null");
+/**
+ * @returns {string[] | undefined} the site's languages, its default first, as
+ *   paragraph_py/site/languages.py writes them into the site's own pages
+ */
+export const pageOffer = () => document.documentElement.dataset.paragraphLanguages?.split(" ");
 
 /** @returns {string} a tag, or "" to follow the browser */
-export const pickedLanguage = () => String(readSetting(STORAGE_KEY).tag ?? "");
+const pickedLanguage = () => String(readSetting(STORAGE_KEY).tag ?? "");
 
 /** @param {string} tag */
 export const pickLanguage = (tag) => writeSetting(STORAGE_KEY, { tag });
 
 /**
- * @param {Offer} offer
+ * @param {string[]} offer
  * @param {string} [asked] by the page that embeds the scanner; it comes before the reader's own
  */
 export function chooseLanguage(offer, asked = "") {
-  const tag = negotiate([asked, pickedLanguage(), ...navigator.languages], Object.keys(offer));
-  return { tag, locale: withRegion(tag, navigator.languages), script: `strings/${offer[tag]}` };
+  const tag = negotiate([asked, pickedLanguage(), ...navigator.languages], offer);
+  return { tag, locale: withRegion(tag, navigator.languages), script: `strings/${tag}.js` };
 }

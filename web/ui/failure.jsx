@@ -13,7 +13,7 @@ export const LibraryLink = () => <a href={siteUrl("library.html")}>{t("site.open
 export function SelfTestLink() {
   return (
     <a class="selftest" href={siteUrl("selftest.html")} target="_blank">
-      Test this device
+      {t("problem.selfTest")}
     </a>
   );
 }
@@ -24,9 +24,18 @@ export function Failure({ error }) {
   const isElsewhere = MENDED_IN_LIBRARY.includes(code) && !/library[^/]*$/.test(location.pathname);
   return (
     <>
-      {typeof error === "string" ? error : `${title}. ${remedy}`}{" "}
+      {typeof error === "string" ? error : t("problem.sentence", { title, remedy })}{" "}
       {isElsewhere && [<LibraryLink />, " "]}
       <SelfTestLink />
     </>
+  );
+}
+
+/** @param {{text: string}} props a technical cause, which is in English for whoever has to mend it */
+export function Detail({ text }) {
+  return (
+    <small lang="en" dir="ltr">
+      {text}
+    </small>
   );
 }

@@ -23,7 +23,7 @@ export function LanguagePicker() {
   const { tag: current } = chooseLanguage(offer);
   return (
     <select class="language-picker" aria-label={t("common.language")} onChange={onChange}>
-      {Object.keys(offer).map((tag) => (
+      {offer.map((tag) => (
         <option value={tag} lang={tag} selected={tag === current}>
           {ownName(tag)}
         </option>

@@ -5,6 +5,7 @@ import "../../paragraph.js";
 import { engine } from "../../engine/engine.js";
 import { Scanner } from "../../scanner/scanner.js";
 import { fetchManifest } from "../../site.js";
+import { t } from "../../strings/translate.js";
 import { closeAll } from "../../ui/back.js";
 import { Button } from "../../ui/button.jsx";
 import { select } from "../../ui/dom.js";
@@ -38,7 +39,7 @@ function renderSections() {
   render(isDesk && <DeskPanel scanner={scanner} pages={sample.pages} />, part("#desk-panel"));
   const toDesk = (
     <Button slot="no-camera" onClick={() => go("#desk")}>
-      Try without a camera
+      {t("common.tryWithoutCamera")}
     </Button>
   );
   render(sample && !viewer.hidden && toDesk, scanner);

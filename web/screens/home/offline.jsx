@@ -5,6 +5,7 @@ import { outdatedNotice } from "../../packs/printed.js";
 import { save, tidy } from "../../packs/saving.js";
 import { fetchManifest } from "../../site.js";
 import { safariAdvice, sizeText } from "../../strings/saving.js";
+import { t } from "../../strings/translate.js";
 import { select } from "../../ui/dom.js";
 import { LibraryLink } from "../../ui/failure.jsx";
 import { mount } from "../../ui/mount.jsx";
@@ -27,33 +28,35 @@ function needsLibraryLink({ manifest, packs }) {
  * @returns {[status: string, headline: string, detail: string]}
  */
 function wording({ job, survey }) {
-  if (job) return ["saving", "Saving…", "You can scan in the meantime."];
-  if (!survey) return ["online", "Use it with no network", ""];
+  if (job) return ["saving", t("offline.saving"), t("offline.meantime")];
+  if (!survey) return ["online", t("offline.offer"), ""];
   const { app, packs } = survey;
   const parts = [app, ...packs.filter((pack) => pack.onSite)];
   const lacking = parts.reduce((sum, part) => sum + part.lacking, 0);
-  const size = lacking ? `${sizeText(lacking)} to download` : "Nothing more to download";
+  const size = lacking
+    ? t("offline.toDownload", { size: sizeText(lacking) })
+    : t("offline.nothingToDownload");
   /** @param {string} state */
   const any = (state) => parts.some((part) => part.state === state);
   if (any("damaged")) {
-    const remedy = "Save again to repair it. Notes are safe.";
-    return ["damaged", "Part of the saved copy is gone", remedy];
+    const remedy = t("offline.repair");
+    return ["damaged", t("problem.evicted.title"), remedy];
   }
   if (any("outdated")) {
-    const what = app.state === "outdated" ? "A new version is out" : "A new edition is out";
-    return ["outdated", what, `${size}. Yours works until then.`];
+    const what = app.state === "outdated" ? t("offline.newVersion") : t("offline.newEdition");
+    return ["outdated", what, t("offline.worksUntilThen", { download: size })];
   }
   if (any("online")) {
-    const what = app.state === "saved" ? "Some packs are not saved" : "Use it with no network";
+    const what = app.state === "saved" ? t("offline.someNotSaved") : t("offline.offer");
     return ["online", what, size];
   }
   if (packs.some((pack) => pack.state === "damaged")) {
-    return ["saved", "Available offline", "A pack that you added is damaged: see the library."];
+    return ["saved", t("offline.available"), t("offline.addedDamaged")];
   }
-  const total = `${sizeText(parts.reduce((sum, part) => sum + part.bytes, 0))} on this device`;
+  const total = sizeText(parts.reduce((sum, part) => sum + part.bytes, 0));
   const offersStudio = survey.studio.lacking && !survey.manifest.settings?.title;
-  const rest = offersStudio ? ". Save the studio and export in the library." : "";
-  return ["saved", "Available offline", safariAdvice() || total + rest];
+  const held = t(offersStudio ? "offline.onDeviceButStudio" : "offline.onDevice", { size: total });
+  return ["saved", t("offline.available"), safariAdvice() || held];
 }
 
 /** @param {{state: SavingState}} props */
@@ -77,7 +80,7 @@ function OfflineCard({ state }) {
         <strong>{headline}</strong>{" "}
         <small>
           {detail}
-          {!job && survey?.manifest.search && " (the search server’s pages need a network)"}
+          {!job && survey?.manifest.search && ` ${t("offline.serverNeedsNetwork")}`}
         </small>{" "}
         {survey && needsLibraryLink(survey) && <LibraryLink />}
         <small class="warning">
@@ -85,7 +88,7 @@ function OfflineCard({ state }) {
         </small>
       </p>
       <button type="button" hidden={!!job || status === "saved"} onClick={() => state.run(saveAll)}>
-        {status === "outdated" ? "Update" : "Save offline"}
+        {status === "outdated" ? t("offline.update") : t("offline.save")}
       </button>
       <JobStatus state={state} />
     </div>

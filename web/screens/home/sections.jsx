@@ -3,10 +3,12 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { DeskControls } from "../../desk/controls.jsx";
 import { engine } from "../../engine/engine.js";
-import { searchNotice, siteUrl } from "../../site.js";
-import { counted, loadingText, pageName } from "../../strings/pages.js";
+import { searchHost, siteUrl } from "../../site.js";
+import { loadingText, pageName } from "../../strings/pages.js";
+import { rich, sentences, t } from "../../strings/translate.js";
 import { Icon, IconButton } from "../../ui/button.jsx";
 import { Failure } from "../../ui/failure.jsx";
+import { LanguagePicker } from "../../ui/language-picker.jsx";
 
 /** A library's documents beyond this many are counted, not listed. */
 const LISTED_DOCUMENTS = 20;
@@ -17,14 +19,14 @@ export function Readiness() {
   const [outcome, setOutcome] = useState(/** @type {ComponentChildren} */ (null));
   useLayoutEffect(() => {
     engine.ready(setProgress).then(
-      () => setOutcome("Ready"),
+      () => setOutcome(t("home.ready")),
       (error) => setOutcome(<Failure error={error} />),
     );
   }, []);
   const share = progress.total && progress.loaded / progress.total;
   return (
     <>
-      {!outcome && <progress aria-label="Loading the engine" value={share} />}
+      {!outcome && <progress aria-label={t("common.loadingEngine")} value={share} />}
       <span>{outcome ?? loadingText(progress)}</span>
     </>
   );
@@ -34,19 +36,19 @@ export function Readiness() {
 export function SampleTiles({ sample, go }) {
   return (
     <section id="sample">
-      <h2>Try the sample booklet</h2>
+      <h2>{t("home.sample")}</h2>
       <div class="tiles">
         <button class="tile" type="button" onClick={() => go("#desk")}>
           <Icon name="move" />
-          <strong>Try without a camera</strong> <small>Drag, turn and tilt a page on a desk.</small>
+          <strong>{t("common.tryWithoutCamera")}</strong> <small>{t("home.deskDetail")}</small>
         </button>
         <button class="tile" type="button" onClick={() => go("#pages")}>
           <Icon name="screen" />
-          <strong>Show the pages</strong> <small>Then point a phone at them.</small>
+          <strong>{t("home.showPages")}</strong> <small>{t("home.showPagesDetail")}</small>
         </button>
         <a class="tile" href={siteUrl(sample.pdf)}>
           <Icon name="print" />
-          <strong>Print the booklet</strong> <small>A PDF for any printer.</small>
+          <strong>{t("home.print")}</strong> <small>{t("home.printDetail")}</small>
         </a>
       </div>
     </section>
@@ -59,15 +61,18 @@ export function Documents({ manifest: { packs, search } }) {
   const count = packs.reduce((sum, pack) => sum + pack.documentCount, 0);
   return (
     <section id="documents">
-      <h2>What this site recognises</h2>
+      <h2>{t("home.documents")}</h2>
       <ul>
         {listed.map(({ title, name, pages }) => (
           <li>
-            <span dir="auto">{title || name}</span> <small>{counted(pages, "page")}</small>
+            <span dir="auto">{title || name}</span>{" "}
+            <small>{t("common.pageCount", { count: pages })}</small>
           </li>
         ))}
-        {count > listed.length && <li>and {(count - listed.length).toLocaleString("en")} more</li>}
-        {search && <li>{count ? "and the" : "The"} pages on its search server</li>}
+        {count > listed.length && (
+          <li>{t("home.moreDocuments", { count: count - listed.length })}</li>
+        )}
+        {search && <li>{t(count ? "home.andServerPages" : "home.serverPages")}</li>}
       </ul>
     </section>
   );
@@ -75,36 +80,35 @@ export function Documents({ manifest: { packs, search } }) {
 
 /** @param {{manifest: Manifest?}} props */
 export function Footer({ manifest }) {
+  const host = manifest && searchHost(manifest);
   return (
     <footer>
-      <span>Pictures never leave your device. {manifest && searchNotice(manifest)}</span>
-      {manifest && <a href={siteUrl(manifest.licences)}>Licences</a>}
+      <span>{sentences(t("home.privacy"), host && t("common.searchNotice", { host }))}</span>
+      {manifest && <a href={siteUrl(manifest.licences)}>{t("home.licences")}</a>}
+      <LanguagePicker />
     </footer>
   );
 }
 
 /** @param {import("preact").ComponentProps<typeof DeskControls>} props */
 export function DeskPanel(props) {
+  const shift = <kbd>{t("desk.shiftKey")}</kbd>;
+  /** @param {string} pair */
+  const keys = ([first, second]) => [<kbd>{first}</kbd>, " ", <kbd>{second}</kbd>];
   return (
-    <section id="controls" aria-label="Move the page">
-      <h1>Move the page</h1>
-      <p>The engine sees only this picture, as it would a camera’s.</p>
+    <section id="controls" aria-label={t("desk.title")}>
+      <h1>{t("desk.title")}</h1>
+      <p>{t("desk.about")}</p>
       <DeskControls {...props} />
       <dl>
-        <dt>Move</dt>
-        <dd>drag, or arrow keys</dd>
-        <dt>Turn</dt>
-        <dd>
-          <kbd>Shift</kbd> drag, or <kbd>Q</kbd> <kbd>E</kbd>
-        </dd>
-        <dt>Tilt</dt>
-        <dd>
-          <kbd>Shift</kbd> drag, or <kbd>W</kbd> <kbd>S</kbd>
-        </dd>
-        <dt>Zoom</dt>
-        <dd>
-          scroll, or <kbd>+</kbd> <kbd>−</kbd>
-        </dd>
+        <dt>{t("desk.move")}</dt>
+        <dd>{t("desk.byDragging")}</dd>
+        <dt>{t("desk.turn")}</dt>
+        <dd>{rich("desk.byShiftDragging", { shift, keys: keys("QE") })}</dd>
+        <dt>{t("desk.tilt")}</dt>
+        <dd>{rich("desk.byShiftDragging", { shift, keys: keys("WS") })}</dd>
+        <dt>{t("common.zoom")}</dt>
+        <dd>{rich("desk.byScrolling", { keys: keys("+−") })}</dd>
       </dl>
     </section>
   );
@@ -115,10 +119,10 @@ export function Gallery({ sample: { title, pdf, pages }, leave }) {
   return (
     <>
       <header>
-        <IconButton class="leave" label="Close" icon="close" onClick={leave} />
+        <IconButton class="leave" label={t("common.close")} icon="close" onClick={leave} />
         <div>
           <h1 dir="auto">{title}</h1>
-          <p>Open this site on a phone and point it here.</p>
+          <p>{t("home.pointHere")}</p>
         </div>
         <a href={siteUrl(pdf)}>PDF</a>
       </header>

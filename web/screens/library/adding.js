@@ -11,6 +11,7 @@ import { Problem } from "../../problem.js";
 import { isWebPage } from "../../site.js";
 import { readStored, sha256Of, store } from "../../storage/files.js";
 import { changeRecords, readRecords } from "../../storage/records.js";
+import { t } from "../../strings/translate.js";
 
 /**
  * @import {Listing, Outline} from "../../packs/edition.js"
@@ -42,7 +43,7 @@ async function replacedBy(pack, printed) {
     const pages = comparePrinted(await printedIn(old), printed);
     if (pages && !pages.kept.length) continue;
     const notice = old.edition.sha256 === pack.edition.sha256 ? "" : outdatedNotice([pages]);
-    const question = `Replace the “${old.name}” that you added before? ${notice} Cancel keeps both.`;
+    const question = t("library.confirmReplacement", { name: old.name, notice });
     if (!notice || confirm(question)) keys.push(key);
   }
   return keys;

@@ -4,8 +4,8 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { outdatedNotice } from "../../packs/printed.js";
 import { remove, save } from "../../packs/saving.js";
 import { appFiles, packFiles, studioFiles } from "../../packs/survey.js";
-import { counted } from "../../strings/pages.js";
-import { WHEN, packTitle, safariAdvice, sizeText } from "../../strings/saving.js";
+import { packTitle, safariAdvice, sizeText, timeText } from "../../strings/saving.js";
+import { sentences, t } from "../../strings/translate.js";
 import { Button, FileInput } from "../../ui/button.jsx";
 import { select } from "../../ui/dom.js";
 import { mount } from "../../ui/mount.jsx";
@@ -18,21 +18,30 @@ import "../page.js";
  * @import {Work} from "../saving.jsx"
  */
 
-const SAVE_LABELS = { online: "Save", outdated: "Update", damaged: "Repair", saved: "" };
+/** Each button's label, by its class. */
+const LABELS = /** @type {const} */ ({
+  save: "library.save",
+  update: "offline.update",
+  repair: "library.repair",
+  remove: "library.remove",
+});
+const SAVING = /** @type {const} */ ({ online: "save", outdated: "update", damaged: "repair" });
 
 const state = new SavingState(() => redraw());
 
 /**
  * @param {Holding} holding
- * @param {string} [next] what a new one is called
+ * @param {StringKey} [news] that there is a new one
  */
-function stateText({ state, bytes, lacking }, next = "edition") {
-  if (state === "saved") return "Saved";
-  if (state === "damaged") return "Part of it is gone. Your notes are safe.";
+function stateText({ state, bytes, lacking }, news = "offline.newEdition") {
+  if (state === "saved") return t("library.saved");
+  if (state === "damaged") return t("library.damaged");
+  const size = sizeText(lacking);
   if (state === "outdated") {
-    return `A new ${next} is out${lacking ? `: ${sizeText(lacking)} to download` : ""}`;
+    const value = t("offline.toDownload", { size });
+    return lacking ? t("common.labelled", { name: t(news), value }) : t(news);
   }
-  return lacking && lacking < bytes ? `Not saved: ${sizeText(lacking)} to go` : "Not saved";
+  return t(lacking && lacking < bytes ? "library.partlySaved" : "library.notSaved", { size });
 }
 
 /**
@@ -40,16 +49,15 @@ function stateText({ state, bytes, lacking }, next = "edition") {
  *   onSave: Work, onRemove: Work | false}} props
  */
 function Row({ title, holding, facts = [], note = stateText(holding), warning, ...actions }) {
-  /** @type {(label: string, work: Work | false) => ComponentChildren} */
-  const action = (label, work) =>
-    label &&
+  /** @type {(kind: keyof typeof LABELS, work: Work | false) => ComponentChildren} */
+  const action = (kind, work) =>
     work && (
       <Button
-        class={label.toLowerCase()}
-        aria-label={`${label} ${title}`}
+        class={kind}
+        aria-label={t("library.actionOn", { action: t(LABELS[kind]), title })}
         onClick={() => state.run(work)}
       >
-        {label}
+        {t(LABELS[kind])}
       </Button>
     );
   return (
@@ -61,8 +69,8 @@ function Row({ title, holding, facts = [], note = stateText(holding), warning, .
         <small class="warning">{warning}</small>
       </div>
       <span class="actions">
-        {action("Remove", actions.onRemove)}
-        {action(SAVE_LABELS[holding.state], actions.onSave)}
+        {action("remove", actions.onRemove)}
+        {holding.state !== "saved" && action(SAVING[holding.state], actions.onSave)}
       </span>
     </li>
   );
@@ -74,7 +82,7 @@ function PackRow({ holding, survey: { manifest, app }, chooseFile }) {
   const from = record?.added?.from;
   /** @type {Work} */
   async function onRemove() {
-    const only = `Remove “${packTitle(pack)}”? This site has no copy of it. Notes are kept.`;
+    const only = t("library.confirmRemoval", { title: packTitle(pack) });
     if (onSite || from || confirm(only)) await remove(manifest, [key], await packFiles(pack));
   }
   /** @type {Work} */
@@ -83,16 +91,17 @@ function PackRow({ holding, survey: { manifest, app }, chooseFile }) {
     else if (from) await addUrl(manifest, from, job);
     else chooseFile();
   }
-  const facts = [counted(pack.pages, "page")];
-  if (pack.documentCount > 1) facts.unshift(`${pack.documentCount.toLocaleString("en")} documents`);
+  const facts = [t("common.pageCount", { count: pack.pages })];
+  if (pack.documentCount > 1)
+    facts.unshift(t("library.documentCount", { count: pack.documentCount }));
   // Two added packs may have the same name.
-  if (record?.added?.time) facts.push(`added ${WHEN.format(record.added.time)}`);
+  if (record?.added?.time) facts.push(t("library.addedAt", { time: timeText(record.added.time) }));
   let note = stateText(holding);
   if (holding.state === "saved" && !onSite && !record?.added) {
-    note = "Saved, but no longer on the site";
+    note = t("library.withdrawn");
   }
   if (holding.state === "saved" && ["online", "damaged"].includes(app.state)) {
-    note = "On this device. To use it with no network, save the app below.";
+    note = t("library.needsApp");
   }
   const isStored = Boolean(record) || holding.lacking < holding.bytes;
   return (
@@ -129,15 +138,15 @@ function Holdings({ survey }) {
     <fieldset id="holdings" disabled={Boolean(state.job)}>
       {packs.some(({ onSite }) => onSite) && (
         <section id="site">
-          <h2>On this site</h2>
+          <h2>{t("library.onSite")}</h2>
           <ul>{rows(true)}</ul>
         </section>
       )}
       <section id="added">
-        <h2>Your own</h2>
+        <h2>{t("library.own")}</h2>
         <ul>{rows(false)}</ul>
         <Button icon="plus" onClick={chooseFile}>
-          Add a pack from a file
+          {t("library.addFile")}
         </Button>
         {/* No `accept`: iOS greys out every file whose kind it does not know. */}
         <FileInput multiple ref={picker} onFiles={onFiles} />
@@ -145,30 +154,31 @@ function Holdings({ survey }) {
           <input
             id="address"
             type="url"
+            dir="ltr"
             required
             pattern="[Hh][Tt][Tt][Pp][Ss]?://.+"
-            aria-label="A pack’s address"
+            aria-label={t("library.address")}
             placeholder="https://…/guide.pack"
             value={address}
             onInput={({ currentTarget }) => setAddress(currentTarget.value)}
           />
-          <button>Add</button>
+          <button>{t("library.add")}</button>
         </form>
       </section>
       <section id="app">
-        <h2>To work offline</h2>
+        <h2>{t("library.forOffline")}</h2>
         <ul>
           <Row
-            title="The app"
+            title={t("library.app")}
             holding={app}
-            note={stateText(app, "version")}
+            note={stateText(app, "offline.newVersion")}
             onSave={(job) => save(manifest, {}, job)}
             onRemove={
               app.state !== "online" && (() => remove(manifest, ["app"], appFiles(manifest)))
             }
           />
           <Row
-            title="The studio and PDF export"
+            title={t("library.tools")}
             holding={studio}
             onSave={(job) => save(manifest, { studio: true }, job)}
             onRemove={
@@ -183,11 +193,10 @@ function Holdings({ survey }) {
 
 async function storageText() {
   const { usage = 0 } = (await navigator.storage?.estimate?.()) ?? {};
-  const kept = (await navigator.storage?.persisted?.())
-    ? "The browser has agreed to keep them."
-    : "The browser may clear them when it is short of space; installing the app helps.";
-  const using = usage ? `Files from this address take ${sizeText(usage)}. ` : "";
-  return using + (safariAdvice() || (using && kept));
+  if (!usage) return safariAdvice();
+  const isKept = await navigator.storage.persisted?.();
+  const advice = safariAdvice() || t(isKept ? "library.persistent" : "library.notPersistent");
+  return sentences(t("library.usage", { size: sizeText(usage) }), advice);
 }
 
 function Library() {

@@ -1,5 +1,6 @@
 /** Calibrating the pen, and showing the tip's place in the camera's picture. */
 
+import { t } from "../../strings/translate.js";
 import { cameraName, recall, remember, UNCALIBRATED } from "./setup.js";
 
 /** @import {PenAnswer} from "./protocol.js" */
@@ -10,7 +11,6 @@ const NUDGE = 0.003;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 /** CSS pixels: the ring about the tip leaves the tip itself in sight. */
 const RING = 11;
-const TOUCH_ADVICE = "Keep the tip on its spot, and lean and turn the pen.";
 
 export class Calibration {
   setup = UNCALIBRATED;
@@ -57,26 +57,26 @@ export class Calibration {
   take({ height, calibration }) {
     this.#height = height;
     if (!calibration || !this.isTouching) return;
-    const { tip, contact, advice = TOUCH_ADVICE, views } = calibration;
+    const { tip, contact, advice = "pen.keepTouching", views } = calibration;
     this.views = views;
-    if (tip) this.set({ tip, contact }, "Calibrated: the tip and its height are known.");
-    else this.#show(advice);
+    if (tip) this.set({ tip, contact }, t("pen.calibrated"));
+    else this.#show(t(advice));
   }
 
   /** @param {boolean} on */
   touch(on) {
     this.isTouching = on;
     this.views = 0;
-    this.#show(on ? TOUCH_ADVICE : "");
+    this.#show(on ? t("pen.keepTouching") : "");
   }
 
   reset() {
-    this.set(UNCALIBRATED, "The tip is in the middle.");
+    this.set(UNCALIBRATED, t("pen.tipInMiddle"));
   }
 
   measure() {
-    if (this.#height) this.set({ contact: this.#height }, "The height is known.");
-    else this.#show("No page is in view. Touch a spot among the print, and try again.");
+    if (this.#height) this.set({ contact: this.#height }, t("pen.heightKnown"));
+    else this.#show(t("pen.noPage"));
   }
 
   /** @param {MouseEvent} event */
@@ -88,7 +88,7 @@ export class Calibration {
     if (x < 0 || y < 0 || x > frame.width || y > frame.height) return;
     // The height was measured at the old tip.
     const tapped = { ...UNCALIBRATED, tip: [x / frame.width, y / frame.height] };
-    this.set(/** @type {typeof UNCALIBRATED} */ (tapped), "The tip is set.");
+    this.set(/** @type {typeof UNCALIBRATED} */ (tapped), t("pen.tipSet"));
   }
 
   /** @param {KeyboardEvent} event */
@@ -98,7 +98,7 @@ export class Calibration {
     if (!step || !this.isOpen || event.composedPath()[0] !== event.target) return;
     event.preventDefault();
     const [x, y] = this.setup.tip;
-    this.set({ tip: [x + NUDGE * step[0], y + NUDGE * step[1]] }, "The tip is set.");
+    this.set({ tip: [x + NUDGE * step[0], y + NUDGE * step[1]] }, t("pen.tipSet"));
   }
 
   /**

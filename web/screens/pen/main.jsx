@@ -6,6 +6,7 @@ import { ExportDialog } from "../../marks/export.jsx";
 import { allMarks } from "../../marks/store.js";
 import { Scanner } from "../../scanner/scanner.js";
 import { fetchManifest } from "../../site.js";
+import { t } from "../../strings/translate.js";
 import { IconButton } from "../../ui/button.jsx";
 import { select } from "../../ui/dom.js";
 import { assignChanges } from "../../ui/mount.jsx";
@@ -58,7 +59,7 @@ function show() {
     seen.flags.begun ? (
       <IconButton
         id="enlarge"
-        label="Enlarge the page"
+        label={t("pen.enlarge")}
         icon={isEnlarged ? "zoomOut" : "zoomIn"}
         aria-pressed={isEnlarged}
         onClick={toggleEnlarged}
@@ -161,7 +162,7 @@ window.addEventListener("keydown", (event) => {
   if (event.key === "z" && (event.ctrlKey || event.metaKey) && isWriting()) ink.undo();
 });
 paper.enlarge(isEnlarged);
-onColour(INKS.Blue);
+onColour(INKS.blue);
 
 if (!practice) {
   for (const element of [part("#paper"), scanner.surface]) trigger.attach(element);

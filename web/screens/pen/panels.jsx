@@ -2,26 +2,25 @@
 
 import { ColourPicker } from "../../marks/editor.jsx";
 import { pageName } from "../../strings/pages.js";
+import { rich, t } from "../../strings/translate.js";
 import { Button, Icon, IconButton, takeFocus } from "../../ui/button.jsx";
 import { useCloseOnBack } from "../../ui/dialog.jsx";
 import { Failure } from "../../ui/failure.jsx";
 
-export const INKS = { Blue: "#1d4ed8", Black: "#111827", Red: "#dc2626", Green: "#15803d" };
-const UNSAVED =
-  "Some ink is not stored yet. Connect, or free some space, or export it before you leave.";
+export const INKS = { blue: "#1d4ed8", black: "#111827", red: "#dc2626", green: "#15803d" };
 
 /** @param {{page: {label: string, title: string}?, onExport(): unknown}} props */
 export function Header({ page, onExport }) {
   return (
     <>
-      <a class="icon" href="./" aria-label="Home">
+      <a class="icon" href="./" aria-label={t("common.home")}>
         <Icon name="previous" />
       </a>
       <div role="status">
-        <h1>{page ? pageName(page.label) : "Pen"}</h1>
-        <small dir="auto">{page?.title ?? "Write on print, and keep the ink"}</small>
+        <h1>{page ? pageName(page.label) : t("pen.title")}</h1>
+        <small dir="auto">{page?.title ?? t("pen.subtitle")}</small>
       </div>
-      <Button onClick={onExport}>Export</Button>
+      <Button onClick={onExport}>{t("common.export")}</Button>
     </>
   );
 }
@@ -30,24 +29,16 @@ export function Header({ page, onExport }) {
 export function Welcome({ coarse }) {
   return (
     <div id="empty" tabIndex={0}>
-      <h2>Bring the camera close to the print</h2>
-      <p>
-        Tape a small camera to a pen so that it sees a few lines, or use this phone as a pointer.
-        The page appears here.
-      </p>
+      <h2>{t("pen.welcome")}</h2>
+      <p>{t("pen.welcomeDetail")}</p>
       {coarse && (
         <div id="coarse" role="alert">
-          <h2>The pen needs a fine pack</h2>
+          <h2>{t("pen.needsFine")}</h2>
           <p>
-            These were indexed with too little detail to be found from a few lines:{" "}
-            <strong dir="auto">{coarse.join(", ")}</strong>.
+            {rich("pen.tooCoarse", { documents: <strong dir="auto">{coarse.join(", ")}</strong> })}
           </p>
-          <p>
-            Index the PDF again with the detail “fine”, in the <a href="studio.html">studio</a> or
-            with this command. Then publish the new pack, or add it to your library. Your marks are
-            kept.
-          </p>
-          <code>
+          <p>{rich("pen.indexAgain", { studio: <a href="studio.html">{t("pen.studio")}</a> })}</p>
+          <code dir="ltr">
             paragraph index FILE.pdf <span>--detail fine</span> <span>-o FILE.pack</span>
           </code>
         </div>
@@ -70,41 +61,42 @@ export function Tools({ ink, calibration, sample, isPractice, onColour, writeRef
     <>
       {ink.unsaved.size > 0 && (
         <p id="unsaved" role="alert">
-          <Failure error={UNSAVED} />
+          <Failure error={t("pen.unsaved")} />
         </p>
       )}
       <div class="row">
         <ColourPicker palette={INKS} chosen={ink.colour} onChoice={onColour} />
         <IconButton
-          label="Undo"
+          label={t("common.undo")}
           icon="undo"
           disabled={!ink.strokes.length}
           onClick={() => ink.undo()}
         />
         {!isPractice && (
           <Button id="calibrate" onClick={() => calibration.toggle(true)}>
-            Calibrate
+            {t("pen.calibrate")}
           </Button>
         )}
       </div>
       {isPractice ? (
         <p id="practising">
-          Draw on the page. A simulated camera follows, and the ink comes only from what it sees. To
-          export, you will need{" "}
-          <a href={sample?.pdf} download>
-            the booklet’s PDF
-          </a>
-          .
+          {rich("pen.practice", {
+            pdf: (
+              <a href={sample?.pdf} download>
+                {t("pen.bookletPdf")}
+              </a>
+            ),
+          })}
         </p>
       ) : (
         <>
           <Button id="write" ref={writeRef} icon="edit">
-            {calibration.setup.byHeight ? "Touch the paper to write" : "Hold to write"}
+            {calibration.setup.byHeight ? t("pen.touchToWrite") : t("pen.holdToWrite")}
           </Button>
-          <small id="keys">Or hold the space bar.</small>
+          <small id="keys">{t("pen.spaceBar")}</small>
           {sample && (
             <a id="try" href="#desk">
-              Try without a camera
+              {t("common.tryWithoutCamera")}
             </a>
           )}
         </>
@@ -118,25 +110,18 @@ export function CalibrationPanel({ calibration, onDone }) {
   const { setup, isTouching, advice, views } = calibration;
   useCloseOnBack(onDone);
   return (
-    <section id="calibration" aria-label="Calibration" tabIndex={-1} ref={takeFocus}>
+    <section id="calibration" aria-label={t("pen.calibration")} tabIndex={-1} ref={takeFocus}>
       <div class="steps">
-        <p>
-          <strong>Tap the pen’s tip in the picture</strong>, if the camera can see it.
-        </p>
+        <p>{rich("pen.tapTipStep", { step: <strong>{t("pen.tapTip")}</strong> })}</p>
         <div class="row">
-          <p>
-            <strong>Or touch a spot.</strong> Rest the tip among the print, start, and lean and turn
-            the pen.
-          </p>
+          <p>{rich("pen.touchSpotStep", { step: <strong>{t("pen.touchSpot")}</strong> })}</p>
           <Button onClick={() => calibration.touch(!isTouching)}>
-            {isTouching ? "Stop" : "Start"}
+            {isTouching ? t("pen.stop") : t("pen.start")}
           </Button>
         </div>
         <div class="row">
-          <p>
-            <strong>Height</strong>, after a tap: rest the tip on the print, and measure.
-          </p>
-          <Button onClick={() => calibration.measure()}>Measure</Button>
+          <p>{rich("pen.heightStep", { step: <strong>{t("pen.height")}</strong> })}</p>
+          <Button onClick={() => calibration.measure()}>{t("pen.measure")}</Button>
         </div>
         <label>
           <input
@@ -145,19 +130,19 @@ export function CalibrationPanel({ calibration, onDone }) {
             disabled={!setup.contact}
             onChange={(event) => calibration.set({ byHeight: event.currentTarget.checked }, "")}
           />
-          <span>Write whenever the tip touches the paper</span>
+          <span>{t("pen.byHeight")}</span>
         </label>
       </div>
       <p class="progress">
         <span id="advice" role="status">
           {advice}
         </span>{" "}
-        {isTouching && `${views} ${views === 1 ? "angle" : "angles"} seen`}
+        {isTouching && t("pen.angles", { count: views })}
       </p>
       <div class="row spread">
-        <Button onClick={() => calibration.reset()}>Reset</Button>
+        <Button onClick={() => calibration.reset()}>{t("common.reset")}</Button>
         <Button id="done" onClick={onDone}>
-          Done
+          {t("common.done")}
         </Button>
       </div>
     </section>

@@ -23,7 +23,7 @@
  * @property {number | null} height page units across the picture's diagonal, at the tip's scale
  * @property {string | null} writing the id of the stroke that is growing
  * @property {Growth[]} strokes
- * @property {{views: number, advice?: string, tip?: Point, contact?: number}} [calibration]
+ * @property {{views: number, advice?: StringKey, tip?: Point, contact?: number}} [calibration]
  */
 
 export {};
