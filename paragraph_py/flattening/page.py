@@ -52,6 +52,9 @@ def flatten(page: Page, warp: Warp, photo: NDArray[np.uint8], dpi: float) -> NDA
     scale, shape = flat_shape(page, dpi)
     warp = refined(page, warp, Frame(photo))
     flat, seen = unwarped(np.atleast_3d(photo)[..., :3], warp, scale, shape)
+    if trim := page.document.trim(page.name.page):  # beyond which the photograph shows the desk
+        left, top, right, bottom = (max(round(side * scale), 0) for side in trim)
+        seen[:top] = seen[bottom:] = seen[:, :left] = seen[:, right:] = False
     words: Points = np.zeros((0, 2))
     if page.layers and (first := page.layers[0]).points.ink is Ink.DARK:
         words = first.points.xy[first.lined] * scale

@@ -13,6 +13,7 @@ import * as library from "./library.js";
 import * as loader from "./loader.js";
 import { engine, outline, registry, startPython } from "./python.js";
 import { Remote } from "./remote.js";
+import { flatten, scansToPdf } from "./scans.js";
 
 /** Enough of a media file to tell its kind and size. */
 const BEGINNING_BYTES = 1 << 20;
@@ -95,6 +96,8 @@ export const calls = {
   },
 
   outline,
+  flatten,
+  scansToPdf,
 
   searchNotice: () => notice,
 

@@ -52,6 +52,11 @@ export class Scanner extends HTMLElement {
     this.#view.stage.redraw();
   }
 
+  /** A copy of the picture on show, for the caller to close. */
+  picture() {
+    return this.#view.stage.snapshot();
+  }
+
   /** @param {boolean} [on] whether to hold the picture still */
   freeze(on = true) {
     this.#run?.freeze(on);

@@ -114,9 +114,11 @@ export class Stage {
     return true;
   }
 
-  /** A copy of the frozen picture. */
+  /** A copy of the picture on show. */
   snapshot() {
-    return createImageBitmap(this.#held);
+    const isHeld = this.#surface.dataset.picture === "held";
+    const shown = isHeld ? this.#held : this.#slot.firstElementChild;
+    return createImageBitmap(/** @type {HTMLCanvasElement | HTMLVideoElement} */ (shown));
   }
 
   /** Let the next frame replace the frozen one. */

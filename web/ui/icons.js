@@ -34,6 +34,7 @@ export const ICONS = {
   next: "m9 5 7 7-7 7",
   move: "M12 3v18M3 12h18M9 6l3-3 3 3M9 18l3 3 3-3M6 9l-3 3 3 3m12-6 3 3-3 3",
   screen: "M3 4h18v13H3zM8 21h8m-4-4v4",
+  scan: "M3 8V3h5m8 0h5v5m0 8v5h-5m-8 0H3v-5M8 7h8v10H8z",
   print: "M7 8V3h10v5M7 17H3V8h18v9h-4M7 13h10v8H7z",
   camera: "M3 7.5h4L9 5h6l2 2.5h4V19H3zM12 9.8a3.2 3.2 0 1 0 0 6.4 3.2 3.2 0 0 0 0-6.4",
   torch: "M13 3 5 13.5h6L10 21l9-11h-6.5z",
