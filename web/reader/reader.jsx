@@ -5,6 +5,7 @@ import { BADGE_SIZE, BLUE, Brush, iconOf, ORANGE, paintHotspots } from "../conte
 import { distance, least } from "../content/rects.js";
 import { Notebook } from "../marks/notebook.jsx";
 import { paintMarks } from "../marks/paint.js";
+import { t } from "../strings/translate.js";
 import { closeOnBack } from "../ui/back.js";
 import { IconButton } from "../ui/button.jsx";
 import { guardDoubleTaps } from "../ui/double-tap.js";
@@ -21,6 +22,7 @@ import { spotAt, thingAt, wordAt } from "./hits.js";
 import { HotspotCard } from "./hotspot-card.jsx";
 import { addNote, MarkCard } from "./mark-card.jsx";
 import { Pages } from "./pages.js";
+import { ScansCard } from "./scans-card.jsx";
 import { dragSelection, SelectionCard } from "./selection-card.jsx";
 import { TextCard } from "./text-card.jsx";
 
@@ -217,6 +219,11 @@ export class Reader {
           onClick={opening(<TextCard reader={this} pages={pages} />)}
         />
         <IconButton label="Draw" icon="ink" onClick={opening(<DrawCard reader={this} />)} />
+        <IconButton
+          label={t("scans.open")}
+          icon="scan"
+          onClick={opening(<ScansCard reader={this} />)}
+        />
         <IconButton label="Your marks" icon="marks" onClick={() => this.openNotes()} />
       </>
     );

@@ -39,7 +39,9 @@ export function ScansCard({ reader }) {
     setBusy(true);
     setStatus(t("scans.working"));
     try {
-      const count = await kept.takeScans(await reader.scanner.picture());
+      // There is none while the camera or a photo is opening.
+      const picture = await reader.scanner.picture().catch(() => null);
+      const count = picture ? await kept.takeScans(picture) : 0;
       setStatus(t(count ? "scans.kept" : "scans.notFound"));
     } catch (error) {
       fail(error);
@@ -59,7 +61,7 @@ export function ScansCard({ reader }) {
   }, []);
   return (
     <Card reader={reader} title={t("scans.title")} tool={{ bare: true }} status={status}>
-      <div class="row">
+      <div class="row scan-tools">
         <Button icon="plus" disabled={isBusy} onClick={take}>
           {t("scans.add")}
         </Button>
@@ -73,7 +75,7 @@ export function ScansCard({ reader }) {
               <Thumbnail key={scan.id} scan={scan} onDelete={() => remove([scan])} />
             ))}
           </ul>
-          <div class="row spread">
+          <div class="row spread scan-tools">
             <Button icon="file" onClick={() => kept.savePdf(scans).catch(fail)}>
               {t("scans.savePdf", { pages: t("common.pageCount", { count: scans.length }) })}
             </Button>

@@ -1,0 +1,63 @@
+"""Save as scan: from the camera and from a photo, to one PDF, with nothing sent anywhere."""
+
+import numpy as np
+import pymupdf
+from PIL import Image
+from playwright.sync_api import expect
+
+from browser.driving import button, choose_photo, next_match, scan, status
+from browser.reading import card
+from browser.scenes import bare_desk, encoded, photograph
+
+
+def expect_scans(page, *labels):
+    names = card(page, "Your scans").get_by_role("listitem").locator("> span")
+    expect(names).to_have_text([f"Page {label}" for label in labels])
+    expect(button(page, "Add the page in view")).to_be_enabled()
+
+
+def saved(page, name):
+    with page.expect_download() as download:
+        button(page, name).first.press("Enter")
+    return download.value
+
+
+def test_scans_are_kept_in_order_and_saved_as_a_pdf_with_words(page, host, sample_page):
+    sent = []
+    page.on("request", lambda request: request.method == "GET" or sent.append(request.url))
+    scan(page, host.url)
+    assert next_match(page)["label"] == "3"  # the booklet's fourth, after its cover
+    button(page, "Save as scan").press("Enter")
+    expect_scans(page, 3)
+
+    page.goto(host.url)
+    choose_photo(page, encoded(photograph(sample_page(3))))
+    expect(status(page)).to_contain_text("Page 2")
+    button(page, "Save as scan").press("Enter")
+    expect_scans(page, 2, 3)
+    button(page, "Add the page in view").press("Enter")
+    expect_scans(page, 2, 2, 3)
+    button(page, "Delete the scan: Page 2").first.press("Enter")
+    expect_scans(page, 2, 3)
+
+    with pymupdf.open(saved(page, "Save PDF (2 pages)").path(), filetype="pdf") as pdf:
+        assert [len(each.get_text("words")) > 50 for each in pdf] == [True, True]
+        assert pdf[0].get_text() != pdf[1].get_text()
+    picture = saved(page, "Save as a picture: Page 3")
+    assert picture.suggested_filename.endswith(" 3.jpg")
+    ours, true = (
+        np.asarray(each.convert("L").resize((140, 200), Image.Resampling.BOX))[8:-8, 8:-8].ravel()
+        for each in (Image.open(picture.path()), sample_page(4))
+    )
+    assert np.corrcoef(ours, true)[0, 1] > 0.9
+
+    button(page, "Delete these scans").press("Enter")
+    expect_scans(page)
+    button(page, "Undo").press("Enter")
+    expect_scans(page, 2, 3)
+    choose_photo(page, encoded(bare_desk()))
+    expect(button(page, "Save as scan")).to_be_hidden()
+    button(page, "Add the page in view").press("Enter")
+    expect(card(page)).to_contain_text("No page is clear in this picture.")
+    expect_scans(page, 2, 3)
+    assert sent == []
