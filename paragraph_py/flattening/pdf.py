@@ -93,9 +93,9 @@ def _content(scan: Scan, places: dict[str, int]) -> str:
     for text, (left, top, right, bottom), after in (word for word in scan.words if word[0]):
         across, down = max(right - left, 0.1), max(bottom - top, 0.1)
         if len(text) > 2 and down > SIDEWAYS * across:
-            matrix = (0, -down / len(text), across, 0, left, height - top)
+            matrix = (0.0, -down / len(text), across, 0.0, left, height - top)
         else:
-            matrix = (across / len(text), 0, 0, down, left, height - bottom)
+            matrix = (across / len(text), 0.0, 0.0, down, left, height - bottom)
         # A PDF holds glyphs as they lie, from the left, and a viewer puts them in reading order.
         is_leftward = any(unicodedata.bidirectional(each) in ("R", "AL") for each in text)
         glyphs = text[::-1] if is_leftward else text + " " * bool(after)

@@ -78,6 +78,16 @@ def test_find_draws_the_page_and_never_over_an_image(paragraph):
         assert (green > red + 15) == tinted
 
 
+def test_find_flattens_each_page_and_never_over_an_image(paragraph):
+    shutil.copy("2.jpg", "2.1.jpg")
+    paragraph("find", "guide.pack", "2.jpg", "5.jpg", "--flatten", "flat")
+    assert [path.name for path in Path("flat").iterdir()] == ["2.1.jpg"]
+    with Image.open("flat/2.1.jpg") as scan:
+        assert (scan.size, scan.info["dpi"]) == ((1240, 1754), (150, 150))
+    paragraph("find", "guide.pack", "2.jpg", "2.1.jpg", "--flatten", ".")
+    assert Path("2.1.jpg").read_bytes() == Path("2.jpg").read_bytes()
+
+
 def test_check_says_which_pages_why_and_what_to_do(paragraph):
     lines = paragraph("check", "guide.pack").out
     assert lines[0].startswith("guide.pdf, page 5: It is blank")

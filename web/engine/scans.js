@@ -23,7 +23,7 @@ const JPEG = { type: "image/jpeg", quality: 0.88 };
  * Call Python, and free what it gives once that has been used.
  * @template T
  * @param {{destroy(): void}} proxy
- * @param {(proxy: any) => T} use
+ * @param {(proxy: any) => T | Promise<T>} use
  */
 async function using(proxy, use) {
   try {
