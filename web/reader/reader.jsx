@@ -22,6 +22,7 @@ import { spotAt, thingAt, wordAt } from "./hits.js";
 import { HotspotCard } from "./hotspot-card.jsx";
 import { addNote, MarkCard } from "./mark-card.jsx";
 import { Pages } from "./pages.js";
+import { ScansCard } from "./scans-card.jsx";
 import { dragSelection, SelectionCard } from "./selection-card.jsx";
 import { TextCard } from "./text-card.jsx";
 
@@ -225,6 +226,11 @@ export class Reader {
           label={t("reader.draw")}
           icon="ink"
           onClick={opening(<DrawCard reader={this} />)}
+        />
+        <IconButton
+          label={t("scans.open")}
+          icon="scan"
+          onClick={opening(<ScansCard reader={this} />)}
         />
         <IconButton label={t("reader.yourMarks")} icon="marks" onClick={() => this.openNotes()} />
       </>
