@@ -53,7 +53,9 @@ test("arrows point to what is just out of view, nearest first, and none lies ove
 
 test("a hint stays long enough to be read, and blur that lasts says to move back", () => {
   const hints = new Hints();
-  const next = (reason, ms, matches = []) => hints.next({ matches, reason }, ms, true);
+  const keys = { "Too dark.": "hint.tooDark", "Too blurred.": "hint.tooBlurred" };
+  const next = (hint, ms, matches = []) =>
+    hints.next({ matches, hint, phrase: { key: keys[hint] } }, ms, true);
   assert.equal(next("Too dark.", 0), "Too dark.");
   assert.equal(next("Too blurred.", 1000), "Too dark.");
   assert.equal(next("Too blurred.", 1600), "Too blurred.");
