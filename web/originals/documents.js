@@ -1,0 +1,128 @@
+/** The site's documents that have originals, and the bytes of those. None of it needs Python. */
+
+import { findPage, runsWithOriginals } from "../packs/addresses.js";
+import { libraryPacks, librarySource, readRange } from "../packs/sources.js";
+import { Problem } from "../problem.js";
+import { savedRecords } from "../storage/records.js";
+
+/**
+ * @typedef {object} Holder
+ * @property {number} index of the document's first page in its pack
+ * @property {string?} pack its id; null for an edition that the engine does not have open
+ * @property {import("../packs/sources.js").PackSource} source
+ *
+ * @typedef {import("../packs/printed.js").Printed & Holder} Document
+ *
+ * @typedef {object} OriginalFile
+ * @property {string} type
+ * @property {number} size in bytes
+ * @property {(start: number, stop: number) => Promise<Uint8Array<ArrayBuffer>>} read
+ */
+
+export const PDF = "application/pdf";
+/** A file up to this size lies in one of the site's files; see browser/layout.py. */
+export const MAX_PIECE = 4 << 20;
+/** @type {Record<string, string>} by media type. None of these can run as a page. */
+const SUFFIXES = {
+  [PDF]: "pdf",
+  "image/avif": "avif",
+  "image/gif": "gif",
+  "image/jpeg": "jpg",
+  "image/png": "png",
+  "image/webp": "webp",
+};
+
+export class Documents {
+  #manifest;
+  #counter;
+  /** @type {Map<string, Promise<Document[]>>} by pack */
+  #listed = new Map();
+
+  /**
+   * @param {Manifest} manifest
+   * @param {() => (soFar: number) => void} counter gives the `onBytes` of each file that is read
+   */
+  constructor(manifest, counter) {
+    this.#manifest = manifest;
+    this.#counter = counter;
+  }
+
+  /**
+   * Look in the editions that a scan uses, which may be saved ones, and then in the host's newer.
+   * @param {string} fragment of a page's address
+   */
+  async find(fragment) {
+    const offered = (this.#manifest.latest ?? this.#manifest).packs;
+    const scanned = libraryPacks(offered, (await savedRecords()).packs);
+    const newer = libraryPacks(offered, []).filter(({ id }) => scanned.every((s) => s.id !== id));
+    const failures = [];
+    for (const packs of [scanned, newer]) {
+      const listing = packs.map((entry) => this.#documentsOf(entry, packs === scanned));
+      // With no network, a pack that was not saved must not hide one that was.
+      const outcomes = await Promise.allSettled(listing);
+      const documents = outcomes.flatMap((each) => ("value" in each ? each.value : []));
+      failures.push(...outcomes.flatMap((each) => ("reason" in each ? each.reason : [])));
+      const found = findPage(fragment, documents);
+      if (found) return found;
+    }
+    throw failures[0] ?? new Problem("no-page");
+  }
+
+  /**
+   * @param {import("../packs/sources.js").LibraryPack} entry
+   * @param {boolean} isScanned
+   */
+  #documentsOf(entry, isScanned) {
+    if (!entry.pack.originalBytes) return [];
+    const [key, pack] = [`${entry.id} ${isScanned}`, isScanned ? entry.id : null];
+    const documents =
+      this.#listed.get(key) ??
+      librarySource(entry, this.#counter).then((source) =>
+        runsWithOriginals(source.edition).map((run) => ({ ...run, pack, source })),
+      );
+    this.#listed.set(key, documents);
+    documents.catch(() => this.#listed.delete(key));
+    return documents;
+  }
+}
+
+/**
+ * @param {Document} document
+ * @param {number} page
+ * @returns {OriginalFile} the document's PDF, or the picture of that page
+ */
+export function fileOf({ source, sha256, first }, page) {
+  const { type = "", files = [] } = source.edition.originals.get(sha256) ?? {};
+  const place = files[type === PDF ? 0 : page - first];
+  if (!place || !Object.hasOwn(SUFFIXES, type)) throw new Problem("original", type);
+  const [from, to] = place;
+  return {
+    type,
+    size: to - from,
+    read: (start, stop) => readRange(source, "originals", [from + start, Math.min(from + stop, to)]),
+  };
+}
+
+/**
+ * @param {OriginalFile} file
+ * @returns {Promise<Blob>} made a piece at a time, since a browser may keep a Blob on disk
+ */
+export async function wholeFile({ type, size, read }) {
+  const parts = [];
+  for (let start = 0; start < size; start += MAX_PIECE) {
+    parts.push(new Blob([await read(start, start + MAX_PIECE)]));
+  }
+  return new Blob(parts, { type });
+}
+
+/**
+ * @param {Document} document
+ * @param {number} page
+ * @returns {string} to save the page's file under. It ends as the file's type demands.
+ */
+export function fileName(document, page) {
+  const { type } = fileOf(document, page);
+  const stem = document.name.replace(/^.*\/|\.\w{1,5}$/g, "");
+  const number = type !== PDF && document.digests.length > 1 ? `-${page}` : "";
+  return `${stem}${number}.${SUFFIXES[type]}`;
+}

@@ -1,0 +1,134 @@
+/** A PDF's pages, through pdf.js, which is fetched when the first one is opened. */
+
+import { fetchFile } from "../packs/download.js";
+import { Problem } from "../problem.js";
+import { gunzip, importZipped, storedFiles } from "../runtime/unpack.js";
+import { MAX_PIECE } from "./documents.js";
+
+/**
+ * @import {OriginalFile} from "./documents.js"
+ * @import {Drawable} from "./view.js"
+ * @typedef {import("../runtime/start.js").StudioPython["tools"]} Tools
+ * @typedef {(wasWrong: boolean) => Promise<string>} AskPassword
+ */
+
+/** A larger file is read in the pieces that browser/layout.py has cut it into. */
+const ORIGINAL_PIECE = 1 << 20;
+
+/** @type {Promise<typeof import("pdfjs-dist")> | undefined} */
+let library;
+
+/** @param {Tools} tools */
+async function loadLibrary(tools) {
+  const [pdfjs, worker] = await Promise.all([
+    importZipped(fetchFile(tools.pdfjs)),
+    gunzip(fetchFile(tools["pdfjs-worker"])),
+  ]);
+  const script = new Blob([worker], { type: "text/javascript" });
+  pdfjs.GlobalWorkerOptions.workerSrc = URL.createObjectURL(script);
+  return pdfjs;
+}
+
+/**
+ * @param {Tools} tools
+ * @param {(error: unknown) => void} fail
+ * @returns the class through which pdf.js gets what only some PDFs need
+ */
+function dataFactory(tools, fail) {
+  /** @type {Map<SiteFile, Promise<Map<string, Uint8Array>>>} */
+  const zips = new Map();
+  return class {
+    /** @param {{kind: string, filename: string}} wanted */
+    async fetch({ kind, filename }) {
+      const zip = tools[kind === "cMapUrl" ? "pdfjs-cmaps" : "pdfjs-decoders"];
+      const files = zips.get(zip) ?? gunzip(fetchFile(zip)).then((z) => new Map(storedFiles(z)));
+      zips.set(zip, files);
+      // pdf.js would draw the page all the same, without some of its words or pictures.
+      files.catch(fail);
+      const content = (await files).get(filename);
+      if (!content) throw new Error(`pdf.js has no ${filename}`);
+      return content.slice();
+    }
+  };
+}
+
+export class Pdf {
+  /** @type {import("pdfjs-dist").PDFDocumentLoadingTask | undefined} */
+  #task;
+  /** @type {(error: unknown) => void} */
+  #fail = () => {};
+  /** @type {Promise<never>} pdf.js cannot be told of a failed download, and would wait for ever */
+  #failure = new Promise((_, reject) => (this.#fail = reject));
+  #isClosed = false;
+  #opening;
+
+  /**
+   * @param {OriginalFile} file
+   * @param {Tools} tools
+   * @param {AskPassword} askPassword
+   */
+  constructor(file, tools, askPassword) {
+    this.#opening = this.#guarded(this.#open(file, tools, askPassword));
+  }
+
+  /**
+   * @param {number} number from 1
+   * @returns {Promise<Drawable>} After a rejection, this PDF is of no more use.
+   */
+  async page(number) {
+    const page = await this.#guarded((await this.#opening).getPage(number));
+    const { width, height } = page.getViewport({ scale: 1 });
+    return {
+      size: [width, height],
+      draw: async (canvas, scale, [offsetX, offsetY], signal) => {
+        const viewport = page.getViewport({ scale, offsetX, offsetY });
+        const task = page.render({ canvas, viewport });
+        signal.addEventListener("abort", () => task.cancel());
+        await this.#guarded(task.promise);
+      },
+      close: () => void page.cleanup(),
+    };
+  }
+
+  close() {
+    this.#isClosed = true;
+    this.#fail(new Problem("closed"));
+    this.#task?.destroy().catch(() => {});
+  }
+
+  /**
+   * @template T
+   * @param {Promise<T>} work
+   */
+  #guarded(work) {
+    return Promise.race([this.#failure, work]);
+  }
+
+  /**
+   * @param {OriginalFile} file
+   * @param {Tools} tools
+   * @param {AskPassword} askPassword
+   */
+  async #open({ size, read }, tools, askPassword) {
+    library ??= loadLibrary(tools);
+    library.catch(() => (library = undefined));
+    const [pdfjs, data] = await Promise.all([library, size > MAX_PIECE ? null : read(0, size)]);
+    if (this.#isClosed) throw new Problem("closed");
+    const range = new pdfjs.PDFDataRangeTransport(size, null);
+    range.requestDataRange = (start, stop) =>
+      void read(start, stop)
+        .then((bytes) => range.onDataRange(start, bytes))
+        .catch(this.#fail);
+    this.#task = pdfjs.getDocument({
+      ...(data ? { data } : { range, rangeChunkSize: ORIGINAL_PIECE }),
+      disableAutoFetch: true,
+      disableStream: true,
+      BinaryDataFactory: dataFactory(tools, this.#fail),
+      verbosity: pdfjs.VerbosityLevel.ERRORS,
+    });
+    /** @type {(answer: (password: string) => void, reason: number) => void} */
+    this.#task.onPassword = (answer, reason) =>
+      void askPassword(reason === pdfjs.PasswordResponses.INCORRECT_PASSWORD).then(answer);
+    return this.#task.promise;
+  }
+}
