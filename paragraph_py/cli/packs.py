@@ -52,11 +52,11 @@ def _ask_password(path: Path) -> str | None:
 def _noting() -> Iterator[None]:
     """Print the library's warnings as plain lines, once any progress bar has gone."""
     from paragraph_py.indexing.succession import PackWarning
-    from paragraph_py.sources.problems import FontWarning, WithheldWarning
+    from paragraph_py.sources.problems import FontWarning, UnreadWarning, WithheldWarning
 
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("ignore")
-        for category in (FontWarning, PackWarning, WithheldWarning):
+        for category in (FontWarning, PackWarning, UnreadWarning, WithheldWarning):
             warnings.simplefilter("always", category)
         try:
             yield
@@ -144,6 +144,18 @@ def _remove(args: argparse.Namespace) -> int:
     return 0
 
 
+def _title(args: argparse.Namespace) -> int:
+    from paragraph_py.api import Pack
+    from paragraph_py.pack.atomic import locked
+
+    with locked(args.pack):
+        pack = Pack.open(args.pack)
+        pack.set_title(args.document, args.title)
+        pack.save(args.pack)
+    _written(args.pack, pack)
+    return 0
+
+
 def _info(args: argparse.Namespace) -> int:
     from paragraph_py.api import Pack
 
@@ -216,7 +228,7 @@ def _add_index_arguments(index: argparse.ArgumentParser) -> None:
 
 
 def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
-    """Add `index`, `merge`, `remove` and `info`."""
+    """Add `index`, `merge`, `remove`, `title` and `info`."""
     index = commands.add_parser("index", help="make a pack of PDFs, images and folders of them")
     _add_index_arguments(index)
     index.set_defaults(run=_index)
@@ -230,6 +242,12 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
     remove.add_argument("pack", type=Path, metavar="PACK")
     remove.add_argument("documents", nargs="+", metavar="DOCUMENT", help="as `info` names it")
     remove.set_defaults(run=_remove)
+
+    title = commands.add_parser("title", help="give a document the title that readers see")
+    title.add_argument("pack", type=Path, metavar="PACK")
+    title.add_argument("document", metavar="DOCUMENT", help="as `info` names it")
+    title.add_argument("title", type=str, metavar="TEXT", help="if empty, the file's own")
+    title.set_defaults(run=_title)
 
     info = commands.add_parser("info", help="list a pack's documents and sizes")
     info.add_argument("pack", metavar="PACK")

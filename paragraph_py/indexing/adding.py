@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import partial
 
+from paragraph_py.content.titles import with_title_of
 from paragraph_py.indexing.build import File, Reading
 from paragraph_py.indexing.draft import Draft
 from paragraph_py.indexing.editing import copy
@@ -76,7 +77,8 @@ class Addition:
             if (place := places.get(file.path)) is None:
                 draft.add(file.document, runs)
             else:
-                draft.add(file.document, old.new_version(draft, place, file.document, runs))
+                new = with_title_of(old.documents[place], file.document)
+                draft.add(new, old.new_version(draft, place, new, runs))
         old.drop(self._without_version())
 
     def fill(self, draft: Draft) -> None:
@@ -84,7 +86,7 @@ class Addition:
         old = self._old
         for place, document in enumerate(old.documents):
             if file := self._versions.get(place):
-                new = replace(file.document, name=document.name)
+                new = with_title_of(document, replace(file.document, name=document.name))
                 draft.add(new, old.new_version(draft, place, new, self._reading.pages(file)))
             elif not document.earlier:
                 copy(draft, old.store, place)

@@ -7,6 +7,7 @@ import { editsOf, packName, recipeOf, verdictsOf } from "./project.js";
 import { siteZip } from "./publishing.js";
 import { attachedFiles, partOf, python, started, storedFile } from "./python.js";
 import { complain, isBusy, state, storage, tell, until, update, updateProject } from "./state.js";
+import { originalsText } from "./wording.js";
 
 /** @import {PageRef, Project} from "./project.js" */
 
@@ -65,7 +66,8 @@ async function makePack(project) {
     return editsOf(document, first - document.pages.length);
   });
   const [whole, files] = [await wholeOf(project), await attachedFiles(documents)];
-  const bytes = await python.askLong("hotspots:with_edits", whole, edits, files);
+  const given = Object.fromEntries(documents.map((each) => [each.name, each.given ?? {}]));
+  const bytes = await python.askLong("hotspots:with_edits", whole, edits, files, given);
   return new Blob([bytes], { type: "application/octet-stream" });
 }
 
@@ -92,12 +94,12 @@ export const downloadPack = () =>
 export function downloadSite() {
   const [title, detail] = ["Making the site", "Collecting the app’s files…"];
   return finishing(title, async (project) => {
-    const name = packName(project);
-    const zip = await siteZip(await makePack(project), name, ({ loaded, total }) => {
+    const zip = await siteZip(project, await makePack(project), ({ loaded, total }) => {
       if (state.finishing) update({ finishing: { title, detail, share: loaded / total } });
     });
     const next = "Unzip it, and upload all of it to any web host with HTTPS.";
-    download(project, zip, `${name}-site.zip`, next);
+    download(project, zip, `${packName(project)}-site.zip`, next);
+    if (project.originals) tell(originalsText(project));
   });
 }
 
