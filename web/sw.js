@@ -12,7 +12,7 @@ const { scope } = worker.registration;
 /** The query that asks for the page about a damaged copy. */
 const DAMAGED = "?saved-copy-damaged";
 /** The app's own pages. The publisher may keep others beside them. */
-const PAGES = /^(index|library|licences|notes|pen|selftest|studio)(\.html)?$/;
+const PAGES = /^(index|library|licences|notes|page|pen|selftest|studio)(\.html)?$/;
 const CODE = new Set(["script", "worker", "style"]);
 const DECOR = new Set(["image", "manifest"]);
 /** @type {Record<string, string>} */
@@ -127,12 +127,14 @@ async function answer(event, name) {
   if (isPage) current = null;
   const saved = await (current ??= savedRecords().then(({ app }) => app));
   if (!saved || saved.abandoned || (await isForeign(event))) return fromHost(request, name, saved);
-  const { files, sample } = saved.manifest;
+  const { files, sample, packs } = saved.manifest;
+  // A copy with no originals has no viewer, and the host may have another version's by now.
+  const lacksViewer = /^page(\.html)?$/.test(name) && !packs.some((pack) => pack.originalBytes);
   // Some hosts drop ".html" from an address.
   const file = [...files, ...(sample?.files ?? [])].find(
     ({ url }) => url === name || (isPage && url === `${name}.html`),
   );
-  if (!file) return fromHost(request, name, saved);
+  if (!file || lacksViewer) return fromHost(request, name, saved);
 
   const body = await savedFile(file).catch(() => null);
   if (body) {

@@ -80,6 +80,30 @@ def tools(node: Path) -> Path:
     return stage("tools", [node], make)
 
 
+def pdf_viewer(node: Path) -> Path:
+    """pdf.js, which a reader loads only to open a page of an original."""
+
+    def make(out: Path) -> None:
+        package = node / "node_modules" / "pdfjs-dist"
+
+        def zipped(*patterns: str) -> bytes:
+            archive = io.BytesIO()
+            with zipfile.ZipFile(archive, "w") as target:
+                for path in sorted(path for each in patterns for path in package.glob(each)):
+                    target.writestr(zipfile.ZipInfo(path.name), path.read_bytes())
+            return archive.getvalue()
+
+        # The "legacy" build is the one for Safari.
+        compress((package / "legacy/build/pdf.min.mjs").read_bytes(), out / "pdfjs")
+        compress((package / "legacy/build/pdf.worker.min.mjs").read_bytes(), out / "pdfjs-worker")
+        compress(zipped("cmaps/*.bcmap"), out / "pdfjs-cmaps")
+        # For any other font that a PDF does not embed, pdf.js takes one of the device's.
+        fonts = ("standard_fonts/FoxitSymbol.pfb", "standard_fonts/FoxitDingbats.pfb")
+        compress(zipped("wasm/jbig2.wasm", "wasm/openjpeg.wasm", *fonts), out / "pdfjs-decoders")
+
+    return stage("pdfjs", [node], make)
+
+
 def libraries(node: Path, wheels: Path) -> Path:
     """Compile the standard library and the wheels, whole, and list what each module imports."""
 
@@ -130,6 +154,7 @@ def build(node: Path, wheels: Path) -> dict[str, bytes]:
         **tree(core(node)),
         **tree(pruned(compiled, ours / "needed.json")),
         **tree(tools(node)),
+        **tree(pdf_viewer(node)),
         **{path.name: path.read_bytes() for path in ours.glob("*.gz")},
         **{path.name: path.read_bytes() for path in wheels.glob("pypdfium2-*.whl")},
     }

@@ -26,6 +26,7 @@ await Promise.all([
     entryPoints: {
       library: "./web/screens/library/main",
       notes: "./web/screens/notes/main",
+      original: "./web/screens/original/main",
       pen: "./web/screens/pen/main",
       selftest: "./web/screens/selftest/main",
       studio: "./web/screens/studio/main",

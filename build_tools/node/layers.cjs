@@ -2,7 +2,7 @@
 
 const LAYERS = [
   ["screens/"],
-  ["paragraph.js", "desk/"],
+  ["paragraph.js", "desk/", "originals/"],
   ["reader/"],
   ["marks/"],
   ["content/", "scanner/"],

@@ -8,6 +8,8 @@ from paragraph_py.hosting.assets import asset, read_table
 Json = dict[str, Any]
 AddHashed = Callable[[str, bytes], Json]  # a URL with `{}` for the hash, and the content
 
+PDF_VIEWER = ("pdfjs", "pdfjs-worker", "pdfjs-cmaps", "pdfjs-decoders")
+
 
 def runtime_entries(add_hashed: AddHashed, template: bytes, *, for_wheels: bool) -> Json:
     """Add the files that web/runtime/start.js loads, and return "runtime" and "workshop".
@@ -38,6 +40,7 @@ def runtime_entries(add_hashed: AddHashed, template: bytes, *, for_wheels: bool)
             "wheels": [add_hashed(f"wheels/{{}}/{w.name}", w.read_bytes()) for w in wheels],
             "tools": {
                 **{name: add(name) for name in ("tiff", "heif", "zip")},
+                **{name: add(name) for name in PDF_VIEWER},
                 "template": add_hashed("runtime/template.{}.bin", template),
             },
         },

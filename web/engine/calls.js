@@ -1,6 +1,7 @@
 /** In the worker: starts Python with the packs, and answers the page's questions about them. */
 
 import { pause } from "../awake-timer.js";
+import { addressesAround } from "../packs/addresses.js";
 import { fetchFile, sizeOf, tally } from "../packs/download.js";
 import { libraryPacks, readMedia } from "../packs/sources.js";
 import { Problem } from "../problem.js";
@@ -65,8 +66,17 @@ export async function search(options) {
 
 /** What the page may ask for with `engine.call(name, ...args)`. */
 export const calls = {
-  /** @param {PageKey} page */
-  content: (page) => aboutPage(page, () => registry.content(page.pack, page.index)),
+  /**
+   * A page's words and hotspots, and the `addresses` of it and of the pages that those lead to.
+   * @param {PageKey} page
+   */
+  async content(page) {
+    /** @type {{hotspots: {actions: {page?: number}[]}[]}} */
+    const content = await aboutPage(page, () => registry.content(page.pack, page.index));
+    const others = content.hotspots.flatMap(({ actions }) => actions.flatMap((a) => a.page ?? []));
+    const { edition } = loader.sourceOf(page.pack);
+    return { ...content, addresses: addressesAround(edition, page.index, others) };
+  },
 
   /** @param {PageKey} page */
   print: (page) => aboutPage(page, () => registry.print(page.pack, page.index)),

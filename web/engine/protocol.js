@@ -37,6 +37,7 @@
  * @property {boolean} [moving] false while the view is still
  * @property {boolean} [unknown] the picture is good enough, but no pack has its page
  * @property {number} [focal] the focal length that goes with the matches' `pose`, in frame pixels
+ * @property {boolean} [placed] the picture's source knew where its page lies, as an original's does
  * @property {Debug} [debug]
  * @property {any} [pen]
  * @property {Picture} [picture] one that was `lent`, for the caller to close

@@ -206,6 +206,7 @@ export class PageView {
         [0, scale, y],
         [0, 0, 1],
       ],
+      trim: [0, 0, ...size],
       outline: corners([x, y, x + size[0] * scale, y + size[1] * scale]),
       pose: [
         [1, 0, 0, (x - width / 2) / scale],

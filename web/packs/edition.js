@@ -8,13 +8,16 @@ import { decompress } from "../runtime/unpack.js";
 /**
  * @typedef {[sha256: string, bytes: number, length: number, offset?: number]} Listed a piece. It is
  *   deflated if the sizes differ. In a pack that is one file, it has an offset and no hash.
+ * @typedef {{type: string, files: [number, number][]}} Original a PDF, or a picture of each page:
+ *   their media type, and where each starts and stops in "originals"
  * @typedef {object} Listing
  * @property {number} layout
  * @property {Record<string, Listed[]>} table the sections that a scan starts with
- * @property {Record<string, Listed[]>} later points, words, hotspots and media
+ * @property {Record<string, Listed[]>} later points, words, hotspots, media and originals
  * @property {Listed[]} slices the points again, cut finer
  * @property {Record<string, [number, number]>} media where each file starts and stops in "media"
  * @property {Printed[]} [printed] what tells its pages from another edition's
+ * @property {Record<string, Original>} [originals] by their documents' SHA-256
  *
  * @typedef {SiteFile & {section: string, start: number, stop: number, offset: number}} Piece
  * @typedef {object} Edition
@@ -23,6 +26,7 @@ import { decompress } from "../runtime/unpack.js";
  * @property {Piece[]} slices
  * @property {Map<string, [number, number]>} media
  * @property {Printed[]} [printed]
+ * @property {Map<string, Original>} originals
  *
  * @typedef {object} Outline what paragraph_py/browser/pack_file.py finds in a pack that is one file
  * @property {Pick<SitePack, "pages" | "documents" | "documentCount">} summary
@@ -50,7 +54,7 @@ function placed(section, listed) {
  * @param {Listing} listing
  * @returns {Edition}
  */
-export function editionOf({ layout, table, later, slices, media, printed }) {
+export function editionOf({ layout, table, later, slices, media, printed, originals = {} }) {
   if (layout !== LAYOUT) throw new Problem("outdated");
   /** @param {Record<string, Listed[]>} sections */
   const all = (sections) => new Map(Object.entries(sections).map(([k, v]) => [k, placed(k, v)]));
@@ -60,6 +64,7 @@ export function editionOf({ layout, table, later, slices, media, printed }) {
     slices: placed(POINTS, slices),
     media: new Map(Object.entries(media)),
     printed,
+    originals: new Map(Object.entries(originals)),
   };
 }
 

@@ -43,9 +43,18 @@ export function studioFiles(manifest) {
   return distinct(all.filter(({ url }) => !scanning.has(url)));
 }
 
+/**
+ * The files that only a site with originals needs: page.html, its script and style, and pdf.js.
+ * @param {Manifest} manifest
+ */
+const viewerFiles = ({ files }) =>
+  files.filter(({ url }) => /^(page\.html|code\/\w+\/original\.\w+|runtime\/pdfjs.*)$/.test(url));
+
 /** @param {Manifest} manifest */
 export function appFiles(manifest) {
   const optional = new Set(studioFiles(manifest).map(({ url }) => url));
+  const hasOriginals = manifest.packs.some((pack) => pack.originalBytes);
+  for (const { url } of viewerFiles(manifest)) optional[hasOriginals ? "delete" : "add"](url);
   const all = [...manifest.files, ...(manifest.sample?.files ?? [])];
   return distinct(all.filter(({ url }) => !optional.has(url)));
 }

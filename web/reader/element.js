@@ -13,7 +13,8 @@ export class ReadingScanner extends Scanner {
   show(kind, open) {
     this.#kind = kind;
     if (!this.#reader && !this.hasAttribute("plain")) {
-      this.#reader = new Reader(this, () => this.#kind === "drawn" && !this.frozen);
+      const moves = () => this.#kind === "original" || (this.#kind === "drawn" && !this.frozen);
+      this.#reader = new Reader(this, moves);
     }
     return super.show(kind, open);
   }

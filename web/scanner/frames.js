@@ -2,7 +2,7 @@
 
 import { timeOf } from "./capture.js";
 
-/** @typedef {"camera" | "photo" | "drawn"} SourceKind */
+/** @typedef {"camera" | "photo" | "drawn" | "original"} SourceKind */
 
 /**
  * Anything that the scanner can show and read.
@@ -12,6 +12,12 @@ import { timeOf } from "./capture.js";
  *   there is one; null after the last
  * @property {() => void} [pause] until `next` is called again
  * @property {() => void} close a `next` that is waiting may then never settle
+ *
+ * @typedef {object} PlacedSource one that knows where its page lies, and needs no engine
+ * @property {HTMLElement} element
+ * @property {(report: (frame: Size, result: Result) => void) => void} place reports it now, and
+ *   whenever it moves
+ * @property {() => void} close
  */
 
 /** Seconds. Frames are never given one time, nor times out of order, whichever clock they bear. */

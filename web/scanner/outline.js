@@ -7,7 +7,8 @@ const EDGE_COLOUR = "rgb(0 30 24 / 45%)";
 
 /** @type {import("./stage.js").Layer} */
 export const outline = {
-  draw(context, { pages }) {
+  draw(context, { pages, result }) {
+    if (result?.placed) return;
     const { color } = getComputedStyle(context.canvas);
     context.lineJoin = "round";
     for (const { match, path } of pages) {

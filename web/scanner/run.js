@@ -1,12 +1,13 @@
 /** One source, from its opening to its end: frames go to the engine, and results to the view. */
 
 import { engine } from "../engine/engine.js";
+import { sizeOf } from "../engine/pixels.js";
 import { Problem } from "../problem.js";
 import { feed } from "./frames.js";
 import { Hints } from "./hints.js";
 import { Rest } from "./rest.js";
 
-/** @import {Source} from "./frames.js" */
+/** @import {PlacedSource, Source} from "./frames.js" */
 
 /**
  * @typedef {object} Owner
@@ -25,7 +26,7 @@ export class Run {
   #hints = new Hints();
   #rest = new Rest();
   #isFirstFrame = true;
-  /** @type {Source | null} once it is open */
+  /** @type {Source | PlacedSource | null} once it is open */
   #source = null;
   /** @type {{thawed: Promise<void>, thaw(): void} | null} while frozen */
   #freeze = null;
@@ -49,7 +50,7 @@ export class Run {
 
   /**
    * Scan until the source ends, fails or is stopped. Failures are shown, not thrown.
-   * @param {() => Promise<Source>} open
+   * @param {() => Promise<Source | PlacedSource>} open
    */
   async scan(open) {
     const { signal } = this.#life;
@@ -58,11 +59,12 @@ export class Run {
     this.#owner.emit("paragraph-start", { kind: this.kind });
     try {
       // The engine loads while the reader decides about the camera. A failure is met again below.
-      engine.ready().catch(() => {});
+      if (this.kind !== "original") engine.ready().catch(() => {});
       const source = await open();
       if (signal.aborted) return source.close();
       this.#source = source;
       this.#view.showElement(source.element);
+      if ("place" in source) return source.place((frame, result) => this.#showStill(frame, result));
       await this.#waitForEngine();
       this.#view.showHint(this.kind === "camera" ? "Point at a printed page" : "Looking…");
       const read = this.kind === "photo" ? this.#readStill : this.#readLive;
@@ -169,7 +171,14 @@ export class Run {
   /** @param {Picture} frame */
   async #readStill(frame) {
     const result = await this.#find(frame, { debug: this.#owner.options().debug });
-    if (!result) return;
+    if (result) this.#showStill(sizeOf(frame), result);
+  }
+
+  /**
+   * @param {Size} frame
+   * @param {Result} result
+   */
+  #showStill(frame, result) {
     this.#view.stage.showStill(frame, result);
     this.#report(result, result.reason ?? "");
   }

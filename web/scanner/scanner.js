@@ -5,7 +5,7 @@ import { openPhoto } from "./photo.js";
 import { Run } from "./run.js";
 import { View } from "./view.jsx";
 
-/** @import {Source} from "./frames.js" */
+/** @import {PlacedSource, Source} from "./frames.js" */
 
 export class Scanner extends HTMLElement {
   static observedAttributes = ["debug"];
@@ -110,7 +110,7 @@ export class Scanner extends HTMLElement {
   /**
    * Scan a source until it ends, fails or is replaced. Failures are shown, not thrown.
    * @param {SourceKind} kind
-   * @param {() => Promise<Source>} open
+   * @param {() => Promise<Source | PlacedSource>} open
    */
   async show(kind, open) {
     this.#run?.stop();

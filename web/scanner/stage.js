@@ -84,12 +84,12 @@ export class Stage {
 
   /**
    * Show what was found in a picture that stands still, and is on show already.
-   * @param {Picture} picture
+   * @param {Size} frame
    * @param {Result} result
    */
-  showStill(picture, result) {
+  showStill(frame, result) {
     this.#frozen = true;
-    this.#show(sizeOf(picture), result);
+    this.#show(frame, result);
   }
 
   /**

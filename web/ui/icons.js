@@ -41,6 +41,9 @@ export const ICONS = {
   warning: "M12 2.5a9.5 9.5 0 1 0 0 19 9.5 9.5 0 0 0 0-19M12 7v6m0 3.5v.1",
   zoomIn: "M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13m5 11.5 5 5M8 10.5h5M10.5 8v5",
   zoomOut: "M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13m5 11.5 5 5M8 10.5h5",
+  share: "M12 15V3M8 7l4-4 4 4M8 10H5v11h14V10h-3",
+  download: "M12 4v11m-5-4 5 5 5-5M5 20h14",
+  offline: "M7 18a4.5 4.5 0 0 1-.6-9 6 6 0 0 1 11.5 1A4 4 0 0 1 17 18m-5-7v10m-3-3 3 3 3-3",
   close: "m6 6 12 12M18 6 6 18",
 };
 /** Pixels across a badge's picture: sharp at three device pixels to one. */
