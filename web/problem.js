@@ -49,6 +49,14 @@ const PROBLEMS = {
     title: "That address gave no pack",
     remedy: "Check the address, or download the pack and add it as a file.",
   },
+  "no-page": {
+    title: "This site has no such page",
+    remedy: "Check the address. The publisher may have removed the page, or its document.",
+  },
+  original: {
+    title: "This page could not be drawn",
+    remedy: "Try again, or download the file and open it in another app.",
+  },
   outdated: {
     title: "This site has been updated",
     remedy: "Reload the page.",

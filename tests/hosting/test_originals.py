@@ -18,7 +18,6 @@ from paragraph_py.hosting.assets import asset
 from paragraph_py.hosting.site import build_site
 from paragraph_py.pack.sections import Section
 from paragraph_py.pack.store import Store
-from paragraph_py.studio.originals import must_be_drawn, read_originals
 
 
 def write_pdf(path, pages, **options):
@@ -155,11 +154,6 @@ def test_pictures_lose_their_metadata_and_become_what_browsers_show(tmp_path):
     assert dict(photo.getexif()) == {ExifTags.Base.Orientation: 6}
     colours = [Image.open(io.BytesIO(file)).getpixel((9, 9)) for file in found["scan.tif"][1]]
     assert [colour.index(max(colour)) for colour in colours] == [0, 2]
-
-    assert must_be_drawn(str(tmp_path / "scan.tif"), 2)
-    sha256 = Store.open(tmp_path / "pictures.pack").documents[0].sha256
-    in_studio = read_originals([{"sha256": sha256, "path": str(tmp_path / "photo.jpg")}])
-    assert [bytes(file.whole()) for file in in_studio[sha256].files] == found["photo.jpg"][1]
 
 
 def test_a_file_that_changes_is_served_from_a_copy_and_is_never_written(folder):

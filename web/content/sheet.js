@@ -18,7 +18,12 @@ import { PageText } from "./text.js";
  * @property {boolean} earlier whether the page is kept from an earlier edition
  * @property {Point[]} points
  *
- * @typedef {PageKey & Print & {text: PageText, hotspots: Hotspot[]}} Sheet
+ * @typedef {object} Content
+ * @property {Hotspot[]} hotspots
+ * @property {Record<number, string | undefined>} addresses of this page and of those that it refers
+ *   to, by their numbers, if the site has the original
+ *
+ * @typedef {PageKey & Print & Content & {text: PageText}} Sheet
  */
 
 /**
@@ -26,11 +31,12 @@ import { PageText } from "./text.js";
  * @returns {Promise<Sheet>}
  */
 export async function loadSheet({ pack, index }) {
-  const [content, print] = /** @type {[{words: Word[], hotspots: Hotspot[]}, Print]} */ (
+  const [content, print] = /** @type {[Content & {words: Word[]}, Print]} */ (
     await Promise.all(["content", "print"].map((name) => engine.call(name, { pack, index })))
   );
   const text = new PageText(content.words);
-  return { pack, index, ...print, text, hotspots: safeHotspots(content.hotspots) };
+  const { addresses } = content;
+  return { pack, index, ...print, text, addresses, hotspots: safeHotspots(content.hotspots) };
 }
 
 /**

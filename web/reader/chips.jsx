@@ -5,7 +5,9 @@ import { iconOf } from "../content/paint.js";
 import { Link } from "../marks/links.jsx";
 import { grouped, nameOf } from "../marks/names.js";
 import { counted, pageName } from "../strings/pages.js";
+import { t } from "../strings/translate.js";
 import { Button } from "../ui/button.jsx";
+import { openPage } from "./open-page.js";
 
 /** Of a mark's words, in its button's name. */
 const NAME = /^[^]{0,80}/u;
@@ -56,6 +58,18 @@ function PageChips({ reader, page }) {
   );
 }
 
+/** @param {{sheet: Sheet, isAlone: boolean}} props of two pages, each says which it is */
+function OpenChip({ sheet: { addresses, page, label }, isAlone }) {
+  return (
+    <li>
+      <Button class="open" icon="file" onClick={() => openPage(addresses[page] ?? "")}>
+        {t("originals.open")}
+        {!isAlone && <bdi> · {label}</bdi>}
+      </Button>
+    </li>
+  );
+}
+
 /** @param {WheelEvent & {currentTarget: HTMLElement}} event A mouse has only the one wheel. */
 function scrollSideways({ currentTarget, deltaY }) {
   currentTarget.scrollLeft += deltaY;
@@ -69,7 +83,10 @@ export function Chips({ reader }) {
   // Both pages of a spread list the same ones.
   const byId = new Map(pages.flatMap((page) => page.unplaced.map((mark) => [mark.id, mark])));
   const unplaced = grouped([...byId.values()]).length;
-  const hasAny = unplaced > 0 || pages.some((page) => page.sheet.hotspots[0] ?? page.marks[0]);
+  const isOpenAlready = reader.scanner.scene.result?.placed;
+  const originals = isOpenAlready ? [] : pages.filter(({ sheet }) => sheet.addresses[sheet.page]);
+  const hasOwn = pages.some((page) => page.sheet.hotspots[0] ?? page.marks[0]);
+  const hasAny = hasOwn || unplaced > 0 || originals.length > 0;
   return (
     <>
       <p class="unseen" aria-live="polite">
@@ -79,6 +96,9 @@ export function Chips({ reader }) {
         <nav class="chips" aria-label={`Hotspots and marks: ${names.join(", ")}`}>
           {/* The row of another page starts at its beginning. */}
           <ul key={names.join()} onWheel={scrollSideways}>
+            {originals.map(({ sheet }) => (
+              <OpenChip sheet={sheet} isAlone={pages.length === 1} />
+            ))}
             {pages.map((page) => (
               <PageChips reader={reader} page={page} />
             ))}

@@ -10,6 +10,7 @@ import { useCloseOnBack } from "../ui/dialog.jsx";
 import { Failure } from "../ui/failure.jsx";
 import { useLoaded } from "../ui/hooks.js";
 import { Card } from "./card.jsx";
+import { followReference } from "./open-page.js";
 
 /**
  * @import {Action, Media, Reference} from "../content/actions.js"
@@ -134,6 +135,7 @@ export function HotspotCard({ reader, ...place }) {
   const [chosen, choose] = useState(/** @type {Action?} */ (null));
   useCloseOnBack(() => choose(null), Boolean(chosen));
   const action = actions.length === 1 ? actions[0] : chosen;
+  const pick = (/** @type {Action} */ each) => followReference(place.page, each) || choose(each);
   /** @type {Tool} */
   const tool = { paint: (brush, page) => page === place.page && brush.boxes(rects, CHOSEN) };
   return (
@@ -148,7 +150,7 @@ export function HotspotCard({ reader, ...place }) {
               {"href" in each ? (
                 <ActionBody {...place} action={each} />
               ) : (
-                <Button icon={each.kind} onClick={() => choose(each)}>
+                <Button icon={each.kind} onClick={() => pick(each)}>
                   {describe(each)}
                 </Button>
               )}

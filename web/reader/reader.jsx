@@ -20,6 +20,7 @@ import { watchGestures } from "./gestures.js";
 import { spotAt, thingAt, wordAt } from "./hits.js";
 import { HotspotCard } from "./hotspot-card.jsx";
 import { addNote, MarkCard } from "./mark-card.jsx";
+import { followReference } from "./open-page.js";
 import { Pages } from "./pages.js";
 import { dragSelection, SelectionCard } from "./selection-card.jsx";
 import { TextCard } from "./text-card.jsx";
@@ -134,6 +135,7 @@ export class Reader {
    * @param {Thing} thing
    */
   openThing(page, { hotspot, marks }) {
+    if (hotspot?.actions.length === 1 && followReference(page, hotspot.actions[0])) return;
     if (hotspot) this.open(<HotspotCard reader={this} page={page} hotspot={hotspot} />);
     else this.open(<MarkCard reader={this} page={page} group={marks} />);
   }

@@ -44,7 +44,7 @@ const BLANK = {
 function ProblemMessage({ problem: { code, title, remedy, detail }, offersPhoto, retry }) {
   const hasNoCamera = NO_CAMERA.includes(code);
   // Trying again cannot mend these.
-  const isFinal = ["insecure", "photo", "outdated"].includes(code);
+  const isFinal = ["insecure", "photo", "outdated", "no-page"].includes(code);
   return (
     <div class="problem" role="alert">
       <Icon name="warning" />

@@ -69,7 +69,7 @@ async function sketch(document, index, side) {
 }
 
 /** @type {(document: Document, index: number, side: number, password: string?) => Promise<Blob>} */
-export async function draw(document, index, side, password) {
+async function draw(document, index, side, password) {
   const { source, name } = document;
   if (!source) return sketch(document, index, side);
   const { number, size } = document.pages[index];
