@@ -130,7 +130,7 @@ const renderers = [
   mount(part("#bottom"), () => state.place && <BottomBar place={state.place} {...{ go, zoom }} />),
 ];
 
-addEventListener("keydown", (event) => {
+window.addEventListener("keydown", (event) => {
   if (event.key === "Escape" && !event.repeat) leave();
   else onKey(event, state.view, turn);
 });
