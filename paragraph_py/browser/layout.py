@@ -69,8 +69,8 @@ class Piece:
 class Original:
     """The file that a document was made from, as readers get it."""
 
-    type: str  # the media type of each of the files
-    files: Sequence[Section]  # one PDF, or a picture of each page
+    type: str  # its media type
+    files: Sequence[Section]  # a picture of each page; or a PDF, and perhaps its `page_tree`
 
 
 Add = Callable[[str, bytes | Piece], object]  # takes a file's URL and content

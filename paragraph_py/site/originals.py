@@ -5,12 +5,13 @@ from __future__ import annotations
 import hashlib
 from pathlib import Path
 
-from paragraph_py.browser.layout import Original
+from paragraph_py.browser.layout import MAX_PIECE, Original
 from paragraph_py.content.checks import MistakeError
 from paragraph_py.content.media import FORMATS, MAX_BYTES, suffix_of
 from paragraph_py.content.metadata import section_without_metadata
 from paragraph_py.errors import SourceError
 from paragraph_py.pack.sections import Section
+from paragraph_py.site.page_tree import page_tree
 from paragraph_py.sources.access import open_file, version
 from paragraph_py.sources.files import PDF_HEADER_BYTES, is_pdf
 
@@ -51,7 +52,8 @@ def as_published(file: FileSection, pages: int) -> Original | None:
     That is so of an image that browsers cannot show, or whose metadata cannot be taken out.
     """
     if is_pdf(bytes(file.read(0, PDF_HEADER_BYTES))):
-        return Original(PDF, [file])
+        tree = page_tree(file) if len(file) > MAX_PIECE else b""
+        return Original(PDF, [file, Section(tree)] if tree else [file])
     if pages > 1 or len(file) > MAX_BYTES:
         return None
     try:

@@ -151,14 +151,21 @@ def test_a_scanned_page_opens_and_is_read_with_the_host_gone(open_page, site):
 
 
 def write_book(path, pages):
-    """Some of the booklet's pages. The first is turned and cropped, and the file is large."""
+    """Some of the booklet's pages, the first turned and cropped, and then eight blank ones.
+
+    As in a scan, much lies between each of those and the next.
+    """
     with pymupdf.open(BOOKLET) as pdf:
         pdf.select(pages)
         pdf.set_page_labels([])
         pdf[0].set_cropbox(pymupdf.Rect(30, 60, 560, 700))
         pdf[0].set_rotation(90)
-        pdf.embfile_add("filler", random.Random(1).randbytes(7 << 20))
-        pdf.save(path, garbage=1)
+        for seed in range(8):
+            pdf.new_page()
+            filler = pdf.get_new_xref()
+            pdf.update_object(filler, "<<>>")
+            pdf.update_stream(filler, random.Random(seed).randbytes(1 << 20), compress=False)
+        pdf.save(path)
 
 
 @pytest.fixture

@@ -18,6 +18,7 @@ from paragraph_py.hosting.assets import asset
 from paragraph_py.hosting.site import build_site
 from paragraph_py.pack.sections import Section
 from paragraph_py.pack.store import Store
+from paragraph_py.site.page_tree import BLOCK, page_tree
 
 
 def write_pdf(path, pages, **options):
@@ -164,6 +165,26 @@ def test_a_file_that_changes_is_served_from_a_copy_and_is_never_written(folder):
     assert published(served)["a.pdf"][1] == [pdf]
     with pytest.raises(ParagraphError, match="changed while the site was being made"):
         published(written)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_page_trees_copy_has_every_node_wherever_it_lies(seed):
+    draw, data, nodes = random.Random(seed), b"%PDF-1.4\n", []
+    for number in range(1, 20):
+        # Some lie across the megabytes that are searched at a time.
+        gap = (-len(data) - draw.randrange(200)) % 2**20 if number % 4 else draw.randrange(9000)
+        data += bytes(gap)
+        node = b"%d 0 obj<</A(%b)/Type /Page>>endobj" % (number, bytes(draw.randrange(150)))
+        nodes.append(range(len(data), len(data) + len(node)))
+        data += node
+    data += bytes(2 * BLOCK)
+    tree = page_tree(Section(data))
+    records = [tree[at : at + 4 + BLOCK] for at in range(0, len(tree), 4 + BLOCK)]
+    blocks = {int.from_bytes(record[:4]): record[4:] for record in records}
+    assert all(block == data[n * BLOCK : (n + 1) * BLOCK] for n, block in blocks.items())
+    assert {at // BLOCK for node in nodes for at in node} <= blocks.keys()
+    assert len(blocks) <= 2 * len(nodes)
+    assert page_tree(Section(b"1 0 obj<</Type/Page>>endobj" * 9999)) == b""
 
 
 @pytest.mark.parametrize("max_files", [100, 30])

@@ -17,6 +17,7 @@ import { savedRecords } from "../storage/records.js";
  * @property {string} type
  * @property {number} size in bytes
  * @property {(start: number, stop: number) => Promise<Uint8Array<ArrayBuffer>>} read
+ * @property {() => Promise<Uint8Array>} readPageTree of a PDF; it may be empty
  */
 
 export const PDF = "application/pdf";
@@ -96,10 +97,12 @@ export function fileOf({ source, sha256, first }, page) {
   const place = files[type === PDF ? 0 : page - first];
   if (!place || !Object.hasOwn(SUFFIXES, type)) throw new Problem("original", type);
   const [from, to] = place;
+  const read = (/** @type {[number, number]} */ range) => readRange(source, "originals", range);
   return {
     type,
     size: to - from,
-    read: (start, stop) => readRange(source, "originals", [from + start, Math.min(from + stop, to)]),
+    read: (start, stop) => read([from + start, Math.min(from + stop, to)]),
+    readPageTree: () => read(files[1] ?? [0, 0]),
   };
 }
 

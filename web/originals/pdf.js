@@ -3,6 +3,7 @@
 import { fetchFile } from "../packs/download.js";
 import { Problem } from "../problem.js";
 import { gunzip, importZipped, storedFiles } from "../runtime/unpack.js";
+import { BLOCK, blockReader } from "./blocks.js";
 import { MAX_PIECE } from "./documents.js";
 
 /**
@@ -11,9 +12,6 @@ import { MAX_PIECE } from "./documents.js";
  * @typedef {import("../runtime/start.js").StudioPython["tools"]} Tools
  * @typedef {(wasWrong: boolean) => Promise<string>} AskPassword
  */
-
-/** A larger file is read in the pieces that browser/layout.py has cut it into. */
-const ORIGINAL_PIECE = 1 << 20;
 
 /** @type {Promise<typeof import("pdfjs-dist")> | undefined} */
 let library;
@@ -109,20 +107,23 @@ export class Pdf {
    * @param {Tools} tools
    * @param {AskPassword} askPassword
    */
-  async #open({ size, read }, tools, askPassword) {
+  async #open(file, tools, askPassword) {
     library ??= loadLibrary(tools);
     library.catch(() => (library = undefined));
-    const [pdfjs, data] = await Promise.all([library, size > MAX_PIECE ? null : read(0, size)]);
+    const reading = file.size > MAX_PIECE ? blockReader(file) : file.read(0, file.size);
+    const [pdfjs, content] = await Promise.all([library, reading]);
     if (this.#isClosed) throw new Problem("closed");
-    const range = new pdfjs.PDFDataRangeTransport(size, null);
-    range.requestDataRange = (start, stop) =>
-      void read(start, stop)
-        .then((bytes) => range.onDataRange(start, bytes))
-        .catch(this.#fail);
+    /** @param {OriginalFile["read"]} read */
+    const ranged = (read) => {
+      const range = new pdfjs.PDFDataRangeTransport(file.size, null);
+      range.requestDataRange = (start, stop) =>
+        void read(start, stop)
+          .then((bytes) => range.onDataRange(start, bytes))
+          .catch(this.#fail);
+      return { range, rangeChunkSize: BLOCK, disableAutoFetch: true, disableStream: true };
+    };
     this.#task = pdfjs.getDocument({
-      ...(data ? { data } : { range, rangeChunkSize: ORIGINAL_PIECE }),
-      disableAutoFetch: true,
-      disableStream: true,
+      ...(content instanceof Uint8Array ? { data: content } : ranged(content)),
       BinaryDataFactory: dataFactory(tools, this.#fail),
       verbosity: pdfjs.VerbosityLevel.ERRORS,
     });

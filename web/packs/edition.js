@@ -8,8 +8,8 @@ import { decompress } from "../runtime/unpack.js";
 /**
  * @typedef {[sha256: string, bytes: number, length: number, offset?: number]} Listed a piece. It is
  *   deflated if the sizes differ. In a pack that is one file, it has an offset and no hash.
- * @typedef {{type: string, files: [number, number][]}} Original a PDF, or a picture of each page:
- *   their media type, and where each starts and stops in "originals"
+ * @typedef {{type: string, files: [number, number][]}} Original its media type, and where its files
+ *   start and stop in "originals": a picture of each page, or a PDF and perhaps its page tree
  * @typedef {object} Listing
  * @property {number} layout
  * @property {Record<string, Listed[]>} table the sections that a scan starts with
