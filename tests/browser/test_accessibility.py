@@ -86,6 +86,12 @@ def test_a_readers_screens(page, host, audit, clip, sample_page):
     button(card(page), "Done").click()
     expect(button(chips(page), "Worth a look")).to_be_visible()
 
+    button(page, "Open this page").click()
+    expect(button(page, "Next page")).to_be_visible()
+    audit(button(chips(page), "Worth a look"))
+    button(page, "Offline use").click()
+    audit(button(page, "Save offline"))
+
     page.goto(f"{host.url}notes.html")
     audit(page.get_by_text("Worth a look"))
     button(page, "Save as PDF or SVG").click()

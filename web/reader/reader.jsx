@@ -221,11 +221,13 @@ export class Reader {
           onClick={opening(<TextCard reader={this} pages={pages} />)}
         />
         <IconButton label="Draw" icon="ink" onClick={opening(<DrawCard reader={this} />)} />
-        <IconButton
-          label={t("scans.open")}
-          icon="scan"
-          onClick={opening(<ScansCard reader={this} />)}
-        />
+        {!this.scanner.scene.result?.placed && (
+          <IconButton
+            label={t("scans.open")}
+            icon="scan"
+            onClick={opening(<ScansCard reader={this} />)}
+          />
+        )}
         <IconButton label="Your marks" icon="marks" onClick={() => this.openNotes()} />
       </>
     );
