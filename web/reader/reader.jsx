@@ -21,6 +21,7 @@ import { watchGestures } from "./gestures.js";
 import { spotAt, thingAt, wordAt } from "./hits.js";
 import { HotspotCard } from "./hotspot-card.jsx";
 import { addNote, MarkCard } from "./mark-card.jsx";
+import { followReference } from "./open-page.js";
 import { Pages } from "./pages.js";
 import { ScansCard } from "./scans-card.jsx";
 import { dragSelection, SelectionCard } from "./selection-card.jsx";
@@ -136,6 +137,7 @@ export class Reader {
    * @param {Thing} thing
    */
   openThing(page, { hotspot, marks }) {
+    if (hotspot?.actions.length === 1 && followReference(page, hotspot.actions[0])) return;
     if (hotspot) this.open(<HotspotCard reader={this} page={page} hotspot={hotspot} />);
     else this.open(<MarkCard reader={this} page={page} group={marks} />);
   }
@@ -227,11 +229,13 @@ export class Reader {
           icon="ink"
           onClick={opening(<DrawCard reader={this} />)}
         />
-        <IconButton
-          label={t("scans.open")}
-          icon="scan"
-          onClick={opening(<ScansCard reader={this} />)}
-        />
+        {!this.scanner.scene.result?.placed && (
+          <IconButton
+            label={t("scans.open")}
+            icon="scan"
+            onClick={opening(<ScansCard reader={this} />)}
+          />
+        )}
         <IconButton label={t("reader.yourMarks")} icon="marks" onClick={() => this.openNotes()} />
       </>
     );
