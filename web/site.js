@@ -16,6 +16,7 @@ import { Problem } from "./problem.js";
  * @property {number} documentCount
  * @property {number} bytes of all that "Save offline" stores
  * @property {number} startBytes of those that a scan needs before its first frame
+ * @property {number} [originalBytes] of those that are its documents' own files, if it has any
  * @property {SiteFile} edition lists the pack's files: see packs/edition.js
  *
  * @typedef {{image: string, label: string, width: number, height: number}} SamplePage
@@ -59,11 +60,11 @@ export function codeUrl(name) {
 
 /**
  * @param {Manifest} manifest
- * @returns {string} what a reader must know of a site that has a search server, or ""
+ * @returns {string} the host of the site's search server, which a reader must be told of, or ""
  */
-export function searchNotice({ search }) {
+export function searchHost({ search }) {
   if (!search) return "";
-  return `To find a page, the positions of its words are sent to ${new URL(siteUrl(search)).host}.`;
+  return new URL(siteUrl(search)).host;
 }
 
 /** @param {Response} response from a host that may answer for a missing file with its index */

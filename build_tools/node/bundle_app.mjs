@@ -26,6 +26,7 @@ await Promise.all([
     entryPoints: {
       library: "./web/screens/library/main",
       notes: "./web/screens/notes/main",
+      original: "./web/screens/original/main",
       pen: "./web/screens/pen/main",
       selftest: "./web/screens/selftest/main",
       studio: "./web/screens/studio/main",
@@ -34,6 +35,7 @@ await Promise.all([
     },
   }),
   build({ ...options, entryPoints: ["static/styles/*.css"] }),
+  build({ ...options, entryPoints: ["web/screens/language.js"], format: "iife" }),
   // A classic script, since the oldest Firefox that we serve has no module service workers.
   // It has no `import.meta`, and is given an address as deep in the site as the others'.
   build({

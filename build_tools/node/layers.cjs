@@ -2,7 +2,7 @@
 
 const LAYERS = [
   ["screens/"],
-  ["paragraph.js", "desk/"],
+  ["paragraph.js", "desk/", "originals/"],
   ["reader/"],
   ["marks/"],
   ["content/", "scanner/"],
@@ -12,8 +12,8 @@ const LAYERS = [
   ["ui/"],
   ["site.js"],
   ["storage/"],
-  ["strings/"],
   ["problem.js", "awake-timer.js"],
+  ["strings/"],
 ];
 
 const anyOf = (names) => `^web/(${names.join("|")})`;

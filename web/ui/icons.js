@@ -34,6 +34,7 @@ export const ICONS = {
   next: "m9 5 7 7-7 7",
   move: "M12 3v18M3 12h18M9 6l3-3 3 3M9 18l3 3 3-3M6 9l-3 3 3 3m12-6 3 3-3 3",
   screen: "M3 4h18v13H3zM8 21h8m-4-4v4",
+  scan: "M3 8V3h5m8 0h5v5m0 8v5h-5m-8 0H3v-5M8 7h8v10H8z",
   print: "M7 8V3h10v5M7 17H3V8h18v9h-4M7 13h10v8H7z",
   camera: "M3 7.5h4L9 5h6l2 2.5h4V19H3zM12 9.8a3.2 3.2 0 1 0 0 6.4 3.2 3.2 0 0 0 0-6.4",
   torch: "M13 3 5 13.5h6L10 21l9-11h-6.5z",
@@ -41,6 +42,9 @@ export const ICONS = {
   warning: "M12 2.5a9.5 9.5 0 1 0 0 19 9.5 9.5 0 0 0 0-19M12 7v6m0 3.5v.1",
   zoomIn: "M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13m5 11.5 5 5M8 10.5h5M10.5 8v5",
   zoomOut: "M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13m5 11.5 5 5M8 10.5h5",
+  share: "M12 15V3M8 7l4-4 4 4M8 10H5v11h14V10h-3",
+  download: "M12 4v11m-5-4 5 5 5-5M5 20h14",
+  offline: "M7 18a4.5 4.5 0 0 1-.6-9 6 6 0 0 1 11.5 1A4 4 0 0 1 17 18m-5-7v10m-3-3 3 3 3-3",
   close: "m6 6 12 12M18 6 6 18",
 };
 /** Pixels across a badge's picture: sharp at three device pixels to one. */
