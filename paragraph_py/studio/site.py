@@ -9,6 +9,7 @@ import numpy as np
 from paragraph_py.browser.layout import MAX_DROPPED_FILES
 from paragraph_py.site.assembly import RUNTIME_ENTRIES, add_app, add_manifest, add_packs
 from paragraph_py.site.files import Json, Site
+from paragraph_py.site.languages import translated
 from paragraph_py.site.logo import logo_png
 from paragraph_py.site.settings import SETTINGS, checked, explained
 from paragraph_py.site.template import unzipped
@@ -22,10 +23,19 @@ def logo(rgba: bytes, width: int) -> bytes:
         return logo_png(np.frombuffer(rgba, np.uint8).reshape(-1, width, 4))
 
 
-def settings(given: Json) -> Json:
-    """Check what the form holds, in which a setting that is a file is given by its path."""
+def _settings(given: Json) -> Json:
     files = {name: path for name, path in given.items() if path and SETTINGS[name].url}
     return checked(given | {name: Path(path).read_bytes() for name, path in files.items()})
+
+
+def check(given: Json, template: bytes | None) -> None:
+    """Refuse a wrong setting. One that is a file is given by its path.
+
+    Only with the app's `template` are the language and the keys of the strings looked up.
+    """
+    settings = _settings(given)
+    if template:
+        translated(unzipped(template), settings.get("language", "en"), settings.get("strings", b""))
 
 
 def site_files(
@@ -36,7 +46,7 @@ def site_files(
     Args:
         path: the pack's.
         name: the pack's in the site.
-        given: as for `settings`.
+        given: the settings, as for `check`.
         originals: those to publish, as for `read_originals`.
         own: the site.json of the studio's own site, whose runtimes the new site shares.
         template: that site's app before any setting.
@@ -46,7 +56,7 @@ def site_files(
         lists those too.
     """
     site, runtimes = Site(), {key: own[key] for key in RUNTIME_ENTRIES}
-    manifest = add_app(site, runtimes, unzipped(template), settings(given))
+    manifest = add_app(site, runtimes, unzipped(template), _settings(given))
     manifest |= add_packs(site, {name: opened(path)}, MAX_DROPPED_FILES, read_originals(originals))
     add_manifest(site, manifest)
     return {"files": {url: bytes(file) for url, file in site.files.items()}, "manifest": manifest}

@@ -22,6 +22,7 @@ TYPED = {
     "description": "Point your phone at the guide.",
     "colour": "#FFD400",
     "address": "https://example.org/guide",
+    "language": "nl",
 }
 SVG = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 30 10" onload="fetch('ran')">
 <script>fetch('ran')</script><rect width="30" height="10" fill="navy"/></svg>"""
@@ -71,6 +72,14 @@ def test_the_studio_makes_the_site_that_the_command_line_does(open_page, host, l
     expect(dialog.get_by_role("alert").filter(has_text="can be a logo")).to_be_visible()
     choose(page, "logo", logo)
     expect(dialog.get_by_text("logo.png", exact=True)).to_be_visible()
+    # Dutch is not shipped, so it is a mistake until there are strings for it.
+    no_dutch = dialog.get_by_role("alert").filter(has_text="no strings in nl")
+    dialog.locator("[name=language]").blur()
+    expect(no_dutch).to_be_visible()
+    strings = tmp_path / "strings.json"
+    strings.write_text(json.dumps({"nl": {"common.scan": "Scannen"}}))
+    choose(page, "strings", strings)
+    expect(no_dutch).to_be_hidden()
     dialog.get_by_label("Publish the original files").check()
     press(page, "Done")
     assert not [name for name, _ in host.sent if name.endswith("ran")]
@@ -89,7 +98,8 @@ def test_the_studio_makes_the_site_that_the_command_line_does(open_page, host, l
     expect(notices(page).filter(has_text="the whole file of guide.pdf")).to_be_visible()
 
     folder, options = tmp_path / "site", [f"--{name}={value}" for name, value in TYPED.items()]
-    run("site", pack, "-o", folder, "--logo", logo, "--originals", pdf, *options)
+    options += ["--logo", logo, "--strings", strings, "--originals", pdf]
+    run("site", pack, "-o", folder, *options)
     files = (path for path in folder.rglob("[!.]*") if path.is_file() and path.suffix != ".map")
     theirs = {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
     assert json.loads(archive.read("site.json")) == json.loads(theirs["site.json"])

@@ -62,6 +62,8 @@
  * @property {StoredFile} [logo]
  * @property {string} [colour]
  * @property {string} [address]
+ * @property {string} [language]
+ * @property {StoredFile} [strings]
  *
  * @typedef {object} Project
  * @property {number} version

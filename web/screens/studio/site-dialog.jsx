@@ -14,8 +14,8 @@ const OWN_COLOUR = "#0b6b59";
 
 /**
  * What is typed is checked once the field is left, so that half a colour is no mistake.
- * @param {{name: "title" | "description" | "colour" | "address", label: string, hint?: string,
- *   placeholder?: string, children?: ComponentChildren}} props
+ * @param {{name: "title" | "description" | "colour" | "address" | "language", label: string,
+ *   hint?: string, placeholder?: string, children?: ComponentChildren}} props
  */
 function TextSetting({ name, label, hint, placeholder, children }) {
   const value = state.project.site[name] ?? "";
@@ -27,7 +27,7 @@ function TextSetting({ name, label, hint, placeholder, children }) {
       const error = value && (await checkSettings({ [name]: value }).catch((error) => error));
       if (!signal.aborted) setMistake(error?.message ?? "");
     },
-    [value, isTyping],
+    [value, isTyping, state.project.site.strings],
   );
   return (
     <div class="setting">
@@ -54,7 +54,7 @@ const Mistake = ({ text }) => (
   </p>
 );
 
-/** @param {{name: "logo", what: string, hint: string, accept: string}} props */
+/** @param {{name: "logo" | "strings", what: string, hint: string, accept: string}} props */
 function FileSetting({ name, what, hint, accept }) {
   const file = state.project.site[name];
   const [mistake, setMistake] = useState("");
@@ -128,6 +128,18 @@ export function SiteDialog() {
           label="Address"
           hint="for a link preview’s picture"
           placeholder="https://example.org/guide/"
+        />
+        <TextSetting
+          name="language"
+          label="Language"
+          hint="for browsers whose own the site lacks"
+          placeholder="en, es, fr, de, pt, ja, zh or ar"
+        />
+        <FileSetting
+          name="strings"
+          what="strings"
+          hint="Your own wording, or another language, in JSON."
+          accept=".json,application/json"
         />
         <Originals />
         <div class="row">

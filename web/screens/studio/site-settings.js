@@ -1,6 +1,8 @@
 /** The settings of the site that is downloaded. Python checks them, as for the command line. */
 
 import { Refusal } from "../../documents/client.js";
+import { fetchFile } from "../../packs/download.js";
+import { fetchManifest } from "../../site.js";
 import { contextOf, create } from "../../ui/dom.js";
 import { python, started, storedFile } from "./python.js";
 import { perform, state, storage } from "./state.js";
@@ -20,10 +22,16 @@ export const settingsOf = ({ site }) =>
     ]),
   );
 
+/** @returns {Promise<Uint8Array>} the app before any setting */
+export const fetchTemplate = async () => fetchFile((await fetchManifest()).workshop.tools.template);
+
 /** @param {SiteSettings} site which is refused if one of its settings is wrong */
 export async function checkSettings(site) {
+  // The language may be one that only the author's own strings bring.
+  const strings = site.language ? state.project.site.strings : undefined;
+  const given = settingsOf({ site: { ...(strings && { strings }), ...site } });
   await started();
-  await python.ask("site:settings", settingsOf({ site }));
+  await python.ask("site:check", given, site.language || site.strings ? await fetchTemplate() : null);
 }
 
 /**
@@ -67,7 +75,7 @@ async function logoOf(file) {
 }
 
 /**
- * @param {"logo"} name
+ * @param {"logo" | "strings"} name
  * @param {File} file which takes the place of the last only if it is sound
  */
 export async function setFile(name, file) {
