@@ -22,6 +22,7 @@ import "../page.js";
 
 /** A page that downloads more than this says how much has come. */
 const QUIET_BYTES = 2e6;
+const SITE_TITLE = document.title;
 
 /** @param {string} selector */
 const part = (selector) => select(document, selector, HTMLElement);
@@ -70,7 +71,7 @@ async function open(signal) {
   const { hasChanged, ...place } = await documents.find(location.hash);
   signal.throwIfAborted();
   history.replaceState(history.state, "", addressOf(place));
-  document.title = titleOf(place);
+  document.title = `${titleOf(place)} · ${SITE_TITLE}`;
   // A password that is being asked for is still wanted for another page of the same file.
   const password = place.run.sha256 === state.place?.run.sha256 ? state.password : null;
   update({ place, password, notice: hasChanged ? t("originals.changed") : null });

@@ -23,15 +23,16 @@ export const settingsOf = ({ site }) =>
   );
 
 /** @returns {Promise<Uint8Array>} the app before any setting */
-export const fetchTemplate = async () => fetchFile((await fetchManifest()).workshop.tools.template);
+const fetchTemplate = async () => fetchFile((await fetchManifest()).workshop.tools.template);
 
 /** @param {SiteSettings} site which is refused if one of its settings is wrong */
 export async function checkSettings(site) {
   // The language may be one that only the author's own strings bring.
   const strings = site.language ? state.project.site.strings : undefined;
   const given = settingsOf({ site: { ...(strings && { strings }), ...site } });
+  const template = site.language || site.strings ? await fetchTemplate() : null;
   await started();
-  await python.ask("site:check", given, site.language || site.strings ? await fetchTemplate() : null);
+  await python.ask("site:check", given, template);
 }
 
 /**
