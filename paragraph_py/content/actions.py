@@ -1,4 +1,4 @@
-"""What a hotspot does when it is tapped."""
+"""What a hotspot does when it is tapped, or its page is found."""
 
 from __future__ import annotations
 
@@ -28,6 +28,7 @@ KEYS = {
     "image": ("src", "type"),
     "audio": ("src", "type"),
     "video": ("src", "type"),
+    "model": ("src", "type"),
     "telephone": ("href",),
     "email": ("href",),
 }

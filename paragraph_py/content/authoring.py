@@ -40,7 +40,8 @@ MediaReader = Callable[[str], bytes | memoryview]  # from a `src` to its file; K
 MAX_ENTRIES = 1_000_000
 BATCH = 4096  # pages whose packed hotspots are read at a time
 NAMED = 5  # documents that a message lists
-_KEYS = ("document", "page", "rect", "rects", "quote", "occurrence", "title", "actions")
+_PLACE_KEYS = ("document", "page", "rect", "rects", "quote", "occurrence")
+_KEYS = (*_PLACE_KEYS, "title", "id", "when", "actions")
 
 
 class HotspotError(ParagraphError):

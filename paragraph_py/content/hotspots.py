@@ -30,7 +30,10 @@ MAX_HOTSPOTS = 5000  # on a page; a book's index has a few hundred links
 MAX_RECTS = 500  # of a hotspot: one for each line
 MAX_ACTIONS = 20  # of a hotspot: more than a phone's menu shows
 MAX_TITLE = 500  # characters
+MAX_ID = 200  # characters
 MAX_QUOTE = 5000  # characters: a page of print
+TAP, FOUND = "tap", "found"  # when a hotspot acts
+UNASKED = ("audio", "video", "model")  # the kinds of action that may start without a tap
 _FAR = 1e9  # page units; no page is as large, and NaN is not below it
 
 
@@ -42,6 +45,8 @@ class Hotspot:
     title: str
     actions: list[Action]
     quote: str = ""  # the words that placed it, if any did
+    id: str = ""  # its author's name for it, which a page's script is told
+    when: str = TAP
 
     @property
     def rect(self) -> Rect:
@@ -55,11 +60,18 @@ class Hotspot:
             "rects": [list(rect) for rect in self.rects],
             "title": self.title,
             "actions": [dict(action) for action in self.actions],
+            **self._options(),
         }
+
+    def _options(self) -> dict[str, str]:
+        """The `id` and `when`, unless they are the defaults."""
+        named = {"id": self.id} if self.id else {}
+        return named if self.when == TAP else named | {"when": self.when}
 
     def stored(self) -> dict[str, Any]:
         """What a pack keeps. Hotspots that give the same are the same."""
         entry = {"rects": self.rects, "title": self.title, "actions": self.actions}
+        entry |= self._options()
         return entry | {"quote": self.quote} if self.quote else entry
 
     def key(self) -> str:
@@ -117,15 +129,28 @@ def _line(entry: Mapping[str, Any], key: str, limit: int) -> str:
     return printable(as_text(value, key, limit)).strip()
 
 
+def _when(entry: Mapping[str, Any], actions: list[Action]) -> str:
+    when = _line(entry, "when", MAX_TITLE).lower() or TAP
+    if when not in (TAP, FOUND):
+        raise MistakeError(f'"when" is {shown(entry["when"])}; write "{TAP}" or "{FOUND}"')
+    others = [action["kind"] for action in actions if action["kind"] not in UNASKED]
+    if when == FOUND and others:
+        raise MistakeError(
+            "only sound, video and models can start when the page is found; give the "
+            f"{others[0]} action a hotspot of its own"
+        )
+    return when
+
+
 def read_hotspot(entry: Mapping[str, Any], rects: tuple[Rect, ...], targets: Targets) -> Hotspot:
-    """Check the title and the actions of a hotspot whose place is known."""
+    """Check all else of a hotspot whose place is known."""
     actions = []
     for number, action in enumerate(as_list(entry.get("actions"), "actions", MAX_ACTIONS), 1):
         with within(f"action {number}"):
             actions.append(read_action(action, targets))
     quote = _line(entry, "quote", MAX_QUOTE)
     title = _line(entry, "title", MAX_TITLE) or (quote or caption(actions[0]))[:MAX_TITLE].strip()
-    return Hotspot(rects, title, actions, quote)
+    return Hotspot(rects, title, actions, quote, _line(entry, "id", MAX_ID), _when(entry, actions))
 
 
 def _packed(value: Mapping[str, Sequence[object]]) -> bytes:
@@ -174,7 +199,7 @@ def unpack_hotspots(data: bytes, size: Size) -> PageHotspots:
     """Unpack a page's hotspots, and hold them to the rules of a hotspot file."""
 
     def read(value: object) -> Hotspot:
-        entry = as_object(value, ("rects", "title", "actions", "quote"))
+        entry = as_object(value, ("rects", "title", "actions", "quote", "id", "when"))
         return read_hotspot(entry, read_rects(entry.get("rects"), size), _Packed())
 
     entries, showing = _entries(data)

@@ -11,7 +11,7 @@ from paragraph_py.content.truncation import is_truncated
 
 
 def media_file(data: bytes | memoryview, kind: str) -> tuple[str, bytes]:
-    """Check an image, audio or video. Give its name in a pack, and its bytes without metadata."""
+    """Check a media file. Give its name in a pack, and its bytes without metadata."""
     suffix = suffix_of(data, kind)
     stripped = without_metadata(data, suffix)
     if is_truncated(memoryview(stripped), suffix):

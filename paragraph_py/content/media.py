@@ -8,6 +8,7 @@ import struct
 from paragraph_py.content.checks import MistakeError
 
 MAX_BYTES = 256 << 20  # a phone holds a file in memory while it checks and plays it
+MAX_MODEL_BYTES = 25 << 20  # the engine checks all of one again, while the camera waits
 MAX_PIXELS = 100_000_000  # twice a phone's largest photograph; decoded, each takes 4 bytes
 MAX_SEGMENTS = 10_000  # of a JPEG, before its size; real ones have a few dozen
 
@@ -30,12 +31,15 @@ FORMATS = {
     "weba": ("audio/webm", _WEBM),
     "mp4": ("video/mp4", _MP4 + rb"(?!M4[ABP] )"),
     "webm": ("video/webm", _WEBM),
+    "glb": ("model/gltf-binary", rb"glTF|(\xef\xbb\xbf)?\s*\{"),  # a .gltf is made into a .glb
 }
 KINDS = {
     "image": "PNG, JPEG, GIF, WebP or AVIF",
     "audio": "MP3, M4A, AAC, WAV, FLAC, Ogg or WebM",
     "video": "MP4 or WebM",
+    "model": "glTF 2.0, in a .glb file",
 }
+_NOUNS = {"image": "an image", "model": "a model"}
 _NAME = re.compile(rf"[0-9a-f]{{64}}\.({'|'.join(FORMATS)})")
 _JPEG_FRAMES = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 _HEAD = 1 << 16  # bytes in which any format but JPEG gives its size
@@ -67,7 +71,7 @@ def _webp_size(head: bytes) -> tuple[int, int]:
     return width & 0x3FFF, height & 0x3FFF
 
 
-def _pixels(data: bytes | memoryview, suffix: str) -> int:
+def image_pixels(data: bytes | memoryview, suffix: str) -> int:
     """What an image's header declares, or 0. The browser has no Pillow to ask."""
     head = bytes(data[:_HEAD])
     try:
@@ -88,15 +92,16 @@ def _pixels(data: bytes | memoryview, suffix: str) -> int:
     return max((width * height for width, height in sizes), default=0)
 
 
-def check_length(length: int) -> None:
+def check_length(length: int, kind: str = "") -> None:
     """Refuse a file that is too long, which need not be read to tell."""
-    if length > MAX_BYTES:
-        raise MistakeError(f"it is over {MAX_BYTES >> 20} MB; make it smaller, or link to it")
+    limit = MAX_MODEL_BYTES if kind == "model" else MAX_BYTES
+    if length > limit:
+        raise MistakeError(f"it is over {limit >> 20} MB; make it smaller, or link to it")
 
 
 def suffix_of(data: bytes | memoryview, kind: str) -> str:
-    """Tell the format of a file that should be an image, audio or video, whatever its name."""
-    check_length(len(data))
+    """Tell the format of a file that should be of one of the `KINDS`, whatever its name."""
+    check_length(len(data), kind)
     head = bytes(data[:_HEAD])
     fitting = [
         suffix
@@ -104,13 +109,13 @@ def suffix_of(data: bytes | memoryview, kind: str) -> str:
         if mime.startswith(kind) and re.match(start, head, re.DOTALL)
     ]
     if not fitting:
-        if re.match(rb"\W*<[?!a-zA-Z]", head[:256]):
+        if kind != "model" and re.match(rb"\W*<[?!a-zA-Z]", head[:256]):
             cause = "SVG or HTML, which could run scripts"
         else:
-            cause = f"not {'an image' if kind == 'image' else kind} that browsers take"
+            cause = f"not {_NOUNS.get(kind, kind)} that browsers take"
         raise MistakeError(f"it is {cause}; save it as {KINDS[kind]}")
     if kind == "image":
-        pixels = _pixels(data, fitting[0])
+        pixels = image_pixels(data, fitting[0])
         if not pixels:
             raise MistakeError("the image is damaged; save it again")
         if pixels > MAX_PIXELS:

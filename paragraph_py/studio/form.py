@@ -16,10 +16,10 @@ from paragraph_py.content.actions import (
     read_action,
 )
 from paragraph_py.content.checks import MistakeError, as_list, as_text, printable, shown, within
-from paragraph_py.content.hotspots import MAX_ACTIONS, MAX_TITLE, read_hotspot
+from paragraph_py.content.hotspots import MAX_ACTIONS, MAX_ID, MAX_TITLE, read_hotspot
 from paragraph_py.content.intake import media_file
 from paragraph_py.content.media import check_length
-from paragraph_py.studio.hotspots import Targets, explained
+from paragraph_py.studio.hotspots import Targets, explained, form_fields
 from paragraph_py.studio.packs import opened
 
 Json = dict[str, Any]
@@ -55,7 +55,7 @@ def _address(kind: str, typed: str) -> Action:
 def _media(kind: str, file: Json) -> Action:
     path = Path(file["path"])
     with within(shown(file["name"])):
-        check_length(path.stat().st_size)
+        check_length(path.stat().st_size, kind)
         return {"kind": kind, "src": media_file(path.read_bytes(), kind)[0]}
 
 
@@ -76,12 +76,12 @@ def _action(typed: Json, file: Json | None) -> Action:
 
 
 def checked(path: str, page: int, typed: Json, files: list[Json | None]) -> Json:
-    """A hotspot's `title` and `actions` as a pack would hold them.
+    """A hotspot's `title`, `actions`, `id` and `when` as a pack would hold them.
 
     Args:
         path: a pack.
         page: the one that the hotspot is on, counted from 0.
-        typed: the form's `title` and `actions`, and the hotspot's `quote` if it has one.
+        typed: the form's fields, and the hotspot's `quote` if it has one.
         files: for each action, the `name` and `path` of a file that was newly chosen.
     """
     targets, actions = Targets(opened(path).locate(page)[0]), []
@@ -92,6 +92,8 @@ def checked(path: str, page: int, typed: Json, files: list[Json | None]) -> Json
                 actions.append(read_action(_action(action, file), targets))
         if title := typed["title"].strip():
             as_text(title, "Title", MAX_TITLE)
-        entry = {"title": title, "actions": actions, "quote": typed.get("quote") or ""}
-        hotspot = read_hotspot(entry, (), targets)
-    return {"title": hotspot.title, "untitled": not title, "actions": hotspot.actions}
+        entry = {key: typed.get(key) or "" for key in ("quote", "id", "when")}
+        if entry["id"].strip():
+            as_text(entry["id"], "ID", MAX_ID)
+        hotspot = read_hotspot(entry | {"title": title, "actions": actions}, (), targets)
+    return form_fields(hotspot.stored()) | {"untitled": not title}

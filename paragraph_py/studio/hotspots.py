@@ -46,7 +46,8 @@ def explained() -> Iterator[None]:
 def form_fields(entry: Json) -> Json:
     """A hotspot without its place. It is `untitled` if its title was made up from an action."""
     title, actions = entry["title"], entry["actions"]
-    return {"title": title, "untitled": title == caption(actions[0]), "actions": actions}
+    fields = {"title": title, "untitled": title == caption(actions[0]), "actions": actions}
+    return fields | {key: entry[key] for key in ("id", "when") if key in entry}
 
 
 def _entry(hotspot: Hotspot) -> Json:

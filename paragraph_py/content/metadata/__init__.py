@@ -1,4 +1,4 @@
-"""Taking out of pictures, sound and video all that says who made them, where, when and with what.
+"""Taking out of media all that says who made them, where, when and with what.
 
 Each format lists the parts that showing or playing it needs, orientation and colour among them,
 and loses the others. Nothing is decoded, so no quality is lost. The studio's Python has neither
@@ -14,6 +14,7 @@ from itertools import islice
 from paragraph_py.content.checks import MistakeError
 from paragraph_py.content.metadata import matroska, mp4, ogg, pictures, sound
 from paragraph_py.content.metadata.edits import Edit, Edited
+from paragraph_py.content.models import plain_model
 from paragraph_py.pack.sections import Section
 
 MAX_EDITS = 1_000_000  # a track of positions has one a frame: 100,000 in an hour
@@ -32,6 +33,7 @@ _EDITORS: dict[str, Callable[[memoryview], Iterator[Edit]]] = {
     "weba": matroska.edits,
     "mp4": mp4.edits,
     "webm": matroska.edits,
+    "glb": lambda data: iter([Edit(0, len(data), plain_model(data, without_metadata))]),
 }
 
 

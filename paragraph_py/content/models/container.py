@@ -1,0 +1,111 @@
+"""Reading .glb and .gltf files, and writing .glb."""
+
+from __future__ import annotations
+
+import binascii
+import json
+import re
+import struct
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from paragraph_py.content.checks import MistakeError, shown
+
+Json = dict[str, Any]
+Item = TypeVar("Item")
+
+MAX_OBJECTS = 200_000  # lists and objects of the JSON; a rigged figure has a few thousand
+_HEADER, _CHUNK = struct.Struct("<4sII"), struct.Struct("<I4s")
+_DATA_URI = re.compile(r"data:[^,]{0,200};base64,")
+
+
+@dataclass(frozen=True)
+class Model:
+    """A model's JSON, and the bytes of each of its `bufferViews`. No `uri` is left in it."""
+
+    tree: Json
+    views: list[memoryview]
+
+
+def whole(value: object) -> int:
+    """A count, an offset or an index. JavaScript would also take "1", and Python -1."""
+    if type(value) is not int or value < 0:
+        raise ValueError(value)
+    return value
+
+
+def item(items: Sequence[Item], index: object) -> Item:
+    """The item that an index in a model refers to."""
+    return items[whole(index)]
+
+
+def _part(data: memoryview, start: int, length: int) -> memoryview:
+    if start + length > len(data):
+        raise MistakeError("the file is cut short; copy or export it again")
+    return data[start : start + length]
+
+
+def _chunk(data: memoryview, start: int, kind: bytes) -> memoryview:
+    length, found = _CHUNK.unpack(_part(data, start, _CHUNK.size))
+    return _part(data, start + _CHUNK.size, length) if found == kind else data[:0]
+
+
+def read(data: memoryview) -> tuple[Json, memoryview]:
+    """Return a file's JSON, and its binary chunk, which a .gltf file lacks."""
+    outdated = MistakeError("it is not glTF 2.0; export it as that, in a .glb file")
+    text, binary = data, data[:0]
+    if data[:4] == b"glTF":
+        _, version, length = _HEADER.unpack_from(data)
+        if version != 2:
+            raise outdated
+        data = _part(data, 0, length)
+        text = _chunk(data, _HEADER.size, b"JSON")
+        after = _HEADER.size + _CHUNK.size + len(text)
+        binary = _chunk(data, after, b"BIN\0") if after < length else binary
+    source = str(text, "utf-8-sig").rstrip("\0")
+    if source.count("[") + source.count("{") > MAX_OBJECTS:
+        raise MistakeError(f"it has over {MAX_OBJECTS:,} lists and objects; simplify it")
+    tree = json.loads(source)
+    if not str(tree.get("asset", {}).get("version")).startswith("2."):
+        raise outdated
+    return tree, binary
+
+
+def _embedded(uri: str) -> memoryview:
+    if not (prefix := _DATA_URI.match(uri)):
+        raise MistakeError(
+            f"it needs another file, {shown(uri)}, and a model may fetch nothing; export it as "
+            "one .glb file, with its textures inside"
+        )
+    return memoryview(binascii.a2b_base64(uri[prefix.end() :]))
+
+
+def unpacked(tree: Json, binary: memoryview) -> Model:
+    """Find the bytes of each buffer view, and give a view to each image that is in a `uri`."""
+    buffers = [_embedded(b["uri"]) if "uri" in b else binary for b in tree.pop("buffers", [])]
+    records = tree.setdefault("bufferViews", [])
+    views = [
+        _part(item(buffers, v["buffer"]), whole(v.get("byteOffset", 0)), whole(v["byteLength"]))
+        for v in records
+    ]
+    for image in tree.get("images", []):
+        if "uri" in image:
+            image["bufferView"] = len(views)
+            views.append(_embedded(image.pop("uri")))
+            records.append({})
+    return Model(tree, views)
+
+
+def to_glb(model: Model) -> bytes:
+    """Write a model with one buffer, which holds its views in order and nothing else."""
+    binary, records = bytearray(), []
+    for record, view in zip(model.tree["bufferViews"], model.views, strict=True):
+        records.append(record | {"buffer": 0, "byteOffset": len(binary), "byteLength": len(view)})
+        binary += view
+        binary += bytes(-len(view) % 4)
+    tree = model.tree | {"bufferViews": records, "buffers": [{"byteLength": len(binary)}]}
+    text = json.dumps(tree, separators=(",", ":"), sort_keys=True, allow_nan=False).encode()
+    text += b" " * (-len(text) % 4)
+    chunks = (_CHUNK.pack(len(text), b"JSON"), text, _CHUNK.pack(len(binary), b"BIN\0"), binary)
+    return b"".join((_HEADER.pack(b"glTF", 2, _HEADER.size + sum(map(len, chunks))), *chunks))
