@@ -16,6 +16,7 @@ import { Problem } from "./problem.js";
  * @property {number} documentCount
  * @property {number} bytes of all that "Save offline" stores
  * @property {number} startBytes of those that a scan needs before its first frame
+ * @property {boolean} [hasModels]
  * @property {SiteFile} edition lists the pack's files: see packs/edition.js
  *
  * @typedef {{image: string, label: string, width: number, height: number}} SamplePage

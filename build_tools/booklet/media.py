@@ -1,4 +1,4 @@
-"""The picture, sound and film that the booklet's hotspots show, in formats for every browser."""
+"""The picture, sounds, film and model that the booklet's hotspots show, in formats for every browser."""
 
 import math
 import shutil
@@ -12,9 +12,11 @@ from PIL import Image, ImageChops
 from reportlab.pdfgen.canvas import Canvas
 
 from .document import SOURCE
+from .model import lighthouse_model
 from .pictures import Picture
 from .theme import register_fonts
 
+NARRATION = SOURCE / "stairs.mp3"  # see narration.py
 NIGHT_WIDTH = 336  # pixels
 FILM_SIZE = (504, 264)  # pixels, in the printed picture's proportions; H.264 needs even numbers
 FILM_RATE, FILM_SECONDS = 24, 5
@@ -62,12 +64,12 @@ def _note(seconds: float, first: float, last: float) -> NDArray[np.float64]:
     return np.append(0.4 * tone, np.zeros(round(REST * len(tone))))
 
 
-def _write_call(path: Path) -> None:
-    samples = np.concatenate([_note(*note) for note in CALL]).astype(np.float32)
-    frame = av.AudioFrame.from_ndarray(samples[None], "fltp", "mono")
+def write_mp3(path: Path, samples: NDArray[np.float64], bit_rate: int = BIT_RATE) -> None:
+    """Write one channel of samples from -1 to 1, at `SAMPLE_RATE`."""
+    frame = av.AudioFrame.from_ndarray(samples[None].astype(np.float32), "fltp", "mono")
     frame.sample_rate = SAMPLE_RATE
     with av.open(path, "w") as file:
-        stream = file.add_stream("libmp3lame", SAMPLE_RATE, layout="mono", bit_rate=BIT_RATE)
+        stream = file.add_stream("libmp3lame", SAMPLE_RATE, layout="mono", bit_rate=bit_rate)
         assert isinstance(stream, av.AudioStream)
         file.mux(stream.encode(frame))
         file.mux(stream.encode())
@@ -80,5 +82,7 @@ def build_hotspots(folder: Path) -> Path:
     media.mkdir(exist_ok=True)
     _painted("night", NIGHT_WIDTH).convert("RGB").save(media / "night.png")
     _write_film(media / "ferry.mp4")
-    _write_call(media / "curlew.mp3")
+    write_mp3(media / "curlew.mp3", np.concatenate([_note(*note) for note in CALL]))
+    shutil.copy(NARRATION, media)
+    (media / "lighthouse.glb").write_bytes(lighthouse_model())
     return Path(shutil.copy(SOURCE / "hotspots.json", folder))

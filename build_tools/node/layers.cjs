@@ -4,7 +4,7 @@ const LAYERS = [
   ["screens/"],
   ["paragraph.js", "desk/"],
   ["reader/"],
-  ["marks/"],
+  ["marks/", "models/"],
   ["content/", "scanner/"],
   ["engine/", "documents/", "sw.js"],
   ["packs/"],

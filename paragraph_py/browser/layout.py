@@ -193,8 +193,10 @@ class _Cutter:
         sha256, size, _ = _add(zlib.compress(json.dumps(listing).encode()), add)
         first, rest = (sum(p[1] for each in part.values() for p in each) for part in (table, later))
         points = 0 if slices else self._later[POINTS].size
+        has_models = any(name.endswith(".glb") for name in self._media)
         return {
             **summary(self._store),
+            **({"hasModels": True} if has_models else {}),
             "bytes": size + first + rest,
             "startBytes": size + first + points,
             "edition": {"url": _url(sha256), "bytes": size, "sha256": sha256},

@@ -6,7 +6,7 @@ A read of absent bytes raises `AbsentError`, so an answer never depends on how m
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -187,3 +187,11 @@ class PackRegistry:
             if mime and name.endswith(suffix_of(beginning.to_bytes(), mime.partition("/")[0])):
                 return mime
         raise damaged(title, "a media file is not what its name says")
+
+    @in_json
+    def model(self, pack: str, file: JsBytes, take: Callable[[bytes], None]) -> None:
+        """Check a model as its author's was checked, and call `take` with what may be shown."""
+        from paragraph_py.content.metadata import without_metadata  # a scan starts without it
+
+        with explained(self._open[pack].sections.name):
+            take(without_metadata(file.to_bytes(), "glb"))

@@ -33,6 +33,6 @@ def runtime_entries(add_hashed: AddHashed, *, for_wheels: bool) -> Json:
         "workshop": {
             "runtime": python(*whole, "studio"),
             "wheels": [add_hashed(f"wheels/{{}}/{w.name}", w.read_bytes()) for w in wheels],
-            "tools": {name: add(name) for name in ("tiff", "heif", "zip")},
+            "tools": {name: add(name) for name in ("tiff", "heif", "zip", "models")},
         },
     }

@@ -26,9 +26,13 @@ def test_every_kind_is_there_and_the_media_lie_on_their_pictures(sample):
     hotspots = pack.hotspots()["hotspots"]
     assert {action["kind"] for each in hotspots for action in each["actions"]} == set(KEYS)
     assert [each["title"] for each in hotspots if each["page"] == 13] == ["Regatta day"]
-    assert pack.store.sizes()["media"] < 150_000
+    assert pack.store.sizes()["media"] < 200_000
     codecs = set()
-    for each in (each for each in hotspots if "src" in each["actions"][0]):
+    unasked = [each["actions"][0]["kind"] for each in hotspots if each.get("when") == "found"]
+    assert unasked == ["model", "audio"]
+    for each in hotspots:
+        if each["actions"][0]["kind"] not in ("image", "audio", "video"):
+            continue
         with av.open(io.BytesIO(read_media(pack.store, each["actions"][0]["src"])[0])) as file:
             assert list(file.decode(file.streams[0]))
             codecs.add(file.streams[0].codec_context.codec.canonical_name)

@@ -5,7 +5,7 @@ import { fetchFile, sizeOf, tally } from "../packs/download.js";
 import { libraryPacks, readMedia } from "../packs/sources.js";
 import { Problem } from "../problem.js";
 import { runtimeFiles } from "../runtime/start.js";
-import { fetchManifest, savedManifest, searchNotice, siteUrl } from "../site.js";
+import { explainOffline, fetchManifest, savedManifest, searchNotice, siteUrl } from "../site.js";
 import { savedRecords, watchRecords } from "../storage/records.js";
 import { missingPackHint } from "../strings/saving.js";
 import { heartbeat, whileWaiting } from "../worker/serve.js";
@@ -24,6 +24,8 @@ let remote;
 /** The id of the pack that hides all others, if any. */
 let alone = "";
 let notice = "";
+/** @type {SiteFile} */
+let modelViewer;
 /** @type {(value?: unknown) => void} says that a video's frame is waiting */
 let hurry;
 const untilHurried = () =>
@@ -63,6 +65,19 @@ export async function search(options) {
   return missing ? { ...result, reason: missingPackHint(missing) } : result;
 }
 
+/**
+ * @param {PageKey} page
+ * @param {Uint8Array} file
+ * @param {string} type
+ * @returns {Promise<Blob>} a model that is within the limits, and names no address
+ */
+async function checkedModel(page, file, type) {
+  /** @type {BlobPart[]} */
+  const parts = [];
+  await aboutPage(page, () => registry.model(page.pack, file, (glb) => parts.push(glb.toJs())));
+  return new Blob(parts, { type });
+}
+
 /** What the page may ask for with `engine.call(name, ...args)`. */
 export const calls = {
   /** @param {PageKey} page */
@@ -86,13 +101,17 @@ export const calls = {
   async media(page, name) {
     const source = loader.sourceOf(page.pack);
     const blob = await (source.media?.(name) ?? readMedia(source, name));
+    const isModel = name.endsWith(".glb");
     // A JPEG's size can come after any amount of metadata.
-    const beginning = name.endsWith(".jpg") ? blob : blob.slice(0, BEGINNING_BYTES);
+    const beginning = isModel || name.endsWith(".jpg") ? blob : blob.slice(0, BEGINNING_BYTES);
     const bytes = new Uint8Array(await beginning.arrayBuffer());
     /** @type {string} */
     const type = await aboutPage(page, () => registry.media_type(page.pack, name, bytes));
-    return blob.slice(0, blob.size, type);
+    return isModel ? checkedModel(page, bytes, type) : blob.slice(0, blob.size, type);
   },
+
+  /** The gzipped script that shows models. It is a tool, so it is verified and kept once fetched. */
+  modelViewer: () => fetchFile(modelViewer).catch((error) => explainOffline(error, "not-saved")),
 
   outline,
 
@@ -128,6 +147,7 @@ export async function start() {
   // A saved copy can start while the host is still being asked what is new.
   const [saved, records] = await Promise.all([savedManifest(), savedRecords()]);
   const first = saved ?? (await fetching);
+  modelViewer = first.workshop.tools.models;
   const packs = libraryPacks(first.packs, records.packs);
   const packBytes = packs.reduce((sum, { pack }) => sum + pack.startBytes, 0);
   const counter = tally(sizeOf(runtimeFiles(first)) + packBytes, heartbeat);

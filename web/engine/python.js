@@ -14,6 +14,7 @@ import { siteUrl } from "../site.js";
  * @property {() => void} reset
  *
  * @typedef {{getBuffer(type: "u8"): PythonBuffer, destroy(): void}} PythonArray
+ * @typedef {{toJs(): Uint8Array<ArrayBuffer>}} PythonBytes
  * @typedef {{data: Uint8Array, release(): void}} PythonBuffer
  */
 
@@ -29,6 +30,7 @@ import { siteUrl } from "../site.js";
  * @property {(pack: string, index: number, typed: string) => string} find_text
  * @property {(pack: string, index: number, question: string, marks: string) => string} marks
  * @property {(pack: string, name: string, beginning: Uint8Array) => string} media_type
+ * @property {(pack: string, file: Uint8Array, take: (glb: PythonBytes) => void) => string} model
  *
  * @typedef {"plain" | "preferred" | "alone"} Standing
  */

@@ -46,8 +46,12 @@ export function studioFiles(manifest) {
 /** @param {Manifest} manifest */
 export function appFiles(manifest) {
   const optional = new Set(studioFiles(manifest).map(({ url }) => url));
+  // three.js is one of the studio's files, and a reader's too where a pack has a model.
+  if (manifest.packs.some((pack) => pack.hasModels)) {
+    optional.delete(manifest.workshop.tools.models.url);
+  }
   const all = [...manifest.files, ...(manifest.sample?.files ?? [])];
-  return distinct(all.filter(({ url }) => !optional.has(url)));
+  return distinct(all.filter(({ url }) => !optional.has(url) && !url.endsWith(".d.ts")));
 }
 
 /**

@@ -14,7 +14,7 @@ import { mayBeIOS, withoutWasmGc } from "./wasm-gc.js";
  * @property {SiteFile[]} packages Zips to unpack into site-packages.
  * @property {import("pyodide").LockfileInfo} info
  * @typedef {{runtime: Runtime, wheels: SiteFile[]}} Python
- * @typedef {Python & {tools: Record<"tiff" | "heif" | "zip", SiteFile>}} StudioPython
+ * @typedef {Python & {tools: Record<"tiff" | "heif" | "zip" | "models", SiteFile>}} StudioPython
  * @typedef {import("pyodide").PyodideAPI} Pyodide
  * @typedef {(file: SiteFile) => Promise<Uint8Array>} Download
  * @typedef {import("./snapshot.js").Snapshot} Snapshot

@@ -7,8 +7,8 @@
  * @typedef {"compact" | "standard" | "fine"} Detail
  * @typedef {{kind: string, page?: number}
  *   & Partial<Record<"href" | "text" | "src" | "label", string>>} Action
- * @typedef {{title: string, untitled?: boolean, actions: Action[]}} Unplaced a hotspot without its
- *   place. If it is untitled, Python made the title up from the actions.
+ * @typedef {{title: string, untitled?: boolean, id?: string, when?: string, actions: Action[]}}
+ *   Unplaced a hotspot without its place. If it is untitled, Python made the title up.
  * @typedef {Unplaced & {rect: Rect, rects?: Rect[], quote?: string}} Hotspot
  * @typedef {{number: number, label: string, size: [number, number], hotspots: number}} PageFacts
  * @typedef {{document: string, index: number}} PageRef a document's id, and a page of it, from 0

@@ -3,6 +3,7 @@
  * command saves it first, and is not done if it holds a mistake.
  */
 
+import { UNASKED } from "../../../content/actions.js";
 import { newId } from "../../../marks/store.js";
 import { pageName } from "../../../strings/pages.js";
 import { stepped } from "../history.js";
@@ -104,7 +105,9 @@ async function save(form) {
   // More may have been typed in the meantime, and any hotspot may have been moved.
   if (state.form !== form) return void (state.form && (await save(state.form)));
   const hotspots = [...(hotspotsOn(form) ?? before)];
-  const hotspot = { ...(hotspots[place] ?? { rect: form.hotspot.rect }), ...fields };
+  // Python leaves out an `id` or `when` that has been cleared.
+  const cleared = { id: undefined, when: undefined };
+  const hotspot = { ...(hotspots[place] ?? { rect: form.hotspot.rect }), ...cleared, ...fields };
   if (JSON.stringify(hotspot) !== JSON.stringify(hotspots[place])) {
     hotspots[place] = hotspot;
     const unplaced = document.unplaced?.filter((_, i) => i !== form.placing);
@@ -196,14 +199,17 @@ export function deleteHotspot(place) {
   });
 }
 
+/** @type {(rect: Rect, hotspot: Hotspot) => Hotspot} without its lines, or words that placed it */
+function placedAt(rect, { title, untitled, id, when, actions }) {
+  return { rect, title, untitled, id, when, actions };
+}
+
 /** @type {(place: number, rect: Rect, byKey: boolean) => void} */
 export function moveHotspot(place, rect, byKey) {
   const { editor: page, form } = state;
   const hotspots = page && hotspotsOn(page);
   if (page && hotspots?.[place]) {
-    // Its lines, and the words that placed it, no longer say where it is.
-    const { title, untitled, actions } = hotspots[place];
-    const hotspot = { rect, title, untitled, actions };
+    const hotspot = placedAt(rect, hotspots[place]);
     const series = byKey ? `nudging ${place}` : undefined;
     setHotspots([[page, hotspots.map((each, i) => (i === place ? hotspot : each))]], series);
   } else if (form) update({ form: { ...form, hotspot: { ...form.hotspot, rect } } });
@@ -218,9 +224,8 @@ export const moveToPage = (to) =>
     const [there, here] = [await loadHotspots(to), await loadHotspots(from)];
     // More may have been typed while those were fetched.
     if (!state.form?.pristine) return moveToPage(to);
-    const { rect, title, untitled, actions } = here[place];
     const [fromSize, toSize] = [from, to].map((page) => documentOf(page).pages[page.index].size);
-    const hotspot = { rect: rescaled(rect, fromSize, toSize), title, untitled, actions };
+    const hotspot = placedAt(rescaled(here[place].rect, fromSize, toSize), here[place]);
     setHotspots([
       [from, here.filter((_, i) => i !== place)],
       [to, [...there, hotspot]],
@@ -237,6 +242,9 @@ export function editForm(change) {
   update({ form: { ...form, hotspot, files, pristine: false }, mistake: null });
 }
 
+/** @param {Action[]} actions */
+export const canStartUnasked = (actions) => actions.every(({ kind }) => UNASKED.includes(kind));
+
 /**
  * @param {number} at the place of the action; past the others, it is added
  * @param {Action | null} action or null to remove it
@@ -252,6 +260,6 @@ export function setAction(at, action, chosen) {
     const [actions, files] = [[...form.hotspot.actions], [...form.files]];
     actions.splice(at, 1, ...(action ? [action] : []));
     files.splice(at, 1, ...(action ? [file === undefined ? files[at] : file] : []));
-    return [{ actions }, files];
+    return [{ actions, ...(!canStartUnasked(actions) && { when: undefined }) }, files];
   });
 }

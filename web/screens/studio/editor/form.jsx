@@ -8,7 +8,7 @@ import { pickFile } from "../files.js";
 import { useBlobUrl } from "../../../ui/hooks.js";
 import { mediaBlob } from "../python.js";
 import { state } from "../state.js";
-import { cancelForm, deleteHotspot, editForm } from "./commands.js";
+import { cancelForm, canStartUnasked, deleteHotspot, editForm } from "./commands.js";
 import { moveToPage, setAction, submitForm } from "./commands.js";
 
 /**
@@ -22,6 +22,7 @@ const KINDS = {
   image: "Show an image",
   audio: "Play a sound",
   video: "Play a video",
+  model: "Stand a 3D model",
   page: "Point to a page",
   telephone: "Call a number",
   email: "Write an e-mail",
@@ -94,12 +95,13 @@ function Value({ at, action, form, document }) {
     );
   }
   const file = form.files[at] ?? (src && { id: src, name: state.project.media[src] });
-  const choose = () => pickFile({ accept: `${kind}/*` }, (chosen) => setAction(at, action, chosen));
+  const accept = kind === "model" ? ".glb,.gltf" : `${kind}/*`;
+  const choose = () => pickFile({ accept }, (chosen) => setAction(at, action, chosen));
   return (
     <>
       <Button onClick={choose}>{file ? "Choose another file" : "Choose a file"}</Button>
       {file && <small dir="auto">{file.name}</small>}
-      {file && <Preview key={file.id} {...{ kind, document }} id={file.id} />}
+      {file && kind !== "model" && <Preview key={file.id} {...{ kind, document }} id={file.id} />}
     </>
   );
 }
@@ -164,7 +166,7 @@ function PageChoice({ form }) {
 
 /** @param {{form: Form, document: Document, isNew: boolean}} props */
 export function HotspotForm({ form, document, isNew }) {
-  const { title, actions } = form.hotspot;
+  const { title, actions, id = "", when } = form.hotspot;
   useLayoutEffect(() => {
     // A phone's keyboard would cover the page before the hotspot is in its place.
     if (matchMedia("(pointer: fine)").matches) focusForm();
@@ -191,12 +193,32 @@ export function HotspotForm({ form, document, isNew }) {
       <Button class="plain" onClick={() => setAction(actions.length, { kind: "note" }, null)}>
         Add another action
       </Button>
+      {actions.length > 0 && canStartUnasked(actions) && (
+        <Field label="Starts">
+          <select
+            value={when ?? "tap"}
+            onChange={({ currentTarget: { value } }) => editForm(() => [{ when: value }])}
+          >
+            <option value="tap">When it is tapped</option>
+            <option value="found">When the page is found</option>
+          </select>
+        </Field>
+      )}
       <Field label="Title" hint="optional">
         <input
           autocomplete="off"
           dir="auto"
           value={title}
           onInput={({ currentTarget: { value } }) => editForm(() => [{ title: value }])}
+        />
+      </Field>
+      <Field label="ID" hint="optional, for a script of your own">
+        <input
+          autocomplete="off"
+          autocapitalize="none"
+          spellcheck={false}
+          value={id}
+          onInput={({ currentTarget: { value } }) => editForm(() => [{ id: value }])}
         />
       </Field>
       {!isNew && hasOtherPages && <PageChoice form={form} />}

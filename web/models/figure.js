@@ -1,0 +1,148 @@
+/** One glTF model: loaded from its bytes alone, measured, animated and stood on a page. */
+
+import { AnimationMixer, Box3, DataTexture, Group, LinearFilter, LoadingManager } from "three";
+import { Matrix4, Mesh, MeshBasicMaterial, PlaneGeometry, SkinnedMesh, Texture } from "three";
+import { Vector3 } from "three";
+import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+
+/** @import {AnimationClip, Object3D} from "three" */
+
+/** Moments of an animation at which the model is measured. */
+const MOMENTS = 12;
+/** The most that a model rises, in lengths of its rectangle's longer side. */
+const TALLEST = 1.5;
+/** Of the model's size: room for what moves between the moments that were measured. */
+const MARGIN = 0.06;
+/** Pixels across the shadow's texture, and its darkness in the middle, of 255. */
+const SHADOW = { side: 32, darkest: 110 };
+
+/** A soft patch under a model, without which it seems to float. It is 1 across, and faces up. */
+function shadow() {
+  const { side, darkest } = SHADOW;
+  const pixels = new Uint8Array(4 * side * side);
+  for (let i = 0; i < side * side; i++) {
+    const [x, y] = [i % side, Math.floor(i / side)].map((place) => (2 * place + 1) / side - 1);
+    pixels[4 * i + 3] = darkest * Math.max(0, 1 - x * x - y * y);
+  }
+  const map = Object.assign(new DataTexture(pixels, side, side), { magFilter: LinearFilter });
+  map.needsUpdate = true;
+  const material = new MeshBasicMaterial({ map, transparent: true, depthWrite: false });
+  return new Mesh(new PlaneGeometry().rotateX(-Math.PI / 2), material);
+}
+
+/**
+ * An exporter may give each object a clip, or give one figure several to choose from.
+ * @param {AnimationClip[]} clips
+ * @returns those that move nothing which an earlier one of them moves
+ */
+function compatible(clips) {
+  const moved = new Set();
+  return clips.filter(({ tracks }) => {
+    if (tracks.some(({ name }) => moved.has(name))) return false;
+    for (const { name } of tracks) moved.add(name);
+    return true;
+  });
+}
+
+export class Figure {
+  /** In glTF's axes: y is up, and z is towards the front. */
+  group = Object.assign(new Group(), { matrixAutoUpdate: false });
+  /** Holds the model at every moment, with room to spare. */
+  bounds = new Box3();
+  /** Whether its animation runs. */
+  isPlaying = true;
+  #size = new Vector3();
+  /** The middle of its underside. */
+  #foot = new Vector3();
+  #mixer;
+
+  /** @param {ArrayBuffer} glb */
+  static async load(glb) {
+    // Python has taken every address out. All that is left are the loader's own, for textures.
+    const manager = new LoadingManager().setURLModifier((url) => {
+      if (url.startsWith("blob:")) return url;
+      throw new Error("A model may fetch nothing.");
+    });
+    const { scene, animations } = await new GLTFLoader(manager).parseAsync(glb, "");
+    return new Figure(scene, compatible(animations));
+  }
+
+  /**
+   * @param {Object3D} model
+   * @param {AnimationClip[]} clips
+   */
+  constructor(model, clips) {
+    this.#mixer = new AnimationMixer(model);
+    for (const clip of clips) this.#mixer.clipAction(clip).play();
+    const seconds = clips.reduce((longest, { duration }) => Math.max(longest, duration), 0);
+    this.isAnimated = seconds > 0;
+    for (let moment = this.isAnimated ? MOMENTS - 1 : 0; moment >= 0; moment--) {
+      this.#mixer.setTime((seconds * moment) / MOMENTS);
+      model.updateMatrixWorld(true);
+      model.traverse((part) => part instanceof SkinnedMesh && part.computeBoundingBox());
+      this.bounds.expandByObject(model);
+    }
+    const length = this.bounds.getSize(this.#size).length();
+    if (!(length > 0 && length < Infinity)) throw new Error("The model has no size.");
+    this.bounds.getCenter(this.#foot).setY(this.bounds.min.y);
+    this.bounds.expandByScalar(MARGIN * length);
+
+    const patch = shadow();
+    // Just under the model, so that the two do not flicker where they meet.
+    patch.position.copy(this.#foot).y -= length / 200;
+    patch.scale.set(this.#size.x + MARGIN * length, 1, this.#size.z + MARGIN * length);
+    this.group.add(patch, model);
+    // A skinned mesh would be culled by where it was when it was last measured.
+    this.group.traverse((part) => (part.frustumCulled = false));
+  }
+
+  /** @returns {Point} its width and depth, in its own units; neither is nought */
+  get footprint() {
+    const least = this.#size.length() / 100;
+    return [Math.max(this.#size.x, least), Math.max(this.#size.z, least)];
+  }
+
+  /** Whether any of it is metal, which is black unless it has surroundings to mirror. */
+  get isMetallic() {
+    return this.#meshes().some(({ material }) => material.metalness > 0);
+  }
+
+  /** @param {number} seconds since the last call */
+  advance(seconds) {
+    if (this.isPlaying) this.#mixer.update(seconds);
+  }
+
+  /**
+   * @param {Rect} rect on the page, in the footprint's proportions
+   * @returns {Matrix4} from the model to the page. It faces the page's bottom edge.
+   */
+  modelToPage([left, top, right, bottom]) {
+    const [width, height] = [right - left, bottom - top];
+    const tallest = TALLEST * Math.max(width, height);
+    const scale = Math.min(width / this.footprint[0], tallest / this.#size.y);
+    return new Matrix4()
+      .makeRotationX(-Math.PI / 2) // a page's z leads into the paper
+      .scale(new Vector3().setScalar(scale))
+      .setPosition(left + width / 2, top + height / 2, 0)
+      .multiply(new Matrix4().makeTranslation(this.#foot.clone().negate()));
+  }
+
+  /** Free its memory on the GPU. */
+  dispose() {
+    for (const { geometry, material, skeleton } of this.#meshes()) {
+      for (const texture of Object.values(material).filter((each) => each instanceof Texture)) {
+        texture.dispose();
+        texture.image?.close?.();
+      }
+      for (const each of [geometry, material, skeleton]) each?.dispose();
+    }
+  }
+
+  /** @returns {any[]} its meshes, lines and points; the loader gives each one material */
+  #meshes() {
+    /** @type {Object3D[]} */
+    const meshes = [];
+    this.group.traverse((part) => "material" in part && meshes.push(part));
+    return meshes;
+  }
+}

@@ -1,0 +1,195 @@
+/**
+ * Draws models over the picture, with three.js. This folder is a bundle of its own, which is
+ * fetched when a model is first shown, so it imports nothing else of the app.
+ *
+ * Tracking comes first. The canvas covers only the models, and a frame that finds the GPU still at
+ * work just moves the last drawing along with the paper.
+ */
+
+import { Box2, DirectionalLight, HemisphereLight, Matrix4, PerspectiveCamera } from "three";
+import { PMREMGenerator, Scene as World, Vector2, Vector3, Vector4, WebGLRenderer } from "three";
+import { RoomEnvironment } from "three/addons/environments/RoomEnvironment.js";
+import { Figure } from "./figure.js";
+
+/** @typedef {{figure: Figure, page: ScenePage, rect: Rect}} Standing */
+
+/** A still camera sends few frames, so an animation draws itself when none has come for this long. */
+const IDLE_MS = 40;
+/** An animation goes on from where it was after a longer gap, such as a hidden tab's. */
+const LONGEST_STEP_MS = 250;
+/** Of the canvas, in device pixels: the step between its sizes, and its longest side. */
+const CANVAS = { step: 64, longest: 1024 };
+const MOST_PIXEL_RATIO = 2;
+/** Pixels across the surroundings that metal mirrors. */
+const SURROUNDINGS_SIZE = 64;
+
+/**
+ * A pose is that of a flat page. On a curled one, this slides a model back on to its print.
+ * @param {Standing} standing
+ * @param {Scene} scene
+ * @param {Matrix4} projection
+ * @returns {Matrix4} from the model to the camera
+ */
+function modelToCamera({ figure, page, rect }, scene, projection) {
+  const pose = new Matrix4().fromArray(page.pose ?? []);
+  const [x, y] = [(rect[0] + rect[2]) / 2, (rect[1] + rect[3]) / 2];
+  const flat = new Vector3(x, y, 0).applyMatrix4(pose);
+  const [across, down] = page.toScreen(x, y);
+  const seen = flat.clone().applyMatrix4(projection);
+  seen.set((2 * across) / scene.width - 1, 1 - (2 * down) / scene.height, seen.z);
+  const slide = seen.applyMatrix4(projection.clone().invert()).sub(flat);
+  if (flat.z < 0) pose.premultiply(new Matrix4().makeTranslation(slide));
+  return pose.multiply(figure.modelToPage(rect));
+}
+
+/**
+ * @param {Figure} figure
+ * @param {Scene} scene
+ * @param {Matrix4} projection
+ * @returns {Box2} the part of the picture that it may cover, in CSS pixels
+ */
+function extent({ bounds: { min, max }, group }, { width, height, picture }, projection) {
+  const whole = new Box2().setFromPoints([
+    new Vector2(picture.left, picture.top),
+    new Vector2(picture.right, picture.bottom),
+  ]);
+  const toClip = projection.clone().multiply(group.matrix);
+  const corners = [min.x, max.x]
+    .flatMap((x) => [min.y, max.y].flatMap((y) => [min.z, max.z].map((z) => new Vector4(x, y, z))))
+    .map((corner) => corner.applyMatrix4(toClip));
+  if (corners.every(({ w }) => w <= 0)) return new Box2();
+  if (corners.some(({ w }) => w <= 0)) return whole;
+  const points = corners.map(({ x, y, w }) => new Vector2(1 + x / w, 1 - y / w));
+  for (const point of points) point.multiply(new Vector2(width / 2, height / 2));
+  return new Box2().setFromPoints(points).intersect(whole);
+}
+
+/**
+ * @param {Box2} box in CSS pixels
+ * @param {Scene} scene
+ * @returns {Matrix4} which makes that part of the view fill all of it
+ */
+function cropTo(box, { width, height }) {
+  const [size, middle] = [box.getSize(new Vector2()), box.getCenter(new Vector2())];
+  return new Matrix4()
+    .makeScale(width / size.x, height / size.y, 1)
+    .setPosition((width - 2 * middle.x) / size.x, (2 * middle.y - height) / size.y, 0);
+}
+
+export class Viewer {
+  #renderer = new WebGLRenderer({ alpha: true, antialias: true });
+  #gl = /** @type {WebGL2RenderingContext} */ (this.#renderer.getContext());
+  /** Its axes are the camera's, so the light comes from over the reader's shoulder. */
+  #world = new World();
+  #camera = new PerspectiveCamera();
+  /** @type {Set<Figure>} */
+  #figures = new Set();
+  /** @type {WebGLSync?} signalled when the GPU has finished the last drawing */
+  #fence = null;
+  #drawnMs = 0;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #idleTimer;
+  canvas = this.#renderer.domElement;
+
+  constructor() {
+    const [sky, sun] = [new HemisphereLight("#fff", "#887", 1.9), new DirectionalLight("#fff", 1.7)];
+    sky.position.set(0, 1, 1);
+    sun.position.set(-1, 1.5, 1.5);
+    this.#world.add(sky, sun);
+    this.#world.environmentIntensity = 0.6;
+    this.canvas.addEventListener("webglcontextrestored", () => {
+      this.#fence = this.#world.environment = null;
+    });
+  }
+
+  /** @param {ArrayBuffer} glb one that Python has checked */
+  async add(glb) {
+    const figure = await Figure.load(glb);
+    if (figure.isMetallic) this.#world.environment ??= this.#surroundings();
+    await this.#renderer.compileAsync(figure.group, this.#camera, this.#world);
+    this.#figures.add(figure);
+    this.#world.add(figure.group);
+    return figure;
+  }
+
+  /** @param {Figure} figure */
+  remove(figure) {
+    this.#figures.delete(figure);
+    this.#world.remove(figure.group);
+    figure.dispose();
+  }
+
+  /**
+   * @param {Standing[]} standing those whose pages are in view, each with a pose
+   * @param {Scene} scene
+   */
+  draw(standing, scene) {
+    clearTimeout(this.#idleTimer);
+    const projection = new Matrix4().fromArray(scene.projection);
+    const box = new Box2();
+    for (const { group } of this.#figures) group.visible = false;
+    for (const each of standing) {
+      const { group } = each.figure;
+      group.matrix.copy(modelToCamera(each, scene, projection));
+      group.visible = group.matrixWorldNeedsUpdate = true;
+      box.union(extent(each.figure, scene, projection));
+    }
+    const size = box.getSize(new Vector2());
+    const isSeen = size.x >= 1 && size.y >= 1;
+    const isDue = isSeen && !document.hidden && !this.#isBusy();
+    if (isDue) this.#render(projection.premultiply(cropTo(box, scene)), size);
+    const { width, height, style } = this.canvas;
+    style.visibility = isSeen ? "visible" : "hidden";
+    if (!isSeen) return;
+    style.transform = `matrix(${[size.x / width, 0, 0, size.y / height, box.min.x, box.min.y]})`;
+    if (!isDue || standing.some(({ figure }) => figure.isAnimated && figure.isPlaying)) {
+      this.#idleTimer = setTimeout(() => this.draw(standing, scene), IDLE_MS);
+    }
+  }
+
+  /** Browsers allow a page only a few WebGL contexts. */
+  dispose() {
+    clearTimeout(this.#idleTimer);
+    this.#renderer.dispose();
+    this.#renderer.forceContextLoss();
+    this.canvas.remove();
+  }
+
+  #surroundings() {
+    const [maker, room] = [new PMREMGenerator(this.#renderer), new RoomEnvironment()];
+    const { texture } = maker.fromScene(room, 0, 0.1, 100, { size: SURROUNDINGS_SIZE });
+    maker.dispose();
+    room.dispose();
+    return texture;
+  }
+
+  #isBusy() {
+    const gl = this.#gl;
+    if (gl.isContextLost()) return true;
+    return Boolean(this.#fence && gl.getSyncParameter(this.#fence, gl.SYNC_STATUS) !== gl.SIGNALED);
+  }
+
+  /**
+   * @param {Matrix4} projection
+   * @param {Vector2} size in CSS pixels
+   */
+  #render(projection, size) {
+    const ratio = Math.min(devicePixelRatio, MOST_PIXEL_RATIO);
+    const wanted = size.toArray().map((side) => Math.min(side * ratio, CANVAS.longest));
+    const sides = [this.canvas.width, this.canvas.height];
+    // A new size costs new buffers, so one that is near enough stays.
+    if (sides.some((side, i) => side < wanted[i] || side > wanted[i] + 2 * CANVAS.step)) {
+      const [width, height] = wanted.map((side) => Math.ceil(side / CANVAS.step) * CANVAS.step);
+      this.#renderer.setSize(width, height, false);
+    }
+    const stepMs = Math.min(performance.now() - this.#drawnMs, LONGEST_STEP_MS);
+    this.#drawnMs = performance.now();
+    for (const figure of this.#figures) if (figure.group.visible) figure.advance(stepMs / 1000);
+    this.#camera.projectionMatrix.copy(projection);
+    this.#renderer.render(this.#world, this.#camera);
+    const gl = this.#gl;
+    gl.deleteSync(this.#fence);
+    this.#fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    gl.flush();
+  }
+}
