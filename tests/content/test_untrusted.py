@@ -17,9 +17,7 @@ from paragraph_py.content.media import suffix_of
 from paragraph_py.errors import PackError
 from paragraph_py.pack.content import content_sections
 from paragraph_py.pack.store import Store
-
-ODD = [None, True, -1, 2, 0.5, 1e308, float("nan"), 10**30, "", " ", "\ud800", "\0", "tel:", [], {}]
-ODD += [[[]], {"kind": []}, "javascript:f()", "note", "video", [0, 0, 9, 9], "harbour"]
+from support.mutations import garbled, mutated
 
 
 def picture(kind, **options):
@@ -53,25 +51,6 @@ def store(book):
 
 def holding(store, role, data):
     return Store(store.sections | content_sections(role, [data, b""]))
-
-
-def mutated(value, chance):
-    """A copy of some JSON with one value, at any depth, replaced or removed."""
-    if not (isinstance(value, dict | list) and value) or chance.random() < 0.1:
-        return chance.choice(ODD)
-    copy = value.copy()
-    key = chance.choice(list(copy) if isinstance(copy, dict) else range(len(copy)))
-    copy[key] = mutated(copy[key], chance)
-    if chance.random() < 0.05:
-        del copy[key]
-    return copy
-
-
-def garbled(data, chance):
-    at = chance.randrange(min(len(data), chance.choice([8, 40, len(data)])))
-    return (
-        data[:at] + chance.randbytes(chance.randrange(3)) + data[at + chance.choice([1, 2, 9999]) :]
-    )
 
 
 def assert_harmless(store):

@@ -1,11 +1,5 @@
 /** Making sound within browsers' rules, and one sound at a time. */
 
-/** Safari lets an element sound unasked only once a tap has touched it, so all narration shares one. */
-export const loudspeaker = new Audio();
-
-// The tap on Scan is the usual one, but any will do.
-addEventListener("click", () => loudspeaker.hasAttribute("src") || loudspeaker.load(), true);
-
 let silenceLast = () => {};
 
 /**
@@ -19,27 +13,24 @@ export function takeOverSound(silence) {
 }
 
 /**
- * Play from where the element is. Rejects with a NotAllowedError if the browser wants a tap first.
+ * Play from where the element is.
  * @param {HTMLMediaElement} element
  * @param {number} speed
- * @param {AbortSignal} signal pauses it
- * @returns {Promise<void>} when it ends, or is paused by the signal
+ * @param {AbortSignal} signal pauses it. Abort it after the end too.
+ * @returns {Promise<"refused" | "interrupted" | void>} at the end, or else why it takes a tap
  */
-export async function playToEnd(element, speed, signal) {
-  const done = new AbortController();
-  const until = { signal: done.signal };
-  try {
-    await new Promise((resolve, reject) => {
-      element.addEventListener("ended", resolve, until);
-      element.addEventListener("error", () => reject(element.error), until);
-      // A call or a headset may pause it. That is as good as a refusal: it takes a tap to go on.
-      const refusal = () => reject(new DOMException("It was paused.", "NotAllowedError"));
-      element.addEventListener("pause", () => element.paused && !element.ended && refusal(), until);
-      signal.addEventListener("abort", () => (done.abort(), element.pause(), resolve(null)), until);
-      element.defaultPlaybackRate = element.playbackRate = speed;
-      element.play().catch(reject);
+export function playToEnd(element, speed, signal) {
+  return new Promise((resolve, reject) => {
+    element.addEventListener("ended", () => resolve(), { signal });
+    element.addEventListener("error", () => reject(element.error), { signal });
+    // A call or a headset may pause it. The event may also be from before it was started again.
+    const onPause = () => element.paused && !element.ended && resolve("interrupted");
+    element.addEventListener("pause", onPause, { signal });
+    signal.addEventListener("abort", () => resolve(element.pause()));
+    element.defaultPlaybackRate = element.playbackRate = speed;
+    element.play().catch((error) => {
+      if (error.name === "NotAllowedError") resolve("refused");
+      else if (error.name !== "AbortError") reject(error);
     });
-  } finally {
-    done.abort();
-  }
+  });
 }
