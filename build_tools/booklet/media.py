@@ -1,4 +1,4 @@
-"""The picture, sounds, film and model that the booklet's hotspots show, in formats for every browser."""
+"""The media that the booklet's hotspots show, in formats for every browser."""
 
 import math
 import shutil

@@ -4,11 +4,21 @@ import { pageName } from "../strings/pages.js";
 
 /**
  * @typedef {{kind: "link" | "telephone" | "email", href: string}} Address
- * @typedef {{kind: "image" | "audio" | "video", src: string, type: string}} Media
+ * @typedef {{kind: "image" | "audio" | "video" | "model", src: string, type: string}} Media
  * @typedef {{kind: "page", page: number, label: string}} Reference
  * @typedef {Address | Media | Reference | {kind: "note", text: string}} Action
- * @typedef {{rect: Rect, rects: Rect[], title: string, actions: Action[]}} Hotspot
+ *
+ * @typedef {object} Hotspot
+ * @property {Rect} rect
+ * @property {Rect[]} rects
+ * @property {string} title
+ * @property {Action[]} actions
+ * @property {string} [id] its author's name for it
+ * @property {"found"} [when] if it does not wait for a tap
  */
+
+/** The kinds of action that may start without a tap. */
+export const UNASKED = ["audio", "video", "model"];
 
 /** @type {Map<string, Address["kind"]>} */
 const SCHEMES = new Map([
@@ -22,6 +32,7 @@ const MEDIA_TYPES = {
   image: /^image\/(png|jpeg|gif|webp|avif)$/,
   audio: /^audio\/(mpeg|mp4|aac|ogg|webm|flac|wav|x-wav)$/,
   video: /^video\/(mp4|webm|ogg|quicktime)$/,
+  model: /^model\/gltf-binary$/,
 };
 
 /**
@@ -51,6 +62,7 @@ function safeAction(action) {
     case "image":
     case "audio":
     case "video":
+    case "model":
       return MEDIA_TYPES[action.kind].test(action.type) ? action : null;
     case "page":
     case "note":

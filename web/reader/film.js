@@ -1,5 +1,7 @@
 /** A video on the paper: silent until it is tapped, and playing only while it is seen. */
 
+import { playToEnd, takeOverSound } from "./sound.js";
+
 /** Dispatches "change" when it starts, stops, or gains or loses its sound. */
 export class Film extends EventTarget {
   element = document.createElement("video");
@@ -35,6 +37,7 @@ export class Film extends EventTarget {
 
   /** @param {boolean} on only during a tap, or browsers pause it */
   sound(on) {
+    if (on) takeOverSound(this.#mute);
     this.element.muted = !on;
     this.play(this.wanted || on);
   }
@@ -44,6 +47,29 @@ export class Film extends EventTarget {
     this.wanted = on;
     this.#apply();
   }
+
+  /**
+   * Play it to its end with sound, as `playToEnd` does. If that is refused, it loops in silence.
+   * @param {number} seconds where it starts
+   * @param {number} speed
+   * @param {AbortSignal} signal
+   */
+  async playOnce(seconds, speed, signal) {
+    /** @type {Awaited<ReturnType<typeof playToEnd>>} */
+    let hold = undefined;
+    Object.assign(this.element, { loop: false, muted: false, currentTime: seconds });
+    const playing = playToEnd(this.element, speed, signal);
+    signal.addEventListener("abort", () => {
+      const usual = { loop: true, muted: true, playbackRate: 1, defaultPlaybackRate: 1 };
+      Object.assign(this.element, usual);
+      this.play(hold === "refused");
+    });
+    this.wanted = true;
+    this.dispatchEvent(new Event("change"));
+    return (hold = await playing);
+  }
+
+  #mute = () => this.sounding && this.sound(false);
 
   #apply() {
     // Whoever is listening may lower the phone.

@@ -33,11 +33,11 @@ const HANGING_SIZE = 0.4;
 
 /**
  * @param {Rect} rect a hotspot's
- * @param {Point} natural the picture's size
+ * @param {Point} natural the picture's size, or a model's footprint
  * @param {Point} page the page's size
  * @returns {Rect} where the picture lies
  */
-function plateRect([left, top, right, bottom], natural, page) {
+export function plateRect([left, top, right, bottom], natural, page) {
   const shorter = Math.min(...page);
   const framed = Math.min(right - left, bottom - top) >= THINNEST_FRAME * shorter;
   const zoom = framed
@@ -111,6 +111,10 @@ export class PageMedia {
     return this.plates.find((plate) => plate.hotspot === hotspot)?.rect;
   }
 
+  get isReleased() {
+    return this.#life.signal.aborted;
+  }
+
   release() {
     this.#life.abort();
     for (const { element } of this.plates.splice(0)) element.remove();
@@ -127,17 +131,21 @@ export class PageMedia {
       // A tap tries again, and says what went wrong.
       const file = await this.file(action).catch(() => null);
       if (this.#life.signal.aborted) return;
-      const lying = hotspot.actions.find(({ kind }) => kind === "image" || kind === "video");
-      if (file && action === lying) this.#lay(hotspot, action, file);
+      if (file) this.lay(hotspot, action, file);
     }
   }
 
   /**
+   * Lay a hotspot's first picture or video on the paper, unless it lies there already.
    * @param {Hotspot} hotspot
    * @param {Media} action
    * @param {Blob} file
+   * @returns {Plate | undefined} none for any other action, or for one video too many
    */
-  #lay(hotspot, action, file) {
+  lay(hotspot, action, file) {
+    const lying = hotspot.actions.find(({ kind }) => kind === "image" || kind === "video");
+    const known = this.plates.find((plate) => plate.action === action);
+    if (known || action !== lying) return known;
     const isVideo = action.kind === "video";
     if (isVideo && this.plates.filter(({ film }) => film).length === MOST_FILMS) return;
     const { signal } = this.#life;
@@ -161,6 +169,7 @@ export class PageMedia {
     this.#holder.append(element);
     // Safari on a phone fetches no frame until it is asked.
     film?.element.load();
+    return plate;
   }
 
   /**

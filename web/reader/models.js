@@ -25,6 +25,8 @@ function viewerCode() {
 }
 
 export class Models {
+  /** Set while an open page has a model, so that its pose is at hand when that is tapped. */
+  usesPose = false;
   /** @type {Map<Media, Model>} */
   #models = new Map();
   /** @type {Viewer?} */

@@ -15,9 +15,9 @@ import { takeOverSound } from "./sound.js";
  * @property {(manner: Manner, signal: AbortSignal) => Promise<Hold | void>} play goes on from where
  *   it stopped. The signal is aborted to stop it, and also once it has settled.
  *
- * @typedef {"paused" | "interrupted" | "refused" | "online" | "failed"} Hold why it waits for a tap
- *   on Play: the reader paused it, something else sounded, the browser wants a tap, the only voice
- *   is an online one, or there is an `error`. Only the first outlasts its part.
+ * @typedef {"paused" | "interrupted" | "refused" | "online" | "voiceless" | "failed"} Hold why it
+ *   waits for a tap on Play: the reader paused it, something else sounded, the browser wants a tap,
+ *   the only voice is online, there is none, or there is an `error`. Only a pause outlasts its part.
  */
 
 export const SPEEDS = [0.5, 0.75, 1, 1.25, 1.5, 2];

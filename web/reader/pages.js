@@ -6,6 +6,7 @@ import { loadSheet } from "../content/sheet.js";
 import { remember } from "../marks/history.js";
 import { marksOn } from "../marks/placing.js";
 import { marksWith, watchMarks } from "../marks/store.js";
+import { keyOf } from "../scanner/presence.js";
 import { PageMedia } from "./media.jsx";
 
 /**
@@ -18,6 +19,7 @@ import { PageMedia } from "./media.jsx";
  * @property {Mark[]} marks
  * @property {Mark[]} unplaced the marks of its document that this edition has no place for
  * @property {(Thing & {square: Rect})[]} badges
+ * @property {Match} match as it was last seen
  * @property {ScenePage?} shown where it lies in the latest frame
  */
 
@@ -94,6 +96,7 @@ export class Pages {
     const shown = new Map(scene.pages.map((each) => [this.#slotOf(each.match).page, each]));
     for (const page of this.#kept()) {
       page.shown = shown.get(page) ?? null;
+      page.match = page.shown?.match ?? page.match;
       page.media.place(page.shown, scene.picture);
     }
     if (shown.size) this.#clip(scene);
@@ -153,7 +156,7 @@ export class Pages {
 
   /** @param {Match} match */
   #slotOf(match) {
-    const key = `${match.index} ${match.pack}`;
+    const key = keyOf(match);
     const known = this.#slots.get(key);
     const slot = known ?? { page: null };
     this.#slots.delete(key);
@@ -174,7 +177,7 @@ export class Pages {
       const sheet = await loadSheet(match);
       if (!isWanted()) return;
       const media = new PageMedia(sheet, this.#holder, redraw);
-      slot.page = { sheet, media, marks: [], unplaced: [], badges: [], shown: null };
+      slot.page = { sheet, media, match, marks: [], unplaced: [], badges: [], shown: null };
       slot.page.badges = badgesOf(slot.page);
     } catch (error) {
       if (!isWanted()) return;

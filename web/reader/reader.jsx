@@ -21,6 +21,8 @@ import { spotAt, thingAt, wordAt } from "./hits.js";
 import { HotspotCard } from "./hotspot-card.jsx";
 import { addNote, MarkCard } from "./mark-card.jsx";
 import { Pages } from "./pages.js";
+import { HandsFreeSetting, NarrationBar } from "./playing-controls.jsx";
+import { Playing } from "./playing.js";
 import { dragSelection, SelectionCard } from "./selection-card.jsx";
 import { TextCard } from "./text-card.jsx";
 
@@ -38,6 +40,7 @@ const addTo = (parent, className) =>
   parent.appendChild(Object.assign(document.createElement("div"), { className }));
 
 export class Reader {
+  usesPose = false;
   /** @type {ComponentChildren} about what was just done on the card, or went wrong */
   notice = null;
   /** @type {VNode?} */
@@ -65,12 +68,19 @@ export class Reader {
     plates.setAttribute("aria-hidden", "true");
     this.pages = new Pages(
       plates,
-      () => this.#render(),
+      () => {
+        this.playing.follow();
+        this.#render();
+      },
       () => scanner.redraw(),
     );
+    // First, since it tells the models where their pages lie.
+    scanner.addLayer(this);
+    this.playing = new Playing(this, plates, () => this.#render());
     this.#renderers = [
       mount(addTo(scanner.tray, "cards"), () => this.#tray()),
       mount(addTo(scanner.toolbar, "toolbar"), () => this.#toolbar()),
+      mount(scanner.settings, () => <HandsFreeSetting playing={this.playing} />),
     ];
     // The scanner may be on a page that is not the app's.
     guardDoubleTaps(scanner);
@@ -87,7 +97,6 @@ export class Reader {
         this.pages.clear();
       });
     }
-    scanner.addLayer(this);
   }
 
   get isCardFocused() {
@@ -130,10 +139,27 @@ export class Reader {
   }
 
   /**
+   * Tell the page's own scripts that a hotspot is about to act.
+   * @param {Page} page
+   * @param {Hotspot} hotspot
+   * @param {import("../content/actions.js").Action} action
+   * @param {"tap" | "found"} trigger
+   * @returns {boolean} false if one of them cancels that
+   */
+  allows({ match }, hotspot, action, trigger = "tap") {
+    // A copy, so that no listener can change what has been checked.
+    const detail = { ...structuredClone({ hotspot, action }), match, trigger };
+    const options = { detail, bubbles: true, composed: true, cancelable: true };
+    return this.scanner.dispatchEvent(new CustomEvent("paragraph-action", options));
+  }
+
+  /**
    * @param {Page} page
    * @param {Thing} thing
    */
   openThing(page, { hotspot, marks }) {
+    // A menu asks when one of its actions is chosen.
+    if (hotspot?.actions.length === 1 && !this.allows(page, hotspot, hotspot.actions[0])) return;
     if (hotspot) this.open(<HotspotCard reader={this} page={page} hotspot={hotspot} />);
     else this.open(<MarkCard reader={this} page={page} group={marks} />);
   }
@@ -156,14 +182,16 @@ export class Reader {
     const { bare, paint, targets } = this.#tool;
     const pages = this.pages.inView;
     this.scanner.surface.classList.toggle("reading", pages.length > 0);
+    /** @param {Hotspot} hotspot A tint would spoil the picture of a page that plays by itself. */
+    const isTinted = (hotspot) => !hotspot.when;
     for (const page of pages) {
       const brush = new Brush(context, page.shown, scene.picture);
-      if (!bare) paintHotspots(brush, page.sheet.hotspots);
+      if (!bare) paintHotspots(brush, page.sheet.hotspots.filter(isTinted));
       paintMarks(brush, page.marks);
       for (const { square, hotspot } of page.badges) {
         if (!hotspot) brush.pin(badge("note", "#ffd21f", "#16211f"), square);
-        // A picture or video on the paper needs no badge to be noticed.
-        else if (!bare && !page.media.rectOf(hotspot)) {
+        // A picture, video or model on the paper needs no badge to be noticed.
+        else if (!bare && !page.media.rectOf(hotspot) && !this.playing.models.standsOn(hotspot)) {
           brush.pin(badge(iconOf(hotspot), BLUE, "#fff"), square);
         }
       }
@@ -197,6 +225,10 @@ export class Reader {
             </>
           )}
         </p>
+        <p class="trouble card" aria-live="polite">
+          {this.playing.failure && <Failure error={this.playing.failure.error} />}
+        </p>
+        <NarrationBar playing={this.playing} />
         <Chips reader={this} />
         {this.#card && cloneElement(this.#card, { key: this.#opened })}
       </>

@@ -85,6 +85,7 @@ export function Controls({ camera, isDebug, onDebug }) {
             <Failure error="That camera could not be opened." />
           </small>
         )}
+        <div class="added-settings" />
         <label>
           <input
             type="checkbox"

@@ -23,6 +23,7 @@ function dot(context, scene, points, { colour, side }) {
 }
 
 export class DebugView {
+  usesPose = false;
   #panel;
   /** @type {Result[]} since the figures were last written */
   #results = [];

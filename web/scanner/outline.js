@@ -7,6 +7,7 @@ const EDGE_COLOUR = "rgb(0 30 24 / 45%)";
 
 /** @type {import("./stage.js").Layer} */
 export const outline = {
+  usesPose: false,
   draw(context, { pages }) {
     const { color } = getComputedStyle(context.canvas);
     context.lineJoin = "round";

@@ -4,6 +4,7 @@ import { engine } from "../engine/engine.js";
 import { Problem } from "../problem.js";
 import { feed } from "./frames.js";
 import { Hints } from "./hints.js";
+import { Presence } from "./presence.js";
 import { Rest } from "./rest.js";
 
 /** @import {Source} from "./frames.js" */
@@ -41,6 +42,7 @@ export class Run {
     this.kind = kind;
     this.#view = owner.view;
     this.#owner = owner;
+    this.presence = new Presence(owner.emit);
   }
 
   get frozen() {
@@ -78,6 +80,7 @@ export class Run {
     this.#life.abort();
     this.#source?.close();
     this.#source = null;
+    this.presence.clear();
   }
 
   /** @param {boolean} on ignored for a photo, and while there is no picture */
@@ -108,6 +111,7 @@ export class Run {
     this.#isFirstFrame = true;
     this.#hints = new Hints();
     this.#view.stage.forget();
+    this.presence.clear();
     this.#view.showHint(problem ? "" : "Waiting for the camera…");
     if (problem && this.#view.showProblem(problem)) this.#owner.emit("paragraph-error", problem);
   }
@@ -137,16 +141,19 @@ export class Run {
    */
   async #readLive(frame, time) {
     if (this.frozen) return;
-    const options = { live: true, time, reset: this.#isFirstFrame, ...this.#owner.options() };
+    const { needsPose: pose, lacksPose } = this.#view.stage;
+    const options = { live: true, time, pose, reset: this.#isFirstFrame, ...this.#owner.options() };
     this.#isFirstFrame = false;
     // A pen at rest still has to hear that it is down.
-    const ifChanged = !options.pen && !options.reset && this.#rest.allowsSkipping(time);
+    const mustRead = options.pen || options.reset || lacksPose;
+    const ifChanged = !mustRead && this.#rest.allowsSkipping(time);
     const answer = await this.#find(frame, { ifChanged, lent: true, ...options });
     if (!answer) return;
     const { picture = frame, ...result } = answer;
     if (!result.unchanged) this.#view.stage.showLive(picture, result);
     picture.close();
-    if (result.unchanged) return;
+    this.presence.see(result.matches, performance.now());
+    if (result.unchanged || this.#life.signal.aborted) return;
     this.#rest.note(result, time);
     const { hasChoice } = this.#view.controls;
     this.#report(result, this.#hints.next(result, performance.now(), hasChoice));
@@ -168,9 +175,14 @@ export class Run {
 
   /** @param {Picture} frame */
   async #readStill(frame) {
-    const result = await this.#find(frame, { debug: this.#owner.options().debug });
+    const { debug, focal } = this.#owner.options();
+    // A photo may be from any camera. Its pose is always given, since no later frame can bring it.
+    const options = { debug, pose: true, ...(this.kind !== "photo" && { focal }) };
+    const result = await this.#find(frame, options);
     if (!result) return;
     this.#view.stage.showStill(frame, result);
+    this.presence.see(result.matches, performance.now());
+    if (this.#life.signal.aborted) return;
     this.#report(result, result.reason ?? "");
   }
 

@@ -25,6 +25,8 @@ export class Scanner extends HTMLElement {
   toolbar = this.#view.toolbar;
   /** The place above the status, for a layer's cards. */
   tray = this.#view.tray;
+  /** The place among the settings for a layer's own. */
+  settings = this.#view.settings;
   /** @type {Run | null} */
   #run = null;
   #again = () => this.start();
@@ -37,6 +39,11 @@ export class Scanner extends HTMLElement {
   /** Whether the picture is held still by `freeze`. */
   get frozen() {
     return this.#run?.frozen ?? false;
+  }
+
+  /** @param {PageKey} page from its `paragraph-found` until its `paragraph-lost` */
+  isInView(page) {
+    return this.#run?.presence.has(page) ?? false;
   }
 
   /**

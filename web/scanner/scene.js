@@ -1,5 +1,6 @@
 /** Where the frame and its pages lie on the screen, in CSS pixels from the surface's corner. */
 
+import { poseMatrix, projectionMatrix } from "./space.js";
 import { Warp } from "./warp.js";
 
 /**
@@ -8,6 +9,7 @@ import { Warp } from "./warp.js";
  *
  * @typedef {object} ScenePage
  * @property {Match} match
+ * @property {number[] | null} pose from the page to the camera, if the engine was asked: see space.js
  * @property {(x: number, y: number) => Point} toScreen from the page's units
  * @property {(x: number, y: number) => Point} toPage
  * @property {(rect: Rect) => Point[]} polygon the edge of a rectangle on the page
@@ -18,6 +20,7 @@ import { Warp } from "./warp.js";
  * @property {number} height
  * @property {boolean} frozen whether the picture stands still: frozen, or a photo
  * @property {ScenePage[]} pages
+ * @property {number[]} projection from the camera to the surface
  * @property {Result | null} result of the frame on show
  * @property {Size} frame the size of that frame, in its own pixels
  * @property {Box} picture the part of the surface that the frame covers
@@ -75,6 +78,7 @@ export function sceneOf({ box, covered, fit, frame, result, frozen }) {
     const polygon = (rect) => warp.polygon(rect).map((point) => frameToScreen(...point));
     return {
       match,
+      pose: match.pose ? poseMatrix(match.pose) : null,
       toScreen: (x, y) => frameToScreen(...warp.toFrame(x, y)),
       toPage: (x, y) => warp.toPage(...screenToFrame(x, y)),
       polygon,
@@ -96,5 +100,6 @@ export function sceneOf({ box, covered, fit, frame, result, frozen }) {
   };
   const clear = { ...picture, bottom: Math.min(picture.bottom, box.height - covered) };
   const pages = result?.matches.map(pageOf) ?? [];
-  return { ...box, frozen, pages, result, frame, picture, clear, frameToScreen, screenToFrame };
+  const flat = { ...box, frozen, pages, result, frame, picture, clear, frameToScreen };
+  return { ...flat, screenToFrame, projection: projectionMatrix(flat) };
 }

@@ -11,10 +11,17 @@ import { sizeOf } from "../engine/pixels.js";
 import { outline } from "./outline.js";
 import { sceneOf } from "./scene.js";
 
-/** @typedef {{draw(context: CanvasRenderingContext2D, scene: Scene): void}} Layer */
+/**
+ * @typedef {object} Layer
+ * @property {(context: CanvasRenderingContext2D, scene: Scene) => void} draw
+ * @property {boolean} [usesPose] false spares the engine each page's pose
+ */
 
 /** With no newer result for this long, a live picture matters more than a matching one. */
 const STALE_MS = 400;
+
+/** @param {Layer} layer */
+const usesPose = (layer) => layer.usesPose ?? true;
 
 export class Stage {
   /** @type {Scene} the one last drawn */
@@ -48,6 +55,16 @@ export class Stage {
     this.#setPicture("live");
     new ResizeObserver(() => this.#draw()).observe(surface);
     watchPixelRatio(new WeakRef(this));
+  }
+
+  /** Whether the engine must give each page's pose. */
+  get needsPose() {
+    return [...this.#layers].some(usesPose);
+  }
+
+  /** Whether that is so, and the frame on show was read without. */
+  get lacksPose() {
+    return this.needsPose && this.scene.pages.some(({ pose }) => !pose);
   }
 
   /** @param {HTMLElement | null} element shows a source's frames; null empties the stage */
@@ -201,7 +218,10 @@ export class Stage {
     const context = contextOf(canvas);
     context.clearRect(0, 0, width, height);
     const { left, top, right, bottom } = scene.picture;
+    // A layer that has just been added waits for the next frame, which will have its pose.
+    const isWaiting = this.lacksPose && !scene.frozen;
     for (const layer of this.#layers) {
+      if (isWaiting && usesPose(layer)) continue;
       context.save();
       context.scale(width / scene.width, height / scene.height);
       context.beginPath();

@@ -92,6 +92,7 @@ export class View {
     this.surface = part(".surface");
     this.toolbar = part(".toolbar");
     this.tray = part(".tray");
+    this.settings = part(".added-settings");
     this.stage = new Stage(this.surface, part(".sheet"));
     this.#photoButton = part(".photo");
     this.#debugView = new DebugView(part(".debug"));

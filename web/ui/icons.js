@@ -10,6 +10,7 @@ export const ICONS = {
   audio: "M4 9v6h4l5 4V5L8 9zm12.5 0a4 4 0 0 1 0 6M19 6a8 8 0 0 1 0 12",
   muted: "M4 9v6h4l5 4V5L8 9zm12.5.5 5 5m0-5-5 5",
   video: "M8 5v14l11-7z",
+  model: "m12 3 8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9",
   pause: "M8.5 5.5v13m7-13v13",
   telephone:
     "M5 4h4l2 5-2.5 1.5a11 11 0 0 0 5 5L15 13l5 2v4a2 2 0 0 1-2 2A16 16 0 0 1 3 6a2 2 0 0 1 2-2",

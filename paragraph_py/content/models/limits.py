@@ -42,7 +42,7 @@ def _check_hierarchy(tree: Json) -> None:
     nodes = tree.get("nodes", [])
     _at_most(len(nodes), MAX_NODES, "nodes")
     children = [whole(child) for node in nodes for child in node.get("children", [])]
-    placed = children + [*map(whole, tree["scenes"][0].get("nodes", []))]
+    placed = [*children, *map(whole, tree["scenes"][0].get("nodes", []))]
     if len(set(placed)) < len(placed) or max(placed, default=0) >= len(nodes):
         raise ValueError("a node is in two places, or is missing")
     reached = list(set(range(len(nodes))) - set(children))

@@ -36,7 +36,7 @@ export class Calibration {
     this.#onChange = onChange;
     scanner.surface.addEventListener("click", (event) => this.#tap(event));
     window.addEventListener("keydown", (event) => this.#nudge(event));
-    scanner.addLayer({ draw: (context, scene) => this.#draw(context, scene) });
+    scanner.addLayer({ usesPose: false, draw: (context, scene) => this.#draw(context, scene) });
   }
 
   /** @param {boolean} open */
