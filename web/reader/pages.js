@@ -6,7 +6,7 @@ import { loadSheet } from "../content/sheet.js";
 import { remember } from "../marks/history.js";
 import { marksOn } from "../marks/placing.js";
 import { marksWith, watchMarks } from "../marks/store.js";
-import { keyOf } from "../scanner/presence.js";
+import { isCovered, keyOf } from "../scanner/presence.js";
 import { PageMedia } from "./media.jsx";
 
 /**
@@ -70,6 +70,8 @@ export class Pages {
   #redraw;
   /** When print was first seen that is no known page, since the last match. */
   #unknownSinceMs = Infinity;
+  /** @type {Page[]} those that lay on one another in the last frame with any */
+  #stacked = [];
   /** @type {(() => void)?} */
   #unwatch = null;
   /** @type {"idle" | "busy" | "stale"} of reading the marks */
@@ -103,7 +105,7 @@ export class Pages {
     const now = this.#kept().filter((page) => page.shown);
     const isAway = !now.length;
     // One page of a spread may come and go, and the row should not jump when it does.
-    const hasTurned = !now.every((page) => this.current.includes(page));
+    const hasTurned = !now.every((page) => this.current.includes(page)) || this.#hasLifted(now);
     const seesOtherPrint = this.#seesOtherPrint(scene);
     if (hasTurned || (isAway && seesOtherPrint && this.current.length)) {
       this.current = now.sort((a, b) => a.sheet.index - b.sheet.index);
@@ -113,6 +115,18 @@ export class Pages {
     } else if (isAway === this.isAway) return;
     this.isAway = isAway;
     this.#onChange();
+  }
+
+  /**
+   * In the midst of a turn, the old page and the new are both seen, though they are no spread.
+   * @param {Page[]} now in view
+   * @returns {boolean} whether one of two such pages has gone
+   */
+  #hasLifted(now) {
+    if (!now.length) return false;
+    const hasGone = this.#stacked.some((page) => !page.shown);
+    this.#stacked = now.filter((a) => now.some((b) => a !== b && isCovered(a.match, b.match)));
+    return hasGone;
   }
 
   /**

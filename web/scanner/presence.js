@@ -9,11 +9,11 @@ const ABSENCE = { ms: 1000, frames: 3 };
 export const keyOf = ({ pack, index }) => `${index} ${pack}`;
 
 /**
- * @param {Match} old as it was last seen
- * @param {Match} fresh
- * @returns {boolean} whether the page was turned: another lies where it lay
+ * @param {Match} page
+ * @param {Match} other
+ * @returns {boolean} whether the other lies in its place, as when a page is turned
  */
-const isCovered = (old, fresh) => !gap(around(fresh.outline), centre(around(old.outline)));
+export const isCovered = (page, other) => !gap(around(other.outline), centre(around(page.outline)));
 
 export class Presence {
   /** @type {Map<string, {match: Match, seenMs: number, misses: number}>} */

@@ -1,0 +1,359 @@
+"""Pages that speak and move, and what a page's own script hears of them."""
+
+import io
+import json
+import re
+import wave
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from browser import authoring
+from browser.driving import PHONE, TIMEOUT_MS, button, scan, wait_until
+from browser.host import Host
+from browser.keeping import FlakyHost
+from browser.reading import SCANNER, card, chips, middle, on_screen, tap
+from browser.scenes import bare_desk, photograph, write_clip
+from bundle.downloads import node_packages
+from paragraph_py import index
+from paragraph_py.content import page_json
+from paragraph_py.hosting.assets import asset
+from paragraph_py.hosting.folder import write_site
+from paragraph_py.hosting.site import site_of
+from support.layouts import prose
+from support.manual import examples
+from support.models import glb, gltf, pyramid
+from support.pdfs import printed, write_pdf
+
+STAND, BESIDE = [180, 160, 420, 400], [60, 440, 200, 500]
+MAGENTA, GREEN = (255, 0, 255), (0, 255, 0)
+MODEL, SOUND = {"kind": "model", "src": "pyramid.glb"}, {"kind": "audio", "src": "long.wav"}
+LINK = {"kind": "link", "href": "https://example.org/"}
+HOTSPOTS = [
+    (1, STAND, "Boat", "found", [MODEL, SOUND]),
+    (1, BESIDE, "Bell", "tap", [SOUND]),
+    (2, STAND, "Film", "found", [{"kind": "video", "src": "film.mp4"}]),
+    (3, STAND, "Tower", "tap", [MODEL]),
+    (3, BESIDE, "Shop", "tap", [LINK]),
+    (4, STAND, "Left", "found", [SOUND]),
+    (5, STAND, "Right", "found", [SOUND]),
+]
+# A browser that is as strict as Safari on a phone, and has a voice that ends when it is told to.
+LISTENER = """
+window.heard = [];
+for (const type of ["found", "lost", "action"]) {
+  document.addEventListener(`paragraph-${type}`, (event) => {
+    const { match, hotspot, action, trigger } = event.detail;
+    heard.push([type, match.page, hotspot?.id, action?.kind, trigger].filter(Boolean).join(" "));
+    if (window.cancels) event.preventDefault();
+  });
+}
+const { play, load } = HTMLMediaElement.prototype, touched = new WeakSet();
+let isTap = false;
+addEventListener("click", () => { isTap = true; setTimeout(() => (isTap = false)); }, true);
+window.players = new Set();
+window.starts = 0;
+window.sounding = () => [...players].filter((player) => !player.paused && !player.muted);
+HTMLMediaElement.prototype.load = function () {
+  if (isTap) touched.add(this);
+  load.call(this);
+};
+HTMLMediaElement.prototype.play = function () {
+  if (isTap || this.controls) touched.add(this);
+  if (this.muted) return play.call(this);
+  if (!touched.has(this)) return Promise.reject(new DOMException("", "NotAllowedError"));
+  players.add(this);
+  starts += 1;
+  return play.call(this);
+};
+window.voices = [{ name: "Own", lang: "en-US", localService: true }];
+window.spoken = [];
+window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
+speechSynthesis.getVoices = () => voices;
+speechSynthesis.speak = (utterance) => utterance.text && spoken.push((window.saying = utterance));
+speechSynthesis.cancel = () => (window.saying = null);
+"""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("playing")
+    write_pdf(folder / "book.pdf", [prose(seed) for seed in range(1, 6)])
+    (folder / "pyramid.glb").write_bytes(glb(*pyramid()))
+    (folder / "film.mp4").write_bytes(asset("sample/media/ferry.mp4").read_bytes())
+    with wave.open(str(folder / "long.wav"), "wb") as sound:
+        sound.setparams((1, 1, 8000, 0, "NONE", ""))
+        sound.writeframes(b"\x80" * 8000 * 300)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def book(folder):
+    pack = index([folder / "book.pdf"])
+    write_site(site_of({"book": pack.store}), folder / "plain")
+    entries = [
+        {"page": number, "rect": rect, "title": title, "id": title.lower()}
+        | {"when": when, "actions": actions}
+        for number, rect, title, when, actions in HOTSPOTS
+    ]
+    pack.set_hotspots(entries, folder=folder)
+    return pack
+
+
+@pytest.fixture(scope="module")
+def site(folder, book):
+    write_site(site_of({"book": book.store}), folder / "site")
+    return folder / "site"
+
+
+@pytest.fixture(scope="module")
+def picture(folder):
+    return lambda number: Image.fromarray(printed(folder / "book.pdf", number, 5).grey)
+
+
+@pytest.fixture(scope="module")
+def shot(picture):
+    return photograph(picture(1))
+
+
+@pytest.fixture
+def show(clip, tmp_path):
+    """Change what the open camera sees: it reads each frame from the clip's file."""
+
+    def change(frame):
+        write_clip(tmp_path / "next.y4m", [frame])
+        with clip.open("r+b") as file:
+            file.write((tmp_path / "next.y4m").read_bytes())
+
+    return change
+
+
+@pytest.fixture
+def page(open_page):
+    page = open_page(**PHONE)
+    page.add_init_script(LISTENER)
+    yield page
+    assert page.evaluate("violations") == []
+
+
+def bar(page):
+    return page.get_by_role("region", name="Narration")
+
+
+def hear(page, *events):
+    """Wait for just these events since the last call, in any order."""
+    wait_until(page, "heard.length >= argument", len(events))
+    assert sorted(page.evaluate("heard.splice(0)")) == sorted(events)
+
+
+def coloured(page, colour):
+    """(N, 2) CSS pixels of the screen that have that colour."""
+    pixels = np.array(Image.open(io.BytesIO(page.screenshot())).convert("RGB"), int)
+    return np.argwhere(np.abs(pixels - colour).max(axis=2) < 40)[:, ::-1]
+
+
+def wait_for_square(page, colour, rect):
+    """Until what has that colour is the rectangle on the paper. A low pyramid's tip lies inside."""
+    left, top, right, bottom = rect
+    corners = np.array([on_screen(page, (x, y)) for x in (left, right) for y in (top, bottom)])
+    wanted, found = np.array([corners.min(axis=0), corners.max(axis=0)]), None
+    for _ in range(TIMEOUT_MS // 200):
+        if len(points := coloured(page, colour)):
+            found = np.array([points.min(axis=0), points.max(axis=0) + 1])
+            if np.abs(found - wanted).max() < 4:
+                return
+        page.wait_for_timeout(200)
+    raise AssertionError(f"{found} is not {wanted}")
+
+
+def viewer_of(site):
+    return json.loads((site / "site.json").read_bytes())["workshop"]["tools"]["models"]["url"]
+
+
+def test_a_saved_book_plays_each_page_once_as_it_is_turned_to(page, site, picture, shot, show):
+    with FlakyHost(site) as host:
+        page.goto(host.url)
+        button(page, "Save offline").click()
+        expect(page.get_by_text("Available offline")).to_be_visible()
+        host.reachable = False
+        scan(page, host.url)
+        hear(page, "found 1", "action 1 boat model found", "action 1 boat audio found")
+        wait_for_square(page, MAGENTA, STAND)
+        wait_until(page, "sounding()[0]?.currentTime > 0")
+
+        # A lowered phone neither stops it nor starts it again.
+        show(bare_desk())
+        hear(page, "lost 1")
+        expect(page.locator(".models")).to_be_hidden()
+        show(shot)
+        hear(page, "found 1")
+        expect(page.locator(".models")).to_be_visible()
+        assert page.evaluate("[starts, sounding().length]") == [1, 1]
+
+        # It makes way for a sound that is tapped, and goes on from where it was.
+        seconds = page.evaluate("sounding()[0].currentTime")
+        tap(page, middle(BESIDE))
+        hear(page, "action 1 bell audio tap")
+        wait_until(page, "sounding().length === 1 && sounding()[0].controls")
+        button(card(page), "Done").click()
+        bar(page).get_by_label("Speed").select_option("1.5")
+        button(bar(page), "Play").click()
+        playing = "sounding().map((it) => [it.playbackRate, it.currentTime])[0]"
+        speed, resumed = wait_until(page, playing)
+        assert speed == 1.5
+        assert resumed >= seconds
+
+        # No tap has touched a new page's video, so one is asked for.
+        show(photograph(picture(2)))
+        hear(page, "lost 1", "found 2", "action 2 film video found")
+        expect(bar(page)).to_contain_text("Tap Play to hear this page.")
+        expect(page.locator(".models")).to_be_hidden()
+        assert page.evaluate("sounding().length") == 0
+        button(bar(page), "Play").click()
+        expect(bar(page)).to_be_hidden()
+        assert page.evaluate("[...players].some((it) => it.videoWidth && it.ended && it.muted)")
+
+        show(shot)
+        hear(page, "lost 2", "found 1", "action 1 boat model found", "action 1 boat audio found")
+        wait_until(page, "sounding().length === 1")
+        button(page, "Close").click()
+        hear(page, "lost 1")
+        wait_until(page, "sounding().length === 0")
+        expect(page.locator(".models")).to_have_count(0)
+
+
+def test_a_spread_speaks_in_turn_and_hands_free_mode_reads_the_rest(
+    page, host, site, book, picture, clip, show
+):
+    spread = Image.new("L", (2 * picture(4).width, picture(4).height))
+    for place, number in enumerate((4, 5)):
+        spread.paste(picture(number), (place * picture(4).width, 0))
+    corners = np.array([[10.0, 380], [710, 385], [712, 880], [8, 875]])
+    write_clip(clip, [photograph(spread, corners)])
+    scan(page, host.url)
+    hear(page, "found 4", "found 5", "action 4 left audio found", "action 5 right audio found")
+    titles = []
+    for started in (1, 2):
+        wait_until(page, "starts === argument && sounding()[0]?.duration", started)
+        titles.append(bar(page).locator("> span").inner_text())
+        page.evaluate("sounding()[0].currentTime = sounding()[0].duration")
+    assert sorted(titles) == ["Left", "Right"]
+    expect(bar(page)).to_be_hidden()
+
+    show(photograph(picture(3)))
+    hear(page, "lost 4", "lost 5", "found 3")
+    button(page, "Read the text").click()
+    page.evaluate("voices[0].localService = false")
+    button(card(page), "Read each page aloud").click()
+    expect(bar(page)).to_contain_text("The only voice for these pages is online.")
+    assert page.evaluate("spoken") == []
+    button(bar(page), "Play").click()
+    first = wait_until(page, "window.saying?.text")
+    assert first.startswith(page_json(book.store, 2)["words"][0]["text"])
+    page.evaluate("saying.onend()")
+    second = wait_until(page, "spoken[1]?.text")
+    button(bar(page), "Pause").click()
+    wait_until(page, "!saying")
+    bar(page).get_by_label("Speed").select_option("2")
+    button(bar(page), "Play").click()
+    assert wait_until(page, "saying && [saying.text, saying.rate]") == [second, 2]
+
+    # A page with a narration of its own plays that, and is not read as well.
+    show(photograph(picture(4)))
+    hear(page, "lost 3", "found 4", "action 4 left audio found")
+    wait_until(page, "!saying && sounding().length === 1")
+    show(photograph(picture(3)))
+    hear(page, "lost 4", "found 3")
+    assert wait_until(page, "!sounding().length && saying?.text") == first
+    button(page, "Settings").click()
+    page.get_by_role("checkbox", name="Read each page aloud").uncheck()
+    wait_until(page, "!saying")
+    expect(bar(page)).to_be_hidden()
+    button(page, "Settings").click()
+
+    # A script can keep any action from happening. Only then does a model bring three.js.
+    page.evaluate("window.cancels = true")
+    chips(page).get_by_role("link", name="Shop").click()
+    button(chips(page), "Tower").click()
+    hear(page, "action 3 shop link tap", "action 3 tower model tap")
+    assert (len(page.context.pages), card(page).count()) == (1, 0)
+    assert viewer_of(site) not in dict(host.sent)
+    page.evaluate("window.cancels = false")
+    host.answers[viewer_of(site)] = None
+    tap(page, middle(STAND))
+    expect(card(page, "Tower")).to_contain_text("The site is missing a file")
+    button(card(page), "Done").click()
+    del host.answers[viewer_of(site)]
+    tap(page, middle(STAND))
+    wait_for_square(page, MAGENTA, STAND)
+    button(card(page), "Hide").click()
+    expect(page.locator(".models")).to_be_hidden()
+
+
+def test_a_site_with_no_model_saves_no_viewer(page, folder, book):
+    with Host(folder / "plain") as host:
+        page.goto(host.url)
+        button(page, "Save offline").click()
+        expect(page.get_by_text("Available offline")).to_be_visible()
+        assert not {viewer_of(host.folder), "paragraph.d.ts"} & dict(host.sent).keys()
+
+
+def test_the_manuals_three_js_example_stands_a_cube_on_the_page(page, host, picture, clip):
+    (example,) = (code for code in examples("docs/javascript.md", "js") if "THREE" in code)
+    for file in (node_packages() / "node_modules/three/build").glob("three.*.js"):
+        host.answers[file.name] = file.read_bytes()
+    host.answers["own.html"] = f"""<!doctype html><meta name="viewport" content="width=device-width">
+        <script type="importmap">{{"imports": {{"three": "./three.module.js"}}}}</script>
+        <script type="module" src="paragraph.js"></script>
+        <paragraph-scanner plain style="height: 500px"></paragraph-scanner>
+        <script type="module">{example}
+          // Flat and of one colour, so that a screenshot shows just where it stands.
+          cube.material = new THREE.MeshBasicMaterial({{ color: "lime" }});
+          cube.scale.z = cube.position.z = -0.001;
+        </script>""".encode()
+    page.goto(host.url + "own.html")
+    wait_for_square(page, GREEN, [200, 250, 300, 350])
+    assert page.request.get(host.url + "paragraph.d.ts").text().count("paragraph-found") == 1
+
+    # On a still page the pose stays still, and a focal length that is given is used.
+    page.evaluate(f"{SCANNER}.findOptions = {{ focal: 1500 }}; {SCANNER}.start()")
+    wait_until(page, f"{SCANNER}.scene.result?.focal === 1500 && {SCANNER}.scene.pages[0]?.pose")
+    page.evaluate(f"{SCANNER}.addLayer({{ draw: (_, it) => (window.poses ??= []).push(it) }})")
+    poses = wait_until(page, "window.poses?.length > 3 && poses.map((it) => it.pages[0].pose)")
+    assert np.ptp(poses, axis=0)[:12].max() < 0.005
+    assert np.ptp(poses, axis=0)[12:].max() < 0.005 * abs(poses[0][14])
+
+
+def test_the_studio_gives_a_page_a_model_that_stands_when_it_is_found(
+    open_page, host, folder, tmp_path
+):
+    page = open_page(**authoring.LAPTOP)
+    (tmp_path / "boat.gltf").write_bytes(gltf(*pyramid()))
+    tree, buffer = pyramid()
+    packed = tree | {"extensionsRequired": ["KHR_draco_mesh_compression"]}
+    (tmp_path / "packed.glb").write_bytes(glb(packed, buffer))
+    page.goto(f"{host.url}studio.html")
+    authoring.add(page, write_pdf(tmp_path / "leaf.pdf", [prose(1)]))
+    authoring.tiles(page).first.click()
+    authoring.drag_on_sheet(page, STAND[:2], STAND[2:], 595)
+    page.get_by_label("On a tap").select_option("model")
+    page.get_by_label("Starts").select_option("found")
+    page.get_by_role("textbox", name="ID (optional").fill("boat")
+    for name in ("packed.glb", "boat.gltf"):
+        with page.expect_file_chooser() as chooser:
+            button(page, re.compile("Choose (a|another) file")).click()
+        chooser.value.set_files(tmp_path / name)
+        if name == "packed.glb":
+            authoring.press(page, "Save")
+            expect(page.get_by_text("it needs Draco compression")).to_be_visible()
+    authoring.save(page)
+    authoring.press(page, "Try this page")
+    expect(page.locator(".models")).to_be_visible()
+    for _ in range(2):
+        dialogs = page.locator("dialog[open]").count()
+        page.keyboard.press("Escape")
+        expect(page.locator("dialog[open]")).to_have_count(dialogs - 1)
+    (made,) = authoring.download_pack(page, tmp_path).hotspots()["hotspots"]
+    assert (made["id"], made["when"], made["actions"][0]["kind"]) == ("boat", "found", "model")
