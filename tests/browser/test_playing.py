@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from browser import authoring
 from browser.driving import PHONE, TIMEOUT_MS, button, scan, wait_until
 from browser.host import Host
-from browser.keeping import FlakyHost
+from browser.keeping import FlakyHost, save_offline
 from browser.reading import SCANNER, card, chips, middle, on_screen, tap
 from browser.scenes import bare_desk, photograph, write_clip
 from bundle.downloads import node_packages
@@ -175,8 +175,7 @@ def viewer_of(site):
 def test_a_saved_book_plays_each_page_once_as_it_is_turned_to(page, site, picture, shot, show):
     with FlakyHost(site) as host:
         page.goto(host.url)
-        button(page, "Save offline").click()
-        expect(page.get_by_text("Available offline")).to_be_visible()
+        save_offline(page)
         host.reachable = False
         scan(page, host.url)
         hear(page, "found 1", "action 1 boat model found", "action 1 boat audio found")
@@ -295,8 +294,7 @@ def test_a_spread_speaks_in_turn_and_hands_free_mode_reads_the_rest(
 def test_a_site_with_no_model_saves_no_viewer(page, folder, book):
     with Host(folder / "plain") as host:
         page.goto(host.url)
-        button(page, "Save offline").click()
-        expect(page.get_by_text("Available offline")).to_be_visible()
+        save_offline(page)
         assert not {viewer_of(host.folder), "paragraph.d.ts"} & dict(host.sent).keys()
 
 
