@@ -54,7 +54,11 @@ def kept_beside(
     ]
     withdrawal = Withdrawal(carried.editions, shown)
     renamed = replace(
-        old, name=successor.name, title=successor.title, text=old.text and successor.text
+        old,
+        name=successor.name,
+        title=successor.title,
+        file_title=successor.file_title,
+        text=old.text and successor.text,
     )
     for record in earlier_records(renamed, carried.outdated):
         start = record.skipped - old.skipped

@@ -27,7 +27,7 @@ class Document:
     """One indexed file."""
 
     name: str
-    title: str
+    title: str  # as readers see it
     pages: int
     labels: tuple[str, ...] = ()  # printed page labels; none where they are just the numbers
     sha256: str = ""
@@ -38,6 +38,7 @@ class Document:
     earlier: bool = False  # pages of an earlier edition, kept so that printed copies still scan
     withheld: bool = False  # its words were left out only because it needs a password
     reading: int = 0  # the indexer's edition, so that `--add` reads an older one's files again
+    file_title: str | None = None  # the file's own, if `title` is one that the publisher gave
     # Left, top, right and bottom of the paper: for each page, or one for all, or none if uncut.
     trims: tuple[tuple[float, ...], ...] = ()
     spreads: bool = False  # a label with a dash is of two printed pages, side by side
@@ -90,6 +91,7 @@ class Document:
             bool(entry.get("earlier", False)),
             bool(entry.get("withheld", False)),
             reading if isinstance(reading := entry.get("reading"), int) else 0,
+            file_title=own if isinstance(own := entry.get("file_title"), str) else None,
             trims=tuple(map(tuple, trims)),
             spreads=bool(entry.get("spreads", False)),
         )

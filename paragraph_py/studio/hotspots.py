@@ -21,6 +21,7 @@ from paragraph_py.content.hotspots import (
 from paragraph_py.content.metadata import without_metadata
 from paragraph_py.content.pages import page_hotspots, page_words
 from paragraph_py.content.placing import Placer
+from paragraph_py.content.titles import with_titles
 from paragraph_py.editions.earlier import with_earlier_hotspots
 from paragraph_py.editions.hotspots import document_hotspots
 from paragraph_py.errors import PackError
@@ -143,6 +144,9 @@ def edited(path: str, edits: list[Json], files: Mapping[str, str]) -> Store:
     return with_earlier_hotspots(before, Store(rest | used))
 
 
-def with_edits(path: str, edits: list[Json], files: Mapping[str, str]) -> bytes:
-    """The file of an `edited` pack."""
-    return container.to_bytes(edited(path, edits, files).sections)
+def with_edits(
+    path: str, edits: list[Json], files: Mapping[str, str], given: Json | None = None
+) -> bytes:
+    """The file of an `edited` pack, with what the author has `given` each document, by name."""
+    titles = {name: each["title"] for name, each in (given or {}).items() if "title" in each}
+    return container.to_bytes(with_titles(edited(path, edits, files), titles).sections)

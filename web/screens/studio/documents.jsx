@@ -10,7 +10,7 @@ import { useBlobUrl } from "../../ui/hooks.js";
 import { thumbnail } from "./pictures.js";
 import { offeredFor, withChanges } from "./project.js";
 import { addFiles, replaceWith } from "./queue.js";
-import { perform, state } from "./state.js";
+import { perform, state, update } from "./state.js";
 import { outdatedText, PROBLEMS, unplacedText } from "./wording.js";
 
 /**
@@ -134,6 +134,7 @@ function Section({ project, document, verdicts }) {
   const [remarks, choices] = [remarksOn(project, document), choicesFor(project, document)];
   const isWaiting = project.waiting.some((file) => file.replaces === id || file.id === source?.id);
   const replace = () => pickFile({}, (file) => addFiles([{ file, path: file.name }], id));
+  const describe = () => void update({ describing: id });
   function remove() {
     const documents = state.project.documents.filter((each) => each.id !== id);
     perform({ name: `removing ${name}` }, { documents });
@@ -145,8 +146,12 @@ function Section({ project, document, verdicts }) {
           <h2 dir="auto" title={name}>
             {name}
           </h2>
-          <small>{counted(pages.length, "page")}</small>
+          <small>
+            {counted(pages.length, "page")}
+            {document.given?.title && [" · ", <bdi>{document.given.title}</bdi>]}
+          </small>
         </div>
+        <IconButton label={`Describe ${name}`} icon="edit" onClick={describe} />
         <IconButton label={`Replace ${name}`} icon="swap" onClick={replace} />
         <IconButton label={`Remove ${name}`} icon="delete" name="remove" onClick={remove} />
       </header>

@@ -5,19 +5,23 @@ import { select } from "../../ui/dom.js";
 import { mount } from "../../ui/mount.jsx";
 import { keepAwake } from "../../ui/wake-lock.js";
 import { PasswordDialog, Photographer } from "./dialogs.jsx";
+import { DocumentDialog } from "./document-dialog.jsx";
 import { recoverDraft, takeStep } from "./editor/commands.js";
 import { Editor } from "./editor/editor.jsx";
 import { watchDrops } from "./files.js";
 import { useSignalEffect } from "../../ui/hooks.js";
 import { Overview } from "./overview.jsx";
 import { check } from "./packing.js";
+import { findDocument } from "./project.js";
 import { startAgain, started } from "./python.js";
 import { addFiles, follow } from "./queue.js";
+import { SiteDialog } from "./site-dialog.jsx";
 import { isBusy, listeners, load, state, storage } from "./state.js";
 import { Trial } from "./trial.jsx";
 
 function Studio() {
   const { editor, trial, camera, questions } = state;
+  const described = findDocument(state.project, state.describing ?? undefined);
   // A phone that locks its screen suspends the page, and the work with it.
   const isWorking = (isBusy() && !state.startFailure) || Boolean(state.finishing);
   useSignalEffect((signal) => isWorking && keepAwake(signal), [isWorking]);
@@ -25,6 +29,8 @@ function Studio() {
     <>
       <Overview />
       {editor && <Editor key={editor.key} page={editor} />}
+      {state.isSettingUp && <SiteDialog />}
+      {described && <DocumentDialog document={described} />}
       {trial && <Trial {...trial} />}
       {camera && <Photographer track={camera} />}
       {questions[0] && <PasswordDialog key={questions[0]} {...questions[0]} />}
@@ -37,7 +43,8 @@ function undoByKey(event) {
   const key = event.key?.toLowerCase();
   if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
   const isTyping = event.target instanceof Element && event.target.matches("input, textarea");
-  if (isTyping || state.trial || state.camera || state.questions.length) return;
+  if (isTyping || state.isSettingUp || state.describing) return;
+  if (state.trial || state.camera || state.questions.length) return;
   event.preventDefault();
   if (!state.storing) takeStep(key === "y" || event.shiftKey ? "redo" : "undo");
 }

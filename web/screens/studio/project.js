@@ -17,6 +17,7 @@
  * @typedef {object} Document
  * @property {string} id
  * @property {string} name
+ * @property {{title?: string}} [given] by the author, in place of what its file says
  * @property {string} sha256
  * @property {PageFacts[]} pages
  * @property {Source | null} source none if it came in a pack
@@ -53,11 +54,22 @@
  * @property {string} remedy
  * @property {string[]} like
  *
+ * @typedef {{id: string, name: string}} StoredFile
+ *
+ * @typedef {object} SiteSettings by their names in paragraph_py/site/settings.py, which checks them
+ * @property {string} [title]
+ * @property {string} [description]
+ * @property {StoredFile} [logo]
+ * @property {string} [colour]
+ * @property {string} [address]
+ *
  * @typedef {object} Project
  * @property {number} version
  * @property {string} name of the pack; if empty, the first document's
  * @property {Detail} detail
  * @property {boolean} text
+ * @property {SiteSettings} site
+ * @property {boolean} originals whether the site publishes the documents' own files
  * @property {Document[]} documents
  * @property {Waiting[]} waiting
  * @property {Record<string, string>} media the file name that each attached file came with
@@ -75,7 +87,7 @@
 
 /** @type {Project} */
 export const EMPTY = {
-  ...{ version: 1, name: "", detail: "standard", text: true },
+  ...{ version: 1, name: "", detail: "standard", text: true, site: {}, originals: false },
   ...{ documents: [], waiting: [], media: {}, whole: null },
 };
 
@@ -145,6 +157,13 @@ export function isStale(project, { source, detail, text, reading, locked, disclo
   return source?.kind === "pdf" && (text !== wantsText || !reading);
 }
 
+/**
+ * As for a folder that `--originals` names, a file stays back if its words do.
+ * @type {(project: Project, document: Document) => boolean} whether the site publishes its file
+ */
+export const hasOriginal = ({ originals, text }, document) =>
+  Boolean(originals && text && document.source && document.text);
+
 /** @param {Project} project all that its `whole` depends on */
 export function recipeOf({ documents, text }) {
   const places = documents.map((each) => [each.part, each.first, each.name, each.keepsEarlier]);
@@ -180,12 +199,15 @@ export const mediaOf = ({ edits, unplaced = [] }) =>
 export function pruned(project, draft) {
   const { documents, waiting } = project;
   const [name, whole] = documents.length ? [project.name, project.whole] : ["", null];
+  // Consent to publish files is not carried over to another set of them.
+  const originals = documents.length > 0 && project.originals;
+  const siteFiles = Object.values(project.site).filter((each) => typeof each === "object");
   const wanted = new Set([
     ...documents.flatMap((each) => [each.id, each.part, each.source?.id, ...mediaOf(each)]),
-    ...[...waiting, ...(draft?.files ?? []), whole].map((file) => file?.id),
+    ...[...waiting, ...(draft?.files ?? []), ...siteFiles, whole].map((file) => file?.id),
   ]);
   const media = Object.fromEntries(Object.entries(project.media).filter(([id]) => wanted.has(id)));
   // A thumbnail's id is its document's, and then more after a slash.
   const isWanted = (/** @type {string} */ id) => wanted.has(id.split("/")[0]);
-  return { project: { ...project, name, whole, media }, isWanted };
+  return { project: { ...project, name, whole, media, originals }, isWanted };
 }

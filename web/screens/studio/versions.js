@@ -85,7 +85,7 @@ export async function succeed(old, next) {
   const known = new Set(old.unplaced?.map(key));
   const added = unplaced.filter((/** @type {Unplaced} */ each) => !known.has(key(each)));
   const document = {
-    ...{ ...next, name: old.name, edits: {}, earlier: [], ...changes },
+    ...{ ...next, name: old.name, given: old.given, edits: {}, earlier: [], ...changes },
     // A page may have been changed to withdraw what it said, so the author chooses again.
     keepsEarlier: Boolean(old.keepsEarlier) && !outdated,
     unplaced: [...(old.unplaced ?? []), ...added],
