@@ -38,7 +38,7 @@ def write_clip(path: Path, page: Image.Image) -> None:
         assert isinstance(stream, av.VideoStream)
         stream.width, stream.height = FRAME
         for angle in np.linspace(0, math.tau, FRAMES, endpoint=False):
-            shift = (DRIFT * math.cos(angle) - 90, DRIFT * math.sin(angle))
+            shift = (round(DRIFT * math.cos(angle)) - 90, round(DRIFT * math.sin(angle)))
             moved = page.rotate(2 * math.sin(angle), Image.Resampling.BICUBIC, translate=shift)
             file.mux(stream.encode(av.VideoFrame.from_image(moved.crop((0, 0, *FRAME)))))  # type: ignore[no-untyped-call]
 
@@ -50,8 +50,9 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=10, help="of each run")
     args = parser.parse_args()
 
-    pdf, entries = asset("sample/booklet.pdf"), asset("sample/hotspots.json").read_bytes()
-    hotspot = next(each for each in json.loads(entries)["hotspots"] if each.get("id") == "lighthouse")
+    pdf = asset("sample/booklet.pdf")
+    entries = json.loads(asset("sample/hotspots.json").read_bytes())["hotspots"]
+    hotspot = next(each for each in entries if each.get("id") == "lighthouse")
     hotspot["actions"][0]["src"] = args.model.name
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory()))

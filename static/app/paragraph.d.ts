@@ -34,6 +34,8 @@ export interface Match extends PageName {
   /** The page's width and height, in its `unit`. */
   size: [number, number];
   unit: string;
+  /** The part of the page that is left once the paper is trimmed. */
+  trim: Rect;
   outline: Point[];
   /** Whether other pages look the same in this view: the `alternatives`. */
   ambiguous: boolean;

@@ -302,7 +302,8 @@ def test_the_manuals_three_js_example_stands_a_cube_on_the_page(page, host, pict
     (example,) = (code for code in examples("docs/javascript.md", "js") if "THREE" in code)
     for file in (node_packages() / "node_modules/three/build").glob("three.*.js"):
         host.answers[file.name] = file.read_bytes()
-    host.answers["own.html"] = f"""<!doctype html><meta name="viewport" content="width=device-width">
+    host.answers["own.html"] = f"""<!doctype html>
+        <meta name="viewport" content="width=device-width">
         <script type="importmap">{{"imports": {{"three": "./three.module.js"}}}}</script>
         <script type="module" src="paragraph.js"></script>
         <paragraph-scanner plain style="height: 500px"></paragraph-scanner>

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setImmediate as settled } from "node:timers/promises";
 import { Narrator } from "../../web/reader/narrator.js";
 import { takeOverSound } from "../../web/reader/sound.js";
 import { Presence } from "../../web/scanner/presence.js";
@@ -80,7 +81,7 @@ function narrating({ mock }) {
       }),
   });
   async function heard() {
-    await new Promise(setImmediate);
+    await settled();
     mock.timers.tick(1000);
     return [...sounding.keys()];
   }

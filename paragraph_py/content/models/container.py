@@ -55,7 +55,7 @@ def read(data: memoryview) -> tuple[Json, memoryview]:
     """Return a file's JSON, and its binary chunk, which a .gltf file lacks."""
     outdated = MistakeError("it is not glTF 2.0; export it as that, in a .glb file")
     text, binary = data, data[:0]
-    if data[:4] == b"glTF":
+    if bytes(data[:4]) == b"glTF":
         _, version, length = _HEADER.unpack_from(data)
         if version != 2:
             raise outdated
