@@ -15,7 +15,7 @@ from browser.driving import PHONE, TIMEOUT_MS, button, scan, wait_until
 from browser.host import Host
 from browser.keeping import FlakyHost, save_offline
 from browser.reading import SCANNER, card, chips, middle, on_screen, tap
-from browser.scenes import bare_desk, photograph, write_clip
+from browser.scenes import CORNERS, bare_desk, photograph, write_clip
 from bundle.downloads import node_packages
 from paragraph_py import index
 from paragraph_py.content import page_json
@@ -212,7 +212,8 @@ def test_a_saved_book_plays_each_page_once_as_it_is_turned_to(page, site, pictur
         assert page.evaluate("sounding().length") == 0
         button(bar(page), "Play").click()
         expect(bar(page)).to_be_hidden()
-        assert page.evaluate("[...players].some((it) => it.videoWidth && it.ended && it.muted)")
+        film = "(it) => [it.currentTime === it.duration, it.paused, it.muted]"
+        assert page.locator(".plate video").evaluate(film) == [True, True, True]
 
         show(shot)
         hear(page, "lost 2", "found 1", "action 1 boat model found", "action 1 boat audio found")
@@ -316,13 +317,15 @@ def test_the_manuals_three_js_example_stands_a_cube_on_the_page(page, host, pict
     wait_for_square(page, GREEN, [200, 250, 300, 350])
     assert page.request.get(host.url + "paragraph.d.ts").text().count("paragraph-found") == 1
 
-    # On a still page the pose stays still, and a focal length that is given is used.
+    # A page that only trembles keeps its pose, and a focal length that is given is used.
+    write_clip(clip, [photograph(picture(1), CORNERS + (shift, 0)) for shift in (0, 3, 6, 3)])
     page.evaluate(f"{SCANNER}.findOptions = {{ focal: 1500 }}; {SCANNER}.start()")
     wait_until(page, f"{SCANNER}.scene.result?.focal === 1500 && {SCANNER}.scene.pages[0]?.pose")
-    page.evaluate(f"{SCANNER}.addLayer({{ draw: (_, it) => (window.poses ??= []).push(it) }})")
-    poses = wait_until(page, "window.poses?.length > 3 && poses.map((it) => it.pages[0].pose)")
-    assert np.ptp(poses, axis=0)[:12].max() < 0.005
-    assert np.ptp(poses, axis=0)[12:].max() < 0.005 * abs(poses[0][14])
+    page.evaluate("window.seen = []")
+    page.evaluate(f"void {SCANNER}.addLayer({{ draw: (_, it) => seen.push(...it.pages) }})")
+    poses = wait_until(page, "seen.length > 8 && seen.map(({ pose }) => pose)")
+    assert np.ptp(poses, axis=0)[:12].max() < 0.02
+    assert np.ptp(poses, axis=0)[12:].max() < 0.02 * abs(poses[0][14])
 
 
 def test_the_studio_gives_a_page_a_model_that_stands_when_it_is_found(
