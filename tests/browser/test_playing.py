@@ -1,5 +1,6 @@
 """Pages that speak and move, and what a page's own script hears of them."""
 
+import hashlib
 import io
 import json
 import re
@@ -22,6 +23,7 @@ from paragraph_py.content import page_json
 from paragraph_py.hosting.assets import asset
 from paragraph_py.hosting.folder import write_site
 from paragraph_py.hosting.site import site_of
+from paragraph_py.pack import container
 from support.layouts import prose
 from support.manual import examples
 from support.models import glb, gltf, pyramid
@@ -292,11 +294,26 @@ def test_a_spread_speaks_in_turn_and_hands_free_mode_reads_the_rest(
     expect(page.locator(".models")).to_be_hidden()
 
 
-def test_a_site_with_no_model_saves_no_viewer(page, folder, book):
+def test_a_plain_site_saves_no_viewer_and_checks_a_strangers_model_again(page, folder, book):
     with Host(folder / "plain") as host:
         page.goto(host.url)
         save_offline(page)
         assert not {viewer_of(host.folder), "paragraph.d.ts"} & dict(host.sent).keys()
+
+        # A pack that was not made by `paragraph` may hold anything under a model's name.
+        tree, buffer = pyramid()
+        fetching = glb(tree | {"images": [{"uri": host.url + "beacon.png"}]}, buffer)
+        name = f"{hashlib.sha256(fetching).hexdigest()}.glb"
+        sections = book.store.sections | {f"media.{name}": memoryview(fetching)}
+        host.answers["other.pack"] = container.to_bytes(sections)
+        ask = """async (names) => {
+          const engine = await (await import("./paragraph.js")).openEngine();
+          await engine.call("tryPack", "other", await (await fetch("other.pack")).blob());
+          const ask = (name) => engine.call("media", { pack: "other", index: 0 }, name);
+          return Promise.all(names.map((name) => ask(name).then((b) => b.type, (e) => e.code)));
+        }"""
+        own = book.hotspots()["hotspots"][0]["actions"][0]["src"]
+        assert page.evaluate(ask, [own, name]) == ["model/gltf-binary", "pack"]
 
 
 def test_the_manuals_three_js_example_stands_a_cube_on_the_page(page, host, picture, clip):

@@ -86,13 +86,16 @@ export class Viewer {
   #figures = new Set();
   /** @type {WebGLSync?} signalled when the GPU has finished the last drawing */
   #fence = null;
+  /** Settles once no model is being added. */
+  #added = Promise.resolve();
   #drawnMs = 0;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #idleTimer;
   canvas = this.#renderer.domElement;
 
   constructor() {
-    const [sky, sun] = [new HemisphereLight("#fff", "#887", 1.9), new DirectionalLight("#fff", 1.7)];
+    const sky = new HemisphereLight("#fff", "#998", 2.3);
+    const sun = new DirectionalLight("#fff", 1.9);
     sky.position.set(0, 1, 1);
     sun.position.set(-1, 1.5, 1.5);
     this.#world.add(sky, sun);
@@ -103,13 +106,16 @@ export class Viewer {
   }
 
   /** @param {ArrayBuffer} glb one that Python has checked */
-  async add(glb) {
-    const figure = await Figure.load(glb);
-    if (figure.isMetallic) this.#world.environment ??= this.#surroundings();
-    await this.#renderer.compileAsync(figure.group, this.#camera, this.#world);
-    this.#figures.add(figure);
-    this.#world.add(figure.group);
-    return figure;
+  add(glb) {
+    const adding = Figure.load(glb).then(async (figure) => {
+      if (figure.isMetallic) this.#world.environment ??= this.#surroundings();
+      await this.#renderer.compileAsync(figure.group, this.#camera, this.#world);
+      this.#figures.add(figure);
+      this.#world.add(figure.group);
+      return figure;
+    });
+    this.#added = Promise.allSettled([this.#added, adding]).then(() => {});
+    return adding;
   }
 
   /** @param {Figure} figure */
@@ -148,11 +154,13 @@ export class Viewer {
   }
 
   /** Browsers allow a page only a few WebGL contexts. */
-  dispose() {
+  async dispose() {
     clearTimeout(this.#idleTimer);
+    this.canvas.remove();
+    // three.js goes on asking after the shaders that it is compiling.
+    await this.#added;
     this.#renderer.dispose();
     this.#renderer.forceContextLoss();
-    this.canvas.remove();
   }
 
   #surroundings() {

@@ -1,13 +1,17 @@
 /** What the narrator plays: a page's sound, its video, or its words. */
 
+import { pause } from "../awake-timer.js";
 import { pageName } from "../strings/pages.js";
 import { playToEnd } from "./sound.js";
-import { piecesOf, speak, voiceFor } from "./speech.js";
+import { piecesOf, speak, unlockSpeech, voiceFor, voices } from "./speech.js";
 
 /**
  * @import {Media} from "../content/actions.js"
  * @import {Part} from "./narrator.js"
  */
+
+/** A browser that has listed no voice by then has only its system's own, or none. */
+const VOICES_MS = 1000;
 
 /** Safari lets an element sound unasked only once a tap has touched it, so all pages share one. */
 const loudspeaker = new Audio();
@@ -48,6 +52,15 @@ export function mediaPart(page, hotspot, action) {
   };
 }
 
+/** Until a browser has listed its voices, it might choose an online one unasked. */
+function voicesListed() {
+  unlockSpeech();
+  const listed = new Promise((resolve) => {
+    globalThis.speechSynthesis?.addEventListener?.("voiceschanged", resolve, { once: true });
+  });
+  return Promise.race([listed, pause(VOICES_MS)]);
+}
+
 /**
  * Its words are said a piece at a time, and go on from the start of one. Speech's own pause does
  * not work on Android, and its speed cannot change in mid-utterance.
@@ -59,6 +72,8 @@ export function spokenParts(page) {
   const pieces = paragraphs.flatMap(piecesOf);
   /** @type {Part["play"]} */
   async function play({ speed, allowsOnlineVoice }, signal) {
+    if (!voices().length) await voicesListed();
+    if (signal.aborted) return;
     const voice = voiceFor(paragraphs.join(" "));
     if (voice && !voice.localService && !allowsOnlineVoice) return "online";
     while (pieces.length) {
