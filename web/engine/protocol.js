@@ -31,12 +31,15 @@
  * @typedef {object} Result
  * @property {Match[]} matches
  * @property {number} ms
- * @property {string | null} reason
+ * @property {string | null} reason in English
+ * @property {import("../strings/translate.js").Phrase} [phrase] the same, as the worker sends it
+ * @property {string | null} [hint] the same, in the reader's language
  * @property {PageName[]} similar pages of which the picture shows another version
  * @property {boolean} [tracked] whether the pages were followed from the frame before
  * @property {boolean} [moving] false while the view is still
  * @property {boolean} [unknown] the picture is good enough, but no pack has its page
  * @property {number} [focal] the focal length that goes with the matches' `pose`, in frame pixels
+ * @property {boolean} [placed] the picture's source knew where its page lies, as an original's does
  * @property {Debug} [debug]
  * @property {any} [pen]
  * @property {Picture} [picture] one that was `lent`, for the caller to close

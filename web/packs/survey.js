@@ -43,6 +43,13 @@ export function studioFiles(manifest) {
   return distinct(all.filter(({ url }) => !scanning.has(url)));
 }
 
+/**
+ * The files that only a site with originals needs: page.html, its script and style, and pdf.js.
+ * @param {Manifest} manifest
+ */
+const viewerFiles = ({ files }) =>
+  files.filter(({ url }) => /^(page\.html|code\/\w+\/original\.\w+|runtime\/pdfjs.*)$/.test(url));
+
 /** @param {Manifest} manifest */
 export function appFiles(manifest) {
   const optional = new Set(studioFiles(manifest).map(({ url }) => url));
@@ -50,6 +57,8 @@ export function appFiles(manifest) {
   if (manifest.packs.some((pack) => pack.hasModels)) {
     optional.delete(manifest.workshop.tools.models.url);
   }
+  const hasOriginals = manifest.packs.some((pack) => pack.originalBytes);
+  for (const { url } of viewerFiles(manifest)) optional[hasOriginals ? "delete" : "add"](url);
   const all = [...manifest.files, ...(manifest.sample?.files ?? [])];
   return distinct(all.filter(({ url }) => !optional.has(url) && !url.endsWith(".d.ts")));
 }

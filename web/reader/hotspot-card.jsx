@@ -5,11 +5,13 @@ import { describe } from "../content/actions.js";
 import { CHOSEN } from "../content/paint.js";
 import { loadSibling } from "../content/sheet.js";
 import { Link } from "../marks/links.jsx";
+import { t } from "../strings/translate.js";
 import { Button, takeFocus } from "../ui/button.jsx";
 import { useCloseOnBack } from "../ui/dialog.jsx";
 import { Failure } from "../ui/failure.jsx";
 import { useLoaded } from "../ui/hooks.js";
 import { Card } from "./card.jsx";
+import { followReference } from "./open-page.js";
 
 /**
  * @import {Action, Media, Reference} from "../content/actions.js"
@@ -42,7 +44,7 @@ function PageReference({ page, hotspot, action }) {
 /** @param {Place & {action: Media, startAt?: number}} props `startAt`, in seconds, is Enlarge's */
 function Player({ page, hotspot, action, startAt }) {
   const ref = useRef(/** @type {any} */ (null));
-  const [status, setStatus] = useState(/** @type {import("preact").ComponentChild} */ ("Loading…"));
+  const [status, setStatus] = useState(/** @type {ComponentChildren} */ (t("common.loading")));
   useLayoutEffect(() => {
     const element = ref.current;
     let url = "";
@@ -63,7 +65,7 @@ function Player({ page, hotspot, action, startAt }) {
       URL.revokeObjectURL(url);
     };
   }, []);
-  const onError = () => setStatus(<Failure error="This browser cannot show that file." />);
+  const onError = () => setStatus(<Failure error={t("reader.cannotShow")} />);
   return (
     <>
       {action.kind === "image" && <img ref={ref} alt={hotspot.title} onError={onError} />}
@@ -95,12 +97,12 @@ function FilmControls({ film, ...media }) {
   return (
     <div class="row">
       <Button icon="pause" aria-pressed={!film.wanted} onClick={() => film.play(!film.wanted)}>
-        Pause
+        {t("common.pause")}
       </Button>
       <Button icon="muted" aria-pressed={!film.sounding} onClick={() => film.sound(!film.sounding)}>
-        Mute
+        {t("reader.mute")}
       </Button>
-      <Button onClick={() => setLarge(true)}>Enlarge</Button>
+      <Button onClick={() => setLarge(true)}>{t("reader.enlarge")}</Button>
     </div>
   );
 }
@@ -134,6 +136,7 @@ export function HotspotCard({ reader, ...place }) {
   const [chosen, choose] = useState(/** @type {Action?} */ (null));
   useCloseOnBack(() => choose(null), Boolean(chosen));
   const action = actions.length === 1 ? actions[0] : chosen;
+  const pick = (/** @type {Action} */ each) => followReference(place.page, each) || choose(each);
   /** @type {Tool} */
   const tool = { paint: (brush, page) => page === place.page && brush.boxes(rects, CHOSEN) };
   return (
@@ -148,7 +151,7 @@ export function HotspotCard({ reader, ...place }) {
               {"href" in each ? (
                 <ActionBody {...place} action={each} />
               ) : (
-                <Button icon={each.kind} onClick={() => choose(each)}>
+                <Button icon={each.kind} onClick={() => pick(each)}>
                   {describe(each)}
                 </Button>
               )}
@@ -156,10 +159,14 @@ export function HotspotCard({ reader, ...place }) {
           ))}
         </ul>
       )}
-      {action?.kind === "link" && <small class="address">{action.href}</small>}
+      {action?.kind === "link" && (
+        <small class="address" dir="ltr">
+          {action.href}
+        </small>
+      )}
       {chosen && (
         <Button icon="menu" onClick={() => choose(null)}>
-          Back
+          {t("common.back")}
         </Button>
       )}
     </Card>

@@ -101,12 +101,12 @@ export class Stage {
 
   /**
    * Show what was found in a picture that stands still, and is on show already.
-   * @param {Picture} picture
+   * @param {Size} frame
    * @param {Result} result
    */
-  showStill(picture, result) {
+  showStill(frame, result) {
     this.#frozen = true;
-    this.#show(sizeOf(picture), result);
+    this.#show(frame, result);
   }
 
   /**
@@ -131,9 +131,11 @@ export class Stage {
     return true;
   }
 
-  /** A copy of the frozen picture. */
+  /** A copy of the picture on show. */
   snapshot() {
-    return createImageBitmap(this.#held);
+    const isHeld = this.#surface.dataset.picture === "held";
+    const shown = isHeld ? this.#held : this.#slot.firstElementChild;
+    return createImageBitmap(/** @type {HTMLCanvasElement | HTMLVideoElement} */ (shown));
   }
 
   /** Let the next frame replace the frozen one. */
