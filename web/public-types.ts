@@ -14,7 +14,10 @@ type None<Keys extends never> = Keys;
 type Engine = Awaited<ReturnType<typeof Module.openEngine>>;
 type Layer = import("./scanner/stage.js").Layer;
 
+type StartDetail = Public.EventDetails["paragraph-start"];
+
 export type Checks = [
+  Gives<SourceKind, StartDetail["kind"]>,
   Gives<typeof Module.openEngine, typeof Public.openEngine>,
   Gives<Module.Problem, Public.Problem>,
   Gives<Scanner, Public.ParagraphScanner>,
@@ -25,7 +28,7 @@ export type Checks = [
   Gives<Public.Layer, Layer>,
   None<SameKeys<typeof Module, typeof Public>>,
   None<SameKeys<Match, Public.Match>>,
-  None<SameKeys<Result, Public.Result, "pen" | "picture" | "unchanged">>,
+  None<SameKeys<Result, Public.Result, "pen" | "phrase" | "picture" | "placed" | "unchanged">>,
   None<SameKeys<FindOptions, Public.FindOptions, "pen" | "ifChanged" | "lent">>,
   None<SameKeys<Scene, Public.Scene>>,
   None<SameKeys<ScenePage, Public.ScenePage>>,

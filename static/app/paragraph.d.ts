@@ -47,8 +47,10 @@ export interface Result {
   matches: Match[];
   /** The engine's own time. */
   ms: number;
-  /** With no match, a sentence that a reader can act on. */
+  /** With no match, an English sentence that a reader can act on. */
   reason: string | null;
+  /** The same, in the reader's language. */
+  hint?: string | null;
   /** Pages of which the picture shows another version. */
   similar: PageName[];
   /** Whether the pages were followed from the frame before. */
@@ -181,14 +183,14 @@ export interface ParagraphScanner extends HTMLElement {
 
 /** The `detail` of each of a scanner's events. They bubble. */
 export interface EventDetails {
-  "paragraph-frame": Pick<Result, "matches" | "ms" | "reason" | "tracked" | "debug">;
+  "paragraph-frame": Pick<Result, "matches" | "ms" | "reason" | "hint" | "tracked" | "debug">;
   /** Once, when a page comes into view. */
   "paragraph-found": { match: Match };
   /** Once, when it has left. The match is the last that was seen. */
   "paragraph-lost": { match: Match };
   /** Before a hotspot acts. `preventDefault()` keeps it from doing so. */
   "paragraph-action": { hotspot: Hotspot; action: Action; match: Match; trigger: "tap" | "found" };
-  "paragraph-start": { kind: "camera" | "photo" | "drawn" };
+  "paragraph-start": { kind: "camera" | "photo" | "drawn" | "original" };
   "paragraph-freeze": { frozen: boolean };
   "paragraph-stop": null;
   "paragraph-error": Problem;

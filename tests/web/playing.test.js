@@ -19,7 +19,8 @@ const lying = (index, left) => ({
 
 function watched() {
   const events = [];
-  const presence = new Presence((type, { match }) => events.push(`${type.slice(10)} ${match.index}`));
+  const note = (type, { match }) => events.push(`${type.replace("paragraph-", "")} ${match.index}`);
+  const presence = new Presence(note);
   let nowMs = 0;
   const see = (frames, stepMs = 33) => {
     for (const matches of frames) presence.see(matches, (nowMs += stepMs));

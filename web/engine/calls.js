@@ -124,7 +124,7 @@ export const calls = {
     return isModel ? checkedModel(page, bytes, type) : blob.slice(0, blob.size, type);
   },
 
-  /** The gzipped script that shows models. It is a tool, so it is verified and kept once fetched. */
+  /** The gzipped script that shows models. As a tool, it is verified and kept once fetched. */
   modelViewer: () => fetchFile(modelViewer).catch((error) => explainOffline(error, "not-saved")),
 
   outline,

@@ -9,13 +9,18 @@ import { remember } from "./history.js";
  * @param {import("../content/actions.js").Address} props.address a checked one
  * @param {string} [props.label] shown before the host. Without one, the link says what it does.
  * @param {import("./history.js").Visit} [props.visit] for the history
+ * @param {() => boolean} [props.isAllowed] asked when it is tapped
  */
-export function Link({ address, label, visit }) {
+export function Link({ address, label, visit, isAllowed = () => true }) {
   const { kind, href } = address;
   const host = label && destination(address);
   // An untitled link is named after its host, which is then shown once, and cut as a host is.
   const isHostAlone = Boolean(host) && host?.toLowerCase() === label?.toLowerCase();
-  const onClick = visit && (() => remember({ ...visit, href }));
+  /** @param {MouseEvent} event */
+  function onClick(event) {
+    if (!isAllowed()) event.preventDefault();
+    else if (visit) remember({ ...visit, href });
+  }
   return (
     <a
       class={label ? undefined : "go"}

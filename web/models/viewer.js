@@ -13,7 +13,7 @@ import { Figure } from "./figure.js";
 
 /** @typedef {{figure: Figure, page: ScenePage, rect: Rect}} Standing */
 
-/** A still camera sends few frames, so an animation draws itself when none has come for this long. */
+/** A still camera sends few frames, so an animation draws itself after this long without one. */
 const IDLE_MS = 40;
 /** An animation goes on from where it was after a longer gap, such as a hidden tab's. */
 const LONGEST_STEP_MS = 250;

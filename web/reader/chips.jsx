@@ -30,7 +30,12 @@ function PageChips({ reader, page }) {
     return (
       <li>
         {actions.length === 1 && "href" in actions[0] ? (
-          <Link address={actions[0]} label={title} visit={{ ...page.sheet, title }} />
+          <Link
+            address={actions[0]}
+            label={title}
+            visit={{ ...page.sheet, title }}
+            isAllowed={() => reader.allows(page, hotspot, actions[0])}
+          />
         ) : (
           <Button icon={iconOf(hotspot)} title={actions.map(describe).join(", ")} onClick={open}>
             {title}

@@ -1,6 +1,6 @@
 /** What a tap on a hotspot opens: its one action, or a menu of several. */
 
-import { useLayoutEffect, useReducer, useRef, useState } from "preact/hooks";
+import { useCallback, useLayoutEffect, useReducer, useRef, useState } from "preact/hooks";
 import { describe } from "../content/actions.js";
 import { CHOSEN } from "../content/paint.js";
 import { loadSibling } from "../content/sheet.js";
@@ -12,6 +12,8 @@ import { Failure } from "../ui/failure.jsx";
 import { useLoaded } from "../ui/hooks.js";
 import { Card } from "./card.jsx";
 import { followReference } from "./open-page.js";
+import { ModelControls } from "./playing-controls.jsx";
+import { takeOverSound } from "./sound.js";
 
 /**
  * @import {Action, Media, Reference} from "../content/actions.js"
@@ -65,12 +67,14 @@ function Player({ page, hotspot, action, startAt }) {
       URL.revokeObjectURL(url);
     };
   }, []);
+  const pause = useCallback(() => ref.current?.pause(), []);
+  const onPlay = () => takeOverSound(pause);
   const onError = () => setStatus(<Failure error={t("reader.cannotShow")} />);
   return (
     <>
       {action.kind === "image" && <img ref={ref} alt={hotspot.title} onError={onError} />}
-      {action.kind === "audio" && <audio ref={ref} controls onError={onError} />}
-      {action.kind === "video" && <video ref={ref} controls playsInline onError={onError} />}
+      {action.kind === "audio" && <audio controls {...{ ref, onPlay, onError }} />}
+      {action.kind === "video" && <video controls playsInline {...{ ref, onPlay, onError }} />}
       <small aria-live="polite">{status}</small>
     </>
   );
@@ -107,15 +111,16 @@ function FilmControls({ film, ...media }) {
   );
 }
 
-/** @param {Place & {action: Action}} props */
-function ActionBody({ action, ...place }) {
+/** @param {Place & {reader: Reader, action: Action, isAllowed?: () => boolean}} props */
+function ActionBody({ reader, action, isAllowed, ...place }) {
   const { page, hotspot } = place;
   /** A video that the paper shows is played there. */
   const [film] = useState(
     () => page.media.plates.find((plate) => plate.action === action && plate.transform)?.film,
   );
-  if ("href" in action)
-    return <Link address={action} visit={{ ...page.sheet, title: hotspot.title }} />;
+  const visit = { ...page.sheet, title: hotspot.title };
+  if ("href" in action) return <Link address={action} {...{ visit, isAllowed }} />;
+  if (action.kind === "model") return <ModelControls {...place} {...{ reader, action }} />;
   if (action.kind === "page") return <PageReference {...place} action={action} />;
   if (action.kind === "note")
     return (
@@ -136,20 +141,28 @@ export function HotspotCard({ reader, ...place }) {
   const [chosen, choose] = useState(/** @type {Action?} */ (null));
   useCloseOnBack(() => choose(null), Boolean(chosen));
   const action = actions.length === 1 ? actions[0] : chosen;
-  const pick = (/** @type {Action} */ each) => followReference(place.page, each) || choose(each);
+  /** @param {Action} action one of a menu's */
+  const allows = (action) => reader.allows(place.page, place.hotspot, action);
+  /** @param {Action} each */
+  const pick = (each) => allows(each) && (followReference(place.page, each) || choose(each));
   /** @type {Tool} */
   const tool = { paint: (brush, page) => page === place.page && brush.boxes(rects, CHOSEN) };
   return (
     // With another key the card opens anew, and takes the focus from the button that has gone.
     <Card key={chosen?.kind} reader={reader} title={title} tool={tool}>
       {action ? (
-        <ActionBody {...place} action={action} />
+        <ActionBody {...place} {...{ reader, action }} />
       ) : (
         <ul class="menu">
           {actions.map((each) => (
             <li>
               {"href" in each ? (
-                <ActionBody {...place} action={each} />
+                <ActionBody
+                  {...place}
+                  reader={reader}
+                  action={each}
+                  isAllowed={() => allows(each)}
+                />
               ) : (
                 <Button icon={each.kind} onClick={() => pick(each)}>
                   {describe(each)}

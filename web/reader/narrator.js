@@ -17,7 +17,7 @@ import { takeOverSound } from "./sound.js";
  *
  * @typedef {"paused" | "interrupted" | "refused" | "online" | "voiceless" | "failed"} Hold why it
  *   waits for a tap on Play: the reader paused it, something else sounded, the browser wants a tap,
- *   the only voice is online, there is none, or there is an `error`. Only a pause outlasts its part.
+ *   the only voice is online, there is none, or there is an `error`. A pause outlasts its part.
  */
 
 export const SPEEDS = [0.5, 0.75, 1, 1.25, 1.5, 2];

@@ -13,10 +13,10 @@ import { SPEEDS } from "./narrator.js";
  * @typedef {{playing: import("./playing.js").Playing}} Props
  */
 
-/** @param {{narrator: import("./narrator.js").Narrator}} props why it waits, unless that is plain */
+/** @param {{narrator: import("./narrator.js").Narrator}} props why it waits, if that is unclear */
 function HoldNotice({ narrator: { hold, error } }) {
   if (hold === "failed") return <Failure error={error} />;
-  if (hold === "voiceless") return <Failure error={t("playing.noVoice")} />;
+  if (hold === "voiceless") return <Failure error={t("reader.noVoice")} />;
   if (hold === "online") return <>{t("playing.onlineVoice")}</>;
   return hold === "refused" ? <>{t("playing.tapToHear")}</> : null;
 }
@@ -32,7 +32,7 @@ function Bar({ playing }) {
     <section class="narration" aria-label={t("playing.narration")}>
       <IconButton
         class={narrator.hold ? "icon held-up" : "icon"}
-        label={t(narrator.hold ? "playing.play" : "playing.pause")}
+        label={t(narrator.hold ? "playing.play" : "common.pause")}
         icon={narrator.hold ? "video" : "pause"}
         onClick={() => (narrator.hold ? narrator.play() : narrator.pause())}
       />
@@ -92,7 +92,7 @@ export function ModelControls({ reader, page, hotspot, action }) {
   if (!figure) {
     return (
       <small aria-live="polite">
-        {state?.error ? <Failure error={state.error} /> : !state && t("playing.loading")}
+        {state?.error ? <Failure error={state.error} /> : !state && t("common.loading")}
       </small>
     );
   }
@@ -109,7 +109,7 @@ export function ModelControls({ reader, page, hotspot, action }) {
     <div class="row">
       {figure.isAnimated && (
         <Button icon="pause" aria-pressed={!figure.isPlaying} onClick={toggle}>
-          {t("playing.pause")}
+          {t("common.pause")}
         </Button>
       )}
       <Button onClick={hide}>{t("playing.hide")}</Button>

@@ -19,7 +19,7 @@ import { unlockSpeech } from "./speech.js";
 
 export class Playing {
   isHandsFree = false;
-  /** @type {{page: Page, error: unknown}?} why a model that should stand on an open page does not */
+  /** @type {{page: Page, error: unknown}?} why an open page's model does not stand */
   failure = null;
   /** @type {Map<Page, Cue[]>} the open pages */
   #open = new Map();

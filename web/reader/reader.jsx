@@ -98,6 +98,8 @@ export class Reader {
         const stays = type === "paragraph-error" || (type === "paragraph-start" && this.#tool.bare);
         if (!stays) this.close();
         this.pages.clear();
+        // The setting shows before any page does. If the language fails, the scanner says so.
+        if (type === "paragraph-start") scanner.translate().then(() => this.#render(), () => {});
       });
     }
   }

@@ -49,21 +49,31 @@ export function voiceFor(text) {
   return usual ?? local[0] ?? fitting[0] ?? all.find((voice) => voice.localService) ?? all[0];
 }
 
+/** @param {string} text */
+export const piecesOf = (text) => text.match(PIECES) ?? [];
+
+/** Safari on a phone speaks unasked only once it has been told to speak during a tap. */
+export function unlockSpeech() {
+  globalThis.speechSynthesis?.speak(new SpeechSynthesisUtterance(""));
+}
+
 /**
  * @param {string} text
  * @param {SpeechSynthesisVoice | undefined} voice the system's own if the browser lists none
  * @param {AbortSignal} signal silences it
+ * @param {number} [rate] 1 is the voice's own speed
  * @returns {Promise<boolean>} when it ends: false if it could not be said
  */
-export function speak(text, voice, signal) {
+export function speak(text, voice, signal, rate = 1) {
   return new Promise((resolve) => {
-    const pieces = text.match(PIECES);
-    if (!globalThis.speechSynthesis || !pieces) return resolve(false);
+    const pieces = piecesOf(text);
+    if (!globalThis.speechSynthesis || !pieces.length) return resolve(false);
     speechSynthesis.cancel();
     signal.addEventListener("abort", () => speechSynthesis.cancel());
     const utterances = pieces.map((piece) => new SpeechSynthesisUtterance(piece));
     for (const utterance of utterances) {
       Object.assign(utterance, { voice: voice ?? null, lang: voice?.lang ?? languageOf(text) });
+      utterance.rate = rate;
       utterance.onerror = () => resolve(signal.aborted);
       speechSynthesis.speak(utterance);
     }

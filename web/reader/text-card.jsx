@@ -18,6 +18,10 @@ export function TextCard({ reader, pages }) {
   // A keyboard's way to a note where there are no words to select.
   const side = CORNER * pages[0].sheet.size[0];
   const note = () => addNote(reader, pages[0], { rects: [[0, side, side, 2 * side]] });
+  function readAll() {
+    reader.close();
+    reader.playing.setHandsFree(true);
+  }
   return (
     <Card reader={reader} title={pageNames(pages)}>
       <div class="prose long" tabIndex={0}>
@@ -32,6 +36,11 @@ export function TextCard({ reader, pages }) {
           {t("reader.note")}
         </Button>
       </div>
+      {text && (
+        <Button icon="audio" onClick={readAll}>
+          {t("playing.handsFree")}
+        </Button>
+      )}
     </Card>
   );
 }

@@ -5,6 +5,7 @@ import { Link } from "../marks/links.jsx";
 import { t } from "../strings/translate.js";
 import { Button } from "../ui/button.jsx";
 import { Failure } from "../ui/failure.jsx";
+import { takeOverSound } from "./sound.js";
 import { languageOf, speak, voiceFor, voices } from "./speech.js";
 
 /** @typedef {{reader: Reader, text: string}} Props */
@@ -45,6 +46,10 @@ export function SpeakButton({ reader, text }) {
       return reader.say(t("reader.onlineVoice"));
     }
     const own = new AbortController();
+    takeOverSound(() => {
+      own.abort();
+      setSpeech(null);
+    });
     reader.say(null);
     setSpeech(own);
     speak(text, voice, own.signal).then((wasSaid) => {

@@ -41,6 +41,11 @@ export class Scanner extends HTMLElement {
     return this.#run?.frozen ?? false;
   }
 
+  /** Load the language, which a layer's own elements need too. */
+  translate() {
+    return this.#view.translate();
+  }
+
   /** @param {PageKey} page from its `paragraph-found` until its `paragraph-lost` */
   isInView(page) {
     return this.#run?.presence.has(page) ?? false;

@@ -9,7 +9,7 @@ import { Warp } from "./warp.js";
  *
  * @typedef {object} ScenePage
  * @property {Match} match
- * @property {number[] | null} pose from the page to the camera, if the engine was asked: see space.js
+ * @property {number[] | null} pose from the page to the camera, if asked for: see space.js
  * @property {(x: number, y: number) => Point} toScreen from the page's units
  * @property {(x: number, y: number) => Point} toPage
  * @property {(rect: Rect) => Point[]} polygon the edge of a rectangle on the page
