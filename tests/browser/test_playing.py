@@ -17,6 +17,7 @@ from browser.host import Host
 from browser.keeping import FlakyHost, save_offline
 from browser.reading import SCANNER, card, chips, middle, on_screen, tap
 from browser.scenes import CORNERS, bare_desk, photograph, write_clip
+from browser.test_accessibility import violations
 from bundle.downloads import node_packages
 from paragraph_py import index
 from paragraph_py.content import page_json
@@ -251,6 +252,7 @@ def test_a_spread_speaks_in_turn_and_hands_free_mode_reads_the_rest(
     button(card(page), "Read each page aloud").click()
     expect(bar(page)).to_contain_text("The only voice for these pages is online.")
     assert page.evaluate("spoken") == []
+    assert violations(page) == []
     button(bar(page), "Play").click()
     first = wait_until(page, "window.saying?.text")
     assert first.startswith(page_json(book.store, 2)["words"][0]["text"])
@@ -290,6 +292,7 @@ def test_a_spread_speaks_in_turn_and_hands_free_mode_reads_the_rest(
     del host.answers[viewer_of(site)]
     tap(page, middle(STAND))
     wait_for_square(page, MAGENTA, STAND)
+    assert violations(page) == []
     button(card(page), "Hide").click()
     expect(page.locator(".models")).to_be_hidden()
 
@@ -335,7 +338,7 @@ def test_the_manuals_three_js_example_stands_a_cube_on_the_page(page, host, pict
     assert page.request.get(host.url + "paragraph.d.ts").text().count("paragraph-found") == 1
 
     # A page that only trembles keeps its pose, and a focal length that is given is used.
-    write_clip(clip, [photograph(picture(1), CORNERS + (shift, 0)) for shift in (0, 3, 6, 3)])
+    write_clip(clip, [photograph(picture(1), np.add(CORNERS, (dx, 0))) for dx in (0, 3, 6, 3)])
     page.evaluate(f"{SCANNER}.findOptions = {{ focal: 1500 }}; {SCANNER}.start()")
     wait_until(page, f"{SCANNER}.scene.result?.focal === 1500 && {SCANNER}.scene.pages[0]?.pose")
     page.evaluate("window.seen = []")

@@ -99,7 +99,7 @@ export class Reader {
         if (!stays) this.close();
         this.pages.clear();
         // The setting shows before any page does. If the language fails, the scanner says so.
-        if (type === "paragraph-start") scanner.translate().then(() => this.#render(), () => {});
+        if (type === "paragraph-start") scanner.loadStrings().then(() => this.#render(), () => {});
       });
     }
   }

@@ -42,7 +42,7 @@ export class Scanner extends HTMLElement {
   }
 
   /** Load the language, which a layer's own elements need too. */
-  translate() {
+  loadStrings() {
     return this.#view.translate();
   }
 
