@@ -13,7 +13,7 @@ from typing import IO
 from paragraph_py.pack.atomic import beside
 from paragraph_py.pack.lock import Waiting, exclusive
 
-EDITION = 2  # rises whenever a page would be read differently, so that old work is not used
+EDITION = 3  # rises whenever a page would be read differently, so that old work is not used
 _RECORD = struct.Struct("<32sQI")  # the key, and the length and CRC-32 of the bytes that follow
 
 

@@ -24,7 +24,7 @@ from paragraph_py.sources.addresses import printed_addresses, trimmed, with_sche
 from paragraph_py.sources.links import Link, page_links
 from paragraph_py.sources.pdf import PdfSource
 from paragraph_py.sources.shown import ShownText, shown_text
-from paragraph_py.sources.words import Words
+from paragraph_py.sources.text.words import Words
 
 TITLE_LENGTH = 120  # characters of the words under a link that make its title
 TITLE_PIECES = 8  # lines of a link from which that title is taken

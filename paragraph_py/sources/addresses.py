@@ -1,40 +1,71 @@
-"""Web and e-mail addresses that are only printed, even those broken over lines."""
+"""Web and e-mail addresses that are only printed, even those broken over lines.
+
+A wrong link is worse than none, so an address is given only if it is clear where it starts and
+where it ends.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from enum import Enum
 
 from paragraph_py.sources.links import Link
-from paragraph_py.sources.words import HIDDEN, HYPHEN, PageText
+from paragraph_py.sources.text.scripts import HIDDEN, SOFT_HYPHEN, UNKNOWN
+from paragraph_py.sources.text.words import PageText
+
+Span = tuple[int, int]
 
 MAX_LINES = 8  # of one address
-LONGEST_LINE = 300  # characters searched for a line's end, or for the next word
-LINE_STEP = 2.2  # line heights, at most, from a line's top to the next one's: double spacing
-FULL_LINE = 1.5  # line heights by which a line that was broken for want of room may fall short
+LONGEST_LINE = 300  # characters searched for the word before an address, or after it
+FOOTNOTE = 0.9  # of an address's size of type: what is smaller at its end is no part of it
 
-_LETTER = r"[-\w.~:/?#\[\]@!$&'()*+,;=%]"
-_LATIN = r"(?![\u2e80-\ud7ff\uf900-\uffff])"  # Chinese and Japanese run on with no space
+_HYPHENS = f"\u2010\u2011\u2212{SOFT_HYPHEN}"  # that fonts give for "-"
+_AS_TYPED = str.maketrans(f"{_HYPHENS}˜∼", "----~~")
+_LETTER = rf"[-\w.~:/?#\[\]@!$&'()*+,;=%˜∼{_HYPHENS}]"
+_LATIN = r"(?![\u0e00-\u0eff\u2e80-\ud7ff\uf900-\U000323af])"  # Thai and Chinese have no spaces
 _RUN = rf"(?:{_LATIN}(?![(\[]https?:){_LETTER})"
+_LOCAL = rf"[-\w.+%'’{_HYPHENS}]"
+_LABEL = rf"[-a-z0-9{_HYPHENS}]{{1,63}}"
+_HOST = rf"(?:{_LATIN}[-\w.{_HYPHENS}]){{0,255}}"
 # Without a scheme or "www.", only endings that are not those of files, such as .py, .md and .sh.
-_ENDING = r"(?:com|org|net|edu|gov|info|(?:co|org|ac|gov|com|edu)\.[a-z]{2}|io)"
+_ENDING = r"(?:(?:co|org|ac|gov|com|edu|net)\.[a-z]{2}|com|org|net|edu|gov|info|io)"
 _START = re.compile(
-    rf"(?<![-A-Za-z0-9_.@/\\])(?:(?P<web>(?i:https?:|www\.){_RUN}*)"
-    r"|(?:mailto:)?(?P<email>[-A-Za-z0-9_.+]{1,64}@(?:[-A-Za-z0-9]{1,63}\.){1,8}[A-Za-z]{2,24})"
-    rf"|(?:[-a-z0-9]{{1,63}}\.){{1,8}}{_ENDING}(?![-A-Za-z0-9_@(]|\.\w)(?:/{_RUN}*)?)"
+    rf"(?<![-A-Za-z0-9À-ɏ_.@/\\{_HYPHENS}])(?:(?P<web>(?i:https?:|www\.){_RUN}*)"
+    rf"|(?:mailto:)?(?P<email>{_LATIN}\w(?:{_LATIN}{_LOCAL}){{0,63}}@{_HOST})"
+    rf"|(?:{_LABEL}\.){{1,8}}{_ENDING}(?![-A-Za-z0-9_@({_HYPHENS}]|\.\w)(?:/{_RUN}*|\.(?!\S))?)"
 )
 # Far quicker to look for, and in every line that holds one of those.
 _HINT = re.compile(r"[.:@](?:[a-z]{2}|/|(?<=www\.)|(?<=ttp:)|(?<=tps:)|(?<=@))", re.IGNORECASE)
-_NEXT_LINE = re.compile(rf"(?:{HYPHEN}|[ ]*\r\n[ ]*)({_RUN}+)")
-_WHOLE = re.compile(
-    r"(?i:https?://)?(?:[^/?#]*@)?(?:(?:[-\w]+\.)+\w+|localhost)(?::\d+)?(?:[/?#].*)?"
+_PIECE, _LAST_PIECE = re.compile(f"{_RUN}+"), re.compile(f"(?<!{_RUN}){_RUN}+$")
+_WEB = re.compile(
+    r"(?i:https?://)?(?:[^/?#]*@)?"
+    r"(?:(?!www\.[-\w]+(?![-.\w]))(?:[-\w]+\.)+[^\W\d_]{2,24}|\d+(?:\.\d+){3}|localhost)"
+    r"(?::\d+)?(?:[/?#].*)?"
 )
+_EMAIL = re.compile(r"\w[-\w.+%']*@(?:[-A-Za-z0-9]{1,63}\.){1,8}[A-Za-z]{2,24}", re.ASCII)
 _SCHEME = re.compile(r"[(\[]?https?:", re.IGNORECASE)
-_UNFINISHED = re.compile(r"https?:/*|(?:https?://[-\w]+|(?:https?://)?www)\.|.*[-_=&#~%+]", re.I)
+_UNFINISHED = re.compile(
+    r"https?:/*|(?:https?://|[^/]*@|(?:https?://)?www\.)[-\w]*\.?|.*[-_=&#~%+]", re.IGNORECASE
+)
+_HAS_PATH = re.compile(r"(?:https?://)?+[^/]*/", re.IGNORECASE)
+_KNOWN_HOST = re.compile(rf".*\.{_ENDING}(?:/.*)?", re.IGNORECASE)
 _NEXT_LETTER, _LAST_LETTER = re.compile(r"\w"), re.compile(r"\w\W*$")
 _NOT_PROSE = re.compile(r"[/=_&%#~]|\w[.?]\w\w|[a-z]\d+[a-z]|\w{24}")
-_LAST_PIECE = re.compile(r"[a-z0-9][-\w]*(?:[)\]]|[.,;]?\r|[.,;]?\Z)")
-_HOST_END = re.compile(r"(?:com|org|net|edu|gov|info|s?html?|php|pdf)\b")
+# Dates, prices and shares, and the few words that have a slash.
+_PROSE = re.compile(r"[-$\d.,:/%()]+|(?:and/or|I/O|[nN]/[aA]|c/o|km/h|s?he/s?he|his/her)\W*")
+_LONE_WORD = re.compile(r"[a-z0-9][-\w]*(?:[)\]]|[.,;]?(?:[\n\t]|\Z))")
+_HOST_END = re.compile(rf"(?:{_ENDING}|s?html?|php|pdf)\b")
+_COUNTRY = re.compile(r"[a-z]{2}(?![-\w])")
+_HYPHENATED = re.compile(rf"(?<!\S)[^\W\d_]+[-{_HYPHENS}]\n[a-z]+[ ,]")
+
+
+class Next(Enum):
+    """What the start of the next line is to an address that ends its own."""
+
+    MORE = "more of it"
+    OTHER = "other text"
+    DOUBTFUL = "either"
 
 
 def trimmed(address: str) -> str:
@@ -49,61 +80,136 @@ def trimmed(address: str) -> str:
     return address[:end]
 
 
-def _runs_on(
-    text: PageText, address: str, spans: list[tuple[int, int]], piece: re.Match[str]
-) -> bool:
-    """Whether the start of the next line is more of an address that ends its own."""
-    start, stop = piece.span(1)
-    line_end = text.text.find("\r", stop, stop + LONGEST_LINE)
-    line = (start, stop if line_end < 0 else line_end)
-    above, below, rest = text.boxes([spans[-1], (start, stop), line])[1].tolist()
-    height = above[3] - above[1]
-    if not (height / 2 < below[1] - above[1] < LINE_STEP * height and below[0] < above[2]):
-        return False
-    style = text.style(spans[0][0])
-    if text.style(start) != style or _SCHEME.match(piece[1]):
-        return False
-    if _UNFINISHED.fullmatch(address) or (address[-1] == "." and _HOST_END.match(piece[1])):
-        return True
-    if _START.match(piece[1]) or address[-1] in ",;:)]" or address.endswith("/."):
-        return False
-    # An address is broken only where its next piece would not have fitted.
-    if above[2] + (below[2] - below[0]) + FULL_LINE * height < rest[2]:
-        return False
-    if _NOT_PROSE.search(piece[1]) and piece[1] not in ("and/or", "I/O"):
-        return True
-    # In a font of its own, as typesetters put it, an address ends where that font does.
+def _typed(text: PageText, spans: list[Span]) -> str:
+    """Some pieces as one address. A soft hyphen, or one after a slash, is the typesetter's."""
+    pieces = (re.sub(f"{SOFT_HYPHEN}$|(?<=/)-$", "", text.text[a:b]) for a, b in spans[:-1])
+    return ("".join(pieces) + text.text[slice(*spans[-1])]).translate(_AS_TYPED)
+
+
+def _has_own_font(text: PageText, start: int, stop: int) -> bool:
+    """Whether the words on both sides are in another font, as typesetters mark an address."""
     after = _NEXT_LETTER.search(text.text, stop, stop + LONGEST_LINE)
-    before = _LAST_LETTER.search(text.text, max(spans[0][0] - LONGEST_LINE, 0), spans[0][0])
-    if all(letter and text.style(letter.start()) != style for letter in (before, after)):
-        return True
-    return address[-1] in "/." and bool(_LAST_PIECE.match(text.text, start))
+    before = _LAST_LETTER.search(text.text, max(start - LONGEST_LINE, 0), start)
+    return all(near and text.style(near.start()) != text.style(start) for near in (before, after))
 
 
-def _without_footnote(text: PageText, start: int, stop: int) -> int:
-    """Where a run of an address ends, short of a footnote's number in smaller type."""
-    size = text.style(start)[1]
-    while stop - 1 > start and text.text[stop - 1].isdigit() and text.style(stop - 1)[1] < size:
-        stop -= 1
-    return stop
+def _may_be_hyphenated(text: PageText, first: Span, second: Span) -> bool:
+    """Whether the hyphen between two pieces of an address may be the typesetter's."""
+    before = re.search(r"([a-z]{2,})([-\u2010])$", text.text[slice(*first)])
+    after = re.match("[a-z]{2,}", text.text[slice(*second)])
+    if not (before and after) or _has_own_font(text, first[0], second[1]):
+        return False
+    others = (found for found in _HYPHENATED.finditer(text.text) if found.start() != first[0])
+    return before[2] != "-" or before[1] + after[0] in text.text.lower() or any(others)
 
 
-def _follow(text: PageText, found: re.Match[str]) -> tuple[str, list[tuple[int, int]]]:
-    """An address, and the run of text that it has on each line."""
-    address, spans = found[0], [found.span()]
-    while len(spans) < MAX_LINES and (piece := _NEXT_LINE.match(text.text, spans[-1][1])):
-        hyphen = "-" * piece[0].startswith(HYPHEN)
-        if not _runs_on(text, address + hyphen, spans, piece):
+def _after_host(address: str, piece: str) -> Next:
+    """Judge the next line where an address has no path yet, and could be whole."""
+    whole = trimmed(address + piece)
+    if address[-1] == ".":
+        wants_country = re.search(r"\.(?:co|ac|com|org|gov|edu|net)\.$", address)
+        if wants_country and _COUNTRY.match(piece):
+            return Next.MORE if address.endswith((".co.", ".ac.")) else Next.DOUBTFUL
+        if _HOST_END.match(piece):
+            return Next.MORE
+        is_cut = piece[0].islower() and not _KNOWN_HOST.fullmatch(address[:-1])
+        return Next.DOUBTFUL if is_cut else Next.OTHER
+    if re.match(r"\.[a-z]" if "@" in address else r"\.[a-z]|/\w", piece):
+        return Next.MORE
+    is_cut = not _KNOWN_HOST.fullmatch(address) and _KNOWN_HOST.fullmatch(whole)
+    return Next.DOUBTFUL if is_cut and "@" not in piece and piece[:4] != "www." else Next.OTHER
+
+
+def _after_path(text: PageText, spans: list[Span], piece: re.Match[str], has_room: bool) -> Next:
+    """Judge the next line where an address has a path, and could be whole."""
+    last = text.text[spans[-1][1] - 1]
+    if last == "." and _HOST_END.match(piece[0]):
+        return Next.MORE
+    if _START.match(piece[0]) or text.text.endswith("/.", 0, spans[-1][1]):
+        return Next.OTHER
+    is_prose = _PROSE.fullmatch(piece[0])
+    is_path = _NOT_PROSE.search(piece[0]) and not is_prose
+    # An address is broken only where its next piece would not have fitted.
+    if has_room:
+        return Next.DOUBTFUL if is_path and last in "/?" else Next.OTHER
+    if is_path or _has_own_font(text, spans[0][0], piece.end()):
+        return Next.MORE
+    is_open = _LONE_WORD.match(text.text, piece.start()) or re.match(r"\d|[a-z]+-\w+-", piece[0])
+    return Next.DOUBTFUL if is_open and last in "/.?" else Next.OTHER
+
+
+def _judged(text: PageText, spans: list[Span], piece: re.Match[str] | None) -> Next:
+    """Judge the piece that starts the next line, if there is one."""
+    address = _typed(text, spans)
+    is_unfinished = _UNFINISHED.fullmatch(address) and not address.endswith("//localhost")
+    if not piece or _SCHEME.match(piece[0]):
+        return Next.DOUBTFUL if is_unfinished else Next.OTHER
+    (font, size), (next_font, next_size) = text.style(spans[-1][1] - 1), text.style(piece.start())
+    if is_unfinished:
+        is_sure = size == next_size and not _may_be_hyphenated(text, spans[-1], piece.span())
+        return Next.MORE if is_sure and font == next_font else Next.DOUBTFUL
+    if (font, size) != (next_font, next_size) or address[-1] in ",;:)]":
+        return Next.OTHER
+    if not _HAS_PATH.match(address):
+        return _after_host(address, piece[0])
+    has_room = text.blocks.has_room(text.blocks.at(spans[-1][0]), *piece.span())
+    return _after_path(text, spans, piece, has_room)
+
+
+def _with_rest(text: PageText, spans: list[Span]) -> tuple[list[Span], bool]:
+    """Follow an address through later lines. Give its pieces, and whether they are sure."""
+    blocks = text.blocks
+    while len(spans) <= MAX_LINES:
+        segment = blocks.at(spans[-1][0])
+        if spans[-1][1] < blocks.spans[segment][1]:
+            return spans, True
+        start = blocks.spans[after][0] if (after := blocks.following(segment)) >= 0 else None
+        piece = None if start is None else _PIECE.match(text.text, start)
+        verdict = _judged(text, spans, piece)
+        if verdict is Next.OTHER:
+            return spans, start is None or text.text[start] != HIDDEN
+        spans = spans + ([piece.span()] if piece and not _SCHEME.match(piece[0]) else [])
+        if verdict is Next.DOUBTFUL:
             break
-        spans[-1] = (spans[-1][0], spans[-1][1] + len(hyphen))
-        # A hyphen straight after a slash is the typesetter's, and no part of the address.
-        address = re.sub("/-$", "/", address + hyphen) + piece[1]
-        spans.append(piece.span(1))
-    start, stop = spans.pop()
-    footnote = stop - _without_footnote(text, start, stop)
-    whole = trimmed(address[: len(address) - footnote])
-    stop -= len(address) - len(whole)
-    return whole, spans + [(start, stop)] * (stop > start)
+    return spans, False
+
+
+def _with_start(text: PageText, found: re.Match[str]) -> list[Span]:
+    """An address's first pieces: it may begin in the line above. Empty, if that is in doubt."""
+    blocks, own = text.blocks, [found.span()]
+    segment = blocks.at(found.start())
+    if found["web"] or found[0].startswith("mailto:") or blocks.spans[segment][0] < found.start():
+        return own
+    above = int(blocks.above[segment])
+    if above < 0 and segment and blocks.following(segment - 1) == segment:
+        above = segment - 1
+    if above < 0:
+        return own
+    start, stop = blocks.spans[above]
+    if text.text[stop - 1] == HIDDEN:
+        return []
+    head = _LAST_PIECE.search(text.text, max(start, stop - LONGEST_LINE), stop)
+    if not (head and (word := re.search(r"\w[^(\[:]*$", head[0]))):
+        return own
+    first, last = (head.start() + word.start(), stop), word[0][-1]
+    if last in f"-_+{_HYPHENS}":
+        is_whole = first[0] > start or blocks.above[above] < 0
+        is_sure = is_whole or text.text[blocks.spans[blocks.above[above]][1] - 1] not in "-._+"
+        is_own = not _may_be_hyphenated(text, first, own[0])
+        return [first, *own] if is_sure and is_own else []
+    # "ann." may end a sentence, or start "ann.quayle@example.org".
+    is_open = last == "." and not _START.match(word[0]) and not blocks.has_room(above, *own[0])
+    return [] if is_open else own
+
+
+def _without_ending(text: PageText, spans: list[Span]) -> list[Span]:
+    """Less a footnote's mark, in smaller type, and the punctuation of the sentence."""
+    (start, stop), size = spans[-1], text.style(spans[0][0])[1]
+    while stop - 1 > start and text.style(stop - 1)[1] < FOOTNOTE * size:
+        stop -= 1
+    address = _typed(text, [*spans[:-1], (start, stop)])
+    stop -= len(address) - len(trimmed(address))
+    return spans[:-1] + [(start, stop)] * (stop > start)
 
 
 def _starts(text: str) -> Iterator[re.Match[str]]:
@@ -115,28 +221,35 @@ def _starts(text: str) -> Iterator[re.Match[str]]:
 
 
 def _is_cut(text: str, start: int, stop: int) -> bool:
-    """Whether some of an address is hidden, so that what shows would lead somewhere else."""
-    return text[start - 1 : start] == HIDDEN or text.startswith((HIDDEN, f".{HIDDEN}"), stop)
+    """Whether some of an address is hidden or unread, so that the rest would lead elsewhere."""
+    gaps = (HIDDEN, UNKNOWN, "…")
+    ends = (*gaps, *(f".{gap}" for gap in gaps))
+    is_shortened = text.endswith("...", start, stop) and "/" in text[start:stop]
+    return text.endswith(gaps[:2], 0, start) or text.startswith(ends, stop) or is_shortened
 
 
 def printed_addresses(text: PageText) -> Iterator[Link]:
     """The addresses in a page's text. One that is printed without a scheme is given https."""
-    done = 0
+    taken: set[int] = set()  # the characters of addresses so far
     for found in _starts(text.text):
-        if found.start() < done or _is_cut(text.text, *found.span()):
+        if found.start() in taken or not (spans := _with_start(text, found)):
             continue
-        if found["email"]:
-            yield Link(text.boxes([found.span()])[0], f"mailto:{found['email']}")
+        spans, is_sure = _with_rest(text, spans)
+        taken.update(*(range(*span) for span in spans))
+        if not is_sure or any(_is_cut(text.text, *span) for span in spans):
             continue
-        address, spans = _follow(text, found)
-        if spans and _WHOLE.fullmatch(address):
-            done = spans[-1][1]
-            yield Link(text.boxes(spans)[0], with_scheme(address))
+        if spans := _without_ending(text, spans):
+            address = _typed(text, spans).removeprefix("mailto:")
+            is_email = "@" in address.partition("/")[0] and not _SCHEME.match(address)
+            if (_EMAIL if is_email else _WEB).fullmatch(address) and address[-1] != "-":
+                scheme = "mailto:" if is_email else "" if _SCHEME.match(address) else "https://"
+                yield Link(text.boxes(spans), scheme + address)
 
 
 def with_scheme(address: str) -> str:
-    """Add https:// to an address that starts with its host."""
-    bare = _START.match(address) and not re.match(r"\w+:(?!\d)", address)
-    if bare and "@" in address.partition("/")[0]:
-        return f"mailto:{address}"
-    return f"https://{address}" if bare else address
+    """Give a link's address its scheme, once: it may start with its host, or with two."""
+    address = re.sub(r"(?i)^(?:mailto:)+(?=mailto:)|^https?://(?=https?://|mailto:)", "", address)
+    # A scheme has no dot, and so is not a host with its port.
+    if re.match(r"[A-Za-z][-+\w]*:", address) or not _START.match(address):
+        return address
+    return f"mailto:{address}" if "@" in address.partition("/")[0] else f"https://{address}"

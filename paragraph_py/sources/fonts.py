@@ -58,7 +58,8 @@ def _loses_text(font: Handle, runs: list[Handle], text_page: pdfium.PdfTextPage)
     return empty >= max(MIN_EMPTY_RUNS, 0.7 * len(sample)) and _is_composite(font)
 
 
-def _name(font: Handle) -> str:
+def font_name(font: Handle) -> str:
+    """A font's /BaseFont."""
     buffer = ctypes.create_string_buffer(MAX_NAME_BYTES)
     raw.FPDFFont_GetBaseFontName(font, buffer, MAX_NAME_BYTES)
     return buffer.value.decode("utf-8", "backslashreplace") or "(unnamed)"
@@ -77,6 +78,6 @@ def missing_fonts(page: pdfium.PdfPage, text_runs: TextRuns) -> tuple[str, ...]:
         return ()
     with closing(page.get_textpage()) as text_page:
         names = {
-            _name(font) for at, font in fonts.items() if _loses_text(font, runs[at], text_page)
+            font_name(font) for at, font in fonts.items() if _loses_text(font, runs[at], text_page)
         }
     return tuple(sorted(names))

@@ -12,7 +12,7 @@ import pypdfium2.raw as raw
 
 from paragraph_py.geometry import Floats
 from paragraph_py.sources.pdf import PdfSource
-from paragraph_py.sources.words import page_boxes
+from paragraph_py.sources.runs import page_boxes
 
 MAX_QUADS = 500  # read of one link: a line each
 QUAD_SLACK = 2.0  # user space units by which a link's lines may stand out of its rectangle

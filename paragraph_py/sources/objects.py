@@ -15,13 +15,16 @@ from typing import Any, NamedTuple
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-Dictionary = dict[str, Any]  # a name is a `str` with its slash, and a string is None
+Dictionary = dict[str, Any]  # a name is a `str` with its slash, and a string is `bytes`
 
 _TOKEN = re.compile(
     rb"(?P<reference>\d+) 0 R|(?P<open><<|\[)|(?P<close>>>|\])|(?P<name>/[^\s/<>\[\]()]*)"
-    rb"|(?P<number>[-+]?(?:\d+\.?\d*|\.\d+))|\((?:[^\\)]|\\.)*+\)|<\w*>|[a-z]+",
+    rb"|(?P<number>[-+]?(?:\d+\.?\d*|\.\d+))|\((?P<string>(?:[^\\)]|\\.)*+)\)"
+    rb"|<(?P<hex>(?:[0-9A-Fa-f]{2})*)>|[a-z]+",
     re.DOTALL,
 )
+_ESCAPE = re.compile(rb"\\(.)", re.DOTALL)
+_ESCAPED = {b"n": b"\n", b"r": b"\r"}
 _TABLE_ROW = re.compile(rb"(\d{10}) \d{5} n")
 _OBJECT_START = re.compile(rb"(\d+) 0 obj")
 
@@ -30,6 +33,16 @@ class Reference(NamedTuple):
     """The number of an object."""
 
     number: int
+
+
+def decoded(string: bytes) -> str:
+    """The text of a string. The standard has UTF-16 after its mark, but UTF-8 comes bare too."""
+    if string.startswith((b"\xfe\xff", b"\xff\xfe")):
+        return string.decode("utf-16", "replace")
+    try:
+        return string.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return string.decode("latin-1")
 
 
 def _parse(data: bytes, start: int) -> object:
@@ -51,6 +64,10 @@ def _parse(data: bytes, start: int) -> object:
                 value = token[0].decode("latin-1")
             case "number":
                 value = float(token[0])
+            case "string":
+                value = _ESCAPE.sub(lambda c: _ESCAPED.get(c[1], c[1]), token["string"])
+            case "hex":
+                value = bytes.fromhex(token["hex"].decode())
         if not unclosed:
             return value
         unclosed[-1].append(value)
@@ -98,3 +115,12 @@ class Objects:
             elif isinstance(reference, Reference) and reference not in seen:
                 seen.add(reference)
                 waiting += reversed(self.array(node["/Kids"]))
+
+
+def page_objects(pdf: pdfium.PdfDocument, index: int) -> tuple[Objects, Dictionary]:
+    """A copy of one page, counted from 0, with its fonts and pictures, and its dictionary."""
+    with pdfium.PdfDocument.new() as copy:
+        with suppress(pdfium.PdfiumError):  # a flaw that need not stop the page from being drawn
+            copy.import_pages(pdf, [index])
+        objects = Objects(copy)
+    return objects, next(objects.pages(), {})

@@ -5,17 +5,28 @@ from __future__ import annotations
 import ctypes
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 import pypdfium2 as pdfium
+from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from paragraph_py.geometry import Floats, Matrix
+from paragraph_py.geometry import Floats, Indices, Matrix
 
 Handle = Any  # PDFium's pointer to a font, a run of text or another object
 
+SPECK = 0.01  # user space units: PDFium reads no run that is narrower
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
+
+
+def page_boxes(boxes: Floats, to_page: Matrix) -> Floats:
+    """Take (N, 4) opposite corners in PDF user space to left, top, right, bottom on the page."""
+    corners = np.where(np.isfinite(boxes), boxes, 0).reshape(-1, 2)
+    first, second = (corners @ to_page[:2, :2].T + to_page[:2, 2]).reshape(-1, 2, 2).swapaxes(0, 1)
+    return np.concatenate([np.minimum(first, second), np.maximum(first, second)], axis=1)
 
 
 def _is_clear(run: Handle) -> bool:
@@ -53,35 +64,66 @@ def _bounds(runs: list[Handle], to_page: Matrix) -> Floats:
     return np.concatenate([corners.min(axis=1), corners.max(axis=1)], axis=1)
 
 
+def _addresses(handles: list[Handle]) -> NDArray[np.uint64]:
+    return np.frombuffer(b"".join(map(bytes, handles)), np.uintp).astype(np.uint64)
+
+
 class TextRuns:
-    """A page's runs, each with its font. `get_objects` would take several times as long."""
+    """A page's runs as they are drawn, each with its font. `get_objects` would take far longer."""
 
     def __init__(self, page: pdfium.PdfPage) -> None:
         self.handles: list[Handle] = []
         self.fonts: list[Handle] = []
         # Some runs, and the matrix from their space to the page's.
         self._forms: list[tuple[slice, Matrix]] = []
+        self.last_form = 0  # the first run of the last form that the page itself draws
         own, count = page.raw, raw.FPDFPage_CountObjects(page)
-        waiting = [([raw.FPDFPage_GetObject(own, i) for i in range(count)], np.eye(3))]
+        waiting = [(map(raw.FPDFPage_GetObject, repeat(own), range(count)), np.eye(3))]
         while waiting:
-            (objects, to_user), first = waiting.pop(), len(self.handles)
+            (objects, to_user), first = waiting[-1], len(self.handles)
             for item in objects:
                 if font := raw.FPDFTextObj_GetFont(item):
                     self.handles.append(item)
                     self.fonts.append(font)
-                elif (count := raw.FPDFFormObj_CountObjects(item)) > 0:  # -1 for all but forms
+                elif (count := raw.FPDFFormObj_CountObjects(item)) >= 0:  # -1 for all but forms
+                    if len(waiting) == 1:
+                        self.last_form = len(self.handles)
                     raw.FPDFPageObj_GetMatrix(item, m := raw.FS_MATRIX())
-                    inside = [raw.FPDFFormObj_GetObject(item, i) for i in range(count)]
+                    inside = map(raw.FPDFFormObj_GetObject, repeat(item), range(count))
                     waiting.append(
                         (inside, to_user @ [[m.a, m.c, m.e], [m.b, m.d, m.f], [0, 0, 1]])
                     )
+                    break
+            else:
+                waiting.pop()
             if len(self.handles) > first:
                 self._forms.append((slice(first, len(self.handles)), to_user))
 
+    @cached_property
+    def font_numbers(self) -> Indices:
+        """(N,) the same for runs of the same font."""
+        return np.unique(_addresses(self.fonts), return_inverse=True)[1]
+
+    def rows_of(self, addresses: NDArray[np.uint64]) -> Indices:
+        """The row of the run at each of some addresses, or -1."""
+        own = np.append(_addresses(self.handles), np.iinfo(np.uint64).max)
+        order = own.argsort()
+        rows = order[own[order].searchsorted(addresses)]
+        return np.where(own[rows] == addresses, rows, -1)
+
+    @cached_property
+    def _corners(self) -> Floats:
+        """(N, 4) around each run's glyphs, in user space."""
+        parts = (_bounds(self.handles[runs], m) for runs, m in self._forms)
+        return np.concatenate([np.zeros((0, 4)), *parts])
+
     def bounds(self, user_to_page: Matrix) -> Floats:
         """(N, 4) left, top, right, bottom of each run's glyphs."""
-        parts = (_bounds(self.handles[runs], user_to_page @ m) for runs, m in self._forms)
-        return np.concatenate([np.zeros((0, 4)), *parts])
+        return page_boxes(self._corners, user_to_page)
+
+    def blank(self) -> Indices:
+        """The runs that are one glyph with no ink, whose bounds are the point where it is drawn."""
+        return (self._corners[:, 2:] - self._corners[:, :2] < SPECK).all(axis=1).nonzero()[0]
 
     def replace_by_bar(self, row: int, box: Floats, user_to_page: Matrix) -> None:
         """Make a run draw a bar over a box on the page: a hyphen, which every stand-in font has."""

@@ -12,7 +12,7 @@ from paragraph_py.geometry import Floats, Matrix
 from paragraph_py.sources.drawing import Drawing
 from paragraph_py.sources.runs import Handle, left_out
 from paragraph_py.sources.visibility import Visibility
-from paragraph_py.sources.words import PageText, Words
+from paragraph_py.sources.text.words import PageText, Words
 
 MAX_REREADINGS = 2  # of a page's text: each may uncover another copy of a hidden run
 
@@ -34,7 +34,7 @@ def shown_text(drawing: Drawing, to_page: Matrix) -> Iterator[ShownText]:
     texts: list[str] = []
     boxes: list[Floats] = [np.zeros((0, 4))]
     with ExitStack() as stack:
-        text = stack.enter_context(closing(PageText(drawing.page, to_page)))
+        text = stack.enter_context(closing(PageText(drawing.page, drawing.runs, to_page)))
         visibility = Visibility(drawing, to_page, text.sideways)
         for rereadings_left in range(MAX_REREADINGS, -1, -1):
             words = text.words()
@@ -44,7 +44,7 @@ def shown_text(drawing: Drawing, to_page: Matrix) -> Iterator[ShownText]:
             edges = np.diff(hidden, prepend=False, append=False).nonzero()[0].tolist()
             spans = list(zip(edges[::2], edges[1::2]))
             texts += [text.text[start:stop] for start, stop in spans]
-            boxes.append(text.boxes(spans)[0])
+            boxes.append(text.boxes(spans))
             # PDFium drops a letter that repeats one in its place, even if that one is covered.
             if not (rereadings_left and (more := visibility.buried(text, words, hidden))):
                 text.hide(hidden)
@@ -52,5 +52,5 @@ def shown_text(drawing: Drawing, to_page: Matrix) -> Iterator[ShownText]:
                 break
             buried += more
             with left_out(buried):
-                text = stack.enter_context(closing(PageText(drawing.page, to_page)))
+                text = stack.enter_context(closing(PageText(drawing.page, drawing.runs, to_page)))
         yield ShownText(text, words, texts, np.concatenate(boxes))

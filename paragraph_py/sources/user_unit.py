@@ -16,7 +16,7 @@ from typing import BinaryIO
 import pypdfium2 as pdfium
 
 from paragraph_py.sources.access import BLOCK_BYTES, Version, blocks, open_file, version
-from paragraph_py.sources.objects import Objects
+from paragraph_py.sources.objects import page_objects
 
 MAX_USER_UNIT = 75_000  # points; the most that Acrobat takes
 MAX_INFLATED = 1 << 28  # bytes of a file's packed objects that the quick look goes through
@@ -61,11 +61,6 @@ def may_have_user_units(path: Path) -> bool:
 
 def user_unit(pdf: pdfium.PdfDocument, index: int) -> float:
     """The points in one unit of a page, counted from 0."""
-    with pdfium.PdfDocument.new() as copy:
-        try:
-            copy.import_pages(pdf, [index])
-        except pdfium.PdfiumError:  # a flaw that need not stop the page from being drawn
-            return 1.0
-        objects = Objects(copy)
-    unit = objects.resolved(next(objects.pages(), {}).get("/UserUnit"))
+    objects, page = page_objects(pdf, index)
+    unit = objects.resolved(page.get("/UserUnit"))
     return unit if isinstance(unit, float) and 0 < unit <= MAX_USER_UNIT else 1.0

@@ -27,11 +27,14 @@ from paragraph_py.sources.fonts import lacks_glyph
 from paragraph_py.sources.ocr import over_own_print
 from paragraph_py.sources.overlaps import apart, overlaps
 from paragraph_py.sources.runs import Handle, TextRuns, is_painted
-from paragraph_py.sources.words import PageText, Words
+from paragraph_py.sources.text.words import PageText, Words
 
 CORE = 0.3, 0.7  # of the height of a word's box: its own letters cross this, and no other line's
 GAP = 0.7  # of a word's mean letter width: a longer blank in it may be a hidden letter
+LEVEL = 0.05  # the sine of a word's turn from the page's other lines, beyond which it has no core
 SHOWN = 0.5  # of a glyph's height and of its width, which makes it legible
+COPIED_RUNS = 8  # before a run, of which PDFium may take it for a copy
+COPY_SHIFT = 0.3  # of a run's height: its copy lies no further off
 _SOLID = "0"  # a character that is judged as one unbroken shape
 _LETTERS = re.compile(r"[^\W_]+")
 
@@ -107,7 +110,7 @@ class Visibility:
         self._contested = overlaps(self._bounds, drawing.grey.shape)
         self._changed = differs(drawing.grey, self._ground) & ~self._contested
 
-    def _doubtful(self, words: Words) -> list[int]:
+    def _doubtful(self, text: PageText, words: Words) -> list[int]:
         """Step 1: the words that may have a hidden character."""
         boxes = words.boxes * self._drawing.pixels_per_point
         order = [1, 0, 3, 2] if self._sideways else [0, 1, 2, 3]
@@ -118,7 +121,8 @@ class Visibility:
         blanks = _longest_blanks(self._changed.T if self._sideways else self._changed, whole)
         cropped = right - left - (whole[:, 2] - whole[:, 0])
         letter = (right - left) / (words.spans[:, 1] - words.spans[:, 0])
-        return (blanks + np.maximum(cropped, 0) >= GAP * letter).nonzero()[0].tolist()
+        is_turned = np.abs(text.directions[words.spans[:, 0], order[1]]) > LEVEL
+        return (is_turned | (blanks + np.maximum(cropped, 0) >= GAP * letter)).nonzero()[0].tolist()
 
     def _sights(
         self, changed: Mask, corner: Indices, characters: str, boxes: Floats
@@ -131,23 +135,26 @@ class Visibility:
             upright = (glyph.T, size[::-1]) if self._sideways else (glyph, size)
             yield _sight(character, *upright)
 
-    def _rows(self, text: PageText, places: list[int]) -> Indices:
-        """(N,) the row in `_runs` of the run that draws each character, or -1."""
-        rows = {bytes(run): row for row, run in enumerate(self._runs)}
-        return np.array([rows.get(bytes(text.run(place)), -1) for place in places], np.intp)
-
-    def _with_copies(self, rows: Indices, owners: set[int]) -> list[Handle]:
-        """Some runs, and those that repeat one of them in its place, which PDFium reads as one."""
-        places = {tuple(box) for box in self._bounds[rows].round(1).tolist()}
-        alike = (r for r, box in enumerate(self._bounds.round(1).tolist()) if tuple(box) in places)
-        return [self._runs[row] for row in {*rows.tolist(), *(set(alike) - owners)}]
+    def _with_copies(self, rows: Indices, text: PageText) -> list[Handle]:
+        """Some runs, and those that only repeat one of them, and so give no character."""
+        chosen, is_mute = set(rows.tolist()), np.ones(len(self._runs), np.bool_)
+        is_mute[text.runs] = False
+        chosen |= {copy for run, copy in text.copies if run in chosen and is_mute[copy]}
+        # PDFium itself drops a run that repeats one of the last few.
+        own = np.array(sorted(chosen), np.intp)
+        for row in (is_mute & (self._bounds[:, 2] > self._bounds[:, 0])).nonzero()[0].tolist():
+            near = self._bounds[own[slice(*own.searchsorted([row - COPIED_RUNS, row]))]]
+            limit = COPY_SHIFT * (self._bounds[row, 2:] - self._bounds[row, :2]).min()
+            if (np.abs(near - self._bounds[row]).max(axis=1) <= limit).any():
+                chosen.add(row)
+        return [self._runs[row] for row in chosen]
 
     def _redrawn(
-        self, characters: str, boxes: Floats, rows: Indices, owners: set[int]
+        self, characters: str, boxes: Floats, rows: Indices, text: PageText
     ) -> Iterator[tuple[int, Sight]]:
         """Step 3, for glyphs of the runs `rows`. Gives each one's number, and its sight."""
         whole = self._drawing.whole_pixels(boxes)
-        on_page = (whole[:, 2:] > whole[:, :2]).all(axis=1) & (rows >= 0)
+        on_page = (whole[:, 2:] > whole[:, :2]).all(axis=1)
         if not on_page.any():
             return
         part = np.concatenate([whole[on_page, :2].min(axis=0), whole[on_page, 2:].max(axis=0)])
@@ -156,7 +163,7 @@ class Visibility:
         for turn in range(turns.max() + 1):
             chosen = runs[turns == turn]
             changed = differs(
-                drawn, self._drawing.in_colour(part, self._with_copies(chosen, owners))
+                drawn, self._drawing.in_colour(part, self._with_copies(chosen, text))
             )
             glyphs = (np.isin(rows, chosen) & on_page).nonzero()[0].tolist()
             theirs = "".join(characters[glyph] for glyph in glyphs)
@@ -164,8 +171,8 @@ class Visibility:
 
     def _as_bars(self, text: PageText, places: list[int]) -> dict[int, Sight]:
         """Step 4: judge glyphs that this machine cannot draw, by bars in a copy of the page."""
-        boxes, rows = text.boxes([(p, p + 1) for p in places])[0], self._rows(text, places)
-        page, owners = self._drawing.page, set(rows.tolist()) - {-1}
+        boxes, rows = text.boxes([(p, p + 1) for p in places]), text.runs[places]
+        page, owners = self._drawing.page, set(rows.tolist())
         with closing(page.pdf[page.index]) as copy:
             runs = TextRuns(copy)
             for row in owners:
@@ -175,7 +182,7 @@ class Visibility:
             drawing = Drawing(copy, self._drawing.size, max(self._drawing.grey.shape))
             barred = Visibility(drawing, self._to_page, self._sideways)
             pixels = boxes * drawing.pixels_per_point
-            return dict(barred._redrawn(_SOLID * len(places), pixels, rows, owners))
+            return dict(barred._redrawn(_SOLID * len(places), pixels, rows, text))
 
     def _characters(self, text: PageText, places: list[int]) -> dict[int, Sight]:
         """Steps 2 to 4."""
@@ -183,12 +190,13 @@ class Visibility:
         boxes = text.ink_boxes(places) * self._drawing.pixels_per_point
         sights = list(self._sights(self._changed, np.zeros(2, np.intp), characters, boxes))
         if left := [n for n, sight in enumerate(sights) if sight < Sight.LEGIBLE]:
-            rows = self._rows(text, [places[n] for n in left])
+            rows = text.runs[places][left]
             theirs = "".join(characters[n] for n in left)
-            for glyph, sight in self._redrawn(theirs, boxes[left], rows, set(rows.tolist())):
+            for glyph, sight in self._redrawn(theirs, boxes[left], rows, text):
                 sights[left[glyph]] = sight
         unseen = (n for n in left if sights[n] < Sight.LEGIBLE)
-        if undrawn := [n for n in unseen if lacks_glyph(text.run(places[n]), characters[n])]:
+        runs = [self._runs[row] for row in text.runs[places].tolist()]
+        if undrawn := [n for n in unseen if lacks_glyph(runs[n], characters[n])]:
             for glyph, sight in self._as_bars(text, [places[n] for n in undrawn]).items():
                 sights[undrawn[glyph]] = sight
         return dict(zip(places, sights))
@@ -196,12 +204,12 @@ class Visibility:
     def hidden(self, text: PageText, words: Words) -> Mask:
         """(len(text.text),) the characters of `words` that are not on the paper."""
         hidden = np.zeros(len(text.text), np.bool_)
-        doubtful = self._doubtful(words) if words.texts else []
+        doubtful = self._doubtful(text, words) if words.texts else []
         spans = {word: range(*words.spans[word].tolist()) for word in doubtful}
         painted = {
             word: span
             for word, span in spans.items()
-            if any(is_painted(text.run(place)) for place in (span[0], span[-1]))
+            if any(is_painted(self._runs[text.runs[place]]) for place in (span[0], span[-1]))
         }
         sights = self._characters(text, [place for span in painted.values() for place in span])
         for word, span in spans.items():
@@ -230,8 +238,8 @@ class Visibility:
         if not self._contested.any():
             return []
         places = [place for span in words.spans.tolist() for place in range(*span)]
-        rows = self._rows(text, places)
-        gone = np.setdiff1d(rows[rows >= 0], rows[~hidden[places]])
+        rows = text.runs[places]
+        gone = np.setdiff1d(rows, rows[~hidden[places]])
         boxes = self._drawing.whole_pixels(self._bounds[gone]).tolist()
         among = [self._contested[y0:y1, x0:x1].any() for x0, y0, x1, y1 in boxes]
-        return self._with_copies(gone[np.flatnonzero(among)], set(rows.tolist()))
+        return self._with_copies(gone[np.flatnonzero(among)], text)

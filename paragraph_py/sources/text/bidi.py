@@ -1,0 +1,78 @@
+"""From glyphs as they lie on a line to the order in which they are read.
+
+PDFs draw Arabic and Hebrew in any order, and PDFium mends only runs of letters. This runs the main
+rules of Unicode's bidirectional algorithm backwards, from the glyphs' places.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from paragraph_py.sources.text.scripts import NON_JOINER, is_right_to_left
+
+CLEARLY = 2 / 3  # of a page's letters: then even a line that starts in Latin runs leftwards
+
+# Right-to-left and left-to-right letters, digits, what joins digits, and what ends them.
+_CLASSES = {"R": "R", "AL": "R", "L": "L", "EN": "9", "AN": "9", "CS": ",", "ES": ",", "ET": "%"}
+_NUMBER = "%*9(?:,?9)*%*"
+_OPENING, _CLOSING = "([{«‹", ")]}»›"
+_BRACKET = re.compile(f"[{re.escape(_OPENING + _CLOSING)}]")
+
+
+@lru_cache(4096)
+def _class_of(character: str) -> str:
+    kind = unicodedata.bidirectional(character)
+    return "R" if character == NON_JOINER else _CLASSES.get(kind, " ")
+
+
+def leftward_share(text: str) -> float:
+    """The share of a text's letters that are of a right-to-left script."""
+    return sum(map(bool, map(is_right_to_left, text))) / max(sum(map(str.isalpha, text)), 1)
+
+
+def _runs_leftwards(classes: str, page_share: float) -> bool:
+    """A line's direction: its page's if that is clear, or that of its ends, or of most of it."""
+    letters = re.sub("[^LR]", "", classes) or "R"
+    if page_share > CLEARLY or letters[0] == letters[-1]:
+        return page_share > CLEARLY or letters[0] == "R"
+    return page_share > 1 / 2 or 2 * letters.count("R") >= len(letters)
+
+
+def _reverse(order: list[int], pattern: str, classes: str) -> None:
+    for run in re.finditer(pattern, classes):
+        order[run.start() : run.end()] = order[run.start() : run.end()][::-1]
+
+
+def _facing(bracket: re.Match[str]) -> str:
+    """PDFs differ on whether a mirrored bracket is named by its look or by its meaning."""
+    before = bracket.string[bracket.start() - 1 : bracket.start()]
+    after = bracket.string[bracket.end() : bracket.end() + 1]
+    pair = (_OPENING + _CLOSING).index(bracket[0]) % len(_OPENING)
+    if after.isalnum() and not before.strip():
+        return _OPENING[pair]
+    closes = (is_right_to_left(before) or before.isdigit()) and not after.isalnum()
+    return _CLOSING[pair] if closes or (before.isalnum() and not after.strip()) else bracket[0]
+
+
+def facing(text: str) -> str:
+    """Turn the brackets of lines that hold right-to-left text towards what they enclose."""
+    return "\n".join(
+        _BRACKET.sub(_facing, line) if any(map(is_right_to_left, line)) else line
+        for line in text.split("\n")
+    )
+
+
+def logical_order(line: str, page_share: float) -> list[int]:
+    """The order in which to read a line, given from left to right, and its page's share."""
+    classes = "".join(map(_class_of, line))
+    order = list(range(len(line)))
+    if _runs_leftwards(classes, page_share):
+        _reverse(order, f"(?:{_NUMBER})?L(?:[^R]*L)?(?:[ ,]?{_NUMBER})?|{_NUMBER}", classes)
+        return order[::-1]
+    for run in re.finditer("R(?:[^L]*R)?", classes):
+        part = order[run.start() : run.end()]
+        _reverse(part, _NUMBER, run[0])
+        order[run.start() : run.end()] = part[::-1]
+    return order

@@ -1,0 +1,31 @@
+"""Kinds of character, which the steps from glyphs to words treat differently."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+UNKNOWN = "\ufffd"  # a glyph whose meaning the PDF does not give
+HIDDEN = "\x1f"  # in place of a character that does not show; it counts as a space
+SOFT_HYPHEN = "\xad"
+NON_JOINER = "\u200c"
+# Chinese and Japanese, with their punctuation, as the inside of a character class.
+IDEOGRAPHS = (
+    "\u2e80-\u2fdf\u3001-\u312f\u3190-\u9fff\uf900-\ufaff\ufe10-\ufe19\ufe30-\ufe4f\uff01-\uffdc"
+    "\U00020000-\U000323af"
+)
+
+is_ideograph = re.compile(f"[{IDEOGRAPHS}]").match
+is_square = re.compile(f"[{IDEOGRAPHS}\u3000\uac00-\ud7a3]").match  # with Korean
+is_right_to_left = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]").match
+is_arabic = re.compile("[\u0620-\u064a\u066e-\u06d3\ufb50-\ufdff\ufe70-\ufefc]").match
+
+
+def is_mark(character: str) -> bool:
+    """Whether a character is drawn over or under another, and takes no room."""
+    return unicodedata.category(character) in ("Mn", "Me")
+
+
+def is_space(character: str) -> bool:
+    """Whether a character is blank, and parts words."""
+    return character in "\t\n\r" or unicodedata.category(character)[0] == "Z"

@@ -1,0 +1,119 @@
+"""Glyphs for which a PDF gives other text, as `ActualText`: syllables, ligatures and the like.
+
+PDFium would put that text in the place of the span's first run alone, and repeat it where it sorts
+another run between. So it is kept from PDFium, and laid over the span's true glyphs here.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from paragraph_py.geometry import Indices
+from paragraph_py.sources.objects import decoded
+from paragraph_py.sources.runs import Handle, TextRuns
+from paragraph_py.sources.text.glyphs import Glyphs, as_text, respelt, where
+from paragraph_py.sources.text.scripts import is_mark
+
+NEW_LINE = 0.9  # ems below the last glyph, and as far back: a span goes on in another line
+_KEY = b"ActualText"
+_CONTROLS = re.compile("[\0-\x1f]")
+_LAYOUT = re.compile("[-\\s\xad\u2010]")
+
+
+class Spans(NamedTuple):
+    """A page's spans."""
+
+    texts: list[str]
+    of_runs: Indices  # the span of each run, or -1
+
+
+def _value(mark: Handle) -> Any:
+    """The bytes of a mark's text, as a C array; None if it has none."""
+    length = ctypes.c_ulong()
+    if not raw.FPDFPageObjMark_GetParamBlobValue(mark, _KEY, None, 0, length) or not length.value:
+        return None
+    value = (ctypes.c_ubyte * length.value)()
+    raw.FPDFPageObjMark_GetParamBlobValue(mark, _KEY, value, len(value), length)
+    return value
+
+
+@contextmanager
+def set_aside(page: pdfium.PdfPage, runs: TextRuns) -> Iterator[Spans]:
+    """Take the spans' texts out of a page during a block."""
+    numbers: dict[bytes, int] = {}  # of each mark's span, by its address
+    found: list[tuple[Handle, Handle, Any]] = []
+    of_runs = np.full(len(runs.handles), -1, np.intp)
+    for row, count in enumerate(map(raw.FPDFPageObj_CountMarks, runs.handles)):
+        for depth in reversed(range(count)):  # the outermost span has the last word
+            mark = raw.FPDFPageObj_GetMark(runs.handles[row], depth)
+            if (address := bytes(mark)) not in numbers:
+                numbers[address] = -1
+                if value := _value(mark):
+                    numbers[address] = len(found)
+                    found.append((runs.handles[row], mark, value))
+            if numbers[address] >= 0:
+                of_runs[row] = numbers[address]
+    try:
+        for run, mark, _ in found:
+            raw.FPDFPageObjMark_RemoveParam(run, mark, _KEY)
+        yield Spans([_CONTROLS.sub(" ", decoded(bytes(value))) for *_, value in found], of_runs)
+    finally:
+        for run, mark, value in found:
+            raw.FPDFPageObjMark_SetBlobParam(page.pdf, run, mark, _KEY, value, len(value))
+
+
+def _as_clusters(glyphs: Glyphs, rows: Indices, spans: Indices) -> None:
+    """Make one cluster of each span's glyphs, or of those in each of its lines."""
+    along, below = glyphs.offsets(rows[:-1], glyphs.origins[rows[1:]])
+    limit = NEW_LINE * glyphs.sizes[rows[1:]]
+    leading = np.append(True, (np.diff(spans) != 0) | ((below > limit) & (abs(along) > limit)))
+    starts, of = leading.nonzero()[0], leading.cumsum() - 1
+    # Marks are shifted from the baseline, and may overhang the next word.
+    weights = np.where(where(is_mark, glyphs.codes[rows]), -1, glyphs.advances[rows])
+    bases = rows[np.lexsort((-weights, of))[starts]][of]
+    along, _ = glyphs.offsets(bases, glyphs.origins[rows])
+    counts = (weights > 0) | (rows == bases)
+    start = np.minimum.reduceat(np.where(counts, along, 0), starts)[of]
+    stop = np.maximum.reduceat(np.where(counts, along + glyphs.advances[rows], 0), starts)[of]
+    glyphs.origins[rows] = glyphs.origins[bases] + start[:, None] * glyphs.directions[bases]
+    glyphs.advances[rows], glyphs.leading[rows] = stop - start, leading
+
+
+def with_spans(glyphs: Glyphs, spans: Spans) -> Glyphs:
+    """Share out each span's text among its glyphs, so that a hidden glyph still hides its share."""
+    own = spans.of_runs[glyphs.runs]
+    if not len(rows := (own >= 0).nonzero()[0]):
+        return glyphs
+    drawn, is_blank = as_text(glyphs.codes), (glyphs.places < 0).tolist()
+    spellings: dict[int, str] = {}
+    starts = np.diff(own[rows], prepend=-1).nonzero()[0].tolist()
+    for start, stop in zip(starts, [*starts[1:], len(rows)]):
+        members = rows[start:stop].tolist()
+        text = spans.texts[own[members[0]]]
+        letters = _LAYOUT.sub("", text)
+        same = _LAYOUT.sub("", "".join(drawn[row] for row in members)) == letters
+        # A span that only mends a line break says nothing that the glyphs do not.
+        if not text or (same and letters.isascii() and len(letters) > 1):
+            own[members] = -1
+            continue
+        inked = [row for row in members if not is_blank[row]] or members
+        spellings |= dict.fromkeys(members, "")
+        edges = [-(-len(text) * n // len(inked)) for n in range(len(inked) + 1)]
+        for row, first, last in zip(inked, edges, edges[1:]):
+            spellings[row] = text[first:last]
+            if first < last:
+                spelt = row
+            else:  # the character before has this glyph's place too
+                boxes = glyphs.boxes[[spelt, row]]
+                glyphs.boxes[spelt] = *boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0)
+    if len(rows := (own >= 0).nonzero()[0]):
+        _as_clusters(glyphs, rows, own[rows])
+    return respelt(glyphs, spellings)
