@@ -5,17 +5,18 @@ which a rebuild takes it up again. `assembly.py` applies the settings to the app
 """
 
 import re
-import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from paragraph_py.errors import ParagraphError
+from paragraph_py.options import one_line
 
 # The checked settings by name: text, or a file's bytes. One that is not set is absent.
 Settings = Mapping[str, Any]
 
-MAX_TITLE, MAX_DESCRIPTION = 100, 300  # characters
+MAX_TITLE, MAX_DESCRIPTION, MAX_ADDRESS = 100, 300, 500  # characters
 
 
 @dataclass(frozen=True)
@@ -32,21 +33,29 @@ class Setting:
     url: str = ""
 
 
-def one_line(text: str, most: int) -> str:
-    """Return text with single spaces, if it has at most `most` characters, all of them visible."""
-    line = " ".join(text.split())
-    if len(line) > most:
-        raise ValueError(f"it has {len(line):,} characters; shorten it to {most}.")
-    if any(unicodedata.category(character) in ("Cc", "Cs") for character in line):
-        raise ValueError("it has a control character, or is not valid Unicode; type it again.")
-    return line
-
-
 def _colour(text: str) -> str:
     spelt = re.fullmatch(r"#?([0-9a-f]{3}|[0-9a-f]{6})", text.strip().lower())
     if not spelt:
         raise ValueError(f"{text!r:.40} is not a colour such as '#0b5d4e'; give it as '#RRGGBB'.")
     return "#" + "".join(digit * (6 // len(spelt[1])) for digit in spelt[1])
+
+
+def _logo(png: bytes) -> bytes:
+    # Imported here, since every command's options are built from this module, and numpy is slow.
+    from paragraph_py.site.png import read_png
+
+    read_png(png)
+    return png
+
+
+def _address(text: str) -> str:
+    address = one_line(text, MAX_ADDRESS)
+    if not re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", address):
+        raise ValueError(
+            f"{address!r:.60} is not an address such as https://example.org/guide/; give one in "
+            "full, with no query."
+        )
+    return address.removesuffix("/index.html").rstrip("/") + "/"
 
 
 SETTINGS = {
@@ -60,18 +69,27 @@ SETTINGS = {
         "a sentence for the home screen and for link previews",
         lambda text: one_line(text, MAX_DESCRIPTION),
     ),
+    "logo": Setting("FILE", "a picture for the home screen and the icons", _logo, "logo.png"),
     "colour": Setting("'#RRGGBB'", "of the buttons, the links and the installed app", _colour),
+    "address": Setting("URL", "where the site will be, for a link preview's picture", _address),
 }
+
+
+@contextmanager
+def explained(name: str) -> Iterator[None]:
+    """Turn a ValueError into a message about the named setting."""
+    try:
+        yield
+    except ValueError as error:
+        raise ParagraphError(f"The site's {name}: {error}") from error
 
 
 def checked(given: Mapping[str, Any]) -> dict[str, Any]:
     """Return settings as they are kept, in the order of `SETTINGS`. An empty one is left out."""
     settings = {}
     for name, setting in SETTINGS.items():
-        try:
+        with explained(name):
             settings[name] = given.get(name) and setting.check(given[name])
-        except ValueError as error:
-            raise ParagraphError(f"The site's {name}: {error}") from error
     return {name: value for name, value in settings.items() if value}
 
 

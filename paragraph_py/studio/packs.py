@@ -10,9 +10,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from paragraph_py.browser.layout import MAX_DROPPED_FILES, cut_packs
 from paragraph_py.content.pages import page_hotspots, page_size
-from paragraph_py.content.publishing import published, published_document
+from paragraph_py.content.publishing import published_document
+from paragraph_py.content.titles import given_title, retitled
 from paragraph_py.errors import PackError
 from paragraph_py.indexing.check import check
 from paragraph_py.indexing.draft import Draft
@@ -67,9 +67,10 @@ def records_at(store: Store, first: int, *, keeps: bool) -> list[int]:
 
 def renamed(record: Document, name: str) -> Document:
     """A title that was made from the file's name, such as "guide-final-2", follows the name."""
-    if record.title == document_title("", record.name):
-        record = replace(record, title=document_title("", name))
-    return replace(record, name=name)
+    own = retitled(record, "")
+    if own.title == document_title("", record.name):
+        own = replace(own, title=document_title("", name))
+    return retitled(replace(own, name=name), given_title(record))
 
 
 def check_room(name: str, pages: int) -> None:
@@ -132,6 +133,7 @@ def contents(path: str) -> list[Json]:
     return [
         {
             **{key: getattr(document, key) for key in fields},
+            "given": {"title": given_title(document)},
             "earlier": earlier(first),
             "locked": document.withheld,
             "detail": store.detail,
@@ -147,6 +149,7 @@ def contents(path: str) -> list[Json]:
 def combine(documents: list[Json], text: bool) -> bytes | None:
     """Join documents, each given by its `name` and by its `first` page in the pack at `path`.
 
+    Titles that were given are left for `hotspots.with_edits`, so that a new one needs no joining.
     The earlier pages of each one that `keeps` them come after all the documents.
 
     Returns:
@@ -158,7 +161,7 @@ def combine(documents: list[Json], text: bool) -> bytes | None:
     for each in documents:
         store = stores[each["path"]]
         for place in records_at(store, each["first"], keeps=each["keeps"]):
-            held = published_document(store.documents[place])
+            held = published_document(retitled(store.documents[place], ""))
             record = replace(held, text=text and held.text, withheld=text and held.withheld)
             chosen.append((renamed(record, each["name"]), store, place))
     chosen.sort(key=lambda each: each[0].earlier)
@@ -187,11 +190,3 @@ def verdicts(path: str) -> list[Json]:
         }
         for finding in (*report.weak, *report.look_alikes)
     ]
-
-
-def site_files(path: str, name: str) -> Json:
-    """A pack as a site holds it: its `files` by URL, and `packs` for site.json."""
-    files: dict[str, bytes] = {}
-    stores = {name: published(opened(path))}
-    packs = cut_packs(stores, lambda url, data: files.update({url: bytes(data)}), MAX_DROPPED_FILES)
-    return {"files": files, "packs": packs}

@@ -24,6 +24,8 @@ import { Storage } from "./storage.js";
  * @property {Error | null} mistake why the editor's last command failed
  * @property {Record<string, Hotspot[]>} originals hotspots as parts hold them, by part and page
  * @property {Question[]} questions for passwords, of which the first is on show
+ * @property {string | null} describing the id of the document whose title is being edited
+ * @property {boolean} isSettingUp whether the site's settings are open
  * @property {MediaStreamTrack | null} camera while pages are photographed
  * @property {{pack: string, documents: Document[], start?: PageRef} | null} trial
  *
@@ -37,7 +39,7 @@ export const state = {
   ...{ project: EMPTY, undo: [], redo: [] },
   ...{ phase: "opening", notices: [], loading: "", storing: 0, indexing: null, finishing: null },
   ...{ editor: null, form: null, mistake: null, originals: {}, startFailure: null },
-  ...{ questions: [], camera: null, trial: null },
+  ...{ questions: [], describing: null, isSettingUp: false, camera: null, trial: null },
 };
 
 /** @type {Set<() => void>} called after each update */
@@ -108,7 +110,9 @@ export const isBusy = () => Boolean(state.storing || state.indexing);
 export async function load() {
   storage.addEventListener("trouble", () => update({}));
   await storage.claim(() => update({ phase: "elsewhere" }));
-  const stored = /** @type {Project | undefined} */ (await storage.load("project")) ?? EMPTY;
+  const saved = /** @type {Project | undefined} */ (await storage.load("project"));
+  // An earlier release's project lacks the newer settings.
+  const stored = { ...EMPTY, ...saved };
   const draft = /** @type {Form | undefined} */ (await storage.load("draft"));
   const form = draft && findDocument(stored, draft.document) ? draft : null;
   const { project, isWanted } = pruned(stored, form);
