@@ -37,7 +37,7 @@ mupdf: Any = pymupdf  # its annotations are not those of a strictly typed packag
 
 LANGUAGES = "de ru el ar he hi bn ta th ja ja-vertical zh_CN ko"
 LEFTWARD = ("ar", "fa", "he", "ur", "yi")
-UNSPACED = ("th", "lo", "km", "my")  # a line of these may break inside what spaces enclose
+UNSPACED = ("th", "lo", "km", "my", "ko")  # a line of these may break inside what spaces enclose
 PARAGRAPHS, SENTENCES = 24, 6  # of each language, and in each paragraph
 _TOKEN = re.compile(f"[{IDEOGRAPHS}]|[^\\s{IDEOGRAPHS}]+")
 _UNSEEN = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")

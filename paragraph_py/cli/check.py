@@ -45,8 +45,9 @@ def _as_json(finding: Finding) -> dict[str, object]:
 def _print(report: Report) -> None:
     from paragraph_py.indexing.check import REMEDIES
 
+    found = report.weak + report.look_alikes + report.no_text
     for problem, remedy in REMEDIES.items():
-        findings = [each for each in report.weak + report.look_alikes if each.problem == problem]
+        findings = [each for each in found if each.problem == problem]
         for finding in findings:
             say(f"{page_words(finding.name)}: {finding.reason}")
             for other in finding.like:
@@ -64,8 +65,9 @@ def _check(args: argparse.Namespace) -> int:
     verify(store := Store.open(args.pack))
     report = check(store)
     if args.json:
-        weak, alike = ([*map(_as_json, each)] for each in (report.weak, report.look_alikes))
-        print(json.dumps({"pages": report.pages, "weak": weak, "look_alikes": alike}))
+        lists = {"weak": report.weak, "look_alikes": report.look_alikes, "no_text": report.no_text}
+        found = {name: [*map(_as_json, findings)] for name, findings in lists.items()}
+        print(json.dumps({"pages": report.pages} | found))
     else:
         _print(report)
         say(f"{args.pack}: the file is whole. {_verdict(report)}")

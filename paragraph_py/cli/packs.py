@@ -107,6 +107,7 @@ def _run_index(args: argparse.Namespace) -> Pack:
 
 def _index(args: argparse.Namespace) -> int:
     from paragraph_py.indexing.build import FilesError
+    from paragraph_py.indexing.unread import unread_notices
 
     if args.method not in (None, DEFAULT_METHOD) and args.detail not in (None, "standard"):
         raise ParagraphError(f"--method {args.method} has no levels of detail; leave out --detail.")
@@ -120,6 +121,8 @@ def _index(args: argparse.Namespace) -> int:
         for error in failure.errors:
             _tell(f"paragraph: {error}{failure.outcome * (error is failure.errors[-1])}")
         return BAD_INPUT
+    for notice in unread_notices(pack.store):
+        _tell(f"paragraph: {notice}")
     _written(args.output, pack)
     if len(pack) <= SUMMARY_PAGES:
         _tell(summary(pack.store))

@@ -15,6 +15,7 @@ from paragraph_py.geometry import Indices
 from paragraph_py.indexing.filling import keyed_counts
 from paragraph_py.indexing.likeness import Survey, shares
 from paragraph_py.indexing.pages import runs_of
+from paragraph_py.indexing.unread import unread_pages
 from paragraph_py.options import DEFAULT_METHOD
 from paragraph_py.pack.atomic import writing
 from paragraph_py.pack.damage import explained
@@ -23,7 +24,7 @@ from paragraph_py.pack.points import blob_counts
 from paragraph_py.pack.store import Store
 from paragraph_py.pack.table import runs
 
-Problem = Literal["blank", "few_words", "regular", "identical", "look_alike"]
+Problem = Literal["blank", "few_words", "regular", "identical", "look_alike", "no_text"]
 
 MIN_MARKS = 60  # blobs in a page's fullest layer; with fewer, most simulated photographs failed
 MIN_DISTINCT_SHARE = 0.35  # of a page's keys occur only once on it; prose has about 0.9
@@ -37,7 +38,10 @@ REMEDIES: dict[Problem, str] = {
     "regular": "Add a heading, a caption or a paragraph that breaks the pattern.",
     "identical": "A scan names all the copies. Index only one, or give each some text of its own.",
     "look_alike": "A scan is ambiguous unless it shows what differs. Add text of its own.",
+    "no_text": "To let readers copy, hear and search it, run the PDF through OCRmyPDF "
+    "(`ocrmypdf --force-ocr IN.pdf OUT.pdf`), and index that.",
 }
+NO_TEXT = "It has no usable text: it is a scan with no OCR, or its fonts do not name their letters."
 
 
 @dataclass(frozen=True)
@@ -66,11 +70,12 @@ class Finding:
 
 @dataclass(frozen=True)
 class Report:
-    """The findings, in the order of the pages. A page can be in both lists."""
+    """The findings, in the order of the pages. A page can be in several lists."""
 
     pages: int
     weak: list[Finding]
     look_alikes: list[Finding]
+    no_text: list[Finding]  # these scan as well as any
 
 
 def _name(store: Store, page: int) -> PageName:
@@ -169,4 +174,5 @@ def check(store: Store) -> Report:
         _weakness(store, page, int(survey.distinct[page]), int(keyed[page]), has_kin=page in alike)
         for page in _suspects(store, survey.distinct, keyed)
     )
-    return Report(len(store.pages), [*filter(None, weak)], [*alike.values()])
+    unread = [Finding(_name(store, page), "no_text", NO_TEXT) for page in unread_pages(store)]
+    return Report(len(store.pages), [*filter(None, weak)], [*alike.values()], unread)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import compress, islice, zip_longest
+from itertools import chain, compress, islice, zip_longest
 
 import numpy as np
 
@@ -21,9 +21,11 @@ from paragraph_py.content.hotspots import (
 from paragraph_py.content.words import Rect, bounds, pack_words
 from paragraph_py.geometry import Floats, Mask
 from paragraph_py.sources.addresses import printed_addresses, trimmed, with_scheme
+from paragraph_py.sources.answers import shown_answers
 from paragraph_py.sources.links import Link, page_links
 from paragraph_py.sources.pdf import PdfSource
 from paragraph_py.sources.shown import ShownText, shown_text
+from paragraph_py.sources.text.merging import with_inserted
 from paragraph_py.sources.text.words import Words
 
 TITLE_LENGTH = 120  # characters of the words under a link that make its title
@@ -135,11 +137,15 @@ def pdf_content(source: PdfSource, index: int, keep_text: bool) -> dict[str, byt
     drawing = source.drawing(index)
     to_page, size = source.to_page(drawing.page), drawing.size
     links = list(islice(page_links(source, drawing.page), MAX_HOTSPOTS))
-    with shown_text(drawing, to_page) as shown:
-        addresses = list(islice(printed_addresses(shown.text), MAX_HOTSPOTS - len(links)))
-    if shown.hidden_texts:
-        links = [link for link in links if not _is_on_hidden_words(link, shown)]
+    with shown_text(drawing, to_page) as shown, shown_answers(source, drawing) as answers:
+        parts = [shown, answers] if answers else [shown]
+        printed = chain.from_iterable(printed_addresses(part.text) for part in parts)
+        addresses = list(islice(printed, MAX_HOTSPOTS - len(links)))
+    for part in (part for part in parts if part.hidden_texts):
+        links = [link for link in links if not _is_on_hidden_words(link, part)]
     words = shown.words if keep_text else None
+    if words and answers and answers.words.texts:
+        words = with_inserted(words, answers.words, answers.text.directions[0].round())
     # On paper, a link to the page that it is on leads nowhere.
     titled = list(_titled([link for link in links if link.target != index], words))
     web = [link.boxes for link in links if isinstance(link.target, str)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import UTC, datetime
 from typing import Any
@@ -14,17 +14,16 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from paragraph_py.geometry import Matrix, Points, project
-from paragraph_py.marks.mark import Line, Mark, decimal, lines_of, note_icon
+from paragraph_py.marks.mark import Line, Mark, decimal, lines_of, note_icon, text_corners
 
 Annotation = Any  # PDFium's handle
+Undersides = Callable[[Mark], Points]  # towards the side of each rectangle that its text stands on
 SUBTYPES = {
     "ink": raw.FPDF_ANNOT_INK,
     "highlight": raw.FPDF_ANNOT_HIGHLIGHT,
     "underline": raw.FPDF_ANNOT_UNDERLINE,
     "note": raw.FPDF_ANNOT_TEXT,
 }
-# Of left, top, right, bottom: the corners in the order in which viewers read QuadPoints.
-_QUAD = [[0, 1], [2, 1], [0, 3], [2, 3]]
 _NORMAL = raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL
 _EMPTY_BYTES = 2  # of a string from PDFium: only its end
 _ROUND_NIB = "1 J 1 j"
@@ -79,19 +78,21 @@ def _place(annotation: Annotation, points: Points, margin: float, drawing: str =
 class _Writer:
     """Gives annotations their shapes, in the user space of one page."""
 
-    def __init__(self, to_page: Matrix) -> None:
-        self._to_user = np.linalg.inv(to_page)
+    def __init__(self, to_page: Matrix, undersides: Undersides) -> None:
+        self._to_user, self._undersides = np.linalg.inv(to_page), undersides
         self._scale = math.sqrt(abs(np.linalg.det(self._to_user)))
 
     def _lines(self, mark: Mark) -> tuple[list[Line], str]:
         lines = [
             Line(project(self._to_user, line.points), line.width * self._scale)
-            for line in lines_of(mark)
+            for line in lines_of(mark, self._undersides(mark))
         ]
         return lines, f"{_colour(mark)} RG {_ROUND_NIB}\n{_stroked(lines)}"
 
     def _quads(self, annotation: Annotation, mark: Mark) -> Points:
-        corners = project(self._to_user, mark.rects[:, _QUAD].reshape(-1, 2))
+        # Viewers take the text's direction from the order of the corners.
+        on_page = text_corners(mark.rects, self._undersides(mark))
+        corners = project(self._to_user, on_page.reshape(-1, 2))
         for quad in corners.reshape(-1, 8).tolist():
             raw.FPDFAnnot_AppendAttachmentPoints(annotation, raw.FS_QUADPOINTSF(*quad))
         return corners
@@ -167,15 +168,18 @@ def _draw_highlights(page: pdfium.PdfPage, others: Sequence[Annotation]) -> None
         raw.FPDFAnnot_SetFlags(other, flags)
 
 
-def annotate(page: pdfium.PdfPage, to_page: Matrix, marks: Iterable[Mark]) -> None:
+def annotate(
+    page: pdfium.PdfPage, to_page: Matrix, marks: Iterable[Mark], undersides: Undersides
+) -> None:
     """Add the marks that the page does not have yet.
 
     Args:
         page: of a document that was opened without its forms, which would restyle it.
         to_page: (3, 3) from its user space to the marks' coordinates.
         marks: those of this page.
+        undersides: of a mark's rectangles.
     """
-    writer = _Writer(to_page)
+    writer = _Writer(to_page, undersides)
     with ExitStack() as handles:
         others = [
             handles.enter_context(_closing(other))

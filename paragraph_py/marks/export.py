@@ -88,6 +88,7 @@ def write_pdf(
 
     from paragraph_py.marks.annotations import annotate, stray_page
     from paragraph_py.marks.identity import belonging
+    from paragraph_py.marks.undersides import undersides_on
     from paragraph_py.sources.files import open_source
     from paragraph_py.sources.pdf import PdfSource
 
@@ -102,7 +103,8 @@ def write_pdf(
         with pdfium.PdfDocument(Path(original), password) as pdf:
             for (_, number), on_page in by_page(own.placed).items():
                 with closing(pdf[number - 1]) as page:
-                    annotate(page, source.to_page(source.loaded(number - 1)), on_page)
+                    to_page = source.to_page(source.loaded(number - 1))
+                    annotate(page, to_page, on_page, undersides_on(source, number - 1))
             if stray := stray_page(pdf, own.placed):
                 raise MarksError(
                     f"{original}: page {stray} shares its annotations with a marked page, and "

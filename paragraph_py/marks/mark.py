@@ -21,6 +21,7 @@ KINDS: tuple[Kind, ...] = ("highlight", "underline", "note", "ink")
 NOTE_SIDE = 16  # points on A4: a note's icon, about a line and a half of print
 UNDERLINE_SHARE = 0.08  # of the height of a line of print: about the stem of a letter
 COLUMN = 3  # times as tall as wide: vertical writing, which is marked along its right side
+LONG_QUOTE = 4  # characters
 NAMED_LENGTH = 60  # characters of a mark's words, in a message
 # A speech bubble and its lines of writing, in a unit square.
 _BUBBLE = np.array([(0, 0), (1, 0), (1, 0.75), (0.45, 0.75), (0.2, 1), (0.2, 0.75), (0, 0.75)])
@@ -73,18 +74,31 @@ class Line:
     width: float
 
 
-def lines_of(mark: Mark) -> list[Line]:
-    """What draws ink or an underline."""
+def guessed_undersides(mark: Mark) -> Points:
+    """(N, 2) towards the side of each rectangle that is underlined, where no text is at hand."""
+    width, height = (mark.rects[:, 2:] - mark.rects[:, :2]).T
+    # Several letters in a row are wider than they are high.
+    is_long = len(mark.rects) == 1 and len(mark.quote) >= LONG_QUOTE
+    return np.where((height > (1 if is_long else COLUMN) * width)[:, None], (1.0, 0), (0, 1.0))
+
+
+def text_corners(rects: Floats, undersides: Points) -> Floats:
+    """(N, 4, 2) top left, top right, bottom left and bottom right, as each one's text stands."""
+    turns = np.rint(np.arctan2(-undersides[:, 0], undersides[:, 1]) / (np.pi / 2)).astype(np.intp)
+    clockwise = rects[:, [[0, 1], [2, 1], [2, 3], [0, 3]]]
+    return clockwise[np.arange(len(rects))[:, None], (turns[:, None] + [0, 1, 3, 2]) % 4]
+
+
+def lines_of(mark: Mark, undersides: Points | None = None) -> list[Line]:
+    """What draws ink, or an underline along the `undersides` of its rectangles."""
     if mark.kind == "ink":
         # Viewers draw nothing for a path of one point, and a dot for two at one place.
         return [Line(mark.points.repeat(2 if len(mark.points) == 1 else 1, axis=0), mark.width)]
     lines = []
-    for left, top, right, bottom in mark.rects.tolist():
-        width = UNDERLINE_SHARE * min(bottom - top, right - left)
-        x, y = right - width / 2, bottom - width / 2
-        is_column = bottom - top > COLUMN * (right - left)
-        ends = [(x, top), (x, bottom)] if is_column else [(left, y), (right, y)]
-        lines.append(Line(np.array(ends), width))
+    sides = guessed_undersides(mark) if undersides is None else undersides
+    for corners in text_corners(mark.rects, sides):
+        up = UNDERLINE_SHARE * (corners[0] - corners[2])
+        lines.append(Line(corners[2:] + up / 2, float(np.abs(up).max())))
     return lines
 
 

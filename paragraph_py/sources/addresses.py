@@ -145,14 +145,16 @@ def _judged(text: PageText, spans: list[Span], piece: re.Match[str] | None) -> N
     if not piece or _SCHEME.match(piece[0]):
         return Next.DOUBTFUL if is_unfinished else Next.OTHER
     (font, size), (next_font, next_size) = text.style(spans[-1][1] - 1), text.style(piece.start())
+    has_room = text.blocks.has_room(text.blocks.at(spans[-1][0]), *piece.span())
     if is_unfinished:
-        is_sure = size == next_size and not _may_be_hyphenated(text, spans[-1], piece.span())
-        return Next.MORE if is_sure and font == next_font else Next.DOUBTFUL
+        is_new = piece[0].istitle() if address[-1] == "." else has_room and address[-1] in "=_+#"
+        is_sure = (font, size) == (next_font, next_size) and not is_new
+        is_whole = not _may_be_hyphenated(text, spans[-1], piece.span())
+        return Next.MORE if is_sure and is_whole else Next.DOUBTFUL
     if (font, size) != (next_font, next_size) or address[-1] in ",;:)]":
         return Next.OTHER
     if not _HAS_PATH.match(address):
         return _after_host(address, piece[0])
-    has_room = text.blocks.has_room(text.blocks.at(spans[-1][0]), *piece.span())
     return _after_path(text, spans, piece, has_room)
 
 

@@ -1,4 +1,4 @@
-"""A PDF page's link annotations."""
+"""A PDF page's links, and its buttons that open an address."""
 
 from __future__ import annotations
 
@@ -11,8 +11,9 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from paragraph_py.geometry import Floats
+from paragraph_py.sources.objects import Dictionary, Objects, decoded, page_objects
 from paragraph_py.sources.pdf import PdfSource
-from paragraph_py.sources.runs import page_boxes
+from paragraph_py.sources.runs import Handle, page_boxes
 
 MAX_QUADS = 500  # read of one link: a line each
 QUAD_SLACK = 2.0  # user space units by which a link's lines may stand out of its rectangle
@@ -31,9 +32,7 @@ def _address(pdf: pdfium.PdfDocument, action: object) -> str:
     length = raw.FPDFAction_GetURIPath(pdf, action, None, 0)
     buffer = ctypes.create_string_buffer(length)
     raw.FPDFAction_GetURIPath(pdf, action, buffer, length)
-    data = buffer.raw[:-1]
-    # The standard says ASCII, but a PDF's other strings are UTF-16 after this mark.
-    return data.decode("utf-16" if data.startswith(b"\xfe\xff") else "utf-8", "replace")
+    return decoded(buffer.raw[:-1])
 
 
 def _target(pdf: pdfium.PdfDocument, link: object) -> str | int | None:
@@ -47,11 +46,14 @@ def _target(pdf: pdfium.PdfDocument, link: object) -> str | int | None:
     return int(page) if 0 <= page < len(pdf) else None
 
 
-def _boxes(link: object) -> Floats:
-    """(N, 4) opposite corners in user space."""
-    rect = raw.FS_RECTF()
-    raw.FPDFLink_GetAnnotRect(link, rect)
-    whole = np.array([[rect.left, rect.bottom, rect.right, rect.top]])
+def _rect(annotation: Handle) -> Floats:
+    """(1, 4) opposite corners in user space."""
+    raw.FPDFAnnot_GetRect(annotation, rect := raw.FS_RECTF())
+    return np.array([[rect.left, rect.bottom, rect.right, rect.top]])
+
+
+def _boxes(link: Handle, whole: Floats) -> Floats:
+    """(N, 4) in user space: a link's lines, or else its `whole` rectangle."""
     count = raw.FPDFLink_CountQuadPoints(link)
     if not 0 < count <= MAX_QUADS:
         return whole
@@ -60,28 +62,59 @@ def _boxes(link: object) -> Floats:
         raw.FPDFLink_GetQuadPoints(link, place, quad)
     corners = np.frombuffer(quads, np.float32).reshape(count, 4, 2)
     low, high = np.sort(whole.reshape(2, 2), axis=0)
-    # The standard has viewers ignore lines that stray outside the rectangle.
-    if not ((corners >= low - QUAD_SLACK) & (corners <= high + QUAD_SLACK)).all():
+    # The standard has viewers ignore lines that stray outside the rectangle, if there is one.
+    is_inside = ((corners >= low - QUAD_SLACK) & (corners <= high + QUAD_SLACK)).all()
+    if (high > low).all() and not is_inside:
         return whole
     return np.concatenate([corners.min(axis=1), corners.max(axis=1)], axis=1)
 
 
-def _is_shown(source: PdfSource, page: pdfium.PdfPage, link: object, place: int) -> bool:
-    """Whether a viewer offers a link at all. `place` is among the page's annotations."""
-    annotation = raw.FPDFLink_GetAnnot(page, link)
-    try:
-        if raw.FPDFAnnot_GetFlags(annotation) & _HIDDEN:
-            return False
-        in_layer = raw.FPDFAnnot_HasKey(annotation, b"OC")
-        return not in_layer or (page.index, place) in source.shown_in_layers
-    finally:
-        raw.FPDFPage_CloseAnnot(annotation)
+def annotations(page: pdfium.PdfPage) -> Iterator[tuple[int, Handle]]:
+    """A page's annotations and their places. Each is good until the next is given."""
+    for place in range(raw.FPDFPage_GetAnnotCount(page)):
+        if annotation := raw.FPDFPage_GetAnnot(page, place):
+            try:
+                yield place, annotation
+            finally:
+                raw.FPDFPage_CloseAnnot(annotation)
+
+
+def is_shown(source: PdfSource, index: int, place: int, annotation: Handle) -> bool:
+    """Whether a viewer offers an annotation at all, which has some place on a page, from 0."""
+    if raw.FPDFAnnot_GetFlags(annotation) & _HIDDEN:
+        return False
+    return not raw.FPDFAnnot_HasKey(annotation, b"OC") or (index, place) in source.shown_in_layers
+
+
+def _button_address(objects: Objects, button: Dictionary) -> str | None:
+    """What a button opens when it is pressed or let go. PDFium reads only a link's action."""
+    triggers = objects.dictionary(button.get("/AA"))
+    for action in map(objects.dictionary, (button.get("/A"), triggers.get("/U"), triggers.get("/D"))):
+        address = objects.resolved(action.get("/URI"))
+        if objects.resolved(action.get("/S")) == "/URI" and isinstance(address, bytes):
+            return decoded(address)
+    return None
+
+
+def _button_addresses(page: pdfium.PdfPage) -> dict[int, str | None]:
+    """By their places among the page's annotations."""
+    objects, entries = page_objects(page.pdf, page.index)
+    buttons = map(objects.dictionary, objects.array(entries.get("/Annots")))
+    return {place: _button_address(objects, each) for place, each in enumerate(buttons)}
 
 
 def page_links(source: PdfSource, page: pdfium.PdfPage) -> Iterator[Link]:
     """The links to addresses and to pages that are not hidden, in the PDF's order."""
-    following, link, to_page = ctypes.c_int(), raw.FPDF_LINK(), source.to_page(page)
-    while raw.FPDFLink_Enumerate(page, following, ctypes.byref(link)):
-        target = _target(source.pdf, link)
-        if target is not None and _is_shown(source, page, link, following.value - 1):
-            yield Link(page_boxes(_boxes(link), to_page), target)
+    to_page, buttons = source.to_page(page), None
+    for place, annotation in annotations(page):
+        if link := raw.FPDFAnnot_GetLink(annotation):
+            target, boxes = _target(source.pdf, link), _boxes(link, _rect(annotation))
+        elif raw.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_WIDGET and any(
+            raw.FPDFAnnot_HasKey(annotation, key) for key in (b"A", b"AA")
+        ):
+            buttons = _button_addresses(page) if buttons is None else buttons
+            target, boxes = buttons.get(place), _rect(annotation)
+        else:
+            continue
+        if target is not None and is_shown(source, page.index, place, annotation):
+            yield Link(page_boxes(boxes, to_page), target)

@@ -99,7 +99,7 @@ class PdfSource:
     unit = "pt"
 
     def __init__(self, path: Path, password: str | None = None) -> None:
-        self._path = path
+        self._path, self._password = path, password
         self._loaded: pdfium.PdfPage | None = None
         self._drawing: Drawing | None = None  # of that page
         self._user_units: dict[int, float] = {}
@@ -126,6 +126,10 @@ class PdfSource:
     def close(self) -> None:
         """Release the file."""
         self.pdf.close()
+
+    def copy(self) -> PdfSource:
+        """The same file, opened again, so that it may be changed."""
+        return PdfSource(self._path, self._password)
 
     def title(self) -> str:
         """The title in the PDF's properties, if any."""

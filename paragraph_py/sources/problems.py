@@ -54,6 +54,15 @@ class FontWarning(UserWarning):
         )
 
 
+def no_text(name: str, pages: Sequence[int]) -> str:
+    """What to say of a document's pages, counted from 1, that have no usable text."""
+    return (
+        f"{name}: there is no usable text on {_listed('page', [*map(str, pages)])}, as in a scan "
+        "with no OCR or in fonts that do not name their letters; for readers to copy, hear and "
+        "search it, run the PDF through OCRmyPDF (`ocrmypdf --force-ocr`), and index that."
+    )
+
+
 def too_many_pages(path: Path, limit: int) -> SourceError:
     """The error for a document past the limit of its kind."""
     return SourceError(f"{path}: the document has over {limit:,} pages; split it into parts.")

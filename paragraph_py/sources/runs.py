@@ -19,6 +19,7 @@ from paragraph_py.geometry import Floats, Indices, Matrix
 Handle = Any  # PDFium's pointer to a font, a run of text or another object
 
 SPECK = 0.01  # user space units: PDFium reads no run that is narrower
+_UNMOVED = raw.FS_MATRIX(1, 0, 0, 1, 0, 0)
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 
 
@@ -64,6 +65,17 @@ def _bounds(runs: list[Handle], to_page: Matrix) -> Floats:
     return np.concatenate([corners.min(axis=1), corners.max(axis=1)], axis=1)
 
 
+def _stroke_width(run: Handle) -> float:
+    raw.FPDFPageObj_GetStrokeWidth(run, width := ctypes.c_float())
+    return width.value
+
+
+def _set_outline(run: Handle, mode: int, width: float) -> None:
+    raw.FPDFTextObj_SetTextRenderMode(run, mode)
+    raw.FPDFPageObj_SetStrokeWidth(run, width)
+    raw.FPDFPageObj_TransformF(run, _UNMOVED)  # which has its bounds worked out again
+
+
 def _addresses(handles: list[Handle]) -> NDArray[np.uint64]:
     return np.frombuffer(b"".join(map(bytes, handles)), np.uintp).astype(np.uint64)
 
@@ -76,7 +88,6 @@ class TextRuns:
         self.fonts: list[Handle] = []
         # Some runs, and the matrix from their space to the page's.
         self._forms: list[tuple[slice, Matrix]] = []
-        self.last_form = 0  # the first run of the last form that the page itself draws
         own, count = page.raw, raw.FPDFPage_CountObjects(page)
         waiting = [(map(raw.FPDFPage_GetObject, repeat(own), range(count)), np.eye(3))]
         while waiting:
@@ -86,8 +97,6 @@ class TextRuns:
                     self.handles.append(item)
                     self.fonts.append(font)
                 elif (count := raw.FPDFFormObj_CountObjects(item)) >= 0:  # -1 for all but forms
-                    if len(waiting) == 1:
-                        self.last_form = len(self.handles)
                     raw.FPDFPageObj_GetMatrix(item, m := raw.FS_MATRIX())
                     inside = map(raw.FPDFFormObj_GetObject, repeat(item), range(count))
                     waiting.append(
@@ -121,9 +130,22 @@ class TextRuns:
         """(N, 4) left, top, right, bottom of each run's glyphs."""
         return page_boxes(self._corners, user_to_page)
 
-    def blank(self) -> Indices:
-        """The runs that are one glyph with no ink, whose bounds are the point where it is drawn."""
-        return (self._corners[:, 2:] - self._corners[:, :2] < SPECK).all(axis=1).nonzero()[0]
+    @contextmanager
+    def all_readable(self) -> Iterator[None]:
+        """Have PDFium read runs that have no ink during a block, by giving them an outline.
+
+        Browsers draw each space as such a run, and a glyph of a missing font has no ink either.
+        """
+        is_thin = (self._corners[:, 2:] - self._corners[:, :2] < SPECK).any(axis=1)
+        thin = [self.handles[row] for row in is_thin.nonzero()[0].tolist()]
+        states = [(raw.FPDFTextObj_GetTextRenderMode(run), _stroke_width(run)) for run in thin]
+        try:
+            for run in thin:
+                _set_outline(run, raw.FPDF_TEXTRENDERMODE_STROKE, 4 * SPECK)
+            yield
+        finally:
+            for run, state in zip(thin, states):
+                _set_outline(run, *state)
 
     def replace_by_bar(self, row: int, box: Floats, user_to_page: Matrix) -> None:
         """Make a run draw a bar over a box on the page: a hyphen, which every stand-in font has."""
@@ -132,7 +154,10 @@ class TextRuns:
         raw.FPDFText_SetText(run, (ctypes.c_ushort * 2)(ord("-")))
         start, stop = _bounds([run], to_page).reshape(2, 2)
         if (stop > start).all():
-            stretch = np.diag([*(box[2:] - box[:2]) / (stop - start), 1])
+            sides, stretch = box[2:] - box[:2], np.eye(3)
+            # Its thickness is known less well than its length, so it is laid along the box.
+            axes = [0, 1] if sides.argmax() == (stop - start).argmax() else [1, 0]
+            stretch[:2, :2] = np.diag(sides) @ (np.eye(2) / (stop - start))[axes]
             stretch[:2, 2] = box[:2] - stretch[:2, :2] @ start
             own = np.linalg.pinv(to_page) @ stretch @ to_page
             raw.FPDFPageObj_Transform(run, *own[:2].T.ravel().tolist())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 
@@ -28,13 +28,20 @@ class ShownText:
 
 
 @contextmanager
-def shown_text(drawing: Drawing, to_page: Matrix) -> Iterator[ShownText]:
-    """Read a drawn page. `to_page` takes its user space to points from its top left."""
-    buried: list[Handle] = []
+def shown_text(
+    drawing: Drawing, to_page: Matrix, unread: Sequence[Handle] = ()
+) -> Iterator[ShownText]:
+    """Read a drawn page, but for some runs. `to_page` takes its user space to the page's points."""
+    buried = list(unread)
     texts: list[str] = []
     boxes: list[Floats] = [np.zeros((0, 4))]
     with ExitStack() as stack:
-        text = stack.enter_context(closing(PageText(drawing.page, drawing.runs, to_page)))
+
+        def read() -> PageText:
+            with left_out(buried):
+                return stack.enter_context(closing(PageText(drawing.page, drawing.runs, to_page)))
+
+        text = read()
         visibility = Visibility(drawing, to_page, text.sideways)
         for rereadings_left in range(MAX_REREADINGS, -1, -1):
             words = text.words()
@@ -51,6 +58,5 @@ def shown_text(drawing: Drawing, to_page: Matrix) -> Iterator[ShownText]:
                 words = text.words()
                 break
             buried += more
-            with left_out(buried):
-                text = stack.enter_context(closing(PageText(drawing.page, drawing.runs, to_page)))
+            text = read()
         yield ShownText(text, words, texts, np.concatenate(boxes))

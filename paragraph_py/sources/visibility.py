@@ -33,6 +33,7 @@ CORE = 0.3, 0.7  # of the height of a word's box: its own letters cross this, an
 GAP = 0.7  # of a word's mean letter width: a longer blank in it may be a hidden letter
 LEVEL = 0.05  # the sine of a word's turn from the page's other lines, beyond which it has no core
 SHOWN = 0.5  # of a glyph's height and of its width, which makes it legible
+NO_INK = 0.2  # pixels: PDFium gives a glyph that draws nothing a thinner box
 COPIED_RUNS = 8  # before a run, of which PDFium may take it for a copy
 COPY_SHIFT = 0.3  # of a run's height: its copy lies no further off
 _SOLID = "0"  # a character that is judged as one unbroken shape
@@ -67,21 +68,23 @@ def _longest_blanks(changed: Mask, boxes: Indices) -> Indices:
 
 def _sight(character: str, changed: Mask, size: list[float]) -> Sight:
     """Judge a glyph, of some width and height, by the changed pixels in its box."""
-    rows = np.flatnonzero(changed.any(axis=1))
-    if not len(rows):
+    if not np.count_nonzero(changed):
         return Sight.NONE
     if not character.isalnum():
         return Sight.LEGIBLE
-    columns = np.flatnonzero(changed.any(axis=0))
+    # As bytes, so few flags are quicker to count and to trim.
+    columns, rows = (np.logical_or.reduce(changed, axis).tobytes().strip(b"\0") for axis in (0, 1))
     # A bar through the middle leaves both ends. Only some scripts have such gaps of their own.
     unbroken = character.isdigit() or character.lower() != character.upper()
-    height = len(rows) if unbroken else rows[-1] - rows[0] + 1
-    wide = columns[-1] - columns[0] + 1 >= SHOWN * size[0]
+    height = rows.count(1) if unbroken else len(rows)
+    wide = len(columns) >= SHOWN * size[0]
     return Sight.LEGIBLE if wide and height >= SHOWN * size[1] else Sight.SLIVER
 
 
 def _hidden_in(word: str, sights: list[Sight]) -> list[bool]:
     """Which characters of a word to leave out. A few letters of a hidden word are no word."""
+    if min(sights) is Sight.LEGIBLE:
+        return [False] * len(word)
     hidden, cut = [sight is Sight.NONE for sight in sights], False
     for found in _LETTERS.finditer(word):
         part = sights[found.start() : found.end()]
@@ -196,7 +199,8 @@ class Visibility:
                 sights[left[glyph]] = sight
         unseen = (n for n in left if sights[n] < Sight.LEGIBLE)
         runs = [self._runs[row] for row in text.runs[places].tolist()]
-        if undrawn := [n for n in unseen if lacks_glyph(runs[n], characters[n])]:
+        inked = (boxes[:, 2:] - boxes[:, :2] > NO_INK).all(axis=1).tolist()
+        if undrawn := [n for n in unseen if lacks_glyph(runs[n], characters[n], inked[n])]:
             for glyph, sight in self._as_bars(text, [places[n] for n in undrawn]).items():
                 sights[undrawn[glyph]] = sight
         return dict(zip(places, sights))

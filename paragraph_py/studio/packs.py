@@ -19,6 +19,7 @@ from paragraph_py.indexing.draft import Draft
 from paragraph_py.indexing.editing import merged_pages
 from paragraph_py.indexing.keying import RingScheme
 from paragraph_py.indexing.tasks import unpack_batch
+from paragraph_py.indexing.unread import unread_notices
 from paragraph_py.options import DEFAULT_METHOD, DETAILS, Detail
 from paragraph_py.pack import container
 from paragraph_py.pack.content import PAGE_ROLES
@@ -88,15 +89,15 @@ def new_draft(detail: str) -> Draft:
 
 
 def make_part(record: Json, batches: list[bytes], detail: Detail) -> Json:
-    """The `part` of one document, and a `warning` if text is missing for want of a font."""
+    """The `part` of one document, and a `warning` if some of its text cannot be drawn, or read."""
     document, draft = Document.parse(record), new_draft(detail)
     unpacked = [*map(unpack_batch, batches)]
     draft.add(document, (pages for pages, _ in unpacked))
     missing = {page: names for _, fonts in unpacked for page, names in fonts.items()}
-    return {
-        "part": container.to_bytes(draft.finish()),
-        "warning": str(FontWarning.of(document.name, missing)) if missing else "",
-    }
+    part = container.to_bytes(draft.finish())
+    warnings = [str(FontWarning.of(document.name, missing))] if missing else []
+    warnings += unread_notices(Store(container.parse(part, document.name)))
+    return {"part": part, "warning": " ".join(warnings)}
 
 
 def verify(path: str) -> None:
@@ -188,5 +189,5 @@ def verdicts(path: str) -> list[Json]:
             "remedy": finding.remedy,
             "like": [f"{like.name.document}, page {like.name.label}" for like in finding.like],
         }
-        for finding in (*report.weak, *report.look_alikes)
+        for finding in (*report.weak, *report.look_alikes, *report.no_text)
     ]

@@ -1,34 +1,13 @@
 """The words and links that indexing takes from a PDF, with MuPDF as the second opinion."""
 
-from contextlib import closing
-
 import numpy as np
 import pymupdf
 import pytest
 
 from build_tools.bench import links as bench
-from paragraph_py.content.hotspots import unpack_hotspots
 from paragraph_py.content.quotes import Concordance
-from paragraph_py.content.words import joined, unpack_words
-from paragraph_py.indexing.content import page_content
-from paragraph_py.sources.bidi import Line, logical_order
-from paragraph_py.sources.files import open_source
 from support.pdfs import write_pdf
-
-
-def read(path, index=0):
-    with closing(open_source(path)) as source:
-        content, size = page_content(source, index, text=True), source.page(index).size
-    hotspots = unpack_hotspots(content.get("hotspots", b""), size).shown
-    return unpack_words(content.get("text", b"")), hotspots
-
-
-def text_of(words):
-    return joined(words, range(len(words)))
-
-
-def hrefs(hotspots):
-    return [hotspot.actions[0]["href"] for hotspot in hotspots]
+from support.typesetting import hrefs, read, text_of
 
 
 def with_lines(folder, *lines):
@@ -106,18 +85,6 @@ def test_other_scripts_come_in_logical_order(tmp_path, direction, text):
     [run] = Concordance(words).find(text)
     assert len(run) > 5
     assert words[0] in ("古", text.split()[0])
-
-
-def test_arabic_as_browsers_and_tex_draw_it():
-    """Lam and alef share a glyph, spelt backwards; a vowel lies apart; a space takes no room."""
-    glyphs = [("م", 40, 50), ("\u064e", 62, 64), ("ا", 51, 55), ("ل", 55, 60), ("س", 60, 70)]
-    glyphs += [(" ", 60, 60), ("1", 10, 20), ("2", 20, 30), ("ی", 90, 99), (" ", 90, 93)]
-    glyphs += [("ک", 80, 90)]
-    boxes = np.array([[left, 0, right, 12] for _, left, right in glyphs], float)
-    origins = boxes[:, :2].copy()
-    origins[2:4, 0] = 50
-    line = Line("".join(glyph[0] for glyph in glyphs), list(range(len(glyphs))), boxes, origins)
-    assert logical_order(line, page_share=1)[0] == "ی\u200cک س\u064eلام 12"
 
 
 def test_links_to_pages_give_the_printed_label(tmp_path):

@@ -157,7 +157,7 @@ def test_words_that_show_are_kept(tmp_path, way, rotate):
     ("around", "expected"),
     [
         ("{}", "朝の港に船が着く"),
-        ("q 1.5 0 0 1.5 -25 -250 cm {} Q" + WATERMARK, "朝の港に船が着く DRAFT"),
+        ("q 1.5 0 0 1.5 -25 -250 cm {} Q" + WATERMARK, "朝の港に船が着く\nDRAFT"),
         ("{}" + box("1 g", "98 495 60 17"), "朝の港に"),
         ("{}" + PICTURE, ""),
         ("/OC/Off BDC {} EMC", ""),
@@ -185,7 +185,7 @@ def test_text_in_a_missing_font_is_kept_where_it_would_show(tmp_path, around, ex
         (show("Card 4111222233334444") + box(area="78 495 80.7 17"), "Card"),
         (show("PIN:73914862") + box(area="73.5 495 80 17"), "PIN:"),
         (show() + box() + WATERMARK, "DRAFT"),
-        (show("Seen through it") + WATERMARK, "Seen through it DRAFT"),
+        (show("Seen through it") + WATERMARK, "Seen through it\nDRAFT"),
     ],
     ids=range(10),
 )

@@ -33,7 +33,7 @@ def _is_accent(character: str) -> bool:
 def with_marks_attached(glyphs: Glyphs, ink_boxes: Callable[[Indices], Floats]) -> Glyphs:
     """Move each mark to the end of its letter's cluster. `ink_boxes` takes PDFium's places."""
     marks, accents = where(is_mark, glyphs.codes), where(_is_accent, glyphs.codes)
-    is_loose = glyphs.leading & (marks | accents) & (glyphs.places >= 0)
+    is_loose = glyphs.leading & (marks | accents)
     rows = is_loose.nonzero()[0]
     if not len(rows):
         return glyphs

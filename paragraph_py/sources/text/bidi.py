@@ -13,6 +13,7 @@ from functools import lru_cache
 from paragraph_py.sources.text.scripts import NON_JOINER, is_right_to_left
 
 CLEARLY = 2 / 3  # of a page's letters: then even a line that starts in Latin runs leftwards
+MIXED = 1 / 4  # of them: with fewer, lines that are flush right are only set so
 
 # Right-to-left and left-to-right letters, digits, what joins digits, and what ends them.
 _CLASSES = {"R": "R", "AL": "R", "L": "L", "EN": "9", "AN": "9", "CS": ",", "ES": ",", "ET": "%"}
@@ -32,11 +33,16 @@ def leftward_share(text: str) -> float:
     return sum(map(bool, map(is_right_to_left, text))) / max(sum(map(str.isalpha, text)), 1)
 
 
-def _runs_leftwards(classes: str, page_share: float) -> bool:
-    """A line's direction: its page's if that is clear, or that of its ends, or of most of it."""
-    letters = re.sub("[^LR]", "", classes) or "R"
-    if page_share > CLEARLY or letters[0] == letters[-1]:
-        return page_share > CLEARLY or letters[0] == "R"
+def _runs_leftwards(line: str, classes: str, page_share: float, is_flush_right: bool) -> bool:
+    """A line's direction: its paragraph's or its page's if clear, or that of its ends or bulk."""
+    is_in_paragraph = is_flush_right and page_share > MIXED
+    if "R" not in classes:  # only a stop at its left shows that a line of Latin ends there
+        return is_in_paragraph and line[0] in ".,:;!?،؛؟" and line[-1] not in ".!?"
+    letters = re.sub("[^LR]", "", classes)
+    if is_in_paragraph or page_share > CLEARLY:
+        return True
+    if letters[0] == letters[-1]:
+        return letters[0] == "R"
     return page_share > 1 / 2 or 2 * letters.count("R") >= len(letters)
 
 
@@ -64,11 +70,11 @@ def facing(text: str) -> str:
     )
 
 
-def logical_order(line: str, page_share: float) -> list[int]:
+def logical_order(line: str, page_share: float, is_flush_right: bool) -> list[int]:
     """The order in which to read a line, given from left to right, and its page's share."""
     classes = "".join(map(_class_of, line))
     order = list(range(len(line)))
-    if _runs_leftwards(classes, page_share):
+    if _runs_leftwards(line, classes, page_share, is_flush_right):
         _reverse(order, f"(?:{_NUMBER})?L(?:[^R]*L)?(?:[ ,]?{_NUMBER})?|{_NUMBER}", classes)
         return order[::-1]
     for run in re.finditer("R(?:[^L]*R)?", classes):

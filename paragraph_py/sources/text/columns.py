@@ -7,6 +7,7 @@ import numpy as np
 from paragraph_py.sources.text.glyphs import Glyphs, where
 from paragraph_py.sources.text.scripts import is_space, is_square
 
+PARALLEL = 0.99  # the cosine between the directions of two glyphs of a column
 # Lengths are in ems.
 ASCENT = 0.88  # of a Chinese or Japanese glyph's square, above its baseline
 MIDDLE = ASCENT - 0.5  # of that square, and of Latin letters that lie on their side in a column
@@ -25,10 +26,11 @@ def turn_columns(glyphs: Glyphs) -> None:
     same_run = np.diff(glyphs.runs[rows]) == 0
     size = glyphs.sizes[rows[:-1]]
     along, below = (each / size for each in glyphs.offsets(rows[:-1], glyphs.origins[rows[1:]]))
-    stacked = (np.abs(along) < SWAY) & (below > STEP[0])
+    parallel = (glyphs.directions[rows[:-1]] * glyphs.directions[rows[1:]]) @ (1, 1) > PARALLEL
+    stacked = parallel & (np.abs(along) < SWAY) & (below > STEP[0])
     if not (stacked & (same_run | square[:-1])).any():
         return
-    beside = (np.abs(below) < SWAY) & (along > SWAY) & (along < SPACED_STEP)
+    beside = parallel & (np.abs(below) < SWAY) & (along > SWAY) & (along < SPACED_STEP)
     alone = ~(np.append(beside, False) | np.append(False, beside))
     loose = stacked & (below < SPACED_STEP) & alone[:-1] & alone[1:] & (square[:-1] | square[1:])
     # Only a vertical font moves down within a run.
@@ -46,13 +48,13 @@ def turn_columns(glyphs: Glyphs) -> None:
     for near in (before, after):
         along, below = glyphs.offsets(rows[near], glyphs.origins[rows])
         size, count = glyphs.sizes[rows[near]], np.abs(numbers - near)
-        is_level = (glyphs.directions[rows] * glyphs.directions[rows[near]]).sum(axis=1) > 0.9
-        reach = np.where(square, np.inf, SPACED_STEP * count) * size
+        is_level = (glyphs.directions[rows] * glyphs.directions[rows[near]]).sum(axis=1) > PARALLEL
+        reach = SPACED_STEP * count * size
         is_in_way = (np.abs(along / size - SWAY) < 2 * SWAY) & (np.abs(below) < reach)
-        is_short = np.where(square, alone, (count <= INSET) & (after - before <= INSET + 1))
+        is_short = alone | (~square & (count <= INSET) & (after - before <= INSET + 1))
         inset |= upright[near] & is_level & is_in_way & is_short
     states = np.zeros((2, len(inked)), np.bool_)
-    states[:, inked] = upright | inset, inset & ~upright & ~square
+    states[:, inked] = upright | inset, inset & ~upright & ~alone
     turned, across = states[:, glyphs.clusters]
     right, size = glyphs.directions[turned], glyphs.sizes[turned][:, None]
     down = right[:, ::-1] * (-1, 1)

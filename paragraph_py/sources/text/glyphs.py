@@ -37,7 +37,7 @@ class Glyphs:
     """
 
     codes: Codes
-    places: Indices  # in PDFium's text; -1 for a space that it leaves out
+    places: Indices  # in PDFium's text
     runs: Indices  # in the page's `TextRuns`
     fonts: Indices  # likewise
     origins: Floats  # (N, 2) on the baseline
@@ -185,21 +185,6 @@ def _trim_overhangs(glyphs: Glyphs, rows: Indices, runs: TextRuns) -> None:
             glyphs.advances[row] = min(max(width.value * size, reach - OVERHANG * size), reach)
 
 
-def _with_blank_runs(glyphs: Glyphs, runs: TextRuns, to_page: Matrix) -> Glyphs:
-    """Add the spaces that are runs of their own, as browsers draw them. PDFium drops those."""
-    blank = runs.blank()
-    blank = blank[np.bincount(glyphs.runs, minlength=len(runs.handles))[blank] == 0]
-    if not len(blank):
-        return glyphs
-    at, count = glyphs.runs.searchsorted(blank), len(glyphs)
-    rows = np.insert(np.arange(count), at, np.minimum(at, count - 1))
-    glyphs, new = glyphs[rows], at + np.arange(len(at))
-    glyphs.codes[new], glyphs.places[new], glyphs.runs[new] = SPACE, -1, blank
-    glyphs.boxes[new], glyphs.leading[new] = runs.bounds(to_page)[blank], True
-    glyphs.origins[new], glyphs.advances[new] = glyphs.boxes[new, :2], 0
-    return glyphs
-
-
 def read_glyphs(text: pdfium.PdfTextPage, runs: TextRuns, to_page: Matrix) -> Glyphs:
     """Ask PDFium for a page's characters, less the spaces and line breaks that it makes up."""
     codes = _codes(text)
@@ -231,7 +216,7 @@ def read_glyphs(text: pdfium.PdfTextPage, runs: TextRuns, to_page: Matrix) -> Gl
         return glyphs
     _correct_sizes(glyphs)
     _trim_overhangs(glyphs, made_up[places + 1].nonzero()[0], runs)
-    return _with_blank_runs(glyphs, runs, to_page)
+    return glyphs
 
 
 def respelt(glyphs: Glyphs, spellings: dict[int, str]) -> Glyphs:

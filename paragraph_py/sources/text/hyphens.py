@@ -31,9 +31,11 @@ def first_half(word: str, second: str, text: str) -> str:
     rest = second.rstrip(".,;:)")
     is_compound = (
         hyphen not in BREAKING
-        or first[-1].isdigit()
         or not second[0].isalpha()
-        or (second[0].isupper() and first[-1].islower())
+        # Numbers, and scripts that have no capitals, are seldom hyphenated.
+        or first[-2:].lower() == first[-2:].upper()
+        or first[-1].isdigit()
+        or (second[0].isupper() and (first[-1].islower() or second[1:2].islower()))
         or (second[0].islower() and first[-2:].isupper() and len(first) > 1)
         or any(f"{first}{each}{rest}" in text for each in {hyphen, "-"})
         or (any(mark in first for mark in f"-/{hyphen}") and first + rest not in text)

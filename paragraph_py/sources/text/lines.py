@@ -16,6 +16,7 @@ RAISED = 0.72  # the same, of the larger, where they touch: a superscript, or a 
 TOUCHING = -0.8, 0.6  # the gap between such glyphs
 BACKWARDS = 0.3  # a glyph that starts this far behind the last is not simply the next letter
 GUTTER = 1.2  # a wider gap parts the cells of a table, or columns
+INDENT = 4  # more than a paragraph's first line has
 STRAIGHT = 0.85  # the cosine of the turn between two glyphs of a line, which may follow a curve
 
 
@@ -53,13 +54,26 @@ def _gaps(line: Glyphs, starts_line: Mask, places: Floats) -> Floats:
     return np.where(starts_line, np.inf, np.append(0, gaps))
 
 
-def _read_leftwards(codes: Codes, starts: Indices, share: float) -> Indices:
-    """Put the items of each line that holds right-to-left text in logical order."""
-    order, text = np.arange(len(codes)), as_text(codes)
-    leftward = where(is_right_to_left, codes)
-    for start, stop in zip(starts.tolist(), [*starts[1:].tolist(), len(codes)]):
-        if leftward[start:stop].any():
-            order[start + 1 : stop] = np.add(logical_order(text[start + 1 : stop], share), start + 1)
+def _flush_right(line: Glyphs, starts_line: Mask) -> list[bool]:
+    """For each line, whether its paragraph is ragged on the left, as right-to-left text is."""
+    firsts = starts_line.nonzero()[0]
+    along = (line.origins * line.directions).sum(axis=1)
+    sides = [np.minimum.reduceat(along, firsts), np.maximum.reduceat(along + line.advances, firsts)]
+    left, right = (np.abs(np.diff(sides)) / line.sizes[firsts[1:]]).tolist()
+    flush = [False] * len(firsts)
+    for n in reversed(range(len(left))):
+        if right[n] < LEVEL and (left[n] > INDENT or flush[n + 1]):
+            flush[n] = flush[n + 1] = True
+    return [True] * len(flush) if 3 * sum(flush) > 2 * len(flush) else flush
+
+
+def _read_leftwards(codes: Codes, flush_right: list[bool]) -> list[int]:
+    """Put the items of each line in logical order. A line feed comes before each line."""
+    text, order = as_text(codes), list[int]()
+    share = max(leftward_share(text), 1 / 2 * all(flush_right))
+    for line, is_flush in zip(text.split("\n")[1:], flush_right):
+        start = len(order) + 1
+        order += [start - 1, *(start + n for n in logical_order(line, share, is_flush))]
     return order
 
 
@@ -91,10 +105,10 @@ def in_lines(glyphs: Glyphs) -> tuple[str, Indices]:
     items, is_gap = order.repeat(counts), np.ones(counts.sum(), np.bool_)
     is_gap[counts.cumsum() - 1] = False
     codes = glyphs.codes[inked[items]]
+    codes[where(is_space, codes)] = ord(" ")
     codes[is_gap] = before[before > 0]
     if leftward.any():
-        share = leftward_share(as_text(line.codes))
-        logical = _read_leftwards(codes, (is_gap & (codes == ord("\n"))).nonzero()[0], share)
+        logical = _read_leftwards(codes, _flush_right(line, starts_line))
         items, is_gap, codes = items[logical], is_gap[logical], codes[logical]
     counts = np.where(is_gap, 1, lengths[items])
     starts = counts.cumsum() - counts

@@ -37,21 +37,23 @@ def drawn_spaces(glyphs: Glyphs, inked: Indices, spaces: Indices) -> tuple[Mask,
         is_leftward = where(is_right_to_left, glyphs.codes[rows])
         parts = (room > ROOM) & (room < 2 * TRACKING)
         if is_next:  # the words of a scan's OCR layer may overlap
-            is_last = (glyphs.runs[own] != glyphs.runs[rows]) & (glyphs.places[own] >= 0)
-            parts |= is_last & ~is_leftward & (np.abs(room) < LEVEL)
+            is_new_run = glyphs.runs[own] != glyphs.runs[rows]
+            parts |= is_new_run & ~is_leftward & (room < -ROOM) & (room > -LEVEL)
+        else:
+            parts &= is_leftward & (room < LEVEL)
         parted[near[is_level & parts]] = True
         is_joiner = is_level & (np.abs(room) <= ROOM) & where(is_arabic, glyphs.codes[rows])
         unjoined[near[is_joiner]] = True
     return parted, unjoined & ~parted
 
 
-def _tracking(letters: str, gaps: Floats, widths: Floats, draws_spaces: bool) -> float:
+def _tracking(letters: str, gaps: Floats, widths: Floats, are_no_spaces: bool) -> float:
     """The letter-spacing of a row of glyphs that all stand apart, or 0 if each is a word."""
     usual = float(np.sort(gaps)[(len(gaps) - 1) // 2])
     is_alphabet = len(letters) > TRACKED and list(letters) == sorted(set(letters))
     if 3 * sum(map(str.isalpha, letters)) < 2 * len(letters) or is_alphabet:
         return 0
-    if draws_spaces:
+    if are_no_spaces:  # the PDF has another way to part words
         return usual if usual < TRACKING else 0
     # In a typewriter's font, a space is as wide as a letter.
     is_typed = np.abs(widths - usual).max() < ROOM
@@ -82,5 +84,8 @@ def word_gaps(line: Glyphs, gaps: Floats, parted: Mask) -> Mask:
         inner, own = slice(first + 1, last + 1), slice(first, last + 1)
         if len(bare := gaps[inner][~parted[inner]]) >= TRACKED - 1 and bare.max() > WORD_GAP:
             widths = line.advances[own] / line.sizes[own]
-            needed[inner] += _tracking(as_text(line.codes[own]), bare, widths, draws_spaces)
+            # PDFium makes up no spaces in a run whose letter-spacing the PDF states.
+            is_stated = line.runs[first] == line.runs[last] and (np.diff(line.places[own]) == 1).all()
+            letters = as_text(line.codes[own])
+            needed[inner] += _tracking(letters, bare, widths, draws_spaces or bool(is_stated))
     return parted | (gaps > needed)

@@ -76,13 +76,12 @@ def _as_clusters(glyphs: Glyphs, rows: Indices, spans: Indices) -> None:
     limit = NEW_LINE * glyphs.sizes[rows[1:]]
     leading = np.append(True, (np.diff(spans) != 0) | ((below > limit) & (abs(along) > limit)))
     starts, of = leading.nonzero()[0], leading.cumsum() - 1
-    # Marks are shifted from the baseline, and may overhang the next word.
+    # Marks are shifted from the baseline, and may overhang the word before.
     weights = np.where(where(is_mark, glyphs.codes[rows]), -1, glyphs.advances[rows])
     bases = rows[np.lexsort((-weights, of))[starts]][of]
     along, _ = glyphs.offsets(bases, glyphs.origins[rows])
-    counts = (weights > 0) | (rows == bases)
-    start = np.minimum.reduceat(np.where(counts, along, 0), starts)[of]
-    stop = np.maximum.reduceat(np.where(counts, along + glyphs.advances[rows], 0), starts)[of]
+    start = np.minimum.reduceat(np.where(weights > 0, along, 0), starts)[of]
+    stop = np.maximum.reduceat(along + glyphs.advances[rows], starts)[of]
     glyphs.origins[rows] = glyphs.origins[bases] + start[:, None] * glyphs.directions[bases]
     glyphs.advances[rows], glyphs.leading[rows] = stop - start, leading
 
@@ -92,7 +91,7 @@ def with_spans(glyphs: Glyphs, spans: Spans) -> Glyphs:
     own = spans.of_runs[glyphs.runs]
     if not len(rows := (own >= 0).nonzero()[0]):
         return glyphs
-    drawn, is_blank = as_text(glyphs.codes), (glyphs.places < 0).tolist()
+    drawn = as_text(glyphs.codes)
     spellings: dict[int, str] = {}
     starts = np.diff(own[rows], prepend=-1).nonzero()[0].tolist()
     for start, stop in zip(starts, [*starts[1:], len(rows)]):
@@ -104,7 +103,8 @@ def with_spans(glyphs: Glyphs, spans: Spans) -> Glyphs:
         if not text or (same and letters.isascii() and len(letters) > 1):
             own[members] = -1
             continue
-        inked = [row for row in members if not is_blank[row]] or members
+        # A space's glyph has no ink by which to tell that a letter shows.
+        inked = [row for row in members if drawn[row] != " " or " " in text] or members
         spellings |= dict.fromkeys(members, "")
         edges = [-(-len(text) * n // len(inked)) for n in range(len(inked) + 1)]
         for row, first, last in zip(inked, edges, edges[1:]):

@@ -89,7 +89,7 @@ def _is_garbled(text: str) -> bool:
     """Whether a font's characters, though each has a meaning, are no text."""
     counts = list(map(text.count, FIRST_CODES))
     if sum(counts) > FIRST_SHARE * len(text) and counts.count(0) <= 2 and len(set(text)) > 12:
-        return True
+        return not re.search("[a-z]", text)  # or it is a program
     accented = _ACCENTED.findall(text)
     # A table of the characters themselves has each only once.
     is_repeated = len(accented) >= max(SAMPLE, 2 * len(set(accented)))
@@ -99,7 +99,6 @@ def _is_garbled(text: str) -> bool:
 def _unmapped(glyphs: Glyphs, text: pdfium.PdfTextPage) -> Mask:
     """Which characters are only their glyphs' codes. PDFium is asked once for each of a font's."""
     keys = glyphs.fonts.astype(np.int64) << 21 | glyphs.codes
-    keys[glyphs.places < 0] = -1
     _, firsts, of = np.unique(keys, return_index=True, return_inverse=True)
     handle, has_error = text.raw, raw.FPDFText_HasUnicodeMapError
     return np.array([has_error(handle, place) > 0 for place in glyphs.places[firsts].tolist()])[of]

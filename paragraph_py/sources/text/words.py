@@ -41,8 +41,7 @@ _WORD = re.compile(
     f"([{IDEOGRAPHS}][\u3099\u309a\ufe00-\ufe0f]?|{_LETTERS}(?:{UNKNOWN}+{_LETTERS})*)"
 )
 # Ligatures, Arabic's joined forms, radicals that fonts share with ideographs, and vertical stops.
-_PRESENTATION = re.compile("[\u2f00-\u2fd5\ufb00-\ufdf4\ufe70-\ufefc]+")
-_VERTICAL = str.maketrans("︐︑︒︓︔︕︖︙︱︵︶︹︺︻︼︽︾︿﹀﹁﹂﹃﹄", "，、。：；！？…—（）〔〕【】《》〈〉「」『』")
+_PRESENTATION = re.compile("[\u2f00-\u2fd5\ufb00-\ufdf4\ufe10-\ufe18\ufe31-\ufe44\ufe70-\ufefc]+")
 _SENTENCE_ENDS, _BULLETS = "。！？：", "・※■□●○◆◇"
 
 
@@ -65,7 +64,7 @@ def _plain(words: list[str]) -> list[str]:
     text = _PRESENTATION.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
     for unwanted in (" ", SOFT_HYPHEN, UNKNOWN):
         text = text.replace(unwanted, "")
-    text = unicodedata.normalize("NFC", text.translate(_VERTICAL))
+    text = unicodedata.normalize("NFC", text)
     return [word or "-" for word in text.split("\n")]
 
 
@@ -74,7 +73,7 @@ class PageText:
 
     def __init__(self, page: pdfium.PdfPage, runs: TextRuns, to_page: Matrix) -> None:
         """`to_page` takes the page's user space to points from its top left."""
-        with set_aside(page, runs) as spans:
+        with set_aside(page, runs) as spans, runs.all_readable():
             self._pdfium = page.get_textpage()
         self._ink_boxes = partial(ink_boxes, self._pdfium, to_page=to_page)
         self._size = tuple(page_boxes(np.array([page.get_bbox()]), to_page)[0, 2:])

@@ -83,7 +83,8 @@ const Settings = ({ project }) => (
 /** @param {{project: import("./project.js").Project}} props */
 function Pages({ project }) {
   const verdicts = verdictsOf(project);
-  const poor = new Set(verdicts?.map(({ document, page }) => `${page} ${document}`)).size;
+  const ofScanning = verdicts?.filter(({ problem }) => problem !== "no_text");
+  const poor = new Set(ofScanning?.map(({ document, page }) => `${page} ${document}`)).size;
   const verdict = poor
     ? `${poor.toLocaleString("en")} may be hard to scan.`
     : "All will scan well.";

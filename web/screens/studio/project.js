@@ -49,7 +49,7 @@
  * @typedef {object} Verdict
  * @property {string} document its name
  * @property {number} page
- * @property {"blank" | "few_words" | "regular" | "identical" | "look_alike"} problem
+ * @property {"blank" | "few_words" | "regular" | "identical" | "look_alike" | "no_text"} problem
  * @property {string} reason
  * @property {string} remedy
  * @property {string[]} like

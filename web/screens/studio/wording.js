@@ -11,6 +11,7 @@ export const PROBLEMS = {
   regular: "Too regular",
   identical: "Has a twin",
   look_alike: "Has a look-alike",
+  no_text: "No usable text",
 };
 /** Pages after which the pace is steady enough to tell the time that is left. */
 const SETTLED_PAGES = 8;
