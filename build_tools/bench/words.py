@@ -23,6 +23,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from difflib import SequenceMatcher
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -83,7 +84,7 @@ def beside_mupdf(path: Path, pages: list[int], verbose: bool) -> Counter[str]:
     counts: Counter[str] = Counter()
     with mupdf.open(path) as pdf:
         for index, words in zip(pages, our_words(path, pages)):
-            ends = [word.line != after.line for word, after in zip(words, words[1:])]
+            ends = [word.line != after.line for word, after in pairwise(words)]
             text = "".join(w + (w.after or " " * end) for w, end in zip(words, [*ends, True]))
             ours, true = Counter(tokens(text)), Counter(tokens(pdf[index].get_text()))
             counts.update(ours=ours.total(), true=true.total(), both=(ours & true).total())

@@ -9,17 +9,13 @@ from typing import Any
 from paragraph_py.content.checks import MistakeError, as_text, shown
 from paragraph_py.content.hotspots import MAX_QUOTE, read_rect, read_rects
 from paragraph_py.content.pages import page_size, page_words
-from paragraph_py.content.quotes import Concordance
-from paragraph_py.content.words import Rect, bounds, line_rects
+from paragraph_py.content.quotes import Concordance, is_reread
+from paragraph_py.content.words import Rect, bounds, line_rects, overlap
 from paragraph_py.pack.store import Store
 
 KEPT_PAGES = 64  # whose words stay unpacked, for entries that are not in the order of their pages
 NEARBY = 20  # pages either way on which a missing quote is sought: a book's front matter
 AGREEMENT = 0.5  # page units by which "rect" may differ from the bounds of "rects"
-
-
-def _overlap(a: Rect, b: Rect) -> bool:
-    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
 
 
 class Placer:
@@ -40,11 +36,13 @@ class Placer:
         if drawn and not self._text(page).words:
             return drawn
         places = [line_rects(words) for words in self._text(page).find(quote)]
+        if not places and drawn and is_reread(quote, self._text(page).words, drawn):
+            return drawn
         if not places:
             raise MistakeError(self._absence(quote, page))
         if not drawn:
             return read_rects(_choose(places, quote, entry), page_size(self._store, page))
-        if not any(_overlap(bounds(place), bounds(drawn)) for place in places):
+        if not any(overlap(bounds(place), bounds(drawn)) for place in places):
             raise MistakeError(f'the quote {shown(quote)} is not in the "rect"; remove one of them')
         return drawn
 

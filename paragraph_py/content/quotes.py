@@ -9,7 +9,7 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import accumulate, islice
 
-from paragraph_py.content.words import Word
+from paragraph_py.content.words import Rect, Word, overlap
 
 MAX_PLACES = 1000  # of one quote on a page, beyond which they are not counted
 _QUOTES = re.compile("['\"`´ʼ′″‹›«»\u2018-\u201f]+")
@@ -19,6 +19,7 @@ _UNSEEN = re.compile("[\\s\xad\u0640\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufef
 # Accents, Hebrew points, Arabic vowels and the tatweel.
 _OPTIONAL_SIGNS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0670\u0640]")
 _GAPS = re.compile(f"[\\s/]|{_DASHES.pattern}")
+_THAI = re.compile("[\u0e00-\u0e7f]")
 
 Run = tuple[int, int]  # the first and the last of some words in reading order
 
@@ -32,6 +33,26 @@ def fold(word: str) -> str:
     plain = _OPTIONAL_SIGNS.sub("", unicodedata.normalize("NFKD", word))
     lower = unicodedata.normalize("NFC", plain).lower().replace("ς", "σ").replace("ß", "ss")
     return "".join(c for c in lower if unicodedata.category(c)[0] in "LNM")
+
+
+def _core(left: float, top: float, right: float, bottom: float) -> Rect:
+    """The part of a line's rectangle that no neighbouring word's reaches."""
+    inset = min(right - left, bottom - top) / 3
+    return left + inset, top + inset, right - inset, bottom - inset
+
+
+def is_reread(quote: str, words: Sequence[Word], rects: Sequence[Rect]) -> bool:
+    """Whether a quote may be an earlier indexer's reading of the words at some rectangles.
+
+    The first release doubled some letters, and put others out of order, so only figures must
+    agree in full. A word of Thai may reach far beyond the rectangles.
+    """
+    cores = [_core(*rect) for rect in rects]
+    there = (word for word in words if any(overlap(word.rect, core) for core in cores))
+    old, new = fold(quote), fold("".join(there))
+    figures = [re.sub(r"\D", "", text) for text in (old, new)]
+    has_letters = set(old) <= set(new) if _THAI.search(old) else set(old) == set(new)
+    return bool(old) and has_letters and figures[0] in figures[1]
 
 
 def _quoted_parts(text: str) -> list[str]:

@@ -98,6 +98,11 @@ def bounds(rects: Iterable[Rect]) -> Rect:
     return min(lefts), min(tops), max(rights), max(bottoms)
 
 
+def overlap(a: Rect, b: Rect) -> bool:
+    """Whether two rectangles have some area in common."""
+    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
+
+
 def line_rects(words: Iterable[Word]) -> tuple[Rect, ...]:
     """A rectangle around each line's share of the words."""
     lines = groupby(words, lambda word: word.line)

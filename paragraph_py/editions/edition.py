@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from paragraph_py.content.hotspots import Size
 from paragraph_py.content.pages import page_size
-from paragraph_py.content.words import Rect, Word, unpack_words
-from paragraph_py.editions.text import Hashes, Ids, PageText
+from paragraph_py.content.words import Rect, Word, joined, unpack_words
+from paragraph_py.editions.text import Hashes, Ids, PageText, tokenize
 from paragraph_py.geometry import Floats, Indices, Mask, Points
 from paragraph_py.pack.damage import explained
 from paragraph_py.pack.store import Store
@@ -77,6 +77,10 @@ class Page:
         before = np.append(0, inside(_unpacked(self.packed_words)[1], rects).cumsum())
         starts, stops = self.text.spans.T
         return (before[stops] > before[starts]).nonzero()[0].tolist()
+
+    def text_under(self, rects: Iterable[Rect]) -> str:
+        """The words of those tokens, on one line."""
+        return " ".join(joined(self.words, self.words_of(self.tokens_under(rects))).split())
 
     def words_of(self, tokens: Iterable[int]) -> list[int]:
         """The places in `words` of some tokens."""
@@ -161,6 +165,11 @@ class Edition:
     def has_text(self) -> bool:
         """Whether any page has words."""
         return any(page.packed_words for page in self.pages)
+
+    @cached_property
+    def vocabulary(self) -> set[str]:
+        """Every token that it has."""
+        return {token for page in self.pages for token in tokenize(page.text.folded)}
 
     @cached_property
     def bigrams(self) -> Postings:

@@ -10,7 +10,6 @@ from paragraph_py.content.actions import caption, page_action
 from paragraph_py.content.checks import MistakeError
 from paragraph_py.content.hotspots import MAX_QUOTE, MAX_TITLE, Hotspot, PageHotspots, read_rects
 from paragraph_py.content.pages import page_hotspots
-from paragraph_py.content.words import joined
 from paragraph_py.editions.edition import Page
 from paragraph_py.editions.links import carry_links, coincide, target
 from paragraph_py.editions.mapping import EditionMap
@@ -50,10 +49,6 @@ def _changed(hotspot: Hotspot, **changes: Any) -> Hotspot:
     return replace(new, title=_automatic_title(new)) if is_automatic else new
 
 
-def _words_under(page: Page, hotspot: Hotspot) -> str:
-    return " ".join(joined(page.words, page.words_of(page.tokens_under(hotspot.rects))).split())
-
-
 def _letters(text: str) -> str:
     return fold_text(text).replace(" ", "")
 
@@ -66,7 +61,7 @@ def reworded(old: Hotspot, old_page: Page, new: Hotspot, new_page: Page) -> Hots
     """
     if old_page.packed_words and old_page.packed_words == new_page.packed_words:
         return new
-    before, now = _words_under(old_page, old), _words_under(new_page, new)
+    before, now = old_page.text_under(old.rects), new_page.text_under(new.rects)
     is_changed = bool(before) and _letters(before) != _letters(now)
     if new.quote and (is_changed or _letters(new.quote) not in _letters(now)):
         new = _changed(new, quote=now[:MAX_QUOTE])

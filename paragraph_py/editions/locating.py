@@ -11,6 +11,7 @@ from paragraph_py.content.words import Rect, bounds
 from paragraph_py.editions import landmarks, quotes
 from paragraph_py.editions.anchor import Anchor, Location, Selector
 from paragraph_py.editions.edition import Edition, Page, inside
+from paragraph_py.editions.respacing import respaced
 
 DOCUMENT_SKETCH = 16  # phrases kept of the whole document
 # Of the phrases of an anchor's page or of its document: if the file has the same name, and if not.
@@ -67,13 +68,22 @@ def describe(edition: Edition, page: int, rect: Rect, tokens: Sequence[int] = ()
     )
 
 
+def _by_letters(anchor: Anchor, edition: Edition, near: int, home: int | None) -> Location | None:
+    """Find an anchor whose words an earlier indexer parted in other places."""
+    other = respaced(anchor, edition.vocabulary)
+    return other and quotes.by_words(other, edition, near, home)
+
+
 def is_related(anchor: Anchor, edition: Edition, *, same_name: bool) -> bool:
     """Whether an edition has enough of the print that an anchor knew to be of the same document."""
     sketches = [sketch for sketch in (anchor.quote.sketch, anchor.document) if len(sketch)]
     if not (sketches and edition.has_text):
         return same_name or landmarks.page_by_landmarks(anchor, edition, 0) is not None
     needed = SAME_DOCUMENT if same_name else SAME_DOCUMENT_RENAMED
-    return any((edition.phrases.counts(sketch) > 0).mean() >= needed for sketch in sketches)
+    if any((edition.phrases.counts(sketch) > 0).mean() >= needed for sketch in sketches):
+        return True
+    # Phrases take in their spaces, so those of such an anchor are in no edition.
+    return same_name and bool(anchor.quote.words and _by_letters(anchor, edition, 0, None))
 
 
 def locate(
@@ -98,4 +108,4 @@ def locate(
         found = landmarks.by_landmarks(anchor, rect, edition, near, home)
         if found or not has_words:
             return found
-    return quotes.by_words(anchor, edition, near, home)
+    return quotes.by_words(anchor, edition, near, home) or _by_letters(anchor, edition, near, home)

@@ -10,6 +10,7 @@ from itertools import groupby
 
 import numpy as np
 
+from paragraph_py.content.quotes import is_reread
 from paragraph_py.content.words import Rect, bounds, line_rects
 from paragraph_py.editions import landmarks
 from paragraph_py.editions.anchor import Location
@@ -148,13 +149,15 @@ class EditionMap:
             lines = shapes[1]
         return Place(number, lines, any(each.corrected for each in there))
 
-    def _is_unchanged(self, page: int, is_quote: bool) -> bool:
+    def _is_unchanged(self, page: int, rects: Sequence[Rect], is_quote: bool) -> bool:
         if page not in self._identical:
             return False
         # The same file gives fewer words once hidden ones are left out, and so must its quotes.
         old, new = self.old.pages[page], self.new.pages[self._identical[page]]
         is_comparable = is_quote and bool(old.packed_words) and self.new.has_text
-        return not is_comparable or old.packed_words == new.packed_words
+        if not is_comparable or old.packed_words == new.packed_words:
+            return True
+        return is_reread(old.text_under(rects), new.words, rects)
 
     def move(self, page: int, rects: Sequence[Rect], *, is_quote: bool = False) -> Place | None:
         """Where rectangles on an old page belong, or None if they have no place.
@@ -166,7 +169,7 @@ class EditionMap:
         """
         own, whole = self.old.pages[page], bounds(rects)
         area = sum((right - left) * (bottom - top) for left, top, right, bottom in rects)
-        if self._is_unchanged(page, is_quote) or (
+        if self._is_unchanged(page, rects, is_quote) or (
             area >= WHOLE_PAGE * np.prod(own.size) and not is_quote
         ):
             return self._with_page(page, rects)

@@ -49,7 +49,9 @@ def unread_pages(store: Store) -> Iterator[int]:
     np.maximum.at(blobs, store.layer_pages, blob_counts(store.layers))
     for document, first in zip(store.documents, store.first_pages.tolist()):
         if document.unit == "pt" and document.text and not document.earlier:
-            for page, words in enumerate(store.contents("text", first, first + document.pages), first):
+            for page, words in enumerate(
+                store.contents("text", first, first + document.pages), first
+            ):
                 is_short = len(words) < BYTES_A_BLOB * blobs[page] + SPARE_BYTES
                 if is_short and blobs[page] >= MIN_PRINT and _is_unread(store, page):
                     yield page

@@ -86,7 +86,7 @@ def text_corners(rects: Floats, undersides: Points) -> Floats:
     """(N, 4, 2) top left, top right, bottom left and bottom right, as each one's text stands."""
     turns = np.rint(np.arctan2(-undersides[:, 0], undersides[:, 1]) / (np.pi / 2)).astype(np.intp)
     clockwise = rects[:, [[0, 1], [2, 1], [2, 3], [0, 3]]]
-    return clockwise[np.arange(len(rects))[:, None], (turns[:, None] + [0, 1, 3, 2]) % 4]
+    return clockwise[np.arange(len(rects))[:, None], np.add.outer(turns, [0, 1, 3, 2]) % 4]
 
 
 def lines_of(mark: Mark, undersides: Points | None = None) -> list[Line]:
@@ -98,7 +98,7 @@ def lines_of(mark: Mark, undersides: Points | None = None) -> list[Line]:
     sides = guessed_undersides(mark) if undersides is None else undersides
     for corners in text_corners(mark.rects, sides):
         up = UNDERLINE_SHARE * (corners[0] - corners[2])
-        lines.append(Line(corners[2:] + up / 2, float(np.abs(up).max())))
+        lines.append(Line(np.sort(corners[2:], axis=0) + up / 2, float(np.abs(up).max())))
     return lines
 
 

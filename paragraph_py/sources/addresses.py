@@ -116,7 +116,7 @@ def _after_host(address: str, piece: str) -> Next:
         return Next.DOUBTFUL if is_cut else Next.OTHER
     if re.match(r"\.[a-z]" if "@" in address else r"\.[a-z]|/\w", piece):
         return Next.MORE
-    is_cut = not _KNOWN_HOST.fullmatch(address) and _KNOWN_HOST.fullmatch(whole)
+    is_cut = not _KNOWN_HOST.fullmatch(address) and bool(_KNOWN_HOST.fullmatch(whole))
     return Next.DOUBTFUL if is_cut and "@" not in piece and piece[:4] != "www." else Next.OTHER
 
 

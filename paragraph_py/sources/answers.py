@@ -13,7 +13,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from paragraph_py.sources.drawing import Drawing
-from paragraph_py.sources.links import annotations, is_shown
+from paragraph_py.sources.links import each_annotation, is_shown
 from paragraph_py.sources.pdf import PdfSource
 from paragraph_py.sources.shown import ShownText, shown_text
 
@@ -25,7 +25,7 @@ def _flatten(source: PdfSource, page: pdfium.PdfPage) -> None:
     """Append the annotations that show to the content of the copy's page."""
     page.render(scale=1 / max(page.get_size())).close()  # which gives each one an appearance
     form = page.formenv and page.formenv.raw
-    for place, annotation in annotations(page):
+    for place, annotation in each_annotation(page):
         is_tick = bool(form) and raw.FPDFAnnot_GetFormFieldType(form, annotation) in _TICKED
         if is_tick or not is_shown(source, page.index, place, annotation):
             raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
@@ -40,7 +40,7 @@ def _flatten(source: PdfSource, page: pdfium.PdfPage) -> None:
 def shown_answers(source: PdfSource, drawing: Drawing) -> Iterator[ShownText | None]:
     """The text of a drawn page's annotations, if it has any."""
     index, to_page = drawing.page.index, source.to_page(drawing.page)
-    kinds = (raw.FPDFAnnot_GetSubtype(each) for _, each in annotations(drawing.page))
+    kinds = (raw.FPDFAnnot_GetSubtype(each) for _, each in each_annotation(drawing.page))
     if not any(kind in _WITH_TEXT for kind in kinds):
         yield None
         return

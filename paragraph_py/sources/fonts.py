@@ -31,7 +31,9 @@ def _draws(font: Handle, letter: str) -> bool:
 def lacks_glyph(run: Handle, letter: str, has_ink: bool) -> bool:
     """Whether a letter of a run is not drawn for want of its font, though a printer may have it."""
     font = raw.FPDFTextObj_GetFont(run)
-    return bool(font) and not (raw.FPDFFont_GetIsEmbedded(font) or (has_ink and _draws(font, letter)))
+    return bool(font) and not (
+        raw.FPDFFont_GetIsEmbedded(font) or (has_ink and _draws(font, letter))
+    )
 
 
 def _is_empty(run: Handle) -> bool:

@@ -69,7 +69,7 @@ def _boxes(link: Handle, whole: Floats) -> Floats:
     return np.concatenate([corners.min(axis=1), corners.max(axis=1)], axis=1)
 
 
-def annotations(page: pdfium.PdfPage) -> Iterator[tuple[int, Handle]]:
+def each_annotation(page: pdfium.PdfPage) -> Iterator[tuple[int, Handle]]:
     """A page's annotations and their places. Each is good until the next is given."""
     for place in range(raw.FPDFPage_GetAnnotCount(page)):
         if annotation := raw.FPDFPage_GetAnnot(page, place):
@@ -89,7 +89,9 @@ def is_shown(source: PdfSource, index: int, place: int, annotation: Handle) -> b
 def _button_address(objects: Objects, button: Dictionary) -> str | None:
     """What a button opens when it is pressed or let go. PDFium reads only a link's action."""
     triggers = objects.dictionary(button.get("/AA"))
-    for action in map(objects.dictionary, (button.get("/A"), triggers.get("/U"), triggers.get("/D"))):
+    for action in map(
+        objects.dictionary, (button.get("/A"), triggers.get("/U"), triggers.get("/D"))
+    ):
         address = objects.resolved(action.get("/URI"))
         if objects.resolved(action.get("/S")) == "/URI" and isinstance(address, bytes):
             return decoded(address)
@@ -106,7 +108,7 @@ def _button_addresses(page: pdfium.PdfPage) -> dict[int, str | None]:
 def page_links(source: PdfSource, page: pdfium.PdfPage) -> Iterator[Link]:
     """The links to addresses and to pages that are not hidden, in the PDF's order."""
     to_page, buttons = source.to_page(page), None
-    for place, annotation in annotations(page):
+    for place, annotation in each_annotation(page):
         if link := raw.FPDFAnnot_GetLink(annotation):
             target, boxes = _target(source.pdf, link), _boxes(link, _rect(annotation))
         elif raw.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_WIDGET and any(

@@ -137,7 +137,7 @@ class TextRuns:
         Browsers draw each space as such a run, and a glyph of a missing font has no ink either.
         """
         is_thin = (self._corners[:, 2:] - self._corners[:, :2] < SPECK).any(axis=1)
-        thin = [self.handles[row] for row in is_thin.nonzero()[0].tolist()]
+        thin = [self.handles[row] for row in np.flatnonzero(is_thin).tolist()]
         states = [(raw.FPDFTextObj_GetTextRenderMode(run), _stroke_width(run)) for run in thin]
         try:
             for run in thin:

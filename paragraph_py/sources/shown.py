@@ -11,8 +11,8 @@ import numpy as np
 from paragraph_py.geometry import Floats, Matrix
 from paragraph_py.sources.drawing import Drawing
 from paragraph_py.sources.runs import Handle, left_out
-from paragraph_py.sources.visibility import Visibility
 from paragraph_py.sources.text.words import PageText, Words
+from paragraph_py.sources.visibility import Visibility
 
 MAX_REREADINGS = 2  # of a page's text: each may uncover another copy of a hidden run
 

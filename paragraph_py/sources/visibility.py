@@ -165,9 +165,7 @@ class Visibility:
         turns = apart(self._bounds[runs], self._changed.shape)
         for turn in range(turns.max() + 1):
             chosen = runs[turns == turn]
-            changed = differs(
-                drawn, self._drawing.in_colour(part, self._with_copies(chosen, text))
-            )
+            changed = differs(drawn, self._drawing.in_colour(part, self._with_copies(chosen, text)))
             glyphs = (np.isin(rows, chosen) & on_page).nonzero()[0].tolist()
             theirs = "".join(characters[glyph] for glyph in glyphs)
             yield from zip(glyphs, self._sights(changed, part[:2], theirs, boxes[glyphs]))
@@ -199,7 +197,7 @@ class Visibility:
                 sights[left[glyph]] = sight
         unseen = (n for n in left if sights[n] < Sight.LEGIBLE)
         runs = [self._runs[row] for row in text.runs[places].tolist()]
-        inked = (boxes[:, 2:] - boxes[:, :2] > NO_INK).all(axis=1).tolist()
+        inked = ((boxes[:, 2:] - boxes[:, :2]).min(axis=1) > NO_INK).tolist()
         if undrawn := [n for n in unseen if lacks_glyph(runs[n], characters[n], inked[n])]:
             for glyph, sight in self._as_bars(text, [places[n] for n in undrawn]).items():
                 sights[undrawn[glyph]] = sight

@@ -269,3 +269,20 @@ def test_an_image_takes_no_annotations(tmp_path, copy):
     Image.new("L", (300, 400)).save(tmp_path / "scan.png")
     with pytest.raises(ParagraphError, match=r"is not a PDF; export .* as SVG"):
         save_pdf(marks(entry(document="scan.png")), tmp_path / "scan.png", copy)
+
+
+@pytest.mark.parametrize("rotate", [0, 90, 180, 270])
+def test_an_underline_runs_under_its_word_whichever_way_up(tmp_path, rotate):
+    path = write(tmp_path / "guide.pdf", "I see", keys={"Rotate": str(rotate)})
+    with pymupdf.open(path) as pdf:
+        upright, turn = pymupdf.Rect(pdf[0].get_text("words")[0][:4]), pdf[0].rotation_matrix
+        mark = entry("underline", size=[*pdf[0].rect[2:]], rects=[[*upright * turn]])
+    save_pdf(marks(mark), path, tmp_path / "out.pdf")
+    with pymupdf.open(tmp_path / "out.pdf") as pdf:
+        pdf[0].set_rotation(0)
+        page = pdf[0]
+        corners = next(page.annots()).vertices
+        pdf.save(tmp_path / "upright.pdf")
+    assert np.allclose(corners, [upright.tl, upright.tr, upright.bl, upright.br], atol=0.1)
+    line = bounds(places(drawn(tmp_path / "upright.pdf"), RED, 300))
+    assert line == pytest.approx([upright.x0, upright.y1 - 1, upright.x1, upright.y1], abs=1)

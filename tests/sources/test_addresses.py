@@ -136,4 +136,6 @@ def test_buttons_and_links_without_a_rectangle_are_kept(tmp_path, entries, count
     page = f"/Annots[<</Subtype/Link/Dest[3 0 R/Fit]>> null<<{entries}>>]"
     found = read(write(tmp_path, show("Book a trip"), page=page))[1]
     expected = "Book a trip", ((50, 80, 150, 100),), "https://example.org/a_(b)"
-    assert [(each.title, each.rects, each.actions[0]["href"]) for each in found] == [expected] * count
+    assert [(each.title, each.rects, each.actions[0]["href"]) for each in found] == [
+        expected
+    ] * count

@@ -35,7 +35,9 @@ def kerned(*parts, name="F"):
 def turned(degrees, content):
     """About the point (200, 300), to which (50, 500) goes."""
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-    return f"q {cos:.5f} {sin:.5f} {-sin:.5f} {cos:.5f} 200 300 cm 1 0 0 1 -50 -500 cm {content} Q\n"
+    return (
+        f"q {cos:.5f} {sin:.5f} {-sin:.5f} {cos:.5f} 200 300 cm 1 0 0 1 -50 -500 cm {content} Q\n"
+    )
 
 
 def stacked(columns, step=1):
@@ -53,14 +55,22 @@ def tex_tracked(heading, tracking):
     return kerned(*(part for gap in gaps for part in gap))
 
 
+ANSWER = show("Grey Petrel", 2, 5)
 STRIKES = [(0, 0), (0.3, 0), (0, 0.3), (0.3, 0.3)]
 COLUMNS = ["朝の港に船が着く", "昼には風が止む", "夜は星が見える"]
 FULL = "古い港は昔の人々の手で何度も再建され"
 TYPESET = {
-    "struck four times": ("".join(show("All fill", 50 + x, 500 + y) for x, y in STRIKES), "All fill"),
+    "struck four times": (
+        "".join(show("All fill", 50 + x, 500 + y) for x, y in STRIKES),
+        "All fill",
+    ),
     "shadow": (one_by_one("All fill", 51.5, 498.5) + one_by_one("All fill"), "All fill"),
     "each letter twice": (
-        "".join(show(c, 50 + width("Hill 11"[:n]) + x) for n, c in enumerate("Hill 11") for x in (0, 0.4)),
+        "".join(
+            show(c, 50 + width("Hill 11"[:n]) + x)
+            for n, c in enumerate("Hill 11")
+            for x in (0, 0.4)
+        ),
         "Hill 11",
     ),
     "a word struck again later": (
@@ -77,30 +87,41 @@ TYPESET = {
     "single letters": (show("x y z a I"), "x y z a I"),
     "TeX's single letters": (kerned("x", -333, "z", -333, "y", -333, "a"), "x z y a"),
     "TeX's figures": (kerned("1", -250, "7", -250, "3", -250, "2"), "1 7 3 2"),
-    "TeX's italics": (kerned("of", -220, "fjord", -220, "if", -220, "joy", name="I"), "of fjord if joy"),
-    "accents": (
-        kerned("caf", -111, "´", 444, "e", -300, "M", -111, "¨", 444, "uhle", -300, "gar", -83, "¸", 416, "con"),
-        "café Mühle garçon",
+    "TeX's italics": (
+        kerned("of", -220, "fjord", -220, "if", -220, "joy", name="I"),
+        "of fjord if joy",
     ),
+    "accents": (
+        kerned("caf", -111, "´", 444, "e", -300, "M", -111, "¨", 444, "uhle"),
+        "café Mühle",
+    ),
+    "cedilla": (kerned("gar", -83, "¸", 416, "con"), "garçon"),
     "accent on a capital": (show("´", 52, 503) + show("Ecole"), "École"),
     "accent after its letter": (kerned("sen", 444, "˜", -111, "or"), "señor"),
     "accents as characters": (show("x^2 ~a `ls` don´t"), "x^2 ~a `ls` don´t"),
     "raised and lowered": (
-        show("H") + show("2", 58.7, 497, 8) + show("O at 5 m", 63.2) + show("2", 110, 505, 8) + show("each", 118),
+        show("H")
+        + show("2", 58.7, 497, 8)
+        + show("O at 5 m", 63.2)
+        + show("2", 110, 505, 8)
+        + show("each", 118),
         "H2O at 5 m2 each",
     ),
     "raised above lowered": (
-        show("x") + show("2", 56, 505, 8) + show("i", 56, 497, 8) + show("is", 65), "x2i is"
+        show("x") + show("2", 56, 505, 8) + show("i", 56, 497, 8) + show("is", 65),
+        "x2i is",
     ),
     "subtitle": (show("1", size=30) + show("one", y=485, size=9), "1\none"),
     "drawn from the right": (show("12", 300) + show("Chapter"), "Chapter 12"),
     "hyphens": (
-        lines("an exam-", "ple of the 19-", "year NATO-", "led pre-", "and post-war guarda-", "-chuva -", "so"),
-        "an example of the 19-year NATO-led pre-\nand post-war guarda-chuva -\nso",
+        lines("an exam-", "ple of the 19-", "year NATO-", "led guarda-", "-chuva"),
+        "an example of the 19-year NATO-led guarda-chuva",
     ),
+    "no hyphenation": (lines("pre-", "and post-war -", "so"), "pre-\nand post-war -\nso"),
     "hyphen before a page number": (show("an exam-") + show("12", 200, 40), "an exam-\n12"),
     "hyphen before a column": (
-        lines("one", "exam-") + lines("ple", "more", x=250), "one\nexample\nmore"
+        lines("one", "exam-") + lines("ple", "more", x=250),
+        "one\nexample\nmore",
     ),
     "hyphen in a span": (show("Zu") + span("\xad", show("-", 64)) + show("Cker", y=486), "ZuCker"),
     "span over lines": (span("example", lines("exam-", "ple")), "example"),
@@ -112,7 +133,10 @@ TYPESET = {
     "stacked widely": (stacked(COLUMNS, 1.4), "\n".join(COLUMNS)),
     "separate lines": (lines(*COLUMNS, name="H"), "\n".join(COLUMNS)),
     "verse": (lines(*["白日依山尽黄河"] * 4, name="H"), "\n".join(["白日依山尽黄河"] * 4)),
-    "wrapped lines": (lines(FULL, FULL, FULL, "ました", FULL, name="H"), f"{FULL * 3}ました\n{FULL}"),
+    "wrapped lines": (
+        lines(FULL, FULL, FULL, "ました", FULL, name="H"),
+        f"{FULL * 3}ました\n{FULL}",
+    ),
     "justified ideographs": (show("古い港は", name="H", state="3 Tc"), "古い港は"),
 }
 
@@ -157,7 +181,11 @@ def test_a_compounds_own_hyphen_stays(tmp_path):
 
 def test_a_span_is_one_syllable_however_its_glyphs_lie(tmp_path):
     """The vowel is drawn first and lies to the left; a mark lies above, and comes last."""
-    first = span("कि", one_by_one("ik")) + span("ता", one_by_one("ta", 58.7)) + show("b", 68.7, name="G")
+    first = (
+        span("कि", one_by_one("ik"))
+        + span("ता", one_by_one("ta", 58.7))
+        + show("b", 68.7, name="G")
+    )
     second = span("รื", show("e", 80) + show("-", 80.5, 506)) + show("o", 86.7, name="G")
     assert text(tmp_path, first + second, {"b": "ब", "o": "อ"}) == "किताब รือ"
 
@@ -199,8 +227,8 @@ def bitmap_font(prefix):
     """A Type 3 font whose glyphs are boxes that are named by their codes, a hundred units wide."""
     names = [f"/{prefix}{code}" for code in range(128)]
     return (
-        "/Subtype/Type3/FontBBox[0 0 100 140]/FontMatrix[0.05 0 0 0.05 0 0]/FirstChar 0/LastChar 127"
-        f"/Widths[{' 100' * 128}]/Encoding<</Differences[0{''.join(names)}]>>"
+        "/Subtype/Type3/FontBBox[0 0 100 140]/FontMatrix[0.05 0 0 0.05 0 0]/FirstChar 0"
+        f"/LastChar 127/Widths[{' 100' * 128}]/Encoding<</Differences[0{''.join(names)}]>>"
         f"/CharProcs<<{''.join(f'{name} 6 0 R' for name in names)}>>"
     )
 
@@ -236,12 +264,13 @@ def test_symbols_are_no_junk(tmp_path, line):
     assert text(tmp_path, lines(line, line, line)) == "\n".join([line] * 3)
 
 
-def field(answer="Grey Petrel", keys="/F 4", rect="130 495 300 515", look=6):
+def field(keys="/F 4", rect="130 495 300 515", look=6):
     appearance = f"/AP<</N {look} 0 R>>" * bool(look)
-    return f"<</Subtype/Widget/FT/Tx/T(boat)/V({answer})/DA(/F 12 Tf 0 g)/Rect[{rect}]{keys}{appearance}>>"
+    entries = f"/T(boat)/V(Grey Petrel)/DA(/F 12 Tf 0 g)/Rect[{rect}]{keys}{appearance}"
+    return f"<</Subtype/Widget/FT/Tx{entries}>>"
 
 
-def form(folder, annotations, look=show("Grey Petrel", 2, 5), page="", under=""):
+def form(folder, annotations, look=ANSWER, page="", under=""):
     entries = f"/Subtype/Form/BBox[0 0 170 20]/Resources<</Font<<{FONTS}>>>>"
     more = [stream(look.encode(), entries), "<</Type/OCG/Name(Off)>>", annotations[0]]
     content = under + show("Boat name") + show("Berth", 320) + show("Signed", y=470)
@@ -285,7 +314,6 @@ def test_an_answer_under_its_label_is_a_line_and_may_be_an_address(tmp_path):
         ([field()], {"under": "125 490 180 30 re f "}),
         ([field(rect="430 495 600 515")], {}),
     ],
-    ids="hidden no-view layer covered white unpainted scrolled undrawn on-black off-page".split(),
 )
 def test_an_answer_that_does_not_show_is_not_kept(tmp_path, annotations, options):
     assert text_of(form(tmp_path, annotations, **options)[0]) == "Boat name Berth\nSigned"

@@ -22,7 +22,8 @@ def japanese_font(direction):
     return (
         f"<</Type/Font/Subtype/Type0/BaseFont/Absent/Encoding/UniJIS-UCS2-{direction}"
         "/DescendantFonts[<</Subtype/CIDFontType0/BaseFont/Absent/CIDSystemInfo<</Registry(Adobe)"
-        "/Ordering(Japan1)>>/FontDescriptor<</FontName/Absent/Flags 6/Ascent 880/Descent -120>>>>]>>"
+        "/Ordering(Japan1)>>/FontDescriptor<</FontName/Absent/Flags 6"
+        "/Ascent 880/Descent -120>>>>]>>"
     )
 
 
@@ -64,7 +65,9 @@ def write(folder, content, meanings=None, entries="", page="", catalogue="", mor
 
     `entries` are of that font, and `more` are objects 6 and on.
     """
-    rows = "".join(f"<{ord(code):02x}> <{utf16(text)}>\n" for code, text in (meanings or {}).items())
+    rows = "".join(
+        f"<{ord(code):02x}> <{utf16(text)}>\n" for code, text in (meanings or {}).items()
+    )
     table = (
         "begincmap 1 begincodespacerange <00> <FF> endcodespacerange\n"
         f"{len(meanings or {})} beginbfchar\n{rows}endbfchar endcmap"

@@ -87,7 +87,9 @@ class Blocks:
     def has_room(self, segment: int, start: int, stop: int) -> bool:
         """Whether some characters would have fitted at the end of a segment."""
         width = self._glyphs.advances[self._rows[start:stop]].sum()
-        return bool(self.ends[segment] + width + SLACK * self.sizes[segment] < self._margin(segment))
+        return bool(
+            self.ends[segment] + width + SLACK * self.sizes[segment] < self._margin(segment)
+        )
 
     def is_full(self, segment: int) -> bool:
         """Whether a line of ideographs reaches a margin, so that it ended for want of room."""

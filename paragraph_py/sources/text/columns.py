@@ -46,11 +46,11 @@ def turn_columns(glyphs: Glyphs) -> None:
     after = np.minimum.accumulate(np.where(upright, numbers, len(rows) - 1)[::-1])[::-1]
     inset = np.zeros(len(rows), np.bool_)
     for near in (before, after):
-        along, below = glyphs.offsets(rows[near], glyphs.origins[rows])
+        aside, down = glyphs.offsets(rows[near], glyphs.origins[rows])
         size, count = glyphs.sizes[rows[near]], np.abs(numbers - near)
         is_level = (glyphs.directions[rows] * glyphs.directions[rows[near]]).sum(axis=1) > PARALLEL
         reach = SPACED_STEP * count * size
-        is_in_way = (np.abs(along / size - SWAY) < 2 * SWAY) & (np.abs(below) < reach)
+        is_in_way = (np.abs(aside / size - SWAY) < 2 * SWAY) & (np.abs(down) < reach)
         is_short = alone | (~square & (count <= INSET) & (after - before <= INSET + 1))
         inset |= upright[near] & is_level & is_in_way & is_short
     states = np.zeros((2, len(inked)), np.bool_)

@@ -85,7 +85,9 @@ def word_gaps(line: Glyphs, gaps: Floats, parted: Mask) -> Mask:
         if len(bare := gaps[inner][~parted[inner]]) >= TRACKED - 1 and bare.max() > WORD_GAP:
             widths = line.advances[own] / line.sizes[own]
             # PDFium makes up no spaces in a run whose letter-spacing the PDF states.
-            is_stated = line.runs[first] == line.runs[last] and (np.diff(line.places[own]) == 1).all()
+            is_stated = (
+                line.runs[first] == line.runs[last] and (np.diff(line.places[own]) == 1).all()
+            )
             letters = as_text(line.codes[own])
             needed[inner] += _tracking(letters, bare, widths, draws_spaces or bool(is_stated))
     return parted | (gaps > needed)

@@ -40,15 +40,16 @@ _LIGATURES = ["ff", "fi", "fl", "ffi", "ffl"]
 _TEX = dict(enumerate(_LIGATURES, 11)) | dict(enumerate(_LIGATURES, 27)) | {19: "´", 127: "¨"}
 _NAMED_BY_CODE = re.compile(r"uni((?:[0-9A-F]{4})+)|u([0-9A-F]{4,5})")
 # Parts of ligatures, and the commoner of TeX's own names, which are not in Adobe's list.
-_NAMES = {
-    **{"longs": "ſ", "dotlessi": "ı", "dotlessj": "ȷ", "germandbls": "ß", "lscript": "ℓ"},
-    **{"prime": "′", "star": "⋆", "circledot": "⊙", "bardbl": "∥", "epsilon1": "ϵ"},
-    **{"angbracketleft": "⟨", "angbracketright": "⟩", "lessmuch": "≪", "greatermuch": "≫"},
-    **{"similarequal": "≃", "minusplus": "∓", "negationslash": "\u0338", "vector": "\u20d7"},
-    **{"summation": "∑", "product": "∏", "integral": "∫", "radical": "√", "union": "∪"},
-    **{"parenleft": "(", "parenright": ")", "bracketleft": "[", "bracketright": "]"},
-    **{"braceleft": "{", "braceright": "}", "visiblespace": "␣", "intersection": "∩"},
-}
+_NAMES = dict(
+    re.findall(
+        r"(\w+) (\S)",
+        "longs ſ  dotlessi ı  dotlessj ȷ  germandbls ß  lscript ℓ  prime ′  star ⋆  circledot ⊙  "
+        "bardbl ∥  epsilon1 ϵ  angbracketleft ⟨  angbracketright ⟩  lessmuch ≪  greatermuch ≫  "
+        "similarequal ≃  minusplus ∓  negationslash \u0338  vector \u20d7  summation ∑  product ∏  "
+        "integral ∫  radical √  union ∪  intersection ∩  parenleft (  parenright )  bracketleft [  "
+        "bracketright ]  braceleft {  braceright }  visiblespace ␣",
+    )
+)
 _SIZES = re.compile("(?:text|display|[bB]igg?)$")  # that TeX adds to a symbol's name
 _is_dingbat = re.compile("[\u2190-\u2195\u2460-\u2469\u25a0-\u27be]").match
 _SURROGATES = re.compile("[\ud800-\udbff][\udc00-\udfff]|[\udc00-\udfff][\ud800-\udbff]")
@@ -82,7 +83,9 @@ def _is_legible(text: str) -> bool:
     letters = re.sub("[^a-z]", "", text.lower())
     common = sum(map(letters.count, COMMON_LETTERS))
     is_plain = len(_PLAIN.findall(text)) >= LETTER_SHARE * len(text)
-    return is_plain and len(letters) >= max(len(text) / 3, 4) and common >= COMMON_SHARE * len(letters)
+    return (
+        is_plain and len(letters) >= max(len(text) / 3, 4) and common >= COMMON_SHARE * len(letters)
+    )
 
 
 def _is_garbled(text: str) -> bool:
@@ -139,7 +142,7 @@ def _whole_characters(glyphs: Glyphs) -> Glyphs:
     """Join surrogates."""
     if not (glyphs.codes >> 11 == 0xD800 >> 11).any():
         return glyphs
-    spellings = {}
+    spellings: dict[int, str] = {}
     for pair in _SURROGATES.finditer(as_text(glyphs.codes)):
         whole = "".join(sorted(pair[0])).encode("utf-16", "surrogatepass").decode("utf-16")
         spellings |= {pair.start(): whole, pair.start() + 1: ""}

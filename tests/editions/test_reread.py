@@ -1,0 +1,57 @@
+"""What was placed on the first release's words, which it misread, is found on today's."""
+
+import numpy as np
+import pytest
+
+from paragraph_py.content.quotes import is_reread
+from paragraph_py.content.words import bounds, line_rects, pack_words
+from paragraph_py.editions.edition import Edition, Page
+from paragraph_py.editions.mapping import EditionMap
+from paragraph_py.editions.marks import anchor_marks, is_of_document, place_mark
+
+SIZE = (600, 800)
+HINDI = [consonant + vowel for consonant in "कखगचजटतदनपबमरलस" for vowel in "ािीुेो"]
+THAI = [consonant + vowel for consonant in "กขคงจชดตทนบปมรส" for vowel in "ัิีึืุ"]
+
+
+def edition(words, misread=None, top=50):
+    """Words of three syllables, eight to a line. `misread` gives each one's pieces."""
+    texts, boxes, lines = [], [], []
+    for n, syllables in enumerate(words):
+        pieces = misread(syllables) if misread else ["".join(syllables)]
+        edges = 50 + n % 8 * 60 + np.linspace(0, 54, len(pieces) + 1)
+        y = top + n // 8 * 16
+        texts += pieces
+        boxes += [(edges[k], y, edges[k + 1], y + 14) for k in range(len(pieces))]
+        lines += [n // 8] * len(pieces)
+    afters = ["\n" if a != b else " " for a, b in zip(lines, [*lines[1:], -1])]
+    packed = pack_words(texts, np.array(boxes), afters, lines, max(SIZE))
+    return Edition([Page(1, "1", SIZE, lambda: packed, list)])
+
+
+@pytest.mark.parametrize(
+    ("syllables", "misread"),
+    [(HINDI, list), (THAI, lambda parts: [f"{parts[0]}{parts[1]}{parts[0]}{parts[2]}"])],
+    ids=["spaces inside words", "doubled syllables"],
+)
+def test_marks_and_hotspots_find_their_words(rng, syllables, misread):
+    words = rng.choice(syllables, (80, 3)).tolist()
+    old, same, moved = edition(words, misread), edition(words), edition(words, top=250)
+    rects = line_rects(same.pages[0].words[34:37])
+    mark = {"id": "a", "kind": "highlight", "page": 1, "size": SIZE, "rects": rects}
+    mark["anchor"] = anchor_marks(old, 0, [mark])["a"]
+    assert is_of_document(mark, moved, same_name=True)
+    expected = bounds(word.rect for word in moved.pages[0].words[34:37])
+    assert bounds(place_mark(mark, moved)["rects"]) == expected
+    assert bounds(EditionMap(old, moved).move(0, rects, is_quote=True).rects) == expected
+    assert EditionMap(old, same, same_file=True).move(0, rects, is_quote=True).rects == rects
+    assert place_mark(mark, edition(rng.choice(syllables, (80, 3)).tolist())) is None
+
+
+def test_a_quote_that_was_misread_still_names_its_rectangle():
+    words = edition([["café"], ["140"], ["Hall"]]).pages[0].words
+    cafe, price, hall = ([word.rect] for word in words)
+    assert is_reread("caf´e", words, cafe)
+    assert is_reread("HHaallll", words, hall)
+    assert not is_reread("Hal", words, cafe)
+    assert not is_reread("410", words, price)
