@@ -1,18 +1,21 @@
 /** In the worker: starts Python with the packs, and answers the page's questions about them. */
 
 import { pause } from "../awake-timer.js";
+import { addressesAround } from "../packs/addresses.js";
 import { fetchFile, sizeOf, tally } from "../packs/download.js";
 import { libraryPacks, readMedia } from "../packs/sources.js";
 import { Problem } from "../problem.js";
 import { runtimeFiles } from "../runtime/start.js";
-import { fetchManifest, savedManifest, searchNotice, siteUrl } from "../site.js";
+import { fetchManifest, savedManifest, searchHost, siteUrl } from "../site.js";
 import { savedRecords, watchRecords } from "../storage/records.js";
-import { missingPackHint } from "../strings/saving.js";
+import { packTitle } from "../strings/saving.js";
 import { heartbeat, whileWaiting } from "../worker/serve.js";
+import { withHint } from "./hints.js";
 import * as library from "./library.js";
 import * as loader from "./loader.js";
 import { engine, outline, registry, startPython } from "./python.js";
 import { Remote } from "./remote.js";
+import { flatten, scansToPdf } from "./scans.js";
 
 /** Enough of a media file to tell its kind and size. */
 const BEGINNING_BYTES = 1 << 20;
@@ -23,7 +26,7 @@ const HURRIED_MS = 1500;
 let remote;
 /** The id of the pack that hides all others, if any. */
 let alone = "";
-let notice = "";
+let host = "";
 /** @type {(value?: unknown) => void} says that a video's frame is waiting */
 let hurry;
 const untilHurried = () =>
@@ -60,13 +63,24 @@ export async function search(options) {
   if (result.matches.length) void loader.prefetch();
   else library.retry();
   const [missing] = result.unknown && !alone ? library.missing() : [];
-  return missing ? { ...result, reason: missingPackHint(missing) } : result;
+  if (!missing) return result;
+  const key = missing.hasFailed ? "hint.packNotSaved" : "hint.packLoading";
+  return withHint(result, key, packTitle(missing.pack));
 }
 
 /** What the page may ask for with `engine.call(name, ...args)`. */
 export const calls = {
-  /** @param {PageKey} page */
-  content: (page) => aboutPage(page, () => registry.content(page.pack, page.index)),
+  /**
+   * A page's words and hotspots, and the `addresses` of it and of the pages that those lead to.
+   * @param {PageKey} page
+   */
+  async content(page) {
+    /** @type {{hotspots: {actions: {page?: number}[]}[]}} */
+    const content = await aboutPage(page, () => registry.content(page.pack, page.index));
+    const others = content.hotspots.flatMap(({ actions }) => actions.flatMap((a) => a.page ?? []));
+    const { edition } = loader.sourceOf(page.pack);
+    return { ...content, addresses: addressesAround(edition, page.index, others) };
+  },
 
   /** @param {PageKey} page */
   print: (page) => aboutPage(page, () => registry.print(page.pack, page.index)),
@@ -95,8 +109,10 @@ export const calls = {
   },
 
   outline,
+  flatten,
+  scansToPdf,
 
-  searchNotice: () => notice,
+  searchHost: () => host,
 
   /** Wait only a little longer for the network, over a photo. */
   hurry: () => hurry(),
@@ -150,5 +166,5 @@ export async function start() {
     await library.usable();
   }
   if (manifest.search) remote = new Remote(siteUrl(manifest.search));
-  notice = searchNotice(manifest);
+  host = searchHost(manifest);
 }

@@ -4,8 +4,10 @@ import { describe } from "../content/actions.js";
 import { iconOf } from "../content/paint.js";
 import { Link } from "../marks/links.jsx";
 import { grouped, nameOf } from "../marks/names.js";
-import { counted, pageName } from "../strings/pages.js";
+import { pageName, pageNames } from "../strings/pages.js";
+import { direction, sentences, t } from "../strings/translate.js";
 import { Button } from "../ui/button.jsx";
+import { openPage } from "./open-page.js";
 
 /** Of a mark's words, in its button's name. */
 const NAME = /^[^]{0,80}/u;
@@ -43,7 +45,7 @@ function PageChips({ reader, page }) {
     return (
       <li key={id}>
         <Button class="own" icon={kind} onClick={() => reader.openThing(page, { marks: group })}>
-          {nameOf(group) + (words ? `: ${words}` : "")}
+          {words ? t("common.labelled", { name: nameOf(group), value: words }) : nameOf(group)}
         </Button>
       </li>
     );
@@ -56,36 +58,59 @@ function PageChips({ reader, page }) {
   );
 }
 
+/** @param {{sheet: Sheet, isAlone: boolean}} props of two pages, each says which it is */
+function OpenChip({ sheet: { addresses, page, label }, isAlone }) {
+  return (
+    <li>
+      <Button class="open" icon="file" onClick={() => openPage(addresses[page] ?? "")}>
+        {t("originals.open")}
+        {!isAlone && <bdi> · {label}</bdi>}
+      </Button>
+    </li>
+  );
+}
+
 /** @param {WheelEvent & {currentTarget: HTMLElement}} event A mouse has only the one wheel. */
 function scrollSideways({ currentTarget, deltaY }) {
-  currentTarget.scrollLeft += deltaY;
+  currentTarget.scrollLeft += direction() === "rtl" ? -deltaY : deltaY;
 }
 
 /** @param {{reader: Reader}} props */
 export function Chips({ reader }) {
   const pages = reader.pages.current;
-  const names = pages.map(({ sheet }) => pageName(sheet.label));
-  const counts = pages.map((page) => counted(distinctHotspots(page).length, "hotspot"));
+  const names = pageNames(pages);
+  const counts = pages.map((page) =>
+    t("reader.hotspotCount", {
+      page: pageName(page.sheet.label),
+      count: distinctHotspots(page).length,
+    }),
+  );
   // Both pages of a spread list the same ones.
   const byId = new Map(pages.flatMap((page) => page.unplaced.map((mark) => [mark.id, mark])));
   const unplaced = grouped([...byId.values()]).length;
-  const hasAny = unplaced > 0 || pages.some((page) => page.sheet.hotspots[0] ?? page.marks[0]);
+  const isOpenAlready = reader.scanner.scene.result?.placed;
+  const originals = isOpenAlready ? [] : pages.filter(({ sheet }) => sheet.addresses[sheet.page]);
+  const hasOwn = pages.some((page) => page.sheet.hotspots[0] ?? page.marks[0]);
+  const hasAny = hasOwn || unplaced > 0 || originals.length > 0;
   return (
     <>
       <p class="unseen" aria-live="polite">
-        {names.map((name, i) => `${name}: ${counts[i]}.`).join(" ")}
+        {sentences(...counts)}
       </p>
       {hasAny && (
-        <nav class="chips" aria-label={`Hotspots and marks: ${names.join(", ")}`}>
+        <nav class="chips" aria-label={t("reader.chips", { pages: names })}>
           {/* The row of another page starts at its beginning. */}
-          <ul key={names.join()} onWheel={scrollSideways}>
+          <ul key={names} onWheel={scrollSideways}>
+            {originals.map(({ sheet }) => (
+              <OpenChip sheet={sheet} isAlone={pages.length === 1} />
+            ))}
             {pages.map((page) => (
               <PageChips reader={reader} page={page} />
             ))}
             {unplaced > 0 && (
               <li>
                 <Button class="own" icon="marks" onClick={() => reader.openNotes()}>
-                  {counted(unplaced, "mark")} set aside
+                  {t("reader.setAside", { count: unplaced })}
                 </Button>
               </li>
             )}

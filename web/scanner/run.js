@@ -1,12 +1,14 @@
 /** One source, from its opening to its end: frames go to the engine, and results to the view. */
 
 import { engine } from "../engine/engine.js";
+import { sizeOf } from "../engine/pixels.js";
 import { Problem } from "../problem.js";
+import { t } from "../strings/translate.js";
 import { feed } from "./frames.js";
 import { Hints } from "./hints.js";
 import { Rest } from "./rest.js";
 
-/** @import {Source} from "./frames.js" */
+/** @import {PlacedSource, Source} from "./frames.js" */
 
 /**
  * @typedef {object} Owner
@@ -25,7 +27,7 @@ export class Run {
   #hints = new Hints();
   #rest = new Rest();
   #isFirstFrame = true;
-  /** @type {Source | null} once it is open */
+  /** @type {Source | PlacedSource | null} once it is open */
   #source = null;
   /** @type {{thawed: Promise<void>, thaw(): void} | null} while frozen */
   #freeze = null;
@@ -49,22 +51,25 @@ export class Run {
 
   /**
    * Scan until the source ends, fails or is stopped. Failures are shown, not thrown.
-   * @param {() => Promise<Source>} open
+   * @param {() => Promise<Source | PlacedSource>} open
    */
   async scan(open) {
     const { signal } = this.#life;
     this.#view.clear(this.kind);
-    this.#view.showHint(this.kind === "camera" ? "Waiting for the camera…" : "Opening…");
     this.#owner.emit("paragraph-start", { kind: this.kind });
     try {
       // The engine loads while the reader decides about the camera. A failure is met again below.
-      engine.ready().catch(() => {});
+      if (this.kind !== "original") engine.ready().catch(() => {});
+      await this.#view.translate();
+      if (signal.aborted) return;
+      this.#view.showHint(t(this.kind === "camera" ? "scanner.waiting" : "scanner.opening"));
       const source = await open();
       if (signal.aborted) return source.close();
       this.#source = source;
       this.#view.showElement(source.element);
+      if ("place" in source) return source.place((frame, result) => this.#showStill(frame, result));
       await this.#waitForEngine();
-      this.#view.showHint(this.kind === "camera" ? "Point at a printed page" : "Looking…");
+      this.#view.showHint(t(this.kind === "camera" ? "scanner.point" : "common.looking"));
       const read = this.kind === "photo" ? this.#readStill : this.#readLive;
       await feed(() => this.#next(source), read.bind(this), signal);
     } catch (error) {
@@ -108,7 +113,7 @@ export class Run {
     this.#isFirstFrame = true;
     this.#hints = new Hints();
     this.#view.stage.forget();
-    this.#view.showHint(problem ? "" : "Waiting for the camera…");
+    this.#view.showHint(problem ? "" : t("scanner.waiting"));
     if (problem && this.#view.showProblem(problem)) this.#owner.emit("paragraph-error", problem);
   }
 
@@ -169,26 +174,33 @@ export class Run {
   /** @param {Picture} frame */
   async #readStill(frame) {
     const result = await this.#find(frame, { debug: this.#owner.options().debug });
-    if (!result) return;
+    if (result) this.#showStill(sizeOf(frame), result);
+  }
+
+  /**
+   * @param {Size} frame
+   * @param {Result} result
+   */
+  #showStill(frame, result) {
     this.#view.stage.showStill(frame, result);
-    this.#report(result, result.reason ?? "");
+    this.#report(result, result.hint ?? "");
   }
 
   /**
    * @param {Result} result
-   * @param {string} hint for want of a match
+   * @param {string} shown for want of a match
    */
-  #report({ matches, ms, reason, tracked = false, debug, pen }, hint) {
+  #report({ matches, ms, reason, hint, tracked = false, debug, pen }, shown) {
     if (matches.length) this.#view.showMatches(matches);
-    else this.#view.showHint(hint);
+    else this.#view.showHint(shown);
     const extras = { ...(debug && { debug }), ...(pen && { pen }) };
-    this.#owner.emit("paragraph-frame", { matches, ms, reason, tracked, ...extras });
+    this.#owner.emit("paragraph-frame", { matches, ms, reason, hint, tracked, ...extras });
   }
 
   async #waitForEngine() {
     const { signal } = this.#life;
     await engine.ready((progress) => signal.aborted || this.#view.set({ progress }));
-    this.#view.set({ notice: await engine.call("searchNotice") });
+    this.#view.set({ searchHost: await engine.call("searchHost") });
     signal.throwIfAborted();
     this.#view.set({ progress: null });
   }
@@ -214,7 +226,7 @@ export class Run {
         const crashed = error instanceof Problem && error.code === "crashed";
         if (!crashed || signal.aborted || this.#restarts++ === MOST_RESTARTS) throw error;
         if (!this.frozen) this.#view.stage.forget();
-        this.#view.showHint("The engine stopped. Restarting it…");
+        this.#view.showHint(t("scanner.restarting"));
         await this.#waitForEngine();
         // A video's frame is stale by now, and may have gone with the worker.
         if (options.live) return null;

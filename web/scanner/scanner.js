@@ -5,7 +5,7 @@ import { openPhoto } from "./photo.js";
 import { Run } from "./run.js";
 import { View } from "./view.jsx";
 
-/** @import {Source} from "./frames.js" */
+/** @import {PlacedSource, Source} from "./frames.js" */
 
 export class Scanner extends HTMLElement {
   static observedAttributes = ["debug"];
@@ -52,12 +52,19 @@ export class Scanner extends HTMLElement {
     this.#view.stage.redraw();
   }
 
+  /** A copy of the picture on show, for the caller to close. */
+  picture() {
+    return this.#view.stage.snapshot();
+  }
+
   /** @param {boolean} [on] whether to hold the picture still */
   freeze(on = true) {
     this.#run?.freeze(on);
   }
 
   connectedCallback() {
+    // A scan meets a failure again, and shows it.
+    this.#view.translate().catch(() => {});
     if (this.hasAttribute("manual")) this.stop();
     else this.start();
   }
@@ -110,7 +117,7 @@ export class Scanner extends HTMLElement {
   /**
    * Scan a source until it ends, fails or is replaced. Failures are shown, not thrown.
    * @param {SourceKind} kind
-   * @param {() => Promise<Source>} open
+   * @param {() => Promise<Source | PlacedSource>} open
    */
   async show(kind, open) {
     this.#run?.stop();
