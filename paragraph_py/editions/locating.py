@@ -71,7 +71,7 @@ def describe(edition: Edition, page: int, rect: Rect, tokens: Sequence[int] = ()
 def _by_letters(anchor: Anchor, edition: Edition, near: int, home: int | None) -> Location | None:
     """Find an anchor whose words an earlier indexer parted in other places."""
     other = respaced(anchor, edition.vocabulary)
-    return other and quotes.by_words(other, edition, near, home)
+    return quotes.by_words(other, edition, near, home) if other else None
 
 
 def is_related(anchor: Anchor, edition: Edition, *, same_name: bool) -> bool:

@@ -40,7 +40,8 @@ def test_the_studio_keeps_only_what_the_page_shows(chromium, site, tmp_path):
         with pymupdf.open(typeset(tmp_path)) as other:
             pdf.insert_pdf(other)
         scan = pdf.new_page()
-        scan.insert_image(scan.rect, pixmap=pdf[0].get_pixmap(dpi=100, colorspace="gray"))
+        with pymupdf.open(write_pdf(tmp_path / "other.pdf", [prose(2)])) as other:
+            scan.insert_image(scan.rect, pixmap=other[0].get_pixmap(dpi=100, colorspace="gray"))
         pdf.save(path := tmp_path / "covered.pdf")
     with Host(site) as host, opened_page(chromium) as page:
         page.goto(f"{host.url}studio.html")
