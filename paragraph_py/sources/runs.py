@@ -5,17 +5,29 @@ from __future__ import annotations
 import ctypes
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 import pypdfium2 as pdfium
+from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from paragraph_py.geometry import Floats, Matrix
+from paragraph_py.geometry import Floats, Indices, Matrix
 
 Handle = Any  # PDFium's pointer to a font, a run of text or another object
 
+SPECK = 0.01  # user space units: PDFium reads no run that is narrower
+_UNMOVED = raw.FS_MATRIX(1, 0, 0, 1, 0, 0)
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
+
+
+def page_boxes(boxes: Floats, to_page: Matrix) -> Floats:
+    """Take (N, 4) opposite corners in PDF user space to left, top, right, bottom on the page."""
+    corners = np.where(np.isfinite(boxes), boxes, 0).reshape(-1, 2)
+    first, second = (corners @ to_page[:2, :2].T + to_page[:2, 2]).reshape(-1, 2, 2).swapaxes(0, 1)
+    return np.concatenate([np.minimum(first, second), np.maximum(first, second)], axis=1)
 
 
 def _is_clear(run: Handle) -> bool:
@@ -53,8 +65,23 @@ def _bounds(runs: list[Handle], to_page: Matrix) -> Floats:
     return np.concatenate([corners.min(axis=1), corners.max(axis=1)], axis=1)
 
 
+def _stroke_width(run: Handle) -> float:
+    raw.FPDFPageObj_GetStrokeWidth(run, width := ctypes.c_float())
+    return width.value
+
+
+def _set_outline(run: Handle, mode: int, width: float) -> None:
+    raw.FPDFTextObj_SetTextRenderMode(run, mode)
+    raw.FPDFPageObj_SetStrokeWidth(run, width)
+    raw.FPDFPageObj_TransformF(run, _UNMOVED)  # which has its bounds worked out again
+
+
+def _addresses(handles: list[Handle]) -> NDArray[np.uint64]:
+    return np.frombuffer(b"".join(map(bytes, handles)), np.uintp).astype(np.uint64)
+
+
 class TextRuns:
-    """A page's runs, each with its font. `get_objects` would take several times as long."""
+    """A page's runs as they are drawn, each with its font. `get_objects` would take far longer."""
 
     def __init__(self, page: pdfium.PdfPage) -> None:
         self.handles: list[Handle] = []
@@ -62,26 +89,63 @@ class TextRuns:
         # Some runs, and the matrix from their space to the page's.
         self._forms: list[tuple[slice, Matrix]] = []
         own, count = page.raw, raw.FPDFPage_CountObjects(page)
-        waiting = [([raw.FPDFPage_GetObject(own, i) for i in range(count)], np.eye(3))]
+        waiting = [(map(raw.FPDFPage_GetObject, repeat(own), range(count)), np.eye(3))]
         while waiting:
-            (objects, to_user), first = waiting.pop(), len(self.handles)
+            (objects, to_user), first = waiting[-1], len(self.handles)
             for item in objects:
                 if font := raw.FPDFTextObj_GetFont(item):
                     self.handles.append(item)
                     self.fonts.append(font)
-                elif (count := raw.FPDFFormObj_CountObjects(item)) > 0:  # -1 for all but forms
+                elif (count := raw.FPDFFormObj_CountObjects(item)) >= 0:  # -1 for all but forms
                     raw.FPDFPageObj_GetMatrix(item, m := raw.FS_MATRIX())
-                    inside = [raw.FPDFFormObj_GetObject(item, i) for i in range(count)]
+                    inside = map(raw.FPDFFormObj_GetObject, repeat(item), range(count))
                     waiting.append(
                         (inside, to_user @ [[m.a, m.c, m.e], [m.b, m.d, m.f], [0, 0, 1]])
                     )
+                    break
+            else:
+                waiting.pop()
             if len(self.handles) > first:
                 self._forms.append((slice(first, len(self.handles)), to_user))
 
+    @cached_property
+    def font_numbers(self) -> Indices:
+        """(N,) the same for runs of the same font."""
+        return np.unique(_addresses(self.fonts), return_inverse=True)[1]
+
+    def rows_of(self, addresses: NDArray[np.uint64]) -> Indices:
+        """The row of the run at each of some addresses, or -1."""
+        own = np.append(_addresses(self.handles), np.iinfo(np.uint64).max)
+        order = own.argsort()
+        rows = order[own[order].searchsorted(addresses)]
+        return np.where(own[rows] == addresses, rows, -1)
+
+    @cached_property
+    def _corners(self) -> Floats:
+        """(N, 4) around each run's glyphs, in user space."""
+        parts = (_bounds(self.handles[runs], m) for runs, m in self._forms)
+        return np.concatenate([np.zeros((0, 4)), *parts])
+
     def bounds(self, user_to_page: Matrix) -> Floats:
         """(N, 4) left, top, right, bottom of each run's glyphs."""
-        parts = (_bounds(self.handles[runs], user_to_page @ m) for runs, m in self._forms)
-        return np.concatenate([np.zeros((0, 4)), *parts])
+        return page_boxes(self._corners, user_to_page)
+
+    @contextmanager
+    def all_readable(self) -> Iterator[None]:
+        """Have PDFium read runs that have no ink during a block, by giving them an outline.
+
+        Browsers draw each space as such a run, and a glyph of a missing font has no ink either.
+        """
+        is_thin = (self._corners[:, 2:] - self._corners[:, :2] < SPECK).any(axis=1)
+        thin = [self.handles[row] for row in np.flatnonzero(is_thin).tolist()]
+        states = [(raw.FPDFTextObj_GetTextRenderMode(run), _stroke_width(run)) for run in thin]
+        try:
+            for run in thin:
+                _set_outline(run, raw.FPDF_TEXTRENDERMODE_STROKE, 4 * SPECK)
+            yield
+        finally:
+            for run, state in zip(thin, states):
+                _set_outline(run, *state)
 
     def replace_by_bar(self, row: int, box: Floats, user_to_page: Matrix) -> None:
         """Make a run draw a bar over a box on the page: a hyphen, which every stand-in font has."""
@@ -90,7 +154,10 @@ class TextRuns:
         raw.FPDFText_SetText(run, (ctypes.c_ushort * 2)(ord("-")))
         start, stop = _bounds([run], to_page).reshape(2, 2)
         if (stop > start).all():
-            stretch = np.diag([*(box[2:] - box[:2]) / (stop - start), 1])
+            sides, stretch = box[2:] - box[:2], np.eye(3)
+            # Its thickness is known less well than its length, so it is laid along the box.
+            axes = [0, 1] if sides.argmax() == (stop - start).argmax() else [1, 0]
+            stretch[:2, :2] = np.diag(sides) @ (np.eye(2) / (stop - start))[axes]
             stretch[:2, 2] = box[:2] - stretch[:2, :2] @ start
             own = np.linalg.pinv(to_page) @ stretch @ to_page
             raw.FPDFPageObj_Transform(run, *own[:2].T.ravel().tolist())
