@@ -123,8 +123,8 @@ def read_rects(value: object, size: Size) -> tuple[Rect, ...]:
 
 
 def _line(entry: Mapping[str, Any], key: str, limit: int) -> str:
-    value = entry.get(key, "")
-    if isinstance(value, str) and not value.strip():
+    value = entry.get(key)
+    if value is None or (isinstance(value, str) and not value.strip()):
         return ""
     return printable(as_text(value, key, limit)).strip()
 

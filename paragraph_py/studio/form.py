@@ -16,7 +16,7 @@ from paragraph_py.content.actions import (
     read_action,
 )
 from paragraph_py.content.checks import MistakeError, as_list, as_text, printable, shown, within
-from paragraph_py.content.hotspots import MAX_ACTIONS, MAX_ID, MAX_TITLE, read_hotspot
+from paragraph_py.content.hotspots import MAX_ACTIONS, MAX_TITLE, read_hotspot
 from paragraph_py.content.intake import media_file
 from paragraph_py.content.media import check_length
 from paragraph_py.studio.hotspots import Targets, explained, form_fields
@@ -92,8 +92,5 @@ def checked(path: str, page: int, typed: Json, files: list[Json | None]) -> Json
                 actions.append(read_action(_action(action, file), targets))
         if title := typed["title"].strip():
             as_text(title, "Title", MAX_TITLE)
-        entry = {key: typed.get(key) or "" for key in ("quote", "id", "when")}
-        if entry["id"].strip():
-            as_text(entry["id"], "ID", MAX_ID)
-        hotspot = read_hotspot(entry | {"title": title, "actions": actions}, (), targets)
+        hotspot = read_hotspot(typed | {"title": title, "actions": actions}, (), targets)
     return form_fields(hotspot.stored()) | {"untitled": not title}
