@@ -75,7 +75,7 @@ def add_contents(parser: argparse.ArgumentParser, packs: str) -> None:
     )
     parser.add_argument(
         "--originals",
-        type=Path,
+        type=named_path,
         action="append",
         default=[],
         metavar="FILE_OR_FOLDER",
@@ -95,6 +95,12 @@ def add_listening(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--lan", action="store_true", help="let phones on this network in: HTTPS and a QR code"
     )
+
+
+def named_path(text: str) -> Path:
+    if not text:  # `Path` would take it for the current folder
+        raise argparse.ArgumentTypeError('the name is empty; for the current folder, write "."')
+    return Path(text)
 
 
 def port(text: str) -> int:

@@ -73,6 +73,14 @@ PLAY = """async () => {
   const scanner = document.querySelector("paragraph-scanner").shadowRoot;
   return until(() => scanner.querySelector(".plate video")?.currentTime);
 }"""
+OPEN = """async () => {
+  const scanner = document.querySelector("paragraph-scanner");
+  const canvas = await until(() => scanner.shadowRoot.querySelector("[aria-busy=false]"));
+  await until(() => scanner.shadowRoot.querySelector(".chips"));
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  const levels = data.filter((_, at) => at % 4 === 1 && data[at + 2] === 255);
+  return levels.filter((level) => level < 160).length / levels.length;
+}"""
 REPORT = """async () => {
   await says("Finished");
   return document.querySelector("textarea").value;
@@ -158,7 +166,7 @@ def test_the_self_test_passes(in_browser, browser_under_test, host, site, manife
     assert ("wasm-gc: avoided" in in_browser(visit)) == (browser_under_test is webkit)
 
 
-def test_saves_and_then_scans_and_plays_with_the_server_gone(in_browser, site):
+def test_saves_and_then_scans_plays_and_opens_a_page_with_the_server_gone(in_browser, site):
     def visit(tab, open_page):
         with Host(site) as host:
             host.answers["probe.js"] = b"import('./paragraph.js').then((m) => window.api = m)"
@@ -166,9 +174,12 @@ def test_saves_and_then_scans_and_plays_with_the_server_gone(in_browser, site):
             online = tab.run(FIND)
             tab.run(SAVE)
         open_page(host.url + "index.html")
-        return online, tab.run(SCAN), tab.run(PLAY)
+        scanned = online, tab.run(SCAN), tab.run(PLAY)
+        open_page(host.url + "page.html#page=2")
+        return *scanned, tab.run(OPEN)
 
-    online, offline, seconds_played = in_browser(visit)
+    online, offline, seconds_played, ink_share = in_browser(visit)
+    assert 0.02 < ink_share < 0.3
     assert seconds_played > 0
     for match in (online, offline):
         assert match["page"] == VIDEO_PAGE

@@ -107,6 +107,8 @@ def test_a_wrong_path_is_refused_with_its_cause(folder, tmp_path):
         assert refusal(path).startswith("b.pdf: is not the file that was indexed as b.pdf")
     search = ["serve", str(folder / "shelf.pack"), "--search", "--originals", str(folder)]
     assert main(search) != 0
+    with pytest.raises(SystemExit):
+        main(["site", str(folder / "shelf.pack"), "-o", str(tmp_path), "--originals="])
 
 
 def test_an_earlier_edition_is_never_published(folder):

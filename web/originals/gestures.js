@@ -1,6 +1,7 @@
 /** Drags, pinches, double taps, the wheel and keys, turned into zoom, movement and page turns. */
 
 import { centre, distance } from "../content/rects.js";
+import { direction } from "../strings/translate.js";
 
 /**
  * @import {PageView} from "./view.js"
@@ -19,7 +20,7 @@ const WHEEL_DOUBLING = { wheel: 300, pinch: 70 };
 const LINE_PIXELS = 16;
 
 /** 1 where the next page is on the right, and -1 in a language that runs from the right. */
-const rightwards = () => (document.dir === "rtl" ? -1 : 1);
+const rightwards = () => (direction() === "rtl" ? -1 : 1);
 /** @type {(event: MouseEvent) => Point} */
 const pointOf = (event) => [event.offsetX, event.offsetY];
 

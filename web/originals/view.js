@@ -120,7 +120,7 @@ export class PageView {
     this.#paintRequest ||= requestAnimationFrame(() => this.#paint());
     this.#sharpening.abort();
     const { signal } = (this.#sharpening = new AbortController());
-    this.element.ariaBusy = "true";
+    this.element.setAttribute("aria-busy", "true");
     // If it fails, as it does when it is cancelled, the stretched picture stays.
     setTimeout(() => this.#sharpen(signal).catch(() => {}), REST_MS);
   }
@@ -136,7 +136,7 @@ export class PageView {
     release(this.#sharp);
     this.#sharp = patch;
     this.#paint();
-    this.element.ariaBusy = "false";
+    this.element.setAttribute("aria-busy", "false");
   }
 
   /**
@@ -168,7 +168,8 @@ export class PageView {
     if (this.#life.signal.aborted) return;
     const { scale, corner } = this.viewport;
     const ratio = devicePixelRatio;
-    const [width, height] = [this.#frame.width, this.#frame.height].map((n) => Math.ceil(n * ratio));
+    const frame = this.#frame;
+    const [width, height] = [frame.width, frame.height].map((side) => Math.ceil(side * ratio));
     resize(this.element, { width, height });
     const context = contextOf(this.element);
     context.clearRect(0, 0, width, height);
@@ -183,9 +184,9 @@ export class PageView {
       context.drawImage(patch.canvas, left, top, right - left, bottom - top);
     }
     context.restore();
-    const focal = FOCAL * Math.max(this.#frame.width, this.#frame.height);
+    const focal = FOCAL * Math.max(frame.width, frame.height);
     const matches = this.#known ? [this.#match(this.#known, focal)] : [];
-    this.#report(this.#frame, { matches, ms: 0, reason: null, similar: [], focal, placed: true });
+    this.#report(frame, { matches, ms: 0, reason: null, similar: [], focal, placed: true });
   }
 
   /**

@@ -94,6 +94,7 @@ function PackRow({ holding, survey: { manifest, app }, chooseFile }) {
   const facts = [t("common.pageCount", { count: pack.pages })];
   if (pack.documentCount > 1)
     facts.unshift(t("library.documentCount", { count: pack.documentCount }));
+  if (pack.originalBytes) facts.push(t("originals.size", { size: sizeText(pack.originalBytes) }));
   // Two added packs may have the same name.
   if (record?.added?.time) facts.push(t("library.addedAt", { time: timeText(record.added.time) }));
   let note = stateText(holding);

@@ -115,7 +115,11 @@ export function BottomBar({ place, go, zoom }) {
   );
   return (
     <>
-      <IconButton label={t("originals.zoomOut")} icon="zoomOut" onClick={() => zoom(1 / ZOOM_STEP)} />
+      <IconButton
+        label={t("originals.zoomOut")}
+        icon="zoomOut"
+        onClick={() => zoom(1 / ZOOM_STEP)}
+      />
       {turner("originals.previous", "previous", -1)}
       <form onSubmit={onSubmit} dir="ltr">
         <input

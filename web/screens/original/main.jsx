@@ -1,5 +1,6 @@
 /** page.html: a page of an original, which the address's fragment names. */
 
+import "../page.js";
 import "../../paragraph.js";
 import { clamp } from "../../content/rects.js";
 import { Documents } from "../../originals/documents.js";
@@ -18,7 +19,6 @@ import { mount } from "../../ui/mount.jsx";
 import { setUpOffline } from "../home/offline.jsx";
 import { BottomBar, Notice, PasswordForm, titleOf, TopBar } from "./bars.jsx";
 import { countEntry, leave } from "./history.js";
-import "../page.js";
 
 /** A page that downloads more than this says how much has come. */
 const QUIET_BYTES = 2e6;
