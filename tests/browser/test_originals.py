@@ -23,6 +23,7 @@ from paragraph_py.hosting.assets import asset
 BOOKLET = asset("sample/booklet.pdf")
 CANVAS = f"{SCANNER}.shadowRoot.querySelector('canvas.original')"
 SCALE = f"{SCANNER}.scene.pages[0]?.match.homography[0][0]"
+THREE_TAPS = "(next) => [1, 2, 3].forEach(() => setTimeout(() => next.click()))"
 NOTE, NOTE_RECT = "The boat with the red sails", (252, 594, 376, 700)
 
 
@@ -243,3 +244,34 @@ def test_an_address_needs_no_python_and_outlasts_its_edition(page, publish, tmp_
         button(page, "Close").click()
         save_offline(page)
         assert not [name for name in host.take_sent() if re.search("pdfjs|original", name)]
+
+
+def test_a_page_waits_for_the_decoder_that_it_needs(open_page, publish, tmp_path):
+    """Also on a dense screen, in a language that runs from the right."""
+    path, picture = tmp_path / "in" / "scan.pdf", io.BytesIO()
+    drawn(BOOKLET, 13, 0.6).save(picture, "JPEG2000")
+    with pymupdf.open(BOOKLET) as pdf:
+        pdf.select([3, 4, 6])
+        scan = pdf.new_page()
+        scan.insert_image(scan.rect, stream=picture.getvalue())
+        pdf.save(path, garbage=3)
+    folder = publish("--originals", path)
+    tools = manifest_in(folder)["workshop"]["tools"]
+    page = open_page(**PHONE, device_scale_factor=2, locale="ar")
+    sharp = page.locator('canvas.original[aria-busy="false"]')
+    with Host(folder) as host:
+        host.held.add(manifest_in(folder)["runtime"]["wasm"]["url"])
+        host.answers[tools["pdfjs-decoders"]["url"]] = None
+        page.goto(f"{host.url}page.html")
+        expect(sharp).to_be_visible()
+        assert shown(page).width == 2 * (390 - 16)
+        assert likeness(shown(page), drawn(path, 1, 2)) > 0.97
+        # Taps that come faster than the pages each count.
+        button(page, "الصفحة التالية").evaluate(THREE_TAPS)
+        expect(page).to_have_url(re.compile("&page=4&"))
+        expect(page.locator("paragraph-scanner .problem")).to_be_visible()
+        host.answers.clear()
+        page.locator("paragraph-scanner .retry").click()
+        expect(sharp).to_be_visible()
+        assert likeness(shown(page), drawn(path, 4, 2)) > 0.97
+        assert tools["pdfjs-cmaps"]["url"] not in dict(host.sent)

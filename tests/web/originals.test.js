@@ -23,7 +23,8 @@ test("an address follows its page into a new edition", () => {
   const fragment = fragmentOf({ run: run("a.pdf", [11, 12, 13]), page: 3 });
   assert.deepEqual(found(fragment, run("a.pdf", [10, 11, 12, 13])), ["a.pdf", 4, false]);
   assert.deepEqual(found(fragment, run("b.pdf", [13])), ["b.pdf", 1, false]);
-  assert.deepEqual(found(fragment, run("b.pdf", [13]), run("a.pdf", [1, 2, 3])), ["a.pdf", 3, true]);
+  const changed = run("a.pdf", [1, 2, 3]);
+  assert.deepEqual(found(fragment, run("b.pdf", [13]), changed), ["a.pdf", 3, true]);
   assert.equal(found(fragment, run("a.pdf", [11, 12])), undefined);
   assert.equal(found(fragment, run("b.pdf", [1, 2, 3])), undefined);
 });

@@ -40,7 +40,8 @@ export class Opener {
         const { tools } = manifest.workshop;
         this.#current ??= { sha256: run.sha256, pdf: new Pdf(file, tools, this.#askPassword) };
       }
-      view = new PageView(await (this.#current?.pdf.page(page) ?? openPicture(file)), this.#scanner);
+      const drawable = await (this.#current?.pdf.page(page) ?? openPicture(file));
+      view = new PageView(drawable, this.#scanner);
       signal.throwIfAborted();
       await view.open();
       return view;

@@ -23,9 +23,10 @@ import { Viewport } from "./viewport.js";
 
 /** After the last movement, before the page is drawn sharply. */
 const REST_MS = 120;
-/** CSS pixels at the bottom for the reader's chips and tools, on a tall and on a short screen. */
-const TOOLS_HEIGHT = { tall: 116, short: 60 };
-const SHORT_SCREEN = 480;
+/** CSS pixels at the bottom for the reader's chips, and as many for its tools. */
+const ROW_HEIGHT = 58;
+/** In a scanner at least this wide and at most this high, the two share a row: see scanner.css. */
+const ON_ITS_SIDE = { width: 660, height: 480 };
 /** In widths of the picture: the lens through which a model on the page is seen. */
 const FOCAL = 1.5;
 
@@ -111,8 +112,8 @@ export class PageView {
     const { clientWidth, clientHeight } = this.#scanner.surface;
     const [width, height] = [clientWidth || 1, clientHeight || 1];
     this.#frame = { width, height };
-    const tools = TOOLS_HEIGHT[height > SHORT_SCREEN ? "tall" : "short"];
-    this.viewport.resize([width, Math.max(1, height - tools)]);
+    const rows = width >= ON_ITS_SIDE.width && height <= ON_ITS_SIDE.height ? 1 : 2;
+    this.viewport.resize([width, Math.max(1, height - rows * ROW_HEIGHT)]);
     if (this.#whole) this.#moved();
   }
 

@@ -8,11 +8,11 @@ import { attachGestures, onKey } from "../../originals/gestures.js";
 import { identify, Opener } from "../../originals/opener.js";
 import { addressOf } from "../../packs/addresses.js";
 import { tally } from "../../packs/download.js";
-import { openPage } from "../../reader/open-page.js";
 import { Scanner } from "../../scanner/scanner.js";
 import { explainOffline, fetchManifest } from "../../site.js";
 import { sizeText } from "../../strings/saving.js";
 import { t } from "../../strings/translate.js";
+import { closeAll } from "../../ui/back.js";
 import { select } from "../../ui/dom.js";
 import { Failure } from "../../ui/failure.jsx";
 import { mount } from "../../ui/mount.jsx";
@@ -67,9 +67,14 @@ async function readSite() {
 /** @param {AbortSignal} signal */
 async function open(signal) {
   const { manifest, documents } = await (site ??= readSite());
-  const { hasChanged, ...place } = await documents.find(location.hash);
+  const { hash } = location;
+  const { hasChanged, ...place } = await documents.find(hash).catch((error) => {
+    if (!signal.aborted) update({ place: null, password: null });
+    throw error;
+  });
   signal.throwIfAborted();
-  history.replaceState(history.state, "", addressOf(place));
+  // The address changes a moment before its event comes.
+  if (hash === location.hash) history.replaceState(history.state, "", addressOf(place));
   document.title = titleOf(place);
   // A password that is being asked for is still wanted for another page of the same file.
   const password = place.run.sha256 === state.place?.run.sha256 ? state.password : null;
@@ -102,14 +107,16 @@ function show() {
 }
 
 /** @param {number} wanted a page of the document on show */
-function go(wanted) {
+async function go(wanted) {
   if (!state.place) return;
   const { run } = state.place;
   const page = clamp(wanted, run.first, run.first + run.digests.length - 1);
   if (page === state.place.page) return;
   // At once, so that a second tap goes on from there.
   update({ place: { run, page } });
-  openPage(addressOf({ run, page }));
+  await closeAll();
+  history.pushState(null, "", addressOf({ run, page }));
+  show();
 }
 
 /** @param {number} pages */
