@@ -90,7 +90,7 @@ def test_a_folder_gives_only_what_was_indexed_until_a_rebuild_without_it(folder,
     assert "original" not in capsys.readouterr().out
 
 
-def test_a_wrong_path_is_refused_with_its_cause(folder, tmp_path):
+def test_a_wrong_path_is_refused_with_its_cause(folder, tmp_path, capsys):
     def refusal(path):
         with pytest.raises(ParagraphError) as caught:
             build_site([folder / "shelf.pack"], original_paths=[path])
@@ -107,8 +107,8 @@ def test_a_wrong_path_is_refused_with_its_cause(folder, tmp_path):
         assert refusal(path).startswith("b.pdf: is not the file that was indexed as b.pdf")
     search = ["serve", str(folder / "shelf.pack"), "--search", "--originals", str(folder)]
     assert main(search) != 0
-    with pytest.raises(SystemExit):
-        main(["site", str(folder / "shelf.pack"), "-o", str(tmp_path), "--originals="])
+    assert main(["site", str(folder / "shelf.pack"), "-o", str(tmp_path), "--originals="]) != 0
+    assert "the name is empty" in capsys.readouterr().err
 
 
 def test_an_earlier_edition_is_never_published(folder):
