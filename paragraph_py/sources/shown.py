@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 
@@ -11,8 +11,8 @@ import numpy as np
 from paragraph_py.geometry import Floats, Matrix
 from paragraph_py.sources.drawing import Drawing
 from paragraph_py.sources.runs import Handle, left_out
+from paragraph_py.sources.text.words import PageText, Words
 from paragraph_py.sources.visibility import Visibility
-from paragraph_py.sources.words import PageText, Words
 
 MAX_REREADINGS = 2  # of a page's text: each may uncover another copy of a hidden run
 
@@ -28,13 +28,20 @@ class ShownText:
 
 
 @contextmanager
-def shown_text(drawing: Drawing, to_page: Matrix) -> Iterator[ShownText]:
-    """Read a drawn page. `to_page` takes its user space to points from its top left."""
-    buried: list[Handle] = []
+def shown_text(
+    drawing: Drawing, to_page: Matrix, unread: Sequence[Handle] = ()
+) -> Iterator[ShownText]:
+    """Read a drawn page, but for some runs. `to_page` takes its user space to the page's points."""
+    buried = list(unread)
     texts: list[str] = []
     boxes: list[Floats] = [np.zeros((0, 4))]
     with ExitStack() as stack:
-        text = stack.enter_context(closing(PageText(drawing.page, to_page)))
+
+        def read() -> PageText:
+            with left_out(buried):
+                return stack.enter_context(closing(PageText(drawing.page, drawing.runs, to_page)))
+
+        text = read()
         visibility = Visibility(drawing, to_page, text.sideways)
         for rereadings_left in range(MAX_REREADINGS, -1, -1):
             words = text.words()
@@ -44,13 +51,12 @@ def shown_text(drawing: Drawing, to_page: Matrix) -> Iterator[ShownText]:
             edges = np.diff(hidden, prepend=False, append=False).nonzero()[0].tolist()
             spans = list(zip(edges[::2], edges[1::2]))
             texts += [text.text[start:stop] for start, stop in spans]
-            boxes.append(text.boxes(spans)[0])
+            boxes.append(text.boxes(spans))
             # PDFium drops a letter that repeats one in its place, even if that one is covered.
             if not (rereadings_left and (more := visibility.buried(text, words, hidden))):
                 text.hide(hidden)
                 words = text.words()
                 break
             buried += more
-            with left_out(buried):
-                text = stack.enter_context(closing(PageText(drawing.page, to_page)))
+            text = read()
         yield ShownText(text, words, texts, np.concatenate(boxes))
