@@ -23,9 +23,10 @@ import { Viewport } from "./viewport.js";
 
 /** After the last movement, before the page is drawn sharply. */
 const REST_MS = 120;
-/** CSS pixels at the bottom for the reader's chips and tools, on a tall and on a short screen. */
-const TOOLS_HEIGHT = { tall: 116, short: 60 };
-const SHORT_SCREEN = 480;
+/** CSS pixels at the bottom for the reader's chips, and as many for its tools. */
+const ROW_HEIGHT = 58;
+/** In a scanner at least this wide and at most this high, the two share a row: see scanner.css. */
+const ON_ITS_SIDE = { width: 660, height: 480 };
 /** In widths of the picture: the lens through which a model on the page is seen. */
 const FOCAL = 1.5;
 
@@ -111,8 +112,8 @@ export class PageView {
     const { clientWidth, clientHeight } = this.#scanner.surface;
     const [width, height] = [clientWidth || 1, clientHeight || 1];
     this.#frame = { width, height };
-    const tools = TOOLS_HEIGHT[height > SHORT_SCREEN ? "tall" : "short"];
-    this.viewport.resize([width, Math.max(1, height - tools)]);
+    const rows = width >= ON_ITS_SIDE.width && height <= ON_ITS_SIDE.height ? 1 : 2;
+    this.viewport.resize([width, Math.max(1, height - rows * ROW_HEIGHT)]);
     if (this.#whole) this.#moved();
   }
 
@@ -120,7 +121,7 @@ export class PageView {
     this.#paintRequest ||= requestAnimationFrame(() => this.#paint());
     this.#sharpening.abort();
     const { signal } = (this.#sharpening = new AbortController());
-    this.element.ariaBusy = "true";
+    this.element.setAttribute("aria-busy", "true");
     // If it fails, as it does when it is cancelled, the stretched picture stays.
     setTimeout(() => this.#sharpen(signal).catch(() => {}), REST_MS);
   }
@@ -136,7 +137,7 @@ export class PageView {
     release(this.#sharp);
     this.#sharp = patch;
     this.#paint();
-    this.element.ariaBusy = "false";
+    this.element.setAttribute("aria-busy", "false");
   }
 
   /**
@@ -168,7 +169,8 @@ export class PageView {
     if (this.#life.signal.aborted) return;
     const { scale, corner } = this.viewport;
     const ratio = devicePixelRatio;
-    const [width, height] = [this.#frame.width, this.#frame.height].map((n) => Math.ceil(n * ratio));
+    const frame = this.#frame;
+    const [width, height] = [frame.width, frame.height].map((side) => Math.ceil(side * ratio));
     resize(this.element, { width, height });
     const context = contextOf(this.element);
     context.clearRect(0, 0, width, height);
@@ -183,9 +185,9 @@ export class PageView {
       context.drawImage(patch.canvas, left, top, right - left, bottom - top);
     }
     context.restore();
-    const focal = FOCAL * Math.max(this.#frame.width, this.#frame.height);
+    const focal = FOCAL * Math.max(frame.width, frame.height);
     const matches = this.#known ? [this.#match(this.#known, focal)] : [];
-    this.#report(this.#frame, { matches, ms: 0, reason: null, similar: [], focal, placed: true });
+    this.#report(frame, { matches, ms: 0, reason: null, similar: [], focal, placed: true });
   }
 
   /**
