@@ -20,6 +20,8 @@ const LONGEST_STEP_MS = 250;
 /** Of the canvas, in device pixels: the step between its sizes, and its longest side. */
 const CANVAS = { step: 64, longest: 1024 };
 const MOST_PIXEL_RATIO = 2;
+/** Intensities with which a matt surface that faces the reader has about its own colour. */
+const LIGHT = { sun: 1.7, sky: 2.2, surroundings: 0.45 };
 /** Pixels across the surroundings that metal mirrors. */
 const SURROUNDINGS_SIZE = 64;
 
@@ -81,6 +83,7 @@ export class Viewer {
   #gl = /** @type {WebGL2RenderingContext} */ (this.#renderer.getContext());
   /** Its axes are the camera's, so the light comes from over the reader's shoulder. */
   #world = new World();
+  #sky = new HemisphereLight("#fff", "#998");
   #camera = new PerspectiveCamera();
   /** @type {Set<Figure>} */
   #figures = new Set();
@@ -94,12 +97,11 @@ export class Viewer {
   canvas = this.#renderer.domElement;
 
   constructor() {
-    const sky = new HemisphereLight("#fff", "#998", 2.3);
-    const sun = new DirectionalLight("#fff", 1.9);
-    sky.position.set(0, 1, 1);
+    const sun = new DirectionalLight("#fff", LIGHT.sun);
+    this.#sky.position.set(0, 1, 1);
     sun.position.set(-1, 1.5, 1.5);
-    this.#world.add(sky, sun);
-    this.#world.environmentIntensity = 0.6;
+    this.#world.add(this.#sky, sun);
+    this.#world.environmentIntensity = LIGHT.surroundings;
     this.canvas.addEventListener("webglcontextrestored", () => {
       this.#fence = this.#world.environment = null;
     });
@@ -193,6 +195,8 @@ export class Viewer {
     const stepMs = Math.min(performance.now() - this.#drawnMs, LONGEST_STEP_MS);
     this.#drawnMs = performance.now();
     for (const figure of this.#figures) if (figure.group.visible) figure.advance(stepMs / 1000);
+    // Surroundings cost more to draw, and give the light that the sky otherwise does.
+    this.#sky.intensity = this.#world.environment ? 0 : LIGHT.sky;
     this.#camera.projectionMatrix.copy(projection);
     this.#renderer.render(this.#world, this.#camera);
     const gl = this.#gl;
