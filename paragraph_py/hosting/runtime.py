@@ -39,7 +39,7 @@ def runtime_entries(add_hashed: AddHashed, template: bytes, *, for_wheels: bool)
             "runtime": python(*whole, "studio"),
             "wheels": [add_hashed(f"wheels/{{}}/{w.name}", w.read_bytes()) for w in wheels],
             "tools": {
-                **{name: add(name) for name in ("tiff", "heif", "zip")},
+                **{name: add(name) for name in ("tiff", "heif", "zip", "models")},
                 **{name: add(name) for name in PDF_VIEWER},
                 "template": add_hashed("runtime/template.{}.bin", template),
             },
