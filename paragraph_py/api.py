@@ -82,10 +82,17 @@ class Pack:
 
     def set_title(self, document: str, title: str) -> None:
         """Give the named document the title that readers see; "" brings back its file's own."""
-        from paragraph_py.content.titles import with_titles
+        self._give(document, {"title": title})
+
+    def set_language(self, document: str, language: str) -> None:
+        """Give the named document a language, such as "de"; "" brings back its file's own."""
+        self._give(document, {"language": language})
+
+    def _give(self, document: str, given: dict[str, str]) -> None:
+        from paragraph_py.content.given import with_given
         from paragraph_py.indexing.editing import document_named
 
-        self.store = with_titles(self.store, {document_named(self.store, document): title})
+        self.store = with_given(self.store, {document_named(self.store, document): given})
 
     def search(self, image: NDArray[np.uint8] | FilePath) -> Result:
         """As `find`, with the reason when there is no match, and the time taken."""
@@ -136,6 +143,7 @@ def index(
     jobs: int = 1,
     progress: Callable[[int, int], None] | None = None,
     text: bool | None = None,
+    language: str | None = None,
     password: str | Callable[[Path], str | None] | None = None,
     output: FilePath | None = None,
     add: bool = False,
@@ -153,6 +161,7 @@ def index(
         jobs: processes. With one and no `output`, files are read in this process, without caps.
         progress: called with the pages done and the pages in all.
         text: whether to keep the words: unless a PDF needs a password, or with `add` as before.
+        language: a tag such as "de" or "pt-BR" for these files, in place of each PDF's own.
         password: for PDFs that need one, or a function that asks for a file's.
         output: build the pack in this file, not in memory. A run that stops can then go on.
         add: keep the documents that `output` has; skip unchanged files, and replace changed ones.
@@ -174,7 +183,8 @@ def index(
         recipe = recipe_of(old)
     else:
         recipe = _recipe(method or DEFAULT_METHOD, detail or "standard")
-    run = Run(recipe, jobs, scheduler, page_seconds, text, password, progress, report, keep_earlier)
+    choices = (text, password, progress, report, keep_earlier, language or "")
+    run = Run(recipe, jobs, scheduler, page_seconds, *choices)
     paths = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
     if output is None:
         return Pack(run.in_memory(paths))

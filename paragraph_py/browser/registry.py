@@ -162,6 +162,7 @@ class PackRegistry:
         return {
             "document": document.name,
             "title": document.title,
+            "language": document.language,
             "sha256": document.sha256,
             "pages": document.pages,
             "earlier": document.earlier,

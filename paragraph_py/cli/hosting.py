@@ -1,4 +1,4 @@
-"""The commands that publish packs: `site`, `serve`, `demo` and `qr`.
+"""The commands that publish packs: `site`, `serve`, `demo`, `qr` and `strings`.
 
 Each imports what it needs when it runs, so that `--help` answers at once.
 """
@@ -61,6 +61,10 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
         "-o", "--output", type=Path, required=True, metavar="FILE", help=".svg, .pdf or .png"
     )
     qr.set_defaults(run=run_qr)
+
+    strings = commands.add_parser("strings", help="print the app's strings, to edit for --strings")
+    strings.add_argument("language", nargs="?", default="en", metavar="CODE", help="default en")
+    strings.set_defaults(run=run_strings)
 
 
 def add_contents(parser: argparse.ArgumentParser, packs: str) -> None:
@@ -151,6 +155,23 @@ def run_qr(args: argparse.Namespace) -> int:
 
     write_qr(args.address, args.output)
     say(f"Wrote {args.output}: {SIDE_MM} mm square. Keep its white border when you print it.")
+    return 0
+
+
+def run_strings(args: argparse.Namespace) -> int:
+    import json
+
+    from paragraph_py.hosting.assets import read_folder
+    from paragraph_py.language_tags import checked_tag
+    from paragraph_py.site.languages import shipped_strings
+
+    try:
+        tag = checked_tag(args.language)
+    except ValueError as error:
+        raise ParagraphError(str(error)) from error
+    strings = {tag: shipped_strings(read_folder("app"), tag)}
+    # As bytes, since the file must be in UTF-8 whatever the terminal's encoding.
+    sys.stdout.buffer.write(f"{json.dumps(strings, ensure_ascii=False, indent=2)}\n".encode())
     return 0
 
 

@@ -95,6 +95,7 @@ def _run_index(args: argparse.Namespace) -> Pack:
             jobs=args.jobs,
             progress=progress,
             text=args.text,
+            language=args.language,
             password=args.password or (_ask_password if sys.stdin and sys.stdin.isatty() else None),
             output=args.output,
             add=args.add,
@@ -164,6 +165,7 @@ def _info(args: argparse.Namespace) -> int:
     if args.json:
         documents = [
             {"name": d.name, "title": d.title, "pages": d.pages}
+            | ({"language": d.language} if d.language else {})
             | ({"earlier": True} if d.earlier else {})
             for d in pack.documents
         ]
@@ -177,7 +179,8 @@ def _info(args: argparse.Namespace) -> int:
             say(f"  {role}: {size:,} bytes, {size // max(len(pack), 1):,} a page")
     for document in pack.documents:
         pages = counted(document.pages, "page") + " of an earlier edition" * document.earlier
-        say(f"  {document.name}: {pages}, {document.title}")
+        language = f" in {document.language}" if document.language else ""
+        say(f"  {document.name}: {pages}{language}, {document.title}")
     return 0
 
 
@@ -198,6 +201,9 @@ def _add_index_arguments(index: argparse.ArgumentParser) -> None:
         "--text",
         action=argparse.BooleanOptionalAction,
         help="keep the words of PDFs (default: unless they need a password; with --add, as PACK)",
+    )
+    index.add_argument(
+        "--language", metavar="CODE", help="of these files, such as de (default: each PDF's own)"
     )
     index.add_argument("--password", help="for PDFs that need one; at a terminal it is asked for")
     index.add_argument(

@@ -6,7 +6,8 @@ from collections import Counter
 from dataclasses import replace
 from functools import partial
 
-from paragraph_py.content.titles import with_title_of
+from paragraph_py.content.given import with_given_of
+from paragraph_py.content.languages import given_language
 from paragraph_py.indexing.build import File, Reading
 from paragraph_py.indexing.draft import Draft
 from paragraph_py.indexing.editing import copy
@@ -31,7 +32,8 @@ def skip_unchanged(reading: Reading, store: Store, text: bool | None) -> int:
         if file.path in pairing.same:
             old = store.documents[pairing.same[file.path]]
             is_current = (old.sha256, old.reading) == (file.document.sha256, file.document.reading)
-            if is_current and text in (None, old.text):
+            has_language = given_language(file.document) in ("", given_language(old))
+            if is_current and has_language and text in (None, old.text):
                 reading.skip(file)
                 skipped += 1
     return skipped
@@ -77,7 +79,7 @@ class Addition:
             if (place := places.get(file.path)) is None:
                 draft.add(file.document, runs)
             else:
-                new = with_title_of(old.documents[place], file.document)
+                new = with_given_of(old.documents[place], file.document)
                 draft.add(new, old.new_version(draft, place, new, runs))
         old.drop(self._without_version())
 
@@ -86,7 +88,7 @@ class Addition:
         old = self._old
         for place, document in enumerate(old.documents):
             if file := self._versions.get(place):
-                new = with_title_of(document, replace(file.document, name=document.name))
+                new = with_given_of(document, replace(file.document, name=document.name))
                 draft.add(new, old.new_version(draft, place, new, self._reading.pages(file)))
             elif not document.earlier:
                 copy(draft, old.store, place)

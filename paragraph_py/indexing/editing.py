@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from paragraph_py.content.titles import with_title_of
+from paragraph_py.content.given import with_given_of
 from paragraph_py.errors import PackError
 from paragraph_py.indexing.carrying import is_authored, united
 from paragraph_py.indexing.draft import Draft, check_size
@@ -147,9 +147,9 @@ def merge_into(draft: Draft, stores: Sequence[Store], old: Succession) -> None:
         document = replace(document, name=name if name in used else used.take(name))
         runs: Iterable[Pages] = merged_pages(draft, copies)
         for store, place in copies[1:]:
-            document = with_title_of(store.documents[place], document)
+            document = with_given_of(store.documents[place], document)
         if at in predecessors:
-            document = with_title_of(old.documents[predecessors[at]], document)
+            document = with_given_of(old.documents[predecessors[at]], document)
             own = [held for held in copies if is_authored(*held)]
             runs = old.new_version(draft, predecessors[at], document, runs, own)
         draft.add(document, runs)

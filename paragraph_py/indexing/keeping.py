@@ -58,6 +58,8 @@ def kept_beside(
         name=successor.name,
         title=successor.title,
         file_title=successor.file_title,
+        language=successor.language,
+        file_language=successor.file_language,
         text=old.text and successor.text,
     )
     for record in earlier_records(renamed, carried.outdated):

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from paragraph_py.content.languages import in_language
 from paragraph_py.errors import PackError, SourceError
 from paragraph_py.indexing import runners
 from paragraph_py.indexing.adding import Addition, skip_unchanged
@@ -68,6 +69,7 @@ class Run:
     progress: Progress | None
     report: Report
     keep_earlier: bool = False
+    language: str = ""
 
     def _runner(self, contained: bool) -> AbstractContextManager[runners.Runner]:
         if self.scheduler is not None:
@@ -84,7 +86,8 @@ class Run:
         reading = Reading(named, self.recipe, journal)
         for file in reading.files:
             where = origin(file.path, pack)
-            file.document = replace(file.document, origin=where, text=self.text is not False)
+            document = replace(file.document, origin=where, text=self.text is not False)
+            file.document = in_language(document, self.language)
         return reading
 
     def in_memory(self, inputs: Iterable[FilePath]) -> Store:

@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from paragraph_py.content.languages import given_language, in_language
 from paragraph_py.errors import SourceError
 from paragraph_py.indexing.content import page_content
 from paragraph_py.indexing.keying import RingScheme, Scheme
@@ -77,6 +78,7 @@ def facts_of(source: Source) -> dict[str, Any]:
     """What `described` needs to know of an open file, in plain values."""
     return {
         "title": source.title(),
+        "language": source.language(),
         "pages": len(source),
         "labels": source.labels(),
         **source.imposition()._asdict(),
@@ -91,8 +93,10 @@ def described(document: Document, facts: Mapping[str, Any], *, disclosed: bool) 
     A PDF that needs a password keeps back its words, links and title, unless they are `disclosed`.
     """
     is_secret = facts["locked"] and not (disclosed and document.text)
-    return replace(
+    record = replace(
         document,
+        language=facts["language"],
+        file_language=None,
         title=document_title("" if is_secret else facts["title"], document.name),
         pages=facts["pages"],
         labels=tuple(facts["labels"]),
@@ -102,6 +106,7 @@ def described(document: Document, facts: Mapping[str, Any], *, disclosed: bool) 
         text=document.text and not is_secret,
         withheld=document.text and is_secret,
     )
+    return in_language(record, given_language(document))
 
 
 def read_batch(

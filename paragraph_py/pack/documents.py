@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from paragraph_py.errors import PackError
+from paragraph_py.language_tags import usable_tag
 from paragraph_py.pack.container import pack_json
 from paragraph_py.pack.damage import DamageError, require
 from paragraph_py.pack.limits import MAX_DOCUMENTS
@@ -42,6 +43,8 @@ class Document:
     # Left, top, right and bottom of the paper: for each page, or one for all, or none if uncut.
     trims: tuple[tuple[float, ...], ...] = ()
     spreads: bool = False  # a label with a dash is of two printed pages, side by side
+    language: str = ""  # a BCP 47 tag, if it is known
+    file_language: str | None = None  # the file's own, if `language` is the publisher's
 
     def trim(self, page: int) -> tuple[float, ...] | None:
         """The edge in print of a page, counted from 1, if it is cut from a larger sheet."""
@@ -94,6 +97,8 @@ class Document:
             file_title=own if isinstance(own := entry.get("file_title"), str) else None,
             trims=tuple(map(tuple, trims)),
             spreads=bool(entry.get("spreads", False)),
+            language=usable_tag(entry.get("language")),
+            file_language=None if (own := entry.get("file_language")) is None else usable_tag(own),
         )
 
 

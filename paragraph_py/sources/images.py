@@ -180,6 +180,10 @@ class ImageSource:
         """Images have none."""
         return ""
 
+    def language(self) -> str:
+        """Images name none."""
+        return ""
+
     def labels(self) -> tuple[str, ...]:
         """Images have none."""
         return ()

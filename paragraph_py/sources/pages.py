@@ -49,6 +49,9 @@ class Source(Protocol):
     def title(self) -> str:
         """The title in the file's properties, if any."""
 
+    def language(self) -> str:
+        """The tag of the language that the file says it is in, if any."""
+
     def labels(self) -> tuple[str, ...]:
         """Each page's printed label, or none where they are just the numbers."""
 

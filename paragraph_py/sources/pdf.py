@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import logging
 import os
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from paragraph_py.errors import SourceError
+from paragraph_py.language_tags import MAX_LENGTH, usable_tag
 from paragraph_py.sources import imposition
 from paragraph_py.sources.access import blocks, open_file
 from paragraph_py.sources.drawing import Drawing
@@ -133,6 +135,13 @@ class PdfSource:
             return str(self.pdf.get_metadata_value("Title")).strip("\0").strip()[:MAX_TITLE]
         except UnicodeDecodeError:
             return ""
+
+    def language(self) -> str:
+        """The language in the PDF's catalogue, its /Lang, if that names one."""
+        # PDFium leaves the buffer empty if the text does not fit.
+        buffer = (ctypes.c_ushort * MAX_LENGTH)()
+        raw.FPDFCatalog_GetLanguage(self.pdf, buffer, ctypes.sizeof(buffer))
+        return usable_tag(bytes(buffer).decode("utf-16-le", "ignore").strip("\0"))
 
     def _label(self, index: int) -> str:
         try:

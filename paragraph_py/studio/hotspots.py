@@ -12,6 +12,7 @@ from paragraph_py.content import media_named, read_media
 from paragraph_py.content.actions import Action, caption, page_action
 from paragraph_py.content.authoring import HotspotError
 from paragraph_py.content.checks import MistakeError, as_page, within
+from paragraph_py.content.given import with_given
 from paragraph_py.content.hotspots import (
     Hotspot,
     PageHotspots,
@@ -21,7 +22,6 @@ from paragraph_py.content.hotspots import (
 from paragraph_py.content.metadata import without_metadata
 from paragraph_py.content.pages import page_hotspots, page_words
 from paragraph_py.content.placing import Placer
-from paragraph_py.content.titles import with_titles
 from paragraph_py.editions.earlier import with_earlier_hotspots
 from paragraph_py.editions.hotspots import document_hotspots
 from paragraph_py.errors import PackError
@@ -147,5 +147,4 @@ def with_edits(
     path: str, edits: list[Json], files: Mapping[str, str], given: Json | None = None
 ) -> bytes:
     """The file of an `edited` pack, with what the author has `given` each document, by name."""
-    titles = {name: each["title"] for name, each in (given or {}).items() if "title" in each}
-    return container.to_bytes(with_titles(edited(path, edits, files), titles).sections)
+    return container.to_bytes(with_given(edited(path, edits, files), given or {}).sections)

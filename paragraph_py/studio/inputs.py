@@ -73,6 +73,9 @@ class _DecodedImage:
     def title(self) -> str:
         return ""
 
+    def language(self) -> str:
+        return ""
+
     def labels(self) -> tuple[str, ...]:
         return ()
 

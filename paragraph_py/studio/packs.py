@@ -10,6 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from paragraph_py.content.given import given_to
 from paragraph_py.content.pages import page_hotspots, page_size
 from paragraph_py.content.publishing import published_document
 from paragraph_py.content.titles import given_title, retitled
@@ -133,7 +134,7 @@ def contents(path: str) -> list[Json]:
     return [
         {
             **{key: getattr(document, key) for key in fields},
-            "given": {"title": given_title(document)},
+            "given": given_to(document),
             "earlier": earlier(first),
             "locked": document.withheld,
             "detail": store.detail,

@@ -10,6 +10,7 @@ import { PageText } from "./text.js";
  * @typedef {object} Print as browser/registry.py gives it
  * @property {string} document
  * @property {string} title the document's
+ * @property {string} language the document's tag, or "" if it is not known
  * @property {string} sha256 the document's
  * @property {number} pages in the document
  * @property {number} page

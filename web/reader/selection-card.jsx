@@ -100,11 +100,11 @@ export function SelectionCard({ reader, page, run }) {
   return (
     <Card key={isLookingUp} reader={reader} title={quote} tool={tool}>
       {isLookingUp ? (
-        <LookUpMenu text={quote} />
+        <LookUpMenu text={quote} declared={page.sheet.language} />
       ) : (
         <div class="tools">
           <CopyButton reader={reader} text={quote} />
-          <SpeakButton reader={reader} text={quote} />
+          <SpeakButton reader={reader} text={quote} declared={page.sheet.language} />
           <Button icon="find" onClick={() => setLookingUp(true)}>
             {t("reader.lookUp")}
           </Button>

@@ -1,5 +1,7 @@
 /** Saying words aloud, with a voice on the device wherever there is one. */
 
+import { primaryOf, scriptOf } from "../strings/languages.js";
+
 /** Scripts that tell their language, and the languages that they may be; the first is the guess. */
 const SCRIPTS = /** @type {[RegExp, string[]][]} */ ([
   [/[\p{sc=Hira}\p{sc=Kana}]/u, ["ja"]],
@@ -17,15 +19,40 @@ const SCRIPTS = /** @type {[RegExp, string[]][]} */ ([
 /** Characters said at a time: some browsers cut a long utterance short. */
 const PIECES = /[^]{1,200}(?:[.!?。！？؟]|$)|[^]{1,200}\s|[^]{1,200}/gu;
 
-/** @param {string} tag */
-const primary = (tag) => tag.toLowerCase().split(/[-_]/)[0];
+/** Of a text's letters: with fewer in its document's script, it is a quotation in another. */
+const OWN_SCRIPT_SHARE = 0.25;
+/** @type {Record<string, string>} ISO 15924's codes for mixtures and styles, as Unicode's scripts */
+const MIXED = {
+  Hans: "\\p{sc=Hani}",
+  Hant: "\\p{sc=Hani}",
+  Jpan: "\\p{sc=Hani}\\p{sc=Hira}\\p{sc=Kana}",
+  Kore: "\\p{sc=Hani}\\p{sc=Hang}",
+};
 
 /**
- * A pack does not say what language it is in, so the script and the reader's own languages decide.
  * @param {string} text
+ * @param {string} tag
  */
-export function languageOf(text) {
-  const own = navigator.languages.map(primary);
+function mayBeIn(text, tag) {
+  const [script, letters] = [scriptOf(tag), text.match(/\p{L}/gu) ?? []];
+  try {
+    const own = new RegExp(`[${MIXED[script] ?? `\\p{sc=${script}}`}]`, "u");
+    return letters.filter((letter) => own.test(letter)).length >= OWN_SCRIPT_SHARE * letters.length;
+  } catch {
+    // The browser does not know the script, and so cannot gainsay the document.
+    return true;
+  }
+}
+
+/**
+ * The document's language, unless the text is in another script: many PDFs name only the language
+ * of the program that made them. Then the script and the reader's own languages decide.
+ * @param {string} text
+ * @param {string} declared the document's tag, or ""
+ */
+export function languageOf(text, declared) {
+  if (declared && mayBeIn(text, declared)) return declared;
+  const own = navigator.languages.map(primaryOf);
   const likely = SCRIPTS.find(([script]) => script.test(text))?.[1];
   if (likely) return own.find((tag) => likely.includes(tag)) ?? likely[0];
   return own.find((tag) => !SCRIPTS.some(([, tags]) => tags.includes(tag))) ?? "en";
@@ -37,15 +64,17 @@ export function voices() {
 }
 
 /**
- * @param {string} text
+ * @param {string} language its tag
  * @returns {SpeechSynthesisVoice | undefined} an online one only if the device has none that suits
  */
-export function voiceFor(text) {
-  const language = languageOf(text);
+export function voiceFor(language) {
   const all = voices();
-  const fitting = all.filter((voice) => primary(voice.lang) === language);
+  const fitting = all.filter((voice) => primaryOf(voice.lang) === primaryOf(language));
   const local = fitting.filter((voice) => voice.localService);
-  const usual = local.find((voice) => voice.default || voice.lang === navigator.language);
+  // Android writes "pt_BR".
+  const usual =
+    local.find((voice) => voice.lang.replace("_", "-") === language) ??
+    local.find((voice) => voice.default || voice.lang === navigator.language);
   return usual ?? local[0] ?? fitting[0] ?? all.find((voice) => voice.localService) ?? all[0];
 }
 

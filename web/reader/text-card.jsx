@@ -15,6 +15,7 @@ const CORNER = 0.05;
 export function TextCard({ reader, pages }) {
   const paragraphs = useMemo(() => pages.flatMap(({ sheet }) => sheet.text.paragraphs()), [pages]);
   const text = paragraphs.join("\n\n");
+  const { language } = pages[0].sheet;
   // A keyboard's way to a note where there are no words to select.
   const side = CORNER * pages[0].sheet.size[0];
   const note = () => addNote(reader, pages[0], { rects: [[0, side, side, 2 * side]] });
@@ -22,12 +23,12 @@ export function TextCard({ reader, pages }) {
     <Card reader={reader} title={pageNames(pages)}>
       <div class="prose long" tabIndex={0}>
         {(text ? paragraphs : [t("reader.noText")]).map((words) => (
-          <p dir="auto">{words}</p>
+          <p dir="auto" lang={text ? language : undefined}>{words}</p>
         ))}
       </div>
       <div class="row">
         {text && <CopyButton reader={reader} text={text} />}
-        {text && <SpeakButton reader={reader} text={text} />}
+        {text && <SpeakButton reader={reader} text={text} declared={language} />}
         <Button icon="note" onClick={note}>
           {t("reader.note")}
         </Button>

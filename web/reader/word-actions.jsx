@@ -2,6 +2,8 @@
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Link } from "../marks/links.jsx";
+import { readerLanguage } from "../storage/language.js";
+import { primaryOf } from "../strings/languages.js";
 import { t } from "../strings/translate.js";
 import { Button } from "../ui/button.jsx";
 import { Failure } from "../ui/failure.jsx";
@@ -29,8 +31,8 @@ export function CopyButton({ reader, text }) {
   );
 }
 
-/** @param {Props} props */
-export function SpeakButton({ reader, text }) {
+/** @param {Props & {declared: string}} props `declared` is the document's language, or "" */
+export function SpeakButton({ reader, text, declared }) {
   const [speech, setSpeech] = useState(/** @type {AbortController?} */ (null));
   const hasWarned = useRef(false);
   useLayoutEffect(() => {
@@ -39,7 +41,8 @@ export function SpeakButton({ reader, text }) {
   }, [speech]);
   function toggle() {
     if (speech) return setSpeech(null);
-    const voice = voiceFor(text);
+    const language = languageOf(text, declared);
+    const voice = voiceFor(language);
     if (voice && !voice.localService && !hasWarned.current) {
       hasWarned.current = true;
       return reader.say(t("reader.onlineVoice"));
@@ -47,7 +50,7 @@ export function SpeakButton({ reader, text }) {
     const own = new AbortController();
     reader.say(null);
     setSpeech(own);
-    speak(text, voice, own.signal).then((wasSaid) => {
+    speak(text, { voice, language }, own.signal).then((wasSaid) => {
       if (own.signal.aborted) return;
       setSpeech(null);
       if (!wasSaid) reader.say(<Failure error={t("reader.noVoice")} />);
@@ -60,18 +63,24 @@ export function SpeakButton({ reader, text }) {
   );
 }
 
+/** @type {Record<string, string>} Wikimedia's sites for these languages go by other codes */
+const WIKIS = { cmn: "zh", fil: "tl", iw: "he", nb: "no" };
+
+/** @param {string} tag */
+const wikiOf = (tag) => WIKIS[primaryOf(tag)] ?? primaryOf(tag);
+
 /** @param {HTMLElement?} menu */
 const focusFirstLink = (menu) => menu?.querySelector("a")?.focus();
 
-/** @param {{text: string}} props links that send it to a reference work, if they are tapped */
-export function LookUpMenu({ text }) {
+/** @param {{text: string, declared: string}} props links that send it to a reference work, if they are tapped */
+export function LookUpMenu({ text, declared }) {
   const trimmed = text.replace(/^[\p{P}\s]+|[\p{P}\s]+$/gu, "") || text;
   const query = new URLSearchParams({ search: trimmed.match(LONGEST_QUERY)?.[0] ?? "" });
-  const own = new Intl.Locale(navigator.language).language;
+  const own = wikiOf(readerLanguage());
   const places = {
     // A dictionary in the reader's language explains foreign words too.
     [t("reader.dictionary")]: `https://${own}.wiktionary.org/w/index.php?${query}`,
-    [t("reader.encyclopedia")]: `https://${languageOf(text)}.wikipedia.org/w/index.php?${query}`,
+    [t("reader.encyclopedia")]: `https://${wikiOf(languageOf(text, declared))}.wikipedia.org/w/index.php?${query}`,
     [t("reader.searchWeb")]: `https://duckduckgo.com/?${String(query).replace("search=", "q=")}`,
   };
   return (

@@ -14,6 +14,9 @@ export const pageOffer = () => document.documentElement.dataset.paragraphLanguag
 /** @returns {string} a tag, or "" to follow the browser */
 const pickedLanguage = () => String(readSetting(STORAGE_KEY).tag ?? "");
 
+/** The one that the reader would most like, whether or not the site has it. */
+export const readerLanguage = () => pickedLanguage() || navigator.language;
+
 /** @param {string} tag */
 export const pickLanguage = (tag) => writeSetting(STORAGE_KEY, { tag });
 

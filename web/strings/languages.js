@@ -1,16 +1,22 @@
 /** Language tags: which of a site's languages suits a reader, and which way it is written. */
 
-const RIGHT_TO_LEFT = ["Adlm", "Arab", "Hebr", "Nkoo", "Rohg", "Syrc", "Thaa"];
+const RIGHT_TO_LEFT = /Adlm|Arab|Hebr|Nkoo|Rohg|Syrc|Thaa/;
 
 /** @param {string} tag */
 export const primaryOf = (tag) => tag.toLowerCase().split(/[-_]/)[0];
 
 /**
  * @param {string} tag
+ * @returns {string} the ISO 15924 code of the language's usual script, or "" if it is not known
+ */
+export const scriptOf = (tag) => new Intl.Locale(tag).maximize().script ?? "";
+
+/**
+ * @param {string} tag
  * @returns {"ltr" | "rtl"}
  */
 export function directionOf(tag) {
-  return RIGHT_TO_LEFT.includes(new Intl.Locale(tag).maximize().script ?? "") ? "rtl" : "ltr";
+  return RIGHT_TO_LEFT.test(scriptOf(tag)) ? "rtl" : "ltr";
 }
 
 /**

@@ -10,10 +10,13 @@ import { ICONS } from "./icons.js";
  * @typedef {{accept?: string, multiple?: boolean, onFiles(files: File[]): unknown}} FileProps
  */
 
+/** These point along the line, and are mirrored where it runs from the right. */
+const DIRECTED = ["back", "next", "previous", "redo", "undo"];
+
 /** @param {{name: IconName}} props */
 export function Icon({ name }) {
   return (
-    <svg viewBox="0 0 24 24" aria-hidden="true">
+    <svg class={DIRECTED.includes(name) ? "directed" : undefined} viewBox="0 0 24 24" aria-hidden="true">
       <path d={ICONS[name]} />
     </svg>
   );

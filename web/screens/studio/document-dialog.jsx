@@ -9,6 +9,8 @@ import { perform, state, update } from "./state.js";
 
 /** As in paragraph_py/content/titles.py. */
 const MAX_TITLE = 200;
+/** As in paragraph_py/language_tags.py. */
+const LANGUAGE_TAG = "[a-zA-Z]{2,3}(-[a-zA-Z]{4})?(-[a-zA-Z]{2}|-[0-9]{3})?";
 
 /** @param {{document: Document}} props */
 export function DocumentDialog({ document: { id, name, given } }) {
@@ -29,6 +31,20 @@ export function DocumentDialog({ document: { id, name, given } }) {
             dir="auto"
             value={given?.title ?? ""}
             onInput={(event) => give({ title: event.currentTarget.value })}
+          />
+        </Field>
+        <Field
+          label="Language"
+          hint="for speech and look-ups, such as de or pt-BR; if empty, the file’s own"
+        >
+          <input
+            pattern={LANGUAGE_TAG}
+            autocomplete="off"
+            autocapitalize="none"
+            defaultValue={given?.language ?? ""}
+            onInput={({ currentTarget: { validity, value } }) =>
+              validity.valid && give({ language: value })
+            }
           />
         </Field>
         <div class="row">

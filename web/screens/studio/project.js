@@ -17,7 +17,7 @@
  * @typedef {object} Document
  * @property {string} id
  * @property {string} name
- * @property {{title?: string}} [given] by the author, in place of what its file says
+ * @property {{title?: string, language?: string}} [given] by the author, over its file's own
  * @property {string} sha256
  * @property {PageFacts[]} pages
  * @property {Source | null} source none if it came in a pack
