@@ -64,10 +64,20 @@ export function voices() {
 }
 
 /**
- * @param {string} language its tag
- * @returns {SpeechSynthesisVoice | undefined} an online one only if the device has none that suits
+ * @typedef {object} Voice
+ * @property {string} lang
+ * @property {boolean} localService
+ * @property {SpeechSynthesisVoice} [listed] none if the browser lists none, and leaves the choice
+ *   to the system
  */
-export function voiceFor(language) {
+
+/**
+ * @param {string} text
+ * @param {string} declared its document's language, or ""
+ * @returns {Voice} an online one only if the device has none that suits
+ */
+export function voiceFor(text, declared) {
+  const language = languageOf(text, declared);
   const all = voices();
   const fitting = all.filter((voice) => primaryOf(voice.lang) === primaryOf(language));
   const local = fitting.filter((voice) => voice.localService);
@@ -75,12 +85,13 @@ export function voiceFor(language) {
   const usual =
     local.find((voice) => voice.lang.replace("_", "-") === language) ??
     local.find((voice) => voice.default || voice.lang === navigator.language);
-  return usual ?? local[0] ?? fitting[0] ?? all.find((voice) => voice.localService) ?? all[0];
+  const listed = usual ?? local[0] ?? fitting[0] ?? all.find((voice) => voice.localService) ?? all[0];
+  return { lang: listed?.lang ?? language, localService: listed?.localService ?? true, listed };
 }
 
 /**
  * @param {string} text
- * @param {SpeechSynthesisVoice | undefined} voice the system's own if the browser lists none
+ * @param {Voice} voice
  * @param {AbortSignal} signal silences it
  * @returns {Promise<boolean>} when it ends: false if it could not be said
  */
@@ -92,7 +103,7 @@ export function speak(text, voice, signal) {
     signal.addEventListener("abort", () => speechSynthesis.cancel());
     const utterances = pieces.map((piece) => new SpeechSynthesisUtterance(piece));
     for (const utterance of utterances) {
-      Object.assign(utterance, { voice: voice ?? null, lang: voice?.lang ?? languageOf(text) });
+      Object.assign(utterance, { voice: voice.listed ?? null, lang: voice.lang });
       utterance.onerror = () => resolve(signal.aborted);
       speechSynthesis.speak(utterance);
     }

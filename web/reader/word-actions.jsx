@@ -41,16 +41,15 @@ export function SpeakButton({ reader, text, declared }) {
   }, [speech]);
   function toggle() {
     if (speech) return setSpeech(null);
-    const language = languageOf(text, declared);
-    const voice = voiceFor(language);
-    if (voice && !voice.localService && !hasWarned.current) {
+    const voice = voiceFor(text, declared);
+    if (!voice.localService && !hasWarned.current) {
       hasWarned.current = true;
       return reader.say(t("reader.onlineVoice"));
     }
     const own = new AbortController();
     reader.say(null);
     setSpeech(own);
-    speak(text, { voice, language }, own.signal).then((wasSaid) => {
+    speak(text, voice, own.signal).then((wasSaid) => {
       if (own.signal.aborted) return;
       setSpeech(null);
       if (!wasSaid) reader.say(<Failure error={t("reader.noVoice")} />);

@@ -46,12 +46,3 @@ export function loadingText({ loaded, total }) {
   const [done, all] = [loaded, total].map((bytes) => (bytes / 1e6).toLocaleString(locale(), digits));
   return t("common.loadingShare", { done, all });
 }
-
-/**
- * For the studio, which is in English.
- * @param {number} count
- * @param {string} noun whose plural ends in "s"
- */
-export function counted(count, noun) {
-  return `${count ? count.toLocaleString("en") : "no"} ${noun}${count === 1 ? "" : "s"}`;
-}

@@ -2,8 +2,8 @@
 
 import { Refusal } from "../../documents/client.js";
 import { newId } from "../../marks/store.js";
-import { counted } from "../../strings/pages.js";
 import { listed } from "../../strings/saving.js";
+import { counted } from "./counted.js";
 import { indexFile } from "./indexing.js";
 import { countPages, findCopy, findDocument, offeredFor } from "./project.js";
 import { stemOf, withAdded, withChanges } from "./project.js";

@@ -2,11 +2,11 @@
 
 import { useRef, useState } from "preact/hooks";
 import { openTrack } from "../../scanner/devices.js";
-import { counted } from "../../strings/pages.js";
 import { Button } from "../../ui/button.jsx";
 import { Dialog } from "../../ui/dialog.jsx";
 import { contextOf, create } from "../../ui/dom.js";
 import { Field } from "./controls.jsx";
+import { counted } from "./counted.js";
 import { pickFile } from "./files.js";
 import { useSignalEffect } from "../../ui/hooks.js";
 import { encoded } from "./pictures.js";

@@ -1,9 +1,10 @@
 /** Every document with its pages as thumbnails, and `check`'s verdict on each. */
 
 import { useCallback, useMemo, useState } from "preact/hooks";
-import { counted, pageName } from "../../strings/pages.js";
+import { pageName } from "../../strings/pages.js";
 import { pagesText } from "../../strings/saving.js";
 import { Button, IconButton } from "../../ui/button.jsx";
+import { counted } from "./counted.js";
 import { openPage } from "./editor/commands.js";
 import { pickFile } from "./files.js";
 import { useBlobUrl } from "../../ui/hooks.js";

@@ -1,9 +1,9 @@
 /** The main screen: adding files, the settings, the documents, and what to do with them. */
 
 import { useMemo } from "preact/hooks";
-import { counted } from "../../strings/pages.js";
 import { Button, FileButton, Icon, IconButton } from "../../ui/button.jsx";
 import { Field, Message, UndoButtons } from "./controls.jsx";
+import { counted } from "./counted.js";
 import { photograph } from "./dialogs.jsx";
 import { Documents } from "./documents.jsx";
 import { inOrder } from "./files.js";

@@ -2,8 +2,8 @@
 
 import { newId } from "../../marks/store.js";
 import { Problem } from "../../problem.js";
-import { counted } from "../../strings/pages.js";
 import { addFile, reindex } from "./adding.js";
+import { counted } from "./counted.js";
 import { withoutFailedCommands, withoutFailedFiles } from "./notices.js";
 import { findDocument, isStale } from "./project.js";
 import { python, started } from "./python.js";

@@ -1,7 +1,8 @@
 /** Verdicts, progress and what a new version did, as short phrases. */
 
-import { counted, pageName } from "../../strings/pages.js";
+import { pageName } from "../../strings/pages.js";
 import { listed, pagesText } from "../../strings/saving.js";
+import { counted } from "./counted.js";
 
 /** @type {Record<import("./project.js").Verdict["problem"], string>} */
 export const PROBLEMS = {

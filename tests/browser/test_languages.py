@@ -1,0 +1,198 @@
+"""The app in the reader's language: which one, what is downloaded, and whether it fits."""
+
+import io
+import json
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from browser.driving import PHONE, next_match, status, wait_until
+from browser.host import Host
+from browser.reading import card
+from browser.scenes import photograph, write_clip
+from bundle.app import catalogue
+from paragraph_py import index
+from paragraph_py.cli.main import main
+from paragraph_py.hosting.assets import asset
+from paragraph_py.recognition.reasons import TOO_DARK
+
+STRINGS = catalogue()
+NARROW = PHONE | {"viewport": {"width": 320, "height": 568}}
+EMBEDDING = """<!doctype html><html lang="he" dir="rtl">
+<script type="module" src="{site}paragraph.js"></script>
+<paragraph-scanner manual {lang} style="height: 400px"></paragraph-scanner>"""
+SPEECH = """
+window.spoken = [];
+speechSynthesis.getVoices = () => [];
+speechSynthesis.speak = (utterance) => spoken.push(utterance.lang);"""
+# Text that spills out of its control, or is cut off by it, and anything that leaves the screen.
+MISFITS = """() => {
+  const roots = [document, document.querySelector("paragraph-scanner")?.shadowRoot];
+  const controls = "a, button, h1, h2, input, label, select";
+  const misfits = roots
+    .flatMap((root) => [...(root?.querySelectorAll(controls) ?? [])])
+    // The row of hotspots scrolls, and a document's words may be cut short.
+    .filter((each) => each.checkVisibility() && !each.closest(".chips, .unseen, [dir=auto]"))
+    .filter((each) => {
+      const { left, right } = each.getBoundingClientRect();
+      const isCut = (part) => part.clientWidth && part.scrollWidth > part.clientWidth + 1;
+      const labels = each.matches("input, select") ? [] : [each, ...each.querySelectorAll("span")];
+      return left < -1 || right > 321 || labels.some(isCut);
+    });
+  const isWide = document.documentElement.scrollWidth > 320;
+  return [...misfits.map((each) => each.outerHTML), ...(isWide ? [location.href] : [])];
+}"""
+
+
+def words(key, tag):
+    return STRINGS[key][tag]
+
+
+def control(scope, key, tag):
+    return scope.get_by_role("button", name=words(key, tag), exact=True)
+
+
+def catalogues(host):
+    return {name.rpartition("/")[2] for name, _ in host.sent if "/strings/" in name}
+
+
+def assert_fits(sign):
+    expect(sign).to_be_visible()
+    assert sign.page.evaluate(MISFITS) == []
+
+
+@pytest.mark.parametrize("tag", ["de", "ar"])
+def test_every_screen_fits_a_narrow_phone(open_page, host, clip, sample_page, tag):
+    write_clip(clip, [photograph(sample_page(2))])
+    page = open_page(**NARROW, locale=tag)
+
+    def named(key, scope=page):
+        return control(scope, key, tag)
+
+    page.goto(host.url)
+    assert_fits(page.get_by_text(words("home.ready", tag), exact=True))
+    named("common.scan").click()
+    assert_fits(named("originals.open"))
+    is_mirrored = page.locator("#viewer .leave").bounding_box()["x"] > 160
+    assert is_mirrored == (tag == "ar")
+    named("scanner.settings").click()
+    assert_fits(page.get_by_label(words("scanner.debugView", tag)))
+    named("scanner.settings").click()
+    for key in ("reader.readText", "reader.draw", "scans.open", "reader.yourMarks"):
+        named(key).click()
+        assert_fits(card(page))
+        named("common.done", card(page)).click()
+    named("reader.findWord").click()
+    page.keyboard.type("single hand")
+    expect(named("reader.select")).to_be_enabled()
+    assert_fits(card(page))
+    named("reader.select").click()
+    assert_fits(named("reader.highlight"))
+    named("reader.note", card(page)).click()
+    page.get_by_label(words("marks.yourNote", tag), exact=True).fill("Worth a look")
+    assert_fits(card(page))
+    named("common.done", card(page)).click()
+    expect(page.get_by_role("button", name="Worth a look")).to_be_visible()
+    named("originals.open").click()
+    assert_fits(page.locator('canvas.original[aria-busy="false"]'))
+
+    page.goto(f"{host.url}notes.html")
+    assert_fits(page.get_by_text("Worth a look"))
+    expect(page).to_have_title(f"{words('marks.title', tag)} · pARagraph")
+    named("marks.savePdfOrSvg").click()
+    assert_fits(named("export.svg"))
+    page.goto(f"{host.url}library.html")
+    assert_fits(named("library.addFile"))
+    page.goto(f"{host.url}#desk")
+    assert_fits(named("reader.findWord"))
+    page.goto(f"{host.url}pen.html")
+    assert_fits(page.locator("#write"))
+    named("pen.calibrate").click()
+    assert_fits(page.locator("#calibration"))
+    page.add_init_script("window.refusal = 'NotAllowedError'")
+    page.goto(f"{host.url}#camera")
+    assert_fits(page.get_by_role("heading", name=words("problem.camera-denied.title", tag)))
+    assert catalogues(host) == {f"{tag}.js"}
+
+
+def test_a_publishers_languages_are_picked_and_kept_with_no_network(open_page, tmp_path):
+    pack, folder, file = tmp_path / "guide.pack", tmp_path / "site", tmp_path / "strings.json"
+    index(asset("sample/booklet.pdf"), language="pt-BR").save(pack)
+    own = {"common.scan": "<b>Sganio</b>", "offline.noConnection": "<i>Dim</i>"}
+    file.write_text(json.dumps({"cy": own}))
+    options = ["--language", "cy", "--strings", str(file)]
+    assert main(["site", str(pack), "-o", str(folder), *options]) == 0
+    version = json.loads((folder / "site.json").read_bytes())["version"]
+    page = open_page(**PHONE, locale="sv-SE")
+    page.add_init_script(SPEECH)
+    picker, scan = page.locator(".language-picker"), page.locator("#scan")
+
+    with Host(folder) as host:
+        page.goto(host.url)
+        expect(scan).to_have_text("<b>Sganio</b>")
+        expect(page.get_by_text("Ready", exact=True)).to_be_visible()
+
+        # Before it is saved, a site can only apologise for a page that does not come.
+        wait_until(page, "navigator.serviceWorker.controller && (await caches.match('apology'))?.ok")
+        page.context.route("**/notes.html", lambda route: route.abort())
+        page.goto(f"{host.url}notes.html")
+        expect(page.get_by_role("heading")).to_have_text("<i>Dim</i>")
+
+        # No other language shows while the reader's own is on its way.
+        page.goto(host.url)
+        host.held.add(f"code/{version}/strings/ja.js")
+        picker.select_option(label="日本語")
+        expect(page.locator("html")).to_have_attribute("lang", "ja")
+        expect(scan).to_be_visible()
+        expect(scan.locator("span")).to_be_hidden()
+        host.released.set()
+        expect(scan).to_have_text(words("common.scan", "ja"))
+        assert catalogues(host) == {"cy.js", "ja.js"}
+        control(page, "offline.save", "ja").click()
+        expect(page.locator("#offline strong")).to_have_text(words("offline.available", "ja"))
+
+    picker.select_option(label="Français")
+    expect(page.locator("#offline strong")).to_have_text(words("offline.available", "fr"))
+    expect(picker).to_have_value("fr")
+    scan.click()
+    control(page, "reader.readText", "fr").click()
+    control(page, "reader.speak", "fr").click()
+    assert wait_until(page, "spoken[0]") == "pt-BR"
+    control(card(page), "common.done", "fr").click()
+    control(page, "reader.findWord", "fr").click()
+    page.keyboard.type("harbour")
+    control(page, "reader.select", "fr").click()
+    control(page, "reader.lookUp", "fr").click()
+    expect(card(page).locator(".host")).to_have_text(
+        ["fr.wiktionary.org", "pt.wikipedia.org", "duckduckgo.com"]
+    )
+
+
+def test_an_embedded_scanner_has_its_own_language_and_tries_again_for_it(
+    open_page, host, manifest, tmp_path
+):
+    page, script = open_page(locale="es-MX"), f"code/{manifest['version']}/strings/es.js"
+    dark = io.BytesIO()
+    Image.new("L", (320, 240)).save(dark, "PNG")
+    with Host(tmp_path) as other:
+        for name, lang in {"own.html": "", "asked.html": 'lang="zh-CN"'}.items():
+            other.answers[name] = EMBEDDING.format(site=host.url, lang=lang).encode()
+        page.goto(f"{other.url}asked.html")
+        expect(control(page, "common.choosePhoto", "zh")).to_be_visible()
+        expect(page.locator(".scanner")).to_have_css("direction", "ltr")
+
+        host.answers[script] = None
+        page.goto(f"{other.url}own.html")
+        page.evaluate("document.querySelector('paragraph-scanner').start()")
+        expect(page.get_by_role("heading")).to_have_text("The download failed")
+        del host.answers[script]
+        control(page, "common.retry", "en").click()
+        assert next_match(page)["page"] == 4
+        expect(status(page).locator(".label")).to_have_text("Página 4")
+
+        photo = {"name": "dark.png", "mimeType": "image/png", "buffer": dark.getvalue()}
+        page.locator("input[accept='image/*']").set_input_files(photo)
+        expect(status(page)).to_have_text(words("hint.tooDark", "es"))
+        last = page.evaluate("results.at(-1)")
+        assert (last["reason"], last["hint"]) == (TOO_DARK, words("hint.tooDark", "es"))

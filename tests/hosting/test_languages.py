@@ -1,0 +1,128 @@
+"""The catalogues, a site's default language, and a publisher's own strings."""
+
+import json
+import re
+from html.parser import HTMLParser
+
+import pytest
+
+from bundle.app import STATIC, WEB, catalogue
+from paragraph_py.cli.main import main
+from paragraph_py.errors import ParagraphError
+from paragraph_py.hosting.assets import read_folder
+from paragraph_py.ink.pen import AMBIGUOUS
+from paragraph_py.recognition import reasons
+from paragraph_py.site.assembly import customised
+from paragraph_py.site.languages import CODE, ENGLISH_PAGES, SHIPPED, shipped_strings, translated
+from paragraph_py.site.settings import checked
+
+AWKWARD = '</span><script>"A" & \\1 @APP_VERSION@ <!--/tools-->'
+
+
+class Words(HTMLParser):
+    """All that a page says: its text outside the head, and its labels."""
+
+    def __init__(self, page):
+        super().__init__()
+        self.said = []
+        self.feed(page.partition("</head>")[2])
+
+    def handle_starttag(self, _, attrs):
+        self.said += [text for name, text in attrs if name in ("alt", "aria-label", "title") and text]
+
+    def handle_data(self, data):
+        self.said += filter(None, [data.strip()])
+
+
+@pytest.fixture(scope="module")
+def app():
+    return read_folder("app")
+
+
+def worded(app, strings, language=""):
+    content = strings if isinstance(strings, bytes) else json.dumps(strings).encode()
+    settings = checked({"strings": content, "language": language})
+    return translated(app, settings.get("language", "en"), settings["strings"])
+
+
+def test_each_file_of_the_catalogue_has_its_own_keys_and_is_listed():
+    listing = (WEB / "strings" / "catalogue.js").read_text("utf-8")
+    for path in (WEB / "strings" / "catalogue").iterdir():
+        keys = [key for key, _ in json.loads(path.read_bytes(), object_pairs_hook=list)]
+        assert len(set(keys)) == len(keys), path.name
+        assert all(key.startswith(f"{path.stem}.") for key in keys), path.name
+        assert f"/{path.name}" in listing
+    assert tuple(catalogue()["common.language"]) == SHIPPED
+
+
+def test_a_readers_page_has_no_words_of_its_own():
+    for path in (STATIC / "app").glob("*.html"):
+        said = Words(path.read_text("utf-8")).said
+        assert path.name in ENGLISH_PAGES or "".join(said) in ("", "pARagraph"), path.name
+
+
+def test_the_engines_reasons_are_the_catalogues_english():
+    constants = [value for value in vars(reasons).values() if isinstance(value, reasons.Reason)]
+    for reason in (*constants, AMBIGUOUS, reasons.another_version("{xii}")):
+        assert catalogue()[f"hint.{reason.code}"]["en"].format(**reason.values) == reason
+
+
+def test_pages_are_written_in_the_sites_language_but_the_studio_in_english(app):
+    files = customised(app, checked({"language": "PT_br"}))
+    home = files["index.html"].decode()
+    assert re.search(r'<html lang="pt" [^>]*languages="pt en es fr de ja zh ar"', home)
+    assert {"Escanear", "Fechar", "Biblioteca"} <= set(Words(home).said)
+    assert 'content="Aponte a câmera' in home
+    assert b'<html lang="en"' in files["studio.html"]
+
+
+def test_a_publishers_strings_replace_and_add_and_stay_text(app):
+    strings = {
+        "pt": {"common.close": "Sair"},
+        "pt_pt": {"common.scan": "Digitalizar"},
+        "cy": {"common.scan": AWKWARD, "common.pageCount": {"2": "dwy dudalen", "other": "{count}"}},
+    }
+    files = worded(app, strings, "cy")
+
+    def loaded(tag):
+        return json.loads(files[f"{CODE}strings/{tag}.js"].removeprefix(b"export default "))
+
+    assert loaded("cy") == shipped_strings(app, "en") | strings["cy"]
+    assert loaded("pt-PT") == shipped_strings(app, "pt") | strings["pt"] | strings["pt_pt"]
+    assert files[f"{CODE}strings/de.js"] == app[f"{CODE}strings/de.js"]
+    assert json.loads(files[f"{CODE}strings/languages.json"]) == ["cy", *SHIPPED, "pt-PT"]
+    home = files["index.html"].decode()
+    assert AWKWARD in Words(home).said
+    assert home.count("@APP_VERSION@") == home.count(CODE)
+
+
+@pytest.mark.parametrize(
+    ("strings", "language", "message"),
+    [
+        (b'{"en": {,}}', "", "not JSON at line 1, column 9"),
+        (b'{"en": {"a": "\xe9"}}', "", "not JSON in UTF-8"),
+        (b"[" * 100_000, "", "not JSON"),
+        ({"common.scan": "Go"}, "", "by language and then by key"),
+        ({"../x": {}}, "", "is not a language's code"),
+        ({"de": {}, "DE": {}}, "", "one language in two ways"),
+        ({"en": {"common.scna": "Go"}}, "", "no such key; did you mean 'common.scan'"),
+        ({"en": {"common.scan": " "}}, "", "must be text in quotes"),
+        ({"en": {"common.scan": {"other": "Go"}}}, "", "must be text in quotes"),
+        ({"en": {"common.scan": "\ud800"}}, "", "not valid Unicode"),
+        ({"en": {"common.page": "Leaf {n}"}}, "", "{n} is not one of its placeholders, which are: {label}"),
+        ({"en": {"common.pageCount": {"one": "A leaf"}}}, "", "must include 'other'"),
+        ({"en": {}}, "cy", "no strings in cy. Choose one of en, es"),
+        ({"en": {}}, "German", "'German' is not a language's code"),
+    ],
+    ids=lambda value: f"{value!a:.24}",
+)
+def test_bad_strings_are_refused_by_name(app, strings, language, message):
+    with pytest.raises(ParagraphError, match=re.escape(message)):
+        worded(app, strings, language)
+
+
+@pytest.mark.parametrize("tag", [*SHIPPED, "cy"])
+def test_what_strings_prints_is_taken_back_as_it_is(app, tag, capfdbinary):
+    assert main(["strings", tag]) == 0
+    files = worded(app, capfdbinary.readouterr().out)
+    assert files[f"{CODE}strings/{tag}.js"] == app[f"{CODE}strings/{tag.replace('cy', 'en')}.js"]

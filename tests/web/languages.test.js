@@ -1,0 +1,109 @@
+import assert from "node:assert/strict";
+import { afterEach, test } from "node:test";
+import { REASONS } from "../../web/engine/hints.js";
+import { languageOf } from "../../web/reader/speech.js";
+import { CATALOGUE } from "../../web/strings/catalogue.js";
+import { directionOf, negotiate, withRegion } from "../../web/strings/languages.js";
+import { loadingText } from "../../web/strings/pages.js";
+import { pagesText, sizeText } from "../../web/strings/saving.js";
+import { rich, sentences, setLanguage, t } from "../../web/strings/translate.js";
+
+const LANGUAGES = ["en", "es", "fr", "de", "pt", "ja", "zh", "ar"];
+const rows = Object.entries(CATALOGUE);
+const formsOf = (wording) => (typeof wording === "string" ? { other: wording } : wording);
+const placeholders = (text) => [...new Set(text.match(/\{.*?\}/g))].sort();
+const use = (tag) => setLanguage(tag, Object.fromEntries(rows.map(([key, row]) => [key, row[tag]])));
+
+afterEach(() => use("en"));
+
+test("every language has every key, with the same placeholders, in forms that it has", () => {
+  for (const [key, row] of rows) {
+    assert.deepEqual(Object.keys(row), LANGUAGES, key);
+    const wanted = placeholders(formsOf(row.en).other);
+    for (const [tag, wording] of Object.entries(row)) {
+      const { pluralCategories } = new Intl.PluralRules(tag).resolvedOptions();
+      assert.deepEqual(placeholders(formsOf(wording).other), wanted, `${key} in ${tag}`);
+      for (const [form, text] of Object.entries(formsOf(wording))) {
+        const where = `${key} in ${tag}, ${form}`;
+        assert.ok(text && text === text.trim(), where);
+        assert.ok([...pluralCategories, "0"].includes(form), where);
+        // "One" and "two" may be said in words.
+        const [own, all] = [placeholders(text), wanted].map((names) =>
+          names.filter((name) => name !== "{count}"),
+        );
+        assert.deepEqual(own, all, where);
+      }
+      // The caller gives a count only where English has one.
+      const hasCount = typeof row.en !== "string" || wanted.includes("{count}");
+      assert.ok(typeof wording === "string" || hasCount, `${key} in ${tag}`);
+    }
+  }
+});
+
+test("the worker's reasons are the catalogue's English", () => {
+  for (const [key, reason] of Object.entries(REASONS)) assert.equal(reason, CATALOGUE[key].en);
+});
+
+test("plurals, numbers, sizes and lists are the language's own", () => {
+  const pages = (count) => t("common.pageCount", { count });
+  assert.deepEqual([1, 1200].map(pages), ["1 page", "1,200 pages"]);
+  assert.equal(t("marks.count", { count: 0 }), "no marks");
+  assert.deepEqual([999, 999_400, 2e9].map(sizeText), ["1\u00a0kB", "1.0\u00a0MB", "2.00\u00a0GB"]);
+  use("de");
+  assert.deepEqual([1, 1200].map(pages), ["1 Seite", "1.200 Seiten"]);
+  assert.equal(sizeText(7_250_000), "7,3\u00a0MB");
+  assert.equal(loadingText({ loaded: 1.5e6, total: 7e6 }), "1,5 von 7,0 MB geladen");
+  assert.equal(pagesText(["2", "5", "2"]), "Seiten 2 und 5");
+  use("ar");
+  const nouns = [2, 3, 11].map((count) => pages(count).split(" ").at(-1));
+  assert.deepEqual(nouns, ["صفحتان", "صفحات", "صفحة"]);
+  use("ja");
+  assert.equal(sentences(t("reader.copied"), "", t("reader.copied")), "コピーしました。".repeat(2));
+});
+
+test("a value stays as it is, and keeps its place in a line that runs from the right", () => {
+  assert.equal(t("reader.open", { host: "$& {host}" }), "Open $& {host}");
+  const element = { type: "bdi" };
+  assert.deepEqual(rich("marks.nowReads", { words: element }), ["Now reads: ", element, ""]);
+  use("ar");
+  assert.equal(t("reader.call", { number: "+44 20" }), "الاتصال بالرقم \u2068+44 20\u2069");
+});
+
+test("a reader gets the nearest of the site's languages, or else its first", () => {
+  const offered = ["fr", "en", "pt", "pt-PT", "zh", "zh-Hant", "cy-GB"];
+  const cases = {
+    "sv en-US fr": "en",
+    "sv da": "fr",
+    "pt-BR": "pt",
+    "PT-pt": "pt-PT",
+    "zh-Hant-HK": "zh-Hant",
+    "zh-TW": "zh-Hant",
+    "zh-CN": "zh",
+    cy: "cy-GB",
+    " en": "en",
+    "!! en": "en",
+  };
+  for (const [wanted, tag] of Object.entries(cases)) {
+    assert.equal(negotiate(wanted.split(" "), offered), tag, wanted);
+  }
+  assert.equal(withRegion("de", ["en-US", "de-CH"]), "de-CH");
+  assert.equal(withRegion("de", ["en-US"]), "de");
+  const directions = ["ar", "he", "fa", "pa-Arab", "pa", "ja", "qaa"].map(directionOf);
+  assert.equal(directions.join(" "), "rtl rtl rtl rtl ltr ltr ltr");
+});
+
+test("words are in their document's language, unless they are in another script", () => {
+  Object.defineProperty(globalThis, "navigator", { value: { languages: ["en-GB"] } });
+  const cases = [
+    ["le vieux port", "fr-CA", "fr-CA"],
+    ["le vieux port", "", "en"],
+    ["1848", "de", "de"],
+    ["東京", "ja", "ja"],
+    ["東京", "", "zh"],
+    ["PDF", "ja", "en"],
+    ["الميناء القديم", "en-US", "ar"],
+    ["துறைமுகம்", "ta", "ta"],
+    ["words", "qaa", "qaa"],
+  ];
+  for (const [text, declared, tag] of cases) assert.equal(languageOf(text, declared), tag, text);
+});
