@@ -79,7 +79,7 @@ def add_contents(parser: argparse.ArgumentParser, packs: str) -> None:
     )
     parser.add_argument(
         "--originals",
-        type=Path,
+        type=named_path,
         action="append",
         default=[],
         metavar="FILE_OR_FOLDER",
@@ -99,6 +99,12 @@ def add_listening(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--lan", action="store_true", help="let phones on this network in: HTTPS and a QR code"
     )
+
+
+def named_path(text: str) -> Path:
+    if not text:  # `Path` would take it for the current folder
+        raise argparse.ArgumentTypeError('the name is empty; for the current folder, write "."')
+    return Path(text)
 
 
 def port(text: str) -> int:

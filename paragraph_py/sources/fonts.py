@@ -28,10 +28,12 @@ def _draws(font: Handle, letter: str) -> bool:
     return bool(raw.FPDFFont_GetGlyphPath(font, ord(letter), 1))
 
 
-def lacks_glyph(run: Handle, letter: str) -> bool:
+def lacks_glyph(run: Handle, letter: str, has_ink: bool) -> bool:
     """Whether a letter of a run is not drawn for want of its font, though a printer may have it."""
     font = raw.FPDFTextObj_GetFont(run)
-    return bool(font) and not (raw.FPDFFont_GetIsEmbedded(font) or _draws(font, letter))
+    return bool(font) and not (
+        raw.FPDFFont_GetIsEmbedded(font) or (has_ink and _draws(font, letter))
+    )
 
 
 def _is_empty(run: Handle) -> bool:
@@ -58,7 +60,8 @@ def _loses_text(font: Handle, runs: list[Handle], text_page: pdfium.PdfTextPage)
     return empty >= max(MIN_EMPTY_RUNS, 0.7 * len(sample)) and _is_composite(font)
 
 
-def _name(font: Handle) -> str:
+def font_name(font: Handle) -> str:
+    """A font's /BaseFont."""
     buffer = ctypes.create_string_buffer(MAX_NAME_BYTES)
     raw.FPDFFont_GetBaseFontName(font, buffer, MAX_NAME_BYTES)
     return buffer.value.decode("utf-8", "backslashreplace") or "(unnamed)"
@@ -77,6 +80,6 @@ def missing_fonts(page: pdfium.PdfPage, text_runs: TextRuns) -> tuple[str, ...]:
         return ()
     with closing(page.get_textpage()) as text_page:
         names = {
-            _name(font) for at, font in fonts.items() if _loses_text(font, runs[at], text_page)
+            font_name(font) for at, font in fonts.items() if _loses_text(font, runs[at], text_page)
         }
     return tuple(sorted(names))
