@@ -28,7 +28,9 @@ class Words(HTMLParser):
         self.feed(page.partition("</head>")[2])
 
     def handle_starttag(self, _, attrs):
-        self.said += [text for name, text in attrs if name in ("alt", "aria-label", "title") and text]
+        self.said += [
+            text for name, text in attrs if name in ("alt", "aria-label", "title") and text
+        ]
 
     def handle_data(self, data):
         self.said += filter(None, [data.strip()])
@@ -80,7 +82,10 @@ def test_a_publishers_strings_replace_and_add_and_stay_text(app):
     strings = {
         "pt": {"common.close": "Sair"},
         "pt_pt": {"common.scan": "Digitalizar"},
-        "cy": {"common.scan": AWKWARD, "common.pageCount": {"2": "dwy dudalen", "other": "{count}"}},
+        "cy": {
+            "common.scan": AWKWARD,
+            "common.pageCount": {"2": "dwy dudalen", "other": "{count}"},
+        },
     }
     files = worded(app, strings, "cy")
 
@@ -109,7 +114,11 @@ def test_a_publishers_strings_replace_and_add_and_stay_text(app):
         ({"en": {"common.scan": " "}}, "", "must be text in quotes"),
         ({"en": {"common.scan": {"other": "Go"}}}, "", "must be text in quotes"),
         ({"en": {"common.scan": "\ud800"}}, "", "not valid Unicode"),
-        ({"en": {"common.page": "Leaf {n}"}}, "", "{n} is not one of its placeholders, which are: {label}"),
+        (
+            {"en": {"common.page": "Leaf {n}"}},
+            "",
+            "{n} is not one of its placeholders, which are: {label}",
+        ),
         ({"en": {"common.pageCount": {"one": "A leaf"}}}, "", "must include 'other'"),
         ({"en": {}}, "cy", "no strings in cy. Choose one of en, es"),
         ({"en": {}}, "German", "'German' is not a language's code"),

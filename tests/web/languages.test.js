@@ -12,7 +12,8 @@ const LANGUAGES = ["en", "es", "fr", "de", "pt", "ja", "zh", "ar"];
 const rows = Object.entries(CATALOGUE);
 const formsOf = (wording) => (typeof wording === "string" ? { other: wording } : wording);
 const placeholders = (text) => [...new Set(text.match(/\{.*?\}/g))].sort();
-const use = (tag) => setLanguage(tag, Object.fromEntries(rows.map(([key, row]) => [key, row[tag]])));
+const use = (tag) =>
+  setLanguage(tag, Object.fromEntries(rows.map(([key, row]) => [key, row[tag]])));
 
 afterEach(() => use("en"));
 

@@ -85,7 +85,8 @@ export function voiceFor(text, declared) {
   const usual =
     local.find((voice) => voice.lang.replace("_", "-") === language) ??
     local.find((voice) => voice.default || voice.lang === navigator.language);
-  const listed = usual ?? local[0] ?? fitting[0] ?? all.find((voice) => voice.localService) ?? all[0];
+  const listed =
+    usual ?? local[0] ?? fitting[0] ?? all.find((voice) => voice.localService) ?? all[0];
   return { lang: listed?.lang ?? language, localService: listed?.localService ?? true, listed };
 }
 

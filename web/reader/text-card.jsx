@@ -23,7 +23,9 @@ export function TextCard({ reader, pages }) {
     <Card reader={reader} title={pageNames(pages)}>
       <div class="prose long" tabIndex={0}>
         {(text ? paragraphs : [t("reader.noText")]).map((words) => (
-          <p dir="auto" lang={text ? language : undefined}>{words}</p>
+          <p dir="auto" lang={text ? language : undefined}>
+            {words}
+          </p>
         ))}
       </div>
       <div class="row">

@@ -79,7 +79,8 @@ export function LookUpMenu({ text, declared }) {
   const places = {
     // A dictionary in the reader's language explains foreign words too.
     [t("reader.dictionary")]: `https://${own}.wiktionary.org/w/index.php?${query}`,
-    [t("reader.encyclopedia")]: `https://${wikiOf(languageOf(text, declared))}.wikipedia.org/w/index.php?${query}`,
+    [t("reader.encyclopedia")]:
+      `https://${wikiOf(languageOf(text, declared))}.wikipedia.org/w/index.php?${query}`,
     [t("reader.searchWeb")]: `https://duckduckgo.com/?${String(query).replace("search=", "q=")}`,
   };
   return (

@@ -43,6 +43,8 @@ export function loadingText({ loaded, total }) {
   if (!total) return t("common.connecting");
   if (loaded >= total) return t("common.startingEngine");
   const digits = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
-  const [done, all] = [loaded, total].map((bytes) => (bytes / 1e6).toLocaleString(locale(), digits));
+  const [done, all] = [loaded, total].map((bytes) =>
+    (bytes / 1e6).toLocaleString(locale(), digits),
+  );
   return t("common.loadingShare", { done, all });
 }

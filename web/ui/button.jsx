@@ -16,7 +16,11 @@ const DIRECTED = ["back", "next", "previous", "redo", "undo"];
 /** @param {{name: IconName}} props */
 export function Icon({ name }) {
   return (
-    <svg class={DIRECTED.includes(name) ? "directed" : undefined} viewBox="0 0 24 24" aria-hidden="true">
+    <svg
+      class={DIRECTED.includes(name) ? "directed" : undefined}
+      viewBox="0 0 24 24"
+      aria-hidden="true"
+    >
       <path d={ICONS[name]} />
     </svg>
   );

@@ -23,7 +23,13 @@ function wordShape({ text, rect }) {
   if (text.length > 3 && box.height > 1.5 * box.width) return <rect {...box} />;
   const type = { y: box.y + BASELINE * box.height, "font-size": TYPE_SIZE * box.height };
   return (
-    <text x={box.x} {...type} direction="ltr" textLength={box.width} lengthAdjust="spacingAndGlyphs">
+    <text
+      x={box.x}
+      {...type}
+      direction="ltr"
+      textLength={box.width}
+      lengthAdjust="spacingAndGlyphs"
+    >
       {text}
     </text>
   );
