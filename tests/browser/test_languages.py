@@ -32,11 +32,12 @@ MISFITS = """() => {
   const controls = "a, button, h1, h2, input, label, select";
   const misfits = roots
     .flatMap((root) => [...(root?.querySelectorAll(controls) ?? [])])
-    // The row of hotspots scrolls, and a document's words may be cut short.
-    .filter((each) => each.checkVisibility() && !each.closest(".chips, .unseen, [dir=auto]"))
+    // The row of hotspots scrolls, and a document's words may be cut short. A label of one pixel
+    // is for screen readers.
+    .filter((each) => each.checkVisibility() && !each.closest(".chips, .unseen, :is(h1, h2)[dir=auto]"))
     .filter((each) => {
       const { left, right } = each.getBoundingClientRect();
-      const isCut = (part) => part.clientWidth && part.scrollWidth > part.clientWidth + 1;
+      const isCut = (part) => part.clientWidth > 1 && part.scrollWidth > part.clientWidth + 1;
       const labels = each.matches("input, select") ? [] : [each, ...each.querySelectorAll("span")];
       return left < -1 || right > 321 || labels.some(isCut);
     });
@@ -66,6 +67,7 @@ def assert_fits(sign):
 def test_every_screen_fits_a_narrow_phone(open_page, host, clip, sample_page, tag):
     write_clip(clip, [photograph(sample_page(2))])
     page = open_page(**NARROW, locale=tag)
+    page.add_init_script(SPEECH)
 
     def named(key, scope=page):
         return control(scope, key, tag)
@@ -83,6 +85,10 @@ def test_every_screen_fits_a_narrow_phone(open_page, host, clip, sample_page, ta
         named(key).click()
         assert_fits(card(page))
         named("common.done", card(page)).click()
+    named("reader.readText").click()
+    named("playing.handsFree", card(page)).click()
+    assert_fits(named("playing.stop"))
+    named("playing.stop").click()
     named("reader.findWord").click()
     page.keyboard.type("single hand")
     expect(named("reader.select")).to_be_enabled()

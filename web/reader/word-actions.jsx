@@ -7,6 +7,7 @@ import { primaryOf } from "../strings/languages.js";
 import { t } from "../strings/translate.js";
 import { Button } from "../ui/button.jsx";
 import { Failure } from "../ui/failure.jsx";
+import { takeOverSound } from "./sound.js";
 import { languageOf, speak, voiceFor, voices } from "./speech.js";
 
 /** @typedef {{reader: Reader, text: string}} Props */
@@ -47,6 +48,10 @@ export function SpeakButton({ reader, text, declared }) {
       return reader.say(t("reader.onlineVoice"));
     }
     const own = new AbortController();
+    takeOverSound(() => {
+      own.abort();
+      setSpeech(null);
+    });
     reader.say(null);
     setSpeech(own);
     speak(text, voice, own.signal).then((wasSaid) => {

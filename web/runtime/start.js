@@ -14,7 +14,8 @@ import { mayBeIOS, withoutWasmGc } from "./wasm-gc.js";
  * @property {SiteFile[]} packages Zips to unpack into site-packages.
  * @property {import("pyodide").LockfileInfo} info
  * @typedef {{runtime: Runtime, wheels: SiteFile[]}} Python
- * @typedef {Python & {tools: Record<"tiff" | "heif" | "zip" | "template" | `pdfjs${string}`, SiteFile>}} StudioPython
+ * @typedef {"tiff" | "heif" | "zip" | "models" | "template" | `pdfjs${string}`} ToolName
+ * @typedef {Python & {tools: Record<ToolName, SiteFile>}} StudioPython
  * @typedef {import("pyodide").PyodideAPI} Pyodide
  * @typedef {(file: SiteFile) => Promise<Uint8Array>} Download
  * @typedef {import("./snapshot.js").Snapshot} Snapshot
