@@ -2,10 +2,11 @@
 
 import io
 import json
+from contextlib import suppress
 
 import pytest
 from PIL import Image
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from browser.driving import PHONE, next_match, status, wait_until
 from browser.host import Host
@@ -30,13 +31,14 @@ speechSynthesis.speak = (utterance) => spoken.push(utterance.lang);"""
 MISFITS = """() => {
   const roots = [document, document.querySelector("paragraph-scanner")?.shadowRoot];
   const controls = "a, button, h1, h2, input, label, select";
+  // The row of hotspots scrolls, and a document's words may be cut short.
+  const exempt = ".chips, .unseen, :is(h1, h2)[dir=auto]";
   const misfits = roots
     .flatMap((root) => [...(root?.querySelectorAll(controls) ?? [])])
-    // The row of hotspots scrolls, and a document's words may be cut short. A label of one pixel
-    // is for screen readers.
-    .filter((each) => each.checkVisibility() && !each.closest(".chips, .unseen, :is(h1, h2)[dir=auto]"))
+    .filter((each) => each.checkVisibility() && !each.closest(exempt))
     .filter((each) => {
       const { left, right } = each.getBoundingClientRect();
+      // A label of one pixel is for screen readers.
       const isCut = (part) => part.clientWidth > 1 && part.scrollWidth > part.clientWidth + 1;
       const labels = each.matches("input, select") ? [] : [each, ...each.querySelectorAll("span")];
       return left < -1 || right > 321 || labels.some(isCut);
@@ -60,7 +62,10 @@ def catalogues(host):
 
 def assert_fits(sign):
     expect(sign).to_be_visible()
-    __import__("shots").take(sign.page, MISFITS)  # SHOT
+    # A style sheet may still be on its way. If the wait fails, the assertion names what is wrong.
+    with suppress(Error):
+        wait_until(sign.page, f"!({MISFITS})().length")
+    assert sign.page.evaluate(MISFITS) == []
 
 
 @pytest.mark.parametrize("tag", ["de", "ar"])
