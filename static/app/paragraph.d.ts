@@ -88,6 +88,8 @@ export interface Engine {
 /** Load the site's packs. A page has one engine, which its scanners share. */
 export function openEngine(options?: {
   onProgress?: (progress: { loaded: number; total: number }) => void;
+  /** A tag such as "de", for hints and problems, in place of the reader's own language. */
+  language?: string;
 }): Promise<Engine>;
 
 export class Problem extends Error {

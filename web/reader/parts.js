@@ -74,8 +74,8 @@ export function spokenParts(page) {
   async function play({ speed, allowsOnlineVoice }, signal) {
     if (!voices().length) await voicesListed();
     if (signal.aborted) return;
-    const voice = voiceFor(paragraphs.join(" "));
-    if (voice && !voice.localService && !allowsOnlineVoice) return "online";
+    const voice = voiceFor(paragraphs.join(" "), page.sheet.language);
+    if (!voice.localService && !allowsOnlineVoice) return "online";
     while (pieces.length) {
       const wasSaid = await speak(pieces[0], voice, signal, speed);
       if (signal.aborted) return;

@@ -27,6 +27,7 @@ export const ICONS = {
   undo: "M9 14 4 9l5-5M4 9h10a6 6 0 0 1 0 12h-3",
   delete: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
   redo: "m15 14 5-5-5-5m5 5H10a6 6 0 0 0 0 12h3",
+  reset: "M4 4v5h5M4.6 9A8 8 0 1 1 4 12.5",
   plus: "M12 5v14M5 12h14",
   swap: "M4 8h15m-4-4 4 4-4 4M20 16H5m4-4-4 4 4 4",
   file: "M6 3h8l5 5v13H6zm8 0v5h5M9 13h7m-7 4h5",
