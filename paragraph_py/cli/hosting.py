@@ -165,19 +165,16 @@ def run_qr(args: argparse.Namespace) -> int:
 
 
 def run_strings(args: argparse.Namespace) -> int:
-    import json
-
     from paragraph_py.hosting.assets import read_folder
     from paragraph_py.language_tags import checked_tag
-    from paragraph_py.site.languages import shipped_strings
+    from paragraph_py.site.languages import strings_file
 
     try:
         tag = checked_tag(args.language)
     except ValueError as error:
         raise ParagraphError(str(error)) from error
-    strings = {tag: shipped_strings(read_folder("app"), tag)}
     # As bytes, since the file must be in UTF-8 whatever the terminal's encoding.
-    sys.stdout.buffer.write(f"{json.dumps(strings, ensure_ascii=False, indent=2)}\n".encode())
+    sys.stdout.buffer.write(strings_file(read_folder("app"), tag))
     return 0
 
 

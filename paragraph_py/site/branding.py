@@ -5,19 +5,19 @@ first paint is already right. In a page, `<!--NAME-->` and `<!--/NAME-->` enclos
 replaces.
 """
 
-import html
 import json
 import re
 from collections.abc import Mapping
 
 from paragraph_py.site.colours import Palette
 from paragraph_py.site.icons import MASKABLE, OWN_COLOURS, drawn_icons, logo_icons
+from paragraph_py.site.languages import CODE, escaped
 from paragraph_py.site.logo import plate_of
 from paragraph_py.site.png import read_png
 from paragraph_py.site.settings import SETTINGS, Settings
 
 APP_NAME = "pARagraph"
-WEB_MANIFEST, STYLES = "manifest.webmanifest", "code/@APP_VERSION@/app.css"
+WEB_MANIFEST, STYLES = "manifest.webmanifest", f"{CODE}app.css"
 _SLOT = re.compile(r"<!--([a-z]+)-->(.*?)<!--/\1-->", re.DOTALL)
 
 
@@ -67,23 +67,18 @@ def _web_manifest(own: bytes, settings: Settings) -> bytes:
     manifest |= {field: settings[name] for field, name in fields.items() if name in settings}
     if "logo" in settings:
         next(icon for icon in manifest["icons"] if "purpose" in icon)["src"] = MASKABLE
-    # As in `_text`.
+    # As in `escaped`.
     return json.dumps(manifest, indent=2).replace("@", r"\u0040").encode()
-
-
-def _text(text: str) -> str:
-    """Escape text for HTML. With no "@", it cannot be taken for the mark of the app's version."""
-    return html.escape(text).replace("@", "&#64;")
 
 
 def _slots(settings: Settings, logo_size: tuple[int, ...] | None) -> dict[str, str]:
     """Return the HTML for each part of a page that the settings replace."""
     slots = {}
     if "title" in settings:
-        slots["title"] = f'<h1 class="own" dir="auto">{_text(settings["title"])}</h1>'
+        slots["title"] = f'<h1 class="own" dir="auto">{escaped(settings["title"])}</h1>'
         slots["header"] = slots["tools"] = ""
     if "description" in settings:
-        slots["description"] = f'<p dir="auto">{_text(settings["description"])}</p>'
+        slots["description"] = f'<p dir="auto">{escaped(settings["description"])}</p>'
     if logo_size:
         height, width = logo_size
         source = f'src="{SETTINGS["logo"].url}" width="{width}" height="{height}"'
@@ -105,7 +100,7 @@ def _preview(settings: Settings) -> str:
         ("property", "og:image", f"{settings.get('address', '')}icon-512.png"),
     ]
     return "".join(
-        f'<meta {kind}="{name}" content="{_text(text)}" />\n' for kind, name, text in tags if text
+        f'<meta {kind}="{name}" content="{escaped(text)}" />\n' for kind, name, text in tags if text
     )
 
 
@@ -122,7 +117,7 @@ def _page(page: str, slots: Mapping[str, str], settings: Settings) -> str:
     if settings.keys() & {"title", "description", "logo", "address"}:
         page = replace(r'(?=<link rel="icon")', _preview(settings))
     if "title" in settings:
-        page = replace(f"{APP_NAME}(?=</title>)", _text(settings["title"]))
+        page = replace(f"{APP_NAME}(?=</title>)", escaped(settings["title"]))
     # A titled site's readers are told what to do, and not what pARagraph is for.
     unused = "pitch" if "title" in settings else "invitation"
     return _filled(page, {**slots, unused: ""})

@@ -44,6 +44,12 @@ def shipped_strings(app: Mapping[str, bytes], tag: str) -> Strings:
     return dict(json.loads(script.removeprefix(_EXPORT)))
 
 
+def strings_file(app: Mapping[str, bytes], tag: str) -> bytes:
+    """Return a language's shipped strings as a file for a publisher to edit."""
+    strings = {tag: shipped_strings(app, tag)}
+    return f"{json.dumps(strings, ensure_ascii=False, indent=2)}\n".encode()
+
+
 def checked_strings(content: bytes) -> bytes:
     """Check the shape of a publisher's file. `translated` checks its keys against the app's."""
     _parsed(content)
@@ -111,13 +117,13 @@ def _in_language(page: str, offered: Sequence[str], strings: Strings) -> str:
     """Give a page its text in the first of the offered languages, and the list of them all."""
     root = f'<html lang="{offered[0]}" dir="auto" data-paragraph-languages="{" ".join(offered)}"'
     page = page.replace('<html lang="en"', root, 1)
-    page = _DESCRIPTION.sub(lambda at: f'content="{_escaped(strings[at[1]])}"', page)
-    page = _LABEL.sub(lambda at: f'{at[0]} aria-label="{_escaped(strings[at[1]])}"', page)
-    return _TEXT.sub(lambda at: at[1] + _escaped(strings[at[2]]), page)
+    page = _DESCRIPTION.sub(lambda at: f'content="{escaped(strings[at[1]])}"', page)
+    page = _LABEL.sub(lambda at: f'{at[0]} aria-label="{escaped(strings[at[1]])}"', page)
+    return _TEXT.sub(lambda at: at[1] + escaped(strings[at[2]]), page)
 
 
-def _escaped(wording: Wording) -> str:
-    # With "@" escaped too, no text can be taken for the mark of the app's version.
+def escaped(wording: Wording) -> str:
+    """Escape text for HTML. With no "@", it cannot be taken for the mark of the app's version."""
     return html.escape(str(wording)).replace("@", "&#64;")
 
 

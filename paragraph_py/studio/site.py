@@ -9,7 +9,7 @@ import numpy as np
 from paragraph_py.browser.layout import MAX_DROPPED_FILES
 from paragraph_py.site.assembly import RUNTIME_ENTRIES, add_app, add_manifest, add_packs
 from paragraph_py.site.files import Json, Site
-from paragraph_py.site.languages import translated
+from paragraph_py.site.languages import strings_file, translated
 from paragraph_py.site.logo import logo_png
 from paragraph_py.site.settings import SETTINGS, checked, explained
 from paragraph_py.site.template import unzipped
@@ -36,6 +36,11 @@ def check(given: Json, template: bytes | None) -> None:
     settings = _settings(given)
     if template:
         translated(unzipped(template), settings.get("language", "en"), settings.get("strings", b""))
+
+
+def strings(language: str, template: bytes) -> bytes:
+    """What `paragraph strings` prints for the site's language."""
+    return strings_file(unzipped(template), checked({"language": language}).get("language", "en"))
 
 
 def site_files(

@@ -7,7 +7,7 @@ import { useBlobUrl, useSignalEffect } from "../../ui/hooks.js";
 import { Field } from "./controls.jsx";
 import { pickFile } from "./files.js";
 import { originalsNotice } from "./originals.js";
-import { checkSettings, setFile, setSetting } from "./site-settings.js";
+import { checkSettings, downloadStrings, setFile, setSetting } from "./site-settings.js";
 import { perform, state, storage, update } from "./state.js";
 
 const OWN_COLOUR = "#0b6b59";
@@ -75,6 +75,11 @@ function FileSetting({ name, what, hint, accept }) {
       <Button name={name} disabled={isReading} onClick={() => pickFile({ accept }, take)}>
         Choose {what}
       </Button>
+      {name === "strings" && !file && (
+        <Button onClick={() => downloadStrings().catch((error) => setMistake(error.message))}>
+          Get a file to edit
+        </Button>
+      )}
       {file && <Button onClick={() => setSetting(name, undefined)}>Remove {what}</Button>}
       {file && picture && <img src={picture} alt="" />}
       <small dir="auto" role="status">

@@ -4,6 +4,7 @@ import { Refusal } from "../../documents/client.js";
 import { fetchFile } from "../../packs/download.js";
 import { fetchManifest } from "../../site.js";
 import { contextOf, create } from "../../ui/dom.js";
+import { saveFile } from "../../ui/save-file.js";
 import { python, started, storedFile } from "./python.js";
 import { perform, state, storage } from "./state.js";
 
@@ -87,4 +88,12 @@ export async function setFile(name, file) {
   const stored = { id: await storage.put(blob), name: file.name };
   await checkSettings({ [name]: stored });
   setSetting(name, stored);
+}
+
+/** Download the app's strings in the site's language, for the author to edit. */
+export async function downloadStrings() {
+  const template = await fetchTemplate();
+  await started();
+  const json = await python.ask("site:strings", state.project.site.language ?? "", template);
+  saveFile(new Blob([json], { type: "application/json" }), "strings.json");
 }

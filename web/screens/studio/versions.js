@@ -97,13 +97,18 @@ export async function succeed(old, next) {
  * @param {Document} document
  * @param {Document} copy the same pages in another pack
  * @returns {Promise<Partial<Document> | undefined>} what changes when it gains the copy's hotspots
- *   and earlier pages, if anything
+ *   and earlier pages, and a title or a language that it lacks, if anything
  */
 export async function merge(document, copy) {
   const [kept, brings] = [Boolean(document.keepsEarlier), Boolean(copy.earlier?.length)];
   // Pages that were only on offer must not be published along with the copy's.
   const { changes } = await revise("merged", document, copy, kept || !brings);
-  return changes && { ...changes, keepsEarlier: kept || brings };
+  const gained = Object.entries(copy.given ?? {}).filter(
+    ([name, value]) => value && !document.given?.[/** @type {"title" | "language"} */ (name)],
+  );
+  const given = { ...document.given, ...Object.fromEntries(gained) };
+  if (changes) return { ...changes, given, keepsEarlier: kept || brings };
+  return gained.length ? { given } : undefined;
 }
 
 /**
