@@ -55,6 +55,7 @@ def test_the_studio_makes_the_site_that_the_command_line_does(open_page, host, l
     add(page, pdf)
     press(page, "Describe guide.pdf")
     page.get_by_label("Title").fill(GUIDE)
+    page.get_by_label("Language").fill("fr-ca")
     press(page, "Done")
 
     press(page, "Site settings")
@@ -93,7 +94,7 @@ def test_the_studio_makes_the_site_that_the_command_line_does(open_page, host, l
     chooser.value.set_files(pdf)
     expect(notices(page)).to_have_text("guide.pdf was replaced.")
     pack = download(page, "Download pack", tmp_path / "guide.pack")
-    assert [document.title for document in Pack.open(pack).documents] == [GUIDE]
+    assert [(each.title, each.language) for each in Pack.open(pack).documents] == [(GUIDE, "fr-CA")]
     archive = zipfile.ZipFile(download(page, "Download site", tmp_path / "site.zip"))
     expect(notices(page).filter(has_text="the whole file of guide.pdf")).to_be_visible()
 

@@ -65,7 +65,7 @@ export function ScansCard({ reader }) {
         <Button icon="plus" disabled={isBusy} onClick={take}>
           {t("scans.add")}
         </Button>
-        {deleted.length > 0 && <IconButton label={t("scans.undo")} icon="undo" onClick={undo} />}
+        {deleted.length > 0 && <IconButton label={t("common.undo")} icon="undo" onClick={undo} />}
       </div>
       {documents.map((scans) => (
         <section key={scans[0].document} class="scans" aria-label={scans[0].title}>

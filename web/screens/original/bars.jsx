@@ -120,7 +120,7 @@ export function BottomBar({ place, go, zoom }) {
         icon="zoomOut"
         onClick={() => zoom(1 / ZOOM_STEP)}
       />
-      {turner("originals.previous", "previous", -1)}
+      {turner("common.previousPage", "previous", -1)}
       <form onSubmit={onSubmit} dir="ltr">
         <input
           key={addressOf(place)}
@@ -133,7 +133,7 @@ export function BottomBar({ place, go, zoom }) {
         />
         <span>/ {labelOf({ run, page: last })}</span>
       </form>
-      {turner("originals.next", "next", 1)}
+      {turner("common.nextPage", "next", 1)}
       <IconButton label={t("originals.zoomIn")} icon="zoomIn" onClick={() => zoom(ZOOM_STEP)} />
     </>
   );
