@@ -190,6 +190,16 @@ def test_a_span_is_one_syllable_however_its_glyphs_lie(tmp_path):
     assert text(tmp_path, first + second, {"b": "ब", "o": "อ"}) == "किताब รือ"
 
 
+def test_a_vowel_that_is_drawn_first_is_read_after_its_consonant(tmp_path):
+    meanings = dict(zip("iktabsvr", "िकताबस्थ"))
+    assert text(tmp_path, show("iktab isvrit", name="G"), meanings) == "किताब स्थिति"
+
+
+def test_a_lines_runs_may_be_drawn_font_by_font(tmp_path):
+    content = kerned("say ", -355, "no", -355, " twice") + show('"', 72) + show('"', 89.6)
+    assert text(tmp_path, content) == 'say "no" twice'
+
+
 def test_a_covered_span_is_not_kept(tmp_path):
     secret = span("कि", one_by_one("ik", 150)) + span("the key", one_by_one("THE KEY", 200))
     assert text(tmp_path, show("Open") + secret + "140 495 200 17 re f") == "Open"

@@ -24,6 +24,19 @@ _COMBINING = str.maketrans(
 _DOTTED = str.maketrans("ıȷ", "ij")
 # From India to Cambodia, signs are drawn in their order, but not always over their own letters.
 _is_drawn_in_order = re.compile("[\u0900-\u109f\u1780-\u17ff\u3099\u309a\ufe00-\ufe0f]").match
+# The vowel signs of Indian scripts that are drawn on the left of their consonants.
+_ON_THE_LEFT = "[\u093f\u09bf\u09c7\u09c8\u0a3f\u0abf\u0b47\u0bc6-\u0bc8\u0d46-\u0d48]"
+_CONSONANT = "(?=[\u0900-\u0d7f])\\w[\u093c\u09bc\u0a3c]?"
+_VIRAMA = "[\u094d\u09cd\u0a4d\u0acd\u0b4d\u0d4d]"
+_LEFT_VOWEL = re.compile(f"({_ON_THE_LEFT})((?:{_CONSONANT}{_VIRAMA})*{_CONSONANT})")
+STARTING_SHARE = 0.1  # of those vowels: with more at a word's start, they are in the drawn order
+
+
+def with_vowels_in_order(words: str) -> str:
+    """Put each vowel after its consonants, if a page's words, one to a line, have it before."""
+    places = [found.start() for found in _LEFT_VOWEL.finditer(words)]
+    starting = sum(not place or words[place - 1] == "\n" for place in places)
+    return _LEFT_VOWEL.sub(r"\2\1", words) if starting > STARTING_SHARE * len(places) else words
 
 
 def _is_accent(character: str) -> bool:
@@ -55,6 +68,10 @@ def with_marks_attached(glyphs: Glyphs, ink_boxes: Callable[[Indices], Floats]) 
     costs = np.where(fits, costs - REACH * in_order, np.inf)
     found = fits.any(axis=1)
     rows, bases = rows[found], near[found, costs[found].argmin(axis=1)]
+    # A font may give a mark's meaning to a glyph that takes room.
+    spacing = where(_is_drawn_in_order, glyphs.codes[rows])
+    ends = glyphs.offsets(bases, glyphs.origins[rows])[0] + glyphs.advances[rows]
+    np.maximum.at(glyphs.advances, bases[spacing], ends[spacing])
     glyphs.codes[rows] = as_codes(as_text(glyphs.codes[rows]).translate(_COMBINING))
     glyphs.codes[bases] = as_codes(as_text(glyphs.codes[bases]).translate(_DOTTED))
     clusters = glyphs.clusters

@@ -10,7 +10,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from paragraph_py.sources.text.scripts import NON_JOINER, is_right_to_left
+from paragraph_py.sources.text.scripts import NON_JOINER, UNKNOWN, is_right_to_left
 
 CLEARLY = 2 / 3  # of a page's letters: then even a line that starts in Latin runs leftwards
 MIXED = 1 / 4  # of them: with fewer, lines that are flush right are only set so
@@ -19,6 +19,7 @@ MIXED = 1 / 4  # of them: with fewer, lines that are flush right are only set so
 _CLASSES = {"R": "R", "AL": "R", "L": "L", "EN": "9", "AN": "9", "CS": ",", "ES": ",", "ET": "%"}
 _NUMBER = "%*9(?:,?9)*%*"
 _OPENING, _CLOSING = "([{«‹", ")]}»›"
+_STOPS = ".,:;!?،؛؟"
 _BRACKET = re.compile(f"[{re.escape(_OPENING + _CLOSING)}]")
 
 
@@ -37,7 +38,7 @@ def _runs_leftwards(line: str, classes: str, page_share: float, is_flush_right: 
     """A line's direction: its paragraph's or its page's if clear, or that of its ends or bulk."""
     is_in_paragraph = is_flush_right and page_share > MIXED
     if "R" not in classes:  # only a stop at its left shows that a line of Latin ends there
-        return is_in_paragraph and line[0] in ".,:;!?،؛؟" and line[-1] not in ".!?"
+        return is_in_paragraph and line[0] in _STOPS and line[-1] not in ".!?"
     letters = re.sub("[^LR]", "", classes)
     if is_in_paragraph or page_share > CLEARLY:
         return True
@@ -56,10 +57,12 @@ def _facing(bracket: re.Match[str]) -> str:
     before = bracket.string[bracket.start() - 1 : bracket.start()]
     after = bracket.string[bracket.end() : bracket.end() + 1]
     pair = (_OPENING + _CLOSING).index(bracket[0]) % len(_OPENING)
-    if after.isalnum() and not before.strip():
+    if after.strip() and after not in _STOPS and not before.strip():
         return _OPENING[pair]
-    closes = (is_right_to_left(before) or before.isdigit()) and not after.isalnum()
-    return _CLOSING[pair] if closes or (before.isalnum() and not after.strip()) else bracket[0]
+    closes = is_right_to_left(before) or before.isdigit() or before == UNKNOWN
+    if (closes and not after.isalnum()) or (before.strip() and not after.strip()):
+        return _CLOSING[pair]
+    return bracket[0]
 
 
 def facing(text: str) -> str:

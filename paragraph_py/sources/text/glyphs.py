@@ -17,6 +17,7 @@ from pypdfium2 import raw
 
 from paragraph_py.geometry import Floats, Indices, Mask, Matrix
 from paragraph_py.sources.runs import TextRuns, page_boxes
+from paragraph_py.sources.text.scripts import is_shaped
 
 Codes = NDArray[np.uint32]
 
@@ -178,7 +179,7 @@ def _trim_overhangs(glyphs: Glyphs, rows: Indices, runs: TextRuns) -> None:
     along, _ = glyphs.offsets(rows, glyphs.origins[np.minimum(rows + 1, len(glyphs) - 1)])
     rows = rows[np.abs(along - glyphs.advances[rows]) < OVERHANG / 2 * glyphs.sizes[rows]]
     width = ctypes.c_float()
-    for row in rows.tolist():
+    for row in rows[~where(is_shaped, glyphs.codes[rows]) & (glyphs.codes[rows] > SPACE)].tolist():
         font, size = runs.fonts[glyphs.runs[row]], glyphs.sizes[row]
         if raw.FPDFFont_GetGlyphWidth(font, int(glyphs.codes[row]), 1, width) and width.value:
             reach = glyphs.advances[row]

@@ -7,8 +7,8 @@ import numpy as np
 from paragraph_py.geometry import Floats, Indices, Mask
 from paragraph_py.sources.text.bidi import facing, leftward_share, logical_order
 from paragraph_py.sources.text.glyphs import Codes, Glyphs, as_codes, as_text, where
-from paragraph_py.sources.text.scripts import NON_JOINER, is_right_to_left, is_space
-from paragraph_py.sources.text.spacing import drawn_spaces, word_gaps
+from paragraph_py.sources.text.scripts import NON_JOINER, is_right_to_left, is_shaped, is_space
+from paragraph_py.sources.text.spacing import WORD_GAP, drawn_spaces, word_gaps
 
 # Lengths are in ems.
 LEVEL = 0.5  # between the baselines of two glyphs of a line
@@ -16,6 +16,7 @@ RAISED = 0.72  # the same, of the larger, where they touch: a superscript, or a 
 TOUCHING = -0.8, 0.6  # the gap between such glyphs
 BACKWARDS = 0.3  # a glyph that starts this far behind the last is not simply the next letter
 GUTTER = 1.2  # a wider gap parts the cells of a table, or columns
+OVERPRINT = 0.3  # of a glyph's advance: a letter that starts no further on is drawn over it
 INDENT = 4  # more than a paragraph's first line has
 STRAIGHT = 0.85  # the cosine of the turn between two glyphs of a line, which may follow a curve
 
@@ -35,10 +36,10 @@ def _chained(glyphs: Glyphs) -> tuple[Mask, Floats]:
 
 
 def _along_lines(glyphs: Glyphs, starts_line: Mask, places: Floats, leftward: Mask) -> Indices:
-    """Sort each line's stretches of glyphs. Where it runs `leftward`, each glyph is one."""
+    """Sort each line's unbroken stretches of glyphs. Where it runs `leftward`, each glyph is one."""
     steps = np.diff(places) / glyphs.sizes[1:]
     gaps = steps - glyphs.advances[:-1] / glyphs.sizes[1:]
-    starts = starts_line | leftward | np.append(True, (steps < -BACKWARDS) | (gaps > GUTTER))
+    starts = starts_line | leftward | np.append(True, (steps < -BACKWARDS) | (gaps > WORD_GAP))
     firsts = starts.nonzero()[0]
     ranks = np.lexsort((places[firsts], starts_line.cumsum()[firsts])).argsort()
     return ranks[starts.cumsum() - 1].argsort(kind="stable")
@@ -50,7 +51,10 @@ def _gaps(line: Glyphs, starts_line: Mask, places: Floats) -> Floats:
     ends[1:] = np.where(starts_line[1:], ends[1:], np.maximum(ends[1:], ends[:-1]))
     gaps = (places[1:] - ends[:-1]) / np.maximum(line.sizes[1:], line.sizes[:-1])
     # Text that is drawn over other text does not run on from it.
-    gaps[gaps < -GUTTER] *= -1
+    _, below = line.offsets(np.arange(len(gaps)), line.origins[1:])
+    is_over = (np.diff(places) < OVERPRINT * line.advances[:-1]) & (np.diff(line.runs) != 0)
+    is_over &= (np.abs(below) < WORD_GAP * line.sizes[1:]) & ~where(is_shaped, line.codes[1:])
+    gaps[is_over | (gaps < -GUTTER)] = 2 * WORD_GAP
     return np.where(starts_line, np.inf, np.append(0, gaps))
 
 
@@ -89,10 +93,10 @@ def in_lines(glyphs: Glyphs) -> tuple[str, Indices]:
     if blank.all():
         return "", np.zeros(0, np.intp)
     inked, lengths = firsts[~blank], lengths[~blank]
-    parted, unjoined = drawn_spaces(glyphs, inked, firsts[blank])
     line = glyphs[inked]
     starts_line, places = _chained(line)
     numbers, leftward = starts_line.cumsum() - 1, where(is_right_to_left, line.codes)
+    parted, unjoined = drawn_spaces(glyphs, inked, firsts[blank], numbers, places)
     order = _along_lines(line, starts_line, places, (np.bincount(numbers, leftward) > 0)[numbers])
     if (np.diff(order) < 0).any():
         line = line[order]

@@ -18,6 +18,8 @@ IDEOGRAPHS = (
 is_ideograph = re.compile(f"[{IDEOGRAPHS}]").match
 is_square = re.compile(f"[{IDEOGRAPHS}\u3000\uac00-\ud7a3]").match  # with Korean
 is_right_to_left = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]").match
+# From Arabia to Cambodia, a letter has several glyphs, which may lie over their neighbours.
+is_shaped = re.compile("[\u0600-\u109f\u1780-\u17ff\ufb50-\ufdff\ufe70-\ufefc]").match
 is_arabic = re.compile("[\u0620-\u064a\u066e-\u06d3\ufb50-\ufdff\ufe70-\ufefc]").match
 
 

@@ -18,32 +18,50 @@ TRACKING, PLAIN_TRACKING = 1.1, 0.3
 TRACKED = 3  # letters in a row, at least
 
 
-def drawn_spaces(glyphs: Glyphs, inked: Indices, spaces: Indices) -> tuple[Mask, Mask]:
-    """Which of the `inked` clusters have a drawn space just behind them, along their baseline.
+def drawn_spaces(
+    glyphs: Glyphs, inked: Indices, spaces: Indices, lines: Indices, places: Floats
+) -> tuple[Mask, Mask]:
+    """Which of the `inked` clusters have a drawn space just behind them, along their line.
+
+    Args:
+        glyphs: of a page.
+        inked: the first row of each cluster that is not blank.
+        spaces: that of each that is.
+        lines: the line of each of `inked`.
+        places: how far along that line each lies.
 
     Returns:
         Those where it parts words; and those where it takes no room between Arabic letters, which
         is how fonts draw what keeps two letters from joining.
     """
     parted, unjoined = np.zeros((2, len(inked)), np.bool_)
-    following = inked.searchsorted(spaces)
-    # Text that runs leftwards may be drawn in either order.
-    for is_next, neighbours in ((True, following), (False, following - 1)):
-        exists = (neighbours >= 0) & (neighbours < len(inked))
-        own, near = spaces[exists], neighbours[exists]
-        rows = inked[near]
-        along, below = glyphs.offsets(rows, glyphs.origins[own])
-        room, is_level = -along / glyphs.sizes[rows], np.abs(below) < LEVEL * glyphs.sizes[rows]
-        is_leftward = where(is_right_to_left, glyphs.codes[rows])
-        parts = (room > ROOM) & (room < 2 * TRACKING)
-        if is_next:  # the words of a scan's OCR layer may overlap
-            is_new_run = glyphs.runs[own] != glyphs.runs[rows]
-            parts |= is_new_run & ~is_leftward & (room < -ROOM) & (room > -LEVEL)
-        else:
-            parts &= is_leftward & (room < LEVEL)
-        parted[near[is_level & parts]] = True
-        is_joiner = is_level & (np.abs(room) <= ROOM) & where(is_arabic, glyphs.codes[rows])
-        unjoined[near[is_joiner]] = True
+    # A space is in the line of the glyph that is drawn before it, or else of the next.
+    sides = (inked.searchsorted(spaces) - np.array([[1], [0]])).clip(0, len(inked) - 1)
+    along, below = glyphs.offsets(inked[sides], glyphs.origins[spaces])
+    side, own = np.abs(below).round(1).argmin(axis=0), np.arange(len(spaces))
+    near, size = sides[side, own], glyphs.sizes[spaces]
+    keys = places + lines * (2 * np.ptp(places) + 1e3)
+    order, starts = keys.argsort(kind="stable"), keys[near] + along[side, own]
+    ranks = keys[order].searchsorted(starts - ROOM * size)
+    before, after = order[np.clip([ranks - 1, ranks], 0, len(inked) - 1)]
+    room = (keys[after] - starts) / size
+    is_beside = (np.abs(below[side, own]) < LEVEL * size) & (np.abs(room) < 2 * TRACKING)
+    # The words of a scan's OCR layer may overlap, so that the next starts behind the space.
+    overlaps = (glyphs.runs[spaces] != glyphs.runs[inked[sides[1]]]) & (
+        np.abs(below[1]) < ROOM * size
+    )
+    overlaps &= (along[1] > ROOM * size) & (along[1] < LEVEL * size) & (sides[0] < sides[1])
+    overlaps &= ~where(is_right_to_left, glyphs.codes[inked[sides[1]]])
+    is_wide = glyphs.advances[spaces] > 0
+    parted[
+        np.where(overlaps, sides[1], after)[is_wide & (overlaps | is_beside & (room > ROOM))]
+    ] = True
+    is_joiner = (
+        is_beside
+        & (room <= ROOM)
+        & where(is_arabic, glyphs.codes[inked[np.stack([before, after])]]).all(0)
+    )
+    unjoined[after[is_joiner]] = True
     return parted, unjoined & ~parted
 
 

@@ -8,23 +8,27 @@ from __future__ import annotations
 
 import ctypes
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from paragraph_py.geometry import Indices
+from paragraph_py.geometry import Floats, Indices
 from paragraph_py.sources.objects import decoded
 from paragraph_py.sources.runs import Handle, TextRuns
 from paragraph_py.sources.text.glyphs import Glyphs, as_text, respelt, where
 from paragraph_py.sources.text.scripts import is_mark
 
 NEW_LINE = 0.9  # ems below the last glyph, and as far back: a span goes on in another line
+NO_INK = 0.005  # ems: PDFium gives a glyph that draws nothing a thinner box
 _KEY = b"ActualText"
 _CONTROLS = re.compile("[\0-\x1f]")
+_SYLLABLE = re.compile("[\u0590-\u109f\u1780-\u17ff\u200c\u200d]{1,8}")
+_INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]+")
 _LAYOUT = re.compile("[-\\s\xad\u2010]")
 
 
@@ -86,34 +90,40 @@ def _as_clusters(glyphs: Glyphs, rows: Indices, spans: Indices) -> None:
     glyphs.advances[rows], glyphs.leading[rows] = stop - start, leading
 
 
-def with_spans(glyphs: Glyphs, spans: Spans) -> Glyphs:
+def _shares(text: str, areas: list[float]) -> list[str]:
+    """The part of a span's text for each of its glyphs, which have some areas of ink."""
+    if _SYLLABLE.fullmatch(text):  # whose glyphs are in another order than its characters
+        largest = areas.index(max(areas))
+        return [text * (n == largest) for n in range(len(areas))]
+    # A space's glyph has no ink by which to tell that a letter shows.
+    takes = [area > 0 or " " in text or not any(areas) for area in areas]
+    edges = [-(-len(text) * n // sum(takes)) for n in accumulate(takes, initial=0)]
+    return [text[start:stop] for start, stop in pairwise(edges)]
+
+
+def with_spans(glyphs: Glyphs, spans: Spans, ink_boxes: Callable[[Indices], Floats]) -> Glyphs:
     """Share out each span's text among its glyphs, so that a hidden glyph still hides its share."""
     own = spans.of_runs[glyphs.runs]
     if not len(rows := (own >= 0).nonzero()[0]):
         return glyphs
-    drawn = as_text(glyphs.codes)
-    spellings: dict[int, str] = {}
-    starts = np.diff(own[rows], prepend=-1).nonzero()[0].tolist()
-    for start, stop in zip(starts, [*starts[1:], len(rows)]):
-        members = rows[start:stop].tolist()
-        text = spans.texts[own[members[0]]]
-        letters = _LAYOUT.sub("", text)
-        same = _LAYOUT.sub("", "".join(drawn[row] for row in members)) == letters
+    ink, all_drawn = ink_boxes(glyphs.places[rows]), as_text(glyphs.codes[rows])
+    sides, numbers = ink[:, 2:] - ink[:, :2], own[rows].tolist()
+    areas = (sides.prod(axis=1) * (sides.min(axis=1) > NO_INK * glyphs.sizes[rows])).tolist()
+    shares, is_kept = list(all_drawn), np.zeros(len(rows), np.bool_)
+    takers = list(range(len(rows)))  # of each glyph's box
+    for start, stop in pairwise(np.diff(own[rows], prepend=-1, append=-1).nonzero()[0].tolist()):
+        text, drawn = spans.texts[numbers[start]], all_drawn[start:stop]
         # A span that only mends a line break says nothing that the glyphs do not.
-        if not text or (same and letters.isascii() and len(letters) > 1):
-            own[members] = -1
+        if not text or (text.isascii() and _LAYOUT.sub("", text) == _LAYOUT.sub("", drawn) != ""):
             continue
-        # A space's glyph has no ink by which to tell that a letter shows.
-        inked = [row for row in members if drawn[row] != " " or " " in text] or members
-        spellings |= dict.fromkeys(members, "")
-        edges = [-(-len(text) * n // len(inked)) for n in range(len(inked) + 1)]
-        for row, first, last in zip(inked, edges, edges[1:]):
-            spellings[row] = text[first:last]
-            if first < last:
-                spelt = row
-            else:  # the character before has this glyph's place too
-                boxes = glyphs.boxes[[spelt, row]]
-                glyphs.boxes[spelt] = *boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0)
-    if len(rows := (own >= 0).nonzero()[0]):
-        _as_clusters(glyphs, rows, own[rows])
-    return respelt(glyphs, spellings)
+        shares[start:stop], is_kept[start:stop] = _shares(text, areas[start:stop]), True
+        taker = next(n for n in range(start, stop) if shares[n])
+        for n in range(start, stop):
+            takers[n] = taker = n if shares[n] else taker
+        if drawn.isspace() and _INVISIBLE.fullmatch(text):  # drawn as a space that takes no room
+            glyphs.advances[rows[start:stop]] = 0
+    if is_kept.any():
+        _as_clusters(glyphs, rows[is_kept], own[rows[is_kept]])
+    np.minimum.at(glyphs.boxes[:, :2], rows[takers], glyphs.boxes[rows, :2])
+    np.maximum.at(glyphs.boxes[:, 2:], rows[takers], glyphs.boxes[rows, 2:])
+    return respelt(glyphs, dict(zip(rows.tolist(), shares)))

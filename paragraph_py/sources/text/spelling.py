@@ -16,7 +16,7 @@ from pypdfium2 import raw
 
 from paragraph_py.geometry import Mask
 from paragraph_py.sources.runs import Handle, TextRuns
-from paragraph_py.sources.text.glyphs import SPACE, Glyphs, as_text, respelt, where
+from paragraph_py.sources.text.glyphs import SPACE, Glyphs, as_codes, as_text, respelt, where
 from paragraph_py.sources.text.names import numbered_dingbats
 from paragraph_py.sources.text.scripts import UNKNOWN, is_right_to_left
 
@@ -54,6 +54,8 @@ _SIZES = re.compile("(?:text|display|[bB]igg?)$")  # that TeX adds to a symbol's
 _is_dingbat = re.compile("[\u2190-\u2195\u2460-\u2469\u25a0-\u27be]").match
 _SURROGATES = re.compile("[\ud800-\udbff][\udc00-\udfff]|[\udc00-\udfff][\ud800-\udbff]")
 _IN_ORDER = re.compile("ل[اأإآ]|ا?لله")
+_AFTER_LEFTWARD = re.compile("(?<=[\u0590-\u08ff])[\\W\\d]+")
+_QUOTES = str.maketrans("‘’“”", "’‘”“")
 _PLAIN = re.compile(r"[A-Za-z0-9.,:()-]")
 _ACCENTED = re.compile("[À-ÿ]")
 
@@ -121,7 +123,10 @@ def _numbered(glyphs: Glyphs, runs: TextRuns, names: Names) -> Mask:
 
 
 def _as_drawn(glyphs: Glyphs) -> Glyphs:
-    """PDFium reverses right-to-left text within each run, even the characters of one glyph."""
+    """Undo what PDFium does to right-to-left text.
+
+    It reverses it within each run, even the characters of one glyph, and mirrors quotation marks.
+    """
     leftward = where(is_right_to_left, glyphs.codes)
     if not leftward.any():
         return glyphs
@@ -133,9 +138,15 @@ def _as_drawn(glyphs: Glyphs) -> Glyphs:
         is_right = _IN_ORDER.fullmatch(own) or (own[0].isalpha() and not own[1:].isalpha())
         if is_right_to_left(own) and not is_right:
             glyphs.codes[start:stop] = glyphs.codes[start:stop][::-1].copy()
+    order = glyphs.places.argsort(kind="stable")
+    as_read = _AFTER_LEFTWARD.sub(
+        lambda run: run[0].translate(_QUOTES), as_text(glyphs.codes[order])
+    )
+    glyphs.codes[order] = as_codes(as_read)
     along = (glyphs.origins * glyphs.directions).sum(axis=1)
     is_reversed = (np.bincount(glyphs.runs, leftward) > 0)[glyphs.runs]
-    return glyphs[np.lexsort((np.where(is_reversed, along, 0), glyphs.runs))]
+    ties = -glyphs.clusters * is_reversed  # a glyph may take no room
+    return glyphs[np.lexsort((ties, np.where(is_reversed, along, 0), glyphs.runs))]
 
 
 def _whole_characters(glyphs: Glyphs) -> Glyphs:

@@ -13,7 +13,7 @@ import pypdfium2 as pdfium
 
 from paragraph_py.geometry import Floats, Indices, Mask, Matrix
 from paragraph_py.sources.runs import TextRuns, page_boxes
-from paragraph_py.sources.text.accents import with_marks_attached
+from paragraph_py.sources.text.accents import with_marks_attached, with_vowels_in_order
 from paragraph_py.sources.text.blocks import Blocks
 from paragraph_py.sources.text.columns import turn_columns
 from paragraph_py.sources.text.copies import without_copies
@@ -64,7 +64,7 @@ def _plain(words: list[str]) -> list[str]:
     text = _PRESENTATION.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
     for unwanted in (" ", SOFT_HYPHEN, UNKNOWN):
         text = text.replace(unwanted, "")
-    text = unicodedata.normalize("NFC", text)
+    text = unicodedata.normalize("NFC", with_vowels_in_order(text))
     return [word or "-" for word in text.split("\n")]
 
 
@@ -81,7 +81,7 @@ class PageText:
         glyphs = read_glyphs(self._pdfium, runs, to_page)
         if len(glyphs):
             glyphs = spelt(glyphs, self._pdfium, runs, GlyphNames(page), spans.of_runs >= 0)
-            glyphs = with_spans(glyphs, spans)
+            glyphs = with_spans(glyphs, spans, self._ink_boxes)
             glyphs, self.copies = without_copies(glyphs)
             turn_columns(glyphs)
             glyphs = with_marks_attached(glyphs, self._ink_boxes)
