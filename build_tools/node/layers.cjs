@@ -4,7 +4,7 @@ const LAYERS = [
   ["screens/"],
   ["paragraph.js", "desk/", "originals/"],
   ["reader/"],
-  ["marks/"],
+  ["marks/", "models/"],
   ["content/", "scanner/"],
   ["engine/", "documents/", "sw.js"],
   ["packs/"],

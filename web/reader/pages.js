@@ -6,6 +6,7 @@ import { loadSheet } from "../content/sheet.js";
 import { remember } from "../marks/history.js";
 import { marksOn } from "../marks/placing.js";
 import { marksWith, watchMarks } from "../marks/store.js";
+import { isCovered, keyOf } from "../scanner/presence.js";
 import { PageMedia } from "./media.jsx";
 
 /**
@@ -18,6 +19,7 @@ import { PageMedia } from "./media.jsx";
  * @property {Mark[]} marks
  * @property {Mark[]} unplaced the marks of its document that this edition has no place for
  * @property {(Thing & {square: Rect})[]} badges
+ * @property {Match} match as it was last seen
  * @property {ScenePage?} shown where it lies in the latest frame
  */
 
@@ -68,6 +70,8 @@ export class Pages {
   #redraw;
   /** When print was first seen that is no known page, since the last match. */
   #unknownSinceMs = Infinity;
+  /** @type {Page[]} those that lay on one another in the last frame with any */
+  #stacked = [];
   /** @type {(() => void)?} */
   #unwatch = null;
   /** @type {"idle" | "busy" | "stale"} of reading the marks */
@@ -94,13 +98,14 @@ export class Pages {
     const shown = new Map(scene.pages.map((each) => [this.#slotOf(each.match).page, each]));
     for (const page of this.#kept()) {
       page.shown = shown.get(page) ?? null;
+      page.match = page.shown?.match ?? page.match;
       page.media.place(page.shown, scene.picture);
     }
     if (shown.size) this.#clip(scene);
     const now = this.#kept().filter((page) => page.shown);
     const isAway = !now.length;
     // One page of a spread may come and go, and the row should not jump when it does.
-    const hasTurned = !now.every((page) => this.current.includes(page));
+    const hasTurned = !now.every((page) => this.current.includes(page)) || this.#hasLifted(now);
     const seesOtherPrint = this.#seesOtherPrint(scene);
     if (hasTurned || (isAway && seesOtherPrint && this.current.length)) {
       this.current = now.sort((a, b) => a.sheet.index - b.sheet.index);
@@ -110,6 +115,18 @@ export class Pages {
     } else if (isAway === this.isAway) return;
     this.isAway = isAway;
     this.#onChange();
+  }
+
+  /**
+   * In the midst of a turn, the old page and the new are both seen, though they are no spread.
+   * @param {Page[]} now in view
+   * @returns {boolean} whether one of two such pages has gone
+   */
+  #hasLifted(now) {
+    if (!now.length) return false;
+    const hasGone = this.#stacked.some((page) => !page.shown);
+    this.#stacked = now.filter((a) => now.some((b) => a !== b && isCovered(a.match, b.match)));
+    return hasGone;
   }
 
   /**
@@ -153,7 +170,7 @@ export class Pages {
 
   /** @param {Match} match */
   #slotOf(match) {
-    const key = `${match.index} ${match.pack}`;
+    const key = keyOf(match);
     const known = this.#slots.get(key);
     const slot = known ?? { page: null };
     this.#slots.delete(key);
@@ -174,7 +191,7 @@ export class Pages {
       const sheet = await loadSheet(match);
       if (!isWanted()) return;
       const media = new PageMedia(sheet, this.#holder, redraw);
-      slot.page = { sheet, media, marks: [], unplaced: [], badges: [], shown: null };
+      slot.page = { sheet, media, match, marks: [], unplaced: [], badges: [], shown: null };
       slot.page.badges = badgesOf(slot.page);
     } catch (error) {
       if (!isWanted()) return;
