@@ -5,10 +5,12 @@ from __future__ import annotations
 import numpy as np
 
 from paragraph_py.features.lanes import Grey
+from paragraph_py.geometry import Indices
 
 ALONG, ACROSS = 50, 20  # sigmas: longer than most words, and taller than a line of them
 PAPER = 230  # the grey that bare paper becomes
 DARKEST = 16  # added to each brightness, so that noise in the dark is no contrast
+REACH = 4  # pixels beside a rule, beyond all that it changes and all that is read for that
 
 
 def _widened(image: Grey, extreme: np.ufunc, by: int) -> Grey:
@@ -46,3 +48,34 @@ def without_rules(image: Grey, along: int, across: int) -> Grey:
     ratios /= ground + np.float32(DARKEST)
     ratios *= PAPER
     return ratios.astype(np.uint8)
+
+
+def _may_have_upright_rules(image: Grey, length: int) -> bool:
+    """False if no column is dark through a block of half a rule's length, as a rule would be."""
+    block = min(max(length // 2, 1), len(image))
+    widened = _widened(image, np.minimum, 1)
+    lightest = widened[: len(image) // block * block].reshape(-1, block, image.shape[1]).max(axis=1)
+    return bool(min(lightest.min(), widened[-block:].max(axis=0).min()) < 255)
+
+
+def _rows_near_rules(image: Grey, length: int) -> Indices:
+    """The rows that may have a level rule, and those beside them. Eight pixels go at a time."""
+    count = max(length // 8 - 1, 1)  # whole bytes in any rule; only half need lie on the page
+    white = np.pad(np.packbits(image == 255, axis=1), ((0, 0), (count // 2 + 1,) * 2))
+    white = _widened(white.T, np.bitwise_and, 1).T
+    covered = 1
+    while step := min(covered, count - covered):
+        white, covered = white[:, :-step] | white[:, step:], covered + step
+    is_ruled = white.min(axis=1) == 0
+    return np.convolve(is_ruled, np.ones(2 * REACH + 1))[REACH:-REACH].nonzero()[0]
+
+
+def page_without_rules(image: Grey, along: int, across: int) -> Grey:
+    """The same as `without_rules`, but quicker on white paper, most of which has none."""
+    if _may_have_upright_rules(image, across):
+        return without_rules(image, along, across)
+    tones = without_rules(np.arange(256, dtype=np.uint8)[None], 0, 0).tobytes()
+    plain = np.frombuffer(bytearray(image.data).translate(tones), np.uint8).reshape(image.shape)
+    if len(rows := _rows_near_rules(image, along)):
+        plain[rows] = without_rules(image[rows], along, 0)
+    return plain

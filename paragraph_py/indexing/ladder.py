@@ -11,7 +11,7 @@ import numpy as np
 from paragraph_py.features.blobs import Blobs, Ink, Pyramid, ScaleLevel
 from paragraph_py.features.leaders import without_leaders
 from paragraph_py.features.rings import RING
-from paragraph_py.features.rules import ACROSS, ALONG, without_rules
+from paragraph_py.features.rules import ACROSS, ALONG, page_without_rules
 from paragraph_py.geometry import Floats
 from paragraph_py.sources.pages import PageImage
 
@@ -59,7 +59,7 @@ class Ladder:
         self._pyramid = self.unruled = Pyramid(page.grey)
         if erase_rules and self.dark_share() <= MOSTLY_DARK:
             lengths = (int(each * page.usual_sigma) + 1 for each in (ALONG, ACROSS))
-            self.unruled = Pyramid(without_rules(page.grey, *lengths))
+            self.unruled = Pyramid(page_without_rules(page.grey, *lengths))
         misfit = np.abs(np.log([scale.sigma / page.usual_sigma for scale in LADDER]))
         self._usual_step = max(int(misfit.argmin()), 1)
         self._found: dict[tuple[int, Ink], Blobs] = {}

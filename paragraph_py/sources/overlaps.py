@@ -9,6 +9,7 @@ import numpy as np
 from paragraph_py.geometry import Floats, Indices, Mask
 
 TOUCH = 1.0  # pixels by which boxes may overlap and still count as apart
+FEW = 700  # boxes: comparing every pair of so many is quicker than painting them
 COLOURS = 8  # the bits of a byte
 
 
@@ -21,6 +22,12 @@ def _slices(boxes: Floats, shape: tuple[int, ...], inset: float) -> Iterator[tup
 
 def overlaps(boxes: Floats, shape: tuple[int, ...]) -> Mask:
     """A picture of some shape, True where two of (N, 4) boxes, in its pixels, overlap."""
+    if len(boxes) <= FEW:  # most overlap none, and need no painting
+        left, top, right, bottom = boxes.T
+        meet = (left < right[:, None] - TOUCH / 2) & (top < bottom[:, None] - TOUCH / 2)
+        meet &= meet.T
+        np.fill_diagonal(meet, False)
+        boxes = boxes[meet.any(axis=1)]
     cores, touched, common = (np.zeros(shape, np.bool_) for _ in range(3))
     for core, whole in zip(_slices(boxes, shape, TOUCH / 2), _slices(boxes, shape, -0.5)):
         if np.count_nonzero(cores[core]):

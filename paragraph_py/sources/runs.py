@@ -25,9 +25,9 @@ _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 
 def page_boxes(boxes: Floats, to_page: Matrix) -> Floats:
     """Take (N, 4) opposite corners in PDF user space to left, top, right, bottom on the page."""
-    corners = np.where(np.isfinite(boxes), boxes, 0).reshape(-1, 2)
-    first, second = (corners @ to_page[:2, :2].T + to_page[:2, 2]).reshape(-1, 2, 2).swapaxes(0, 1)
-    return np.concatenate([np.minimum(first, second), np.maximum(first, second)], axis=1)
+    corners = np.where(np.isfinite(boxes), boxes, 0).reshape(-1, 4).T
+    x, y = (a * corners[::2] + b * corners[1::2] + c for a, b, c in to_page[:2].tolist())
+    return np.stack([np.minimum(*x), np.minimum(*y), np.maximum(*x), np.maximum(*y)], axis=1)
 
 
 def _is_clear(run: Handle) -> bool:

@@ -111,7 +111,8 @@ class Visibility:
         self._bounds = drawing.runs.bounds(to_page) * drawing.pixels_per_point
         # Where two runs overlap, the difference does not tell whose ink it is.
         self._contested = overlaps(self._bounds, drawing.grey.shape)
-        self._changed = differs(drawing.grey, self._ground) & ~self._contested
+        self._changed = differs(drawing.grey, self._ground)
+        np.greater(self._changed, self._contested, out=self._changed)
 
     def _doubtful(self, text: PageText, words: Words) -> list[int]:
         """Step 1: the words that may have a hidden character."""

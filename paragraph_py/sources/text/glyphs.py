@@ -6,7 +6,7 @@ import ctypes
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from itertools import repeat
 from typing import Any
 
@@ -22,6 +22,7 @@ from paragraph_py.sources.text.scripts import is_shaped
 Codes = NDArray[np.uint32]
 
 MAX_CHARACTERS = 200_000  # read from a page; a newspaper's has 30,000
+BATCH = 512  # characters that are asked about at a time
 SPACE = ord(" ")
 OVERHANG = 0.3  # ems by which a letter's ink, such as an italic f's, may pass its advance
 USUAL_ADVANCE = 0.5  # ems
@@ -87,37 +88,50 @@ def _table_of(test: Callable[[str], object]) -> NDArray[np.int8]:
 def where(test: Callable[[str], object], codes: Codes) -> Mask:
     """Which characters pass a test, which is remembered. All from U+20000 on count as that one."""
     table = _table_of(test)
-    codes = np.minimum(codes, len(table) - 1)
-    for code in set(codes[table[codes] == 0].tolist()):
-        table[code] = 1 if test(chr(code)) else -1
-    return table[codes] > 0
+    if not (found := table.take(codes, mode="clip")).all():
+        for code in set(np.minimum(codes[found == 0], len(table) - 1).tolist()):
+            table[code] = 1 if test(chr(code)) else -1
+        found = table.take(codes, mode="clip")
+    return found > 0
 
 
-@lru_cache
-def _by_address(name: str, result: Any, outputs: int) -> Any:
-    """One of PDFium's calls about a character, taking plain addresses, which halves its cost."""
-    kind = ctypes.PYFUNCTYPE(result, ctypes.c_void_p, ctypes.c_int, *[ctypes.c_void_p] * outputs)
-    return ctypes.cast(getattr(raw, name), kind)
+@cache
+def _unchecked(name: str, result: Any) -> Any:
+    """One of PDFium's calls, without the check of its arguments, which is most of its cost."""
+    call = ctypes.cast(getattr(raw, name), ctypes.PYFUNCTYPE(result))
+    call.argtypes = None
+    return call
+
+
+@cache
+def _scratch(width: int, apart: bool) -> tuple[Any, list[list[Any]]]:
+    """Room for a batch of records, and a pointer to each, or to each of its values `apart`."""
+    kind = ctypes.c_double if apart else ctypes.c_float
+    room, size = (kind * width * BATCH)(), ctypes.sizeof(kind)
+    fields = (
+        range(n * size, ctypes.sizeof(room), width * size) for n in range(width if apart else 1)
+    )
+    return room, [[ctypes.byref(room, offset) for offset in field] for field in fields]
 
 
 def _returned(name: str, result: Any, text: pdfium.PdfTextPage, places: list[int]) -> list[Any]:
     """What a call returns for each of some characters."""
-    handle = ctypes.cast(text.raw, ctypes.c_void_p)
-    return list(map(_by_address(name, result, 0), repeat(handle), places))
+    return list(map(_unchecked(name, result), repeat(ctypes.byref(text.raw.contents)), places))
 
 
 def _written(
     name: str, text: pdfium.PdfTextPage, places: list[int], width: int, *, apart: bool = False
 ) -> Floats:
     """(N, width) what a call writes for each character: a record of floats, or doubles `apart`."""
-    values = np.zeros((len(places), width), np.float64 if apart else np.float32)
-    start, handle = values.ctypes.data, ctypes.cast(text.raw, ctypes.c_void_p)
-    outputs = [
-        range(start + n * values.itemsize, start + values.nbytes, width * values.itemsize)
-        for n in range(width if apart else 1)
-    ]
-    deque(map(_by_address(name, ctypes.c_int, len(outputs)), repeat(handle), places, *outputs), 0)
-    return np.where(np.isfinite(values), values, 0).astype(np.float64)
+    call, handle = _unchecked(name, ctypes.c_int), ctypes.byref(text.raw.contents)
+    (room, pointers), values = _scratch(width, apart), np.empty((len(places), width))
+    written = np.frombuffer(room, np.float64 if apart else np.float32).reshape(BATCH, width)
+    for start in range(0, len(places), BATCH):
+        batch = places[start : start + BATCH]
+        deque(map(call, repeat(handle), batch, *pointers), 0)
+        values[start : start + BATCH] = written[: len(batch)]
+    values[~np.isfinite(values)] = 0
+    return values
 
 
 def ink_boxes(text: pdfium.PdfTextPage, places: Indices, to_page: Matrix) -> Floats:
