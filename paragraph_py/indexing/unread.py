@@ -20,7 +20,7 @@ from paragraph_py.pack.points import blob_counts
 from paragraph_py.pack.store import Store
 from paragraph_py.sources.problems import no_text
 
-MIN_PRINT = 12  # blobs in lines: a sentence. A picture may have fewer by chance
+MIN_PRINT = 15  # blobs in lines: a sentence. A picture may have fewer by chance
 LINED_SHARE = 0.6  # of a layer's blobs are in lines, at least, if it is print
 READ_SHARE = 0.2  # of a page's print: a scan may have a page number or a stamp in real text
 # Words take about seven bytes each. A page with more than this for each blob is not unpacked.

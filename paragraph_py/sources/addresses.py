@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from enum import Enum
+from itertools import pairwise
 
 from paragraph_py.sources.links import Link
 from paragraph_py.sources.text.scripts import HIDDEN, SOFT_HYPHEN, UNKNOWN
@@ -18,6 +19,8 @@ Span = tuple[int, int]
 
 MAX_LINES = 8  # of one address
 LONGEST_LINE = 300  # characters searched for the word before an address, or after it
+HYPHENATED_WORDS = 1  # on a page may be a compound; with more, its typesetter hyphenates
+CONTEXT = 3000  # characters either way that show how a page is set
 FOOTNOTE = 0.9  # of an address's size of type: what is smaller at its end is no part of it
 
 _HYPHENS = f"\u2010\u2011\u2212{SOFT_HYPHEN}"  # that fonts give for "-"
@@ -57,7 +60,7 @@ _PROSE = re.compile(r"[-$\d.,:/%()]+|(?:and/or|I/O|[nN]/[aA]|c/o|km/h|s?he/s?he|
 _LONE_WORD = re.compile(r"[a-z0-9][-\w]*(?:[)\]]|[.,;]?(?:[\n\t]|\Z))")
 _HOST_END = re.compile(rf"(?:{_ENDING}|s?html?|php|pdf)\b")
 _COUNTRY = re.compile(r"[a-z]{2}(?![-\w])")
-_HYPHENATED = re.compile(rf"(?<!\S)[^\W\d_]+[-{_HYPHENS}]\n[a-z]+[ ,]")
+_HYPHENATED = re.compile(r"(?<!\S)[^\W\d_]+-\n[a-z]+[ ,]")
 
 
 class Next(Enum):
@@ -99,8 +102,17 @@ def _may_be_hyphenated(text: PageText, first: Span, second: Span) -> bool:
     after = re.match("[a-z]{2,}", text.text[slice(*second)])
     if not (before and after) or _has_own_font(text, first[0], second[1]):
         return False
-    others = (found for found in _HYPHENATED.finditer(text.text) if found.start() != first[0])
-    return before[2] != "-" or before[1] + after[0] in text.text.lower() or any(others)
+    start = max(first[0] - CONTEXT, 0)
+    around = text.text[start : start + 2 * CONTEXT]
+    is_habit = len(_HYPHENATED.findall(around)) > HYPHENATED_WORDS
+    return before[2] != "-" or before[1] + after[0] in around.lower() or is_habit
+
+
+def _is_broken_anywhere(text: PageText, spans: list[Span]) -> bool:
+    """Whether an address is broken between two letters, so that any line's end may be such."""
+    return any(
+        text.text[a[1] - 1].isalnum() and text.text[b[0]].isalnum() for a, b in pairwise(spans)
+    )
 
 
 def _after_host(address: str, piece: str) -> Next:
@@ -134,24 +146,34 @@ def _after_path(text: PageText, spans: list[Span], piece: re.Match[str], has_roo
         return Next.DOUBTFUL if is_path and last in "/?" else Next.OTHER
     if is_path or _has_own_font(text, spans[0][0], piece.end()):
         return Next.MORE
-    is_open = _LONE_WORD.match(text.text, piece.start()) or re.match(r"\d|[a-z]+-\w+-", piece[0])
-    return Next.DOUBTFUL if is_open and last in "/.?" else Next.OTHER
+    if _is_broken_anywhere(text, spans) or (
+        _LONE_WORD.match(text.text, piece.start()) and not is_prose
+    ):
+        return Next.DOUBTFUL
+    is_open = last in "/.?" and re.match(r"\d|[a-z]+-\w+-", piece[0])
+    return Next.DOUBTFUL if is_open else Next.OTHER
 
 
 def _judged(text: PageText, spans: list[Span], piece: re.Match[str] | None) -> Next:
     """Judge the piece that starts the next line, if there is one."""
     address = _typed(text, spans)
     is_unfinished = _UNFINISHED.fullmatch(address) and not address.endswith("//localhost")
-    if not piece or _SCHEME.match(piece[0]):
+    if not piece or text.style(piece.start())[1] != text.style(spans[-1][0])[1]:
+        # After a full line, the rest may be on the next page.
+        is_full = address[-1] == "/" and text.blocks.is_justified(text.blocks.at(spans[-1][0]))
+        return Next.DOUBTFUL if is_unfinished or is_full else Next.OTHER
+    if _SCHEME.match(piece[0]):
         return Next.DOUBTFUL if is_unfinished else Next.OTHER
-    (font, size), (next_font, next_size) = text.style(spans[-1][1] - 1), text.style(piece.start())
+    style = text.style(spans[-1][0])
+    is_alike = text.style(piece.start()) == style
     has_room = text.blocks.has_room(text.blocks.at(spans[-1][0]), *piece.span())
     if is_unfinished:
         is_new = piece[0].istitle() if address[-1] == "." else has_room and address[-1] in "=_+#"
-        is_sure = (font, size) == (next_font, next_size) and not is_new
+        is_sure = is_alike and not is_new
         is_whole = not _may_be_hyphenated(text, spans[-1], piece.span())
         return Next.MORE if is_sure and is_whole else Next.DOUBTFUL
-    if (font, size) != (next_font, next_size) or address[-1] in ",;:)]":
+    is_closed = address.rstrip(".")[-1] in ",;:)]" or text.style(spans[-1][1] - 1) != style
+    if not is_alike or is_closed:
         return Next.OTHER
     if not _HAS_PATH.match(address):
         return _after_host(address, piece[0])
@@ -199,16 +221,16 @@ def _with_start(text: PageText, found: re.Match[str]) -> list[Span]:
         is_sure = is_whole or text.text[blocks.spans[blocks.above[above]][1] - 1] not in "-._+"
         is_own = not _may_be_hyphenated(text, first, own[0])
         return [first, *own] if is_sure and is_own else []
-    # "ann." may end a sentence, or start "ann.quayle@example.org".
-    is_open = last == "." and not _START.match(word[0]) and not blocks.has_room(above, *own[0])
-    return [] if is_open else own
+    # "ann." may end a sentence, or start "ann.quayle@example.org". A narrow cell breaks anywhere.
+    is_open = last == "." or (first[0] == start and word[0].islower() and last.isalnum())
+    is_other = _START.match(word[0]) or blocks.has_room(above, *own[0])
+    return [] if is_open and not is_other else own
 
 
 def _without_ending(text: PageText, spans: list[Span]) -> list[Span]:
     """Less a footnote's mark, in smaller type, and the punctuation of the sentence."""
     (start, stop), size = spans[-1], text.style(spans[0][0])[1]
-    while stop - 1 > start and text.style(stop - 1)[1] < FOOTNOTE * size:
-        stop -= 1
+    stop = next((n for n in range(start + 1, stop) if text.style(n)[1] < FOOTNOTE * size), stop)
     address = _typed(text, [*spans[:-1], (start, stop)])
     stop -= len(address) - len(trimmed(address))
     return spans[:-1] + [(start, stop)] * (stop > start)
@@ -238,10 +260,13 @@ def printed_addresses(text: PageText) -> Iterator[Link]:
             continue
         spans, is_sure = _with_rest(text, spans)
         taken.update(*(range(*span) for span in spans))
+        starts_line = text.blocks.spans[text.blocks.at(spans[0][0])][0] == spans[0][0]
+        if starts_line and not found["web"] and _is_broken_anywhere(text, spans):
+            continue
         if not is_sure or any(_is_cut(text.text, *span) for span in spans):
             continue
         if spans := _without_ending(text, spans):
-            address = _typed(text, spans).removeprefix("mailto:")
+            address = re.sub("^mailto:|(?<=/)-$", "", _typed(text, spans))
             is_email = "@" in address.partition("/")[0] and not _SCHEME.match(address)
             if (_EMAIL if is_email else _WEB).fullmatch(address) and address[-1] != "-":
                 scheme = "mailto:" if is_email else "" if _SCHEME.match(address) else "https://"

@@ -43,9 +43,13 @@ def links(folder, content, *arguments, **options):
         (["See www.example.co", "m today"], None),
         (["See www.example.org/news/", "2031 for more"], None),
         (["See www.example.org/news/", "today."], None),
+        (["See www.example.org/abcdefgh", "ijkl"], None),
+        (["somebodywithalongna", "me@example.org"], None),
+        (["To somebodywithal", "ongname@exampl", "e.org now"], None),
+        (["See (www.example.org/a).", "b/c is next"], "https://www.example.org/a"),
         (["See www.example.org/old-"], None),
         (["See www.example.org/very/lo..."], None),
-        (["A pa-", "ge at www.exam-", "ple.org today"], None),
+        (["A pa-", "ge of pro-", "se at www.exam-", "ple.org today"], None),
     ],
 )
 def test_an_address_is_whole_or_no_link(tmp_path, texts, expected):
@@ -78,6 +82,13 @@ def test_an_address_goes_on_in_its_own_column(tmp_path, content, rotate):
     assert found == ["https://example.org/tides/may.html"]
 
 
+def test_a_justified_line_goes_on_in_the_next_or_on_the_next_page(tmp_path):
+    stretched = show("or", y=486) + show(LEFT[0], 50 + width(LONG) - width(LEFT[0]), 486)
+    assert links(tmp_path, show(LONG) + stretched) == []
+    found = links(tmp_path, show(LONG) + stretched + show(LEFT[1], y=472))
+    assert found == ["https://example.org/tides/may.html"]
+
+
 def test_an_address_does_not_take_the_next_row(tmp_path):
     content = show("Guide") + show("www.example.org/a/", 250) + show("b/2031", y=486)
     assert links(tmp_path, content) == ["https://www.example.org/a/"]
@@ -85,7 +96,9 @@ def test_an_address_does_not_take_the_next_row(tmp_path):
 
 @pytest.mark.parametrize("address", ["www.example.org/a", "ann@example.org"])
 def test_a_footnotes_mark_is_no_part_of_an_address(tmp_path, address):
-    [link] = links(tmp_path, show(address) + show("12", 50 + width(address), 505, 8))
+    end = 50 + width(address)
+    footnote = show("12", end, 505, 8) + show(".", end + 9)
+    [link] = links(tmp_path, show(address) + footnote)
     assert link.endswith(address)
 
 

@@ -117,6 +117,7 @@ TYPESET = {
         lines("an exam-", "ple of the 19-", "year NATO-", "led guarda-", "-chuva"),
         "an example of the 19-year NATO-led guarda-chuva",
     ),
+    "compounds": (lines("a well-", "kept ann-", "lee@x.org"), "a well-kept ann-lee@x.org"),
     "no hyphenation": (lines("pre-", "and post-war -", "so"), "pre-\nand post-war -\nso"),
     "hyphen before a page number": (show("an exam-") + show("12", 200, 40), "an exam-\n12"),
     "hyphen before a column": (

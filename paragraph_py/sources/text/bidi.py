@@ -17,7 +17,9 @@ MIXED = 1 / 4  # of them: with fewer, lines that are flush right are only set so
 
 # Right-to-left and left-to-right letters, digits, what joins digits, and what ends them.
 _CLASSES = {"R": "R", "AL": "R", "L": "L", "EN": "9", "AN": "9", "CS": ",", "ES": ",", "ET": "%"}
-_NUMBER = "%*9(?:,?9)*%*"
+# In Arabic a per cent sign lies on the left of its number, and is still read after it.
+_OWN_CLASSES = {NON_JOINER: "R", "%": "p", "٪": "p"}
+_NUMBER = "%*9(?:,?9)*[%p]*"
 _OPENING, _CLOSING = "([{«‹", ")]}»›"
 _STOPS = ".,:;!?،؛؟"
 _BRACKET = re.compile(f"[{re.escape(_OPENING + _CLOSING)}]")
@@ -26,7 +28,7 @@ _BRACKET = re.compile(f"[{re.escape(_OPENING + _CLOSING)}]")
 @lru_cache(4096)
 def _class_of(character: str) -> str:
     kind = unicodedata.bidirectional(character)
-    return "R" if character == NON_JOINER else _CLASSES.get(kind, " ")
+    return _OWN_CLASSES.get(character) or _CLASSES.get(kind, " ")
 
 
 def leftward_share(text: str) -> float:

@@ -16,6 +16,8 @@ LEADING = 0.6, 2.7  # from one baseline to the next: up to double spacing
 SIZE_RATIO = 1.15  # at most, between the type of two lines of a block
 RAGGED = 1.6  # by which a full line of Chinese or Japanese may fall short of its margin
 NARROWEST, WIDE = 9.5, 20  # a column of those, and one so wide that two even lines are no accident
+PROSE = 12  # the narrowest column that is justified
+FLUSH = 0.1  # between the ends of justified lines
 SLACK = 1.5  # by which a word must fit at a line's end, for it to be sure that it would have
 _SEGMENT = re.compile("[^\t\n]+")
 
@@ -65,13 +67,26 @@ class Blocks:
 
     def following(self, segment: int) -> int:
         """Where a segment's text may go on: under it, or atop the next column. Otherwise -1."""
-        if self.below[segment] >= 0 or (after := segment + 1) == len(self.spans):
+        if (after := segment + 1) == len(self.spans):
+            return -1
+        # The spaces of a justified line may be as wide as gutters.
+        if self.is_wrap(segment) and self.is_justified(segment, self.starts[after]):
+            return after
+        if self.below[segment] >= 0:
             return int(self.below[segment])
         drop = (self._baselines[after] - self._baselines[segment]) / self.sizes[segment]
         if not self.are_alike(segment, after):
             return -1
         is_beside = self.starts[after] > self.ends[segment]
         return after if is_beside and drop < -LEADING[0] else -1
+
+    def is_justified(self, segment: int, left: float | None = None) -> bool:
+        """Whether a segment ends just where one near it does, which starts at some `left` too."""
+        near = np.arange(max(segment - SEARCHED, 0), min(segment + SEARCHED, len(self.spans)))
+        size, start = self.sizes[segment], self.starts[segment] if left is None else left
+        is_flush = np.abs(self.ends[near] - self.ends[segment]) < FLUSH * size
+        is_whole = self.starts[near] < min(start + RAGGED * size, self.ends[segment] - PROSE * size)
+        return bool((is_flush & is_whole & (near != segment)).any())
 
     def is_wrap(self, segment: int) -> bool:
         """Whether the next segment starts a line that lies lower, and further back."""

@@ -56,6 +56,7 @@ def turn_columns(glyphs: Glyphs) -> None:
     states = np.zeros((2, len(inked)), np.bool_)
     states[:, inked] = upright | inset, inset & ~upright & ~alone
     turned, across = states[:, glyphs.clusters]
+    glyphs.leading[1:] &= ~(across[1:] & across[:-1])  # such a number takes one square
     right, size = glyphs.directions[turned], glyphs.sizes[turned][:, None]
     down = right[:, ::-1] * (-1, 1)
     is_across = across[turned][:, None]

@@ -47,7 +47,8 @@ _NAMES = dict(
         "bardbl ∥  epsilon1 ϵ  angbracketleft ⟨  angbracketright ⟩  lessmuch ≪  greatermuch ≫  "
         "similarequal ≃  minusplus ∓  negationslash \u0338  vector \u20d7  summation ∑  product ∏  "
         "integral ∫  radical √  union ∪  intersection ∩  parenleft (  parenright )  bracketleft [  "
-        "bracketright ]  braceleft {  braceright }  visiblespace ␣",
+        "bracketright ]  braceleft {  braceright }  visiblespace ␣  triangleright ▶  "
+        "lessorsimilar ≲  greaterorsimilar ≳  lessorequalslant ⩽  greaterorequalslant ⩾",
     )
 )
 _SIZES = re.compile("(?:text|display|[bB]igg?)$")  # that TeX adds to a symbol's name
@@ -86,7 +87,10 @@ def _is_legible(text: str) -> bool:
     common = sum(map(letters.count, COMMON_LETTERS))
     is_plain = len(_PLAIN.findall(text)) >= LETTER_SHARE * len(text)
     return (
-        is_plain and len(letters) >= max(len(text) / 3, 4) and common >= COMMON_SHARE * len(letters)
+        is_plain
+        and len(set(letters)) >= 4
+        and 3 * len(letters) >= len(text)
+        and common >= COMMON_SHARE * len(letters)
     )
 
 
