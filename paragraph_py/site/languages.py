@@ -22,7 +22,6 @@ CODE = "code/@APP_VERSION@/"
 ENGLISH_PAGES = ("studio.html", "selftest.html")
 PLURAL_FORMS = ("zero", "one", "two", "few", "many", "other")
 MAX_LANGUAGES, MAX_CHARACTERS = 100, 2000  # in a publisher's file; in one of its strings
-MAX_FILE_BYTES = 5 * 10**6
 
 _EXPORT = b"export default "
 _PLACEHOLDER = re.compile(r"\{(\w+)\}", re.ASCII)
@@ -52,8 +51,6 @@ def checked_strings(content: bytes) -> bytes:
 
 
 def _parsed(content: bytes) -> dict[str, dict[str, Any]]:
-    if len(content) > MAX_FILE_BYTES:
-        raise ValueError(f"the file is over {MAX_FILE_BYTES // 10**6} MB; choose another.")
     try:
         given = json.loads(content)
     except json.JSONDecodeError as error:

@@ -2,7 +2,7 @@
 
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { t } from "../strings/translate.js";
-import { Button, IconButton } from "../ui/button.jsx";
+import { IconButton } from "../ui/button.jsx";
 import { Desk } from "./desk.js";
 import { attachGestures } from "./gestures.js";
 import { LIMITS, START } from "./pose.js";
@@ -59,9 +59,12 @@ export function DeskControls({ scanner, pages, start = 0 }) {
         <IconButton label={t("common.previousPage")} icon="previous" onClick={() => turnPage(-1)} />
         <output aria-label={t("desk.page")}>{pages[index].label}</output>
         <IconButton label={t("common.nextPage")} icon="next" onClick={() => turnPage(1)} />
-        <Button name="reset" onClick={() => desk.move(START)}>
-          {t("common.reset")}
-        </Button>
+        <IconButton
+          name="reset"
+          label={t("common.reset")}
+          icon="reset"
+          onClick={() => desk.move(START)}
+        />
       </div>
     </>
   );

@@ -43,15 +43,8 @@ export function loadingText({ loaded, total }) {
   if (!total) return t("common.connecting");
   if (loaded >= total) return t("common.startingEngine");
   const digits = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
-  const [done, all] = [loaded, total].map((bytes) => (bytes / 1e6).toLocaleString(locale(), digits));
+  const [done, all] = [loaded, total].map((bytes) =>
+    (bytes / 1e6).toLocaleString(locale(), digits),
+  );
   return t("common.loadingShare", { done, all });
-}
-
-/**
- * For the studio, which is in English.
- * @param {number} count
- * @param {string} noun whose plural ends in "s"
- */
-export function counted(count, noun) {
-  return `${count ? count.toLocaleString("en") : "no"} ${noun}${count === 1 ? "" : "s"}`;
 }
