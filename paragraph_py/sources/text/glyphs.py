@@ -98,7 +98,7 @@ def where(test: Callable[[str], object], codes: Codes) -> Mask:
 @cache
 def _unchecked(name: str, result: Any) -> Any:
     """One of PDFium's calls, without the check of its arguments, which is most of its cost."""
-    call = ctypes.cast(getattr(raw, name), ctypes.PYFUNCTYPE(result))
+    call: Any = ctypes.cast(getattr(raw, name), ctypes.PYFUNCTYPE(result))
     call.argtypes = None
     return call
 

@@ -36,7 +36,7 @@ def _chained(glyphs: Glyphs) -> tuple[Mask, Floats]:
 
 
 def _along_lines(glyphs: Glyphs, starts_line: Mask, places: Floats, leftward: Mask) -> Indices:
-    """Sort each line's unbroken stretches of glyphs. Where it runs `leftward`, each glyph is one."""
+    """Sort each line's unbroken stretches of glyphs. In a `leftward` line, each glyph is one."""
     steps = np.diff(places) / glyphs.sizes[1:]
     gaps = steps - glyphs.advances[:-1] / glyphs.sizes[1:]
     starts = starts_line | leftward | np.append(True, (steps < -BACKWARDS) | (gaps > WORD_GAP))

@@ -47,21 +47,14 @@ def drawn_spaces(
     room = (keys[after] - starts) / size
     is_beside = (np.abs(below[side, own]) < LEVEL * size) & (np.abs(room) < 2 * TRACKING)
     # The words of a scan's OCR layer may overlap, so that the next starts behind the space.
-    overlaps = (glyphs.runs[spaces] != glyphs.runs[inked[sides[1]]]) & (
-        np.abs(below[1]) < ROOM * size
-    )
-    overlaps &= (along[1] > ROOM * size) & (along[1] < LEVEL * size) & (sides[0] < sides[1])
-    overlaps &= ~where(is_right_to_left, glyphs.codes[inked[sides[1]]])
-    is_wide = glyphs.advances[spaces] > 0
-    parted[
-        np.where(overlaps, sides[1], after)[is_wide & (overlaps | is_beside & (room > ROOM))]
-    ] = True
-    is_joiner = (
-        is_beside
-        & (room <= ROOM)
-        & where(is_arabic, glyphs.codes[inked[np.stack([before, after])]]).all(0)
-    )
-    unjoined[after[is_joiner]] = True
+    following = inked[sides[1]]
+    overlaps = (following > spaces) & (glyphs.runs[following] != glyphs.runs[spaces])
+    overlaps &= (along[1] > ROOM * size) & (along[1] < LEVEL * size)
+    overlaps &= (np.abs(below[1]) < ROOM * size) & ~where(is_right_to_left, glyphs.codes[following])
+    parts = (glyphs.advances[spaces] > 0) & (overlaps | (is_beside & (room > ROOM)))
+    parted[np.where(overlaps, sides[1], after)[parts]] = True
+    is_cursive = where(is_arabic, glyphs.codes[inked[np.stack([before, after])]]).all(axis=0)
+    unjoined[after[is_beside & is_cursive & (room <= ROOM)]] = True
     return parted, unjoined & ~parted
 
 

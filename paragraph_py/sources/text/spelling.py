@@ -86,12 +86,7 @@ def _is_legible(text: str) -> bool:
     letters = re.sub("[^a-z]", "", text.lower())
     common = sum(map(letters.count, COMMON_LETTERS))
     is_plain = len(_PLAIN.findall(text)) >= LETTER_SHARE * len(text)
-    return (
-        is_plain
-        and len(set(letters)) >= 4
-        and 3 * len(letters) >= len(text)
-        and common >= COMMON_SHARE * len(letters)
-    )
+    return is_plain and len(set(letters)) >= 4 and common >= COMMON_SHARE * len(letters)
 
 
 def _is_garbled(text: str) -> bool:
