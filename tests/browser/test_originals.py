@@ -245,6 +245,13 @@ def test_an_address_needs_no_python_and_outlasts_its_edition(page, publish, tmp_
         save_offline(page)
         assert not [name for name in host.take_sent() if re.search("pdfjs|original", name)]
 
+        # The saved copy has no viewer, and does not stand in the way of the host's.
+        publish("--originals", book, "--title", "Another version")
+        page.goto(address)
+        expect_page(page, 3)
+        page.goto(host.url)
+        expect_offline_card(page, "A new version is out")
+
 
 def test_a_page_waits_for_the_decoder_that_it_needs(open_page, publish, tmp_path):
     """Also on a dense screen, in a language that runs from the right."""

@@ -38,6 +38,10 @@ const state = {
 let opening = new AbortController();
 /** @type {Promise<{manifest: Manifest, documents: Documents}> | undefined} */
 let site;
+/** @type {(value: unknown) => void} */
+let started;
+/** What is downloaded until then counts towards a saved copy. */
+const starting = new Promise((resolve) => (started = resolve));
 
 /** @param {Partial<typeof state>} change */
 function update(change) {
@@ -85,7 +89,7 @@ async function open(signal) {
   attachGestures(view, scanner.surface, turn);
   update({ view });
   // Only now, so that Python's download does not hold the page up.
-  identify(view, place).catch((error) => {
+  identify(view, place).then(started, (error) => {
     if (!signal.aborted) say([t("originals.pageOnly"), " ", <Failure error={error} />]);
   });
   return view;
@@ -143,4 +147,4 @@ window.addEventListener("keydown", (event) => {
 });
 addEventListener("hashchange", show);
 show();
-setUpOffline(fetchManifest(), Promise.resolve());
+setUpOffline(fetchManifest(), starting);
