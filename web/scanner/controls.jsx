@@ -90,6 +90,7 @@ export function Controls({ camera, isDebug, onDebug }) {
             <Failure error={t("scanner.cameraRefused")} />
           </small>
         )}
+        <div class="added-settings" />
         <label>
           <input
             type="checkbox"

@@ -6,6 +6,7 @@ import { Problem } from "../problem.js";
 import { t } from "../strings/translate.js";
 import { feed } from "./frames.js";
 import { Hints } from "./hints.js";
+import { Presence } from "./presence.js";
 import { Rest } from "./rest.js";
 
 /** @import {PlacedSource, Source} from "./frames.js" */
@@ -43,6 +44,7 @@ export class Run {
     this.kind = kind;
     this.#view = owner.view;
     this.#owner = owner;
+    this.presence = new Presence(owner.emit);
   }
 
   get frozen() {
@@ -83,6 +85,7 @@ export class Run {
     this.#life.abort();
     this.#source?.close();
     this.#source = null;
+    this.presence.clear();
   }
 
   /** @param {boolean} on ignored for a photo, and while there is no picture */
@@ -113,6 +116,7 @@ export class Run {
     this.#isFirstFrame = true;
     this.#hints = new Hints();
     this.#view.stage.forget();
+    this.presence.clear();
     this.#view.showHint(problem ? "" : t("scanner.waiting"));
     if (problem && this.#view.showProblem(problem)) this.#owner.emit("paragraph-error", problem);
   }
@@ -142,16 +146,19 @@ export class Run {
    */
   async #readLive(frame, time) {
     if (this.frozen) return;
-    const options = { live: true, time, reset: this.#isFirstFrame, ...this.#owner.options() };
+    const { needsPose: pose, lacksPose } = this.#view.stage;
+    const options = { live: true, time, pose, reset: this.#isFirstFrame, ...this.#owner.options() };
     this.#isFirstFrame = false;
     // A pen at rest still has to hear that it is down.
-    const ifChanged = !options.pen && !options.reset && this.#rest.allowsSkipping(time);
+    const mustRead = options.pen || options.reset || lacksPose;
+    const ifChanged = !mustRead && this.#rest.allowsSkipping(time);
     const answer = await this.#find(frame, { ifChanged, lent: true, ...options });
     if (!answer) return;
     const { picture = frame, ...result } = answer;
     if (!result.unchanged) this.#view.stage.showLive(picture, result);
     picture.close();
-    if (result.unchanged) return;
+    this.presence.see(result.matches, performance.now());
+    if (result.unchanged || this.#life.signal.aborted) return;
     this.#rest.note(result, time);
     const { hasChoice } = this.#view.controls;
     this.#report(result, this.#hints.next(result, performance.now(), hasChoice));
@@ -173,7 +180,10 @@ export class Run {
 
   /** @param {Picture} frame */
   async #readStill(frame) {
-    const result = await this.#find(frame, { debug: this.#owner.options().debug });
+    const { debug, focal } = this.#owner.options();
+    // A photo may be from any camera. Its pose is always given, since no later frame can bring it.
+    const options = { debug, pose: true, ...(this.kind !== "photo" && { focal }) };
+    const result = await this.#find(frame, options);
     if (result) this.#showStill(sizeOf(frame), result);
   }
 
@@ -183,6 +193,8 @@ export class Run {
    */
   #showStill(frame, result) {
     this.#view.stage.showStill(frame, result);
+    this.presence.see(result.matches, performance.now());
+    if (this.#life.signal.aborted) return;
     this.#report(result, result.hint ?? "");
   }
 
