@@ -90,13 +90,13 @@ def test_a_scanned_page_opens_and_is_read_with_the_host_gone(open_page, site):
     tap(page, middle(word))
     button(card(page), "Highlight").click()
     mark = button(chips(page), f"Highlight: {word[4].rstrip('.,')}")
-    expect(page.locator(".chips .own")).to_have_count(1)
-    if card(page).count():
-        go_back(page, 1)
+    expect(card(page, "Highlight")).to_be_visible()
+    go_back(page, 1)
     expect(mark).to_be_visible()
 
     # Each way of zooming. At the last, the print is as sharp as PDFium's at that size.
-    x, y = on_screen(page, middle(word))
+    # Fingers land in the margin, where a slow machine cannot take them for a tap or hold on a word.
+    x, y = on_screen(page, (10, 300))
     touch(page, [(x, y)], [], [(x, y)], [])
     wait_for_zoom(page, whole, 2.5)
     page.keyboard.press("0")
@@ -118,7 +118,7 @@ def test_a_scanned_page_opens_and_is_read_with_the_host_gone(open_page, site):
 
     button(page, "Next page").click()
     expect_page(page, 4)
-    touch(page, [(300, 300)], [(200, 300)], [(100, 300)], [])
+    touch(page, [(378, 300)], [(200, 300)], [(100, 300)], [])
     expect_page(page, 5)
     page.go_back()
     expect_page(page, 4)

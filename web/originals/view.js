@@ -27,8 +27,8 @@ const REST_MS = 120;
 const ROW_HEIGHT = 58;
 /** In a scanner at least this wide and at most this high, the two share a row: see scanner.css. */
 const ON_ITS_SIDE = { width: 660, height: 480 };
-/** In widths of the picture: the lens through which a model on the page is seen. */
-const FOCAL = 1.5;
+/** In lengths of the page: from how far a model on it is seen. A zoom changes only the lens. */
+const DISTANCE = 1.5;
 
 /** Safari counts a canvas's memory until the canvas is collected or emptied. */
 const release = (/** @type {Patch?} */ patch) =>
@@ -185,7 +185,7 @@ export class PageView {
       context.drawImage(patch.canvas, left, top, right - left, bottom - top);
     }
     context.restore();
-    const focal = FOCAL * Math.max(frame.width, frame.height);
+    const focal = DISTANCE * Math.max(...this.#drawable.size) * scale;
     const matches = this.#known ? [this.#match(this.#known, focal)] : [];
     this.#report(frame, { matches, ms: 0, reason: null, similar: [], focal, placed: true });
   }
