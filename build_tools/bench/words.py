@@ -37,7 +37,7 @@ from paragraph_py.sources.text.scripts import IDEOGRAPHS
 mupdf: Any = pymupdf  # its annotations are not those of a strictly typed package
 
 LANGUAGES = "de ru el ar he hi bn ta th ja ja-vertical zh_CN ko"
-LEFTWARD = ("ar", "fa", "he", "ur", "yi")
+LEFTWARD = ("ar", "fa", "he", "ug", "ur", "yi")
 UNSPACED = ("th", "lo", "km", "my", "ko")  # a line of these may break inside what spaces enclose
 PARAGRAPHS, SENTENCES = 24, 6  # of each language, and in each paragraph
 _TOKEN = re.compile(f"[{IDEOGRAPHS}]|[^\\s{IDEOGRAPHS}]+")

@@ -5,11 +5,12 @@ from __future__ import annotations
 import numpy as np
 
 from paragraph_py.features.lanes import Grey
-from paragraph_py.geometry import Indices
+from paragraph_py.geometry import Indices, Mask
 
 ALONG, ACROSS = 50, 20  # sigmas: longer than most words, and taller than a line of them
 PAPER = 230  # the grey that bare paper becomes
 DARKEST = 16  # added to each brightness, so that noise in the dark is no contrast
+MOSTLY_RULED = 0.9  # a page's shares of rows and of columns: with more, choosing saves nothing
 REACH = 4  # pixels beside a rule, beyond all that it changes and all that is read for that
 
 
@@ -50,12 +51,16 @@ def without_rules(image: Grey, along: int, across: int) -> Grey:
     return ratios.astype(np.uint8)
 
 
-def _may_have_upright_rules(image: Grey, length: int) -> bool:
-    """False if no column is dark through a block of half a rule's length, as a rule would be."""
+def _near(is_ruled: Mask) -> Indices:
+    return np.convolve(is_ruled, np.ones(2 * REACH + 1))[REACH:-REACH].nonzero()[0]
+
+
+def _columns_near_rules(image: Grey, length: int) -> Indices:
+    """The columns that are dark through a block of half a rule's length, and those beside them."""
     block = min(max(length // 2, 1), len(image))
     widened = _widened(image, np.minimum, 1)
     lightest = widened[: len(image) // block * block].reshape(-1, block, image.shape[1]).max(axis=1)
-    return bool(min(lightest.min(), widened[-block:].max(axis=0).min()) < 255)
+    return _near(np.minimum(lightest.min(axis=0), widened[-block:].max(axis=0)) < 255)
 
 
 def _rows_near_rules(image: Grey, length: int) -> Indices:
@@ -66,16 +71,19 @@ def _rows_near_rules(image: Grey, length: int) -> Indices:
     covered = 1
     while step := min(covered, count - covered):
         white, covered = white[:, :-step] | white[:, step:], covered + step
-    is_ruled = white.min(axis=1) == 0
-    return np.convolve(is_ruled, np.ones(2 * REACH + 1))[REACH:-REACH].nonzero()[0]
+    return _near(white.min(axis=1) == 0)
 
 
 def page_without_rules(image: Grey, along: int, across: int) -> Grey:
     """The same as `without_rules`, but quicker on white paper, most of which has none."""
-    if _may_have_upright_rules(image, across):
+    rows, columns = _rows_near_rules(image, along), _columns_near_rules(image, across)
+    if len(rows) / image.shape[0] + len(columns) / image.shape[1] > MOSTLY_RULED:
         return without_rules(image, along, across)
     tones = without_rules(np.arange(256, dtype=np.uint8)[None], 0, 0).tobytes()
     plain = np.frombuffer(bytearray(image.data).translate(tones), np.uint8).reshape(image.shape)
-    if len(rows := _rows_near_rules(image, along)):
+    if len(rows):
         plain[rows] = without_rules(image[rows], along, 0)
+    if len(columns):  # where two rules cross, the darker counts, and so the lighter result
+        erased = without_rules(image.take(columns, axis=1), 0, across)
+        plain[:, columns] = np.maximum(plain.take(columns, axis=1), erased)
     return plain

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import repeat
 from typing import Any
 
@@ -21,6 +21,14 @@ Handle = Any  # PDFium's pointer to a font, a run of text or another object
 SPECK = 0.01  # user space units: PDFium reads no run that is narrower
 _UNMOVED = raw.FS_MATRIX(1, 0, 0, 1, 0, 0)
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
+
+
+@cache
+def unchecked(name: str, result: Any) -> Any:
+    """One of PDFium's calls, without the check of its arguments, which is most of its cost."""
+    call: Any = ctypes.cast(getattr(raw, name), ctypes.PYFUNCTYPE(result))
+    call.argtypes = None
+    return call
 
 
 def page_boxes(boxes: Floats, to_page: Matrix) -> Floats:
@@ -44,21 +52,22 @@ def is_painted(run: Handle) -> bool:
 @contextmanager
 def left_out(runs: Iterable[Handle]) -> Iterator[None]:
     """Have PDFium neither draw nor read some runs during a block."""
-    runs = list(runs)
+    runs, set_active = list(runs), unchecked("FPDFPageObj_SetIsActive", ctypes.c_int)
     try:
         for run in runs:
-            raw.FPDFPageObj_SetIsActive(run, False)
+            set_active(run, 0)
         yield
     finally:
         for run in runs:
-            raw.FPDFPageObj_SetIsActive(run, True)
+            set_active(run, 1)
 
 
 def _bounds(runs: list[Handle], to_page: Matrix) -> Floats:
     left, bottom, right, top = (ctypes.c_float() for _ in range(4))
-    get_bounds, sides = raw.FPDFPageObj_GetBounds, []
+    get_bounds, sides = unchecked("FPDFPageObj_GetBounds", ctypes.c_int), []
+    pointers = [*map(ctypes.byref, (left, bottom, right, top))]
     for run in runs:
-        get_bounds(run, left, bottom, right, top)
+        get_bounds(run, *pointers)
         sides.append((left.value, bottom.value, right.value, top.value))
     corners = np.reshape(sides, (-1, 4))[:, [[0, 1], [2, 1], [2, 3], [0, 3]]]
     corners = np.nan_to_num(corners, posinf=0, neginf=0) @ to_page[:2, :2].T + to_page[:2, 2]

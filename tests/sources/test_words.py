@@ -228,6 +228,10 @@ def test_another_engines_scripts(tmp_path, direction, sentence):
     assert [sorted(word) for word in found.split()] == [sorted(word) for word in sentence.split()]
 
 
+def test_hebrew_in_a_paragraph_whose_direction_was_not_set(tmp_path):
+    assert text(tmp_path, show("dc ba.", name="G"), dict(zip("abcd", "אבגד"))) == "אב גד."
+
+
 def test_glyphs_are_spelt_by_their_names(tmp_path):
     names = "/Encoding<</Differences[1/f_f_i/T_h.alt/uni00740074]>>"
     assert text(tmp_path, show("\2e o\1ce le\3er", name="G"), entries=names) == "The office letter"

@@ -42,6 +42,8 @@ def _runs_leftwards(line: str, classes: str, page_share: float, is_flush_right: 
     if "R" not in classes:  # only a stop at its left shows that a line of Latin ends there
         return is_in_paragraph and line[0] in _STOPS and line[-1] not in ".!?"
     letters = re.sub("[^LR]", "", classes)
+    if line[-1] in ".!?؟" and line[0] not in _STOPS and classes[-2:-1] == "R":
+        return False  # no line starts with a stop, so its author left the direction unset
     if is_in_paragraph or page_share > CLEARLY:
         return True
     if letters[0] == letters[-1]:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from paragraph_py.geometry import Floats, Indices, Mask, Matrix
-from paragraph_py.sources.runs import TextRuns, page_boxes
+from paragraph_py.sources.runs import TextRuns, page_boxes, unchecked
 from paragraph_py.sources.text.scripts import is_shaped
 
 Codes = NDArray[np.uint32]
@@ -96,14 +96,6 @@ def where(test: Callable[[str], object], codes: Codes) -> Mask:
 
 
 @cache
-def _unchecked(name: str, result: Any) -> Any:
-    """One of PDFium's calls, without the check of its arguments, which is most of its cost."""
-    call: Any = ctypes.cast(getattr(raw, name), ctypes.PYFUNCTYPE(result))
-    call.argtypes = None
-    return call
-
-
-@cache
 def _scratch(width: int, apart: bool) -> tuple[Any, list[list[Any]]]:
     """Room for a batch of records, and a pointer to each, or to each of its values `apart`."""
     kind = ctypes.c_double if apart else ctypes.c_float
@@ -116,14 +108,14 @@ def _scratch(width: int, apart: bool) -> tuple[Any, list[list[Any]]]:
 
 def _returned(name: str, result: Any, text: pdfium.PdfTextPage, places: list[int]) -> list[Any]:
     """What a call returns for each of some characters."""
-    return list(map(_unchecked(name, result), repeat(ctypes.byref(text.raw.contents)), places))
+    return list(map(unchecked(name, result), repeat(ctypes.byref(text.raw.contents)), places))
 
 
 def _written(
     name: str, text: pdfium.PdfTextPage, places: list[int], width: int, *, apart: bool = False
 ) -> Floats:
     """(N, width) what a call writes for each character: a record of floats, or doubles `apart`."""
-    call, handle = _unchecked(name, ctypes.c_int), ctypes.byref(text.raw.contents)
+    call, handle = unchecked(name, ctypes.c_int), ctypes.byref(text.raw.contents)
     (room, pointers), values = _scratch(width, apart), np.empty((len(places), width))
     written = np.frombuffer(room, np.float64 if apart else np.float32).reshape(BATCH, width)
     for start in range(0, len(places), BATCH):
@@ -219,8 +211,9 @@ def read_glyphs(text: pdfium.PdfTextPage, runs: TextRuns, to_page: Matrix) -> Gl
     directions, sizes = _frames(text, places, rows, to_page)
     leading = np.ones(len(places), np.bool_)
     # The characters of one glyph have one box. A letter may share only its origin with its mark.
-    moved = np.abs(np.diff(boxes, axis=0)) @ np.ones(4) + np.abs(np.diff(origins, axis=0)) @ (1, 1)
-    leading[1:] = (moved > 0) | (np.diff(rows) != 0)
+    shared = ((origins[1:, 0] == origins[:-1, 0]) & (rows[1:] == rows[:-1])).nonzero()[0]
+    leading[shared + 1] = (boxes[shared] != boxes[shared + 1]).any(axis=1)
+    leading[shared + 1] |= origins[shared, 1] != origins[shared + 1, 1]
     advances, fonts = _advances(origins, directions, boxes), runs.font_numbers[rows]
     upright = np.zeros(len(places), np.bool_)
     glyphs = Glyphs(

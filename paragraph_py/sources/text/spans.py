@@ -11,6 +11,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import accumulate, pairwise
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ from pypdfium2 import raw
 
 from paragraph_py.geometry import Floats, Indices
 from paragraph_py.sources.objects import decoded
-from paragraph_py.sources.runs import Handle, TextRuns
+from paragraph_py.sources.runs import Handle, TextRuns, unchecked
 from paragraph_py.sources.text.glyphs import Glyphs, as_text, respelt, where
 from paragraph_py.sources.text.scripts import is_mark
 
@@ -55,7 +56,8 @@ def set_aside(page: pdfium.PdfPage, runs: TextRuns) -> Iterator[Spans]:
     numbers: dict[bytes, int] = {}  # of each mark's span, by its address
     found: list[tuple[Handle, Handle, Any]] = []
     of_runs = np.full(len(runs.handles), -1, np.intp)
-    for row, count in enumerate(map(raw.FPDFPageObj_CountMarks, runs.handles)):
+    counts = map(unchecked("FPDFPageObj_CountMarks", ctypes.c_int), runs.handles)
+    for row, count in filter(itemgetter(1), enumerate(counts)):
         for depth in reversed(range(count)):  # the outermost span has the last word
             mark = raw.FPDFPageObj_GetMark(runs.handles[row], depth)
             if (address := bytes(mark)) not in numbers:
