@@ -126,7 +126,7 @@ KEEP_ASKING = """async () => {
   const { terminate } = Worker.prototype;
   Worker.prototype.terminate = function () {
     terminate.call(this);
-    engine.call("searchNotice").catch(() => {});
+    engine.call("searchHost").catch(() => {});
   };
 }"""
 
