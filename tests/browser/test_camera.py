@@ -41,7 +41,7 @@ def test_names_the_page_and_reports_where_it_is(page, host, manifest):
     label = manifest["sample"]["pages"][3]["label"]
     expect(status(page)).to_have_text(f"Page {label} {document['title']}")
     result = wait_until(page, "results.find((result) => result.tracked)")
-    assert result.keys() == {"matches", "ms", "reason", "tracked"}
+    assert result.keys() == {"matches", "ms", "reason", "hint", "tracked"}
     assert result["ms"] > 0
     assert result["reason"] is None
 
