@@ -117,6 +117,7 @@ TYPESET = {
         lines("an exam-", "ple of the 19-", "year NATO-", "led guarda-", "-chuva"),
         "an example of the 19-year NATO-led guarda-chuva",
     ),
+    "compounds": (lines("a well-", "kept ann-", "lee@x.org"), "a well-kept ann-lee@x.org"),
     "no hyphenation": (lines("pre-", "and post-war -", "so"), "pre-\nand post-war -\nso"),
     "hyphen before a page number": (show("an exam-") + show("12", 200, 40), "an exam-\n12"),
     "hyphen before a column": (
@@ -188,6 +189,16 @@ def test_a_span_is_one_syllable_however_its_glyphs_lie(tmp_path):
     )
     second = span("รื", show("e", 80) + show("-", 80.5, 506)) + show("o", 86.7, name="G")
     assert text(tmp_path, first + second, {"b": "ब", "o": "อ"}) == "किताब รือ"
+
+
+def test_a_vowel_that_is_drawn_first_is_read_after_its_consonant(tmp_path):
+    meanings = dict(zip("iktabsvr", "िकताबस्थ"))
+    assert text(tmp_path, show("iktab isvrit", name="G"), meanings) == "किताब स्थिति"
+
+
+def test_a_lines_runs_may_be_drawn_font_by_font(tmp_path):
+    content = kerned("say ", -355, "no", -355, " twice") + show('"', 72) + show('"', 89.6)
+    assert text(tmp_path, content) == 'say "no" twice'
 
 
 def test_a_covered_span_is_not_kept(tmp_path):
