@@ -117,6 +117,7 @@ TYPESET = {
         lines("an exam-", "ple of the 19-", "year NATO-", "led guarda-", "-chuva"),
         "an example of the 19-year NATO-led guarda-chuva",
     ),
+    "compounds": (lines("a well-", "kept ann-", "lee@x.org"), "a well-kept ann-lee@x.org"),
     "no hyphenation": (lines("pre-", "and post-war -", "so"), "pre-\nand post-war -\nso"),
     "hyphen before a page number": (show("an exam-") + show("12", 200, 40), "an exam-\n12"),
     "hyphen before a column": (
@@ -190,6 +191,16 @@ def test_a_span_is_one_syllable_however_its_glyphs_lie(tmp_path):
     assert text(tmp_path, first + second, {"b": "ब", "o": "อ"}) == "किताब รือ"
 
 
+def test_a_vowel_that_is_drawn_first_is_read_after_its_consonant(tmp_path):
+    meanings = dict(zip("iktabsvr", "िकताबस्थ"))
+    assert text(tmp_path, show("iktab isvrit", name="G"), meanings) == "किताब स्थिति"
+
+
+def test_a_lines_runs_may_be_drawn_font_by_font(tmp_path):
+    content = kerned("say ", -355, "no", -355, " twice") + show('"', 72) + show('"', 89.6)
+    assert text(tmp_path, content) == 'say "no" twice'
+
+
 def test_a_covered_span_is_not_kept(tmp_path):
     secret = span("कि", one_by_one("ik", 150)) + span("the key", one_by_one("THE KEY", 200))
     assert text(tmp_path, show("Open") + secret + "140 495 200 17 re f") == "Open"
@@ -215,6 +226,10 @@ def test_another_engines_scripts(tmp_path, direction, sentence):
         pdf.save(tmp_path / "script.pdf")
     found = text_of(read(tmp_path / "script.pdf")[0])
     assert [sorted(word) for word in found.split()] == [sorted(word) for word in sentence.split()]
+
+
+def test_hebrew_in_a_paragraph_whose_direction_was_not_set(tmp_path):
+    assert text(tmp_path, show("dc ba.", name="G"), dict(zip("abcd", "אבגד"))) == "אב גד."
 
 
 def test_glyphs_are_spelt_by_their_names(tmp_path):
