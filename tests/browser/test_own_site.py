@@ -77,8 +77,8 @@ def test_the_studio_makes_the_site_that_the_command_line_does(open_page, host, l
     no_dutch = dialog.get_by_role("alert").filter(has_text="no strings in nl")
     dialog.locator("[name=language]").blur()
     expect(no_dutch).to_be_visible()
-    strings = tmp_path / "strings.json"
-    strings.write_text(json.dumps({"nl": {"common.scan": "Scannen"}}))
+    strings = download(page, "Get a file to edit", tmp_path / "strings.json")
+    assert json.loads(strings.read_bytes())["nl"]["common.scan"] == "Scan"
     choose(page, "strings", strings)
     expect(no_dutch).to_be_hidden()
     dialog.get_by_label("Publish the original files").check()

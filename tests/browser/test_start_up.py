@@ -21,7 +21,7 @@ def test_a_first_scan_is_small_and_a_return_visit_starts_from_a_sound_snapshot(p
     scan(page, host.url)
     assert next_match(page)["page"] == 4
     sent = {name or "index.html" for name, _ in host.sent if not name.startswith("packs/")}
-    assert sum(len(gzip.compress((site / name).read_bytes(), 6)) for name in sent) <= 7_500_000
+    assert sum(len(gzip.compress((site / name).read_bytes(), 6)) for name in sent) <= 7_400_000
     assert len([name for name in sent if name.endswith((".js", ".css"))]) <= 12
     assert not [name for name in sent if "studio" in name or ".whl" in name]
     wait_until(page, f"Boolean({KEPT})")

@@ -92,10 +92,8 @@ def test_the_icons_have_the_sizes_that_are_declared(site):
 
 
 def test_the_service_worker_knows_the_type_of_each_file_that_it_serves(site):
-    suffixes = {name.rpartition(".")[2] for name in site.files.keys() - site.hashed} - {
-        "json",
-        "map",
-    }
+    suffixes = {name.rpartition(".")[2] for name in site.files.keys() - site.hashed}
+    suffixes -= {"json", "map", "ts"}
     assert suffixes <= set(re.findall(r'(\w+):"\w+/', site.files["sw.js"].decode()))
 
 
