@@ -16,7 +16,7 @@ from browser.authoring import (
     press,
     wait_until_idle,
 )
-from browser.driving import calls_held, opened_page, track_states, wait_until
+from browser.driving import TIMEOUT_MS, calls_held, opened_page, track_states, wait_until
 from browser.host import Host
 from browser.scenes import CORNERS, encoded, photograph, write_clip
 from paragraph_py.sources.problems import DAMAGED_IMAGE, NO_PAGE
@@ -163,10 +163,16 @@ def endless(path):
 
 
 def test_a_pdf_that_hangs_fails_alone_and_work_can_be_cancelled(studio, tmp_path):
-    add(studio, endless(tmp_path / "a.pdf"), write_pdf(tmp_path / "b.pdf", [prose(1)]))
-    expect(studio.locator("#activity")).to_contain_text("Page 1 of 1")
-    studio.clock.run_for("01:01")
-    expect(notices(studio)).to_contain_text(["a.pdf: reading it crashed, hung or took too much"])
+    add(studio, write_pdf(tmp_path / "b.pdf", [prose(1)]))
+    expect(studio.locator(".verdict")).to_have_text(["Scans well"])
+    # It may also run out of memory first, so no other file is under way while the clock runs.
+    add(studio, endless(tmp_path / "c.pdf"))
+    for _ in range(TIMEOUT_MS // 500):
+        studio.wait_for_timeout(500)
+        if notices(studio).count():
+            break
+        studio.clock.run_for("00:20")
+    expect(notices(studio)).to_contain_text(["c.pdf: reading it crashed, hung or took too much"])
     expect(names(studio)).to_have_text(["b.pdf"])
 
     with calls_held(studio, "index_pdf_page"):
