@@ -8,6 +8,8 @@ import { resize } from "../ui/dom.js";
 const LONGEST_SIDE = 2048;
 /** Formats that begin with a plane of 8-bit luma and have no alpha. */
 const LUMA_FIRST = /^(I420|I422|I444|NV12)$/;
+/** Formats of four bytes a pixel, green in the second. Through a canvas they take twice as long. */
+const GREEN_SECOND = /^(RGB|BGR)[AX]$/;
 
 /** A canvas for each halving, from none on. They are reused, as video frames have one size. */
 const sheets = [0, 1, 2].map(() => new OffscreenCanvas(1, 1));
@@ -66,14 +68,19 @@ export function paint(canvas, picture, { width, height }) {
 }
 
 /**
- * Green is most of luminance and a sensor's sharpest channel.
+ * Green is most of luminance and a sensor's sharpest channel, in RGB and BGR alike.
  * @param {ArrayBufferLike} buffer four bytes a pixel; the greens are written over its start
  * @param {number} count of pixels
  */
 function keepGreen(buffer, count) {
   const [pixels, grey] = [new Int32Array(buffer, 0, count), new Uint8Array(buffer, 0, count)];
-  for (let i = 0; i < count; i++) grey[i] = pixels[i] >> 8;
-  return grey;
+  let all = -1;
+  for (let i = 0; i < count; i++) {
+    const pixel = pixels[i];
+    all &= pixel;
+    grey[i] = pixel >> 8;
+  }
+  return { grey, isOpaque: all >>> 24 === 255 };
 }
 
 /**
@@ -93,17 +100,23 @@ function lowerBlack(luma) {
  * Take brightness from the frame's own memory, with no conversion of colours.
  * @param {TurnedFrame} frame
  * @param {Size} size
- * @returns {Promise<Uint8Array | null>} null unless the frame is upright luma of that size
+ * @returns {Promise<Uint8Array | null>} null unless the frame is upright, opaque and of that size
  */
 async function readDirectly(frame, { width, height }) {
   const { visibleRect, rotation, flip } = frame;
+  const format = frame.format ?? "";
   const fits = visibleRect?.width === width && visibleRect.height === height;
-  if (!fits || rotation || flip || !LUMA_FIRST.test(frame.format ?? "")) return null;
+  const isLuma = LUMA_FIRST.test(format);
+  if (!fits || rotation || flip || !(isLuma || GREEN_SECOND.test(format))) return null;
   // With room to round the luma up to whole words.
   const bytes = frame.allocationSize() + 3;
   if (scratch.byteLength !== bytes) scratch = new ArrayBuffer(bytes);
   await frame.copyTo(scratch);
   const count = width * height;
+  if (!isLuma) {
+    const { grey, isOpaque } = keepGreen(scratch, count);
+    return isOpaque || format.endsWith("X") ? grey : null;
+  }
   if (!frame.colorSpace.fullRange) lowerBlack(new Int32Array(scratch, 0, Math.ceil(count / 4)));
   return new Uint8Array(scratch, 0, count);
 }
@@ -128,7 +141,7 @@ function readThroughCanvas(picture, size) {
 /** @param {OffscreenCanvasRenderingContext2D} context */
 function greyOf(context) {
   const { width, height } = context.canvas;
-  return keepGreen(context.getImageData(0, 0, width, height).data.buffer, width * height);
+  return keepGreen(context.getImageData(0, 0, width, height).data.buffer, width * height).grey;
 }
 
 /**
