@@ -138,7 +138,10 @@ def test_bad_requests_say_why(server):
 
 def test_fifty_clients_on_loopback_are_all_answered(server, query):
     def ask(_):
-        return server.client.post("search", content=query).json()["candidates"][0]["page"]
+        # Each has its own connection: a shared pool closes sockets under other threads.
+        with httpx.Client(base_url=server.url, timeout=60, trust_env=False, verify=False) as client:
+            answers = [client.post("search", content=query).json() for _ in range(6)]
+        return [answer["candidates"][0]["page"] for answer in answers]
 
     with ThreadPoolExecutor(50) as pool:
-        assert set(pool.map(ask, range(300))) == {2}
+        assert list(pool.map(ask, range(50))) == [[2] * 6] * 50
