@@ -35,7 +35,7 @@ MOST_CLOSE_UPS = 3  # of one candidate
 STEEP = math.log(1.6)  # foreshortening at which a view, unless it is redrawn, misplaces blobs
 WELL_PAIRED = 0.45  # of the words in view; in a coarser view, the rest have run together
 SURELY_WORDS = 110  # blobs in lines, in an image: about twice what a cover or a painting has
-PHRASE = 36  # letters
+PHRASE = 32  # letters, each counted by the share of the print in view that is found
 LEAPS = 3
 SAME_PLACE = 0.15  # of a page's longer side, between two fits of it
 MIN_CHECKED = (16, 8)  # words, and keypoints of pictures, in view: fewer could not show a change
@@ -107,6 +107,12 @@ class Finding:
         return measured.squeeze > STEEP or paired < WELL_PAIRED
 
     @property
+    def is_phrase(self) -> bool:
+        """Whether it has only a few words' letters, or a few more amid much that is missing."""
+        found = len(self.fit) * self.evidence.measurements.recall
+        return kind_of(self.layer, self.evidence) == "letters" and found < PHRASE
+
+    @property
     def is_sure(self) -> bool:
         """Whether a closer look could hardly add anything."""
         return self.shared * self.intact >= SURE
@@ -175,11 +181,7 @@ class Hypothesis:
     @property
     def is_accepted(self) -> bool:
         """Whether the page is to be named. A phrase is no ground for that: other pages have it."""
-        is_phrase = all(
-            kind_of(each.layer, each.evidence) == "letters" and len(each.fit) < PHRASE
-            for each in self.findings
-        )
-        return self.confidence >= ACCEPTED and not is_phrase
+        return self.confidence >= ACCEPTED and not all(each.is_phrase for each in self.findings)
 
     def is_refuted(self, doubt: float = 0.5) -> bool:
         """Whether the page is turned down for other print in its place, and not for a poor view."""
