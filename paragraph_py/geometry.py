@@ -56,6 +56,11 @@ def within(xy: Points, size: tuple[float, float], margin: float | Floats = 0.0) 
     return (x > margin) & (y > margin) & (x < size[0] - margin) & (y < size[1] - margin)
 
 
+def lattice(low: float, high: float, count: int) -> Points:
+    """(count ** 2, 2) places spread evenly over a square, row by row."""
+    return np.dstack(np.meshgrid(*[np.linspace(low, high, count)] * 2)).reshape(-1, 2)
+
+
 def with_ones(points: Points) -> Floats:
     """(..., 3) homogeneous coordinates of (..., 2) points."""
     out = np.ones((*points.shape[:-1], 3))

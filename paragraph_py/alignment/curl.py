@@ -104,3 +104,9 @@ def fit_curl(
         usual = float(np.sort(misses)[count // 2]) + 1e-18
         weighted = rows / np.sqrt(1 + misses / (OUTLIER * usual))[:, None]
     return Curl(sides, across, terms), usual * max(size) ** 2
+
+
+def fit_best_curl(size: tuple[float, float], on_page: Points, seen: Points) -> tuple[Curl, float]:
+    """`fit_curl`, about whichever side of the page suits the points."""
+    curls = (fit_curl(size, across, on_page, seen) for across in (0, 1))
+    return min(curls, key=lambda fitted: fitted[1])

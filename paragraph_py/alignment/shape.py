@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from paragraph_py.alignment.curl import Curl, fit_curl
+from paragraph_py.alignment.curl import Curl, fit_best_curl, fit_curl
 from paragraph_py.alignment.fit import Fit
 from paragraph_py.alignment.pairing import MISS
 from paragraph_py.features.neighbours import nearest
@@ -46,8 +46,7 @@ def _curled(fit: Fit) -> Fit:
     pairing, xy, matrix = fit.pairing, fit.points.xy, fit.page_to_view
     seen = project(np.linalg.inv(matrix), fit.view.blobs.xy)
     points, blobs = fit.page_rows, fit.view_rows
-    curls = (fit_curl(pairing.size, across, xy[points], seen[blobs]) for across in (0, 1))
-    curl, _ = min(curls, key=lambda fitted: fitted[1])
+    curl, _ = fit_best_curl(pairing.size, xy[points], seen[blobs])
     for turn in range(CURL_ROUNDS):
         if turn:
             curl, _ = fit_curl(pairing.size, curl.across, xy[points], seen[blobs])

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from paragraph_py.alignment.curl import fit_curl
+from paragraph_py.alignment.curl import fit_best_curl
 from paragraph_py.alignment.fit import REACH, Fit
 from paragraph_py.alignment.nonrigid import fit_nonrigid, leap
 from paragraph_py.alignment.shape import CURL_PAIRS, is_broad, is_warped
@@ -39,8 +39,7 @@ def _fit_when_flat(layer: PageLayer, warp: Warp, frame: Frame, scale: float) -> 
 def _bend_through(layer: PageLayer, on_page: Points, bent: Points) -> Bend:
     """The curl, or else the creases, that take (N, 2) places on a page to where they were seen."""
     sigma = layer.points.sigma
-    curls = (fit_curl(layer.page.size, across, on_page, bent) for across in (0, 1))
-    curl, miss = min(curls, key=lambda fitted: fitted[1])
+    curl, miss = fit_best_curl(layer.page.size, on_page, bent)
     return curl if miss < CURLED * sigma**2 else Crumple(on_page, bent - on_page, REACH * sigma)
 
 

@@ -10,11 +10,11 @@ import numpy as np
 from paragraph_py.features.blobs import Ink, ScaleLevel
 from paragraph_py.features.frame import Frame
 from paragraph_py.features.levelling import MIN_LETTERS, frame_to_level, lean
-from paragraph_py.geometry import Matrix, Points, project
+from paragraph_py.geometry import Matrix, Points, lattice, project
 
 STEEP = 1.55  # the tangent of a tilt of 57 degrees; much less needs no undoing
 READABLE = 0.55  # times the scale at the frame's middle: smaller words have run together
-_LATTICE = np.dstack(np.meshgrid(*[np.linspace(0, 1, 9)] * 2)).reshape(-1, 2)
+_LATTICE = lattice(0, 1, 9)
 
 
 def _unit(radians: float) -> np.ndarray:

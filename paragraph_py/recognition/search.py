@@ -17,7 +17,7 @@ from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import SPECK_AREA, Blobs, Ink
 from paragraph_py.features.frame import Frame
-from paragraph_py.geometry import Matrix, project, within
+from paragraph_py.geometry import Matrix, lattice, project, within
 from paragraph_py.options import SPREAD_DASH
 from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.pack.store import Store
@@ -44,7 +44,7 @@ RETRY_GAIN = 1.25  # times the pairs of a start on the same layer that has been 
 OUTDONE = 1.5  # times the pairs of a page, in one that may be in its place
 MIRRORED_ATTEMPTS = 2
 MOSTLY = 0.65  # of the paper in view
-_LATTICE = np.dstack(np.meshgrid(*[np.linspace(0.05, 0.95, 12)] * 2)).reshape(-1, 2)
+_LATTICE = lattice(0.05, 0.95, 12)
 MIN_REST = (25, 70)  # blobs, or keypoints, beside the pages found, before another is sought there
 
 

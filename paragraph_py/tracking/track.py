@@ -13,7 +13,7 @@ from paragraph_py.alignment.nonrigid import fit_nonrigid
 from paragraph_py.alignment.shape import CURL_PAIRS, is_warped, shaped
 from paragraph_py.alignment.warp import Crumple, Warp
 from paragraph_py.features.frame import Frame
-from paragraph_py.geometry import Matrix, Points, project, squared_lengths
+from paragraph_py.geometry import Matrix, Points, lattice, project, squared_lengths
 from paragraph_py.pack.page import PageLayer
 from paragraph_py.recognition.schedule import STEADY
 from paragraph_py.retrieval.candidates import propose
@@ -38,7 +38,7 @@ RESHAPE_FLAT = 0.25  # the same, for paper that has been flat each time
 PARALLAX = 0.01  # and before a steep bend has visibly shifted against the flat part of its page
 SURE_PAIRS = 25
 WELL_SHAPED = 0.55  # of the points in view pair, while the paper keeps the shape that it is given
-_LATTICE = np.dstack(np.meshgrid(*[np.linspace(0.05, 0.95, 7)] * 2)).reshape(-1, 2)
+_LATTICE = lattice(0.05, 0.95, 7)
 
 
 def is_firm(lock: Finding) -> bool:

@@ -55,10 +55,8 @@ class Finding:
         """Weigh a fit, by default on its own view alone."""
         page = layer.page
         evidence = weigh(fit, page.is_picture_file, page.layers[-1].is_keypoints, variants)
-        if layer.is_spots:
-            evidence = evidence.with_recall_of(
-                ~layer.lined
-            )  # its captions may be another page's too
+        if layer.is_spots:  # whose captions may be another page's too
+            evidence = evidence.with_recall_of(~layer.lined)
         return cls(layer, fit, evidence, odds(kind_of(layer, evidence), evidence.measurements))
 
     @classmethod

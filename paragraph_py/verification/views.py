@@ -14,7 +14,7 @@ from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import Ink, ScaleLevel
 from paragraph_py.features.frame import Frame, ScaledImage
-from paragraph_py.geometry import Points, area_scales, project
+from paragraph_py.geometry import Points, area_scales, lattice, project
 from paragraph_py.pack.page import PageLayer
 from paragraph_py.verification.evidence import MIN_BLUR
 
@@ -22,7 +22,7 @@ LETTER_PIXELS = 1.1  # in the sigma of a layer of letters, at least
 MOST_AROUND = 1.5  # pages from a page's middle, that a close-up may reach
 THRIFT = 0.12  # in the logarithm of the blur, that is given up for each halving of the image
 _SCALES = [ScaleLevel(level, passes) for level in range(7) for passes in (2, 4, 6)]
-_LATTICE = np.dstack(np.meshgrid(*[np.linspace(0, 1, 13)] * 2)).reshape(-1, 2)
+_LATTICE = lattice(0, 1, 13)
 
 
 def in_sight(frame: Frame, layer: PageLayer, warp: Warp) -> Points:
