@@ -20,12 +20,13 @@ from matplotlib.figure import Figure
 from PIL import Image, ImageColor
 
 from paragraph_py import Match, Pack, Tracker, index
-from paragraph_py.features.blobs import Ink, ScaleLevel
+from paragraph_py.features.blobs import Ink
 from paragraph_py.features.frame import Frame
 from paragraph_py.features.lanes import Grey
-from paragraph_py.features.levelling import levelled
 from paragraph_py.features.neighbours import nearest
+from paragraph_py.features.pyramid import ScaleLevel
 from paragraph_py.features.rings import RING
+from paragraph_py.features.tilt import rectify_letters
 from paragraph_py.geometry import Points, project
 from paragraph_py.hosting.assets import asset
 from paragraph_py.recognition.schedule import QUICK, schedule
@@ -129,7 +130,7 @@ def letters(sheet: Any) -> Figure:
     shot = Shot(sheet, span=30, aim=(0.3, 0.43), turn=0, tilt=35, frame=(width, height))
     grey = shot.image()
     view = Frame(grey).view(ScaleLevel(0, 2), Ink.LETTERS)
-    level = levelled(view)
+    level = rectify_letters(view)
     size = tuple(np.ceil(level.blobs.xy.max(axis=0)).astype(int).tolist())
     terms = (level.to_frame / level.to_frame[2, 2]).reshape(-1)[:8].tolist()
     redrawn = Image.fromarray(grey).transform(

@@ -17,9 +17,9 @@ import numpy as np
 from accuracy.score import MM, Query, shared_print
 from paragraph_py import Pack
 from paragraph_py.alignment.fit import MIN_PAIRS, Fit
-from paragraph_py.alignment.growth import grow
 from paragraph_py.alignment.nonrigid import fit_nonrigid
 from paragraph_py.alignment.pairing import Pairing
+from paragraph_py.alignment.planar import fit_planar
 from paragraph_py.features.frame import Frame
 from paragraph_py.features.keypoints import Keypoints
 from paragraph_py.geometry import fit_homography, project
@@ -28,7 +28,7 @@ from paragraph_py.recognition.search import Search
 from paragraph_py.sources.images import read_photo
 from paragraph_py.verification.measurements import Measurements
 from paragraph_py.verification.model import kind_of
-from paragraph_py.verification.verifier import Finding
+from paragraph_py.verification.verifier import ScoredFit
 
 # "aligned" is any fit that puts the true page in its place, and "true" the last word on that page.
 # "chance" and "sibling" are fits of other pages, which lack the paired print or have it.
@@ -104,7 +104,7 @@ def sibling(fit: Fit, rng: np.random.Generator) -> Fit | None:
     left, span = xy[inside, 0].min(), np.ptp(xy[inside, 0]) + 1e-6
     xy[inside, 0] = left + (rng.uniform(0.2, 0.8) * span - xy[inside, 0] + left) % span
     pairing = Pairing.of(replace(fit.points, xy=xy), fit.pairing.size, fit.view)
-    again = grow(pairing, replace(fit.warp.then(np.linalg.inv(fit.view.to_frame)), bend=None))
+    again = fit_planar(pairing, replace(fit.warp.then(np.linalg.inv(fit.view.to_frame)), bend=None))
     kept = ~inside[fit.page_rows]
     return (
         fit_nonrigid(again, (fit.page_rows[kept], fit.view_rows[kept])) if fit.nonrigid else again
@@ -129,7 +129,7 @@ def _at_pairs(query: Query, fit: Fit) -> Query:
     return replace(query, points=np.hstack([xy, on_page.clip(-1e4, 1e4)]))
 
 
-def _shared(query: Query, finding: Finding) -> float:
+def _shared(query: Query, finding: ScoredFit) -> float:
     name = finding.layer.page.name
     return shared_print(query, name.document, name.page, finding.fit.warp.page_to_frame)
 
@@ -138,25 +138,25 @@ def examples(pack: Pack, query: Query) -> Iterator[Example]:
     """Search one frame, and label what was weighed."""
     source = f"{query.image.parent.name}/{query.image.name}"
     rng = np.random.default_rng(zlib.crc32(source.encode()))
-    image, weighed, weigh_fit = read_photo(query.image, colour=False), [], Finding.of
+    image, weighed, weigh_fit = read_photo(query.image, colour=False), [], ScoredFit.of
     if len(query.points) and rng.random() < MARKED_SHARE:
         image, source = marked(image, rng), f"{source}, marked"
     elif rng.random() < SPOILT_SHARE:
         image, source = spoilt(image, rng), f"{source}, spoilt"
 
-    def recorded(layer: PageLayer, fit: Fit) -> Finding:
+    def recorded(layer: PageLayer, fit: Fit) -> ScoredFit:
         weighed.append(weigh_fit(layer, fit))
         return weighed[-1]
 
-    with patch.object(Finding, "of", recorded), patch.object(Search, "is_mirrored", bool):
+    with patch.object(ScoredFit, "of", recorded), patch.object(Search, "is_mirrored", bool):
         search = Search([pack.store], Frame(image))
         search.finish()
 
-    def labelled(finding: Finding, label: Label) -> Iterator[Example]:
+    def labelled(finding: ScoredFit, label: Label) -> Iterator[Example]:
         layer, name = finding.layer, finding.layer.page.name
         described = f"{source} as {name.document} {name.page}"
         # Tracking has no time to look in place, so the same fit is an example without that too.
-        glanced = [Finding.at_once(layer, finding.fit)] if finding.evidence.in_place else []
+        glanced = [ScoredFit.from_view(layer, finding.fit)] if finding.evidence.in_place else []
         for evidence in (each.evidence for each in (finding, *glanced)):
             kind = kind_of(layer, evidence)
             yield Example(kind, label, evidence.measurements, described, not len(query.points))
@@ -172,7 +172,7 @@ def examples(pack: Pack, query: Query) -> Iterator[Example]:
             yield from labelled(finding, "chance")
         elif _shared(query, finding) < TWIN_SHARE:
             yield from labelled(finding, "sibling")
-    for hypothesis in (*(each.hypothesis for each in search.verdicts), *search.refused):
+    for hypothesis in (*(each.hypothesis for each in search.detections), *search.refused):
         name = hypothesis.page.name
         is_true = (name.document, name.page) == (query.document, query.page)
         for finding in (
@@ -180,4 +180,4 @@ def examples(pack: Pack, query: Query) -> Iterator[Example]:
         ):
             yield from labelled(finding, "true")
             for again in filter(None, (sibling(finding.fit, rng) for _ in range(SIBLINGS))):
-                yield from labelled(Finding.of(finding.layer, again), "replaced")
+                yield from labelled(ScoredFit.of(finding.layer, again), "replaced")

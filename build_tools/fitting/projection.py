@@ -11,9 +11,9 @@ import numpy as np
 
 from accuracy.score import RENDER_SCALE, Query, render
 from accuracy.workspace import Workspace
-from paragraph_py.features.blobs import Pyramid
 from paragraph_py.features.descriptors import GRADIENT_STEPS, GRADIENTS, PROJECTION_FILE
-from paragraph_py.features.keypoints import AREA, describe
+from paragraph_py.features.keypoints import AREA, detect_and_describe
+from paragraph_py.features.pyramid import Pyramid
 from paragraph_py.geometry import Floats, area_scales, fit_homography, project
 from paragraph_py.indexing.pictures import MOST_KEYPOINTS, reduced
 
@@ -29,14 +29,14 @@ def true_pairs(query: Query) -> Iterator[tuple[Floats, Floats]]:
     """The gradients of keypoints of a page, and those of the same keypoints in a frame."""
     assert query.document
     pyramid, shrunk = reduced(Pyramid(render(next(query.corpus.rglob(query.document)), query.page)))
-    page, page_angles, page_vectors = describe(pyramid, 1, MOST_KEYPOINTS)
+    page, page_angles, page_vectors = detect_and_describe(pyramid, 1, MOST_KEYPOINTS)
     matrix = fit_homography(query.points[:, 2:] * RENDER_SCALE / shrunk, query.points[:, :2])
     xy, areas = project(matrix, page.xy), page.areas * area_scales(matrix, page.xy)
     ahead = project(matrix, page.xy + np.stack([np.cos(page_angles), np.sin(page_angles)], axis=1))
     turns = np.arctan2(*(ahead - xy).T[::-1])
     frame = Pyramid(np.asarray(cv2.imread(str(query.image), cv2.IMREAD_GRAYSCALE), np.uint8))
     for level, count in ((2, 200), (1, 500)):
-        seen, angles, vectors = describe(frame, level, count)
+        seen, angles, vectors = detect_and_describe(frame, level, count)
         same = ((xy[:, None] - seen.xy) ** 2).sum(axis=2) < seen.areas / AREA
         same &= np.abs(np.log(areas[:, None] / seen.areas)) < 0.7
         same &= np.cos(turns[:, None] - angles) > 0.9

@@ -25,16 +25,16 @@ from paragraph_py.geometry import (
 )
 
 MIN_PAIRS = 4  # that fix a homography
-MAX_SQUEEZE = 6.0  # foreshortening: a tilt of 80 degrees
+MAX_FORESHORTENING = 6.0  # foreshortening: a tilt of 80 degrees
 STIFFNESS = 0.02  # see `fit_homography`
-REACH = 16.0  # sigmas over which bent paper is still about flat
+FLAT_RADIUS = 16.0  # sigmas over which bent paper is still about flat
 
 
-def is_possible(matrix: Matrix, xy: Points) -> bool:
+def is_plausible(matrix: Matrix, xy: Points) -> bool:
     """Whether a camera could see (N, 2) places through a homography. False pairs collapse one."""
     middle = xy.sum(axis=0) / len(xy)
     is_ahead = (xy @ matrix[2, :2]).min() + matrix[2, 2] > 0
-    return bool(is_ahead and foreshortening(matrix, middle) < MAX_SQUEEZE)
+    return bool(is_ahead and foreshortening(matrix, middle) < MAX_FORESHORTENING)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,8 +100,8 @@ class Fit:
         if not self.nonrigid:
             return Warp(self.view.to_frame @ self.page_to_view, self.bend)
         matrix = fit_homography(self.on_page, self.in_view, STIFFNESS)
-        if not is_possible(matrix, self.points.xy):
+        if not is_plausible(matrix, self.points.xy):
             matrix = self.page_to_view  # which has less perspective
         shifts = project(np.linalg.inv(matrix), self.in_view) - self.on_page
-        crumple = Crumple(self.on_page, shifts, REACH * self.points.sigma)
+        crumple = Crumple(self.on_page, shifts, FLAT_RADIUS * self.points.sigma)
         return Warp(self.view.to_frame @ matrix, crumple)

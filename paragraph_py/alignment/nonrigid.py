@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from paragraph_py.alignment.fit import REACH, STIFFNESS, Fit, is_possible
-from paragraph_py.alignment.growth import grow
-from paragraph_py.alignment.pairing import MISS, Pairs
+from paragraph_py.alignment.fit import FLAT_RADIUS, STIFFNESS, Fit, is_plausible
+from paragraph_py.alignment.pairing import MAX_ERROR, Pairs
+from paragraph_py.alignment.planar import fit_planar
 from paragraph_py.alignment.warp import Warp, local_shifts
 from paragraph_py.features.neighbours import nearest
 from paragraph_py.geometry import area_scales, fit_homography, project
@@ -14,10 +14,10 @@ from paragraph_py.geometry import area_scales, fit_homography, project
 ROUNDS = 14
 MIN_ANCHORS = 8
 BENT_GAIN = 1.08  # times the pairs of a flat fit, before bending is believed
-LEAPERS = 300  # unpaired points that look for their blobs further off
-LEAP_REACH = 30.0  # sigmas: 12 mm for book print
-LEAP_AREA_RATIO = 1.4
-COMPANIONS, LEAP_BACKING = 7, 4
+FOLD_SAMPLES = 300  # unpaired points that look for their blobs further off
+MAX_FOLD_SHIFT = 30.0  # sigmas: 12 mm for book print
+FOLD_AREA_RATIO = 1.4
+FOLD_NEIGHBOURS, MIN_CONFIRMING = 7, 4
 
 
 def fit_nonrigid(fit: Fit, more: Pairs | None = None) -> Fit:
@@ -35,11 +35,13 @@ def fit_nonrigid(fit: Fit, more: Pairs | None = None) -> Fit:
     for _ in range(ROUNDS):
         anchors, seen = layer.xy[points], fit.view.blobs.xy[blobs]
         matrix = fit_homography(anchors, seen, len(points) * STIFFNESS)
-        if not is_possible(matrix, anchors):
+        if not is_plausible(matrix, anchors):
             return fit
         predicted = project(matrix, layer.xy)
         shifts = seen - predicted[points]
-        predicted += local_shifts(anchors, shifts, layer.xy, REACH * layer.sigma, growing=True)
+        predicted += local_shifts(
+            anchors, shifts, layer.xy, FLAT_RADIUS * layer.sigma, growing=True
+        )
         areas = layer.areas * area_scales(matrix, layer.xy)
         points, blobs = pairing.backed(pairing.pair(predicted, areas, matrix))
         if len(points) < MIN_ANCHORS or len(points) <= 1.01 * most:
@@ -47,13 +49,13 @@ def fit_nonrigid(fit: Fit, more: Pairs | None = None) -> Fit:
         most = len(points)
     if len(points) <= max(BENT_GAIN * len(fit), MIN_ANCHORS):
         return fit
-    flat = grow(pairing, Warp(matrix), (points, blobs))
+    flat = fit_planar(pairing, Warp(matrix), (points, blobs))
     if BENT_GAIN * len(flat) >= len(points):
         return flat
     return Fit(pairing, points, blobs, matrix, predicted, nonrigid=True)
 
 
-def leap(fit: Fit) -> Fit:
+def cross_folds(fit: Fit) -> Fit:
     """Cross folds and gaps, beyond which the pose is out by more than a pairing allows.
 
     Each unpaired point tries the unpaired blobs around its predicted place. One is right if the
@@ -65,25 +67,29 @@ def leap(fit: Fit) -> Fit:
     lost = np.ones(len(page), np.bool_)
     lost[fit.page_rows] = False
     points, blobs = lost.nonzero()[0], free.nonzero()[0]
-    points = points[:: len(points) // LEAPERS + 1]
-    if min(len(points), len(blobs)) <= COMPANIONS:
+    points = points[:: len(points) // FOLD_SAMPLES + 1]
+    if min(len(points), len(blobs)) <= FOLD_NEIGHBOURS:
         return fit
     areas = fit.expected_areas
     dx, dy = (view.blobs.xy[blobs, i] - fit.predicted[points, i, None] for i in (0, 1))
-    source, choice = (dx * dx + dy * dy < (LEAP_REACH * view.blobs.sigma) ** 2).nonzero()
-    alike = view.alike(blobs[choice], areas[points[source]], LEAP_AREA_RATIO)
+    source, choice = (dx * dx + dy * dy < (MAX_FOLD_SHIFT * view.blobs.sigma) ** 2).nonzero()
+    alike = view.alike(blobs[choice], areas[points[source]], FOLD_AREA_RATIO)
     source, choice = source[alike], blobs[choice[alike]]
 
-    companions = nearest(page.xy, COMPANIONS, points)[source]
+    companions = nearest(page.xy, FOLD_NEIGHBOURS, points)[source]
     shifts = view.blobs.xy[choice] - fit.predicted[points[source]]
     rows, distances = view.at(fit.predicted[companions] + shifts[:, None])
-    paired = (distances < (1.3 * MISS) ** 2) & view.alike(rows, areas[companions], LEAP_AREA_RATIO)
+    paired = (distances < (1.3 * MAX_ERROR) ** 2) & view.alike(
+        rows, areas[companions], FOLD_AREA_RATIO
+    )
     backing = (paired & free[rows] & lost[companions]).sum(axis=1)
     best = np.zeros(len(points), backing.dtype)
     np.maximum.at(best, source, backing)
     top = backing == best[source]
     # In a table several shifts fit equally well, and then none is believed.
-    chosen = top & (backing >= LEAP_BACKING) & (np.bincount(source, top, len(points))[source] == 1)
+    chosen = (
+        top & (backing >= MIN_CONFIRMING) & (np.bincount(source, top, len(points))[source] == 1)
+    )
     if not chosen.any():
         return fit
     paired = paired[chosen]

@@ -8,17 +8,19 @@ import numpy as np
 
 from paragraph_py.features.blob_set import NEIGHBOURS, BlobSet
 from paragraph_py.features.blobs import Blobs
-from paragraph_py.features.keypoints import AREA, Keypoints, angles, hamming
+from paragraph_py.features.keypoints import AREA, Keypoints, code_angles, hamming
 from paragraph_py.geometry import Floats, Indices, Mask, Matrix, Points, project, squared_lengths
 
 Pairs = tuple[Indices, Indices]  # rows of a layer's points, and of the view's blobs that they are
 
-MISS = 1.7  # units of `Pairing.noise` between a point and its blob: 0.7 mm for book print
-BACKERS = 2  # of a paired blob's neighbours must be paired too, where a pairing is to be backed
+MAX_ERROR = 1.7  # units of `Pairing.noise` between a point and its blob: 0.7 mm for book print
+MIN_PAIRED_NEIGHBOURS = (
+    2  # of a paired blob's neighbours must be paired too, where a pairing is to be backed
+)
 BORDER, BLOB_HEIGHT = 2.0, 6.0  # sigmas
-SCOUTS = 36  # points that vote for a shift; so few lie close enough together to shift alike
-SCOUT_AREA_RATIO = 1.35
-MAX_HAMMING, MAX_FIRST_WORDS = 30, 22  # bits between two codes, and between their first 64 bits
+SHIFT_VOTERS = 36  # points that vote for a shift; so few lie close enough together to shift alike
+VOTER_AREA_RATIO = 1.35
+MAX_HAMMING, MAX_PREFIX_HAMMING = 30, 22  # bits between two codes, and between their first 64 bits
 KEYPOINT_AREA_RATIO = 2.8
 MIN_COSINE = 0.8  # of the angle by which a keypoint's orientation misses: 37 degrees
 
@@ -48,7 +50,9 @@ class Pairing:
     def uncut(self, xy: Points, areas: Floats) -> Mask:
         """Mark the blobs that the frame takes in whole. One that it cuts has a false centroid."""
         sigma = self.view.blobs.sigma
-        return self.view.holds(xy, BORDER * sigma + np.abs(areas) * (0.5 / (BLOB_HEIGHT * sigma)))
+        return self.view.contains(
+            xy, BORDER * sigma + np.abs(areas) * (0.5 / (BLOB_HEIGHT * sigma))
+        )
 
     def _near(self, predicted: Points, areas: Floats, matrix: Matrix, reach: float) -> Pairs:
         blobs, distances = self.view.at(predicted)
@@ -61,7 +65,7 @@ class Pairing:
         areas: Floats,
         matrix: Matrix,
         allowed: Mask | None = None,
-        reach: float = MISS,
+        reach: float = MAX_ERROR,
     ) -> Pairs:
         """Pair points with blobs, one to one.
 
@@ -84,9 +88,9 @@ class Pairing:
     def possible(self, visible: Indices, predicted: Points, areas: Floats) -> Pairs:
         """Pairs that may be true wherever the page has moved to, for some of the points in view."""
         middle = predicted[visible].sum(axis=0) / len(visible)
-        scouts = visible[squared_lengths(predicted[visible] - middle).argsort()[:SCOUTS]]
+        scouts = visible[squared_lengths(predicted[visible] - middle).argsort()[:SHIFT_VOTERS]]
         ratios = self.view.blobs.areas / areas[scouts, None]
-        rows, blobs = ((ratios < SCOUT_AREA_RATIO) & (ratios > 1 / SCOUT_AREA_RATIO)).nonzero()
+        rows, blobs = ((ratios < VOTER_AREA_RATIO) & (ratios > 1 / VOTER_AREA_RATIO)).nonzero()
         return scouts[rows], blobs
 
     def backed(self, pairs: Pairs) -> Pairs:
@@ -96,7 +100,7 @@ class Pairing:
             return points[:0], blobs[:0]
         paired = np.zeros(len(self.view), np.bool_)
         paired[blobs] = True
-        kept = paired[self.view.neighbours[blobs]].sum(axis=1) >= BACKERS
+        kept = paired[self.view.neighbours[blobs]].sum(axis=1) >= MIN_PAIRED_NEIGHBOURS
         return points[kept], blobs[kept]
 
 
@@ -115,7 +119,7 @@ class KeypointPairing(Pairing):
         """Every two keypoints with like codes, wherever they lie; the likest last."""
         ours, theirs = self.points.codes, self._seen.codes
         first, second = (codes[:, :2].copy().view(np.uint64) for codes in (ours, theirs))
-        near = (np.bitwise_count(first ^ second.T) <= MAX_FIRST_WORDS).reshape(-1).nonzero()[0]
+        near = (np.bitwise_count(first ^ second.T) <= MAX_PREFIX_HAMMING).reshape(-1).nonzero()[0]
         points, blobs = np.divmod(near, max(len(theirs), 1))
         distances = hamming(ours[points], theirs[blobs]).astype(np.uint8)
         order = distances.argsort(kind="stable")[: (distances <= MAX_HAMMING).sum()][::-1]
@@ -129,7 +133,7 @@ class KeypointPairing(Pairing):
         return self._noise[blobs]
 
     def uncut(self, xy: Points, areas: Floats) -> Mask:
-        return self.view.holds(xy, np.sqrt(np.abs(areas)))
+        return self.view.contains(xy, np.sqrt(np.abs(areas)))
 
     def _near(self, predicted: Points, areas: Floats, matrix: Matrix, reach: float) -> Pairs:
         points, blobs = self.alike
@@ -138,10 +142,10 @@ class KeypointPairing(Pairing):
             near = (apart < (reach * self._noise)[blobs]).nonzero()[0]
             points, blobs = points[near], blobs[near]
         ratios = areas[points] / self._seen.areas[blobs]
-        here, turn = self.points.xy[points], angles(self.points.codes[points])
+        here, turn = self.points.xy[points], code_angles(self.points.codes[points])
         ahead = here + self.points.sigma * np.stack([np.cos(turn), np.sin(turn)], axis=1)
         dx, dy = (project(matrix, ahead) - project(matrix, here)).T
-        kept = np.cos(np.arctan2(dy, dx) - angles(self._seen.codes[blobs])) > MIN_COSINE
+        kept = np.cos(np.arctan2(dy, dx) - code_angles(self._seen.codes[blobs])) > MIN_COSINE
         kept &= (ratios < KEYPOINT_AREA_RATIO) & (ratios > 1 / KEYPOINT_AREA_RATIO)
         # Each point keeps its likest keypoint, since that is written last.
         partners = np.full(len(self.points), -1, np.intp)

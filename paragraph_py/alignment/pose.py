@@ -15,9 +15,11 @@ from paragraph_py.geometry import Floats, Matrix, Points, lattice, project
 PHONE_FOCAL = 0.75  # of the frame's longer side: a main camera's 26 mm, in terms of 35 mm film
 FOCAL_SPREAD = 0.1  # standard deviation of its logarithm, among cameras
 FOCAL_RANGE = (0.25, 12.0)  # of the longer side: from an ultra-wide lens to a long zoom
-SUREST = 0.004  # that spread never falls below this, so that a video's estimate can follow a zoom
-MISS = 0.0007  # of the longer side, by which a homography misplaces a point: a pixel at 720p
-ROUNDS, SETTLED = 12, 1e-4  # of Gauss-Newton; radians, or shares of the distance, in a last step
+MIN_FOCAL_SPREAD = (
+    0.004  # that spread never falls below this, so that a video's estimate can follow a zoom
+)
+POINT_ERROR = 0.0007  # of the longer side, by which a homography misplaces a point: a pixel at 720p
+ROUNDS, CONVERGED = 12, 1e-4  # of Gauss-Newton; radians, or shares of the distance, in a last step
 _LATTICE = lattice(0.1, 0.9, 4)
 
 
@@ -47,7 +49,7 @@ def _cross_matrix(x: float, y: float, z: float) -> Matrix:
     return np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
 
 
-def _decomposed(to_rays: Matrix) -> tuple[Matrix, Floats]:
+def _decompose(to_rays: Matrix) -> tuple[Matrix, Floats]:
     """The rotation and translation that come nearest to a homography onto the plane z = 1."""
     x, y, origin = to_rays.T / math.sqrt(np.vdot(to_rays[:, :2], to_rays[:, :2]) / 2)
     return _nearest_rotation(np.array([x, y, _cross_matrix(*x) @ y]).T), origin
@@ -76,10 +78,10 @@ def camera_pose(
     on_page, length = on_page - middle, focal.length
     to_rays = np.array([[1, 0, -frame[0] / 2], [0, 1, -frame[1] / 2], [0, 0, length]])
     centred = np.array([[1, 0, middle[0]], [0, 1, middle[1]], [0, 0, 1]])
-    rotation, origin = _decomposed(to_rays @ homography @ centred)
+    rotation, origin = _decompose(to_rays @ homography @ centred)
 
     # The unknowns: a turn, a move as a share of the distance, and the focal length's logarithm.
-    unknowns, noise = 7 if focal.spread else 6, MISS * side
+    unknowns, noise = 7 if focal.spread else 6, POINT_ERROR * side
     slopes = np.zeros((7, 2, len(seen)))
     for _ in range(ROUNDS):
         arms = rotation[:, :2] @ on_page.T
@@ -103,9 +105,9 @@ def camera_pose(
         origin = origin + distance * step[3:6]
         if focal.spread:
             length = min(max(length * (1 + step[6]), FOCAL_RANGE[0] * side), FOCAL_RANGE[1] * side)
-        if np.abs(step).max() < SETTLED:
+        if np.abs(step).max() < CONVERGED:
             break
     pose = np.eye(4)
     pose[:3, :3], pose[:3, 3] = rotation, origin - rotation[:, :2] @ middle
-    spread = max(math.sqrt(np.linalg.inv(normal)[6, 6]), SUREST) if focal.spread else 0.0
+    spread = max(math.sqrt(np.linalg.inv(normal)[6, 6]), MIN_FOCAL_SPREAD) if focal.spread else 0.0
     return pose, Focal(float(length), spread)

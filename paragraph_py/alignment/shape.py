@@ -6,13 +6,13 @@ import numpy as np
 
 from paragraph_py.alignment.curl import Curl, fit_best_curl, fit_curl
 from paragraph_py.alignment.fit import Fit
-from paragraph_py.alignment.pairing import MISS
+from paragraph_py.alignment.pairing import MAX_ERROR
 from paragraph_py.features.neighbours import nearest
 from paragraph_py.geometry import project, squared_lengths
 
 # Square sigmas by which neighbouring pairs miss alike. On flat paper each misses in its own way.
 WARPED = 0.03
-PLAINLY_WARPED = 0.05  # with less, a curl would hardly move the page
+VISIBLY_WARPED = 0.05  # with less, a curl would hardly move the page
 CURL_PAIRS = 30  # fewer could be bent to fit anything
 BROAD = 0.2  # of the page's longer side: 6 cm of A4
 SAMPLE = 50  # pairs that are compared with their neighbours
@@ -35,13 +35,15 @@ def is_warped(fit: Fit, least: float = WARPED) -> bool:
     return bool(np.vdot(misses[:, some], around) > 3 * least * len(some))
 
 
-def _closeness(fit: Fit) -> float:
+def _fit_score(fit: Fit) -> float:
     """Count the pairs, each by how nearly its point lands on its blob."""
     misses = squared_lengths(fit.predicted[fit.page_rows] - fit.in_view)
-    return float(np.maximum(1 - misses / (MISS * fit.pairing.noise(fit.view_rows)) ** 2, 0).sum())
+    return float(
+        np.maximum(1 - misses / (MAX_ERROR * fit.pairing.noise(fit.view_rows)) ** 2, 0).sum()
+    )
 
 
-def _curled(fit: Fit) -> Fit:
+def _grow_curl(fit: Fit) -> Fit:
     """Fit a curl about whichever side suits the pairs, and grow it."""
     pairing, xy, matrix = fit.pairing, fit.points.xy, fit.page_to_view
     seen = project(np.linalg.inv(matrix), fit.view.blobs.xy)
@@ -58,7 +60,7 @@ def _curled(fit: Fit) -> Fit:
     return Fit(pairing, points, blobs, matrix, predicted, curl)
 
 
-def shaped(fit: Fit, least: float = WARPED) -> Fit:
+def fit_shape(fit: Fit, least: float = WARPED) -> Fit:
     """The same fit, or a curled one if that follows the paper more closely."""
     was_curled = isinstance(fit.bend, Curl)
     if len(fit) < CURL_PAIRS or not (
@@ -66,5 +68,8 @@ def shaped(fit: Fit, least: float = WARPED) -> Fit:
     ):
         return fit
     # A crumpled fit is looser than a curl by nature, so it must be plainly better.
-    curled, gain = _curled(fit), 1 / CURL_GAIN if fit.nonrigid else 1 if was_curled else CURL_GAIN
-    return curled if _closeness(curled) > gain * _closeness(fit) else fit
+    curled, gain = (
+        _grow_curl(fit),
+        1 / CURL_GAIN if fit.nonrigid else 1 if was_curled else CURL_GAIN,
+    )
+    return curled if _fit_score(curled) > gain * _fit_score(fit) else fit

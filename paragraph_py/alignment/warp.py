@@ -14,7 +14,7 @@ BATCH = 2048  # points at a time, to bound memory
 STIFFNESS = 0.3  # square reaches of spread that anchors need before their slope is believed
 INVERSE_STEPS = 16
 FADE = 5.0  # reaches from the nearest anchor, at which half of a crumple is left
-SETTLED = 0.01  # of the page's unit
+CONVERGED = 0.01  # of the page's unit
 
 # From (N, 2) places on the page to what to add to them, in its unit, before the homography.
 Bend = Callable[[Points], Points]
@@ -120,6 +120,6 @@ class Warp:
         if self.bend and len(xy):
             for _ in range(INVERSE_STEPS):
                 guess, last = flat - self.bend(guess), guess
-                if squared_lengths(guess - last).max() < SETTLED**2:
+                if squared_lengths(guess - last).max() < CONVERGED**2:
                     break
         return guess

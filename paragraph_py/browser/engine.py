@@ -130,7 +130,7 @@ class Engine:
         self._unfinished = None
         if not debug:
             return result, {}
-        fits = [verdict.fit for verdict in search.verdicts]
+        fits = [verdict.fit for verdict in search.detections]
         return result, {"debug": debug_json(search.frame, fits, {"search": result.ms})}
 
     @in_json
@@ -146,7 +146,7 @@ class Engine:
         if options.get("pen") is not None:
             result, more = self._write(time, options["pen"])
         elif options.get("live"):
-            self._tracker.looks_beside = not options.get("loading")
+            self._tracker.seeks_more_pages = not options.get("loading")
             result, more = self._follow(time, bool(options.get("debug")))
         else:
             result, more = self._recognise(bool(options.get("debug")))
@@ -167,13 +167,13 @@ class Engine:
         return answer
 
     def _add_poses(self, answer: dict[str, Any], result: Result, options: dict[str, Any]) -> None:
-        from paragraph_py.tracking.lens import Lens
+        from paragraph_py.tracking.focal_length import FocalEstimator
 
         pixels = self._halvings
         size = (pixels.width, pixels.height) if pixels else self._frame.shape[1::-1]
         # A photo may be from any camera.
         if not (options.get("live") and self._lens and self._lens.frame_size == size):
-            self._lens = Lens(size)
+            self._lens = FocalEstimator(size)
         poses = self._lens.poses(result.matches, options.get("focal") or None)
         answer["focal"] = self._lens.focal.length
         for pose, plain in zip(poses, answer["matches"], strict=True):

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from paragraph_py.features.blobs import Pyramid
-from paragraph_py.features.lanes import ALIGN, Grey, Wide
+from paragraph_py.features.lanes import ALIGN, Grey, Grey16
+from paragraph_py.features.pyramid import Pyramid
 
 if TYPE_CHECKING:
     from paragraph_py.browser.answers import JsBytes
@@ -43,7 +43,7 @@ class BrowserPyramid(Pyramid):
             self._greys[level] = _padded_to(image, self._shape(level))
         return super().grey(level)
 
-    def sums(self, level: int) -> Wide:
+    def sums(self, level: int) -> Grey16:
         if not 0 < level <= DEEPEST:
             return super().sums(level)
         rows, columns = self._shape(level - 1)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from paragraph_py.features.frame import Frame
 from paragraph_py.features.keypoints import Keypoints
-from paragraph_py.recognition.schedule import QUICK, STEADY, Attempt, worth_making
+from paragraph_py.recognition.schedule import QUICK, STANDARD, Attempt, useful_attempts
 
 MAX_VIEWS = 4  # in a query
 MAX_POINTS = 2000  # in a view: the letters of half a page
@@ -21,7 +21,7 @@ DECIMALS = 1  # of a pixel; centroids are no surer than that
 
 
 def _codes(keypoints: Keypoints) -> list[str]:
-    words = np.hstack([keypoints.codes, keypoints.doubts]).astype("<u4")
+    words = np.hstack([keypoints.codes, keypoints.weak_bits]).astype("<u4")
     return words.tobytes().hex(" ", words.shape[1] * words.itemsize).split()
 
 
@@ -39,7 +39,7 @@ def view_json(frame: Frame, attempt: Attempt) -> dict[str, Any] | None:
         "x": x,
         "y": y,
         "area": np.rint(blobs.areas).clip(1).astype(np.int32).tolist(),
-        "thorough": attempt.effort not in (QUICK, STEADY),
+        "thorough": attempt.effort not in (QUICK, STANDARD),
         **({"codes": _codes(blobs)} if isinstance(blobs, Keypoints) else {}),
     }
 
@@ -57,7 +57,7 @@ def queries(image: NDArray[np.uint8]) -> Iterator[str]:
         image: a uint8 array of shape (H, W), (H, W, 3) or (H, W, 4).
     """
     frame = Frame(image)
-    attempts = (attempt for attempt in worth_making(frame) if attempt.effort is not QUICK)
+    attempts = (attempt for attempt in useful_attempts(frame) if attempt.effort is not QUICK)
     size = 1  # most pictures need only the first view
     while batch := list(islice(attempts, size)):
         size = MAX_VIEWS

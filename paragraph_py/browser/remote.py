@@ -18,7 +18,7 @@ from paragraph_py.options import DEFAULT_METHOD
 from paragraph_py.pack import container
 from paragraph_py.pack.damage import explained, require
 from paragraph_py.pack.store import DOCUMENTS, KEYS, Store
-from paragraph_py.recognition.schedule import LIKELY, QUICK, Attempt, schedule
+from paragraph_py.recognition.schedule import LIKELY_ATTEMPTS, QUICK, Attempt, schedule
 from paragraph_py.recognition.search import Search
 
 LIVE_VIEWS = 2  # in a video's query: taking them delays that frame
@@ -32,7 +32,7 @@ MAX_LAYER_POINTS = 200_000
 
 def live_attempts(attempts: Sequence[Attempt], turn: int) -> list[Attempt]:
     """A query's share of the schedule: every other one is from its head, which finds most pages."""
-    part = attempts[LIKELY:] if turn % 2 else attempts[:LIKELY]
+    part = attempts[LIKELY_ATTEMPTS:] if turn % 2 else attempts[:LIKELY_ATTEMPTS]
     part = [attempt for attempt in part if attempt.effort is not QUICK]
     return [part[(turn // 2 * LIVE_VIEWS + step) % len(part)] for step in range(LIVE_VIEWS)]
 

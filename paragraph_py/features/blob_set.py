@@ -24,7 +24,7 @@ from paragraph_py.geometry import (
 
 NEIGHBOURS = 7  # of each blob: rings are drawn from these, and pairs are backed by them
 CELL = 2.6  # sigmas; a blob is found from anywhere within this distance
-STEADY_MISS = 1.0  # sigmas
+STABLE_ERROR = 1.0  # sigmas
 AREA_RATIO = 1.75  # between a blob and the same blob in a photograph, at most
 
 
@@ -70,14 +70,14 @@ class BlobSet:
         return [each for each in self.pixels.variants() if len(each)] if self.pixels else []
 
     @cached_property
-    def steady(self) -> Mask:
+    def stable(self) -> Mask:
         """Mark what is surely print: blobs that another threshold keeps; unglared keypoints."""
         if self.pixels and self.blobs.ink is Ink.KEYPOINTS:
             return ~self.pixels.is_glare(self.blobs.xy)
         steady = np.full(len(self), not self.variants)
         for variant in self.variants:
             rows, distances = variant.at(self.blobs.xy)
-            steady |= (distances < STEADY_MISS**2) & variant.alike(rows, self.blobs.areas)
+            steady |= (distances < STABLE_ERROR**2) & variant.alike(rows, self.blobs.areas)
         return steady
 
     def __len__(self) -> int:
@@ -91,7 +91,7 @@ class BlobSet:
         """Take (N, 2) places in the view to the frame."""
         return xy if self.to_frame is IDENTITY else project(self.to_frame, xy)
 
-    def holds(self, xy: Points, margin: float | Floats = 0.0) -> Mask:
+    def contains(self, xy: Points, margin: float | Floats = 0.0) -> Mask:
         """Mark the (N, 2) places of the view that lie `margin` of its pixels within the frame."""
         if self.to_frame is not IDENTITY:
             depths = np.maximum(xy @ self.to_frame[2, :2] + self.to_frame[2, 2], 1e-9)

@@ -5,37 +5,16 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import reduce
-from typing import NamedTuple, Self, TypeVar
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from paragraph_py.features.components import Components
-from paragraph_py.features.lanes import (
-    ALIGN,
-    Grey,
-    Wide,
-    binomial_blur,
-    block_sums,
-    shift_down,
-    spread,
-    words,
-)
-from paragraph_py.features.scale_space import ScaleSpace
 from paragraph_py.geometry import Floats, Indices, Mask, Points
 
-_Pixel = TypeVar("_Pixel", np.uint8, np.uint16)
-
-NOISE_FLOOR = 0.7 * 256  # and by at least 0.7 of a grey level, which tells in the dark
-DARKEST = 20 * 256  # added to each brightness, so that noise in the dark is no contrast
 MIN_AREA = 1.5  # square sigmas; smaller blobs come and go with noise
 SPECK_AREA = 14.0  # square sigmas. A few specks are punctuation, which helps,
-SPECK_SHARE = 0.45  # but this many are dot leaders, halftone or noise
-MAX_AREA = 4000.0  # square sigmas; larger blobs are rules, pictures and the paper's edge
 LETTER_AREA = 50.0  # square sigmas, of a largish letter; so sigma is 0.16 mm in book print
-LETTER_PIXELS, MAX_LETTER = 4, 15.0  # the least area of a letter; and the most, in largish letters
-PAPER_REACH = 2  # blocks of 8 pixels, within which some bare paper lies beside any letter
+MAX_LETTER = 15.0  # times a largish letter's area; a larger blob is no letter
 
 
 class Ink(IntEnum):
@@ -80,7 +59,7 @@ class Blobs:
         return replace(self, xy=self.xy * factor, areas=areas, sigma=self.sigma * factor)
 
 
-def as_letters(xy: Points, areas: Floats) -> Blobs:
+def letter_blobs(xy: Points, areas: Floats) -> Blobs:
     """Blobs that no blur has made take their sigma from their own size."""
     usual, ordered = LETTER_AREA, np.sort(areas)
     if len(areas):  # the median by ink, so that dots count for little, but no blot for much
@@ -89,154 +68,3 @@ def as_letters(xy: Points, areas: Floats) -> Blobs:
     square = usual / LETTER_AREA
     blobs = Blobs(xy, areas, math.sqrt(square), Ink.LETTERS)
     return blobs.subset((areas > MIN_AREA * square) & (areas < MAX_LETTER * usual))
-
-
-class ScaleLevel(NamedTuple):
-    """One scale of the ladder: an image halved `level` times, then blurred `passes` times."""
-
-    level: int
-    passes: int
-
-    @property
-    def sigma(self) -> float:
-        """The blur, in pixels of the full image; a pixel's own box has a variance of 1/12."""
-        return float(2**self.level * math.sqrt(self.passes / 4 + 1 / 12))
-
-    @property
-    def coarser(self) -> ScaleLevel:
-        """A scale with 1.2 to 1.5 times the blur."""
-        return ScaleLevel(self.level, 4) if self.passes == 2 else ScaleLevel(self.level + 1, 2)
-
-
-def _padded(image: Grey | Wide, margin: int, dtype: type[_Pixel]) -> NDArray[_Pixel]:
-    """Repeat the edges by `margin`, and on the right and bottom to a multiple of `ALIGN`."""
-    height, width = image.shape
-    bottom, right = margin + height, margin + width
-    out = np.empty(
-        (-(-(bottom + margin) // ALIGN) * ALIGN, -(-(right + margin) // ALIGN) * ALIGN), dtype
-    )
-    out[margin:bottom, margin:right] = image
-    out[margin:bottom, :margin] = image[:, :1]
-    out[margin:bottom, right:] = image[:, -1:]
-    out[:margin] = out[margin]
-    out[bottom:] = out[bottom - 1]
-    return out
-
-
-def _stretched(image: Floats) -> Floats:
-    """Make an image four times as tall. Rows are interpolated, as steps would look like edges."""
-    rows = np.ascontiguousarray(np.concatenate([image[:1], image, image[-1:]]))
-    between = np.array([[1], [3], [5], [7]], np.float32) / 8 * (rows[1:] - rows[:-1])[:, None]
-    between += rows[:-1, None]
-    return between.reshape(-1, image.shape[1])[2:-2]
-
-
-class Pyramid:
-    """A grey image and its halvings, each made when first needed."""
-
-    def __init__(self, image: Grey) -> None:
-        self.height, self.width = image.shape
-        ready = image.flags.c_contiguous and not (self.height % ALIGN or self.width % ALIGN)
-        self._greys = {0: image if ready else _padded(image, 0, np.uint8)}
-        self._sums: dict[int, Wide] = {}
-        self._spaces: dict[int, ScaleSpace] = {}
-        # The last blurs are kept, for another threshold.
-        self._blurred: tuple[ScaleLevel, Wide, Floats] | None = None
-
-    def grey(self, level: int) -> Grey:
-        """The image halved `level` times, with repeated edges beyond its right and bottom."""
-        if level not in self._greys:
-            sums = self.sums(level)
-            means = shift_down(words(sums).copy(), 2).view(np.uint16).reshape(sums.shape)
-            self._greys[level] = _padded(means, 0, np.uint8)
-        return self._greys[level]
-
-    def sums(self, level: int) -> Wide:
-        """As `grey`, but with ten bits a pixel."""
-        if not level:
-            return self.grey(0) * np.uint16(4)
-        if level not in self._sums:
-            self._sums[level] = block_sums(self.grey(level - 1))
-        return self._sums[level]
-
-    def scale_space(self, level: int) -> ScaleSpace:
-        """The scale space of the image halved `level` times."""
-        if level not in self._spaces:
-            size = self.width >> level, self.height >> level
-            self._spaces[level] = ScaleSpace(self.sums(level), *size)
-        return self._spaces[level]
-
-    def brightness(self, xy: Points, level: int) -> Floats:
-        """The mean grey of the level's pixel under each of (N, 2) places in the full image."""
-        grey = self.grey(level)
-        last = ((self.width - 1) >> level, (self.height - 1) >> level)
-        x, y = np.clip(xy / 2**level, 0, last).astype(np.intp).T
-        return grey[y, x].astype(np.float64)
-
-    def _blurs(self, scale: ScaleLevel) -> tuple[Wide, Floats]:
-        """The scale's blur, and one 5.5 times as wide on an image a quarter its width."""
-        if self._blurred is None or self._blurred[0] != scale:
-            if scale.level:
-                narrow = binomial_blur(self.sums(scale.level), 10, scale.passes)
-            else:
-                narrow = binomial_blur(self.grey(0).astype(np.uint16), 8, scale.passes)
-            margin, (height, width) = scale.passes, narrow.shape
-            coarse = _padded(self.sums(scale.level + 2), margin, np.uint16)
-            wide = binomial_blur(coarse, 10, 2 * scale.passes)[margin:, margin:]
-            self._blurred = scale, narrow, wide[: height // 4, : width // 4].astype(np.float32)
-        return self._blurred[1:]
-
-    def _paper(self, level: int) -> Floats:
-        """The brightest block near each place, on the scale of the wider of `_blurs`."""
-        blocks = self.sums(level + 3)
-        for _ in range(2):  # down, and then across
-            padded = np.concatenate(
-                [blocks[:1]] * PAPER_REACH + [blocks] + [blocks[-1:]] * PAPER_REACH
-            )
-            shifts = (padded[shift : shift + len(blocks)] for shift in range(2 * PAPER_REACH + 1))
-            blocks = reduce(np.maximum, shifts).T
-        return (blocks * np.float32(64)).repeat(2, axis=0).repeat(2, axis=1)
-
-    def contrast(self, scale: ScaleLevel) -> Floats:
-        """The scale's pixels against their surroundings: 0 on bare paper, down to -1 on ink."""
-        narrow, around = self._blurs(scale)
-        rows, columns = self.height >> scale.level, self.width >> scale.level
-        gains = _stretched(_stretched(1 / (around + DARKEST).T)[:columns].T)[:rows]
-        contrast = narrow[:rows, :columns] + np.float32(DARKEST)
-        contrast *= gains
-        contrast -= 1
-        return contrast
-
-    def mask(self, scale: ScaleLevel, ink: Ink = Ink.DARK, threshold: float = 1.0) -> Mask:
-        """Mark the pixels of the scale's level that stand out from their surroundings.
-
-        They must do so by `threshold` times the ink's usual contrast.
-        """
-        narrow, around = self._blurs(scale)
-        height, width = narrow.shape
-        if ink is Ink.LETTERS:
-            around = self._paper(scale.level)[: height // 4, : width // 4]
-        light = ink is Ink.LIGHT
-        step = around * (ink.contrast * threshold) + NOISE_FLOOR * max(threshold, 1)
-        limit = np.minimum(around + step, 0xFFFF) if light else np.maximum(around - step, 0)
-        limits = spread(limit.astype(np.uint16)).view(np.uint16)[:, None]
-        rows = narrow.reshape(-1, 4, width)
-        mask: Mask = (rows > limits if light else rows < limits).reshape(height, width)
-        edge = max(scale.passes // 2, 1)
-        mask[:edge] = mask[max((self.height >> scale.level) - edge, 0) :] = False
-        mask[:, :edge] = mask[:, max((self.width >> scale.level) - edge, 0) :] = False
-        return mask
-
-    def blobs(self, scale: ScaleLevel, ink: Ink = Ink.DARK, threshold: float = 1.0) -> Blobs:
-        """Find the blobs at one scale, in pixels of the full image, from the top down."""
-        xy, areas = Components(self.mask(scale, ink, threshold)).measure()
-        if ink is Ink.LETTERS:
-            large = areas >= LETTER_PIXELS
-            return as_letters(xy[large], areas[large]).scaled(2**scale.level)
-        found = Blobs(xy, areas, scale.sigma / 2**scale.level, ink)
-        unit = found.sigma**2
-        kept = (areas >= MIN_AREA * unit) & (areas <= MAX_AREA * unit)
-        solid = kept & (areas >= SPECK_AREA * unit)
-        if solid.sum() < (1 - SPECK_SHARE) * kept.sum():
-            kept = solid
-        return found.subset(kept).scaled(2**scale.level)

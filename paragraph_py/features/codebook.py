@@ -88,7 +88,7 @@ class Codebook:
         keys: Keys = self._terms[bins + _OFFSETS].sum(axis=0)
         return keys
 
-    def probes(self, invariants: Floats, doubts: int, max_cost: float) -> Probes:
+    def probes(self, invariants: Floats, perturbations: int, max_cost: float) -> Probes:
         """Give each ring's key, and the keys it would have were its closest calls wrong.
 
         Of sixteen invariants, one or two usually lie within noise of a cut. Trying both sides
@@ -96,11 +96,11 @@ class Codebook:
         """
         count = invariants.shape[1]
         slots = (to_bins(invariants) + _OFFSETS).astype(np.intp, copy=False)
-        keys = np.empty((1 << doubts, count), np.uint64)
+        keys = np.empty((1 << perturbations, count), np.uint64)
         costs = np.zeros(keys.shape, np.int32)
         keys[0] = self._terms[slots].sum(axis=0)
         ranked, columns = self._doubts[slots], np.arange(count)
-        for half in (1 << i for i in range(doubts)):
+        for half in (1 << i for i in range(perturbations)):
             closest = ranked.min(axis=0)
             slot = closest & ((1 << _SLOT_BITS) - 1)
             ranked.reshape(-1)[slot // BINS * count + columns] = _NEVER << _SLOT_BITS

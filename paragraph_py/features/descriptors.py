@@ -21,7 +21,9 @@ GRADIENT_STEPS = 200  # the length of a vector of gradients, once they are whole
 PROJECTION_FILE = Path(__file__).with_name("projection.json")
 
 _STEPS = np.arange(-4, 5)
-_BELL = np.exp(-(_STEPS[1:-1] ** 2 + _STEPS[1:-1, None] ** 2) / 9.7).astype(np.float32)[..., None]
+_GAUSSIAN = np.exp(-(_STEPS[1:-1] ** 2 + _STEPS[1:-1, None] ** 2) / 9.7).astype(np.float32)[
+    ..., None
+]
 _SAMPLES = np.linspace(-RADIUS, RADIUS, PATCH + 1, dtype=np.float32)[:, None]
 _LANE_MIDDLE = np.uint64(0x8000_8000_8000_8000)
 
@@ -42,7 +44,7 @@ def orientations(space: ScaleSpace, at: Extrema) -> tuple[Indices, Floats]:
     patches = _sample(space, at, steps, np.zeros_like(steps))
     dx, dy = patches[1:-1, 2:] - patches[1:-1, :-2], patches[2:, 1:-1] - patches[:-2, 1:-1]
     bins = (np.arctan2(dy, dx) * np.float32(DIRECTIONS / 2 / np.pi) + DIRECTIONS).astype(np.intp)
-    weights = np.sqrt(dx * dx + dy * dy) * _BELL
+    weights = np.sqrt(dx * dx + dy * dy) * _GAUSSIAN
     slots = (bins * count + np.arange(count)).reshape(-1)
     votes = np.bincount(slots, weights.reshape(-1), 2 * DIRECTIONS * count).reshape(2, -1)
     votes = (votes[0] + votes[1]).reshape(DIRECTIONS, count)
@@ -68,7 +70,7 @@ def _pooled(values: Floats) -> Floats:
     return values.reshape(GRADIENTS // 2, values.shape[-1])
 
 
-def gradients(space: ScaleSpace, at: Extrema, angles: Floats) -> Floats:
+def pooled_gradients(space: ScaleSpace, at: Extrema, angles: Floats) -> Floats:
     """(GRADIENTS, N) unit vectors, much like RootSIFT's: roots of pooled, rectified slopes."""
     steps = _SAMPLES * at.sigmas
     patches = _sample(space, at, steps * np.cos(angles), steps * np.sin(angles))
@@ -105,7 +107,7 @@ def _projection() -> tuple[NDArray[np.int64], NDArray[np.int16]]:
     return np.ascontiguousarray(planes[:, :-1]), planes[:, -1:].astype(np.int16)
 
 
-def margins(vectors: Floats) -> NDArray[np.int16]:
+def bit_margins(vectors: Floats) -> NDArray[np.int16]:
     """(BITS, N) how far each of (GRADIENTS, N) vectors lies above each bit's hyperplane."""
     weights, offsets = _projection()
     return lane_product(weights, (vectors * np.float32(GRADIENT_STEPS)).astype(np.uint16)) - offsets

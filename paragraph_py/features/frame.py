@@ -11,20 +11,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paragraph_py.features.blob_set import BlobSet
-from paragraph_py.features.blobs import Blobs, Ink, Pyramid, ScaleLevel
+from paragraph_py.features.blobs import Blobs, Ink
+from paragraph_py.features.dot_leaders import remove_dot_leaders
 from paragraph_py.features.keypoints import (
-    MOST_DOUBTS,
+    MAX_WEAK_BITS,
     Codes,
     codes_at,
     find_keypoints,
 )
 from paragraph_py.features.lanes import Grey
-from paragraph_py.features.leaders import without_leaders
-from paragraph_py.features.resample import doubled, resample
-from paragraph_py.features.rules import ACROSS, ALONG, without_rules
+from paragraph_py.features.pyramid import Pyramid, ScaleLevel
+from paragraph_py.features.resample import double_size, resample
+from paragraph_py.features.rules import HORIZONTAL_LENGTH, VERTICAL_LENGTH, remove_rules
 from paragraph_py.features.scale_space import BASE_SIGMA
 from paragraph_py.features.texture import is_prose
-from paragraph_py.features.vanishing import unruled
+from paragraph_py.features.vanishing_points import rectify_by_rules
 from paragraph_py.geometry import (
     IDENTITY,
     Floats,
@@ -36,26 +37,32 @@ from paragraph_py.geometry import (
 )
 
 # "enlarged" is for print of a few pixels, which whole pixels distort.
-Preparation = Literal["as is", "shadowless", "unruled", "enlarged"]
+Preprocessing = Literal["as is", "shadowless", "unruled", "enlarged"]
 
 _BLANK = Pyramid(np.zeros((8, 8), np.uint8))
 # The blur of a rectified image, which hides its nearest-pixel sampling, and the pixels in a sigma.
-BLURRED = ScaleLevel(0, 6)
-RULED = ScaleLevel(1, 4)  # twice as fine, so that words stand clear of the rules beside them
-RECTIFIED = {
+RECTIFIED_SCALE = ScaleLevel(0, 6)
+RULED_SCALE = ScaleLevel(1, 4)  # twice as fine, so that words stand clear of the rules beside them
+SCALES_BY_INK = {
     Ink.LETTERS: (ScaleLevel(0, 4), 2.2),
     Ink.KEYPOINTS: (ScaleLevel(1, 0), 2 * BASE_SIGMA),
 }
-SHADOWS_ACROSS = 14  # the frame; whatever is dark for longer than one of them is not print
-SMALL_INK = 2.2  # a word's sigma over a letter's
+SHADOWS_PER_FRAME = 14  # the frame; whatever is dark for longer than one of them is not print
+WORD_TO_LETTER_SIGMA = 2.2  # a word's sigma over a letter's
 MAX_RECTIFIED = 4_000_000  # pixels
 MARGIN = 12  # sigmas around a rectified area
 KEYPOINT_PIXELS, KEYPOINT_COUNTS = 290, (200, 600)  # for each keypoint; the fewest and the most
-DOUBTS = (4, MOST_DOUBTS)  # bits of each key, of a first few keypoints and of more
-VARIANTS = {False: (1.8, 0.55), True: (1.3, 0.7)}  # times a threshold, for words and for letters
-GLARE, MOST_GLARE = 238, 0.3  # the grey of a reflection; and its share of an image, at most
-_AROUND = np.arange(-4, 5, 2)  # pixels of the next level, within which it spoils a keypoint
-FAINT = 0.4  # times the usual threshold: where even this finds no ink, there is none
+WEAK_BIT_COUNTS = (4, MAX_WEAK_BITS)  # bits of each key, of a first few keypoints and of more
+VARIANT_THRESHOLDS = {
+    False: (1.8, 0.55),
+    True: (1.3, 0.7),
+}  # times a threshold, for words and for letters
+GLARE_GREY, MAX_GLARE_SHARE = (
+    238,
+    0.3,
+)  # the grey of a reflection; and its share of an image, at most
+_GLARE_OFFSETS = np.arange(-4, 5, 2)  # pixels of the next level, within which it spoils a keypoint
+FAINT_THRESHOLD = 0.4  # times the usual threshold: where even this finds no ink, there is none
 BARE_PAPER = (0.97, 1.6)  # times as bright as the nearest print; a finger or glare is not
 
 
@@ -77,11 +84,11 @@ class Frame:
     def __init__(self, image: NDArray[np.uint8] | Pyramid) -> None:
         self.pyramid = image if isinstance(image, Pyramid) else _pyramid_of(image)
         self.size = self.width, self.height = self.pyramid.width, self.pyramid.height
-        self.views: dict[tuple[ScaleLevel, Ink, float, Preparation], BlobSet] = {}  # made so far
+        self.views: dict[tuple[ScaleLevel, Ink, float, Preprocessing], BlobSet] = {}  # made so far
         self._prose: dict[int, bool] = {}
-        self._pyramids: dict[Preparation, tuple[Pyramid, Matrix]] = {}
+        self._pyramids: dict[Preprocessing, tuple[Pyramid, Matrix]] = {}
 
-    def holds(self, xy: Points, margin: float | Floats = 0.0) -> Mask:
+    def contains(self, xy: Points, margin: float | Floats = 0.0) -> Mask:
         """Mark the (N, 2) places that lie in the frame, at least `margin` pixels from its edge."""
         return within(xy, self.size, margin)
 
@@ -101,14 +108,14 @@ class Frame:
             self._prose[level] = is_prose(self.pyramid, level)
         return self._prose[level]
 
-    def _prepared(self, preparation: Preparation) -> tuple[Pyramid, Matrix] | None:
+    def _prepared(self, preparation: Preprocessing) -> tuple[Pyramid, Matrix] | None:
         if preparation == "unruled":
-            return unruled(self.pyramid)
+            return rectify_by_rules(self.pyramid)
         if preparation == "enlarged":
-            return Pyramid(doubled(self.grey)), np.diag([0.5, 0.5, 1])
+            return Pyramid(double_size(self.grey)), np.diag([0.5, 0.5, 1])
         if preparation == "shadowless":
-            width = max(self.size) // SHADOWS_ACROSS + 1
-            return Pyramid(without_rules(self.grey, width, width)), IDENTITY
+            width = max(self.size) // SHADOWS_PER_FRAME + 1
+            return Pyramid(remove_rules(self.grey, width, width)), IDENTITY
         return self.pyramid, IDENTITY
 
     def view(
@@ -116,7 +123,7 @@ class Frame:
         scale: ScaleLevel,
         ink: Ink = Ink.DARK,
         threshold: float = 1.0,
-        preparation: Preparation = "as is",
+        preparation: Preprocessing = "as is",
     ) -> BlobSet:
         """The frame's features at one scale. Unruled, a frame that has no rules has none."""
         if preparation not in self._pyramids:
@@ -141,15 +148,17 @@ class Frame:
         """
         low, high = area.min(axis=0) - MARGIN * sigma, area.max(axis=0) + MARGIN * sigma
         has_rules = self._pyramids.get("unruled", (_BLANK,))[0] is not _BLANK
-        blurred = RULED if has_rules and ink is Ink.DARK else BLURRED
-        scale, pixels = RECTIFIED.get(ink, (blurred, blurred.sigma))
+        blurred = RULED_SCALE if has_rules and ink is Ink.DARK else RECTIFIED_SCALE
+        scale, pixels = SCALES_BY_INK.get(ink, (blurred, blurred.sigma))
         unit = max(sigma / pixels, math.sqrt((high - low).prod() / MAX_RECTIFIED))
         width, height = (np.ceil((high - low) / unit / 8) * 8).astype(int).tolist()
         to_frame = plane_to_frame @ np.array([[unit, 0, low[0]], [0, unit, low[1]], [0, 0, 1]])
         image = resample(self.pyramid, to_frame, width, height)
         if ink not in (Ink.KEYPOINTS, Ink.LIGHT):  # square-on, rules lie level again
-            word_sigma = pixels * (SMALL_INK if ink.is_small else 1)
-            image = without_rules(image, int(ALONG * word_sigma), int(ACROSS * word_sigma))
+            word_sigma = pixels * (WORD_TO_LETTER_SIGMA if ink.is_small else 1)
+            image = remove_rules(
+                image, int(HORIZONTAL_LENGTH * word_sigma), int(VERTICAL_LENGTH * word_sigma)
+            )
         return ScaledImage(self.size, Pyramid(image), scale, ink, to_frame)
 
 
@@ -167,29 +176,31 @@ class ScaledImage:
     def _features(self) -> Blobs:
         pyramid, level = self.pyramid, self.scale.level
         if self.ink is not Ink.KEYPOINTS:
-            return without_leaders(pyramid.blobs(self.scale, self.ink, self.threshold))
+            return remove_dot_leaders(pyramid.blobs(self.scale, self.ink, self.threshold))
         count = (pyramid.width * pyramid.height >> 2 * level) // KEYPOINT_PIXELS
         count = min(max(count, KEYPOINT_COUNTS[0]), KEYPOINT_COUNTS[1])
-        return find_keypoints(pyramid, level, count, DOUBTS[count > 2 * KEYPOINT_COUNTS[0]])
+        return find_keypoints(
+            pyramid, level, count, WEAK_BIT_COUNTS[count > 2 * KEYPOINT_COUNTS[0]]
+        )
 
     def view(self) -> BlobSet:
         """Find the image's blobs or keypoints."""
         view = BlobSet(self._features(), self.frame_size, self.to_frame, self)
-        return view if self.to_frame is IDENTITY else view.subset(view.holds(view.blobs.xy))
+        return view if self.to_frame is IDENTITY else view.subset(view.contains(view.blobs.xy))
 
     def variants(self) -> list[BlobSet]:
         """See `Pixels`."""
-        gains = () if self.ink is Ink.KEYPOINTS else VARIANTS[self.ink.is_small]
+        gains = () if self.ink is Ink.KEYPOINTS else VARIANT_THRESHOLDS[self.ink.is_small]
         return [replace(self, threshold=self.threshold * gain).view() for gain in gains]
 
     def is_glare(self, xy: Points) -> Mask:
         """See `Pixels`. Where much of an image is white, as in a scan, that is paper."""
         level = self.scale.level + 1
-        white = self.pyramid.grey(level) >= GLARE
-        if white.mean() > MOST_GLARE:
+        white = self.pyramid.grey(level) >= GLARE_GREY
+        if white.mean() > MAX_GLARE_SHARE:
             return np.zeros(len(xy), np.bool_)
         x, y = (xy.T / 2**level).astype(np.intp)
-        around = (_AROUND * white.shape[1])[:, None] + _AROUND
+        around = (_GLARE_OFFSETS * white.shape[1])[:, None] + _GLARE_OFFSETS
         return white.take((y * white.shape[1] + x)[:, None] + around.ravel(), mode="clip").any(
             axis=1
         )
@@ -201,7 +212,7 @@ class ScaledImage:
 
     @cached_property
     def _faint_ink(self) -> Mask:
-        return self.pyramid.mask(self.scale.coarser, self.ink, FAINT)
+        return self.pyramid.mask(self.scale.coarser, self.ink, FAINT_THRESHOLD)
 
     def is_inked(self, xy: Points) -> Mask:
         """See `Pixels`."""

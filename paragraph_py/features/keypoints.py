@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from paragraph_py.features.blobs import Blobs, Ink, Pyramid
+from paragraph_py.features.blobs import Blobs, Ink
 from paragraph_py.features.codebook import Keys
-from paragraph_py.features.descriptors import gradients, margins, orientations
-from paragraph_py.features.neighbours import smallest
+from paragraph_py.features.descriptors import bit_margins, orientations, pooled_gradients
+from paragraph_py.features.neighbours import argsmallest
+from paragraph_py.features.pyramid import Pyramid
 from paragraph_py.features.scale_space import BASE_SIGMA, Extrema, ScaleSpace
 from paragraph_py.geometry import Floats, Indices, Mask
 
@@ -20,10 +21,10 @@ from paragraph_py.geometry import Floats, Indices, Mask
 Codes = NDArray[np.uint32]
 
 BITS = 88
-TURN = 128  # steps of orientation in a whole turn
+ANGLE_STEPS = 128  # steps of orientation in a whole turn
 AREA = 16.0  # square sigmas of its own scale, that a keypoint is said to cover
 KEYS, KEY_BITS = 2, 26  # a keypoint is filed under the low bits of each of its first two words
-MOST_DOUBTS = 7  # bits of each key that a frame tries both ways
+MAX_WEAK_BITS = 7  # bits of each key that a frame tries both ways
 GRID = 6  # cells across and down, over which the strongest keypoints are shared out
 CROWDING = 0.25  # a keypoint's strength falls with its rank in its cell, to this power
 _DESCRIPTION = np.uint32((1 << BITS - 64) - 1)  # of the third word
@@ -38,12 +39,14 @@ class Keypoints(Blobs):
 
     ink: Ink = Ink.KEYPOINTS
     codes: Codes
-    doubts: NDArray[np.uint32]  # (N, KEYS) the bits of each key that were nearly the other way
+    weak_bits: NDArray[np.uint32]  # (N, KEYS) the bits of each key that were nearly the other way
 
     def subset(self, rows: Indices | Mask) -> Keypoints:
         """Keep some of the keypoints."""
-        codes, doubts = self.codes[rows], self.doubts[rows]
-        return Keypoints(self.xy[rows], self.areas[rows], self.sigma, codes=codes, doubts=doubts)
+        codes, weak_bits = self.codes[rows], self.weak_bits[rows]
+        return Keypoints(
+            self.xy[rows], self.areas[rows], self.sigma, codes=codes, weak_bits=weak_bits
+        )
 
     @property
     def in_picture(self) -> Mask:
@@ -58,14 +61,14 @@ class Keypoints(Blobs):
 
     def probes(self) -> Keys:
         """(P, N) the keys to look up for each keypoint: its own, with its doubts either way."""
-        doubts = min(int(np.bitwise_count(self.doubts).max(initial=0)), MOST_DOUBTS)
-        words = np.empty((1 << doubts, KEYS, len(self)), np.uint32)
-        words[0], left = self.codes[:, :KEYS].T, self.doubts.T
-        for half in (1 << step for step in range(doubts)):
+        weak_bits = min(int(np.bitwise_count(self.weak_bits).max(initial=0)), MAX_WEAK_BITS)
+        words = np.empty((1 << weak_bits, KEYS, len(self)), np.uint32)
+        words[0], left = self.codes[:, :KEYS].T, self.weak_bits.T
+        for half in (1 << step for step in range(weak_bits)):
             rest = left & (left - np.uint32(1))
             np.bitwise_xor(words[:half], left ^ rest, out=words[half : 2 * half])
             left = rest
-        return table_keys(words).reshape(KEYS << doubts, len(self))
+        return table_keys(words).reshape(KEYS << weak_bits, len(self))
 
 
 def table_keys(words: NDArray[np.uint32]) -> Keys:
@@ -76,9 +79,9 @@ def table_keys(words: NDArray[np.uint32]) -> Keys:
     return keys
 
 
-def angles(codes: Codes) -> Floats:
+def code_angles(codes: Codes) -> Floats:
     """(N,) orientations, in radians."""
-    return (codes[:, 2] >> (BITS - 64) & (TURN - 1)) * (2 * math.pi / TURN)
+    return (codes[:, 2] >> (BITS - 64) & (ANGLE_STEPS - 1)) * (2 * math.pi / ANGLE_STEPS)
 
 
 def hamming(first: Codes, second: Codes) -> Indices:
@@ -89,7 +92,7 @@ def hamming(first: Codes, second: Codes) -> Indices:
     return (counts[:, 0] + counts[:, 1] + counts[:, 2]).astype(np.intp)
 
 
-def _shared_out(found: Extrema, width: int, height: int) -> Indices:
+def _rank_across_grid(found: Extrema, width: int, height: int) -> Indices:
     """Rank extrema by strength, but so that one busy corner cannot take every place."""
     octaves = 1 << (found.levels >> 1)
     columns = (found.x * octaves * (GRID / width)).astype(np.int16)
@@ -99,7 +102,7 @@ def _shared_out(found: Extrema, width: int, height: int) -> Indices:
     return order[(-found.strengths[order] * ranks**-CROWDING).argsort()]
 
 
-def describe(pyramid: Pyramid, level: int, count: int) -> tuple[Blobs, Floats, Floats]:
+def detect_and_describe(pyramid: Pyramid, level: int, count: int) -> tuple[Blobs, Floats, Floats]:
     """Find the best `count` keypoints in an image that has been halved `level` times.
 
     Returns:
@@ -109,21 +112,21 @@ def describe(pyramid: Pyramid, level: int, count: int) -> tuple[Blobs, Floats, F
     width, height = pyramid.width >> level, pyramid.height >> level
     space = pyramid.scale_space(level)
     found = space.extrema()
-    found = found.subset(_shared_out(found, max(width, 1), max(height, 1))[:count])
+    found = found.subset(_rank_across_grid(found, max(width, 1), max(height, 1))[:count])
     owners, turns = orientations(space, found)
     found, turns = found.subset(owners[:count]), turns[:count]
     octaves = (1 << (found.levels >> 1)).astype(np.float64)
     xy = np.stack([found.x * octaves, found.y * octaves], axis=1) + 0.5
     spots = Blobs(xy, AREA * (found.sigmas * octaves) ** 2, BASE_SIGMA, Ink.KEYPOINTS)
-    return spots.scaled(1 << level), turns, gradients(space, found, turns)
+    return spots.scaled(1 << level), turns, pooled_gradients(space, found, turns)
 
 
-def _codes(above: NDArray[np.int16], turns: Floats) -> Codes:
+def _pack_codes(above: NDArray[np.int16], turns: Floats) -> Codes:
     """Pack (N, BITS) margins and (N,) orientations."""
     bits = np.zeros((len(turns), 96), np.bool_)
     np.greater(above, 0, out=bits[:, :BITS])
     codes = np.packbits(bits, axis=1, bitorder="little").view(np.uint32)
-    steps = np.rint(turns * (TURN / 2 / math.pi)).astype(np.int32) & (TURN - 1)
+    steps = np.rint(turns * (ANGLE_STEPS / 2 / math.pi)).astype(np.int32) & (ANGLE_STEPS - 1)
     codes[:, 2] |= steps.astype(np.uint32) << (BITS - 64)
     return codes
 
@@ -136,14 +139,16 @@ def codes_at(space: ScaleSpace, spots: Blobs, turns: Floats) -> Codes:
     )
     x, y, sigmas = (np.vstack([spots.xy.T - 0.5, sigmas]) / (1 << (levels >> 1))).astype(np.float32)
     at = Extrema(levels, x, y, sigmas, strengths=np.zeros_like(x))
-    return _codes(margins(gradients(space, at, turns.astype(np.float32))).T, turns)
+    return _pack_codes(bit_margins(pooled_gradients(space, at, turns.astype(np.float32))).T, turns)
 
 
-def find_keypoints(pyramid: Pyramid, level: int, count: int, doubts: int = 1) -> Keypoints:
-    """The keypoints of `describe`, with their codes, and so many doubtful bits of each key."""
-    spots, turns, vectors = describe(pyramid, level, count)
-    above = margins(vectors).T
-    codes = _codes(above, turns)
+def find_keypoints(pyramid: Pyramid, level: int, count: int, weak_bits: int = 1) -> Keypoints:
+    """Detect keypoints, compute their codes, and mark the `weak_bits` weakest bits of each key."""
+    spots, turns, vectors = detect_and_describe(pyramid, level, count)
+    above = bit_margins(vectors).T
+    codes = _pack_codes(above, turns)
     keyed = np.abs(above[:, : 32 * KEYS].reshape(-1, 32)[:, :KEY_BITS]).astype(np.float32, "C")
-    masks = (1 << smallest(keyed, doubts)).sum(axis=1).astype(np.uint32).reshape(len(spots), KEYS)
-    return Keypoints(spots.xy, spots.areas, spots.sigma, codes=codes, doubts=masks)
+    masks = (
+        (1 << argsmallest(keyed, weak_bits)).sum(axis=1).astype(np.uint32).reshape(len(spots), KEYS)
+    )
+    return Keypoints(spots.xy, spots.areas, spots.sigma, codes=codes, weak_bits=masks)

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Grey = NDArray[np.uint8]
-Wide = NDArray[np.uint16]
-Words = NDArray[np.uint64]
+Grey16 = NDArray[np.uint16]
+Packed = NDArray[np.uint64]
 
 # glibc gives large blocks back to the system at once, and then every temporary image costs more
 # in page faults than in arithmetic. Freeing one block this large raises its threshold for good.
@@ -24,19 +24,19 @@ _EACH_LANE = 0x0001_0001_0001_0001
 _LOW_BYTES = np.uint64(0xFF * _EACH_LANE)
 
 
-def words(image: Grey | Wide) -> Words:
+def as_packed(image: Grey | Grey16) -> Packed:
     """View an image as one row of words."""
     return image.reshape(-1).view(np.uint64)
 
 
-def shift_down(lanes: Words, bits: int) -> Words:
+def shift_down(lanes: Packed, bits: int) -> Packed:
     """Divide each 16-bit lane by 2**bits, in place."""
     lanes >>= np.uint64(bits)
     lanes &= np.uint64((0xFFFF >> bits) * _EACH_LANE)
     return lanes
 
 
-def block_sums(image: Grey) -> Wide:
+def block_sums(image: Grey) -> Grey16:
     """Sum each 2x2 block of an (H, W) image of even height, to (H/2, W/2)."""
     packed = image.view(np.uint64)
     upper, lower = packed[0::2], packed[1::2]
@@ -50,7 +50,7 @@ def block_sums(image: Grey) -> Wide:
     return sums.view(np.uint16)
 
 
-def binomial_blur(image: Wide, bits: int, passes: int, step: int = 1) -> Wide:
+def binomial_blur(image: Grey16, bits: int, passes: int, step: int = 1) -> Grey16:
     """Blur by adding pixels `step` apart along both axes; `passes * step` must be even.
 
     Rows run on into each other, so `passes * step / 2` pixels at each edge hold no meaning.
@@ -85,6 +85,6 @@ def binomial_blur(image: Wide, bits: int, passes: int, step: int = 1) -> Wide:
     return current[:size].view(np.uint16).reshape(height, width)
 
 
-def spread(coarse: Wide) -> Words:
+def fill_lanes(coarse: Grey16) -> Packed:
     """Repeat each pixel of an (H, W) image in the four lanes of a word."""
     return coarse.astype(np.uint64) * np.uint64(_EACH_LANE)

@@ -14,7 +14,7 @@ CELL_GROWTH = 2.0  # for the points whose neighbours lay beyond the cells around
 CROWDING = 2.0  # three cells in a row may hold this many times the usual before they are skipped
 
 
-def smallest(distances: Floats, count: int) -> Indices:
+def argsmallest(distances: Floats, count: int) -> Indices:
     """(R, count) columns of the smallest values in each row, smallest first. Spoils `distances`.
 
     32-bit floats from 0 up order as their bits do, so each carries its column in its last
@@ -39,13 +39,13 @@ def _closest(x: Floats, y: Floats, centres: Indices, candidates: Indices, count:
         if candidates.ndim == 1
         else candidates == centres[:, None]
     ] = np.inf
-    columns = smallest(dx, count)
+    columns = argsmallest(dx, count)
     return (
         candidates[np.arange(len(centres))[:, None], columns] if candidates.ndim == 2 else columns
     )
 
 
-def _around(
+def _points_in_nearby_cells(
     x: Floats, y: Floats, centres: Indices, size: float, count: int
 ) -> tuple[Indices, Mask]:
     """List the points in the 3x3 cells about each centre, and say which lists are whole."""
@@ -88,7 +88,9 @@ def nearest(xy: Points, count: int, centres: Indices | None = None) -> Indices:
         extent = max(width, height)
         size = math.sqrt(CELL_POINTS * count * max(width * height, extent**2 / total) / total)
         while len(todo) * total > DIRECT_PAIRS and size < extent:
-            candidates, whole = _around(x[:total], y[:total], centres[todo], size, count)
+            candidates, whole = _points_in_nearby_cells(
+                x[:total], y[:total], centres[todo], size, count
+            )
             found[todo] = _closest(x, y, centres[todo], candidates, count)
             last, own = found[todo, -1], centres[todo]
             reach = (x[last] - x[own]) ** 2 + (y[last] - y[own]) ** 2

@@ -6,8 +6,8 @@ import math
 
 import numpy as np
 
-from paragraph_py.features.blobs import Pyramid
 from paragraph_py.features.lanes import Grey
+from paragraph_py.features.pyramid import Pyramid
 from paragraph_py.geometry import Matrix, area_scales
 
 TILE = 192  # pixels; each tile reads the level of the pyramid that suits its scale
@@ -38,7 +38,7 @@ def resample(pyramid: Pyramid, view_to_frame: Matrix, width: int, height: int) -
     return out
 
 
-def doubled(image: Grey) -> Grey:
+def double_size(image: Grey) -> Grey:
     """Enlarge twice each way, by linear interpolation."""
     wide = image.astype(np.uint16)
     for _ in range(2):  # down, and then across

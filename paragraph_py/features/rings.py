@@ -15,7 +15,7 @@ RING = 5  # neighbours in a ring
 INVARIANTS = 3 * RING + 1
 _NEXT = (np.arange(RING) + 1) % RING
 _SECOND = _NEXT[_NEXT]
-_TURNS = (np.arange(RING)[:, None] + np.arange(RING)) % RING
+_ROTATIONS = (np.arange(RING)[:, None] + np.arange(RING)) % RING
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Rings:
     """K rings; the last axis counts them, so that numpy's inner loops are long."""
 
     centres: Indices  # (K,) blobs
-    members: Indices  # (RING, K) blobs, by angle, from the start that `describe` chose
+    members: Indices  # (RING, K) blobs, by angle, from the start that `describe_rings` chose
     invariants: Floats  # (INVARIANTS, K), each within [-1, 1]
 
 
@@ -33,7 +33,9 @@ def subsets(among: int, size: int) -> Indices:
     return np.array(list(combinations(range(among), size)), np.intp).T.copy()
 
 
-def by_angle(blobs: Blobs, centres: Indices, neighbours: Indices) -> tuple[Indices, Floats, Floats]:
+def sort_by_angle(
+    blobs: Blobs, centres: Indices, neighbours: Indices
+) -> tuple[Indices, Floats, Floats]:
     """Sort (C, n) neighbours about their centres; give them and their offsets, each (n, C)."""
     x, y = blobs.xy.T.astype(np.float32)
     dx, dy = x[neighbours] - x[centres, None], y[neighbours] - y[centres, None]
@@ -41,14 +43,14 @@ def by_angle(blobs: Blobs, centres: Indices, neighbours: Indices) -> tuple[Indic
     return neighbours.reshape(-1)[order], dx.reshape(-1)[order], dy.reshape(-1)[order]
 
 
-def describe(blobs: Blobs, centres: Indices, neighbours: Indices) -> Rings:
+def describe_rings(blobs: Blobs, centres: Indices, neighbours: Indices) -> Rings:
     """Make a ring of each centre and every five of its (C, n) neighbours.
 
     For each member, in turn, the invariants are: its wedge (the triangle of the centre, it and the
     next member) and the next member's ear (the triangle of three members in a row), both over the
     sum of the wedges; and its share of the ink. The last is the centre's share of the ink.
     """
-    members, dx, dy = by_angle(blobs, centres, neighbours)
+    members, dx, dy = sort_by_angle(blobs, centres, neighbours)
     chosen = subsets(neighbours.shape[1], RING)
     all_areas = blobs.areas.astype(np.float32)
     members, dx, dy = (
@@ -63,7 +65,7 @@ def describe(blobs: Blobs, centres: Indices, neighbours: Indices) -> Rings:
     wedges = dx * dy[_NEXT] - dy * dx[_NEXT]
     ears = wedges + wedges[_NEXT] - (dx * dy[_SECOND] - dy * dx[_SECOND])
     # Starting at the largest ear makes the description the same however the page is turned.
-    turned = _TURNS[:, ears.argmax(axis=0)] * count + np.arange(count)
+    turned = _ROTATIONS[:, ears.argmax(axis=0)] * count + np.arange(count)
     # Shares stay bounded; plain ratios explode along a line of text.
     spread = 1 / (np.abs(wedges).sum(axis=0) + np.float32(1e-6))
     ink = 1 / (areas.sum(axis=0) + all_areas[centres])

@@ -7,14 +7,17 @@ import numpy as np
 from paragraph_py.features.lanes import Grey
 from paragraph_py.geometry import Indices, Mask
 
-ALONG, ACROSS = 50, 20  # sigmas: longer than most words, and taller than a line of them
+HORIZONTAL_LENGTH, VERTICAL_LENGTH = (
+    50,
+    20,
+)  # sigmas: longer than most words, and taller than a line of them
 PAPER = 230  # the grey that bare paper becomes
 DARKEST = 16  # added to each brightness, so that noise in the dark is no contrast
 MOSTLY_RULED = 0.9  # a page's shares of rows and of columns: with more, choosing saves nothing
-REACH = 4  # pixels beside a rule, beyond all that it changes and all that is read for that
+RULE_MARGIN = 4  # pixels beside a rule, beyond all that it changes and all that is read for that
 
 
-def _widened(image: Grey, extreme: np.ufunc, by: int) -> Grey:
+def _widen(image: Grey, extreme: np.ufunc, by: int) -> Grey:
     """The extreme of each pixel and of those `by` to its left and right."""
     out = image.copy("K")
     extreme(out[:, by:], image[:, :-by], out=out[:, by:])
@@ -22,20 +25,20 @@ def _widened(image: Grey, extreme: np.ufunc, by: int) -> Grey:
     return out
 
 
-def _upright_rules(image: Grey, length: int) -> Grey:
+def _vertical_rules(image: Grey, length: int) -> Grey:
     """What stays dark for `length` pixels down the image: a morphological closing.
 
     In a photograph no rule is quite straight or even, so it is drawn wider and darker than it is.
     """
-    closed = np.pad(_widened(image, np.minimum, 1), ((length - 1, length - 1), (0, 0)), "reflect")
+    closed = np.pad(_widen(image, np.minimum, 1), ((length - 1, length - 1), (0, 0)), "reflect")
     for extreme in (np.maximum, np.minimum):
         covered = 1
         while step := min(covered, length - covered):
             closed, covered = extreme(closed[:-step], closed[step:]), covered + step
-    return closed - np.minimum((_widened(closed, np.maximum, 2) - closed) // 2, closed)
+    return closed - np.minimum((_widen(closed, np.maximum, 2) - closed) // 2, closed)
 
 
-def without_rules(image: Grey, along: int, across: int) -> Grey:
+def remove_rules(image: Grey, along: int, across: int) -> Grey:
     """Divide an image by whatever is dark for `along` pixels of a row, or `across` of a column.
 
     Either may be 0, which leaves that direction alone.
@@ -43,7 +46,7 @@ def without_rules(image: Grey, along: int, across: int) -> Grey:
     ground = np.full_like(image, 255)
     for axes, length in (((1, 0), along), ((0, 1), across)):
         if length:
-            closed = _upright_rules(image.transpose(axes), length).transpose(axes)
+            closed = _vertical_rules(image.transpose(axes), length).transpose(axes)
             np.minimum(ground, closed, out=ground)
     ratios = np.minimum(image, ground) + np.float32(DARKEST)
     ratios /= ground + np.float32(DARKEST)
@@ -51,39 +54,41 @@ def without_rules(image: Grey, along: int, across: int) -> Grey:
     return ratios.astype(np.uint8)
 
 
-def _near(is_ruled: Mask) -> Indices:
-    return np.convolve(is_ruled, np.ones(2 * REACH + 1))[REACH:-REACH].nonzero()[0]
+def _with_margin(is_ruled: Mask) -> Indices:
+    return np.convolve(is_ruled, np.ones(2 * RULE_MARGIN + 1))[RULE_MARGIN:-RULE_MARGIN].nonzero()[
+        0
+    ]
 
 
 def _columns_near_rules(image: Grey, length: int) -> Indices:
     """The columns that are dark through a block of half a rule's length, and those beside them."""
     block = min(max(length // 2, 1), len(image))
-    widened = _widened(image, np.minimum, 1)
+    widened = _widen(image, np.minimum, 1)
     lightest = widened[: len(image) // block * block].reshape(-1, block, image.shape[1]).max(axis=1)
-    return _near(np.minimum(lightest.min(axis=0), widened[-block:].max(axis=0)) < 255)
+    return _with_margin(np.minimum(lightest.min(axis=0), widened[-block:].max(axis=0)) < 255)
 
 
 def _rows_near_rules(image: Grey, length: int) -> Indices:
     """The rows that may have a level rule, and those beside them. Eight pixels go at a time."""
     count = max(length // 8 - 1, 1)  # whole bytes in any rule; only half need lie on the page
     white = np.pad(np.packbits(image == 255, axis=1), ((0, 0), (count // 2 + 1,) * 2))
-    white = _widened(white.T, np.bitwise_and, 1).T
+    white = _widen(white.T, np.bitwise_and, 1).T
     covered = 1
     while step := min(covered, count - covered):
         white, covered = white[:, :-step] | white[:, step:], covered + step
-    return _near(white.min(axis=1) == 0)
+    return _with_margin(white.min(axis=1) == 0)
 
 
-def page_without_rules(image: Grey, along: int, across: int) -> Grey:
-    """The same as `without_rules`, but quicker on white paper, most of which has none."""
+def remove_page_rules(image: Grey, along: int, across: int) -> Grey:
+    """The same as `remove_rules`, but quicker on white paper, most of which has none."""
     rows, columns = _rows_near_rules(image, along), _columns_near_rules(image, across)
     if len(rows) / image.shape[0] + len(columns) / image.shape[1] > MOSTLY_RULED:
-        return without_rules(image, along, across)
-    tones = without_rules(np.arange(256, dtype=np.uint8)[None], 0, 0).tobytes()
+        return remove_rules(image, along, across)
+    tones = remove_rules(np.arange(256, dtype=np.uint8)[None], 0, 0).tobytes()
     plain = np.frombuffer(bytearray(image.data).translate(tones), np.uint8).reshape(image.shape)
     if len(rows):
-        plain[rows] = without_rules(image[rows], along, 0)
+        plain[rows] = remove_rules(image[rows], along, 0)
     if len(columns):  # where two rules cross, the darker counts, and so the lighter result
-        erased = without_rules(image.take(columns, axis=1), 0, across)
+        erased = remove_rules(image.take(columns, axis=1), 0, across)
         plain[:, columns] = np.maximum(plain.take(columns, axis=1), erased)
     return plain

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paragraph_py.features.lanes import Wide, binomial_blur, shift_down, words
+from paragraph_py.features.lanes import Grey16, as_packed, binomial_blur, shift_down
 from paragraph_py.geometry import Floats, Indices
 
 BASE_SIGMA = 1.25  # pixels: the scale of an extremum in an octave's first level
@@ -34,13 +34,13 @@ class Extrema:
         return Extrema(*(field[rows] for field in vars(self).values()))
 
 
-def _blurred(image: Wide, bits: int, passes: int, step: int = 1) -> Wide:
+def _blurred(image: Grey16, bits: int, passes: int, step: int = 1) -> Grey16:
     blurred = binomial_blur(image, bits, passes, step)
-    shift_down(words(blurred), 16 - BITS)
+    shift_down(as_packed(blurred), 16 - BITS)
     return blurred
 
 
-def _halved(image: Wide) -> Wide:
+def _halved(image: Grey16) -> Grey16:
     """Every other pixel, with the last column repeated to fill a word."""
     half = image[::2, ::2]
     out = np.empty((len(half), -(-half.shape[1] // 4) * 4), np.uint16)
@@ -58,9 +58,9 @@ class ScaleSpace:
         widths: (L,) the length of its rows.
     """
 
-    def __init__(self, image: Wide, width: int, height: int) -> None:
+    def __init__(self, image: Grey16, width: int, height: int) -> None:
         """Take (H, W) values of ten bits, of which the top left `width` by `height` are real."""
-        levels: list[Wide] = []
+        levels: list[Grey16] = []
         wider = []
         base = _blurred(image, 10, 6)
         while not levels or min(base.shape) >= MIN_SIDE:

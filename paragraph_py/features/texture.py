@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from paragraph_py.features.blobs import Pyramid
+from paragraph_py.features.pyramid import Pyramid
 
 DARKEST = 60  # added to each brightness of ten bits, so that noise in the dark is no contrast
 STROKE, EDGE = 0.94, 0.1  # a stroke's brightness beside its sides'; an edge's Michelson contrast

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from paragraph_py.features.blobs import Blobs, Ink
 from paragraph_py.features.codebook import Codebook, Keys, to_bins
 from paragraph_py.features.keypoints import KEYS, table_keys
-from paragraph_py.features.neighbours import smallest
-from paragraph_py.features.rings import INVARIANTS, RING, describe
+from paragraph_py.features.neighbours import argsmallest
+from paragraph_py.features.rings import INVARIANTS, RING, describe_rings
 from paragraph_py.geometry import Indices, Mask
 from paragraph_py.indexing.pages import Pages
 from paragraph_py.options import DEFAULT_METHOD, Method
@@ -118,7 +118,7 @@ def ring_members(pages: Pages, layer_of: Indices, centres: Indices) -> Indices:
             dy *= dy
             dx += dy
             dx[:, width // 2] = np.inf
-            found[rows] = smallest(dx, RING) + (own - width // 2)[:, None]
+            found[rows] = argsmallest(dx, RING) + (own - width // 2)[:, None]
         own, last = centres[todo] + margin, found[todo, -1]
         reach = np.minimum(y[own] - y[own - width // 2], y[own + width // 2 - 1] - y[own])
         todo = todo[(x[last] - x[own]) ** 2 + (y[last] - y[own]) ** 2 > reach**2]
@@ -133,7 +133,7 @@ def _rings(pages: Pages, detail: str) -> tuple[Indices, NDArray[np.int32]]:
         return centres, np.empty((INVARIANTS, 0), np.int32)
     members = ring_members(pages, layer_of, centres)
     blobs = Blobs(positions(pages.points), AREAS[pages.points & 255], 1.0)
-    return centres, to_bins(describe(blobs, centres, members).invariants)
+    return centres, to_bins(describe_rings(blobs, centres, members).invariants)
 
 
 def _keypoint_keys(pages: Pages) -> tuple[Indices, Keys]:

@@ -8,10 +8,11 @@ from functools import cached_property
 
 import numpy as np
 
-from paragraph_py.features.blobs import Blobs, Ink, Pyramid, ScaleLevel
-from paragraph_py.features.leaders import without_leaders
+from paragraph_py.features.blobs import Blobs, Ink
+from paragraph_py.features.dot_leaders import remove_dot_leaders
+from paragraph_py.features.pyramid import Pyramid, ScaleLevel
 from paragraph_py.features.rings import RING
-from paragraph_py.features.rules import ACROSS, ALONG, page_without_rules
+from paragraph_py.features.rules import HORIZONTAL_LENGTH, VERTICAL_LENGTH, remove_page_rules
 from paragraph_py.geometry import Floats
 from paragraph_py.sources.pages import PageImage
 
@@ -58,8 +59,10 @@ class Ladder:
         self._page = page
         self._pyramid = self.unruled = Pyramid(page.grey)
         if erase_rules and self.dark_share() <= MOSTLY_DARK:
-            lengths = (int(each * page.usual_sigma) + 1 for each in (ALONG, ACROSS))
-            self.unruled = Pyramid(page_without_rules(page.grey, *lengths))
+            lengths = (
+                int(each * page.usual_sigma) + 1 for each in (HORIZONTAL_LENGTH, VERTICAL_LENGTH)
+            )
+            self.unruled = Pyramid(remove_page_rules(page.grey, *lengths))
         misfit = np.abs(np.log([scale.sigma / page.usual_sigma for scale in LADDER]))
         self._usual_step = max(int(misfit.argmin()), 1)
         self._found: dict[tuple[int, Ink], Blobs] = {}
@@ -68,7 +71,7 @@ class Ladder:
         if (step, ink) not in self._found:
             as_is = ink is Ink.LIGHT or step >= self._usual_step + LARGE_PRINT
             pyramid = self._pyramid if as_is else self.unruled
-            found = without_leaders(pyramid.blobs(LADDER[step], ink, PAGE_THRESHOLD))
+            found = remove_dot_leaders(pyramid.blobs(LADDER[step], ink, PAGE_THRESHOLD))
             if ink is Ink.LIGHT:
                 found = found.subset(self._ground(found) < LIGHT_BACKGROUND)
             elif pyramid is not self._pyramid:
@@ -89,7 +92,7 @@ class Ladder:
 
     def has_leaders(self) -> bool:
         """Whether this is a contents page or an index, most of which is dots."""
-        return len(self.letters) - len(without_leaders(self.letters)) > MANY_DOTS
+        return len(self.letters) - len(remove_dot_leaders(self.letters)) > MANY_DOTS
 
     def dark_share(self) -> float:
         """How much of the page could carry light print."""
@@ -118,7 +121,7 @@ class Ladder:
     def close_up(self) -> Iterator[tuple[Blobs, float]]:
         """The layers for views of a few lines, each with the share of it that gets keys."""
         letters = self.unruled.blobs(LETTERS_SCALE, Ink.LETTERS, PAGE_THRESHOLD)
-        yield without_leaders(letters).scaled(1 / self._page.scale), LETTERS_KEYED
+        yield remove_dot_leaders(letters).scaled(1 / self._page.scale), LETTERS_KEYED
         yield self.blobs(max(self.word_step(Ink.DARK) - 2, 0), Ink.GLYPHS), CORES_KEYED
 
     def wanted(self) -> Iterator[Blobs]:

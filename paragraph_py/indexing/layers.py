@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from paragraph_py.features.blobs import Blobs
 from paragraph_py.features.keypoints import KEYS
-from paragraph_py.features.lines import in_lines
+from paragraph_py.features.text_lines import in_lines
 from paragraph_py.indexing.ladder import Ladder
 from paragraph_py.indexing.pictures import MOST_KEYPOINTS, Pictures
 from paragraph_py.options import Detail

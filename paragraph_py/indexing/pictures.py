@@ -6,11 +6,12 @@ import math
 
 import numpy as np
 
-from paragraph_py.features.blobs import Blobs, Pyramid
+from paragraph_py.features.blobs import Blobs
 from paragraph_py.features.keypoints import Keypoints, find_keypoints
 from paragraph_py.features.lanes import Grey
-from paragraph_py.features.lines import in_lines, in_rows, stand_clear
+from paragraph_py.features.pyramid import Pyramid
 from paragraph_py.features.resample import resample
+from paragraph_py.features.text_lines import has_line_spacing, in_lines, in_rows
 from paragraph_py.geometry import Indices, Mask, Points
 from paragraph_py.sources.pages import PageImage
 
@@ -95,7 +96,7 @@ class Pictures:
         inside = self._near[self._cells(blobs.xy)]
         if not inside.any():
             return blobs
-        return blobs.subset(~inside | (in_lines(blobs, SURELY) & stand_clear(blobs)))
+        return blobs.subset(~inside | (in_lines(blobs, SURELY) & has_line_spacing(blobs)))
 
     def keypoints(self, count: int) -> Keypoints:
         """The page's best keypoints, in its unit."""

@@ -13,7 +13,7 @@ import numpy as np
 
 from paragraph_py.content.pages import page_words
 from paragraph_py.features.blobs import Blobs
-from paragraph_py.features.lines import in_lines, in_rows, stand_clear
+from paragraph_py.features.text_lines import has_line_spacing, in_lines, in_rows
 from paragraph_py.geometry import Points
 from paragraph_py.pack.page import Page
 from paragraph_py.pack.points import blob_counts
@@ -31,7 +31,10 @@ def _print(blobs: Blobs) -> Points:
     """The places of a layer's blobs that are in lines, whether those are level or sideways."""
     for way in (blobs, replace(blobs, xy=blobs.xy[:, ::-1])):
         lined = in_lines(way) | in_rows(way)
-        if lined.mean() >= LINED_SHARE and (lined := lined & stand_clear(way)).sum() >= MIN_PRINT:
+        if (
+            lined.mean() >= LINED_SHARE
+            and (lined := lined & has_line_spacing(way)).sum() >= MIN_PRINT
+        ):
             return blobs.xy[lined]
     return np.zeros((0, 2))
 

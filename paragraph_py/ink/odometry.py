@@ -7,10 +7,10 @@ from functools import partial
 
 import numpy as np
 
-from paragraph_py.features.blobs import Pyramid
 from paragraph_py.features.lanes import Grey
+from paragraph_py.features.pyramid import Pyramid
 from paragraph_py.geometry import IDENTITY, Floats, Mask, Matrix
-from paragraph_py.tracking.flow import Snapshot
+from paragraph_py.tracking.flow import Thumbnail
 from paragraph_py.tracking.odometer import Odometer
 
 GLYPH_LEVEL = 2  # of the pyramid, at which a pen's camera still tells letters apart
@@ -55,17 +55,17 @@ class Body:
         self._frames = self._seen = 0
         self._learned: Mask | None = None
 
-    def snapshot(self, pyramid: Pyramid, tip: Floats) -> Snapshot:
+    def thumbnail(self, pyramid: Pyramid, tip: Floats) -> Thumbnail:
         """Copy a frame, with the body marked in it, and learn from it."""
-        snapshot = Snapshot(pyramid, GLYPH_LEVEL)
+        thumbnail = Thumbnail(pyramid, GLYPH_LEVEL)
         self._seen += 1
-        if self._last is not None and self._last.shape != snapshot.shape:
+        if self._last is not None and self._last.shape != thumbnail.shape:
             self._mean = self._last = self._learned = None
             self._frames, self._change = 0, 0.0
-        snapshot.fixed = partial(_fixed, snapshot.grey, tip / 2**snapshot.level, self._learned)
+        thumbnail.fixed = partial(_fixed, thumbnail.grey, tip / 2**thumbnail.level, self._learned)
         if self._seen % LEARN_EVERY or self._frames < MIN_FRAMES:
-            self._learn(snapshot.contrast)
-        return snapshot
+            self._learn(thumbnail.contrast)
+        return thumbnail
 
     def _learn(self, contrast: Floats) -> None:
         if self._last is not None and np.abs(contrast - self._last)[::2, ::2].mean() < MOVED:
@@ -101,12 +101,12 @@ class Trail:
         self._step: Matrix = IDENTITY
         self._misses = 0
 
-    def _link(self, snapshot: Snapshot) -> Matrix | None:
+    def _link(self, thumbnail: Thumbnail) -> Matrix | None:
         if self._odometer is None:
-            self._odometer = Odometer(snapshot, IDENTITY)
+            self._odometer = Odometer(thumbnail, IDENTITY)
             self._pose = self._step = IDENTITY
             return self._pose
-        pose = self._odometer.place(snapshot, self._step @ self._pose, LIKENESS)
+        pose = self._odometer.place(thumbnail, self._step @ self._pose, LIKENESS)
         self._misses = self._misses + 1 if pose is None else 0
         self._step = np.eye(3) if pose is None else pose @ np.linalg.inv(self._pose)
         self._pose = self._pose if pose is None else pose
@@ -119,11 +119,11 @@ class Trail:
             for each in frames
         ]
 
-    def add(self, snapshot: Snapshot, time: float, down: bool | None) -> Settled:
+    def add(self, thumbnail: Thumbnail, time: float, down: bool | None) -> Settled:
         """Keep a frame that has no page, and give back those that now never will have."""
-        pose, lost = self._link(snapshot), []
+        pose, lost = self._link(thumbnail), []
         if self._misses > PATIENCE or (self._misses and len(self._frames) == 1):
-            lost, pose = self._settle(None), self._link(snapshot)
+            lost, pose = self._settle(None), self._link(thumbnail)
         self._frames.append(Waiting(time, down, pose))
         if len(self._frames) > MAX_FRAMES:
             lost.append((self._frames.pop(0), None))
@@ -134,6 +134,6 @@ class Trail:
         if self._frames:
             self._frames.append(Waiting(self._frames[-1].time, False, None))
 
-    def end(self, snapshot: Snapshot) -> Settled:
+    def end(self, thumbnail: Thumbnail) -> Settled:
         """Give back every frame, now that this one has a page."""
-        return self._settle(self._link(snapshot)) if self._frames else []
+        return self._settle(self._link(thumbnail)) if self._frames else []

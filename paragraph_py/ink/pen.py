@@ -19,11 +19,11 @@ from paragraph_py.pack.page import Page
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition.match import Match
 from paragraph_py.recognition.reasons import Reason
-from paragraph_py.recognition.schedule import close_schedule
-from paragraph_py.tracking.flow import Snapshot
-from paragraph_py.tracking.multi_page import Followed, MultiPageTracker, Step
+from paragraph_py.recognition.schedule import close_range_schedule
+from paragraph_py.tracking.flow import Thumbnail
+from paragraph_py.tracking.multi_page import FrameResult, MultiPageTracker, TrackState
 from paragraph_py.tracking.tracker import checked_time
-from paragraph_py.verification.verifier import Finding
+from paragraph_py.verification.verifier import ScoredFit
 
 if TYPE_CHECKING:
     from paragraph_py.api import Pack
@@ -38,22 +38,22 @@ AMBIGUOUS = Reason.of(
 class _CloseTracker(MultiPageTracker):
     """Follows a page from a few lines away, where print is scarce and handwriting lies over it."""
 
-    carrying = 20.0  # seconds: a note in a margin
-    likeness, keeps_height, uses_key_frames = LIKENESS, True, False
+    max_flow_seconds = 20.0  # seconds: a note in a margin
+    min_correlation, keeps_height, uses_key_frames = LIKENESS, True, False
 
     def __init__(self, stores: Sequence[Store], tip: Callable[[tuple[int, int]], Floats]) -> None:
-        super().__init__(stores, close_schedule)
+        super().__init__(stores, close_range_schedule)
         self._body, self._tip = Body(), tip
 
-    def _snapshot(self, frame: Frame) -> Snapshot:
-        return self._body.snapshot(frame.pyramid, self._tip((frame.width, frame.height)))
+    def _thumbnail(self, frame: Frame) -> Thumbnail:
+        return self._body.thumbnail(frame.pyramid, self._tip((frame.width, frame.height)))
 
-    def _suspects(self, followed: Followed, frame: Frame, lock: Finding) -> bool:
+    def _needs_review(self, state: TrackState, frame: Frame, lock: ScoredFit) -> bool:
         # Fresh ink is print that the page lacks, and no page is turned under a pen.
-        return bool(followed.track.alternatives) and super()._suspects(followed, frame, lock)
+        return bool(state.track.alternatives) and super()._needs_review(state, frame, lock)
 
 
-def _is_certain(step: Step, match: Match) -> bool:
+def _is_certain(step: FrameResult, match: Match) -> bool:
     """Whether ink may go on a page: any that look the same are the same all over."""
     page = Page(match.store, match.index) if match.store else None
     return page is not None and all(map(page.is_copy_of, step.alternatives.get(page, ())))
@@ -150,9 +150,9 @@ class Pen:
         matches = [match for match in step.placed if _is_certain(step, match)]
         self.reason = None if matches else AMBIGUOUS if step.placed else step.result.reason
         settled = (
-            self._trail.end(step.snapshot)
+            self._trail.end(step.thumbnail)
             if matches
-            else self._trail.add(step.snapshot, time, down)
+            else self._trail.add(step.thumbnail, time, down)
         )
         for waiting, to_now in settled:
             known = matches if to_now is not None else []

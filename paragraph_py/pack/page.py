@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from paragraph_py.features.blobs import Blobs
-from paragraph_py.features.lines import in_lines, in_rows
+from paragraph_py.features.text_lines import in_lines, in_rows
 from paragraph_py.geometry import Floats, Mask
 from paragraph_py.pack.store import Document, Store
 

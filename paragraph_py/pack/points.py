@@ -61,8 +61,11 @@ def decode(codes: Codes, extent: float, sigma: float, ink: Ink) -> Blobs:
     if ink is not Ink.KEYPOINTS:
         return Blobs(positions(codes) * (extent / STEPS), AREAS[codes & 255] * sigma**2, sigma, ink)
     rows = codes.reshape(-1, KEYPOINT_WORDS)
-    spots, doubts = decode(rows[:, 0], extent, sigma, Ink.DARK), np.zeros((len(rows), KEYS), "u4")
-    return Keypoints(spots.xy, spots.areas, sigma, codes=rows[:, 1:], doubts=doubts)
+    spots, weak_bits = (
+        decode(rows[:, 0], extent, sigma, Ink.DARK),
+        np.zeros((len(rows), KEYS), "u4"),
+    )
+    return Keypoints(spots.xy, spots.areas, sigma, codes=rows[:, 1:], weak_bits=weak_bits)
 
 
 def blob_counts(layers: NDArray[Any]) -> Indices:

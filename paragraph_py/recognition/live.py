@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import Ink
 from paragraph_py.features.frame import Frame
-from paragraph_py.recognition.planes import Middle
-from paragraph_py.recognition.schedule import LIKELY, QUICK, STEADY, Attempt
+from paragraph_py.recognition.planes import CentralCrop
+from paragraph_py.recognition.schedule import LIKELY_ATTEMPTS, QUICK, STANDARD, Attempt
 from paragraph_py.recognition.search import Search
 
 # A frame's share of the work, in units of one usual attempt on a 720p frame. Work is counted, not
@@ -19,9 +19,9 @@ USUAL_PIXELS = 640 * 360
 
 def _cost(attempt: Attempt, frame: Frame) -> float:
     pixels = frame.width * frame.height / USUAL_PIXELS
-    keys = 0.3 if attempt.effort is QUICK else 0.5 if attempt.effort is STEADY else 1.2
+    keys = 0.3 if attempt.effort is QUICK else 0.5 if attempt.effort is STANDARD else 1.2
     redrawing = pixels / 2 if attempt.plane or attempt.preparation != "as is" else 0
-    pixels *= attempt.plane.share**2 if isinstance(attempt.plane, Middle) else 1
+    pixels *= attempt.plane.share**2 if isinstance(attempt.plane, CentralCrop) else 1
     blurs = 4.0 if attempt.ink is Ink.KEYPOINTS else 0.5
     return keys + blurs * pixels / 4**attempt.scale.level + redrawing
 
@@ -40,9 +40,13 @@ class LiveSearch:
 
     def _repeated(self, count: int) -> list[int]:
         """The attempt, if any, that this frame makes out of its turn."""
-        if not self._frames or (self._next > LIKELY and self._frames % 2):
+        if not self._frames or (self._next > LIKELY_ATTEMPTS and self._frames % 2):
             return [self._worked % count]
-        return [self._frames // 2 % min(LIKELY, count)] if self._next > LIKELY else []
+        return (
+            [self._frames // 2 % min(LIKELY_ATTEMPTS, count)]
+            if self._next > LIKELY_ATTEMPTS
+            else []
+        )
 
     def go_on(self, search: Search) -> None:
         """Make this frame's share of the attempts. If that raises, the frame can be given again."""
@@ -61,10 +65,10 @@ class LiveSearch:
         self._frames += 1
         self._next += made
 
-    def look_beside(self, search: Search, view: BlobSet) -> None:
+    def seek_more_pages(self, search: Search, view: BlobSet) -> None:
         """Look for more pages in a view that tracking took, and in another if there is room."""
         search.find_in(view)
         if search.has_room:
-            attempts = self._plan(search.frame)[:LIKELY]
+            attempts = self._plan(search.frame)[:LIKELY_ATTEMPTS]
             search.attempt(attempts[self._looks % len(attempts)])
             self._looks += 1

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paragraph_py.features.blobs import Ink, ScaleLevel
+from paragraph_py.features.blobs import Ink
 from paragraph_py.features.frame import Frame
-from paragraph_py.features.levelling import MIN_LETTERS, frame_to_level, lean
+from paragraph_py.features.pyramid import ScaleLevel
+from paragraph_py.features.tilt import MIN_LETTERS, estimate_tilt, frame_to_plane
 from paragraph_py.geometry import Matrix, Points, lattice, project
 
 STEEP = 1.55  # the tangent of a tilt of 57 degrees; much less needs no undoing
@@ -21,7 +22,7 @@ def _unit(radians: float) -> np.ndarray:
     return np.array([math.cos(radians), math.sin(radians)])
 
 
-class Steep(NamedTuple):
+class SteepPlane(NamedTuple):
     """Print that leans steeply.
 
     Far letters run together, so their sizes show which way it leans, roughly, but not how much.
@@ -33,13 +34,13 @@ class Steep(NamedTuple):
     def in_frame(self, frame: Frame) -> tuple[Matrix, Points]:
         """The map from the frame to the plane, and (N, 2) places there that are worth drawing."""
         letters = frame.view(self.letters, Ink.LETTERS).blobs
-        x, y = lean(letters, *frame.size) if len(letters) >= MIN_LETTERS else (0, 1)
+        x, y = estimate_tilt(letters, *frame.size) if len(letters) >= MIN_LETTERS else (0, 1)
         slope = STEEP * _unit(math.atan2(y, x) + math.radians(self.turn))
-        matrix, xy = frame_to_level(slope, *frame.size), _LATTICE * frame.size
+        matrix, xy = frame_to_plane(slope, *frame.size), _LATTICE * frame.size
         return matrix, project(matrix, xy[xy @ matrix[2, :2] + matrix[2, 2] > READABLE])
 
 
-class Middle(NamedTuple):
+class CentralCrop(NamedTuple):
     """A picture in the middle of the frame, whose surroundings would take most of the keypoints.
 
     Nothing in a picture shows how it leans, so any slant is a blind guess, without perspective.
@@ -50,7 +51,7 @@ class Middle(NamedTuple):
     direction: float = 0.0  # degrees, of the stretch
 
     def in_frame(self, frame: Frame) -> tuple[Matrix, Points]:
-        """See `Steep`."""
+        """See `SteepPlane`."""
         along = np.append(_unit(math.radians(self.direction)), 0)
         matrix = np.eye(3) + (self.stretch - 1) * np.outer(along, along)
         return matrix, project(matrix, ((_LATTICE - 0.5) * self.share + 0.5) * frame.size)

@@ -48,24 +48,26 @@ def another_version(label: str) -> Reason:
     return Reason.of("anotherVersion", "Looks like another version of page {label}.", label=label)
 
 
-def _top(values: NDArray[np.integer], share: float) -> float:
+def _upper_quantile(values: NDArray[np.integer], share: float) -> float:
     """The value that this share of some small whole numbers reach."""
     counts = np.bincount(values.reshape(-1), minlength=1)[::-1].cumsum()
     return float(len(counts) - 1 - counts.searchsorted(share * counts[-1]))
 
 
-def explain(frame: Frame) -> str:
+def explain_no_match(frame: Frame) -> str:
     """Tell darkness, blur, bare paper and an unknown page apart."""
     level = (max(frame.width, frame.height) // SIDE).bit_length()
     grey = frame.pyramid.grey(level).astype(np.int16)
-    paper = _top(grey[::4, ::4], 0.02)
+    paper = _upper_quantile(grey[::4, ::4], 0.02)
     if paper < DARK:
         return TOO_DARK
     edges, printed = [], 0.0
     for rows in (grey[::4], grey.T[::4]):  # a shake blurs one direction only
         near, far = (np.abs(rows[:, gap:] - rows[:, :-gap]) for gap in (1, GAP))
-        noise = min(NOISE_PEAK * _top(near, 0.5), 0.04 * paper)
-        edges.append((_top(near, EDGE_SHARE) - noise, _top(far, EDGE_SHARE) - noise))
+        noise = min(NOISE_PEAK * _upper_quantile(near, 0.5), 0.04 * paper)
+        edges.append(
+            (_upper_quantile(near, EDGE_SHARE) - noise, _upper_quantile(far, EDGE_SHARE) - noise)
+        )
         printed += np.count_nonzero(far > MIN_EDGE * paper + noise) / max(2 * far.size, 1)
     if any(far > MIN_EDGE * paper and near < MIN_SHARPNESS * far for near, far in edges):
         return TOO_BLURRED

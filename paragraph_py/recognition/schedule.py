@@ -10,22 +10,29 @@ from functools import lru_cache
 import numpy as np
 
 from paragraph_py.features.blob_set import BlobSet
-from paragraph_py.features.blobs import Ink, ScaleLevel
-from paragraph_py.features.frame import Frame, Preparation
-from paragraph_py.features.levelling import levelled
+from paragraph_py.features.blobs import Ink
+from paragraph_py.features.frame import Frame, Preprocessing
+from paragraph_py.features.pyramid import ScaleLevel
+from paragraph_py.features.tilt import rectify_letters
 from paragraph_py.pack.store import Store
-from paragraph_py.recognition.planes import Middle, Steep
-from paragraph_py.retrieval.votes import Effort
+from paragraph_py.recognition.planes import CentralCrop, SteepPlane
+from paragraph_py.retrieval.votes import RetrievalOptions
 
 # Probing harder adds few hits; looking at the frame in another way adds more.
-QUICK = Effort(among=6, doubts=1, max_cost=1.0, centres=140, hits=40)
-STEADY = Effort(among=6, doubts=3, max_cost=1.0, centres=1500, hits=80)
-THOROUGH = Effort(among=7, doubts=3, max_cost=1.2, centres=1400, hits=200)
+QUICK = RetrievalOptions(among=6, perturbations=1, max_cost=1.0, centres=140, hits=40)
+STANDARD = RetrievalOptions(among=6, perturbations=3, max_cost=1.0, centres=1500, hits=80)
+THOROUGH = RetrievalOptions(among=7, perturbations=3, max_cost=1.2, centres=1400, hits=200)
 # A few lines hold words that many pages hold, so the right page is seldom among the first.
-FRAGMENT = Effort(among=7, doubts=4, max_cost=1.3, centres=400, hits=700, candidates=10)
+FRAGMENT = RetrievalOptions(
+    among=7, perturbations=4, max_cost=1.3, centres=400, hits=700, candidates=10
+)
 # A table's columns are like those of any other, and their hits crowd out the few that tell.
-TABLE = Effort(among=7, doubts=3, max_cost=1.2, centres=1400, hits=700, candidates=10)
-LETTERS = Effort(among=6, doubts=3, max_cost=1.2, centres=400, hits=200, candidates=10)
+TABLE = RetrievalOptions(
+    among=7, perturbations=3, max_cost=1.2, centres=1400, hits=700, candidates=10
+)
+LETTERS = RetrievalOptions(
+    among=6, perturbations=3, max_cost=1.2, centres=400, hits=200, candidates=10
+)
 
 USUAL_SIDE = 1280  # pixels: the longer side of the frame that the scales below are given for
 FEW_BLOBS = 220
@@ -33,11 +40,11 @@ SMALL_SIDE = 800  # pixels: a frame this small holds few words, and is cheap to 
 TINY_SIDE = 400  # pixels: in a frame this small, letters never stand apart
 # Clear words keep their blobs from one scale to the next: so many of them, and this share of all.
 MANY_CLEAR, SOME_CLEAR, CLEAR_SHARE = 90, 25, 0.5
-CLEAR_MISS, CLEAR_AREA = 0.8, 25.0  # sigmas, and square sigmas
+CLEAR_ERROR, CLEAR_AREA = 0.8, 25.0  # sigmas, and square sigmas
 SLANTED = 1.7  # the foreshortening at a tilt of 54 degrees
 # Attempts at the head of a schedule: that say all there is of many clear words; that find most
 # pages; and that take in steep views of prose too.
-FIRST_FEW, LIKELY, WITH_STEEP = 4, 7, 9
+FIRST_ATTEMPTS, LIKELY_ATTEMPTS, STEEP_ATTEMPTS = 4, 7, 9
 FAINT, BOLD = 0.5, 2.0  # thresholds that join broken words, and that part smeared ones
 
 
@@ -46,11 +53,11 @@ class Attempt:
     """One view, and how hard to search it."""
 
     scale: ScaleLevel
-    effort: Effort = STEADY
+    effort: RetrievalOptions = STANDARD
     ink: Ink = Ink.DARK
     threshold: float = 1.0  # times the usual threshold
-    plane: Steep | Middle | None = None  # that is redrawn square-on first
-    preparation: Preparation = "as is"
+    plane: SteepPlane | CentralCrop | None = None  # that is redrawn square-on first
+    preparation: Preprocessing = "as is"
     lean: float = 1.0  # letters are levelled, by this many times the tilt that their sizes show
     for_spots: bool = False  # see `PageLayer.is_spots`
 
@@ -62,7 +69,7 @@ class Attempt:
             return any(store.has_keypoints for store in stores)
         return self.ink is not Ink.LETTERS or any(store.detail == "fine" for store in stores)
 
-    def effort_for(self, view: BlobSet) -> Effort:
+    def effort_for(self, view: BlobSet) -> RetrievalOptions:
         """A thorough search of few blobs can afford more."""
         return FRAGMENT if self.effort is THOROUGH and len(view) <= FEW_BLOBS else self.effort
 
@@ -73,7 +80,7 @@ class Attempt:
         else:
             to_plane, area = self.plane.in_frame(frame)
             view = frame.rectified(np.linalg.inv(to_plane), area, self.scale.sigma, self.ink).view()
-        return levelled(view, self.lean) if self.ink is Ink.LETTERS else view
+        return rectify_letters(view, self.lean) if self.ink is Ink.LETTERS else view
 
 
 def _halvings(width: int, height: int) -> int:
@@ -127,9 +134,9 @@ def _attempts(width: int, height: int, prose: bool) -> tuple[Attempt, ...]:
         return Attempt(ScaleLevel(max(level + up - (side <= SMALL_SIDE), 0), 0), ink=Ink.KEYPOINTS)
 
     def steep(level: ScaleLevel, *turns: float) -> list[Attempt]:
-        return [Attempt(level, THOROUGH, plane=Steep(scale(0, 2), turn)) for turn in turns]
+        return [Attempt(level, THOROUGH, plane=SteepPlane(scale(0, 2), turn)) for turn in turns]
 
-    def middle(level: int, passes: int, plane: Middle) -> Attempt:
+    def middle(level: int, passes: int, plane: CentralCrop) -> Attempt:
         halvings = max(level + up - (side <= SMALL_SIDE), 0)
         return Attempt(ScaleLevel(halvings, passes), ink=Ink.KEYPOINTS, plane=plane)
 
@@ -145,8 +152,8 @@ def _attempts(width: int, height: int, prose: bool) -> tuple[Attempt, ...]:
         [Attempt(far), unruled, keypoints(1)] if prose else [keypoints(1), Attempt(far), unruled]
     )
     pictures = [
-        middle(0, 8, Middle(0.5)),
-        *(middle(2, 2, Middle(0.72, SLANTED, direction)) for direction in (0, 90, 45, 135)),
+        middle(0, 8, CentralCrop(0.5)),
+        *(middle(2, 2, CentralCrop(0.72, SLANTED, direction)) for direction in (0, 90, 45, 135)),
     ]
     others = [
         Attempt(near),
@@ -203,7 +210,7 @@ def _clear_words(frame: Frame, fine: ScaleLevel, coarse: ScaleLevel) -> int:
     blobs, others = frame.view(fine).blobs, frame.view(coarse)
     if not (len(blobs) and len(others)):
         return 0
-    kept = (others.at(blobs.xy)[1] < CLEAR_MISS**2) & (blobs.areas > CLEAR_AREA * blobs.sigma**2)
+    kept = (others.at(blobs.xy)[1] < CLEAR_ERROR**2) & (blobs.areas > CLEAR_AREA * blobs.sigma**2)
     return int(kept.sum()) if kept.mean() >= CLEAR_SHARE else 0
 
 
@@ -218,19 +225,19 @@ def attempts_needed(frame: Frame) -> int | None:
     usual, near, nearer = ScaleLevel(1 + up, 6), ScaleLevel(2 + up, 2), ScaleLevel(2 + up, 4)
     clear = _clear_words(frame, usual, near)
     if clear >= MANY_CLEAR:
-        return FIRST_FEW
+        return FIRST_ATTEMPTS
     is_clear = max(clear, _clear_words(frame, near, nearer)) >= SOME_CLEAR
-    return WITH_STEEP if is_clear else None
+    return STEEP_ATTEMPTS if is_clear else None
 
 
-def worth_making(frame: Frame) -> Iterator[Attempt]:
+def useful_attempts(frame: Frame) -> Iterator[Attempt]:
     """The schedule, cut short for a frame that is clearly of a page that the pack lacks."""
     attempts = schedule(frame)
-    yield from attempts[:FIRST_FEW]
-    yield from attempts[FIRST_FEW : attempts_needed(frame)]
+    yield from attempts[:FIRST_ATTEMPTS]
+    yield from attempts[FIRST_ATTEMPTS : attempts_needed(frame)]
 
 
-def close_schedule(frame: Frame) -> tuple[Attempt, ...]:
+def close_range_schedule(frame: Frame) -> tuple[Attempt, ...]:
     """The schedule, for a camera that is likely to be a few lines from the paper."""
     side, usual = max(frame.size), _attempts(*frame.size, True)
     if side <= SMALL_SIDE:  # no phone's, so it never sees a whole page

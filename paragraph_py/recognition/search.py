@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paragraph_py.alignment.fit import Fit
-from paragraph_py.alignment.shape import PLAINLY_WARPED, shaped
+from paragraph_py.alignment.shape import VISIBLY_WARPED, fit_shape
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import SPECK_AREA, Blobs, Ink
@@ -22,23 +22,29 @@ from paragraph_py.options import SPREAD_DASH
 from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition import reasons
+from paragraph_py.recognition.competitors import find_competitors, is_reprint
 from paragraph_py.recognition.match import Match, Result
-from paragraph_py.recognition.rivals import find_rivals, is_reprint
-from paragraph_py.recognition.schedule import LIKELY, STEADY, Attempt, schedule, worth_making
+from paragraph_py.recognition.schedule import (
+    LIKELY_ATTEMPTS,
+    STANDARD,
+    Attempt,
+    schedule,
+    useful_attempts,
+)
 from paragraph_py.retrieval.candidates import Candidate, propose
-from paragraph_py.retrieval.votes import Effort
-from paragraph_py.verification.disambiguation import Verdict, disambiguate
+from paragraph_py.retrieval.votes import RetrievalOptions
+from paragraph_py.verification.disambiguation import Detection, disambiguate
 from paragraph_py.verification.verifier import (
     ACCEPTED,
     SURE,
-    Finding,
     Hypothesis,
-    cross_checked,
-    inspect,
+    ScoredFit,
+    cross_check,
+    score_best_shape,
     verify,
 )
 
-MOST_PAGES = 6  # in one frame
+MAX_PAGES = 6  # in one frame
 MIN_START = 8  # pairs; no page has been verified from fewer
 RETRY_GAIN = 1.25  # times the pairs of a start on the same layer that has been turned down
 OUTDONE = 1.5  # times the pairs of a page, in one that may be in its place
@@ -48,7 +54,7 @@ _LATTICE = lattice(0.05, 0.95, 12)
 MIN_REST = (25, 70)  # blobs, or keypoints, beside the pages found, before another is sought there
 
 
-def _is_scant(blobs: Blobs) -> bool:
+def _is_too_sparse(blobs: Blobs) -> bool:
     """Whether there is too little for a page. The grain of a desk gives mostly specks."""
     if blobs.ink is Ink.KEYPOINTS:
         return len(blobs) < MIN_REST[1]
@@ -69,7 +75,7 @@ def _label_in_view(page: Page, warp: Warp, frame: Frame) -> str:
     )
 
 
-def match_of(
+def make_match(
     page: Page,
     warp: Warp,
     inliers: int,
@@ -110,7 +116,7 @@ class Search:
     def __init__(self, stores: Sequence[Store], frame: Frame) -> None:
         self._start = time.perf_counter()
         self.stores, self.frame = stores, frame
-        self.verdicts: list[Verdict] = []
+        self.detections: list[Detection] = []
         self.placed: list[tuple[Page, Warp]] = []
         self.rivals: dict[Page, Warp] = {}
         self.ties: list[dict[Page, Matrix]] = []
@@ -122,16 +128,16 @@ class Search:
         self.has_room = False
 
     def _taken(self) -> list[tuple[Page, Warp]]:
-        return [*self.placed, *((each.page, each.fit.warp) for each in self.verdicts)]
+        return [*self.placed, *((each.page, each.fit.warp) for each in self.detections)]
 
     def _is_free(self, fit: Fit) -> bool:
         return not any(fit.overlaps(page.size, warp) for page, warp in self._taken())
 
-    def has_refuted(self, page: Page) -> bool:
+    def is_refuted(self, page: Page) -> bool:
         """Whether the frame surely shows other print in place of a page's."""
         return any(each.page == page and each.is_refuted(1 - ACCEPTED) for each in self.refused)
 
-    def _known(self, finding: Finding) -> Hypothesis:
+    def _known(self, finding: ScoredFit) -> Hypothesis:
         """What earlier looks have shown of a finding's page in that same place."""
         return next((h for h in self.refused if h.is_at(finding)), Hypothesis(finding.layer.page))
 
@@ -145,18 +151,18 @@ class Search:
             if page in tie
             for other, to_plane in tie.items()
             if other != page
-        } | find_rivals(self.stores, hypothesis, candidates)
+        } | find_competitors(self.stores, hypothesis, candidates)
         self.rivals |= {**rivals, page: warp}
         return rivals
 
-    def _judge(self, first: Finding, candidates: Sequence[Candidate]) -> bool:
+    def _judge(self, first: ScoredFit, candidates: Sequence[Candidate]) -> bool:
         """Verify a page, and accept it or a near-duplicate that does better, or neither."""
         page, earlier = first.layer.page, self._known(first)
         hypothesis = verify(self.frame, earlier, first)
         # Even a page that is turned down may lead, through its rivals, to the right one.
         likely = hypothesis.shared >= ACCEPTED
         rivals = self._rivals_of(hypothesis, candidates) if likely else {}
-        verdict = disambiguate(self.frame, hypothesis, rivals) if rivals else Verdict(hypothesis)
+        verdict = disambiguate(self.frame, hypothesis, rivals) if rivals else Detection(hypothesis)
         if verdict is None or verdict.page != page:
             hypothesis = replace(hypothesis, outvoted=True)
         if verdict and verdict.page != page:
@@ -164,7 +170,7 @@ class Search:
             if known.findings:
                 merged = reduce(Hypothesis.including, verdict.hypothesis.findings, known)
                 merged = replace(merged, both=merged.both or verdict.hypothesis.both)
-                verdict = replace(verdict, hypothesis=cross_checked(self.frame, merged))
+                verdict = replace(verdict, hypothesis=cross_check(self.frame, merged))
         self.refused = [*(each for each in self.refused if each is not earlier), hypothesis]
         if verdict is None:
             self._ruled_out.append(({page, *rivals}, hypothesis.best.fit))
@@ -188,7 +194,7 @@ class Search:
             for pages, other in self._ruled_out
         )
 
-    def _is_outdone(self, verdict: Verdict) -> bool:
+    def _is_outdone(self, verdict: Detection) -> bool:
         """Whether a page that only just fell short explains far more of the same print."""
         return self._is_ruled_out(verdict.page, verdict.fit) or any(
             other.page != verdict.page
@@ -198,18 +204,18 @@ class Search:
             for other in self.refused
         )
 
-    def _accept(self, new: Verdict) -> None:
+    def _accept(self, new: Detection) -> None:
         """Add a page. Of two that claim each other's print, the one that explains more stays."""
         clashing = [
             each
-            for each in self.verdicts
+            for each in self.detections
             if each.fit.overlaps(new.page.size, new.fit.warp)
             and new.fit.overlaps(each.page.size, each.fit.warp)
         ]
         best = max([*clashing, new], key=lambda each: each.hypothesis.best.odds.shared)
-        self.verdicts = [*(each for each in self.verdicts if each not in clashing), best]
+        self.detections = [*(each for each in self.detections if each not in clashing), best]
 
-    def _find_one(self, view: BlobSet, effort: Effort) -> bool:
+    def _find_one(self, view: BlobSet, effort: RetrievalOptions) -> bool:
         """Accept the first of a view's best few candidates that is borne out."""
         taken = {page for page, _ in self._taken()}
         candidates = [each for each in propose(self.stores, view, effort) if each.page not in taken]
@@ -217,25 +223,25 @@ class Search:
             layer, fit = candidate.layer, candidate.fit
             needed = max(MIN_START, RETRY_GAIN * self._started.get(layer, 0))
             if len(fit) >= needed and self._is_free(fit):
-                accepted = self._judge(inspect(layer, fit, candidate.pairs), candidates)
+                accepted = self._judge(score_best_shape(layer, fit, candidate.pairs), candidates)
                 self._started[layer] = len(fit)
                 if accepted:
                     return True
         return False
 
-    def find_in(self, view: BlobSet, effort: Effort = STEADY) -> None:
+    def find_in(self, view: BlobSet, effort: RetrievalOptions = STANDARD) -> None:
         """Find a view's pages one by one, each in what the others leave of it."""
-        while len(taken := self._taken()) < MOST_PAGES:
+        while len(taken := self._taken()) < MAX_PAGES:
             rest = view
             if taken:
                 xy = view.in_frame(view.blobs.xy)
                 rest = view.subset(~np.any([w.covers(page.size, xy) for page, w in taken], axis=0))
                 self.has_room = len(rest) * len(taken) > len(view) - len(rest)
-            if (taken and _is_scant(rest.blobs)) or not self._find_one(rest, effort):
+            if (taken and _is_too_sparse(rest.blobs)) or not self._find_one(rest, effort):
                 break
-        reprints = [v for v in self.verdicts if is_reprint(self.frame, v.hypothesis, taken)]
+        reprints = [v for v in self.detections if is_reprint(self.frame, v.hypothesis, taken)]
         for verdict in reprints:
-            self.verdicts.remove(verdict)
+            self.detections.remove(verdict)
             self.refused.append(replace(verdict.hypothesis, outvoted=True))
 
     def attempt(self, attempt: Attempt) -> bool:
@@ -243,11 +249,11 @@ class Search:
         if attempt.suits(self.stores):
             view = attempt.view(self.frame)
             self.find_in(view, attempt.effort_for(view))
-        return bool(self.verdicts)
+        return bool(self.detections)
 
-    def review(self, lock: Finding) -> None:
+    def review(self, lock: ScoredFit) -> None:
         """Judge a page that tracking has placed, and failing it the view's other candidates."""
-        if not self._judge(lock, propose(self.stores, lock.fit.view, STEADY)):
+        if not self._judge(lock, propose(self.stores, lock.fit.view, STANDARD)):
             self.find_in(lock.fit.view)
 
     def similar(self) -> list[Page]:
@@ -260,30 +266,32 @@ class Search:
         """Why no page was found."""
         if similar := self.similar():
             return reasons.another_version(similar[0].name.label)
-        return reasons.explain(self.frame)
+        return reasons.explain_no_match(self.frame)
 
     def is_mirrored(self) -> bool:
         """Whether a page is found, without much effort, in the frame's mirror image."""
         search = Search(self.stores, self.frame.mirrored)
         return any(map(search.attempt, schedule(self.frame)[:MIRRORED_ATTEMPTS]))
 
-    def _match(self, verdict: Verdict) -> Match:
+    def _match(self, verdict: Detection) -> Match:
         fit, confidence = verdict.fit, verdict.hypothesis.confidence
-        warp = shaped(fit, PLAINLY_WARPED).warp
-        return match_of(verdict.page, warp, len(fit), verdict.alternatives, confidence, self.frame)
+        warp = fit_shape(fit, VISIBLY_WARPED).warp
+        return make_match(
+            verdict.page, warp, len(fit), verdict.alternatives, confidence, self.frame
+        )
 
     def finish(self) -> Result:
         """Make every attempt that it takes. If a pack's bytes are absent, call again to go on."""
-        for attempt in islice(worth_making(self.frame), self._made, None):
+        for attempt in islice(useful_attempts(self.frame), self._made, None):
             found = self.attempt(attempt)
             self._made += 1
             # Pages that are small in the frame, such as cards, may each need another attempt.
             if (found and not self.has_room) or (
-                self._made >= LIKELY and (found or self.similar())
+                self._made >= LIKELY_ATTEMPTS and (found or self.similar())
             ):
                 break
         matches = sorted(
-            map(self._match, self.verdicts),
+            map(self._match, self.detections),
             key=lambda match: (-min(match.confidence, SURE), -match.inliers),
         )
         similar, reason = [page.name for page in self.similar()], None

@@ -52,7 +52,7 @@ def _components(ink: Mask, min_box: int) -> Blobs:
     return Blobs(xy, areas, 1.0).subset(boxes > min_box)
 
 
-def words(grey: Grey) -> Blobs:
+def extract_words(grey: Grey) -> Blobs:
     """Find the centroids of an (H, W) image's words, in its own pixels."""
     height, width = grey.shape
     scale = working_scale(width, height)

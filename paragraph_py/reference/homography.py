@@ -14,14 +14,14 @@ from paragraph_py.geometry import (
     project,
     squared_lengths,
 )
-from paragraph_py.retrieval.delaunay import uncrossed
+from paragraph_py.retrieval.delaunay import filter_crossings
 
 MIN_PAIRS = 5
 MAX_PAIRS = 1000  # the filter's memory grows with the square of the pairs
 CLOSE = 10.0  # pixels, Manhattan
 MIN_CLOSE_SHARE = 0.6
 # OpenCV's defaults, since the dissertation calls its RANSAC.
-INLIER_MISS = 3.0  # pixels
+INLIER_ERROR = 3.0  # pixels
 CONFIDENCE = 0.995
 MAX_TRIALS = 2000
 _SAMPLE = 4  # pairs that fix a homography
@@ -40,14 +40,14 @@ def ransac(page: Points, frame: Points) -> Matrix | None:
     for trial in range(1, MAX_TRIALS + 1):
         sample = draw.sample(range(len(page)), _SAMPLE)
         if (matrix := _fit(page[sample], frame[sample])) is not None:
-            inliers = squared_lengths(project(matrix, page) - frame) < INLIER_MISS**2
+            inliers = squared_lengths(project(matrix, page) - frame) < INLIER_ERROR**2
             best = max(best, inliers, key=np.count_nonzero)
         if (1 - best.mean() ** _SAMPLE) ** trial < 1 - CONFIDENCE:
             break
     return _fit(page[best], frame[best]) if best.sum() >= _SAMPLE else None
 
 
-def validated(page: Points, frame: Points) -> tuple[Matrix, int] | None:
+def validated_homography(page: Points, frame: Points) -> tuple[Matrix, int] | None:
     """Find the homography of (N, 2) pairs and how many it explains, if that is enough of them.
 
     Args:
@@ -56,7 +56,7 @@ def validated(page: Points, frame: Points) -> tuple[Matrix, int] | None:
     """
     step = (len(page) - 1) // MAX_PAIRS + 1
     page, frame = page[::step], frame[::step]
-    kept = uncrossed(page, frame)
+    kept = filter_crossings(page, frame)
     page, frame = page[kept], frame[kept]
     if len(page) < MIN_PAIRS or (matrix := ransac(page, frame)) is None:
         return None

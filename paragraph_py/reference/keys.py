@@ -10,7 +10,7 @@ import numpy as np
 from paragraph_py.features.blobs import Blobs
 from paragraph_py.features.codebook import Keys, multipliers
 from paragraph_py.features.neighbours import nearest
-from paragraph_py.features.rings import by_angle, subsets
+from paragraph_py.features.rings import sort_by_angle, subsets
 from paragraph_py.geometry import Floats, Indices
 from paragraph_py.options import Method
 from paragraph_py.reference.invariants import Spokes, area_ratio, cross_ratio, srif
@@ -37,7 +37,7 @@ class Configuration:
         if len(blobs) <= self.n:
             return np.empty(0, np.intp), np.empty((groups.shape[1], 0), np.float32)
         centres, chosen = np.arange(len(blobs)), subsets(self.n, self.m)
-        _, dx, dy = by_angle(blobs, centres, nearest(blobs.xy, self.n))
+        _, dx, dy = sort_by_angle(blobs, centres, nearest(blobs.xy, self.n))
         spokes = (dx + 1j * dy)[chosen].reshape(self.m, -1)
         turns = (np.arange(self.m)[:, None] + np.arange(self.m)) % self.m
         # Start where f neighbours in a row have the greatest invariant; the next ones break ties.

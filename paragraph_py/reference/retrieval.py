@@ -14,9 +14,9 @@ from paragraph_py.features.frame import Frame
 from paragraph_py.geometry import Indices
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition.match import Match, Result
-from paragraph_py.recognition.reasons import explain
-from paragraph_py.reference.extractor import words, working_scale
-from paragraph_py.reference.homography import validated
+from paragraph_py.recognition.reasons import explain_no_match
+from paragraph_py.reference.extractor import extract_words, working_scale
+from paragraph_py.reference.homography import validated_homography
 from paragraph_py.reference.keys import CONFIGURATIONS
 
 MIN_VOTES = 10
@@ -53,7 +53,7 @@ def _find(store: Store, blobs: Blobs, frame_size: tuple[int, int]) -> Match | No
         return None
     seen, points = np.array(votes).T
     on_page = store.blobs(layer).xy[points - store.first_points[layer]]
-    if (fit := validated(on_page, blobs.xy[seen] * scale)) is None:
+    if (fit := validated_homography(on_page, blobs.xy[seen] * scale)) is None:
         return None
     page_to_resized, inliers = fit
     warp = Warp(np.diag([1 / scale, 1 / scale, 1]) @ page_to_resized)
@@ -79,9 +79,9 @@ def recognise(stores: Sequence[Store], image: NDArray[np.uint8]) -> Result:
     """Find one page in an image, each pack by its own configuration."""
     start = time.perf_counter()
     frame = Frame(image)
-    blobs = words(image if image.ndim == 2 else image[..., 1])
+    blobs = extract_words(image if image.ndim == 2 else image[..., 1])
     size = frame.width, frame.height
     found = [match for store in stores if (match := _find(store, blobs, size))]
     matches = sorted(found, key=lambda match: -match.inliers)[:1]
-    reason = None if matches else explain(frame)
+    reason = None if matches else explain_no_match(frame)
     return Result(matches, reason, 1000 * (time.perf_counter() - start))

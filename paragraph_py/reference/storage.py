@@ -18,7 +18,7 @@ from paragraph_py.indexing.tasks import Recipe
 from paragraph_py.options import Method
 from paragraph_py.pack.points import Layer, decode, encode
 from paragraph_py.pack.table import runs
-from paragraph_py.reference.extractor import words
+from paragraph_py.reference.extractor import extract_words
 from paragraph_py.reference.keys import CONFIGURATIONS
 from paragraph_py.sources.pages import PageImage
 
@@ -27,7 +27,7 @@ LEARNING_POINTS = 20_000  # about; they give millions of values, and all would n
 
 def page_layers(page: PageImage, method: Method) -> list[Layer]:
     """A page's words, if there are enough for a key."""
-    blobs = words(page.grey).scaled(1 / page.scale)
+    blobs = extract_words(page.grey).scaled(1 / page.scale)
     if len(blobs) <= CONFIGURATIONS[method].n:
         return []
     return [Layer(encode(blobs, max(page.size)), blobs.sigma, blobs.ink, len(blobs))]

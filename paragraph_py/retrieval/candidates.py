@@ -9,8 +9,8 @@ from functools import cached_property
 import numpy as np
 
 from paragraph_py.alignment.fit import Fit
-from paragraph_py.alignment.growth import grow
-from paragraph_py.alignment.pairing import MISS, Pairing, Pairs
+from paragraph_py.alignment.pairing import MAX_ERROR, Pairing, Pairs
+from paragraph_py.alignment.planar import fit_planar
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.keypoints import Keypoints
@@ -18,8 +18,8 @@ from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.pack.store import Store
 from paragraph_py.retrieval import delaunay
 from paragraph_py.retrieval.keypoints import keypoint_seeds
-from paragraph_py.retrieval.seeds import Seeds, agreeing
-from paragraph_py.retrieval.votes import Effort
+from paragraph_py.retrieval.seeds import Seeds, largest_consensus
+from paragraph_py.retrieval.votes import RetrievalOptions
 from paragraph_py.retrieval.words import word_seeds
 
 
@@ -39,13 +39,13 @@ class Candidate:
     @cached_property
     def _start(self) -> tuple[Warp, Pairs]:
         """The pose of the best seed, and the pairs of all that lie on one sheet with it."""
-        seeds, slack = self.seeds, MISS * self.view.blobs.sigma
+        seeds, slack = self.seeds, MAX_ERROR * self.view.blobs.sigma
         on_page = self.layer.points.xy[seeds.page_rows[:, 0]]
         in_view = self.view.blobs.xy[seeds.view_rows[:, 0]]
-        best, agree = agreeing(on_page, in_view, seeds.affines, seeds.weights, 2 * slack)
+        best, agree = largest_consensus(on_page, in_view, seeds.affines, seeds.weights, 2 * slack)
         rows = agree.nonzero()[0]
         if not self.layer.is_keypoints:
-            rows = rows[delaunay.uncrossed(on_page[rows], in_view[rows], slack)]
+            rows = rows[delaunay.filter_crossings(on_page[rows], in_view[rows], slack)]
         pairs = seeds.page_rows[rows].reshape(-1), seeds.view_rows[rows].reshape(-1)
         return Warp(np.vstack([seeds.affines[best].T, (0, 0, 1)])), pairs
 
@@ -57,10 +57,10 @@ class Candidate:
     @cached_property
     def fit(self) -> Fit:
         """What those grow to on flat paper."""
-        return grow(Pairing.of(self.layer.points, self.page.size, self.view), *self._start)
+        return fit_planar(Pairing.of(self.layer.points, self.page.size, self.view), *self._start)
 
 
-def propose(stores: Sequence[Store], view: BlobSet, effort: Effort) -> list[Candidate]:
+def propose(stores: Sequence[Store], view: BlobSet, effort: RetrievalOptions) -> list[Candidate]:
     """List a view's candidates in every pack, the best supported first."""
     if isinstance(view.blobs, Keypoints):
         found = [keypoint_seeds(store, view.blobs, effort) for store in stores]

@@ -31,7 +31,7 @@ def warm_up() -> None:
     triangulate(np.array([[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [2.0, 2.0]]))
 
 
-def uncrossed(page: Points, frame: Points, slack: float = 0.0) -> Mask:
+def filter_crossings(page: Points, frame: Points, slack: float = 0.0) -> Mask:
     """Drop false pairs, the most crossed first, until the page's triangulation lies flat.
 
     Args:

@@ -5,25 +5,27 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from paragraph_py.features.keypoints import Keypoints, angles, hamming
+from paragraph_py.features.keypoints import Keypoints, code_angles, hamming
 from paragraph_py.geometry import Indices
 from paragraph_py.pack.points import AREAS, KEYPOINT_WORDS, STEPS, positions
 from paragraph_py.pack.store import Store
 from paragraph_py.pack.table import COMMON, runs
-from paragraph_py.retrieval.seeds import DRIFT, Seeds, agreeing
-from paragraph_py.retrieval.votes import Effort
+from paragraph_py.retrieval.seeds import DRIFT, Seeds, largest_consensus
+from paragraph_py.retrieval.votes import RetrievalOptions
 
 SHORTLIST = 0.25  # layers whose codes are read, for each keypoint: on a site, each is a download
 MAX_HAMMING = 24  # bits: most true pairs are this near, and few chance ones
 MIN_SEEDS, MAX_SEEDS = 3, 48
 PARTNERS = 3  # hits that each is compared with: the next few by their turn
-MOST_LAYERS = 6  # whose hits are all compared with each other
-SLACK = 3.0  # sigmas
+MAX_LAYERS = 6  # whose hits are all compared with each other
+TOLERANCE = 3.0  # sigmas
 
 Complexes = NDArray[np.complex128]  # places as x + iy, and turns that also scale
 
 
-def _hits(store: Store, seen: Keypoints, effort: Effort) -> tuple[Indices, Indices, Indices]:
+def _shortlisted_hits(
+    store: Store, seen: Keypoints, effort: RetrievalOptions
+) -> tuple[Indices, Indices, Indices]:
     """The hits on the layers that have most, by layer: their points, keypoints and layers."""
     hits = store.table.lookup(seen.probes().reshape(-1))
     # A key that the table had to cut short is a plain corner or dot, and names no picture.
@@ -44,7 +46,7 @@ def _hits(store: Store, seen: Keypoints, effort: Effort) -> tuple[Indices, Indic
     return points[kept], rows[kept], layers[kept]
 
 
-def _agreements(
+def _count_agreeing(
     layers: Indices, on_page: Complexes, in_view: Complexes, turns: Complexes
 ) -> Indices:
     """For each hit, in order of layer and of turn, how many of the next few agree with its pose."""
@@ -55,18 +57,18 @@ def _agreements(
     return ((misses < DRIFT * np.abs(seen)) & (layers[other] == layers)).sum(axis=0)
 
 
-def keypoint_seeds(store: Store, seen: Keypoints, effort: Effort) -> list[Seeds]:
+def keypoint_seeds(store: Store, seen: Keypoints, effort: RetrievalOptions) -> list[Seeds]:
     """List the layers on which a few of a frame's keypoints are found in one arrangement."""
     if not (store.has_keypoints and len(seen)):
         return []
-    points, rows, layers = _hits(store, seen, effort)
+    points, rows, layers = _shortlisted_hits(store, seen, effort)
     store.point_bytes.need_many(4 * points, 4 * (points + KEYPOINT_WORDS))
     words = store.points[points[:, None] + np.arange(KEYPOINT_WORDS)]
     distances = hamming(words[:, 1:], seen.codes[rows])
     near = (distances <= MAX_HAMMING).nonzero()[0]
     if not len(near):
         return []
-    turned = (angles(seen.codes[rows[near]]) - angles(words[near, 1:])) % (2 * np.pi)
+    turned = (code_angles(seen.codes[rows[near]]) - code_angles(words[near, 1:])) % (2 * np.pi)
     order = (7 * layers[near] + turned).argsort()
     near, turned = near[order], turned[order]
     points, rows, layers, codes = points[near], rows[near], layers[near], words[near, 0]
@@ -78,16 +80,18 @@ def keypoint_seeds(store: Store, seen: Keypoints, effort: Effort) -> list[Seeds]
     here, there = (xy.view(np.complex128)[:, 0] for xy in (on_page, in_view))
     affines = np.stack([turns, 1j * turns, there - turns * here], axis=1).view(np.float64)
     starts, lengths = runs(layers)
-    backing = _agreements(layers, here, there, turns)
+    backing = _count_agreeing(layers, here, there, turns)
     votes, weights = np.add.reduceat(backing, starts), 1.5 - distances[near] / MAX_HAMMING
     found = []
-    for run in (-votes).argsort()[:MOST_LAYERS].tolist():
+    for run in (-votes).argsort()[:MAX_LAYERS].tolist():
         if votes[run] < max(MIN_SEEDS - 1, votes.max() / 10):
             break
         own = starts[run] + np.arange(lengths[run])
         own = own[(-backing[own] - weights[own]).argsort()[:MAX_SEEDS]]
         poses = affines[own].reshape(-1, 3, 2)
-        agree = agreeing(on_page[own], in_view[own], poses, weights[own], SLACK * seen.sigma)[1]
+        agree = largest_consensus(
+            on_page[own], in_view[own], poses, weights[own], TOLERANCE * seen.sigma
+        )[1]
         own, layer = own[agree], int(layers[own[0]])
         # A repeated pattern pairs a few keypoints many times over.
         support = min(len(set(each[own].tolist())) for each in (rows, points))

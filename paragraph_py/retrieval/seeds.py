@@ -21,7 +21,7 @@ class Seeds:
     weights: Floats | Indices  # (S,) how sure each is
 
 
-def agreeing(
+def largest_consensus(
     on_page: Points, in_view: Points, affines: Floats, weights: Floats | Indices, slack: float
 ) -> tuple[int, Mask]:
     """Find the seed that most others agree with, and mark those that could share its sheet.

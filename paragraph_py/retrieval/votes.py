@@ -15,16 +15,16 @@ from paragraph_py.pack.table import places, runs
 LAYER_HITS = 20  # from one layer: more would not make its pose surer
 MIN_LAYERS = 4  # that get a share of the hits, so that a page's own layers cannot hide a rival
 # At least: with a compact pack's few keys, a first look would give too few hits to end there.
-COMPACT_DOUBTS, COMPACT_CENTRES = 2, 500
-CROWDED = 50_000  # pages, among which chance outranks a true hit often enough to check more
+COMPACT_PERTURBATIONS, COMPACT_CENTRES = 2, 500
+LARGE_PACK = 50_000  # pages, among which chance outranks a true hit often enough to check more
 
 
 @dataclass(frozen=True)
-class Effort:
+class RetrievalOptions:
     """How hard to look."""
 
     among: int  # a ring is any five of this many nearest neighbours
-    doubts: int  # invariants that are tried on both sides of a cut
+    perturbations: int  # invariants that are tried on both sides of a cut
     max_cost: float  # of a probe; see `Codebook.probes`
     centres: int  # blobs that get rings, at most
     hits: int  # that are checked against the page, at most
@@ -35,16 +35,19 @@ class Effort:
         """Mark the layers that are sought. On a site, to check a hit on any other is a download."""
         return self.only is None or (layers >= self.only.start) & (layers < self.only.stop)
 
-    def suited_to(self, stores: Sequence[Store]) -> Effort:
+    def suited_to(self, stores: Sequence[Store]) -> RetrievalOptions:
         """This effort, or more if a pack needs it."""
         if all(store.detail != "compact" for store in stores):
             return self
-        doubts, centres = max(self.doubts, COMPACT_DOUBTS), max(self.centres, COMPACT_CENTRES)
-        return replace(self, doubts=doubts, centres=centres)
+        perturbations, centres = (
+            max(self.perturbations, COMPACT_PERTURBATIONS),
+            max(self.centres, COMPACT_CENTRES),
+        )
+        return replace(self, perturbations=perturbations, centres=centres)
 
 
 @dataclass(frozen=True)
-class Ballots:
+class RankedHits:
     """Hits, grouped by layer."""
 
     rings: Indices
@@ -53,9 +56,9 @@ class Ballots:
     totals: Indices  # the hits that each one's layer had, kept or not
 
 
-def vote(store: Store, rings: Rings, effort: Effort) -> Ballots:
+def vote(store: Store, rings: Rings, effort: RetrievalOptions) -> RankedHits:
     """Look the rings up, and keep the hits of the layers that got most."""
-    probes = store.codebook.probes(rings.invariants, effort.doubts, effort.max_cost)
+    probes = store.codebook.probes(rings.invariants, effort.perturbations, effort.max_cost)
     hits = store.table.lookup(probes.keys)
     weights = 1 / ((1 + probes.costs(hits.asked)) * hits.copies)
     # A point of the pack votes once, with its best hit. Weights lie in (0, 1].
@@ -73,8 +76,8 @@ def vote(store: Store, rings: Rings, effort: Effort) -> Ballots:
     ranked = (standing[group] - 0.5 * weights[order]).argsort()
     most = min(LAYER_HITS, effort.hits // MIN_LAYERS)
     ranked = ranked[places(runs(layers[ranked])[1]) < most]
-    ranked = ranked[: effort.hits * (2 if len(store.pages) > CROWDED else 1)]
+    ranked = ranked[: effort.hits * (2 if len(store.pages) > LARGE_PACK else 1)]
     order = order[ranked]
-    return Ballots(
+    return RankedHits(
         probes.rings(hits.asked[order]), hits.points[order], layers[ranked], lengths[group[ranked]]
     )

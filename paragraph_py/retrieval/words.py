@@ -9,31 +9,31 @@ import numpy as np
 
 from paragraph_py.features.blob_set import NEIGHBOURS, BlobSet
 from paragraph_py.features.blobs import Blobs
-from paragraph_py.features.neighbours import nearest, smallest
-from paragraph_py.features.rings import RING, Rings, describe
+from paragraph_py.features.neighbours import argsmallest, nearest
+from paragraph_py.features.rings import RING, Rings, describe_rings
 from paragraph_py.geometry import Indices, fit_affines, squared_lengths, with_ones
 from paragraph_py.pack.points import AREAS, STEPS, positions
 from paragraph_py.pack.store import Store
 from paragraph_py.pack.table import runs
 from paragraph_py.retrieval.seeds import Seeds
-from paragraph_py.retrieval.votes import Ballots, Effort, vote
+from paragraph_py.retrieval.votes import RankedHits, RetrievalOptions, vote
 
-AROUND = 18  # a hit's own point, its ring, and twelve more that must bear the pose out
+NEARBY_POINTS = 18  # a hit's own point, its ring, and twelve more that must bear the pose out
 WINDOW = 5.0  # points lie from the top down, so neighbours are within this times sqrt(N) places
-RING_MISS = 1.1  # sigmas, root mean square, between a ring and its affine copy
-NEAR_MISS = 2.6  # sigmas, for the points beyond the ring
+MAX_RING_ERROR = 1.1  # sigmas, root mean square, between a ring and its affine copy
+MAX_NEARBY_ERROR = 2.6  # sigmas, for the points beyond the ring
 SCALE_RANGE = 2.3  # between the view's blur and the layer's, either way
-MAX_SQUEEZE = 3.5  # foreshortening: a tilt of 73 degrees
-MIN_BACKING = 3  # of the twelve
+MAX_RING_FORESHORTENING = 3.5  # foreshortening: a tilt of 73 degrees
+MIN_CONFIRMING = 3  # of the twelve
 MIN_SUPPORT = 4  # further points that a layer's hits explain, beyond the one each that chance gives
 
 
-def _surroundings(store: Store, ballots: Ballots) -> Indices:
+def _nearby_points(store: Store, ballots: RankedHits) -> Indices:
     """(H, AROUND) the points nearest each hit's own; a layer with fewer repeats some."""
     first = store.first_points[ballots.layers].astype(np.intp)
     count = store.layers["points"][ballots.layers].astype(np.intp)
     most = int(count.max())
-    width = max(min(2 * int(WINDOW * math.sqrt(most)), most), AROUND)
+    width = max(min(2 * int(WINDOW * math.sqrt(most)), most), NEARBY_POINTS)
     start = np.maximum(np.minimum(ballots.points - width // 2, first + count - width), first)
     window = start[:, None] + np.arange(width)
     beyond = window >= (first + count)[:, None]
@@ -44,24 +44,24 @@ def _surroundings(store: Store, ballots: Ballots) -> Indices:
     dx, dy = (codes & (STEPS - 1)) - (own & (STEPS - 1)), (codes >> 12) - (own >> 12)
     distances = (dx * dx + dy * dy).astype(np.float32)
     distances[beyond] = np.inf
-    return window[np.arange(len(window))[:, None], smallest(distances, AROUND)]
+    return window[np.arange(len(window))[:, None], argsmallest(distances, NEARBY_POINTS)]
 
 
-def _checked(store: Store, view: BlobSet, rings: Rings, ballots: Ballots) -> list[Seeds]:
+def _check_hits(store: Store, view: BlobSet, rings: Rings, ballots: RankedHits) -> list[Seeds]:
     """Check every hit against its page, and list the layers that have seeds."""
     count = len(ballots.points)
     if not count:
         return []
-    near = _surroundings(store, ballots)
+    near = _nearby_points(store, ballots)
     codes = store.points[near]
     blobs = Blobs(positions(codes).reshape(-1, 2), AREAS[codes & 255].reshape(-1), 1.0)
-    centres = np.arange(count) * AROUND
-    members = describe(blobs, centres, centres[:, None] + np.arange(1, RING + 1)).members
+    centres = np.arange(count) * NEARBY_POINTS
+    members = describe_rings(blobs, centres, centres[:, None] + np.arange(1, RING + 1)).members
     own = np.concatenate([centres[None], members]).T
     seen = np.concatenate([rings.centres[None, ballots.rings], rings.members[:, ballots.rings]]).T
 
     units = store.extents[store.layer_pages[ballots.layers]] / STEPS
-    xy = blobs.xy.reshape(count, AROUND, 2) * units[:, None, None]
+    xy = blobs.xy.reshape(count, NEARBY_POINTS, 2) * units[:, None, None]
     source, target = xy.reshape(-1, 2)[own], view.blobs.xy[seen]
     affines = fit_affines(source, target)
     misses = squared_lengths(with_ones(source) @ affines - target).sum(axis=1)
@@ -70,16 +70,19 @@ def _checked(store: Store, view: BlobSet, rings: Rings, ballots: Ballots) -> lis
     unit_areas = dets * store.layers["sigma"][ballots.layers] ** 2
     square = view.blobs.sigma**2
     good = (
-        (misses < (RING + 1) * RING_MISS**2 * square)
+        (misses < (RING + 1) * MAX_RING_ERROR**2 * square)
         & (unit_areas > square / SCALE_RANGE**2)
         & (unit_areas < square * SCALE_RANGE**2)
-        & ((linear * linear).sum(axis=(1, 2)) < (MAX_SQUEEZE + 1 / MAX_SQUEEZE) * dets)
+        & (
+            (linear * linear).sum(axis=(1, 2))
+            < (MAX_RING_FORESHORTENING + 1 / MAX_RING_FORESHORTENING) * dets
+        )
     ).nonzero()[0]
 
     rows, distances = view.at(with_ones(xy[good, RING + 1 :]) @ affines[good])
-    areas = blobs.areas.reshape(count, AROUND)[good, RING + 1 :] * unit_areas[good, None]
-    backing = ((distances < NEAR_MISS**2) & view.alike(rows, areas)).sum(axis=1)
-    backed = backing >= MIN_BACKING
+    areas = blobs.areas.reshape(count, NEARBY_POINTS)[good, RING + 1 :] * unit_areas[good, None]
+    backing = ((distances < MAX_NEARBY_ERROR**2) & view.alike(rows, areas)).sum(axis=1)
+    backed = backing >= MIN_CONFIRMING
     good, backing = good[backed], backing[backed]
 
     layers = ballots.layers[good]
@@ -96,7 +99,9 @@ def _checked(store: Store, view: BlobSet, rings: Rings, ballots: Ballots) -> lis
     return found
 
 
-def word_seeds(stores: Sequence[Store], view: BlobSet, effort: Effort) -> list[list[Seeds]]:
+def word_seeds(
+    stores: Sequence[Store], view: BlobSet, effort: RetrievalOptions
+) -> list[list[Seeds]]:
     """For each pack, the layers on which some of a view's rings are found."""
     if len(view) <= NEIGHBOURS:
         return [[] for _ in stores]
@@ -108,5 +113,5 @@ def word_seeds(stores: Sequence[Store], view: BlobSet, effort: Effort) -> list[l
         if is_all
         else nearest(view.blobs.xy, effort.among, centres)
     )
-    rings = describe(view.blobs, centres, around)
-    return [_checked(store, view, rings, vote(store, rings, effort)) for store in stores]
+    rings = describe_rings(view.blobs, centres, around)
+    return [_check_hits(store, view, rings, vote(store, rings, effort)) for store in stores]

@@ -14,21 +14,21 @@ from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.indexing.excerpt import MAX_EXCERPT
 from paragraph_py.pack.page import Page
 from paragraph_py.pack.store import Store
-from paragraph_py.recognition.rivals import MAX_RIVALS, contenders
-from paragraph_py.recognition.schedule import FEW_BLOBS, FRAGMENT, STEADY, THOROUGH
+from paragraph_py.recognition.competitors import MAX_COMPETITORS, strong_candidates
+from paragraph_py.recognition.schedule import FEW_BLOBS, FRAGMENT, STANDARD, THOROUGH
 from paragraph_py.retrieval.candidates import Candidate, propose
-from paragraph_py.retrieval.votes import Effort
+from paragraph_py.retrieval.votes import RetrievalOptions
 from paragraph_py.service.messages import Points
-from paragraph_py.verification.disambiguation import pair_count
-from paragraph_py.verification.verifier import PROMISING, Finding
+from paragraph_py.verification.disambiguation import count_pairs
+from paragraph_py.verification.verifier import PROMISING, ScoredFit
 
-USUAL = replace(STEADY, centres=500)  # a whole page has hits to spare
+USUAL = replace(STANDARD, centres=500)  # a whole page has hits to spare
 CLEAR = 25  # support that chance does not give a page, and that ends the search
 SMALL_FAMILY = 32  # pages, which go into an excerpt whole and leave room for other look-alikes
 RANKED = 512  # of a larger family, the nearest in the pack: each takes about 0.1 ms
 
 
-def _effort(points: Points) -> Effort:
+def _effort(points: Points) -> RetrievalOptions:
     if not points.thorough:
         return USUAL
     return FRAGMENT if len(points.x) <= FEW_BLOBS else THOROUGH
@@ -36,7 +36,7 @@ def _effort(points: Points) -> Effort:
 
 def _is_promising(candidate: Candidate) -> bool:
     """Whether a candidate is worth a download: any view of print has some by chance."""
-    return Finding.of(candidate.layer, candidate.fit).shared >= PROMISING
+    return ScoredFit.of(candidate.layer, candidate.fit).shared >= PROMISING
 
 
 def find_candidates(stores: Sequence[Store], views: Iterable[Points]) -> list[Candidate]:
@@ -46,13 +46,13 @@ def find_candidates(stores: Sequence[Store], views: Iterable[Points]) -> list[Ca
         effort = _effort(points)
         candidates = propose(stores, points.view(), effort)
         if candidates and candidates[0].seeds.support >= CLEAR:
-            found += contenders(candidates)
+            found += strong_candidates(candidates)
             break
         found += filter(_is_promising, candidates[: effort.candidates])
     best: dict[Page, Candidate] = {}
     for candidate in sorted(found, key=lambda each: -each.seeds.support):
         best.setdefault(candidate.page, candidate)
-    return list(best.values())[:MAX_RIVALS]
+    return list(best.values())[:MAX_COMPETITORS]
 
 
 def _family(page: Page) -> Sequence[int]:
@@ -75,13 +75,13 @@ def likeliest_relatives(candidate: Candidate) -> list[int]:
     for relative, shift in nearest[:RANKED]:
         if like := [e for e in relative.layers if e.is_keypoints == candidate.layer.is_keypoints]:
             layer = like[min(place, len(like) - 1)]
-            pairs[relative.index] = pair_count(layer, fit.view, fit.warp.shifted(shift))
+            pairs[relative.index] = count_pairs(layer, fit.view, fit.warp.shifted(shift))
     return sorted(pairs, key=lambda index: -pairs[index])[:SMALL_FAMILY]
 
 
 def _sharing_print(page: Page) -> list[int]:
     """The pages that a page's own print leads to, such as another edition with a passage moved."""
-    effort = replace(STEADY, hits=THOROUGH.hits)
+    effort = replace(STANDARD, hits=THOROUGH.hits)
     return [
         candidate.page.index
         for layer in dict.fromkeys([*page.layers[:1], *(e for e in page.layers if e.is_keypoints)])
@@ -95,7 +95,7 @@ def with_look_alikes(store: Store, indices: Sequence[int]) -> list[int]:
 
     The client keeps the excerpt, so it must also know the page when the reader turns to one.
     """
-    pages = [Page(store, index) for index in indices[:MAX_RIVALS]]
+    pages = [Page(store, index) for index in indices[:MAX_COMPETITORS]]
     alike = [index for page in pages for index in _sharing_print(page)]
     for page in sorted(pages, key=has_large_family):
         family = np.array(_family(page), np.intp)

@@ -65,7 +65,7 @@ class Points(_Strict):
         if self.codes:
             words = np.frombuffer(bytes.fromhex("".join(self.codes)), "<u4").reshape(len(xy), -1)
             blobs = Keypoints(
-                xy, areas, self.sigma, codes=words[:, :-KEYS], doubts=words[:, -KEYS:]
+                xy, areas, self.sigma, codes=words[:, :-KEYS], weak_bits=words[:, -KEYS:]
             )
         blobs = blobs.scaled(1 / self.sigma)
         return BlobSet(blobs, tuple(blobs.xy.max(axis=0, initial=0).tolist()))

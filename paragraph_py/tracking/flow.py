@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paragraph_py.features.blobs import Pyramid, ScaleLevel
+from paragraph_py.features.pyramid import Pyramid, ScaleLevel
 from paragraph_py.geometry import (
     IDENTITY,
     Floats,
@@ -29,30 +29,35 @@ SIDE = 320  # pixels, at most, at which frames are compared
 CELL = 6  # pixels; each cell of a grid gives one sample at most
 SAMPLES, MIN_SAMPLES = 500, 8
 MIN_SLOPE = 0.012  # of the paper's brightness a pixel: above noise, grain and show-through
-SCOUTS = 160  # samples of the first, coarse search
-REACH = 9  # coarse pixels, that the search goes either way from the guess
+COARSE_SAMPLES = 160  # samples of the first, coarse search
+SEARCH_RADIUS = 9  # coarse pixels, that the search goes either way from the guess
 PEAKS = 3  # shifts that are tried: lines of print make several look alike
-HOPELESS = 0.6  # correlation at the coarse scale, below which the fine one is not tried
+MIN_COARSE_CORRELATION = (
+    0.6  # correlation at the coarse scale, below which the fine one is not tried
+)
 COARSE_STEPS, FINE_STEPS = 3, 5
 # How far one frame is expected to stray from the guess, in half-widths of the picture: in turn and
 # stretch, in shift, and in perspective. This decides only where there is little to see.
-_LOOSENESS = np.array([0.02, 0.02, 10, 0.02, 0.02, 10, 0.01, 0.01])
+_MOTION_SPREAD = np.array([0.02, 0.02, 10, 0.02, 0.02, 10, 0.01, 0.01])
 NOISE = 0.05  # of a sample, in the paper's brightness; generous, as neighbours err together
-_PRIOR = np.diag((NOISE / _LOOSENESS) ** 2)
-SETTLED = 0.05  # pixels of the plane: after a step this small, the next would be lost in noise
-PLAIN, FADED = 0.08, 0.25  # an edge of this height has gone if less than this share of it is left
+_PRIOR = np.diag((NOISE / _MOTION_SPREAD) ** 2)
+CONVERGED = 0.05  # pixels of the plane: after a step this small, the next would be lost in noise
+STRONG_EDGE, FADED = (
+    0.08,
+    0.25,
+)  # an edge of this height has gone if less than this share of it is left
 BLURRED, SMEARED = 0.8, 0.6  # one frame's sharpness over the other's; when smeared, detail is gone
-BLURRED_LIKENESS = 0.6  # correlation between a sharp frame and a blurred one
+BLURRED_CORRELATION = 0.6  # correlation between a sharp frame and a blurred one
 CHANGE, CHANGED_SHARE = 12, 0.003  # grey levels, and of the pixels: more than noise does
-MIN_ROUNDNESS = 0.02  # the weaker direction's share of the slopes; along one line, nothing tells
+MIN_ISOTROPY = 0.02  # the weaker direction's share of the slopes; along one line, nothing tells
 
 
-def thinned(pixels: Indices, most: int) -> Indices:
+def subsample(pixels: Indices, most: int) -> Indices:
     """Every so many of a list, so that no more than `most` are left."""
     return pixels[:: len(pixels) // most + 1]
 
 
-class Plane:
+class ContrastImage:
     """A picture's contrast at one scale: 0 on bare paper, and negative on ink."""
 
     def __init__(self, contrast: Floats, to_frame: float, free: Floats | None) -> None:
@@ -85,7 +90,7 @@ class Plane:
     def cores(self) -> Indices:
         """Pixels in the midst of ink."""
         pixels, depths = self._peaks(-self.contrast)
-        return thinned(pixels[depths > MIN_SLOPE], SCOUTS)
+        return subsample(pixels[depths > MIN_SLOPE], COARSE_SAMPLES)
 
     @cached_property
     def steepest(self) -> tuple[Indices, Mask]:
@@ -101,7 +106,7 @@ class Plane:
     def edges(self) -> Edges:
         """Samples from all over the picture."""
         pixels, is_edge = self.steepest
-        return Edges(self, thinned(pixels[is_edge], SAMPLES))
+        return Edges(self, subsample(pixels[is_edge], SAMPLES))
 
     @cached_property
     def sharpness(self) -> float:
@@ -129,7 +134,7 @@ class Plane:
         return upper + (c + (d - c) * x - upper) * y, seen
 
 
-class Alignment(NamedTuple):
+class EdgeAlignment(NamedTuple):
     """One picture's edges, laid over another picture."""
 
     motion: Matrix  # from the first frame to the second
@@ -147,7 +152,7 @@ class Edges:
         slopes: (N, 2) of the contrast, for each pixel of the frame.
     """
 
-    def __init__(self, plane: Plane, pixels: Indices) -> None:
+    def __init__(self, plane: ContrastImage, pixels: Indices) -> None:
         flat, self._pixel = plane.contrast.reshape(-1), plane.to_frame
         steps = np.array([1, plane.width])
         self.xy, self._wanted = plane.places(pixels), flat[pixels].astype(np.float64)
@@ -169,15 +174,15 @@ class Edges:
     def __len__(self) -> int:
         return len(self.xy)
 
-    def _heights_in(self, plane: Plane, motion: Matrix) -> tuple[Floats, Floats]:
+    def _heights_in(self, plane: ContrastImage, motion: Matrix) -> tuple[Floats, Floats]:
         """The step in contrast across each edge, and 1 or 0 for whether it is seen."""
         sides, seen = plane.read(motion, self._sides)
         return sides[: len(self)] - sides[len(self) :], seen[: len(self)] * seen[len(self) :]
 
-    def align(self, after: Plane, guess: Matrix, steps: int) -> Alignment:
+    def align(self, after: ContrastImage, guess: Matrix, steps: int) -> EdgeAlignment:
         """Refine a guess at the motion, by inverse-compositional Gauss-Newton."""
         if len(self) < MIN_SAMPLES:
-            return Alignment(guess)
+            return EdgeAlignment(guess)
         strayed, motion = np.zeros(8), guess @ self._from_unit
         for _ in range(steps):
             found, seen = after.read(motion, self._unit)
@@ -189,22 +194,22 @@ class Edges:
             strayed += step
             a, b, c, d, e, f, g, h = entries = step.tolist()
             motion = motion @ np.linalg.inv([[1 + a, b, c], [d, 1 + e, f], [g, h, 1]])
-            if max(map(abs, entries)) * self._radius < SETTLED * self._pixel:
+            if max(map(abs, entries)) * self._radius < CONVERGED * self._pixel:
                 break
         if count < MIN_SAMPLES:
-            return Alignment(guess)
+            return EdgeAlignment(guess)
         across, both, down = normal[2, 2], normal[2, 5], normal[5, 5]
-        is_round = across * down - both**2 > MIN_ROUNDNESS * (across + down) ** 2
+        is_round = across * down - both**2 > MIN_ISOTROPY * (across + down) ** 2
         motion = motion @ self._to_unit
         heights, seen = self._heights_in(after, motion)
         old, new = seen * self._heights, seen * heights
         shared, own = float(old @ new), float(old @ old) + 1e-12
         likeness = shared / math.sqrt(own * (new @ new) + 1e-12)
-        lost = np.count_nonzero((old > PLAIN) & (new < old * (FADED * shared / own)))
-        return Alignment(motion, likeness, is_round, count / len(self), int(lost))
+        lost = np.count_nonzero((old > STRONG_EDGE) & (new < old * (FADED * shared / own)))
+        return EdgeAlignment(motion, likeness, is_round, count / len(self), int(lost))
 
 
-class Snapshot:
+class Thumbnail:
     """A small copy of a frame, which outlives the camera's buffer."""
 
     def __init__(self, pyramid: Pyramid, least_level: int = 0) -> None:
@@ -219,7 +224,7 @@ class Snapshot:
         # Marks what moves with the camera. It is called only if the frame is ever compared.
         self.fixed: Callable[[], Mask] | None = None
 
-    def differs(self, other: Snapshot | None) -> bool:
+    def differs(self, other: Thumbnail | None) -> bool:
         """Whether two frames differ by more than a still camera's do."""
         if other is None or other.shape != self.shape:
             return True
@@ -240,30 +245,32 @@ class Snapshot:
         return (~self.fixed()).astype(np.float32) if self.fixed else None
 
     @cached_property
-    def fine(self) -> Plane:
+    def fine(self) -> ContrastImage:
         """At the snapshot's own scale."""
-        return Plane(self.contrast, 2**self.level, self._free)
+        return ContrastImage(self.contrast, 2**self.level, self._free)
 
     @cached_property
-    def coarse(self) -> Plane:
+    def coarse(self) -> ContrastImage:
         """At half of it."""
         contrast = self._pyramid.contrast(ScaleLevel(1, 2))
         rows, columns = contrast.shape
         free = None if self._free is None else self._free[::2, ::2][:rows, :columns]
-        return Plane(contrast, 2 ** (self.level + 1), free)
+        return ContrastImage(contrast, 2 ** (self.level + 1), free)
 
 
-def _starts(before: Plane, after: Plane, guess: Matrix) -> Iterator[Matrix]:
+def _starting_motions(
+    before: ContrastImage, after: ContrastImage, guess: Matrix
+) -> Iterator[Matrix]:
     """The guess, and then the guess with each of the shifts that lay the most ink on ink."""
     yield guess
     pixels = before.cores
     if not len(pixels):
         return
     ink = before.contrast.reshape(-1)[pixels]
-    margin = 2 * REACH + 1
+    margin = 2 * SEARCH_RADIUS + 1
     padded = np.zeros((after.height + 2 * margin, after.width + 2 * margin), np.float32)
     padded[margin:-margin, margin:-margin] = after.paper
-    corners = project(guess, before.places(pixels)) / after.to_frame + (margin - REACH)
+    corners = project(guess, before.places(pixels)) / after.to_frame + (margin - SEARCH_RADIUS)
     x, y = corners.clip(0, (after.width + margin, after.height + margin)).astype(np.intp).T
     windows = np.lib.stride_tricks.sliding_window_view(padded, (margin, margin))[y, x]
     windows = windows.reshape(len(pixels), margin * margin)
@@ -273,19 +280,26 @@ def _starts(before: Plane, after: Plane, guess: Matrix) -> Iterator[Matrix]:
         down, across = divmod(int(scores.argmax()), margin)
         scores[max(down - 1, 0) : down + 2, max(across - 1, 0) : across + 2] = -np.inf
         shift = np.eye(3)
-        shift[:2, 2] = (across - REACH) * after.to_frame, (down - REACH) * after.to_frame
+        shift[:2, 2] = (
+            (across - SEARCH_RADIUS) * after.to_frame,
+            (down - SEARCH_RADIUS) * after.to_frame,
+        )
         yield shift @ guess
 
 
-def coarse_motions(before: Plane, after: Plane, guess: Matrix) -> Iterator[Alignment]:
+def coarse_motions(
+    before: ContrastImage, after: ContrastImage, guess: Matrix
+) -> Iterator[EdgeAlignment]:
     """The motions near a guess that are worth refining at the fine scale."""
-    for start in _starts(before, after, guess):
+    for start in _starting_motions(before, after, guess):
         found = before.edges.align(after, start, COARSE_STEPS)
-        if found.likeness >= HOPELESS or len(before.edges) < 2 * MIN_SAMPLES:
+        if found.likeness >= MIN_COARSE_CORRELATION or len(before.edges) < 2 * MIN_SAMPLES:
             yield found
 
 
-def flow(before: Snapshot, after: Snapshot, guess: Matrix, likeness: float) -> Matrix | None:
+def estimate_motion(
+    before: Thumbnail, after: Thumbnail, guess: Matrix, likeness: float
+) -> Matrix | None:
     """The homography from one frame to another, if the same things are plainly in both."""
     if before.size != after.size or min(after.shape) < 8 * CELL:
         return None
@@ -293,7 +307,7 @@ def flow(before: Snapshot, after: Snapshot, guess: Matrix, likeness: float) -> M
         return None
     sharpness = after.fine.sharpness / before.fine.sharpness
     if (lesser := min(sharpness, 1 / sharpness)) < BLURRED:
-        likeness = max(likeness * lesser**0.5, BLURRED_LIKENESS)
+        likeness = max(likeness * lesser**0.5, BLURRED_CORRELATION)
     best, most = None, likeness
     for rough, coarse, *_ in coarse_motions(before.coarse, after.coarse, guess):
         motion, fine, is_round, *_ = before.fine.edges.align(after.fine, rough, FINE_STEPS)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from paragraph_py.geometry import Matrix, fit_homography, project
-from paragraph_py.tracking.flow import Snapshot, flow
+from paragraph_py.tracking.flow import Thumbnail, estimate_motion
 
 KEY_REACH = 0.25  # of the frame's shorter side, that the picture moves before a new key frame
 SPARSE = 150  # samples of edges: with fewer, the picture says little of the pose's shape
@@ -13,10 +13,10 @@ RESTORING = 0.5  # of a pose's change of shape is then undone in each frame
 _SPREAD = np.array([[0.3, 0.3], [0.7, 0.3], [0.7, 0.7], [0.3, 0.7], [0.5, 0.5]])
 
 
-def _restored(pose: Matrix, shape: Matrix, snapshot: Snapshot) -> Matrix:
+def _restore_shape(pose: Matrix, shape: Matrix, thumbnail: Thumbnail) -> Matrix:
     """Bring a pose nearer to the height and tilt of another, keeping its place and its turn."""
-    edges = snapshot.fine.edges.xy
-    pixels = np.concatenate([edges, _SPREAD * snapshot.size])
+    edges = thumbnail.fine.edges.xy
+    pixels = np.concatenate([edges, _SPREAD * thumbnail.size])
     now, then = (project(np.linalg.inv(each), pixels) @ (1, 1j) for each in (pose, shape))
     seen = slice(len(edges))
     middle, then = now[seen].mean(), then - then[seen].mean()
@@ -28,11 +28,11 @@ def _restored(pose: Matrix, shape: Matrix, snapshot: Snapshot) -> Matrix:
 class Odometer:
     """Measures from a key frame while that is in view, since each new one adds to the drift."""
 
-    def __init__(self, snapshot: Snapshot, pose: Matrix) -> None:
-        self._frames = [(snapshot, pose)]  # the key frame, and the latest if that is another
+    def __init__(self, thumbnail: Thumbnail, pose: Matrix) -> None:
+        self._frames = [(thumbnail, pose)]  # the key frame, and the latest if that is another
 
     def place(
-        self, snapshot: Snapshot, guess: Matrix, likeness: float, shape: Matrix | None = None
+        self, thumbnail: Thumbnail, guess: Matrix, likeness: float, shape: Matrix | None = None
     ) -> Matrix | None:
         """Give the pose in a new frame, or None.
 
@@ -42,15 +42,15 @@ class Odometer:
             likeness: the correlation that frames as sharp as each other must reach.
             shape: a pose whose height and tilt the camera only wobbles about, as on a pen.
         """
-        pixels = _SPREAD * snapshot.size
+        pixels = _SPREAD * thumbnail.size
         for before, known in self._frames:
-            motion = flow(before, snapshot, guess @ np.linalg.inv(known), likeness)
+            motion = estimate_motion(before, thumbnail, guess @ np.linalg.inv(known), likeness)
             if motion is None:
                 continue
             pose: Matrix = motion @ known
-            far = np.abs(project(motion, pixels) - pixels).max() > KEY_REACH * min(snapshot.size)
-            if shape is not None and 1 < len(snapshot.fine.edges) < SPARSE:
-                pose = _restored(pose, shape, snapshot)
-            self._frames = [*([] if far else [(before, known)]), (snapshot, pose)]
+            far = np.abs(project(motion, pixels) - pixels).max() > KEY_REACH * min(thumbnail.size)
+            if shape is not None and 1 < len(thumbnail.fine.edges) < SPARSE:
+                pose = _restore_shape(pose, shape, thumbnail)
+            self._frames = [*([] if far else [(before, known)]), (thumbnail, pose)]
             return pose
         return None

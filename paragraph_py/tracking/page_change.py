@@ -11,23 +11,29 @@ from paragraph_py.pack.page import Page
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition.schedule import QUICK
 from paragraph_py.retrieval.candidates import propose
-from paragraph_py.verification.disambiguation import like_layers
-from paragraph_py.verification.evidence import weigh
-from paragraph_py.verification.verifier import SURE, Finding, Hypothesis, glance, unchecked
+from paragraph_py.verification.disambiguation import corresponding_layers
+from paragraph_py.verification.evidence import gather_evidence
+from paragraph_py.verification.verifier import (
+    SURE,
+    Hypothesis,
+    ScoredFit,
+    score_in_frame,
+    unchecked_layers,
+)
 from paragraph_py.verification.views import align
 
 SLACK, SLACK_SHARE = 2.5, 0.06  # blobs, and of the pairs: how far noise alone moves the misfit
 MEMORY = 0.3  # of each look goes into what counts as usual
-FALL = 2.0  # in the logarithm of the odds that the page is intact, below what is usual
-RELATIVES = 6  # of a large family: those nearest in the pack, to which a reader would turn
+MAX_FALL = 2.0  # in the logarithm of the odds that the page is intact, below what is usual
+MAX_COMPARED = 6  # of a large family: those nearest in the pack, to which a reader would turn
 CROSS_CHECK_EVERY = 5  # frames, between looks at the pictures of a page followed by its words
-NEW_SIGHT = 0.2  # of the pairs have come into view, before the page is compared with others again
+NEW_IN_VIEW = 0.2  # of the pairs have come into view, before the page is compared with others again
 
 
 class PageChangeDetector:
     """Watches one track. Fingers and blur spoil a fit too, but then no other page does better."""
 
-    def __init__(self, lock: Finding) -> None:
+    def __init__(self, lock: ScoredFit) -> None:
         """Take a frame in which the page is sure as the measure of those to come."""
         self._misfit, self._intact = float(lock.evidence.misfit), lock.odds.intact
         self._compared_at, self._frames = lock.fit.warp.page_to_frame, 0
@@ -36,41 +42,43 @@ class PageChangeDetector:
         """Count a frame in which the print was not paired."""
         self._frames += 1
 
-    def _is_outdone(self, stores: Sequence[Store], lock: Finding, warp: Warp, level: bool) -> bool:
+    def _is_outdone(
+        self, stores: Sequence[Store], lock: ScoredFit, warp: Warp, level: bool
+    ) -> bool:
         """Whether another page explains the view better or, unless that is known, as well."""
         page, fit = lock.layer.page, lock.fit
         family = sorted(page.near_duplicates(), key=lambda each: abs(each[0].index - page.index))
-        rivals: dict[Page, Warp] = {p: warp.shifted(shift) for p, shift in family[:RELATIVES]}
-        for other in propose(stores, fit.view, QUICK)[:RELATIVES]:
+        rivals: dict[Page, Warp] = {p: warp.shifted(shift) for p, shift in family[:MAX_COMPARED]}
+        for other in propose(stores, fit.view, QUICK)[:MAX_COMPARED]:
             if other.page != page and len(other.fit) > len(fit) / 2:
                 rivals.setdefault(other.page, other.fit.warp)
-        layers = like_layers(lock, lock.layer, rivals)
+        layers = corresponding_layers(lock, lock.layer, rivals)
         own = lock.evidence.misfit + (0 if level else 1)
         # With no layer in common, only a close-up can tell.
         return (len(layers) < len(rivals) and not level) or any(
-            weigh(align(layer, fit.view, rivals[rival])).misfit < own
+            gather_evidence(align(layer, fit.view, rivals[rival])).misfit < own
             for rival, layer in layers.items()
         )
 
-    def suspects(
-        self, stores: Sequence[Store], frame: Frame, lock: Finding, warp: Warp, ambiguous: bool
+    def needs_review(
+        self, stores: Sequence[Store], frame: Frame, lock: ScoredFit, warp: Warp, ambiguous: bool
     ) -> bool:
         """Whether this frame should be verified afresh before its page is believed."""
         rise, fall = lock.evidence.misfit - self._misfit, self._intact - lock.odds.intact
         self._misfit += MEMORY * rise
         self._intact -= MEMORY * fall
         self._frames += 1
-        if fall > FALL and lock.intact < SURE:
+        if fall > MAX_FALL and lock.intact < SURE:
             return True
         if self._frames >= CROSS_CHECK_EVERY:
             self._frames = 0
-            others = unchecked(frame, Hypothesis(lock.layer.page, (lock,)))
-            findings = (glance(frame, layer, warp) for layer in others)
+            others = unchecked_layers(frame, Hypothesis(lock.layer.page, (lock,)))
+            findings = (score_in_frame(frame, layer, warp) for layer in others)
             if any(each.must_show and each.intact < 0.5 for each in findings):
                 return True
         worsened = rise > SLACK + SLACK_SHARE * len(lock.fit)
-        seen = frame.holds(project(self._compared_at, lock.fit.on_page))
-        fresh = seen.sum() < (1 - NEW_SIGHT) * len(seen)
+        seen = frame.contains(project(self._compared_at, lock.fit.on_page))
+        fresh = seen.sum() < (1 - NEW_IN_VIEW) * len(seen)
         if not (worsened or fresh):
             return False
         self._compared_at = lock.fit.warp.page_to_frame

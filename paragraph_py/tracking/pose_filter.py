@@ -9,12 +9,12 @@ import numpy as np
 from paragraph_py.geometry import Matrix, Points, project
 
 # Sigmas by which a pose wanders on a still page, times the root of its pairs: blobs split and join.
-WANDER = 1.1
-REAL = 4.0  # times that wander: a move this large is followed at once
-LEAST_GAIN = 0.04  # of a smaller one is followed each frame
+JITTER = 1.1
+REAL_MOVE = 4.0  # times that wander: a move this large is followed at once
+MIN_GAIN = 0.04  # of a smaller one is followed each frame
 
 
-def travel(first: Matrix, second: Matrix, xy: Points) -> float:
+def rms_distance(first: Matrix, second: Matrix, xy: Points) -> float:
     """Pixels between where two poses put (N, 2) places, root mean square."""
     apart = project(first, xy) - project(second, xy)
     return math.sqrt(np.vdot(apart, apart) / len(xy))
@@ -32,9 +32,9 @@ class PoseFilter:
 
     def update(self, pose: Matrix, paired: Points, sigma: float) -> None:
         """Take in a pose, fitted to (N, 2) places on the page at a blur of `sigma` pixels."""
-        noise = WANDER * sigma / math.sqrt(len(paired))
-        realness = min(travel(self.pose, pose, paired) / (REAL * noise), 1) ** 4
-        self._averaged = min(self._averaged * (1 - realness) + 1, 1 / LEAST_GAIN)
+        noise = JITTER * sigma / math.sqrt(len(paired))
+        realness = min(rms_distance(self.pose, pose, paired) / (REAL_MOVE * noise), 1) ** 4
+        self._averaged = min(self._averaged * (1 - realness) + 1, 1 / MIN_GAIN)
         gain = max(1 / self._averaged, realness)
         # Homographies blend in proportion once they give the same depth to the same place.
         middle = np.append(paired.sum(axis=0) / len(paired), 1)

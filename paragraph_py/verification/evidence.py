@@ -24,12 +24,12 @@ from paragraph_py.geometry import (
     squared_lengths,
 )
 from paragraph_py.verification.keypoint_changes import keypoint_changes
-from paragraph_py.verification.measurements import Measurements, of_pairs
+from paragraph_py.verification.measurements import Measurements, measure_pairs
 from paragraph_py.verification.regions import Tally, is_on_page
 from paragraph_py.verification.word_changes import word_changes
 
 MIN_BLUR = 0.6  # pixels of the frame, in a layer's sigma: finer print cannot be made out
-MIN_SPOT = 100.0  # square pixels of the frame, in a keypoint that it can show
+MIN_KEYPOINT_AREA = 100.0  # square pixels of the frame, in a keypoint that it can show
 SMOOTH, ROUGH = 0.55, 0.75  # `miss` on paper that is flat, and on paper that only seems so
 ROUGH_PAIRS = 80  # fewer are as likely to be loose by chance
 DEEP_CURL = 6.0  # sigmas between the furthest shifts of its pairs
@@ -71,13 +71,13 @@ def _curl_depth(fit: Fit) -> float:
     return min(float(np.ptp(shifts, axis=0).max()) / fit.points.sigma / DEEP_CURL, 1.0)
 
 
-def _tells(fit: Fit, squeeze: float) -> tuple[Mask, Mask]:
+def _detectable(fit: Fit, squeeze: float) -> tuple[Mask, Mask]:
     """Mark the points, and the blobs, that are large enough to be expected on the other side."""
     points, blobs = fit.points, fit.view.blobs
     if points.ink is Ink.KEYPOINTS:
         in_frame = points.areas * area_scales(fit.view.to_frame @ fit.page_to_view, points.xy)
         seen = (fit.expected_areas > blobs.areas.min(initial=np.inf)) & (
-            in_frame > MIN_SPOT * squeeze
+            in_frame > MIN_KEYPOINT_AREA * squeeze
         )
         return seen, blobs.areas > fit.expected_areas[seen].min(initial=np.inf)
     solid = points.areas > SPECK_AREA * points.sigma**2
@@ -93,14 +93,14 @@ def _tally(fit: Fit, squeeze: float) -> Tally:
     pairing, blobs = fit.pairing, fit.view.blobs
     found, accounted = np.zeros(len(fit.points), np.bool_), np.zeros(len(blobs), np.bool_)
     found[fit.page_rows] = accounted[fit.view_rows] = True
-    lost, strays = _tells(fit, squeeze)
+    lost, strays = _detectable(fit, squeeze)
     lost &= pairing.uncut(fit.predicted, fit.expected_areas) & ~found
     on_page = project(np.linalg.inv(fit.page_to_view), blobs.xy)
     strays &= is_on_page(on_page, pairing.size) & ~accounted & pairing.uncut(blobs.xy, blobs.areas)
     return Tally(found, lost, accounted, strays, on_page)
 
 
-def weigh(
+def gather_evidence(
     fit: Fit, scanned: bool = False, among_pictures: bool = False, variants: bool = False
 ) -> Evidence:
     """Compare a layer with the view that it has been fitted to.
@@ -111,7 +111,7 @@ def weigh(
         among_pictures: the page has pictures, which are full of stray blobs.
         variants: count against the page only what is steady, and no other threshold mends.
     """
-    values = dict.fromkeys(Measurements._fields, 0.0) | of_pairs(fit)
+    values = dict.fromkeys(Measurements._fields, 0.0) | measure_pairs(fit)
     tally = _tally(fit, math.exp(values["squeeze"]))
     pixels = fit.view.pixels if variants and isinstance(fit.points, Keypoints) else None
     if isinstance(fit.points, Keypoints):
@@ -143,7 +143,7 @@ def weigh(
     return Evidence(found, lost, accounted, strays, Measurements(**values), pixels is not None)
 
 
-def apart_from_pairs(fit: Fit, xy: Points) -> Mask:
+def far_from_pairs(fit: Fit, xy: Points) -> Mask:
     """Mark the (N, 2) places on the page that have no pair of keypoints near them."""
     nearest = squared_lengths(xy[:, None] - fit.on_page).min(axis=1, initial=np.inf)
     return nearest > (REGION * fit.points.sigma) ** 2

@@ -11,7 +11,7 @@ import numpy as np
 from paragraph_py.alignment.fit import Fit
 from paragraph_py.features.blob_set import Pixels
 from paragraph_py.features.blobs import Blobs
-from paragraph_py.features.keypoints import Keypoints, angles, hamming
+from paragraph_py.features.keypoints import Keypoints, code_angles, hamming
 from paragraph_py.geometry import Mask, Points, project, squared_lengths
 from paragraph_py.verification.regions import Changes, Tally, compare_regions
 
@@ -20,14 +20,19 @@ PAIRED_RATES, IN_PLACE_RATES = (0.4, 0.98), (0.15, 0.8)  # see `compare_regions`
 SAME_PRINT, OTHER_PRINT = 30, 35  # bits between two codes; within these, a keypoint says nothing
 
 
-def _look_in_place(fit: Fit, layer: Keypoints, pixels: Pixels, wanted: Mask) -> tuple[Mask, Mask]:
+def _describe_in_place(
+    fit: Fit, layer: Keypoints, pixels: Pixels, wanted: Mask
+) -> tuple[Mask, Mask]:
     """Of the wanted keypoints, mark those that the view shows, and those that it surely lacks."""
     shown, changed = np.zeros((2, len(layer)), np.bool_)
     rows = wanted.nonzero()[0]
     if len(rows):
         xy, codes = layer.xy[rows], layer.codes[rows]
         # An orientation is a gradient's, so it is the edge across it that a homography carries.
-        edges = np.stack([-np.sin(angles(codes)), np.cos(angles(codes))], axis=1) * layer.sigma
+        edges = (
+            np.stack([-np.sin(code_angles(codes)), np.cos(code_angles(codes))], axis=1)
+            * layer.sigma
+        )
         x, y = (project(fit.page_to_view, xy + edges) - project(fit.page_to_view, xy)).T
         spots = Blobs(fit.predicted[rows], np.abs(fit.expected_areas[rows]), fit.view.blobs.sigma)
         distances = hamming(pixels.codes_at(spots, np.arctan2(-x, y)), codes)
@@ -36,7 +41,7 @@ def _look_in_place(fit: Fit, layer: Keypoints, pixels: Pixels, wanted: Mask) -> 
     return shown, changed
 
 
-def _nearest_is_lost(points: Points, lost: Mask, strays: Points) -> Mask:
+def _nearest_is_missing(points: Points, lost: Mask, strays: Points) -> Mask:
     """Mark the (S, 2) strays whose nearest of (N, 2) points is lost."""
     if not lost.any():
         return np.zeros(len(strays), np.bool_)
@@ -53,10 +58,10 @@ def keypoint_changes(fit: Fit, layer: Keypoints, tally: Tally, pixels: Pixels | 
             layer.xy[found], layer.xy[lost], on_page[strays], cell, PAIRED_RATES
         )
         return Changes(regions, regions, regions)
-    shown, lost[:] = _look_in_place(fit, layer, pixels, lost)
+    shown, lost[:] = _describe_in_place(fit, layer, pixels, lost)
     found |= shown
-    strays[strays] = _nearest_is_lost(layer.xy, lost, on_page[strays])
-    strays &= fit.view.steady
+    strays[strays] = _nearest_is_missing(layer.xy, lost, on_page[strays])
+    strays &= fit.view.stable
     regions, in_pictures = (
         compare_regions(
             layer.xy[found & rows], layer.xy[lost & rows], on_page[strays], cell, IN_PLACE_RATES

@@ -67,7 +67,7 @@ def _is_reflowed(fit: Fit) -> bool:
     return bool(across < len(fit) * STRAIGHT**2 and down > 4 * across)
 
 
-def _likeness(fit: Fit) -> float:
+def _similarity(fit: Fit) -> float:
     """Words are long and short, and so are their blobs; dots and figures pair with any others."""
     ours, theirs = fit.points, fit.view.blobs
     if isinstance(ours, Keypoints) and isinstance(theirs, Keypoints):
@@ -80,7 +80,7 @@ def _likeness(fit: Fit) -> float:
     return -math.log(1.02 - max(correlation, 0))
 
 
-def _distinct(fit: Fit) -> int:
+def _count_distinct(fit: Fit) -> int:
     if isinstance(fit.pairing, KeypointPairing):
         # In a repeated pattern, a keypoint is as like many others as the one that it paired with.
         likest = np.zeros(len(fit.view), np.intp)
@@ -91,7 +91,7 @@ def _distinct(fit: Fit) -> int:
     return len(set((columns * 64 + sizes).tolist()))
 
 
-def of_pairs(fit: Fit) -> dict[str, float]:
+def measure_pairs(fit: Fit) -> dict[str, float]:
     """The measurements that the pairs alone give."""
     if len(fit) < MIN_PAIRS:
         return {}
@@ -99,8 +99,8 @@ def of_pairs(fit: Fit) -> dict[str, float]:
     middle = fit.on_page.sum(axis=0) / len(fit)
     return {
         "pairs": math.log(len(fit)),
-        "distinct": math.log(_distinct(fit)),
-        "likeness": (likeness := _likeness(fit)),
+        "distinct": math.log(_count_distinct(fit)),
+        "likeness": (likeness := _similarity(fit)),
         "varied": min(likeness, VARIED),
         "miss": math.sqrt((misses / fit.pairing.noise(fit.view_rows) ** 2).sum() / len(fit)),
         "breadth": math.log(min(fit.spread(8).min() / fit.points.sigma + 1, BROAD)),

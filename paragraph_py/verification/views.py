@@ -8,26 +8,27 @@ from collections.abc import Sequence
 import numpy as np
 
 from paragraph_py.alignment.fit import MIN_PAIRS, Fit
-from paragraph_py.alignment.growth import grow
 from paragraph_py.alignment.pairing import Pairing
+from paragraph_py.alignment.planar import fit_planar
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
-from paragraph_py.features.blobs import Ink, ScaleLevel
+from paragraph_py.features.blobs import Ink
 from paragraph_py.features.frame import Frame, ScaledImage
+from paragraph_py.features.pyramid import ScaleLevel
 from paragraph_py.geometry import Points, area_scales, lattice, project
 from paragraph_py.pack.page import PageLayer
 from paragraph_py.verification.evidence import MIN_BLUR
 
 LETTER_PIXELS = 1.1  # in the sigma of a layer of letters, at least
-MOST_AROUND = 1.5  # pages from a page's middle, that a close-up may reach
-THRIFT = 0.12  # in the logarithm of the blur, that is given up for each halving of the image
+MAX_REACH = 1.5  # pages from a page's middle, that a close-up may reach
+HALVING_BONUS = 0.12  # in the logarithm of the blur, that is given up for each halving of the image
 _SCALES = [ScaleLevel(level, passes) for level in range(7) for passes in (2, 4, 6)]
 _LATTICE = lattice(0, 1, 13)
 
 
-def in_sight(frame: Frame, layer: PageLayer, warp: Warp) -> Points:
+def points_in_frame(frame: Frame, layer: PageLayer, warp: Warp) -> Points:
     """(N, 2) the points of a layer that the frame takes in."""
-    return layer.points.xy[frame.holds(project(warp.page_to_frame, layer.points.xy))]
+    return layer.points.xy[frame.contains(project(warp.page_to_frame, layer.points.xy))]
 
 
 def blur_in_frame(layer: PageLayer, warp: Warp, xy: Points) -> float:
@@ -43,25 +44,27 @@ def scale_for(ink: Ink, blur: float) -> ScaleLevel:
     if ink is Ink.LETTERS:  # they want no blur, and only pixels enough to part them
         level = min(max(math.floor(math.log2(blur / LETTER_PIXELS)), 0), 6)
         return ScaleLevel(level, 0 if level else 2)
-    return min(_SCALES, key=lambda each: abs(math.log(each.sigma / blur)) - THRIFT * each.level)
+    return min(
+        _SCALES, key=lambda each: abs(math.log(each.sigma / blur)) - HALVING_BONUS * each.level
+    )
 
 
-def _area_in_sight(frame: Frame, layer: PageLayer, warp: Warp) -> Points:
+def _page_area_in_frame(frame: Frame, layer: PageLayer, warp: Warp) -> Points:
     """(N, 2) places in the frame that are spread over as much of a page as it takes in."""
     xy = project(warp.page_to_frame, np.concatenate([_LATTICE * layer.page.size, layer.points.xy]))
-    return xy[frame.holds(xy)]
+    return xy[frame.contains(xy)]
 
 
-def close_up(
+def rectify_page(
     frame: Frame, layer: PageLayer, warp: Warp, others: Sequence[tuple[PageLayer, Warp]] = ()
 ) -> ScaledImage | None:
     """Redraw as much of a page as is in view, square-on and at a layer's own scale.
 
     Print that lies off one page may be what speaks for another, so `others` are taken in too.
     """
-    seen = np.concatenate([_area_in_sight(frame, *each) for each in [(layer, warp), *others]])
+    seen = np.concatenate([_page_area_in_frame(frame, *each) for each in [(layer, warp), *others]])
     area = project(np.linalg.inv(warp.page_to_frame), seen)
-    area = area[(np.abs(area / layer.page.size - 0.5) < MOST_AROUND).all(axis=1)]
+    area = area[(np.abs(area / layer.page.size - 0.5) < MAX_REACH).all(axis=1)]
     if len(area) < MIN_PAIRS or blur_in_frame(layer, warp, area) < MIN_BLUR:
         return None
     return frame.rectified(warp.page_to_frame, area, layer.points.sigma, layer.points.ink)
@@ -70,4 +73,4 @@ def close_up(
 def align(layer: PageLayer, view: BlobSet, warp: Warp) -> Fit:
     """Fit a layer to a view, from about where a warp puts its page in the frame."""
     pairing = Pairing.of(layer.points, layer.page.size, view)
-    return grow(pairing, warp.then(np.linalg.inv(view.to_frame)))
+    return fit_planar(pairing, warp.then(np.linalg.inv(view.to_frame)))

@@ -19,18 +19,18 @@ from paragraph_py.verification.regions import (
     compare_regions,
     is_on_page,
 )
-from paragraph_py.verification.regrouping import Words, are_pieces, regrouped
+from paragraph_py.verification.split_words import Words, are_pieces, find_splits
 
 MAX_COMPARED = 600  # lost points or stray blobs; with more, the page does not fit in any case
 WORD_CELL = (20.0, 10.0)  # sigmas: a short word, and a line
 LINE = (25.0, 1.2)  # sigmas along and across a line of print, within which a word replaces another
-VARIANT_MISS = 1.2  # sigmas; tighter than pairing, since each threshold is one more chance
+VARIANT_ERROR = 1.2  # sigmas; tighter than pairing, since each threshold is one more chance
 ENCLOSURE = 60.0  # sigmas: a short paragraph
 MAX_CELLS = 120  # along a page's longer side
 RATES = (0.05, 0.7)  # see `compare_regions`
 
 
-def _upright(fit: Fit, points: Indices, blobs: Indices, on_page: Points) -> tuple[Words, Words]:
+def _on_page(fit: Fit, points: Indices, blobs: Indices, on_page: Points) -> tuple[Words, Words]:
     """Some of a layer's points, and some of the view's blobs, side by side on the page."""
     sigma = fit.points.sigma
     xy = project(np.linalg.inv(fit.page_to_view), fit.predicted[points])
@@ -45,20 +45,22 @@ def _are_comparable(points: Indices, blobs: Indices) -> bool:
     return 0 < min(len(points), len(blobs)) <= max(len(points), len(blobs)) < MAX_COMPARED
 
 
-def _mended(fit: Fit, points: Indices, blobs: Indices, on_page: Points) -> tuple[Indices, Indices]:
+def _split_or_merged(
+    fit: Fit, points: Indices, blobs: Indices, on_page: Points
+) -> tuple[Indices, Indices]:
     """Of some unpaired points and blobs, those that only a split or a merger keeps apart."""
     if not _are_comparable(points, blobs):
         return points[:0], blobs[:0]
-    ours, theirs = _upright(fit, points, blobs, on_page)
-    (merged, mergers), (pieces, split) = regrouped(ours, theirs), regrouped(theirs, ours)
+    ours, theirs = _on_page(fit, points, blobs, on_page)
+    (merged, mergers), (pieces, split) = find_splits(ours, theirs), find_splits(theirs, ours)
     return points[merged | split], blobs[mergers | pieces]
 
 
-def _cut(fit: Fit, points: Indices, blobs: Indices, on_page: Points) -> Indices:
+def _partly_hidden(fit: Fit, points: Indices, blobs: Indices, on_page: Points) -> Indices:
     """Of some unpaired blobs, those that may be what a finger or a shadow leaves of a point."""
     if not _are_comparable(points, blobs):
         return blobs[:0]
-    ours, theirs = _upright(fit, points, blobs, on_page)
+    ours, theirs = _on_page(fit, points, blobs, on_page)
     return blobs[are_pieces(theirs, ours)]
 
 
@@ -83,7 +85,7 @@ def word_changes(fit: Fit, tally: Tally, among_pictures: bool, variants: bool) -
     found, lost, accounted, strays, on_page = tally
     cell = np.maximum(np.multiply(WORD_CELL, sigma), max(fit.pairing.size) / MAX_CELLS)
     unpaired = is_on_page(on_page, fit.pairing.size) & ~accounted
-    points, pieces = _mended(fit, lost.nonzero()[0], unpaired.nonzero()[0], on_page)
+    points, pieces = _split_or_merged(fit, lost.nonzero()[0], unpaired.nonzero()[0], on_page)
     found[points] = accounted[pieces] = True
     lost[points] = strays[pieces] = False
     if not variants:
@@ -92,10 +94,10 @@ def word_changes(fit: Fit, tally: Tally, among_pictures: bool, variants: bool) -
 
     for other in view.variants:
         rows, distances = other.at(fit.predicted)
-        found |= lost & (distances < VARIANT_MISS**2) & other.alike(rows, fit.expected_areas)
+        found |= lost & (distances < VARIANT_ERROR**2) & other.alike(rows, fit.expected_areas)
     lost &= ~found
-    strays &= view.steady
-    strays[_cut(fit, lost.nonzero()[0], strays.nonzero()[0], on_page)] = False
+    strays &= view.stable
+    strays[_partly_hidden(fit, lost.nonzero()[0], strays.nonzero()[0], on_page)] = False
     exposed = lost.copy()
     if view.pixels:  # under a finger, no print stands in a word's place
         exposed[lost] = view.pixels.is_inked(fit.predicted[lost])
@@ -109,8 +111,8 @@ def word_changes(fit: Fit, tally: Tally, among_pictures: bool, variants: bool) -
     return Changes(regions, surest, enclosed)
 
 
-def replaced_among(fit: Fit, lost: Mask, strays: Mask) -> int:
+def count_replaced(fit: Fit, lost: Mask, strays: Mask) -> int:
     """How many of some lost points have a steady stray on their line in their place."""
-    xy = fit.view.blobs.xy[strays & fit.view.steady]
+    xy = fit.view.blobs.xy[strays & fit.view.stable]
     lined = _on_lines(fit, lost, project(np.linalg.inv(fit.page_to_view), xy))
     return min(int(lost.sum()), len(lined))

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from paragraph_py.alignment.growth import grow
-from paragraph_py.alignment.jump import jumped
 from paragraph_py.alignment.nonrigid import fit_nonrigid
 from paragraph_py.alignment.pairing import Pairing
-from paragraph_py.alignment.shape import shaped
+from paragraph_py.alignment.planar import fit_planar
+from paragraph_py.alignment.shape import fit_shape
+from paragraph_py.alignment.translation import search_translation
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.geometry import project
@@ -39,7 +39,7 @@ def test_six_pairs_and_a_false_one_grow_to_the_whole_page(rng, layer):
     view = photographed(rng, points, truth.page_to_frame)
     rows, blobs = seeds_near(points, view, truth, (250, 300))
     seeds = np.append(rows, rows[0] + 1), np.append(blobs, blobs[0])
-    fit = grow(Pairing.of(points, PAGE, view), truth.then(shift(4, -3)), seeds)
+    fit = fit_planar(Pairing.of(points, PAGE, view), truth.then(shift(4, -3)), seeds)
     assert len(fit) > 0.9 * len(view)
     assert worst_miss(fit.warp, truth, points.xy) < 1
 
@@ -49,15 +49,15 @@ def test_a_near_guess_is_corrected_and_a_flat_page_stays_flat(rng, layer):
     points, matrix = layer(rng), pose(rng)
     fit = fitted(points, photographed(rng, points, matrix), shift(2, 1) @ matrix)
     assert worst_miss(fit.warp, Warp(matrix), points.xy) < 1
-    assert shaped(fit_nonrigid(fit)).warp.bend is None
+    assert fit_shape(fit_nonrigid(fit)).warp.bend is None
 
 
 @BOTH_KINDS
 def test_a_page_that_has_jumped_is_caught(rng, layer):
     points, matrix = layer(rng), pose(rng)
     pairing = Pairing.of(points, PAGE, photographed(rng, points, matrix))
-    guess = jumped(pairing, Warp(shift(70, -45) @ matrix))
-    assert worst_miss(grow(pairing, guess).warp, Warp(matrix), points.xy) < 1
+    guess = search_translation(pairing, Warp(shift(70, -45) @ matrix))
+    assert worst_miss(fit_planar(pairing, guess).warp, Warp(matrix), points.xy) < 1
 
 
 def test_bent_paper_is_followed(rng):
@@ -67,7 +67,7 @@ def test_bent_paper_is_followed(rng):
     points, matrix = lines_of_words(rng), pose(rng)
     view, truth = photographed(rng, points, matrix, bend), Warp(matrix, bend)
     seeds = seeds_near(points, view, truth, (250, 300), 12)
-    flat = grow(Pairing.of(points, PAGE, view), Warp(matrix), seeds)
+    flat = fit_planar(Pairing.of(points, PAGE, view), Warp(matrix), seeds)
     bent = fit_nonrigid(flat, seeds)
     assert len(flat) < 0.6 * len(view) < 0.9 * len(view) < len(bent)
     assert worst_miss(bent.warp, truth, bent.on_page) < 3

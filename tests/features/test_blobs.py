@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from paragraph_py.features.blobs import Ink, Pyramid, ScaleLevel
+from paragraph_py.features.blobs import Ink
+from paragraph_py.features.pyramid import Pyramid, ScaleLevel
 from paragraph_py.features.resample import resample
-from paragraph_py.features.rules import page_without_rules, without_rules
+from paragraph_py.features.rules import remove_page_rules, remove_rules
 from paragraph_py.geometry import project
 from support.planes import distances
 from support.sheets import shrunk
@@ -82,7 +83,7 @@ def test_rules_stripes_and_shadows_are_erased_and_print_is_not():
     spoilt = image.copy()
     spoilt[20, 30:390] = spoilt[30:190, 10:12] = 0
     spoilt[110:140] //= 2
-    assert_array_equal(without_rules(spoilt, 60, 25) < 128, image == 0)
+    assert_array_equal(remove_rules(spoilt, 60, 25) < 128, image == 0)
 
 
 def test_a_pages_rules_are_erased_as_a_photographs_are(rng):
@@ -93,4 +94,4 @@ def test_a_pages_rules_are_erased_as_a_photographs_are(rng):
             height, width = rng.integers(1, (rng.choice([4, 4, 4, 30]), 60))
             page[y : y + height, x : x + width] = rng.integers(255)
         lengths = rng.integers(10, (90, 40)).tolist()
-        assert_array_equal(page_without_rules(page, *lengths), without_rules(page, *lengths))
+        assert_array_equal(remove_page_rules(page, *lengths), remove_rules(page, *lengths))

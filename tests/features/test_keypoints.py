@@ -2,11 +2,18 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from paragraph_py.features.blobs import Pyramid
 from paragraph_py.features.descriptors import lane_product
-from paragraph_py.features.keypoints import AREA, KEYS, angles, find_keypoints, hamming, table_keys
+from paragraph_py.features.keypoints import (
+    AREA,
+    KEYS,
+    code_angles,
+    find_keypoints,
+    hamming,
+    table_keys,
+)
+from paragraph_py.features.pyramid import Pyramid
 from paragraph_py.features.texture import is_prose
-from paragraph_py.features.vanishing import unruled
+from paragraph_py.features.vanishing_points import rectify_by_rules
 from paragraph_py.geometry import project
 from paragraph_py.pack.points import decode, encode
 from support.camera import Shot
@@ -37,7 +44,7 @@ def test_codes_survive_a_turn_and_dim_light(picture):
     second = find_keypoints(Pyramid(np.ascontiguousarray(np.rot90(picture) // 2 + 20)), 1, 300)
     turned = np.stack([first.xy[:, 1], 512 - first.xy[:, 0]], axis=1)
     same = np.linalg.norm(turned[:, None] - second.xy, axis=2) < 2
-    same &= np.cos(angles(first.codes)[:, None] - np.pi / 2 - angles(second.codes)) > 0.95
+    same &= np.cos(code_angles(first.codes)[:, None] - np.pi / 2 - code_angles(second.codes)) > 0.95
     ours, theirs = same.nonzero()
     assert len(ours) > 0.5 * len(first)
     assert np.median(hamming(first.codes[ours], second.codes[theirs])) < 16
@@ -45,10 +52,10 @@ def test_codes_survive_a_turn_and_dim_light(picture):
 
 
 def test_probes_try_each_doubtful_bit_both_ways(picture):
-    found = find_keypoints(Pyramid(picture), 1, 20, doubts=3)
+    found = find_keypoints(Pyramid(picture), 1, 20, weak_bits=3)
     probes = found.probes()
     assert [len(set(column)) for column in probes.T.tolist()] == [KEYS * 8] * 20
-    for words in (found.codes[:, :KEYS], found.codes[:, :KEYS] ^ found.doubts):
+    for words in (found.codes[:, :KEYS], found.codes[:, :KEYS] ^ found.weak_bits):
         assert (probes[:, None] == table_keys(words.T)).any(axis=0).all()
 
 
@@ -75,9 +82,9 @@ def test_a_slanted_grid_is_erased_and_prose_is_left_alone(rng, sheets):
     grid = np.full((2970, 2100), 255, np.uint8)
     grid[np.arange(2970) % 50 < 4] = grid[:, np.arange(2100) % 300 < 4] = 0
     shot = Shot(Sheet(grid, A4), span=140, turn=rng.uniform(0, 360), tilt=25, noise=1)
-    pyramid, to_frame = unruled(Pyramid(shot.image()))
+    pyramid, to_frame = rectify_by_rules(Pyramid(shot.image()))
     places = project(np.linalg.inv(to_frame), rng.uniform(0.05, 0.95, (9000, 2)) * shot.frame)
     clean = pyramid.brightness(places, 0)
     assert (shot.image() < 150).mean() > 0.05
     assert (clean < 170).mean() < 0.005
-    assert unruled(Pyramid(Shot(sheets[0]).image())) is None
+    assert rectify_by_rules(Pyramid(Shot(sheets[0]).image())) is None

@@ -5,14 +5,14 @@ from numpy.testing import assert_allclose, assert_array_equal
 from paragraph_py.features.blobs import Blobs
 from paragraph_py.features.codebook import BINS, NOISE, Codebook, multipliers, to_bins
 from paragraph_py.features.neighbours import nearest
-from paragraph_py.features.rings import INVARIANTS, RING, describe
+from paragraph_py.features.rings import INVARIANTS, RING, describe_rings
 from support.planes import random_blobs
 
 LEVELS = [5] * INVARIANTS
 
 
 def rings_of(blobs, among=RING):
-    return describe(blobs, np.arange(len(blobs)), nearest(blobs.xy, among))
+    return describe_rings(blobs, np.arange(len(blobs)), nearest(blobs.xy, among))
 
 
 def learned(rings):
@@ -44,7 +44,7 @@ def test_an_affine_map_changes_no_key_of_the_same_neighbours(rng):
     blobs = random_blobs(rng)
     matrix = turn(rng.uniform(0, 7)) @ np.diag([2.5, 0.8]) @ turn(rng.uniform(0, 7))
     before = rings_of(blobs)
-    after = describe(mapped(blobs, matrix), before.centres, nearest(blobs.xy, RING))
+    after = describe_rings(mapped(blobs, matrix), before.centres, nearest(blobs.xy, RING))
     assert_array_equal(after.members, before.members)
     assert_allclose(after.invariants, before.invariants, atol=1e-3)
     assert share_kept(before, after) >= 0.99
@@ -84,11 +84,11 @@ def test_learned_levels_are_equally_common_and_keys_are_their_hash(rng):
     assert len(set(plain)) > 990
 
 
-@pytest.mark.parametrize(("doubts", "max_cost"), [(0, 1.0), (1, 1.0), (3, 0.5), (3, 100.0)])
-def test_probes_are_the_keys_across_the_closest_cuts(rng, doubts, max_cost):
+@pytest.mark.parametrize(("perturbations", "max_cost"), [(0, 1.0), (1, 1.0), (3, 0.5), (3, 100.0)])
+def test_probes_are_the_keys_across_the_closest_cuts(rng, perturbations, max_cost):
     rings = rings_of(random_blobs(rng, 60))
     codebook = learned(rings)
-    probes = codebook.probes(rings.invariants, doubts, max_cost)
+    probes = codebook.probes(rings.invariants, perturbations, max_cost)
     every = np.arange(len(probes.keys))
     for ring, bins in enumerate(to_bins(rings.invariants).T):
         calls = []
@@ -97,7 +97,7 @@ def test_probes_are_the_keys_across_the_closest_cuts(rng, doubts, max_cost):
             cost = int(gap / (NOISE[row] * BINS / 2) * 64) / 64
             calls.append((cost, row, cut if value < cut else cut - 1))
         tried = [(0.0, bins)]
-        for cost, row, across in sorted(calls)[:doubts]:
+        for cost, row, across in sorted(calls)[:perturbations]:
             tried += [(c + cost, np.where(np.arange(len(b)) == row, across, b)) for c, b in tried]
         plain = {codebook.keys(b[:, None]).item(): c for c, b in tried if c <= max_cost}
         own = every[probes.rings(every) == ring]

@@ -3,8 +3,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from paragraph_py.features.blobs import Blobs
-from paragraph_py.features.leaders import without_leaders
-from paragraph_py.features.neighbours import nearest, smallest
+from paragraph_py.features.dot_leaders import remove_dot_leaders
+from paragraph_py.features.neighbours import argsmallest, nearest
 from support.planes import distances, scatter
 
 LAYOUTS = {
@@ -39,11 +39,11 @@ def test_a_point_is_not_its_own_neighbour_even_beside_a_twin(rng):
 @pytest.mark.parametrize("columns", [5, 64, 65])
 def test_smallest_is_an_argsort(rng, columns):
     values = rng.permutation(20 * columns).reshape(20, columns).astype(np.float32)
-    assert_array_equal(smallest(values.copy(), 5), values.argsort()[:, :5])
+    assert_array_equal(argsmallest(values.copy(), 5), values.argsort()[:, :5])
 
 
 def test_dot_leaders_go_and_words_and_punctuation_stay(rng):
     dots = np.argwhere(np.ones((30, 6))) * (7.0, 15.0) + (700, 0)
     areas = np.concatenate([rng.uniform(80, 400, 50), np.full(10 + len(dots), 12)])
     blobs = Blobs(np.vstack([scatter(rng, 60), dots]), areas, 1.0)
-    assert_array_equal(without_leaders(blobs).xy, blobs.xy[:60])
+    assert_array_equal(remove_dot_leaders(blobs).xy, blobs.xy[:60])

@@ -3,7 +3,7 @@
 import pytest
 
 from paragraph_py.features.frame import Frame
-from paragraph_py.recognition.rivals import find_rivals
+from paragraph_py.recognition.competitors import find_competitors
 from paragraph_py.recognition.search import Search
 from support import layouts
 from support.camera import Shot, curl, folds
@@ -151,6 +151,6 @@ def test_a_page_with_the_same_print_is_a_rival_though_the_frame_did_not_propose_
     shot = Shot(book.sheet(1), aim=(0.5, 0.07), turn=0, span=180, frame=(1280, 400))
     search = Search(stores, Frame(shot.image()))
     search.finish()
-    hypothesis = search.verdicts[0].hypothesis
+    hypothesis = search.detections[0].hypothesis
     assert not hypothesis.page.near_duplicates()
-    assert [page.name.page for page in find_rivals(stores, hypothesis, [])] == [2]
+    assert [page.name.page for page in find_competitors(stores, hypothesis, [])] == [2]

@@ -5,7 +5,7 @@ import pytest
 
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.recognition.match import Match
-from paragraph_py.tracking.lens import Lens
+from paragraph_py.tracking.focal_length import FocalEstimator
 from support.camera import Shot
 from support.sheets import A4
 
@@ -49,7 +49,7 @@ def test_a_steep_view_gives_its_focal_length_and_a_square_one_the_usual():
 
 
 def test_a_video_learns_its_lens_and_a_still_view_changes_nothing():
-    rng, lens = np.random.default_rng(1), Lens(FRAME)
+    rng, lens = np.random.default_rng(1), FocalEstimator(FRAME)
     for _ in range(60):
         lens.poses([view(rng, 1200, tilt=rng.uniform(0, 25), noise=0.5)[1]])
     assert lens.focal.length == pytest.approx(1200, rel=0.02)

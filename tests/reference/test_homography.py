@@ -1,7 +1,7 @@
 import numpy as np
 
 from paragraph_py.geometry import project
-from paragraph_py.reference.homography import ransac, validated
+from paragraph_py.reference.homography import ransac, validated_homography
 from paragraph_py.reference.retrieval import vote
 
 PAGE_TO_FRAME = np.array([[1.5, 0.3, 40], [-0.2, 1.4, 90], [3e-4, 1e-4, 1]])
@@ -31,14 +31,14 @@ def test_ransac_ignores_false_pairs(rng):
 
 def test_the_filter_saves_pairs_that_would_fail_the_validation(rng):
     page, frame = pairs(rng, 100, false=45)
-    matrix, close = validated(page, frame)
+    matrix, close = validated_homography(page, frame)
     assert miss(matrix, page) < 3
     assert 15 < close <= 55
 
 
 def test_pairs_that_no_camera_could_see_are_refused(rng):
     page, frame = pairs(rng, 60, false=0)
-    assert validated(page, frame) is not None
-    assert validated(page, frame * (-1, 1)) is None
-    assert validated(page[:, [0, 0]], frame[:, [0, 0]]) is None
-    assert validated(page, frame + 60 * np.sin(frame[:, ::-1] / 90)) is None
+    assert validated_homography(page, frame) is not None
+    assert validated_homography(page, frame * (-1, 1)) is None
+    assert validated_homography(page[:, [0, 0]], frame[:, [0, 0]]) is None
+    assert validated_homography(page, frame + 60 * np.sin(frame[:, ::-1] / 90)) is None

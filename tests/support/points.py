@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from paragraph_py.alignment.growth import grow
 from paragraph_py.alignment.pairing import Pairing
+from paragraph_py.alignment.planar import fit_planar
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import Blobs
-from paragraph_py.features.keypoints import TURN, Keypoints
+from paragraph_py.features.keypoints import ANGLE_STEPS, Keypoints
 from paragraph_py.geometry import area_scales, project, within
 
 PAGE, FRAME = (500.0, 700.0), (900, 1200)  # a page's unit is the sigma of its words
@@ -29,7 +29,7 @@ def picture_points(rng, count=300):
     codes = rng.integers(1 << 32, size=(count, 3), dtype=np.uint32)
     codes[:, 2] &= (1 << 24) - 1
     xy, areas = rng.uniform(0.05, 0.95, (count, 2)) * PAGE, rng.uniform(150, 900, count)
-    points = Keypoints(xy, areas, 2.5, codes=codes, doubts=np.zeros((count, 2), np.uint32))
+    points = Keypoints(xy, areas, 2.5, codes=codes, weak_bits=np.zeros((count, 2), np.uint32))
     return points.marked(np.ones(count, bool))
 
 
@@ -52,7 +52,7 @@ def photographed(rng, points, matrix, bend=None, kept=0.92):
         codes[:, :2] ^= np.bitwise_and.reduce(
             rng.integers(1 << 32, size=(3, len(xy), 2), dtype="u4")
         )
-        turn = round(np.arctan2(matrix[1, 0], matrix[0, 0]) * TURN / 2 / np.pi) % TURN
+        turn = round(np.arctan2(matrix[1, 0], matrix[0, 0]) * ANGLE_STEPS / 2 / np.pi) % ANGLE_STEPS
         codes[:, 2] |= turn << 24
         seen = replace(seen, codes=codes)
     return BlobSet(seen.subset(within(seen.xy, FRAME) & (rng.random(len(xy)) < kept)), FRAME)
@@ -60,10 +60,10 @@ def photographed(rng, points, matrix, bend=None, kept=0.92):
 
 def joined(first, second):
     """The points of two layers together."""
-    parts = {"xy", "areas", "codes", "doubts"} & vars(first).keys()
+    parts = {"xy", "areas", "codes", "weak_bits"} & vars(first).keys()
     return replace(first, **{n: np.concatenate([vars(first)[n], vars(second)[n]]) for n in parts})
 
 
 def fitted(points, view, matrix):
     """Fit a layer from a guess at its pose."""
-    return grow(Pairing.of(points, PAGE, view), Warp(matrix))
+    return fit_planar(Pairing.of(points, PAGE, view), Warp(matrix))

@@ -7,7 +7,7 @@ import pytest
 
 from paragraph_py import Tracker
 from paragraph_py.browser.halvings import BrowserPyramid
-from paragraph_py.features.blobs import Pyramid
+from paragraph_py.features.pyramid import Pyramid
 from paragraph_py.tracking.multi_page import MultiPageTracker
 from paragraph_py.tracking.track import Track
 from tracking.test_tracker import SECOND, drifting, follow, misses, pages, view

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from paragraph_py.verification.evidence import weigh
+from paragraph_py.verification.evidence import gather_evidence
 from paragraph_py.verification.model import odds, probability
-from paragraph_py.verification.regrouping import Words, are_pieces
+from paragraph_py.verification.split_words import Words, are_pieces
 from support.points import PAGE, fitted, joined, lines_of_words, photographed, picture_points, pose
 
 KINDS = {"words": lines_of_words, "keypoints": picture_points}
@@ -18,7 +18,7 @@ def answers(rng, kind, page, printed):
     """The probabilities that a view of some print shares the page's, and that that is intact."""
     matrix = pose(rng)
     fit = fitted(page, photographed(rng, printed, matrix), matrix)
-    return [*map(probability, odds(kind, weigh(fit, variants=True).measurements))]
+    return [*map(probability, odds(kind, gather_evidence(fit, variants=True).measurements))]
 
 
 def in_band(points, top, bottom):
@@ -75,7 +75,9 @@ def test_a_bend_excuses_print_beyond_the_pairs_and_not_print_between_them(rng):
         fit = fitted(page, view, matrix)
         real = ~in_band(page, top, bottom)[fit.page_rows]
         pairs = {"page_rows": fit.page_rows[real], "view_rows": fit.view_rows[real]}
-        return weigh(replace(fit, bend=lambda xy: xy / 20, **pairs), variants=True).measurements
+        return gather_evidence(
+            replace(fit, bend=lambda xy: xy / 20, **pairs), variants=True
+        ).measurements
 
     between, beyond = measured(200, 260), measured(460, 700)
     assert beyond.flat_passage < 2 < 5 < beyond.passage
@@ -100,7 +102,7 @@ def test_words_that_split_in_two_are_still_found(rng):
     view = photographed(rng, joined(page.subset(~splits), joined(left, right)), matrix, kept=1)
     fit = fitted(page, view, matrix)
     assert splits[fit.page_rows].sum() < 0.1 * splits.sum()
-    assert weigh(fit).found[splits].mean() > 0.8
+    assert gather_evidence(fit).found[splits].mean() > 0.8
 
 
 def test_a_column_of_like_figures_is_not_enough(rng):

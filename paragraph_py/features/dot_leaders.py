@@ -16,7 +16,7 @@ EVENNESS = 0.2  # of a step: how far a dot may lie from midway between its two n
 AREA_RATIO = 1.6
 
 
-def without_leaders(blobs: Blobs) -> Blobs:
+def remove_dot_leaders(blobs: Blobs) -> Blobs:
     """Drop the small, equal blobs that stand in evenly spaced rows."""
     most = SHARP_DOT_AREA if blobs.ink is Ink.LETTERS else DOT_AREA
     small = (blobs.areas < most * blobs.sigma**2).nonzero()[0]

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
-from paragraph_py.features.blobs import ScaleLevel
-from paragraph_py.features.frame import VARIANTS, Frame
+from paragraph_py.features.frame import VARIANT_THRESHOLDS, Frame
+from paragraph_py.features.pyramid import ScaleLevel
 from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.verification.evidence import MIN_BLUR
-from paragraph_py.verification.views import blur_in_frame, close_up, in_sight, scale_for
+from paragraph_py.verification.views import blur_in_frame, points_in_frame, rectify_page, scale_for
 
 AMPLE = 50  # points in view; more add time, not steadiness
 MAX_PIXELS = 320_000  # that a tracked frame can afford to search
@@ -29,7 +29,7 @@ class LayerView(NamedTuple):
         """Look at a frame, in which the page lies about where a warp puts it."""
         if self.scale is not None:
             return frame.view(self.scale, self.layer.points.ink, self.threshold)
-        image = close_up(frame, self.layer, warp)
+        image = rectify_page(frame, self.layer, warp)
         return image.view() if image else None
 
 
@@ -38,7 +38,7 @@ def layer_views(frame: Frame, page: Page, warp: Warp) -> list[LayerView]:
     ranked, keypoints = [], []
     affordable = math.ceil(max(math.log(frame.width * frame.height / MAX_PIXELS, 4), 0))
     for layer in page.layers:
-        if not len(xy := in_sight(frame, layer, warp)):
+        if not len(xy := points_in_frame(frame, layer, warp)):
             continue
         blur = blur_in_frame(layer, warp, xy)
         scale = scale_for(layer.points.ink, blur)
@@ -52,7 +52,7 @@ def layer_views(frame: Frame, page: Page, warp: Warp) -> list[LayerView]:
             ranked.append((min(len(xy), AMPLE) * (1 if suits else UNSUITED), layer, scale))
     best = sorted(ranked, key=lambda each: -each[0])[:2]
     words = [
-        LayerView(layer, scale, (1.0, *VARIANTS[layer.points.ink.is_small])[turn])
+        LayerView(layer, scale, (1.0, *VARIANT_THRESHOLDS[layer.points.ink.is_small])[turn])
         for turn in range(3)
         for _, layer, scale in best
     ]

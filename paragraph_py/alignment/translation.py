@@ -6,17 +6,17 @@ import math
 
 import numpy as np
 
-from paragraph_py.alignment.growth import typical
 from paragraph_py.alignment.pairing import Pairing
+from paragraph_py.alignment.planar import sampled_median
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.geometry import area_scales, squared_lengths
 
-JUMP = 0.3  # of the frame's longer side: the largest shift that is looked for
+MAX_SHIFT = 0.3  # of the frame's longer side: the largest shift that is looked for
 CELL = 2.5  # units of the pairing's noise
 MIN_VOTES = 5
 
 
-def jumped(pairing: Pairing, guess: Warp) -> Warp | None:
+def search_translation(pairing: Pairing, guess: Warp) -> Warp | None:
     """Add to a guess, from the page to the view, the shift that most possible pairs vote for."""
     layer, view = pairing.points, pairing.view
     predicted, areas = (
@@ -28,7 +28,7 @@ def jumped(pairing: Pairing, guess: Warp) -> Warp | None:
         return None
     points, blobs = pairing.possible(visible, predicted, areas)
     shifts = view.blobs.xy[blobs] - predicted[points]
-    reach = JUMP * max(view.frame_size)
+    reach = MAX_SHIFT * max(view.frame_size)
     cell = CELL * float(np.mean(pairing.noise(np.arange(len(view)))))
     shifts = shifts[squared_lengths(shifts) < reach**2]
     side = math.ceil(2 * reach / cell) + 1
@@ -40,5 +40,5 @@ def jumped(pairing: Pairing, guess: Warp) -> Warp | None:
     if len(voters) < MIN_VOTES:
         return None
     move = np.eye(3)
-    move[:2, 2] = typical(voters)
+    move[:2, 2] = sampled_median(voters)
     return guess.then(move)

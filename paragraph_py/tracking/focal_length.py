@@ -15,7 +15,7 @@ from paragraph_py.recognition.match import Match
 NEW_VIEW = 3.0
 
 
-class Lens:
+class FocalEstimator:
     """Places the pages of one frame after another, with one focal length for each frame."""
 
     def __init__(self, frame_size: tuple[int, int]) -> None:

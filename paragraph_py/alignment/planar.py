@@ -6,8 +6,8 @@ import math
 
 import numpy as np
 
-from paragraph_py.alignment.fit import MIN_PAIRS, Fit, is_possible
-from paragraph_py.alignment.pairing import MISS, Pairing, Pairs
+from paragraph_py.alignment.fit import MIN_PAIRS, Fit, is_plausible
+from paragraph_py.alignment.pairing import MAX_ERROR, Pairing, Pairs
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.geometry import (
     Floats,
@@ -21,35 +21,39 @@ from paragraph_py.geometry import (
 )
 
 ROUNDS, SEED_ROUNDS = 8, 2
-SURE_START = 40  # pairs of seeds: a pose from so many is not led astray by chance pairs
-LOOSE = 2.4  # units of `Pairing.noise`: the reach of a first pairing
-TIGHT = 0.5  # in the same: a pair that misses by this, and by more than most do, counts half
-SETTLED = 0.3  # in the same, root mean square: points that move less would pair as before
-GAIN = 1.03  # times the pairs of the round before, while a fit is still growing
-LEAP = 5.0  # standard deviations of the pairs so far, within which a round may pair
+RELIABLE_SEEDS = 40  # pairs of seeds: a pose from so many is not led astray by chance pairs
+FIRST_MAX_ERROR = 2.4  # units of `Pairing.noise`: the reach of a first pairing
+ROBUST_SCALE = 0.5  # in the same: a pair that misses by this, and by more than most do, counts half
+CONVERGED = 0.3  # in the same, root mean square: points that move less would pair as before
+MIN_GROWTH = 1.03  # times the pairs of the round before, while a fit is still growing
+GROWTH_RADIUS = 5.0  # standard deviations of the pairs so far, within which a round may pair
 # The pull towards the pose as it is, in pairs' worth. It decides what the pairs leave open, as
 # when they lie in a line or close together.
 DAMPING = 0.02 * np.eye(8)
-PATCH = 50.0  # sigmas over which that pull is felt, at least: a smaller patch says little of tilt
+MIN_DAMPING_RADIUS = (
+    50.0  # sigmas over which that pull is felt, at least: a smaller patch says little of tilt
+)
 SAMPLE = 40  # values that stand for all in a median: sorting is slow in WebAssembly
 
 
-def typical(values: Floats) -> Floats:
+def sampled_median(values: Floats) -> Floats:
     """The median of a sample, along the first axis."""
     some = np.sort(values[:: len(values) // SAMPLE + 1], axis=0)
     return some[len(some) // 2]
 
 
-def correction(pairing: Pairing, predicted: Points, blobs: Indices) -> Matrix:
+def correcting_homography(pairing: Pairing, predicted: Points, blobs: Indices) -> Matrix:
     """The homography that takes (P, 2) places in the view to their blobs. Outliers count little."""
     view = pairing.view.blobs
     seen, noise = view.xy[blobs], pairing.noise(blobs)
     offsets = seen - predicted
-    misses = squared_lengths(offsets - typical(offsets)) / noise**2
-    weights = (view.sigma / noise) ** 2 / (1 + misses / max(float(typical(misses)), TIGHT**2))
+    misses = squared_lengths(offsets - sampled_median(offsets)) / noise**2
+    weights = (view.sigma / noise) ** 2 / (
+        1 + misses / max(float(sampled_median(misses)), ROBUST_SCALE**2)
+    )
     centre = predicted.sum(axis=0) / len(blobs)
     source = (predicted - centre).T
-    radius = max(math.sqrt(np.vdot(source, source) / len(blobs)), PATCH * view.sigma)
+    radius = max(math.sqrt(np.vdot(source, source) / len(blobs)), MIN_DAMPING_RADIUS * view.sigma)
     source, offsets = source / radius, offsets.T / radius
     columns = np.zeros((9, 2, len(blobs)))
     columns[0:2, 0] = columns[3:5, 1] = source
@@ -64,24 +68,26 @@ def correction(pairing: Pairing, predicted: Points, blobs: Indices) -> Matrix:
     return back @ np.array([[1 + a, b, c], [d, 1 + e, f], [g, h, 1]]) @ there
 
 
-def _refitted(pairing: Pairing, matrix: Matrix, xy: Points, blobs: Indices) -> Matrix:
+def _refit(pairing: Pairing, matrix: Matrix, xy: Points, blobs: Indices) -> Matrix:
     """Bring (P, 2) places on the page nearer to their blobs, unless no camera could."""
-    better = correction(pairing, project(matrix, xy), blobs) @ matrix
-    return better if is_possible(better, xy) else matrix
+    better = correcting_homography(pairing, project(matrix, xy), blobs) @ matrix
+    return better if is_plausible(better, xy) else matrix
 
 
-def _within_leap(paired: Points, xy: Points, sigma: float) -> Mask:
+def _within_growth_region(paired: Points, xy: Points, sigma: float) -> Mask:
     """Mark the points inside the pairs' own ellipse, enlarged."""
     centre = paired.sum(axis=0) / len(paired)
     offsets = paired - centre
     (xx, both), (_, yy) = (offsets.T @ offsets / len(paired)).tolist()
     xx, yy = xx + (8 * sigma) ** 2, yy + (8 * sigma) ** 2
     x, y = (xy - centre).T
-    inside: Mask = x * (yy * x - 2 * both * y) + xx * y * y < LEAP**2 * (xx * yy - both * both)
+    inside: Mask = x * (yy * x - 2 * both * y) + xx * y * y < GROWTH_RADIUS**2 * (
+        xx * yy - both * both
+    )
     return inside
 
 
-def grow(pairing: Pairing, guess: Warp, seeds: Pairs | None = None) -> Fit:
+def fit_planar(pairing: Pairing, guess: Warp, seeds: Pairs | None = None) -> Fit:
     """Fit a homography, keeping any bend that the paper is known to have.
 
     Args:
@@ -93,26 +99,28 @@ def grow(pairing: Pairing, guess: Warp, seeds: Pairs | None = None) -> Fit:
     xy, allowed = guess.bent(layer.xy), None
     if seeds:
         for _ in range(SEED_ROUNDS):
-            matrix = _refitted(pairing, matrix, xy[seeds[0]], seeds[1])
-        allowed = _within_leap(xy[seeds[0]], xy, layer.sigma)
-    predicted, reach, most = project(matrix, xy), LOOSE, 0
+            matrix = _refit(pairing, matrix, xy[seeds[0]], seeds[1])
+        allowed = _within_growth_region(xy[seeds[0]], xy, layer.sigma)
+    predicted, reach, most = project(matrix, xy), FIRST_MAX_ERROR, 0
     for _ in range(ROUNDS):
         areas = layer.areas * area_scales(matrix, xy)
         points, blobs = pairing.pair(predicted, areas, matrix, allowed, reach)
-        if seeds and len(seeds[0]) < SURE_START:
+        if seeds and len(seeds[0]) < RELIABLE_SEEDS:
             points, blobs = pairing.backed((points, blobs))
         if len(points) < MIN_PAIRS:
             break
         before = predicted[points]
-        matrix = _refitted(pairing, matrix, xy[points], blobs)
+        matrix = _refit(pairing, matrix, xy[points], blobs)
         predicted = project(matrix, xy)
         moves = squared_lengths(predicted[points] - before) / pairing.noise(blobs) ** 2
-        is_whole = allowed is None or allowed[pairing.view.holds(predicted)].all()
-        if len(points) <= GAIN * most or (is_whole and moves.sum() < SETTLED**2 * len(points)):
+        is_whole = allowed is None or allowed[pairing.view.contains(predicted)].all()
+        if len(points) <= MIN_GROWTH * most or (
+            is_whole and moves.sum() < CONVERGED**2 * len(points)
+        ):
             break
-        most, reach = len(points) * (reach == MISS), MISS
+        most, reach = len(points) * (reach == MAX_ERROR), MAX_ERROR
         if allowed is not None:
-            allowed = _within_leap(xy[points], xy, layer.sigma)
+            allowed = _within_growth_region(xy[points], xy, layer.sigma)
     misses = squared_lengths(predicted[points] - pairing.view.blobs.xy[blobs])
-    near = misses < (MISS * pairing.noise(blobs)) ** 2
+    near = misses < (MAX_ERROR * pairing.noise(blobs)) ** 2
     return Fit(pairing, points[near], blobs[near], matrix, predicted, guess.bend)

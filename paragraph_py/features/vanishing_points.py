@@ -6,23 +6,26 @@ import math
 
 import numpy as np
 
-from paragraph_py.features.blobs import Pyramid
 from paragraph_py.features.lanes import Grey
+from paragraph_py.features.pyramid import Pyramid
 from paragraph_py.features.resample import resample
-from paragraph_py.features.rules import without_rules
+from paragraph_py.features.rules import remove_rules
 from paragraph_py.geometry import Floats, Matrix, project, within
 
 BLOCK = 12  # pixels across a block, in which one straight edge is sought
-STRAIGHT = 0.8  # the coherence of a block's gradients; print has less
+MIN_COHERENCE = 0.8  # the coherence of a block's gradients; print has less
 MIN_SLOPE = 2.0  # grey levels a pixel, root mean square: more than noise
 MIN_BLOCKS = 12  # that agree on where the upright rules meet
 RULED_SHARE = (
     0.06  # of all the blocks agree on where the level ones do, in a frame of a table or form
 )
-SPREADS = (0.3, 0.15, 0.06, 0.03, 0.015)  # radians by which an edge may miss, round by round
-MAX_LEAN = 0.8  # the change in depth across half of the frame, over the depth at its middle
-ALONG, ACROSS = 96, 36  # pixels: a rule is at least so long in a frame of USUAL_SIDE
-MOST_PIXELS = 1_300_000  # of a frame that is redrawn; a larger one is halved first
+TOLERANCES = (0.3, 0.15, 0.06, 0.03, 0.015)  # radians by which an edge may miss, round by round
+MAX_DEPTH_CHANGE = 0.8  # the change in depth across half of the frame, over the depth at its middle
+HORIZONTAL_PIXELS, VERTICAL_PIXELS = (
+    96,
+    36,
+)  # pixels: a rule is at least so long in a frame of USUAL_SIDE
+MAX_PIXELS = 1_300_000  # of a frame that is redrawn; a larger one is halved first
 
 
 def straight_edges(pyramid: Pyramid, level: int) -> tuple[Floats, Floats]:
@@ -40,7 +43,7 @@ def straight_edges(pyramid: Pyramid, level: int) -> tuple[Floats, Floats]:
         for each in (dx * dx, dx * dy, dy * dy)
     )
     strong = xx + yy > (4 * 3.2 * MIN_SLOPE * BLOCK) ** 2  # the gains of `sums` and of the kernel
-    blocks = (strong & (np.hypot(xx - yy, 2 * xy) > STRAIGHT * (xx + yy))).nonzero()[0]
+    blocks = (strong & (np.hypot(xx - yy, 2 * xy) > MIN_COHERENCE * (xx + yy))).nonzero()[0]
     middles = np.stack(np.divmod(blocks, columns)[::-1], axis=1) * BLOCK + (BLOCK / 2 + 1)
     return middles * (1 << level), np.arctan2(2 * xy, xx - yy)[blocks] / 2
 
@@ -51,16 +54,16 @@ def vanishing_point(xy: Floats, normals: Floats, guess: float, fewest: float) ->
     lines = np.column_stack([sides, -(sides * xy).sum(axis=1)])
     along, aside = (-math.sin(guess), math.cos(guess), 0), (math.cos(guess), math.sin(guess), 0)
     free, point = np.array([aside, (0, 0, 1)]), np.array(along)
-    for spread in SPREADS:
+    for spread in TOLERANCES:
         weights = 1 / (1 + (lines @ point / spread) ** 2) ** 2
         terms = lines @ free.T
         normal = (terms.T * weights) @ terms + 0.01 * np.eye(2)
         point = along - np.linalg.solve(normal, (terms.T * weights) @ (lines @ along)) @ free
-    agreeing = (np.abs(lines @ point) < 2 * SPREADS[-1]).sum()
-    return point if agreeing >= fewest and abs(point[2]) < MAX_LEAN else None
+    agreeing = (np.abs(lines @ point) < 2 * TOLERANCES[-1]).sum()
+    return point if agreeing >= fewest and abs(point[2]) < MAX_DEPTH_CHANGE else None
 
 
-def _commonest(normals: Floats) -> float:
+def _commonest_angle(normals: Floats) -> float:
     votes = np.bincount((normals * (18 / math.pi) + 18).astype(np.intp) % 18, minlength=18)
     return (int((votes + np.roll(votes, 1)).argmax()) * math.pi) / 18
 
@@ -69,7 +72,7 @@ def _shift(by: tuple[float, float]) -> Matrix:
     return np.array([[1, 0, by[0]], [0, 1, by[1]], [0, 0, 1]])
 
 
-def _redrawn(pyramid: Pyramid, plane_to_frame: Matrix, step: float) -> tuple[Grey, Matrix]:
+def _rectify(pyramid: Pyramid, plane_to_frame: Matrix, step: float) -> tuple[Grey, Matrix]:
     """Draw a plane, whose unit is `step` pixels, as far as the frame shows it near its middle."""
     size = np.array([pyramid.width, pyramid.height])
     corners = project(
@@ -83,28 +86,28 @@ def _redrawn(pyramid: Pyramid, plane_to_frame: Matrix, step: float) -> tuple[Gre
     return resample(pyramid, to_frame, width, height), to_frame
 
 
-def unruled(pyramid: Pyramid) -> tuple[Pyramid, Matrix] | None:
+def rectify_by_rules(pyramid: Pyramid) -> tuple[Pyramid, Matrix] | None:
     """Redraw a frame with its rules level and upright, and erase them.
 
     Gives the image and the map from it to the frame, or None if the frame has no rules.
     """
-    level = (pyramid.width * pyramid.height // MOST_PIXELS).bit_length() + 1 >> 1
+    level = (pyramid.width * pyramid.height // MAX_PIXELS).bit_length() + 1 >> 1
     radius, middle = max(pyramid.width, pyramid.height) / 2, (pyramid.width / 2, pyramid.height / 2)
     xy, normals = straight_edges(pyramid, level)
     fewest = RULED_SHARE * pyramid.width * pyramid.height / (BLOCK << level) ** 2
-    rows = vanishing_point((xy - middle) / radius, normals, _commonest(normals), fewest)
+    rows = vanishing_point((xy - middle) / radius, normals, _commonest_angle(normals), fewest)
     if rows is None:
         return None
     x, y, depth = (rows / math.hypot(*rows[:2])).tolist()
     plane = _shift(middle) @ np.array([[x, -y, 0], [y, x, 0], [depth / radius, 0, 1]])
-    image, to_frame = _redrawn(pyramid, plane, 1 << level)
+    image, to_frame = _rectify(pyramid, plane, 1 << level)
 
     # Without the level rules, the upright ones stand clear, and show where they meet.
-    xy, normals = straight_edges(Pyramid(without_rules(image, ALONG, 0)), 0)
+    xy, normals = straight_edges(Pyramid(remove_rules(image, HORIZONTAL_PIXELS, 0)), 0)
     inside = within(project(to_frame, xy), (pyramid.width, pyramid.height), BLOCK << level)
     xy = project(np.linalg.inv(plane) @ to_frame, xy[inside]) / radius
     if (columns := vanishing_point(xy, normals[inside], 0.0, MIN_BLOCKS)) is not None:
         x, _, depth = (columns / columns[1]).tolist()
         plane = plane @ np.array([[1, x, 0], [0, 1, 0], [0, depth / radius, 1]])
-        image, to_frame = _redrawn(pyramid, plane, 1 << level)
-    return Pyramid(without_rules(image, ALONG, ACROSS)), to_frame
+        image, to_frame = _rectify(pyramid, plane, 1 << level)
+    return Pyramid(remove_rules(image, HORIZONTAL_PIXELS, VERTICAL_PIXELS)), to_frame

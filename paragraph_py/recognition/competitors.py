@@ -15,42 +15,47 @@ from paragraph_py.pack.page import Page
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition.schedule import THOROUGH, first_keypoints
 from paragraph_py.retrieval.candidates import Candidate, propose
-from paragraph_py.retrieval.votes import Effort
-from paragraph_py.verification.verifier import SURE, Hypothesis, inspect
+from paragraph_py.retrieval.votes import RetrievalOptions
+from paragraph_py.verification.verifier import SURE, Hypothesis, score_best_shape
 
-EXACT = Effort(among=5, doubts=1, max_cost=1.0, centres=300, hits=120)
-EXACT_SUPPORT, EXACT_RIVALS = 10, 4  # of such candidates: more than chance gives; the most aligned
+EXACT = RetrievalOptions(among=5, perturbations=1, max_cost=1.0, centres=300, hits=120)
+EXACT_SUPPORT, MAX_EXACT_CANDIDATES = (
+    10,
+    4,
+)  # of such candidates: more than chance gives; the most aligned
 AMPLE_SEEDS = 5  # among fewer hits, a page's near-duplicate may be absent by luck
-RIVAL_SUPPORT, RIVAL_PAIRS = 0.1, 0.4  # of the best candidate's, for another to be compared
-MAX_RIVALS = 12  # candidates of one view, beside the page's family
+MIN_SUPPORT_SHARE, MIN_PAIR_SHARE = 0.1, 0.4  # of the best candidate's, for another to be compared
+MAX_COMPETITORS = 12  # candidates of one view, beside the page's family
 SMALL_PART = 0.4  # of a page's keypoints
 FOREIGN = 0.3  # of a frame's strongest keypoints; a desk gives fewer, beside any picture
 PAPER_EDGE = 0.03  # of a page's longer side, within which its own edge gives keypoints
 
 
-def contenders(candidates: Sequence[Candidate]) -> list[Candidate]:
+def strong_candidates(candidates: Sequence[Candidate]) -> list[Candidate]:
     """The candidates whose support comes anywhere near the first one's."""
-    best = candidates[:MAX_RIVALS]
-    return [each for each in best if each.seeds.support >= RIVAL_SUPPORT * best[0].seeds.support]
+    best = candidates[:MAX_COMPETITORS]
+    return [
+        each for each in best if each.seeds.support >= MIN_SUPPORT_SHARE * best[0].seeds.support
+    ]
 
 
-def _sharing_print(stores: Sequence[Store], fit: Fit, page: Page) -> dict[Page, Warp]:
+def _pages_sharing_print(stores: Sequence[Store], fit: Fit, page: Page) -> dict[Page, Warp]:
     """The pages that have the same print as a layer of words, where that is in view.
 
     The layer's own points are looked up, which unlike the frame's are free of noise.
     """
     warp, view = fit.warp, fit.view
-    points = fit.points.subset(view.holds(fit.predicted))
+    points = fit.points.subset(view.contains(fit.predicted))
     found = propose(stores, BlobSet(points, view.frame_size, warp.page_to_frame), EXACT)
     others = [each for each in found if each.page != page and each.seeds.support >= EXACT_SUPPORT]
     return {
         each.page: each.fit.warp
-        for each in reversed(others[:EXACT_RIVALS])
-        if len(each.fit) > RIVAL_PAIRS * len(fit)
+        for each in reversed(others[:MAX_EXACT_CANDIDATES])
+        if len(each.fit) > MIN_PAIR_SHARE * len(fit)
     }
 
 
-def find_rivals(
+def find_competitors(
     stores: Sequence[Store], hypothesis: Hypothesis, candidates: Sequence[Candidate]
 ) -> dict[Page, Warp]:
     """A page's family, and the pages with votes that fit in its place; each with its warp."""
@@ -61,7 +66,7 @@ def find_rivals(
         and hypothesis.confidence < SURE
         and not hypothesis.best.layer.is_picture
     ):
-        rivals = _sharing_print(stores, fit, page) | rivals
+        rivals = _pages_sharing_print(stores, fit, page) | rivals
     lists = [candidates]
     if not any(
         each.page == page and each.view is fit.view and len(each.seeds.weights) >= AMPLE_SEEDS
@@ -71,13 +76,13 @@ def find_rivals(
         view = candidates[0].view if candidates and hypothesis.best.layer.is_spots else fit.view
         lists.append(propose(stores, view, THOROUGH))
     for found in lists:
-        for other in contenders(found):
+        for other in strong_candidates(found):
             if (
                 other.page != page
-                and len(other.fit) > RIVAL_PAIRS * len(found[0].fit)
+                and len(other.fit) > MIN_PAIR_SHARE * len(found[0].fit)
                 and other.fit.overlaps(page.size, fit.warp)
             ):
-                finding = inspect(other.layer, other.fit, other.pairs)
+                finding = score_best_shape(other.layer, other.fit, other.pairs)
                 if finding.shared > 0.5:
                     rivals[other.page] = finding.fit.warp
     return rivals
@@ -92,7 +97,7 @@ def is_reprint(frame: Frame, hypothesis: Hypothesis, pages: Sequence[tuple[Page,
     main = hypothesis.main
     if not main.layer.is_keypoints:
         return False
-    in_view = frame.holds(project(main.fit.warp.page_to_frame, main.layer.points.xy))
+    in_view = frame.contains(project(main.fit.warp.page_to_frame, main.layer.points.xy))
     if (in_view & ~main.evidence.lost).mean() >= SMALL_PART:
         return False
     view = first_keypoints(frame)

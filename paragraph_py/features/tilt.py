@@ -7,51 +7,55 @@ import math
 import numpy as np
 
 from paragraph_py.features.blob_set import BlobSet
-from paragraph_py.features.blobs import Blobs, as_letters
+from paragraph_py.features.blobs import Blobs, letter_blobs
 from paragraph_py.geometry import Matrix, area_scales, project
 
-NEARNESS = 1.25  # the frame's longer side over the focal length; it bears only on the squeeze
+SIDE_OVER_FOCAL = (
+    1.25  # the frame's longer side over the focal length; it bears only on the squeeze
+)
 MAX_SLOPE = 1.15  # the tangent of the tilt
 MIN_LETTERS = 20
 ROUNDS = 3
-SPREAD = 0.55  # in the logarithm of a letter's area; dots and run-together letters lie beyond it
-NEAREST = 0.3  # times the middle's scale: smaller letters, further off, have run together
+AREA_SPREAD = (
+    0.55  # in the logarithm of a letter's area; dots and run-together letters lie beyond it
+)
+MIN_SCALE = 0.3  # times the middle's scale: smaller letters, further off, have run together
 
 
-def lean(blobs: Blobs, width: float, height: float) -> np.ndarray:
+def estimate_tilt(blobs: Blobs, width: float, height: float) -> np.ndarray:
     """(2,) how the scale changes across the frame, for each focal length from its middle."""
-    offsets = (blobs.xy - (width / 2, height / 2)) * (NEARNESS / max(width, height))
+    offsets = (blobs.xy - (width / 2, height / 2)) * (SIDE_OVER_FOCAL / max(width, height))
     sizes, slope = np.log(blobs.areas), np.zeros(2)
     for _ in range(ROUNDS):
-        scales = np.maximum(1 + offsets @ slope, NEAREST)
+        scales = np.maximum(1 + offsets @ slope, MIN_SCALE)
         misses = sizes - 3 * np.log(scales)  # an area goes as the cube of the scale
         misses -= np.sort(misses)[len(misses) // 2]
         terms = np.column_stack([3 * offsets / scales[:, None], np.ones(len(sizes))])
-        weighted = terms.T / (1 + (misses / SPREAD) ** 2)
+        weighted = terms.T / (1 + (misses / AREA_SPREAD) ** 2)
         slope += np.linalg.solve(weighted @ terms + 0.5 * np.eye(3), weighted @ misses)[:2]
     return slope
 
 
-def frame_to_level(slope: np.ndarray, width: float, height: float) -> Matrix:
+def frame_to_plane(slope: np.ndarray, width: float, height: float) -> Matrix:
     """From the frame to the paper, in pixels as they are at the frame's middle."""
     steepness = math.hypot(*slope) + 1e-9
     along = np.append(slope / steepness, 0)
     matrix = np.eye(3) + (math.hypot(1, steepness) - 1) * np.outer(along, along)
-    matrix[2] += along * steepness * NEARNESS / max(width, height)
+    matrix[2] += along * steepness * SIDE_OVER_FOCAL / max(width, height)
     return matrix @ np.array([[1, 0, -width / 2], [0, 1, -height / 2], [0, 0, 1]])
 
 
-def levelled(view: BlobSet, gain: float = 1.0) -> BlobSet:
+def rectify_letters(view: BlobSet, gain: float = 1.0) -> BlobSet:
     """A view of letters as if seen square-on, with `gain` times the tilt that their sizes show."""
     if len(view) < MIN_LETTERS:
         return view
     width, height = view.frame_size
-    slope = gain * lean(view.blobs, width, height)
-    matrix = frame_to_level(slope / max(math.hypot(*slope) / MAX_SLOPE, 1), width, height)
-    blobs = view.blobs.subset(view.blobs.xy @ matrix[2, :2] + matrix[2, 2] > NEAREST)
+    slope = gain * estimate_tilt(view.blobs, width, height)
+    matrix = frame_to_plane(slope / max(math.hypot(*slope) / MAX_SLOPE, 1), width, height)
+    blobs = view.blobs.subset(view.blobs.xy @ matrix[2, :2] + matrix[2, 2] > MIN_SCALE)
     if len(blobs) < MIN_LETTERS:
         return view
     corner = project(matrix, blobs.xy).min(axis=0)
     matrix = np.array([[1, 0, -corner[0]], [0, 1, -corner[1]], [0, 0, 1]]) @ matrix
-    flat = as_letters(project(matrix, blobs.xy), blobs.areas * area_scales(matrix, blobs.xy))
+    flat = letter_blobs(project(matrix, blobs.xy), blobs.areas * area_scales(matrix, blobs.xy))
     return BlobSet(flat, view.frame_size, np.linalg.inv(matrix))

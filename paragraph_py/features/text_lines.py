@@ -12,7 +12,7 @@ LINE_NEIGHBOURS = 4
 LINE_STRETCH = 6  # times as far as it is, a step down counts, so that neighbours are in a line
 ROW_BLOBS, ROW_REACHES = 4, (1.5, 4.0)  # at least; sigmas to the row's edge, and towards the next
 LEADING = 6.0  # sigmas from one line of print to the next, at least
-LINE_MISS = 1.2  # sigmas across a line of print, between the centroids of its words
+LINE_TOLERANCE = 1.2  # sigmas across a line of print, between the centroids of its words
 
 
 def in_lines(blobs: Blobs, fewest: int = 2) -> Mask:
@@ -23,12 +23,12 @@ def in_lines(blobs: Blobs, fewest: int = 2) -> Mask:
     if len(blobs) <= LINE_NEIGHBOURS:
         return np.zeros(len(blobs), np.bool_)
     around = nearest(blobs.xy * (1, LINE_STRETCH), LINE_NEIGHBOURS)
-    level = np.abs(blobs.xy[around, 1] - blobs.xy[:, 1:]) < LINE_MISS * blobs.sigma
+    level = np.abs(blobs.xy[around, 1] - blobs.xy[:, 1:]) < LINE_TOLERANCE * blobs.sigma
     lined = level.sum(axis=1) >= fewest
     return (lined[around] & level).sum(axis=1) >= 2 - lined
 
 
-def stand_clear(blobs: Blobs) -> Mask:
+def has_line_spacing(blobs: Blobs) -> Mask:
     """Mark the blobs with none close above or below. A dense pattern has lines, but not this."""
     if len(blobs) <= LINE_NEIGHBOURS:
         return np.ones(len(blobs), np.bool_)

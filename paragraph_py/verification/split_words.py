@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paragraph_py.features.lines import LINE_MISS
+from paragraph_py.features.text_lines import LINE_TOLERANCE
 from paragraph_py.geometry import Floats, Mask, Points, squared_lengths
 
 WORD_HEIGHT = 5.0  # sigmas
-MISS = 2.0  # sigmas between a word and the centroid of its pieces
-END_MISS = 2.6  # sigmas, in where a word ends: its area only suggests its length
-LEAST_CUT = 0.1  # of a word is missing from a piece of it
+MAX_CENTROID_ERROR = 2.0  # sigmas between a word and the centroid of its pieces
+MAX_END_ERROR = 2.6  # sigmas, in where a word ends: its area only suggests its length
+MIN_MISSING_SHARE = 0.1  # of a word is missing from a piece of it
 
 
 class Words(NamedTuple):
@@ -26,11 +26,11 @@ def are_pieces(parts: Words, wholes: Words) -> Mask:
     """Mark the blobs of one side that lie within a longer word of the other side's."""
     spare = wholes.areas - parts.areas[:, None]
     dx, dy = (np.abs(parts.xy[:, axis, None] - wholes.xy[:, axis]) for axis in (0, 1))
-    within = (dx < spare / (2 * WORD_HEIGHT) + END_MISS) & (dy < LINE_MISS)
-    return np.asarray((within & (spare > LEAST_CUT * wholes.areas)).any(axis=1))
+    within = (dx < spare / (2 * WORD_HEIGHT) + MAX_END_ERROR) & (dy < LINE_TOLERANCE)
+    return np.asarray((within & (spare > MIN_MISSING_SHARE * wholes.areas)).any(axis=1))
 
 
-def regrouped(smaller: Words, larger: Words) -> tuple[Mask, Mask]:
+def find_splits(smaller: Words, larger: Words) -> tuple[Mask, Mask]:
     """Mark the blobs of one side that add up to the other side's, and those others."""
     (parts, sizes), (wholes, areas) = smaller, larger
     reach = areas / (2 * WORD_HEIGHT) + 1
@@ -40,6 +40,6 @@ def regrouped(smaller: Words, larger: Words) -> tuple[Mask, Mask]:
     sizes = sizes * inside
     ink, x, y = (np.bincount(owners, each, len(areas)) for each in (sizes, *(parts.T * sizes)))
     misses = squared_lengths(np.stack([x, y], axis=1) - wholes * ink[:, None])
-    whole = (misses < (MISS * ink) ** 2) & (2 * ink > areas) & (ink < 1.5 * areas)
+    whole = (misses < (MAX_CENTROID_ERROR * ink) ** 2) & (2 * ink > areas) & (ink < 1.5 * areas)
     whole &= np.bincount(owners, inside, len(areas)) > 1
     return inside & whole[owners], whole
