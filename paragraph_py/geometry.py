@@ -21,20 +21,20 @@ _RIDGE = 1e-9 * np.eye(8)  # keeps collinear points solvable; callers reject the
 
 
 def project(matrix: Matrix, points: Points) -> Points:
-    """Apply a homography whose last row is positive on the points that can be seen."""
+    """Apply a homography to (N, 2) points. Its last row must be positive on visible points."""
     mapped = points @ matrix[:, :2].T + matrix[:, 2]
     return mapped[:, :2] / np.maximum(mapped[:, 2:], _HORIZON)
 
 
 def area_scales(matrix: Matrix, points: Points) -> Floats:
-    """(N,) factors by which a homography multiplies small areas; negative where it mirrors."""
+    """Return the (N,) factors by which a homography scales small areas; negative if it mirrors."""
     depth = np.maximum(points @ matrix[2, :2] + matrix[2, 2], _HORIZON)
     scales: Floats = np.linalg.det(matrix) / (depth * depth * depth)
     return scales
 
 
 def foreshortening(matrix: Matrix, point: Floats) -> float:
-    """How much more a homography stretches one way than another at a point: 1 or more."""
+    """Return a homography's greatest stretch at a point over its least, which is 1 or more."""
     (a, b, c), (d, e, f), (g, h, i) = matrix.tolist()
     x, y = point.tolist()
     depth = max(g * x + h * y + i, _HORIZON)
@@ -45,43 +45,43 @@ def foreshortening(matrix: Matrix, point: Floats) -> float:
 
 
 def squared_lengths(vectors: Points) -> Floats:
-    """(...,) squared lengths of (..., 2) vectors."""
+    """Return the (...,) squared lengths of (..., 2) vectors."""
     squares = vectors * vectors
     return squares[..., 0] + squares[..., 1]
 
 
 def within(xy: Points, size: tuple[float, float], margin: float | Floats = 0.0) -> Mask:
-    """Mark the (N, 2) places that lie in a rectangle from the origin, `margin` from its edges."""
+    """Mark the (N, 2) points that lie in a rectangle at the origin, `margin` inside its edges."""
     x, y = xy.T
     return (x > margin) & (y > margin) & (x < size[0] - margin) & (y < size[1] - margin)
 
 
 def lattice(low: float, high: float, count: int) -> Points:
-    """(count ** 2, 2) places spread evenly over a square, row by row."""
+    """Return (count ** 2, 2) points spread evenly over a square, row by row."""
     return np.dstack(np.meshgrid(*[np.linspace(low, high, count)] * 2)).reshape(-1, 2)
 
 
 def with_ones(points: Points) -> Floats:
-    """(..., 3) homogeneous coordinates of (..., 2) points."""
+    """Return the (..., 3) homogeneous coordinates of (..., 2) points."""
     out = np.ones((*points.shape[:-1], 3))
     out[..., :2] = points
     return out
 
 
-def _conditioning(points: Points) -> tuple[Points, Matrix, Matrix]:
-    """Centre and scale points, and give the transforms there and back."""
+def _normalise(points: Points) -> tuple[Points, Matrix, Matrix]:
+    """Centre and scale points (Hartley's normalisation). Also return that map and its inverse."""
     centre = points.sum(axis=0) / len(points)
     moved = points - centre
     size = math.sqrt(np.vdot(moved, moved) / len(points)) + _HORIZON
     x, y = centre.tolist()
-    there = np.array([[1 / size, 0, -x / size], [0, 1 / size, -y / size], [0, 0, 1]])
-    return moved / size, there, np.array([[size, 0, x], [0, size, y], [0, 0, 1]])
+    to_unit = np.array([[1 / size, 0, -x / size], [0, 1 / size, -y / size], [0, 0, 1]])
+    return moved / size, to_unit, np.array([[size, 0, x], [0, size, y], [0, 0, 1]])
 
 
 def fit_homography(
     source: Points, target: Points, stiffness: float = 0.0, weights: Floats | None = None
 ) -> Matrix:
-    """Fit source to target by linear least squares.
+    """Fit the homography from source to target by linear least squares.
 
     Args:
         source: (N, 2), at least four.
@@ -89,8 +89,8 @@ def fit_homography(
         stiffness: pull towards an affine map, which suits a few points close together.
         weights: (N,) how much each pair counts; by default 1.
     """
-    source, to_unit, _ = _conditioning(source)
-    target, _, from_unit = _conditioning(target)
+    source, to_unit, _ = _normalise(source)
+    target, _, from_unit = _normalise(target)
     rows = np.zeros((2, len(source), 9))
     rows[0, :, 0:2] = rows[1, :, 3:5] = source
     rows[0, :, 2] = rows[1, :, 5] = 1
@@ -106,7 +106,11 @@ def fit_homography(
 
 
 def fit_affines(source: Points, target: Points) -> Floats:
-    """Fit one affine map to each of S groups of (S, K, 2) points; `with_ones(xy) @ map` applies."""
+    """Fit an affine map to each of S groups of K points, given as (S, K, 2).
+
+    Returns:
+        (S, 3, 2) maps, each applied as `with_ones(xy) @ map`.
+    """
     design = with_ones(source)
     transposed = design.transpose(0, 2, 1)
     return np.linalg.solve(transposed @ design + _RIDGE[:3, :3], transposed @ target)

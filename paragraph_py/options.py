@@ -1,4 +1,4 @@
-"""The choices that a user makes when indexing, and the check of a line that they type."""
+"""The options that a user chooses when indexing, and the check of a typed line of text."""
 
 import unicodedata
 from typing import Literal, get_args
@@ -14,7 +14,7 @@ SPREAD_DASH = "\u2013"  # between the two printed pages in the label of a spread
 
 
 def one_line(text: str, most: int) -> str:
-    """Return text with single spaces, if it has at most `most` characters, all of them visible."""
+    """Collapse white space. Raise `ValueError` for too much text, or a control character."""
     line = " ".join(text.split())
     if len(line) > most:
         raise ValueError(f"it has {len(line):,} characters; shorten it to {most}.")

@@ -1,4 +1,4 @@
-"""One layer of a page, laid over one view of a frame."""
+"""A fit: one layer of a page, aligned with one view of a frame."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ FLAT_RADIUS = 16.0  # sigmas over which bent paper is still about flat
 
 
 def is_plausible(matrix: Matrix, xy: Points) -> bool:
-    """Whether a camera could see (N, 2) places through a homography. False pairs collapse one."""
+    """Whether a camera could see (N, 2) points through a homography. False pairs collapse one."""
     middle = xy.sum(axis=0) / len(xy)
     is_ahead = (xy @ matrix[2, :2]).min() + matrix[2, 2] > 0
     return bool(is_ahead and foreshortening(matrix, middle) < MAX_FORESHORTENING)
@@ -39,7 +39,7 @@ def is_plausible(matrix: Matrix, xy: Points) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """The pairs that were found, and where they put the whole layer."""
+    """The point pairs that were found, and where they predict every point of the layer."""
 
     pairing: Pairing
     page_rows: Indices  # (P,) paired points
@@ -78,17 +78,17 @@ class Fit:
         return self.points.areas * area_scales(self.page_to_view, self.points.xy)
 
     def spread(self, parts: int) -> Floats:
-        """(2,) the pairs' width and height on the page, less one in `parts` of them at each end."""
+        """Return the pairs' (2,) extent on the page, ignoring one in `parts` at each end."""
         outer = len(self) // parts
         low, high = np.sort(self.on_page, axis=0)[[outer, -1 - outer]]
         return high - low
 
     def overlaps(self, size: tuple[float, float], warp: Warp) -> bool:
-        """Whether the pairs lie, in good part, where a warp puts a page of this size."""
+        """Whether over a quarter of the pairs lie where a warp puts a page of this size."""
         return bool(warp.covers(size, self.view.in_frame(self.in_view)).sum() > len(self) / 4)
 
     def displacement(self, warp: Warp) -> float:
-        """How far the pairs lie, at the median, from where a warp has them: in the page's unit."""
+        """Return the pairs' median distance from where a warp puts them, in the page's unit."""
         if not len(self):
             return math.inf
         flat = project(np.linalg.inv(warp.page_to_frame), self.view.in_frame(self.in_view))

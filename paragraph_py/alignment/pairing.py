@@ -1,4 +1,4 @@
-"""Which of a layer's points are which of a view's, given where a pose puts them."""
+"""Pairing a layer's points with a view's blobs, given where a pose predicts them."""
 
 from __future__ import annotations
 
@@ -15,9 +15,9 @@ Pairs = tuple[Indices, Indices]  # rows of a layer's points, and of the view's b
 
 MAX_ERROR = 1.7  # units of `Pairing.noise` between a point and its blob: 0.7 mm for book print
 MIN_PAIRED_NEIGHBOURS = (
-    2  # of a paired blob's neighbours must be paired too, where a pairing is to be backed
+    2  # of a paired blob's neighbours must be paired too, for `Pairing.confirmed`
 )
-BORDER, BLOB_HEIGHT = 2.0, 6.0  # sigmas
+BORDER, BLOB_HEIGHT = 2.0, 6.0  # sigmas: a margin at the frame's edge, and the height of a word
 SHIFT_VOTERS = 36  # points that vote for a shift; so few lie close enough together to shift alike
 VOTER_AREA_RATIO = 1.35
 MAX_HAMMING, MAX_PREFIX_HAMMING = 30, 22  # bits between two codes, and between their first 64 bits
@@ -39,24 +39,24 @@ class Pairing:
 
     @staticmethod
     def of(points: Blobs, size: tuple[float, float], view: BlobSet) -> Pairing:
-        """The pairing that suits a layer."""
+        """Return the kind of pairing that suits a layer."""
         kind = KeypointPairing if isinstance(points, Keypoints) else Pairing
         return kind(points, size, view)
 
     def noise(self, blobs: Indices) -> Floats | float:
-        """About how far some of the view's blobs may lie from their true places, in its pixels."""
+        """Return about how far some blobs may lie from their true places, in the view's pixels."""
         return self.view.blobs.sigma
 
     def uncut(self, xy: Points, areas: Floats) -> Mask:
-        """Mark the blobs that the frame takes in whole. One that it cuts has a false centroid."""
+        """Mark the blobs wholly in the frame. One that its edge cuts has a false centroid."""
         sigma = self.view.blobs.sigma
         return self.view.contains(
             xy, BORDER * sigma + np.abs(areas) * (0.5 / (BLOB_HEIGHT * sigma))
         )
 
     def _near(self, predicted: Points, areas: Floats, matrix: Matrix, reach: float) -> Pairs:
-        blobs, distances = self.view.at(predicted)
-        points = ((distances < reach**2) & self.view.alike(blobs, areas)).nonzero()[0]
+        blobs, distances = self.view.nearest_blob(predicted)
+        points = ((distances < reach**2) & self.view.has_area(blobs, areas)).nonzero()[0]
         return points, blobs[points]
 
     def pair(
@@ -86,15 +86,15 @@ class Pairing:
         return partners[blobs], blobs
 
     def possible(self, visible: Indices, predicted: Points, areas: Floats) -> Pairs:
-        """Pairs that may be true wherever the page has moved to, for some of the points in view."""
+        """Return pairs that could be true under any shift, for some of the visible points."""
         middle = predicted[visible].sum(axis=0) / len(visible)
-        scouts = visible[squared_lengths(predicted[visible] - middle).argsort()[:SHIFT_VOTERS]]
-        ratios = self.view.blobs.areas / areas[scouts, None]
+        voters = visible[squared_lengths(predicted[visible] - middle).argsort()[:SHIFT_VOTERS]]
+        ratios = self.view.blobs.areas / areas[voters, None]
         rows, blobs = ((ratios < VOTER_AREA_RATIO) & (ratios > 1 / VOTER_AREA_RATIO)).nonzero()
-        return scouts[rows], blobs
+        return voters[rows], blobs
 
-    def backed(self, pairs: Pairs) -> Pairs:
-        """Keep the pairs whose neighbours pair as well. Chance pairs one blob in ten."""
+    def confirmed(self, pairs: Pairs) -> Pairs:
+        """Keep the pairs whose neighbours are paired too. Chance pairs one blob in ten."""
         points, blobs = pairs
         if len(self.view) <= NEIGHBOURS:
             return points[:0], blobs[:0]
@@ -115,8 +115,8 @@ class KeypointPairing(Pairing):
         return self.view.blobs
 
     @cached_property
-    def alike(self) -> Pairs:
-        """Every two keypoints with like codes, wherever they lie; the likest last."""
+    def code_matches(self) -> Pairs:
+        """Every two keypoints with similar codes, wherever they lie; the most similar last."""
         ours, theirs = self.points.codes, self._seen.codes
         first, second = (codes[:, :2].copy().view(np.uint64) for codes in (ours, theirs))
         near = (np.bitwise_count(first ^ second.T) <= MAX_PREFIX_HAMMING).reshape(-1).nonzero()[0]
@@ -136,7 +136,7 @@ class KeypointPairing(Pairing):
         return self.view.contains(xy, np.sqrt(np.abs(areas)))
 
     def _near(self, predicted: Points, areas: Floats, matrix: Matrix, reach: float) -> Pairs:
-        points, blobs = self.alike
+        points, blobs = self.code_matches
         for axis in (0, 1):  # the first leaves few for the second
             apart = np.abs(predicted[:, axis][points] - self._seen.xy[:, axis][blobs])
             near = (apart < (reach * self._noise)[blobs]).nonzero()[0]
@@ -147,15 +147,15 @@ class KeypointPairing(Pairing):
         dx, dy = (project(matrix, ahead) - project(matrix, here)).T
         kept = np.cos(np.arctan2(dy, dx) - code_angles(self._seen.codes[blobs])) > MIN_COSINE
         kept &= (ratios < KEYPOINT_AREA_RATIO) & (ratios > 1 / KEYPOINT_AREA_RATIO)
-        # Each point keeps its likest keypoint, since that is written last.
+        # Each point keeps its most similar keypoint, since that is written last.
         partners = np.full(len(self.points), -1, np.intp)
         partners[points[kept]] = blobs[kept]
         points = (partners >= 0).nonzero()[0]
         return points, partners[points]
 
     def possible(self, visible: Indices, predicted: Points, areas: Floats) -> Pairs:
-        points, blobs = self.alike
+        points, blobs = self.code_matches
         return points[-2 * len(self.view) :], blobs[-2 * len(self.view) :]
 
-    def backed(self, pairs: Pairs) -> Pairs:
-        return pairs  # by their codes
+    def confirmed(self, pairs: Pairs) -> Pairs:
+        return pairs  # their codes have confirmed them

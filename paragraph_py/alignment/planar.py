@@ -1,4 +1,4 @@
-"""Growing a flat fit: pair the points that the pose predicts, refit, and reach further."""
+"""Fitting a homography: pair the points that the pose predicts, refit, and reach further."""
 
 from __future__ import annotations
 
@@ -20,11 +20,11 @@ from paragraph_py.geometry import (
     squared_lengths,
 )
 
-ROUNDS, SEED_ROUNDS = 8, 2
+ROUNDS, SEED_ROUNDS = 8, 2  # of pairing and refitting; and before that, of fitting the seeds
 RELIABLE_SEEDS = 40  # pairs of seeds: a pose from so many is not led astray by chance pairs
 FIRST_MAX_ERROR = 2.4  # units of `Pairing.noise`: the reach of a first pairing
-ROBUST_SCALE = 0.5  # in the same: a pair that misses by this, and by more than most do, counts half
-CONVERGED = 0.3  # in the same, root mean square: points that move less would pair as before
+ROBUST_SCALE = 0.5  # in those units: a pair with this error, or the median's if more, counts half
+CONVERGED = 0.3  # in those units, root mean square: points that move less would pair as before
 MIN_GROWTH = 1.03  # times the pairs of the round before, while a fit is still growing
 GROWTH_RADIUS = 5.0  # standard deviations of the pairs so far, within which a round may pair
 # The pull towards the pose as it is, in pairs' worth. It decides what the pairs leave open, as
@@ -37,19 +37,19 @@ SAMPLE = 40  # values that stand for all in a median: sorting is slow in WebAsse
 
 
 def sampled_median(values: Floats) -> Floats:
-    """The median of a sample, along the first axis."""
+    """Return the median of a sample of the values, along the first axis."""
     some = np.sort(values[:: len(values) // SAMPLE + 1], axis=0)
     return some[len(some) // 2]
 
 
 def correcting_homography(pairing: Pairing, predicted: Points, blobs: Indices) -> Matrix:
-    """The homography that takes (P, 2) places in the view to their blobs. Outliers count little."""
+    """Fit the homography that takes (P, 2) predicted points to their blobs, robustly."""
     view = pairing.view.blobs
     seen, noise = view.xy[blobs], pairing.noise(blobs)
     offsets = seen - predicted
-    misses = squared_lengths(offsets - sampled_median(offsets)) / noise**2
+    errors = squared_lengths(offsets - sampled_median(offsets)) / noise**2
     weights = (view.sigma / noise) ** 2 / (
-        1 + misses / max(float(sampled_median(misses)), ROBUST_SCALE**2)
+        1 + errors / max(float(sampled_median(errors)), ROBUST_SCALE**2)
     )
     centre = predicted.sum(axis=0) / len(blobs)
     source = (predicted - centre).T
@@ -63,19 +63,19 @@ def correcting_homography(pairing: Pairing, predicted: Points, blobs: Indices) -
     normal = (columns[:8] * weights).reshape(8, -1) @ columns.reshape(9, -1).T
     a, b, c, d, e, f, g, h = np.linalg.solve(normal[:, :8] + DAMPING, normal[:, 8]).tolist()
     x, y = centre.tolist()
-    there = np.array([[1, 0, -x], [0, 1, -y], [0, 0, radius]])
-    back = np.array([[1, 0, x / radius], [0, 1, y / radius], [0, 0, 1 / radius]])
-    return back @ np.array([[1 + a, b, c], [d, 1 + e, f], [g, h, 1]]) @ there
+    to_unit = np.array([[1, 0, -x], [0, 1, -y], [0, 0, radius]])
+    from_unit = np.array([[1, 0, x / radius], [0, 1, y / radius], [0, 0, 1 / radius]])
+    return from_unit @ np.array([[1 + a, b, c], [d, 1 + e, f], [g, h, 1]]) @ to_unit
 
 
 def _refit(pairing: Pairing, matrix: Matrix, xy: Points, blobs: Indices) -> Matrix:
-    """Bring (P, 2) places on the page nearer to their blobs, unless no camera could."""
+    """Improve a homography on (P, 2) paired points, unless the result would be implausible."""
     better = correcting_homography(pairing, project(matrix, xy), blobs) @ matrix
     return better if is_plausible(better, xy) else matrix
 
 
 def _within_growth_region(paired: Points, xy: Points, sigma: float) -> Mask:
-    """Mark the points inside the pairs' own ellipse, enlarged."""
+    """Mark the points inside an enlarged ellipse around those already paired."""
     centre = paired.sum(axis=0) / len(paired)
     offsets = paired - centre
     (xx, both), (_, yy) = (offsets.T @ offsets / len(paired)).tolist()
@@ -88,7 +88,7 @@ def _within_growth_region(paired: Points, xy: Points, sigma: float) -> Mask:
 
 
 def fit_planar(pairing: Pairing, guess: Warp, seeds: Pairs | None = None) -> Fit:
-    """Fit a homography, keeping any bend that the paper is known to have.
+    """Pair a layer with a view and fit a homography, keeping any bend that `guess` has.
 
     Args:
         pairing: a layer and a view.
@@ -106,21 +106,21 @@ def fit_planar(pairing: Pairing, guess: Warp, seeds: Pairs | None = None) -> Fit
         areas = layer.areas * area_scales(matrix, xy)
         points, blobs = pairing.pair(predicted, areas, matrix, allowed, reach)
         if seeds and len(seeds[0]) < RELIABLE_SEEDS:
-            points, blobs = pairing.backed((points, blobs))
+            points, blobs = pairing.confirmed((points, blobs))
         if len(points) < MIN_PAIRS:
             break
         before = predicted[points]
         matrix = _refit(pairing, matrix, xy[points], blobs)
         predicted = project(matrix, xy)
         moves = squared_lengths(predicted[points] - before) / pairing.noise(blobs) ** 2
-        is_whole = allowed is None or allowed[pairing.view.contains(predicted)].all()
+        covers_view = allowed is None or allowed[pairing.view.contains(predicted)].all()
         if len(points) <= MIN_GROWTH * most or (
-            is_whole and moves.sum() < CONVERGED**2 * len(points)
+            covers_view and moves.sum() < CONVERGED**2 * len(points)
         ):
             break
         most, reach = len(points) * (reach == MAX_ERROR), MAX_ERROR
         if allowed is not None:
             allowed = _within_growth_region(xy[points], xy, layer.sigma)
-    misses = squared_lengths(predicted[points] - pairing.view.blobs.xy[blobs])
-    near = misses < (MAX_ERROR * pairing.noise(blobs)) ** 2
+    errors = squared_lengths(predicted[points] - pairing.view.blobs.xy[blobs])
+    near = errors < (MAX_ERROR * pairing.noise(blobs)) ** 2
     return Fit(pairing, points[near], blobs[near], matrix, predicted, guess.bend)

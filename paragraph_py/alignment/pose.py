@@ -24,19 +24,19 @@ _LATTICE = lattice(0.1, 0.9, 4)
 
 
 class Focal(NamedTuple):
-    """What is known of a focal length."""
+    """An estimate of a focal length, with its uncertainty."""
 
     length: float  # pixels
     spread: float  # standard deviation of its logarithm; 0 if it was given
 
     @classmethod
     def of_a_phone(cls, frame_size: tuple[int, int]) -> Focal:
-        """The guess before any frame has been seen."""
+        """Return the prior for a phone's main camera."""
         return cls(PHONE_FOCAL * max(frame_size), FOCAL_SPREAD)
 
 
 def _places_in_view(homography: Matrix, size: tuple[float, float], frame: Floats) -> Points:
-    """(16, 2) places that are spread over as much of the page as the frame takes in."""
+    """Return (16, 2) points spread over the part of the page that the frame shows."""
     return project(np.linalg.inv(homography), _LATTICE * frame).clip(0, size)
 
 
@@ -50,7 +50,7 @@ def _cross_matrix(x: float, y: float, z: float) -> Matrix:
 
 
 def _decompose(to_rays: Matrix) -> tuple[Matrix, Floats]:
-    """The rotation and translation that come nearest to a homography onto the plane z = 1."""
+    """Return the rotation and translation nearest to a homography onto the plane z = 1."""
     x, y, origin = to_rays.T / math.sqrt(np.vdot(to_rays[:, :2], to_rays[:, :2]) / 2)
     return _nearest_rotation(np.array([x, y, _cross_matrix(*x) @ y]).T), origin
 

@@ -1,4 +1,4 @@
-"""The paper's shape, once its page is known: flat, curled or crumpled, whichever fits best."""
+"""Choosing the paper's shape once its page is known: flat, curled or crumpled."""
 
 from __future__ import annotations
 
@@ -10,58 +10,58 @@ from paragraph_py.alignment.pairing import MAX_ERROR
 from paragraph_py.features.neighbours import nearest
 from paragraph_py.geometry import project, squared_lengths
 
-# Square sigmas by which neighbouring pairs miss alike. On flat paper each misses in its own way.
+# The covariance of neighbouring pairs' errors, in square sigmas. On flat paper it is about 0.
 WARPED = 0.03
 VISIBLY_WARPED = 0.05  # with less, a curl would hardly move the page
 CURL_PAIRS = 30  # fewer could be bent to fit anything
 BROAD = 0.2  # of the page's longer side: 6 cm of A4
 SAMPLE = 50  # pairs that are compared with their neighbours
 CURL_ROUNDS = 6
-CURL_GAIN = 1.02  # times the closeness of the fit that it would replace
+CURL_GAIN = 1.02  # times the score of the fit that it would replace
 
 
 def is_broad(fit: Fit) -> bool:
-    """Whether the pairs take in enough paper for its shape to matter, and to be measured."""
+    """Whether the pairs cover enough paper for its shape to matter, and to be measured."""
     return bool(fit.spread(10).max() > BROAD * max(fit.pairing.size))
 
 
 def is_warped(fit: Fit, least: float = WARPED) -> bool:
-    """Whether the pairs miss their places as they would if the paper had another shape."""
+    """Whether neighbouring pairs have correlated errors, which shows that the shape is wrong."""
     if len(fit) < CURL_PAIRS:
         return False
-    misses = (fit.in_view - fit.predicted[fit.page_rows]).T / fit.pairing.noise(fit.view_rows)
+    errors = (fit.in_view - fit.predicted[fit.page_rows]).T / fit.pairing.noise(fit.view_rows)
     some = np.arange(0, len(fit), len(fit) // SAMPLE + 1)
-    around = misses[:, nearest(fit.on_page, 3, some)].sum(axis=2)
-    return bool(np.vdot(misses[:, some], around) > 3 * least * len(some))
+    around = errors[:, nearest(fit.on_page, 3, some)].sum(axis=2)
+    return bool(np.vdot(errors[:, some], around) > 3 * least * len(some))
 
 
 def _fit_score(fit: Fit) -> float:
-    """Count the pairs, each by how nearly its point lands on its blob."""
-    misses = squared_lengths(fit.predicted[fit.page_rows] - fit.in_view)
+    """Count the pairs, each weighted by how near its point lands to its blob."""
+    errors = squared_lengths(fit.predicted[fit.page_rows] - fit.in_view)
     return float(
-        np.maximum(1 - misses / (MAX_ERROR * fit.pairing.noise(fit.view_rows)) ** 2, 0).sum()
+        np.maximum(1 - errors / (MAX_ERROR * fit.pairing.noise(fit.view_rows)) ** 2, 0).sum()
     )
 
 
 def _grow_curl(fit: Fit) -> Fit:
-    """Fit a curl about whichever side suits the pairs, and grow it."""
+    """Fit a curl, and then pair and refit for as long as that adds pairs."""
     pairing, xy, matrix = fit.pairing, fit.points.xy, fit.page_to_view
     seen = project(np.linalg.inv(matrix), fit.view.blobs.xy)
     points, blobs = fit.page_rows, fit.view_rows
     curl, _ = fit_best_curl(pairing.size, xy[points], seen[blobs])
-    for turn in range(CURL_ROUNDS):
-        if turn:
+    for round_number in range(CURL_ROUNDS):
+        if round_number:
             curl, _ = fit_curl(pairing.size, curl.across, xy[points], seen[blobs])
         predicted, before = project(matrix, xy + curl(xy)), len(points)
         areas = fit.expected_areas * curl.stretches(xy)
-        points, blobs = pairing.backed(pairing.pair(predicted, areas, matrix))
+        points, blobs = pairing.confirmed(pairing.pair(predicted, areas, matrix))
         if len(points) <= before:
             break
     return Fit(pairing, points, blobs, matrix, predicted, curl)
 
 
 def fit_shape(fit: Fit, least: float = WARPED) -> Fit:
-    """The same fit, or a curled one if that follows the paper more closely."""
+    """Return a curled fit if that follows the paper more closely, and otherwise the same fit."""
     was_curled = isinstance(fit.bend, Curl)
     if len(fit) < CURL_PAIRS or not (
         (was_curled or fit.nonrigid or is_warped(fit, least)) and is_broad(fit)

@@ -1,4 +1,4 @@
-"""Catching up with a page that has moved further than a pairing reaches."""
+"""Finding a page that has moved too far between frames for its points to pair."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ MIN_VOTES = 5
 
 
 def search_translation(pairing: Pairing, guess: Warp) -> Warp | None:
-    """Add to a guess, from the page to the view, the shift that most possible pairs vote for."""
+    """Add to a guessed warp the shift that most possible pairs vote for (a Hough transform)."""
     layer, view = pairing.points, pairing.view
     predicted, areas = (
         guess.to_frame(layer.xy),

@@ -23,7 +23,7 @@ Bend = Callable[[Points], Points]
 def local_shifts(
     anchors: Points, shifts: Points, xy: Points, reach: float, growing: bool = False
 ) -> Points:
-    """Spread shifts known at anchors to other places, by moving least squares.
+    """Interpolate shifts that are known at anchors to other points, by moving least squares.
 
     Args:
         anchors: (M, 2).
@@ -70,7 +70,7 @@ def local_shifts(
 
 @dataclass(frozen=True, eq=False)
 class Crumple:
-    """A bend of any shape, known at anchors."""
+    """A `Bend` of any shape, interpolated from anchors."""
 
     anchors: Points  # (M, 2) on the page
     shifts: Points  # (M, 2) on the page
@@ -87,35 +87,35 @@ class Crumple:
 
 @dataclass(frozen=True)
 class Warp:
-    """Page to frame. Without a bend, the page is flat."""
+    """The map from a page to a frame. Without a bend, the page is flat."""
 
     page_to_frame: Matrix
     bend: Bend | None = None
 
     def bent(self, xy: Points) -> Points:
-        """(N, 2) places on the page to where the homography takes them from."""
+        """Apply only the bend to (N, 2) points on the page."""
         return xy + self.bend(xy) if self.bend and len(xy) else xy
 
     def shifted(self, shift: Points) -> Warp:
-        """The warp of a page on which adding `shift` to a place gives this page's."""
+        """Return the warp of another page, whose points plus `shift` are this page's."""
         moved, bend = np.eye(3), self.bend
         moved[:2, 2] = shift
         return Warp(self.page_to_frame @ moved, (lambda xy: bend(xy + shift)) if bend else None)
 
     def then(self, matrix: Matrix) -> Warp:
-        """The warp to another picture, given the homography from this frame to it."""
+        """Return this warp followed by a homography."""
         return Warp(matrix @ self.page_to_frame, self.bend)
 
     def covers(self, size: tuple[float, float], xy: Points, reach: float = 0.0) -> Mask:
-        """Mark the (N, 2) places in the frame on a flat page of this size, or within reach."""
+        """Mark the (N, 2) frame points that lie on a flat page of this size, or within `reach`."""
         return within(project(np.linalg.inv(self.page_to_frame), xy), size, -reach)
 
     def to_frame(self, xy: Points) -> Points:
-        """(N, 2) places on the page to the frame."""
+        """Map (N, 2) points from the page to the frame."""
         return project(self.page_to_frame, self.bent(xy))
 
     def to_page(self, xy: Points) -> Points:
-        """(N, 2) places in the frame to the page."""
+        """Map (N, 2) points from the frame to the page. A bend is inverted by iteration."""
         flat = guess = project(np.linalg.inv(self.page_to_frame), xy)
         if self.bend and len(xy):
             for _ in range(INVERSE_STEPS):

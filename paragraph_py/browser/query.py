@@ -39,7 +39,7 @@ def view_json(frame: Frame, attempt: Attempt) -> dict[str, Any] | None:
         "x": x,
         "y": y,
         "area": np.rint(blobs.areas).clip(1).astype(np.int32).tolist(),
-        "thorough": attempt.effort not in (QUICK, STANDARD),
+        "thorough": attempt.options not in (QUICK, STANDARD),
         **({"codes": _codes(blobs)} if isinstance(blobs, Keypoints) else {}),
     }
 
@@ -57,7 +57,7 @@ def queries(image: NDArray[np.uint8]) -> Iterator[str]:
         image: a uint8 array of shape (H, W), (H, W, 3) or (H, W, 4).
     """
     frame = Frame(image)
-    attempts = (attempt for attempt in useful_attempts(frame) if attempt.effort is not QUICK)
+    attempts = (attempt for attempt in useful_attempts(frame) if attempt.options is not QUICK)
     size = 1  # most pictures need only the first view
     while batch := list(islice(attempts, size)):
         size = MAX_VIEWS

@@ -33,7 +33,7 @@ MAX_LAYER_POINTS = 200_000
 def live_attempts(attempts: Sequence[Attempt], turn: int) -> list[Attempt]:
     """A query's share of the schedule: every other one is from its head, which finds most pages."""
     part = attempts[LIKELY_ATTEMPTS:] if turn % 2 else attempts[:LIKELY_ATTEMPTS]
-    part = [attempt for attempt in part if attempt.effort is not QUICK]
+    part = [attempt for attempt in part if attempt.options is not QUICK]
     return [part[(turn // 2 * LIVE_VIEWS + step) % len(part)] for step in range(LIVE_VIEWS)]
 
 

@@ -1,4 +1,4 @@
-"""The blobs or keypoints of a frame, ready to be searched."""
+"""A view: the blobs or keypoints of a frame at one scale, with spatial look-ups over them."""
 
 from __future__ import annotations
 
@@ -22,26 +22,26 @@ from paragraph_py.geometry import (
     within,
 )
 
-NEIGHBOURS = 7  # of each blob: rings are drawn from these, and pairs are backed by them
+NEIGHBOURS = 7  # of each blob: rings are drawn from these, and pairs are confirmed by them
 CELL = 2.6  # sigmas; a blob is found from anywhere within this distance
-STABLE_ERROR = 1.0  # sigmas
+STABLE_ERROR = 1.0  # sigmas between a blob and the same blob at another threshold
 AREA_RATIO = 1.75  # between a blob and the same blob in a photograph, at most
 
 
 class Pixels(Protocol):
-    """The further questions that a view may ask of the image that it was taken from."""
+    """What verification may ask of the image behind a view. A view of bare points has none."""
 
     def variants(self) -> list[BlobSet]:
-        """The same view at other thresholds."""
+        """Return the same view at other thresholds."""
 
     def is_inked(self, xy: Points) -> Mask:
-        """Mark the (N, 2) places that show any print, however faint."""
+        """Mark the (N, 2) points that show any print, however faint."""
 
     def is_glare(self, xy: Points) -> Mask:
-        """Mark the (N, 2) places that lie at a reflection."""
+        """Mark the (N, 2) points that lie at a reflection."""
 
-    def codes_at(self, spots: Blobs, turns: Floats) -> Codes:
-        """The codes that keypoints would have, of these places, areas and (N,) orientations."""
+    def codes_at(self, places: Blobs, angles: Floats) -> Codes:
+        """Compute the codes of keypoints with these places, areas and (N,) orientations."""
 
 
 class BlobSet:
@@ -66,33 +66,33 @@ class BlobSet:
 
     @cached_property
     def variants(self) -> list[BlobSet]:
-        """Words split and merge with the threshold, so these may show what this view does not."""
+        """The view at other thresholds. Words split and merge differently in each."""
         return [each for each in self.pixels.variants() if len(each)] if self.pixels else []
 
     @cached_property
     def stable(self) -> Mask:
-        """Mark what is surely print: blobs that another threshold keeps; unglared keypoints."""
+        """Mark the blobs that another threshold also finds, or the keypoints clear of glare."""
         if self.pixels and self.blobs.ink is Ink.KEYPOINTS:
             return ~self.pixels.is_glare(self.blobs.xy)
         steady = np.full(len(self), not self.variants)
         for variant in self.variants:
-            rows, distances = variant.at(self.blobs.xy)
-            steady |= (distances < STABLE_ERROR**2) & variant.alike(rows, self.blobs.areas)
+            rows, distances = variant.nearest_blob(self.blobs.xy)
+            steady |= (distances < STABLE_ERROR**2) & variant.has_area(rows, self.blobs.areas)
         return steady
 
     def __len__(self) -> int:
         return len(self.blobs)
 
     def subset(self, rows: Indices | Mask) -> BlobSet:
-        """Keep some of the blobs."""
+        """Return a view of some of the blobs."""
         return BlobSet(self.blobs.subset(rows), self.frame_size, self.to_frame, self.pixels)
 
     def in_frame(self, xy: Points) -> Points:
-        """Take (N, 2) places in the view to the frame."""
+        """Map (N, 2) points from the view to the frame."""
         return xy if self.to_frame is IDENTITY else project(self.to_frame, xy)
 
     def contains(self, xy: Points, margin: float | Floats = 0.0) -> Mask:
-        """Mark the (N, 2) places of the view that lie `margin` of its pixels within the frame."""
+        """Mark the (N, 2) points of the view that lie in the frame, by `margin` view pixels."""
         if self.to_frame is not IDENTITY:
             depths = np.maximum(xy @ self.to_frame[2, :2] + self.to_frame[2, 2], 1e-9)
             margin = margin * np.sqrt(abs(np.linalg.det(self.to_frame)) / depths**3)
@@ -100,12 +100,12 @@ class BlobSet:
 
     @cached_property
     def neighbours(self) -> Indices:
-        """(N, NEIGHBOURS) each blob's nearest; the view must have more blobs than that."""
+        """(N, NEIGHBOURS) each blob's nearest blobs. The view must have more than that many."""
         return nearest(self.blobs.xy, NEIGHBOURS)
 
     @cached_property
     def _raster(self) -> tuple[Indices, Floats, int]:
-        """Name, in each cell, a blob within it or beside it; blob 0 where there is none."""
+        """A grid whose cells hold a blob in or beside them, or 0; its last cell; its stride."""
         cells = (self.blobs.xy * (1 / (CELL * self.blobs.sigma))).astype(np.intp) + 1
         last = cells.max(axis=0) + 1
         stride = int(last[0]) + 1
@@ -116,17 +116,20 @@ class BlobSet:
         raster[own + np.array(steps)[:, None]] = np.arange(len(own), dtype=np.int32)
         return raster, last.astype(np.float64), stride
 
-    def at(self, xy: Points) -> tuple[Indices, Floats]:
-        """The blob at each of (..., 2) places, and its squared distance in square sigmas."""
+    def nearest_blob(self, xy: Points) -> tuple[Indices, Floats]:
+        """Return the blob nearest to each of (..., 2) points, and its squared distance in sigmas.
+
+        A point with no blob within `CELL` gets an arbitrary, distant one.
+        """
         raster, last, stride = self._raster
         scaled = xy * (1 / (CELL * self.blobs.sigma)) + 1
         cells = np.minimum(np.maximum(scaled, 0), last).astype(np.intp)
         rows = raster[cells[..., 1] * stride + cells[..., 0]].astype(np.intp)
         return rows, squared_lengths(self.blobs.xy[rows] - xy) * self.blobs.sigma**-2
 
-    def alike(self, rows: Indices, areas: Floats, ratio: float = AREA_RATIO) -> Mask:
-        """Whether blobs have about the areas expected of them."""
+    def has_area(self, rows: Indices, areas: Floats, ratio: float = AREA_RATIO) -> Mask:
+        """Mark the blobs whose areas are within `ratio` of those expected."""
         own = self.blobs.areas[rows]
-        # The blur itself adds to every blob, which tells on the smallest.
+        # The blur itself adds to every blob, which matters for the smallest.
         slack = 4 * self.blobs.sigma**2
         return (own < ratio * areas + slack) & (areas < ratio * own + slack)

@@ -1,4 +1,4 @@
-"""Pixels to blobs: patches of ink that a blur has run together into words or glyphs."""
+"""Blobs: patches of ink that a blur has run together into words or letters."""
 
 from __future__ import annotations
 
@@ -18,28 +18,28 @@ MAX_LETTER = 15.0  # times a largish letter's area; a larger blob is no letter
 
 
 class Ink(IntEnum):
-    """What counts as print. Packs store these numbers."""
+    """The kinds of feature. Packs store these numbers."""
 
     DARK = 0
     LIGHT = 1  # print on a dark ground
     GLYPHS = 2  # only the cores of dark print, so that letters stand apart
     LETTERS = 3  # dark print without a blur: whole letters, the same from any near viewpoint
-    KEYPOINTS = 4  # spots of any tone, with codes: see keypoints.py
+    KEYPOINTS = 4  # extrema of any tone, with codes: see keypoints.py
 
     @property
     def is_small(self) -> bool:
-        """Whether the blobs are letters or less, which one page has in common with any other."""
+        """Whether the blobs are letters or parts of letters, which any two pages have in common."""
         return self in (Ink.GLYPHS, Ink.LETTERS)
 
     @property
     def contrast(self) -> float:
-        """By how much of its surroundings' brightness such ink stands out, through a lens."""
+        """The share of the surrounding brightness by which such ink stands out in a photograph."""
         return (0.03, 0.03, 0.105, 0.18)[self]
 
 
 @dataclass(frozen=True)
 class Blobs:
-    """What is left of an image once pixels are put aside."""
+    """The centroids and areas of an image's blobs. Matching needs nothing else of the image."""
 
     xy: Points  # (N, 2) centroids
     areas: Floats  # (N,) in the square of the centroids' unit
@@ -50,17 +50,17 @@ class Blobs:
         return len(self.areas)
 
     def subset(self, rows: Indices | Mask) -> Blobs:
-        """Keep some of the blobs."""
+        """Return some of the blobs."""
         return Blobs(self.xy[rows], self.areas[rows], self.sigma, self.ink)
 
     def scaled(self, factor: float) -> Self:
-        """Express the same blobs in a unit `factor` times smaller."""
+        """Return the same blobs with all lengths multiplied by `factor`."""
         areas = self.areas * factor**2
         return replace(self, xy=self.xy * factor, areas=areas, sigma=self.sigma * factor)
 
 
 def letter_blobs(xy: Points, areas: Floats) -> Blobs:
-    """Blobs that no blur has made take their sigma from their own size."""
+    """Make `Blobs` of letters. No blur made them, so their sigma is derived from their size."""
     usual, ordered = LETTER_AREA, np.sort(areas)
     if len(areas):  # the median by ink, so that dots count for little, but no blot for much
         ink = np.minimum(ordered, 2 * ordered[len(areas) * 19 // 20]).cumsum()

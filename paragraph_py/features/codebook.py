@@ -1,4 +1,4 @@
-"""Invariants to keys: each is cut into a few levels, and the levels are hashed."""
+"""Invariants to hash keys: each invariant is quantised to a few levels, and those are hashed."""
 
 from __future__ import annotations
 
@@ -24,12 +24,12 @@ _GOLDEN = 0x9E3779B97F4A7C15
 
 
 def multipliers(count: int) -> Keys:
-    """A key is the sum of each level times its own multiplier, modulo 2**64."""
+    """Return the hash's multipliers. A key is the sum of level times multiplier, modulo 2**64."""
     return np.array([pow(_GOLDEN, i + 1, 1 << 64) for i in range(count)], np.uint64)
 
 
 def to_bins(invariants: Floats) -> NDArray[np.int32]:
-    """Number the steps of [-1, 1] from 0."""
+    """Map invariants in [-1, 1] to whole numbers below `BINS`."""
     steps = invariants * np.float32(BINS // 2)
     steps += BINS // 2
     return steps.clip(0, BINS - 1, out=steps).astype(np.int32)
@@ -41,19 +41,19 @@ class Probes:
 
     keys: Keys  # (P,)
     _slots: Indices  # (P,) places in `_costs`
-    _costs: NDArray[np.int32]  # (ways to doubt, rings)
+    _costs: NDArray[np.int32]  # (perturbed keys, rings)
 
     def rings(self, probes: Indices) -> Indices:
-        """The ring that each of some probes is for."""
+        """Return the ring that each of some probes belongs to."""
         return self._slots[probes] % self._costs.shape[1]
 
     def costs(self, probes: Indices) -> Floats:
-        """Minus the log of how likely each of some probes is, beside its ring's own key."""
+        """Return each probe's negative log-likelihood, relative to its ring's own key."""
         return self._costs.reshape(-1)[self._slots[probes]] / _COST_STEPS
 
 
 class Codebook:
-    """Where each invariant is cut. A pack stores its own, learned from its pages."""
+    """The quantisation thresholds (cuts) of each invariant. Each pack learns its own."""
 
     def __init__(self, cuts: Sequence[Sequence[int]]) -> None:
         self.cuts = [list(row) for row in cuts]
@@ -68,8 +68,8 @@ class Codebook:
             costs.append(np.minimum(up, down) / (noise * BINS / 2))
         self._terms, self._steps = np.concatenate(terms), np.concatenate(steps)
         rounded = np.minimum(np.concatenate(costs) * _COST_STEPS, _NEVER).astype(np.int32)
-        # The least of these names both the cheapest level to doubt and its cost.
-        self._doubts = rounded << _SLOT_BITS | np.arange(len(rounded), dtype=np.int32)
+        # Cost and slot share one number, so that one `min` finds the cheapest and says which.
+        self._ranks = rounded << _SLOT_BITS | np.arange(len(rounded), dtype=np.int32)
 
     @classmethod
     def learn(cls, bins: NDArray[np.integer], levels: Sequence[int]) -> Codebook:
@@ -84,22 +84,28 @@ class Codebook:
         )
 
     def keys(self, bins: NDArray[np.integer]) -> Keys:
-        """(K,) keys of (INVARIANTS, K) bins."""
+        """Hash (INVARIANTS, K) bins to (K,) keys."""
         keys: Keys = self._terms[bins + _OFFSETS].sum(axis=0)
         return keys
 
     def probes(self, invariants: Floats, perturbations: int, max_cost: float) -> Probes:
-        """Give each ring's key, and the keys it would have were its closest calls wrong.
+        """Return each ring's key, and the likeliest keys next to it (multi-probe hashing).
 
         Of sixteen invariants, one or two usually lie within noise of a cut. Trying both sides
         doubles the true hits at no cost in the pack's size.
+
+        Args:
+            invariants: (INVARIANTS, K) values.
+            perturbations: how many invariants of each ring, those nearest a cut, are tried both
+                ways.
+            max_cost: probes less likely than this are left out; see `Probes.costs`.
         """
         count = invariants.shape[1]
         slots = (to_bins(invariants) + _OFFSETS).astype(np.intp, copy=False)
         keys = np.empty((1 << perturbations, count), np.uint64)
         costs = np.zeros(keys.shape, np.int32)
         keys[0] = self._terms[slots].sum(axis=0)
-        ranked, columns = self._doubts[slots], np.arange(count)
+        ranked, columns = self._ranks[slots], np.arange(count)
         for half in (1 << i for i in range(perturbations)):
             closest = ranked.min(axis=0)
             slot = closest & ((1 << _SLOT_BITS) - 1)

@@ -1,4 +1,4 @@
-"""Connected components of a mask, found on its runs rather than its pixels."""
+"""Connected components of a mask, computed on its horizontal runs rather than its pixels."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ def _flatten(parent: Indices) -> Indices:
 
 
 def _roots(starts: Indices, ends: Indices, width: int) -> Indices:
-    """For each run, the first run of its 4-connected component."""
+    """Return, for each run, the first run of its 4-connected component (union-find)."""
     own = np.arange(len(starts))
     reach = ends - width
     first = ends.searchsorted(starts - width, "right")
@@ -55,7 +55,7 @@ class Components:
         )
 
     def measure(self) -> tuple[Points, Floats]:
-        """(N, 2) centroids, with the origin at the corner of the first pixel, and (N,) areas."""
+        """Return (N, 2) centroids, measured from the first pixel's corner, and (N,) areas."""
         rows, lengths = self._starts // self._width, self._lengths
         middles = self._starts - rows * self._width + 0.5 * lengths
         found = (self.areas > 0).nonzero()[0]
@@ -66,7 +66,7 @@ class Components:
         return centroids / areas[:, None], areas
 
     def at(self, xy: Points) -> Indices:
-        """The label at each of (N, 2) places."""
+        """Return the label at each of (N, 2) points."""
         x, y = np.clip(xy, 0, (self._width - 1, self._height - 1)).astype(np.intp).T
         places = y * self._width + x
         run = self._starts.searchsorted(places, "right") - 1

@@ -28,20 +28,20 @@ _SAMPLES = np.linspace(-RADIUS, RADIUS, PATCH + 1, dtype=np.float32)[:, None]
 _LANE_MIDDLE = np.uint64(0x8000_8000_8000_8000)
 
 
-def _sample(space: ScaleSpace, at: Extrema, cos: Floats, sin: Floats) -> Floats:
-    """(S, S, N) pixels on a square grid about each extremum, given (S, N) steps along its rows."""
-    x = ((at.x + np.float32(0.5) - sin)[:, None] + cos).astype(np.int32)
-    y = ((at.y + np.float32(0.5) + cos)[:, None] + sin).astype(np.int32)
-    y *= space.widths[at.levels].astype(np.int32)
-    y += space.starts[at.levels].astype(np.int32)
+def _sample(space: ScaleSpace, extrema: Extrema, cos: Floats, sin: Floats) -> Floats:
+    """Sample (S, S, N) pixels on a square grid about each extremum, given (S, N) row steps."""
+    x = ((extrema.x + np.float32(0.5) - sin)[:, None] + cos).astype(np.int32)
+    y = ((extrema.y + np.float32(0.5) + cos)[:, None] + sin).astype(np.int32)
+    y *= space.widths[extrema.levels].astype(np.int32)
+    y += space.starts[extrema.levels].astype(np.int32)
     y += x
     return space.pixels.take(y, mode="clip").astype(np.float32)
 
 
-def orientations(space: ScaleSpace, at: Extrema) -> tuple[Indices, Floats]:
-    """The main directions of the gradients around each extremum: whose each is, and its radians."""
-    count, steps = len(at.x), _STEPS.astype(np.float32)[:, None] * at.sigmas
-    patches = _sample(space, at, steps, np.zeros_like(steps))
+def orientations(space: ScaleSpace, extrema: Extrema) -> tuple[Indices, Floats]:
+    """Find each extremum's dominant gradient directions. Return their rows and radians."""
+    count, steps = len(extrema.x), _STEPS.astype(np.float32)[:, None] * extrema.sigmas
+    patches = _sample(space, extrema, steps, np.zeros_like(steps))
     dx, dy = patches[1:-1, 2:] - patches[1:-1, :-2], patches[2:, 1:-1] - patches[:-2, 1:-1]
     bins = (np.arctan2(dy, dx) * np.float32(DIRECTIONS / 2 / np.pi) + DIRECTIONS).astype(np.intp)
     weights = np.sqrt(dx * dx + dy * dy) * _GAUSSIAN
@@ -55,12 +55,12 @@ def orientations(space: ScaleSpace, at: Extrema) -> tuple[Indices, Floats]:
     peaks = (here > before) & (here >= after) & (here > SECOND_PEAK * here.max(axis=0, initial=0))
     owners, bins = peaks.T.nonzero()
     before, here, after = (votes[bins + step, owners] for step in range(3))
-    turns = (bins + 0.5 + (before - after) / (2 * (before + after - 2 * here))) / DIRECTIONS
-    return owners, (2 * np.pi * turns).astype(np.float32)
+    revolutions = (bins + 0.5 + (before - after) / (2 * (before + after - 2 * here))) / DIRECTIONS
+    return owners, (2 * np.pi * revolutions).astype(np.float32)
 
 
 def _pooled(values: Floats) -> Floats:
-    """(4, 12, 12, N) to (64, N): sum blocks of 3 x 3, and half of the rows beside them."""
+    """Pool (4, 12, 12, N) to (64, N), summing blocks of 3 x 3 and half of the rows beside them."""
     for _ in range(2):
         first, last = values[:, 0::3], values[:, 2::3]
         cells = first + values[:, 1::3] + last
@@ -70,10 +70,10 @@ def _pooled(values: Floats) -> Floats:
     return values.reshape(GRADIENTS // 2, values.shape[-1])
 
 
-def pooled_gradients(space: ScaleSpace, at: Extrema, angles: Floats) -> Floats:
-    """(GRADIENTS, N) unit vectors, much like RootSIFT's: roots of pooled, rectified slopes."""
-    steps = _SAMPLES * at.sigmas
-    patches = _sample(space, at, steps * np.cos(angles), steps * np.sin(angles))
+def pooled_gradients(space: ScaleSpace, extrema: Extrema, angles: Floats) -> Floats:
+    """Return (GRADIENTS, N) unit vectors like RootSIFT's: roots of pooled gradients."""
+    steps = _SAMPLES * extrema.sigmas
+    patches = _sample(space, extrema, steps * np.cos(angles), steps * np.sin(angles))
     slopes = np.empty((4, PATCH, PATCH, len(angles)), np.float32)
     np.subtract(patches[1:, 1:], patches[:-1, :-1], out=slopes[0])
     np.subtract(patches[1:, :-1], patches[:-1, 1:], out=slopes[1])
@@ -87,9 +87,9 @@ def pooled_gradients(space: ScaleSpace, at: Extrema, angles: Floats) -> Floats:
 
 
 def lane_product(weights: NDArray[np.int64], values: NDArray[np.integer]) -> NDArray[np.int16]:
-    """`weights @ values`, for small whole numbers: `values` from 0 up, and results within 16 bits.
+    """Compute `weights @ values`, where `values` are not negative and results fit in 16 bits.
 
-    numpy in WebAssembly has no BLAS, so four columns are packed in each word that is multiplied.
+    numpy in WebAssembly has no BLAS, so four columns are packed in each integer that is multiplied.
     """
     count = values.shape[1]
     lanes = np.zeros((len(values), -(-count // 4) * 4), np.uint16)
@@ -102,12 +102,12 @@ def lane_product(weights: NDArray[np.int64], values: NDArray[np.integer]) -> NDA
 
 @cache
 def _projection() -> tuple[NDArray[np.int64], NDArray[np.int16]]:
-    """The fixed hyperplanes of the code's bits. build_tools/fitting/projection.py learns them."""
+    """Load the hyperplanes of the code's bits. build_tools/fitting/projection.py learns them."""
     planes = np.array(json.loads(PROJECTION_FILE.read_bytes()), np.int64)
     return np.ascontiguousarray(planes[:, :-1]), planes[:, -1:].astype(np.int16)
 
 
 def bit_margins(vectors: Floats) -> NDArray[np.int16]:
-    """(BITS, N) how far each of (GRADIENTS, N) vectors lies above each bit's hyperplane."""
+    """Return (BITS, N) distances of (GRADIENTS, N) vectors above each bit's hyperplane."""
     weights, offsets = _projection()
     return lane_product(weights, (vectors * np.float32(GRADIENT_STEPS)).astype(np.uint16)) - offsets

@@ -1,4 +1,4 @@
-"""Dot leaders: the same on every contents page, and more numerous there than the words."""
+"""Removing dot leaders, which are the same on every contents page and outnumber its words."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ MIN_DOT_SHARE = 0.4  # of the blobs; with fewer small ones there is no need to l
 MIN_DOTS = 12
 DOT_SPREAD = 2.2  # times the usual dot's area; a column of digits is as even, but larger
 EVENNESS = 0.2  # of a step: how far a dot may lie from midway between its two neighbours
-AREA_RATIO = 1.6
+AREA_RATIO = 1.6  # between a dot and its neighbours, at most
 
 
 def remove_dot_leaders(blobs: Blobs) -> Blobs:

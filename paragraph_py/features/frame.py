@@ -1,4 +1,4 @@
-"""A frame, and the images at one scale that are made of it."""
+"""A camera frame, and the scaled or rectified images in which features are detected."""
 
 from __future__ import annotations
 
@@ -36,32 +36,31 @@ from paragraph_py.geometry import (
     within,
 )
 
-# "enlarged" is for print of a few pixels, which whole pixels distort.
+# "shadowless" divides shadows out. "unruled" rectifies a table and erases its rules. "enlarged" is
+# for print that is only a few pixels high, whose centroids whole pixels would distort.
 Preprocessing = Literal["as is", "shadowless", "unruled", "enlarged"]
 
 _BLANK = Pyramid(np.zeros((8, 8), np.uint8))
-# The blur of a rectified image, which hides its nearest-pixel sampling, and the pixels in a sigma.
+# The scale at which a rectified image is searched. Its blur hides the nearest-pixel sampling.
 RECTIFIED_SCALE = ScaleLevel(0, 6)
 RULED_SCALE = ScaleLevel(1, 4)  # twice as fine, so that words stand clear of the rules beside them
+# Other kinds of feature have their own scale, and their own number of pixels to a sigma.
 SCALES_BY_INK = {
     Ink.LETTERS: (ScaleLevel(0, 4), 2.2),
     Ink.KEYPOINTS: (ScaleLevel(1, 0), 2 * BASE_SIGMA),
 }
-SHADOWS_PER_FRAME = 14  # the frame; whatever is dark for longer than one of them is not print
+SHADOWS_PER_FRAME = 14  # what is dark for more than 1/14 of the frame's length is not print
 WORD_TO_LETTER_SIGMA = 2.2  # a word's sigma over a letter's
 MAX_RECTIFIED = 4_000_000  # pixels
 MARGIN = 12  # sigmas around a rectified area
-KEYPOINT_PIXELS, KEYPOINT_COUNTS = 290, (200, 600)  # for each keypoint; the fewest and the most
-WEAK_BIT_COUNTS = (4, MAX_WEAK_BITS)  # bits of each key, of a first few keypoints and of more
-VARIANT_THRESHOLDS = {
-    False: (1.8, 0.55),
-    True: (1.3, 0.7),
-}  # times a threshold, for words and for letters
-GLARE_GREY, MAX_GLARE_SHARE = (
-    238,
-    0.3,
-)  # the grey of a reflection; and its share of an image, at most
-_GLARE_OFFSETS = np.arange(-4, 5, 2)  # pixels of the next level, within which it spoils a keypoint
+KEYPOINT_PIXELS = 290  # of the image, for each keypoint that is kept
+KEYPOINT_COUNTS = (200, 600)  # the fewest and the most that are kept
+WEAK_BIT_COUNTS = (4, MAX_WEAK_BITS)  # probed in each key: with few keypoints, and with many
+# Multiples of a view's threshold, by `Ink.is_small`. Letters tolerate less change than words do.
+VARIANT_THRESHOLDS = {False: (1.8, 0.55), True: (1.3, 0.7)}
+GLARE_GREY = 238  # of 255
+MAX_GLARE_SHARE = 0.3  # of an image; with more white than this, it is a scan
+_GLARE_OFFSETS = np.arange(-4, 5, 2)  # pixels of the next level, within which glare spoils a code
 FAINT_THRESHOLD = 0.4  # times the usual threshold: where even this finds no ink, there is none
 BARE_PAPER = (0.97, 1.6)  # times as bright as the nearest print; a finger or glare is not
 
@@ -79,7 +78,7 @@ def _pyramid_of(image: NDArray[np.uint8]) -> Pyramid:
 
 
 class Frame:
-    """One picture from a camera or a file."""
+    """One image from a camera or a file. It caches every view that is computed from it."""
 
     def __init__(self, image: NDArray[np.uint8] | Pyramid) -> None:
         self.pyramid = image if isinstance(image, Pyramid) else _pyramid_of(image)
@@ -89,7 +88,7 @@ class Frame:
         self._pyramids: dict[Preprocessing, tuple[Pyramid, Matrix]] = {}
 
     def contains(self, xy: Points, margin: float | Floats = 0.0) -> Mask:
-        """Mark the (N, 2) places that lie in the frame, at least `margin` pixels from its edge."""
+        """Mark the (N, 2) points that lie in the frame, at least `margin` pixels from its edge."""
         return within(xy, self.size, margin)
 
     @property
@@ -99,7 +98,7 @@ class Frame:
 
     @cached_property
     def mirrored(self) -> Frame:
-        """The frame as a mirror shows it."""
+        """The frame, flipped from left to right."""
         return Frame(self.grey[:, ::-1])
 
     def is_prose(self, level: int) -> bool:
@@ -108,12 +107,13 @@ class Frame:
             self._prose[level] = is_prose(self.pyramid, level)
         return self._prose[level]
 
-    def _prepared(self, preparation: Preprocessing) -> tuple[Pyramid, Matrix] | None:
-        if preparation == "unruled":
+    def _preprocess(self, preprocessing: Preprocessing) -> tuple[Pyramid, Matrix] | None:
+        """Return the preprocessed image and its map to the frame; None if it does not apply."""
+        if preprocessing == "unruled":
             return rectify_by_rules(self.pyramid)
-        if preparation == "enlarged":
+        if preprocessing == "enlarged":
             return Pyramid(double_size(self.grey)), np.diag([0.5, 0.5, 1])
-        if preparation == "shadowless":
+        if preprocessing == "shadowless":
             width = max(self.size) // SHADOWS_PER_FRAME + 1
             return Pyramid(remove_rules(self.grey, width, width)), IDENTITY
         return self.pyramid, IDENTITY
@@ -123,13 +123,16 @@ class Frame:
         scale: ScaleLevel,
         ink: Ink = Ink.DARK,
         threshold: float = 1.0,
-        preparation: Preprocessing = "as is",
+        preprocessing: Preprocessing = "as is",
     ) -> BlobSet:
-        """The frame's features at one scale. Unruled, a frame that has no rules has none."""
-        if preparation not in self._pyramids:
-            self._pyramids[preparation] = self._prepared(preparation) or (_BLANK, IDENTITY)
-        if (key := (scale, ink, threshold, preparation)) not in self.views:
-            pyramid, to_frame = self._pyramids[preparation]
+        """Detect the frame's features at one scale.
+
+        An "unruled" view of a frame that has no rules is empty.
+        """
+        if preprocessing not in self._pyramids:
+            self._pyramids[preprocessing] = self._preprocess(preprocessing) or (_BLANK, IDENTITY)
+        if (key := (scale, ink, threshold, preprocessing)) not in self.views:
+            pyramid, to_frame = self._pyramids[preprocessing]
             self.views[key] = ScaledImage(
                 self.size, pyramid, scale, ink, to_frame, threshold
             ).view()
@@ -138,13 +141,13 @@ class Frame:
     def rectified(
         self, plane_to_frame: Matrix, area: Points, sigma: float, ink: Ink
     ) -> ScaledImage:
-        """Redraw the frame as if seen square-on to a plane in it.
+        """Resample the frame so that a plane in it is seen square-on.
 
         Args:
-            plane_to_frame: where the plane lies.
-            area: (N, 2) places on the plane that the image must take in.
-            sigma: the blur, in the plane's unit.
-            ink: what to look for.
+            plane_to_frame: the homography from the plane to the frame.
+            area: (N, 2) points on the plane that the image must cover.
+            sigma: the blur at which features will be detected, in the plane's unit.
+            ink: the kind of feature.
         """
         low, high = area.min(axis=0) - MARGIN * sigma, area.max(axis=0) + MARGIN * sigma
         has_rules = self._pyramids.get("unruled", (_BLANK,))[0] is not _BLANK
@@ -164,7 +167,7 @@ class Frame:
 
 @dataclass(frozen=True, eq=False)
 class ScaledImage:
-    """A frame at one scale, as it is or rectified."""
+    """A frame's pixels at one scale, possibly rectified. It implements `Pixels`."""
 
     frame_size: tuple[int, int]  # not the frame, which holds this: a cycle would keep its pixels
     pyramid: Pyramid
@@ -184,17 +187,17 @@ class ScaledImage:
         )
 
     def view(self) -> BlobSet:
-        """Find the image's blobs or keypoints."""
+        """Detect the image's blobs or keypoints."""
         view = BlobSet(self._features(), self.frame_size, self.to_frame, self)
         return view if self.to_frame is IDENTITY else view.subset(view.contains(view.blobs.xy))
 
     def variants(self) -> list[BlobSet]:
-        """See `Pixels`."""
+        """Return the same view at a higher and a lower threshold."""
         gains = () if self.ink is Ink.KEYPOINTS else VARIANT_THRESHOLDS[self.ink.is_small]
         return [replace(self, threshold=self.threshold * gain).view() for gain in gains]
 
     def is_glare(self, xy: Points) -> Mask:
-        """See `Pixels`. Where much of an image is white, as in a scan, that is paper."""
+        """Mark the (N, 2) points at a reflection. In a mostly white image, white is paper."""
         level = self.scale.level + 1
         white = self.pyramid.grey(level) >= GLARE_GREY
         if white.mean() > MAX_GLARE_SHARE:
@@ -205,23 +208,23 @@ class ScaledImage:
             axis=1
         )
 
-    def codes_at(self, spots: Blobs, turns: Floats) -> Codes:
-        """See `Pixels`."""
+    def codes_at(self, places: Blobs, angles: Floats) -> Codes:
+        """Compute the codes that keypoints would have at given places, scales and orientations."""
         level = self.scale.level
-        return codes_at(self.pyramid.scale_space(level), spots.scaled(0.5**level), turns)
+        return codes_at(self.pyramid.scale_space(level), places.scaled(0.5**level), angles)
 
     @cached_property
     def _faint_ink(self) -> Mask:
         return self.pyramid.mask(self.scale.coarser, self.ink, FAINT_THRESHOLD)
 
     def is_inked(self, xy: Points) -> Mask:
-        """See `Pixels`."""
+        """Mark the (N, 2) points that show any print, however faint."""
         last = np.array(self._faint_ink.shape[::-1]) - 1
         x, y = np.clip(xy / 2**self.scale.coarser.level, 0, last).astype(np.intp).T
         return self._faint_ink[y, x]
 
     def is_bare(self, xy: Points, printed: Points) -> Mask:
-        """Mark the (N, 2) places that show blank paper, given (M, 2) others that show print."""
+        """Mark the (N, 2) points that show blank paper, given (M, 2) others that show print."""
         nearest = printed[squared_lengths(xy[:, None] - printed).argmin(axis=1)]
         here, there = (self.pyramid.brightness(at, self.scale.level + 2) for at in (xy, nearest))
         ratios = (255 - here) / (256 - there) if self.ink is Ink.LIGHT else here / (there + 1)

@@ -1,4 +1,4 @@
-"""Image arithmetic on four 16-bit pixels at a time, packed in 64-bit words.
+"""Image arithmetic on four 16-bit pixels (lanes) at a time, packed in 64-bit integers.
 
 numpy in WebAssembly has no SIMD, so an operation costs the same for each element whatever its
 width. Every image here is C-contiguous, and its width is a multiple of `ALIGN`.
@@ -19,13 +19,13 @@ Packed = NDArray[np.uint64]
 # in page faults than in arithmetic. Freeing one block this large raises its threshold for good.
 np.empty(24 << 20 if sys.platform == "linux" else 0, np.uint8)
 
-ALIGN = 8  # pixels: the bytes in a word
+ALIGN = 8  # pixels: the bytes in a 64-bit integer
 _EACH_LANE = 0x0001_0001_0001_0001
 _LOW_BYTES = np.uint64(0xFF * _EACH_LANE)
 
 
 def as_packed(image: Grey | Grey16) -> Packed:
-    """View an image as one row of words."""
+    """View an image as one row of 64-bit integers, without copying it."""
     return image.reshape(-1).view(np.uint64)
 
 
@@ -75,7 +75,7 @@ def binomial_blur(image: Grey16, bits: int, passes: int, step: int = 1) -> Grey1
             drop = min(2 * (passes - done), 6)
             shift_down(current, drop)
             bits -= drop
-        # A copy is far cheaper than arithmetic on a view that is not aligned to words.
+        # A copy is far cheaper than arithmetic on a view that is not aligned to 64 bits.
         moved.view(np.uint16)[:-step] = current.view(np.uint16)[step:]
         moved += current
         np.add(moved[:-row], moved[row:], out=current[:-row])
@@ -86,5 +86,5 @@ def binomial_blur(image: Grey16, bits: int, passes: int, step: int = 1) -> Grey1
 
 
 def fill_lanes(coarse: Grey16) -> Packed:
-    """Repeat each pixel of an (H, W) image in the four lanes of a word."""
+    """Repeat each pixel of an (H, W) image in the four lanes of a 64-bit integer."""
     return coarse.astype(np.uint64) * np.uint64(_EACH_LANE)

@@ -1,4 +1,4 @@
-"""Nearest neighbours, through a grid."""
+"""Nearest neighbours, found through a uniform grid."""
 
 from __future__ import annotations
 
@@ -15,10 +15,10 @@ CROWDING = 2.0  # three cells in a row may hold this many times the usual before
 
 
 def argsmallest(distances: Floats, count: int) -> Indices:
-    """(R, count) columns of the smallest values in each row, smallest first. Spoils `distances`.
+    """Return the (R, count) columns of each row's smallest values, in order.
 
-    32-bit floats from 0 up order as their bits do, so each carries its column in its last
-    few bits, and a plain partition does the work of a far slower argpartition.
+    It overwrites `distances`. 32-bit floats from 0 up order as their bits do, so each carries its
+    column in its last few bits, and a plain partition does the work of a far slower argpartition.
     """
     low = (1 << (distances.shape[1] - 1).bit_length()) - 1
     packed = distances.view(np.int32)
@@ -29,7 +29,7 @@ def argsmallest(distances: Floats, count: int) -> Indices:
 
 
 def _closest(x: Floats, y: Floats, centres: Indices, candidates: Indices, count: int) -> Indices:
-    """Pick each centre's nearest candidates, which are its own (C, K) or everyone's (K,)."""
+    """Pick each centre's nearest among candidates: (C, K) of its own, or (K,) shared by all."""
     dx, dy = x[candidates] - x[centres, None], y[candidates] - y[centres, None]
     dx *= dx
     dy *= dy
@@ -48,7 +48,7 @@ def _closest(x: Floats, y: Floats, centres: Indices, candidates: Indices, count:
 def _points_in_nearby_cells(
     x: Floats, y: Floats, centres: Indices, size: float, count: int
 ) -> tuple[Indices, Mask]:
-    """List the points in the 3x3 cells about each centre, and say which lists are whole."""
+    """List the points in the 3x3 cells about each centre, and mark the lists that are complete."""
     columns = (x * (1 / size)).astype(np.intp) + 1
     stride = int(columns.max()) + 2
     cells = (y * (1 / size)).astype(np.intp) * stride + stride + columns
@@ -88,13 +88,13 @@ def nearest(xy: Points, count: int, centres: Indices | None = None) -> Indices:
         extent = max(width, height)
         size = math.sqrt(CELL_POINTS * count * max(width * height, extent**2 / total) / total)
         while len(todo) * total > DIRECT_PAIRS and size < extent:
-            candidates, whole = _points_in_nearby_cells(
+            candidates, complete = _points_in_nearby_cells(
                 x[:total], y[:total], centres[todo], size, count
             )
             found[todo] = _closest(x, y, centres[todo], candidates, count)
             last, own = found[todo, -1], centres[todo]
             reach = (x[last] - x[own]) ** 2 + (y[last] - y[own]) ** 2
-            todo = todo[~whole | (reach > size * size)]
+            todo = todo[~complete | (reach > size * size)]
             size *= CELL_GROWTH
     if len(todo):
         found[todo] = _closest(x, y, centres[todo], np.arange(total), count)

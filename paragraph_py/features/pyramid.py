@@ -26,7 +26,7 @@ from paragraph_py.geometry import Floats, Mask, Points
 
 _Pixel = TypeVar("_Pixel", np.uint8, np.uint16)
 
-NOISE_FLOOR = 0.7 * 256  # and by at least 0.7 of a grey level, which tells in the dark
+NOISE_FLOOR = 0.7 * 256  # ink stands out by at least 0.7 of a grey level, even in the dark
 DARKEST = 20 * 256  # added to each brightness, so that noise in the dark is no contrast
 SPECK_SHARE = 0.45  # but this many are dot leaders, halftone or noise
 MAX_AREA = 4000.0  # square sigmas; larger blobs are rules, pictures and the paper's edge
@@ -35,7 +35,7 @@ PAPER_REACH = 2  # blocks of 8 pixels, within which some bare paper lies beside 
 
 
 class ScaleLevel(NamedTuple):
-    """One scale of the ladder: an image halved `level` times, then blurred `passes` times."""
+    """One scale of an image: halved `level` times, and then blurred `passes` times."""
 
     level: int
     passes: int
@@ -66,7 +66,7 @@ def _padded(image: Grey | Grey16, margin: int, dtype: type[_Pixel]) -> NDArray[_
     return out
 
 
-def _stretched(image: Floats) -> Floats:
+def _stretch_rows(image: Floats) -> Floats:
     """Make an image four times as tall. Rows are interpolated, as steps would look like edges."""
     rows = np.ascontiguousarray(np.concatenate([image[:1], image, image[-1:]]))
     between = np.array([[1], [3], [5], [7]], np.float32) / 8 * (rows[1:] - rows[:-1])[:, None]
@@ -75,7 +75,7 @@ def _stretched(image: Floats) -> Floats:
 
 
 class Pyramid:
-    """A grey image and its halvings, each made when first needed."""
+    """A grey image and its halvings, each computed when it is first needed."""
 
     def __init__(self, image: Grey) -> None:
         self.height, self.width = image.shape
@@ -87,7 +87,7 @@ class Pyramid:
         self._blurred: tuple[ScaleLevel, Grey16, Floats] | None = None
 
     def grey(self, level: int) -> Grey:
-        """The image halved `level` times, with repeated edges beyond its right and bottom."""
+        """Return the image halved `level` times. Its right and bottom edges are padded."""
         if level not in self._greys:
             sums = self.sums(level)
             means = shift_down(as_packed(sums).copy(), 2).view(np.uint16).reshape(sums.shape)
@@ -95,7 +95,7 @@ class Pyramid:
         return self._greys[level]
 
     def sums(self, level: int) -> Grey16:
-        """As `grey`, but with ten bits a pixel."""
+        """Return the same level as `grey` does, but with ten bits a pixel."""
         if not level:
             return self.grey(0) * np.uint16(4)
         if level not in self._sums:
@@ -103,21 +103,21 @@ class Pyramid:
         return self._sums[level]
 
     def scale_space(self, level: int) -> ScaleSpace:
-        """The scale space of the image halved `level` times."""
+        """Return the scale space of the image halved `level` times."""
         if level not in self._spaces:
             size = self.width >> level, self.height >> level
             self._spaces[level] = ScaleSpace(self.sums(level), *size)
         return self._spaces[level]
 
     def brightness(self, xy: Points, level: int) -> Floats:
-        """The mean grey of the level's pixel under each of (N, 2) places in the full image."""
+        """Return the grey of a level's pixel under each of (N, 2) points of the full image."""
         grey = self.grey(level)
         last = ((self.width - 1) >> level, (self.height - 1) >> level)
         x, y = np.clip(xy / 2**level, 0, last).astype(np.intp).T
         return grey[y, x].astype(np.float64)
 
     def _blurs(self, scale: ScaleLevel) -> tuple[Grey16, Floats]:
-        """The scale's blur, and one 5.5 times as wide on an image a quarter its width."""
+        """Return the image at a scale, and its background: 5.5 times the blur, at 1/4 the size."""
         if self._blurred is None or self._blurred[0] != scale:
             if scale.level:
                 narrow = binomial_blur(self.sums(scale.level), 10, scale.passes)
@@ -130,7 +130,7 @@ class Pyramid:
         return self._blurred[1:]
 
     def _paper(self, level: int) -> Floats:
-        """The brightest block near each place, on the scale of the wider of `_blurs`."""
+        """Estimate the paper's grey as the brightest block nearby, at the background's size."""
         blocks = self.sums(level + 3)
         for _ in range(2):  # down, and then across
             padded = np.concatenate(
@@ -141,27 +141,24 @@ class Pyramid:
         return (blocks * np.float32(64)).repeat(2, axis=0).repeat(2, axis=1)
 
     def contrast(self, scale: ScaleLevel) -> Floats:
-        """The scale's pixels against their surroundings: 0 on bare paper, down to -1 on ink."""
-        narrow, around = self._blurs(scale)
+        """Return each pixel's contrast with its background: 0 on paper, and down to -1 on ink."""
+        narrow, background = self._blurs(scale)
         rows, columns = self.height >> scale.level, self.width >> scale.level
-        gains = _stretched(_stretched(1 / (around + DARKEST).T)[:columns].T)[:rows]
+        gains = _stretch_rows(_stretch_rows(1 / (background + DARKEST).T)[:columns].T)[:rows]
         contrast = narrow[:rows, :columns] + np.float32(DARKEST)
         contrast *= gains
         contrast -= 1
         return contrast
 
     def mask(self, scale: ScaleLevel, ink: Ink = Ink.DARK, threshold: float = 1.0) -> Mask:
-        """Mark the pixels of the scale's level that stand out from their surroundings.
-
-        They must do so by `threshold` times the ink's usual contrast.
-        """
-        narrow, around = self._blurs(scale)
+        """Mark the pixels that differ from their background by `threshold` times `ink.contrast`."""
+        narrow, background = self._blurs(scale)
         height, width = narrow.shape
         if ink is Ink.LETTERS:
-            around = self._paper(scale.level)[: height // 4, : width // 4]
+            background = self._paper(scale.level)[: height // 4, : width // 4]
         light = ink is Ink.LIGHT
-        step = around * (ink.contrast * threshold) + NOISE_FLOOR * max(threshold, 1)
-        limit = np.minimum(around + step, 0xFFFF) if light else np.maximum(around - step, 0)
+        step = background * (ink.contrast * threshold) + NOISE_FLOOR * max(threshold, 1)
+        limit = np.minimum(background + step, 0xFFFF) if light else np.maximum(background - step, 0)
         limits = fill_lanes(limit.astype(np.uint16)).view(np.uint16)[:, None]
         rows = narrow.reshape(-1, 4, width)
         mask: Mask = (rows > limits if light else rows < limits).reshape(height, width)
@@ -171,7 +168,7 @@ class Pyramid:
         return mask
 
     def blobs(self, scale: ScaleLevel, ink: Ink = Ink.DARK, threshold: float = 1.0) -> Blobs:
-        """Find the blobs at one scale, in pixels of the full image, from the top down."""
+        """Detect the blobs at one scale, from the top down, in pixels of the full image."""
         xy, areas = Components(self.mask(scale, ink, threshold)).measure()
         if ink is Ink.LETTERS:
             large = areas >= LETTER_PIXELS

@@ -1,4 +1,4 @@
-"""Looking at a frame from another angle."""
+"""Resampling an image: through a homography, or to twice its size."""
 
 from __future__ import annotations
 
@@ -15,9 +15,10 @@ MAX_LEVEL = 5
 
 
 def resample(pyramid: Pyramid, view_to_frame: Matrix, width: int, height: int) -> Grey:
-    """Draw the frame as a homography sees it; beyond the frame, its edges repeat.
+    """Warp the frame to a view of the given size. Beyond the frame, its edges repeat.
 
-    Each pixel takes its nearest in a level up to twice as fine. The blur that follows hides that.
+    Each pixel copies the nearest one of a pyramid level up to twice as fine. The blur that follows
+    hides the steps.
     """
     out = np.empty((height, width), np.uint8)
     xs = np.arange(width, dtype=np.float32) + np.float32(0.5)

@@ -20,7 +20,7 @@ _ROTATIONS = (np.arange(RING)[:, None] + np.arange(RING)) % RING
 
 @dataclass(frozen=True)
 class Rings:
-    """K rings; the last axis counts them, so that numpy's inner loops are long."""
+    """K rings. K is each array's last axis, so that numpy's inner loops are long."""
 
     centres: Indices  # (K,) blobs
     members: Indices  # (RING, K) blobs, by angle, from the start that `describe_rings` chose
@@ -29,14 +29,14 @@ class Rings:
 
 @cache
 def subsets(among: int, size: int) -> Indices:
-    """(size, S) every way to choose `size` of `among` things, in order."""
+    """Return (size, S) indices: every way to choose `size` of `among` things, in order."""
     return np.array(list(combinations(range(among), size)), np.intp).T.copy()
 
 
 def sort_by_angle(
     blobs: Blobs, centres: Indices, neighbours: Indices
 ) -> tuple[Indices, Floats, Floats]:
-    """Sort (C, n) neighbours about their centres; give them and their offsets, each (n, C)."""
+    """Sort (C, n) neighbours around their centres. Return them, dx and dy, each (n, C)."""
     x, y = blobs.xy.T.astype(np.float32)
     dx, dy = x[neighbours] - x[centres, None], y[neighbours] - y[centres, None]
     order = np.arctan2(dy, dx).argsort(axis=1).T + np.arange(0, dx.size, dx.shape[1])

@@ -1,4 +1,4 @@
-"""Taking rules, stripes and shadows out of an image. They would pass for ink, and swallow words."""
+"""Removing rules, stripes and shadows from an image. They would pass for ink, and join words."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ RULE_MARGIN = 4  # pixels beside a rule, beyond all that it changes and all that
 
 
 def _widen(image: Grey, extreme: np.ufunc, by: int) -> Grey:
-    """The extreme of each pixel and of those `by` to its left and right."""
+    """Return the extreme of each pixel and of those `by` to its left and right."""
     out = image.copy("K")
     extreme(out[:, by:], image[:, :-by], out=out[:, by:])
     extreme(out[:, :-by], image[:, by:], out=out[:, :-by])
@@ -26,7 +26,7 @@ def _widen(image: Grey, extreme: np.ufunc, by: int) -> Grey:
 
 
 def _vertical_rules(image: Grey, length: int) -> Grey:
-    """What stays dark for `length` pixels down the image: a morphological closing.
+    """Keep only what stays dark for `length` pixels down the image: a morphological closing.
 
     In a photograph no rule is quite straight or even, so it is drawn wider and darker than it is.
     """
@@ -38,18 +38,21 @@ def _vertical_rules(image: Grey, length: int) -> Grey:
     return closed - np.minimum((_widen(closed, np.maximum, 2) - closed) // 2, closed)
 
 
-def remove_rules(image: Grey, along: int, across: int) -> Grey:
-    """Divide an image by whatever is dark for `along` pixels of a row, or `across` of a column.
+def remove_rules(image: Grey, horizontal: int, vertical: int) -> Grey:
+    """Divide an image by whatever is dark for a long stretch of a row or a column.
 
-    Either may be 0, which leaves that direction alone.
+    Args:
+        image: (H, W) grey.
+        horizontal: the least length of a horizontal rule, in pixels; 0 leaves those alone.
+        vertical: the same for vertical rules.
     """
-    ground = np.full_like(image, 255)
-    for axes, length in (((1, 0), along), ((0, 1), across)):
+    background = np.full_like(image, 255)
+    for axes, length in (((1, 0), horizontal), ((0, 1), vertical)):
         if length:
             closed = _vertical_rules(image.transpose(axes), length).transpose(axes)
-            np.minimum(ground, closed, out=ground)
-    ratios = np.minimum(image, ground) + np.float32(DARKEST)
-    ratios /= ground + np.float32(DARKEST)
+            np.minimum(background, closed, out=background)
+    ratios = np.minimum(image, background) + np.float32(DARKEST)
+    ratios /= background + np.float32(DARKEST)
     ratios *= PAPER
     return ratios.astype(np.uint8)
 
@@ -61,7 +64,7 @@ def _with_margin(is_ruled: Mask) -> Indices:
 
 
 def _columns_near_rules(image: Grey, length: int) -> Indices:
-    """The columns that are dark through a block of half a rule's length, and those beside them."""
+    """Return the columns that are dark for half a rule's length, and those beside them."""
     block = min(max(length // 2, 1), len(image))
     widened = _widen(image, np.minimum, 1)
     lightest = widened[: len(image) // block * block].reshape(-1, block, image.shape[1]).max(axis=1)
@@ -69,7 +72,7 @@ def _columns_near_rules(image: Grey, length: int) -> Indices:
 
 
 def _rows_near_rules(image: Grey, length: int) -> Indices:
-    """The rows that may have a level rule, and those beside them. Eight pixels go at a time."""
+    """Return the rows that may have a rule, and those beside them. It reads 8 pixels at once."""
     count = max(length // 8 - 1, 1)  # whole bytes in any rule; only half need lie on the page
     white = np.pad(np.packbits(image == 255, axis=1), ((0, 0), (count // 2 + 1,) * 2))
     white = _widen(white.T, np.bitwise_and, 1).T
@@ -79,16 +82,16 @@ def _rows_near_rules(image: Grey, length: int) -> Indices:
     return _with_margin(white.min(axis=1) == 0)
 
 
-def remove_page_rules(image: Grey, along: int, across: int) -> Grey:
-    """The same as `remove_rules`, but quicker on white paper, most of which has none."""
-    rows, columns = _rows_near_rules(image, along), _columns_near_rules(image, across)
+def remove_page_rules(image: Grey, horizontal: int, vertical: int) -> Grey:
+    """Give the result of `remove_rules`, more quickly, for a page that is mostly white."""
+    rows, columns = _rows_near_rules(image, horizontal), _columns_near_rules(image, vertical)
     if len(rows) / image.shape[0] + len(columns) / image.shape[1] > MOSTLY_RULED:
-        return remove_rules(image, along, across)
+        return remove_rules(image, horizontal, vertical)
     tones = remove_rules(np.arange(256, dtype=np.uint8)[None], 0, 0).tobytes()
     plain = np.frombuffer(bytearray(image.data).translate(tones), np.uint8).reshape(image.shape)
     if len(rows):
-        plain[rows] = remove_rules(image[rows], along, 0)
+        plain[rows] = remove_rules(image[rows], horizontal, 0)
     if len(columns):  # where two rules cross, the darker counts, and so the lighter result
-        erased = remove_rules(image.take(columns, axis=1), 0, across)
+        erased = remove_rules(image.take(columns, axis=1), 0, vertical)
         plain[:, columns] = np.maximum(plain.take(columns, axis=1), erased)
     return plain

@@ -30,7 +30,7 @@ class Extrema:
     strengths: Floats
 
     def subset(self, rows: Indices) -> Extrema:
-        """Keep some of the extrema."""
+        """Return some of the extrema."""
         return Extrema(*(field[rows] for field in vars(self).values()))
 
 
@@ -41,7 +41,7 @@ def _blurred(image: Grey16, bits: int, passes: int, step: int = 1) -> Grey16:
 
 
 def _halved(image: Grey16) -> Grey16:
-    """Every other pixel, with the last column repeated to fill a word."""
+    """Take every other pixel, and repeat the last column to fill 64 bits."""
     half = image[::2, ::2]
     out = np.empty((len(half), -(-half.shape[1] // 4) * 4), np.uint16)
     out[:, : half.shape[1]] = half
@@ -79,7 +79,7 @@ class ScaleSpace:
         self._limits = (np.array([[width], [height]]) >> octaves) - BORDER
 
     def _turning_points(self) -> Indices:
-        """The pixels that are above, or below, all four of their neighbours."""
+        """Return the pixels that are above, or below, all four of their neighbours."""
         flat, margin = self._differences, int(self.widths[0])
         # Whether the difference rises towards the right, from the left, downwards and from above.
         right, left, down, up = np.zeros((4, -(-(len(flat) + margin) // 8) * 8), np.bool_)
@@ -94,15 +94,15 @@ class ScaleSpace:
 
     def extrema(self) -> Extrema:
         """Find the extrema in place and scale, to a fraction of a pixel and of a level."""
-        flat, at = self._differences, self._turning_points()
-        at = at[np.abs(flat[at]) > MIN_RESPONSE]
-        levels = self.starts.searchsorted(at, "right") - 1
-        y, x = np.divmod(at - self.starts[levels], self.widths[levels])
+        flat, offsets = self._differences, self._turning_points()
+        offsets = offsets[np.abs(flat[offsets]) > MIN_RESPONSE]
+        levels = self.starts.searchsorted(offsets, "right") - 1
+        y, x = np.divmod(offsets - self.starts[levels], self.widths[levels])
         right, bottom = self._limits[:, levels]
         kept = ((np.minimum(x, y) >= BORDER) & (x < right) & (y < bottom)).nonzero()[0]
-        at, levels, x, y = at[kept], levels[kept], x[kept], y[kept]
+        offsets, levels, x, y = offsets[kept], levels[kept], x[kept], y[kept]
 
-        rows = at + self.widths[levels] * np.arange(-1, 2)[:, None]
+        rows = offsets + self.widths[levels] * np.arange(-1, 2)[:, None]
         around = flat[rows[:, None] + np.arange(-1, 2)[:, None]].reshape(9, -1)
         signs = np.sign(around[4])
         around = (around * signs).astype(np.float32)
@@ -127,7 +127,7 @@ class ScaleSpace:
         slope_x, slope_y = (around[5] - around[3]) / 2, (around[7] - around[1]) / 2
         step = (above - below) / (2 * (2 * around[4] - above - below))
         sigmas = BASE_SIGMA * np.exp2(((levels & 1) + step) / 2, dtype=np.float32)
-        contrast = np.sqrt(hessian) * sigmas**2 / (self.pixels[at[kept]] + np.float32(DARKEST))
+        contrast = np.sqrt(hessian) * sigmas**2 / (self.pixels[offsets[kept]] + np.float32(DARKEST))
         strengths = contrast * (sigmas * (1 << (levels >> 1))) ** COARSE_BIAS
         found = Extrema(
             levels,
@@ -139,5 +139,5 @@ class ScaleSpace:
         return found.subset((-strengths).argsort())
 
     def _read(self, levels: Indices, x: Indices, y: Indices) -> Floats:
-        at = self.starts[levels] + y * self.widths[levels] + x
-        return self._differences.take(at, mode="clip").astype(np.float32)
+        offsets = self.starts[levels] + y * self.widths[levels] + x
+        return self._differences.take(offsets, mode="clip").astype(np.float32)

@@ -1,4 +1,4 @@
-"""Telling the words of an upright page from the other blobs on it."""
+"""Telling the words of an upright page from its other blobs, by whether they stand in lines."""
 
 from __future__ import annotations
 
@@ -9,16 +9,17 @@ from paragraph_py.features.neighbours import nearest
 from paragraph_py.geometry import Mask
 
 LINE_NEIGHBOURS = 4
-LINE_STRETCH = 6  # times as far as it is, a step down counts, so that neighbours are in a line
-ROW_BLOBS, ROW_REACHES = 4, (1.5, 4.0)  # at least; sigmas to the row's edge, and towards the next
+LINE_STRETCH = 6  # vertical distances are multiplied by this, to prefer neighbours on one line
+ROW_BLOBS = 4  # in a row, at least
+ROW_REACHES = (1.5, 4.0)  # sigmas from a row's middle: to its edge, and to the end of its gap
 LEADING = 6.0  # sigmas from one line of print to the next, at least
 LINE_TOLERANCE = 1.2  # sigmas across a line of print, between the centroids of its words
 
 
 def in_lines(blobs: Blobs, fewest: int = 2) -> Mask:
-    """Mark the blobs that stand in level lines, as words do and spots of a picture seldom do.
+    """Mark the blobs that stand in horizontal lines, as words do and pictures' blobs seldom do.
 
-    Each has `fewest` of its four neighbours level with it, or stands between two that have.
+    Such a blob has `fewest` of its four neighbours on its line, or stands between two that have.
     """
     if len(blobs) <= LINE_NEIGHBOURS:
         return np.zeros(len(blobs), np.bool_)
@@ -29,7 +30,7 @@ def in_lines(blobs: Blobs, fewest: int = 2) -> Mask:
 
 
 def has_line_spacing(blobs: Blobs) -> Mask:
-    """Mark the blobs with none close above or below. A dense pattern has lines, but not this."""
+    """Mark the blobs with none close above or below. A dense pattern has lines, but fails this."""
     if len(blobs) <= LINE_NEIGHBOURS:
         return np.ones(len(blobs), np.bool_)
     around = nearest(blobs.xy, LINE_NEIGHBOURS)

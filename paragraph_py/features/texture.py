@@ -1,4 +1,4 @@
-"""Guessing at a glance whether a frame shows prose or a picture."""
+"""A quick guess at whether a frame shows prose or a picture, which orders the search."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ STROKES_PER_EDGE = 2 / 3  # prose has more, in 96 of 100 simulated frames, and p
 
 
 def is_prose(pyramid: Pyramid, level: int) -> bool:
-    """Prose has many thin strokes, seen at `level`, and is evenly grey when an eighth of that."""
+    """Compare thin strokes at `level` with edges three levels coarser, where prose is flat grey."""
     fine, coarse = (
         pyramid.sums(each)[: pyramid.height >> each, : pyramid.width >> each]
         for each in (level, level + 3)

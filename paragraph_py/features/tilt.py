@@ -1,4 +1,4 @@
-"""Undoing perspective from the sizes of letters, which shrink as the paper leans away."""
+"""Estimating perspective from the sizes of letters, which shrink as the paper leans away."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from paragraph_py.features.blobs import Blobs, letter_blobs
 from paragraph_py.geometry import Matrix, area_scales, project
 
 SIDE_OVER_FOCAL = (
-    1.25  # the frame's longer side over the focal length; it bears only on the squeeze
+    1.25  # the frame's longer side over the focal length; it only affects the foreshortening
 )
 MAX_SLOPE = 1.15  # the tangent of the tilt
 MIN_LETTERS = 20
@@ -23,21 +23,24 @@ MIN_SCALE = 0.3  # times the middle's scale: smaller letters, further off, have 
 
 
 def estimate_tilt(blobs: Blobs, width: float, height: float) -> np.ndarray:
-    """(2,) how the scale changes across the frame, for each focal length from its middle."""
+    """Return the (2,) gradient of the print's scale, per focal length from the middle.
+
+    Its length is the tangent of the tilt. It is a robust regression on the letters' areas.
+    """
     offsets = (blobs.xy - (width / 2, height / 2)) * (SIDE_OVER_FOCAL / max(width, height))
     sizes, slope = np.log(blobs.areas), np.zeros(2)
     for _ in range(ROUNDS):
         scales = np.maximum(1 + offsets @ slope, MIN_SCALE)
-        misses = sizes - 3 * np.log(scales)  # an area goes as the cube of the scale
-        misses -= np.sort(misses)[len(misses) // 2]
+        residuals = sizes - 3 * np.log(scales)  # an area goes as the cube of the scale
+        residuals -= np.sort(residuals)[len(residuals) // 2]
         terms = np.column_stack([3 * offsets / scales[:, None], np.ones(len(sizes))])
-        weighted = terms.T / (1 + (misses / AREA_SPREAD) ** 2)
-        slope += np.linalg.solve(weighted @ terms + 0.5 * np.eye(3), weighted @ misses)[:2]
+        weighted = terms.T / (1 + (residuals / AREA_SPREAD) ** 2)
+        slope += np.linalg.solve(weighted @ terms + 0.5 * np.eye(3), weighted @ residuals)[:2]
     return slope
 
 
 def frame_to_plane(slope: np.ndarray, width: float, height: float) -> Matrix:
-    """From the frame to the paper, in pixels as they are at the frame's middle."""
+    """Return the homography that undoes a tilt. The frame's middle keeps its scale."""
     steepness = math.hypot(*slope) + 1e-9
     along = np.append(slope / steepness, 0)
     matrix = np.eye(3) + (math.hypot(1, steepness) - 1) * np.outer(along, along)
@@ -46,7 +49,7 @@ def frame_to_plane(slope: np.ndarray, width: float, height: float) -> Matrix:
 
 
 def rectify_letters(view: BlobSet, gain: float = 1.0) -> BlobSet:
-    """A view of letters as if seen square-on, with `gain` times the tilt that their sizes show."""
+    """Map a view of letters square-on, undoing `gain` times the tilt that their sizes show."""
     if len(view) < MIN_LETTERS:
         return view
     width, height = view.frame_size

@@ -1,4 +1,4 @@
-"""Finding where a table's rules meet, so that the frame can be redrawn with them level."""
+"""Rectifying a table or form by the vanishing points of its rules."""
 
 from __future__ import annotations
 
@@ -15,21 +15,19 @@ from paragraph_py.geometry import Floats, Matrix, project, within
 BLOCK = 12  # pixels across a block, in which one straight edge is sought
 MIN_COHERENCE = 0.8  # the coherence of a block's gradients; print has less
 MIN_SLOPE = 2.0  # grey levels a pixel, root mean square: more than noise
-MIN_BLOCKS = 12  # that agree on where the upright rules meet
-RULED_SHARE = (
-    0.06  # of all the blocks agree on where the level ones do, in a frame of a table or form
-)
+MIN_BLOCKS = 12  # that must agree on where the vertical rules meet
+RULED_SHARE = 0.06  # of all the blocks must agree on where the horizontal rules meet
 TOLERANCES = (0.3, 0.15, 0.06, 0.03, 0.015)  # radians by which an edge may miss, round by round
 MAX_DEPTH_CHANGE = 0.8  # the change in depth across half of the frame, over the depth at its middle
 HORIZONTAL_PIXELS, VERTICAL_PIXELS = (
     96,
     36,
-)  # pixels: a rule is at least so long in a frame of USUAL_SIDE
-MAX_PIXELS = 1_300_000  # of a frame that is redrawn; a larger one is halved first
+)  # pixels: the least lengths of rules
+MAX_PIXELS = 1_300_000  # of a frame that is rectified; a larger one is halved first
 
 
 def straight_edges(pyramid: Pyramid, level: int) -> tuple[Floats, Floats]:
-    """The (N, 2) middles of the blocks whose edges are parallel, and (N,) their normals' angles."""
+    """Find the blocks whose edges are parallel. Return (N, 2) middles and (N,) normal angles."""
     sums = pyramid.sums(level)[: pyramid.height >> level, : pyramid.width >> level]
     rows, columns = (max(side - 2, 0) // BLOCK for side in sums.shape)
     if not rows * columns:
@@ -49,7 +47,14 @@ def straight_edges(pyramid: Pyramid, level: int) -> tuple[Floats, Floats]:
 
 
 def vanishing_point(xy: Floats, normals: Floats, guess: float, fewest: float) -> Floats | None:
-    """(3,) where most edges meet, of those whose normals are near a guess. Places are within 1."""
+    """Find the (3,) homogeneous point where most edges of about one direction meet.
+
+    Args:
+        xy: (N, 2) the edges' middles, scaled to lie within [-1, 1].
+        normals: (N,) the angles of their normals.
+        guess: about what that angle is for the edges sought.
+        fewest: with fewer edges agreeing, the result is None.
+    """
     sides = np.stack([np.cos(normals), np.sin(normals)], axis=1)
     lines = np.column_stack([sides, -(sides * xy).sum(axis=1)])
     along, aside = (-math.sin(guess), math.cos(guess), 0), (math.cos(guess), math.sin(guess), 0)
@@ -73,7 +78,7 @@ def _shift(by: tuple[float, float]) -> Matrix:
 
 
 def _rectify(pyramid: Pyramid, plane_to_frame: Matrix, step: float) -> tuple[Grey, Matrix]:
-    """Draw a plane, whose unit is `step` pixels, as far as the frame shows it near its middle."""
+    """Resample a plane at one pixel to `step` of its units, as far as the frame shows it."""
     size = np.array([pyramid.width, pyramid.height])
     corners = project(
         np.linalg.inv(plane_to_frame), np.array([[0, 0], [0, 1], [1, 0], [1, 1]]) * size
@@ -87,9 +92,9 @@ def _rectify(pyramid: Pyramid, plane_to_frame: Matrix, step: float) -> tuple[Gre
 
 
 def rectify_by_rules(pyramid: Pyramid) -> tuple[Pyramid, Matrix] | None:
-    """Redraw a frame with its rules level and upright, and erase them.
+    """Resample a frame so that its rules are horizontal and vertical, and erase them.
 
-    Gives the image and the map from it to the frame, or None if the frame has no rules.
+    Return the image and the map from it to the frame, or None if the frame has no rules.
     """
     level = (pyramid.width * pyramid.height // MAX_PIXELS).bit_length() + 1 >> 1
     radius, middle = max(pyramid.width, pyramid.height) / 2, (pyramid.width / 2, pyramid.height / 2)
@@ -102,7 +107,7 @@ def rectify_by_rules(pyramid: Pyramid) -> tuple[Pyramid, Matrix] | None:
     plane = _shift(middle) @ np.array([[x, -y, 0], [y, x, 0], [depth / radius, 0, 1]])
     image, to_frame = _rectify(pyramid, plane, 1 << level)
 
-    # Without the level rules, the upright ones stand clear, and show where they meet.
+    # Without the horizontal rules, the vertical ones stand clear, and show where they meet.
     xy, normals = straight_edges(Pyramid(remove_rules(image, HORIZONTAL_PIXELS, 0)), 0)
     inside = within(project(to_frame, xy), (pyramid.width, pyramid.height), BLOCK << level)
     xy = project(np.linalg.inv(plane) @ to_frame, xy[inside]) / radius

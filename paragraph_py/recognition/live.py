@@ -19,8 +19,8 @@ USUAL_PIXELS = 640 * 360
 
 def _cost(attempt: Attempt, frame: Frame) -> float:
     pixels = frame.width * frame.height / USUAL_PIXELS
-    keys = 0.3 if attempt.effort is QUICK else 0.5 if attempt.effort is STANDARD else 1.2
-    redrawing = pixels / 2 if attempt.plane or attempt.preparation != "as is" else 0
+    keys = 0.3 if attempt.options is QUICK else 0.5 if attempt.options is STANDARD else 1.2
+    redrawing = pixels / 2 if attempt.plane or attempt.preprocessing != "as is" else 0
     pixels *= attempt.plane.share**2 if isinstance(attempt.plane, CentralCrop) else 1
     blurs = 4.0 if attempt.ink is Ink.KEYPOINTS else 0.5
     return keys + blurs * pixels / 4**attempt.scale.level + redrawing

@@ -53,11 +53,11 @@ class Attempt:
     """One view, and how hard to search it."""
 
     scale: ScaleLevel
-    effort: RetrievalOptions = STANDARD
+    options: RetrievalOptions = STANDARD
     ink: Ink = Ink.DARK
     threshold: float = 1.0  # times the usual threshold
     plane: SteepPlane | CentralCrop | None = None  # that is redrawn square-on first
-    preparation: Preprocessing = "as is"
+    preprocessing: Preprocessing = "as is"
     lean: float = 1.0  # letters are levelled, by this many times the tilt that their sizes show
     for_spots: bool = False  # see `PageLayer.is_spots`
 
@@ -69,14 +69,14 @@ class Attempt:
             return any(store.has_keypoints for store in stores)
         return self.ink is not Ink.LETTERS or any(store.detail == "fine" for store in stores)
 
-    def effort_for(self, view: BlobSet) -> RetrievalOptions:
+    def options_for(self, view: BlobSet) -> RetrievalOptions:
         """A thorough search of few blobs can afford more."""
-        return FRAGMENT if self.effort is THOROUGH and len(view) <= FEW_BLOBS else self.effort
+        return FRAGMENT if self.options is THOROUGH and len(view) <= FEW_BLOBS else self.options
 
     def view(self, frame: Frame) -> BlobSet:
         """Look at the frame in this way."""
         if self.plane is None:
-            view = frame.view(self.scale, self.ink, self.threshold, self.preparation)
+            view = frame.view(self.scale, self.ink, self.threshold, self.preprocessing)
         else:
             to_plane, area = self.plane.in_frame(frame)
             view = frame.rectified(np.linalg.inv(to_plane), area, self.scale.sigma, self.ink).view()
@@ -94,8 +94,8 @@ def _letter_attempts(side: int) -> list[Attempt]:
     level = (side // (SMALL_SIDE + 1)).bit_length()
     sharp, halved = ScaleLevel(level, 2), ScaleLevel(level + 1, 0)
     return [
-        Attempt(scale, effort, Ink.LETTERS, threshold, lean=lean)
-        for scale, effort, threshold, lean in (
+        Attempt(scale, options, Ink.LETTERS, threshold, lean=lean)
+        for scale, options, threshold, lean in (
             (sharp, LETTERS, 1.0, 1.0),
             (halved, FRAGMENT, 1.0, 1.0),
             (sharp, FRAGMENT, 0.75, 1.25),
@@ -117,7 +117,7 @@ def _fragment_attempts(side: int) -> list[Attempt]:
     # The lens alone has blurred such letters enough.
     ways = [(Ink.GLYPHS, passes, bold) for passes in (6, 4, 8) for bold in (1.0, 0.8, 1.25)]
     return [
-        Attempt(ScaleLevel(0, passes), FRAGMENT, ink, bold, preparation="enlarged")
+        Attempt(ScaleLevel(0, passes), FRAGMENT, ink, bold, preprocessing="enlarged")
         for ink, passes, bold in (*ways, (Ink.DARK, 12, 1.0), (Ink.DARK, 12, 2.0))
     ]
 
@@ -147,7 +147,7 @@ def _attempts(width: int, height: int, prose: bool) -> tuple[Attempt, ...]:
         if prose
         else [keypoints(2), quick, Attempt(usual), Attempt(nearer)]
     )
-    unruled = Attempt(ScaleLevel(0, 6), TABLE, preparation="unruled")
+    unruled = Attempt(ScaleLevel(0, 6), TABLE, preprocessing="unruled")
     likely += (
         [Attempt(far), unruled, keypoints(1)] if prose else [keypoints(1), Attempt(far), unruled]
     )
@@ -159,15 +159,15 @@ def _attempts(width: int, height: int, prose: bool) -> tuple[Attempt, ...]:
         Attempt(near),
         *steep(usual, 0),
         *([] if prose else pictures),
-        Attempt(ScaleLevel(1, 2), TABLE, preparation="unruled"),
-        Attempt(ScaleLevel(0, 6), TABLE, threshold=FAINT, preparation="unruled"),
+        Attempt(ScaleLevel(1, 2), TABLE, preprocessing="unruled"),
+        Attempt(ScaleLevel(0, 6), TABLE, threshold=FAINT, preprocessing="unruled"),
         Attempt(scale(1, 2)),
         Attempt(near, THOROUGH, threshold=FAINT),
         *steep(usual, 40, -40),
         Attempt(scale(0, 4)),
-        Attempt(ScaleLevel(1, 6), THOROUGH, preparation="unruled"),
+        Attempt(ScaleLevel(1, 6), THOROUGH, preprocessing="unruled"),
         Attempt(nearer, THOROUGH, threshold=FAINT),
-        Attempt(usual, THOROUGH, preparation="shadowless"),
+        Attempt(usual, THOROUGH, preprocessing="shadowless"),
         *(Attempt(each, ink=Ink.LIGHT) for each in (usual, scale(1, 2), nearer)),
         Attempt(scale(3, 2)),
         Attempt(scale(1, 4), THOROUGH, threshold=FAINT),
@@ -210,7 +210,9 @@ def _clear_words(frame: Frame, fine: ScaleLevel, coarse: ScaleLevel) -> int:
     blobs, others = frame.view(fine).blobs, frame.view(coarse)
     if not (len(blobs) and len(others)):
         return 0
-    kept = (others.at(blobs.xy)[1] < CLEAR_ERROR**2) & (blobs.areas > CLEAR_AREA * blobs.sigma**2)
+    kept = (others.nearest_blob(blobs.xy)[1] < CLEAR_ERROR**2) & (
+        blobs.areas > CLEAR_AREA * blobs.sigma**2
+    )
     return int(kept.sum()) if kept.mean() >= CLEAR_SHARE else 0
 
 

@@ -215,11 +215,13 @@ class Search:
         best = max([*clashing, new], key=lambda each: each.hypothesis.best.odds.shared)
         self.detections = [*(each for each in self.detections if each not in clashing), best]
 
-    def _find_one(self, view: BlobSet, effort: RetrievalOptions) -> bool:
+    def _find_one(self, view: BlobSet, options: RetrievalOptions) -> bool:
         """Accept the first of a view's best few candidates that is borne out."""
         taken = {page for page, _ in self._taken()}
-        candidates = [each for each in propose(self.stores, view, effort) if each.page not in taken]
-        for candidate in candidates[: effort.candidates]:
+        candidates = [
+            each for each in propose(self.stores, view, options) if each.page not in taken
+        ]
+        for candidate in candidates[: options.candidates]:
             layer, fit = candidate.layer, candidate.fit
             needed = max(MIN_START, RETRY_GAIN * self._started.get(layer, 0))
             if len(fit) >= needed and self._is_free(fit):
@@ -229,7 +231,7 @@ class Search:
                     return True
         return False
 
-    def find_in(self, view: BlobSet, effort: RetrievalOptions = STANDARD) -> None:
+    def find_in(self, view: BlobSet, options: RetrievalOptions = STANDARD) -> None:
         """Find a view's pages one by one, each in what the others leave of it."""
         while len(taken := self._taken()) < MAX_PAGES:
             rest = view
@@ -237,7 +239,7 @@ class Search:
                 xy = view.in_frame(view.blobs.xy)
                 rest = view.subset(~np.any([w.covers(page.size, xy) for page, w in taken], axis=0))
                 self.has_room = len(rest) * len(taken) > len(view) - len(rest)
-            if (taken and _is_too_sparse(rest.blobs)) or not self._find_one(rest, effort):
+            if (taken and _is_too_sparse(rest.blobs)) or not self._find_one(rest, options):
                 break
         reprints = [v for v in self.detections if is_reprint(self.frame, v.hypothesis, taken)]
         for verdict in reprints:
@@ -248,7 +250,7 @@ class Search:
         """Look at the frame in one way, and say whether any page has now been found."""
         if attempt.suits(self.stores):
             view = attempt.view(self.frame)
-            self.find_in(view, attempt.effort_for(view))
+            self.find_in(view, attempt.options_for(view))
         return bool(self.detections)
 
     def review(self, lock: ScoredFit) -> None:

@@ -32,7 +32,7 @@ WORD_BLOCK, WORD_OFFSET = 101, 1  # a smaller block splits words where the print
 
 
 def working_scale(width: int, height: int) -> float:
-    """Pixels of the resized image in one of the original."""
+    """Return how many pixels of the resized image make one of the original."""
     return min(SHORT_SIDE / min(width, height), MAX_LONG_SIDE / max(width, height))
 
 
@@ -42,7 +42,7 @@ def _ink(grey: Floats, block: int, offset: float) -> Mask:
 
 
 def _components(ink: Mask, min_box: int) -> Blobs:
-    """The connected components whose bounding box is larger than `min_box`."""
+    """Return the connected components whose bounding box is larger than `min_box`."""
     labels = label(ink)
     boxes = np.array([(y.stop - y.start) * (x.stop - x.start) for y, x in find_objects(labels)])
     y, x = ink.nonzero()

@@ -28,13 +28,13 @@ _SAMPLE = 4  # pairs that fix a homography
 
 
 def _fit(page: Points, frame: Points) -> Matrix | None:
-    """A homography, unless it would mirror or flatten the page."""
+    """Fit a homography; return None if it would mirror or collapse the page."""
     matrix = fit_homography(page, frame)
     return matrix if (area_scales(matrix, page) > 1e-9).all() else None
 
 
 def ransac(page: Points, frame: Points) -> Matrix | None:
-    """Fit page to frame on the most of (N, 2) pairs that agree; the same way every time."""
+    """Fit page to frame on the largest consistent subset of (N, 2) pairs, with a fixed seed."""
     draw = random.Random(0)  # a site has no numpy.random unless it has wheels
     best = np.zeros(len(page), np.bool_)
     for trial in range(1, MAX_TRIALS + 1):

@@ -32,7 +32,7 @@ class Configuration:
     fixed_cuts: tuple[float, ...] = ()  # none where they are learned from the pack
 
     def describe(self, blobs: Blobs) -> tuple[Indices, Floats]:
-        """Give K descriptors: the (K,) blobs that they are of, and their (m choose f, K) values."""
+        """Return K descriptors: each one's (K,) blob, and their (m choose f, K) values."""
         groups = subsets(self.m, self.f)
         if len(blobs) <= self.n:
             return np.empty(0, np.intp), np.empty((groups.shape[1], 0), np.float32)
@@ -47,14 +47,14 @@ class Configuration:
         return np.tile(centres, chosen.shape[1]), self.invariant(spokes[groups])
 
     def cuts(self, sample: Sequence[Blobs]) -> list[float]:
-        """The thresholds between levels, for a pack with pages like these."""
+        """Return the quantisation thresholds for a pack whose pages are like this sample."""
         if self.fixed_cuts or not sample:
             return list(self.fixed_cuts)
         values = np.concatenate([self.describe(blobs)[1].reshape(-1) for blobs in sample])
         return [float(cut) for cut in np.quantile(values, np.arange(1, LEVELS) / LEVELS)]
 
     def keys(self, blobs: Blobs, cuts: Sequence[float]) -> tuple[Indices, Keys]:
-        """Give K keys, and the blob that each is of."""
+        """Return the (K,) blob of each key, and the (K,) keys."""
         owners, values = self.describe(blobs)
         levels = np.digitize(values, cuts).astype(np.uint64)
         return owners, multipliers(len(levels)) @ levels

@@ -33,14 +33,14 @@ def vote(blobs: Indices, points: Indices, layers: Indices) -> tuple[int, list[tu
     Returns:
         The layer with the most votes, and those votes as pairs of a blob and a point.
     """
-    ballots: dict[int, dict[int, int]] = {}
+    by_layer: dict[int, dict[int, int]] = {}
     taken: set[int] = set()
     for blob, point, layer in zip(blobs.tolist(), points.tolist(), layers.tolist(), strict=True):
-        votes = ballots.setdefault(layer, {})
+        votes = by_layer.setdefault(layer, {})
         if blob not in votes and point not in taken:
             votes[blob] = point
             taken.add(point)
-    layer, votes = max(ballots.items(), key=lambda item: len(item[1]), default=(0, {}))
+    layer, votes = max(by_layer.items(), key=lambda item: len(item[1]), default=(0, {}))
     return layer, list(votes.items())
 
 

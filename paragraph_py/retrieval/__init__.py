@@ -1,1 +1,4 @@
-"""Proposing: from the features of a frame to the pages that it may show."""
+"""Retrieval: from the features of a frame to candidates for the pages that it shows.
+
+`candidates.propose` is the way in. `words` and `keypoints` each turn hash table hits into `Seeds`.
+"""

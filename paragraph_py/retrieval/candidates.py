@@ -1,4 +1,4 @@
-"""From a view to its candidates: the layers that its keys lead to, each with some pairs."""
+"""Candidates: the layers that a view's keys lead to, each with some point pairs."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ from paragraph_py.retrieval.words import word_seeds
 
 @dataclass(frozen=True)
 class Candidate:
-    """A layer that a view may show."""
+    """A layer of a page that a view may show."""
 
     layer: PageLayer
     view: BlobSet
@@ -38,7 +38,7 @@ class Candidate:
 
     @cached_property
     def _start(self) -> tuple[Warp, Pairs]:
-        """The pose of the best seed, and the pairs of all that lie on one sheet with it."""
+        """The best seed's pose, and the pairs of all the seeds that are consistent with it."""
         seeds, slack = self.seeds, MAX_ERROR * self.view.blobs.sigma
         on_page = self.layer.points.xy[seeds.page_rows[:, 0]]
         in_view = self.view.blobs.xy[seeds.view_rows[:, 0]]
@@ -51,21 +51,21 @@ class Candidate:
 
     @property
     def pairs(self) -> Pairs:
-        """The pairs that the seeds give."""
+        """The point pairs of the consistent seeds."""
         return self._start[1]
 
     @cached_property
     def fit(self) -> Fit:
-        """What those grow to on flat paper."""
+        """The planar fit that grows from those pairs."""
         return fit_planar(Pairing.of(self.layer.points, self.page.size, self.view), *self._start)
 
 
-def propose(stores: Sequence[Store], view: BlobSet, effort: RetrievalOptions) -> list[Candidate]:
-    """List a view's candidates in every pack, the best supported first."""
+def propose(stores: Sequence[Store], view: BlobSet, options: RetrievalOptions) -> list[Candidate]:
+    """Return a view's candidates from every pack, the best supported first."""
     if isinstance(view.blobs, Keypoints):
-        found = [keypoint_seeds(store, view.blobs, effort) for store in stores]
+        found = [keypoint_seeds(store, view.blobs, options) for store in stores]
     else:
-        found = word_seeds(stores, view, effort)
+        found = word_seeds(stores, view, options)
     candidates = [
         Candidate(PageLayer(store, seeds.layer), view, seeds)
         for store, layers in zip(stores, found, strict=True)

@@ -1,4 +1,8 @@
-"""The dissertation's filter: a photograph of a planar graph has no crossings."""
+"""The dissertation's Delaunay filter for false pairs.
+
+A photograph keeps a planar graph planar. So if the page's points are triangulated, edges that cross
+in the frame must end at a false pair.
+"""
 
 from __future__ import annotations
 
@@ -12,7 +16,7 @@ Triangulator = Callable[[Points], Indices]
 
 
 def scipy_triangles(points: Points) -> Indices:
-    """(T, 3) Delaunay triangles; none where the points lie in a line."""
+    """Return (T, 3) Delaunay triangles, or none if the points lie in a line."""
     from scipy.spatial import Delaunay, QhullError
 
     try:
@@ -22,17 +26,17 @@ def scipy_triangles(points: Points) -> Indices:
     return triangles
 
 
-# The one seam: a browser without scipy puts Delaunator here.
+# In a browser without scipy, the engine replaces this with Delaunator.
 triangulate: Triangulator = scipy_triangles
 
 
 def warm_up() -> None:
-    """Pay for importing the triangulator now, rather than in the first frame."""
+    """Import the triangulator now, so that the first frame does not wait for it."""
     triangulate(np.array([[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [2.0, 2.0]]))
 
 
 def filter_crossings(page: Points, frame: Points, slack: float = 0.0) -> Mask:
-    """Drop false pairs, the most crossed first, until the page's triangulation lies flat.
+    """Mark the pairs to keep. The most crossed is dropped first, until no edges cross.
 
     Args:
         page: (N, 2) points on the page.

@@ -1,4 +1,4 @@
-"""Proposing by keypoints: codes that are nearly equal, and poses that agree."""
+"""Retrieval by keypoints: look up nearly equal codes, and keep the hits whose poses agree."""
 
 from __future__ import annotations
 
@@ -16,30 +16,34 @@ from paragraph_py.retrieval.votes import RetrievalOptions
 SHORTLIST = 0.25  # layers whose codes are read, for each keypoint: on a site, each is a download
 MAX_HAMMING = 24  # bits: most true pairs are this near, and few chance ones
 MIN_SEEDS, MAX_SEEDS = 3, 48
-PARTNERS = 3  # hits that each is compared with: the next few by their turn
+PARTNERS = 3  # hits that each is compared with: the next few by their rotation
 MAX_LAYERS = 6  # whose hits are all compared with each other
-TOLERANCE = 3.0  # sigmas
+TOLERANCE = 3.0  # sigmas by which seeds side by side may disagree
 
-Complexes = NDArray[np.complex128]  # places as x + iy, and turns that also scale
+Complexes = NDArray[np.complex128]  # points as x + iy; or a rotation and scale, as a factor
 
 
 def _shortlisted_hits(
-    store: Store, seen: Keypoints, effort: RetrievalOptions
+    store: Store, seen: Keypoints, options: RetrievalOptions
 ) -> tuple[Indices, Indices, Indices]:
-    """The hits on the layers that have most, by layer: their points, keypoints and layers."""
+    """Look keypoints up, and keep the hits on the layers that got most.
+
+    Returns:
+        For each hit, sorted by layer: the pack's point, the view's keypoint and the layer.
+    """
     hits = store.table.lookup(seen.probes().reshape(-1))
-    # A key that the table had to cut short is a plain corner or dot, and names no picture.
-    telling = hits.copies < COMMON
+    # A key that the table had to cut short is a plain corner or dot, and identifies no picture.
+    distinctive = hits.copies < COMMON
     both = np.sort(
-        hits.points[telling].astype(np.int64) * len(seen) + hits.asked[telling] % len(seen)
+        hits.points[distinctive].astype(np.int64) * len(seen) + hits.asked[distinctive] % len(seen)
     )
     points, rows = (each.astype(np.intp) for each in np.divmod(both[runs(both)[0]], len(seen)))
     layers = store.layer_of(points)
     offsets = points - store.first_points[layers]
-    kept = store.is_keypoints[layers] & (offsets % KEYPOINT_WORDS == 0) & effort.seeks(layers)
+    kept = store.is_keypoints[layers] & (offsets % KEYPOINT_WORDS == 0) & options.seeks(layers)
     points, rows, layers = points[kept], rows[kept], layers[kept]
     starts, lengths = runs(layers)
-    # A keypoint with many hits says little by each.
+    # A keypoint with many hits gives each less weight.
     votes = np.add.reduceat(np.bincount(rows)[rows] ** -0.5, starts) if len(rows) else lengths
     listed = ((-votes).argsort().argsort() < SHORTLIST * len(seen)) & (lengths >= MIN_SEEDS)
     kept = listed.repeat(lengths)
@@ -47,47 +51,57 @@ def _shortlisted_hits(
 
 
 def _count_agreeing(
-    layers: Indices, on_page: Complexes, in_view: Complexes, turns: Complexes
+    layers: Indices, on_page: Complexes, in_view: Complexes, similarities: Complexes
 ) -> Indices:
-    """For each hit, in order of layer and of turn, how many of the next few agree with its pose."""
+    """Count how many of the next few hits fit each hit's pose.
+
+    The hits are sorted by layer and then by rotation, so those that agree lie close together.
+    """
     own = np.arange(len(layers))
     other = np.minimum(own + np.arange(1, PARTNERS + 1)[:, None], own[-1])
     apart, seen = on_page[other] - on_page, in_view[other] - in_view
-    misses = np.maximum(np.abs(turns * apart - seen), np.abs(turns[other] * apart - seen))
+    misses = np.maximum(
+        np.abs(similarities * apart - seen), np.abs(similarities[other] * apart - seen)
+    )
     return ((misses < DRIFT * np.abs(seen)) & (layers[other] == layers)).sum(axis=0)
 
 
-def keypoint_seeds(store: Store, seen: Keypoints, effort: RetrievalOptions) -> list[Seeds]:
+def keypoint_seeds(store: Store, seen: Keypoints, options: RetrievalOptions) -> list[Seeds]:
     """List the layers on which a few of a frame's keypoints are found in one arrangement."""
     if not (store.has_keypoints and len(seen)):
         return []
-    points, rows, layers = _shortlisted_hits(store, seen, effort)
+    points, rows, layers = _shortlisted_hits(store, seen, options)
     store.point_bytes.need_many(4 * points, 4 * (points + KEYPOINT_WORDS))
-    words = store.points[points[:, None] + np.arange(KEYPOINT_WORDS)]
-    distances = hamming(words[:, 1:], seen.codes[rows])
+    records = store.points[points[:, None] + np.arange(KEYPOINT_WORDS)]
+    distances = hamming(records[:, 1:], seen.codes[rows])
     near = (distances <= MAX_HAMMING).nonzero()[0]
     if not len(near):
         return []
-    turned = (code_angles(seen.codes[rows[near]]) - code_angles(words[near, 1:])) % (2 * np.pi)
-    order = (7 * layers[near] + turned).argsort()
-    near, turned = near[order], turned[order]
-    points, rows, layers, codes = points[near], rows[near], layers[near], words[near, 0]
+    rotations = (code_angles(seen.codes[rows[near]]) - code_angles(records[near, 1:])) % (2 * np.pi)
+    order = (7 * layers[near] + rotations).argsort()
+    near, rotations = near[order], rotations[order]
+    points, rows, layers, codes = points[near], rows[near], layers[near], records[near, 0]
 
-    # Each hit gives a turn, a scale and so a pose.
+    # Each hit gives a rotation, a scale and so a pose.
     on_page = positions(codes) * (store.extents[store.layer_pages[layers], None] / STEPS)
     areas = AREAS[codes & 255] * store.layers["sigma"][layers] ** 2
-    in_view, turns = seen.xy[rows], np.exp(1j * turned) * np.sqrt(seen.areas[rows] / areas)
-    here, there = (xy.view(np.complex128)[:, 0] for xy in (on_page, in_view))
-    affines = np.stack([turns, 1j * turns, there - turns * here], axis=1).view(np.float64)
+    in_view, similarities = (
+        seen.xy[rows],
+        np.exp(1j * rotations) * np.sqrt(seen.areas[rows] / areas),
+    )
+    page_places, view_places = (xy.view(np.complex128)[:, 0] for xy in (on_page, in_view))
+    affines = np.stack(
+        [similarities, 1j * similarities, view_places - similarities * page_places], axis=1
+    ).view(np.float64)
     starts, lengths = runs(layers)
-    backing = _count_agreeing(layers, here, there, turns)
-    votes, weights = np.add.reduceat(backing, starts), 1.5 - distances[near] / MAX_HAMMING
+    agreeing = _count_agreeing(layers, page_places, view_places, similarities)
+    votes, weights = np.add.reduceat(agreeing, starts), 1.5 - distances[near] / MAX_HAMMING
     found = []
     for run in (-votes).argsort()[:MAX_LAYERS].tolist():
         if votes[run] < max(MIN_SEEDS - 1, votes.max() / 10):
             break
         own = starts[run] + np.arange(lengths[run])
-        own = own[(-backing[own] - weights[own]).argsort()[:MAX_SEEDS]]
+        own = own[(-agreeing[own] - weights[own]).argsort()[:MAX_SEEDS]]
         poses = affines[own].reshape(-1, 3, 2)
         agree = largest_consensus(
             on_page[own], in_view[own], poses, weights[own], TOLERANCE * seen.sigma

@@ -1,4 +1,4 @@
-"""Seeds: hits in the table that each give a pose, near where they lie."""
+"""Seeds: hash table hits that each give a local pose, from which a fit can grow."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ DRIFT = 0.35  # of the distance between two seeds: how far one's pose may miss t
 
 @dataclass(frozen=True)
 class Seeds:
-    """The hits on one layer that look like true copies."""
+    """The hits on one layer that have passed a first geometric check."""
 
     layer: int
     support: float  # about how many points of the layer they stand for
@@ -24,7 +24,7 @@ class Seeds:
 def largest_consensus(
     on_page: Points, in_view: Points, affines: Floats, weights: Floats | Indices, slack: float
 ) -> tuple[int, Mask]:
-    """Find the seed that most others agree with, and mark those that could share its sheet.
+    """Return the seed whose pose most others agree with, and a mask of those others.
 
     Args:
         on_page: (S, 2) where each seed lies on the page.

@@ -1,4 +1,4 @@
-"""Keys to votes: which points of the pack a view's rings resemble, best page first."""
+"""Voting: look a view's rings up in the hash table, and rank the layers by their hits."""
 
 from __future__ import annotations
 
@@ -13,15 +13,15 @@ from paragraph_py.pack.store import Store
 from paragraph_py.pack.table import places, runs
 
 LAYER_HITS = 20  # from one layer: more would not make its pose surer
-MIN_LAYERS = 4  # that get a share of the hits, so that a page's own layers cannot hide a rival
-# At least: with a compact pack's few keys, a first look would give too few hits to end there.
+MIN_LAYERS = 4  # that get a share of the hits, so that a page's own layers cannot hide another
+# Minimums for a compact pack, whose few keys would give a quick look-up too few hits.
 COMPACT_PERTURBATIONS, COMPACT_CENTRES = 2, 500
 LARGE_PACK = 50_000  # pages, among which chance outranks a true hit often enough to check more
 
 
 @dataclass(frozen=True)
 class RetrievalOptions:
-    """How hard to look."""
+    """How much work one look-up of a view may do."""
 
     among: int  # a ring is any five of this many nearest neighbours
     perturbations: int  # invariants that are tried on both sides of a cut
@@ -32,11 +32,11 @@ class RetrievalOptions:
     only: range | None = None  # the pack's layers that are sought; by default, all
 
     def seeks(self, layers: Indices) -> Mask | bool:
-        """Mark the layers that are sought. On a site, to check a hit on any other is a download."""
+        """Mark the layers that are sought. On a site, a hit on any other costs a download."""
         return self.only is None or (layers >= self.only.start) & (layers < self.only.stop)
 
     def suited_to(self, stores: Sequence[Store]) -> RetrievalOptions:
-        """This effort, or more if a pack needs it."""
+        """Return these options, raised if one of the packs is `compact`."""
         if all(store.detail != "compact" for store in stores):
             return self
         perturbations, centres = (
@@ -48,17 +48,17 @@ class RetrievalOptions:
 
 @dataclass(frozen=True)
 class RankedHits:
-    """Hits, grouped by layer."""
+    """Hits, grouped by layer, with the best layer first."""
 
     rings: Indices
     points: Indices
     layers: Indices
-    totals: Indices  # the hits that each one's layer had, kept or not
+    totals: Indices  # for each hit, how many its layer had before any were dropped
 
 
-def vote(store: Store, rings: Rings, effort: RetrievalOptions) -> RankedHits:
+def vote(store: Store, rings: Rings, options: RetrievalOptions) -> RankedHits:
     """Look the rings up, and keep the hits of the layers that got most."""
-    probes = store.codebook.probes(rings.invariants, effort.perturbations, effort.max_cost)
+    probes = store.codebook.probes(rings.invariants, options.perturbations, options.max_cost)
     hits = store.table.lookup(probes.keys)
     weights = 1 / ((1 + probes.costs(hits.asked)) * hits.copies)
     # A point of the pack votes once, with its best hit. Weights lie in (0, 1].
@@ -66,7 +66,7 @@ def vote(store: Store, rings: Rings, effort: RetrievalOptions) -> RankedHits:
     order = order[runs(hits.points[order])[0]]
     layers = store.layer_of(hits.points[order])
     # The table holds only a part of each key, so some hits are on keypoints.
-    of_blobs = ~store.is_keypoints[layers] & effort.seeks(layers)
+    of_blobs = ~store.is_keypoints[layers] & options.seeks(layers)
     order, layers = order[of_blobs], layers[of_blobs]
     starts, lengths = runs(layers)
     group = np.arange(len(lengths)).repeat(lengths)
@@ -74,9 +74,9 @@ def vote(store: Store, rings: Rings, effort: RetrievalOptions) -> RankedHits:
     votes = np.bincount(group, weights[order]) * store.layers["keyed"][layers[starts]] ** -0.25
     standing = (-votes).argsort().argsort()
     ranked = (standing[group] - 0.5 * weights[order]).argsort()
-    most = min(LAYER_HITS, effort.hits // MIN_LAYERS)
+    most = min(LAYER_HITS, options.hits // MIN_LAYERS)
     ranked = ranked[places(runs(layers[ranked])[1]) < most]
-    ranked = ranked[: effort.hits * (2 if len(store.pages) > LARGE_PACK else 1)]
+    ranked = ranked[: options.hits * (2 if len(store.pages) > LARGE_PACK else 1)]
     order = order[ranked]
     return RankedHits(
         probes.rings(hits.asked[order]), hits.points[order], layers[ranked], lengths[group[ranked]]

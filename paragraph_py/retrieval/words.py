@@ -1,4 +1,8 @@
-"""Proposing by words (LLAH): one true hit pairs six points, which is a pose to try on others."""
+"""Retrieval by the arrangement of words (LLAH).
+
+A true hit pairs six points, which gives an affine pose. The hit becomes a seed if that pose also
+predicts other words nearby.
+"""
 
 from __future__ import annotations
 
@@ -18,7 +22,7 @@ from paragraph_py.pack.table import runs
 from paragraph_py.retrieval.seeds import Seeds
 from paragraph_py.retrieval.votes import RankedHits, RetrievalOptions, vote
 
-NEARBY_POINTS = 18  # a hit's own point, its ring, and twelve more that must bear the pose out
+NEARBY_POINTS = 18  # a hit's own point, its ring, and twelve more that confirm its pose
 WINDOW = 5.0  # points lie from the top down, so neighbours are within this times sqrt(N) places
 MAX_RING_ERROR = 1.1  # sigmas, root mean square, between a ring and its affine copy
 MAX_NEARBY_ERROR = 2.6  # sigmas, for the points beyond the ring
@@ -28,49 +32,49 @@ MIN_CONFIRMING = 3  # of the twelve
 MIN_SUPPORT = 4  # further points that a layer's hits explain, beyond the one each that chance gives
 
 
-def _nearby_points(store: Store, ballots: RankedHits) -> Indices:
-    """(H, AROUND) the points nearest each hit's own; a layer with fewer repeats some."""
-    first = store.first_points[ballots.layers].astype(np.intp)
-    count = store.layers["points"][ballots.layers].astype(np.intp)
+def _nearby_points(store: Store, hits: RankedHits) -> Indices:
+    """Return the (H, NEARBY_POINTS) points nearest to each hit's. A small layer repeats some."""
+    first = store.first_points[hits.layers].astype(np.intp)
+    count = store.layers["points"][hits.layers].astype(np.intp)
     most = int(count.max())
     width = max(min(2 * int(WINDOW * math.sqrt(most)), most), NEARBY_POINTS)
-    start = np.maximum(np.minimum(ballots.points - width // 2, first + count - width), first)
+    start = np.maximum(np.minimum(hits.points - width // 2, first + count - width), first)
     window = start[:, None] + np.arange(width)
     beyond = window >= (first + count)[:, None]
     window = np.minimum(window, (first + count - 1)[:, None])
     store.point_bytes.need_many(4 * start, 4 * window[:, -1] + 4)
     codes = (store.points[window] >> 8).view(np.int32)
-    own = (store.points[ballots.points, None] >> 8).view(np.int32)
+    own = (store.points[hits.points, None] >> 8).view(np.int32)
     dx, dy = (codes & (STEPS - 1)) - (own & (STEPS - 1)), (codes >> 12) - (own >> 12)
     distances = (dx * dx + dy * dy).astype(np.float32)
     distances[beyond] = np.inf
     return window[np.arange(len(window))[:, None], argsmallest(distances, NEARBY_POINTS)]
 
 
-def _check_hits(store: Store, view: BlobSet, rings: Rings, ballots: RankedHits) -> list[Seeds]:
-    """Check every hit against its page, and list the layers that have seeds."""
-    count = len(ballots.points)
+def _check_hits(store: Store, view: BlobSet, rings: Rings, hits: RankedHits) -> list[Seeds]:
+    """Check each hit's pose against its page, and return the seeds of each layer that has any."""
+    count = len(hits.points)
     if not count:
         return []
-    near = _nearby_points(store, ballots)
+    near = _nearby_points(store, hits)
     codes = store.points[near]
     blobs = Blobs(positions(codes).reshape(-1, 2), AREAS[codes & 255].reshape(-1), 1.0)
     centres = np.arange(count) * NEARBY_POINTS
     members = describe_rings(blobs, centres, centres[:, None] + np.arange(1, RING + 1)).members
     own = np.concatenate([centres[None], members]).T
-    seen = np.concatenate([rings.centres[None, ballots.rings], rings.members[:, ballots.rings]]).T
+    seen = np.concatenate([rings.centres[None, hits.rings], rings.members[:, hits.rings]]).T
 
-    units = store.extents[store.layer_pages[ballots.layers]] / STEPS
+    units = store.extents[store.layer_pages[hits.layers]] / STEPS
     xy = blobs.xy.reshape(count, NEARBY_POINTS, 2) * units[:, None, None]
     source, target = xy.reshape(-1, 2)[own], view.blobs.xy[seen]
     affines = fit_affines(source, target)
-    misses = squared_lengths(with_ones(source) @ affines - target).sum(axis=1)
+    errors = squared_lengths(with_ones(source) @ affines - target).sum(axis=1)
     linear = affines[:, :2]
     dets = linear[:, 0, 0] * linear[:, 1, 1] - linear[:, 0, 1] * linear[:, 1, 0]
-    unit_areas = dets * store.layers["sigma"][ballots.layers] ** 2
+    unit_areas = dets * store.layers["sigma"][hits.layers] ** 2
     square = view.blobs.sigma**2
     good = (
-        (misses < (RING + 1) * MAX_RING_ERROR**2 * square)
+        (errors < (RING + 1) * MAX_RING_ERROR**2 * square)
         & (unit_areas > square / SCALE_RANGE**2)
         & (unit_areas < square * SCALE_RANGE**2)
         & (
@@ -79,39 +83,39 @@ def _check_hits(store: Store, view: BlobSet, rings: Rings, ballots: RankedHits) 
         )
     ).nonzero()[0]
 
-    rows, distances = view.at(with_ones(xy[good, RING + 1 :]) @ affines[good])
+    rows, distances = view.nearest_blob(with_ones(xy[good, RING + 1 :]) @ affines[good])
     areas = blobs.areas.reshape(count, NEARBY_POINTS)[good, RING + 1 :] * unit_areas[good, None]
-    backing = ((distances < MAX_NEARBY_ERROR**2) & view.alike(rows, areas)).sum(axis=1)
-    backed = backing >= MIN_CONFIRMING
-    good, backing = good[backed], backing[backed]
+    confirming = ((distances < MAX_NEARBY_ERROR**2) & view.has_area(rows, areas)).sum(axis=1)
+    confirmed = confirming >= MIN_CONFIRMING
+    good, confirming = good[confirmed], confirming[confirmed]
 
-    layers = ballots.layers[good]
+    layers = hits.layers[good]
     page_rows = near.reshape(-1)[own[good]] - store.first_points[layers, None].astype(np.intp)
-    checked = runs(ballots.layers)[1]
-    sampling = (ballots.totals / checked.repeat(checked))[good]
-    parts = (page_rows, seen[good], affines[good], backing)
+    checked = runs(hits.layers)[1]
+    sampling = (hits.totals / checked.repeat(checked))[good]
+    parts = (page_rows, seen[good], affines[good], confirming)
     found = []
     for start, length in zip(*(each.tolist() for each in runs(layers)), strict=True):
         run = slice(start, start + length)
-        support = float(sampling[start] * (backing[run].sum() - length))
+        support = float(sampling[start] * (confirming[run].sum() - length))
         if support >= MIN_SUPPORT:
             found.append(Seeds(int(layers[start]), support, *(part[run] for part in parts)))
     return found
 
 
 def word_seeds(
-    stores: Sequence[Store], view: BlobSet, effort: RetrievalOptions
+    stores: Sequence[Store], view: BlobSet, options: RetrievalOptions
 ) -> list[list[Seeds]]:
-    """For each pack, the layers on which some of a view's rings are found."""
+    """Return, for each pack, the seeds of the layers on which a view's rings are found."""
     if len(view) <= NEIGHBOURS:
         return [[] for _ in stores]
-    effort = effort.suited_to(stores)
-    centres = np.arange(0, len(view), -(-len(view) // effort.centres))
+    options = options.suited_to(stores)
+    centres = np.arange(0, len(view), -(-len(view) // options.centres))
     is_all = len(centres) == len(view)
     around = (
-        view.neighbours[:, : effort.among]
+        view.neighbours[:, : options.among]
         if is_all
-        else nearest(view.blobs.xy, effort.among, centres)
+        else nearest(view.blobs.xy, options.among, centres)
     )
     rings = describe_rings(view.blobs, centres, around)
-    return [_check_hits(store, view, rings, vote(store, rings, effort)) for store in stores]
+    return [_check_hits(store, view, rings, vote(store, rings, options)) for store in stores]

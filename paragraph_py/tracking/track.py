@@ -159,8 +159,8 @@ class Track:
         """Look for a firm lock by the page's keys. That costs far less than recognising it."""
         view = self._ways[0].of(frame, self.warp) if self._ways else None
         store = self.page.store
-        effort = replace(STANDARD, only=store.layers_of(self.page.index))
-        found = propose([store], view, effort) if view else []
+        options = replace(STANDARD, only=store.layers_of(self.page.index))
+        found = propose([store], view, options) if view else []
         lock = self.lock(frame, found[0].fit.warp.page_to_frame, jump=False) if found else None
         return lock if lock and is_firm(lock) else None
 

@@ -122,8 +122,8 @@ class _Comparison:
         inside = theirs.view.contains(theirs.predicted)
         drawn = Blobs(theirs.predicted, theirs.expected_areas, theirs.view.blobs.sigma)
         rival = BlobSet(drawn.subset(inside & (theirs.predicted > 0).all(axis=1)), (0, 0))
-        rows, distances = rival.at(ours.fit.predicted)
-        own = (distances > 1) | ~rival.alike(rows, ours.fit.expected_areas)
+        rows, distances = rival.nearest_blob(ours.fit.predicted)
+        own = (distances > 1) | ~rival.has_area(rows, ours.fit.expected_areas)
         found, lost = ours.evidence.found, ours.evidence.lost
         # Points under a finger are lost too, but then nothing else is in their place.
         replaced = count_replaced(ours.fit, own & lost, ours.evidence.strays)

@@ -84,7 +84,7 @@ def _count_distinct(fit: Fit) -> int:
     if isinstance(fit.pairing, KeypointPairing):
         # In a repeated pattern, a keypoint is as like many others as the one that it paired with.
         likest = np.zeros(len(fit.view), np.intp)
-        likest[fit.pairing.alike[1]] = fit.pairing.alike[0]
+        likest[fit.pairing.code_matches[1]] = fit.pairing.code_matches[0]
         return int((likest[fit.view_rows] == fit.page_rows).sum()) + 1
     columns = (fit.on_page[:, 0] / (2 * fit.points.sigma)).astype(np.intp)
     sizes = (4 * np.log(fit.points.areas[fit.page_rows] / fit.points.sigma**2)).astype(np.intp)

@@ -93,8 +93,8 @@ def word_changes(fit: Fit, tally: Tally, among_pictures: bool, variants: bool) -
         return Changes(regions, regions, regions)
 
     for other in view.variants:
-        rows, distances = other.at(fit.predicted)
-        found |= lost & (distances < VARIANT_ERROR**2) & other.alike(rows, fit.expected_areas)
+        rows, distances = other.nearest_blob(fit.predicted)
+        found |= lost & (distances < VARIANT_ERROR**2) & other.has_area(rows, fit.expected_areas)
     lost &= ~found
     strays &= view.stable
     strays[_partly_hidden(fit, lost.nonzero()[0], strays.nonzero()[0], on_page)] = False

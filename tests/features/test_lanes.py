@@ -14,13 +14,13 @@ def test_block_sums(rng):
 
 def test_shifting_keeps_lanes_apart(rng):
     image, bits = rng.integers(1 << 16, size=(4, 16), dtype=np.uint16), int(rng.integers(1, 16))
-    shifted = lanes.shift_down(lanes.words(image.copy()), bits)
+    shifted = lanes.shift_down(lanes.as_packed(image.copy()), bits)
     assert_array_equal(shifted.view(np.uint16), image.reshape(-1) >> bits)
 
 
 def test_spread(rng):
     image = rng.integers(1 << 16, size=(3, 5), dtype=np.uint16)
-    assert_array_equal(lanes.spread(image).view(np.uint16), image.repeat(4, axis=1))
+    assert_array_equal(lanes.fill_lanes(image).view(np.uint16), image.repeat(4, axis=1))
 
 
 @pytest.mark.parametrize(("bits", "passes"), [(8, 2), (8, 6), (10, 4), (10, 12), (14, 2)])
