@@ -1,7 +1,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const IN_ERROR = "NewExpression[callee.name=/(Error|Problem|Refusal)$/] *";
+const IN_ERROR = "NewExpression[callee.name=/(Error|Problem)$/] *";
 const AS_NAME = [
   "BinaryExpression[operator=/==/] > *",
   "CallExpression[callee.property.name='get'] > *",

@@ -1,4 +1,4 @@
-"""The originals of the studio's site. web/screens/studio/originals.js gathers their files."""
+"""The originals of the studio's site. web/screens/studio/publishing/originals.js gathers their files."""
 
 from __future__ import annotations
 

@@ -11,9 +11,9 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from browser.driving import PHONE, TIMEOUT_MS, opened_page
 from browser.host import PLAIN_NAME, Host
-from browser.scenes import photograph, write_clip
+from browser.page_actions import PHONE, TIMEOUT_MS, opened_page
+from browser.photos import photograph, write_clip
 
 expect.set_options(timeout=TIMEOUT_MS)
 

@@ -3,11 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
-from browser.authoring import LAPTOP, add, press, tiles, wait_until_idle
-from browser.driving import button, scan
 from browser.host import Host
-from browser.reading import card, chips
-from browser.scenes import photograph, write_clip
+from browser.page_actions import button, scan
+from browser.photos import photograph, write_clip
+from browser.reader_actions import card, chips
+from browser.studio_actions import LAPTOP, add, press, tiles, wait_until_idle
 from bundle.stages import ROOT
 from paragraph_py import index
 from paragraph_py.cli.main import main

@@ -3,7 +3,7 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from browser.driving import (
+from browser.page_actions import (
     PHONE,
     assert_outlined,
     button,
@@ -14,13 +14,13 @@ from browser.driving import (
     track_states,
     wait_until,
 )
-from browser.keeping import pieces_in
-from browser.scenes import (
+from browser.photos import (
     CORNERS,
     FRAME,
     outline_error,
     placed_corners,
 )
+from browser.saved_sites import pieces_in
 
 READ_CONTENT = (
     "async (page) => (await (await import('./paragraph.js')).openEngine()).call('content', page)"

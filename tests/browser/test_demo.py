@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from browser.driving import (
+from browser.page_actions import (
     assert_outlined,
     button,
     next_match,
     track_states,
     wait_until,
 )
-from browser.reading import SCANNER, card, chips
-from browser.scenes import placed_corners
+from browser.photos import placed_corners
+from browser.reader_actions import SCANNER, card, chips
 
 LAPTOP = {"viewport": {"width": 1280, "height": 720}}
 

@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from browser.driving import button, double_tap, next_match, scan
-from browser.keeping import MARK, notes
-from browser.reading import card, chips, in_module, middle, stored_marks, tap
+from browser.page_actions import button, double_tap, next_match, scan
+from browser.reader_actions import card, chips, in_module, middle, stored_marks, tap
+from browser.saved_sites import MARK, notes
 
 TEXTS = ["one", "two", "three", "four"]
 

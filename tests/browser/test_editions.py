@@ -7,9 +7,9 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from browser.driving import TIMEOUT_MS, loader
 from browser.host import Host
-from browser.reading import in_module, middle, stored_marks
+from browser.page_actions import TIMEOUT_MS, loader
+from browser.reader_actions import in_module, middle, stored_marks
 from paragraph_py import PackWarning, index
 from paragraph_py.pack import container
 from support.layouts import SLIDE, prose, slide

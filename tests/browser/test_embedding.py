@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from browser.driving import assert_outlined, next_match, track_states
 from browser.host import Host
-from browser.scenes import CORNERS, FRAME
+from browser.page_actions import assert_outlined, next_match, track_states
+from browser.photos import CORNERS, FRAME
 
 FOREIGN = """<!doctype html>
 <style>

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageOps
 
-from browser.driving import loader
 from browser.host import Host
-from browser.scenes import CORNERS, as_text, bare_desk, outline_error, photograph, placed_corners
+from browser.page_actions import loader
+from browser.photos import CORNERS, as_text, bare_desk, outline_error, photograph, placed_corners
 
 OPEN = """async () => {
   window.api = await import("./paragraph.js");

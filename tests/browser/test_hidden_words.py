@@ -3,9 +3,9 @@
 import pymupdf
 from playwright.sync_api import expect
 
-from browser.authoring import add, download_pack
-from browser.driving import opened_page
 from browser.host import Host
+from browser.page_actions import opened_page
+from browser.studio_actions import add, download_pack
 from paragraph_py import index
 from paragraph_py.content.words import unpack_words
 from support.layouts import prose

@@ -8,10 +8,10 @@ import pytest
 from PIL import Image
 from playwright.sync_api import Error, expect
 
-from browser.driving import PHONE, next_match, status, wait_until
 from browser.host import Host
-from browser.reading import card
-from browser.scenes import photograph, write_clip
+from browser.page_actions import PHONE, next_match, status, wait_until
+from browser.photos import photograph, write_clip
+from browser.reader_actions import card
 from bundle.app import catalogue
 from paragraph_py import index
 from paragraph_py.cli.main import main

@@ -12,9 +12,10 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from browser.driving import button, wait_until
 from browser.host import Host
-from browser.keeping import (
+from browser.page_actions import button, wait_until
+from browser.photos import encoded
+from browser.saved_sites import (
     FlakyHost,
     evict,
     expect_offline_card,
@@ -27,7 +28,6 @@ from browser.keeping import (
     stored,
     write_note,
 )
-from browser.scenes import encoded
 from pack.test_fixture import FIXTURE, printed_from_its_words
 from paragraph_py import Pack
 from paragraph_py.browser import layout

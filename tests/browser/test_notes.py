@@ -5,8 +5,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from browser.driving import button, wait_until
-from browser.reading import SCANNER, card, chips, drag, in_module, stored_marks, tap
+from browser.page_actions import button, wait_until
+from browser.reader_actions import SCANNER, card, chips, drag, in_module, stored_marks, tap
 
 COMMON = {"document": "<b>guide</b>.pdf", "label": "iv", "page": 4, "size": [595, 842]}
 COMMON |= {"colour": "#ffd21f", "created": "2027-01-01T10:00:00Z"}

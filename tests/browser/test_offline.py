@@ -5,9 +5,10 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from browser.driving import button, next_match, wait_until
 from browser.host import Host
-from browser.keeping import (
+from browser.page_actions import button, next_match, wait_until
+from browser.photos import encoded, photograph, write_clip
+from browser.saved_sites import (
     FlakyHost,
     damage,
     evict,
@@ -20,7 +21,6 @@ from browser.keeping import (
     stored,
     write_note,
 )
-from browser.scenes import encoded, photograph, write_clip
 
 VIDEO_PAGE = 11
 WATCH_WAKE_LOCK = """() => {

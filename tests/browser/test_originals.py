@@ -13,10 +13,10 @@ import pytest
 from PIL import Image, ImageFilter
 from playwright.sync_api import expect
 
-from browser.driving import PHONE, button, go_back, wait_until
 from browser.host import Host
-from browser.keeping import FlakyHost, expect_offline_card, manifest_in, pieces_in, save_offline
-from browser.reading import SCANNER, card, chips, middle, on_screen, tap, wait_for_paint
+from browser.page_actions import PHONE, button, go_back, wait_until
+from browser.reader_actions import SCANNER, card, chips, middle, on_screen, tap, wait_for_paint
+from browser.saved_sites import FlakyHost, expect_offline_card, manifest_in, pieces_in, save_offline
 from paragraph_py.cli.main import main
 from paragraph_py.hosting.assets import asset
 

@@ -11,10 +11,10 @@ import warnings
 import av
 import pytest
 
-from browser.driving import TIMEOUT_MS
 from browser.host import Host
-from browser.others import firefox, webkit
-from browser.scenes import CORNERS, encoded, outline_error, photograph
+from browser.other_browsers import firefox, webkit
+from browser.page_actions import TIMEOUT_MS
+from browser.photos import CORNERS, encoded, outline_error, photograph
 from paragraph_py import Pack
 from support import layouts, pdfs
 from support.camera import Shot

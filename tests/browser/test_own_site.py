@@ -7,9 +7,9 @@ import pytest
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
-from browser.authoring import LAPTOP, add, download, names, notices, press, reload
-from browser.driving import button, next_match
 from browser.host import Host
+from browser.page_actions import button, next_match
+from browser.studio_actions import LAPTOP, add, download, names, notices, press, reload
 from paragraph_py import Pack
 from paragraph_py.cli.main import main
 from paragraph_py.site.settings import SETTINGS

@@ -9,9 +9,9 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from browser.driving import button, wait_until
 from browser.host import Host
-from browser.scenes import as_text, write_clip
+from browser.page_actions import button, wait_until
+from browser.photos import as_text, write_clip
 from support import layouts
 from support.handwriting import Writing
 from support.marking import bounds, drawn, places

@@ -9,7 +9,8 @@ from PIL import Image, ImageFilter
 from playwright.sync_api import expect
 from skimage.transform import ProjectiveTransform
 
-from browser.driving import (
+from browser.host import Host
+from browser.page_actions import (
     PHONE,
     assert_outlined,
     button,
@@ -20,9 +21,8 @@ from browser.driving import (
     status,
     wait_until,
 )
-from browser.host import Host
-from browser.reading import card
-from browser.scenes import CORNERS, FRAME, as_text, bare_desk, photograph, placed_corners
+from browser.photos import CORNERS, FRAME, as_text, bare_desk, photograph, placed_corners
+from browser.reader_actions import card
 from support.camera import Shot, curl
 from support.layouts import prose
 from support.pdfs import printed, write_pdf

@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 from reportlab.lib.pagesizes import A5
 from reportlab.pdfgen.canvas import Canvas
 
-from browser.driving import (
+from browser.host import Host
+from browser.page_actions import (
     assert_outlined,
     button,
     choose_photo,
@@ -19,8 +20,7 @@ from browser.driving import (
     track_states,
     wait_until,
 )
-from browser.host import Host
-from browser.scenes import CORNERS, FRAME, bare_desk, encoded, photograph
+from browser.photos import CORNERS, FRAME, bare_desk, encoded, photograph
 
 MARKUP = '<img src=x onerror="window.ran=1"><b>bold</b>'
 

@@ -11,12 +11,12 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from browser import authoring
-from browser.driving import PHONE, TIMEOUT_MS, button, scan, wait_until
+from browser import studio_actions
 from browser.host import Host
-from browser.keeping import FlakyHost, save_offline
-from browser.reading import SCANNER, card, chips, middle, on_screen, tap
-from browser.scenes import CORNERS, bare_desk, photograph, write_clip
+from browser.page_actions import PHONE, TIMEOUT_MS, button, scan, wait_until
+from browser.photos import CORNERS, bare_desk, photograph, write_clip
+from browser.reader_actions import SCANNER, card, chips, middle, on_screen, tap
+from browser.saved_sites import FlakyHost, save_offline
 from browser.test_accessibility import violations
 from bundle.downloads import node_packages
 from paragraph_py import index
@@ -351,15 +351,15 @@ def test_the_manuals_three_js_example_stands_a_cube_on_the_page(page, host, pict
 def test_the_studio_gives_a_page_a_model_that_stands_when_it_is_found(
     open_page, host, folder, tmp_path
 ):
-    page = open_page(**authoring.LAPTOP)
+    page = open_page(**studio_actions.LAPTOP)
     (tmp_path / "boat.gltf").write_bytes(gltf(*pyramid()))
     tree, buffer = pyramid()
     packed = tree | {"extensionsRequired": ["KHR_draco_mesh_compression"]}
     (tmp_path / "packed.glb").write_bytes(glb(packed, buffer))
     page.goto(f"{host.url}studio.html")
-    authoring.add(page, write_pdf(tmp_path / "leaf.pdf", [prose(1)]))
-    authoring.tiles(page).first.click()
-    authoring.drag_on_sheet(page, STAND[:2], STAND[2:], 595)
+    studio_actions.add(page, write_pdf(tmp_path / "leaf.pdf", [prose(1)]))
+    studio_actions.tiles(page).first.click()
+    studio_actions.drag_on_sheet(page, STAND[:2], STAND[2:], 595)
     page.get_by_label("On a tap").select_option("model")
     page.get_by_label("Starts").select_option("found")
     page.get_by_role("textbox", name="ID (optional").fill("boat")
@@ -368,14 +368,14 @@ def test_the_studio_gives_a_page_a_model_that_stands_when_it_is_found(
             button(page, re.compile("Choose (a|another) file")).click()
         chooser.value.set_files(tmp_path / name)
         if name == "packed.glb":
-            authoring.press(page, "Save")
+            studio_actions.press(page, "Save")
             expect(page.get_by_text("it needs Draco compression")).to_be_visible()
-    authoring.save(page)
-    authoring.press(page, "Try this page")
+    studio_actions.save(page)
+    studio_actions.press(page, "Try this page")
     expect(page.locator(".models")).to_be_visible()
     for _ in range(2):
         dialogs = page.locator("dialog[open]").count()
         page.keyboard.press("Escape")
         expect(page.locator("dialog[open]")).to_have_count(dialogs - 1)
-    (made,) = authoring.download_pack(page, tmp_path).hotspots()["hotspots"]
+    (made,) = studio_actions.download_pack(page, tmp_path).hotspots()["hotspots"]
     assert (made["id"], made["when"], made["actions"][0]["kind"]) == ("boat", "found", "model")

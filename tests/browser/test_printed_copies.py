@@ -4,11 +4,11 @@ import pytest
 from PIL import Image
 from playwright.sync_api import Dialog, expect
 
-from browser.driving import button, next_match, scan
 from browser.host import Host
-from browser.keeping import expect_offline_card, find, pages_found, save_offline
-from browser.reading import card, chips, in_module
-from browser.scenes import encoded, photograph, write_clip
+from browser.page_actions import button, next_match, scan
+from browser.photos import encoded, photograph, write_clip
+from browser.reader_actions import card, chips, in_module
+from browser.saved_sites import expect_offline_card, find, pages_found, save_offline
 from paragraph_py import index
 from paragraph_py.hosting.folder import write_site
 from paragraph_py.hosting.site import site_of

@@ -5,7 +5,7 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import Error, expect
 
-from browser.driving import (
+from browser.page_actions import (
     button,
     choose_photo,
     next_match,
@@ -14,7 +14,7 @@ from browser.driving import (
     track_states,
     wait_until,
 )
-from browser.scenes import encoded
+from browser.photos import encoded
 
 
 def expect_problem(page, text):

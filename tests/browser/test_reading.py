@@ -8,7 +8,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from browser.driving import (
+from browser.host import PLAIN_NAME, PREFIX, Host
+from browser.page_actions import (
     PHONE,
     RECORDER,
     TIMEOUT_MS,
@@ -19,8 +20,8 @@ from browser.driving import (
     track_states,
     wait_until,
 )
-from browser.host import PLAIN_NAME, PREFIX, Host
-from browser.reading import (
+from browser.photos import encoded, photograph
+from browser.reader_actions import (
     SCANNER,
     assert_lies_on,
     card,
@@ -33,7 +34,6 @@ from browser.reading import (
     tap,
     wait_for_paint,
 )
-from browser.scenes import encoded, photograph
 from paragraph_py import index
 from paragraph_py.content import page_json
 from paragraph_py.hosting.assets import asset

@@ -5,9 +5,9 @@ import pymupdf
 from PIL import Image
 from playwright.sync_api import expect
 
-from browser.driving import button, choose_photo, next_match, scan, status
-from browser.reading import card
-from browser.scenes import bare_desk, encoded, photograph
+from browser.page_actions import button, choose_photo, next_match, scan, status
+from browser.photos import bare_desk, encoded, photograph
+from browser.reader_actions import card
 
 
 def expect_scans(page, *labels):

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from browser.driving import opened_page
 from browser.host import Host
+from browser.page_actions import opened_page
 
 
 @pytest.fixture(scope="module")

@@ -7,10 +7,10 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from browser.driving import PHONE, next_match, opened_page, scan, status, wait_until
 from browser.host import Host
-from browser.reading import card, middle, tap
-from browser.scenes import as_text, photograph, write_clip
+from browser.page_actions import PHONE, next_match, opened_page, scan, status, wait_until
+from browser.photos import as_text, photograph, write_clip
+from browser.reader_actions import card, middle, tap
 from paragraph_py import index
 from paragraph_py.pack import container
 from paragraph_py.pack.store import DOCUMENTS

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from browser.driving import PHONE, button, wait_until
+from browser.page_actions import PHONE, button, wait_until
 
 
 def finished_report(page):

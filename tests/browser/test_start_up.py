@@ -2,7 +2,7 @@
 
 import gzip
 
-from browser.driving import next_match, scan, wait_until
+from browser.page_actions import next_match, scan, wait_until
 
 KEPT = "await caches.match('snapshot', {cacheName: 'paragraph-snapshot'})"
 # A snapshot that was used is left alone, and so keeps this mark. One that was not is replaced.

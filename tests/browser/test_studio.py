@@ -8,7 +8,11 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from browser.authoring import (
+from browser.host import Host
+from browser.page_actions import PHONE, go_back, next_match, scan, track_states
+from browser.photos import photograph
+from browser.reader_actions import card, chips, middle, tap
+from browser.studio_actions import (
     LAPTOP,
     add,
     download,
@@ -20,10 +24,6 @@ from browser.authoring import (
     save,
     tiles,
 )
-from browser.driving import PHONE, go_back, next_match, scan, track_states
-from browser.host import Host
-from browser.reading import card, chips, middle, tap
-from browser.scenes import photograph
 from paragraph_py import Pack, index
 from support.layouts import prose
 from support.pdfs import printed, write_pdf

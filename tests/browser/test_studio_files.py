@@ -7,7 +7,10 @@ import pytest
 from PIL import ExifTags, Image, ImageOps
 from playwright.sync_api import expect
 
-from browser.authoring import (
+from browser.host import Host
+from browser.page_actions import TIMEOUT_MS, calls_held, opened_page, track_states, wait_until
+from browser.photos import CORNERS, encoded, photograph, write_clip
+from browser.studio_actions import (
     LAPTOP,
     add,
     download_pack,
@@ -16,9 +19,6 @@ from browser.authoring import (
     press,
     wait_until_idle,
 )
-from browser.driving import TIMEOUT_MS, calls_held, opened_page, track_states, wait_until
-from browser.host import Host
-from browser.scenes import CORNERS, encoded, photograph, write_clip
 from paragraph_py.sources.problems import DAMAGED_IMAGE, NO_PAGE
 from support.layouts import prose
 from support.pdfs import printed, write_pdf

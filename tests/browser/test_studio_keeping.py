@@ -12,7 +12,11 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from browser.authoring import (
+from browser.host import Host
+from browser.page_actions import PHONE, button, calls_held, double_tap, go_back, opened_page
+from browser.photos import photograph
+from browser.saved_sites import manifest_in, section_in
+from browser.studio_actions import (
     add,
     download,
     download_pack,
@@ -24,10 +28,6 @@ from browser.authoring import (
     tiles,
     wait_until_idle,
 )
-from browser.driving import PHONE, button, calls_held, double_tap, go_back, opened_page
-from browser.host import Host
-from browser.keeping import manifest_in, section_in
-from browser.scenes import photograph
 from paragraph_py import index
 from paragraph_py.content.packing import inflate
 from paragraph_py.content.pages import page_words

@@ -2,8 +2,8 @@
 
 import pytest
 
-from browser.driving import PHONE, next_match, scan, wait_until
-from browser.others import IPAD
+from browser.other_browsers import IPAD
+from browser.page_actions import PHONE, next_match, scan, wait_until
 
 IPHONE = IPAD.replace(
     "Macintosh; Intel Mac OS X 10_15_7", "iPhone; CPU iPhone OS 18_3 like Mac OS X"

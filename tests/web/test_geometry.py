@@ -5,7 +5,7 @@ from scipy.interpolate import RegularGridInterpolator
 from skimage.measure import points_in_poly
 from skimage.transform import ProjectiveTransform
 
-from browser.scenes import corners_of
+from browser.photos import corners_of
 from support.node import under_node
 
 SIZE = (420, 595)

@@ -11,14 +11,14 @@ const TIMEOUT_MS = 60_000;
 const KEPT_PATHS = 4;
 
 /** Bad input, in one line that names the file, the cause and the remedy. The worker is sound. */
-export class Refusal extends Error {
+export class InputError extends Error {
   /**
    * @param {string} message
    * @param {string} [kind] the class of Python's error, such as "PasswordError"
    */
   constructor(message, kind = "") {
     super(message);
-    this.name = "Refusal";
+    this.name = "InputError";
     this.kind = kind;
   }
 }
@@ -52,7 +52,7 @@ export class DocumentWorker extends WorkerClient {
   #folders = 0;
 
   /**
-   * Call a Python function. Calls are answered in order. It rejects with a Refusal for bad input,
+   * Call a Python function. Calls are answered in order. It rejects with a InputError for bad input,
    * and with a Problem for anything else.
    * @param {string} target "module:function", or "pictures:method" of worker/pictures.js
    * @param {unknown[]} values plain values; a Uint8Array arrives as bytes, and so they return
@@ -64,7 +64,7 @@ export class DocumentWorker extends WorkerClient {
       if (!this.isReady) await this.ready();
       return this.request("run", [target, ...(await this.#place(values))], { timeoutMs });
     });
-    if ("refusal" in answer) throw new Refusal(answer.refusal, answer.kind);
+    if ("refusal" in answer) throw new InputError(answer.refusal, answer.kind);
     return answer.value;
   }
 

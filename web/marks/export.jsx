@@ -1,7 +1,7 @@
 /** The dialog that saves marks as SVG, or into a copy of their PDF. Nothing is uploaded. */
 
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { DocumentWorker, PythonFile, Refusal } from "../documents/client.js";
+import { DocumentWorker, PythonFile, InputError } from "../documents/client.js";
 import { loadingText } from "../strings/pages.js";
 import { rich, t } from "../strings/translate.js";
 import { Button, FileButton, takeFocus } from "../ui/button.jsx";
@@ -114,7 +114,7 @@ export function ExportDialog({ marks, onClose }) {
       say(t("export.working"));
       say(await work());
     } catch (error) {
-      if (error instanceof Refusal) say(<Refused words="export.refused" cause={error.message} />);
+      if (error instanceof InputError) say(<Refused words="export.refused" cause={error.message} />);
       else
         say(
           <span>
@@ -154,7 +154,7 @@ export function ExportDialog({ marks, onClose }) {
       const file = new File([pdf], name, { type: "application/pdf" });
       return <Download {...{ file, count, cause }} leftOut={own.length - count} />;
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof InputError)) throw error;
       // These two remedies name the command line's options.
       const cause = `${error.message.slice(0, error.message.lastIndexOf(";"))}.`;
       if (error.kind === "PasswordError") {

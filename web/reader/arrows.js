@@ -1,6 +1,6 @@
 /** Arrows at the picture's edge, towards things that are just out of view. */
 
-import { badge } from "../ui/icons.js";
+import { badgeImage } from "../ui/icons.js";
 import { stamp } from "../content/paint.js";
 import {
   around,
@@ -75,6 +75,6 @@ export function paintArrows(context, arrows, colour) {
     Object.assign(context, look).fill();
     context.stroke();
     context.restore();
-    stamp(context, badge(target.icon, colour, "#fff"), at, ARROW_SIZE);
+    stamp(context, badgeImage(target.icon, colour, "#fff"), at, ARROW_SIZE);
   }
 }

@@ -10,7 +10,7 @@ import { closeOnBack } from "../ui/back.js";
 import { IconButton } from "../ui/button.jsx";
 import { guardDoubleTaps } from "../ui/double-tap.js";
 import { Failure } from "../ui/failure.jsx";
-import { badge } from "../ui/icons.js";
+import { badgeImage } from "../ui/icons.js";
 import { mount } from "../ui/mount.jsx";
 import { ARROW_SIZE, arrowsTo, paintArrows } from "./arrows.js";
 import { Card } from "./card.jsx";
@@ -199,10 +199,10 @@ export class Reader {
       if (!bare) paintHotspots(brush, page.sheet.hotspots.filter(isTinted));
       paintMarks(brush, page.marks);
       for (const { square, hotspot } of page.badges) {
-        if (!hotspot) brush.pin(badge("note", "#ffd21f", "#16211f"), square);
+        if (!hotspot) brush.pin(badgeImage("note", "#ffd21f", "#16211f"), square);
         // A picture, video or model on the paper needs no badge to be noticed.
         else if (!bare && !page.media.rectOf(hotspot) && !this.playing.models.standsOn(hotspot)) {
-          brush.pin(badge(iconOf(hotspot), BLUE, "#fff"), square);
+          brush.pin(badgeImage(iconOf(hotspot), BLUE, "#fff"), square);
         }
       }
       paint?.(brush, page);

@@ -63,7 +63,7 @@ const sprites = new Map();
  * @param {string} disc one of a few colours
  * @param {string} line
  */
-export function badge(name, disc, line) {
+export function badgeImage(name, disc, line) {
   const known = sprites.get(name + disc);
   if (known) return known;
   const canvas = document.createElement("canvas");

@@ -4,9 +4,9 @@ import { downloader } from "../../packs/download.js";
 import { runtimeFiles, startRuntime } from "../../runtime/start.js";
 import { explainOffline, fetchManifest, siteUrl } from "../../site.js";
 import { heartbeat, serve } from "../../worker/serve.js";
-import { Refusal } from "../client.js";
+import { InputError } from "../client.js";
 import { Mounts, withoutFolders } from "./mounts.js";
-import { Pictures } from "./pictures.js";
+import { Pictures } from "./image-decoder.js";
 
 /** @typedef {{value: unknown} | {refusal: string, kind: string}} Answer */
 
@@ -60,7 +60,7 @@ async function run(target, values, files) {
   try {
     return { value: await pictures[method](values[0], values[1], values[2]) };
   } catch (error) {
-    if (error instanceof Refusal) return { refusal: error.message, kind: error.kind };
+    if (error instanceof InputError) return { refusal: error.message, kind: error.kind };
     throw error;
   }
 }

@@ -1,7 +1,7 @@
 /** A TIFF's pages, through UTIF, which takes whatever it does not know for pixels. */
 
 /**
- * @import {ImagePage} from "./pictures.js"
+ * @import {ImagePage} from "./image-decoder.js"
  * @typedef {Record<string, any>} Frame a TIFF's tags, and once it is decoded its `data`
  */
 

@@ -10,7 +10,7 @@ import { Button, FileInput } from "../../ui/button.jsx";
 import { select } from "../../ui/dom.js";
 import { mount } from "../../ui/mount.jsx";
 import { Alert, JobStatus, SavingState } from "../saving.jsx";
-import { addFiles, addUrl } from "./adding.js";
+import { addFiles, addUrl } from "./add-packs.js";
 import "../page.js";
 
 /**

@@ -1,7 +1,7 @@
 /** Calibrating the pen, and showing the tip's place in the camera's picture. */
 
 import { t } from "../../strings/translate.js";
-import { cameraName, recall, remember, UNCALIBRATED } from "./setup.js";
+import { cameraName, recall, remember, UNCALIBRATED } from "./pen-setup.js";
 
 /** @import {PenAnswer} from "./protocol.js" */
 
@@ -102,7 +102,7 @@ export class Calibration {
   }
 
   /**
-   * @param {Partial<import("./setup.js").Setup>} change
+   * @param {Partial<import("./pen-setup.js").Setup>} change
    * @param {string} message
    */
   set(change, message) {

@@ -12,9 +12,9 @@ import { select } from "../../ui/dom.js";
 import { assignChanges } from "../../ui/mount.jsx";
 import { Calibration } from "./calibration.js";
 import { Ink } from "./ink.js";
-import { Pages } from "./pages.js";
+import { Pages } from "./current-page.js";
 import { CalibrationPanel, Header, INKS, Tools, Welcome } from "./panels.jsx";
-import { Paper } from "./paper.jsx";
+import { Paper } from "./page-view.jsx";
 import { Practice } from "./practice.js";
 import { Trigger } from "./trigger.js";
 

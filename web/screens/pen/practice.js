@@ -32,7 +32,7 @@ export class Practice {
 
   /**
    * @param {HTMLElement} area holds the view of the page
-   * @param {import("./paper.jsx").Paper} paper
+   * @param {import("./page-view.jsx").Paper} paper
    */
   constructor(area, paper) {
     /** @param {PointerEvent} event */

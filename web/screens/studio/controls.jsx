@@ -4,8 +4,8 @@ import { Problem } from "../../problem.js";
 import { IconButton } from "../../ui/button.jsx";
 import { SelfTestLink } from "../../ui/failure.jsx";
 import { takeStep } from "./editor/commands.js";
-import { undoable } from "./history.js";
-import { state } from "./state.js";
+import { undoable } from "./state/history.js";
+import { state } from "./state/store.js";
 
 export function UndoButtons() {
   // Files that are still being stored are not in the history yet.

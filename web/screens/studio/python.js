@@ -1,11 +1,11 @@
 /** Calls to paragraph_py.studio, whose arguments may name the studio's stored files. */
 
-import { DocumentWorker, PythonFile, Refusal } from "../../documents/client.js";
+import { DocumentWorker, PythonFile, InputError } from "../../documents/client.js";
 import { loadingText } from "../../strings/pages.js";
-import { mediaOf } from "./project.js";
-import { state, storage, until, update } from "./state.js";
+import { mediaOf } from "./state/project.js";
+import { state, storage, until, update } from "./state/store.js";
 
-/** @import {Document} from "./project.js" */
+/** @import {Document} from "./state/project.js" */
 
 /** Silence allowed for work on a whole pack or a whole file, which grows with them. */
 const LONG_TIMEOUT_MS = 20 * 60_000;
@@ -18,7 +18,7 @@ export const storedFile = (id, name) =>
   new PythonFile(id, name, async () => {
     const blob = await storage.get(id);
     if (blob) return blob;
-    throw new Refusal(`${name}: the browser has lost its copy; remove it, and add it again.`);
+    throw new InputError(`${name}: the browser has lost its copy; remove it, and add it again.`);
   });
 
 /** @param {Pick<Document, "part" | "name">} document */

@@ -6,15 +6,15 @@
 import { UNASKED } from "../../../content/actions.js";
 import { newId } from "../../../marks/store.js";
 import { pageName } from "../../../strings/pages.js";
-import { stepped } from "../history.js";
-import { startTrial } from "../packing.js";
-import { findDocument, withChanges } from "../project.js";
+import { stepped } from "../state/history.js";
+import { startTrial } from "../publishing/build-pack.js";
+import { findDocument, withChanges } from "../state/project.js";
 import { askOfPage, storedFile } from "../python.js";
-import { perform, state, storage, tell, update, updateProject } from "../state.js";
-import { keepMedia } from "../versions.js";
-import { rescaled } from "./boxes.js";
+import { perform, state, storage, tell, update, updateProject } from "../state/store.js";
+import { keepMedia } from "../adding/editions.js";
+import { rescaled } from "./rect-edits.js";
 
-/** @import {Action, Document, Form, Hotspot, PageRef} from "../project.js" */
+/** @import {Action, Document, Form, Hotspot, PageRef} from "../state/project.js" */
 
 /** @type {Promise<unknown>} each command waits for those before it, which may be with Python */
 let queue = Promise.resolve();

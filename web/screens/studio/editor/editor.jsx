@@ -6,15 +6,15 @@ import { closeOnBack } from "../../../ui/back.js";
 import { Button, IconButton } from "../../../ui/button.jsx";
 import { Dialog } from "../../../ui/dialog.jsx";
 import { Message, UndoButtons } from "../controls.jsx";
-import { findDocument, verdictsOf } from "../project.js";
-import { state } from "../state.js";
-import { actionText, PROBLEMS } from "../wording.js";
+import { findDocument, verdictsOf } from "../state/project.js";
+import { state } from "../state/store.js";
+import { actionText, PROBLEMS } from "../messages.js";
 import { beginHotspot, chooseHotspot, closeEditor, hotspotsOn } from "./commands.js";
 import { loadHotspots, pageKey, showMistake, tryPage, turnPage } from "./commands.js";
-import { focusForm, HotspotForm } from "./form.jsx";
-import { freshRect, Sheet } from "./sheet.jsx";
+import { focusForm, HotspotForm } from "./hotspot-form.jsx";
+import { freshRect, Sheet } from "./page-view.jsx";
 
-/** @import {Document, Hotspot, PageRef, Unplaced} from "../project.js" */
+/** @import {Document, Hotspot, PageRef, Unplaced} from "../state/project.js" */
 
 /** @param {{label: string, hotspots: Unplaced[], onChoose(place: number): void}} props */
 const HotspotList = ({ label, hotspots, onChoose }) => (

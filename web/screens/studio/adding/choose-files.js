@@ -1,8 +1,8 @@
 /** Files that are chosen, or dropped on the page alone or in folders. */
 
-import { create } from "../../ui/dom.js";
-import { python } from "./python.js";
-import { tell } from "./state.js";
+import { create } from "../../../ui/dom.js";
+import { python } from "../python.js";
+import { tell } from "../state/store.js";
 
 /** @typedef {{file: Blob, path: string}} Chosen */
 

@@ -1,7 +1,7 @@
 /** Asks for the passwords of PDFs, and remembers them only until the page closes. */
 
-import { Refusal } from "../../documents/client.js";
-import { state, update } from "./state.js";
+import { InputError } from "../../../documents/client.js";
+import { state, update } from "../state/store.js";
 
 /** @type {Map<string, string>} by the file's hash */
 const known = new Map();
@@ -35,11 +35,11 @@ export async function withPassword({ name, sha256 }, work) {
       if (password) known.set(sha256, password);
       return result;
     } catch (error) {
-      if (!(error instanceof Refusal && error.kind === "PasswordError")) throw error;
+      if (!(error instanceof InputError && error.kind === "PasswordError")) throw error;
     }
     password = await ask(name, password !== null);
     if (password === null) {
-      throw new Refusal(`${name}: the PDF needs a password; add it again, and give it.`);
+      throw new InputError(`${name}: the PDF needs a password; add it again, and give it.`);
     }
   }
 }

@@ -1,18 +1,18 @@
 /** The main screen: adding files, the settings, the documents, and what to do with them. */
 
 import { useMemo } from "preact/hooks";
-import { Button, FileButton, Icon, IconButton } from "../../ui/button.jsx";
-import { Field, Message, UndoButtons } from "./controls.jsx";
-import { counted } from "./counted.js";
-import { photograph } from "./dialogs.jsx";
-import { Documents } from "./documents.jsx";
-import { inOrder } from "./files.js";
-import { downloadPack, downloadSite, startTrial } from "./packing.js";
-import { countPages, packName, verdictsOf } from "./project.js";
-import { python, startAgain } from "./python.js";
-import { addFiles, cancel, changeSettings } from "./queue.js";
-import { attempt, isBusy, state, storage, update, updateProject } from "./state.js";
-import { progressText } from "./wording.js";
+import { Button, FileButton, Icon, IconButton } from "../../../ui/button.jsx";
+import { Field, Message, UndoButtons } from "../controls.jsx";
+import { counted } from "../format-count.js";
+import { photograph } from "../adding/camera-dialog.jsx";
+import { Documents } from "./document-list.jsx";
+import { inOrder } from "../adding/choose-files.js";
+import { downloadPack, downloadSite, startTrial } from "../publishing/build-pack.js";
+import { countPages, packName, verdictsOf } from "../state/project.js";
+import { python, startAgain } from "../python.js";
+import { addFiles, cancel, changeSettings } from "../adding/queue.js";
+import { attempt, isBusy, state, storage, update, updateProject } from "../state/store.js";
+import { progressText } from "../messages.js";
 
 /** @param {File[]} files */
 const addChosen = (files) => addFiles(inOrder(files.map((file) => ({ file, path: file.name }))));
@@ -38,7 +38,7 @@ const Adding = () => (
   </section>
 );
 
-/** @param {{project: import("./project.js").Project}} props */
+/** @param {{project: import("../state/project.js").Project}} props */
 const Settings = ({ project }) => (
   <form id="settings" aria-label="Settings" onSubmit={(event) => event.preventDefault()}>
     <Field label="Detail">
@@ -80,7 +80,7 @@ const Settings = ({ project }) => (
   </form>
 );
 
-/** @param {{project: import("./project.js").Project}} props */
+/** @param {{project: import("../state/project.js").Project}} props */
 function Pages({ project }) {
   const verdicts = verdictsOf(project);
   const ofScanning = verdicts?.filter(({ problem }) => problem !== "no_text");
@@ -113,7 +113,7 @@ const Steps = () => (
   </ol>
 );
 
-/** @param {{notice: import("./notices.js").Notice}} props */
+/** @param {{notice: import("../state/notices.js").Notice}} props */
 function Notice({ notice }) {
   const text = typeof notice.text === "string" ? notice.text : notice.text(state.project);
   const dismiss = () => void update({ notices: state.notices.filter((each) => each !== notice) });

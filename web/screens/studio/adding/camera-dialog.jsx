@@ -1,22 +1,22 @@
 /** The dialogs for a PDF's password, and for photographing pages. */
 
 import { useRef, useState } from "preact/hooks";
-import { openTrack } from "../../scanner/devices.js";
-import { Button } from "../../ui/button.jsx";
-import { Dialog } from "../../ui/dialog.jsx";
-import { contextOf, create } from "../../ui/dom.js";
-import { Field } from "./controls.jsx";
-import { counted } from "./counted.js";
-import { pickFile } from "./files.js";
-import { useSignalEffect } from "../../ui/hooks.js";
-import { encoded } from "./pictures.js";
+import { openTrack } from "../../../scanner/devices.js";
+import { Button } from "../../../ui/button.jsx";
+import { Dialog } from "../../../ui/dialog.jsx";
+import { contextOf, create } from "../../../ui/dom.js";
+import { Field } from "../controls.jsx";
+import { counted } from "../format-count.js";
+import { pickFile } from "./choose-files.js";
+import { useSignalEffect } from "../../../ui/hooks.js";
+import { encoded } from "../page-images.js";
 import { addFiles } from "./queue.js";
-import { complain, state, update } from "./state.js";
+import { complain, state, update } from "../state/store.js";
 
 /** A camera gives the nearest that it has. */
 const SHARPEST = { width: 4096, height: 4096, resizeMode: "none" };
 
-/** @param {import("./state.js").Question} props */
+/** @param {import("../state/store.js").Question} props */
 export function PasswordDialog({ name, wasWrong, answer }) {
   const [typed, setTyped] = useState("");
   const title = "This PDF has a password";

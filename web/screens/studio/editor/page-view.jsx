@@ -4,12 +4,12 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { centre, clamp } from "../../../content/rects.js";
 import { IconButton } from "../../../ui/button.jsx";
 import { useBlobUrl } from "../../../ui/hooks.js";
-import { largePicture, thumbnail } from "../pictures.js";
-import { between, moved, resized } from "./boxes.js";
+import { largePicture, thumbnail } from "../page-images.js";
+import { between, moved, resized } from "./rect-edits.js";
 import { beginHotspot, deleteHotspot, moveHotspot, showMistake } from "./commands.js";
 
 /**
- * @import {Document, Hotspot} from "../project.js"
+ * @import {Document, Hotspot} from "../state/project.js"
  * @typedef {import("preact").RefObject<HTMLDivElement | null>} Stage in which the page scrolls
  */
 

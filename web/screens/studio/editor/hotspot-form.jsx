@@ -4,15 +4,15 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { pageName } from "../../../strings/pages.js";
 import { Button, IconButton } from "../../../ui/button.jsx";
 import { Field } from "../controls.jsx";
-import { pickFile } from "../files.js";
+import { pickFile } from "../adding/choose-files.js";
 import { useBlobUrl } from "../../../ui/hooks.js";
 import { mediaBlob } from "../python.js";
-import { state } from "../state.js";
+import { state } from "../state/store.js";
 import { cancelForm, canStartUnasked, deleteHotspot, editForm } from "./commands.js";
 import { moveToPage, setAction, submitForm } from "./commands.js";
 
 /**
- * @import {Action, Document, Form} from "../project.js"
+ * @import {Action, Document, Form} from "../state/project.js"
  * @typedef {{at: number, action: Action, form: Form, document: Document}} ActionProps
  */
 

@@ -2,9 +2,9 @@
 
 import { pageName } from "../../strings/pages.js";
 import { listed, pagesText } from "../../strings/saving.js";
-import { counted } from "./counted.js";
+import { counted } from "./format-count.js";
 
-/** @type {Record<import("./project.js").Verdict["problem"], string>} */
+/** @type {Record<import("./state/project.js").Verdict["problem"], string>} */
 export const PROBLEMS = {
   blank: "Blank",
   few_words: "Too little print",
@@ -22,7 +22,7 @@ const LONG_TITLE = /^([^]{60})[^]+/u;
 export const outdatedText = (labels) =>
   `On copies already printed, ${pagesText(labels)} may stop scanning.`;
 
-/** @param {import("./project.js").Unplaced[]} hotspots */
+/** @param {import("./state/project.js").Unplaced[]} hotspots */
 export function unplacedText(hotspots) {
   // Every note without a title of its own has the same one.
   const names = hotspots.map((each) => (each.untitled && each.actions[0].text) || each.title);
@@ -30,14 +30,14 @@ export function unplacedText(hotspots) {
   return `Set aside, with no place in this version: ${listed(quoted)}.`;
 }
 
-/** @param {import("./project.js").Action} action */
+/** @param {import("./state/project.js").Action} action */
 export const actionText = ({ kind, href, text, label }) =>
   href ?? text ?? (label ? pageName(label) : `${kind[0].toUpperCase()}${kind.slice(1)}`);
 
 /**
  * What the author has yet to look at in a new version.
- * @param {import("./versions.js").Succession} succession as it was made
- * @param {import("./project.js").Document | undefined} now the new version, if it is still here
+ * @param {import("./adding/editions.js").Succession} succession as it was made
+ * @param {import("./state/project.js").Document | undefined} now the new version, if it is still here
  */
 export function adviceText({ document, doubtful, hasUnplaced, isOutdated }, now) {
   if (!now) return "";
@@ -52,7 +52,7 @@ export function adviceText({ document, doubtful, hasUnplaced, isOutdated }, now)
 }
 
 /**
- * @param {import("./state.js").Indexing} activity
+ * @param {import("./state/store.js").Indexing} activity
  * @param {number} files that wait after this one
  */
 export function progressText({ done, pages, spentMs }, files) {

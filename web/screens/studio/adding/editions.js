@@ -1,11 +1,11 @@
 /** Keeping a document's hotspots when it is indexed again, replaced, or met again in a pack. */
 
-import { editsOf, findDocument, mediaIn } from "./project.js";
-import { attachedFiles, mediaBlob, partOf, python, storedFile } from "./python.js";
-import { state, storage, until } from "./state.js";
+import { editsOf, findDocument, mediaIn } from "../state/project.js";
+import { attachedFiles, mediaBlob, partOf, python, storedFile } from "../python.js";
+import { state, storage, until } from "../state/store.js";
 
 /**
- * @import {Document, Hotspot, Unplaced} from "./project.js"
+ * @import {Document, Hotspot, Unplaced} from "../state/project.js"
  *
  * @typedef {object} Succession
  * @property {Document} document the new version, with the old one's name and hotspots

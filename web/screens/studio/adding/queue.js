@@ -1,17 +1,17 @@
 /** Works through the files that wait, and then the stale documents. Each fails alone. */
 
-import { newId } from "../../marks/store.js";
-import { Problem } from "../../problem.js";
-import { addFile, reindex } from "./adding.js";
-import { counted } from "./counted.js";
-import { withoutFailedCommands, withoutFailedFiles } from "./notices.js";
-import { findDocument, isStale } from "./project.js";
-import { python, started } from "./python.js";
-import { complain, isBusy, perform, state, storage, tell, update, updateProject } from "./state.js";
+import { newId } from "../../../marks/store.js";
+import { Problem } from "../../../problem.js";
+import { addFile, reindex } from "./add-file.js";
+import { counted } from "../format-count.js";
+import { withoutFailedCommands, withoutFailedFiles } from "../state/notices.js";
+import { findDocument, isStale } from "../state/project.js";
+import { python, started } from "../python.js";
+import { complain, isBusy, perform, state, storage, tell, update, updateProject } from "../state/store.js";
 
 /**
- * @import {Document, Project, Waiting} from "./project.js"
- * @import {Chosen} from "./files.js"
+ * @import {Document, Project, Waiting} from "../state/project.js"
+ * @import {Chosen} from "./choose-files.js"
  *
  * @typedef {object} Task
  * @property {string} name

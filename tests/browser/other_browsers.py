@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 import pytest
 from selenium import webdriver
 
-from browser.driving import TIMEOUT_MS
+from browser.page_actions import TIMEOUT_MS
 
 IPAD = (
     "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) AppleWebKit/605.1.15 (KHTML, like Gecko) "

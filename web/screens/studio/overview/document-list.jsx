@@ -1,21 +1,21 @@
 /** Every document with its pages as thumbnails, and `check`'s verdict on each. */
 
 import { useCallback, useMemo, useState } from "preact/hooks";
-import { pageName } from "../../strings/pages.js";
-import { pagesText } from "../../strings/saving.js";
-import { Button, IconButton } from "../../ui/button.jsx";
-import { counted } from "./counted.js";
-import { openPage } from "./editor/commands.js";
-import { pickFile } from "./files.js";
-import { useBlobUrl } from "../../ui/hooks.js";
-import { thumbnail } from "./pictures.js";
-import { offeredFor, withChanges } from "./project.js";
-import { addFiles, replaceWith } from "./queue.js";
-import { perform, state, update } from "./state.js";
-import { outdatedText, PROBLEMS, unplacedText } from "./wording.js";
+import { pageName } from "../../../strings/pages.js";
+import { pagesText } from "../../../strings/saving.js";
+import { Button, IconButton } from "../../../ui/button.jsx";
+import { counted } from "../format-count.js";
+import { openPage } from "../editor/commands.js";
+import { pickFile } from "../adding/choose-files.js";
+import { useBlobUrl } from "../../../ui/hooks.js";
+import { thumbnail } from "../page-images.js";
+import { offeredFor, withChanges } from "../state/project.js";
+import { addFiles, replaceWith } from "../adding/queue.js";
+import { perform, state, update } from "../state/store.js";
+import { outdatedText, PROBLEMS, unplacedText } from "../messages.js";
 
 /**
- * @import {Document, Project, Verdict} from "./project.js"
+ * @import {Document, Project, Verdict} from "../state/project.js"
  * @typedef {{text: string, buttons: Record<string, () => void>}} Choice
  */
 

@@ -1,19 +1,19 @@
 /** What becomes of a file: a new document, a new version, or a pack's documents. */
 
-import { Refusal } from "../../documents/client.js";
-import { newId } from "../../marks/store.js";
-import { listed } from "../../strings/saving.js";
-import { counted } from "./counted.js";
-import { indexFile } from "./indexing.js";
-import { countPages, findCopy, findDocument, offeredFor } from "./project.js";
-import { stemOf, withAdded, withChanges } from "./project.js";
-import { python, storedFile } from "./python.js";
-import { perform, state, tell, updateProject } from "./state.js";
-import { findPredecessor, merge, succeed, upToDate } from "./versions.js";
-import { adviceText } from "./wording.js";
+import { InputError } from "../../../documents/client.js";
+import { newId } from "../../../marks/store.js";
+import { listed } from "../../../strings/saving.js";
+import { counted } from "../format-count.js";
+import { indexFile } from "./index-file.js";
+import { countPages, findCopy, findDocument, offeredFor } from "../state/project.js";
+import { stemOf, withAdded, withChanges } from "../state/project.js";
+import { python, storedFile } from "../python.js";
+import { perform, state, tell, updateProject } from "../state/store.js";
+import { findPredecessor, merge, succeed, upToDate } from "./editions.js";
+import { adviceText } from "../messages.js";
 
 /**
- * @import {Document, Project, Source, Waiting} from "./project.js"
+ * @import {Document, Project, Source, Waiting} from "../state/project.js"
  * @typedef {Waiting & {name: string}} NamedFile
  */
 
@@ -23,7 +23,7 @@ const adding = ({ name, batch }) => ({ name: `adding ${name}`, series: batch });
 /**
  * Say what to look at in a new version, for as long as there is anything.
  * @param {string} news
- * @param {import("./versions.js").Succession} succession
+ * @param {import("./editions.js").Succession} succession
  * @returns {boolean} whether there is
  */
 function advise(news, succession) {
@@ -94,7 +94,7 @@ export async function addFile(file, signal) {
   const old = findDocument(state.project, file.replaces);
   if (kind === "pack" && old) {
     const remedy = `choose a PDF or an image for ${old.name}, or give the pack to Add files`;
-    throw new Refusal(`${name}: a pack cannot replace a document; ${remedy}.`);
+    throw new InputError(`${name}: a pack cannot replace a document; ${remedy}.`);
   }
   if (kind === "pack") return addPack(file, signal);
 

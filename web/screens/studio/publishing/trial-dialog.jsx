@@ -2,14 +2,14 @@
 
 import { h } from "preact";
 import { useState } from "preact/hooks";
-import "../../paragraph.js";
-import { DeskControls } from "../../desk/controls.jsx";
-import { Button, IconButton } from "../../ui/button.jsx";
-import { Dialog } from "../../ui/dialog.jsx";
-import { endTrial } from "./packing.js";
-import { largePicture } from "./pictures.js";
+import "../../../paragraph.js";
+import { DeskControls } from "../../../desk/controls.jsx";
+import { Button, IconButton } from "../../../ui/button.jsx";
+import { Dialog } from "../../../ui/dialog.jsx";
+import { endTrial } from "./build-pack.js";
+import { largePicture } from "../page-images.js";
 
-/** @param {NonNullable<import("./state.js").State["trial"]>} props */
+/** @param {NonNullable<import("../state/store.js").State["trial"]>} props */
 export function Trial({ documents, start }) {
   const [scanner, setScanner] = useState(/** @type {Scanner?} */ (null));
   const [kind, setKind] = useState("drawn");

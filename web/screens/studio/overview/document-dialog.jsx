@@ -1,11 +1,11 @@
 /** The dialog in which a document is given what readers are told of it. */
 
-import { Dialog } from "../../ui/dialog.jsx";
-import { Field } from "./controls.jsx";
-import { withChanges } from "./project.js";
-import { perform, state, update } from "./state.js";
+import { Dialog } from "../../../ui/dialog.jsx";
+import { Field } from "../controls.jsx";
+import { withChanges } from "../state/project.js";
+import { perform, state, update } from "../state/store.js";
 
-/** @import {Document} from "./project.js" */
+/** @import {Document} from "../state/project.js" */
 
 /** As in paragraph_py/content/titles.py. */
 const MAX_TITLE = 200;

@@ -1,14 +1,14 @@
 /** Pictures of pages: from their file, or else from what their pack holds of them. */
 
-import { Refusal } from "../../documents/client.js";
+import { InputError } from "../../documents/client.js";
 import { Problem } from "../../problem.js";
 import { contextOf, create } from "../../ui/dom.js";
-import { imageFile } from "./indexing.js";
-import { knownPassword, withPassword } from "./passwords.js";
+import { imageFile } from "./adding/index-file.js";
+import { knownPassword, withPassword } from "./adding/passwords.js";
 import { askOfPage, python, started, storedFile } from "./python.js";
-import { storage } from "./state.js";
+import { storage } from "./state/store.js";
 
-/** @import {Document} from "./project.js" */
+/** @import {Document} from "./state/project.js" */
 
 /** Pixels of the longer side: sharp on a phone's screen, and enough for the desk's camera. */
 const THUMBNAIL = 320;
@@ -83,7 +83,7 @@ export async function draw(document, index, side, password) {
 
 /** @type {(document: Document, index: number, side: number) => (error: any) => Promise<Blob>} */
 const sketchIfRefused = (document, index, side) => (error) =>
-  error instanceof Refusal ? sketch(document, index, side) : Promise.reject(error);
+  error instanceof InputError ? sketch(document, index, side) : Promise.reject(error);
 
 /** @type {(document: Document, index: number) => Promise<Blob>} */
 export const largePicture = (document, index) =>

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from browser.reading import in_module
+from browser.reader_actions import in_module
 from paragraph_py import Pack
 
 LAPTOP = {"viewport": {"width": 1100, "height": 800}}
@@ -59,7 +59,7 @@ def drag_on_sheet(page, start, end, width):
 def reload(page):
     """Reload, once the work is stored: reading a table waits for what is being written to it."""
     body = "const storage = new m.Storage(); await storage.get('any'); await storage.load('draft')"
-    in_module(page, "screens/studio/storage.js", body)
+    in_module(page, "screens/studio/state/storage.js", body)
     page.reload()
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from browser.driving import wait_until
+from browser.page_actions import wait_until
 
 SCANNER = "document.querySelector('paragraph-scanner')"
 PLACE = f"""{SCANNER}.scene.pages.find(({{match}}) => match.page === (argument[2] ?? match.page))

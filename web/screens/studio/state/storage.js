@@ -1,8 +1,8 @@
 /** What the studio keeps on the device: records of the project and of its draft, and blobs by id. */
 
-import { newId } from "../../marks/store.js";
-import { siteUrl } from "../../site.js";
-import { Database } from "../../storage/database.js";
+import { newId } from "../../../marks/store.js";
+import { siteUrl } from "../../../site.js";
+import { Database } from "../../../storage/database.js";
 
 /** Sites on one host, as on GitHub Pages, each have a studio of their own. */
 const NAME = `paragraph-studio ${new URL(siteUrl("./")).pathname}`;

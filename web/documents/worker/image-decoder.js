@@ -2,7 +2,7 @@
 
 import { fetchFile } from "../../packs/download.js";
 import { importZipped } from "../../runtime/unpack.js";
-import { Refusal } from "../client.js";
+import { InputError } from "../client.js";
 import { tiffPages } from "./tiff.js";
 
 /**
@@ -150,7 +150,7 @@ export class Pictures {
       return await use(this.#last.pages);
     } catch {
       // The decoders have no common error, and none that says more.
-      throw new Refusal(`${name}: the image cannot be decoded.`, "DecodingError");
+      throw new InputError(`${name}: the image cannot be decoded.`, "DecodingError");
     }
   }
 

@@ -1,17 +1,17 @@
 /** "Download site": Python puts it together, and this site gives it its runtimes. */
 
-import { PythonFile } from "../../documents/client.js";
-import { newId } from "../../marks/store.js";
-import { fetchFile, inLanes, sizeOf, tally } from "../../packs/download.js";
-import { importZipped } from "../../runtime/unpack.js";
-import { fetchManifest } from "../../site.js";
+import { PythonFile } from "../../../documents/client.js";
+import { newId } from "../../../marks/store.js";
+import { fetchFile, inLanes, sizeOf, tally } from "../../../packs/download.js";
+import { importZipped } from "../../../runtime/unpack.js";
+import { fetchManifest } from "../../../site.js";
 import { originalsOf } from "./originals.js";
-import { packName } from "./project.js";
-import { python } from "./python.js";
+import { packName } from "../state/project.js";
+import { python } from "../python.js";
 import { settingsOf } from "./site-settings.js";
 
 /**
- * @param {import("./project.js").Project} project
+ * @param {import("../state/project.js").Project} project
  * @param {Blob} pack
  * @param {(progress: Progress) => void} onProgress
  * @returns {Promise<Blob>} a zip

@@ -22,7 +22,7 @@ export class Pages {
   #ink;
 
   /**
-   * @param {import("./paper.jsx").Paper} paper
+   * @param {import("./page-view.jsx").Paper} paper
    * @param {import("./ink.js").Ink} ink
    */
   constructor(paper, ink) {

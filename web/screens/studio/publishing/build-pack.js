@@ -1,15 +1,15 @@
 /** From the project to its pack: to check it, to try it, and to download it or a site. */
 
-import { engine } from "../../engine/engine.js";
-import { newId } from "../../marks/store.js";
-import { saveFile } from "../../ui/save-file.js";
+import { engine } from "../../../engine/engine.js";
+import { newId } from "../../../marks/store.js";
+import { saveFile } from "../../../ui/save-file.js";
 import { originalsNotice } from "./originals.js";
-import { editsOf, packName, recipeOf, verdictsOf } from "./project.js";
-import { siteZip } from "./publishing.js";
-import { attachedFiles, partOf, python, started, storedFile } from "./python.js";
-import { complain, isBusy, state, storage, tell, until, update, updateProject } from "./state.js";
+import { editsOf, packName, recipeOf, verdictsOf } from "../state/project.js";
+import { siteZip } from "./build-site.js";
+import { attachedFiles, partOf, python, started, storedFile } from "../python.js";
+import { complain, isBusy, state, storage, tell, until, update, updateProject } from "../state/store.js";
 
-/** @import {PageRef, Project} from "./project.js" */
+/** @import {PageRef, Project} from "../state/project.js" */
 
 /** @type {{recipe: string, id: Promise<string>} | null} the last joining of parts that was begun */
 let joining = null;

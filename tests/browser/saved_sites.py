@@ -9,9 +9,9 @@ from functools import partial
 from PIL import Image
 from playwright.sync_api import expect
 
-from browser.driving import button
 from browser.host import PREFIX, Handler, Host
-from browser.scenes import encoded, photograph
+from browser.page_actions import button
+from browser.photos import encoded, photograph
 from support.sheets import shrunk
 
 # The cache of the site whose page is open, and the key of one of its files.

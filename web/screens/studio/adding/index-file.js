@@ -1,13 +1,13 @@
 /** One PDF or image to a pack of its own: a part. */
 
-import { Refusal } from "../../documents/client.js";
-import { create } from "../../ui/dom.js";
+import { InputError } from "../../../documents/client.js";
+import { create } from "../../../ui/dom.js";
 import { knownPassword, withPassword } from "./passwords.js";
-import { python, storedFile, StudioWorker } from "./python.js";
-import { state, storage, update } from "./state.js";
+import { python, storedFile, StudioWorker } from "../python.js";
+import { state, storage, update } from "../state/store.js";
 
 /**
- * @import {Detail, Document, Source} from "./project.js"
+ * @import {Detail, Document, Source} from "../state/project.js"
  *
  * @typedef {{name: string, sha256: string, source: Source, disclosed?: boolean}} Input
  * @typedef {Input & {detail: Detail, text: boolean}} Job
@@ -54,7 +54,7 @@ async function measure(blob) {
     await new Promise((onload, onerror) => Object.assign(image, { onload, onerror }));
     return [[image.naturalWidth, image.naturalHeight]];
   } catch {
-    throw new Refusal("", "DecodingError");
+    throw new InputError("", "DecodingError");
   } finally {
     URL.revokeObjectURL(image.src);
   }
@@ -63,7 +63,7 @@ async function measure(blob) {
 /**
  * @param {string} name
  * @param {Source} source
- * @returns the file as documents/worker/pictures.js takes it
+ * @returns the file as documents/worker/image-decoder.js takes it
  */
 export async function imageFile(name, { id, kind }) {
   return { id, name, kind, blob: await storedFile(id, name).blob() };
@@ -72,7 +72,7 @@ export async function imageFile(name, { id, kind }) {
 /** @type {(job: Job) => Promise<PageReader>} */
 async function openImage(job) {
   const file = await imageFile(job.name, job.source);
-  /** @type {(isDamaged: boolean) => (error: Refusal) => Promise<any>} in Python's words */
+  /** @type {(isDamaged: boolean) => (error: InputError) => Promise<any>} in Python's words */
   const refuse = (isDamaged) => (error) =>
     error.kind === "DecodingError"
       ? python.ask("inputs:refuse_image", job.name, isDamaged)

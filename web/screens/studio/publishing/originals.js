@@ -1,12 +1,12 @@
 /** The documents' own files, for a site that publishes them. */
 
-import { PythonFile } from "../../documents/client.js";
-import { newId } from "../../marks/store.js";
-import { listed } from "../../strings/saving.js";
-import { draw } from "./pictures.js";
-import { python, storedFile } from "./python.js";
+import { PythonFile } from "../../../documents/client.js";
+import { newId } from "../../../marks/store.js";
+import { listed } from "../../../strings/saving.js";
+import { draw } from "../page-images.js";
+import { python, storedFile } from "../python.js";
 
-/** @import {Document, Project} from "./project.js" */
+/** @import {Document, Project} from "../state/project.js" */
 
 /** Pixels, at most, of a page that is drawn: Safari allows a canvas 16 million. */
 const DRAWN_SIDE = 4000;

@@ -1,14 +1,14 @@
 /** The dialog of the site's settings. Each change is kept as it is typed. */
 
 import { useState } from "preact/hooks";
-import { Button } from "../../ui/button.jsx";
-import { Dialog } from "../../ui/dialog.jsx";
-import { useBlobUrl, useSignalEffect } from "../../ui/hooks.js";
-import { Field } from "./controls.jsx";
-import { pickFile } from "./files.js";
+import { Button } from "../../../ui/button.jsx";
+import { Dialog } from "../../../ui/dialog.jsx";
+import { useBlobUrl, useSignalEffect } from "../../../ui/hooks.js";
+import { Field } from "../controls.jsx";
+import { pickFile } from "../adding/choose-files.js";
 import { originalsNotice } from "./originals.js";
 import { checkSettings, downloadStrings, setFile, setSetting } from "./site-settings.js";
-import { perform, state, storage, update } from "./state.js";
+import { perform, state, storage, update } from "../state/store.js";
 
 const OWN_COLOUR = "#0b6b59";
 

@@ -1,14 +1,14 @@
 /** The settings of the site that is downloaded. Python checks them, as for the command line. */
 
-import { Refusal } from "../../documents/client.js";
-import { fetchFile } from "../../packs/download.js";
-import { fetchManifest } from "../../site.js";
-import { contextOf, create } from "../../ui/dom.js";
-import { saveFile } from "../../ui/save-file.js";
-import { python, started, storedFile } from "./python.js";
-import { perform, state, storage } from "./state.js";
+import { InputError } from "../../../documents/client.js";
+import { fetchFile } from "../../../packs/download.js";
+import { fetchManifest } from "../../../site.js";
+import { contextOf, create } from "../../../ui/dom.js";
+import { saveFile } from "../../../ui/save-file.js";
+import { python, started, storedFile } from "../python.js";
+import { perform, state, storage } from "../state/store.js";
 
-/** @import {Project, SiteSettings} from "./project.js" */
+/** @import {Project, SiteSettings} from "../state/project.js" */
 
 /** As in paragraph_py/site/logo.py and cli/settings.py. */
 const DECODED_SIDE = 1024;
@@ -60,7 +60,7 @@ async function logoOf(file) {
     await image.decode();
   } catch {
     const remedy = "give a PNG, JPEG, WebP or SVG file";
-    throw new Refusal(`${file.name}: is not a picture that can be a logo; ${remedy}.`);
+    throw new InputError(`${file.name}: is not a picture that can be a logo; ${remedy}.`);
   } finally {
     URL.revokeObjectURL(image.src);
   }
@@ -82,7 +82,7 @@ async function logoOf(file) {
  */
 export async function setFile(name, file) {
   if (file.size > MAX_FILE_MB * 1e6) {
-    throw new Refusal(`${file.name}: the file is over ${MAX_FILE_MB} MB. Choose another.`);
+    throw new InputError(`${file.name}: the file is over ${MAX_FILE_MB} MB. Choose another.`);
   }
   const blob = name === "logo" ? await logoOf(file) : new Blob([await file.arrayBuffer()]);
   const stored = { id: await storage.put(blob), name: file.name };
