@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from paragraph_py.content.hotspots import Hotspot
     from paragraph_py.content.words import Word
     from paragraph_py.errors import ParagraphError
-    from paragraph_py.indexing.succession import PackWarning
+    from paragraph_py.indexing.updating.notices import PackWarning
     from paragraph_py.ink.pen import Pen
     from paragraph_py.recognition.match import Match, Result
     from paragraph_py.tracking.tracker import Tracker
@@ -35,7 +35,7 @@ _HOMES = {
     "Hotspot": "content.hotspots",
     "Match": "recognition.match",
     "Pack": "api",
-    "PackWarning": "indexing.succession",
+    "PackWarning": "indexing.updating.notices",
     "ParagraphError": "errors",
     "Pen": "ink.pen",
     "Result": "recognition.match",

@@ -14,16 +14,16 @@ from numpy.typing import NDArray
 from paragraph_py.options import DEFAULT_METHOD, DETAILS, METHODS, Detail, Method
 from paragraph_py.pack import container
 from paragraph_py.pack.atomic import locked
-from paragraph_py.pack.damage import explained
+from paragraph_py.pack.damage import as_pack_error
 from paragraph_py.pack.limits import PAGE_SECONDS
 from paragraph_py.pack.store import Document, Store
 from paragraph_py.recognition.match import Match, Result
 from paragraph_py.recognition.search import recognise
 
 if TYPE_CHECKING:
-    from paragraph_py.indexing.draft import Draft
-    from paragraph_py.indexing.succession import Succession
-    from paragraph_py.indexing.tasks import Recipe
+    from paragraph_py.indexing.building.builder import PackBuilder
+    from paragraph_py.indexing.recipe import Recipe
+    from paragraph_py.indexing.updating.update import PackUpdate
 
 FilePath = str | os.PathLike[str]
 
@@ -41,7 +41,7 @@ class Pack:
 
     def save(self, path: FilePath) -> None:
         """Write the pack, over no file but a pack. If that fails, `path` is untouched."""
-        from paragraph_py.indexing.editing import check_output
+        from paragraph_py.indexing.output import check_output
 
         if os.path.isfile(path):  # noqa: PTH113 - it never raises
             check_output(path)
@@ -75,10 +75,10 @@ class Pack:
     ) -> None:
         """Replace the hotspots by a file's, or by values whose media are in `folder`."""
         from paragraph_py.content.file import apply
-        from paragraph_py.editions.earlier import with_earlier_hotspots
+        from paragraph_py.editions.earlier import sync_earlier_hotspots
 
         edited = apply(self.store, hotspots, folder, pdf_links=pdf_links).store
-        self.store = with_earlier_hotspots(self.store, edited)
+        self.store = sync_earlier_hotspots(self.store, edited)
 
     def set_title(self, document: str, title: str) -> None:
         """Give the named document the title that readers see; "" brings back its file's own."""
@@ -90,7 +90,7 @@ class Pack:
 
     def _give(self, document: str, given: dict[str, str]) -> None:
         from paragraph_py.content.given import with_given
-        from paragraph_py.indexing.editing import document_named
+        from paragraph_py.indexing.updating.merging import document_named
 
         self.store = with_given(self.store, {document_named(self.store, document): given})
 
@@ -116,7 +116,7 @@ class Pack:
 
 
 def _recipe(method: str, detail: str) -> Recipe:
-    from paragraph_py.indexing.tasks import Recipe
+    from paragraph_py.indexing.recipe import Recipe
 
     if detail not in DETAILS:
         raise ValueError(f"detail is one of {', '.join(DETAILS)}, not {detail!r}.")
@@ -171,7 +171,7 @@ def index(
         page_seconds: a file fails if one page takes longer.
         report: called with lines that say how the run is going.
     """
-    from paragraph_py.indexing.run import Run, existing
+    from paragraph_py.indexing.pipeline import Run, existing
 
     if jobs < 1:
         raise ValueError(f"jobs is 1 or more, not {jobs}.")
@@ -194,24 +194,23 @@ def index(
 
 def recipe_of(store: Store) -> Recipe:
     """How a pack was made."""
-    with explained(store.sections.name):
+    with as_pack_error(store.sections.name):
         return _recipe(store.method, store.detail)
 
 
 def _edit(
     packs: Sequence[Pack | FilePath],
-    fill: Callable[[Draft, list[Store], Succession], None],
+    fill: Callable[[PackBuilder, list[Store], PackUpdate], None],
     output: FilePath | None,
     report: Callable[[str], None],
     is_merged: bool = False,
 ) -> Pack:
     """`is_merged` says that all of what `output` holds goes into the new pack."""
-    from paragraph_py.indexing.assemble import in_memory
-    from paragraph_py.indexing.draft import Draft
-    from paragraph_py.indexing.editing import check_output
-    from paragraph_py.indexing.run import on_disk, waiting_for
-    from paragraph_py.indexing.salvage import Previous, previous
-    from paragraph_py.indexing.succession import Succession
+    from paragraph_py.indexing.building.builder import PackBuilder, in_memory
+    from paragraph_py.indexing.output import build_on_disk, check_output
+    from paragraph_py.indexing.pipeline import waiting_for
+    from paragraph_py.indexing.updating.recovery import Previous, previous
+    from paragraph_py.indexing.updating.update import PackUpdate
 
     with ExitStack() as stack:
         if output is not None:  # it may be one of the packs, so it is locked before they are read
@@ -220,10 +219,14 @@ def _edit(
         stores = [pack.store if isinstance(pack, Pack) else Store.open(pack) for pack in packs]
         recipe = recipe_of(stores[0])
         if output is None:
-            fill(draft := Draft(recipe.scheme, recipe.detail), stores, Succession("", Previous()))
+            fill(
+                draft := PackBuilder(recipe.scheme, recipe.detail),
+                stores,
+                PackUpdate("", Previous()),
+            )
             return Pack(in_memory(draft))
-        old = Succession(output, Previous() if is_merged else previous(output))
-        with on_disk(recipe, output) as draft:
+        old = PackUpdate(output, Previous() if is_merged else previous(output))
+        with build_on_disk(recipe, output) as draft:
             fill(draft, stores, old)
             old.save()
             stores.clear()  # their records are no longer needed in memory
@@ -238,7 +241,7 @@ def merge(
     report: Callable[[str], None] = _quietly,
 ) -> Pack:
     """Make one pack of several, in memory or in the file `output`. Raises `PackError`."""
-    from paragraph_py.indexing.editing import merge_into
+    from paragraph_py.indexing.updating.merging import merge_into
 
     if isinstance(packs, str) or not (packs := list(packs)):
         raise ValueError("packs is a list of at least one pack.")
@@ -254,7 +257,7 @@ def remove(
     report: Callable[[str], None] = _quietly,
 ) -> Pack:
     """Take documents out, by name. A file is rewritten; a `Pack` gives a new one, in memory."""
-    from paragraph_py.indexing.editing import remove_into
+    from paragraph_py.indexing.updating.merging import remove_into
 
     names = [documents] if isinstance(documents, str) else list(documents)
     output = None if isinstance(pack, Pack) else pack

@@ -8,31 +8,34 @@ areas and heights. So print is as dense and as regular as the real thing, and no
 import numpy as np
 from numpy.typing import NDArray
 
-from paragraph_py.indexing.pages import Pages
-from paragraph_py.pack.points import STEPS
+from paragraph_py.indexing.pages import PageBatch
+from paragraph_py.pack.points import POSITION_STEPS
 from paragraph_py.pack.store import Store
-from paragraph_py.pack.table import places, runs
+from paragraph_py.pack.table import find_runs, index_within_runs
 
 LINE_GAP = 2.5  # sigmas down the page that part two lines; centroids wander by about one
 WIDEST_GAP = 4.0  # times a font's mean gap between words; a wider one parts a table's columns
 
 
 def _spans(starts: NDArray[np.intp], lengths: NDArray[np.intp]) -> NDArray[np.intp]:
-    return starts.repeat(lengths) + places(lengths)
+    return starts.repeat(lengths) + index_within_runs(lengths)
 
 
 class Typesetter:
     """The words and lines of a pack's pages."""
 
     def __init__(self, store: Store) -> None:
-        real = self._real = Pages.read(store, 0, len(store.pages), ())
+        real = self._real = PageBatch.read(store, 0, len(store.pages), ())
         layers = real.layers
         layer_of = np.arange(len(layers)).repeat(layers["points"])
-        x, y = (real.points >> 8 & (STEPS - 1)).astype(float), (real.points >> 20).astype(float)
-        sigmas = layers["sigma"] * STEPS / store.extents[layers["page"]]
+        x, y = (
+            (real.points >> 8 & (POSITION_STEPS - 1)).astype(float),
+            (real.points >> 20).astype(float),
+        )
+        sigmas = layers["sigma"] * POSITION_STEPS / store.extents[layers["page"]]
         new_line = np.diff(y, prepend=0) > LINE_GAP * sigmas[layer_of]
         line_of = (new_line | (np.diff(layer_of, prepend=-1) > 0)).cumsum() - 1
-        starts, lengths = runs(line_of)
+        starts, lengths = find_runs(line_of)
         self._y = np.add.reduceat(y, starts) / lengths
         self._left = np.minimum.reduceat(x, starts)
         self._length = np.maximum.reduceat(x, starts) - self._left
@@ -53,7 +56,7 @@ class Typesetter:
         self._first_words = fonts.searchsorted(np.arange(fonts.max() + 2))
         self._words = lengths
 
-    def pages(self, count: int, rng: np.random.Generator) -> Pages:
+    def pages(self, count: int, rng: np.random.Generator) -> PageBatch:
         """Lay out new pages."""
         models = rng.integers(len(self._real), size=count)
         layer_counts = np.diff(self._first_layers)[models]
@@ -71,10 +74,10 @@ class Typesetter:
         x = (self._along[taken] - self._along[first].repeat(words)) * stretch.repeat(words)
         x += self._left[lines].repeat(words)
         y = self._rise[taken] + self._y[lines].repeat(words)
-        x, y = (axis.clip(0, STEPS - 1).astype(np.uint64) for axis in (x, y))
+        x, y = (axis.clip(0, POSITION_STEPS - 1).astype(np.uint64) for axis in (x, y))
         layer_of = np.arange(len(rows), dtype=np.uint64).repeat(line_counts).repeat(words)
         points = np.sort(layer_of << 32 | y << 20 | x << 8 | self._area[taken]).astype("<u4")
 
         layers = self._real.layers[rows]
         layers["page"] = np.arange(count).repeat(layer_counts)
-        return Pages(self._real.sizes[models], layers, points)
+        return PageBatch(self._real.sizes[models], layers, points)

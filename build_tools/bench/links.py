@@ -20,7 +20,7 @@ from urllib.parse import unquote
 import pymupdf
 
 from paragraph_py.content.hotspots import Hotspot, unpack_hotspots
-from paragraph_py.indexing.content import page_content
+from paragraph_py.indexing.extraction.content import page_content
 from paragraph_py.sources.files import open_source
 
 TOLERANCE = 0.5  # points, at each edge of a link

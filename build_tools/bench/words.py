@@ -30,7 +30,7 @@ from typing import Any
 import pymupdf
 
 from paragraph_py.content.words import Word, unpack_words
-from paragraph_py.indexing.content import page_content
+from paragraph_py.indexing.extraction.content import page_content
 from paragraph_py.sources.files import open_source
 from paragraph_py.sources.text.scripts import IDEOGRAPHS
 
@@ -45,13 +45,14 @@ _UNSEEN = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 TIMED = """
 import sys, time
 from pathlib import Path
-from paragraph_py.indexing.tasks import Recipe, read_batch
+from paragraph_py.indexing.jobs.tasks import extract_batch
+from paragraph_py.indexing.recipe import Recipe
 from paragraph_py.sources.pdf import PdfSource
 for line in sys.stdin:
     pages, path = line.rstrip("\\n").split(" ", 1)
     start = time.process_time()
     source = PdfSource(Path(path))
-    read_batch(source, map(int, pages.split(",")), Recipe.of("standard"), True)
+    extract_batch(source, map(int, pages.split(",")), Recipe.of("standard"), True)
     source.close()
     print(time.process_time() - start, flush=True)
 """

@@ -15,7 +15,7 @@ from paragraph_py.features.descriptors import GRADIENT_STEPS, GRADIENTS, PROJECT
 from paragraph_py.features.keypoints import AREA, detect_and_describe
 from paragraph_py.features.pyramid import Pyramid
 from paragraph_py.geometry import Floats, area_scales, fit_homography, project
-from paragraph_py.indexing.pictures import MOST_KEYPOINTS, reduced
+from paragraph_py.indexing.extraction.pictures import MAX_KEYPOINTS, resize_for_keypoints
 
 SUITES = ("art", "art-part", "art-far", "art-tilt")
 # The bits of each word of a code, and how many of the steadiest directions they mix.
@@ -28,8 +28,10 @@ WEIGHT_LENGTH = 120  # of a hyperplane's whole numbers, which keeps a margin wit
 def true_pairs(query: Query) -> Iterator[tuple[Floats, Floats]]:
     """The gradients of keypoints of a page, and those of the same keypoints in a frame."""
     assert query.document
-    pyramid, shrunk = reduced(Pyramid(render(next(query.corpus.rglob(query.document)), query.page)))
-    page, page_angles, page_vectors = detect_and_describe(pyramid, 1, MOST_KEYPOINTS)
+    pyramid, shrunk = resize_for_keypoints(
+        Pyramid(render(next(query.corpus.rglob(query.document)), query.page))
+    )
+    page, page_angles, page_vectors = detect_and_describe(pyramid, 1, MAX_KEYPOINTS)
     matrix = fit_homography(query.points[:, 2:] * RENDER_SCALE / shrunk, query.points[:, :2])
     xy, areas = project(matrix, page.xy), page.areas * area_scales(matrix, page.xy)
     ahead = project(matrix, page.xy + np.stack([np.cos(page_angles), np.sin(page_angles)], axis=1))

@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from paragraph_py.editions.printed import printed_pages
+from paragraph_py.editions.digests import page_digests
 from paragraph_py.errors import ParagraphError
 from paragraph_py.pack.container import FINE_CHECKSUMS
 from paragraph_py.pack.content import PAGE_ROLES
@@ -221,7 +221,7 @@ class _Cutter:
             "later": later,
             "slices": [_add(piece, add) for piece in self._later[POINTS].pieces(slices)],
             "media": {name.partition(".")[2]: place for name, place in zip(self._media, places)},
-            "printed": printed_pages(self._store),
+            "printed": page_digests(self._store),
             **({ORIGINALS: self._originals_listed()} if self._originals else {}),
         }
         sha256, size, _ = _add(zlib.compress(json.dumps(listing).encode()), add)

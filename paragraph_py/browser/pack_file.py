@@ -8,11 +8,11 @@ from importlib.util import find_spec
 
 from paragraph_py.browser import layout
 from paragraph_py.browser.answers import JsBytes, in_json
-from paragraph_py.editions.printed import printed_pages
+from paragraph_py.editions.digests import page_digests
 from paragraph_py.errors import PackError
 from paragraph_py.options import DEFAULT_METHOD
 from paragraph_py.pack import container
-from paragraph_py.pack.damage import explained, require
+from paragraph_py.pack.damage import as_pack_error, require
 from paragraph_py.pack.sections import Section, Sections
 from paragraph_py.pack.store import Store
 
@@ -58,7 +58,7 @@ def outline(name: str, size: int, read: Read) -> layout.Json:
     beginning = read(0, container.HEADER.size).to_bytes()
     if not beginning.startswith(container.MAGIC):
         raise PackError(f"{name}: not a pack.")
-    with explained(name):
+    with as_pack_error(name):
         entries = container.entries(read(0, container.head_size(beginning)).to_bytes(), size)
         layout.check_size(name, {entry.name: entry.length for entry in entries})
         store = Store(Sections({entry.name: _checked(entry, read) for entry in entries}, name))
@@ -85,5 +85,5 @@ def outline(name: str, size: int, read: Read) -> layout.Json:
     }
     return {
         "summary": layout.summary(store),
-        "listing": listing | {"printed": printed_pages(store)},
+        "listing": listing | {"printed": page_digests(store)},
     }

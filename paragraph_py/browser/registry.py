@@ -17,12 +17,12 @@ from paragraph_py.content.media import media_type, suffix_of
 from paragraph_py.content.pages import page_words
 from paragraph_py.content.quotes import find_typed
 from paragraph_py.geometry import Indices
-from paragraph_py.pack.damage import damaged, explained
+from paragraph_py.pack.damage import as_pack_error, damaged_error
 from paragraph_py.pack.sections import Section, Sections
 from paragraph_py.pack.store import Store
 
 if TYPE_CHECKING:
-    from paragraph_py.editions.marking import Marking
+    from paragraph_py.editions.mark_placer import MarkPlacer
 
 Standing = Literal["plain", "preferred", "alone"]
 
@@ -93,7 +93,7 @@ class PackRegistry:
         self._sections: dict[str, dict[str, _Resident | _Cached]] = {}
         self._open: dict[str, Store] = {}
         self._standings: dict[str, Standing] = {}
-        self._marking: Marking | None = None
+        self._marking: MarkPlacer | None = None
 
     def reserve(self, pack: str, plan: str) -> None:
         """Make room for a pack: `{"resident": {section: bounds}, "cached": {section: length}}`."""
@@ -114,7 +114,7 @@ class PackRegistry:
         One that is "alone" hides all others. One that is "preferred" hides any that has no document
         of its own, so that a page in both is not its own rival, and shows the preferred hotspots.
         """
-        with explained(name):
+        with as_pack_error(name):
             self._open[pack] = Store(Sections(self._sections[pack], name))
         self._standings[pack] = standing
         self._arrange()
@@ -175,24 +175,24 @@ class PackRegistry:
     @in_json
     def marks(self, pack: str, index: int, question: str, marks: str) -> object:
         """Call the method of `Marking` that `question` names, on marks that are given as JSON."""
-        from paragraph_py.editions.marking import Marking  # a scan starts without it
+        from paragraph_py.editions.mark_placer import MarkPlacer  # a scan starts without it
 
-        self._marking = self._marking or Marking()
+        self._marking = self._marking or MarkPlacer()
         return getattr(self._marking, question)(self._open[pack], index, json.loads(marks))
 
     @in_json
     def media_type(self, pack: str, name: str, beginning: JsBytes) -> str:
         """A media file's type, once it is seen to begin as its name says."""
         mime, title = media_type(name), self._open[pack].sections.name
-        with explained(title):
+        with as_pack_error(title):
             if mime and name.endswith(suffix_of(beginning.to_bytes(), mime.partition("/")[0])):
                 return mime
-        raise damaged(title, "a media file is not what its name says")
+        raise damaged_error(title, "a media file is not what its name says")
 
     @in_json
     def model(self, pack: str, file: JsBytes, take: Callable[[bytes], None]) -> None:
         """Check a model as its author's was checked, and call `take` with what may be shown."""
         from paragraph_py.content.metadata import without_metadata  # a scan starts without it
 
-        with explained(self._open[pack].sections.name):
+        with as_pack_error(self._open[pack].sections.name):
             take(without_metadata(file.to_bytes(), "glb"))

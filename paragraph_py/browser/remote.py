@@ -16,7 +16,7 @@ from paragraph_py.browser.query import queries, query_json
 from paragraph_py.features.frame import Frame
 from paragraph_py.options import DEFAULT_METHOD
 from paragraph_py.pack import container
-from paragraph_py.pack.damage import explained, require
+from paragraph_py.pack.damage import as_pack_error, require
 from paragraph_py.pack.store import DOCUMENTS, KEYS, Store
 from paragraph_py.recognition.schedule import LIKELY_ATTEMPTS, QUICK, Attempt, schedule
 from paragraph_py.recognition.search import Search
@@ -74,7 +74,7 @@ class QueryMaker:
     def vet(self, data: JsBytes) -> None:
         """Raise `PackError` unless these bytes are a pack of an excerpt's size."""
         file = data.to_bytes()
-        with explained(NAME):
+        with as_pack_error(NAME):
             require(container.head_size(file) <= MAX_JSON, "its directory is too long")
             sections = container.parse(file, NAME)
             for name in (DOCUMENTS, KEYS):

@@ -11,7 +11,7 @@ from paragraph_py.cli.find import page_words
 from paragraph_py.cli.output import counted, say
 
 if TYPE_CHECKING:
-    from paragraph_py.indexing.check import Finding, Report
+    from paragraph_py.indexing.checking.report import Finding, Report
     from paragraph_py.pack.store import Store
 
 
@@ -26,9 +26,9 @@ def _verdict(report: Report) -> str:
 
 def summary(store: Store) -> str:
     """Check a pack, and give the outcome in one line."""
-    from paragraph_py.indexing.check import check
+    from paragraph_py.indexing.checking.report import check_pages
 
-    report = check(store)
+    report = check_pages(store)
     more = " `paragraph check` says which, and why." if report.weak or report.look_alikes else ""
     return _verdict(report) + more
 
@@ -43,7 +43,7 @@ def _as_json(finding: Finding) -> dict[str, object]:
 
 
 def _print(report: Report) -> None:
-    from paragraph_py.indexing.check import REMEDIES
+    from paragraph_py.indexing.checking.report import REMEDIES
 
     found = report.weak + report.look_alikes + report.no_text
     for problem, remedy in REMEDIES.items():
@@ -59,11 +59,11 @@ def _print(report: Report) -> None:
 
 
 def _check(args: argparse.Namespace) -> int:
-    from paragraph_py.indexing.check import check, verify
+    from paragraph_py.indexing.checking.report import check_pages, verify_pack
     from paragraph_py.pack.store import Store
 
-    verify(store := Store.open(args.pack))
-    report = check(store)
+    verify_pack(store := Store.open(args.pack))
+    report = check_pages(store)
     if args.json:
         lists = {"weak": report.weak, "look_alikes": report.look_alikes, "no_text": report.no_text}
         found = {name: [*map(_as_json, findings)] for name, findings in lists.items()}

@@ -39,13 +39,13 @@ def _show(args: argparse.Namespace) -> int:
 def _set(args: argparse.Namespace) -> int:
     from paragraph_py.api import Pack
     from paragraph_py.content.file import apply_file
-    from paragraph_py.editions.earlier import with_earlier_hotspots
+    from paragraph_py.editions.earlier import sync_earlier_hotspots
     from paragraph_py.pack.atomic import locked
 
     with locked(args.pack):
         store = Pack.open(args.pack).store
         replacement = apply_file(store, args.set, pdf_links=args.pdf_links)
-        Pack(with_earlier_hotspots(store, replacement.store)).save(args.pack)
+        Pack(sync_earlier_hotspots(store, replacement.store)).save(args.pack)
     say(f"{args.pack}: {counted(replacement.hotspots, 'hotspot')}")
     if replacement.links_left_out:
         say(

@@ -51,7 +51,7 @@ def _ask_password(path: Path) -> str | None:
 @contextmanager
 def _noting() -> Iterator[None]:
     """Print the library's warnings as plain lines, once any progress bar has gone."""
-    from paragraph_py.indexing.succession import PackWarning
+    from paragraph_py.indexing.updating.notices import PackWarning
     from paragraph_py.sources.problems import FontWarning, UnreadWarning, WithheldWarning
 
     with warnings.catch_warnings(record=True) as caught:
@@ -107,8 +107,8 @@ def _run_index(args: argparse.Namespace) -> Pack:
 
 
 def _index(args: argparse.Namespace) -> int:
-    from paragraph_py.indexing.build import FilesError
-    from paragraph_py.indexing.unread import unread_notices
+    from paragraph_py.indexing.checking.missing_text import missing_text_notices
+    from paragraph_py.indexing.jobs.job import FilesError
 
     if args.method not in (None, DEFAULT_METHOD) and args.detail not in (None, "standard"):
         raise ParagraphError(f"--method {args.method} has no levels of detail; leave out --detail.")
@@ -122,7 +122,7 @@ def _index(args: argparse.Namespace) -> int:
         for error in failure.errors:
             _tell(f"paragraph: {error}{failure.outcome * (error is failure.errors[-1])}")
         return BAD_INPUT
-    for notice in unread_notices(pack.store):
+    for notice in missing_text_notices(pack.store):
         _tell(f"paragraph: {notice}")
     _written(args.output, pack)
     if len(pack) <= SUMMARY_PAGES:

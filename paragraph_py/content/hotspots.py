@@ -21,7 +21,7 @@ from paragraph_py.content.checks import (
 from paragraph_py.content.media import media_type
 from paragraph_py.content.packing import deflate, inflate
 from paragraph_py.content.words import DECIMALS, Rect, bounds
-from paragraph_py.pack.damage import damaged
+from paragraph_py.pack.damage import damaged_error
 from paragraph_py.pack.documents import MAX_PAGES
 
 Size = tuple[float, float]
@@ -222,7 +222,7 @@ def media_named(data: bytes) -> set[str]:
         names = {each["src"] for entry in entries for each in entry["actions"] if "src" in each}
         return {name for name in names if media_type(name)}
     except (MistakeError, KeyError, TypeError) as error:
-        raise damaged("pack", "a page's hotspots do not unpack") from error
+        raise damaged_error("pack", "a page's hotspots do not unpack") from error
 
 
 def without_removed_links(data: bytes, pack: str) -> bytes:
@@ -235,4 +235,4 @@ def without_removed_links(data: bytes, pack: str) -> bytes:
             return data
         return _packed({"links": [], "shown": entries}) if entries else b""
     except (MistakeError, KeyError, UnicodeEncodeError) as error:
-        raise damaged(pack, "a page's hotspots do not unpack") from error
+        raise damaged_error(pack, "a page's hotspots do not unpack") from error

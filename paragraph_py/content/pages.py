@@ -10,7 +10,7 @@ from paragraph_py.content.checks import MistakeError
 from paragraph_py.content.hotspots import PageHotspots, Size, unpack_hotspots
 from paragraph_py.content.media import media_type, suffix_of
 from paragraph_py.content.words import Word, unpack_words
-from paragraph_py.pack.damage import damaged
+from paragraph_py.pack.damage import damaged_error
 from paragraph_py.pack.store import Store
 
 
@@ -21,7 +21,7 @@ def _damage_to(store: Store, page: int, part: str) -> Iterator[None]:
     except MistakeError as error:
         document, number = store.locate(page)
         fault = f"the {part} of {document.name}, page {number}, break the format"
-        raise damaged(store.sections.name, fault) from error
+        raise damaged_error(store.sections.name, fault) from error
 
 
 def page_size(store: Store, page: int) -> Size:
@@ -62,4 +62,4 @@ def read_media(store: Store, name: str) -> tuple[memoryview, str]:
         raise MistakeError("it is not what its name says")
     except MistakeError as error:
         fault = "a media file is missing, or is not what its name says"
-        raise damaged(store.sections.name, fault) from error
+        raise damaged_error(store.sections.name, fault) from error

@@ -68,7 +68,7 @@ def _edited_alike(
             kept[moved[0]].shown.append(moved[1])
 
 
-def with_earlier_hotspots(before: Store, after: Store) -> Store:
+def sync_earlier_hotspots(before: Store, after: Store) -> Store:
     """Make the hotspots of kept pages follow an edit, which made `after` of `before`."""
     if not any(document.earlier for document in before.documents):
         return after

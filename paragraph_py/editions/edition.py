@@ -15,9 +15,9 @@ from paragraph_py.content.pages import page_size
 from paragraph_py.content.words import Rect, Word, joined, unpack_words
 from paragraph_py.editions.text import Hashes, Ids, PageText, tokenize
 from paragraph_py.geometry import Floats, Indices, Mask, Points
-from paragraph_py.pack.damage import explained
+from paragraph_py.pack.damage import as_pack_error
 from paragraph_py.pack.store import Store
-from paragraph_py.pack.table import places
+from paragraph_py.pack.table import index_within_runs
 
 UNPACKED_PAGES = 32  # whose words are kept at hand
 MIN_OWN_PHRASES = 30  # more than a page number and a date make
@@ -25,7 +25,7 @@ MIN_OWN_PHRASES = 30  # more than a page number and a date make
 
 @lru_cache(UNPACKED_PAGES)
 def _unpacked(packed: bytes) -> tuple[list[Word], Points]:
-    with explained("pack"):
+    with as_pack_error("pack"):
         words = unpack_words(packed)
     return words, np.reshape([word.rect for word in words], (-1, 2, 2)).mean(axis=1)
 
@@ -38,7 +38,7 @@ def inside(points: Points, rects: Iterable[Rect]) -> Mask:
 
 
 @dataclass(frozen=True, eq=False)
-class Page:
+class EditionPage:
     """A page, whose words and blobs are each read once, when they are first needed."""
 
     number: int  # in the file, from 1
@@ -98,11 +98,11 @@ def blob_layers(store: Store, page: int) -> list[Points]:
     return [store.blobs(layer).xy for layer in layers]
 
 
-def stored_pages(store: Store, place: int) -> list[Page]:
+def stored_pages(store: Store, place: int) -> list[EditionPage]:
     """The pages of one of a pack's documents."""
     document, first = store.documents[place], int(store.first_pages[place])
     return [
-        Page(
+        EditionPage(
             number,
             document.label(number),
             page_size(store, page),
@@ -133,7 +133,7 @@ class Postings:
     def rows(self, keys: NDArray[Any]) -> Indices:
         """The rows that have each key, one key after another."""
         counts = self.counts(keys)
-        return self._rows[self._keys.searchsorted(keys).repeat(counts) + places(counts)]
+        return self._rows[self._keys.searchsorted(keys).repeat(counts) + index_within_runs(counts)]
 
     def shares(self, keys: NDArray[Any], row_count: int) -> Floats:
         """(row_count,) the share of the keys that each row has."""
@@ -148,7 +148,7 @@ def bigrams(ids: Ids) -> Ids:
 class Edition:
     """Pages of one file, in order. Their tokens are numbered through all of them."""
 
-    def __init__(self, pages: Sequence[Page], *, is_whole: bool = True) -> None:
+    def __init__(self, pages: Sequence[EditionPage], *, is_whole: bool = True) -> None:
         self.pages, self.is_whole = pages, is_whole
 
     @cached_property

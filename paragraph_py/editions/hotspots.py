@@ -10,7 +10,7 @@ from paragraph_py.content.actions import caption, page_action
 from paragraph_py.content.checks import MistakeError
 from paragraph_py.content.hotspots import MAX_QUOTE, MAX_TITLE, Hotspot, PageHotspots, read_rects
 from paragraph_py.content.pages import page_hotspots
-from paragraph_py.editions.edition import Page
+from paragraph_py.editions.edition import EditionPage
 from paragraph_py.editions.links import carry_links, coincide, target
 from paragraph_py.editions.mapping import EditionMap
 from paragraph_py.editions.text import fold_text
@@ -53,7 +53,7 @@ def _letters(text: str) -> str:
     return fold_text(text).replace(" ", "")
 
 
-def reworded(old: Hotspot, old_page: Page, new: Hotspot, new_page: Page) -> Hotspot:
+def reworded(old: Hotspot, old_page: EditionPage, new: Hotspot, new_page: EditionPage) -> Hotspot:
     """The `new` hotspot, quoting only words that are under it on its page.
 
     Words that have changed may have been blacked out, so neither a quote nor a title that was taken

@@ -13,7 +13,7 @@ import numpy as np
 
 from paragraph_py.content.words import Rect
 from paragraph_py.editions.anchor import Anchor, Location
-from paragraph_py.editions.edition import Edition, Page, Postings, inside
+from paragraph_py.editions.edition import Edition, EditionPage, Postings, inside
 from paragraph_py.geometry import Indices, Mask, Points
 
 LANDMARKS = 16  # nearest to a place; and as many again from all over its page
@@ -49,17 +49,17 @@ def _offsets(points: Points, blobs: Points) -> Points:
     return offsets[np.arange(len(points)), np.square(offsets).sum(axis=2).argmin(axis=1)]
 
 
-def _layers(page: Page) -> list[Points]:
+def _layers(page: EditionPage) -> list[Points]:
     return [xy for xy in page.layers if 0 < len(xy) <= DENSER * len(page.points)]
 
 
-def found_on(page: Page, points: Points, reach: float = LOOSE) -> Mask:
+def found_on(page: EditionPage, points: Points, reach: float = LOOSE) -> Mask:
     """(N,) whether each point has a blob at it, in the page's layer that has most of them."""
     masks = (np.hypot(*_offsets(points, blobs).T) < reach for blobs in _layers(page))
     return max(masks, key=np.count_nonzero, default=np.zeros(len(points), np.bool_))
 
 
-def share_on(page: Page, points: Points, reach: float = LOOSE) -> float:
+def share_on(page: EditionPage, points: Points, reach: float = LOOSE) -> float:
     """The share of some points that a page has."""
     return np.count_nonzero(found_on(page, points, reach)) / max(len(points), 1)
 
@@ -100,7 +100,7 @@ def likely_pages(edition: Edition, points: Points, near: int) -> list[int]:
     return np.lexsort((np.abs(np.arange(count) - near), -shares))[:SHORTLIST].tolist()
 
 
-def _shifts(page: Page, points: Points) -> Iterator[Points]:
+def _shifts(page: EditionPage, points: Points) -> Iterator[Points]:
     """Each (2,) shift that puts nearly all of some points on a page's blobs; two at most."""
     blobs = page.points
     shifts = (blobs[None] - points[:PIVOTS, None]).reshape(-1, 2)
@@ -141,7 +141,7 @@ def page_by_landmarks(anchor: Anchor, edition: Edition, near: int) -> int | None
     return max(scores, key=lambda page: (scores[page], -abs(page - near)), default=None)
 
 
-def holds(old: Page, rects: Sequence[Rect], new: Page, location: Location) -> bool:
+def holds(old: EditionPage, rects: Sequence[Rect], new: EditionPage, location: Location) -> bool:
     """Whether the print under some rectangles, or else the rest of their lines, is at a location.
 
     A correction pushes words along their line, and leaves the lines around it where they were.

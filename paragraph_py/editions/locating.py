@@ -10,7 +10,7 @@ import numpy as np
 from paragraph_py.content.words import Rect, bounds
 from paragraph_py.editions import landmarks, quotes
 from paragraph_py.editions.anchor import Anchor, Location, Selector
-from paragraph_py.editions.edition import Edition, Page, inside
+from paragraph_py.editions.edition import Edition, EditionPage, inside
 from paragraph_py.editions.respacing import respaced
 
 DOCUMENT_SKETCH = 16  # phrases kept of the whole document
@@ -18,7 +18,7 @@ DOCUMENT_SKETCH = 16  # phrases kept of the whole document
 SAME_DOCUMENT, SAME_DOCUMENT_RENAMED = 0.35, 0.6
 
 
-def _nearest_token(page: Page, rect: Rect) -> int | None:
+def _nearest_token(page: EditionPage, rect: Rect) -> int | None:
     starts, stops = page.text.spans.T
     if not len(tokens := (stops > starts).nonzero()[0]):
         return None
@@ -27,7 +27,7 @@ def _nearest_token(page: Page, rect: Rect) -> int | None:
     return int(tokens[np.hypot(*(centre.clip(boxes[:, 0], boxes[:, 1]) - centre).T).argmin()])
 
 
-def _is_in_margin(page: Page, rect: Rect) -> bool:
+def _is_in_margin(page: EditionPage, rect: Rect) -> bool:
     """Whether a rectangle's middle is to one side of all the words at about its height."""
     reach = page.size[1] / 10
     level = [w.rect for w in page.words if rect[1] - reach < w.rect[1] < rect[3] + reach]

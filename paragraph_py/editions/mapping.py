@@ -14,7 +14,7 @@ from paragraph_py.content.quotes import is_reread
 from paragraph_py.content.words import Rect, bounds, line_rects
 from paragraph_py.editions import landmarks
 from paragraph_py.editions.anchor import Location
-from paragraph_py.editions.edition import Edition, Page
+from paragraph_py.editions.edition import Edition, EditionPage
 from paragraph_py.editions.locating import describe, locate
 
 SAME_PAGE = 0.4  # of a page's own phrases are on the page that it became
@@ -34,7 +34,7 @@ class Place:
     corrected: bool = False
 
 
-def _key(page: Page) -> int:
+def _key(page: EditionPage) -> int:
     """Equal for pages that were indexed to the very same words and blobs."""
     return hash((page.size, page.packed_words, page.points.tobytes()))
 

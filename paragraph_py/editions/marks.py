@@ -13,9 +13,9 @@ import numpy as np
 
 from paragraph_py.content.words import Rect, bounds, joined, line_rects
 from paragraph_py.editions.anchor import Anchor, Location, Selector
-from paragraph_py.editions.edition import Edition, Page, inside
+from paragraph_py.editions.anchor_json import MAX_TEXT, Json, anchor_json, read_anchor
+from paragraph_py.editions.edition import Edition, EditionPage, inside
 from paragraph_py.editions.locating import describe, is_related, locate
-from paragraph_py.editions.records import MAX_TEXT, Json, anchor_json, read_anchor
 from paragraph_py.editions.text import fold_text, tokenize
 
 # Strokes this close, in time and as a share of the page's width, are one piece of writing.
@@ -23,7 +23,7 @@ WRITING_PAUSE, WRITING_REACH = timedelta(seconds=30), 0.1
 STRAY_WORDS = 0.25  # of those under a drawing may be new to it, such as one that was corrected
 
 
-def as_made(mark: Json) -> Json:
+def at_original_place(mark: Json) -> Json:
     """A mark in the place where it was made, which is the place that its anchor describes."""
     made = mark.get("anchor", {}).get("made")
     return mark | {"sha256": ""} | made if made else mark
@@ -41,7 +41,7 @@ def _is_on_words(mark: Json) -> bool:
     return mark["kind"] != "ink" and (mark["kind"] != "note" or bool(mark.get("quote")))
 
 
-def _tokens(page: Page, rects: Sequence[Rect]) -> list[str]:
+def _tokens(page: EditionPage, rects: Sequence[Rect]) -> list[str]:
     tokens = tokenize(page.text.folded)
     return [tokens[at] for at in page.tokens_under(rects)]
 
@@ -73,7 +73,7 @@ def anchor_marks(edition: Edition, page: int, marks: Sequence[Json]) -> dict[str
     """
     own, anchors = edition.pages[page], {}
     last: Json | None = None
-    for mark in map(as_made, marks):
+    for mark in map(at_original_place, marks):
         old = mark.get("anchor", {})
         if "details" not in old:
             rects = _rects(mark)
@@ -93,7 +93,7 @@ def anchor_marks(edition: Edition, page: int, marks: Sequence[Json]) -> dict[str
 
 def anchor_of(mark: Json) -> Anchor | None:
     """A mark's anchor. One from another program may have only a quote, or nothing."""
-    mark = as_made(mark)
+    mark = at_original_place(mark)
     size = mark["size"][0], mark["size"][1]
     if "anchor" in mark:
         return read_anchor(mark["anchor"], mark["page"], size)
@@ -101,13 +101,13 @@ def anchor_of(mark: Json) -> Anchor | None:
     return Anchor(Selector(mark["page"], "", words, "", _rects(mark)[0]), size) if words else None
 
 
-def is_of_document(mark: Json, edition: Edition, *, same_name: bool) -> bool:
+def belongs_to_document(mark: Json, edition: Edition, *, same_name: bool) -> bool:
     """Whether a mark seems to have been made on another edition of this document."""
     anchor = anchor_of(mark) if "anchor" in mark else None
     return is_related(anchor, edition, same_name=same_name) if anchor else same_name
 
 
-def _on_words(mark: Json, page: Page, location: Location) -> Json:
+def _on_words(mark: Json, page: EditionPage, location: Location) -> Json:
     words = page.words_of(location.tokens)
     rects: Sequence[Rect] = line_rects(page.words[at] for at in words)
     # Another program fits its rectangles to words in its own way, which stands if it still can.
@@ -119,7 +119,7 @@ def _on_words(mark: Json, page: Page, location: Location) -> Json:
     return shape
 
 
-def _moved(mark: Json, anchor: Anchor, page: Page, location: Location) -> Json | None:
+def _moved(mark: Json, anchor: Anchor, page: EditionPage, location: Location) -> Json | None:
     """A mark's shape, carried along whole; None if it would be off the page or on other words."""
     key = "points" if mark["kind"] == "ink" else "rects"
     shape: Json = {key: location.move(np.array(mark[key], np.float64)).tolist()}
@@ -147,7 +147,7 @@ def place_mark(mark: Json, edition: Edition) -> Json | None:
         Its `page`, `label` and `size`; its `rects`, or `points` and `width`; and as `corrected`
         its words, if they have changed.
     """
-    mark = as_made(mark)
+    mark = at_original_place(mark)
     if not (anchor := anchor_of(mark)):
         return None
     rects = _rects(mark)

@@ -16,7 +16,7 @@ import numpy as np
 from paragraph_py.content.actions import caption
 from paragraph_py.content.hotspots import Hotspot, PageHotspots
 from paragraph_py.content.words import joined, pack_words
-from paragraph_py.editions.edition import Page
+from paragraph_py.editions.edition import EditionPage
 from paragraph_py.editions.hotspots import reworded
 from paragraph_py.editions.links import coincide, target
 from paragraph_py.editions.mapping import EditionMap
@@ -32,7 +32,7 @@ def _equal(old: Sequence[object], new: Sequence[object], least: int) -> dict[int
     return {a + step: b + step for a, b, size in blocks if size >= least for step in range(size)}
 
 
-def _with_words(page: Page, places: Sequence[int]) -> Page:
+def _with_words(page: EditionPage, places: Sequence[int]) -> EditionPage:
     """A page with only some of its words, which are given in order."""
     words, afters = [page.words[at] for at in places], []
     for word, at, following in zip(words, places, [*places[1:], None]):
@@ -94,7 +94,10 @@ class Withdrawal:
 
 
 def remainder(
-    page: Page, hotspots: PageHotspots, words: Sequence[int] = (), links: Sequence[Hotspot] = ()
+    page: EditionPage,
+    hotspots: PageHotspots,
+    words: Sequence[int] = (),
+    links: Sequence[Hotspot] = (),
 ) -> tuple[bytes, PageHotspots]:
     """A page's packed words and its hotspots, with only some of its PDF's words and links."""
     left = _with_words(page, words)

@@ -42,7 +42,7 @@ def _has_pictures(page: Page) -> bool:
     return any(
         layer.points.in_picture.sum() >= PICTURE_KEYPOINTS
         if isinstance(layer.points, Keypoints)
-        else layer.is_spots
+        else layer.is_picture_blobs
         for layer in page.layers
     )
 

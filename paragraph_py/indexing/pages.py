@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paragraph_py.pack.content import PAGE_ROLES
-from paragraph_py.pack.points import LAYER, Codes, Layer
-from paragraph_py.pack.store import PAGE, Store
+from paragraph_py.pack.points import LAYER, Layer, PackedPoints
+from paragraph_py.pack.store import PAGE_SIZE, Store
 
 RUN = 256  # pages read from a pack at a time: 8 MB at the finest detail
 
@@ -27,31 +27,33 @@ class IndexedPage:
 
 
 @dataclass(frozen=True)
-class Pages:
+class PageBatch:
     """Some pages in a row."""
 
     sizes: NDArray[Any]  # `PAGE` records
     layers: NDArray[Any]  # `LAYER` records, which count pages from the first of these
-    points: Codes
+    points: PackedPoints
     content: Mapping[str, Sequence[bytes]] = field(default_factory=dict)  # by role, then page
 
     def __len__(self) -> int:
         return len(self.sizes)
 
     @classmethod
-    def of(cls, pages: Sequence[IndexedPage]) -> Pages:
+    def of(cls, pages: Sequence[IndexedPage]) -> PageBatch:
         """Lay pages out flat."""
         layers = [(number, layer) for number, page in enumerate(pages) for layer in page.layers]
-        rows = [(n, len(layer.codes), layer.keyed, layer.sigma, layer.ink) for n, layer in layers]
+        rows = [(n, len(layer.points), layer.keyed, layer.sigma, layer.ink) for n, layer in layers]
         return cls(
-            np.array([(page.width, page.height) for page in pages], PAGE),
+            np.array([(page.width, page.height) for page in pages], PAGE_SIZE),
             np.array(rows, LAYER),
-            np.concatenate([np.empty(0, "<u4"), *(layer.codes for _, layer in layers)]),
+            np.concatenate([np.empty(0, "<u4"), *(layer.points for _, layer in layers)]),
             {role: [page.content.get(role, b"") for page in pages] for role in PAGE_ROLES},
         )
 
     @classmethod
-    def read(cls, store: Store, first: int, stop: int, roles: Sequence[str] = PAGE_ROLES) -> Pages:
+    def read(
+        cls, store: Store, first: int, stop: int, roles: Sequence[str] = PAGE_ROLES
+    ) -> PageBatch:
         """Take pages out of a pack."""
         low, high = store.layer_pages.searchsorted([first, stop]).tolist()
         layers = store.layers[low:high].copy()
@@ -71,9 +73,9 @@ class Pages:
         return [self.points[a:b].tobytes() for a, b in zip([0, *ends], ends)]
 
 
-def runs_of(
+def read_batches(
     store: Store, first: int, stop: int, roles: Sequence[str] = PAGE_ROLES
-) -> Iterator[Pages]:
+) -> Iterator[PageBatch]:
     """Go through a stretch of a pack's pages, a few at a time."""
     for start in range(first, stop, RUN):
-        yield Pages.read(store, start, min(start + RUN, stop), roles)
+        yield PageBatch.read(store, start, min(start + RUN, stop), roles)

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from paragraph_py.editions.records import Json
+from paragraph_py.editions.anchor_json import Json
 from paragraph_py.marks.mark import Mark, MarksError
 
 # The app checks a file by the same table, which explains itself.

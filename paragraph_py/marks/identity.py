@@ -11,9 +11,14 @@ from pathlib import Path
 
 import numpy as np
 
+from paragraph_py.editions.anchor_json import Json
 from paragraph_py.editions.edition import Edition
-from paragraph_py.editions.marks import anchor_of, as_made, is_of_document, place_mark
-from paragraph_py.editions.records import Json
+from paragraph_py.editions.marks import (
+    anchor_of,
+    at_original_place,
+    belongs_to_document,
+    place_mark,
+)
 from paragraph_py.marks.file import mark_entry, read_mark
 from paragraph_py.marks.mark import Mark, MarksError, by_page, checksum, described
 from paragraph_py.marks.pdf_edition import pdf_edition, pdf_page_size
@@ -107,14 +112,14 @@ def _in_file(mark: Mark, sha256: str) -> Mark | None:
     if mark.sha256 == sha256:
         return mark
     if mark.anchor and mark.anchor.get("made", {}).get("sha256") == sha256:
-        return read_mark(as_made(mark_entry(mark)) | {"corrected": None})
+        return read_mark(at_original_place(mark_entry(mark)) | {"corrected": None})
     return None
 
 
 def _moved(mark: Mark, place: Json, sha256: str) -> Mark:
     entry = mark_entry(replace(mark, corrected="", unplaced=""))
     if mark.anchor:  # which describes the place where the mark was made
-        made = {key: value for key, value in as_made(entry).items() if key in _PLACE}
+        made = {key: value for key, value in at_original_place(entry).items() if key in _PLACE}
         entry["anchor"] = mark.anchor | {"made": made}
     return read_mark(entry | place | {"sha256": sha256})
 
@@ -133,7 +138,7 @@ class _Placer:
         """Why the PDF seems not to be that of one file's marks; empty if it seems to be."""
         is_named = bool(_shared_ending(marks[0].document, self._path))
         anchored = (mark_entry(mark) for mark in marks if mark.anchor)
-        if any(is_of_document(each, self._edition(), same_name=is_named) for each in anchored):
+        if any(belongs_to_document(each, self._edition(), same_name=is_named) for each in anchored):
             return ""
         if any(mark.anchor for mark in marks) or 2 * len(found) < sought:
             return "other words lie under the marks"

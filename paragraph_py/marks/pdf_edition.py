@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 
 from paragraph_py.content.hotspots import Size
-from paragraph_py.editions.edition import Edition, Page
+from paragraph_py.editions.edition import Edition, EditionPage
 from paragraph_py.features.blobs import Ink
 from paragraph_py.geometry import Points, project
-from paragraph_py.indexing.content import page_content
-from paragraph_py.indexing.layers import page_layers
-from paragraph_py.pack.points import STEPS, positions
+from paragraph_py.indexing.extraction.content import page_content
+from paragraph_py.indexing.extraction.layers import page_layers
+from paragraph_py.pack.points import POSITION_STEPS, decode_positions
 from paragraph_py.sources.pdf import PdfSource
 
 
@@ -31,7 +31,7 @@ def _words(source: PdfSource, index: int) -> bytes:
 def _layers(source: PdfSource, index: int) -> list[Points]:
     image = source.page(index, 1)
     layers = (layer for layer in page_layers(image, "standard") if layer.ink != Ink.KEYPOINTS)
-    return [positions(layer.codes) * (max(image.size) / STEPS) for layer in layers]
+    return [decode_positions(layer.points) * (max(image.size) / POSITION_STEPS) for layer in layers]
 
 
 def pdf_edition(source: PdfSource) -> Edition:
@@ -39,7 +39,7 @@ def pdf_edition(source: PdfSource) -> Edition:
     labels = source.labels()
     return Edition(
         [
-            Page(
+            EditionPage(
                 index + 1,
                 labels[index] if labels else str(index + 1),
                 pdf_page_size(source, index),

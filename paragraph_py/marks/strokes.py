@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from paragraph_py.editions.marking import Marking
-from paragraph_py.editions.records import Json
+from paragraph_py.editions.anchor_json import Json
+from paragraph_py.editions.mark_placer import MarkPlacer
 from paragraph_py.ink.nib import nib_width
 from paragraph_py.marks.file import COLOUR, mark_entry
 from paragraph_py.marks.mark import Mark, MarksError
@@ -51,7 +51,7 @@ def ink_marks(strokes: Iterable[Stroke], *, colour: str = BLUE) -> list[Mark]:
     for stroke, mark in zip(strokes, marks):
         assert stroke.match.store
         pages[stroke.match.store, stroke.match.index].append(mark_entry(mark))
-    marking, anchors = Marking(), dict[str, Json]()
+    marking, anchors = MarkPlacer(), dict[str, Json]()
     for page, entries in pages.items():
         anchors |= marking.anchors(*page, entries)
     return [replace(mark, anchor=anchors[mark.id]) for mark in marks]

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from paragraph_py.errors import PackError
 from paragraph_py.pack.atomic import locked, replacing, writing
-from paragraph_py.pack.damage import LaterError, explained, require
+from paragraph_py.pack.damage import UnsupportedError, as_pack_error, require
 from paragraph_py.pack.limits import MAX_BYTES
 from paragraph_py.pack.mapped import MappedFile, MappedSection
 from paragraph_py.pack.sections import CHUNK, Parts, Section, Sections
@@ -114,7 +114,9 @@ def head_size(start: bytes | memoryview) -> int:
     require(len(start) >= HEADER.size, "it is cut short")
     _, version, length, _ = HEADER.unpack_from(start)
     if not 1 <= version <= VERSION:
-        raise LaterError(f"a pack of format {version}, and this pARagraph reads up to {VERSION}")
+        raise UnsupportedError(
+            f"a pack of format {version}, and this pARagraph reads up to {VERSION}"
+        )
     require(length <= MAX_JSON, "its directory is too long")
     return HEADER.size + int(length)
 
@@ -153,7 +155,7 @@ def _blocks(
 def parse(data: mmap.mmap | bytes | memoryview, name: str) -> Sections:
     """Find the sections of a whole file. A small one is checked now, a large one as it is used."""
     file, small = MappedFile(data, name), len(data) <= CHECKED_AT_ONCE
-    with explained(name):
+    with as_pack_error(name):
         listed = entries(file.data, len(data))
         places = {e.name: file.data[e.offset : e.offset + e.length] for e in listed}
         parts, end = {}, head_size(file.data)
@@ -161,7 +163,7 @@ def parse(data: mmap.mmap | bytes | memoryview, name: str) -> Sections:
             require(not any(file.data[end : entry.offset]), "its padding is not blank")
             end = entry.offset + entry.length
             part = MappedSection(file, places[entry.name], *_blocks(entry, places, not small))
-            parts[entry.name] = Section(part.whole()) if small else part
+            parts[entry.name] = Section(part.read_all()) if small else part
     return Sections(parts, name)
 
 
@@ -190,7 +192,7 @@ def open_pack(path: str | os.PathLike[str]) -> BinaryIO:
 
 def mapped(file: IO[bytes], name: str) -> Sections:
     """Map an open file, which may then be closed."""
-    with _reading(name), explained(name):  # one that has just been emptied cannot be mapped
+    with _reading(name), as_pack_error(name):  # one that has just been emptied cannot be mapped
         data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     return parse(data, name)
 

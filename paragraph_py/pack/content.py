@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from paragraph_py.pack.damage import damaged
+from paragraph_py.pack.damage import damaged_error
 from paragraph_py.pack.sections import Sections
 
 PAGE_ROLES = ("text", "hotspots")
@@ -28,5 +28,5 @@ def split_content(sections: Sections, role: str, first: int, stop: int) -> list[
     starts, pages = (sections.parts[f"{role}.{name}"] for name in ("starts", "pages"))
     bounds = np.frombuffer(starts.read(8 * first, 8 * stop + 8), "<u8").tolist()
     if bounds != sorted(bounds) or bounds[-1] > len(pages):
-        raise damaged(sections.name, f"its pages of {role} are out of order")
+        raise damaged_error(sections.name, f"its pages of {role} are out of order")
     return [bytes(pages.read(a, b)) if a < b else b"" for a, b in pairwise(bounds)]

@@ -17,7 +17,7 @@ class DamageError(ValueError):
     """The bytes break the format; the message says how."""
 
 
-class LaterError(ValueError):
+class UnsupportedError(ValueError):
     """The pack may be whole, but a later version made it; the message says how that shows."""
 
 
@@ -27,19 +27,19 @@ def require(condition: object, fault: str) -> None:
         raise DamageError(fault)
 
 
-def damaged(name: str | os.PathLike[str], fault: object) -> PackError:
+def damaged_error(name: str | os.PathLike[str], fault: object) -> PackError:
     """The error that a user sees."""
     return PackError(f"{name}: the pack is damaged ({fault}); copy it afresh or index again.")
 
 
 @contextmanager
-def explained(name: str | os.PathLike[str]) -> Iterator[None]:
+def as_pack_error(name: str | os.PathLike[str]) -> Iterator[None]:
     """Turn whatever parsing a pack raises into a `PackError` that names the pack."""
     try:
         yield
-    except LaterError as error:
+    except UnsupportedError as error:
         raise PackError(f"{name}: {error}; upgrade pARagraph, or index again.") from error
     except DamageError as error:
-        raise damaged(name, error) from error
+        raise damaged_error(name, error) from error
     except _NONSENSE as error:
-        raise damaged(name, "it breaks the format") from error
+        raise damaged_error(name, "it breaks the format") from error

@@ -34,7 +34,7 @@ class Document:
     sha256: str = ""
     unit: str = "pt"  # of places on its pages: "pt" for a PDF, "px" for an image
     text: bool = True  # whether its words were asked for
-    origin: tuple[str, ...] = ()  # digests of where the file lay; see indexing/namesakes.py
+    origin: tuple[str, ...] = ()  # digests of where the file lay; see indexing/updating/identity.py
     skipped: int = 0  # in an excerpt, the file's pages before those that the pack holds
     earlier: bool = False  # pages of an earlier edition, kept so that printed copies still scan
     withheld: bool = False  # its words were left out only because it needs a password

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paragraph_py.geometry import Indices
-from paragraph_py.pack.damage import damaged
+from paragraph_py.pack.damage import damaged_error
 from paragraph_py.pack.sections import Section
 
 RESIDENT = 32 << 20  # bytes that may be read through before their memory is given back
@@ -45,7 +45,7 @@ class MappedSection(Section):
         data, size = self.data, self._block
         found = [zlib.crc32(data[b * size : b * size + size]) for b in blocks.tolist()]
         if found != self._checksums[blocks].tolist():
-            raise damaged(self._file.name, "a section fails its checksum")
+            raise damaged_error(self._file.name, "a section fails its checksum")
         np.frombuffer(self._good, np.bool_)[blocks] = True
 
     def need(self, start: int, stop: int) -> None:

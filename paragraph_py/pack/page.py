@@ -68,11 +68,11 @@ class Page:
 
     def near_duplicates(self) -> list[tuple[Page, Floats]]:
         """The rest of its family, each with what to add to a place there to be on this page."""
-        kin = self.store.kin
+        kin = self.store.near_duplicates
         family, dx, dy = kin[self.index].item()
         return [
             (Page(self.store, other), np.array([dx - kin["dx"][other], dy - kin["dy"][other]]))
-            for other in self.store.families.get(family, ())
+            for other in self.store.near_duplicate_groups.get(family, ())
             if other != self.index
         ]
 
@@ -105,7 +105,7 @@ class PageLayer:
         return in_lines(self.points) | in_rows(self.points)
 
     @cached_property
-    def is_spots(self) -> bool:
+    def is_picture_blobs(self) -> bool:
         """Whether it is a picture held as blobs, as format 2 did for want of keypoints."""
         page = self.page
         return page.document.reading == 0 and bool(page.layers[0].lined.mean() < LINED_SHARE)
@@ -113,4 +113,4 @@ class PageLayer:
     @property
     def is_picture(self) -> bool:
         """Whether it stands for pictures, rather than for words."""
-        return self.is_keypoints or self.is_spots
+        return self.is_keypoints or self.is_picture_blobs

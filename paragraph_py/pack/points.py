@@ -15,9 +15,9 @@ from paragraph_py.features.blobs import Blobs, Ink
 from paragraph_py.features.keypoints import KEYS, Keypoints
 from paragraph_py.geometry import Floats, Indices, Points
 
-Codes = NDArray[np.uint32]
+PackedPoints = NDArray[np.uint32]
 
-STEPS = 4096  # along the page's longer side: 0.07 mm on A4
+POSITION_STEPS = 4096  # along the page's longer side: 0.07 mm on A4
 AREA_STEPS = 16  # in a doubling of area
 AREAS: Floats = 2 ** (np.arange(256) / AREA_STEPS)  # square sigmas, by code
 KEYPOINT_WORDS = 4
@@ -31,15 +31,15 @@ LAYER = np.dtype(
 class Layer:
     """A layer as it is stored."""
 
-    codes: Codes  # from the top of the page down
+    points: PackedPoints  # from the top of the page down
     sigma: float  # in the page's unit
     ink: Ink
     keyed: int  # how many points, the smallest first, get a key; every keypoint does
 
 
-def encode(blobs: Blobs, extent: float) -> Codes:
+def encode_points(blobs: Blobs, extent: float) -> PackedPoints:
     """Pack the blobs of a page whose longer side is `extent`."""
-    x, y = (blobs.xy * (STEPS / extent)).clip(0, STEPS - 1).astype(np.uint32).T
+    x, y = (blobs.xy * (POSITION_STEPS / extent)).clip(0, POSITION_STEPS - 1).astype(np.uint32).T
     sizes = np.rint(np.log2(blobs.areas / blobs.sigma**2) * AREA_STEPS).clip(0, 255)
     codes = y << 20 | x << 8 | sizes.astype(np.uint32)
     if isinstance(blobs, Keypoints):
@@ -47,22 +47,27 @@ def encode(blobs: Blobs, extent: float) -> Codes:
     return np.sort(codes)
 
 
-def positions(codes: Codes) -> Points:
+def decode_positions(codes: PackedPoints) -> Points:
     """(..., 2) centroids, in steps."""
     xy = np.empty((*codes.shape, 2))
-    xy[..., 0] = codes >> 8 & (STEPS - 1)
+    xy[..., 0] = codes >> 8 & (POSITION_STEPS - 1)
     xy[..., 1] = codes >> 20
     xy += 0.5
     return xy
 
 
-def decode(codes: Codes, extent: float, sigma: float, ink: Ink) -> Blobs:
+def decode_points(codes: PackedPoints, extent: float, sigma: float, ink: Ink) -> Blobs:
     """Unpack a layer, in the page's unit."""
     if ink is not Ink.KEYPOINTS:
-        return Blobs(positions(codes) * (extent / STEPS), AREAS[codes & 255] * sigma**2, sigma, ink)
+        return Blobs(
+            decode_positions(codes) * (extent / POSITION_STEPS),
+            AREAS[codes & 255] * sigma**2,
+            sigma,
+            ink,
+        )
     rows = codes.reshape(-1, KEYPOINT_WORDS)
     spots, weak_bits = (
-        decode(rows[:, 0], extent, sigma, Ink.DARK),
+        decode_points(rows[:, 0], extent, sigma, Ink.DARK),
         np.zeros((len(rows), KEYS), "u4"),
     )
     return Keypoints(spots.xy, spots.areas, sigma, codes=rows[:, 1:], weak_bits=weak_bits)

@@ -29,7 +29,7 @@ class Section:
         self.need(start, stop)
         return self.data[start:stop]
 
-    def whole(self) -> memoryview:
+    def read_all(self) -> memoryview:
         """All of the bytes."""
         return self.read(0, len(self))
 
@@ -61,7 +61,7 @@ class Sections(Mapping[str, memoryview]):
         self.name = name
 
     def __getitem__(self, name: str) -> memoryview:
-        return self.parts[name].whole()
+        return self.parts[name].read_all()
 
     def __contains__(self, name: object) -> bool:
         return name in self.parts

@@ -18,8 +18,8 @@ from paragraph_py.pack.sections import Sections
 STARTS, ENTRIES, TAGS = (f"recognition.table.{part}" for part in ("pages", "entries", "tags"))
 
 LOAD = 6  # entries a table page, on average
-PAGE = 16  # entries a table page, at most; a lookup reads this many and never branches
-COMMON = 6  # entries a key, at most
+BUCKET_SIZE = 16  # entries a table page, at most; a lookup reads this many and never branches
+MAX_ENTRIES_PER_KEY = 6  # entries a key, at most
 MIN_CHECK_BITS = (
     9  # of the key in an entry; with fewer to spare, each entry gets a byte more: its tag
 )
@@ -31,12 +31,12 @@ _HALF = np.uint64(32)
 class Hits:
     """The entries that a lookup found, in the order of the keys asked."""
 
-    asked: Indices  # (H,) the key's place among those asked
+    key_indices: Indices  # (H,) the key's place among those asked
     points: Indices  # (H,) the point's number in the pack
     copies: Indices  # (H,) how many points share the key
 
 
-def runs(values: NDArray[Any]) -> tuple[Indices, Indices]:
+def find_runs(values: NDArray[Any]) -> tuple[Indices, Indices]:
     """Where each run of equal values starts, and its length."""
     edges = np.ones(len(values) + 1, np.bool_)
     edges[1:-1] = values[1:] != values[:-1]
@@ -44,25 +44,25 @@ def runs(values: NDArray[Any]) -> tuple[Indices, Indices]:
     return bounds[:-1], bounds[1:] - bounds[:-1]
 
 
-def places(lengths: Indices) -> Indices:
+def index_within_runs(lengths: Indices) -> Indices:
     """Count from 0 within each of a row of runs."""
     return np.arange(lengths.sum()) - (lengths.cumsum() - lengths).repeat(lengths)
 
 
-def worth_keeping(keys: Keys, pages: NDArray[Any]) -> Mask:
+def select_table_entries(keys: Keys, pages: NDArray[Any]) -> Mask:
     """Set aside over-common keys, given entries sorted by key and then by page.
 
     A key that repeats within pages (dot leaders, columns of figures) names no place, and goes. One
     that appears once on each of many pages (a template) keeps its first few entries: they lead to
     the family of look-alikes, which is then compared as a whole.
     """
-    starts, lengths = runs(keys)
+    starts, lengths = find_runs(keys)
     new_page = np.ones(len(keys), np.bool_)
     new_page[1:] = pages[1:] != pages[:-1]
     new_page[starts] = True
     on_pages = np.bincount(np.arange(len(starts)).repeat(lengths), new_page)
-    regular = (lengths > COMMON) & (lengths > 1.5 * on_pages)
-    kept: Mask = ~regular.repeat(lengths) & (places(lengths) < COMMON)
+    regular = (lengths > MAX_ENTRIES_PER_KEY) & (lengths > 1.5 * on_pages)
+    kept: Mask = ~regular.repeat(lengths) & (index_within_runs(lengths) < MAX_ENTRIES_PER_KEY)
     return kept
 
 
@@ -83,7 +83,7 @@ def is_tagged(points: int) -> bool:
     return points.bit_length() + MIN_CHECK_BITS > 32
 
 
-def lay_out(
+def build_table(
     parts: Iterable[tuple[Keys, NDArray[Any]]], total: int, points: int
 ) -> Iterator[tuple[str, NDArray[Any]]]:
     """Make a table, a stretch at a time: gives the names of sections and what to append to them.
@@ -104,9 +104,9 @@ def lay_out(
         stop = count if seen == total else int(pages.max(initial=next_page))
         ready = int(pages.searchsorted(stop))
         # Where a page overflows, the later copies of a key give way to the first of the others.
-        copies = places(runs(keys[:ready])[1])
+        copies = index_within_runs(find_runs(keys[:ready])[1])
         order = (pages[:ready].astype(np.int64) << 32 | copies).argsort(kind="stable")
-        kept = order[places(runs(pages[:ready])[1]) < PAGE]
+        kept = order[index_within_runs(find_runs(pages[:ready])[1]) < BUCKET_SIZE]
         starts = pages[kept].searchsorted(np.arange(next_page, stop)).astype("<u4")
         yield STARTS, starts + np.uint32(written)
         yield ENTRIES, keys[kept].astype("<u4") << bits | owners[kept]
@@ -114,9 +114,9 @@ def lay_out(
             yield TAGS, _tags(keys[kept])
         keys, owners, next_page, written = keys[ready:], owners[ready:], stop, written + len(kept)
     yield STARTS, np.full(count + 1 - next_page, written, "<u4")
-    yield ENTRIES, np.zeros(PAGE, "<u4")
+    yield ENTRIES, np.zeros(BUCKET_SIZE, "<u4")
     if tagged:
-        yield TAGS, np.zeros(PAGE, np.uint8)
+        yield TAGS, np.zeros(BUCKET_SIZE, np.uint8)
 
 
 class Table:
@@ -129,18 +129,18 @@ class Table:
         self._dtype = np.dtype("<u8" if is_tagged(points) and not self._tagged else "<u4")
         self._starts = np.frombuffer(self._parts[STARTS].data, "<u4")
         self._entries = np.frombuffer(self._parts[ENTRIES].data, self._dtype)
-        self.pages = len(self._starts) - 1
-        require(self.pages > 0, "its table has no pages")
-        self._parts[STARTS].need(4 * self.pages, 4 * self.pages + 4)
+        self.bucket_count = len(self._starts) - 1
+        require(self.bucket_count > 0, "its table has no pages")
+        self._parts[STARTS].need(4 * self.bucket_count, 4 * self.bucket_count + 4)
         self._last = int(self._starts[-1])
-        require(self._last + PAGE == len(self._entries), "its table is out of bounds")
+        require(self._last + BUCKET_SIZE == len(self._entries), "its table is out of bounds")
         if self._tagged:
             tags = np.frombuffer(self._parts[TAGS].data, np.uint8)
             require(len(tags) == len(self._entries), "its table is out of bounds")
             # One item for each window, not a row: fetches from memory then overlap.
-            self._windows = np.ndarray(self._last + 1, f"V{PAGE}", tags, strides=(1,))
+            self._windows = np.ndarray(self._last + 1, f"V{BUCKET_SIZE}", tags, strides=(1,))
         else:
-            self._windows = sliding_window_view(self._entries, PAGE)
+            self._windows = sliding_window_view(self._entries, BUCKET_SIZE)
             self._sieve = self._make_sieve()
 
     def _make_sieve(self) -> Keys:
@@ -151,8 +151,8 @@ class Table:
         for name in (STARTS, ENTRIES):
             self._parts[name].need(0, len(self._parts[name]))
         require((self._starts[1:] >= self._starts[:-1]).all(), "its table is out of order")
-        sieve = np.zeros(self.pages, np.uint64)
-        for first in range(0, self.pages, SIEVE_BATCH):
+        sieve = np.zeros(self.bucket_count, np.uint64)
+        for first in range(0, self.bucket_count, SIEVE_BATCH):
             bounds = self._starts[first : first + SIEVE_BATCH + 1].astype(np.intp)
             flags = _flags(self._entries[bounds[0] : bounds[-1] + 1] >> self._bits)
             sieve[first : first + SIEVE_BATCH] = np.bitwise_or.reduceat(
@@ -161,7 +161,7 @@ class Table:
         return sieve
 
     def _sieved(self, keys: Keys) -> tuple[Indices, NDArray[Any]]:
-        pages = _page_of(keys, self.pages)
+        pages = _page_of(keys, self.bucket_count)
         passed = ((self._sieve[pages] & _flags(keys)) != 0).nonzero()[0]
         keys, pages = keys[passed], pages[passed]
         starts = self._starts[pages]
@@ -169,19 +169,21 @@ class Table:
         found ^= (keys.astype(self._dtype) << self._bits)[:, None]
         # What is left of an entry with the same key is its point's number.
         slots = (found.reshape(-1) < self._points).nonzero()[0]
-        asked = slots // PAGE
-        own = starts[asked] + slots % PAGE < self._starts[pages[asked] + 1]
+        asked = slots // BUCKET_SIZE
+        own = starts[asked] + slots % BUCKET_SIZE < self._starts[pages[asked] + 1]
         return passed[asked[own]], found.reshape(-1)[slots[own]]
 
     def _by_tags(self, keys: Keys) -> tuple[Indices, NDArray[Any]]:
         """Read each key's page of tags, and only those entries whose tags agree."""
-        pages = _page_of(keys, self.pages)
+        pages = _page_of(keys, self.bucket_count)
         self._parts[STARTS].need_many(4 * pages, 4 * pages + 8)
         starts = np.minimum(self._starts[pages], self._last).astype(np.intp)
-        self._parts[TAGS].need_many(starts, starts + PAGE)
-        slots = (self._windows[starts].view(np.uint8) == _tags(keys).repeat(PAGE)).nonzero()[0]
-        asked = slots // PAGE
-        slots = starts[asked] + slots % PAGE
+        self._parts[TAGS].need_many(starts, starts + BUCKET_SIZE)
+        slots = (self._windows[starts].view(np.uint8) == _tags(keys).repeat(BUCKET_SIZE)).nonzero()[
+            0
+        ]
+        asked = slots // BUCKET_SIZE
+        slots = starts[asked] + slots % BUCKET_SIZE
         own = slots < self._starts[pages[asked] + 1]
         asked, slots = asked[own], slots[own]
         self._parts[ENTRIES].need_many(4 * slots, 4 * slots + 4)
@@ -192,15 +194,15 @@ class Table:
     def lookup(self, keys: Keys) -> Hits:
         """Find the points stored under each key."""
         asked, points = self._by_tags(keys) if self._tagged else self._sieved(keys)
-        lengths = runs(asked)[1]
+        lengths = find_runs(asked)[1]
         return Hits(asked, points.astype(np.intp), lengths.repeat(lengths))
 
-    def stretch(self, first: int, stop: int) -> tuple[Indices, Indices]:
+    def read_buckets(self, first: int, stop: int) -> tuple[Indices, Indices]:
         """Unpack some table pages: a number for each entry's key, and its point, sorted by both."""
         starts = np.frombuffer(self._parts[STARTS].read(4 * first, 4 * stop + 4), "<u4")
         low, high, size = int(starts[0]), int(starts[-1]), self._dtype.itemsize
         lengths = np.diff(starts.astype(np.int64))
-        in_order = high <= self._last and ((lengths >= 0) & (lengths <= PAGE)).all()
+        in_order = high <= self._last and ((lengths >= 0) & (lengths <= BUCKET_SIZE)).all()
         require(in_order, "its table is out of order")
         entries = np.frombuffer(self._parts[ENTRIES].read(size * low, size * high), self._dtype)
         homes = np.arange(len(lengths), dtype=np.int64).repeat(lengths.astype(np.intp)) << 8

@@ -73,7 +73,11 @@ def find_competitors(
         for each in candidates
     ):
         # A close-up ends at the page's edge, and a picture may be a detail of a larger one.
-        view = candidates[0].view if candidates and hypothesis.best.layer.is_spots else fit.view
+        view = (
+            candidates[0].view
+            if candidates and hypothesis.best.layer.is_picture_blobs
+            else fit.view
+        )
         lists.append(propose(stores, view, THOROUGH))
     for found in lists:
         for other in strong_candidates(found):

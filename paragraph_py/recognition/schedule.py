@@ -59,12 +59,12 @@ class Attempt:
     plane: SteepPlane | CentralCrop | None = None  # that is redrawn square-on first
     preparation: Preprocessing = "as is"
     lean: float = 1.0  # letters are levelled, by this many times the tilt that their sizes show
-    for_spots: bool = False  # see `PageLayer.is_spots`
+    for_spots: bool = False  # see `PageLayer.is_picture_blobs`
 
     def suits(self, stores: Sequence[Store]) -> bool:
         """Whether any of the packs holds what this attempt looks for."""
         if self.for_spots:
-            return any(store.has_spots for store in stores)
+            return any(store.may_have_picture_blobs for store in stores)
         if self.ink is Ink.KEYPOINTS:
             return any(store.has_keypoints for store in stores)
         return self.ink is not Ink.LETTERS or any(store.detail == "fine" for store in stores)

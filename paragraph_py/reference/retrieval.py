@@ -48,7 +48,7 @@ def _find(store: Store, blobs: Blobs, frame_size: tuple[int, int]) -> Match | No
     scale = working_scale(*frame_size)
     owners, keys = CONFIGURATIONS[store.method].keys(blobs, store.cuts[0])
     hits = store.table.lookup(keys)
-    layer, votes = vote(owners[hits.asked], hits.points, store.layer_of(hits.points))
+    layer, votes = vote(owners[hits.key_indices], hits.points, store.layer_of(hits.points))
     if len(votes) < MIN_VOTES:
         return None
     seen, points = np.array(votes).T

@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from paragraph_py.features.blobs import Blobs, Ink
 from paragraph_py.features.codebook import Keys
 from paragraph_py.geometry import Indices, Mask
-from paragraph_py.indexing.keying import Cuts
-from paragraph_py.indexing.pages import Pages
-from paragraph_py.indexing.tasks import Recipe
+from paragraph_py.indexing.building.keys import Cuts
+from paragraph_py.indexing.pages import PageBatch
+from paragraph_py.indexing.recipe import Recipe
 from paragraph_py.options import Method
-from paragraph_py.pack.points import Layer, decode, encode
-from paragraph_py.pack.table import runs
+from paragraph_py.pack.points import Layer, decode_points, encode_points
+from paragraph_py.pack.table import find_runs
 from paragraph_py.reference.extractor import extract_words
 from paragraph_py.reference.keys import CONFIGURATIONS
 from paragraph_py.sources.pages import PageImage
@@ -30,13 +30,13 @@ def page_layers(page: PageImage, method: Method) -> list[Layer]:
     blobs = extract_words(page.grey).scaled(1 / page.scale)
     if len(blobs) <= CONFIGURATIONS[method].n:
         return []
-    return [Layer(encode(blobs, max(page.size)), blobs.sigma, blobs.ink, len(blobs))]
+    return [Layer(encode_points(blobs, max(page.size)), blobs.sigma, blobs.ink, len(blobs))]
 
 
-def _blobs(pages: Pages) -> Iterator[Blobs]:
+def _blobs(pages: PageBatch) -> Iterator[Blobs]:
     first = 0
     for page, count, _, sigma, ink in pages.layers.tolist():
-        yield decode(
+        yield decode_points(
             pages.points[first : first + count], max(pages.sizes[page].item()), sigma, Ink(ink)
         )
         first += count
@@ -45,18 +45,18 @@ def _blobs(pages: Pages) -> Iterator[Blobs]:
 class DissertationScheme:
     """Learns the thresholds, keys every point, and drops each key that occurs twice."""
 
-    sample = LEARNING_POINTS
-    has_kin = False
+    sample_size = LEARNING_POINTS
+    groups_near_duplicates = False
 
     def __init__(self, method: Method) -> None:
         self.method, self._configuration = method, CONFIGURATIONS[method]
         self._cuts: list[float] = []
 
-    def learn(self, sample: Sequence[Pages], keyed: int) -> Cuts:
+    def learn_cuts(self, sample: Sequence[PageBatch], keyed: int) -> Cuts:
         self._cuts = self._configuration.cuts([b for pages in sample for b in _blobs(pages)])
         return [self._cuts]
 
-    def keys(self, pages: Pages) -> tuple[Indices, Keys]:
+    def compute_keys(self, pages: PageBatch) -> tuple[Indices, Keys]:
         owner_parts, key_parts, first = [], [], 0
         for blobs in _blobs(pages):
             owners, keys = self._configuration.keys(blobs, self._cuts)
@@ -65,8 +65,8 @@ class DissertationScheme:
             first += len(blobs)
         return np.concatenate(owner_parts), np.concatenate(key_parts)
 
-    def kept(self, keys: Keys, pages: NDArray[Any]) -> Mask:
-        copies = runs(keys)[1]
+    def select_entries(self, keys: Keys, pages: NDArray[Any]) -> Mask:
+        copies = find_runs(keys)[1]
         return (copies == 1).repeat(copies)
 
 

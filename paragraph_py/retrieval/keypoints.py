@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from paragraph_py.features.keypoints import Keypoints, code_angles, hamming
 from paragraph_py.geometry import Indices
-from paragraph_py.pack.points import AREAS, KEYPOINT_WORDS, STEPS, positions
+from paragraph_py.pack.points import AREAS, KEYPOINT_WORDS, POSITION_STEPS, decode_positions
 from paragraph_py.pack.store import Store
-from paragraph_py.pack.table import COMMON, runs
+from paragraph_py.pack.table import MAX_ENTRIES_PER_KEY, find_runs
 from paragraph_py.retrieval.seeds import DRIFT, Seeds, largest_consensus
 from paragraph_py.retrieval.votes import RetrievalOptions
 
@@ -29,16 +29,16 @@ def _shortlisted_hits(
     """The hits on the layers that have most, by layer: their points, keypoints and layers."""
     hits = store.table.lookup(seen.probes().reshape(-1))
     # A key that the table had to cut short is a plain corner or dot, and names no picture.
-    telling = hits.copies < COMMON
+    telling = hits.copies < MAX_ENTRIES_PER_KEY
     both = np.sort(
-        hits.points[telling].astype(np.int64) * len(seen) + hits.asked[telling] % len(seen)
+        hits.points[telling].astype(np.int64) * len(seen) + hits.key_indices[telling] % len(seen)
     )
-    points, rows = (each.astype(np.intp) for each in np.divmod(both[runs(both)[0]], len(seen)))
+    points, rows = (each.astype(np.intp) for each in np.divmod(both[find_runs(both)[0]], len(seen)))
     layers = store.layer_of(points)
     offsets = points - store.first_points[layers]
     kept = store.is_keypoints[layers] & (offsets % KEYPOINT_WORDS == 0) & effort.seeks(layers)
     points, rows, layers = points[kept], rows[kept], layers[kept]
-    starts, lengths = runs(layers)
+    starts, lengths = find_runs(layers)
     # A keypoint with many hits says little by each.
     votes = np.add.reduceat(np.bincount(rows)[rows] ** -0.5, starts) if len(rows) else lengths
     listed = ((-votes).argsort().argsort() < SHORTLIST * len(seen)) & (lengths >= MIN_SEEDS)
@@ -74,12 +74,14 @@ def keypoint_seeds(store: Store, seen: Keypoints, effort: RetrievalOptions) -> l
     points, rows, layers, codes = points[near], rows[near], layers[near], words[near, 0]
 
     # Each hit gives a turn, a scale and so a pose.
-    on_page = positions(codes) * (store.extents[store.layer_pages[layers], None] / STEPS)
+    on_page = decode_positions(codes) * (
+        store.extents[store.layer_pages[layers], None] / POSITION_STEPS
+    )
     areas = AREAS[codes & 255] * store.layers["sigma"][layers] ** 2
     in_view, turns = seen.xy[rows], np.exp(1j * turned) * np.sqrt(seen.areas[rows] / areas)
     here, there = (xy.view(np.complex128)[:, 0] for xy in (on_page, in_view))
     affines = np.stack([turns, 1j * turns, there - turns * here], axis=1).view(np.float64)
-    starts, lengths = runs(layers)
+    starts, lengths = find_runs(layers)
     backing = _count_agreeing(layers, here, there, turns)
     votes, weights = np.add.reduceat(backing, starts), 1.5 - distances[near] / MAX_HAMMING
     found = []

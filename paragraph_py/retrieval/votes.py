@@ -10,7 +10,7 @@ import numpy as np
 from paragraph_py.features.rings import Rings
 from paragraph_py.geometry import Indices, Mask
 from paragraph_py.pack.store import Store
-from paragraph_py.pack.table import places, runs
+from paragraph_py.pack.table import find_runs, index_within_runs
 
 LAYER_HITS = 20  # from one layer: more would not make its pose surer
 MIN_LAYERS = 4  # that get a share of the hits, so that a page's own layers cannot hide a rival
@@ -60,24 +60,27 @@ def vote(store: Store, rings: Rings, effort: RetrievalOptions) -> RankedHits:
     """Look the rings up, and keep the hits of the layers that got most."""
     probes = store.codebook.probes(rings.invariants, effort.perturbations, effort.max_cost)
     hits = store.table.lookup(probes.keys)
-    weights = 1 / ((1 + probes.costs(hits.asked)) * hits.copies)
+    weights = 1 / ((1 + probes.costs(hits.key_indices)) * hits.copies)
     # A point of the pack votes once, with its best hit. Weights lie in (0, 1].
     order = (hits.points - 0.5 * weights).argsort()
-    order = order[runs(hits.points[order])[0]]
+    order = order[find_runs(hits.points[order])[0]]
     layers = store.layer_of(hits.points[order])
     # The table holds only a part of each key, so some hits are on keypoints.
     of_blobs = ~store.is_keypoints[layers] & effort.seeks(layers)
     order, layers = order[of_blobs], layers[of_blobs]
-    starts, lengths = runs(layers)
+    starts, lengths = find_runs(layers)
     group = np.arange(len(lengths)).repeat(lengths)
     # Chance gives a layer hits in proportion to its keys, so a hit on a sparse one says more.
     votes = np.bincount(group, weights[order]) * store.layers["keyed"][layers[starts]] ** -0.25
     standing = (-votes).argsort().argsort()
     ranked = (standing[group] - 0.5 * weights[order]).argsort()
     most = min(LAYER_HITS, effort.hits // MIN_LAYERS)
-    ranked = ranked[places(runs(layers[ranked])[1]) < most]
+    ranked = ranked[index_within_runs(find_runs(layers[ranked])[1]) < most]
     ranked = ranked[: effort.hits * (2 if len(store.pages) > LARGE_PACK else 1)]
     order = order[ranked]
     return RankedHits(
-        probes.rings(hits.asked[order]), hits.points[order], layers[ranked], lengths[group[ranked]]
+        probes.rings(hits.key_indices[order]),
+        hits.points[order],
+        layers[ranked],
+        lengths[group[ranked]],
     )

@@ -12,9 +12,9 @@ from paragraph_py.features.blobs import Blobs
 from paragraph_py.features.neighbours import argsmallest, nearest
 from paragraph_py.features.rings import RING, Rings, describe_rings
 from paragraph_py.geometry import Indices, fit_affines, squared_lengths, with_ones
-from paragraph_py.pack.points import AREAS, STEPS, positions
+from paragraph_py.pack.points import AREAS, POSITION_STEPS, decode_positions
 from paragraph_py.pack.store import Store
-from paragraph_py.pack.table import runs
+from paragraph_py.pack.table import find_runs
 from paragraph_py.retrieval.seeds import Seeds
 from paragraph_py.retrieval.votes import RankedHits, RetrievalOptions, vote
 
@@ -41,7 +41,10 @@ def _nearby_points(store: Store, ballots: RankedHits) -> Indices:
     store.point_bytes.need_many(4 * start, 4 * window[:, -1] + 4)
     codes = (store.points[window] >> 8).view(np.int32)
     own = (store.points[ballots.points, None] >> 8).view(np.int32)
-    dx, dy = (codes & (STEPS - 1)) - (own & (STEPS - 1)), (codes >> 12) - (own >> 12)
+    dx, dy = (
+        (codes & (POSITION_STEPS - 1)) - (own & (POSITION_STEPS - 1)),
+        (codes >> 12) - (own >> 12),
+    )
     distances = (dx * dx + dy * dy).astype(np.float32)
     distances[beyond] = np.inf
     return window[np.arange(len(window))[:, None], argsmallest(distances, NEARBY_POINTS)]
@@ -54,13 +57,13 @@ def _check_hits(store: Store, view: BlobSet, rings: Rings, ballots: RankedHits) 
         return []
     near = _nearby_points(store, ballots)
     codes = store.points[near]
-    blobs = Blobs(positions(codes).reshape(-1, 2), AREAS[codes & 255].reshape(-1), 1.0)
+    blobs = Blobs(decode_positions(codes).reshape(-1, 2), AREAS[codes & 255].reshape(-1), 1.0)
     centres = np.arange(count) * NEARBY_POINTS
     members = describe_rings(blobs, centres, centres[:, None] + np.arange(1, RING + 1)).members
     own = np.concatenate([centres[None], members]).T
     seen = np.concatenate([rings.centres[None, ballots.rings], rings.members[:, ballots.rings]]).T
 
-    units = store.extents[store.layer_pages[ballots.layers]] / STEPS
+    units = store.extents[store.layer_pages[ballots.layers]] / POSITION_STEPS
     xy = blobs.xy.reshape(count, NEARBY_POINTS, 2) * units[:, None, None]
     source, target = xy.reshape(-1, 2)[own], view.blobs.xy[seen]
     affines = fit_affines(source, target)
@@ -87,11 +90,11 @@ def _check_hits(store: Store, view: BlobSet, rings: Rings, ballots: RankedHits) 
 
     layers = ballots.layers[good]
     page_rows = near.reshape(-1)[own[good]] - store.first_points[layers, None].astype(np.intp)
-    checked = runs(ballots.layers)[1]
+    checked = find_runs(ballots.layers)[1]
     sampling = (ballots.totals / checked.repeat(checked))[good]
     parts = (page_rows, seen[good], affines[good], backing)
     found = []
-    for start, length in zip(*(each.tolist() for each in runs(layers)), strict=True):
+    for start, length in zip(*(each.tolist() for each in find_runs(layers)), strict=True):
         run = slice(start, start + length)
         support = float(sampling[start] * (backing[run].sum() - length))
         if support >= MIN_SUPPORT:

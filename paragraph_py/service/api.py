@@ -16,7 +16,7 @@ from fastapi.responses import StreamingResponse
 from paragraph_py.content.media import media_type
 from paragraph_py.errors import PackError
 from paragraph_py.hosting.server import answer_for
-from paragraph_py.indexing.excerpt import MAX_EXCERPT
+from paragraph_py.indexing.building.excerpt import MAX_EXCERPT_PAGES
 from paragraph_py.pack.sections import CHUNK, Section
 from paragraph_py.retrieval import candidates
 from paragraph_py.service import messages
@@ -34,7 +34,7 @@ DOWNLOAD_HEADERS = {
     "Cache-Control": "private, max-age=86400, immutable",
     "X-Content-Type-Options": "nosniff",
 }
-PAGE_LIST = rf"^[0-9]{{1,10}}(,[0-9]{{1,10}}){{0,{MAX_EXCERPT - 1}}}$"
+PAGE_LIST = rf"^[0-9]{{1,10}}(,[0-9]{{1,10}}){{0,{MAX_EXCERPT_PAGES - 1}}}$"
 
 log = logging.getLogger(__name__)
 
@@ -169,7 +169,9 @@ async def _explain(request: Request, error: Exception) -> Response:
         log.error("%s", error)  # it names a path, which is not the client's business
         error = RefusalError(500, "A pack on the server is damaged. Tell its publisher.")
     elif not isinstance(error, RefusalError):
-        error = RefusalError(422, f"pages: give 1 to {MAX_EXCERPT} numbers, with commas between.")
+        error = RefusalError(
+            422, f"pages: give 1 to {MAX_EXCERPT_PAGES} numbers, with commas between."
+        )
     if error.status != 503:
         request.scope["charge"](MISTAKE_COST)
     return refused(error)

@@ -11,7 +11,7 @@ import numpy as np
 
 from paragraph_py.alignment.fit import MIN_PAIRS
 from paragraph_py.features.blob_set import BlobSet
-from paragraph_py.indexing.excerpt import MAX_EXCERPT
+from paragraph_py.indexing.building.excerpt import MAX_EXCERPT_PAGES
 from paragraph_py.pack.page import Page
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition.competitors import MAX_COMPETITORS, strong_candidates
@@ -56,7 +56,9 @@ def find_candidates(stores: Sequence[Store], views: Iterable[Points]) -> list[Ca
 
 
 def _family(page: Page) -> Sequence[int]:
-    return page.store.families.get(int(page.store.kin["family"][page.index]), ())
+    return page.store.near_duplicate_groups.get(
+        int(page.store.near_duplicates["group"][page.index]), ()
+    )
 
 
 def has_large_family(page: Page) -> bool:
@@ -99,5 +101,7 @@ def with_look_alikes(store: Store, indices: Sequence[int]) -> list[int]:
     alike = [index for page in pages for index in _sharing_print(page)]
     for page in sorted(pages, key=has_large_family):
         family = np.array(_family(page), np.intp)
-        alike += family[np.abs(family - page.index).argsort(kind="stable")[:MAX_EXCERPT]].tolist()
-    return list(dict.fromkeys([*indices, *alike]))[:MAX_EXCERPT]
+        alike += family[
+            np.abs(family - page.index).argsort(kind="stable")[:MAX_EXCERPT_PAGES]
+        ].tolist()
+    return list(dict.fromkeys([*indices, *alike]))[:MAX_EXCERPT_PAGES]

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from paragraph_py.content.publishing import published_media
 from paragraph_py.errors import PackError
-from paragraph_py.indexing.excerpt import excerpt
+from paragraph_py.indexing.building.excerpt import build_excerpt
 from paragraph_py.options import DEFAULT_METHOD
 from paragraph_py.pack import container
-from paragraph_py.pack.damage import explained
+from paragraph_py.pack.damage import as_pack_error
 from paragraph_py.pack.lease import leased
 from paragraph_py.pack.store import Store
 from paragraph_py.service.candidates import with_look_alikes
@@ -49,7 +49,7 @@ class Edition:
         with self.reading():
             self.store = store = Store(container.mapped(self._file, os.fspath(path)))
             # The directory has every block's checksum, so copies of a pack get the same name.
-            with explained(path):
+            with as_pack_error(path):
                 start = self._file.read(container.HEADER.size)
                 head = start + self._file.read(container.head_size(start) - len(start))
         if store.method != DEFAULT_METHOD:
@@ -62,7 +62,7 @@ class Edition:
         # These refer to `store`, not `self`: a cycle would keep a replaced file mapped.
         @lru_cache(KEPT_EXCERPTS)
         def excerpt_of(pages: tuple[int, ...]) -> bytes:
-            return excerpt(store, with_look_alikes(store, pages))
+            return build_excerpt(store, with_look_alikes(store, pages))
 
         self.excerpt = excerpt_of
         self.media = lru_cache(KEPT_MEDIA)(partial(published_media, store))

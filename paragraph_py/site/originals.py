@@ -57,7 +57,7 @@ def as_published(file: FileSection, pages: int) -> Original | None:
     if pages > 1 or len(file) > MAX_BYTES:
         return None
     try:
-        suffix = suffix_of(file.whole(), "image")
+        suffix = suffix_of(file.read_all(), "image")
         return Original(FORMATS[suffix][0], [section_without_metadata(file, suffix)])
     except MistakeError:
         return None

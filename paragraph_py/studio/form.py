@@ -20,7 +20,7 @@ from paragraph_py.content.hotspots import MAX_ACTIONS, MAX_TITLE, read_hotspot
 from paragraph_py.content.intake import media_file
 from paragraph_py.content.media import check_length
 from paragraph_py.studio.hotspots import Targets, explained, form_fields
-from paragraph_py.studio.packs import opened
+from paragraph_py.studio.packs import open_pack
 
 Json = dict[str, Any]
 
@@ -75,7 +75,7 @@ def _action(typed: Json, file: Json | None) -> Action:
     return {"kind": kind, key: value}
 
 
-def checked(path: str, page: int, typed: Json, files: list[Json | None]) -> Json:
+def parse_form(path: str, page: int, typed: Json, files: list[Json | None]) -> Json:
     """A hotspot's `title`, `actions`, `id` and `when` as a pack would hold them.
 
     Args:
@@ -84,7 +84,7 @@ def checked(path: str, page: int, typed: Json, files: list[Json | None]) -> Json
         typed: the form's fields, and the hotspot's `quote` if it has one.
         files: for each action, the `name` and `path` of a file that was newly chosen.
     """
-    targets, actions = Targets(opened(path).locate(page)[0]), []
+    targets, actions = Targets(open_pack(path).locate(page)[0]), []
     with explained():
         as_list(typed["actions"], "On a tap", MAX_ACTIONS)
         for number, (action, file) in enumerate(zip(typed["actions"], files, strict=True), 1):

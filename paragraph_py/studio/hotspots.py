@@ -22,14 +22,14 @@ from paragraph_py.content.hotspots import (
 from paragraph_py.content.metadata import without_metadata
 from paragraph_py.content.pages import page_hotspots, page_words
 from paragraph_py.content.placing import Placer
-from paragraph_py.editions.earlier import with_earlier_hotspots
+from paragraph_py.editions.earlier import sync_earlier_hotspots
 from paragraph_py.editions.hotspots import document_hotspots
 from paragraph_py.errors import PackError
 from paragraph_py.pack import container
 from paragraph_py.pack.content import content_sections
 from paragraph_py.pack.documents import Document
 from paragraph_py.pack.store import Store
-from paragraph_py.studio.packs import MAX_PACK_BYTES, opened
+from paragraph_py.studio.packs import MAX_PACK_BYTES, open_pack
 
 Json = dict[str, Any]
 
@@ -70,25 +70,25 @@ class Targets:
         return page_action(page, self.document.label(page))
 
 
-def on_page(path: str, page: int) -> list[Json]:
+def list_page_hotspots(path: str, page: int) -> list[Json]:
     """The hotspots of one of a pack's pages, counted from 0."""
-    return [_entry(hotspot) for hotspot in page_hotspots(opened(path), page).shown]
+    return [_entry(hotspot) for hotspot in page_hotspots(open_pack(path), page).shown]
 
 
-def authored(path: str) -> list[tuple[int, list[Json]]]:
+def list_edited_pages(path: str) -> list[tuple[int, list[Json]]]:
     """The index and the hotspots of each page of a part that does not show just its links."""
     return [
         (index, [_entry(hotspot) for hotspot in page.shown])
-        for index, page in enumerate(document_hotspots(opened(path), 0))
+        for index, page in enumerate(document_hotspots(open_pack(path), 0))
         if page.shown != page.links
     ]
 
 
 def _held(path: str, name: str) -> memoryview:
-    return read_media(opened(path), name)[0]
+    return read_media(open_pack(path), name)[0]
 
 
-def media(path: str, name: str) -> bytes:
+def read_media_file(path: str, name: str) -> bytes:
     """A media file of a pack."""
     return bytes(_held(path, name))
 
@@ -99,9 +99,9 @@ def _attached(path: str, name: str) -> bytes:
         return without_metadata(Path(path).read_bytes(), name.rpartition(".")[2])
 
 
-def sketch(path: str, page: int) -> Json:
+def page_outline(path: str, page: int) -> Json:
     """What a pack knows of a page's looks: its `words`, or else `points` as x, y and area."""
-    store = opened(path)
+    store = open_pack(path)
     words = [word.as_json() for word in page_words(store, page)]
     layers = [] if words else [store.blobs(layer) for layer in store.layers_of(page)[:1]]
     points = [
@@ -110,12 +110,12 @@ def sketch(path: str, page: int) -> Json:
     return {"words": words, "points": points}
 
 
-def edited(path: str, edits: list[Json], files: Mapping[str, str]) -> Store:
+def apply_edits(path: str, edits: list[Json], files: Mapping[str, str]) -> Store:
     """A pack in which each of `edits` gives a `page` its `hotspots`, with the media they show.
 
     `files` has the path of each media file, by name, that is not in the pack already.
     """
-    before = opened(path)
+    before = open_pack(path)
     if not edits:
         return before
     packed = before.contents("hotspots", 0, len(before.pages))
@@ -141,11 +141,11 @@ def edited(path: str, edits: list[Json], files: Mapping[str, str]) -> Store:
         f"media.{name}": _attached(files[name], name) if name in files else _held(path, name)
         for name in names
     }
-    return with_earlier_hotspots(before, Store(rest | used))
+    return sync_earlier_hotspots(before, Store(rest | used))
 
 
-def with_edits(
+def export_pack(
     path: str, edits: list[Json], files: Mapping[str, str], given: Json | None = None
 ) -> bytes:
     """The file of an `edited` pack, with what the author has `given` each document, by name."""
-    return container.to_bytes(with_given(edited(path, edits, files), given or {}).sections)
+    return container.to_bytes(with_given(apply_edits(path, edits, files), given or {}).sections)

@@ -14,8 +14,9 @@ from typing import Any
 import numpy as np
 
 from paragraph_py.errors import SourceError
-from paragraph_py.indexing.journal import EDITION
-from paragraph_py.indexing.tasks import Recipe, described, facts_of, read_batch
+from paragraph_py.indexing.jobs.journal import EDITION
+from paragraph_py.indexing.jobs.tasks import described, extract_batch, facts_of
+from paragraph_py.indexing.recipe import Recipe
 from paragraph_py.options import Detail
 from paragraph_py.pack.container import MAGIC
 from paragraph_py.pack.documents import Document
@@ -88,7 +89,7 @@ class _DecodedImage:
         return page_image(np.frombuffer(self.grey, np.uint8).reshape(shape), (width, height), zoom)
 
 
-def wanted_in(folder: str, paths: list[str]) -> Json:
+def filter_folder(folder: str, paths: list[str]) -> Json:
     """A dropped folder's `paths` that are packs or the command line would take, and a `notice`."""
     shown = [path for path in paths if not any(map(is_hidden, Path(path).parts[1:]))]
     wanted = [path for path in shown if Path(path).suffix.lower() in {*SUFFIXES, ".pack"}]
@@ -100,7 +101,7 @@ def wanted_in(folder: str, paths: list[str]) -> Json:
     return {"paths": wanted, "notice": notice and f"{folder}: {notice}."}
 
 
-def names_for(paths: list[str]) -> list[str]:
+def name_documents(paths: list[str]) -> list[str]:
     """Name dropped files, given with their folders, as the command line would."""
     return document_names(Path("/", path) for path in paths)
 
@@ -145,7 +146,7 @@ def index_pdf_page(
     path: str, password: str | None, index: int, detail: Detail, text: bool
 ) -> bytes:
     """A batch of one page, counted from 0."""
-    return read_batch(_last.open(path, password), [index], Recipe.of(detail), text)
+    return extract_batch(_last.open(path, password), [index], Recipe.of(detail), text)
 
 
 def draw_pdf_page(path: str, password: str | None, index: int, long_side: int) -> Json:
@@ -175,4 +176,4 @@ def describe_image(sizes: list[list[int]], job: Json) -> Json:
 
 def index_pixels(grey: bytes, size: list[int], detail: Detail) -> bytes:
     """A batch of one page of an image, whose full size is given."""
-    return read_batch(_DecodedImage([size], grey), [0], Recipe.of(detail), text=False)
+    return extract_batch(_DecodedImage([size], grey), [0], Recipe.of(detail), text=False)

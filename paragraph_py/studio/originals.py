@@ -1,4 +1,4 @@
-"""The originals of the studio's site. web/screens/studio/publishing/originals.js gathers their files."""
+"""Read the original files that the studio publishes with a site."""
 
 from __future__ import annotations
 

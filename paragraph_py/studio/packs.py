@@ -15,12 +15,12 @@ from paragraph_py.content.pages import page_hotspots, page_size
 from paragraph_py.content.publishing import published_document
 from paragraph_py.content.titles import given_title, retitled
 from paragraph_py.errors import PackError
-from paragraph_py.indexing.check import check
-from paragraph_py.indexing.draft import Draft
-from paragraph_py.indexing.editing import merged_pages
-from paragraph_py.indexing.keying import RingScheme
-from paragraph_py.indexing.tasks import unpack_batch
-from paragraph_py.indexing.unread import unread_notices
+from paragraph_py.indexing.building.builder import PackBuilder
+from paragraph_py.indexing.building.keys import RingScheme
+from paragraph_py.indexing.checking.missing_text import missing_text_notices
+from paragraph_py.indexing.checking.report import check_pages
+from paragraph_py.indexing.jobs.tasks import unpack_batch
+from paragraph_py.indexing.updating.merging import merged_pages
 from paragraph_py.options import DEFAULT_METHOD, DETAILS, Detail
 from paragraph_py.pack import container
 from paragraph_py.pack.content import PAGE_ROLES
@@ -36,7 +36,7 @@ MAX_PAGES = 20_000  # in the studio, which shows every one
 
 
 @lru_cache(maxsize=2)  # the part that is being edited, and the whole
-def opened(path: str) -> Store:
+def open_pack(path: str) -> Store:
     """The pack at a path that is never used for another."""
     if Path(path).stat().st_size > MAX_PACK_BYTES:
         raise PackError(
@@ -75,7 +75,7 @@ def renamed(record: Document, name: str) -> Document:
     return retitled(replace(own, name=name), given_title(record))
 
 
-def check_room(name: str, pages: int) -> None:
+def check_page_count(name: str, pages: int) -> None:
     """Refuse a file that would bring the studio's pages to this many."""
     if pages > MAX_PAGES:
         raise PackError(
@@ -84,9 +84,9 @@ def check_room(name: str, pages: int) -> None:
         )
 
 
-def new_draft(detail: str) -> Draft:
+def new_draft(detail: str) -> PackBuilder:
     """An empty pack of the studio's one method, in memory."""
-    return Draft(RingScheme(detail), detail)
+    return PackBuilder(RingScheme(detail), detail)
 
 
 def make_part(record: Json, batches: list[bytes], detail: Detail) -> Json:
@@ -97,26 +97,26 @@ def make_part(record: Json, batches: list[bytes], detail: Detail) -> Json:
     missing = {page: names for _, fonts in unpacked for page, names in fonts.items()}
     part = container.to_bytes(draft.finish())
     warnings = [str(FontWarning.of(document.name, missing))] if missing else []
-    warnings += unread_notices(Store(container.parse(part, document.name)))
+    warnings += missing_text_notices(Store(container.parse(part, document.name)))
     return {"part": part, "warning": " ".join(warnings)}
 
 
-def verify(path: str) -> None:
+def verify_pack(path: str) -> None:
     """Check all of a pack from outside, so that its faults are met while it can be named."""
-    store = opened(path)
+    store = open_pack(path)
     if store.method != DEFAULT_METHOD:
         raise PackError(
             f"{path}: its method, {store.method}, is not one that the studio has; drop its PDFs "
             "here instead."
         )
-    check_room(path, len(store.pages))
+    check_page_count(path, len(store.pages))
     for section in store.sections.parts.values():
-        section.whole()
+        section.read_all()
 
 
-def contents(path: str) -> list[Json]:
+def list_documents(path: str) -> list[Json]:
     """A pack's documents, each with its pages, the place of its `first`, and `earlier` labels."""
-    store = opened(path)
+    store = open_pack(path)
 
     def page(document: Document, index: int) -> Json:
         number = store.locate(index)[1]
@@ -148,7 +148,7 @@ def contents(path: str) -> list[Json]:
     ]
 
 
-def combine(documents: list[Json], text: bool) -> bytes | None:
+def join_parts(documents: list[Json], text: bool) -> bytes | None:
     """Join documents, each given by its `name` and by its `first` page in the pack at `path`.
 
     Titles that were given are left for `hotspots.with_edits`, so that a new one needs no joining.
@@ -158,7 +158,7 @@ def combine(documents: list[Json], text: bool) -> bytes | None:
         The pack, or None if the one part is that pack already.
     """
     paths = {each["path"] for each in documents}
-    stores = {path: opened(path) for path in paths}
+    stores = {path: open_pack(path) for path in paths}
     chosen = []
     for each in documents:
         store = stores[each["path"]]
@@ -178,9 +178,9 @@ def combine(documents: list[Json], text: bool) -> bytes | None:
     return container.to_bytes(draft.finish())
 
 
-def verdicts(path: str) -> list[Json]:
+def list_findings(path: str) -> list[Json]:
     """What `paragraph check` finds: the `document` and `page`, the `problem`, and why."""
-    report = check(opened(path))
+    report = check_pages(open_pack(path))
     return [
         {
             "document": finding.name.document,

@@ -14,10 +14,10 @@ from paragraph_py.site.logo import logo_png
 from paragraph_py.site.settings import SETTINGS, checked, explained
 from paragraph_py.site.template import unzipped
 from paragraph_py.studio.originals import read_originals
-from paragraph_py.studio.packs import opened
+from paragraph_py.studio.packs import open_pack
 
 
-def logo(rgba: bytes, width: int) -> bytes:
+def encode_logo(rgba: bytes, width: int) -> bytes:
     """The setting for a logo that the browser has decoded."""
     with explained("logo"):
         return logo_png(np.frombuffer(rgba, np.uint8).reshape(-1, width, 4))
@@ -28,7 +28,7 @@ def _settings(given: Json) -> Json:
     return checked(given | {name: Path(path).read_bytes() for name, path in files.items()})
 
 
-def check(given: Json, template: bytes | None) -> None:
+def check_settings(given: Json, template: bytes | None) -> None:
     """Refuse a wrong setting. One that is a file is given by its path.
 
     Only with the app's `template` are the language and the keys of the strings looked up.
@@ -38,12 +38,12 @@ def check(given: Json, template: bytes | None) -> None:
         translated(unzipped(template), settings.get("language", "en"), settings.get("strings", b""))
 
 
-def strings(language: str, template: bytes) -> bytes:
+def export_strings(language: str, template: bytes) -> bytes:
     """What `paragraph strings` prints for the site's language."""
     return strings_file(unzipped(template), checked({"language": language}).get("language", "en"))
 
 
-def site_files(
+def build_site(
     path: str, name: str, given: Json, originals: list[Json], own: Json, template: bytes
 ) -> Json:
     """Make a site of the pack at `path`.
@@ -62,6 +62,8 @@ def site_files(
     """
     site, runtimes = Site(), {key: own[key] for key in RUNTIME_ENTRIES}
     manifest = add_app(site, runtimes, unzipped(template), _settings(given))
-    manifest |= add_packs(site, {name: opened(path)}, MAX_DROPPED_FILES, read_originals(originals))
+    manifest |= add_packs(
+        site, {name: open_pack(path)}, MAX_DROPPED_FILES, read_originals(originals)
+    )
     add_manifest(site, manifest)
     return {"files": {url: bytes(file) for url, file in site.files.items()}, "manifest": manifest}

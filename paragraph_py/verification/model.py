@@ -31,7 +31,7 @@ def kind_of(layer: PageLayer, evidence: Evidence) -> str:
     """Which of the file's sets of weights is for a layer."""
     if layer.is_keypoints:
         return "keypoints in place" if evidence.in_place else "keypoints"
-    if layer.is_spots:
+    if layer.is_picture_blobs:
         return "spots"
     return "letters" if layer.points.ink.is_small else "words"
 

@@ -57,7 +57,7 @@ class ScoredFit:
         evidence = gather_evidence(
             fit, page.is_picture_file, page.layers[-1].is_keypoints, variants
         )
-        if layer.is_spots:  # whose captions may be another page's too
+        if layer.is_picture_blobs:  # whose captions may be another page's too
             evidence = evidence.with_recall_of(~layer.lined)
         return cls(layer, fit, evidence, odds(kind_of(layer, evidence), evidence.measurements))
 

@@ -113,7 +113,7 @@ def test_half_a_file_is_refused_unless_it_is_a_stream(kind, name):
 
 def test_any_stretch_of_a_stripped_file_can_be_read_alone(rng):
     section = section_without_metadata(Section(picture("JPEG")), "jpg")
-    whole = bytes(section.whole())
+    whole = bytes(section.read_all())
     for start, stop in np.sort(rng.integers(0, len(whole) + 1, (50, 2))).tolist():
         assert section.read(start, stop) == whole[start:stop]
 

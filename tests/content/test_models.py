@@ -182,10 +182,10 @@ def test_a_mistake_in_id_or_when_is_named(book, folder, cause, changes):
 def test_the_studio_takes_a_gltf_file_as_it_came(guide, folder):
     pack, file = str(guide / "guide.pack"), str(folder / "boat.gltf")
     typed = {"title": "", "id": " boat ", "when": "found", "actions": [{"kind": "model"}]}
-    fields = form.checked(pack, 0, typed, [{"name": "boat.gltf", "path": file}])
+    fields = form.parse_form(pack, 0, typed, [{"name": "boat.gltf", "path": file}])
     assert (fields["id"], fields["when"]) == ("boat", "found")
     name = fields["actions"][0]["src"]
     edits = [{"page": 0, "hotspots": [fields | {"rect": BOAT["rect"]}]}]
-    store = hotspots.edited(pack, edits, {name: file})
+    store = hotspots.apply_edits(pack, edits, {name: file})
     assert read_media(store, name)[0] == taken(glb(TREE, BUFFER))
     assert page_json(store, 0)["hotspots"][0]["when"] == "found"

@@ -8,7 +8,7 @@ import pytest
 
 from paragraph_py.content import read_media
 from paragraph_py.hosting.site import site_of
-from paragraph_py.indexing.excerpt import excerpt
+from paragraph_py.indexing.building.excerpt import build_excerpt
 from paragraph_py.pack.documents import pack_documents
 from paragraph_py.pack.store import DOCUMENTS, Store
 from support.tagged_media import SECRET, picture
@@ -33,7 +33,7 @@ def from_a_site(store):
 
 
 def from_a_server(store):
-    return Store.from_bytes(excerpt(store, [0, 1]))
+    return Store.from_bytes(build_excerpt(store, [0, 1]))
 
 
 def hotspot_bytes(store):

@@ -11,7 +11,7 @@ import pytest
 
 from paragraph_py import Pack, index
 from paragraph_py.editions.edition import stored_pages
-from paragraph_py.editions.marking import Marking
+from paragraph_py.editions.mark_placer import MarkPlacer
 from paragraph_py.marks.export import write_pdf
 from support.manuscripts import SIZE, Author, Manuscript, Word, rects_of, serials_under
 from support.marking import entry, marks
@@ -84,7 +84,7 @@ def as_released(anchor, page):
 
 def marks_after(folder, runs, places, new_path, released=False):
     """The same for highlights, and for a ring of ink around a word, as an export places them."""
-    store, marking, entries = Pack.open(folder / "a.pack").store, Marking(), []
+    store, marking, entries = Pack.open(folder / "a.pack").store, MarkPlacer(), []
     for run in runs:
         page, rects = places[run[0]][0], rects_of(run, places)
         fields = {"page": page, "size": SIZE, "sha256": store.documents[0].sha256}

@@ -5,9 +5,9 @@ import pytest
 
 from paragraph_py.content.quotes import is_reread
 from paragraph_py.content.words import bounds, line_rects, pack_words
-from paragraph_py.editions.edition import Edition, Page
+from paragraph_py.editions.edition import Edition, EditionPage
 from paragraph_py.editions.mapping import EditionMap
-from paragraph_py.editions.marks import anchor_marks, is_of_document, place_mark
+from paragraph_py.editions.marks import anchor_marks, belongs_to_document, place_mark
 
 SIZE = (600, 800)
 HINDI = [consonant + vowel for consonant in "कखगचजटतदनपबमरलस" for vowel in "ािीुेो"]
@@ -26,7 +26,7 @@ def edition(words, misread=None, top=50):
         lines += [n // 8] * len(pieces)
     afters = ["\n" if a != b else " " for a, b in zip(lines, [*lines[1:], -1])]
     packed = pack_words(texts, np.array(boxes), afters, lines, max(SIZE))
-    return Edition([Page(1, "1", SIZE, lambda: packed, list)])
+    return Edition([EditionPage(1, "1", SIZE, lambda: packed, list)])
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def test_marks_and_hotspots_find_their_words(rng, syllables, misread):
     rects = line_rects(same.pages[0].words[34:37])
     mark = {"id": "a", "kind": "highlight", "page": 1, "size": SIZE, "rects": rects}
     mark["anchor"] = anchor_marks(old, 0, [mark])["a"]
-    assert is_of_document(mark, moved, same_name=True)
+    assert belongs_to_document(mark, moved, same_name=True)
     expected = bounds(word.rect for word in moved.pages[0].words[34:37])
     assert bounds(place_mark(mark, moved)["rects"]) == expected
     assert bounds(EditionMap(old, moved).move(0, rects, is_quote=True).rects) == expected

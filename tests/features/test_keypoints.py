@@ -15,7 +15,7 @@ from paragraph_py.features.pyramid import Pyramid
 from paragraph_py.features.texture import is_prose
 from paragraph_py.features.vanishing_points import rectify_by_rules
 from paragraph_py.geometry import project
-from paragraph_py.pack.points import decode, encode
+from paragraph_py.pack.points import decode_points, encode_points
 from support.camera import Shot
 from support.sheets import A4, Sheet, picture_sheet, shrunk
 
@@ -61,7 +61,7 @@ def test_probes_try_each_doubtful_bit_both_ways(picture):
 
 def test_a_pack_keeps_each_keypoint_with_its_code(picture):
     found = find_keypoints(Pyramid(picture), 1, 100)
-    stored = decode(encode(found, 512), 512, found.sigma, found.ink)
+    stored = decode_points(encode_points(found, 512), 512, found.sigma, found.ink)
     ours, theirs = (np.lexsort(each.codes.T) for each in (found, stored))
     assert_array_equal(stored.codes[theirs], found.codes[ours])
     assert stored.xy[theirs] == pytest.approx(found.xy[ours], abs=0.1)

@@ -15,7 +15,8 @@ from paragraph_py.browser.registry import PackRegistry
 from paragraph_py.errors import ParagraphError
 from paragraph_py.features.blobs import Ink
 from paragraph_py.hosting.site import site_of
-from paragraph_py.indexing.assemble import IndexedPage, assemble
+from paragraph_py.indexing.building.builder import build_from_pages
+from paragraph_py.indexing.pages import IndexedPage
 from paragraph_py.pack import container
 from paragraph_py.pack.documents import Document
 from paragraph_py.pack.points import Layer
@@ -50,7 +51,7 @@ def library(numbers, edited=None):
     seeds = [n * PAGES + i for n in numbers for i in range(PAGES)]
     pages = [page(seed, seed == edited and b"another hotspot") for seed in seeds]
     media = {f"{n}.png": np.random.default_rng(n).bytes(20_000) for n in numbers}
-    return assemble(documents, pages, "standard", media)
+    return build_from_pages(documents, pages, "standard", media)
 
 
 class Cut:
@@ -205,7 +206,7 @@ def test_one_of_5000_pictures_is_found_from_a_few_of_a_sites_files():
         return picture(np.hstack([keypoints[:, :1], rng.permutation(keypoints[:, 1:]) ^ flips]))
 
     pages = [picture(keypoints) if number == 3000 else other() for number in range(1, 5001)]
-    store = assemble([Document("pictures.pdf", "", len(pages))], pages, "standard")
+    store = build_from_pages([Document("pictures.pdf", "", len(pages))], pages, "standard")
     cut = Cut(store, layout.MAX_DROPPED_FILES)
     bounds = [0, *accumulate(length for *_, length in cut.listing["slices"])]
     image = Shot(sheet, frame=(720, 1280), span=230).image()

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from paragraph_py.cli.main import main
-from paragraph_py.indexing import runners, tasks
+from paragraph_py.indexing.jobs import runners, tasks
 
 
 @pytest.fixture

@@ -3,11 +3,12 @@ import pytest
 
 from paragraph_py import Pack, index
 from paragraph_py.features.blobs import Ink
-from paragraph_py.indexing import likeness
-from paragraph_py.indexing.assemble import IndexedPage, assemble
-from paragraph_py.indexing.check import MAX_LISTED, check
+from paragraph_py.indexing.building.builder import build_from_pages
+from paragraph_py.indexing.checking.report import MAX_LISTED, check_pages
+from paragraph_py.indexing.near_duplicates import overlap
+from paragraph_py.indexing.pages import IndexedPage
 from paragraph_py.pack import container
-from paragraph_py.pack.points import Layer, encode
+from paragraph_py.pack.points import Layer, encode_points
 from paragraph_py.pack.store import Document
 from support import layouts
 from support.camera import Shot
@@ -29,7 +30,7 @@ def test_only_weak_pages_are_flagged_and_they_really_are_weak(tmp_path, detail):
     sound = [layouts.prose(1), layouts.table(2), layouts.contents(3), layouts.pictures(4)]
     weak = [layouts.blank, layouts.title_page, layouts.lattice]
     book = Publication.of(tmp_path, weak + sound, detail=detail)
-    report = check(book.pack.store)
+    report = check_pages(book.pack.store)
     assert problems(report.weak) == {1: "blank", 2: "few_words", 3: "regular"}
     assert (report.pages, report.look_alikes) == (7, [])
     assert book.pack.find(Shot(book.sheet(2)).image()) == []
@@ -41,7 +42,7 @@ def test_copies_are_identical_and_a_page_with_one_more_line_is_not(tmp_path):
         pen.text(60, 790, "and one more line at the foot of it")
 
     pages = [*map(layouts.prose, (1, 2, 3, 2)), amended, layouts.blank, layouts.blank]
-    report = check(Publication.of(tmp_path, pages).pack.store)
+    report = check_pages(Publication.of(tmp_path, pages).pack.store)
     assert problems(report.look_alikes) == {2: "identical", 4: "identical", 5: "look_alike"}
     assert likes(report)[2] == {4: 1}
     assert 0.95 < likes(report)[5][2] < 1
@@ -49,7 +50,7 @@ def test_copies_are_identical_and_a_page_with_one_more_line_is_not(tmp_path):
 
 
 def test_every_form_of_a_template_is_a_look_alike_and_none_is_weak(tmp_path):
-    report = check(Publication.of(tmp_path, map(layouts.form, range(12))).pack.store)
+    report = check_pages(Publication.of(tmp_path, map(layouts.form, range(12))).pack.store)
     assert report.weak == []
     assert list(likes(report)) == list(range(1, 13))
     assert all(0.8 < share < 0.98 for like in likes(report).values() for share in like.values())
@@ -57,7 +58,7 @@ def test_every_form_of_a_template_is_a_look_alike_and_none_is_weak(tmp_path):
 
 def test_a_build_step_lies_within_the_next_but_not_the_other_way(tmp_path):
     pages = [layouts.slide(7, 3), layouts.slide(7, 5), layouts.slide(8)]
-    found = likes(check(Publication.of(tmp_path, pages, layouts.SLIDE).pack.store))
+    found = likes(check_pages(Publication.of(tmp_path, pages, layouts.SLIDE).pack.store))
     assert list(found) == [1, 2]
     assert found[1][2] > 0.95
     assert 0.55 < found[2][1] < 0.8
@@ -65,7 +66,7 @@ def test_a_build_step_lies_within_the_next_but_not_the_other_way(tmp_path):
 
 def test_a_running_head_and_a_notice_do_not_make_look_alikes(tmp_path):
     book = Publication.of(tmp_path, map(layouts.with_boilerplate, range(3)))
-    assert check(book.pack.store).look_alikes == []
+    assert check_pages(book.pack.store).look_alikes == []
 
 
 def test_a_copy_on_its_side_is_a_look_alike(tmp_path):
@@ -76,18 +77,20 @@ def test_a_copy_on_its_side_is_a_look_alike(tmp_path):
         pen.width, pen.height = A4
         pen.prose(2)
 
-    report = check(index([upright, write_pdf(tmp_path / "b.pdf", [turned], A4[::-1])]).store)
+    report = check_pages(index([upright, write_pdf(tmp_path / "b.pdf", [turned], A4[::-1])]).store)
     pairs = [(f.name.document, f.like[0].name.document) for f in report.look_alikes]
     assert pairs == [("a.pdf", "b.pdf"), ("b.pdf", "a.pdf")]
 
 
 def test_many_copies_cost_a_few_comparisons_each(monkeypatch):
-    layer = Layer(encode(random_blobs(np.random.default_rng(0), 80), 600), 1.0, Ink.DARK, 80)
-    store = assemble([Document("a", "A", 200)], [IndexedPage(600, 600, [layer])] * 200, "standard")
-    compared, real = [], likeness._share
-    monkeypatch.setattr(likeness, "_share", lambda *args: compared.append(args) or real(*args))
-    report = check(store)
-    assert 0 < len(compared) < 200 * 2 * likeness.PARTNERS
+    layer = Layer(encode_points(random_blobs(np.random.default_rng(0), 80), 600), 1.0, Ink.DARK, 80)
+    store = build_from_pages(
+        [Document("a", "A", 200)], [IndexedPage(600, 600, [layer])] * 200, "standard"
+    )
+    compared, real = [], overlap._share
+    monkeypatch.setattr(overlap, "_share", lambda *args: compared.append(args) or real(*args))
+    report = check_pages(store)
+    assert 0 < len(compared) < 200 * 2 * overlap.PARTNERS
     assert [len(finding.like) for finding in report.look_alikes] == [MAX_LISTED] * 200
     assert "200 identical" in report.look_alikes[-1].reason
 
@@ -96,11 +99,11 @@ def test_a_table_of_nonsense_leaves_pages_without_keys(pack, tmp_path):
     name = "recognition.table.entries"
     nonsense = memoryview(b"\xff" * len(pack.store.sections[name]))
     container.write(tmp_path / "a.pack", pack.store.sections | {name: nonsense})
-    assert len(check(Pack.open(tmp_path / "a.pack").store).weak) == len(pack)
+    assert len(check_pages(Pack.open(tmp_path / "a.pack").store).weak) == len(pack)
 
 
 def test_a_pack_of_one_of_the_dissertations_methods(tmp_path):
     pages = [*map(layouts.prose, (1, 2, 2)), layouts.blank]
-    report = check(index([write_pdf(tmp_path / "a.pdf", pages)], method="area-7-6").store)
+    report = check_pages(index([write_pdf(tmp_path / "a.pdf", pages)], method="area-7-6").store)
     assert problems(report.weak) == {4: "blank"}
     assert problems(report.look_alikes) == {2: "identical", 3: "identical"}

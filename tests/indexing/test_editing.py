@@ -232,7 +232,7 @@ def test_a_refusal_is_one_line_and_changes_nothing(write, run, command, cause):
 
 
 def test_too_many_pages_are_refused_before_any_is_read(write, read, monkeypatch):
-    monkeypatch.setattr("paragraph_py.indexing.draft.MAX_PAGES", 2)
+    monkeypatch.setattr("paragraph_py.indexing.building.builder.MAX_PAGES", 2)
     with pytest.raises(ParagraphError, match="several packs"):
         index(write("a.pdf", 1, 2, 3))
     assert not read

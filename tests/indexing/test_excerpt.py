@@ -4,8 +4,9 @@ import pytest
 
 from paragraph_py import Pack
 from paragraph_py.content import page_json
-from paragraph_py.indexing.assemble import IndexedPage, assemble
-from paragraph_py.indexing.excerpt import excerpt
+from paragraph_py.indexing.building.builder import build_from_pages
+from paragraph_py.indexing.building.excerpt import build_excerpt
+from paragraph_py.indexing.pages import IndexedPage
 from paragraph_py.pack.documents import Document, pack_documents
 from paragraph_py.pack.store import DOCUMENTS, Store
 from support.camera import Shot
@@ -14,7 +15,7 @@ from support.camera import Shot
 def test_an_excerpt_finds_its_pages_under_their_own_names(pack, sheets):
     labelled = replace(pack.documents[0], labels=("i", "ii", "1", "2", "3"))
     whole = Store(pack.store.sections | {DOCUMENTS: pack_documents([labelled])})
-    small = Pack(Store.from_bytes(excerpt(whole, [3, 1, 3])))
+    small = Pack(Store.from_bytes(build_excerpt(whole, [3, 1, 3])))
     frames = [Shot(sheets[page], span=110, frame=(640, 480)).image() for page in (1, 3)]
     found = [(m.document, m.page, m.label) for frame in frames for m in small.find(frame)]
     assert (len(small), found) == (2, [("book.pdf", 2, "ii"), ("book.pdf", 4, "2")])
@@ -26,17 +27,17 @@ def test_an_excerpt_keeps_words_hotspots_and_kin(write):
     pack = index(write("a.pdf", 1, 2, 3, 2, 2))
     note = {"page": 5, "rect": [9, 9, 90, 90], "actions": [{"kind": "page", "page": 3}]}
     pack.set_hotspots([note])
-    small = Store.from_bytes(excerpt(pack.store, [0, 4, 3]))
+    small = Store.from_bytes(build_excerpt(pack.store, [0, 4, 3]))
     assert page_json(small, 1) == page_json(pack.store, 4)
-    assert small.families == {1: [1, 2]}
+    assert small.near_duplicate_groups == {1: [1, 2]}
 
 
 @pytest.mark.parametrize("pages", [[], [-1], [5], range(100)])
 def test_an_excerpt_is_of_a_few_pages_that_exist(pack, pages):
     with pytest.raises(ValueError, match="An excerpt"):
-        excerpt(pack.store, pages)
+        build_excerpt(pack.store, pages)
 
 
 def test_a_blank_page_makes_an_excerpt_too():
-    store = assemble([Document("a", "A", 2)], [IndexedPage(9, 9, [])] * 2, "compact")
-    assert Store.from_bytes(excerpt(store, [1])).locate(0)[1] == 2
+    store = build_from_pages([Document("a", "A", 2)], [IndexedPage(9, 9, [])] * 2, "compact")
+    assert Store.from_bytes(build_excerpt(store, [1])).locate(0)[1] == 2

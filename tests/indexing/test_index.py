@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from paragraph_py import ParagraphError, index
-from paragraph_py.indexing.build import BATCH
-from paragraph_py.indexing.kin import Kinship
+from paragraph_py.indexing.jobs.job import BATCH
+from paragraph_py.indexing.near_duplicates.groups import Kinship
 from paragraph_py.indexing.scratch import IN_MEMORY
-from paragraph_py.pack.points import STEPS
+from paragraph_py.pack.points import POSITION_STEPS
 from support import layouts
 from support.pdfs import write_pdf
 from support.planes import scatter
@@ -52,6 +52,6 @@ def test_a_family_takes_the_same_keys_in_the_same_places_give_or_take_a_shift(rn
     entries["key"], entries["page"] = np.arange(40).repeat(3), np.tile(np.arange(3), 40)
     x, y = (places + 100).astype(np.uint32).T
     entries["code"] = y << 20 | x << 8
-    kinship = Kinship(IN_MEMORY, np.full(3, float(STEPS)))
+    kinship = Kinship(IN_MEMORY, np.full(3, float(POSITION_STEPS)))
     kinship.add(entries)
     assert kinship.families().tolist() == [(0, 0, 0), (1, 0, 0), (0, 12, -30)]

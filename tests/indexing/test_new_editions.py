@@ -11,8 +11,8 @@ from PIL import Image
 from paragraph_py import Pack, ParagraphError, index
 from paragraph_py.content import page_json
 from paragraph_py.content.hotspots import unpack_hotspots
-from paragraph_py.indexing.carrying import carry
-from paragraph_py.indexing.pages import runs_of
+from paragraph_py.indexing.pages import read_batches
+from paragraph_py.indexing.updating.hotspots import carry
 from paragraph_py.pack import container
 from support import layouts
 from support.pdfs import printed
@@ -87,7 +87,7 @@ def test_a_quote_loses_words_that_its_file_no_longer_gives(write, run):
     run("index", write("a.pdf", product(1, "Mail zebedee at the shop")), "-o", "a.pack")
     author({"page": 1, "quote": "Mail zebedee at", "actions": [{"kind": "note", "text": "!"}]})
     store = Pack.open("a.pack").store
-    [pages] = runs_of(index(write("b.pdf", product(1, "Mail at the shop"))).store, 0, 1)
+    [pages] = read_batches(index(write("b.pdf", product(1, "Mail at the shop"))).store, 0, 1)
     [carried] = carry(store, 0, store.documents[0], [pages]).runs
     [hotspot] = unpack_hotspots(carried.content["hotspots"][0], (300, 300)).shown
     assert hotspot.title == hotspot.quote == "Mail at"

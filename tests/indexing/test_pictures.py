@@ -1,8 +1,8 @@
 """Pictures in the packs that are made of other packs, and in `check`."""
 
 from paragraph_py import Pack, merge
-from paragraph_py.indexing.check import check
-from paragraph_py.indexing.excerpt import excerpt
+from paragraph_py.indexing.building.excerpt import build_excerpt
+from paragraph_py.indexing.checking.report import check_pages
 from paragraph_py.pack.store import Store
 from support import layouts
 from support.camera import Shot
@@ -15,7 +15,7 @@ WHOLE = {"frame": (720, 1280), "span": 230}
 
 def test_an_excerpt_finds_its_picture(sheets):
     pack = stroke_pack([picture_sheet(0), picture_sheet(1), sheets[0]])
-    small = Pack(Store.from_bytes(excerpt(pack.store, [1, 2])))
+    small = Pack(Store.from_bytes(build_excerpt(pack.store, [1, 2])))
     assert_found(small, Shot(picture_sheet(1), **WHOLE), 2, 1.0)
 
 
@@ -27,7 +27,7 @@ def test_a_merged_pack_finds_the_pictures_of_both(tmp_path):
 
 
 def test_check_passes_pictures_and_names_a_repeated_one():
-    report = check(stroke_pack([picture_sheet(seed) for seed in (0, 1, 0)]).store)
+    report = check_pages(stroke_pack([picture_sheet(seed) for seed in (0, 1, 0)]).store)
     assert report.weak == []
     assert [(f.name.page, f.problem) for f in report.look_alikes] == [
         (1, "identical"),

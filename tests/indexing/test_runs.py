@@ -14,7 +14,7 @@ import pytest
 
 from paragraph_py import Pack, index
 from paragraph_py.api import merge, remove
-from paragraph_py.indexing.journal import Journal, key_of
+from paragraph_py.indexing.jobs.journal import Journal, key_of
 from paragraph_py.pack.atomic import beside, locked
 from support import hazards
 

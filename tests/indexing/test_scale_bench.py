@@ -25,4 +25,4 @@ def test_the_benchmark_finds_a_real_page_among_distractors(write):
     cells = lines[3].split(" | ")
     assert (cells[0], cells[2], cells[3]) == ("| 300", "100.0", "0")
     assert lines[-1].startswith("| 100,000,000 |")
-    assert not Pack.open("out/300.pack").store.families
+    assert not Pack.open("out/300.pack").store.near_duplicate_groups

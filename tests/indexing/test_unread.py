@@ -59,7 +59,7 @@ def test_the_studio_names_them_too(tmp_path, mixed):
     made = packs.make_part(record, batches, "standard")
     assert "no usable text on pages 2, 3, 4, as" in made["warning"]
     (path := tmp_path / "part.pack").write_bytes(made["part"])
-    unread = [each for each in packs.verdicts(str(path)) if each["problem"] == "no_text"]
+    unread = [each for each in packs.list_findings(str(path)) if each["problem"] == "no_text"]
     assert [(each["page"], "OCRmyPDF" in each["remedy"]) for each in unread] == [
         (n, True) for n in (2, 3, 4)
     ]

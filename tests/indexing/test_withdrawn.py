@@ -11,7 +11,7 @@ import pytest
 from paragraph_py import Pack, index
 from paragraph_py.content.packing import inflate
 from paragraph_py.content.pages import page_hotspots, page_words
-from paragraph_py.editions.marking import Marking
+from paragraph_py.editions.mark_placer import MarkPlacer
 from paragraph_py.pack import container
 from paragraph_py.pack.documents import pack_documents
 from paragraph_py.pack.store import DOCUMENTS, Store
@@ -117,7 +117,7 @@ def test_words_that_flowed_to_another_page_stay_on_the_kept_one_and_take_marks(t
     before = page_words(Store.open(tmp_path / "a.pack"), 0)
     Manuscript([writer.paragraph(), writer.paragraph(), *paragraphs]).write(tmp_path / "a.pdf")
     run("index", tmp_path / "a.pdf", "-o", tmp_path / "a.pack", "--keep-earlier")
-    store, marking = Store.open(tmp_path / "a.pack"), Marking()
+    store, marking = Store.open(tmp_path / "a.pack"), MarkPlacer()
     kept = store.documents[0].pages
     assert [(w, w.rect) for w in page_words(store, kept)] == [(w, w.rect) for w in before]
 

@@ -11,7 +11,7 @@ from paragraph_py.cli.main import main
 from paragraph_py.content.pages import page_words
 from paragraph_py.content.quotes import Concordance
 from paragraph_py.content.words import line_rects
-from paragraph_py.editions.marking import Marking
+from paragraph_py.editions.mark_placer import MarkPlacer
 from paragraph_py.marks import MarksWarning, read_marks, save_marks, save_pdf, save_svg
 from support.layouts import prose
 from support.marking import entry, marks, marks_file
@@ -44,7 +44,7 @@ def mark(tmp_path, monkeypatch):
             rects = [*map(list, line_rects(words))]
             made = entry("highlight", rects=rects, quote=quote, sha256=made["sha256"])
         return made | (
-            {"anchor": Marking().anchors(store, 0, [made])[made["id"]]} if anchored else {}
+            {"anchor": MarkPlacer().anchors(store, 0, [made])[made["id"]]} if anchored else {}
         )
 
     return mark
@@ -136,7 +136,7 @@ def test_marks_on_a_shared_footer_keep_to_their_own_pages(tmp_path):
         pages = [lambda pen, s=s: (prose(s)(pen), pen.text(30, 385, FARE)) for s in seeds]
         return index(write_pdf(tmp_path / "guide.pdf", pages, SIZE)).store
 
-    old, new, marking, made = catalogue(1, 2, 3), catalogue(8, 9, 1, 3), Marking(), []
+    old, new, marking, made = catalogue(1, 2, 3), catalogue(8, 9, 1, 3), MarkPlacer(), []
     for number in range(3):
         [words] = Concordance(page_words(old, number)).find(FARE)
         own = entry("highlight", page=number + 1, rects=line_rects(words), quote=FARE)

@@ -100,11 +100,13 @@ def test_nonsense_under_good_checksums_names_no_wrong_page(large, frame, rng):
 
 def test_a_wide_table_of_format_1_is_still_read(sheets, frame, monkeypatch):
     """Its entries had 64 bits, and there were no tags."""
-    from paragraph_py.indexing.keying import RingScheme
-    from paragraph_py.indexing.pages import Pages
+    from paragraph_py.indexing.building.keys import RingScheme
+    from paragraph_py.indexing.pages import PageBatch
 
     store = stroke_pack(sheets[:1]).store
-    owners, keys = RingScheme(store.detail, store.codebook).keys(Pages.read(store, 0, 1))
+    owners, keys = RingScheme(store.detail, store.codebook).compute_keys(
+        PageBatch.read(store, 0, 1)
+    )
     order, count = keys.argsort(), len(keys) // table.LOAD + 1
     entries = keys[order] << len(store.points).bit_length() | owners[order].astype(np.uint64)
     starts = ((keys[order] >> 32) * count >> 32).searchsorted(np.arange(count + 1, dtype="u8"))

@@ -2,22 +2,23 @@ import numpy as np
 from numpy.testing import assert_allclose
 
 from paragraph_py.features.blobs import Blobs, Ink
-from paragraph_py.indexing.assemble import IndexedPage, assemble
-from paragraph_py.pack.points import STEPS, Layer, decode, encode
+from paragraph_py.indexing.building.builder import build_from_pages
+from paragraph_py.indexing.pages import IndexedPage
+from paragraph_py.pack.points import POSITION_STEPS, Layer, decode_points, encode_points
 from support.planes import distances, random_blobs
 
 
 def test_points_come_back_within_half_a_step(rng):
     blobs = random_blobs(rng).scaled(1.3)
-    back = decode(encode(blobs, 800), 800, blobs.sigma, Ink.DARK)
+    back = decode_points(encode_points(blobs, 800), 800, blobs.sigma, Ink.DARK)
     back = back.subset(distances(blobs.xy, back.xy).argmin(axis=1))
-    assert_allclose(back.xy, blobs.xy, atol=0.5 * 800 / STEPS)
+    assert_allclose(back.xy, blobs.xy, atol=0.5 * 800 / POSITION_STEPS)
     assert_allclose(back.areas, blobs.areas, rtol=0.023)
 
 
 def test_what_is_out_of_range_does_not_spill_into_other_fields():
     blobs = Blobs(np.array([[-5.0, 0], [900, 800]]), np.array([0.1, 1e9]), 1.0)
-    assert encode(blobs, 800).tolist() == [0, 0xFFFFFFFF]
+    assert encode_points(blobs, 800).tolist() == [0, 0xFFFFFFFF]
 
 
 def test_a_whole_pack_can_be_rebuilt_from_its_stored_points(pack):
@@ -26,4 +27,4 @@ def test_a_whole_pack_can_be_rebuilt_from_its_stored_points(pack):
     for codes, row in zip(np.split(store.points, store.first_points[1:]), store.layers):
         layer = Layer(codes, float(row["sigma"]), Ink(row["ink"]), int(row["keyed"]))
         pages[row["page"]].layers.append(layer)
-    assert assemble(store.documents, pages, store.detail).sections == store.sections
+    assert build_from_pages(store.documents, pages, store.detail).sections == store.sections

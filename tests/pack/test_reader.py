@@ -9,10 +9,11 @@ import pytest
 from paragraph_py import Pack
 from paragraph_py.errors import PackError
 from paragraph_py.features.blobs import Ink
-from paragraph_py.indexing.assemble import IndexedPage, assemble
+from paragraph_py.indexing.building.builder import build_from_pages
+from paragraph_py.indexing.pages import IndexedPage
 from paragraph_py.pack import container
-from paragraph_py.pack.points import LAYER, Layer, encode
-from paragraph_py.pack.store import KIN, PAGE, Document
+from paragraph_py.pack.points import LAYER, Layer, encode_points
+from paragraph_py.pack.store import NEAR_DUPLICATE, PAGE_SIZE, Document
 from support.camera import Shot
 from support.planes import random_blobs
 
@@ -27,9 +28,9 @@ def path(tmp_path):
 @pytest.fixture
 def tiny(path):
     """The bytes of a pack so small that each can be damaged in turn."""
-    layer = Layer(encode(random_blobs(np.random.default_rng(0), 9), 600), 1.0, Ink.DARK, 9)
+    layer = Layer(encode_points(random_blobs(np.random.default_rng(0), 9), 600), 1.0, Ink.DARK, 9)
     pages = [IndexedPage(600, 600, [layer])]
-    Pack(assemble([Document("a.pdf", "A", 1)], pages, "standard")).save(path)
+    Pack(build_from_pages([Document("a.pdf", "A", 1)], pages, "standard")).save(path)
     return path.read_bytes()
 
 
@@ -112,10 +113,10 @@ def test_nonsense_in_json_is_refused(pack, path, section, field):
 @pytest.mark.parametrize(
     ("section", "dtype", "field", "value"),
     [
-        ("pages", PAGE, "width", 0),
-        ("pages", PAGE, "height", np.nan),
-        ("kin", KIN, "family", 5),
-        ("kin", KIN, "dx", np.inf),
+        ("pages", PAGE_SIZE, "width", 0),
+        ("pages", PAGE_SIZE, "height", np.nan),
+        ("kin", NEAR_DUPLICATE, "group", 5),
+        ("kin", NEAR_DUPLICATE, "dx", np.inf),
         ("layers", LAYER, "page", 5),
         ("layers", LAYER, "points", 0xFFFFFFFF),
         ("layers", LAYER, "keyed", 0xFFFFFFFF),

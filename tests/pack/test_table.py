@@ -4,13 +4,19 @@ import numpy as np
 import pytest
 
 from paragraph_py.pack.sections import Sections
-from paragraph_py.pack.table import COMMON, PAGE, Table, lay_out, worth_keeping
+from paragraph_py.pack.table import (
+    BUCKET_SIZE,
+    MAX_ENTRIES_PER_KEY,
+    Table,
+    build_table,
+    select_table_entries,
+)
 
 
 def table_of(keys, owners, points, part=50):
     parts = [(keys[at : at + part], owners[at : at + part]) for at in range(0, len(keys), part)]
     sections = defaultdict(bytes)
-    for name, array in lay_out(parts, len(keys), points):
+    for name, array in build_table(parts, len(keys), points):
         sections[name] += array.tobytes()
     return Table(Sections(sections), points)
 
@@ -31,18 +37,18 @@ def test_lookup_gives_what_a_dict_does(rng, points):
     asked = rng.permutation(np.concatenate([keys, random_keys(rng, 500)]))
     hits = table_of(keys, owners, points).lookup(asked)
     wanted = {(i, point) for i, key in enumerate(asked.tolist()) for point in plain[key]}
-    found = set(zip(hits.asked.tolist(), hits.points.tolist()))
+    found = set(zip(hits.key_indices.tolist(), hits.points.tolist()))
     assert wanted <= found
     assert len(found - wanted) <= 3  # an entry holds only part of its key
-    assert (hits.copies == np.bincount(hits.asked)[hits.asked]).all()
+    assert (hits.copies == np.bincount(hits.key_indices)[hits.key_indices]).all()
 
 
 def test_a_full_page_keeps_one_entry_of_each_key_before_any_second():
     keys = np.arange(1, 11, dtype=np.uint64).repeat(3)
     hits = table_of(keys, np.arange(30), 30).lookup(keys[::3])
-    assert len(hits.asked) == PAGE
-    assert set(hits.asked) == set(range(10))
-    assert (hits.points // 3 == hits.asked).all()
+    assert len(hits.key_indices) == BUCKET_SIZE
+    assert set(hits.key_indices) == set(range(10))
+    assert (hits.points // 3 == hits.key_indices).all()
 
 
 def test_an_empty_table_and_an_empty_question(rng):
@@ -55,4 +61,4 @@ def test_an_empty_table_and_an_empty_question(rng):
 def test_a_pattern_is_set_aside_and_a_template_keeps_a_few_entries():
     keys = np.uint64([1] * 2 + [2] * 20 + [3] * 20)
     pages = np.array([0, 0] + [4] * 10 + [5] * 10 + list(range(20)))
-    assert keys[worth_keeping(keys, pages)].tolist() == [1, 1] + [3] * COMMON
+    assert keys[select_table_entries(keys, pages)].tolist() == [1, 1] + [3] * MAX_ENTRIES_PER_KEY

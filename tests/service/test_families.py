@@ -2,7 +2,7 @@
 
 from paragraph_py import Pack
 from paragraph_py.browser.query import queries
-from paragraph_py.indexing.excerpt import excerpt
+from paragraph_py.indexing.building.excerpt import build_excerpt
 from paragraph_py.pack.store import Store
 from paragraph_py.service import candidates
 from paragraph_py.service.messages import parse_query
@@ -26,5 +26,5 @@ def test_the_excerpt_takes_the_form_that_is_in_view(tmp_path, monkeypatch):
     assert candidates.has_large_family(other.page)
     relatives = candidates.likeliest_relatives(other)
     assert (len(relatives), relatives[0]) == (2, 8)
-    small = Pack(Store.from_bytes(excerpt(store, [other.page.index, *relatives])))
+    small = Pack(Store.from_bytes(build_excerpt(store, [other.page.index, *relatives])))
     assert small.find(photo)[0].page == 9

@@ -12,7 +12,7 @@ from PIL import Image, ImageFilter
 from paragraph_py import index
 from paragraph_py.content.hotspots import unpack_hotspots
 from paragraph_py.content.words import joined, unpack_words
-from paragraph_py.indexing.content import page_content
+from paragraph_py.indexing.extraction.content import page_content
 from paragraph_py.pack import container
 from paragraph_py.pack.store import DOCUMENTS
 from paragraph_py.sources.files import open_source

@@ -7,7 +7,7 @@ from PIL import Image
 
 from paragraph_py import Pack, index, merge
 from paragraph_py.errors import SourceError
-from paragraph_py.indexing.excerpt import excerpt
+from paragraph_py.indexing.building.excerpt import build_excerpt
 from paragraph_py.pack.store import Store
 from paragraph_py.sources.images import read_photo
 from paragraph_py.sources.problems import UnreadWarning
@@ -35,7 +35,7 @@ def test_a_press_page_is_outlined_by_its_trim_and_keeps_its_coordinates(tmp_path
     path = edited(write_pdf(tmp_path / "a.pdf", map(layouts.prose, range(2))), for_the_press)
     pack, sheet = merge([index([path])]), printed(path, 2)
     shot = Shot(sheet)
-    for each in (pack, Pack(Store.from_bytes(excerpt(pack.store, [1])))):
+    for each in (pack, Pack(Store.from_bytes(build_excerpt(pack.store, [1])))):
         (match,) = each.find(shot.image())
         np.testing.assert_allclose(match.size, sheet.size)
         np.testing.assert_allclose(match.as_json()["trim"], trim, atol=0.02)

@@ -28,7 +28,7 @@ def part_of(pdf, detail="standard"):
 
 def checked(places, *actions, title="", file=None):
     files = [file and {"name": file.name, "path": str(file)} for _ in actions]
-    return form.checked(places[0]["path"], 0, {"title": title, "actions": actions}, files)
+    return form.parse_form(places[0]["path"], 0, {"title": title, "actions": actions}, files)
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +47,10 @@ def test_the_parts_join_to_the_command_lines_pack(pdfs, detail):
     places = [
         {"path": part_of(pdf, detail), "name": pdf.name, "first": 0, "keeps": False} for pdf in pdfs
     ]
-    ours, theirs = Store.from_bytes(packs.combine(places, True)), index(pdfs, detail=detail).store
+    ours, theirs = (
+        Store.from_bytes(packs.join_parts(places, True)),
+        index(pdfs, detail=detail).store,
+    )
     # The command line also records where the files lay.
     records = "recognition.documents"
     assert ours.sections.without(records) == theirs.sections.without(records)
@@ -55,10 +58,13 @@ def test_the_parts_join_to_the_command_lines_pack(pdfs, detail):
 
 
 def test_one_part_is_its_own_whole_unless_its_text_must_go(places, tmp_path):
-    assert packs.combine(places[:1], True) is None
-    bare = written(tmp_path / "bare.pack", packs.combine(places[:1], False))
+    assert packs.join_parts(places[:1], True) is None
+    bare = written(tmp_path / "bare.pack", packs.join_parts(places[:1], False))
     assert Store.open(bare).sizes()["text"] == 0
-    with_words, without = hotspots.sketch(places[0]["path"], 0), hotspots.sketch(bare, 0)
+    with_words, without = (
+        hotspots.page_outline(places[0]["path"], 0),
+        hotspots.page_outline(bare, 0),
+    )
     assert without["words"] == with_words["points"] == []
     assert len(without["points"]) == pytest.approx(len(with_words["words"]), rel=0.2)
 
@@ -68,10 +74,10 @@ def test_media_is_in_a_pack_only_while_a_hotspot_shows_it(places, tmp_path):
     entry = {"rect": RECT, "rects": [RECT]} | checked(places, {"kind": "image"}, file=picture)
     name = entry["actions"][0]["src"]
     edits = [{"page": 1, "hotspots": [entry]}]
-    pack = written(tmp_path / "a", hotspots.with_edits(places[0]["path"], edits, {name: picture}))
-    assert hotspots.media(pack, name) == picture.read_bytes()
-    assert hotspots.authored(pack) == [(1, [entry])]
-    emptied = hotspots.with_edits(pack, [{"page": 1, "hotspots": []}], {})
+    pack = written(tmp_path / "a", hotspots.export_pack(places[0]["path"], edits, {name: picture}))
+    assert hotspots.read_media_file(pack, name) == picture.read_bytes()
+    assert hotspots.list_edited_pages(pack) == [(1, [entry])]
+    emptied = hotspots.export_pack(pack, [{"page": 1, "hotspots": []}], {})
     assert Store.from_bytes(emptied).sizes()["media"] == 0
 
 
@@ -125,20 +131,20 @@ def test_a_long_title_and_a_drawing_are_refused(places, tmp_path):
 
 def test_a_folder_gives_what_the_command_line_takes_and_its_packs():
     paths = ["f/a.PDF", "f/b.pack", "f/c.csv", "f/.d.pdf", "f/@eaDir/e.jpg", "f/g/h.jpe"]
-    assert inputs.wanted_in("f", paths)["paths"] == ["f/a.PDF", "f/b.pack", "f/g/h.jpe"]
-    notice = inputs.wanted_in("f", ["f/a.pdf", "f/b.docx", "f/~$b.docx"])["notice"]
+    assert inputs.filter_folder("f", paths)["paths"] == ["f/a.PDF", "f/b.pack", "f/g/h.jpe"]
+    notice = inputs.filter_folder("f", ["f/a.pdf", "f/b.docx", "f/~$b.docx"])["notice"]
     assert notice == "f: passed over 1 Word file; export it as PDF to index it."
     with pytest.raises(ParagraphError, match="f: the folder holds no PDF"):
-        inputs.wanted_in("f", paths[2:5])
+        inputs.filter_folder("f", paths[2:5])
 
 
 def test_packs_past_the_limits_are_refused(places, monkeypatch):
     with pytest.raises(ParagraphError, match="over 20,000 pages"):
-        packs.check_room("a.pdf", 20_001)
+        packs.check_page_count("a.pdf", 20_001)
     monkeypatch.setattr(hotspots, "MAX_PACK_BYTES", 1000)
     with pytest.raises(ParagraphError, match="use smaller media"):
-        hotspots.with_edits(places[0]["path"], [{"page": 0, "hotspots": []}], {})
+        hotspots.export_pack(places[0]["path"], [{"page": 0, "hotspots": []}], {})
     monkeypatch.setattr(packs, "MAX_PACK_BYTES", 1000)
-    packs.opened.cache_clear()
+    packs.open_pack.cache_clear()
     with pytest.raises(ParagraphError, match="too large for the studio"):
-        packs.verify(places[0]["path"])
+        packs.verify_pack(places[0]["path"])

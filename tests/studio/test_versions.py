@@ -46,29 +46,30 @@ def test_kept_pages_are_the_command_lines(tmp_path):
     (tmp_path / "theirs").write_bytes((tmp_path / "old").read_bytes())
     theirs = Store.open(packed(tmp_path, "theirs", [5, 2, 4], keep_earlier=True))
     part = saved(
-        tmp_path / "part", versions.replaced(present(old), packed(tmp_path, "n", [5, 2, 4]), 0)
+        tmp_path / "part",
+        versions.replace_document(present(old), packed(tmp_path, "n", [5, 2, 4]), 0),
     )
     assert Store.open(part).sections.without(DOCUMENTS) == theirs.sections.without(DOCUMENTS)
-    assert [each["earlier"] for each in packs.contents(part)] == [["1", "3"]]
+    assert [each["earlier"] for each in packs.list_documents(part)] == [["1", "3"]]
 
     place = {"path": part, "name": "renamed.pdf", "first": 0}
     for keeps, pages in ((True, [3, 1, 1]), (False, [3])):
-        whole = Store.from_bytes(packs.combine([place | {"keeps": keeps}], True))
+        whole = Store.from_bytes(packs.join_parts([place | {"keeps": keeps}], True))
         assert [(d.name, d.pages) for d in whole.documents] == [("renamed.pdf", n) for n in pages]
 
 
 @pytest.mark.parametrize(("keeps", "earlier"), [(True, ["2", "1"]), (False, ["2"])])
 def test_a_third_version_offers_the_firsts_pages_only_if_they_were_kept(tmp_path, keeps, earlier):
     first, second, third = (packed(tmp_path, str(n), n) for n in ([1, 2], [3, 2], [3, 4]))
-    part = saved(tmp_path / "a", versions.replaced(present(first), second, 0))
-    part = saved(tmp_path / "b", versions.replaced(present(part, keeps=keeps), third, 0))
-    assert packs.contents(part)[0]["earlier"] == earlier
+    part = saved(tmp_path / "a", versions.replace_document(present(first), second, 0))
+    part = saved(tmp_path / "b", versions.replace_document(present(part, keeps=keeps), third, 0))
+    assert packs.list_documents(part)[0]["earlier"] == earlier
 
 
 def test_kept_pages_of_a_document_that_keeps_its_words_back_have_none(tmp_path):
     old, new = packed(tmp_path, "old", [1]), packed(tmp_path, "new", [2], password="key")
-    edits = [{"page": 0, "hotspots": [*hotspots.on_page(old, 0), NOTE]}]
-    answer = versions.replaced(present(old, edits), new, 0)
+    edits = [{"page": 0, "hotspots": [*hotspots.list_page_hotspots(old, 0), NOTE]}]
+    answer = versions.replace_document(present(old, edits), new, 0)
     part = Store.from_bytes(answer["part"])
     assert (part.sizes()["text"], kinds(part)) == (0, [[], ["note"]])
     assert [each.title for each in part.documents] == ["guide", "guide"]
@@ -77,9 +78,9 @@ def test_kept_pages_of_a_document_that_keeps_its_words_back_have_none(tmp_path):
 
 def test_a_link_that_is_deleted_leaves_the_kept_pages_too(tmp_path):
     old, new = packed(tmp_path, "old", [1]), packed(tmp_path, "new", [1], stamp="Revised")
-    part = saved(tmp_path / "part", versions.replaced(present(old), new, 0))
+    part = saved(tmp_path / "part", versions.replace_document(present(old), new, 0))
     assert kinds(Store.open(part)) == [["link"], ["link"]]
-    assert kinds(hotspots.edited(part, [{"page": 0, "hotspots": []}], {})) == [[], []]
+    assert kinds(hotspots.apply_edits(part, [{"page": 0, "hotspots": []}], {})) == [[], []]
 
 
 def test_a_copys_kept_pages_bring_no_words_that_are_kept_back(tmp_path):
@@ -89,22 +90,22 @@ def test_a_copys_kept_pages_bring_no_words_that_are_kept_back(tmp_path):
     )
     index([tmp_path / "guide.pdf"], output=tmp_path / "own", password="key")
     assert kinds(Store.open(theirs)) == [["link"], ["link"]]
-    part = Store.from_bytes(versions.merged(present(str(tmp_path / "own")), theirs, 0)["part"])
+    part = Store.from_bytes(versions.merge_copy(present(str(tmp_path / "own")), theirs, 0)["part"])
     assert (part.sizes()["text"], kinds(part)[1]) == (0, [])
 
 
 def test_a_copy_brings_no_deleted_link_back(tmp_path):
     path = packed(tmp_path, "pack", [1])
-    assert versions.merged(present(path), path, 0) == {"part": None}
+    assert versions.merge_copy(present(path), path, 0) == {"part": None}
     edits = [{"page": 0, "hotspots": [NOTE]}]
-    assert versions.merged(present(path, edits), path, 0) == {"part": None}
+    assert versions.merge_copy(present(path, edits), path, 0) == {"part": None}
 
 
 def test_kept_pages_of_a_document_that_is_gone_are_a_document(tmp_path):
     path = packed(tmp_path, "pack", [1])
     index([write_pdf(tmp_path / "other.pdf", [prose(2)])], output=path, keep_earlier=True)
-    assert [each["name"] for each in packs.contents(path)] == ["other.pdf", "guide.pdf"]
-    edited = hotspots.edited(path, [{"page": 1, "hotspots": [NOTE]}], {})
+    assert [each["name"] for each in packs.list_documents(path)] == ["other.pdf", "guide.pdf"]
+    edited = hotspots.apply_edits(path, [{"page": 1, "hotspots": [NOTE]}], {})
     assert kinds(edited) == [[], ["note"]]
 
 
@@ -114,7 +115,7 @@ def test_a_new_version_takes_its_documents_name_and_not_its_files(tmp_path):
         pdf.set_metadata({"title": ""})
         pdf.save(tmp_path / "guide-final-2.pdf")
     index([tmp_path / "guide-final-2.pdf"], output=tmp_path / "new")
-    answer = versions.replaced(present(old), str(tmp_path / "new"), 0)
+    answer = versions.replace_document(present(old), str(tmp_path / "new"), 0)
     [document] = Store.from_bytes(answer["part"]).documents
     assert (document.name, document.title, answer["outdated"]) == ("guide.pdf", "guide", False)
 
@@ -126,4 +127,4 @@ def test_a_corrected_file_is_known_by_its_words(tmp_path):
             pdf[0].insert_text((60, 30), "Revised")
             pdf.save(tmp_path / "renamed.pdf")
         index([tmp_path / "renamed.pdf"], output=tmp_path / f"new{seed}")
-        assert versions.predecessor(str(tmp_path / f"new{seed}"), others) == place
+        assert versions.find_earlier_version(str(tmp_path / f"new{seed}"), others) == place

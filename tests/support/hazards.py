@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from paragraph_py.indexing.layers import page_layers
+from paragraph_py.indexing.extraction.layers import page_layers
 
 CRASH, HANG, HOG, RAISE, GATED = range(301, 306)  # points
 

@@ -6,8 +6,9 @@ from types import SimpleNamespace
 import numpy as np
 
 from paragraph_py import Pack
-from paragraph_py.indexing.assemble import IndexedPage, assemble
-from paragraph_py.indexing.layers import page_layers
+from paragraph_py.indexing.building.builder import build_from_pages
+from paragraph_py.indexing.extraction.layers import page_layers
+from paragraph_py.indexing.pages import IndexedPage
 from paragraph_py.pack.store import Document
 from paragraph_py.sources.pages import PIXELS_PER_MM, WORD_SIGMA_MM, PageImage
 
@@ -86,7 +87,7 @@ def stroke_pack(sheets, detail="standard"):
         scale = len(grey) / sheet.size[1]
         image = PageImage(grey, sheet.size, scale, WORD_SIGMA_MM * PIXELS_PER_MM)
         pages.append(IndexedPage(*sheet.size, page_layers(image, detail)))
-    return Pack(assemble([Document("book.pdf", "Strokes", len(pages))], pages, detail))
+    return Pack(build_from_pages([Document("book.pdf", "Strokes", len(pages))], pages, detail))
 
 
 def registry_of(*paths):

@@ -9,7 +9,7 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from paragraph_py.content.hotspots import unpack_hotspots
 from paragraph_py.content.words import joined, unpack_words
-from paragraph_py.indexing.content import page_content
+from paragraph_py.indexing.extraction.content import page_content
 from paragraph_py.sources.files import open_source
 from support.raw_pdfs import stream, write_page
 

@@ -1,6 +1,6 @@
 /**
  * Making a mark on a page, and deciding which marks belong on one. Where a mark lies in another
- * edition is for Python to say: see paragraph_py/editions/marking.py.
+ * edition is for Python to say: see paragraph_py/editions/mark_placer.py.
  */
 
 import { engine } from "../engine/engine.js";

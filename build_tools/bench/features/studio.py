@@ -52,7 +52,7 @@ def _session(work: Workload) -> dict[str, float]:
 
 def _hotspots(work: Workload) -> float:
     edits = [{"page": page, "hotspots": work.hotspots[page::PAGES]} for page in range(PAGES)]
-    return in_document_worker(work, "studio.hotspots:with_edits", work.pack, edits, {})
+    return in_document_worker(work, "studio.hotspots:export_pack", work.pack, edits, {})
 
 
 CASES: dict[str, Case] = {
@@ -60,9 +60,9 @@ CASES: dict[str, Case] = {
     "add": lambda work: _session(work)["add"],
     "merge": lambda work: _session(work)["merge"],
     "remove": lambda work: _session(work)["remove"],
-    "open": lambda work: in_document_worker(work, "studio.packs:verify", work.pack),
-    "check": lambda work: in_document_worker(work, "studio.packs:verdicts", work.pack),
-    "info": lambda work: in_document_worker(work, "studio.packs:contents", work.pack),
+    "open": lambda work: in_document_worker(work, "studio.packs:verify_pack", work.pack),
+    "check": lambda work: in_document_worker(work, "studio.packs:list_findings", work.pack),
+    "info": lambda work: in_document_worker(work, "studio.packs:list_documents", work.pack),
     "hotspots": _hotspots,
     "site": lambda work: _session(work)["site"],
 }

@@ -42,7 +42,7 @@ def section_without_metadata(section: Section, suffix: str) -> Section:
 
     Raises `MistakeError` if the file is too damaged to tell its metadata from the rest.
     """
-    data = section.whole()
+    data = section.read_all()
     try:
         found = list(islice(_EDITORS[suffix](data), MAX_EDITS + 1))
     except (struct.error, IndexError, KeyError, RecursionError) as error:
@@ -55,4 +55,4 @@ def section_without_metadata(section: Section, suffix: str) -> Section:
 
 def without_metadata(data: bytes | memoryview, suffix: str) -> bytes:
     """As `section_without_metadata`, in memory. A second pass changes nothing."""
-    return bytes(section_without_metadata(Section(data), suffix).whole())
+    return bytes(section_without_metadata(Section(data), suffix).read_all())

@@ -53,7 +53,7 @@ function drawSketch(context, { words, points }) {
 
 /** @type {(document: Document, index: number, side: number) => Promise<Blob>} */
 async function sketch(document, index, side) {
-  const marks = await askOfPage(document, index, "hotspots:sketch");
+  const marks = await askOfPage(document, index, "hotspots:page_outline");
   const { size } = document.pages[index];
   const scale = side / Math.max(...size);
   const [width, height] = size.map((length) => Math.ceil(length * scale));

@@ -92,5 +92,5 @@ export const askOfPage = (document, index, target, ...values) =>
  */
 export async function mediaBlob(document, src) {
   const attached = await storage.get(src);
-  return attached ?? new Blob([await python.ask("hotspots:media", partOf(document), src)]);
+  return attached ?? new Blob([await python.ask("hotspots:read_media_file", partOf(document), src)]);
 }

@@ -59,14 +59,14 @@ async function replace(old, next, signal) {
 /** @type {(file: NamedFile, signal: AbortSignal) => Promise<void>} */
 async function addPack(file, signal) {
   const { id: part, name } = file;
-  await python.askLong("packs:verify", storedFile(part, name));
+  await python.askLong("packs:verify_pack", storedFile(part, name));
   /** @type {Document[]} */
-  const held = await python.askLong("packs:contents", storedFile(part, name));
+  const held = await python.askLong("packs:list_documents", storedFile(part, name));
   const asItIs = { part, source: null, warning: "", keepsEarlier: true, edits: {} };
   const incoming = held.map((each) => ({ ...each, ...asItIs, id: newId() }));
   const own = incoming.map((each) => findCopy(state.project.documents, each));
   const fresh = incoming.filter((_, i) => !own[i]);
-  await python.ask("packs:check_room", name, countPages([...state.project.documents, ...fresh]));
+  await python.ask("packs:check_page_count", name, countPages([...state.project.documents, ...fresh]));
   const changed = [];
   for (const [i, known] of own.entries()) {
     const changes = await upToDate(known?.id, (document) => merge(document, incoming[i]));

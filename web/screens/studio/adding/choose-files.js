@@ -45,7 +45,7 @@ async function filesIn(folder) {
   const entries = new Map();
   for await (const entry of walk(folder)) entries.set(entry.fullPath.slice(1), entry);
   /** @type {{paths: string[], notice: string}} */
-  const { paths, notice } = await python.ask("inputs:wanted_in", folder.name, [...entries.keys()]);
+  const { paths, notice } = await python.ask("inputs:filter_folder", folder.name, [...entries.keys()]);
   // As a function, it outlasts the news of the files that were taken.
   if (notice) tell({ text: () => notice });
   const open = async (/** @type {string} */ path) => ({

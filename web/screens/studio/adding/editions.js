@@ -62,9 +62,9 @@ async function revise(target, document, other, keeps) {
   if (!answer.part) return answer;
   const part = await storage.put(new Blob([answer.part]));
   const file = storedFile(part, name);
-  const [{ pages, earlier }] = await python.askLong("packs:contents", file);
+  const [{ pages, earlier }] = await python.askLong("packs:list_documents", file);
   /** @type {[number, Hotspot[]][]} */
-  const authored = await python.askLong("hotspots:authored", file);
+  const authored = await python.askLong("hotspots:list_edited_pages", file);
   const changes = { part, first: 0, pages, earlier, edits: Object.fromEntries(authored) };
   return { ...answer, changes };
 }
@@ -129,5 +129,5 @@ export async function findPredecessor(added) {
     .slice(0, MOST_COMPARED);
   if (!near.length) return undefined;
   const places = near.map((each) => ({ path: partOf(each), first: each.first }));
-  return near[await python.askLong("versions:predecessor", partOf(added), places)];
+  return near[await python.askLong("versions:find_earlier_version", partOf(added), places)];
 }

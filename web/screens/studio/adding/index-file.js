@@ -146,7 +146,7 @@ export async function indexFile({ name, sha256, source, disclosed = false }, oth
   const open = source.kind === "pdf" ? openPdf : openImage;
   const reader = await open({ name, sha256, source, disclosed, detail, text });
   const { record } = reader;
-  await python.ask("packs:check_room", name, otherPages + record.pages);
+  await python.ask("packs:check_page_count", name, otherPages + record.pages);
   let [spentMs, reportedAt] = [0, performance.now()];
   /** @param {number} done */
   function report(done) {
@@ -160,7 +160,7 @@ export async function indexFile({ name, sha256, source, disclosed = false }, oth
   const made = await python.askLong("packs:make_part", record, batches, detail);
   const part = await storage.put(new Blob([made.part]));
   const file = storedFile(part, name);
-  const [{ pages, hasWords, reading }] = await python.askLong("packs:contents", file);
+  const [{ pages, hasWords, reading }] = await python.askLong("packs:list_documents", file);
   const facts = { text: record.text, locked: record.locked, warning: made.warning };
   const indexed = { ...facts, pages, hasWords, reading, part, first: 0, detail };
   finished.set(key, indexed);

@@ -43,7 +43,7 @@ function failureText(name, error) {
 async function take(id, signal) {
   const unnamed = state.project.waiting.filter((each) => !each.name);
   const paths = unnamed.map((each) => each.path);
-  const names = unnamed.length ? await python.ask("inputs:names_for", paths) : [];
+  const names = unnamed.length ? await python.ask("inputs:name_documents", paths) : [];
   signal.throwIfAborted();
   const nameOf = new Map(unnamed.map((each, i) => [each.id, names[i]]));
   const waiting = state.project.waiting.map((each) => ({

@@ -39,7 +39,7 @@ export function hotspotsOn(page) {
 export async function loadHotspots(page) {
   const [known, key] = [hotspotsOn(page), pageKey(page)];
   if (known) return known;
-  const hotspots = await askOfPage(documentOf(page), page.index, "hotspots:on_page");
+  const hotspots = await askOfPage(documentOf(page), page.index, "hotspots:list_page_hotspots");
   update({ originals: { ...state.originals, [key]: hotspots } });
   return documentOf(page) ? loadHotspots(page) : [];
 }
@@ -96,7 +96,7 @@ async function save(form) {
   const typed = { ...form.hotspot, quote: before[place]?.quote };
   const files = form.files.map((file) => file && storedFile(file.id, file.name));
   const named = files.map((file) => file && { name: file.name, path: file });
-  const fields = await askOfPage(document, form.index, "form:checked", typed, named);
+  const fields = await askOfPage(document, form.index, "form:parse_form", typed, named);
   for (const [i, file] of files.entries()) {
     if (!file) continue;
     const src = await storage.put(await file.blob(), fields.actions[i].src);

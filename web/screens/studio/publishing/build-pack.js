@@ -21,7 +21,7 @@ async function join({ documents, text }) {
     const { name, first, keepsEarlier: keeps = false } = each;
     return { name, first, keeps, path: partOf(each) };
   });
-  const bytes = await python.askLong("packs:combine", places, text);
+  const bytes = await python.askLong("packs:join_parts", places, text);
   return bytes ? storage.put(new Blob([bytes])) : documents[0].part;
 }
 
@@ -44,7 +44,7 @@ export async function check() {
   try {
     await started();
     const file = await wholeOf(project);
-    const verdicts = await python.askLong("packs:verdicts", file);
+    const verdicts = await python.askLong("packs:list_findings", file);
     updateProject({ whole: { recipe, id: file.id, verdicts } });
   } catch (/** @type {any} */ error) {
     // Cancel ends the worker. After any other failure, the same documents would fail again.
@@ -67,7 +67,7 @@ async function makePack(project) {
   });
   const [whole, files] = [await wholeOf(project), await attachedFiles(documents)];
   const given = Object.fromEntries(documents.map((each) => [each.name, each.given ?? {}]));
-  const bytes = await python.askLong("hotspots:with_edits", whole, edits, files, given);
+  const bytes = await python.askLong("hotspots:export_pack", whole, edits, files, given);
   return new Blob([bytes], { type: "application/octet-stream" });
 }
 

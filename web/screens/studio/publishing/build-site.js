@@ -24,7 +24,7 @@ export async function siteZip(project, pack, onProgress) {
   const [originals, template] = [await originalsOf(project), await fetchFile(tools.template)];
   const values = [path, name, settingsOf(project), originals, own, template];
   /** @type {{files: Record<string, Uint8Array>, manifest: Manifest}} */
-  const { files, manifest } = await python.askLong("site:site_files", ...values);
+  const { files, manifest } = await python.askLong("site:build_site", ...values);
 
   const runtimes = manifest.files.filter(({ url }) => !(url in files));
   const counter = tally(sizeOf(runtimes), onProgress);

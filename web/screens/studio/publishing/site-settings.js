@@ -33,7 +33,7 @@ export async function checkSettings(site) {
   const given = settingsOf({ site: { ...(strings && { strings }), ...site } });
   const template = site.language || site.strings ? await fetchTemplate() : null;
   await started();
-  await python.ask("site:check", given, template);
+  await python.ask("site:check_settings", given, template);
 }
 
 /**
@@ -73,7 +73,7 @@ async function logoOf(file) {
   context.drawImage(image, 0, 0, width, height);
   const rgba = new Uint8Array(context.getImageData(0, 0, width, height).data.buffer);
   await started();
-  return new Blob([await python.ask("site:logo", rgba, width)], { type: "image/png" });
+  return new Blob([await python.ask("site:encode_logo", rgba, width)], { type: "image/png" });
 }
 
 /**
@@ -94,6 +94,6 @@ export async function setFile(name, file) {
 export async function downloadStrings() {
   const template = await fetchTemplate();
   await started();
-  const json = await python.ask("site:strings", state.project.site.language ?? "", template);
+  const json = await python.ask("site:export_strings", state.project.site.language ?? "", template);
   saveFile(new Blob([json], { type: "application/json" }), "strings.json");
 }

@@ -1,0 +1,1 @@
+"""A step of indexing: see `paragraph_py.indexing`."""
