@@ -47,7 +47,7 @@ export async function keepMedia(document, hotspots) {
 
 /**
  * Have Python make a document's new part from its present one and another.
- * @param {"replaced" | "merged"} target in paragraph_py/studio/versions.py
+ * @param {"replace_document" | "merge_copy"} target in paragraph_py/studio/versions.py
  * @param {Document} document
  * @param {Document} other
  * @param {boolean} keeps whether the document's earlier pages go into the new part
@@ -78,7 +78,7 @@ async function revise(target, document, other, keeps) {
 export async function succeed(old, next) {
   // Pages that were only on offer stay so until there is a new version.
   const keeps = Boolean(old.keepsEarlier) || old.sha256 === next.sha256;
-  const { changes, doubtful, unplaced, outdated } = await revise("replaced", old, next, keeps);
+  const { changes, doubtful, unplaced, outdated } = await revise("replace_document", old, next, keeps);
   await keepMedia(old, unplaced);
   // A kept page may show a hotspot that was set aside before.
   const key = (/** @type {Unplaced} */ { title, actions }) => JSON.stringify([title, actions]);
@@ -102,7 +102,7 @@ export async function succeed(old, next) {
 export async function merge(document, copy) {
   const [kept, brings] = [Boolean(document.keepsEarlier), Boolean(copy.earlier?.length)];
   // Pages that were only on offer must not be published along with the copy's.
-  const { changes } = await revise("merged", document, copy, kept || !brings);
+  const { changes } = await revise("merge_copy", document, copy, kept || !brings);
   const gained = Object.entries(copy.given ?? {}).filter(
     ([name, value]) => value && !document.given?.[/** @type {"title" | "language"} */ (name)],
   );
