@@ -62,7 +62,7 @@ class Pack:
 
     def hotspots(self, *, pdf_links: bool = False) -> dict[str, list[dict[str, Any]]]:
         """All the hotspots, as a hotspot file has them; `pdf_links` adds links left out."""
-        from paragraph_py.content.authoring import hotspots_json
+        from paragraph_py.content.hotspot_json import hotspots_json
 
         return hotspots_json(self.store, pdf_links=pdf_links)
 
@@ -74,10 +74,10 @@ class Pack:
         pdf_links: bool = False,
     ) -> None:
         """Replace the hotspots by a file's, or by values whose media are in `folder`."""
-        from paragraph_py.content.file import apply
+        from paragraph_py.content.hotspot_file import apply_hotspots
         from paragraph_py.editions.earlier import sync_earlier_hotspots
 
-        edited = apply(self.store, hotspots, folder, pdf_links=pdf_links).store
+        edited = apply_hotspots(self.store, hotspots, folder, pdf_links=pdf_links).store
         self.store = sync_earlier_hotspots(self.store, edited)
 
     def set_title(self, document: str, title: str) -> None:
@@ -89,15 +89,15 @@ class Pack:
         self._give(document, {"language": language})
 
     def _give(self, document: str, given: dict[str, str]) -> None:
-        from paragraph_py.content.given import with_given
+        from paragraph_py.content.overrides import apply_overrides
         from paragraph_py.indexing.updating.merging import document_named
 
-        self.store = with_given(self.store, {document_named(self.store, document): given})
+        self.store = apply_overrides(self.store, {document_named(self.store, document): given})
 
     def search(self, image: NDArray[np.uint8] | FilePath) -> Result:
         """As `find`, with the reason when there is no match, and the time taken."""
         if isinstance(image, str | os.PathLike):
-            from paragraph_py.sources.images import read_photo
+            from paragraph_py.sources.images.source import read_photo
 
             image = read_photo(image, colour=False)
         if self.method == DEFAULT_METHOD:

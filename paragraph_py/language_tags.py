@@ -3,14 +3,14 @@
 import re
 from contextlib import suppress
 
-MAX_LENGTH = 100  # characters of a file's tag that are read
+MAX_TAG_LENGTH = 100  # characters of a file's tag that are read
 _NO_LANGUAGE = ("und", "mul", "zxx", "mis")  # undetermined, several, none, and one with no code
 
 # A language, then perhaps a script and a region. Browsers' `Intl` accepts every such tag.
 _TAG = re.compile(r"([a-z]{2,3})(?:-([a-z]{4}))?(?:-([a-z]{2}|[0-9]{3}))?")
 
 
-def checked_tag(text: str) -> str:
+def parse_language_tag(text: str) -> str:
     """Return a tag in its usual spelling, as in "zh-Hant-TW". Raises ValueError."""
     spelt = _TAG.fullmatch(text.strip().lower().replace("_", "-"))
     if not spelt:
@@ -19,11 +19,11 @@ def checked_tag(text: str) -> str:
     return "-".join(filter(None, (language, script.title(), region.upper())))
 
 
-def usable_tag(text: object) -> str:
+def usable_language_tag(text: object) -> str:
     """Return as much of a file's tag as can be used: "de-CH" of "de-CH-1996", "" of "x-none"."""
-    parts = text[:MAX_LENGTH].replace("_", "-").split("-") if isinstance(text, str) else []
+    parts = text[:MAX_TAG_LENGTH].replace("_", "-").split("-") if isinstance(text, str) else []
     for count in (3, 2, 1):
         with suppress(ValueError):
-            tag = checked_tag("-".join(parts[:count]))
+            tag = parse_language_tag("-".join(parts[:count]))
             return "" if tag.split("-")[0] in _NO_LANGUAGE else tag
     return ""

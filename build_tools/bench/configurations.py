@@ -50,7 +50,7 @@ def store(pages: Path, method: Method, pack_path: Path) -> tuple[int, float, flo
 def retrieve(pack_path: Path, frames: Path) -> tuple[list[Answer], float]:
     """Search every frame; give the answers and the peak megabytes."""
     from paragraph_py import Pack
-    from paragraph_py.sources.images import read_photo
+    from paragraph_py.sources.images.source import read_photo
 
     pack, answers = Pack.open(pack_path), list[Answer]()
     documents = {Path(document.name).name for document in pack.documents}

@@ -14,7 +14,7 @@ from accuracy.camera import frame_to_page
 from accuracy.frames import MM, SUITES, shots
 from paragraph_py import Pack
 from paragraph_py.features.frame import Frame
-from paragraph_py.flattening.refining import refined
+from paragraph_py.flattening.refinement import refine_warp
 from paragraph_py.pack.page import Page
 
 TARGET_MM = 0.35
@@ -36,7 +36,7 @@ def main() -> None:
         x, y = np.clip(true * sheet.scale, 0, np.array(sheet.image.shape[::-1]) - 1).astype(int).T
         inked = sheet.image[y, x] < 160
         for match in pack.find(frame)[:1]:
-            closer = refined(Page(pack.store, match.index), match.warp, Frame(frame))
+            closer = refine_warp(Page(pack.store, match.index), match.warp, Frame(frame))
             for name, warp in zip(misses, (match.warp, closer)):
                 misses[name].append(np.hypot(*(warp.to_page(grid[inked]) - true[inked]).T) / MM)
     for name, pages in misses.items():

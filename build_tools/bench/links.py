@@ -21,7 +21,7 @@ import pymupdf
 
 from paragraph_py.content.hotspots import Hotspot, unpack_hotspots
 from paragraph_py.indexing.extraction.content import page_content
-from paragraph_py.sources.files import open_source
+from paragraph_py.sources.formats import open_source
 
 TOLERANCE = 0.5  # points, at each edge of a link
 CROP = (31, 47, -83, -59)  # points added to the edges: enough to cut through links

@@ -31,7 +31,7 @@ import pymupdf
 
 from paragraph_py.content.words import Word, unpack_words
 from paragraph_py.indexing.extraction.content import page_content
-from paragraph_py.sources.files import open_source
+from paragraph_py.sources.formats import open_source
 from paragraph_py.sources.text.scripts import IDEOGRAPHS
 
 mupdf: Any = pymupdf  # its annotations are not those of a strictly typed package
@@ -47,7 +47,7 @@ import sys, time
 from pathlib import Path
 from paragraph_py.indexing.jobs.tasks import extract_batch
 from paragraph_py.indexing.recipe import Recipe
-from paragraph_py.sources.pdf import PdfSource
+from paragraph_py.sources.pdf.source import PdfSource
 for line in sys.stdin:
     pages, path = line.rstrip("\\n").split(" ", 1)
     start = time.process_time()

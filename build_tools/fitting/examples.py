@@ -25,7 +25,7 @@ from paragraph_py.features.keypoints import Keypoints
 from paragraph_py.geometry import fit_homography, project
 from paragraph_py.pack.page import PageLayer
 from paragraph_py.recognition.search import Search
-from paragraph_py.sources.images import read_photo
+from paragraph_py.sources.images.source import read_photo
 from paragraph_py.verification.measurements import Measurements
 from paragraph_py.verification.model import kind_of
 from paragraph_py.verification.verifier import ScoredFit

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from paragraph_py.errors import ParagraphError
 from paragraph_py.geometry import Points
 from paragraph_py.ink.calibration import MAX_ERROR, CalibrationError, Calibrator
-from paragraph_py.ink.nib import nib_width
+from paragraph_py.ink.line_width import ink_width
 from paragraph_py.ink.pen import Pen
 from paragraph_py.ink.strokes import Stroke
 from paragraph_py.pack.store import Store
@@ -49,7 +49,7 @@ class PenSession:
         unit = stroke.match.store.locate(stroke.match.index)[0].unit
         page = {"document": stroke.document, "page": stroke.page}
         change = {"start": start, "points": points[start:].tolist()}
-        return {"id": name, "width": nib_width(stroke.size, unit), **page, **change}, points
+        return {"id": name, "width": ink_width(stroke.size, unit), **page, **change}, points
 
     def _ink(self, pen: Pen, time: float) -> Json:
         changes = []

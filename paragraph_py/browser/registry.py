@@ -13,9 +13,9 @@ import numpy as np
 
 from paragraph_py.browser.answers import AbsentError, JsBytes, in_json
 from paragraph_py.content import page_json
-from paragraph_py.content.media import media_type, suffix_of
+from paragraph_py.content.media import detect_format, media_type
 from paragraph_py.content.pages import page_words
-from paragraph_py.content.quotes import find_typed
+from paragraph_py.content.text_search import search_words
 from paragraph_py.geometry import Indices
 from paragraph_py.pack.damage import as_pack_error, damaged_error
 from paragraph_py.pack.sections import Section, Sections
@@ -151,7 +151,7 @@ class PackRegistry:
     @in_json
     def find_text(self, pack: str, index: int, typed: str) -> object:
         """The first and last word of each place on a page that has what was typed."""
-        return find_typed(page_words(self._open[pack], index), typed)
+        return search_words(page_words(self._open[pack], index), typed)
 
     @in_json
     def print(self, pack: str, index: int) -> dict[str, Any]:
@@ -185,14 +185,14 @@ class PackRegistry:
         """A media file's type, once it is seen to begin as its name says."""
         mime, title = media_type(name), self._open[pack].sections.name
         with as_pack_error(title):
-            if mime and name.endswith(suffix_of(beginning.to_bytes(), mime.partition("/")[0])):
+            if mime and name.endswith(detect_format(beginning.to_bytes(), mime.partition("/")[0])):
                 return mime
         raise damaged_error(title, "a media file is not what its name says")
 
     @in_json
     def model(self, pack: str, file: JsBytes, take: Callable[[bytes], None]) -> None:
         """Check a model as its author's was checked, and call `take` with what may be shown."""
-        from paragraph_py.content.metadata import without_metadata  # a scan starts without it
+        from paragraph_py.content.metadata import strip_metadata  # a scan starts without it
 
         with as_pack_error(self._open[pack].sections.name):
-            take(without_metadata(file.to_bytes(), "glb"))
+            take(strip_metadata(file.to_bytes(), "glb"))

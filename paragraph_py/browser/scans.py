@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from paragraph_py.browser.answers import JsBytes, in_json
 from paragraph_py.browser.engine import Packs
-from paragraph_py.flattening.page import UNITS_PER_INCH, usual_dpi
+from paragraph_py.flattening.page import UNITS_PER_INCH, default_dpi
 from paragraph_py.flattening.pdf import Scan, scans_to_pdf
 from paragraph_py.options import DEFAULT_METHOD
 from paragraph_py.recognition.match import Match
@@ -53,7 +53,7 @@ class Photograph:
     def flat(self, place: int) -> NDArray[np.uint8]:
         """(H, W, 4) one of its `pages`, counted from 0."""
         match = self._matches[place]
-        page = match.flatten(self._pixels, usual_dpi(match.size))
+        page = match.flatten(self._pixels, default_dpi(match.size))
         return np.dstack([page, np.full(page.shape[:2], 255, np.uint8)])
 
 

@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw
 
 from paragraph_py.errors import ParagraphError
 from paragraph_py.features.lanes import Grey
-from paragraph_py.flattening.page import usual_dpi
+from paragraph_py.flattening.page import default_dpi
 from paragraph_py.pack.atomic import replacing
 from paragraph_py.recognition.match import Result
 
@@ -64,6 +64,6 @@ class Scans(_Folder):
     def save(self, name: str, image: Grey, result: Result) -> None:
         """Save an image's pages as NAME.1.jpg, NAME.2.jpg and so on, best first."""
         for match in result.matches:
-            dpi = usual_dpi(match.size)
+            dpi = default_dpi(match.size)
             names = (f"{Path(name).stem}.{n}.jpg" for n in count(1))
             self._write(Image.fromarray(match.flatten(image, dpi)), names, dpi=(dpi, dpi))

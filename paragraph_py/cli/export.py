@@ -40,7 +40,7 @@ def add_output_options(parser: argparse.ArgumentParser, *, required: bool) -> No
 
 def check_outputs(args: argparse.Namespace, inputs: Sequence[Path]) -> None:
     """Refuse, before the work, outputs that cannot be made or that would replace an input."""
-    from paragraph_py.marks.outputs import check_distinct, check_replaceable
+    from paragraph_py.marks.overwrite_checks import check_distinct, check_replaceable
 
     for output in args.output:
         for given in filter(None, (*inputs, args.pdf)):
@@ -58,9 +58,9 @@ def write_outputs(marks: list[Mark], args: argparse.Namespace) -> None:
     """Write each output, and say what it holds."""
     from paragraph_py.marks import save_marks, save_svg
     from paragraph_py.marks.export import write_pdf
-    from paragraph_py.marks.identity import of_document
+    from paragraph_py.marks.identity import marks_of_document
 
-    chosen = of_document(marks, args.document) if args.document else marks
+    chosen = marks_of_document(marks, args.document) if args.document else marks
     # A PDF last: if it is refused, the work of reading a recording is in the other files.
     for output in sorted(args.output, key=lambda path: path.suffix.lower() == ".pdf"):
         written, notice = chosen, ""

@@ -47,7 +47,7 @@ def _find(args: argparse.Namespace) -> int:
     from paragraph_py.api import Pack
     from paragraph_py.cli.drawing import Drawings, Scans
     from paragraph_py.retrieval.delaunay import warm_up
-    from paragraph_py.sources.images import read_photo
+    from paragraph_py.sources.images.source import read_photo
 
     pack = Pack.open(args.pack)
     drawings = Drawings(args.draw, args.images) if args.draw else None

@@ -166,11 +166,11 @@ def run_qr(args: argparse.Namespace) -> int:
 
 def run_strings(args: argparse.Namespace) -> int:
     from paragraph_py.hosting.assets import read_folder
-    from paragraph_py.language_tags import checked_tag
+    from paragraph_py.language_tags import parse_language_tag
     from paragraph_py.site.languages import strings_file
 
     try:
-        tag = checked_tag(args.language)
+        tag = parse_language_tag(args.language)
     except ValueError as error:
         raise ParagraphError(str(error)) from error
     # As bytes, since the file must be in UTF-8 whatever the terminal's encoding.

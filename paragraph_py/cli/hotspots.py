@@ -25,8 +25,8 @@ def _print(entries: list[dict[str, Any]]) -> None:
 
 def _show(args: argparse.Namespace) -> int:
     from paragraph_py.api import Pack
-    from paragraph_py.content.authoring import hotspots_json
-    from paragraph_py.content.file import save_media
+    from paragraph_py.content.hotspot_file import save_media
+    from paragraph_py.content.hotspot_json import hotspots_json
 
     pack = Pack.open(args.pack)
     entries = hotspots_json(pack.store, pdf_links=args.pdf_links)["hotspots"]
@@ -38,13 +38,13 @@ def _show(args: argparse.Namespace) -> int:
 
 def _set(args: argparse.Namespace) -> int:
     from paragraph_py.api import Pack
-    from paragraph_py.content.file import apply_file
+    from paragraph_py.content.hotspot_file import apply_hotspot_file
     from paragraph_py.editions.earlier import sync_earlier_hotspots
     from paragraph_py.pack.atomic import locked
 
     with locked(args.pack):
         store = Pack.open(args.pack).store
-        replacement = apply_file(store, args.set, pdf_links=args.pdf_links)
+        replacement = apply_hotspot_file(store, args.set, pdf_links=args.pdf_links)
         Pack(sync_earlier_hotspots(store, replacement.store)).save(args.pack)
     say(f"{args.pack}: {counted(replacement.hotspots, 'hotspot')}")
     if replacement.links_left_out:

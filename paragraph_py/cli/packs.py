@@ -52,11 +52,11 @@ def _ask_password(path: Path) -> str | None:
 def _noting() -> Iterator[None]:
     """Print the library's warnings as plain lines, once any progress bar has gone."""
     from paragraph_py.indexing.updating.notices import PackWarning
-    from paragraph_py.sources.problems import FontWarning, UnreadWarning, WithheldWarning
+    from paragraph_py.sources.problems import FontWarning, SkippedFilesWarning, TextWithheldWarning
 
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("ignore")
-        for category in (FontWarning, PackWarning, UnreadWarning, WithheldWarning):
+        for category in (FontWarning, PackWarning, SkippedFilesWarning, TextWithheldWarning):
             warnings.simplefilter("always", category)
         try:
             yield

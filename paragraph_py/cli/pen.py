@@ -101,12 +101,12 @@ def _pen(args: argparse.Namespace) -> int:
     from paragraph_py.ink.pen import Pen
     from paragraph_py.marks import ink_marks
     from paragraph_py.marks.file import marks_json
-    from paragraph_py.marks.strokes import BLUE
+    from paragraph_py.marks.strokes import DEFAULT_INK_COLOUR
 
     check_outputs(args, [args.pack, args.recording, args.calibrate])
     if args.down is None and not (args.contact or args.calibrate):
         raise ParagraphError("--down height needs a known height; add --calibrate or --contact.")
-    pack, colour = Pack.open(args.pack), args.colour or BLUE
+    pack, colour = Pack.open(args.pack), args.colour or DEFAULT_INK_COLOUR
     ink_marks([], colour=colour)  # refuses a wrong colour before the work
     try:
         pen = Pen(pack, tip=args.tip, contact=args.contact)

@@ -6,7 +6,7 @@ from typing import Any
 
 from paragraph_py.cli.output import say
 from paragraph_py.errors import ParagraphError
-from paragraph_py.site.settings import SETTINGS, checked, explained
+from paragraph_py.site.settings import SETTINGS, setting_errors, validate_settings
 
 MAX_FILE_BYTES = 50 * 10**6
 
@@ -21,7 +21,7 @@ def given_settings(args: argparse.Namespace) -> dict[str, Any]:
     """Return the checked settings that the options give."""
     given = {name: getattr(args, name) for name in SETTINGS}
     files = {name: Path(value) for name, value in given.items() if value and SETTINGS[name].url}
-    return checked(given | {name: _read(name, path) for name, path in files.items()})
+    return validate_settings(given | {name: _read(name, path) for name, path in files.items()})
 
 
 def settings_for(folder: Path, args: argparse.Namespace) -> dict[str, Any]:
@@ -35,7 +35,7 @@ def settings_for(folder: Path, args: argparse.Namespace) -> dict[str, Any]:
             f"Keeping the settings of the site in {folder}: --{', --'.join(kept)}. An empty value "
             f"clears one, as in --{next(iter(kept))}=."
         )
-    return checked(kept | given)
+    return validate_settings(kept | given)
 
 
 def _read(name: str, path: Path) -> bytes:
@@ -52,6 +52,6 @@ def _read(name: str, path: Path) -> bytes:
     if name == "logo":
         from paragraph_py.hosting.logo import read_logo
 
-        with explained(f"logo, {path}"):
+        with setting_errors(f"logo, {path}"):
             return read_logo(path, content)
     return content

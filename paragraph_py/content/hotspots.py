@@ -7,20 +7,27 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from paragraph_py.content.actions import Action, Targets, caption, page_action, read_action
-from paragraph_py.content.checks import (
-    MistakeError,
+from paragraph_py.content.actions import (
+    ACTION_KINDS,
+    Action,
+    TargetResolver,
+    default_title,
+    page_action,
+    read_action,
+)
+from paragraph_py.content.compression import deflate, inflate
+from paragraph_py.content.media import media_type
+from paragraph_py.content.validation import (
+    ContentError,
     as_list,
     as_object,
     as_page,
     as_text,
-    printable,
-    shown,
-    within,
+    error_context,
+    format_value,
+    strip_unprintable,
 )
-from paragraph_py.content.media import media_type
-from paragraph_py.content.packing import deflate, inflate
-from paragraph_py.content.words import DECIMALS, Rect, bounds
+from paragraph_py.content.words import DECIMALS, Rect, bounding_rect
 from paragraph_py.pack.damage import damaged_error
 from paragraph_py.pack.documents import MAX_PAGES
 
@@ -33,7 +40,6 @@ MAX_TITLE = 500  # characters
 MAX_ID = 200  # characters
 MAX_QUOTE = 5000  # characters: a page of print
 TAP, FOUND = "tap", "found"  # when a hotspot acts
-UNASKED = ("audio", "video", "model")  # the kinds of action that may start without a tap
 _FAR = 1e9  # page units; no page is as large, and NaN is not below it
 
 
@@ -51,7 +57,7 @@ class Hotspot:
     @property
     def rect(self) -> Rect:
         """The rectangle around all of it."""
-        return bounds(self.rects)
+        return bounding_rect(self.rects)
 
     def as_json(self) -> dict[str, Any]:
         """Plain values."""
@@ -87,7 +93,7 @@ class PageHotspots:
     links: list[Hotspot]
 
 
-def is_stand_in(link: Hotspot) -> bool:
+def is_placeholder_link(link: Hotspot) -> bool:
     """Whether one of a page's `links` only records a choice: see editions/links.py."""
     return link.actions[0]["kind"] == "note"
 
@@ -100,9 +106,9 @@ def read_rect(value: object, size: Size) -> Rect:
         and all(isinstance(n, int | float) and not isinstance(n, bool) for n in value)
         and all(abs(n) < _FAR for n in value)
     ):
-        raise MistakeError('a "rect" is not four finite numbers; write [left, top, right, bottom]')
+        raise ContentError('a "rect" is not four finite numbers; write [left, top, right, bottom]')
     if value[0] >= value[2] or value[1] >= value[3]:
-        raise MistakeError(
+        raise ContentError(
             f'the "rect" {list(value)} is empty; write [left, top, right, bottom], measured from '
             "the page's top left"
         )
@@ -110,7 +116,7 @@ def read_rect(value: object, size: Size) -> Rect:
         round(float(min(max(0, n), side)), DECIMALS) for n, side in zip(value, size * 2)
     )
     if left >= right or top >= bottom:
-        raise MistakeError(
+        raise ContentError(
             f'the "rect" {list(value)} covers none of the page; keep it within {size[0]:g} by '
             f"{size[1]:g}"
         )
@@ -126,30 +132,34 @@ def _line(entry: Mapping[str, Any], key: str, limit: int) -> str:
     value = entry.get(key)
     if value is None or (isinstance(value, str) and not value.strip()):
         return ""
-    return printable(as_text(value, key, limit)).strip()
+    return strip_unprintable(as_text(value, key, limit)).strip()
 
 
 def _when(entry: Mapping[str, Any], actions: list[Action]) -> str:
     when = _line(entry, "when", MAX_TITLE).lower() or TAP
     if when not in (TAP, FOUND):
-        raise MistakeError(f'"when" is {shown(entry["when"])}; write "{TAP}" or "{FOUND}"')
-    others = [action["kind"] for action in actions if action["kind"] not in UNASKED]
+        raise ContentError(f'"when" is {format_value(entry["when"])}; write "{TAP}" or "{FOUND}"')
+    others = [action["kind"] for action in actions if not ACTION_KINDS[action["kind"]].autoplay]
     if when == FOUND and others:
-        raise MistakeError(
-            "only sound, video and models can start when the page is found; give the "
-            f"{others[0]} action a hotspot of its own"
+        raise ContentError(
+            f"the {others[0]} action cannot start when the page is found; give it a hotspot of "
+            "its own"
         )
     return when
 
 
-def read_hotspot(entry: Mapping[str, Any], rects: tuple[Rect, ...], targets: Targets) -> Hotspot:
+def read_hotspot(
+    entry: Mapping[str, Any], rects: tuple[Rect, ...], targets: TargetResolver
+) -> Hotspot:
     """Check all else of a hotspot whose place is known."""
     actions = []
     for number, action in enumerate(as_list(entry.get("actions"), "actions", MAX_ACTIONS), 1):
-        with within(f"action {number}"):
+        with error_context(f"action {number}"):
             actions.append(read_action(action, targets))
     quote = _line(entry, "quote", MAX_QUOTE)
-    title = _line(entry, "title", MAX_TITLE) or (quote or caption(actions[0]))[:MAX_TITLE].strip()
+    title = (
+        _line(entry, "title", MAX_TITLE) or (quote or default_title(actions[0]))[:MAX_TITLE].strip()
+    )
     return Hotspot(rects, title, actions, quote, _line(entry, "id", MAX_ID), _when(entry, actions))
 
 
@@ -160,7 +170,7 @@ def _packed(value: Mapping[str, Sequence[object]]) -> bytes:
 def pack_hotspots(page: PageHotspots) -> bytes:
     """Pack a page's hotspots."""
     if len(page.shown) > MAX_HOTSPOTS:
-        raise MistakeError(f"there are {len(page.shown):,}; keep to {MAX_HOTSPOTS:,} on a page")
+        raise ContentError(f"there are {len(page.shown):,}; keep to {MAX_HOTSPOTS:,} on a page")
     if not (page.shown or page.links):
         return b""
     value: dict[str, Sequence[object]] = {"links": [link.stored() for link in page.links]}
@@ -177,7 +187,7 @@ def _entries(data: bytes) -> tuple[list[Any], list[Any]]:
     try:
         value = as_object(json.loads(inflate(data).decode()), ("links", "shown"))
     except (ValueError, RecursionError) as error:
-        raise MistakeError("they do not unpack") from error
+        raise ContentError("they do not unpack") from error
     links = as_list(value.get("links"), "links", MAX_HOTSPOTS, least=0)
     showing = value.get("shown", list(range(len(links))))
     return links, as_list(showing, "shown", MAX_HOTSPOTS, least=0)
@@ -209,23 +219,23 @@ def unpack_hotspots(data: bytes, size: Size) -> PageHotspots:
     hotspots = []
     for entry in showing:
         if isinstance(entry, int) and entry not in unused:
-            raise MistakeError(f"there is no link {shown(entry)} to show")
+            raise ContentError(f"there is no link {format_value(entry)} to show")
         hotspots.append(unused.pop(entry) if isinstance(entry, int) else read(entry))
     return PageHotspots(hotspots, links)
 
 
-def media_named(data: bytes) -> set[str]:
+def referenced_media(data: bytes) -> set[str]:
     """The media files that a page's packed hotspots show. Raises `PackError`."""
     try:
         links, showing = _entries(data)
         entries = [entry for entry in links + showing if not isinstance(entry, int)]
         names = {each["src"] for entry in entries for each in entry["actions"] if "src" in each}
         return {name for name in names if media_type(name)}
-    except (MistakeError, KeyError, TypeError) as error:
+    except (ContentError, KeyError, TypeError) as error:
         raise damaged_error("pack", "a page's hotspots do not unpack") from error
 
 
-def without_removed_links(data: bytes, pack: str) -> bytes:
+def drop_removed_links(data: bytes, pack: str) -> bytes:
     """A page's packed hotspots, less the PDF's links that it does not show. Raises `PackError`."""
     try:
         links, showing = _entries(data)
@@ -234,5 +244,5 @@ def without_removed_links(data: bytes, pack: str) -> bytes:
         if not unused:
             return data
         return _packed({"links": [], "shown": entries}) if entries else b""
-    except (MistakeError, KeyError, UnicodeEncodeError) as error:
+    except (ContentError, KeyError, UnicodeEncodeError) as error:
         raise damaged_error(pack, "a page's hotspots do not unpack") from error

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import struct
 
-from paragraph_py.content.checks import MistakeError
+from paragraph_py.content.validation import ContentError
 
 MAX_BYTES = 256 << 20  # a phone holds a file in memory while it checks and plays it
 MAX_MODEL_BYTES = 25 << 20  # the engine checks all of one again, while the camera waits
@@ -96,10 +96,10 @@ def check_length(length: int, kind: str = "") -> None:
     """Refuse a file that is too long, which need not be read to tell."""
     limit = MAX_MODEL_BYTES if kind == "model" else MAX_BYTES
     if length > limit:
-        raise MistakeError(f"it is over {limit >> 20} MB; make it smaller, or link to it")
+        raise ContentError(f"it is over {limit >> 20} MB; make it smaller, or link to it")
 
 
-def suffix_of(data: bytes | memoryview, kind: str) -> str:
+def detect_format(data: bytes | memoryview, kind: str) -> str:
     """Tell the format of a file that should be of one of the `KINDS`, whatever its name."""
     check_length(len(data), kind)
     head = bytes(data[:_HEAD])
@@ -113,11 +113,11 @@ def suffix_of(data: bytes | memoryview, kind: str) -> str:
             cause = "SVG or HTML, which could run scripts"
         else:
             cause = f"not {_NOUNS.get(kind, kind)} that browsers take"
-        raise MistakeError(f"it is {cause}; save it as {KINDS[kind]}")
+        raise ContentError(f"it is {cause}; save it as {KINDS[kind]}")
     if kind == "image":
         pixels = image_pixels(data, fitting[0])
         if not pixels:
-            raise MistakeError("the image is damaged; save it again")
+            raise ContentError("the image is damaged; save it again")
         if pixels > MAX_PIXELS:
-            raise MistakeError(f"it has over {MAX_PIXELS // 10**6} megapixels; make it smaller")
+            raise ContentError(f"it has over {MAX_PIXELS // 10**6} megapixels; make it smaller")
     return fitting[0]

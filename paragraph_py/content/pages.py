@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from paragraph_py.content.checks import MistakeError
 from paragraph_py.content.hotspots import PageHotspots, Size, unpack_hotspots
-from paragraph_py.content.media import media_type, suffix_of
+from paragraph_py.content.media import detect_format, media_type
+from paragraph_py.content.validation import ContentError
 from paragraph_py.content.words import Word, unpack_words
 from paragraph_py.pack.damage import damaged_error
 from paragraph_py.pack.store import Store
@@ -18,7 +18,7 @@ from paragraph_py.pack.store import Store
 def _damage_to(store: Store, page: int, part: str) -> Iterator[None]:
     try:
         yield
-    except MistakeError as error:
+    except ContentError as error:
         document, number = store.locate(page)
         fault = f"the {part} of {document.name}, page {number}, break the format"
         raise damaged_error(store.sections.name, fault) from error
@@ -57,9 +57,9 @@ def read_media(store: Store, name: str) -> tuple[memoryview, str]:
     try:
         if mime and f"media.{name}" in store.sections:
             data = store.media(name)
-            if name.endswith(suffix_of(data, mime.partition("/")[0])):
+            if name.endswith(detect_format(data, mime.partition("/")[0])):
                 return data, mime
-        raise MistakeError("it is not what its name says")
-    except MistakeError as error:
+        raise ContentError("it is not what its name says")
+    except ContentError as error:
         fault = "a media file is missing, or is not what its name says"
         raise damaged_error(store.sections.name, fault) from error

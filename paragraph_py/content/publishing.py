@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from paragraph_py.content.checks import MistakeError
-from paragraph_py.content.hotspots import media_named, without_removed_links
-from paragraph_py.content.metadata import section_without_metadata
+from paragraph_py.content.hotspots import drop_removed_links, referenced_media
+from paragraph_py.content.metadata import strip_section_metadata
+from paragraph_py.content.validation import ContentError
 from paragraph_py.errors import PackError
 from paragraph_py.pack.content import content_sections
 from paragraph_py.pack.documents import Document, pack_documents
@@ -31,7 +31,7 @@ def published_document(document: Document) -> Document:
 def published_hotspots(store: Store, first: int, stop: int) -> list[bytes]:
     """The packed hotspots of a run of pages, as readers get them. Raises `PackError`."""
     packed = store.contents("hotspots", first, stop)
-    return [without_removed_links(data, store.sections.name) for data in packed]
+    return [drop_removed_links(data, store.sections.name) for data in packed]
 
 
 def published_media(store: Store, name: str) -> Section:
@@ -39,18 +39,18 @@ def published_media(store: Store, name: str) -> Section:
     section = store.sections.parts[f"media.{name}"]
     section.verify()  # a little at a time, which keeps a long video out of memory
     try:
-        return section_without_metadata(section, name.rpartition(".")[2])
-    except MistakeError as error:
+        return strip_section_metadata(section, name.rpartition(".")[2])
+    except ContentError as error:
         raise PackError(
             f"{store.sections.name}: its media file {name} is too damaged to take its metadata "
             "out; replace it with `paragraph hotspots --set`."
         ) from error
 
 
-def published(store: Store) -> Store:
+def published_store(store: Store) -> Store:
     """A pack as readers get it. Raises `PackError`."""
     hotspots = published_hotspots(store, 0, len(store.pages))
-    shown = {name for data in filter(None, hotspots) for name in media_named(data)}
+    shown = {name for data in filter(None, hotspots) for name in referenced_media(data)}
     held = store.sections
     sections = held.without("hotspots.", "media.")
     sections |= {DOCUMENTS: pack_documents([*map(published_document, store.documents)])}

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from paragraph_py.content.metadata import matroska
-from paragraph_py.content.metadata.boxes import Box
+from paragraph_py.content.metadata.mp4_boxes import Box
 from paragraph_py.content.metadata.riff import chunks
 
 _STREAMED = 0x7FFF_0000  # bytes; a recorder that cannot know a length writes one at least as large

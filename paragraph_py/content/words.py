@@ -10,8 +10,8 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from paragraph_py.content.checks import MistakeError, printable
-from paragraph_py.content.packing import deflate, inflate
+from paragraph_py.content.compression import deflate, inflate
+from paragraph_py.content.validation import ContentError, strip_unprintable
 from paragraph_py.geometry import Floats
 
 Rect = tuple[float, float, float, float]  # left, top, right, bottom
@@ -76,29 +76,29 @@ def unpack_words(data: bytes) -> list[Word]:
         planes = np.frombuffer(data, np.uint8, 8 * min(count, MAX_WORDS), _HEADER.size)
         text = data[_HEADER.size + len(planes) :].decode()
     except (struct.error, ValueError) as error:
-        raise MistakeError("they are cut short") from error
+        raise ContentError("they are cut short") from error
     parts = re.split(r"([ \t\n\r])", text, maxsplit=MAX_WORDS)
     if len(parts) != 2 * count + 1 or parts[-1] or not 0 < step < 1e9:
-        raise MistakeError("they are miscounted")
+        raise ContentError("they are miscounted")
     rows = planes.reshape(2, -1).T.copy().view("<i2").reshape(4, count).astype(np.int64)
     right = (rows[0] + rows[1]).cumsum()
     steps = np.array([right - rows[1], rows[2].cumsum(), right, rows[3].cumsum()]).T
     if ((steps < 0) | (steps > STEPS)).any() or (steps[:, :2] > steps[:, 2:]).any():
-        raise MistakeError("one lies off the page")
+        raise ContentError("one lies off the page")
     words, line = [], 0
     for word, end, rect in zip(parts[::2], parts[1::2], (steps * step).round(DECIMALS).tolist()):
-        words.append(Word.at(printable(word), tuple(rect), line, _AFTER[end]))
+        words.append(Word.at(strip_unprintable(word), tuple(rect), line, _AFTER[end]))
         line += end in "\n\r"
     return words
 
 
-def bounds(rects: Iterable[Rect]) -> Rect:
+def bounding_rect(rects: Iterable[Rect]) -> Rect:
     """The smallest rectangle around some."""
     lefts, tops, rights, bottoms = zip(*rects)
     return min(lefts), min(tops), max(rights), max(bottoms)
 
 
-def overlap(a: Rect, b: Rect) -> bool:
+def rects_overlap(a: Rect, b: Rect) -> bool:
     """Whether two rectangles have some area in common."""
     return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
 
@@ -106,10 +106,10 @@ def overlap(a: Rect, b: Rect) -> bool:
 def line_rects(words: Iterable[Word]) -> tuple[Rect, ...]:
     """A rectangle around each line's share of the words."""
     lines = groupby(words, lambda word: word.line)
-    return tuple(bounds(word.rect for word in line) for _, line in lines)
+    return tuple(bounding_rect(word.rect for word in line) for _, line in lines)
 
 
-def joined(page: Sequence[Word], chosen: Iterable[int]) -> str:
+def join_words(page: Sequence[Word], chosen: Iterable[int]) -> str:
     """Some of a page's words as text. Pieces are run together only where none is left out."""
     parts = []
     for place, following in pairwise([*chosen, -1]):

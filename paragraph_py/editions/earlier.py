@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import groupby
 
-from paragraph_py.content.hotspots import Hotspot, PageHotspots, media_named, pack_hotspots
+from paragraph_py.content.hotspots import Hotspot, PageHotspots, pack_hotspots, referenced_media
 from paragraph_py.editions.edition import Edition, stored_pages
 from paragraph_py.editions.hotspots import document_hotspots, move_hotspot
 from paragraph_py.editions.links import coincide, target
@@ -87,6 +87,6 @@ def sync_earlier_hotspots(before: Store, after: Store) -> Store:
         first = int(before.first_pages[place])
         packed[first : first + document.pages] = map(pack_hotspots, kept)
     held = before.sections.parts | after.sections.parts
-    names = sorted({f"media.{name}" for data in packed for name in media_named(data)})
+    names = sorted({f"media.{name}" for data in packed for name in referenced_media(data)})
     sections = after.sections.without("hotspots.", "media.") | content_sections("hotspots", packed)
     return Store(sections | {name: held[name] for name in names if name in held})

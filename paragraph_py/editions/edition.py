@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from paragraph_py.content.hotspots import Size
 from paragraph_py.content.pages import page_size
-from paragraph_py.content.words import Rect, Word, joined, unpack_words
+from paragraph_py.content.words import Rect, Word, join_words, unpack_words
 from paragraph_py.editions.text import Hashes, Ids, PageText, tokenize
 from paragraph_py.geometry import Floats, Indices, Mask, Points
 from paragraph_py.pack.damage import as_pack_error
@@ -80,7 +80,7 @@ class EditionPage:
 
     def text_under(self, rects: Iterable[Rect]) -> str:
         """The words of those tokens, on one line."""
-        return " ".join(joined(self.words, self.words_of(self.tokens_under(rects))).split())
+        return " ".join(join_words(self.words, self.words_of(self.tokens_under(rects))).split())
 
     def words_of(self, tokens: Iterable[int]) -> list[int]:
         """The places in `words` of some tokens."""

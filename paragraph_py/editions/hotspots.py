@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from paragraph_py.content.actions import caption, page_action
-from paragraph_py.content.checks import MistakeError
+from paragraph_py.content.actions import default_title, page_action
 from paragraph_py.content.hotspots import MAX_QUOTE, MAX_TITLE, Hotspot, PageHotspots, read_rects
 from paragraph_py.content.pages import page_hotspots
+from paragraph_py.content.validation import ContentError
 from paragraph_py.editions.edition import EditionPage
 from paragraph_py.editions.links import carry_links, coincide, target
 from paragraph_py.editions.mapping import EditionMap
@@ -39,7 +39,7 @@ def authored(page: PageHotspots) -> list[Hotspot]:
 
 
 def _automatic_title(hotspot: Hotspot) -> str:
-    return (hotspot.quote or caption(hotspot.actions[0]))[:MAX_TITLE].strip()
+    return (hotspot.quote or default_title(hotspot.actions[0]))[:MAX_TITLE].strip()
 
 
 def _changed(hotspot: Hotspot, **changes: Any) -> Hotspot:
@@ -66,7 +66,7 @@ def reworded(old: Hotspot, old_page: EditionPage, new: Hotspot, new_page: Editio
     if new.quote and (is_changed or _letters(new.quote) not in _letters(now)):
         new = _changed(new, quote=now[:MAX_QUOTE])
     if is_changed and _letters(new.title) == _letters(before):
-        new = replace(new, title=now[:MAX_TITLE].strip() or caption(new.actions[0]))
+        new = replace(new, title=now[:MAX_TITLE].strip() or default_title(new.actions[0]))
     return new
 
 
@@ -90,7 +90,7 @@ def move_hotspot(
         return None
     try:
         rects = read_rects(place.rects, editions.new.pages[place.page].size)
-    except MistakeError:  # it would lie off the page
+    except ContentError:  # it would lie off the page
         return None
     return place.page, _changed(hotspot, rects=rects, actions=actions), place.corrected
 

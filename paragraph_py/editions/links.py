@@ -14,9 +14,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paragraph_py.content.actions import Action, destination
-from paragraph_py.content.checks import MistakeError
-from paragraph_py.content.hotspots import Hotspot, PageHotspots, is_stand_in, read_rects
+from paragraph_py.content.actions import Action, action_target
+from paragraph_py.content.hotspots import Hotspot, PageHotspots, is_placeholder_link, read_rects
+from paragraph_py.content.validation import ContentError
 from paragraph_py.content.words import Rect
 from paragraph_py.editions.edition import inside
 from paragraph_py.editions.mapping import EditionMap
@@ -36,12 +36,12 @@ def coincide(a: Sequence[Rect], b: Sequence[Rect]) -> bool:
 
 def target(action: Action) -> tuple[str, object]:
     """Where an action leads, in terms that hold in any edition: so not by a page's number."""
-    return action["kind"], None if action["kind"] == "page" else destination(action)
+    return action["kind"], None if action["kind"] == "page" else action_target(action)
 
 
 def _checksum(link: Hotspot) -> str:
     kind, address = target(link.actions[0])
-    if is_stand_in(link):
+    if is_placeholder_link(link):
         return str(address)
     return ANY_PAGE if kind == "page" else f"{zlib.crc32(ascii(address).encode()):08x}"
 
@@ -65,7 +65,7 @@ def _choices(pages: Sequence[PageHotspots]) -> list[_Choice]:
         shown = {hotspot.key() for hotspot in page.shown}
         for link in page.links:
             state = SHOWN if link.key() in shown else REMOVED if wants_any else ALL_REMOVED
-            state = link.title if is_stand_in(link) else state
+            state = link.title if is_placeholder_link(link) else state
             choices.append(_Choice(number, link.rects, _checksum(link), state))
     removed = {choice.checksum for choice in choices if choice.state != SHOWN}
     return [choice for choice in choices if choice.checksum in removed]
@@ -76,7 +76,7 @@ def _stand_ins(editions: EditionMap, choices: Sequence[_Choice]) -> list[PageHot
     for choice in choices:
         page, rects = min(choice.page, len(pages) - 1), NOWHERE
         if place := editions.move(choice.page, choice.rects):
-            with suppress(MistakeError):  # it would lie off the page
+            with suppress(ContentError):  # it would lie off the page
                 page, rects = (
                     place.page,
                     read_rects(place.rects, editions.new.pages[place.page].size),

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from paragraph_py.content.words import Rect, bounds
+from paragraph_py.content.words import Rect, bounding_rect
 from paragraph_py.editions import landmarks, quotes
 from paragraph_py.editions.anchor import Anchor, Location, Selector
 from paragraph_py.editions.edition import Edition, EditionPage, inside
@@ -31,7 +31,7 @@ def _is_in_margin(page: EditionPage, rect: Rect) -> bool:
     """Whether a rectangle's middle is to one side of all the words at about its height."""
     reach = page.size[1] / 10
     level = [w.rect for w in page.words if rect[1] - reach < w.rect[1] < rect[3] + reach]
-    left, _, right, _ = bounds(level) if level else (0, 0, 0, 0)
+    left, _, right, _ = bounding_rect(level) if level else (0, 0, 0, 0)
     return not left < (rect[0] + rect[2]) / 2 < right
 
 

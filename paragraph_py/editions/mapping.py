@@ -10,8 +10,8 @@ from itertools import groupby
 
 import numpy as np
 
-from paragraph_py.content.quotes import is_reread
-from paragraph_py.content.words import Rect, bounds, line_rects
+from paragraph_py.content.text_search import is_legacy_reading
+from paragraph_py.content.words import Rect, bounding_rect, line_rects
 from paragraph_py.editions import landmarks
 from paragraph_py.editions.anchor import Location
 from paragraph_py.editions.edition import Edition, EditionPage
@@ -130,7 +130,7 @@ class EditionMap:
         rank = (own.text.spans[:, 1] > 0).cumsum().tolist()  # breaks do not end a run
         groups = groupby(enumerate(under), lambda pair: rank[pair[1]] - pair[0])
         runs = sorted(([token for _, token in run] for _, run in groups), key=len, reverse=True)
-        found = [(run, self._locate(page, bounds(rects), run)) for run in runs[:MAX_RUNS]]
+        found = [(run, self._locate(page, bounding_rect(rects), run)) for run in runs[:MAX_RUNS]]
         votes = Counter[int]()
         for run, location in found:
             votes[location.page if location else -1] += len(run)
@@ -142,7 +142,7 @@ class EditionMap:
         words = new.words_of(tokens)
         lines = line_rects(new.words[at] for at in words)
         # What was drawn keeps its shape, as long as that covers the same words and no others.
-        shapes = [] if is_quote else [_rects(there[0], rects), (bounds(lines),)]
+        shapes = [] if is_quote else [_rects(there[0], rects), (bounding_rect(lines),)]
         if shapes and (len(runs) > MAX_RUNS or new.tokens_under(shapes[0]) == tokens):
             lines = shapes[0]
         elif shapes and len(rects) == 1 and new.tokens_under(shapes[1]) == tokens:
@@ -157,7 +157,7 @@ class EditionMap:
         is_comparable = is_quote and bool(old.packed_words) and self.new.has_text
         if not is_comparable or old.packed_words == new.packed_words:
             return True
-        return is_reread(old.text_under(rects), new.words, rects)
+        return is_legacy_reading(old.text_under(rects), new.words, rects)
 
     def move(self, page: int, rects: Sequence[Rect], *, is_quote: bool = False) -> Place | None:
         """Where rectangles on an old page belong, or None if they have no place.
@@ -167,7 +167,7 @@ class EditionMap:
             rects: one for each line, or a single one that was drawn.
             is_quote: they were made to fit their words, and should fit them again.
         """
-        own, whole = self.old.pages[page], bounds(rects)
+        own, whole = self.old.pages[page], bounding_rect(rects)
         area = sum((right - left) * (bottom - top) for left, top, right, bottom in rects)
         if self._is_unchanged(page, rects, is_quote) or (
             area >= WHOLE_PAGE * np.prod(own.size) and not is_quote

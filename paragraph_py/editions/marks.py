@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
-from paragraph_py.content.words import Rect, bounds, joined, line_rects
+from paragraph_py.content.words import Rect, bounding_rect, join_words, line_rects
 from paragraph_py.editions.anchor import Anchor, Location, Selector
 from paragraph_py.editions.anchor_json import MAX_TEXT, Json, anchor_json, read_anchor
 from paragraph_py.editions.edition import Edition, EditionPage, inside
@@ -83,7 +83,7 @@ def anchor_marks(edition: Edition, page: int, marks: Sequence[Json]) -> dict[str
                 under = own.tokens_under(rects)
                 # Only some words of each line are under a drawing, so they are not one quote.
                 is_run = _is_on_words(mark) or (under and under[-1] - under[0] < len(under))
-                anchor = describe(edition, page, bounds(rects), under if is_run else ())
+                anchor = describe(edition, page, bounding_rect(rects), under if is_run else ())
             covered = " ".join(_tokens(own, rects)) if own.packed_words else None
             new = anchor_json(replace(anchor, covered=covered))
             anchors[mark["id"]] = new | ({"made": old["made"]} if "made" in old else {})
@@ -115,7 +115,7 @@ def _on_words(mark: Json, page: EditionPage, location: Location) -> Json:
         rects = _rects(mark)
     shape: Json = {"rects": [*map(list, rects)]}
     if location.corrected:
-        shape["corrected"] = " ".join(joined(page.words, words).split())[: MAX_TEXT // 2]
+        shape["corrected"] = " ".join(join_words(page.words, words).split())[: MAX_TEXT // 2]
     return shape
 
 
@@ -126,7 +126,9 @@ def _moved(mark: Json, anchor: Anchor, page: EditionPage, location: Location) ->
     if mark["kind"] == "ink":
         shape["width"] = mark["width"] * location.scale
     rects = _rects(mark | shape)
-    if not inside(np.reshape(bounds(rects), (1, 2, 2)).mean(axis=1), [(0, 0, *page.size)]).all():
+    if not inside(
+        np.reshape(bounding_rect(rects), (1, 2, 2)).mean(axis=1), [(0, 0, *page.size)]
+    ).all():
         return None
     # An anchor of the first release knows of just one word under it, which may now be shorter.
     known = anchor.quote.words if anchor.covered is None and location.corrected else anchor.covered
@@ -153,7 +155,7 @@ def place_mark(mark: Json, edition: Edition) -> Json | None:
     rects = _rects(mark)
     middle = np.reshape(anchor.quote.box, (1, 2, 2)).mean(axis=1)
     on_words = _is_on_words(mark) and bool(inside(middle, rects)[0])
-    if not (location := locate(anchor, bounds(rects), edition, on_words=on_words)):
+    if not (location := locate(anchor, bounding_rect(rects), edition, on_words=on_words)):
         return None
     page = edition.pages[location.page]
     if on_words and location.tokens:

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from paragraph_py.content.quotes import fold
+from paragraph_py.content.text_search import fold_word
 from paragraph_py.content.words import Word
 
 Hashes = NDArray[np.uint32]
@@ -34,7 +34,7 @@ _HYPHENS = tuple("-\xad\u2010")
 
 def fold_text(text: str) -> str:
     """Fold each word of some running text."""
-    return join(token for word in text.split() for token in tokenize(fold(word)))
+    return join(token for word in text.split() for token in tokenize(fold_word(word)))
 
 
 def tokenize(folded: str) -> list[str]:
@@ -92,7 +92,7 @@ class PageText:
             if at in starts and not runs_on and tokens[-1] != BREAK:
                 tokens.append(BREAK)
                 spans.append([0, 0])
-            pieces = tokenize(fold(word))
+            pieces = tokenize(fold_word(word))
             if runs_on and pieces and _SPACED.match(pieces[0]) and _SPACED.match(tokens[-1]):
                 tokens[-1] += pieces.pop(0)
                 spans[-1][1] = at + 1

@@ -13,9 +13,9 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from paragraph_py.content.actions import caption
+from paragraph_py.content.actions import default_title
 from paragraph_py.content.hotspots import Hotspot, PageHotspots
-from paragraph_py.content.words import joined, pack_words
+from paragraph_py.content.words import join_words, pack_words
 from paragraph_py.editions.edition import EditionPage
 from paragraph_py.editions.hotspots import reworded
 from paragraph_py.editions.links import coincide, target
@@ -101,14 +101,14 @@ def remainder(
 ) -> tuple[bytes, PageHotspots]:
     """A page's packed words and its hotspots, with only some of its PDF's words and links."""
     left = _with_words(page, words)
-    legible = fold_text(joined(page.words, words))
+    legible = fold_text(join_words(page.words, words))
     # A link that the author gave another title is still that link.
     gone = {(n.rects, target(n.actions[0])) for n in hotspots.links if n not in links}
 
     def cut(hotspot: Hotspot) -> Hotspot:
         # A link's title is words near it, which need not be just those under it.
         if hotspot in links and fold_text(hotspot.title) not in legible:
-            return replace(hotspot, title=caption(hotspot.actions[0]))
+            return replace(hotspot, title=default_title(hotspot.actions[0]))
         return reworded(hotspot, page, hotspot, left)
 
     shown = [

@@ -10,7 +10,7 @@ from paragraph_py.features.blobs import Ink
 from paragraph_py.features.frame import Frame
 from paragraph_py.features.keypoints import Keypoints
 from paragraph_py.flattening.lighting import even_out
-from paragraph_py.flattening.refining import refined
+from paragraph_py.flattening.refinement import refine_warp
 from paragraph_py.flattening.unwarp import unwarped
 from paragraph_py.geometry import Points
 from paragraph_py.pack.page import Page
@@ -22,7 +22,7 @@ PICTURE_KEYPOINTS = 20  # fewer are of a logo
 MAX_PIXELS = 150_000_000  # A0 at 300 dpi has 140 million
 
 
-def usual_dpi(size: tuple[float, float]) -> float:
+def default_dpi(size: tuple[float, float]) -> float:
     """150, or less for a poster, which no photograph has the pixels for."""
     return min(USUAL_DPI, UNITS_PER_INCH["pt"] * USUAL_SIDE / max(size))
 
@@ -50,7 +50,7 @@ def _has_pictures(page: Page) -> bool:
 def flatten(page: Page, warp: Warp, photo: NDArray[np.uint8], dpi: float) -> NDArray[np.uint8]:
     """See `Match.flatten`."""
     scale, shape = flat_shape(page, dpi)
-    warp = refined(page, warp, Frame(photo))
+    warp = refine_warp(page, warp, Frame(photo))
     flat, seen = unwarped(np.atleast_3d(photo)[..., :3], warp, scale, shape)
     if trim := page.document.trim(page.name.page):  # beyond which the photograph shows the desk
         left, top, right, bottom = (max(round(side * scale), 0) for side in trim)

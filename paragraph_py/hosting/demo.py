@@ -6,7 +6,7 @@ from pathlib import Path
 import pypdfium2
 
 from paragraph_py import index
-from paragraph_py.content.file import apply_file
+from paragraph_py.content.hotspot_file import apply_hotspot_file
 from paragraph_py.hosting.assets import asset, read_table
 from paragraph_py.hosting.originals import Originals
 from paragraph_py.hosting.site import Sample, site_of
@@ -21,7 +21,7 @@ def build_demo() -> Site:
     pdf = asset("sample/booklet.pdf")
     # Fine, so that the pen can be tried.
     pack = index([pdf], detail="fine")
-    store = apply_file(pack.store, asset("sample/hotspots.json")).store
+    store = apply_hotspot_file(pack.store, asset("sample/hotspots.json")).store
     sample, originals = read_sample(pdf, pack.documents[0].title), Originals([pdf], [store])
     return site_of({"sample": store}, sample=sample, originals=originals.published())
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from paragraph_py.errors import ParagraphError
 from paragraph_py.site.files import MANIFEST
-from paragraph_py.site.settings import SETTINGS, checked
+from paragraph_py.site.settings import SETTINGS, validate_settings
 
 
 def earlier_settings(folder: Path, but: Collection[str]) -> dict[str, Any]:
@@ -21,7 +21,9 @@ def earlier_settings(folder: Path, but: Collection[str]) -> dict[str, Any]:
     for name in (name for name in SETTINGS if name in entry and name not in but):
         url = SETTINGS[name].url
         try:
-            kept |= checked({name: (folder / url).read_bytes() if url else str(entry[name])})
+            kept |= validate_settings(
+                {name: (folder / url).read_bytes() if url else str(entry[name])}
+            )
         except (OSError, ParagraphError) as error:
             raise ParagraphError(
                 f"{folder / (url or MANIFEST)}: the site's {name} is missing or damaged. Give "

@@ -11,8 +11,8 @@ from PIL import Image, ImageCms, ImageOps
 
 from paragraph_py.site.logo import DECODED_SIDE, logo_png
 from paragraph_py.site.png import Pixels
-from paragraph_py.sources.images import opened_image
-from paragraph_py.sources.pixels import as_shown
+from paragraph_py.sources.images.decoding import decode_upright
+from paragraph_py.sources.images.source import open_image
 
 NOT_A_LOGO = "is not a picture that can be a logo; give a PNG, JPEG, WebP or SVG file"
 SVG = "{http://www.w3.org/2000/svg}"
@@ -34,7 +34,7 @@ def read_logo(path: Path, content: bytes) -> bytes:
 
 def _decoded(path: Path, content: bytes) -> Pixels:
     box = (DECODED_SIDE, DECODED_SIDE)
-    with opened_image(path, io.BytesIO(content), NOT_A_LOGO) as image:
+    with open_image(path, io.BytesIO(content), NOT_A_LOGO) as image:
         image.draft(None, box)
         profile = image.info.get("icc_profile")
         if image.has_transparency_data:
@@ -42,7 +42,7 @@ def _decoded(path: Path, content: bytes) -> Pixels:
         elif image.mode == "CMYK":
             image = ImageOps.exif_transpose(image)
         else:
-            image = Image.fromarray(as_shown(image, "colour"))
+            image = Image.fromarray(decode_upright(image, "colour"))
         image.thumbnail(box)
         if profile:
             # Viewers ignore a profile that is damaged, or is for other channels than the image's.

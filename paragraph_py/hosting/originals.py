@@ -18,8 +18,9 @@ from paragraph_py.pack.documents import Document
 from paragraph_py.pack.sections import Section
 from paragraph_py.pack.store import Store
 from paragraph_py.site.files import MANIFEST
-from paragraph_py.site.originals import JPEG, PDF, FileSection, as_published
-from paragraph_py.sources.files import gather, open_source
+from paragraph_py.site.originals import JPEG, PDF, FileSection, prepare_original
+from paragraph_py.sources.discovery import collect_files
+from paragraph_py.sources.formats import open_source
 from paragraph_py.sources.problems import PasswordError
 
 NAMED = 5  # documents that one message names
@@ -45,7 +46,7 @@ def _drawn(path: Path) -> Original:
     """Draw each page of an image as a JPEG, which gets nothing of the file but its pixels."""
     from PIL import Image
 
-    from paragraph_py.sources.images import ImageSource
+    from paragraph_py.sources.images.source import ImageSource
 
     pages = []
     with closing(ImageSource(path, colour=True)) as source:
@@ -59,7 +60,7 @@ def _drawn(path: Path) -> Original:
 
 def _files_in(folder: Path) -> Iterator[tuple[str, FileSection]]:
     """Give the hash of each PDF and image below a folder. One that cannot be read is nobody's."""
-    for path in gather([folder]).values():
+    for path in collect_files([folder]).values():
         with suppress(SourceError):
             file = FileSection(path)
             yield file.sha256(), file
@@ -138,7 +139,7 @@ class Originals:
     def published(self) -> dict[str, Original]:
         """Return each as readers get it, by its document's SHA-256."""
         return {
-            sha256: as_published(file, self._current[sha256].pages) or _drawn(file.path)
+            sha256: prepare_original(file, self._current[sha256].pages) or _drawn(file.path)
             for sha256, file in self._files.items()
         }
 

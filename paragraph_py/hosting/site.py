@@ -15,9 +15,9 @@ from paragraph_py.hosting.wheels import Wheel, check_method, read_wheels, runtim
 from paragraph_py.pack import container
 from paragraph_py.pack.store import Store
 from paragraph_py.site.assembly import LICENCES, add_app, add_manifest, add_packs
-from paragraph_py.site.files import Json, Site, listing
+from paragraph_py.site.files import Json, Site, file_entries
 from paragraph_py.site.settings import Settings
-from paragraph_py.site.template import zipped
+from paragraph_py.site.template import zip_app
 
 
 @dataclass(frozen=True)
@@ -63,14 +63,14 @@ def site_of(
     originals: Mapping[str, Original] | None = None,
 ) -> Site:
     site, template = Site(), app_files(wheels, {})
-    runtimes = runtime_entries(site.add_hashed, zipped(template), for_wheels=bool(wheels))
+    runtimes = runtime_entries(site.add_hashed, zip_app(template), for_wheels=bool(wheels))
     runtimes["wheels"] = [add_wheel(site, wheel) for wheel in wheels]
     app = app_files(wheels, sample.licences) if sample else template
     manifest = add_app(site, runtimes, allowing(search, app), settings or {})
     manifest |= add_packs(site, stores, originals=originals)
     manifest |= {"search": search} if search else {}
     if sample:
-        manifest["sample"] = {**sample.manifest, "files": listing(sample.files)}
+        manifest["sample"] = {**sample.manifest, "files": file_entries(sample.files)}
         site.files |= sample.files
     add_manifest(site, manifest)
     return site

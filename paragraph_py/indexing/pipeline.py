@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from paragraph_py.content.languages import in_language
+from paragraph_py.content.overrides import with_language
 from paragraph_py.errors import PackError, SourceError
 from paragraph_py.indexing.building.builder import PackBuilder, in_memory
 from paragraph_py.indexing.jobs import runners
@@ -24,7 +24,7 @@ from paragraph_py.indexing.updating.recovery import Previous, previous
 from paragraph_py.indexing.updating.update import PackUpdate
 from paragraph_py.pack.atomic import locked, writing
 from paragraph_py.pack.store import Store
-from paragraph_py.sources.files import gather
+from paragraph_py.sources.discovery import collect_files
 
 Report = Callable[[str], None]  # takes a line for the user
 
@@ -65,13 +65,13 @@ class Run:
     def _start(
         self, inputs: Iterable[FilePath], journal: Journal, pack: FilePath | None
     ) -> IndexJob:
-        if not (named := gather(inputs, warn=True)):
+        if not (named := collect_files(inputs, warn=True)):
             raise SourceError("Nothing to index; name at least one PDF, image or folder.")
         reading = IndexJob(named, self.recipe, journal)
         for file in reading.files:
             where = origin(file.path, pack)
             document = replace(file.document, origin=where, text=self.text is not False)
-            file.document = in_language(document, self.language)
+            file.document = with_language(document, self.language)
         return reading
 
     def in_memory(self, inputs: Iterable[FilePath]) -> Store:

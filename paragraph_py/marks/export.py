@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING
 
 from paragraph_py.marks.file import marks_json
 from paragraph_py.marks.mark import Mark, MarksError, MarksWarning, by_page, checksum
-from paragraph_py.marks.outputs import check_distinct, check_replaceable
+from paragraph_py.marks.overwrite_checks import check_distinct, check_replaceable
 from paragraph_py.marks.svg import marks_svg
 from paragraph_py.pack.atomic import replacing, writing
 
 if TYPE_CHECKING:
-    from paragraph_py.marks.identity import Belonging
+    from paragraph_py.marks.identity import PdfMarks
 
 FilePath = str | os.PathLike[str]
 
@@ -82,15 +82,15 @@ def write_pdf(
     path: FilePath,
     document: str | None,
     password: str | None,
-) -> Belonging:
+) -> PdfMarks:
     """As `save_pdf`, but return the marks that have no place, in place of a warning."""
     import pypdfium2 as pdfium
 
     from paragraph_py.marks.annotations import annotate, stray_page
-    from paragraph_py.marks.identity import belonging
-    from paragraph_py.marks.undersides import undersides_on
-    from paragraph_py.sources.files import open_source
-    from paragraph_py.sources.pdf import PdfSource
+    from paragraph_py.marks.identity import find_pdf_marks
+    from paragraph_py.marks.text_orientation import undersides_on
+    from paragraph_py.sources.formats import open_source
+    from paragraph_py.sources.pdf.source import PdfSource
 
     check_distinct(path, original)
     if not (marks := list(marks)):
@@ -99,11 +99,11 @@ def write_pdf(
     with closing(open_source(Path(original), password)) as source:
         if not isinstance(source, PdfSource):
             raise MarksError(f"{original}: is not a PDF; export the marks on an image as SVG.")
-        own = belonging(marks, source, Path(original), document)
+        own = find_pdf_marks(marks, source, Path(original), document)
         with pdfium.PdfDocument(Path(original), password) as pdf:
             for (_, number), on_page in by_page(own.placed).items():
                 with closing(pdf[number - 1]) as page:
-                    to_page = source.to_page(source.loaded(number - 1))
+                    to_page = source.user_to_page(source.load_page(number - 1))
                     annotate(page, to_page, on_page, undersides_on(source, number - 1))
             if stray := stray_page(pdf, own.placed):
                 raise MarksError(

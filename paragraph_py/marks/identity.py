@@ -22,8 +22,8 @@ from paragraph_py.editions.marks import (
 from paragraph_py.marks.file import mark_entry, read_mark
 from paragraph_py.marks.mark import Mark, MarksError, by_page, checksum, described
 from paragraph_py.marks.pdf_edition import pdf_edition, pdf_page_size
-from paragraph_py.sources.names import named
-from paragraph_py.sources.pdf import PdfSource
+from paragraph_py.sources.document_names import find_document_name
+from paragraph_py.sources.pdf.source import PdfSource
 
 SIZE_TOLERANCE = 1.0  # points; programs round A4 differently
 CONVINCING_LETTERS = 20  # about four quoted words, found again, are no coincidence
@@ -39,7 +39,7 @@ class UncertainError(MarksError):
 
 
 @dataclass
-class Belonging:
+class PdfMarks:
     """The marks of one PDF."""
 
     placed: list[Mark] = field(default_factory=list)  # each where it lies in this PDF
@@ -84,10 +84,10 @@ def _listed(names: Sequence[str], most: int = MAX_LISTED) -> str:
     return ", ".join(names[:most]) + more
 
 
-def of_document(marks: Sequence[Mark], document: str) -> list[Mark]:
+def marks_of_document(marks: Sequence[Mark], document: str) -> list[Mark]:
     """The marks of one document. Raises `MarksError` if there are none."""
     names = sorted({mark.document for mark in marks})
-    if name := named(document, names):
+    if name := find_document_name(document, names):
         return [mark for mark in marks if mark.document == name]
     raise MarksError(f"{document}: has no marks; there are marks on {_listed(names)}.")
 
@@ -104,7 +104,7 @@ def _likeliest(marks: Sequence[Mark], path: Path, sha256: str) -> list[Mark]:
             f"{path}: the marks are on {_listed(best)}; give one of those PDFs, or say which this "
             "is with --document."
         )
-    return of_document(marks, best[0])
+    return marks_of_document(marks, best[0])
 
 
 def _in_file(mark: Mark, sha256: str) -> Mark | None:
@@ -180,9 +180,9 @@ def _is_unmoved(old: Mark, new: Mark) -> bool:
     return is_alike and bool(np.abs(shapes[0] - shapes[1]).max() <= SIZE_TOLERANCE)
 
 
-def belonging(
+def find_pdf_marks(
     marks: Sequence[Mark], source: PdfSource, path: Path, document: str | None
-) -> Belonging:
+) -> PdfMarks:
     """The marks of a PDF and of its other editions. Raises `MarksError` if none has a place.
 
     Args:
@@ -192,7 +192,7 @@ def belonging(
         document: its name in the marks, on the user's word.
     """
     sha256 = checksum(path)
-    chosen = of_document(marks, document) if document else _likeliest(marks, path, sha256)
+    chosen = marks_of_document(marks, document) if document else _likeliest(marks, path, sha256)
     places = {mark: known for mark in chosen if (known := _in_file(mark, sha256))}
     if misfit := _misfit(source, [*places.values()]):
         raise MarksError(
@@ -212,7 +212,7 @@ def belonging(
             refusals.append(refusal)
     if not found:
         raise max(refusals, key=lambda refusal: isinstance(refusal, UncertainError))
-    own = Belonging()
+    own = PdfMarks()
     for mark in filter(found.__contains__, chosen):
         (own.placed if found[mark] else own.unplaced).append(found[mark] or mark)
     if not own.placed:

@@ -13,7 +13,7 @@ import numpy as np
 
 from paragraph_py.errors import ParagraphError
 from paragraph_py.geometry import Floats, Points
-from paragraph_py.ink.nib import sheet_scale
+from paragraph_py.ink.line_width import sheet_scale
 
 Kind = Literal["highlight", "underline", "note", "ink"]
 KINDS: tuple[Kind, ...] = ("highlight", "underline", "note", "ink")

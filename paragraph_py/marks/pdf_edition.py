@@ -13,13 +13,13 @@ from paragraph_py.geometry import Points, project
 from paragraph_py.indexing.extraction.content import page_content
 from paragraph_py.indexing.extraction.layers import page_layers
 from paragraph_py.pack.points import POSITION_STEPS, decode_positions
-from paragraph_py.sources.pdf import PdfSource
+from paragraph_py.sources.pdf.source import PdfSource
 
 
 def pdf_page_size(source: PdfSource, index: int) -> Size:
     """The width and height of a page, counted from 0."""
-    page = source.loaded(index)
-    corners = project(source.to_page(page), np.reshape(page.get_bbox(), (2, 2)))
+    page = source.load_page(index)
+    corners = project(source.user_to_page(page), np.reshape(page.get_bbox(), (2, 2)))
     width, height = np.abs(corners[1] - corners[0]).tolist()
     return width, height
 

@@ -13,14 +13,14 @@ import numpy as np
 
 from paragraph_py.editions.anchor_json import Json
 from paragraph_py.editions.mark_placer import MarkPlacer
-from paragraph_py.ink.nib import nib_width
+from paragraph_py.ink.line_width import ink_width
 from paragraph_py.marks.file import COLOUR, mark_entry
 from paragraph_py.marks.mark import Mark, MarksError
 
 if TYPE_CHECKING:
     from paragraph_py.ink.strokes import Stroke
 
-BLUE = "#1d4ed8"
+DEFAULT_INK_COLOUR = "#1d4ed8"
 
 
 def _mark(stroke: Stroke, colour: str) -> Mark:
@@ -36,15 +36,15 @@ def _mark(stroke: Stroke, colour: str) -> Mark:
         colour=colour,
         created=datetime.now(UTC),
         points=np.array(stroke.points, np.float64),
-        width=nib_width(stroke.size, document.unit),
+        width=ink_width(stroke.size, document.unit),
         sha256=document.sha256,
     )
 
 
-def ink_marks(strokes: Iterable[Stroke], *, colour: str = BLUE) -> list[Mark]:
+def ink_marks(strokes: Iterable[Stroke], *, colour: str = DEFAULT_INK_COLOUR) -> list[Mark]:
     """Make a mark of each of `pen.strokes`, in a colour "#rrggbb"."""
     if not COLOUR.fullmatch(colour):
-        raise MarksError(f"{colour!r} is not a colour; give one like '{BLUE}'.")
+        raise MarksError(f"{colour!r} is not a colour; give one like '{DEFAULT_INK_COLOUR}'.")
     strokes = list(strokes)
     marks = [_mark(stroke, colour.lower()) for stroke in strokes]
     pages = defaultdict(list)

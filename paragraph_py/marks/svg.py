@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from paragraph_py.geometry import Points
-from paragraph_py.ink.nib import sheet_scale
+from paragraph_py.ink.line_width import sheet_scale
 from paragraph_py.marks.mark import Line, Mark, by_page, decimal, lines_of, note_icon
 
 TYPE_SIZE = 10  # points on A4

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from paragraph_py.errors import PackError
-from paragraph_py.language_tags import usable_tag
+from paragraph_py.language_tags import usable_language_tag
 from paragraph_py.pack.container import pack_json
 from paragraph_py.pack.damage import DamageError, require
 from paragraph_py.pack.limits import MAX_DOCUMENTS
@@ -97,8 +97,10 @@ class Document:
             file_title=own if isinstance(own := entry.get("file_title"), str) else None,
             trims=tuple(map(tuple, trims)),
             spreads=bool(entry.get("spreads", False)),
-            language=usable_tag(entry.get("language")),
-            file_language=None if (own := entry.get("file_language")) is None else usable_tag(own),
+            language=usable_language_tag(entry.get("language")),
+            file_language=None
+            if (own := entry.get("file_language")) is None
+            else usable_language_tag(own),
         )
 
 

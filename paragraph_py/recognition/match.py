@@ -105,7 +105,7 @@ class Match:
         from paragraph_py.flattening.page import flatten
 
         if isinstance(image, (str, os.PathLike)):
-            from paragraph_py.sources.images import read_photo
+            from paragraph_py.sources.images.source import read_photo
 
             image = read_photo(image)
         photo = np.asarray(image)
@@ -135,9 +135,9 @@ class Match:
     @property
     def text(self) -> str:
         """The words in view as lines of text, with hyphenated words made whole."""
-        from paragraph_py.content.words import joined
+        from paragraph_py.content.words import join_words
 
-        return joined(*self._reading)
+        return join_words(*self._reading)
 
     @cached_property
     def hotspots(self) -> list[Hotspot]:

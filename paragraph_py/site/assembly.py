@@ -5,11 +5,11 @@ import json
 from collections.abc import Iterator, Mapping
 
 from paragraph_py.browser.layout import MAX_FILES, NAME_DIGITS, Original, cut_packs
-from paragraph_py.content.publishing import published
+from paragraph_py.content.publishing import published_store
 from paragraph_py.pack.store import Store
 from paragraph_py.site.branding import branded
-from paragraph_py.site.files import MANIFEST, Json, Site, is_source_map, listed, listing
-from paragraph_py.site.languages import translated
+from paragraph_py.site.files import MANIFEST, Json, Site, file_entries, file_entry, is_source_map
+from paragraph_py.site.languages import translate_app
 from paragraph_py.site.settings import Settings, manifest_entry, setting_files
 
 VERSION_MARK = "@APP_VERSION@"  # in the name of the scripts' folder, and wherever that is named
@@ -17,9 +17,9 @@ RUNTIME_ENTRIES = ("runtime", "workshop", "wheels")  # of site.json; no setting 
 LICENCES = "licences.html"
 
 
-def customised(app: Mapping[str, bytes], settings: Settings) -> dict[str, bytes]:
+def customise_app(app: Mapping[str, bytes], settings: Settings) -> dict[str, bytes]:
     """Return the app's files, by their addresses, as the settings change them."""
-    app = translated(app, settings.get("language", "en"), settings.get("strings", b""))
+    app = translate_app(app, settings.get("language", "en"), settings.get("strings", b""))
     return branded(app, settings) | setting_files(settings)
 
 
@@ -39,9 +39,9 @@ def add_app(site: Site, runtimes: Json, app: Mapping[str, bytes], settings: Sett
     them and the settings, so a saved copy is offered an update when either changes.
     """
     shared = sorted({file["url"]: file for file in _files_in(runtimes)}.items())
-    app, entry = dict(sorted(customised(app, settings).items())), manifest_entry(settings)
+    app, entry = dict(sorted(customise_app(app, settings).items())), manifest_entry(settings)
     saved = {name: content for name, content in app.items() if not is_source_map(name)}
-    everything = json.dumps([shared, listing(saved), entry], sort_keys=True).encode()
+    everything = json.dumps([shared, file_entries(saved), entry], sort_keys=True).encode()
     version = hashlib.sha256(everything).hexdigest()[:NAME_DIGITS]
     files = {}
     for name in sorted(app, key=lambda name: VERSION_MARK not in name):
@@ -51,7 +51,7 @@ def add_app(site: Site, runtimes: Json, app: Mapping[str, bytes], settings: Sett
         else:
             url, site.files[name] = name, app[name].replace(VERSION_MARK.encode(), version.encode())
         if name in saved:
-            files[url] = listed(url, site.files[url])
+            files[url] = file_entry(url, site.files[url])
     # Hosts rewrite the links in a page, or add scripts to it. So a page is saved from a copy.
     for url in [url for url in files if url.endswith(".html")]:
         copy = site.add_hashed("pages/{}.bin", bytes(site.files[url]))
@@ -77,7 +77,7 @@ def add_packs(
     `originals` are published with them, and are given by their documents' SHA-256.
     """
     site.with_text = [name for name, store in stores.items() if store.sizes()["text"]]
-    for_readers = {name: published(store) for name, store in stores.items()}
+    for_readers = {name: published_store(store) for name, store in stores.items()}
     return {"packs": cut_packs(for_readers, site.add_immutable, max_files, originals)}
 
 

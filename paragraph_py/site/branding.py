@@ -11,13 +11,13 @@ from collections.abc import Mapping
 
 from paragraph_py.site.colours import Palette
 from paragraph_py.site.icons import MASKABLE, OWN_COLOURS, drawn_icons, logo_icons
-from paragraph_py.site.languages import CODE, escaped
-from paragraph_py.site.logo import plate_of
+from paragraph_py.site.languages import CODE_FOLDER, escaped
+from paragraph_py.site.logo import choose_plate_colour
 from paragraph_py.site.png import read_png
 from paragraph_py.site.settings import SETTINGS, Settings
 
 APP_NAME = "pARagraph"
-WEB_MANIFEST, STYLES = "manifest.webmanifest", f"{CODE}app.css"
+WEB_MANIFEST, STYLES = "manifest.webmanifest", f"{CODE_FOLDER}app.css"
 _SLOT = re.compile(r"<!--([a-z]+)-->(.*?)<!--/\1-->", re.DOTALL)
 
 
@@ -33,7 +33,7 @@ def branded(app: Mapping[str, bytes], settings: Settings) -> dict[str, bytes]:
         styles += _colour_rules(palette)
     if "logo" in settings:
         logo = read_png(settings["logo"])
-        plate, logo_size = plate_of(logo, colour), logo.shape[:2]
+        plate, logo_size = choose_plate_colour(logo, colour), logo.shape[:2]
         files |= logo_icons(logo, plate)
         styles += f":root{{--plate:{plate}}}"
     else:

@@ -28,18 +28,18 @@ class Site:
 
     def add_hashed(self, pattern: str, content: bytes) -> Json:
         """Add a file with its hash in place of `{}` in its name; return its site.json entry."""
-        entry = listed(pattern, content)
+        entry = file_entry(pattern, content)
         entry["url"] = pattern.format(entry["sha256"][:NAME_DIGITS])
         self.add_immutable(entry["url"], content)
         return entry
 
 
-def listed(url: str, content: Content) -> Json:
+def file_entry(url: str, content: Content) -> Json:
     return {"url": url, "bytes": len(content), "sha256": hashlib.sha256(bytes(content)).hexdigest()}
 
 
-def listing(files: Mapping[str, Content]) -> list[Json]:
-    return [listed(url, content) for url, content in files.items()]
+def file_entries(files: Mapping[str, Content]) -> list[Json]:
+    return [file_entry(url, content) for url, content in files.items()]
 
 
 def is_source_map(url: str) -> bool:

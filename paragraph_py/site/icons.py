@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from paragraph_py.site.colours import channels
-from paragraph_py.site.logo import Layer, is_opaque, on_plate, premultiplied, scaled
+from paragraph_py.site.logo import Layer, is_opaque, on_plate, premultiplied, scale_image
 from paragraph_py.site.png import Pixels, write_png
 
 SIZES = (180, 192, 512)  # pixels: iOS, and the two that Android asks for
@@ -60,7 +60,7 @@ def logo_icons(logo: Pixels, plate: str) -> dict[str, bytes]:
     layer, size = premultiplied(logo), logo.shape[:2]
 
     def icon(side: int, share: float) -> bytes:
-        return write_png(on_plate(scaled(layer, side * share), plate, side))
+        return write_png(on_plate(scale_image(layer, side * share), plate, side))
 
     # An opaque square was made to be an icon, and has its own margin.
     share = 1 if is_opaque(logo) and size[0] == size[1] else LOGO_SHARE

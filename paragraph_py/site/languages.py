@@ -12,13 +12,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from paragraph_py.errors import ParagraphError
-from paragraph_py.language_tags import checked_tag
+from paragraph_py.language_tags import parse_language_tag
 
 Wording = str | dict[str, str]  # one text, or one for each plural form
 Strings = dict[str, Wording]
 
-SHIPPED = ("en", "es", "fr", "de", "pt", "ja", "zh", "ar")
-CODE = "code/@APP_VERSION@/"
+SHIPPED_LANGUAGES = ("en", "es", "fr", "de", "pt", "ja", "zh", "ar")
+CODE_FOLDER = "code/@APP_VERSION@/"
 ENGLISH_PAGES = ("studio.html", "selftest.html")
 PLURAL_FORMS = ("zero", "one", "two", "few", "many", "other")
 MAX_LANGUAGES, MAX_CHARACTERS = 100, 2000  # in a publisher's file; in one of its strings
@@ -26,7 +26,7 @@ MAX_LANGUAGES, MAX_CHARACTERS = 100, 2000  # in a publisher's file; in one of it
 _EXPORT = b"export default "
 _PLACEHOLDER = re.compile(r"\{(\w+)\}", re.ASCII)
 _EXAMPLE = '{"en": {"common.scan": "Scan a label"}}'
-_HEAD_SCRIPT = f'<script src="{CODE}language.js"></script>'
+_HEAD_SCRIPT = f'<script src="{CODE_FOLDER}language.js"></script>'
 _TEXT = re.compile(r'(\bdata-text="([\w.-]+)"[^>]*>)[^<]*')
 _LABEL = re.compile(r'\bdata-label="([\w.-]+)"')
 _DESCRIPTION = re.compile(r'\bdata-content="([\w.-]+)"')
@@ -40,7 +40,7 @@ def catalogue_script(strings: Mapping[str, Wording]) -> bytes:
 def shipped_strings(app: Mapping[str, bytes], tag: str) -> Strings:
     """Return the shipped strings of a language, or of its plain form, or else the English ones."""
     primary = tag.split("-")[0]
-    script = app[f"{CODE}strings/{primary if primary in SHIPPED else 'en'}.js"]
+    script = app[f"{CODE_FOLDER}strings/{primary if primary in SHIPPED_LANGUAGES else 'en'}.js"]
     return dict(json.loads(script.removeprefix(_EXPORT)))
 
 
@@ -51,7 +51,7 @@ def strings_file(app: Mapping[str, bytes], tag: str) -> bytes:
 
 
 def checked_strings(content: bytes) -> bytes:
-    """Check the shape of a publisher's file. `translated` checks its keys against the app's."""
+    """Check the shape of a publisher's file. `translate_app` checks its keys against the app's."""
     _parsed(content)
     return content
 
@@ -68,7 +68,7 @@ def _parsed(content: bytes) -> dict[str, dict[str, Any]]:
         raise ValueError(f"it must give strings by language and then by key, as in {_EXAMPLE}.")
     if len(given) > MAX_LANGUAGES:
         raise ValueError(f"it has {len(given):,} languages; keep at most {MAX_LANGUAGES}.")
-    by_tag = {checked_tag(tag): strings for tag, strings in given.items()}
+    by_tag = {parse_language_tag(tag): strings for tag, strings in given.items()}
     if len(by_tag) < len(given):
         raise ValueError("it spells one language in two ways; join the two.")
     return by_tag
@@ -127,7 +127,7 @@ def escaped(wording: Wording) -> str:
     return html.escape(str(wording)).replace("@", "&#64;")
 
 
-def translated(app: Mapping[str, bytes], default: str, own_file: bytes) -> dict[str, bytes]:
+def translate_app(app: Mapping[str, bytes], default: str, own_file: bytes) -> dict[str, bytes]:
     """Return the app's files with the publisher's catalogues, and with text in its pages.
 
     Args:
@@ -136,7 +136,7 @@ def translated(app: Mapping[str, bytes], default: str, own_file: bytes) -> dict[
         own_file: the publisher's strings, or empty.
     """
     own = _own_languages(app, own_file) if own_file else {}
-    tags = list(dict.fromkeys((*SHIPPED, *own)))
+    tags = list(dict.fromkeys((*SHIPPED_LANGUAGES, *own)))
     first = next((tag for tag in (default, default.split("-")[0]) if tag in tags), None)
     if not first:
         raise ParagraphError(
@@ -146,8 +146,8 @@ def translated(app: Mapping[str, bytes], default: str, own_file: bytes) -> dict[
     offered = list(dict.fromkeys((first, *tags)))
     strings = own.get(first) or shipped_strings(app, first)
 
-    files = {**app, f"{CODE}strings/languages.json": json.dumps(offered).encode()}
-    files |= {f"{CODE}strings/{tag}.js": catalogue_script(own[tag]) for tag in own}
+    files = {**app, f"{CODE_FOLDER}strings/languages.json": json.dumps(offered).encode()}
+    files |= {f"{CODE_FOLDER}strings/{tag}.js": catalogue_script(own[tag]) for tag in own}
     for name in (name for name in app if name.endswith(".html")):
         if name in ENGLISH_PAGES:
             page = _in_language(app[name].decode(), ["en"], shipped_strings(app, "en"))

@@ -41,7 +41,7 @@ def _resampled_rows(layer: Layer, count: int) -> Layer:
     return (integral(stop) - integral(start)) / (stop - start)[:, None, None]
 
 
-def scaled(layer: Layer, scale: float) -> Layer:
+def scale_image(layer: Layer, scale: float) -> Layer:
     height, width = (max(round(side * scale), 1) for side in layer.shape[:2])
     return _resampled_rows(_resampled_rows(layer, height).swapaxes(0, 1), width).swapaxes(0, 1)
 
@@ -52,7 +52,7 @@ def logo_png(pixels: Pixels) -> bytes:
     if not len(rows):
         raise ValueError("nothing in it is visible; choose another picture.")
     layer = premultiplied(pixels[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1])
-    layer = scaled(layer, min((MAX_PIXELS / layer[..., 0].size) ** 0.5, 1))
+    layer = scale_image(layer, min((MAX_PIXELS / layer[..., 0].size) ** 0.5, 1))
     layer[..., :3] *= 255 / np.maximum(layer[..., 3:], 1)
     return write_png(np.rint(layer).clip(0, 255).astype(np.uint8))
 
@@ -61,7 +61,7 @@ def is_opaque(pixels: Pixels) -> bool:
     return bool((pixels[..., 3] >= OPAQUE).all())
 
 
-def plate_of(pixels: Pixels, colour: str | None) -> str:
+def choose_plate_colour(pixels: Pixels, colour: str | None) -> str:
     """Return the colour to lay a logo on, so that neither a black nor a white one disappears.
 
     An opaque logo gets that of its own border. Any other gets white, the publisher's `colour` or

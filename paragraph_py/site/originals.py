@@ -6,14 +6,14 @@ import hashlib
 from pathlib import Path
 
 from paragraph_py.browser.layout import MAX_PIECE, Original
-from paragraph_py.content.checks import MistakeError
-from paragraph_py.content.media import FORMATS, MAX_BYTES, suffix_of
-from paragraph_py.content.metadata import section_without_metadata
+from paragraph_py.content.media import FORMATS, MAX_BYTES, detect_format
+from paragraph_py.content.metadata import strip_section_metadata
+from paragraph_py.content.validation import ContentError
 from paragraph_py.errors import SourceError
 from paragraph_py.pack.sections import Section
-from paragraph_py.site.page_tree import page_tree
-from paragraph_py.sources.access import open_file, version
-from paragraph_py.sources.files import PDF_HEADER_BYTES, is_pdf
+from paragraph_py.site.page_tree import copy_page_tree_blocks
+from paragraph_py.sources.file_access import file_version, open_file
+from paragraph_py.sources.formats import PDF_HEADER_BYTES, is_pdf
 
 PDF, JPEG = "application/pdf", "image/jpeg"
 
@@ -25,7 +25,7 @@ class FileSection(Section):
         super().__init__(b"")
         self.path = path
         with open_file(path) as file:
-            self._version, self._length = version(path), file.seek(0, 2)
+            self._version, self._length = file_version(path), file.seek(0, 2)
 
     def __len__(self) -> int:
         return self._length
@@ -34,7 +34,7 @@ class FileSection(Section):
         with open_file(self.path) as file:
             file.seek(start)
             data = file.read(stop - start)
-        if version(self.path) != self._version:
+        if file_version(self.path) != self._version:
             raise SourceError(f"{self.path}: changed while the site was being made; try again.")
         return memoryview(data)
 
@@ -46,18 +46,18 @@ class FileSection(Section):
         return digest.hexdigest()
 
 
-def as_published(file: FileSection, pages: int) -> Original | None:
+def prepare_original(file: FileSection, pages: int) -> Original | None:
     """Return an indexed file as readers get it, or None if its pages must be drawn instead.
 
     That is so of an image that browsers cannot show, or whose metadata cannot be taken out.
     """
     if is_pdf(bytes(file.read(0, PDF_HEADER_BYTES))):
-        tree = page_tree(file) if len(file) > MAX_PIECE else b""
+        tree = copy_page_tree_blocks(file) if len(file) > MAX_PIECE else b""
         return Original(PDF, [file, Section(tree)] if tree else [file])
     if pages > 1 or len(file) > MAX_BYTES:
         return None
     try:
-        suffix = suffix_of(file.read_all(), "image")
-        return Original(FORMATS[suffix][0], [section_without_metadata(file, suffix)])
-    except MistakeError:
+        suffix = detect_format(file.read_all(), "image")
+        return Original(FORMATS[suffix][0], [strip_section_metadata(file, suffix)])
+    except ContentError:
         return None

@@ -32,7 +32,7 @@ def _nodes(pdf: Section) -> Iterator[tuple[int, int]]:
                 yield max(first + start - SLACK, 0), min(first + stop + SLACK, len(pdf))
 
 
-def page_tree(pdf: Section) -> bytes:
+def copy_page_tree_blocks(pdf: Section) -> bytes:
     """Return records of a block's number, in 4 bytes, big-endian, and the block; or none."""
     numbers: set[int] = set()
     for start, stop in _nodes(pdf):

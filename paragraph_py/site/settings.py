@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from paragraph_py.errors import ParagraphError
-from paragraph_py.language_tags import checked_tag
+from paragraph_py.language_tags import parse_language_tag
 from paragraph_py.options import one_line
 from paragraph_py.site.languages import checked_strings
 
@@ -74,7 +74,9 @@ SETTINGS = {
     "logo": Setting("FILE", "a picture for the home screen and the icons", _logo, "site-logo.png"),
     "colour": Setting("'#RRGGBB'", "of the buttons, the links and the installed app", _colour),
     "address": Setting("URL", "where the site will be, for a link preview's picture", _address),
-    "language": Setting("CODE", "for browsers whose own the site lacks; default en", checked_tag),
+    "language": Setting(
+        "CODE", "for browsers whose own the site lacks; default en", parse_language_tag
+    ),
     "strings": Setting(
         "FILE", "your own wording, or another language, in JSON", checked_strings, "strings.json"
     ),
@@ -82,7 +84,7 @@ SETTINGS = {
 
 
 @contextmanager
-def explained(name: str) -> Iterator[None]:
+def setting_errors(name: str) -> Iterator[None]:
     """Turn a ValueError into a message about the named setting."""
     try:
         yield
@@ -90,11 +92,11 @@ def explained(name: str) -> Iterator[None]:
         raise ParagraphError(f"The site's {name}: {error}") from error
 
 
-def checked(given: Mapping[str, Any]) -> dict[str, Any]:
+def validate_settings(given: Mapping[str, Any]) -> dict[str, Any]:
     """Return settings as they are kept, in the order of `SETTINGS`. An empty one is left out."""
     settings = {}
     for name, setting in SETTINGS.items():
-        with explained(name):
+        with setting_errors(name):
             settings[name] = given.get(name) and setting.check(given[name])
     return {name: value for name, value in settings.items() if value}
 

@@ -9,7 +9,7 @@ from paragraph_py.site.files import is_source_map
 UNIX = 3  # a zip's name for the system that made it, which is otherwise this computer's
 
 
-def zipped(app: Mapping[str, bytes]) -> bytes:
+def zip_app(app: Mapping[str, bytes]) -> bytes:
     """Return the same zip for the same files, whenever it is made."""
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as target:
@@ -20,6 +20,6 @@ def zipped(app: Mapping[str, bytes]) -> bytes:
     return archive.getvalue()
 
 
-def unzipped(template: bytes) -> dict[str, bytes]:
+def unzip_app(template: bytes) -> dict[str, bytes]:
     with zipfile.ZipFile(io.BytesIO(template)) as archive:
         return {name: archive.read(name) for name in archive.namelist()}

@@ -8,8 +8,8 @@ from pathlib import Path
 from paragraph_py.errors import SourceError
 
 # Causes and remedies that the studio gives too, though it decodes images without Pillow.
-NO_PAGE = "not a PDF or an image that can be read; save it as PDF, JPEG or PNG"
-NO_IMAGE = "not an image that can be read; save it as JPEG or PNG"
+NOT_A_DOCUMENT = "not a PDF or an image that can be read; save it as PDF, JPEG or PNG"
+NOT_AN_IMAGE = "not an image that can be read; save it as JPEG or PNG"
 DAMAGED_IMAGE = "the image is damaged or cut short; save or copy it again"
 MAX_LISTED = 5  # pages or fonts in one line
 
@@ -24,11 +24,11 @@ class PasswordError(SourceError):
         return cls(f"{path}: {cause}; give it with --password (in Python, password=).")
 
 
-class WithheldWarning(UserWarning):
+class TextWithheldWarning(UserWarning):
     """A PDF was indexed without its words and links, because it needs a password."""
 
     @classmethod
-    def of(cls, path: Path) -> WithheldWarning:
+    def of(cls, path: Path) -> TextWithheldWarning:
         """The warning for a PDF."""
         return cls(
             f"{path}: the PDF needs a password and a pack has none, so its words and links are "
@@ -36,7 +36,7 @@ class WithheldWarning(UserWarning):
         )
 
 
-class UnreadWarning(UserWarning):
+class SkippedFilesWarning(UserWarning):
     """A folder holds documents of kinds that have no fixed pages, which were passed over."""
 
 
@@ -54,7 +54,7 @@ class FontWarning(UserWarning):
         )
 
 
-def no_text(name: str, pages: Sequence[int]) -> str:
+def no_text_message(name: str, pages: Sequence[int]) -> str:
     """What to say of a document's pages, counted from 1, that have no usable text."""
     return (
         f"{name}: there is no usable text on {_listed('page', [*map(str, pages)])}, as in a scan "
@@ -63,7 +63,7 @@ def no_text(name: str, pages: Sequence[int]) -> str:
     )
 
 
-def too_many_pages(path: Path, limit: int) -> SourceError:
+def too_many_pages_error(path: Path, limit: int) -> SourceError:
     """The error for a document past the limit of its kind."""
     return SourceError(f"{path}: the document has over {limit:,} pages; split it into parts.")
 

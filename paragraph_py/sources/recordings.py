@@ -10,8 +10,8 @@ import numpy as np
 
 from paragraph_py.errors import SourceError
 from paragraph_py.features.lanes import Grey
-from paragraph_py.sources.files import gather
-from paragraph_py.sources.images import read_photo
+from paragraph_py.sources.discovery import collect_files
+from paragraph_py.sources.images.source import read_photo
 
 MAX_FRAME_PIXELS = 40_000_000  # 8K video has 33 million
 # A playlist is a "video" too, and must not make the decoder open other files or addresses.
@@ -21,7 +21,7 @@ _CONTAINER_OPTIONS = {"protocol_whitelist": "none"}
 def _folder_frames(folder: Path, fps: float) -> Iterator[tuple[Grey, float]]:
     paths = [
         path
-        for path in gather([folder]).values()
+        for path in collect_files([folder]).values()
         if path.parent == folder and path.suffix.lower() != ".pdf"
     ]
     if not paths:

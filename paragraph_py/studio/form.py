@@ -8,28 +8,30 @@ from pathlib import Path
 from typing import Any
 
 from paragraph_py.content.actions import (
-    KEYS,
+    ACTION_KINDS,
     MAX_ADDRESS,
     MAX_NOTE,
     Action,
     address_action,
+    address_kinds,
     read_action,
 )
-from paragraph_py.content.checks import MistakeError, as_list, as_text, printable, shown, within
 from paragraph_py.content.hotspots import MAX_ACTIONS, MAX_TITLE, read_hotspot
-from paragraph_py.content.intake import media_file
 from paragraph_py.content.media import check_length
+from paragraph_py.content.media_import import import_media
+from paragraph_py.content.validation import (
+    ContentError,
+    as_list,
+    as_text,
+    error_context,
+    format_value,
+    strip_unprintable,
+)
 from paragraph_py.studio.hotspots import Targets, explained, form_fields
 from paragraph_py.studio.packs import open_pack
 
 Json = dict[str, Any]
 
-# By kind: the field's label, the scheme of an address that is typed without one, and an example.
-_ADDRESSES = {
-    "link": ("Web address", "https://", "example.org"),
-    "telephone": ("Telephone number", "tel:", "+44 1632 960123"),
-    "email": ("E-mail address", "mailto:", "name@example.org"),
-}
 # What comes before a port, as in "localhost:8000", is no scheme.
 _SCHEME = re.compile(r"tel:|[a-z][a-z0-9+-]*:(?!\d+([/?#]|$))", re.IGNORECASE)
 # A host has a dot or a port. A bare word would be a valid one, but is far more likely a slip.
@@ -40,38 +42,41 @@ _OTHER_KINDS = {"email": r"[^/?#:\s]+@[^/?#]+(\?.*)?", "telephone": r"\+?[-\d ()
 
 def _address(kind: str, typed: str) -> Action:
     """People type an address as they would print it, without its scheme."""
-    address = as_text(typed, _ADDRESSES[kind][0], MAX_ADDRESS - len("https://")).strip()
+    address = as_text(typed, ACTION_KINDS[kind].label, MAX_ADDRESS - len("https://")).strip()
     if _SCHEME.match(address):
         return {"kind": kind, "href": address}
     if kind == "link":
         kind = next((k for k, shape in _OTHER_KINDS.items() if re.fullmatch(shape, address)), kind)
-    (label, scheme, example), rest = _ADDRESSES[kind], address.removeprefix("//")
+    declared, rest = address_kinds()[kind], address.removeprefix("//")
     if kind != "link" or _HOST.match(rest):
-        with suppress(MistakeError):  # whose message would quote a scheme that nobody typed
-            return address_action(scheme + rest)
-    raise MistakeError(f"{shown(address)} is no {label.lower()}; write it like {example}")
+        with suppress(ContentError):  # whose message would quote a scheme that nobody typed
+            return address_action(declared.prefixes[0] + rest)
+    raise ContentError(
+        f"{format_value(address)} is no {declared.label.lower()}; "
+        f"write it like {declared.typed_example}"
+    )
 
 
 def _media(kind: str, file: Json) -> Action:
     path = Path(file["path"])
-    with within(shown(file["name"])):
+    with error_context(format_value(file["name"])):
         check_length(path.stat().st_size, kind)
-        return {"kind": kind, "src": media_file(path.read_bytes(), kind)[0]}
+        return {"kind": kind, "src": import_media(path.read_bytes(), kind)[0]}
 
 
 def _action(typed: Json, file: Json | None) -> Action:
     """An action as a hotspot file has it. The form may also hold the fields of other kinds."""
     kind = typed["kind"]
-    key = KEYS[kind][0]
+    key, label = ACTION_KINDS[kind].key, ACTION_KINDS[kind].label
     value = typed.get(key) or ""
     if key == "href":
         return _address(kind, value)
     if key == "text":
-        as_text(printable(value), "Note", MAX_NOTE)
+        as_text(strip_unprintable(value), label, MAX_NOTE)
     if key == "src" and file:
         return _media(kind, file)
     if key == "src" and not value:
-        raise MistakeError(f"choose a file for the {'sound' if kind == 'audio' else kind}")
+        raise ContentError(f"choose a file for the {label.lower()}")
     return {"kind": kind, key: value}
 
 
@@ -88,7 +93,7 @@ def parse_form(path: str, page: int, typed: Json, files: list[Json | None]) -> J
     with explained():
         as_list(typed["actions"], "On a tap", MAX_ACTIONS)
         for number, (action, file) in enumerate(zip(typed["actions"], files, strict=True), 1):
-            with within(f"action {number}") if len(files) > 1 else nullcontext():
+            with error_context(f"action {number}") if len(files) > 1 else nullcontext():
                 actions.append(read_action(_action(action, file), targets))
         if title := typed["title"].strip():
             as_text(title, "Title", MAX_TITLE)

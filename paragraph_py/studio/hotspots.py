@@ -8,20 +8,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from paragraph_py.content import media_named, read_media
-from paragraph_py.content.actions import Action, caption, page_action
-from paragraph_py.content.authoring import HotspotError
-from paragraph_py.content.checks import MistakeError, as_page, within
-from paragraph_py.content.given import with_given
+from paragraph_py.content import read_media, referenced_media
+from paragraph_py.content.actions import Action, default_title, page_action
+from paragraph_py.content.hotspot_json import HotspotError
 from paragraph_py.content.hotspots import (
     Hotspot,
     PageHotspots,
     pack_hotspots,
     read_hotspot,
 )
-from paragraph_py.content.metadata import without_metadata
+from paragraph_py.content.metadata import strip_metadata
+from paragraph_py.content.overrides import apply_overrides
 from paragraph_py.content.pages import page_hotspots, page_words
-from paragraph_py.content.placing import Placer
+from paragraph_py.content.placement import HotspotPlacer
+from paragraph_py.content.validation import ContentError, as_page, error_context
 from paragraph_py.editions.earlier import sync_earlier_hotspots
 from paragraph_py.editions.hotspots import document_hotspots
 from paragraph_py.errors import PackError
@@ -39,7 +39,7 @@ def explained() -> Iterator[None]:
     """Make a sentence of a mistake in the block."""
     try:
         yield
-    except MistakeError as error:
+    except ContentError as error:
         message = str(error)
         raise HotspotError(f"{message[:1].upper()}{message[1:]}.") from error
 
@@ -47,7 +47,7 @@ def explained() -> Iterator[None]:
 def form_fields(entry: Json) -> Json:
     """A hotspot without its place. It is `untitled` if its title was made up from an action."""
     title, actions = entry["title"], entry["actions"]
-    fields = {"title": title, "untitled": title == caption(actions[0]), "actions": actions}
+    fields = {"title": title, "untitled": title == default_title(actions[0]), "actions": actions}
     return fields | {key: entry[key] for key in ("id", "when") if key in entry}
 
 
@@ -95,8 +95,8 @@ def read_media_file(path: str, name: str) -> bytes:
 
 def _attached(path: str, name: str) -> bytes:
     """A media file as a pack holds it. The browser stores it as it came, with its metadata."""
-    with explained(), within(Path(path).name):
-        return without_metadata(Path(path).read_bytes(), name.rpartition(".")[2])
+    with explained(), error_context(Path(path).name):
+        return strip_metadata(Path(path).read_bytes(), name.rpartition(".")[2])
 
 
 def page_outline(path: str, page: int) -> Json:
@@ -119,18 +119,18 @@ def apply_edits(path: str, edits: list[Json], files: Mapping[str, str]) -> Store
     if not edits:
         return before
     packed = before.contents("hotspots", 0, len(before.pages))
-    placer = Placer(before)  # one for all, since it keeps a page's words for the next quote
+    placer = HotspotPlacer(before)  # one for all, since it keeps a page's words for the next quote
     for edit in edits:
         page = edit["page"]
         document, number = before.locate(page)
-        with explained(), within(f"{document.name}, page {document.label(number)}"):
+        with explained(), error_context(f"{document.name}, page {document.label(number)}"):
             shown = [
                 read_hotspot(entry, placer.rects(entry, page), Targets(document))
                 for entry in edit["hotspots"]
             ]
             packed[page] = pack_hotspots(PageHotspots(shown, page_hotspots(before, page).links))
     rest = before.sections.without("hotspots.", "media.") | content_sections("hotspots", packed)
-    names = sorted(set[str]().union(*map(media_named, packed)))
+    names = sorted(set[str]().union(*map(referenced_media, packed)))
     lengths = (Path(files[n]).stat().st_size if n in files else len(_held(path, n)) for n in names)
     if sum(map(len, rest.parts.values())) + sum(lengths) > MAX_PACK_BYTES:
         raise PackError(
@@ -148,4 +148,6 @@ def export_pack(
     path: str, edits: list[Json], files: Mapping[str, str], given: Json | None = None
 ) -> bytes:
     """The file of an `edited` pack, with what the author has `given` each document, by name."""
-    return container.to_bytes(with_given(apply_edits(path, edits, files), given or {}).sections)
+    return container.to_bytes(
+        apply_overrides(apply_edits(path, edits, files), given or {}).sections
+    )

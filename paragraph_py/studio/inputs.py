@@ -20,19 +20,20 @@ from paragraph_py.indexing.recipe import Recipe
 from paragraph_py.options import Detail
 from paragraph_py.pack.container import MAGIC
 from paragraph_py.pack.documents import Document
-from paragraph_py.sources.access import open_file
-from paragraph_py.sources.files import PDF_HEADER_BYTES, SUFFIXES, is_hidden, is_pdf, unread_notice
-from paragraph_py.sources.names import document_names
-from paragraph_py.sources.pages import Imposition, PageImage, Source
-from paragraph_py.sources.pdf import PdfSource
-from paragraph_py.sources.problems import DAMAGED_IMAGE, NO_PAGE, too_many_pages
-from paragraph_py.sources.scans import (
+from paragraph_py.sources.discovery import SUFFIXES, describe_unsupported, is_hidden
+from paragraph_py.sources.document_names import document_names
+from paragraph_py.sources.file_access import open_file
+from paragraph_py.sources.formats import PDF_HEADER_BYTES, is_pdf
+from paragraph_py.sources.images.resampling import (
     HEIF_BRANDS,
     MAX_TIFF_PAGES,
-    check_size,
-    page_image,
+    check_image_size,
+    make_page_image,
     working_size,
 )
+from paragraph_py.sources.pages import Imposition, PageImage, Source
+from paragraph_py.sources.pdf.source import PdfSource
+from paragraph_py.sources.problems import DAMAGED_IMAGE, NOT_A_DOCUMENT, too_many_pages_error
 
 Json = dict[str, Any]
 
@@ -86,14 +87,16 @@ class _DecodedImage:
     def page(self, index: int, zoom: float = 1) -> PageImage:
         width, height = self.sizes[index]
         shape = working_size((width, height), zoom)[::-1]
-        return page_image(np.frombuffer(self.grey, np.uint8).reshape(shape), (width, height), zoom)
+        return make_page_image(
+            np.frombuffer(self.grey, np.uint8).reshape(shape), (width, height), zoom
+        )
 
 
 def filter_folder(folder: str, paths: list[str]) -> Json:
     """A dropped folder's `paths` that are packs or the command line would take, and a `notice`."""
     shown = [path for path in paths if not any(map(is_hidden, Path(path).parts[1:]))]
     wanted = [path for path in shown if Path(path).suffix.lower() in {*SUFFIXES, ".pack"}]
-    notice = unread_notice(map(Path, shown))
+    notice = describe_unsupported(map(Path, shown))
     if not wanted:
         raise SourceError(
             f"{folder}: the folder holds no PDF or image; {notice or 'drop another'}."
@@ -151,7 +154,7 @@ def index_pdf_page(
 
 def draw_pdf_page(path: str, password: str | None, index: int, long_side: int) -> Json:
     """A page in colour: its `width`, `height` and `rgba` bytes."""
-    page = _last.open(path, password).loaded(index)
+    page = _last.open(path, password).load_page(index)
     bitmap = page.render(long_side / max(page.get_size()), rev_byteorder=True, prefer_bgrx=True)
     pixels = bitmap.to_numpy()
     pixels[..., 3] = 255
@@ -160,16 +163,16 @@ def draw_pdf_page(path: str, password: str | None, index: int, long_side: int) -
 
 def refuse_image(name: str, is_damaged: bool) -> None:
     """Say of a file that the browser could not decode what the command line would."""
-    raise SourceError(f"{name}: {DAMAGED_IMAGE if is_damaged else NO_PAGE}.")
+    raise SourceError(f"{name}: {DAMAGED_IMAGE if is_damaged else NOT_A_DOCUMENT}.")
 
 
 def describe_image(sizes: list[list[int]], job: Json) -> Json:
     """An image's `_record`, given its pages' sizes, and the sizes at which they are `decoded`."""
     if len(sizes) > MAX_TIFF_PAGES:
-        raise too_many_pages(Path(job["name"]), MAX_TIFF_PAGES)
+        raise too_many_pages_error(Path(job["name"]), MAX_TIFF_PAGES)
     zoom, decoded = Recipe.of(job["detail"]).zoom, []
     for width, height in sizes:
-        check_size(job["name"], (width, height))
+        check_image_size(job["name"], (width, height))
         decoded.append(list(working_size((width, height), zoom)))
     return _record(_DecodedImage(sizes), job) | {"decoded": decoded}
 

@@ -7,14 +7,14 @@ from typing import Any
 
 from paragraph_py.browser.layout import Original
 from paragraph_py.errors import SourceError
-from paragraph_py.site.originals import JPEG, FileSection, as_published
+from paragraph_py.site.originals import JPEG, FileSection, prepare_original
 
 MAX_BYTES = 500 * 10**6  # in all: the site's files are in memory until they are zipped
 
 
 def must_be_drawn(path: str, pages: int) -> bool:
     """Whether a file is an image whose pages the browser must draw, to publish those instead."""
-    return as_published(FileSection(Path(path)), pages) is None
+    return prepare_original(FileSection(Path(path)), pages) is None
 
 
 def read_originals(given: list[dict[str, Any]]) -> dict[str, Original]:
@@ -28,7 +28,7 @@ def read_originals(given: list[dict[str, Any]]) -> dict[str, Original]:
             original = Original(JPEG, [FileSection(Path(path)) for path in each["drawn"]])
         else:
             file = FileSection(Path(each["path"]))
-            if file.sha256() != each["sha256"] or not (kept := as_published(file, 1)):
+            if file.sha256() != each["sha256"] or not (kept := prepare_original(file, 1)):
                 raise SourceError(f"{file.path}: the browser's copy is damaged; add it again.")
             original = kept
         originals[each["sha256"]] = original

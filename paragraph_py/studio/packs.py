@@ -10,10 +10,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from paragraph_py.content.given import given_to
+from paragraph_py.content.overrides import overrides_of, title_override, with_title
 from paragraph_py.content.pages import page_hotspots, page_size
 from paragraph_py.content.publishing import published_document
-from paragraph_py.content.titles import given_title, retitled
 from paragraph_py.errors import PackError
 from paragraph_py.indexing.building.builder import PackBuilder
 from paragraph_py.indexing.building.keys import RingScheme
@@ -69,10 +68,10 @@ def records_at(store: Store, first: int, *, keeps: bool) -> list[int]:
 
 def renamed(record: Document, name: str) -> Document:
     """A title that was made from the file's name, such as "guide-final-2", follows the name."""
-    own = retitled(record, "")
+    own = with_title(record, "")
     if own.title == document_title("", record.name):
         own = replace(own, title=document_title("", name))
-    return retitled(replace(own, name=name), given_title(record))
+    return with_title(replace(own, name=name), title_override(record))
 
 
 def check_page_count(name: str, pages: int) -> None:
@@ -135,7 +134,7 @@ def list_documents(path: str) -> list[Json]:
     return [
         {
             **{key: getattr(document, key) for key in fields},
-            "given": given_to(document),
+            "given": overrides_of(document),
             "earlier": earlier(first),
             "locked": document.withheld,
             "detail": store.detail,
@@ -163,7 +162,7 @@ def join_parts(documents: list[Json], text: bool) -> bytes | None:
     for each in documents:
         store = stores[each["path"]]
         for place in records_at(store, each["first"], keeps=each["keeps"]):
-            held = published_document(retitled(store.documents[place], ""))
+            held = published_document(with_title(store.documents[place], ""))
             record = replace(held, text=text and held.text, withheld=text and held.withheld)
             chosen.append((renamed(record, each["name"]), store, place))
     chosen.sort(key=lambda each: each[0].earlier)

@@ -9,23 +9,25 @@ import numpy as np
 from paragraph_py.browser.layout import MAX_DROPPED_FILES
 from paragraph_py.site.assembly import RUNTIME_ENTRIES, add_app, add_manifest, add_packs
 from paragraph_py.site.files import Json, Site
-from paragraph_py.site.languages import strings_file, translated
+from paragraph_py.site.languages import strings_file, translate_app
 from paragraph_py.site.logo import logo_png
-from paragraph_py.site.settings import SETTINGS, checked, explained
-from paragraph_py.site.template import unzipped
+from paragraph_py.site.settings import SETTINGS, setting_errors, validate_settings
+from paragraph_py.site.template import unzip_app
 from paragraph_py.studio.originals import read_originals
 from paragraph_py.studio.packs import open_pack
 
 
 def encode_logo(rgba: bytes, width: int) -> bytes:
     """The setting for a logo that the browser has decoded."""
-    with explained("logo"):
+    with setting_errors("logo"):
         return logo_png(np.frombuffer(rgba, np.uint8).reshape(-1, width, 4))
 
 
 def _settings(given: Json) -> Json:
     files = {name: path for name, path in given.items() if path and SETTINGS[name].url}
-    return checked(given | {name: Path(path).read_bytes() for name, path in files.items()})
+    return validate_settings(
+        given | {name: Path(path).read_bytes() for name, path in files.items()}
+    )
 
 
 def check_settings(given: Json, template: bytes | None) -> None:
@@ -35,12 +37,16 @@ def check_settings(given: Json, template: bytes | None) -> None:
     """
     settings = _settings(given)
     if template:
-        translated(unzipped(template), settings.get("language", "en"), settings.get("strings", b""))
+        translate_app(
+            unzip_app(template), settings.get("language", "en"), settings.get("strings", b"")
+        )
 
 
 def export_strings(language: str, template: bytes) -> bytes:
     """What `paragraph strings` prints for the site's language."""
-    return strings_file(unzipped(template), checked({"language": language}).get("language", "en"))
+    return strings_file(
+        unzip_app(template), validate_settings({"language": language}).get("language", "en")
+    )
 
 
 def build_site(
@@ -61,7 +67,7 @@ def build_site(
         lists those too.
     """
     site, runtimes = Site(), {key: own[key] for key in RUNTIME_ENTRIES}
-    manifest = add_app(site, runtimes, unzipped(template), _settings(given))
+    manifest = add_app(site, runtimes, unzip_app(template), _settings(given))
     manifest |= add_packs(
         site, {name: open_pack(path)}, MAX_DROPPED_FILES, read_originals(originals)
     )

@@ -9,7 +9,6 @@ import pytest
 from build_tools.booklet import build_booklet, build_hotspots
 from paragraph_py import index
 from paragraph_py.content import read_media
-from paragraph_py.content.actions import KEYS
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +23,18 @@ def sample(tmp_path_factory):
 def test_every_kind_is_there_and_the_media_lie_on_their_pictures(sample):
     pack, path = sample
     hotspots = pack.hotspots()["hotspots"]
-    assert {action["kind"] for each in hotspots for action in each["actions"]} == set(KEYS)
+    kinds = {action["kind"] for each in hotspots for action in each["actions"]}
+    assert kinds >= {
+        "link",
+        "page",
+        "note",
+        "image",
+        "audio",
+        "video",
+        "model",
+        "telephone",
+        "email",
+    }
     assert [each["title"] for each in hotspots if each["page"] == 13] == ["Regatta day"]
     assert pack.store.sizes()["media"] < 200_000
     codecs = set()

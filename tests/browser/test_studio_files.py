@@ -19,7 +19,7 @@ from browser.studio_actions import (
     press,
     wait_until_idle,
 )
-from paragraph_py.sources.problems import DAMAGED_IMAGE, NO_PAGE
+from paragraph_py.sources.problems import DAMAGED_IMAGE, NOT_A_DOCUMENT
 from support.layouts import prose
 from support.pdfs import printed, write_pdf
 
@@ -103,11 +103,14 @@ def test_each_bad_file_gets_its_line_and_the_others_are_kept(studio, tmp_path):
     jpeg = encoded(picture)
     size_at = jpeg.index(b"\xff\xc0") + 5
     bad = {
-        "<b>.txt": (b"Minutes", NO_PAGE),
+        "<b>.txt": (b"Minutes", NOT_A_DOCUMENT),
         "cut.jpg": (jpeg[: len(jpeg) // 2], DAMAGED_IMAGE),
         "cut.pdf": (good.read_bytes()[:9000], "damaged or cut short"),
-        "cut.tif": (encoded(picture, "TIFF")[:9000], NO_PAGE),
-        "drawing.svg": (b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>', NO_PAGE),
+        "cut.tif": (encoded(picture, "TIFF")[:9000], NOT_A_DOCUMENT),
+        "drawing.svg": (
+            b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>',
+            NOT_A_DOCUMENT,
+        ),
         "empty.pdf": (b"", "the file is empty"),
         "huge.jpg": (jpeg[:size_at] + b"\x40\0\x40\0" + jpeg[size_at + 4 :], "megapixels"),
         "old.pack": (b"\x89PARA\r\n\x1a" + bytes(5), "the pack is damaged"),

@@ -29,7 +29,7 @@ from browser.studio_actions import (
     wait_until_idle,
 )
 from paragraph_py import index
-from paragraph_py.content.packing import inflate
+from paragraph_py.content.compression import inflate
 from paragraph_py.content.pages import page_words
 from support import tagged_media
 from support.layouts import prose

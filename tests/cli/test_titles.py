@@ -1,7 +1,7 @@
 """Titles that a publisher gives to documents."""
 
 from paragraph_py import Pack
-from paragraph_py.content.publishing import published
+from paragraph_py.content.publishing import published_store
 from support import layouts
 from support.pdfs import write_pdf
 
@@ -27,7 +27,7 @@ def test_a_given_title_outlasts_new_editions_until_it_is_cleared(paragraph, tmp_
     paragraph("merge", "guide.pack", "-o", "all.pack")
     assert titles("all.pack") == [TITLE, TITLE]
 
-    for_readers = published(Pack.open("guide.pack").store).documents
+    for_readers = published_store(Pack.open("guide.pack").store).documents
     assert [document.title for document in for_readers] == [TITLE, TITLE]
     assert "Draft" not in repr(for_readers)
 

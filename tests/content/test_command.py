@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from paragraph_py import Pack
-from paragraph_py.content import file, media, read_media
+from paragraph_py.content import hotspot_file, media, read_media
 
 NOTE = {"kind": "note", "text": "Built 1821 \u2013 café"}
 PICTURE = {"kind": "image", "src": "media/quay.png"}
@@ -198,5 +198,5 @@ def test_files_past_the_limits_are_refused(paragraph):
     os.truncate("media/quay.png", media.MAX_BYTES + 1)
     assert "over 256 MB" in refusal(paragraph, write(entry(actions=[PICTURE])))
     assert "keep to 5,000 on a page" in refusal(paragraph, write(*[entry()] * 5001))
-    os.truncate("spots.json", file.MAX_FILE_BYTES + 1)
+    os.truncate("spots.json", hotspot_file.MAX_FILE_BYTES + 1)
     assert "over 256 MB" in refusal(paragraph, "spots.json")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from paragraph_py.content.quotes import find_typed
+from paragraph_py.content.text_search import search_words
 from paragraph_py.content.words import Word
 
 
@@ -16,7 +16,7 @@ def words_of(text):
 @pytest.mark.parametrize("typed", ["thirty five", "Thirty-five", "thirtyfive", " irty  fi"])
 def test_a_space_stands_for_a_dash(printed, typed):
     words = words_of(f"all |{printed} |steps")
-    assert find_typed(words, typed) == [(1, len(words) - 2)]
+    assert search_words(words, typed) == [(1, len(words) - 2)]
 
 
 @pytest.mark.parametrize(
@@ -34,4 +34,4 @@ def test_a_space_stands_for_a_dash(printed, typed):
     ],
 )
 def test_words_are_found_in_any_script_and_only_where_they_stand(printed, typed, runs):
-    assert find_typed(words_of(printed), typed) == runs
+    assert search_words(words_of(printed), typed) == runs

@@ -5,7 +5,7 @@ import pymupdf
 import pytest
 
 from build_tools.bench import links as bench
-from paragraph_py.content.quotes import Concordance
+from paragraph_py.content.text_search import Concordance
 from support.pdfs import write_pdf
 from support.typesetting import hrefs, read, text_of
 

@@ -10,10 +10,10 @@ import pytest
 from PIL import Image, ImageOps, ImageSequence
 
 from paragraph_py.content import read_media
-from paragraph_py.content.checks import MistakeError
-from paragraph_py.content.intake import media_file
-from paragraph_py.content.media import suffix_of
-from paragraph_py.content.metadata import section_without_metadata, without_metadata
+from paragraph_py.content.media import detect_format
+from paragraph_py.content.media_import import import_media
+from paragraph_py.content.metadata import strip_metadata, strip_section_metadata
+from paragraph_py.content.validation import ContentError
 from paragraph_py.pack.sections import Section
 from support.tagged_media import GPS, ORIENTATION, SECRET, TAGS, end_tags, picture, recording
 
@@ -72,10 +72,10 @@ def played(data):
 @pytest.mark.parametrize(("kind", "name"), FILES)
 def test_a_file_loses_its_metadata_and_nothing_else(kind, name):
     data = KINDS[kind][name]()
-    stored, stripped = media_file(data, kind)
+    stored, stripped = import_media(data, kind)
     assert SECRET in data
     assert SECRET not in stripped
-    assert media_file(stripped, kind) == (stored, stripped)
+    assert import_media(stripped, kind) == (stored, stripped)
     if kind == "image":
         assert shown(stripped) == shown(data)
         image = Image.open(io.BytesIO(stripped))
@@ -91,28 +91,28 @@ def test_a_file_loses_its_metadata_and_nothing_else(kind, name):
 @pytest.mark.parametrize(("kind", "name"), FILES)
 def test_a_garbled_file_is_stripped_or_refused(kind, name):
     data, chance = KINDS[kind][name](), random.Random(0)
-    suffix = suffix_of(data, kind)
+    suffix = detect_format(data, kind)
     for _ in range(60):
         garbled = bytearray(data[: chance.choice([len(data), chance.randrange(1, len(data))])])
         for _ in range(8):
             garbled[chance.randrange(len(garbled))] = chance.choice([0, 1, 127, 255])
-        with suppress(MistakeError):
-            assert len(without_metadata(garbled, suffix)) < len(garbled) + 64
+        with suppress(ContentError):
+            assert len(strip_metadata(garbled, suffix)) < len(garbled) + 64
 
 
 @pytest.mark.parametrize(("kind", "name"), FILES)
 def test_half_a_file_is_refused_unless_it_is_a_stream(kind, name):
-    data = media_file(KINDS[kind][name](), kind)[1]
-    if suffix_of(data, kind) in ("mp3", "aac", "flac", "ogg", "gif"):
-        assert media_file(data[: len(data) * 9 // 10], kind)
+    data = import_media(KINDS[kind][name](), kind)[1]
+    if detect_format(data, kind) in ("mp3", "aac", "flac", "ogg", "gif"):
+        assert import_media(data[: len(data) * 9 // 10], kind)
         return
     for tenths in (5, 7):
-        with pytest.raises(MistakeError, match=r"cut short|damaged"):
-            media_file(data[: len(data) * tenths // 10], kind)
+        with pytest.raises(ContentError, match=r"cut short|damaged"):
+            import_media(data[: len(data) * tenths // 10], kind)
 
 
 def test_any_stretch_of_a_stripped_file_can_be_read_alone(rng):
-    section = section_without_metadata(Section(picture("JPEG")), "jpg")
+    section = strip_section_metadata(Section(picture("JPEG")), "jpg")
     whole = bytes(section.read_all())
     for start, stop in np.sort(rng.integers(0, len(whole) + 1, (50, 2))).tolist():
         assert section.read(start, stop) == whole[start:stop]

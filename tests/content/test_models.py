@@ -12,9 +12,9 @@ from PIL import Image
 from content.conftest import first_page, second_page
 from paragraph_py import Pack, ParagraphError, index
 from paragraph_py.content import page_json, read_media
-from paragraph_py.content.checks import MistakeError
-from paragraph_py.content.intake import media_file
+from paragraph_py.content.media_import import import_media
 from paragraph_py.content.models import limits
+from paragraph_py.content.validation import ContentError
 from paragraph_py.studio import form, hotspots
 from support.models import AUTHOR, data_uri, glb, gltf, pyramid, texture
 from support.mutations import garbled, mutated
@@ -26,7 +26,7 @@ BOAT = {"page": 1, "rect": [72, 90, 300, 300], "id": "boat", "when": "found", "a
 
 
 def taken(data):
-    return media_file(data, "model")[1]
+    return import_media(data, "model")[1]
 
 
 def opened(data):
@@ -102,7 +102,7 @@ DAMAGED = [
     ("cause", "changes"), [*REFUSED.items(), *(("model is damaged", each) for each in DAMAGED)]
 )
 def test_a_refusal_names_its_cause(cause, changes):
-    with pytest.raises(MistakeError, match=cause):
+    with pytest.raises(ContentError, match=cause):
         taken(glb(TREE | changes, BUFFER))
 
 
@@ -117,7 +117,7 @@ def test_a_refusal_names_its_cause(cause, changes):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_file_that_is_no_whole_model_is_refused(cause, data):
-    with pytest.raises(MistakeError, match=cause):
+    with pytest.raises(ContentError, match=cause):
         taken(data)
 
 
@@ -126,7 +126,7 @@ def test_any_damage_is_a_mistake_or_leaves_a_model_that_passes_again():
     for _ in range(1500):
         for data in (glb(mutated(TREE, chance), BUFFER), garbled(glb(TREE, BUFFER), chance)):
             plain = None
-            with suppress(MistakeError):
+            with suppress(ContentError):
                 plain = taken(data)
             if plain:
                 passed += 1

@@ -10,10 +10,10 @@ from contextlib import suppress
 import pytest
 from PIL import Image
 
-from paragraph_py.content import media_named, page_json, read_media
-from paragraph_py.content.authoring import HotspotError, hotspots_json, replace_hotspots
-from paragraph_py.content.checks import MistakeError
-from paragraph_py.content.media import suffix_of
+from paragraph_py.content import page_json, read_media, referenced_media
+from paragraph_py.content.hotspot_json import HotspotError, hotspots_json, replace_hotspots
+from paragraph_py.content.media import detect_format
+from paragraph_py.content.validation import ContentError
 from paragraph_py.errors import PackError
 from paragraph_py.pack.content import content_sections
 from paragraph_py.pack.store import Store
@@ -87,7 +87,7 @@ def test_any_bytes_of_a_page_are_refused_or_harmless(store):
             ("hotspots", zlib.compress(json.dumps(mutated(json.loads(hotspots), chance)).encode())),
         ]:
             with suppress(PackError):
-                assert all(len(name) < 70 for name in media_named(data))
+                assert all(len(name) < 70 for name in referenced_media(data))
             try:
                 assert_harmless(holding(store, role, data))
             except PackError:
@@ -113,7 +113,7 @@ def test_a_pack_is_held_to_the_rules_of_a_file(store, old, new):
 
 
 def test_media_in_a_pack_are_what_their_names_say(store):
-    [name] = media_named(store.content("hotspots", 0))
+    [name] = referenced_media(store.content("hotspots", 0))
     assert read_media(store, name) == (FILES["a.png"], "image/png")
     for data in (b"<script>f()</script>", picture("GIF")):
         with pytest.raises(PackError, match="not what its name says"):
@@ -136,16 +136,16 @@ def test_media_in_a_pack_are_what_their_names_say(store):
 def test_an_images_format_and_size_come_from_its_bytes(monkeypatch, kind, options, suffix):
     data, chance = picture(kind, **options), random.Random(0)
     for _ in range(100):
-        with suppress(MistakeError):
-            assert suffix_of(garbled(data, chance), "image") == suffix
+        with suppress(ContentError):
+            assert detect_format(garbled(data, chance), "image") == suffix
     monkeypatch.setattr("paragraph_py.content.media.MAX_PIXELS", 40 * 30)
-    assert suffix_of(data, "image") == suffix
+    assert detect_format(data, "image") == suffix
     monkeypatch.setattr("paragraph_py.content.media.MAX_PIXELS", 40 * 30 - 1)
-    with pytest.raises(MistakeError, match="megapixels"):
-        suffix_of(data, "image")
+    with pytest.raises(ContentError, match="megapixels"):
+        detect_format(data, "image")
 
 
 def test_a_small_file_of_a_huge_image_is_refused():
     data = FILES["a.png"]
-    with pytest.raises(MistakeError, match="over 100 megapixels"):
-        suffix_of(data[:16] + struct.pack(">II", 50_000, 50_000) + data[24:], "image")
+    with pytest.raises(ContentError, match="over 100 megapixels"):
+        detect_format(data[:16] + struct.pack(">II", 50_000, 50_000) + data[24:], "image")

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from paragraph_py.content.quotes import is_reread
-from paragraph_py.content.words import bounds, line_rects, pack_words
+from paragraph_py.content.text_search import is_legacy_reading
+from paragraph_py.content.words import bounding_rect, line_rects, pack_words
 from paragraph_py.editions.edition import Edition, EditionPage
 from paragraph_py.editions.mapping import EditionMap
 from paragraph_py.editions.marks import anchor_marks, belongs_to_document, place_mark
@@ -41,9 +41,9 @@ def test_marks_and_hotspots_find_their_words(rng, syllables, misread):
     mark = {"id": "a", "kind": "highlight", "page": 1, "size": SIZE, "rects": rects}
     mark["anchor"] = anchor_marks(old, 0, [mark])["a"]
     assert belongs_to_document(mark, moved, same_name=True)
-    expected = bounds(word.rect for word in moved.pages[0].words[34:37])
-    assert bounds(place_mark(mark, moved)["rects"]) == expected
-    assert bounds(EditionMap(old, moved).move(0, rects, is_quote=True).rects) == expected
+    expected = bounding_rect(word.rect for word in moved.pages[0].words[34:37])
+    assert bounding_rect(place_mark(mark, moved)["rects"]) == expected
+    assert bounding_rect(EditionMap(old, moved).move(0, rects, is_quote=True).rects) == expected
     assert EditionMap(old, same, same_file=True).move(0, rects, is_quote=True).rects == rects
     assert place_mark(mark, edition(rng.choice(syllables, (80, 3)).tolist())) is None
 
@@ -51,7 +51,7 @@ def test_marks_and_hotspots_find_their_words(rng, syllables, misread):
 def test_a_quote_that_was_misread_still_names_its_rectangle():
     words = edition([["café"], ["140"], ["Hall"]]).pages[0].words
     cafe, price, hall = ([word.rect] for word in words)
-    assert is_reread("caf´e", words, cafe)
-    assert is_reread("HHaallll", words, hall)
-    assert not is_reread("Hal", words, cafe)
-    assert not is_reread("410", words, price)
+    assert is_legacy_reading("caf´e", words, cafe)
+    assert is_legacy_reading("HHaallll", words, hall)
+    assert not is_legacy_reading("Hal", words, cafe)
+    assert not is_legacy_reading("410", words, price)

@@ -12,9 +12,15 @@ from paragraph_py.errors import ParagraphError
 from paragraph_py.hosting.assets import read_folder
 from paragraph_py.ink.pen import AMBIGUOUS
 from paragraph_py.recognition import reasons
-from paragraph_py.site.assembly import customised
-from paragraph_py.site.languages import CODE, ENGLISH_PAGES, SHIPPED, shipped_strings, translated
-from paragraph_py.site.settings import checked
+from paragraph_py.site.assembly import customise_app
+from paragraph_py.site.languages import (
+    CODE_FOLDER,
+    ENGLISH_PAGES,
+    SHIPPED_LANGUAGES,
+    shipped_strings,
+    translate_app,
+)
+from paragraph_py.site.settings import validate_settings
 
 AWKWARD = '</span><script>"A" & \\1 @APP_VERSION@ <!--/tools-->'
 
@@ -43,8 +49,8 @@ def app():
 
 def worded(app, strings, language=""):
     content = strings if isinstance(strings, bytes) else json.dumps(strings).encode()
-    settings = checked({"strings": content, "language": language})
-    return translated(app, settings.get("language", "en"), settings["strings"])
+    settings = validate_settings({"strings": content, "language": language})
+    return translate_app(app, settings.get("language", "en"), settings["strings"])
 
 
 def test_each_file_of_the_catalogue_has_its_own_keys_and_is_listed():
@@ -54,7 +60,7 @@ def test_each_file_of_the_catalogue_has_its_own_keys_and_is_listed():
         assert len(set(keys)) == len(keys), path.name
         assert all(key.startswith(f"{path.stem}.") for key in keys), path.name
         assert f"/{path.name}" in listing
-    assert tuple(catalogue()["common.language"]) == SHIPPED
+    assert tuple(catalogue()["common.language"]) == SHIPPED_LANGUAGES
 
 
 def test_a_readers_page_has_no_words_of_its_own():
@@ -70,7 +76,7 @@ def test_the_engines_reasons_are_the_catalogues_english():
 
 
 def test_pages_are_written_in_the_sites_language_but_the_studio_in_english(app):
-    files = customised(app, checked({"language": "PT_br"}))
+    files = customise_app(app, validate_settings({"language": "PT_br"}))
     home = files["index.html"].decode()
     assert re.search(r'<html lang="pt" [^>]*languages="pt en es fr de ja zh ar"', home)
     assert {"Escanear", "Fechar", "Biblioteca"} <= set(Words(home).said)
@@ -90,15 +96,19 @@ def test_a_publishers_strings_replace_and_add_and_stay_text(app):
     files = worded(app, strings, "cy")
 
     def loaded(tag):
-        return json.loads(files[f"{CODE}strings/{tag}.js"].removeprefix(b"export default "))
+        return json.loads(files[f"{CODE_FOLDER}strings/{tag}.js"].removeprefix(b"export default "))
 
     assert loaded("cy") == shipped_strings(app, "en") | strings["cy"]
     assert loaded("pt-PT") == shipped_strings(app, "pt") | strings["pt"] | strings["pt_pt"]
-    assert files[f"{CODE}strings/de.js"] == app[f"{CODE}strings/de.js"]
-    assert json.loads(files[f"{CODE}strings/languages.json"]) == ["cy", *SHIPPED, "pt-PT"]
+    assert files[f"{CODE_FOLDER}strings/de.js"] == app[f"{CODE_FOLDER}strings/de.js"]
+    assert json.loads(files[f"{CODE_FOLDER}strings/languages.json"]) == [
+        "cy",
+        *SHIPPED_LANGUAGES,
+        "pt-PT",
+    ]
     home = files["index.html"].decode()
     assert AWKWARD in Words(home).said
-    assert home.count("@APP_VERSION@") == home.count(CODE)
+    assert home.count("@APP_VERSION@") == home.count(CODE_FOLDER)
 
 
 @pytest.mark.parametrize(
@@ -130,8 +140,11 @@ def test_bad_strings_are_refused_by_name(app, strings, language, message):
         worded(app, strings, language)
 
 
-@pytest.mark.parametrize("tag", [*SHIPPED, "cy"])
+@pytest.mark.parametrize("tag", [*SHIPPED_LANGUAGES, "cy"])
 def test_what_strings_prints_is_taken_back_as_it_is(app, tag, capfdbinary):
     assert main(["strings", tag]) == 0
     files = worded(app, capfdbinary.readouterr().out)
-    assert files[f"{CODE}strings/{tag}.js"] == app[f"{CODE}strings/{tag.replace('cy', 'en')}.js"]
+    assert (
+        files[f"{CODE_FOLDER}strings/{tag}.js"]
+        == app[f"{CODE_FOLDER}strings/{tag.replace('cy', 'en')}.js"]
+    )

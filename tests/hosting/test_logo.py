@@ -10,7 +10,7 @@ from PIL import ExifTags, Image, ImageCms
 from paragraph_py.errors import SourceError
 from paragraph_py.hosting.logo import read_logo
 from paragraph_py.site.icons import MASKABLE, logo_icons
-from paragraph_py.site.logo import MAX_PIXELS, plate_of, scaled
+from paragraph_py.site.logo import MAX_PIXELS, choose_plate_colour, scale_image
 from paragraph_py.site.png import read_png, write_png
 
 RED, BLUE = (200, 30, 40), (20, 40, 160)
@@ -111,10 +111,14 @@ def test_a_logo_lies_on_a_colour_that_shows_it():
         pixels[np.hypot(*(np.indices((41, 41)) - 20)) <= 20] = (*colour, 255)
         return pixels
 
-    assert plate_of(disc((0, 0, 0)), "#7a1f3d") == "#ffffff"
-    assert plate_of(disc((255, 255, 255)), "#7a1f3d") == "#7a1f3d"
-    assert plate_of(disc((255, 255, 255)), "#ffffee") == plate_of(disc((255,) * 3), None) < "#2"
-    assert plate_of(np.full((9, 9, 4), (1, 2, 3, 255), np.uint8), "#7a1f3d") == "#010203"
+    assert choose_plate_colour(disc((0, 0, 0)), "#7a1f3d") == "#ffffff"
+    assert choose_plate_colour(disc((255, 255, 255)), "#7a1f3d") == "#7a1f3d"
+    assert (
+        choose_plate_colour(disc((255, 255, 255)), "#ffffee")
+        == choose_plate_colour(disc((255,) * 3), None)
+        < "#2"
+    )
+    assert choose_plate_colour(np.full((9, 9, 4), (1, 2, 3, 255), np.uint8), "#7a1f3d") == "#010203"
 
 
 @pytest.mark.parametrize("size", [(1, 1), (3, 900), (300, 300), (500, 120)])
@@ -134,7 +138,7 @@ def test_our_png_and_resampling_agree_with_pillows():
         assert np.array_equal(read_png(png), pixels)
         plane = Image.fromarray(pixels[..., 0].astype(np.float32))
         for scale, kind in ((1 / 3, Image.Resampling.BOX), (2, Image.Resampling.BILINEAR)):
-            ours = scaled(pixels.astype(float), scale)[..., 0]
+            ours = scale_image(pixels.astype(float), scale)[..., 0]
             assert np.allclose(ours, plane.resize(ours.shape[::-1], kind), atol=0.01)
         with pytest.raises(ValueError, match="give it again"):
             read_png(png[: len(png) // 2])

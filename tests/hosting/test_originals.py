@@ -18,7 +18,7 @@ from paragraph_py.hosting.assets import asset
 from paragraph_py.hosting.site import build_site
 from paragraph_py.pack.sections import Section
 from paragraph_py.pack.store import Store
-from paragraph_py.site.page_tree import BLOCK, page_tree
+from paragraph_py.site.page_tree import BLOCK, copy_page_tree_blocks
 
 
 def write_pdf(path, pages, **options):
@@ -180,13 +180,13 @@ def test_the_page_trees_copy_has_every_node_wherever_it_lies(seed):
         nodes.append(range(len(data), len(data) + len(node)))
         data += node
     data += bytes(2 * BLOCK)
-    tree = page_tree(Section(data))
+    tree = copy_page_tree_blocks(Section(data))
     records = [tree[at : at + 4 + BLOCK] for at in range(0, len(tree), 4 + BLOCK)]
     blocks = {int.from_bytes(record[:4]): record[4:] for record in records}
     assert all(block == data[n * BLOCK : (n + 1) * BLOCK] for n, block in blocks.items())
     assert {at // BLOCK for node in nodes for at in node} <= blocks.keys()
     assert len(blocks) <= 2 * len(nodes)
-    assert page_tree(Section(b"1 0 obj<</Type/Page>>endobj" * 9999)) == b""
+    assert copy_page_tree_blocks(Section(b"1 0 obj<</Type/Page>>endobj" * 9999)) == b""
 
 
 @pytest.mark.parametrize("max_files", [100, 30])

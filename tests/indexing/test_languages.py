@@ -7,7 +7,7 @@ import pytest
 
 from paragraph_py import Pack, index, merge
 from paragraph_py.cli.main import main
-from paragraph_py.language_tags import usable_tag
+from paragraph_py.language_tags import usable_language_tag
 from support import layouts
 from support.pdfs import write_pdf
 
@@ -26,8 +26,8 @@ def languages(pack):
 def test_as_much_of_a_files_tag_is_kept_as_can_be_used():
     kept = {"DE_ch": "de-CH", "de-CH-1996": "de-CH", "zh-hant-tw": "zh-Hant-TW", "es-419": "es-419"}
     unusable = ["", "x-none", "und", "English", "<b>", "dé", "a" * 1000, None, 7]
-    assert {tag: usable_tag(tag) for tag in kept} == kept
-    assert {usable_tag(tag) for tag in unusable} == {""}
+    assert {tag: usable_language_tag(tag) for tag in kept} == kept
+    assert {usable_language_tag(tag) for tag in unusable} == {""}
 
 
 def test_a_given_language_outranks_the_pdfs_and_stays_with_its_document(tmp_path, capsys):

@@ -9,7 +9,7 @@ import pymupdf
 import pytest
 
 from paragraph_py import Pack, index
-from paragraph_py.content.packing import inflate
+from paragraph_py.content.compression import inflate
 from paragraph_py.content.pages import page_hotspots, page_words
 from paragraph_py.editions.mark_placer import MarkPlacer
 from paragraph_py.pack import container

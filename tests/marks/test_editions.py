@@ -9,7 +9,7 @@ import pytest
 from paragraph_py import ParagraphError, index
 from paragraph_py.cli.main import main
 from paragraph_py.content.pages import page_words
-from paragraph_py.content.quotes import Concordance
+from paragraph_py.content.text_search import Concordance
 from paragraph_py.content.words import line_rects
 from paragraph_py.editions.mark_placer import MarkPlacer
 from paragraph_py.marks import MarksWarning, read_marks, save_marks, save_pdf, save_svg

@@ -5,10 +5,10 @@ import pytest
 from PIL import Image
 
 from paragraph_py import index
-from paragraph_py.sources import images
-from paragraph_py.sources.files import gather
+from paragraph_py.sources.discovery import collect_files
+from paragraph_py.sources.images import source
 from paragraph_py.sources.pages import MAX_PIXELS
-from paragraph_py.sources.pdf import PdfSource
+from paragraph_py.sources.pdf.source import PdfSource
 from support import layouts
 from support.pdfs import write_pdf
 
@@ -24,18 +24,18 @@ def touch(folder, *names):
 
 def test_names_take_as_many_folders_as_tell_them_apart(tmp_path):
     paths = touch(tmp_path, "a/x/p.pdf", "b/x/p.pdf", "b/y/p.pdf", "b/y/é (1) [2].pdf")
-    assert list(gather(paths)) == ["a/x/p.pdf", "b/x/p.pdf", "y/p.pdf", "é (1) [2].pdf"]
+    assert list(collect_files(paths)) == ["a/x/p.pdf", "b/x/p.pdf", "y/p.pdf", "é (1) [2].pdf"]
 
 
 def test_a_folder_gives_its_pages_in_natural_order_and_nothing_else(tmp_path):
     touch(tmp_path, "p10.PNG", "p2.jpg", "sub.pdf/a.Pdf", "notes.txt", "._p2.jpg", ".git/b.pdf")
-    assert list(gather([tmp_path])) == ["p2.jpg", "p10.PNG", "a.Pdf"]
+    assert list(collect_files([tmp_path])) == ["p2.jpg", "p10.PNG", "a.Pdf"]
 
 
 def test_a_file_named_twice_is_indexed_once(tmp_path):
     (path,) = touch(tmp_path, "a.pdf")
     (tmp_path / "link.pdf").symlink_to(path)
-    assert gather([path, tmp_path, str(path)]) == {"a.pdf": path}
+    assert collect_files([path, tmp_path, str(path)]) == {"a.pdf": path}
 
 
 def test_content_decides_what_a_named_file_is(tmp_path):
@@ -91,6 +91,6 @@ def test_every_kind_of_pixel_reads_as_it_is_shown(tmp_path, kind):
     else:
         image = Image.fromarray(RAMP).convert(kind)
     image.save(tmp_path / "a.tif")
-    pixels = np.atleast_3d(images.read_photo(tmp_path / "a.tif"))
+    pixels = np.atleast_3d(source.read_photo(tmp_path / "a.tif"))
     assert pixels.dtype == np.uint8
     assert np.abs(pixels.astype(int) - RAMP[..., None]).max() <= 1

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from paragraph_py import index
-from paragraph_py.sources.files import open_source
+from paragraph_py.sources.formats import open_source
 from paragraph_py.sources.problems import FontWarning
 from support.raw_pdfs import stream, write_page
 

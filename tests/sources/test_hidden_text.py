@@ -11,12 +11,12 @@ from PIL import Image, ImageFilter
 
 from paragraph_py import index
 from paragraph_py.content.hotspots import unpack_hotspots
-from paragraph_py.content.words import joined, unpack_words
+from paragraph_py.content.words import join_words, unpack_words
 from paragraph_py.indexing.extraction.content import page_content
 from paragraph_py.pack import container
 from paragraph_py.pack.store import DOCUMENTS
-from paragraph_py.sources.files import open_source
-from paragraph_py.sources.overlaps import COLOURS, apart, overlaps
+from paragraph_py.sources.formats import open_source
+from paragraph_py.sources.pdf.overlaps import COLOURS, apart, overlaps
 from support.raw_pdfs import stream, write_page
 
 LINE = "Write to ann.quayle@example.org by Friday"
@@ -82,7 +82,7 @@ def read(path, text=True):
     words = unpack_words(content.get("text", b""))
     links = unpack_hotspots(content.get("hotspots", b""), size).links
     assert words[:2] == ["Open", "daily"] * text
-    return joined(words, range(2, len(words))), [link.actions[0]["href"] for link in links]
+    return join_words(words, range(2, len(words))), [link.actions[0]["href"] for link in links]
 
 
 PICTURE, GRAIN = (f"q 350 0 0 75 30 470 cm /{name} Do Q\n" for name in ("Picture", "Grain"))

@@ -12,10 +12,10 @@ import pytest
 from PIL import ExifTags, Image, ImageOps
 
 from paragraph_py import index
-from paragraph_py.sources import pixels
-from paragraph_py.sources.files import open_source
-from paragraph_py.sources.images import read_photo
-from paragraph_py.sources.scans import page_image, working_size
+from paragraph_py.sources.formats import open_source
+from paragraph_py.sources.images import decoding
+from paragraph_py.sources.images.resampling import make_page_image, working_size
+from paragraph_py.sources.images.source import read_photo
 from support.verdicts import FLAT_MM
 
 UNDONE_BY = {6: 8, 8: 6}  # every other orientation undoes itself
@@ -113,7 +113,7 @@ def test_as_a_photograph(clean, tmp_path, name):
 @pytest.mark.parametrize("orientation", range(1, 9))
 @pytest.mark.parametrize("suffix", ["jpg", "png", "tif", "webp", "avif", "heic"])
 def test_every_orientation_comes_upright(tmp_path, monkeypatch, suffix, orientation):
-    monkeypatch.setattr(pixels, "STRIP_PIXELS", 1000)
+    monkeypatch.setattr(decoding, "STRIP_PIXELS", 1000)
     upright = np.arange(0, 240, 40, np.uint8).reshape(2, 3).repeat(32, 0).repeat(32, 1)
     path = tmp_path / f"a.{suffix}"
     save_turned(Image.fromarray(upright).convert("RGB"), path, orientation)
@@ -138,7 +138,7 @@ def test_a_tiffs_pages_may_differ_and_its_previews_are_not_pages(clean, tmp_path
 MEASURE = """
 import sys
 from paragraph_py import Pack, index
-from paragraph_py.sources import images
+from paragraph_py.sources.images import source
 def peak():
     return int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) * 1024
 pack, before = Pack.open(sys.argv[1]), peak()
@@ -178,6 +178,6 @@ def test_a_photograph_may_come_through_a_pipe(clean):
 @pytest.mark.parametrize("size", [(500, 700), (1300, 1800), (4000, 2900), (3, 900)])
 def test_a_page_is_the_same_without_pillow(clean, size):
     image = Image.fromarray(clean.scan).resize(size)
-    ours = page_image(np.asarray(image), size).grey
+    ours = make_page_image(np.asarray(image), size).grey
     pillows = np.asarray(image.resize(working_size(size), Image.Resampling.BICUBIC))
     assert np.abs(ours.astype(int) - pillows).mean() < 0.5

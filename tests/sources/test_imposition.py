@@ -9,8 +9,8 @@ from paragraph_py import Pack, index, merge
 from paragraph_py.errors import SourceError
 from paragraph_py.indexing.building.excerpt import build_excerpt
 from paragraph_py.pack.store import Store
-from paragraph_py.sources.images import read_photo
-from paragraph_py.sources.problems import UnreadWarning
+from paragraph_py.sources.images.source import read_photo
+from paragraph_py.sources.problems import SkippedFilesWarning
 from support import layouts
 from support.camera import Shot
 from support.pdfs import printed, write_pdf
@@ -118,5 +118,5 @@ def test_documents_without_fixed_pages_are_counted(tmp_path):
     with pytest.raises(SourceError, match=notice):
         index([tmp_path])
     write_pdf(tmp_path / "e.pdf", [layouts.prose(1)])
-    with pytest.warns(UnreadWarning, match=notice):
+    with pytest.warns(SkippedFilesWarning, match=notice):
         assert len(index([tmp_path])) == 1

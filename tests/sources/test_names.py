@@ -12,8 +12,9 @@ from PIL import Image
 
 from paragraph_py import Pack
 from paragraph_py.errors import SourceError
-from paragraph_py.sources.files import gather, open_source
-from paragraph_py.sources.names import document_names, named
+from paragraph_py.sources.discovery import collect_files
+from paragraph_py.sources.document_names import document_names, find_document_name
+from paragraph_py.sources.formats import open_source
 
 COMPOSED, DECOMPOSED = (unicodedata.normalize(form, "Été.pdf") for form in ("NFC", "NFD"))
 linux = pytest.mark.skipif(sys.platform != "linux", reason="other systems forbid such files")
@@ -47,10 +48,10 @@ def test_names_that_only_look_the_same_are_told_apart():
 
 
 def test_a_name_is_known_in_either_form():
-    assert named(COMPOSED, ["a.pdf", DECOMPOSED]) == DECOMPOSED
-    assert named(DECOMPOSED, [COMPOSED, DECOMPOSED]) == DECOMPOSED
-    assert named(os.fsdecode(b"\xe9.pdf"), [r"\udce9.pdf"]) == r"\udce9.pdf"
-    assert named("Ete.pdf", [COMPOSED]) is None
+    assert find_document_name(COMPOSED, ["a.pdf", DECOMPOSED]) == DECOMPOSED
+    assert find_document_name(DECOMPOSED, [COMPOSED, DECOMPOSED]) == DECOMPOSED
+    assert find_document_name(os.fsdecode(b"\xe9.pdf"), [r"\udce9.pdf"]) == r"\udce9.pdf"
+    assert find_document_name("Ete.pdf", [COMPOSED]) is None
 
 
 @linux
@@ -67,7 +68,7 @@ def test_a_folder_full_of_other_things(clean, tmp_path, paragraph):
     links = {"self": ".", "up": "..", "again": "x", "loop": "loop", "gone": "?", "more": elsewhere}
     for name, target in links.items():
         (top / name).symlink_to(target)
-    assert list(gather([top])) == ["b.pdf", "mine.png", "x/a.pdf", "y/a.pdf"]
+    assert list(collect_files([top])) == ["b.pdf", "mine.png", "x/a.pdf", "y/a.pdf"]
 
 
 @linux
@@ -75,7 +76,7 @@ def test_a_folder_full_of_other_things(clean, tmp_path, paragraph):
 def test_a_broken_link_to_a_document_is_not_passed_over(tmp_path, target):
     (tmp_path / "a.pdf").symlink_to(target)
     with pytest.raises(SourceError, match=r"a\.pdf: the link leads to no file"):
-        open_source(gather([tmp_path])["a.pdf"])
+        open_source(collect_files([tmp_path])["a.pdf"])
 
 
 def test_nor_is_a_folder_that_cannot_be_read(tmp_path, monkeypatch):
@@ -91,7 +92,7 @@ def test_nor_is_a_folder_that_cannot_be_read(tmp_path, monkeypatch):
     (tmp_path / "a.pdf").touch()
     for name in ("listdir", "scandir"):
         monkeypatch.setattr(os, name, guarded(getattr(os, name)))
-    files = gather([tmp_path])
+    files = collect_files([tmp_path])
     assert list(files) == ["a.pdf", "locked"]
     with pytest.raises(SourceError, match=r"locked: cannot be read .*permissions"):
         open_source(files["locked"])

@@ -11,8 +11,9 @@ import pypdfium2 as pdfium
 import pytest
 
 from paragraph_py import Pack, index
-from paragraph_py.sources import access, user_unit
-from paragraph_py.sources.files import open_source
+from paragraph_py.sources import file_access
+from paragraph_py.sources.formats import open_source
+from paragraph_py.sources.pdf import user_unit
 from paragraph_py.sources.problems import PasswordError
 from support import layouts
 from support.camera import Shot
@@ -47,7 +48,7 @@ def test_ways_to_write_a_user_unit(tmp_path, entry, unit):
 
 @pytest.mark.parametrize("options", [{}, {"use_objstms": 1}])
 def test_a_user_unit_is_seen_across_the_edge_of_any_read(clean, tmp_path, monkeypatch, options):
-    for module in (access, user_unit):
+    for module in (file_access, user_unit):
         monkeypatch.setattr(module, "BLOCK_BYTES", 5)
     monkeypatch.setattr(user_unit, "PACKED_STEP", 3)
     path = scaled(clean.pdf, tmp_path / "a.pdf", 2, 2, deflate=True, **options)
@@ -82,7 +83,7 @@ def test_any_boxes_put_ink_where_the_transform_and_another_engine_do(tmp_path, s
         ],
     )
     with closing(open_source(path)) as source, pymupdf.open(path) as other:
-        page, place = source.page(0), (source.to_page(source.pdf[0]) @ (x, y, 1))[:2]
+        page, place = source.page(0), (source.user_to_page(source.pdf[0]) @ (x, y, 1))[:2]
         assert page.size == pytest.approx(other[0].rect[2:], abs=0.01)
         theirs = other[0].get_pixmap(colorspace="gray")
     theirs = np.frombuffer(theirs.samples, np.uint8).reshape(theirs.height, -1)

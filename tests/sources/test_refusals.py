@@ -14,9 +14,9 @@ import pytest
 from PIL import Image
 
 from paragraph_py.errors import SourceError
-from paragraph_py.sources import images
-from paragraph_py.sources.access import MAX_FILE_BYTES
-from paragraph_py.sources.files import open_source
+from paragraph_py.sources.file_access import MAX_FILE_BYTES
+from paragraph_py.sources.formats import open_source
+from paragraph_py.sources.images import source
 from support import layouts
 from support.pdfs import write_pdf
 from support.raw_pdfs import stream, write_objects, write_page
@@ -153,7 +153,7 @@ def test_a_bad_photograph(clean, paragraph, case):
 
 
 def test_a_tiff_of_too_many_pages(tmp_path, monkeypatch):
-    monkeypatch.setattr(images, "MAX_TIFF_PAGES", 1)
+    monkeypatch.setattr(source, "MAX_TIFF_PAGES", 1)
     (tmp_path / "a.tif").write_bytes(encoded("TIFF"))
     with pytest.raises(SourceError, match="over 1 pages"):
         open_source(tmp_path / "a.tif")

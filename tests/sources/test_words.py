@@ -5,7 +5,7 @@ import math
 import pymupdf
 import pytest
 
-from paragraph_py.sources.text.spelling import spelt_by_name
+from paragraph_py.sources.text.decoding import spelt_by_name
 from support.raw_pdfs import stream
 from support.typesetting import (
     FONTS,

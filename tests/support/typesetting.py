@@ -8,9 +8,9 @@ from contextlib import closing
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from paragraph_py.content.hotspots import unpack_hotspots
-from paragraph_py.content.words import joined, unpack_words
+from paragraph_py.content.words import join_words, unpack_words
 from paragraph_py.indexing.extraction.content import page_content
-from paragraph_py.sources.files import open_source
+from paragraph_py.sources.formats import open_source
 from support.raw_pdfs import stream, write_page
 
 
@@ -88,7 +88,7 @@ def read(path, index=0):
 
 
 def text_of(words):
-    return joined(words, range(len(words)))
+    return join_words(words, range(len(words)))
 
 
 def hrefs(hotspots):

@@ -52,7 +52,7 @@ export async function loadSibling(sheet, page) {
 }
 
 /**
- * Python searches, with the code that finds a hotspot's quote: see content/quotes.py.
+ * Python searches, with the code that finds a hotspot's quote: see content/text_search.py.
  * @param {PageKey} key
  * @param {string} typed
  * @returns {Promise<WordRun[]>}

@@ -12,7 +12,7 @@ import { groupBy, marksText } from "./names.js";
 import { withAnchors } from "./placing.js";
 import { newId } from "./store.js";
 
-const PYTHON = "paragraph_py.marks.in_browser";
+const PYTHON = "paragraph_py.marks.worker_api";
 /** A phone may take minutes to check and copy a scanned book. */
 const PDF_TIMEOUT_MS = 300_000;
 

@@ -106,7 +106,7 @@ def in_document_worker(work: Workload, target: str, *values: Any) -> float:
 
 
 def _pdf(work: Workload, marks: Path) -> float:
-    return in_document_worker(work, "marks.in_browser:pdf", marks, work.first, "", "")
+    return in_document_worker(work, "marks.worker_api:pdf", marks, work.first, "", "")
 
 
 CASES: dict[str, Case] = {
@@ -118,7 +118,7 @@ CASES: dict[str, Case] = {
     "pen": lambda work: _find(
         work, site_of(work, work.fine_pack), work.writing_files, live=True, pen=PEN
     ),
-    "export svg": lambda work: in_document_worker(work, "marks.in_browser:svg", work.marks),
+    "export svg": lambda work: in_document_worker(work, "marks.worker_api:svg", work.marks),
     "export pdf": lambda work: _pdf(work, work.marks),
     "export stroke": lambda work: _pdf(work, work.stroke),
     "search": _search,

@@ -10,7 +10,7 @@ from paragraph_py.features.lanes import Grey
 from paragraph_py.marks.export import save_pdf, save_svg
 from paragraph_py.marks.file import parse_marks
 from paragraph_py.marks.mark import Mark
-from paragraph_py.sources.images import read_photo
+from paragraph_py.sources.images.source import read_photo
 
 
 def greys(paths: list[Path]) -> list[Grey]:

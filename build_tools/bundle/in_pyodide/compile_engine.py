@@ -35,7 +35,8 @@ ENGINE = ("paragraph_py.browser.*", "paragraph_py.api", "paragraph_py.reference.
 STUDIO_ONLY = {
     *("paragraph_py.indexing", "paragraph_py.sources", "paragraph_py.reference.storage"),
     *("paragraph_py.marks", "paragraph_py.site", "paragraph_py.studio"),
-    *("paragraph_py.content.authoring", "paragraph_py.content.file", "paragraph_py.content.titles"),
+    *("paragraph_py.content.hotspot_json", "paragraph_py.content.hotspot_file"),
+    "paragraph_py.content.overrides",
 }
 
 

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from paragraph_py.content.metadata.boxes import (
+from paragraph_py.content.metadata.edits import Edit, overwrite
+from paragraph_py.content.metadata.mp4_boxes import (
     Box,
     Stretch,
     chunks,
@@ -16,7 +17,6 @@ from paragraph_py.content.metadata.boxes import (
     item_extents,
     track_number,
 )
-from paragraph_py.content.metadata.edits import Edit, overwrite
 
 # What is kept in each kind of box that holds others. The file itself has no type.
 _KEPT = {

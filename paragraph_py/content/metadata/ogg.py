@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from paragraph_py.content.metadata.audio import end_tags
 from paragraph_py.content.metadata.edits import Edit
-from paragraph_py.content.metadata.sound import end_tags
 
 _PAGE = re.compile(rb"OggS\0.{22}", re.DOTALL)  # a page's header, before its segments' lengths
 _FIRST_PAGE, _FULL_SEGMENT = 0x02, 255

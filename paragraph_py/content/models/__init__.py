@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import struct
 
-from paragraph_py.content.checks import MistakeError
 from paragraph_py.content.models import container, limits, stripping
+from paragraph_py.content.validation import ContentError
 
 
 def plain_model(data: memoryview, strip_image: stripping.ImageStripper) -> bytes:
     """Check a .glb or .gltf file, and return a .glb with only what showing it needs.
 
-    A second pass changes nothing. Raises `MistakeError`.
+    A second pass changes nothing. Raises `ContentError`.
     """
     try:
         tree, binary = container.read(data)
@@ -19,10 +19,10 @@ def plain_model(data: memoryview, strip_image: stripping.ImageStripper) -> bytes
         model = stripping.stripped(container.unpacked(tree, binary), strip_image)
         limits.check(model)
         return container.to_glb(model)
-    except MistakeError:
+    except ContentError:
         raise
     except (
         *(AttributeError, LookupError, TypeError, ValueError),
         *(OverflowError, RecursionError, struct.error),
     ) as error:  # each is a value of a type or a size that glTF does not allow there
-        raise MistakeError("the model is damaged; export it again") from error
+        raise ContentError("the model is damaged; export it again") from error

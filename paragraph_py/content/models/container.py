@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from paragraph_py.content.checks import MistakeError, shown
+from paragraph_py.content.validation import ContentError, format_value
 
 Json = dict[str, Any]
 Item = TypeVar("Item")
@@ -42,7 +42,7 @@ def item(items: Sequence[Item], index: object) -> Item:
 
 def _part(data: memoryview, start: int, length: int) -> memoryview:
     if start + length > len(data):
-        raise MistakeError("the file is cut short; copy or export it again")
+        raise ContentError("the file is cut short; copy or export it again")
     return data[start : start + length]
 
 
@@ -53,7 +53,7 @@ def _chunk(data: memoryview, start: int, kind: bytes) -> memoryview:
 
 def read(data: memoryview) -> tuple[Json, memoryview]:
     """Return a file's JSON, and its binary chunk, which a .gltf file lacks."""
-    outdated = MistakeError("it is not glTF 2.0; export it as that, in a .glb file")
+    outdated = ContentError("it is not glTF 2.0; export it as that, in a .glb file")
     text, binary = data, data[:0]
     if bytes(data[:4]) == b"glTF":
         _, version, length = _HEADER.unpack_from(data)
@@ -65,7 +65,7 @@ def read(data: memoryview) -> tuple[Json, memoryview]:
         binary = _chunk(data, after, b"BIN\0") if after < length else binary
     source = str(text, "utf-8-sig").rstrip("\0")
     if source.count("[") + source.count("{") > MAX_OBJECTS:
-        raise MistakeError(f"it has over {MAX_OBJECTS:,} lists and objects; simplify it")
+        raise ContentError(f"it has over {MAX_OBJECTS:,} lists and objects; simplify it")
     tree = json.loads(source)
     if not str(tree.get("asset", {}).get("version")).startswith("2."):
         raise outdated
@@ -74,9 +74,9 @@ def read(data: memoryview) -> tuple[Json, memoryview]:
 
 def _embedded(uri: str) -> memoryview:
     if not (prefix := _DATA_URI.match(uri)):
-        raise MistakeError(
-            f"it needs another file, {shown(uri)}, and a model may fetch nothing; export it as "
-            "one .glb file, with its textures inside"
+        raise ContentError(
+            f"it needs another file, {format_value(uri)}, and a model may fetch nothing; "
+            "export it as one .glb file, with its textures inside"
         )
     return memoryview(binascii.a2b_base64(uri[prefix.end() :]))
 

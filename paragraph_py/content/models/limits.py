@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from paragraph_py.content.checks import MistakeError
-from paragraph_py.content.media import image_pixels, suffix_of
+from paragraph_py.content.media import detect_format, image_pixels
 from paragraph_py.content.models.container import Json, Model, item, whole
+from paragraph_py.content.validation import ContentError
 
 MAX_NODES = 2000
 MAX_PARTS = 500  # primitives in the scene, each of which is a call to the GPU in every frame
@@ -21,7 +21,7 @@ _TRIANGLES = 4  # the mode in which a triangle takes three vertices; in the othe
 
 def _at_most(count: int, limit: int, things: str) -> None:
     if count > limit:
-        raise MistakeError(f"it has {count:,} {things}; simplify it to {limit:,}")
+        raise ContentError(f"it has {count:,} {things}; simplify it to {limit:,}")
 
 
 def _numbers(model: Model, accessor: Json) -> int:
@@ -56,7 +56,7 @@ def _parts(tree: Json) -> list[Json]:
     """Each primitive, once for each node that shows it."""
     meshes = [item(tree["meshes"], n["mesh"]) for n in tree.get("nodes", []) if "mesh" in n]
     if not any(mesh["primitives"] for mesh in meshes):
-        raise MistakeError("it has nothing to show; export it again, with its objects selected")
+        raise ContentError("it has nothing to show; export it again, with its objects selected")
     _at_most(sum(len(mesh["primitives"]) for mesh in meshes), MAX_PARTS, "separate parts")
     return [part for mesh in meshes for part in mesh["primitives"]]
 
@@ -86,11 +86,11 @@ def _texture_pixels(model: Model) -> int:
         if "source" in holder
     }
     images = (model.views[model.tree["images"][source]["bufferView"]] for source, _ in uses)
-    return sum(image_pixels(image, suffix_of(image, "image")) for image in images)
+    return sum(image_pixels(image, detect_format(image, "image")) for image in images)
 
 
 def check(model: Model) -> None:
-    """Raise `MistakeError` for a model that is past a limit, or another error if it is damaged."""
+    """Raise `ContentError` for a model that is past a limit, or another error if it is damaged."""
     tree = model.tree
     parts = _parts(tree)
     _check_hierarchy(tree)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from paragraph_py.content.checks import MistakeError, shown
-from paragraph_py.content.media import FORMATS, check_length, suffix_of
+from paragraph_py.content.media import FORMATS, check_length, detect_format
 from paragraph_py.content.models.container import Json, Model, item, whole
+from paragraph_py.content.validation import ContentError, format_value
 
 ImageStripper = Callable[[memoryview, str], bytes]  # takes an image and its suffix
 
@@ -33,8 +33,8 @@ def check_extensions(tree: Json) -> None:
     """Refuse a model that cannot be shown without an unsupported extension."""
     for name in tree.get("extensionsRequired", []):
         if name not in EXTENSIONS:
-            what = f"{_KNOWN_AS[name]} ({name})" if name in _KNOWN_AS else shown(name)
-            raise MistakeError(f"it needs {what}, which is not supported; export it without that")
+            what = f"{_KNOWN_AS[name]} ({name})" if name in _KNOWN_AS else format_value(name)
+            raise ContentError(f"it needs {what}, which is not supported; export it without that")
 
 
 def _plain(value: Any, key: str = "") -> Any:
@@ -73,7 +73,7 @@ def _renumber(holders: Any, key: str) -> list[int]:
 def stripped(model: Model, strip_image: ImageStripper) -> Model:
     """A model's default scene, without its metadata or that of its textures."""
     if not model.tree.get("scenes"):
-        raise MistakeError("it has no scene; export it again, with its objects selected")
+        raise ContentError("it has no scene; export it again, with its objects selected")
     tree = {name: _plain(list(model.tree.get(name, []))) for name in _LISTS.split()}
     tree["scenes"] = [_plain(item(model.tree["scenes"], model.tree.get("scene", 0)))]
     tree["images"] = [tree["images"][old] for old in _renumber(tree["textures"], "source")]
@@ -85,10 +85,10 @@ def stripped(model: Model, strip_image: ImageStripper) -> Model:
     types = {}
     for place in sorted({image["bufferView"] for image in tree["images"]}):
         try:
-            suffix = suffix_of(views[place], "image")
+            suffix = detect_format(views[place], "image")
             views[place], types[place] = memoryview(strip_image(views[place], suffix)), suffix
-        except MistakeError as error:
-            raise MistakeError(f"a texture: {error}") from error
+        except ContentError as error:
+            raise ContentError(f"a texture: {error}") from error
     for image in tree["images"]:
         image["mimeType"] = FORMATS[types[image["bufferView"]]][0]
     for name in ("extensionsUsed", "extensionsRequired"):

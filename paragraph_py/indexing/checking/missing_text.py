@@ -18,7 +18,7 @@ from paragraph_py.geometry import Points
 from paragraph_py.pack.page import Page
 from paragraph_py.pack.points import blob_counts
 from paragraph_py.pack.store import Store
-from paragraph_py.sources.problems import no_text
+from paragraph_py.sources.problems import no_text_message
 
 MIN_PRINT = 15  # blobs in lines: a sentence. A picture may have fewer by chance
 LINED_SHARE = 0.6  # of a layer's blobs are in lines, at least, if it is print
@@ -64,4 +64,4 @@ def missing_text_notices(store: Store) -> Iterator[str]:
     """A line for each document that has such pages."""
     located = map(store.locate, unread_pages(store))
     for document, pages in groupby(located, lambda each: each[0]):
-        yield no_text(document.name, [number for _, number in pages])
+        yield no_text_message(document.name, [number for _, number in pages])

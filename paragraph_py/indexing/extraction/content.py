@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 
 if TYPE_CHECKING:
     from paragraph_py.sources.pages import Source
-    from paragraph_py.sources.pdf import PdfSource
+    from paragraph_py.sources.pdf.source import PdfSource
 
 
 def page_content(source: Source, index: int, *, text: bool) -> dict[str, bytes]:

@@ -9,7 +9,6 @@ from itertools import chain, compress, islice, zip_longest
 import numpy as np
 
 from paragraph_py.content.actions import Action, address_action, page_action
-from paragraph_py.content.checks import MistakeError, printable
 from paragraph_py.content.hotspots import (
     MAX_HOTSPOTS,
     Hotspot,
@@ -18,14 +17,19 @@ from paragraph_py.content.hotspots import (
     pack_hotspots,
     read_rect,
 )
-from paragraph_py.content.words import Rect, bounds, pack_words
+from paragraph_py.content.validation import ContentError, strip_unprintable
+from paragraph_py.content.words import Rect, bounding_rect, pack_words
 from paragraph_py.geometry import Floats, Mask
-from paragraph_py.sources.addresses import printed_addresses, trimmed, with_scheme
-from paragraph_py.sources.answers import shown_answers
-from paragraph_py.sources.links import Link, page_links
-from paragraph_py.sources.pdf import PdfSource
-from paragraph_py.sources.shown import ShownText, shown_text
-from paragraph_py.sources.text.merging import with_inserted
+from paragraph_py.sources.pdf.form_text import read_form_text
+from paragraph_py.sources.pdf.links import Link, page_links
+from paragraph_py.sources.pdf.printed_addresses import (
+    add_scheme,
+    find_printed_addresses,
+    strip_punctuation,
+)
+from paragraph_py.sources.pdf.source import PdfSource
+from paragraph_py.sources.pdf.visible_text import VisibleText, read_visible_text
+from paragraph_py.sources.text.form_merging import merge_form_words
 from paragraph_py.sources.text.words import Words
 
 TITLE_LENGTH = 120  # characters of the words under a link that make its title
@@ -47,20 +51,20 @@ def _fit(boxes: Floats, link: Link) -> float:
     """How well some words match a link's extent, from 0 to 1: the intersection over the union."""
     if not len(boxes):
         return 0
-    around = np.array([bounds(each.tolist()) for each in (boxes, link.boxes)])
+    around = np.array([bounding_rect(each.tolist()) for each in (boxes, link.boxes)])
     rects = np.vstack([around, [*around[:, :2].max(axis=0), *around[:, 2:].min(axis=0)]])
     words, own, both = (rects[:, 2:] - rects[:, :2]).clip(0).prod(axis=1).tolist()
     return float(both and both / (words + own - both))
 
 
-def _is_on_hidden_words(link: Link, shown: ShownText) -> bool:
+def _is_on_hidden_words(link: Link, shown: VisibleText) -> bool:
     """Whether a link was made for words that do not show, as one under a blacked-out address is."""
     under = _under(shown.hidden_boxes, link.boxes).nonzero()[0].tolist()
     if not under:
         return False
     visible = _under(shown.words.boxes, link.boxes)
     legible = " ".join(compress(shown.words.texts, visible)).lower()
-    texts = {n: trimmed(shown.hidden_texts[n]).lower() for n in under}
+    texts = {n: strip_punctuation(shown.hidden_texts[n]).lower() for n in under}
     # A hidden copy of words that show, such as their shadow, hides nothing.
     gone = {n: text for n, text in texts.items() if text not in legible}
     address = link.target.lower() if isinstance(link.target, str) else ""
@@ -77,7 +81,7 @@ def _title(links: Sequence[Link], words: Words) -> str:
     near = (words.boxes[:, 1] < rects[:, 3].max()) & (words.boxes[:, 3] > rects[:, 1].min())
     places = near.nonzero()[0][_under(words.boxes[near], rects)][:TITLE_LENGTH].tolist()
     text = "".join(words.texts[place] + (words.afters[place] and " ") for place in places)
-    return trimmed(printable(text)[:TITLE_LENGTH].lstrip(" ([<").rstrip(" >"))
+    return strip_punctuation(strip_unprintable(text)[:TITLE_LENGTH].lstrip(" ([<").rstrip(" >"))
 
 
 def _runs_on(first: Link, second: Link) -> bool:
@@ -99,7 +103,7 @@ def _titled(links: Sequence[Link], words: Words | None) -> Iterator[tuple[Link, 
 
 def _action(source: PdfSource, link: Link) -> Action:
     if isinstance(link.target, str):
-        return address_action(with_scheme(link.target.strip("\0 \t\r\n")))
+        return address_action(add_scheme(link.target.strip("\0 \t\r\n")))
     label = ""
     with suppress(UnicodeDecodeError):
         label = source.pdf.get_page_label(link.target)
@@ -108,7 +112,7 @@ def _action(source: PdfSource, link: Link) -> Action:
 
 def _rects(link: Link, size: Size) -> Iterator[Rect]:
     for box in link.boxes.tolist():
-        with suppress(MistakeError):  # it is empty, or cropped away
+        with suppress(ContentError):  # it is empty, or cropped away
             yield read_rect(box, size)
 
 
@@ -120,7 +124,7 @@ def _hotspots(
         rects = tuple(_rects(link, size))
         if rects and (rects, link.target) not in seen:
             seen.add((rects, link.target))
-            with suppress(MistakeError):  # its address is of a kind that is not kept
+            with suppress(ContentError):  # its address is of a kind that is not kept
                 yield Hotspot(rects, title, [_action(source, link)])
 
 
@@ -128,24 +132,24 @@ def _pack_links(links: list[Hotspot]) -> bytes:
     """A page whose links are past all reason keeps the first of them, and is still indexed."""
     try:
         return pack_hotspots(PageHotspots(links, links))
-    except MistakeError:
+    except ContentError:
         return _pack_links(links[: len(links) // 2])
 
 
 def pdf_content(source: PdfSource, index: int, keep_text: bool) -> dict[str, bytes]:
     """The packed words and links of a page, counted from 0, by role."""
-    drawing = source.drawing(index)
-    to_page, size = source.to_page(drawing.page), drawing.size
+    drawing = source.rendering(index)
+    to_page, size = source.user_to_page(drawing.page), drawing.size
     links = list(islice(page_links(source, drawing.page), MAX_HOTSPOTS))
-    with shown_text(drawing, to_page) as shown, shown_answers(source, drawing) as answers:
+    with read_visible_text(drawing, to_page) as shown, read_form_text(source, drawing) as answers:
         parts = [shown, answers] if answers else [shown]
-        printed = chain.from_iterable(printed_addresses(part.text) for part in parts)
+        printed = chain.from_iterable(find_printed_addresses(part.text) for part in parts)
         addresses = list(islice(printed, MAX_HOTSPOTS - len(links)))
     for part in (part for part in parts if part.hidden_texts):
         links = [link for link in links if not _is_on_hidden_words(link, part)]
     words = shown.words if keep_text else None
     if words and answers and answers.words.texts:
-        words = with_inserted(words, answers.words, answers.text.directions[0].round())
+        words = merge_form_words(words, answers.words, answers.text.directions[0].round())
     # On paper, a link to the page that it is on leads nowhere.
     titled = list(_titled([link for link in links if link.target != index], words))
     web = [link.boxes for link in links if isinstance(link.target, str)]

@@ -18,8 +18,8 @@ from paragraph_py.indexing.pages import PageBatch
 from paragraph_py.indexing.recipe import Recipe
 from paragraph_py.pack.documents import Document
 from paragraph_py.pack.sections import CHUNK
-from paragraph_py.sources.access import Version, open_file, version
-from paragraph_py.sources.problems import FontWarning, PasswordError, WithheldWarning
+from paragraph_py.sources.file_access import FileVersion, file_version, open_file
+from paragraph_py.sources.problems import FontWarning, PasswordError, TextWithheldWarning
 
 Progress = Callable[[int, int], None]  # pages done, and pages in all
 Password = str | Callable[[Path], str | None] | None  # or a way to ask for a file's
@@ -42,13 +42,13 @@ class File:
 
     path: Path
     document: Document  # with no pages until the file has been opened
-    version: Version
+    version: FileVersion
     password: str | None = None
 
     def is_as_it_was(self) -> bool:
         """Whether its checksum still holds."""
         try:
-            return version(self.path) == self.version
+            return file_version(self.path) == self.version
         except OSError:
             return False
 
@@ -137,7 +137,7 @@ class IndexJob:
         for file, _, facts in self._succeeded(outcomes):
             file.document = described(file.document, json.loads(facts), disclosed=bool(text))
             if file.document.withheld:
-                warnings.warn(WithheldWarning.of(file.path), stacklevel=2)
+                warnings.warn(TextWithheldWarning.of(file.path), stacklevel=2)
 
     def read(self, run: Runner, progress: Progress | None) -> None:
         """Read the pages that the journal lacks."""
@@ -177,7 +177,7 @@ class IndexJob:
 def _identify(name: str, path: Path) -> File:
     with open_file(path) as file:
         try:
-            stamp, digest = version(path), hashlib.sha256()
+            stamp, digest = file_version(path), hashlib.sha256()
             while chunk := file.read(CHUNK):
                 digest.update(chunk)
         except OSError as error:

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from paragraph_py.content.languages import given_language, in_language
+from paragraph_py.content.overrides import language_override, with_language
 from paragraph_py.errors import SourceError
 from paragraph_py.indexing.extraction.content import page_content
 from paragraph_py.indexing.pages import IndexedPage, PageBatch
@@ -24,8 +24,8 @@ from paragraph_py.pack.content import PAGE_ROLES, content_sections, split_conten
 from paragraph_py.pack.documents import Document
 from paragraph_py.pack.points import LAYER
 from paragraph_py.pack.store import PAGE_SIZE
-from paragraph_py.sources.access import open_file
-from paragraph_py.sources.files import open_source
+from paragraph_py.sources.file_access import open_file
+from paragraph_py.sources.formats import open_source
 from paragraph_py.sources.pages import Source
 from paragraph_py.sources.titles import document_title
 
@@ -87,7 +87,7 @@ def described(document: Document, facts: Mapping[str, Any], *, disclosed: bool) 
         text=document.text and not is_secret,
         withheld=document.text and is_secret,
     )
-    return in_language(record, given_language(document))
+    return with_language(record, language_override(document))
 
 
 def extract_batch(

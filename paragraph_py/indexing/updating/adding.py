@@ -6,8 +6,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import partial
 
-from paragraph_py.content.given import with_given_of
-from paragraph_py.content.languages import given_language
+from paragraph_py.content.overrides import inherit_overrides, language_override
 from paragraph_py.indexing.building.builder import PackBuilder
 from paragraph_py.indexing.jobs.job import File, IndexJob
 from paragraph_py.indexing.updating.identity import Names, Pairing
@@ -37,7 +36,7 @@ def skip_unchanged(reading: IndexJob, store: Store, text: bool | None) -> int:
         if file.path in pairing.same:
             old = store.documents[pairing.same[file.path]]
             is_current = (old.sha256, old.reading) == (file.document.sha256, file.document.reading)
-            has_language = given_language(file.document) in ("", given_language(old))
+            has_language = language_override(file.document) in ("", language_override(old))
             if is_current and has_language and text in (None, old.text):
                 reading.skip(file)
                 skipped += 1
@@ -84,7 +83,7 @@ class Addition:
             if (place := places.get(file.path)) is None:
                 draft.add(file.document, runs)
             else:
-                new = with_given_of(old.documents[place], file.document)
+                new = inherit_overrides(old.documents[place], file.document)
                 draft.add(new, old.new_version(draft, place, new, runs))
         old.drop(self._without_version())
 
@@ -93,7 +92,7 @@ class Addition:
         old = self._old
         for place, document in enumerate(old.documents):
             if file := self._versions.get(place):
-                new = with_given_of(document, replace(file.document, name=document.name))
+                new = inherit_overrides(document, replace(file.document, name=document.name))
                 draft.add(new, old.new_version(draft, place, new, self._reading.pages(file)))
             elif not document.earlier:
                 copy_document(draft, old.store, place)

@@ -8,9 +8,9 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from paragraph_py.content.checks import MistakeError
 from paragraph_py.content.hotspots import Hotspot, PageHotspots, pack_hotspots, unpack_hotspots
 from paragraph_py.content.pages import page_hotspots
+from paragraph_py.content.validation import ContentError
 from paragraph_py.editions import hotspots as moving
 from paragraph_py.editions.edition import Edition, EditionPage, stored_pages
 from paragraph_py.editions.mapping import EditionMap
@@ -65,7 +65,7 @@ def authored_entries(store: Store, place: int) -> list[dict[str, Any]]:
 def _packed(store: Store, hotspots: PageHotspots) -> bytes:
     try:
         return pack_hotspots(hotspots)
-    except MistakeError as error:
+    except ContentError as error:
         raise PackError(f"{store.sections.name}: too many hotspots meet: {error}.") from error
 
 

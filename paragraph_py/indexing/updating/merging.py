@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from paragraph_py.content.given import with_given_of
+from paragraph_py.content.overrides import inherit_overrides
 from paragraph_py.errors import PackError
 from paragraph_py.indexing.building.builder import PackBuilder, check_size
 from paragraph_py.indexing.pages import PageBatch, read_batches
@@ -21,7 +21,7 @@ from paragraph_py.pack import container
 from paragraph_py.pack.content import PAGE_ROLES
 from paragraph_py.pack.documents import Document
 from paragraph_py.pack.store import SECTIONS, Store
-from paragraph_py.sources.names import document_names, named
+from paragraph_py.sources.document_names import document_names, find_document_name
 
 Held = tuple[Store, int]  # a document: its pack, and its place there
 
@@ -129,9 +129,9 @@ def merge_into(draft: PackBuilder, stores: Sequence[Store], old: PackUpdate) -> 
         document = replace(document, name=name if name in used else used.take(name))
         runs: Iterable[PageBatch] = merged_pages(draft, copies)
         for store, place in copies[1:]:
-            document = with_given_of(store.documents[place], document)
+            document = inherit_overrides(store.documents[place], document)
         if at in predecessors:
-            document = with_given_of(old.documents[predecessors[at]], document)
+            document = inherit_overrides(old.documents[predecessors[at]], document)
             own = [held for held in copies if is_authored(*held)]
             runs = old.new_version(draft, predecessors[at], document, runs, own)
         draft.add(document, runs)
@@ -142,7 +142,7 @@ def merge_into(draft: PackBuilder, stores: Sequence[Store], old: PackUpdate) -> 
 def document_named(store: Store, given: str) -> str:
     """The name of the document that a user means. Raises `PackError`."""
     names = dict.fromkeys(document.name for document in store.documents)
-    if (name := named(given, names)) is not None:
+    if (name := find_document_name(given, names)) is not None:
         return name
     ending = Path(given).name.casefold()
     near = [each for each in names if each.casefold().endswith(ending)][:LISTED]

@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 
-from paragraph_py.content.checks import MistakeError
 from paragraph_py.content.hotspots import PageHotspots, pack_hotspots, unpack_hotspots
 from paragraph_py.content.pages import page_hotspots
+from paragraph_py.content.validation import ContentError
 from paragraph_py.content.words import unpack_words
 from paragraph_py.errors import PackError
 from paragraph_py.indexing.building.builder import build_from_pages
@@ -78,11 +78,11 @@ def _salvage(path: Path) -> Previous:
     pages = []
     for place, size, text, data in zip(places, sizes, texts, packed, strict=True):
         content = {}
-        with suppress(MistakeError):
+        with suppress(ContentError):
             content["text"] = text if unpack_words(text) else b""
         try:
             page = unpack_hotspots(data, size)
-        except MistakeError:
+        except ContentError:
             page, found.is_incomplete = PageHotspots([], []), True
         lacking = [
             hotspot

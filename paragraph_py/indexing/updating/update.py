@@ -16,7 +16,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from paragraph_py.content import media_named, read_media
+from paragraph_py.content import read_media, referenced_media
 from paragraph_py.editions.earlier import number_runs
 from paragraph_py.indexing.building.builder import PackBuilder
 from paragraph_py.indexing.pages import PageBatch
@@ -38,7 +38,9 @@ def with_media(
     """Pass pages on, and give the draft the files that their hotspots show."""
     for pages in runs:
         if any(store.has_media for store in stores):
-            for name in set().union(*map(media_named, filter(None, pages.content["hotspots"]))):
+            for name in set().union(
+                *map(referenced_media, filter(None, pages.content["hotspots"]))
+            ):
                 parts = (store.sections.parts.get(f"media.{name}") for store in stores)
                 if (part := next((each for each in parts if each is not None), None)) is None:
                     raise damaged_error(stores[0].sections.name, "a media file is missing")

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from paragraph_py.geometry import Floats, Indices, Mask, Matrix
-from paragraph_py.sources.runs import TextRuns, page_boxes, unchecked
+from paragraph_py.sources.pdf.text_runs import TextRuns, page_boxes, unchecked
 from paragraph_py.sources.text.scripts import is_shaped
 
 Codes = NDArray[np.uint32]

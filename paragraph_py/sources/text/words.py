@@ -12,15 +12,16 @@ import numpy as np
 import pypdfium2 as pdfium
 
 from paragraph_py.geometry import Floats, Indices, Mask, Matrix
-from paragraph_py.sources.runs import TextRuns, page_boxes
+from paragraph_py.sources.pdf.text_runs import TextRuns, page_boxes
 from paragraph_py.sources.text.accents import with_marks_attached, with_vowels_in_order
+from paragraph_py.sources.text.actual_text import set_aside, with_spans
 from paragraph_py.sources.text.blocks import Blocks
-from paragraph_py.sources.text.columns import turn_columns
-from paragraph_py.sources.text.copies import without_copies
+from paragraph_py.sources.text.decoding import spelt
+from paragraph_py.sources.text.glyph_names import GlyphNames
 from paragraph_py.sources.text.glyphs import as_codes, as_text, ink_boxes, read_glyphs
 from paragraph_py.sources.text.hyphens import HYPHENS, first_half, is_broken
 from paragraph_py.sources.text.lines import in_lines
-from paragraph_py.sources.text.names import GlyphNames
+from paragraph_py.sources.text.overprint import without_copies
 from paragraph_py.sources.text.scripts import (
     HIDDEN,
     IDEOGRAPHS,
@@ -28,8 +29,7 @@ from paragraph_py.sources.text.scripts import (
     UNKNOWN,
     is_ideograph,
 )
-from paragraph_py.sources.text.spans import set_aside, with_spans
-from paragraph_py.sources.text.spelling import spelt
+from paragraph_py.sources.text.vertical import turn_columns
 
 LOOK_AHEAD = 40  # characters after a hyphen that say what it is
 PRINTED = 0.15  # ems: a soft hyphen that is this wide is on the paper

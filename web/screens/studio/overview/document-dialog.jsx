@@ -7,7 +7,7 @@ import { perform, state, update } from "../state/store.js";
 
 /** @import {Document} from "../state/project.js" */
 
-/** As in paragraph_py/content/titles.py. */
+/** As in paragraph_py/content/overrides.py. */
 const MAX_TITLE = 200;
 /** As in paragraph_py/language_tags.py. */
 const LANGUAGE_TAG = "[a-zA-Z]{2,3}(-[a-zA-Z]{4})?(-[a-zA-Z]{2}|-[0-9]{3})?";
