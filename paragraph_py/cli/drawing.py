@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw
 from paragraph_py.errors import ParagraphError
 from paragraph_py.features.lanes import Grey
 from paragraph_py.flattening.page import usual_dpi
-from paragraph_py.pack.atomic import replacing
+from paragraph_py.pack.atomic import atomic_write
 from paragraph_py.recognition.match import Result
 
 GREEN = (0, 190, 120)
@@ -32,7 +32,7 @@ class _Folder:
         self._taken.add(str(path).lower())
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
-            with replacing(path) as file:
+            with atomic_write(path) as file:
                 picture.save(file, "JPEG", quality=90, **options)
         except OSError as error:
             raise ParagraphError(

@@ -15,7 +15,7 @@ from paragraph_py.content.authoring import HotspotError, Replacement, replace_ho
 from paragraph_py.content.checks import MistakeError, shown
 from paragraph_py.content.media import check_length
 from paragraph_py.content.pages import read_media
-from paragraph_py.pack.atomic import replacing
+from paragraph_py.pack.atomic import atomic_write
 from paragraph_py.pack.store import Store
 
 MAX_FILE_BYTES = 256 << 20  # about a million hotspots, as `paragraph hotspots` prints them
@@ -111,7 +111,7 @@ def save_media(store: Store, entries: Iterable[Mapping[str, Any]], folder: Path)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for name in sorted(names):
-            with replacing(folder / name) as file:
+            with atomic_write(folder / name) as file:
                 file.write(read_media(store, name)[0])
     except OSError as error:
         raise HotspotError(

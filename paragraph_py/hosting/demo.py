@@ -9,7 +9,7 @@ from paragraph_py import index
 from paragraph_py.content.file import apply_file
 from paragraph_py.hosting.assets import asset, read_table
 from paragraph_py.hosting.originals import Originals
-from paragraph_py.hosting.site import Sample, site_of
+from paragraph_py.hosting.site import Sample, assemble_site
 from paragraph_py.site.files import Site
 
 # A page's picture stands in for paper, so its print must stay sharp when a part fills the frame.
@@ -23,7 +23,7 @@ def build_demo() -> Site:
     pack = index([pdf], detail="fine")
     store = apply_file(pack.store, asset("sample/hotspots.json")).store
     sample, originals = read_sample(pdf, pack.documents[0].title), Originals([pdf], [store])
-    return site_of({"sample": store}, sample=sample, originals=originals.published())
+    return assemble_site({"sample": store}, sample=sample, originals=originals.published())
 
 
 def read_sample(pdf: Path, title: str) -> Sample:

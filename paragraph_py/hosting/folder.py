@@ -17,18 +17,18 @@ from pathlib import Path
 
 from paragraph_py.browser.layout import NAME_DIGITS
 from paragraph_py.errors import ParagraphError
-from paragraph_py.pack.lock import Waiting, exclusive
+from paragraph_py.pack.lock import OnWait, file_lock
 from paragraph_py.site.files import Content, Site
 
 LEDGER, LOCK, WORK = ".paragraph-site.json", ".paragraph-site.lock", ".paragraph-"
 _STAGED = re.compile(r"[0-9]+(\.old)?")  # a file in a work folder
 
 
-def write_site(site: Site, folder: Path, waiting: Waiting = None) -> None:
+def write_site(site: Site, folder: Path, waiting: OnWait = None) -> None:
     """Make `folder` hold `site`. After a failure it holds what it held before."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with exclusive(folder / LOCK, waiting):
+        with file_lock(folder / LOCK, waiting):
             remove_work_folders(folder)
             update(site, folder)
     except OSError as error:

@@ -49,12 +49,12 @@ def build_site(
         check_method(path, stores[name].method, wheels)
     found = Originals(original_paths, stores.values())
     originals = snapshot(found.published()) if lasting else found.published()
-    site = site_of(stores, wheels, search=search, settings=settings, originals=originals)
+    site = assemble_site(stores, wheels, search=search, settings=settings, originals=originals)
     site.notices = found.notices(originals) if original_paths else []
     return site
 
 
-def site_of(
+def assemble_site(
     stores: Mapping[str, Store],
     wheels: Sequence[Wheel] = (),
     sample: Sample | None = None,

@@ -12,7 +12,7 @@ from paragraph_py.errors import PackError
 from paragraph_py.indexing.building.builder import PackBuilder
 from paragraph_py.indexing.recipe import Recipe
 from paragraph_py.pack import container
-from paragraph_py.pack.atomic import locked, writing
+from paragraph_py.pack.atomic import explain_write_errors, locked
 
 
 def check_output(path: str | os.PathLike[str]) -> None:
@@ -40,7 +40,7 @@ FilePath = str | os.PathLike[str]
 def build_on_disk(recipe: Recipe, path: FilePath) -> Iterator[PackBuilder]:
     """Give a draft that works in files beside a pack, and write the pack if the block ends well."""
     folder = Path(os.path.realpath(path)).parent  # /tmp may be small, or be memory
-    with locked(path), writing(path), ExitStack() as files:
+    with locked(path), explain_write_errors(path), ExitStack() as files:
         draft = PackBuilder(
             recipe.scheme, recipe.detail, lambda: files.enter_context(TemporaryFile(dir=folder))
         )

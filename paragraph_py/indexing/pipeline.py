@@ -22,7 +22,7 @@ from paragraph_py.indexing.updating.identity import origin
 from paragraph_py.indexing.updating.merging import check_editable, kind
 from paragraph_py.indexing.updating.recovery import Previous, previous
 from paragraph_py.indexing.updating.update import PackUpdate
-from paragraph_py.pack.atomic import locked, writing
+from paragraph_py.pack.atomic import explain_write_errors, locked
 from paragraph_py.pack.store import Store
 from paragraph_py.sources.files import gather
 
@@ -128,7 +128,10 @@ class Run:
     def to_file(self, inputs: Iterable[FilePath], path: FilePath, add: bool) -> None:
         """Make a pack on disk, or add to it, going on from any run that did not finish."""
         check_output(path)
-        with writing(path), journal_for(path, waiting_for(path, self.report)) as journal:
+        with (
+            explain_write_errors(path),
+            journal_for(path, waiting_for(path, self.report)) as journal,
+        ):
             store = self._to_add_to(path) if add else None
             reading = self._start(inputs, journal, path)
             unchanged = skip_unchanged(reading, store, self.text) if store else 0

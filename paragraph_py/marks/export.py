@@ -14,7 +14,7 @@ from paragraph_py.marks.file import marks_json
 from paragraph_py.marks.mark import Mark, MarksError, MarksWarning, by_page, checksum
 from paragraph_py.marks.outputs import check_distinct, check_replaceable
 from paragraph_py.marks.svg import marks_svg
-from paragraph_py.pack.atomic import replacing, writing
+from paragraph_py.pack.atomic import atomic_write, explain_write_errors
 
 if TYPE_CHECKING:
     from paragraph_py.marks.identity import Belonging
@@ -24,14 +24,14 @@ FilePath = str | os.PathLike[str]
 
 def _check(path: FilePath, suffix: str, marks: Sequence[Mark], password: str | None = None) -> None:
     target = Path(os.path.realpath(path))
-    with writing(path):
+    with explain_write_errors(path):
         if target.is_file() and checksum(target) in {mark.sha256 for mark in marks}:
             raise MarksError(f"{path}: is a marked original; name another output file.")
     check_replaceable(path, suffix, password)
 
 
 def _write(path: FilePath, content: bytes | memoryview) -> None:
-    with writing(path), replacing(path) as file:
+    with explain_write_errors(path), atomic_write(path) as file:
         file.write(content)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from paragraph_py.errors import ParagraphError
 from paragraph_py.marks.file import read_marks
 from paragraph_py.marks.mark import KINDS, MarksError
-from paragraph_py.pack.atomic import writing
+from paragraph_py.pack.atomic import explain_write_errors
 
 FilePath = str | os.PathLike[str]
 
@@ -50,7 +50,7 @@ def _is_export(path: Path, suffix: str, password: str | None) -> bool:
 def check_replaceable(path: FilePath, suffix: str, password: str | None = None) -> None:
     """Refuse to write the format that `suffix` names over anything but an export of that format."""
     target = Path(os.path.realpath(path))
-    with writing(path):
+    with explain_write_errors(path):
         if target.is_file() and target.stat().st_size and not _is_export(target, suffix, password):
             raise MarksError(
                 f"{path}: is not an earlier export, and would be lost; name another output file."

@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import BinaryIO
 
 from paragraph_py.errors import PackError
-from paragraph_py.pack.lock import Waiting, exclusive
+from paragraph_py.pack.lock import OnWait, file_lock
 
 NAME_PART = 40  # characters of a file's name in its companions', which must stay under 255 bytes
 _FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
-def beside(path: str | os.PathLike[str], suffix: str) -> Path:
+def companion_path(path: str | os.PathLike[str], suffix: str) -> Path:
     """A hidden file that belongs to another, and is the same by whatever link that is named."""
     target = Path(os.path.realpath(path))
     name = target.name
@@ -27,7 +27,7 @@ def beside(path: str | os.PathLike[str], suffix: str) -> Path:
 
 
 @contextmanager
-def writing(path: str | os.PathLike[str]) -> Iterator[None]:
+def explain_write_errors(path: str | os.PathLike[str]) -> Iterator[None]:
     """Explain a failure to write a pack, or the working files beside it."""
     try:
         yield
@@ -37,12 +37,12 @@ def writing(path: str | os.PathLike[str]) -> Iterator[None]:
 
 
 @contextmanager
-def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """Give a file that takes the place of `path` once the block has ended without an error."""
     target = Path(os.path.realpath(path))
     if target.exists() and not target.is_file():  # renaming would put a file in a device's place
         raise OSError(errno.EINVAL, "Is not a plain file", os.fspath(path))
-    draft = beside(target, f"{os.urandom(8).hex()}.part")
+    draft = companion_path(target, f"{os.urandom(8).hex()}.part")
     try:
         with draft.open("xb") as file:
             if target.is_file():
@@ -57,7 +57,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
 
 def _sweep(path: str | os.PathLike[str]) -> None:
     """Delete the drafts of writers that were killed."""
-    stem = beside(path, "")
+    stem = companion_path(path, "")
     for name in os.listdir(stem.parent):  # noqa: PTH208 - a folder may hold a million scans
         middle = name.removeprefix(stem.name).removesuffix(".part")
         if name == f"{stem.name}{middle}.part" and len(middle) == 16 and middle.isalnum():
@@ -65,11 +65,11 @@ def _sweep(path: str | os.PathLike[str]) -> None:
 
 
 @contextmanager
-def locked(path: str | os.PathLike[str], waiting: Waiting = None) -> Iterator[None]:
+def locked(path: str | os.PathLike[str], waiting: OnWait = None) -> Iterator[None]:
     """Be the only writer of a pack: hold this from before reading it until it is replaced."""
     with ExitStack() as stack:
-        with writing(path):
-            first = stack.enter_context(exclusive(beside(path, "lock"), waiting))
+        with explain_write_errors(path):
+            first = stack.enter_context(file_lock(companion_path(path, "lock"), waiting))
         if first:
             with suppress(OSError):
                 _sweep(path)

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paragraph_py.errors import PackError
-from paragraph_py.pack.atomic import locked, replacing, writing
+from paragraph_py.pack.atomic import atomic_write, explain_write_errors, locked
 from paragraph_py.pack.damage import UnsupportedError, as_pack_error, require
 from paragraph_py.pack.limits import MAX_BYTES
 from paragraph_py.pack.mapped import MappedFile, MappedSection
@@ -99,7 +99,7 @@ def to_bytes(sections: Parts) -> bytes:
 
 def write(path: str | os.PathLike[str], sections: Parts) -> None:
     """Write sections to a file, all or nothing, and never while another writer is at work."""
-    with locked(path), writing(path), replacing(path) as file:
+    with locked(path), explain_write_errors(path), atomic_write(path) as file:
         file.writelines(pieces(sections))
 
 

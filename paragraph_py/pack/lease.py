@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 
 
 @contextmanager
-def leased(descriptor: int) -> Iterator[None]:
+def read_lease(descriptor: int) -> Iterator[None]:
     """Keep writers waiting during a short block. Raises `BlockingIOError` if one has begun.
 
     Only Linux has leases, and only for a file's owner. Without one, the block runs unguarded.

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 
-Waiting = Callable[[], None] | None  # called if another holder has to finish first
+OnWait = Callable[[], None] | None  # called if another holder has to finish first
 
 _held: ContextVar[frozenset[Path]] = ContextVar("held", default=frozenset())
 
@@ -20,7 +20,7 @@ def _remove(path: Path) -> None:
 
 
 @contextmanager
-def _flocked(path: Path, waiting: Waiting) -> Iterator[None]:
+def _flocked(path: Path, waiting: OnWait) -> Iterator[None]:
     """Unlike `filelock`'s, this leaves no file beside the user's pack."""
     import fcntl
 
@@ -46,7 +46,7 @@ def _flocked(path: Path, waiting: Waiting) -> Iterator[None]:
 
 
 @contextmanager
-def exclusive(path: Path, waiting: Waiting = None) -> Iterator[bool]:
+def file_lock(path: Path, waiting: OnWait = None) -> Iterator[bool]:
     """Hold the lock that a file stands for. Gives False to a thread that holds it already."""
     if path in _held.get() or sys.platform == "emscripten":  # where there is no other process
         yield False

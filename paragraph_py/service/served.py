@@ -15,7 +15,7 @@ from paragraph_py.indexing.building.excerpt import build_excerpt
 from paragraph_py.options import DEFAULT_METHOD
 from paragraph_py.pack import container
 from paragraph_py.pack.damage import as_pack_error
-from paragraph_py.pack.lease import leased
+from paragraph_py.pack.lease import read_lease
 from paragraph_py.pack.store import Store
 from paragraph_py.service.candidates import with_look_alikes
 
@@ -79,7 +79,7 @@ class Edition:
         """Raise `OverwrittenError` unless the file is unchanged from before a block until after."""
         with ExitStack() as stack:
             try:
-                stack.enter_context(leased(self._file.fileno()))
+                stack.enter_context(read_lease(self._file.fileno()))
             except BlockingIOError:
                 raise self._overwritten() from None
             self._check()

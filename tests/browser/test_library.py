@@ -95,7 +95,7 @@ def publish(tmp_path, monkeypatch):
 
         monkeypatch.setattr(site_module, "read_folder", marked)
         stores = {name: each.store for name, each in {"guide": pack, **others}.items()}
-        write_site(site_module.site_of(stores), tmp_path / folder)
+        write_site(site_module.assemble_site(stores), tmp_path / folder)
         return tmp_path / folder
 
     return write

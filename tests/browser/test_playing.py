@@ -23,7 +23,7 @@ from paragraph_py import index
 from paragraph_py.content import page_json
 from paragraph_py.hosting.assets import asset
 from paragraph_py.hosting.folder import write_site
-from paragraph_py.hosting.site import site_of
+from paragraph_py.hosting.site import assemble_site
 from paragraph_py.pack import container
 from support.layouts import prose
 from support.manual import examples
@@ -95,7 +95,7 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def book(folder):
     pack = index([folder / "book.pdf"])
-    write_site(site_of({"book": pack.store}), folder / "plain")
+    write_site(assemble_site({"book": pack.store}), folder / "plain")
     entries = [
         {"page": number, "rect": rect, "title": title, "id": title.lower()}
         | {"when": when, "actions": actions}
@@ -107,7 +107,7 @@ def book(folder):
 
 @pytest.fixture(scope="module")
 def site(folder, book):
-    write_site(site_of({"book": book.store}), folder / "site")
+    write_site(assemble_site({"book": book.store}), folder / "site")
     return folder / "site"
 
 

@@ -11,7 +11,7 @@ from browser.reader_actions import card, chips, in_module
 from browser.saved_sites import expect_offline_card, find, pages_found, save_offline
 from paragraph_py import index
 from paragraph_py.hosting.folder import write_site
-from paragraph_py.hosting.site import site_of
+from paragraph_py.hosting.site import assemble_site
 from support.layouts import prose
 from support.pdfs import printed, write_pdf
 
@@ -32,7 +32,7 @@ def photo_of(pdf, page):
 def test_a_reader_is_told_before_an_update(page, tmp_path, keep_earlier):
     def publish(seeds, **options):
         pack = packed(tmp_path / "guide.pdf", seeds, **options)
-        write_site(site_of({"guide": pack.store}), tmp_path / "site")
+        write_site(assemble_site({"guide": pack.store}), tmp_path / "site")
 
     publish([1, 2, 3, 4])
     paper = photo_of(tmp_path / "guide.pdf", 2)
@@ -103,7 +103,7 @@ def test_the_scanner_says_what_a_new_edition_did_to_each_mark(page, clip, tmp_pa
                 pen.text(70, 30 + 22 * row, line)
 
         store = index([write_pdf(tmp_path / "guide.pdf", [draw])]).store
-        write_site(site_of({"guide": store}), tmp_path / "site")
+        write_site(assemble_site({"guide": store}), tmp_path / "site")
         write_clip(clip, [photograph(Image.fromarray(printed(tmp_path / "guide.pdf", 1, 5).grey))])
 
     highlight = """const { findText, loadSheet } = await load("content/sheet.js");

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from paragraph_py.content import read_media
-from paragraph_py.hosting.site import site_of
+from paragraph_py.hosting.site import assemble_site
 from paragraph_py.indexing.building.excerpt import build_excerpt
 from paragraph_py.pack.documents import pack_documents
 from paragraph_py.pack.store import DOCUMENTS, Store
@@ -18,7 +18,7 @@ NOTE = {"page": 1, "rect": [9, 9, 90, 90], "actions": [{"kind": "note", "text": 
 
 def from_a_site(store):
     """The pack that a reader can put together from a site's files."""
-    files = {url: bytes(content) for url, content in site_of({"a": store}).files.items()}
+    files = {url: bytes(content) for url, content in assemble_site({"a": store}).files.items()}
     [entry] = json.loads(files["site.json"])["packs"]
     listing = json.loads(zlib.decompress(files[entry["edition"]["url"]]))
 

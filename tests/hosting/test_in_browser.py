@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from browser.host import Host
-from bundle.for_tests import compiled
+from bundle.for_tests import bundle_script
 from paragraph_py.hosting.folder import write_site
 from paragraph_py.hosting.site import build_site
 
@@ -41,7 +41,7 @@ def run_python(tmp_path):
 
     def run(site, code):
         write_site(site, tmp_path / "site")
-        (tmp_path / "site/ask.js").write_text(compiled(WORKER, "esm"))
+        (tmp_path / "site/ask.js").write_text(bundle_script(WORKER, "esm"))
         with Host(tmp_path / "site") as host, sync_playwright() as playwright:
             browser = os.environ.get("PARAGRAPH_BROWSER") or shutil.which("chromium")
             page, fetched = playwright.chromium.launch(executable_path=browser).new_page(), []

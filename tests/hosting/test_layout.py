@@ -14,7 +14,7 @@ from paragraph_py.browser.pack_file import outline
 from paragraph_py.browser.registry import PackRegistry
 from paragraph_py.errors import ParagraphError
 from paragraph_py.features.blobs import Ink
-from paragraph_py.hosting.site import site_of
+from paragraph_py.hosting.site import assemble_site
 from paragraph_py.indexing.building.builder import build_from_pages
 from paragraph_py.indexing.pages import IndexedPage
 from paragraph_py.pack import container
@@ -139,7 +139,7 @@ def test_pieces_grow_until_a_host_would_take_them(store, monkeypatch, most):
 
 
 def test_the_app_and_the_studios_largest_pack_fit_a_drag_and_drop():
-    app = site_of({}).files
+    app = assemble_site({}).files
     assert len(app) + layout.MAX_DROPPED_FILES <= 1000
     assert max(layout.MAX_PIECE, *map(len, app.values())) < 25 << 20
     # At the coarsest, a cut is drawn once a piece, and forced twice. Points are listed twice.

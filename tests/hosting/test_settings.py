@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from paragraph_py.cli.main import main
-from paragraph_py.hosting.site import site_of
+from paragraph_py.hosting.site import assemble_site
 from paragraph_py.site.colours import Palette
 from paragraph_py.site.settings import checked
 
@@ -57,7 +57,7 @@ def test_any_colour_can_be_read_by_day_and_by_night():
 
 def test_a_title_and_a_description_stay_text_wherever_they_go():
     given = {"title": AWKWARD, "description": f"On {AWKWARD}", "address": "https://example.org/a"}
-    site, plain = site_of({}, settings=checked(given)), site_of({})
+    site, plain = assemble_site({}, settings=checked(given)), assemble_site({})
     for name in (name for name in site.files if name.endswith(".html")):
         page = Page(site.files[name])
         assert page.texts["title"].endswith(AWKWARD), name

@@ -15,7 +15,7 @@ from paragraph_py.content.hotspots import Hotspot, PageHotspots, pack_hotspots
 from paragraph_py.errors import ParagraphError
 from paragraph_py.hosting.demo import build_demo
 from paragraph_py.hosting.folder import write_site
-from paragraph_py.hosting.site import build_site, site_of
+from paragraph_py.hosting.site import assemble_site, build_site
 from paragraph_py.pack import container
 from paragraph_py.pack.content import content_sections
 
@@ -68,7 +68,7 @@ def test_a_saved_copy_of_an_earlier_release_can_read_the_manifest(site):
 def test_the_version_follows_the_app_and_not_the_packs(site, guide_pack, pack, make_wheel):
     version = manifest_of(site)["version"]
     assert version.encode() in site.files["paragraph.js"]
-    assert manifest_of(site_of({"other": pack.store}))["version"] == version
+    assert manifest_of(assemble_site({"other": pack.store}))["version"] == version
     assert manifest_of(build_site([guide_pack], [make_wheel()]))["version"] != version
 
 

@@ -15,7 +15,7 @@ import pytest
 from paragraph_py import Pack, index
 from paragraph_py.api import merge, remove
 from paragraph_py.indexing.jobs.journal import Journal, key_of
-from paragraph_py.pack.atomic import beside, locked
+from paragraph_py.pack.atomic import companion_path, locked
 from support import hazards
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits and signals")
@@ -102,7 +102,7 @@ def test_a_run_that_is_stopped_leaves_the_old_pack_and_goes_on(
     os.killpg(process.pid, sent)
     assert (process.communicate()[1], process.returncode) == (b"", status)
     assert names() == ["old.pdf"]
-    beside("a.pack", "0123456789abcdef.part").touch()  # as if it had been writing
+    companion_path("a.pack", "0123456789abcdef.part").touch()  # as if it had been writing
     read.clear()
     assert "An earlier run had read 1 of" in run(*command).err
     assert read == ["b.pdf"]

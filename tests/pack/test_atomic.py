@@ -6,7 +6,7 @@ import pytest
 
 from paragraph_py import Pack
 from paragraph_py.errors import PackError
-from paragraph_py.pack.atomic import replacing
+from paragraph_py.pack.atomic import atomic_write
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def contents(folder):
 
 def test_the_old_file_stays_until_the_new_one_is_whole(old):
     old.chmod(0o640)
-    with replacing(old) as file:
+    with atomic_write(old) as file:
         file.write(b"new")
         file.flush()
         assert old.read_bytes() == b"old"
@@ -31,7 +31,7 @@ def test_the_old_file_stays_until_the_new_one_is_whole(old):
 
 
 def test_an_interruption_leaves_the_old_file_and_no_draft(old):
-    with pytest.raises(KeyboardInterrupt), replacing(old) as file:
+    with pytest.raises(KeyboardInterrupt), atomic_write(old) as file:
         file.write(b"new")
         raise KeyboardInterrupt
     assert contents(old.parent) == {"old.pack": b"old"}
@@ -50,7 +50,7 @@ def test_a_full_disk_is_explained_and_loses_nothing(pack, old, monkeypatch):
 def test_a_link_is_followed_not_replaced(old):
     link = old.with_name("link")
     link.symlink_to(old)
-    with replacing(link) as file:
+    with atomic_write(link) as file:
         file.write(b"new")
     assert link.is_symlink()
     assert old.read_bytes() == b"new"

@@ -45,7 +45,7 @@ def test_a_writer_waits_for_a_reading_and_then_bars_the_next(pack_path, tmp_path
 
 
 def test_without_a_lease_a_reading_that_was_written_over_fails(pack_path, tmp_path, monkeypatch):
-    monkeypatch.setattr(served, "leased", nullcontext)
+    monkeypatch.setattr(served, "read_lease", nullcontext)
     path = shutil.copy(pack_path, tmp_path / "served.pack")
     with pytest.raises(served.OverwrittenError), served.Edition(path).reading():
         path.write_bytes(b"")

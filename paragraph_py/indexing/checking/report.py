@@ -17,7 +17,7 @@ from paragraph_py.indexing.checking.missing_text import unread_pages
 from paragraph_py.indexing.near_duplicates.overlap import Survey, shares
 from paragraph_py.indexing.pages import read_batches
 from paragraph_py.options import DEFAULT_METHOD
-from paragraph_py.pack.atomic import writing
+from paragraph_py.pack.atomic import explain_write_errors
 from paragraph_py.pack.damage import as_pack_error
 from paragraph_py.pack.page import PageName
 from paragraph_py.pack.points import blob_counts
@@ -161,7 +161,7 @@ def check_pages(store: Store) -> Report:
     """Judge every page. Each is compared with a few others, so the work grows as the pack does."""
     with (
         as_pack_error(store.sections.name),
-        writing(gettempdir()),
+        explain_write_errors(gettempdir()),
         SpooledTemporaryFile(IN_MEMORY_BYTES) as scratch,
     ):
         survey = Survey(store, lambda: scratch)

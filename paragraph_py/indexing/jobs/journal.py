@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
 
-from paragraph_py.pack.atomic import beside
-from paragraph_py.pack.lock import Waiting, exclusive
+from paragraph_py.pack.atomic import companion_path
+from paragraph_py.pack.lock import OnWait, file_lock
 
 EDITION = 3  # rises whenever a page would be read differently, so that old work is not used
 _RECORD = struct.Struct("<32sQI")  # the key, and the length and CRC-32 of the bytes that follow
@@ -70,10 +70,10 @@ class Journal:
 
 
 @contextmanager
-def journal_for(pack: str | os.PathLike[str], waiting: Waiting) -> Iterator[Journal]:
+def journal_for(pack: str | os.PathLike[str], waiting: OnWait) -> Iterator[Journal]:
     """Open the journal beside a pack. One run has it at a time."""
-    path = beside(pack, "work")
-    with exclusive(beside(pack, "work-lock"), waiting):
+    path = companion_path(pack, "work")
+    with file_lock(companion_path(pack, "work-lock"), waiting):
         # It holds the words of the files, which may be private; and a link could lead anywhere.
         flags = os.O_RDWR | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_BINARY", 0)
         file = os.fdopen(os.open(path, flags, 0o600), "r+b")

@@ -24,7 +24,7 @@ from paragraph_py.indexing.updating.earlier_pages import Kept, kept_alone, kept_
 from paragraph_py.indexing.updating.hotspots import authored_entries, carry, is_authored
 from paragraph_py.indexing.updating.notices import PackWarning
 from paragraph_py.indexing.updating.recovery import Previous
-from paragraph_py.pack.atomic import replacing
+from paragraph_py.pack.atomic import atomic_write
 from paragraph_py.pack.damage import damaged_error
 from paragraph_py.pack.documents import Document
 from paragraph_py.pack.store import Store
@@ -156,9 +156,9 @@ class PackUpdate:
         folder.mkdir()
         for name in {a["src"] for entry in self.unplaced for a in entry["actions"] if "src" in a}:
             if f"media.{name}" in self.store.sections:
-                with replacing(folder / name) as file:
+                with atomic_write(folder / name) as file:
                     file.write(read_media(self.store, name)[0])
-        with replacing(folder / "hotspots.json") as file:
+        with atomic_write(folder / "hotspots.json") as file:
             text = json.dumps({"hotspots": self.unplaced}, ensure_ascii=False, indent=1)
             file.write(text.encode())
         named = [f"“{e['title']:.60}” ({e['document']}, page {e['page']})" for e in self.unplaced]
