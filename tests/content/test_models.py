@@ -168,7 +168,7 @@ def test_id_and_when_last_through_the_file_the_pack_and_a_new_edition(book, fold
     [
         ('"when" is "seen"; write "tap" or "found"', {"when": "seen"}),
         ('"when" is true', {"when": True}),
-        ("give the note action a hotspot", {"actions": [MODEL, {"kind": "note", "text": "Hi"}]}),
+        ("the note action cannot start", {"actions": [MODEL, {"kind": "note", "text": "Hi"}]}),
         ('"id" is 7; write text', {"id": 7}),
         ('"id" has 201 characters', {"id": "x" * 201}),
         ("it is not audio", {"actions": [MODEL | {"kind": "audio"}]}),
