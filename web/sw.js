@@ -4,7 +4,7 @@
  * of its own, so replacing it changes nothing that a page sees.
  */
 
-import { apologyWords } from "./packs/apology.js";
+import { apologyWords } from "./packs/offline-page.js";
 import { readStored, sha256Of, store } from "./storage/files.js";
 import { changeRecords, savedRecords, watchRecords } from "./storage/records.js";
 

@@ -23,7 +23,7 @@ class JsBytes(Protocol):
 class AbsentError(Exception):
     """Some ranges of a pack's bytes are still to be fetched.
 
-    Python cannot wait for the network, so web/engine/loader.js fetches them and makes the whole
+    Python cannot wait for the network, so web/engine/worker/pack-loader.js fetches them and makes the whole
     call again.
     """
 

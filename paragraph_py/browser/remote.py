@@ -1,6 +1,6 @@
 """The worker's side of a search server: what to ask, and whether an excerpt is safe to open.
 
-web/engine/remote.js does the asking.
+web/engine/worker/remote/remote-search.js does the asking.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""What a reader's marks ask of a pack. In the app, web/marks/placing.js makes the calls."""
+"""What a reader's marks ask of a pack. In the app, web/marks/placement.js makes the calls."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A copy of the blocks of a large PDF that hold its page tree, for web/originals/blocks.js.
+"""A copy of the blocks of a large PDF that hold its page tree, for web/originals/block-reader.js.
 
 pdf.js reads every page's dictionary before it draws any page. In most scans each lies beside its
 page's picture, so without this copy the first page would wait for all of the file's pieces. A

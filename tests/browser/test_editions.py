@@ -46,14 +46,14 @@ class Editions:
         data = base64.b64encode(container.to_bytes(self.stores[name].sections)).decode()
         body = """const bytes = Uint8Array.from(atob(argument[1]), (c) => c.charCodeAt(0));
           await m.engine.call("tryPack", argument[0], new Blob([bytes]), { alone: false })"""
-        in_module(self.page, "engine/engine.js", body, [name, data])
+        in_module(self.page, "engine/client.js", body, [name, data])
 
     def mark(self, pack, number, **fields):
         body = """const { putMarks } = await load("marks/store.js");
           await putMarks(await m.newMark(...argument));
           await m.anchorMarks()"""
         key = {"pack": pack, "index": number - 1}
-        in_module(self.page, "marks/placing.js", body, [key, {"colour": "#ff0000", **fields}])
+        in_module(self.page, "marks/placement.js", body, [key, {"colour": "#ff0000", **fields}])
 
     def highlight(self, pack, number, quote=QUOTE):
         (rects,) = self.places(pack, number, quote)
@@ -64,14 +64,14 @@ class Editions:
         body = """const { text } = await m.loadSheet(argument[0]);
           return (await m.findText(...argument)).map((run) => text.rectsOf(run))"""
         key = {"pack": pack, "index": number - 1}
-        return in_module(self.page, "content/sheet.js", body, [key, quote])
+        return in_module(self.page, "content/page-content.js", body, [key, quote])
 
     def marks(self, pack):
         """By page number, looking at the last page first."""
         found = {}
         for index_ in reversed(range(len(self.stores[pack].pages))):
             key = {"pack": pack, "index": index_}
-            if marks := in_module(self.page, "marks/placing.js", "return m.marksOn(argument)", key):
+            if marks := in_module(self.page, "marks/placement.js", "return m.marksOn(argument)", key):
                 found[index_ + 1] = marks
         return found
 
@@ -207,6 +207,6 @@ def test_a_mark_with_only_a_quote_is_found_and_then_anchored(packs):
     in_module(packs.page, "marks/store.js", body, mark | {"rects": rects, "quote": quote})
     packs.add("with a cover", [prose(4), *flowed(STORY)])
     assert list(packs.marks("with a cover")) == [3]
-    in_module(packs.page, "marks/placing.js", "await m.anchorMarks()")
+    in_module(packs.page, "marks/placement.js", "await m.anchorMarks()")
     np.testing.assert_allclose(stored_marks(packs.page)[0]["rects"], rects)
     assert list(packs.marks("first")) == [2]

@@ -112,7 +112,7 @@ def test_the_direct_copy_gives_what_the_canvas_gives(page, mode):
     noise = np.random.default_rng(0).integers(0, 256, (31, 45, 4), np.uint8)
     direct, drawn = page.evaluate(
         """async (text) => {
-          const { readGrey } = await load("engine/pixels.js");
+          const { readGrey } = await load("engine/worker/pixels.js");
           const bitmap = await decode(text), greens = [];
           for (const picture of [new VideoFrame(bitmap, { timestamp: 0 }), bitmap]) {
             greens.push([...(await readGrey(picture, bitmap))]);
@@ -133,7 +133,7 @@ def test_luma_is_read_as_it_lies_with_black_at_nought(page, layout, full_range):
     luma = np.random.default_rng(1).integers(0, 256, (32, 48))
     read = page.evaluate(
         """async ([luma, format, fullRange]) => {
-          const { readGrey } = await load("engine/pixels.js");
+          const { readGrey } = await load("engine/worker/pixels.js");
           const planes = new Uint8Array(1.5 * luma.length).fill(128);
           planes.set(luma);
           const visibleRect = { x: 2, y: 4, width: 42, height: 22 };

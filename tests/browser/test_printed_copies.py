@@ -60,7 +60,7 @@ def test_a_reader_is_told_before_an_update(page, tmp_path, keep_earlier):
               const pages = [1, 3, 4].map((n) => m.loadSibling(sheet, n));
               return Promise.all(pages.map((each) => each.then(({ page }) => page, () => null)))"""
             [match] = find(page, paper)["matches"]
-            assert in_module(page, "content/sheet.js", body, match) == [None, 3, None]
+            assert in_module(page, "content/page-content.js", body, match) == [None, 3, None]
             assert pages_found(page, paper) == [2]
 
 
@@ -106,7 +106,7 @@ def test_the_scanner_says_what_a_new_edition_did_to_each_mark(page, clip, tmp_pa
         write_site(site_of({"guide": store}), tmp_path / "site")
         write_clip(clip, [photograph(Image.fromarray(printed(tmp_path / "guide.pdf", 1, 5).grey))])
 
-    highlight = """const { findText, loadSheet } = await load("content/sheet.js");
+    highlight = """const { findText, loadSheet } = await load("content/page-content.js");
         const sheet = await loadSheet(argument[0]);
         const look = { kind: "highlight", colour: "#ffd21f" };
         const { putMarks } = await load("marks/store.js");
@@ -121,7 +121,7 @@ def test_the_scanner_says_what_a_new_edition_did_to_each_mark(page, clip, tmp_pa
         scan(page, host.url)
         key = {name: next_match(page)[name] for name in ("pack", "index")}
         quotes = ["fare is four pounds", "bicycles travel free"]
-        in_module(page, "marks/placing.js", highlight, [key, quotes])
+        in_module(page, "marks/placement.js", highlight, [key, quotes])
         expect(button(chips(page), "Highlight")).to_have_count(2)
         page.goto("about:blank")
 

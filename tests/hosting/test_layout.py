@@ -152,7 +152,7 @@ def test_a_table_that_no_browser_could_hold_is_refused(store, monkeypatch):
 
 
 def register(registry, name, store, bounds=None, standing="plain"):
-    """Give the registry a pack's table, as web/engine/loader.js does."""
+    """Give the registry a pack's table, as web/engine/worker/pack-loader.js does."""
     sections = store.sections
     filled = {n: [0, len(data)] for n, data in sections.items() if layout.starts_a_scan(n)}
     lent = {name: len(sections[name]) for name in layout.LATER[1:] if name in sections}

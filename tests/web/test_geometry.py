@@ -73,7 +73,7 @@ def test_the_transform_of_a_plate_is_the_homography_of_its_corners(rng):
     quads = box + rng.uniform(-45, 45, (20, 4, 2))
     transforms = "argument.map((quad) => m.perspective([300, 200], quad))"
     *found, mirrored = under_node(
-        "reader/perspective.js", transforms, [*quads.tolist(), box[::-1].tolist()]
+        "reader/layers/css-perspective.js", transforms, [*quads.tolist(), box[::-1].tolist()]
     )
     assert mirrored is None
     for text, quad in zip(found, quads, strict=True):

@@ -67,7 +67,7 @@ export class Desk extends EventTarget {
     this.#redraw();
   }
 
-  /** @returns {import("../scanner/frames.js").Source} */
+  /** @returns {import("../scanner/frame-loop.js").Source} */
   source() {
     const next = async () => {
       await new Promise((resolve) => {

@@ -9,7 +9,7 @@ import { Dialog } from "../ui/dialog.jsx";
 import { Detail, Failure } from "../ui/failure.jsx";
 import { marksFile } from "./format.js";
 import { groupBy, marksText } from "./names.js";
-import { withAnchors } from "./placing.js";
+import { withAnchors } from "./placement.js";
 import { newId } from "./store.js";
 
 const PYTHON = "paragraph_py.marks.in_browser";

@@ -9,7 +9,7 @@
 import { Box2, DirectionalLight, HemisphereLight, Matrix4, PerspectiveCamera } from "three";
 import { PMREMGenerator, Scene as World, Vector2, Vector3, Vector4, WebGLRenderer } from "three";
 import { RoomEnvironment } from "three/addons/environments/RoomEnvironment.js";
-import { Figure } from "./figure.js";
+import { Figure } from "./gltf-model.js";
 
 /** @typedef {{figure: Figure, page: ScenePage, rect: Rect}} Standing */
 

@@ -1,6 +1,6 @@
 /** The site's documents that have originals, and the bytes of those. None of it needs Python. */
 
-import { findPage, runsWithOriginals } from "../packs/addresses.js";
+import { findPage, runsWithOriginals } from "../packs/page-urls.js";
 import { libraryPacks, librarySource, readRange } from "../packs/sources.js";
 import { Problem } from "../problem.js";
 import { savedRecords } from "../storage/records.js";
@@ -11,7 +11,7 @@ import { savedRecords } from "../storage/records.js";
  * @property {string?} pack its id; null for an edition that the engine does not have open
  * @property {import("../packs/sources.js").PackSource} source
  *
- * @typedef {import("../packs/printed.js").Printed & Holder} Document
+ * @typedef {import("../packs/outdated-pages.js").Printed & Holder} Document
  *
  * @typedef {object} OriginalFile
  * @property {string} type

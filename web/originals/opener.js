@@ -1,6 +1,6 @@
 /** Opens the pages of originals, one after another, and keeps the PDF in use open. */
 
-import { engine } from "../engine/engine.js";
+import { engine } from "../engine/client.js";
 import { Problem } from "../problem.js";
 import { explainOffline } from "../site.js";
 import { fileOf, PDF } from "./documents.js";

@@ -3,7 +3,7 @@
 import { fetchFile } from "../packs/download.js";
 import { Problem } from "../problem.js";
 import { gunzip, importZipped, storedFiles } from "../runtime/unpack.js";
-import { BLOCK, blockReader } from "./blocks.js";
+import { BLOCK, blockReader } from "./block-reader.js";
 import { MAX_PIECE } from "./documents.js";
 
 /**

@@ -18,7 +18,7 @@ import { Viewport } from "./viewport.js";
  * @property {() => void} close
  *
  * @typedef {{canvas: HTMLCanvasElement, rect: Rect}} Patch a picture of a part of the page
- * @typedef {PageKey & import("../content/sheet.js").Print & {unit: string}} KnownPage
+ * @typedef {PageKey & import("../content/page-content.js").Print & {unit: string}} KnownPage
  */
 
 /** After the last movement, before the page is drawn sharply. */

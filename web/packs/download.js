@@ -3,7 +3,7 @@
 import { readStored, sha256Of, store } from "../storage/files.js";
 import { Problem } from "../problem.js";
 import { STALL_MS, hostLacks, isLacking, siteUrl } from "../site.js";
-import { TransferError, transfer } from "./transfer.js";
+import { TransferError, transfer } from "./guarded-fetch.js";
 
 /** @typedef {{onBytes?: (soFar: number) => void, signal?: AbortSignal}} Watch */
 

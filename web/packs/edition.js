@@ -3,7 +3,7 @@
 import { Problem } from "../problem.js";
 import { decompress } from "../runtime/unpack.js";
 
-/** @import {Printed} from "./printed.js" */
+/** @import {Printed} from "./outdated-pages.js" */
 
 /**
  * @typedef {[sha256: string, bytes: number, length: number, offset?: number]} Listed a piece. It is

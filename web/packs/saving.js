@@ -6,7 +6,7 @@ import { Problem } from "../problem.js";
 import { fetchLatest } from "../site.js";
 import { listStored, readStored, removeStored, store } from "../storage/files.js";
 import { STORAGE, announce, changeRecords, keyOf, readRecords } from "../storage/records.js";
-import { appFiles, distinct, packFiles, studioFiles } from "./survey.js";
+import { appFiles, distinct, packFiles, studioFiles } from "./offline-status.js";
 
 /** @typedef {{onProgress: (progress: Progress) => void, signal: AbortSignal}} Job */
 

@@ -2,7 +2,7 @@
 
 import { describe } from "../content/actions.js";
 import { iconOf } from "../content/paint.js";
-import { Link } from "../marks/links.jsx";
+import { Link } from "../marks/link.jsx";
 import { grouped, nameOf } from "../marks/names.js";
 import { pageName, pageNames } from "../strings/pages.js";
 import { direction, sentences, t } from "../strings/translate.js";

@@ -2,12 +2,12 @@
 
 import { placeBadges } from "../content/badges.js";
 import { iconOf } from "../content/paint.js";
-import { loadSheet } from "../content/sheet.js";
+import { loadSheet } from "../content/page-content.js";
 import { remember } from "../marks/history.js";
-import { marksOn } from "../marks/placing.js";
+import { marksOn } from "../marks/placement.js";
 import { marksWith, watchMarks } from "../marks/store.js";
-import { isCovered, keyOf } from "../scanner/presence.js";
-import { PageMedia } from "./media.jsx";
+import { isCovered, keyOf } from "../scanner/found-lost-events.js";
+import { PageMedia } from "./layers/media.jsx";
 
 /**
  * @typedef {{hotspot: Hotspot, marks?: undefined} | {hotspot?: undefined, marks: Mark[]}} Thing

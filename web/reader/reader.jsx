@@ -12,22 +12,22 @@ import { guardDoubleTaps } from "../ui/double-tap.js";
 import { Failure } from "../ui/failure.jsx";
 import { badge } from "../ui/icons.js";
 import { mount } from "../ui/mount.jsx";
-import { ARROW_SIZE, arrowsTo, paintArrows } from "./arrows.js";
-import { Card } from "./card.jsx";
+import { ARROW_SIZE, arrowsTo, paintArrows } from "./layers/arrows.js";
+import { Card } from "./cards/card.jsx";
 import { Chips } from "./chips.jsx";
-import { DrawCard } from "./draw-card.jsx";
-import { FindCard } from "./find-card.jsx";
-import { watchGestures } from "./gestures.js";
-import { spotAt, thingAt, wordAt } from "./hits.js";
-import { HotspotCard } from "./hotspot-card.jsx";
-import { addNote, MarkCard } from "./mark-card.jsx";
+import { DrawCard } from "./cards/draw-card.jsx";
+import { FindCard } from "./cards/find-card.jsx";
+import { watchGestures } from "./input/gestures.js";
+import { spotAt, thingAt, wordAt } from "./input/hit-testing.js";
+import { HotspotCard } from "./cards/hotspot-card.jsx";
+import { addNote, MarkCard } from "./cards/mark-card.jsx";
 import { followReference } from "./open-page.js";
 import { Pages } from "./pages.js";
-import { HandsFreeSetting, NarrationBar } from "./playing-controls.jsx";
-import { Playing } from "./playing.js";
-import { ScansCard } from "./scans-card.jsx";
-import { dragSelection, SelectionCard } from "./selection-card.jsx";
-import { TextCard } from "./text-card.jsx";
+import { HandsFreeSetting, NarrationBar } from "./playback/controls.jsx";
+import { Playing } from "./playback/playback.js";
+import { ScansCard } from "./cards/scans-card.jsx";
+import { dragSelection, SelectionCard } from "./cards/selection-card.jsx";
+import { TextCard } from "./cards/text-card.jsx";
 
 /**
  * @import {VNode} from "preact"
@@ -55,7 +55,7 @@ export class Reader {
   #releaseBack = () => {};
   /** @type {Tool} of the card, or of a gesture that is under way */
   #tool = {};
-  /** @type {import("./arrows.js").Arrow[]} as last drawn */
+  /** @type {import("./layers/arrows.js").Arrow[]} as last drawn */
   #arrows = [];
   #renderers;
   #pictureMoves;
@@ -279,7 +279,7 @@ export class Reader {
     );
   }
 
-  /** @returns {import("./arrows.js").Target[]} */
+  /** @returns {import("./layers/arrows.js").Target[]} */
   #targets() {
     return this.pages.inView.flatMap((page) =>
       page.sheet.hotspots.map((hotspot) => ({
@@ -294,7 +294,7 @@ export class Reader {
   /**
    * The finger is placed as it lands, since the paper may have moved by the time that it lifts.
    * @param {Point} point
-   * @returns {import("./gestures.js").Press}
+   * @returns {import("./input/gestures.js").Press}
    */
   #press(point) {
     const arrow = least(this.#arrows, ({ at }) => distance(at, point), ARROW_SIZE * 0.75);

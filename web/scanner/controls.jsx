@@ -6,7 +6,7 @@ import { IconButton } from "../ui/button.jsx";
 import { useCloseOnBack } from "../ui/dialog.jsx";
 import { Failure } from "../ui/failure.jsx";
 
-/** @typedef {{camera: import("./camera-settings.js").CameraSettings}} Props */
+/** @typedef {{camera: import("./camera/settings.js").CameraSettings}} Props */
 
 /** @param {Props} props */
 function Zoom({ camera }) {

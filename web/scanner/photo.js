@@ -1,12 +1,12 @@
 /** A chosen photo, as a source of one frame. */
 
-import { paint, reducedSize } from "../engine/pixels.js";
+import { paint, reducedSize } from "../engine/worker/pixels.js";
 import { Problem } from "../problem.js";
 import { t } from "../strings/translate.js";
 
 /**
  * @param {Blob} file
- * @returns {Promise<import("./frames.js").Source>}
+ * @returns {Promise<import("./frame-loop.js").Source>}
  */
 export async function openPhoto(file) {
   /** @type {ImageBitmap | null} */

@@ -1,11 +1,11 @@
 /** `<paragraph-scanner>`: shows a source, passes its frames to the engine, and reports. */
 
-import { Camera } from "./camera.js";
+import { Camera } from "./camera/camera.js";
 import { openPhoto } from "./photo.js";
-import { Run } from "./run.js";
+import { Run } from "./scan-session.js";
 import { View } from "./view.jsx";
 
-/** @import {PlacedSource, Source} from "./frames.js" */
+/** @import {PlacedSource, Source} from "./frame-loop.js" */
 
 export class Scanner extends HTMLElement {
   static observedAttributes = ["debug"];

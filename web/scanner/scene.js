@@ -1,6 +1,6 @@
 /** Where the frame and its pages lie on the screen, in CSS pixels from the surface's corner. */
 
-import { poseMatrix, projectionMatrix } from "./space.js";
+import { poseMatrix, projectionMatrix } from "./webgl-matrices.js";
 import { Warp } from "./warp.js";
 
 /**

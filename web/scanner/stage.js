@@ -7,8 +7,8 @@
  */
 
 import { contextOf, resize, select } from "../ui/dom.js";
-import { sizeOf } from "../engine/pixels.js";
-import { outline } from "./outline.js";
+import { sizeOf } from "../engine/worker/pixels.js";
+import { outline } from "./layers/outline.js";
 import { sceneOf } from "./scene.js";
 
 /**

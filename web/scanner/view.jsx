@@ -9,9 +9,9 @@ import { select } from "../ui/dom.js";
 import { Detail, SelfTestLink } from "../ui/failure.jsx";
 import { loadLanguage } from "../ui/language.js";
 import { assignChanges, mount } from "../ui/mount.jsx";
-import { CameraSettings } from "./camera-settings.js";
+import { CameraSettings } from "./camera/settings.js";
 import { Controls } from "./controls.jsx";
-import { DebugView } from "./debug.jsx";
+import { DebugView } from "./layers/debug.jsx";
 import { Stage } from "./stage.js";
 
 /**
@@ -129,7 +129,7 @@ export class View {
     this.set({ showing: true, hint: "", matches: [] });
   }
 
-  /** @param {import("./camera.js").Camera?} camera one that works */
+  /** @param {import("./camera/camera.js").Camera?} camera one that works */
   showCamera(camera) {
     this.set({ problem: null });
     this.controls.attach(camera);

@@ -3,7 +3,7 @@
  * against double taps, and waits for the page's language.
  */
 
-import { keepApology } from "../packs/apology.js";
+import { keepApology } from "../packs/offline-page.js";
 import { watchBack } from "../ui/back.js";
 import { create } from "../ui/dom.js";
 import { guardDoubleTaps } from "../ui/double-tap.js";

@@ -1,10 +1,10 @@
 /** What the library and the home screen share: what is saved, and one long job at a time. */
 
-import { survey } from "../packs/survey.js";
+import { survey } from "../packs/offline-status.js";
 import { Problem } from "../problem.js";
 import { fetchManifest } from "../site.js";
 import { watchRecords } from "../storage/records.js";
-import { sizeText } from "../strings/saving.js";
+import { sizeText } from "../strings/formatting.js";
 import { t } from "../strings/translate.js";
 import { Detail, Failure } from "../ui/failure.jsx";
 import { keepAwake } from "../ui/wake-lock.js";
@@ -15,7 +15,7 @@ import { keepAwake } from "../ui/wake-lock.js";
  */
 
 export class SavingState {
-  /** @type {import("../packs/survey.js").Survey?} */
+  /** @type {import("../packs/offline-status.js").Survey?} */
   survey = null;
   /** @type {unknown} why there is no survey */
   error = null;

@@ -1,6 +1,6 @@
 /** Results and progress as short phrases. */
 
-import { listed, pagesText } from "./saving.js";
+import { listed, pagesText } from "./formatting.js";
 import { locale, t } from "./translate.js";
 
 /** More look-alike pages than this are counted, not named. */

@@ -2,7 +2,7 @@
 
 import { render } from "preact";
 import "../../paragraph.js";
-import { engine } from "../../engine/engine.js";
+import { engine } from "../../engine/client.js";
 import { Scanner } from "../../scanner/scanner.js";
 import { fetchManifest } from "../../site.js";
 import { t } from "../../strings/translate.js";

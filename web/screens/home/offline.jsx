@@ -1,10 +1,10 @@
 /** The home screen's "Save offline": one tap for the app and all of the site's packs. */
 
-import { engine } from "../../engine/engine.js";
-import { outdatedNotice } from "../../packs/printed.js";
+import { engine } from "../../engine/client.js";
+import { outdatedNotice } from "../../packs/outdated-pages.js";
 import { save, tidy } from "../../packs/saving.js";
 import { fetchManifest } from "../../site.js";
-import { safariAdvice, sizeText } from "../../strings/saving.js";
+import { safariAdvice, sizeText } from "../../strings/formatting.js";
 import { t } from "../../strings/translate.js";
 import { select } from "../../ui/dom.js";
 import { LibraryLink } from "../../ui/failure.jsx";
@@ -16,7 +16,7 @@ const WORTH_CHOOSING = 100e6;
 
 /**
  * A site with a title has no library among its tools.
- * @param {import("../../packs/survey.js").Survey} survey
+ * @param {import("../../packs/offline-status.js").Survey} survey
  */
 function needsLibraryLink({ manifest, packs }) {
   const isLarge = packs.length > 1 && packs.reduce((n, { bytes }) => n + bytes, 0) > WORTH_CHOOSING;

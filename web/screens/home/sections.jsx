@@ -2,7 +2,7 @@
 
 import { useLayoutEffect, useState } from "preact/hooks";
 import { DeskControls } from "../../desk/controls.jsx";
-import { engine } from "../../engine/engine.js";
+import { engine } from "../../engine/client.js";
 import { searchHost, siteUrl } from "../../site.js";
 import { loadingText, pageName } from "../../strings/pages.js";
 import { rich, sentences, t } from "../../strings/translate.js";

@@ -1,12 +1,12 @@
 /** Packs that the reader brings: from a file, or from an address. */
 
-import { engine } from "../../engine/engine.js";
+import { engine } from "../../engine/client.js";
 import { sizeOf, tally } from "../../packs/download.js";
 import { editionOf } from "../../packs/edition.js";
-import { comparePrinted, outdatedNotice } from "../../packs/printed.js";
+import { comparePrinted, outdatedNotice } from "../../packs/outdated-pages.js";
 import { askToPersist, exclusively, save, sweep } from "../../packs/saving.js";
-import { printedIn } from "../../packs/survey.js";
-import { TransferError, transfer } from "../../packs/transfer.js";
+import { printedIn } from "../../packs/offline-status.js";
+import { TransferError, transfer } from "../../packs/guarded-fetch.js";
 import { Problem } from "../../problem.js";
 import { isWebPage } from "../../site.js";
 import { readStored, sha256Of, store } from "../../storage/files.js";

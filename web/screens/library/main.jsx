@@ -1,10 +1,10 @@
 /** library.html: the site's packs and the reader's own, and what is saved of each. */
 
 import { useEffect, useRef, useState } from "preact/hooks";
-import { outdatedNotice } from "../../packs/printed.js";
+import { outdatedNotice } from "../../packs/outdated-pages.js";
 import { remove, save } from "../../packs/saving.js";
-import { appFiles, packFiles, studioFiles } from "../../packs/survey.js";
-import { packTitle, safariAdvice, sizeText, timeText } from "../../strings/saving.js";
+import { appFiles, packFiles, studioFiles } from "../../packs/offline-status.js";
+import { packTitle, safariAdvice, sizeText, timeText } from "../../strings/formatting.js";
 import { sentences, t } from "../../strings/translate.js";
 import { Button, FileInput } from "../../ui/button.jsx";
 import { select } from "../../ui/dom.js";
@@ -14,7 +14,7 @@ import { addFiles, addUrl } from "./adding.js";
 import "../page.js";
 
 /**
- * @import {Holding, PackHolding, Survey} from "../../packs/survey.js"
+ * @import {Holding, PackHolding, Survey} from "../../packs/offline-status.js"
  * @import {Work} from "../saving.jsx"
  */
 

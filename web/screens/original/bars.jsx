@@ -3,11 +3,11 @@
 import { useState } from "preact/hooks";
 import { fileName, fileOf, PDF, wholeFile } from "../../originals/documents.js";
 import { ZOOM_STEP } from "../../originals/gestures.js";
-import { addressOf } from "../../packs/addresses.js";
+import { addressOf } from "../../packs/page-urls.js";
 import { Problem } from "../../problem.js";
 import { explainOffline } from "../../site.js";
 import { pageName } from "../../strings/pages.js";
-import { sizeText } from "../../strings/saving.js";
+import { sizeText } from "../../strings/formatting.js";
 import { t } from "../../strings/translate.js";
 import { Button, IconButton, takeFocus } from "../../ui/button.jsx";
 import { useCloseOnBack } from "../../ui/dialog.jsx";

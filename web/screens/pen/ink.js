@@ -1,6 +1,6 @@
 /** The strokes of this visit: from the worker's changes to stored marks, and back by undo. */
 
-import { newMark } from "../../marks/placing.js";
+import { newMark } from "../../marks/placement.js";
 import { putMarks, removeMarks } from "../../marks/store.js";
 
 /**

@@ -1,8 +1,8 @@
 /** Keeps the view on the page that the pen is over, with that page's marks and fresh ink. */
 
-import { marksOn } from "../../marks/placing.js";
+import { marksOn } from "../../marks/placement.js";
 import { watchMarks } from "../../marks/store.js";
-import { loadSheet } from "../../content/sheet.js";
+import { loadSheet } from "../../content/page-content.js";
 
 /** Before a page that could not be fetched is asked for again. */
 const RETRY_MS = 3000;

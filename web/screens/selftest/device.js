@@ -1,7 +1,7 @@
 /** The self-test's checks of the browser and its storage. */
 
 import { deleteDB, openDB } from "idb";
-import { framesKnowTheirRotation } from "../../engine/pixels.js";
+import { framesKnowTheirRotation } from "../../engine/worker/pixels.js";
 import { installed } from "../../packs/service-worker.js";
 import { Problem } from "../../problem.js";
 import { mayBeIOS } from "../../runtime/wasm-gc.js";

@@ -1,10 +1,10 @@
 /** The self-test's checks of the engine and the camera. They scan for the test's own page alone. */
 
-import { engine } from "../../engine/engine.js";
-import { sizeOf } from "../../engine/pixels.js";
+import { engine } from "../../engine/client.js";
+import { sizeOf } from "../../engine/worker/pixels.js";
 import { fetchFile } from "../../packs/download.js";
 import { Problem } from "../../problem.js";
-import { Camera } from "../../scanner/camera.js";
+import { Camera } from "../../scanner/camera/camera.js";
 import { fetchManifest } from "../../site.js";
 import { contextOf, create } from "../../ui/dom.js";
 import { since } from "./device.js";

@@ -2,7 +2,7 @@
 
 import { Refusal } from "../../documents/client.js";
 import { newId } from "../../marks/store.js";
-import { listed } from "../../strings/saving.js";
+import { listed } from "../../strings/formatting.js";
 import { counted } from "./counted.js";
 import { indexFile } from "./indexing.js";
 import { countPages, findCopy, findDocument, offeredFor } from "./project.js";

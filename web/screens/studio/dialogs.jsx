@@ -1,7 +1,7 @@
 /** The dialogs for a PDF's password, and for photographing pages. */
 
 import { useRef, useState } from "preact/hooks";
-import { openTrack } from "../../scanner/devices.js";
+import { openTrack } from "../../scanner/camera/devices.js";
 import { Button } from "../../ui/button.jsx";
 import { Dialog } from "../../ui/dialog.jsx";
 import { contextOf, create } from "../../ui/dom.js";

@@ -2,7 +2,7 @@
 
 import { useCallback, useMemo, useState } from "preact/hooks";
 import { pageName } from "../../strings/pages.js";
-import { pagesText } from "../../strings/saving.js";
+import { pagesText } from "../../strings/formatting.js";
 import { Button, IconButton } from "../../ui/button.jsx";
 import { counted } from "./counted.js";
 import { openPage } from "./editor/commands.js";

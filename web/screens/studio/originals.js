@@ -2,7 +2,7 @@
 
 import { PythonFile } from "../../documents/client.js";
 import { newId } from "../../marks/store.js";
-import { listed } from "../../strings/saving.js";
+import { listed } from "../../strings/formatting.js";
 import { draw } from "./pictures.js";
 import { python, storedFile } from "./python.js";
 

@@ -1,6 +1,6 @@
 /** From the project to its pack: to check it, to try it, and to download it or a site. */
 
-import { engine } from "../../engine/engine.js";
+import { engine } from "../../engine/client.js";
 import { newId } from "../../marks/store.js";
 import { saveFile } from "../../ui/save-file.js";
 import { originalsNotice } from "./originals.js";

@@ -1,7 +1,7 @@
 /** Verdicts, progress and what a new version did, as short phrases. */
 
 import { pageName } from "../../strings/pages.js";
-import { listed, pagesText } from "../../strings/saving.js";
+import { listed, pagesText } from "../../strings/formatting.js";
 import { counted } from "./counted.js";
 
 /** @type {Record<import("./project.js").Verdict["problem"], string>} */

@@ -1,0 +1,78 @@
+/**
+ * A page's own address, such as `page.html#document=guide.pdf&page=57&print=1ftk2x`.
+ *
+ * It names no edition, so it outlasts one. `print` is the page's digest, by which the page is
+ * found again if a new edition moves it, or renames its document.
+ */
+
+import { siteUrl } from "../site.js";
+
+/**
+ * @import {Printed} from "./outdated-pages.js"
+ * @typedef {{run: Printed, page: number}} Place a document, and a page of it, from 1
+ */
+
+/** A blank page's digest is 0, and tells nothing. */
+const digestText = (/** @type {number} */ digest) => (digest ? digest.toString(36) : "");
+
+/**
+ * @param {Place} place
+ * @returns {string} "" if the document has no such page
+ */
+export function addressOf({ run, page }) {
+  const digest = run.digests[page - run.first];
+  if (digest === undefined) return "";
+  const fields = new URLSearchParams({ document: run.name, page: String(page) });
+  if (digest) fields.set("print", digestText(digest));
+  return siteUrl(`page.html#${fields}`);
+}
+
+/**
+ * @param {Edition} edition
+ * @returns {(Printed & {index: number})[]} the documents that have an original, each with the
+ *   place of its first page in the pack
+ */
+export function runsWithOriginals({ printed = [], originals }) {
+  let next = 0;
+  return printed.flatMap((run) => {
+    const index = next;
+    next += run.digests.length;
+    return originals.has(run.sha256) ? { ...run, index } : [];
+  });
+}
+
+/**
+ * @param {Edition} edition
+ * @param {number} index of a page in the pack
+ * @param {number[]} others pages of the same document, from 1
+ * @returns {Record<number, string>} the addresses of all these, by page; none without an original
+ */
+export function addressesAround(edition, index, others) {
+  const run = runsWithOriginals(edition).findLast((each) => each.index <= index);
+  if (!run || index >= run.index + run.digests.length) return {};
+  const pages = [run.first + index - run.index, ...others];
+  return Object.fromEntries(pages.map((page) => [page, addressOf({ run, page })]));
+}
+
+/**
+ * @template {Printed} Run
+ * @param {string} fragment of an address. With no `document` it means the first.
+ * @param {Run[]} runs
+ * @returns {{run: Run, page: number, hasChanged: boolean} | undefined} `hasChanged` if the page is
+ *   known only by its number, since no page has the print that the address names
+ */
+export function findPage(fragment, runs) {
+  const fields = new URLSearchParams(fragment.replace(/^#/, ""));
+  const [name, print] = [fields.get("document"), fields.get("print")];
+  const wanted = Number(fields.get("page") ?? 1);
+  const named = runs.filter((run) => name === null || run.name.normalize() === name.normalize());
+  // Only a document that has gone may have been renamed: two may well share a page.
+  const alike = (named.length ? named : runs).flatMap((run) =>
+    run.digests.flatMap((digest, i) =>
+      print && digestText(digest) === print ? { run, page: run.first + i, hasChanged: false } : [],
+    ),
+  );
+  alike.sort((a, b) => Math.abs(a.page - wanted) - Math.abs(b.page - wanted));
+  const run = named.find((each) => each.digests[wanted - each.first] !== undefined);
+  return alike[0] ?? (run && { run, page: wanted, hasChanged: Boolean(print) });
+}

@@ -1,0 +1,116 @@
+/** Typing a word to light it up on the paper, on whichever page comes into view. */
+
+import { useLayoutEffect, useState } from "preact/hooks";
+import { ORANGE } from "../../content/paint.js";
+import { findText } from "../../content/page-content.js";
+import { pageNames } from "../../strings/pages.js";
+import { t } from "../../strings/translate.js";
+import { Button, IconButton, takeFocus } from "../../ui/button.jsx";
+import { Failure } from "../../ui/failure.jsx";
+import { Card } from "./card.jsx";
+import { SelectionCard } from "./selection-card.jsx";
+
+/**
+ * @typedef {{page: Page, run: WordRun, rects: Rect[]}} Hit
+ * @typedef {{pages?: Page[], typed?: string, hits: Hit[], error?: unknown}} Answer
+ */
+
+const FOUND = { fill: "rgb(255 150 0 / 42%)" };
+const CURRENT = { edge: ORANGE };
+
+/**
+ * @param {Page[]} pages
+ * @param {string} typed
+ * @returns {Promise<Answer>}
+ */
+async function search(pages, typed) {
+  try {
+    const runs = await Promise.all(pages.map(({ sheet }) => findText(sheet, typed)));
+    const hits = pages.flatMap((page, i) =>
+      runs[i].map((run) => ({ page, run, rects: page.sheet.text.rectsOf(run) })),
+    );
+    return { pages, typed, hits };
+  } catch (error) {
+    return { pages, typed, hits: [], error };
+  }
+}
+
+/** @param {{reader: Reader}} props */
+export function FindCard({ reader }) {
+  const pages = reader.pages.current;
+  const [typed, setTyped] = useState("");
+  const [answer, setAnswer] = useState(/** @type {Answer} */ ({ hits: [] }));
+  const [current, setCurrent] = useState(0);
+  useLayoutEffect(() => {
+    let isWanted = true;
+    search(typed.trim() ? pages : [], typed).then((found) => {
+      if (!isWanted) return;
+      setAnswer(found);
+      setCurrent(0);
+    });
+    return () => void (isWanted = false);
+  }, [typed, pages]);
+  // The last letter's answer stands until the next one's comes, but another page's never does.
+  const hits = answer.pages === pages ? answer.hits : [];
+
+  function status() {
+    if (!typed.trim()) return "";
+    if (!pages.length) return t("reader.findNoPage");
+    if (answer.pages !== pages) return t("common.looking");
+    if (answer.error) return <Failure error={answer.error} />;
+    if (!pages.some(({ sheet }) => sheet.text.words.length)) return t("reader.noText");
+    // The phone may have been lowered to type.
+    const { isAway } = reader.pages;
+    const values = { part: current + 1, whole: hits.length, pages: pageNames(pages) };
+    if (hits.length) return t(isAway ? "reader.foundAway" : "common.partOfWhole", values);
+    return t(isAway ? "reader.notFoundAway" : "reader.notFound", values);
+  }
+  const step = () => setCurrent((current + 1) % Math.max(1, hits.length));
+  /** @param {Hit} hit */
+  const select = ({ page, run }) => reader.open(<SelectionCard {...{ reader, page, run }} />);
+  async function selectCurrent() {
+    // The hits on show may be those of the letters typed before, which are other words.
+    const hit = answer.typed === typed ? hits[current] : (await search(pages, typed)).hits[0];
+    if (hit) select(hit);
+  }
+
+  /** @type {Tool} */
+  const tool = {
+    bare: true,
+    paint(brush, page) {
+      brush.boxes(
+        hits.flatMap((hit) => (hit.page === page ? hit.rects : [])),
+        FOUND,
+      );
+      if (hits[current]?.page === page) brush.boxes(hits[current].rects, CURRENT);
+    },
+    targets: () =>
+      hits.flatMap((hit) => {
+        const on = hit.page.shown;
+        return on ? { on, rect: hit.rects[0], icon: "find", open: () => select(hit) } : [];
+      }),
+  };
+  return (
+    <Card reader={reader} title={t("reader.findTitle")} tool={tool} status={status()}>
+      <div class="row">
+        <input
+          ref={takeFocus}
+          type="search"
+          aria-label={t("reader.findLabel")}
+          placeholder={t("reader.findPlaceholder")}
+          dir="auto"
+          enterkeyhint="next"
+          autocapitalize="none"
+          // Some browsers check spelling on a server.
+          spellcheck={false}
+          onInput={(event) => setTyped(event.currentTarget.value)}
+          onKeyDown={(event) => event.key === "Enter" && !event.isComposing && step()}
+        />
+        <IconButton label={t("reader.next")} icon="next" disabled={!hits.length} onClick={step} />
+        <Button disabled={!hits.length} onClick={selectCurrent}>
+          {t("reader.select")}
+        </Button>
+      </div>
+    </Card>
+  );
+}

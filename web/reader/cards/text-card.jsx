@@ -1,0 +1,49 @@
+/** The words of the pages in view, as text to read, hear or copy. */
+
+import { useMemo } from "preact/hooks";
+import { pageNames } from "../../strings/pages.js";
+import { t } from "../../strings/translate.js";
+import { Button } from "../../ui/button.jsx";
+import { Card } from "./card.jsx";
+import { addNote } from "./mark-card.jsx";
+import { CopyButton, SpeakButton } from "./word-actions.jsx";
+
+/** Of the page's width: how far from its corner a note on the whole page is pinned. */
+const CORNER = 0.05;
+
+/** @param {{reader: Reader, pages: Page[]}} props */
+export function TextCard({ reader, pages }) {
+  const paragraphs = useMemo(() => pages.flatMap(({ sheet }) => sheet.text.paragraphs()), [pages]);
+  const text = paragraphs.join("\n\n");
+  const { language } = pages[0].sheet;
+  // A keyboard's way to a note where there are no words to select.
+  const side = CORNER * pages[0].sheet.size[0];
+  const note = () => addNote(reader, pages[0], { rects: [[0, side, side, 2 * side]] });
+  function readAll() {
+    reader.close();
+    reader.playing.setHandsFree(true);
+  }
+  return (
+    <Card reader={reader} title={pageNames(pages)}>
+      <div class="prose long" tabIndex={0}>
+        {(text ? paragraphs : [t("reader.noText")]).map((words) => (
+          <p dir="auto" lang={text ? language : undefined}>
+            {words}
+          </p>
+        ))}
+      </div>
+      <div class="row">
+        {text && <CopyButton reader={reader} text={text} />}
+        {text && <SpeakButton reader={reader} text={text} declared={language} />}
+        <Button icon="note" onClick={note}>
+          {t("reader.note")}
+        </Button>
+      </div>
+      {text && (
+        <Button icon="audio" onClick={readAll}>
+          {t("playing.handsFree")}
+        </Button>
+      )}
+    </Card>
+  );
+}

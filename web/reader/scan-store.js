@@ -1,0 +1,62 @@
+/** The flat scans that a reader has taken. They stay on the device until they are deleted. */
+
+import { engine } from "../engine/client.js";
+import { Database } from "../storage/database.js";
+import { saveFile } from "../ui/save-file.js";
+
+/** @typedef {import("../engine/worker/scans.js").Scan & {id: number}} KeptScan */
+
+const TABLE = "scans";
+const database = new Database("paragraph-scans", (made) => {
+  made.createObjectStore(TABLE, { keyPath: "id", autoIncrement: true });
+});
+
+/** @param {() => void} listener */
+export const watchScans = (listener) => database.watch(TABLE, listener);
+
+/**
+ * Two scans of one page are both kept, as they may be two people's copies of a form.
+ * @returns {Promise<KeptScan[][]>} each document's, by page; the last one scanned comes first
+ */
+export async function scansByDocument() {
+  /** @type {KeptScan[]} */
+  const scans = await database.read(TABLE, (store) => store.getAll());
+  const names = new Set(scans.map(({ document }) => document).reverse());
+  return [...names].map((name) =>
+    scans.filter(({ document }) => document === name).sort((a, b) => a.page - b.page),
+  );
+}
+
+/**
+ * Flatten and keep the pages in a picture, which is used up.
+ * @param {ImageBitmap} picture
+ * @returns {Promise<number>} how many it had
+ */
+export async function takeScans(picture) {
+  /** @type {import("../engine/worker/scans.js").Scan[]} */
+  const scans = await engine.call("flatten", picture).finally(() => picture.close());
+  await database.write(TABLE, (store) => Promise.all(scans.map((scan) => store.add(scan))));
+  return scans.length;
+}
+
+/** @param {KeptScan[]} scans */
+export const deleteScans = (scans) =>
+  database.write(TABLE, (store) => Promise.all(scans.map(({ id }) => store.delete(id))));
+
+/** @param {KeptScan[]} scans that were deleted */
+export const restoreScans = (scans) =>
+  database.write(TABLE, (store) => Promise.all(scans.map((scan) => store.put(scan))));
+
+/** @param {KeptScan} scan */
+export const pictureOf = ({ jpeg }) => new Blob([jpeg], { type: "image/jpeg" });
+
+/** @param {KeptScan} scan */
+export function savePicture(scan) {
+  saveFile(pictureOf(scan), `${scan.title} ${scan.label}.jpg`);
+}
+
+/** @param {KeptScan[]} scans of one document, in order */
+export async function savePdf(scans) {
+  const [{ title }] = scans;
+  saveFile(await engine.call("scansToPdf", title, scans), `${title}.scan.pdf`);
+}

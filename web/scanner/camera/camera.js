@@ -1,0 +1,223 @@
+/** The device's camera, as a source of frames that outlives any one stream. */
+
+import { Problem } from "../../problem.js";
+import { t } from "../../strings/translate.js";
+import { capture } from "./capture.js";
+import { choose, openTrack, preferredTo } from "./devices.js";
+import { keepAwake } from "../../ui/wake-lock.js";
+
+/**
+ * A camera that sends nothing for this many looks is dead, whatever its track says. Looks are
+ * counted, and not the time, because a page that was suspended or busy has seen no frames either.
+ */
+const SILENT_LOOKS = 8;
+const LOOK_MS = 400;
+/** Waits before each try to open a lost camera. The last repeats. */
+const RETRY_MS = [0, 500, 1000, 2000, 3000];
+/** A page hidden for longer gives the camera back. A glance at another app does not. */
+const RELEASE_MS = 10_000;
+
+/**
+ * @typedef {object} CameraWatcher
+ * @property {(problem: Problem | null, camera: Camera) => void} lost the stream ended; with a
+ *   problem, it could not be opened again at once
+ * @property {(camera: Camera) => void} changed a new stream gives frames, or the devices changed
+ */
+
+export class Camera {
+  element = document.createElement("video");
+  /** @type {MediaStreamTrack} */
+  track;
+  #watcher;
+  #life = new AbortController();
+  #observer = new IntersectionObserver((entries) => {
+    this.#onScreen = entries[entries.length - 1].isIntersecting;
+  });
+  #onScreen = false;
+  /** @type {number | null} when the newest frame was taken, until it has been captured */
+  #freshMs = null;
+  #isNew = true;
+  #failures = 0;
+  #wake = () => {};
+  #cancelFrameRequest = () => {};
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #releaseTimer;
+
+  /** @param {CameraWatcher} watcher */
+  static async open(watcher) {
+    return new Camera(await openTrack(), watcher);
+  }
+
+  /**
+   * @param {MediaStreamTrack} track
+   * @param {CameraWatcher} watcher
+   */
+  constructor(track, watcher) {
+    this.#watcher = watcher;
+    this.track = track;
+    Object.assign(this.element, { muted: true, playsInline: true, autoplay: true });
+    this.#attach();
+    this.element.setAttribute("aria-label", t("scanner.cameraView"));
+    this.#observer.observe(this.element);
+    const { signal } = this.#life;
+    document.addEventListener("visibilitychange", () => this.#onVisibility(), { signal });
+    // A camera can die in the background with no `visibilitychange`.
+    addEventListener("pageshow", () => this.#wake(), { signal });
+    addEventListener("focus", () => this.#wake(), { signal });
+    navigator.mediaDevices.addEventListener("devicechange", () => this.#onDevices(), { signal });
+    keepAwake(signal);
+    this.#onVisibility();
+  }
+
+  /** The next frame, from a new stream if need be. Null once closed. */
+  async next() {
+    for (let silent = 0; !this.#life.signal.aborted;) {
+      if (!document.hidden && this.track.readyState === "ended") {
+        await this.#reopen();
+        silent = 0;
+        continue;
+      }
+      const frame = document.hidden ? null : this.#take();
+      if (frame) return frame;
+      const woken = await this.#sleep(LOOK_MS);
+      // A video that nobody can see need not announce its frames.
+      if (document.hidden || !this.#onScreen) silent = 0;
+      else if (!woken && ++silent >= SILENT_LOOKS) this.track.stop();
+    }
+    return null;
+  }
+
+  /** Stop showing frames until `next` is called. */
+  pause() {
+    this.element.pause();
+    this.#cancelFrameRequest();
+    this.#freshMs = null;
+  }
+
+  /** @param {import("./devices.js").Device} device to use from now on */
+  switchTo(device) {
+    choose(device);
+    this.#restart();
+  }
+
+  close() {
+    this.#life.abort();
+    this.#observer.disconnect();
+    clearTimeout(this.#releaseTimer);
+    this.pause();
+    this.track.stop();
+    this.element.srcObject = null;
+    this.#wake();
+  }
+
+  #attach() {
+    this.#isNew = true;
+    this.#freshMs = null;
+    this.track.onended = this.track.onunmute = () => this.#wake();
+    this.element.srcObject = new MediaStream([this.track]);
+  }
+
+  #restart() {
+    this.#failures = 0;
+    this.track.stop();
+    this.#wake();
+  }
+
+  /** Capture the frame that has come, or else ask to be woken by the next. */
+  #take() {
+    const frame = this.#freshMs === null ? null : capture(this.element, this.#freshMs);
+    this.#freshMs = null;
+    if (!frame) this.#requestFrame();
+    return frame;
+  }
+
+  #requestFrame() {
+    const video = this.element;
+    // Phones pause a video in the background. If it will not play, the silence is noticed.
+    if (video.paused) video.play().catch(() => {});
+    /** @type {(nowMs: number, metadata?: VideoFrameCallbackMetadata) => void} */
+    const onFrame = (nowMs, metadata) => {
+      // A muted track's frames are black.
+      if (this.track.muted || this.track.readyState === "ended") return;
+      this.#freshMs = metadata?.captureTime ?? nowMs;
+      // Frames go on coming while one is being read.
+      this.#watchForFrame(onFrame);
+      if (this.#isNew) this.#announce();
+      this.#wake();
+    };
+    this.#watchForFrame(onFrame);
+  }
+
+  /** @param {(nowMs: number, metadata?: VideoFrameCallbackMetadata) => void} onFrame */
+  #watchForFrame(onFrame) {
+    const video = this.element;
+    this.#cancelFrameRequest();
+    // Firefox before 132 cannot say when a video has a new picture.
+    if (video.requestVideoFrameCallback) {
+      const request = video.requestVideoFrameCallback(onFrame);
+      this.#cancelFrameRequest = () => video.cancelVideoFrameCallback(request);
+    } else {
+      const request = requestAnimationFrame(onFrame);
+      this.#cancelFrameRequest = () => cancelAnimationFrame(request);
+    }
+  }
+
+  /** Only once frames come do phones say whether they have a torch and a zoom. */
+  #announce() {
+    this.#isNew = false;
+    this.#failures = 0;
+    this.#watcher.changed(this);
+  }
+
+  async #reopen() {
+    const { signal } = this.#life;
+    const failures = this.#failures++;
+    this.#cancelFrameRequest();
+    this.#watcher.lost(failures ? new Problem("camera-ended") : null, this);
+    if (failures) await this.#sleep(RETRY_MS[Math.min(failures, RETRY_MS.length - 1)]);
+    if (signal.aborted || document.hidden) return;
+    try {
+      this.track = await openTrack();
+    } catch (error) {
+      // Asking again would only pester the reader.
+      if (/** @type {Problem} */ (error).code === "camera-denied") throw error;
+      return;
+    }
+    if (signal.aborted) this.track.stop();
+    else this.#attach();
+  }
+
+  #onVisibility() {
+    clearTimeout(this.#releaseTimer);
+    if (document.hidden) {
+      this.pause();
+      this.#releaseTimer = setTimeout(() => this.#restart(), RELEASE_MS);
+    } else {
+      this.#requestFrame();
+    }
+    this.#wake();
+  }
+
+  async #onDevices() {
+    this.#wake();
+    const { track } = this;
+    const preferred = await preferredTo(track);
+    if (track.readyState === "ended") return;
+    if (preferred) this.#restart();
+    else if (!this.#isNew) this.#watcher.changed(this);
+  }
+
+  /**
+   * @param {number} ms
+   * @returns {Promise<boolean>} whether something happened before the time was up
+   */
+  #sleep(ms) {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, ms, false);
+      this.#wake = () => {
+        clearTimeout(timer);
+        resolve(true);
+      };
+    });
+  }
+}

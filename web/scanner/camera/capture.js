@@ -1,0 +1,63 @@
+/** Takes a video's current frame, upright, as cheaply as the browser allows. */
+
+import { resize } from "../../ui/dom.js";
+import { framesKnowTheirRotation } from "../../engine/worker/pixels.js";
+
+/** Reused, because a camera's frames all have one size. */
+const canvas = new OffscreenCanvas(1, 1);
+/** @type {WeakMap<object, number>} when the camera took each bitmap, which has no timestamp */
+const takenAtMs = new WeakMap();
+
+/**
+ * @param {Picture} frame
+ * @returns {number} when it was taken, in seconds; now, if that is not known
+ */
+export function timeOf(frame) {
+  if ("timestamp" in frame) return frame.timestamp / 1e6;
+  return (takenAtMs.get(frame) ?? performance.now()) / 1000;
+}
+
+/**
+ * The camera's own frame, with no copy. It may lie in the sensor's orientation.
+ * @param {HTMLVideoElement} video
+ * @param {number} takenMs
+ * @returns {VideoFrame | null} null unless it is certain to be as the video shows it
+ */
+function ownFrame(video, takenMs) {
+  if (!framesKnowTheirRotation()) return null;
+  /** @type {import("../../engine/worker/pixels.js").TurnedFrame} */
+  const frame = new VideoFrame(video, { timestamp: Math.round(takenMs * 1000) });
+  const fits = frame.displayWidth === video.videoWidth && frame.displayHeight === video.videoHeight;
+  if (fits && !frame.rotation && !frame.flip) return frame;
+  frame.close();
+  return null;
+}
+
+/** @param {HTMLVideoElement} video */
+function drawnFrame(video) {
+  // The size changes when the phone turns.
+  resize(canvas, { width: video.videoWidth, height: video.videoHeight });
+  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
+    canvas.getContext("2d", { alpha: false })
+  );
+  context.drawImage(video, 0, 0);
+  return canvas.transferToImageBitmap();
+}
+
+/**
+ * @param {HTMLVideoElement} video
+ * @param {number} takenMs when the camera took the frame, on the clock of `performance.now`
+ * @returns {Picture | null} null while the video has no picture
+ */
+export function capture(video, takenMs) {
+  if (video.readyState < video.HAVE_CURRENT_DATA || !video.videoWidth) return null;
+  try {
+    const frame = ownFrame(video, takenMs) ?? drawnFrame(video);
+    takenAtMs.set(frame, takenMs);
+    return frame;
+  } catch (error) {
+    // A stream that is ending loses its frame a moment before the video says so.
+    if (error instanceof DOMException && error.name === "InvalidStateError") return null;
+    throw error;
+  }
+}

@@ -1,0 +1,89 @@
+/** The debug view: the frame's points, the inliers among them, and where the time goes. */
+
+import { render } from "preact";
+
+/** Figures are averaged over this long, or nobody could read them. */
+const PERIOD_MS = 500;
+/** Sides in CSS pixels. Size tells the two apart as well as colour. */
+const POINT = { colour: "#ff3d81", side: 3 };
+const INLIER = { colour: "#00b85c", side: 5 };
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Scene} scene
+ * @param {Point[]} points in the frame
+ * @param {{colour: string, side: number}} style
+ */
+function dot(context, scene, points, { colour, side }) {
+  context.fillStyle = colour;
+  for (const point of points) {
+    const [x, y] = scene.frameToScreen(...point);
+    context.fillRect(x - side / 2, y - side / 2, side, side);
+  }
+}
+
+export class DebugView {
+  usesPose = false;
+  #panel;
+  /** @type {Result[]} since the figures were last written */
+  #results = [];
+  /** @type {number | null} */
+  #writtenMs = null;
+
+  /** @param {HTMLElement} panel */
+  constructor(panel) {
+    this.#panel = panel;
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {Scene} scene
+   */
+  draw(context, scene) {
+    const { result } = scene;
+    if (!result?.debug) return this.clear();
+    dot(context, scene, result.debug.points, POINT);
+    dot(context, scene, result.debug.inliers, INLIER);
+    if (result !== this.#results.at(-1)) this.#results.push(result);
+    const nowMs = performance.now();
+    const elapsedMs = nowMs - (this.#writtenMs ?? -Infinity);
+    if (elapsedMs < PERIOD_MS && !scene.frozen) return;
+    this.#write(scene, result, result.debug, elapsedMs);
+    this.#results = [result];
+    this.#writtenMs = nowMs;
+  }
+
+  clear() {
+    render(null, this.#panel);
+    this.#results = [];
+    this.#writtenMs = null;
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Result} result
+   * @param {import("../../engine/protocol.js").Debug} debug
+   * @param {number} elapsedMs
+   */
+  #write({ frame, frozen }, { matches, tracked }, { points, inliers }, elapsedMs) {
+    const results = frozen ? this.#results.slice(-1) : this.#results;
+    /** @type {Map<string, number>} */
+    const means = new Map();
+    for (const [name, ms] of results.flatMap(({ debug }) => Object.entries(debug?.stages ?? {}))) {
+      means.set(name, (means.get(name) ?? 0) + ms / results.length);
+    }
+    const rows = [
+      [tracked ? "tracking" : matches.length ? "found" : "searching", ""],
+      ["frame", `${frame.width}×${frame.height}`],
+      ["fps", frozen ? "–" : ((1000 * (results.length - 1)) / elapsedMs).toFixed(0)],
+      ["points", String(points.length), POINT.colour],
+      ["inliers", String(inliers.length), INLIER.colour],
+      ...[...means].map(([name, ms]) => [name, `${ms.toFixed(1)} ms`]),
+    ];
+    const cells = rows.map(([name, value, color]) => [
+      <dt style={{ color }}>{name}</dt>,
+      <dd>{value}</dd>,
+    ]);
+    render(cells, this.#panel);
+  }
+}
