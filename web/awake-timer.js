@@ -33,7 +33,7 @@ export class AwakeTimer {
 }
 
 /** @param {number} ms */
-export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /**
  * Wait for a promise, but not for ever.
@@ -42,7 +42,7 @@ export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
  * @param {Promise<T>} promise
  * @returns {Promise<T | null>} null if it is late
  */
-export function within(ms, promise) {
+export function withTimeout(ms, promise) {
   return new Promise((resolve, reject) => {
     const timer = new AwakeTimer(ms, () => resolve(null));
     promise.then(resolve, reject).finally(() => timer.stop());

@@ -7,9 +7,9 @@ import { t } from "./strings/translate.js";
 
 /**
  * @template Key
- * @typedef {Key extends `problem.${infer Code}.title` ? Code : never} CodeOf
+ * @typedef {Key extends `problem.${infer Code}.title` ? Code : never} ProblemCodeOf
  */
-/** @typedef {CodeOf<StringKey>} ProblemCode */
+/** @typedef {ProblemCodeOf<StringKey>} ProblemCode */
 
 export class Problem extends Error {
   /**

@@ -7,8 +7,7 @@ import type * as Module from "./paragraph.js";
 type Gives<Source extends Declared, Declared> = [Source, Declared];
 /** Each declared member exists, even an optional one, and each other one is named as private. */
 type SameKeys<Source, Declared, Private = never> =
-  | Exclude<keyof Declared, keyof Source>
-  | Exclude<keyof Source, keyof Declared | Private>;
+  Exclude<keyof Declared, keyof Source> | Exclude<keyof Source, keyof Declared | Private>;
 type None<Keys extends never> = Keys;
 
 type Engine = Awaited<ReturnType<typeof Module.openEngine>>;
@@ -28,8 +27,8 @@ export type Checks = [
   Gives<Public.Layer, Layer>,
   None<SameKeys<typeof Module, typeof Public>>,
   None<SameKeys<Match, Public.Match>>,
-  None<SameKeys<Result, Public.Result, "pen" | "phrase" | "picture" | "placed" | "unchanged">>,
-  None<SameKeys<FindOptions, Public.FindOptions, "pen" | "ifChanged" | "lent">>,
+  None<SameKeys<Result, Public.Result, "pen" | "phrase" | "picture" | "isOriginal" | "wasSkipped">>,
+  None<SameKeys<FindOptions, Public.FindOptions, "pen" | "skipIfUnchanged" | "mayTransfer">>,
   None<SameKeys<Scene, Public.Scene>>,
   None<SameKeys<ScenePage, Public.ScenePage>>,
   None<SameKeys<Layer, Public.Layer>>,

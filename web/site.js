@@ -1,6 +1,6 @@
 /** Where the site's files are, and its manifest. */
 
-import { within } from "./awake-timer.js";
+import { withTimeout } from "./awake-timer.js";
 import { savedRecords } from "./storage/records.js";
 import { Problem } from "./problem.js";
 
@@ -23,7 +23,7 @@ import { Problem } from "./problem.js";
  * @typedef {{image: string, label: string, width: number, height: number}} SamplePage
  * @typedef {{title: string, pdf: string, pages: SamplePage[], files: SiteFile[]}} Sample
  *
- * @typedef {object} Contents
+ * @typedef {object} ManifestFields
  * @property {string} version of `files`, taken together
  * @property {SiteFile[]} files the app and its runtimes
  * @property {import("./runtime/start.js").StudioPython} workshop the studio's runtime
@@ -34,17 +34,17 @@ import { Problem } from "./problem.js";
  * @property {Sample | null} sample
  * @property {Manifest | null} [latest] only in a saved manifest: the host's, if it answered
  *
- * @typedef {import("./runtime/start.js").Python & Contents} Manifest
+ * @typedef {import("./runtime/start.js").Python & ManifestFields} Manifest
  */
 
 /** The manifest's `version` that goes with this code. It names the folder that the code is in. */
 export const VERSION = codeUrl(".").split("/").at(-2) ?? "";
 /** How the id begins of a pack that is a few pages from a search server. */
-export const EXCERPT = "search:";
+export const EXCERPT_ID_PREFIX = "search:";
 /** With a saved copy to turn to, a weak signal may hold the start up no longer than this. */
 const HOST_TIMEOUT_MS = 3000;
 /** With no byte from the host for this long, the connection counts as lost. */
-export const STALL_MS = 30_000;
+export const STALL_TIMEOUT_MS = 30_000;
 
 /**
  * Resolve against this module and not the page, which may be anyone's.
@@ -73,7 +73,7 @@ export const isWebPage = (response) =>
   /^text\/html/i.test(response.headers.get("Content-Type") ?? "");
 
 /** @param {Response} response for anything but a page. S3 answers 403 for a file that it lacks. */
-export const isLacking = (response) =>
+export const isNotFound = (response) =>
   response.ok ? isWebPage(response) : [403, 404, 410].includes(response.status);
 
 /**
@@ -81,24 +81,29 @@ export const isLacking = (response) =>
  * @param {string} url
  * @returns {Promise<boolean>} false, too, if the host does not answer
  */
-export async function hostLacks(url) {
-  const response = await within(HOST_TIMEOUT_MS, fetch(url, { cache: "reload" })).catch(() => null);
+export async function isMissingOnHost(url) {
+  const response = await withTimeout(HOST_TIMEOUT_MS, fetch(url, { cache: "reload" })).catch(
+    () => null,
+  );
   void response?.body?.cancel();
-  return Boolean(response && isLacking(response));
+  return Boolean(response && isNotFound(response));
 }
 
 /** The manifest is the one data file whose name stays the same from one edition to the next. */
-function requestManifest(timeoutMs = STALL_MS) {
-  return within(timeoutMs, fetch(siteUrl("site.json"), { cache: "no-cache" })).catch(() => null);
+function requestManifest(timeoutMs = STALL_TIMEOUT_MS) {
+  return withTimeout(timeoutMs, fetch(siteUrl("site.json"), { cache: "no-cache" })).catch(
+    () => null,
+  );
 }
 
 /** @returns {Promise<Manifest>} whatever its version */
-export async function fetchLatest() {
+export async function fetchHostManifest() {
   const response = await requestManifest();
-  const manifest = response && (await within(STALL_MS, response.json()).catch(() => null));
+  const manifest =
+    response && (await withTimeout(STALL_TIMEOUT_MS, response.json()).catch(() => null));
   if (manifest?.version) return manifest;
-  const isAbsent = response && isLacking(response);
-  throw new Problem(isAbsent ? "not-found" : "download", "site.json is missing or damaged");
+  const isMissing = response && isNotFound(response);
+  throw new Problem(isMissing ? "not-found" : "download", "site.json is missing or damaged");
 }
 
 /** @returns {Promise<Manifest | null>} the saved one, if it goes with this code */
@@ -112,14 +117,14 @@ export async function savedManifest() {
  * @returns {Promise<Manifest>} one that goes with this code: the host's, or else the saved one
  */
 export async function fetchManifest(timeoutMs = HOST_TIMEOUT_MS) {
-  const asked = fetchLatest();
-  const answer = asked.catch(() => null);
+  const request = fetchHostManifest();
+  const answer = request.catch(() => null);
   const saved = await savedManifest();
   if (saved) {
-    const latest = await within(timeoutMs, answer);
+    const latest = await withTimeout(timeoutMs, answer);
     return latest?.version === VERSION ? latest : { ...saved, latest };
   }
-  const latest = await asked;
+  const latest = await request;
   if (latest.version === VERSION) return latest;
   // A reload alone might take this, which names the old version's scripts, from the cache again.
   await fetch(siteUrl("paragraph.js"), { cache: "reload" }).catch(() => {});
@@ -133,7 +138,7 @@ export async function fetchManifest(timeoutMs = HOST_TIMEOUT_MS) {
  * @param {"not-saved" | "tools-not-saved"} code
  * @returns {Promise<never>}
  */
-export async function explainOffline(error, code) {
+export async function rethrowAsOffline(error, code) {
   const isDownload = error instanceof Problem && error.code === "download";
   if (isDownload && !(await requestManifest(HOST_TIMEOUT_MS))) throw new Problem(code);
   throw error;
@@ -145,8 +150,8 @@ export async function explainOffline(error, code) {
  * @param {string} script
  * @returns {Promise<never>}
  */
-export async function explainMissingCode(script) {
-  const code = (await hostLacks(codeUrl(script))) ? "not-found" : "download";
+export async function throwMissingScript(script) {
+  const code = (await isMissingOnHost(codeUrl(script))) ? "not-found" : "download";
   const missing = () => new Problem(code, `${script} did not load`);
-  return explainOffline(await fetchManifest().then(missing, (error) => error), "not-saved");
+  return rethrowAsOffline(await fetchManifest().then(missing, (error) => error), "not-saved");
 }

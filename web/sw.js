@@ -4,20 +4,20 @@
  * of its own, so replacing it changes nothing that a page sees.
  */
 
-import { apologyWords } from "./packs/offline-page.js";
-import { readStored, sha256Of, store } from "./storage/files.js";
+import { loadOfflinePageStrings } from "./packs/offline-page.js";
+import { readStored, sha256Of, storeFile } from "./storage/files.js";
 import { changeRecords, savedRecords, watchRecords } from "./storage/records.js";
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const { scope } = worker.registration;
 /** The query that asks for the page about a damaged copy. */
-const DAMAGED = "?saved-copy-damaged";
+const DAMAGED_QUERY = "?saved-copy-damaged";
 /** The app's own pages. The publisher may keep others beside them. */
-const PAGES = /^(index|library|licences|notes|page|pen|selftest|studio)(\.html)?$/;
-const CODE = new Set(["script", "worker", "style"]);
-const DECOR = new Set(["image", "manifest"]);
+const APP_PAGES = /^(index|library|licences|notes|page|pen|selftest|studio)(\.html)?$/;
+const CODE_DESTINATIONS = new Set(["script", "worker", "style"]);
+const ASSET_DESTINATIONS = new Set(["image", "manifest"]);
 /** @type {Record<string, string>} */
-const TYPES = {
+const CONTENT_TYPES = {
   bin: "application/octet-stream",
   css: "text/css; charset=utf-8",
   html: "text/html; charset=utf-8",
@@ -32,22 +32,22 @@ const TYPES = {
 /** @typedef {import("./storage/records.js").AppRecord} Saved */
 
 /** @type {Promise<Saved | undefined> | null} read afresh for each page, and after each change */
-let current = null;
-watchRecords(() => (current = null));
+let savedApp = null;
+watchRecords(() => (savedApp = null));
 
 /**
  * A saved file, mended from the host if need be. Rejects if the host cannot be reached.
  * @param {SiteFile} file
  * @returns {Promise<BufferSource | undefined>} none if the host no longer has it
  */
-async function savedFile(file) {
+async function readOrRepair(file) {
   const stored = await readStored(file);
   if (stored) return stored;
   const response = await fetch(scope + (file.copy ?? file.url), { cache: "reload" });
   if (response.status >= 500) throw new Error("the host is down");
   const fresh = await response.arrayBuffer();
   if ((await sha256Of(fresh)) !== file.sha256) return undefined;
-  await store(file.sha256, fresh).catch(() => {});
+  await storeFile(file.sha256, fresh).catch(() => {});
   return fresh;
 }
 
@@ -55,8 +55,8 @@ async function savedFile(file) {
 const escaped = (text) => text.replace(/[&<>"]/g, (special) => `&#${special.charCodeAt(0)};`);
 
 /** @param {boolean} wasSaved */
-async function apology(wasSaved) {
-  const { lang, dir, damaged, unsaved, retry } = await apologyWords(scope);
+async function offlinePage(wasSaved) {
+  const { lang, dir, damaged, unsaved, retry } = await loadOfflinePageStrings(scope);
   const [title, remedy] = (wasSaved ? damaged : unsaved).map(escaped);
   const page = `<!doctype html><html lang="${escaped(lang)}" dir="${escaped(dir)}">
     <meta charset="utf-8">
@@ -71,7 +71,7 @@ async function apology(wasSaved) {
     <h1>${title}</h1><p role="alert">${remedy}</p>
     <p><a href="${encodeURI(decodeURI(scope))}">${escaped(retry)}</a></p></main>`;
   const policy = "default-src 'none'; style-src 'unsafe-inline'";
-  const headers = { "Content-Type": TYPES.html, "Content-Security-Policy": policy };
+  const headers = { "Content-Type": CONTENT_TYPES.html, "Content-Security-Policy": policy };
   return new Response(page, { status: 503, headers });
 }
 
@@ -80,11 +80,13 @@ async function apology(wasSaved) {
  * @param {string} name
  * @param {Saved | undefined} saved
  */
-async function fromHost(request, name, saved) {
+async function fetchFromHost(request, name, saved) {
   // The browser's cache could mix the pages and scripts of two versions.
-  const mustBeFresh = request.mode === "navigate" || CODE.has(request.destination);
+  const mustBeFresh = request.mode === "navigate" || CODE_DESTINATIONS.has(request.destination);
   return fetch(request, mustBeFresh ? { cache: "no-cache" } : undefined).catch(() =>
-    request.mode === "navigate" && PAGES.test(name) ? apology(Boolean(saved)) : Response.error(),
+    request.mode === "navigate" && APP_PAGES.test(name)
+      ? offlinePage(Boolean(saved))
+      : Response.error(),
   );
 }
 
@@ -93,9 +95,9 @@ async function fromHost(request, name, saved) {
  * @param {FetchEvent} event
  * @param {string} query
  */
-async function leave({ request, clientId }, query) {
+async function reloadClient({ request, clientId }, query) {
   const client = await worker.clients.get(clientId);
-  if (client?.type !== "window" || !CODE.has(request.destination)) return;
+  if (client?.type !== "window" || !CODE_DESTINATIONS.has(request.destination)) return;
   const page = /** @type {WindowClient} */ (client);
   await page.navigate(page.url.split(/[?#]/)[0] + query).catch(() => {});
 }
@@ -108,7 +110,7 @@ const foreignWorkers = new Set();
  * falls under this scope all the same, and must not be given the saved version.
  * @param {FetchEvent} event
  */
-async function isForeign({ request, clientId, resultingClientId }) {
+async function isForeignWorker({ request, clientId, resultingClientId }) {
   if (
     request.destination === "worker" &&
     resultingClientId &&
@@ -124,13 +126,14 @@ async function isForeign({ request, clientId, resultingClientId }) {
  * @param {FetchEvent} event
  * @param {string} name relative to the site
  */
-async function answer(event, name) {
+async function respond(event, name) {
   const { request } = event;
   const isPage = request.mode === "navigate";
-  if (isPage && request.url.endsWith(DAMAGED)) return apology(true);
-  if (isPage) current = null;
-  const saved = await (current ??= savedRecords().then(({ app }) => app));
-  if (!saved || saved.abandoned || (await isForeign(event))) return fromHost(request, name, saved);
+  if (isPage && request.url.endsWith(DAMAGED_QUERY)) return offlinePage(true);
+  if (isPage) savedApp = null;
+  const saved = await (savedApp ??= savedRecords().then(({ app }) => app));
+  if (!saved || saved.abandoned || (await isForeignWorker(event)))
+    return fetchFromHost(request, name, saved);
   const { files, sample, packs } = saved.manifest;
   // A copy with no originals has no viewer, and the host may have another version's by now.
   const lacksViewer = /^page(\.html)?$/.test(name) && !packs.some((pack) => pack.originalBytes);
@@ -138,21 +141,22 @@ async function answer(event, name) {
   const file = [...files, ...(sample?.files ?? [])].find(
     ({ url }) => url === name || (isPage && url === `${name}.html`),
   );
-  if (!file || lacksViewer) return fromHost(request, name, saved);
+  if (!file || lacksViewer) return fetchFromHost(request, name, saved);
 
-  const body = await savedFile(file).catch(() => null);
+  const body = await readOrRepair(file).catch(() => null);
   if (body) {
-    const type = TYPES[file.url.slice(file.url.lastIndexOf(".") + 1)] ?? "application/octet-stream";
+    const type =
+      CONTENT_TYPES[file.url.slice(file.url.lastIndexOf(".") + 1)] ?? "application/octet-stream";
     return new Response(body, { headers: { "Content-Type": type } });
   }
   const hostAnswered = body === undefined;
   // This version cannot be made whole again, so all files must come from the host's.
   if (hostAnswered) {
     await changeRecords([{ ...saved, abandoned: true }]).catch(() => {});
-    current = null;
+    savedApp = null;
   }
-  if (isPage) return hostAnswered ? fromHost(request, name, saved) : apology(true);
-  event.waitUntil(leave(event, hostAnswered ? "" : DAMAGED));
+  if (isPage) return hostAnswered ? fetchFromHost(request, name, saved) : offlinePage(true);
+  event.waitUntil(reloadClient(event, hostAnswered ? "" : DAMAGED_QUERY));
   return Response.error();
 }
 
@@ -162,7 +166,10 @@ worker.addEventListener("activate", (event) => event.waitUntil(worker.clients.cl
 worker.addEventListener("fetch", (event) => {
   const { method, url, destination, mode } = event.request;
   // What a script fetches for itself goes by packs/download.js, which knows the storage too.
-  const isShell = mode === "navigate" || CODE.has(destination) || DECOR.has(destination);
+  const isShell =
+    mode === "navigate" ||
+    CODE_DESTINATIONS.has(destination) ||
+    ASSET_DESTINATIONS.has(destination);
   if (method !== "GET" || !url.startsWith(scope) || !isShell) return;
-  event.respondWith(answer(event, url.slice(scope.length).split(/[?#]/)[0] || "index.html"));
+  event.respondWith(respond(event, url.slice(scope.length).split(/[?#]/)[0] || "index.html"));
 });

@@ -36,7 +36,7 @@ IN_WORKER = """() => {
     const { arrived, answered, value } = requests.get(id);
     if (!arrived || !answered) return;
     requests.delete(id);
-    if (hasMatched && value?.matches && !value.unchanged) costs.push(answered - arrived);
+    if (hasMatched && value?.matches && !value.wasSkipped) costs.push(answered - arrived);
     hasMatched ||= value?.matches?.length > 0;
   };
   addEventListener("message", ({ data, timeStamp }) => note(data.id, { arrived: timeStamp }));

@@ -30,7 +30,7 @@ await Promise.all([
       pen: "./web/screens/pen/main",
       selftest: "./web/screens/selftest/main",
       studio: "./web/screens/studio/main",
-      "engine-worker": "./web/engine/worker",
+      "engine-worker": "./web/engine/worker/main",
       "documents-worker": "./web/documents/worker/main",
     },
   }),

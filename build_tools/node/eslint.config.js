@@ -36,7 +36,7 @@ export default [
     ignores: [
       "web/screens/{selftest,studio}/**",
       // These hold the few English strings for when there is no catalogue.
-      "web/{engine/hints,packs/apology,strings/translate}.js",
+      "web/{engine/worker/reasons,packs/offline-page,strings/translate}.js",
     ],
     rules: { "no-restricted-syntax": ["error", ...HARD_CODED] },
   },

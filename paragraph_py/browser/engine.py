@@ -12,8 +12,8 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from paragraph_py.browser.answers import in_json
-from paragraph_py.browser.halvings import BrowserPyramid
+from paragraph_py.browser.bridge import returns_json
+from paragraph_py.browser.lazy_pyramid import LazyPyramid
 from paragraph_py.browser.overlay import bend_json, debug_json
 from paragraph_py.features.frame import Frame
 from paragraph_py.geometry import Indices, Points
@@ -55,7 +55,7 @@ class Engine:
         self._stores: list[Store] = []  # of the default method; shared with the tracker and pen
         self._others: list[Store] = []
         self._frame = np.zeros((1, 1, 4), np.uint8)
-        self._halvings: BrowserPyramid | None = None  # in place of that
+        self._halvings: LazyPyramid | None = None  # in place of that
         self._unfinished: Search | None = None  # of the frame, and waiting for a pack's bytes
         self.reset()
         if delaunator and not find_spec("scipy"):
@@ -71,7 +71,7 @@ class Engine:
         self._pen: Any = None
         self._lens: Any = None
 
-    def frame(self, width: int, height: int, channels: int = 4) -> NDArray[np.uint8]:
+    def frame_buffer(self, width: int, height: int, channels: int = 4) -> NDArray[np.uint8]:
         """The buffer that `find` reads, of grey or RGBA; the same one until its shape changes."""
         self._unfinished = self._halvings = None
         shape = (height, width) if channels == 1 else (height, width, channels)
@@ -79,9 +79,9 @@ class Engine:
             self._frame = np.zeros(shape, np.uint8)
         return self._frame
 
-    def frame_on_demand(self, width: int, height: int, read: Callable[[int], Any]) -> None:
-        """Have `find` read a frame through a function instead: see `BrowserPyramid`."""
-        self._unfinished, self._halvings = None, BrowserPyramid(width, height, read)
+    def set_lazy_frame(self, width: int, height: int, read: Callable[[int], Any]) -> None:
+        """Have `find` read a frame through a function instead: see `LazyPyramid`."""
+        self._unfinished, self._halvings = None, LazyPyramid(width, height, read)
 
     @property
     def image(self) -> NDArray[np.uint8]:
@@ -133,7 +133,7 @@ class Engine:
         fits = [verdict.fit for verdict in search.detections]
         return result, {"debug": debug_json(search.frame, fits, {"search": result.ms})}
 
-    @in_json
+    @returns_json
     def find(self, options_json: str) -> dict[str, Any]:
         """Read the frame, given JSON of `live`, `time`, `debug`, `pen`, `loading`, `pose`, `focal`.
 

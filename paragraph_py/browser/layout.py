@@ -139,14 +139,14 @@ def summary(store: Store) -> Json:
     }
 
 
-def starts_a_scan(section: str) -> bool:
+def is_needed_at_start(section: str) -> bool:
     """Whether a section is of the table, which the browser loads before its first frame."""
     return section not in LATER and not section.startswith((f"{MEDIA}.", FINE_CHECKSUMS))
 
 
 def check_size(name: str, lengths: Mapping[str, int]) -> None:
     """Refuse a pack, given its sections' lengths, that no browser could hold."""
-    held = sum(size for part, size in lengths.items() if starts_a_scan(part) or part == POINTS)
+    held = sum(size for part, size in lengths.items() if is_needed_at_start(part) or part == POINTS)
     if held > MAX_RECOGNITION:
         raise ParagraphError(
             f"{name}: its table and points take {held / 1e6:,.0f} MB, and a browser holds "
@@ -160,7 +160,7 @@ class _Cutter:
     def __init__(self, store: Store, originals: Mapping[str, Original]) -> None:
         self._store, parts = store, store.sections.parts
         check_size(store.sections.name, {name: len(part) for name, part in parts.items()})
-        self._table = {name: _Stream([parts[name]]) for name in parts if starts_a_scan(name)}
+        self._table = {name: _Stream([parts[name]]) for name in parts if is_needed_at_start(name)}
         self._media = sorted(name for name in parts if name.startswith(f"{MEDIA}."))
         self._later = {
             POINTS: _Stream([parts[POINTS]], (store.first_points * 4).tolist()),

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from importlib.util import find_spec
 
 from paragraph_py.browser import layout
-from paragraph_py.browser.answers import JsBytes, in_json
+from paragraph_py.browser.bridge import JsBytes, returns_json
 from paragraph_py.editions.printed import printed_pages
 from paragraph_py.errors import PackError
 from paragraph_py.options import DEFAULT_METHOD
@@ -33,7 +33,7 @@ class _InFile(Section):
 
 def _checked(entry: container.Entry, read: Read) -> Section:
     """Verify a section, and keep it only if it is the points or of the table."""
-    is_needed = layout.starts_a_scan(entry.name) or entry.name == layout.POINTS
+    is_needed = layout.is_needed_at_start(entry.name) or entry.name == layout.POINTS
     kept = bytearray(entry.length if is_needed else 0)
     for block, checksum in enumerate(entry.checksums):
         start = block * container.BLOCK
@@ -52,8 +52,8 @@ def _pieces(entry: container.Entry) -> list[tuple[str, int, int, int]]:
     return [("", size, size, at) for at, size in sizes.items()]
 
 
-@in_json
-def outline(name: str, size: int, read: Read) -> layout.Json:
+@returns_json
+def inspect_pack_file(name: str, size: int, read: Read) -> layout.Json:
     """Verify a pack's file, and return its `summary` and its `listing`."""
     beginning = read(0, container.HEADER.size).to_bytes()
     if not beginning.startswith(container.MAGIC):
@@ -75,7 +75,7 @@ def outline(name: str, size: int, read: Read) -> layout.Json:
         if role == layout.MEDIA and file:
             later[layout.MEDIA] += _pieces(entry)
             media[file], end = (end, end + entry.length), end + entry.length
-    table = {e.name: _pieces(e) for e in entries if layout.starts_a_scan(e.name)}
+    table = {e.name: _pieces(e) for e in entries if layout.is_needed_at_start(e.name)}
     listing = {
         "layout": layout.LAYOUT,
         "table": table,

@@ -1,6 +1,6 @@
 """The packs that the worker scans against, and the only record of which of their bytes are here.
 
-A read of absent bytes raises `AbsentError`, so an answer never depends on how much had arrived.
+A read of absent bytes raises `MissingBytesError`, so an answer never depends on how much had arrived.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from paragraph_py.browser.answers import AbsentError, JsBytes, in_json
+from paragraph_py.browser.bridge import JsBytes, MissingBytesError, returns_json
 from paragraph_py.content import page_json
 from paragraph_py.content.media import media_type, suffix_of
 from paragraph_py.content.pages import page_words
@@ -39,7 +39,7 @@ class _Resident(Section):
         self._absent = np.ones(len(self._bounds) - 1, np.bool_)
         self._whole = not len(self)
 
-    def give(self, start: int, data: JsBytes) -> None:
+    def add_bytes(self, start: int, data: JsBytes) -> None:
         data.assign_to(self.data[start : start + len(data)])
         first, last = self._bounds.searchsorted([start, start + len(data)])
         self._absent[first:last] = False
@@ -56,7 +56,9 @@ class _Resident(Section):
         absent_before = np.append(0, self._absent.cumsum())
         lacking = (absent_before[last] > absent_before[first - 1]) & (stops > starts)
         if lacking.any():
-            raise AbsentError(*self._names, np.stack([starts, stops], axis=1)[lacking].tolist())
+            raise MissingBytesError(
+                *self._names, np.stack([starts, stops], axis=1)[lacking].tolist()
+            )
 
 
 class _Cached(Section):
@@ -70,7 +72,7 @@ class _Cached(Section):
     def __len__(self) -> int:
         return self._length
 
-    def give(self, start: int, data: JsBytes) -> None:
+    def add_bytes(self, start: int, data: JsBytes) -> None:
         if len(self._held) >= CACHED_RANGES:
             del self._held[next(iter(self._held))]
         self._held[start, start + len(data)] = data.to_bytes()
@@ -80,7 +82,7 @@ class _Cached(Section):
         if start >= stop:
             return self.data
         if (start, stop) not in self._held:
-            raise AbsentError(*self._names, [[start, stop]])
+            raise MissingBytesError(*self._names, [[start, stop]])
         self._held[start, stop] = self._held.pop((start, stop))  # now the last to be dropped
         return memoryview(self._held[start, stop])
 
@@ -95,7 +97,7 @@ class PackRegistry:
         self._standings: dict[str, Standing] = {}
         self._marking: Marking | None = None
 
-    def reserve(self, pack: str, plan: str) -> None:
+    def allocate(self, pack: str, plan: str) -> None:
         """Make room for a pack: `{"resident": {section: bounds}, "cached": {section: length}}`."""
         resident, cached = map(json.loads(plan).get, ("resident", "cached"))
         self._sections[pack] = {
@@ -103,11 +105,11 @@ class PackRegistry:
             **{name: _Cached(pack, name, length) for name, length in cached.items()},
         }
 
-    def give(self, pack: str, section: str, start: int, data: JsBytes) -> None:
+    def add_bytes(self, pack: str, section: str, start: int, data: JsBytes) -> None:
         """Take in bytes that were fetched."""
-        self._sections[pack][section].give(start, data)
+        self._sections[pack][section].add_bytes(start, data)
 
-    @in_json
+    @returns_json
     def open(self, pack: str, name: str, standing: Standing) -> None:
         """Begin to scan a pack whose table has been given.
 
@@ -143,18 +145,18 @@ class PackRegistry:
         """The id of one of `stores`."""
         return next(pack for pack, each in self._open.items() if each is store)
 
-    @in_json
-    def content(self, pack: str, index: int) -> object:
+    @returns_json
+    def page_content(self, pack: str, index: int) -> object:
         """A page's words and hotspots."""
         return page_json(self._open[pack], index)
 
-    @in_json
+    @returns_json
     def find_text(self, pack: str, index: int, typed: str) -> object:
         """The first and last word of each place on a page that has what was typed."""
         return find_typed(page_words(self._open[pack], index), typed)
 
-    @in_json
-    def print(self, pack: str, index: int) -> dict[str, Any]:
+    @returns_json
+    def page_info(self, pack: str, index: int) -> dict[str, Any]:
         """A page's document, its place there and its words' centroids."""
         store = self._open[pack]
         document, page = store.locate(index)
@@ -172,15 +174,15 @@ class PackRegistry:
             "points": store.blobs(layers[0]).xy.tolist() if layers else [],
         }
 
-    @in_json
-    def marks(self, pack: str, index: int, question: str, marks: str) -> object:
+    @returns_json
+    def query_marks(self, pack: str, index: int, question: str, marks: str) -> object:
         """Call the method of `Marking` that `question` names, on marks that are given as JSON."""
         from paragraph_py.editions.marking import Marking  # a scan starts without it
 
         self._marking = self._marking or Marking()
         return getattr(self._marking, question)(self._open[pack], index, json.loads(marks))
 
-    @in_json
+    @returns_json
     def media_type(self, pack: str, name: str, beginning: JsBytes) -> str:
         """A media file's type, once it is seen to begin as its name says."""
         mime, title = media_type(name), self._open[pack].sections.name
@@ -189,8 +191,8 @@ class PackRegistry:
                 return mime
         raise damaged(title, "a media file is not what its name says")
 
-    @in_json
-    def model(self, pack: str, file: JsBytes, take: Callable[[bytes], None]) -> None:
+    @returns_json
+    def sanitise_model(self, pack: str, file: JsBytes, take: Callable[[bytes], None]) -> None:
         """Check a model as its author's was checked, and call `take` with what may be shown."""
         from paragraph_py.content.metadata import without_metadata  # a scan starts without it
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from paragraph_py.browser.answers import JsBytes, in_json
+from paragraph_py.browser.bridge import JsBytes, returns_json
 from paragraph_py.browser.engine import Engine, Packs
 from paragraph_py.browser.query import queries, query_json
 from paragraph_py.features.frame import Frame
@@ -37,15 +37,15 @@ def live_attempts(attempts: Sequence[Attempt], turn: int) -> list[Attempt]:
     return [part[(turn // 2 * LIVE_VIEWS + step) % len(part)] for step in range(LIVE_VIEWS)]
 
 
-class QueryMaker:
+class QueryBuilder:
     """Makes queries of the grey picture that the engine has."""
 
     def __init__(self, engine: Engine, packs: Packs) -> None:
         self._engine, self._packs = engine, packs
         self._queries: Iterator[str] = iter(())
 
-    @in_json
-    def live(self, turn: int) -> str:
+    @returns_json
+    def video_query(self, turn: int) -> str:
         """A video's query, counted from 0; empty if the packs that are here know these points.
 
         A video's frame gets only some of the attempts, and these may not have been among them.
@@ -57,13 +57,13 @@ class QueryMaker:
             return ""
         return query_json(search.frame, attempts)
 
-    def still(self, turn: int) -> str:
+    def photo_query(self, turn: int) -> str:
         """A photo's queries in turn, from 0; empty when there are no more."""
         if not turn:
             self._queries = queries(self._engine.image)
         return next(self._queries, "")
 
-    def start_over(self) -> None:
+    def restart_search(self) -> None:
         """New pages have come, so the video's search goes back to its likeliest attempts."""
         self._engine.reset()
 
@@ -71,7 +71,7 @@ class QueryMaker:
         """Whether there is anything here to search."""
         return bool(self._packs.stores)
 
-    def vet(self, data: JsBytes) -> None:
+    def check_excerpt(self, data: JsBytes) -> None:
         """Raise `PackError` unless these bytes are a pack of an excerpt's size."""
         file = data.to_bytes()
         with explained(NAME):

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from paragraph_py.browser.answers import JsBytes, in_json
+from paragraph_py.browser.bridge import JsBytes, returns_json
 from paragraph_py.browser.engine import Packs
 from paragraph_py.flattening.page import UNITS_PER_INCH, usual_dpi
 from paragraph_py.flattening.pdf import Scan, scans_to_pdf
@@ -43,7 +43,7 @@ class Photograph:
         rgba.assign_to(self._pixels)
         self._matches: list[Match] = []
 
-    @in_json
+    @returns_json
     def pages(self) -> list[dict[str, Any]]:
         """Find its pages."""
         stores = [store for store in self._packs.stores if store.method == DEFAULT_METHOD]

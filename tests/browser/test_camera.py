@@ -22,9 +22,7 @@ from browser.scenes import (
     placed_corners,
 )
 
-READ_CONTENT = (
-    "async (page) => (await (await import('./paragraph.js')).openEngine()).call('content', page)"
-)
+READ_CONTENT = "async (page) => (await (await import('./paragraph.js')).openEngine()).call('pageContent', page)"
 
 
 def test_names_the_page_and_reports_where_it_is(page, host, manifest):

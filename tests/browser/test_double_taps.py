@@ -46,7 +46,7 @@ def test_a_double_tap_makes_one_mark_and_keeps_its_card(page, host):
     scan(page, host.url)
     match = next_match(page)
     expect(button(page, "Draw")).to_be_visible()
-    body = "return (await m.engine.call('content', argument)).words"
+    body = "return (await m.engine.call('pageContent', argument)).words"
     words = in_module(page, "engine/client.js", body, {k: match[k] for k in ("pack", "index")})
 
     for word, name in ((words[30], "Underline"), (words[60], "Note")):

@@ -61,7 +61,7 @@ class Editions:
         return rects
 
     def places(self, pack, number, quote=QUOTE):
-        body = """const { text } = await m.loadSheet(argument[0]);
+        body = """const { text } = await m.loadPageContent(argument[0]);
           return (await m.findText(...argument)).map((run) => text.rectsOf(run))"""
         key = {"pack": pack, "index": number - 1}
         return in_module(self.page, "content/page-content.js", body, [key, quote])
@@ -71,7 +71,9 @@ class Editions:
         found = {}
         for index_ in reversed(range(len(self.stores[pack].pages))):
             key = {"pack": pack, "index": index_}
-            if marks := in_module(self.page, "marks/placement.js", "return m.marksOn(argument)", key):
+            if marks := in_module(
+                self.page, "marks/placement.js", "return m.marksOnPage(argument)", key
+            ):
                 found[index_ + 1] = marks
         return found
 

@@ -158,8 +158,8 @@ def test_a_frame_is_skipped_only_if_nothing_but_noise_has_changed(page, shot, sa
         """async (texts) => {
           const skipped = [];
           for (const [index, text] of texts.entries()) {
-            const options = { live: true, time: index / 30, reset: !index, ifChanged: true };
-            skipped.push((await engine.find(await decode(text), options)).unchanged ?? false);
+            const options = { live: true, time: index / 30, reset: !index, skipIfUnchanged: true };
+            skipped.push((await engine.find(await decode(text), options)).wasSkipped ?? false);
           }
           return skipped;
         }""",

@@ -38,7 +38,7 @@ from paragraph_py.site.assembly import VERSION_MARK
 from support.sheets import stroke_pack
 
 READ_POINTS = (
-    "async (page) => (await (await import('./paragraph.js')).openEngine()).call('print', page)"
+    "async (page) => (await (await import('./paragraph.js')).openEngine()).call('pageInfo', page)"
 )
 BEFORE_A_VIDEO = """async (text) => {
   const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));

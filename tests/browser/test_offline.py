@@ -62,7 +62,7 @@ def test_a_saved_site_scans_and_plays_with_the_server_gone(page, site, sample_pa
     button(page, "Scan").click()
     assert next_match(page)["page"] == VIDEO_PAGE
     scanner = "document.querySelector('paragraph-scanner').shadowRoot"
-    wait_until(page, f"{scanner}.querySelector('.plate video')?.currentTime > 0.2")
+    wait_until(page, f"{scanner}.querySelector('.media-overlay video')?.currentTime > 0.2")
     button(page, "Your marks").click()
     expect(page.get_by_role("dialog", name="Your notes")).to_be_visible()
     assert page.evaluate("violations") == []

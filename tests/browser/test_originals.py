@@ -131,7 +131,7 @@ def test_a_scanned_page_opens_and_is_read_with_the_host_gone(open_page, site):
     button(chips(page), "Welcome to Wrenmouth").click()
     button(card(page), "See page 10").click()
     expect_page(page, 10)
-    wait_until(page, f"{SCANNER}.shadowRoot.querySelector('.plate video')?.currentTime > 0")
+    wait_until(page, f"{SCANNER}.shadowRoot.querySelector('.media-overlay video')?.currentTime > 0")
     page.get_by_role("textbox", name="Go to page").fill("12")
     page.keyboard.press("Enter")
     expect_page(page, 12)

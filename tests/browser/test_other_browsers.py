@@ -71,7 +71,7 @@ SCAN = """async () => {
 }"""
 PLAY = """async () => {
   const scanner = document.querySelector("paragraph-scanner").shadowRoot;
-  return until(() => scanner.querySelector(".plate video")?.currentTime);
+  return until(() => scanner.querySelector(".media-overlay video")?.currentTime);
 }"""
 OPEN = """async () => {
   const scanner = document.querySelector("paragraph-scanner");

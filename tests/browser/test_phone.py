@@ -306,13 +306,13 @@ def test_a_still_view_is_read_seldom_until_it_changes(page, sample_page):
         """() => {
           const post = postMessage;
           self.skipped = new Promise((resolve) => postMessage = (reply) => {
-            if (reply.value?.unchanged) resolve(postMessage = post);
+            if (reply.value?.wasSkipped) resolve(postMessage = post);
             post(reply);
           });
         }"""
     )
     page.workers[0].evaluate("async () => { await skipped }")
-    assert page.evaluate("results.every((result) => !('unchanged' in result))")
+    assert page.evaluate("results.every((result) => !('wasSkipped' in result))")
     page.evaluate(
         """() => {
           const remove = scanner.addLayer({ draw(_, { result }) {

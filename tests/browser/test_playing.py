@@ -216,7 +216,7 @@ def test_a_saved_book_plays_each_page_once_as_it_is_turned_to(page, site, pictur
         button(bar(page), "Play").click()
         expect(bar(page)).to_be_hidden()
         film = "(it) => [it.currentTime === it.duration, it.paused, it.muted]"
-        assert page.locator(".plate video").evaluate(film) == [True, True, True]
+        assert page.locator(".media-overlay video").evaluate(film) == [True, True, True]
 
         show(shot)
         hear(page, "lost 2", "found 1", "action 1 boat model found", "action 1 boat audio found")

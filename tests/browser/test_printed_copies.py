@@ -56,8 +56,8 @@ def test_a_reader_is_told_before_an_update(page, tmp_path, keep_earlier):
         assert pages_found(page, paper) == [2 if keep_earlier else None]
         if keep_earlier:
             # A reference on a kept page shows no other edition's page of that number.
-            body = """const sheet = await m.loadSheet(argument);
-              const pages = [1, 3, 4].map((n) => m.loadSibling(sheet, n));
+            body = """const sheet = await m.loadPageContent(argument);
+              const pages = [1, 3, 4].map((n) => m.loadOtherPage(sheet, n));
               return Promise.all(pages.map((each) => each.then(({ page }) => page, () => null)))"""
             [match] = find(page, paper)["matches"]
             assert in_module(page, "content/page-content.js", body, match) == [None, 3, None]
@@ -106,8 +106,8 @@ def test_the_scanner_says_what_a_new_edition_did_to_each_mark(page, clip, tmp_pa
         write_site(site_of({"guide": store}), tmp_path / "site")
         write_clip(clip, [photograph(Image.fromarray(printed(tmp_path / "guide.pdf", 1, 5).grey))])
 
-    highlight = """const { findText, loadSheet } = await load("content/page-content.js");
-        const sheet = await loadSheet(argument[0]);
+    highlight = """const { findText, loadPageContent } = await load("content/page-content.js");
+        const sheet = await loadPageContent(argument[0]);
         const look = { kind: "highlight", colour: "#ffd21f" };
         const { putMarks } = await load("marks/store.js");
         for (const quote of argument[1]) {

@@ -182,7 +182,7 @@ def test_in_a_page_of_another_origin_a_mark_survives_a_reload(open_page, host, w
     with Host(tmp_path) as other:
         other.answers["post.html"] = FOREIGN.format(site=host.url).encode()
         page.goto(other.url + "post.html")
-        expect(page.locator(".plate.laid video")).to_be_visible()
+        expect(page.locator(".media-overlay.placed video")).to_be_visible()
         tap(page, word("old"))
         button(page, "Highlight").tap()
         wait_for_paint(page, word("old"), YELLOW)
@@ -231,7 +231,9 @@ def test_several_actions_make_a_menu(reader):
 
 
 def test_a_picture_lies_on_the_paper_and_opens_large(reader):
-    assert_lies_on(reader, reader.locator(".plate.laid:has(img)"), HOTSPOTS["A picture"][0])
+    assert_lies_on(
+        reader, reader.locator(".media-overlay.placed:has(img)"), HOTSPOTS["A picture"][0]
+    )
     large = open_hotspot(reader, "A picture").get_by_role("img", name="A picture")
     expect(large).to_have_js_property("naturalWidth", 160)
 
@@ -245,8 +247,10 @@ def test_sound_plays_from_a_tap_until_its_card_closes(reader):
 
 
 def test_a_video_plays_silently_until_a_tap_and_again_after_the_background(reader):
-    assert_lies_on(reader, reader.locator(".plate.laid:has(video)"), HOTSPOTS["A film"][0])
-    video = reader.locator(".plate video").element_handle()
+    assert_lies_on(
+        reader, reader.locator(".media-overlay.placed:has(video)"), HOTSPOTS["A film"][0]
+    )
+    video = reader.locator(".media-overlay video").element_handle()
     wait_until(reader, "argument.currentTime > 0 && argument.muted", video)
     open_hotspot(reader, "A film")
     wait_until(reader, "!argument.muted && !argument.paused", video)
@@ -269,7 +273,7 @@ def test_a_video_plays_silently_until_a_tap_and_again_after_the_background(reade
         }"""
     )
     wait_until(reader, "argument.muted && !argument.paused", video)
-    expect(reader.locator(".plate.laid video")).to_be_visible()
+    expect(reader.locator(".media-overlay.placed video")).to_be_visible()
 
 
 def test_the_list_serves_a_keyboard_and_the_page_is_announced(reader):
@@ -480,15 +484,15 @@ def show_photo(page, image):
 
 
 def test_an_arrow_leads_to_a_hotspot_out_of_a_photo_and_media_is_released(reader, picture):
-    address = reader.locator(".plate img").get_attribute("src")
+    address = reader.locator(".media-overlay img").get_attribute("src")
     whole = picture(1)
     scale = whole.width / 595
     show_photo(reader, whole.crop((0, 330 * scale, whole.width, 800 * scale)))
     wait_until(reader, f"{SCANNER}.scene.frozen && {SCANNER}.scene.pages.length")
     expect(chips(reader)).to_be_visible()
     assert reader.evaluate("(url) => fetch(url).then(() => true, () => false)", address) is False
-    expect(reader.locator(".plate video")).to_have_js_property("paused", True)
-    assert "inset" in reader.locator(".plates").get_attribute("style")
+    expect(reader.locator(".media-overlay video")).to_have_js_property("paused", True)
+    assert "inset" in reader.locator(".media-overlays").get_attribute("style")
     x, _ = on_screen(reader, middle(HOTSPOTS["A sound"][0]))
     reader.touchscreen.tap(x, reader.evaluate(f"{SCANNER}.scene.clear.top") + 28)
     expect(card(reader, "A sound")).to_be_visible()

@@ -30,7 +30,7 @@ def test_a_spot_of_the_frame_is_where_the_browser_shows_it(page, fit, position):
             object-fit: ${fit}; object-position: ${position}`;
           canvas.getContext("2d").fillRect(70, 30, 10, 10);
           document.body.replaceChildren(canvas);
-          const scene = sceneOf({ box, covered: 0, fit: getComputedStyle(canvas), frame });
+          const scene = buildScene({ box, covered: 0, fit: getComputedStyle(canvas), frame });
           return scene.frameToScreen(75, 35);
         }""",
         [fit, position],

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from paragraph_py.browser import layout
-from paragraph_py.browser.answers import AbsentError
-from paragraph_py.browser.pack_file import outline
+from paragraph_py.browser.bridge import MissingBytesError
+from paragraph_py.browser.pack_file import inspect_pack_file
 from paragraph_py.browser.registry import PackRegistry
 from paragraph_py.errors import ParagraphError
 from paragraph_py.features.blobs import Ink
@@ -154,12 +154,12 @@ def test_a_table_that_no_browser_could_hold_is_refused(store, monkeypatch):
 def register(registry, name, store, bounds=None, standing="plain"):
     """Give the registry a pack's table, as web/engine/worker/pack-loader.js does."""
     sections = store.sections
-    filled = {n: [0, len(data)] for n, data in sections.items() if layout.starts_a_scan(n)}
+    filled = {n: [0, len(data)] for n, data in sections.items() if layout.is_needed_at_start(n)}
     lent = {name: len(sections[name]) for name in layout.LATER[1:] if name in sections}
     points = {layout.POINTS: bounds or [0, len(sections[layout.POINTS])]}
-    registry.reserve(name, json.dumps({"resident": filled | points, "cached": lent}))
+    registry.allocate(name, json.dumps({"resident": filled | points, "cached": lent}))
     for section in filled:
-        registry.give(name, section, 0, JsBytes(sections[section]))
+        registry.add_bytes(name, section, 0, JsBytes(sections[section]))
     registry.open(name, name, standing)
 
 
@@ -170,12 +170,12 @@ def find_on_demand(store, bounds, image):
     while True:
         try:
             return recognise(registry.stores, image).matches, sum(b - a for a, b in given)
-        except AbsentError as error:
-            starts, stops = np.array(error.wanted["ranges"]).T
+        except MissingBytesError as error:
+            starts, stops = np.array(error.missing["ranges"]).T
             wanted = {(a, b) for a, b in pairwise(bounds) if ((a < stops) & (starts < b)).any()}
             assert wanted - given
             for start, stop in wanted - given:
-                registry.give("a", layout.POINTS, start, JsBytes(points[start:stop]))
+                registry.add_bytes("a", layout.POINTS, start, JsBytes(points[start:stop]))
             given |= wanted
 
 
@@ -219,10 +219,10 @@ def test_words_are_read_a_page_at_a_time(store):
     registry = PackRegistry()
     register(registry, "a", store)
     for index in [*range(40), 0]:  # by the end, the first page's have been dropped
-        with pytest.raises(AbsentError) as caught:
+        with pytest.raises(MissingBytesError) as caught:
             registry.stores[0].content("hotspots", index)
-        _, section, [(start, stop)] = caught.value.wanted.values()
-        registry.give("a", section, start, JsBytes(store.sections[section][start:stop]))
+        _, section, [(start, stop)] = caught.value.missing.values()
+        registry.add_bytes("a", section, start, JsBytes(store.sections[section][start:stop]))
         assert registry.stores[0].content("hotspots", index) == store.content("hotspots", index)
 
 
@@ -243,7 +243,9 @@ def test_a_readers_own_pack_hides_the_sites_copy_and_a_tried_one_hides_all():
 
 
 def outline_of(data):
-    return json.loads(outline("a.pack", len(data), lambda start, stop: JsBytes(data[start:stop])))
+    return json.loads(
+        inspect_pack_file("a.pack", len(data), lambda start, stop: JsBytes(data[start:stop]))
+    )
 
 
 def test_a_files_outline_leads_to_its_sections(store):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from paragraph_py import Tracker
-from paragraph_py.browser.halvings import BrowserPyramid
+from paragraph_py.browser.lazy_pyramid import LazyPyramid
 from paragraph_py.features.pyramid import Pyramid
 from paragraph_py.tracking.multi_page import MultiPageTracker
 from paragraph_py.tracking.track import Track
@@ -59,7 +59,7 @@ def browser_pyramid(image, asked):
         rows, columns = (max(side >> level, 1) for side in image.shape)
         return Bytes(Pyramid(image).grey(level)[:rows, :columns])
 
-    return BrowserPyramid(*image.shape[::-1], read)
+    return LazyPyramid(*image.shape[::-1], read)
 
 
 @pytest.mark.parametrize("shape", [(400, 640), (363, 501), (1, 9)])

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { AwakeTimer, within } from "../../web/awake-timer.js";
+import { AwakeTimer, withTimeout } from "../../web/awake-timer.js";
 
 test("a timer expires once, and a restart puts that off", ({ mock }) => {
   mock.timers.enable({ apis: ["setInterval"] });
@@ -17,9 +17,9 @@ test("a timer expires once, and a restart puts that off", ({ mock }) => {
 
 test("a promise that is late gives null, and any other its own outcome", async ({ mock }) => {
   mock.timers.enable({ apis: ["setInterval"] });
-  const late = within(500, new Promise(() => {}));
+  const late = withTimeout(500, new Promise(() => {}));
   mock.timers.tick(500);
   assert.equal(await late, null);
-  assert.equal(await within(500, Promise.resolve(7)), 7);
-  await assert.rejects(within(500, Promise.reject(new RangeError())), RangeError);
+  assert.equal(await withTimeout(500, Promise.resolve(7)), 7);
+  await assert.rejects(withTimeout(500, Promise.reject(new RangeError())), RangeError);
 });

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { afterEach, test } from "node:test";
-import { REASONS } from "../../web/engine/hints.js";
-import { languageOf } from "../../web/reader/speech.js";
+import { REASONS } from "../../web/engine/worker/reasons.js";
+import { guessLanguage } from "../../web/reader/playback/speech.js";
 import { CATALOGUE } from "../../web/strings/catalogue.js";
-import { directionOf, negotiate, withRegion } from "../../web/strings/languages.js";
+import { directionOf, negotiateLanguage, withRegion } from "../../web/strings/languages.js";
 import { loadingText } from "../../web/strings/pages.js";
-import { pagesText, sizeText } from "../../web/strings/saving.js";
-import { rich, sentences, setLanguage, t } from "../../web/strings/translate.js";
+import { pagesText, sizeText } from "../../web/strings/formatting.js";
+import { rich, joinSentences, setLanguage, t } from "../../web/strings/translate.js";
 
 const LANGUAGES = ["en", "es", "fr", "de", "pt", "ja", "zh", "ar"];
 const rows = Object.entries(CATALOGUE);
@@ -59,7 +59,10 @@ test("plurals, numbers, sizes and lists are the language's own", () => {
   const nouns = [2, 3, 11].map((count) => pages(count).split(" ").at(-1));
   assert.deepEqual(nouns, ["صفحتان", "صفحات", "صفحة"]);
   use("ja");
-  assert.equal(sentences(t("reader.copied"), "", t("reader.copied")), "コピーしました。".repeat(2));
+  assert.equal(
+    joinSentences(t("reader.copied"), "", t("reader.copied")),
+    "コピーしました。".repeat(2),
+  );
 });
 
 test("a value stays as it is, and keeps its place in a line that runs from the right", () => {
@@ -85,7 +88,7 @@ test("a reader gets the nearest of the site's languages, or else its first", () 
     "!! en": "en",
   };
   for (const [wanted, tag] of Object.entries(cases)) {
-    assert.equal(negotiate(wanted.split(" "), offered), tag, wanted);
+    assert.equal(negotiateLanguage(wanted.split(" "), offered), tag, wanted);
   }
   assert.equal(withRegion("de", ["en-US", "de-CH"]), "de-CH");
   assert.equal(withRegion("de", ["en-US"]), "de");
@@ -106,5 +109,5 @@ test("words are in their document's language, unless they are in another script"
     ["துறைமுகம்", "ta", "ta"],
     ["words", "qaa", "qaa"],
   ];
-  for (const [text, declared, tag] of cases) assert.equal(languageOf(text, declared), tag, text);
+  for (const [text, declared, tag] of cases) assert.equal(guessLanguage(text, declared), tag, text);
 });

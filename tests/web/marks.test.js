@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { test } from "node:test";
 import { MarksError, marksFile, readMarksFile } from "../../web/marks/format.js";
-import { byFile, grouped, nameOf } from "../../web/marks/names.js";
+import { groupByFile, groupStrokes, markName } from "../../web/marks/names.js";
 
 const COMMON = { document: "guide.pdf", label: "iv", page: 4, size: [595, 842], sha256: "ab" };
 const LOOK = { colour: "#ffd21f", created: "2027-01-01T10:00:00Z" };
@@ -37,9 +37,9 @@ test("a bad file is refused in words", async () => {
 test("marks are listed by file and page, with a page's strokes together", () => {
   const aside = { ...NOTE, id: "c", page: 2, sha256: "old", unplaced: "ab" };
   const other = { ...NOTE, id: "d", sha256: "cd" };
-  const files = byFile([INK, NOTE, { ...INK, id: "e" }, aside, other]).map(grouped);
+  const files = groupByFile([INK, NOTE, { ...INK, id: "e" }, aside, other]).map(groupStrokes);
   assert.deepEqual(
-    files.map((groups) => groups.map(nameOf)),
+    files.map((groups) => groups.map(markName)),
     [["Note"], ["Note", "Note", "Drawing (2 strokes)"]],
   );
   assert.deepEqual(

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Viewport } from "../../web/originals/viewport.js";
-import { addressesAround, addressOf, findPage } from "../../web/packs/addresses.js";
+import { pageUrlsFor, pageUrl, resolvePageUrl } from "../../web/packs/page-urls.js";
 
 const run = (name, digests, first = 1) => ({ name, sha256: name, first, labels: [], digests });
-const fragmentOf = (place) => new URL(addressOf(place)).hash;
+const fragmentOf = (place) => new URL(pageUrl(place)).hash;
 const found = (fragment, ...runs) => {
-  const place = findPage(fragment, runs);
+  const place = resolvePageUrl(fragment, runs);
   return place && [place.run.name, place.page, place.hasChanged];
 };
 
@@ -41,10 +41,10 @@ test("an address may be written by hand", () => {
 test("only the pages of a document with an original have addresses", () => {
   const printed = [run("a", [1, 2]), run("b", [3, 4]), run("earlier b", [5], 2)];
   const edition = { printed, originals: new Map([["b", {}]]) };
-  assert.deepEqual(addressesAround(edition, 1, [1]), {});
-  assert.deepEqual(addressesAround(edition, 4, [1]), {});
-  const [first, second] = [1, 2].map((page) => addressOf({ run: printed[1], page }));
-  assert.deepEqual(addressesAround(edition, 3, [1, 9]), { 1: first, 2: second, 9: "" });
+  assert.deepEqual(pageUrlsFor(edition, 1, [1]), {});
+  assert.deepEqual(pageUrlsFor(edition, 4, [1]), {});
+  const [first, second] = [1, 2].map((page) => pageUrl({ run: printed[1], page }));
+  assert.deepEqual(pageUrlsFor(edition, 3, [1, 9]), { 1: first, 2: second, 9: "" });
 });
 
 test("however a page is moved, no more than a margin shows beside it", () => {
@@ -55,11 +55,11 @@ test("however a page is moved, no more than a margin shows beside it", () => {
     const viewport = new Viewport(page);
     for (let step = 0; step < 20; step++) {
       if (step % 7 === 0) viewport.resize([100 + random(900), 100 + random(900)]);
-      const [from, to] = [0, 1].map(() => viewport.room.map(random));
+      const [from, to] = [0, 1].map(() => viewport.size.map(random));
       viewport.move(from, to, 2 ** (random(4) - 2));
-      assert.ok(viewport.scale >= viewport.wholeScale);
-      viewport.room.forEach((side, i) => {
-        const [start, length] = [viewport.corner[i], page[i] * viewport.scale];
+      assert.ok(viewport.scale >= viewport.fitScale);
+      viewport.size.forEach((side, i) => {
+        const [start, length] = [viewport.origin[i], page[i] * viewport.scale];
         const most = Math.max(8, (side - length) / 2) + 1e-6;
         assert.ok(start <= most && side - start - length <= most);
       });

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { inLanes, tally } from "../../web/packs/download.js";
-import { editionOf } from "../../web/packs/edition.js";
+import { mapConcurrently, progressTracker } from "../../web/packs/download.js";
+import { editionFromListing } from "../../web/packs/edition.js";
 import { fileSource, libraryPacks, readMedia } from "../../web/packs/sources.js";
-import { transfer } from "../../web/packs/transfer.js";
+import { guardedFetch } from "../../web/packs/guarded-fetch.js";
 
 const URL = "https://site.example/file";
 const text = (response) => response.text();
@@ -25,7 +25,7 @@ function mockHost(mock) {
 
 test("a transfer waits while its host sends any file, and no longer", async ({ mock }) => {
   const streams = mockHost(mock);
-  const [busy, queued] = [0, 1].map(() => transfer(URL, { silenceMs: 1000 }, text));
+  const [busy, queued] = [0, 1].map(() => guardedFetch(URL, { stallTimeoutMs: 1000 }, text));
   for (const letter of "abc") {
     mock.timers.tick(750);
     streams[0].enqueue(new TextEncoder().encode(letter));
@@ -40,11 +40,11 @@ test("a transfer waits while its host sends any file, and no longer", async ({ m
 
 test("a transfer stops at its size, and for its caller's reason", async ({ mock }) => {
   const streams = mockHost(mock);
-  const swollen = transfer(URL, { silenceMs: 1000, maxBytes: 2 }, text);
+  const swollen = guardedFetch(URL, { stallTimeoutMs: 1000, maxBytes: 2 }, text);
   streams[0].enqueue(new Uint8Array(3));
   await assert.rejects(swollen, { code: "wrong" });
   const pause = new AbortController();
-  const paused = transfer(URL, { silenceMs: 1000, signal: pause.signal }, text);
+  const paused = guardedFetch(URL, { stallTimeoutMs: 1000, signal: pause.signal }, text);
   pause.abort(new RangeError());
   await assert.rejects(paused, RangeError);
 });
@@ -52,7 +52,7 @@ test("a transfer stops at its size, and for its caller's reason", async ({ mock 
 test("lanes keep the order, hold little memory, and begin nothing after a failure", async () => {
   const files = [0, 1, 2, 3, 4].map((number) => ({ number, bytes: 4 << 20 }));
   let [running, most] = [0, 0];
-  const results = await inLanes(files, async ({ number }) => {
+  const results = await mapConcurrently(files, async ({ number }) => {
     most = Math.max(most, ++running);
     for (let i = number; i < files.length; i++) await settle();
     running -= 1;
@@ -61,13 +61,13 @@ test("lanes keep the order, hold little memory, and begin nothing after a failur
   assert.deepEqual([results, most], [[0, 1, 2, 3, 4], 2]);
   const begun = [];
   const fail = async ({ number }) => Promise.reject(new RangeError(begun.push(number)));
-  await assert.rejects(inLanes(files, fail), RangeError);
+  await assert.rejects(mapConcurrently(files, fail), RangeError);
   assert.deepEqual(begun, [0, 1]);
 });
 
 test("progress neither falls when a file starts again, nor passes its total", () => {
   const seen = [];
-  const counter = tally(10, ({ loaded }) => seen.push(loaded));
+  const counter = progressTracker(10, ({ loaded }) => seen.push(loaded));
   [4, 2, 6].forEach(counter());
   counter()(7);
   assert.deepEqual(seen, [4, 6, 10]);
@@ -93,5 +93,5 @@ test("a media file is read across the pieces that it lies in", async () => {
   const source = fileSource("pack", new Blob(["..abcd..efgh"]), listing);
   assert.equal(await (await readMedia(source, "a.png")).text(), "bcdefg");
   assert.equal((await readMedia(source, "absent.png")).size, 0);
-  assert.throws(() => editionOf({ ...listing, layout: 2 }), { code: "outdated" });
+  assert.throws(() => editionFromListing({ ...listing, layout: 2 }), { code: "outdated" });
 });

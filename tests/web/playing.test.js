@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate as settled } from "node:timers/promises";
-import { Narrator } from "../../web/reader/narrator.js";
-import { takeOverSound } from "../../web/reader/sound.js";
-import { Presence } from "../../web/scanner/presence.js";
-import { poseMatrix, projectionMatrix } from "../../web/scanner/space.js";
+import { Narrator } from "../../web/reader/playback/narrator.js";
+import { claimAudioFocus } from "../../web/reader/playback/sound.js";
+import { FoundLostEvents } from "../../web/scanner/found-lost-events.js";
+import { poseMatrix, projectionMatrix } from "../../web/scanner/webgl-matrices.js";
 
 globalThis.document = { hidden: false };
 
@@ -20,10 +20,10 @@ const lying = (index, left) => ({
 function watched() {
   const events = [];
   const note = (type, { match }) => events.push(`${type.replace("paragraph-", "")} ${match.index}`);
-  const presence = new Presence(note);
+  const presence = new FoundLostEvents(note);
   let nowMs = 0;
   const see = (frames, stepMs = 33) => {
-    for (const matches of frames) presence.see(matches, (nowMs += stepMs));
+    for (const matches of frames) presence.update(matches, (nowMs += stepMs));
     return events.splice(0);
   };
   return { presence, see, events };
@@ -74,7 +74,7 @@ function narrating({ mock }) {
   mock.timers.enable({ apis: ["setTimeout"] });
   const [narrator, sounding] = [new Narrator(() => {}), new Map()];
   const part = (index) => ({
-    page: { sheet: { index } },
+    page: { content: { index } },
     play: (_, signal) =>
       new Promise((end, fail) => {
         sounding.set(index, { end, fail });
@@ -87,7 +87,7 @@ function narrating({ mock }) {
     return [...sounding.keys()];
   }
   const turn = (from, to) => {
-    narrator.drop(({ page }) => page.sheet.index === from);
+    narrator.remove(({ page }) => page.content.index === from);
     narrator.add([part(to)]);
   };
   return { narrator, sounding, part, heard, turn };
@@ -105,14 +105,14 @@ test("pages speak one at a time and in order, even if one fails", async (context
   sounding.get(0).fail(new Error("missing"));
   assert.deepEqual(await heard(), [2]);
   sounding.get(2).fail(new Error("missing"));
-  assert.deepEqual([await heard(), narrator.hold], [[], "failed"]);
+  assert.deepEqual([await heard(), narrator.waitReason], [[], "failed"]);
 });
 
 test("a pause outlasts the page, and another sound's interruption does not", async (context) => {
   const { narrator, heard, turn } = narrating(context);
   turn(0, 1);
   assert.deepEqual(await heard(), [1]);
-  takeOverSound(() => {});
+  claimAudioFocus(() => {});
   assert.deepEqual(await heard(), []);
   turn(1, 2);
   assert.deepEqual(await heard(), [2]);

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PageText } from "../../web/content/text.js";
-import { arrowsTo } from "../../web/reader/arrows.js";
-import { thingAt } from "../../web/reader/hits.js";
-import { Hints } from "../../web/scanner/hints.js";
+import { layOutArrows } from "../../web/reader/layers/arrows.js";
+import { tapTargetAt } from "../../web/reader/input/hit-testing.js";
+import { HintFilter } from "../../web/scanner/hint-filter.js";
 
 test("a tap opens a badge, then the smallest thing under it, then one that it just missed", () => {
   const [figure, link] = [{ rects: [[0, 0, 200, 200]] }, { rects: [[50, 50, 90, 60]] }];
@@ -16,7 +16,7 @@ test("a tap opens a badge, then the smallest thing under it, then one that it ju
     width: 1,
   };
   const page = {
-    sheet: {
+    content: {
       hotspots: [figure, link, remote],
       text: new PageText([{ text: "word", rect: [400, 412, 440, 422], line: 0, after: "" }]),
     },
@@ -24,7 +24,7 @@ test("a tap opens a badge, then the smallest thing under it, then one that it ju
     marks: [stroke],
     badges: [{ hotspot: remote, square: [150, 150, 170, 170] }],
   };
-  const at = (...point) => thingAt({ page, point, pixel: 1 });
+  const at = (...point) => tapTargetAt({ page, point, pixel: 1 });
   assert.equal(at(160, 160).hotspot, remote);
   assert.equal(at(60, 55).hotspot, link);
   assert.equal(at(100, 100).hotspot, figure);
@@ -44,7 +44,7 @@ test("arrows point to what is just out of view, nearest first, and none lies ove
     target(2000, 300),
   ];
   const clear = { left: 0, top: 0, right: 400, bottom: 600 };
-  const arrows = arrowsTo({ clear }, [inView, above, behind, right, far]);
+  const arrows = layOutArrows({ clear }, [inView, above, behind, right, far]);
   assert.deepEqual(
     arrows.map((arrow) => arrow.target),
     [right, above],
@@ -52,10 +52,10 @@ test("arrows point to what is just out of view, nearest first, and none lies ove
 });
 
 test("a hint stays long enough to be read, and blur that lasts says to move back", () => {
-  const hints = new Hints();
+  const hints = new HintFilter();
   const keys = { "Too dark.": "hint.tooDark", "Too blurred.": "hint.tooBlurred" };
   const next = (hint, ms, matches = []) =>
-    hints.next({ matches, hint, phrase: { key: keys[hint] } }, ms, true);
+    hints.hintFor({ matches, hint, phrase: { key: keys[hint] } }, ms, true);
   assert.equal(next("Too dark.", 0), "Too dark.");
   assert.equal(next("Too blurred.", 1000), "Too dark.");
   assert.equal(next("Too blurred.", 1600), "Too blurred.");

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { alsoOn, pageName } from "../../web/strings/pages.js";
+import { alternativesText, pageName } from "../../web/strings/pages.js";
 
 test("a page's label is called a page, unless it is a word", () => {
   assert.deepEqual(["12", "xiv", "Cover"].map(pageName), ["Page 12", "Page xiv", "Cover"]);
@@ -10,7 +10,7 @@ test("look-alike pages are named, and then counted", () => {
   const alternatives = ["2", "3", "4", "5", "6"].map((label) => ({ document: "a.pdf", label }));
   alternatives[1].document = "b.pdf";
   assert.equal(
-    alsoOn({ document: "a.pdf", ambiguous: true, alternatives }),
+    alternativesText({ document: "a.pdf", ambiguous: true, alternatives }),
     "also on page 2, page 3 of b.pdf, page 4 and 2 more",
   );
 });

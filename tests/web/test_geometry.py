@@ -71,7 +71,7 @@ def test_paper_behind_the_camera_is_not_drawn_in_front():
 def test_the_transform_of_a_plate_is_the_homography_of_its_corners(rng):
     box = corners_of((300, 200))
     quads = box + rng.uniform(-45, 45, (20, 4, 2))
-    transforms = "argument.map((quad) => m.perspective([300, 200], quad))"
+    transforms = "argument.map((quad) => m.cssPerspectiveTransform([300, 200], quad))"
     *found, mirrored = under_node(
         "reader/layers/css-perspective.js", transforms, [*quads.tolist(), box[::-1].tolist()]
     )

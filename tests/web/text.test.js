@@ -21,7 +21,7 @@ function laidOut(lines, step, after) {
 test("Chinese runs on over lines, and a tap selects a dictionary's word", () => {
   const text = laidOut(["我们在图书", "馆学习。"], 10, "");
   assert.equal(text.textOf([3, 8]), "图书馆学习。");
-  assert.equal(text.textOf(text.wholeWord(7)), "学习");
+  assert.equal(text.textOf(text.wholeWordAt(7)), "学习");
 });
 
 test("Arabic has one box for each line", () => {
@@ -43,9 +43,9 @@ test("a word that a line's end has split is one, and boxes lead back to their wo
     " ",
   );
   text.words[2].after = "";
-  assert.deepEqual(text.wholeWord(3), [2, 3]);
-  assert.deepEqual(text.runUnder(text.rectsOf([1, 3])), [1, 3]);
-  assert.equal(text.runUnder([[0, 0, 50, 50]]), null);
+  assert.deepEqual(text.wholeWordAt(3), [2, 3]);
+  assert.deepEqual(text.rangeUnder(text.rectsOf([1, 3])), [1, 3]);
+  assert.equal(text.rangeUnder([[0, 0, 50, 50]]), null);
 });
 
 test("badges hide neither words nor each other", () => {

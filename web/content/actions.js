@@ -1,13 +1,13 @@
 /** Hotspots as the reader may use them. A pack is untrusted, so each action is checked again. */
 
-import { isName } from "../strings/pages.js";
+import { isWordLabel } from "../strings/pages.js";
 import { t } from "../strings/translate.js";
 
 /**
- * @typedef {{kind: "link" | "telephone" | "email", href: string}} Address
- * @typedef {{kind: "image" | "audio" | "video" | "model", src: string, type: string}} Media
- * @typedef {{kind: "page", page: number, label: string}} Reference
- * @typedef {Address | Media | Reference | {kind: "note", text: string}} Action
+ * @typedef {{kind: "link" | "telephone" | "email", href: string}} UrlAction
+ * @typedef {{kind: "image" | "audio" | "video" | "model", src: string, type: string}} MediaAction
+ * @typedef {{kind: "page", page: number, label: string}} PageAction
+ * @typedef {UrlAction | MediaAction | PageAction | {kind: "note", text: string}} Action
  *
  * @typedef {object} Hotspot
  * @property {Rect} rect
@@ -21,7 +21,7 @@ import { t } from "../strings/translate.js";
 /** The kinds of action that may start without a tap. */
 export const UNASKED = ["audio", "video", "model"];
 
-/** @type {Map<string, Address["kind"]>} */
+/** @type {Map<string, UrlAction["kind"]>} */
 const SCHEMES = new Map([
   ["http:", "link"],
   ["https:", "link"],
@@ -38,9 +38,9 @@ const MEDIA_TYPES = {
 
 /**
  * @param {string} href
- * @returns {Address?} named for its scheme, whatever the pack calls it
+ * @returns {UrlAction?} named for its scheme, whatever the pack calls it
  */
-export function safeAddress(href) {
+export function safeUrlAction(href) {
   try {
     const url = new URL(href);
     const kind = SCHEMES.get(url.protocol);
@@ -59,7 +59,7 @@ function safeAction(action) {
     case "link":
     case "telephone":
     case "email":
-      return safeAddress(action.href);
+      return safeUrlAction(action.href);
     case "image":
     case "audio":
     case "video":
@@ -81,31 +81,31 @@ export function safeHotspots(hotspots) {
   return hotspots.flatMap((hotspot) => {
     const actions = hotspot.actions.flatMap((action) => safeAction(action) ?? []);
     if (!actions.length) return [];
-    return { ...hotspot, actions, title: hotspot.title.trim() || describe(actions[0]) };
+    return { ...hotspot, actions, title: hotspot.title.trim() || actionLabel(actions[0]) };
   });
 }
 
 /**
  * Where an address leads. The URL parser leaves out a misleading "user@", and gives a look-alike
  * host in punycode.
- * @param {Address} address
+ * @param {UrlAction} address
  */
-export function destination({ kind, href }) {
+export function destinationText({ kind, href }) {
   const { host, pathname } = new URL(href);
   return kind === "link" ? host : pathname.replaceAll("%20", " ");
 }
 
 /** @param {Action} action */
-export function describe(action) {
+export function actionLabel(action) {
   switch (action.kind) {
     case "link":
-      return t("reader.open", { host: destination(action) });
+      return t("reader.open", { host: destinationText(action) });
     case "telephone":
-      return t("reader.call", { number: destination(action) });
+      return t("reader.call", { number: destinationText(action) });
     case "email":
-      return t("reader.write", { address: destination(action) });
+      return t("reader.write", { address: destinationText(action) });
     case "page":
-      return isName(action.label)
+      return isWordLabel(action.label)
         ? t("reader.see", { name: action.label })
         : t("reader.seePage", { label: action.label });
     default:

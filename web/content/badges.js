@@ -1,42 +1,42 @@
 /** Where badges go on a page, so that they hide no word and no other badge. */
 
-import { centre, least, overlaps } from "./rects.js";
+import { centre, minBy, overlaps } from "./rects.js";
 
 /** A badge's side is at most this share of the page's shorter side: a fingertip, on a whole page. */
-const PAGE_SHARE = 0.05;
+const MAX_PAGE_SHARE = 0.05;
 /** And at most this many times a word's height, since small print is read from near. */
-const WORD_HEIGHTS = 2.5;
+const MAX_WORD_HEIGHTS = 2.5;
 /** Of a badge's side: the step between the places that are tried. */
-const STEP = 0.25;
+const SEARCH_STEP = 0.25;
 
 /**
  * Put each badge in its thing's top right corner if no word is there, as on a picture. Otherwise
  * put it in the nearest gap on the same line, which for running text is the margin.
- * @param {Rect[]} things
+ * @param {Rect[]} targets
  * @param {Rect[]} words
  * @param {Point} size of the page
  * @returns {(Rect | undefined)[]} a square for each thing, unless its line has no room
  */
-export function placeBadges(things, words, [width, height]) {
+export function placeBadges(targets, words, [width, height]) {
   const heights = words.map(([, top, , bottom]) => bottom - top).sort((a, b) => a - b);
   const wordHeight = heights[heights.length >> 1] || Infinity;
-  const side = Math.min(PAGE_SHARE * Math.min(width, height), WORD_HEIGHTS * wordHeight);
+  const side = Math.min(MAX_PAGE_SHARE * Math.min(width, height), MAX_WORD_HEIGHTS * wordHeight);
   // Small print on a poster must not make thousands of places to try.
-  const step = Math.max(STEP * side, width / 200);
-  const taken = [...words];
-  return things.map((thing) => {
-    const [middleX, middleY] = centre(thing);
-    const left = Math.max(thing[2] - side, middleX - side / 2);
-    const top = Math.max(0, Math.min(thing[1], middleY - side / 2));
-    const onLine = taken.filter((other) => overlaps(other, [0, top, width, top + side]));
+  const step = Math.max(SEARCH_STEP * side, width / 200);
+  const occupied = [...words];
+  return targets.map((target) => {
+    const [middleX, middleY] = centre(target);
+    const left = Math.max(target[2] - side, middleX - side / 2);
+    const top = Math.max(0, Math.min(target[1], middleY - side / 2));
+    const onLine = occupied.filter((other) => overlaps(other, [0, top, width, top + side]));
     /** @type {Rect[]} */
     const squares = [];
     for (let x = left % step; x + side <= width; x += step) {
       squares.push([x, top, x + side, top + side]);
     }
     const free = squares.filter((square) => !onLine.some((other) => overlaps(other, square)));
-    const square = least(free, ([x]) => Math.abs(x - left));
-    if (square) taken.push(square);
+    const square = minBy(free, ([x]) => Math.abs(x - left));
+    if (square) occupied.push(square);
     return square;
   });
 }

@@ -7,7 +7,7 @@ import { PageText } from "./text.js";
 /**
  * @typedef {{pack: string, index: number}} PageKey a match will do
  *
- * @typedef {object} Print as browser/registry.py gives it
+ * @typedef {object} PageInfo as browser/registry.py gives it
  * @property {string} document
  * @property {string} title the document's
  * @property {string} language the document's tag, or "" if it is not known
@@ -19,34 +19,34 @@ import { PageText } from "./text.js";
  * @property {boolean} earlier whether the page is kept from an earlier edition
  * @property {Point[]} points
  *
- * @typedef {object} Content
+ * @typedef {object} PageLinks
  * @property {Hotspot[]} hotspots
- * @property {Record<number, string | undefined>} addresses of this page and of those that it refers
+ * @property {Record<number, string | undefined>} pageUrls of this page and of those that it refers
  *   to, by their numbers, if the site has the original
  *
- * @typedef {PageKey & Print & Content & {text: PageText}} Sheet
+ * @typedef {PageKey & PageInfo & PageLinks & {text: PageText}} PageContent
  */
 
 /**
  * @param {PageKey} key
- * @returns {Promise<Sheet>}
+ * @returns {Promise<PageContent>}
  */
-export async function loadSheet({ pack, index }) {
-  const [content, print] = /** @type {[Content & {words: Word[]}, Print]} */ (
-    await Promise.all(["content", "print"].map((name) => engine.call(name, { pack, index })))
+export async function loadPageContent({ pack, index }) {
+  const [content, print] = /** @type {[PageLinks & {words: Word[]}, PageInfo]} */ (
+    await Promise.all(["pageContent", "pageInfo"].map((name) => engine.call(name, { pack, index })))
   );
   const text = new PageText(content.words);
-  const { addresses } = content;
-  return { pack, index, ...print, text, addresses, hotspots: safeHotspots(content.hotspots) };
+  const { pageUrls } = content;
+  return { pack, index, ...print, text, pageUrls, hotspots: safeHotspots(content.hotspots) };
 }
 
 /**
- * @param {Sheet} sheet
+ * @param {PageContent} sheet
  * @param {number} page of the same file
- * @returns {Promise<Sheet>} rejects if that page is not at hand, as few of an earlier edition's are
+ * @returns {Promise<PageContent>} rejects if that page is not at hand, as few of an earlier edition's are
  */
-export async function loadSibling(sheet, page) {
-  const other = await loadSheet({ pack: sheet.pack, index: sheet.index + page - sheet.page });
+export async function loadOtherPage(sheet, page) {
+  const other = await loadPageContent({ pack: sheet.pack, index: sheet.index + page - sheet.page });
   if (other.sha256 === sheet.sha256 && other.page === page) return other;
   throw new RangeError(`Page ${page} is not in the pack.`);
 }
@@ -54,9 +54,9 @@ export async function loadSibling(sheet, page) {
 /**
  * Python searches, with the code that finds a hotspot's quote: see content/quotes.py.
  * @param {PageKey} key
- * @param {string} typed
- * @returns {Promise<WordRun[]>}
+ * @param {string} query
+ * @returns {Promise<WordRange[]>}
  */
-export function findText({ pack, index }, typed) {
-  return engine.call("findText", { pack, index }, typed);
+export function findText({ pack, index }, query) {
+  return engine.call("findText", { pack, index }, query);
 }

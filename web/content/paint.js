@@ -1,13 +1,13 @@
 /** Drawing on the paper. It runs for every frame, so it batches, and skips what is not in view. */
 
-import { around, centre, corners, distance, overlaps, rectOf } from "./rects.js";
+import { boundingRect, centre, corners, distance, overlaps, boxToRect } from "./rects.js";
 
-/** @typedef {{fill?: string, edge?: string}} Look */
+/** @typedef {{fill?: string, edge?: string}} RectStyle */
 
 export const BLUE = "#1a66e0";
 export const ORANGE = "#c24a00";
-const HOTSPOT = { fill: "rgb(40 120 255 / 16%)", edge: "rgb(26 102 224 / 75%)" };
-export const CHOSEN = { fill: "rgb(40 120 255 / 32%)" };
+const HOTSPOT_STYLE = { fill: "rgb(40 120 255 / 16%)", edge: "rgb(26 102 224 / 75%)" };
+export const SELECTED_STYLE = { fill: "rgb(40 120 255 / 32%)" };
 /** CSS pixels. */
 const EDGE_WIDTH = 1.5;
 export const BADGE_SIZE = 24;
@@ -19,13 +19,13 @@ const BADGE_OPACITY = 0.92;
  * @param {Point} point
  * @returns {number} CSS pixels to one of the page's units there
  */
-export function scaleAt({ toScreen }, [x, y]) {
+export function pageToScreenScale({ toScreen }, [x, y]) {
   const here = toScreen(x, y);
   return (distance(here, toScreen(x + 1, y)) + distance(here, toScreen(x, y + 1))) / 2;
 }
 
 /** Draws on one page of one frame. */
-export class Brush {
+export class PagePainter {
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {ScenePage} page
@@ -34,23 +34,23 @@ export class Brush {
   constructor(context, page, box) {
     this.context = context;
     this.page = page;
-    const onScreen = corners(rectOf(box));
+    const onScreen = corners(boxToRect(box));
     const onPage = onScreen.map((corner) => page.toPage(...corner));
     // A corner above the paper's horizon does not come back to where it was.
-    const isSound = onPage.every((at, i) => distance(page.toScreen(...at), onScreen[i]) < 1);
+    const isInvertible = onPage.every((at, i) => distance(page.toScreen(...at), onScreen[i]) < 1);
     /** @type {Rect} holds all of the page that is in view */
-    this.view = isSound ? around(onPage) : [0, 0, ...page.match.size];
+    this.visibleRect = isInvertible ? boundingRect(onPage) : [0, 0, ...page.match.size];
   }
 
   /**
    * @param {Rect[]} rects
-   * @param {Look} look
+   * @param {RectStyle} look
    */
-  boxes(rects, { fill, edge }) {
+  drawRects(rects, { fill, edge }) {
     const { context } = this;
     context.beginPath();
     for (const rect of rects) {
-      if (!overlaps(rect, this.view)) continue;
+      if (!overlaps(rect, this.visibleRect)) continue;
       this.page.polygon(rect).forEach(([x, y], i) => context[i ? "lineTo" : "moveTo"](x, y));
       context.closePath();
     }
@@ -64,10 +64,10 @@ export class Brush {
    * @param {string} colour
    * @param {number} width in the page's units
    */
-  line(points, bounds, colour, width) {
-    if (!overlaps(bounds, this.view)) return;
+  drawStroke(points, bounds, colour, width) {
+    if (!overlaps(bounds, this.visibleRect)) return;
     const { context, page } = this;
-    const scale = scaleAt(page, centre(bounds));
+    const scale = pageToScreenScale(page, centre(bounds));
     let last = points[0];
     context.beginPath();
     context.moveTo(...page.toScreen(...last));
@@ -86,11 +86,14 @@ export class Brush {
    * @param {HTMLCanvasElement} sprite
    * @param {Rect} square on the page, which it stays inside
    */
-  pin(sprite, square) {
-    if (!overlaps(square, this.view)) return;
+  drawBadge(sprite, square) {
+    if (!overlaps(square, this.visibleRect)) return;
     const middle = centre(square);
-    const size = Math.min(BADGE_SIZE, (square[2] - square[0]) * scaleAt(this.page, middle));
-    stamp(this.context, sprite, this.page.toScreen(...middle), size);
+    const size = Math.min(
+      BADGE_SIZE,
+      (square[2] - square[0]) * pageToScreenScale(this.page, middle),
+    );
+    drawSprite(this.context, sprite, this.page.toScreen(...middle), size);
   }
 }
 
@@ -100,24 +103,24 @@ export class Brush {
  * @param {Point} middle on the screen
  * @param {number} size
  */
-export function stamp(context, sprite, [x, y], size) {
+export function drawSprite(context, sprite, [x, y], size) {
   context.globalAlpha = BADGE_OPACITY;
   context.drawImage(sprite, x - size / 2, y - size / 2, size, size);
   context.globalAlpha = 1;
 }
 
 /** @param {Hotspot} hotspot */
-export function iconOf({ actions }) {
+export function hotspotIcon({ actions }) {
   return actions.length > 1 ? "menu" : actions[0].kind;
 }
 
 /**
- * @param {Brush} brush
+ * @param {PagePainter} painter
  * @param {Hotspot[]} hotspots
  */
-export function paintHotspots(brush, hotspots) {
-  brush.boxes(
+export function paintHotspots(painter, hotspots) {
+  painter.drawRects(
     hotspots.flatMap((hotspot) => hotspot.rects),
-    HOTSPOT,
+    HOTSPOT_STYLE,
   );
 }

@@ -20,7 +20,7 @@ export function union(rects) {
  * @param {Point[]} points at least one
  * @returns {Rect}
  */
-export function around(points) {
+export function boundingRect(points) {
   return union(points.map(([x, y]) => [x, y, x, y]));
 }
 
@@ -50,7 +50,7 @@ export function corners([left, top, right, bottom]) {
  * @param {Point} point
  * @returns {Point} the point itself if it is inside
  */
-export function nearestIn([left, top, right, bottom], [x, y]) {
+export function clampToRect([left, top, right, bottom], [x, y]) {
   return [clamp(x, left, right), clamp(y, top, bottom)];
 }
 
@@ -67,8 +67,8 @@ export function distance(a, b) {
  * @param {Point} point
  * @returns {number} 0 inside
  */
-export function gap(rect, point) {
-  return distance(nearestIn(rect, point), point);
+export function distanceToRect(rect, point) {
+  return distance(clampToRect(rect, point), point);
 }
 
 /**
@@ -78,7 +78,7 @@ export function gap(rect, point) {
  * @param {number} [limit] which the measure must be under
  * @returns {T | undefined} the first of those that measure least
  */
-export function least(items, measure, limit = Infinity) {
+export function minBy(items, measure, limit = Infinity) {
   let best;
   for (const item of items) {
     const value = measure(item);
@@ -99,6 +99,6 @@ export function overlaps(a, b) {
  * @param {Box} box
  * @returns {Rect}
  */
-export function rectOf({ left, top, right, bottom }) {
+export function boxToRect({ left, top, right, bottom }) {
   return [left, top, right, bottom];
 }

@@ -33,7 +33,7 @@ export function DeskControls({ scanner, pages, start = 0 }) {
     });
   }, []);
   useLayoutEffect(() => {
-    scanner.show("drawn", () => desk.lay(pages[index]).then(() => desk.source()));
+    scanner.scanSource("drawn", () => desk.lay(pages[index]).then(() => desk.source()));
   }, [index]);
   /** @param {number} step */
   const turnPage = (step) => setIndex((index + step + pages.length) % pages.length);

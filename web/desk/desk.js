@@ -3,7 +3,7 @@
 import { t } from "../strings/translate.js";
 import { contextOf } from "../ui/dom.js";
 import { Problem } from "../problem.js";
-import { hostLacks, siteUrl } from "../site.js";
+import { isMissingOnHost, siteUrl } from "../site.js";
 import { limited, START } from "./pose.js";
 import { render, textureOf } from "./render.js";
 
@@ -23,7 +23,7 @@ export async function loadTexture(image) {
   if (typeof image !== "string") return textureOf(await createImageBitmap(await image()));
   const picture = Object.assign(new Image(), { src: siteUrl(image) });
   await picture.decode().catch(async () => {
-    throw new Problem((await hostLacks(picture.src)) ? "not-found" : "download", image);
+    throw new Problem((await isMissingOnHost(picture.src)) ? "not-found" : "download", image);
   });
   return textureOf(picture);
 }
@@ -67,7 +67,7 @@ export class Desk extends EventTarget {
     this.#redraw();
   }
 
-  /** @returns {import("../scanner/frame-loop.js").Source} */
+  /** @returns {import("../scanner/frame-loop.js").FrameSource} */
   source() {
     const next = async () => {
       await new Promise((resolve) => {
@@ -80,7 +80,7 @@ export class Desk extends EventTarget {
       return createImageBitmap(this.canvas);
     };
     this.#redraw();
-    return { element: this.canvas, next, close() {} };
+    return { element: this.canvas, nextFrame: next, close() {} };
   }
 
   #redraw() {

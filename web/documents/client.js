@@ -60,7 +60,7 @@ export class DocumentWorker extends WorkerClient {
    * @returns {Promise<any>}
    */
   async run(target, values, timeoutMs = TIMEOUT_MS) {
-    const answer = await this.inTurn(async () => {
+    const answer = await this.enqueue(async () => {
       if (!this.isReady) await this.ready();
       return this.request("run", [target, ...(await this.#place(values))], { timeoutMs });
     });

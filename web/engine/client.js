@@ -3,7 +3,7 @@
 import { Problem } from "../problem.js";
 import { t } from "../strings/translate.js";
 import { WorkerClient } from "../worker/client.js";
-import { framesKnowTheirRotation } from "./worker/pixels.js";
+import { supportsVideoFrameRotation } from "./picture.js";
 
 /** Silence allowed for one picture: several times a hard photo on a slow phone. */
 const FIND_TIMEOUT_MS = 15_000;
@@ -14,20 +14,20 @@ const FIND_TIMEOUT_MS = 15_000;
  * @param {Picture} bitmap
  * @returns {Promise<Picture>}
  */
-async function share(bitmap) {
+async function sharePixels(bitmap) {
   try {
     if ("clone" in bitmap) return bitmap.clone();
-    if (framesKnowTheirRotation()) return new VideoFrame(bitmap, { timestamp: 0 });
+    if (supportsVideoFrameRotation()) return new VideoFrame(bitmap, { timestamp: 0 });
     return await createImageBitmap(bitmap);
   } catch (error) {
     throw Problem.from(error, "photo");
   }
 }
 
-export class Engine extends WorkerClient {
+export class EngineClient extends WorkerClient {
   script = "engine-worker.js";
   /** Photos that are being read. One may be waiting for a search server. */
-  #photos = 0;
+  #pendingPhotos = 0;
 
   /**
    * Find the pages in a picture. Calls are answered in order, one at a time.
@@ -36,26 +36,29 @@ export class Engine extends WorkerClient {
    * @returns {Promise<Result>} in the bitmap's pixels
    */
   async find(bitmap, options = {}) {
-    if (!options.live) this.#photos += 1;
-    else if (this.#photos) this.call("hurry").catch(() => {});
+    if (!options.live) this.#pendingPhotos += 1;
+    else if (this.#pendingPhotos) this.call("startPhotoDeadline").catch(() => {});
     // Where there are no VideoFrames, as on an iPhone, only giving a bitmap away spares a copy.
-    const lent = options.lent && !framesKnowTheirRotation();
-    const sharing = lent ? Promise.resolve(bitmap) : share(bitmap);
+    const mayTransfer = options.mayTransfer && !supportsVideoFrameRotation();
+    const sharing = mayTransfer ? Promise.resolve(bitmap) : sharePixels(bitmap);
     const shared = sharing.catch(() => null);
     const hadCrashed = this.hasCrashed;
     try {
-      return await this.inTurn(async () => {
-        const moved = await sharing;
+      return await this.enqueue(async () => {
+        const picture = await sharing;
         // A video's frame would be stale after a restart, and its page must not stay on show.
         if (options.live && !hadCrashed && this.hasCrashed) throw new Problem("crashed");
-        const args = [moved, { ...options, lent }];
+        const args = [picture, { ...options, mayTransfer }];
         /** @type {Result} */
-        const result = await this.request("find", args, { timeoutMs: FIND_TIMEOUT_MS, moved });
+        const result = await this.request("find", args, {
+          timeoutMs: FIND_TIMEOUT_MS,
+          transferable: picture,
+        });
         const { phrase, reason } = result;
         return { ...result, hint: phrase ? t(phrase.key, phrase.values) : reason };
       });
     } finally {
-      if (!options.live) this.#photos -= 1;
+      if (!options.live) this.#pendingPhotos -= 1;
       (await shared)?.close();
     }
   }
@@ -72,4 +75,4 @@ export class Engine extends WorkerClient {
 }
 
 /** A worker holds a whole Python, so a page has only one. */
-export const engine = new Engine();
+export const engine = new EngineClient();

@@ -8,7 +8,7 @@
  * @property {number} rows
  * @property {number[]} shifts dx, dy for each node, row by row, in the page's unit
  *
- * @typedef {object} Placement
+ * @typedef {object} MatchFields
  * @property {string} title the document's
  * @property {string} pack its id
  * @property {number} index the page's number in its pack, from 0
@@ -25,8 +25,8 @@
  * @property {PageName[]} alternatives those pages
  * @property {number} confidence from 0 to 1: the probability that the picture shows this print
  *
- * @typedef {PageName & Placement} Match
- * @typedef {{points: Point[], inliers: Point[], stages: Record<string, number>}} Debug
+ * @typedef {PageName & MatchFields} Match
+ * @typedef {{points: Point[], inliers: Point[], stages: Record<string, number>}} DebugInfo
  *
  * @typedef {object} Result
  * @property {Match[]} matches
@@ -39,11 +39,11 @@
  * @property {boolean} [moving] false while the view is still
  * @property {boolean} [unknown] the picture is good enough, but no pack has its page
  * @property {number} [focal] the focal length that goes with the matches' `pose`, in frame pixels
- * @property {boolean} [placed] the picture's source knew where its page lies, as an original's does
- * @property {Debug} [debug]
+ * @property {boolean} [isOriginal] the picture's source knew where its page lies, as an original's does
+ * @property {DebugInfo} [debug]
  * @property {any} [pen]
  * @property {Picture} [picture] one that was `lent`, for the caller to close
- * @property {boolean} [unchanged] the frame was skipped, and the rest repeats the last result
+ * @property {boolean} [wasSkipped] the frame was skipped, and the rest repeats the last result
  *
  * @typedef {object} FindOptions
  * @property {boolean} [live] for successive frames of a video
@@ -52,8 +52,8 @@
  * @property {boolean} [pose] also give each match's `pose`, and the result's `focal`
  * @property {number} [focal] in frame pixels; by default it is estimated, over a video's frames
  * @property {object | null} [pen]
- * @property {boolean} [ifChanged] skip a frame that looks like the last one that was read
- * @property {boolean} [lent] the picture may be used up, and come back as the result's `picture`
+ * @property {boolean} [skipIfUnchanged] skip a frame that looks like the last one that was read
+ * @property {boolean} [mayTransfer] the picture may be used up, and come back as the result's `picture`
  * @property {boolean} [reset] forget the frames before this one
  *
  * @typedef {ImageBitmap | VideoFrame} Picture

@@ -4,18 +4,18 @@ import { useId, useState } from "preact/hooks";
 import { rich, t } from "../strings/translate.js";
 import { takeFocus } from "../ui/button.jsx";
 import { Failure } from "../ui/failure.jsx";
-import { MOST_CHARACTERS } from "./format.js";
+import { MAX_TEXT_LENGTH } from "./format.js";
 import { changeMarks, removeMarks } from "./store.js";
 
 /**
- * @import {Kind} from "./format.js"
+ * @import {MarkKind} from "./format.js"
  * @typedef {"yellow" | "green" | "blue" | "pink" | "red" | "black"} ColourName
  * @typedef {Partial<Record<ColourName, string>>} Palette
  */
 
 /** Pale for what lies over words, and strong for lines. The first is the default. */
-const PALE = { yellow: "#ffd21f", green: "#4cd964", blue: "#4ab8ff", pink: "#ff6fae" };
-const STRONG = { red: "#e0301e", blue: "#1a4fd6", green: "#0a8a4a", black: "#16211f" };
+const PALE_COLOURS = { yellow: "#ffd21f", green: "#4cd964", blue: "#4ab8ff", pink: "#ff6fae" };
+const STRONG_COLOURS = { red: "#e0301e", blue: "#1a4fd6", green: "#0a8a4a", black: "#16211f" };
 
 export function NotSaved() {
   return <Failure error={t("marks.notSaved")} />;
@@ -25,16 +25,17 @@ export function NotSaved() {
  * @param {(message: ComponentChildren) => void} say
  * @param {Promise<unknown>} saving
  */
-export const reportSaving = (say, saving) =>
+export const reportSaveResult = (say, saving) =>
   saving.then(
     () => say(null),
     () => say(<NotSaved />),
   );
 
-/** @param {Kind} kind */
-export const paletteOf = (kind) => (kind === "ink" || kind === "underline" ? STRONG : PALE);
+/** @param {MarkKind} kind */
+export const paletteOf = (kind) =>
+  kind === "ink" || kind === "underline" ? STRONG_COLOURS : PALE_COLOURS;
 
-/** @param {Kind} kind */
+/** @param {MarkKind} kind */
 export const defaultColour = (kind) => Object.values(paletteOf(kind))[0];
 
 /** @param {{group: Mark[]}} props says what a new edition has done to a mark, if anything */
@@ -82,15 +83,15 @@ export function MarkEditor({ group, say, isDraft, focus, children }) {
   const [fields, setFields] = useState({ colour: group[0].colour, text: group[0].text });
   /** @param {Partial<typeof fields>} change */
   function save(change) {
-    const now = { ...fields, ...change };
-    setFields(now);
+    const updated = { ...fields, ...change };
+    setFields(updated);
     const edit = { ...change, edited: new Date().toISOString() };
     const saving =
-      isDraft && !now.text?.trim()
+      isDraft && !updated.text?.trim()
         ? removeMarks(id)
         : // What is typed is kept even if the mark was never stored, or another tab has deleted it.
-          changeMarks(group.map((mark) => [mark.id, edit, { ...mark, ...now }]));
-    reportSaving(say, saving);
+          changeMarks(group.map((mark) => [mark.id, edit, { ...mark, ...updated }]));
+    reportSaveResult(say, saving);
   }
   return (
     <>
@@ -101,7 +102,7 @@ export function MarkEditor({ group, say, isDraft, focus, children }) {
           placeholder={t("marks.yourNote")}
           rows={3}
           dir="auto"
-          maxLength={MOST_CHARACTERS}
+          maxLength={MAX_TEXT_LENGTH}
           value={fields.text}
           onInput={(event) => save({ text: event.currentTarget.value })}
         />

@@ -8,19 +8,19 @@ import { Button, FileButton, takeFocus } from "../ui/button.jsx";
 import { Dialog } from "../ui/dialog.jsx";
 import { Detail, Failure } from "../ui/failure.jsx";
 import { marksFile } from "./format.js";
-import { groupBy, marksText } from "./names.js";
+import { groupBy, markCountText } from "./names.js";
 import { withAnchors } from "./placement.js";
 import { newId } from "./store.js";
 
-const PYTHON = "paragraph_py.marks.in_browser";
+const PYTHON_MODULE = "paragraph_py.marks.in_browser";
 /** A phone may take minutes to check and copy a scanned book. */
 const PDF_TIMEOUT_MS = 300_000;
 
 /** @param {string} name a document's or a file's */
-const stemOf = (name) => name.replace(/^.*\//, "").replace(/(-marked)?\.\w+$/, "");
+const fileStem = (name) => name.replace(/^.*\//, "").replace(/(-marked)?\.\w+$/, "");
 
 /** @param {Mark[]} marks */
-const bytesOf = async (marks) => new Uint8Array(await marksFile(marks).arrayBuffer());
+const marksFileBytes = async (marks) => new Uint8Array(await marksFile(marks).arrayBuffer());
 
 /**
  * Downloads a file, and leaves its link for a browser that wants a fresh tap.
@@ -41,15 +41,15 @@ function Download({ file, count, leftOut = 0, cause = "" }) {
   );
   return (
     <span>
-      {rich("export.has", { file: download, marks: marksText(count) })}{" "}
-      {leftOut > 0 && t("export.leftOut", { marks: marksText(leftOut) })}{" "}
+      {rich("export.has", { file: download, marks: markCountText(count) })}{" "}
+      {leftOut > 0 && t("export.leftOut", { marks: markCountText(leftOut) })}{" "}
       {cause && <Detail text={`(${cause})`} />}
     </span>
   );
 }
 
 /** @param {{words: StringKey, cause: string}} props */
-function Refused({ words, cause }) {
+function RefusalMessage({ words, cause }) {
   return (
     <span>
       {t(words)} <Detail text={cause} />
@@ -78,7 +78,7 @@ function PasswordField({ onPassword }) {
 }
 
 /** @param {{marks: Mark[], onSvg(): void, onPdf(file: File): void}} props one document's */
-function Choices({ marks, onSvg, onPdf }) {
+function ExportButtons({ marks, onSvg, onPdf }) {
   const pages = new Set(marks.map((mark) => mark.page)).size;
   return (
     <section aria-label={marks[0].document}>
@@ -86,7 +86,7 @@ function Choices({ marks, onSvg, onPdf }) {
       <strong dir="auto">{marks[0].document}</strong>
       <small>
         {t("export.marksOnPages", {
-          marks: marksText(marks.length),
+          marks: markCountText(marks.length),
           pages: t("common.pageCount", { count: pages }),
         })}
       </small>
@@ -106,7 +106,7 @@ export function ExportDialog({ marks, onClose }) {
   useLayoutEffect(() => () => worker.close(), []);
 
   /** @param {() => Promise<ComponentChildren>} work gives its outcome */
-  async function attempt(work) {
+  async function runExport(work) {
     setBusy(true);
     say(t("export.working"));
     try {
@@ -114,7 +114,8 @@ export function ExportDialog({ marks, onClose }) {
       say(t("export.working"));
       say(await work());
     } catch (error) {
-      if (error instanceof Refusal) say(<Refused words="export.refused" cause={error.message} />);
+      if (error instanceof Refusal)
+        say(<RefusalMessage words="export.refused" cause={error.message} />);
       else
         say(
           <span>
@@ -125,49 +126,52 @@ export function ExportDialog({ marks, onClose }) {
     setBusy(false);
   }
 
-  /** @param {Mark[]} own one document's */
-  async function saveSvg(own) {
-    const svg = await worker.run(`${PYTHON}:svg`, [await bytesOf(own)]);
-    const file = new File([svg], `${stemOf(own[0].document)}-marks.svg`, { type: "image/svg+xml" });
-    return <Download file={file} count={own.length} />;
+  /** @param {Mark[]} documentMarks one document's */
+  async function saveSvg(documentMarks) {
+    const svg = await worker.run(`${PYTHON_MODULE}:svg`, [await marksFileBytes(documentMarks)]);
+    const file = new File([svg], `${fileStem(documentMarks[0].document)}-marks.svg`, {
+      type: "image/svg+xml",
+    });
+    return <Download file={file} count={documentMarks.length} />;
   }
 
   /**
-   * @param {Mark[]} own one document's
+   * @param {Mark[]} documentMarks one document's
    * @param {File} original
    * @param {{document: string, password: string}} [answers] what the reader has added
    * @returns {Promise<ComponentChildren>}
    */
-  async function savePdf(own, original, answers = { document: "", password: "" }) {
+  async function savePdf(documentMarks, original, answers = { document: "", password: "" }) {
     /** @param {Partial<typeof answers>} more */
-    const again = (more) => attempt(() => savePdf(own, original, { ...answers, ...more }));
+    const retryWith = (more) =>
+      runExport(() => savePdf(documentMarks, original, { ...answers, ...more }));
     try {
       const path = new PythonFile(newId(), original.name, () => original);
       const values = [
-        await bytesOf(await withAnchors(own)),
+        await marksFileBytes(await withAnchors(documentMarks)),
         path,
         answers.document,
         answers.password,
       ];
-      const [pdf, count, cause] = await worker.run(`${PYTHON}:pdf`, values, PDF_TIMEOUT_MS);
-      const name = `${stemOf(original.name)}-marked.pdf`;
+      const [pdf, count, cause] = await worker.run(`${PYTHON_MODULE}:pdf`, values, PDF_TIMEOUT_MS);
+      const name = `${fileStem(original.name)}-marked.pdf`;
       const file = new File([pdf], name, { type: "application/pdf" });
-      return <Download {...{ file, count, cause }} leftOut={own.length - count} />;
+      return <Download {...{ file, count, cause }} leftOut={documentMarks.length - count} />;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       // These two remedies name the command line's options.
       const cause = `${error.message.slice(0, error.message.lastIndexOf(";"))}.`;
       if (error.kind === "PasswordError") {
         return [
-          <Refused words="export.locked" cause={cause} />,
-          <PasswordField onPassword={(password) => again({ password })} />,
+          <RefusalMessage words="export.locked" cause={cause} />,
+          <PasswordField onPassword={(password) => retryWith({ password })} />,
         ];
       }
       if (error.kind !== "UncertainError") throw error;
-      const insist = () => again({ document: own[0].document });
+      const exportAnyway = () => retryWith({ document: documentMarks[0].document });
       return [
-        <Refused words="export.uncertain" cause={cause} />,
-        <Button onClick={insist}>{t("export.anyway")}</Button>,
+        <RefusalMessage words="export.uncertain" cause={cause} />,
+        <Button onClick={exportAnyway}>{t("export.anyway")}</Button>,
       ];
     }
   }
@@ -177,11 +181,11 @@ export function ExportDialog({ marks, onClose }) {
       <h2>{t("export.title")}</h2>
       <p>{t(marks.length ? "export.about" : "export.empty")}</p>
       <fieldset disabled={isBusy}>
-        {groupBy(marks, (mark) => mark.document).map((own) => (
-          <Choices
-            marks={own}
-            onSvg={() => attempt(() => saveSvg(own))}
-            onPdf={(file) => attempt(() => savePdf(own, file))}
+        {groupBy(marks, (mark) => mark.document).map((documentMarks) => (
+          <ExportButtons
+            marks={documentMarks}
+            onSvg={() => runExport(() => saveSvg(documentMarks))}
+            onPdf={(file) => runExport(() => savePdf(documentMarks, file))}
           />
         ))}
       </fieldset>

@@ -1,11 +1,11 @@
 /** What a mark is, and the file in which marks travel. docs/reading.md describes both. */
 
 import FILE from "../../paragraph_py/marks/rules.json";
-import { around, union } from "../content/rects.js";
+import { boundingRect, union } from "../content/rects.js";
 import { t } from "../strings/translate.js";
 
 /**
- * @typedef {"highlight" | "underline" | "note" | "ink"} Kind
+ * @typedef {"highlight" | "underline" | "note" | "ink"} MarkKind
  *
  * @typedef {object} Place in page coordinates
  * @property {number} page
@@ -27,11 +27,11 @@ import { t } from "../strings/translate.js";
  * @property {string} [details] the rest, which only Python reads
  * @property {Place} [made] where the mark was made, once it has moved
  *
- * @typedef {object} Details
+ * @typedef {object} MarkFields
  * @property {string} id
  * @property {string} document its file's name
  * @property {string} [title] the document's
- * @property {Kind} kind
+ * @property {MarkKind} kind
  * @property {string} colour #rrggbb
  * @property {string} created ISO time
  * @property {string} [edited] ISO time
@@ -41,19 +41,19 @@ import { t } from "../strings/translate.js";
  * @property {string} [unplaced] the SHA-256 of an edition that has no place for it
  * @property {string} [corrected] its words as they now read, if an edition has changed them
  *
- * @typedef {Place & Details} Mark
+ * @typedef {Place & MarkFields} Mark
  */
 
 /** @type {Record<string, any>} Python checks a file by the same table, which explains itself. */
 const RULES = FILE.rules;
 /** Of one note or quote. */
-export const MOST_CHARACTERS = FILE.rules.longText.text[1];
+export const MAX_TEXT_LENGTH = FILE.rules.longText.text[1];
 
 /** Its message is for the reader. */
 export class MarksError extends Error {}
 
 /** @param {string} time Browsers take the 30th of February for a day in March. */
-function isRealTime(time) {
+function isValidTime(time) {
   const day = time.slice(0, 10);
   return new Date(day).toJSON()?.startsWith(day) && !isNaN(Date.parse(time));
 }
@@ -63,18 +63,21 @@ function isRealTime(time) {
  * @param {any} rule
  * @returns {boolean} for a rule with fields, only whether it is an object
  */
-function fits(value, { fields, list, text, number, of, pattern, isTime, isWhole, isOrdered }) {
+function matchesRule(
+  value,
+  { fields, list, text, number, of, pattern, isTime, isWhole, isOrdered },
+) {
   if (fields) return typeof value === "object" && value !== null && !Array.isArray(value);
   const isType = list ? Array.isArray(value) : typeof value === (text ? "string" : "number");
   if (!isType) return false;
-  const [least, most] = list ?? text ?? number;
+  const [min, max] = list ?? text ?? number;
   const size = number ? value : value.length;
   return (
-    size >= least &&
-    size <= most &&
-    (!of || value.every((/** @type {unknown} */ item) => fits(item, RULES[of]))) &&
+    size >= min &&
+    size <= max &&
+    (!of || value.every((/** @type {unknown} */ item) => matchesRule(item, RULES[of]))) &&
     (!pattern || new RegExp(`^(${pattern})$`).test(value)) &&
-    (!isTime || isRealTime(value)) &&
+    (!isTime || isValidTime(value)) &&
     (!isWhole || Number.isInteger(value)) &&
     (!isOrdered || (value[0] <= value[2] && value[1] <= value[3]))
   );
@@ -88,16 +91,21 @@ function fits(value, { fields, list, text, number, of, pattern, isTime, isWhole,
  * @returns {any} the value, with only the fields that the rule names
  * @throws {MarksError}
  */
-function checked(value, rule, name, isInk) {
-  if (!fits(value, rule)) throw new MarksError(`${name} must be ${rule.wanted}`);
+function validate(value, rule, name, isInk) {
+  if (!matchesRule(value, rule)) throw new MarksError(`${name} must be ${rule.wanted}`);
   if (!rule.fields) return value;
   /** @type {Record<string, unknown>} */
   const kept = {};
-  for (const [key, own] of Object.entries({ ...rule.fields, ...rule[isInk ? "ink" : "others"] })) {
+  for (const [key, ruleName] of Object.entries({
+    ...rule.fields,
+    ...rule[isInk ? "ink" : "others"],
+  })) {
     const field = key.replace("?", "");
-    const given = value[field] ?? null;
-    const isEmpty = given === null || (given.constructor === Object && !Object.keys(given).length);
-    if (field === key || !isEmpty) kept[field] = checked(given, RULES[own], `“${field}”`, isInk);
+    const fieldValue = value[field] ?? null;
+    const isEmpty =
+      fieldValue === null || (fieldValue.constructor === Object && !Object.keys(fieldValue).length);
+    if (field === key || !isEmpty)
+      kept[field] = validate(fieldValue, RULES[ruleName], `“${field}”`, isInk);
   }
   return kept;
 }
@@ -108,7 +116,7 @@ function checked(value, rule, name, isInk) {
  * @throws {MarksError}
  */
 export function cleanMark(value) {
-  const mark = checked(value, RULES.mark, "it", value?.kind === "ink");
+  const mark = validate(value, RULES.mark, "it", value?.kind === "ink");
   for (const place of [mark, mark.anchor?.made ?? mark]) place.label ||= String(place.page);
   // Not the present time, or importing the file again would add the mark again.
   mark.created ??= new Date(0).toISOString();
@@ -116,8 +124,8 @@ export function cleanMark(value) {
 }
 
 /** @param {Pick<Mark, "rects" | "points">} shape */
-export function boundsOf({ rects, points = [] }) {
-  return rects ? union(rects) : around(points);
+export function markBounds({ rects, points = [] }) {
+  return rects ? union(rects) : boundingRect(points);
 }
 
 /** @param {Mark[]} marks */

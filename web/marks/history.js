@@ -5,27 +5,27 @@ import { database } from "./database.js";
 /**
  * @typedef {{title: string, document: string, page: number, label: string, href?: string}} Visit
  *   a link if it has `href`, and then `title` is its hotspot's; otherwise the document's
- * @typedef {Visit & {id: string, time: number}} Entry `time` in ms since 1970
+ * @typedef {Visit & {id: string, time: number}} HistoryEntry `time` in ms since 1970
  */
 
 /** The oldest beyond this many are forgotten. */
-const MOST_ENTRIES = 1000;
+const MAX_ENTRIES = 1000;
 
 /**
  * A repeat takes the earlier entry's place. Reading goes on if the device stores nothing.
  * @param {Visit} visit
  */
-export async function remember({ title, document, page, label, href }) {
+export async function addToHistory({ title, document, page, label, href }) {
   const id = href ?? JSON.stringify([document, title, page]);
   const writing = database.write("history", async (store) => {
     await store.put({ id, time: Date.now(), title, document, page, label, href });
     const keys = await store.index("time").getAllKeys();
-    await Promise.all(keys.slice(0, -MOST_ENTRIES).map((key) => store.delete(key)));
+    await Promise.all(keys.slice(0, -MAX_ENTRIES).map((key) => store.delete(key)));
   });
   await writing.catch(() => {});
 }
 
-/** @returns {Promise<Entry[]>} newest first */
+/** @returns {Promise<HistoryEntry[]>} newest first */
 export async function readHistory() {
   return (await database.read("history", (store) => store.index("time").getAll())).reverse();
 }

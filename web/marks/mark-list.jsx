@@ -8,7 +8,7 @@ import { saveFile } from "../ui/save-file.js";
 import { EditionNotice, MarkEditor } from "./editor.jsx";
 import { ExportDialog } from "./export.jsx";
 import { marksFile } from "./format.js";
-import { byFile, fileOf, grouped, nameOf } from "./names.js";
+import { groupByFile, fileKey, groupStrokes, markName } from "./names.js";
 import { Thumbnail } from "./shapes.jsx";
 
 /**
@@ -18,18 +18,18 @@ import { Thumbnail } from "./shapes.jsx";
  */
 
 /** Rows shown at first, and added by each "Show more". */
-const BATCH = 200;
+const ROWS_PER_BATCH = 200;
 
 /** @param {Mark[]} marks */
-export function saveMarks(marks) {
+export function downloadMarks(marks) {
   saveFile(marksFile(marks), `paragraph-marks-${new Date().toISOString().slice(0, 10)}.json`);
 }
 
 /** @param {{group: Mark[]} & Actions} props one mark, or a page's strokes */
-function Row({ group, say, onDelete }) {
+function MarkRow({ group, say, onDelete }) {
   const [isEditing, setEditing] = useState(false);
   const [{ kind, label, colour, quote, text }] = group;
-  const name = t("marks.onPage", { name: nameOf(group), page: pageName(label) });
+  const name = t("marks.onPage", { name: markName(group), page: pageName(label) });
   const isNote = kind === "note";
   return (
     <li>
@@ -72,33 +72,34 @@ function Row({ group, say, onDelete }) {
  *   for marks that do not have their own
  */
 export function MarkList({ marks, titles, ...actions }) {
-  const [rows, setRows] = useState(BATCH);
+  const [rows, setRows] = useState(ROWS_PER_BATCH);
   const [exported, setExported] = useState(/** @type {Mark[]?} */ (null));
-  const files = useMemo(() => byFile(marks), [marks]);
+  const files = useMemo(() => groupByFile(marks), [marks]);
   const headings = new Set();
-  let room = rows;
-  const sections = files.map((own) => {
-    const [{ document }] = own;
-    const title = own.findLast((mark) => mark.title)?.title || titles.get(document) || document;
+  let rowsLeft = rows;
+  const sections = files.map((fileMarks) => {
+    const [{ document }] = fileMarks;
+    const title =
+      fileMarks.findLast((mark) => mark.title)?.title || titles.get(document) || document;
     const isRepeat = headings.has(title);
-    const groups = grouped(own);
-    const shown = groups.slice(0, Math.max(0, room));
+    const groups = groupStrokes(fileMarks);
+    const shown = groups.slice(0, Math.max(0, rowsLeft));
     headings.add(title);
-    room -= groups.length;
+    rowsLeft -= groups.length;
     if (!shown.length) return null;
     return (
-      <section key={fileOf(own[0])}>
+      <section key={fileKey(fileMarks[0])}>
         <h3>
           <bdi>{title}</bdi> {isRepeat && <small>{t("marks.anotherEdition")}</small>}
         </h3>
         <ul>
           {shown.map((group) => (
-            <Row key={group[0].id} group={group} {...actions} />
+            <MarkRow key={group[0].id} group={group} {...actions} />
           ))}
         </ul>
         <div class="row">
-          <Button onClick={() => setExported(own)}>{t("marks.savePdfOrSvg")}</Button>
-          <Button onClick={() => saveMarks(own)}>{t("marks.saveJson")}</Button>
+          <Button onClick={() => setExported(fileMarks)}>{t("marks.savePdfOrSvg")}</Button>
+          <Button onClick={() => downloadMarks(fileMarks)}>{t("marks.saveJson")}</Button>
         </div>
       </section>
     );
@@ -107,7 +108,9 @@ export function MarkList({ marks, titles, ...actions }) {
     <div class="marks">
       {!marks.length && <p class="empty">{t("marks.empty")}</p>}
       {sections}
-      {room < 0 && <Button onClick={() => setRows(rows + BATCH)}>{t("marks.showMore")}</Button>}
+      {rowsLeft < 0 && (
+        <Button onClick={() => setRows(rows + ROWS_PER_BATCH)}>{t("marks.showMore")}</Button>
+      )}
       {exported && <ExportDialog marks={exported} onClose={() => setExported(null)} />}
     </div>
   );

@@ -1,17 +1,17 @@
 /** Naming, grouping and ordering marks, the same on the paper and in the notes. */
 
 import { t } from "../strings/translate.js";
-import { boundsOf } from "./format.js";
+import { markBounds } from "./format.js";
 
 /** @param {Mark[]} group one mark, or a page's strokes */
-export function nameOf(group) {
+export function markName(group) {
   return group.length > 1
     ? t("marks.strokes", { count: group.length })
     : t(`marks.${group[0].kind}`);
 }
 
 /** @param {number} count */
-export const marksText = (count) => t("marks.count", { count });
+export const markCountText = (count) => t("marks.count", { count });
 
 /**
  * @param {Mark[]} marks
@@ -31,7 +31,7 @@ export function groupBy(marks, keyOf) {
  * @param {Mark[]} marks
  * @returns {Mark[][]} each on its own, but a page's strokes together
  */
-export function grouped(marks) {
+export function groupStrokes(marks) {
   return groupBy(marks, (mark) => (mark.kind === "ink" ? `${mark.sha256} ${mark.page}` : mark.id));
 }
 
@@ -39,15 +39,15 @@ export function grouped(marks) {
  * One that is set aside is listed with the others, which have moved to the new edition.
  * @param {Mark} mark
  */
-export const fileOf = (mark) => `${mark.unplaced ?? mark.sha256}/${mark.document}`;
+export const fileKey = (mark) => `${mark.unplaced ?? mark.sha256}/${mark.document}`;
 
 /**
  * @param {Mark[]} marks oldest first
  * @returns {Mark[][]} those of each file in page order, the latest marked file first
  */
-export function byFile(marks) {
-  const top = (/** @type {Mark} */ mark) => (mark.rects ? boundsOf(mark)[1] : mark.size[1]);
-  return groupBy(marks.toReversed(), fileOf).map((own) =>
-    own.reverse().sort((a, b) => a.page - b.page || top(a) - top(b)),
+export function groupByFile(marks) {
+  const top = (/** @type {Mark} */ mark) => (mark.rects ? markBounds(mark)[1] : mark.size[1]);
+  return groupBy(marks.toReversed(), fileKey).map((fileMarks) =>
+    fileMarks.reverse().sort((a, b) => a.page - b.page || top(a) - top(b)),
   );
 }

@@ -1,25 +1,25 @@
 /** All of the reader's marks and history, on notes.html and on a scanner's card. */
 
 import { useState } from "preact/hooks";
-import { safeAddress } from "../content/actions.js";
+import { safeUrlAction } from "../content/actions.js";
 import { fetchManifest } from "../site.js";
 import { pageName } from "../strings/pages.js";
 import { timeText } from "../strings/formatting.js";
-import { rich, sentences, t } from "../strings/translate.js";
+import { rich, joinSentences, t } from "../strings/translate.js";
 import { Button, FileButton, Icon } from "../ui/button.jsx";
 import { Failure } from "../ui/failure.jsx";
 import { useLoaded } from "../ui/hooks.js";
-import { NotSaved, reportSaving } from "./editor.jsx";
+import { NotSaved, reportSaveResult } from "./editor.jsx";
 import { MarksError } from "./format.js";
 import { clearHistory, readHistory, watchHistory } from "./history.js";
 import { Link } from "./link.jsx";
-import { MarkList, saveMarks } from "./mark-list.jsx";
-import { byFile, grouped, marksText, nameOf } from "./names.js";
+import { MarkList, downloadMarks } from "./mark-list.jsx";
+import { groupByFile, groupStrokes, markCountText, markName } from "./names.js";
 import { allMarks, importMarks, putMarks, removeMarks, watchMarks } from "./store.js";
 
-/** @param {import("./history.js").Entry} entry */
+/** @param {import("./history.js").HistoryEntry} entry */
 function historyItem({ id, title, document, label, href, time }) {
-  const address = href && safeAddress(href);
+  const address = href && safeUrlAction(href);
   return (
     <li key={id}>
       {address ? (
@@ -37,7 +37,7 @@ function historyItem({ id, title, document, label, href, time }) {
 }
 
 /** @param {HTMLElement?} button */
-const focusInPlace = (button) => button?.focus({ preventScroll: true });
+const focusWithoutScrolling = (button) => button?.focus({ preventScroll: true });
 
 export function Notebook() {
   const marks = useLoaded(allMarks, watchMarks);
@@ -49,20 +49,20 @@ export function Notebook() {
 
   /** @param {Mark[]} group */
   async function remove(group) {
-    const taken = await removeMarks(...group.map(({ id }) => id));
-    setDeleted((earlier) => [...earlier, ...taken]);
+    const removed = await removeMarks(...group.map(({ id }) => id));
+    setDeleted((earlier) => [...earlier, ...removed]);
   }
   async function restore() {
     await putMarks(...deleted);
     setDeleted((all) => all.slice(deleted.length));
   }
   /** @param {File} file */
-  async function bring(file) {
+  async function importFile(file) {
     say(t("marks.importing"));
     try {
       const { added, known } = await importMarks(file);
       const rest = known > 0 && t("marks.known", { count: known });
-      say(sentences(t("marks.imported", { marks: marksText(added) }), rest));
+      say(joinSentences(t("marks.imported", { marks: markCountText(added) }), rest));
     } catch (error) {
       const cause = error instanceof MarksError ? error.message : <NotSaved />;
       say(
@@ -79,15 +79,15 @@ export function Notebook() {
   for (const { document, title, href } of history.toReversed()) {
     if (title && !href) titles.set(document, title);
   }
-  const undoable = byFile(deleted).flatMap(grouped);
+  const undoable = groupByFile(deleted).flatMap(groupStrokes);
   return (
     <div class="notebook">
       <header>
         <h2>{t("marks.heading")}</h2>
-        <FileButton accept=".json,application/json" onFiles={([file]) => bring(file)}>
+        <FileButton accept=".json,application/json" onFiles={([file]) => importFile(file)}>
           {t("marks.import")}
         </FileButton>
-        <Button disabled={!marks?.length} onClick={() => saveMarks(marks ?? [])}>
+        <Button disabled={!marks?.length} onClick={() => downloadMarks(marks ?? [])}>
           {t("common.export")}
         </Button>
       </header>
@@ -97,13 +97,13 @@ export function Notebook() {
           <>
             {" "}
             {t("marks.deleted", {
-              name: undoable.length > 1 ? marksText(undoable.length) : nameOf(undoable[0]),
+              name: undoable.length > 1 ? markCountText(undoable.length) : markName(undoable[0]),
             })}
             <Button
               key={deleted.length}
-              ref={focusInPlace}
+              ref={focusWithoutScrolling}
               icon="undo"
-              onClick={() => reportSaving(say, restore())}
+              onClick={() => reportSaveResult(say, restore())}
             >
               {t("common.undo")}
             </Button>
@@ -113,7 +113,7 @@ export function Notebook() {
       {marks && (
         <MarkList
           {...{ marks, titles, say }}
-          onDelete={(group) => reportSaving(say, remove(group))}
+          onDelete={(group) => reportSaveResult(say, remove(group))}
         />
       )}
       <header>
@@ -121,7 +121,7 @@ export function Notebook() {
         <Button
           icon="delete"
           disabled={!history.length}
-          onClick={() => reportSaving(say, clearHistory())}
+          onClick={() => reportSaveResult(say, clearHistory())}
         >
           {t("marks.clearHistory")}
         </Button>

@@ -1,7 +1,7 @@
 /** Marks as SVG, in their page's units. */
 
 import { union } from "../content/rects.js";
-import { boundsOf } from "./format.js";
+import { markBounds } from "./format.js";
 
 /**
  * @typedef {Pick<Mark, "colour" | "width" | "points" | "rects"> & {kind?: Mark["kind"]}} Drawable
@@ -11,25 +11,25 @@ import { boundsOf } from "./format.js";
 const MARGIN = 0.08;
 
 /** @param {Rect} rect */
-export const boxOf = ([x, y, right, bottom]) => ({ x, y, width: right - x, height: bottom - y });
+export const svgRect = ([x, y, right, bottom]) => ({ x, y, width: right - x, height: bottom - y });
 
 /** @param {Point[]} points one alone makes a dot */
-export const pathOf = (points) => (points.length ? `M${points.join("L")}h0` : "");
+export const svgPath = (points) => (points.length ? `M${points.join("L")}h0` : "");
 
 /** @param {Drawable} mark */
 export function markShapes({ kind = "ink", colour, width = 1, points = [], rects = [] }) {
   if (kind === "ink") {
-    return <path class={kind} d={pathOf(points)} stroke={colour} stroke-width={width} />;
+    return <path class={kind} d={svgPath(points)} stroke={colour} stroke-width={width} />;
   }
   return rects.map(([left, top, right, bottom]) => {
     const from = kind === "underline" ? bottom - (bottom - top) / 12 : top;
-    return <rect class={kind} fill={colour} {...boxOf([left, from, right, bottom])} />;
+    return <rect class={kind} fill={colour} {...svgRect([left, from, right, bottom])} />;
   });
 }
 
 /** @param {{strokes: Mark[]}} props a page's */
 export function Thumbnail({ strokes }) {
-  const { x, y, width, height } = boxOf(union(strokes.map(boundsOf)));
+  const { x, y, width, height } = svgRect(union(strokes.map(markBounds)));
   const margin = MARGIN * Math.max(width, height) + (strokes[0].width ?? 0);
   const box = [x - margin, y - margin, width + 2 * margin, height + 2 * margin];
   return (

@@ -4,11 +4,11 @@ import { database } from "./database.js";
 import { cleanMark, readMarksFile } from "./format.js";
 
 /** @type {Promise<boolean> | undefined} asked once a visit, since Firefox asks the reader */
-let persisting;
+let persistenceRequest;
 
 /** Otherwise a browser that is short of space may delete the marks unasked. */
-function persist() {
-  persisting ??= navigator.storage?.persist().catch(() => false);
+function requestPersistence() {
+  persistenceRequest ??= navigator.storage?.persist().catch(() => false);
 }
 
 /** @param {Mark[]} marks */
@@ -24,7 +24,7 @@ export async function allMarks() {
  * @param {"document" | "sha256"} field
  * @param {string} value
  */
-export async function marksWith(field, value) {
+export async function marksWhere(field, value) {
   if (!value) return [];
   return oldestFirst(await database.read("marks", (store) => store.index(field).getAll(value)));
 }
@@ -46,7 +46,7 @@ export function markedDocuments() {
 export async function putMarks(...marks) {
   const clean = marks.map(cleanMark);
   await database.write("marks", (store) => Promise.all(clean.map((mark) => store.put(mark))));
-  persist();
+  requestPersistence();
 }
 
 /**
@@ -59,7 +59,7 @@ export async function changeMarks(changes) {
     for (const [id, change, ifAbsent] of changes) {
       const mark = (await store.get(id)) ?? ifAbsent;
       if (mark) await store.put(cleanMark({ ...mark, ...change }));
-      if (ifAbsent) persist();
+      if (ifAbsent) requestPersistence();
     }
   });
 }
@@ -93,7 +93,7 @@ export function newId() {
  * What the reader put into a mark, which a move to another edition does not change.
  * @param {Mark} mark
  */
-function substance({ created, kind, colour, text, quote, ...mark }) {
+function contentKey({ created, kind, colour, text, quote, ...mark }) {
   const { page, rects, points } = mark.anchor?.made ?? mark;
   const time = Date.parse(created); // Python writes the same time in another way
   return JSON.stringify([
@@ -117,14 +117,14 @@ export async function importMarks(file) {
   return database.write("marks", async (store) => {
     /** @type {Mark[]} */
     const stored = await store.getAll();
-    const [ids, known] = [new Set(stored.map((mark) => mark.id)), new Set(stored.map(substance))];
+    const [ids, known] = [new Set(stored.map((mark) => mark.id)), new Set(stored.map(contentKey))];
     let added = 0;
     for (const mark of marks) {
-      if (ids.has(mark.id) && known.has(substance(mark))) continue;
+      if (ids.has(mark.id) && known.has(contentKey(mark))) continue;
       const id = ids.has(mark.id) ? newId() : mark.id;
       await store.add({ ...mark, id });
       ids.add(id);
-      known.add(substance(mark));
+      known.add(contentKey(mark));
       added += 1;
     }
     return { added, known: marks.length - added };

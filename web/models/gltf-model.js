@@ -8,16 +8,16 @@ import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 /** @import {AnimationClip, Object3D} from "three" */
 
 /** Moments of an animation at which the model is measured. */
-const MOMENTS = 12;
+const ANIMATION_SAMPLES = 12;
 /** The most that a model rises, in lengths of its rectangle's longer side. */
-const TALLEST = 1.5;
+const MAX_HEIGHT = 1.5;
 /** Of the model's size: room for what moves between the moments that were measured. */
 const MARGIN = 0.06;
 /** Pixels across the shadow's texture, and its darkness in the middle, of 255. */
 const SHADOW = { side: 32, darkest: 110 };
 
 /** A soft patch under a model, without which it seems to float. It is 1 across, and faces up. */
-function shadow() {
+function createShadow() {
   const { side, darkest } = SHADOW;
   const pixels = new Uint8Array(4 * side * side);
   for (let i = 0; i < side * side; i++) {
@@ -35,7 +35,7 @@ function shadow() {
  * @param {AnimationClip[]} clips
  * @returns those that move nothing which an earlier one of them moves
  */
-function compatible(clips) {
+function nonConflictingClips(clips) {
   const moved = new Set();
   return clips.filter(({ tracks }) => {
     if (tracks.some(({ name }) => moved.has(name))) return false;
@@ -44,7 +44,7 @@ function compatible(clips) {
   });
 }
 
-export class Figure {
+export class GltfModel {
   /** In glTF's axes: y is up, and z is towards the front. */
   group = Object.assign(new Group(), { matrixAutoUpdate: false });
   /** Holds the model at every moment, with room to spare. */
@@ -53,7 +53,7 @@ export class Figure {
   isPlaying = true;
   #size = new Vector3();
   /** The middle of its underside. */
-  #foot = new Vector3();
+  #baseCentre = new Vector3();
   #mixer;
 
   /** @param {ArrayBuffer} glb */
@@ -64,7 +64,7 @@ export class Figure {
       throw new Error("A model may fetch nothing.");
     });
     const { scene, animations } = await new GLTFLoader(manager).parseAsync(glb, "");
-    return new Figure(scene, compatible(animations));
+    return new GltfModel(scene, nonConflictingClips(animations));
   }
 
   /**
@@ -76,30 +76,30 @@ export class Figure {
     for (const clip of clips) this.#mixer.clipAction(clip).play();
     const seconds = clips.reduce((longest, { duration }) => Math.max(longest, duration), 0);
     this.isAnimated = seconds > 0;
-    for (let moment = this.isAnimated ? MOMENTS - 1 : 0; moment >= 0; moment--) {
-      this.#mixer.setTime((seconds * moment) / MOMENTS);
+    for (let sample = this.isAnimated ? ANIMATION_SAMPLES - 1 : 0; sample >= 0; sample--) {
+      this.#mixer.setTime((seconds * sample) / ANIMATION_SAMPLES);
       model.updateMatrixWorld(true);
       model.traverse((part) => part instanceof SkinnedMesh && part.computeBoundingBox());
       this.bounds.expandByObject(model);
     }
     const length = this.bounds.getSize(this.#size).length();
     if (!(length > 0 && length < Infinity)) throw new Error("The model has no size.");
-    this.bounds.getCenter(this.#foot).setY(this.bounds.min.y);
+    this.bounds.getCenter(this.#baseCentre).setY(this.bounds.min.y);
     this.bounds.expandByScalar(MARGIN * length);
 
-    const patch = shadow();
+    const shadow = createShadow();
     // Just under the model, so that the two do not flicker where they meet.
-    patch.position.copy(this.#foot).y -= length / 200;
-    patch.scale.set(this.#size.x + MARGIN * length, 1, this.#size.z + MARGIN * length);
-    this.group.add(patch, model);
+    shadow.position.copy(this.#baseCentre).y -= length / 200;
+    shadow.scale.set(this.#size.x + MARGIN * length, 1, this.#size.z + MARGIN * length);
+    this.group.add(shadow, model);
     // A skinned mesh would be culled by where it was when it was last measured.
     this.group.traverse((part) => (part.frustumCulled = false));
   }
 
   /** @returns {Point} its width and depth, in its own units; neither is nought */
   get footprint() {
-    const least = this.#size.length() / 100;
-    return [Math.max(this.#size.x, least), Math.max(this.#size.z, least)];
+    const minSide = this.#size.length() / 100;
+    return [Math.max(this.#size.x, minSide), Math.max(this.#size.z, minSide)];
   }
 
   /** Whether any of it is metal, which is black unless it has surroundings to mirror. */
@@ -118,13 +118,13 @@ export class Figure {
    */
   modelToPage([left, top, right, bottom]) {
     const [width, height] = [right - left, bottom - top];
-    const tallest = TALLEST * Math.max(width, height);
-    const scale = Math.min(width / this.footprint[0], tallest / this.#size.y);
+    const maxHeight = MAX_HEIGHT * Math.max(width, height);
+    const scale = Math.min(width / this.footprint[0], maxHeight / this.#size.y);
     return new Matrix4()
       .makeRotationX(-Math.PI / 2) // a page's z leads into the paper
       .scale(new Vector3().setScalar(scale))
       .setPosition(left + width / 2, top + height / 2, 0)
-      .multiply(new Matrix4().makeTranslation(this.#foot.clone().negate()));
+      .multiply(new Matrix4().makeTranslation(this.#baseCentre.clone().negate()));
   }
 
   /** Free its memory on the GPU. */

@@ -9,49 +9,49 @@
 import { Box2, DirectionalLight, HemisphereLight, Matrix4, PerspectiveCamera } from "three";
 import { PMREMGenerator, Scene as World, Vector2, Vector3, Vector4, WebGLRenderer } from "three";
 import { RoomEnvironment } from "three/addons/environments/RoomEnvironment.js";
-import { Figure } from "./gltf-model.js";
+import { GltfModel } from "./gltf-model.js";
 
-/** @typedef {{figure: Figure, page: ScenePage, rect: Rect}} Standing */
+/** @typedef {{figure: GltfModel, page: ScenePage, rect: Rect}} PlacedModel */
 
 /** A still camera sends few frames, so an animation draws itself after this long without one. */
-const IDLE_MS = 40;
+const REDRAW_INTERVAL_MS = 40;
 /** An animation goes on from where it was after a longer gap, such as a hidden tab's. */
-const LONGEST_STEP_MS = 250;
+const MAX_STEP_MS = 250;
 /** Of the canvas, in device pixels: the step between its sizes, and its longest side. */
 const CANVAS = { step: 64, longest: 1024 };
-const MOST_PIXEL_RATIO = 2;
+const MAX_PIXEL_RATIO = 2;
 /** Intensities with which a matt surface that faces the reader has about its own colour. */
 const LIGHT = { sun: 1.7, sky: 2.2, surroundings: 0.45 };
 /** Pixels across the surroundings that metal mirrors. */
-const SURROUNDINGS_SIZE = 64;
+const ENVIRONMENT_MAP_SIZE = 64;
 
 /**
  * A pose is that of a flat page. On a curled one, this slides a model back on to its print.
- * @param {Standing} standing
+ * @param {PlacedModel} standing
  * @param {Scene} scene
  * @param {Matrix4} projection
  * @returns {Matrix4} from the model to the camera
  */
-function modelToCamera({ figure, page, rect }, scene, projection) {
+function modelToCamera({ figure: model, page, rect }, scene, projection) {
   const pose = new Matrix4().fromArray(page.pose ?? []);
   const [x, y] = [(rect[0] + rect[2]) / 2, (rect[1] + rect[3]) / 2];
   const flat = new Vector3(x, y, 0).applyMatrix4(pose);
   const [across, down] = page.toScreen(x, y);
-  const seen = flat.clone().applyMatrix4(projection);
-  seen.set((2 * across) / scene.width - 1, 1 - (2 * down) / scene.height, seen.z);
-  const slide = seen.applyMatrix4(projection.clone().invert()).sub(flat);
-  if (flat.z < 0) pose.premultiply(new Matrix4().makeTranslation(slide));
-  return pose.multiply(figure.modelToPage(rect));
+  const clip = flat.clone().applyMatrix4(projection);
+  clip.set((2 * across) / scene.width - 1, 1 - (2 * down) / scene.height, clip.z);
+  const correction = clip.applyMatrix4(projection.clone().invert()).sub(flat);
+  if (flat.z < 0) pose.premultiply(new Matrix4().makeTranslation(correction));
+  return pose.multiply(model.modelToPage(rect));
 }
 
 /**
- * @param {Figure} figure
+ * @param {GltfModel} figure
  * @param {Scene} scene
  * @param {Matrix4} projection
  * @returns {Box2} the part of the picture that it may cover, in CSS pixels
  */
-function extent({ bounds: { min, max }, group }, { width, height, picture }, projection) {
-  const whole = new Box2().setFromPoints([
+function screenBounds({ bounds: { min, max }, group }, { width, height, picture }, projection) {
+  const pictureBox = new Box2().setFromPoints([
     new Vector2(picture.left, picture.top),
     new Vector2(picture.right, picture.bottom),
   ]);
@@ -60,10 +60,10 @@ function extent({ bounds: { min, max }, group }, { width, height, picture }, pro
     .flatMap((x) => [min.y, max.y].flatMap((y) => [min.z, max.z].map((z) => new Vector4(x, y, z))))
     .map((corner) => corner.applyMatrix4(toClip));
   if (corners.every(({ w }) => w <= 0)) return new Box2();
-  if (corners.some(({ w }) => w <= 0)) return whole;
+  if (corners.some(({ w }) => w <= 0)) return pictureBox;
   const points = corners.map(({ x, y, w }) => new Vector2(1 + x / w, 1 - y / w));
   for (const point of points) point.multiply(new Vector2(width / 2, height / 2));
-  return new Box2().setFromPoints(points).intersect(whole);
+  return new Box2().setFromPoints(points).intersect(pictureBox);
 }
 
 /**
@@ -71,22 +71,22 @@ function extent({ bounds: { min, max }, group }, { width, height, picture }, pro
  * @param {Scene} scene
  * @returns {Matrix4} which makes that part of the view fill all of it
  */
-function cropTo(box, { width, height }) {
+function cropMatrix(box, { width, height }) {
   const [size, middle] = [box.getSize(new Vector2()), box.getCenter(new Vector2())];
   return new Matrix4()
     .makeScale(width / size.x, height / size.y, 1)
     .setPosition((width - 2 * middle.x) / size.x, (2 * middle.y - height) / size.y, 0);
 }
 
-export class Viewer {
+export class ModelViewer {
   #renderer = new WebGLRenderer({ alpha: true, antialias: true });
   #gl = /** @type {WebGL2RenderingContext} */ (this.#renderer.getContext());
   /** Its axes are the camera's, so the light comes from over the reader's shoulder. */
   #world = new World();
   #sky = new HemisphereLight("#fff", "#998");
   #camera = new PerspectiveCamera();
-  /** @type {Set<Figure>} */
-  #figures = new Set();
+  /** @type {Set<GltfModel>} */
+  #models = new Set();
   /** @type {WebGLSync?} signalled when the GPU has finished the last drawing */
   #fence = null;
   /** Settles once no model is being added. */
@@ -109,49 +109,49 @@ export class Viewer {
 
   /** @param {ArrayBuffer} glb one that Python has checked */
   add(glb) {
-    const adding = Figure.load(glb).then(async (figure) => {
-      if (figure.isMetallic) this.#world.environment ??= this.#surroundings();
-      await this.#renderer.compileAsync(figure.group, this.#camera, this.#world);
-      this.#figures.add(figure);
-      this.#world.add(figure.group);
-      return figure;
+    const adding = GltfModel.load(glb).then(async (model) => {
+      if (model.isMetallic) this.#world.environment ??= this.#createEnvironmentMap();
+      await this.#renderer.compileAsync(model.group, this.#camera, this.#world);
+      this.#models.add(model);
+      this.#world.add(model.group);
+      return model;
     });
     this.#added = Promise.allSettled([this.#added, adding]).then(() => {});
     return adding;
   }
 
-  /** @param {Figure} figure */
-  remove(figure) {
-    this.#figures.delete(figure);
-    this.#world.remove(figure.group);
-    figure.dispose();
+  /** @param {GltfModel} model */
+  remove(model) {
+    this.#models.delete(model);
+    this.#world.remove(model.group);
+    model.dispose();
   }
 
   /**
-   * @param {Standing[]} standing those whose pages are in view, each with a pose
+   * @param {PlacedModel[]} placed those whose pages are in view, each with a pose
    * @param {Scene} scene
    */
-  draw(standing, scene) {
+  draw(placed, scene) {
     clearTimeout(this.#idleTimer);
     const projection = new Matrix4().fromArray(scene.projection);
     const box = new Box2();
-    for (const { group } of this.#figures) group.visible = false;
-    for (const each of standing) {
+    for (const { group } of this.#models) group.visible = false;
+    for (const each of placed) {
       const { group } = each.figure;
       group.matrix.copy(modelToCamera(each, scene, projection));
       group.visible = group.matrixWorldNeedsUpdate = true;
-      box.union(extent(each.figure, scene, projection));
+      box.union(screenBounds(each.figure, scene, projection));
     }
     const size = box.getSize(new Vector2());
-    const isSeen = size.x >= 1 && size.y >= 1;
-    const isDue = isSeen && !document.hidden && !this.#isBusy();
-    if (isDue) this.#render(projection.premultiply(cropTo(box, scene)), size);
+    const isVisible = size.x >= 1 && size.y >= 1;
+    const isDue = isVisible && !document.hidden && !this.#isGpuBusy();
+    if (isDue) this.#render(projection.premultiply(cropMatrix(box, scene)), size);
     const { width, height, style } = this.canvas;
-    style.visibility = isSeen ? "visible" : "hidden";
-    if (!isSeen) return;
+    style.visibility = isVisible ? "visible" : "hidden";
+    if (!isVisible) return;
     style.transform = `matrix(${[size.x / width, 0, 0, size.y / height, box.min.x, box.min.y]})`;
-    if (!isDue || standing.some(({ figure }) => figure.isAnimated && figure.isPlaying)) {
-      this.#idleTimer = setTimeout(() => this.draw(standing, scene), IDLE_MS);
+    if (!isDue || placed.some(({ figure: model }) => model.isAnimated && model.isPlaying)) {
+      this.#idleTimer = setTimeout(() => this.draw(placed, scene), REDRAW_INTERVAL_MS);
     }
   }
 
@@ -165,15 +165,15 @@ export class Viewer {
     this.#renderer.forceContextLoss();
   }
 
-  #surroundings() {
-    const [maker, room] = [new PMREMGenerator(this.#renderer), new RoomEnvironment()];
-    const { texture } = maker.fromScene(room, 0, 0.1, 100, { size: SURROUNDINGS_SIZE });
-    maker.dispose();
+  #createEnvironmentMap() {
+    const [generator, room] = [new PMREMGenerator(this.#renderer), new RoomEnvironment()];
+    const { texture } = generator.fromScene(room, 0, 0.1, 100, { size: ENVIRONMENT_MAP_SIZE });
+    generator.dispose();
     room.dispose();
     return texture;
   }
 
-  #isBusy() {
+  #isGpuBusy() {
     const gl = this.#gl;
     if (gl.isContextLost()) return true;
     return Boolean(this.#fence && gl.getSyncParameter(this.#fence, gl.SYNC_STATUS) !== gl.SIGNALED);
@@ -184,17 +184,17 @@ export class Viewer {
    * @param {Vector2} size in CSS pixels
    */
   #render(projection, size) {
-    const ratio = Math.min(devicePixelRatio, MOST_PIXEL_RATIO);
-    const wanted = size.toArray().map((side) => Math.min(side * ratio, CANVAS.longest));
+    const ratio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO);
+    const needed = size.toArray().map((side) => Math.min(side * ratio, CANVAS.longest));
     const sides = [this.canvas.width, this.canvas.height];
     // A new size costs new buffers, so one that is near enough stays.
-    if (sides.some((side, i) => side < wanted[i] || side > wanted[i] + 2 * CANVAS.step)) {
-      const [width, height] = wanted.map((side) => Math.ceil(side / CANVAS.step) * CANVAS.step);
+    if (sides.some((side, i) => side < needed[i] || side > needed[i] + 2 * CANVAS.step)) {
+      const [width, height] = needed.map((side) => Math.ceil(side / CANVAS.step) * CANVAS.step);
       this.#renderer.setSize(width, height, false);
     }
-    const stepMs = Math.min(performance.now() - this.#drawnMs, LONGEST_STEP_MS);
+    const stepMs = Math.min(performance.now() - this.#drawnMs, MAX_STEP_MS);
     this.#drawnMs = performance.now();
-    for (const figure of this.#figures) if (figure.group.visible) figure.advance(stepMs / 1000);
+    for (const model of this.#models) if (model.group.visible) model.advance(stepMs / 1000);
     // Surroundings cost more to draw, and give the light that the sky otherwise does.
     this.#sky.intensity = this.#world.environment ? 0 : LIGHT.sky;
     this.#camera.projectionMatrix.copy(projection);

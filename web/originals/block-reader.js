@@ -3,11 +3,11 @@
 /** @import {OriginalFile} from "./documents.js" */
 
 /** Bytes. The first is site/page_tree.py's, and the second browser/layout.py's. */
-export const BLOCK = 2048;
-const ORIGINAL_PIECE = 1 << 20;
-const NUMBER_BYTES = 4;
+export const BLOCK_BYTES = 2048;
+const PIECE_BYTES = 1 << 20;
+const BLOCK_NUMBER_BYTES = 4;
 /** Enough for a page's content, its fonts and the cross-reference table. */
-const KEPT_PIECES = 16;
+const MAX_CACHED_PIECES = 16;
 
 /**
  * @param {OriginalFile} file
@@ -17,31 +17,34 @@ const KEPT_PIECES = 16;
 export async function blockReader({ read, readPageTree }) {
   const tree = await readPageTree();
   /** @type {Map<number, Uint8Array>} by number */
-  const copied = new Map();
-  for (let at = NUMBER_BYTES; at < tree.length; at += BLOCK + NUMBER_BYTES) {
-    const number = new DataView(tree.buffer).getUint32(at - NUMBER_BYTES);
-    copied.set(number, tree.subarray(at, at + BLOCK));
+  const treeBlocks = new Map();
+  for (let at = BLOCK_NUMBER_BYTES; at < tree.length; at += BLOCK_BYTES + BLOCK_NUMBER_BYTES) {
+    const number = new DataView(tree.buffer).getUint32(at - BLOCK_NUMBER_BYTES);
+    treeBlocks.set(number, tree.subarray(at, at + BLOCK_BYTES));
   }
   /** @type {Map<number, Promise<Uint8Array>>} by their starts, the least recently used first */
   const pieces = new Map();
 
   /** @param {number} at */
   async function blockAt(at) {
-    const start = at - (at % ORIGINAL_PIECE);
-    const piece = pieces.get(start) ?? read(start, start + ORIGINAL_PIECE);
+    const start = at - (at % PIECE_BYTES);
+    const piece = pieces.get(start) ?? read(start, start + PIECE_BYTES);
     pieces.delete(start);
     pieces.set(start, piece);
-    if (pieces.size > KEPT_PIECES) pieces.delete([...pieces.keys()][0]);
-    return (await piece).subarray(at - start, at - start + BLOCK);
+    if (pieces.size > MAX_CACHED_PIECES) pieces.delete([...pieces.keys()][0]);
+    return (await piece).subarray(at - start, at - start + BLOCK_BYTES);
   }
 
   return async (start, stop) => {
-    const places = Array.from({ length: Math.ceil((stop - start) / BLOCK) }, (_, i) => i * BLOCK);
+    const offsets = Array.from(
+      { length: Math.ceil((stop - start) / BLOCK_BYTES) },
+      (_, i) => i * BLOCK_BYTES,
+    );
     const bytes = new Uint8Array(stop - start);
     /** @param {number} at */
     const fill = async (at) =>
-      bytes.set(copied.get((start + at) / BLOCK) ?? (await blockAt(start + at)), at);
-    await Promise.all(places.map(fill));
+      bytes.set(treeBlocks.get((start + at) / BLOCK_BYTES) ?? (await blockAt(start + at)), at);
+    await Promise.all(offsets.map(fill));
     return bytes;
   };
 }

@@ -1,17 +1,17 @@
 /** The site's documents that have originals, and the bytes of those. None of it needs Python. */
 
-import { findPage, runsWithOriginals } from "../packs/page-urls.js";
+import { resolvePageUrl, runsWithOriginals } from "../packs/page-urls.js";
 import { libraryPacks, librarySource, readRange } from "../packs/sources.js";
 import { Problem } from "../problem.js";
 import { savedRecords } from "../storage/records.js";
 
 /**
- * @typedef {object} Holder
+ * @typedef {object} DocumentLocation
  * @property {number} index of the document's first page in its pack
  * @property {string?} pack its id; null for an edition that the engine does not have open
  * @property {import("../packs/sources.js").PackSource} source
  *
- * @typedef {import("../packs/outdated-pages.js").Printed & Holder} Document
+ * @typedef {import("../packs/outdated-pages.js").PageRun & DocumentLocation} Document
  *
  * @typedef {object} OriginalFile
  * @property {string} type
@@ -22,7 +22,7 @@ import { savedRecords } from "../storage/records.js";
 
 export const PDF = "application/pdf";
 /** A file up to this size lies in one of the site's files; see browser/layout.py. */
-export const MAX_PIECE = 4 << 20;
+export const MAX_PIECE_BYTES = 4 << 20;
 /** @type {Record<string, string>} by media type. None of these can run as a page. */
 const SUFFIXES = {
   [PDF]: "pdf",
@@ -33,11 +33,11 @@ const SUFFIXES = {
   "image/webp": "webp",
 };
 
-export class Documents {
+export class OriginalsIndex {
   #manifest;
   #counter;
   /** @type {Map<string, Promise<Document[]>>} by pack */
-  #listed = new Map();
+  #documentsByPack = new Map();
 
   /**
    * @param {Manifest} manifest
@@ -58,12 +58,12 @@ export class Documents {
     const newer = libraryPacks(offered, []).filter(({ id }) => scanned.every((s) => s.id !== id));
     const failures = [];
     for (const packs of [scanned, newer]) {
-      const listing = packs.map((entry) => this.#documentsOf(entry, packs === scanned));
+      const listing = packs.map((entry) => this.#listDocuments(entry, packs === scanned));
       // With no network, a pack that was not saved must not hide one that was.
       const outcomes = await Promise.allSettled(listing);
       const documents = outcomes.flatMap((each) => ("value" in each ? each.value : []));
       failures.push(...outcomes.flatMap((each) => ("reason" in each ? each.reason : [])));
-      const found = findPage(fragment, documents);
+      const found = resolvePageUrl(fragment, documents);
       if (found) return found;
     }
     throw failures[0] ?? new Problem("no-page");
@@ -73,16 +73,16 @@ export class Documents {
    * @param {import("../packs/sources.js").LibraryPack} entry
    * @param {boolean} isScanned
    */
-  #documentsOf(entry, isScanned) {
+  #listDocuments(entry, isScanned) {
     if (!entry.pack.originalBytes) return [];
     const [key, pack] = [`${entry.id} ${isScanned}`, isScanned ? entry.id : null];
     const documents =
-      this.#listed.get(key) ??
+      this.#documentsByPack.get(key) ??
       librarySource(entry, this.#counter).then((source) =>
         runsWithOriginals(source.edition).map((run) => ({ ...run, pack, source })),
       );
-    this.#listed.set(key, documents);
-    documents.catch(() => this.#listed.delete(key));
+    this.#documentsByPack.set(key, documents);
+    documents.catch(() => this.#documentsByPack.delete(key));
     return documents;
   }
 }
@@ -92,11 +92,11 @@ export class Documents {
  * @param {number} page
  * @returns {OriginalFile} the document's PDF, or the picture of that page
  */
-export function fileOf({ source, sha256, first }, page) {
+export function originalFile({ source, sha256, first }, page) {
   const { type = "", files = [] } = source.edition.originals.get(sha256) ?? {};
-  const place = files[type === PDF ? 0 : page - first];
-  if (!place || !Object.hasOwn(SUFFIXES, type)) throw new Problem("original", type);
-  const [from, to] = place;
+  const range = files[type === PDF ? 0 : page - first];
+  if (!range || !Object.hasOwn(SUFFIXES, type)) throw new Problem("original", type);
+  const [from, to] = range;
   const read = (/** @type {[number, number]} */ range) => readRange(source, "originals", range);
   return {
     type,
@@ -110,10 +110,10 @@ export function fileOf({ source, sha256, first }, page) {
  * @param {OriginalFile} file
  * @returns {Promise<Blob>} made a piece at a time, since a browser may keep a Blob on disk
  */
-export async function wholeFile({ type, size, read }) {
+export async function readWholeFile({ type, size, read }) {
   const parts = [];
-  for (let start = 0; start < size; start += MAX_PIECE) {
-    parts.push(new Blob([await read(start, start + MAX_PIECE)]));
+  for (let start = 0; start < size; start += MAX_PIECE_BYTES) {
+    parts.push(new Blob([await read(start, start + MAX_PIECE_BYTES)]));
   }
   return new Blob(parts, { type });
 }
@@ -124,7 +124,7 @@ export async function wholeFile({ type, size, read }) {
  * @returns {string} to save the page's file under. It ends as the file's type demands.
  */
 export function fileName(document, page) {
-  const { type } = fileOf(document, page);
+  const { type } = originalFile(document, page);
   const stem = document.name.replace(/^.*\/|\.\w{1,5}$/g, "");
   const number = type !== PDF && document.digests.length > 1 ? `-${page}` : "";
   return `${stem}${number}.${SUFFIXES[type]}`;

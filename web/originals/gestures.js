@@ -5,30 +5,30 @@ import { direction } from "../strings/translate.js";
 
 /**
  * @import {PageView} from "./view.js"
- * @typedef {(pages: number) => void} Turn forwards, or backwards if it is negative
+ * @typedef {(pages: number) => void} TurnPages forwards, or backwards if it is negative
  */
 
 export const ZOOM_STEP = 1.5;
 /** What a double tap zooms a whole page by. */
-const TAP_ZOOM = 2.5;
+const DOUBLE_TAP_ZOOM = 2.5;
 /** A tap waits this long for a second one, before it goes to the reader's layer. */
 const DOUBLE_TAP_MS = 280;
 /** CSS pixels: between the taps of a pair; that a tap may slip; of a swipe; of an arrow key. */
-const [TAP_REACH, SLIP, SWIPE, KEY_STEP] = [36, 8, 60, 64];
+const [DOUBLE_TAP_RADIUS, TAP_SLOP, MIN_SWIPE, KEY_STEP] = [36, 8, 60, 64];
 /** Pixels of the wheel that double the zoom. A touchpad's pinch sends far fewer. */
 const WHEEL_DOUBLING = { wheel: 300, pinch: 70 };
 const LINE_PIXELS = 16;
 
 /** 1 where the next page is on the right, and -1 in a language that runs from the right. */
-const rightwards = () => (direction() === "rtl" ? -1 : 1);
+const directionSign = () => (direction() === "rtl" ? -1 : 1);
 /** @type {(event: MouseEvent) => Point} */
-const pointOf = (event) => [event.offsetX, event.offsetY];
+const eventPoint = (event) => [event.offsetX, event.offsetY];
 
 /**
  * What the reader's layer takes for itself, such as a stroke or a selection, does not come here.
  * @param {PageView} view
  * @param {HTMLElement} surface the scanner's
- * @param {Turn} turn
+ * @param {TurnPages} turn
  */
 export function attachGestures(view, surface, turn) {
   const { element, viewport } = view;
@@ -38,54 +38,54 @@ export function attachGestures(view, surface, turn) {
   let dragged = [0, 0];
   let hasPinched = false;
   /** @type {{at: Point, time: number, timer: number}?} a tap that may be the first of two */
-  let waiting = null;
+  let pendingTap = null;
 
   element.onpointerdown = (event) => {
     if (event.button !== 0) return;
     if (event.isPrimary) pointers.clear();
     element.setPointerCapture(event.pointerId);
-    pointers.set(event.pointerId, pointOf(event));
+    pointers.set(event.pointerId, eventPoint(event));
     hasPinched = pointers.size > 1;
     dragged = [0, 0];
-    clearTimeout(waiting?.timer);
-    if (waiting && event.timeStamp - waiting.time > DOUBLE_TAP_MS) waiting = null;
+    clearTimeout(pendingTap?.timer);
+    if (pendingTap && event.timeStamp - pendingTap.time > DOUBLE_TAP_MS) pendingTap = null;
   };
   element.onpointermove = (event) => {
-    const [from, to] = [pointers.get(event.pointerId), pointOf(event)];
+    const [from, to] = [pointers.get(event.pointerId), eventPoint(event)];
     if (!from) return;
     pointers.set(event.pointerId, to);
     dragged = dragged.map((sum, i) => sum + to[i] - from[i]);
     const other = [...pointers.values()].find((point) => point !== to);
     if (!other) return view.move(from, to);
-    const growth = Math.max(1, distance(to, other)) / Math.max(1, distance(from, other));
-    view.move(centre([...from, ...other]), centre([...to, ...other]), growth);
+    const zoomFactor = Math.max(1, distance(to, other)) / Math.max(1, distance(from, other));
+    view.move(centre([...from, ...other]), centre([...to, ...other]), zoomFactor);
   };
   element.onpointercancel = (event) => pointers.delete(event.pointerId);
   element.onpointerup = (event) => {
     if (!pointers.delete(event.pointerId)) return;
     const [across, down] = dragged;
-    const isSwipe = Math.abs(across) > Math.max(SWIPE, 2 * Math.abs(down));
-    if (isSwipe && !hasPinched && !viewport.isZoomed) turn(-Math.sign(across) * rightwards());
+    const isSwipe = Math.abs(across) > Math.max(MIN_SWIPE, 2 * Math.abs(down));
+    if (isSwipe && !hasPinched && !viewport.isZoomed) turn(-Math.sign(across) * directionSign());
   };
   // Left to the browser, a quick drag is a fling, and the next tap would only stop that.
   element.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
 
   element.onclick = (event) => {
     // To a tool such as the pen, two quick taps are two dots.
-    if (surface.classList.contains("bare") || Math.hypot(...dragged) > SLIP) return;
+    if (surface.classList.contains("exclusive-tool") || Math.hypot(...dragged) > TAP_SLOP) return;
     event.stopPropagation();
-    const at = pointOf(event);
-    if (waiting && distance(waiting.at, at) < TAP_REACH) {
-      waiting = null;
-      return view.move(at, at, viewport.isZoomed ? 0 : TAP_ZOOM);
+    const at = eventPoint(event);
+    if (pendingTap && distance(pendingTap.at, at) < DOUBLE_TAP_RADIUS) {
+      pendingTap = null;
+      return view.move(at, at, viewport.isZoomed ? 0 : DOUBLE_TAP_ZOOM);
     }
     const timer = window.setTimeout(() => element.isConnected && surface.click(), DOUBLE_TAP_MS);
-    waiting = { at, time: event.timeStamp, timer };
+    pendingTap = { at, time: event.timeStamp, timer };
   };
 
   element.onwheel = (event) => {
     event.preventDefault();
-    const [x, y] = pointOf(event);
+    const [x, y] = eventPoint(event);
     const unit = event.deltaMode ? LINE_PIXELS : 1;
     const doubling = WHEEL_DOUBLING[event.ctrlKey ? "pinch" : "wheel"];
     view.move([x, y], [x - event.deltaX * unit, y], 2 ** ((-event.deltaY * unit) / doubling));
@@ -95,7 +95,7 @@ export function attachGestures(view, surface, turn) {
 /**
  * @param {KeyboardEvent} event anywhere on the screen
  * @param {PageView?} view none while a page is being opened
- * @param {Turn} turn
+ * @param {TurnPages} turn
  */
 export function onKey(event, view, turn) {
   const isElsewhere = event
@@ -105,7 +105,7 @@ export function onKey(event, view, turn) {
   /** @type {(x: number, y: number) => void} */
   const scroll = (x, y) => view?.move([x * KEY_STEP, y * KEY_STEP], [0, 0]);
   /** @param {number} x */
-  const sideways = (x) => (view?.viewport.isZoomed ? scroll(x, 0) : turn(x * rightwards()));
+  const sideways = (x) => (view?.viewport.isZoomed ? scroll(x, 0) : turn(x * directionSign()));
   /** @type {Record<string, (() => void) | undefined>} */
   const keys = {
     ArrowLeft: () => sideways(-1),

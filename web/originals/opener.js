@@ -2,15 +2,15 @@
 
 import { engine } from "../engine/client.js";
 import { Problem } from "../problem.js";
-import { explainOffline } from "../site.js";
-import { fileOf, PDF } from "./documents.js";
+import { rethrowAsOffline } from "../site.js";
+import { originalFile, PDF } from "./documents.js";
 import { Pdf } from "./pdf.js";
 import { openPicture } from "./picture.js";
 import { PageView } from "./view.js";
 
 /** @import {Document} from "./documents.js" */
 
-export class Opener {
+export class PageOpener {
   #scanner;
   #askPassword;
   /** @type {{sha256: string, pdf: Pdf}?} */
@@ -32,7 +32,7 @@ export class Opener {
    * @returns {Promise<PageView>} once the page is drawn
    */
   async open({ run, page }, manifest, signal) {
-    const file = fileOf(run, page);
+    const file = originalFile(run, page);
     if (this.#current?.sha256 !== run.sha256) this.#closePdf();
     let view;
     try {
@@ -49,7 +49,7 @@ export class Opener {
       view?.close();
       signal.throwIfAborted();
       this.#closePdf();
-      return explainOffline(Problem.from(error, "original"), "not-saved");
+      return rethrowAsOffline(Problem.from(error, "original"), "not-saved");
     }
   }
 
@@ -64,10 +64,10 @@ export class Opener {
  * @param {PageView} view
  * @param {{run: Document, page: number}} place
  */
-export async function identify(view, { run, page }) {
+export async function identifyPage(view, { run, page }) {
   if (run.pack === null) return;
   const key = { pack: run.pack, index: run.index + page - run.first };
   await engine.ready();
-  const unit = fileOf(run, page).type === PDF ? "pt" : "px";
-  view.identify({ ...key, ...(await engine.call("print", key)), unit });
+  const unit = originalFile(run, page).type === PDF ? "pt" : "px";
+  view.identify({ ...key, ...(await engine.call("pageInfo", key)), unit });
 }

@@ -2,9 +2,9 @@
 
 import { fetchFile } from "../packs/download.js";
 import { Problem } from "../problem.js";
-import { gunzip, importZipped, storedFiles } from "../runtime/unpack.js";
-import { BLOCK, blockReader } from "./block-reader.js";
-import { MAX_PIECE } from "./documents.js";
+import { gunzip, importGzipped, readStoredZip } from "../runtime/unpack.js";
+import { BLOCK_BYTES, blockReader } from "./block-reader.js";
+import { MAX_PIECE_BYTES } from "./documents.js";
 
 /**
  * @import {OriginalFile} from "./documents.js"
@@ -14,12 +14,12 @@ import { MAX_PIECE } from "./documents.js";
  */
 
 /** @type {Promise<typeof import("pdfjs-dist")> | undefined} */
-let library;
+let pdfjsLoading;
 
 /** @param {Tools} tools */
-async function loadLibrary(tools) {
+async function loadPdfjs(tools) {
   const [pdfjs, worker] = await Promise.all([
-    importZipped(fetchFile(tools.pdfjs)),
+    importGzipped(fetchFile(tools.pdfjs)),
     gunzip(fetchFile(tools["pdfjs-worker"])),
   ]);
   const script = new Blob([worker], { type: "text/javascript" });
@@ -39,7 +39,7 @@ function dataFactory(tools, fail) {
     /** @param {{kind: string, filename: string}} wanted */
     async fetch({ kind, filename }) {
       const zip = tools[kind === "cMapUrl" ? "pdfjs-cmaps" : "pdfjs-decoders"];
-      const files = zips.get(zip) ?? gunzip(fetchFile(zip)).then((z) => new Map(storedFiles(z)));
+      const files = zips.get(zip) ?? gunzip(fetchFile(zip)).then((z) => new Map(readStoredZip(z)));
       zips.set(zip, files);
       // pdf.js would draw the page all the same, without some of its words or pictures.
       files.catch(fail);
@@ -66,7 +66,7 @@ export class Pdf {
    * @param {AskPassword} askPassword
    */
   constructor(file, tools, askPassword) {
-    this.#opening = this.#guarded(this.#open(file, tools, askPassword));
+    this.#opening = this.#rejectOnFailure(this.#open(file, tools, askPassword));
   }
 
   /**
@@ -74,7 +74,7 @@ export class Pdf {
    * @returns {Promise<Drawable>} After a rejection, this PDF is of no more use.
    */
   async page(number) {
-    const page = await this.#guarded((await this.#opening).getPage(number));
+    const page = await this.#rejectOnFailure((await this.#opening).getPage(number));
     const { width, height } = page.getViewport({ scale: 1 });
     return {
       size: [width, height],
@@ -82,7 +82,7 @@ export class Pdf {
         const viewport = page.getViewport({ scale, offsetX, offsetY });
         const task = page.render({ canvas, viewport });
         signal.addEventListener("abort", () => task.cancel());
-        await this.#guarded(task.promise);
+        await this.#rejectOnFailure(task.promise);
       },
       close: () => void page.cleanup(),
     };
@@ -98,7 +98,7 @@ export class Pdf {
    * @template T
    * @param {Promise<T>} work
    */
-  #guarded(work) {
+  #rejectOnFailure(work) {
     return Promise.race([this.#failure, work]);
   }
 
@@ -108,22 +108,22 @@ export class Pdf {
    * @param {AskPassword} askPassword
    */
   async #open(file, tools, askPassword) {
-    library ??= loadLibrary(tools);
-    library.catch(() => (library = undefined));
-    const reading = file.size > MAX_PIECE ? blockReader(file) : file.read(0, file.size);
-    const [pdfjs, content] = await Promise.all([library, reading]);
+    pdfjsLoading ??= loadPdfjs(tools);
+    pdfjsLoading.catch(() => (pdfjsLoading = undefined));
+    const reading = file.size > MAX_PIECE_BYTES ? blockReader(file) : file.read(0, file.size);
+    const [pdfjs, content] = await Promise.all([pdfjsLoading, reading]);
     if (this.#isClosed) throw new Problem("closed");
     /** @param {OriginalFile["read"]} read */
-    const ranged = (read) => {
+    const rangeOptions = (read) => {
       const range = new pdfjs.PDFDataRangeTransport(file.size, null);
       range.requestDataRange = (start, stop) =>
         void read(start, stop)
           .then((bytes) => range.onDataRange(start, bytes))
           .catch(this.#fail);
-      return { range, rangeChunkSize: BLOCK, disableAutoFetch: true, disableStream: true };
+      return { range, rangeChunkSize: BLOCK_BYTES, disableAutoFetch: true, disableStream: true };
     };
     this.#task = pdfjs.getDocument({
-      ...(content instanceof Uint8Array ? { data: content } : ranged(content)),
+      ...(content instanceof Uint8Array ? { data: content } : rangeOptions(content)),
       BinaryDataFactory: dataFactory(tools, this.#fail),
       verbosity: pdfjs.VerbosityLevel.ERRORS,
     });

@@ -1,14 +1,14 @@
 /** A page whose original is a picture. */
 
 import { contextOf } from "../ui/dom.js";
-import { wholeFile } from "./documents.js";
+import { readWholeFile } from "./documents.js";
 
 /**
  * @param {import("./documents.js").OriginalFile} file
  * @returns {Promise<import("./view.js").Drawable>}
  */
 export async function openPicture(file) {
-  const bitmap = await createImageBitmap(await wholeFile(file));
+  const bitmap = await createImageBitmap(await readWholeFile(file));
   return {
     size: [bitmap.width, bitmap.height],
     async draw(canvas, scale, offset) {

@@ -17,37 +17,37 @@ import { Viewport } from "./viewport.js";
  *   Promise<void>} draw at `scale` pixels to a unit, with the page's corner at `offset`
  * @property {() => void} close
  *
- * @typedef {{canvas: HTMLCanvasElement, rect: Rect}} Patch a picture of a part of the page
- * @typedef {PageKey & import("../content/page-content.js").Print & {unit: string}} KnownPage
+ * @typedef {{canvas: HTMLCanvasElement, rect: Rect}} Tile a picture of a part of the page
+ * @typedef {PageKey & import("../content/page-content.js").PageInfo & {unit: string}} KnownPage
  */
 
 /** After the last movement, before the page is drawn sharply. */
-const REST_MS = 120;
+const SHARPEN_DELAY_MS = 120;
 /** CSS pixels at the bottom for the reader's chips, and as many for its tools. */
 const ROW_HEIGHT = 58;
 /** In a scanner at least this wide and at most this high, the two share a row: see scanner.css. */
-const ON_ITS_SIDE = { width: 660, height: 480 };
+const LANDSCAPE = { width: 660, height: 480 };
 /** In lengths of the page: from how far a model on it is seen. A zoom changes only the lens. */
-const DISTANCE = 1.5;
+const CAMERA_DISTANCE = 1.5;
 
 /** Safari counts a canvas's memory until the canvas is collected or emptied. */
-const release = (/** @type {Patch?} */ patch) =>
-  patch && resize(patch.canvas, { width: 0, height: 0 });
+const releaseTile = (/** @type {Tile?} */ tile) =>
+  tile && resize(tile.canvas, { width: 0, height: 0 });
 
 export class PageView {
   element = create("canvas", { className: "original", role: "img" });
   viewport;
   #drawable;
   #scanner;
-  #life = new AbortController();
+  #lifetime = new AbortController();
   #sharpening = new AbortController();
-  #resizes = new ResizeObserver(() => this.#fit());
-  /** @type {Patch?} */
-  #whole = null;
-  /** @type {Patch?} */
-  #sharp = null;
+  #resizeObserver = new ResizeObserver(() => this.#fit());
+  /** @type {Tile?} */
+  #fullTile = null;
+  /** @type {Tile?} */
+  #sharpTile = null;
   /** @type {KnownPage?} */
-  #known = null;
+  #pageInfo = null;
   /** @type {(frame: Size, result: Result) => void} */
   #report = () => {};
   #frame = { width: 1, height: 1 };
@@ -68,42 +68,45 @@ export class PageView {
     this.#fit();
     const { size } = this.#drawable;
     // As large as if the screen were turned, so that it also bears some zoom.
-    const scale = (Math.max(...this.viewport.room) * devicePixelRatio) / Math.max(...size);
-    this.#whole = await this.#patch([0, 0, ...size], scale, this.#life.signal);
+    const scale = (Math.max(...this.viewport.size) * devicePixelRatio) / Math.max(...size);
+    this.#fullTile = await this.#renderTile([0, 0, ...size], scale, this.#lifetime.signal);
     this.#paint();
-    this.#resizes.observe(this.#scanner.surface);
+    this.#resizeObserver.observe(this.#scanner.surface);
   }
 
   /** @param {KnownPage} page as the engine has it, which lets the reader's layers show */
   identify(page) {
-    this.#known = page;
+    this.#pageInfo = page;
     this.#paint();
   }
 
   /** @type {Viewport["move"]} */
-  move(from, to, growth) {
-    this.viewport.covered = Math.max(0, this.viewport.room[1] - this.#scanner.scene.clear.bottom);
-    this.viewport.move(from, to, growth);
-    this.#moved();
+  move(from, to, zoomFactor) {
+    this.viewport.coveredHeight = Math.max(
+      0,
+      this.viewport.size[1] - this.#scanner.scene.clear.bottom,
+    );
+    this.viewport.move(from, to, zoomFactor);
+    this.#onMoved();
   }
 
-  /** @param {number} growth about the middle of the screen */
-  zoom(growth) {
-    const [width, height] = this.viewport.room;
-    this.move([width / 2, height / 2], [width / 2, height / 2], growth);
+  /** @param {number} zoomFactor about the middle of the screen */
+  zoom(zoomFactor) {
+    const [width, height] = this.viewport.size;
+    this.move([width / 2, height / 2], [width / 2, height / 2], zoomFactor);
   }
 
   /** @param {(frame: Size, result: Result) => void} report */
-  place(report) {
+  reportPosition(report) {
     this.#report = report;
     this.#paint();
   }
 
   close() {
-    this.#life.abort();
+    this.#lifetime.abort();
     this.#sharpening.abort();
-    this.#resizes.disconnect();
-    [this.#whole, this.#sharp].forEach(release);
+    this.#resizeObserver.disconnect();
+    [this.#fullTile, this.#sharpTile].forEach(releaseTile);
     resize(this.element, { width: 0, height: 0 });
     this.#drawable.close();
   }
@@ -112,18 +115,18 @@ export class PageView {
     const { clientWidth, clientHeight } = this.#scanner.surface;
     const [width, height] = [clientWidth || 1, clientHeight || 1];
     this.#frame = { width, height };
-    const rows = width >= ON_ITS_SIDE.width && height <= ON_ITS_SIDE.height ? 1 : 2;
+    const rows = width >= LANDSCAPE.width && height <= LANDSCAPE.height ? 1 : 2;
     this.viewport.resize([width, Math.max(1, height - rows * ROW_HEIGHT)]);
-    if (this.#whole) this.#moved();
+    if (this.#fullTile) this.#onMoved();
   }
 
-  #moved() {
+  #onMoved() {
     this.#paintRequest ||= requestAnimationFrame(() => this.#paint());
     this.#sharpening.abort();
     const { signal } = (this.#sharpening = new AbortController());
     this.element.setAttribute("aria-busy", "true");
     // If it fails, as it does when it is cancelled, the stretched picture stays.
-    setTimeout(() => this.#sharpen(signal).catch(() => {}), REST_MS);
+    setTimeout(() => this.#sharpen(signal).catch(() => {}), SHARPEN_DELAY_MS);
   }
 
   /** @param {AbortSignal} signal */
@@ -133,9 +136,9 @@ export class PageView {
     const { width, height } = this.#frame;
     /** @type {Rect} */
     const inView = [...viewport.toPage([0, 0]), ...viewport.toPage([width, height])];
-    const patch = await this.#patch(inView, viewport.scale * devicePixelRatio, signal);
-    release(this.#sharp);
-    this.#sharp = patch;
+    const tile = await this.#renderTile(inView, viewport.scale * devicePixelRatio, signal);
+    releaseTile(this.#sharpTile);
+    this.#sharpTile = tile;
     this.#paint();
     this.element.setAttribute("aria-busy", "false");
   }
@@ -144,30 +147,30 @@ export class PageView {
    * @param {Rect} rect on the page
    * @param {number} scale pixels to one of its units
    * @param {AbortSignal} signal
-   * @returns {Promise<Patch>}
+   * @returns {Promise<Tile>}
    */
-  async #patch([left, top, right, bottom], scale, signal) {
+  async #renderTile([left, top, right, bottom], scale, signal) {
     const [width, height] = [right - left, bottom - top].map((side) => Math.ceil(side * scale));
     // pdf.js sets each glyph from its left, whatever the reader's language.
     const canvas = create("canvas", { width, height, dir: "ltr" });
-    /** @type {Patch} */
-    const patch = { canvas, rect: [left, top, left + width / scale, top + height / scale] };
+    /** @type {Tile} */
+    const tile = { canvas, rect: [left, top, left + width / scale, top + height / scale] };
     try {
       await this.#drawable.draw(canvas, scale, [-left * scale, -top * scale], signal);
       signal.throwIfAborted();
     } catch (error) {
-      release(patch);
+      releaseTile(tile);
       throw error;
     }
-    return patch;
+    return tile;
   }
 
   /** The page and the layers over it reach the screen in one refresh. */
   #paint() {
     cancelAnimationFrame(this.#paintRequest);
     this.#paintRequest = 0;
-    if (this.#life.signal.aborted) return;
-    const { scale, corner } = this.viewport;
+    if (this.#lifetime.signal.aborted) return;
+    const { scale, origin: corner } = this.viewport;
     const ratio = devicePixelRatio;
     const frame = this.#frame;
     const [width, height] = [frame.width, frame.height].map((side) => Math.ceil(side * ratio));
@@ -179,15 +182,15 @@ export class PageView {
     context.beginPath();
     context.rect(0, 0, ...this.#drawable.size);
     context.clip();
-    for (const patch of [this.#whole, this.#sharp]) {
-      if (!patch) continue;
-      const [left, top, right, bottom] = patch.rect;
-      context.drawImage(patch.canvas, left, top, right - left, bottom - top);
+    for (const tile of [this.#fullTile, this.#sharpTile]) {
+      if (!tile) continue;
+      const [left, top, right, bottom] = tile.rect;
+      context.drawImage(tile.canvas, left, top, right - left, bottom - top);
     }
     context.restore();
-    const focal = DISTANCE * Math.max(...this.#drawable.size) * scale;
-    const matches = this.#known ? [this.#match(this.#known, focal)] : [];
-    this.#report(frame, { matches, ms: 0, reason: null, similar: [], focal, placed: true });
+    const focal = CAMERA_DISTANCE * Math.max(...this.#drawable.size) * scale;
+    const matches = this.#pageInfo ? [this.#syntheticMatch(this.#pageInfo, focal)] : [];
+    this.#report(frame, { matches, ms: 0, reason: null, similar: [], focal, isOriginal: true });
   }
 
   /**
@@ -195,10 +198,10 @@ export class PageView {
    * @param {number} focal in CSS pixels
    * @returns {Match} as if a camera looked straight down at the page
    */
-  #match({ pack, index, document, title, page, label, size, unit }, focal) {
+  #syntheticMatch({ pack, index, document, title, page, label, size, unit }, focal) {
     // A large picture may have been made smaller than the one that was indexed.
     const scale = (this.viewport.scale * this.#drawable.size[0]) / size[0];
-    const [x, y] = this.viewport.corner;
+    const [x, y] = this.viewport.origin;
     const { width, height } = this.#frame;
     return {
       ...{ pack, index, document, title, page, label, size, unit },

@@ -1,16 +1,16 @@
 /** Get a site's files, from the device or the host, and prove that they are the listed ones. */
 
-import { readStored, sha256Of, store } from "../storage/files.js";
+import { readStored, sha256Of, storeFile } from "../storage/files.js";
 import { Problem } from "../problem.js";
-import { STALL_MS, hostLacks, isLacking, siteUrl } from "../site.js";
-import { TransferError, transfer } from "./guarded-fetch.js";
+import { STALL_TIMEOUT_MS, isMissingOnHost, isNotFound, siteUrl } from "../site.js";
+import { FetchError, guardedFetch } from "./guarded-fetch.js";
 
-/** @typedef {{onBytes?: (soFar: number) => void, signal?: AbortSignal}} Watch */
+/** @typedef {{onBytes?: (soFar: number) => void, signal?: AbortSignal}} DownloadOptions */
 
 /** Requests at a time: enough to hide a mobile network's delay. */
-const LANES = 12;
+const MAX_CONCURRENT = 12;
 /** Files in flight may hold this much memory together, and one more. */
-const LANE_BYTES = 8 << 20;
+const MAX_BYTES_IN_FLIGHT = 8 << 20;
 
 /** @param {string} hex */
 function hexToBase64(hex) {
@@ -20,18 +20,22 @@ function hexToBase64(hex) {
 /**
  * @param {SiteFile} file
  * @param {RequestCache} cache
- * @param {Watch} watch
+ * @param {DownloadOptions} download
  */
-async function fetchVerified(file, cache, watch) {
+async function fetchVerified(file, cache, download) {
   // Plain HTTP has no crypto.subtle. `integrity` checks the same hash there, but it holds the
   // body back until the end, which would hide the progress everywhere else.
   const check = isSecureContext
-    ? { silenceMs: STALL_MS }
-    : { silenceMs: Infinity, integrity: `sha256-${hexToBase64(file.sha256)}` };
-  const options = { ...watch, ...check, cache, maxBytes: file.bytes };
-  const { response, bytes } = await transfer(siteUrl(file.copy ?? file.url), options, withBytes);
+    ? { stallTimeoutMs: STALL_TIMEOUT_MS }
+    : { stallTimeoutMs: Infinity, integrity: `sha256-${hexToBase64(file.sha256)}` };
+  const options = { ...download, ...check, cache, maxBytes: file.bytes };
+  const { response, bytes } = await guardedFetch(
+    siteUrl(file.copy ?? file.url),
+    options,
+    withBytes,
+  );
   if (!isSecureContext || (await sha256Of(bytes)) === file.sha256) return bytes;
-  throw new TransferError("wrong", response);
+  throw new FetchError("wrong", response);
 }
 
 /** @param {Response} response */
@@ -42,34 +46,36 @@ const withBytes = async (response) => ({
 
 /**
  * @param {SiteFile} file
- * @param {Watch} [watch]
+ * @param {DownloadOptions} [download]
  */
-export async function fromHost(file, watch = {}) {
+export async function fetchFromHost(file, download = {}) {
   try {
     // The second try goes past the cache, which may be holding a wrong answer for good.
-    return await fetchVerified(file, "default", watch).catch((error) =>
-      error.code === "silent" ? Promise.reject(error) : fetchVerified(file, "reload", watch),
+    return await fetchVerified(file, "default", download).catch((error) =>
+      error.code === "silent" ? Promise.reject(error) : fetchVerified(file, "reload", download),
     );
   } catch (error) {
-    if (!(error instanceof TransferError)) throw error;
+    if (!(error instanceof FetchError)) throw error;
     const { response, message } = error;
     // On plain HTTP, `integrity` hides the answer that it has refused.
     const url = siteUrl(file.copy ?? file.url);
-    const isAbsent = response ? isLacking(response) : !isSecureContext && (await hostLacks(url));
-    throw new Problem(isAbsent ? "not-found" : "download", `${file.url}: ${message}`);
+    const isMissing = response
+      ? isNotFound(response)
+      : !isSecureContext && (await isMissingOnHost(url));
+    throw new Problem(isMissing ? "not-found" : "download", `${file.url}: ${message}`);
   }
 }
 
 /**
  * Take a file from the device or, failing that, from the host, and keep it if there is room.
  * @param {SiteFile} file
- * @param {Watch} [watch]
+ * @param {DownloadOptions} [download]
  */
-export async function fetchFile(file, watch = {}) {
+export async function fetchFile(file, download = {}) {
   const stored = await readStored(file);
-  const bytes = stored ?? (await fromHost(file, watch));
-  if (stored) watch.onBytes?.(stored.length);
-  else store(file.sha256, bytes).catch(() => {});
+  const bytes = stored ?? (await fetchFromHost(file, download));
+  if (stored) download.onBytes?.(stored.length);
+  else storeFile(file.sha256, bytes).catch(() => {});
   return bytes;
 }
 
@@ -79,7 +85,7 @@ export async function fetchFile(file, watch = {}) {
  * @param {(progress: Progress) => void} onProgress
  * @returns {() => (soFar: number) => void} gives the `onBytes` of one more file
  */
-export function tally(total, onProgress) {
+export function progressTracker(total, onProgress) {
   let loaded = 0;
   return () => {
     let counted = 0;
@@ -93,7 +99,7 @@ export function tally(total, onProgress) {
 }
 
 /** @param {{bytes: number}[]} files */
-export const sizeOf = (files) => files.reduce((sum, file) => sum + file.bytes, 0);
+export const totalBytes = (files) => files.reduce((sum, file) => sum + file.bytes, 0);
 
 /**
  * @param {SiteFile[]} files all that will be asked for
@@ -101,7 +107,7 @@ export const sizeOf = (files) => files.reduce((sum, file) => sum + file.bytes, 0
  * @returns {(file: SiteFile) => Promise<Uint8Array<ArrayBuffer>>}
  */
 export function downloader(files, onProgress) {
-  const counter = tally(sizeOf(files), onProgress);
+  const counter = progressTracker(totalBytes(files), onProgress);
   return (file) => fetchFile(file, { onBytes: counter() });
 }
 
@@ -113,7 +119,7 @@ export function downloader(files, onProgress) {
  * @param {(file: File) => Promise<T>} work
  * @returns {Promise<T[]>} in the files' order
  */
-export async function inLanes(files, work) {
+export async function mapConcurrently(files, work) {
   /** @type {T[]} */
   const results = [];
   /** @type {unknown[]} */
@@ -121,7 +127,10 @@ export async function inLanes(files, work) {
   /** @type {Map<Promise<unknown>, File>} */
   const running = new Map();
   for (const [index, file] of files.entries()) {
-    while (running.size >= LANES || sizeOf([...running.values()]) >= LANE_BYTES) {
+    while (
+      running.size >= MAX_CONCURRENT ||
+      totalBytes([...running.values()]) >= MAX_BYTES_IN_FLIGHT
+    ) {
       await Promise.race(running.keys());
     }
     if (errors.length) break;

@@ -3,20 +3,20 @@
 import { Problem } from "../problem.js";
 import { decompress } from "../runtime/unpack.js";
 
-/** @import {Printed} from "./outdated-pages.js" */
+/** @import {PageRun} from "./outdated-pages.js" */
 
 /**
- * @typedef {[sha256: string, bytes: number, length: number, offset?: number]} Listed a piece. It is
+ * @typedef {[sha256: string, bytes: number, length: number, offset?: number]} PieceEntry a piece. It is
  *   deflated if the sizes differ. In a pack that is one file, it has an offset and no hash.
  * @typedef {{type: string, files: [number, number][]}} Original its media type, and where its files
  *   start and stop in "originals": a picture of each page, or a PDF and perhaps its page tree
  * @typedef {object} Listing
  * @property {number} layout
- * @property {Record<string, Listed[]>} table the sections that a scan starts with
- * @property {Record<string, Listed[]>} later points, words, hotspots, media and originals
- * @property {Listed[]} slices the points again, cut finer
+ * @property {Record<string, PieceEntry[]>} table the sections that a scan starts with
+ * @property {Record<string, PieceEntry[]>} later points, words, hotspots, media and originals
+ * @property {PieceEntry[]} slices the points again, cut finer
  * @property {Record<string, [number, number]>} media where each file starts and stops in "media"
- * @property {Printed[]} [printed] what tells its pages from another edition's
+ * @property {PageRun[]} [printed] what tells its pages from another edition's
  * @property {Record<string, Original>} [originals] by their documents' SHA-256
  *
  * @typedef {SiteFile & {section: string, start: number, stop: number, offset: number}} Piece
@@ -25,10 +25,10 @@ import { decompress } from "../runtime/unpack.js";
  * @property {Map<string, Piece[]>} later
  * @property {Piece[]} slices
  * @property {Map<string, [number, number]>} media
- * @property {Printed[]} [printed]
+ * @property {PageRun[]} [printed]
  * @property {Map<string, Original>} originals
  *
- * @typedef {object} Outline what paragraph_py/browser/pack_file.py finds in a pack that is one file
+ * @typedef {object} PackFileInfo what paragraph_py/browser/pack_file.py finds in a pack that is one file
  * @property {Pick<SitePack, "pages" | "documents" | "documentCount">} summary
  * @property {Listing} listing
  */
@@ -40,11 +40,11 @@ const NAME_DIGITS = 16;
 
 /**
  * @param {string} section
- * @param {Listed[]} listed
+ * @param {PieceEntry[]} entries
  */
-function placed(section, listed) {
+function toPieces(section, entries) {
   let stop = 0;
-  return listed.map(([sha256, bytes, length, offset = 0]) => {
+  return entries.map(([sha256, bytes, length, offset = 0]) => {
     const url = `packs/${sha256.slice(0, 2)}/${sha256.slice(2, NAME_DIGITS)}.bin`;
     return { url, bytes, sha256, offset, section, start: stop, stop: (stop += length) };
   });
@@ -54,14 +54,22 @@ function placed(section, listed) {
  * @param {Listing} listing
  * @returns {Edition}
  */
-export function editionOf({ layout, table, later, slices, media, printed, originals = {} }) {
+export function editionFromListing({
+  layout,
+  table,
+  later,
+  slices,
+  media,
+  printed,
+  originals = {},
+}) {
   if (layout !== LAYOUT) throw new Problem("outdated");
-  /** @param {Record<string, Listed[]>} sections */
-  const all = (sections) => new Map(Object.entries(sections).map(([k, v]) => [k, placed(k, v)]));
+  /** @param {Record<string, PieceEntry[]>} sections */
+  const all = (sections) => new Map(Object.entries(sections).map(([k, v]) => [k, toPieces(k, v)]));
   return {
     table: all(table),
     later: all(later),
-    slices: placed(POINTS, slices),
+    slices: toPieces(POINTS, slices),
     media: new Map(Object.entries(media)),
     printed,
     originals: new Map(Object.entries(originals)),
@@ -70,21 +78,21 @@ export function editionOf({ layout, table, later, slices, media, printed, origin
 
 /** @param {Uint8Array<ArrayBuffer>} content of the file that a pack names as its `edition` */
 export async function readEdition(content) {
-  return editionOf(await new Response(await decompress(content, "deflate")).json());
+  return editionFromListing(await new Response(await decompress(content, "deflate")).json());
 }
 
 /**
  * All that a whole copy needs, beside the listing itself.
  * @param {Edition} edition
  */
-export const piecesOf = ({ table, later }) => [...table.values(), ...later.values()].flat();
+export const allPieces = ({ table, later }) => [...table.values(), ...later.values()].flat();
 
 /**
  * The pieces that hold any of some ranges of bytes, in order.
  * @param {Piece[]} pieces
  * @param {[start: number, stop: number][]} ranges
  */
-export function covering(pieces, ranges) {
+export function piecesCovering(pieces, ranges) {
   return pieces.filter((piece) =>
     ranges.some(([start, stop]) => piece.stop > start && piece.start < stop),
   );

@@ -4,7 +4,7 @@ import { AwakeTimer } from "../awake-timer.js";
 
 /**
  * @typedef {object} Limits
- * @property {number} silenceMs after which the host counts as gone
+ * @property {number} stallTimeoutMs after which the host counts as gone
  * @property {number} [maxBytes]
  * @property {(soFar: number, response: Response) => void} [onBytes]
  */
@@ -12,7 +12,7 @@ import { AwakeTimer } from "../awake-timer.js";
 /** @type {Map<AwakeTimer, string>} the origin of each transfer that is under way */
 const watchdogs = new Map();
 
-export class TransferError extends Error {
+export class FetchError extends Error {
   /**
    * @param {"unreachable" | "silent" | "status" | "wrong"} code
    * @param {Response} [response] if the host began to answer
@@ -37,27 +37,27 @@ export class TransferError extends Error {
  * @param {(response: Response) => Promise<T>} read takes the body
  * @returns {Promise<T>} rejects with a TransferError, or with the reason of an aborted `signal`
  */
-export async function transfer(url, options, read) {
-  const { silenceMs, maxBytes = Infinity, onBytes, signal, ...init } = options;
+export async function guardedFetch(url, options, read) {
+  const { stallTimeoutMs, maxBytes = Infinity, onBytes, signal, ...init } = options;
   const { origin } = new URL(url);
-  const life = new AbortController();
-  const stop = () => life.abort(signal?.reason);
+  const controller = new AbortController();
+  const stop = () => controller.abort(signal?.reason);
   signal?.throwIfAborted();
   signal?.addEventListener("abort", stop);
-  const watchdog = new AwakeTimer(silenceMs, () => life.abort(new TransferError("silent")));
+  const watchdog = new AwakeTimer(stallTimeoutMs, () => controller.abort(new FetchError("silent")));
   watchdogs.set(watchdog, origin);
   try {
-    const response = await fetch(url, { ...init, signal: life.signal });
-    if (!response.ok || !response.body) life.abort(new TransferError("status", response));
-    life.signal.throwIfAborted();
+    const response = await fetch(url, { ...init, signal: controller.signal });
+    if (!response.ok || !response.body) controller.abort(new FetchError("status", response));
+    controller.signal.throwIfAborted();
     let bytes = 0;
     const counter = new TransformStream({
       transform(chunk, next) {
         // A file may wait long behind the others from its host, so their bytes count too.
         for (const [each, from] of watchdogs) if (from === origin) each.restart();
         bytes += chunk.length;
-        if (bytes > maxBytes) life.abort(new TransferError("wrong", response));
-        life.signal.throwIfAborted();
+        if (bytes > maxBytes) controller.abort(new FetchError("wrong", response));
+        controller.signal.throwIfAborted();
         onBytes?.(bytes, response);
         next.enqueue(chunk);
       },
@@ -65,10 +65,10 @@ export async function transfer(url, options, read) {
     const body = response.body?.pipeThrough(counter);
     return await read(new Response(body, { headers: response.headers }));
   } catch {
-    throw life.signal.reason ?? new TransferError("unreachable");
+    throw controller.signal.reason ?? new FetchError("unreachable");
   } finally {
     // This drops whatever `read` has left of the body.
-    life.abort();
+    controller.abort();
     watchdog.stop();
     watchdogs.delete(watchdog);
     signal?.removeEventListener("abort", stop);

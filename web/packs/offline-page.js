@@ -3,7 +3,7 @@
  * no catalogue either, so each visit leaves it these few strings in the reader's language.
  */
 
-import { pageOffer } from "../storage/language.js";
+import { siteLanguages } from "../storage/language.js";
 import { direction, locale, t } from "../strings/translate.js";
 
 const [CACHE, ENTRY] = ["paragraph-apology", "apology"];
@@ -23,11 +23,11 @@ const ENGLISH = {
 };
 
 /** @type {(site: string) => string} several sites may share an origin, and so its caches */
-const entryOf = (site) => new URL(ENTRY, site).href;
+const entryUrl = (site) => new URL(ENTRY, site).href;
 
-export async function keepApology() {
+export async function saveOfflinePageStrings() {
   // The studio is in English whatever its user reads.
-  if (pageOffer()?.length === 1) return;
+  if (siteLanguages()?.length === 1) return;
   /** @type {typeof ENGLISH} */
   const words = {
     lang: locale(),
@@ -39,7 +39,7 @@ export async function keepApology() {
   try {
     await (
       await caches.open(CACHE)
-    ).put(entryOf(location.href), new Response(JSON.stringify(words)));
+    ).put(entryUrl(location.href), new Response(JSON.stringify(words)));
   } catch {
     // Plain HTTP and some private windows have no caches, and no service worker either.
   }
@@ -49,9 +49,9 @@ export async function keepApology() {
  * @param {string} site its address
  * @returns {Promise<typeof ENGLISH>}
  */
-export function apologyWords(site) {
+export function loadOfflinePageStrings(site) {
   return caches
-    .match(entryOf(site), { cacheName: CACHE })
+    .match(entryUrl(site), { cacheName: CACHE })
     .then((kept) => kept?.json() ?? ENGLISH)
     .catch(() => ENGLISH);
 }

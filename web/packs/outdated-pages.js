@@ -1,10 +1,10 @@
 /** Paper does not update: which printed pages one edition of a pack knows, and another does not. */
 
-import { listed, pagesText } from "../strings/formatting.js";
+import { listText, pagesText } from "../strings/formatting.js";
 import { t } from "../strings/translate.js";
 
 /**
- * @typedef {object} Printed a run of one document's pages, as an edition's listing has it
+ * @typedef {object} PageRun a run of one document's pages, as an edition's listing has it
  * @property {string} name
  * @property {string} title
  * @property {string} sha256 the document's
@@ -16,12 +16,12 @@ import { t } from "../strings/translate.js";
  * @typedef {{kept: PrintedPage[], outdated: PrintedPage[]}} Comparison
  */
 
-const BLANK = 0;
+const BLANK_DIGEST = 0;
 /** Documents that one notice names. */
-const NAMED_DOCUMENTS = 3;
+const MAX_NAMED_DOCUMENTS = 3;
 
-/** @param {Printed[]} runs */
-function pagesOf(runs) {
+/** @param {PageRun[]} runs */
+function listPages(runs) {
   return runs.flatMap(({ name, title, sha256, first, labels, digests }) =>
     digests.map((digest, i) => ({
       title: title || name,
@@ -34,17 +34,17 @@ function pagesOf(runs) {
 }
 
 /**
- * @param {Printed[] | undefined} before
- * @param {Printed[] | undefined} after
+ * @param {PageRun[] | undefined} before
+ * @param {PageRun[] | undefined} after
  * @returns {Comparison?} the pages of `before`, by whether `after` has them; null if a listing
  *   does not say, as an old one does not
  */
-export function comparePrinted(before, after) {
+export function compareEditions(before, after) {
   if (!before || !after) return null;
-  const known = new Set(pagesOf(after).flatMap(({ id, digest }) => [id, digest]));
+  const known = new Set(listPages(after).flatMap(({ id, digest }) => [id, digest]));
   /** @type {Comparison} */
   const result = { kept: [], outdated: [] };
-  for (const page of pagesOf(before).filter(({ digest }) => digest !== BLANK)) {
+  for (const page of listPages(before).filter(({ digest }) => digest !== BLANK_DIGEST)) {
     result[known.has(page.id) || known.has(page.digest) ? "kept" : "outdated"].push(page);
   }
   return result;
@@ -61,9 +61,9 @@ export function outdatedNotice(comparisons) {
   for (const { title, label } of comparisons.flatMap((each) => each?.outdated ?? [])) {
     labels.set(title, (labels.get(title) ?? new Set()).add(label));
   }
-  const named = [...labels].map(([title, own]) =>
-    t("offline.pagesOf", { pages: pagesText(own), title }),
+  const named = [...labels].map(([title, pageLabels]) =>
+    t("offline.pagesOf", { pages: pagesText(pageLabels), title }),
   );
   if (!named.length) return "";
-  return t("offline.namedMayStop", { pages: listed(named, NAMED_DOCUMENTS) });
+  return t("offline.namedMayStop", { pages: listText(named, MAX_NAMED_DOCUMENTS) });
 }

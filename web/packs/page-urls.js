@@ -8,18 +8,18 @@
 import { siteUrl } from "../site.js";
 
 /**
- * @import {Printed} from "./outdated-pages.js"
- * @typedef {{run: Printed, page: number}} Place a document, and a page of it, from 1
+ * @import {PageRun} from "./outdated-pages.js"
+ * @typedef {{run: PageRun, page: number}} PageRef a document, and a page of it, from 1
  */
 
 /** A blank page's digest is 0, and tells nothing. */
 const digestText = (/** @type {number} */ digest) => (digest ? digest.toString(36) : "");
 
 /**
- * @param {Place} place
+ * @param {PageRef} place
  * @returns {string} "" if the document has no such page
  */
-export function addressOf({ run, page }) {
+export function pageUrl({ run, page }) {
   const digest = run.digests[page - run.first];
   if (digest === undefined) return "";
   const fields = new URLSearchParams({ document: run.name, page: String(page) });
@@ -29,7 +29,7 @@ export function addressOf({ run, page }) {
 
 /**
  * @param {Edition} edition
- * @returns {(Printed & {index: number})[]} the documents that have an original, each with the
+ * @returns {(PageRun & {index: number})[]} the documents that have an original, each with the
  *   place of its first page in the pack
  */
 export function runsWithOriginals({ printed = [], originals }) {
@@ -47,32 +47,32 @@ export function runsWithOriginals({ printed = [], originals }) {
  * @param {number[]} others pages of the same document, from 1
  * @returns {Record<number, string>} the addresses of all these, by page; none without an original
  */
-export function addressesAround(edition, index, others) {
+export function pageUrlsFor(edition, index, others) {
   const run = runsWithOriginals(edition).findLast((each) => each.index <= index);
   if (!run || index >= run.index + run.digests.length) return {};
   const pages = [run.first + index - run.index, ...others];
-  return Object.fromEntries(pages.map((page) => [page, addressOf({ run, page })]));
+  return Object.fromEntries(pages.map((page) => [page, pageUrl({ run, page })]));
 }
 
 /**
- * @template {Printed} Run
+ * @template {PageRun} Run
  * @param {string} fragment of an address. With no `document` it means the first.
  * @param {Run[]} runs
  * @returns {{run: Run, page: number, hasChanged: boolean} | undefined} `hasChanged` if the page is
  *   known only by its number, since no page has the print that the address names
  */
-export function findPage(fragment, runs) {
+export function resolvePageUrl(fragment, runs) {
   const fields = new URLSearchParams(fragment.replace(/^#/, ""));
   const [name, print] = [fields.get("document"), fields.get("print")];
-  const wanted = Number(fields.get("page") ?? 1);
+  const pageNumber = Number(fields.get("page") ?? 1);
   const named = runs.filter((run) => name === null || run.name.normalize() === name.normalize());
   // Only a document that has gone may have been renamed: two may well share a page.
-  const alike = (named.length ? named : runs).flatMap((run) =>
+  const samePrint = (named.length ? named : runs).flatMap((run) =>
     run.digests.flatMap((digest, i) =>
       print && digestText(digest) === print ? { run, page: run.first + i, hasChanged: false } : [],
     ),
   );
-  alike.sort((a, b) => Math.abs(a.page - wanted) - Math.abs(b.page - wanted));
-  const run = named.find((each) => each.digests[wanted - each.first] !== undefined);
-  return alike[0] ?? (run && { run, page: wanted, hasChanged: Boolean(print) });
+  samePrint.sort((a, b) => Math.abs(a.page - pageNumber) - Math.abs(b.page - pageNumber));
+  const run = named.find((each) => each.digests[pageNumber - each.first] !== undefined);
+  return samePrint[0] ?? (run && { run, page: pageNumber, hasChanged: Boolean(print) });
 }

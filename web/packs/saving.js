@@ -1,12 +1,24 @@
 /** Saving for offline use, and removing. A record is written only after all of its files. */
 
-import { installed } from "./service-worker.js";
-import { fetchFile, fromHost, inLanes, sizeOf, tally } from "./download.js";
+import { installServiceWorker } from "./service-worker.js";
+import {
+  fetchFile,
+  fetchFromHost,
+  mapConcurrently,
+  totalBytes,
+  progressTracker,
+} from "./download.js";
 import { Problem } from "../problem.js";
-import { fetchLatest } from "../site.js";
-import { listStored, readStored, removeStored, store } from "../storage/files.js";
-import { STORAGE, announce, changeRecords, keyOf, readRecords } from "../storage/records.js";
-import { appFiles, distinct, packFiles, studioFiles } from "./offline-status.js";
+import { fetchHostManifest } from "../site.js";
+import { listStored, readStored, removeStored, storeFile } from "../storage/files.js";
+import {
+  STORAGE_NAME,
+  notifyStorageChanged,
+  changeRecords,
+  sitePackKey,
+  readRecords,
+} from "../storage/records.js";
+import { appFiles, distinctFiles, packFiles, studioFiles } from "./file-lists.js";
 
 /** @typedef {{onProgress: (progress: Progress) => void, signal: AbortSignal}} Job */
 
@@ -20,10 +32,10 @@ const canSave = () => Boolean(globalThis.caches && navigator.serviceWorker && na
  * @param {AbortSignal} [signal]
  * @returns {Promise<T>}
  */
-export async function exclusively(change, signal) {
+export async function withStorageLock(change, signal) {
   if (!canSave()) throw new Problem("no-storage");
   try {
-    return await navigator.locks.request(STORAGE, { signal }, change);
+    return await navigator.locks.request(STORAGE_NAME, { signal }, change);
   } catch (error) {
     signal?.throwIfAborted();
     const { name, message } = /** @type {Error} */ (error);
@@ -31,12 +43,12 @@ export async function exclusively(change, signal) {
     const isFull = name === "QuotaExceededError" || /NO_DEVICE_SPACE/.test(name + message);
     throw isFull ? new Problem("full") : Problem.from(error, "no-storage");
   } finally {
-    announce();
+    notifyStorageChanged();
   }
 }
 
 /** Not awaited: Firefox asks the reader, who need not answer. */
-export function askToPersist() {
+export function requestPersistence() {
   navigator.storage?.persist?.().catch(() => {});
 }
 
@@ -46,43 +58,45 @@ export function askToPersist() {
  * @param {Job} job
  */
 async function storeAll(files, { onProgress, signal }) {
-  const counter = tally(sizeOf(files), onProgress);
+  const counter = progressTracker(totalBytes(files), onProgress);
   const stored = await listStored();
   // What is here already comes first, so that a resumed download soon shows how far it had got.
   const present = files.filter(({ sha256 }) => stored.has(sha256));
   const absent = files.filter(({ sha256 }) => !stored.has(sha256));
-  await inLanes([...present, ...absent], async (file) => {
+  await mapConcurrently([...present, ...absent], async (file) => {
     signal.throwIfAborted();
     const onBytes = counter();
     if (await readStored(file)) onBytes(file.bytes);
-    else await store(file.sha256, await fromHost(file, { onBytes, signal }));
+    else await storeFile(file.sha256, await fetchFromHost(file, { onBytes, signal }));
   });
 }
 
 /**
  * Save the site as its host has it now: the app, and more as chosen. It takes up where an earlier
  * try stopped, and mends what is damaged. Pages reload if the app's version changes.
- * @param {Manifest} known used if the host does not answer: nothing may be lacking
+ * @param {Manifest} fallback used if the host does not answer: nothing may be lacking
  * @param {{packs?: string[] | "all", studio?: boolean}} chosen packs by key
  * @param {Job} job
  */
-export function save(known, { packs = [], studio = false }, job) {
-  askToPersist();
-  return exclusively(async () => {
-    const manifest = await fetchLatest().catch(() => known);
-    const wanted = manifest.packs.filter((pack) => packs === "all" || packs.includes(keyOf(pack)));
+export function saveOffline(fallback, { packs = [], studio = false }, job) {
+  requestPersistence();
+  return withStorageLock(async () => {
+    const manifest = await fetchHostManifest().catch(() => fallback);
+    const chosenPacks = manifest.packs.filter(
+      (pack) => packs === "all" || packs.includes(sitePackKey(pack)),
+    );
     /** @param {SiteFile} listing */
     const get = (listing) => fetchFile(listing, { signal: job.signal });
     const files = [
       ...appFiles(manifest),
       ...(studio || (await hasStudio()) ? studioFiles(manifest) : []),
-      ...(await Promise.all(wanted.map((pack) => packFiles(pack, get)))).flat(),
+      ...(await Promise.all(chosenPacks.map((pack) => packFiles(pack, get)))).flat(),
     ];
-    await storeAll(distinct(files), job);
-    await installed();
-    const records = wanted.map((pack) => ({ key: keyOf(pack), pack }));
+    await storeAll(distinctFiles(files), job);
+    await installServiceWorker();
+    const records = chosenPacks.map((pack) => ({ key: sitePackKey(pack), pack }));
     await changeRecords([{ key: "app", manifest }, ...records]);
-    await sweep(manifest);
+    await removeUnusedFiles(manifest);
   }, job.signal);
 }
 
@@ -97,7 +111,7 @@ async function hasStudio() {
  * @param {Manifest} manifest the host's
  * @param {SiteFile[]} [unwanted] some of the site's, to go too unless a record needs them
  */
-export async function sweep(manifest, unwanted = []) {
+export async function removeUnusedFiles(manifest, unwanted = []) {
   const stored = await listStored();
   const { app: saved, packs: records } = await readRecords();
   const offered = await Promise.all(manifest.packs.map((pack) => packFiles(pack)));
@@ -117,9 +131,13 @@ export async function sweep(manifest, unwanted = []) {
  * Sweep, unless another tab is at work. Visitors who never save keep files too.
  * @param {Manifest} manifest the host's
  */
-export async function tidy(manifest) {
+export async function removeUnusedFilesIfIdle(manifest) {
   if (!canSave()) return;
-  await navigator.locks.request(STORAGE, { ifAvailable: true }, (lock) => lock && sweep(manifest));
+  await navigator.locks.request(
+    STORAGE_NAME,
+    { ifAvailable: true },
+    (lock) => lock && removeUnusedFiles(manifest),
+  );
 }
 
 /**
@@ -127,13 +145,13 @@ export async function tidy(manifest) {
  * @param {string[]} keys of records
  * @param {SiteFile[]} files what was downloaded for them, saved or not
  */
-export function remove(manifest, keys, files) {
-  return exclusively(async () => {
+export function removeSaved(manifest, keys, files) {
+  return withStorageLock(async () => {
     // A disk may be too full even to record a removal.
     await changeRecords([], keys).catch(async () => {
       await removeStored(files.map(({ sha256 }) => sha256));
       await changeRecords([], keys);
     });
-    await sweep(manifest, files);
+    await removeUnusedFiles(manifest, files);
   });
 }

@@ -4,7 +4,7 @@ import { Problem } from "../problem.js";
 import { siteUrl } from "../site.js";
 
 /** Register the service worker, and wait until it can serve the site. */
-export async function installed() {
+export async function installServiceWorker() {
   // `serviceWorker.ready` might be that of another site, higher up the same host.
   const registration = await navigator.serviceWorker.register(siteUrl("sw.js"));
   const worker = registration.active ?? registration.waiting ?? registration.installing;

@@ -3,9 +3,9 @@
 import { Problem } from "../problem.js";
 import { decompress } from "../runtime/unpack.js";
 import { listStored, readStored } from "../storage/files.js";
-import { keyOf } from "../storage/records.js";
-import { fetchFile, fromHost, inLanes } from "./download.js";
-import { POINTS, covering, editionOf, readEdition } from "./edition.js";
+import { sitePackKey } from "../storage/records.js";
+import { fetchFile, fetchFromHost, mapConcurrently } from "./download.js";
+import { POINTS, piecesCovering, editionFromListing, readEdition } from "./edition.js";
 
 /**
  * @import {Listing} from "./edition.js"
@@ -34,9 +34,9 @@ export function libraryPacks(offered, records) {
   const entry = (key, pack, kind) => {
     return { id: `${key}@${pack.edition.sha256.slice(0, 8)}`, pack, kind };
   };
-  const unsaved = offered.filter((pack) => !records.some(({ key }) => key === keyOf(pack)));
+  const unsaved = offered.filter((pack) => !records.some(({ key }) => key === sitePackKey(pack)));
   return [
-    ...unsaved.map((pack) => entry(keyOf(pack), pack, "site")),
+    ...unsaved.map((pack) => entry(sitePackKey(pack), pack, "site")),
     ...records.map(({ key, pack, added }) => entry(key, pack, added ? "added" : "saved")),
   ];
 }
@@ -66,7 +66,7 @@ export async function librarySource({ pack, kind }, counter) {
     edition: lacksPoints ? edition : { ...edition, slices: [] },
     async read(piece) {
       // A slice is not worth keeping on the device.
-      const bytes = await (slices.has(piece) ? fromHost(piece) : get(piece));
+      const bytes = await (slices.has(piece) ? fetchFromHost(piece) : get(piece));
       const isDeflated = piece.bytes !== piece.stop - piece.start;
       return isDeflated ? new Uint8Array(await decompress(bytes, "deflate")) : bytes;
     },
@@ -83,7 +83,7 @@ export async function librarySource({ pack, kind }, counter) {
 export function fileSource(name, file, listing) {
   return {
     name,
-    edition: editionOf(listing),
+    edition: editionFromListing(listing),
     read: async ({ offset, bytes }) =>
       new Uint8Array(await file.slice(offset, offset + bytes).arrayBuffer()),
   };
@@ -97,10 +97,13 @@ export function fileSource(name, file, listing) {
  */
 export async function readRange({ edition, read }, section, [start, stop]) {
   const bytes = new Uint8Array(stop - start);
-  await inLanes(covering(edition.later.get(section) ?? [], [[start, stop]]), async (piece) => {
-    const from = Math.max(start, piece.start);
-    bytes.set((await read(piece)).subarray(from - piece.start, stop - piece.start), from - start);
-  });
+  await mapConcurrently(
+    piecesCovering(edition.later.get(section) ?? [], [[start, stop]]),
+    async (piece) => {
+      const from = Math.max(start, piece.start);
+      bytes.set((await read(piece)).subarray(from - piece.start, stop - piece.start), from - start);
+    },
+  );
   return bytes;
 }
 

@@ -9,13 +9,13 @@ export class ReadingScanner extends Scanner {
   /** @type {Reader?} */
   #reader = null;
 
-  /** @type {Scanner["show"]} */
-  show(kind, open) {
+  /** @type {Scanner["scanSource"]} */
+  scanSource(kind, open) {
     this.#kind = kind;
     if (!this.#reader && !this.hasAttribute("plain")) {
       const moves = () => this.#kind === "original" || (this.#kind === "drawn" && !this.frozen);
       this.#reader = new Reader(this, moves);
     }
-    return super.show(kind, open);
+    return super.scanSource(kind, open);
   }
 }

@@ -2,10 +2,10 @@
 
 import { closeAll } from "../ui/back.js";
 
-/** @param {string} address a page's own. Cards close first, so that Back does not stop at them. */
-export async function openPage(address) {
+/** @param {string} url a page's own. Cards close first, so that Back does not stop at them. */
+export async function openOriginalPage(url) {
   await closeAll();
-  location.assign(address);
+  location.assign(url);
 }
 
 /**
@@ -14,8 +14,8 @@ export async function openPage(address) {
  * @param {import("../content/actions.js").Action} action
  * @returns {boolean} whether it did
  */
-export function followReference({ sheet }, action) {
-  const address = action.kind === "page" && sheet.addresses[action.page];
-  if (address) openPage(address);
-  return Boolean(address);
+export function followPageAction({ content }, action) {
+  const url = action.kind === "page" && content.pageUrls[action.page];
+  if (url) openOriginalPage(url);
+  return Boolean(url);
 }

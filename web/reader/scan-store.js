@@ -4,7 +4,7 @@ import { engine } from "../engine/client.js";
 import { Database } from "../storage/database.js";
 import { saveFile } from "../ui/save-file.js";
 
-/** @typedef {import("../engine/worker/scans.js").Scan & {id: number}} KeptScan */
+/** @typedef {import("../engine/worker/scans.js").Scan & {id: number}} StoredScan */
 
 const TABLE = "scans";
 const database = new Database("paragraph-scans", (made) => {
@@ -16,10 +16,10 @@ export const watchScans = (listener) => database.watch(TABLE, listener);
 
 /**
  * Two scans of one page are both kept, as they may be two people's copies of a form.
- * @returns {Promise<KeptScan[][]>} each document's, by page; the last one scanned comes first
+ * @returns {Promise<StoredScan[][]>} each document's, by page; the last one scanned comes first
  */
 export async function scansByDocument() {
-  /** @type {KeptScan[]} */
+  /** @type {StoredScan[]} */
   const scans = await database.read(TABLE, (store) => store.getAll());
   const names = new Set(scans.map(({ document }) => document).reverse());
   return [...names].map((name) =>
@@ -34,29 +34,29 @@ export async function scansByDocument() {
  */
 export async function takeScans(picture) {
   /** @type {import("../engine/worker/scans.js").Scan[]} */
-  const scans = await engine.call("flatten", picture).finally(() => picture.close());
+  const scans = await engine.call("flattenPages", picture).finally(() => picture.close());
   await database.write(TABLE, (store) => Promise.all(scans.map((scan) => store.add(scan))));
   return scans.length;
 }
 
-/** @param {KeptScan[]} scans */
+/** @param {StoredScan[]} scans */
 export const deleteScans = (scans) =>
   database.write(TABLE, (store) => Promise.all(scans.map(({ id }) => store.delete(id))));
 
-/** @param {KeptScan[]} scans that were deleted */
+/** @param {StoredScan[]} scans that were deleted */
 export const restoreScans = (scans) =>
   database.write(TABLE, (store) => Promise.all(scans.map((scan) => store.put(scan))));
 
-/** @param {KeptScan} scan */
-export const pictureOf = ({ jpeg }) => new Blob([jpeg], { type: "image/jpeg" });
+/** @param {StoredScan} scan */
+export const scanBlob = ({ jpeg }) => new Blob([jpeg], { type: "image/jpeg" });
 
-/** @param {KeptScan} scan */
-export function savePicture(scan) {
-  saveFile(pictureOf(scan), `${scan.title} ${scan.label}.jpg`);
+/** @param {StoredScan} scan */
+export function downloadScan(scan) {
+  saveFile(scanBlob(scan), `${scan.title} ${scan.label}.jpg`);
 }
 
-/** @param {KeptScan[]} scans of one document, in order */
-export async function savePdf(scans) {
+/** @param {StoredScan[]} scans of one document, in order */
+export async function downloadScansPdf(scans) {
   const [{ title }] = scans;
   saveFile(await engine.call("scansToPdf", title, scans), `${title}.scan.pdf`);
 }

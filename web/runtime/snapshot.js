@@ -9,7 +9,7 @@ const FORMAT = 2;
 /** Much of the memory is blank, and blank blocks of this size are left out. */
 const BLOCK_BYTES = 4096;
 /** Free storage below which none is kept, so that it never takes the room of a pack or a note. */
-const SPARE_BYTES = 250 * 2 ** 20;
+const MIN_FREE_BYTES = 250 * 2 ** 20;
 
 /**
  * @typedef {object} Snapshot
@@ -22,12 +22,12 @@ const SPARE_BYTES = 250 * 2 ** 20;
  * @param {Uint8Array<ArrayBuffer>} packed
  * @param {Uint8Array} memory that it holds
  */
-async function digestOf(packed, memory) {
+async function snapshotDigest(packed, memory) {
   return [memory.length, ...new Uint8Array(await crypto.subtle.digest("SHA-256", packed))].join();
 }
 
 /** @param {Uint8Array} memory */
-function blocksOf(memory) {
+function splitIntoBlocks(memory) {
   return Array.from({ length: Math.ceil(memory.length / BLOCK_BYTES) }, (_, i) =>
     memory.subarray(i * BLOCK_BYTES, (i + 1) * BLOCK_BYTES),
   );
@@ -37,8 +37,8 @@ function blocksOf(memory) {
  * @param {Uint8Array} memory
  * @returns a byte for each block that says whether it is kept, and then those that are
  */
-function pack(memory) {
-  const blocks = blocksOf(memory);
+function dropBlankBlocks(memory) {
+  const blocks = splitIntoBlocks(memory);
   const packed = new Uint8Array(blocks.length + memory.length);
   let end = blocks.length;
   blocks.forEach((block, i) => {
@@ -56,10 +56,11 @@ function pack(memory) {
  * @param {Response} response
  * @param {Uint8Array} memory blank, to be filled
  */
-async function fill(response, memory) {
+async function restoreMemory(response, memory) {
   const packed = new Uint8Array(await response.arrayBuffer());
-  if (response.headers.get("Memory-Digest") !== (await digestOf(packed, memory))) return false;
-  const blocks = blocksOf(memory);
+  if (response.headers.get("Memory-Digest") !== (await snapshotDigest(packed, memory)))
+    return false;
+  const blocks = splitIntoBlocks(memory);
   let at = blocks.length;
   blocks.forEach((block, i) => packed[i] && block.set(packed.subarray(at, (at += block.length))));
   return true;
@@ -85,7 +86,7 @@ export class SnapshotStore {
       const response = await caches.match(this.#url, { cacheName: CACHE });
       if (response?.headers.get("Version") !== this.#version) return null;
       const memory = new Uint8Array(Number(response.headers.get("Memory-Bytes")));
-      const filled = fill(response, memory).catch(() => false);
+      const filled = restoreMemory(response, memory).catch(() => false);
       return { memory, filled, layout: String(response.headers.get("Layout")) };
     } catch {
       // Some private windows have no Cache Storage.
@@ -97,13 +98,13 @@ export class SnapshotStore {
   async save({ memory, layout }) {
     try {
       const { quota = Infinity, usage = 0 } = (await navigator.storage?.estimate?.()) ?? {};
-      if (quota - usage < SPARE_BYTES) return;
-      const packed = pack(memory);
+      if (quota - usage < MIN_FREE_BYTES) return;
+      const packed = dropBlankBlocks(memory);
       const headers = {
         Version: this.#version,
         Layout: layout,
         "Memory-Bytes": String(memory.length),
-        "Memory-Digest": await digestOf(packed, memory),
+        "Memory-Digest": await snapshotDigest(packed, memory),
       };
       await (await caches.open(CACHE)).put(this.#url, new Response(packed, { headers }));
     } catch {

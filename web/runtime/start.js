@@ -1,7 +1,7 @@
 // Starts Python in the worker, from the files that site.json lists.
 
 import { SnapshotStore } from "./snapshot.js";
-import { gunzip, importZipped, storedFiles } from "./unpack.js";
+import { gunzip, importGzipped, readStoredZip } from "./unpack.js";
 import { mayBeIOS, withoutWasmGc } from "./wasm-gc.js";
 
 /**
@@ -19,11 +19,11 @@ import { mayBeIOS, withoutWasmGc } from "./wasm-gc.js";
  * @typedef {import("pyodide").PyodideAPI} Pyodide
  * @typedef {(file: SiteFile) => Promise<Uint8Array>} Download
  * @typedef {import("./snapshot.js").Snapshot} Snapshot
- * @typedef {Awaited<ReturnType<typeof openParts>>} Parts
+ * @typedef {Awaited<ReturnType<typeof loadRuntimeParts>>} RuntimeParts
  */
 
 /** What a snapshot holds ready. Importing is most of a start. */
-const IMPORTS = "import paragraph_py.browser.engine, paragraph_py.browser.registry";
+const SNAPSHOT_IMPORTS = "import paragraph_py.browser.engine, paragraph_py.browser.registry";
 /** A WebAssembly module with nothing in it. */
 const EMPTY_WASM = new Blob(["\0asm\x01\0\0\0"], { type: "application/wasm" });
 
@@ -47,19 +47,19 @@ export function runtimeFiles({ runtime, wheels }) {
 export async function startRuntime(manifest, baseUrl, download) {
   const { runtime, wheels } = manifest;
   // A wheel may load libraries and hold JavaScript objects, which a snapshot would lack.
-  const mayKeep = isSecureContext && !wheels.length;
-  const snapshots = mayKeep ? new SnapshotStore(baseUrl, runtimeFiles(manifest)) : null;
+  const canSnapshot = isSecureContext && !wheels.length;
+  const snapshots = canSnapshot ? new SnapshotStore(baseUrl, runtimeFiles(manifest)) : null;
   const [parts, { default: Delaunator }, wheelContents, snapshot] = await Promise.all([
-    openParts(runtime, download),
-    importZipped(download(runtime.delaunator)),
+    loadRuntimeParts(runtime, download),
+    importGzipped(download(runtime.delaunator)),
     Promise.all(wheels.map((file) => download(file))),
     snapshots?.load(),
   ]);
-  let python = snapshot && (await startPython(parts, baseUrl, snapshot).catch(() => null));
+  let python = snapshot && (await startPyodide(parts, baseUrl, snapshot).catch(() => null));
   if (!python) {
-    const { pyodide, layout } = (python = await startPython(parts, baseUrl, snapshots && "make"));
+    const { pyodide, layout } = (python = await startPyodide(parts, baseUrl, snapshots && "make"));
     if (snapshots) {
-      pyodide.runPython(IMPORTS);
+      pyodide.runPython(SNAPSHOT_IMPORTS);
       void snapshots.save({ memory: usedMemory(pyodide), layout });
     }
     if (wheels.length) await installWheels(pyodide, wheels, wheelContents);
@@ -90,12 +90,12 @@ function triangulator(Delaunator) {
  * @param {Runtime} runtime
  * @param {Download} download
  */
-async function openParts(runtime, download) {
+async function loadRuntimeParts(runtime, download) {
   const adapt = mayBeIOS() ? withoutWasmGc : undefined;
   const [wasm, { loadPyodide }, { default: createModule }, stdlib, packages] = await Promise.all([
     gunzip(download(runtime.wasm)).then((bytes) => WebAssembly.compile(bytes)),
-    importZipped(download(runtime.loader), adapt),
-    importZipped(download(runtime.module), adapt),
+    importGzipped(download(runtime.loader), adapt),
+    importGzipped(download(runtime.module), adapt),
     gunzip(download(runtime.stdlib)).then((bytes) => new Blob([bytes])),
     Promise.all(runtime.packages.map((file) => gunzip(download(file)))),
   ]);
@@ -108,9 +108,9 @@ async function openParts(runtime, download) {
  * @param {ArrayBuffer[]} zips
  * @returns {string[]} The paths of the compiled libraries among them.
  */
-function unpack(files, folder, zips) {
+function unpackPackages(files, folder, zips) {
   const paths = [];
-  for (const [name, content] of zips.flatMap((zip) => [...storedFiles(zip)])) {
+  for (const [name, content] of zips.flatMap((zip) => [...readStoredZip(zip)])) {
     const path = `${folder}/${name}`;
     files.mkdirTree(path.slice(0, path.lastIndexOf("/")));
     files.writeFile(path, content, { canOwn: true });
@@ -126,7 +126,7 @@ function unpack(files, folder, zips) {
  * @param {string[]} libraries
  * @returns {string} Differs if any of them has come to another place.
  */
-function preload(module, libraries) {
+function preloadLibraries(module, libraries) {
   const layout = libraries.map((path) => {
     module.loadDynamicLibrary(path, { global: false, nodelete: true });
     return [module._sbrk(0), module._malloc(1), module.wasmTable.length];
@@ -141,7 +141,7 @@ function preload(module, libraries) {
  * @param {WebAssembly.Module} wasm
  * @returns {Promise<never>} Rejects if that fails, which Pyodide would only log.
  */
-function instantiateOurs(settings, wasm) {
+function useCompiledWasm(settings, wasm) {
   const { instantiateWasm } = settings;
   return new Promise((_, reject) => {
     /** @type {(imports: WebAssembly.Imports, use: (...made: unknown[]) => void) => unknown} */
@@ -156,20 +156,21 @@ function instantiateOurs(settings, wasm) {
 }
 
 /**
- * @param {Parts} parts
+ * @param {RuntimeParts} parts
  * @param {string | URL} baseUrl
  * @param {Snapshot | "make" | null} snapshot One to start from, or whether one will be made.
  * @returns {Promise<{pyodide: Pyodide, layout: string}>}
  */
-async function startPython(parts, baseUrl, snapshot) {
+async function startPyodide(parts, baseUrl, snapshot) {
   const saved = snapshot === "make" ? null : snapshot;
   /** @type {string[]} */
   let libraries = [];
   let layout = "";
   /** @param {any} settings Emscripten's, which become the module itself. */
   async function createPyodideModule(settings) {
-    settings.onRuntimeInitialized = () => snapshot && (layout = preload(settings, libraries));
-    const failure = instantiateOurs(settings, parts.wasm);
+    settings.onRuntimeInitialized = () =>
+      snapshot && (layout = preloadLibraries(settings, libraries));
+    const failure = useCompiledWasm(settings, parts.wasm);
     const module = await Promise.race([parts.createModule(settings), failure]);
     if (saved && !(layout === saved.layout && (await saved.filled))) {
       throw new Error("The snapshot does not fit, or is damaged.");
@@ -187,7 +188,7 @@ async function startPython(parts, baseUrl, snapshot) {
       stdLibURL,
       createPyodideModule,
       async fsInit(files, { sitePackages }) {
-        libraries = unpack(files, sitePackages, parts.packages);
+        libraries = unpackPackages(files, sitePackages, parts.packages);
       },
       // With these two, Pyodide knows of no package and no CDN to fetch one from.
       lockFileContents: { info: parts.info, packages: {} },

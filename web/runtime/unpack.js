@@ -1,7 +1,7 @@
 /** Opening the runtime's files, which the build has gzipped. */
 
 /** Of a zip entry's local header: its signature, its length, and where its fields are. */
-const ENTRY = { signature: 0x04034b50, bytes: 30, size: 18, nameLength: 26, extraLength: 28 };
+const ZIP_HEADER = { signature: 0x04034b50, bytes: 30, size: 18, nameLength: 26, extraLength: 28 };
 
 /** @param {Promise<Uint8Array>} compressed */
 export const gunzip = async (compressed) =>
@@ -26,7 +26,7 @@ export function decompress(bytes, format) {
  * @param {(script: ArrayBuffer) => BlobPart} [adapt]
  * @returns {Promise<any>} The module.
  */
-export async function importZipped(compressed, adapt = (script) => script) {
+export async function importGzipped(compressed, adapt = (script) => script) {
   const source = new Blob([adapt(await gunzip(compressed))], { type: "text/javascript" });
   const url = URL.createObjectURL(source);
   try {
@@ -42,12 +42,16 @@ export async function importZipped(compressed, adapt = (script) => script) {
  * @param {ArrayBuffer} zip
  * @returns {Generator<[string, Uint8Array]>} names and contents
  */
-export function* storedFiles(zip) {
+export function* readStoredZip(zip) {
   const view = new DataView(zip);
-  for (let at = 0; view.getUint32(at, true) === ENTRY.signature;) {
-    const name = new Uint8Array(zip, at + ENTRY.bytes, view.getUint16(at + ENTRY.nameLength, true));
-    const start = name.byteOffset + name.length + view.getUint16(at + ENTRY.extraLength, true);
-    const content = new Uint8Array(zip, start, view.getUint32(at + ENTRY.size, true));
+  for (let at = 0; view.getUint32(at, true) === ZIP_HEADER.signature;) {
+    const name = new Uint8Array(
+      zip,
+      at + ZIP_HEADER.bytes,
+      view.getUint16(at + ZIP_HEADER.nameLength, true),
+    );
+    const start = name.byteOffset + name.length + view.getUint16(at + ZIP_HEADER.extraLength, true);
+    const content = new Uint8Array(zip, start, view.getUint32(at + ZIP_HEADER.size, true));
     yield [new TextDecoder().decode(name), content];
     at = start + content.length;
   }

@@ -70,7 +70,7 @@ export function Controls({ camera, isDebug, onDebug }) {
         onClick={() => setOpen(!isOpen)}
       />
       <div class="settings card" role="group" aria-label={t("scanner.settings")} hidden={!isOpen}>
-        {camera.hasChoice && (
+        {camera.hasOtherCamera && (
           <label>
             {t("scanner.camera")}
             <select

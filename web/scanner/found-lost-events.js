@@ -1,21 +1,22 @@
 /** Which pages are in view, without the flicker of tracking. */
 
-import { around, centre, gap } from "../content/rects.js";
+import { boundingRect, centre, distanceToRect } from "../content/rects.js";
 
 /** A page has left once it is missing for this long, and from this many frames in a row. */
-const ABSENCE = { ms: 1000, frames: 3 };
+const LOST_AFTER = { ms: 1000, frames: 3 };
 
 /** @param {PageKey} page */
-export const keyOf = ({ pack, index }) => `${index} ${pack}`;
+export const pageId = ({ pack, index }) => `${index} ${pack}`;
 
 /**
  * @param {Match} page
  * @param {Match} other
  * @returns {boolean} whether the other lies in its place, as when a page is turned
  */
-export const isCovered = (page, other) => !gap(around(other.outline), centre(around(page.outline)));
+export const isCoveredBy = (page, other) =>
+  !distanceToRect(boundingRect(other.outline), centre(boundingRect(page.outline)));
 
-export class Presence {
+export class FoundLostEvents {
   /** @type {Map<string, {match: Match, seenMs: number, misses: number}>} */
   #pages = new Map();
   #emit;
@@ -26,26 +27,27 @@ export class Presence {
   }
 
   /** @param {PageKey} page */
-  has(page) {
-    return this.#pages.has(keyOf(page));
+  isInView(page) {
+    return this.#pages.has(pageId(page));
   }
 
   /**
    * @param {Match[]} matches a frame's
    * @param {number} nowMs
    */
-  see(matches, nowMs) {
-    const fresh = matches.filter((match) => !this.has(match));
+  update(matches, nowMs) {
+    const newMatches = matches.filter((match) => !this.isInView(match));
     for (const page of this.#pages.values()) page.misses += 1;
     for (const match of matches) {
-      if (this.has(match)) this.#pages.set(keyOf(match), { match, seenMs: nowMs, misses: 0 });
+      if (this.isInView(match)) this.#pages.set(pageId(match), { match, seenMs: nowMs, misses: 0 });
     }
     for (const { match, seenMs, misses } of this.#pages.values()) {
-      const isGone = misses >= ABSENCE.frames && nowMs - seenMs >= ABSENCE.ms;
-      if (isGone || (misses && fresh.some((other) => isCovered(match, other)))) this.#lose(match);
+      const isGone = misses >= LOST_AFTER.frames && nowMs - seenMs >= LOST_AFTER.ms;
+      if (isGone || (misses && newMatches.some((other) => isCoveredBy(match, other))))
+        this.#lose(match);
     }
-    for (const match of fresh.toSorted((a, b) => a.index - b.index)) {
-      this.#pages.set(keyOf(match), { match, seenMs: nowMs, misses: 0 });
+    for (const match of newMatches.toSorted((a, b) => a.index - b.index)) {
+      this.#pages.set(pageId(match), { match, seenMs: nowMs, misses: 0 });
       this.#emit("paragraph-found", { match });
     }
   }
@@ -57,7 +59,7 @@ export class Presence {
 
   /** @param {Match} match */
   #lose(match) {
-    this.#pages.delete(keyOf(match));
+    this.#pages.delete(pageId(match));
     this.#emit("paragraph-lost", { match });
   }
 }

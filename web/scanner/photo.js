@@ -1,12 +1,12 @@
 /** A chosen photo, as a source of one frame. */
 
-import { paint, reducedSize } from "../engine/worker/pixels.js";
+import { drawOnWhite, engineFrameSize } from "../engine/picture.js";
 import { Problem } from "../problem.js";
 import { t } from "../strings/translate.js";
 
 /**
  * @param {Blob} file
- * @returns {Promise<import("./frame-loop.js").Source>}
+ * @returns {Promise<import("./frame-loop.js").FrameSource>}
  */
 export async function openPhoto(file) {
   /** @type {ImageBitmap | null} */
@@ -16,10 +16,10 @@ export async function openPhoto(file) {
   const canvas = document.createElement("canvas");
   canvas.setAttribute("role", "img");
   canvas.setAttribute("aria-label", t("scanner.yourPhoto"));
-  paint(canvas, unread, reducedSize(unread));
+  drawOnWhite(canvas, unread, engineFrameSize(unread));
   return {
     element: canvas,
-    async next() {
+    async nextFrame() {
       const frame = unread;
       unread = null;
       return frame;

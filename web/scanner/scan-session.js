@@ -1,50 +1,50 @@
 /** One source, from its opening to its end: frames go to the engine, and results to the view. */
 
 import { engine } from "../engine/client.js";
-import { sizeOf } from "../engine/worker/pixels.js";
+import { pictureSize } from "../engine/picture.js";
 import { Problem } from "../problem.js";
 import { t } from "../strings/translate.js";
-import { feed } from "./frame-loop.js";
-import { Hints } from "./hint-filter.js";
-import { Presence } from "./found-lost-events.js";
-import { Rest } from "./idle-detector.js";
+import { runFrameLoop } from "./frame-loop.js";
+import { HintFilter } from "./hint-filter.js";
+import { FoundLostEvents } from "./found-lost-events.js";
+import { IdleDetector } from "./idle-detector.js";
 
-/** @import {PlacedSource, Source} from "./frame-loop.js" */
+/** @import {OriginalSource, FrameSource} from "./frame-loop.js" */
 
 /**
- * @typedef {object} Owner
- * @property {import("./view.jsx").View} view
+ * @typedef {object} SessionHost
+ * @property {import("./view.jsx").ScannerView} view
  * @property {() => FindOptions} options for the next frame
  * @property {(type: string, detail: unknown) => void} emit
  */
 
 /** Restarts in a row before giving up: a fault that returns would drain the battery. */
-const MOST_RESTARTS = 2;
+const MAX_RESTARTS = 2;
 
-export class Run {
+export class ScanSession {
   #view;
-  #owner;
-  #life = new AbortController();
-  #hints = new Hints();
-  #rest = new Rest();
+  #host;
+  #lifetime = new AbortController();
+  #hintFilter = new HintFilter();
+  #idleDetector = new IdleDetector();
   #isFirstFrame = true;
-  /** @type {Source | PlacedSource | null} once it is open */
+  /** @type {FrameSource | OriginalSource | null} once it is open */
   #source = null;
   /** @type {{thawed: Promise<void>, thaw(): void} | null} while frozen */
   #freeze = null;
   /** Counts the times that the picture was frozen or lost: a result from before one is void. */
-  #breaks = 0;
+  #generation = 0;
   #restarts = 0;
 
   /**
    * @param {SourceKind} kind
-   * @param {Owner} owner
+   * @param {SessionHost} host
    */
-  constructor(kind, owner) {
+  constructor(kind, host) {
     this.kind = kind;
-    this.#view = owner.view;
-    this.#owner = owner;
-    this.presence = new Presence(owner.emit);
+    this.#view = host.view;
+    this.#host = host;
+    this.foundLost = new FoundLostEvents(host.emit);
   }
 
   get frozen() {
@@ -53,39 +53,40 @@ export class Run {
 
   /**
    * Scan until the source ends, fails or is stopped. Failures are shown, not thrown.
-   * @param {() => Promise<Source | PlacedSource>} open
+   * @param {() => Promise<FrameSource | OriginalSource>} open
    */
-  async scan(open) {
-    const { signal } = this.#life;
+  async run(open) {
+    const { signal } = this.#lifetime;
     this.#view.clear(this.kind);
-    this.#owner.emit("paragraph-start", { kind: this.kind });
+    this.#host.emit("paragraph-start", { kind: this.kind });
     try {
       // The engine loads while the reader decides about the camera. A failure is met again below.
       if (this.kind !== "original") engine.ready().catch(() => {});
-      await this.#view.translate();
+      await this.#view.loadStrings();
       if (signal.aborted) return;
       this.#view.showHint(t(this.kind === "camera" ? "scanner.waiting" : "scanner.opening"));
       const source = await open();
       if (signal.aborted) return source.close();
       this.#source = source;
-      this.#view.showElement(source.element);
-      if ("place" in source) return source.place((frame, result) => this.#showStill(frame, result));
+      this.#view.showSource(source.element);
+      if ("reportPosition" in source)
+        return source.reportPosition((frame, result) => this.#showStill(frame, result));
       await this.#waitForEngine();
       this.#view.showHint(t(this.kind === "camera" ? "scanner.point" : "common.looking"));
-      const read = this.kind === "photo" ? this.#readStill : this.#readLive;
-      await feed(() => this.#next(source), read.bind(this), signal);
+      const processFrame = this.kind === "photo" ? this.#processStill : this.#processVideoFrame;
+      await runFrameLoop(() => this.#nextFrame(source), processFrame.bind(this), signal);
     } catch (error) {
       this.#fail(error);
     }
   }
 
   stop() {
-    if (this.#life.signal.aborted) return;
+    if (this.#lifetime.signal.aborted) return;
     this.freeze(false);
-    this.#life.abort();
+    this.#lifetime.abort();
     this.#source?.close();
     this.#source = null;
-    this.presence.clear();
+    this.foundLost.clear();
   }
 
   /** @param {boolean} on ignored for a photo, and while there is no picture */
@@ -99,77 +100,77 @@ export class Run {
     } else {
       this.#freeze?.thaw();
       this.#freeze = null;
-      this.#view.stage.thaw();
+      this.#view.stage.unfreeze();
     }
-    this.#breaks += 1;
+    this.#generation += 1;
     this.#view.set({ frozen: on });
-    this.#owner.emit("paragraph-freeze", { frozen: on });
+    this.#host.emit("paragraph-freeze", { frozen: on });
     // A picture that waits can be given all the attempts that a video spreads over frames.
-    if (on && !this.#view.stage.scene.pages.length) this.#readFrozen();
+    if (on && !this.#view.stage.scene.pages.length) this.#processFrozenFrame();
   }
 
   /** @param {Problem | null} problem why the camera cannot be had, or null while it is tried */
-  interrupt(problem) {
-    if (this.#life.signal.aborted) return;
+  onCameraLost(problem) {
+    if (this.#lifetime.signal.aborted) return;
     this.freeze(false);
-    this.#breaks += 1;
+    this.#generation += 1;
     this.#isFirstFrame = true;
-    this.#hints = new Hints();
-    this.#view.stage.forget();
-    this.presence.clear();
+    this.#hintFilter = new HintFilter();
+    this.#view.stage.clearResult();
+    this.foundLost.clear();
     this.#view.showHint(problem ? "" : t("scanner.waiting"));
-    if (problem && this.#view.showProblem(problem)) this.#owner.emit("paragraph-error", problem);
+    if (problem && this.#view.showProblem(problem)) this.#host.emit("paragraph-error", problem);
   }
 
   /** @param {unknown} error */
   #fail(error) {
-    if (this.#life.signal.aborted) return;
+    if (this.#lifetime.signal.aborted) return;
     this.stop();
     const problem = Problem.from(error, "crashed");
     this.#view.clear(this.kind);
     this.#view.showProblem(problem);
-    this.#owner.emit("paragraph-error", problem);
+    this.#host.emit("paragraph-error", problem);
   }
 
-  /** @param {Source} source */
-  async #next(source) {
+  /** @param {FrameSource} source */
+  async #nextFrame(source) {
     while (this.#freeze) {
       source.pause?.();
       await this.#freeze.thawed;
     }
-    return source.next();
+    return source.nextFrame();
   }
 
   /**
    * @param {Picture} frame
    * @param {number} time in seconds
    */
-  async #readLive(frame, time) {
+  async #processVideoFrame(frame, time) {
     if (this.frozen) return;
     const { needsPose: pose, lacksPose } = this.#view.stage;
-    const options = { live: true, time, pose, reset: this.#isFirstFrame, ...this.#owner.options() };
+    const options = { live: true, time, pose, reset: this.#isFirstFrame, ...this.#host.options() };
     this.#isFirstFrame = false;
     // A pen at rest still has to hear that it is down.
-    const mustRead = options.pen || options.reset || lacksPose;
-    const ifChanged = !mustRead && this.#rest.allowsSkipping(time);
-    const answer = await this.#find(frame, { ifChanged, lent: true, ...options });
+    const mustProcess = options.pen || options.reset || lacksPose;
+    const skipIfUnchanged = !mustProcess && this.#idleDetector.allowsSkipping(time);
+    const answer = await this.#findPages(frame, { skipIfUnchanged, mayTransfer: true, ...options });
     if (!answer) return;
     const { picture = frame, ...result } = answer;
-    if (!result.unchanged) this.#view.stage.showLive(picture, result);
+    if (!result.wasSkipped) this.#view.stage.showVideoFrame(picture, result);
     picture.close();
-    this.presence.see(result.matches, performance.now());
-    if (result.unchanged || this.#life.signal.aborted) return;
-    this.#rest.note(result, time);
-    const { hasChoice } = this.#view.controls;
-    this.#report(result, this.#hints.next(result, performance.now(), hasChoice));
+    this.foundLost.update(result.matches, performance.now());
+    if (result.wasSkipped || this.#lifetime.signal.aborted) return;
+    this.#idleDetector.update(result, time);
+    const { hasOtherCamera: hasChoice } = this.#view.cameraSettings;
+    this.#report(result, this.#hintFilter.hintFor(result, performance.now(), hasChoice));
   }
 
-  async #readFrozen() {
-    const breaks = this.#breaks;
+  async #processFrozenFrame() {
+    const generation = this.#generation;
     try {
-      const frame = await this.#view.stage.snapshot();
+      const frame = await this.#view.stage.copyPicture();
       try {
-        if (breaks === this.#breaks) await this.#readStill(frame);
+        if (generation === this.#generation) await this.#processStill(frame);
       } finally {
         frame.close();
       }
@@ -179,12 +180,12 @@ export class Run {
   }
 
   /** @param {Picture} frame */
-  async #readStill(frame) {
-    const { debug, focal } = this.#owner.options();
+  async #processStill(frame) {
+    const { debug, focal } = this.#host.options();
     // A photo may be from any camera. Its pose is always given, since no later frame can bring it.
     const options = { debug, pose: true, ...(this.kind !== "photo" && { focal }) };
-    const result = await this.#find(frame, options);
-    if (result) this.#showStill(sizeOf(frame), result);
+    const result = await this.#findPages(frame, options);
+    if (result) this.#showStill(pictureSize(frame), result);
   }
 
   /**
@@ -193,24 +194,24 @@ export class Run {
    */
   #showStill(frame, result) {
     this.#view.stage.showStill(frame, result);
-    this.presence.see(result.matches, performance.now());
-    if (this.#life.signal.aborted) return;
+    this.foundLost.update(result.matches, performance.now());
+    if (this.#lifetime.signal.aborted) return;
     this.#report(result, result.hint ?? "");
   }
 
   /**
    * @param {Result} result
-   * @param {string} shown for want of a match
+   * @param {string} hintToShow for want of a match
    */
-  #report({ matches, ms, reason, hint, tracked = false, debug, pen }, shown) {
+  #report({ matches, ms, reason, hint, tracked = false, debug, pen }, hintToShow) {
     if (matches.length) this.#view.showMatches(matches);
-    else this.#view.showHint(shown);
+    else this.#view.showHint(hintToShow);
     const extras = { ...(debug && { debug }), ...(pen && { pen }) };
-    this.#owner.emit("paragraph-frame", { matches, ms, reason, hint, tracked, ...extras });
+    this.#host.emit("paragraph-frame", { matches, ms, reason, hint, tracked, ...extras });
   }
 
   async #waitForEngine() {
-    const { signal } = this.#life;
+    const { signal } = this.#lifetime;
     await engine.ready((progress) => signal.aborted || this.#view.set({ progress }));
     this.#view.set({ searchHost: await engine.call("searchHost") });
     signal.throwIfAborted();
@@ -222,22 +223,22 @@ export class Run {
    * @param {FindOptions} options
    * @returns {Promise<Result | null>} null if the picture was frozen, thawed or lost meanwhile
    */
-  async #find(frame, options) {
-    const { signal } = this.#life;
-    const breaks = this.#breaks;
+  async #findPages(frame, options) {
+    const { signal } = this.#lifetime;
+    const generation = this.#generation;
     for (;;) {
       try {
         // A restart takes seconds, so one between two frames is announced too.
         if (engine.hasCrashed) throw new Problem("crashed");
         const result = await engine.find(frame, options);
         this.#restarts = 0;
-        if (breaks === this.#breaks && !signal.aborted) return result;
+        if (generation === this.#generation && !signal.aborted) return result;
         result.picture?.close();
         return null;
       } catch (error) {
         const crashed = error instanceof Problem && error.code === "crashed";
-        if (!crashed || signal.aborted || this.#restarts++ === MOST_RESTARTS) throw error;
-        if (!this.frozen) this.#view.stage.forget();
+        if (!crashed || signal.aborted || this.#restarts++ === MAX_RESTARTS) throw error;
+        if (!this.frozen) this.#view.stage.clearResult();
         this.#view.showHint(t("scanner.restarting"));
         await this.#waitForEngine();
         // A video's frame is stale by now, and may have gone with the worker.

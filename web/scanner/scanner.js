@@ -2,18 +2,18 @@
 
 import { Camera } from "./camera/camera.js";
 import { openPhoto } from "./photo.js";
-import { Run } from "./scan-session.js";
-import { View } from "./view.jsx";
+import { ScanSession } from "./scan-session.js";
+import { ScannerView } from "./view.jsx";
 
-/** @import {PlacedSource, Source} from "./frame-loop.js" */
+/** @import {OriginalSource, FrameSource} from "./frame-loop.js" */
 
 export class Scanner extends HTMLElement {
   static observedAttributes = ["debug"];
 
   /** @type {FindOptions} merged into each frame's options */
   findOptions = {};
-  #view = new View(this.attachShadow({ mode: "open" }), {
-    retry: () => this.#again(),
+  #view = new ScannerView(this.attachShadow({ mode: "open" }), {
+    retry: () => this.#retry(),
     camera: () => this.start(),
     freeze: () => this.freeze(!this.frozen),
     photo: (file) => this.showPhoto(file),
@@ -27,9 +27,9 @@ export class Scanner extends HTMLElement {
   tray = this.#view.tray;
   /** The place among the settings for a layer's own. */
   settings = this.#view.settings;
-  /** @type {Run | null} */
-  #run = null;
-  #again = () => this.start();
+  /** @type {ScanSession | null} */
+  #session = null;
+  #retry = () => this.start();
 
   /** Where the frame on show and its pages lie. */
   get scene() {
@@ -38,17 +38,17 @@ export class Scanner extends HTMLElement {
 
   /** Whether the picture is held still by `freeze`. */
   get frozen() {
-    return this.#run?.frozen ?? false;
+    return this.#session?.frozen ?? false;
   }
 
   /** Load the language, which a layer's own elements need too. */
   loadStrings() {
-    return this.#view.translate();
+    return this.#view.loadStrings();
   }
 
   /** @param {PageKey} page from its `paragraph-found` until its `paragraph-lost` */
   isInView(page) {
-    return this.#run?.presence.has(page) ?? false;
+    return this.#session?.foundLost.isInView(page) ?? false;
   }
 
   /**
@@ -65,18 +65,18 @@ export class Scanner extends HTMLElement {
   }
 
   /** A copy of the picture on show, for the caller to close. */
-  picture() {
-    return this.#view.stage.snapshot();
+  copyPicture() {
+    return this.#view.stage.copyPicture();
   }
 
   /** @param {boolean} [on] whether to hold the picture still */
   freeze(on = true) {
-    this.#run?.freeze(on);
+    this.#session?.freeze(on);
   }
 
   connectedCallback() {
     // A scan meets a failure again, and shows it.
-    this.#view.translate().catch(() => {});
+    this.#view.loadStrings().catch(() => {});
     if (this.hasAttribute("manual")) this.stop();
     else this.start();
   }
@@ -89,29 +89,29 @@ export class Scanner extends HTMLElement {
     const on = this.hasAttribute("debug");
     this.#view.showDebug(on);
     // The picture on show was read without its points.
-    if (on && this.#run?.kind === "photo") this.#again();
+    if (on && this.#session?.kind === "photo") this.#retry();
     else if (on) this.freeze(false);
   }
 
   /** Open the camera and scan. */
   start() {
-    this.show("camera", () => {
-      const run = this.#run;
+    this.scanSource("camera", () => {
+      const session = this.#session;
       return Camera.open({
-        lost: (problem, camera) => {
-          run?.interrupt(problem);
+        onLost: (problem, camera) => {
+          session?.onCameraLost(problem);
           // A camera that opens and sends nothing must leave a way to choose another.
-          if (problem) this.#view.controls.offerCameras(camera);
+          if (problem) this.#view.cameraSettings.refreshDevices(camera);
         },
-        changed: (camera) => this.#view.showCamera(camera),
+        onChanged: (camera) => this.#view.showCamera(camera),
       });
     });
   }
 
   /** Release the camera and clear the view. */
   stop() {
-    this.#run?.stop();
-    this.#run = null;
+    this.#session?.stop();
+    this.#session = null;
     this.#view.clear("none");
     this.#emit("paragraph-stop", null);
   }
@@ -123,23 +123,23 @@ export class Scanner extends HTMLElement {
 
   /** @param {Blob} file an image, to take the camera's place */
   showPhoto(file) {
-    this.show("photo", () => openPhoto(file));
+    this.scanSource("photo", () => openPhoto(file));
   }
 
   /**
    * Scan a source until it ends, fails or is replaced. Failures are shown, not thrown.
    * @param {SourceKind} kind
-   * @param {() => Promise<Source | PlacedSource>} open
+   * @param {() => Promise<FrameSource | OriginalSource>} open
    */
-  async show(kind, open) {
-    this.#run?.stop();
-    this.#again = () => this.show(kind, open);
-    this.#run = new Run(kind, {
+  async scanSource(kind, open) {
+    this.#session?.stop();
+    this.#retry = () => this.scanSource(kind, open);
+    this.#session = new ScanSession(kind, {
       view: this.#view,
       options: () => ({ debug: this.hasAttribute("debug"), ...this.findOptions }),
       emit: (type, detail) => this.#emit(type, detail),
     });
-    await this.#run.scan(open);
+    await this.#session.run(open);
   }
 
   /**

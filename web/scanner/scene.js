@@ -33,7 +33,7 @@ import { Warp } from "./warp.js";
  * @param {string} position one axis of a computed object-position: "50%", "calc(100% - 8px)"
  * @param {number} slack pixels by which the box is larger than the picture
  */
-function offset(position, slack) {
+function parseOffset(position, slack) {
   const terms = position.replaceAll(" ", "").matchAll(/([-+]?[\d.]+(?:e[-+]?\d+)?)(%|px)/g);
   return [...terms].reduce((sum, [, n, unit]) => sum + +n * (unit === "%" ? slack / 100 : 1), 0);
 }
@@ -45,13 +45,18 @@ function offset(position, slack) {
  */
 function placeFrame(frame, box, { objectFit, objectPosition }) {
   const stretch = [box.width / frame.width, box.height / frame.height];
-  const [least, most] = [Math.min(...stretch), Math.max(...stretch)];
+  const [smaller, larger] = [Math.min(...stretch), Math.max(...stretch)];
   /** @type {Record<string, number | undefined>} "fill" has no single scale */
-  const scales = { contain: least, cover: most, none: 1, "scale-down": Math.min(1, least) };
-  const [across, down] = stretch.map((filling) => scales[objectFit] ?? filling);
+  const scales = { contain: smaller, cover: larger, none: 1, "scale-down": Math.min(1, smaller) };
+  const [scaleX, scaleY] = stretch.map((filling) => scales[objectFit] ?? filling);
   const [x = "50%", y = "50%"] = objectPosition.match(/calc\(.*?\)|\S+/g) ?? [];
-  const left = offset(x, box.width - frame.width * across);
-  return { left, top: offset(y, box.height - frame.height * down), across, down };
+  const left = parseOffset(x, box.width - frame.width * scaleX);
+  return {
+    left,
+    top: parseOffset(y, box.height - frame.height * scaleY),
+    across: scaleX,
+    down: scaleY,
+  };
 }
 
 /**
@@ -64,15 +69,15 @@ function placeFrame(frame, box, { objectFit, objectPosition }) {
  * @param {boolean} view.frozen
  * @returns {Scene}
  */
-export function sceneOf({ box, covered, fit, frame, result, frozen }) {
-  const { left, top, across, down } = placeFrame(frame, box, fit);
+export function buildScene({ box, covered, fit, frame, result, frozen }) {
+  const { left, top, across: scaleX, down: scaleY } = placeFrame(frame, box, fit);
   /** @type {Scene["frameToScreen"]} */
-  const frameToScreen = (x, y) => [left + x * across, top + y * down];
+  const frameToScreen = (x, y) => [left + x * scaleX, top + y * scaleY];
   /** @type {Scene["screenToFrame"]} */
-  const screenToFrame = (x, y) => [(x - left) / across, (y - top) / down];
+  const screenToFrame = (x, y) => [(x - left) / scaleX, (y - top) / scaleY];
 
   /** @type {(match: Match) => ScenePage} */
-  function pageOf(match) {
+  function scenePage(match) {
     const warp = new Warp(match, frame);
     /** @type {ScenePage["polygon"]} */
     const polygon = (rect) => warp.polygon(rect).map((point) => frameToScreen(...point));
@@ -99,7 +104,7 @@ export function sceneOf({ box, covered, fit, frame, result, frozen }) {
     bottom: Math.min(box.height, bottom),
   };
   const clear = { ...picture, bottom: Math.min(picture.bottom, box.height - covered) };
-  const pages = result?.matches.map(pageOf) ?? [];
+  const pages = result?.matches.map(scenePage) ?? [];
   const flat = { ...box, frozen, pages, result, frame, picture, clear, frameToScreen };
   return { ...flat, screenToFrame, projection: projectionMatrix(flat) };
 }

@@ -7,9 +7,9 @@
  */
 
 import { contextOf, resize, select } from "../ui/dom.js";
-import { sizeOf } from "../engine/worker/pixels.js";
-import { outline } from "./layers/outline.js";
-import { sceneOf } from "./scene.js";
+import { pictureSize } from "../engine/picture.js";
+import { outlineLayer } from "./layers/outline.js";
+import { buildScene } from "./scene.js";
 
 /**
  * @typedef {object} Layer
@@ -27,12 +27,12 @@ export class Stage {
   /** @type {Scene} the one last drawn */
   scene;
   #surface;
-  #sheet;
-  #slot;
-  #held;
+  #bottomControls;
+  #sourceSlot;
+  #heldFrame;
   #overlay;
   /** @type {Set<Layer>} */
-  #layers = new Set([outline]);
+  #layers = new Set([outlineLayer]);
   /** @type {Result | null} */
   #result = null;
   #frame = { width: 1, height: 1 };
@@ -43,17 +43,17 @@ export class Stage {
 
   /**
    * @param {HTMLElement} surface
-   * @param {HTMLElement} sheet the controls over its bottom
+   * @param {HTMLElement} bottomControls the controls over its bottom
    */
-  constructor(surface, sheet) {
+  constructor(surface, bottomControls) {
     this.#surface = surface;
-    this.#sheet = sheet;
-    this.#slot = select(surface, ".stage", HTMLElement);
-    this.#held = select(surface, ".held", HTMLCanvasElement);
+    this.#bottomControls = bottomControls;
+    this.#sourceSlot = select(surface, ".stage", HTMLElement);
+    this.#heldFrame = select(surface, ".held", HTMLCanvasElement);
     this.#overlay = select(surface, ".overlay", HTMLCanvasElement);
-    this.scene = this.#measure();
-    this.#setPicture("live");
-    new ResizeObserver(() => this.#draw()).observe(surface);
+    this.scene = this.#buildScene();
+    this.#setPictureState("live");
+    new ResizeObserver(() => this.#drawLayers()).observe(surface);
     watchPixelRatio(new WeakRef(this));
   }
 
@@ -68,20 +68,20 @@ export class Stage {
   }
 
   /** @param {HTMLElement | null} element shows a source's frames; null empties the stage */
-  mount(element) {
+  setSource(element) {
     element?.part.add("picture");
-    this.#slot.replaceChildren(...(element ? [element] : []));
+    this.#sourceSlot.replaceChildren(...(element ? [element] : []));
     this.#frozen = false;
-    this.forget();
+    this.clearResult();
   }
 
   /** Take away what was found, and the frame in which it was found. */
-  forget() {
+  clearResult() {
     this.#result = null;
-    this.#setPicture("live");
+    this.#setPictureState("live");
     // Safari counts a canvas's memory until the canvas is collected or emptied.
-    resize(this.#held, { width: 0, height: 0 });
-    this.#draw();
+    resize(this.#heldFrame, { width: 0, height: 0 });
+    this.#drawLayers();
   }
 
   /**
@@ -89,14 +89,14 @@ export class Stage {
    * @param {Picture} picture
    * @param {Result} result
    */
-  showLive(picture, result) {
+  showVideoFrame(picture, result) {
     if (result.matches.length || result.debug) {
-      this.#cover(picture, sizeOf(picture));
-      this.#expire();
+      this.#holdFrame(picture, pictureSize(picture));
+      this.#startStaleTimer();
     } else {
-      this.#setPicture("live");
+      this.#setPictureState("live");
     }
-    this.#show(sizeOf(picture), result);
+    this.#setResult(pictureSize(picture), result);
   }
 
   /**
@@ -106,7 +106,7 @@ export class Stage {
    */
   showStill(frame, result) {
     this.#frozen = true;
-    this.#show(frame, result);
+    this.#setResult(frame, result);
   }
 
   /**
@@ -115,34 +115,34 @@ export class Stage {
    */
   freeze() {
     if (this.#result?.matches.length) {
-      this.#setPicture("held");
+      this.#setPictureState("held");
     } else {
-      const live = this.#slot.firstElementChild;
+      const live = this.#sourceSlot.firstElementChild;
       const isVideo = live instanceof HTMLVideoElement;
       if (!isVideo && !(live instanceof HTMLCanvasElement)) return false;
       const size = isVideo ? { width: live.videoWidth, height: live.videoHeight } : live;
       if (!size.width) return false;
-      this.#cover(live, size);
+      this.#holdFrame(live, size);
       this.#frame = { width: size.width, height: size.height };
       this.#result = null;
     }
     this.#frozen = true;
-    this.#draw();
+    this.#drawLayers();
     return true;
   }
 
   /** A copy of the picture on show. */
-  snapshot() {
+  copyPicture() {
     const isHeld = this.#surface.dataset.picture === "held";
-    const shown = isHeld ? this.#held : this.#slot.firstElementChild;
+    const shown = isHeld ? this.#heldFrame : this.#sourceSlot.firstElementChild;
     return createImageBitmap(/** @type {HTMLCanvasElement | HTMLVideoElement} */ (shown));
   }
 
   /** Let the next frame replace the frozen one. */
-  thaw() {
+  unfreeze() {
     this.#frozen = false;
-    this.#expire();
-    this.#draw();
+    this.#startStaleTimer();
+    this.#drawLayers();
   }
 
   /**
@@ -160,25 +160,25 @@ export class Stage {
 
   /** Draw the layers again before the display's next refresh. */
   redraw() {
-    this.#redrawRequest ||= requestAnimationFrame(() => this.#draw());
+    this.#redrawRequest ||= requestAnimationFrame(() => this.#drawLayers());
   }
 
   /**
    * @param {CanvasImageSource} picture
    * @param {Size} size
    */
-  #cover(picture, size) {
-    resize(this.#held, size);
-    contextOf(this.#held, { alpha: false }).drawImage(picture, 0, 0);
-    this.#setPicture("held");
+  #holdFrame(picture, size) {
+    resize(this.#heldFrame, size);
+    contextOf(this.#heldFrame, { alpha: false }).drawImage(picture, 0, 0);
+    this.#setPictureState("held");
   }
 
-  #expire() {
-    this.#staleTimer = setTimeout(() => this.#setPicture("stale"), STALE_MS);
+  #startStaleTimer() {
+    this.#staleTimer = setTimeout(() => this.#setPictureState("stale"), STALE_MS);
   }
 
   /** @param {"live" | "held" | "stale"} state the last is live, under an overlay that lags */
-  #setPicture(state) {
+  #setPictureState(state) {
     clearTimeout(this.#staleTimer);
     if (this.#surface.dataset.picture !== state) this.#surface.dataset.picture = state;
   }
@@ -187,21 +187,21 @@ export class Stage {
    * @param {Size} frame
    * @param {Result} result
    */
-  #show(frame, result) {
+  #setResult(frame, result) {
     this.#frame = frame;
     this.#result = result;
-    this.#draw();
+    this.#drawLayers();
   }
 
-  #measure() {
+  #buildScene() {
     const { clientWidth: width, clientHeight: height } = this.#surface;
     const { objectFit, objectPosition } = getComputedStyle(
-      this.#slot.firstElementChild ?? this.#held,
+      this.#sourceSlot.firstElementChild ?? this.#heldFrame,
     );
-    Object.assign(this.#held.style, { objectFit, objectPosition });
-    return sceneOf({
+    Object.assign(this.#heldFrame.style, { objectFit, objectPosition });
+    return buildScene({
       box: { width, height },
-      covered: height - this.#sheet.offsetTop,
+      covered: height - this.#bottomControls.offsetTop,
       fit: { objectFit, objectPosition },
       frame: this.#frame,
       result: this.#result,
@@ -209,10 +209,10 @@ export class Stage {
     });
   }
 
-  #draw() {
+  #drawLayers() {
     cancelAnimationFrame(this.#redrawRequest);
     this.#redrawRequest = 0;
-    const scene = (this.scene = this.#measure());
+    const scene = (this.scene = this.#buildScene());
     const canvas = this.#overlay;
     const width = Math.round(scene.width * devicePixelRatio);
     const height = Math.round(scene.height * devicePixelRatio);

@@ -2,8 +2,8 @@
 
 import { createRef } from "preact";
 import { codeUrl } from "../site.js";
-import { alsoOn, loadingText, pageName } from "../strings/pages.js";
-import { direction, locale, sentences, t } from "../strings/translate.js";
+import { alternativesText, loadingText, pageName } from "../strings/pages.js";
+import { direction, locale, joinSentences, t } from "../strings/translate.js";
 import { Button, FileInput, Icon } from "../ui/button.jsx";
 import { select } from "../ui/dom.js";
 import { Detail, SelfTestLink } from "../ui/failure.jsx";
@@ -11,7 +11,7 @@ import { loadLanguage } from "../ui/language.js";
 import { assignChanges, mount } from "../ui/mount.jsx";
 import { CameraSettings } from "./camera/settings.js";
 import { Controls } from "./controls.jsx";
-import { DebugView } from "./layers/debug.jsx";
+import { DebugLayer } from "./layers/debug.jsx";
 import { Stage } from "./stage.js";
 
 /**
@@ -26,9 +26,9 @@ import { Stage } from "./stage.js";
  */
 
 /** Problems that may be beyond the reader to mend, and that a photo gets round. */
-const NO_CAMERA = ["camera-denied", "camera-missing", "insecure"];
+const NO_CAMERA_CODES = ["camera-denied", "camera-missing", "insecure"];
 
-const BLANK = {
+const INITIAL_STATE = {
   kind: /** @type {SourceKind | "none"} */ ("none"),
   showing: false,
   frozen: false,
@@ -45,14 +45,14 @@ const BLANK = {
 
 /** @param {{problem: Problem, offersPhoto: boolean, retry(): void}} props */
 function ProblemMessage({ problem: { code, title, remedy, detail }, offersPhoto, retry }) {
-  const hasNoCamera = NO_CAMERA.includes(code);
+  const hasNoCamera = NO_CAMERA_CODES.includes(code);
   // Trying again cannot mend these.
   const isFinal = ["insecure", "photo", "outdated", "no-page"].includes(code);
   return (
     <div class="problem" role="alert">
       <Icon name="warning" />
       <h2>{title}</h2>
-      <p>{sentences(remedy, hasNoCamera && offersPhoto && t("scanner.orPhoto"))}</p>
+      <p>{joinSentences(remedy, hasNoCamera && offersPhoto && t("scanner.orPhoto"))}</p>
       {detail && <Detail text={detail} />}
       <div class="row">
         {!isFinal && (
@@ -72,17 +72,17 @@ function ProblemMessage({ problem: { code, title, remedy, detail }, offersPhoto,
   );
 }
 
-export class View {
+export class ScannerView {
   /** Each frame sets some of this, and the view is rendered only if that changes it. */
-  #state = { ...BLANK };
-  controls = new CameraSettings(() => this.#render());
+  #state = { ...INITIAL_STATE };
+  cameraSettings = new CameraSettings(() => this.#render());
   /** @type {import("preact").RefObject<HTMLInputElement | null>} */
   #input = createRef();
   #render;
   #host;
   #photoButton;
-  #debugView;
-  #removeDebugView = () => {};
+  #debugLayer;
+  #removeDebugLayer = () => {};
 
   /**
    * @param {ShadowRoot} shadow
@@ -100,11 +100,11 @@ export class View {
     this.settings = part(".added-settings");
     this.stage = new Stage(this.surface, part(".sheet"));
     this.#photoButton = part(".photo");
-    this.#debugView = new DebugView(part(".debug"));
+    this.#debugLayer = new DebugLayer(part(".debug"));
   }
 
   /** Show the controls, once they have words: in the element's `lang`, or else the reader's. */
-  async translate() {
+  async loadStrings() {
     await loadLanguage(this.#host.getAttribute("lang") ?? "");
     this.set({ isTranslated: true });
   }
@@ -118,29 +118,29 @@ export class View {
    * @param {SourceKind | "none"} kind of the source that comes next
    */
   clear(kind) {
-    this.stage.mount(null);
+    this.stage.setSource(null);
     this.set({ kind, showing: false, frozen: false, progress: null, hint: "", matches: [] });
     this.showCamera(null);
   }
 
   /** @param {HTMLElement} element */
-  showElement(element) {
-    this.stage.mount(element);
+  showSource(element) {
+    this.stage.setSource(element);
     this.set({ showing: true, hint: "", matches: [] });
   }
 
   /** @param {import("./camera/camera.js").Camera?} camera one that works */
   showCamera(camera) {
     this.set({ problem: null });
-    this.controls.attach(camera);
+    this.cameraSettings.attach(camera);
   }
 
   /** @param {boolean} isDebug */
   showDebug(isDebug) {
     this.set({ isDebug });
-    this.#removeDebugView();
-    this.#debugView.clear();
-    if (isDebug) this.#removeDebugView = this.stage.addLayer(this.#debugView);
+    this.#removeDebugLayer();
+    this.#debugLayer.clear();
+    if (isDebug) this.#removeDebugLayer = this.stage.addLayer(this.#debugLayer);
   }
 
   /** @param {string} hint */
@@ -156,7 +156,7 @@ export class View {
       .map((match) => ({
         label: match.label,
         title: match.title || match.document,
-        also: alsoOn(match),
+        also: alternativesText(match),
       }));
     this.set({ hint: "", matches });
   }
@@ -172,7 +172,7 @@ export class View {
     return true;
   }
 
-  /** @param {Partial<typeof BLANK>} change */
+  /** @param {Partial<typeof INITIAL_STATE>} change */
   set(change) {
     if (assignChanges(this.#state, change)) this.#render();
   }
@@ -181,9 +181,9 @@ export class View {
   #tree(actions) {
     const { kind, showing, frozen, hint, searchHost, matches, progress, problem } = this.#state;
     const flags = { scanner: true, showing, frozen, found: matches.length, failed: problem };
-    const isWordless = !this.#state.isTranslated;
-    const classes = Object.entries({ ...flags, wordless: isWordless }).flatMap(([name, isOn]) =>
-      isOn ? name : [],
+    const isUntranslated = !this.#state.isTranslated;
+    const classes = Object.entries({ ...flags, wordless: isUntranslated }).flatMap(
+      ([name, isOn]) => (isOn ? name : []),
     );
     return (
       <div class={classes.join(" ")} data-kind={kind} lang={locale()} dir={direction()}>
@@ -243,7 +243,11 @@ export class View {
             </Button>
           </div>
         </div>
-        <Controls camera={this.controls} isDebug={this.#state.isDebug} onDebug={actions.debug} />
+        <Controls
+          camera={this.cameraSettings}
+          isDebug={this.#state.isDebug}
+          onDebug={actions.debug}
+        />
         <FileInput ref={this.#input} accept="image/*" onFiles={([file]) => actions.photo(file)} />
       </div>
     );

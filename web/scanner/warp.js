@@ -3,17 +3,17 @@
 import { clamp, corners } from "../content/rects.js";
 
 /** Depth, as a share of the depth in mid-frame, nearer than which paper is behind the camera. */
-const NEAREST = 0.02;
+const MIN_DEPTH = 0.02;
 /** Undoing a bend stops at a miss of this many page units, or after this many steps. */
-const UNBEND_MISS = 1e-4;
-const UNBEND_STEPS = 40;
+const INVERSE_TOLERANCE = 1e-4;
+const MAX_INVERSE_STEPS = 40;
 
 /**
  * @param {number[][]} matrix 3 x 3
  * @param {number} x
  * @param {number} y
  */
-function times(matrix, x, y) {
+function transformPoint(matrix, x, y) {
   return matrix.map((row) => row[0] * x + row[1] * y + row[2]);
 }
 
@@ -34,7 +34,7 @@ function adjugate(matrix) {
  * @param {number} nodes
  * @returns {[number, number]} the node before, and the share of the way to the next
  */
-function cell(share, nodes) {
+function meshCell(share, nodes) {
   const place = clamp(share, 0, 1) * (nodes - 1);
   const before = Math.min(Math.floor(place), nodes - 2);
   return [before, place - before];
@@ -43,8 +43,8 @@ function cell(share, nodes) {
 export class Warp {
   #size;
   #bend;
-  #toFrame;
-  #toPage;
+  #pageToFrame;
+  #frameToPage;
 
   /**
    * @param {Pick<Match, "homography" | "bend" | "size">} match
@@ -53,16 +53,16 @@ export class Warp {
   constructor({ homography, bend, size }, frame) {
     this.#size = size;
     this.#bend = bend;
-    this.#toPage = adjugate(homography);
+    this.#frameToPage = adjugate(homography);
     // Scaled so that depth is 1 in mid-frame, or in mid-page if the paper's horizon lies between.
-    const [x, y, w] = times(this.#toPage, frame.width / 2, frame.height / 2);
-    const depthInView = times(homography, x / w, y / w)[2];
+    const [x, y, w] = transformPoint(this.#frameToPage, frame.width / 2, frame.height / 2);
+    const depthInView = transformPoint(homography, x / w, y / w)[2];
     const [[a, b, c], [d, e, f], [g, h, i]] = homography;
     // Print is never seen mirrored, so the determinant has the sign of the depths in front.
     const sign = Math.sign(a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g));
-    const depthOfPage = Math.abs(times(homography, size[0] / 2, size[1] / 2)[2]);
+    const depthOfPage = Math.abs(transformPoint(homography, size[0] / 2, size[1] / 2)[2]);
     const depth = sign * (sign * depthInView > 0 ? Math.abs(depthInView) : depthOfPage);
-    this.#toFrame = homography.map((row) => row.map((value) => value / depth));
+    this.#pageToFrame = homography.map((row) => row.map((value) => value / depth));
   }
 
   /**
@@ -72,7 +72,7 @@ export class Warp {
    */
   toFrame(x, y) {
     const [across, down, depth] = this.#project(x, y);
-    return [across / Math.max(depth, NEAREST), down / Math.max(depth, NEAREST)];
+    return [across / Math.max(depth, MIN_DEPTH), down / Math.max(depth, MIN_DEPTH)];
   }
 
   /**
@@ -81,12 +81,16 @@ export class Warp {
    * @returns {Point} on the page
    */
   toPage(x, y) {
-    const [across, down, scale] = times(this.#toPage, x, y);
+    const [across, down, scale] = transformPoint(this.#frameToPage, x, y);
     const [flatX, flatY] = [across / scale, down / scale];
     let [pageX, pageY] = [flatX, flatY];
-    for (let step = 0, miss = Infinity; step < UNBEND_STEPS && miss > UNBEND_MISS; step++) {
-      const [dx, dy] = this.#shift(pageX, pageY);
-      miss = Math.hypot(pageX + dx - flatX, pageY + dy - flatY);
+    for (
+      let step = 0, error = Infinity;
+      step < MAX_INVERSE_STEPS && error > INVERSE_TOLERANCE;
+      step++
+    ) {
+      const [dx, dy] = this.#bendShift(pageX, pageY);
+      error = Math.hypot(pageX + dx - flatX, pageY + dy - flatY);
       [pageX, pageY] = [flatX - dx, flatY - dy];
     }
     return [pageX, pageY];
@@ -99,7 +103,7 @@ export class Warp {
   polygon(rect) {
     const edge = corners(rect).flatMap(([x, y], side, all) => {
       const [dx, dy] = [all[(side + 1) % 4][0] - x, all[(side + 1) % 4][1] - y];
-      const steps = this.#steps(dx, dy);
+      const steps = this.#segmentCount(dx, dy);
       return Array.from({ length: steps }, (_, step) =>
         this.#project(x + (dx * step) / steps, y + (dy * step) / steps),
       );
@@ -107,10 +111,10 @@ export class Warp {
     return edge.flatMap(([x, y, depth], index) => {
       const [nextX, nextY, nextDepth] = edge[(index + 1) % edge.length];
       /** @type {Point[]} */
-      const kept = depth >= NEAREST ? [[x / depth, y / depth]] : [];
-      if (depth >= NEAREST !== nextDepth >= NEAREST) {
-        const share = (NEAREST - depth) / (nextDepth - depth);
-        kept.push([(x + (nextX - x) * share) / NEAREST, (y + (nextY - y) * share) / NEAREST]);
+      const kept = depth >= MIN_DEPTH ? [[x / depth, y / depth]] : [];
+      if (depth >= MIN_DEPTH !== nextDepth >= MIN_DEPTH) {
+        const share = (MIN_DEPTH - depth) / (nextDepth - depth);
+        kept.push([(x + (nextX - x) * share) / MIN_DEPTH, (y + (nextY - y) * share) / MIN_DEPTH]);
       }
       return kept;
     });
@@ -121,7 +125,7 @@ export class Warp {
    * @param {number} dx
    * @param {number} dy
    */
-  #steps(dx, dy) {
+  #segmentCount(dx, dy) {
     if (!this.#bend) return 1;
     const across = Math.min(1, Math.abs(dx) / this.#size[0]) * (this.#bend.columns - 1);
     const down = Math.min(1, Math.abs(dy) / this.#size[1]) * (this.#bend.rows - 1);
@@ -133,19 +137,19 @@ export class Warp {
    * @param {number} y
    */
   #project(x, y) {
-    const [dx, dy] = this.#shift(x, y);
-    return times(this.#toFrame, x + dx, y + dy);
+    const [dx, dy] = this.#bendShift(x, y);
+    return transformPoint(this.#pageToFrame, x + dx, y + dy);
   }
 
   /**
    * @param {number} x
    * @param {number} y
    */
-  #shift(x, y) {
+  #bendShift(x, y) {
     if (!this.#bend) return [0, 0];
     const { columns, rows, shifts } = this.#bend;
-    const [column, across] = cell(x / this.#size[0], columns);
-    const [row, down] = cell(y / this.#size[1], rows);
+    const [column, across] = meshCell(x / this.#size[0], columns);
+    const [row, down] = meshCell(y / this.#size[1], rows);
     /** @param {number} at */
     const along = (at) => shifts[at] * (1 - across) + shifts[at + 2] * across;
     const first = 2 * (row * columns + column);

@@ -1,7 +1,7 @@
 /** The engine's pose and focal length as WebGL takes them: x is right, y up and z backwards. */
 
 /** In lengths of the longest page in view: the nearest and the farthest that is drawn. */
-const DEPTHS = [0.02, 100];
+const CLIP_PLANES = [0.02, 100];
 
 /**
  * @param {number[][]} pose 4 x 4 by rows, to a camera whose y is down and z ahead
@@ -22,7 +22,7 @@ export function projectionMatrix({ width, height, frame, result, frameToScreen }
   const [x, y] = frameToScreen(frame.width / 2, frame.height / 2);
   const [right, down] = frameToScreen(frame.width / 2 + focal, frame.height / 2 + focal);
   const length = Math.max(1, ...(result?.matches.flatMap(({ size }) => size) ?? []));
-  const [near, far] = DEPTHS.map((depth) => depth * length);
+  const [near, far] = CLIP_PLANES.map((depth) => depth * length);
   return [
     [(2 * (right - x)) / width, 0, 0, 0],
     [0, (2 * (down - y)) / height, 0, 0],

@@ -4,11 +4,11 @@
  * The HTML is in the site's default language, and its text is hidden until it is in the reader's.
  */
 
-import { chooseLanguage, pageOffer } from "../storage/language.js";
+import { chooseLanguage, siteLanguages } from "../storage/language.js";
 import { directionOf } from "../strings/languages.js";
 
 const root = document.documentElement;
-const { tag, script } = chooseLanguage(pageOffer() ?? [root.lang]);
+const { tag, script } = chooseLanguage(siteLanguages() ?? [root.lang]);
 const { src } = /** @type {HTMLScriptElement} */ (document.currentScript);
 const parsed = new Promise((resolve) => document.addEventListener("readystatechange", resolve));
 

@@ -3,12 +3,12 @@
  * against double taps, and waits for the page's language.
  */
 
-import { keepApology } from "../packs/offline-page.js";
+import { saveOfflinePageStrings } from "../packs/offline-page.js";
 import { watchBack } from "../ui/back.js";
 import { create } from "../ui/dom.js";
 import { guardDoubleTaps } from "../ui/double-tap.js";
 import { savedRecords, watchRecords } from "../storage/records.js";
-import { installed } from "../packs/service-worker.js";
+import { installServiceWorker } from "../packs/service-worker.js";
 import { VERSION } from "../site.js";
 import { loadLanguage } from "../ui/language.js";
 
@@ -16,7 +16,7 @@ guardDoubleTaps(document.documentElement);
 watchBack();
 
 // Plain HTTP and some private windows have none. The site then works online, as any page does.
-installed().catch(() => {});
+installServiceWorker().catch(() => {});
 
 // From the moment that another version is saved, this page would be served that version's files.
 watchRecords(async () => {
@@ -31,4 +31,4 @@ await loadLanguage().catch((problem) => {
   addEventListener("online", () => location.reload());
   throw problem;
 });
-keepApology();
+saveOfflinePageStrings();

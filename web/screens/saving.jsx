@@ -1,6 +1,6 @@
 /** What the library and the home screen share: what is saved, and one long job at a time. */
 
-import { survey } from "../packs/offline-status.js";
+import { readOfflineStatus } from "../packs/offline-status.js";
 import { Problem } from "../problem.js";
 import { fetchManifest } from "../site.js";
 import { watchRecords } from "../storage/records.js";
@@ -15,7 +15,7 @@ import { keepAwake } from "../ui/wake-lock.js";
  */
 
 export class SavingState {
-  /** @type {import("../packs/offline-status.js").Survey?} */
+  /** @type {import("../packs/offline-status.js").OfflineStatus?} */
   survey = null;
   /** @type {unknown} why there is no survey */
   error = null;
@@ -41,7 +41,7 @@ export class SavingState {
     // Once the app's copy is removed, there may be no manifest but the one from before.
     const outcome = await fetching
       .catch((error) => this.survey?.manifest ?? Promise.reject(error))
-      .then(survey)
+      .then(readOfflineStatus)
       .then((found) => ({ survey: found, error: null }))
       .catch((error) => ({ error }));
     if (turn !== this.#refreshes) return;

@@ -44,12 +44,12 @@ export class Database {
     const changed = (async () => change(transaction.store))();
     changed.catch(() => transaction.error ?? transaction.abort());
     const [result] = await Promise.all([changed, transaction.done]);
-    this.announce(table);
+    this.notifyWatchers(table);
     return result;
   }
 
   /** @param {string} table whose watchers are called, in every tab and worker */
-  announce(table) {
+  notifyWatchers(table) {
     const channel = new BroadcastChannel(this.#name);
     channel.postMessage(table);
     channel.close();

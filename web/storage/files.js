@@ -1,12 +1,12 @@
 /** The files that this site keeps on the device, each under its SHA-256. sw.js reads them too. */
 
-import { STORAGE, announce } from "./records.js";
+import { STORAGE_NAME, notifyStorageChanged } from "./records.js";
 
 /** @param {string} sha256 */
-const address = (sha256) => new URL(`../../stored/${sha256}`, import.meta.url).href;
+const storedUrl = (sha256) => new URL(`../../stored/${sha256}`, import.meta.url).href;
 
 /** Opened for each use: a handle would go on writing to a cache that the browser has dropped. */
-const open = async () => caches.open(STORAGE);
+const openCache = async () => caches.open(STORAGE_NAME);
 
 /** @param {BufferSource} bytes */
 export async function sha256Of(bytes) {
@@ -20,12 +20,12 @@ export async function sha256Of(bytes) {
  * @returns {Promise<Uint8Array<ArrayBuffer> | null>} null, too, where there is no storage
  */
 export async function readStored({ sha256 }) {
-  const match = async () => caches.match(address(sha256), { cacheName: STORAGE });
+  const match = async () => caches.match(storedUrl(sha256), { cacheName: STORAGE_NAME });
   const response = await match().catch(() => null);
   if (!response) return null;
   const bytes = await response.arrayBuffer().catch(() => null);
   if (bytes && (await sha256Of(bytes)) === sha256) return new Uint8Array(bytes);
-  await removeStored([sha256]).then(announce, () => {});
+  await removeStored([sha256]).then(notifyStorageChanged, () => {});
   return null;
 }
 
@@ -33,14 +33,14 @@ export async function readStored({ sha256 }) {
  * @param {string} sha256
  * @param {BodyInit} content it is copied at once
  */
-export async function store(sha256, content) {
+export async function storeFile(sha256, content) {
   const response = new Response(content);
-  await (await open()).put(address(sha256), response);
+  await (await openCache()).put(storedUrl(sha256), response);
 }
 
 /** @returns {Promise<Set<string>>} hashes */
 export async function listStored() {
-  const requests = await open()
+  const requests = await openCache()
     .then((cache) => cache.keys())
     .catch(() => []);
   return new Set(requests.map(({ url }) => url.slice(url.lastIndexOf("/") + 1)));
@@ -48,6 +48,6 @@ export async function listStored() {
 
 /** @param {string[]} hashes */
 export async function removeStored(hashes) {
-  const cache = await open();
-  await Promise.all(hashes.map((sha256) => cache.delete(address(sha256))));
+  const cache = await openCache();
+  await Promise.all(hashes.map((sha256) => cache.delete(storedUrl(sha256))));
 }

@@ -1,6 +1,6 @@
 /** The reader's language: the one that they picked, or else their browser's. */
 
-import { negotiate, withRegion } from "../strings/languages.js";
+import { negotiateLanguage, withRegion } from "../strings/languages.js";
 import { readSetting, writeSetting } from "./settings.js";
 
 const STORAGE_KEY = "paragraph-language";
@@ -9,7 +9,7 @@ const STORAGE_KEY = "paragraph-language";
  * @returns {string[] | undefined} the site's languages, its default first, as
  *   paragraph_py/site/languages.py writes them into the site's own pages
  */
-export const pageOffer = () => document.documentElement.dataset.paragraphLanguages?.split(" ");
+export const siteLanguages = () => document.documentElement.dataset.paragraphLanguages?.split(" ");
 
 /** @returns {string} a tag, or "" to follow the browser */
 const pickedLanguage = () => String(readSetting(STORAGE_KEY).tag ?? "");
@@ -21,10 +21,10 @@ export const readerLanguage = () => pickedLanguage() || navigator.language;
 export const pickLanguage = (tag) => writeSetting(STORAGE_KEY, { tag });
 
 /**
- * @param {string[]} offer
- * @param {string} [asked] by the page that embeds the scanner; it comes before the reader's own
+ * @param {string[]} offered
+ * @param {string} [requested] by the page that embeds the scanner; it comes before the reader's own
  */
-export function chooseLanguage(offer, asked = "") {
-  const tag = negotiate([asked, pickedLanguage(), ...navigator.languages], offer);
+export function chooseLanguage(offered, requested = "") {
+  const tag = negotiateLanguage([requested, pickedLanguage(), ...navigator.languages], offered);
   return { tag, locale: withRegion(tag, navigator.languages), script: `strings/${tag}.js` };
 }

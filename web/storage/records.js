@@ -19,10 +19,10 @@ import { Database } from "./database.js";
  */
 
 /** Names this site's database, cache, lock and channel: sites may share an origin. */
-export const STORAGE = `paragraph-1:${new URL("../..", import.meta.url).href}`;
+export const STORAGE_NAME = `paragraph-1:${new URL("../..", import.meta.url).href}`;
 const RECORDS = "records";
 
-const database = new Database(STORAGE, (made) => {
+const database = new Database(STORAGE_NAME, (made) => {
   made.createObjectStore(RECORDS, { keyPath: "key" });
 });
 
@@ -36,7 +36,7 @@ export async function readRecords() {
 export const savedRecords = () => readRecords().catch(() => ({ packs: [] }));
 
 /** @param {SitePack} pack one of the site's own */
-export const keyOf = (pack) => `site/${pack.name}`;
+export const sitePackKey = (pack) => `site/${pack.name}`;
 
 /**
  * Change the records all at once, and tell the site's pages and workers.
@@ -53,7 +53,7 @@ export async function changeRecords(put, remove = []) {
 }
 
 /** Tell the watchers that the stored files have changed. */
-export const announce = () => database.announce(RECORDS);
+export const notifyStorageChanged = () => database.notifyWatchers(RECORDS);
 
 /** @param {() => void} listener called when what is saved changes, here or in another tab */
 export const watchRecords = (listener) => database.watch(RECORDS, listener);

@@ -1,6 +1,6 @@
 /** How times, sizes, lists and packs are put into words. */
 
-import { primaryOf } from "./languages.js";
+import { primarySubtag } from "./languages.js";
 import { locale, t } from "./translate.js";
 
 /** @param {number} time */
@@ -9,7 +9,7 @@ export function timeText(time) {
 }
 
 /** @type {(amount: number, unit: string, digits: number) => string} with no break before the unit */
-const measure = (amount, unit, digits) =>
+const formatUnit = (amount, unit, digits) =>
   amount
     .toLocaleString(locale(), {
       style: "unit",
@@ -21,19 +21,22 @@ const measure = (amount, unit, digits) =>
 
 /** @param {number} bytes */
 export function sizeText(bytes) {
-  if (bytes <= 999_000) return measure(Math.ceil(bytes / 1e3), "kilobyte", 0);
-  return bytes < 1e9 ? measure(bytes / 1e6, "megabyte", 1) : measure(bytes / 1e9, "gigabyte", 2);
+  if (bytes <= 999_000) return formatUnit(Math.ceil(bytes / 1e3), "kilobyte", 0);
+  return bytes < 1e9
+    ? formatUnit(bytes / 1e6, "megabyte", 1)
+    : formatUnit(bytes / 1e9, "gigabyte", 2);
 }
 
 /**
  * @param {string[]} items
- * @param {number} [most] any beyond this many are only counted
+ * @param {number} [maxItems] any beyond this many are only counted
  */
-export function listed(items, most = 8) {
-  const rest = items.length > most ? [t("common.more", { count: items.length - most })] : [];
+export function listText(items, maxItems = 8) {
+  const rest =
+    items.length > maxItems ? [t("common.more", { count: items.length - maxItems })] : [];
   // The app's English is British, which has no comma before "and".
-  const language = primaryOf(locale()) === "en" ? "en-GB" : locale();
-  return new Intl.ListFormat(language).format([...items.slice(0, most), ...rest]);
+  const language = primarySubtag(locale()) === "en" ? "en-GB" : locale();
+  return new Intl.ListFormat(language).format([...items.slice(0, maxItems), ...rest]);
 }
 
 /**
@@ -42,7 +45,7 @@ export function listed(items, most = 8) {
  */
 export function pagesText(labels) {
   const distinct = [...new Set(labels)];
-  return t("common.pagesNamed", { count: distinct.length, labels: listed(distinct) });
+  return t("common.pagesNamed", { count: distinct.length, labels: listText(distinct) });
 }
 
 /**

@@ -3,7 +3,7 @@
 const RIGHT_TO_LEFT = /Adlm|Arab|Hebr|Nkoo|Rohg|Syrc|Thaa/;
 
 /** @param {string} tag */
-export const primaryOf = (tag) => tag.toLowerCase().split(/[-_]/)[0];
+export const primarySubtag = (tag) => tag.toLowerCase().split(/[-_]/)[0];
 
 /**
  * @param {string} tag
@@ -29,34 +29,37 @@ export function directionOf(tag) {
 /**
  * Of two forms of one language, the script counts for most: Taiwan's "zh-TW" reads "zh-Hant".
  * @param {string} offered
- * @param {string} wanted
+ * @param {string} preferred
  */
-function nearness(offered, wanted) {
+function matchScore(offered, preferred) {
   const { region } = new Intl.Locale(offered);
-  const isOwnRegion = region && wanted.toUpperCase().split(/[-_]/).slice(1).includes(region);
-  return 4 * Number(scriptOf(offered) === scriptOf(wanted)) + (isOwnRegion ? 2 : region ? 0 : 1);
+  const isOwnRegion = region && preferred.toUpperCase().split(/[-_]/).slice(1).includes(region);
+  return 4 * Number(scriptOf(offered) === scriptOf(preferred)) + (isOwnRegion ? 2 : region ? 0 : 1);
 }
 
 /**
- * @param {readonly string[]} wanted tags, the most wanted first
+ * @param {readonly string[]} preferred tags, the most wanted first
  * @param {string[]} offered tags. The first is for a reader who wants none of them.
  * @returns {string} one of `offered`. A reader of "pt-PT" gets that, else "pt", else "pt-BR".
  */
-export function negotiate(wanted, offered) {
-  for (const tag of wanted) {
-    const kindred = offered.filter((each) => primaryOf(each) === primaryOf(tag));
-    if (kindred.length > 1) kindred.sort((a, b) => nearness(b, tag) - nearness(a, tag));
-    if (kindred.length) return kindred[0];
+export function negotiateLanguage(preferred, offered) {
+  for (const tag of preferred) {
+    const sameLanguage = offered.filter((each) => primarySubtag(each) === primarySubtag(tag));
+    if (sameLanguage.length > 1)
+      sameLanguage.sort((a, b) => matchScore(b, tag) - matchScore(a, tag));
+    if (sameLanguage.length) return sameLanguage[0];
   }
   return offered[0];
 }
 
 /**
  * @param {string} tag
- * @param {readonly string[]} own the browser's languages
+ * @param {readonly string[]} browserLanguages the browser's languages
  * @returns {string} the tag with the reader's region, which decides how dates and numbers look
  */
-export function withRegion(tag, own) {
-  const regional = own.find((each) => /^[a-z]+-[a-z]{2}$/i.test(each) && primaryOf(each) === tag);
+export function withRegion(tag, browserLanguages) {
+  const regional = browserLanguages.find(
+    (each) => /^[a-z]+-[a-z]{2}$/i.test(each) && primarySubtag(each) === tag,
+  );
   return regional ?? tag;
 }

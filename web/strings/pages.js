@@ -1,41 +1,41 @@
 /** Results and progress as short phrases. */
 
-import { listed, pagesText } from "./formatting.js";
+import { listText, pagesText } from "./formatting.js";
 import { locale, t } from "./translate.js";
 
 /** More look-alike pages than this are counted, not named. */
-const NAMED_ALTERNATIVES = 3;
+const MAX_NAMED_ALTERNATIVES = 3;
 
 /**
  * "Cover" is a page's name, but "xiv" is its number.
  * @param {string} label
  */
-export const isName = (label) => /^\p{L}{3,}$/u.test(label) && !/^[ivxlcdm]+$/i.test(label);
+export const isWordLabel = (label) => /^\p{L}{3,}$/u.test(label) && !/^[ivxlcdm]+$/i.test(label);
 
 /**
  * "Page 12" and "Page xiv", but "Cover".
  * @param {string} label
  */
 export function pageName(label) {
-  return isName(label) ? label : t("common.page", { label });
+  return isWordLabel(label) ? label : t("common.page", { label });
 }
 
 /**
  * "Page 2, Page 3"
- * @param {{sheet: {label: string}}[]} pages
+ * @param {{content: {label: string}}[]} pages
  */
 export function pageNames(pages) {
-  const names = pages.map(({ sheet }) => pageName(sheet.label));
+  const names = pages.map(({ content }) => pageName(content.label));
   return new Intl.ListFormat(locale(), { style: "narrow" }).format(names);
 }
 
 /** @param {Match} match */
-export function alsoOn({ document, ambiguous, alternatives }) {
+export function alternativesText({ document, ambiguous, alternatives }) {
   if (!ambiguous || !alternatives.length) return "";
   const names = alternatives.map(({ label, document: other }) =>
     other === document ? pagesText([label]) : t("scanner.pageOf", { label, document: other }),
   );
-  return t("scanner.alsoOn", { pages: listed(names, NAMED_ALTERNATIVES) });
+  return t("scanner.alsoOn", { pages: listText(names, MAX_NAMED_ALTERNATIVES) });
 }
 
 /** @param {Progress} progress */

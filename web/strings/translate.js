@@ -71,4 +71,4 @@ export const t = (key, values = {}) => rich(key, values).join("");
  * Put whole sentences one after another. Chinese and Japanese leave no space between them.
  * @param {...(string | false | null | undefined)} parts the empty ones are left out
  */
-export const sentences = (...parts) => parts.filter(Boolean).join(" ").replaceAll("。 ", "。");
+export const joinSentences = (...parts) => parts.filter(Boolean).join(" ").replaceAll("。 ", "。");

@@ -1,6 +1,6 @@
 /** The reader's choice among the site's languages. It is remembered, and reloads the page. */
 
-import { chooseLanguage, pageOffer, pickLanguage } from "../storage/language.js";
+import { chooseLanguage, siteLanguages, pickLanguage } from "../storage/language.js";
 import { t } from "../strings/translate.js";
 
 /**
@@ -13,7 +13,7 @@ function ownName(tag) {
 }
 
 export function LanguagePicker() {
-  const offer = pageOffer();
+  const offer = siteLanguages();
   if (!offer) return null;
   /** @param {{currentTarget: HTMLSelectElement}} event */
   function onChange({ currentTarget }) {

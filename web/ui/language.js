@@ -2,7 +2,7 @@
 
 import { Problem } from "../problem.js";
 import { codeUrl } from "../site.js";
-import { chooseLanguage, pageOffer } from "../storage/language.js";
+import { chooseLanguage, siteLanguages } from "../storage/language.js";
 import { setLanguage } from "../strings/translate.js";
 
 /** @type {Promise<void> | null} */
@@ -11,7 +11,7 @@ let failures = 0;
 
 /** @param {string} [asked] */
 async function load(asked) {
-  const offer = pageOffer() ?? (await (await fetch(codeUrl("strings/languages.json"))).json());
+  const offer = siteLanguages() ?? (await (await fetch(codeUrl("strings/languages.json"))).json());
   const { locale, script } = chooseLanguage(offer, asked);
   // A browser remembers that an import failed, but not under another fragment.
   const module = await import(codeUrl(script) + (failures ? `#${failures}` : ""));

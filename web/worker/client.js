@@ -3,21 +3,21 @@
 import { transfer, wrap } from "comlink";
 import { AwakeTimer } from "../awake-timer.js";
 import { Problem } from "../problem.js";
-import { codeUrl, explainMissingCode } from "../site.js";
+import { codeUrl, throwMissingScript } from "../site.js";
 
 /**
  * @typedef {{loaded: number, total: number}} Progress in bytes
  *
  * @typedef {object} CallOptions
  * @property {number} [timeoutMs] how long the worker may be silent before it counts as hung
- * @property {Transferable} [moved] an argument that is given away, and not copied
+ * @property {Transferable} [transferable] an argument that is given away, and not copied
  */
 
 /** On plain HTTP, progress is reported only once a file. */
 const START_TIMEOUT_MS = 120_000;
 
 /** @param {string} url */
-function spawn(url) {
+function createWorker(url) {
   if (new URL(url).origin === location.origin) return new Worker(url, { type: "module" });
   // A worker's script must come from the page's origin, but what it imports need not.
   const script = new Blob([`import ${JSON.stringify(url)};`], { type: "text/javascript" });
@@ -45,7 +45,7 @@ class Connection {
    * @param {(progress: Progress) => void} onProgress
    */
   constructor(script, onProgress) {
-    this.#worker = spawn(codeUrl(script));
+    this.#worker = createWorker(codeUrl(script));
     this.#remote = wrap(this.#worker);
     this.#worker.onmessage = ({ data }) => {
       if (!("progress" in data)) return;
@@ -57,7 +57,7 @@ class Connection {
       event.preventDefault();
       // A script that never arrived gives a bare event.
       if (event.message) this.end(new Problem("crashed", event.message));
-      else explainMissingCode(script).catch((problem) => this.end(problem));
+      else throwMissingScript(script).catch((problem) => this.end(problem));
     };
     this.started = this.call("start", [], { timeoutMs: START_TIMEOUT_MS }).then(
       () => void (this.isReady = true),
@@ -71,12 +71,12 @@ class Connection {
    * @param {CallOptions} options
    * @returns {Promise<any>}
    */
-  async call(name, args, { timeoutMs = Infinity, moved }) {
+  async call(name, args, { timeoutMs = Infinity, transferable }) {
     if (this.failure) throw this.failure;
     // A worker that hangs, or that the browser kills for its memory, sends no event.
-    const hang = () => this.end(new Problem("crashed", `no answer in ${timeoutMs / 1000} s`));
-    const watchdog = new AwakeTimer(timeoutMs, hang);
-    if (moved) transfer(moved, [moved]);
+    const onTimeout = () => this.end(new Problem("crashed", `no answer in ${timeoutMs / 1000} s`));
+    const watchdog = new AwakeTimer(timeoutMs, onTimeout);
+    if (transferable) transfer(transferable, [transferable]);
     try {
       return await new Promise((resolve, reject) => {
         this.#pending.set(watchdog, reject);
@@ -116,7 +116,7 @@ export class WorkerClient {
   #watchers = new Set();
   /** @type {Promise<unknown>} settles when all that was given to `inTurn` has */
   #queue = Promise.resolve();
-  #closings = 0;
+  #closeCount = 0;
   #replacesCrashed = false;
 
   /** Whether the worker has started, and has not ended since. */
@@ -165,19 +165,19 @@ export class WorkerClient {
    * @param {() => Promise<T>} work
    * @returns {Promise<T>}
    */
-  inTurn(work) {
-    const closings = this.#closings;
-    const turn = this.#queue.then(() => {
-      if (closings !== this.#closings) throw new Problem("closed");
+  enqueue(work) {
+    const closeCount = this.#closeCount;
+    const result = this.#queue.then(() => {
+      if (closeCount !== this.#closeCount) throw new Problem("closed");
       return work();
     });
-    this.#queue = Promise.allSettled([turn]).then(() => {});
-    return turn;
+    this.#queue = Promise.allSettled([result]).then(() => {});
+    return result;
   }
 
   /** Free the worker's memory and reject what is waiting. A later call starts it again. */
   close() {
-    this.#closings += 1;
+    this.#closeCount += 1;
     this.#connection?.end(new Problem("closed"));
   }
 

@@ -10,15 +10,15 @@ const HEARTBEAT_MS = 3000;
 /**
  * Answer the page's calls, the first of which is to `start`.
  * @param {Record<string, (...args: any[]) => unknown>} methods
- * @param {(method: string) => ProblemCode} codeFor names an unexpected failure of any other
+ * @param {(method: string) => ProblemCode} failureCode names an unexpected failure of any other
  *   method. After "crashed", the page replaces the worker.
  */
-export function serve(methods, codeFor) {
+export function serve(methods, failureCode) {
   expose(async (/** @type {string} */ name, /** @type {unknown[]} */ ...args) => {
     try {
       return await methods[name](...args);
     } catch (error) {
-      const { code, detail } = Problem.from(error, name === "start" ? "start" : codeFor(name));
+      const { code, detail } = Problem.from(error, name === "start" ? "start" : failureCode(name));
       throw { code, detail };
     }
   });
@@ -38,7 +38,7 @@ export function heartbeat(progress) {
  * @template T
  * @param {Promise<T>} promise
  */
-export function whileWaiting(promise) {
+export function withHeartbeat(promise) {
   const timer = setInterval(() => heartbeat(), HEARTBEAT_MS);
   return promise.finally(() => clearInterval(timer));
 }

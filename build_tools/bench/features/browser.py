@@ -34,7 +34,7 @@ FIND = """async ([images, order, options, fps]) => {
 }"""
 WORDS = """async () => {
   const start = performance.now();
-  const { words } = await engine.call("content", match);
+  const { words } = await engine.call("pageContent", match);
   return [performance.now() - start, words.length];
 }"""
 IN_DOCUMENT_WORKER = """async ([target, values, urls]) => {

@@ -2,7 +2,7 @@
 
 import { downloader } from "../../packs/download.js";
 import { runtimeFiles, startRuntime } from "../../runtime/start.js";
-import { explainOffline, fetchManifest, siteUrl } from "../../site.js";
+import { rethrowAsOffline, fetchManifest, siteUrl } from "../../site.js";
 import { heartbeat, serve } from "../../worker/serve.js";
 import { Refusal } from "../client.js";
 import { Mounts, withoutFolders } from "./mounts.js";
@@ -66,6 +66,6 @@ async function run(target, values, files) {
 }
 
 serve(
-  { start: () => start().catch((error) => explainOffline(error, "tools-not-saved")), run },
+  { start: () => start().catch((error) => rethrowAsOffline(error, "tools-not-saved")), run },
   () => "crashed",
 );

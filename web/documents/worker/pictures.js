@@ -1,7 +1,7 @@
 /** Decodes images, since Pillow has no WebAssembly build: upright, on white, at a wanted size. */
 
 import { fetchFile } from "../../packs/download.js";
-import { importZipped } from "../../runtime/unpack.js";
+import { importGzipped } from "../../runtime/unpack.js";
 import { Refusal } from "../client.js";
 import { tiffPages } from "./tiff.js";
 
@@ -143,7 +143,7 @@ export class Pictures {
   async #withPages(file, use) {
     const { id, name, kind } = file;
     if (kind !== "image" && !this.#decoders.has(kind)) {
-      this.#decoders.set(kind, (await importZipped(fetchFile(this.#tools[kind]))).default);
+      this.#decoders.set(kind, (await importGzipped(fetchFile(this.#tools[kind]))).default);
     }
     try {
       if (this.#last?.id !== id) this.#last = { id, pages: await this.#open(file) };

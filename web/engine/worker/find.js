@@ -1,55 +1,107 @@
-/** The worker: answers the page's requests, and hands Python one picture at a time. */
+/** The worker's `find`: turns a picture into grey pixels for Python, and has them searched. */
 
 import { transfer } from "comlink";
 import { Problem } from "../../problem.js";
-import { serve } from "../../worker/serve.js";
-import { calls, search, start } from "./requests.js";
-import { halved, readerOf, readGrey, reducedSize, sizeOf } from "./pixels.js";
-import { engine } from "./python.js";
-import { differ, frameSignature } from "./frame-signature.js";
-
-/** @type {{size: Size, signature?: Int16Array, result: Result} | null} the last live frame read */
-let last = null;
+import { engineFrameSize, pictureSize } from "../picture.js";
+import { frameSignature, signaturesDiffer } from "./frame-signature.js";
+import { lazyPyramidReader, levelSize, readGrey } from "./pixels.js";
+import { pythonEngine } from "./python.js";
+import { searchFrame } from "./search.js";
 
 /**
- * @param {Result} result in the pixels of a reduced frame
- * @param {Size} reduced
- * @param {Size} original
- * @returns {Result} in the original's pixels
+ * A frame's grey pixels, or a function that reads one level of its pyramid on demand.
+ * @typedef {Uint8Array | ((level: number) => Uint8Array)} Pixels
  */
-function enlarged(result, reduced, original) {
-  const scales = [original.width / reduced.width, original.height / reduced.height, 1];
-  if (scales.every((scale) => scale === 1)) return result;
-  /** @type {(points: Point[]) => Point[]} */
-  const scaled = (points) => points.map(([x, y]) => [x * scales[0], y * scales[1]]);
-  for (const match of result.matches) {
-    match.homography = match.homography.map((row, i) => row.map((value) => value * scales[i]));
-    match.outline = scaled(match.outline);
+
+/**
+ * The last frame of a video that was searched.
+ * @type {{size: Size, signature?: Int16Array, result: Result} | null}
+ */
+let previous = null;
+
+/**
+ * Find the pages in a picture. The worker owns the picture: it closes it, or with `mayTransfer`
+ * sends it back with the result.
+ * @param {Picture} picture
+ * @param {FindOptions} options
+ * @returns {Promise<Result>} in the picture's pixels
+ */
+export async function findPages(picture, { mayTransfer, ...options }) {
+  try {
+    const result = await searchPicture(picture, options);
+    return mayTransfer ? transfer({ ...result, picture }, [picture]) : result;
+  } finally {
+    // Freeing a bitmap takes a while, and the result need not wait for that.
+    setTimeout(() => picture.close());
   }
-  if (result.focal) result.focal *= scales[0];
+}
+
+/** @type {typeof findPages} */
+async function searchPicture(picture, { skipIfUnchanged, ...options }) {
+  const startMs = performance.now();
+  const fullSize = pictureSize(picture);
+  const size = engineFrameSize(fullSize);
+  const pixels = await readPixels(picture, size, options);
+
+  const isSameSize =
+    previous?.size.width === fullSize.width && previous.size.height === fullSize.height;
+  const before = isSameSize ? previous?.signature : undefined;
+  const signature = skipIfUnchanged ? signatureOf(pixels, size) : before;
+  if (skipIfUnchanged && previous && before && signature && !signaturesDiffer(before, signature)) {
+    return { ...previous.result, wasSkipped: true };
+  }
+
+  if (options.reset) pythonEngine.reset();
+  passToPython(pixels, size);
+  const copyMs = performance.now() - startMs;
+  const focal = options.focal && (options.focal * size.width) / fullSize.width;
+  const result = await searchFrame({ ...options, focal });
+  scaleResult(result, size, fullSize);
+
   if (result.debug) {
-    result.debug.points = scaled(result.debug.points);
-    result.debug.inliers = scaled(result.debug.inliers);
+    const workerMs = performance.now() - startMs;
+    result.debug.stages = { copy: copyMs, ...result.debug.stages, worker: workerMs };
   }
+  if (options.live) previous = { size: fullSize, signature, result };
   return result;
 }
 
-/** @typedef {Uint8Array | ((halvings: number) => Uint8Array)} Pixels or the way to read them */
+/**
+ * Read a picture's brightness. Tracking mostly needs only a small level of the pyramid, so a
+ * video's frame is read lazily if it has to pass through a canvas.
+ * @param {Picture} picture
+ * @param {Size} size to scale it to
+ * @param {FindOptions} options
+ * @returns {Promise<Pixels>}
+ */
+async function readPixels(picture, size, { live, pen }) {
+  const readLevel = live && !pen && lazyPyramidReader(picture);
+  if (readLevel) return readLevel;
+  try {
+    return await readGrey(picture, size);
+  } catch (error) {
+    throw Problem.from(error, "photo");
+  } finally {
+    // Close a VideoFrame at once: a camera has few buffers, and drops frames while all are held.
+    if ("format" in picture) picture.close();
+  }
+}
 
 /** @type {(pixels: Pixels, size: Size) => Int16Array} */
 const signatureOf = (pixels, size) =>
   pixels instanceof Uint8Array
     ? frameSignature(pixels, size)
-    : frameSignature(pixels(1), halved(size, 1));
+    : frameSignature(pixels(1), levelSize(size, 1));
 
 /**
+ * Make these pixels the frame that Python's engine searches next.
  * @param {Pixels} pixels
  * @param {Size} size
  */
-function handToPython(pixels, { width, height }) {
-  if (!(pixels instanceof Uint8Array)) return engine.frame_on_demand(width, height, pixels);
-  // Taken afresh for each picture: a view of WebAssembly's memory dies when the memory grows.
-  const array = engine.frame(width, height, 1);
+function passToPython(pixels, { width, height }) {
+  if (!(pixels instanceof Uint8Array)) return pythonEngine.set_lazy_frame(width, height, pixels);
+  // The view is not kept between frames, since it becomes invalid when WebAssembly's memory grows.
+  const array = pythonEngine.frame_buffer(width, height, 1);
   const buffer = array.getBuffer("u8");
   try {
     buffer.data.set(pixels);
@@ -60,51 +112,23 @@ function handToPython(pixels, { width, height }) {
 }
 
 /**
- * @param {Picture} picture
- * @param {FindOptions} options
- * @returns {Promise<Result>}
+ * Convert a result, in place, from the pixels of one size of a frame to those of another.
+ * @param {Result} result
+ * @param {Size} from
+ * @param {Size} to
  */
-async function find(picture, { ifChanged, reset, ...options }) {
-  const startMs = performance.now();
-  const original = sizeOf(picture);
-  const size = reducedSize(original);
-  const read = options.live && !options.pen ? readerOf(picture) : null;
-  const pixels =
-    read ??
-    (await readGrey(picture, size)
-      .catch((error) => Promise.reject(Problem.from(error, "photo")))
-      // At once: a camera has only a few buffers, and drops frames while they are all held.
-      .finally(() => "format" in picture && picture.close()));
-  const sameSize = last?.size.width === original.width && last.size.height === original.height;
-  const before = sameSize ? last?.signature : undefined;
-  const signature = ifChanged ? signatureOf(pixels, size) : before;
-  if (ifChanged && last && before && signature && !differ(before, signature)) {
-    return { ...last.result, unchanged: true };
+function scaleResult(result, from, to) {
+  const scales = [to.width / from.width, to.height / from.height, 1];
+  if (scales.every((scale) => scale === 1)) return;
+  /** @type {(points: Point[]) => Point[]} */
+  const scalePoints = (points) => points.map(([x, y]) => [x * scales[0], y * scales[1]]);
+  for (const match of result.matches) {
+    match.homography = match.homography.map((row, i) => row.map((value) => value * scales[i]));
+    match.outline = scalePoints(match.outline);
   }
-  if (reset) engine.reset();
-  handToPython(pixels, size);
-  const copyMs = performance.now() - startMs;
-  const focal = options.focal && (options.focal * size.width) / original.width;
-  const result = enlarged(await search({ reset, ...options, focal }), size, original);
+  if (result.focal) result.focal *= scales[0];
   if (result.debug) {
-    const workerMs = performance.now() - startMs;
-    result.debug.stages = { copy: copyMs, ...result.debug.stages, worker: workerMs };
-  }
-  if (options.live) last = { size: original, signature, result };
-  return result;
-}
-
-/** @type {typeof find} */
-async function findAndRelease(picture, { lent, ...options }) {
-  try {
-    const result = await find(picture, options);
-    return lent ? transfer({ ...result, picture }, [picture]) : result;
-  } finally {
-    // Freeing a bitmap takes a while, for which the answer need not wait.
-    setTimeout(() => picture.close());
+    result.debug.points = scalePoints(result.debug.points);
+    result.debug.inliers = scalePoints(result.debug.inliers);
   }
 }
-
-serve({ ...calls, start, find: findAndRelease }, (name) =>
-  name === "find" ? "crashed" : "request",
-);

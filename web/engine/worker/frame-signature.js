@@ -1,13 +1,13 @@
 /** Tells, from a few thousand pixels, whether a frame still looks like an earlier one. */
 
 /** Patches along each side of the frame. */
-const GRID = 48;
+const GRID_SIZE = 48;
 /** Pixels along each side of a patch: enough to quieten noise, too few to blur print away. */
-const PATCH = 3;
+const PATCH_SIZE = 3;
 /** Grey levels by which a patch's mean must differ: over four sigmas of a dim room's noise. */
-const LEAST_DIFFERENCE = 12;
+const MIN_GREY_CHANGE = 12;
 /** Patches that must differ. A fingertip covers more, and so does print that moves a pixel. */
-const LEAST_PATCHES = 4;
+const MIN_CHANGED_PATCHES = 4;
 
 /**
  * @param {Uint8Array} grey
@@ -15,14 +15,14 @@ const LEAST_PATCHES = 4;
  * @returns {Int16Array} the sum of each patch
  */
 export function frameSignature(grey, { width, height }) {
-  const sums = new Int16Array(GRID * GRID);
+  const sums = new Int16Array(GRID_SIZE * GRID_SIZE);
   for (let patch = 0; patch < sums.length; patch++) {
-    const [row, column] = [Math.floor(patch / GRID), patch % GRID];
+    const [row, column] = [Math.floor(patch / GRID_SIZE), patch % GRID_SIZE];
     // Slanted, so that no spacing of lines or columns lets all the print slip between patches.
-    const left = Math.floor(((column + ((row * 0.618) % 1)) * (width - PATCH)) / GRID);
-    const top = Math.floor(((row + ((column * 0.618) % 1)) * (height - PATCH)) / GRID);
-    for (let y = top; y < top + PATCH; y++) {
-      for (let x = left; x < left + PATCH; x++) sums[patch] += grey[y * width + x];
+    const left = Math.floor(((column + ((row * 0.618) % 1)) * (width - PATCH_SIZE)) / GRID_SIZE);
+    const top = Math.floor(((row + ((column * 0.618) % 1)) * (height - PATCH_SIZE)) / GRID_SIZE);
+    for (let y = top; y < top + PATCH_SIZE; y++) {
+      for (let x = left; x < left + PATCH_SIZE; x++) sums[patch] += grey[y * width + x];
     }
   }
   return sums;
@@ -32,9 +32,9 @@ export function frameSignature(grey, { width, height }) {
  * @param {Int16Array} before
  * @param {Int16Array} after
  */
-export function differ(before, after) {
-  const least = LEAST_DIFFERENCE * PATCH * PATCH;
-  let patches = 0;
-  for (let i = 0; i < after.length; i++) if (Math.abs(after[i] - before[i]) > least) patches++;
-  return patches >= LEAST_PATCHES;
+export function signaturesDiffer(before, after) {
+  const threshold = MIN_GREY_CHANGE * PATCH_SIZE * PATCH_SIZE;
+  let changed = 0;
+  for (let i = 0; i < after.length; i++) if (Math.abs(after[i] - before[i]) > threshold) changed++;
+  return changed >= MIN_CHANGED_PATCHES;
 }

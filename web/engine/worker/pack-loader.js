@@ -1,23 +1,25 @@
 /** In the worker: brings packs' bytes into Python's registry, which alone knows what it has. */
 
-import { inLanes, sizeOf } from "../../packs/download.js";
-import { POINTS, covering } from "../../packs/edition.js";
+import { mapConcurrently, totalBytes } from "../../packs/download.js";
+import { POINTS, piecesCovering } from "../../packs/edition.js";
 import { fileSource, readRange } from "../../packs/sources.js";
 import { Problem } from "../../problem.js";
-import { outline, parseAnswer, registry } from "./python.js";
+import { inspectPackFile, parseReply, registry } from "./python.js";
 
 /**
  * @import {PackSource} from "../../packs/sources.js"
- * @import {Standing} from "./python.js"
+ * @import {PackPriority} from "./python.js"
  *
- * @typedef {{failure: "absent", pack: string, section: string, ranges: [number, number][]}} Absence
+ * @typedef {{failure: "absent", pack: string, section: string, ranges: [number, number][]}} MissingBytes
  */
 
 /** Bytes of points that are fetched unasked, in all: those of 20,000 pages, or 9,000 pictures. */
-const MAX_PREFETCHED = 64 << 20;
+const MAX_PREFETCH_BYTES = 64 << 20;
 
 /** Whether points are arriving that no frame has asked for. */
 export let isPrefetching = false;
+/** The id of the pack that hides all others, such as the studio's trial, or "". */
+export let exclusivePack = "";
 /** @type {Map<string, PackSource>} of the packs that are open, by id */
 const sources = new Map();
 /** @type {WeakSet<PackSource>} those whose points have been prefetched, or have failed to be */
@@ -27,7 +29,7 @@ const prefetched = new WeakSet();
  * What `PackRegistry.reserve` takes.
  * @param {Edition} edition
  */
-function planOf({ table, later, slices }) {
+function allocationPlan({ table, later, slices }) {
   const resident = new Map(table).set(POINTS, slices.length ? slices : (later.get(POINTS) ?? []));
   const bounds = [...resident].map(([name, pieces]) => [name, [0, ...pieces.map((p) => p.stop)]]);
   const cached = [...later].filter(([name]) => name !== POINTS);
@@ -43,44 +45,52 @@ export async function preload(source) {
   const { table, later, slices } = source.edition;
   const pieces = [...table.values(), (!slices.length && later.get(POINTS)) || []].flat();
   const read = async (/** @type {Piece} */ piece) => ({ piece, bytes: await source.read(piece) });
-  return { source, contents: await inLanes(pieces, read) };
+  return { source, contents: await mapConcurrently(pieces, read) };
 }
 
 /**
  * Begin to scan a pack, in place of any other of that id.
  * @param {string} id
  * @param {Awaited<ReturnType<typeof preload>>} preloaded which is emptied
- * @param {Standing} standing
+ * @param {PackPriority} priority
  */
-export function open(id, { source, contents }, standing) {
+export function open(id, { source, contents }, priority) {
   remove(id);
   sources.set(id, source);
   try {
-    registry.reserve(id, JSON.stringify(planOf(source.edition)));
+    registry.allocate(id, JSON.stringify(allocationPlan(source.edition)));
     for (const { piece, bytes } of contents.splice(0)) {
-      registry.give(id, piece.section, piece.start, bytes);
+      registry.add_bytes(id, piece.section, piece.start, bytes);
     }
-    parseAnswer(registry.open(id, source.name, standing));
+    parseReply(registry.open(id, source.name, priority));
   } catch (error) {
     remove(id);
     throw error;
   }
+  if (priority !== "alone") return;
+  remove(exclusivePack);
+  exclusivePack = id;
 }
 
 /**
  * As `open`, for a pack that is one file.
  * @param {string} id
  * @param {Blob} file
- * @param {Standing} standing
+ * @param {PackPriority} priority
  * @param {PackSource["media"]} [media]
  */
-export async function openFile(id, file, standing, media) {
-  open(id, await preload({ ...fileSource(id, file, outline(file, id).listing), media }), standing);
+export async function openFile(id, file, priority, media) {
+  open(
+    id,
+    await preload({ ...fileSource(id, file, inspectPackFile(file, id).listing), media }),
+    priority,
+  );
 }
 
 /** @param {string} id */
 export function remove(id) {
   if (sources.delete(id)) registry.remove(id);
+  if (id === exclusivePack) exclusivePack = "";
 }
 
 /** @param {string} id of a pack that the page has heard of, and that may have gone since */
@@ -96,22 +106,24 @@ export const isOpen = (source) => [...sources.values()].includes(source);
 /** @type {(id: string, source: PackSource, piece: Piece) => Promise<void>} */
 async function loadPoints(id, source, piece) {
   const bytes = isOpen(source) && (await source.read(piece));
-  if (bytes && isOpen(source)) registry.give(id, POINTS, piece.start, bytes);
+  if (bytes && isOpen(source)) registry.add_bytes(id, POINTS, piece.start, bytes);
 }
 
 /**
  * Download the byte ranges that Python lacks.
- * @param {Absence} absence
+ * @param {MissingBytes} absence
  */
-export async function supply({ pack, section, ranges }) {
+export async function fetchMissingBytes({ pack, section, ranges }) {
   const source = sourceOf(pack);
   if (section === POINTS) {
-    await inLanes(covering(source.edition.slices, ranges), (at) => loadPoints(pack, source, at));
+    await mapConcurrently(piecesCovering(source.edition.slices, ranges), (at) =>
+      loadPoints(pack, source, at),
+    );
     return;
   }
   for (const range of ranges) {
     const bytes = await readRange(source, section, range);
-    if (isOpen(source)) registry.give(pack, section, range[0], bytes);
+    if (isOpen(source)) registry.add_bytes(pack, section, range[0], bytes);
   }
 }
 
@@ -119,14 +131,14 @@ export async function supply({ pack, section, ranges }) {
  * Fetch the rest of the sliced packs' points in a few large files, so that no frame waits. Putting
  * it off gains nothing: until they are here, the tracker's look-ups wait for slices instead.
  */
-export async function prefetch() {
+export async function prefetchPoints() {
   const { connection } = /** @type {{connection?: {saveData: boolean}}} */ (navigator);
   if (isPrefetching || connection?.saveData) return;
-  let room = MAX_PREFETCHED;
+  let bytesLeft = MAX_PREFETCH_BYTES;
   for (const [id, source] of sources) {
     const points = source.edition.later.get(POINTS) ?? [];
-    if (!source.edition.slices.length || sizeOf(points) > room) continue;
-    room -= sizeOf(points);
+    if (!source.edition.slices.length || totalBytes(points) > bytesLeft) continue;
+    bytesLeft -= totalBytes(points);
     if (prefetched.has(source)) continue;
     prefetched.add(source);
     isPrefetching = true;

@@ -1,86 +1,32 @@
 /** From a picture to the engine's frame: one byte of brightness a pixel. */
 
-import { resize } from "../../ui/dom.js";
+import { drawOnWhite, MAX_SIDE, pictureSize, readableContext } from "../picture.js";
 
-/** @typedef {VideoFrame & {rotation?: number, flip?: boolean}} TurnedFrame */
+/** @import {RotatedFrame} from "../picture.js" */
 
-/** Pixels. A whole page needs no more, and a square of twice this just fits Safari's canvas. */
-const LONGEST_SIDE = 2048;
 /** Formats that begin with a plane of 8-bit luma and have no alpha. */
-const LUMA_FIRST = /^(I420|I422|I444|NV12)$/;
+const LUMA_FORMATS = /^(I420|I422|I444|NV12)$/;
 /** Formats of four bytes a pixel, green in the second. Through a canvas they take twice as long. */
-const GREEN_SECOND = /^(RGB|BGR)[AX]$/;
+const RGBA_FORMATS = /^(RGB|BGR)[AX]$/;
 
 /** A canvas for each halving, from none on. They are reused, as video frames have one size. */
-const sheets = [0, 1, 2].map(() => new OffscreenCanvas(1, 1));
+const levelCanvases = [0, 1, 2].map(() => new OffscreenCanvas(1, 1));
 let scratch = new ArrayBuffer(0);
-
-/** Older browsers' VideoFrames drop a rotation silently: a camera's, or a photo's EXIF. */
-export function framesKnowTheirRotation() {
-  return typeof VideoFrame !== "undefined" && "rotation" in VideoFrame.prototype;
-}
-
-/**
- * @param {Picture} picture
- * @returns {Size}
- */
-export function sizeOf(picture) {
-  if (picture instanceof ImageBitmap) return { width: picture.width, height: picture.height };
-  return { width: picture.displayWidth, height: picture.displayHeight };
-}
-
-/**
- * @param {Size} size
- * @returns {Size} the same shape, no larger than the engine needs
- */
-export function reducedSize({ width, height }) {
-  const scale = Math.min(1, LONGEST_SIDE / Math.max(width, height));
-  return {
-    width: Math.max(1, Math.round(width * scale)),
-    height: Math.max(1, Math.round(height * scale)),
-  };
-}
-
-/**
- * @param {OffscreenCanvas | HTMLCanvasElement} canvas
- * @param {Size} size
- */
-function readableContext(canvas, size) {
-  resize(canvas, size);
-  return /** @type {OffscreenCanvasRenderingContext2D} */ (
-    canvas.getContext("2d", { alpha: false, willReadFrequently: true })
-  );
-}
-
-/**
- * Fill a canvas with a picture laid on white paper.
- * @param {OffscreenCanvas | HTMLCanvasElement} canvas
- * @param {Picture | OffscreenCanvas} picture
- * @param {Size} size
- */
-export function paint(canvas, picture, { width, height }) {
-  const context = readableContext(canvas, { width, height });
-  context.fillStyle = "white";
-  context.fillRect(0, 0, width, height);
-  context.imageSmoothingQuality = "high";
-  context.drawImage(picture, 0, 0, width, height);
-  return context;
-}
 
 /**
  * Green is most of luminance and a sensor's sharpest channel, in RGB and BGR alike.
  * @param {ArrayBufferLike} buffer four bytes a pixel; the greens are written over its start
  * @param {number} count of pixels
  */
-function keepGreen(buffer, count) {
+function extractGreen(buffer, count) {
   const [pixels, grey] = [new Int32Array(buffer, 0, count), new Uint8Array(buffer, 0, count)];
-  let all = -1;
+  let commonBits = -1;
   for (let i = 0; i < count; i++) {
     const pixel = pixels[i];
-    all &= pixel;
+    commonBits &= pixel;
     grey[i] = pixel >> 8;
   }
-  return { grey, isOpaque: all >>> 24 === 255 };
+  return { grey, isOpaque: commonBits >>> 24 === 255 };
 }
 
 /**
@@ -88,7 +34,7 @@ function keepGreen(buffer, count) {
  * be 255. This takes 16 from four bytes at a time, and stops at 0.
  * @param {Int32Array} luma
  */
-function lowerBlack(luma) {
+function subtractBlackLevel(luma) {
   for (let i = 0; i < luma.length; i++) {
     const four = luma[i];
     const sixteens = (((four >>> 4) & 0x0f0f0f0f) + 0x0f0f0f0f) & 0x10101010;
@@ -98,26 +44,27 @@ function lowerBlack(luma) {
 
 /**
  * Take brightness from the frame's own memory, with no conversion of colours.
- * @param {TurnedFrame} frame
+ * @param {RotatedFrame} frame
  * @param {Size} size
  * @returns {Promise<Uint8Array | null>} null unless the frame is upright, opaque and of that size
  */
-async function readDirectly(frame, { width, height }) {
+async function readFrameMemory(frame, { width, height }) {
   const { visibleRect, rotation, flip } = frame;
   const format = frame.format ?? "";
   const fits = visibleRect?.width === width && visibleRect.height === height;
-  const isLuma = LUMA_FIRST.test(format);
-  if (!fits || rotation || flip || !(isLuma || GREEN_SECOND.test(format))) return null;
+  const isLuma = LUMA_FORMATS.test(format);
+  if (!fits || rotation || flip || !(isLuma || RGBA_FORMATS.test(format))) return null;
   // With room to round the luma up to whole words.
   const bytes = frame.allocationSize() + 3;
   if (scratch.byteLength !== bytes) scratch = new ArrayBuffer(bytes);
   await frame.copyTo(scratch);
   const count = width * height;
   if (!isLuma) {
-    const { grey, isOpaque } = keepGreen(scratch, count);
+    const { grey, isOpaque } = extractGreen(scratch, count);
     return isOpaque || format.endsWith("X") ? grey : null;
   }
-  if (!frame.colorSpace.fullRange) lowerBlack(new Int32Array(scratch, 0, Math.ceil(count / 4)));
+  if (!frame.colorSpace.fullRange)
+    subtractBlackLevel(new Int32Array(scratch, 0, Math.ceil(count / 4)));
   return new Uint8Array(scratch, 0, count);
 }
 
@@ -133,42 +80,42 @@ function readThroughCanvas(picture, size) {
   if (picture.width > double.width) {
     // Browsers that only interpolate skip thin strokes when they shrink by more than half.
     source = new OffscreenCanvas(double.width, double.height);
-    paint(source, picture, double);
+    drawOnWhite(source, picture, double);
   }
-  return greyOf(paint(sheets[0], source, size));
+  return canvasToGrey(drawOnWhite(levelCanvases[0], source, size));
 }
 
 /** @param {OffscreenCanvasRenderingContext2D} context */
-function greyOf(context) {
+function canvasToGrey(context) {
   const { width, height } = context.canvas;
-  return keepGreen(context.getImageData(0, 0, width, height).data.buffer, width * height).grey;
+  return extractGreen(context.getImageData(0, 0, width, height).data.buffer, width * height).grey;
 }
 
 /**
  * @param {Size} size
- * @param {number} times
+ * @param {number} level
  * @returns {Size} less any odd row or column
  */
-export function halved({ width, height }, times) {
-  return { width: Math.max(width >> times, 1), height: Math.max(height >> times, 1) };
+export function levelSize({ width, height }, level) {
+  return { width: Math.max(width >> level, 1), height: Math.max(height >> level, 1) };
 }
 
 /**
- * Read a video's frame only at the sizes that are asked for, as `BrowserPyramid` in Python does.
+ * Read a video's frame only at the sizes that are asked for, as `LazyPyramid` in Python does.
  * @param {Picture} picture it must stay open meanwhile
  * @returns {((halvings: number) => Uint8Array) | null} null if `readGrey` is the better way
  */
-export function readerOf(picture) {
-  const size = sizeOf(picture);
-  const isLuma = "format" in picture && LUMA_FIRST.test(picture.format ?? "");
-  if (isLuma || Math.max(size.width, size.height) > LONGEST_SIDE) return null;
+export function lazyPyramidReader(picture) {
+  const size = pictureSize(picture);
+  const isLuma = "format" in picture && LUMA_FORMATS.test(picture.format ?? "");
+  if (isLuma || Math.max(size.width, size.height) > MAX_SIDE) return null;
   /** @type {OffscreenCanvasRenderingContext2D[]} */
-  const drawn = [];
-  /** @param {number} times */
-  function draw(times) {
-    const { width, height } = halved(size, times);
-    const source = times > 1 ? (drawn[times - 1] ??= draw(times - 1)).canvas : picture;
-    const context = readableContext(sheets[times], { width, height });
+  const contexts = [];
+  /** @param {number} level */
+  function draw(level) {
+    const { width, height } = levelSize(size, level);
+    const source = level > 1 ? (contexts[level - 1] ??= draw(level - 1)).canvas : picture;
+    const context = readableContext(levelCanvases[level], { width, height });
     context.fillStyle = "white";
     if (source === picture) context.fillRect(0, 0, width, height);
     // At exactly half the size, the plainest interpolation gives the mean of each four pixels.
@@ -176,8 +123,10 @@ export function readerOf(picture) {
     context.drawImage(source, 0, 0, 2 * width, 2 * height, 0, 0, width, height);
     return context;
   }
-  return (times) =>
-    greyOf((drawn[times] ??= times ? draw(times) : paint(sheets[0], picture, size)));
+  return (level) =>
+    canvasToGrey(
+      (contexts[level] ??= level ? draw(level) : drawOnWhite(levelCanvases[0], picture, size)),
+    );
 }
 
 /**
@@ -188,7 +137,7 @@ export function readerOf(picture) {
 export async function readGrey(picture, size) {
   if (picture instanceof ImageBitmap) return readThroughCanvas(picture, size);
   // A frame that lives on the GPU may refuse to be copied, and still be drawn.
-  const direct = await readDirectly(picture, size).catch(() => null);
+  const direct = await readFrameMemory(picture, size).catch(() => null);
   if (direct) return direct;
   // Drawn as it is, a translucent VideoFrame comes out too dark in Chromium.
   const bitmap = await createImageBitmap(picture);

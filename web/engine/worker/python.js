@@ -7,9 +7,9 @@ import { siteUrl } from "../../site.js";
 /**
  * paragraph_py.browser.engine.Engine, as JavaScript sees it.
  * @typedef {object} PythonEngine
- * @property {(width: number, height: number, channels?: number) => PythonArray} frame
+ * @property {(width: number, height: number, channels?: number) => PythonArray} frame_buffer
  * @property {(width: number, height: number, read: (halvings: number) => Uint8Array) => void}
- *   frame_on_demand
+ *   set_lazy_frame
  * @property {(options: string) => string} find
  * @property {() => void} reset
  *
@@ -21,24 +21,24 @@ import { siteUrl } from "../../site.js";
 /**
  * paragraph_py.browser.registry.PackRegistry. Its strings are JSON, for `parseAnswer`.
  * @typedef {object} PackRegistry
- * @property {(pack: string, plan: string) => void} reserve
- * @property {(pack: string, section: string, start: number, data: Uint8Array) => void} give
- * @property {(pack: string, name: string, standing: Standing) => string} open
+ * @property {(pack: string, plan: string) => void} allocate
+ * @property {(pack: string, section: string, start: number, data: Uint8Array) => void} add_bytes
+ * @property {(pack: string, name: string, standing: PackPriority) => string} open
  * @property {(pack: string) => void} remove
- * @property {(pack: string, index: number) => string} content
- * @property {(pack: string, index: number) => string} print
+ * @property {(pack: string, index: number) => string} page_content
+ * @property {(pack: string, index: number) => string} page_info
  * @property {(pack: string, index: number, typed: string) => string} find_text
- * @property {(pack: string, index: number, question: string, marks: string) => string} marks
+ * @property {(pack: string, index: number, question: string, marks: string) => string} query_marks
  * @property {(pack: string, name: string, beginning: Uint8Array) => string} media_type
- * @property {(pack: string, file: Uint8Array, take: (glb: PythonBytes) => void) => string} model
+ * @property {(pack: string, file: Uint8Array, take: (glb: PythonBytes) => void) => string} sanitise_model
  *
- * @typedef {"plain" | "preferred" | "alone"} Standing
+ * @typedef {"plain" | "preferred" | "alone"} PackPriority
  */
 
 /** @type {import("../../runtime/start.js").Pyodide} */
-export let python;
+export let pyodide;
 /** @type {PythonEngine} */
-export let engine;
+export let pythonEngine;
 /** @type {PackRegistry} */
 export let registry;
 
@@ -47,18 +47,20 @@ export let registry;
  * @param {import("../../runtime/start.js").Download} download
  */
 export async function startPython(manifest, download) {
-  const { pyodide, delaunator } = await startRuntime(manifest, siteUrl("./"), download);
-  python = pyodide;
-  registry = python.pyimport("paragraph_py.browser.registry").PackRegistry();
-  engine = python.pyimport("paragraph_py.browser.engine").Engine(registry, delaunator);
+  const runtime = await startRuntime(manifest, siteUrl("./"), download);
+  pyodide = runtime.pyodide;
+  registry = pyodide.pyimport("paragraph_py.browser.registry").PackRegistry();
+  pythonEngine = pyodide
+    .pyimport("paragraph_py.browser.engine")
+    .Engine(registry, runtime.delaunator);
 }
 
 /**
- * Read an answer from paragraph_py/browser/answers.py.
+ * Read an answer from paragraph_py/browser/bridge.py.
  * @param {string} json
  * @returns {any} a value, or an Absence of loader.js
  */
-export function parseAnswer(json) {
+export function parseReply(json) {
   const answer = JSON.parse(json);
   if (answer?.failure === "pack") throw new Problem("pack", answer.detail);
   return answer;
@@ -68,15 +70,15 @@ export function parseAnswer(json) {
  * Verify a pack's file.
  * @param {Blob} file
  * @param {string} name
- * @returns {import("../../packs/edition.js").Outline}
+ * @returns {import("../../packs/edition.js").PackFileInfo}
  */
-export function outline(file, name) {
+export function inspectPackFile(file, name) {
   const reader = new FileReaderSync();
   /** @type {(start: number, stop: number) => Uint8Array} */
   const read = (start, stop) => new Uint8Array(reader.readAsArrayBuffer(file.slice(start, stop)));
-  const packFile = python.pyimport("paragraph_py.browser.pack_file");
+  const packFile = pyodide.pyimport("paragraph_py.browser.pack_file");
   try {
-    return parseAnswer(packFile.outline(name, file.size, read));
+    return parseReply(packFile.inspect_pack_file(name, file.size, read));
   } finally {
     packFile.destroy();
   }

@@ -17,15 +17,15 @@ export const REASONS = {
   "hint.serverWrong": "The search server’s answer cannot be used. Tell the site’s publisher.",
 };
 
-/** @typedef {keyof typeof REASONS} HintKey */
+/** @typedef {keyof typeof REASONS} ReasonKey */
 
 /**
  * @param {Result} result
- * @param {HintKey} key
+ * @param {ReasonKey} key
  * @param {string} [title] of the pack that the hint is about
  * @returns {Result}
  */
-export function withHint(result, key, title = "") {
+export function withReason(result, key, title = "") {
   const reason = REASONS[key].replace("{title}", () => title);
   return { ...result, reason, phrase: { key, values: { title } } };
 }

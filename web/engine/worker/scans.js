@@ -1,9 +1,9 @@
 /** In the worker: a picture's pages as flat scans, and scans as one PDF. */
 
 import { heartbeat } from "../../worker/serve.js";
-import { withData } from "./open-packs.js";
-import { paint, reducedSize } from "./pixels.js";
-import { python, registry } from "./python.js";
+import { callWithPackBytes } from "./open-packs.js";
+import { drawOnWhite, engineFrameSize } from "../picture.js";
+import { pyodide, registry } from "./python.js";
 
 /**
  * @typedef {object} Scan as paragraph_py/browser/scans.py describes it, with its picture
@@ -25,7 +25,7 @@ const JPEG = { type: "image/jpeg", quality: 0.88 };
  * @param {{destroy(): void}} proxy
  * @param {(proxy: any) => T | Promise<T>} use
  */
-async function using(proxy, use) {
+async function usingProxy(proxy, use) {
   try {
     return await use(proxy);
   } finally {
@@ -34,7 +34,7 @@ async function using(proxy, use) {
 }
 
 /** @param {any} array numpy's, of shape (H, W, 4) */
-async function encoded(array) {
+async function encodeJpeg(array) {
   const buffer = array.getBuffer("u8");
   const [height, width] = buffer.shape;
   const pixels = new ImageData(new Uint8ClampedArray(buffer.data), width, height);
@@ -48,17 +48,17 @@ async function encoded(array) {
  * @param {ImageBitmap} picture
  * @returns {Promise<Scan[]>} one for each page in it
  */
-export function flatten(picture) {
-  const { width, height } = reducedSize(picture);
-  const context = paint(new OffscreenCanvas(1, 1), picture, { width, height });
+export function flattenPages(picture) {
+  const { width, height } = engineFrameSize(picture);
+  const context = drawOnWhite(new OffscreenCanvas(1, 1), picture, { width, height });
   const rgba = new Uint8Array(context.getImageData(0, 0, width, height).data.buffer);
   picture.close();
-  const { Photograph } = python.pyimport("paragraph_py.browser.scans");
-  return using(Photograph(registry, width, height, rgba), async (photograph) => {
+  const { Photograph } = pyodide.pyimport("paragraph_py.browser.scans");
+  return usingProxy(Photograph(registry, width, height, rgba), async (photograph) => {
     const scans = [];
-    for (const record of await withData(() => photograph.pages())) {
+    for (const record of await callWithPackBytes(() => photograph.pages())) {
       heartbeat();
-      scans.push({ ...record, ...(await using(photograph.flat(scans.length), encoded)) });
+      scans.push({ ...record, ...(await usingProxy(photograph.flat(scans.length), encodeJpeg)) });
     }
     return scans;
   });
@@ -69,8 +69,8 @@ export function flatten(picture) {
  * @param {Scan[]} scans in the order that they are to have
  */
 export function scansToPdf(title, scans) {
-  const { pdf } = python.pyimport("paragraph_py.browser.scans");
+  const { pdf } = pyodide.pyimport("paragraph_py.browser.scans");
   const jpegs = scans.map(({ jpeg }) => new Uint8Array(jpeg));
   const file = pdf(title, JSON.stringify(scans), jpegs);
-  return using(file, (bytes) => new Blob([bytes.toJs()], { type: "application/pdf" }));
+  return usingProxy(file, (bytes) => new Blob([bytes.toJs()], { type: "application/pdf" }));
 }

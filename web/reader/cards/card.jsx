@@ -7,21 +7,21 @@ import { IconButton } from "../../ui/button.jsx";
 /**
  * @import {Press} from "../input/gestures.js"
  *
- * @typedef {object} Tool what a card does on the paper while it is open
- * @property {boolean} [bare] whether it works on any page: hotspots and media make way for it, and
+ * @typedef {object} CardTool what a card does on the paper while it is open
+ * @property {boolean} [isExclusive] whether it works on any page: hotspots and media make way for it, and
  *   it stays open when another photo or another page of the desk is shown
- * @property {(brush: Brush, page: Page) => void}
+ * @property {(brush: PagePainter, page: Page) => void}
  *   [paint] for each frame
  * @property {(point: Point) => Press} [press] takes every gesture
- * @property {(point: Point) => Press["drag"]} [handleAt] takes a drag, and leaves a tap
- * @property {() => import("../layers/arrows.js").Target[]} [targets] for arrows, in the hotspots' place
+ * @property {(point: Point) => Press["drag"]} [dragAt] takes a drag, and leaves a tap
+ * @property {() => import("../layers/arrows.js").ArrowTarget[]} [arrowTargets] for arrows, in the hotspots' place
  */
 
 /**
  * @param {object} props
  * @param {Reader} props.reader
  * @param {string} props.title
- * @param {Tool} [props.tool]
+ * @param {CardTool} [props.tool]
  * @param {ComponentChildren} [props.status] shown while the reader has nothing else to say
  * @param {ComponentChildren} props.children
  */
@@ -38,7 +38,7 @@ export function Card({ reader, title, tool = {}, status, children }) {
         <h2 id="panel-title" dir="auto">
           {title}
         </h2>
-        <IconButton label={t("common.done")} icon="close" onClick={() => reader.close()} />
+        <IconButton label={t("common.done")} icon="close" onClick={() => reader.closeCard()} />
       </header>
       <div class="body">{children}</div>
       <p class="notice" aria-live="polite">

@@ -1,20 +1,20 @@
 /** Drawing on the paper with a finger. Each stroke is stored as it ends. */
 
 import { useState } from "preact/hooks";
-import { around, distance, nearestIn } from "../../content/rects.js";
+import { boundingRect, distance, clampToRect } from "../../content/rects.js";
 import { ColourPicker, defaultColour, NotSaved, paletteOf } from "../../marks/editor.jsx";
 import { newMark } from "../../marks/placement.js";
 import { putMarks, removeMarks } from "../../marks/store.js";
 import { t } from "../../strings/translate.js";
 import { Button } from "../../ui/button.jsx";
 import { Card } from "./card.jsx";
-import { spotAt } from "../input/hit-testing.js";
+import { pagePointAt } from "../input/hit-testing.js";
 
 /** @typedef {{page: Page, points: Point[], colour: string, width: number, id?: string}} Stroke */
 
 /** CSS pixels: the line's width as it is drawn, and the least step between its points. */
-const WIDTH = 3;
-const STEP = 1.5;
+const STROKE_WIDTH = 3;
+const MIN_POINT_SPACING = 1.5;
 
 /** @param {{reader: Reader}} props */
 export function DrawCard({ reader }) {
@@ -25,12 +25,12 @@ export function DrawCard({ reader }) {
   for (const stroke of pending) {
     if (stroke.page.marks.some(({ id }) => id === stroke.id)) pending.delete(stroke);
   }
-  const fail = () => reader.say(<NotSaved />);
+  const fail = () => reader.showNotice(<NotSaved />);
 
   /** @param {Stroke} stroke */
   async function store(stroke) {
     const { page, ...line } = stroke;
-    const mark = await newMark(page.sheet, { kind: "ink", ...line });
+    const mark = await newMark(page.content, { kind: "ink", ...line });
     stroke.id = mark.id;
     await putMarks(mark);
     setStored((earlier) => [...earlier, stroke]);
@@ -43,31 +43,32 @@ export function DrawCard({ reader }) {
     if (stroke.id) removeMarks(stroke.id).catch(fail);
   }
 
-  /** @type {Tool} */
+  /** @type {CardTool} */
   const tool = {
-    bare: true,
-    paint(brush, page) {
-      for (const { points, colour, width, page: own } of pending) {
-        if (own === page) brush.line(points, around(points), colour, width);
+    isExclusive: true,
+    paint(painter, page) {
+      for (const { points, colour, width, page: strokePage } of pending) {
+        if (strokePage === page) painter.drawStroke(points, boundingRect(points), colour, width);
       }
     },
     press(point) {
-      const spot = spotAt(reader.pages.inView, point);
-      if (!spot) return {};
-      const { page, pixel } = spot;
+      const hit = pagePointAt(reader.pages.inView, point);
+      if (!hit) return {};
+      const { page, pixel } = hit;
       /** @param {Point} place */
-      const onPaper = (place) => nearestIn([0, 0, ...page.sheet.size], place);
-      const points = [onPaper(spot.point)];
-      const stroke = { page, points, colour, width: WIDTH * pixel };
+      const clampToPage = (place) => clampToRect([0, 0, ...page.content.size], place);
+      const points = [clampToPage(hit.point)];
+      const stroke = { page, points, colour, width: STROKE_WIDTH * pixel };
       pending.add(stroke);
       /** @param {Point} to */
       const move = (to) => {
-        const next = page.shown && onPaper(page.shown.toPage(...to));
-        if (next && distance(next, points[points.length - 1]) >= STEP * pixel) points.push(next);
+        const next = page.onScreen && clampToPage(page.onScreen.toPage(...to));
+        if (next && distance(next, points[points.length - 1]) >= MIN_POINT_SPACING * pixel)
+          points.push(next);
         reader.scanner.redraw();
       };
       const cancel = () => pending.delete(stroke) && reader.scanner.redraw();
-      return { now: { move, cancel, end: () => store(stroke).catch(fail) } };
+      return { immediateDrag: { move, cancel, end: () => store(stroke).catch(fail) } };
     },
   };
   return (

@@ -11,23 +11,23 @@ import { Card } from "./card.jsx";
 import { SelectionCard } from "./selection-card.jsx";
 
 /**
- * @typedef {{page: Page, run: WordRun, rects: Rect[]}} Hit
- * @typedef {{pages?: Page[], typed?: string, hits: Hit[], error?: unknown}} Answer
+ * @typedef {{page: Page, run: WordRange, rects: Rect[]}} Hit
+ * @typedef {{pages?: Page[], typed?: string, hits: Hit[], error?: unknown}} SearchResult
  */
 
-const FOUND = { fill: "rgb(255 150 0 / 42%)" };
-const CURRENT = { edge: ORANGE };
+const HIT_STYLE = { fill: "rgb(255 150 0 / 42%)" };
+const CURRENT_HIT_STYLE = { edge: ORANGE };
 
 /**
  * @param {Page[]} pages
  * @param {string} typed
- * @returns {Promise<Answer>}
+ * @returns {Promise<SearchResult>}
  */
 async function search(pages, typed) {
   try {
-    const runs = await Promise.all(pages.map(({ sheet }) => findText(sheet, typed)));
+    const ranges = await Promise.all(pages.map(({ content }) => findText(content, typed)));
     const hits = pages.flatMap((page, i) =>
-      runs[i].map((run) => ({ page, run, rects: page.sheet.text.rectsOf(run) })),
+      ranges[i].map((range) => ({ page, run: range, rects: page.content.text.rectsOf(range) })),
     );
     return { pages, typed, hits };
   } catch (error) {
@@ -39,54 +39,55 @@ async function search(pages, typed) {
 export function FindCard({ reader }) {
   const pages = reader.pages.current;
   const [typed, setTyped] = useState("");
-  const [answer, setAnswer] = useState(/** @type {Answer} */ ({ hits: [] }));
+  const [result, setResult] = useState(/** @type {SearchResult} */ ({ hits: [] }));
   const [current, setCurrent] = useState(0);
   useLayoutEffect(() => {
-    let isWanted = true;
+    let isCurrent = true;
     search(typed.trim() ? pages : [], typed).then((found) => {
-      if (!isWanted) return;
-      setAnswer(found);
+      if (!isCurrent) return;
+      setResult(found);
       setCurrent(0);
     });
-    return () => void (isWanted = false);
+    return () => void (isCurrent = false);
   }, [typed, pages]);
   // The last letter's answer stands until the next one's comes, but another page's never does.
-  const hits = answer.pages === pages ? answer.hits : [];
+  const hits = result.pages === pages ? result.hits : [];
 
   function status() {
     if (!typed.trim()) return "";
     if (!pages.length) return t("reader.findNoPage");
-    if (answer.pages !== pages) return t("common.looking");
-    if (answer.error) return <Failure error={answer.error} />;
-    if (!pages.some(({ sheet }) => sheet.text.words.length)) return t("reader.noText");
+    if (result.pages !== pages) return t("common.looking");
+    if (result.error) return <Failure error={result.error} />;
+    if (!pages.some(({ content }) => content.text.words.length)) return t("reader.noText");
     // The phone may have been lowered to type.
-    const { isAway } = reader.pages;
+    const { isOutOfView } = reader.pages;
     const values = { part: current + 1, whole: hits.length, pages: pageNames(pages) };
-    if (hits.length) return t(isAway ? "reader.foundAway" : "common.partOfWhole", values);
-    return t(isAway ? "reader.notFoundAway" : "reader.notFound", values);
+    if (hits.length) return t(isOutOfView ? "reader.foundAway" : "common.partOfWhole", values);
+    return t(isOutOfView ? "reader.notFoundAway" : "reader.notFound", values);
   }
   const step = () => setCurrent((current + 1) % Math.max(1, hits.length));
   /** @param {Hit} hit */
-  const select = ({ page, run }) => reader.open(<SelectionCard {...{ reader, page, run }} />);
+  const select = ({ page, run: range }) =>
+    reader.openCard(<SelectionCard {...{ reader, page, run: range }} />);
   async function selectCurrent() {
     // The hits on show may be those of the letters typed before, which are other words.
-    const hit = answer.typed === typed ? hits[current] : (await search(pages, typed)).hits[0];
+    const hit = result.typed === typed ? hits[current] : (await search(pages, typed)).hits[0];
     if (hit) select(hit);
   }
 
-  /** @type {Tool} */
+  /** @type {CardTool} */
   const tool = {
-    bare: true,
-    paint(brush, page) {
-      brush.boxes(
+    isExclusive: true,
+    paint(painter, page) {
+      painter.drawRects(
         hits.flatMap((hit) => (hit.page === page ? hit.rects : [])),
-        FOUND,
+        HIT_STYLE,
       );
-      if (hits[current]?.page === page) brush.boxes(hits[current].rects, CURRENT);
+      if (hits[current]?.page === page) painter.drawRects(hits[current].rects, CURRENT_HIT_STYLE);
     },
-    targets: () =>
+    arrowTargets: () =>
       hits.flatMap((hit) => {
-        const on = hit.page.shown;
+        const on = hit.page.onScreen;
         return on ? { on, rect: hit.rects[0], icon: "find", open: () => select(hit) } : [];
       }),
   };

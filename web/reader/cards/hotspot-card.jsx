@@ -1,9 +1,9 @@
 /** What a tap on a hotspot opens: its one action, or a menu of several. */
 
 import { useCallback, useLayoutEffect, useReducer, useRef, useState } from "preact/hooks";
-import { describe } from "../../content/actions.js";
-import { CHOSEN } from "../../content/paint.js";
-import { loadSibling } from "../../content/page-content.js";
+import { actionLabel } from "../../content/actions.js";
+import { SELECTED_STYLE } from "../../content/paint.js";
+import { loadOtherPage } from "../../content/page-content.js";
 import { Link } from "../../marks/link.jsx";
 import { t } from "../../strings/translate.js";
 import { Button, takeFocus } from "../../ui/button.jsx";
@@ -11,26 +11,26 @@ import { useCloseOnBack } from "../../ui/dialog.jsx";
 import { Failure } from "../../ui/failure.jsx";
 import { useLoaded } from "../../ui/hooks.js";
 import { Card } from "./card.jsx";
-import { followReference } from "../open-page.js";
+import { followPageAction } from "../open-page.js";
 import { ModelControls } from "../playback/controls.jsx";
-import { takeOverSound } from "../playback/sound.js";
+import { claimAudioFocus } from "../playback/sound.js";
 
 /**
- * @import {Action, Media, Reference} from "../../content/actions.js"
- * @typedef {{page: Page, hotspot: Hotspot}} Place
+ * @import {Action, MediaAction, PageAction} from "../../content/actions.js"
+ * @typedef {{page: Page, hotspot: Hotspot}} HotspotProps
  */
 
 /** Of the page that a reference leads to: enough to know it by. */
 const PREVIEW_WORDS = 40;
 
-/** @param {Place & {action: Reference}} props */
-function PageReference({ page, hotspot, action }) {
+/** @param {HotspotProps & {action: PageAction}} props */
+function PagePreview({ page, hotspot, action }) {
   // If that page is not at hand, its number is what matters.
-  const preview = useLoaded(() => loadSibling(page.sheet, action.page))?.text.textOf([
+  const preview = useLoaded(() => loadOtherPage(page.content, action.page))?.text.textOf([
     0,
     PREVIEW_WORDS,
   ]);
-  const words = describe(action);
+  const words = actionLabel(action);
   return (
     <>
       {hotspot.title.toLowerCase() !== words.toLowerCase() && <p class="lead">{words}</p>}
@@ -43,15 +43,15 @@ function PageReference({ page, hotspot, action }) {
   );
 }
 
-/** @param {Place & {action: Media, startAt?: number}} props `startAt`, in seconds, is Enlarge's */
-function Player({ page, hotspot, action, startAt }) {
+/** @param {HotspotProps & {action: MediaAction, startAt?: number}} props `startAt`, in seconds, is Enlarge's */
+function MediaPlayer({ page, hotspot, action, startAt }) {
   const ref = useRef(/** @type {any} */ (null));
   const [status, setStatus] = useState(/** @type {ComponentChildren} */ (t("common.loading")));
   useLayoutEffect(() => {
     const element = ref.current;
     let url = "";
     if (startAt !== undefined) takeFocus(Object.assign(element, { currentTime: startAt }));
-    page.media.file(action).then(
+    page.media.fetchFile(action).then(
       (file) => {
         if (!element.isConnected) return;
         setStatus(null);
@@ -68,7 +68,7 @@ function Player({ page, hotspot, action, startAt }) {
     };
   }, []);
   const pause = useCallback(() => ref.current?.pause(), []);
-  const onPlay = () => takeOverSound(pause);
+  const onPlay = () => claimAudioFocus(pause);
   const onError = () => setStatus(<Failure error={t("reader.cannotShow")} />);
   return (
     <>
@@ -80,30 +80,38 @@ function Player({ page, hotspot, action, startAt }) {
   );
 }
 
-/** @param {Place & {action: Media, film: import("../playback/page-video.js").Film}} props a video on the paper */
-function FilmControls({ film, ...media }) {
+/** @param {HotspotProps & {action: MediaAction, film: import("../playback/page-video.js").PageVideo}} props a video on the paper */
+function PageVideoControls({ film: video, ...media }) {
   const [isLarge, setLarge] = useState(false);
   const [, refresh] = useReducer((/** @type {number} */ renders) => renders + 1, 0);
   useLayoutEffect(() => {
     if (isLarge) {
-      const { wanted } = film;
-      film.play(false);
-      return () => film.play(wanted);
+      const { shouldPlay: wanted } = video;
+      video.setPlaying(false);
+      return () => video.setPlaying(wanted);
     }
-    film.addEventListener("change", refresh);
-    film.sound(true);
+    video.addEventListener("change", refresh);
+    video.setAudible(true);
     return () => {
-      film.removeEventListener("change", refresh);
-      film.sound(false);
+      video.removeEventListener("change", refresh);
+      video.setAudible(false);
     };
   }, [isLarge]);
-  if (isLarge) return <Player {...media} startAt={film.element.currentTime} />;
+  if (isLarge) return <MediaPlayer {...media} startAt={video.element.currentTime} />;
   return (
     <div class="row">
-      <Button icon="pause" aria-pressed={!film.wanted} onClick={() => film.play(!film.wanted)}>
+      <Button
+        icon="pause"
+        aria-pressed={!video.shouldPlay}
+        onClick={() => video.setPlaying(!video.shouldPlay)}
+      >
         {t("common.pause")}
       </Button>
-      <Button icon="muted" aria-pressed={!film.sounding} onClick={() => film.sound(!film.sounding)}>
+      <Button
+        icon="muted"
+        aria-pressed={!video.isAudible}
+        onClick={() => video.setAudible(!video.isAudible)}
+      >
         {t("reader.mute")}
       </Button>
       <Button onClick={() => setLarge(true)}>{t("reader.enlarge")}</Button>
@@ -111,42 +119,44 @@ function FilmControls({ film, ...media }) {
   );
 }
 
-/** @param {Place & {reader: Reader, action: Action, isAllowed?: () => boolean}} props */
+/** @param {HotspotProps & {reader: Reader, action: Action, isAllowed?: () => boolean}} props */
 function ActionBody({ reader, action, isAllowed, ...place }) {
   const { page, hotspot } = place;
   /** A video that the paper shows is played there. */
-  const [film] = useState(
-    () => page.media.plates.find((plate) => plate.action === action && plate.transform)?.film,
+  const [video] = useState(
+    () => page.media.overlays.find((plate) => plate.action === action && plate.transform)?.video,
   );
-  const visit = { ...page.sheet, title: hotspot.title };
+  const visit = { ...page.content, title: hotspot.title };
   if ("href" in action) return <Link address={action} {...{ visit, isAllowed }} />;
   if (action.kind === "model") return <ModelControls {...place} {...{ reader, action }} />;
-  if (action.kind === "page") return <PageReference {...place} action={action} />;
+  if (action.kind === "page") return <PagePreview {...place} action={action} />;
   if (action.kind === "note")
     return (
       <p class="prose" dir="auto">
         {action.text}
       </p>
     );
-  return film ? (
-    <FilmControls {...place} action={action} film={film} />
+  return video ? (
+    <PageVideoControls {...place} action={action} film={video} />
   ) : (
-    <Player {...place} action={action} />
+    <MediaPlayer {...place} action={action} />
   );
 }
 
-/** @param {Place & {reader: Reader}} props */
+/** @param {HotspotProps & {reader: Reader}} props */
 export function HotspotCard({ reader, ...place }) {
   const { title, rects, actions } = place.hotspot;
   const [chosen, choose] = useState(/** @type {Action?} */ (null));
   useCloseOnBack(() => choose(null), Boolean(chosen));
   const action = actions.length === 1 ? actions[0] : chosen;
   /** @param {Action} action one of a menu's */
-  const allows = (action) => reader.allows(place.page, place.hotspot, action);
+  const allows = (action) => reader.dispatchAction(place.page, place.hotspot, action);
   /** @param {Action} each */
-  const pick = (each) => allows(each) && (followReference(place.page, each) || choose(each));
-  /** @type {Tool} */
-  const tool = { paint: (brush, page) => page === place.page && brush.boxes(rects, CHOSEN) };
+  const pick = (each) => allows(each) && (followPageAction(place.page, each) || choose(each));
+  /** @type {CardTool} */
+  const tool = {
+    paint: (painter, page) => page === place.page && painter.drawRects(rects, SELECTED_STYLE),
+  };
   return (
     // With another key the card opens anew, and takes the focus from the button that has gone.
     <Card key={chosen?.kind} reader={reader} title={title} tool={tool}>
@@ -165,7 +175,7 @@ export function HotspotCard({ reader, ...place }) {
                 />
               ) : (
                 <Button icon={each.kind} onClick={() => pick(each)}>
-                  {describe(each)}
+                  {actionLabel(each)}
                 </Button>
               )}
             </li>

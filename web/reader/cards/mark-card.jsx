@@ -1,7 +1,7 @@
 /** Making a mark, and the card on which one is changed or deleted. */
 
 import { defaultColour, EditionNotice, MarkEditor, NotSaved } from "../../marks/editor.jsx";
-import { nameOf } from "../../marks/names.js";
+import { markName } from "../../marks/names.js";
 import { paintMarks } from "../../marks/paint.js";
 import { newMark } from "../../marks/placement.js";
 import { putMarks, removeMarks } from "../../marks/store.js";
@@ -17,9 +17,13 @@ import { CopyButton } from "./word-actions.jsx";
  * @param {{rects: Rect[], quote?: string}} place
  */
 export async function addNote(reader, page, place) {
-  const note = await newMark(page.sheet, { kind: "note", colour: defaultColour("note"), ...place });
+  const note = await newMark(page.content, {
+    kind: "note",
+    colour: defaultColour("note"),
+    ...place,
+  });
   // The card opens within the tap, or a phone would not raise its keyboard.
-  reader.open(<MarkCard reader={reader} page={page} group={[note]} isDraft />);
+  reader.openCard(<MarkCard reader={reader} page={page} group={[note]} isDraft />);
 }
 
 /**
@@ -27,42 +31,42 @@ export async function addNote(reader, page, place) {
  * @param {Reader} reader
  * @param {Page} page
  * @param {"highlight" | "underline"} kind
- * @param {WordRun} run
+ * @param {WordRange} run
  */
 export async function markWords(reader, page, kind, [first, last]) {
-  const { text } = page.sheet;
+  const { text } = page.content;
   const overlapped = page.marks.flatMap((mark) => {
     // Another program may have written a comment on it, which a merger would lose.
-    const run = mark.kind === kind && !mark.text && text.runUnder(mark.rects ?? []);
-    return run && run[0] <= last && first <= run[1] ? { mark, run } : [];
+    const range = mark.kind === kind && !mark.text && text.rangeUnder(mark.rects ?? []);
+    return range && range[0] <= last && first <= range[1] ? { mark, run: range } : [];
   });
-  const whole = overlapped.find(({ run }) => run[0] <= first && last <= run[1]);
-  if (whole) return reader.openThing(page, { marks: [whole.mark] });
+  const covering = overlapped.find(({ run: range }) => range[0] <= first && last <= range[1]);
+  if (covering) return reader.openTarget(page, { marks: [covering.mark] });
 
-  const ends = [first, last, ...overlapped.flatMap(({ run }) => run)];
-  /** @type {WordRun} */
-  const run = [Math.min(...ends), Math.max(...ends)];
+  const ends = [first, last, ...overlapped.flatMap(({ run: range }) => range)];
+  /** @type {WordRange} */
+  const range = [Math.min(...ends), Math.max(...ends)];
   const colour = overlapped[0]?.mark.colour ?? defaultColour(kind);
-  const fields = { kind, colour, quote: text.textOf(run), rects: text.rectsOf(run) };
-  const mark = await newMark(page.sheet, fields);
-  reader.openThing(page, { marks: [mark] });
+  const fields = { kind, colour, quote: text.textOf(range), rects: text.rectsOf(range) };
+  const mark = await newMark(page.content, fields);
+  reader.openTarget(page, { marks: [mark] });
   try {
     await putMarks(mark);
     if (overlapped.length) await removeMarks(...overlapped.map((old) => old.mark.id));
   } catch {
-    reader.say(<NotSaved />);
+    reader.showNotice(<NotSaved />);
   }
 }
 
 /** @param {{reader: Reader, taken: Mark[]}} props */
-function DeletedCard({ reader, taken }) {
+function DeletedCard({ reader, taken: removed }) {
   const restore = () =>
-    putMarks(...taken).then(
-      () => reader.close(),
-      () => reader.say(<NotSaved />),
+    putMarks(...removed).then(
+      () => reader.closeCard(),
+      () => reader.showNotice(<NotSaved />),
     );
   return (
-    <Card reader={reader} title={t("marks.deletedTitle", { name: nameOf(taken) })}>
+    <Card reader={reader} title={t("marks.deletedTitle", { name: markName(removed) })}>
       <Button ref={takeFocus} icon="undo" onClick={restore}>
         {t("common.undo")}
       </Button>
@@ -74,16 +78,18 @@ function DeletedCard({ reader, taken }) {
 export function MarkCard({ reader, page, group, isDraft }) {
   const [{ id, kind, quote }] = group;
   async function remove() {
-    const taken = await removeMarks(...group.map(({ id }) => id)).catch(() => null);
-    if (!taken) reader.say(<NotSaved />);
-    else if (taken.length) reader.open(<DeletedCard reader={reader} taken={taken} />);
-    else reader.close();
+    const removed = await removeMarks(...group.map(({ id }) => id)).catch(() => null);
+    if (!removed) reader.showNotice(<NotSaved />);
+    else if (removed.length) reader.openCard(<DeletedCard reader={reader} taken={removed} />);
+    else reader.closeCard();
   }
   const isPainted = !isDraft || page.marks.some((mark) => mark.id === id);
-  /** @type {Tool} */
-  const tool = { paint: (brush, each) => each === page && !isPainted && paintMarks(brush, group) };
+  /** @type {CardTool} */
+  const tool = {
+    paint: (painter, each) => each === page && !isPainted && paintMarks(painter, group),
+  };
   return (
-    <Card reader={reader} title={nameOf(group)} tool={tool}>
+    <Card reader={reader} title={markName(group)} tool={tool}>
       {quote && (
         <div class="row spread">
           <p class="quote" dir="auto">
@@ -93,7 +99,7 @@ export function MarkCard({ reader, page, group, isDraft }) {
         </div>
       )}
       <EditionNotice group={group} />
-      <MarkEditor group={group} say={reader.say} isDraft={isDraft} focus={isDraft}>
+      <MarkEditor group={group} say={reader.showNotice} isDraft={isDraft} focus={isDraft}>
         <Button icon="delete" onClick={remove}>
           {t("common.delete")}
         </Button>

@@ -6,16 +6,16 @@ import { t } from "../../strings/translate.js";
 import { Button, IconButton } from "../../ui/button.jsx";
 import { Failure } from "../../ui/failure.jsx";
 import { Card } from "./card.jsx";
-import * as kept from "../scan-store.js";
+import * as scanStore from "../scan-store.js";
 
-/** @import {KeptScan} from "../scan-store.js" */
+/** @import {StoredScan} from "../scan-store.js" */
 
-/** @param {{scan: KeptScan, onDelete(): unknown}} props */
+/** @param {{scan: StoredScan, onDelete(): unknown}} props */
 function Thumbnail({ scan, onDelete }) {
-  const url = useMemo(() => URL.createObjectURL(kept.pictureOf(scan)), [scan.id]);
+  const url = useMemo(() => URL.createObjectURL(scanStore.scanBlob(scan)), [scan.id]);
   useEffect(() => () => URL.revokeObjectURL(url), [url]);
   const page = pageName(scan.label);
-  const save = () => kept.savePicture(scan);
+  const save = () => scanStore.downloadScan(scan);
   return (
     <li>
       <img src={url} alt="" loading="lazy" />
@@ -28,8 +28,8 @@ function Thumbnail({ scan, onDelete }) {
 
 /** @param {{reader: Reader}} props */
 export function ScansCard({ reader }) {
-  const [documents, setDocuments] = useState(/** @type {KeptScan[][]} */ ([]));
-  const [deleted, setDeleted] = useState(/** @type {KeptScan[]} */ ([]));
+  const [documents, setDocuments] = useState(/** @type {StoredScan[][]} */ ([]));
+  const [deleted, setDeleted] = useState(/** @type {StoredScan[]} */ ([]));
   const [status, setStatus] = useState(/** @type {ComponentChildren} */ (null));
   const [isBusy, setBusy] = useState(false);
   /** @param {unknown} error */
@@ -40,8 +40,8 @@ export function ScansCard({ reader }) {
     setStatus(t("scans.working"));
     try {
       // There is none while the camera or a photo is opening.
-      const picture = await reader.scanner.picture().catch(() => null);
-      const count = picture ? await kept.takeScans(picture) : 0;
+      const picture = await reader.scanner.copyPicture().catch(() => null);
+      const count = picture ? await scanStore.takeScans(picture) : 0;
       setStatus(t(count ? "scans.kept" : "scans.notFound"));
     } catch (error) {
       fail(error);
@@ -49,18 +49,18 @@ export function ScansCard({ reader }) {
       setBusy(false);
     }
   }
-  /** @param {KeptScan[]} scans */
-  const remove = (scans) => kept.deleteScans(scans).then(() => setDeleted(scans), fail);
-  const undo = () => kept.restoreScans(deleted).then(() => setDeleted([]), fail);
+  /** @param {StoredScan[]} scans */
+  const remove = (scans) => scanStore.deleteScans(scans).then(() => setDeleted(scans), fail);
+  const undo = () => scanStore.restoreScans(deleted).then(() => setDeleted([]), fail);
 
   useLayoutEffect(() => {
-    const load = () => kept.scansByDocument().then(setDocuments, fail);
+    const load = () => scanStore.scansByDocument().then(setDocuments, fail);
     void load();
     void take();
-    return kept.watchScans(load);
+    return scanStore.watchScans(load);
   }, []);
   return (
-    <Card reader={reader} title={t("scans.title")} tool={{ bare: true }} status={status}>
+    <Card reader={reader} title={t("scans.title")} tool={{ isExclusive: true }} status={status}>
       <div class="row scan-tools">
         <Button icon="plus" disabled={isBusy} onClick={take}>
           {t("scans.add")}
@@ -76,7 +76,7 @@ export function ScansCard({ reader }) {
             ))}
           </ul>
           <div class="row spread scan-tools">
-            <Button icon="file" onClick={() => kept.savePdf(scans).catch(fail)}>
+            <Button icon="file" onClick={() => scanStore.downloadScansPdf(scans).catch(fail)}>
               {t("scans.savePdf", { pages: t("common.pageCount", { count: scans.length }) })}
             </Button>
             <IconButton label={t("scans.deleteAll")} icon="delete" onClick={() => remove(scans)} />

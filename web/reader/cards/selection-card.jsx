@@ -1,7 +1,7 @@
 /** Words chosen on the paper, and their card. */
 
 import { useState } from "preact/hooks";
-import { BLUE, CHOSEN } from "../../content/paint.js";
+import { BLUE, SELECTED_STYLE } from "../../content/paint.js";
 import { centre, distance } from "../../content/rects.js";
 import { t } from "../../strings/translate.js";
 import { Button } from "../../ui/button.jsx";
@@ -13,34 +13,34 @@ import { CopyButton, LookUpMenu, SpeakButton } from "./word-actions.jsx";
 /** @import {Drag} from "../input/gestures.js" */
 
 /** CSS pixels: a handle's radius, and how near it a finger must land. */
-const HANDLE = 6;
-const GRIP = 24;
+const HANDLE_RADIUS = 6;
+const HANDLE_TOUCH_RADIUS = 24;
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}]/u;
 
 /**
  * @param {Page} page
- * @param {WordRun} run
+ * @param {WordRange} range
  * @returns {Point[]} the corners at which the run starts and ends
  */
-function handlesOf({ sheet }, run) {
-  return run.map((index, isEnd) => {
-    const { text, rect } = sheet.text.words[index];
+function handlePositions({ content }, range) {
+  return range.map((index, isEnd) => {
+    const { text, rect } = content.text.words[index];
     const onRight = RIGHT_TO_LEFT.test(text) !== Boolean(isEnd);
     return [rect[onRight ? 2 : 0], rect[isEnd ? 3 : 1]];
   });
 }
 
 /**
- * @param {Brush} brush
+ * @param {PagePainter} painter
  * @param {Page} page
- * @param {WordRun} run
+ * @param {WordRange} range
  */
-function paintRun(brush, page, run) {
-  brush.boxes(page.sheet.text.rectsOf(run), CHOSEN);
-  const context = Object.assign(brush.context, { fillStyle: BLUE });
-  for (const handle of handlesOf(page, run)) {
+function paintSelection(painter, page, range) {
+  painter.drawRects(page.content.text.rectsOf(range), SELECTED_STYLE);
+  const context = Object.assign(painter.context, { fillStyle: BLUE });
+  for (const handle of handlePositions(page, range)) {
     context.beginPath();
-    context.arc(...brush.page.toScreen(...handle), HANDLE, 0, 2 * Math.PI);
+    context.arc(...painter.page.toScreen(...handle), HANDLE_RADIUS, 0, 2 * Math.PI);
     context.fill();
   }
 }
@@ -49,21 +49,25 @@ function paintRun(brush, page, run) {
  * Select from some words to wherever the finger goes.
  * @param {Reader} reader
  * @param {Page} page
- * @param {WordRun} from
+ * @param {WordRange} from
  * @param {Point} [offset] on the screen, from the finger to the place that it means
  * @returns {Drag}
  */
 export function dragSelection(reader, page, from, [dx, dy] = [0, 0]) {
-  let run = from;
-  reader.close();
-  reader.setTool({ paint: (brush, each) => each === page && paintRun(brush, page, run) });
+  let range = from;
+  reader.closeCard();
+  reader.setTool({
+    paint: (painter, each) => each === page && paintSelection(painter, page, range),
+  });
   return {
     move([x, y]) {
-      const word = page.shown ? page.sheet.text.nearest(page.shown.toPage(x + dx, y + dy)) : null;
-      if (typeof word === "number") run = [Math.min(from[0], word), Math.max(from[1], word)];
+      const word = page.onScreen
+        ? page.content.text.nearestWord(page.onScreen.toPage(x + dx, y + dy))
+        : null;
+      if (typeof word === "number") range = [Math.min(from[0], word), Math.max(from[1], word)];
       reader.scanner.redraw();
     },
-    end: () => reader.open(<SelectionCard reader={reader} page={page} run={run} />),
+    end: () => reader.openCard(<SelectionCard reader={reader} page={page} run={range} />),
     cancel: () => reader.setTool({}),
   };
 }
@@ -71,47 +75,49 @@ export function dragSelection(reader, page, from, [dx, dy] = [0, 0]) {
 /**
  * @param {Reader} reader
  * @param {Page} page
- * @param {WordRun} run
+ * @param {WordRange} range
  * @param {Point} point on the screen
  * @returns {(() => Drag) | undefined} starts a drag of the handle there
  */
-function handleAt(reader, page, run, point) {
-  const { shown } = page;
-  if (!shown) return;
-  const gaps = handlesOf(page, run).map((handle) => distance(shown.toScreen(...handle), point));
+function handleDragAt(reader, page, range, point) {
+  const { onScreen: onScreen } = page;
+  if (!onScreen) return;
+  const gaps = handlePositions(page, range).map((handle) =>
+    distance(onScreen.toScreen(...handle), point),
+  );
   const end = gaps[1] <= gaps[0] ? 1 : 0;
-  if (gaps[end] > GRIP) return;
-  const [x, y] = shown.toScreen(...centre(page.sheet.text.words[run[end]].rect));
-  const fixed = run[1 - end];
+  if (gaps[end] > HANDLE_TOUCH_RADIUS) return;
+  const [x, y] = onScreen.toScreen(...centre(page.content.text.words[range[end]].rect));
+  const fixed = range[1 - end];
   return () => dragSelection(reader, page, [fixed, fixed], [x - point[0], y - point[1]]);
 }
 
-/** @param {{reader: Reader, page: Page, run: WordRun}} props */
-export function SelectionCard({ reader, page, run }) {
+/** @param {{reader: Reader, page: Page, run: WordRange}} props */
+export function SelectionCard({ reader, page, run: range }) {
   const [isLookingUp, setLookingUp] = useState(false);
   useCloseOnBack(() => setLookingUp(false), isLookingUp);
-  const quote = page.sheet.text.textOf(run);
-  const note = () => addNote(reader, page, { quote, rects: page.sheet.text.rectsOf(run) });
-  /** @type {Tool} */
+  const quote = page.content.text.textOf(range);
+  const note = () => addNote(reader, page, { quote, rects: page.content.text.rectsOf(range) });
+  /** @type {CardTool} */
   const tool = {
-    paint: (brush, each) => each === page && paintRun(brush, page, run),
-    handleAt: (point) => handleAt(reader, page, run, point),
+    paint: (painter, each) => each === page && paintSelection(painter, page, range),
+    dragAt: (point) => handleDragAt(reader, page, range, point),
   };
   return (
     <Card key={isLookingUp} reader={reader} title={quote} tool={tool}>
       {isLookingUp ? (
-        <LookUpMenu text={quote} declared={page.sheet.language} />
+        <LookUpMenu text={quote} declared={page.content.language} />
       ) : (
         <div class="tools">
           <CopyButton reader={reader} text={quote} />
-          <SpeakButton reader={reader} text={quote} declared={page.sheet.language} />
+          <SpeakButton reader={reader} text={quote} declared={page.content.language} />
           <Button icon="find" onClick={() => setLookingUp(true)}>
             {t("reader.lookUp")}
           </Button>
-          <Button icon="highlight" onClick={() => markWords(reader, page, "highlight", run)}>
+          <Button icon="highlight" onClick={() => markWords(reader, page, "highlight", range)}>
             {t("reader.highlight")}
           </Button>
-          <Button icon="underline" onClick={() => markWords(reader, page, "underline", run)}>
+          <Button icon="underline" onClick={() => markWords(reader, page, "underline", range)}>
             {t("reader.underline")}
           </Button>
           <Button icon="note" onClick={note}>

@@ -9,19 +9,22 @@ import { addNote } from "./mark-card.jsx";
 import { CopyButton, SpeakButton } from "./word-actions.jsx";
 
 /** Of the page's width: how far from its corner a note on the whole page is pinned. */
-const CORNER = 0.05;
+const NOTE_OFFSET = 0.05;
 
 /** @param {{reader: Reader, pages: Page[]}} props */
 export function TextCard({ reader, pages }) {
-  const paragraphs = useMemo(() => pages.flatMap(({ sheet }) => sheet.text.paragraphs()), [pages]);
+  const paragraphs = useMemo(
+    () => pages.flatMap(({ content }) => content.text.paragraphs()),
+    [pages],
+  );
   const text = paragraphs.join("\n\n");
-  const { language } = pages[0].sheet;
+  const { language } = pages[0].content;
   // A keyboard's way to a note where there are no words to select.
-  const side = CORNER * pages[0].sheet.size[0];
+  const side = NOTE_OFFSET * pages[0].content.size[0];
   const note = () => addNote(reader, pages[0], { rects: [[0, side, side, 2 * side]] });
   function readAll() {
-    reader.close();
-    reader.playing.setHandsFree(true);
+    reader.closeCard();
+    reader.playback.setHandsFree(true);
   }
   return (
     <Card reader={reader} title={pageNames(pages)}>

@@ -1,39 +1,43 @@
 /** What lies under a finger. */
 
-import { BADGE_SIZE, scaleAt } from "../../content/paint.js";
-import { centre, distance, gap, least } from "../../content/rects.js";
+import { BADGE_SIZE, pageToScreenScale } from "../../content/paint.js";
+import { centre, distance, distanceToRect, minBy } from "../../content/rects.js";
 
 /**
- * @import {Thing} from "../pages.js"
- * @typedef {{page: Page, point: Point, pixel: number}} Spot `pixel` is a CSS pixel in page units
+ * @import {TapTarget} from "../pages.js"
+ * @typedef {{page: Page, point: Point, pixel: number}} PagePoint `pixel` is a CSS pixel in page units
  */
 
 /** CSS pixels by which a finger may miss. */
-const REACH = 12;
+const TOUCH_TOLERANCE = 12;
 
 /**
- * @param {(Page & {shown: ScenePage})[]} pages
+ * @param {(Page & {onScreen: ScenePage})[]} pages
  * @param {Point} onScreen
- * @returns {Spot | undefined}
+ * @returns {PagePoint | undefined}
  */
-export function spotAt(pages, onScreen) {
-  const spots = pages.map((page) => {
-    const point = page.shown.toPage(...onScreen);
-    return { page, point, pixel: 1 / scaleAt(page.shown, point) };
+export function pagePointAt(pages, onScreen) {
+  const points = pages.map((page) => {
+    const point = page.onScreen.toPage(...onScreen);
+    return { page, point, pixel: 1 / pageToScreenScale(page.onScreen, point) };
   });
-  return least(spots, (at) => gap([0, 0, ...at.page.sheet.size], at.point) / at.pixel, REACH);
+  return minBy(
+    points,
+    (at) => distanceToRect([0, 0, ...at.page.content.size], at.point) / at.pixel,
+    TOUCH_TOLERANCE,
+  );
 }
 
-/** @param {Spot} spot */
+/** @param {PagePoint} spot */
 export function wordAt({ page, point, pixel }) {
-  return page.sheet.text.nearest(point, REACH * pixel);
+  return page.content.text.nearestWord(point, TOUCH_TOLERANCE * pixel);
 }
 
 /**
  * @param {Point[]} line
  * @param {Point} point
  */
-function gapToLine(line, [x, y]) {
+function distanceToPolyline(line, [x, y]) {
   return line.reduce((nearest, [ax, ay], i) => {
     const [bx, by] = line[i + 1] ?? line[i];
     const [dx, dy] = [bx - ax, by - ay];
@@ -46,35 +50,42 @@ function gapToLine(line, [x, y]) {
 /**
  * The topmost thing under a spot: a badge, then the smallest of whatever it is inside; failing
  * that the nearest, unless the spot is squarely on a word.
- * @param {Spot} spot
- * @returns {Thing | undefined}
+ * @param {PagePoint} spot
+ * @returns {TapTarget | undefined}
  */
-export function thingAt({ page, point, pixel }) {
+export function tapTargetAt({ page, point, pixel }) {
   const badge = page.badges.find(
     ({ square, hotspot }) =>
       !(hotspot && page.media.rectOf(hotspot)) &&
-      !gap(square, point) &&
+      !distanceToRect(square, point) &&
       distance(centre(square), point) < BADGE_SIZE * pixel,
   );
   if (badge) return badge;
   /** @param {Rect[]} rects */
   function measure(rects) {
-    const rect = least(rects, (each) => gap(each, point)) ?? rects[0];
-    return { away: gap(rect, point), area: (rect[2] - rect[0]) * (rect[3] - rect[1]) };
+    const rect = minBy(rects, (each) => distanceToRect(each, point)) ?? rects[0];
+    return { away: distanceToRect(rect, point), area: (rect[2] - rect[0]) * (rect[3] - rect[1]) };
   }
-  const hotspots = page.sheet.hotspots.map((hotspot) => {
-    const plate = page.media.rectOf(hotspot);
-    return { hotspot, ...measure(plate ? [...hotspot.rects, plate] : hotspot.rects) };
+  const hotspots = page.content.hotspots.map((hotspot) => {
+    const mediaRect = page.media.rectOf(hotspot);
+    return { hotspot, ...measure(mediaRect ? [...hotspot.rects, mediaRect] : hotspot.rects) };
   });
   const marks = page.marks.toReversed().map((mark) => {
     if (mark.rects) return { marks: [mark], ...measure(mark.rects) };
-    const away = gapToLine(mark.points ?? [], point) - (mark.width ?? 0) - (REACH / 3) * pixel;
+    const away =
+      distanceToPolyline(mark.points ?? [], point) -
+      (mark.width ?? 0) -
+      (TOUCH_TOLERANCE / 3) * pixel;
     return { marks: [mark], away: Math.max(0, away), area: 0 };
   });
-  const things = [...hotspots, ...marks];
-  const inside = least(things, ({ away, area }) => (away ? Infinity : area));
+  const targets = [...hotspots, ...marks];
+  const inside = minBy(targets, ({ away, area }) => (away ? Infinity : area));
   if (inside) return inside;
   // Small print is closer together than a finger can aim, so there a link wins a near miss.
-  const isOnWord = page.sheet.text.nearest(point, Number.MIN_VALUE) !== undefined;
-  return least(things, ({ away }) => away, (isOnWord ? REACH / 4 : REACH) * pixel);
+  const isOnWord = page.content.text.nearestWord(point, Number.MIN_VALUE) !== undefined;
+  return minBy(
+    targets,
+    ({ away }) => away,
+    (isOnWord ? TOUCH_TOLERANCE / 4 : TOUCH_TOLERANCE) * pixel,
+  );
 }

@@ -6,13 +6,13 @@
  * @param {Point[]} quad clockwise from the top left
  * @returns {string?} null if no view of the box's front looks so
  */
-export function perspective([width, height], [[x0, y0], [x1, y1], [x2, y2], [x3, y3]]) {
+export function cssPerspectiveTransform([width, height], [[x0, y0], [x1, y1], [x2, y2], [x3, y3]]) {
   const [sumX, sumY] = [x0 - x1 + x2 - x3, y0 - y1 + y2 - y3];
-  const turn = (x1 - x2) * (y3 - y2) - (x3 - x2) * (y1 - y2);
+  const determinant = (x1 - x2) * (y3 - y2) - (x3 - x2) * (y1 - y2);
   // How much deeper the far ends of the top and left sides lie.
-  const across = (sumX * (y3 - y2) - sumY * (x3 - x2)) / turn;
-  const down = (sumY * (x1 - x2) - sumX * (y1 - y2)) / turn;
-  if (!(turn < 0 && Math.min(across, down, across + down) > -1)) return null;
+  const across = (sumX * (y3 - y2) - sumY * (x3 - x2)) / determinant;
+  const down = (sumY * (x1 - x2) - sumX * (y1 - y2)) / determinant;
+  if (!(determinant < 0 && Math.min(across, down, across + down) > -1)) return null;
   const columns = [
     [x1 - x0 + across * x1, y1 - y0 + across * y1, 0, across].map((value) => value / width),
     [x3 - x0 + down * x3, y3 - y0 + down * y3, 0, down].map((value) => value / height),

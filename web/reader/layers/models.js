@@ -2,34 +2,34 @@
 
 import { engine } from "../../engine/client.js";
 import { Problem } from "../../problem.js";
-import { importZipped } from "../../runtime/unpack.js";
-import { plateRect } from "./media.jsx";
+import { importGzipped } from "../../runtime/unpack.js";
+import { mediaRectOnPage } from "./media.jsx";
 
 /**
- * @import {Media} from "../../content/actions.js"
- * @import {Figure} from "../../models/gltf-model.js"
- * @import {Viewer} from "../../models/viewer.js"
- * @typedef {{page: Page, hotspot: Hotspot, loading: Promise<Figure?>, figure?: Figure}} Model
+ * @import {MediaAction} from "../../content/actions.js"
+ * @import {GltfModel} from "../../models/gltf-model.js"
+ * @import {ModelViewer} from "../../models/viewer.js"
+ * @typedef {{page: Page, hotspot: Hotspot, loading: Promise<GltfModel?>, figure?: GltfModel}} ModelEntry
  */
 
 /** On the open pages together. Beyond that, the one that has stood longest makes way. */
-const MOST_STANDING = 4;
+const MAX_MODELS = 4;
 
 /** @type {Promise<typeof import("../../models/viewer.js")>?} */
-let code = null;
+let viewerModule = null;
 
-function viewerCode() {
-  code ??= importZipped(engine.call("modelViewer"));
-  code.catch(() => (code = null));
-  return code;
+function loadViewerModule() {
+  viewerModule ??= importGzipped(engine.call("modelViewer"));
+  viewerModule.catch(() => (viewerModule = null));
+  return viewerModule;
 }
 
-export class Models {
+export class ModelLayer {
   /** Set while an open page has a model, so that its pose is at hand when that is tapped. */
   usesPose = false;
-  /** @type {Map<Media, Model>} */
-  #models = new Map();
-  /** @type {Viewer?} */
+  /** @type {Map<MediaAction, ModelEntry>} */
+  #entries = new Map();
+  /** @type {ModelViewer?} */
   #viewer = null;
   #holder;
   #redraw;
@@ -44,37 +44,37 @@ export class Models {
   }
 
   /** @param {Hotspot} hotspot */
-  standsOn(hotspot) {
-    return [...this.#models.values()].some((model) => model.hotspot === hotspot && model.figure);
+  hasModelOn(hotspot) {
+    return [...this.#entries.values()].some((entry) => entry.hotspot === hotspot && entry.figure);
   }
 
   /**
    * Stand a model on its page, in the place of any other of that hotspot.
    * @param {Page} page
    * @param {Hotspot} hotspot
-   * @param {Media} action
-   * @returns {Promise<Figure?>} null if it was taken away before it had loaded
+   * @param {MediaAction} action
+   * @returns {Promise<GltfModel?>} null if it was taken away before it had loaded
    */
-  stand(page, hotspot, action) {
-    const known = this.#models.get(action);
-    if (known) return known.loading;
-    this.remove((model) => model.hotspot === hotspot);
-    const [oldest] = this.#models.values();
-    if (this.#models.size === MOST_STANDING) this.remove((model) => model === oldest);
-    const model = /** @type {Model} */ ({ page, hotspot });
-    this.#models.set(action, model);
-    model.loading = this.#load(model, action);
+  show(page, hotspot, action) {
+    const existing = this.#entries.get(action);
+    if (existing) return existing.loading;
+    this.remove((entry) => entry.hotspot === hotspot);
+    const [oldest] = this.#entries.values();
+    if (this.#entries.size === MAX_MODELS) this.remove((entry) => entry === oldest);
+    const entry = /** @type {ModelEntry} */ ({ page, hotspot });
+    this.#entries.set(action, entry);
+    entry.loading = this.#load(entry, action);
     // A tap tries again.
-    model.loading.catch(() => this.remove((each) => each === model));
-    return model.loading;
+    entry.loading.catch(() => this.remove((each) => each === entry));
+    return entry.loading;
   }
 
-  /** @param {(model: Model) => boolean} isUnwanted */
-  remove(isUnwanted) {
-    for (const [action, model] of this.#models) {
-      if (!isUnwanted(model)) continue;
-      this.#models.delete(action);
-      if (model.figure) this.#viewer?.remove(model.figure);
+  /** @param {(entry: ModelEntry) => boolean} shouldRemove */
+  remove(shouldRemove) {
+    for (const [action, entry] of this.#entries) {
+      if (!shouldRemove(entry)) continue;
+      this.#entries.delete(action);
+      if (entry.figure) this.#viewer?.remove(entry.figure);
       this.#redraw();
     }
   }
@@ -91,34 +91,34 @@ export class Models {
    * @param {Scene} scene
    */
   draw(_context, scene) {
-    const standing = [...this.#models.values()].flatMap(({ page, hotspot, figure }) => {
-      if (!figure || !page.shown?.pose) return [];
-      const rect = plateRect(hotspot.rect, figure.footprint, page.sheet.size);
-      return { figure, page: page.shown, rect };
+    const placed = [...this.#entries.values()].flatMap(({ page, hotspot, figure }) => {
+      if (!figure || !page.onScreen?.pose) return [];
+      const rect = mediaRectOnPage(hotspot.rect, figure.footprint, page.content.size);
+      return { figure, page: page.onScreen, rect };
     });
-    this.#viewer?.draw(standing, scene);
+    this.#viewer?.draw(placed, scene);
   }
 
   /**
-   * @param {Model} model
-   * @param {Media} action
+   * @param {ModelEntry} entry
+   * @param {MediaAction} action
    */
-  async #load(model, action) {
-    const isWanted = () => this.#models.get(action) === model;
-    const [{ Viewer }, glb] = await Promise.all([
-      viewerCode(),
-      model.page.media.file(action).then((file) => file.arrayBuffer()),
+  async #load(entry, action) {
+    const isStillNeeded = () => this.#entries.get(action) === entry;
+    const [{ ModelViewer }, glb] = await Promise.all([
+      loadViewerModule(),
+      entry.page.media.fetchFile(action).then((file) => file.arrayBuffer()),
     ]);
-    if (!isWanted()) return null;
+    if (!isStillNeeded()) return null;
     try {
-      const viewer = (this.#viewer ??= new Viewer());
+      const viewer = (this.#viewer ??= new ModelViewer());
       viewer.canvas.className = "models";
       this.#holder.append(viewer.canvas);
       const figure = await viewer.add(glb);
-      if (!isWanted()) return (viewer.remove(figure), null);
+      if (!isStillNeeded()) return (viewer.remove(figure), null);
       figure.isPlaying = !matchMedia("(prefers-reduced-motion: reduce)").matches;
       this.#redraw();
-      return (model.figure = figure);
+      return (entry.figure = figure);
     } catch (error) {
       throw Problem.from(error, "model");
     }

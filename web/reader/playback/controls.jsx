@@ -8,22 +8,22 @@ import { useSignalEffect } from "../../ui/hooks.js";
 import { SPEEDS } from "./narrator.js";
 
 /**
- * @import {Media} from "../../content/actions.js"
- * @import {Figure} from "../../models/gltf-model.js"
- * @typedef {{playing: import("./playback.js").Playing}} Props
+ * @import {MediaAction} from "../../content/actions.js"
+ * @import {GltfModel} from "../../models/gltf-model.js"
+ * @typedef {{playing: import("./playback.js").Playback}} Props
  */
 
 /** @param {{narrator: import("./narrator.js").Narrator}} props why it waits, if that is unclear */
-function HoldNotice({ narrator: { hold, error } }) {
-  if (hold === "failed") return <Failure error={error} />;
-  if (hold === "voiceless") return <Failure error={t("reader.noVoice")} />;
-  if (hold === "online") return <>{t("playing.onlineVoice")}</>;
-  return hold === "refused" ? <>{t("playing.tapToHear")}</> : null;
+function WaitNotice({ narrator: { waitReason, error } }) {
+  if (waitReason === "failed") return <Failure error={error} />;
+  if (waitReason === "voiceless") return <Failure error={t("reader.noVoice")} />;
+  if (waitReason === "online") return <>{t("playing.onlineVoice")}</>;
+  return waitReason === "refused" ? <>{t("playing.tapToHear")}</> : null;
 }
 
 /** @param {Props} props */
-function Bar({ playing }) {
-  const { narrator } = playing;
+function Bar({ playing: playback }) {
+  const { narrator } = playback;
   useSignalEffect((signal) => {
     const onChange = () => document.hidden && narrator.interrupt();
     document.addEventListener("visibilitychange", onChange, { signal });
@@ -31,12 +31,12 @@ function Bar({ playing }) {
   return (
     <section class="narration" aria-label={t("playing.narration")}>
       <IconButton
-        class={narrator.hold ? "icon held-up" : "icon"}
-        label={t(narrator.hold ? "playing.play" : "common.pause")}
-        icon={narrator.hold ? "video" : "pause"}
-        onClick={() => (narrator.hold ? narrator.play() : narrator.pause())}
+        class={narrator.waitReason ? "icon waiting" : "icon"}
+        label={t(narrator.waitReason ? "playing.play" : "common.pause")}
+        icon={narrator.waitReason ? "video" : "pause"}
+        onClick={() => (narrator.waitReason ? narrator.play() : narrator.pause())}
       />
-      <span dir="auto">{narrator.parts[0]?.title ?? t("playing.handsFree")}</span>
+      <span dir="auto">{narrator.tracks[0]?.title ?? t("playing.handsFree")}</span>
       <select
         aria-label={t("playing.speed")}
         value={narrator.speed}
@@ -49,41 +49,43 @@ function Bar({ playing }) {
       <IconButton
         label={t("playing.stop")}
         icon="close"
-        onClick={() => playing.setHandsFree(false)}
+        onClick={() => playback.setHandsFree(false)}
       />
       <p aria-live="polite">
-        <HoldNotice narrator={narrator} />
+        <WaitNotice narrator={narrator} />
       </p>
     </section>
   );
 }
 
 /** @param {Props} props shown while there is anything to hear, and all through hands-free mode */
-export function NarrationBar({ playing }) {
-  return playing.isHandsFree || playing.narrator.parts.length ? <Bar playing={playing} /> : null;
+export function NarrationBar({ playing: playback }) {
+  return playback.isHandsFree || playback.narrator.tracks.length ? (
+    <Bar playing={playback} />
+  ) : null;
 }
 
 /** @param {Props} props */
-export function HandsFreeSetting({ playing }) {
+export function HandsFreeSetting({ playing: playback }) {
   return (
     <label>
       <input
         type="checkbox"
-        checked={playing.isHandsFree}
-        onChange={(event) => playing.setHandsFree(event.currentTarget.checked)}
+        checked={playback.isHandsFree}
+        onChange={(event) => playback.setHandsFree(event.currentTarget.checked)}
       />
       {t("playing.handsFree")}
     </label>
   );
 }
 
-/** @param {{reader: Reader, page: Page, hotspot: Hotspot, action: Media}} props it stands it up */
+/** @param {{reader: Reader, page: Page, hotspot: Hotspot, action: MediaAction}} props it stands it up */
 export function ModelControls({ reader, page, hotspot, action }) {
-  const { models } = reader.playing;
-  const [state, setState] = useState(/** @type {{figure?: Figure?, error?: unknown}?} */ (null));
+  const { models } = reader.playback;
+  const [state, setState] = useState(/** @type {{figure?: GltfModel?, error?: unknown}?} */ (null));
   useLayoutEffect(() => {
-    reader.playing.failure = null;
-    models.stand(page, hotspot, action).then(
+    reader.playback.modelFailure = null;
+    models.show(page, hotspot, action).then(
       (figure) => setState({ figure }),
       (error) => setState({ error }),
     );
@@ -103,7 +105,7 @@ export function ModelControls({ reader, page, hotspot, action }) {
   };
   const hide = () => {
     models.remove((model) => model.figure === figure);
-    reader.close();
+    reader.closeCard();
   };
   return (
     <div class="row">

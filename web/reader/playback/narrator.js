@@ -1,44 +1,44 @@
 /** Plays what the open pages have to say, one part after another. */
 
 import { readSetting, writeSetting } from "../../storage/settings.js";
-import { takeOverSound } from "./sound.js";
+import { claimAudioFocus } from "./sound.js";
 
 /**
- * @typedef {object} Manner
+ * @typedef {object} PlayOptions
  * @property {number} speed
- * @property {boolean} isAsked whether a tap on Play is starting it
+ * @property {boolean} isUserInitiated whether a tap on Play is starting it
  * @property {boolean} allowsOnlineVoice
  *
- * @typedef {object} Part a sound, a video or a page's words
+ * @typedef {object} Track a sound, a video or a page's words
  * @property {Page} page
  * @property {string} title
- * @property {(manner: Manner, signal: AbortSignal) => Promise<Hold | void>} play goes on from where
+ * @property {(options: PlayOptions, signal: AbortSignal) => Promise<WaitReason | void>} play goes on from where
  *   it stopped. The signal is aborted to stop it, and also once it has settled.
  *
- * @typedef {"paused" | "interrupted" | "refused" | "online" | "voiceless" | "failed"} Hold why it
+ * @typedef {"paused" | "interrupted" | "refused" | "online" | "voiceless" | "failed"} WaitReason why it
  *   waits for a tap on Play: the reader paused it, something else sounded, the browser wants a tap,
  *   the only voice is online, there is none, or there is an `error`. A pause outlasts its part.
  */
 
 export const SPEEDS = [0.5, 0.75, 1, 1.25, 1.5, 2];
-const SETTING = "paragraph-narration";
+const SETTING_KEY = "paragraph-narration";
 /** The pages of a spread are found a few frames apart, and the first should speak first. */
-const GATHER_MS = 400;
+const START_DELAY_MS = 400;
 
 export class Narrator {
-  /** @type {Hold?} */
-  hold = null;
+  /** @type {WaitReason?} */
+  waitReason = null;
   /** @type {unknown} */
   error = null;
-  speed = SPEEDS.find((speed) => speed === readSetting(SETTING).speed) ?? 1;
-  /** @type {Part?} the one that is playing, or is held */
-  #begun = null;
-  /** @type {Part[]} in page order */
-  #waiting = [];
+  speed = SPEEDS.find((speed) => speed === readSetting(SETTING_KEY).speed) ?? 1;
+  /** @type {Track?} the one that is playing, or is held */
+  #current = null;
+  /** @type {Track[]} in page order */
+  #queue = [];
   #playing = new AbortController();
   #allowsOnlineVoice = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
-  #gathering;
+  #startTimer;
   #onChange;
 
   /** @param {() => void} onChange */
@@ -47,90 +47,95 @@ export class Narrator {
   }
 
   /** The parts that are left, starting with the one that is playing or is next. */
-  get parts() {
-    return this.#begun ? [this.#begun, ...this.#waiting] : this.#waiting;
+  get tracks() {
+    return this.#current ? [this.#current, ...this.#queue] : this.#queue;
   }
 
-  /** @param {Part[]} parts */
-  add(parts) {
-    if (!parts.length) return;
-    const byPage = (/** @type {Part} */ a, /** @type {Part} */ b) =>
-      a.page.sheet.index - b.page.sheet.index;
-    this.#waiting = [...this.#waiting, ...parts].sort(byPage);
-    this.#gather();
+  /** @param {Track[]} tracks */
+  add(tracks) {
+    if (!tracks.length) return;
+    const byPage = (/** @type {Track} */ a, /** @type {Track} */ b) =>
+      a.page.content.index - b.page.content.index;
+    this.#queue = [...this.#queue, ...tracks].sort(byPage);
+    this.#scheduleStart();
   }
 
-  /** @param {(part: Part) => boolean} isUnwanted */
-  drop(isUnwanted) {
-    this.#waiting = this.#waiting.filter((part) => !isUnwanted(part));
-    if (this.#begun && isUnwanted(this.#begun)) {
+  /** @param {(track: Track) => boolean} shouldRemove */
+  remove(shouldRemove) {
+    this.#queue = this.#queue.filter((track) => !shouldRemove(track));
+    if (this.#current && shouldRemove(this.#current)) {
       this.#playing.abort();
-      this.#begun = null;
-      if (this.hold !== "paused") this.hold = null;
+      this.#current = null;
+      if (this.waitReason !== "paused") this.waitReason = null;
     }
-    this.#gather();
+    this.#scheduleStart();
   }
 
   /** Drop everything, and forget a pause. */
   stop() {
-    this.hold = null;
-    this.drop(() => true);
+    this.waitReason = null;
+    this.remove(() => true);
   }
 
   /** Go on. It is for a tap, which lets a browser make sound. */
   play() {
-    this.#allowsOnlineVoice ||= this.hold === "online";
-    this.hold = null;
-    this.#run(true);
+    this.#allowsOnlineVoice ||= this.waitReason === "online";
+    this.waitReason = null;
+    this.#playCurrent(true);
   }
 
   pause() {
-    this.#holdFor("paused");
+    this.#waitForTap("paused");
   }
 
   /** Make way for another sound. */
   interrupt = () => {
-    if (this.#begun && !this.hold) this.#holdFor("interrupted");
+    if (this.#current && !this.waitReason) this.#waitForTap("interrupted");
   };
 
   /** @param {number} speed */
   setSpeed(speed) {
     this.speed = speed;
-    writeSetting(SETTING, { speed });
-    this.#run(true);
+    writeSetting(SETTING_KEY, { speed });
+    this.#playCurrent(true);
   }
 
-  /** @param {Hold} hold */
-  #holdFor(hold) {
+  /** @param {WaitReason} waitReason */
+  #waitForTap(waitReason) {
     this.#playing.abort();
-    this.hold = hold;
+    this.waitReason = waitReason;
     this.#onChange();
   }
 
-  #gather() {
-    clearTimeout(this.#gathering);
-    this.#gathering = setTimeout(() => this.#begun || this.#run(false), GATHER_MS);
+  #scheduleStart() {
+    clearTimeout(this.#startTimer);
+    this.#startTimer = setTimeout(() => this.#current || this.#playCurrent(false), START_DELAY_MS);
     this.#onChange();
   }
 
-  /** @param {boolean} isAsked */
-  async #run(isAsked) {
+  /** @param {boolean} isUserInitiated */
+  async #playCurrent(isUserInitiated) {
     this.#playing.abort();
     this.#onChange();
-    const part = !this.hold && (this.#begun ??= this.#waiting.shift() ?? null);
-    if (!part) return;
+    const track = !this.waitReason && (this.#current ??= this.#queue.shift() ?? null);
+    if (!track) return;
     if (document.hidden) return this.interrupt();
-    takeOverSound(this.interrupt);
+    claimAudioFocus(this.interrupt);
     const { signal } = (this.#playing = new AbortController());
-    const manner = { speed: this.speed, isAsked, allowsOnlineVoice: this.#allowsOnlineVoice };
-    const hold = await part.play(manner, signal).catch((error) => {
+    const options = {
+      speed: this.speed,
+      isUserInitiated,
+      allowsOnlineVoice: this.#allowsOnlineVoice,
+    };
+    const waitReason = await track.play(options, signal).catch((error) => {
       this.error = error;
-      return /** @type {Hold} */ ("failed");
+      return /** @type {WaitReason} */ ("failed");
     });
     if (signal.aborted) return;
     // One file that is missing does not silence the rest.
-    if (hold && !(hold === "failed" && this.#waiting.length)) return this.#holdFor(hold);
-    this.#begun = null;
-    this.#run(false);
+    if (waitReason && !(waitReason === "failed" && this.#queue.length))
+      return this.#waitForTap(waitReason);
+    this.#current = null;
+    this.#playCurrent(false);
   }
 }

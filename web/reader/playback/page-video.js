@@ -1,51 +1,51 @@
 /** A video on the paper: silent until it is tapped, and playing only while it is seen. */
 
-import { playToEnd, takeOverSound } from "./sound.js";
+import { playToEnd, claimAudioFocus } from "./sound.js";
 
 /** Dispatches "change" when it starts, stops, or gains or loses its sound. */
-export class Film extends EventTarget {
+export class PageVideo extends EventTarget {
   element = document.createElement("video");
   /** Whether the reader wants it to play. */
-  wanted = !matchMedia("(prefers-reduced-motion: reduce)").matches;
-  #seen = false;
+  shouldPlay = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+  #isVisible = false;
 
   /** @param {AbortSignal} signal releases it */
   constructor(signal) {
     super();
     Object.assign(this.element, { muted: true, loop: true, playsInline: true, preload: "auto" });
     this.element.disablePictureInPicture = this.element.disableRemotePlayback = true;
-    document.addEventListener("visibilitychange", () => this.#revive(), { signal });
-    addEventListener("pageshow", () => this.#revive(), { signal });
+    document.addEventListener("visibilitychange", () => this.#reloadAfterHidden(), { signal });
+    addEventListener("pageshow", () => this.#reloadAfterHidden(), { signal });
     // A call or another app may pause it without hiding the page.
-    addEventListener("focus", () => this.#apply(), { signal });
+    addEventListener("focus", () => this.#syncPlayback(), { signal });
     signal.addEventListener("abort", () => {
       this.element.removeAttribute("src");
       this.element.load();
     });
   }
 
-  /** @param {boolean} seen */
-  set seen(seen) {
-    if (seen === this.#seen) return;
-    this.#seen = seen;
-    this.#apply();
+  /** @param {boolean} isVisible */
+  set isVisible(isVisible) {
+    if (isVisible === this.#isVisible) return;
+    this.#isVisible = isVisible;
+    this.#syncPlayback();
   }
 
-  get sounding() {
+  get isAudible() {
     return !this.element.muted;
   }
 
   /** @param {boolean} on only during a tap, or browsers pause it */
-  sound(on) {
-    if (on) takeOverSound(this.#mute);
+  setAudible(on) {
+    if (on) claimAudioFocus(this.#mute);
     this.element.muted = !on;
-    this.play(this.wanted || on);
+    this.setPlaying(this.shouldPlay || on);
   }
 
   /** @param {boolean} on */
-  play(on) {
-    this.wanted = on;
-    this.#apply();
+  setPlaying(on) {
+    this.shouldPlay = on;
+    this.#syncPlayback();
   }
 
   /**
@@ -56,24 +56,24 @@ export class Film extends EventTarget {
    */
   async playOnce(seconds, speed, signal) {
     /** @type {Awaited<ReturnType<typeof playToEnd>>} */
-    let hold = undefined;
+    let blocker = undefined;
     Object.assign(this.element, { loop: false, muted: false, currentTime: seconds });
     const playing = playToEnd(this.element, speed, signal);
     signal.addEventListener("abort", () => {
-      const usual = { loop: true, muted: true, playbackRate: 1, defaultPlaybackRate: 1 };
-      Object.assign(this.element, usual);
-      this.play(hold === "refused");
+      const looping = { loop: true, muted: true, playbackRate: 1, defaultPlaybackRate: 1 };
+      Object.assign(this.element, looping);
+      this.setPlaying(blocker === "refused");
     });
-    this.wanted = true;
+    this.shouldPlay = true;
     this.dispatchEvent(new Event("change"));
-    return (hold = await playing);
+    return (blocker = await playing);
   }
 
-  #mute = () => this.sounding && this.sound(false);
+  #mute = () => this.isAudible && this.setAudible(false);
 
-  #apply() {
+  #syncPlayback() {
     // Whoever is listening may lower the phone.
-    const plays = this.wanted && (this.#seen || this.sounding) && !document.hidden;
+    const plays = this.shouldPlay && (this.#isVisible || this.isAudible) && !document.hidden;
     // Where a browser saves power by refusing, the first frame shows and a tap starts it.
     if (plays) this.element.play().catch(() => {});
     else this.element.pause();
@@ -81,7 +81,7 @@ export class Film extends EventTarget {
   }
 
   /** A phone takes a hidden page's decoder, and the video plays black until it is reloaded. */
-  #revive() {
+  #reloadAfterHidden() {
     const video = this.element;
     video.muted = true;
     if (!document.hidden && video.src) {
@@ -89,6 +89,6 @@ export class Film extends EventTarget {
       video.load();
       video.currentTime = currentTime;
     }
-    this.#apply();
+    this.#syncPlayback();
   }
 }

@@ -7,22 +7,22 @@
  */
 
 import { UNASKED } from "../../content/actions.js";
-import { Models } from "../layers/models.js";
+import { ModelLayer } from "../layers/models.js";
 import { Narrator } from "./narrator.js";
-import { mediaPart, spokenParts } from "./tracks.js";
+import { mediaTrack, speechTracks } from "./tracks.js";
 import { unlockSpeech } from "./speech.js";
 
 /**
- * @import {Media} from "../../content/actions.js"
- * @typedef {{hotspot: Hotspot, action: Media}} Cue a sound or video that starts with its page
+ * @import {MediaAction} from "../../content/actions.js"
+ * @typedef {{hotspot: Hotspot, action: MediaAction}} AutoplayAction a sound or video that starts with its page
  */
 
-export class Playing {
+export class Playback {
   isHandsFree = false;
   /** @type {{page: Page, error: unknown}?} why an open page's model does not stand */
-  failure = null;
-  /** @type {Map<Page, Cue[]>} the open pages */
-  #open = new Map();
+  modelFailure = null;
+  /** @type {Map<Page, AutoplayAction[]>} the open pages */
+  #activePages = new Map();
   #reader;
   #onChange;
 
@@ -36,9 +36,9 @@ export class Playing {
     this.#onChange = onChange;
     const { scanner } = reader;
     this.narrator = new Narrator(onChange);
-    this.models = new Models(holder, () => scanner.redraw());
+    this.models = new ModelLayer(holder, () => scanner.redraw());
     scanner.addLayer(this.models);
-    scanner.addEventListener("paragraph-lost", () => this.follow());
+    scanner.addEventListener("paragraph-lost", () => this.syncWithPages());
     scanner.addEventListener("paragraph-stop", () => {
       this.narrator.stop();
       this.models.release();
@@ -46,15 +46,15 @@ export class Playing {
   }
 
   /** Open and close pages. It waits until the frame has been drawn and announced. */
-  follow() {
+  syncWithPages() {
     queueMicrotask(() => {
       const { pages, scanner } = this.#reader;
-      for (const page of this.#open.keys()) {
-        const isInView = scanner.isInView(page.sheet) && !page.media.isReleased;
-        if (!isInView && !pages.current.includes(page)) this.#close(page);
+      for (const page of this.#activePages.keys()) {
+        const isInView = scanner.isInView(page.content) && !page.media.isReleased;
+        if (!isInView && !pages.current.includes(page)) this.#deactivate(page);
       }
-      for (const page of pages.current) if (!this.#open.has(page)) this.#begin(page);
-      const hotspots = [...this.#open.keys()].flatMap(({ sheet }) => sheet.hotspots);
+      for (const page of pages.current) if (!this.#activePages.has(page)) this.#activate(page);
+      const hotspots = [...this.#activePages.keys()].flatMap(({ content }) => content.hotspots);
       const actions = hotspots.flatMap((hotspot) => hotspot.actions);
       this.models.usesPose = actions.some(({ kind }) => kind === "model");
     });
@@ -64,49 +64,50 @@ export class Playing {
   setHandsFree(on) {
     this.isHandsFree = on;
     if (!on) return this.narrator.stop();
-    const busy = new Set(this.narrator.parts.map(({ page }) => page));
-    for (const page of this.#open.keys()) if (!busy.has(page)) this.#narrate(page);
-    if (!this.narrator.parts.length) unlockSpeech();
+    const busy = new Set(this.narrator.tracks.map(({ page }) => page));
+    for (const page of this.#activePages.keys()) if (!busy.has(page)) this.#queueTracks(page);
+    if (!this.narrator.tracks.length) unlockSpeech();
     this.narrator.play();
   }
 
   /** @param {Page} page */
-  #begin(page) {
-    /** @type {Cue[]} */
-    const cues = [];
-    this.#open.set(page, cues);
-    for (const hotspot of page.sheet.hotspots.filter(({ when }) => when === "found")) {
+  #activate(page) {
+    /** @type {AutoplayAction[]} */
+    const autoplays = [];
+    this.#activePages.set(page, autoplays);
+    for (const hotspot of page.content.hotspots.filter(({ when }) => when === "found")) {
       const actions = hotspot.actions.filter(({ kind }) => UNASKED.includes(kind));
-      for (const action of /** @type {Media[]} */ (actions)) {
-        if (!this.#reader.allows(page, hotspot, action, "found")) continue;
-        if (action.kind === "model") this.#stand(page, hotspot, action);
-        else cues.push({ hotspot, action });
+      for (const action of /** @type {MediaAction[]} */ (actions)) {
+        if (!this.#reader.dispatchAction(page, hotspot, action, "found")) continue;
+        if (action.kind === "model") this.#showModel(page, hotspot, action);
+        else autoplays.push({ hotspot, action });
       }
     }
-    this.#narrate(page);
+    this.#queueTracks(page);
   }
 
-  /** @type {(page: Page, hotspot: Hotspot, action: Media) => void} */
-  #stand(page, hotspot, action) {
-    this.models.stand(page, hotspot, action).catch((error) => {
-      if (this.#open.has(page)) this.failure = { page, error };
+  /** @type {(page: Page, hotspot: Hotspot, action: MediaAction) => void} */
+  #showModel(page, hotspot, action) {
+    this.models.show(page, hotspot, action).catch((error) => {
+      if (this.#activePages.has(page)) this.modelFailure = { page, error };
       this.#onChange();
     });
   }
 
   /** @param {Page} page one with a narration of its own is not read aloud as well */
-  #narrate(page) {
-    const cues = this.#open.get(page) ?? [];
-    const isRead = this.isHandsFree && !cues.some(({ action }) => action.kind === "audio");
-    const parts = cues.map(({ hotspot, action }) => mediaPart(page, hotspot, action));
-    this.narrator.add(isRead ? [...parts, ...spokenParts(page)] : parts);
+  #queueTracks(page) {
+    const autoplays = this.#activePages.get(page) ?? [];
+    const isReadAloud =
+      this.isHandsFree && !autoplays.some(({ action }) => action.kind === "audio");
+    const tracks = autoplays.map(({ hotspot, action }) => mediaTrack(page, hotspot, action));
+    this.narrator.add(isReadAloud ? [...tracks, ...speechTracks(page)] : tracks);
   }
 
   /** @param {Page} page */
-  #close(page) {
-    this.#open.delete(page);
-    if (this.failure?.page === page) this.failure = null;
-    this.narrator.drop((part) => part.page === page);
+  #deactivate(page) {
+    this.#activePages.delete(page);
+    if (this.modelFailure?.page === page) this.modelFailure = null;
+    this.narrator.remove((part) => part.page === page);
     this.models.remove((model) => model.page === page);
   }
 }

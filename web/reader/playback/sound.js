@@ -1,15 +1,15 @@
 /** Making sound within browsers' rules, and one sound at a time. */
 
-let silenceLast = () => {};
+let stopCurrentSound = () => {};
 
 /**
  * Silence whatever sounded last, to take its place.
- * @param {() => void} silence stops the new sound, if it still plays; the same for the same source
+ * @param {() => void} stop stops the new sound, if it still plays; the same for the same source
  */
-export function takeOverSound(silence) {
-  const last = silenceLast;
-  silenceLast = silence;
-  if (last !== silence) last();
+export function claimAudioFocus(stop) {
+  const stopPrevious = stopCurrentSound;
+  stopCurrentSound = stop;
+  if (stopPrevious !== stop) stopPrevious();
 }
 
 /**

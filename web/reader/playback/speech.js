@@ -1,9 +1,9 @@
 /** Saying words aloud, with a voice on the device wherever there is one. */
 
-import { primaryOf, scriptOf } from "../../strings/languages.js";
+import { primarySubtag, scriptOf } from "../../strings/languages.js";
 
 /** Scripts that tell their language, and the languages that they may be; the first is the guess. */
-const SCRIPTS = /** @type {[RegExp, string[]][]} */ ([
+const LANGUAGES_BY_SCRIPT = /** @type {[RegExp, string[]][]} */ ([
   [/[\p{sc=Hira}\p{sc=Kana}]/u, ["ja"]],
   [/\p{sc=Hangul}/u, ["ko"]],
   [/\p{sc=Han}/u, ["zh", "ja"]],
@@ -17,12 +17,12 @@ const SCRIPTS = /** @type {[RegExp, string[]][]} */ ([
   [/\p{sc=Thai}/u, ["th"]],
 ]);
 /** Characters said at a time: some browsers cut a long utterance short. */
-const PIECES = /[^]{1,200}(?:[.!?。！？؟]|$)|[^]{1,200}\s|[^]{1,200}/gu;
+const CHUNK = /[^]{1,200}(?:[.!?。！？؟]|$)|[^]{1,200}\s|[^]{1,200}/gu;
 
 /** Of a text's letters: with fewer in its document's script, it is a quotation in another. */
-const OWN_SCRIPT_SHARE = 0.25;
+const MIN_SCRIPT_SHARE = 0.25;
 /** @type {Record<string, string>} ISO 15924's codes for mixtures and styles, as Unicode's scripts */
-const MIXED = {
+const COMPOSITE_SCRIPTS = {
   Hans: "\\p{sc=Hani}",
   Hant: "\\p{sc=Hani}",
   Jpan: "\\p{sc=Hani}\\p{sc=Hira}\\p{sc=Kana}",
@@ -33,11 +33,11 @@ const MIXED = {
  * @param {string} text
  * @param {string} tag
  */
-function mayBeIn(text, tag) {
+function matchesScript(text, tag) {
   const [script, letters] = [scriptOf(tag), text.match(/\p{L}/gu) ?? []];
   try {
-    const own = new RegExp(`[${MIXED[script] ?? `\\p{sc=${script}}`}]`, "u");
-    return letters.filter((letter) => own.test(letter)).length >= OWN_SCRIPT_SHARE * letters.length;
+    const own = new RegExp(`[${COMPOSITE_SCRIPTS[script] ?? `\\p{sc=${script}}`}]`, "u");
+    return letters.filter((letter) => own.test(letter)).length >= MIN_SCRIPT_SHARE * letters.length;
   } catch {
     // The browser does not know the script, and so cannot gainsay the document.
     return true;
@@ -48,18 +48,18 @@ function mayBeIn(text, tag) {
  * The document's language, unless the text is in another script: many PDFs name only the language
  * of the program that made them. Then the script and the reader's own languages decide.
  * @param {string} text
- * @param {string} declared the document's tag, or ""
+ * @param {string} documentLanguage the document's tag, or ""
  */
-export function languageOf(text, declared) {
-  if (declared && mayBeIn(text, declared)) return declared;
-  const own = navigator.languages.map(primaryOf);
-  const likely = SCRIPTS.find(([script]) => script.test(text))?.[1];
+export function guessLanguage(text, documentLanguage) {
+  if (documentLanguage && matchesScript(text, documentLanguage)) return documentLanguage;
+  const own = navigator.languages.map(primarySubtag);
+  const likely = LANGUAGES_BY_SCRIPT.find(([script]) => script.test(text))?.[1];
   if (likely) return own.find((tag) => likely.includes(tag)) ?? likely[0];
-  return own.find((tag) => !SCRIPTS.some(([, tags]) => tags.includes(tag))) ?? "en";
+  return own.find((tag) => !LANGUAGES_BY_SCRIPT.some(([, tags]) => tags.includes(tag))) ?? "en";
 }
 
 /** The first call makes a browser start loading them. */
-export function voices() {
+export function listVoices() {
   return globalThis.speechSynthesis?.getVoices() ?? [];
 }
 
@@ -67,31 +67,35 @@ export function voices() {
  * @typedef {object} Voice
  * @property {string} lang
  * @property {boolean} localService
- * @property {SpeechSynthesisVoice} [listed] none if the browser lists none, and leaves the choice
+ * @property {SpeechSynthesisVoice} [browserVoice] none if the browser lists none, and leaves the choice
  *   to the system
  */
 
 /**
  * @param {string} text
- * @param {string} declared its document's language, or ""
+ * @param {string} documentLanguage its document's language, or ""
  * @returns {Voice} an online one only if the device has none that suits
  */
-export function voiceFor(text, declared) {
-  const language = languageOf(text, declared);
-  const all = voices();
-  const fitting = all.filter((voice) => primaryOf(voice.lang) === primaryOf(language));
+export function chooseVoice(text, documentLanguage) {
+  const language = guessLanguage(text, documentLanguage);
+  const all = listVoices();
+  const fitting = all.filter((voice) => primarySubtag(voice.lang) === primarySubtag(language));
   const local = fitting.filter((voice) => voice.localService);
   // Android writes "pt_BR".
-  const usual =
+  const preferred =
     local.find((voice) => voice.lang.replace("_", "-") === language) ??
     local.find((voice) => voice.default || voice.lang === navigator.language);
-  const listed =
-    usual ?? local[0] ?? fitting[0] ?? all.find((voice) => voice.localService) ?? all[0];
-  return { lang: listed?.lang ?? language, localService: listed?.localService ?? true, listed };
+  const browserVoice =
+    preferred ?? local[0] ?? fitting[0] ?? all.find((voice) => voice.localService) ?? all[0];
+  return {
+    lang: browserVoice?.lang ?? language,
+    localService: browserVoice?.localService ?? true,
+    browserVoice,
+  };
 }
 
 /** @param {string} text */
-export const piecesOf = (text) => text.match(PIECES) ?? [];
+export const splitIntoChunks = (text) => text.match(CHUNK) ?? [];
 
 /** Safari on a phone speaks unasked only once it has been told to speak during a tap. */
 export function unlockSpeech() {
@@ -107,13 +111,13 @@ export function unlockSpeech() {
  */
 export function speak(text, voice, signal, rate = 1) {
   return new Promise((resolve) => {
-    const pieces = piecesOf(text);
-    if (!globalThis.speechSynthesis || !pieces.length) return resolve(false);
+    const chunks = splitIntoChunks(text);
+    if (!globalThis.speechSynthesis || !chunks.length) return resolve(false);
     speechSynthesis.cancel();
     signal.addEventListener("abort", () => speechSynthesis.cancel());
-    const utterances = pieces.map((piece) => new SpeechSynthesisUtterance(piece));
+    const utterances = chunks.map((chunk) => new SpeechSynthesisUtterance(chunk));
     for (const utterance of utterances) {
-      Object.assign(utterance, { voice: voice.listed ?? null, lang: voice.lang });
+      Object.assign(utterance, { voice: voice.browserVoice ?? null, lang: voice.lang });
       utterance.rate = rate;
       utterance.onerror = () => resolve(signal.aborted);
       speechSynthesis.speak(utterance);

@@ -2,87 +2,89 @@
 
 import { Problem } from "../../problem.js";
 import { t } from "../../strings/translate.js";
-import { capture } from "./capture.js";
-import { choose, openTrack, preferredTo } from "./devices.js";
+import { captureFrame } from "./capture.js";
+import { rememberCamera, openTrack, findPreferredCamera } from "./devices.js";
 import { keepAwake } from "../../ui/wake-lock.js";
 
 /**
  * A camera that sends nothing for this many looks is dead, whatever its track says. Looks are
  * counted, and not the time, because a page that was suspended or busy has seen no frames either.
  */
-const SILENT_LOOKS = 8;
-const LOOK_MS = 400;
+const MAX_SILENT_POLLS = 8;
+const POLL_MS = 400;
 /** Waits before each try to open a lost camera. The last repeats. */
-const RETRY_MS = [0, 500, 1000, 2000, 3000];
+const RETRY_DELAYS_MS = [0, 500, 1000, 2000, 3000];
 /** A page hidden for longer gives the camera back. A glance at another app does not. */
-const RELEASE_MS = 10_000;
+const RELEASE_DELAY_MS = 10_000;
 
 /**
- * @typedef {object} CameraWatcher
- * @property {(problem: Problem | null, camera: Camera) => void} lost the stream ended; with a
+ * @typedef {object} CameraListener
+ * @property {(problem: Problem | null, camera: Camera) => void} onLost the stream ended; with a
  *   problem, it could not be opened again at once
- * @property {(camera: Camera) => void} changed a new stream gives frames, or the devices changed
+ * @property {(camera: Camera) => void} onChanged a new stream gives frames, or the devices changed
  */
 
 export class Camera {
   element = document.createElement("video");
   /** @type {MediaStreamTrack} */
   track;
-  #watcher;
-  #life = new AbortController();
+  #listener;
+  #lifetime = new AbortController();
   #observer = new IntersectionObserver((entries) => {
     this.#onScreen = entries[entries.length - 1].isIntersecting;
   });
   #onScreen = false;
   /** @type {number | null} when the newest frame was taken, until it has been captured */
-  #freshMs = null;
-  #isNew = true;
+  #newFrameMs = null;
+  #isStreamNew = true;
   #failures = 0;
   #wake = () => {};
   #cancelFrameRequest = () => {};
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #releaseTimer;
 
-  /** @param {CameraWatcher} watcher */
-  static async open(watcher) {
-    return new Camera(await openTrack(), watcher);
+  /** @param {CameraListener} listener */
+  static async open(listener) {
+    return new Camera(await openTrack(), listener);
   }
 
   /**
    * @param {MediaStreamTrack} track
-   * @param {CameraWatcher} watcher
+   * @param {CameraListener} listener
    */
-  constructor(track, watcher) {
-    this.#watcher = watcher;
+  constructor(track, listener) {
+    this.#listener = listener;
     this.track = track;
     Object.assign(this.element, { muted: true, playsInline: true, autoplay: true });
     this.#attach();
     this.element.setAttribute("aria-label", t("scanner.cameraView"));
     this.#observer.observe(this.element);
-    const { signal } = this.#life;
-    document.addEventListener("visibilitychange", () => this.#onVisibility(), { signal });
+    const { signal } = this.#lifetime;
+    document.addEventListener("visibilitychange", () => this.#onVisibilityChange(), { signal });
     // A camera can die in the background with no `visibilitychange`.
     addEventListener("pageshow", () => this.#wake(), { signal });
     addEventListener("focus", () => this.#wake(), { signal });
-    navigator.mediaDevices.addEventListener("devicechange", () => this.#onDevices(), { signal });
+    navigator.mediaDevices.addEventListener("devicechange", () => this.#onDeviceChange(), {
+      signal,
+    });
     keepAwake(signal);
-    this.#onVisibility();
+    this.#onVisibilityChange();
   }
 
   /** The next frame, from a new stream if need be. Null once closed. */
-  async next() {
-    for (let silent = 0; !this.#life.signal.aborted;) {
+  async nextFrame() {
+    for (let silentPolls = 0; !this.#lifetime.signal.aborted;) {
       if (!document.hidden && this.track.readyState === "ended") {
         await this.#reopen();
-        silent = 0;
+        silentPolls = 0;
         continue;
       }
-      const frame = document.hidden ? null : this.#take();
+      const frame = document.hidden ? null : this.#captureNewFrame();
       if (frame) return frame;
-      const woken = await this.#sleep(LOOK_MS);
+      const woken = await this.#sleep(POLL_MS);
       // A video that nobody can see need not announce its frames.
-      if (document.hidden || !this.#onScreen) silent = 0;
-      else if (!woken && ++silent >= SILENT_LOOKS) this.track.stop();
+      if (document.hidden || !this.#onScreen) silentPolls = 0;
+      else if (!woken && ++silentPolls >= MAX_SILENT_POLLS) this.track.stop();
     }
     return null;
   }
@@ -91,17 +93,17 @@ export class Camera {
   pause() {
     this.element.pause();
     this.#cancelFrameRequest();
-    this.#freshMs = null;
+    this.#newFrameMs = null;
   }
 
   /** @param {import("./devices.js").Device} device to use from now on */
   switchTo(device) {
-    choose(device);
+    rememberCamera(device);
     this.#restart();
   }
 
   close() {
-    this.#life.abort();
+    this.#lifetime.abort();
     this.#observer.disconnect();
     clearTimeout(this.#releaseTimer);
     this.pause();
@@ -111,8 +113,8 @@ export class Camera {
   }
 
   #attach() {
-    this.#isNew = true;
-    this.#freshMs = null;
+    this.#isStreamNew = true;
+    this.#newFrameMs = null;
     this.track.onended = this.track.onunmute = () => this.#wake();
     this.element.srcObject = new MediaStream([this.track]);
   }
@@ -124,9 +126,9 @@ export class Camera {
   }
 
   /** Capture the frame that has come, or else ask to be woken by the next. */
-  #take() {
-    const frame = this.#freshMs === null ? null : capture(this.element, this.#freshMs);
-    this.#freshMs = null;
+  #captureNewFrame() {
+    const frame = this.#newFrameMs === null ? null : captureFrame(this.element, this.#newFrameMs);
+    this.#newFrameMs = null;
     if (!frame) this.#requestFrame();
     return frame;
   }
@@ -139,10 +141,10 @@ export class Camera {
     const onFrame = (nowMs, metadata) => {
       // A muted track's frames are black.
       if (this.track.muted || this.track.readyState === "ended") return;
-      this.#freshMs = metadata?.captureTime ?? nowMs;
+      this.#newFrameMs = metadata?.captureTime ?? nowMs;
       // Frames go on coming while one is being read.
       this.#watchForFrame(onFrame);
-      if (this.#isNew) this.#announce();
+      if (this.#isStreamNew) this.#onFirstFrame();
       this.#wake();
     };
     this.#watchForFrame(onFrame);
@@ -163,18 +165,19 @@ export class Camera {
   }
 
   /** Only once frames come do phones say whether they have a torch and a zoom. */
-  #announce() {
-    this.#isNew = false;
+  #onFirstFrame() {
+    this.#isStreamNew = false;
     this.#failures = 0;
-    this.#watcher.changed(this);
+    this.#listener.onChanged(this);
   }
 
   async #reopen() {
-    const { signal } = this.#life;
+    const { signal } = this.#lifetime;
     const failures = this.#failures++;
     this.#cancelFrameRequest();
-    this.#watcher.lost(failures ? new Problem("camera-ended") : null, this);
-    if (failures) await this.#sleep(RETRY_MS[Math.min(failures, RETRY_MS.length - 1)]);
+    this.#listener.onLost(failures ? new Problem("camera-ended") : null, this);
+    if (failures)
+      await this.#sleep(RETRY_DELAYS_MS[Math.min(failures, RETRY_DELAYS_MS.length - 1)]);
     if (signal.aborted || document.hidden) return;
     try {
       this.track = await openTrack();
@@ -187,24 +190,24 @@ export class Camera {
     else this.#attach();
   }
 
-  #onVisibility() {
+  #onVisibilityChange() {
     clearTimeout(this.#releaseTimer);
     if (document.hidden) {
       this.pause();
-      this.#releaseTimer = setTimeout(() => this.#restart(), RELEASE_MS);
+      this.#releaseTimer = setTimeout(() => this.#restart(), RELEASE_DELAY_MS);
     } else {
       this.#requestFrame();
     }
     this.#wake();
   }
 
-  async #onDevices() {
+  async #onDeviceChange() {
     this.#wake();
     const { track } = this;
-    const preferred = await preferredTo(track);
+    const preferred = await findPreferredCamera(track);
     if (track.readyState === "ended") return;
     if (preferred) this.#restart();
-    else if (!this.#isNew) this.#watcher.changed(this);
+    else if (!this.#isStreamNew) this.#listener.onChanged(this);
   }
 
   /**

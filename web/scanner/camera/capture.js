@@ -1,7 +1,7 @@
 /** Takes a video's current frame, upright, as cheaply as the browser allows. */
 
 import { resize } from "../../ui/dom.js";
-import { framesKnowTheirRotation } from "../../engine/worker/pixels.js";
+import { supportsVideoFrameRotation } from "../../engine/picture.js";
 
 /** Reused, because a camera's frames all have one size. */
 const canvas = new OffscreenCanvas(1, 1);
@@ -12,7 +12,7 @@ const takenAtMs = new WeakMap();
  * @param {Picture} frame
  * @returns {number} when it was taken, in seconds; now, if that is not known
  */
-export function timeOf(frame) {
+export function captureTime(frame) {
   if ("timestamp" in frame) return frame.timestamp / 1e6;
   return (takenAtMs.get(frame) ?? performance.now()) / 1000;
 }
@@ -23,9 +23,9 @@ export function timeOf(frame) {
  * @param {number} takenMs
  * @returns {VideoFrame | null} null unless it is certain to be as the video shows it
  */
-function ownFrame(video, takenMs) {
-  if (!framesKnowTheirRotation()) return null;
-  /** @type {import("../../engine/worker/pixels.js").TurnedFrame} */
+function zeroCopyFrame(video, takenMs) {
+  if (!supportsVideoFrameRotation()) return null;
+  /** @type {import("../../engine/picture.js").RotatedFrame} */
   const frame = new VideoFrame(video, { timestamp: Math.round(takenMs * 1000) });
   const fits = frame.displayWidth === video.videoWidth && frame.displayHeight === video.videoHeight;
   if (fits && !frame.rotation && !frame.flip) return frame;
@@ -34,7 +34,7 @@ function ownFrame(video, takenMs) {
 }
 
 /** @param {HTMLVideoElement} video */
-function drawnFrame(video) {
+function frameThroughCanvas(video) {
   // The size changes when the phone turns.
   resize(canvas, { width: video.videoWidth, height: video.videoHeight });
   const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
@@ -49,10 +49,10 @@ function drawnFrame(video) {
  * @param {number} takenMs when the camera took the frame, on the clock of `performance.now`
  * @returns {Picture | null} null while the video has no picture
  */
-export function capture(video, takenMs) {
+export function captureFrame(video, takenMs) {
   if (video.readyState < video.HAVE_CURRENT_DATA || !video.videoWidth) return null;
   try {
-    const frame = ownFrame(video, takenMs) ?? drawnFrame(video);
+    const frame = zeroCopyFrame(video, takenMs) ?? frameThroughCanvas(video);
     takenAtMs.set(frame, takenMs);
     return frame;
   } catch (error) {

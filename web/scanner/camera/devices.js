@@ -6,11 +6,11 @@ import { readSetting, writeSetting } from "../../storage/settings.js";
 /** @typedef {{deviceId: string, label: string}} Device */
 
 /** 720p reads a whole page. Without `resizeMode`, a browser may crop the picture to that shape. */
-const PICTURE = { width: 1280, height: 720, resizeMode: "none" };
+const VIDEO_CONSTRAINTS = { width: 1280, height: 720, resizeMode: "none" };
 const STORAGE_KEY = "paragraph-camera";
 
 /** @type {Record<string, import("../../problem.js").ProblemCode>} by the name of the DOMException */
-const REFUSALS = {
+const PROBLEM_CODES = {
   NotAllowedError: "camera-denied",
   SecurityError: "camera-denied",
   NotReadableError: "camera-busy",
@@ -18,12 +18,12 @@ const REFUSALS = {
 };
 
 const stored = /** @type {Device} */ (readSetting(STORAGE_KEY));
-let chosen = stored.deviceId ? stored : undefined;
+let preferred = stored.deviceId ? stored : undefined;
 
 /** @param {Device} device opened from now on, and on later visits */
-export function choose({ deviceId, label }) {
-  chosen = { deviceId, label };
-  writeSetting(STORAGE_KEY, chosen);
+export function rememberCamera({ deviceId, label }) {
+  preferred = { deviceId, label };
+  writeSetting(STORAGE_KEY, preferred);
 }
 
 /** @returns {Promise<Device[]>} with their labels only while a camera is open */
@@ -36,9 +36,9 @@ export async function listCameras() {
  * @param {MediaStreamTrack} track
  * @returns {Promise<Device | undefined>} the chosen camera, if it is there and is not this one
  */
-export async function preferredTo(track) {
-  if (!chosen) return;
-  const { deviceId, label } = chosen;
+export async function findPreferredCamera(track) {
+  if (!preferred) return;
+  const { deviceId, label } = preferred;
   const cameras = await listCameras();
   // Safari gives a camera a new id on each visit. Its label stays.
   const found =
@@ -51,11 +51,13 @@ export async function preferredTo(track) {
 async function openDevice(device) {
   const which = device ? { deviceId: { exact: device.deviceId } } : { facingMode: "environment" };
   try {
-    const stream = await navigator.mediaDevices.getUserMedia({ video: { ...PICTURE, ...which } });
+    const stream = await navigator.mediaDevices.getUserMedia({
+      video: { ...VIDEO_CONSTRAINTS, ...which },
+    });
     return stream.getVideoTracks()[0];
   } catch (error) {
     // Some in-app browsers have no `mediaDevices` at all; that ends here too.
-    throw new Problem(REFUSALS[/** @type {Error} */ (error).name] ?? "camera-missing");
+    throw new Problem(PROBLEM_CODES[/** @type {Error} */ (error).name] ?? "camera-missing");
   }
 }
 
@@ -75,12 +77,12 @@ async function openOrDefault(device) {
 /** @returns {Promise<MediaStreamTrack>} */
 export async function openTrack() {
   if (!isSecureContext) throw new Problem("insecure");
-  const tried = chosen;
+  const tried = preferred;
   const track = await openOrDefault(tried);
-  const renamed = await preferredTo(track).catch(() => undefined);
+  const renamed = await findPreferredCamera(track).catch(() => undefined);
   if (!renamed || renamed.deviceId === tried?.deviceId) return track;
   // Phones open one camera at a time.
   track.stop();
-  choose(renamed);
+  rememberCamera(renamed);
   return openOrDefault(renamed);
 }

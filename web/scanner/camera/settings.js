@@ -11,7 +11,7 @@ import { listCameras } from "./devices.js";
  */
 
 /** Times the least zoom. Beyond it a camera only enlarges pixels, and the slider gets coarse. */
-const MOST_ZOOM = 8;
+const MAX_ZOOM = 8;
 
 export class CameraSettings {
   /** @type {import("./devices.js").Device[]} */
@@ -24,11 +24,11 @@ export class CameraSettings {
   /** @type {Camera?} */
   #camera = null;
   /** @type {LensSettings} what the reader has set, for the camera `#deviceId` */
-  #wanted = {};
+  #requested = {};
   /** @type {string | undefined} */
   #deviceId;
   /** @type {string | undefined} the camera that the reader has just picked */
-  #picked;
+  #pickedId;
   #applying = Promise.resolve();
   #onChange;
 
@@ -37,17 +37,20 @@ export class CameraSettings {
     this.#onChange = onChange;
   }
 
-  get hasChoice() {
+  get hasOtherCamera() {
     return this.devices.length > 1;
   }
 
   get deviceId() {
-    return this.#picked ?? this.#camera?.track.getSettings().deviceId ?? "";
+    return this.#pickedId ?? this.#camera?.track.getSettings().deviceId ?? "";
   }
 
   /** @returns {LensSettings} */
   get lens() {
-    return { .../** @type {LensSettings} */ (this.#camera?.track.getSettings()), ...this.#wanted };
+    return {
+      .../** @type {LensSettings} */ (this.#camera?.track.getSettings()),
+      ...this.#requested,
+    };
   }
 
   /** @param {Camera?} camera whose stream or list of devices is new; null for no camera */
@@ -55,26 +58,26 @@ export class CameraSettings {
     this.#camera = camera;
     const deviceId = camera?.track.getSettings().deviceId;
     // A stream that comes back after the background gets its torch and zoom back.
-    if (!camera || deviceId !== this.#deviceId) this.#wanted = {};
+    if (!camera || deviceId !== this.#deviceId) this.#requested = {};
     this.#deviceId = deviceId;
-    this.wasRefused = Boolean(camera && this.#picked && this.#picked !== deviceId);
-    this.#picked = undefined;
+    this.wasRefused = Boolean(camera && this.#pickedId && this.#pickedId !== deviceId);
+    this.#pickedId = undefined;
 
     // Firefox before 132 has no `getCapabilities`.
     const { torch, zoom } = /** @type {Lens} */ (camera?.track.getCapabilities?.() ?? {});
     this.hasTorch = [torch].flat().includes(true);
     this.zoomRange = null;
     if (zoom && zoom.max > zoom.min) {
-      const max = zoom.min > 0 ? Math.min(zoom.max, MOST_ZOOM * zoom.min) : zoom.max;
+      const max = zoom.min > 0 ? Math.min(zoom.max, MAX_ZOOM * zoom.min) : zoom.max;
       this.zoomRange = { min: zoom.min, max, step: zoom.step || "any" };
     }
-    if (camera) this.offerCameras(camera);
+    if (camera) this.refreshDevices(camera);
     else this.devices = [];
     this.setLens({});
   }
 
   /** @param {Camera} camera whose alternatives to list, whether it works or not */
-  async offerCameras(camera) {
+  async refreshDevices(camera) {
     this.#camera = camera;
     const devices = await listCameras();
     if (camera !== this.#camera) return;
@@ -84,25 +87,25 @@ export class CameraSettings {
 
   /** @param {number} index in `devices` */
   pick(index) {
-    this.#picked = this.devices[index].deviceId;
+    this.#pickedId = this.devices[index].deviceId;
     this.#camera?.switchTo(this.devices[index]);
   }
 
   /** @param {LensSettings} change */
   setLens(change) {
-    const wanted = (this.#wanted = { ...this.#wanted, ...change });
+    const requested = (this.#requested = { ...this.#requested, ...change });
     this.#onChange();
     const track = this.#camera?.track;
-    if (!track || !Object.keys(wanted).length) return;
+    if (!track || !Object.keys(requested).length) return;
     // A camera takes a while over each change, so a dragged slider's stale ones are left out.
     this.#applying = this.#applying.then(async () => {
-      if (wanted !== this.#wanted) return;
-      const advanced = Object.entries(wanted).map(([name, value]) => ({ [name]: value }));
+      if (requested !== this.#requested) return;
+      const advanced = Object.entries(requested).map(([name, value]) => ({ [name]: value }));
       try {
         await track.applyConstraints({ advanced });
       } catch {
         // The controls go back to what the camera really does.
-        if (wanted === this.#wanted) this.#wanted = {};
+        if (requested === this.#requested) this.#requested = {};
         this.#onChange();
       }
     });

@@ -3,7 +3,7 @@
 import { render } from "preact";
 
 /** Figures are averaged over this long, or nobody could read them. */
-const PERIOD_MS = 500;
+const UPDATE_INTERVAL_MS = 500;
 /** Sides in CSS pixels. Size tells the two apart as well as colour. */
 const POINT = { colour: "#ff3d81", side: 3 };
 const INLIER = { colour: "#00b85c", side: 5 };
@@ -14,7 +14,7 @@ const INLIER = { colour: "#00b85c", side: 5 };
  * @param {Point[]} points in the frame
  * @param {{colour: string, side: number}} style
  */
-function dot(context, scene, points, { colour, side }) {
+function drawPoints(context, scene, points, { colour, side }) {
   context.fillStyle = colour;
   for (const point of points) {
     const [x, y] = scene.frameToScreen(...point);
@@ -22,13 +22,13 @@ function dot(context, scene, points, { colour, side }) {
   }
 }
 
-export class DebugView {
+export class DebugLayer {
   usesPose = false;
   #panel;
   /** @type {Result[]} since the figures were last written */
   #results = [];
   /** @type {number | null} */
-  #writtenMs = null;
+  #renderedMs = null;
 
   /** @param {HTMLElement} panel */
   constructor(panel) {
@@ -42,30 +42,30 @@ export class DebugView {
   draw(context, scene) {
     const { result } = scene;
     if (!result?.debug) return this.clear();
-    dot(context, scene, result.debug.points, POINT);
-    dot(context, scene, result.debug.inliers, INLIER);
+    drawPoints(context, scene, result.debug.points, POINT);
+    drawPoints(context, scene, result.debug.inliers, INLIER);
     if (result !== this.#results.at(-1)) this.#results.push(result);
     const nowMs = performance.now();
-    const elapsedMs = nowMs - (this.#writtenMs ?? -Infinity);
-    if (elapsedMs < PERIOD_MS && !scene.frozen) return;
-    this.#write(scene, result, result.debug, elapsedMs);
+    const elapsedMs = nowMs - (this.#renderedMs ?? -Infinity);
+    if (elapsedMs < UPDATE_INTERVAL_MS && !scene.frozen) return;
+    this.#renderFigures(scene, result, result.debug, elapsedMs);
     this.#results = [result];
-    this.#writtenMs = nowMs;
+    this.#renderedMs = nowMs;
   }
 
   clear() {
     render(null, this.#panel);
     this.#results = [];
-    this.#writtenMs = null;
+    this.#renderedMs = null;
   }
 
   /**
    * @param {Scene} scene
    * @param {Result} result
-   * @param {import("../../engine/protocol.js").Debug} debug
+   * @param {import("../../engine/protocol.js").DebugInfo} debug
    * @param {number} elapsedMs
    */
-  #write({ frame, frozen }, { matches, tracked }, { points, inliers }, elapsedMs) {
+  #renderFigures({ frame, frozen }, { matches, tracked }, { points, inliers }, elapsedMs) {
     const results = frozen ? this.#results.slice(-1) : this.#results;
     /** @type {Map<string, number>} */
     const means = new Map();

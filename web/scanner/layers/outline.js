@@ -6,10 +6,10 @@ const EDGE_WIDTH = 7;
 const EDGE_COLOUR = "rgb(0 30 24 / 45%)";
 
 /** @type {import("../stage.js").Layer} */
-export const outline = {
+export const outlineLayer = {
   usesPose: false,
   draw(context, { pages, result }) {
-    if (result?.placed) return;
+    if (result?.isOriginal) return;
     const { color } = getComputedStyle(context.canvas);
     context.lineJoin = "round";
     for (const { match, path } of pages) {

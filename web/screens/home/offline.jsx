@@ -2,7 +2,7 @@
 
 import { engine } from "../../engine/client.js";
 import { outdatedNotice } from "../../packs/outdated-pages.js";
-import { save, tidy } from "../../packs/saving.js";
+import { saveOffline, removeUnusedFilesIfIdle } from "../../packs/saving.js";
 import { fetchManifest } from "../../site.js";
 import { safariAdvice, sizeText } from "../../strings/formatting.js";
 import { t } from "../../strings/translate.js";
@@ -16,7 +16,7 @@ const WORTH_CHOOSING = 100e6;
 
 /**
  * A site with a title has no library among its tools.
- * @param {import("../../packs/offline-status.js").Survey} survey
+ * @param {import("../../packs/offline-status.js").OfflineStatus} survey
  */
 function needsLibraryLink({ manifest, packs }) {
   const isLarge = packs.length > 1 && packs.reduce((n, { bytes }) => n + bytes, 0) > WORTH_CHOOSING;
@@ -32,7 +32,7 @@ function wording({ job, survey }) {
   if (!survey) return ["online", t("offline.offer"), ""];
   const { app, packs } = survey;
   const parts = [app, ...packs.filter((pack) => pack.onSite)];
-  const lacking = parts.reduce((sum, part) => sum + part.lacking, 0);
+  const lacking = parts.reduce((sum, part) => sum + part.missingBytes, 0);
   const size = lacking
     ? t("offline.toDownload", { size: sizeText(lacking) })
     : t("offline.nothingToDownload");
@@ -54,7 +54,7 @@ function wording({ job, survey }) {
     return ["saved", t("offline.available"), t("offline.addedDamaged")];
   }
   const total = sizeText(parts.reduce((sum, part) => sum + part.bytes, 0));
-  const offersStudio = survey.studio.lacking && !survey.manifest.settings?.title;
+  const offersStudio = survey.studio.missingBytes && !survey.manifest.settings?.title;
   const held = t(offersStudio ? "offline.onDeviceButStudio" : "offline.onDevice", { size: total });
   return ["saved", t("offline.available"), safariAdvice() || held];
 }
@@ -68,7 +68,7 @@ function OfflineCard({ state }) {
     // The engine is downloading the same files, and keeps them.
     const paused = new Promise((resolve) => job.signal.addEventListener("abort", resolve));
     await Promise.race([engine.ready(job.onProgress).catch(() => {}), paused]);
-    await save(state.survey?.manifest ?? (await fetchManifest()), { packs: "all" }, job);
+    await saveOffline(state.survey?.manifest ?? (await fetchManifest()), { packs: "all" }, job);
   }
   return (
     <div id="offline" data-state={status}>
@@ -110,5 +110,5 @@ export async function setUpOffline(fetching, starting) {
   await state.refresh(fetching);
   const manifest = await fetching.catch(() => null);
   const hosts = manifest && "latest" in manifest ? manifest.latest : manifest;
-  if (hosts) await tidy(hosts).catch(() => {});
+  if (hosts) await removeUnusedFilesIfIdle(hosts).catch(() => {});
 }

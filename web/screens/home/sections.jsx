@@ -5,7 +5,7 @@ import { DeskControls } from "../../desk/controls.jsx";
 import { engine } from "../../engine/client.js";
 import { searchHost, siteUrl } from "../../site.js";
 import { loadingText, pageName } from "../../strings/pages.js";
-import { rich, sentences, t } from "../../strings/translate.js";
+import { rich, joinSentences, t } from "../../strings/translate.js";
 import { Icon, IconButton } from "../../ui/button.jsx";
 import { Failure } from "../../ui/failure.jsx";
 import { LanguagePicker } from "../../ui/language-picker.jsx";
@@ -83,7 +83,7 @@ export function Footer({ manifest }) {
   const host = manifest && searchHost(manifest);
   return (
     <footer>
-      <span>{sentences(t("home.privacy"), host && t("common.searchNotice", { host }))}</span>
+      <span>{joinSentences(t("home.privacy"), host && t("common.searchNotice", { host }))}</span>
       {manifest && <a href={siteUrl(manifest.licences)}>{t("home.licences")}</a>}
       <LanguagePicker />
     </footer>

@@ -1,20 +1,25 @@
 /** Packs that the reader brings: from a file, or from an address. */
 
 import { engine } from "../../engine/client.js";
-import { sizeOf, tally } from "../../packs/download.js";
-import { editionOf } from "../../packs/edition.js";
-import { comparePrinted, outdatedNotice } from "../../packs/outdated-pages.js";
-import { askToPersist, exclusively, save, sweep } from "../../packs/saving.js";
-import { printedIn } from "../../packs/offline-status.js";
-import { TransferError, transfer } from "../../packs/guarded-fetch.js";
+import { totalBytes, progressTracker } from "../../packs/download.js";
+import { editionFromListing } from "../../packs/edition.js";
+import { compareEditions, outdatedNotice } from "../../packs/outdated-pages.js";
+import {
+  requestPersistence,
+  withStorageLock,
+  saveOffline,
+  removeUnusedFiles,
+} from "../../packs/saving.js";
+import { readPageRuns } from "../../packs/file-lists.js";
+import { FetchError, guardedFetch } from "../../packs/guarded-fetch.js";
 import { Problem } from "../../problem.js";
 import { isWebPage } from "../../site.js";
-import { readStored, sha256Of, store } from "../../storage/files.js";
+import { readStored, sha256Of, storeFile } from "../../storage/files.js";
 import { changeRecords, readRecords } from "../../storage/records.js";
 import { t } from "../../strings/translate.js";
 
 /**
- * @import {Listing, Outline} from "../../packs/edition.js"
+ * @import {Listing, PackFileInfo} from "../../packs/edition.js"
  * @import {Job} from "../../packs/saving.js"
  */
 
@@ -25,7 +30,7 @@ const SILENCE_MS = 15_000;
 async function keep(blob) {
   const content = await blob.arrayBuffer();
   const file = { url: "", bytes: blob.size, sha256: await sha256Of(content) };
-  if (!(await readStored(file))) await store(file.sha256, content);
+  if (!(await readStored(file))) await storeFile(file.sha256, content);
   return file;
 }
 
@@ -40,7 +45,7 @@ async function replacedBy(pack, printed) {
   const keys = [];
   for (const { key, pack: old, added } of (await readRecords()).packs) {
     if (!added || old.name !== pack.name) continue;
-    const pages = comparePrinted(await printedIn(old), printed);
+    const pages = compareEditions(await readPageRuns(old), printed);
     if (pages && !pages.kept.length) continue;
     const notice = old.edition.sha256 === pack.edition.sha256 ? "" : outdatedNotice([pages]);
     const question = t("library.confirmReplacement", { name: old.name, notice });
@@ -57,10 +62,10 @@ async function replacedBy(pack, printed) {
  * @param {string | null} [from] its URL
  */
 async function addFile(manifest, file, { onProgress, signal }, from = null) {
-  /** @type {Outline} */
-  const { summary, listing } = await engine.call("outline", file, file.name);
-  const counter = tally(file.size, onProgress);
-  await exclusively(async () => {
+  /** @type {PackFileInfo} */
+  const { summary, listing } = await engine.call("inspectPackFile", file, file.name);
+  const counter = progressTracker(file.size, onProgress);
+  await withStorageLock(async () => {
     try {
       // Each piece is stored, and then listed by its hash in place of its offset.
       for (const piece of [listing.table, listing.later].flatMap(Object.values).flat()) {
@@ -74,13 +79,16 @@ async function addFile(manifest, file, { onProgress, signal }, from = null) {
       const deflated = new Response(text.pipeThrough(new CompressionStream("deflate")));
       const edition = await keep(await deflated.blob());
       const name = file.name.replace(/\.pack$/i, "");
-      const startBytes = sizeOf([edition, ...[...editionOf(listing).table.values()].flat()]);
+      const startBytes = totalBytes([
+        edition,
+        ...[...editionFromListing(listing).table.values()].flat(),
+      ]);
       const pack = { name, ...summary, bytes: file.size, startBytes, edition };
       const key = `added/${name}/${edition.sha256}`;
       const replaced = (await replacedBy(pack, listing.printed)).filter((each) => each !== key);
       await changeRecords([{ key, pack, added: { from, time: Date.now() } }], replaced);
     } finally {
-      await sweep(manifest);
+      await removeUnusedFiles(manifest);
     }
   }, signal);
 }
@@ -94,7 +102,7 @@ async function addFile(manifest, file, { onProgress, signal }, from = null) {
  * @returns {Promise<boolean>} whether any was added
  */
 export async function addFiles(manifest, files, job, from = null) {
-  askToPersist();
+  requestPersistence();
   await engine.ready(job.onProgress);
   let anyAdded = false;
   for (const file of files) {
@@ -108,7 +116,7 @@ export async function addFiles(manifest, files, job, from = null) {
       },
     );
   }
-  if (anyAdded && !(await readRecords()).app) await save(manifest, {}, job);
+  if (anyAdded && !(await readRecords()).app) await saveOffline(manifest, {}, job);
   return anyAdded;
 }
 
@@ -124,10 +132,10 @@ export async function addUrl(manifest, address, job) {
   const onBytes = (loaded, { headers }) =>
     job.onProgress({ loaded, total: Math.max(loaded, Number(headers.get("Content-Length"))) });
   const init = /** @type {const} */ ({ cache: "no-cache", referrerPolicy: "no-referrer" });
-  const options = { ...init, silenceMs: SILENCE_MS, onBytes, signal: job.signal };
+  const options = { ...init, stallTimeoutMs: SILENCE_MS, onBytes, signal: job.signal };
   const read = async (/** @type {Response} */ body) => (isWebPage(body) ? null : body.blob());
-  const blob = await transfer(url.href, options, read).catch((error) => {
-    if (!(error instanceof TransferError)) throw error;
+  const blob = await guardedFetch(url.href, options, read).catch((error) => {
+    if (!(error instanceof FetchError)) throw error;
     // A browser does not let a page tell these two apart.
     const orElse = error.code === "unreachable" ? ", or lets no other site read the file" : "";
     throw new Problem("address", `${url.host}: ${error.message}${orElse}`);

@@ -2,10 +2,10 @@
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import { outdatedNotice } from "../../packs/outdated-pages.js";
-import { remove, save } from "../../packs/saving.js";
-import { appFiles, packFiles, studioFiles } from "../../packs/offline-status.js";
+import { removeSaved, saveOffline } from "../../packs/saving.js";
+import { appFiles, packFiles, studioFiles } from "../../packs/file-lists.js";
 import { packTitle, safariAdvice, sizeText, timeText } from "../../strings/formatting.js";
-import { sentences, t } from "../../strings/translate.js";
+import { joinSentences, t } from "../../strings/translate.js";
 import { Button, FileInput } from "../../ui/button.jsx";
 import { select } from "../../ui/dom.js";
 import { mount } from "../../ui/mount.jsx";
@@ -14,7 +14,7 @@ import { addFiles, addUrl } from "./adding.js";
 import "../page.js";
 
 /**
- * @import {Holding, PackHolding, Survey} from "../../packs/offline-status.js"
+ * @import {SaveStatus, PackSaveStatus, OfflineStatus} from "../../packs/offline-status.js"
  * @import {Work} from "../saving.jsx"
  */
 
@@ -30,10 +30,10 @@ const SAVING = /** @type {const} */ ({ online: "save", outdated: "update", damag
 const state = new SavingState(() => redraw());
 
 /**
- * @param {Holding} holding
+ * @param {SaveStatus} holding
  * @param {StringKey} [news] that there is a new one
  */
-function stateText({ state, bytes, lacking }, news = "offline.newEdition") {
+function stateText({ state, bytes, missingBytes: lacking }, news = "offline.newEdition") {
   if (state === "saved") return t("library.saved");
   if (state === "damaged") return t("library.damaged");
   const size = sizeText(lacking);
@@ -45,7 +45,7 @@ function stateText({ state, bytes, lacking }, news = "offline.newEdition") {
 }
 
 /**
- * @param {{title: string, holding: Holding, facts?: string[], note?: string, warning?: string,
+ * @param {{title: string, holding: SaveStatus, facts?: string[], note?: string, warning?: string,
  *   onSave: Work, onRemove: Work | false}} props
  */
 function Row({ title, holding, facts = [], note = stateText(holding), warning, ...actions }) {
@@ -76,18 +76,18 @@ function Row({ title, holding, facts = [], note = stateText(holding), warning, .
   );
 }
 
-/** @param {{holding: PackHolding, survey: Survey, chooseFile(): void}} props */
+/** @param {{holding: PackSaveStatus, survey: OfflineStatus, chooseFile(): void}} props */
 function PackRow({ holding, survey: { manifest, app }, chooseFile }) {
   const { key, pack, record, onSite } = holding;
   const from = record?.added?.from;
   /** @type {Work} */
   async function onRemove() {
     const only = t("library.confirmRemoval", { title: packTitle(pack) });
-    if (onSite || from || confirm(only)) await remove(manifest, [key], await packFiles(pack));
+    if (onSite || from || confirm(only)) await removeSaved(manifest, [key], await packFiles(pack));
   }
   /** @type {Work} */
   async function onSave(job) {
-    if (onSite) await save(manifest, { packs: [key] }, job);
+    if (onSite) await saveOffline(manifest, { packs: [key] }, job);
     else if (from) await addUrl(manifest, from, job);
     else chooseFile();
   }
@@ -104,7 +104,7 @@ function PackRow({ holding, survey: { manifest, app }, chooseFile }) {
   if (holding.state === "saved" && ["online", "damaged"].includes(app.state)) {
     note = t("library.needsApp");
   }
-  const isStored = Boolean(record) || holding.lacking < holding.bytes;
+  const isStored = Boolean(record) || holding.missingBytes < holding.bytes;
   return (
     <Row
       {...{ holding, facts, note, onSave }}
@@ -115,7 +115,7 @@ function PackRow({ holding, survey: { manifest, app }, chooseFile }) {
   );
 }
 
-/** @param {{survey: Survey}} props */
+/** @param {{survey: OfflineStatus}} props */
 function Holdings({ survey }) {
   const { manifest, app, studio, packs } = survey;
   const picker = useRef(/** @type {HTMLInputElement?} */ (null));
@@ -173,17 +173,18 @@ function Holdings({ survey }) {
             title={t("library.app")}
             holding={app}
             note={stateText(app, "offline.newVersion")}
-            onSave={(job) => save(manifest, {}, job)}
+            onSave={(job) => saveOffline(manifest, {}, job)}
             onRemove={
-              app.state !== "online" && (() => remove(manifest, ["app"], appFiles(manifest)))
+              app.state !== "online" && (() => removeSaved(manifest, ["app"], appFiles(manifest)))
             }
           />
           <Row
             title={t("library.tools")}
             holding={studio}
-            onSave={(job) => save(manifest, { studio: true }, job)}
+            onSave={(job) => saveOffline(manifest, { studio: true }, job)}
             onRemove={
-              studio.lacking < studio.bytes && (() => remove(manifest, [], studioFiles(manifest)))
+              studio.missingBytes < studio.bytes &&
+              (() => removeSaved(manifest, [], studioFiles(manifest)))
             }
           />
         </ul>
@@ -197,7 +198,7 @@ async function storageText() {
   if (!usage) return safariAdvice();
   const isKept = await navigator.storage.persisted?.();
   const advice = safariAdvice() || t(isKept ? "library.persistent" : "library.notPersistent");
-  return sentences(t("library.usage", { size: sizeText(usage) }), advice);
+  return joinSentences(t("library.usage", { size: sizeText(usage) }), advice);
 }
 
 function Library() {

@@ -1,11 +1,11 @@
 /** The viewer's controls, above and below the page. */
 
 import { useState } from "preact/hooks";
-import { fileName, fileOf, PDF, wholeFile } from "../../originals/documents.js";
+import { fileName, originalFile, PDF, readWholeFile } from "../../originals/documents.js";
 import { ZOOM_STEP } from "../../originals/gestures.js";
-import { addressOf } from "../../packs/page-urls.js";
+import { pageUrl } from "../../packs/page-urls.js";
 import { Problem } from "../../problem.js";
-import { explainOffline } from "../../site.js";
+import { rethrowAsOffline } from "../../site.js";
 import { pageName } from "../../strings/pages.js";
 import { sizeText } from "../../strings/formatting.js";
 import { t } from "../../strings/translate.js";
@@ -29,7 +29,7 @@ export const titleOf = (place) =>
 
 /** @type {(place: Place, say: Say) => Promise<void>} */
 async function share(place, say) {
-  const url = addressOf(place);
+  const url = pageUrl(place);
   try {
     if (navigator.share) return await navigator.share({ title: titleOf(place), url });
     await navigator.clipboard.writeText(url);
@@ -43,9 +43,9 @@ async function share(place, say) {
 /** @type {(place: Place, say: Say) => Promise<void>} */
 async function download({ run, page }, say) {
   try {
-    const file = fileOf(run, page);
+    const file = originalFile(run, page);
     say(t("originals.downloading", { size: sizeText(file.size) }));
-    const blob = await wholeFile(file).catch((error) => explainOffline(error, "not-saved"));
+    const blob = await readWholeFile(file).catch((error) => rethrowAsOffline(error, "not-saved"));
     saveFile(blob, fileName(run, page));
     say(null);
   } catch (error) {
@@ -123,7 +123,7 @@ export function BottomBar({ place, go, zoom }) {
       {turner("common.previousPage", "previous", -1)}
       <form onSubmit={onSubmit} dir="ltr">
         <input
-          key={addressOf(place)}
+          key={pageUrl(place)}
           defaultValue={labelOf(place)}
           aria-label={t("originals.goTo")}
           inputMode={run.labels.length ? "text" : "numeric"}

@@ -3,13 +3,13 @@
 import "../page.js";
 import "../../paragraph.js";
 import { clamp } from "../../content/rects.js";
-import { Documents } from "../../originals/documents.js";
+import { OriginalsIndex } from "../../originals/documents.js";
 import { attachGestures, onKey } from "../../originals/gestures.js";
-import { identify, Opener } from "../../originals/opener.js";
-import { addressOf } from "../../packs/page-urls.js";
-import { tally } from "../../packs/download.js";
+import { identifyPage, PageOpener } from "../../originals/opener.js";
+import { pageUrl } from "../../packs/page-urls.js";
+import { progressTracker } from "../../packs/download.js";
 import { Scanner } from "../../scanner/scanner.js";
-import { explainOffline, fetchManifest } from "../../site.js";
+import { rethrowAsOffline, fetchManifest } from "../../site.js";
 import { sizeText } from "../../strings/formatting.js";
 import { t } from "../../strings/translate.js";
 import { closeAll } from "../../ui/back.js";
@@ -37,7 +37,7 @@ const state = {
   loaded: 0,
 };
 let opening = new AbortController();
-/** @type {Promise<{manifest: Manifest, documents: Documents}> | undefined} */
+/** @type {Promise<{manifest: Manifest, documents: OriginalsIndex}> | undefined} */
 let site;
 /** @type {(value: unknown) => void} */
 let started;
@@ -53,20 +53,20 @@ function update(change) {
 /** @type {import("./bars.jsx").Say} */
 const say = (notice) => update({ notice });
 
-const opener = new Opener(scanner, async (wasWrong) => {
+const opener = new PageOpener(scanner, async (wasWrong) => {
   const password = await new Promise((answer) => update({ password: { wasWrong, answer } }));
   update({ password: null });
   return password;
 });
 
 async function readSite() {
-  const manifest = await fetchManifest().catch((error) => explainOffline(error, "not-saved"));
+  const manifest = await fetchManifest().catch((error) => rethrowAsOffline(error, "not-saved"));
   let counted = 0;
-  const counter = tally(Infinity, ({ loaded }) => {
+  const counter = progressTracker(Infinity, ({ loaded }) => {
     update({ loaded: state.loaded + loaded - counted });
     counted = loaded;
   });
-  return { manifest, documents: new Documents(manifest, counter) };
+  return { manifest, documents: new OriginalsIndex(manifest, counter) };
 }
 
 /** @param {AbortSignal} signal */
@@ -79,7 +79,7 @@ async function open(signal) {
   });
   signal.throwIfAborted();
   // The address changes a moment before its event comes.
-  if (hash === location.hash) history.replaceState(history.state, "", addressOf(place));
+  if (hash === location.hash) history.replaceState(history.state, "", pageUrl(place));
   document.title = `${titleOf(place)} · ${SITE_TITLE}`;
   // A password that is being asked for is still wanted for another page of the same file.
   const password = place.run.sha256 === state.place?.run.sha256 ? state.password : null;
@@ -90,7 +90,7 @@ async function open(signal) {
   attachGestures(view, scanner.surface, turn);
   update({ view });
   // Only now, so that Python's download does not hold the page up.
-  identify(view, place).then(started, (error) => {
+  identifyPage(view, place).then(started, (error) => {
     if (!signal.aborted) say([t("originals.pageOnly"), " ", <Failure error={error} />]);
   });
   return view;
@@ -101,12 +101,12 @@ function show() {
   const { signal } = (opening = new AbortController());
   countEntry();
   update({ view: null, notice: null, loaded: 0 });
-  scanner.show("original", () =>
+  scanner.scanSource("original", () =>
     open(signal).catch((error) => {
       // "Try again" asks the host afresh, which may have a new edition.
       if (!signal.aborted) site = undefined;
       update({ loaded: 0 });
-      return explainOffline(error, "not-saved");
+      return rethrowAsOffline(error, "not-saved");
     }),
   );
 }
@@ -120,7 +120,7 @@ async function go(wanted) {
   // At once, so that a second tap goes on from there.
   update({ place: { run, page } });
   await closeAll();
-  history.pushState(null, "", addressOf({ run, page }));
+  history.pushState(null, "", pageUrl({ run, page }));
   show();
 }
 

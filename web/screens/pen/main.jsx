@@ -172,5 +172,5 @@ if (!practice) {
 sample = (await fetchManifest().catch(() => null))?.sample ?? null;
 show();
 const page = sample?.pages[PRACTICE_PAGE];
-if (practice && page) scanner.show("drawn", () => practice.open(page));
+if (practice && page) scanner.scanSource("drawn", () => practice.open(page));
 else if (practice) location.hash = "";

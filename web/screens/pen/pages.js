@@ -1,8 +1,8 @@
 /** Keeps the view on the page that the pen is over, with that page's marks and fresh ink. */
 
-import { marksOn } from "../../marks/placement.js";
+import { marksOnPage } from "../../marks/placement.js";
 import { watchMarks } from "../../marks/store.js";
-import { loadSheet } from "../../content/page-content.js";
+import { loadPageContent } from "../../content/page-content.js";
 
 /** Before a page that could not be fetched is asked for again. */
 const RETRY_MS = 3000;
@@ -61,9 +61,9 @@ export class Pages {
     if (!page) return;
     try {
       const shown = this.#paper.sheet;
-      const sheet = shown && same(shown, page) ? shown : await loadSheet(page);
+      const sheet = shown && same(shown, page) ? shown : await loadPageContent(page);
       // Without storage there are no marks to show, and the pen still writes.
-      const stored = await marksOn(sheet).catch(() => []);
+      const stored = await marksOnPage(sheet).catch(() => []);
       if (load !== this.#loads) return;
       if (sheet !== shown) this.#paper.showSheet(sheet);
       this.#stored = stored;

@@ -1,7 +1,7 @@
 /** The view of the page. A pack has no pixels, so it is drawn from its words, or else its blobs. */
 
 import { render } from "preact";
-import { boxOf, markShapes, pathOf } from "../../marks/shapes.jsx";
+import { svgRect, markShapes, svgPath } from "../../marks/shapes.jsx";
 import { select } from "../../ui/dom.js";
 
 /** Of the page's width, in view when it is enlarged: handwriting is then about life size. */
@@ -18,7 +18,7 @@ const BLOB_SIZE = 0.007;
 
 /** @param {Word} word */
 function wordShape({ text, rect }) {
-  const box = boxOf(rect);
+  const box = svgRect(rect);
   // Which way sideways or vertical print runs is not recorded.
   if (text.length > 3 && box.height > 1.5 * box.width) return <rect {...box} />;
   const type = { y: box.y + BASELINE * box.height, "font-size": TYPE_SIZE * box.height };
@@ -35,9 +35,9 @@ function wordShape({ text, rect }) {
   );
 }
 
-/** @param {Sheet} sheet */
+/** @param {PageContent} sheet */
 function printShapes({ size: [width, height], text: { words }, points }) {
-  const dots = words.length ? "" : points.map((point) => pathOf([point])).join("");
+  const dots = words.length ? "" : points.map((point) => svgPath([point])).join("");
   return (
     <>
       <rect class="sheet" width={width} height={height} />
@@ -48,7 +48,7 @@ function printShapes({ size: [width, height], text: { words }, points }) {
 }
 
 export class Paper {
-  /** @type {Sheet | null} */
+  /** @type {PageContent | null} */
   sheet = null;
   /** Whether the page is enlarged about the tip. */
   #isClose = false;
@@ -69,7 +69,7 @@ export class Paper {
     new ResizeObserver(() => this.#frame()).observe(svg);
   }
 
-  /** @param {Sheet} sheet */
+  /** @param {PageContent} sheet */
   showSheet(sheet) {
     this.sheet = sheet;
     const [width, height] = sheet.size;
@@ -86,7 +86,7 @@ export class Paper {
 
   /** @param {import("./ink.js").Stroke | null} stroke */
   showGrowing(stroke) {
-    this.#growing.setAttribute("d", pathOf(stroke?.points ?? []));
+    this.#growing.setAttribute("d", svgPath(stroke?.points ?? []));
     this.#growing.setAttribute("stroke", stroke?.colour ?? "none");
     this.#growing.setAttribute("stroke-width", String(stroke?.width ?? 0));
   }
@@ -96,7 +96,7 @@ export class Paper {
    * @param {boolean} follow whether to move the page when the tip nears the view's edge
    */
   showTip(position, follow) {
-    this.#tip.setAttribute("d", pathOf(position ? [position] : []));
+    this.#tip.setAttribute("d", svgPath(position ? [position] : []));
     if (!position) return;
     this.#position = position;
     const reach = this.#span().map((side) => (0.5 - EDGE) * side);

@@ -69,7 +69,7 @@ export class Practice {
       contextOf(canvas, { alpha: false, willReadFrequently: true }).putImageData(pixels, 0, 0);
       return createImageBitmap(canvas);
     };
-    return { element: canvas, next, close() {} };
+    return { element: canvas, nextFrame: next, close() {} };
   }
 
   /** @param {Spot} spot */

@@ -1,8 +1,8 @@
 /** The self-test's checks of the browser and its storage. */
 
 import { deleteDB, openDB } from "idb";
-import { framesKnowTheirRotation } from "../../engine/worker/pixels.js";
-import { installed } from "../../packs/service-worker.js";
+import { supportsVideoFrameRotation } from "../../engine/picture.js";
+import { installServiceWorker } from "../../packs/service-worker.js";
 import { Problem } from "../../problem.js";
 import { mayBeIOS } from "../../runtime/wasm-gc.js";
 import { siteUrl, VERSION } from "../../site.js";
@@ -26,7 +26,7 @@ export async function checkBrowser(note) {
   note("screen", `${screen.width} x ${screen.height} at ${devicePixelRatio}`);
   note("cores", navigator.hardwareConcurrency);
   note("installed", matchMedia("(display-mode: standalone)").matches);
-  note("frames", framesKnowTheirRotation() ? "VideoFrame" : "canvas");
+  note("frames", supportsVideoFrameRotation() ? "VideoFrame" : "canvas");
   note("frame callbacks", "requestVideoFrameCallback" in HTMLVideoElement.prototype);
   note("wake lock", "wakeLock" in navigator);
   note("wasm-gc", mayBeIOS() ? "avoided" : "allowed");
@@ -77,6 +77,6 @@ export async function checkStorage(note) {
   // Only the studio stores files there, which a private window of Safari refuses.
   const takesFiles = await throughDatabase(new Blob(["?"])).catch(() => false);
   note("keeps the studio's work", Boolean(takesFiles));
-  await installed().catch((error) => Promise.reject(Problem.from(error, "no-storage")));
+  await installServiceWorker().catch((error) => Promise.reject(Problem.from(error, "no-storage")));
   note("service worker", "active");
 }

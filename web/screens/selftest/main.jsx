@@ -1,7 +1,7 @@
 /** selftest.html: runs each check in turn, and shows a report that grows meanwhile. */
 
 import "../page.js";
-import { within } from "../../awake-timer.js";
+import { withTimeout } from "../../awake-timer.js";
 import { Button } from "../../ui/button.jsx";
 import { create, select } from "../../ui/dom.js";
 import { mount } from "../../ui/mount.jsx";
@@ -29,7 +29,7 @@ const sampleFrames = part("Sample frames", checkSampleFrames);
 const parts = [
   part("Browser", checkBrowser),
   part("Storage", async (note) => {
-    const outcome = await within(STORAGE_TIMEOUT_MS, checkStorage(note));
+    const outcome = await withTimeout(STORAGE_TIMEOUT_MS, checkStorage(note));
     if (outcome === null) throw new Error("The browser did not answer.");
   }),
   engine,

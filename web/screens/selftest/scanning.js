@@ -1,7 +1,7 @@
 /** The self-test's checks of the engine and the camera. They scan for the test's own page alone. */
 
 import { engine } from "../../engine/client.js";
-import { sizeOf } from "../../engine/worker/pixels.js";
+import { pictureSize } from "../../engine/picture.js";
 import { fetchFile } from "../../packs/download.js";
 import { Problem } from "../../problem.js";
 import { Camera } from "../../scanner/camera/camera.js";
@@ -92,7 +92,7 @@ export async function checkSampleFrames(note) {
  * @param {boolean} hasEngine
  */
 export async function checkCamera(note, preview, hasEngine) {
-  const camera = await Camera.open({ lost: () => camera.close(), changed() {} });
+  const camera = await Camera.open({ onLost: () => camera.close(), onChanged() {} });
   try {
     preview.append(camera.element);
     preview.scrollIntoView({ block: "nearest" });
@@ -101,10 +101,10 @@ export async function checkCamera(note, preview, hasEngine) {
     const times = [];
     let [count, firstMs, reason] = [0, 0, ""];
     while (!count || performance.now() < firstMs + CAMERA_MS) {
-      const frame = await camera.next();
+      const frame = await camera.nextFrame();
       if (!frame) throw new Problem("camera-ended");
       if (!count++) {
-        const { width, height } = sizeOf(frame);
+        const { width, height } = pictureSize(frame);
         firstMs = performance.now();
         note("first frame", `${width} x ${height} after ${since(openedMs)}`);
         note("format", "format" in frame ? frame.format : "bitmap");

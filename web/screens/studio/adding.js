@@ -2,7 +2,7 @@
 
 import { Refusal } from "../../documents/client.js";
 import { newId } from "../../marks/store.js";
-import { listed } from "../../strings/formatting.js";
+import { listText } from "../../strings/formatting.js";
 import { counted } from "./counted.js";
 import { indexFile } from "./indexing.js";
 import { countPages, findCopy, findDocument, offeredFor } from "./project.js";
@@ -81,7 +81,7 @@ async function addPack(file, signal) {
   if (fresh.length) perform(adding(file), { ...settings, documents: withAdded(documents, fresh) });
   const count = held.length - fresh.length;
   const were = `${counted(count, "document")} ${count > 1 ? "were" : "was"}`;
-  const gain = changed.length ? ` What it adds is now in ${listed(changed)}.` : "";
+  const gain = changed.length ? ` What it adds is now in ${listText(changed)}.` : "";
   if (count) tell(`${name}: ${were} here already.${gain}`);
 }
 

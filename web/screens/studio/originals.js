@@ -2,7 +2,7 @@
 
 import { PythonFile } from "../../documents/client.js";
 import { newId } from "../../marks/store.js";
-import { listed } from "../../strings/formatting.js";
+import { listText } from "../../strings/formatting.js";
 import { draw } from "./pictures.js";
 import { python, storedFile } from "./python.js";
 
@@ -53,7 +53,7 @@ export function originalsNotice(project) {
   const [pdfs, others] = [
     published.filter(({ source }) => source?.kind === "pdf"),
     project.documents.filter((each) => project.originals && !published.includes(each)),
-  ].map((documents) => listed(documents.map(({ name }) => name)));
+  ].map((documents) => listText(documents.map(({ name }) => name)));
   const notices = [
     pdfs &&
       `The site publishes the whole file of ${pdfs}, with any hidden text, comments, ` +

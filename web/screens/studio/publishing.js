@@ -2,8 +2,8 @@
 
 import { PythonFile } from "../../documents/client.js";
 import { newId } from "../../marks/store.js";
-import { fetchFile, inLanes, sizeOf, tally } from "../../packs/download.js";
-import { importZipped } from "../../runtime/unpack.js";
+import { fetchFile, mapConcurrently, totalBytes, progressTracker } from "../../packs/download.js";
+import { importGzipped } from "../../runtime/unpack.js";
 import { fetchManifest } from "../../site.js";
 import { originalsOf } from "./originals.js";
 import { packName } from "./project.js";
@@ -27,12 +27,12 @@ export async function siteZip(project, pack, onProgress) {
   const { files, manifest } = await python.askLong("site:site_files", ...values);
 
   const runtimes = manifest.files.filter(({ url }) => !(url in files));
-  const counter = tally(sizeOf(runtimes), onProgress);
-  const fetched = await inLanes(runtimes, async (file) => ({
+  const counter = progressTracker(totalBytes(runtimes), onProgress);
+  const fetched = await mapConcurrently(runtimes, async (file) => ({
     name: file.url,
     input: new Blob([await fetchFile(file, { onBytes: counter() })]),
   }));
-  const { downloadZip } = await importZipped(fetchFile(tools.zip));
+  const { downloadZip } = await importGzipped(fetchFile(tools.zip));
   const made = Object.entries(files).map(([url, input]) => ({ name: url, input }));
   return downloadZip([...fetched, ...made]).blob();
 }

@@ -1,7 +1,7 @@
 /** Verdicts, progress and what a new version did, as short phrases. */
 
 import { pageName } from "../../strings/pages.js";
-import { listed, pagesText } from "../../strings/formatting.js";
+import { listText, pagesText } from "../../strings/formatting.js";
 import { counted } from "./counted.js";
 
 /** @type {Record<import("./project.js").Verdict["problem"], string>} */
@@ -27,7 +27,7 @@ export function unplacedText(hotspots) {
   // Every note without a title of its own has the same one.
   const names = hotspots.map((each) => (each.untitled && each.actions[0].text) || each.title);
   const quoted = names.map((name) => `“${name.replace(LONG_TITLE, "$1…")}”`);
-  return `Set aside, with no place in this version: ${listed(quoted)}.`;
+  return `Set aside, with no place in this version: ${listText(quoted)}.`;
 }
 
 /** @param {import("./project.js").Action} action */
@@ -42,7 +42,7 @@ export const actionText = ({ kind, href, text, label }) =>
 export function adviceText({ document, doubtful, hasUnplaced, isOutdated }, now) {
   if (!now) return "";
   const unchecked = doubtful.filter((index) => now.edits[index] === document.edits[index]);
-  const labels = listed(unchecked.map((index) => now.pages[index].label));
+  const labels = listText(unchecked.map((index) => now.pages[index].label));
   const advice = [
     labels && `Check the hotspots on these pages, which changed: ${labels}.`,
     hasUnplaced && now.unplaced?.length && unplacedText(now.unplaced),

@@ -15,12 +15,12 @@ from paragraph_py.features.lanes import ALIGN, Grey, Grey16
 from paragraph_py.features.pyramid import Pyramid
 
 if TYPE_CHECKING:
-    from paragraph_py.browser.answers import JsBytes
+    from paragraph_py.browser.bridge import JsBytes
 
 DEEPEST = 2  # halvings that the browser makes; beyond them there are too few pixels to matter
 
 
-class BrowserPyramid(Pyramid):
+class LazyPyramid(Pyramid):
     """A pyramid whose first levels are read from JavaScript."""
 
     def __init__(self, width: int, height: int, read: Callable[[int], JsBytes]) -> None:

@@ -20,7 +20,7 @@ class JsBytes(Protocol):
     def to_bytes(self) -> bytes: ...
 
 
-class AbsentError(Exception):
+class MissingBytesError(Exception):
     """Some ranges of a pack's bytes are still to be fetched.
 
     Python cannot wait for the network, so web/engine/worker/pack-loader.js fetches them and makes the whole
@@ -28,18 +28,18 @@ class AbsentError(Exception):
     """
 
     def __init__(self, pack: str, section: str, ranges: list[list[int]]) -> None:
-        self.wanted = {"pack": pack, "section": section, "ranges": ranges}
+        self.missing = {"pack": pack, "section": section, "ranges": ranges}
 
 
-def in_json(function: Callable[Arguments, object]) -> Callable[Arguments, str]:
+def returns_json(function: Callable[Arguments, object]) -> Callable[Arguments, str]:
     """Return a function's value as JSON, or else an object whose `failure` is a code."""
 
     @wraps(function)
     def answer(*args: Arguments.args, **kwargs: Arguments.kwargs) -> str:
         try:
             return json.dumps(function(*args, **kwargs))
-        except AbsentError as error:
-            return json.dumps({"failure": "absent", **error.wanted})
+        except MissingBytesError as error:
+            return json.dumps({"failure": "absent", **error.missing})
         except ParagraphError as error:
             return json.dumps({"failure": "pack", "detail": str(error)})
 
