@@ -23,8 +23,8 @@ class JsBytes(Protocol):
 class MissingBytesError(Exception):
     """Some ranges of a pack's bytes are still to be fetched.
 
-    Python cannot wait for the network, so web/engine/worker/pack-loader.js fetches them and makes the whole
-    call again.
+    Python cannot wait for the network, so web/engine/worker/pack-loader.js fetches them and
+    makes the whole call again.
     """
 
     def __init__(self, pack: str, section: str, ranges: list[list[int]]) -> None:

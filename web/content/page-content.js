@@ -52,7 +52,7 @@ export async function loadOtherPage(sheet, page) {
 }
 
 /**
- * Python searches, with the code that finds a hotspot's quote: see content/quotes.py.
+ * Python searches, with the code that finds a hotspot's quote: see content/text_search.py.
  * @param {PageKey} key
  * @param {string} query
  * @returns {Promise<WordRange[]>}

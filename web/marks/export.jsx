@@ -1,7 +1,7 @@
 /** The dialog that saves marks as SVG, or into a copy of their PDF. Nothing is uploaded. */
 
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { DocumentWorker, PythonFile, Refusal } from "../documents/client.js";
+import { DocumentWorker, PythonFile, InputError } from "../documents/client.js";
 import { loadingText } from "../strings/pages.js";
 import { rich, t } from "../strings/translate.js";
 import { Button, FileButton, takeFocus } from "../ui/button.jsx";
@@ -12,7 +12,7 @@ import { groupBy, markCountText } from "./names.js";
 import { withAnchors } from "./placement.js";
 import { newId } from "./store.js";
 
-const PYTHON_MODULE = "paragraph_py.marks.in_browser";
+const PYTHON_MODULE = "paragraph_py.marks.worker_api";
 /** A phone may take minutes to check and copy a scanned book. */
 const PDF_TIMEOUT_MS = 300_000;
 
@@ -114,7 +114,7 @@ export function ExportDialog({ marks, onClose }) {
       say(t("export.working"));
       say(await work());
     } catch (error) {
-      if (error instanceof Refusal)
+      if (error instanceof InputError)
         say(<RefusalMessage words="export.refused" cause={error.message} />);
       else
         say(
@@ -158,7 +158,7 @@ export function ExportDialog({ marks, onClose }) {
       const file = new File([pdf], name, { type: "application/pdf" });
       return <Download {...{ file, count, cause }} leftOut={documentMarks.length - count} />;
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof InputError)) throw error;
       // These two remedies name the command line's options.
       const cause = `${error.message.slice(0, error.message.lastIndexOf(";"))}.`;
       if (error.kind === "PasswordError") {

@@ -17,7 +17,7 @@ import { closeOnBack } from "../ui/back.js";
 import { IconButton } from "../ui/button.jsx";
 import { guardDoubleTaps } from "../ui/double-tap.js";
 import { Failure } from "../ui/failure.jsx";
-import { badge } from "../ui/icons.js";
+import { badgeImage } from "../ui/icons.js";
 import { mount } from "../ui/mount.jsx";
 import { ARROW_SIZE, layOutArrows, paintArrows } from "./layers/arrows.js";
 import { Card } from "./cards/card.jsx";
@@ -208,14 +208,14 @@ export class Reader {
       if (!isExclusive) paintHotspots(painter, page.content.hotspots.filter(isTinted));
       paintMarks(painter, page.marks);
       for (const { square, hotspot } of page.badges) {
-        if (!hotspot) painter.drawBadge(badge("note", "#ffd21f", "#16211f"), square);
+        if (!hotspot) painter.drawBadge(badgeImage("note", "#ffd21f", "#16211f"), square);
         // A picture, video or model on the paper needs no badge to be noticed.
         else if (
           !isExclusive &&
           !page.media.rectOf(hotspot) &&
           !this.playback.models.hasModelOn(hotspot)
         ) {
-          painter.drawBadge(badge(hotspotIcon(hotspot), BLUE, "#fff"), square);
+          painter.drawBadge(badgeImage(hotspotIcon(hotspot), BLUE, "#fff"), square);
         }
       }
       paint?.(painter, page);

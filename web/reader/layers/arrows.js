@@ -1,6 +1,6 @@
 /** Arrows at the picture's edge, towards things that are just out of view. */
 
-import { badge } from "../../ui/icons.js";
+import { badgeImage } from "../../ui/icons.js";
 import { drawSprite } from "../../content/paint.js";
 import {
   boundingRect,
@@ -83,6 +83,6 @@ export function paintArrows(context, arrows, colour) {
     Object.assign(context, style).fill();
     context.stroke();
     context.restore();
-    drawSprite(context, badge(target.icon, colour, "#fff"), at, ARROW_SIZE);
+    drawSprite(context, badgeImage(target.icon, colour, "#fff"), at, ARROW_SIZE);
   }
 }
