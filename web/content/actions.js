@@ -1,81 +1,60 @@
-/** Hotspots as the reader may use them. A pack is untrusted, so each action is checked again. */
+/** Checks and labels hotspots' actions, by the table in action-kinds.js. */
 
-import { isWordLabel } from "../strings/pages.js";
-import { t } from "../strings/translate.js";
+import { ACTION_KINDS } from "./action-kinds.js";
 
 /**
- * @typedef {{kind: "link" | "telephone" | "email", href: string}} UrlAction
- * @typedef {{kind: "image" | "audio" | "video" | "model", src: string, type: string}} MediaAction
- * @typedef {{kind: "page", page: number, label: string}} PageAction
- * @typedef {UrlAction | MediaAction | PageAction | {kind: "note", text: string}} Action
+ * @import {Action, ActionKind, Presentation, Target, UrlAction} from "./action-kinds.js"
  *
  * @typedef {object} Hotspot
- * @property {Rect} rect
+ * @property {Rect} rect around all of its `rects`, in the page's unit
  * @property {Rect[]} rects
  * @property {string} title
  * @property {Action[]} actions
- * @property {string} [id] its author's name for it
- * @property {"found"} [when] if it does not wait for a tap
+ * @property {string} [id] its publisher's name for it
+ * @property {"found"} [when] set if it starts without a tap
  */
 
-/** The kinds of action that may start without a tap. */
-export const UNASKED = ["audio", "video", "model"];
-
-/** @type {Map<string, UrlAction["kind"]>} */
-const SCHEMES = new Map([
-  ["http:", "link"],
-  ["https:", "link"],
-  ["tel:", "telephone"],
-  ["mailto:", "email"],
-]);
-/** None of these can run as a page, as SVG or HTML could if it were opened in a tab. */
-const MEDIA_TYPES = {
-  image: /^image\/(png|jpeg|gif|webp|avif)$/,
-  audio: /^audio\/(mpeg|mp4|aac|ogg|webm|flac|wav|x-wav)$/,
-  video: /^video\/(mp4|webm|ogg|quicktime)$/,
-  model: /^model\/gltf-binary$/,
-};
+/** @type {Map<string, Presentation & Target>} A Map, since a pack may name any kind at all. */
+const ROWS = new Map(Object.entries(ACTION_KINDS));
 
 /**
+ * Return an action that opens a URL, or null unless some kind allows the URL's scheme. The scheme
+ * decides the kind, whatever a pack calls it.
  * @param {string} href
- * @returns {UrlAction?} named for its scheme, whatever the pack calls it
+ * @returns {UrlAction?}
  */
 export function safeUrlAction(href) {
+  let url;
   try {
-    const url = new URL(href);
-    const kind = SCHEMES.get(url.protocol);
-    return kind ? { kind, href: url.href } : null;
+    url = new URL(href);
   } catch {
     return null;
   }
+  for (const [kind, row] of ROWS) {
+    if (row.key === "href" && row.schemes.includes(url.protocol)) {
+      return /** @type {UrlAction} */ ({ kind, href: url.href });
+    }
+  }
+  return null;
 }
 
 /**
- * @param {Action} action
+ * Return an action from a pack if it is of a known kind and its target is safe, or else null.
+ * @param {any} action
  * @returns {Action?}
  */
 function safeAction(action) {
-  switch (action.kind) {
-    case "link":
-    case "telephone":
-    case "email":
-      return safeUrlAction(action.href);
-    case "image":
-    case "audio":
-    case "video":
-    case "model":
-      return MEDIA_TYPES[action.kind].test(action.type) ? action : null;
-    case "page":
-    case "note":
-      return action;
-    default:
-      return null;
-  }
+  const row = ROWS.get(action.kind);
+  if (row?.key === "href") return safeUrlAction(action.href);
+  if (row?.key === "src") return row.mediaTypes.test(action.type) ? action : null;
+  return row ? action : null;
 }
 
 /**
- * @param {Hotspot[]} hotspots from a pack
- * @returns {Hotspot[]} those that have a safe action, each with a title
+ * Drop the unsafe actions of a pack's hotspots, and any hotspot that is then left without one. Give
+ * a title to those that lack it. Python has checked them too, but a pack is not trusted.
+ * @param {Hotspot[]} hotspots
+ * @returns {Hotspot[]}
  */
 export function safeHotspots(hotspots) {
   return hotspots.flatMap((hotspot) => {
@@ -86,29 +65,41 @@ export function safeHotspots(hotspots) {
 }
 
 /**
- * Where an address leads. The URL parser leaves out a misleading "user@", and gives a look-alike
- * host in punycode.
- * @param {UrlAction} address
+ * Return where an action leads, to show to a reader: a web link's host, another URL's number or
+ * address, or a page's label. It is "" for other actions.
+ * @param {Action} action
  */
-export function destinationText({ kind, href }) {
-  const { host, pathname } = new URL(href);
-  return kind === "link" ? host : pathname.replaceAll("%20", " ");
+export function actionTarget(action) {
+  if ("label" in action) return action.label;
+  if (!("href" in action)) return "";
+  // The parser leaves out a misleading "user@", and gives a look-alike host in punycode.
+  const { host, pathname } = new URL(action.href);
+  return action.kind === "link" ? host : pathname.replaceAll("%20", " ");
 }
 
+/** @type {(action: {kind: ActionKind}) => Presentation} */
+const presentationOf = ({ kind }) => ACTION_KINDS[kind];
+
+/**
+ * Return what an action does, in the reader's language, as in "Open example.org".
+ * @param {Action} action
+ */
+export const actionLabel = (action) => presentationOf(action).label(actionTarget(action));
+
 /** @param {Action} action */
-export function actionLabel(action) {
-  switch (action.kind) {
-    case "link":
-      return t("reader.open", { host: destinationText(action) });
-    case "telephone":
-      return t("reader.call", { number: destinationText(action) });
-    case "email":
-      return t("reader.write", { address: destinationText(action) });
-    case "page":
-      return isWordLabel(action.label)
-        ? t("reader.see", { name: action.label })
-        : t("reader.seePage", { label: action.label });
-    default:
-      return t(`reader.${action.kind}`);
-  }
-}
+export const actionIcon = (action) => presentationOf(action).icon;
+
+/**
+ * Whether an action may start when its page is found, without a tap.
+ * @param {{kind: string}} action
+ */
+export const canAutoplay = ({ kind }) => Boolean(ROWS.get(kind)?.autoplay);
+
+/**
+ * @param {Hotspot} hotspot
+ * @returns {IconName}
+ */
+export const hotspotIcon = ({ actions }) => (actions.length > 1 ? "menu" : actionIcon(actions[0]));
+
+/** @param {Hotspot} hotspot */
+export const hasBadge = ({ actions }) => actions.length > 1 || !presentationOf(actions[0]).noBadge;

@@ -109,11 +109,6 @@ export function drawSprite(context, sprite, [x, y], size) {
   context.globalAlpha = 1;
 }
 
-/** @param {Hotspot} hotspot */
-export function hotspotIcon({ actions }) {
-  return actions.length > 1 ? "menu" : actions[0].kind;
-}
-
 /**
  * @param {PagePainter} painter
  * @param {Hotspot[]} hotspots

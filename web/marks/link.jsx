@@ -1,21 +1,21 @@
-/** Links out of the site. Each shows where it leads, and only the reader's own tap follows it. */
+/** A link out of the site. It shows where it leads, and only the reader's own tap follows it. */
 
-import { actionLabel, destinationText } from "../content/actions.js";
+import { actionIcon, actionLabel, actionTarget } from "../content/actions.js";
 import { Icon } from "../ui/button.jsx";
 import { addToHistory } from "./history.js";
 
 /**
  * @param {object} props
- * @param {import("../content/actions.js").UrlAction} props.address a checked one
- * @param {string} [props.label] shown before the host. Without one, the link says what it does.
- * @param {import("./history.js").Visit} [props.visit] for the history
- * @param {() => boolean} [props.isAllowed] asked when it is tapped
+ * @param {import("../content/action-kinds.js").UrlAction} props.action one that is known to be safe
+ * @param {string} [props.label] shown before the host. By default the link says what it does.
+ * @param {import("./history.js").Visit} [props.visit] added to the history when it is followed
+ * @param {() => boolean} [props.isAllowed] called on a tap; false cancels it
  */
-export function Link({ address, label, visit, isAllowed = () => true }) {
-  const { kind, href } = address;
-  const host = label && destinationText(address);
-  // An untitled link is named after its host, which is then shown once, and cut as a host is.
-  const isHostAlone = Boolean(host) && host?.toLowerCase() === label?.toLowerCase();
+export function Link({ action, label, visit, isAllowed = () => true }) {
+  const { kind, href } = action;
+  const host = label && actionTarget(action);
+  // An untitled link is named after its host. That is shown only once, and truncated as a host is.
+  const isLabelHost = Boolean(host) && host?.toLowerCase() === label?.toLowerCase();
   /** @param {MouseEvent} event */
   function onClick(event) {
     if (!isAllowed()) event.preventDefault();
@@ -31,10 +31,10 @@ export function Link({ address, label, visit, isAllowed = () => true }) {
       onClick={onClick}
       onAuxClick={onClick}
     >
-      <Icon name={kind} />
-      {!isHostAlone && <span dir="auto">{label || actionLabel(address)}</span>}
+      <Icon name={actionIcon(action)} />
+      {!isLabelHost && <span dir="auto">{label || actionLabel(action)}</span>}
       {host && (
-        <small class={isHostAlone ? "host alone" : "host"} aria-hidden={!isHostAlone}>
+        <small class={isLabelHost ? "host alone" : "host"} aria-hidden={!isLabelHost}>
           <bdi dir="ltr">{host}</bdi>
         </small>
       )}

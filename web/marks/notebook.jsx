@@ -23,7 +23,7 @@ function historyItem({ id, title, document, label, href, time }) {
   return (
     <li key={id}>
       {address ? (
-        <Link address={address} label={title} />
+        <Link action={address} label={title} />
       ) : (
         <div>
           <Icon name="page" />

@@ -1,7 +1,6 @@
 /** All that is drawn on the paper, as a row of real links and buttons; and what is announced. */
 
-import { actionLabel } from "../content/actions.js";
-import { hotspotIcon } from "../content/paint.js";
+import { actionLabel, hotspotIcon } from "../content/actions.js";
 import { Link } from "../marks/link.jsx";
 import { groupStrokes, markName } from "../marks/names.js";
 import { pageName, pageNames } from "../strings/pages.js";
@@ -31,7 +30,7 @@ function PageChips({ reader, page }) {
       <li>
         {actions.length === 1 && "href" in actions[0] ? (
           <Link
-            address={actions[0]}
+            action={actions[0]}
             label={title}
             visit={{ ...page.content, title }}
             isAllowed={() => reader.dispatchAction(page, hotspot, actions[0])}

@@ -11,7 +11,7 @@ export async function openOriginalPage(url) {
 /**
  * Follow a reference such as "See page 57", if the site has that page.
  * @param {Page} page
- * @param {import("../content/actions.js").Action} action
+ * @param {import("../content/action-kinds.js").Action} action
  * @returns {boolean} whether it did
  */
 export function followPageAction({ content }, action) {

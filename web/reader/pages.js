@@ -1,7 +1,7 @@
 /** The pages in view and those lately in view, each with its content, media and marks. */
 
+import { hasBadge } from "../content/actions.js";
 import { placeBadges } from "../content/badges.js";
-import { hotspotIcon } from "../content/paint.js";
 import { loadPageContent } from "../content/page-content.js";
 import { addToHistory } from "../marks/history.js";
 import { marksOnPage } from "../marks/placement.js";
@@ -36,9 +36,7 @@ const UNKNOWN_PAGE_MS = 700;
  * @returns {Page["badges"]}
  */
 function layOutBadges({ content, marks }) {
-  const hotspots = content.hotspots.filter(
-    (hotspot) => !["link", "page"].includes(hotspotIcon(hotspot)),
-  );
+  const hotspots = content.hotspots.filter(hasBadge);
   const targets = [
     ...hotspots.map((hotspot) => ({ hotspot, rect: hotspot.rects[0] })),
     ...marks.flatMap((mark) =>

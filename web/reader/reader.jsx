@@ -1,14 +1,8 @@
 /** A scanner's reading layer: it draws hotspots and marks, and passes each gesture to its card. */
 
 import { cloneElement } from "preact";
-import {
-  BADGE_SIZE,
-  BLUE,
-  PagePainter,
-  hotspotIcon,
-  ORANGE,
-  paintHotspots,
-} from "../content/paint.js";
+import { hotspotIcon } from "../content/actions.js";
+import { BADGE_SIZE, BLUE, PagePainter, ORANGE, paintHotspots } from "../content/paint.js";
 import { distance, minBy } from "../content/rects.js";
 import { Notebook } from "../marks/notebook.jsx";
 import { paintMarks } from "../marks/paint.js";
@@ -159,7 +153,7 @@ export class Reader {
    * Tell the page's own scripts that a hotspot is about to act.
    * @param {Page} page
    * @param {Hotspot} hotspot
-   * @param {import("../content/actions.js").Action} action
+   * @param {import("../content/action-kinds.js").Action} action
    * @param {"tap" | "found"} trigger
    * @returns {boolean} false if one of them cancels that
    */

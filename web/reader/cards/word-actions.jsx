@@ -92,7 +92,7 @@ export function LookUpMenu({ text, declared: documentLanguage }) {
     <ul class="menu" ref={focusFirstLink}>
       {Object.entries(links).map(([label, href]) => (
         <li>
-          <Link address={{ kind: "link", href }} label={label} />
+          <Link action={{ kind: "link", href }} label={label} />
         </li>
       ))}
     </ul>

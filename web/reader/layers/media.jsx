@@ -8,7 +8,7 @@ import { cssPerspectiveTransform } from "./css-perspective.js";
 import { boundingRect, corners, overlaps, boxToRect } from "../../content/rects.js";
 
 /**
- * @import {MediaAction} from "../../content/actions.js"
+ * @import {MediaAction} from "../../content/action-kinds.js"
  *
  * @typedef {object} MediaOverlay a picture or video on the paper
  * @property {Hotspot} hotspot
@@ -109,6 +109,14 @@ export class PageMedia {
    */
   rectOf(hotspot) {
     return this.overlays.find((overlay) => overlay.hotspot === hotspot)?.rect;
+  }
+
+  /**
+   * Return an action's video, if it is showing on the page.
+   * @param {MediaAction} action
+   */
+  visibleVideo(action) {
+    return this.overlays.find((overlay) => overlay.action === action && overlay.transform)?.video;
   }
 
   get isReleased() {

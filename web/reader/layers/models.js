@@ -6,7 +6,7 @@ import { importGzipped } from "../../runtime/unpack.js";
 import { mediaRectOnPage } from "./media.jsx";
 
 /**
- * @import {MediaAction} from "../../content/actions.js"
+ * @import {MediaAction} from "../../content/action-kinds.js"
  * @import {GltfModel} from "../../models/gltf-model.js"
  * @import {ModelViewer} from "../../models/viewer.js"
  * @typedef {{page: Page, hotspot: Hotspot, loading: Promise<GltfModel?>, figure?: GltfModel}} ModelEntry

@@ -8,7 +8,7 @@ import { useSignalEffect } from "../../ui/hooks.js";
 import { SPEEDS } from "./narrator.js";
 
 /**
- * @import {MediaAction} from "../../content/actions.js"
+ * @import {MediaAction} from "../../content/action-kinds.js"
  * @import {GltfModel} from "../../models/gltf-model.js"
  * @typedef {{playing: import("./playback.js").Playback}} Props
  */

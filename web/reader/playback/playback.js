@@ -6,14 +6,14 @@
  * So neither a flicker of tracking nor a lowered phone stops it, or starts it again.
  */
 
-import { UNASKED } from "../../content/actions.js";
+import { canAutoplay } from "../../content/actions.js";
 import { ModelLayer } from "../layers/models.js";
 import { Narrator } from "./narrator.js";
 import { mediaTrack, speechTracks } from "./tracks.js";
 import { unlockSpeech } from "./speech.js";
 
 /**
- * @import {MediaAction} from "../../content/actions.js"
+ * @import {MediaAction} from "../../content/action-kinds.js"
  * @typedef {{hotspot: Hotspot, action: MediaAction}} AutoplayAction a sound or video that starts with its page
  */
 
@@ -76,7 +76,7 @@ export class Playback {
     const autoplays = [];
     this.#activePages.set(page, autoplays);
     for (const hotspot of page.content.hotspots.filter(({ when }) => when === "found")) {
-      const actions = hotspot.actions.filter(({ kind }) => UNASKED.includes(kind));
+      const actions = hotspot.actions.filter(canAutoplay);
       for (const action of /** @type {MediaAction[]} */ (actions)) {
         if (!this.#reader.dispatchAction(page, hotspot, action, "found")) continue;
         if (action.kind === "model") this.#showModel(page, hotspot, action);

@@ -6,7 +6,7 @@ import { playToEnd } from "./sound.js";
 import { splitIntoChunks, speak, unlockSpeech, chooseVoice, listVoices } from "./speech.js";
 
 /**
- * @import {MediaAction} from "../../content/actions.js"
+ * @import {MediaAction} from "../../content/action-kinds.js"
  * @import {Track} from "./narrator.js"
  */
 

@@ -3,7 +3,7 @@
  * command saves it first, and is not done if it holds a mistake.
  */
 
-import { UNASKED } from "../../../content/actions.js";
+import { canAutoplay } from "../../../content/actions.js";
 import { newId } from "../../../marks/store.js";
 import { pageName } from "../../../strings/pages.js";
 import { stepped } from "../state/history.js";
@@ -243,7 +243,7 @@ export function editForm(change) {
 }
 
 /** @param {Action[]} actions */
-export const canStartUnasked = (actions) => actions.every(({ kind }) => UNASKED.includes(kind));
+export const canStartUnasked = (actions) => actions.every(canAutoplay);
 
 /**
  * @param {number} at the place of the action; past the others, it is added
