@@ -1,7 +1,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const IN_ERROR = "NewExpression[callee.name=/(Error|Problem|Refusal)$/] *";
+const IN_ERROR = "NewExpression[callee.name=/(Error|Problem)$/] *";
 const AS_NAME = [
   "BinaryExpression[operator=/==/] > *",
   "CallExpression[callee.property.name='get'] > *",
@@ -36,7 +36,7 @@ export default [
     ignores: [
       "web/screens/{selftest,studio}/**",
       // These hold the few English strings for when there is no catalogue.
-      "web/{engine/hints,packs/apology,strings/translate}.js",
+      "web/{engine/worker/reasons,packs/offline-page,strings/translate}.js",
     ],
     rules: { "no-restricted-syntax": ["error", ...HARD_CODED] },
   },

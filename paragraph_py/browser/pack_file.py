@@ -7,12 +7,12 @@ from collections.abc import Callable
 from importlib.util import find_spec
 
 from paragraph_py.browser import layout
-from paragraph_py.browser.answers import JsBytes, in_json
-from paragraph_py.editions.printed import printed_pages
+from paragraph_py.browser.bridge import JsBytes, returns_json
+from paragraph_py.editions.digests import page_digests
 from paragraph_py.errors import PackError
 from paragraph_py.options import DEFAULT_METHOD
 from paragraph_py.pack import container
-from paragraph_py.pack.damage import explained, require
+from paragraph_py.pack.damage import as_pack_error, require
 from paragraph_py.pack.sections import Section, Sections
 from paragraph_py.pack.store import Store
 
@@ -33,7 +33,7 @@ class _InFile(Section):
 
 def _checked(entry: container.Entry, read: Read) -> Section:
     """Verify a section, and keep it only if it is the points or of the table."""
-    is_needed = layout.starts_a_scan(entry.name) or entry.name == layout.POINTS
+    is_needed = layout.is_needed_at_start(entry.name) or entry.name == layout.POINTS
     kept = bytearray(entry.length if is_needed else 0)
     for block, checksum in enumerate(entry.checksums):
         start = block * container.BLOCK
@@ -52,13 +52,13 @@ def _pieces(entry: container.Entry) -> list[tuple[str, int, int, int]]:
     return [("", size, size, at) for at, size in sizes.items()]
 
 
-@in_json
-def outline(name: str, size: int, read: Read) -> layout.Json:
+@returns_json
+def inspect_pack_file(name: str, size: int, read: Read) -> layout.Json:
     """Verify a pack's file, and return its `summary` and its `listing`."""
     beginning = read(0, container.HEADER.size).to_bytes()
     if not beginning.startswith(container.MAGIC):
         raise PackError(f"{name}: not a pack.")
-    with explained(name):
+    with as_pack_error(name):
         entries = container.entries(read(0, container.head_size(beginning)).to_bytes(), size)
         layout.check_size(name, {entry.name: entry.length for entry in entries})
         store = Store(Sections({entry.name: _checked(entry, read) for entry in entries}, name))
@@ -75,7 +75,7 @@ def outline(name: str, size: int, read: Read) -> layout.Json:
         if role == layout.MEDIA and file:
             later[layout.MEDIA] += _pieces(entry)
             media[file], end = (end, end + entry.length), end + entry.length
-    table = {e.name: _pieces(e) for e in entries if layout.starts_a_scan(e.name)}
+    table = {e.name: _pieces(e) for e in entries if layout.is_needed_at_start(e.name)}
     listing = {
         "layout": layout.LAYOUT,
         "table": table,
@@ -85,5 +85,5 @@ def outline(name: str, size: int, read: Read) -> layout.Json:
     }
     return {
         "summary": layout.summary(store),
-        "listing": listing | {"printed": printed_pages(store)},
+        "listing": listing | {"printed": page_digests(store)},
     }

@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from paragraph_py.editions.marking import Marking
-from paragraph_py.editions.records import Json
-from paragraph_py.ink.nib import nib_width
+from paragraph_py.editions.anchor_json import Json
+from paragraph_py.editions.mark_placer import MarkPlacer
+from paragraph_py.ink.line_width import ink_width
 from paragraph_py.marks.file import COLOUR, mark_entry
 from paragraph_py.marks.mark import Mark, MarksError
 
 if TYPE_CHECKING:
     from paragraph_py.ink.strokes import Stroke
 
-BLUE = "#1d4ed8"
+DEFAULT_INK_COLOUR = "#1d4ed8"
 
 
 def _mark(stroke: Stroke, colour: str) -> Mark:
@@ -36,22 +36,22 @@ def _mark(stroke: Stroke, colour: str) -> Mark:
         colour=colour,
         created=datetime.now(UTC),
         points=np.array(stroke.points, np.float64),
-        width=nib_width(stroke.size, document.unit),
+        width=ink_width(stroke.size, document.unit),
         sha256=document.sha256,
     )
 
 
-def ink_marks(strokes: Iterable[Stroke], *, colour: str = BLUE) -> list[Mark]:
+def ink_marks(strokes: Iterable[Stroke], *, colour: str = DEFAULT_INK_COLOUR) -> list[Mark]:
     """Make a mark of each of `pen.strokes`, in a colour "#rrggbb"."""
     if not COLOUR.fullmatch(colour):
-        raise MarksError(f"{colour!r} is not a colour; give one like '{BLUE}'.")
+        raise MarksError(f"{colour!r} is not a colour; give one like '{DEFAULT_INK_COLOUR}'.")
     strokes = list(strokes)
     marks = [_mark(stroke, colour.lower()) for stroke in strokes]
     pages = defaultdict(list)
     for stroke, mark in zip(strokes, marks):
         assert stroke.match.store
         pages[stroke.match.store, stroke.match.index].append(mark_entry(mark))
-    marking, anchors = Marking(), dict[str, Json]()
+    marking, anchors = MarkPlacer(), dict[str, Json]()
     for page, entries in pages.items():
         anchors |= marking.anchors(*page, entries)
     return [replace(mark, anchor=anchors[mark.id]) for mark in marks]

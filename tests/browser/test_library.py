@@ -12,9 +12,10 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from browser.driving import button, wait_until
 from browser.host import Host
-from browser.keeping import (
+from browser.page_actions import button, wait_until
+from browser.photos import encoded
+from browser.saved_sites import (
     FlakyHost,
     evict,
     expect_offline_card,
@@ -27,7 +28,6 @@ from browser.keeping import (
     stored,
     write_note,
 )
-from browser.scenes import encoded
 from pack.test_fixture import FIXTURE, printed_from_its_words
 from paragraph_py import Pack
 from paragraph_py.browser import layout
@@ -38,7 +38,7 @@ from paragraph_py.site.assembly import VERSION_MARK
 from support.sheets import stroke_pack
 
 READ_POINTS = (
-    "async (page) => (await (await import('./paragraph.js')).openEngine()).call('print', page)"
+    "async (page) => (await (await import('./paragraph.js')).openEngine()).call('pageInfo', page)"
 )
 BEFORE_A_VIDEO = """async (text) => {
   const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
@@ -95,7 +95,7 @@ def publish(tmp_path, monkeypatch):
 
         monkeypatch.setattr(site_module, "read_folder", marked)
         stores = {name: each.store for name, each in {"guide": pack, **others}.items()}
-        write_site(site_module.site_of(stores), tmp_path / folder)
+        write_site(site_module.assemble_site(stores), tmp_path / folder)
         return tmp_path / folder
 
     return write

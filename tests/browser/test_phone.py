@@ -9,7 +9,8 @@ from PIL import Image, ImageFilter
 from playwright.sync_api import expect
 from skimage.transform import ProjectiveTransform
 
-from browser.driving import (
+from browser.host import Host
+from browser.page_actions import (
     PHONE,
     assert_outlined,
     button,
@@ -20,9 +21,8 @@ from browser.driving import (
     status,
     wait_until,
 )
-from browser.host import Host
-from browser.reading import card
-from browser.scenes import CORNERS, FRAME, as_text, bare_desk, photograph, placed_corners
+from browser.photos import CORNERS, FRAME, as_text, bare_desk, photograph, placed_corners
+from browser.reader_actions import card
 from support.camera import Shot, curl
 from support.layouts import prose
 from support.pdfs import printed, write_pdf
@@ -306,13 +306,13 @@ def test_a_still_view_is_read_seldom_until_it_changes(page, sample_page):
         """() => {
           const post = postMessage;
           self.skipped = new Promise((resolve) => postMessage = (reply) => {
-            if (reply.value?.unchanged) resolve(postMessage = post);
+            if (reply.value?.wasSkipped) resolve(postMessage = post);
             post(reply);
           });
         }"""
     )
     page.workers[0].evaluate("async () => { await skipped }")
-    assert page.evaluate("results.every((result) => !('unchanged' in result))")
+    assert page.evaluate("results.every((result) => !('wasSkipped' in result))")
     page.evaluate(
         """() => {
           const remove = scanner.addLayer({ draw(_, { result }) {

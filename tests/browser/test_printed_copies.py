@@ -4,14 +4,14 @@ import pytest
 from PIL import Image
 from playwright.sync_api import Dialog, expect
 
-from browser.driving import button, next_match, scan
 from browser.host import Host
-from browser.keeping import expect_offline_card, find, pages_found, save_offline
-from browser.reading import card, chips, in_module
-from browser.scenes import encoded, photograph, write_clip
+from browser.page_actions import button, next_match, scan
+from browser.photos import encoded, photograph, write_clip
+from browser.reader_actions import card, chips, in_module
+from browser.saved_sites import expect_offline_card, find, pages_found, save_offline
 from paragraph_py import index
 from paragraph_py.hosting.folder import write_site
-from paragraph_py.hosting.site import site_of
+from paragraph_py.hosting.site import assemble_site
 from support.layouts import prose
 from support.pdfs import printed, write_pdf
 
@@ -32,7 +32,7 @@ def photo_of(pdf, page):
 def test_a_reader_is_told_before_an_update(page, tmp_path, keep_earlier):
     def publish(seeds, **options):
         pack = packed(tmp_path / "guide.pdf", seeds, **options)
-        write_site(site_of({"guide": pack.store}), tmp_path / "site")
+        write_site(assemble_site({"guide": pack.store}), tmp_path / "site")
 
     publish([1, 2, 3, 4])
     paper = photo_of(tmp_path / "guide.pdf", 2)
@@ -56,11 +56,11 @@ def test_a_reader_is_told_before_an_update(page, tmp_path, keep_earlier):
         assert pages_found(page, paper) == [2 if keep_earlier else None]
         if keep_earlier:
             # A reference on a kept page shows no other edition's page of that number.
-            body = """const sheet = await m.loadSheet(argument);
-              const pages = [1, 3, 4].map((n) => m.loadSibling(sheet, n));
+            body = """const sheet = await m.loadPageContent(argument);
+              const pages = [1, 3, 4].map((n) => m.loadOtherPage(sheet, n));
               return Promise.all(pages.map((each) => each.then(({ page }) => page, () => null)))"""
             [match] = find(page, paper)["matches"]
-            assert in_module(page, "content/sheet.js", body, match) == [None, 3, None]
+            assert in_module(page, "content/page-content.js", body, match) == [None, 3, None]
             assert pages_found(page, paper) == [2]
 
 
@@ -103,11 +103,11 @@ def test_the_scanner_says_what_a_new_edition_did_to_each_mark(page, clip, tmp_pa
                 pen.text(70, 30 + 22 * row, line)
 
         store = index([write_pdf(tmp_path / "guide.pdf", [draw])]).store
-        write_site(site_of({"guide": store}), tmp_path / "site")
+        write_site(assemble_site({"guide": store}), tmp_path / "site")
         write_clip(clip, [photograph(Image.fromarray(printed(tmp_path / "guide.pdf", 1, 5).grey))])
 
-    highlight = """const { findText, loadSheet } = await load("content/sheet.js");
-        const sheet = await loadSheet(argument[0]);
+    highlight = """const { findText, loadPageContent } = await load("content/page-content.js");
+        const sheet = await loadPageContent(argument[0]);
         const look = { kind: "highlight", colour: "#ffd21f" };
         const { putMarks } = await load("marks/store.js");
         for (const quote of argument[1]) {
@@ -121,7 +121,7 @@ def test_the_scanner_says_what_a_new_edition_did_to_each_mark(page, clip, tmp_pa
         scan(page, host.url)
         key = {name: next_match(page)[name] for name in ("pack", "index")}
         quotes = ["fare is four pounds", "bicycles travel free"]
-        in_module(page, "marks/placing.js", highlight, [key, quotes])
+        in_module(page, "marks/placement.js", highlight, [key, quotes])
         expect(button(chips(page), "Highlight")).to_have_count(2)
         page.goto("about:blank")
 

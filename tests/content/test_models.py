@@ -12,9 +12,9 @@ from PIL import Image
 from content.conftest import first_page, second_page
 from paragraph_py import Pack, ParagraphError, index
 from paragraph_py.content import page_json, read_media
-from paragraph_py.content.checks import MistakeError
-from paragraph_py.content.intake import media_file
+from paragraph_py.content.media_import import import_media
 from paragraph_py.content.models import limits
+from paragraph_py.content.validation import ContentError
 from paragraph_py.studio import form, hotspots
 from support.models import AUTHOR, data_uri, glb, gltf, pyramid, texture
 from support.mutations import garbled, mutated
@@ -26,7 +26,7 @@ BOAT = {"page": 1, "rect": [72, 90, 300, 300], "id": "boat", "when": "found", "a
 
 
 def taken(data):
-    return media_file(data, "model")[1]
+    return import_media(data, "model")[1]
 
 
 def opened(data):
@@ -102,7 +102,7 @@ DAMAGED = [
     ("cause", "changes"), [*REFUSED.items(), *(("model is damaged", each) for each in DAMAGED)]
 )
 def test_a_refusal_names_its_cause(cause, changes):
-    with pytest.raises(MistakeError, match=cause):
+    with pytest.raises(ContentError, match=cause):
         taken(glb(TREE | changes, BUFFER))
 
 
@@ -117,7 +117,7 @@ def test_a_refusal_names_its_cause(cause, changes):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_file_that_is_no_whole_model_is_refused(cause, data):
-    with pytest.raises(MistakeError, match=cause):
+    with pytest.raises(ContentError, match=cause):
         taken(data)
 
 
@@ -126,7 +126,7 @@ def test_any_damage_is_a_mistake_or_leaves_a_model_that_passes_again():
     for _ in range(1500):
         for data in (glb(mutated(TREE, chance), BUFFER), garbled(glb(TREE, BUFFER), chance)):
             plain = None
-            with suppress(MistakeError):
+            with suppress(ContentError):
                 plain = taken(data)
             if plain:
                 passed += 1
@@ -168,7 +168,7 @@ def test_id_and_when_last_through_the_file_the_pack_and_a_new_edition(book, fold
     [
         ('"when" is "seen"; write "tap" or "found"', {"when": "seen"}),
         ('"when" is true', {"when": True}),
-        ("give the note action a hotspot", {"actions": [MODEL, {"kind": "note", "text": "Hi"}]}),
+        ("the note action cannot start", {"actions": [MODEL, {"kind": "note", "text": "Hi"}]}),
         ('"id" is 7; write text', {"id": 7}),
         ('"id" has 201 characters', {"id": "x" * 201}),
         ("it is not audio", {"actions": [MODEL | {"kind": "audio"}]}),
@@ -182,10 +182,10 @@ def test_a_mistake_in_id_or_when_is_named(book, folder, cause, changes):
 def test_the_studio_takes_a_gltf_file_as_it_came(guide, folder):
     pack, file = str(guide / "guide.pack"), str(folder / "boat.gltf")
     typed = {"title": "", "id": " boat ", "when": "found", "actions": [{"kind": "model"}]}
-    fields = form.checked(pack, 0, typed, [{"name": "boat.gltf", "path": file}])
+    fields = form.parse_form(pack, 0, typed, [{"name": "boat.gltf", "path": file}])
     assert (fields["id"], fields["when"]) == ("boat", "found")
     name = fields["actions"][0]["src"]
     edits = [{"page": 0, "hotspots": [fields | {"rect": BOAT["rect"]}]}]
-    store = hotspots.edited(pack, edits, {name: file})
+    store = hotspots.apply_edits(pack, edits, {name: file})
     assert read_media(store, name)[0] == taken(glb(TREE, BUFFER))
     assert page_json(store, 0)["hotspots"][0]["when"] == "found"

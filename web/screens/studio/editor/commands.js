@@ -3,18 +3,18 @@
  * command saves it first, and is not done if it holds a mistake.
  */
 
-import { UNASKED } from "../../../content/actions.js";
+import { canAutoplay } from "../../../content/actions.js";
 import { newId } from "../../../marks/store.js";
 import { pageName } from "../../../strings/pages.js";
-import { stepped } from "../history.js";
-import { startTrial } from "../packing.js";
-import { findDocument, withChanges } from "../project.js";
+import { stepped } from "../state/history.js";
+import { startTrial } from "../publishing/build-pack.js";
+import { findDocument, withChanges } from "../state/project.js";
 import { askOfPage, storedFile } from "../python.js";
-import { perform, state, storage, tell, update, updateProject } from "../state.js";
-import { keepMedia } from "../versions.js";
-import { rescaled } from "./boxes.js";
+import { perform, state, storage, tell, update, updateProject } from "../state/store.js";
+import { keepMedia } from "../adding/editions.js";
+import { rescaled } from "./rect-edits.js";
 
-/** @import {Action, Document, Form, Hotspot, PageRef} from "../project.js" */
+/** @import {Action, Document, Form, Hotspot, PageRef} from "../state/project.js" */
 
 /** @type {Promise<unknown>} each command waits for those before it, which may be with Python */
 let queue = Promise.resolve();
@@ -39,7 +39,7 @@ export function hotspotsOn(page) {
 export async function loadHotspots(page) {
   const [known, key] = [hotspotsOn(page), pageKey(page)];
   if (known) return known;
-  const hotspots = await askOfPage(documentOf(page), page.index, "hotspots:on_page");
+  const hotspots = await askOfPage(documentOf(page), page.index, "hotspots:list_page_hotspots");
   update({ originals: { ...state.originals, [key]: hotspots } });
   return documentOf(page) ? loadHotspots(page) : [];
 }
@@ -96,7 +96,7 @@ async function save(form) {
   const typed = { ...form.hotspot, quote: before[place]?.quote };
   const files = form.files.map((file) => file && storedFile(file.id, file.name));
   const named = files.map((file) => file && { name: file.name, path: file });
-  const fields = await askOfPage(document, form.index, "form:checked", typed, named);
+  const fields = await askOfPage(document, form.index, "form:parse_form", typed, named);
   for (const [i, file] of files.entries()) {
     if (!file) continue;
     const src = await storage.put(await file.blob(), fields.actions[i].src);
@@ -243,7 +243,7 @@ export function editForm(change) {
 }
 
 /** @param {Action[]} actions */
-export const canStartUnasked = (actions) => actions.every(({ kind }) => UNASKED.includes(kind));
+export const canStartUnasked = (actions) => actions.every(canAutoplay);
 
 /**
  * @param {number} at the place of the action; past the others, it is added

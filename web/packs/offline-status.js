@@ -1,0 +1,94 @@
+/** What the site offers, what the device holds, and what lies between the two. */
+
+import { fetchFile, totalBytes } from "./download.js";
+import { appFiles, packFiles, readPageRuns, studioFiles } from "./file-lists.js";
+import { listStored, readStored } from "../storage/files.js";
+import { compareEditions } from "./outdated-pages.js";
+import { sitePackKey, savedRecords } from "../storage/records.js";
+
+/**
+ * @typedef {"online" | "saved" | "outdated" | "damaged"} SaveState
+ *
+ * @typedef {object} SaveStatus
+ * @property {SaveState} state
+ * @property {number} bytes when whole
+ * @property {number} missingBytes the bytes that saving it would download
+ *
+ * @typedef {object} PackFacts
+ * @property {string} key
+ * @property {SitePack} pack the site's edition, or the saved one if the site has none
+ * @property {boolean} onSite
+ * @property {PackRecord} [record]
+ *
+ * @typedef {object} Update
+ * @property {import("./outdated-pages.js").Comparison | null} [update] what saving the site's edition
+ *   would do to the saved one's pages, if those editions differ
+ *
+ * @typedef {SaveStatus & PackFacts & Update} PackSaveStatus
+ * @typedef {{manifest: Manifest, app: SaveStatus, studio: SaveStatus, packs: PackSaveStatus[]}} OfflineStatus
+ */
+
+/**
+ * @param {Manifest} running the manifest that this page goes with
+ * @returns {Promise<OfflineStatus>}
+ */
+export async function readOfflineStatus(running) {
+  const manifest = running.latest ?? running;
+  const { app: saved, packs: records } = await savedRecords();
+  const stored = await listStored();
+  /** @param {SiteFile[]} files */
+  const countMissing = (files) => totalBytes(files.filter(({ sha256 }) => !stored.has(sha256)));
+  /** @type {(savedFiles: SiteFile[] | undefined, isCurrent: boolean) => SaveState} */
+  const stateOf = (savedFiles, isCurrent) => {
+    if (!savedFiles) return "online";
+    if (countMissing(savedFiles)) return "damaged";
+    return isCurrent ? "saved" : "outdated";
+  };
+  /** @type {(files: SiteFile[], state: SaveState) => SaveStatus} */
+  const statusOf = (files, state) => ({
+    state,
+    bytes: totalBytes(files),
+    missingBytes: countMissing(files),
+  });
+
+  /**
+   * @param {PackFacts} facts
+   * @returns {Promise<PackSaveStatus>}
+   */
+  async function packStatus(facts) {
+    const { pack, record } = facts;
+    const savedFiles = record && (await packFiles(record.pack));
+    const isCurrent = record?.pack.edition.sha256 === pack.edition.sha256;
+    // Only a new edition's listing is worth a download here: it tells how little has changed.
+    const get = record ? (/** @type {SiteFile} */ file) => fetchFile(file) : readStored;
+    const files =
+      savedFiles && isCurrent ? savedFiles : await packFiles(pack, get).catch(() => [pack.edition]);
+    const missingBytes = files.length > 1 ? countMissing(files) : pack.bytes;
+    const status = {
+      ...facts,
+      state: stateOf(savedFiles, isCurrent),
+      bytes: pack.bytes,
+      missingBytes,
+    };
+    if (!record || isCurrent) return status;
+    const [before, after] = await Promise.all([readPageRuns(record.pack), readPageRuns(pack, get)]);
+    return { ...status, update: compareEditions(before, after) };
+  }
+
+  const ofSite = manifest.packs.map((pack) => {
+    const key = sitePackKey(pack);
+    return { key, pack, onSite: true, record: records.find((record) => record.key === key) };
+  });
+  const others = records
+    .filter((record) => !ofSite.some(({ key }) => key === record.key))
+    .map((record) => ({ key: record.key, pack: record.pack, onSite: false, record }));
+  const [app, studio] = [appFiles(manifest), studioFiles(manifest)];
+  const savedFiles = saved && appFiles(saved.manifest);
+  const isCurrent = saved?.manifest.version === manifest.version && !countMissing(app);
+  return {
+    manifest,
+    app: statusOf(app, saved?.abandoned ? "damaged" : stateOf(savedFiles, isCurrent)),
+    studio: statusOf(studio, saved && !countMissing(studio) ? "saved" : "online"),
+    packs: await Promise.all([...ofSite, ...others].map(packStatus)),
+  };
+}
