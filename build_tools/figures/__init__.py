@@ -1,0 +1,1 @@
+"""Scripts that make the manual's pictures, and record the output of its walk-throughs."""
