@@ -11,14 +11,19 @@ from pathlib import Path
 
 import numpy as np
 
+from paragraph_py.editions.anchor_json import Json
 from paragraph_py.editions.edition import Edition
-from paragraph_py.editions.marks import anchor_of, as_made, is_of_document, place_mark
-from paragraph_py.editions.records import Json
+from paragraph_py.editions.marks import (
+    anchor_of,
+    at_original_place,
+    belongs_to_document,
+    place_mark,
+)
 from paragraph_py.marks.file import mark_entry, read_mark
 from paragraph_py.marks.mark import Mark, MarksError, by_page, checksum, described
 from paragraph_py.marks.pdf_edition import pdf_edition, pdf_page_size
-from paragraph_py.sources.names import named
-from paragraph_py.sources.pdf import PdfSource
+from paragraph_py.sources.document_names import find_document_name
+from paragraph_py.sources.pdf.source import PdfSource
 
 SIZE_TOLERANCE = 1.0  # points; programs round A4 differently
 CONVINCING_LETTERS = 20  # about four quoted words, found again, are no coincidence
@@ -34,7 +39,7 @@ class UncertainError(MarksError):
 
 
 @dataclass
-class Belonging:
+class PdfMarks:
     """The marks of one PDF."""
 
     placed: list[Mark] = field(default_factory=list)  # each where it lies in this PDF
@@ -79,10 +84,10 @@ def _listed(names: Sequence[str], most: int = MAX_LISTED) -> str:
     return ", ".join(names[:most]) + more
 
 
-def of_document(marks: Sequence[Mark], document: str) -> list[Mark]:
+def marks_of_document(marks: Sequence[Mark], document: str) -> list[Mark]:
     """The marks of one document. Raises `MarksError` if there are none."""
     names = sorted({mark.document for mark in marks})
-    if name := named(document, names):
+    if name := find_document_name(document, names):
         return [mark for mark in marks if mark.document == name]
     raise MarksError(f"{document}: has no marks; there are marks on {_listed(names)}.")
 
@@ -99,7 +104,7 @@ def _likeliest(marks: Sequence[Mark], path: Path, sha256: str) -> list[Mark]:
             f"{path}: the marks are on {_listed(best)}; give one of those PDFs, or say which this "
             "is with --document."
         )
-    return of_document(marks, best[0])
+    return marks_of_document(marks, best[0])
 
 
 def _in_file(mark: Mark, sha256: str) -> Mark | None:
@@ -107,14 +112,14 @@ def _in_file(mark: Mark, sha256: str) -> Mark | None:
     if mark.sha256 == sha256:
         return mark
     if mark.anchor and mark.anchor.get("made", {}).get("sha256") == sha256:
-        return read_mark(as_made(mark_entry(mark)) | {"corrected": None})
+        return read_mark(at_original_place(mark_entry(mark)) | {"corrected": None})
     return None
 
 
 def _moved(mark: Mark, place: Json, sha256: str) -> Mark:
     entry = mark_entry(replace(mark, corrected="", unplaced=""))
     if mark.anchor:  # which describes the place where the mark was made
-        made = {key: value for key, value in as_made(entry).items() if key in _PLACE}
+        made = {key: value for key, value in at_original_place(entry).items() if key in _PLACE}
         entry["anchor"] = mark.anchor | {"made": made}
     return read_mark(entry | place | {"sha256": sha256})
 
@@ -133,7 +138,7 @@ class _Placer:
         """Why the PDF seems not to be that of one file's marks; empty if it seems to be."""
         is_named = bool(_shared_ending(marks[0].document, self._path))
         anchored = (mark_entry(mark) for mark in marks if mark.anchor)
-        if any(is_of_document(each, self._edition(), same_name=is_named) for each in anchored):
+        if any(belongs_to_document(each, self._edition(), same_name=is_named) for each in anchored):
             return ""
         if any(mark.anchor for mark in marks) or 2 * len(found) < sought:
             return "other words lie under the marks"
@@ -175,9 +180,9 @@ def _is_unmoved(old: Mark, new: Mark) -> bool:
     return is_alike and bool(np.abs(shapes[0] - shapes[1]).max() <= SIZE_TOLERANCE)
 
 
-def belonging(
+def find_pdf_marks(
     marks: Sequence[Mark], source: PdfSource, path: Path, document: str | None
-) -> Belonging:
+) -> PdfMarks:
     """The marks of a PDF and of its other editions. Raises `MarksError` if none has a place.
 
     Args:
@@ -187,7 +192,7 @@ def belonging(
         document: its name in the marks, on the user's word.
     """
     sha256 = checksum(path)
-    chosen = of_document(marks, document) if document else _likeliest(marks, path, sha256)
+    chosen = marks_of_document(marks, document) if document else _likeliest(marks, path, sha256)
     places = {mark: known for mark in chosen if (known := _in_file(mark, sha256))}
     if misfit := _misfit(source, [*places.values()]):
         raise MarksError(
@@ -207,7 +212,7 @@ def belonging(
             refusals.append(refusal)
     if not found:
         raise max(refusals, key=lambda refusal: isinstance(refusal, UncertainError))
-    own = Belonging()
+    own = PdfMarks()
     for mark in filter(found.__contains__, chosen):
         (own.placed if found[mark] else own.unplaced).append(found[mark] or mark)
     if not own.placed:

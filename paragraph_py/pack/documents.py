@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from paragraph_py.errors import PackError
-from paragraph_py.language_tags import usable_tag
+from paragraph_py.language_tags import usable_language_tag
 from paragraph_py.pack.container import pack_json
 from paragraph_py.pack.damage import DamageError, require
 from paragraph_py.pack.limits import MAX_DOCUMENTS
@@ -34,7 +34,7 @@ class Document:
     sha256: str = ""
     unit: str = "pt"  # of places on its pages: "pt" for a PDF, "px" for an image
     text: bool = True  # whether its words were asked for
-    origin: tuple[str, ...] = ()  # digests of where the file lay; see indexing/namesakes.py
+    origin: tuple[str, ...] = ()  # digests of where the file lay; see indexing/updating/identity.py
     skipped: int = 0  # in an excerpt, the file's pages before those that the pack holds
     earlier: bool = False  # pages of an earlier edition, kept so that printed copies still scan
     withheld: bool = False  # its words were left out only because it needs a password
@@ -97,8 +97,10 @@ class Document:
             file_title=own if isinstance(own := entry.get("file_title"), str) else None,
             trims=tuple(map(tuple, trims)),
             spreads=bool(entry.get("spreads", False)),
-            language=usable_tag(entry.get("language")),
-            file_language=None if (own := entry.get("file_language")) is None else usable_tag(own),
+            language=usable_language_tag(entry.get("language")),
+            file_language=None
+            if (own := entry.get("file_language")) is None
+            else usable_language_tag(own),
         )
 
 

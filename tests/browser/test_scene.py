@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from browser.driving import opened_page
 from browser.host import Host
+from browser.page_actions import opened_page
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +30,7 @@ def test_a_spot_of_the_frame_is_where_the_browser_shows_it(page, fit, position):
             object-fit: ${fit}; object-position: ${position}`;
           canvas.getContext("2d").fillRect(70, 30, 10, 10);
           document.body.replaceChildren(canvas);
-          const scene = sceneOf({ box, covered: 0, fit: getComputedStyle(canvas), frame });
+          const scene = buildScene({ box, covered: 0, fit: getComputedStyle(canvas), frame });
           return scene.frameToScreen(75, 35);
         }""",
         [fit, position],

@@ -32,7 +32,7 @@ export class Practice {
 
   /**
    * @param {HTMLElement} area holds the view of the page
-   * @param {import("./paper.jsx").Paper} paper
+   * @param {import("./page-view.jsx").Paper} paper
    */
   constructor(area, paper) {
     /** @param {PointerEvent} event */
@@ -69,7 +69,7 @@ export class Practice {
       contextOf(canvas, { alpha: false, willReadFrequently: true }).putImageData(pixels, 0, 0);
       return createImageBitmap(canvas);
     };
-    return { element: canvas, next, close() {} };
+    return { element: canvas, nextFrame: next, close() {} };
   }
 
   /** @param {Spot} spot */

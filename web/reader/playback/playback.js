@@ -1,0 +1,113 @@
+/**
+ * What happens as pages are turned to: their models stand up, and the narrator plays their sound
+ * and video or, in hands-free mode, reads their words.
+ *
+ * A page is open from when it is first seen until it is out of view and other print has been seen.
+ * So neither a flicker of tracking nor a lowered phone stops it, or starts it again.
+ */
+
+import { canAutoplay } from "../../content/actions.js";
+import { ModelLayer } from "../layers/models.js";
+import { Narrator } from "./narrator.js";
+import { mediaTrack, speechTracks } from "./tracks.js";
+import { unlockSpeech } from "./speech.js";
+
+/**
+ * @import {MediaAction} from "../../content/action-kinds.js"
+ * @typedef {{hotspot: Hotspot, action: MediaAction}} AutoplayAction a sound or video that starts with its page
+ */
+
+export class Playback {
+  isHandsFree = false;
+  /** @type {{page: Page, error: unknown}?} why an open page's model does not stand */
+  modelFailure = null;
+  /** @type {Map<Page, AutoplayAction[]>} the open pages */
+  #activePages = new Map();
+  #reader;
+  #onChange;
+
+  /**
+   * @param {Reader} reader
+   * @param {HTMLElement} holder covers the picture
+   * @param {() => void} onChange
+   */
+  constructor(reader, holder, onChange) {
+    this.#reader = reader;
+    this.#onChange = onChange;
+    const { scanner } = reader;
+    this.narrator = new Narrator(onChange);
+    this.models = new ModelLayer(holder, () => scanner.redraw());
+    scanner.addLayer(this.models);
+    scanner.addEventListener("paragraph-lost", () => this.syncWithPages());
+    scanner.addEventListener("paragraph-stop", () => {
+      this.narrator.stop();
+      this.models.release();
+    });
+  }
+
+  /** Open and close pages. It waits until the frame has been drawn and announced. */
+  syncWithPages() {
+    queueMicrotask(() => {
+      const { pages, scanner } = this.#reader;
+      for (const page of this.#activePages.keys()) {
+        const isInView = scanner.isInView(page.content) && !page.media.isReleased;
+        if (!isInView && !pages.current.includes(page)) this.#deactivate(page);
+      }
+      for (const page of pages.current) if (!this.#activePages.has(page)) this.#activate(page);
+      const hotspots = [...this.#activePages.keys()].flatMap(({ content }) => content.hotspots);
+      const actions = hotspots.flatMap((hotspot) => hotspot.actions);
+      this.models.usesPose = actions.some(({ kind }) => kind === "model");
+    });
+  }
+
+  /** @param {boolean} on during a tap, which lets a browser speak */
+  setHandsFree(on) {
+    this.isHandsFree = on;
+    if (!on) return this.narrator.stop();
+    const busy = new Set(this.narrator.tracks.map(({ page }) => page));
+    for (const page of this.#activePages.keys()) if (!busy.has(page)) this.#queueTracks(page);
+    if (!this.narrator.tracks.length) unlockSpeech();
+    this.narrator.play();
+  }
+
+  /** @param {Page} page */
+  #activate(page) {
+    /** @type {AutoplayAction[]} */
+    const autoplays = [];
+    this.#activePages.set(page, autoplays);
+    for (const hotspot of page.content.hotspots.filter(({ when }) => when === "found")) {
+      const actions = hotspot.actions.filter(canAutoplay);
+      for (const action of /** @type {MediaAction[]} */ (actions)) {
+        if (!this.#reader.dispatchAction(page, hotspot, action, "found")) continue;
+        if (action.kind === "model") this.#showModel(page, hotspot, action);
+        else autoplays.push({ hotspot, action });
+      }
+    }
+    this.#queueTracks(page);
+  }
+
+  /** @type {(page: Page, hotspot: Hotspot, action: MediaAction) => void} */
+  #showModel(page, hotspot, action) {
+    this.models.show(page, hotspot, action).catch((error) => {
+      if (this.#activePages.has(page)) this.modelFailure = { page, error };
+      this.#onChange();
+    });
+  }
+
+  /** @param {Page} page one with a narration of its own is not read aloud as well */
+  #queueTracks(page) {
+    const autoplays = this.#activePages.get(page) ?? [];
+    const isReadAloud =
+      this.isHandsFree && !autoplays.some(({ action }) => action.kind === "audio");
+    const tracks = autoplays.map(({ hotspot, action }) => mediaTrack(page, hotspot, action));
+    this.narrator.add(isReadAloud ? [...tracks, ...speechTracks(page)] : tracks);
+  }
+
+  /** @param {Page} page */
+  #deactivate(page) {
+    this.#activePages.delete(page);
+    if (this.modelFailure?.page === page) this.modelFailure = null;
+    this.narrator.remove((part) => part.page === page);
+    this.models.remove((model) => model.page === page);
+  }
+}
