@@ -1,24 +1,23 @@
 """Draw the pictures of docs/how-it-works.md: the engine's stages, on the sample booklet.
 
-    PYTHONPATH=tests python build_tools/figures/stages.py docs/images
+    PYTHONPATH=../tests python -m figures.stages
 
 The frames come from the tests' simulated camera.
 """
 
 from __future__ import annotations
 
-import argparse
 from collections.abc import Sequence
 from dataclasses import replace
 from importlib import import_module
 from io import BytesIO
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 from PIL import Image, ImageColor
 
+from figures.walkthroughs import DOCS
 from paragraph_py import Match, Pack, Tracker, index
 from paragraph_py.features.blobs import Ink
 from paragraph_py.features.frame import Frame
@@ -38,15 +37,15 @@ curl = import_module("support.camera").curl
 printed = import_module("support.pdfs").printed
 
 PAGE = 4  # of the booklet; the crops and aims below fall on its prose
-FOUND, PAIRED = "#e11d74", "#059669"  # pink and green, as in the app's debug view
+PINK, GREEN = "#e11d74", "#059669"  # points and inliers, as in the app's debug view
 WIDTH, DPI = 9.0, 100  # inches: about as wide as a page of the manual
 CAPTION = 0.35  # inches
-GREYS = range(0, 256, 17)  # saved with the two colours: so few keep a picture small
+GREYS = range(0, 256, 17)  # a small palette keeps the files small
 SQUARE = (720, 720)  # pixels of a frame
 
 
 def panels(pictures: Sequence[Grey], captions: Sequence[str]) -> tuple[Figure, Any]:
-    """A row of captioned pictures to draw on, in their own pixels."""
+    """Return a figure with a row of captioned pictures, and their axes, which are in pixels."""
     height, width = pictures[0].shape
     inches = WIDTH, WIDTH / len(pictures) * height / width + CAPTION
     figure = Figure(inches, DPI, layout="compressed")
@@ -58,44 +57,44 @@ def panels(pictures: Sequence[Grey], captions: Sequence[str]) -> tuple[Figure, A
     return figure, row
 
 
-def dots(axes: Any, xy: Points, colour: str, size: float = 10) -> None:
+def draw_dots(axes: Any, xy: Points, colour: str, size: float = 10) -> None:
     axes.scatter(*xy.T, s=size, c=colour, linewidths=0)
 
 
 def faded(grey: Grey) -> Grey:
-    """Paler, so that what is drawn on it stands out."""
+    """Return a paler picture, so that what is drawn on it stands out."""
     return 255 - (255 - grey) // 2
 
 
-def word_middles(match: Match) -> Points:
+def word_centres(match: Match) -> Points:
     return np.reshape([word.rect for word in match.words], (-1, 2, 2)).mean(axis=1)
 
 
-def indexing(sheet: Any) -> Figure:
+def draw_indexing(sheet: Any) -> Figure:
     piece = sheet.grey[1130:1450:2, 170:650:2]
-    frame, rung = Frame(piece), ScaleLevel(1, 4)
-    xy = frame.pyramid.blobs(rung).xy
-    mask = np.where(frame.pyramid.mask(rung), np.uint8(40), np.uint8(255))
-    figure, row = panels([piece, mask, faded(piece)], ["Draw", "Blobs", "Points, and one ring"])
-    dots(row[2], xy, FOUND, 18)
+    frame, scale = Frame(piece), ScaleLevel(1, 4)
+    xy = frame.pyramid.blobs(scale).xy
+    mask = np.where(frame.pyramid.mask(scale), np.uint8(40), np.uint8(255))
+    figure, row = panels([piece, mask, faded(piece)], ["Page", "Blobs", "Points, and one ring"])
+    draw_dots(row[2], xy, PINK, 18)
     centre = np.hypot(*(xy - xy.mean(axis=0)).T).argmin()
     for member in nearest(xy, RING)[centre]:
-        row[2].plot(*xy[[centre, member]].T, "o-", color=PAIRED)
+        row[2].plot(*xy[[centre, member]].T, "o-", color=GREEN)
     return figure
 
 
-def recognition(sheet: Any, pack: Pack) -> Figure:
+def draw_recognition(sheet: Any, pack: Pack) -> Figure:
     photo = Shot(sheet, span=130, turn=-20, tilt=30, frame=SQUARE).image()
     view = schedule(frame := Frame(photo))[0].view(frame)
     candidate = propose([pack.store], view, QUICK)[0]
-    figure, row = panels([photo, *[faded(photo)] * 2], ["Look", "Vote and seed", "Grow"])
-    dots(row[0], view.blobs.xy, FOUND)
-    dots(row[1], view.blobs.xy[candidate.pairs[1]], PAIRED)
-    dots(row[2], candidate.fit.in_view, PAIRED)
+    figure, row = panels([photo, *[faded(photo)] * 2], ["Features", "Retrieval", "Alignment"])
+    draw_dots(row[0], view.blobs.xy, PINK)
+    draw_dots(row[1], view.blobs.xy[candidate.pairs[1]], GREEN)
+    draw_dots(row[2], candidate.fit.in_view, GREEN)
     return figure
 
 
-def curling(sheet: Any, pack: Pack) -> Figure:
+def draw_curl(sheet: Any, pack: Pack) -> Figure:
     photo = Shot(sheet, span=200, turn=2, tilt=28, towards=0, frame=(1280, 900), across=curl(60))
     grey = photo.image()
     [match] = pack.find(grey)
@@ -103,12 +102,12 @@ def curling(sheet: Any, pack: Pack) -> Figure:
     across = np.linspace(0, match.size[0], 60)
     for y in np.linspace(0, match.size[1], 13):
         line = np.column_stack([across, np.full_like(across, y)])
-        row[0].plot(*project(match.homography, line).T, color=FOUND, linewidth=1)
-        row[1].plot(*match.to_frame(line).T, color=PAIRED, linewidth=1)
+        row[0].plot(*project(match.homography, line).T, color=PINK, linewidth=1)
+        row[1].plot(*match.to_frame(line).T, color=GREEN, linewidth=1)
     return figure
 
 
-def tracking(sheet: Any, pack: Pack) -> Figure:
+def draw_tracking(sheet: Any, pack: Pack) -> Figure:
     tracker, first = Tracker(pack), Shot(sheet, span=150, frame=SQUARE)
     pictures, captions, places = [], [], []
     for number in range(21):
@@ -118,14 +117,14 @@ def tracking(sheet: Any, pack: Pack) -> Figure:
         if number % 10 == 0:
             pictures.append(faded(grey))
             captions.append(f"Frame {number}: {'followed' if tracker.tracked else 'recognised'}")
-            places.append(match.to_frame(word_middles(match)))
+            places.append(match.to_frame(word_centres(match)))
     figure, row = panels(pictures, captions)
     for axes, xy in zip(row, places):
-        dots(axes, xy, PAIRED, 6)
+        draw_dots(axes, xy, GREEN, 6)
     return figure
 
 
-def letters(sheet: Any) -> Figure:
+def draw_letters(sheet: Any) -> Figure:
     width, height = 640, 480
     shot = Shot(sheet, span=30, aim=(0.3, 0.43), turn=0, tilt=35, frame=(width, height))
     grey = shot.image()
@@ -137,32 +136,29 @@ def letters(sheet: Any) -> Figure:
         size, Image.Transform.PERSPECTIVE, terms, Image.Resampling.BILINEAR, fillcolor=255
     )
     figure, row = panels([grey, np.asarray(redrawn)], ["Letters", "Levelled by their sizes"])
-    dots(row[0], view.blobs.xy, FOUND, 16)
-    dots(row[1], level.blobs.xy, FOUND, 10)
+    draw_dots(row[0], view.blobs.xy, PINK, 16)
+    draw_dots(row[1], level.blobs.xy, PINK, 10)
     return figure
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Draw the pictures of docs/how-it-works.md.")
-    parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder
     booklet = asset("sample/booklet.pdf")
     sheet, pack = printed(booklet, PAGE), index(booklet)
     figures = {
-        "indexing": indexing(sheet),
-        "recognition": recognition(sheet, pack),
-        "curl": curling(sheet, pack),
-        "tracking": tracking(sheet, pack),
-        "letters": letters(printed(booklet, PAGE, pixels_per_mm=20)),
+        "indexing": draw_indexing(sheet),
+        "recognition": draw_recognition(sheet, pack),
+        "curl": draw_curl(sheet, pack),
+        "tracking": draw_tracking(sheet, pack),
+        "letters": draw_letters(printed(booklet, PAGE, pixels_per_mm=20)),
     }
-    colours = [*((grey,) * 3 for grey in GREYS), *map(ImageColor.getrgb, (FOUND, PAIRED))]
+    colours = [*((grey,) * 3 for grey in GREYS), *map(ImageColor.getrgb, (PINK, GREEN))]
     palette = Image.new("P", (1, 1))
     palette.putpalette([channel for colour in colours for channel in colour])
     for name, figure in figures.items():
         figure.savefig(drawn := BytesIO(), format="png")
         picture = Image.open(drawn).convert("RGB")
         reduced = picture.quantize(palette=palette, dither=Image.Dither.NONE)
-        reduced.save(folder / f"{name}.png", optimize=True)
+        reduced.save(DOCS / f"images/{name}.png", optimize=True)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Cut packs into a site's files. web/packs/edition.js reads the result; see docs/offline.md.
+"""Cut packs into a site's files. web/packs/edition.js reads the result; see docs/publishing.md.
 
 Files are named by their content, and where a section is made of pages its cuts are chosen by the
 content too. So they stay put when something is added before them, and a new edition shares most

@@ -147,7 +147,7 @@ def test_a_damaged_copy_says_so_and_is_repaired(page, site, manifest, shot):
 
 
 def test_the_manuals_embedding_example_names_the_page(open_page, site):
-    manual = (Path(__file__).parents[2] / "docs" / "publishing.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs" / "javascript.md").read_text()
     [example] = re.findall(r"```html\n(.*?)```", manual, re.DOTALL)
     assert len(example.splitlines()) <= 10
     page = open_page()

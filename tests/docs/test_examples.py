@@ -1,6 +1,6 @@
 """The manual's Python and shell examples, run as they are written.
 
-Three run beside their own tests: hotspots.md's Python, the server's client and the embedding page.
+Other tests run the walk-throughs, hotspots.md's Python, the server's client and the embedding page.
 """
 
 import json
@@ -26,19 +26,19 @@ from support.videos import write_video
 
 # Serving never ends, a cluster and wheels are not at hand, and cli.md has only synopses.
 NOT_RUN = re.compile(r"paragraph (serve|demo)|--scheduler|--wheel")
-SCRIPTED = [page for page in PAGES if page != "docs/cli.md"]
+RUNNABLE_PAGES = [page for page in PAGES if page != "docs/cli.md"]
 
 
-def with_harbour(pen):
+def harbour_page(pen):
     pen.text(60, 50, "The old harbour")
     layouts.prose(7)(pen)
 
 
 @pytest.fixture(scope="module")
-def originals(tmp_path_factory):
-    """The files that the manual speaks of."""
+def example_files(tmp_path_factory):
+    """Make the files that the examples name, and return their folder."""
     folder = tmp_path_factory.mktemp("manual")
-    guide = write_pdf(folder / "guide.pdf", [with_harbour])
+    guide = write_pdf(folder / "guide.pdf", [harbour_page])
     index(guide, detail="fine").save(folder / "guide.pack")
     for name in ("library", "media", "frames"):
         (folder / name).mkdir()
@@ -58,20 +58,21 @@ def originals(tmp_path_factory):
     spot = [replace(writing.shot(0), turn=turn).image() for turn in (-25, 0, 20, 45)]
     write_video(folder / "spot.mp4", spot, range(len(spot)))
 
-    marks = json.loads(examples("docs/reading.md", "json")[0])
+    marks = json.loads(examples("docs/pack-format.md", "json")[0])
     marks["marks"][0].update(page=1, label="1", rects=[[78, 41, 140, 53]])
     (folder / "marks.json").write_text(json.dumps(marks))
     return folder
 
 
 @pytest.fixture(autouse=True)
-def in_a_copy(originals, tmp_path, monkeypatch):
-    shutil.copytree(originals, tmp_path, dirs_exist_ok=True)
+def work_in_a_copy(example_files, tmp_path, monkeypatch):
+    shutil.copytree(example_files, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     Path("spots.json").write_text(examples("docs/hotspots.md", "json")[0], "utf-8")
 
 
 def commands(page):
+    """Return the arguments of each `paragraph` command on a page that can be run."""
     lines = "".join(examples(page, "sh")).replace("\\\n", "").splitlines()
     return [
         shlex.split(line, comments=True)[1:]
@@ -80,24 +81,25 @@ def commands(page):
     ]
 
 
-@pytest.mark.parametrize("page", list(filter(commands, SCRIPTED)))
-def test_commands(page, capsys):
+@pytest.mark.parametrize("page", list(filter(commands, RUNNABLE_PAGES)))
+def test_shell_examples_succeed(page, capsys):
     for words in commands(page):
         words, saved = (words[:-2], words[-1]) if ">" in words else (words, None)
-        status, (said, complained) = main(words), capsys.readouterr()
-        assert status == 0, complained
+        status, (output, errors) = main(words), capsys.readouterr()
+        assert status == 0, errors
         if saved:
-            Path(saved).write_text(said, "utf-8")
+            Path(saved).write_text(output, "utf-8")
         if "-o" in words:
             assert Path(words[words.index("-o") + 1]).exists(), words
         if words[0] == "find":
-            assert "guide.pdf" in said
+            assert "guide.pdf" in output
 
 
 def run_python(page, number=0):
-    with redirect_stdout(StringIO()) as said:
+    """Run one of a page's Python examples, and return the lines that it prints."""
+    with redirect_stdout(StringIO()) as output:
         exec(examples(page, "python")[number], {})
-    return said.getvalue().splitlines()
+    return output.getvalue().splitlines()
 
 
 def test_no_python_example_is_left_out():
@@ -105,21 +107,21 @@ def test_no_python_example_is_left_out():
     assert counts == {"python": 2, "hotspots": 1, "libraries": 1, "pen": 1, "server": 1}
 
 
-def test_finding():
+def test_the_find_example_names_the_page():
     [line] = run_python("docs/python.md")
     assert line.startswith("guide.pdf 1 [[")
 
 
-def test_tracking():
+def test_the_tracker_example_follows_the_page():
     assert run_python("docs/python.md", 1)[-1].endswith(" 1 True")
 
 
-def test_editing_a_library():
+def test_the_library_example_merges_and_removes():
     run_python("docs/libraries.md")
     assert [document.name for document in Pack.open("library.pack").documents] == ["guide.pdf"]
 
 
-def test_the_pen():
+def test_the_pen_example_exports_its_ink():
     run_python("docs/pen.md")
     assert "#dc2626" in Path("marks.svg").read_text("utf-8")
     assert Path("guide-marked.pdf").stat().st_size > Path("guide.pdf").stat().st_size

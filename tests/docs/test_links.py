@@ -1,4 +1,4 @@
-"""The manual's links, and what it must list."""
+"""The manual's links must work, and it must list every page, command, name and message."""
 
 import re
 from itertools import chain
@@ -13,13 +13,13 @@ from support.manual import PAGES, ROOT, examples, prose, read
 
 
 def anchors(page):
-    """As GitHub makes them of headings."""
+    """Return the anchors that GitHub makes for a page's headings."""
     headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 def links(page):
-    """Each link within the project, as a file and an anchor."""
+    """Yield the file and the anchor of each link that stays within the project."""
     for target in re.findall(r'(?:\]\(|<img src=")([^)"]+)', prose(page)):
         if not target.startswith("https://"):
             name, _, anchor = target.partition("#")
@@ -27,7 +27,7 @@ def links(page):
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_links_lead_somewhere(page):
+def test_no_link_is_broken(page):
     broken = [
         (path.name, anchor)
         for path, anchor in links(page)
@@ -46,7 +46,7 @@ def test_every_picture_is_shown():
 
 
 def test_the_synopses_have_every_command_and_option(capsys):
-    def helped(*command):
+    def help_text(*command):
         with pytest.raises(SystemExit):
             main([*command, "--help"])
         return capsys.readouterr().out
@@ -55,9 +55,9 @@ def test_the_synopses_have_every_command_and_option(capsys):
         return set(re.findall(r"(?<![\w-])--?[a-z][a-z-]*", usage)) - {"-h"}
 
     synopses = "".join(examples("docs/cli.md", "sh")).split("paragraph ")[1:]
-    commands = re.findall(r"^    (\w+) ", helped(), re.MULTILINE)
+    commands = re.findall(r"^    (\w+) ", help_text(), re.MULTILINE)
     assert {synopsis.split()[0]: options(synopsis) for synopsis in synopses} == {
-        command: options(helped(command).split("\n\n")[0]) for command in commands
+        command: options(help_text(command).split("\n\n")[0]) for command in commands
     }
 
 
@@ -66,7 +66,7 @@ def test_every_public_name_is_described():
     assert [name for name in public_names if f"`{name}" not in manual] == []
 
 
-def test_a_reader_can_search_for_what_the_app_says():
+def test_troubleshooting_lists_the_apps_messages():
     titles = [row["en"] for key, row in catalogue().items() if re.match(r"problem.*title", key)]
     hints = [reasons.TOO_DARK, reasons.TOO_BLURRED, reasons.TOO_LITTLE, reasons.UNKNOWN]
     hints += [reasons.MIRRORED, reasons.another_version("12")]

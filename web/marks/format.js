@@ -1,4 +1,4 @@
-/** What a mark is, and the file in which marks travel. docs/reading.md describes both. */
+/** What a mark is, and the file in which marks travel. docs/pack-format.md describes both. */
 
 import FILE from "../../paragraph_py/marks/rules.json";
 import { boundingRect, union } from "../content/rects.js";
