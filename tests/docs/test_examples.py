@@ -58,7 +58,7 @@ def example_files(tmp_path_factory):
     spot = [replace(writing.shot(0), turn=turn).image() for turn in (-25, 0, 20, 45)]
     write_video(folder / "spot.mp4", spot, range(len(spot)))
 
-    marks = json.loads(examples("docs/pack-format.md", "json")[0])
+    marks = json.loads(examples("docs/pack-format.md", "json")[-1])
     marks["marks"][0].update(page=1, label="1", rects=[[78, 41, 140, 53]])
     (folder / "marks.json").write_text(json.dumps(marks))
     return folder
