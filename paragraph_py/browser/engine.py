@@ -58,11 +58,9 @@ class Engine:
         self._halvings: LazyPyramid | None = None  # in place of that
         self._unfinished: Search | None = None  # of the frame, and waiting for a pack's bytes
         self.reset()
-        if delaunator and not find_spec("scipy"):
-            self.triangulator = "delaunator"
-            delaunay.triangulate = _through(delaunator)
-        else:
-            self.triangulator = "scipy"
+        if delaunator:
+            has_scipy = find_spec("scipy")
+            delaunay.triangulate = delaunay.scipy_triangles if has_scipy else _through(delaunator)
         delaunay.warm_up()
 
     def reset(self) -> None:

@@ -11,6 +11,7 @@ from collections.abc import Callable
 import numpy as np
 
 from paragraph_py.geometry import Indices, Mask, Points
+from paragraph_py.retrieval.triangulation import numpy_triangles
 
 Triangulator = Callable[[Points], Indices]
 
@@ -26,8 +27,8 @@ def scipy_triangles(points: Points) -> Indices:
     return triangles
 
 
-# In a browser without scipy, the engine replaces this with Delaunator.
-triangulate: Triangulator = scipy_triangles
+# numpy is slow in WebAssembly, so a browser puts Delaunator here, or scipy if its site has that.
+triangulate: Triangulator = numpy_triangles
 
 
 def warm_up() -> None:

@@ -1,7 +1,7 @@
-"""Runs inside Pyodide: the engine's tests, on the bytecode and the numpy that a site ships.
+"""Run the engine's tests inside Pyodide, on the bytecode and the numpy that a site ships.
 
-pytest and the tests need modules that a lean site lacks, so all are there. An import of one of
-them fails the run if the engine caused it.
+pytest and the tests need modules that are pruned from a site's runtime, so all modules are there.
+The run fails if it is the engine that imports a pruned one.
 """
 
 import builtins
@@ -21,12 +21,12 @@ def modules_in(*archives):
     }
 
 
-def watch_imports(engine, lean, pruned):
+def watch_imports(engine, kept, pruned):
     """Return a set that fills with the pruned modules which the engine imports, even indirectly."""
     missed, real_import = set(), builtins.__import__
 
     def engine_is_calling(frame):
-        while frame and frame.f_globals.get("__name__") in lean:
+        while frame and frame.f_globals.get("__name__") in kept:
             frame = frame.f_back
         return frame and frame.f_globals.get("__name__") in engine
 
@@ -47,10 +47,12 @@ def use_delaunator():
     from pyodide.code import run_js
 
     from paragraph_py.browser.engine import Engine
+    from paragraph_py.retrieval import delaunay
 
     source = Path("/runtime/delaunator.js").read_text().replace("export default", "const Mesh =")
     delaunator = run_js(f"(() => {{ {source}; return (xy) => new Mesh(xy).triangles; }})()")
-    assert Engine([], delaunator).triangulator == "delaunator"
+    Engine([], delaunator)
+    assert delaunay.triangulate.__module__ == Engine.__module__
 
 
 def main():
@@ -58,9 +60,9 @@ def main():
         zipfile.ZipFile(f"/runtime/{name}.zip").extractall(site.getsitepackages()[0])
     sys.path += ["/tools", "/project/tests"]
     importlib.invalidate_caches()
-    lean = modules_in("stdlib", "numpy")
-    pruned = modules_in("stdlib-whole", "numpy-rest") - lean
-    missed = watch_imports(modules_in("engine"), lean, pruned)
+    kept = modules_in("stdlib", "numpy")
+    pruned = modules_in("stdlib-whole", "numpy-rest") - kept
+    missed = watch_imports(modules_in("engine"), kept, pruned)
     use_delaunator()
 
     import pytest
@@ -68,7 +70,7 @@ def main():
     import paragraph_py
 
     assert paragraph_py.__file__.endswith(".pyc")
-    # Tests make their packs with parts that stay on the desktop.
+    # Tests make their packs with modules that the engine does not have.
     for name in sorted(modules_in("engine")):
         folder = Path("/project", *name.split("."))
         if name.startswith("paragraph_py") and folder.is_dir():
@@ -76,4 +78,4 @@ def main():
     options = ["-q", "-p", "no:cacheprovider", "-p", "no:faulthandler", "--capture=sys"]
     paths = [f"/project/{line}" for line in Path("/runtime/paths.txt").read_text().split()]
     assert pytest.main([*options, "-o", "pythonpath=", *paths]) == pytest.ExitCode.OK
-    assert not missed, f"The engine imports what a lean site lacks: {sorted(missed)}"
+    assert not missed, f"The engine imports pruned modules: {sorted(missed)}"

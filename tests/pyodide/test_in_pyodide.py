@@ -46,7 +46,7 @@ def test_the_engines_tests_pass_on_the_pruned_runtime(run_pytest, capfd):
     assert re.search(r"\d+ passed", capfd.readouterr().out)
 
 
-def test_a_pruning_mistake_would_show(run_pytest, tmp_path, capfd):
+def test_an_import_of_a_pruned_module_fails_the_run(run_pytest, tmp_path, capfd):
     (tmp_path / "test_mistake.py").write_text(
         "import paragraph_py.geometry as engine\n"
         "def test_hidden_import():\n"
@@ -55,4 +55,4 @@ def test_a_pruning_mistake_would_show(run_pytest, tmp_path, capfd):
     )
     with pytest.raises(subprocess.CalledProcessError):
         run_pytest(tmp_path, "test_mistake.py")
-    assert "a lean site lacks: ['numpy.fft']" in capfd.readouterr().err
+    assert "pruned modules: ['numpy.fft']" in capfd.readouterr().err
