@@ -19,10 +19,10 @@ SPACE_AROUND = 3.5 * mm  # above and below rows, notes and tables
 ALL_CELLS = ((0, 0), (-1, -1))
 
 
-def blocks(parent: Element, width: float, pictures: Path) -> list[Flowable]:
+def make_blocks(parent: Element, width: float, pictures: Path) -> list[Flowable]:
     """Make a block `width` points wide of each child of `parent`."""
     if any(text and text.strip() for text in (parent.text, *(child.tail for child in parent))):
-        raise BookletError(f"text lies loose in <{parent.tag}>; put it in a <p>")
+        raise BookletError(f"there is text directly in <{parent.tag}>; put it in a <p>")
     return [_block(child, width, pictures) for child in parent]
 
 
@@ -42,6 +42,7 @@ def _block(element: Element, width: float, pictures: Path) -> Flowable:
 
 
 def _markup(element: Element) -> str:
+    """Return an element's content as ReportLab's inline markup."""
     for link in element.iter("a"):
         link.set("color", PALETTE["sea"])
     inline = "".join(tostring(child, encoding="unicode") for child in element)
@@ -60,13 +61,13 @@ def _row(element: Element, width: float, pictures: Path) -> Table:
     cells: list[list[Flowable]] = []
     spans: list[float] = []
     for column, span in zip(element, widths, strict=True):
-        cells += [blocks(column, span, pictures), []]
+        cells += [make_blocks(column, span, pictures), []]
         spans += [span, GUTTER]
     return _grid([cells[:-1]], spans[:-1], padding=0, rules=[])
 
 
 def _note(element: Element, width: float, pictures: Path) -> Table:
-    content = blocks(element, width - 2 * NOTE_PADDING, pictures)
+    content = make_blocks(element, width - 2 * NOTE_PADDING, pictures)
     panel = [("BACKGROUND", *ALL_CELLS, COLOURS["sand"]), ("ROUNDEDCORNERS", [CORNER_RADIUS] * 4)]
     return _grid([[content]], [width], NOTE_PADDING, panel)
 

@@ -9,7 +9,7 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable
 
-from .blocks import blocks
+from .blocks import make_blocks
 from .errors import BookletError
 from .theme import COLOURS, SANS, SANS_BOLD, register_fonts
 
@@ -62,14 +62,15 @@ def _draw_page(canvas: Canvas, path: Path, number: int, pictures: Path) -> None:
     canvas.addOutlineEntry(section, anchor)
     is_plate = page.tag == "plate"
     if not is_plate:
-        _draw_head(canvas, section)
-    _draw_stack(canvas, blocks(page, RIGHT - LEFT, pictures))
+        _draw_header(canvas, section)
+    _draw_stack(canvas, make_blocks(page, RIGHT - LEFT, pictures))
     if number and not is_plate:
-        _draw_foot(canvas, number)
+        _draw_footer(canvas, number)
     canvas.showPage()
 
 
 def _draw_stack(canvas: Canvas, stack: list[Flowable]) -> None:
+    """Draw blocks from the top down, sharing any spare height between the gaps."""
     heights = [block.wrapOn(canvas, RIGHT - LEFT, TOP - BOTTOM)[1] for block in stack]
     gaps = [max(above.getSpaceAfter(), below.getSpaceBefore()) for above, below in pairwise(stack)]
     spare = TOP - BOTTOM - sum(heights) - sum(gaps)
@@ -82,13 +83,13 @@ def _draw_stack(canvas: Canvas, stack: list[Flowable]) -> None:
         y -= height + gap + stretch
 
 
-def _draw_head(canvas: Canvas, section: str) -> None:
+def _draw_header(canvas: Canvas, section: str) -> None:
     canvas.setFont(SANS_BOLD, MARGIN_TYPE_SIZE)
     canvas.setFillColor(COLOURS["brick"])
     canvas.drawString(LEFT, HEAD_BASELINE, section.upper(), charSpace=HEAD_TRACKING)
 
 
-def _draw_foot(canvas: Canvas, number: int) -> None:
+def _draw_footer(canvas: Canvas, number: int) -> None:
     canvas.setStrokeColor(COLOURS["stone"])
     canvas.line(LEFT, FOOT_RULE, RIGHT, FOOT_RULE)
     canvas.setFillColor(COLOURS["slate"])

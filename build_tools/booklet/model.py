@@ -13,15 +13,15 @@ from .theme import COLOURS
 Json = dict[str, Any]
 Triangles = NDArray[np.float64]  # (N, 3, 3) corners; y is up
 
-SIDES = 14  # of whatever is round
+SIDES = 14  # of the polygon that stands for a circle
 LAP_SECONDS = 9
-KEYS = 36  # in a lap
-COURSE = 3.7  # the radius of the boat's circle
-FLOAT = 5126  # glTF's code
+KEYFRAMES = 36  # in a lap
+COURSE_RADIUS = 3.7  # the radius of the boat's circle
+FLOAT = 5126  # glTF's component type
 
 
-def _turned(*profile: tuple[float, float]) -> Triangles:
-    """The surface that a line of (radius, height) points sweeps round the y axis."""
+def _revolve(*profile: tuple[float, float]) -> Triangles:
+    """Return the surface that a line of (radius, height) points sweeps round the y axis."""
     angles = np.linspace(0, math.tau, SIDES + 1)
     radii, heights = np.transpose(profile)[..., None]
     rings = np.stack(
@@ -32,33 +32,34 @@ def _turned(*profile: tuple[float, float]) -> Triangles:
 
 
 def _lighthouse() -> list[tuple[str, Triangles]]:
+    """Return the lighthouse on its island, as (colour, triangles) parts."""
     bands = [
-        ("brick" if band % 2 else "white", _turned((radius, foot), (radius - 0.08, foot + 1)))
+        ("brick" if band % 2 else "white", _revolve((radius, foot), (radius - 0.08, foot + 1)))
         for band, (radius, foot) in enumerate((1 - 0.08 * n, 0.7 + n) for n in range(5))
     ]
     return [
-        ("wave", _turned((4.8, 0), (4.8, 0.1), (0, 0.1))),
-        ("stone", _turned((2.3, 0.1), (1.9, 0.55))),
-        ("leaf", _turned((1.9, 0.55), (0, 0.85))),
+        ("wave", _revolve((4.8, 0), (4.8, 0.1), (0, 0.1))),
+        ("stone", _revolve((2.3, 0.1), (1.9, 0.55))),
+        ("leaf", _revolve((1.9, 0.55), (0, 0.85))),
         *bands,
-        ("ink", _turned((0.6, 5.6), (0.95, 5.75), (0.95, 5.9), (0, 5.9))),
-        ("ochre", _turned((0.5, 5.9), (0.5, 6.6))),
-        ("brick", _turned((0, 6.6), (0.75, 6.6), (0, 7.3))),
+        ("ink", _revolve((0.6, 5.6), (0.95, 5.75), (0.95, 5.9), (0, 5.9))),
+        ("ochre", _revolve((0.5, 5.9), (0.5, 6.6))),
+        ("brick", _revolve((0, 6.6), (0.75, 6.6), (0, 7.3))),
     ]
 
 
 def _boat() -> list[tuple[str, Triangles]]:
-    """It points along x."""
+    """Return the boat, which points along x, as (colour, triangles) parts."""
     return [
-        ("wood", _turned((0.6, 0), (1, 0.45), (0, 0.4)) * (1.1, 1, 0.42)),
-        ("ink", _turned((0.04, 0.4), (0.03, 2.6))),
+        ("wood", _revolve((0.6, 0), (1, 0.45), (0, 0.4)) * (1.1, 1, 0.42)),
+        ("ink", _revolve((0.04, 0.4), (0.03, 2.6))),
         ("brick", np.array([[(-0.06, 0.65, 0), (-0.06, 2.55, 0), (-1.1, 0.65, 0.25)]])),
         ("sand", np.array([[(0.08, 0.6, 0.15), (1.05, 0.5, 0), (0.05, 2.3, 0)]])),
     ]
 
 
 class _Buffer:
-    """A model's numbers, and the JSON that says where they lie."""
+    """A glTF binary buffer, with its buffer views and accessors."""
 
     def __init__(self) -> None:
         self.data = b""
@@ -66,7 +67,7 @@ class _Buffer:
         self.accessors: list[Json] = []
 
     def add(self, rows: ArrayLike) -> int:
-        """Return the index of a new accessor."""
+        """Append (N, width) floats, and return the index of their accessor."""
         values = np.asarray(rows, "<f4")
         count, width = values.shape
         self.views.append({"buffer": 0, "byteOffset": len(self.data), "byteLength": values.nbytes})
@@ -91,25 +92,27 @@ def _material(colour: str) -> Json:
 
 
 def _animation(buffer: _Buffer, course: int, boat: int) -> Json:
-    """One node turns about y, and carries another, which rocks about x."""
-    shares = np.linspace(0, 1, KEYS + 1)[:, None]
-    times = buffer.add(LAP_SECONDS * shares)
-    turns = {
-        course: (math.tau * shares, (0, 1, 0)),
-        boat: (0.14 * np.sin(4 * math.tau * shares), (1, 0, 0)),
+    """Return one lap: the node `course` turns about y, and its child `boat` rocks about x."""
+    phases = np.linspace(0, 1, KEYFRAMES + 1)[:, None]
+    times = buffer.add(LAP_SECONDS * phases)
+    rotations = {
+        course: (math.tau * phases, (0, 1, 0)),
+        boat: (0.14 * np.sin(4 * math.tau * phases), (1, 0, 0)),
     }
-    quaternions = (np.hstack([np.sin(a / 2) * axis, np.cos(a / 2)]) for a, axis in turns.values())
+    quaternions = (
+        np.hstack([np.sin(a / 2) * axis, np.cos(a / 2)]) for a, axis in rotations.values()
+    )
     return {
         "samplers": [{"input": times, "output": buffer.add(each)} for each in quaternions],
         "channels": [
-            {"sampler": place, "target": {"node": node, "path": "rotation"}}
-            for place, node in enumerate(turns)
+            {"sampler": index, "target": {"node": node, "path": "rotation"}}
+            for index, node in enumerate(rotations)
         ],
     }
 
 
 def lighthouse_model() -> bytes:
-    """A .glb file. It has no normals, so each face is flat."""
+    """Return the model as a .glb file. It has no normals, so each face is shaded flat."""
     buffer, shapes = _Buffer(), [_lighthouse(), _boat()]
     colours = sorted({colour for shape in shapes for colour, _ in shape})
 
@@ -117,11 +120,15 @@ def lighthouse_model() -> bytes:
         corners = buffer.add(triangles.reshape(-1, 3))
         return {"attributes": {"POSITION": corners}, "material": colours.index(colour)}
 
-    tree = {
+    gltf = {
         "asset": {"version": "2.0"},
         "scene": 0,
         "scenes": [{"nodes": [0, 1]}],
-        "nodes": [{"mesh": 0}, {"children": [2]}, {"mesh": 1, "translation": [0, 0.06, COURSE]}],
+        "nodes": [
+            {"mesh": 0},
+            {"children": [2]},
+            {"mesh": 1, "translation": [0, 0.06, COURSE_RADIUS]},
+        ],
         "meshes": [{"primitives": [primitive(*part) for part in shape]} for shape in shapes],
         "materials": [_material(colour) for colour in colours],
         "animations": [_animation(buffer, course=1, boat=2)],
@@ -129,7 +136,7 @@ def lighthouse_model() -> bytes:
         "bufferViews": buffer.views,
         "buffers": [{"byteLength": len(buffer.data)}],
     }
-    text = json.dumps(tree).encode()
+    text = json.dumps(gltf).encode()
     text += b" " * (-len(text) % 4)
     chunks = b"".join(
         struct.pack("<I4s", len(data), kind) + data

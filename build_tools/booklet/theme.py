@@ -64,7 +64,7 @@ def _font_folder(package: str) -> Path:
 
 
 def font_licences() -> dict[str, Path]:
-    """Give the licence file of each embedded font family."""
+    """Return the licence file of each embedded font family."""
     return {
         family: _font_folder(package) / "LICENSE.txt" for family, (package, *_) in FAMILIES.items()
     }

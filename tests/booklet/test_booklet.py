@@ -30,7 +30,7 @@ def words(page, *box):
     return page.get_textpage().get_text_bounded(*box).split()
 
 
-def test_title_and_labels(pdf):
+def test_the_pdf_has_its_title_and_page_labels(pdf):
     assert pdf.get_metadata_value("Title") == TITLE
     labels = [pdf.get_page_label(number) for number in range(len(pdf))]
     assert labels == ["Cover", *map(str, range(1, 13))]
@@ -80,7 +80,7 @@ def test_fonts_are_embedded_and_licensed(path):
         assert "SIL Open Font License" in licence.read_text(encoding="utf-8")
 
 
-def test_pictures_show_their_shared_parts(pdf):
+def test_pictures_include_the_shapes_of_parts_svg(pdf):
     shapes = list(pdf[0].get_objects([pdfium.raw.FPDF_PAGEOBJ_PATH]))
     assert len(shapes) > 200  # the cover's landscape alone is about a dozen
 
@@ -94,14 +94,14 @@ def test_builds_are_identical(path, tmp_path):
     ("file", "old", "new", "message"),
     [
         ("pages/00-cover.xml", "</col>", f"<p>{'more ' * 200}</p></col>", "overflows by"),
-        ("pages/00-cover.xml", "</col>", "stray words</col>", "text lies loose"),
+        ("pages/00-cover.xml", "</col>", "stray words</col>", "text directly in <col>"),
         ("pages/00-cover.xml", "</col>", "<poem/></col>", "<poem> is unknown"),
         ("pages/00-cover.xml", "</col>", "", "mismatched tag"),
         ("pictures/cover.svg", "#cloud", "#dragon", "uses #dragon"),
     ],
     ids=["overflow", "loose text", "unknown element", "bad XML", "unknown shape"],
 )
-def test_a_fault_stops_the_build(tmp_path, file, old, new, message):
+def test_a_mistake_in_the_source_stops_the_build(tmp_path, file, old, new, message):
     source = shutil.copytree(SOURCE, tmp_path / "source")
     text = (source / file).read_text(encoding="utf-8")
     (source / file).write_text(text.replace(old, new, 1), encoding="utf-8")

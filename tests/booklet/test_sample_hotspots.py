@@ -38,8 +38,8 @@ def test_every_kind_is_there_and_the_media_lie_on_their_pictures(sample):
     assert [each["title"] for each in hotspots if each["page"] == 13] == ["Regatta day"]
     assert pack.store.sizes()["media"] < 200_000
     codecs = set()
-    unasked = [each["actions"][0]["kind"] for each in hotspots if each.get("when") == "found"]
-    assert unasked == ["model", "audio"]
+    automatic = [each["actions"][0]["kind"] for each in hotspots if each.get("when") == "found"]
+    assert automatic == ["model", "audio"]
     for each in hotspots:
         if each["actions"][0]["kind"] not in ("image", "audio", "video"):
             continue
@@ -49,8 +49,8 @@ def test_every_kind_is_there_and_the_media_lie_on_their_pictures(sample):
         with pdfium.PdfDocument(path) as pdf:
             page = pdf[each["page"] - 1]
             left, top, right, bottom = each["rect"]
-            wanted = left, page.get_height() - bottom, right, page.get_height() - top
-            assert pytest.approx(wanted, abs=1) in [
+            bounds = left, page.get_height() - bottom, right, page.get_height() - top
+            assert pytest.approx(bounds, abs=1) in [
                 shape.get_bounds() for shape in page.get_objects()
             ]
     assert codecs == {"h264", "mp3", "png"}
