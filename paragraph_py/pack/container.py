@@ -22,6 +22,7 @@ from paragraph_py.pack.damage import UnsupportedError, as_pack_error, require
 from paragraph_py.pack.limits import MAX_BYTES
 from paragraph_py.pack.mapped import MappedFile, MappedSection
 from paragraph_py.pack.sections import CHUNK, Parts, Section, Sections
+from paragraph_py.pack.sharing import open_shared
 
 MAGIC = b"\x89PARA\r\n\x1a"  # as in PNG: a transfer in text mode damages it
 VERSION = 3
@@ -179,7 +180,7 @@ def open_pack(path: str | os.PathLike[str]) -> BinaryIO:
     """Open a file that begins as a pack does."""
     with _reading(path), ExitStack() as on_failure:
         # Opening a named pipe would wait for a writer.
-        file = io.BytesIO() if Path(path).is_fifo() else Path(path).open("rb")  # noqa: SIM115
+        file = io.BytesIO() if Path(path).is_fifo() else open_shared(path)
         on_failure.enter_context(file)
         if file.read(len(MAGIC)) != MAGIC:
             raise PackError(f"{path}: not a pack; make one with `paragraph index`.")

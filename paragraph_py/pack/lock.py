@@ -1,62 +1,88 @@
-"""A lock between processes that ends with its holder, even one that is killed."""
+"""A lock between processes. The system releases it when its holder ends, even by a kill."""
 
 from __future__ import annotations
 
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 
-OnWait = Callable[[], None] | None  # called if another holder has to finish first
+OnWait = Callable[[], None] | None  # called once if another holder has to finish first
 
-_held: ContextVar[frozenset[Path]] = ContextVar("held", default=frozenset())
+_held_locks: ContextVar[frozenset[Path]] = ContextVar("held_locks", default=frozenset())
 
+if sys.platform == "win32":
 
-def _remove(path: Path) -> None:
-    with suppress(FileNotFoundError):
-        path.unlink()
+    @contextmanager
+    def _acquire(path: Path, on_wait: OnWait) -> Iterator[None]:
+        from filelock import FileLock, Timeout
 
+        path.parent.stat()  # filelock would create a folder whose name was mistyped
+        lock = FileLock(path)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            if on_wait:
+                on_wait()
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+            with suppress(OSError):  # it fails if the next holder has opened the file
+                path.unlink()
 
-@contextmanager
-def _flocked(path: Path, waiting: OnWait) -> Iterator[None]:
-    """Unlike `filelock`'s, this leaves no file beside the user's pack."""
-    import fcntl
+else:
 
-    while True:
-        with ExitStack() as stack:
-            handle = os.open(path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o666)
-            stack.callback(os.close, handle)
+    @contextmanager
+    def _acquire(path: Path, on_wait: OnWait) -> Iterator[None]:
+        """Hold `flock` on a file. Unlike filelock's, this leaves no file beside the user's pack."""
+        import fcntl
+
+        while True:
+            descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o666)
             try:
-                fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                if waiting:
-                    waiting()
-                waiting = None
-                fcntl.flock(handle, fcntl.LOCK_EX)
-            # A holder deletes the file before it lets go, and a lock on a deleted file bars nobody.
-            current = False
-            with suppress(FileNotFoundError):
-                current = os.path.samestat(os.fstat(handle), path.stat())
-            if current:
-                stack.callback(_remove, path)
-                yield
-                return
+                try:
+                    fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                except BlockingIOError:
+                    if on_wait:
+                        on_wait()
+                    on_wait = None
+                    fcntl.flock(descriptor, fcntl.LOCK_EX)
+                # A holder deletes the file before it unlocks. A lock on a deleted file excludes
+                # nobody, so in that case start again.
+                if _is_at_path(descriptor, path):
+                    try:
+                        yield
+                    finally:
+                        with suppress(FileNotFoundError):
+                            path.unlink()
+                    return
+            finally:
+                os.close(descriptor)
+
+    def _is_at_path(descriptor: int, path: Path) -> bool:
+        try:
+            return os.path.samestat(os.fstat(descriptor), path.stat())
+        except FileNotFoundError:
+            return False
 
 
 @contextmanager
-def file_lock(path: Path, waiting: OnWait = None) -> Iterator[bool]:
-    """Hold the lock that a file stands for. Gives False to a thread that holds it already."""
-    if path in _held.get() or sys.platform == "emscripten":  # where there is no other process
+def file_lock(path: Path, on_wait: OnWait = None) -> Iterator[bool]:
+    """Hold the exclusive lock that the file `path` stands for. A thread may take it again.
+
+    Yields:
+        True if this call took the lock, and False if the thread already held it.
+    """
+    if path in _held_locks.get() or sys.platform == "emscripten":  # a browser has one process
         yield False
         return
-    with ExitStack() as stack:
-        if sys.platform == "win32":
-            from filelock import FileLock
-
-            stack.enter_context(FileLock(path))
-        else:
-            stack.enter_context(_flocked(path, waiting))
-        stack.callback(_held.reset, _held.set(_held.get() | {path}))
-        yield True
+    with _acquire(path, on_wait):
+        token = _held_locks.set(_held_locks.get() | {path})
+        try:
+            yield True
+        finally:
+            _held_locks.reset(token)

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from bundle.in_pyodide.bytecode import compile_all
-from bundle.in_pyodide.compile_engine import reachable
+from bundle.in_pyodide.compile_engine import reachable_modules
 from paragraph_py.hosting.assets import asset
 
 LIBRARY = {
@@ -29,12 +29,13 @@ LIBRARY = {
         ("def help():\n import pydoc", ""),
         ("if TYPE_CHECKING:\n import numpy\nelse:\n import wave", "wave"),
         ("if __name__ == '__main__':\n import wave", ""),
+        ("if sys.platform == 'win32':\n import numpy\nelse:\n import wave", "wave"),
     ],
 )
-def test_what_a_library_module_keeps(tmp_path, source, kept):
+def test_a_module_is_kept_only_if_a_browser_could_import_it(tmp_path, source, kept):
     files = [(name, text.encode()) for name, text in {**LIBRARY, "root.py": source}.items()]
     modules = compile_all(files, tmp_path / "out.zip", optimize=0)
-    assert reachable({"root"}, modules) == {"root", *kept.split()}
+    assert reachable_modules({"root"}, modules) == {"root", *kept.split()}
 
 
 def test_the_engine_leaves_out_what_a_scan_never_runs():

@@ -1,1 +1,1 @@
-"""Scripts that Pyodide runs, since only it writes its own version's bytecode."""
+"""Scripts that Pyodide runs, since bytecode must be compiled by the Python that runs it."""

@@ -16,15 +16,15 @@ OPTIMIZE = 2
 
 class Module(TypedDict):
     file: str
-    eager: list[str]  # what importing it imports
-    lazy: list[str]  # what calling its functions may import
+    eager: list[str]  # the modules that its top level imports
+    lazy: list[str]  # the modules that its functions import
 
 
 def module_name(file: str) -> str:
     return file.partition(".")[0].removesuffix("/__init__").replace("/", ".")
 
 
-def imports(node: ast.AST, package: str, lazy: bool = False) -> Iterator[tuple[str, bool]]:
+def find_imports(node: ast.AST, package: str, lazy: bool = False) -> Iterator[tuple[str, bool]]:
     """Yield each dotted name that the code may import, and whether that is inside a function."""
     match node:
         case ast.Import(names=names):
@@ -34,19 +34,22 @@ def imports(node: ast.AST, package: str, lazy: bool = False) -> Iterator[tuple[s
             yield from ((f"{base}.{alias.name}", lazy) for alias in names)
         case ast.Attribute(value=ast.Name(id="np" | "numpy"), attr=name):
             yield f"numpy.{name}", lazy  # numpy imports its subpackages when they are first named
-        case ast.If(test=test) if never_true(test):
+        case ast.If(test=test) if is_never_true(test):
             node = ast.Module(node.orelse, [])
         case ast.FunctionDef() | ast.AsyncFunctionDef():
             lazy = True
     for child in ast.iter_child_nodes(node):
-        yield from imports(child, package, lazy)
+        yield from find_imports(child, package, lazy)
 
 
-def never_true(test: ast.expr) -> bool:
+def is_never_true(test: ast.expr) -> bool:
+    """Return whether a condition is always false in a module that a browser imports."""
     match test:
         case ast.Name(id="TYPE_CHECKING") | ast.Attribute(attr="TYPE_CHECKING"):
             return True
         case ast.Compare(left=ast.Name(id="__name__"), comparators=[ast.Constant("__main__")]):
+            return isinstance(test.ops[0], ast.Eq)
+        case ast.Compare(left=ast.Attribute(attr="platform"), comparators=[ast.Constant("win32")]):
             return isinstance(test.ops[0], ast.Eq)
     return False
 
@@ -62,7 +65,7 @@ def compile_all(
             if file.endswith(".py"):
                 syntax = ast.parse(content, file)
                 package = file.rpartition("/")[0].replace("/", ".")
-                found = sorted(set(imports(syntax, package)))
+                found = sorted(set(find_imports(syntax, package)))
                 code = compile(syntax, file, "exec", dont_inherit=True, optimize=optimize)
                 file, content = f"{file}c", HEADER + marshal.dumps(code)
             if file.endswith((".pyc", ".so")):

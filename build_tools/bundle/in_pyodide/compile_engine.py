@@ -21,7 +21,7 @@ IMPORTED_FROM_C = [
     "encodings.*unicode_escape",
 ]
 # A library's function imports these only for a console, a test run, a process or the network, or
-# as a slow twin of C code. They are kept all the same if the engine itself imports them.
+# as a slow fallback for C code. They are kept all the same if the engine itself imports them.
 NOT_FOLLOWED = {
     *("_pyrepl", "argparse", "getopt", "optparse", "pdb", "pydoc", "rlcompleter", "webbrowser"),
     *("doctest", "numpy.lib.recfunctions", "numpy.testing", "py_compile", "unittest"),
@@ -31,7 +31,7 @@ NOT_FOLLOWED = {
 }
 # The engine is these, and what they import.
 ENGINE = ("paragraph_py.browser.*", "paragraph_py.api", "paragraph_py.reference.retrieval")
-# Making packs and exporting marks. The engine gets none of it by an import inside a function.
+# These make packs and export marks. An import inside a function does not add them to the engine.
 STUDIO_ONLY = {
     *("paragraph_py.indexing", "paragraph_py.sources", "paragraph_py.reference.storage"),
     *("paragraph_py.marks", "paragraph_py.site", "paragraph_py.studio"),
@@ -41,13 +41,18 @@ STUDIO_ONLY = {
 
 
 def with_parents(name: str) -> list[str]:
+    """Return ["a", "a.b"] for "a.b"."""
     parts = name.split(".")
     return [".".join(parts[:end]) for end in range(1, len(parts) + 1)]
 
 
-def reachable(
+def reachable_modules(
     roots: set[str], modules: dict[str, Module], not_followed: set[str] = NOT_FOLLOWED
 ) -> set[str]:
+    """Return the modules that `roots` may import, directly or not.
+
+    An import inside a function is ignored if it names one of the packages in `not_followed`.
+    """
     kept: set[str] = set()
     pending = list(roots)
     while pending:
@@ -68,10 +73,10 @@ def main() -> None:
     files = [(path.relative_to(source).as_posix(), path.read_bytes()) for path in paths]
     ours = compile_all(files, our_zip, OPTIMIZE)
     entries = {name for pattern in ENGINE for name in fnmatch.filter(ours, pattern)}
-    engine = [ours[name] for name in sorted(reachable(entries, ours, STUDIO_ONLY))]
+    engine = [ours[name] for name in sorted(reachable_modules(entries, ours, STUDIO_ONLY))]
     data = [name for name, _ in files if name.endswith(".json")]  # the engine's fitted numbers
-    lean = [each["file"] for each in engine] + data
-    Path("/out/engine.json").write_text(json.dumps(lean), "utf-8")
+    engine_files = [each["file"] for each in engine] + data
+    Path("/out/engine.json").write_text(json.dumps(engine_files), "utf-8")
 
     for path in (Path("/libraries/numpy.zip"), our_zip):
         with zipfile.ZipFile(path) as archive:
@@ -83,5 +88,5 @@ def main() -> None:
     roots = set(sys.modules)
     roots.update(name for module in engine for name in module["eager"] + module["lazy"])
     roots.update(name for pattern in IMPORTED_FROM_C for name in fnmatch.filter(libraries, pattern))
-    needed = sorted(libraries[name]["file"] for name in reachable(roots, libraries))
+    needed = sorted(libraries[name]["file"] for name in reachable_modules(roots, libraries))
     Path("/out/needed.json").write_text(json.dumps(needed), "utf-8")

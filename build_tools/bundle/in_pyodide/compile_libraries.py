@@ -15,7 +15,7 @@ UNUSED = re.compile(r"/$|/tests/|_tests\.|/include/|/src/(?!packaging/)|\.(a|pxd
 COMPILED = ("micropip", "numpy")
 
 
-def entries(path: Path) -> Iterator[tuple[str, bytes]]:
+def runtime_files(path: Path) -> Iterator[tuple[str, bytes]]:
     with zipfile.ZipFile(path) as archive:
         for name in sorted(archive.namelist()):
             if not UNUSED.search(name):
@@ -27,5 +27,5 @@ def main() -> None:
     sources["stdlib"] = next(Path(os.__file__).parents[1].glob("python*.zip"))
     modules: dict[str, Module] = {}
     for name, path in sources.items():
-        modules |= compile_all(entries(path), Path(f"/out/{name}.zip"), OPTIMIZE)
+        modules |= compile_all(runtime_files(path), Path(f"/out/{name}.zip"), OPTIMIZE)
     Path("/out/modules.json").write_text(json.dumps(modules), "utf-8")

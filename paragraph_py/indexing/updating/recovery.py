@@ -25,6 +25,7 @@ from paragraph_py.pack import container
 from paragraph_py.pack.damage import as_pack_error, require
 from paragraph_py.pack.documents import Document
 from paragraph_py.pack.sections import Section
+from paragraph_py.pack.sharing import open_shared
 from paragraph_py.pack.store import DOCUMENTS, PAGE_SIZE, SIZES, Store
 
 
@@ -40,7 +41,8 @@ class Previous:
 
 def _sections(path: Path) -> tuple[dict[str, memoryview], set[str]]:
     """What there is of each section, and the names of those that are whole."""
-    data = np.memmap(path, np.uint8, "r").data
+    with open_shared(path) as file:
+        data = np.memmap(file, np.uint8, "r").data
     end = container.head_size(data)
     directory = bytes(data[container.HEADER.size : end])
     _, version, _, expected = container.HEADER.unpack_from(data)
