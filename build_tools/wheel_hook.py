@@ -1,4 +1,4 @@
-"""Hatch's build hook: a wheel carries the browser's files, ready to publish."""
+"""Hatch's build hook. It builds the browser's files, so that a wheel can publish a site."""
 
 import subprocess
 import sys

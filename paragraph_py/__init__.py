@@ -30,8 +30,9 @@ __all__ = [
     "remove",
 ]
 
-# Imported on first use, so that `paragraph --help` does not wait for numpy.
-_HOMES = {
+# Where each name is defined. It is imported on first use, so that `paragraph --help` does not wait
+# for numpy.
+_MODULES = {
     "Hotspot": "content.hotspots",
     "Match": "recognition.match",
     "Pack": "api",
@@ -48,6 +49,6 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -1,1 +1,1 @@
-"""Builds paragraph_py/hosting/bundled/: all that a site needs besides its packs."""
+"""Build paragraph_py/hosting/bundled/: all that a site needs besides its packs."""

@@ -7,14 +7,16 @@ from pathlib import Path
 from filelock import FileLock
 
 from bundle import app, downloads, runtime
-from bundle.licences import notices
-from bundle.stages import BUILD_TOOLS, CACHE, ROOT, stage, tree
+from bundle.licences import licence_texts
+from bundle.stages import BUILD_TOOLS, CACHE, ROOT, cached_stage, read_tree
 
 BUNDLED = ROOT / "paragraph_py" / "hosting" / "bundled"
-SELF_TEST_PAGE = 4
+SELF_TEST_PAGE = 4  # of the booklet, from 1
 
 
-def sample() -> Path:
+def build_sample() -> Path:
+    """Build the sample booklet, its hotspots and the licences of its fonts."""
+
     def make(out: Path) -> None:
         from booklet import build_booklet, build_hotspots, font_licences
 
@@ -23,11 +25,11 @@ def sample() -> Path:
         fonts = {family: path.read_text("utf-8") for family, path in font_licences().items()}
         (out / "notices.json").write_text(json.dumps(fonts), "utf-8")
 
-    return stage("sample", [BUILD_TOOLS / "booklet", ROOT / "static" / "booklet"], make)
+    return cached_stage("sample", [BUILD_TOOLS / "booklet", ROOT / "static" / "booklet"], make)
 
 
-def self_test(sample: Path) -> Path:
-    """A page of the booklet and its pack, so that every site has something that it must find."""
+def build_self_test(sample: Path) -> Path:
+    """Build a picture of a page and its pack, which every site's self-test must recognise."""
 
     def make(out: Path) -> None:
         import pypdfium2 as pdfium
@@ -41,12 +43,12 @@ def self_test(sample: Path) -> Path:
         index(out / "selftest.jpg").save(out / "selftest.bin")
 
     engine = (ROOT / "paragraph_py" / name for name in ("features", "indexing", "pack"))
-    return stage("selftest", [sample, *engine], make)
+    return cached_stage("selftest", [sample, *engine], make)
 
 
-def mirror(files: dict[str, bytes], folder: Path) -> None:
+def sync_folder(files: dict[str, bytes], folder: Path) -> None:
     """Make `folder` hold exactly `files`, leaving alone those that are already right."""
-    present = tree(folder)
+    present = read_tree(folder)
     for name in present.keys() - files.keys():
         (folder / name).unlink()
     for name, content in files.items():
@@ -57,15 +59,16 @@ def mirror(files: dict[str, bytes], folder: Path) -> None:
 
 def main() -> None:
     node, wheels = downloads.node_packages(), downloads.wasm_wheels()
+    sample = build_sample()
     folders = {
-        "app": app.build(node) | tree(self_test(sample())),
+        "app": app.build(node) | read_tree(build_self_test(sample)),
         "runtime": runtime.build(node, wheels),
-        "distributions": downloads.metadata(wheels),
-        "sample": tree(sample()),
+        "distributions": downloads.wheel_metadata(wheels),
+        "sample": read_tree(sample),
     }
     files = {f"{top}/{name}": data for top in folders for name, data in folders[top].items()}
-    files["notices.json"] = json.dumps(notices(node)).encode()
-    mirror(files, BUNDLED)
+    files["notices.json"] = json.dumps(licence_texts(node)).encode()
+    sync_folder(files, BUNDLED)
 
 
 if __name__ == "__main__":

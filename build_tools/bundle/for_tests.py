@@ -39,14 +39,14 @@ def bundle_script(source: str, module_format: str, folder: Path = WEB) -> str:
 
 
 def english_strings() -> str:
-    """The English strings in JSON, for `setLanguage`."""
+    """Return the English strings in JSON, for `setLanguage`."""
     return json.dumps({key: row["en"] for key, row in catalogue().items()})
 
 
 def module_loader() -> str:
-    """A script that gives a page `load("marks/store.js")`, which imports any module of web/.
+    """Return a script that defines `load("marks/store.js")`, which imports any module of web/.
 
-    Those are copies. They share the page's storage, but not its engine or its other state.
+    The modules are copies. They share the page's storage, but not its engine or its other state.
     """
     entries = ("main", "sw", "catalogue")
     modules = (p for p in WEB.rglob("*.js*") if p.suffix != ".json" and p.stem not in entries)

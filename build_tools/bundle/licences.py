@@ -7,7 +7,7 @@ from pathlib import Path
 from bundle.stages import HERE
 
 
-def notices(node: Path) -> dict[str, str]:
+def licence_texts(node: Path) -> dict[str, str]:
     """Return the text for each entry of notices.toml."""
     modules = node / "node_modules"
 

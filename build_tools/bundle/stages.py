@@ -1,4 +1,4 @@
-"""Build steps whose results are kept until their inputs change."""
+"""Build stages, whose results are cached until their inputs change."""
 
 import hashlib
 import shutil
@@ -12,7 +12,7 @@ ROOT = BUILD_TOOLS.parent
 CACHE = ROOT / ".cache" / "bundle"
 
 
-def tree(path: Path) -> dict[str, bytes]:
+def read_tree(path: Path) -> dict[str, bytes]:
     """Read the files below `path` by their relative names, without hidden files and bytecode."""
     names = {file.relative_to(path): file for file in sorted(path.rglob("*")) if file.is_file()}
     return {
@@ -22,11 +22,11 @@ def tree(path: Path) -> dict[str, bytes]:
     }
 
 
-def stage(name: str, inputs: Iterable[Path], make: Callable[[Path], object]) -> Path:
-    """Return a folder that `make` has filled, calling it only if something has changed.
+def cached_stage(name: str, inputs: Iterable[Path], make: Callable[[Path], object]) -> Path:
+    """Return a folder that `make` has filled. `make` is called only if an input has changed.
 
     Args:
-        name: the step's name.
+        name: the stage's name.
         inputs: files and folders that the result depends on, besides `make`'s own source file.
             Another stage's folder counts by its name, which already is a hash.
         make: writes into the empty folder that it is given.
@@ -36,7 +36,7 @@ def stage(name: str, inputs: Iterable[Path], make: Callable[[Path], object]) -> 
         if path.parent == CACHE:
             digest.update(path.name.encode())
             continue
-        files = tree(path) if path.is_dir() else {"": path.read_bytes()}
+        files = read_tree(path) if path.is_dir() else {"": path.read_bytes()}
         for file, content in files.items():
             digest.update(f"{path.name}/{file}".encode() + hashlib.sha256(content).digest())
     result = CACHE / f"{name}.{digest.hexdigest()[:16]}"

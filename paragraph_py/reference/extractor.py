@@ -6,21 +6,16 @@ import math
 
 import numpy as np
 
-from paragraph_py.errors import ParagraphError
+from paragraph_py.extras import requires_extra
 from paragraph_py.features.blobs import Blobs
 from paragraph_py.features.lanes import Grey
 from paragraph_py.geometry import Floats, Mask
 
-try:
+with requires_extra("dissertation"):
     from scipy.ndimage import find_objects
     from skimage.filters import gaussian, threshold_local
     from skimage.measure import label
     from skimage.transform import resize
-except ImportError as error:
-    raise ParagraphError(
-        "The dissertation's methods need scikit-image, which cannot be imported; "
-        "run `pip install scikit-image`."
-    ) from error
 
 SHORT_SIDE = 1080  # pixels; every other length here is for an image of this size
 MAX_LONG_SIDE = 4 * SHORT_SIDE  # so that a thin strip is not enlarged without bound

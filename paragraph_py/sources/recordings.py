@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from paragraph_py.errors import SourceError
+from paragraph_py.extras import requires_extra
 from paragraph_py.features.lanes import Grey
 from paragraph_py.sources.discovery import collect_files
 from paragraph_py.sources.images.source import read_photo
@@ -31,7 +32,8 @@ def _folder_frames(folder: Path, fps: float) -> Iterator[tuple[Grey, float]]:
 
 
 def _video_frames(path: Path, fps: float) -> Iterator[tuple[Grey, float]]:
-    import av
+    with requires_extra("video"):
+        import av
 
     start, time = None, -1 / fps
     try:

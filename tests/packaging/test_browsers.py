@@ -1,4 +1,4 @@
-"""The check that holds the app to its oldest browsers, and the manual's word on those."""
+"""The check that holds the app to its oldest browsers, and the manual's list of those."""
 
 import re
 import subprocess

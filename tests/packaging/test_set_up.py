@@ -1,5 +1,7 @@
 import os
 import shutil
+import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -17,7 +19,9 @@ from bundle import stages
         (set(), 0, False, ["playwright"]),
     ],
 )
-def test_getting_a_browser(monkeypatch, programs, user, apt_has_chromium, installers):
+def test_chromium_is_installed_only_if_missing_and_by_the_best_means(
+    monkeypatch, programs, user, apt_has_chromium, installers
+):
     used = []
 
     def run(*command):
@@ -29,14 +33,17 @@ def test_getting_a_browser(monkeypatch, programs, user, apt_has_chromium, instal
 
     monkeypatch.delenv("PARAGRAPH_BROWSER", raising=False)
     monkeypatch.setattr(dev, "run", run)
+    monkeypatch.setattr(dev, "sys", SimpleNamespace(platform="linux", stderr=sys.stderr))
     monkeypatch.setattr(shutil, "which", programs.__contains__)
     monkeypatch.setattr(os, "geteuid", lambda: user, raising=False)
-    dev.get_browser()
+    dev.ensure_chromium()
     assert used == installers
 
 
 @pytest.mark.parametrize(("user", "failures", "tries"), [(0, 0, 1), (0, 1, 2), (1000, 0, 0)])
-def test_getting_the_other_browsers(monkeypatch, capsys, user, failures, tries):
+def test_other_browsers_are_installed_by_root_and_named_to_others(
+    monkeypatch, capsys, user, failures, tries
+):
     installs = []
 
     def run(*command):
@@ -44,9 +51,10 @@ def test_getting_the_other_browsers(monkeypatch, capsys, user, failures, tries):
         return len(installs) <= failures
 
     monkeypatch.setattr(dev, "run", run)
+    monkeypatch.setattr(dev, "sys", SimpleNamespace(platform="linux", stderr=sys.stderr))
     monkeypatch.setattr(shutil, "which", "apt-get".__eq__)
     monkeypatch.setattr(os, "geteuid", lambda: user, raising=False)
-    dev.get_other_browsers()
+    dev.ensure_other_browsers()
     assert len(installs) == tries
     assert ("install firefox-esr webkit2gtk-driver" in capsys.readouterr().err) == (not tries)
 
@@ -62,7 +70,7 @@ def test_a_stage_runs_again_only_after_a_change_or_a_failure(tmp_path, monkeypat
 
     def result_for(divisor):
         (tmp_path / "source/divisor").write_text(divisor)
-        return (stages.stage("divide", [tmp_path / "source"], make) / "result").read_text()
+        return (stages.cached_stage("divide", [tmp_path / "source"], make) / "result").read_text()
 
     assert [result_for("2"), result_for("2"), result_for("3")] == ["6", "6", "4"]
     for _ in range(2):

@@ -127,4 +127,4 @@ def test_without_scikit_image_only_these_methods_fail(book, srif_pack, tmp_path)
     """
     run = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
-    assert all("pip install scikit-image" in line for line in run.stderr.splitlines()[-2:])
+    assert all("install the dissertation extra" in line for line in run.stderr.splitlines()[-2:])

@@ -12,6 +12,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from paragraph_py.errors import ParagraphError, SourceError
+from paragraph_py.extras import requires_extra
 from paragraph_py.indexing.jobs.tasks import Task
 
 if TYPE_CHECKING:
@@ -100,12 +101,8 @@ def on_cluster(address: str, seconds: float, report: Callable[[str], None]) -> I
     from concurrent.futures import CancelledError
 
     _check_seconds(seconds)
-    try:
+    with requires_extra("dask"):
         dask = import_module("distributed")  # by name, since it has no type annotations
-    except ImportError as error:
-        raise ParagraphError(
-            "--scheduler needs Dask; install it with `pip install paragraph-py[dask]`."
-        ) from error
     try:
         client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, AssertionError) as error:

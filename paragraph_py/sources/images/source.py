@@ -7,11 +7,13 @@ import io
 import logging
 import os
 import struct
+import sys
 import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
+from importlib import import_module
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO
@@ -20,6 +22,7 @@ import numpy as np
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from paragraph_py.errors import SourceError
+from paragraph_py.extras import requires_extra
 from paragraph_py.features.lanes import Grey
 from paragraph_py.sources.file_access import FileVersion, file_version, open_file
 from paragraph_py.sources.formats import PDF_HEADER_BYTES, is_pdf
@@ -42,6 +45,8 @@ from paragraph_py.sources.problems import (
 )
 
 LARGE_PIXELS = 20_000_000  # above this, a JPEG's colour is not worth decoding for a search
+# The two have one interface. pi-heif has no GPL encoder, but no wheels for a later Python.
+HEIF_PACKAGE = "pi_heif" if sys.version_info < (3, 15) else "pillow_heif"
 FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "AVIF", "BMP", "GIF", "JPEG2000", "PPM")
 PREVIEW_OR_MASK = 0b101  # bits of a TIFF's NewSubfileType
 JPEG_SCAN, JPEG_END = b"\xff\xda", b"\xff\xd9"  # markers
@@ -103,10 +108,10 @@ def _identified(path: str | os.PathLike[str], file: BinaryIO, fault: str) -> Ima
         return _with_its_end(path, image, file) if image.format == "JPEG" else image
     except UnidentifiedImageError as error:
         if start[4:8] == b"ftyp" and start[8:12] in HEIF_BRANDS:
-            from pillow_heif import HeifImageFile
-
+            with requires_extra("heic"):
+                heif = import_module(HEIF_PACKAGE)
             file.seek(0)
-            return HeifImageFile(file)  # type: ignore[no-untyped-call]
+            return heif.HeifImageFile(file)
         if start.startswith(_SIGNATURES) or start[4:12] == b"ftypavif":
             raise
         if is_pdf(start):
