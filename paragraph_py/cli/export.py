@@ -1,20 +1,23 @@
-"""The command that exports marks, and the output options that it shares with `pen`."""
+"""The `export` command, and the output options that it shares with `pen`."""
 
 from __future__ import annotations
 
 import argparse
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from paragraph_py.cli.output import counted, say
+from paragraph_py.cli.output import (
+    pluralise,
+    print_status,
+)
 from paragraph_py.errors import ParagraphError
 
 if TYPE_CHECKING:
+    from paragraph_py.cli.arguments import Commands
     from paragraph_py.marks import Mark
 
-SUFFIXES = (".svg", ".pdf", ".json")
+OUTPUT_SUFFIXES = (".svg", ".pdf", ".json")
 
 
 def add_output_options(parser: argparse.ArgumentParser, *, required: bool) -> None:
@@ -39,13 +42,13 @@ def add_output_options(parser: argparse.ArgumentParser, *, required: bool) -> No
 
 
 def check_outputs(args: argparse.Namespace, inputs: Sequence[Path]) -> None:
-    """Refuse, before the work, outputs that cannot be made or that would replace an input."""
+    """Refuse outputs that cannot be made or would overwrite an input. Call it before any work."""
     from paragraph_py.marks.overwrite_checks import check_distinct, check_replaceable
 
     for output in args.output:
-        for given in filter(None, (*inputs, args.pdf)):
-            check_distinct(output, given)
-        if output.suffix.lower() not in SUFFIXES:
+        for source in filter(None, (*inputs, args.pdf)):
+            check_distinct(output, source)
+        if output.suffix.lower() not in OUTPUT_SUFFIXES:
             raise ParagraphError(f"{output}: its format is unknown; end it in .svg, .pdf or .json.")
         if output.suffix.lower() == ".pdf" and not args.pdf:
             raise ParagraphError(f"{output}: needs the PDF that was marked; name it with --pdf.")
@@ -61,24 +64,24 @@ def write_outputs(marks: list[Mark], args: argparse.Namespace) -> None:
     from paragraph_py.marks.identity import marks_of_document
 
     chosen = marks_of_document(marks, args.document) if args.document else marks
-    # A PDF last: if it is refused, the work of reading a recording is in the other files.
+    # A PDF goes last, so that if it is refused the marks are safe in the other files.
     for output in sorted(args.output, key=lambda path: path.suffix.lower() == ".pdf"):
         written, notice = chosen, ""
         if output.suffix.lower() == ".pdf":
-            own = write_pdf(marks, args.pdf, output, args.document, args.password)
-            written, notice = own.placed, own.notice
+            placement = write_pdf(marks, args.pdf, output, args.document, args.password)
+            written, notice = placement.placed, placement.notice
         else:
             (save_svg if output.suffix.lower() == ".svg" else save_marks)(chosen, output)
         pages = len({(mark.document, mark.page) for mark in written})
-        line = f"{output}: {counted(len(written), 'mark')} on {counted(pages, 'page')}"
-        if others := len(marks) - len(written):
-            line += f"; left out {counted(others, 'mark')} made on other documents or editions"
-        say(f"{line}.", sys.stderr)
+        line = f"{output}: {pluralise(len(written), 'mark')} on {pluralise(pages, 'page')}"
+        if left_out := len(marks) - len(written):
+            line += f"; left out {pluralise(left_out, 'mark')} made on other documents or editions"
+        print_status(f"{line}.")
         if notice:
-            say(f"paragraph: {args.pdf}: {notice}.", sys.stderr)
+            print_status(f"paragraph: {args.pdf}: {notice}.")
 
 
-def _export(args: argparse.Namespace) -> int:
+def _run_export(args: argparse.Namespace) -> int:
     from paragraph_py.marks import read_marks
 
     check_outputs(args, [args.marks])
@@ -88,11 +91,10 @@ def _export(args: argparse.Namespace) -> int:
     return 0
 
 
-def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
-    """Add `export`."""
+def add_commands(commands: Commands) -> None:
     export = commands.add_parser(
         "export", help="draw ink, highlights and notes as SVG, or into a copy of their PDF"
     )
     export.add_argument("marks", type=Path, metavar="MARKS", help="a file from the app or `pen`")
     add_output_options(export, required=True)
-    export.set_defaults(run=_export)
+    export.set_defaults(run=_run_export)

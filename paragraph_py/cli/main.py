@@ -1,50 +1,28 @@
-"""The `paragraph` command: its arguments, and how errors leave it."""
+"""Run one `paragraph` command, and turn any failure into a message and an exit status.
+
+Each command imports what it needs when it runs, so that `--help` and the quick ones start at once.
+"""
 
 from __future__ import annotations
 
-import argparse
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
-from typing import Any, NoReturn
 
-from paragraph_py.cli import check, export, find, hosting, hotspots, packs, pen
-from paragraph_py.cli.output import BAD_INPUT, checked_output, complain
+from paragraph_py.cli import check, export, find, hotspots, index, packs, pen, publish, serve
+from paragraph_py.cli.arguments import Parser
+from paragraph_py.cli.output import BAD_INPUT, checked_output, print_error
 from paragraph_py.errors import ParagraphError
 
-INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports those signals
-
-
-def _named(text: str) -> str:
-    """An unset shell variable gives an empty name, which a path would take for this folder."""
-    if not text:
-        raise argparse.ArgumentTypeError("it is empty")
-    return text
-
-
-class _Parser(argparse.ArgumentParser):
-    """Refuses an empty path, or any empty positional argument. Each command's is one too."""
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        self.register("type", Path, lambda text: Path(_named(text)))
-
-    def add_argument(self, *names: Any, **options: Any) -> argparse.Action:
-        if not names[0].startswith("-"):
-            options.setdefault("type", _named)
-        return super().add_argument(*names, **options)
-
-    def error(self, message: str) -> NoReturn:
-        raise ParagraphError(f"{message}; see `{self.prog} --help`.")
+INTERRUPTED, PIPE_CLOSED = 130, 141  # the statuses that a shell gives those signals
 
 
 def _run(argv: Sequence[str] | None) -> int:
-    parser = _Parser(prog="paragraph", description="Recognise printed pages through a camera.")
+    parser = Parser(prog="paragraph", description="Recognise printed pages through a camera.")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (packs, find, check, hotspots, pen, export, hosting):
+    for module in (index, packs, find, check, hotspots, pen, export, publish, serve):
         module.add_commands(commands)
-    # The engine's matrices are tiny: BLAS threads only fight the indexing processes for cores.
+    # The engine's matrices are tiny, so BLAS threads would only compete with other processes.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with checked_output():
         args = parser.parse_args(argv)
@@ -52,7 +30,7 @@ def _run(argv: Sequence[str] | None) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run one command, and give its exit status."""
+    """Run one command, and return its exit status."""
     try:
         return _run(argv)
     except KeyboardInterrupt:
@@ -70,5 +48,5 @@ def main(argv: Sequence[str] | None = None) -> int:
             else f"the output cannot be written ({error.strerror}); send it somewhere else."
         )
     with suppress(OSError), checked_output():
-        complain(problem)
+        print_error(problem)
     return BAD_INPUT

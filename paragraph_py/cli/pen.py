@@ -1,27 +1,32 @@
-"""The command that turns a recording from a camera pen into ink."""
+"""The `pen` command, which turns a recording from a camera pen into ink."""
 
 from __future__ import annotations
 
 import argparse
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from paragraph_py.cli.export import add_output_options, check_outputs, write_outputs
-from paragraph_py.cli.output import counted, say
+from paragraph_py.cli.output import (
+    pluralise,
+    print_status,
+)
 from paragraph_py.errors import ParagraphError
 
 if TYPE_CHECKING:
     from paragraph_py.api import Pack
+    from paragraph_py.cli.arguments import Commands
     from paragraph_py.features.lanes import Grey
     from paragraph_py.ink.pen import Pen
 
-Spans = list[tuple[float, float]]
+Spans = list[tuple[float, float]]  # each from a start to a stop, in seconds
 
 
-def _pixel(text: str) -> tuple[float, float]:
+def _parse_pixel(text: str) -> tuple[float, float]:
     try:
         x, y = map(float, text.split(","))
         if math.isfinite(x + y):
@@ -31,7 +36,7 @@ def _pixel(text: str) -> tuple[float, float]:
     raise argparse.ArgumentTypeError(f"{text!r} is not a pixel, such as 320,240")
 
 
-def _above_zero(text: str) -> float:
+def _parse_positive(text: str) -> float:
     try:
         if 0 < float(text) < math.inf:
             return float(text)
@@ -40,8 +45,8 @@ def _above_zero(text: str) -> float:
     raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0")
 
 
-def _when_down(text: str) -> Spans | None:
-    """The spans of seconds in which the pen is down, or None if its height decides."""
+def _parse_down(text: str) -> Spans | None:
+    """Return the spans in which the pen is down, or None if its height decides."""
     if text == "height":
         return None
     try:
@@ -56,32 +61,40 @@ def _when_down(text: str) -> Spans | None:
     )
 
 
-def _frames(path: Path, fps: float) -> Iterator[tuple[Grey, float]]:
+def _with_progress(frames: Iterable[tuple[Grey, float]]) -> Iterator[tuple[Grey, float]]:
     from tqdm import tqdm
 
-    from paragraph_py.sources.recordings import read_frames
-
-    yield from tqdm(read_frames(path, fps), "Reading", unit=" frames", disable=None, leave=False)
+    yield from tqdm(frames, "Reading", unit=" frames", disable=None, leave=False)
 
 
 def _calibrate(pen: Pen, pack: Pack, args: argparse.Namespace) -> tuple[int, ...]:
-    """Set the pen's tip and contact, and give the size of the frames for which they hold."""
+    """Set the pen's tip and contact, and return the (height, width) of the frames they are for."""
     from paragraph_py.ink.calibration import CalibrationError, calibrate
+    from paragraph_py.sources.recordings import read_frames
 
-    first, _ = next(_frames(args.calibrate, args.fps))
+    frames = read_frames(args.calibrate, args.fps)
+    first = next(frames)
+    images = (image for image, _ in _with_progress(chain([first], frames)))
     try:
-        found = calibrate(pack, (frame for frame, _ in _frames(args.calibrate, args.fps)))
+        calibration = calibrate(pack, images)
     except CalibrationError as error:
         raise ParagraphError(f"{args.calibrate}: {error}.") from error
-    pen.tip, pen.contact = found.tip, args.contact or found.contact
-    options = f"--tip={found.tip[0]:.1f},{found.tip[1]:.1f} --contact={found.contact:.5g}"
-    say(f"{args.calibrate}: {options} (within {found.error:.1f} pixels)", sys.stderr)
-    return first.shape[:2]
+    pen.tip, pen.contact = calibration.tip, args.contact or calibration.contact
+    x, y = calibration.tip
+    options = f"--tip={x:.1f},{y:.1f} --contact={calibration.contact:.5g}"
+    print_status(f"{args.calibrate}: {options} (within {calibration.error:.1f} pixels)")
+    return first[0].shape[:2]
 
 
-def _follow(pen: Pen, args: argparse.Namespace, size: tuple[int, ...] | None) -> None:
-    count = seen = 0
-    for frame, time in _frames(args.recording, args.fps):
+def _track_pen(
+    pen: Pen,
+    frames: Iterable[tuple[Grey, float]],
+    args: argparse.Namespace,
+    size: tuple[int, ...] | None,
+) -> None:
+    """Give the pen every frame. All must be of one size, which is `size` if that is known."""
+    count = found_count = 0
+    for frame, time in frames:
         size = size or frame.shape[:2]
         if frame.shape[:2] != size:
             raise ParagraphError(
@@ -90,18 +103,21 @@ def _follow(pen: Pen, args: argparse.Namespace, size: tuple[int, ...] | None) ->
             )
         spans = args.down
         down = None if spans is None else any(start <= time <= stop for start, stop in spans)
-        seen += bool(pen.update(frame, time=time, down=down))
+        found_count += bool(pen.update(frame, time=time, down=down))
         count += 1
     pen.lift()
-    say(f"{args.recording}: a page was found in {seen:,} of {counted(count, 'frame')}.", sys.stderr)
+    print_status(
+        f"{args.recording}: a page was found in {found_count:,} of {pluralise(count, 'frame')}."
+    )
 
 
-def _pen(args: argparse.Namespace) -> int:
+def _run_pen(args: argparse.Namespace) -> int:
     from paragraph_py.api import Pack
     from paragraph_py.ink.pen import Pen
     from paragraph_py.marks import ink_marks
     from paragraph_py.marks.file import marks_json
     from paragraph_py.marks.strokes import DEFAULT_INK_COLOUR
+    from paragraph_py.sources.recordings import read_frames
 
     check_outputs(args, [args.pack, args.recording, args.calibrate])
     if args.down is None and not (args.contact or args.calibrate):
@@ -112,19 +128,21 @@ def _pen(args: argparse.Namespace) -> int:
         pen = Pen(pack, tip=args.tip, contact=args.contact)
     except ParagraphError as error:
         raise ParagraphError(f"{args.pack}: {error}") from error
-    _follow(pen, args, _calibrate(pen, pack, args) if args.calibrate else None)
+    frames = read_frames(args.recording, args.fps)
+    first = next(frames)  # so that a recording that cannot be read is reported before calibration
+    size = _calibrate(pen, pack, args) if args.calibrate else None
+    _track_pen(pen, _with_progress(chain([first], frames)), args, size)
     marks = ink_marks(pen.strokes, colour=colour)
     if not args.output:
         sys.stdout.buffer.write(marks_json(marks))
     elif marks:
         write_outputs(marks, args)
     else:
-        say("The pen was never down on a page of the pack, so nothing was written.", sys.stderr)
+        print_status("The pen was never down on a page of the pack, so nothing was written.")
     return 0
 
 
-def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
-    """Add `pen`."""
+def add_commands(commands: Commands) -> None:
     pen = commands.add_parser("pen", help="turn a camera pen’s recording into ink on the pages")
     pen.add_argument("pack", type=Path, metavar="PACK", help="indexed with --detail fine")
     pen.add_argument(
@@ -132,7 +150,10 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
     )
     tip = pen.add_mutually_exclusive_group()
     tip.add_argument(
-        "--tip", type=_pixel, metavar="X,Y", help="its pixel in each frame (default: the centre)"
+        "--tip",
+        type=_parse_pixel,
+        metavar="X,Y",
+        help="its pixel in each frame (default: the centre)",
     )
     tip.add_argument(
         "--calibrate",
@@ -142,17 +163,20 @@ def add_commands(commands: argparse._SubParsersAction[argparse.ArgumentParser]) 
     )
     pen.add_argument(
         "--down",
-        type=_when_down,
+        type=_parse_down,
         default="always",
         metavar="WHEN",
         help="always (default), height, or spans of seconds such as 0.5-2,3-",
     )
     pen.add_argument(
-        "--contact", type=_above_zero, metavar="HEIGHT", help="as --calibrate reports it"
+        "--contact", type=_parse_positive, metavar="HEIGHT", help="as --calibrate reports it"
     )
     pen.add_argument(
-        "--fps", type=_above_zero, default=30, help="for a folder of frames (default: %(default)s)"
+        "--fps",
+        type=_parse_positive,
+        default=30,
+        help="for a folder of frames (default: %(default)s)",
     )
     pen.add_argument("--colour", metavar="#RRGGBB", help="of the ink (default: blue)")
     add_output_options(pen, required=False)
-    pen.set_defaults(run=_pen)
+    pen.set_defaults(run=_run_pen)

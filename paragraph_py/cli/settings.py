@@ -1,44 +1,48 @@
-"""The options of `site` and `serve` that make a site the publisher's own."""
+"""The options of `site` and `serve` for a publisher's settings, such as title and logo."""
 
 import argparse
 from pathlib import Path
 from typing import Any
 
-from paragraph_py.cli.output import say
+from paragraph_py.cli.output import (
+    print_line,
+)
 from paragraph_py.errors import ParagraphError
 from paragraph_py.site.settings import SETTINGS, setting_errors, validate_settings
 
 MAX_FILE_BYTES = 50 * 10**6
 
 
-def add_settings(parser: argparse.ArgumentParser, description: str | None = None) -> None:
+def add_setting_options(parser: argparse.ArgumentParser, description: str | None = None) -> None:
     options = parser.add_argument_group("your own site", description)
     for name, setting in SETTINGS.items():
         options.add_argument(f"--{name}", metavar=setting.metavar, help=setting.help)
 
 
-def given_settings(args: argparse.Namespace) -> dict[str, Any]:
-    """Return the checked settings that the options give."""
-    given = {name: getattr(args, name) for name in SETTINGS}
-    files = {name: Path(value) for name, value in given.items() if value and SETTINGS[name].url}
-    return validate_settings(given | {name: _read(name, path) for name, path in files.items()})
+def settings_from_options(args: argparse.Namespace) -> dict[str, Any]:
+    """Return the validated settings that the options give."""
+    values = {name: getattr(args, name) for name in SETTINGS}
+    files = {name: Path(value) for name, value in values.items() if value and SETTINGS[name].url}
+    return validate_settings(
+        values | {name: _read_setting_file(name, path) for name, path in files.items()}
+    )
 
 
-def settings_for(folder: Path, args: argparse.Namespace) -> dict[str, Any]:
-    """Return the options' settings, over those of the site that a folder holds."""
-    from paragraph_py.hosting.earlier_settings import earlier_settings
+def settings_for_rebuild(folder: Path, args: argparse.Namespace) -> dict[str, Any]:
+    """Return the options' settings, and for any that is left out, that of the site in `folder`."""
+    from paragraph_py.hosting.saved_settings import read_saved_settings
 
-    given = given_settings(args)
-    kept = earlier_settings(folder, [name for name in SETTINGS if getattr(args, name) is not None])
+    values = settings_from_options(args)
+    kept = read_saved_settings(folder, [name for name in SETTINGS if getattr(args, name) is None])
     if kept:
-        say(
+        print_line(
             f"Keeping the settings of the site in {folder}: --{', --'.join(kept)}. An empty value "
             f"clears one, as in --{next(iter(kept))}=."
         )
-    return validate_settings(kept | given)
+    return validate_settings(kept | values)
 
 
-def _read(name: str, path: Path) -> bytes:
+def _read_setting_file(name: str, path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)

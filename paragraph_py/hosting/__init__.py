@@ -1,1 +1,1 @@
-"""Packs to a static site, which is written to a folder or served from memory."""
+"""Turn packs into a static site, and write it to a folder or serve it from memory."""

@@ -9,6 +9,7 @@ BUNDLED = Path(__file__).with_name("bundled")
 
 
 def asset(name: str) -> Path:
+    """Return the path of a bundled file or folder. Raises `ParagraphError` if it is missing."""
     path = BUNDLED / name
     if not path.exists():
         raise ParagraphError(
@@ -25,5 +26,6 @@ def read_folder(name: str) -> dict[str, bytes]:
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
-def read_table(name: str) -> dict[str, str]:
+def read_json(name: str) -> dict[str, str]:
+    """Return the object in a bundled JSON file."""
     return dict(json.loads(asset(name).read_bytes()))

@@ -7,7 +7,7 @@ import pypdfium2
 
 from paragraph_py import index
 from paragraph_py.content.hotspot_file import apply_hotspot_file
-from paragraph_py.hosting.assets import asset, read_table
+from paragraph_py.hosting.assets import asset, read_json
 from paragraph_py.hosting.originals import Originals
 from paragraph_py.hosting.site import Sample, assemble_site
 from paragraph_py.site.files import Site
@@ -18,15 +18,17 @@ JPEG_QUALITY = 82
 
 
 def build_demo() -> Site:
+    """Index the sample booklet, and return its site."""
     pdf = asset("sample/booklet.pdf")
-    # Fine, so that the pen can be tried.
+    # At fine detail, so that the pen can be tried.
     pack = index([pdf], detail="fine")
     store = apply_hotspot_file(pack.store, asset("sample/hotspots.json")).store
-    sample, originals = read_sample(pdf, pack.documents[0].title), Originals([pdf], [store])
-    return assemble_site({"sample": store}, sample=sample, originals=originals.published())
+    sample, originals = _render_sample(pdf, pack.documents[0].title), Originals([pdf], [store])
+    return assemble_site({"sample": store}, sample=sample, originals=originals.prepare())
 
 
-def read_sample(pdf: Path, title: str) -> Sample:
+def _render_sample(pdf: Path, title: str) -> Sample:
+    """Render each page as a JPEG, for the simulated camera to look at."""
     pdf_url = f"sample/{pdf.name}"
     files, pages = {pdf_url: pdf.read_bytes()}, []
     with pypdfium2.PdfDocument(pdf) as document:
@@ -40,4 +42,4 @@ def read_sample(pdf: Path, title: str) -> Sample:
                 {"image": url, "label": label, "width": image.width, "height": image.height}
             )
     manifest = {"title": title, "pdf": pdf_url, "pages": pages}
-    return Sample(files, manifest, read_table("sample/notices.json"))
+    return Sample(files, manifest, read_json("sample/notices.json"))

@@ -1,4 +1,4 @@
-"""What it takes to reach this computer from a phone: its addresses, and a certificate for them."""
+"""This computer's addresses on the local network, and a TLS certificate for them."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
@@ -18,7 +18,7 @@ LIKELY_NETWORKS = [IPv4Network(net) for net in ("192.168.0.0/16", "10.0.0.0/8", 
 # Apple's systems refuse a certificate that lasts more than 825 days.
 LIFETIME = timedelta(days=800)
 # Allows for a phone's clock being off, and for a server that is left running.
-MARGIN = timedelta(days=7)
+CLOCK_MARGIN = timedelta(days=7)
 
 
 def lan_addresses() -> list[IPv4Address]:
@@ -36,21 +36,28 @@ def certificate_path() -> Path:
     return platformdirs.user_state_path("paragraph", appauthor=False) / "lan.pem"
 
 
-def ensure_certificate(path: Path, addresses: Sequence[IPv4Address]) -> None:
-    """See that `path` has a key and a certificate for `addresses`, readable by its owner only.
+def prepare_lan() -> tuple[list[IPv4Address], Path]:
+    """Return this computer's addresses, and the file with a key and a certificate for them."""
+    addresses, path = lan_addresses(), certificate_path()
+    ensure_certificate(path, addresses)
+    return addresses, path
 
-    One that still serves is kept, so that a phone has to accept it only once.
+
+def ensure_certificate(path: Path, addresses: Sequence[IPv4Address]) -> None:
+    """Make `path` hold a key and a certificate for `addresses`, readable by its owner only.
+
+    One that is still valid is kept, so that a phone has to accept it only once.
     """
     names = {
         x509.DNSName("localhost"),
         *map(x509.IPAddress, [IPv4Address("127.0.0.1"), *addresses]),
     }
     try:
-        if not (path.exists() and still_serves(path.read_bytes(), names)):
+        if not (path.exists() and _is_still_valid(path.read_bytes(), names)):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.unlink(missing_ok=True)
             path.touch(mode=0o600, exist_ok=False)
-            path.write_bytes(self_signed(names))
+            path.write_bytes(_make_self_signed(names))
         path.chmod(0o600)
     except OSError as error:
         raise ParagraphError(
@@ -59,22 +66,23 @@ def ensure_certificate(path: Path, addresses: Sequence[IPv4Address]) -> None:
         ) from error
 
 
-def still_serves(pem: bytes, names: set[x509.GeneralName]) -> bool:
+def _is_still_valid(pem: bytes, names: set[x509.GeneralName]) -> bool:
+    """Return whether a PEM file is intact, covers `names`, and is not about to expire."""
     try:
         key = serialization.load_pem_private_key(pem, password=None)
         certificate = x509.load_pem_x509_certificate(pem)
     except ValueError:
         return False
-    covered = certificate.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
+    valid_names = certificate.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
     return (
-        names <= set(covered)
+        names <= set(valid_names)
         and key.public_key() == certificate.public_key()
-        and datetime.now(UTC) + MARGIN < certificate.not_valid_after_utc
+        and datetime.now(UTC) + CLOCK_MARGIN < certificate.not_valid_after_utc
     )
 
 
-def self_signed(names: set[x509.GeneralName]) -> bytes:
-    """Return a new key and its certificate, which can vouch for no other server, as PEM."""
+def _make_self_signed(names: set[x509.GeneralName]) -> bytes:
+    """Return a new key and its certificate, which cannot sign another, as PEM."""
     key = ec.generate_private_key(ec.SECP256R1())
     subject = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "pARagraph")])
     now = datetime.now(UTC)
@@ -84,7 +92,7 @@ def self_signed(names: set[x509.GeneralName]) -> bytes:
         .issuer_name(subject)
         .public_key(key.public_key())
         .serial_number(x509.random_serial_number())
-        .not_valid_before(now - MARGIN)
+        .not_valid_before(now - CLOCK_MARGIN)
         .not_valid_after(now + LIFETIME)
         .add_extension(x509.SubjectAlternativeName(names), critical=False)
         .add_extension(x509.BasicConstraints(ca=False, path_length=None), critical=True)
@@ -92,6 +100,6 @@ def self_signed(names: set[x509.GeneralName]) -> bytes:
         .sign(key, hashes.SHA256())
     )
     pem = serialization.Encoding.PEM
-    plain = serialization.NoEncryption()
-    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, plain)
+    unencrypted = serialization.NoEncryption()
+    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, unencrypted)
     return private + certificate.public_bytes(pem)

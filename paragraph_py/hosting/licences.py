@@ -27,12 +27,12 @@ HEAD = f"""<!doctype html>
 <title>Licences · pARagraph</title>
 <style>{STYLE}</style>
 <h1>Licences</h1>
-<p>This site carries the following works of others. <a href="./">Back to the app</a></p>
+<p>This site includes the following works of others. <a href="./">Back to the app</a></p>
 """
 
 
 def licences_page(texts: Mapping[str, str]) -> str:
-    """Return HTML with a folded section for each work's name and licence text."""
+    """Return HTML with a collapsed section for each work's name and licence text."""
     return HEAD + "".join(
         f"<details><summary>{escape(name)}</summary><pre>{escape(text)}</pre></details>\n"
         for name, text in texts.items()

@@ -23,15 +23,17 @@ from paragraph_py.sources.discovery import collect_files
 from paragraph_py.sources.formats import open_source
 from paragraph_py.sources.problems import PasswordError
 
-NAMED = 5  # documents that one message names
-DRAWN_SIDE = 4000  # pixels, at most: Safari allows a canvas 16 million
+MAX_NAMES_SHOWN = 5  # of documents, in one message
+MAX_IMAGE_SIDE = 4000  # pixels, at most: Safari allows a canvas 16 million
 JPEG_QUALITY = 90
 
 
-def _named(names: Iterable[str]) -> str:
+def _join_names(names: Iterable[str]) -> str:
     distinct = [*dict.fromkeys(names)]
-    more = f" and {len(distinct) - NAMED:,} more" if len(distinct) > NAMED else ""
-    return ", ".join(distinct[:NAMED]) + more
+    more = (
+        f" and {len(distinct) - MAX_NAMES_SHOWN:,} more" if len(distinct) > MAX_NAMES_SHOWN else ""
+    )
+    return ", ".join(distinct[:MAX_NAMES_SHOWN]) + more
 
 
 def _needs_password(path: Path) -> bool:
@@ -42,8 +44,8 @@ def _needs_password(path: Path) -> bool:
     return False
 
 
-def _drawn(path: Path) -> Original:
-    """Draw each page of an image as a JPEG, which gets nothing of the file but its pixels."""
+def _convert_to_jpeg(path: Path) -> Original:
+    """Convert each page of an image to a JPEG, which has its pixels and none of its metadata."""
     from PIL import Image
 
     from paragraph_py.sources.images.source import ImageSource
@@ -52,14 +54,14 @@ def _drawn(path: Path) -> Original:
     with closing(ImageSource(path, colour=True)) as source:
         for index in range(len(source)):
             image, jpeg = Image.fromarray(source.pixels(index)), io.BytesIO()
-            image.thumbnail((DRAWN_SIDE, DRAWN_SIDE))
+            image.thumbnail((MAX_IMAGE_SIDE, MAX_IMAGE_SIDE))
             image.save(jpeg, "JPEG", quality=JPEG_QUALITY)
             pages.append(Section(jpeg.getvalue()))
     return Original(JPEG, pages)
 
 
-def _files_in(folder: Path) -> Iterator[tuple[str, FileSection]]:
-    """Give the hash of each PDF and image below a folder. One that cannot be read is nobody's."""
+def _hash_files(folder: Path) -> Iterator[tuple[str, FileSection]]:
+    """Yield each PDF and image below a folder, with its SHA-256. Unreadable ones are skipped."""
     for path in collect_files([folder]).values():
         with suppress(SourceError):
             file = FileSection(path)
@@ -70,34 +72,35 @@ class Originals:
     """The files among some paths that the packs' current documents were made from."""
 
     def __init__(self, paths: Sequence[Path], stores: Iterable[Store]) -> None:
-        """Raises `ParagraphError` for a path that gives none, and for a file that has changed."""
+        """Raises `ParagraphError` for a path that has no original, or a file that has changed."""
         documents = [document for store in stores for document in store.documents]
         self._current = {d.sha256: d for d in documents if not d.earlier}
         self._earlier = {d.sha256: d for d in documents if d.earlier}
-        # Whoever kept a document's words out of a pack may not think of it in a whole folder.
-        self._wordless = {d.sha256 for d in documents if not (d.earlier or d.text)}
+        # A publisher who kept a document's text out of the pack may forget that it is in a folder,
+        # so such a file is published only if it is named.
+        self._without_text = {d.sha256 for d in documents if not (d.earlier or d.text)}
         self._files: dict[str, FileSection] = {}
-        self._passed_over: set[str] = set()
-        self._strangers: dict[str, Path] = {}  # the folders' other files, by name
+        self._withheld: set[str] = set()  # those that were found only in a folder
+        self._unmatched: dict[str, Path] = {}  # the folders' other files, by name
         for path in paths:
             (self._add_folder if os.path.isdir(path) else self._add_file)(path)  # noqa: PTH112
-        self._passed_over -= self._files.keys()
-        for document in self._missing():
-            if stranger := self._strangers.get(PurePosixPath(document.name).name):
-                raise self._changed(stranger, document)
+        self._withheld -= self._files.keys()
+        for document in self._missing_documents():
+            if unmatched := self._unmatched.get(PurePosixPath(document.name).name):
+                raise self._changed_error(unmatched, document)
 
-    def _missing(self) -> list[Document]:
-        found = self._files.keys() | self._passed_over
+    def _missing_documents(self) -> list[Document]:
+        found = self._files.keys() | self._withheld
         return [document for sha256, document in self._current.items() if sha256 not in found]
 
     @staticmethod
-    def _changed(path: Path, document: Document) -> ParagraphError:
+    def _changed_error(path: Path, document: Document) -> ParagraphError:
         return ParagraphError(
             f"{path}: is not the file that was indexed as {document.name}: its SHA-256 has "
             "changed. Index it again, or give --originals the file that was indexed."
         )
 
-    def _refusal(self, path: Path, sha256: str) -> ParagraphError:
+    def _unmatched_error(self, path: Path, sha256: str) -> ParagraphError:
         if earlier := self._earlier.get(sha256):
             return ParagraphError(
                 f"{path}: is an earlier edition of {earlier.name}, and would give away what was "
@@ -105,7 +108,7 @@ class Originals:
             )
         for document in self._current.values():
             if PurePosixPath(document.name).name == path.name:
-                return self._changed(path, document)
+                return self._changed_error(path, document)
         return ParagraphError(
             f"{path}: no document of the packs was made from this file: none has its SHA-256. "
             "Index it first, or leave it out of --originals."
@@ -115,62 +118,63 @@ class Originals:
         file = FileSection(path)
         sha256 = file.sha256()
         if sha256 not in self._current:
-            raise self._refusal(path, sha256)
+            raise self._unmatched_error(path, sha256)
         self._files[sha256] = file
 
     def _add_folder(self, folder: Path) -> None:
         has_any = False
-        for sha256, file in _files_in(folder):
+        for sha256, file in _hash_files(folder):
             has_any |= sha256 in self._current
-            if sha256 in self._wordless:
-                self._passed_over.add(sha256)
+            if sha256 in self._without_text:
+                self._withheld.add(sha256)
             elif sha256 in self._current:
                 self._files[sha256] = file
             else:
-                self._strangers[file.path.name] = file.path
+                self._unmatched[file.path.name] = file.path
         names = {PurePosixPath(document.name).name for document in self._current.values()}
         # A file that has changed gets its own message, once all the paths have been searched.
-        if not (has_any or names & self._strangers.keys()):
+        if not (has_any or names & self._unmatched.keys()):
             raise ParagraphError(
                 f"{folder}: no document of the packs was made from a file in this folder: none "
                 "has its SHA-256. Give --originals the files that were indexed."
             )
 
-    def published(self) -> dict[str, Original]:
-        """Return each as readers get it, by its document's SHA-256."""
+    def prepare(self) -> dict[str, Original]:
+        """Return each original as readers will get it, by its document's SHA-256."""
         return {
-            sha256: prepare_original(file, self._current[sha256].pages) or _drawn(file.path)
+            sha256: prepare_original(file, self._current[sha256].pages)
+            or _convert_to_jpeg(file.path)
             for sha256, file in self._files.items()
         }
 
     def notices(self, published: Mapping[str, Original]) -> list[str]:
-        """Return what the publisher should know of the originals, and of those that are lacking."""
+        """Return messages for the publisher about what becomes public, and what is left out."""
         pdfs = [sha256 for sha256, original in published.items() if original.type == PDF]
-        subjects = {
+        hashes_by_notice = {
             "This publishes the whole file of {}: anyone who can open the site can download it, "
             "with any hidden text, comments, attachments and metadata.": pdfs,
             "This publishes the whole picture of {}, without metadata such as where it was "
             "taken.": [sha256 for sha256 in published if published[sha256].type != PDF],
             "The words of {} were kept out of the pack, but the original has them all.": [
-                sha256 for sha256 in published if sha256 in self._wordless
+                sha256 for sha256 in published if sha256 in self._without_text
             ],
             "Readers will be asked for the password of {}. Anyone can download the locked file, "
             "and try passwords on it.": [s for s in pdfs if _needs_password(self._files[s].path)],
             "Not published, since the pack keeps back the words (--no-text, or a password): {}. "
-            "To publish such a file, name it in --originals.": sorted(self._passed_over),
+            "To publish such a file, name it in --originals.": sorted(self._withheld),
             "No original was given for {}, so readers cannot open those pages.": [
-                document.sha256 for document in self._missing()
+                document.sha256 for document in self._missing_documents()
             ],
         }
         return [
-            notice.format(_named(self._current[sha256].name for sha256 in hashes))
-            for notice, hashes in subjects.items()
+            notice.format(_join_names(self._current[sha256].name for sha256 in hashes))
+            for notice, hashes in hashes_by_notice.items()
             if hashes
         ]
 
 
 def has_originals(folder: Path) -> bool:
-    """Whether a folder holds a site that publishes any."""
+    """Return whether a folder holds a site that publishes originals."""
     try:
         packs = json.loads((folder / MANIFEST).read_bytes())["packs"]
         return any("originalBytes" in pack for pack in packs)
@@ -178,8 +182,8 @@ def has_originals(folder: Path) -> bool:
         return False
 
 
-def snapshot(originals: Mapping[str, Original]) -> dict[str, Original]:
-    """Return originals that lie in a nameless copy, whatever is done to their files meanwhile."""
+def copy_originals(originals: Mapping[str, Original]) -> dict[str, Original]:
+    """Copy originals to a temporary file, so that later changes to their files do no harm."""
     sections = [section for original in originals.values() for section in original.files]
     if not sections:
         return {}

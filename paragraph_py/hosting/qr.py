@@ -10,34 +10,35 @@ from paragraph_py.errors import ParagraphError
 
 SIDE_MM = 50  # with its blank border; a phone reads it from an arm's length
 PNG_DPI = 600
-MAX_CHARACTERS = 500  # beyond this, the modules are too small at that size
-# The unit of each format's scale, in a millimetre.
-UNITS = {"svg": 1, "pdf": 72 / 25.4, "png": PNG_DPI / 25.4}
+MAX_CHARACTERS = 500  # beyond this, the code's squares are too small at that size
+# By format: millimetres, points or pixels.
+UNITS_PER_MM = {"svg": 1, "pdf": 72 / 25.4, "png": PNG_DPI / 25.4}
 
 
-def _is_address(text: str) -> bool:
+def _is_https_address(text: str) -> bool:
     try:
         parts = urlsplit(text)
     except ValueError:
         return False
-    plain = text.isprintable() and " " not in text and len(text.encode()) <= MAX_CHARACTERS
-    return plain and parts.scheme == "https" and bool(parts.hostname)
+    is_printable = text.isprintable() and " " not in text and len(text.encode()) <= MAX_CHARACTERS
+    return is_printable and parts.scheme == "https" and bool(parts.hostname)
 
 
 def write_qr(address: str, path: Path) -> None:
-    if not _is_address(address):
+    """Write a new SVG, PDF or PNG file, according to the suffix of `path`."""
+    if not _is_https_address(address):
         raise ParagraphError(
             f"{address!r:.80}: a phone's camera works only on an https:// address. Give the "
             f"site's whole address, with no spaces, in {MAX_CHARACTERS} characters at most."
         )
     kind = path.suffix.lower().removeprefix(".")
-    if kind not in UNITS:
+    if kind not in UNITS_PER_MM:
         raise ParagraphError(
             f"{path}: not a kind of file that this writes. Use .svg, .pdf or .png."
         )
     # Level M survives a crease or a smudge.
     code, content = segno.make_qr(address, error="m", encoding="utf-8"), io.BytesIO()
-    scale = SIDE_MM * UNITS[kind] / code.symbol_size()[0]
+    scale = SIDE_MM * UNITS_PER_MM[kind] / code.symbol_size()[0]
     if kind == "png":
         code.save(content, kind=kind, scale=round(scale), dpi=PNG_DPI)
     elif kind == "svg":

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from paragraph_py.hosting.assets import asset, read_table
+from paragraph_py.hosting.assets import asset, read_json
 
 Json = dict[str, Any]
-AddHashed = Callable[[str, bytes], Json]  # a URL with `{}` for the hash, and the content
+AddHashed = Callable[[str, bytes], Json]  # takes a URL with `{}` for the hash, and the content
 
 PDF_VIEWER = ("pdfjs", "pdfjs-worker", "pdfjs-cmaps", "pdfjs-decoders")
 
@@ -21,22 +21,22 @@ def runtime_entries(add_hashed: AddHashed, template: bytes, *, for_wheels: bool)
         # Some hosts would mark a ".gz" file as encoded, and the browser would unzip it unasked.
         return add_hashed(f"runtime/{name}.{{}}.bin", asset(f"runtime/{name}.gz").read_bytes())
 
-    def python(stdlib: str, *packages: str) -> Json:
+    def python_entry(stdlib: str, *packages: str) -> Json:
         return {
             **{name: add(name) for name in ("loader", "module", "wasm", "delaunator")},
             "stdlib": add(stdlib),
             "packages": [add(name) for name in ("numpy", "engine", *packages)],
-            "info": read_table("runtime/info.json"),
+            "info": read_json("runtime/info.json"),
         }
 
-    # Wheels may need any module, so they get all.
-    whole = ("stdlib-whole", "numpy-rest", "micropip")
+    # A wheel may import any module, so a runtime that installs wheels is not pruned.
+    unpruned = ("stdlib-whole", "numpy-rest", "micropip")
     wheels = sorted(asset("runtime").glob("*.whl"))
     return {
-        "runtime": python(*whole) if for_wheels else python("stdlib"),
+        "runtime": python_entry(*unpruned) if for_wheels else python_entry("stdlib"),
         # The studio's. Saved copies of the first release's site.json have it under this key.
         "workshop": {
-            "runtime": python(*whole, "studio"),
+            "runtime": python_entry(*unpruned, "studio"),
             "wheels": [add_hashed(f"wheels/{{}}/{w.name}", w.read_bytes()) for w in wheels],
             "tools": {
                 **{name: add(name) for name in ("tiff", "heif", "zip", "models")},

@@ -30,14 +30,14 @@ MIME_TYPES = mimetypes.MimeTypes().types_map[True] | {
 # Seconds that a connection may stay silent. Each holds a thread until then.
 IDLE_SECONDS = 60
 # A write must finish within IDLE_SECONDS, which a whole pack on a weak signal would not.
-WRITE_BYTES = 2**16
+WRITE_CHUNK_BYTES = 2**16
 
 
 @lru_cache(maxsize=64)
-def is_own_host(host: str, names: frozenset[str | None] = frozenset()) -> bool:
-    """Whether a Host header is an IP address, `localhost`, or one of `names`.
+def is_allowed_host(host: str, names: frozenset[str | None] = frozenset()) -> bool:
+    """Return whether a Host header is an IP address, `localhost`, or one of `names`.
 
-    Anyone can point a name of theirs at this computer, and their pages could then read ours.
+    This stops DNS rebinding, in which a stranger's domain points here so that its pages read ours.
     """
     try:
         name = urlsplit(f"//{host}").hostname or ""
@@ -46,14 +46,14 @@ def is_own_host(host: str, names: frozenset[str | None] = frozenset()) -> bool:
         return False
 
 
-class FileAnswer(NamedTuple):
+class FileResponse(NamedTuple):
     status: HTTPStatus
     headers: dict[str, str]
     body: bytes
 
 
-def answer_for(site: Site, name: str, known_tag: str | None) -> FileAnswer | None:
-    """Answer a request for one of a site's files; None if it has none of that name."""
+def file_response(site: Site, name: str, if_none_match: str | None) -> FileResponse | None:
+    """Return the response for one of a site's files, or None if it has none of that name."""
     name = name or "index.html"
     content = site.files.get(name)
     if content is None:
@@ -65,13 +65,13 @@ def answer_for(site: Site, name: str, known_tag: str | None) -> FileAnswer | Non
         "Cache-Control": "max-age=31536000, immutable" if hashed else "no-cache",
         "X-Content-Type-Options": "nosniff",
     }
-    if known_tag == headers["ETag"]:
-        return FileAnswer(HTTPStatus.NOT_MODIFIED, headers, b"")
-    return FileAnswer(HTTPStatus.OK, {**headers, "Content-Length": str(len(body))}, body)
+    if if_none_match == headers["ETag"]:
+        return FileResponse(HTTPStatus.NOT_MODIFIED, headers, b"")
+    return FileResponse(HTTPStatus.OK, {**headers, "Content-Length": str(len(body))}, body)
 
 
 class SiteServer(socketserver.ThreadingTCPServer):
-    """Listens from its creation; `serve_forever` answers. A certificate makes it HTTPS."""
+    """An HTTP server for a site, or HTTPS with a certificate. It listens once it is created."""
 
     daemon_threads = True
     # On Windows this option would let a second server take a busy port.
@@ -114,24 +114,24 @@ class SiteHandler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         body = self.send_head()
-        for start in range(0, len(body), WRITE_BYTES):
-            self.wfile.write(body[start : start + WRITE_BYTES])
+        for start in range(0, len(body), WRITE_CHUNK_BYTES):
+            self.wfile.write(body[start : start + WRITE_CHUNK_BYTES])
 
     def send_head(self) -> memoryview:
         """Send the headers, and return the body that is to follow them."""
-        if not is_own_host(self.headers.get("Host", "localhost")):
+        if not is_allowed_host(self.headers.get("Host", "localhost")):
             self.send_error(HTTPStatus.FORBIDDEN, explain="Open it at localhost or an IP address")
             return memoryview(b"")
         name = unquote(self.path.partition("?")[0]).removeprefix("/")
-        answer = answer_for(self.server.site, name, self.headers["If-None-Match"])
-        if answer is None:
+        response = file_response(self.server.site, name, self.headers["If-None-Match"])
+        if response is None:
             self.send_error(HTTPStatus.NOT_FOUND)
             return memoryview(b"")
-        self.send_response(answer.status)
-        for header in answer.headers.items():
+        self.send_response(response.status)
+        for header in response.headers.items():
             self.send_header(*header)
         self.end_headers()
-        return memoryview(answer.body)
+        return memoryview(response.body)
 
     def log_message(self, format: str, *args: Any) -> None:
         """Stay silent: a log would scroll the QR code away."""

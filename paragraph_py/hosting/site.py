@@ -6,11 +6,11 @@ from pathlib import Path
 
 from paragraph_py.browser.layout import Original
 from paragraph_py.errors import ParagraphError
-from paragraph_py.hosting.assets import read_folder, read_table
+from paragraph_py.hosting.assets import read_folder, read_json
 from paragraph_py.hosting.licences import licences_page
-from paragraph_py.hosting.originals import Originals, snapshot
+from paragraph_py.hosting.originals import Originals, copy_originals
 from paragraph_py.hosting.runtime import runtime_entries
-from paragraph_py.hosting.search import allowing
+from paragraph_py.hosting.search_address import allow_search_origin
 from paragraph_py.hosting.wheels import Wheel, check_method, read_wheels, runtime_wheels
 from paragraph_py.pack import container
 from paragraph_py.pack.store import Store
@@ -36,21 +36,21 @@ def build_site(
     *,
     settings: Settings | None = None,
     original_paths: Sequence[Path] = (),
-    lasting: bool = False,
+    copy_inputs: bool = False,
 ) -> Site:
     """Verify the packs and wheels, and put a site together. The packs' bytes stay on disk.
 
-    A `lasting` site has its own copies of them and of the originals, so that those files may be
-    written over meanwhile.
+    With `copy_inputs` the site reads temporary copies of the packs and originals, so that those
+    files may be replaced or overwritten while it is served.
     """
     wheels, stores = read_wheels(wheel_paths), {}
-    for name, path in by_name(pack_paths).items():
-        stores[name] = Store(container.snapshot(path) if lasting else container.read(path))
+    for name, path in _packs_by_name(pack_paths).items():
+        stores[name] = Store(container.snapshot(path) if copy_inputs else container.read(path))
         check_method(path, stores[name].method, wheels)
-    found = Originals(original_paths, stores.values())
-    originals = snapshot(found.published()) if lasting else found.published()
+    sources = Originals(original_paths, stores.values())
+    originals = copy_originals(sources.prepare()) if copy_inputs else sources.prepare()
     site = assemble_site(stores, wheels, search=search, settings=settings, originals=originals)
-    site.notices = found.notices(originals) if original_paths else []
+    site.notices = sources.notices(originals) if original_paths else []
     return site
 
 
@@ -62,11 +62,12 @@ def assemble_site(
     settings: Settings | None = None,
     originals: Mapping[str, Original] | None = None,
 ) -> Site:
-    site, template = Site(), app_files(wheels, {})
+    """Put a site together from open packs, by name, and from inputs that are already validated."""
+    site, template = Site(), _app_files(wheels, {})
     runtimes = runtime_entries(site.add_hashed, zip_app(template), for_wheels=bool(wheels))
-    runtimes["wheels"] = [add_wheel(site, wheel) for wheel in wheels]
-    app = app_files(wheels, sample.licences) if sample else template
-    manifest = add_app(site, runtimes, allowing(search, app), settings or {})
+    runtimes["wheels"] = [_add_wheel(site, wheel) for wheel in wheels]
+    app = _app_files(wheels, sample.licences) if sample else template
+    manifest = add_app(site, runtimes, allow_search_origin(search, app), settings or {})
     manifest |= add_packs(site, stores, originals=originals)
     manifest |= {"search": search} if search else {}
     if sample:
@@ -76,14 +77,14 @@ def assemble_site(
     return site
 
 
-def app_files(wheels: Sequence[Wheel], more_licences: Mapping[str, str]) -> dict[str, bytes]:
-    """Return the app before any setting, with the page of its licences."""
-    licences = read_table("notices.json")
+def _app_files(wheels: Sequence[Wheel], more_licences: Mapping[str, str]) -> dict[str, bytes]:
+    """Return the app's files before any setting is applied, and its page of licences."""
+    licences = read_json("notices.json")
     licences |= {wheel.title: wheel.licence for wheel in (*runtime_wheels(), *wheels)}
     return read_folder("app") | {LICENCES: licences_page({**licences, **more_licences}).encode()}
 
 
-def by_name(pack_paths: Sequence[Path]) -> dict[str, Path]:
+def _packs_by_name(pack_paths: Sequence[Path]) -> dict[str, Path]:
     named: dict[str, Path] = {}
     for path in pack_paths:
         if named.setdefault(path.stem, path) != path:
@@ -94,6 +95,6 @@ def by_name(pack_paths: Sequence[Path]) -> dict[str, Path]:
     return named
 
 
-def add_wheel(site: Site, wheel: Wheel) -> Json:
+def _add_wheel(site: Site, wheel: Wheel) -> Json:
     # micropip reads a wheel's name, so the hash goes into a folder.
     return site.add_hashed(f"wheels/{{}}/{wheel.file_name}", wheel.content)

@@ -16,7 +16,7 @@ from packaging.utils import canonicalize_name, parse_wheel_filename
 from packaging.version import Version
 
 from paragraph_py.errors import ParagraphError
-from paragraph_py.hosting.assets import asset, read_table
+from paragraph_py.hosting.assets import asset, read_json
 from paragraph_py.options import DEFAULT_METHOD, Method
 
 METADATA = re.compile(r"[^/]+\.dist-info/METADATA")
@@ -49,30 +49,30 @@ class Wheel:
 
 def runtime_wheels() -> list[Wheel]:
     """Return the packages that the runtime and the studio have, with their metadata alone."""
-    return [read_wheel(path) for path in sorted(asset("distributions").glob("*.whl"))]
+    return [_read_wheel(path) for path in sorted(asset("distributions").glob("*.whl"))]
 
 
 def read_wheels(paths: Sequence[Path]) -> list[Wheel]:
     """Read wheels that, with the runtime's own, must meet all of each other's requirements."""
-    wheels = [read_wheel(path) for path in dict.fromkeys(paths)]
+    wheels = [_read_wheel(path) for path in dict.fromkeys(paths)]
     installed = {wheel.name: wheel for wheel in runtime_wheels() if wheel.name != STUDIO_ONLY}
     for wheel in wheels:
         if (first := installed.setdefault(wheel.name, wheel)) is not wheel:
             raise ParagraphError(f"{wheel.path}: the site already has {first.title}. Leave it out.")
     for wheel in wheels:
-        check_requirements(wheel, installed)
+        _check_requirements(wheel, installed)
     return wheels
 
 
-def check_requirements(wheel: Wheel, installed: dict[str, Wheel]) -> None:
+def _check_requirements(wheel: Wheel, installed: dict[str, Wheel]) -> None:
     missing = []
-    for wanted in wheel.requires:
-        found = installed.get(canonicalize_name(wanted.name))
+    for requirement in wheel.requires:
+        found = installed.get(canonicalize_name(requirement.name))
         if found is None:
-            missing.append(f"{wanted.name}{wanted.specifier}")
-        elif not wanted.specifier.contains(found.version, prereleases=True):
+            missing.append(f"{requirement.name}{requirement.specifier}")
+        elif not requirement.specifier.contains(found.version, prereleases=True):
             raise ParagraphError(
-                f"{wheel.path}: needs {wanted.name}{wanted.specifier}, but the site has "
+                f"{wheel.path}: needs {requirement.name}{requirement.specifier}, but the site has "
                 f"{found.title}. Use versions that go together."
             )
     if missing:
@@ -83,12 +83,12 @@ def check_requirements(wheel: Wheel, installed: dict[str, Wheel]) -> None:
 
 
 def check_method(pack: Path, method: Method, wheels: Sequence[Wheel]) -> None:
-    """Refuse a pack that the site could not search."""
-    given = {wheel.name for wheel in wheels}
+    """Refuse a pack whose method needs wheels that the site does not have."""
+    names = {wheel.name for wheel in wheels}
     # Once scikit-image is given, its own metadata has said what else it needs.
-    if method == DEFAULT_METHOD or "scikit-image" in given:
+    if method == DEFAULT_METHOD or "scikit-image" in names:
         return
-    missing = ", ".join(name for name in SCIKIT_IMAGE if name not in given)
+    missing = ", ".join(name for name in SCIKIT_IMAGE if name not in names)
     raise ParagraphError(
         f"{pack}: its method, {method}, needs these wheels in the browser: {missing}. Add each "
         "with --wheel, from Pyodide's full distribution (https://github.com/pyodide/pyodide/"
@@ -96,9 +96,9 @@ def check_method(pack: Path, method: Method, wheels: Sequence[Wheel]) -> None:
     )
 
 
-def read_wheel(path: Path) -> Wheel:
+def _read_wheel(path: Path) -> Wheel:
     try:
-        return parse_wheel(path, path.read_bytes())
+        return _parse_wheel(path, path.read_bytes())
     except OSError as error:
         raise ParagraphError(f"{path}: {error.strerror}. Check the wheel's path.") from error
     except (ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
@@ -107,7 +107,8 @@ def read_wheel(path: Path) -> Wheel:
         ) from error
 
 
-def parse_wheel(path: Path, content: bytes) -> Wheel:
+def _parse_wheel(path: Path, content: bytes) -> Wheel:
+    """Read a wheel's metadata. Raises `ParagraphError` if the browser's Python cannot run it."""
     name, version, _, tags = parse_wheel_filename(path.name)
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if archive.testzip():
@@ -119,7 +120,7 @@ def parse_wheel(path: Path, content: bytes) -> Wheel:
             f"{file}\n\n{archive.read(file).decode(errors='replace')}" for file in licence_files
         ]
 
-    info = read_table("runtime/info.json")
+    info = read_json("runtime/info.json")
     python, platform = Version(info["python"]), f"pyemscripten_{info['abi_version']}_wasm32"
     release = python.release[:2]
     abi = "cp{}{}".format(*release)
@@ -135,21 +136,21 @@ def parse_wheel(path: Path, content: bytes) -> Wheel:
         )
 
     requires = map(Requirement, metadata.get_all("Requires-Dist", []))
-    environment = marker_environment(python)
-    stated = metadata.get("License-Expression") or metadata.get("License")
+    environment = _marker_environment(python)
+    declared_licence = metadata.get("License-Expression") or metadata.get("License")
     return Wheel(
         path=path,
         name=name,
         version=version,
         file_name=f"{name.replace('-', '_')}-{version}-{tag}.whl",
         requires=[r for r in requires if not r.marker or r.marker.evaluate(environment)],
-        licence="\n\n".join(texts) or stated or "The wheel states no licence.",
+        licence="\n\n".join(texts) or declared_licence or "The wheel states no licence.",
         content=content,
     )
 
 
-def marker_environment(python: Version) -> dict[str, str]:
-    """Return what a requirement's conditions see in Pyodide."""
+def _marker_environment(python: Version) -> dict[str, str]:
+    """Return the values of a requirement's environment markers in Pyodide."""
     return {
         "extra": "",
         "implementation_name": "cpython",

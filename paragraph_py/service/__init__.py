@@ -1,1 +1,1 @@
-"""The search server: points in, and the pages that they may be from out. See docs/server.md."""
+"""The search server, which answers a frame's points with candidate pages. See docs/server.md."""

@@ -1,7 +1,7 @@
-"""Points to the pages that they may be from, and to all that those could be mistaken for.
+"""Find the candidate pages for a query's points, and the pages that they could be mistaken for.
 
-The server has no pixels to take a close-up of, so it never decides. Its duty is that the right
-page is among those that the client judges whenever a page like it is.
+The server has no pixels to verify a candidate with, so it never decides on a match. It must only
+ensure that whenever the client verifies a page, the right page is there to be compared with it.
 """
 
 from collections.abc import Iterable, Sequence
@@ -22,86 +22,87 @@ from paragraph_py.service.messages import Points
 from paragraph_py.verification.disambiguation import count_pairs
 from paragraph_py.verification.verifier import PROMISING, ScoredFit
 
-USUAL = replace(STANDARD, centres=500)  # a whole page has hits to spare
-CLEAR = 25  # support that chance does not give a page, and that ends the search
-SMALL_FAMILY = 32  # pages, which go into an excerpt whole and leave room for other look-alikes
-RANKED = 512  # of a larger family, the nearest in the pack: each takes about 0.1 ms
+QUICK = replace(STANDARD, centres=500)  # a view of a whole page has more hits than it needs
+CONCLUSIVE_SUPPORT = 25  # more than chance gives a page, so it ends the search
+# Near-duplicates. A group up to this size goes into an excerpt whole, and leaves room for others.
+MAX_SMALL_GROUP = 32
+MAX_RANKED = 512  # pages of a larger group, the nearest in the pack. Each takes about 0.1 ms
 
 
-def _effort(points: Points) -> RetrievalOptions:
+def _retrieval_options(points: Points) -> RetrievalOptions:
     if not points.thorough:
-        return USUAL
+        return QUICK
     return FRAGMENT if len(points.x) <= FEW_BLOBS else THOROUGH
 
 
 def _is_promising(candidate: Candidate) -> bool:
-    """Whether a candidate is worth a download: any view of print has some by chance."""
+    """Return whether a candidate is worth a download. Any view of print gets some by chance."""
     return ScoredFit.of(candidate.layer, candidate.fit).shared >= PROMISING
 
 
 def find_candidates(stores: Sequence[Store], views: Iterable[Points]) -> list[Candidate]:
-    """The best candidate of each page that is in the running, best first."""
+    """Return the best candidate of each likely page, best first."""
     found: list[Candidate] = []
     for points in views:
-        effort = _effort(points)
-        candidates = propose(stores, points.view(), effort)
-        if candidates and candidates[0].seeds.support >= CLEAR:
+        options = _retrieval_options(points)
+        candidates = propose(stores, points.to_blob_set(), options)
+        if candidates and candidates[0].seeds.support >= CONCLUSIVE_SUPPORT:
             found += strong_candidates(candidates)
             break
-        found += filter(_is_promising, candidates[: effort.candidates])
+        found += filter(_is_promising, candidates[: options.candidates])
     best: dict[Page, Candidate] = {}
     for candidate in sorted(found, key=lambda each: -each.seeds.support):
         best.setdefault(candidate.page, candidate)
     return list(best.values())[:MAX_COMPETITORS]
 
 
-def _family(page: Page) -> Sequence[int]:
-    return page.store.near_duplicate_groups.get(
-        int(page.store.near_duplicates["group"][page.index]), ()
-    )
+def _near_duplicate_group(page: Page) -> Sequence[int]:
+    group = int(page.store.near_duplicates["group"][page.index])
+    return page.store.near_duplicate_groups.get(group, ())
 
 
-def has_large_family(page: Page) -> bool:
-    """Whether an excerpt may have no room for some of a page's look-alikes."""
-    return len(_family(page)) > SMALL_FAMILY
+def is_in_large_group(page: Page) -> bool:
+    """Return whether a page has more near-duplicates than an excerpt may have room for."""
+    return len(_near_duplicate_group(page)) > MAX_SMALL_GROUP
 
 
-def likeliest_relatives(candidate: Candidate) -> list[int]:
-    """Of a large family, such as a thousand forms, the pages that explain most of the view."""
+def best_near_duplicates(candidate: Candidate) -> list[int]:
+    """Return the pages of a large group, such as a thousand forms, that best fit the view."""
     page, fit = candidate.page, candidate.fit
     if len(fit) < MIN_PAIRS:
         return []
-    place = page.layers.index(candidate.layer)
+    layer_number = page.layers.index(candidate.layer)
     nearest = sorted(page.near_duplicates(), key=lambda each: abs(each[0].index - page.index))
-    pairs = {}
-    for relative, shift in nearest[:RANKED]:
-        if like := [e for e in relative.layers if e.is_keypoints == candidate.layer.is_keypoints]:
-            layer = like[min(place, len(like) - 1)]
-            pairs[relative.index] = count_pairs(layer, fit.view, fit.warp.shifted(shift))
-    return sorted(pairs, key=lambda index: -pairs[index])[:SMALL_FAMILY]
+    pair_counts = {}
+    for other, shift in nearest[:MAX_RANKED]:
+        layers = [e for e in other.layers if e.is_keypoints == candidate.layer.is_keypoints]
+        if layers:
+            layer = layers[min(layer_number, len(layers) - 1)]
+            pair_counts[other.index] = count_pairs(layer, fit.view, fit.warp.shifted(shift))
+    return sorted(pair_counts, key=lambda index: -pair_counts[index])[:MAX_SMALL_GROUP]
 
 
-def _sharing_print(page: Page) -> list[int]:
-    """The pages that a page's own print leads to, such as another edition with a passage moved."""
-    effort = replace(STANDARD, hits=THOROUGH.hits)
+def _pages_sharing_print(page: Page) -> list[int]:
+    """Search with a page's own points. That finds, say, another edition with a passage moved."""
+    options = replace(STANDARD, hits=THOROUGH.hits)
     return [
         candidate.page.index
         for layer in dict.fromkeys([*page.layers[:1], *(e for e in page.layers if e.is_keypoints)])
-        for candidate in propose([page.store], BlobSet(layer.points, page.size), effort)
-        if candidate.seeds.support >= CLEAR
+        for candidate in propose([page.store], BlobSet(layer.points, page.size), options)
+        if candidate.seeds.support >= CONCLUSIVE_SUPPORT
     ]
 
 
-def with_look_alikes(store: Store, indices: Sequence[int]) -> list[int]:
-    """Some pages, and then as many of their look-alikes as an excerpt holds.
+def with_similar_pages(store: Store, indices: Sequence[int]) -> list[int]:
+    """Return some pages, followed by as many similar ones as an excerpt holds.
 
-    The client keeps the excerpt, so it must also know the page when the reader turns to one.
+    The client keeps the excerpt. Without them it would mistake a similar page that the reader
+    turns to for one that it has.
     """
     pages = [Page(store, index) for index in indices[:MAX_COMPETITORS]]
-    alike = [index for page in pages for index in _sharing_print(page)]
-    for page in sorted(pages, key=has_large_family):
-        family = np.array(_family(page), np.intp)
-        alike += family[
-            np.abs(family - page.index).argsort(kind="stable")[:MAX_EXCERPT_PAGES]
-        ].tolist()
-    return list(dict.fromkeys([*indices, *alike]))[:MAX_EXCERPT_PAGES]
+    similar = [index for page in pages for index in _pages_sharing_print(page)]
+    for page in sorted(pages, key=is_in_large_group):
+        group = np.array(_near_duplicate_group(page), np.intp)
+        nearest_first = np.abs(group - page.index).argsort(kind="stable")
+        similar += group[nearest_first[:MAX_EXCERPT_PAGES]].tolist()
+    return list(dict.fromkeys([*indices, *similar]))[:MAX_EXCERPT_PAGES]

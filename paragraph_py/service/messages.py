@@ -1,4 +1,4 @@
-"""What a client sends and gets back. These models are also the OpenAPI description."""
+"""The API's requests and responses. These models also make its OpenAPI description."""
 
 from typing import Annotated, Self
 
@@ -10,20 +10,20 @@ from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import Blobs
 from paragraph_py.features.keypoints import KEYS, Keypoints
 
-MAX_REQUEST = 512 << 10  # bytes: the most points there may be, with 17 digits to each number
+MAX_REQUEST_BYTES = 512 << 10  # room for the most points allowed, with 17 digits to each number
 # A view is searched through a grid whose cells are a few sigmas wide, so this bounds its memory.
 MAX_EXTENT = 8192  # sigmas; a frame is about 500 across
-SMALLEST, LARGEST = 1e-3, 1e9  # of any length or area, so that their products stay finite
-NAME_SHOWN = 40  # characters of a field's name, in a refusal
+MIN_SIZE, MAX_SIZE = 1e-3, 1e9  # of any length or area, so that their products stay finite
+MAX_NAME_SHOWN = 40  # characters of a field's name, in an error message
 
-_Size = Annotated[float, Field(ge=SMALLEST, le=LARGEST)]
-_Place = Annotated[float, Field(ge=0, le=LARGEST)]
+_Size = Annotated[float, Field(ge=MIN_SIZE, le=MAX_SIZE)]
+_Coordinate = Annotated[float, Field(ge=0, le=MAX_SIZE)]
 _Code = Annotated[str, Field(pattern="^[0-9a-f]{40}$")]
 _COLUMN = Field(max_length=MAX_POINTS, fail_fast=True)
 
 
-class RefusalError(Exception):
-    """A request that is not answered, and why."""
+class RequestError(Exception):
+    """A request is refused, with this HTTP status and this message."""
 
     def __init__(self, status: int, detail: str, retry_after: int | None = None) -> None:
         super().__init__(detail)
@@ -39,13 +39,13 @@ class Points(_Strict):
     """One picture's blobs of ink at one blur, or its keypoints. All lengths are in one unit."""
 
     sigma: _Size = Field(description="The blur that ran letters together into these blobs.")
-    x: Annotated[list[_Place], _COLUMN] = Field(description="Centroids, from the left.")
-    y: Annotated[list[_Place], _COLUMN] = Field(description="Centroids, from the top.")
+    x: Annotated[list[_Coordinate], _COLUMN] = Field(description="Centroids, from the left.")
+    y: Annotated[list[_Coordinate], _COLUMN] = Field(description="Centroids, from the top.")
     area: Annotated[list[_Size], _COLUMN] = Field(description="In the square of the unit.")
     thorough: bool = Field(False, description="Try more keys: for a few lines, or a poor view.")
     codes: Annotated[list[_Code], _COLUMN] = Field(
         [],
-        description="Only for keypoints: the code and the doubtful bits of each, in hexadecimal.",
+        description="Only for keypoints: the code and the weak bits of each, in hexadecimal.",
     )
 
     @model_validator(mode="after")
@@ -58,8 +58,8 @@ class Points(_Strict):
             raise ValueError(f"a point lies beyond {MAX_EXTENT} times sigma")
         return self
 
-    def view(self) -> BlobSet:
-        """The points, in sigmas."""
+    def to_blob_set(self) -> BlobSet:
+        """Return the points as the engine takes them, with sigma as their unit."""
         xy, areas = np.column_stack([self.x, self.y]), np.array(self.area)
         blobs = Blobs(xy, areas, self.sigma)
         if self.codes:
@@ -72,13 +72,13 @@ class Points(_Strict):
 
 
 class Query(_Strict):
-    """Ways of seeing one picture. They are tried in turn until one clearly leads to a page."""
+    """One frame's points at several scales, tried in turn until one clearly leads to a page."""
 
     views: list[Points] = Field(min_length=1, max_length=MAX_VIEWS, fail_fast=True)
 
 
 class Candidate(BaseModel):
-    """A page that shares some arrangement with the points. It may well be the wrong page."""
+    """A page with which some of the points agree. It may well be the wrong page."""
 
     document: str
     page: int = Field(description="In the document, from 1.")
@@ -87,11 +87,11 @@ class Candidate(BaseModel):
 
 
 class Excerpt(BaseModel):
-    """A small pack with which to judge candidates: `GET excerpts/{edition}/{pages}`."""
+    """A small pack with which to verify candidates: `GET excerpts/{edition}/{pages}`."""
 
     edition: str
     pages: list[int] = Field(description="Numbers in the pack, from 0; join them with commas.")
-    partial: bool = Field(description="Some look-alikes do not fit, so it is only for this view.")
+    partial: bool = Field(description="It lacks some near-duplicates, so it suits only this view.")
 
 
 class Answer(BaseModel):
@@ -103,7 +103,7 @@ class Answer(BaseModel):
 
 
 class Health(BaseModel):
-    """Every pack is open."""
+    """The server has opened every pack."""
 
     status: str = "ok"
     pages: int
@@ -111,16 +111,16 @@ class Health(BaseModel):
 
 
 class Refusal(BaseModel):
-    """The cause, and what to do."""
+    """Why a request was refused, and what to do."""
 
     detail: str
 
 
 def parse_query(body: bytes) -> Query:
-    """Read a request's JSON, or raise `RefusalError` with its first fault."""
+    """Parse a request's JSON. Raises `RequestError` with the first mistake in it."""
     try:
         return Query.model_validate_json(body)
     except ValidationError as error:
-        fault = error.errors(include_url=False, include_input=False)[0]
-        place = ".".join(str(part)[:NAME_SHOWN] for part in fault["loc"]) or "The request"
-        raise RefusalError(422, f"{place}: {fault['msg']}. See openapi.json.") from error
+        mistake = error.errors(include_url=False, include_input=False)[0]
+        field = ".".join(str(part)[:MAX_NAME_SHOWN] for part in mistake["loc"]) or "The request"
+        raise RequestError(422, f"{field}: {mistake['msg']}. See openapi.json.") from error

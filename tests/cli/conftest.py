@@ -12,9 +12,9 @@ from support.pdfs import printed, write_pdf
 
 
 @pytest.fixture(scope="session")
-def originals(tmp_path_factory):
+def inputs(tmp_path_factory):
     """A guide whose pages 3 and 4 are the same and 5 is blank, its pack, and photographs."""
-    folder = tmp_path_factory.mktemp("originals")
+    folder = tmp_path_factory.mktemp("inputs")
     pages = [*map(layouts.prose, (1, 2, 3, 3)), layouts.blank]
     pdf = write_pdf(folder / "guide.pdf", pages, title="A guide")
     index([pdf]).save(folder / "guide.pack")
@@ -25,9 +25,9 @@ def originals(tmp_path_factory):
 
 
 @pytest.fixture
-def paragraph(originals, tmp_path, monkeypatch, capfd):
-    """Runs the command in a folder that holds a copy of the originals."""
-    shutil.copytree(originals.folder, tmp_path, dirs_exist_ok=True)
+def paragraph(inputs, tmp_path, monkeypatch, capfd):
+    """Runs the command in a folder that holds a copy of the inputs."""
+    shutil.copytree(inputs.folder, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
 
     def run(*args, status=0):

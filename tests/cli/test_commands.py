@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import pytest
 from PIL import Image
 
 from paragraph_py import Pack
+from paragraph_py.cli import arguments
 from paragraph_py.geometry import project
 from support import layouts
 from support.pdfs import write_pdf
@@ -30,7 +32,7 @@ def test_index_replaces_a_pack_at_another_detail(paragraph, detail):
     assert "page 2;" in paragraph("find", "guide.pack", "2.jpg").out[0]
 
 
-def test_index_takes_folders_and_tells_namesakes_apart(paragraph):
+def test_index_takes_folders_and_tells_files_of_one_name_apart(paragraph):
     for folder in ("en", "fr"):
         Path(folder).mkdir()
         shutil.copy("guide.pdf", folder)
@@ -39,13 +41,13 @@ def test_index_takes_folders_and_tells_namesakes_apart(paragraph):
     assert names == ["en/guide.pdf", "fr/guide.pdf", "2.jpg"]
 
 
-def test_info(paragraph):
+def test_info_lists_the_documents_and_sizes(paragraph):
     (line,) = paragraph("info", "guide.pack", "--json").out
-    facts = json.loads(line)
-    assert facts["pages"] == 5
-    assert facts["documents"] == [{"name": "guide.pdf", "title": "A guide", "pages": 5}]
-    assert list(facts["bytes"]) == ["recognition", "text", "hotspots", "media"]
-    assert sum(facts["bytes"].values()) == pytest.approx(Path("guide.pack").stat().st_size, 0.05)
+    summary = json.loads(line)
+    assert summary["pages"] == 5
+    assert summary["documents"] == [{"name": "guide.pdf", "title": "A guide", "pages": 5}]
+    assert list(summary["bytes"]) == ["recognition", "text", "hotspots", "media"]
+    assert sum(summary["bytes"].values()) == pytest.approx(Path("guide.pack").stat().st_size, 0.05)
     assert "  guide.pdf: 5 pages, A guide" in paragraph("info", "guide.pack").out
 
 
@@ -56,7 +58,7 @@ def test_find_says_which_page_or_why_not(paragraph):
     assert none.startswith("5.jpg: no match. Too little print")
 
 
-def test_find_prints_a_json_line_an_image(paragraph, originals):
+def test_find_prints_a_json_line_an_image(paragraph, inputs):
     none, found = map(json.loads, paragraph("find", "guide.pack", "5.jpg", "2.jpg", "--json").out)
     assert (none["image"], none["matches"], bool(none["reason"])) == ("5.jpg", [], True)
     assert (found["image"], found["reason"], found["ms"] > 0) == ("2.jpg", None, True)
@@ -65,7 +67,7 @@ def test_find_prints_a_json_line_an_image(paragraph, originals):
     assert match["inliers"] > 50
     xy = np.array([[150.0, 350], [450, 480]])
     placed = project(np.array(match["homography"]), xy)
-    assert placed == pytest.approx(originals.shots[2].to_frame(xy), abs=1)
+    assert placed == pytest.approx(inputs.shots[2].to_frame(xy), abs=1)
 
 
 def test_find_draws_the_page_and_never_over_an_image(paragraph):
@@ -96,7 +98,7 @@ def test_check_says_which_pages_why_and_what_to_do(paragraph):
     assert lines[-1] == "guide.pack: the file is whole. Checked 5 pages: 1 weak, 2 look-alikes."
 
 
-def test_check_as_json(paragraph):
+def test_check_prints_its_findings_as_json(paragraph):
     (line,) = paragraph("check", "guide.pack", "--json").out
     report = json.loads(line)
     findings = report["weak"] + report["look_alikes"]
@@ -108,13 +110,14 @@ def test_check_as_json(paragraph):
     ]
 
 
-def test_check_of_a_sound_pack_is_one_line(paragraph):
+def test_check_of_a_good_pack_is_one_line(paragraph):
     paragraph("index", str(write_pdf("a.pdf", [layouts.prose(1)])), "-o", "a.pack")
     (line,) = paragraph("check", "a.pack").out
     assert "none is weak" in line
 
 
-def test_names_and_titles_cannot_drive_the_terminal(paragraph):
+@pytest.mark.skipif(os.name == "nt", reason="Windows allows no control code in a file's name")
+def test_control_codes_in_names_and_titles_are_escaped(paragraph):
     name = "a\x1b[2J\n.pdf"
     write_pdf(name, [layouts.blank], title="b\x07\nc")
     paragraph("index", name, "-o", "a.pack")
@@ -122,10 +125,18 @@ def test_names_and_titles_cannot_drive_the_terminal(paragraph):
     assert paragraph("check", "a.pack").out[0].startswith(r"a\x1b[2J\n.pdf, page 1")
 
 
-def test_help_lists_the_commands_without_loading_numpy():
-    command = [sys.executable, "-X", "importtime", "-m", "paragraph_py", "--help"]
-    root = Path(__file__).parents[2]
-    done = subprocess.run(command, capture_output=True, text=True, check=True, cwd=root)
-    for name in ("index", "info", "find", "check", "site", "serve", "demo"):
-        assert f"\n    {name} " in done.stdout
-    assert "numpy" not in done.stderr
+def test_wildcards_are_expanded_where_the_shell_leaves_them(paragraph, monkeypatch):
+    monkeypatch.setattr(arguments, "SHELL_EXPANDS_WILDCARDS", False)
+    shutil.copy("2.jpg", "page [2].jpeg")
+    result = paragraph("find", "guide.pack", "?.jpg", "page [2].*", "*.png", status=2)
+    images = [line.partition(":")[0] for line in result.out]
+    assert images == ["2.jpg", "3.jpg", "5.jpg", "page [2].jpeg"]
+    assert result.err[0].startswith("paragraph: *.png: cannot be read")
+
+
+def test_output_survives_an_encoding_that_lacks_its_characters(paragraph):
+    paragraph("title", "guide.pack", "guide.pdf", "案内")
+    environment = os.environ | {"PYTHONIOENCODING": "cp437"}  # as for a pipe on Windows
+    for command, escaped in (("info guide.pack", rb"\u6848"), ("--help", rb"pen\u2019s")):
+        program = [sys.executable, "-m", "paragraph_py", *command.split()]
+        assert escaped in subprocess.check_output(program, env=environment)

@@ -11,13 +11,13 @@ from support.sheets import A4
 
 @pytest.fixture(autouse=True)
 def marks_json(paragraph):
-    made = [entry(size=A4, page=2), entry("note", size=A4, text="Hm"), entry(document="a\x1b.pdf")]
-    Path("marks.json").write_bytes(marks_file(*made))
+    marks = [entry(size=A4, page=2), entry("note", size=A4, text="Hm"), entry(document="a\x1b.pdf")]
+    Path("marks.json").write_bytes(marks_file(*marks))
 
 
-def test_svg_and_pdf_at_once(paragraph):
-    said = paragraph("export", "marks.json", "--pdf", "guide.pdf", "-o", "b.PDF", "-o", "a.svg")
-    assert said.err == [
+def test_one_run_writes_both_an_svg_and_a_pdf(paragraph):
+    result = paragraph("export", "marks.json", "--pdf", "guide.pdf", "-o", "b.PDF", "-o", "a.svg")
+    assert result.err == [
         "a.svg: 3 marks on 3 pages.",
         "b.PDF: 2 marks on 2 pages; left out 1 mark made on other documents or editions.",
     ]

@@ -1,6 +1,8 @@
 """`paragraph pen`, on a simulated recording."""
 
 import json
+import os
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,7 +24,7 @@ LIFTED = range(8, 12)  # frames of hops.mp4
 
 
 @pytest.fixture(scope="module")
-def take(tmp_path_factory):
+def recordings(tmp_path_factory):
     """A fine pack, one stroke as a sideways video and as frames, and a spot that is touched."""
     folder = tmp_path_factory.mktemp("pen")
     book = Publication.of(folder, [layouts.prose(7)], detail="fine")
@@ -44,11 +46,11 @@ def take(tmp_path_factory):
 
 
 @pytest.fixture
-def pen(paragraph, take):
-    """Runs the command; `@name` is a file of the take."""
+def pen(paragraph, recordings):
+    """Runs the command; `@name` is a file in `recordings`."""
 
     def run(arguments, **expected):
-        words = (word.replace("@", f"{take}/") for word in arguments.split())
+        words = (word.replace("@", f"{recordings}{os.sep}") for word in arguments.split())
         return paragraph("pen", *words, **expected)
 
     return run
@@ -64,25 +66,32 @@ def test_a_video_becomes_ink_in_its_pdf(pen):
     assert bounds(ink) == pytest.approx(bounds(PATH), abs=1.2)
 
 
-def test_a_folder_with_spans_of_time(pen):
-    said = pen("@book.pack @frames --tip 320,240 --fps 10 --down 0-0.5,1.2-")
-    marks = json.loads("".join(said.out))["marks"]
+def test_frames_in_a_folder_make_ink_only_within_the_given_spans(pen):
+    result = pen("@book.pack @frames --tip 320,240 --fps 10 --down 0-0.5,1.2-")
+    marks = json.loads("".join(result.out))["marks"]
     first, second = (np.array(mark["points"])[[0, -1], 0] - PATH[0, 0] for mark in marks)
     # The pen goes a millimetre a frame.
     assert np.concatenate([first, second]) / MM == pytest.approx([0, 5, 12, 18], abs=0.3)
 
 
 def test_calibration_gives_the_tip_and_lets_the_height_decide(pen):
-    said = pen("@book.pack @hops.mp4 --calibrate @spot --down height -o a.json")
+    result = pen("@book.pack @hops.mp4 --calibrate @spot --down height -o a.json")
     marks = read_marks("a.json")
     assert len(marks) == 2 and judged(marks, PATH)[0] < 0.15
-    options = " ".join(word for word in said.err[0].split() if word.startswith("--"))
+    options = " ".join(word for word in result.err[0].split() if word.startswith("--"))
     pen(f"@book.pack @hops.mp4 {options} --down height -o b.json")
     for mark, again in zip(marks, read_marks("b.json"), strict=True):
         assert bounds(again.points) == pytest.approx(bounds(mark.points), abs=0.1)
 
 
-def test_no_ink_replaces_no_file(pen):
+def test_without_the_video_extra_folders_work_and_a_video_is_refused_at_once(pen, monkeypatch):
+    monkeypatch.setitem(sys.modules, "av", None)
+    [line] = pen("@book.pack @pen.mp4 --calibrate @spot", status=2).err
+    assert "needs PyAV; install the video extra with `" in line
+    assert json.loads("".join(pen("@book.pack @spot").out))["marks"]
+
+
+def test_an_output_is_left_alone_if_there_is_no_ink(pen):
     save_svg(marks(entry()), "a.svg")
     earlier = Path("a.svg").read_bytes()
     assert "nothing was written" in pen("@book.pack @spot --down 9- -o a.svg").err[-1]
@@ -106,5 +115,5 @@ def test_no_ink_replaces_no_file(pen):
         ("@book.pack @pen.mp4 --tip 320,240 --pdf guide.pdf -o a.pdf", "seems not to be"),
     ],
 )
-def test_bad_input(pen, arguments, cause):
+def test_bad_input_is_refused_with_its_cause(pen, arguments, cause):
     assert cause in pen(arguments, status=2).err[-1]

@@ -43,7 +43,7 @@ def test_a_file_that_the_user_edited_or_added_is_not_overwritten(folder, name):
     assert contents(folder) == before
 
 
-def test_a_users_identical_file_stays_the_users(folder):
+def test_a_users_file_is_kept_even_if_a_site_once_had_the_same(folder):
     (folder / "packs/2.bin").write_bytes(b"two")
     write_site(NEW, folder)
     write_site(OLD, folder)
@@ -80,7 +80,7 @@ def test_a_failure_at_any_step_leaves_the_old_site_whole(folder, monkeypatch, me
     assert contents(folder).items() >= NEW.files.items()
 
 
-def test_old_files_that_a_stopped_run_left_go_with_the_next(folder, monkeypatch):
+def test_the_next_run_deletes_old_files_that_a_stopped_run_left(folder, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 

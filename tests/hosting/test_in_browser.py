@@ -57,7 +57,7 @@ def run_python(tmp_path):
     return run
 
 
-def test_the_lean_runtime_serves_lazy_imports(guide_pack, run_python):
+def test_the_pruned_runtime_has_the_modules_that_numpy_imports_late(guide_pack, run_python):
     code = """
         import importlib.util, traceback
         import numpy as np
@@ -75,7 +75,7 @@ def test_the_lean_runtime_serves_lazy_imports(guide_pack, run_python):
     assert run_python(build_site([guide_pack]), code) == "012"
 
 
-def test_wheels_are_installed_by_micropip_and_get_whole_libraries(
+def test_wheels_are_installed_by_micropip_and_get_unpruned_libraries(
     guide_pack, make_wheel, run_python
 ):
     source = "import fractions, numpy.fft, other\nanswer = numpy.fft.rfft(other.values)[0].real"

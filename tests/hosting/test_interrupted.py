@@ -1,4 +1,4 @@
-"""Runs of `site` that are killed, or that meet in one folder."""
+"""Runs of `site` that are killed, or that write to one folder at once."""
 
 import hashlib
 import itertools
@@ -21,8 +21,8 @@ def contents(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
-def killed_at(step, folder):
-    """Whether a run ended at once, with no cleaning up, at its `step`th change to the disk."""
+def run_killed_at(step, folder):
+    """Kill a run at its `step`th change to the disk. Return False if it finished before that."""
     if pid := os.fork():
         return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) == 9
     try:
@@ -40,12 +40,12 @@ def killed_at(step, folder):
 
 @pytest.mark.skipif(os.name == "nt", reason="forks")
 @pytest.mark.parametrize("before", [None, "old"])
-def test_nothing_of_a_killed_run_outlasts_the_next(tmp_path, before):
+def test_the_next_run_removes_all_that_a_killed_run_wrote(tmp_path, before):
     for step in itertools.count():
         folder = tmp_path / str(step)
         if before:
             write_site(site(before), folder)
-        killed = killed_at(step, folder)
+        killed = run_killed_at(step, folder)
         write_site(site("public"), folder)
         assert contents(folder) == site("public").files
         assert [path.name for path in folder.glob(".*")] == [LEDGER]
@@ -70,7 +70,7 @@ def test_two_runs_take_turns(tmp_path):
     assert contents(tmp_path) == site("second").files
 
 
-def test_a_piece_that_the_ledger_lacks_goes_and_the_users_files_stay(tmp_path):
+def test_an_unlisted_piece_of_a_pack_is_deleted_and_the_users_files_stay(tmp_path):
     digest = hashlib.sha256(b"secret").hexdigest()
     mine = {f"packs/{digest[:2]}/notes.bin": b"mine", ".paragraph-my_notes/a.txt": b"mine"}
     for name, content in (mine | {f"packs/{digest[:2]}/{digest[2:16]}.bin": b"secret"}).items():

@@ -26,7 +26,7 @@ AWKWARD = '</span><script>"A" & \\1 @APP_VERSION@ <!--/tools-->'
 
 
 class Words(HTMLParser):
-    """All that a page says: its text outside the head, and its labels."""
+    """Collects all that a page says: its text outside the head, and its labels."""
 
     def __init__(self, page):
         super().__init__()
@@ -47,7 +47,7 @@ def app():
     return read_folder("app")
 
 
-def worded(app, strings, language=""):
+def with_strings(app, strings, language=""):
     content = strings if isinstance(strings, bytes) else json.dumps(strings).encode()
     settings = validate_settings({"strings": content, "language": language})
     return translate_app(app, settings.get("language", "en"), settings["strings"])
@@ -63,7 +63,7 @@ def test_each_file_of_the_catalogue_has_its_own_keys_and_is_listed():
     assert tuple(catalogue()["common.language"]) == SHIPPED_LANGUAGES
 
 
-def test_a_readers_page_has_no_words_of_its_own():
+def test_a_readers_page_has_no_text_outside_the_catalogue():
     for path in (STATIC / "app").glob("*.html"):
         said = Words(path.read_text("utf-8")).said
         assert path.name in ENGLISH_PAGES or "".join(said) in ("", "pARagraph"), path.name
@@ -93,7 +93,7 @@ def test_a_publishers_strings_replace_and_add_and_stay_text(app):
             "common.pageCount": {"2": "dwy dudalen", "other": "{count}"},
         },
     }
-    files = worded(app, strings, "cy")
+    files = with_strings(app, strings, "cy")
 
     def loaded(tag):
         return json.loads(files[f"{CODE_FOLDER}strings/{tag}.js"].removeprefix(b"export default "))
@@ -137,13 +137,13 @@ def test_a_publishers_strings_replace_and_add_and_stay_text(app):
 )
 def test_bad_strings_are_refused_by_name(app, strings, language, message):
     with pytest.raises(ParagraphError, match=re.escape(message)):
-        worded(app, strings, language)
+        with_strings(app, strings, language)
 
 
 @pytest.mark.parametrize("tag", [*SHIPPED_LANGUAGES, "cy"])
-def test_what_strings_prints_is_taken_back_as_it_is(app, tag, capfdbinary):
+def test_the_output_of_the_strings_command_is_accepted_unchanged(app, tag, capfdbinary):
     assert main(["strings", tag]) == 0
-    files = worded(app, capfdbinary.readouterr().out)
+    files = with_strings(app, capfdbinary.readouterr().out)
     assert (
         files[f"{CODE_FOLDER}strings/{tag}.js"]
         == app[f"{CODE_FOLDER}strings/{tag.replace('cy', 'en')}.js"]

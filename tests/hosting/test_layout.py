@@ -85,7 +85,7 @@ def small_pieces(monkeypatch):
 
 
 @pytest.mark.parametrize("largest", [layout.MAX_PIECE, 3000])
-def test_the_pieces_join_to_the_sections(store, largest, monkeypatch):
+def test_joining_the_pieces_gives_the_packs_sections(store, largest, monkeypatch):
     monkeypatch.setattr(layout, "MAX_PIECE", largest)
     monkeypatch.setattr(layout, "SLICED_FROM", 0)
     monkeypatch.setattr(layout, "POINTS_PIECE", 128 << 10)
@@ -127,7 +127,7 @@ def test_a_usual_packs_points_come_before_its_first_frame_in_a_few_files(store):
 
 
 @pytest.mark.parametrize("most", [150, 40])
-def test_pieces_grow_until_a_host_would_take_them(store, monkeypatch, most):
+def test_pieces_grow_until_their_number_is_within_a_hosts_limit(store, monkeypatch, most):
     monkeypatch.setattr(layout, "SLICED_FROM", 0)
     assert len(Cut(store).files) > most
     cut = Cut(store, most)
@@ -138,7 +138,7 @@ def test_pieces_grow_until_a_host_would_take_them(store, monkeypatch, most):
         Cut(store, 5)
 
 
-def test_the_app_and_the_studios_largest_pack_fit_a_drag_and_drop():
+def test_the_app_and_the_studios_largest_pack_fit_a_hosts_limit_for_drag_and_drop():
     app = assemble_site({}).files
     assert len(app) + layout.MAX_DROPPED_FILES <= 1000
     assert max(layout.MAX_PIECE, *map(len, app.values())) < 25 << 20
@@ -261,7 +261,7 @@ def test_a_files_outline_leads_to_its_sections(store):
     assert found["summary"]["pages"] == 8 * PAGES
 
 
-def test_a_spoilt_file_is_refused_in_a_line(pack, rng):
+def test_a_damaged_file_is_refused_in_a_line(pack, rng):
     data = container.to_bytes(pack.store.sections)
     for at in [*rng.integers(0, 700, 20), *rng.integers(len(data) - 9000, len(data), 5)]:
         spoilt = data[:at] + bytes([data[at] ^ 0x40]) + data[at + 1 :]

@@ -83,7 +83,7 @@ def test_only_a_logos_pixels_are_kept(kind):
     [
         (b"some words", "not a picture"),
         (b"<html></html>", "not a picture"),
-        (b"<svg", "not a sound SVG"),
+        (b"<svg", "not a valid SVG"),
         (saved(halves(), "PNG")[:80], "damaged"),
         (saved(Image.new("RGBA", (9, 9)), "PNG"), "nothing in it is visible"),
         (SVG.format('<image href="other.png" width="9" height="9"/>').encode(), "links to another"),
@@ -105,7 +105,7 @@ def test_an_svgs_text_is_drawn_or_refused_but_never_dropped():
         assert image.width > 5 * image.height
 
 
-def test_a_logo_lies_on_a_colour_that_shows_it():
+def test_a_logo_gets_a_background_that_contrasts_with_it():
     def disc(colour):
         pixels = np.zeros((41, 41, 4), np.uint8)
         pixels[np.hypot(*(np.indices((41, 41)) - 20)) <= 20] = (*colour, 255)

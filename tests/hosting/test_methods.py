@@ -25,6 +25,6 @@ def test_missing_wheels_are_named(command, srif_pack, make_wheel, monkeypatch, c
     assert not srif_pack.with_name("public").exists()
 
 
-def test_scikit_images_own_metadata_has_the_last_word(srif_pack, make_wheel):
+def test_with_scikit_image_only_its_declared_requirements_are_needed(srif_pack, make_wheel):
     wheels = [make_wheel("scikit_image", headers=["Requires-Dist: scipy"]), make_wheel("scipy")]
     assert len(json.loads(build_site([srif_pack], wheels).files["site.json"])["wheels"]) == 2

@@ -52,23 +52,23 @@ def published(site):
 
 
 @pytest.fixture(scope="module")
-def shelf(tmp_path_factory):
+def indexed_folder(tmp_path_factory):
     """A folder with two PDFs that are in its pack, and one that is not."""
-    folder = tmp_path_factory.mktemp("shelf")
+    folder = tmp_path_factory.mktemp("indexed_folder")
     indexed = [write_pdf(folder / f"{name}.pdf", [n]) for n, name in enumerate(["a", "b"], 3)]
     write_pdf(folder / "private.pdf", [7])
-    index(indexed).save(folder / "shelf.pack")
+    index(indexed).save(folder / "indexed_folder.pack")
     return folder
 
 
 @pytest.fixture
-def folder(shelf, tmp_path):
-    return shutil.copytree(shelf, tmp_path / "shelf")
+def folder(indexed_folder, tmp_path):
+    return shutil.copytree(indexed_folder, tmp_path / "indexed_folder")
 
 
 def test_a_folder_gives_only_what_was_indexed_until_a_rebuild_without_it(folder, capsys):
     out, pdf = folder / "public", (folder / "a.pdf").read_bytes()
-    command = ["site", str(folder / "shelf.pack"), "-o", str(out)]
+    command = ["site", str(folder / "indexed_folder.pack"), "-o", str(out)]
 
     def contents():
         return [path.read_bytes() for path in out.glob("packs/*/*")]
@@ -93,7 +93,7 @@ def test_a_folder_gives_only_what_was_indexed_until_a_rebuild_without_it(folder,
 def test_a_wrong_path_is_refused_with_its_cause(folder, tmp_path, capsys):
     def refusal(path):
         with pytest.raises(ParagraphError) as caught:
-            build_site([folder / "shelf.pack"], original_paths=[path])
+            build_site([folder / "indexed_folder.pack"], original_paths=[path])
         return str(caught.value).removeprefix(f"{folder}/")
 
     assert refusal(folder / "private.pdf").startswith("private.pdf: no document of the packs")
@@ -105,9 +105,12 @@ def test_a_wrong_path_is_refused_with_its_cause(folder, tmp_path, capsys):
     shutil.copy(folder / "private.pdf", folder / "b.pdf")
     for path in (folder / "b.pdf", folder):
         assert refusal(path).startswith("b.pdf: is not the file that was indexed as b.pdf")
-    search = ["serve", str(folder / "shelf.pack"), "--search", "--originals", str(folder)]
+    search = ["serve", str(folder / "indexed_folder.pack"), "--search", "--originals", str(folder)]
     assert main(search) != 0
-    assert main(["site", str(folder / "shelf.pack"), "-o", str(tmp_path), "--originals="]) != 0
+    assert (
+        main(["site", str(folder / "indexed_folder.pack"), "-o", str(tmp_path), "--originals="])
+        != 0
+    )
     assert "the name is empty" in capsys.readouterr().err
 
 
@@ -125,7 +128,7 @@ def test_an_earlier_edition_is_never_published(folder):
 
 
 @pytest.mark.filterwarnings("ignore:.*needs a password")
-def test_a_file_whose_words_were_kept_back_must_be_named(folder):
+def test_a_file_whose_words_were_withheld_must_be_named(folder):
     lock = {"encryption": pymupdf.PDF_ENCRYPT_AES_256, "user_pw": "tide", "owner_pw": "tide"}
     locked = write_pdf(folder / "locked.pdf", [6], **lock)
     index([locked], password="tide").save(folder / "locked.pack")
@@ -160,8 +163,8 @@ def test_pictures_lose_their_metadata_and_become_what_browsers_show(tmp_path):
 
 
 def test_a_file_that_changes_is_served_from_a_copy_and_is_never_written(folder):
-    pack, pdf = folder / "shelf.pack", (folder / "a.pdf").read_bytes()
-    served = build_site([pack], original_paths=[folder], lasting=True)
+    pack, pdf = folder / "indexed_folder.pack", (folder / "a.pdf").read_bytes()
+    served = build_site([pack], original_paths=[folder], copy_inputs=True)
     written = build_site([pack], original_paths=[folder])
     shutil.copy(folder / "private.pdf", folder / "a.pdf")
     assert published(served)["a.pdf"][1] == [pdf]
@@ -190,10 +193,13 @@ def test_the_page_trees_copy_has_every_node_wherever_it_lies(seed):
 
 
 @pytest.mark.parametrize("max_files", [100, 30])
-def test_a_large_file_is_cut_within_the_hosts_limits(shelf, max_files):
-    store, data = Store.open(shelf / "shelf.pack"), random.Random(1).randbytes(27 << 20)
+def test_a_large_file_is_cut_within_the_hosts_limits(indexed_folder, max_files):
+    store, data = (
+        Store.open(indexed_folder / "indexed_folder.pack"),
+        random.Random(1).randbytes(27 << 20),
+    )
     originals, files = {store.documents[1].sha256: Original("application/pdf", [Section(data)])}, {}
-    packs = cut_packs({"shelf": store}, files.__setitem__, max_files, originals)
+    packs = cut_packs({"indexed_folder": store}, files.__setitem__, max_files, originals)
     assert originals_in(files, packs) == {"b.pdf": ("application/pdf", [data])}
     assert len(files) <= max_files
     assert max(map(len, files.values())) <= (ORIGINAL_PIECE if max_files == 100 else MAX_PIECE)

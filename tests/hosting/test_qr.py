@@ -10,7 +10,7 @@ ADDRESS = "https://example.org/guide/"
 
 
 @pytest.mark.parametrize("kind", ["png", "pdf"])
-def test_the_code_is_the_addresss_at_a_size_to_print(tmp_path, kind):
+def test_the_code_holds_the_address_and_is_50_mm_wide(tmp_path, kind):
     path = tmp_path / f"code.{kind}"
     assert main(["qr", ADDRESS, "-o", str(path)]) == 0
     if kind == "png":

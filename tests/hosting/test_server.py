@@ -102,7 +102,7 @@ def test_stalled_and_refused_handshakes_block_nobody(site, tmp_path, capfd):
     assert capfd.readouterr().err == ""
 
 
-def test_the_certificate_is_kept_while_it_serves(tmp_path, monkeypatch):
+def test_the_certificate_is_kept_while_it_is_valid(tmp_path, monkeypatch):
     path = tmp_path / "state" / "lan.pem"
 
     def certificate_for(*addresses):
@@ -123,14 +123,14 @@ def test_the_certificate_is_kept_while_it_serves(tmp_path, monkeypatch):
     assert certificate_for(HOME) != expiring
 
 
-def test_wifi_comes_before_containers(monkeypatch):
-    def have(*addresses):
+def test_a_wifi_address_is_listed_before_a_containers(monkeypatch):
+    def set_addresses(*addresses):
         adapter = ifaddr.Adapter("net", "net", [ifaddr.IP(each, 24, "net") for each in addresses])
         monkeypatch.setattr(ifaddr, "get_adapters", lambda: [adapter])
 
-    have("127.0.0.1", "172.17.0.1", "169.254.3.4", str(OFFICE), ("::1", 0, 0), str(HOME))
+    set_addresses("127.0.0.1", "172.17.0.1", "169.254.3.4", str(OFFICE), ("::1", 0, 0), str(HOME))
     assert lan.lan_addresses() == [HOME, OFFICE, IPv4Address("172.17.0.1")]
-    have("127.0.0.1")
+    set_addresses("127.0.0.1")
     with pytest.raises(ParagraphError, match="no network"):
         lan.lan_addresses()
 

@@ -42,7 +42,7 @@ def contrast(*colours):
     return lighter / darker
 
 
-def test_any_colour_can_be_read_by_day_and_by_night():
+def test_any_colour_has_enough_contrast_in_light_and_dark_mode():
     random = np.random.default_rng(0)
     extremes = ["#000000", "#ffffff", "#ffff00", "#0000ff", "#777777", "#0e1615", "#f6f3ec"]
     for colour in extremes + [f"#{random.bytes(3).hex()}" for _ in range(150)]:

@@ -31,7 +31,7 @@ def pack_path(library):
 
 @pytest.fixture(scope="session")
 def photo(library):
-    """Of page 2."""
+    """A photograph of page 2."""
     return Shot(library.sheet(2)).image()
 
 

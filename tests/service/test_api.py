@@ -16,7 +16,7 @@ from paragraph_py import Pack
 from paragraph_py.browser.query import queries
 from paragraph_py.content import page_json
 from paragraph_py.pack.store import Store
-from paragraph_py.service.messages import MAX_REQUEST
+from paragraph_py.service.messages import MAX_REQUEST_BYTES
 from support import layouts
 from support.camera import Shot
 from support.pdfs import printed, write_pdf
@@ -44,33 +44,33 @@ def test_points_lead_to_a_pack_that_confirms_the_page(server, query, photo, libr
     assert picture.content == library.path.with_name("picture.png").read_bytes()
 
 
-def test_an_excerpt_knows_the_look_alikes_that_a_reader_may_turn_to(server, library):
+def test_an_excerpt_includes_the_similar_pages_that_a_reader_may_turn_to(server, library):
     own_text = Shot(library.sheet(5), aim=(0.5, 0.3)).image()
     excerpt = excerpt_for(server, next(queries(own_text)))
     assert excerpt.find(Shot(library.sheet(6), aim=(0.5, 0.72)).image())[0].page == 6
 
 
-def test_a_stranger_that_shares_a_notice_is_a_candidate_and_no_match(server, tmp_path):
+def test_an_unknown_page_that_shares_a_notice_is_a_candidate_and_no_match(server, tmp_path):
     sheet = printed(write_pdf(tmp_path / "other.pdf", [layouts.with_boilerplate(99)]), 1)
     photo = Shot(sheet, frame=(1080, 1440), span=240).image()
     assert excerpt_for(server, next(queries(photo))).find(photo) == []
 
 
-def test_the_manuals_client(server, photo, tmp_path):
+def test_the_client_in_the_manual_finds_a_page(server, photo, tmp_path):
     (tmp_path / "client.py").write_text(
-        re.search(r"```python\n(.*?)```", MANUAL.read_text(), re.S)[1]
+        re.search(r"```python\n(.*?)```", MANUAL.read_text("utf-8"), re.S)[1]
     )
     Image.fromarray(photo).save(tmp_path / "photo.png")
     command = [sys.executable, tmp_path / "client.py", server.url, tmp_path / "photo.png"]
     assert subprocess.check_output(command, text=True) == "book.pdf 2\n"
 
 
-def test_the_manuals_request(server):
-    body = re.search(r"```json\n(.*?)```", MANUAL.read_text(), re.S)[1]
+def test_the_request_in_the_manual_is_valid(server):
+    body = re.search(r"```json\n(.*?)```", MANUAL.read_text("utf-8"), re.S)[1]
     assert server.client.post("search", content=body).json()["candidates"] == []
 
 
-def test_health_and_description(server):
+def test_the_server_reports_its_health_and_describes_its_api(server):
     assert server.url.startswith("http://127.0.0.1:")
     health = server.client.get("health").json()
     assert (health["status"], health["pages"]) == ("ok", 6)
@@ -103,7 +103,7 @@ def test_the_app_is_served_without_the_pack(server):
         ({"Host": "reader.example"}, 200),
     ],
 )
-def test_other_origins_only_by_name(server, query, headers, status):
+def test_only_listed_origins_and_hosts_are_allowed(server, query, headers, status):
     response = server.client.post("search", content=query, headers=headers)
     assert response.status_code == status
     allowed = response.headers.get("Access-Control-Allow-Origin")
@@ -116,7 +116,7 @@ def test_a_long_request_is_refused_before_its_body_comes(server):
         connection.sendall(b"POST /search HTTP/1.1\r\nHost: localhost\r\n")
         connection.sendall(b"Content-Length: 99999999999\r\n\r\n")
         assert connection.recv(12) == b"HTTP/1.1 413"
-    unannounced = server.client.post("search", content=iter([b" " * (MAX_REQUEST + 1)]))
+    unannounced = server.client.post("search", content=iter([b" " * (MAX_REQUEST_BYTES + 1)]))
     assert (unannounced.status_code, "512 KiB" in unannounced.json()["detail"]) == (413, True)
 
 

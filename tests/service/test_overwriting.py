@@ -9,7 +9,7 @@ from contextlib import nullcontext
 import pytest
 
 from paragraph_py.pack import container
-from paragraph_py.service import served
+from paragraph_py.service import packs
 from support.serving import search_server
 from support.tagged_media import SECRET, picture
 
@@ -35,19 +35,19 @@ def test_copying_under_load_gives_right_answers_or_503(pack_path, query, tmp_pat
         assert {ask(turn).content for turn in range(2)} == right
 
 
-def test_a_writer_waits_for_a_reading_and_then_bars_the_next(pack_path, tmp_path):
+def test_a_writer_waits_for_a_read_and_then_makes_reads_fail(pack_path, tmp_path):
     path = shutil.copy(pack_path, tmp_path / "served.pack")
-    pack = served.Served(path)
-    with pack.current().reading(), pytest.raises(BlockingIOError):
+    pack = packs.WatchedPack(path)
+    with pack.current().guard_reads(), pytest.raises(BlockingIOError):
         os.open(path, os.O_WRONLY | os.O_NONBLOCK)
-    with path.open("r+b"), pytest.raises(served.OverwrittenError), pack.current().reading():
+    with path.open("r+b"), pytest.raises(packs.OverwrittenError), pack.current().guard_reads():
         pass
 
 
-def test_without_a_lease_a_reading_that_was_written_over_fails(pack_path, tmp_path, monkeypatch):
-    monkeypatch.setattr(served, "read_lease", nullcontext)
+def test_without_a_lease_a_read_during_an_overwrite_fails(pack_path, tmp_path, monkeypatch):
+    monkeypatch.setattr(packs, "read_lease", nullcontext)
     path = shutil.copy(pack_path, tmp_path / "served.pack")
-    with pytest.raises(served.OverwrittenError), served.Edition(path).reading():
+    with pytest.raises(packs.OverwrittenError), packs.PackEdition(path).guard_reads():
         path.write_bytes(b"")
 
 

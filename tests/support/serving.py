@@ -29,5 +29,8 @@ def search_server(*arguments, workers=1):
                 client.get("health").raise_for_status()
                 yield SimpleNamespace(url=url, process=process, client=client)
         finally:
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
+            if os.name == "nt":
+                process.kill()  # its workers then stop by themselves
+            else:
+                with suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGKILL)

@@ -1,7 +1,8 @@
-"""Pictures of what `find` found."""
+"""The pictures that `find --draw` and `find --flatten` save."""
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 
 from PIL import Image, ImageDraw
 
+from paragraph_py.cli.output import describe_page
 from paragraph_py.errors import ParagraphError
 from paragraph_py.features.lanes import Grey
 from paragraph_py.flattening.page import default_dpi
@@ -18,15 +20,20 @@ from paragraph_py.recognition.match import Result
 GREEN = (0, 190, 120)
 
 
-class _Folder:
-    """A folder of pictures, none of which replaces another or one of the images."""
+class PictureFolder(ABC):
+    """A folder of pictures, none of which overwrites another, or one of the input images."""
 
     def __init__(self, folder: Path, images: Iterable[str]) -> None:
         self._folder = folder
+        # In lower case, since Windows and macOS ignore the case of a name.
         self._taken = {str(Path(image).resolve()).lower() for image in images}
 
+    @abstractmethod
+    def save(self, name: str, image: Grey, result: Result) -> None:
+        """Save the pictures for the input image `name`."""
+
     def _write(self, picture: Image.Image, names: Iterable[str], **options: Any) -> None:
-        """Save a picture under the first of some names that is free."""
+        """Save a picture under the first of `names` that is not taken."""
         paths = ((self._folder / name).resolve() for name in names)
         path = next(path for path in paths if str(path).lower() not in self._taken)
         self._taken.add(str(path).lower())
@@ -40,29 +47,29 @@ class _Folder:
             ) from error
 
 
-class Drawings(_Folder):
-    """Each image, with its pages outlined."""
+class OutlineFolder(PictureFolder):
+    """Gets a copy of each image, NAME.found.jpg, with its pages outlined and named."""
 
-    def save(self, name: str, image: Grey, result: Result, caption: str) -> None:
-        """Outline the pages on a copy of an image."""
+    def save(self, name: str, image: Grey, result: Result) -> None:
+        pages = "; ".join(describe_page(match.name) for match in result.matches)
+        caption = pages or str(result.reason)
         picture = Image.fromarray(image).convert("RGB")
-        pen = ImageDraw.Draw(picture, "RGBA")
-        unit = max(min(picture.size) // 180, 2)
+        draw = ImageDraw.Draw(picture, "RGBA")
+        unit = max(min(picture.size) // 180, 2)  # pixels: the width of a line
         for match in result.matches:
             corners = [(x, y) for x, y in match.outline().tolist()]
-            pen.polygon(corners, fill=(*GREEN, 40))
-            pen.line([*corners, corners[0]], fill=GREEN, width=unit)
-        pen.rectangle((0, 0, picture.width, 9 * unit), fill=(0, 0, 0, 170))
-        pen.text((2 * unit, 2 * unit), caption, fill="white", font_size=4.5 * unit)
+            draw.polygon(corners, fill=(*GREEN, 40))
+            draw.line([*corners, corners[0]], fill=GREEN, width=unit)
+        draw.rectangle((0, 0, picture.width, 9 * unit), fill=(0, 0, 0, 170))
+        draw.text((2 * unit, 2 * unit), caption, fill="white", font_size=4.5 * unit)
         stem = Path(name).stem
         self._write(picture, (f"{stem}.found{'' if n == 1 else f'-{n}'}.jpg" for n in count(1)))
 
 
-class Scans(_Folder):
-    """Each page that was found, flat."""
+class ScanFolder(PictureFolder):
+    """Gets a flat scan of each page found: NAME.1.jpg, NAME.2.jpg and so on, best first."""
 
     def save(self, name: str, image: Grey, result: Result) -> None:
-        """Save an image's pages as NAME.1.jpg, NAME.2.jpg and so on, best first."""
         for match in result.matches:
             dpi = default_dpi(match.size)
             names = (f"{Path(name).stem}.{n}.jpg" for n in count(1))

@@ -1,4 +1,4 @@
-"""The settings of the site that a folder already holds, which a rebuild keeps."""
+"""Read the settings of the site that a folder already holds, which a rebuild keeps."""
 
 import json
 from collections.abc import Collection
@@ -10,23 +10,23 @@ from paragraph_py.site.files import MANIFEST
 from paragraph_py.site.settings import SETTINGS, validate_settings
 
 
-def earlier_settings(folder: Path, but: Collection[str]) -> dict[str, Any]:
-    """Return the checked settings in a folder's site.json, except those named in `but`."""
+def read_saved_settings(folder: Path, names: Collection[str]) -> dict[str, Any]:
+    """Return those of the named settings that a folder's site.json has, validated."""
     try:
-        entry = dict(json.loads((folder / MANIFEST).read_bytes())["settings"])
+        saved = dict(json.loads((folder / MANIFEST).read_bytes())["settings"])
     except (OSError, ValueError, KeyError, TypeError):
         # There is no site yet, or one from before settings. `write_site` refuses an edited file.
         return {}
-    kept: dict[str, Any] = {}
-    for name in (name for name in SETTINGS if name in entry and name not in but):
+    settings: dict[str, Any] = {}
+    for name in filter(saved.__contains__, names):
         url = SETTINGS[name].url
         try:
-            kept |= validate_settings(
-                {name: (folder / url).read_bytes() if url else str(entry[name])}
+            settings |= validate_settings(
+                {name: (folder / url).read_bytes() if url else str(saved[name])}
             )
         except (OSError, ParagraphError) as error:
             raise ParagraphError(
                 f"{folder / (url or MANIFEST)}: the site's {name} is missing or damaged. Give "
                 f"--{name} again, or clear it with --{name}=."
             ) from error
-    return kept
+    return settings
