@@ -19,6 +19,7 @@ import sys
 import tomllib
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 NODE_PROJECT = ROOT / "build_tools" / "node"
@@ -39,12 +40,22 @@ def run(*command: str | Path, cwd: Path = ROOT) -> int:
     return subprocess.run(command, cwd=cwd, check=False).returncode
 
 
-def requirements(*groups: str) -> list[str]:
-    """Return what it takes to run the project, with these extras or dependency groups."""
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
-    lists = project["project"]["optional-dependencies"] | project["dependency-groups"]
-    lists["build"] = project["build-system"]["requires"]
-    return [*project["project"]["dependencies"], *(each for g in groups for each in lists[g])]
+def _read_project() -> dict[str, Any]:
+    return tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+
+
+def product_requirements(*groups: str) -> list[str]:
+    """Return what pARagraph needs at run time, with those of `groups` that are extras."""
+    project = _read_project()["project"]
+    extras = project["optional-dependencies"]
+    return [*project["dependencies"], *(each for name in groups for each in extras.get(name, []))]
+
+
+def tool_requirements(*groups: str) -> list[str]:
+    """Return what its build needs, with those of `groups` that are dependency groups."""
+    project = _read_project()
+    tools = (each for name in groups for each in project["dependency-groups"].get(name, []))
+    return [*project["build-system"]["requires"], *tools]
 
 
 def pin_to_minimum(requirement: str) -> str:
@@ -72,17 +83,19 @@ class Environment:
         stamp.write_text(inputs, "utf-8")
 
     def _pip_install(self, step: str, inputs: str, *arguments: str | Path) -> None:
-        options = ("--quiet", "--disable-pip-version-check")
+        options = ("--quiet", "--disable-pip-version-check", "--no-warn-conflicts")
         self._run_once(step, inputs, self.python, "-m", "pip", "install", *options, *arguments)
 
     def install(self, *groups: str) -> None:
         """Install what it takes to build and run the project, and these extras or groups."""
         self._run_once("venv", str(ROOT), sys.executable, "-m", "venv", self._folder)
-        packages = requirements("build", *groups)
-        if self._use_minimums:
-            packages = [*map(pin_to_minimum, packages)]
-        # In one call, or a later group could upgrade what an earlier one has pinned.
-        self._pip_install("-".join(["packages", *groups[-1:]]), str(packages), *packages)
+        # The product's come last, since a tool may ask for more than the product's minimum.
+        steps = {"tools": tool_requirements(*groups), "dependencies": product_requirements(*groups)}
+        inputs = str(steps)
+        for step, packages in steps.items():
+            if self._use_minimums:
+                packages = [*map(pin_to_minimum, packages)]
+            self._pip_install("-".join([*groups[-1:], step]), inputs, *packages)
 
     def node_command(self, program: str) -> tuple[str | Path, ...]:
         """Return the command for "node" or "npm". Their wheel gives one way for every system."""

@@ -90,7 +90,7 @@ def test_a_plain_install_publishes_from_any_folder_and_names_a_missing_extra(dis
 def test_the_declared_minimum_versions_work(dist, tmp_path):
     """A short run. `dev.py test-oldest` runs every test that needs no browser."""
     [wheel] = dist.glob("*.whl")
-    minimums = map(dev.pin_to_minimum, dev.requirements("server", "video"))
+    minimums = map(dev.pin_to_minimum, dev.product_requirements("server", "video"))
     installation = Installation(tmp_path, f"{wheel}[server,video]", *minimums)
     installation.check_index_find_and_site()
     (installation.folder / "a.mp4").write_bytes((ROOT / "static/booklet/ferry.mp4").read_bytes())
