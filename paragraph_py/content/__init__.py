@@ -1,4 +1,4 @@
-"""What a page carries besides its points: words, hotspots and media. See docs/hotspots.md."""
+"""A page's words, hotspots and media, as opposed to its points. See docs/hotspots.md."""
 
 from paragraph_py.content.hotspots import referenced_media
 from paragraph_py.content.pages import page_json, read_media

@@ -1,4 +1,4 @@
-"""A page's hotspots, and the bytes that hold them."""
+"""The `Hotspot` type, its validation, and the encoding of a page's hotspots in a pack."""
 
 from __future__ import annotations
 
@@ -33,78 +33,81 @@ from paragraph_py.pack.documents import MAX_PAGES
 
 Size = tuple[float, float]
 
-MAX_HOTSPOTS = 5000  # on a page; a book's index has a few hundred links
-MAX_RECTS = 500  # of a hotspot: one for each line
-MAX_ACTIONS = 20  # of a hotspot: more than a phone's menu shows
+MAX_HOTSPOTS = 5000  # per page; a book's index has a few hundred links
+MAX_RECTS = 500  # per hotspot: one for each line of text
+MAX_ACTIONS = 20  # per hotspot: more than a phone's menu shows
 MAX_TITLE = 500  # characters
 MAX_ID = 200  # characters
 MAX_QUOTE = 5000  # characters: a page of print
-TAP, FOUND = "tap", "found"  # when a hotspot acts
-_FAR = 1e9  # page units; no page is as large, and NaN is not below it
+TAP, FOUND = "tap", "found"  # the values of "when": on a tap, or as soon as the page is found
+_MAX_COORDINATE = 1e9  # page units; no page is this large, and NaN fails the comparison too
 
 
 @dataclass(frozen=True)
 class Hotspot:
-    """A part of a page that can be tapped."""
+    """A region of a page, with actions that run when it is tapped or its page is found."""
 
     rects: tuple[Rect, ...]  # one for each line that it covers
     title: str
     actions: list[Action]
-    quote: str = ""  # the words that placed it, if any did
-    id: str = ""  # its author's name for it, which a page's script is told
+    quote: str = ""  # the printed words by which it was placed, if any
+    id: str = ""  # the author's name for it, which scripts receive in events
     when: str = TAP
 
     @property
     def rect(self) -> Rect:
-        """The rectangle around all of it."""
+        """The bounding rectangle of all its lines."""
         return bounding_rect(self.rects)
 
     def as_json(self) -> dict[str, Any]:
-        """Plain values."""
+        """Return the hotspot as plain values, as the app and `paragraph hotspots` get it."""
         return {
             "rect": list(self.rect),
             "rects": [list(rect) for rect in self.rects],
             "title": self.title,
             "actions": [dict(action) for action in self.actions],
-            **self._options(),
+            **self._optional_fields(),
         }
 
-    def _options(self) -> dict[str, str]:
-        """The `id` and `when`, unless they are the defaults."""
+    def _optional_fields(self) -> dict[str, str]:
+        """Return the `id` and `when` fields, leaving out any that has its default."""
         named = {"id": self.id} if self.id else {}
         return named if self.when == TAP else named | {"when": self.when}
 
     def stored(self) -> dict[str, Any]:
-        """What a pack keeps. Hotspots that give the same are the same."""
+        """Return the fields that a pack stores. Hotspots with equal fields are equal."""
         entry = {"rects": self.rects, "title": self.title, "actions": self.actions}
-        entry |= self._options()
+        entry |= self._optional_fields()
         return entry | {"quote": self.quote} if self.quote else entry
 
     def key(self) -> str:
-        """Text that only equal hotspots share."""
+        """Return a string that only equal hotspots share, for use in sets."""
         return json.dumps(self.stored())
 
 
 @dataclass(frozen=True)
 class PageHotspots:
-    """The hotspots that a page shows, and its PDF's links, whether it shows those or not."""
+    """A page's active hotspots (`shown`), and its PDF's own `links`, active or not."""
 
     shown: list[Hotspot]
     links: list[Hotspot]
 
 
 def is_placeholder_link(link: Hotspot) -> bool:
-    """Whether one of a page's `links` only records a choice: see editions/links.py."""
+    """Return whether one of a page's `links` is a placeholder, not a real link.
+
+    A placeholder only records which links the publisher removed: see editions/links.py.
+    """
     return link.actions[0]["kind"] == "note"
 
 
 def read_rect(value: object, size: Size) -> Rect:
-    """Check a rectangle, and cut it to the page."""
+    """Validate a JSON rectangle, and return it clipped to a page of this width and height."""
     if not (
         isinstance(value, list | tuple)
         and len(value) == 4
         and all(isinstance(n, int | float) and not isinstance(n, bool) for n in value)
-        and all(abs(n) < _FAR for n in value)
+        and all(abs(n) < _MAX_COORDINATE for n in value)
     ):
         raise ContentError('a "rect" is not four finite numbers; write [left, top, right, bottom]')
     if value[0] >= value[2] or value[1] >= value[3]:
@@ -124,64 +127,76 @@ def read_rect(value: object, size: Size) -> Rect:
 
 
 def read_rects(value: object, size: Size) -> tuple[Rect, ...]:
-    """Check the rectangles of a hotspot's lines."""
+    """Validate a JSON list of rectangles, one for each line of a hotspot."""
     return tuple(read_rect(rect, size) for rect in as_list(value, "rects", MAX_RECTS))
 
 
-def _line(entry: Mapping[str, Any], key: str, limit: int) -> str:
+def _optional_text(entry: Mapping[str, Any], key: str, limit: int) -> str:
+    """Return a text field, stripped, or "" if it is missing or blank."""
     value = entry.get(key)
     if value is None or (isinstance(value, str) and not value.strip()):
         return ""
     return strip_unprintable(as_text(value, key, limit)).strip()
 
 
-def _when(entry: Mapping[str, Any], actions: list[Action]) -> str:
-    when = _line(entry, "when", MAX_TITLE).lower() or TAP
+def _read_trigger(entry: Mapping[str, Any], actions: list[Action]) -> str:
+    """Return the entry's "when", after checking that its actions allow it."""
+    when = _optional_text(entry, "when", MAX_TITLE).lower() or TAP
     if when not in (TAP, FOUND):
         raise ContentError(f'"when" is {format_value(entry["when"])}; write "{TAP}" or "{FOUND}"')
-    others = [action["kind"] for action in actions if not ACTION_KINDS[action["kind"]].autoplay]
-    if when == FOUND and others:
+    needing_tap = [
+        action["kind"] for action in actions if not ACTION_KINDS[action["kind"]].autoplay
+    ]
+    if when == FOUND and needing_tap:
         raise ContentError(
-            f"the {others[0]} action cannot start when the page is found; give it a hotspot of "
-            "its own"
+            f"the {needing_tap[0]} action cannot start when the page is found; "
+            "give it a hotspot of its own"
         )
     return when
 
 
 def read_hotspot(
-    entry: Mapping[str, Any], rects: tuple[Rect, ...], targets: TargetResolver
+    entry: Mapping[str, Any], rects: tuple[Rect, ...], resolver: TargetResolver
 ) -> Hotspot:
-    """Check all else of a hotspot whose place is known."""
+    """Validate an entry's actions, title and options. Its `rects` are already known."""
     actions = []
     for number, action in enumerate(as_list(entry.get("actions"), "actions", MAX_ACTIONS), 1):
         with error_context(f"action {number}"):
-            actions.append(read_action(action, targets))
-    quote = _line(entry, "quote", MAX_QUOTE)
+            actions.append(read_action(action, resolver))
+    quote = _optional_text(entry, "quote", MAX_QUOTE)
     title = (
-        _line(entry, "title", MAX_TITLE) or (quote or default_title(actions[0]))[:MAX_TITLE].strip()
+        _optional_text(entry, "title", MAX_TITLE)
+        or (quote or default_title(actions[0]))[:MAX_TITLE].strip()
     )
-    return Hotspot(rects, title, actions, quote, _line(entry, "id", MAX_ID), _when(entry, actions))
+    return Hotspot(
+        rects,
+        title,
+        actions,
+        quote,
+        _optional_text(entry, "id", MAX_ID),
+        _read_trigger(entry, actions),
+    )
 
 
-def _packed(value: Mapping[str, Sequence[object]]) -> bytes:
+def _encode(value: Mapping[str, Sequence[object]]) -> bytes:
     return deflate(json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode())
 
 
 def pack_hotspots(page: PageHotspots) -> bytes:
-    """Pack a page's hotspots."""
+    """Encode a page's hotspots for a pack. A link that is shown is stored only once."""
     if len(page.shown) > MAX_HOTSPOTS:
         raise ContentError(f"there are {len(page.shown):,}; keep to {MAX_HOTSPOTS:,} on a page")
     if not (page.shown or page.links):
         return b""
     value: dict[str, Sequence[object]] = {"links": [link.stored() for link in page.links]}
     if page.shown != page.links:
-        places = {link.key(): place for place, link in enumerate(page.links)}
-        value["shown"] = [places.pop(each.key(), each.stored()) for each in page.shown]
-    return _packed(value)
+        link_indices = {link.key(): index for index, link in enumerate(page.links)}
+        value["shown"] = [link_indices.pop(each.key(), each.stored()) for each in page.shown]
+    return _encode(value)
 
 
-def _entries(data: bytes) -> tuple[list[Any], list[Any]]:
-    """A page's links, and what it shows: entries, or the places of links."""
+def _decode(data: bytes) -> tuple[list[Any], list[Any]]:
+    """Return a page's raw link entries, and its shown entries, where an int indexes a link."""
     if not data:
         return [], []
     try:
@@ -189,35 +204,35 @@ def _entries(data: bytes) -> tuple[list[Any], list[Any]]:
     except (ValueError, RecursionError) as error:
         raise ContentError("they do not unpack") from error
     links = as_list(value.get("links"), "links", MAX_HOTSPOTS, least=0)
-    showing = value.get("shown", list(range(len(links))))
-    return links, as_list(showing, "shown", MAX_HOTSPOTS, least=0)
+    shown_entries = value.get("shown", list(range(len(links))))
+    return links, as_list(shown_entries, "shown", MAX_HOTSPOTS, least=0)
 
 
-class _Packed:
-    """Targets as a pack names them. It may hold only some of a document's pages."""
+class _PackResolver:
+    """Resolves stored actions. An excerpt lacks pages, so any page number is accepted."""
 
     def media(self, src: str, kind: str) -> str:
         return src
 
     def page(self, action: Action) -> Action:
         return page_action(
-            as_page(action.get("page"), MAX_PAGES), _line(action, "label", MAX_TITLE)
+            as_page(action.get("page"), MAX_PAGES), _optional_text(action, "label", MAX_TITLE)
         )
 
 
 def unpack_hotspots(data: bytes, size: Size) -> PageHotspots:
-    """Unpack a page's hotspots, and hold them to the rules of a hotspot file."""
+    """Decode a page's hotspots, and validate them as strictly as a hotspot file."""
 
     def read(value: object) -> Hotspot:
         entry = as_object(value, ("rects", "title", "actions", "quote", "id", "when"))
-        return read_hotspot(entry, read_rects(entry.get("rects"), size), _Packed())
+        return read_hotspot(entry, read_rects(entry.get("rects"), size), _PackResolver())
 
-    entries, showing = _entries(data)
+    entries, shown_entries = _decode(data)
     links = [read(entry) for entry in entries]
-    # Each link is shown once at most, or a few bytes could stand for a great many.
+    # A link may be shown only once, or a few bytes could expand to a great many hotspots.
     unused = dict(enumerate(links))
     hotspots = []
-    for entry in showing:
+    for entry in shown_entries:
         if isinstance(entry, int) and entry not in unused:
             raise ContentError(f"there is no link {format_value(entry)} to show")
         hotspots.append(unused.pop(entry) if isinstance(entry, int) else read(entry))
@@ -225,10 +240,10 @@ def unpack_hotspots(data: bytes, size: Size) -> PageHotspots:
 
 
 def referenced_media(data: bytes) -> set[str]:
-    """The media files that a page's packed hotspots show. Raises `PackError`."""
+    """Return the names of the media in a page's encoded hotspots. Raises `PackError`."""
     try:
-        links, showing = _entries(data)
-        entries = [entry for entry in links + showing if not isinstance(entry, int)]
+        links, shown_entries = _decode(data)
+        entries = [entry for entry in links + shown_entries if not isinstance(entry, int)]
         names = {each["src"] for entry in entries for each in entry["actions"] if "src" in each}
         return {name for name in names if media_type(name)}
     except (ContentError, KeyError, TypeError) as error:
@@ -236,13 +251,18 @@ def referenced_media(data: bytes) -> set[str]:
 
 
 def drop_removed_links(data: bytes, pack: str) -> bytes:
-    """A page's packed hotspots, less the PDF's links that it does not show. Raises `PackError`."""
+    """Return a page's encoded hotspots without the PDF links that are not shown.
+
+    Raises `PackError`, whose message calls the pack `pack`.
+    """
     try:
-        links, showing = _entries(data)
+        links, shown_entries = _decode(data)
         unused = dict(enumerate(links))
-        entries = [unused.pop(entry) if isinstance(entry, int) else entry for entry in showing]
+        entries = [
+            unused.pop(entry) if isinstance(entry, int) else entry for entry in shown_entries
+        ]
         if not unused:
             return data
-        return _packed({"links": [], "shown": entries}) if entries else b""
+        return _encode({"links": [], "shown": entries}) if entries else b""
     except (ContentError, KeyError, UnicodeEncodeError) as error:
         raise damaged_error(pack, "a page's hotspots do not unpack") from error

@@ -1,4 +1,7 @@
-"""Media files, judged by their bytes: only formats that cannot run as a page or a script."""
+"""The media formats that a pack may hold, detected from a file's bytes and never its name.
+
+None of them can run as a web page or a script.
+"""
 
 from __future__ import annotations
 
@@ -8,14 +11,16 @@ import struct
 from paragraph_py.content.validation import ContentError
 
 MAX_BYTES = 256 << 20  # a phone holds a file in memory while it checks and plays it
-MAX_MODEL_BYTES = 25 << 20  # the engine checks all of one again, while the camera waits
+# The reader's worker validates a whole model again while the camera waits.
+MAX_MODEL_BYTES = 25 << 20
 MAX_PIXELS = 100_000_000  # twice a phone's largest photograph; decoded, each takes 4 bytes
-MAX_SEGMENTS = 10_000  # of a JPEG, before its size; real ones have a few dozen
+MAX_JPEG_SEGMENTS = 10_000  # searched for the image's size; real files have a few dozen
 
 MP3_FRAME = rb"\xff[\xe2\xe3\xf2\xf3\xfa\xfb]"
-_MP4 = rb".{4}ftyp(?!avi[fs]|hei[cxms]|hev[cxms]|m[is]f1|crx )"  # those brands are pictures
+# The excluded brands are still images.
+_MP4 = rb".{4}ftyp(?!avi[fs]|hei[cxms]|hev[cxms]|m[is]f1|crx )"
 _WEBM = rb"\x1aE\xdf\xa3.{0,64}(webm|matroska)"
-# By suffix: the media type, and how a file of it starts.
+# By file suffix: the media type, and a pattern that matches the start of such a file.
 FORMATS = {
     "png": ("image/png", rb"\x89PNG\r\n\x1a\n.{4}IHDR"),
     "jpg": ("image/jpeg", rb"\xff\xd8\xff"),
@@ -31,33 +36,34 @@ FORMATS = {
     "weba": ("audio/webm", _WEBM),
     "mp4": ("video/mp4", _MP4 + rb"(?!M4[ABP] )"),
     "webm": ("video/webm", _WEBM),
-    "glb": ("model/gltf-binary", rb"glTF|(\xef\xbb\xbf)?\s*\{"),  # a .gltf is made into a .glb
+    "glb": ("model/gltf-binary", rb"glTF|(\xef\xbb\xbf)?\s*\{"),  # a .gltf is converted to a .glb
 }
-KINDS = {
+# By kind of action: what an error message suggests instead.
+ACCEPTED_FORMATS = {
     "image": "PNG, JPEG, GIF, WebP or AVIF",
     "audio": "MP3, M4A, AAC, WAV, FLAC, Ogg or WebM",
     "video": "MP4 or WebM",
     "model": "glTF 2.0, in a .glb file",
 }
 _NOUNS = {"image": "an image", "model": "a model"}
-_NAME = re.compile(rf"[0-9a-f]{{64}}\.({'|'.join(FORMATS)})")
-_JPEG_FRAMES = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
-_HEAD = 1 << 16  # bytes in which any format but JPEG gives its size
+_STORED_NAME = re.compile(rf"[0-9a-f]{{64}}\.({'|'.join(FORMATS)})")
+_JPEG_FRAME_MARKERS = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
+_HEADER_BYTES = 1 << 16  # every format but JPEG states its size within these
 
 
 def media_type(name: str) -> str | None:
-    """The media type of a file in a pack, or None if that is no name of one."""
-    named = _NAME.fullmatch(name)
-    return FORMATS[named[1]][0] if named else None
+    """Return the media type for a file's name in a pack, or None if the name is invalid."""
+    match = _STORED_NAME.fullmatch(name)
+    return FORMATS[match[1]][0] if match else None
 
 
 def _jpeg_size(data: bytes | memoryview) -> tuple[int, int]:
-    at = 2
-    for _ in range(MAX_SEGMENTS):
-        marker, length = struct.unpack_from(">xBH", data, at)
-        if marker in _JPEG_FRAMES:
-            return struct.unpack_from(">HH", data, at + 5)
-        at += 1 if marker == 0xFF else 2 + length
+    offset = 2
+    for _ in range(MAX_JPEG_SEGMENTS):
+        marker, length = struct.unpack_from(">xBH", data, offset)
+        if marker in _JPEG_FRAME_MARKERS:
+            return struct.unpack_from(">HH", data, offset + 5)
+        offset += 1 if marker == 0xFF else 2 + length
     return 0, 0
 
 
@@ -72,8 +78,8 @@ def _webp_size(head: bytes) -> tuple[int, int]:
 
 
 def image_pixels(data: bytes | memoryview, suffix: str) -> int:
-    """What an image's header declares, or 0. The browser has no Pillow to ask."""
-    head = bytes(data[:_HEAD])
+    """Return the pixel count in an image's header, or 0. The browser has no Pillow."""
+    head = bytes(data[:_HEADER_BYTES])
     try:
         match suffix:
             case "png":
@@ -93,31 +99,31 @@ def image_pixels(data: bytes | memoryview, suffix: str) -> int:
 
 
 def check_length(length: int, kind: str = "") -> None:
-    """Refuse a file that is too long, which need not be read to tell."""
+    """Raise `ContentError` if a file of `length` bytes is too large for its kind."""
     limit = MAX_MODEL_BYTES if kind == "model" else MAX_BYTES
     if length > limit:
         raise ContentError(f"it is over {limit >> 20} MB; make it smaller, or link to it")
 
 
 def detect_format(data: bytes | memoryview, kind: str) -> str:
-    """Tell the format of a file that should be of one of the `KINDS`, whatever its name."""
+    """Return a file's suffix in `FORMATS`, after checking its kind, length and pixel count."""
     check_length(len(data), kind)
-    head = bytes(data[:_HEAD])
-    fitting = [
+    head = bytes(data[:_HEADER_BYTES])
+    suffixes = [
         suffix
-        for suffix, (mime, start) in FORMATS.items()
-        if mime.startswith(kind) and re.match(start, head, re.DOTALL)
+        for suffix, (mime, signature) in FORMATS.items()
+        if mime.startswith(kind) and re.match(signature, head, re.DOTALL)
     ]
-    if not fitting:
+    if not suffixes:
         if kind != "model" and re.match(rb"\W*<[?!a-zA-Z]", head[:256]):
             cause = "SVG or HTML, which could run scripts"
         else:
             cause = f"not {_NOUNS.get(kind, kind)} that browsers take"
-        raise ContentError(f"it is {cause}; save it as {KINDS[kind]}")
+        raise ContentError(f"it is {cause}; save it as {ACCEPTED_FORMATS[kind]}")
     if kind == "image":
-        pixels = image_pixels(data, fitting[0])
+        pixels = image_pixels(data, suffixes[0])
         if not pixels:
             raise ContentError("the image is damaged; save it again")
         if pixels > MAX_PIXELS:
             raise ContentError(f"it has over {MAX_PIXELS // 10**6} megapixels; make it smaller")
-    return fitting[0]
+    return suffixes[0]

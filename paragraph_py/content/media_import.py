@@ -1,4 +1,4 @@
-"""A media file on its way into a pack."""
+"""Validate a media file, and prepare it for a pack."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from paragraph_py.content.validation import ContentError
 
 
 def import_media(data: bytes | memoryview, kind: str) -> tuple[str, bytes]:
-    """Check a media file. Give its name in a pack, and its bytes without metadata."""
+    """Return a file's name in a pack (its hash and suffix), and its bytes without metadata."""
     suffix = detect_format(data, kind)
     stripped = strip_metadata(data, suffix)
     if is_truncated(memoryview(stripped), suffix):

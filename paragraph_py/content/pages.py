@@ -1,4 +1,4 @@
-"""Reading one page's content from a pack. Pages are numbered through the pack, from 0."""
+"""Read a page's words, hotspots and media from a pack. `page` counts through the pack from 0."""
 
 from __future__ import annotations
 
@@ -15,7 +15,8 @@ from paragraph_py.pack.store import Store
 
 
 @contextmanager
-def _damage_to(store: Store, page: int, part: str) -> Iterator[None]:
+def _report_damage(store: Store, page: int, part: str) -> Iterator[None]:
+    """Turn a `ContentError` in the block into a `PackError` that names the page."""
     try:
         yield
     except ContentError as error:
@@ -25,26 +26,26 @@ def _damage_to(store: Store, page: int, part: str) -> Iterator[None]:
 
 
 def page_size(store: Store, page: int) -> Size:
-    """A page's width and height, in its unit."""
+    """Return a page's width and height, in its own unit."""
     width, height = store.pages[page].item()
     return width, height
 
 
 def page_words(store: Store, page: int) -> list[Word]:
-    """A page's words, in reading order. Raises `PackError`."""
-    with _damage_to(store, page, "words"):
+    """Return a page's words, in reading order. Raises `PackError`."""
+    with _report_damage(store, page, "words"):
         return unpack_words(store.content("text", page))
 
 
 def page_hotspots(store: Store, page: int) -> PageHotspots:
-    """A page's hotspots. Raises `PackError`."""
-    with _damage_to(store, page, "hotspots"):
+    """Return a page's hotspots and PDF links. Raises `PackError`."""
+    with _report_damage(store, page, "hotspots"):
         data = store.content("hotspots", page)
         return unpack_hotspots(data, page_size(store, page))
 
 
 def page_json(store: Store, page: int) -> dict[str, Any]:
-    """A page's words and hotspots as plain values. Raises `PackError`."""
+    """Return a page's words and shown hotspots as plain values. Raises `PackError`."""
     return {
         "words": [word.as_json() for word in page_words(store, page)],
         "hotspots": [hotspot.as_json() for hotspot in page_hotspots(store, page).shown],
@@ -52,7 +53,7 @@ def page_json(store: Store, page: int) -> dict[str, Any]:
 
 
 def read_media(store: Store, name: str) -> tuple[memoryview, str]:
-    """A media file and its type, once its bytes are seen to be of that type. Raises `PackError`."""
+    """Return a media file and its type, after checking that they agree. Raises `PackError`."""
     mime = media_type(name)
     try:
         if mime and f"media.{name}" in store.sections:

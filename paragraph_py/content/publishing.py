@@ -1,6 +1,6 @@
-"""What readers get of a pack. Sites, the studio's sites and the search server all use this.
+"""Remove from a pack what readers should not get. Every site and the search server use this.
 
-A pack is also its publisher's working file, and holds things that are not for readers.
+A pack is also its publisher's working file, so it also holds removed links and replaced titles.
 """
 
 from __future__ import annotations
@@ -19,9 +19,9 @@ from paragraph_py.sources.titles import document_title
 
 
 def published_document(document: Document) -> Document:
-    """A document's record as readers get it.
+    """Return a document's record as readers get it.
 
-    A pack may hold any title that a PDF had, and one that the publisher replaced is not for them.
+    A PDF's own title may be a private path, or one that the publisher replaced. Both are removed.
     """
     if document.file_title is None:
         return replace(document, title=document_title(document.title, document.name))
@@ -29,15 +29,18 @@ def published_document(document: Document) -> Document:
 
 
 def published_hotspots(store: Store, first: int, stop: int) -> list[bytes]:
-    """The packed hotspots of a run of pages, as readers get them. Raises `PackError`."""
+    """Return the encoded hotspots of pages `first` to `stop`, without removed links."""
     packed = store.contents("hotspots", first, stop)
     return [drop_removed_links(data, store.sections.name) for data in packed]
 
 
 def published_media(store: Store, name: str) -> Section:
-    """A media file as readers get it. A pack may hold it with metadata. Raises `PackError`."""
+    """Return a media file without metadata, which an older pack may still hold.
+
+    Raises `PackError`.
+    """
     section = store.sections.parts[f"media.{name}"]
-    section.verify()  # a little at a time, which keeps a long video out of memory
+    section.verify()  # reads in chunks, which keeps a long video out of memory
     try:
         return strip_section_metadata(section, name.rpartition(".")[2])
     except ContentError as error:
@@ -48,12 +51,12 @@ def published_media(store: Store, name: str) -> Section:
 
 
 def published_store(store: Store) -> Store:
-    """A pack as readers get it. Raises `PackError`."""
+    """Return a whole pack as readers get it. Raises `PackError`."""
     hotspots = published_hotspots(store, 0, len(store.pages))
-    shown = {name for data in filter(None, hotspots) for name in referenced_media(data)}
-    held = store.sections
-    sections = held.without("hotspots.", "media.")
+    used = {name for data in filter(None, hotspots) for name in referenced_media(data)}
+    original = store.sections
+    sections = original.without("hotspots.", "media.")
     sections |= {DOCUMENTS: pack_documents([*map(published_document, store.documents)])}
     sections |= content_sections("hotspots", hotspots)
-    sections |= {f"media.{n}": published_media(store, n) for n in shown if f"media.{n}" in held}
+    sections |= {f"media.{n}": published_media(store, n) for n in used if f"media.{n}" in original}
     return Store(sections)

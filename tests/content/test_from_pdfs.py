@@ -5,7 +5,7 @@ import pymupdf
 import pytest
 
 from build_tools.bench import links as bench
-from paragraph_py.content.text_search import Concordance
+from paragraph_py.content.text_search import WordIndex
 from support.pdfs import write_pdf
 from support.typesetting import hrefs, read, text_of
 
@@ -82,7 +82,7 @@ def test_other_scripts_come_in_logical_order(tmp_path, direction, text):
     assert text_of(words) == text
     lefts = [word.rect[0] for word in words[:3]]
     assert lefts == sorted(set(lefts), reverse=direction == "rtl")
-    [run] = Concordance(words).find(text)
+    [run] = WordIndex(words).find(text)
     assert len(run) > 5
     assert words[0] in ("古", text.split()[0])
 

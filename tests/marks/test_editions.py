@@ -9,7 +9,7 @@ import pytest
 from paragraph_py import ParagraphError, index
 from paragraph_py.cli.main import main
 from paragraph_py.content.pages import page_words
-from paragraph_py.content.text_search import Concordance
+from paragraph_py.content.text_search import WordIndex
 from paragraph_py.content.words import line_rects
 from paragraph_py.editions.mark_placer import MarkPlacer
 from paragraph_py.marks import MarksWarning, read_marks, save_marks, save_pdf, save_svg
@@ -40,7 +40,7 @@ def mark(tmp_path, monkeypatch):
         store = index(write_pdf(Path("first.pdf"), [page(FARE, TIDE)], SIZE), text=text).store
         made = entry(points=[[100, 250], [130, 262]], sha256=store.documents[0].sha256)
         if quote:
-            [words] = Concordance(page_words(store, 0)).find(quote)
+            [words] = WordIndex(page_words(store, 0)).find(quote)
             rects = [*map(list, line_rects(words))]
             made = entry("highlight", rects=rects, quote=quote, sha256=made["sha256"])
         return made | (
@@ -138,7 +138,7 @@ def test_marks_on_a_shared_footer_keep_to_their_own_pages(tmp_path):
 
     old, new, marking, made = catalogue(1, 2, 3), catalogue(8, 9, 1, 3), MarkPlacer(), []
     for number in range(3):
-        [words] = Concordance(page_words(old, number)).find(FARE)
+        [words] = WordIndex(page_words(old, number)).find(FARE)
         own = entry("highlight", page=number + 1, rects=line_rects(words), quote=FARE)
         made.append(own | {"anchor": marking.anchors(old, number, [own])[own["id"]]})
     assert [place and place["page"] for place in marking.places(new, 0, made)] == [3, None, 4]

@@ -16,7 +16,7 @@ from paragraph_py.indexing.extraction.content import page_content
 from paragraph_py.pack import container
 from paragraph_py.pack.store import DOCUMENTS
 from paragraph_py.sources.formats import open_source
-from paragraph_py.sources.pdf.overlaps import COLOURS, apart, overlaps
+from paragraph_py.sources.pdf.overlaps import COLOURS, colour_boxes, overlap_mask
 from support.raw_pdfs import stream, write_page
 
 LINE = "Write to ann.quayle@example.org by Friday"
@@ -341,11 +341,11 @@ def test_overlaps_are_those_that_comparing_every_pair_finds(rng):
     stops = np.minimum(boxes[:, None, 2:], boxes[:, 2:])
     pairs = np.triu((stops - starts > 2).all(axis=2), 1)
     x, y = ((starts + stops)[pairs] / 2).astype(int).T
-    assert overlaps(boxes, (230, 230))[y, x].all()
-    colours = apart(boxes, (230, 230))
+    assert overlap_mask(boxes, (230, 230))[y, x].all()
+    colours = colour_boxes(boxes, (230, 230))
     assert colours.max() < COLOURS - 1
     assert np.diff(colours[np.argwhere(pairs)]).all()
-    assert not overlaps(boxes[colours == 0], (230, 230)).any()
+    assert not overlap_mask(boxes[colours == 0], (230, 230)).any()
 
 
 def test_a_scatter_plot_of_glyphs_takes_little_memory(tmp_path, rng):

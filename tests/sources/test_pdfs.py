@@ -50,7 +50,7 @@ def test_ways_to_write_a_user_unit(tmp_path, entry, unit):
 def test_a_user_unit_is_seen_across_the_edge_of_any_read(clean, tmp_path, monkeypatch, options):
     for module in (file_access, user_unit):
         monkeypatch.setattr(module, "BLOCK_BYTES", 5)
-    monkeypatch.setattr(user_unit, "PACKED_STEP", 3)
+    monkeypatch.setattr(user_unit, "INFLATE_STEP", 3)
     path = scaled(clean.pdf, tmp_path / "a.pdf", 2, 2, deflate=True, **options)
     assert user_unit.may_have_user_units(path)
 

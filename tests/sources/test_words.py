@@ -5,7 +5,7 @@ import math
 import pymupdf
 import pytest
 
-from paragraph_py.sources.text.decoding import spelt_by_name
+from paragraph_py.sources.text.decoding import text_of_glyph_name
 from support.raw_pdfs import stream
 from support.typesetting import (
     FONTS,
@@ -235,7 +235,7 @@ def test_hebrew_in_a_paragraph_whose_direction_was_not_set(tmp_path):
 def test_glyphs_are_spelt_by_their_names(tmp_path):
     names = "/Encoding<</Differences[1/f_f_i/T_h.alt/uni00740074]>>"
     assert text(tmp_path, show("\2e o\1ce le\3er", name="G"), entries=names) == "The office letter"
-    assert [*map(spelt_by_name, ["g12", "cid3", "uniD800", "f_x1", ""])] == [""] * 5
+    assert [*map(text_of_glyph_name, ["g12", "cid3", "uniD800", "f_x1", ""])] == [""] * 5
 
 
 def bitmap_font(prefix):

@@ -1,4 +1,4 @@
-"""The metadata of MP3, AAC, WAV and FLAC."""
+"""Strip MP3, AAC, WAV and FLAC."""
 
 from __future__ import annotations
 
@@ -8,22 +8,22 @@ from collections.abc import Iterator
 
 from paragraph_py.content.media import MP3_FRAME
 from paragraph_py.content.metadata.edits import Edit
-from paragraph_py.content.metadata.riff import chunks, rewritten
+from paragraph_py.content.metadata.riff import riff_chunks, with_length_edit
 
 _EMPTY_ID3 = b"ID3\3" + bytes(6)
 _PADDING = re.compile(rb"\0*")
 _WAV_KEPT = (b"fmt ", b"fact", b"data")
-_FLAC_KEPT, _LAST_BLOCK = (0, 3), 0x80  # the stream's facts, and its table for seeking
+_FLAC_KEPT, _LAST_BLOCK = (0, 3), 0x80  # STREAMINFO and SEEKTABLE; the flag on the last block
 
 
 def _id3_length(header: memoryview) -> int:
-    """Of a whole ID3v2 tag, given its header or its footer. A size has seven bits a byte."""
+    """Return the length of a whole ID3v2 tag, from its header or footer (7 bits a byte)."""
     size = sum((byte & 0x7F) << shift for byte, shift in zip(header[6:10], (21, 14, 7, 0)))
     return size + (20 if header[5] & 0x10 else 10)
 
 
-def _end_tag_length(data: memoryview) -> int:
-    """Of the tag that some sound ends in, or 0: APE, Lyrics3, ID3v2, or ID3v1 and its extension."""
+def _trailing_tag_length(data: memoryview) -> int:
+    """Return the length of the APE, Lyrics3, ID3v2 or ID3v1 tag that ends the data, or 0."""
     if bytes(data[-32:-24]) == b"APETAGEX":
         size, flags = struct.unpack("<I4xI", data[-20:-8])
         return int(size + 32 * (flags >> 31))
@@ -36,38 +36,46 @@ def _end_tag_length(data: memoryview) -> int:
     return 0
 
 
-def end_tags(data: memoryview, start: int = 0) -> Iterator[Edit]:
-    """The tags after sound that begins at `start`."""
+def trailing_tag_edits(data: memoryview, start: int = 0) -> Iterator[Edit]:
+    """Yield an edit that removes all tags after the audio, which begins at `start`."""
     stop = len(data)
-    while 0 < (length := _end_tag_length(data[start:stop])) <= stop - start:
+    while 0 < (length := _trailing_tag_length(data[start:stop])) <= stop - start:
         stop -= length
     yield Edit(stop, len(data))
 
 
-def mp3(data: memoryview) -> Iterator[Edit]:
-    at = 0
-    while bytes(data[at : at + 3]) == b"ID3" and at + 10 <= len(data):
-        end = min(at + _id3_length(data[at : at + 10]), len(data))
-        at = padding.end() if (padding := _PADDING.match(data, end)) else end
-    # Taggers put ID3 before other sound too. Such a file is known by its tag, so one stays.
-    yield Edit(0, at, b"" if re.match(MP3_FRAME, data[at : at + 2]) else _EMPTY_ID3)
-    yield from flac(data, at) if bytes(data[at : at + 4]) == b"fLaC" else end_tags(data, at)
+def mp3_edits(data: memoryview) -> Iterator[Edit]:
+    offset = 0
+    while bytes(data[offset : offset + 3]) == b"ID3" and offset + 10 <= len(data):
+        end = min(offset + _id3_length(data[offset : offset + 10]), len(data))
+        offset = padding.end() if (padding := _PADDING.match(data, end)) else end
+    # Taggers also put ID3 before other audio. Such a file is detected by its tag, so an empty one
+    # stays.
+    yield Edit(0, offset, b"" if re.match(MP3_FRAME, data[offset : offset + 2]) else _EMPTY_ID3)
+    yield from (
+        flac_edits(data, offset)
+        if bytes(data[offset : offset + 4]) == b"fLaC"
+        else trailing_tag_edits(data, offset)
+    )
 
 
-def wav(data: memoryview) -> Iterator[Edit]:
-    edits = [Edit(start, stop) for kind, start, stop in chunks(data) if kind not in _WAV_KEPT]
-    return rewritten(data, edits)
+def wav_edits(data: memoryview) -> Iterator[Edit]:
+    edits = [Edit(start, stop) for kind, start, stop in riff_chunks(data) if kind not in _WAV_KEPT]
+    return with_length_edit(data, edits)
 
 
-def flac(data: memoryview, start: int = 0) -> Iterator[Edit]:
-    at = last_kept = start + 4
+def flac_edits(data: memoryview, start: int = 0) -> Iterator[Edit]:
+    offset = last_kept = start + 4
     header = 0
-    while at + 4 <= len(data) and not header & _LAST_BLOCK:
-        header, stop = data[at], min(at + 4 + int.from_bytes(data[at + 1 : at + 4]), len(data))
+    while offset + 4 <= len(data) and not header & _LAST_BLOCK:
+        header, stop = (
+            data[offset],
+            min(offset + 4 + int.from_bytes(data[offset + 1 : offset + 4]), len(data)),
+        )
         if header & ~_LAST_BLOCK in _FLAC_KEPT:
-            last_kept = at
+            last_kept = offset
         else:
-            yield Edit(at, stop)
-        at = stop
+            yield Edit(offset, stop)
+        offset = stop
     yield Edit(last_kept, last_kept + 1, bytes([data[last_kept] | _LAST_BLOCK]))
-    yield from end_tags(data, at)
+    yield from trailing_tag_edits(data, offset)

@@ -1,4 +1,4 @@
-"""Changes to a file, kept apart from it, so that a large one need not be copied to be changed."""
+"""Edits to a file that are applied as it is read, so that a large file is never copied."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from paragraph_py.pack.sections import Section
 
 
 class Edit(NamedTuple):
-    """Bytes that take the place of a stretch of a file."""
+    """Replaces the bytes from `start` to `stop` with `new`."""
 
     start: int
     stop: int
@@ -19,22 +19,22 @@ class Edit(NamedTuple):
 
 
 def overwrite(start: int, stop: int, head: bytes = b"") -> Edit:
-    """Fill a stretch with `head` and then zeros, so that nothing after it moves."""
+    """Return an edit that fills a range with `head` and then zeros, so that nothing moves."""
     return Edit(start, stop, head.ljust(stop - start, b"\0"))
 
 
-class Edited(Section):
-    """A section as some edits leave it. Only `read` and what is built on it give its bytes."""
+class EditedSection(Section):
+    """A section with edits applied. Only `read`, and methods that call it, return its bytes."""
 
     def __init__(self, original: Section, edits: Iterable[Edit]) -> None:
         super().__init__(b"")
-        self._original, done = original, 0
+        self._original, position = original, 0
         self._parts: list[range | bytes] = []
         for start, stop, new in sorted(edits):
-            if start >= done:  # only in a damaged file do two overlap
-                self._parts += [range(done, start), new]
-                done = stop
-        self._parts.append(range(done, len(original)))
+            if start >= position:  # edits overlap only in a damaged file
+                self._parts += [range(position, start), new]
+                position = stop
+        self._parts.append(range(position, len(original)))
         self._starts = list(accumulate(map(len, self._parts), initial=0))
 
     def __len__(self) -> int:
@@ -42,11 +42,11 @@ class Edited(Section):
 
     def read(self, start: int, stop: int) -> memoryview:
         pieces = []
-        for place in range(bisect_right(self._starts, start) - 1, len(self._parts)):
-            offset = self._starts[place]
+        for index in range(bisect_right(self._starts, start) - 1, len(self._parts)):
+            offset = self._starts[index]
             if offset >= stop:
                 break
-            part = self._parts[place][max(start - offset, 0) : stop - offset]
+            part = self._parts[index][max(start - offset, 0) : stop - offset]
             if isinstance(part, bytes):
                 pieces.append(memoryview(part))
             elif part:

@@ -1,4 +1,4 @@
-"""The metadata of JPEG, PNG, GIF and WebP. What follows a picture's end goes too."""
+"""Strip JPEG, PNG, GIF and WebP. Any data after the end of the image is removed too."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from paragraph_py.content.metadata.edits import Edit
-from paragraph_py.content.metadata.riff import chunks, rewritten
+from paragraph_py.content.metadata.riff import riff_chunks, with_length_edit
 
 _EXIF, _ORIENTATION = b"Exif\0\0", 0x0112
 _JPEG_MARKER = re.compile(rb"\xff[^\0\x01\xd0-\xd8\xff]")  # of a segment, or of the end
@@ -21,21 +21,21 @@ _PNG_KEPT = (
     *(b"acTL", b"fcTL", b"fdAT"),  # animation
 )
 _GIF_IMAGE, _GIF_EXTENSION, _GIF_END = b",!;"
-# A frame's timing, the number of loops, and colour.
+# The extensions for frame timing, the loop count and the colour profile.
 _GIF_KEPT = (b"\xf9", b"\xff\x0bNETSCAPE2.0", b"\xff\x0bANIMEXTS1.0", b"\xff\x0bICCRGBG1012")
 _WEBP_KEPT = (b"VP8X", b"VP8 ", b"VP8L", b"ALPH", b"ANIM", b"ANMF", b"ICCP")
 _WEBP_FLAGS, _HAS_EXIF, _HAS_XMP = 20, 0x08, 0x04
 
 
 def _orientation_only(exif: memoryview) -> bytes:
-    """Exif that has only the orientation of this; empty if the picture is stored upright."""
+    """Return new Exif that holds only the orientation, or b"" if the image is upright."""
     tiff = exif[len(_EXIF) :] if exif[: len(_EXIF)] == _EXIF else exif
     order = "<" if bytes(tiff[:2]) == b"II" else ">"
     with suppress(struct.error):
         (directory,) = struct.unpack_from(f"{order}I", tiff, 4)
         (count,) = struct.unpack_from(f"{order}H", tiff, directory)
-        for at in range(directory + 2, directory + 2 + 12 * count, 12):
-            tag, value = struct.unpack_from(f"{order}H6xH", tiff, at)
+        for offset in range(directory + 2, directory + 2 + 12 * count, 12):
+            tag, value = struct.unpack_from(f"{order}H6xH", tiff, offset)
             if tag == _ORIENTATION and 1 < value <= 8:
                 return b"MM\0*" + struct.pack(">IHHHIH6x", 8, 1, _ORIENTATION, 3, 1, value)
     return b""
@@ -45,65 +45,65 @@ def _jpeg_segment(marker: int, body: bytes) -> bytes:
     return struct.pack(">BBH", 0xFF, marker, len(body) + 2) + body
 
 
-def jpeg(data: memoryview) -> Iterator[Edit]:
-    """Thumbnails go, since one may show what was cropped away."""
-    at = 2
-    while found := _JPEG_MARKER.search(data, at):
+def jpeg_edits(data: memoryview) -> Iterator[Edit]:
+    """Yield the edits that strip a JPEG. Thumbnails go too: one may show what was cropped out."""
+    offset = 2
+    while found := _JPEG_MARKER.search(data, offset):
         start, marker = found.start(), data[found.start() + 1]
         if marker == _END:
             yield Edit(found.end(), len(data))
             return
-        at = min(found.end() + int.from_bytes(data[start + 2 : start + 4]), len(data))
-        body = data[start + 4 : at]
+        offset = min(found.end() + int.from_bytes(data[start + 2 : start + 4]), len(data))
+        body = data[start + 4 : offset]
         is_colour = bytes(body[:12]).startswith(_JPEG_COLOUR.get(marker, ()))
         if marker == _APP0 and bytes(body[:5]) == b"JFIF\0":
-            yield Edit(start, at, _jpeg_segment(marker, bytes(body[:12]) + b"\0\0"))
+            yield Edit(start, offset, _jpeg_segment(marker, bytes(body[:12]) + b"\0\0"))
         elif marker == _APP1 and body[:6] == _EXIF and (exif := _orientation_only(body)):
-            yield Edit(start, at, _jpeg_segment(marker, _EXIF + exif))
+            yield Edit(start, offset, _jpeg_segment(marker, _EXIF + exif))
         elif (_APP0 <= marker <= _APP15 or marker == _COMMENT) and not is_colour:
-            yield Edit(start, at)
+            yield Edit(start, offset)
 
 
-def png(data: memoryview) -> Iterator[Edit]:
-    at, kind = 8, b""
-    while at + 8 <= len(data) and kind != b"IEND":
-        length, kind = struct.unpack_from(">I4s", data, at)
-        start, at = at, min(at + 12 + length, len(data))
-        if kind == b"eXIf" and (exif := _orientation_only(data[start + 8 : at])):
+def png_edits(data: memoryview) -> Iterator[Edit]:
+    offset, kind = 8, b""
+    while offset + 8 <= len(data) and kind != b"IEND":
+        length, kind = struct.unpack_from(">I4s", data, offset)
+        start, offset = offset, min(offset + 12 + length, len(data))
+        if kind == b"eXIf" and (exif := _orientation_only(data[start + 8 : offset])):
             chunk = kind + exif
-            yield Edit(start, at, len(exif).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4))
+            yield Edit(start, offset, len(exif).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4))
         elif kind not in _PNG_KEPT:
-            yield Edit(start, at)
-    yield Edit(at, len(data))
+            yield Edit(start, offset)
+    yield Edit(offset, len(data))
 
 
 def _palette_length(flags: int) -> int:
     return 6 << (flags & 7) if flags & 0x80 else 0
 
 
-def _after_sub_blocks(data: memoryview, at: int) -> int:
-    while at < len(data) and data[at]:
-        at += 1 + data[at]
-    return min(at + 1, len(data))
+def _skip_sub_blocks(data: memoryview, offset: int) -> int:
+    while offset < len(data) and data[offset]:
+        offset += 1 + data[offset]
+    return min(offset + 1, len(data))
 
 
-def gif(data: memoryview) -> Iterator[Edit]:
-    at = 13 + _palette_length(data[10])
-    while at < len(data) and data[at] in (_GIF_IMAGE, _GIF_EXTENSION):
-        start = at
+def gif_edits(data: memoryview) -> Iterator[Edit]:
+    offset = 13 + _palette_length(data[10])
+    while offset < len(data) and data[offset] in (_GIF_IMAGE, _GIF_EXTENSION):
+        start = offset
         if data[start] == _GIF_IMAGE:
-            at = _after_sub_blocks(data, start + 11 + _palette_length(data[start + 9]))
+            offset = _skip_sub_blocks(data, start + 11 + _palette_length(data[start + 9]))
         else:
-            at = _after_sub_blocks(data, start + 2)
+            offset = _skip_sub_blocks(data, start + 2)
             if not bytes(data[start + 1 : start + 14]).startswith(_GIF_KEPT):
-                yield Edit(start, at)
-    if at < len(data):
-        yield Edit(at, len(data), bytes([_GIF_END]))
+                yield Edit(start, offset)
+    if offset < len(data):
+        yield Edit(offset, len(data), bytes([_GIF_END]))
 
 
-def webp(data: memoryview) -> Iterator[Edit]:
+def webp_edits(data: memoryview) -> Iterator[Edit]:
     edits, flags, extended = [], 0, bytes(data[12:16]) == b"VP8X"
-    for kind, start, stop in chunks(data):
+    for kind, start, stop in riff_chunks(data):
         if extended and kind == b"EXIF" and (exif := _orientation_only(data[start + 8 : stop])):
             edits.append(Edit(start, stop, kind + len(exif).to_bytes(4, "little") + exif))
             flags = _HAS_EXIF
@@ -112,4 +112,4 @@ def webp(data: memoryview) -> Iterator[Edit]:
     if extended:
         flags |= data[_WEBP_FLAGS] & ~(_HAS_EXIF | _HAS_XMP)
         edits.append(Edit(_WEBP_FLAGS, _WEBP_FLAGS + 1, bytes([flags])))
-    return rewritten(data, edits)
+    return with_length_edit(data, edits)

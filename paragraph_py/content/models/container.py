@@ -1,4 +1,4 @@
-"""Reading .glb and .gltf files, and writing .glb."""
+"""Read .glb and .gltf files, and write .glb."""
 
 from __future__ import annotations
 
@@ -15,64 +15,64 @@ from paragraph_py.content.validation import ContentError, format_value
 Json = dict[str, Any]
 Item = TypeVar("Item")
 
-MAX_OBJECTS = 200_000  # lists and objects of the JSON; a rigged figure has a few thousand
+MAX_OBJECTS = 200_000  # JSON lists and objects; a rigged figure has a few thousand
 _HEADER, _CHUNK = struct.Struct("<4sII"), struct.Struct("<I4s")
 _DATA_URI = re.compile(r"data:[^,]{0,200};base64,")
 
 
 @dataclass(frozen=True)
 class Model:
-    """A model's JSON, and the bytes of each of its `bufferViews`. No `uri` is left in it."""
+    """A model's JSON, which has no `uri` left, and the bytes of each of its `bufferViews`."""
 
     tree: Json
     views: list[memoryview]
 
 
-def whole(value: object) -> int:
-    """A count, an offset or an index. JavaScript would also take "1", and Python -1."""
+def as_index(value: object) -> int:
+    """Return a valid count, offset or index. JavaScript would also accept "1", and Python -1."""
     if type(value) is not int or value < 0:
         raise ValueError(value)
     return value
 
 
-def item(items: Sequence[Item], index: object) -> Item:
-    """The item that an index in a model refers to."""
-    return items[whole(index)]
+def item_at(items: Sequence[Item], index: object) -> Item:
+    """Return the item at an index that comes from a model's JSON."""
+    return items[as_index(index)]
 
 
-def _part(data: memoryview, start: int, length: int) -> memoryview:
+def _slice(data: memoryview, start: int, length: int) -> memoryview:
     if start + length > len(data):
         raise ContentError("the file is cut short; copy or export it again")
     return data[start : start + length]
 
 
-def _chunk(data: memoryview, start: int, kind: bytes) -> memoryview:
-    length, found = _CHUNK.unpack(_part(data, start, _CHUNK.size))
-    return _part(data, start + _CHUNK.size, length) if found == kind else data[:0]
+def _read_chunk(data: memoryview, start: int, kind: bytes) -> memoryview:
+    length, found = _CHUNK.unpack(_slice(data, start, _CHUNK.size))
+    return _slice(data, start + _CHUNK.size, length) if found == kind else data[:0]
 
 
-def read(data: memoryview) -> tuple[Json, memoryview]:
+def read_gltf(data: memoryview) -> tuple[Json, memoryview]:
     """Return a file's JSON, and its binary chunk, which a .gltf file lacks."""
-    outdated = ContentError("it is not glTF 2.0; export it as that, in a .glb file")
+    wrong_version = ContentError("it is not glTF 2.0; export it as that, in a .glb file")
     text, binary = data, data[:0]
     if bytes(data[:4]) == b"glTF":
         _, version, length = _HEADER.unpack_from(data)
         if version != 2:
-            raise outdated
-        data = _part(data, 0, length)
-        text = _chunk(data, _HEADER.size, b"JSON")
+            raise wrong_version
+        data = _slice(data, 0, length)
+        text = _read_chunk(data, _HEADER.size, b"JSON")
         after = _HEADER.size + _CHUNK.size + len(text)
-        binary = _chunk(data, after, b"BIN\0") if after < length else binary
+        binary = _read_chunk(data, after, b"BIN\0") if after < length else binary
     source = str(text, "utf-8-sig").rstrip("\0")
     if source.count("[") + source.count("{") > MAX_OBJECTS:
         raise ContentError(f"it has over {MAX_OBJECTS:,} lists and objects; simplify it")
     tree = json.loads(source)
     if not str(tree.get("asset", {}).get("version")).startswith("2."):
-        raise outdated
+        raise wrong_version
     return tree, binary
 
 
-def _embedded(uri: str) -> memoryview:
+def _decode_data_uri(uri: str) -> memoryview:
     if not (prefix := _DATA_URI.match(uri)):
         raise ContentError(
             f"it needs another file, {format_value(uri)}, and a model may fetch nothing; "
@@ -81,18 +81,24 @@ def _embedded(uri: str) -> memoryview:
     return memoryview(binascii.a2b_base64(uri[prefix.end() :]))
 
 
-def unpacked(tree: Json, binary: memoryview) -> Model:
-    """Find the bytes of each buffer view, and give a view to each image that is in a `uri`."""
-    buffers = [_embedded(b["uri"]) if "uri" in b else binary for b in tree.pop("buffers", [])]
+def resolve_buffers(tree: Json, binary: memoryview) -> Model:
+    """Slice out each buffer view, and move each image that is in a data URI into a view."""
+    buffers = [
+        _decode_data_uri(b["uri"]) if "uri" in b else binary for b in tree.pop("buffers", [])
+    ]
     records = tree.setdefault("bufferViews", [])
     views = [
-        _part(item(buffers, v["buffer"]), whole(v.get("byteOffset", 0)), whole(v["byteLength"]))
+        _slice(
+            item_at(buffers, v["buffer"]),
+            as_index(v.get("byteOffset", 0)),
+            as_index(v["byteLength"]),
+        )
         for v in records
     ]
     for image in tree.get("images", []):
         if "uri" in image:
             image["bufferView"] = len(views)
-            views.append(_embedded(image.pop("uri")))
+            views.append(_decode_data_uri(image.pop("uri")))
             records.append({})
     return Model(tree, views)
 
