@@ -23,7 +23,9 @@ def undersides_on(source: PdfSource, index: int) -> Callable[[Mark], Points]:
         page = source.load_page(index)
         with closing(PageText(page, TextRuns(page), source.user_to_page(page))) as text:
             found = text.words()
-        return (found.boxes[:, :2] + found.boxes[:, 2:]) / 2, text.undersides(found.spans[:, 0])
+        return (found.boxes[:, :2] + found.boxes[:, 2:]) / 2, text.underline_directions(
+            found.spans[:, 0]
+        )
 
     def undersides(mark: Mark) -> Points:
         sides = guessed_undersides(mark)

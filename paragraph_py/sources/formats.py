@@ -11,18 +11,18 @@ if TYPE_CHECKING:
     from paragraph_py.sources.images.source import ImageSource
     from paragraph_py.sources.pdf.source import PdfSource
 
-PDF_HEADER_BYTES = 1024  # viewers accept this much before "%PDF"
-# These may hold a PDF, or speak of one in their metadata: JPEG, PNG, TIFF, WebP, GIF and ZIP.
-OTHER_STARTS = (b"\xff\xd8", b"\x89PNG", b"II*", b"MM\0", b"RIFF", b"GIF8", b"PK\3\4")
+PDF_HEADER_BYTES = 1024  # viewers accept "%PDF" anywhere within these
+# JPEG, PNG, TIFF, WebP, GIF and ZIP, which may contain a PDF or mention one in their metadata.
+OTHER_SIGNATURES = (b"\xff\xd8", b"\x89PNG", b"II*", b"MM\0", b"RIFF", b"GIF8", b"PK\3\4")
 
 
 def is_pdf(start: bytes) -> bool:
-    """Whether a file that begins with these bytes is a PDF."""
-    return b"%PDF" in start[:PDF_HEADER_BYTES] and not start.startswith(OTHER_STARTS)
+    """Return whether a file that begins with these bytes is a PDF."""
+    return b"%PDF" in start[:PDF_HEADER_BYTES] and not start.startswith(OTHER_SIGNATURES)
 
 
 def open_source(path: Path, password: str | None = None) -> PdfSource | ImageSource:
-    """Open a PDF or an image, whatever its name says. Only a PDF that needs it gets `password`."""
+    """Open a PDF or an image, whatever its suffix. `password` is tried only if one is needed."""
     with open_file(path) as file:
         start = file.read(PDF_HEADER_BYTES)
     # Each library is imported only when needed: the browser has PDFium but no Pillow.

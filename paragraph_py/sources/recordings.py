@@ -1,4 +1,4 @@
-"""A camera's frames with their times, from a video or from a folder of images."""
+"""Read timed frames from a video file, or from a folder of images."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from paragraph_py.sources.discovery import collect_files
 from paragraph_py.sources.images.source import read_photo
 
 MAX_FRAME_PIXELS = 40_000_000  # 8K video has 33 million
-# A playlist is a "video" too, and must not make the decoder open other files or addresses.
+# FFmpeg also opens playlists, which must not make it read other files or URLs.
 _CONTAINER_OPTIONS = {"protocol_whitelist": "none"}
 
 
@@ -49,7 +49,7 @@ def _video_frames(path: Path, fps: float) -> Iterator[tuple[Grey, float]]:
             for frame in video.decode(stream):
                 start = frame.time if start is None else start
                 stamp = -np.inf if frame.time is None else frame.time - start
-                # Bare streams have no times, and joined ones start again.
+                # Raw streams have no timestamps, and concatenated ones restart theirs.
                 time = stamp if stamp > time else time + 1 / fps
                 grey = frame.to_ndarray(format="gray").astype(np.uint8, copy=False)
                 yield np.ascontiguousarray(np.rot90(grey, round(frame.rotation / 90))), time
@@ -65,11 +65,11 @@ def _video_frames(path: Path, fps: float) -> Iterator[tuple[Grey, float]]:
 
 
 def read_frames(path: str | os.PathLike[str], fps: float = 30) -> Iterator[tuple[Grey, float]]:
-    """Give each frame, upright as a player shows it, with its seconds from the first.
+    """Yield each frame, upright as a player shows it, and its time in seconds from the first.
 
     Args:
         path: a video, or a folder of images, which are taken in the natural order of their names.
-        fps: frames a second, where they have no times of their own.
+        fps: frames a second, for frames that have no timestamps.
     """
     is_folder = os.path.isdir(path)  # noqa: PTH112
     return (_folder_frames if is_folder else _video_frames)(Path(path), fps)

@@ -1,4 +1,4 @@
-"""The title that readers see. A PDF's own is often what some program filled in."""
+"""Choose the title that readers see. A PDF's own is often a placeholder or a file name."""
 
 from __future__ import annotations
 
@@ -28,5 +28,5 @@ _NOT_A_TITLE = re.compile(
 
 
 def document_title(title: str, name: str) -> str:
-    """A document's own title or, if that is a placeholder or names a file, the stem of `name`."""
+    """Return `title`, or the stem of `name` if the title is a placeholder or a file name."""
     return PurePosixPath(name).stem if _NOT_A_TITLE.search(title) else title

@@ -1,4 +1,4 @@
-"""Photographs and scans, through Pillow."""
+"""Open photographs and scans with Pillow, as pages to index or as frames to search with."""
 
 from __future__ import annotations
 
@@ -46,39 +46,42 @@ FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "AVIF", "BMP", "GIF", "JPEG2000", "PPM
 PREVIEW_OR_MASK = 0b101  # bits of a TIFF's NewSubfileType
 JPEG_SCAN, JPEG_END = b"\xff\xda", b"\xff\xd9"  # markers
 _SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"II*\0", b"MM\0*")
-# Pillow's many decoders have no common error.
-_DAMAGE = (
+# Pillow's decoders have no common base class for their errors.
+_DECODER_ERRORS = (
     *(OSError, ValueError, SyntaxError, EOFError, TypeError, RuntimeError),
     *(LookupError, ArithmeticError, struct.error),
 )
-_SETTINGS = threading.RLock()  # Pillow's limit and the warning filters belong to the process
+_GLOBAL_STATE_LOCK = threading.RLock()  # Pillow's limit and the warning filters are process-wide
 
-# Faults reach us as exceptions. Pillow would also log them, and libtiff print them.
+# Errors reach us as exceptions. Without this, Pillow would also log them, and libtiff print them.
 logging.getLogger("PIL").addHandler(logging.NullHandler())
-with suppress(AttributeError, OSError):  # libtiff is linked out of reach on Windows
+with suppress(AttributeError, OSError):  # on Windows, libtiff's functions are not exported
     ctypes.CDLL(Image.core.__file__).TIFFSetErrorHandler(None)  # type: ignore[attr-defined]
 
 
 @contextmanager
-def _explained(path: str | os.PathLike[str]) -> Iterator[None]:
-    with _SETTINGS, warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # of odd metadata
-        # Pillow refuses twice its limit, which would be less than some phones' 200 megapixels.
-        usual, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, MAX_IMAGE_PIXELS
+def _decoding_errors(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Apply our pixel limit in the block, and turn Pillow's failures into `SourceError`."""
+    with _GLOBAL_STATE_LOCK, warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # Pillow warns about unusual metadata
+        # By default Pillow refuses images of about 180 megapixels, and some phones take 200.
+        previous, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, MAX_IMAGE_PIXELS
         try:
             yield
         except Image.DecompressionBombError as error:
             raise too_many_pixels_error(path) from error
         except MemoryError as error:
             raise SourceError(f"{path}: too large for the memory; make it smaller.") from error
-        except _DAMAGE as error:
+        except _DECODER_ERRORS as error:
             raise SourceError(f"{path}: {DAMAGED_IMAGE}.") from error
         finally:
-            Image.MAX_IMAGE_PIXELS = usual
+            Image.MAX_IMAGE_PIXELS = previous
 
 
-def _with_its_end(path: str | os.PathLike[str], image: Image.Image, file: BinaryIO) -> Image.Image:
-    """Some cameras leave out a JPEG's end marker. Put it back, if nothing else is missing."""
+def _restore_jpeg_end(
+    path: str | os.PathLike[str], image: Image.Image, file: BinaryIO
+) -> Image.Image:
+    """Add the end marker that some cameras leave out, if the JPEG is otherwise complete."""
     file.seek(-len(JPEG_END), os.SEEK_END)
     if file.read() == JPEG_END:
         return image
@@ -87,20 +90,22 @@ def _with_its_end(path: str | os.PathLike[str], image: Image.Image, file: Binary
     data = file.read()
     if data.rfind(JPEG_END) > data.rfind(JPEG_SCAN):  # a trailer follows it
         return image
-    # Only a picture that is cut short would go on to read the filler as pixels.
+    # Only a truncated image would go on to decode the filler bytes as pixels.
     plain, filled = (Image.open(io.BytesIO(data + gap + JPEG_END)) for gap in (b"", b"\x5a" * 64))
     if plain.tobytes() != filled.tobytes():
         raise SourceError(f"{path}: {DAMAGED_IMAGE}.")
     return Image.open(io.BytesIO(data + JPEG_END))
 
 
-def _identified(path: str | os.PathLike[str], file: BinaryIO, fault: str) -> Image.Image:
-    """Read an image's header, or complain of `fault` if the file is something else."""
+def _read_header(
+    path: str | os.PathLike[str], file: BinaryIO, wrong_type_message: str
+) -> Image.Image:
+    """Open an image without decoding it. Raises `SourceError` if it is not an image."""
     start = file.read(PDF_HEADER_BYTES)
     try:
-        # Given a name, Pillow would map a plain TIFF, and scramble one that lies on its side.
+        # Given a path, Pillow would memory-map an uncompressed TIFF, and scramble a rotated one.
         image = Image.open(file, formats=FORMATS)
-        return _with_its_end(path, image, file) if image.format == "JPEG" else image
+        return _restore_jpeg_end(path, image, file) if image.format == "JPEG" else image
     except UnidentifiedImageError as error:
         if start[4:8] == b"ftyp" and start[8:12] in HEIF_BRANDS:
             from pillow_heif import HeifImageFile
@@ -110,15 +115,15 @@ def _identified(path: str | os.PathLike[str], file: BinaryIO, fault: str) -> Ima
         if start.startswith(_SIGNATURES) or start[4:12] == b"ftypavif":
             raise
         if is_pdf(start):
-            fault = "is a PDF, not an image; give a photograph of the page"
-        raise SourceError(f"{path}: {fault}.") from error
+            wrong_type_message = "is a PDF, not an image; give a photograph of the page"
+        raise SourceError(f"{path}: {wrong_type_message}.") from error
 
 
 @contextmanager
-def open_image(path: Path, file: BinaryIO, fault: str) -> Iterator[Image.Image]:
-    """Open an image within the limits, and explain any failure to decode it in the block."""
-    with _explained(path):
-        image = _identified(path, file, fault)
+def open_image(path: Path, file: BinaryIO, wrong_type_message: str) -> Iterator[Image.Image]:
+    """Open an image within the size limits. Decoding errors in the block raise `SourceError`."""
+    with _decoding_errors(path):
+        image = _read_header(path, file, wrong_type_message)
         check_image_size(path, image.size)
         yield image
 
@@ -126,10 +131,10 @@ def open_image(path: Path, file: BinaryIO, fault: str) -> Iterator[Image.Image]:
 def read_photo(path: str | os.PathLike[str], *, colour: bool = True) -> Grey:
     """Read an image to search with, as an upright (H, W) or (H, W, 3) array.
 
-    Without `colour` it is the one plane that a search looks at, in a third of the memory.
+    Without `colour`, return only the channel that a search uses, in a third of the memory.
     """
-    with open_file(path, piped=True) as file, _explained(path):
-        image = _identified(path, file, NOT_AN_IMAGE)
+    with open_file(path, piped=True) as file, _decoding_errors(path):
+        image = _read_header(path, file, NOT_AN_IMAGE)
         check_image_size(path, image.size)
         if not colour and image.width * image.height > LARGE_PIXELS:
             image.draft("L", None)
@@ -137,8 +142,8 @@ def read_photo(path: str | os.PathLike[str], *, colour: bool = True) -> Grey:
 
 
 @lru_cache(maxsize=4)  # a long document is opened again for each batch of its pages
-def _tiff_pages(path: Path, _version: FileVersion) -> tuple[int, ...]:
-    """The frames of a TIFF that are pages."""
+def _tiff_page_frames(path: Path, _version: FileVersion) -> tuple[int, ...]:
+    """Return the numbers of a TIFF's frames that are pages, not previews or masks."""
     pages = []
     with open_file(path) as file, Image.open(file, formats=["TIFF"]) as image:
         for frame in count():
@@ -162,15 +167,17 @@ class ImageSource:
 
     def __init__(self, path: Path, *, colour: bool = False) -> None:
         self._path = path
-        with _explained(path), ExitStack() as files:
-            self._image = _identified(path, files.enter_context(open_file(path)), NOT_A_DOCUMENT)
+        with _decoding_errors(path), ExitStack() as files:
+            self._image = _read_header(path, files.enter_context(open_file(path)), NOT_A_DOCUMENT)
             check_image_size(path, self._image.size)
             # Other formats' further frames are previews, depth maps or animation.
             paged = self._image.format == "TIFF"
-            self._frames = _tiff_pages(path, file_version(path)) if paged else (self._image.tell(),)
+            self._frames = (
+                _tiff_page_frames(path, file_version(path)) if paged else (self._image.tell(),)
+            )
             self._plane: Plane = "colour" if colour else "grey"
             if not colour:
-                self._image.draft("L", None)  # a JPEG's brightness is stored apart from its colour
+                self._image.draft("L", None)  # a JPEG's luma can be decoded without its chroma
             self._files = files.pop_all()
 
     def __len__(self) -> int:
@@ -182,29 +189,29 @@ class ImageSource:
         self._files.close()
 
     def title(self) -> str:
-        """Images have none."""
+        """Return "": an image has no title."""
         return ""
 
     def language(self) -> str:
-        """Images name none."""
+        """Return "": an image declares no language."""
         return ""
 
     def labels(self) -> tuple[str, ...]:
-        """Images have none."""
+        """Return (): an image has no page labels."""
         return ()
 
     def pixels(self, index: int) -> Grey:
         """Decode a page, counted from 0, upright: (H, W), or (H, W, 3) if opened in colour."""
-        with _explained(self._path):
+        with _decoding_errors(self._path):
             self._image.seek(self._frames[index])
             return decode_upright(self._image, self._plane)
 
     def imposition(self) -> Imposition:
-        """An image is one printed page, whole."""
+        """Return the default: an image is one whole printed page."""
         return Imposition()
 
     def page(self, index: int, zoom: float = 1) -> PageImage:
-        """Give a page, counted from 0."""
+        """Return a page, counted from 0, at `zoom` times the usual resolution."""
         image = Image.fromarray(self.pixels(index))
         grey = image.resize(working_size(image.size, zoom), Image.Resampling.BICUBIC)
         return make_page_image(np.asarray(grey), image.size, zoom)

@@ -1,7 +1,7 @@
-"""A PDF's dictionaries, for the few entries that PDFium has no call for.
+"""Parse a PDF's raw dictionaries, for the few entries that PDFium's API does not expose.
 
-PDFium writes the document out again, repaired, decrypted and with one plain table of objects, so
-only the syntax that it writes need be read.
+PDFium first saves the document again, repaired, decrypted and with one plain cross-reference table.
+So this parser need only handle the syntax that PDFium writes.
 """
 
 from __future__ import annotations
@@ -30,13 +30,13 @@ _OBJECT_START = re.compile(rb"(\d+) 0 obj")
 
 
 class Reference(NamedTuple):
-    """The number of an object."""
+    """An indirect reference to an object."""
 
     number: int
 
 
-def decoded(string: bytes) -> str:
-    """The text of a string. The standard has UTF-16 after its mark, but UTF-8 comes bare too."""
+def decode_pdf_string(string: bytes) -> str:
+    """Decode a PDF string. The standard has UTF-16 after a BOM, but bare UTF-8 occurs too."""
     if string.startswith((b"\xfe\xff", b"\xff\xfe")):
         return string.decode("utf-16", "replace")
     try:
@@ -45,8 +45,8 @@ def decoded(string: bytes) -> str:
         return string.decode("latin-1")
 
 
-def _parse(data: bytes, start: int) -> object:
-    """The value that begins at `start`."""
+def _parse_value(data: bytes, start: int) -> object:
+    """Return the value that begins at offset `start`."""
     unclosed: list[list[Any]] = []
     for token in _TOKEN.finditer(data, start):
         value: object = None
@@ -74,8 +74,8 @@ def _parse(data: bytes, start: int) -> object:
     return None
 
 
-class Objects:
-    """A copy of a PDF, held in memory. An entry of the wrong type reads as an empty one."""
+class PdfObjects:
+    """The objects of an in-memory copy of a PDF. An entry of the wrong type reads as empty."""
 
     def __init__(self, pdf: pdfium.PdfDocument) -> None:
         with io.BytesIO() as written:
@@ -87,40 +87,42 @@ class Objects:
             _OBJECT_START.match(data, int(row[1])) for row in _TABLE_ROW.finditer(data, table)
         )
         self._starts = {int(start[1]): start.end() for start in starts if start}
-        trailer = self.dictionary(_parse(data, data.find(b"trailer", table) + len(b"trailer")))
+        trailer = self.dictionary(
+            _parse_value(data, data.find(b"trailer", table) + len(b"trailer"))
+        )
         self.catalog = self.dictionary(trailer.get("/Root"))
 
-    def resolved(self, value: object) -> object:
-        """A value, or the one that it refers to."""
+    def resolve(self, value: object) -> object:
+        """Return the object that a `Reference` points to, or any other value as it is."""
         if not isinstance(value, Reference):
             return value
         start = self._starts.get(value.number)
-        return None if start is None else _parse(self._data, start)
+        return None if start is None else _parse_value(self._data, start)
 
     def dictionary(self, value: object) -> Dictionary:
-        """A value that should be a dictionary."""
-        return found if isinstance(found := self.resolved(value), dict) else {}
+        """Resolve a value, and return it if it is a dictionary, or else {}."""
+        return found if isinstance(found := self.resolve(value), dict) else {}
 
     def array(self, value: object) -> list[Any]:
-        """A value that should be an array."""
-        return found if isinstance(found := self.resolved(value), list) else []
+        """Resolve a value, and return it if it is an array, or else []."""
+        return found if isinstance(found := self.resolve(value), list) else []
 
     def pages(self) -> Iterator[Dictionary]:
-        """The pages, in order."""
-        waiting, seen = [self.catalog.get("/Pages")], set()
-        while waiting:
-            node = self.dictionary(reference := waiting.pop())
+        """Yield the pages' dictionaries, in order."""
+        pending, seen = [self.catalog.get("/Pages")], set()
+        while pending:
+            node = self.dictionary(reference := pending.pop())
             if "/Kids" not in node:
                 yield node
             elif isinstance(reference, Reference) and reference not in seen:
                 seen.add(reference)
-                waiting += reversed(self.array(node["/Kids"]))
+                pending += reversed(self.array(node["/Kids"]))
 
 
-def page_objects(pdf: pdfium.PdfDocument, index: int) -> tuple[Objects, Dictionary]:
-    """A copy of one page, counted from 0, with its fonts and pictures, and its dictionary."""
+def page_objects(pdf: pdfium.PdfDocument, index: int) -> tuple[PdfObjects, Dictionary]:
+    """Copy one page, counted from 0, with its resources. Return the objects and its dictionary."""
     with pdfium.PdfDocument.new() as copy:
-        with suppress(pdfium.PdfiumError):  # a flaw that need not stop the page from being drawn
+        with suppress(pdfium.PdfiumError):  # such a flaw need not stop the page from being rendered
             copy.import_pages(pdf, [index])
-        objects = Objects(copy)
+        objects = PdfObjects(copy)
     return objects, next(objects.pages(), {})

@@ -1,4 +1,4 @@
-"""A PDF page's text, less all that the drawn page does not show."""
+"""Read a PDF page's text, leaving out whatever is not visible on the rendered page."""
 
 from __future__ import annotations
 
@@ -10,16 +10,16 @@ import numpy as np
 
 from paragraph_py.geometry import Floats, Matrix
 from paragraph_py.sources.pdf.rendering import PageRendering
-from paragraph_py.sources.pdf.text_runs import Handle, left_out
-from paragraph_py.sources.pdf.visibility import Visibility
+from paragraph_py.sources.pdf.text_runs import Handle, runs_disabled
+from paragraph_py.sources.pdf.visibility import VisibilityTester
 from paragraph_py.sources.text.words import PageText, Words
 
-MAX_REREADINGS = 2  # of a page's text: each may uncover another copy of a hidden run
+MAX_REREADS = 2  # of a page's text; each may uncover another copy of a hidden run
 
 
 @dataclass(frozen=True)
 class VisibleText:
-    """What can be read on a page, and where something was left out."""
+    """A page's visible text, and the hidden text that was left out of it."""
 
     text: PageText
     words: Words
@@ -29,34 +29,39 @@ class VisibleText:
 
 @contextmanager
 def read_visible_text(
-    drawing: PageRendering, to_page: Matrix, unread: Sequence[Handle] = ()
+    rendering: PageRendering, user_to_page: Matrix, ignored_runs: Sequence[Handle] = ()
 ) -> Iterator[VisibleText]:
-    """Read a drawn page, but for some runs. `to_page` takes its user space to the page's points."""
-    buried = list(unread)
+    """Yield a rendered page's visible text, without the text of `ignored_runs`."""
+    excluded = list(ignored_runs)
     texts: list[str] = []
     boxes: list[Floats] = [np.zeros((0, 4))]
     with ExitStack() as stack:
 
         def read() -> PageText:
-            with left_out(buried):
-                return stack.enter_context(closing(PageText(drawing.page, drawing.runs, to_page)))
+            with runs_disabled(excluded):
+                return stack.enter_context(
+                    closing(PageText(rendering.page, rendering.runs, user_to_page))
+                )
 
         text = read()
-        visibility = Visibility(drawing, to_page, text.sideways)
-        for rereadings_left in range(MAX_REREADINGS, -1, -1):
+        visibility = VisibilityTester(rendering, user_to_page, text.sideways)
+        for rereads_left in range(MAX_REREADS, -1, -1):
             words = text.words()
-            hidden = visibility.hidden(text, words)
+            hidden = visibility.hidden_characters(text, words)
             if not hidden.any():
                 break
             edges = np.diff(hidden, prepend=False, append=False).nonzero()[0].tolist()
             spans = list(zip(edges[::2], edges[1::2]))
             texts += [text.text[start:stop] for start, stop in spans]
             boxes.append(text.boxes(spans))
-            # PDFium drops a letter that repeats one in its place, even if that one is covered.
-            if not (rereadings_left and (more := visibility.buried(text, words, hidden))):
+            # PDFium drops a letter that repeats another at the same position, even if that other
+            # one is hidden. So read the page again without the hidden runs.
+            if not (
+                rereads_left and (more := visibility.hidden_overlapping_runs(text, words, hidden))
+            ):
                 text.hide(hidden)
                 words = text.words()
                 break
-            buried += more
+            excluded += more
             text = read()
         yield VisibleText(text, words, texts, np.concatenate(boxes))

@@ -1,7 +1,7 @@
-"""From glyphs as they lie on a line to the order in which they are read.
+"""Reorder a line's glyphs from visual order to logical (reading) order.
 
-PDFs draw Arabic and Hebrew in any order, and PDFium mends only runs of letters. This runs the main
-rules of Unicode's bidirectional algorithm backwards, from the glyphs' places.
+PDFs draw Arabic and Hebrew in any order, and PDFium corrects only runs of letters. This applies the
+main rules of Unicode's bidirectional algorithm in reverse, from the glyphs' positions.
 """
 
 from __future__ import annotations
@@ -12,56 +12,63 @@ from functools import lru_cache
 
 from paragraph_py.sources.text.scripts import NON_JOINER, UNKNOWN, is_right_to_left
 
-CLEARLY = 2 / 3  # of a page's letters: then even a line that starts in Latin runs leftwards
-MIXED = 1 / 4  # of them: with fewer, lines that are flush right are only set so
+MOSTLY_RTL = 2 / 3  # of a page's letters; above this, even a line that starts in Latin is RTL
+PARTLY_RTL = 1 / 4  # of a page's letters; below this, being flush right says nothing of direction
 
-# Right-to-left and left-to-right letters, digits, what joins digits, and what ends them.
+# One character per class: RTL and LTR letters, digits, number separators and number terminators.
 _CLASSES = {"R": "R", "AL": "R", "L": "L", "EN": "9", "AN": "9", "CS": ",", "ES": ",", "ET": "%"}
 # In Arabic a per cent sign lies on the left of its number, and is still read after it.
-_OWN_CLASSES = {NON_JOINER: "R", "%": "p", "٪": "p"}
+_CLASS_OVERRIDES = {NON_JOINER: "R", "%": "p", "٪": "p"}
 _NUMBER = "%*9(?:,?9)*[%p]*"
 _OPENING, _CLOSING = "([{«‹", ")]}»›"
-_STOPS = ".,:;!?،؛؟"
+_PUNCTUATION = ".,:;!?،؛؟"
 _BRACKET = re.compile(f"[{re.escape(_OPENING + _CLOSING)}]")
 
 
 @lru_cache(4096)
-def _class_of(character: str) -> str:
+def _bidi_class(character: str) -> str:
     kind = unicodedata.bidirectional(character)
-    return _OWN_CLASSES.get(character) or _CLASSES.get(kind, " ")
+    return _CLASS_OVERRIDES.get(character) or _CLASSES.get(kind, " ")
 
 
-def leftward_share(text: str) -> float:
-    """The share of a text's letters that are of a right-to-left script."""
+def rtl_share(text: str) -> float:
+    """Return the share of a text's letters that belong to a right-to-left script."""
     return sum(map(bool, map(is_right_to_left, text))) / max(sum(map(str.isalpha, text)), 1)
 
 
-def _runs_leftwards(line: str, classes: str, page_share: float, is_flush_right: bool) -> bool:
-    """A line's direction: its paragraph's or its page's if clear, or that of its ends or bulk."""
-    is_in_paragraph = is_flush_right and page_share > MIXED
-    if "R" not in classes:  # only a stop at its left shows that a line of Latin ends there
-        return is_in_paragraph and line[0] in _STOPS and line[-1] not in ".!?"
+def _is_rtl_line(line: str, classes: str, page_share: float, is_flush_right: bool) -> bool:
+    """Return whether a line's base direction is right to left.
+
+    The paragraph's or the page's direction decides if it is clear. Otherwise the line's first and
+    last letters do, and then its majority.
+    """
+    is_in_paragraph = is_flush_right and page_share > PARTLY_RTL
+    if "R" not in classes:  # only punctuation at its left shows that a Latin line ends there
+        return is_in_paragraph and line[0] in _PUNCTUATION and line[-1] not in ".!?"
     letters = re.sub("[^LR]", "", classes)
-    if line[-1] in ".!?؟" and line[0] not in _STOPS and classes[-2:-1] == "R":
-        return False  # no line starts with a stop, so its author left the direction unset
-    if is_in_paragraph or page_share > CLEARLY:
+    if line[-1] in ".!?؟" and line[0] not in _PUNCTUATION and classes[-2:-1] == "R":
+        return False  # no line starts with a full stop, so the direction was left unset
+    if is_in_paragraph or page_share > MOSTLY_RTL:
         return True
     if letters[0] == letters[-1]:
         return letters[0] == "R"
     return page_share > 1 / 2 or 2 * letters.count("R") >= len(letters)
 
 
-def _reverse(order: list[int], pattern: str, classes: str) -> None:
+def _reverse_matches(order: list[int], pattern: str, classes: str) -> None:
     for run in re.finditer(pattern, classes):
         order[run.start() : run.end()] = order[run.start() : run.end()][::-1]
 
 
-def _facing(bracket: re.Match[str]) -> str:
-    """PDFs differ on whether a mirrored bracket is named by its look or by its meaning."""
+def _orient_bracket(bracket: re.Match[str]) -> str:
+    """Return a bracket that faces what it encloses.
+
+    PDFs differ on whether a mirrored bracket is encoded by its shape or by its meaning.
+    """
     before = bracket.string[bracket.start() - 1 : bracket.start()]
     after = bracket.string[bracket.end() : bracket.end() + 1]
     pair = (_OPENING + _CLOSING).index(bracket[0]) % len(_OPENING)
-    if after.strip() and after not in _STOPS and not before.strip():
+    if after.strip() and after not in _PUNCTUATION and not before.strip():
         return _OPENING[pair]
     closes = is_right_to_left(before) or before.isdigit() or before == UNKNOWN
     if (closes and not after.isalnum()) or (before.strip() and not after.strip()):
@@ -69,23 +76,29 @@ def _facing(bracket: re.Match[str]) -> str:
     return bracket[0]
 
 
-def facing(text: str) -> str:
-    """Turn the brackets of lines that hold right-to-left text towards what they enclose."""
+def orient_brackets(text: str) -> str:
+    """Turn brackets to face what they enclose, in lines that have right-to-left text."""
     return "\n".join(
-        _BRACKET.sub(_facing, line) if any(map(is_right_to_left, line)) else line
+        _BRACKET.sub(_orient_bracket, line) if any(map(is_right_to_left, line)) else line
         for line in text.split("\n")
     )
 
 
 def logical_order(line: str, page_share: float, is_flush_right: bool) -> list[int]:
-    """The order in which to read a line, given from left to right, and its page's share."""
-    classes = "".join(map(_class_of, line))
+    """Return the indices of a line's characters in reading order.
+
+    Args:
+        line: the characters as they lie, from left to right.
+        page_share: the page's `rtl_share`.
+        is_flush_right: whether the line's paragraph is aligned on the right.
+    """
+    classes = "".join(map(_bidi_class, line))
     order = list(range(len(line)))
-    if _runs_leftwards(line, classes, page_share, is_flush_right):
-        _reverse(order, f"(?:{_NUMBER})?L(?:[^R]*L)?(?:[ ,]?{_NUMBER})?|{_NUMBER}", classes)
+    if _is_rtl_line(line, classes, page_share, is_flush_right):
+        _reverse_matches(order, f"(?:{_NUMBER})?L(?:[^R]*L)?(?:[ ,]?{_NUMBER})?|{_NUMBER}", classes)
         return order[::-1]
     for run in re.finditer("R(?:[^L]*R)?", classes):
         part = order[run.start() : run.end()]
-        _reverse(part, _NUMBER, run[0])
+        _reverse_matches(part, _NUMBER, run[0])
         order[run.start() : run.end()] = part[::-1]
     return order

@@ -1,4 +1,4 @@
-"""The names that a PDF's fonts give their glyphs, which PDFium has no call for."""
+"""Read the names that a PDF's fonts give their glyphs, which PDFium does not expose."""
 
 from __future__ import annotations
 
@@ -11,28 +11,29 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from paragraph_py.sources.pdf.fonts import font_name
-from paragraph_py.sources.pdf.objects import Dictionary, Objects, Reference, page_objects
+from paragraph_py.sources.pdf.objects import Dictionary, PdfObjects, Reference, page_objects
 from paragraph_py.sources.pdf.text_runs import Handle
 
 Encoding = dict[int, str]
 
-_BUILT_IN = re.compile(rb"dup (\d{1,3}) ?/(\S+) put")  # in the plain start of a Type 1 font
+# In the unencrypted start of a Type 1 font.
+_TYPE1_ENTRY = re.compile(rb"dup (\d{1,3}) ?/(\S+) put")
 _ESCAPE = re.compile("#([0-9A-Fa-f]{2})")
 
 
-def _fonts(objects: Objects, page: Dictionary) -> Iterator[Dictionary]:
-    """Those of a page, and of the forms in it."""
-    waiting, seen = [page], set[Reference]()
-    while waiting:
-        resources = objects.dictionary(waiting.pop().get("/Resources"))
+def _page_fonts(objects: PdfObjects, page: Dictionary) -> Iterator[Dictionary]:
+    """Yield the font dictionaries of a page, and of the form XObjects in it."""
+    pending, seen = [page], set[Reference]()
+    while pending:
+        resources = objects.dictionary(pending.pop().get("/Resources"))
         yield from map(objects.dictionary, objects.dictionary(resources.get("/Font")).values())
         forms = objects.dictionary(resources.get("/XObject")).values()
         new = {form for form in forms if isinstance(form, Reference)} - seen
         seen |= new
-        waiting += map(objects.dictionary, new)
+        pending += map(objects.dictionary, new)
 
 
-def _differences(objects: Objects, font: Dictionary) -> Iterator[tuple[int, str]]:
+def _differences(objects: PdfObjects, font: Dictionary) -> Iterator[tuple[int, str]]:
     code = 0
     for entry in objects.array(objects.dictionary(font.get("/Encoding")).get("/Differences")):
         if isinstance(entry, float):
@@ -42,18 +43,21 @@ def _differences(objects: Objects, font: Dictionary) -> Iterator[tuple[int, str]
             code += 1
 
 
-def _built_in(font: Handle) -> Encoding:
+def _built_in_encoding(font: Handle) -> Encoding:
     size = ctypes.c_size_t()
     if not (raw.FPDFFont_GetIsEmbedded(font) and raw.FPDFFont_GetFontData(font, None, 0, size)):
         return {}
     data = (ctypes.c_uint8 * size.value)()
     raw.FPDFFont_GetFontData(font, data, len(data), size)
-    return {int(code): name.decode("latin-1") for code, name in _BUILT_IN.findall(bytes(data))}
+    return {int(code): name.decode("latin-1") for code, name in _TYPE1_ENTRY.findall(bytes(data))}
 
 
 @cache
 def numbered_dingbats() -> dict[int, int]:
-    """For the character that PDFium reads for each name from a1 on, that number. It is asked."""
+    """Return N, by the code point that PDFium reads for a glyph named aN.
+
+    The table is found by having PDFium read a tiny PDF that uses every such name.
+    """
     codes = range(1, 256)
     names = "".join(f"/a{code}" for code in codes)
     content = f"BT /F 9 Tf <{bytes(codes).hex()}> Tj ET"
@@ -72,29 +76,29 @@ def numbered_dingbats() -> dict[int, int]:
 
 
 class GlyphNames:
-    """The names on one page. It is copied for them, but only when the first is asked for."""
+    """Looks up glyph names on one page. That needs a copy of the page, made on first use."""
 
     def __init__(self, page: pdfium.PdfPage) -> None:
         self._page = page
         self._by_font_name: dict[str, Encoding] | None = None
         self._by_font: dict[bytes, Encoding] = {}
 
-    def _read(self) -> dict[str, Encoding]:
+    def _read_encodings(self) -> dict[str, Encoding]:
         objects, page = page_objects(self._page.pdf, self._page.index)
         encodings: dict[str, Encoding] = {}
-        for font in _fonts(objects, page):
-            name = str(objects.resolved(font.get("/BaseFont")) or "/(unnamed)")[1:]
+        for font in _page_fonts(objects, page):
+            name = str(objects.resolve(font.get("/BaseFont")) or "/(unnamed)")[1:]
             encoding = encodings.setdefault(_ESCAPE.sub(lambda c: chr(int(c[1], 16)), name), {})
             for code, glyph in _differences(objects, font):
-                # Fonts are told apart only by their names, so namesakes must agree.
+                # Fonts are identified only by name, so all fonts of one name must agree.
                 encoding[code] = glyph if encoding.get(code, glyph) == glyph else ""
         return encodings
 
     def __call__(self, font: Handle, code: int) -> str:
-        """The name of the glyph that a code draws, or an empty string."""
+        """Return the name of the glyph that a code draws in a font, or ""."""
         if (address := bytes(font)) not in self._by_font:
             if self._by_font_name is None:
-                self._by_font_name = self._read()
+                self._by_font_name = self._read_encodings()
             own = self._by_font_name.get(font_name(font), {})
-            self._by_font[address] = _built_in(font) | own
+            self._by_font[address] = _built_in_encoding(font) | own
         return self._by_font[address].get(code, "")

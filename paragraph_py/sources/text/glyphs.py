@@ -1,4 +1,4 @@
-"""The glyphs that a page draws, in the order in which it draws them."""
+"""Read a page's glyphs from PDFium into arrays, in the order in which the page draws them."""
 
 from __future__ import annotations
 
@@ -16,39 +16,39 @@ from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from paragraph_py.geometry import Floats, Indices, Mask, Matrix
-from paragraph_py.sources.pdf.text_runs import TextRuns, page_boxes, unchecked
+from paragraph_py.sources.pdf.text_runs import TextRuns, transform_boxes, unchecked_call
 from paragraph_py.sources.text.scripts import is_shaped
 
 Codes = NDArray[np.uint32]
 
 MAX_CHARACTERS = 200_000  # read from a page; a newspaper's has 30,000
-BATCH = 512  # characters that are asked about at a time
+BATCH_SIZE = 512  # characters that PDFium is queried about at a time
 SPACE = ord(" ")
-OVERHANG = 0.3  # ems by which a letter's ink, such as an italic f's, may pass its advance
+MAX_OVERHANG = 0.3  # ems by which a letter's ink, such as an italic f's, may pass its advance
 USUAL_ADVANCE = 0.5  # ems
-ODD_ADVANCES = 0.12, 1.6  # ems: a font whose mean is outside these misstates its size
-_LINE_END_HYPHEN = 2, 0xFFFE  # what PDFium puts in a hyphen's place
+PLAUSIBLE_ADVANCES = 0.12, 1.6  # ems: a font whose mean is outside these misstates its size
+_LINE_END_HYPHEN = 2, 0xFFFE  # the codes that PDFium substitutes for such a hyphen
 
 
 @dataclass
 class Glyphs:
-    """A row for each character. Places and lengths are in points on the page, with y down.
+    """A table with one row per character. Positions and lengths are in page points, with y down.
 
     A cluster is the characters that are drawn as one: a ligature, or a syllable. Its rows are
     adjacent, and share their origin and advance.
     """
 
     codes: Codes
-    places: Indices  # in PDFium's text
-    runs: Indices  # in the page's `TextRuns`
-    fonts: Indices  # likewise
+    text_indices: Indices  # in PDFium's text page
+    runs: Indices  # indices into the page's `TextRuns`
+    fonts: Indices  # its `font_numbers`
     origins: Floats  # (N, 2) on the baseline
     directions: Floats  # (N, 2) unit vectors along it
     advances: Floats
-    sizes: Floats  # of an em
+    sizes: Floats  # the font size: one em
     boxes: Floats  # (N, 4) left, top, right, bottom, as high as the font
-    leading: Mask  # the first of its cluster
-    upright: Mask  # it stands in a column of vertical writing
+    starts_cluster: Mask  # whether the row is the first of its cluster
+    is_vertical: Mask  # whether it stands upright in a column of vertical writing
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -59,35 +59,41 @@ class Glyphs:
 
     @property
     def clusters(self) -> Indices:
-        """(N,) the number of each row's cluster."""
-        return self.leading.cumsum() - 1
+        """(N,) the index of each row's cluster."""
+        return self.starts_cluster.cumsum() - 1
 
     def offsets(self, rows: Indices, points: Floats) -> tuple[Floats, Floats]:
-        """How far some points lie along the baselines of some glyphs, and how far below them."""
-        step, way = points - self.origins.take(rows, axis=0), self.directions.take(rows, axis=0)
-        x, y, cos, sin = step[..., 0], step[..., 1], way[..., 0], way[..., 1]
+        """Return how far `points` lie along the baselines of the glyphs in `rows`, and below."""
+        step, direction = (
+            points - self.origins.take(rows, axis=0),
+            self.directions.take(rows, axis=0),
+        )
+        x, y, cos, sin = step[..., 0], step[..., 1], direction[..., 0], direction[..., 1]
         return x * cos + y * sin, y * cos - x * sin
 
 
 def as_text(codes: Codes) -> str:
-    """The string of some code points."""
+    """Return the string for an array of code points."""
     return codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
 
 
 def as_codes(text: str) -> Codes:
-    """The code points of a string."""
+    """Return a string's code points as an array."""
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4").copy()
 
 
 @cache
-def _table_of(test: Callable[[str], object]) -> NDArray[np.int8]:
-    """For each code point 1 if it passes a test, -1 if not, and 0 until it has been tried."""
+def _lookup_table(test: Callable[[str], object]) -> NDArray[np.int8]:
+    """Return a test's cache, by code point: 1 if it passes, -1 if it fails, 0 if untried."""
     return np.zeros(0x20001, np.int8)
 
 
-def where(test: Callable[[str], object], codes: Codes) -> Mask:
-    """Which characters pass a test, which is remembered. All from U+20000 on count as that one."""
-    table = _table_of(test)
+def character_mask(test: Callable[[str], object], codes: Codes) -> Mask:
+    """Return a mask of the code points that pass a test, whose results are cached.
+
+    Every code point from U+20000 on is treated as U+20000.
+    """
+    table = _lookup_table(test)
     if not (found := table.take(codes, mode="clip")).all():
         for code in set(np.minimum(codes[found == 0], len(table) - 1).tolist()):
             table[code] = 1 if test(chr(code)) else -1
@@ -96,75 +102,98 @@ def where(test: Callable[[str], object], codes: Codes) -> Mask:
 
 
 @cache
-def _scratch(width: int, apart: bool) -> tuple[Any, list[list[Any]]]:
-    """Room for a batch of records, and a pointer to each, or to each of its values `apart`."""
-    kind = ctypes.c_double if apart else ctypes.c_float
-    room, size = (kind * width * BATCH)(), ctypes.sizeof(kind)
+def _scratch_buffer(width: int, separate: bool) -> tuple[Any, list[list[Any]]]:
+    """Return a buffer for a batch of records, and pointers to each record or `separate` field."""
+    kind = ctypes.c_double if separate else ctypes.c_float
+    buffer, size = (kind * width * BATCH_SIZE)(), ctypes.sizeof(kind)
     fields = (
-        range(n * size, ctypes.sizeof(room), width * size) for n in range(width if apart else 1)
+        range(n * size, ctypes.sizeof(buffer), width * size)
+        for n in range(width if separate else 1)
     )
-    return room, [[ctypes.byref(room, offset) for offset in field] for field in fields]
+    return buffer, [[ctypes.byref(buffer, offset) for offset in field] for field in fields]
 
 
-def _returned(name: str, result: Any, text: pdfium.PdfTextPage, places: list[int]) -> list[Any]:
-    """What a call returns for each of some characters."""
-    return list(map(unchecked(name, result), repeat(ctypes.byref(text.raw.contents)), places))
+def _query_results(
+    name: str, result: Any, text: pdfium.PdfTextPage, text_indices: list[int]
+) -> list[Any]:
+    """Call a PDFium function for each of some characters, and return its results."""
+    return list(
+        map(unchecked_call(name, result), repeat(ctypes.byref(text.raw.contents)), text_indices)
+    )
 
 
-def _written(
-    name: str, text: pdfium.PdfTextPage, places: list[int], width: int, *, apart: bool = False
+def _query_outputs(
+    name: str,
+    text: pdfium.PdfTextPage,
+    text_indices: list[int],
+    width: int,
+    *,
+    separate: bool = False,
 ) -> Floats:
-    """(N, width) what a call writes for each character: a record of floats, or doubles `apart`."""
-    call, handle = unchecked(name, ctypes.c_int), ctypes.byref(text.raw.contents)
-    (room, pointers), values = _scratch(width, apart), np.empty((len(places), width))
-    written = np.frombuffer(room, np.float64 if apart else np.float32).reshape(BATCH, width)
-    for start in range(0, len(places), BATCH):
-        batch = places[start : start + BATCH]
+    """Call a PDFium function for each of N characters, and return its (N, width) outputs.
+
+    The function writes one struct of floats or, with `separate`, a double through each of its
+    pointers.
+    """
+    call, handle = unchecked_call(name, ctypes.c_int), ctypes.byref(text.raw.contents)
+    (buffer, pointers), values = (
+        _scratch_buffer(width, separate),
+        np.empty((len(text_indices), width)),
+    )
+    written = np.frombuffer(buffer, np.float64 if separate else np.float32).reshape(
+        BATCH_SIZE, width
+    )
+    for start in range(0, len(text_indices), BATCH_SIZE):
+        batch = text_indices[start : start + BATCH_SIZE]
         deque(map(call, repeat(handle), batch, *pointers), 0)
-        values[start : start + BATCH] = written[: len(batch)]
+        values[start : start + BATCH_SIZE] = written[: len(batch)]
     values[~np.isfinite(values)] = 0
     return values
 
 
-def ink_boxes(text: pdfium.PdfTextPage, places: Indices, to_page: Matrix) -> Floats:
-    """(N, 4) on the page, close around the glyphs at some places in PDFium's text."""
-    sides = _written("FPDFText_GetCharBox", text, places.tolist(), 4, apart=True)
-    return page_boxes(sides[:, [0, 2, 1, 3]], to_page)
+def ink_boxes(text: pdfium.PdfTextPage, text_indices: Indices, user_to_page: Matrix) -> Floats:
+    """Return (N, 4) tight boxes on the page, around the glyphs at some indices in PDFium's text."""
+    sides = _query_outputs("FPDFText_GetCharBox", text, text_indices.tolist(), 4, separate=True)
+    return transform_boxes(sides[:, [0, 2, 1, 3]], user_to_page)
 
 
-def _codes(text: pdfium.PdfTextPage) -> Codes:
-    """One for each of PDFium's characters. Surrogates stay apart."""
+def _read_codes(text: pdfium.PdfTextPage) -> Codes:
+    """Return a code for each of PDFium's characters. Surrogate pairs are not joined."""
     count = min(max(text.count_chars(), 0), MAX_CHARACTERS)
     units = (ctypes.c_ushort * (2 * count + 1))()
     if raw.FPDFText_GetText(text, 0, count, units) == count + 1:
         codes = np.frombuffer(memoryview(units), np.uint16, count).astype(np.uint32)
     else:  # that call skips control codes
-        found = _returned("FPDFText_GetUnicode", ctypes.c_uint, text, list(range(count)))
+        found = _query_results("FPDFText_GetUnicode", ctypes.c_uint, text, list(range(count)))
         codes = np.array(found, np.uint32)
-    for place in ((codes == _LINE_END_HYPHEN[0]) | (codes == _LINE_END_HYPHEN[1])).nonzero()[0]:
-        is_hyphen = raw.FPDFText_IsHyphen(text, int(place))
-        codes[place] = ord("-") if is_hyphen else raw.FPDFText_GetUnicode(text, int(place))
+    for text_index in ((codes == _LINE_END_HYPHEN[0]) | (codes == _LINE_END_HYPHEN[1])).nonzero()[
+        0
+    ]:
+        is_hyphen = raw.FPDFText_IsHyphen(text, int(text_index))
+        codes[text_index] = (
+            ord("-") if is_hyphen else raw.FPDFText_GetUnicode(text, int(text_index))
+        )
     codes[codes > 0x10FFFF] = 0
     return codes
 
 
-def _frames(
-    text: pdfium.PdfTextPage, places: Indices, runs: Indices, to_page: Matrix
+def _directions_and_sizes(
+    text: pdfium.PdfTextPage, text_indices: Indices, runs: Indices, user_to_page: Matrix
 ) -> tuple[Floats, Floats]:
-    """The direction and the size of characters, which are asked for once for each run."""
+    """Return the characters' (N, 2) directions and (N,) font sizes, queried once per run."""
     starts = np.diff(runs, prepend=-1) != 0
-    firsts, of = places[starts].tolist(), starts.cumsum() - 1
-    sizes = np.array(_returned("FPDFText_GetFontSize", ctypes.c_double, text, firsts))
-    matrices = _written("FPDFText_GetMatrix", text, firsts, 6) * np.nan_to_num(sizes)[:, None]
-    along, up = (matrices[:, n : n + 2] @ to_page[:2, :2].T for n in (0, 2))
+    firsts, run_of = text_indices[starts].tolist(), starts.cumsum() - 1
+    sizes = np.array(_query_results("FPDFText_GetFontSize", ctypes.c_double, text, firsts))
+    matrices = _query_outputs("FPDFText_GetMatrix", text, firsts, 6) * np.nan_to_num(sizes)[:, None]
+    along, up = (matrices[:, n : n + 2] @ user_to_page[:2, :2].T for n in (0, 2))
     length = np.hypot(*along.T)[:, None]
     directions = np.where(length > 0, along / np.maximum(length, 1e-30), [1, 0])
     heights = np.abs(directions[:, 0] * up[:, 1] - directions[:, 1] * up[:, 0])
-    return directions.take(of, axis=0), np.maximum(heights, 1e-6)[of]
+    return directions.take(run_of, axis=0), np.maximum(heights, 1e-6)[run_of]
 
 
 def _advances(origins: Floats, directions: Floats, boxes: Floats) -> Floats:
-    """How far glyphs reach. The box of a slanting one is too large, but has the right middle."""
+    """Return (N,) advance widths. A rotated glyph's box is too large, but its centre is right."""
     (cos, sin), (x, y), (left, top, right, bottom) = directions.T, origins.T, boxes.T
     middle = ((left + right) / 2 - x) * cos + ((top + bottom) / 2 - y) * sin
     half = ((right - left) * np.abs(cos) + (bottom - top) * np.abs(sin)) / 2
@@ -172,71 +201,76 @@ def _advances(origins: Floats, directions: Floats, boxes: Floats) -> Floats:
 
 
 def _correct_sizes(glyphs: Glyphs) -> None:
-    """A Type 3 font, such as TeX's bitmaps, may be drawn to any scale."""
+    """Correct, in place, the sizes of Type 3 fonts such as TeX's, which may use any scale."""
     counted = (glyphs.advances > 0) & (glyphs.codes != SPACE)
     total = np.bincount(glyphs.fonts, glyphs.advances / glyphs.sizes * counted)
     mean = total / np.maximum(np.bincount(glyphs.fonts, counted), 1)
-    is_odd = (mean > 0) & ((mean < ODD_ADVANCES[0]) | (mean > ODD_ADVANCES[1]))
-    glyphs.sizes *= np.where(is_odd, mean / USUAL_ADVANCE, 1)[glyphs.fonts]
+    is_misstated = (mean > 0) & ((mean < PLAUSIBLE_ADVANCES[0]) | (mean > PLAUSIBLE_ADVANCES[1]))
+    glyphs.sizes *= np.where(is_misstated, mean / USUAL_ADVANCE, 1)[glyphs.fonts]
 
 
 def _trim_overhangs(glyphs: Glyphs, rows: Indices, runs: TextRuns) -> None:
     """Where PDFium sees a gap after a glyph, take its advance from its font, not from its box."""
     along, _ = glyphs.offsets(rows, glyphs.origins[np.minimum(rows + 1, len(glyphs) - 1)])
-    rows = rows[np.abs(along - glyphs.advances[rows]) < OVERHANG / 2 * glyphs.sizes[rows]]
+    rows = rows[np.abs(along - glyphs.advances[rows]) < MAX_OVERHANG / 2 * glyphs.sizes[rows]]
     width = ctypes.c_float()
-    for row in rows[~where(is_shaped, glyphs.codes[rows]) & (glyphs.codes[rows] > SPACE)].tolist():
+    for row in rows[
+        ~character_mask(is_shaped, glyphs.codes[rows]) & (glyphs.codes[rows] > SPACE)
+    ].tolist():
         font, size = runs.fonts[glyphs.runs[row]], glyphs.sizes[row]
         if raw.FPDFFont_GetGlyphWidth(font, int(glyphs.codes[row]), 1, width) and width.value:
             reach = glyphs.advances[row]
-            glyphs.advances[row] = min(max(width.value * size, reach - OVERHANG * size), reach)
+            glyphs.advances[row] = min(max(width.value * size, reach - MAX_OVERHANG * size), reach)
 
 
-def read_glyphs(text: pdfium.PdfTextPage, runs: TextRuns, to_page: Matrix) -> Glyphs:
-    """Ask PDFium for a page's characters, less the spaces and line breaks that it makes up."""
-    codes = _codes(text)
-    made_up = np.zeros(len(codes) + 1, np.bool_)
+def read_glyphs(text: pdfium.PdfTextPage, runs: TextRuns, user_to_page: Matrix) -> Glyphs:
+    """Read a page's characters from PDFium, without the spaces and line breaks that it invents."""
+    codes = _read_codes(text)
+    is_generated = np.zeros(len(codes) + 1, np.bool_)
     blank = ((codes == SPACE) | (codes == ord("\r")) | (codes == ord("\n"))).nonzero()[0]
-    made_up[blank] = _returned("FPDFText_IsGenerated", ctypes.c_int, text, blank.tolist())
-    places = (~made_up[:-1]).nonzero()[0]
-    owners = _returned("FPDFText_GetTextObject", ctypes.c_size_t, text, places.tolist())
+    is_generated[blank] = _query_results("FPDFText_IsGenerated", ctypes.c_int, text, blank.tolist())
+    text_indices = (~is_generated[:-1]).nonzero()[0]
+    owners = _query_results("FPDFText_GetTextObject", ctypes.c_size_t, text, text_indices.tolist())
     rows = runs.rows_of(np.array(owners, np.uint64))
-    # PDFium sorts the runs of what it takes for a line, which mixes columns and copies.
+    # Restore the drawing order. PDFium sorts the runs of what it takes for a line, which mixes up
+    # columns and overprinted copies.
     order = rows.argsort(kind="stable")[np.count_nonzero(rows < 0) :]
-    places, rows = places[order], rows[order]
-    listed = places.tolist()
-    origins = _written("FPDFText_GetCharOrigin", text, listed, 2, apart=True)
-    origins = origins @ to_page[:2, :2].T + to_page[:2, 2]
-    boxes = page_boxes(_written("FPDFText_GetLooseCharBox", text, listed, 4), to_page)
-    directions, sizes = _frames(text, places, rows, to_page)
-    leading = np.ones(len(places), np.bool_)
+    text_indices, rows = text_indices[order], rows[order]
+    listed = text_indices.tolist()
+    origins = _query_outputs("FPDFText_GetCharOrigin", text, listed, 2, separate=True)
+    origins = origins @ user_to_page[:2, :2].T + user_to_page[:2, 2]
+    boxes = transform_boxes(
+        _query_outputs("FPDFText_GetLooseCharBox", text, listed, 4), user_to_page
+    )
+    directions, sizes = _directions_and_sizes(text, text_indices, rows, user_to_page)
+    starts_cluster = np.ones(len(text_indices), np.bool_)
     # The characters of one glyph have one box. A letter may share only its origin with its mark.
     shared = ((origins[1:, 0] == origins[:-1, 0]) & (rows[1:] == rows[:-1])).nonzero()[0]
-    leading[shared + 1] = (boxes[shared] != boxes[shared + 1]).any(axis=1)
-    leading[shared + 1] |= origins[shared, 1] != origins[shared + 1, 1]
+    starts_cluster[shared + 1] = (boxes[shared] != boxes[shared + 1]).any(axis=1)
+    starts_cluster[shared + 1] |= origins[shared, 1] != origins[shared + 1, 1]
     advances, fonts = _advances(origins, directions, boxes), runs.font_numbers[rows]
-    upright = np.zeros(len(places), np.bool_)
+    is_vertical = np.zeros(len(text_indices), np.bool_)
     glyphs = Glyphs(
-        codes[places], places, rows, fonts, origins, directions, advances, sizes, boxes, leading,
-        upright,
+        codes[text_indices], text_indices, rows, fonts, origins, directions, advances, sizes,
+        boxes, starts_cluster, is_vertical,
     )  # fmt: skip
     if not len(glyphs):
         return glyphs
     _correct_sizes(glyphs)
-    _trim_overhangs(glyphs, made_up[places + 1].nonzero()[0], runs)
+    _trim_overhangs(glyphs, is_generated[text_indices + 1].nonzero()[0], runs)
     return glyphs
 
 
-def respelt(glyphs: Glyphs, spellings: dict[int, str]) -> Glyphs:
-    """Give some rows other text, of any length."""
-    if not spellings:
+def replace_text(glyphs: Glyphs, replacements: dict[int, str]) -> Glyphs:
+    """Return the glyphs with some rows' characters replaced by strings of any length."""
+    if not replacements:
         return glyphs
-    rows, counts = sorted(spellings), np.ones(len(glyphs), np.intp)
-    counts[rows] = [len(spellings[row]) for row in rows]
+    rows, counts = sorted(replacements), np.ones(len(glyphs), np.intp)
+    counts[rows] = [len(replacements[row]) for row in rows]
     changed = np.zeros(len(glyphs), np.bool_)
     changed[rows] = True
     clusters = glyphs.clusters.repeat(counts)
     glyphs = glyphs[np.arange(len(glyphs)).repeat(counts)]
-    glyphs.codes[changed.repeat(counts)] = as_codes("".join(map(spellings.__getitem__, rows)))
-    glyphs.leading = np.diff(clusters, prepend=-1) != 0
+    glyphs.codes[changed.repeat(counts)] = as_codes("".join(map(replacements.__getitem__, rows)))
+    glyphs.starts_cluster = np.diff(clusters, prepend=-1) != 0
     return glyphs

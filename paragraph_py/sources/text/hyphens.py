@@ -1,43 +1,48 @@
-"""Words that are broken at a line's end."""
+"""Rejoin words that are hyphenated at the end of a line."""
 
 from __future__ import annotations
 
 import re
 
-from paragraph_py.sources.text.scripts import SOFT_HYPHEN, is_mark
+from paragraph_py.sources.text.scripts import SOFT_HYPHEN, is_combining_mark
 
-# A typesetter may have added one of these: fonts also give the hyphen as a minus, OCR as a not
-# sign, and black letter and Armenian have their own.
-BREAKING = f"-{SOFT_HYPHEN}\u2010\u2212\xac\u058a\u1806\u2e17\u2e40\ufe63"
-HYPHENS = f"{BREAKING}\u2011\u05be"  # these two are always the word's own
+# The hyphens that a typesetter may have added. Fonts also map the hyphen to a minus, OCR reads it
+# as a not sign, and blackletter and Armenian have their own.
+LINE_BREAK_HYPHENS = f"-{SOFT_HYPHEN}\u2010\u2212\xac\u058a\u1806\u2e17\u2e40\ufe63"
+HYPHENS = f"{LINE_BREAK_HYPHENS}\u2011\u05be"  # the last two are always part of the word
 # "Ein- und Ausgang", "pre- and post-war".
 _SUSPENDED = re.compile(r"(?:und|oder|bzw\.|sowie) \w|(?:and|or|to|en|och|og) \w+-\w")
-_COMPOUNDING = re.compile(r"(?i)well|self|half|(?:twen|thir|for|fif|six|seven|eigh|nine)ty")
-# Where a page has hyphens that are known to be the typesetter's, its plain ones are the words' own.
-_ADDED = re.compile(f"{SOFT_HYPHEN}\u2010?\n")
+_COMPOUND_PREFIX = re.compile(r"(?i)well|self|half|(?:twen|thir|for|fif|six|seven|eigh|nine)ty")
+# If a page breaks words with soft hyphens, then its plain hyphens belong to their words.
+_SOFT_BREAK = re.compile(f"{SOFT_HYPHEN}\u2010?\n")
 
 
-def is_broken(word: str, following: str) -> bool:
-    """Whether a word at a line's end goes on in the text that follows."""
+def is_hyphenated(word: str, following: str) -> bool:
+    """Return whether a word at the end of a line continues in the `following` text."""
     if len(word) < 2 or word[-1] not in HYPHENS or _SUSPENDED.match(following):
         return False
     # Portuguese and Polish repeat a compound's hyphen in the next line.
     last, first = word[-2], following.removeprefix(word[-1])[:1]
-    return SOFT_HYPHEN in word[-2:] or (first.isalnum() and (last.isalnum() or is_mark(last)))
+    return SOFT_HYPHEN in word[-2:] or (
+        first.isalnum() and (last.isalnum() or is_combining_mark(last))
+    )
 
 
-def first_half(word: str, second: str, text: str) -> str:
-    """The start of a broken word, with its hyphen only if that is its own, as in "north-west"."""
+def resolve_hyphen(word: str, second: str, text: str) -> str:
+    """Return a broken word's first half, keeping the hyphen only in a compound ("north-west").
+
+    `second` is the second half, and `text` is the whole page, where the word may occur unbroken.
+    """
     first, hyphen = word[:-1], word[-1]
     if SOFT_HYPHEN in word[-2:] or second[0] == hyphen:
         return first
     rest = second.rstrip(".,;:)")
     is_compound = (
-        hyphen not in BREAKING
+        hyphen not in LINE_BREAK_HYPHENS
         or not second[0].isalpha()
-        or _COMPOUNDING.fullmatch(first)
+        or _COMPOUND_PREFIX.fullmatch(first)
         or "@" in first + second
-        or (hyphen == "-" and _ADDED.search(text))
+        or (hyphen == "-" and _SOFT_BREAK.search(text))
         # Numbers, and scripts that have no capitals, are seldom hyphenated.
         or first[-2:].lower() == first[-2:].upper()
         or first[-1].isdigit()

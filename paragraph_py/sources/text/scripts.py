@@ -1,12 +1,12 @@
-"""Kinds of character, which the steps from glyphs to words treat differently."""
+"""Character classes, by writing system, that the steps from glyphs to words treat differently."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
 
-UNKNOWN = "\ufffd"  # a glyph whose meaning the PDF does not give
-HIDDEN = "\x1f"  # in place of a character that does not show; it counts as a space
+UNKNOWN = "\ufffd"  # stands for a glyph whose character the PDF does not give
+HIDDEN = "\x1f"  # stands for an invisible character; it counts as a space
 SOFT_HYPHEN = "\xad"
 NON_JOINER = "\u200c"
 # Chinese and Japanese, with their punctuation, as the inside of a character class.
@@ -16,18 +16,19 @@ IDEOGRAPHS = (
 )
 
 is_ideograph = re.compile(f"[{IDEOGRAPHS}]").match
-is_square = re.compile(f"[{IDEOGRAPHS}\u3000\uac00-\ud7a3]").match  # with Korean
+is_full_width = re.compile(f"[{IDEOGRAPHS}\u3000\uac00-\ud7a3]").match  # with Hangul
 is_right_to_left = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]").match
-# From Arabia to Cambodia, a letter has several glyphs, which may lie over their neighbours.
+# In the scripts from Arabic to Khmer, a letter has several glyphs, which may overlap their
+# neighbours.
 is_shaped = re.compile("[\u0600-\u109f\u1780-\u17ff\ufb50-\ufdff\ufe70-\ufefc]").match
 is_arabic = re.compile("[\u0620-\u064a\u066e-\u06d3\ufb50-\ufdff\ufe70-\ufefc]").match
 
 
-def is_mark(character: str) -> bool:
-    """Whether a character is drawn over or under another, and takes no room."""
+def is_combining_mark(character: str) -> bool:
+    """Return whether a character is drawn over or under another, and has no width."""
     return unicodedata.category(character) in ("Mn", "Me")
 
 
 def is_space(character: str) -> bool:
-    """Whether a character is blank, and parts words."""
+    """Return whether a character is whitespace that separates words."""
     return character in "\t\n\r" or unicodedata.category(character)[0] == "Z"

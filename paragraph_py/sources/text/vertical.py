@@ -1,62 +1,81 @@
-"""Vertical writing: upright glyphs, each below the last, whose line runs down the page."""
+"""Detect vertical writing: upright glyphs stacked in columns that run down the page."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from paragraph_py.sources.text.glyphs import Glyphs, where
-from paragraph_py.sources.text.scripts import is_space, is_square
+from paragraph_py.sources.text.glyphs import Glyphs, character_mask
+from paragraph_py.sources.text.scripts import is_full_width, is_space
 
-PARALLEL = 0.99  # the cosine between the directions of two glyphs of a column
+MIN_COSINE = 0.99  # between the directions of two glyphs of one column
 # Lengths are in ems.
 ASCENT = 0.88  # of a Chinese or Japanese glyph's square, above its baseline
 MIDDLE = ASCENT - 0.5  # of that square, and of Latin letters that lie on their side in a column
-SWAY = 0.35  # to either side, as a narrow glyph is centred in its column
-STEP = 0.4, 1.15  # from one glyph down to the next; lines of horizontal writing lie further apart
-SPACED_STEP = 2.1  # the same in a column that has been seen to be one, or is long
-LONG = 4  # glyphs: so many lines of one character each are a column
-INSET = 3  # glyphs, at most, of a number that is set across a column
+MAX_SIDEWAYS_SHIFT = 0.35  # between stacked glyphs, since a narrow one is centred in its column
+STEP_RANGE = 0.4, 1.15  # from one glyph down to the next; horizontal lines lie further apart
+MAX_SPACED_STEP = 2.1  # the same, in a column that is long or is already certain
+MIN_COLUMN_GLYPHS = 4  # this many one-character lines in a row are a column
+MAX_INSET_GLYPHS = 3  # in a number that is set horizontally within a column
 
 
-def turn_columns(glyphs: Glyphs) -> None:
-    """Give the glyphs of columns their direction, and their squares as their boxes."""
-    inked = ~where(is_space, glyphs.codes[glyphs.leading])
-    rows = glyphs.leading.nonzero()[0][inked]
-    square = where(is_square, glyphs.codes[rows])
+def orient_vertical_text(glyphs: Glyphs) -> None:
+    """Point the glyphs of vertical columns downwards, and give them square boxes, in place."""
+    inked = ~character_mask(is_space, glyphs.codes[glyphs.starts_cluster])
+    rows = glyphs.starts_cluster.nonzero()[0][inked]
+    full_width = character_mask(is_full_width, glyphs.codes[rows])
     same_run = np.diff(glyphs.runs[rows]) == 0
     size = glyphs.sizes[rows[:-1]]
     along, below = (each / size for each in glyphs.offsets(rows[:-1], glyphs.origins[rows[1:]]))
-    parallel = (glyphs.directions[rows[:-1]] * glyphs.directions[rows[1:]]) @ (1, 1) > PARALLEL
-    stacked = parallel & (np.abs(along) < SWAY) & (below > STEP[0])
-    if not (stacked & (same_run | square[:-1])).any():
+    parallel = (glyphs.directions[rows[:-1]] * glyphs.directions[rows[1:]]) @ (1, 1) > MIN_COSINE
+    stacked = parallel & (np.abs(along) < MAX_SIDEWAYS_SHIFT) & (below > STEP_RANGE[0])
+    if not (stacked & (same_run | full_width[:-1])).any():
         return
-    beside = parallel & (np.abs(below) < SWAY) & (along > SWAY) & (along < SPACED_STEP)
+    beside = (
+        parallel
+        & (np.abs(below) < MAX_SIDEWAYS_SHIFT)
+        & (along > MAX_SIDEWAYS_SHIFT)
+        & (along < MAX_SPACED_STEP)
+    )
     alone = ~(np.append(beside, False) | np.append(False, beside))
-    loose = stacked & (below < SPACED_STEP) & alone[:-1] & alone[1:] & (square[:-1] | square[1:])
+    is_possible = (
+        stacked
+        & (below < MAX_SPACED_STEP)
+        & alone[:-1]
+        & alone[1:]
+        & (full_width[:-1] | full_width[1:])
+    )
     # Only a vertical font moves down within a run.
-    sure = (stacked & same_run) | (loose & (below < STEP[1]))
-    chains = np.append(0, (~(loose | sure)).cumsum())
-    is_column = (np.bincount(chains[:-1], sure, chains[-1] + 1) > 0) | (np.bincount(chains) >= LONG)
-    upright = is_column[chains]
-    if not upright.any():
+    is_certain = (stacked & same_run) | (is_possible & (below < STEP_RANGE[1]))
+    chains = np.append(0, (~(is_possible | is_certain)).cumsum())
+    is_column = (np.bincount(chains[:-1], is_certain, chains[-1] + 1) > 0) | (
+        np.bincount(chains) >= MIN_COLUMN_GLYPHS
+    )
+    in_column = is_column[chains]
+    if not in_column.any():
         return
-    # What lies in a column's way is part of it: a number set across it, or a glyph between words.
+    # Whatever lies in a column's path is part of it: a number set across it, or a lone glyph.
     numbers = np.arange(len(rows))
-    before = np.maximum.accumulate(np.where(upright, numbers, 0))
-    after = np.minimum.accumulate(np.where(upright, numbers, len(rows) - 1)[::-1])[::-1]
+    before = np.maximum.accumulate(np.where(in_column, numbers, 0))
+    after = np.minimum.accumulate(np.where(in_column, numbers, len(rows) - 1)[::-1])[::-1]
     inset = np.zeros(len(rows), np.bool_)
     for near in (before, after):
         aside, down = glyphs.offsets(rows[near], glyphs.origins[rows])
         size, count = glyphs.sizes[rows[near]], np.abs(numbers - near)
-        is_level = (glyphs.directions[rows] * glyphs.directions[rows[near]]).sum(axis=1) > PARALLEL
-        reach = SPACED_STEP * count * size
-        is_in_way = (np.abs(aside / size - SWAY) < 2 * SWAY) & (np.abs(down) < reach)
-        is_short = alone | (~square & (count <= INSET) & (after - before <= INSET + 1))
-        inset |= upright[near] & is_level & is_in_way & is_short
+        is_level = (glyphs.directions[rows] * glyphs.directions[rows[near]]).sum(
+            axis=1
+        ) > MIN_COSINE
+        reach = MAX_SPACED_STEP * count * size
+        is_in_way = (np.abs(aside / size - MAX_SIDEWAYS_SHIFT) < 2 * MAX_SIDEWAYS_SHIFT) & (
+            np.abs(down) < reach
+        )
+        is_short = alone | (
+            ~full_width & (count <= MAX_INSET_GLYPHS) & (after - before <= MAX_INSET_GLYPHS + 1)
+        )
+        inset |= in_column[near] & is_level & is_in_way & is_short
     states = np.zeros((2, len(inked)), np.bool_)
-    states[:, inked] = upright | inset, inset & ~upright & ~alone
+    states[:, inked] = in_column | inset, inset & ~in_column & ~alone
     turned, across = states[:, glyphs.clusters]
-    glyphs.leading[1:] &= ~(across[1:] & across[:-1])  # such a number takes one square
+    glyphs.starts_cluster[1:] &= ~(across[1:] & across[:-1])  # such a number takes one square
     right, size = glyphs.directions[turned], glyphs.sizes[turned][:, None]
     down = right[:, ::-1] * (-1, 1)
     is_across = across[turned][:, None]
@@ -65,4 +84,8 @@ def turn_columns(glyphs: Glyphs) -> None:
     squares = np.concatenate([np.minimum(corner, far), np.maximum(corner, far)], axis=1)
     glyphs.boxes[turned] = np.where(is_across, glyphs.boxes[turned], squares)
     glyphs.origins[turned] = corner + np.where(is_across, 0, 0.5 - MIDDLE) * size * right
-    glyphs.directions[turned], glyphs.advances[turned], glyphs.upright = down, size[:, 0], turned
+    glyphs.directions[turned], glyphs.advances[turned], glyphs.is_vertical = (
+        down,
+        size[:, 0],
+        turned,
+    )
