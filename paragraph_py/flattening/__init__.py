@@ -1,1 +1,1 @@
-"""Giving a photographed page back flat and evenly lit, and several such pages as a PDF."""
+"""Turn a photograph of a page into a flat, evenly lit scan, and several scans into a PDF."""

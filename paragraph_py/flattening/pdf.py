@@ -1,6 +1,6 @@
-"""Flat scans as one PDF, with each page's words laid invisibly over its picture.
+"""Write flat scans as one PDF, with each page's words as invisible text over its image.
 
-PDFium is not at hand in a reader's browser, and this needs little of the format.
+A reader's browser has no PDFium, and this needs only a small part of the format.
 """
 
 from __future__ import annotations
@@ -10,9 +10,9 @@ import zlib
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-CODES = 256  # in one font
-CMAP_RUN = 100  # entries in one list of a character map, at most
-SIDEWAYS = 1.5  # times as tall as it is wide: such a word of several letters runs down the page
+CODES_PER_FONT = 256  # in one font
+MAX_CMAP_ENTRIES = 100  # in one list of a character map, by the standard
+VERTICAL_ASPECT = 1.5  # height over width, above which a word of several letters runs down the page
 
 
 class Scan(NamedTuple):
@@ -24,14 +24,14 @@ class Scan(NamedTuple):
     words: Sequence[tuple[str, Sequence[float], str]]  # each `Word`'s text, `rect` and `after`
 
 
-class _Objects:
-    """A PDF's objects, numbered from 1."""
+class _PdfWriter:
+    """Collects a PDF's objects, numbered from 1."""
 
     def __init__(self) -> None:
         self.bodies: list[bytes] = []
 
     def add(self, body: str, stream: bytes | None = None) -> str:
-        """Add a dictionary's entries, with any stream, and give a reference to it."""
+        """Add a dictionary with the entries in `body`, and any stream. Return a reference to it."""
         if stream is None:
             self.bodies.append(f"<<{body}>>".encode())
         else:
@@ -39,12 +39,12 @@ class _Objects:
             self.bodies.append(head + stream + b"\nendstream")
         return f"{len(self.bodies)} 0 R"
 
-    def add_text(self, text: str) -> str:
-        """Add a compressed stream."""
+    def add_compressed(self, text: str) -> str:
+        """Add a compressed stream, and return a reference to it."""
         return self.add("/Filter/FlateDecode", zlib.compress(text.encode()))
 
-    def file(self, trailer: str) -> bytes:
-        """The whole file."""
+    def to_bytes(self, trailer: str) -> bytes:
+        """Return the whole file, with these entries in its trailer."""
         parts, table = [b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n"], ["0000000000 65535 f \n"]
         offset = len(parts[0])
         for number, body in enumerate(self.bodies, 1):
@@ -55,79 +55,87 @@ class _Objects:
         return b"".join([*parts, f"xref\n0 {len(table)}\n{''.join(table)}{end}".encode()])
 
 
-def _hex(text: str) -> str:
+def _utf16_hex(text: str) -> str:
     return text.encode("utf-16-be", "replace").hex()
 
 
-def _font(objects: _Objects, characters: Sequence[str]) -> str:
-    """A font in which each of some characters is a blank square."""
-    entries = [f"<{code:02x}> <{_hex(each)}>" for code, each in enumerate(characters)]
-    runs = (entries[first : first + CMAP_RUN] for first in range(0, len(entries), CMAP_RUN))
-    meanings = objects.add_text(
+def _add_blank_font(writer: _PdfWriter, characters: Sequence[str]) -> str:
+    """Add a Type 3 font that maps each character to a blank square, and return a reference."""
+    entries = [f"<{code:02x}> <{_utf16_hex(each)}>" for code, each in enumerate(characters)]
+    runs = (
+        entries[first : first + MAX_CMAP_ENTRIES]
+        for first in range(0, len(entries), MAX_CMAP_ENTRIES)
+    )
+    to_unicode = writer.add_compressed(
         "/CIDInit /ProcSet findresource begin 12 dict begin begincmap /CMapName /Words def\n"
         "/CMapType 2 def 1 begincodespacerange <00> <ff> endcodespacerange\n"
         + "".join(f"{len(run)} beginbfchar\n{' '.join(run)}\nendbfchar\n" for run in runs)
         + "endcmap CMapName currentdict /CMap defineresource pop end end"
     )
-    blank, count = objects.add("", b"1000 0 0 0 1000 1000 d1"), len(characters)
-    return objects.add(
+    blank, count = writer.add("", b"1000 0 0 0 1000 1000 d1"), len(characters)
+    return writer.add(
         "/Type/Font/Subtype/Type3/FontBBox[0 0 1000 1000]/FontMatrix[.001 0 0 .001 0 0]"
         f"/CharProcs<</blank {blank}>>/Encoding<</Differences[0{'/blank' * count}]>>"
-        f"/FirstChar 0/LastChar {count - 1}/Widths[{'1000 ' * count}]/ToUnicode {meanings}"
+        f"/FirstChar 0/LastChar {count - 1}/Widths[{'1000 ' * count}]/ToUnicode {to_unicode}"
     )
 
 
-def _shown(text: str, places: dict[str, int]) -> str:
-    """The operators that show some text. `places` numbers characters through all the fonts."""
+def _text_operators(text: str, character_codes: dict[str, int]) -> str:
+    """Return the operators that show text, adding any new character to `character_codes`."""
     operators, last = [], None
     for character in text:
-        font, code = divmod(places.setdefault(character, len(places)), CODES)
+        font, code = divmod(
+            character_codes.setdefault(character, len(character_codes)), CODES_PER_FONT
+        )
         operators.append(f"/F{font} 1 Tf <{code:02x}> Tj" if font != last else f"<{code:02x}> Tj")
         last = font
     return " ".join(operators).replace("> Tj <", "")
 
 
-def _content(scan: Scan, places: dict[str, int]) -> str:
+def _content_stream(scan: Scan, character_codes: dict[str, int]) -> str:
     width, height = scan.size
     lines = [f"q {width:.2f} 0 0 {height:.2f} 0 0 cm /Scan Do Q BT 3 Tr"]
     for text, (left, top, right, bottom), after in (word for word in scan.words if word[0]):
         across, down = max(right - left, 0.1), max(bottom - top, 0.1)
-        if len(text) > 2 and down > SIDEWAYS * across:
+        if len(text) > 2 and down > VERTICAL_ASPECT * across:
             matrix = (0.0, -down / len(text), across, 0.0, left, height - top)
         else:
             matrix = (across / len(text), 0.0, 0.0, down, left, height - bottom)
-        # A PDF holds glyphs as they lie, from the left, and a viewer puts them in reading order.
-        is_leftward = any(unicodedata.bidirectional(each) in ("R", "AL") for each in text)
-        glyphs = text[::-1] if is_leftward else text + " " * bool(after)
-        lines.append(" ".join(f"{n:.3f}" for n in matrix) + f" Tm {_shown(glyphs, places)}")
+        # A PDF holds glyphs in visual order, and a viewer puts them in reading order.
+        is_rtl = any(unicodedata.bidirectional(each) in ("R", "AL") for each in text)
+        glyphs = text[::-1] if is_rtl else text + " " * bool(after)
+        lines.append(
+            " ".join(f"{n:.3f}" for n in matrix) + f" Tm {_text_operators(glyphs, character_codes)}"
+        )
     return "\n".join([*lines, "ET"])
 
 
 def scans_to_pdf(scans: Iterable[Scan], title: str) -> bytes:
-    """Make a PDF with a page for each scan, in the order given."""
-    objects, places, pages = _Objects(), dict[str, int](), []
+    """Return a PDF with a page for each scan, in the order given."""
+    writer, character_codes, pages = _PdfWriter(), dict[str, int](), []
     for scan in scans:
-        picture = objects.add(
+        picture = writer.add(
             "/Subtype/Image/ColorSpace/DeviceRGB/BitsPerComponent 8/Filter/DCTDecode"
             f"/Width {scan.pixels[0]}/Height {scan.pixels[1]}",
             scan.jpeg,
         )
-        pages.append((scan.size, picture, objects.add_text(_content(scan, places))))
-    characters = list(places)
-    fonts = objects.add(
-        "".join(
-            f"/F{first // CODES} {_font(objects, characters[first : first + CODES])}"
-            for first in range(0, len(characters), CODES)
+        pages.append(
+            (scan.size, picture, writer.add_compressed(_content_stream(scan, character_codes)))
         )
-    )
-    tree = f"{len(objects.bodies) + len(pages) + 1} 0 R"  # which comes just after its pages
+    characters = list(character_codes)
+    references = [
+        _add_blank_font(writer, characters[first : first + CODES_PER_FONT])
+        for first in range(0, len(characters), CODES_PER_FONT)
+    ]
+    fonts = writer.add("".join(f"/F{number} {font}" for number, font in enumerate(references)))
+    tree = f"{len(writer.bodies) + len(pages) + 1} 0 R"  # which comes just after its pages
     kids = [
-        objects.add(
+        writer.add(
             f"/Type/Page/Parent {tree}/MediaBox[0 0 {width:.2f} {height:.2f}]/Contents {content}"
             f"/Resources<</XObject<</Scan {picture}>>/Font {fonts}>>"
         )
         for (width, height), picture, content in pages
     ]
-    objects.add(f"/Type/Pages/Count {len(kids)}/Kids[{' '.join(kids)}]")
-    root = objects.add(f"/Type/Catalog/Pages {tree}")
-    return objects.file(f"/Root {root}/Info {objects.add(f'/Title<feff{_hex(title)}>')}")
+    writer.add(f"/Type/Pages/Count {len(kids)}/Kids[{' '.join(kids)}]")
+    root = writer.add(f"/Type/Catalog/Pages {tree}")
+    return writer.to_bytes(f"/Root {root}/Info {writer.add(f'/Title<feff{_utf16_hex(title)}>')}")

@@ -1,1 +1,1 @@
-"""A camera on a pen: from its frames to strokes on the page."""
+"""The camera pen: turn the frames of a camera on a pen into strokes on the page."""

@@ -1,7 +1,8 @@
-"""Where a pen's tip is in its camera's picture, and how high the camera is when it touches.
+"""Calibrate a pen: find the tip's pixel, and the camera's height when the tip touches.
 
 The camera is fixed to the pen. While the tip rests on one spot and the pen leans and turns, one
-pixel sees that spot in every frame: the tip's. It may be hidden, or outside the picture.
+pixel sees that spot in every frame. That pixel is the tip's, even if it is hidden or outside the
+frame.
 """
 
 from __future__ import annotations
@@ -23,23 +24,23 @@ from paragraph_py.recognition.match import Match
 if TYPE_CHECKING:
     from paragraph_py.api import Pack
 
-# Lengths in the picture are shares of its diagonal, which is 800 pixels at 640x480.
-NOVELTY = 0.02  # that a corner must move for a view to count: a pen at rest proves nothing
-SLIP = 0.008  # that the tip may stray from its spot; any further, it was lifted or it slid
-LEAST_NOISE = 0.0006  # of a view's pose; a few views may agree better, by luck
-MAX_ERROR = 0.004  # standard error of a tip that is accepted: 0.2 mm, with five lines in view
-LEAST_VIEWS = 3  # two fix the tip, and a third checks it
-LEAST_SHARE = 0.4  # of the views must touch the spot; the rest may be on their way to it
+# Lengths in the frame are shares of its diagonal, which is 800 pixels at 640x480.
+MIN_VIEW_CHANGE = 0.02  # that a corner must move for a view to count; a resting pen adds nothing
+MAX_SLIP = 0.008  # of the tip from its spot; any further, it was lifted or it slid
+MIN_NOISE = 0.0006  # assumed for a view's pose, since a few views may agree better by luck
+MAX_ERROR = 0.004  # the largest standard error of the tip: 0.2 mm, with five lines in view
+MIN_VIEWS = 3  # two fix the tip, and a third checks it
+MIN_INLIER_SHARE = 0.4  # of the views; the rest may be on their way to the spot
 INDEPENDENT_VIEWS = 25  # more than these share their errors, and add no certainty
-MAX_VIEWS = 200  # the latest
-TRIALS = 48  # triples of views; with half of all views astray, 0.2% odds that none is sound
-STEPS = 4  # of Gauss-Newton, on a problem that is nearly linear
+MAX_VIEWS = 200  # only the latest are kept
+RANSAC_TRIALS = 48  # triples of views; if half are outliers, 0.2% odds that no triple is clean
+GAUSS_NEWTON_STEPS = 4  # the problem is nearly linear
 CONTACT_QUANTILE = 0.75  # off the lens's axis, some leans make a touching tip seem a little lower
-_RIDGE = 1e-9  # keeps views at one angle solvable; their error then rejects them
+_RIDGE = 1e-9  # keeps views at a single angle solvable; their large error then rejects them
 
 
 class CalibrationError(ParagraphError):
-    """The frames do not show where the tip is. By its `code` the app says why in any language."""
+    """The frames do not locate the tip. The app uses `code` to say why in any language."""
 
     def __init__(self, message: str, code: str = "noPage") -> None:
         super().__init__(message)
@@ -48,55 +49,65 @@ class CalibrationError(ParagraphError):
 
 @dataclass(frozen=True)
 class Calibration:
-    """What `Pen` needs to know of a pen."""
+    """The `tip` and `contact` that `Pen` takes, and how well they are known."""
 
     tip: tuple[float, float]  # in the frame's pixels
-    contact: float  # page units a pixel at the tip, when it touches
+    contact: float  # page units per pixel at the tip, while it touches the paper
     error: float  # standard error of the tip, in pixels
-    views: int  # at different angles, that agree on it
+    views: int  # how many views, at different angles, agree on it
 
 
 def _quantile(values: list[float], share: float) -> float:
-    """numpy's own would bring numpy.ma into the browser."""
+    """Return a quantile. `np.quantile` would pull numpy.ma into the browser's bundle."""
     return sorted(values)[int(share * len(values))]
 
 
-def _seen(to_page: Floats, tips: Points) -> tuple[Floats, Floats]:
-    """For (S, K, 3, 3) views and (S, 2) pixels: (S, K, 2) places, and (S, K, 2, 2) derivatives."""
-    mapped = (to_page @ with_ones(tips)[:, None, :, None])[..., 0]
+def _project_tips(frame_to_page: Floats, tips: Points) -> tuple[Floats, Floats]:
+    """Project S tip pixels through (S, K, 3, 3) views.
+
+    Returns:
+        (S, K, 2) positions on the page, and their (S, K, 2, 2) Jacobians.
+    """
+    mapped = (frame_to_page @ with_ones(tips)[:, None, :, None])[..., 0]
     depth = np.where(np.abs(mapped[..., 2:]) > _RIDGE, mapped[..., 2:], _RIDGE)
-    places = mapped[..., :2] / depth
-    slopes = to_page[..., :2, :2] - places[..., None] * to_page[..., 2:, :2]
-    return places, slopes / depth[..., None]
+    positions = mapped[..., :2] / depth
+    jacobians = frame_to_page[..., :2, :2] - positions[..., None] * frame_to_page[..., 2:, :2]
+    return positions, jacobians / depth[..., None]
 
 
-def _steadiest(to_page: Floats, start: Floats) -> tuple[Points, Floats]:
-    """For each of S groups of views, the pixel whose place varies least, and the normal matrix."""
-    tips = np.tile(start, (len(to_page), 1))
-    for _ in range(STEPS):
-        places, slopes = (each - each.mean(axis=1, keepdims=True) for each in _seen(to_page, tips))
-        design = slopes.reshape(len(tips), -1, 2)
+def _fit_tips(frame_to_page: Floats, start: Floats) -> tuple[Points, Floats]:
+    """For each of S groups of views, find the pixel whose position on the page varies least.
+
+    Returns:
+        (S, 2) pixels, and the (S, 2, 2) normal matrices of their fits.
+    """
+    tips = np.tile(start, (len(frame_to_page), 1))
+    for _ in range(GAUSS_NEWTON_STEPS):
+        positions, jacobians = (
+            each - each.mean(axis=1, keepdims=True) for each in _project_tips(frame_to_page, tips)
+        )
+        design = jacobians.reshape(len(tips), -1, 2)
         normal = design.transpose(0, 2, 1) @ design
         normal += _RIDGE * (1 + normal.trace(axis1=1, axis2=2))[:, None, None] * np.eye(2)
-        pull = design.transpose(0, 2, 1) @ places.reshape(len(tips), -1, 1)
-        tips = tips - np.linalg.solve(normal, pull)[..., 0]
+        gradient = design.transpose(0, 2, 1) @ positions.reshape(len(tips), -1, 1)
+        tips = tips - np.linalg.solve(normal, gradient)[..., 0]
     return tips, normal
 
 
-def _touching(to_page: Floats, start: Floats, slip: float) -> Mask:
-    """The views that agree on a tip and a spot, within `slip` page units."""
+def _find_inliers(frame_to_page: Floats, start: Floats, slip: float) -> Mask:
+    """Return a mask of the views that agree on a tip within `slip` page units, by RANSAC."""
     # Multiples of irrational numbers spread evenly, and the browser has no numpy.random.
-    shares = np.arange(1, TRIALS + 1)[:, None] * np.sqrt([2, 3, 5]) % 1
-    triples = (shares * len(to_page)).astype(np.intp)
-    tips, _ = _steadiest(to_page[triples], start)
-    places, _ = _seen(to_page[None], tips)
-    spots = places[np.arange(TRIALS)[:, None], triples].mean(axis=1, keepdims=True)
-    strays = squared_lengths(places - spots)
-    return strays[np.fmin(strays, slip**2).sum(axis=1).argmin()] < slip**2
+    shares = np.arange(1, RANSAC_TRIALS + 1)[:, None] * np.sqrt([2, 3, 5]) % 1
+    triples = (shares * len(frame_to_page)).astype(np.intp)
+    tips, _ = _fit_tips(frame_to_page[triples], start)
+    positions, _ = _project_tips(frame_to_page[None], tips)
+    spots = positions[np.arange(RANSAC_TRIALS)[:, None], triples].mean(axis=1, keepdims=True)
+    residuals = squared_lengths(positions - spots)
+    return residuals[np.fmin(residuals, slip**2).sum(axis=1).argmin()] < slip**2
 
 
 class Calibrator:
-    """Gathers the views of a pen that touches one spot at several angles."""
+    """Collects views of a pen that touches one spot at several angles, and fits the tip."""
 
     def __init__(self, frame_size: tuple[int, int]) -> None:
         self._size = np.array(frame_size, np.float64)
@@ -107,16 +118,16 @@ class Calibrator:
         return len(self._views)
 
     def add(self, match: Match) -> bool:
-        """Take a frame's best match, and say whether it shows the page from a new angle."""
+        """Add a frame's best match if it shows the page from a new angle, and return whether so."""
         corners = match.to_page(self._size * [(0, 0), (1, 0), (0, 1), (1, 1)])
         if known := [seen for view, seen in self._views if view.name == match.name]:
             moves = squared_lengths(np.array(known) - corners).max(axis=1)
-            if moves.min() < NOVELTY**2 * squared_lengths(corners[3] - corners[0]):
+            if moves.min() < MIN_VIEW_CHANGE**2 * squared_lengths(corners[3] - corners[0]):
                 return False
         self._views.append((match, corners))
         return True
 
-    def _on_one_page(self) -> list[Match]:
+    def _views_of_main_page(self) -> list[Match]:
         pages: dict[object, list[Match]] = {}
         for match, _ in self._views:
             pages.setdefault(match.name, []).append(match)
@@ -125,33 +136,37 @@ class Calibrator:
         return max(pages.values(), key=len)
 
     def result(self) -> Calibration:
-        """The calibration so far. Raises `CalibrationError`, with the cause and the remedy."""
-        alike = "the angles are too alike; keep the tip on its spot, and lean and turn the pen"
-        matches = self._on_one_page()
-        if len(matches) < LEAST_VIEWS:
-            raise CalibrationError(alike, "anglesAlike")
+        """Return the calibration so far.
+
+        Raises `CalibrationError`, with the cause and the remedy.
+        """
+        too_alike = "the angles are too alike; keep the tip on its spot, and lean and turn the pen"
+        matches = self._views_of_main_page()
+        if len(matches) < MIN_VIEWS:
+            raise CalibrationError(too_alike, "anglesAlike")
         centre = self._size / 2
-        to_page = np.linalg.inv(np.array([match.homography for match in matches]))
-        _, slopes = _seen(to_page[None], centre[None])
-        pixel = math.sqrt(
-            _quantile(np.abs(np.linalg.det(slopes[0])).tolist(), 0.5)
-        )  # in page units
-        touching = _touching(to_page, centre, SLIP * self._diagonal * pixel)
-        count = int(touching.sum())
-        if count < max(LEAST_VIEWS, LEAST_SHARE * len(matches)):
+        frame_to_page = np.linalg.inv(np.array([match.homography for match in matches]))
+        _, jacobians = _project_tips(frame_to_page[None], centre[None])
+        pixel_areas = np.abs(np.linalg.det(jacobians[0])).tolist()
+        pixel = math.sqrt(_quantile(pixel_areas, 0.5))  # in page units
+        inliers = _find_inliers(frame_to_page, centre, MAX_SLIP * self._diagonal * pixel)
+        count = int(inliers.sum())
+        if count < max(MIN_VIEWS, MIN_INLIER_SHARE * len(matches)):
             slipped = "the tip did not stay on one spot; press it down, and try again"
             raise CalibrationError(slipped, "tipSlipped")
-        tips, normal = _steadiest(to_page[None, touching], centre)
-        [places], _ = _seen(to_page[None, touching], tips)
+        tips, normal = _fit_tips(frame_to_page[None, inliers], centre)
+        [positions], _ = _project_tips(frame_to_page[None, inliers], tips)
         # Each view gives two numbers, and the tip and the spot take four.
-        noise = math.sqrt(squared_lengths(places - places.mean(axis=0)).sum() / (2 * count - 4))
-        noise = max(noise, LEAST_NOISE * self._diagonal * pixel)
+        noise = math.sqrt(
+            squared_lengths(positions - positions.mean(axis=0)).sum() / (2 * count - 4)
+        )
+        noise = max(noise, MIN_NOISE * self._diagonal * pixel)
         certainty = np.linalg.eigvalsh(normal[0])[0] * min(1, INDEPENDENT_VIEWS / count)
         error = noise / math.sqrt(certainty)
         if not error < MAX_ERROR * self._diagonal:
-            raise CalibrationError(alike, "anglesAlike")
+            raise CalibrationError(too_alike, "anglesAlike")
         x, y = tips[0].tolist()
-        heights = [height_at(match, (x, y)) for match, kept in zip(matches, touching) if kept]
+        heights = [height_at(match, (x, y)) for match, kept in zip(matches, inliers) if kept]
         return Calibration((x, y), _quantile(heights, CONTACT_QUANTILE), error, count)
 
 

@@ -1,4 +1,4 @@
-"""Samples of the tip to strokes: when a line goes on, and when it breaks."""
+"""Group the tip's samples into strokes, deciding where a line continues and where it breaks."""
 
 from __future__ import annotations
 
@@ -8,15 +8,15 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from paragraph_py.geometry import Points
-from paragraph_py.ink.smoothing import smoothed
+from paragraph_py.ink.smoothing import smooth_stroke
 from paragraph_py.recognition.match import Match
 
-NOISE = 0.7  # pixels by which the tip's place may be out
-BRIDGE = 0.18  # seconds without a place, that a stroke is drawn across; a letter takes longer
-SLOWEST = 0.26  # seconds between the frames of a slow camera
-REST = 15.0  # pixels; a pen that has moved so little, however long unseen, has only paused
-STRETCH = 40  # samples that are smoothed for good, so that a long stroke costs no more a frame
-LEAP = 400.0  # pixels between samples: no pen writes so fast, so it has been moved
+NOISE = 0.7  # pixels: the error of the tip's position
+MAX_GAP_SECONDS = 0.18  # without a position that a stroke bridges; a letter takes longer
+MAX_FRAME_INTERVAL = 0.26  # seconds between the frames of a slow camera
+MAX_PAUSE_DRIFT = 15.0  # pixels; a pen that moved less has only paused, however long it was lost
+CHUNK_SAMPLES = 40  # finalised at a time, so that a long stroke costs no more per frame
+MAX_JUMP = 400.0  # pixels between samples; no pen writes so fast, so it was moved
 
 
 @dataclass
@@ -26,12 +26,12 @@ class Sample:
     time: float
     match: Match | None = None  # names the page; None if the tip could not be placed
     xy: tuple[float, float] = (0.0, 0.0)
-    height: float = 0.0  # the page's units in a pixel
+    height: float = 0.0  # page units per pixel
 
 
-def _line(samples: list[Sample]) -> Points:
+def _smooth(samples: list[Sample]) -> Points:
     xy, times = zip(*((sample.xy, sample.time) for sample in samples))
-    return smoothed(np.array(xy), np.array(times), NOISE * samples[0].height)
+    return smooth_stroke(np.array(xy), np.array(times), NOISE * samples[0].height)
 
 
 @dataclass(eq=False)
@@ -43,23 +43,25 @@ class Stroke:
     label: str  # as printed
     size: tuple[float, float]  # of the page
     match: Match = field(repr=False)  # the page as it was seen when the stroke began
-    _samples: list[Sample] = field(default_factory=list, repr=False)  # since those settled
-    _settled: Points = field(default_factory=lambda: np.empty((0, 2)), repr=False)
+    _samples: list[Sample] = field(default_factory=list, repr=False)  # those not yet finalised
+    _final_points: Points = field(default_factory=lambda: np.empty((0, 2)), repr=False)
     _points: Points | None = field(default=None, repr=False)
 
     @property
     def points(self) -> Points:
-        """(N, 2) on the page, smoothed."""
+        """(N, 2) the smoothed line, in page coordinates."""
         if self._points is None:
-            while len(self._samples) > STRETCH + STRETCH // 2:
-                self._settled = np.concatenate([self._settled, _line(self._samples[: STRETCH + 1])])
-                del self._samples[:STRETCH]
-            self._points = np.concatenate([self._settled, _line(self._samples)])
+            while len(self._samples) > CHUNK_SAMPLES + CHUNK_SAMPLES // 2:
+                self._final_points = np.concatenate(
+                    [self._final_points, _smooth(self._samples[: CHUNK_SAMPLES + 1])]
+                )
+                del self._samples[:CHUNK_SAMPLES]
+            self._points = np.concatenate([self._final_points, _smooth(self._samples)])
         return self._points
 
 
-class Writer:
-    """Adds samples to a list of strokes."""
+class StrokeBuilder:
+    """Appends samples to a list of strokes. `open` is the stroke being written, if any."""
 
     def __init__(self) -> None:
         self.strokes: list[Stroke] = []
@@ -70,23 +72,29 @@ class Writer:
         """End the stroke, if there is one."""
         self.open = None
 
-    def _goes_on(self, stroke: Stroke, sample: Sample) -> bool:
+    def _continues(self, stroke: Stroke, sample: Sample) -> bool:
         last = stroke._samples[-1]
         assert sample.match and last.match
-        wait, way = sample.time - last.time, math.dist(sample.xy, last.xy) / sample.height
+        elapsed, distance = sample.time - last.time, math.dist(sample.xy, last.xy) / sample.height
         return (
             (sample.match.store, sample.match.index) == (last.match.store, last.match.index)
-            and wait >= 0
-            and way < (LEAP if wait <= BRIDGE or (wait <= SLOWEST and not self._missed) else REST)
+            and elapsed >= 0
+            and distance
+            < (
+                MAX_JUMP
+                if elapsed <= MAX_GAP_SECONDS
+                or (elapsed <= MAX_FRAME_INTERVAL and not self._missed)
+                else MAX_PAUSE_DRIFT
+            )
         )
 
     def write(self, sample: Sample) -> None:
-        """Take a frame in which the pen is down."""
+        """Add the sample of a frame in which the pen is down."""
         match = sample.match
         if match is None:
             self._missed = True
             return
-        if self.open is None or not self._goes_on(self.open, sample):
+        if self.open is None or not self._continues(self.open, sample):
             self.open = Stroke(match.document, match.page, match.label, match.size, match)
             self.strokes.append(self.open)
         elif sample.time == self.open._samples[-1].time:  # the same frame again

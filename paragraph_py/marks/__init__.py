@@ -1,4 +1,4 @@
-"""A reader's marks: their file, and their export to SVG and into the PDF that they were made on."""
+"""A reader's marks: read and write their file, and export them as SVG or into their PDF."""
 
 from paragraph_py.marks.export import save_marks, save_pdf, save_svg
 from paragraph_py.marks.file import read_marks

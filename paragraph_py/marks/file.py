@@ -1,4 +1,4 @@
-"""The marks file, which the app exports and imports. Nothing in it is trusted."""
+"""Read and write the marks file, which the app exports and imports. Nothing in it is trusted."""
 
 from __future__ import annotations
 
@@ -17,29 +17,29 @@ import numpy as np
 from paragraph_py.editions.anchor_json import Json
 from paragraph_py.marks.mark import Mark, MarksError
 
-# The app checks a file by the same table, which explains itself.
-_FILE = json.loads(Path(__file__).with_name("rules.json").read_bytes())
-_RULES: dict[str, Json] = _FILE["rules"]
-FORMAT, VERSION = _FILE["format"], _FILE["version"]
-MAX_BYTES, MAX_MARKS = _FILE["maxBytes"], _FILE["maxMarks"]
+# The app validates by the same table. Its "about" entry explains the rules.
+_SCHEMA = json.loads(Path(__file__).with_name("rules.json").read_bytes())
+_RULES: dict[str, Json] = _SCHEMA["rules"]
+FORMAT, VERSION = _SCHEMA["format"], _SCHEMA["version"]
+MAX_BYTES, MAX_MARKS = _SCHEMA["maxBytes"], _SCHEMA["maxMarks"]
 COLOUR = re.compile(_RULES["colour"]["pattern"])
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")  # JavaScript leaves one when it cuts an emoji
 _REMEDY = "mend it, or export the marks again"
 
 
 class _EntryError(ValueError):
-    """What is wrong with one mark."""
+    """One mark in a file is invalid."""
 
 
-def _time(text: str) -> datetime | None:
+def _parse_time(text: str) -> datetime | None:
     with suppress(ValueError):
         time = datetime.fromisoformat(text)
         return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
     return None
 
 
-def _fits(value: Any, rule: Json) -> bool:
-    """Whether a value keeps a rule. For a rule with fields, only whether it is an object."""
+def _satisfies(value: Any, rule: Json) -> bool:
+    """Return whether a value satisfies a rule. A rule's fields are left to `_validate`."""
     if "number" in rule:
         least, most = rule["number"]
         # By exact type, since `True` is an int.
@@ -50,7 +50,7 @@ def _fits(value: Any, rule: Json) -> bool:
         return (
             isinstance(value, list)
             and least <= len(value) <= most
-            and all(map(_fits, value, repeat(_RULES[rule["of"]])))
+            and all(map(_satisfies, value, repeat(_RULES[rule["of"]])))
             and ("isOrdered" not in rule or (value[0] <= value[2] and value[1] <= value[3]))
         )
     if "text" in rule:
@@ -59,31 +59,31 @@ def _fits(value: Any, rule: Json) -> bool:
             isinstance(value, str)
             and least <= len(value.encode("utf-16-le", "surrogatepass")) // 2 <= most
             and ("pattern" not in rule or bool(re.fullmatch(rule["pattern"], value, re.ASCII)))
-            and ("isTime" not in rule or _time(value) is not None)
+            and ("isTime" not in rule or _parse_time(value) is not None)
         )
     return isinstance(value, dict)
 
 
-def _checked(value: Any, rule: Json, name: str, is_ink: bool) -> Any:
-    """Return the value, with only the fields that the rule names. Messages call it `name`."""
-    if not _fits(value, rule):
+def _validate(value: Any, rule: Json, name: str, is_ink: bool) -> Any:
+    """Return a valid value with only the fields that its rule names. Errors call it `name`."""
+    if not _satisfies(value, rule):
         raise _EntryError(f"{name} must be {rule['wanted']}")
     if "text" in rule:
         return _LONE_SURROGATE.sub("\ufffd", value)
     if "fields" not in rule:
         return int(value) if "isWhole" in rule else value
     kept = {}
-    for key, own in (rule["fields"] | rule.get("ink" if is_ink else "others", {})).items():
+    for key, rule_name in (rule["fields"] | rule.get("ink" if is_ink else "others", {})).items():
         field = key.removesuffix("?")
         if field == key or value.get(field) not in (None, {}):
-            kept[field] = _checked(value.get(field), _RULES[own], f'"{field}"', is_ink)
+            kept[field] = _validate(value.get(field), _RULES[rule_name], f'"{field}"', is_ink)
     return kept
 
 
 def read_mark(value: object) -> Mark:
-    """Check one entry of a marks file."""
+    """Validate one entry of a marks file, and return it as a `Mark`."""
     is_ink = isinstance(value, dict) and value.get("kind") == "ink"
-    entry = _checked(value, _RULES["mark"], "it", is_ink)
+    entry = _validate(value, _RULES["mark"], "it", is_ink)
     for place in (entry, entry.get("anchor", {}).get("made", entry)):
         place["label"] = place.get("label") or str(place["page"])
     entry |= {
@@ -93,11 +93,11 @@ def read_mark(value: object) -> Mark:
         "points": np.array(entry.get("points", ()), np.float64).reshape(-1, 2),
         "width": float(entry.get("width", 0)),
     }
-    return Mark(**entry | {key: _time(entry.get(key, "")) for key in ("created", "edited")})
+    return Mark(**entry | {key: _parse_time(entry.get(key, "")) for key in ("created", "edited")})
 
 
 def parse_marks(data: bytes, name: str) -> list[Mark]:
-    """Read the bytes of a marks file, which messages call `name`. Raises `MarksError`."""
+    """Parse the bytes of a marks file, which errors call `name`. Raises `MarksError`."""
     if len(data) > MAX_BYTES:
         raise MarksError(f"{name}: larger than {MAX_BYTES // 10**6} MB; export fewer at a time.")
     try:
@@ -107,7 +107,7 @@ def parse_marks(data: bytes, name: str) -> list[Mark]:
         raise MarksError(f"{name}: not JSON at {place} ({error.msg}); {_REMEDY}.") from error
     except UnicodeDecodeError as error:
         raise MarksError(f"{name}: not UTF-8 text; give a marks file, saved as UTF-8.") from error
-    except (ValueError, RecursionError):  # a number or a nest of brackets without end
+    except (ValueError, RecursionError):  # an absurdly long number, or brackets nested too deeply
         content = None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise MarksError(f"{name}: not a marks file; export one from the app’s notes.")
@@ -138,7 +138,7 @@ def read_marks(path: str | os.PathLike[str]) -> list[Mark]:
 
 
 def mark_entry(mark: Mark) -> Json:
-    """A mark as the file has it."""
+    """Return a mark as its entry in a marks file."""
     created = mark.created or datetime.now(UTC)
     entry = {
         "id": mark.id,
@@ -163,6 +163,6 @@ def mark_entry(mark: Mark) -> Json:
 
 
 def marks_json(marks: Iterable[Mark]) -> bytes:
-    """A marks file, with a line for each mark."""
+    """Return the bytes of a marks file, with one line for each mark."""
     entries = ",\n".join(json.dumps(mark_entry(mark), ensure_ascii=False) for mark in marks)
     return f'{{"format": "{FORMAT}", "version": {VERSION}, "marks": [\n{entries}\n]}}\n'.encode()

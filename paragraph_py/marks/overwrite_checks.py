@@ -1,4 +1,4 @@
-"""An export may replace an earlier export, and no other file."""
+"""Checks that an export overwrites only an earlier export, and never any other file."""
 
 from __future__ import annotations
 
@@ -14,18 +14,18 @@ from paragraph_py.pack.atomic import explain_write_errors
 
 FilePath = str | os.PathLike[str]
 
-SVG_START = 1 << 16  # bytes, in which the first mark of a drawing comes
-_OUR_SVG = re.compile(
+SVG_HEADER_BYTES = 1 << 16  # an exported SVG's first mark comes within these
+_EXPORTED_SVG = re.compile(
     rf'<title>[^<]*, page [^<]*</title>.*?<g class="({"|".join(KINDS)})"'.encode(), re.DOTALL
 )
 
 
 def check_distinct(output: FilePath, original: FilePath) -> None:
-    """Refuse an output that is an input, by any link or spelling."""
+    """Raise `MarksError` if the output is the original, through any link or spelling."""
     try:
         # `realpath` first, as writing does: it gets past a folder that is missing before "..".
         same = Path(os.path.realpath(output)).samefile(original)
-    except OSError:  # one of them is not there; whoever opens it will say so
+    except OSError:  # one of them is missing, which is reported when it is opened
         return
     if same:
         raise MarksError(f"{output}: would overwrite {original}; name another output file.")
@@ -34,7 +34,7 @@ def check_distinct(output: FilePath, original: FilePath) -> None:
 def _is_export(path: Path, suffix: str, password: str | None) -> bool:
     if suffix == ".svg":
         with path.open("rb") as file:
-            return bool(_OUR_SVG.search(file.read(SVG_START)))
+            return bool(_EXPORTED_SVG.search(file.read(SVG_HEADER_BYTES)))
     with suppress(ParagraphError):
         if suffix == ".json":
             read_marks(path)
@@ -48,7 +48,7 @@ def _is_export(path: Path, suffix: str, password: str | None) -> bool:
 
 
 def check_replaceable(path: FilePath, suffix: str, password: str | None = None) -> None:
-    """Refuse to write the format that `suffix` names over anything but an export of that format."""
+    """Raise `MarksError` if `path` holds anything but an export in the format of `suffix`."""
     target = Path(os.path.realpath(path))
     with explain_write_errors(path):
         if target.is_file() and target.stat().st_size and not _is_export(target, suffix, password):

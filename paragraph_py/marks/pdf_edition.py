@@ -1,4 +1,4 @@
-"""A PDF as an edition in which marks can be sought. A page is read when it is first needed."""
+"""Present a PDF as an `Edition`, in which marks can be found. Pages are read on demand."""
 
 from __future__ import annotations
 
@@ -17,25 +17,25 @@ from paragraph_py.sources.pdf.source import PdfSource
 
 
 def pdf_page_size(source: PdfSource, index: int) -> Size:
-    """The width and height of a page, counted from 0."""
+    """Return the width and height of a page, counted from 0, in points."""
     page = source.load_page(index)
     corners = project(source.user_to_page(page), np.reshape(page.get_bbox(), (2, 2)))
     width, height = np.abs(corners[1] - corners[0]).tolist()
     return width, height
 
 
-def _words(source: PdfSource, index: int) -> bytes:
+def _read_words(source: PdfSource, index: int) -> bytes:
     return page_content(source, index, text=True).get("text", b"")
 
 
-def _layers(source: PdfSource, index: int) -> list[Points]:
+def _read_layers(source: PdfSource, index: int) -> list[Points]:
     image = source.page(index, 1)
     layers = (layer for layer in page_layers(image, "standard") if layer.ink != Ink.KEYPOINTS)
     return [decode_positions(layer.points) * (max(image.size) / POSITION_STEPS) for layer in layers]
 
 
 def pdf_edition(source: PdfSource) -> Edition:
-    """All of an open PDF."""
+    """Return an open PDF as an `Edition`."""
     labels = source.labels()
     return Edition(
         [
@@ -43,8 +43,8 @@ def pdf_edition(source: PdfSource) -> Edition:
                 index + 1,
                 labels[index] if labels else str(index + 1),
                 pdf_page_size(source, index),
-                partial(_words, source, index),
-                partial(_layers, source, index),
+                partial(_read_words, source, index),
+                partial(_read_layers, source, index),
             )
             for index in range(len(source))
         ]

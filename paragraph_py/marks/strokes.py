@@ -1,4 +1,4 @@
-"""From a pen's strokes to marks."""
+"""Convert a pen's strokes to marks."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 DEFAULT_INK_COLOUR = "#1d4ed8"
 
 
-def _mark(stroke: Stroke, colour: str) -> Mark:
+def _stroke_to_mark(stroke: Stroke, colour: str) -> Mark:
     assert stroke.match.store
     document, _ = stroke.match.store.locate(stroke.match.index)
     return Mark(
@@ -42,11 +42,11 @@ def _mark(stroke: Stroke, colour: str) -> Mark:
 
 
 def ink_marks(strokes: Iterable[Stroke], *, colour: str = DEFAULT_INK_COLOUR) -> list[Mark]:
-    """Make a mark of each of `pen.strokes`, in a colour "#rrggbb"."""
+    """Return a mark for each of `pen.strokes`, in a colour "#rrggbb"."""
     if not COLOUR.fullmatch(colour):
         raise MarksError(f"{colour!r} is not a colour; give one like '{DEFAULT_INK_COLOUR}'.")
     strokes = list(strokes)
-    marks = [_mark(stroke, colour.lower()) for stroke in strokes]
+    marks = [_stroke_to_mark(stroke, colour.lower()) for stroke in strokes]
     pages = defaultdict(list)
     for stroke, mark in zip(strokes, marks):
         assert stroke.match.store

@@ -1,4 +1,4 @@
-"""Which way up the text under a mark is, which its rectangles do not say."""
+"""Find which side of a mark to underline, from the orientation of the PDF's text under it."""
 
 from __future__ import annotations
 
@@ -9,14 +9,15 @@ from functools import cache
 import numpy as np
 
 from paragraph_py.geometry import Points
-from paragraph_py.marks.mark import Mark, guessed_undersides
+from paragraph_py.marks.mark import Mark
+from paragraph_py.marks.shapes import guess_underline_directions
 from paragraph_py.sources.pdf.source import PdfSource
 from paragraph_py.sources.pdf.text_runs import TextRuns
 from paragraph_py.sources.text.words import PageText
 
 
-def undersides_on(source: PdfSource, index: int) -> Callable[[Mark], Points]:
-    """For a page, counted from 0, what gives a mark's undersides by the words that it covers."""
+def underline_directions_on(source: PdfSource, index: int) -> Callable[[Mark], Points]:
+    """Return a function that gives a mark's (N, 2) underline directions on a page, from 0."""
 
     @cache
     def words() -> tuple[Points, Points]:
@@ -27,12 +28,12 @@ def undersides_on(source: PdfSource, index: int) -> Callable[[Mark], Points]:
             found.spans[:, 0]
         )
 
-    def undersides(mark: Mark) -> Points:
-        sides = guessed_undersides(mark)
-        for side, rect in zip(sides, mark.rects):
-            middles, own = words()
-            if (under := np.all((middles >= rect[:2]) & (middles <= rect[2:]), axis=1)).any():
-                side[:] = own[under].sum(axis=0)
-        return sides
+    def underline_directions_of(mark: Mark) -> Points:
+        directions = guess_underline_directions(mark)
+        for direction, rect in zip(directions, mark.rects):
+            centres, word_directions = words()
+            if (under := np.all((centres >= rect[:2]) & (centres <= rect[2:]), axis=1)).any():
+                direction[:] = word_directions[under].sum(axis=0)
+        return directions
 
-    return undersides
+    return underline_directions_of

@@ -1,4 +1,4 @@
-"""A site's files, and how site.json lists one."""
+"""The `Site` type, which holds a site's files, and their entries in site.json."""
 
 import hashlib
 from collections.abc import Mapping
@@ -23,6 +23,7 @@ class Site:
     notices: list[str] = field(default_factory=list)  # for the publisher, about its originals
 
     def add_immutable(self, url: str, content: Content) -> None:
+        """Add a file that hosts and browsers may cache for ever."""
         self.files[url] = content
         self.hashed.add(url)
 
@@ -35,6 +36,7 @@ class Site:
 
 
 def file_entry(url: str, content: Content) -> Json:
+    """Return a file's entry for site.json: its URL, length and hash."""
     return {"url": url, "bytes": len(content), "sha256": hashlib.sha256(bytes(content)).hexdigest()}
 
 
@@ -43,5 +45,5 @@ def file_entries(files: Mapping[str, Content]) -> list[Json]:
 
 
 def is_source_map(url: str) -> bool:
-    """Source maps are for a debugger, so neither a saved copy nor a studio's site has them."""
+    """Return whether a file is a source map, which saved copies and a studio's sites omit."""
     return url.endswith(".map")

@@ -1,12 +1,18 @@
-"""The installed app's icons: the publisher's logo, or static/app/icon.svg. iOS takes only PNG."""
+"""Render the installed app's icons from the logo, or like static/app/icon.svg. iOS needs PNG."""
 
 import math
 from functools import lru_cache
 
 import numpy as np
 
-from paragraph_py.site.colours import channels
-from paragraph_py.site.logo import Layer, is_opaque, on_plate, premultiplied, scale_image
+from paragraph_py.site.colours import parse_hex
+from paragraph_py.site.logo import (
+    Premultiplied,
+    centre_on_plate,
+    is_opaque,
+    premultiply,
+    scale_image,
+)
 from paragraph_py.site.png import Pixels, write_png
 
 SIZES = (180, 192, 512)  # pixels: iOS, and the two that Android asks for
@@ -15,7 +21,7 @@ SAFE_CIRCLE = 0.8  # a launcher may crop a maskable icon to a circle of this sha
 LOGO_SHARE = 0.8  # of the side of any other icon, which leaves room for rounded corners
 # The colours of icon.svg's parts. Its drawing lies on a grid of 48, which fits the safe circle
 # once it has a margin.
-OWN_COLOURS = {"ground": "#0b5d4e", "frame": "#3ee6b4", "words": "#ffffff"}
+DEFAULT_COLOURS = {"ground": "#0b5d4e", "frame": "#3ee6b4", "words": "#ffffff"}
 GRID, MARGIN = 48, 4
 # Left, top, right, bottom and part of each stroke's centre line, and its width.
 STROKES = [
@@ -33,36 +39,41 @@ STROKES = [
 ]
 
 
-def _drawing(side: int, colours: dict[str, str]) -> Layer:
-    layer = np.zeros((side, side, 4))
+def _draw_default_icon(side: int, colours: dict[str, str]) -> Premultiplied:
+    image = np.zeros((side, side, 4))
     scale = side / (GRID + 2 * MARGIN)
-    places = (np.arange(side) + 0.5) / scale - MARGIN
+    coordinates = (np.arange(side) + 0.5) / scale - MARGIN
     for left, top, right, bottom, part, width in STROKES:
-        across, down = places - places.clip(left, right), places - places.clip(top, bottom)
+        across, down = (
+            coordinates - coordinates.clip(left, right),
+            coordinates - coordinates.clip(top, bottom),
+        )
         distance = np.sqrt(down[:, None] ** 2 + across**2)
         alpha = ((width / 2 - distance) * scale + 0.5).clip(0, 1)
-        drawn = alpha * 255 > layer[..., 3]
-        layer[drawn] = alpha[drawn][:, None] * (*channels(colours[part]), 255)
-    return layer
+        drawn = alpha * 255 > image[..., 3]
+        image[drawn] = alpha[drawn][:, None] * (*parse_hex(colours[part]), 255)
+    return image
 
 
 @lru_cache(maxsize=2)
-def drawn_icons(**colours: str) -> dict[str, bytes]:
-    """Return PNG files of pARagraph's own icon by name, with colours as in `OWN_COLOURS`."""
+def default_icons(**colours: str) -> dict[str, bytes]:
+    """Return PNG files of pARagraph's own icon, by name, with colours as in `DEFAULT_COLOURS`."""
     return {
-        f"icon-{side}.png": write_png(on_plate(_drawing(side, colours), colours["ground"], side))
+        f"icon-{side}.png": write_png(
+            centre_on_plate(_draw_default_icon(side, colours), colours["ground"], side)
+        )
         for side in SIZES
     }
 
 
 def logo_icons(logo: Pixels, plate: str) -> dict[str, bytes]:
-    """Return PNG files by name, each with the whole of an (H, W, 4) logo on a plate's colour."""
-    layer, size = premultiplied(logo), logo.shape[:2]
+    """Return PNG files, by name, each with a whole (H, W, 4) logo on the `plate` colour."""
+    image, size = premultiply(logo), logo.shape[:2]
 
     def icon(side: int, share: float) -> bytes:
-        return write_png(on_plate(scale_image(layer, side * share), plate, side))
+        return write_png(centre_on_plate(scale_image(image, side * share), plate, side))
 
-    # An opaque square was made to be an icon, and has its own margin.
+    # An opaque square was designed as an icon, and already has its margin.
     share = 1 if is_opaque(logo) and size[0] == size[1] else LOGO_SHARE
     files = {f"icon-{side}.png": icon(side, share / max(size)) for side in SIZES}
     return files | {MASKABLE: icon(max(SIZES), SAFE_CIRCLE / math.hypot(*size))}

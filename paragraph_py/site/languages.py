@@ -38,7 +38,7 @@ def catalogue_script(strings: Mapping[str, Wording]) -> bytes:
 
 
 def shipped_strings(app: Mapping[str, bytes], tag: str) -> Strings:
-    """Return the shipped strings of a language, or of its plain form, or else the English ones."""
+    """Return the shipped strings for a tag's primary language, or else the English ones."""
     primary = tag.split("-")[0]
     script = app[f"{CODE_FOLDER}strings/{primary if primary in SHIPPED_LANGUAGES else 'en'}.js"]
     return dict(json.loads(script.removeprefix(_EXPORT)))
@@ -51,38 +51,40 @@ def strings_file(app: Mapping[str, bytes], tag: str) -> bytes:
 
 
 def checked_strings(content: bytes) -> bytes:
-    """Check the shape of a publisher's file. `translate_app` checks its keys against the app's."""
-    _parsed(content)
+    """Check the structure of a publisher's file. `translate_app` checks its keys later."""
+    _parse_strings(content)
     return content
 
 
-def _parsed(content: bytes) -> dict[str, dict[str, Any]]:
+def _parse_strings(content: bytes) -> dict[str, dict[str, Any]]:
     try:
-        given = json.loads(content)
+        parsed = json.loads(content)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise ValueError(f"not JSON at {place} ({error.msg}); mend it.") from error
     except (ValueError, RecursionError) as error:
         raise ValueError("not JSON in UTF-8; save it as that.") from error
-    if not isinstance(given, dict) or not all(isinstance(each, dict) for each in given.values()):
+    if not isinstance(parsed, dict) or not all(isinstance(each, dict) for each in parsed.values()):
         raise ValueError(f"it must give strings by language and then by key, as in {_EXAMPLE}.")
-    if len(given) > MAX_LANGUAGES:
-        raise ValueError(f"it has {len(given):,} languages; keep at most {MAX_LANGUAGES}.")
-    by_tag = {parse_language_tag(tag): strings for tag, strings in given.items()}
-    if len(by_tag) < len(given):
+    if len(parsed) > MAX_LANGUAGES:
+        raise ValueError(f"it has {len(parsed):,} languages; keep at most {MAX_LANGUAGES}.")
+    by_tag = {parse_language_tag(tag): strings for tag, strings in parsed.items()}
+    if len(by_tag) < len(parsed):
         raise ValueError("it spells one language in two ways; join the two.")
     return by_tag
 
 
-def _fault(key: str, wording: object, english: Strings) -> str:
-    """Say what is wrong with one of the publisher's strings, if anything."""
+def _wording_error(key: str, wording: object, english: Strings) -> str:
+    """Return what is wrong with one of the publisher's strings, or "" if nothing is."""
     if key not in english:
         near = difflib.get_close_matches(key[:100], english, 1)
         advice = f"did you mean {near[0]!r}?" if near else "`paragraph strings` lists them."
         return f"there is no such key; {advice}"
-    model = english[key]
-    allowed = set(_PLACEHOLDER.findall(model if isinstance(model, str) else model["other"]))
-    allowed |= set() if isinstance(model, str) else {"count"}
+    original = english[key]
+    allowed = set(
+        _PLACEHOLDER.findall(original if isinstance(original, str) else original["other"])
+    )
+    allowed |= set() if isinstance(original, str) else {"count"}
     texts = [wording]
     if isinstance(wording, dict) and "count" in allowed:
         if "other" not in wording or not all(f in PLURAL_FORMS or f.isdecimal() for f in wording):
@@ -99,44 +101,46 @@ def _fault(key: str, wording: object, english: Strings) -> str:
     return ""
 
 
-def _own_languages(app: Mapping[str, bytes], content: bytes) -> dict[str, Strings]:
-    """Return the whole strings of each language in the publisher's file."""
-    english, given = shipped_strings(app, "en"), _parsed(content)
-    for tag, strings in given.items():
+def _publisher_languages(app: Mapping[str, bytes], content: bytes) -> dict[str, Strings]:
+    """Return a complete catalogue for each language in the publisher's file."""
+    english, parsed = shipped_strings(app, "en"), _parse_strings(content)
+    for tag, strings in parsed.items():
         for key, wording in strings.items():
-            if fault := _fault(key, wording, english):
-                raise ParagraphError(f"The site's strings: in {tag}, {key!r:.80}: {fault}")
+            if error_text := _wording_error(key, wording, english):
+                raise ParagraphError(f"The site's strings: in {tag}, {key!r:.80}: {error_text}")
     # "pt-PT" takes what it lacks from the publisher's "pt", before the shipped one.
     return {
-        tag: shipped_strings(app, tag) | given.get(tag.split("-")[0], {}) | strings
-        for tag, strings in given.items()
+        tag: shipped_strings(app, tag) | parsed.get(tag.split("-")[0], {}) | strings
+        for tag, strings in parsed.items()
     }
 
 
-def _in_language(page: str, offered: Sequence[str], strings: Strings) -> str:
-    """Give a page its text in the first of the offered languages, and the list of them all."""
+def _translate_page(page: str, offered: Sequence[str], strings: Strings) -> str:
+    """Fill in an HTML page's text in the first of the offered languages, and list them all."""
     root = f'<html lang="{offered[0]}" dir="auto" data-paragraph-languages="{" ".join(offered)}"'
     page = page.replace('<html lang="en"', root, 1)
-    page = _DESCRIPTION.sub(lambda at: f'content="{escaped(strings[at[1]])}"', page)
-    page = _LABEL.sub(lambda at: f'{at[0]} aria-label="{escaped(strings[at[1]])}"', page)
-    return _TEXT.sub(lambda at: at[1] + escaped(strings[at[2]]), page)
+    page = _DESCRIPTION.sub(lambda match: f'content="{escape_html(strings[match[1]])}"', page)
+    page = _LABEL.sub(
+        lambda match: f'{match[0]} aria-label="{escape_html(strings[match[1]])}"', page
+    )
+    return _TEXT.sub(lambda match: match[1] + escape_html(strings[match[2]]), page)
 
 
-def escaped(wording: Wording) -> str:
-    """Escape text for HTML. With no "@", it cannot be taken for the mark of the app's version."""
+def escape_html(wording: Wording) -> str:
+    """Escape text for HTML. "@" is escaped too, so that none can form the version placeholder."""
     return html.escape(str(wording)).replace("@", "&#64;")
 
 
-def translate_app(app: Mapping[str, bytes], default: str, own_file: bytes) -> dict[str, bytes]:
+def translate_app(app: Mapping[str, bytes], default: str, custom_file: bytes) -> dict[str, bytes]:
     """Return the app's files with the publisher's catalogues, and with text in its pages.
 
     Args:
-        app: the files by their addresses.
+        app: the files, by URL.
         default: the tag of the language for browsers whose own the site lacks.
-        own_file: the publisher's strings, or empty.
+        custom_file: the publisher's strings, or empty.
     """
-    own = _own_languages(app, own_file) if own_file else {}
-    tags = list(dict.fromkeys((*SHIPPED_LANGUAGES, *own)))
+    custom = _publisher_languages(app, custom_file) if custom_file else {}
+    tags = list(dict.fromkeys((*SHIPPED_LANGUAGES, *custom)))
     first = next((tag for tag in (default, default.split("-")[0]) if tag in tags), None)
     if not first:
         raise ParagraphError(
@@ -144,15 +148,15 @@ def translate_app(app: Mapping[str, bytes], default: str, own_file: bytes) -> di
             f"{', '.join(tags)}, or add that language with --strings."
         )
     offered = list(dict.fromkeys((first, *tags)))
-    strings = own.get(first) or shipped_strings(app, first)
+    strings = custom.get(first) or shipped_strings(app, first)
 
     files = {**app, f"{CODE_FOLDER}strings/languages.json": json.dumps(offered).encode()}
-    files |= {f"{CODE_FOLDER}strings/{tag}.js": catalogue_script(own[tag]) for tag in own}
+    files |= {f"{CODE_FOLDER}strings/{tag}.js": catalogue_script(custom[tag]) for tag in custom}
     for name in (name for name in app if name.endswith(".html")):
         if name in ENGLISH_PAGES:
-            page = _in_language(app[name].decode(), ["en"], shipped_strings(app, "en"))
+            page = _translate_page(app[name].decode(), ["en"], shipped_strings(app, "en"))
         else:
-            page = _in_language(app[name].decode(), offered, strings)
+            page = _translate_page(app[name].decode(), offered, strings)
             # Before the styles, since a script that follows them would wait for them.
             page = page.replace("</title>", f"</title>{_HEAD_SCRIPT}", 1)
         files[name] = page.encode()

@@ -1,4 +1,4 @@
-"""An indexed file as a site publishes it: a PDF as it is, and a picture without its metadata."""
+"""Prepare an indexed file for publishing: a PDF unchanged, or an image without its metadata."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ PDF, JPEG = "application/pdf", "image/jpeg"
 
 
 class FileSection(Section):
-    """A file that stays on disk. Reading fails once it has changed, so its hash holds."""
+    """A section that is read from disk. Reading fails if the file changes, so its hash holds."""
 
     def __init__(self, path: Path) -> None:
         super().__init__(b"")
@@ -39,7 +39,7 @@ class FileSection(Section):
         return memoryview(data)
 
     def sha256(self) -> str:
-        """The file's hash, as a pack records it."""
+        """Return the file's hash, as a pack records it."""
         digest = hashlib.sha256()
         for chunk in self.chunks():
             digest.update(chunk)
@@ -47,9 +47,9 @@ class FileSection(Section):
 
 
 def prepare_original(file: FileSection, pages: int) -> Original | None:
-    """Return an indexed file as readers get it, or None if its pages must be drawn instead.
+    """Return an indexed file as readers get it, or None if its pages must be rendered instead.
 
-    That is so of an image that browsers cannot show, or whose metadata cannot be taken out.
+    Rendering is needed for an image that browsers cannot show, or whose metadata cannot be removed.
     """
     if is_pdf(bytes(file.read(0, PDF_HEADER_BYTES))):
         tree = copy_page_tree_blocks(file) if len(file) > MAX_PIECE else b""

@@ -1,7 +1,7 @@
 """The publisher's settings for a site, each defined once, in `SETTINGS`.
 
 A row there makes an option of `site` and `serve`, and an entry in site.json's "settings", from
-which a rebuild takes it up again. `assembly.py` applies the settings to the app's files.
+which a rebuild restores it. `assembly.py` applies the settings to the app's files.
 """
 
 import re
@@ -23,10 +23,14 @@ MAX_TITLE, MAX_DESCRIPTION, MAX_ADDRESS = 100, 300, 500  # characters
 
 @dataclass(frozen=True)
 class Setting:
-    """`check` returns a value as it is kept, or raises ValueError with the cause and the remedy.
+    """One setting of a site.
 
-    It must accept what it has returned. A setting with a `url` is a file, which the site holds
-    at that address.
+    Attributes:
+        metavar: the placeholder for its value in `--help`.
+        help: its description there.
+        check: returns a value in its stored form, or raises ValueError with the cause and the
+            remedy. It must accept its own result.
+        url: for a setting that is a file, where the site holds it.
     """
 
     metavar: str
@@ -35,14 +39,14 @@ class Setting:
     url: str = ""
 
 
-def _colour(text: str) -> str:
-    spelt = re.fullmatch(r"#?([0-9a-f]{3}|[0-9a-f]{6})", text.strip().lower())
-    if not spelt:
+def _check_colour(text: str) -> str:
+    match = re.fullmatch(r"#?([0-9a-f]{3}|[0-9a-f]{6})", text.strip().lower())
+    if not match:
         raise ValueError(f"{text!r:.40} is not a colour such as '#0b5d4e'; give it as '#RRGGBB'.")
-    return "#" + "".join(digit * (6 // len(spelt[1])) for digit in spelt[1])
+    return "#" + "".join(digit * (6 // len(match[1])) for digit in match[1])
 
 
-def _logo(png: bytes) -> bytes:
+def _check_logo(png: bytes) -> bytes:
     # Imported here, since every command's options are built from this module, and numpy is slow.
     from paragraph_py.site.png import read_png
 
@@ -50,7 +54,7 @@ def _logo(png: bytes) -> bytes:
     return png
 
 
-def _address(text: str) -> str:
+def _check_address(text: str) -> str:
     address = one_line(text, MAX_ADDRESS)
     if not re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", address):
         raise ValueError(
@@ -71,9 +75,15 @@ SETTINGS = {
         "a sentence for the home screen and for link previews",
         lambda text: one_line(text, MAX_DESCRIPTION),
     ),
-    "logo": Setting("FILE", "a picture for the home screen and the icons", _logo, "site-logo.png"),
-    "colour": Setting("'#RRGGBB'", "of the buttons, the links and the installed app", _colour),
-    "address": Setting("URL", "where the site will be, for a link preview's picture", _address),
+    "logo": Setting(
+        "FILE", "a picture for the home screen and the icons", _check_logo, "site-logo.png"
+    ),
+    "colour": Setting(
+        "'#RRGGBB'", "of the buttons, the links and the installed app", _check_colour
+    ),
+    "address": Setting(
+        "URL", "where the site will be, for a link preview's picture", _check_address
+    ),
     "language": Setting(
         "CODE", "for browsers whose own the site lacks; default en", parse_language_tag
     ),
@@ -85,27 +95,27 @@ SETTINGS = {
 
 @contextmanager
 def setting_errors(name: str) -> Iterator[None]:
-    """Turn a ValueError into a message about the named setting."""
+    """Turn a ValueError in the block into a `ParagraphError` about the named setting."""
     try:
         yield
     except ValueError as error:
         raise ParagraphError(f"The site's {name}: {error}") from error
 
 
-def validate_settings(given: Mapping[str, Any]) -> dict[str, Any]:
-    """Return settings as they are kept, in the order of `SETTINGS`. An empty one is left out."""
+def validate_settings(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Return settings in their stored form, in the order of `SETTINGS`, without empty ones."""
     settings = {}
     for name, setting in SETTINGS.items():
         with setting_errors(name):
-            settings[name] = given.get(name) and setting.check(given[name])
+            settings[name] = values.get(name) and setting.check(values[name])
     return {name: value for name, value in settings.items() if value}
 
 
 def setting_files(settings: Settings) -> dict[str, bytes]:
-    """Return the settings that are files, by their addresses in the site."""
+    """Return the settings that are files, by their URLs in the site."""
     return {SETTINGS[name].url: value for name, value in settings.items() if SETTINGS[name].url}
 
 
 def manifest_entry(settings: Settings) -> dict[str, str]:
-    """Return site.json's "settings", where a file is given by its address."""
+    """Return site.json's "settings", in which a file is represented by its URL."""
     return {name: SETTINGS[name].url or value for name, value in settings.items()}

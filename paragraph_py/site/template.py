@@ -1,4 +1,4 @@
-"""The app before any setting. Each site holds it as a zip, for its studio to start from."""
+"""Zip the app before any setting is applied. Each site holds the zip, for its studio to use."""
 
 import io
 import zipfile
@@ -6,11 +6,11 @@ from collections.abc import Mapping
 
 from paragraph_py.site.files import is_source_map
 
-UNIX = 3  # a zip's name for the system that made it, which is otherwise this computer's
+UNIX = 3  # a zip's code for the system that made it; fixed, so that every system agrees
 
 
 def zip_app(app: Mapping[str, bytes]) -> bytes:
-    """Return the same zip for the same files, whenever it is made."""
+    """Return a reproducible zip of the app's files, without source maps."""
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as target:
         for name in sorted(name for name in app if not is_source_map(name)):

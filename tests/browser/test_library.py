@@ -34,7 +34,7 @@ from paragraph_py.browser import layout
 from paragraph_py.hosting import site as site_module
 from paragraph_py.hosting.folder import write_site
 from paragraph_py.pack import container
-from paragraph_py.site.assembly import VERSION_MARK
+from paragraph_py.site.assembly import VERSION_PLACEHOLDER
 from support.sheets import stroke_pack
 
 READ_POINTS = (
@@ -88,7 +88,7 @@ def publish(tmp_path, monkeypatch):
         def marked(name):
             files = read_folder(name)
             for script in ("home.js", "engine-worker.js"):
-                files[f"code/{VERSION_MARK}/{script}"] += (
+                files[f"code/{VERSION_PLACEHOLDER}/{script}"] += (
                     b"(globalThis.releases ??= []).push(%d);" % release
                 )
             return files

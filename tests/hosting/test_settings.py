@@ -48,11 +48,11 @@ def test_any_colour_can_be_read_by_day_and_by_night():
     for colour in extremes + [f"#{random.bytes(3).hex()}" for _ in range(150)]:
         palette = Palette.of(colour)
         pairs = [(colour, palette.on_brand)]
-        pairs += [(palette.by_day, ground) for ground in ("#f6f3ec", "#ffffff")]
-        pairs += [(palette.by_night, ground) for ground in ("#0e1615", "#1f2c2a", "#06211b")]
+        pairs += [(palette.light_accent, ground) for ground in ("#f6f3ec", "#ffffff")]
+        pairs += [(palette.dark_accent, ground) for ground in ("#0e1615", "#1f2c2a", "#06211b")]
         assert min(contrast(*pair) for pair in pairs) >= 4.5, colour
-    assert Palette.of("#7a1f3d").by_day == "#7a1f3d"
-    assert Palette.of("#ffd400").by_night == "#ffd400"
+    assert Palette.of("#7a1f3d").light_accent == "#7a1f3d"
+    assert Palette.of("#ffd400").dark_accent == "#ffd400"
 
 
 def test_a_title_and_a_description_stay_text_wherever_they_go():

@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from paragraph_py.ink.smoothing import smoothed
+from paragraph_py.ink.smoothing import smooth_stroke
 
 NOISE = 0.04  # millimetres
 
 
 def drawn(xy, rng):
     noisy = xy + rng.normal(0, NOISE / 2, xy.shape)
-    return smoothed(noisy, np.arange(len(xy)) / 30, NOISE)
+    return smooth_stroke(noisy, np.arange(len(xy)) / 30, NOISE)
 
 
 def nearest(line, place):
@@ -41,6 +41,6 @@ def test_a_pen_at_rest_makes_a_dot(rng):
 def test_any_scribble_stays_near_its_samples(rng):
     for count in range(2, 30):
         xy = (rng.normal(size=(count, 2)) * rng.choice([0, 0.1, 2], (count, 1))).cumsum(axis=0)
-        line = smoothed(xy, rng.uniform(0.001, 0.2, count).cumsum(), NOISE)
+        line = smooth_stroke(xy, rng.uniform(0.001, 0.2, count).cumsum(), NOISE)
         longest = np.hypot(*np.diff(xy, axis=0).T).max()
         assert max(nearest(xy, place) for place in line) <= 1.5 * longest + NOISE

@@ -210,7 +210,10 @@ def _correct_sizes(glyphs: Glyphs) -> None:
 
 
 def _trim_overhangs(glyphs: Glyphs, rows: Indices, runs: TextRuns) -> None:
-    """Where PDFium sees a gap after a glyph, take its advance from its font, not from its box."""
+    """Take the advances of the glyphs in `rows`, which precede gaps, from their fonts.
+
+    A glyph's box includes any overhanging ink, which would hide the gap.
+    """
     along, _ = glyphs.offsets(rows, glyphs.origins[np.minimum(rows + 1, len(glyphs) - 1)])
     rows = rows[np.abs(along - glyphs.advances[rows]) < MAX_OVERHANG / 2 * glyphs.sizes[rows]]
     width = ctypes.c_float()
