@@ -14,7 +14,7 @@ from browser.page_actions import button, wait_until
 from browser.photos import as_text, write_clip
 from support import layouts
 from support.handwriting import Writing
-from support.marking import bounds, drawn, places
+from support.marking import bounds, points_with_colour, render_with_mupdf
 from support.pdfs import printed, write_pdf
 from support.sheets import MM
 
@@ -142,10 +142,10 @@ def test_write_reload_and_export(page, host, clip, writing, booklet, tmp_path):
     copy = shutil.copy(
         download(page, lambda: chooser.set_input_files(booklet)).path(), tmp_path / "a.pdf"
     )
-    before, after = (drawn(path, PAGE) for path in (booklet, copy))
+    before, after = (render_with_mupdf(path, PAGE) for path in (booklet, copy))
     after[(after == before).all(axis=2)] = 255
     ink = np.concatenate([mark["points"] for mark in marks])
-    shown = places(after, (220, 38, 38), marks[0]["size"][0])
+    shown = points_with_colour(after, (220, 38, 38), marks[0]["size"][0])
     assert bounds(shown) == pytest.approx(bounds(ink), abs=0.8)
     assert uploads == [] and page.evaluate("violations") == []
 

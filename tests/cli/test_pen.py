@@ -10,8 +10,8 @@ from PIL import Image
 
 from paragraph_py.marks import read_marks, save_svg
 from support import layouts
-from support.handwriting import SHAPES, Writing, judged
-from support.marking import bounds, drawn, entry, marks, places
+from support.handwriting import SHAPES, Writing, measure_strokes
+from support.marking import bounds, entry, marks, points_with_colour, render_with_mupdf
 from support.pdfs import Publication
 from support.sheets import MM
 from support.videos import write_video
@@ -57,10 +57,10 @@ def pen(paragraph, take):
 def test_a_video_becomes_ink_in_its_pdf(pen):
     pen("@book.pack @pen.mp4 --tip 320,240 --colour #FF0000 -o a.json -o a.pdf --pdf @book.pdf")
     [mark] = read_marks("a.json")
-    error, covered = judged([mark], PATH)
+    error, covered = measure_strokes([mark], PATH)
     assert (mark.document, mark.page) == ("book.pdf", 1)
     assert error < 0.15 and covered > 0.95
-    ink = places(drawn("a.pdf"), (255, 0, 0), mark.size[0])
+    ink = points_with_colour(render_with_mupdf("a.pdf"), (255, 0, 0), mark.size[0])
     assert bounds(ink) == pytest.approx(bounds(PATH), abs=1.2)
 
 
@@ -75,7 +75,7 @@ def test_a_folder_with_spans_of_time(pen):
 def test_calibration_gives_the_tip_and_lets_the_height_decide(pen):
     said = pen("@book.pack @hops.mp4 --calibrate @spot --down height -o a.json")
     marks = read_marks("a.json")
-    assert len(marks) == 2 and judged(marks, PATH)[0] < 0.15
+    assert len(marks) == 2 and measure_strokes(marks, PATH)[0] < 0.15
     options = " ".join(word for word in said.err[0].split() if word.startswith("--"))
     pen(f"@book.pack @hops.mp4 {options} --down height -o b.json")
     for mark, again in zip(marks, read_marks("b.json"), strict=True):

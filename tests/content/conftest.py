@@ -45,7 +45,7 @@ def book(guide):
 
 @pytest.fixture
 def paragraph(guide, tmp_path, monkeypatch, capfd):
-    """Runs the command in a copy of the guide's folder."""
+    """Return a function that runs the command line in a copy of the guide's folder."""
     monkeypatch.chdir(shutil.copytree(guide, tmp_path / "work"))
 
     def run(*args, status=0):

@@ -1,4 +1,4 @@
-"""The words and links that indexing takes from a PDF, with MuPDF as the second opinion."""
+"""The words and links that indexing extracts from a PDF, compared with MuPDF's."""
 
 import numpy as np
 import pymupdf
@@ -10,7 +10,7 @@ from support.pdfs import write_pdf
 from support.typesetting import hrefs, read, text_of
 
 
-def with_lines(folder, *lines):
+def pdf_with_lines(folder, *lines):
     def page(pen):
         for number, line in enumerate(lines):
             pen.text(60, 80 + 14 * number, line)
@@ -18,7 +18,7 @@ def with_lines(folder, *lines):
     return write_pdf(folder / "lines.pdf", [page])
 
 
-def with_links(folder, *annotations):
+def pdf_with_links(folder, *annotations):
     """Three pages labelled i, ii and 57; the last is the destination named `end`."""
     with pymupdf.open() as pdf:
         for _ in range(3):
@@ -33,7 +33,7 @@ def with_links(folder, *annotations):
 
 
 @pytest.mark.parametrize("crop", [False, True])
-def test_words_and_links_lie_where_mupdf_has_them_on_turned_pages(tmp_path, guide, crop):
+def test_word_and_link_positions_match_mupdfs_on_rotated_pages(tmp_path, guide, crop):
     with pymupdf.open(guide / "guide.pdf") as pdf:
         pdf.select([0])
         pdf.fullcopy_page(0)
@@ -53,7 +53,7 @@ def test_words_and_links_lie_where_mupdf_has_them_on_turned_pages(tmp_path, guid
                 assert np.allclose(ours[text], tuple(theirs), atol=2.5), text
 
 
-def test_what_is_cropped_away_is_not_kept(tmp_path, guide):
+def test_words_and_links_outside_the_crop_box_are_dropped(tmp_path, guide):
     with pymupdf.open(guide / "guide.pdf") as pdf:
         pdf[0].set_cropbox((0, 0, 138, 100))
         pdf.save(tmp_path / "corner.pdf")
@@ -62,7 +62,9 @@ def test_what_is_cropped_away_is_not_kept(tmp_path, guide):
 
 
 def test_a_hyphen_at_a_lines_end_stays_only_in_a_compound(tmp_path):
-    path = with_lines(tmp_path, "an exam-", "ple of Anglo-", "Saxon, well-known and well-", "known")
+    path = pdf_with_lines(
+        tmp_path, "an exam-", "ple of Anglo-", "Saxon, well-known and well-", "known"
+    )
     assert text_of(read(path)[0]) == "an example of Anglo-Saxon, well-known and well-known"
 
 
@@ -89,7 +91,7 @@ def test_other_scripts_come_in_logical_order(tmp_path, direction, text):
 
 def test_links_to_pages_give_the_printed_label(tmp_path):
     ways = ["/Dest LAST", "/Dest(end)", "/A<</S/GoTo/D(end)>>", "/A<</S/GoTo/D LAST>>"]
-    path = with_links(tmp_path, *(f"/Rect[{n} 0 99 9]{way}" for n, way in enumerate(ways)))
+    path = pdf_with_links(tmp_path, *(f"/Rect[{n} 0 99 9]{way}" for n, way in enumerate(ways)))
     found = [(each.title, each.actions) for each in read(path)[1]]
     assert found == [("See page 57", [{"kind": "page", "page": 3, "label": "57"}])] * 4
 
@@ -97,7 +99,7 @@ def test_links_to_pages_give_the_printed_label(tmp_path):
 def test_a_link_over_two_lines_covers_only_its_own_words(tmp_path):
     quads = "400 700 500 700 400 688 500 688 100 686 150 686 100 674 150 674"
     link = f"/Rect[100 674 500 700]/QuadPoints[{quads}]/A<</S/URI/URI(https://example.org)>>"
-    [hotspot] = read(with_links(tmp_path, link))[1]
+    [hotspot] = read(pdf_with_links(tmp_path, link))[1]
     assert hotspot.rects == ((400, 100, 500, 112), (100, 114, 150, 126))
 
 
@@ -105,7 +107,7 @@ def test_only_safe_links_are_kept(tmp_path):
     addresses = ["javascript:f", "file:///a", "a.pdf", "", "www.example.org/a b", "tel:+1 23"]
     actions = [f"/S/URI/URI({address})" for address in addresses]
     actions += ["/S/Launch/F(a.exe)", "/S/GoToR/F(a.pdf)/D[1/Fit]", "/S/GoTo/D(nowhere)"]
-    path = with_links(tmp_path, *(f"/Rect[90 90 9 9]/A<<{action}>>" for action in actions))
+    path = pdf_with_links(tmp_path, *(f"/Rect[90 90 9 9]/A<<{action}>>" for action in actions))
     assert hrefs(read(path)[1]) == ["https://www.example.org/a%20b", "tel:+123"]
 
 
@@ -127,10 +129,10 @@ def test_only_safe_links_are_kept(tmp_path):
     ],
 )
 def test_printed_addresses_become_links(tmp_path, lines, expected):
-    assert hrefs(read(with_lines(tmp_path, *lines))[1]) == expected
+    assert hrefs(read(pdf_with_lines(tmp_path, *lines))[1]) == expected
 
 
-def test_a_printed_address_covers_itself_and_yields_to_a_real_link(tmp_path):
+def test_a_printed_address_has_tight_rects_and_yields_to_a_real_link(tmp_path):
     ends = []
 
     def page(pen):

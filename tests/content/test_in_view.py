@@ -1,4 +1,4 @@
-"""Quotes, and the words and hotspots that a match has in view."""
+"""Placing hotspots by quotes, and the words and hotspots that a match has in view."""
 
 import json
 import re
@@ -70,7 +70,7 @@ def test_a_pack_without_text_keeps_its_links_but_none_of_their_words(guide, top_
         pack.set_hotspots([{"page": 1, "quote": "harbour", "actions": NOTE}])
 
 
-def test_a_match_has_what_is_in_view(book, top_half):
+def test_a_match_lists_only_the_words_and_hotspots_in_view(book, top_half):
     rects = {"in": [60, 60, 90, 90], "across": [60, 400, 90, 600], "below": [60, 450, 90, 600]}
     book.set_hotspots(
         [{"page": 1, "title": t, "rect": r, "actions": NOTE} for t, r in rects.items()]
@@ -82,7 +82,7 @@ def test_a_match_has_what_is_in_view(book, top_half):
     assert "A shipwright worked there." in match.text
 
 
-def test_hotspots_in_view_agree_with_sampling_them(book, top_half, rng):
+def test_hotspots_in_view_agree_with_a_brute_force_sampling(book, top_half, rng):
     corners = rng.uniform(0, 500, (60, 2))
     rects = np.hstack([corners, corners + rng.uniform(5, 300, (60, 2))]).tolist()
     book.set_hotspots([{"page": 1, "rect": rect, "actions": NOTE} for rect in rects])

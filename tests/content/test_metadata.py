@@ -1,4 +1,4 @@
-"""Media lose their metadata, and look and sound as they did."""
+"""Stripping removes a media file's metadata, and leaves its pixels and sound unchanged."""
 
 import io
 import random
@@ -18,7 +18,9 @@ from paragraph_py.pack.sections import Section
 from support.tagged_media import GPS, ORIENTATION, SECRET, TAGS, end_tags, picture, recording
 
 FRAGMENTS = {"movflags": "frag_keyframe+empty_moov", "frag_duration": "150000"}
-LONG = TAGS | {"comment": SECRET.decode() * 9000}  # as a cover picture is: it spans Ogg's pages
+LONG_TAGS = TAGS | {
+    "comment": SECRET.decode() * 9000
+}  # as a cover picture is: it spans Ogg's pages
 PICTURES = {
     "jpeg": lambda: picture("JPEG") + SECRET,
     "upright jpeg": lambda: picture("JPEG", 1, progressive=True, restart_marker_blocks=1),
@@ -36,7 +38,7 @@ SOUNDS = {
     "m4a": lambda: recording("ipod", "aac"),
     "wav": lambda: recording("wav", "pcm_s16le", write_bext="1"),
     "flac": lambda: recording("flac", "flac"),
-    "opus": lambda: recording("ogg", "libopus", tags=LONG),
+    "opus": lambda: recording("ogg", "libopus", tags=LONG_TAGS),
     "vorbis": lambda: recording("ogg", "vorbis"),
     "flac in ogg": lambda: recording("ogg", "flac"),
     "weba": lambda: recording("webm", "libopus"),
@@ -54,14 +56,14 @@ KINDS = {"image": PICTURES, "audio": SOUNDS, "video": VIDEOS}
 FILES = [(kind, name) for kind, makers in KINDS.items() for name in makers]
 
 
-def shown(data):
+def decode_image(data):
     image = Image.open(io.BytesIO(data))
     frames = ImageSequence.Iterator(image)
     pixels = [ImageOps.exif_transpose(frame).convert("RGB").tobytes() for frame in frames]
     return pixels, image.info.get("icc_profile"), image.info.get("loop")
 
 
-def played(data):
+def decode_recording(data):
     with av.open(io.BytesIO(data)) as file:
         frames = list(file.decode(*file.streams.video, *file.streams.audio))
         colours = [stream.codec_context.color_primaries for stream in file.streams.video]
@@ -77,31 +79,33 @@ def test_a_file_loses_its_metadata_and_nothing_else(kind, name):
     assert SECRET not in stripped
     assert import_media(stripped, kind) == (stored, stripped)
     if kind == "image":
-        assert shown(stripped) == shown(data)
+        assert decode_image(stripped) == decode_image(data)
         image = Image.open(io.BytesIO(stripped))
         assert image.getexif().keys() <= {ORIENTATION}
         assert not {"Comment", "comment", "xmp"} & image.info.keys()
     else:
-        assert played(stripped) == played(data)
-        assert played(stripped)[0]
+        assert decode_recording(stripped) == decode_recording(data)
+        assert decode_recording(stripped)[0]
         with av.open(io.BytesIO(stripped)) as file:
             assert not {"location", "creation_time"} & file.metadata.keys()
 
 
 @pytest.mark.parametrize(("kind", "name"), FILES)
 def test_a_garbled_file_is_stripped_or_refused(kind, name):
-    data, chance = KINDS[kind][name](), random.Random(0)
+    data, random_source = KINDS[kind][name](), random.Random(0)
     suffix = detect_format(data, kind)
     for _ in range(60):
-        garbled = bytearray(data[: chance.choice([len(data), chance.randrange(1, len(data))])])
+        garbled = bytearray(
+            data[: random_source.choice([len(data), random_source.randrange(1, len(data))])]
+        )
         for _ in range(8):
-            garbled[chance.randrange(len(garbled))] = chance.choice([0, 1, 127, 255])
+            garbled[random_source.randrange(len(garbled))] = random_source.choice([0, 1, 127, 255])
         with suppress(ContentError):
             assert len(strip_metadata(garbled, suffix)) < len(garbled) + 64
 
 
 @pytest.mark.parametrize(("kind", "name"), FILES)
-def test_half_a_file_is_refused_unless_it_is_a_stream(kind, name):
+def test_a_truncated_file_is_refused_unless_it_is_a_stream(kind, name):
     data = import_media(KINDS[kind][name](), kind)[1]
     if detect_format(data, kind) in ("mp3", "aac", "flac", "ogg", "gif"):
         assert import_media(data[: len(data) * 9 // 10], kind)
@@ -111,14 +115,14 @@ def test_half_a_file_is_refused_unless_it_is_a_stream(kind, name):
             import_media(data[: len(data) * tenths // 10], kind)
 
 
-def test_any_stretch_of_a_stripped_file_can_be_read_alone(rng):
+def test_any_byte_range_of_a_stripped_file_can_be_read_alone(rng):
     section = strip_section_metadata(Section(picture("JPEG")), "jpg")
     whole = bytes(section.read_all())
     for start, stop in np.sort(rng.integers(0, len(whole) + 1, (50, 2))).tolist():
         assert section.read(start, stop) == whole[start:stop]
 
 
-def test_a_photograph_goes_into_a_pack_without_its_position(book, tmp_path):
+def test_a_photographs_gps_position_is_not_stored(book, tmp_path):
     (tmp_path / "quay.jpg").write_bytes(picture("JPEG"))
     action = {"kind": "image", "src": "quay.jpg"}
     book.set_hotspots([{"page": 1, "rect": [9, 9, 90, 90], "actions": [action]}], folder=tmp_path)

@@ -17,7 +17,7 @@ from paragraph_py.content.models import limits
 from paragraph_py.content.validation import ContentError
 from paragraph_py.studio import form, hotspots
 from support.models import AUTHOR, data_uri, glb, gltf, pyramid, texture
-from support.mutations import garbled, mutated
+from support.mutations import corrupt_bytes, mutate_json
 from support.pdfs import write_pdf
 
 TREE, BUFFER = pyramid()
@@ -25,18 +25,18 @@ MODEL = {"kind": "model", "src": "boat.glb"}
 BOAT = {"page": 1, "rect": [72, 90, 300, 300], "id": "boat", "when": "found", "actions": [MODEL]}
 
 
-def taken(data):
+def import_model(data):
     return import_media(data, "model")[1]
 
 
-def opened(data):
-    """A .glb file's JSON, and the bytes of each of its views."""
+def parse_glb(data):
+    """Return a .glb file's JSON, and the bytes of each of its buffer views."""
     (length,) = struct.unpack_from("<I", data, 12)
     tree, binary = json.loads(data[20 : 20 + length]), data[28 + length :]
     return tree, [binary[v["byteOffset"] :][: v["byteLength"]] for v in tree["bufferViews"]]
 
 
-def test_a_model_keeps_what_shows_and_nothing_else():
+def test_a_model_keeps_only_what_is_rendered():
     secret = AUTHOR.encode()
     view = {"buffer": 0, "byteOffset": len(BUFFER), "byteLength": len(secret)}
     more = {
@@ -47,12 +47,17 @@ def test_a_model_keeps_what_shows_and_nothing_else():
         "extensions": {"KHR_xmp_json_ld": {"packets": [{"dc:creator": AUTHOR}]}},
         "nodes": [{"mesh": 0, "camera": 0, "by": AUTHOR}],
     }
-    plain = taken(glb(TREE | more, BUFFER + secret))
+    plain = import_model(glb(TREE | more, BUFFER + secret))
     assert secret not in plain
-    assert plain == taken(glb(TREE, BUFFER)) == taken(gltf(TREE, BUFFER)) == taken(plain)
-    assert plain == taken(b"\xef\xbb\xbf" + gltf(TREE, BUFFER))
-    tree, views = opened(plain)
-    assert views[:5] == opened(glb(TREE, BUFFER))[1][:5]
+    assert (
+        plain
+        == import_model(glb(TREE, BUFFER))
+        == import_model(gltf(TREE, BUFFER))
+        == import_model(plain)
+    )
+    assert plain == import_model(b"\xef\xbb\xbf" + gltf(TREE, BUFFER))
+    tree, views = parse_glb(plain)
+    assert views[:5] == parse_glb(glb(TREE, BUFFER))[1][:5]
     assert Image.open(io.BytesIO(views[5])).getpixel((0, 0)) == (255, 0, 255)
     for kept in ("accessors", "animations", "materials", "meshes", "extensionsUsed"):
         assert tree[kept] == TREE[kept]
@@ -60,7 +65,7 @@ def test_a_model_keeps_what_shows_and_nothing_else():
 
 def test_an_extension_that_is_not_needed_is_left_out():
     lit = {"nodes": [{"mesh": 0, "extensions": {"KHR_lights_punctual": {"light": 0}}}]}
-    assert b"KHR_lights" not in taken(glb(TREE | lit, BUFFER))
+    assert b"KHR_lights" not in import_model(glb(TREE | lit, BUFFER))
 
 
 def accessor(place, **changes):
@@ -101,9 +106,9 @@ DAMAGED = [
 @pytest.mark.parametrize(
     ("cause", "changes"), [*REFUSED.items(), *(("model is damaged", each) for each in DAMAGED)]
 )
-def test_a_refusal_names_its_cause(cause, changes):
+def test_an_invalid_model_is_refused_with_its_cause(cause, changes):
     with pytest.raises(ContentError, match=cause):
-        taken(glb(TREE | changes, BUFFER))
+        import_model(glb(TREE | changes, BUFFER))
 
 
 @pytest.mark.parametrize(
@@ -116,21 +121,24 @@ def test_a_refusal_names_its_cause(cause, changes):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_file_that_is_no_whole_model_is_refused(cause, data):
+def test_a_truncated_outsized_or_foreign_file_is_refused(cause, data):
     with pytest.raises(ContentError, match=cause):
-        taken(data)
+        import_model(data)
 
 
-def test_any_damage_is_a_mistake_or_leaves_a_model_that_passes_again():
-    chance, passed = random.Random(1), 0
+def test_a_damaged_model_is_refused_or_sanitised_to_a_valid_one():
+    random_source, passed = random.Random(1), 0
     for _ in range(1500):
-        for data in (glb(mutated(TREE, chance), BUFFER), garbled(glb(TREE, BUFFER), chance)):
+        for data in (
+            glb(mutate_json(TREE, random_source), BUFFER),
+            corrupt_bytes(glb(TREE, BUFFER), random_source),
+        ):
             plain = None
             with suppress(ContentError):
-                plain = taken(data)
+                plain = import_model(data)
             if plain:
                 passed += 1
-                assert taken(plain) == plain
+                assert import_model(plain) == plain
                 assert b'"uri"' not in plain
     assert 100 < passed < 2500
 
@@ -142,7 +150,7 @@ def folder(tmp_path):
     return tmp_path
 
 
-def test_id_and_when_last_through_the_file_the_pack_and_a_new_edition(book, folder):
+def test_id_and_when_survive_saving_and_a_new_edition(book, folder):
     tapped = {"page": 1, "rect": [1, 2, 30, 40], "when": "tap", "actions": [MODEL]}
     book.set_hotspots([BOAT, tapped], folder=folder)
     book.save(folder / "guide.pack")
@@ -155,7 +163,7 @@ def test_id_and_when_last_through_the_file_the_pack_and_a_new_edition(book, fold
     boat = page_json(book.store, 0)["hotspots"][0]
     assert (boat["id"], boat["when"], boat["title"]) == ("boat", "found", "Model")
     model, mime = read_media(book.store, boat["actions"][0]["src"])
-    assert (model, mime) == (taken(glb(TREE, BUFFER)), "model/gltf-binary")
+    assert (model, mime) == (import_model(glb(TREE, BUFFER)), "model/gltf-binary")
 
     pdf = write_pdf(folder / "guide.pdf", [second_page, first_page])
     second = index(pdf, output=folder / "guide.pack")
@@ -174,12 +182,12 @@ def test_id_and_when_last_through_the_file_the_pack_and_a_new_edition(book, fold
         ("it is not audio", {"actions": [MODEL | {"kind": "audio"}]}),
     ],
 )
-def test_a_mistake_in_id_or_when_is_named(book, folder, cause, changes):
+def test_an_invalid_id_or_when_is_explained(book, folder, cause, changes):
     with pytest.raises(ParagraphError, match=cause):
         book.set_hotspots([BOAT | changes], folder=folder)
 
 
-def test_the_studio_takes_a_gltf_file_as_it_came(guide, folder):
+def test_the_studio_converts_a_gltf_file_to_glb(guide, folder):
     pack, file = str(guide / "guide.pack"), str(folder / "boat.gltf")
     typed = {"title": "", "id": " boat ", "when": "found", "actions": [{"kind": "model"}]}
     fields = form.parse_form(pack, 0, typed, [{"name": "boat.gltf", "path": file}])
@@ -187,5 +195,5 @@ def test_the_studio_takes_a_gltf_file_as_it_came(guide, folder):
     name = fields["actions"][0]["src"]
     edits = [{"page": 0, "hotspots": [fields | {"rect": BOAT["rect"]}]}]
     store = hotspots.apply_edits(pack, edits, {name: file})
-    assert read_media(store, name)[0] == taken(glb(TREE, BUFFER))
+    assert read_media(store, name)[0] == import_model(glb(TREE, BUFFER))
     assert page_json(store, 0)["hotspots"][0]["when"] == "found"

@@ -1,4 +1,4 @@
-"""What readers get of a pack: from a site, and from a search server."""
+"""What readers get of a pack, from a site and from a search server."""
 
 import json
 import zlib
@@ -17,7 +17,7 @@ NOTE = {"page": 1, "rect": [9, 9, 90, 90], "actions": [{"kind": "note", "text": 
 
 
 def from_a_site(store):
-    """The pack that a reader can put together from a site's files."""
+    """Return the pack that a reader can reassemble from a site's files."""
     files = {url: bytes(content) for url, content in assemble_site({"a": store}).files.items()}
     [entry] = json.loads(files["site.json"])["packs"]
     listing = json.loads(zlib.decompress(files[entry["edition"]["url"]]))
@@ -41,7 +41,7 @@ def hotspot_bytes(store):
 
 
 @pytest.mark.parametrize("fetch", [from_a_site, from_a_server])
-def test_a_removed_link_stays_with_the_publisher(book, fetch):
+def test_a_removed_link_is_kept_in_the_pack_but_not_published(book, fetch):
     [link] = book.hotspots()["hotspots"]
     assert b"example.org/hours" in hotspot_bytes(fetch(book.store))
     moved = link | {"actions": [{"kind": "link", "href": "https://example.org/new"}]}
@@ -54,7 +54,7 @@ def test_a_removed_link_stays_with_the_publisher(book, fetch):
 
 
 @pytest.mark.parametrize("fetch", [from_a_site, from_a_server])
-def test_a_path_that_a_pack_has_for_a_title_is_not_published(book, fetch):
+def test_a_title_that_is_a_private_path_is_not_published(book, fetch):
     document = replace(book.documents[0], title=r"Microsoft Word - C:\Users\ann\draft.docx")
     store = Store(book.store.sections | {DOCUMENTS: pack_documents([document])})
     assert fetch(store).documents[0].title == "guide"

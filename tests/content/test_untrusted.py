@@ -1,4 +1,4 @@
-"""Packs, hotspot files and media that are damaged or made to do harm."""
+"""Packs, hotspot files and media that are damaged or malicious."""
 
 import io
 import json
@@ -17,7 +17,7 @@ from paragraph_py.content.validation import ContentError
 from paragraph_py.errors import PackError
 from paragraph_py.pack.content import content_sections
 from paragraph_py.pack.store import Store
-from support.mutations import garbled, mutated
+from support.mutations import corrupt_bytes, mutate_json
 
 
 def picture(kind, **options):
@@ -49,7 +49,7 @@ def store(book):
     return replace_hotspots(book.store, GOOD, FILES.__getitem__).store
 
 
-def holding(store, role, data):
+def with_page_content(store, role, data):
     return Store(store.sections | content_sections(role, [data, b""]))
 
 
@@ -62,34 +62,41 @@ def assert_harmless(store):
 
 
 def test_any_hotspot_file_is_refused_or_survives_a_round_trip(book):
-    chance, taken = random.Random(0), 0
+    random_source, accepted = random.Random(0), 0
     for _ in range(400):
         try:
-            new = replace_hotspots(book.store, mutated(GOOD, chance), FILES.__getitem__).store
+            new = replace_hotspots(
+                book.store, mutate_json(GOOD, random_source), FILES.__getitem__
+            ).store
         except HotspotError:
             continue
-        taken += 1
+        accepted += 1
         assert_harmless(new)
         again = replace_hotspots(new, hotspots_json(new), {}.__getitem__).store
         assert hotspots_json(again) == hotspots_json(new)
-    assert 10 < taken < 200
+    assert 10 < accepted < 200
 
 
-def test_any_bytes_of_a_page_are_refused_or_harmless(store):
-    chance, refused = random.Random(0), 0
+def test_corrupt_page_content_is_refused_or_harmless(store):
+    random_source, refused = random.Random(0), 0
     text, hotspots = (zlib.decompress(store.content(role, 0)) for role in ("text", "hotspots"))
     store = Store(store.sections.without("text."))
     for _ in range(150):
         for role, data in [
-            ("text", zlib.compress(garbled(text, chance), 1)),
-            ("hotspots", garbled(store.content("hotspots", 0), chance)),
-            ("hotspots", zlib.compress(garbled(hotspots, chance))),
-            ("hotspots", zlib.compress(json.dumps(mutated(json.loads(hotspots), chance)).encode())),
+            ("text", zlib.compress(corrupt_bytes(text, random_source), 1)),
+            ("hotspots", corrupt_bytes(store.content("hotspots", 0), random_source)),
+            ("hotspots", zlib.compress(corrupt_bytes(hotspots, random_source))),
+            (
+                "hotspots",
+                zlib.compress(
+                    json.dumps(mutate_json(json.loads(hotspots), random_source)).encode()
+                ),
+            ),
         ]:
             with suppress(PackError):
                 assert all(len(name) < 70 for name in referenced_media(data))
             try:
-                assert_harmless(holding(store, role, data))
+                assert_harmless(with_page_content(store, role, data))
             except PackError:
                 refused += 1
     assert 300 < refused < 600
@@ -98,21 +105,21 @@ def test_any_bytes_of_a_page_are_refused_or_harmless(store):
 @pytest.mark.parametrize("role", ["text", "hotspots"])
 def test_a_decompression_bomb_is_refused(store, role):
     with pytest.raises(PackError, match=r"guide\.pdf, page 1"):
-        page_json(holding(store, role, zlib.compress(b" " * (20 << 20), 1)), 0)
+        page_json(with_page_content(store, role, zlib.compress(b" " * (20 << 20), 1)), 0)
 
 
 @pytest.mark.parametrize(
     ("old", "new"),
     [(b"https://example.org/a", b"javascript:f()"), (b".png", b".svg"), (b"30.0", b"NaN")],
 )
-def test_a_pack_is_held_to_the_rules_of_a_file(store, old, new):
+def test_stored_hotspots_are_validated_like_a_hotspot_file(store, old, new):
     data = zlib.decompress(store.content("hotspots", 0))
     assert old in data
     with pytest.raises(PackError, match="damaged"):
-        page_json(holding(store, "hotspots", zlib.compress(data.replace(old, new))), 0)
+        page_json(with_page_content(store, "hotspots", zlib.compress(data.replace(old, new))), 0)
 
 
-def test_media_in_a_pack_are_what_their_names_say(store):
+def test_stored_media_must_match_their_suffix(store):
     [name] = referenced_media(store.content("hotspots", 0))
     assert read_media(store, name) == (FILES["a.png"], "image/png")
     for data in (b"<script>f()</script>", picture("GIF")):
@@ -134,10 +141,10 @@ def test_media_in_a_pack_are_what_their_names_say(store):
     ids=range(7),
 )
 def test_an_images_format_and_size_come_from_its_bytes(monkeypatch, kind, options, suffix):
-    data, chance = picture(kind, **options), random.Random(0)
+    data, random_source = picture(kind, **options), random.Random(0)
     for _ in range(100):
         with suppress(ContentError):
-            assert detect_format(garbled(data, chance), "image") == suffix
+            assert detect_format(corrupt_bytes(data, random_source), "image") == suffix
     monkeypatch.setattr("paragraph_py.content.media.MAX_PIXELS", 40 * 30)
     assert detect_format(data, "image") == suffix
     monkeypatch.setattr("paragraph_py.content.media.MAX_PIXELS", 40 * 30 - 1)

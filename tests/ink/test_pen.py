@@ -7,7 +7,7 @@ import pytest
 
 from paragraph_py import ParagraphError, Pen, index
 from support import layouts
-from support.handwriting import SHAPES, Writing, judged
+from support.handwriting import SHAPES, Writing, measure_strokes
 from support.pdfs import Publication, printed, write_pdf
 from support.sheets import MM
 
@@ -31,41 +31,41 @@ def ring(sheet):
     return writing, list(writing.frames())
 
 
-def written(pack, frames, **options):
+def run_pen(pack, frames, **options):
     pen = Pen(pack, tip=(320, 240), **options)
     for time, frame in frames:
         pen.update(frame, time=time)
     return pen
 
 
-def assert_true_to(strokes, path, page=2):
+def assert_follows_path(strokes, path, page=2):
     assert [(stroke.document, stroke.page) for stroke in strokes] == [("book.pdf", page)]
-    error, covered = judged(strokes, path)
+    error, covered = measure_strokes(strokes, path)
     assert error < 0.15
     assert covered > 0.97
 
 
 @pytest.mark.parametrize("shape", ["loops", "capitals"])
-def test_handwriting_comes_back_as_one_stroke(book, sheet, shape):
+def test_handwriting_is_recovered_as_one_stroke(book, sheet, shape):
     writing = Writing(sheet, SHAPES[shape] + MIDDLE, speed=45, turn=100, seed=1)
-    assert_true_to(written(book.pack, writing.frames()).strokes, writing.path)
+    assert_follows_path(run_pen(book.pack, writing.frames()).strokes, writing.path)
 
 
 def test_lost_frames_are_bridged(book, ring):
     writing, frames = ring
-    spoilt = [(t, f * 0 if n in (8, 9, 20) else f) for n, (t, f) in enumerate(frames)]
-    assert_true_to(written(book.pack, spoilt).strokes, writing.path)
+    with_blackouts = [(t, f * 0 if n in (8, 9, 20) else f) for n, (t, f) in enumerate(frames)]
+    assert_follows_path(run_pen(book.pack, with_blackouts).strokes, writing.path)
 
 
 def test_with_nothing_in_view_the_stroke_breaks(book, ring):
     writing, frames = ring
     bare = [(t, f * 0 + 200 if 8 <= n < 18 else f) for n, (t, f) in enumerate(frames)]
-    strokes = written(book.pack, bare).strokes
+    strokes = run_pen(book.pack, bare).strokes
     assert len(strokes) == 2
-    assert judged(strokes, writing.path)[0] < 0.15
+    assert measure_strokes(strokes, writing.path)[0] < 0.15
 
 
-def test_what_is_written_before_the_page_is_known_is_not_lost(book, ring, monkeypatch):
+def test_ink_written_before_the_page_is_recognised_is_kept(book, ring, monkeypatch):
     writing, frames = ring
     pen = Pen(book.pack)
     with monkeypatch.context() as patch:
@@ -73,10 +73,10 @@ def test_what_is_written_before_the_page_is_known_is_not_lost(book, ring, monkey
         assert not any(pen.update(frame, time=time) for time, frame in frames[:12])
     for time, frame in frames[12:]:
         pen.update(frame, time=time)
-    assert_true_to(pen.strokes, writing.path)
+    assert_follows_path(pen.strokes, writing.path)
 
 
-def test_the_stroke_goes_on_into_the_margin_by_its_own_ink(tmp_path):
+def test_a_stroke_continues_into_the_margin_by_tracking_its_own_ink(tmp_path):
     def half(pen):
         pen.prose(5, (60, 60, 300, 780), 9.5)
 
@@ -84,9 +84,9 @@ def test_the_stroke_goes_on_into_the_margin_by_its_own_ink(tmp_path):
     t = np.linspace(0, 1, 3000)
     loops = np.stack([55 * t + 2.5 * np.sin(44 * t), 3 * np.cos(44 * t)], 1) * MM + (260, 400)
     writing = Writing(printed(path, 1, 19), loops, speed=55, tilt=15)
-    strokes = written(index([path], detail="fine"), writing.frames()).strokes
+    strokes = run_pen(index([path], detail="fine"), writing.frames()).strokes
     assert len(strokes) == 1
-    assert judged(strokes, loops)[0] < 1
+    assert measure_strokes(strokes, loops)[0] < 1
     assert np.hypot(*(strokes[0].points[-1] - loops[-1])) < 3 * MM  # of 35 mm beyond the print
 
 
@@ -112,14 +112,14 @@ def test_height_tells_when_the_pen_is_down(book, sheet):
 
 def test_a_page_that_is_not_in_the_pack_gets_no_ink(book, ring, tmp_path):
     other = printed(write_pdf(tmp_path / "other.pdf", [layouts.prose(9)]), 1, 19)
-    stranger = list(replace(ring[0], sheet=other).frames())[6:12]
-    pen = written(book.pack, ring[1][:6] + stranger)
+    foreign_frames = list(replace(ring[0], sheet=other).frames())[6:12]
+    pen = run_pen(book.pack, ring[1][:6] + foreign_frames)
     assert len(pen.strokes) == 1
     assert np.hypot(*(pen.strokes[0].points[-1] - ring[0].tip(5 / 30))) < 0.2 * MM
     assert pen.position is None
 
 
-def test_a_coarse_pack_and_bad_arguments_are_named(book, pack):
+def test_a_coarse_pack_and_bad_arguments_are_refused(book, pack):
     with pytest.raises(ParagraphError, match="--detail fine"):
         Pen(pack)
     with pytest.raises(ValueError, match="tip"):

@@ -1,4 +1,4 @@
-"""The pen as the worker sees it."""
+"""`PenSession`, through which the browser's worker uses the pen."""
 
 import json
 
@@ -17,7 +17,7 @@ def fine(sheets):
     return stroke_pack(sheets[:1], "fine")
 
 
-def test_the_changes_add_up_to_the_strokes(sheets, fine):
+def test_incremental_changes_reproduce_the_strokes(sheets, fine):
     session, pen, strokes, sent = PenSession([fine.store]), Pen(fine), {}, 0
     writing = Writing(sheets[0], SHAPES["underline"] + (300, 400), span=50)
     for number, (time, frame) in enumerate(writing.frames()):
@@ -46,7 +46,7 @@ def test_touching_a_spot_calibrates(sheets, fine):
     assert answer["calibration"]["contact"] == pytest.approx(60 * MM / 720 * 800, rel=0.02)
 
 
-def test_a_coarse_pack_is_named(pack):
+def test_a_coarse_pack_is_reported_by_name(pack):
     matches, answer = PenSession([pack.store]).update(np.zeros((48, 64), np.uint8), 0, {})
     assert not matches and not answer["usable"]
     assert answer["coarse"][0] == pack.documents[0].name

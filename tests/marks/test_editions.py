@@ -33,7 +33,7 @@ def page(*lines):
 
 @pytest.fixture
 def mark(tmp_path, monkeypatch):
-    """Makes marks on the first edition as the app does; without `quote`, a stroke of ink."""
+    """Return a function that marks the first edition as the app does: a `quote`, or else ink."""
     monkeypatch.chdir(tmp_path)
 
     def mark(quote=None, text=True, anchored=True):
@@ -60,7 +60,7 @@ def highlighted(path):
 
 
 @pytest.mark.parametrize("name", ["guide.pdf", "renamed.pdf"])
-def test_marks_go_to_their_words_and_the_rest_are_named(mark, capfd, name):
+def test_marks_follow_their_words_and_lost_ones_are_reported(mark, capfd, name):
     Path("m.json").write_bytes(marks_file(mark("fare is four pounds"), mark("covers the causeway")))
     write_pdf(Path(name), [prose(5), page("A new line", FARE.replace("four", "six"))], SIZE)
     assert main(["export", "m.json", "--pdf", name, "-o", "copy.pdf"]) == 0
@@ -73,7 +73,7 @@ def test_marks_go_to_their_words_and_the_rest_are_named(mark, capfd, name):
     assert highlighted("copy.pdf") == [(1, "fare is four pounds")]
 
 
-def test_a_bare_quote_follows_its_words_and_bare_ink_is_not_guessed_at(mark):
+def test_without_anchors_a_quote_follows_its_words_and_ink_is_left_out(mark):
     made = marks(mark("tide covers the causeway", anchored=False), mark(anchored=False))
     write_pdf(Path("guide.pdf"), [page(TIDE, FARE)], SIZE)
     with pytest.warns(MarksWarning, match="the ink on page 1"):
@@ -90,7 +90,7 @@ def test_ink_follows_its_page(mark, text):
 
 
 @pytest.mark.parametrize("details", [None, "", "[", '{"twins": 3}', "[" * 50_000], ids=range(5))
-def test_an_anchor_of_the_first_release_or_with_spoilt_details_still_works(mark, details):
+def test_an_anchor_with_missing_or_corrupt_details_still_works(mark, details):
     made = mark("fare is four pounds")
     old = {key: made["anchor"][key].replace("\n", " ").strip() for key in ("before", "after")}
     made["anchor"] |= old | {"details": details}
@@ -99,13 +99,13 @@ def test_an_anchor_of_the_first_release_or_with_spoilt_details_still_works(mark,
     assert highlighted("copy.pdf") == [(2, "fare is six pounds")]
 
 
-def test_insisting_puts_no_mark_on_other_words(mark):
+def test_naming_the_document_does_not_put_marks_on_other_words(mark):
     write_pdf(Path("guide.pdf"), [prose(5)], SIZE)
     with pytest.raises(ParagraphError, match="no place for the highlight"):
         save_pdf(marks(mark("ferry fare")), "guide.pdf", "copy.pdf", document="guide.pdf")
 
 
-def test_marks_pass_through_python_whole(mark):
+def test_saving_marks_keeps_every_field(mark):
     made = mark("ferry fare") | {"edited": "2026-06-01T10:00:00.000+00:00", "unplaced": "ab"}
     save_marks(marks(made), "m.json")
     [saved] = json.loads(Path("m.json").read_bytes())["marks"]

@@ -1,4 +1,4 @@
-"""The marks file, and SVG."""
+"""Reading and writing the marks file, and exporting it as SVG."""
 
 import json
 from xml.etree import ElementTree
@@ -10,7 +10,7 @@ from paragraph_py.marks import MarksError, file, read_marks, save_marks, save_sv
 from paragraph_py.marks.file import mark_entry, marks_json, parse_marks
 from paragraph_py.marks.mark import KINDS
 from paragraph_py.marks.svg import marks_svg
-from support.marking import bounds, drawn, entry, marks, marks_file, places
+from support.marking import bounds, entry, marks, marks_file, points_with_colour, render_with_mupdf
 from support.node import under_node
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -25,7 +25,7 @@ def test_marks_come_back_as_they_were_saved(tmp_path):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_file_as_an_editor_saves_it(encoding):
+def test_a_file_may_have_a_byte_order_mark_and_windows_line_ends(encoding):
     clean = marks_file(entry("note", text="Café"))
     text = json.dumps(json.loads(clean), indent="\t", ensure_ascii=False).replace("\n", "\r\n")
     edited = (text + "\r\n").encode(encoding)
@@ -53,7 +53,7 @@ def test_a_file_as_an_editor_saves_it(encoding):
     ],
     ids=lambda fields: str(fields)[:30],
 )
-def test_a_mistake_names_the_mark_and_the_field(fields):
+def test_an_error_names_the_mark_and_the_field(fields):
     with pytest.raises(MarksError, match=f'^marks.json: mark 2: "{next(iter(fields))}" '):
         marks(entry(), entry() | fields)
 
@@ -76,7 +76,7 @@ def test_other_files_are_refused(data, cause):
         parse_marks(data, "marks.json")
 
 
-def test_limits(tmp_path, monkeypatch):
+def test_too_many_marks_or_bytes_are_refused(tmp_path, monkeypatch):
     (tmp_path / "marks.json").write_bytes(marks_file(entry(), entry()))
     monkeypatch.setattr(file, "MAX_MARKS", 1)
     with pytest.raises(MarksError, match="more than 1 marks"):
@@ -86,8 +86,8 @@ def test_limits(tmp_path, monkeypatch):
         read_marks(tmp_path / "marks.json")
 
 
-def mutated(value, rng):
-    """A copy with one part, at any depth, taken out or replaced."""
+def mutate_entry(value, rng):
+    """Return a copy with one part, at any depth, removed or replaced."""
     oddities = [None, -1, 0, 1e308, 2.5, "", "x" * 5000, [], [[]], {}, True, {"__proto__": {}}]
     if not isinstance(value, dict | list) or not value or rng.random() < 0.05:
         return oddities[rng.integers(len(oddities))]
@@ -96,11 +96,11 @@ def mutated(value, rng):
     if rng.random() < 0.1:
         del copy[key]
     else:
-        copy[key] = mutated(copy[key], rng)
+        copy[key] = mutate_entry(copy[key], rng)
     return copy
 
 
-def test_the_app_and_python_read_the_rules_alike(rng):
+def test_the_app_and_python_accept_the_same_marks(rng):
     anchor = {"before": "a", "words": "b", "after": "c", "box": [1, 2, 3, 4], "letters": 3}
     anchor |= {"sketch": [1], "landmarks": [[1, 2]], "details": "{}"}
     more = {"edited": "2027-02-03T04:05:06Z", "corrected": "six", "unplaced": "ab", "sha256": "cd"}
@@ -108,7 +108,7 @@ def test_the_app_and_python_read_the_rules_alike(rng):
     whole = [each | more | {"anchor": anchor | {"made": each}} for each in plain]
     times = ["2027-02-30", "2027-02-03 04:05", "1969-01-01", "2027-02-03T24:00", "20270203", ""]
     entries = [*whole, *(entry() | {"created": time} for time in times)]
-    entries += [mutated(whole[rng.integers(2)], rng) for _ in range(1500)]
+    entries += [mutate_entry(whole[rng.integers(2)], rng) for _ in range(1500)]
     cleaning = """argument.map((entry) => {
       try { return m.cleanMark(entry) }
       catch (error) { if (!(error instanceof m.MarksError)) throw error }
@@ -133,7 +133,7 @@ ODD_VALUES = [
 ]
 
 
-def test_whatever_is_read_can_be_exported(rng, tmp_path):
+def test_any_mark_that_parses_can_be_exported(rng, tmp_path):
     pymupdf = pytest.importorskip("pymupdf")
     from paragraph_py.marks import save_pdf
 
@@ -160,13 +160,17 @@ def test_whatever_is_read_can_be_exported(rng, tmp_path):
         assert len(pdf[0].annot_xrefs()) == len(written) > 20
 
 
-def test_svg_lies_over_its_page(tmp_path):
+def test_svg_coordinates_match_the_page(tmp_path):
     underline = entry("underline", colour="#0000ff", rects=[[20, 180, 200, 205]])
     save_svg(marks(entry(), underline), tmp_path / "ink.svg")
-    picture = drawn(tmp_path / "ink.svg")
+    picture = render_with_mupdf(tmp_path / "ink.svg")
     assert picture.shape[0] / picture.shape[1] == pytest.approx(400 / 300)
-    assert np.allclose(bounds(places(picture, (255, 0, 0), 300)), [29, 39, 126, 151], atol=0.4)
-    assert np.allclose(bounds(places(picture, (0, 0, 255), 300)), [19, 203, 201, 205], atol=0.4)
+    assert np.allclose(
+        bounds(points_with_colour(picture, (255, 0, 0), 300)), [29, 39, 126, 151], atol=0.4
+    )
+    assert np.allclose(
+        bounds(points_with_colour(picture, (0, 0, 255), 300)), [19, 203, 201, 205], atol=0.4
+    )
 
 
 def test_vertical_writing_is_underlined_on_its_right():

@@ -1,4 +1,4 @@
-"""Marks in a PDF, as other engines read and draw it."""
+"""Marks exported into a PDF, as other PDF engines read and render them."""
 
 import hashlib
 import io
@@ -12,14 +12,14 @@ from PIL import Image
 
 from paragraph_py import ParagraphError
 from paragraph_py.marks import save_pdf, save_svg
-from support.marking import bounds, drawn, entry, marks, places
+from support.marking import bounds, entry, marks, points_with_colour, render_with_mupdf
 
 WORDS = "The old harbour wall was built of granite"
 WORDS_BOX = [38, 60, 260, 76]
 RED, GREEN, BLUE, YELLOW = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0)
 
 
-def write(path, words=WORDS, pages=1, keys=None, **saving):
+def write_sample_pdf(path, words=WORDS, pages=1, keys=None, **saving):
     with pymupdf.open() as pdf:
         for _ in range(pages):
             page = pdf.new_page(width=300, height=400)
@@ -31,7 +31,7 @@ def write(path, words=WORDS, pages=1, keys=None, **saving):
     return path
 
 
-def by_poppler(path):
+def render_with_poppler(path):
     if not shutil.which("pdftoppm"):
         pytest.skip("needs poppler's pdftoppm")
     command = ["pdftoppm", "-cropbox", "-scale-to", "1600", path]
@@ -50,7 +50,7 @@ def sha256(path):
 
 @pytest.fixture
 def original(tmp_path):
-    return write(tmp_path / "guide.pdf")
+    return write_sample_pdf(tmp_path / "guide.pdf")
 
 
 @pytest.fixture
@@ -58,7 +58,7 @@ def copy(tmp_path):
     return tmp_path / "copy.pdf"
 
 
-SHEETS = {
+PAGE_GEOMETRIES = {
     "plain": ({}, (300, 400)),
     "cropped": ({"CropBox": "[20 50 270 380]"}, (250, 330)),
     "offset": ({"MediaBox": "[-100 200 200 600]", "CropBox": "[-80 200 200 570]"}, (280, 370)),
@@ -66,13 +66,13 @@ SHEETS = {
 }
 
 
-@pytest.mark.parametrize("draw", [drawn, by_poppler])
+@pytest.mark.parametrize("draw", [render_with_mupdf, render_with_poppler])
 @pytest.mark.parametrize("rotation", [0, 90, 180, 270])
-@pytest.mark.parametrize("sheet", SHEETS)
+@pytest.mark.parametrize("sheet", PAGE_GEOMETRIES)
 def test_each_kind_is_drawn_in_its_place(tmp_path, copy, sheet, rotation, draw):
-    keys, size = SHEETS[sheet]
+    keys, size = PAGE_GEOMETRIES[sheet]
     size = size[::-1] if rotation % 180 else size
-    original = write(tmp_path / "guide.pdf", "", keys=keys | {"Rotate": str(rotation)})
+    original = write_sample_pdf(tmp_path / "guide.pdf", "", keys=keys | {"Rotate": str(rotation)})
     made = marks(
         entry("ink", size=size),
         entry("highlight", size=size, colour="#ffff00", rects=[[150, 20, 240, 34]]),
@@ -82,7 +82,8 @@ def test_each_kind_is_drawn_in_its_place(tmp_path, copy, sheet, rotation, draw):
     save_pdf(made, original, copy)
     picture = draw(copy)
     ink, highlight, underline, note = (
-        bounds(places(picture, colour, size[0])) for colour in (RED, YELLOW, BLUE, GREEN)
+        bounds(points_with_colour(picture, colour, size[0]))
+        for colour in (RED, YELLOW, BLUE, GREEN)
     )
     assert ink == pytest.approx([29, 39, 126, 151], abs=0.4)
     assert highlight == pytest.approx([150, 20, 240, 34], abs=0.5)
@@ -107,22 +108,27 @@ def test_annotations_are_standard_and_carry_their_streams(original, copy):
 
 def test_print_stays_black_under_a_highlight(original, copy):
     save_pdf(marks(entry("highlight", colour="#ffff00", rects=[WORDS_BOX])), original, copy)
-    before, after = (len(places(drawn(path), (0, 0, 0), 300)) for path in (original, copy))
+    before, after = (
+        len(points_with_colour(render_with_mupdf(path), (0, 0, 0), 300))
+        for path in (original, copy)
+    )
     assert after == pytest.approx(before, rel=0.02)
 
 
 def test_a_touch_of_the_pen_is_a_dot(original, copy):
     save_pdf(marks(entry(points=[[200, 300]], width=4)), original, copy)
-    assert bounds(places(drawn(copy), RED, 300)) == pytest.approx([198, 298, 202, 302], abs=0.4)
+    assert bounds(points_with_colour(render_with_mupdf(copy), RED, 300)) == pytest.approx(
+        [198, 298, 202, 302], abs=0.4
+    )
 
 
-def test_a_note_stays_text(original, copy):
+def test_a_notes_text_cannot_inject_pdf_syntax(original, copy):
     text = ") /A << /S /JavaScript >> \\ (\nendobj 港 مرفأ 🖊"
     save_pdf(marks(entry("note", text=text)), original, copy)
     assert annotations(copy) == [("Text", text)]
 
 
-def test_what_the_pdf_had_is_kept(tmp_path, original, copy):
+def test_existing_annotations_links_and_bookmarks_are_kept(tmp_path, original, copy):
     with pymupdf.open(original) as pdf:
         page = pdf[0]
         page.add_text_annot((200, 200), "Theirs")
@@ -150,7 +156,7 @@ def test_what_the_pdf_had_is_kept(tmp_path, original, copy):
         assert pdf.get_toc() == [[1, "Start", 1]] and WORDS in page.get_text()
 
 
-def test_a_signed_pdf_is_only_added_to(original, copy):
+def test_a_signed_pdf_is_only_appended_to(original, copy):
     with pymupdf.open(original) as pdf:
         field = pymupdf.Widget()
         field.field_type, field.field_name = pymupdf.PDF_WIDGET_TYPE_SIGNATURE, "Signed"
@@ -171,13 +177,27 @@ def test_marks_that_a_copy_has_are_not_added_twice(tmp_path, original):
 
 def test_the_copy_of_a_locked_pdf_is_locked(tmp_path, copy):
     locking = {"encryption": pymupdf.PDF_ENCRYPT_AES_256, "user_pw": "sesame", "owner_pw": "o"}
-    original = write(tmp_path / "guide.pdf", **locking)
+    original = write_sample_pdf(tmp_path / "guide.pdf", **locking)
     made = marks(entry("note", text="Private"))
     with pytest.raises(ParagraphError, match="needs a password"):
         save_pdf(made, original, copy)
     save_pdf(made, original, copy, password="sesame")
     assert pymupdf.open(copy).needs_pass
     assert annotations(copy, "sesame") == [("Text", "Private")]
+
+
+def test_a_password_that_the_pdf_does_not_need_is_ignored(tmp_path, copy):
+    locking = {"encryption": pymupdf.PDF_ENCRYPT_AES_256, "owner_pw": "owner"}
+    original = write_sample_pdf(tmp_path / "guide.pdf", **locking)
+    save_pdf(marks(entry()), original, copy, password="for another file")
+    assert annotations(copy) == [("Ink", "")]
+
+
+def test_a_leading_tilde_is_part_of_the_pdfs_name(tmp_path, copy, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_sample_pdf(tmp_path / "~guide.pdf")
+    save_pdf(marks(entry(document="~guide.pdf")), "~guide.pdf", copy)
+    assert annotations(copy) == [("Ink", "")]
 
 
 @pytest.mark.parametrize(
@@ -202,7 +222,7 @@ def test_the_original_is_never_overwritten(tmp_path, original, way):
     assert original.read_bytes() == before
 
 
-def test_nor_when_it_is_named_only_as_the_output(original, copy):
+def test_a_marked_original_is_not_overwritten_when_named_only_as_the_output(original, copy):
     made = marks(entry(sha256=sha256(original)))
     shutil.copy(original, copy)
     with pytest.raises(ParagraphError, match="is a marked original"):
@@ -230,7 +250,7 @@ def test_another_pdf_is_refused(original, copy, fields, cause):
     assert not copy.exists()
 
 
-def test_a_renamed_or_resaved_pdf_is_known_again(tmp_path, original, copy):
+def test_a_renamed_or_resaved_pdf_is_still_recognised(tmp_path, original, copy):
     renamed = original.rename(tmp_path / "Guide (2).pdf")
     for fields in (
         {},
@@ -243,18 +263,20 @@ def test_a_renamed_or_resaved_pdf_is_known_again(tmp_path, original, copy):
 
 def test_only_its_own_marks_go_into_a_pdf(tmp_path, copy):
     (tmp_path / "en").mkdir()
-    original = write(tmp_path / "en/guide.pdf", pages=2)
+    original = write_sample_pdf(tmp_path / "en/guide.pdf", pages=2)
     own = entry(document="en/guide.pdf", page=2)
     same_name = entry(document="en/guide.pdf", sha256="0" * 64)
     made = marks(entry(document="fr/guide.pdf"), own, same_name, entry(document="atlas.pdf"))
     assert [mark.id for mark in save_pdf(made, original, copy)] == [own["id"]]
-    assert len(places(drawn(copy, 2), RED, 300)) and not len(places(drawn(copy, 1), RED, 300))
+    assert len(points_with_colour(render_with_mupdf(copy, 2), RED, 300)) and not len(
+        points_with_colour(render_with_mupdf(copy, 1), RED, 300)
+    )
     with pytest.raises(ParagraphError, match=r"are on en/guide\.pdf, fr/guide\.pdf; .*--document"):
         save_pdf(made, original.rename(tmp_path / "guide.pdf"), copy)
 
 
 def test_marks_never_show_on_a_page_that_shares_its_annotations(tmp_path, copy):
-    with pymupdf.open(write(tmp_path / "guide.pdf", pages=3)) as pdf:
+    with pymupdf.open(write_sample_pdf(tmp_path / "guide.pdf", pages=3)) as pdf:
         shared = pdf.get_new_xref()
         pdf.update_object(shared, "[]")
         for index in (0, 2):
@@ -265,15 +287,15 @@ def test_marks_never_show_on_a_page_that_shares_its_annotations(tmp_path, copy):
     assert save_pdf(marks(entry(page=2)), tmp_path / "guide.pdf", copy)
 
 
-def test_an_image_takes_no_annotations(tmp_path, copy):
+def test_exporting_into_an_image_is_refused(tmp_path, copy):
     Image.new("L", (300, 400)).save(tmp_path / "scan.png")
     with pytest.raises(ParagraphError, match=r"is not a PDF; export .* as SVG"):
         save_pdf(marks(entry(document="scan.png")), tmp_path / "scan.png", copy)
 
 
 @pytest.mark.parametrize("rotate", [0, 90, 180, 270])
-def test_an_underline_runs_under_its_word_whichever_way_up(tmp_path, rotate):
-    path = write(tmp_path / "guide.pdf", "I see", keys={"Rotate": str(rotate)})
+def test_an_underline_is_below_its_word_on_a_rotated_page(tmp_path, rotate):
+    path = write_sample_pdf(tmp_path / "guide.pdf", "I see", keys={"Rotate": str(rotate)})
     with pymupdf.open(path) as pdf:
         upright, turn = pymupdf.Rect(pdf[0].get_text("words")[0][:4]), pdf[0].rotation_matrix
         mark = entry("underline", size=[*pdf[0].rect[2:]], rects=[[*upright * turn]])
@@ -284,5 +306,5 @@ def test_an_underline_runs_under_its_word_whichever_way_up(tmp_path, rotate):
         corners = next(page.annots()).vertices
         pdf.save(tmp_path / "upright.pdf")
     assert np.allclose(corners, [upright.tl, upright.tr, upright.bl, upright.br], atol=0.1)
-    line = bounds(places(drawn(tmp_path / "upright.pdf"), RED, 300))
+    line = bounds(points_with_colour(render_with_mupdf(tmp_path / "upright.pdf"), RED, 300))
     assert line == pytest.approx([upright.x0, upright.y1 - 1, upright.x1, upright.y1], abs=1)

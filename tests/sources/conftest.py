@@ -17,7 +17,7 @@ def clean(tmp_path_factory):
     shot = Shot(printed(pdf, 1), tint=(1, 0.95, 0.85))
     photo = shot.image()
 
-    def is_in(pack, page=1):
+    def assert_found_in(pack, page=1):
         """Assert that the photograph finds that page of a pack, in the right place."""
         (match,) = pack.find(photo)
         assert (match.page, match.ambiguous) == (page, False)
@@ -26,13 +26,18 @@ def clean(tmp_path_factory):
 
     scan = printed(pdf, 1, 6).grey
     return SimpleNamespace(
-        pdf=pdf, pack=index([pdf]), scan=scan, shot=shot, photo=photo, is_in=is_in
+        pdf=pdf,
+        pack=index([pdf]),
+        scan=scan,
+        shot=shot,
+        photo=photo,
+        assert_found_in=assert_found_in,
     )
 
 
 @pytest.fixture
 def paragraph(tmp_path, monkeypatch, capfd):
-    """Runs the command in an empty folder, and gives all that reached stdout and stderr."""
+    """Return a function that runs the command line in an empty folder, and captures its output."""
     monkeypatch.chdir(tmp_path)
 
     def run(*args, status=0):

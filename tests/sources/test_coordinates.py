@@ -12,8 +12,8 @@ from support.pdfs import printed, write_pdf
 from support.sheets import A4, MM, Sheet
 from support.verdicts import FLAT_MM, assert_found
 
-# How a camera stores pixels that the EXIF orientation of this number puts upright.
-STORED = {2: "FLIP_LEFT_RIGHT", 3: "ROTATE_180", 6: "ROTATE_90", 8: "ROTATE_270"}
+# By Exif orientation: how a camera transposes upright pixels to store them.
+STORED_TRANSPOSE = {2: "FLIP_LEFT_RIGHT", 3: "ROTATE_180", 6: "ROTATE_90", 8: "ROTATE_270"}
 
 
 @pytest.fixture(scope="module")
@@ -21,16 +21,18 @@ def pdf(tmp_path_factory):
     return write_pdf(tmp_path_factory.mktemp("plain") / "plain.pdf", [layouts.prose(1)])
 
 
-def save_turned(grey, path, orientation):
+def save_with_orientation(grey, path, orientation):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = orientation
-    Image.fromarray(grey).transpose(Image.Transpose[STORED[orientation]]).save(path, exif=exif)
+    Image.fromarray(grey).transpose(Image.Transpose[STORED_TRANSPOSE[orientation]]).save(
+        path, exif=exif
+    )
     return path
 
 
 @pytest.mark.parametrize("rotation", [0, 90, 180, 270])
 @pytest.mark.parametrize("box", [None, "set_cropbox", "set_mediabox"])
-def test_rotated_and_cropped_pdfs(pdf, tmp_path, rotation, box):
+def test_a_rotated_or_cropped_pdf_is_measured_as_it_is_shown(pdf, tmp_path, rotation, box):
     left, top, right, bottom = (50, 150, 500, 780) if box else (0, 0, *A4)
     with pdfium.PdfDocument(pdf) as document:
         document[0].set_rotation(rotation)
@@ -45,17 +47,19 @@ def test_rotated_and_cropped_pdfs(pdf, tmp_path, rotation, box):
     assert match.size == pytest.approx(sheet.size, abs=0.2)
 
 
-@pytest.mark.parametrize("orientation", STORED)
+@pytest.mark.parametrize("orientation", STORED_TRANSPOSE)
 @pytest.mark.parametrize("suffix", ["jpg", "tif"])
 def test_a_page_image_is_measured_in_its_upright_pixels(pdf, tmp_path, orientation, suffix):
     scan = printed(pdf, 1, 6).grey
-    pack = index([save_turned(scan, tmp_path / f"scan.{suffix}", orientation)])
+    pack = index([save_with_orientation(scan, tmp_path / f"scan.{suffix}", orientation)])
     match = assert_found(pack, Shot(printed(pdf, 1)), 1, unit=A4[1] / len(scan))
     assert match.size == scan.shape[::-1]
 
 
-@pytest.mark.parametrize("orientation", STORED)
+@pytest.mark.parametrize("orientation", STORED_TRANSPOSE)
 def test_a_photo_is_measured_in_its_upright_pixels(pdf, tmp_path, orientation):
     shot = Shot(printed(pdf, 1))
-    (match,) = index([pdf]).find(save_turned(shot.image(), tmp_path / "photo.jpg", orientation))
+    (match,) = index([pdf]).find(
+        save_with_orientation(shot.image(), tmp_path / "photo.jpg", orientation)
+    )
     assert shot.error(match) < FLAT_MM

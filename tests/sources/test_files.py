@@ -22,7 +22,7 @@ def touch(folder, *names):
     return [folder / name for name in names]
 
 
-def test_names_take_as_many_folders_as_tell_them_apart(tmp_path):
+def test_names_include_just_enough_folders_to_be_unique(tmp_path):
     paths = touch(tmp_path, "a/x/p.pdf", "b/x/p.pdf", "b/y/p.pdf", "b/y/é (1) [2].pdf")
     assert list(collect_files(paths)) == ["a/x/p.pdf", "b/x/p.pdf", "y/p.pdf", "é (1) [2].pdf"]
 
@@ -38,7 +38,16 @@ def test_a_file_named_twice_is_indexed_once(tmp_path):
     assert collect_files([path, tmp_path, str(path)]) == {"a.pdf": path}
 
 
-def test_content_decides_what_a_named_file_is(tmp_path):
+@pytest.mark.parametrize("other", ["É.pdf", "e\u0301.pdf"])
+def test_a_file_named_in_two_cases_or_unicode_forms_is_indexed_once(tmp_path, other):
+    (path,) = touch(tmp_path, "é.pdf")
+    if not (tmp_path / other).exists():  # imitate macOS, where it is the same file
+        (tmp_path / other).hardlink_to(path)
+    (tmp_path / "b.pdf").hardlink_to(path)
+    assert list(collect_files([path, tmp_path / other, tmp_path / "b.pdf"])) == ["é.pdf", "b.pdf"]
+
+
+def test_a_files_format_is_detected_from_its_content(tmp_path):
     write_pdf(tmp_path / "a.png", [layouts.blank] * 2, title="Tide tables")
     Image.fromarray(RAMP).save(tmp_path / "b.pdf", "PNG")
     Image.fromarray(RAMP).save(tmp_path / "c.jpg", comment="made from a %PDF-1.4 file")
@@ -52,7 +61,7 @@ def test_a_pdf_may_begin_with_a_few_stray_bytes(tmp_path):
     assert len(index([path])) == 1
 
 
-def test_printed_labels(tmp_path):
+def test_printed_page_labels_are_read(tmp_path):
     def preface(pen):
         pen.pdf.addPageLabel(0, "ROMAN_LOWER", start=9)
         pen.pdf.addPageLabel(2, "ARABIC", start=1)
@@ -62,7 +71,7 @@ def test_printed_labels(tmp_path):
     assert [document.label(page) for page in (1, 2, 3)] == ["ix", "x", "1"]
 
 
-def test_only_a_tiffs_further_frames_are_pages(tmp_path):
+def test_extra_frames_are_pages_only_in_a_tiff(tmp_path):
     first, *others = (Image.fromarray(np.roll(RAMP, 50 * i)) for i in range(3))
     for name in ("a.tif", "b.gif"):
         first.save(tmp_path / name, save_all=True, append_images=others)
@@ -83,7 +92,7 @@ def test_an_image_of_any_shape_is_a_page(tmp_path, size):
 
 
 @pytest.mark.parametrize("kind", ["RGB", "P", "CMYK", "16 bits", "transparent"])
-def test_every_kind_of_pixel_reads_as_it_is_shown(tmp_path, kind):
+def test_every_pixel_format_is_decoded_as_a_viewer_shows_it(tmp_path, kind):
     if kind == "16 bits":
         image = Image.fromarray(RAMP * np.uint16(257))
     elif kind == "transparent":

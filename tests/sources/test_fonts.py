@@ -1,4 +1,4 @@
-"""Text that vanishes for want of a font is reported, and other text is not."""
+"""Text that is not drawn because its font is missing is reported, and other text is not."""
 
 from contextlib import closing
 
@@ -9,7 +9,7 @@ from paragraph_py.sources.formats import open_source
 from paragraph_py.sources.problems import FontWarning
 from support.raw_pdfs import stream, write_page
 
-# No stand-in has these letters, whatever fonts the machine has.
+# No substitute font has these letters, whatever fonts the machine has.
 COMPOSITE = (
     "<</Type/Font/Subtype/Type0/BaseFont/Gone/Encoding/Identity-H/DescendantFonts[<</Type/Font"
     "/Subtype/CIDFontType2/BaseFont/Gone/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)"
@@ -43,30 +43,30 @@ def missing(path):
     ],
     ids=["line", "one by one", "Thai", "mixed", "OCR", "stand-in", "spaces", "standard"],
 )
-def test_fonts_that_are_not_embedded(tmp_path, font, shown, lost):
+def test_an_unembedded_font_is_reported_only_if_letters_are_lost(tmp_path, font, shown, lost):
     assert missing(write_page(tmp_path / "a.pdf", text(shown), FONTS, [font])) == ("Gone",) * lost
 
 
-def test_text_within_a_placed_page(tmp_path):
+def test_a_missing_font_inside_a_form_xobject_is_reported(tmp_path):
     entries = f"/Subtype/Form/BBox[0 0 595 842]/Resources<<{FONTS}>>"
     placed = stream(text("<900090019002> Tj").encode(), entries)
     path = write_page(tmp_path / "a.pdf", "/X Do", "/XObject<</X 6 0 R>>", [COMPOSITE, placed])
     assert missing(path) == ("Gone",)
 
 
-def test_an_embedded_font_that_is_damaged(tmp_path):
+def test_a_damaged_embedded_font_is_reported(tmp_path):
     font = COMPOSITE.replace("/Flags 6", "/Flags 6/FontFile2 6 0 R")
     path = write_page(tmp_path / "a.pdf", text("<900090019002> Tj"), FONTS, [font, stream(b"?")])
     assert missing(path) == ("Gone",)
 
 
-def test_one_line_tells_of_a_whole_document():
+def test_one_warning_covers_a_whole_document():
     line = str(FontWarning.of("a.pdf", dict.fromkeys(range(3, 900), ("Batang",))))
     assert line.startswith("a.pdf: text on pages 3, 4, 5, 6, 7 and 892 more ")
     assert "font Batang," in line
 
 
-def test_the_library_warns_and_the_command_says_so_in_a_line(tmp_path, paragraph):
+def test_the_library_warns_and_the_command_prints_one_line(tmp_path, paragraph):
     path = write_page(tmp_path / "a.pdf", text("<900090019002> Tj"), FONTS, [COMPOSITE])
     with pytest.warns(FontWarning, match=r"a\.pdf: text on page 1 .* font Gone"):
         index([path])

@@ -1,4 +1,4 @@
-"""A pack has the words and links that the drawn page shows, and no others."""
+"""A pack holds the words and links that are visible on the rendered page, and no others."""
 
 import io
 import tracemalloc
@@ -76,7 +76,7 @@ def write(folder, content, annotations="", picture=None, rotate=0):
 
 
 def read(path, text=True):
-    """The words after the heading, and the addresses."""
+    """Return the text after the heading, and the links' addresses."""
     with closing(open_source(path)) as source:
         size, content = source.page(0).size, page_content(source, 0, text=text)
     words = unpack_words(content.get("text", b""))
@@ -115,7 +115,7 @@ HIDDEN = {
     "marker pen": show() + "q 1 J 12 w 48 503 m 170 504 l 300 502 l S Q",
     "ruled box": show() + box("1 g") + box(area="45 503 260 1"),
 }
-SHOWN = {
+VISIBLE = {
     "plain": show(),
     "light on dark": box() + show(state="1 g"),
     "pale": show(state="0.93 g"),
@@ -141,15 +141,15 @@ SHOWN = {
 
 @pytest.mark.parametrize("rotate", [0, 90])
 @pytest.mark.parametrize("way", HIDDEN)
-def test_hidden_words_and_their_addresses_are_not_kept(tmp_path, way, rotate):
-    assert read(write(tmp_path, HIDDEN[way], rotate=rotate)) == ("", [])
+def test_hidden_words_and_their_addresses_are_not_kept(tmp_path, case, rotate):
+    assert read(write(tmp_path, HIDDEN[case], rotate=rotate)) == ("", [])
 
 
 @pytest.mark.parametrize("rotate", [0, 270])
-@pytest.mark.parametrize("way", SHOWN)
-def test_words_that_show_are_kept(tmp_path, way, rotate):
+@pytest.mark.parametrize("way", VISIBLE)
+def test_visible_words_are_kept(tmp_path, case, rotate):
     expected = LINE, ["mailto:ann.quayle@example.org"]
-    assert read(write(tmp_path, SHOWN[way], rotate=rotate)) == expected
+    assert read(write(tmp_path, VISIBLE[case], rotate=rotate)) == expected
 
 
 @pytest.mark.parametrize("rotate", [0, 90])
@@ -189,7 +189,7 @@ def test_text_in_a_missing_font_is_kept_where_it_would_show(tmp_path, around, ex
     ],
     ids=range(10),
 )
-def test_only_what_is_hidden_goes(tmp_path, content, expected):
+def test_only_the_hidden_part_of_a_line_is_dropped(tmp_path, content, expected):
     assert read(write(tmp_path, content)) == (expected, [])
 
 
@@ -206,7 +206,7 @@ def test_an_annotation_hides_words_and_the_link_on_them(tmp_path, cover, text):
     assert read(path, text) == ("", [])
 
 
-def test_a_link_goes_with_its_address_though_a_label_covers_that(tmp_path):
+def test_a_redacted_addresses_link_is_dropped_even_under_a_label(tmp_path):
     content = show() + box() + show("REDACTED", 120, state="1 g")
     assert read(write(tmp_path, content, f"<</Subtype/Link/{ADDRESS}>>")) == ("REDACTED", [])
 
@@ -221,7 +221,9 @@ def test_a_link_goes_with_its_address_though_a_label_covers_that(tmp_path):
     ],
     ids=["watermark", "label", "new words", "same words"],
 )
-def test_a_link_goes_with_the_words_that_fit_it_best(tmp_path, content, count):
+def test_a_link_is_dropped_if_hidden_words_fit_it_better_than_visible_ones(
+    tmp_path, content, count
+):
     assert len(read(write(tmp_path, content, f"<</Subtype/Link/{ADDRESS}>>"))[1]) == count
 
 
@@ -245,7 +247,7 @@ def test_a_hidden_link_is_not_kept(tmp_path, keys, count):
 
 
 @pytest.mark.parametrize("password", [None, "sesame"])
-def test_of_two_links_in_one_place_that_whose_layer_is_on_is_kept(tmp_path, password):
+def test_only_the_link_whose_optional_content_is_on_is_kept(tmp_path, password):
     with pymupdf.open() as pdf:
         layers = {"fr": pdf.add_ocg("Links", on=False), "en": pdf.add_ocg("Links")}
         for order in (["fr", "en"], ["en", "fr"]):
@@ -293,7 +295,7 @@ def scan_of(folder, content):
     ],
     ids=["unpainted", "misplaced", "clear", "under the scan"],
 )
-def test_a_scans_text_stays_where_it_lies_over_its_own_print(tmp_path, layer, rotate):
+def test_ocr_text_is_kept_only_where_the_scan_shows_its_print(tmp_path, layer, rotate):
     def text_over(printed, cover=""):
         content = f"q 0 0 420 540 re W n {layer} Q {cover}"
         return read(write(tmp_path, content, "", scan_of(tmp_path, printed), rotate))[0]
@@ -307,7 +309,7 @@ def test_a_scans_text_stays_where_it_lies_over_its_own_print(tmp_path, layer, ro
 
 
 @pytest.mark.parametrize("scanned", [False, True])
-def test_a_close_box_over_a_short_word_is_not_taken_for_its_print(tmp_path, scanned):
+def test_a_tight_box_over_a_short_word_is_not_mistaken_for_its_print(tmp_path, scanned):
     line = "The ward is 42 and the grade is B this year"
     covers = box(area="114 497 12.4 13") + box(area="221 497 7 13")
     layer = SCAN + show(line, state="3 Tr") if scanned else show(line)
@@ -316,7 +318,7 @@ def test_a_close_box_over_a_short_word_is_not_taken_for_its_print(tmp_path, scan
     assert read(path)[0] == "The ward is and the grade is this year"
 
 
-def test_clear_text_over_its_own_outlines_stays(tmp_path):
+def test_transparent_text_over_its_own_outlines_is_kept(tmp_path):
     """Browsers print a bold that the font lacks like this."""
     outlined = show("TOTAL DUE BY DATE") + box("1 g", "0 540 420 55")
     with pymupdf.open(write(tmp_path, outlined)) as pdf:
@@ -328,13 +330,13 @@ def test_clear_text_over_its_own_outlines_stays(tmp_path):
     assert read(tmp_path / "outlined.pdf")[0] == "TOTAL DUE BY DATE"
 
 
-def test_text_under_a_picture_of_other_text_is_no_scan(tmp_path):
+def test_text_under_an_image_of_other_text_is_not_taken_for_ocr(tmp_path):
     other = ["Nothing at all is known about this matter here", *reversed(LINES[1:])]
     content = f"q 0 0 420 540 re W n {typeset(LINES)}{SCAN} Q"
     assert read(write(tmp_path, content, "", scan_of(tmp_path, typeset(other)))) == ("", [])
 
 
-def test_overlaps_are_those_that_comparing_every_pair_finds(rng):
+def test_rasterised_overlaps_agree_with_comparing_every_pair(rng):
     corners = rng.uniform(0, 200, (80, 2))
     boxes = np.hstack([corners, corners + rng.uniform(0, 30, (80, 2))])
     starts = np.maximum(corners[:, None], corners)
@@ -359,7 +361,7 @@ def test_a_scatter_plot_of_glyphs_takes_little_memory(tmp_path, rng):
         tracemalloc.stop()
 
 
-def test_adding_reads_again_what_an_indexer_that_kept_hidden_words_read(tmp_path, paragraph):
+def test_adding_reindexes_a_document_from_an_indexer_that_kept_hidden_words(tmp_path, paragraph):
     path, pack = write(tmp_path, show() + box()), tmp_path / "a.pack"
     store = index(path).store
     record = {k: v for k, v in vars(store.documents[0]).items() if k != "reading"}

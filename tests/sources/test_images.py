@@ -18,7 +18,7 @@ from paragraph_py.sources.images.resampling import make_page_image, working_size
 from paragraph_py.sources.images.source import read_photo
 from support.verdicts import FLAT_MM
 
-UNDONE_BY = {6: 8, 8: 6}  # every other orientation undoes itself
+INVERSE_ORIENTATION = {6: 8, 8: 6}  # every other orientation undoes itself
 
 
 def exif(orientation):
@@ -27,10 +27,10 @@ def exif(orientation):
     return tags
 
 
-def save_turned(image, path, orientation, **options):
-    """Store an upright image as a camera does that was held in this way."""
+def save_with_orientation(image, path, orientation, **options):
+    """Store an upright image as a camera does, transposed and with this Exif orientation."""
     image = image.copy()
-    image.getexif()[ExifTags.Base.Orientation] = UNDONE_BY.get(orientation, orientation)
+    image.getexif()[ExifTags.Base.Orientation] = INVERSE_ORIENTATION.get(orientation, orientation)
     stored = Image.fromarray(np.asarray(ImageOps.exif_transpose(image)))
     if path.suffix == ".heic":
         heif = pillow_heif.from_pillow(stored)
@@ -39,18 +39,18 @@ def save_turned(image, path, orientation, **options):
         stored.save(path, exif=exif(orientation), **options)
 
 
-def deep(image, most=65535):
+def high_bit_depth(image, most=65535):
     return Image.fromarray((np.asarray(image.convert("L")) * (most / 255)).astype(np.uint16))
 
 
-def ink_alone(image):
-    """Black all over, and as transparent as the image is light."""
+def as_alpha_channel(image):
+    """Return an all-black image that is as transparent as `image` is light."""
     black = Image.new("RGBA", image.size)
     black.putalpha(ImageOps.invert(image.convert("L")))
     return black
 
 
-def clear_paper(image):
+def with_transparent_paper(image):
     """A palette whose lightest colour is stored as black, and is transparent."""
     levels = image.convert("L").point(lambda value: min(value // 16, 11))
     levels.putpalette([22 * level for level in range(11) for _ in "rgb"] + [0, 0, 0])
@@ -72,8 +72,8 @@ def motion_photo(image, path):
 
 
 KINDS = {
-    "sideways.jpg": lambda image, path: save_turned(image, path, 6),
-    "sideways.heic": lambda image, path: save_turned(image, path, 6),
+    "sideways.jpg": lambda image, path: save_with_orientation(image, path, 6),
+    "sideways.heic": lambda image, path: save_with_orientation(image, path, 6),
     "progressive.jpg": lambda image, path: image.save(path, progressive=True),
     "two pictures.jpg": with_second_picture,
     "motion.jpg": motion_photo,
@@ -82,29 +82,31 @@ KINDS = {
     "cmyk.jpg": lambda image, path: image.convert("CMYK").save(path),
     "cmyk.tif": lambda image, path: image.convert("CMYK").save(path),
     "lab.tif": lambda image, path: Image.merge("LAB", [image.convert("L")] * 3).save(path),
-    "16 bits.png": lambda image, path: deep(image).save(path, compress_level=1),
-    "12 bits.tif": lambda image, path: deep(image, 4095).save(path),
-    "white is 0.tif": lambda image, path: deep(ImageOps.invert(image)).save(
+    "16 bits.png": lambda image, path: high_bit_depth(image).save(path, compress_level=1),
+    "12 bits.tif": lambda image, path: high_bit_depth(image, 4095).save(path),
+    "white is 0.tif": lambda image, path: high_bit_depth(ImageOps.invert(image)).save(
         path, tiffinfo={262: 0}
     ),
-    "transparent.png": lambda image, path: ink_alone(image).save(path, compress_level=1),
+    "transparent.png": lambda image, path: as_alpha_channel(image).save(path, compress_level=1),
     "palette.gif": lambda image, path: image.quantize(64, Image.Quantize.FASTOCTREE).save(path),
-    "clear palette.png": lambda image, path: clear_paper(image).save(path, compress_level=1),
+    "clear palette.png": lambda image, path: with_transparent_paper(image).save(
+        path, compress_level=1
+    ),
     "1 bit.tif": lambda image, path: bilevel(image).save(path, compression="group4"),
     "png.jpg": lambda image, path: image.save(path, "PNG", compress_level=1),
 }
 
 
 @pytest.mark.parametrize("name", KINDS)
-def test_as_a_page(clean, tmp_path, name):
+def test_each_kind_of_image_can_be_indexed(clean, tmp_path, name):
     KINDS[name](Image.fromarray(clean.scan).convert("RGB"), tmp_path / name)
     pack = index([tmp_path])
     assert len(pack) == 1
-    assert clean.is_in(pack).size == clean.scan.shape[::-1]
+    assert clean.assert_found_in(pack).size == clean.scan.shape[::-1]
 
 
 @pytest.mark.parametrize("name", KINDS)
-def test_as_a_photograph(clean, tmp_path, name):
+def test_each_kind_of_image_can_be_searched_with(clean, tmp_path, name):
     KINDS[name](Image.fromarray(clean.photo), tmp_path / name)
     (match,) = clean.pack.find(tmp_path / name)
     assert clean.shot.error(match) < FLAT_MM
@@ -116,7 +118,7 @@ def test_every_orientation_comes_upright(tmp_path, monkeypatch, suffix, orientat
     monkeypatch.setattr(decoding, "STRIP_PIXELS", 1000)
     upright = np.arange(0, 240, 40, np.uint8).reshape(2, 3).repeat(32, 0).repeat(32, 1)
     path = tmp_path / f"a.{suffix}"
-    save_turned(Image.fromarray(upright).convert("RGB"), path, orientation)
+    save_with_orientation(Image.fromarray(upright).convert("RGB"), path, orientation)
     for read in (np.atleast_3d(read_photo(path))[..., 0], read_photo(path, colour=False)):
         assert np.abs(read.astype(int) - upright).mean() < 3
     with closing(open_source(path)) as source:
@@ -132,7 +134,7 @@ def test_a_tiffs_pages_may_differ_and_its_previews_are_not_pages(clean, tmp_path
     cover.save(tmp_path / "a.tif", save_all=True, append_images=[preview, sideways, cover])
     pack = index([tmp_path])
     assert len(pack) == 3
-    assert clean.is_in(pack, 2).size == scan.size
+    assert clean.assert_found_in(pack, 2).size == scan.size
 
 
 MEASURE = """
@@ -148,7 +150,7 @@ print(peak() - before)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_48_megapixels(clean, tmp_path):
+def test_a_48_megapixel_photograph_is_handled_in_bounded_memory(clean, tmp_path):
     path, photo = tmp_path / "a.jpg", Image.fromarray(clean.photo[:, :960])
     stored = photo.transpose(Image.Transpose.ROTATE_90)
     stored.resize((6000, 8000), Image.Resampling.BILINEAR).save(path, exif=exif(6))
@@ -176,7 +178,7 @@ def test_a_photograph_may_come_through_a_pipe(clean):
 
 
 @pytest.mark.parametrize("size", [(500, 700), (1300, 1800), (4000, 2900), (3, 900)])
-def test_a_page_is_the_same_without_pillow(clean, size):
+def test_resampling_with_numpy_agrees_with_pillow(clean, size):
     image = Image.fromarray(clean.scan).resize(size)
     ours = make_page_image(np.asarray(image), size).grey
     pillows = np.asarray(image.resize(working_size(size), Image.Resampling.BICUBIC))

@@ -1,4 +1,4 @@
-"""Press PDFs, spreads, and other files as they are really saved."""
+"""Trimmed press PDFs and spreads, a JPEG without its end, and documents without fixed pages."""
 
 import numpy as np
 import pymupdf
@@ -88,7 +88,7 @@ def test_spreads_are_labelled_by_their_printed_pages(tmp_path, pages, edit, labe
     assert document.spreads == ("–" in labels)
 
 
-def test_a_spread_is_named_for_the_page_in_view(tmp_path):
+def test_a_match_on_a_spread_is_labelled_with_the_page_in_view(tmp_path):
     path = write_pdf(tmp_path / "a.pdf", [spread(0, (6, 7)), spread(1, (8, 9))], SPREAD)
     pack, sheet = index([path]), printed(path, 2)
     for across, span, label in [(0.27, 150, "8"), (0.72, 150, "9"), (0.5, 300, "8–9")]:

@@ -1,4 +1,4 @@
-"""PDFs as programs really write them give the same page and place as a plain one."""
+"""PDFs as real programs write them give the same page and position as a plain one."""
 
 import os
 import subprocess
@@ -18,14 +18,14 @@ from paragraph_py.sources.problems import PasswordError
 from support import layouts
 from support.camera import Shot
 from support.pdfs import phrase, printed, words, write_pdf
-from support.raw_pdfs import scaled, stream, write_objects, write_page, write_scan
+from support.raw_pdfs import stream, write_objects, write_page, write_scaled_copy, write_scan
 from support.sheets import A4, Sheet
 from support.verdicts import FLAT_MM, assert_found
 
 AES = {"encryption": pymupdf.PDF_ENCRYPT_AES_256, "owner_pw": "owner", "permissions": 0}
 
 
-def drawn(path, number=1, password=None):
+def render_page(path, number=1, password=None):
     with closing(open_source(path, password)) as source:
         return source.page(number - 1)
 
@@ -33,36 +33,38 @@ def drawn(path, number=1, password=None):
 @pytest.mark.parametrize("options", [{}, {"use_objstms": 1}, {"use_objstms": 1} | AES])
 @pytest.mark.parametrize("unit", [0.5, 10])
 def test_a_user_unit_gives_real_points(clean, tmp_path, unit, options):
-    pack = index([scaled(clean.pdf, tmp_path / "a.pdf", unit, unit, deflate=True, **options)])
-    assert clean.is_in(pack).size == pytest.approx(A4, abs=0.01)
+    pack = index(
+        [write_scaled_copy(clean.pdf, tmp_path / "a.pdf", unit, unit, deflate=True, **options)]
+    )
+    assert clean.assert_found_in(pack).size == pytest.approx(A4, abs=0.01)
 
 
 @pytest.mark.parametrize(
     ("entry", "unit"),
     [("5 0 R", 2.5), ("1.0", 1), ("1.5", 1.5), (".25", 0.25), ("0", 1), ("-2", 1), ("(two)", 1)],
 )
-def test_ways_to_write_a_user_unit(tmp_path, entry, unit):
+def test_a_user_unit_is_parsed_in_any_form_and_ignored_if_invalid(tmp_path, entry, unit):
     path = write_page(tmp_path / "a.pdf", more=["2.5"], page=f"/UserUnit {entry}")
-    assert drawn(path).size == (595 * unit, 842 * unit)
+    assert render_page(path).size == (595 * unit, 842 * unit)
 
 
 @pytest.mark.parametrize("options", [{}, {"use_objstms": 1}])
-def test_a_user_unit_is_seen_across_the_edge_of_any_read(clean, tmp_path, monkeypatch, options):
+def test_a_user_unit_is_detected_across_block_boundaries(clean, tmp_path, monkeypatch, options):
     for module in (file_access, user_unit):
         monkeypatch.setattr(module, "BLOCK_BYTES", 5)
     monkeypatch.setattr(user_unit, "INFLATE_STEP", 3)
-    path = scaled(clean.pdf, tmp_path / "a.pdf", 2, 2, deflate=True, **options)
+    path = write_scaled_copy(clean.pdf, tmp_path / "a.pdf", 2, 2, deflate=True, **options)
     assert user_unit.may_have_user_units(path)
 
 
 def test_an_ordinary_pdf_is_not_copied_to_learn_its_unit(clean, tmp_path):
-    packed = scaled(clean.pdf, tmp_path / "a.pdf", 1, 1, use_objstms=1, deflate=True)
+    packed = write_scaled_copy(clean.pdf, tmp_path / "a.pdf", 1, 1, use_objstms=1, deflate=True)
     assert b"/ObjStm" in packed.read_bytes()
     assert not any(map(user_unit.may_have_user_units, (clean.pdf, packed)))
 
 
 @pytest.mark.parametrize("seed", range(24))
-def test_any_boxes_put_ink_where_the_transform_and_another_engine_do(tmp_path, seed):
+def test_rendering_matches_the_transform_and_mupdf_for_any_page_boxes(tmp_path, seed):
     rng = np.random.default_rng(seed)
     origin, unit = rng.integers(-500, 500, 2), rng.choice([1, 1, 2.5])
     media = np.array([origin, origin + (400, 600)])  # noqa: RUF005
@@ -100,20 +102,20 @@ def test_mixed_sizes_and_blank_pages_keep_their_numbers(clean, tmp_path):
         mixed.save(tmp_path / "mixed.pdf")
     pack = index([tmp_path / "mixed.pdf"])
     assert len(pack) == 4
-    assert clean.is_in(pack, 3).size == pytest.approx(A4, abs=0.01)
+    assert clean.assert_found_in(pack, 3).size == pytest.approx(A4, abs=0.01)
     assert assert_found(pack, Shot(printed(card, 1), span=150), 1).size == (420, 298)
 
 
 @pytest.mark.parametrize("coding", ["JBIG2", "CCITTFax", "JPX", "DCT"])
-def test_scans(clean, tmp_path, coding):
+def test_a_scanned_page_is_found_in_every_image_coding(clean, tmp_path, coding):
     grey = clean.shot.sheet.grey if coding in ("JBIG2", "CCITTFax") else clean.scan
-    clean.is_in(index([write_scan(tmp_path / "a.pdf", grey, A4, coding)]))
+    clean.assert_found_in(index([write_scan(tmp_path / "a.pdf", grey, A4, coding)]))
 
 
 @pytest.mark.parametrize("coding", ["JBIG2", "CCITTFax", "JPX", "DCT"])
 def test_a_scan_of_a_blank_page_is_not_damage(tmp_path, coding):
     white = np.full((600, 400), 255, np.uint8)
-    assert drawn(write_scan(tmp_path / "a.pdf", white, A4, coding)).grey.min() == 255
+    assert render_page(write_scan(tmp_path / "a.pdf", white, A4, coding)).grey.min() == 255
 
 
 @pytest.mark.parametrize("appearances", [True, False])
@@ -140,23 +142,25 @@ def test_a_form_is_indexed_with_its_answers(tmp_path, appearances):
 
 
 def test_an_owners_password_is_not_needed(clean, tmp_path):
-    path = scaled(clean.pdf, tmp_path / "a.pdf", 1, **AES)
-    clean.is_in(index([path]))
-    assert (drawn(path, password="for another file").grey == drawn(path).grey).all()
+    path = write_scaled_copy(clean.pdf, tmp_path / "a.pdf", 1, **AES)
+    clean.assert_found_in(index([path]))
+    assert (render_page(path, password="for another file").grey == render_page(path).grey).all()
 
 
 @pytest.mark.parametrize("cipher", [pymupdf.PDF_ENCRYPT_RC4_128, pymupdf.PDF_ENCRYPT_AES_256])
-def test_a_password(clean, tmp_path, cipher):
-    path = scaled(clean.pdf, tmp_path / "a.pdf", 1, **AES | {"encryption": cipher}, user_pw="clé 1")
+def test_a_locked_pdf_opens_only_with_the_right_password(clean, tmp_path, cipher):
+    path = write_scaled_copy(
+        clean.pdf, tmp_path / "a.pdf", 1, **AES | {"encryption": cipher}, user_pw="clé 1"
+    )
     with pytest.raises(PasswordError, match=r"a\.pdf: the PDF needs a password; .*--password"):
         open_source(path)
     with pytest.raises(PasswordError, match="password is wrong"):
         open_source(path, "cle 1")
-    plain = drawn(scaled(clean.pdf, tmp_path / "b.pdf", 1))
-    assert (drawn(path, password="clé 1").grey == plain.grey).all()
+    plain = render_page(write_scaled_copy(clean.pdf, tmp_path / "b.pdf", 1))
+    assert (render_page(path, password="clé 1").grey == plain.grey).all()
 
 
-def test_a_damaged_label_costs_only_its_own_pages(tmp_path):
+def test_a_damaged_label_affects_only_its_own_pages(tmp_path):
     path = write_pdf(tmp_path / "a.pdf", [layouts.blank] * 4)
     with pymupdf.open(path) as pdf:
         ranges = "0<</P(Cover)>>1<</P<FEFFD800>>>2<</S/A/P<FEFF00A7>>>"
@@ -175,22 +179,22 @@ def test_a_damaged_label_costs_only_its_own_pages(tmp_path):
     ],
     ids=["padded", "no end marker", "wrong offset"],
 )
-def test_flaws_that_viewers_forgive(clean, tmp_path, change):
+def test_flaws_that_viewers_tolerate_are_tolerated(clean, tmp_path, change):
     (tmp_path / "a.pdf").write_bytes(change(clean.pdf.read_bytes()))
-    assert (drawn(tmp_path / "a.pdf").grey == drawn(clean.pdf).grey).all()
+    assert (render_page(tmp_path / "a.pdf").grey == render_page(clean.pdf).grey).all()
 
 
 @pytest.fixture
 def locked(clean, tmp_path):
-    return scaled(clean.pdf, tmp_path / "locked.pdf", 1, **AES, user_pw="sesame")
+    return write_scaled_copy(clean.pdf, tmp_path / "locked.pdf", 1, **AES, user_pw="sesame")
 
 
-def test_the_command_names_the_option_and_takes_it(clean, locked, paragraph):
+def test_the_command_suggests_the_password_option_and_accepts_it(clean, locked, paragraph):
     (line,) = paragraph("index", locked, "-o", "a.pack", status=2).err
     assert "--password" in line
     paragraph("index", locked, "-o", "a.pack", "--password", "sesame")
-    clean.is_in(Pack.open("a.pack"))
-    clean.is_in(index([locked], password="sesame"))
+    clean.assert_found_in(Pack.open("a.pack"))
+    clean.assert_found_in(index([locked], password="sesame"))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
@@ -210,4 +214,4 @@ def test_a_terminal_is_asked_for_the_password_until_it_is_right(clean, locked, t
                 assert b"barley" not in shown
                 terminal.write(answer)
             assert process.wait() == 0
-    clean.is_in(Pack.open(tmp_path / "a.pack"))
+    clean.assert_found_in(Pack.open(tmp_path / "a.pack"))

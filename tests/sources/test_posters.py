@@ -6,14 +6,16 @@ import pytest
 from paragraph_py import index
 from support.camera import Shot
 from support.pdfs import phrase, printed, words, write_pdf
-from support.raw_pdfs import scaled, write_scan
+from support.raw_pdfs import write_scaled_copy, write_scan
 from support.sheets import A4, MM
 from support.verdicts import FLAT_MM, assert_found
 
 
 @pytest.mark.parametrize("times", [0.35, 2.83, 4, 17], ids=["A7", "A1", "A0", "five metres"])
-def test_a_page_drawn_at_any_size(clean, tmp_path, times):
-    match = clean.is_in(index([scaled(clean.pdf, tmp_path / "a.pdf", 1 / times)]))
+def test_a_page_is_found_whatever_size_the_pdf_gives_it(clean, tmp_path, times):
+    match = clean.assert_found_in(
+        index([write_scaled_copy(clean.pdf, tmp_path / "a.pdf", 1 / times)])
+    )
     assert match.size == pytest.approx(np.multiply(A4, times), abs=0.01)
 
 
@@ -31,6 +33,6 @@ def test_small_print_on_a_poster_is_found_from_close_by(tmp_path):
         assert_found(pack, Shot(sheet, span, aim), 1, FLAT_MM * max(span / 190, 1))
 
 
-def test_a_scan_whose_pixels_are_taken_for_points(clean, tmp_path):
+def test_a_scan_with_one_point_per_pixel_is_found(clean, tmp_path):
     grey = clean.shot.sheet.grey
-    clean.is_in(index([write_scan(tmp_path / "a.pdf", grey, grey.shape[::-1], "Flate")]))
+    clean.assert_found_in(index([write_scan(tmp_path / "a.pdf", grey, grey.shape[::-1], "Flate")]))

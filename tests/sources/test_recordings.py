@@ -24,7 +24,7 @@ def test_frames_come_with_their_own_times(tmp_path):
 
 
 @pytest.mark.parametrize("turns", [1, 2, 3])
-def test_a_turned_video_is_read_as_it_is_played(tmp_path, turns):
+def test_a_rotated_video_is_read_upright(tmp_path, turns):
     # A display matrix counts degrees anticlockwise, as `rot90` does.
     write_video(tmp_path / "pen.mp4", [np.rot90(CORNERED, -turns)], [0], rotation=90 * turns)
     [(frame, _)] = read_frames(tmp_path / "pen.mp4")
@@ -49,7 +49,7 @@ def test_other_files_and_playlists_are_refused(tmp_path, monkeypatch, content):
         list(read_frames(tmp_path / "pen.mp4"))
 
 
-def test_damage_never_escapes_as_another_error(tmp_path, rng):
+def test_a_damaged_video_raises_only_our_own_error(tmp_path, rng):
     write_video(tmp_path / "pen.mp4", [CORNERED] * 5, np.arange(5) / 30)
     whole, refused = np.frombuffer((tmp_path / "pen.mp4").read_bytes(), np.uint8), 0
     for _ in range(40):

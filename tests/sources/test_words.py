@@ -1,4 +1,4 @@
-"""From glyphs to words and lines, in any script, and whichever way up they are."""
+"""Assembling glyphs into words and lines, in any script and at any rotation."""
 
 import math
 
@@ -32,8 +32,8 @@ def kerned(*parts, name="F"):
     return f"BT /{name} 12 Tf 50 500 Td [{items}] TJ ET\n"
 
 
-def turned(degrees, content):
-    """About the point (200, 300), to which (50, 500) goes."""
+def rotated(degrees, content):
+    """Rotate content about (50, 500), and move that point to (200, 300)."""
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     return (
         f"q {cos:.5f} {sin:.5f} {-sin:.5f} {cos:.5f} 200 300 cm 1 0 0 1 -50 -500 cm {content} Q\n"
@@ -50,7 +50,7 @@ def stacked(columns, step=1):
 
 
 def tex_tracked(heading, tracking):
-    """With no spaces."""
+    """Return a letter-spaced heading as TeX sets it, with no space glyphs."""
     gaps = [[c, -1000 * tracking] if c != " " else [-330] for c in heading]
     return kerned(*(part for gap in gaps for part in gap))
 
@@ -143,17 +143,17 @@ TYPESET = {
 
 
 @pytest.mark.parametrize("way", TYPESET)
-def test_words_are_read_as_they_were_typed(tmp_path, way):
-    content, expected = TYPESET[way]
+def test_words_are_read_as_they_were_typed(tmp_path, case):
+    content, expected = TYPESET[case]
     for page in ("", "/Rotate 90/CropBox[20 20 400 560]"):
         assert text(tmp_path, content, page=page) == expected
 
 
 @pytest.mark.parametrize("degrees", [30, 90, 180, 225, 270])
 @pytest.mark.parametrize("setting", [show, one_by_one])
-def test_a_turned_label_reads_as_an_upright_one(tmp_path, degrees, setting):
+def test_a_rotated_label_reads_like_an_upright_one(tmp_path, degrees, setting):
     label = setting("Depth in fath-") + setting("oms of water", y=486)
-    content = show(PROSE, y=560) + turned(degrees, label) + show(PROSE, y=40)
+    content = show(PROSE, y=560) + rotated(degrees, label) + show(PROSE, y=40)
     assert text(tmp_path, content) == f"{PROSE}\nDepth in fathoms of water\n{PROSE}"
 
 
@@ -164,8 +164,8 @@ def test_a_label_follows_a_curve(tmp_path):
     assert text(tmp_path, content + "Q") == "River Tamar"
 
 
-def test_the_covered_end_of_a_turned_word_is_not_kept(tmp_path):
-    content = show(PROSE, y=560) + turned(90, show("PIN:73914862") + "73.5 495 80 17 re f")
+def test_the_covered_end_of_a_rotated_word_is_dropped(tmp_path):
+    content = show(PROSE, y=560) + rotated(90, show("PIN:73914862") + "73.5 495 80 17 re f")
     assert text(tmp_path, content) == f"{PROSE}\nPIN:"
 
 
@@ -220,7 +220,7 @@ def test_arabic_is_read_in_whichever_order_it_is_drawn(tmp_path, order):
     ("direction", "sentence"),
     [("rtl", "הַסִּירָה הַקְּטַנָּה שָׁטָה"), ("ltr", "Старый порт Ελλάδα"), ("ltr", "오래된 항구 1821")],
 )
-def test_another_engines_scripts(tmp_path, direction, sentence):
+def test_scripts_typeset_by_mupdf_keep_their_words(tmp_path, direction, sentence):
     with pymupdf.open() as pdf:
         pdf.new_page().insert_htmlbox((50, 50, 550, 200), f'<p dir="{direction}">{sentence}</p>')
         pdf.save(tmp_path / "script.pdf")
@@ -228,11 +228,11 @@ def test_another_engines_scripts(tmp_path, direction, sentence):
     assert [sorted(word) for word in found.split()] == [sorted(word) for word in sentence.split()]
 
 
-def test_hebrew_in_a_paragraph_whose_direction_was_not_set(tmp_path):
+def test_hebrew_is_reordered_in_a_paragraph_whose_direction_was_not_set(tmp_path):
     assert text(tmp_path, show("dc ba.", name="G"), dict(zip("abcd", "אבגד"))) == "אב גד."
 
 
-def test_glyphs_are_spelt_by_their_names(tmp_path):
+def test_glyphs_are_decoded_from_their_names(tmp_path):
     names = "/Encoding<</Differences[1/f_f_i/T_h.alt/uni00740074]>>"
     assert text(tmp_path, show("\2e o\1ce le\3er", name="G"), entries=names) == "The office letter"
     assert [*map(text_of_glyph_name, ["g12", "cid3", "uniD800", "f_x1", ""])] == [""] * 5
@@ -256,7 +256,7 @@ def in_bitmaps(folder, prefix, words):
 
 
 @pytest.mark.parametrize("prefix", ["a", "x"])
-def test_a_fonts_bare_codes_are_kept_only_if_they_read_as_text(tmp_path, prefix):
+def test_a_fonts_raw_codes_are_kept_only_if_they_read_as_text(tmp_path, prefix):
     assert in_bitmaps(tmp_path, prefix, [*PROSE.split(), "o\x0ece"]) == f"{PROSE} office"
     glyph_numbers = ["".join(chr(ord(c) - 29) for c in word) for word in PROSE.split()]
     assert in_bitmaps(tmp_path, prefix, glyph_numbers) == ""
@@ -275,19 +275,19 @@ def test_a_font_that_maps_to_junk_gives_no_words(tmp_path, first):
 @pytest.mark.parametrize(
     "line", ["if (!a && b) { *p = \"#%d\"; } else { $x = 'y' * 2; }", "é à ù ç 12.5% $4 & £3 #1"]
 )
-def test_symbols_are_no_junk(tmp_path, line):
+def test_symbols_are_not_mistaken_for_junk(tmp_path, line):
     assert text(tmp_path, lines(line, line, line)) == "\n".join([line] * 3)
 
 
-def field(keys="/F 4", rect="130 495 300 515", look=6):
-    appearance = f"/AP<</N {look} 0 R>>" * bool(look)
-    entries = f"/T(boat)/V(Grey Petrel)/DA(/F 12 Tf 0 g)/Rect[{rect}]{keys}{appearance}"
+def field(keys="/F 4", rect="130 495 300 515", appearance=6):
+    appearance_key = f"/AP<</N {appearance} 0 R>>" * bool(appearance)
+    entries = f"/T(boat)/V(Grey Petrel)/DA(/F 12 Tf 0 g)/Rect[{rect}]{keys}{appearance_key}"
     return f"<</Subtype/Widget/FT/Tx{entries}>>"
 
 
-def form(folder, annotations, look=ANSWER, page="", under=""):
+def form(folder, annotations, appearance=ANSWER, page="", under=""):
     entries = f"/Subtype/Form/BBox[0 0 170 20]/Resources<</Font<<{FONTS}>>>>"
-    more = [stream(look.encode(), entries), "<</Type/OCG/Name(Off)>>", annotations[0]]
+    more = [stream(appearance.encode(), entries), "<</Type/OCG/Name(Off)>>", annotations[0]]
     content = under + show("Boat name") + show("Berth", 320) + show("Signed", y=470)
     page += f"/Annots[8 0 R{''.join(annotations[1:])}]"
     catalogue = (
@@ -300,16 +300,16 @@ def form(folder, annotations, look=ANSWER, page="", under=""):
 @pytest.mark.parametrize("page", ["", "/Rotate 270/CropBox[20 30 400 560]"])
 @pytest.mark.parametrize(
     "annotation",
-    [field(), field(look=0), "<</Subtype/FreeText/Rect[130 495 300 515]/AP<</N 6 0 R>>>>"],
+    [field(), field(appearance=0), "<</Subtype/FreeText/Rect[130 495 300 515]/AP<</N 6 0 R>>>>"],
     ids=["field", "field with no appearance", "typewriter"],
 )
-def test_an_answer_follows_its_label(tmp_path, annotation, page):
+def test_form_text_follows_its_label(tmp_path, annotation, page):
     words, _ = form(tmp_path, [annotation], page=page)
     assert text_of(words) == "Boat name Grey Petrel Berth\nSigned"
     assert [word.line for word in words] == [0] * 5 + [1]
 
 
-def test_an_answer_under_its_label_is_a_line_and_may_be_an_address(tmp_path):
+def test_form_text_under_its_label_is_a_line_and_may_be_an_address(tmp_path):
     words, links = form(tmp_path, [field(rect="50 440 220 460")], show("ann@example.org", 2, 5))
     assert text_of(words) == "Boat name Berth\nSigned\nann@example.org"
     assert hrefs(links) == ["mailto:ann@example.org"]
@@ -322,23 +322,23 @@ def test_an_answer_under_its_label_is_a_line_and_may_be_an_address(tmp_path):
         ([field(keys="/F 32")], {}),
         ([field(keys="/OC 7 0 R")], {}),
         ([field(), "<</Subtype/Square/Rect[125 490 305 520]/IC[0 0 0]/C[0 0 0]>>"], {}),
-        ([field()], {"look": show("Grey Petrel", 2, 5, state="1 g")}),
-        ([field()], {"look": show("Grey Petrel", 2, 5, state="3 Tr")}),
-        ([field()], {"look": show("Grey Petrel", 2, 45)}),
-        ([field()], {"look": ""}),
+        ([field()], {"appearance": show("Grey Petrel", 2, 5, state="1 g")}),
+        ([field()], {"appearance": show("Grey Petrel", 2, 5, state="3 Tr")}),
+        ([field()], {"appearance": show("Grey Petrel", 2, 45)}),
+        ([field()], {"appearance": ""}),
         ([field()], {"under": "125 490 180 30 re f "}),
         ([field(rect="430 495 600 515")], {}),
     ],
 )
-def test_an_answer_that_does_not_show_is_not_kept(tmp_path, annotations, options):
+def test_invisible_form_text_is_dropped(tmp_path, annotations, options):
     assert text_of(form(tmp_path, annotations, **options)[0]) == "Boat name Berth\nSigned"
 
 
 def test_a_password_is_not_kept(tmp_path):
-    assert "Petrel" not in text_of(form(tmp_path, [field(keys="/Ff 8192", look=0)])[0])
+    assert "Petrel" not in text_of(form(tmp_path, [field(keys="/Ff 8192", appearance=0)])[0])
 
 
-def test_glyphs_strewn_at_random_give_words_that_pack(tmp_path, rng):
+def test_randomly_placed_glyphs_give_well_formed_words(tmp_path, rng):
     meanings = dict(zip("abcdef", ["א", "\u05b8", "朝", "\u0301", "لا", "\xad"]))
     for _ in range(25):
         content = ""
@@ -346,7 +346,7 @@ def test_glyphs_strewn_at_random_give_words_that_pack(tmp_path, rng):
             letters = "".join(rng.choice([*"abcdefxy -´@."], rng.integers(1, 5)))
             run = show(letters, *rng.normal((50, 500), 12), rng.choice([0, -9, 12, 12]), "G")
             run = span(rng.choice([" ", "a b", "朝", "\xad"]), run) if rng.random() < 0.2 else run
-            content += turned(rng.choice([0, 0, 0, 90, 33]), run)
+            content += rotated(rng.choice([0, 0, 0, 90, 33]), run)
         words = read(write(tmp_path, content, meanings))[0]
         assert all(word and word.split() == [word] for word in words)
         assert [word.line for word in words] == sorted(word.line for word in words)

@@ -1,4 +1,4 @@
-"""A simulated camera: bent paper, perspective, light, a lens and a sensor. numpy alone."""
+"""A simulated camera, in numpy alone: bent paper, perspective, light, a lens and a sensor."""
 
 import math
 from collections.abc import Callable
@@ -13,7 +13,7 @@ DESK, INK, PAPER, SKIN = 0.3, 0.12, 0.85, 0.45  # reflectances
 
 
 def _bend(along, slope, extent):
-    """How far places move along and out of the page, on paper that does not stretch."""
+    """Return how far points move along and out of the page, on paper that does not stretch."""
     steps = np.linspace(-extent, 2 * extent, 1201)
     angles, step = np.radians(slope(steps / extent)), steps[1] - steps[0]
     moves = ((np.cos(angles) - 1).cumsum() * step, np.sin(angles).cumsum() * step)
@@ -21,16 +21,16 @@ def _bend(along, slope, extent):
 
 
 def curl(degrees):
-    """A slope that steepens towards a book's gutter, by the share of the page's side."""
+    """Return a slope function that steepens towards a book's gutter."""
     return lambda share: degrees * (1 - share.clip(0, 1)) ** 3
 
 
 def folds(degrees, panels):
-    """The slope of a letter that was folded in a zigzag."""
+    """Return the slope function of a letter that was folded in a zigzag."""
     return lambda share: degrees * (-1) ** np.floor(share.clip(0, 0.999) * panels)
 
 
-def _enlarged(coarse, height, width):
+def _interpolate_grid(coarse, height, width):
     for axis, count in ((1, width), (0, height)):
         place = (np.arange(count, dtype=np.float32) + 0.5) / GRID
         low = place.astype(np.intp)
@@ -40,7 +40,7 @@ def _enlarged(coarse, height, width):
     return coarse
 
 
-def _sampled(image, x, y):
+def _sample_bilinear(image, x, y):
     """Bilinear, with the origin at the corner of the first pixel."""
     height, width = image.shape
     x, y = (x - 0.5).clip(0, width - 1.01), (y - 0.5).clip(0, height - 1.01)
@@ -50,7 +50,7 @@ def _sampled(image, x, y):
     return top * (1 - y) + (flat.take(at + width) * (1 - x) + flat.take(at + width + 1) * x) * y
 
 
-def _smeared(image, weights, axis):
+def _convolve(image, weights, axis):
     reach = len(weights) // 2
     padded = np.pad(image, [(reach, reach) if a == axis else (0, 0) for a in (0, 1)], "edge")
     windows = np.lib.stride_tricks.sliding_window_view(padded, len(weights), axis)
@@ -59,7 +59,7 @@ def _smeared(image, weights, axis):
 
 @dataclass(frozen=True)
 class Shot:
-    """One photograph of a sheet, with the truth about it."""
+    """One simulated photograph of a sheet, with its ground truth."""
 
     sheet: Sheet
     span: float = 190  # millimetres of paper across the frame's width, at its middle
@@ -96,7 +96,7 @@ class Shot:
         return lens @ np.column_stack([pose, (0, 0, focal * self.span * MM / width)])
 
     def to_frame(self, xy):
-        """Where (N, 2) places on the page, in points, truly are in the frame."""
+        """Return the true frame pixels of (N, 2) positions on the page, in points."""
         xy = np.asarray(xy, float)
         space = np.ones((len(xy), 4))
         space[:, :2], space[:, 2] = xy - np.multiply(self.aim, self.sheet.size), 0
@@ -109,7 +109,7 @@ class Shot:
         return seen[:, :2] / seen[:, 2:]
 
     def to_page(self, pixels):
-        """The inverse of `to_frame`."""
+        """Return the true page positions of (N, 2) pixels: the inverse of `to_frame`."""
         inverse = np.linalg.inv(self._plane_to_frame()[:, [0, 1, 3]])
 
         def on_desk(pixels):
@@ -126,10 +126,12 @@ class Shot:
         width, height = self.frame
         rays = np.meshgrid(*(np.arange(side // GRID + 2) * GRID for side in self.frame))
         places = self.to_page(np.stack(rays, -1).reshape(-1, 2)) / self.sheet.size
-        u, v = (_enlarged(each.reshape(rays[0].shape), height, width) for each in places.T)
+        u, v = (_interpolate_grid(each.reshape(rays[0].shape), height, width) for each in places.T)
         rows, columns = self.sheet.grey.shape
         factor = max(round(columns / self.sheet.size[0] * self.span * MM / width), 1)
-        ink = _sampled(shrunk(self.sheet.grey, factor), u * columns / factor, v * rows / factor)
+        ink = _sample_bilinear(
+            shrunk(self.sheet.grey, factor), u * columns / factor, v * rows / factor
+        )
         on_paper = (np.abs(u - 0.5) < 0.5) & (np.abs(v - 0.5) < 0.5)
         return np.where(on_paper, INK + (PAPER - INK) / 255 * ink, np.float32(DESK))
 
@@ -149,14 +151,17 @@ class Shot:
         scene *= 255 * self.light * (1 - 0.15 * x)
         reach = math.ceil(2.5 * self.blur)
         lens = np.exp(-0.5 * (np.arange(-reach, reach + 1) / self.blur) ** 2)
-        scene = _smeared(_smeared(scene, np.convolve(lens, np.ones(self.shake)), 1), lens, 0)
+        scene = _convolve(_convolve(scene, np.convolve(lens, np.ones(self.shake)), 1), lens, 0)
         if self.tint:
             scene = scene[..., None] * np.float32(self.tint)
         scene += self.noise * rng.standard_normal(scene.shape, np.float32)
         return scene.round().clip(0, 255).astype(np.uint8)
 
     def error(self, match, unit=1.0):
-        """Median millimetres by which a match misplaces the print in view; `unit` is in points."""
+        """Return the median millimetres by which a match misplaces the print in view.
+
+        `unit` is the match's page unit, in points.
+        """
         shares = np.linspace(0.1, 0.9, 41)
         xy = np.stack(np.meshgrid(shares, shares), -1).reshape(-1, 2) * self.sheet.size
         pixels = self.to_frame(xy)

@@ -15,8 +15,8 @@ INK_WIDTH, INK_GREY = 0.35, 70  # millimetres: a blue ballpoint
 BODY_GREY = 60
 
 
-def _drawn(knots):
-    """Millimetres along straight lines between corners."""
+def _polyline(knots):
+    """Return dense points along straight lines between some corners."""
     knots = np.asarray(knots, float)
     return np.concatenate([np.linspace(a, b, 200) for a, b in pairwise(knots)])
 
@@ -32,34 +32,36 @@ def _shapes():
         "ring": np.stack([9 * np.cos(1.1 * turn), 4 * np.sin(1.1 * turn)], 1),
         "loops": np.stack([18 * t + 2 * np.sin(4 * turn), 2.5 * np.cos(4 * turn)], 1),
         "cursive": np.stack(cursive, 1),
-        "capitals": _drawn([(0, 6), (0, 0), (3, 4), (6, 0), (6, 6), (11, 6), (11, 0), (16, 6)]),
+        "capitals": _polyline([(0, 6), (0, 0), (3, 4), (6, 0), (6, 6), (11, 6), (11, 0), (16, 6)]),
     }
 
 
 SHAPES = {name: (xy - (xy.min(axis=0) + xy.max(axis=0)) / 2) * MM for name, xy in _shapes().items()}
 
 
-def _lengths(path):
+def _arc_lengths(path):
     return np.append(0, np.hypot(*np.diff(path, axis=0).T).cumsum())
 
 
-def _along(path, distances):
-    return np.stack([np.interp(distances, _lengths(path), axis) for axis in path.T], -1)
+def _points_along(path, distances):
+    return np.stack([np.interp(distances, _arc_lengths(path), axis) for axis in path.T], -1)
 
 
 def _distances(xy, line):
-    """From each place to the nearest point of a line."""
-    dense = _along(line, np.arange(0, _lengths(line)[-1] + 0.02, 0.02))
+    """Return the distance from each point to a line."""
+    dense = _points_along(line, np.arange(0, _arc_lengths(line)[-1] + 0.02, 0.02))
     return np.array([np.hypot(*(dense - place).T).min() for place in xy])
 
 
-def judged(strokes, path):
-    """Millimetres from the ink to the true path (RMS), and the share of it within 0.3 mm of ink."""
+def measure_strokes(strokes, path):
+    """Return the ink's RMS error in millimetres, and the share of the path within 0.3 mm of it."""
     lines = [stroke.points for stroke in strokes]
     if not lines:
         return math.nan, 0.0
-    ink = np.concatenate([_along(xy, np.arange(0, _lengths(xy)[-1] + 0.1, 0.3)) for xy in lines])
-    truth = _along(path, np.arange(0, _lengths(path)[-1], 0.3))
+    ink = np.concatenate(
+        [_points_along(xy, np.arange(0, _arc_lengths(xy)[-1] + 0.1, 0.3)) for xy in lines]
+    )
+    truth = _points_along(path, np.arange(0, _arc_lengths(path)[-1], 0.3))
     nearest = np.min([_distances(truth, line) for line in lines], axis=0)
     return math.sqrt((_distances(ink, path) ** 2).mean()) / MM, (nearest < 0.3 * MM).mean()
 
@@ -81,14 +83,14 @@ class Writing:
 
     @property
     def times(self):
-        return np.arange(math.ceil(_lengths(self.path)[-1] / MM / self.speed * FPS) + 1) / FPS
+        return np.arange(math.ceil(_arc_lengths(self.path)[-1] / MM / self.speed * FPS) + 1) / FPS
 
     def tip(self, time):
-        """Where the tip truly is, in points."""
-        return _along(self.path, np.asarray(time) * self.speed * MM)
+        """Return the tip's true position, in points."""
+        return _points_along(self.path, np.asarray(time) * self.speed * MM)
 
     def shot(self, time, lift=0.0):
-        """The camera's pose, with the pen `lift` millimetres further from the paper."""
+        """Return the camera's pose, with the pen `lift` millimetres further from the paper."""
         phases = np.random.default_rng(self.seed).uniform(0, 2 * math.pi, 3)
         sway = np.sin(2 * math.pi * np.array([1.3, 0.9, 1.7]) * time + phases)
         return Shot(
@@ -125,7 +127,7 @@ class Writing:
         return image.clip(0, 255).astype(np.uint8)
 
     def frames(self):
-        """Each frame's time and picture."""
+        """Yield each frame's time and image."""
         rng = np.random.default_rng(self.seed)
         low = np.maximum(self.path.min(axis=0) - 2 * self.span * MM, 0)
         high = np.minimum(self.path.max(axis=0) + 2 * self.span * MM, self.sheet.size)

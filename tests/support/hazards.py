@@ -1,4 +1,4 @@
-"""Pages that misbehave in a worker, as a PDF can make PDFium do. A page's width says how."""
+"""Pages that crash, hang or exhaust a worker, as a PDF can make PDFium do. The width picks how."""
 
 import os
 import time

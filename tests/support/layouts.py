@@ -1,4 +1,4 @@
-"""Kinds of page, for `support.pdfs.write_pdf`. The seed chooses what differs between two."""
+"""Page layouts for `support.pdfs.write_pdf`. The seed chooses a page's own words."""
 
 import numpy as np
 

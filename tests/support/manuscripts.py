@@ -20,7 +20,7 @@ class Word:
 
 
 class Author:
-    """Writes as people do: few words are common, and whole sentences come again with changes."""
+    """Generates realistic text: a few words are common, and sentences recur with changes."""
 
     def __init__(self, rng):
         self.rng, self.sentences = rng, []
@@ -51,7 +51,7 @@ class Manuscript:
     width: float = 320
 
     def typeset(self):
-        """Each word's page, from 1, and its left, baseline and right."""
+        """Return each word's page, from 1, and its left, baseline and right."""
         places, page, y = {}, 1, MARGIN
         for paragraph in self.paragraphs:
             if not paragraph and y > MARGIN:
@@ -87,7 +87,7 @@ class Manuscript:
 
 
 def rects_of(run, places):
-    """A rectangle around each line's share of some words."""
+    """Return one rectangle for each line, around those of the words that are on it."""
     lines = {}
     for _, left, y, right in map(places.get, run):
         lines.setdefault(y, [left, y - 0.8 * TYPE, right, y + 0.2 * TYPE])[2] = right
@@ -95,7 +95,7 @@ def rects_of(run, places):
 
 
 def serials_under(rects, number, places):
-    """The words on a page that have their middles in some rectangles, or those have in them."""
+    """Return the serials of a page's words whose centres are in a rectangle, or vice versa."""
     return {
         word.serial
         for word, (page, left, y, right) in places.items()

@@ -1,4 +1,4 @@
-"""Marks for tests, and where other PDF engines draw them."""
+"""Sample marks, and helpers that find where another PDF engine draws them."""
 
 import itertools
 import json
@@ -11,7 +11,7 @@ _ids = itertools.count()
 
 
 def entry(kind="ink", **fields):
-    """One mark, as the file has it."""
+    """Return one mark as an entry of a marks file."""
     shape = {"rects": [[40, 60, 140, 74]]}
     if kind == "ink":
         shape = {"points": [[30, 40], [120, 45], [125, 150]], "width": 2}
@@ -37,8 +37,8 @@ def marks(*entries):
     return parse_marks(marks_file(*entries), "marks.json")
 
 
-def drawn(path, number=1, zoom=4):
-    """(H, W, 3): a page of a PDF, or an SVG, as MuPDF shows it."""
+def render_with_mupdf(path, number=1, zoom=4):
+    """Return (H, W, 3) pixels of a PDF's page, or of an SVG."""
     import pymupdf
 
     with pymupdf.open(path) as document:
@@ -46,8 +46,8 @@ def drawn(path, number=1, zoom=4):
         return np.frombuffer(pixels.samples, np.uint8).reshape(pixels.h, pixels.w, 3).copy()
 
 
-def places(picture, rgb, width):
-    """(N, 2): where a picture of a page `width` wide has about this colour."""
+def points_with_colour(picture, rgb, width):
+    """Return the (N, 2) page points at which a picture of a page `width` wide has this colour."""
     rows, columns = (np.abs(picture.astype(int) - rgb).max(axis=2) < 70).nonzero()
     return (np.column_stack([columns, rows]) + 0.5) * width / picture.shape[1]
 

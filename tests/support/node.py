@@ -9,7 +9,7 @@ from bundle.for_tests import bundle_script
 
 
 def under_node(module, expression, argument):
-    """The value of an expression, which sees one of the app's modules as `m`, and `argument`."""
+    """Evaluate JavaScript that sees one of the app's modules as `m`, and `argument`."""
     source = f"""import * as m from "./{module}";
       const argument = JSON.parse({json.dumps(json.dumps(argument))});
       console.log(JSON.stringify({expression}));"""

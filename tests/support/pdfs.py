@@ -42,7 +42,7 @@ class Pen:
         self.pdf, (self.width, self.height) = pdf, size
 
     def text(self, x, y, text, size=9.5, grey=0):
-        """Print a line, and give where it ends."""
+        """Print a line, and return the x at which it ends."""
         self.pdf.setFont(FONT, size)
         self.pdf.setFillGray(grey)
         self.pdf.drawString(x, self.height - y, text)
@@ -81,7 +81,7 @@ def write_pdf(path, pages, size=A4, title="A title", **options):
 
 
 def printed(path, number, pixels_per_mm=10):
-    """A page, counted from 1, as a viewer shows it."""
+    """Render a page, counted from 1, as a `Sheet` for the simulated camera."""
     with pdfium.PdfDocument(path) as pdf:
         page = pdf[number - 1]
         bitmap = page.render(scale=pixels_per_mm / MM, grayscale=True)

@@ -1,4 +1,4 @@
-"""Random points and transforms, and the plain ways to compute with them."""
+"""Random points and homographies, and brute-force distances to compare fast code with."""
 
 import numpy as np
 

@@ -41,7 +41,7 @@ def pose(rng):
 
 
 def photographed(rng, points, matrix, bend=None, kept=0.92):
-    """A view of some points, each a little out in place and size; a few are lost."""
+    """Return a simulated view of points: each with a little noise, and a few lost."""
     xy = project(matrix, points.xy + (bend(points.xy) if bend else 0))
     areas = points.areas * area_scales(matrix, points.xy) * rng.lognormal(0, 0.08, len(points))
     seen = replace(
@@ -59,7 +59,7 @@ def photographed(rng, points, matrix, bend=None, kept=0.92):
 
 
 def joined(first, second):
-    """The points of two layers together."""
+    """Return the points of two layers as one."""
     parts = {"xy", "areas", "codes", "weak_bits"} & vars(first).keys()
     return replace(first, **{n: np.concatenate([vars(first)[n], vars(second)[n]]) for n in parts})
 

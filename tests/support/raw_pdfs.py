@@ -15,7 +15,7 @@ def stream(data, entries=""):
 
 
 def write_objects(path, objects):
-    """Number the objects from 1, which is the catalogue."""
+    """Write a PDF of these objects, numbered from 1. The first is the catalogue."""
     data, table = b"%PDF-1.7\n", b"0000000000 65535 f \n"
     for number, body in enumerate(objects, 1):
         table += b"%010d 00000 n \n" % len(data)
@@ -27,7 +27,7 @@ def write_objects(path, objects):
 
 
 def write_page(path, content="", resources="", more=(), box="0 0 595 842", page="", catalogue=""):
-    """One page, which is object 3; `more` are objects 5 and on."""
+    """Write a PDF of one page, which is object 3. `more` are objects 5 and on."""
     return write_objects(
         path,
         [
@@ -41,8 +41,8 @@ def write_page(path, content="", resources="", more=(), box="0 0 595 842", page=
     )
 
 
-def scaled(pdf, path, shrink, unit=None, **options):
-    """The same page in units `shrink` times as long, which a UserUnit may own up to."""
+def write_scaled_copy(pdf, path, shrink, unit=None, **options):
+    """Write a copy of an A4 page that is `shrink` times smaller, with `unit` as its UserUnit."""
     with pymupdf.open(pdf) as plain, pymupdf.open() as copy:
         page = copy.new_page(width=A4[0] / shrink, height=A4[1] / shrink)
         page.show_pdf_page(page.rect, plain)
@@ -73,7 +73,7 @@ def _jbig2(image):
 
 
 def write_scan(path, grey, size, coding):
-    """A page that is one picture, as scanners write it."""
+    """Write a page that is one image, as scanners do."""
     image, file, bits = Image.fromarray(grey), io.BytesIO(), 8
     if coding in ("JBIG2", "CCITTFax"):
         bits, image = 1, image.convert("1", dither=Image.Dither.NONE)

@@ -91,6 +91,6 @@ def stroke_pack(sheets, detail="standard"):
 
 
 def registry_of(*paths):
-    """Pack files, as the browser's engine takes them."""
+    """Return a stand-in for the browser's pack registry, with these pack files open."""
     stores = [Pack.open(path).store for path in paths]
     return SimpleNamespace(stores=stores, name_of=lambda store: str(stores.index(store)))

@@ -1,4 +1,4 @@
-"""Small pictures, sound and video that say who made them, in every place that a format has."""
+"""Small images, audio and video that name their author in every place that a format offers."""
 
 import io
 import struct

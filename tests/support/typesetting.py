@@ -1,4 +1,4 @@
-"""Pages that are set glyph by glyph as various producers set them, and what indexing reads there.
+"""Pages that are typeset glyph by glyph, as various PDF producers do, and read back.
 
 Latin shapes stand in for other scripts, through a ToUnicode table, so no font is needed.
 """
@@ -80,7 +80,7 @@ def write(folder, content, meanings=None, entries="", page="", catalogue="", mor
 
 
 def read(path, index=0):
-    """A page's words and hotspots."""
+    """Return the words and hotspots that indexing extracts from a page."""
     with closing(open_source(path)) as source:
         content, size = page_content(source, index, text=True), source.page(index).size
     hotspots = unpack_hotspots(content.get("hotspots", b""), size).shown

@@ -1,4 +1,4 @@
-"""What tests ask of a photograph's result."""
+"""An assertion that a simulated photograph is recognised correctly."""
 
 import pytest
 
@@ -6,7 +6,7 @@ FLAT_MM, BENT_MM = 0.3, 0.6  # median error allowed: well under the height of a 
 
 
 def assert_found(pack, shot, page, within=FLAT_MM, unit=1.0):
-    """The page, no other, no doubt about it, and in the right place."""
+    """Assert that only this page matches, unambiguously and within `within` millimetres."""
     __tracebackhide__ = True
     result = pack.search(shot.image())
     found = [(match.page, [other.page for other in match.alternatives]) for match in result.matches]

@@ -1,4 +1,4 @@
-"""A bad file gets one line with its cause: no traceback, no library's warning, and no wait."""
+"""A bad file gives one line with its cause: no traceback, no library warning, and no hang."""
 
 import io
 import os
@@ -37,23 +37,39 @@ def encoded(kind):
     return file.getvalue()
 
 
-def claiming(width, height):
+def png_claiming(width, height):
     """A PNG of a few bytes whose header claims a size."""
     data = encoded("PNG")
     header = b"IHDR" + struct.pack(">II", width, height) + data[24:29]
     return data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:]
 
 
-def holding(data):
+def writer_of(data):
     return lambda path: path.write_bytes(data())
 
 
-def outsize(path):
+def skip_on_windows(reason):
+    if os.name == "nt":
+        pytest.skip(f"Windows {reason}")
+
+
+def make_pipe(path):
+    skip_on_windows("has no pipes among its files")
+    os.mkfifo(path)
+
+
+def link_to_device(path):
+    skip_on_windows("has no devices among its files")
+    path.symlink_to(os.devnull)
+
+
+def write_oversized(path):
+    skip_on_windows("would write all of the file's zeros")
     with path.open("wb") as file:
         file.truncate(MAX_FILE_BYTES + 1)  # takes no room on the disk
 
 
-def zipped(path):
+def write_zipped_pdf(path):
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("a.pdf", write_page(path.with_name("inner")).read_bytes())
 
@@ -67,7 +83,7 @@ def page_tree(path, levels):
     write_objects(path, ["<</Type/Catalog/Pages 2 0 R>>", *nodes, "<</Type/Page>>"])
 
 
-def tree(kids, count):
+def page_tree_writer(kids, count):
     nodes = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {count}>>"]
     return lambda path: write_objects(path, [*nodes, "<</Type/Page/MediaBox[0 0 99 99]>>"])
 
@@ -96,25 +112,25 @@ def scan_of(side, coding, data):
     )
 
 
-ANY = {
+BAD_FILES = {
     "empty": (Path.touch, "is empty"),
-    "web page": (holding(lambda: b"<html>Sign in</html>"), "that can be read"),
-    "zipped PDF": (zipped, "that can be read"),
-    "outsize": (outsize, "over 4,000 MB"),
-    "device": (lambda path: path.symlink_to(os.devnull), "a device"),
-    "just past": (holding(lambda: claiming(15_000, 14_001)), "210 megapixels"),
-    "bomb": (holding(lambda: claiming(60_000, 60_000)), "210 megapixels"),
-    "ribbon": (holding(lambda: claiming(1, 10**8)), "65,535 pixels a side"),
+    "web page": (writer_of(lambda: b"<html>Sign in</html>"), "that can be read"),
+    "zipped PDF": (write_zipped_pdf, "that can be read"),
+    "outsize": (write_oversized, "over 4,000 MB"),
+    "device": (link_to_device, "a device"),
+    "just past": (writer_of(lambda: png_claiming(15_000, 14_001)), "210 megapixels"),
+    "bomb": (writer_of(lambda: png_claiming(60_000, 60_000)), "210 megapixels"),
+    "ribbon": (writer_of(lambda: png_claiming(1, 10**8)), "65,535 pixels a side"),
 } | {
-    f"cut {kind}": (holding(lambda kind=kind: encoded(kind)[:2000]), "cut short")
+    f"cut {kind}": (writer_of(lambda kind=kind: encoded(kind)[:2000]), "cut short")
     for kind in FORMATS
 }
-PAGES = {
-    "pipe": (os.mkfifo, "a pipe"),
-    "header alone": (holding(lambda: b"%PDF-1.7\n"), "cut short"),
+BAD_DOCUMENTS = {
+    "pipe": (make_pipe, "a pipe"),
+    "header alone": (writer_of(lambda: b"%PDF-1.7\n"), "cut short"),
     "half downloaded": (half_downloaded, "cut short"),
-    "no pages": (tree("", 0), "has no pages"),
-    "lost page": (tree("3 0 R 9 0 R", 2), "page 2 is damaged"),
+    "no pages": (page_tree_writer("", 0), "has no pages"),
+    "lost page": (page_tree_writer("3 0 R 9 0 R", 2), "page 2 is damaged"),
     "a million pages": (lambda path: page_tree(path, 6), "over 50,000 pages"),
     "vast": (lambda path: write_page(path, box="0 0 999999999 842"), "100 metres"),
     "vast unit": (lambda path: write_page(path, page="/UserUnit 75000"), "100 metres"),
@@ -124,10 +140,10 @@ PAGES = {
     "DRM": (drm, "DRM"),
     "XFA": (xfa, "XFA"),
 }
-PHOTOS = {
+BAD_PHOTOS = {
     "PDF": (write_page, "is a PDF"),
     "folder": (Path.mkdir, "is a folder"),
-    "pipe": (os.mkfifo, "is empty"),
+    "pipe": (make_pipe, "is empty"),
 }
 
 
@@ -140,19 +156,19 @@ def assert_refused(paragraph, case, *command):
     assert "; " in line
 
 
-@pytest.mark.parametrize("case", ANY | PAGES)
-def test_a_bad_page(paragraph, case):
-    assert_refused(paragraph, (ANY | PAGES)[case], "index", "bad.jpg", "-o", "a.pack")
+@pytest.mark.parametrize("case", BAD_FILES | BAD_DOCUMENTS)
+def test_indexing_a_bad_file_gives_one_line_with_its_cause(paragraph, case):
+    assert_refused(paragraph, (BAD_FILES | BAD_DOCUMENTS)[case], "index", "bad.jpg", "-o", "a.pack")
     assert not Path("a.pack").exists()
 
 
-@pytest.mark.parametrize("case", ANY | PHOTOS)
-def test_a_bad_photograph(clean, paragraph, case):
+@pytest.mark.parametrize("case", BAD_FILES | BAD_PHOTOS)
+def test_searching_with_a_bad_file_gives_one_line_with_its_cause(clean, paragraph, case):
     clean.pack.save("a.pack")
-    assert_refused(paragraph, (ANY | PHOTOS)[case], "find", "a.pack", "bad.jpg")
+    assert_refused(paragraph, (BAD_FILES | BAD_PHOTOS)[case], "find", "a.pack", "bad.jpg")
 
 
-def test_a_tiff_of_too_many_pages(tmp_path, monkeypatch):
+def test_a_tiff_with_too_many_pages_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(source, "MAX_TIFF_PAGES", 1)
     (tmp_path / "a.tif").write_bytes(encoded("TIFF"))
     with pytest.raises(SourceError, match="over 1 pages"):
@@ -160,16 +176,16 @@ def test_a_tiff_of_too_many_pages(tmp_path, monkeypatch):
 
 
 def test_a_phones_200_megapixels_are_within_the_limit(tmp_path):
-    (tmp_path / "a.png").write_bytes(claiming(16_320, 12_240))
+    (tmp_path / "a.png").write_bytes(png_claiming(16_320, 12_240))
     usual = Image.MAX_IMAGE_PIXELS
     with closing(open_source(tmp_path / "a.png")) as source:
         assert len(source) == 1
     assert usual == Image.MAX_IMAGE_PIXELS
 
 
-def test_one_pdfs_fault_is_not_blamed_on_the_next(tmp_path):
+def test_one_pdfs_error_is_not_reported_for_the_next(tmp_path):
     write_pdf(tmp_path / "locked.pdf", [layouts.blank], encrypt="secret")
-    tree("", 0)(tmp_path / "empty.pdf")
+    page_tree_writer("", 0)(tmp_path / "empty.pdf")
     for name, cause in (("locked.pdf", "needs a password"), ("empty.pdf", "has no pages")):
         with pytest.raises(SourceError, match=cause):
             open_source(tmp_path / name)

@@ -1,4 +1,4 @@
-"""What a reader types into Find."""
+"""Searching a page's words for what a reader types into Find."""
 
 import pytest
 
@@ -7,14 +7,14 @@ from paragraph_py.content.words import Word
 
 
 def words_of(text):
-    """Words that end at "|". What follows each is its last character, if that is white."""
+    """Split text into words at "|". Trailing whitespace becomes the word's `after`."""
     pieces = text.split("|")
     return [Word.at(each.rstrip(), (0, 0, 1, 1), 0, each[len(each.rstrip()) :]) for each in pieces]
 
 
 @pytest.mark.parametrize("printed", ["thirty-five", "thirty-\n|five", "thirty|five", "thirty–five"])
 @pytest.mark.parametrize("typed", ["thirty five", "Thirty-five", "thirtyfive", " irty  fi"])
-def test_a_space_stands_for_a_dash(printed, typed):
+def test_spaces_and_dashes_match_each_other(printed, typed):
     words = words_of(f"all |{printed} |steps")
     assert search_words(words, typed) == [(1, len(words) - 2)]
 
@@ -33,5 +33,5 @@ def test_a_space_stands_for_a_dash(printed, typed):
         ("", "a", []),
     ],
 )
-def test_words_are_found_in_any_script_and_only_where_they_stand(printed, typed, runs):
+def test_words_are_found_in_any_script_but_not_across_untyped_spaces(printed, typed, runs):
     assert search_words(words_of(printed), typed) == runs

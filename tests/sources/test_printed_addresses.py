@@ -1,4 +1,4 @@
-"""Links lead where the page says, or are not made."""
+"""A printed address becomes a link to exactly that address, or no link at all."""
 
 import pytest
 
@@ -52,7 +52,7 @@ def links(folder, content, *arguments, **options):
         (["A pa-", "ge of pro-", "se at www.exam-", "ple.org today"], None),
     ],
 )
-def test_an_address_is_whole_or_no_link(tmp_path, texts, expected):
+def test_an_address_is_linked_whole_or_not_at_all(tmp_path, texts, expected):
     assert links(tmp_path, lines(*texts)) == [expected] * bool(expected)
 
 
@@ -77,32 +77,32 @@ LEFT, RIGHT = ["See https://example.org/", "tides/may.html now"], ["The other co
     ],
     ids=["by columns", "by rows", "on the right", "into the next column", "letter by letter"],
 )
-def test_an_address_goes_on_in_its_own_column(tmp_path, content, rotate):
+def test_an_address_continues_in_its_own_column(tmp_path, content, rotate):
     found = links(tmp_path, content, page=f"/Rotate {rotate}")
     assert found == ["https://example.org/tides/may.html"]
 
 
-def test_a_justified_line_goes_on_in_the_next_or_on_the_next_page(tmp_path):
+def test_an_address_that_ends_a_justified_line_needs_its_continuation(tmp_path):
     stretched = show("or", y=486) + show(LEFT[0], 50 + width(LONG) - width(LEFT[0]), 486)
     assert links(tmp_path, show(LONG) + stretched) == []
     found = links(tmp_path, show(LONG) + stretched + show(LEFT[1], y=472))
     assert found == ["https://example.org/tides/may.html"]
 
 
-def test_an_address_does_not_take_the_next_row(tmp_path):
+def test_an_address_does_not_absorb_the_next_table_row(tmp_path):
     content = show("Guide") + show("www.example.org/a/", 250) + show("b/2031", y=486)
     assert links(tmp_path, content) == ["https://www.example.org/a/"]
 
 
 @pytest.mark.parametrize("address", ["www.example.org/a", "ann@example.org"])
-def test_a_footnotes_mark_is_no_part_of_an_address(tmp_path, address):
+def test_a_footnote_mark_is_not_part_of_an_address(tmp_path, address):
     end = 50 + width(address)
     footnote = show("12", end, 505, 8) + show(".", end + 9)
     [link] = links(tmp_path, show(address) + footnote)
     assert link.endswith(address)
 
 
-def test_an_address_with_an_unread_glyph_is_no_link(tmp_path):
+def test_an_address_with_an_undecoded_glyph_is_not_linked(tmp_path):
     content = lines("Write to the oXce@example.org", "or see www.example.org/oXce", name="G")
     assert links(tmp_path, content, {"X": "\ue001"}) == []
 

@@ -1,8 +1,9 @@
-"""`paragraph hotspots`, and the files that it takes."""
+"""`paragraph hotspots`, and the hotspot files that it reads."""
 
 import json
 import os
 import shutil
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -19,16 +20,16 @@ def entry(**changes):
     return usual | {"actions": [NOTE]} | changes
 
 
-def write(*entries, **top):
+def write_hotspot_file(*entries, **top):
     Path("spots.json").write_text(json.dumps({"hotspots": entries} | top), "utf-8")
     return "spots.json"
 
 
-def printed(paragraph, *options):
+def listed_hotspots(paragraph, *options):
     return json.loads(paragraph("hotspots", "guide.pack", *options).out)["hotspots"]
 
 
-def refusal(paragraph, name):
+def error_line(paragraph, name):
     before = Path("guide.pack").read_bytes()
     result = paragraph("hotspots", "guide.pack", "--set", name, status=2)
     assert Path("guide.pack").read_bytes() == before
@@ -37,12 +38,12 @@ def refusal(paragraph, name):
     return line
 
 
-def test_what_is_printed_can_be_set_again_without_the_media(paragraph):
+def test_listed_hotspots_can_be_set_again_without_the_media_files(paragraph):
     picture = Path("media/quay.png").read_bytes()
     lines = entry(
         rect=None, quote="and the miller's", actions=[PICTURE, {"kind": "page", "page": 2}]
     )
-    paragraph("hotspots", "guide.pack", "--set", write(entry(), lines, pdf_links=True))
+    paragraph("hotspots", "guide.pack", "--set", write_hotspot_file(entry(), lines, pdf_links=True))
     shutil.rmtree("media")
     text, before = paragraph("hotspots", "guide.pack").out, Path("guide.pack").read_bytes()
     Path("again.json").write_text(text, "utf-8")
@@ -60,7 +61,7 @@ def test_what_is_printed_can_be_set_again_without_the_media(paragraph):
 
 
 def test_saved_media_let_the_hotspots_move_to_a_new_pack(paragraph):
-    paragraph("hotspots", "guide.pack", "--set", write(entry(actions=[PICTURE])))
+    paragraph("hotspots", "guide.pack", "--set", write_hotspot_file(entry(actions=[PICTURE])))
     text = paragraph("hotspots", "guide.pack", "--media", "kept").out
     Path("kept/spots.json").write_text(text, "utf-8")
     paragraph("index", "guide.pdf", "-o", "new.pack")
@@ -69,35 +70,44 @@ def test_saved_media_let_the_hotspots_move_to_a_new_pack(paragraph):
 
 
 def test_links_that_are_left_out_are_reported_and_can_be_brought_back(paragraph):
-    [link] = printed(paragraph)
-    result = paragraph("hotspots", "guide.pack", "--set", write(entry()))
+    [link] = listed_hotspots(paragraph)
+    result = paragraph("hotspots", "guide.pack", "--set", write_hotspot_file(entry()))
     assert "leaves out 1 link" in result.err
-    assert printed(paragraph) == [entry()]
-    assert printed(paragraph, "--pdf-links") == [entry(), link]
+    assert listed_hotspots(paragraph) == [entry()]
+    assert listed_hotspots(paragraph, "--pdf-links") == [entry(), link]
     for entries in ([], [link]):
-        assert not paragraph("hotspots", "guide.pack", "--set", write(*entries), "--pdf-links").err
-        assert printed(paragraph) == [link]
+        assert not paragraph(
+            "hotspots", "guide.pack", "--set", write_hotspot_file(*entries), "--pdf-links"
+        ).err
+        assert listed_hotspots(paragraph) == [link]
 
 
-def test_media_that_nothing_shows_leave_the_pack(paragraph):
-    paragraph("hotspots", "guide.pack", "--set", write(*[entry(actions=[PICTURE])] * 2))
+def test_unused_media_are_removed_from_the_pack(paragraph):
+    paragraph(
+        "hotspots", "guide.pack", "--set", write_hotspot_file(*[entry(actions=[PICTURE])] * 2)
+    )
     assert Pack.open("guide.pack").store.sizes()["media"] == Path("media/quay.png").stat().st_size
-    paragraph("hotspots", "guide.pack", "--set", write())
+    paragraph("hotspots", "guide.pack", "--set", write_hotspot_file())
     assert Pack.open("guide.pack").store.sizes()["media"] == 0
 
 
-def test_printed_text_cannot_drive_a_terminal(paragraph):
-    paragraph("hotspots", "guide.pack", "--set", write(entry(title="a\x1b[2J\x9b\u202e\u2028<b>")))
+def test_listed_text_has_no_terminal_control_codes(paragraph):
+    paragraph(
+        "hotspots",
+        "guide.pack",
+        "--set",
+        write_hotspot_file(entry(title="a\x1b[2J\x9b\u202e\u2028<b>")),
+    )
     assert '"a[2J\\u2028<b>"' in paragraph("hotspots", "guide.pack").out
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
-def test_files_as_editors_save_them(paragraph, encoding):
+def test_a_file_may_use_any_unicode_encoding_and_windows_conventions(paragraph, encoding):
     entries = [entry(page=1.0), entry(actions=[{"kind": "Image", "src": "media\\quay.png"}])]
     text = json.dumps({"hotspots": entries}, indent="\t", ensure_ascii=False)
     Path("spots.json").write_text(f"\n{text}\n\n", encoding, newline="\r\n")
     paragraph("hotspots", "guide.pack", "--set", "spots.json")
-    assert printed(paragraph)[0] == entry()
+    assert listed_hotspots(paragraph)[0] == entry()
 
 
 @pytest.mark.parametrize(
@@ -113,12 +123,12 @@ def test_files_as_editors_save_them(paragraph, encoding):
     ],
     ids=range(7),
 )
-def test_a_file_that_is_no_list_of_hotspots(paragraph, data, cause):
+def test_a_malformed_file_is_refused_with_its_cause(paragraph, data, cause):
     Path("spots.json").write_bytes(data)
-    assert cause in refusal(paragraph, "spots.json")
+    assert cause in error_line(paragraph, "spots.json")
 
 
-def link(href):
+def link_action(href):
     return {"actions": [{"kind": "link", "href": href}]}
 
 
@@ -146,7 +156,7 @@ def link(href):
         ({"actions": [{"kind": "email", "href": "https://example.org"}]}, "no email address"),
         ({"actions": [PICTURE | {"kind": "video"}]}, "save it as MP4 or WebM"),
         *(
-            (link(href), "is not allowed")
+            (link_action(href), "is not allowed")
             for href in (
                 "javascript:f()",
                 " JavaScript:f()",
@@ -155,11 +165,14 @@ def link(href):
                 "//a.b",
             )
         ),
-        *((link(href), "malformed") for href in ("https://", "https:a.b", "http://a\\@b", "tel:x")),
+        *(
+            (link_action(href), "malformed")
+            for href in ("https://", "https:a.b", "http://a\\@b", "tel:x")
+        ),
     ],
 )
-def test_a_mistake_names_the_entry_and_the_cause(paragraph, changes, cause):
-    line = refusal(paragraph, write(entry(title="Good"), entry(**changes)))
+def test_an_error_names_the_entry_and_the_cause(paragraph, changes, cause):
+    line = error_line(paragraph, write_hotspot_file(entry(title="Good"), entry(**changes)))
     assert 'hotspot 2 ("Quay")' in line
     assert cause in line
 
@@ -169,7 +182,8 @@ def test_media_come_only_from_the_files_folder(paragraph):
     Path("media/link.png").symlink_to(outside)
     Path("up").symlink_to("..")
     Path("loop.png").symlink_to("loop.png")
-    os.mkfifo("pipe.png")
+    if hasattr(os, "mkfifo"):
+        os.mkfifo("pipe.png")
     causes = {
         "../secret.png": "outside the folder",
         "media/link.png": "outside the folder",
@@ -182,21 +196,33 @@ def test_media_come_only_from_the_files_folder(paragraph):
         "media": "no such file",
         f"{'0' * 64}.png": "no such file",
         "loop.png": "loop.png",
-        "a\0.png": "cannot be read",
+        "a\0.png": "u0000.png" if os.name == "nt" else "cannot be read",
     }
     for src, cause in causes.items():
-        assert cause in refusal(paragraph, write(entry(actions=[PICTURE | {"src": src}])))
+        assert cause in error_line(
+            paragraph, write_hotspot_file(entry(actions=[PICTURE | {"src": src}]))
+        )
 
 
-def test_a_page_or_a_script_is_refused_whatever_its_name(paragraph):
+@pytest.mark.parametrize(("stored", "typed"), [("NFD", "NFC"), ("NFC", "NFD")])
+def test_media_are_found_whichever_unicode_form_their_names_have(paragraph, stored, typed):
+    shutil.copy("media/quay.png", unicodedata.normalize(stored, "media/café.png"))
+    action = PICTURE | {"src": unicodedata.normalize(typed, "media/café.png")}
+    paragraph("hotspots", "guide.pack", "--set", write_hotspot_file(entry(actions=[action])))
+    assert listed_hotspots(paragraph)[0]["actions"][0]["type"] == "image/png"
+
+
+def test_html_and_svg_are_refused_whatever_the_files_name(paragraph):
     for text in ('<svg onload="f()"/>', "\ufeff <!doctype html><script>f()</script>"):
         Path("media/quay.png").write_text(text, "utf-8")
-        assert "could run scripts" in refusal(paragraph, write(entry(actions=[PICTURE])))
+        assert "could run scripts" in error_line(
+            paragraph, write_hotspot_file(entry(actions=[PICTURE]))
+        )
 
 
 def test_files_past_the_limits_are_refused(paragraph):
     os.truncate("media/quay.png", media.MAX_BYTES + 1)
-    assert "over 256 MB" in refusal(paragraph, write(entry(actions=[PICTURE])))
-    assert "keep to 5,000 on a page" in refusal(paragraph, write(*[entry()] * 5001))
+    assert "over 256 MB" in error_line(paragraph, write_hotspot_file(entry(actions=[PICTURE])))
+    assert "keep to 5,000 on a page" in error_line(paragraph, write_hotspot_file(*[entry()] * 5001))
     os.truncate("spots.json", hotspot_file.MAX_FILE_BYTES + 1)
-    assert "over 256 MB" in refusal(paragraph, "spots.json")
+    assert "over 256 MB" in error_line(paragraph, "spots.json")
