@@ -23,7 +23,7 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="other systems f
 
 @linux_only
 @pytest.mark.parametrize(
-    ("stem", "called"),
+    ("stem", "expected"),
     [
         *((stem, stem) for stem in (" My [1] (final) *?{a}%20'\"$x", "~draft", "a\nb\x1b[2J")),
         *((name[:-4], name[:-4]) for name in (COMPOSED, DECOMPOSED)),

@@ -140,13 +140,13 @@ VISIBLE = {
 
 
 @pytest.mark.parametrize("rotate", [0, 90])
-@pytest.mark.parametrize("way", HIDDEN)
+@pytest.mark.parametrize("case", HIDDEN)
 def test_hidden_words_and_their_addresses_are_not_kept(tmp_path, case, rotate):
     assert read(write(tmp_path, HIDDEN[case], rotate=rotate)) == ("", [])
 
 
 @pytest.mark.parametrize("rotate", [0, 270])
-@pytest.mark.parametrize("way", VISIBLE)
+@pytest.mark.parametrize("case", VISIBLE)
 def test_visible_words_are_kept(tmp_path, case, rotate):
     expected = LINE, ["mailto:ann.quayle@example.org"]
     assert read(write(tmp_path, VISIBLE[case], rotate=rotate)) == expected

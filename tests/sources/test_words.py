@@ -142,7 +142,7 @@ TYPESET = {
 }
 
 
-@pytest.mark.parametrize("way", TYPESET)
+@pytest.mark.parametrize("case", TYPESET)
 def test_words_are_read_as_they_were_typed(tmp_path, case):
     content, expected = TYPESET[case]
     for page in ("", "/Rotate 90/CropBox[20 20 400 560]"):
