@@ -79,7 +79,7 @@ class AddressKind(ActionKind):
         action = address_action(href)
         if kind not in ("link", action["kind"]):
             raise ContentError(
-                f"{format_value(href)} is no {kind} address; write it like {self.example}"
+                f"{format_value(href)} is not a valid {kind} address; write it like {self.example}"
             )
         return action
 
@@ -109,7 +109,9 @@ class MediaKind(ActionKind):
             name = resolver.media(src, kind)
             mime = media_type(name)
             if not (mime and mime.startswith(kind)):
-                raise ContentError(f"it is no {kind}; change the kind or the file")
+                raise ContentError(
+                    f"the file does not suit the kind {kind}; change the kind or the file"
+                )
         return {"kind": kind, self.key: name, "type": mime}
 
 

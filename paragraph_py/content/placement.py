@@ -48,10 +48,8 @@ class HotspotPlacer:
             return read_rects(
                 _choose_occurrence(occurrences, quote, entry), page_size(self._store, page)
             )
-        if not any(
-            rects_overlap(bounding_rect(occurrence), bounding_rect(explicit))
-            for occurrence in occurrences
-        ):
+        area = bounding_rect(explicit)
+        if not any(rects_overlap(bounding_rect(each), area) for each in occurrences):
             raise ContentError(
                 f'the quote {format_value(quote)} is not in the "rect"; remove one of them'
             )
@@ -64,9 +62,8 @@ class HotspotPlacer:
         if "rects" not in entry:
             return outer
         line_boxes = read_rects(entry["rects"], size)
-        if outer and any(
-            abs(a - b) > RECT_TOLERANCE for a, b in zip(outer[0], bounding_rect(line_boxes))
-        ):
+        around_lines = bounding_rect(line_boxes)
+        if outer and any(abs(a - b) > RECT_TOLERANCE for a, b in zip(outer[0], around_lines)):
             raise ContentError('"rect" is not the box around "rects"; remove one of them')
         return line_boxes
 

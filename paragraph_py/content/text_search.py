@@ -125,10 +125,8 @@ class WordIndex:
         needle = "".join(_normalise_quote(quote))
         # Caseless scripts often join words too: Thai joins all of them, and Arabic its articles.
         caseless = needle == needle.upper() and any(map(str.isalpha, needle))
-        for boundaries in (
-            self._word_boundaries,
-            range(len(self._text) + 1) if caseless else self.breaks,
-        ):
+        part_boundaries = range(len(self._text) + 1) if caseless else self.breaks
+        for boundaries in (self._word_boundaries, part_boundaries):
             runs = islice(
                 self.occurrences(needle, partial(self._are_boundaries, boundaries)), MAX_OCCURRENCES
             )

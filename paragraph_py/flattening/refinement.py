@@ -42,11 +42,9 @@ def _fit_bend(layer: PageLayer, on_page: Points, bent: Points) -> Bend:
     """Fit a curl, or else creases, that takes (N, 2) page points to their `bent` positions."""
     sigma = layer.points.sigma
     curl, residual = fit_best_curl(layer.page.size, on_page, bent)
-    return (
-        curl
-        if residual < MAX_CURL_RESIDUAL * sigma**2
-        else Crumple(on_page, bent - on_page, FLAT_RADIUS * sigma)
-    )
+    if residual < MAX_CURL_RESIDUAL * sigma**2:
+        return curl
+    return Crumple(on_page, bent - on_page, FLAT_RADIUS * sigma)
 
 
 def refine_warp(page: Page, warp: Warp, frame: Frame) -> Warp:

@@ -17,8 +17,8 @@ MAX_AVERAGED_FRAMES, MIN_FRAMES = 45, 10  # of moving frames; no mask is learned
 # deviation. A line of print that slides along itself has less.
 MIN_STATIC_CONTRAST, STATIC_RATIO = 0.02, 2.5
 MIN_MOTION = 0.02  # mean change of contrast between frames; noise alone gives less
-# Of the paper's brightness, and in pixels; no printed stroke is so dark and thick.
-DARK_SHARE, MAX_STROKE_RADIUS = 0.55, 3
+DARK_SHARE = 0.55  # of the paper's brightness; a darker pixel is print, or the pen
+MAX_STROKE_RADIUS = 3  # pixels; a thicker dark region is not print
 HALO = 4  # pixels around the pen, within which it raises the paper's contrast
 LEARN_EVERY = 3  # frames
 
@@ -37,9 +37,8 @@ def _static_mask(grey: Grey, tip: Floats, learned: Mask | None) -> Mask:
     """Mask what is too thick and dark to be print, the fresh ink at the tip, and `learned`."""
     paper = np.sort(grey[::8, ::8], axis=None)[-1 - grey.size // 640]
     thick = _dilate(~_dilate(grey > DARK_SHARE * paper, MAX_STROKE_RADIUS), MAX_STROKE_RADIUS + 2)
-    (left, top), (right, bottom) = (
-        (tip + np.array([[-MAX_STROKE_RADIUS], [MAX_STROKE_RADIUS + 1]])).clip(0).astype(int)
-    )
+    corners = tip + np.array([[-MAX_STROKE_RADIUS], [MAX_STROKE_RADIUS + 1]])
+    (left, top), (right, bottom) = corners.clip(0).astype(int)
     thick[top:bottom, left:right] = True
     return _dilate(thick if learned is None else thick | learned, HALO)
 
@@ -71,15 +70,12 @@ class PenMask:
     def _learn(self, contrast: Floats) -> None:
         if self._last is not None and np.abs(contrast - self._last)[::2, ::2].mean() < MIN_MOTION:
             return
-        self._last, self._frames_learned = (
-            contrast,
-            min(self._frames_learned + 1, MAX_AVERAGED_FRAMES),
-        )
+        self._last = contrast
+        self._frames_learned = min(self._frames_learned + 1, MAX_AVERAGED_FRAMES)
         mean = contrast if self._mean is None else self._mean
         change, gain = contrast - mean, np.float32(1 / self._frames_learned)
         self._mean = mean + change * gain
         self._deviation = self._deviation + (np.abs(change) - self._deviation) * gain
         if self._frames_learned >= MIN_FRAMES:
-            self._learned = (
-                np.abs(self._mean) > MIN_STATIC_CONTRAST + STATIC_RATIO * self._deviation
-            )
+            threshold = MIN_STATIC_CONTRAST + STATIC_RATIO * self._deviation
+            self._learned = np.abs(self._mean) > threshold

@@ -65,10 +65,8 @@ def _denoise(xy: Points, noise: float) -> Points:
     """Smooth a stretch without corners, moving no sample by more than noise could have."""
     if len(xy) < len(SMOOTHING_KERNEL):
         return xy
-    moves = (
-        np.lib.stride_tricks.sliding_window_view(xy, len(SMOOTHING_KERNEL), axis=0)
-        @ SMOOTHING_KERNEL
-    )
+    windows = np.lib.stride_tricks.sliding_window_view(xy, len(SMOOTHING_KERNEL), axis=0)
+    moves = windows @ SMOOTHING_KERNEL
     moves -= xy[2:-2]
     moves *= (noise / np.maximum(np.sqrt(squared_lengths(moves)), noise))[:, None]
     return xy + np.pad(moves, ((2, 2), (0, 0)))

@@ -91,10 +91,8 @@ class _ShapeWriter:
     """Sets annotations' geometry in one page's user space. It has a method for each kind."""
 
     def __init__(self, user_to_page: Matrix, underline_directions: UnderlineDirections) -> None:
-        self._page_to_user, self._underline_directions = (
-            np.linalg.inv(user_to_page),
-            underline_directions,
-        )
+        self._page_to_user = np.linalg.inv(user_to_page)
+        self._underline_directions = underline_directions
         self._scale = math.sqrt(abs(np.linalg.det(self._page_to_user)))
 
     def _lines(self, mark: Mark) -> tuple[list[Polyline], str]:

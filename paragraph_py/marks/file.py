@@ -24,7 +24,7 @@ FORMAT, VERSION = _SCHEMA["format"], _SCHEMA["version"]
 MAX_BYTES, MAX_MARKS = _SCHEMA["maxBytes"], _SCHEMA["maxMarks"]
 COLOUR = re.compile(_RULES["colour"]["pattern"])
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")  # JavaScript leaves one when it cuts an emoji
-_REMEDY = "mend it, or export the marks again"
+_REMEDY = "fix it, or export the marks again"
 
 
 class _EntryError(ValueError):

@@ -42,9 +42,8 @@ def guess_underline_directions(mark: Mark) -> Points:
 
 def text_corners(rects: Floats, underline_directions: Points) -> Floats:
     """Return (N, 4, 2) top left, top right, bottom left and bottom right, as the text reads."""
-    turns = np.rint(
-        np.arctan2(-underline_directions[:, 0], underline_directions[:, 1]) / (np.pi / 2)
-    ).astype(np.intp)
+    x, y = underline_directions.T
+    turns = np.rint(np.arctan2(-x, y) / (np.pi / 2)).astype(np.intp)
     clockwise = rects[:, [[0, 1], [2, 1], [2, 3], [0, 3]]]
     return clockwise[np.arange(len(rects))[:, None], np.add.outer(turns, [0, 1, 3, 2]) % 4]
 
@@ -68,9 +67,8 @@ def note_icon(mark: Mark) -> tuple[Points, list[Polyline]]:
     """Return the outline of a speech bubble that points at a note's start, and the lines in it."""
     side = NOTE_ICON_SIDE * sheet_scale(mark.size)
     corner = np.clip(mark.rects[0, :2] - side * _BUBBLE[4], 0, np.subtract(mark.size, side))
-    return corner + side * _BUBBLE, [
-        Polyline(corner + side * row, side / 16) for row in _BUBBLE_LINES
-    ]
+    lines = [Polyline(corner + side * row, side / 16) for row in _BUBBLE_LINES]
+    return corner + side * _BUBBLE, lines
 
 
 def format_number(number: float) -> str:

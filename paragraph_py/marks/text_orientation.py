@@ -24,9 +24,8 @@ def underline_directions_on(source: PdfSource, index: int) -> Callable[[Mark], P
         page = source.load_page(index)
         with closing(PageText(page, TextRuns(page), source.user_to_page(page))) as text:
             found = text.words()
-        return (found.boxes[:, :2] + found.boxes[:, 2:]) / 2, text.underline_directions(
-            found.spans[:, 0]
-        )
+        centres = (found.boxes[:, :2] + found.boxes[:, 2:]) / 2
+        return centres, text.underline_directions(found.spans[:, 0])
 
     def underline_directions_of(mark: Mark) -> Points:
         directions = guess_underline_directions(mark)

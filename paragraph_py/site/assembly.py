@@ -49,10 +49,8 @@ def add_app(site: Site, runtimes: Json, app: Mapping[str, bytes], settings: Sett
             url = name.replace(VERSION_PLACEHOLDER, version)
             site.add_immutable(url, app[name])
         else:
-            url, site.files[name] = (
-                name,
-                app[name].replace(VERSION_PLACEHOLDER.encode(), version.encode()),
-            )
+            url = name
+            site.files[name] = app[name].replace(VERSION_PLACEHOLDER.encode(), version.encode())
         if name in saved:
             files[url] = file_entry(url, site.files[url])
     # Some hosts rewrite a page's links, or add scripts to it. So saving offline uses a copy.

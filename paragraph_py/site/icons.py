@@ -44,10 +44,8 @@ def _draw_default_icon(side: int, colours: dict[str, str]) -> Premultiplied:
     scale = side / (GRID + 2 * MARGIN)
     coordinates = (np.arange(side) + 0.5) / scale - MARGIN
     for left, top, right, bottom, part, width in STROKES:
-        across, down = (
-            coordinates - coordinates.clip(left, right),
-            coordinates - coordinates.clip(top, bottom),
-        )
+        across = coordinates - coordinates.clip(left, right)
+        down = coordinates - coordinates.clip(top, bottom)
         distance = np.sqrt(down[:, None] ** 2 + across**2)
         alpha = ((width / 2 - distance) * scale + 0.5).clip(0, 1)
         drawn = alpha * 255 > image[..., 3]

@@ -61,7 +61,7 @@ def _parse_strings(content: bytes) -> dict[str, dict[str, Any]]:
         parsed = json.loads(content)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
-        raise ValueError(f"not JSON at {place} ({error.msg}); mend it.") from error
+        raise ValueError(f"not JSON at {place} ({error.msg}); fix it.") from error
     except (ValueError, RecursionError) as error:
         raise ValueError("not JSON in UTF-8; save it as that.") from error
     if not isinstance(parsed, dict) or not all(isinstance(each, dict) for each in parsed.values()):

@@ -103,7 +103,7 @@ def describe_unsupported(paths: Iterable[Path]) -> str:
     counts = [f"{n:,} {kind} file{'s' * (n > 1)}" for kind, n in kinds.most_common()]
     listed = " and ".join(filter(None, [", ".join(counts[:-1]), *counts[-1:]]))
     it = "it" if kinds.total() == 1 else "them"
-    return f"passed over {listed}; export {it} as PDF to index {it}" if kinds else ""
+    return f"skipped {listed}; export {it} as PDF to index {it}" if kinds else ""
 
 
 def _documents_in_folder(folder: Path, warn: bool) -> list[Path]:

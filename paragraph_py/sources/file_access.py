@@ -39,7 +39,7 @@ def read_blocks(file: BinaryIO) -> Iterator[tuple[int, bytes]]:
 
 def _unreadable_error(path: str | os.PathLike[str], error: OSError) -> SourceError:
     if error.errno in (errno.ENOENT, errno.ELOOP) and os.path.islink(path):  # noqa: PTH114
-        return SourceError(f"{path}: the link leads to no file; mend it or remove it.")
+        return SourceError(f"{path}: the link leads to no file; fix it or remove it.")
     remedy = "check its permissions" if isinstance(error, PermissionError) else "check the path"
     return SourceError(f"{path}: cannot be read ({error.strerror}); {remedy}.")
 

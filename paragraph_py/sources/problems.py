@@ -49,7 +49,7 @@ class FontWarning(UserWarning):
         pages = _format_list("page", [str(page) for page in sorted(missing)])
         fonts = _format_list("font", sorted({font for fonts in missing.values() for font in fonts}))
         return cls(
-            f"{name}: text on {pages} cannot be drawn for want of {fonts}, and will not be "
+            f"{name}: text on {pages} cannot be drawn without {fonts}, and will not be "
             "recognised; export the PDF with its fonts embedded, and index it again."
         )
 

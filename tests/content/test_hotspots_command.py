@@ -153,7 +153,10 @@ def link_action(href):
         ({"actions": [NOTE, {"kind": "script"}]}, 'action 2: the kind "script" is unknown'),
         ({"actions": [{"kind": "note", "text": "x" * 20_001}]}, "shorten it to 20,000"),
         ({"actions": [{"kind": "page", "page": 3}]}, "a number from 1 to 2"),
-        ({"actions": [{"kind": "email", "href": "https://example.org"}]}, "no email address"),
+        (
+            {"actions": [{"kind": "email", "href": "https://example.org"}]},
+            "not a valid email address",
+        ),
         ({"actions": [PICTURE | {"kind": "video"}]}, "save it as MP4 or WebM"),
         *(
             (link_action(href), "is not allowed")

@@ -114,7 +114,7 @@ def test_a_jpeg_may_lack_its_end_marker_but_no_more(tmp_path, rng, progressive):
 def test_documents_without_fixed_pages_are_counted(tmp_path):
     for name in ("a.docx", "b.DOC", "~$a.docx", "c.pptx", "d.epub", "notes.txt"):
         (tmp_path / name).write_bytes(b"PK")
-    notice = "passed over 2 Word files, 1 PowerPoint file and 1 EPUB file; export them as PDF"
+    notice = "skipped 2 Word files, 1 PowerPoint file and 1 EPUB file; export them as PDF"
     with pytest.raises(SourceError, match=notice):
         index([tmp_path])
     write_pdf(tmp_path / "e.pdf", [layouts.prose(1)])

@@ -133,7 +133,7 @@ def test_a_folder_gives_what_the_command_line_takes_and_its_packs():
     paths = ["f/a.PDF", "f/b.pack", "f/c.csv", "f/.d.pdf", "f/@eaDir/e.jpg", "f/g/h.jpe"]
     assert inputs.filter_folder("f", paths)["paths"] == ["f/a.PDF", "f/b.pack", "f/g/h.jpe"]
     notice = inputs.filter_folder("f", ["f/a.pdf", "f/b.docx", "f/~$b.docx"])["notice"]
-    assert notice == "f: passed over 1 Word file; export it as PDF to index it."
+    assert notice == "f: skipped 1 Word file; export it as PDF to index it."
     with pytest.raises(ParagraphError, match="f: the folder holds no PDF"):
         inputs.filter_folder("f", paths[2:5])
 

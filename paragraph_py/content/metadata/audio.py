@@ -68,10 +68,8 @@ def flac_edits(data: memoryview, start: int = 0) -> Iterator[Edit]:
     offset = last_kept = start + 4
     header = 0
     while offset + 4 <= len(data) and not header & _LAST_BLOCK:
-        header, stop = (
-            data[offset],
-            min(offset + 4 + int.from_bytes(data[offset + 1 : offset + 4]), len(data)),
-        )
+        header = data[offset]
+        stop = min(offset + 4 + int.from_bytes(data[offset + 1 : offset + 4]), len(data))
         if header & ~_LAST_BLOCK in _FLAC_KEPT:
             last_kept = offset
         else:

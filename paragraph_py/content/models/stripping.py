@@ -95,10 +95,8 @@ def strip_model(model: Model, strip_image: ImageStripper) -> Model:
     for view_index in sorted({image["bufferView"] for image in tree["images"]}):
         try:
             suffix = detect_format(views[view_index], "image")
-            views[view_index], types[view_index] = (
-                memoryview(strip_image(views[view_index], suffix)),
-                suffix,
-            )
+            views[view_index] = memoryview(strip_image(views[view_index], suffix))
+            types[view_index] = suffix
         except ContentError as error:
             raise ContentError(f"a texture: {error}") from error
     for image in tree["images"]:

@@ -73,11 +73,8 @@ def decode_upright(image: Image.Image, plane: Plane) -> Grey:
     width, height = image.size
     rows = max(STRIP_PIXELS // width, 1)
     boxes = [(0, top, width, min(top + rows, height)) for top in range(0, height, rows)]
-    brightest = (
-        max(_as_floats(image.crop(box)).max() for box in boxes)
-        if _has_high_bit_depth(image)
-        else 255
-    )
+    is_deep = _has_high_bit_depth(image)
+    brightest = max(_as_floats(image.crop(box)).max() for box in boxes) if is_deep else 255
     mode = "L" if plane == "grey" or Image.getmodebase(image.mode) == "L" else "RGB"
     channels = (3,) if (mode, plane) == ("RGB", "colour") else ()
     sideways, down, across = _orientation(image)
@@ -85,11 +82,7 @@ def decode_upright(image: Image.Image, plane: Plane) -> Grey:
     stored = (upright.swapaxes(0, 1) if sideways else upright)[::down, ::across]
     for box in boxes:
         strip = image.crop(box)
-        strip = (
-            _to_8_bits(strip, image, brightest)
-            if _has_high_bit_depth(image)
-            else _flatten_on_white(strip)
-        )
+        strip = _to_8_bits(strip, image, brightest) if is_deep else _flatten_on_white(strip)
         strip = strip if strip.mode == mode else strip.convert(mode)
         if (mode, plane) == ("RGB", "green"):
             strip = strip.getchannel("G")

@@ -55,10 +55,8 @@ def _resample_rows(grey: Grey, count: int) -> Grey:
     radius = math.ceil(CUBIC_RADIUS * spread)
     rows = centres.astype(np.int32) + np.arange(-radius, radius + 1)[:, None]
     distance = np.abs(rows + 0.5 - centres) / spread
-    near, far = (
-        (1.5 * distance - 2.5) * distance**2 + 1,
-        ((2.5 - 0.5 * distance) * distance - 4) * distance + 2,
-    )
+    near = (1.5 * distance - 2.5) * distance**2 + 1
+    far = ((2.5 - 0.5 * distance) * distance - 4) * distance + 2
     weights = np.where(distance < 1, near, far) * (distance < CUBIC_RADIUS)
     weights *= (rows >= 0) & (rows < len(grey))
     weights = (weights / weights.sum(axis=0)).astype(np.float32)

@@ -113,10 +113,8 @@ def page_links(source: PdfSource, page: pdfium.PdfPage) -> Iterator[Link]:
     user_to_page, buttons = source.user_to_page(page), None
     for position, annotation in iter_annotations(page):
         if link := raw.FPDFAnnot_GetLink(annotation):
-            target, boxes = (
-                _link_target(source.pdf, link),
-                _link_boxes(link, _annotation_rect(annotation)),
-            )
+            target = _link_target(source.pdf, link)
+            boxes = _link_boxes(link, _annotation_rect(annotation))
         elif raw.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_WIDGET and any(
             raw.FPDFAnnot_HasKey(annotation, key) for key in (b"A", b"AA")
         ):

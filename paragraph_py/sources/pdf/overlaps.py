@@ -33,9 +33,8 @@ def overlap_mask(boxes: Floats, shape: tuple[int, ...]) -> Mask:
         np.fill_diagonal(meet, False)
         boxes = boxes[meet.any(axis=1)]
     cores, touched, common = (np.zeros(shape, np.bool_) for _ in range(3))
-    for core, whole in zip(
-        _pixel_slices(boxes, shape, OVERLAP_TOLERANCE / 2), _pixel_slices(boxes, shape, -0.5)
-    ):
+    inner = _pixel_slices(boxes, shape, OVERLAP_TOLERANCE / 2)
+    for core, whole in zip(inner, _pixel_slices(boxes, shape, -0.5)):
         if np.count_nonzero(cores[core]):
             common[whole] |= touched[whole]
         cores[core] = touched[whole] = True

@@ -81,9 +81,8 @@ def _glyph_legibility(character: str, changed: Mask, size: list[float]) -> Legib
     unbroken = character.isdigit() or character.lower() != character.upper()
     height = rows.count(1) if unbroken else len(rows)
     wide = len(columns) >= MIN_LEGIBLE_SHARE * size[0]
-    return (
-        Legibility.LEGIBLE if wide and height >= MIN_LEGIBLE_SHARE * size[1] else Legibility.SLIVER
-    )
+    tall = height >= MIN_LEGIBLE_SHARE * size[1]
+    return Legibility.LEGIBLE if wide and tall else Legibility.SLIVER
 
 
 def _hidden_in_word(word: str, levels: list[Legibility]) -> list[bool]:
@@ -135,11 +134,8 @@ class VisibilityTester:
         cropped = right - left - (pixel_bounds[:, 2] - pixel_bounds[:, 0])
         letter = (right - left) / (words.spans[:, 1] - words.spans[:, 0])
         is_turned = np.abs(text.directions[words.spans[:, 0], order[1]]) > MAX_TILT
-        return (
-            (is_turned | (blanks + np.maximum(cropped, 0) >= MAX_BLANK_WIDTH * letter))
-            .nonzero()[0]
-            .tolist()
-        )
+        has_gap = blanks + np.maximum(cropped, 0) >= MAX_BLANK_WIDTH * letter
+        return (is_turned | has_gap).nonzero()[0].tolist()
 
     def _test_glyphs(
         self, changed: Mask, corner: Indices, characters: str, boxes: Floats
@@ -220,13 +216,10 @@ class VisibilityTester:
         invisible = (n for n in remaining if levels[n] < Legibility.LEGIBLE)
         runs = [self._runs[row] for row in text.runs[offsets].tolist()]
         inked = ((boxes[:, 2:] - boxes[:, :2]).min(axis=1) > MIN_INK_SIZE).tolist()
-        if missing_glyphs := [
-            n for n in invisible if lacks_glyph(runs[n], characters[n], inked[n])
-        ]:
-            for glyph, level in self._test_as_bars(
-                text, [offsets[n] for n in missing_glyphs]
-            ).items():
-                levels[missing_glyphs[glyph]] = level
+        undrawn = [n for n in invisible if lacks_glyph(runs[n], characters[n], inked[n])]
+        if undrawn:
+            for glyph, level in self._test_as_bars(text, [offsets[n] for n in undrawn]).items():
+                levels[undrawn[glyph]] = level
         return dict(zip(offsets, levels))
 
     def hidden_characters(self, text: PageText, words: Words) -> Mask:

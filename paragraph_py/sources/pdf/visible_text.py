@@ -56,9 +56,8 @@ def read_visible_text(
             boxes.append(text.boxes(spans))
             # PDFium drops a letter that repeats another at the same position, even if that other
             # one is hidden. So read the page again without the hidden runs.
-            if not (
-                rereads_left and (more := visibility.hidden_overlapping_runs(text, words, hidden))
-            ):
+            more = visibility.hidden_overlapping_runs(text, words, hidden) if rereads_left else []
+            if not more:
                 text.hide(hidden)
                 words = text.words()
                 break

@@ -39,11 +39,8 @@ def reorder_vowel_signs(words: str) -> str:
     """
     offsets = [found.start() for found in _LEFT_VOWEL.finditer(words)]
     word_initial = sum(not offset or words[offset - 1] == "\n" for offset in offsets)
-    return (
-        _LEFT_VOWEL.sub(r"\2\1", words)
-        if word_initial > MAX_WORD_INITIAL_SHARE * len(offsets)
-        else words
-    )
+    is_visual_order = word_initial > MAX_WORD_INITIAL_SHARE * len(offsets)
+    return _LEFT_VOWEL.sub(r"\2\1", words) if is_visual_order else words
 
 
 def _is_accent(character: str) -> bool:
@@ -52,17 +49,14 @@ def _is_accent(character: str) -> bool:
 
 def attach_marks(glyphs: Glyphs, ink_boxes: Callable[[Indices], Floats]) -> Glyphs:
     """Move each mark to the end of its base's cluster. `ink_boxes` takes `text_indices`."""
-    marks, accents = (
-        character_mask(is_combining_mark, glyphs.codes),
-        character_mask(_is_accent, glyphs.codes),
-    )
+    marks = character_mask(is_combining_mark, glyphs.codes)
+    accents = character_mask(_is_accent, glyphs.codes)
     is_detached = glyphs.starts_cluster & (marks | accents)
     rows = is_detached.nonzero()[0]
     if not len(rows):
         return glyphs
-    letters = (
-        glyphs.starts_cluster & ~is_detached & ~character_mask(is_space, glyphs.codes)
-    ).nonzero()[0]
+    is_base = glyphs.starts_cluster & ~is_detached & ~character_mask(is_space, glyphs.codes)
+    letters = is_base.nonzero()[0]
     if not len(letters):
         return glyphs
     steps = np.arange(-NEIGHBOURS, NEIGHBOURS)

@@ -121,9 +121,8 @@ def apply_actual_text(
     areas = (sides.prod(axis=1) * (sides.min(axis=1) > MIN_INK_SIZE * glyphs.sizes[rows])).tolist()
     shares, is_kept = list(all_drawn), np.zeros(len(rows), np.bool_)
     owners = list(range(len(rows)))  # the glyph that takes over each one's box
-    for start, stop in pairwise(
-        np.diff(span_of[rows], prepend=-1, append=-1).nonzero()[0].tolist()
-    ):
+    span_edges = np.diff(span_of[rows], prepend=-1, append=-1).nonzero()[0].tolist()
+    for start, stop in pairwise(span_edges):
         text, drawn = spans.texts[numbers[start]], all_drawn[start:stop]
         # A span that only undoes a line break adds nothing to what the glyphs say.
         if not text or (text.isascii() and _LAYOUT.sub("", text) == _LAYOUT.sub("", drawn) != ""):

@@ -15,7 +15,8 @@ SEARCH_WINDOW = 24  # segments searched for the one below; enough for a row of a
 LINE_SPACING = 0.6, 2.7  # from one baseline to the next: up to double spacing
 MAX_SIZE_RATIO = 1.15  # between the font sizes of two lines of one block
 MAX_SHORTFALL = 1.6  # by which a full line of Chinese or Japanese may stop short of its margin
-MIN_CJK_COLUMN, WIDE_CJK_COLUMN = 9.5, 20  # in a wide one, two equal lines prove a margin
+MIN_CJK_COLUMN = 9.5  # the narrowest column of Chinese or Japanese
+WIDE_CJK_COLUMN = 20  # in one this wide, two lines of equal length are no accident
 MIN_JUSTIFIED_COLUMN = 12  # the narrowest column that is justified
 FLUSH_TOLERANCE = 0.1  # between the ends of justified lines
 FIT_MARGIN = 1.5  # the spare room needed to be sure that a word would have fitted on a line
@@ -121,9 +122,8 @@ class Blocks:
     def reaches_margin(self, segment: int) -> bool:
         """Return whether a line of ideographs reaches the margin, and so ended by wrapping."""
         start, end, size = self.starts[segment], self.ends[segment], self.sizes[segment]
-        if end - start < MIN_CJK_COLUMN * size or end + MAX_SHORTFALL * size < self._margin(
-            segment
-        ):
+        is_narrow = end - start < MIN_CJK_COLUMN * size
+        if is_narrow or end + MAX_SHORTFALL * size < self._margin(segment):
             return False
         near = slice(max(segment - 4 * SEARCH_WINDOW, 0), segment + 4 * SEARCH_WINDOW)
         is_long: Floats = self.ends[near] - self.starts[near] >= MIN_CJK_COLUMN * size

@@ -115,9 +115,8 @@ def _find_unmapped(glyphs: Glyphs, text: pdfium.PdfTextPage) -> Mask:
     keys = glyphs.fonts.astype(np.int64) << 21 | glyphs.codes
     _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
     handle, has_error = text.raw, raw.FPDFText_HasUnicodeMapError
-    return np.array(
-        [has_error(handle, index) > 0 for index in glyphs.text_indices[firsts].tolist()]
-    )[inverse]
+    indices = glyphs.text_indices[firsts].tolist()
+    return np.array([has_error(handle, index) > 0 for index in indices])[inverse]
 
 
 def _restore_numbered_glyphs(glyphs: Glyphs, runs: TextRuns, names: GlyphNamer) -> Mask:
@@ -183,9 +182,8 @@ def decode_glyphs(
     """Give each glyph its text, or `UNKNOWN`. Runs that have an /ActualText are left alone."""
     glyphs = _join_surrogates(_undo_rtl_reordering(glyphs))
     codes, assessed = glyphs.codes, ~has_actual_text[glyphs.runs] & (glyphs.codes != SPACE)
-    unmapped = (
-        _find_unmapped(glyphs, text) | _restore_numbered_glyphs(glyphs, runs, names)
-    ) & assessed
+    unmapped = _find_unmapped(glyphs, text) | _restore_numbered_glyphs(glyphs, runs, names)
+    unmapped &= assessed
     doubtful = unmapped | (character_mask(_is_junk, codes) & assessed)
     replacements: dict[int, str] = {}
     for row in doubtful.nonzero()[0].tolist():

@@ -64,10 +64,8 @@ class Glyphs:
 
     def offsets(self, rows: Indices, points: Floats) -> tuple[Floats, Floats]:
         """Return how far `points` lie along the baselines of the glyphs in `rows`, and below."""
-        step, direction = (
-            points - self.origins.take(rows, axis=0),
-            self.directions.take(rows, axis=0),
-        )
+        step = points - self.origins.take(rows, axis=0)
+        direction = self.directions.take(rows, axis=0)
         x, y, cos, sin = step[..., 0], step[..., 1], direction[..., 0], direction[..., 1]
         return x * cos + y * sin, y * cos - x * sin
 
@@ -136,10 +134,8 @@ def _query_outputs(
     pointers.
     """
     call, handle = unchecked_call(name, ctypes.c_int), ctypes.byref(text.raw.contents)
-    (buffer, pointers), values = (
-        _scratch_buffer(width, separate),
-        np.empty((len(text_indices), width)),
-    )
+    buffer, pointers = _scratch_buffer(width, separate)
+    values = np.empty((len(text_indices), width))
     written = np.frombuffer(buffer, np.float64 if separate else np.float32).reshape(
         BATCH_SIZE, width
     )
@@ -166,13 +162,10 @@ def _read_codes(text: pdfium.PdfTextPage) -> Codes:
     else:  # that call skips control codes
         found = _query_results("FPDFText_GetUnicode", ctypes.c_uint, text, list(range(count)))
         codes = np.array(found, np.uint32)
-    for text_index in ((codes == _LINE_END_HYPHEN[0]) | (codes == _LINE_END_HYPHEN[1])).nonzero()[
-        0
-    ]:
-        is_hyphen = raw.FPDFText_IsHyphen(text, int(text_index))
-        codes[text_index] = (
-            ord("-") if is_hyphen else raw.FPDFText_GetUnicode(text, int(text_index))
-        )
+    substitutes = (codes == _LINE_END_HYPHEN[0]) | (codes == _LINE_END_HYPHEN[1])
+    for index in substitutes.nonzero()[0].tolist():
+        is_hyphen = raw.FPDFText_IsHyphen(text, index)
+        codes[index] = ord("-") if is_hyphen else raw.FPDFText_GetUnicode(text, index)
     codes[codes > 0x10FFFF] = 0
     return codes
 
@@ -217,9 +210,8 @@ def _trim_overhangs(glyphs: Glyphs, rows: Indices, runs: TextRuns) -> None:
     along, _ = glyphs.offsets(rows, glyphs.origins[np.minimum(rows + 1, len(glyphs) - 1)])
     rows = rows[np.abs(along - glyphs.advances[rows]) < MAX_OVERHANG / 2 * glyphs.sizes[rows]]
     width = ctypes.c_float()
-    for row in rows[
-        ~character_mask(is_shaped, glyphs.codes[rows]) & (glyphs.codes[rows] > SPACE)
-    ].tolist():
+    codes = glyphs.codes[rows]
+    for row in rows[~character_mask(is_shaped, codes) & (codes > SPACE)].tolist():
         font, size = runs.fonts[glyphs.runs[row]], glyphs.sizes[row]
         if raw.FPDFFont_GetGlyphWidth(font, int(glyphs.codes[row]), 1, width) and width.value:
             reach = glyphs.advances[row]

@@ -101,11 +101,8 @@ def lay_out_text(glyphs: Glyphs) -> tuple[str, Indices]:
     """
     firsts = glyphs.starts_cluster.nonzero()[0]
     lengths = np.diff(firsts, append=len(glyphs))
-    blank = (
-        np.minimum.reduceat(character_mask(is_space, glyphs.codes), firsts)
-        if len(firsts)
-        else firsts
-    )
+    spaces = character_mask(is_space, glyphs.codes)
+    blank = np.minimum.reduceat(spaces, firsts) if len(firsts) else firsts
     if blank.all():
         return "", np.zeros(0, np.intp)
     inked, lengths = firsts[~blank], lengths[~blank]

@@ -46,11 +46,9 @@ def remove_overprint(glyphs: Glyphs) -> tuple[Glyphs, set[tuple[int, int]]]:
     suspects = glyphs[rows]
     cell = 1.5 * MAX_SHIFT * 2 ** np.ceil(np.log2(suspects.sizes))
     cells = (suspects.origins // cell[:, None]).astype(np.int64).tolist()
-    codes, sizes, advances = (
-        suspects.codes.tolist(),
-        suspects.sizes.tolist(),
-        suspects.advances.tolist(),
-    )
+    codes = suspects.codes.tolist()
+    sizes = suspects.sizes.tolist()
+    advances = suspects.advances.tolist()
     origins, directions = (
         (xy[:, 0] + 1j * xy[:, 1]).tolist() for xy in (suspects.origins, suspects.directions)
     )
@@ -58,11 +56,9 @@ def remove_overprint(glyphs: Glyphs) -> tuple[Glyphs, set[tuple[int, int]]]:
     def is_copy_of(copy: int, first: int) -> bool:
         step, size = (origins[copy] - origins[first]) / directions[first], sizes[first]
         along, across = abs(step.real), abs(step.imag)
-        limit = (
-            MAX_SHIFT * size
-            if across > BASELINE_TOLERANCE * size
-            else min(MAX_SHIFT * size, advances[first] / 2)
-        )
+        limit = MAX_SHIFT * size
+        if across <= BASELINE_TOLERANCE * size:
+            limit = min(limit, advances[first] / 2)
         is_alike = max(size / sizes[copy], sizes[copy] / size) < MAX_SIZE_RATIO
         is_near = across < MAX_SHIFT * size and along <= max(limit, BASELINE_TOLERANCE * size)
         return (

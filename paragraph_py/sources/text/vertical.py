@@ -30,20 +30,11 @@ def orient_vertical_text(glyphs: Glyphs) -> None:
     stacked = parallel & (np.abs(along) < MAX_SIDEWAYS_SHIFT) & (below > STEP_RANGE[0])
     if not (stacked & (same_run | full_width[:-1])).any():
         return
-    beside = (
-        parallel
-        & (np.abs(below) < MAX_SIDEWAYS_SHIFT)
-        & (along > MAX_SIDEWAYS_SHIFT)
-        & (along < MAX_SPACED_STEP)
-    )
+    beside = parallel & (np.abs(below) < MAX_SIDEWAYS_SHIFT)
+    beside &= (along > MAX_SIDEWAYS_SHIFT) & (along < MAX_SPACED_STEP)
     alone = ~(np.append(beside, False) | np.append(False, beside))
-    is_possible = (
-        stacked
-        & (below < MAX_SPACED_STEP)
-        & alone[:-1]
-        & alone[1:]
-        & (full_width[:-1] | full_width[1:])
-    )
+    is_possible = stacked & (below < MAX_SPACED_STEP) & alone[:-1] & alone[1:]
+    is_possible &= full_width[:-1] | full_width[1:]
     # Only a vertical font moves down within a run.
     is_certain = (stacked & same_run) | (is_possible & (below < STEP_RANGE[1]))
     chains = np.append(0, (~(is_possible | is_certain)).cumsum())
@@ -84,8 +75,6 @@ def orient_vertical_text(glyphs: Glyphs) -> None:
     squares = np.concatenate([np.minimum(corner, far), np.maximum(corner, far)], axis=1)
     glyphs.boxes[turned] = np.where(is_across, glyphs.boxes[turned], squares)
     glyphs.origins[turned] = corner + np.where(is_across, 0, 0.5 - MIDDLE) * size * right
-    glyphs.directions[turned], glyphs.advances[turned], glyphs.is_vertical = (
-        down,
-        size[:, 0],
-        turned,
-    )
+    glyphs.directions[turned] = down
+    glyphs.advances[turned] = size[:, 0]
+    glyphs.is_vertical = turned
