@@ -26,9 +26,9 @@ RSS_BYTES = 1 if sys.platform == "darwin" else 1024  # in the unit of `ru_maxrss
 @dataclass(frozen=True)
 class Answer:
     suite: str
-    known: bool  # the frame shows a page of the pack
-    right: bool
-    wrong: bool
+    is_known: bool  # whether the frame shows a page of the pack
+    is_right: bool
+    is_wrong: bool
     ms: float
 
 
@@ -36,8 +36,8 @@ def peak_mb() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * RSS_BYTES / 1e6
 
 
-def store(pages: Path, method: Method, pack_path: Path) -> tuple[int, float, float]:
-    """Index; give the pages, the CPU milliseconds a page, and the peak megabytes."""
+def measure_storage(pages: Path, method: Method, pack_path: Path) -> tuple[int, float, float]:
+    """Index the pages, and return their number, the CPU milliseconds a page and the peak MB."""
     from paragraph_py import index
 
     start = time.process_time()
@@ -47,45 +47,49 @@ def store(pages: Path, method: Method, pack_path: Path) -> tuple[int, float, flo
     return len(pack), ms / len(pack), peak_mb()
 
 
-def retrieve(pack_path: Path, frames: Path) -> tuple[list[Answer], float]:
-    """Search every frame; give the answers and the peak megabytes."""
+def measure_retrieval(pack_path: Path, frames: Path) -> tuple[list[Answer], float]:
+    """Search every frame, and return the answers and the peak MB."""
     from paragraph_py import Pack
     from paragraph_py.sources.images.source import read_photo
 
     pack, answers = Pack.open(pack_path), list[Answer]()
     documents = {Path(document.name).name for document in pack.documents}
-    for listing in sorted(frames.glob("*/truth.jsonl")):
-        for truth in map(json.loads, listing.read_text("utf-8").splitlines()):
-            image = read_photo(listing.parent / truth["image"])
+    for truth_file in sorted(frames.glob("*/truth.jsonl")):
+        for truth in map(json.loads, truth_file.read_text("utf-8").splitlines()):
+            image = read_photo(truth_file.parent / truth["image"])
             if not answers:
-                pack.find(image)  # pays for the imports
+                pack.find(image)  # so that imports are not timed
             start = time.process_time()
             found = pack.find(image)[:1]
             ms = 1000 * (time.process_time() - start)
             names = [(Path(match.document).name, match.page) for match in found]
             right = names == [(truth["document"], truth["page"])]
             known = truth["document"] in documents
-            answers.append(Answer(listing.parent.name, known, right, bool(found) and not right, ms))
+            answers.append(
+                Answer(truth_file.parent.name, known, right, bool(found) and not right, ms)
+            )
     return answers, peak_mb()
 
 
-def measure(pages: Path, frames: Path, method: Method) -> dict[str, str]:
-    """One row. Storage and retrieval each get a new process, so that each has its own peak."""
-    fresh = ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1)
-    with TemporaryDirectory() as folder, fresh:
+def measure_method(pages: Path, frames: Path, method: Method) -> dict[str, str]:
+    """Return a row of the table. Each stage gets a new process, so that it has its own peak."""
+    processes = ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1)
+    with TemporaryDirectory() as folder, processes:
         pack_path = Path(folder) / "bench.pack"
-        count, storage_ms, storage_mb = fresh.submit(store, pages, method, pack_path).result()
-        answers, retrieval_mb = fresh.submit(retrieve, pack_path, frames).result()
+        count, storage_ms, storage_mb = processes.submit(
+            measure_storage, pages, method, pack_path
+        ).result()
+        answers, retrieval_mb = processes.submit(measure_retrieval, pack_path, frames).result()
         size = pack_path.stat().st_size
-    known = [answer for answer in answers if answer.known]
+    known = [answer for answer in answers if answer.is_known]
     if not known:
         sys.exit(f"{frames}: no suite shows a document of {pages}.")
     row = {"method": f"`{method}`"}
     for suite in dict.fromkeys(answer.suite for answer in known):
-        right = statistics.mean(answer.right for answer in known if answer.suite == suite)
+        right = statistics.mean(answer.is_right for answer in known if answer.suite == suite)
         row[f"{suite}, right"] = f"{right:.0%}"
     return row | {
-        "wrong pages": f"{sum(answer.wrong for answer in answers)} of {len(answers)}",
+        "wrong pages": f"{sum(answer.is_wrong for answer in answers)} of {len(answers)}",
         "storage, ms a page": f"{storage_ms:.0f}",
         "retrieval, ms": f"{statistics.mean(answer.ms for answer in known):.1f}",
         "bytes a page": f"{size // count:,}",
@@ -102,7 +106,7 @@ def main() -> None:
     args = parser.parse_args()
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # idle threads spin, which counts as CPU time
     for number, method in enumerate(args.methods):
-        row = measure(args.pages, args.frames, method)
+        row = measure_method(args.pages, args.frames, method)
         if number == 0:
             print("|", " | ".join(row), "|")
             print("|---" + "|--:" * (len(row) - 1) + "|")

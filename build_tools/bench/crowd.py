@@ -18,8 +18,8 @@ from paragraph_py.hosting.assets import asset
 
 COLUMNS, ROWS = 5, 13
 VIDEO_ROWS = 3  # at the top; the other rows hold the 50
-SCREEN = 390 / 844  # scanning.py's width over its height: it crops the frame to this
-SEEN = 0.7  # of the screen's width and height, about its middle: the rest lies under controls
+SCREEN_ASPECT = 390 / 844  # scanning.py's width over its height: it crops the frame to this
+VISIBLE_SHARE = 0.7  # of the screen's width and height; controls cover the rest
 ACTIONS = (
     {"kind": "link", "href": "https://example.org/"},
     {"kind": "note", "text": "A note has a badge, which costs more to draw than a link."},
@@ -27,7 +27,7 @@ ACTIONS = (
 
 
 def first_match(pack: Pack, clip: Path) -> tuple[Match, tuple[int, int]]:
-    """The clip's first recognised page, and the size of its frames."""
+    """Return the clip's first match, and the size of its frames."""
     with av.open(str(clip)) as file:
         for frame in file.decode(video=0):
             if matches := pack.find(np.asarray(frame.to_ndarray(format="gray"), np.uint8)):
@@ -35,23 +35,27 @@ def first_match(pack: Pack, clip: Path) -> tuple[Match, tuple[int, int]]:
     raise SystemExit(f"{clip}: shows no page of the pack; give the clip's own pack.")
 
 
-def crowd(match: Match, frame: tuple[int, int]) -> list[dict[str, Any]]:
-    """Hotspots over the part of the page that the screen shows."""
-    height = min(frame[1], frame[0] / SCREEN)
-    reach = np.array([SCREEN * height, height]) * SEEN / 2
-    corners = match.to_page(np.divide(frame, 2) + reach * [[-1, -1], [1, -1], [1, 1], [-1, 1]])
-    # The second least and second most of each coordinate bound a box inside a turned view.
+def make_hotspots(match: Match, frame_size: tuple[int, int]) -> list[dict[str, Any]]:
+    """Return a grid of hotspots over the part of the page that the screen shows."""
+    height = min(frame_size[1], frame_size[0] / SCREEN_ASPECT)
+    half_size = np.array([SCREEN_ASPECT * height, height]) * VISIBLE_SHARE / 2
+    corners = match.to_page(
+        np.divide(frame_size, 2) + half_size * [[-1, -1], [1, -1], [1, 1], [-1, 1]]
+    )
+    # The two middle values of each coordinate bound a box inside the rotated view.
     (left, top), (right, bottom) = np.sort(corners, axis=0)[1:3].clip(0, match.size)
     xs, ys = np.linspace(left, right, COLUMNS + 1), np.linspace(top, bottom, ROWS + 1)
-    places = [([left, top, right, ys[VIDEO_ROWS]], {"kind": "video", "src": "ferry.mp4"})]
+    rects_and_actions = [
+        ([left, top, right, ys[VIDEO_ROWS]], {"kind": "video", "src": "ferry.mp4"})
+    ]
     for row in range(VIDEO_ROWS, ROWS):
         for column in range(COLUMNS):
             rect = [xs[column], ys[row], xs[column + 1], ys[row + 1]]
-            places.append((rect, ACTIONS[(row + column) % len(ACTIONS)]))
+            rects_and_actions.append((rect, ACTIONS[(row + column) % len(ACTIONS)]))
     return [
         {"document": match.document, "page": match.page, "title": f"Hotspot {number}"}
         | {"rect": [float(side) for side in rect], "actions": [action]}
-        for number, (rect, action) in enumerate(places)
+        for number, (rect, action) in enumerate(rects_and_actions)
     ]
 
 
@@ -63,8 +67,10 @@ def main() -> None:
     args = parser.parse_args()
 
     pack = Pack.open(args.pack)
-    match, frame = first_match(pack, args.clip)
-    pack.set_hotspots({"hotspots": crowd(match, frame)}, folder=str(asset("sample/media")))
+    match, frame_size = first_match(pack, args.clip)
+    pack.set_hotspots(
+        {"hotspots": make_hotspots(match, frame_size)}, folder=str(asset("sample/media"))
+    )
     pack.save(args.output)
     print(f"{args.output}: 50 hotspots and a video on page {match.page} of {match.document}")
 

@@ -1,4 +1,4 @@
-"""How many of some PDFs' web links become hotspots in the right place, by another PDF engine.
+"""Count how many of some PDFs' web links become hotspots in the right place.
 
     python build_tools/bench/links.py PDF_OR_FOLDER...
 
@@ -23,9 +23,9 @@ from paragraph_py.content.hotspots import Hotspot, unpack_hotspots
 from paragraph_py.indexing.extraction.content import page_content
 from paragraph_py.sources.formats import open_source
 
-TOLERANCE = 0.5  # points, at each edge of a link
+TOLERANCE_POINTS = 0.5  # points, at each edge of a link
 CROP = (31, 47, -83, -59)  # points added to the edges: enough to cut through links
-COPIES = {
+VARIANTS = {
     "as it is": (False, False),
     "rotated": (True, False),
     "cropped": (False, True),
@@ -36,7 +36,7 @@ mupdf: Any = pymupdf
 
 
 def write_copy(source: Path, path: Path, rotate: bool, crop: bool) -> None:
-    """Pages take each of the three turns in rotation."""
+    """Copy a PDF, with its pages cropped, and rotated by 90, 180 and 270 degrees in turn."""
     with mupdf.open(source) as pdf:
         for page in pdf:
             if crop:
@@ -47,33 +47,35 @@ def write_copy(source: Path, path: Path, rotate: bool, crop: bool) -> None:
 
 
 def web_links(page: Any) -> Iterator[tuple[str, Any]]:
-    """Each link's address, and the part of it that is on the page as shown."""
+    """Yield each web link's address, and the part of its box that is on the page as shown."""
     for link in page.get_links():
         box = link["from"] & page.rect
         if re.match("https?://.", link.get("uri", ""), re.IGNORECASE) and not box.is_empty:
             yield unquote(link["uri"]).strip(), box
 
 
-def hotspots(path: Path, pages: list[int]) -> Iterator[list[Hotspot]]:
-    """Ours, by way of the bytes that a pack would hold."""
+def extract_hotspots(path: Path, pages: list[int]) -> Iterator[list[Hotspot]]:
+    """Yield our hotspots for each page, by way of the bytes that a pack would hold."""
     with closing(open_source(path)) as source, mupdf.open(path) as pdf:
         for index in pages:
             data = page_content(source, index, text=False).get("hotspots", b"")
             yield unpack_hotspots(data, tuple(pdf[index].rect[2:])).shown
 
 
-def address(hotspot: Hotspot) -> str:
+def href_of(hotspot: Hotspot) -> str:
     return unquote(hotspot.actions[0].get("href", ""))
 
 
 def count_links(path: Path, name: str) -> Counter[str]:
+    """Count "all" of a PDF's web links, and those that became the "right" hotspot."""
     with mupdf.open(path) as pdf:
         truth = {page.number: links for page in pdf if (links := list(web_links(page)))}
     counts: Counter[str] = Counter()
-    for (index, links), ours in zip(truth.items(), hotspots(path, list(truth))):
+    for (index, links), ours in zip(truth.items(), extract_hotspots(path, list(truth))):
         for uri, box in links:
             right = any(
-                address(each) == uri and max(abs(a - b) for a, b in zip(each.rect, box)) < TOLERANCE
+                href_of(each) == uri
+                and max(abs(a - b) for a, b in zip(each.rect, box)) < TOLERANCE_POINTS
                 for each in ours
             )
             counts.update(all=1, right=right)
@@ -83,6 +85,7 @@ def count_links(path: Path, name: str) -> Counter[str]:
 
 
 def count_printed(source: Path, path: Path) -> Counter[str]:
+    """Remove the links in a copy at `path`, and count the printed addresses that are found."""
     truth = {}
     with mupdf.open(source) as pdf:
         for page in pdf:
@@ -92,8 +95,8 @@ def count_printed(source: Path, path: Path) -> Counter[str]:
                 pdf.xref_set_key(page.xref, "Annots", "[]")
         pdf.save(path)
     counts: Counter[str] = Counter()
-    for (index, uris), ours in zip(truth.items(), hotspots(path, list(truth))):
-        missed = uris - set(map(address, ours))
+    for (index, uris), ours in zip(truth.items(), extract_hotspots(path, list(truth))):
+        missed = uris - set(map(href_of, ours))
         counts.update(all=len(uris), right=len(uris) - len(missed))
         for uri in sorted(missed):
             print(f"  missed in {source.name}, page {index + 1}: {uri!a}")
@@ -116,7 +119,7 @@ def main() -> None:
         if args.printed:
             report("printed", sum((count_printed(pdf, copy) for pdf in pdfs), Counter()))
             return
-        for name, (rotate, crop) in COPIES.items():
+        for name, (rotate, crop) in VARIANTS.items():
             counts: Counter[str] = Counter()
             for pdf in pdfs:
                 write_copy(pdf, copy, rotate, crop)

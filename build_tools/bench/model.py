@@ -20,25 +20,29 @@ import pypdfium2 as pdfium
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from bench.scanning import measure, show
-from bench.sites import hosted, phone
+from bench.scanning import measure_scanning, print_row
+from bench.sites import launch_phone, serve_site
 from paragraph_py import index
 from paragraph_py.hosting.assets import asset
 
 FRAME = (720, 1280)
 FRAMES = 60  # in one round of the camera's drift
-DRIFT = 25  # pixels
+DRIFT_PIXELS = 25  # pixels
 PAGE_SCALE = 1.5  # pixels to a point
 WARM_UP_SECONDS = 5  # in which the model loads, and its shaders are compiled
 
 
 def write_clip(path: Path, page: Image.Image) -> None:
+    """Write a y4m clip in which the page drifts round a small circle."""
     with av.open(path, "w") as file:
         stream = file.add_stream("rawvideo", 30)
         assert isinstance(stream, av.VideoStream)
         stream.width, stream.height = FRAME
         for angle in np.linspace(0, math.tau, FRAMES, endpoint=False):
-            shift = (round(DRIFT * math.cos(angle)) - 90, round(DRIFT * math.sin(angle)))
+            shift = (
+                round(DRIFT_PIXELS * math.cos(angle)) - 90,
+                round(DRIFT_PIXELS * math.sin(angle)),
+            )
             moved = page.rotate(2 * math.sin(angle), Image.Resampling.BICUBIC, translate=shift)
             file.mux(stream.encode(av.VideoFrame.from_image(moved.crop((0, 0, *FRAME)))))  # type: ignore[no-untyped-call]
 
@@ -63,17 +67,19 @@ def main() -> None:
         for name, hotspots in {"without": [], "with a model": [hotspot]}.items():
             pack.set_hotspots({"hotspots": hotspots}, folder=folder)
             pack.save(folder / f"{name}.pack")
-            urls[name] = stack.enter_context(hosted(folder / f"{name}.pack"))[0]
+            urls[name] = stack.enter_context(serve_site(folder / f"{name}.pack")).url
         playwright = stack.enter_context(sync_playwright())
         rates: dict[str, list[float]] = {name: [] for name in urls}
         for name, url in [*urls.items()] * args.rounds:
-            with phone(playwright, folder / "clip.y4m", iphone=False) as context:
-                figures = measure(context, url, args.seconds, pen=False, after=WARM_UP_SECONDS)
+            with launch_phone(playwright, folder / "clip.y4m", iphone=False) as context:
+                figures = measure_scanning(
+                    context, url, args.seconds, pen=False, skip_seconds=WARM_UP_SECONDS
+                )
                 if context.pages[-1].locator(".models").is_visible() == (name == "without"):
                     raise SystemExit(f"{name}: the screen did not show what was to be measured.")
             if not rates["without"]:
                 print(" " * 24, *(f"{heading:>9}" for heading in figures))
-            show(name, figures)
+            print_row(name, figures)
             rates[name].append(figures["frames/s"])
     without, with_model = (np.median(each) for each in rates.values())
     print(f"{with_model:.1f} frames a second with a model, and {without:.1f} without")

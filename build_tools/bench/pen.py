@@ -1,11 +1,10 @@
-"""Judge `Pen` on simulated handwriting over random pages of some PDFs, which a `fine` pack holds.
+"""Measure `Pen` on simulated handwriting over random pages of some PDFs, which a `fine` pack holds.
 
 Each stroke has its own shape, speed, tilt and height. The pen wobbles, its cone is in view, its ink
 lies over the print, and each frame is smeared by its motion.
 """
 
 import argparse
-import importlib
 import statistics
 import sys
 import time
@@ -15,20 +14,18 @@ from typing import Any
 
 import numpy as np
 
+from bench.simulators import handwriting, pdfs
 from paragraph_py import Pack, Pen
 
-sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
-hand: Any = importlib.import_module("support.handwriting")
-pdfs: Any = importlib.import_module("support.pdfs")
-
 PIXELS_PER_MM = 19  # as the pen's camera sees the paper
-MIN_INK = 0.05  # of the paper about a stroke: people write on print
+MIN_INK = 0.05  # share of the paper round a stroke that is inked, since people write on print
 
 
-def writings(pack: Pack, paths: list[Path], seed: int) -> Iterator[tuple[Path, int, Any]]:
+def simulate_strokes(pack: Pack, paths: list[Path], seed: int) -> Iterator[tuple[Path, int, Any]]:
+    """Yield endless strokes, each with its PDF and page number, taking the shapes in turn."""
     rng, pages = np.random.default_rng(seed), {each.name: each.pages for each in pack.documents}
     while True:
-        for shape in hand.SHAPES.values():
+        for shape in handwriting.SHAPES.values():
             while True:
                 path = paths[rng.integers(len(paths))]
                 page = int(rng.integers(pages[path.name])) + 1
@@ -36,7 +33,7 @@ def writings(pack: Pack, paths: list[Path], seed: int) -> Iterator[tuple[Path, i
                 x, y = (shares * sheet.grey.shape[::-1]).astype(int)
                 if (sheet.grey[y - 200 : y + 200, x - 200 : x + 200] < 128).mean() > MIN_INK:
                     break
-            yield path, page, hand.Writing(
+            yield path, page, handwriting.Writing(
                 sheet,
                 shape + shares * sheet.size,
                 speed=rng.uniform(20, 45),
@@ -48,7 +45,8 @@ def writings(pack: Pack, paths: list[Path], seed: int) -> Iterator[tuple[Path, i
             )  # fmt: skip
 
 
-def draw(examples: list[tuple[Any, list[Any]]], out: Path) -> None:
+def plot_examples(examples: list[tuple[Any, list[Any]]], out: Path) -> None:
+    """Save a picture of each stroke's true path above the captured one."""
     from matplotlib import pyplot
 
     figure, axes = pyplot.subplots(2, len(examples), figsize=(2.4 * len(examples), 2.9))
@@ -76,29 +74,39 @@ def main() -> None:
 
     pack, rows = Pack.open(args.pack), []
     examples: list[Any] = []
-    following: list[float] = []
-    searching: list[float] = []
-    for _, (path, page, writing) in zip(range(args.strokes), writings(pack, args.pdfs, args.seed)):
+    tracked_ms: list[float] = []
+    searched_ms: list[float] = []
+    for _, (path, page, writing) in zip(
+        range(args.strokes), simulate_strokes(pack, args.pdfs, args.seed)
+    ):
         pen = Pen(pack)
-        for moment, frame in writing.frames():
+        for frame_time, frame in writing.frames():
             start = time.perf_counter()
-            found = pen.update(frame, time=moment)
-            spent = following if found else searching
-            spent.append(1000 * (time.perf_counter() - start))
-        right = [each for each in pen.strokes if (each.document, each.page) == (path.name, page)]
-        rows.append((*hand.judged(right, writing.path), len(right), len(pen.strokes) - len(right)))
+            found = pen.update(frame, time=frame_time)
+            durations = tracked_ms if found else searched_ms
+            durations.append(1000 * (time.perf_counter() - start))
+        on_true_page = [
+            each for each in pen.strokes if (each.document, each.page) == (path.name, page)
+        ]
+        rows.append(
+            (
+                *handwriting.judged(on_true_page, writing.path),
+                len(on_true_page),
+                len(pen.strokes) - len(on_true_page),
+            )
+        )
         if rows[-1][1] < 0.97 or rows[-1][2:] != (1, 0):
             print(f"{path.name} page {page}:", np.round(rows[-1], 3), file=sys.stderr)
-        if len(examples) < len(hand.SHAPES):
-            examples.append((writing, right))
+        if len(examples) < len(handwriting.SHAPES):
+            examples.append((writing, on_true_page))
     error, covered, pieces, wrong = np.array(rows).T
     print(f"{np.sqrt(np.nanmean(error**2)):.3f} mm RMS; {covered.mean():.1%} of the path covered")
     print(f"of {len(rows)} strokes, {(pieces == 1).sum()} whole, {(pieces == 0).sum()} not found")
     print(f"{wrong.sum():.0f} on a wrong page")
-    print(f"a followed frame takes {statistics.median(following):.1f} ms", end="; ")
-    print(f"a searched one {statistics.median(searching or [np.nan]):.1f} ms")
+    print(f"a tracked frame takes {statistics.median(tracked_ms):.1f} ms", end="; ")
+    print(f"a searched one {statistics.median(searched_ms or [np.nan]):.1f} ms")
     if args.picture:
-        draw(examples, args.picture)
+        plot_examples(examples, args.picture)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,10 @@
-"""How size, accuracy, time and memory grow from a shelf of real pages to a million.
+"""Measure how size, accuracy, time and memory grow, from a few real pages to a million.
 
 Packs, answers and figures are kept in FOLDER, and a pack that is there is not built again, so a
 second run only times them. Packs larger than the real pages are filled with synthetic distractors.
 A folder of frames may have a truth.jsonl, with {"image", "document", "page"} on each line.
 
-Run it from build_tools/, as `python -m bench.scale`.
+Run it in build_tools/, on Linux or macOS, as `python -m bench.scale`.
 """
 
 import argparse
@@ -23,6 +23,7 @@ from typing import Any
 import numpy as np
 
 from bench.distractors import Typesetter
+from bench.frames import list_images, read_truth
 from paragraph_py.api import Pack, index, merge, recipe_of
 from paragraph_py.indexing.output import build_on_disk
 from paragraph_py.indexing.updating.merging import copy_document
@@ -33,63 +34,67 @@ from paragraph_py.pack.store import Store
 Row = dict[str, Any]
 
 DISTRACTOR_PAGES = 250  # in a synthetic document
-ESTIMATES = (20_000_000, 100_000_000)  # pages
-IMAGES = (".jpg", ".jpeg", ".png")
+ESTIMATED_PAGES = (20_000_000, 100_000_000)  # pages
 
 
 def peak_megabytes() -> float:
-    """This process's most resident memory, which counts the pages of mapped files."""
+    """Return this process's peak resident memory, which includes the pages of mapped files."""
     if sys.platform == "linux":  # whose `ru_maxrss` starts at the parent's
         return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1e3
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
 
 
-def alone(function: Callable[..., Row], *args: object) -> Row:
-    """Run in a new process, so that its memory is its own and nothing is warm."""
+def run_in_new_process(function: Callable[..., Row], *args: object) -> Row:
+    """Call a function in a new process, so that its memory is its own and no cache is warm."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(function, *args).result()
 
 
 def add_distractors(real: Path, pages: int, output: Path) -> Row:
-    """Spread the real documents among synthetic ones: a common key keeps its earliest points."""
+    """Write a pack of so many pages, with the real documents spread among synthetic ones.
+
+    They are spread because the table keeps only the earliest points of a common key.
+    """
     start, store = time.process_time(), Store.open(real)
     typesetter, rng = Typesetter(store), np.random.default_rng(pages)
     extra = range(pages - len(store.pages))
-    turns = np.array_split(extra[::DISTRACTOR_PAGES], len(store.documents))
-    with build_on_disk(recipe_of(store), output) as draft:
-        for place, turn in enumerate(turns):
-            for first in turn.tolist():
+    shares = np.array_split(extra[::DISTRACTOR_PAGES], len(store.documents))
+    with build_on_disk(recipe_of(store), output) as builder:
+        for document_index, share in enumerate(shares):
+            for first in share.tolist():
                 count = len(extra[first : first + DISTRACTOR_PAGES])
                 document = Document(f"synthetic/{first}", "A distractor", count)
-                draft.add(document, [typesetter.pages(count, rng)])
-            copy_document(draft, store, place)
+                builder.add(document, [typesetter.pages(count, rng)])
+            copy_document(builder, store, document_index)
         del typesetter
     return {"build_s": time.process_time() - start, "build_mb": peak_megabytes()}
 
 
-def merged(packs: Sequence[Path], output: Path) -> Row:
+def merge_packs(packs: Sequence[Path], output: Path) -> Row:
     start = time.process_time()
     merge(packs, output=output)
     return {"build_s": time.process_time() - start, "build_mb": peak_megabytes()}
 
 
-def build(args: argparse.Namespace) -> list[Path]:
-    """Make whichever packs are missing, and list them all."""
+def build_missing_packs(args: argparse.Namespace) -> list[Path]:
+    """Build whichever packs are missing, and return the paths of all of them."""
     shelf, more, real = (args.folder / f"{name}.pack" for name in ("shelf", "more", "real"))
     for path, inputs in ((shelf, args.shelf), (more, args.more)):
         if inputs and not path.exists():
             index(inputs, detail="compact", output=path, jobs=args.jobs)
-    steps: dict[Path, tuple[Any, ...]] = {real: (merged, [shelf, more])} if more.exists() else {}
+    steps: dict[Path, tuple[Any, ...]] = (
+        {real: (merge_packs, [shelf, more])} if more.exists() else {}
+    )
     source = real if steps else shelf
     steps |= {args.folder / f"{n}.pack": (add_distractors, source, n) for n in args.pages}
     for path, step in steps.items():
         if not path.exists():
             print(f"Building {path}", file=sys.stderr)
-            path.with_suffix(".json").write_text(json.dumps(alone(*step, path)))
+            path.with_suffix(".json").write_text(json.dumps(run_in_new_process(*step, path)))
     return [shelf, *steps]
 
 
-def search(path: Path, images: Sequence[Path]) -> Row:
+def time_searches(path: Path, images: Sequence[Path]) -> Row:
     """Search each image twice: the first time, the blocks that it reads are still to be checked."""
     start = time.perf_counter()
     pack = Pack.open(path)
@@ -108,36 +113,35 @@ def search(path: Path, images: Sequence[Path]) -> Row:
     }
 
 
-def verdict(answer: Row, truth: Row) -> str:
-    """A match is right if it names the true page, as itself or as one that looks the same."""
+def score_answer(answer: Row, true_page: tuple[str, int]) -> str:
+    """Return "right", "wrong" or "none". The true page may be one of the match's alternatives."""
     if not answer["matches"]:
         return "none"
-    named = [answer["matches"][0], *answer["matches"][0]["alternatives"]]
-    wanted = truth["document"], truth["page"]
-    found = any((Path(each["document"]).name, each["page"]) == wanted for each in named)
+    pages_named = [answer["matches"][0], *answer["matches"][0]["alternatives"]]
+
+    found = any((Path(each["document"]).name, each["page"]) == true_page for each in pages_named)
     return "right" if found else "wrong"
 
 
-def measure(packs: Sequence[Path], frames: Sequence[Path], rounds: int) -> list[Row]:
-    """Take each pack in turn, several times over, and keep its best times."""
-    images = sorted(p for folder in frames for p in folder.iterdir() if p.suffix.lower() in IMAGES)
-    truths = {
-        str(folder / truth["image"]): truth
-        for folder in frames
-        if (folder / "truth.jsonl").exists()
-        for truth in map(json.loads, (folder / "truth.jsonl").read_text().splitlines())
-    }
-    runs = [[alone(search, path, images) for path in packs] for _ in range(rounds)]
+def measure_packs(packs: Sequence[Path], frames: Sequence[Path], rounds: int) -> list[Row]:
+    """Search each pack in turn, for several rounds, and return a row with its best times."""
+    images = [image for folder in frames for image in list_images(folder)]
+    truths = {str(image): page for folder in frames for image, page in read_truth(folder).items()}
+    runs = [
+        [run_in_new_process(time_searches, path, images) for path in packs] for _ in range(rounds)
+    ]
     rows = []
     for path, repeats in zip(packs, zip(*runs)):
-        row, built = repeats[0], path.with_suffix(".json")
+        row, build_figures = repeats[0], path.with_suffix(".json")
         row |= {key: min(each[key] for each in repeats) for key in row if key.endswith("_ms")}
         answers = row.pop("answers")
         path.with_suffix(".jsonl").write_text("".join(f"{json.dumps(a)}\n" for a in answers))
-        verdicts = Counter(verdict(a, truths[a["image"]]) for a in answers if a["image"] in truths)
-        row["right"] = 100 * verdicts["right"] / verdicts.total() if verdicts else np.nan
-        row |= {"wrong": verdicts["wrong"], "synthetic": path.stem.isdecimal()}
-        rows.append(row | (json.loads(built.read_text()) if built.exists() else {}))
+        scores = Counter(
+            score_answer(a, truths[a["image"]]) for a in answers if a["image"] in truths
+        )
+        row["right"] = 100 * scores["right"] / scores.total() if scores else np.nan
+        row |= {"wrong": scores["wrong"], "synthetic": path.stem.isdecimal()}
+        rows.append(row | (json.loads(build_figures.read_text()) if build_figures.exists() else {}))
     for row in rows:
         row |= {f"{n}_x": row[f"{n}_ms"] / rows[0][f"{n}_ms"] for n in ("first", "again")}
     return rows
@@ -149,9 +153,9 @@ COLUMNS = {
     "right": ("right, %", ".1f"),
     "wrong": ("wrong", ".0f"),
     "first_ms": ("first find, ms", ".2f"),
-    "first_x": ("times the shelf's", ".2f"),
+    "first_x": ("times the smallest's", ".2f"),
     "again_ms": ("again, ms", ".2f"),
-    "again_x": ("times the shelf's", ".2f"),
+    "again_x": ("times the smallest's", ".2f"),
     "open_ms": ("open, ms", ".0f"),
     "find_mb": ("find, peak MB", ",.0f"),
     "build_s": ("build, CPU s", ",.0f"),
@@ -159,27 +163,27 @@ COLUMNS = {
 }
 
 
-def print_table(heads: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    for cells in (heads, ["--:"] * len(heads), *rows):
+def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    for cells in (headings, ["--:"] * len(headings), *rows):
         print(f"| {' | '.join(cells)} |")
 
 
 def print_estimates(before: Row, last: Row) -> None:
-    """Extend the line through the two largest packs. A library is cut into packs at the limit."""
+    """Extrapolate from the two largest packs, to libraries that are split into the largest packs."""
 
-    def at_limit(key: str) -> float:
-        rise = max(last[key] - before.get(key, 0), 0) / (last["pages"] - before["pages"])
-        return float(last[key] + rise * (MAX_PAGES - last["pages"]))
+    def at_max_pages(key: str) -> float:
+        slope = max(last[key] - before.get(key, 0), 0) / (last["pages"] - before["pages"])
+        return float(last[key] + slope * (MAX_PAGES - last["pages"]))
 
     rows = []
-    for pages in ESTIMATES:
+    for pages in ESTIMATED_PAGES:
         packs = pages // MAX_PAGES
         figures = (
             pages * last["bytes"] / 1e9,
             pages * last["table_bytes"] / 1e9,
-            packs * at_limit("again_ms"),
-            packs * at_limit("build_s") / 3600,
-            at_limit("build_mb") / 1000,
+            packs * at_max_pages("again_ms"),
+            packs * at_max_pages("build_s") / 3600,
+            at_max_pages("build_mb") / 1000,
         )
         rows.append([f"{pages:,}", str(packs), *(f"{figure:,.1f}" for figure in figures)])
     print(f"\nEstimates, not measured, for packs of {MAX_PAGES:,} pages searched one by one:\n")
@@ -233,12 +237,12 @@ def main(argv: Sequence[str] | None = None) -> None:
     if not (args.shelf or (args.folder / "shelf.pack").exists()):
         parser.error("the first run needs --shelf")
     args.folder.mkdir(parents=True, exist_ok=True)
-    packs = build(args)
+    packs = build_missing_packs(args)
     if not args.frames:
         return
-    rows = measure(packs, args.frames, args.rounds)
+    rows = measure_packs(packs, args.frames, args.rounds)
     cells = [[format(r[k], f) if k in r else "" for k, (_, f) in COLUMNS.items()] for r in rows]
-    print_table([head for head, _ in COLUMNS.values()], cells)
+    print_table([heading for heading, _ in COLUMNS.values()], cells)
     if "build_s" in rows[-1]:
         print_estimates(*rows[-2:])
     if args.plot:

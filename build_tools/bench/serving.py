@@ -1,10 +1,10 @@
-"""Queries a second that `serve --search` answers for many clients on loopback.
+"""Measure the queries a second that `serve --search` answers for many clients on loopback.
 
-The queries are the first that a browser would send for each picture. With no PACK, it uses
-the sample booklet. A folder of frames may have a truth.jsonl, as for scale.py. The clients write
-ready-made bytes to bare sockets, so that they leave the cores to the server.
+The queries are the first that a browser would send for each image. With no PACK, it uses the sample
+booklet. A folder of frames may have a truth.jsonl, as for scale.py. The clients write prepared
+bytes to plain sockets, so that they leave the cores to the server.
 
-Run it from build_tools/, as `python -m bench.serving [PACK FRAMES]`.
+Run it in build_tools/, as `python -m bench.serving [PACK FRAMES]`.
 """
 
 import argparse
@@ -28,7 +28,8 @@ import numpy as np
 import pypdfium2 as pdfium
 from PIL import Image, ImageOps
 
-from bench.scale import IMAGES
+from bench.commands import PARAGRAPH
+from bench.frames import list_images, read_truth
 from paragraph_py.api import index
 from paragraph_py.browser.query import queries
 from paragraph_py.hosting.assets import asset
@@ -37,22 +38,22 @@ from paragraph_py.recognition.schedule import USUAL_SIDE
 from paragraph_py.service.candidates import find_candidates
 from paragraph_py.service.messages import parse_query
 
-TARGET = 200  # queries a second a core
-WARMING_SECONDS = 3.0  # in which the workers start, and check the pack's blocks
+TARGET_RATE = 200  # queries a second a core
+WARM_UP_SECONDS = 3.0  # in which the workers start, and check the pack's blocks
 
 
 @dataclass
-class Tally:
+class LoadResults:
     statuses: Counter[str] = field(default_factory=Counter)
-    seconds: list[float] = field(default_factory=list)
-    answers: dict[int, bytes] = field(default_factory=dict)  # by the query's place
+    latencies: list[float] = field(default_factory=list)  # seconds
+    answers: dict[int, bytes] = field(default_factory=dict)  # the last for each query's index
 
 
 @contextmanager
-def server(pack: Path, workers: int) -> Iterator[int]:
-    """Gives its port."""
-    command = [sys.executable, "-m", "paragraph_py", "serve", str(pack), "--search", "--port", "0"]
-    with subprocess.Popen([*command, f"--workers={workers}"], stdout=subprocess.PIPE) as process:
+def run_server(pack: Path, *options: str) -> Iterator[int]:
+    """Run `paragraph serve` on a free port, and yield the port once it is serving."""
+    command = [*PARAGRAPH, "serve", str(pack), "--port=0", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         try:
             line = next(line for line in process.stdout or () if line.startswith(b"Serving at"))
             yield urlsplit(line.split()[2]).port or 0
@@ -60,45 +61,49 @@ def server(pack: Path, workers: int) -> Iterator[int]:
             process.terminate()
 
 
-async def client(
-    port: int, requests: Iterator[tuple[int, bytes]], end: float, tally: Tally
+async def run_client(
+    port: int, requests: Iterator[tuple[int, bytes]], end: float, results: LoadResults
 ) -> None:
-    """Ask again as soon as an answer has come."""
+    """Send requests on one connection until the `end` time, each as soon as the last is answered."""
     try:
         reader, writer = await asyncio.open_connection("127.0.0.1", port)
         while (start := time.perf_counter()) < end:
-            place, request = next(requests)
+            query_index, request = next(requests)
             writer.write(request)
-            head = await reader.readuntil(b"\r\n\r\n")
-            (length,) = re.findall(rb"content-length: (\d+)", head)
-            tally.answers[place] = await reader.readexactly(int(length))
-            tally.statuses[head[9:12].decode()] += 1
-            tally.seconds.append(time.perf_counter() - start)
+            header = await reader.readuntil(b"\r\n\r\n")
+            (length,) = re.findall(rb"content-length: (\d+)", header)
+            results.answers[query_index] = await reader.readexactly(int(length))
+            results.statuses[header[9:12].decode()] += 1
+            results.latencies.append(time.perf_counter() - start)
         writer.close()
     except (OSError, asyncio.IncompleteReadError) as error:
-        tally.statuses[type(error).__name__] += 1
+        results.statuses[type(error).__name__] += 1
 
 
-async def load(port: int, bodies: Sequence[bytes], clients: int, seconds: float) -> Tally:
-    head = b"POST /search HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: %d\r\n\r\n"
-    requests = cycle(enumerate(head % len(body) + body for body in bodies))
-    tally, end = Tally(), time.perf_counter() + seconds
-    await asyncio.gather(*(client(port, requests, end, tally) for _ in range(clients)))
-    return tally
+async def run_clients(
+    port: int, bodies: Sequence[bytes], clients: int, seconds: float
+) -> LoadResults:
+    """Keep the server busy with these queries for so many seconds."""
+    header = b"POST /search HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: %d\r\n\r\n"
+    requests = cycle(enumerate(header % len(body) + body for body in bodies))
+    results, end = LoadResults(), time.perf_counter() + seconds
+    await asyncio.gather(*(run_client(port, requests, end, results) for _ in range(clients)))
+    return results
 
 
-def first_queries(folder: Path) -> dict[str, bytes]:
-    found = {}
-    for path in sorted(each for each in folder.iterdir() if each.suffix.lower() in IMAGES):
+def first_queries(images: Sequence[Path]) -> dict[Path, bytes]:
+    """Return the first query that a browser would send for each image that has any."""
+    bodies_by_image = {}
+    for path in images:
         with Image.open(path) as file:
             grey = np.asarray(ImageOps.exif_transpose(file).convert("L"))
         if body := next(queries(grey), None):
-            found[path.name] = body.encode()
-    return found
+            bodies_by_image[path] = body.encode()
+    return bodies_by_image
 
 
-def bare_ms(pack: Path, bodies: Sequence[bytes]) -> float:
-    """The mean time of the search alone, with no HTTP or JSON."""
+def search_ms(pack: Path, bodies: Sequence[bytes]) -> float:
+    """Return the mean time of the search alone, with no HTTP or JSON."""
     stores, views = [Store.open(pack)], [parse_query(body).views for body in bodies]
     for _ in range(2):
         start = time.perf_counter()
@@ -107,42 +112,54 @@ def bare_ms(pack: Path, bodies: Sequence[bytes]) -> float:
     return 1000 * (time.perf_counter() - start) / len(views)
 
 
-def report_truth(folder: Path, answers: dict[str, bytes]) -> None:
-    truths = map(json.loads, (folder / "truth.jsonl").read_text().splitlines())
-    held = [
+def report_recall(truth: dict[Path, tuple[str, int]], answers: dict[Path, bytes]) -> None:
+    is_recalled = [
         any(
-            (Path(each["document"]).name, each["page"]) == (truth["document"], truth["page"])
-            for each in json.loads(answers[truth["image"]]).get("candidates", ())
+            (Path(each["document"]).name, each["page"]) == true_page
+            for each in json.loads(answers[image]).get("candidates", ())
         )
-        for truth in truths
-        if truth["image"] in answers
+        for image, true_page in truth.items()
+        if image in answers
     ]
-    print(f"The first query's candidates hold the true page for {sum(held)} of {len(held)}.")
+    print(
+        f"The first query's candidates hold the true page for {sum(is_recalled)} of {len(is_recalled)}."
+    )
 
 
 def measure(pack: Path, folder: Path, args: argparse.Namespace) -> int:
-    named = first_queries(folder)
-    bodies = list(named.values())
-    alone_ms = bare_ms(pack, bodies)
-    with server(pack, args.workers) as port:
+    by_image = first_queries(list_images(folder))
+    bodies = list(by_image.values())
+    direct_ms = search_ms(pack, bodies)
+    with run_server(pack, "--search", f"--workers={args.workers}") as port:
         for _ in range(2):
-            asyncio.run(load(port, bodies, args.clients, min(WARMING_SECONDS, args.seconds)))
-        start, own_start = time.perf_counter(), time.process_time()
-        tally = asyncio.run(load(port, bodies, args.clients, args.seconds))
-        taken, own = time.perf_counter() - start, time.process_time() - own_start
-    answered = tally.statuses.pop("200", 0)
-    rate, cuts = answered / taken / args.workers, statistics.quantiles(tally.seconds, n=100)
+            asyncio.run(run_clients(port, bodies, args.clients, min(WARM_UP_SECONDS, args.seconds)))
+        start, cpu_start = time.perf_counter(), time.process_time()
+        results = asyncio.run(run_clients(port, bodies, args.clients, args.seconds))
+        elapsed, client_cpu = time.perf_counter() - start, time.process_time() - cpu_start
+    answered = results.statuses.pop("200", 0)
+    rate, percentiles = (
+        answered / elapsed / args.workers,
+        statistics.quantiles(results.latencies, n=100),
+    )
     size = statistics.median(map(len, bodies)) / 1000
     print(f"{len(Store.open(pack).pages):,} pages; {len(bodies)} queries of about {size:.1f} KB")
-    print(f"{args.workers} workers, {args.clients} clients, which took {own / taken:.0%} of a core")
-    print(f"{rate:.0f} queries a second a worker: {rate / TARGET:.2f} times the target of {TARGET}")
-    print(f"The search alone takes {alone_ms:.2f} ms: {rate * alone_ms / 1000:.0%} of that time")
-    print(f"Latency: median {1000 * cuts[49]:.0f} ms, 99th percentile {1000 * cuts[98]:.0f} ms")
-    print(f"Errors: {dict(tally.statuses) or 'none'}")
-    if (folder / "truth.jsonl").exists():
-        names = list(named)
-        report_truth(folder, {names[place]: body for place, body in tally.answers.items()})
-    return 1 if tally.statuses else 0
+    print(
+        f"{args.workers} workers, {args.clients} clients, which took {client_cpu / elapsed:.0%} of a core"
+    )
+    print(
+        f"{rate:.0f} queries a second a worker: {rate / TARGET_RATE:.2f} times the target of {TARGET_RATE}"
+    )
+    print(f"The search alone takes {direct_ms:.2f} ms: {rate * direct_ms / 1000:.0%} of that time")
+    print(
+        f"Latency: median {1000 * percentiles[49]:.0f} ms, 99th percentile {1000 * percentiles[98]:.0f} ms"
+    )
+    print(f"Errors: {dict(results.statuses) or 'none'}")
+    if truth := read_truth(folder):
+        images = list(by_image)
+        report_recall(
+            truth, {images[query_index]: body for query_index, body in results.answers.items()}
+        )
+    return 1 if results.statuses else 0
 
 
 def main() -> int:

@@ -7,25 +7,22 @@ The peer is a command that takes the images as its last arguments and prints, as
 
 import argparse
 import json
-import os
 import shlex
 import shutil
 import statistics
-import subprocess
-import sys
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from playwright.sync_api import sync_playwright
 
+from bench.commands import PARAGRAPH, read_json_lines, run_paragraph
+from bench.sites import find_chromium, serve_folder
+
 Answers = list[dict[str, Any]]
 
-PARAGRAPH = [sys.executable, "-m", "paragraph_py"]
-IN_PAGE = """async (names) => {
+
+FIND_ALL = """async (names) => {
   const { openEngine } = await import("./paragraph.js");
   const engine = await openEngine();
   const answers = [];
@@ -40,30 +37,18 @@ IN_PAGE = """async (names) => {
 }"""
 
 
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, format: str, *args: Any) -> None:
-        pass
-
-
-def answers_of(command: list[str]) -> Answers:
-    printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-    return [json.loads(line) for line in printed.splitlines()]
-
-
-def in_chromium(pack: str, images: list[str]) -> Answers:
+def find_in_chromium(pack: str, images: list[str]) -> Answers:
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
-        subprocess.run([*PARAGRAPH, "site", pack, "-o", folder], check=True, stdout=sys.stderr)
+        run_paragraph("site", pack, "-o", folder)
         names = [f"frame-{number}{Path(image).suffix}" for number, image in enumerate(images)]
         for image, name in zip(images, names):
             shutil.copy(image, Path(folder, name))
-        with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=folder)) as host:
-            threading.Thread(target=host.serve_forever, daemon=True).start()
-            browser = os.environ.get("PARAGRAPH_BROWSER") or shutil.which("chromium")
-            page = playwright.chromium.launch(executable_path=browser).new_page()
-            # Any page of the site's origin will do; the app's own would start a second job.
-            page.goto(f"http://127.0.0.1:{host.server_port}/site.json")
-            answers = page.evaluate(IN_PAGE, names)
-            host.shutdown()
+        with serve_folder(Path(folder)) as host:
+            page = playwright.chromium.launch(executable_path=find_chromium()).new_page()
+            # Any page of the site's origin will do; the app's own would also start the engine.
+            page.goto(f"{host.url}site.json")
+            answers = page.evaluate(FIND_ALL, names)
+
     return [{"image": image} | answer for image, answer in zip(images, answers)]
 
 
@@ -76,18 +61,18 @@ def main() -> None:
     args = parser.parse_args()
 
     runs = {
-        "native": answers_of([*PARAGRAPH, "find", "--json", args.pack, *args.images]),
-        "Chromium": in_chromium(args.pack, args.images),
+        "native": read_json_lines([*PARAGRAPH, "find", "--json", args.pack, *args.images]),
+        "Chromium": find_in_chromium(args.pack, args.images),
     }
     if args.peer:
-        runs["peer"] = answers_of([*args.peer, *args.images])
+        runs["peer"] = read_json_lines([*args.peer, *args.images])
     if args.answers:
         args.answers.write_text("".join(f"{json.dumps(row)}\n" for row in runs["Chromium"]))
     times = {name: [answer["ms"] for answer in answers] for name, answers in runs.items()}
     for name, ms in times.items():
-        median, slow = statistics.median(ms), sorted(ms)[len(ms) * 9 // 10]
+        median, percentile_90 = statistics.median(ms), sorted(ms)[len(ms) * 9 // 10]
         ratio = f"{statistics.median(times['peer']) / median:6.1f}x the peer" if args.peer else ""
-        print(f"{name:9} median {median:7.1f} ms   90th percentile {slow:7.1f} ms {ratio}")
+        print(f"{name:9} median {median:7.1f} ms   90th percentile {percentile_90:7.1f} ms {ratio}")
 
 
 if __name__ == "__main__":

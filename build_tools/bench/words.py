@@ -1,12 +1,13 @@
-"""How well the words that indexing takes from PDFs agree with the truth, and what they cost.
+"""Measure how well the words that indexing takes from PDFs agree with the truth, and their cost.
 
     python -m bench.words pdfs PDF_OR_FOLDER...           beside MuPDF's words
     python -m bench.words scripts LOCALE_FOLDER           beside the text that Chromium printed
-    python -m bench.words time RIVAL PDF_OR_FOLDER...     CPU time beside another checkout's
+    python -m bench.words time BASELINE PDF_OR_FOLDER...  CPU time beside another checkout's
 
 `scripts` prints the translations in a folder such as /usr/share/locale, which Debian's
-libgtk-3-common fills, and needs fonts-noto-core and fonts-noto-cjk. Agreement is twice the words
-that both have, over the words of both. With a source text they must also be in its order.
+libgtk-3-common fills, and needs fonts-noto-core and fonts-noto-cjk. Agreement is the Dice
+coefficient: twice the words in common, over the words of both. With a source text, the words must
+also be in its order.
 """
 
 import argparse
@@ -37,12 +38,12 @@ from paragraph_py.sources.text.scripts import IDEOGRAPHS
 mupdf: Any = pymupdf  # its annotations are not those of a strictly typed package
 
 LANGUAGES = "de ru el ar he hi bn ta th ja ja-vertical zh_CN ko"
-LEFTWARD = ("ar", "fa", "he", "ug", "ur", "yi")
+RIGHT_TO_LEFT = ("ar", "fa", "he", "ug", "ur", "yi")
 UNSPACED = ("th", "lo", "km", "my", "ko")  # a line of these may break inside what spaces enclose
 PARAGRAPHS, SENTENCES = 24, 6  # of each language, and in each paragraph
 _TOKEN = re.compile(f"[{IDEOGRAPHS}]|[^\\s{IDEOGRAPHS}]+")
-_UNSEEN = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
-TIMED = """
+_INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+TIMING_SCRIPT = """
 import sys, time
 from pathlib import Path
 from paragraph_py.indexing.jobs.tasks import extract_batch
@@ -58,19 +59,19 @@ for line in sys.stdin:
 """
 
 
-def tokens(text: str) -> list[str]:
-    """Words, or ideographs. A hyphen parts words, since a line may break there."""
-    plain = _UNSEEN.sub("", unicodedata.normalize("NFKC", text))
+def tokenise(text: str) -> list[str]:
+    """Split text into words or ideographs. A hyphen splits too, since a line may break there."""
+    plain = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
     return _TOKEN.findall(re.sub("[-\u2010]", " ", plain))
 
 
-def our_words(path: Path, pages: list[int]) -> Iterator[list[Word]]:
+def extract_words(path: Path, pages: list[int]) -> Iterator[list[Word]]:
     with closing(open_source(path)) as source:
         for index in pages:
             yield unpack_words(page_content(source, index, text=True).get("text", b""))
 
 
-def sampled(path: Path, count: int, seed: int) -> list[int]:
+def sample_pages(path: Path, count: int, seed: int) -> list[int]:
     with mupdf.open(path) as pdf:
         return sorted(random.Random(seed).sample(range(len(pdf)), min(count, len(pdf))))
 
@@ -80,38 +81,38 @@ def report(name: str, counts: Counter[str]) -> None:
     print(f"{name}: {share:.2%} of {counts['true']:,} words", flush=True)
 
 
-def beside_mupdf(path: Path, pages: list[int], verbose: bool) -> Counter[str]:
-    """Line by line, so each half of a hyphenated word counts."""
+def compare_with_mupdf(path: Path, pages: list[int], verbose: bool) -> Counter[str]:
+    """Count our words, MuPDF's, and those of both. Each half of a hyphenated word counts."""
     counts: Counter[str] = Counter()
     with mupdf.open(path) as pdf:
-        for index, words in zip(pages, our_words(path, pages)):
+        for index, words in zip(pages, extract_words(path, pages)):
             ends = [word.line != after.line for word, after in pairwise(words)]
             text = "".join(w + (w.after or " " * end) for w, end in zip(words, [*ends, True]))
-            ours, true = Counter(tokens(text)), Counter(tokens(pdf[index].get_text()))
+            ours, true = Counter(tokenise(text)), Counter(tokenise(pdf[index].get_text()))
             counts.update(ours=ours.total(), true=true.total(), both=(ours & true).total())
             if verbose and ours != true:
                 print(f"  page {index + 1}: {[*ours - true][:12]} for {[*true - ours][:12]}")
     return counts
 
 
-def paragraphs(locales: Path, language: str, seed: int) -> list[str]:
-    """Translated sentences that have no placeholders or markup."""
+def sample_paragraphs(locales: Path, language: str, seed: int) -> list[str]:
+    """Return paragraphs of GTK's translated sentences that have no placeholders or markup."""
     texts: set[str] = set()
     for path in (locales / language / "LC_MESSAGES").glob("gtk30*.mo"):
         with path.open("rb") as file:
             texts.update(vars(gettext.GNUTranslations(file))["_catalog"].values())
     plain = sorted(t for t in texts if len(t) > 20 and not re.search(r"[%_<>\n\\/=|]", t))
-    chance = random.Random(seed)
-    return [" ".join(chance.sample(plain, SENTENCES)) for _ in range(PARAGRAPHS)]
+    rng = random.Random(seed)
+    return [" ".join(rng.sample(plain, SENTENCES)) for _ in range(PARAGRAPHS)]
 
 
-def printed(texts: list[str], language: str, path: Path, vertical: bool) -> None:
-    """In serif and sans type, ragged and justified."""
+def print_to_pdf(texts: list[str], language: str, path: Path, vertical: bool) -> None:
+    """Print the paragraphs with Chromium, in serif and sans type, ragged and justified."""
     styles = ["font:15px/1.7 sans-serif", "font:13px/1.8 serif;text-align:justify"]
     body = "".join(f'<p style="{styles[n % 2]}">{html.escape(t)}' for n, t in enumerate(texts))
     page = path.with_suffix(".html")
     page.write_text(
-        f'<html lang="{language.replace("_", "-")}" dir={"rtl" if language in LEFTWARD else "ltr"} '
+        f'<html lang="{language.replace("_", "-")}" dir={"rtl" if language in RIGHT_TO_LEFT else "ltr"} '
         f'style="writing-mode:{"vertical-rl" if vertical else "horizontal-tb"}">'
         f"<meta charset=utf-8>{body}",
         "utf-8",
@@ -123,15 +124,18 @@ def printed(texts: list[str], language: str, path: Path, vertical: bool) -> None
     subprocess.run(command, capture_output=True, check=True)
 
 
-def beside_source(path: Path, texts: list[str], unspaced: bool, verbose: bool) -> Counter[str]:
-    pages = our_words(path, sampled(path, sys.maxsize, 0))
+def compare_with_source(
+    path: Path, texts: list[str], unspaced: bool, verbose: bool
+) -> Counter[str]:
+    """Count our words, the source text's, and those that both have in the same order."""
+    pages = extract_words(path, sample_pages(path, sys.maxsize, 0))
     text = "".join(word + word.after for words in pages for word in words)
-    true = tokens("\n".join(texts))
+    true = tokenise("\n".join(texts))
     if unspaced:  # a line's end may or may not stand for a space
-        source, lines = " ".join(true), [" ".join(tokens(line)) for line in text.splitlines()]
+        source, lines = " ".join(true), [" ".join(tokenise(line)) for line in text.splitlines()]
         pairs = zip(lines, [*lines[1:], ""])
         text = "".join(a + " " * (a[-8:] + b[:8] not in source) for a, b in pairs)
-    ours = tokens(text)
+    ours = tokenise(text)
     counts = Counter(ours=len(ours), true=len(true))
     for kind, a, b, c, d in SequenceMatcher(None, ours, true, autojunk=False).get_opcodes():
         if kind == "equal":
@@ -141,29 +145,29 @@ def beside_source(path: Path, texts: list[str], unspaced: bool, verbose: bool) -
     return counts
 
 
-def scripts(args: argparse.Namespace) -> Iterator[tuple[str, Counter[str]]]:
+def compare_scripts(args: argparse.Namespace) -> Iterator[tuple[str, Counter[str]]]:
     with tempfile.TemporaryDirectory() as scratch:
         for name in args.languages.split():
             language, _, vertical = name.partition("-")
-            texts = paragraphs(args.locales, language, args.seed)
+            texts = sample_paragraphs(args.locales, language, args.seed)
             path = Path(args.keep or scratch, f"{name}.{args.seed}.pdf")
             if not path.exists():
-                printed(texts, language, path, bool(vertical))
-            yield name, beside_source(path, texts, language in UNSPACED, args.verbose)
+                print_to_pdf(texts, language, path, bool(vertical))
+            yield name, compare_with_source(path, texts, language in UNSPACED, args.verbose)
 
 
-def in_turns(rival: Path, jobs: list[tuple[Path, list[int]]], rounds: int) -> None:
+def compare_times(baseline: Path, jobs: list[tuple[Path, list[int]]], rounds: int) -> None:
     """Index the same pages with both checkouts, and keep each one's best time for each file."""
     workers = [
         subprocess.Popen(
-            [sys.executable, "-c", TIMED],
+            [sys.executable, "-c", TIMING_SCRIPT],
             cwd=folder,
             env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
         )
-        for folder in (Path(__file__).parents[2], rival)
+        for folder in (Path(__file__).parents[2], baseline)
     ]
 
     def seconds(worker: Any, path: Path, pages: list[int]) -> float:
@@ -173,19 +177,19 @@ def in_turns(rival: Path, jobs: list[tuple[Path, list[int]]], rounds: int) -> No
     totals = [0.0, 0.0]
     for path, pages in jobs:
         times = [[seconds(worker, path, pages) for worker in workers] for _ in range(rounds)]
-        ours, theirs = map(min, zip(*times))
-        totals = [totals[0] + ours, totals[1] + theirs]
-        print(f"{path.name}: {ours:.2f} s, the rival {theirs:.2f} s", flush=True)
-    print(f"all: {totals[0]:.2f} s, the rival {totals[1]:.2f} s ({totals[0] / totals[1]:.3f})")
+        ours, baseline_time = map(min, zip(*times))
+        totals = [totals[0] + ours, totals[1] + baseline_time]
+        print(f"{path.name}: {ours:.2f} s, the baseline {baseline_time:.2f} s", flush=True)
+    print(f"all: {totals[0]:.2f} s, the baseline {totals[1]:.2f} s ({totals[0] / totals[1]:.3f})")
     for worker in workers:
         worker.communicate()
 
 
-def arguments() -> argparse.Namespace:
+def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
     pdfs, printing, timing = map(commands.add_parser, ("pdfs", "scripts", "time"))
-    timing.add_argument("rival", type=Path, help="a folder that holds another paragraph_py")
+    timing.add_argument("baseline", type=Path, help="a folder that holds another paragraph_py")
     timing.add_argument("--rounds", type=int, default=2)
     printing.add_argument("locales", type=Path)
     printing.add_argument("--languages", default=LANGUAGES)
@@ -200,15 +204,17 @@ def arguments() -> argparse.Namespace:
 
 
 def main() -> None:
-    args = arguments()
+    args = parse_arguments()
     if args.command == "scripts":
-        results = scripts(args)
+        results = compare_scripts(args)
     else:
         paths = [pdf for each in args.inputs for pdf in sorted(each.rglob("*.pdf")) or [each]]
-        jobs = [(path, sampled(path, args.pages, args.seed)) for path in paths]
+        jobs = [(path, sample_pages(path, args.pages, args.seed)) for path in paths]
         if args.command == "time":
-            return in_turns(args.rival, jobs, args.rounds)
-        results = ((path.name, beside_mupdf(path, pages, args.verbose)) for path, pages in jobs)
+            return compare_times(args.baseline, jobs, args.rounds)
+        results = (
+            (path.name, compare_with_mupdf(path, pages, args.verbose)) for path, pages in jobs
+        )
     total: Counter[str] = Counter()
     for name, counts in results:
         total += counts

@@ -1,53 +1,82 @@
 """Chromium, and a loopback host through which it reads a workload's files."""
 
-import os
-import shutil
-import threading
-from functools import cache, partial
-from http.server import ThreadingHTTPServer
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from bench.features import cli
+from bench.commands import run_paragraph
 from bench.features.workload import Workload
-from bench.speed import QuietHandler
+from bench.sites import find_chromium, serve_folder
 from bundle.for_tests import module_loader
 
-PATIENCE_MS = 300_000
+TIMEOUT_MS = 300_000
+CALL_DOCUMENT_WORKER = """async ([target, values, files]) => {
+  const { DocumentWorker, PythonFile } = await load("documents/client.js");
+  window.documentWorker ??= new DocumentWorker();
+  await documentWorker.ready();
+  for (const [index, url, asPath] of files) {
+    const blob = await (await fetch(url)).blob();
+    values[index] = asPath
+      ? new PythonFile(url, url.split("/").pop(), () => blob)
+      : new Uint8Array(await blob.arrayBuffer());
+  }
+  const start = performance.now();
+  await documentWorker.run(target, values);
+  return performance.now() - start;
+}"""
+
+_module_loader = cache(module_loader)
 
 
 @cache
 def _browser(work: Workload) -> Browser:
     playwright = work.stack.enter_context(sync_playwright())
-    path = os.environ.get("PARAGRAPH_BROWSER") or shutil.which("chromium")
-    return work.stack.enter_context(playwright.chromium.launch(executable_path=path))
+    return work.stack.enter_context(playwright.chromium.launch(executable_path=find_chromium()))
 
 
 @cache
-def _port(work: Workload) -> int:
-    handler = partial(QuietHandler, directory=work.shared)
-    host = work.stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), handler))
-    threading.Thread(target=host.serve_forever, daemon=True).start()
-    work.stack.callback(host.shutdown)
-    return host.server_port
+def _host_url(work: Workload) -> str:
+    return work.stack.enter_context(serve_folder(work.folder)).url
 
 
 def url_of(work: Workload, path: Path) -> str:
-    return f"http://127.0.0.1:{_port(work)}/{path.relative_to(work.shared).as_posix()}"
+    return _host_url(work) + path.relative_to(work.folder).as_posix()
 
 
-@cache
-def site_of(work: Workload, pack: Path) -> str:
-    """The address of a site with this pack, up to its last slash."""
-    cli.run("site", pack, "-o", folder := work.fresh("site"))
+def publish(work: Workload, folder: Path, pack: Path, *options: str | Path) -> str:
+    """Write a pack's site into a folder, and return its address, which ends with a slash."""
+    run_paragraph("site", pack, *options, "-o", folder)
     return f"{url_of(work, folder)}/"
 
 
-def visit(work: Workload, url: str) -> Page:
-    """As a first visit: nothing is cached or stored."""
-    page = _browser(work).new_page()
-    page.set_default_timeout(PATIENCE_MS)
-    page.add_init_script(module_loader())
-    page.goto(url)
+@cache
+def site_url(work: Workload, pack: Path, *options: str | Path) -> str:
+    """Return the address of a site that cases share, and must not change."""
+    return publish(work, work.new_path("site"), pack, *options)
+
+
+def new_page(work: Workload, **options: Any) -> Page:
+    """Open a page as for a first visit, with nothing cached or stored."""
+    page = _browser(work).new_page(**options)
+    page.set_default_timeout(TIMEOUT_MS)
     return page
+
+
+@cache
+def blank_page(work: Workload, site: str) -> Page:
+    """Return a page of the site that runs none of the app, and can `load` any module of web/."""
+    page = new_page(work)
+    page.add_init_script(_module_loader())
+    page.goto(f"{site}site.json")
+    return page
+
+
+def time_document_worker(work: Workload, target: str, *values: Any) -> float:
+    """Time a call of the documents' worker. A JSON file is passed as bytes, any other by path."""
+    paths = [(index, each) for index, each in enumerate(values) if isinstance(each, Path)]
+    files = [(index, url_of(work, path), path.suffix != ".json") for index, path in paths]
+    plain = [None if isinstance(each, Path) else each for each in values]
+    page = blank_page(work, site_url(work, work.pack))
+    return page.evaluate(CALL_DOCUMENT_WORKER, [f"paragraph_py.{target}", plain, files]) / 1000

@@ -1,69 +1,111 @@
 """The cases of the Python library."""
 
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 
-from bench.features.cases import Case, require, timed
-from bench.features.workload import FIRST, FPS, Workload
+import numpy as np
+from PIL import Image
+
+from bench.features.cases import Case, require, require_pages, time_call
+from bench.features.workload import CLIP_FRAMES, FIRST, FPS, Grey, Revision, View, Workload
 from paragraph_py import Match, Pack, Pen, Tracker, index, merge, remove
-from paragraph_py.features.lanes import Grey
-from paragraph_py.marks.export import save_pdf, save_svg
-from paragraph_py.marks.file import parse_marks
-from paragraph_py.marks.mark import Mark
-from paragraph_py.sources.images.source import read_photo
+from paragraph_py.marks import read_marks, save_pdf, save_svg
 
 
-def greys(paths: list[Path]) -> list[Grey]:
-    return [read_photo(path, colour=False) for path in paths]
+def read_frames(paths: list[Path]) -> list[Grey]:
+    """Decode grey JPEG files, each only once however often it is listed."""
+    frames = {path: np.array(Image.open(path)) for path in set(paths)}
+    return [frames[path] for path in paths]
 
 
-def _require_first_page(matches: list[Match]) -> None:
-    require([(match.document, match.page) for match in matches[:1]] == [(FIRST, 1)], "find")
+def _find(view: View) -> float:
+    pack, frames = Pack.open(view.pack), read_frames(view.stills)
+    # This first search also verifies the checksums of the blocks that it reads.
+    require_pages(view, map(Match.as_json, pack.find(frames[0])))
+    return sum(time_call(pack.find, frame) for frame in frames) / len(frames)
 
 
-def _find(work: Workload, images: list[Path]) -> float:
-    pack, frames = Pack.open(work.pack), greys(images)
-    _require_first_page(pack.find(frames[0]))  # which also checks the pack's blocks
-    return sum(timed(pack.find, frame) for frame in frames) / len(frames)
+def _first_match(view: View) -> Match:
+    return Pack.open(view.pack).find(view.frames[0])[0]
 
 
 def _words(work: Workload) -> float:
-    match = Pack.open(work.pack).find(work.shots[0])[0]
-    return timed(lambda: require(match.words, "words"))
+    match = _first_match(work.prose_view)
+    return time_call(lambda: require(match.words, "words"))
 
 
-def _play(update: Callable[..., list[Match]], frames: list[Grey]) -> None:
-    answers = [update(frame, time=number / FPS) for number, frame in enumerate(frames)]
-    _require_first_page(answers[-1])
+def _pose(work: Workload) -> float:
+    match = _first_match(work.prose_view)
+    return sum(time_call(match.pose) for _ in range(CLIP_FRAMES * work.scale))
 
 
-def _read(path: Path) -> list[Mark]:
-    return parse_marks(path.read_bytes(), path.name)
+def _flatten(work: Workload) -> float:
+    view = work.photo_view
+    return time_call(_first_match(view).flatten, *read_frames(view.frames))
 
 
-def _svg(work: Workload, marks: Path) -> float:
-    return timed(lambda: save_svg(_read(marks), work.fresh("marks.svg")))
+def _play(work: Workload, view: View, follower: Callable[[Pack], Tracker | Pen]) -> float:
+    update, frames = follower(Pack.open(view.pack)).update, read_frames(work.clip(view))
+
+    def play() -> None:
+        results = [update(frame, time=number / FPS) for number, frame in enumerate(frames)]
+        require_pages(view, map(Match.as_json, results[-1]))
+
+    return time_call(play)
 
 
-def _pdf(work: Workload, marks: Path) -> float:
-    return timed(lambda pdf: save_pdf(_read(marks), pdf, work.fresh("marked.pdf")), work.first)
+def _new_edition(work: Workload, revision: Revision, keep_earlier: bool) -> float:
+    pack = work.copy_pack(revision.old_pack)
+    with warnings.catch_warnings(action="ignore"):  # which name the pages that have changed
+        return time_call(index, revision.new_pdf, output=pack, add=True, keep_earlier=keep_earlier)
+
+
+def _export_svg(work: Workload, marks: Path) -> float:
+    return time_call(lambda: save_svg(read_marks(marks), work.new_path("marks.svg")))
+
+
+def _export_pdf(work: Workload, marks: Path, pdf: Path) -> float:
+    output = work.new_path("marked.pdf")
+    return time_call(lambda: require(save_pdf(read_marks(marks), pdf, output), "export"))
 
 
 CASES: dict[str, Case] = {
-    "index": lambda work: timed(index, work.documents),
-    "index links": lambda work: timed(index, work.linked),
-    "add": lambda work: timed(index, work.extra, output=work.copy(), add=True),
-    "merge": lambda work: timed(merge, [work.pack, work.extra_pack]),
-    "remove": lambda work: timed(remove, work.copy(), FIRST),
-    "open": lambda work: timed(Pack.open, work.pack),
-    "info": lambda work: timed(lambda pack: list(pack.documents), Pack.open(work.pack)),
-    "find": lambda work: _find(work, work.shots),
-    "find photo": lambda work: _find(work, [work.photo]),
+    "index": lambda work: time_call(index, work.documents),
+    "index fine": lambda work: time_call(index, work.fine_documents, detail="fine"),
+    "index images": lambda work: time_call(index, work.scanned_pages),
+    "index pictures": lambda work: time_call(index, work.pictures),
+    "index forms": lambda work: time_call(index, work.forms),
+    "index links": lambda work: time_call(index, work.links),
+    "add": lambda work: time_call(index, work.extra_document, output=work.copy_pack(), add=True),
+    "merge": lambda work: time_call(merge, [work.pack, work.extra_pack]),
+    "remove": lambda work: time_call(remove, work.copy_pack(), FIRST),
+    "title": lambda work: time_call(Pack.open(work.pack).set_title, FIRST, "A guide"),
+    "edition pages": lambda work: _new_edition(work, work.book, keep_earlier=True),
+    "edition hotspots": lambda work: _new_edition(work, work.revised_first, keep_earlier=False),
+    "edition marks": lambda work: _export_pdf(
+        work, work.highlights_file, work.revised_first.new_pdf
+    ),
+    "open": lambda work: time_call(Pack.open, work.pack),
+    "info": lambda work: time_call(lambda pack: list(pack.documents), Pack.open(work.pack)),
+    "find": lambda work: _find(work.prose_view),
+    "find photo": lambda work: _find(work.photo_view),
+    "find picture": lambda work: _find(work.picture_view),
+    "find spread": lambda work: _find(work.spread_view),
+    "find form": lambda work: _find(work.form_view),
+    "find unknown": lambda work: _find(work.unknown_view),
     "words": _words,
-    "hotspots": lambda work: timed(Pack.open(work.pack).set_hotspots, work.hotspot_file),
-    "tracking": lambda work: timed(_play, Tracker(Pack.open(work.pack)).update, work.clip),
-    "pen": lambda work: timed(_play, Pen(Pack.open(work.fine_pack)).update, work.writing),
-    "export svg": lambda work: _svg(work, work.marks),
-    "export pdf": lambda work: _pdf(work, work.marks),
-    "export stroke": lambda work: _pdf(work, work.stroke),
+    "pose": _pose,
+    "flatten": _flatten,
+    "hotspots": lambda work: time_call(Pack.open(work.pack).set_hotspots, work.hotspots_file),
+    "hotspots list": lambda work: time_call(Pack.open(work.hotspots_pack).hotspots),
+    "model": lambda work: time_call(Pack.open(work.pack).set_hotspots, work.model_hotspot_file),
+    "tracking": lambda work: _play(work, work.prose_view, Tracker),
+    "tracking picture": lambda work: _play(work, work.picture_view, Tracker),
+    "tracking spread": lambda work: _play(work, work.spread_view, Tracker),
+    "pen": lambda work: _play(work, work.pen_view, Pen),
+    "import marks": lambda work: time_call(read_marks, work.marks_file),
+    "export svg": lambda work: _export_svg(work, work.marks_file),
+    "export pdf": lambda work: _export_pdf(work, work.marks_file, work.first_document),
+    "export stroke": lambda work: _export_pdf(work, work.stroke_file, work.first_document),
 }
