@@ -37,11 +37,11 @@ def main() -> None:
                     np.hypot(*(warp.to_page(grid[is_ink]) - true[is_ink]).T) / MM
                 )
     for name, pages in errors_mm.items():
-        all_errors = np.concatenate(pages)
+        errors = np.concatenate(pages)
         passing = sum(np.percentile(page, 95) <= TARGET_MM for page in pages)
         print(
-            f"{name}: {np.mean(all_errors <= TARGET_MM):.1%} of the print within {TARGET_MM} mm, and "
-            f"95% within {np.percentile(all_errors, 95):.2f}; {passing} of {len(pages)} pages pass alone"
+            f"{name}: {np.mean(errors <= TARGET_MM):.1%} of the print within {TARGET_MM} mm, and "
+            f"95% within {np.percentile(errors, 95):.2f}; {passing} of {len(pages)} pages pass alone"
         )
 
 

@@ -26,10 +26,10 @@ def pose_errors(
 ) -> tuple[float, float]:
     """Return a pose's error in rotation, in degrees, and in distance, as a percentage."""
     rotation, eye = camera.placed(true, size)
-    angle = np.linalg.norm(cv2.Rodrigues(estimate[:3, :3] @ rotation)[0])
+    angle_50 = np.linalg.norm(cv2.Rodrigues(estimate[:3, :3] @ rotation)[0])
     target = np.array([*true.target, 0.0])
     ratio = np.linalg.norm(estimate[:3] @ [*target, 1]) / np.linalg.norm(target - eye)
-    return float(np.degrees(angle)), float(100 * abs(ratio - 1))
+    return float(np.degrees(angle_50)), float(100 * abs(ratio - 1))
 
 
 def main() -> None:
@@ -45,9 +45,10 @@ def main() -> None:
                     for name, focal in zip(errors, (camera.focal_length(suite.size), None)):
                         errors[name].append(pose_errors(match.pose(focal), true, suite.size))
         for name, measured in errors.items():
-            (angle, distance), (angle_90, distance_90) = np.percentile(measured, [50, 90], axis=0)
+            (angle_50, range_50), (angle_90, range_90) = np.percentile(measured, [50, 90], axis=0)
             print(
-                f"{degrees:4}  {name:12}{angle:17.2f}{angle_90:6.2f}{distance:23.2f}{distance_90:6.2f}"
+                f"{degrees:4}  {name:12}{angle_50:17.2f}{angle_90:6.2f}"
+                f"{range_50:23.2f}{range_90:6.2f}"
             )
 
 

@@ -169,7 +169,7 @@ def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
 
 
 def print_estimates(before: Row, last: Row) -> None:
-    """Extrapolate from the two largest packs, to libraries that are split into the largest packs."""
+    """Extrapolate from the two largest packs, to libraries of many packs of the greatest size."""
 
     def at_max_pages(key: str) -> float:
         slope = max(last[key] - before.get(key, 0), 0) / (last["pages"] - before["pages"])

@@ -2,8 +2,8 @@
 
 Each run is a first visit, and is measured from its first match on. The worker's time runs from a
 frame's arrival to the posting of its answer. Its CPU time, which other programs disturb less, also
-includes everything else that it does. A clip loops, so the page jumps once a loop. Memory is read at the
-end: to look for a leak, compare a short run with a long one.
+includes everything else that it does. A clip loops, so the page jumps once a loop. Memory is read
+at the end: to look for a leak, compare a short run with a long one.
 
 Run it in build_tools/, on Linux, as `python -m bench.scanning`.
 """
@@ -44,7 +44,7 @@ TIME_WORKER = """() => {
     const { arrived, answered, value } = requests.get(id);
     if (!arrived || !answered) return;
     requests.delete(id);
-    if (hasMatched && value?.matches && !value.unchanged) durations.push(answered - arrived);
+    if (hasMatched && value?.matches && !value.wasSkipped) durations.push(answered - arrived);
     hasMatched ||= value?.matches?.length > 0;
   };
   addEventListener("message", ({ data, timeStamp }) => record(data.id, { arrived: timeStamp }));

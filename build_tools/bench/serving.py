@@ -64,7 +64,7 @@ def run_server(pack: Path, *options: str) -> Iterator[int]:
 async def run_client(
     port: int, requests: Iterator[tuple[int, bytes]], end: float, results: LoadResults
 ) -> None:
-    """Send requests on one connection until the `end` time, each as soon as the last is answered."""
+    """Send requests on one connection until `end`, each as soon as the last is answered."""
     try:
         reader, writer = await asyncio.open_connection("127.0.0.1", port)
         while (start := time.perf_counter()) < end:
@@ -122,7 +122,8 @@ def report_recall(truth: dict[Path, tuple[str, int]], answers: dict[Path, bytes]
         if image in answers
     ]
     print(
-        f"The first query's candidates hold the true page for {sum(is_recalled)} of {len(is_recalled)}."
+        "The first query's candidates hold the true page for "
+        f"{sum(is_recalled)} of {len(is_recalled)}."
     )
 
 
@@ -144,14 +145,17 @@ def measure(pack: Path, folder: Path, args: argparse.Namespace) -> int:
     size = statistics.median(map(len, bodies)) / 1000
     print(f"{len(Store.open(pack).pages):,} pages; {len(bodies)} queries of about {size:.1f} KB")
     print(
-        f"{args.workers} workers, {args.clients} clients, which took {client_cpu / elapsed:.0%} of a core"
+        f"{args.workers} workers, {args.clients} clients, "
+        f"which took {client_cpu / elapsed:.0%} of a core"
     )
     print(
-        f"{rate:.0f} queries a second a worker: {rate / TARGET_RATE:.2f} times the target of {TARGET_RATE}"
+        f"{rate:.0f} queries a second a worker: "
+        f"{rate / TARGET_RATE:.2f} times the target of {TARGET_RATE}"
     )
     print(f"The search alone takes {direct_ms:.2f} ms: {rate * direct_ms / 1000:.0%} of that time")
     print(
-        f"Latency: median {1000 * percentiles[49]:.0f} ms, 99th percentile {1000 * percentiles[98]:.0f} ms"
+        f"Latency: median {1000 * percentiles[49]:.0f} ms, "
+        f"99th percentile {1000 * percentiles[98]:.0f} ms"
     )
     print(f"Errors: {dict(results.statuses) or 'none'}")
     if truth := read_truth(folder):

@@ -1,4 +1,4 @@
-"""What the benchmarks of the app share: sites on loopback, and a Chromium whose camera is a clip."""
+"""What the app's benchmarks share: sites on loopback, and a Chromium whose camera is a clip."""
 
 import json
 import os
@@ -117,7 +117,7 @@ def launch_phone(
 
 
 def worker_megabytes(page: Page) -> tuple[float, float]:
-    """Return the sizes of the worker's WebAssembly memory, and of its JavaScript heap and buffers."""
+    """Return the size of the worker's WebAssembly memory, and of its JavaScript heap."""
     session = page.context.new_cdp_session(page)
     targets = session.send("Target.getTargets")["targetInfos"]
     target = next(each["targetId"] for each in targets if each["type"] == "worker")

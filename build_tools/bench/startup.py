@@ -101,7 +101,8 @@ def report_return_visits(
     for name, (wasm, script) in memory.items():
         ms = statistics.median(times[name])
         print(
-            f"{name}: return visit  {ms:.0f} ms, {ms / stock_median:.2f} of stock Pyodide's {stock_median:.0f}"
+            f"{name}: return visit  {ms:.0f} ms, "
+            f"{ms / stock_median:.2f} of stock Pyodide's {stock_median:.0f}"
         )
         print(f"{name}: worker        {wasm + script:.0f} MB, of which {wasm:.0f} is WebAssembly's")
 

@@ -55,7 +55,8 @@ def measure_clip(pack: Pack, clip: Path) -> str:
     return (
         f"held {frames_held}/{len(ms)}   jitter {jitter:.3f} px   "
         f"moving p95 {np.percentile(moving_errors or [np.nan], 95):.2f} px   "
-        f"{statistics.median(ms):.1f} ms, {statistics.median(search_ms) / statistics.median(ms):.1f}x "
+        f"{statistics.median(ms):.1f} ms, "
+        f"{statistics.median(search_ms) / statistics.median(ms):.1f}x "
         f"as fast as find   slowest after the first {max(ms[1:]):.0f} ms"
     )
 

@@ -112,7 +112,8 @@ def print_to_pdf(texts: list[str], language: str, path: Path, vertical: bool) ->
     body = "".join(f'<p style="{styles[n % 2]}">{html.escape(t)}' for n, t in enumerate(texts))
     page = path.with_suffix(".html")
     page.write_text(
-        f'<html lang="{language.replace("_", "-")}" dir={"rtl" if language in RIGHT_TO_LEFT else "ltr"} '
+        f'<html lang="{language.replace("_", "-")}" '
+        f"dir={'rtl' if language in RIGHT_TO_LEFT else 'ltr'} "
         f'style="writing-mode:{"vertical-rl" if vertical else "horizontal-tb"}">'
         f"<meta charset=utf-8>{body}",
         "utf-8",

@@ -97,7 +97,7 @@ def _time_after_match(
 
 
 def _words(work: Workload) -> float:
-    statement = "engine.call('content', match).then(({ words }) => words.length)"
+    statement = "engine.call('pageContent', match).then(({ words }) => words.length)"
     return _time_after_match(work, work.prose_view, statement)
 
 
@@ -132,10 +132,10 @@ def _map_marks(work: Workload) -> float:
     """Time the first sight of a page whose marks were made in the edition before."""
     pdf, pack = work.revised_first.new_pdf, work.new_path("revised.pack")
     index(pdf).save(pack)
-    setup = """const { marksOn } = await load("marks/placing.js");
+    setup = """const { marksOnPage } = await load("marks/placement.js");
       await (await load("marks/store.js")).putMarks(...argument);
       await (await load("engine/engine.js")).engine.ready()"""
-    statement = "marksOn(match).then((marks) => marks.length)"
+    statement = "marksOnPage(match).then((marks) => marks.length)"
     view = View(pack, work.prose_view.frames, {(pdf.name, 2)})
     marks = json.loads(work.highlights_file.read_bytes())["marks"]
     return _time_after_match(work, view, statement, setup, marks)

@@ -1,4 +1,4 @@
-"""The browser's cases that use the app's own screens. Each is timed from a navigation or a click."""
+"""The browser's cases that use the app's own screens, timed from a navigation or a click."""
 
 from functools import cache
 from pathlib import Path

@@ -35,4 +35,7 @@ def _search(work: Workload, view: View) -> float:
     return sum(results.latencies) / len(results.latencies) / CLIENTS
 
 
-CASES: dict[str, Case] = {"search": lambda work: _search(work, work.prose_view)}
+CASES: dict[str, Case] = {
+    "search": lambda work: _search(work, work.prose_view),
+    "search picture": lambda work: _search(work, work.picture_view),
+}
