@@ -41,7 +41,7 @@ def main() -> None:
         passing = sum(np.percentile(page, 95) <= TARGET_MM for page in pages)
         print(
             f"{name}: {np.mean(errors <= TARGET_MM):.1%} of the print within {TARGET_MM} mm, and "
-            f"95% within {np.percentile(errors, 95):.2f}; {passing} of {len(pages)} pages pass alone"
+            f"95% within {np.percentile(errors, 95):.2f}; {passing} of {len(pages)} pages pass"
         )
 
 

@@ -1,8 +1,8 @@
 /**
  * The oldest browsers that the app runs in, by their names in MDN's data. esbuild compiles for
- * them, and check_browsers.mjs holds the code to them. A test holds the manual to them too.
+ * them, and check_browsers.mjs checks the code against them. A test checks that the manual agrees.
  *
- * Pyodide sets the floor in Safari and Chrome, and `:has()` sets it in Firefox.
+ * Pyodide sets the minimum in Safari and Chrome, and `:has()` sets it in Firefox.
  */
 export const BROWSERS = {
   safari: "16.4",

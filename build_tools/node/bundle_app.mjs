@@ -2,7 +2,7 @@
  * Bundle web/ and static/styles/: `node bundle_app.mjs FOLDER`, at the top of a checkout.
  *
  * Scripts and styles go into code/@APP_VERSION@/. `paragraph site` puts a hash of the whole app in
- * place of that mark, so a host may keep them for ever, and two versions can never be mixed.
+ * place of that placeholder, so a host may keep them for ever, and two versions can never be mixed.
  */
 
 import { writeFileSync } from "node:fs";
@@ -15,7 +15,7 @@ const options = { ...OPTIONS, minify: true, sourcemap: true, outdir: `${site}/${
 const modules = { ...options, format: /** @type {const} */ ("esm"), chunkNames: "[name]-[hash]" };
 
 await Promise.all([
-  // These two share a chunk, so that a script which is added to the home page gets its engine.
+  // These two share a chunk, so that a script which is added to the home page shares its engine.
   build({
     ...modules,
     splitting: true,

@@ -1,5 +1,5 @@
 /**
- * Hold scripts and styles to BROWSERS, by MDN's data: `node check_browsers.mjs [FILE]...`, at the
+ * Check scripts and styles against BROWSERS, by MDN's data: `node check_browsers.mjs [FILE]...`, at the
  * top of a checkout. By default it reads web/ and static/styles/. Syntax is left to esbuild.
  *
  * A script may use a newer API if the same file tests for it, as in `navigator.wakeLock?.request`.
@@ -16,13 +16,13 @@ import { BROWSERS } from "./browsers.mjs";
 /** @type {any} */
 const mdn = createRequire(import.meta.url)("@mdn/browser-compat-data");
 
-/** What an older browser may lack. */
-const EXCUSED = new RegExp(
+/** The features that an older browser is allowed to lack. */
+const OPTIONAL_FEATURES = new RegExp(
   `^(${[
-    // It ignores these, at no loss but to the finish.
+    // It ignores these, and only looks a little plainer.
     "-webkit-.*|cursor|resize|scrollbar-.*|text-wrap|forced-color-adjust|font-family: ui-.*",
     "imageSmoothingQuality|disableRemotePlayback|disablePictureInPicture",
-    // These come only after a test in another file, or an event that such a browser never sends.
+    // These are used only after a test in another file, or an event that it never sends.
     "VideoFrame|cancelVideoFrameCallback|segment|containing|webkitGetAsEntry",
   ].join("|")})$`,
 );
@@ -33,7 +33,7 @@ const EXCUSED = new RegExp(
  * @param {any} feature an entry of MDN's data
  * @returns {string[]} the browsers that lack it
  */
-function lacking(feature) {
+function browsersWithout(feature) {
   const lacks = (/** @type {[string, string]} */ [browser, oldest]) =>
     ![feature.__compat.support[browser]].flat().some((each) => {
       const added = parseFloat(String(each.version_added).replace("≤", ""));
@@ -56,7 +56,7 @@ function featureOf(node, checker) {
     : checker.getSymbolAtLocation(node);
   const declaration = symbol?.declarations?.[0];
   if (!declaration || !/typescript\/lib\/lib\./.test(declaration.getSourceFile().fileName)) return;
-  const named = (/** @type {string} */ name) =>
+  const findInterface = (/** @type {string} */ name) =>
     mdn.api[name] ?? mdn.javascript.builtins[name] ?? mdn.javascript.builtins.Intl[name];
   // A member of a mixin or of an array of any kind is listed under the type that has it.
   const holder = ts.isPropertyAccessExpression(parent) && parent.name === node && parent.expression;
@@ -64,13 +64,18 @@ function featureOf(node, checker) {
   const owners = [
     /** @type {any} */ (owner)?.name.text,
     holder && checker.getTypeAtLocation(holder).getNonNullableType().symbol?.name,
-  ].map((name) => named(String(name).replace(/^Readonly|Constructor$/, "")));
+  ].map((name) => findInterface(String(name).replace(/^Readonly|Constructor$/, "")));
   const members = owners.map((each) => each?.[text] ?? each?.[`${text}_static`]);
-  return members.find(Boolean) ?? (!owner || ts.isModuleDeclaration(owner) ? named(text) : null);
+  return (
+    members.find(Boolean) ?? (!owner || ts.isModuleDeclaration(owner) ? findInterface(text) : null)
+  );
 }
 
-/** @param {ts.Node} use @returns {boolean} whether it only asks if the feature is there */
-function isTest(use) {
+/**
+ * Return whether a use only tests that the feature is there.
+ * @param {ts.Node} use
+ */
+function isFeatureTest(use) {
   const node = ts.isPropertyAccessExpression(use.parent) ? use.parent : use;
   const parent = /** @type {any} */ (node.parent);
   const isOptional = parent.expression === node && parent.questionDotToken;
@@ -83,7 +88,8 @@ function isTest(use) {
 function* usesInScripts(files) {
   const { config } = ts.readConfigFile(`${import.meta.dirname}/tsconfig.json`, ts.sys.readFile);
   const { options } = ts.parseJsonConfigFileContent(config, ts.sys, import.meta.dirname);
-  const program = ts.createProgram(files, { ...options, lib: [...(options.lib ?? []), "lib.esnext.d.ts"] });
+  const lib = [...(options.lib ?? []), "lib.esnext.d.ts"];
+  const program = ts.createProgram(files, { ...options, lib });
   const checker = program.getTypeChecker();
   for (const file of files) {
     const source = /** @type {ts.SourceFile} */ (program.getSourceFile(file));
@@ -97,26 +103,32 @@ function* usesInScripts(files) {
       } else if (ts.isIdentifier(node)) {
         const line = source.getLineAndCharacterOfPosition(node.getStart()).line + 1;
         uses.push({ file, line, name: node.text, feature: featureOf(node, checker) });
-        if (isTest(node)) tested.add(node.text);
+        if (isFeatureTest(node)) tested.add(node.text);
       }
       ts.forEachChild(node, visit);
     };
     visit(source);
-    // Whoever holds an object of a newer kind has it from a browser that knows its members.
-    yield* uses.filter(({ name, feature }) => !tested.has(name) && !isOfNewerKind(feature));
+    // An instance of a newer interface can only come from a browser that has its members.
+    yield* uses.filter(({ name, feature }) => !tested.has(name) && !isInNewerInterface(feature));
   }
 }
 
-/** @param {any} feature */
-function isOfNewerKind(feature) {
+/**
+ * Return whether a feature is a member of an interface that some of the browsers lack.
+ * @param {any} feature
+ */
+function isInNewerInterface(feature) {
   const [, kind] = feature?.__compat?.mdn_url?.match(/\/API\/(\w+)\/(?!\1$)/) ?? [];
-  return lacking(mdn.api[kind]).length > 0;
+  return browsersWithout(mdn.api[kind]).length > 0;
 }
 
-/** @param {any} tree of MDN's data @param {string} name @returns {any} */
-function nested(tree, name) {
+/**
+ * Find the entry with this name at any depth of MDN's data.
+ * @type {(tree: any, name: string) => any}
+ */
+function findEntry(tree, name) {
   const branches = Object.keys(tree).filter((key) => key !== "__compat");
-  return tree[name] ?? branches.map((key) => nested(tree[key], name)).find(Boolean);
+  return tree[name] ?? branches.map((key) => findEntry(tree[key], name)).find(Boolean);
 }
 
 /** @param {string} file @returns {Use[]} */
@@ -132,33 +144,35 @@ function usesInStyles(file) {
     if (node.type === "Declaration") {
       const before = /** @type {css.Declaration | undefined} */ (item?.prev?.data)?.property;
       const hasFallback = before === node.property || before === `-webkit-${node.property}`;
-      if (hasFallback || EXCUSED.test(node.property)) return css.walk.skip;
+      if (hasFallback || OPTIONAL_FEATURES.test(node.property)) return css.walk.skip;
       use(node.property, properties[node.property]);
     }
     if (node.type === "Rule" && this.rule) use("nesting", selectors.nesting);
     if (node.type === "Atrule") use(`@${node.name}`, rules[node.name]);
     if (node.type === "Feature") use(node.name, rules.media[node.name]);
-    if (node.type === "Function") use(`${node.name}()`, nested(types, node.name));
+    if (node.type === "Function") use(`${node.name}()`, findEntry(types, node.name));
     if (node.type === "Dimension") use(node.unit, types.length[node.unit]);
     if (node.type === "PseudoClassSelector" || node.type === "PseudoElementSelector") {
       use(`:${node.name}`, selectors[node.name]);
     }
     if (node.type === "Identifier" && properties[property]) {
-      use(`${property}: ${node.name}`, nested(properties[property], node.name));
+      use(`${property}: ${node.name}`, findEntry(properties[property], node.name));
     }
   });
   return uses;
 }
 
-const given = process.argv.slice(2);
-const files = given.length ? given : globSync(["web/**/*.{js,jsx}", "static/styles/**/*.css"]);
+const fileArguments = process.argv.slice(2);
+const files = fileArguments.length
+  ? fileArguments
+  : globSync(["web/**/*.{js,jsx}", "static/styles/**/*.css"]);
 const [styles, scripts] = [true, false].map((is) => files.filter((f) => f.endsWith(".css") === is));
 for (const { file, line, name, feature } of [
   ...usesInScripts(scripts),
   ...styles.flatMap(usesInStyles),
 ]) {
-  const browsers = lacking(feature);
-  if (!browsers.length || EXCUSED.test(name)) continue;
+  const browsers = browsersWithout(feature);
+  if (!browsers.length || OPTIONAL_FEATURES.test(name)) continue;
   console.error(`${relative(".", file)}:${line}: ${name} is not in ${browsers.join(", ")}`);
   process.exitCode = 1;
 }

@@ -1,22 +1,23 @@
 import js from "@eslint/js";
 import globals from "globals";
 
+// Selectors for strings that are not shown to a reader as they are.
 const IN_ERROR = "NewExpression[callee.name=/(Error|Problem)$/] *";
-const AS_NAME = [
+const USED_AS_NAME = [
   "BinaryExpression[operator=/==/] > *",
   "CallExpression[callee.property.name='get'] > *",
   "AssignmentExpression[left.property.name='name'] > *",
 ];
 /** A capitalised word, alone or at the start of a phrase. */
 const PROSE = "/^[A-Z][a-z’]+($|[ ,.:…])/";
-const SPOKEN = "JSXAttribute[name.name=/^(alt|aria-label|error|label|placeholder|title)$/]";
+const TEXT_ATTRIBUTE = "JSXAttribute[name.name=/^(alt|aria-label|error|label|placeholder|title)$/]";
 /** Words for a reader that are written in the code. An error's technical cause may be English. */
 const HARD_CODED = [
   "JSXText[value=/[a-z]{2}/]:not(JSXElement[openingElement.name.name='code'] *)",
-  `${SPOKEN} > Literal[value=/^(?!https:).*[a-z]{2}/]`,
-  `Literal[value=${PROSE}]:not(${IN_ERROR}, ${AS_NAME})`,
+  `${TEXT_ATTRIBUTE} > Literal[value=/^(?!https:).*[a-z]{2}/]`,
+  `Literal[value=${PROSE}]:not(${IN_ERROR}, ${USED_AS_NAME})`,
   `TemplateElement[value.raw=${PROSE}]:not(${IN_ERROR})`,
-  `:matches(JSXElement > JSXExpressionContainer, ${SPOKEN} > *) > TemplateLiteral > [value.raw=/[a-z]{2}/]`,
+  `:matches(JSXElement > JSXExpressionContainer, ${TEXT_ATTRIBUTE} > *) > TemplateLiteral > [value.raw=/[a-z]{2}/]`,
 ].map((selector) => ({
   selector,
   message: "A reader's string belongs in web/strings/catalogue/.",

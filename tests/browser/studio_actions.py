@@ -58,7 +58,7 @@ def drag_on_sheet(page, start, end, width):
 
 def reload(page):
     """Reload, once the work is stored: reading a table waits for what is being written to it."""
-    body = "const storage = new m.Storage(); await storage.get('any'); await storage.load('draft')"
+    body = "const storage = new m.StudioStorage(); await storage.get('any'); await storage.load('draft')"
     in_module(page, "screens/studio/state/storage.js", body)
     page.reload()
 

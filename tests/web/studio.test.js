@@ -1,22 +1,27 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { between, moved, rescaled, resized } from "../../web/screens/studio/editor/rect-edits.js";
-import { performed, stepped, undoable } from "../../web/screens/studio/state/history.js";
+import {
+  rectFromCorners,
+  moveRect,
+  rescaleRect,
+  resizeRect,
+} from "../../web/screens/studio/editor/rect-edits.js";
+import { withChange, undoOrRedo, undoableSteps } from "../../web/screens/studio/state/history.js";
 import * as notices from "../../web/screens/studio/state/notices.js";
 import * as project from "../../web/screens/studio/state/project.js";
-import { adviceText } from "../../web/screens/studio/messages.js";
+import { editionAdvice } from "../../web/screens/studio/messages.js";
 
-const START = { project: project.EMPTY, undo: [], redo: [] };
+const START = { project: project.EMPTY_PROJECT, undo: [], redo: [] };
 const names = (documents) => documents.map(({ name }) => name);
 const queued = (history, waiting) => ({ ...history, project: { ...history.project, waiting } });
 
 test("no drag takes a hotspot off its page or flattens it", () => {
   const size = [595, 842];
-  let rect = between([10, 10], [90, 40], size);
+  let rect = rectFromCorners([10, 10], [90, 40], size);
   for (let i = 0; i < 300; i++) {
     const [shift, before] = [[1500 * Math.sin(i * i), 1500 * Math.cos(7 * i)], rect];
     const corner = [null, "nw", "ne", "sw", "se"][i % 5];
-    rect = corner ? resized(rect, corner, shift, size) : moved(rect, shift, size);
+    rect = corner ? resizeRect(rect, corner, shift, size) : moveRect(rect, shift, size);
     const [left, top, right, bottom] = rect;
     assert.ok(0 <= left && left < right && right <= size[0]);
     assert.ok(0 <= top && top < bottom && bottom <= size[1]);
@@ -25,27 +30,30 @@ test("no drag takes a hotspot off its page or flattens it", () => {
 });
 
 test("a hotspot covers the same part of a page of another size", () => {
-  assert.deepEqual(rescaled([10, 20, 30, 40], [100, 100], [1000, 500]), [100, 100, 300, 200]);
+  assert.deepEqual(rescaleRect([10, 20, 30, 40], [100, 100], [1000, 500]), [100, 100, 300, 200]);
 });
 
 test("Undo takes back only its own change, and a series is one step", () => {
-  let history = performed(START, { name: "one", series: "s" }, { documents: ["a"] });
-  history = performed(history, { name: "two", series: "s" }, { documents: ["a", "b"], name: "x" });
+  let history = withChange(START, { name: "one", series: "s" }, { documents: ["a"] });
+  history = withChange(history, { name: "two", series: "s" }, { documents: ["a", "b"], name: "x" });
   history = { ...history, project: { ...history.project, detail: "fine" } };
-  const [undone, step] = stepped(history, "undo");
-  assert.deepEqual([step.name, undone.project], ["one", { ...project.EMPTY, detail: "fine" }]);
-  assert.deepEqual(stepped(undone, "undo"), []);
-  assert.deepEqual(stepped(undone, "redo")[0].project, history.project);
-  assert.deepEqual(performed(undone, { name: "three" }, { name: "y" }).redo, []);
+  const [undone, step] = undoOrRedo(history, "undo");
+  assert.deepEqual(
+    [step.name, undone.project],
+    ["one", { ...project.EMPTY_PROJECT, detail: "fine" }],
+  );
+  assert.deepEqual(undoOrRedo(undone, "undo"), []);
+  assert.deepEqual(undoOrRedo(undone, "redo")[0].project, history.project);
+  assert.deepEqual(withChange(undone, { name: "three" }, { name: "y" }).redo, []);
 });
 
 test("Undo takes a batch's files out of the queue, and files that failed leave no step", () => {
   const [mine, other] = ["mine", "other"].map((batch) => ({ id: batch, batch, starts: 2 }));
-  const history = performed(queued(START, [other, mine]), { name: "add", series: "mine" }, {});
-  const [undone] = stepped(history, "undo");
+  const history = withChange(queued(START, [other, mine]), { name: "add", series: "mine" }, {});
+  const [undone] = undoOrRedo(history, "undo");
   assert.deepEqual(undone.project.waiting, [other]);
-  assert.deepEqual(stepped(undone, "redo")[0].project.waiting, [other, { ...mine, starts: 0 }]);
-  assert.deepEqual(undoable(queued(history, [other])), []);
+  assert.deepEqual(undoOrRedo(undone, "redo")[0].project.waiting, [other, { ...mine, starts: 0 }]);
+  assert.deepEqual(undoableSteps(queued(history, [other])), []);
 });
 
 test("a name that is taken gets a number before its suffix", () => {
@@ -54,7 +62,7 @@ test("a name that is taken gets a number before its suffix", () => {
     ["a.jpg", "a.jpg", "v1.2/b"],
   ].map((list) => list.map((name) => ({ name })));
   const numbered = ["a (2).jpg", "a (3).jpg", "v1.2/b (2)"];
-  assert.deepEqual(names(project.withAdded(here, added)).slice(2), numbered);
+  assert.deepEqual(names(project.withDocumentsAdded(here, added)).slice(2), numbered);
 });
 
 test("a pack's document is here if its file and pages are, by preference under its name", () => {
@@ -69,7 +77,7 @@ test("a pack's document is here if its file and pages are, by preference under i
 test("a document is stale only if indexing its file would now give something else", () => {
   const pdf = { source: { kind: "pdf" }, detail: "standard", text: true, reading: 2 };
   const isStale = (changes, settings) =>
-    project.isStale({ ...project.EMPTY, ...settings }, { ...pdf, ...changes });
+    project.needsReindexing({ ...project.EMPTY_PROJECT, ...settings }, { ...pdf, ...changes });
   assert.ok(!isStale({}) && !isStale({ locked: true, text: false }));
   assert.ok(!isStale({ source: null }, { detail: "fine" }));
   assert.ok(!isStale({ source: { kind: "image" } }, { text: false }));
@@ -82,18 +90,18 @@ test("a new visit keeps every blob that the work names, and no other", () => {
   const shows = (src) => [{ actions: [{ kind: "image", src }] }];
   const document = { id: "doc", part: "part", source: { id: "file" } };
   const stored = {
-    ...project.EMPTY,
+    ...project.EMPTY_PROJECT,
     documents: [{ ...document, edits: { 3: shows("shown") }, unplaced: shows("aside") }],
     ...{ waiting: [{ id: "waiting" }], whole: { id: "whole" }, media: { shown: "a", gone: "b" } },
   };
-  const pruned = project.pruned(stored, { files: [null, { id: "chosen" }] });
+  const pruned = project.pruneProject(stored, { files: [null, { id: "chosen" }] });
   const ids = ["doc/0/drawn", "part", "file", "shown", "aside", "waiting", "whole", "chosen"];
-  assert.deepEqual([...ids, "gone", "old/0/drawn"].filter(pruned.isWanted), ids);
+  assert.deepEqual([...ids, "gone", "old/0/drawn"].filter(pruned.isNeeded), ids);
   assert.deepEqual(pruned.project.media, { shown: "a" });
 });
 
 test("news gives way to the next message, and a fault to its cause", () => {
-  const fault = (text, file) => ({ text, file, isFault: true, error: new Error() });
+  const fault = (text, file) => ({ text, file, isError: true, error: new Error() });
   const told = [fault("a", "a.docx"), { text: "news" }, fault("b", "b.pdf"), fault("no camera")];
   const shown = told.reduce(notices.withNotice, []);
   const texts = (list) => list.map(({ text }) => text).join();
@@ -106,8 +114,8 @@ test("news gives way to the next message, and a fault to its cause", () => {
 test("advice on a new version ends as the author follows it", () => {
   const unplaced = [{ title: "Map", actions: [] }];
   const document = { pages: [{ label: "iv" }], edits: { 0: [] }, earlier: ["2"], unplaced };
-  const succession = { document, doubtful: [0], hasUnplaced: true, isOutdated: true };
-  assert.match(adviceText(succession, document), /changed: iv\. Set aside.*“Map”.*page 2 may stop/);
+  const mapping = { document, changedPages: [0], hasUnplaced: true, isOutdated: true };
+  assert.match(editionAdvice(mapping, document), /changed: iv\. Set aside.*“Map”.*page 2 may stop/);
   const followed = { ...document, edits: { 0: [] }, unplaced: [], keepsEarlier: true };
-  assert.deepEqual([adviceText(succession, followed), adviceText(succession)], ["", ""]);
+  assert.deepEqual([editionAdvice(mapping, followed), editionAdvice(mapping)], ["", ""]);
 });

@@ -1,11 +1,11 @@
-/** The desk's visible controls: three sliders, the page, and a way back to the start. */
+/** The desk's controls: sliders for turn, tilt and zoom, the choice of page, and Reset. */
 
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { t } from "../strings/translate.js";
 import { IconButton } from "../ui/button.jsx";
 import { Desk } from "./desk.js";
 import { attachGestures } from "./gestures.js";
-import { LIMITS, START } from "./pose.js";
+import { INITIAL_POSE, POSE_LIMITS } from "./pose.js";
 
 const SLIDERS = /** @type {const} */ ([
   ["turn", "desk.turn", 1],
@@ -14,26 +14,27 @@ const SLIDERS = /** @type {const} */ ([
 ]);
 
 /**
- * It puts a desk in the scanner when it appears. Whoever takes it away stops the scanner.
+ * The controls. When they appear, they make a desk the scanner's source. The caller stops the
+ * scanner when it removes them.
  * @param {object} props
  * @param {Scanner} props.scanner
  * @param {import("./desk.js").DeskPage[]} props.pages
- * @param {number} [props.start] the page that lies there first, from 0
+ * @param {number} [props.start] the index of the first page to show
  */
 export function DeskControls({ scanner, pages, start = 0 }) {
   const [index, setIndex] = useState(start);
-  const [pose, setPose] = useState(START);
+  const [pose, setPose] = useState(INITIAL_POSE);
   const desk = useMemo(() => new Desk(), []);
   useLayoutEffect(() => {
     attachGestures(desk);
     desk.addEventListener("change", () => {
       setPose(desk.pose);
-      // Whoever moves the page wants to see it move.
+      // A frozen picture would hide the move.
       scanner.freeze(false);
     });
   }, []);
   useLayoutEffect(() => {
-    scanner.scanSource("drawn", () => desk.lay(pages[index]).then(() => desk.source()));
+    scanner.scanSource("drawn", () => desk.showPage(pages[index]).then(() => desk.source()));
   }, [index]);
   /** @param {number} step */
   const turnPage = (step) => setIndex((index + step + pages.length) % pages.length);
@@ -46,8 +47,8 @@ export function DeskControls({ scanner, pages, start = 0 }) {
             {t(label)}
             <input
               type="range"
-              min={LIMITS[name][0]}
-              max={LIMITS[name][1]}
+              min={POSE_LIMITS[name][0]}
+              max={POSE_LIMITS[name][1]}
               step={step}
               value={pose[name]}
               onInput={(event) => desk.move({ [name]: event.currentTarget.valueAsNumber })}
@@ -63,7 +64,7 @@ export function DeskControls({ scanner, pages, start = 0 }) {
           name="reset"
           label={t("common.reset")}
           icon="reset"
-          onClick={() => desk.move(START)}
+          onClick={() => desk.move(INITIAL_POSE)}
         />
       </div>
     </>

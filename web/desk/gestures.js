@@ -1,6 +1,6 @@
 /** Pointer, touch, wheel and keys, turned into moves of the page on the desk. */
 
-import { frameToDesk, RADIANS } from "./pose.js";
+import { frameToDesk, RADIANS_PER_DEGREE } from "./pose.js";
 
 /** @import {Desk} from "./desk.js" */
 /** @typedef {{x: number, y: number}} Offset CSS pixels from the canvas's corner */
@@ -11,7 +11,7 @@ const DEGREES_PER_PIXEL = 0.3;
 const WHEEL_DOUBLING = 500;
 
 /** @type {Record<string, [keyof import("./pose.js").Pose, number] | undefined>} */
-const KEYS = {
+const KEY_MOVES = {
   arrowleft: ["x", -0.04],
   arrowright: ["x", 0.04],
   arrowup: ["y", -0.04],
@@ -26,26 +26,26 @@ const KEYS = {
 };
 
 /**
- * Keep the spot of paper that was under `from` under `to`, turning and zooming about it.
+ * Move the page so that the point under `from` comes under `to`, turning and zooming about it.
  * @param {Desk} desk
  * @param {Offset} from
  * @param {Offset} to
  * @param {number} [turn] in radians
- * @param {number} [growth]
+ * @param {number} [zoomFactor]
  */
-function carry(desk, from, to, turn = 0, growth = 1) {
+function dragPage(desk, from, to, turn = 0, zoomFactor = 1) {
   const box = desk.canvas.getBoundingClientRect();
   const before = desk.pose;
-  const held = frameToDesk(before, box, from);
-  desk.move({ turn: before.turn + turn / RADIANS, zoom: before.zoom * growth });
-  const goal = frameToDesk(desk.pose, box, to);
-  const [x, y] = [before.x - held.x, before.y - held.y];
+  const grabbed = frameToDesk(before, box, from);
+  desk.move({ turn: before.turn + turn / RADIANS_PER_DEGREE, zoom: before.zoom * zoomFactor });
+  const target = frameToDesk(desk.pose, box, to);
+  const [x, y] = [before.x - grabbed.x, before.y - grabbed.y];
   const [sin, cos] = [Math.sin(turn), Math.cos(turn)];
-  desk.move({ x: goal.x + x * cos - y * sin, y: goal.y + x * sin + y * cos });
+  desk.move({ x: target.x + x * cos - y * sin, y: target.y + x * sin + y * cos });
 }
 
 /**
- * One of two fingers has moved; the paper stays under the other.
+ * Apply the move of one of two fingers. The paper stays under the other.
  * @param {Desk} desk
  * @param {Offset} pivot
  * @param {Offset} from
@@ -56,7 +56,7 @@ function pinch(desk, pivot, from, to) {
     angle: Math.atan2(y - pivot.y, x - pivot.x),
     length: Math.max(1, Math.hypot(x - pivot.x, y - pivot.y)),
   }));
-  carry(desk, pivot, pivot, after.angle - before.angle, after.length / before.length);
+  dragPage(desk, pivot, pivot, after.angle - before.angle, after.length / before.length);
 }
 
 /** @param {Desk} desk */
@@ -65,20 +65,20 @@ export function attachGestures(desk) {
   /** @type {Map<number, Offset>} */
   const pointers = new Map();
   /** @param {MouseEvent} event */
-  const pointOf = (event) => ({ x: event.offsetX, y: event.offsetY });
+  const offsetOf = (event) => ({ x: event.offsetX, y: event.offsetY });
 
   canvas.onpointerdown = (event) => {
     canvas.setPointerCapture(event.pointerId);
-    pointers.set(event.pointerId, pointOf(event));
+    pointers.set(event.pointerId, offsetOf(event));
   };
   canvas.onpointerup = canvas.onpointercancel = (event) => pointers.delete(event.pointerId);
   canvas.onpointermove = (event) => {
-    const [from, to] = [pointers.get(event.pointerId), pointOf(event)];
+    const [from, to] = [pointers.get(event.pointerId), offsetOf(event)];
     if (!from) return;
     pointers.set(event.pointerId, to);
     const other = [...pointers.values()].find((point) => point !== to);
     if (other) return pinch(desk, other, from, to);
-    if (!event.shiftKey) return carry(desk, from, to);
+    if (!event.shiftKey) return dragPage(desk, from, to);
     desk.move({
       turn: desk.pose.turn + (to.x - from.x) * DEGREES_PER_PIXEL,
       tilt: desk.pose.tilt - (to.y - from.y) * DEGREES_PER_PIXEL,
@@ -88,10 +88,10 @@ export function attachGestures(desk) {
   canvas.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
   canvas.onwheel = (event) => {
     event.preventDefault();
-    carry(desk, pointOf(event), pointOf(event), 0, 2 ** (-event.deltaY / WHEEL_DOUBLING));
+    dragPage(desk, offsetOf(event), offsetOf(event), 0, 2 ** (-event.deltaY / WHEEL_DOUBLING));
   };
   canvas.onkeydown = (event) => {
-    const key = KEYS[event.key.toLowerCase()];
+    const key = KEY_MOVES[event.key.toLowerCase()];
     if (!key || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     desk.move({ [key[0]]: desk.pose[key[0]] + key[1] });

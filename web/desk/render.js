@@ -1,26 +1,28 @@
 /** Draws a page on a desk in perspective, pixel by pixel, so that it needs no GPU. */
 
-import { lineOfSight, RADIANS } from "./pose.js";
+import { RADIANS_PER_DEGREE, rowToDesk } from "./pose.js";
 
-/** @typedef {{pixels: Int32Array, width: number, height: number, pageHeight: number}} Level */
+/** @typedef {{pixels: Int32Array, width: number, height: number, pageHeight: number}} MipLevel
+ * one size of a mipmap */
 
 /** Red, green, blue. */
-const DESK = [52, 63, 66];
-const DESK_PIXEL = new Int32Array(Uint8Array.of(...DESK, 255).buffer)[0];
+const DESK_COLOUR = [52, 63, 66];
+const DESK_PIXEL = new Int32Array(Uint8Array.of(...DESK_COLOUR, 255).buffer)[0];
 /** Desk kept around the page in a texture, in page heights: room for its shadow. */
 const MARGIN = 0.06;
 /** Size of each level over the one before. Half steps would blur small print. */
 const LEVEL_STEP = Math.SQRT1_2;
-/** Pixels: the page's height at the least zoom and the most tilt, in a small frame. */
-const SMALLEST_PAGE = 150;
+/** The page's height in pixels at the least zoom and the most tilt, in a small frame. */
+const MIN_PAGE_HEIGHT = 150;
 
 /**
+ * Return a mipmap of the page lying on the desk, with its shadow.
  * @param {HTMLImageElement | ImageBitmap} page
- * @returns {Level[]} the page lying on the desk, at falling sizes
+ * @returns {MipLevel[]} largest first
  */
-export function textureOf(page) {
+export function buildMipmap(page) {
   const levels = [];
-  for (let size = page.height; !levels.length || size >= SMALLEST_PAGE; size *= LEVEL_STEP) {
+  for (let size = page.height; !levels.length || size >= MIN_PAGE_HEIGHT; size *= LEVEL_STEP) {
     const pageWidth = (size * page.width) / page.height;
     const width = Math.round(pageWidth + 2 * MARGIN * size);
     const height = Math.round(size + 2 * MARGIN * size);
@@ -29,7 +31,7 @@ export function textureOf(page) {
     );
     /** @type {[number, number, number, number]} */
     const paper = [(width - pageWidth) / 2, (height - size) / 2, pageWidth, size];
-    context.fillStyle = `rgb(${DESK.join(" ")})`;
+    context.fillStyle = `rgb(${DESK_COLOUR.join(" ")})`;
     context.fillRect(0, 0, width, height);
     Object.assign(context, { shadowColor: "rgb(0 0 0 / 55%)", shadowBlur: 0.6 * MARGIN * size });
     context.fillRect(...paper);
@@ -47,7 +49,7 @@ export function textureOf(page) {
  * @param {number} b
  * @param {number} share of b, out of 256
  */
-function mix(a, b, share) {
+function blendPixels(a, b, share) {
   const rest = 256 - share;
   const even = Math.imul(a & 0xff00ff, rest) + Math.imul(b & 0xff00ff, share);
   const odd = Math.imul((a >>> 8) & 0xff00ff, rest) + Math.imul((b >>> 8) & 0xff00ff, share);
@@ -57,7 +59,7 @@ function mix(a, b, share) {
 /**
  * Sample a straight line of a texture, bilinearly.
  * @param {Int32Array} row
- * @param {Level} level
+ * @param {MipLevel} level
  * @param {number} u where the row starts, in texels
  * @param {number} v
  * @param {number} du texels for each pixel
@@ -71,22 +73,26 @@ function sampleRow(row, { pixels, width, height }, u, v, du, dv) {
     }
     const at = (v | 0) * width + (u | 0);
     const across = (u * 256) & 255;
-    const above = mix(pixels[at], pixels[at + 1], across);
-    const below = mix(pixels[at + width], pixels[at + width + 1], across);
-    row[x] = mix(above, below, (v * 256) & 255);
+    const above = blendPixels(pixels[at], pixels[at + 1], across);
+    const below = blendPixels(pixels[at + width], pixels[at + width + 1], across);
+    row[x] = blendPixels(above, below, (v * 256) & 255);
   }
 }
 
 /**
- * @param {ImageData} frame drawn over
- * @param {Level[]} texture
+ * Draw the camera's view of the desk into a frame.
+ * @param {ImageData} frame
+ * @param {MipLevel[]} texture
  * @param {import("./pose.js").Pose} pose
  */
-export function render(frame, texture, pose) {
+export function renderDesk(frame, texture, pose) {
   const pixels = new Int32Array(frame.data.buffer);
-  const [sin, cos] = [Math.sin(pose.turn * RADIANS), Math.cos(pose.turn * RADIANS)];
+  const [sin, cos] = [
+    Math.sin(pose.turn * RADIANS_PER_DEGREE),
+    Math.cos(pose.turn * RADIANS_PER_DEGREE),
+  ];
   for (let row = 0; row < frame.height; row++) {
-    const { y, step } = lineOfSight(pose, frame, row + 0.5);
+    const { y, step } = rowToDesk(pose, frame, row + 0.5);
     // The sharpest level with at most two texels to a pixel, all that bilinear sampling reads.
     const level = texture.find((l) => l.pageHeight * step <= 2) ?? texture[texture.length - 1];
     const scale = level.pageHeight;

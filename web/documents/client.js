@@ -1,16 +1,16 @@
 /**
- * A second Python, with PDFium, for making packs and writing PDFs. It has a worker of its own,
- * so a file that crashes or hangs it fails one call, and the next call starts it afresh.
+ * The client of the documents' worker: a second Python, with PDFium, which makes packs and writes
+ * PDFs. A file that crashes or hangs it fails one call, and the next call restarts it.
  */
 
 import { WorkerClient } from "../worker/client.js";
 
-/** Silence allowed for a call: many times a hard page on a slow phone. */
+/** The default timeout of a call: many times what a hard page takes on a slow phone. */
 const TIMEOUT_MS = 60_000;
-/** Files that keep their paths, so that Python need not open them afresh for each call. */
-const KEPT_PATHS = 4;
+/** So many recent files stay mounted, so that Python need not open them again for each call. */
+const MAX_MOUNTED_FILES = 4;
 
-/** Bad input, in one line that names the file, the cause and the remedy. The worker is sound. */
+/** Bad input, with a message that names the file, the cause and the remedy. The worker goes on. */
 export class InputError extends Error {
   /**
    * @param {string} message
@@ -23,7 +23,7 @@ export class InputError extends Error {
   }
 }
 
-/** Anywhere in a call's arguments, it reaches Python as a path, and is never in memory whole. */
+/** A file in a call's arguments, at any depth. Python gets a path, and reads it in blocks. */
 export class PythonFile {
   /**
    * @param {string} id the same only for the same content
@@ -37,7 +37,10 @@ export class PythonFile {
   }
 }
 
-/** @type {(value: any, replace: (file: PythonFile) => unknown) => any} */
+/**
+ * Return a copy of a value in which each PythonFile has been replaced.
+ * @type {(value: any, replace: (file: PythonFile) => unknown) => any}
+ */
 function mapFiles(value, replace) {
   if (value instanceof PythonFile) return replace(value);
   if (Array.isArray(value)) return value.map((item) => mapFiles(item, replace));
@@ -48,44 +51,47 @@ function mapFiles(value, replace) {
 export class DocumentWorker extends WorkerClient {
   script = "documents-worker.js";
   /** @type {Map<string, [path: string, blob: Blob]>} the least recently used first */
-  #placed = new Map();
-  #folders = 0;
+  #mounted = new Map();
+  #folderCount = 0;
 
   /**
-   * Call a Python function. Calls are answered in order. It rejects with a InputError for bad input,
-   * and with a Problem for anything else.
-   * @param {string} target "module:function", or "pictures:method" of worker/pictures.js
-   * @param {unknown[]} values plain values; a Uint8Array arrives as bytes, and so they return
+   * Call a Python function. Calls are answered in order. It rejects with an InputError for bad
+   * input, and with a Problem for anything else.
+   * @param {string} target "module:function", or "images:method" for worker/image-decoder.js
+   * @param {unknown[]} values plain values; a Uint8Array becomes bytes, and bytes return as one
    * @param {number} [timeoutMs]
    * @returns {Promise<any>}
    */
   async run(target, values, timeoutMs = TIMEOUT_MS) {
     const answer = await this.enqueue(async () => {
       if (!this.isReady) await this.ready();
-      return this.request("run", [target, ...(await this.#place(values))], { timeoutMs });
+      return this.request("run", [target, ...(await this.#assignPaths(values))], { timeoutMs });
     });
     if ("refusal" in answer) throw new InputError(answer.refusal, answer.kind);
     return answer.value;
   }
 
   /**
+   * Give each file in a call's arguments a path.
    * @param {unknown[]} values
-   * @returns the values with a path for each file, and all that Python should see, by path
+   * @returns the values with a path for each file, and the blobs to mount, by path
    */
-  async #place(values) {
+  async #assignPaths(values) {
     const blobs = new Map();
     mapFiles(values, (file) => blobs.set(file, null));
     for (const file of blobs.keys()) blobs.set(file, await file.blob());
     const withPaths = mapFiles(values, (file) => {
       const key = `${file.id} ${file.name}`;
-      const fresh = `/files/${this.#folders++}/${file.name.replaceAll("/", "∕")}`;
-      const placed = this.#placed.get(key) ?? [fresh, blobs.get(file)];
-      this.#placed.delete(key);
-      this.#placed.set(key, placed);
-      return placed[0];
+      const newPath = `/files/${this.#folderCount++}/${file.name.replaceAll("/", "∕")}`;
+      const entry = this.#mounted.get(key) ?? [newPath, blobs.get(file)];
+      this.#mounted.delete(key);
+      this.#mounted.set(key, entry);
+      return entry[0];
     });
-    const files = new Map(this.#placed.values());
-    for (const key of [...this.#placed.keys()].slice(0, -KEPT_PATHS)) this.#placed.delete(key);
+    const files = new Map(this.#mounted.values());
+    for (const key of [...this.#mounted.keys()].slice(0, -MAX_MOUNTED_FILES)) {
+      this.#mounted.delete(key);
+    }
     return [withPaths, files];
   }
 }

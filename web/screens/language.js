@@ -20,8 +20,9 @@ function translate(strings) {
     const { text, label, title } = element.dataset;
     if (text) element.textContent = strings[text];
     if (label) element.setAttribute("aria-label", strings[label]);
-    if (title)
+    if (title) {
       document.title = [strings[title], ...document.title.split(" · ").slice(1)].join(" · ");
+    }
   }
 }
 

@@ -1,4 +1,6 @@
-/** What the library and the home screen share: what is saved, and one long job at a time. */
+/**
+ * What the library and the home screen share: the status of the saved copy, and one job at a time.
+ */
 
 import { readOfflineStatus } from "../packs/offline-status.js";
 import { Problem } from "../problem.js";
@@ -11,21 +13,21 @@ import { keepAwake } from "../ui/wake-lock.js";
 
 /**
  * @import {Job} from "../packs/saving.js"
- * @typedef {(job: Job & {onFailure(error: unknown): void}) => Promise<void>} Work
+ * @typedef {(job: Job & {onFailure(error: unknown): void}) => Promise<void>} SavingTask
  */
 
 export class SavingState {
   /** @type {import("../packs/offline-status.js").OfflineStatus?} */
-  survey = null;
-  /** @type {unknown} why there is no survey */
+  status = null;
+  /** @type {unknown} why the status could not be read */
   error = null;
   /** @type {{progress: Progress, pause(): void}?} */
   job = null;
   /** @type {Problem[]} of the last job */
   failures = [];
-  /** @type {Work?} a job that lost its connection */
+  /** @type {SavingTask?} a job that lost its connection, and runs again when that returns */
   #interrupted = null;
-  #refreshes = 0;
+  #refreshCount = 0;
   #onChange;
 
   /** @param {() => void} onChange */
@@ -35,29 +37,35 @@ export class SavingState {
     addEventListener("online", () => this.#interrupted && this.run(this.#interrupted));
   }
 
-  /** @param {Promise<Manifest>} [fetching] */
-  async refresh(fetching = fetchManifest()) {
-    const turn = ++this.#refreshes;
+  /**
+   * Read what is saved again. If calls overlap, the latest one wins.
+   * @param {Promise<Manifest>} [manifestRequest]
+   */
+  async refresh(manifestRequest = fetchManifest()) {
+    const refreshNumber = ++this.#refreshCount;
     // Once the app's copy is removed, there may be no manifest but the one from before.
-    const outcome = await fetching
-      .catch((error) => this.survey?.manifest ?? Promise.reject(error))
+    const outcome = await manifestRequest
+      .catch((error) => this.status?.manifest ?? Promise.reject(error))
       .then(readOfflineStatus)
-      .then((found) => ({ survey: found, error: null }))
+      .then((status) => ({ status, error: null }))
       .catch((error) => ({ error }));
-    if (turn !== this.#refreshes) return;
+    if (refreshNumber !== this.#refreshCount) return;
     Object.assign(this, outcome);
     this.#onChange();
   }
 
-  /** @param {Work} work */
-  async run(work) {
+  /**
+   * Run a job with progress and Pause, unless another is running, and keep the screen on meanwhile.
+   * @param {SavingTask} task
+   */
+  async run(task) {
     if (this.job) return;
-    const life = new AbortController();
-    const job = (this.job = { progress: { loaded: 0, total: 0 }, pause: () => life.abort() });
+    const controller = new AbortController();
+    const job = (this.job = { progress: { loaded: 0, total: 0 }, pause: () => controller.abort() });
     this.failures = [];
     this.#interrupted = null;
     this.#onChange();
-    keepAwake(life.signal);
+    keepAwake(controller.signal);
     /** @type {Job["onProgress"]} */
     const onProgress = (progress) => {
       job.progress = progress;
@@ -67,12 +75,12 @@ export class SavingState {
     const failures = [];
     /** @param {unknown} error */
     const onFailure = (error) => {
-      if (!life.signal.aborted) failures.push(Problem.from(error, "request"));
+      if (!controller.signal.aborted) failures.push(Problem.from(error, "request"));
     };
-    await work({ onProgress, onFailure, signal: life.signal }).catch(onFailure);
-    life.abort();
+    await task({ onProgress, onFailure, signal: controller.signal }).catch(onFailure);
+    controller.abort();
     await this.refresh();
-    if (failures.some(({ code }) => code === "download")) this.#interrupted = work;
+    if (failures.some(({ code }) => code === "download")) this.#interrupted = task;
     this.failures = failures;
     this.job = null;
     this.#onChange();
@@ -85,7 +93,7 @@ export class SavingState {
 }
 
 /** @param {{error: unknown}} props */
-export function Alert({ error }) {
+export function ErrorAlert({ error }) {
   return (
     <p class="problem" role="alert">
       <Failure error={error} /> {error instanceof Problem && <Detail text={error.detail} />}
@@ -93,7 +101,10 @@ export function Alert({ error }) {
   );
 }
 
-/** @param {{state: SavingState}} props its job's progress, or else why the last one failed */
+/**
+ * The running job's progress, or else why the last one failed.
+ * @param {{state: SavingState}} props
+ */
 export function JobStatus({ state }) {
   const { job, failures } = state;
   const { loaded = 0, total = 0 } = job?.progress ?? {};
@@ -117,7 +128,7 @@ export function JobStatus({ state }) {
         </div>
       )}
       {failures.map((error) => (
-        <Alert error={error} />
+        <ErrorAlert error={error} />
       ))}
       {failures.length > 0 && (
         <button type="button" class="dismiss" onClick={() => state.dismissFailures()}>

@@ -9,7 +9,7 @@ const stack = [];
 let ownsHistory = false;
 /** @type {Promise<void>?} while the history is going back for something that closed by itself */
 let rewinding = null;
-let rewound = () => {};
+let onRewound = () => {};
 
 /** How many things were open when the history's current entry was made. */
 const historyDepth = () => history.state?.depth ?? 0;
@@ -21,7 +21,7 @@ function updateHistory() {
     history.pushState({ ...history.state, depth }, "");
   }
   if (historyDepth() <= stack.length) return;
-  rewinding = new Promise((resolve) => (rewound = resolve));
+  rewinding = new Promise((resolve) => (onRewound = resolve));
   history.go(stack.length - historyDepth());
 }
 
@@ -57,7 +57,7 @@ export function closeOnBack(close) {
   };
 }
 
-/** Do as Escape does. */
+/** Close the topmost thing, as Escape does. */
 export function closeTop() {
   closeAbove(Math.max(0, stack.length - 1));
 }
@@ -74,7 +74,7 @@ export function watchBack() {
   addEventListener("popstate", () => {
     const depth = rewinding ? stack.length : historyDepth();
     rewinding = null;
-    rewound();
+    onRewound();
     closeAbove(depth);
   });
   // What was open before a reload is not open now.

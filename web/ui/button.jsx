@@ -5,19 +5,20 @@ import { ICONS } from "./icons.js";
 
 /**
  * @typedef {import("preact").ComponentProps<"button">} NativeProps
- * @typedef {Omit<NativeProps, "onClick" | "type" | "role"> & {icon?: IconName, onClick?: () => unknown}}
- *   ButtonProps if `onClick` gives a promise, presses are ignored until that settles
+ * @typedef {Omit<NativeProps, "onClick" | "type" | "role">
+ *   & {icon?: IconName, onClick?: () => unknown}} ButtonProps
+ *   If `onClick` returns a promise, presses are ignored until that settles.
  * @typedef {{accept?: string, multiple?: boolean, onFiles(files: File[]): unknown}} FileProps
  */
 
-/** These point along the line, and are mirrored where it runs from the right. */
-const DIRECTED = ["back", "next", "previous", "redo", "undo"];
+/** Icons that point along the line, and are mirrored in right-to-left languages. */
+const MIRRORED_ICONS = ["back", "next", "previous", "redo", "undo"];
 
 /** @param {{name: IconName}} props */
 export function Icon({ name }) {
   return (
     <svg
-      class={DIRECTED.includes(name) ? "directed" : undefined}
+      class={MIRRORED_ICONS.includes(name) ? "directed" : undefined}
       viewBox="0 0 24 24"
       aria-hidden="true"
     >
@@ -78,7 +79,7 @@ export function FileButton({ accept, multiple, onFiles, ...button }) {
 }
 
 /**
- * As an element's `ref`, it gives that element the focus when it appears.
+ * Focus an element. As a `ref`, it does so when the element appears.
  * @param {HTMLElement?} element
  */
 export function takeFocus(element) {

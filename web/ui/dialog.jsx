@@ -1,4 +1,4 @@
-/** Things that Back and Escape close, for Preact. */
+/** Modal dialogs, and a hook for anything else that Back and Escape close. */
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { closeOnBack, closeTop } from "./back.js";

@@ -1,6 +1,7 @@
-/** Finding and making elements. Text only ever goes in as text. */
+/** Finding and making elements. Text is only ever inserted as text, never as HTML. */
 
 /**
+ * Return the element that matches a selector, and throw if it is missing or of another type.
  * @template {Element} T
  * @param {ParentNode} root
  * @param {string} selector
@@ -14,6 +15,7 @@ export function select(root, selector, type) {
 }
 
 /**
+ * Make an element with these properties and children.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} [properties]
@@ -27,6 +29,7 @@ export function create(tag, properties = {}, ...children) {
 }
 
 /**
+ * Return a canvas's 2D context.
  * @param {HTMLCanvasElement} canvas
  * @param {CanvasRenderingContext2DSettings} [settings]
  */
@@ -35,7 +38,7 @@ export function contextOf(canvas, settings) {
 }
 
 /**
- * Setting a canvas's size empties it and allocates it anew, even if the size is the same.
+ * Set a canvas's size if it differs. Setting it always clears and reallocates the canvas.
  * @param {HTMLCanvasElement | OffscreenCanvas} canvas
  * @param {{width: number, height: number}} size
  */

@@ -1,11 +1,11 @@
-/** Showing what takes time to get, with Preact. */
+/** Preact hooks for values that load asynchronously. */
 
 import { useLayoutEffect, useState } from "preact/hooks";
 
 /**
- * An effect that is ended by a signal.
+ * Run an effect, and abort its signal when the keys change or the component is removed.
  * @param {(signal: AbortSignal) => unknown} start
- * @param {unknown[]} keys it starts afresh when one of them changes
+ * @param {unknown[]} keys
  */
 export function useSignalEffect(start, keys) {
   useLayoutEffect(() => {
@@ -16,9 +16,10 @@ export function useSignalEffect(start, keys) {
 }
 
 /**
+ * Load a value once, and again whenever `watch` calls its listener.
  * @template T
  * @param {() => Promise<T>} read
- * @param {(listener: () => void) => () => void} [watch] says when to read again
+ * @param {(listener: () => void) => () => void} [watch] returns a function that unsubscribes
  * @returns {T | null | undefined} undefined until it has been read, and null if it cannot be
  */
 export function useLoaded(read, watch) {
@@ -32,9 +33,10 @@ export function useLoaded(read, watch) {
 }
 
 /**
- * @param {(signal: AbortSignal) => Promise<Blob | null | void>} load which never rejects
- * @param {unknown[]} keys it loads afresh when one of them changes
- * @returns {string} the blob's address for as long as it is shown, and nothing until then
+ * Load a blob, and return an object URL that is revoked when it is no longer shown.
+ * @param {(signal: AbortSignal) => Promise<Blob | null | void>} load must not reject
+ * @param {unknown[]} keys it loads again when one of them changes
+ * @returns {string} "" until the blob has loaded
  */
 export function useBlobUrl(load, keys) {
   const [url, setUrl] = useState("");
@@ -42,9 +44,9 @@ export function useBlobUrl(load, keys) {
     setUrl("");
     const blob = await load(signal);
     if (!blob || signal.aborted) return;
-    const made = URL.createObjectURL(blob);
-    signal.onabort = () => URL.revokeObjectURL(made);
-    setUrl(made);
+    const objectUrl = URL.createObjectURL(blob);
+    signal.onabort = () => URL.revokeObjectURL(objectUrl);
+    setUrl(objectUrl);
   }, keys);
   return url;
 }

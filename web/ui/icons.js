@@ -50,32 +50,32 @@ export const ICONS = {
   close: "m6 6 12 12M18 6 6 18",
 };
 /** Pixels across a badge's picture: sharp at three device pixels to one. */
-const SPRITE = 96;
+const BADGE_PIXELS = 96;
 
 /** @typedef {keyof typeof ICONS} IconName */
 
 /** @type {Map<string, HTMLCanvasElement>} */
-const sprites = new Map();
+const badgeCache = new Map();
 
 /**
- * An icon on a disc. Drawn once, since copying it each frame is cheaper than stroking it.
+ * Return a canvas with an icon on a disc. It is cached, since copying is cheaper than stroking.
  * @param {IconName} name
- * @param {string} disc one of a few colours
- * @param {string} line
+ * @param {string} disc its colour, of which there are few
+ * @param {string} line the icon's colour
  */
 export function badgeImage(name, disc, line) {
-  const known = sprites.get(name + disc);
-  if (known) return known;
+  const cached = badgeCache.get(name + disc);
+  if (cached) return cached;
   const canvas = document.createElement("canvas");
-  canvas.width = canvas.height = SPRITE;
+  canvas.width = canvas.height = BADGE_PIXELS;
   const context = contextOf(canvas);
-  context.scale(SPRITE / 40, SPRITE / 40);
+  context.scale(BADGE_PIXELS / 40, BADGE_PIXELS / 40);
   context.arc(20, 20, 18.5, 0, 2 * Math.PI);
   Object.assign(context, { fillStyle: disc, strokeStyle: "#fff", lineWidth: 2.4 }).fill();
   context.stroke();
   context.translate(8, 8);
   Object.assign(context, { strokeStyle: line, lineCap: "round", lineJoin: "round" });
   context.stroke(new Path2D(ICONS[name]));
-  sprites.set(name + disc, canvas);
+  badgeCache.set(name + disc, canvas);
   return canvas;
 }

@@ -9,21 +9,21 @@ import { setLanguage } from "../strings/translate.js";
 let loading = null;
 let failures = 0;
 
-/** @param {string} [asked] */
-async function load(asked) {
-  const offer = siteLanguages() ?? (await (await fetch(codeUrl("strings/languages.json"))).json());
-  const { locale, script } = chooseLanguage(offer, asked);
+/** @param {string} [preferredTag] */
+async function load(preferredTag) {
+  const tags = siteLanguages() ?? (await (await fetch(codeUrl("strings/languages.json"))).json());
+  const { locale, script } = chooseLanguage(tags, preferredTag);
   // A browser remembers that an import failed, but not under another fragment.
   const module = await import(codeUrl(script) + (failures ? `#${failures}` : ""));
   setLanguage(locale, module.default);
 }
 
 /**
- * The first call on a page decides its language. After a failure, the next call tries again.
- * @param {string} [asked] a tag that comes before the reader's own languages
+ * Load the page's language. The first call decides it. After a failure, the next call tries again.
+ * @param {string} [preferredTag] a tag that takes precedence over the reader's own languages
  */
-export function loadLanguage(asked) {
-  return (loading ??= load(asked).catch(() => {
+export function loadLanguage(preferredTag) {
+  return (loading ??= load(preferredTag).catch(() => {
     loading = null;
     failures += 1;
     throw new Problem("download", "the language did not load");

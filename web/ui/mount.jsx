@@ -1,4 +1,4 @@
-/** Showing state that plain objects own, such as the frame loop's, with Preact. */
+/** Renders state that plain objects own, such as the frame loop's, with Preact. */
 
 import { render } from "preact";
 import { useReducer } from "preact/hooks";

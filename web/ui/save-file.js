@@ -1,7 +1,7 @@
-/** Handing the visitor a file that was made on the device. */
+/** Downloads a file that was made on the device. */
 
-/** Time for a browser to start a download before its address is withdrawn. */
-const DOWNLOAD_MS = 60_000;
+/** Time for a browser to start a download before its URL is revoked. */
+const REVOKE_AFTER_MS = 60_000;
 
 /**
  * @param {Blob} blob
@@ -10,5 +10,5 @@ const DOWNLOAD_MS = 60_000;
 export function saveFile(blob, name) {
   const href = URL.createObjectURL(blob);
   Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+  setTimeout(() => URL.revokeObjectURL(href), REVOKE_AFTER_MS);
 }

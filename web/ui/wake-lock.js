@@ -1,17 +1,20 @@
 /** Keeps the screen on: a reader who holds a phone over a page does not touch it. */
 
-/** @param {AbortSignal} signal ends it */
+/**
+ * Hold the screen's wake lock until the signal aborts.
+ * @param {AbortSignal} signal
+ */
 export function keepAwake(signal) {
   /** @type {Promise<WakeLockSentinel | undefined>} */
   let lock = Promise.resolve(undefined);
 
   function renew() {
     lock = lock.then(async (held) => {
-      const wanted = !signal.aborted && !document.hidden;
-      if (wanted && held && !held.released) return held;
+      const isWanted = !signal.aborted && !document.hidden;
+      if (isWanted && held && !held.released) return held;
       await held?.release();
       // Refused on a low battery and in some frames. Scanning goes on without it.
-      return wanted ? navigator.wakeLock?.request("screen").catch(() => undefined) : undefined;
+      return isWanted ? navigator.wakeLock?.request("screen").catch(() => undefined) : undefined;
     });
   }
 

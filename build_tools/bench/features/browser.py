@@ -103,14 +103,14 @@ def _words(work: Workload) -> float:
 
 def _flatten(work: Workload) -> float:
     setup = "const bitmap = await createImageBitmap(toBlob(argument))"
-    statement = "engine.call('flatten', bitmap).then((scans) => scans.length)"
+    statement = "engine.call('flattenPages', bitmap).then((scans) => scans.length)"
     view = work.photo_view
     return _time_after_match(work, view, statement, setup, _base64(view.frames[0]))
 
 
 def _scans_to_pdf(work: Workload) -> float:
     setup = f"""const bitmap = await createImageBitmap(toBlob(argument));
-      const scans = Array({SCANS * work.scale}).fill((await engine.call("flatten", bitmap))[0])"""
+      const scans = Array({SCANS * work.scale}).fill((await engine.call("flattenPages", bitmap))[0])"""
     statement = "engine.call('scansToPdf', 'Scans', scans)"
     view = work.prose_view
     return _time_after_match(work, view, statement, setup, _base64(view.frames[0]))
@@ -134,7 +134,7 @@ def _map_marks(work: Workload) -> float:
     index(pdf).save(pack)
     setup = """const { marksOnPage } = await load("marks/placement.js");
       await (await load("marks/store.js")).putMarks(...argument);
-      await (await load("engine/engine.js")).engine.ready()"""
+      await (await load("engine/client.js")).engine.ready()"""
     statement = "marksOnPage(match).then((marks) => marks.length)"
     view = View(pack, work.prose_view.frames, {(pdf.name, 2)})
     marks = json.loads(work.highlights_file.read_bytes())["marks"]

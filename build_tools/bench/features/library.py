@@ -67,7 +67,8 @@ def _export_svg(work: Workload, marks: Path) -> float:
 
 def _export_pdf(work: Workload, marks: Path, pdf: Path) -> float:
     output = work.new_path("marked.pdf")
-    return time_call(lambda: require(save_pdf(read_marks(marks), pdf, output), "export"))
+    with warnings.catch_warnings(action="ignore"):  # a few quotes cross a gap in the words
+        return time_call(lambda: require(save_pdf(read_marks(marks), pdf, output), "export"))
 
 
 CASES: dict[str, Case] = {

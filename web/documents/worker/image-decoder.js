@@ -1,4 +1,7 @@
-/** Decodes images, since Pillow has no WebAssembly build: upright, on white, at a wanted size. */
+/**
+ * Decodes images, since Pillow has no WebAssembly build. They come out upright, on white, at a
+ * given size.
+ */
 
 import { fetchFile } from "../../packs/download.js";
 import { importGzipped } from "../../runtime/unpack.js";
@@ -7,17 +10,17 @@ import { tiffPages } from "./tiff.js";
 
 /**
  * @typedef {object} ImagePage
- * @property {Point} size upright
+ * @property {Point} size once it is upright
  * @property {() => Promise<ImageBitmap>} decode
- * @property {number} [orientation] EXIF's, if `decode` leaves it undone
+ * @property {number} [orientation] the EXIF orientation, if `decode` does not apply it
  * @typedef {"image" | "tiff" | "heif"} ImageKind
  * @typedef {{id: string, name: string, blob: Blob, kind: ImageKind}} ImageFile
  */
 
-/** The most that Safari allows a canvas. */
-const CANVAS_PIXELS = 16_000_000;
+/** The largest canvas that Safari allows. */
+const MAX_CANVAS_PIXELS = 16_000_000;
 /** By EXIF orientation, from 1: the transform that sets a unit square upright. */
-const UPRIGHT = [
+const UPRIGHT_TRANSFORMS = [
   [1, 0, 0, 1, 0, 0],
   [-1, 0, 0, 1, 1, 0],
   [-1, 0, 0, -1, 1, 1],
@@ -28,9 +31,9 @@ const UPRIGHT = [
   [0, -1, 1, 0, 0, 1],
 ];
 /** Red, green and blue's shares of brightness, in 256ths, as in JPEG and Pillow. */
-const LUMA = [77, 150, 29];
-/** A PNG with 14 bits or fewer in its 16 comes out no brighter than this. */
-const DEEP_AND_DARK = 64;
+const LUMA_WEIGHTS = [77, 150, 29];
+/** A 16-bit PNG that uses only 14 bits or fewer decodes no brighter than this, and is stretched. */
+const MAX_UNSTRETCHED_LEVEL = 64;
 
 /**
  * @param {any} libheif
@@ -51,11 +54,12 @@ function heifPages(libheif, bytes) {
 }
 
 /**
+ * Draw an image upright on a new white canvas of this size, and return its context.
  * @param {ImageBitmap | OffscreenCanvas} source
  * @param {Point} size
  * @param {number} [orientation]
  */
-function drawn(source, [width, height], orientation = 1) {
+function drawUpright(source, [width, height], orientation = 1) {
   const canvas = new OffscreenCanvas(width, height);
   const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
     canvas.getContext("2d", { willReadFrequently: true })
@@ -63,30 +67,31 @@ function drawn(source, [width, height], orientation = 1) {
   context.fillStyle = "white";
   context.fillRect(0, 0, width, height);
   context.imageSmoothingQuality = "high";
-  const [a, b, c, d, e, f] = UPRIGHT[orientation - 1];
+  const [a, b, c, d, e, f] = UPRIGHT_TRANSFORMS[orientation - 1];
   context.setTransform(a * width, b * height, c * width, d * height, e * width, f * height);
   context.drawImage(source, 0, 0, 1, 1);
   return context;
 }
 
 /**
+ * Decode a page, and resize it.
  * @param {ImagePage} page
  * @param {Point} size
  * @returns {Promise<ImageData>}
  */
-async function pixelsOf({ decode, orientation }, size) {
+async function decodeAtSize({ decode, orientation }, size) {
   const bitmap = await decode();
   try {
-    // Some browsers skip pixels when they shrink by more than half, so it goes by halves.
+    // Some browsers skip pixels when they shrink by more than half, so shrink in halving steps.
     const area = size[0] * size[1];
     const halvings = Math.ceil(Math.log2((bitmap.width * bitmap.height) / area) / 2);
     /** @type {OffscreenCanvasRenderingContext2D | undefined} */
     let step;
-    for (let left = Math.max(halvings - 1, 0); left >= 0; left--) {
-      const scale = Math.max(1, Math.min(2 ** left, Math.sqrt(CANVAS_PIXELS / area)));
+    for (let remaining = Math.max(halvings - 1, 0); remaining >= 0; remaining--) {
+      const scale = Math.max(1, Math.min(2 ** remaining, Math.sqrt(MAX_CANVAS_PIXELS / area)));
       /** @type {Point} */
       const next = [Math.floor(size[0] * scale), Math.floor(size[1] * scale)];
-      step = step ? drawn(step.canvas, next) : drawn(bitmap, next, orientation);
+      step = step ? drawUpright(step.canvas, next) : drawUpright(bitmap, next, orientation);
     }
     return /** @type {OffscreenCanvasRenderingContext2D} */ (step).getImageData(0, 0, ...size);
   } finally {
@@ -95,47 +100,51 @@ async function pixelsOf({ decode, orientation }, size) {
 }
 
 /** @param {ImageData} pixels */
-function greyOf({ data }) {
+function toGrey({ data }) {
   const grey = new Uint8Array(data.length / 4);
-  const [red, green, blue] = LUMA;
+  const [red, green, blue] = LUMA_WEIGHTS;
   for (let i = 0, at = 0; i < grey.length; i++, at += 4) {
     grey[i] = (red * data[at] + green * data[at + 1] + blue * data[at + 2] + 128) >> 8;
   }
   const brightest = grey.reduce((a, b) => Math.max(a, b), 1);
-  return brightest > DEEP_AND_DARK ? grey : grey.map((value) => (value * 255) / brightest);
+  return brightest > MAX_UNSTRETCHED_LEVEL ? grey : grey.map((value) => (value * 255) / brightest);
 }
 
-export class Pictures {
+export class ImageDecoder {
   #tools;
   /** @type {Map<ImageKind, any>} */
   #decoders = new Map();
   /** @type {{id: string, pages: ImagePage[]} | null} */
-  #last = null;
+  #lastOpened = null;
 
   /** @param {import("../../runtime/start.js").StudioPython["tools"]} tools */
   constructor(tools) {
     this.#tools = tools;
   }
 
-  /** @param {ImageFile} file a TIFF or a HEIC photo; the page can measure any other undecoded */
-  sizes(file) {
+  /**
+   * Return the size of each page of a TIFF or a HEIC photo. An <img> can measure other formats.
+   * @param {ImageFile} file
+   */
+  pageSizes(file) {
     return this.#withPages(file, async (pages) => pages.map((page) => page.size));
   }
 
   /** @type {(file: ImageFile, index: number, size: Point) => Promise<Uint8Array>} */
-  grey(file, index, size) {
-    return this.#withPages(file, async (pages) => greyOf(await pixelsOf(pages[index], size)));
+  decodeGrey(file, index, size) {
+    return this.#withPages(file, async (pages) => toGrey(await decodeAtSize(pages[index], size)));
   }
 
   /** @type {(file: ImageFile, index: number, size: Point) => Promise<object>} */
-  colour(file, index, size) {
+  decodeColour(file, index, size) {
     return this.#withPages(file, async (pages) => {
-      const { width, height, data } = await pixelsOf(pages[index], size);
+      const { width, height, data } = await decodeAtSize(pages[index], size);
       return { width, height, rgba: data };
     });
   }
 
   /**
+   * Run a function on a file's pages, and turn any failure into an InputError.
    * @template T
    * @param {ImageFile} file
    * @param {(pages: ImagePage[]) => Promise<T>} use
@@ -146,8 +155,8 @@ export class Pictures {
       this.#decoders.set(kind, (await importGzipped(fetchFile(this.#tools[kind]))).default);
     }
     try {
-      if (this.#last?.id !== id) this.#last = { id, pages: await this.#open(file) };
-      return await use(this.#last.pages);
+      if (this.#lastOpened?.id !== id) this.#lastOpened = { id, pages: await this.#open(file) };
+      return await use(this.#lastOpened.pages);
     } catch {
       // The decoders have no common error, and none that says more.
       throw new InputError(`${name}: the image cannot be decoded.`, "DecodingError");

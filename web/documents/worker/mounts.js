@@ -1,20 +1,23 @@
-/** Blobs as read-only files for Python, so that a large PDF is never in memory whole. */
+/** Mounts blobs as read-only files for Python, so that a large PDF is never wholly in memory. */
 
 /** Each read of a Blob is a round trip to the browser, and PDFium reads a few KB at a time. */
 const BLOCK_BYTES = 2 ** 19;
 /** Enough for a page's content, its fonts and the cross-reference table. */
-const KEPT_BLOCKS = 32;
+const CACHED_BLOCKS = 32;
 
-/** @param {string} message which may hold paths from a `DocumentWorker` */
-export function withoutFolders(message) {
+/**
+ * Remove the mount folders from the paths in a message, leaving the files' names.
+ * @param {string} message
+ */
+export function stripMountFolders(message) {
   return message.replace(/\/files\/\d+\//g, "");
 }
 
 /**
+ * Return Emscripten's `read` operation for a blob, with a cache of recent blocks.
  * @param {Blob} blob
- * @returns Emscripten's `read` for one file
  */
-function blockReader(blob) {
+function createBlockReader(blob) {
   /** @type {Map<number, Uint8Array>} the least recently used first */
   const blocks = new Map();
   const reader = new FileReaderSync();
@@ -24,7 +27,7 @@ function blockReader(blob) {
     const block = blocks.get(start) ?? new Uint8Array(read());
     blocks.delete(start);
     blocks.set(start, block);
-    if (blocks.size > KEPT_BLOCKS) blocks.delete([...blocks.keys()][0]);
+    if (blocks.size > CACHED_BLOCKS) blocks.delete([...blocks.keys()][0]);
     return block;
   }
   /** @type {(stream: unknown, to: Int8Array, offset: number, n: number, at: number) => number} */
@@ -54,11 +57,14 @@ export class Mounts {
     this.#module = module;
   }
 
-  /** @param {Map<string, Blob>} wanted all that Python should see, each in a folder of its own */
-  show(wanted) {
-    for (const path of this.#paths) if (!wanted.has(path)) this.#module.FS.unmount(folderOf(path));
-    for (const [path, blob] of wanted) if (!this.#paths.has(path)) this.#mount(path, blob);
-    this.#paths = new Set(wanted.keys());
+  /**
+   * Mount exactly these files, and unmount any others.
+   * @param {Map<string, Blob>} files by path; each is in a folder of its own
+   */
+  setFiles(files) {
+    for (const path of this.#paths) if (!files.has(path)) this.#module.FS.unmount(folderOf(path));
+    for (const [path, blob] of files) if (!this.#paths.has(path)) this.#mount(path, blob);
+    this.#paths = new Set(files.keys());
   }
 
   /**
@@ -71,8 +77,8 @@ export class Mounts {
     module.FS.mkdirTree(folder);
     module.FS.mount(module.FS.filesystems.WORKERFS, { blobs }, folder);
     const { node } = module.FS.lookupPath(path);
-    const read = blockReader(blob);
-    /** @type {(stream: unknown, length: number, position: number) => unknown} it can only copy */
+    const read = createBlockReader(blob);
+    /** @type {(stream: unknown, length: number, position: number) => unknown} copies the bytes */
     const mmap = (stream, length, position) => {
       const ptr = module.mmapAlloc(length) >>> 0;
       if (!ptr) throw new module.FS.ErrnoError(module.ERRNO_CODES.ENOMEM);

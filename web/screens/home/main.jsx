@@ -1,4 +1,7 @@
-/** index.html: which screen shows. The address's fragment names it, so that Back works. */
+/**
+ * index.html: the home screen, the scanner and the demo. The address's fragment says which one
+ * shows, so that Back works.
+ */
 
 import { render } from "preact";
 import "../../paragraph.js";
@@ -10,47 +13,59 @@ import { closeAll } from "../../ui/back.js";
 import { Button } from "../../ui/button.jsx";
 import { select } from "../../ui/dom.js";
 import { setUpOffline } from "./offline.jsx";
-import { DeskPanel, Documents, Footer, Gallery, Readiness, SampleTiles } from "./sections.jsx";
+import {
+  DeskPanel,
+  DocumentList,
+  EngineStatus,
+  Footer,
+  Gallery,
+  SampleTiles,
+} from "./sections.jsx";
 import "../page.js";
 
 /** @param {string} selector */
-const part = (selector) => select(document, selector, HTMLElement);
+const element = (selector) => select(document, selector, HTMLElement);
 const scanner = select(document, "paragraph-scanner", Scanner);
-const [home, viewer, gallery, scan] = ["#home", "#viewer", "#gallery", "#scan"].map(part);
+const [home, viewer, gallery, scanButton] = ["#home", "#viewer", "#gallery", "#scan"].map(element);
 
 /** @type {Manifest?} */
 let manifest = null;
 /** @type {Element?} where the focus returns to */
-let opener = null;
+let focusOnReturn = null;
 
 function renderSections() {
   const sample = manifest?.sample;
-  render(!home.hidden && <Readiness />, part("#readiness"));
+  render(!home.hidden && <EngineStatus />, element("#readiness"));
   render(
     <>
-      {sample && <SampleTiles sample={sample} go={go} />}
-      {manifest && <Documents manifest={manifest} />}
+      {sample && <SampleTiles sample={sample} go={navigate} />}
+      {manifest && <DocumentList manifest={manifest} />}
       <Footer manifest={manifest} />
     </>,
-    part("#about"),
+    element("#about"),
   );
-  render(sample && <Gallery sample={sample} leave={leave} />, gallery);
+  render(sample && <Gallery sample={sample} leave={goHome} />, gallery);
   const isDesk = sample && location.hash === "#desk";
-  render(isDesk && <DeskPanel scanner={scanner} pages={sample.pages} />, part("#desk-panel"));
+  render(isDesk && <DeskPanel scanner={scanner} pages={sample.pages} />, element("#desk-panel"));
   const toDesk = (
-    <Button slot="no-camera" onClick={() => go("#desk")}>
+    <Button slot="no-camera" onClick={() => navigate("#desk")}>
       {t("common.tryWithoutCamera")}
     </Button>
   );
   render(sample && !viewer.hidden && toDesk, scanner);
 }
 
-/** @param {HTMLElement} screen */
-function reveal(screen) {
+/**
+ * Show one screen, hide the others, and move the focus.
+ * @param {HTMLElement} screen
+ */
+function showScreen(screen) {
   if (screen.hidden) {
-    if (!home.hidden) opener = screen === viewer && isCamera() ? scan : document.activeElement;
+    if (!home.hidden) {
+      focusOnReturn = screen === viewer && isCamera() ? scanButton : document.activeElement;
+    }
     for (const other of [home, viewer, gallery]) other.hidden = other !== screen;
-    const focus = screen === home ? opener : screen;
+    const focus = screen === home ? focusOnReturn : screen;
     if (focus instanceof HTMLElement) focus.focus();
   }
   renderSections();
@@ -58,27 +73,31 @@ function reveal(screen) {
 
 const isCamera = () => location.hash === "#camera";
 
+/** Show the screen that the address names. */
 function route() {
   scanner.stop();
   const demo = manifest?.sample && { "#desk": viewer, "#pages": gallery }[location.hash];
-  reveal(isCamera() ? viewer : (demo ?? home));
+  showScreen(isCamera() ? viewer : (demo ?? home));
   if (isCamera()) scanner.start();
 }
 
-/** @param {string} fragment Any other screen is one step from home, however it was reached. */
+/**
+ * Change the address, so that every other screen is one step of Back from the home screen.
+ * @param {string} fragment
+ */
 function setFragment(fragment) {
   if (home.hidden) history.replaceState(history.state, "", fragment);
   else history.pushState({ fromHome: true }, "", fragment);
 }
 
 /** @param {string} fragment */
-async function go(fragment) {
+async function navigate(fragment) {
   await closeAll();
   setFragment(fragment);
   route();
 }
 
-async function leave() {
+async function goHome() {
   await closeAll();
   if (history.state?.fromHome) return history.back();
   history.replaceState(null, "", location.pathname + location.search);
@@ -86,34 +105,34 @@ async function leave() {
 }
 
 // Scan is a link to #camera, so that a tap counts even before this script has arrived.
-scan.addEventListener("click", (event) => {
+scanButton.addEventListener("click", (event) => {
   event.preventDefault();
-  go("#camera");
+  navigate("#camera");
 });
-scan.addEventListener("keydown", (event) => {
+scanButton.addEventListener("keydown", (event) => {
   if (event.key !== " ") return;
   event.preventDefault();
-  scan.click();
+  scanButton.click();
 });
-part("#viewer .leave").onclick = leave;
-Object.assign(part("#choose"), { disabled: false, onclick: () => scanner.choosePhoto() });
-// A photo chosen on the home screen. It cannot outlive the page, so it has no route.
+element("#viewer .leave").onclick = goHome;
+Object.assign(element("#choose"), { disabled: false, onclick: () => scanner.choosePhoto() });
+// A photo was chosen on the home screen. It does not survive a reload, so `route` ignores it.
 scanner.addEventListener("paragraph-start", () => {
   if (!viewer.hidden) return;
   setFragment("#photo");
-  reveal(viewer);
+  showScreen(viewer);
 });
 window.addEventListener("keydown", (event) => {
-  if (event.key === "Escape" && !event.repeat && home.hidden) leave();
+  if (event.key === "Escape" && !event.repeat && home.hidden) goHome();
 });
 addEventListener("hashchange", route);
 
 route();
-const starting = location.hash ? Promise.resolve() : engine.ready().catch(() => {});
-// The engine fetches the manifest too, and says so when it cannot.
-const fetching = fetchManifest();
-setUpOffline(fetching, starting);
-manifest = await fetching.catch(() => null);
+const engineStarted = location.hash ? Promise.resolve() : engine.ready().catch(() => {});
+// The engine fetches the manifest too, and reports any failure.
+const manifestRequest = fetchManifest();
+setUpOffline(manifestRequest, engineStarted);
+manifest = await manifestRequest.catch(() => null);
 // The demo's screens have had to wait for the manifest.
 if (["#desk", "#pages"].includes(location.hash)) route();
 else renderSections();

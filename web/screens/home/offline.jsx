@@ -2,7 +2,7 @@
 
 import { engine } from "../../engine/client.js";
 import { outdatedNotice } from "../../packs/outdated-pages.js";
-import { saveOffline, removeUnusedFilesIfIdle } from "../../packs/saving.js";
+import { removeUnusedFilesIfIdle, saveOffline } from "../../packs/saving.js";
 import { fetchManifest } from "../../site.js";
 import { safariAdvice, sizeText } from "../../strings/formatting.js";
 import { t } from "../../strings/translate.js";
@@ -11,67 +11,70 @@ import { LibraryLink } from "../../ui/failure.jsx";
 import { mount } from "../../ui/mount.jsx";
 import { JobStatus, SavingState } from "../saving.jsx";
 
-/** Bytes of packs from which a reader may want to save only some of them. */
-const WORTH_CHOOSING = 100e6;
+/** Above this many bytes of packs, a reader may want to save only some of them. */
+const LARGE_SITE_BYTES = 100e6;
 
 /**
- * A site with a title has no library among its tools.
+ * Return whether the card must link to the library, since a site with a title has no other link to
+ * it.
  * @param {import("../../packs/offline-status.js").OfflineStatus} survey
  */
 function needsLibraryLink({ manifest, packs }) {
-  const isLarge = packs.length > 1 && packs.reduce((n, { bytes }) => n + bytes, 0) > WORTH_CHOOSING;
+  const isLarge =
+    packs.length > 1 && packs.reduce((n, { bytes }) => n + bytes, 0) > LARGE_SITE_BYTES;
   return Boolean(manifest.settings?.title) && (isLarge || packs.some((pack) => !pack.onSite));
 }
 
 /**
+ * Return the card's state and its words.
  * @param {SavingState} state
- * @returns {[status: string, headline: string, detail: string]}
+ * @returns {[state: string, headline: string, detail: string]}
  */
-function wording({ job, survey }) {
+function cardText({ job, status }) {
   if (job) return ["saving", t("offline.saving"), t("offline.meantime")];
-  if (!survey) return ["online", t("offline.offer"), ""];
-  const { app, packs } = survey;
+  if (!status) return ["online", t("offline.offer"), ""];
+  const { app, packs } = status;
   const parts = [app, ...packs.filter((pack) => pack.onSite)];
-  const lacking = parts.reduce((sum, part) => sum + part.missingBytes, 0);
-  const size = lacking
-    ? t("offline.toDownload", { size: sizeText(lacking) })
+  const missingBytes = parts.reduce((sum, part) => sum + part.missingBytes, 0);
+  const size = missingBytes
+    ? t("offline.toDownload", { size: sizeText(missingBytes) })
     : t("offline.nothingToDownload");
   /** @param {string} state */
-  const any = (state) => parts.some((part) => part.state === state);
-  if (any("damaged")) {
+  const anyIs = (state) => parts.some((part) => part.state === state);
+  if (anyIs("damaged")) {
     const remedy = t("offline.repair");
     return ["damaged", t("problem.evicted.title"), remedy];
   }
-  if (any("outdated")) {
-    const what = app.state === "outdated" ? t("offline.newVersion") : t("offline.newEdition");
-    return ["outdated", what, t("offline.worksUntilThen", { download: size })];
+  if (anyIs("outdated")) {
+    const headline = app.state === "outdated" ? t("offline.newVersion") : t("offline.newEdition");
+    return ["outdated", headline, t("offline.worksUntilThen", { download: size })];
   }
-  if (any("online")) {
-    const what = app.state === "saved" ? t("offline.someNotSaved") : t("offline.offer");
-    return ["online", what, size];
+  if (anyIs("online")) {
+    const headline = app.state === "saved" ? t("offline.someNotSaved") : t("offline.offer");
+    return ["online", headline, size];
   }
   if (packs.some((pack) => pack.state === "damaged")) {
     return ["saved", t("offline.available"), t("offline.addedDamaged")];
   }
   const total = sizeText(parts.reduce((sum, part) => sum + part.bytes, 0));
-  const offersStudio = survey.studio.missingBytes && !survey.manifest.settings?.title;
-  const held = t(offersStudio ? "offline.onDeviceButStudio" : "offline.onDevice", { size: total });
-  return ["saved", t("offline.available"), safariAdvice() || held];
+  const offersStudio = status.studio.missingBytes && !status.manifest.settings?.title;
+  const key = offersStudio ? "offline.onDeviceButStudio" : "offline.onDevice";
+  return ["saved", t("offline.available"), safariAdvice() || t(key, { size: total })];
 }
 
 /** @param {{state: SavingState}} props */
 function OfflineCard({ state }) {
-  const { job, survey } = state;
-  const [status, headline, detail] = wording(state);
-  /** @type {import("../saving.jsx").Work} */
+  const { job, status } = state;
+  const [cardState, headline, detail] = cardText(state);
+  /** @type {import("../saving.jsx").SavingTask} */
   async function saveAll(job) {
     // The engine is downloading the same files, and keeps them.
     const paused = new Promise((resolve) => job.signal.addEventListener("abort", resolve));
     await Promise.race([engine.ready(job.onProgress).catch(() => {}), paused]);
-    await saveOffline(state.survey?.manifest ?? (await fetchManifest()), { packs: "all" }, job);
+    await saveOffline(state.status?.manifest ?? (await fetchManifest()), { packs: "all" }, job);
   }
   return (
-    <div id="offline" data-state={status}>
+    <div id="offline" data-state={cardState}>
       <svg viewBox="0 0 24 24" aria-hidden="true">
         <path class="down" d="M12 4v11m-5-4 5 5 5-5M5 20h14" />
         <path class="done" d="m5 13 5 5 9-11" />
@@ -80,15 +83,19 @@ function OfflineCard({ state }) {
         <strong>{headline}</strong>{" "}
         <small>
           {detail}
-          {!job && survey?.manifest.search && ` ${t("offline.serverNeedsNetwork")}`}
+          {!job && status?.manifest.search && ` ${t("offline.serverNeedsNetwork")}`}
         </small>{" "}
-        {survey && needsLibraryLink(survey) && <LibraryLink />}
+        {status && needsLibraryLink(status) && <LibraryLink />}
         <small class="warning">
-          {!job && survey && outdatedNotice(survey.packs.map(({ update }) => update))}
+          {!job && status && outdatedNotice(status.packs.map(({ update }) => update))}
         </small>
       </p>
-      <button type="button" hidden={!!job || status === "saved"} onClick={() => state.run(saveAll)}>
-        {status === "outdated" ? t("offline.update") : t("offline.save")}
+      <button
+        type="button"
+        hidden={!!job || cardState === "saved"}
+        onClick={() => state.run(saveAll)}
+      >
+        {cardState === "outdated" ? t("offline.update") : t("offline.save")}
       </button>
       <JobStatus state={state} />
     </div>
@@ -96,19 +103,20 @@ function OfflineCard({ state }) {
 }
 
 /**
- * @param {Promise<Manifest>} fetching the page's manifest
- * @param {Promise<unknown>} starting settles when the engine has started, or failed to
+ * Show the card, and keep it up to date.
+ * @param {Promise<Manifest>} manifestRequest
+ * @param {Promise<unknown>} engineStarted settles when the engine has started, or failed to
  */
-export async function setUpOffline(fetching, starting) {
+export async function setUpOffline(manifestRequest, engineStarted) {
   const state = new SavingState(() => redraw());
   const parent = select(document, "#saving", HTMLElement);
   const redraw = mount(parent, () => <OfflineCard state={state} />);
-  await state.refresh(fetching);
+  await state.refresh(manifestRequest);
 
-  // The engine's own downloads count towards a saved copy, and those of old editions can go.
-  await starting;
-  await state.refresh(fetching);
-  const manifest = await fetching.catch(() => null);
-  const hosts = manifest && "latest" in manifest ? manifest.latest : manifest;
-  if (hosts) await removeUnusedFilesIfIdle(hosts).catch(() => {});
+  // The engine's own downloads count towards a saved copy, and old editions' files can go.
+  await engineStarted;
+  await state.refresh(manifestRequest);
+  const manifest = await manifestRequest.catch(() => null);
+  const latestManifest = manifest && "latest" in manifest ? manifest.latest : manifest;
+  if (latestManifest) await removeUnusedFilesIfIdle(latestManifest).catch(() => {});
 }

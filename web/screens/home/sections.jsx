@@ -5,16 +5,19 @@ import { DeskControls } from "../../desk/controls.jsx";
 import { engine } from "../../engine/client.js";
 import { searchHost, siteUrl } from "../../site.js";
 import { loadingText, pageName } from "../../strings/pages.js";
-import { rich, joinSentences, t } from "../../strings/translate.js";
+import { joinSentences, rich, t } from "../../strings/translate.js";
 import { Icon, IconButton } from "../../ui/button.jsx";
 import { Failure } from "../../ui/failure.jsx";
 import { LanguagePicker } from "../../ui/language-picker.jsx";
 
 /** A library's documents beyond this many are counted, not listed. */
-const LISTED_DOCUMENTS = 20;
+const MAX_LISTED_DOCUMENTS = 20;
 
-/** Loads the engine while the visitor reads, so that scanning starts at once. */
-export function Readiness() {
+/**
+ * Starts the engine while the visitor reads, so that scanning begins at once, and shows the
+ * progress.
+ */
+export function EngineStatus() {
   const [progress, setProgress] = useState({ loaded: 0, total: 0 });
   const [outcome, setOutcome] = useState(/** @type {ComponentChildren} */ (null));
   useLayoutEffect(() => {
@@ -56,8 +59,8 @@ export function SampleTiles({ sample, go }) {
 }
 
 /** @param {{manifest: Manifest}} props */
-export function Documents({ manifest: { packs, search } }) {
-  const listed = packs.flatMap((pack) => pack.documents).slice(0, LISTED_DOCUMENTS);
+export function DocumentList({ manifest: { packs, search } }) {
+  const listed = packs.flatMap((pack) => pack.documents).slice(0, MAX_LISTED_DOCUMENTS);
   const count = packs.reduce((sum, pack) => sum + pack.documentCount, 0);
   return (
     <section id="documents">

@@ -1,17 +1,17 @@
-/** Packs that the reader brings: from a file, or from an address. */
+/** Adding the reader's own packs to the library, from a file or from an address. */
 
 import { engine } from "../../engine/client.js";
-import { totalBytes, progressTracker } from "../../packs/download.js";
+import { progressTracker, totalBytes } from "../../packs/download.js";
 import { editionFromListing } from "../../packs/edition.js";
-import { compareEditions, outdatedNotice } from "../../packs/outdated-pages.js";
-import {
-  requestPersistence,
-  withStorageLock,
-  saveOffline,
-  removeUnusedFiles,
-} from "../../packs/saving.js";
 import { readPageRuns } from "../../packs/file-lists.js";
 import { FetchError, guardedFetch } from "../../packs/guarded-fetch.js";
+import { compareEditions, outdatedNotice } from "../../packs/outdated-pages.js";
+import {
+  removeUnusedFiles,
+  requestPersistence,
+  saveOffline,
+  withStorageLock,
+} from "../../packs/saving.js";
 import { Problem } from "../../problem.js";
 import { isWebPage } from "../../site.js";
 import { readStored, sha256Of, storeFile } from "../../storage/files.js";
@@ -24,10 +24,13 @@ import { t } from "../../strings/translate.js";
  */
 
 /** An address that sends nothing for this long is given up on. */
-const SILENCE_MS = 15_000;
+const STALL_TIMEOUT_MS = 15_000;
 
-/** @param {Blob} blob */
-async function keep(blob) {
+/**
+ * Store a blob by its hash, unless it is there already, and return its description.
+ * @param {Blob} blob
+ */
+async function storePiece(blob) {
   const content = await blob.arrayBuffer();
   const file = { url: "", bytes: blob.size, sha256: await sha256Of(content) };
   if (!(await readStored(file))) await storeFile(file.sha256, content);
@@ -38,10 +41,10 @@ async function keep(blob) {
  * Find the added packs of which a new one is a later edition. Unrelated packs often share a name,
  * so they must share pages too, and the reader is asked before any page is given up.
  * @param {SitePack} pack
- * @param {Listing["printed"]} printed its own
+ * @param {Listing["printed"]} printed the new pack's
  * @returns {Promise<string[]>} their keys
  */
-async function replacedBy(pack, printed) {
+async function findReplacedPacks(pack, printed) {
   const keys = [];
   for (const { key, pack: old, added } of (await readRecords()).packs) {
     if (!added || old.name !== pack.name) continue;
@@ -61,23 +64,23 @@ async function replacedBy(pack, printed) {
  * @param {Job} job
  * @param {string | null} [from] its URL
  */
-async function addFile(manifest, file, { onProgress, signal }, from = null) {
+async function addPackFile(manifest, file, { onProgress, signal }, from = null) {
   /** @type {PackFileInfo} */
   const { summary, listing } = await engine.call("inspectPackFile", file, file.name);
-  const counter = progressTracker(file.size, onProgress);
+  const track = progressTracker(file.size, onProgress);
   await withStorageLock(async () => {
     try {
       // Each piece is stored, and then listed by its hash in place of its offset.
       for (const piece of [listing.table, listing.later].flatMap(Object.values).flat()) {
         signal.throwIfAborted();
         const offset = piece.pop();
-        const { sha256, bytes } = await keep(file.slice(offset, offset + piece[1]));
+        const { sha256, bytes } = await storePiece(file.slice(offset, offset + piece[1]));
         piece[0] = sha256;
-        counter()(bytes);
+        track()(bytes);
       }
       const text = new Blob([JSON.stringify(listing)]).stream();
       const deflated = new Response(text.pipeThrough(new CompressionStream("deflate")));
-      const edition = await keep(await deflated.blob());
+      const edition = await storePiece(await deflated.blob());
       const name = file.name.replace(/\.pack$/i, "");
       const startBytes = totalBytes([
         edition,
@@ -85,7 +88,9 @@ async function addFile(manifest, file, { onProgress, signal }, from = null) {
       ]);
       const pack = { name, ...summary, bytes: file.size, startBytes, edition };
       const key = `added/${name}/${edition.sha256}`;
-      const replaced = (await replacedBy(pack, listing.printed)).filter((each) => each !== key);
+      const replaced = (await findReplacedPacks(pack, listing.printed)).filter(
+        (each) => each !== key,
+      );
       await changeRecords([{ key, pack, added: { from, time: Date.now() } }], replaced);
     } finally {
       await removeUnusedFiles(manifest);
@@ -94,23 +99,23 @@ async function addFile(manifest, file, { onProgress, signal }, from = null) {
 }
 
 /**
- * Add each pack that is sound, and save the app, without which none would open offline.
+ * Add each valid pack, and save the app too, without which no pack would open offline.
  * @param {Manifest} manifest
  * @param {File[]} files
  * @param {Job & {onFailure(error: unknown): void}} job
  * @param {string | null} [from] their URL
  * @returns {Promise<boolean>} whether any was added
  */
-export async function addFiles(manifest, files, job, from = null) {
+export async function addPackFiles(manifest, files, job, from = null) {
   requestPersistence();
   await engine.ready(job.onProgress);
   let anyAdded = false;
   for (const file of files) {
     job.signal.throwIfAborted();
-    await addFile(manifest, file, job, from).then(
+    await addPackFile(manifest, file, job, from).then(
       () => (anyAdded = true),
       (error) => {
-        // A pack's own faults name its file already.
+        // An error about a pack's content names its file already.
         const { code, detail } = Problem.from(error, "request");
         job.onFailure(code === "pack" ? error : new Problem(code, `${file.name} ${detail}`));
       },
@@ -121,18 +126,19 @@ export async function addFiles(manifest, files, job, from = null) {
 }
 
 /**
+ * Download a pack, and add it.
  * @param {Manifest} manifest
  * @param {string} address of a pack's file
- * @param {Parameters<typeof addFiles>[2]} job
+ * @param {Parameters<typeof addPackFiles>[2]} job
  * @returns {Promise<boolean>} whether it was added
  */
-export async function addUrl(manifest, address, job) {
+export async function addPackFromUrl(manifest, address, job) {
   const url = new URL(address);
   /** @type {(loaded: number, response: Response) => void} */
   const onBytes = (loaded, { headers }) =>
     job.onProgress({ loaded, total: Math.max(loaded, Number(headers.get("Content-Length"))) });
   const init = /** @type {const} */ ({ cache: "no-cache", referrerPolicy: "no-referrer" });
-  const options = { ...init, stallTimeoutMs: SILENCE_MS, onBytes, signal: job.signal };
+  const options = { ...init, stallTimeoutMs: STALL_TIMEOUT_MS, onBytes, signal: job.signal };
   const read = async (/** @type {Response} */ body) => (isWebPage(body) ? null : body.blob());
   const blob = await guardedFetch(url.href, options, read).catch((error) => {
     if (!(error instanceof FetchError)) throw error;
@@ -141,7 +147,7 @@ export async function addUrl(manifest, address, job) {
     throw new Problem("address", `${url.host}: ${error.message}${orElse}`);
   });
   if (!blob) throw new Problem("address", "it gives a web page");
-  return addFiles(manifest, [new File([blob], fileName(url))], job, url.href);
+  return addPackFiles(manifest, [new File([blob], fileName(url))], job, url.href);
 }
 
 /** @param {URL} url */

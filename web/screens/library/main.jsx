@@ -1,138 +1,150 @@
 /** library.html: the site's packs and the reader's own, and what is saved of each. */
 
 import { useEffect, useRef, useState } from "preact/hooks";
+import { appFiles, packFiles, studioFiles } from "../../packs/file-lists.js";
 import { outdatedNotice } from "../../packs/outdated-pages.js";
 import { removeSaved, saveOffline } from "../../packs/saving.js";
-import { appFiles, packFiles, studioFiles } from "../../packs/file-lists.js";
 import { packTitle, safariAdvice, sizeText, timeText } from "../../strings/formatting.js";
 import { joinSentences, t } from "../../strings/translate.js";
 import { Button, FileInput } from "../../ui/button.jsx";
 import { select } from "../../ui/dom.js";
 import { mount } from "../../ui/mount.jsx";
-import { Alert, JobStatus, SavingState } from "../saving.jsx";
-import { addFiles, addUrl } from "./add-packs.js";
+import { ErrorAlert, JobStatus, SavingState } from "../saving.jsx";
+import { addPackFiles, addPackFromUrl } from "./add-packs.js";
 import "../page.js";
 
 /**
  * @import {SaveStatus, PackSaveStatus, OfflineStatus} from "../../packs/offline-status.js"
- * @import {Work} from "../saving.jsx"
+ * @import {SavingTask} from "../saving.jsx"
  */
 
 /** Each button's label, by its class. */
-const LABELS = /** @type {const} */ ({
+const BUTTON_LABELS = /** @type {const} */ ({
   save: "library.save",
   update: "offline.update",
   repair: "library.repair",
   remove: "library.remove",
 });
-const SAVING = /** @type {const} */ ({ online: "save", outdated: "update", damaged: "repair" });
+/** The button that each state calls for. */
+const BUTTON_FOR_STATE = /** @type {const} */ ({
+  online: "save",
+  outdated: "update",
+  damaged: "repair",
+});
 
 const state = new SavingState(() => redraw());
 
 /**
+ * Return what to say about whether something is saved.
  * @param {SaveStatus} holding
- * @param {StringKey} [news] that there is a new one
+ * @param {StringKey} [updateKey] the string that announces an update
  */
-function stateText({ state, bytes, missingBytes: lacking }, news = "offline.newEdition") {
+function statusText({ state, bytes, missingBytes }, updateKey = "offline.newEdition") {
   if (state === "saved") return t("library.saved");
   if (state === "damaged") return t("library.damaged");
-  const size = sizeText(lacking);
+  const size = sizeText(missingBytes);
   if (state === "outdated") {
     const value = t("offline.toDownload", { size });
-    return lacking ? t("common.labelled", { name: t(news), value }) : t(news);
+    return missingBytes ? t("common.labelled", { name: t(updateKey), value }) : t(updateKey);
   }
-  return t(lacking && lacking < bytes ? "library.partlySaved" : "library.notSaved", { size });
+  return t(missingBytes && missingBytes < bytes ? "library.partlySaved" : "library.notSaved", {
+    size,
+  });
 }
 
 /**
- * @param {{title: string, holding: SaveStatus, facts?: string[], note?: string, warning?: string,
- *   onSave: Work, onRemove: Work | false}} props
+ * @param {{title: string, status: SaveStatus, facts?: string[], note?: string, warning?: string,
+ *   onSave: SavingTask, onRemove: SavingTask | false}} props
  */
-function Row({ title, holding, facts = [], note = stateText(holding), warning, ...actions }) {
-  /** @type {(kind: keyof typeof LABELS, work: Work | false) => ComponentChildren} */
+function Row({ title, status, facts = [], note = statusText(status), warning, ...actions }) {
+  /** @type {(kind: keyof typeof BUTTON_LABELS, work: SavingTask | false) => ComponentChildren} */
   const action = (kind, work) =>
     work && (
       <Button
         class={kind}
-        aria-label={t("library.actionOn", { action: t(LABELS[kind]), title })}
+        aria-label={t("library.actionOn", { action: t(BUTTON_LABELS[kind]), title })}
         onClick={() => state.run(work)}
       >
-        {t(LABELS[kind])}
+        {t(BUTTON_LABELS[kind])}
       </Button>
     );
   return (
-    <li data-state={holding.state}>
+    <li data-state={status.state}>
       <div>
         <strong dir="auto">{title}</strong>
-        <small>{[...facts, sizeText(holding.bytes)].join(" · ")}</small>
+        <small>{[...facts, sizeText(status.bytes)].join(" · ")}</small>
         <small class="state">{note}</small>
         <small class="warning">{warning}</small>
       </div>
       <span class="actions">
         {action("remove", actions.onRemove)}
-        {holding.state !== "saved" && action(SAVING[holding.state], actions.onSave)}
+        {status.state !== "saved" && action(BUTTON_FOR_STATE[status.state], actions.onSave)}
       </span>
     </li>
   );
 }
 
-/** @param {{holding: PackSaveStatus, survey: OfflineStatus, chooseFile(): void}} props */
-function PackRow({ holding, survey: { manifest, app }, chooseFile }) {
-  const { key, pack, record, onSite } = holding;
+/** @param {{status: PackSaveStatus, offline: OfflineStatus, chooseFile(): void}} props */
+function PackRow({ status, offline: { manifest, app }, chooseFile }) {
+  const { key, pack, record, onSite } = status;
   const from = record?.added?.from;
-  /** @type {Work} */
+  /** @type {SavingTask} */
   async function onRemove() {
-    const only = t("library.confirmRemoval", { title: packTitle(pack) });
-    if (onSite || from || confirm(only)) await removeSaved(manifest, [key], await packFiles(pack));
+    const question = t("library.confirmRemoval", { title: packTitle(pack) });
+    if (onSite || from || confirm(question)) {
+      await removeSaved(manifest, [key], await packFiles(pack));
+    }
   }
-  /** @type {Work} */
+  /** @type {SavingTask} */
   async function onSave(job) {
     if (onSite) await saveOffline(manifest, { packs: [key] }, job);
-    else if (from) await addUrl(manifest, from, job);
+    else if (from) await addPackFromUrl(manifest, from, job);
     else chooseFile();
   }
   const facts = [t("common.pageCount", { count: pack.pages })];
-  if (pack.documentCount > 1)
+  if (pack.documentCount > 1) {
     facts.unshift(t("library.documentCount", { count: pack.documentCount }));
+  }
   if (pack.originalBytes) facts.push(t("originals.size", { size: sizeText(pack.originalBytes) }));
   // Two added packs may have the same name.
   if (record?.added?.time) facts.push(t("library.addedAt", { time: timeText(record.added.time) }));
-  let note = stateText(holding);
-  if (holding.state === "saved" && !onSite && !record?.added) {
+  let note = statusText(status);
+  if (status.state === "saved" && !onSite && !record?.added) {
     note = t("library.withdrawn");
   }
-  if (holding.state === "saved" && ["online", "damaged"].includes(app.state)) {
+  if (status.state === "saved" && ["online", "damaged"].includes(app.state)) {
     note = t("library.needsApp");
   }
-  const isStored = Boolean(record) || holding.missingBytes < holding.bytes;
+  const isStored = Boolean(record) || status.missingBytes < status.bytes;
   return (
     <Row
-      {...{ holding, facts, note, onSave }}
+      {...{ status, facts, note, onSave }}
       title={packTitle(pack)}
-      warning={outdatedNotice([holding.update])}
+      warning={outdatedNotice([status.update])}
       onRemove={isStored && onRemove}
     />
   );
 }
 
-/** @param {{survey: OfflineStatus}} props */
-function Holdings({ survey }) {
-  const { manifest, app, studio, packs } = survey;
+/** @param {{offline: OfflineStatus}} props */
+function PackLists({ offline }) {
+  const { manifest, app, studio, packs } = offline;
   const picker = useRef(/** @type {HTMLInputElement?} */ (null));
   const [address, setAddress] = useState("");
   const chooseFile = () => picker.current?.click();
   /** @param {boolean} onSite */
   const rows = (onSite) =>
     packs
-      .filter((holding) => holding.onSite === onSite)
-      .map((holding) => <PackRow key={holding.key} {...{ holding, survey, chooseFile }} />);
+      .filter((status) => status.onSite === onSite)
+      .map((status) => <PackRow key={status.key} {...{ status, offline, chooseFile }} />);
   /** @param {File[]} files */
-  const onFiles = (files) => state.run(async (job) => void (await addFiles(manifest, files, job)));
+  const onFiles = (files) =>
+    state.run(async (job) => void (await addPackFiles(manifest, files, job)));
   /** @param {Event} event */
   function onSubmit(event) {
     event.preventDefault();
     void state.run(async (job) => {
-      if (await addUrl(manifest, address, job)) setAddress("");
+      if (await addPackFromUrl(manifest, address, job)) setAddress("");
     });
   }
   return (
@@ -171,8 +183,8 @@ function Holdings({ survey }) {
         <ul>
           <Row
             title={t("library.app")}
-            holding={app}
-            note={stateText(app, "offline.newVersion")}
+            status={app}
+            note={statusText(app, "offline.newVersion")}
             onSave={(job) => saveOffline(manifest, {}, job)}
             onRemove={
               app.state !== "online" && (() => removeSaved(manifest, ["app"], appFiles(manifest)))
@@ -180,7 +192,7 @@ function Holdings({ survey }) {
           />
           <Row
             title={t("library.tools")}
-            holding={studio}
+            status={studio}
             onSave={(job) => saveOffline(manifest, { studio: true }, job)}
             onRemove={
               studio.missingBytes < studio.bytes &&
@@ -193,25 +205,26 @@ function Holdings({ survey }) {
   );
 }
 
+/** Return how much storage the site uses, and whether the browser may clear it. */
 async function storageText() {
   const { usage = 0 } = (await navigator.storage?.estimate?.()) ?? {};
   if (!usage) return safariAdvice();
-  const isKept = await navigator.storage.persisted?.();
-  const advice = safariAdvice() || t(isKept ? "library.persistent" : "library.notPersistent");
+  const isPersistent = await navigator.storage.persisted?.();
+  const advice = safariAdvice() || t(isPersistent ? "library.persistent" : "library.notPersistent");
   return joinSentences(t("library.usage", { size: sizeText(usage) }), advice);
 }
 
 function Library() {
-  const { survey, error } = state;
+  const { status: offline, error } = state;
   const [storage, setStorage] = useState("");
-  useEffect(() => void storageText().then(setStorage, () => {}), [survey]);
+  useEffect(() => void storageText().then(setStorage, () => {}), [offline]);
   return (
     <>
-      {survey && <Holdings survey={survey} />}
+      {offline && <PackLists offline={offline} />}
       <p id="storage">{storage}</p>
       {error && (
         <div class="task">
-          <Alert error={error} />
+          <ErrorAlert error={error} />
         </div>
       )}
       <JobStatus state={state} />

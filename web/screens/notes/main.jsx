@@ -1,4 +1,4 @@
-/** notes.html */
+/** notes.html: the list of the reader's marks, with import and export. */
 
 import "../page.js";
 import { render } from "preact";

@@ -6,111 +6,119 @@ import { ZOOM_STEP } from "../../originals/gestures.js";
 import { pageUrl } from "../../packs/page-urls.js";
 import { Problem } from "../../problem.js";
 import { rethrowAsOffline } from "../../site.js";
-import { pageName } from "../../strings/pages.js";
 import { sizeText } from "../../strings/formatting.js";
+import { pageName } from "../../strings/pages.js";
 import { t } from "../../strings/translate.js";
 import { Button, IconButton, takeFocus } from "../../ui/button.jsx";
 import { useCloseOnBack } from "../../ui/dialog.jsx";
 import { Failure } from "../../ui/failure.jsx";
 import { saveFile } from "../../ui/save-file.js";
-import { leave } from "./history.js";
+import { leaveViewer } from "./history.js";
 
 /**
- * @typedef {{run: import("../../originals/documents.js").Document, page: number}} Place
- * @typedef {(notice: ComponentChildren) => void} Say
+ * @typedef {{run: import("../../originals/documents.js").Document, page: number}} PageLocation
+ * @typedef {(notice: ComponentChildren) => void} ShowNotice
  */
 
-/** @param {Place} place */
-const labelOf = ({ run, page }) => run.labels[page - run.first] ?? String(page);
+/** @param {PageLocation} place */
+const pageLabel = ({ run, page }) => run.labels[page - run.first] ?? String(page);
 
-/** @param {Place} place */
-export const titleOf = (place) =>
-  `${pageName(labelOf(place))} · ${place.run.title || place.run.name}`;
+/** @param {PageLocation} current */
+export const pageTitle = (current) =>
+  `${pageName(pageLabel(current))} · ${current.run.title || current.run.name}`;
 
-/** @type {(place: Place, say: Say) => Promise<void>} */
-async function share(place, say) {
-  const url = pageUrl(place);
+/** @type {(current: PageLocation, showNotice: ShowNotice) => Promise<void>} */
+async function share(current, showNotice) {
+  const url = pageUrl(current);
   try {
-    if (navigator.share) return await navigator.share({ title: titleOf(place), url });
+    if (navigator.share) return await navigator.share({ title: pageTitle(current), url });
     await navigator.clipboard.writeText(url);
-    say(t("originals.copied"));
+    showNotice(t("originals.copied"));
   } catch (error) {
     // Unless the reader has only closed the list of apps, the address is shown, to copy by hand.
-    if (/** @type {Error} */ (error).name !== "AbortError") say(<bdi class="address">{url}</bdi>);
+    if (/** @type {Error} */ (error).name !== "AbortError") {
+      showNotice(<bdi class="address">{url}</bdi>);
+    }
   }
 }
 
-/** @type {(place: Place, say: Say) => Promise<void>} */
-async function download({ run, page }, say) {
+/** @type {(current: PageLocation, showNotice: ShowNotice) => Promise<void>} */
+async function download({ run, page }, showNotice) {
   try {
     const file = originalFile(run, page);
-    say(t("originals.downloading", { size: sizeText(file.size) }));
+    showNotice(t("originals.downloading", { size: sizeText(file.size) }));
     const blob = await readWholeFile(file).catch((error) => rethrowAsOffline(error, "not-saved"));
     saveFile(blob, fileName(run, page));
-    say(null);
+    showNotice(null);
   } catch (error) {
-    say(<Failure error={Problem.from(error, "download")} />);
+    showNotice(<Failure error={Problem.from(error, "download")} />);
   }
 }
 
-/** @param {{place: Place?, say: Say, saving: HTMLElement}} props */
-export function TopBar({ place, say, saving }) {
-  const [isSavingShown, showSaving] = useState(false);
-  useCloseOnBack(() => showSaving(false), isSavingShown);
-  saving.hidden = !isSavingShown;
-  const isPdf = place?.run.source.edition.originals.get(place.run.sha256)?.type === PDF;
+/** @param {{current: PageLocation?, showNotice: ShowNotice, savingPanel: HTMLElement}} props */
+export function TopBar({ current, showNotice, savingPanel }) {
+  const [isSavingShown, setSavingShown] = useState(false);
+  useCloseOnBack(() => setSavingShown(false), isSavingShown);
+  savingPanel.hidden = !isSavingShown;
+  const isPdf = current?.run.source.edition.originals.get(current.run.sha256)?.type === PDF;
   return (
     <>
-      <IconButton label={t("common.close")} icon="close" onClick={leave} />
+      <IconButton label={t("common.close")} icon="close" onClick={leaveViewer} />
       <div class="names">
-        <h1 dir="auto">{place ? place.run.title || place.run.name : t("originals.title")}</h1>
-        <p aria-live="polite">{place && pageName(labelOf(place))}</p>
+        <h1 dir="auto">{current ? current.run.title || current.run.name : t("originals.title")}</h1>
+        <p aria-live="polite">{current && pageName(pageLabel(current))}</p>
       </div>
-      {place && (
+      {current && (
         <>
-          <IconButton label={t("originals.share")} icon="share" onClick={() => share(place, say)} />
+          <IconButton
+            label={t("originals.share")}
+            icon="share"
+            onClick={() => share(current, showNotice)}
+          />
           <IconButton
             label={t(isPdf ? "originals.downloadPdf" : "originals.downloadPicture")}
             icon="download"
-            onClick={() => download(place, say)}
+            onClick={() => download(current, showNotice)}
           />
         </>
       )}
       <IconButton
         label={t("originals.offline")}
         icon="offline"
-        aria-controls={saving.id}
+        aria-controls={savingPanel.id}
         aria-expanded={isSavingShown}
-        onClick={() => showSaving(!isSavingShown)}
+        onClick={() => setSavingShown(!isSavingShown)}
       />
     </>
   );
 }
 
-/** @param {{place: Place, go(page: number): void, zoom(growth: number): void}} props */
-export function BottomBar({ place, go, zoom }) {
-  const { run, page } = place;
+/**
+ * @param {{current: PageLocation, goToPage(page: number): void, zoom(factor: number): void}} props
+ */
+export function BottomBar({ current, goToPage, zoom }) {
+  const { run, page } = current;
   const last = run.first + run.digests.length - 1;
   /** @param {SubmitEvent & {currentTarget: HTMLFormElement}} event */
   function onSubmit(event) {
     event.preventDefault();
     const field = /** @type {HTMLInputElement} */ (event.currentTarget.elements[0]);
-    // A printed label comes before a place in the file.
+    // A printed label takes precedence over a page's number in the file.
     const typed = field.value.normalize("NFKC").trim().toLowerCase();
     const labelled = run.labels.findIndex((label) => label.toLowerCase() === typed);
     field.value = field.defaultValue;
     field.blur();
-    if (labelled >= 0) go(run.first + labelled);
-    else if (/^\d+$/.test(typed)) go(Number(typed));
+    if (labelled >= 0) goToPage(run.first + labelled);
+    else if (/^\d+$/.test(typed)) goToPage(Number(typed));
   }
   /** @type {(label: StringKey, icon: IconName, step: number) => ComponentChildren} */
-  const turner = (label, icon, step) => (
+  const pageButton = (label, icon, step) => (
     // Not `disabled`, which would lose the keyboard's focus at the last page.
     <IconButton
       label={t(label)}
       icon={icon}
       aria-disabled={page + step < run.first || page + step > last}
-      onClick={() => go(page + step)}
+      onClick={() => goToPage(page + step)}
     />
   );
   return (
@@ -120,20 +128,20 @@ export function BottomBar({ place, go, zoom }) {
         icon="zoomOut"
         onClick={() => zoom(1 / ZOOM_STEP)}
       />
-      {turner("common.previousPage", "previous", -1)}
+      {pageButton("common.previousPage", "previous", -1)}
       <form onSubmit={onSubmit} dir="ltr">
         <input
-          key={pageUrl(place)}
-          defaultValue={labelOf(place)}
+          key={pageUrl(current)}
+          defaultValue={pageLabel(current)}
           aria-label={t("originals.goTo")}
           inputMode={run.labels.length ? "text" : "numeric"}
           enterKeyHint="go"
           autoComplete="off"
           onFocus={({ currentTarget }) => currentTarget.select()}
         />
-        <span>/ {labelOf({ run, page: last })}</span>
+        <span>/ {pageLabel({ run, page: last })}</span>
       </form>
-      {turner("common.nextPage", "next", 1)}
+      {pageButton("common.nextPage", "next", 1)}
       <IconButton label={t("originals.zoomIn")} icon="zoomIn" onClick={() => zoom(ZOOM_STEP)} />
     </>
   );

@@ -3,20 +3,20 @@
 import { siteUrl } from "../../site.js";
 import { closeAll } from "../../ui/back.js";
 
-/** Entries back to the screen that led here, as of the page on show; null if it was no such. */
-let steps = document.referrer.startsWith(siteUrl("./")) && history.length > 1 ? 0 : null;
+/** How many entries back the app's screen that led here is, or null if none did. */
+let stepsBack = document.referrer.startsWith(siteUrl("./")) && history.length > 1 ? 0 : null;
 
-/** Call it at each page. A new entry gets its count, and an old one gives its own back. */
-export function countEntry() {
+/** Record the distance back in a new history entry, or read an old one's. Call it on each page. */
+export function recordHistoryEntry() {
   const { state } = history;
-  if (state && "steps" in state) steps = state.steps;
-  else if (steps !== null) steps += 1;
-  history.replaceState({ ...state, steps }, "");
+  if (state && "steps" in state) stepsBack = state.steps;
+  else if (stepsBack !== null) stepsBack += 1;
+  history.replaceState({ ...state, steps: stepsBack }, "");
 }
 
 /** Go back to the scanner, however many pages were turned; or home, from a shared address. */
-export async function leave() {
+export async function leaveViewer() {
   await closeAll();
-  if (steps === null) location.assign(siteUrl("./"));
-  else history.go(-steps);
+  if (stepsBack === null) location.assign(siteUrl("./"));
+  else history.go(-stepsBack);
 }

@@ -6,10 +6,10 @@ import { clamp } from "../../content/rects.js";
 import { OriginalsIndex } from "../../originals/documents.js";
 import { attachGestures, onKey } from "../../originals/gestures.js";
 import { identifyPage, PageOpener } from "../../originals/opener.js";
-import { pageUrl } from "../../packs/page-urls.js";
 import { progressTracker } from "../../packs/download.js";
+import { pageUrl } from "../../packs/page-urls.js";
 import { Scanner } from "../../scanner/scanner.js";
-import { rethrowAsOffline, fetchManifest } from "../../site.js";
+import { fetchManifest, rethrowAsOffline } from "../../site.js";
 import { sizeText } from "../../strings/formatting.js";
 import { t } from "../../strings/translate.js";
 import { closeAll } from "../../ui/back.js";
@@ -17,19 +17,19 @@ import { select } from "../../ui/dom.js";
 import { Failure } from "../../ui/failure.jsx";
 import { mount } from "../../ui/mount.jsx";
 import { setUpOffline } from "../home/offline.jsx";
-import { BottomBar, Notice, PasswordForm, titleOf, TopBar } from "./bars.jsx";
-import { countEntry, leave } from "./history.js";
+import { BottomBar, Notice, pageTitle, PasswordForm, TopBar } from "./bars.jsx";
+import { leaveViewer, recordHistoryEntry } from "./history.js";
 
-/** A page that downloads more than this says how much has come. */
-const QUIET_BYTES = 2e6;
+/** A page that downloads more than this shows its progress. */
+const PROGRESS_FROM_BYTES = 2e6;
 const SITE_TITLE = document.title;
 
 /** @param {string} selector */
-const part = (selector) => select(document, selector, HTMLElement);
+const element = (selector) => select(document, selector, HTMLElement);
 const scanner = select(document, "paragraph-scanner", Scanner);
 
 const state = {
-  place: /** @type {import("./bars.jsx").Place?} */ (null),
+  place: /** @type {import("./bars.jsx").PageLocation?} */ (null),
   view: /** @type {import("../../originals/view.js").PageView?} */ (null),
   notice: /** @type {ComponentChildren} */ (null),
   password: /** @type {Parameters<typeof PasswordForm>[0]?} */ (null),
@@ -40,9 +40,11 @@ let opening = new AbortController();
 /** @type {Promise<{manifest: Manifest, documents: OriginalsIndex}> | undefined} */
 let site;
 /** @type {(value: unknown) => void} */
-let started;
-/** What is downloaded until then counts towards a saved copy. */
-const starting = new Promise((resolve) => (started = resolve));
+let onEngineStarted;
+/**
+ * Settles when the engine has started. What is downloaded until then counts towards a saved copy.
+ */
+const engineStarted = new Promise((resolve) => (onEngineStarted = resolve));
 
 /** @param {Partial<typeof state>} change */
 function update(change) {
@@ -50,8 +52,8 @@ function update(change) {
   for (const render of renderers) render();
 }
 
-/** @type {import("./bars.jsx").Say} */
-const say = (notice) => update({ notice });
+/** @type {import("./bars.jsx").ShowNotice} */
+const showNotice = (notice) => update({ notice });
 
 const opener = new PageOpener(scanner, async (wasWrong) => {
   const password = await new Promise((answer) => update({ password: { wasWrong, answer } }));
@@ -62,15 +64,18 @@ const opener = new PageOpener(scanner, async (wasWrong) => {
 async function readSite() {
   const manifest = await fetchManifest().catch((error) => rethrowAsOffline(error, "not-saved"));
   let counted = 0;
-  const counter = progressTracker(Infinity, ({ loaded }) => {
+  const track = progressTracker(Infinity, ({ loaded }) => {
     update({ loaded: state.loaded + loaded - counted });
     counted = loaded;
   });
-  return { manifest, documents: new OriginalsIndex(manifest, counter) };
+  return { manifest, documents: new OriginalsIndex(manifest, track) };
 }
 
-/** @param {AbortSignal} signal */
-async function open(signal) {
+/**
+ * Open the page that the address names, and return its view.
+ * @param {AbortSignal} signal
+ */
+async function openPage(signal) {
   const { manifest, documents } = await (site ??= readSite());
   const { hash } = location;
   const { hasChanged, ...place } = await documents.find(hash).catch((error) => {
@@ -80,29 +85,30 @@ async function open(signal) {
   signal.throwIfAborted();
   // The address changes a moment before its event comes.
   if (hash === location.hash) history.replaceState(history.state, "", pageUrl(place));
-  document.title = `${titleOf(place)} · ${SITE_TITLE}`;
+  document.title = `${pageTitle(place)} · ${SITE_TITLE}`;
   // A password that is being asked for is still wanted for another page of the same file.
   const password = place.run.sha256 === state.place?.run.sha256 ? state.password : null;
   update({ place, password, notice: hasChanged ? t("originals.changed") : null });
   const view = await opener.open(place, manifest, signal);
   if (signal.aborted) return view;
-  view.element.ariaLabel = titleOf(place);
-  attachGestures(view, scanner.surface, turn);
+  view.element.ariaLabel = pageTitle(place);
+  attachGestures(view, scanner.surface, turnPages);
   update({ view });
-  // Only now, so that Python's download does not hold the page up.
-  identifyPage(view, place).then(started, (error) => {
-    if (!signal.aborted) say([t("originals.pageOnly"), " ", <Failure error={error} />]);
+  // Only now, so that downloading Python does not delay the page.
+  identifyPage(view, place).then(onEngineStarted, (error) => {
+    if (!signal.aborted) showNotice([t("originals.pageOnly"), " ", <Failure error={error} />]);
   });
   return view;
 }
 
-function show() {
+/** Show the page that the address names, in place of any that is still opening. */
+function showAddressedPage() {
   opening.abort();
   const { signal } = (opening = new AbortController());
-  countEntry();
+  recordHistoryEntry();
   update({ view: null, notice: null, loaded: 0 });
   scanner.scanSource("original", () =>
-    open(signal).catch((error) => {
+    openPage(signal).catch((error) => {
       // "Try again" asks the host afresh, which may have a new edition.
       if (!signal.aborted) site = undefined;
       update({ loaded: 0 });
@@ -111,41 +117,46 @@ function show() {
   );
 }
 
-/** @param {number} wanted a page of the document on show */
-async function go(wanted) {
+/** @param {number} number its number in the current document */
+async function goToPage(number) {
   if (!state.place) return;
   const { run } = state.place;
-  const page = clamp(wanted, run.first, run.first + run.digests.length - 1);
+  const page = clamp(number, run.first, run.first + run.digests.length - 1);
   if (page === state.place.page) return;
   // At once, so that a second tap goes on from there.
   update({ place: { run, page } });
   await closeAll();
   history.pushState(null, "", pageUrl({ run, page }));
-  show();
+  showAddressedPage();
 }
 
 /** @param {number} pages */
-const turn = (pages) => go((state.place?.page ?? 0) + pages);
+const turnPages = (pages) => goToPage((state.place?.page ?? 0) + pages);
 
-function messages() {
+function renderMessages() {
   const { password, notice, view, loaded } = state;
-  const isSlow = !view && loaded > QUIET_BYTES;
+  const isSlow = !view && loaded > PROGRESS_FROM_BYTES;
   if (password) return <PasswordForm {...password} />;
   if (isSlow) return <p class="progress">{t("originals.loading", { size: sizeText(loaded) })}</p>;
-  return <Notice dismiss={() => say(null)}>{notice}</Notice>;
+  return <Notice dismiss={() => showNotice(null)}>{notice}</Notice>;
 }
 
-const zoom = (/** @type {number} */ growth) => state.view?.zoom(growth);
+const zoom = (/** @type {number} */ factor) => state.view?.zoom(factor);
 const renderers = [
-  mount(part("#top"), () => <TopBar place={state.place} say={say} saving={part("#saving")} />),
-  mount(part("#messages"), messages),
-  mount(part("#bottom"), () => state.place && <BottomBar place={state.place} {...{ go, zoom }} />),
+  mount(element("#top"), () => (
+    <TopBar current={state.place} showNotice={showNotice} savingPanel={element("#saving")} />
+  )),
+  mount(element("#messages"), renderMessages),
+  mount(
+    element("#bottom"),
+    () => state.place && <BottomBar current={state.place} {...{ goToPage, zoom }} />,
+  ),
 ];
 
 window.addEventListener("keydown", (event) => {
-  if (event.key === "Escape" && !event.repeat) leave();
-  else onKey(event, state.view, turn);
+  if (event.key === "Escape" && !event.repeat) leaveViewer();
+  else onKey(event, state.view, turnPages);
 });
-addEventListener("hashchange", show);
-show();
-setUpOffline(fetchManifest(), starting);
+addEventListener("hashchange", showAddressedPage);
+showAddressedPage();
+setUpOffline(fetchManifest(), engineStarted);

@@ -1,23 +1,23 @@
 /** Calibrating the pen, and showing the tip's place in the camera's picture. */
 
 import { t } from "../../strings/translate.js";
-import { cameraName, recall, remember, UNCALIBRATED } from "./pen-setup.js";
+import { cameraName, loadSetup, saveSetup, UNCALIBRATED } from "./pen-setup.js";
 
-/** @import {PenAnswer} from "./protocol.js" */
+/** @import {PenResult} from "./protocol.js" */
 
-/** Shares of the picture for each press of an arrow key: about two pixels. */
-const NUDGE = 0.003;
+/** How far an arrow key moves the tip, as a share of the picture: about two pixels. */
+const NUDGE_SHARE = 0.003;
 /** @type {Record<string, [number, number] | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-/** CSS pixels: the ring about the tip leaves the tip itself in sight. */
-const RING = 11;
+/** The radius of the ring round the tip, in CSS pixels. It leaves the tip itself visible. */
+const RING_RADIUS = 11;
 
 export class Calibration {
   setup = UNCALIBRATED;
   /** Whether the tip is being held on one spot. */
   isTouching = false;
   isOpen = false;
-  /** What to do next, or what has just been learnt. */
+  /** The next step, or the latest result, in words. */
   advice = "";
   /** How many angles have been seen while the tip is held. */
   views = 0;
@@ -34,53 +34,60 @@ export class Calibration {
   constructor(scanner, onChange) {
     this.#scanner = scanner;
     this.#onChange = onChange;
-    scanner.surface.addEventListener("click", (event) => this.#tap(event));
-    window.addEventListener("keydown", (event) => this.#nudge(event));
+    scanner.surface.addEventListener("click", (event) => this.#onTap(event));
+    window.addEventListener("keydown", (event) => this.#onArrowKey(event));
     scanner.addLayer({ usesPose: false, draw: (context, scene) => this.#draw(context, scene) });
   }
 
   /** @param {boolean} open */
-  toggle(open) {
+  setOpen(open) {
     this.isOpen = open;
-    this.touch(false);
+    this.setTouching(false);
   }
 
-  /** Take up the setup of the camera in use, if that is another. */
-  followCamera() {
+  /** Load the setup of the camera in use, if the camera has changed. */
+  syncWithCamera() {
     const camera = cameraName(this.#scanner);
     if (camera === this.#camera) return;
-    [this.#camera, this.setup] = [camera, recall(camera)];
-    this.touch(false);
+    [this.#camera, this.setup] = [camera, loadSetup(camera)];
+    this.setTouching(false);
   }
 
-  /** @param {PenAnswer} answer */
-  take({ height, calibration }) {
+  /**
+   * Read a frame's result.
+   * @param {PenResult} answer
+   */
+  onResult({ height, calibration }) {
     this.#height = height;
     if (!calibration || !this.isTouching) return;
     const { tip, contact, advice = "pen.keepTouching", views } = calibration;
     this.views = views;
-    if (tip) this.set({ tip, contact }, t("pen.calibrated"));
-    else this.#show(t(advice));
+    if (tip) this.updateSetup({ tip, contact }, t("pen.calibrated"));
+    else this.#showAdvice(t(advice));
   }
 
-  /** @param {boolean} on */
-  touch(on) {
+  /**
+   * Start or stop the step in which the tip is held on one spot.
+   * @param {boolean} on
+   */
+  setTouching(on) {
     this.isTouching = on;
     this.views = 0;
-    this.#show(on ? t("pen.keepTouching") : "");
+    this.#showAdvice(on ? t("pen.keepTouching") : "");
   }
 
   reset() {
-    this.set(UNCALIBRATED, t("pen.tipInMiddle"));
+    this.updateSetup(UNCALIBRATED, t("pen.tipInMiddle"));
   }
 
-  measure() {
-    if (this.#height) this.set({ contact: this.#height }, t("pen.heightKnown"));
-    else this.#show(t("pen.noPage"));
+  /** Take the last frame's height as that at which the tip touches. */
+  measureContact() {
+    if (this.#height) this.updateSetup({ contact: this.#height }, t("pen.heightKnown"));
+    else this.#showAdvice(t("pen.noPage"));
   }
 
   /** @param {MouseEvent} event */
-  #tap({ clientX, clientY }) {
+  #onTap({ clientX, clientY }) {
     if (!this.isOpen) return;
     const { frame, screenToFrame } = this.#scanner.scene;
     const { left, top } = this.#scanner.surface.getBoundingClientRect();
@@ -88,33 +95,37 @@ export class Calibration {
     if (x < 0 || y < 0 || x > frame.width || y > frame.height) return;
     // The height was measured at the old tip.
     const tapped = { ...UNCALIBRATED, tip: [x / frame.width, y / frame.height] };
-    this.set(/** @type {typeof UNCALIBRATED} */ (tapped), t("pen.tipSet"));
+    this.updateSetup(/** @type {typeof UNCALIBRATED} */ (tapped), t("pen.tipSet"));
   }
 
   /** @param {KeyboardEvent} event */
-  #nudge(event) {
+  #onArrowKey(event) {
     const step = ARROWS[event.key];
     // The scanner's own controls, in its shadow tree, keep their arrow keys.
     if (!step || !this.isOpen || event.composedPath()[0] !== event.target) return;
     event.preventDefault();
     const [x, y] = this.setup.tip;
-    this.set({ tip: [x + NUDGE * step[0], y + NUDGE * step[1]] }, t("pen.tipSet"));
+    this.updateSetup(
+      { tip: [x + NUDGE_SHARE * step[0], y + NUDGE_SHARE * step[1]] },
+      t("pen.tipSet"),
+    );
   }
 
   /**
-   * @param {Partial<import("./pen-setup.js").Setup>} change
+   * Change the setup, store it, and show a message.
+   * @param {Partial<import("./pen-setup.js").PenSetup>} change
    * @param {string} message
    */
-  set(change, message) {
+  updateSetup(change, message) {
     this.setup = { ...this.setup, ...change };
-    remember(this.#camera, this.setup);
+    saveSetup(this.#camera, this.setup);
     this.isTouching = false;
-    this.#show(message);
+    this.#showAdvice(message);
     this.#scanner.redraw();
   }
 
   /** @param {string} message */
-  #show(message) {
+  #showAdvice(message) {
     this.advice = message;
     this.#onChange();
   }
@@ -126,13 +137,13 @@ export class Calibration {
   #draw(context, { result, frame, frameToScreen }) {
     if (!result) return;
     const [x, y] = frameToScreen(this.setup.tip[0] * frame.width, this.setup.tip[1] * frame.height);
-    const sight = new Path2D();
-    sight.arc(x, y, RING, 0, 2 * Math.PI);
+    const crosshair = new Path2D();
+    crosshair.arc(x, y, RING_RADIUS, 0, 2 * Math.PI);
     for (const [dx, dy] of /** @type {number[][]} */ (Object.values(ARROWS))) {
-      sight.moveTo(x + 0.45 * RING * dx, y + 0.45 * RING * dy);
-      sight.lineTo(x + 1.5 * RING * dx, y + 1.5 * RING * dy);
+      crosshair.moveTo(x + 0.45 * RING_RADIUS * dx, y + 0.45 * RING_RADIUS * dy);
+      crosshair.lineTo(x + 1.5 * RING_RADIUS * dx, y + 1.5 * RING_RADIUS * dy);
     }
-    Object.assign(context, { lineWidth: 4.5, strokeStyle: "white" }).stroke(sight);
-    Object.assign(context, { lineWidth: 2, strokeStyle: "#e11d48" }).stroke(sight);
+    Object.assign(context, { lineWidth: 4.5, strokeStyle: "white" }).stroke(crosshair);
+    Object.assign(context, { lineWidth: 2, strokeStyle: "#e11d48" }).stroke(crosshair);
   }
 }

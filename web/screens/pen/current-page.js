@@ -1,47 +1,50 @@
-/** Keeps the view on the page that the pen is over, with that page's marks and fresh ink. */
+/** Shows the page that the pen is over, with its stored marks and this visit's strokes. */
 
+import { loadPageContent } from "../../content/page-content.js";
 import { marksOnPage } from "../../marks/placement.js";
 import { watchMarks } from "../../marks/store.js";
-import { loadPageContent } from "../../content/page-content.js";
 
-/** Before a page that could not be fetched is asked for again. */
+/** The wait before a page that could not be fetched is asked for again. */
 const RETRY_MS = 3000;
 
 /** @type {(a?: PageKey | null, b?: PageKey | null) => boolean} */
-const same = (a, b) => Boolean(a && a.pack === b?.pack && a.index === b.index);
+const isSamePage = (a, b) => Boolean(a && a.pack === b?.pack && a.index === b.index);
 
-export class Pages {
+export class CurrentPage {
   /** @type {Match | null} the page that the pen was last over */
-  current = null;
+  match = null;
   /** @type {Map<string, PageKey>} of each page that was seen, by its name */
   #keys = new Map();
-  /** @type {Mark[]} those of the page on show */
+  /** @type {Mark[]} the stored marks of the page that is shown */
   #stored = [];
-  #loads = 0;
-  #paper;
+  #loadCount = 0;
+  #view;
   #ink;
 
   /**
-   * @param {import("./page-view.jsx").Paper} paper
+   * @param {import("./page-view.jsx").PageView} view
    * @param {import("./ink.js").Ink} ink
    */
-  constructor(paper, ink) {
-    this.#paper = paper;
+  constructor(view, ink) {
+    this.#view = view;
     this.#ink = ink;
     ink.addEventListener("change", () => this.#showMarks());
     watchMarks(() => this.#load());
   }
 
   /** @param {{document: string, page: number}} name */
-  keyOf = ({ document, page }) => this.#keys.get(`${page} ${document}`);
+  findPageKey = ({ document, page }) => this.#keys.get(`${page} ${document}`);
 
-  /** @param {Match[]} matches a frame's, the one under the tip first */
-  see(matches) {
+  /**
+   * Read a frame's matches, and load the page if the pen has moved to another.
+   * @param {Match[]} matches with the one under the tip first
+   */
+  onMatches(matches) {
     for (const { document, page, pack, index } of matches) {
       this.#keys.set(`${page} ${document}`, { pack, index });
     }
-    if (!matches.length || same(this.current, matches[0])) return;
-    this.current = matches[0];
+    if (!matches.length || isSamePage(this.match, matches[0])) return;
+    this.match = matches[0];
     this.#load();
   }
 
@@ -50,35 +53,38 @@ export class Pages {
    * @param {boolean} follow
    */
   showPen(position, follow) {
-    const { sheet } = this.#paper;
+    const { content } = this.#view;
     const { growing } = this.#ink;
-    this.#paper.showGrowing(same(growing?.page, sheet) ? growing : null);
-    this.#paper.showTip(same(this.current, sheet) ? position : null, follow);
+    this.#view.showGrowing(isSamePage(growing?.page, content) ? growing : null);
+    this.#view.showTip(isSamePage(this.match, content) ? position : null, follow);
   }
 
   async #load() {
-    const [page, load] = [this.current, ++this.#loads];
+    const [page, loadNumber] = [this.match, ++this.#loadCount];
     if (!page) return;
     try {
-      const shown = this.#paper.sheet;
-      const sheet = shown && same(shown, page) ? shown : await loadPageContent(page);
+      const shown = this.#view.content;
+      const content = shown && isSamePage(shown, page) ? shown : await loadPageContent(page);
       // Without storage there are no marks to show, and the pen still writes.
-      const stored = await marksOnPage(sheet).catch(() => []);
-      if (load !== this.#loads) return;
-      if (sheet !== shown) this.#paper.showSheet(sheet);
+      const stored = await marksOnPage(content).catch(() => []);
+      if (loadNumber !== this.#loadCount) return;
+      if (content !== shown) this.#view.showPage(content);
       this.#stored = stored;
       this.#showMarks();
     } catch {
-      setTimeout(() => load === this.#loads && this.#load(), RETRY_MS);
+      setTimeout(() => loadNumber === this.#loadCount && this.#load(), RETRY_MS);
     }
   }
 
-  /** A stroke of this visit shows as it was written, whether or not it has been stored yet. */
+  /**
+   * Show the page's marks. This visit's strokes show as written, whether or not they are stored
+   * yet.
+   */
   #showMarks() {
     const { strokes, growing } = this.#ink;
-    const own = strokes.filter(({ page }) => same(page, this.#paper.sheet));
-    const ids = new Set(own.map(({ mark }) => mark?.id));
+    const onThisPage = strokes.filter(({ page }) => isSamePage(page, this.#view.content));
+    const ids = new Set(onThisPage.map(({ mark }) => mark?.id));
     const earlier = this.#stored.filter(({ id }) => !ids.has(id));
-    this.#paper.showMarks([...earlier, ...own.filter((stroke) => stroke !== growing)]);
+    this.#view.showMarks([...earlier, ...onThisPage.filter((stroke) => stroke !== growing)]);
   }
 }

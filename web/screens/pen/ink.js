@@ -1,18 +1,21 @@
-/** The strokes of this visit: from the worker's changes to stored marks, and back by undo. */
+/**
+ * This visit's strokes: builds them from the worker's updates, stores them as marks, and undoes
+ * them.
+ */
 
 import { newMark } from "../../marks/placement.js";
 import { putMarks, removeMarks } from "../../marks/store.js";
 
 /**
- * @import {PenAnswer} from "./protocol.js"
+ * @import {PenResult} from "./protocol.js"
  *
  * @typedef {object} Stroke
- * @property {string} id the worker's
+ * @property {string} id as the worker names it
  * @property {PageKey} page
  * @property {string} colour
  * @property {number} width
  * @property {Point[]} points
- * @property {number} keptAt when it was last stored, or begun
+ * @property {number} savedAt when it was last stored, or begun
  * @property {Mark} [mark] once it has one
  * @property {boolean} [isUndone]
  */
@@ -20,10 +23,14 @@ import { putMarks, removeMarks } from "../../marks/store.js";
 /** A stroke that goes on for longer is stored as it grows, so that a closed tab loses little. */
 const CHECKPOINT_MS = 3000;
 
+/** The wait before strokes that could not be stored are tried again. */
 const RETRY_MS = 5000;
 
-/** @param {Stroke} stroke */
-async function save(stroke) {
+/**
+ * Store a stroke as a mark, or remove its mark if it was undone.
+ * @param {Stroke} stroke
+ */
+async function saveStroke(stroke) {
   const { page, colour, width, points, isUndone } = stroke;
   if (isUndone) return stroke.mark && removeMarks(stroke.mark.id);
   const mark = await newMark(page, { kind: "ink", colour, width, points });
@@ -41,44 +48,46 @@ export class Ink extends EventTarget {
   /** @type {Stroke | null} the last, while it grows */
   growing = null;
   colour = "#000000";
-  /** @type {string | null} a stroke that was undone as it grew */
-  #dropped = null;
+  /** @type {string | null} the id of a stroke that was undone while it grew */
+  #undoneId = null;
   /** @type {Promise<unknown>} settles when every change so far is stored */
-  settled = Promise.resolve();
+  whenStored = Promise.resolve();
   /** @type {Set<Stroke>} those that could not be stored */
   unsaved = new Set();
   /** @type {ReturnType<typeof setTimeout> | undefined} */
-  #retry;
+  #retryTimer;
 
   /**
-   * @param {PenAnswer} answer
-   * @param {(name: {document: string, page: number}) => PageKey | undefined} keyOf
+   * Apply a frame's updates to the strokes.
+   * @param {PenResult} result
+   * @param {(name: {document: string, page: number}) => PageKey | undefined} findPageKey
    */
-  take(answer, keyOf) {
-    for (const growth of answer.strokes) {
-      const { id, width, start, points } = growth;
-      const page = keyOf(growth);
-      if (id === this.#dropped || !page) continue;
-      const stroke = this.growing?.id === id ? this.growing : this.#begin(id, page, width);
+  onResult(result, findPageKey) {
+    for (const change of result.strokes) {
+      const { id, width, start, points } = change;
+      const page = findPageKey(change);
+      if (id === this.#undoneId || !page) continue;
+      const stroke = this.growing?.id === id ? this.growing : this.#beginStroke(id, page, width);
       stroke.points.length = Math.min(start, stroke.points.length);
       for (const point of points) stroke.points.push(point);
     }
-    if (answer.writing !== this.#dropped) this.#dropped = null;
-    if (this.growing?.id !== answer.writing) this.finish();
-    else if (performance.now() - this.growing.keptAt > CHECKPOINT_MS) this.keep();
+    if (result.writing !== this.#undoneId) this.#undoneId = null;
+    if (this.growing?.id !== result.writing) this.finish();
+    else if (performance.now() - this.growing.savedAt > CHECKPOINT_MS) this.saveGrowing();
   }
 
   /** Store the growing stroke as it is now. */
-  keep() {
+  saveGrowing() {
     const stroke = this.growing;
     if (!stroke?.points.length) return;
-    stroke.keptAt = performance.now();
-    this.#store(stroke);
+    stroke.savedAt = performance.now();
+    this.#queueSave(stroke);
   }
 
+  /** End the growing stroke, and store it. */
   finish() {
     if (!this.growing) return;
-    this.keep();
+    this.saveGrowing();
     this.growing = null;
     this.dispatchEvent(new Event("change"));
   }
@@ -86,10 +95,10 @@ export class Ink extends EventTarget {
   undo() {
     const stroke = this.strokes.pop();
     if (!stroke) return;
-    if (stroke === this.growing) [this.#dropped, this.growing] = [stroke.id, null];
+    if (stroke === this.growing) [this.#undoneId, this.growing] = [stroke.id, null];
     this.dispatchEvent(new Event("change"));
     stroke.isUndone = true;
-    this.#store(stroke);
+    this.#queueSave(stroke);
   }
 
   /**
@@ -97,25 +106,31 @@ export class Ink extends EventTarget {
    * @param {PageKey} page
    * @param {number} width
    */
-  #begin(id, page, width) {
+  #beginStroke(id, page, width) {
     this.finish();
     /** @type {Stroke} */
-    const stroke = { id, page, colour: this.colour, width, points: [], keptAt: performance.now() };
+    const stroke = { id, page, colour: this.colour, width, points: [], savedAt: performance.now() };
     this.strokes.push((this.growing = stroke));
     this.dispatchEvent(new Event("change"));
     return stroke;
   }
 
-  /** @param {Stroke} stroke to make the storage agree with, now or as soon as that can be done */
-  #store(stroke) {
-    this.settled = this.settled.then(async () => {
+  /**
+   * Queue the storing of a stroke, and retry later if that fails.
+   * @param {Stroke} stroke
+   */
+  #queueSave(stroke) {
+    this.whenStored = this.whenStored.then(async () => {
       try {
-        await save(stroke);
+        await saveStroke(stroke);
         this.unsaved.delete(stroke);
       } catch {
         this.unsaved.add(stroke);
-        clearTimeout(this.#retry);
-        this.#retry = setTimeout(() => this.unsaved.forEach((each) => this.#store(each)), RETRY_MS);
+        clearTimeout(this.#retryTimer);
+        this.#retryTimer = setTimeout(
+          () => this.unsaved.forEach((each) => this.#queueSave(each)),
+          RETRY_MS,
+        );
       }
       this.dispatchEvent(new Event("change"));
     });

@@ -11,52 +11,54 @@ import { IconButton } from "../../ui/button.jsx";
 import { select } from "../../ui/dom.js";
 import { assignChanges } from "../../ui/mount.jsx";
 import { Calibration } from "./calibration.js";
+import { CurrentPage } from "./current-page.js";
 import { Ink } from "./ink.js";
-import { Pages } from "./current-page.js";
-import { CalibrationPanel, Header, INKS, Tools, Welcome } from "./panels.jsx";
-import { Paper } from "./page-view.jsx";
-import { Practice } from "./practice.js";
-import { Trigger } from "./trigger.js";
+import { PageView } from "./page-view.jsx";
+import { CalibrationPanel, Header, INK_COLOURS, Tools, Welcome } from "./panels.jsx";
+import { SimulatedPen } from "./practice.js";
+import { PenTrigger } from "./trigger.js";
 
-/** @import {PenAnswer, PenOptions} from "./protocol.js" */
+/** @import {PenResult, PenOptions} from "./protocol.js" */
 
-/** The sample's page to practise on, from 0: one that is mostly print. */
+/** The index of the sample's page to practise on: one that is mostly print. */
 const PRACTICE_PAGE = 3;
 
 // The plain scanner: the reading layer would take the taps that this screen needs.
 customElements.define("paragraph-scanner", Scanner);
 
 /** @param {string} selector */
-const part = (selector) => select(document, selector, HTMLElement);
-const [screen, header, overPaper, footer] = ["main", "header", "#over-paper", "footer"].map(part);
+const element = (selector) => select(document, selector, HTMLElement);
+const [screen, header, overPaper, footer] = ["main", "header", "#over-paper", "footer"].map(
+  element,
+);
 const scanner = select(document, "paragraph-scanner", Scanner);
-const paper = new Paper(select(document, "#paper > svg", SVGSVGElement));
+const pageView = new PageView(select(document, "#paper > svg", SVGSVGElement));
 const ink = new Ink();
-const pages = new Pages(paper, ink);
-const calibration = new Calibration(scanner, show);
-const isWriting = () => !calibration.isOpen && !exported;
-const trigger = new Trigger(isWriting);
-const practice = location.hash === "#desk" ? new Practice(part("#paper"), paper) : null;
+const currentPage = new CurrentPage(pageView, ink);
+const calibration = new Calibration(scanner, renderScreen);
+const isWriting = () => !calibration.isOpen && !exportedMarks;
+const trigger = new PenTrigger(isWriting);
+const practice = location.hash === "#desk" ? new SimulatedPen(element("#paper"), pageView) : null;
 
-/** What the frames have told. The flags are also the screen's classes. */
-const seen = {
+/** What the frames have shown. The flags are also the screen's CSS classes. */
+const status = {
   page: /** @type {{label: string, title: string}?} */ (null),
   coarse: /** @type {string[]?} */ (null),
   flags: { troubled: false, found: false, down: false, unusable: false, begun: false },
 };
 /** @type {Mark[]?} while their dialog is open */
-let exported = null;
+let exportedMarks = null;
 /** @type {Sample?} */
 let sample = null;
 let isEnlarged = true;
 
-function show() {
-  const flags = { ...seen.flags, calibrating: calibration.isOpen, practice: Boolean(practice) };
+function renderScreen() {
+  const flags = { ...status.flags, calibrating: calibration.isOpen, practice: Boolean(practice) };
   for (const [name, isOn] of Object.entries(flags)) screen.classList.toggle(name, isOn);
   screen.style.setProperty("--colour", ink.colour);
-  render(<Header page={seen.page} onExport={exportAll} />, header);
+  render(<Header page={status.page} onExport={exportAll} />, header);
   render(
-    seen.flags.begun ? (
+    status.flags.begun ? (
       <IconButton
         id="enlarge"
         label={t("pen.enlarge")}
@@ -65,7 +67,7 @@ function show() {
         onClick={toggleEnlarged}
       />
     ) : (
-      <Welcome coarse={seen.coarse} />
+      <Welcome coarse={status.coarse} />
     ),
     overPaper,
   );
@@ -76,34 +78,41 @@ function show() {
     </>,
     footer,
   );
-  render(exported && <ExportDialog marks={exported} onClose={endExport} />, part("#dialog"));
+  render(
+    exportedMarks && <ExportDialog marks={exportedMarks} onClose={endExport} />,
+    element("#dialog"),
+  );
 }
 
 /** @returns {PenOptions} for the next frame */
 function penOptions() {
-  calibration.followCamera();
+  calibration.syncWithCamera();
   const { tip, contact, byHeight } = calibration.setup;
-  const isHeld = trigger.next() || Boolean(practice?.isDown);
+  const isHeld = trigger.takeState() || Boolean(practice?.isDown);
   const down = isWriting() && (isHeld || (byHeight ? null : false));
   return { tip, contact, down, calibrate: calibration.isTouching };
 }
 
-/** @param {Result & {pen: PenAnswer}} result */
-function takeFrame({ matches, pen }) {
-  pages.see(matches);
-  ink.take(pen, pages.keyOf);
-  calibration.take(pen);
+/** @param {Result & {pen: PenResult}} result */
+function onFrame({ matches, pen }) {
+  currentPage.onMatches(matches);
+  ink.onResult(pen, currentPage.findPageKey);
+  calibration.onResult(pen);
   // In practice the pointer is the pen, and the page must not move from under it.
-  pages.showPen(pen.position, !practice);
-  const { current } = pages;
-  const [found, down, begun] = [matches.length > 0, pen.writing !== null, Boolean(paper.sheet)];
-  const hasChanged = assignChanges(seen, {
-    page: current && { label: current.label, title: current.title || current.document },
-    // Beside packs that serve, the others are worth a word only until a page is found.
-    coarse: !pen.usable || (pen.coarse.length && !current) ? pen.coarse : null,
+  currentPage.showPen(pen.position, !practice);
+  const { match } = currentPage;
+  const [found, down, begun] = [
+    matches.length > 0,
+    pen.writing !== null,
+    Boolean(pageView.content),
+  ];
+  const hasChanged = assignChanges(status, {
+    page: match && { label: match.label, title: match.title || match.document },
+    // If some packs are fine enough, the others are named only until a page is found.
+    coarse: !pen.usable || (pen.coarse.length && !match) ? pen.coarse : null,
     flags: { troubled: false, found, down, unusable: !pen.usable, begun },
   });
-  if (hasChanged) show();
+  if (hasChanged) renderScreen();
   if (!pen.usable) scanner.stop();
 }
 
@@ -115,31 +124,31 @@ function writeRef(button) {
 /** @param {string} colour */
 function onColour(colour) {
   ink.colour = colour;
-  show();
+  renderScreen();
 }
 
 function toggleEnlarged() {
-  paper.enlarge((isEnlarged = !isEnlarged));
-  show();
+  pageView.setEnlarged((isEnlarged = !isEnlarged));
+  renderScreen();
 }
 
 function endCalibration() {
-  calibration.toggle(false);
-  part("#calibrate").focus();
+  calibration.setOpen(false);
+  element("#calibrate").focus();
 }
 
 async function exportAll() {
-  await ink.settled;
+  await ink.whenStored;
   // Strokes that could not be stored can still be exported.
-  const fresh = ink.strokes.flatMap(({ mark }) => mark ?? []);
-  const marks = [...fresh, ...(await allMarks().catch(() => []))];
-  exported = [...new Map(marks.map((mark) => [mark.id, mark])).values()];
-  show();
+  const ownMarks = ink.strokes.flatMap(({ mark }) => mark ?? []);
+  const marks = [...ownMarks, ...(await allMarks().catch(() => []))];
+  exportedMarks = [...new Map(marks.map((mark) => [mark.id, mark])).values()];
+  renderScreen();
 }
 
 function endExport() {
-  exported = null;
-  show();
+  exportedMarks = null;
+  renderScreen();
 }
 
 scanner.findOptions = {
@@ -148,29 +157,29 @@ scanner.findOptions = {
   },
 };
 scanner.addEventListener("paragraph-frame", (event) => {
-  takeFrame(/** @type {CustomEvent} */ (event).detail);
+  onFrame(/** @type {CustomEvent} */ (event).detail);
 });
 scanner.addEventListener("paragraph-error", () => {
   ink.finish();
-  seen.flags.troubled = true;
-  show();
+  status.flags.troubled = true;
+  renderScreen();
 });
-ink.addEventListener("change", show);
-document.addEventListener("visibilitychange", () => ink.keep());
+ink.addEventListener("change", renderScreen);
+document.addEventListener("visibilitychange", () => ink.saveGrowing());
 window.addEventListener("hashchange", () => location.reload());
 window.addEventListener("keydown", (event) => {
   if (event.key === "z" && (event.ctrlKey || event.metaKey) && isWriting()) ink.undo();
 });
-paper.enlarge(isEnlarged);
-onColour(INKS.blue);
+pageView.setEnlarged(isEnlarged);
+onColour(INK_COLOURS.blue);
 
 if (!practice) {
-  for (const element of [part("#paper"), scanner.surface]) trigger.attach(element);
+  for (const area of [element("#paper"), scanner.surface]) trigger.attach(area);
   scanner.start();
 }
-// The engine fetches the manifest too, and says so when it cannot.
+// The engine fetches the manifest too, and reports any failure.
 sample = (await fetchManifest().catch(() => null))?.sample ?? null;
-show();
+renderScreen();
 const page = sample?.pages[PRACTICE_PAGE];
 if (practice && page) scanner.scanSource("drawn", () => practice.open(page));
 else if (practice) location.hash = "";

@@ -1,19 +1,21 @@
 /** The view of the page. A pack has no pixels, so it is drawn from its words, or else its blobs. */
 
 import { render } from "preact";
-import { svgRect, markShapes, svgPath } from "../../marks/shapes.jsx";
+import { markShapes, svgPath, svgRect } from "../../marks/shapes.jsx";
 import { select } from "../../ui/dom.js";
 
-/** Of the page's width, in view when it is enlarged: handwriting is then about life size. */
-const CLOSE_SHARE = 0.45;
-/** Of the view, on each side: when the tip comes this near the edge, the page moves. */
-const EDGE = 0.12;
-/** Of the page's width: the desk that shows around it. */
+/**
+ * The share of the page's width that the enlarged view shows. Handwriting is then about life size.
+ */
+const ENLARGED_SHARE = 0.45;
+/** The page scrolls when the tip comes within this share of the view from its edge. */
+const SCROLL_EDGE = 0.12;
+/** The margin round the page, as a share of its width. */
 const MARGIN = 0.02;
-/** Of a word's box: the size of type that fills it, and the height of its baseline. */
+/** The size of type that fills a word's box, and its baseline, as shares of the box's height. */
 const TYPE_SIZE = 0.9;
 const BASELINE = 0.78;
-/** Of the page's width. */
+/** A point's diameter, as a share of the page's width. */
 const BLOB_SIZE = 0.007;
 
 /** @param {Word} word */
@@ -47,11 +49,11 @@ function printShapes({ size: [width, height], text: { words }, points }) {
   );
 }
 
-export class Paper {
+export class PageView {
   /** @type {PageContent | null} */
-  sheet = null;
+  content = null;
   /** Whether the page is enlarged about the tip. */
-  #isClose = false;
+  #isEnlarged = false;
   #svg;
   /** The growing stroke and the tip change with every frame, so they are set by hand. */
   #growing;
@@ -66,17 +68,17 @@ export class Paper {
     this.#svg = svg;
     this.#growing = select(svg, ".growing", SVGElement);
     this.#tip = select(svg, ".tip", SVGElement);
-    new ResizeObserver(() => this.#frame()).observe(svg);
+    new ResizeObserver(() => this.#updateViewBox()).observe(svg);
   }
 
-  /** @param {PageContent} sheet */
-  showSheet(sheet) {
-    this.sheet = sheet;
-    const [width, height] = sheet.size;
-    render(printShapes(sheet), select(this.#svg, ".print", SVGElement));
+  /** @param {PageContent} content */
+  showPage(content) {
+    this.content = content;
+    const [width, height] = content.size;
+    render(printShapes(content), select(this.#svg, ".print", SVGElement));
     this.#centre = [width / 2, height / 2];
     this.showMarks([]);
-    this.#frame();
+    this.#updateViewBox();
   }
 
   /** @param {import("../../marks/shapes.jsx").Drawable[]} marks */
@@ -99,51 +101,53 @@ export class Paper {
     this.#tip.setAttribute("d", svgPath(position ? [position] : []));
     if (!position) return;
     this.#position = position;
-    const reach = this.#span().map((side) => (0.5 - EDGE) * side);
+    const reach = this.#viewSize().map((side) => (0.5 - SCROLL_EDGE) * side);
     if (follow && position.some((at, axis) => Math.abs(at - this.#centre[axis]) > reach[axis])) {
       this.#centre = position;
-      this.#frame();
+      this.#updateViewBox();
     }
   }
 
-  /** @param {boolean} close */
-  enlarge(close) {
-    this.#isClose = close;
+  /** @param {boolean} isEnlarged */
+  setEnlarged(isEnlarged) {
+    this.#isEnlarged = isEnlarged;
     this.#centre = this.#position ?? this.#centre;
-    this.#frame();
+    this.#updateViewBox();
   }
 
   /**
    * @param {MouseEvent} event
    * @returns {Point} the place on the page under it
    */
-  placeOf({ clientX, clientY }) {
+  eventToPage({ clientX, clientY }) {
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(
       this.#svg.getScreenCTM()?.inverse(),
     );
     return [x, y];
   }
 
-  /** The view's width and height, in the page's unit. */
-  #span() {
-    const [width, height] = this.sheet?.size ?? [1, 1];
-    const shape = this.#svg.clientHeight / this.#svg.clientWidth || 1;
-    const whole = Math.max(width, height / shape) + (2 * MARGIN * width) / Math.min(shape, 1);
-    const across = this.#isClose ? (CLOSE_SHARE * width) / Math.min(shape, 1) : whole;
-    return [across, across * shape];
+  /** Return the view's width and height, in the page's unit. */
+  #viewSize() {
+    const [width, height] = this.content?.size ?? [1, 1];
+    const aspect = this.#svg.clientHeight / this.#svg.clientWidth || 1;
+    const wholeWidth =
+      Math.max(width, height / aspect) + (2 * MARGIN * width) / Math.min(aspect, 1);
+    const across = this.#isEnlarged ? (ENLARGED_SHARE * width) / Math.min(aspect, 1) : wholeWidth;
+    return [across, across * aspect];
   }
 
-  #frame() {
-    if (!this.sheet) return;
-    const { size } = this.sheet;
-    const span = this.#span();
-    const corner = span.map((side, axis) => {
+  /** Set the SVG's `viewBox` from the zoom and the centre. */
+  #updateViewBox() {
+    if (!this.content) return;
+    const { size } = this.content;
+    const viewSize = this.#viewSize();
+    const corner = viewSize.map((side, axis) => {
       // No further than shows the page's edge; a page that fits is in the middle.
       const slack = Math.max(0, (size[axis] - side) / 2 + MARGIN * size[0]);
       const shift = Math.min(Math.max(this.#centre[axis] - size[axis] / 2, -slack), slack);
       return (size[axis] - side) / 2 + shift;
     });
-    const box = [...corner, ...span].join(" ");
+    const box = [...corner, ...viewSize].join(" ");
     if (box !== this.#svg.getAttribute("viewBox")) this.#svg.setAttribute("viewBox", box);
   }
 }

@@ -1,4 +1,4 @@
-/** What the Pen screen says, and its tools. */
+/** The Pen screen's header, messages and tools. */
 
 import { ColourPicker } from "../../marks/editor.jsx";
 import { pageName } from "../../strings/pages.js";
@@ -7,7 +7,7 @@ import { Button, Icon, IconButton, takeFocus } from "../../ui/button.jsx";
 import { useCloseOnBack } from "../../ui/dialog.jsx";
 import { Failure } from "../../ui/failure.jsx";
 
-export const INKS = { blue: "#1d4ed8", black: "#111827", red: "#dc2626", green: "#15803d" };
+export const INK_COLOURS = { blue: "#1d4ed8", black: "#111827", red: "#dc2626", green: "#15803d" };
 
 /** @param {{page: {label: string, title: string}?, onExport(): unknown}} props */
 export function Header({ page, onExport }) {
@@ -25,7 +25,7 @@ export function Header({ page, onExport }) {
   );
 }
 
-/** @param {{coarse: string[]?}} props the documents that are too coarse, if that is worth a word */
+/** @param {{coarse: string[]?}} props documents that are too coarse, if they are to be named */
 export function Welcome({ coarse }) {
   return (
     <div id="empty" tabIndex={0}>
@@ -65,7 +65,7 @@ export function Tools({ ink, calibration, sample, isPractice, onColour, writeRef
         </p>
       )}
       <div class="row">
-        <ColourPicker palette={INKS} chosen={ink.colour} onChoice={onColour} />
+        <ColourPicker palette={INK_COLOURS} chosen={ink.colour} onChoice={onColour} />
         <IconButton
           label={t("common.undo")}
           icon="undo"
@@ -73,7 +73,7 @@ export function Tools({ ink, calibration, sample, isPractice, onColour, writeRef
           onClick={() => ink.undo()}
         />
         {!isPractice && (
-          <Button id="calibrate" onClick={() => calibration.toggle(true)}>
+          <Button id="calibrate" onClick={() => calibration.setOpen(true)}>
             {t("pen.calibrate")}
           </Button>
         )}
@@ -115,20 +115,22 @@ export function CalibrationPanel({ calibration, onDone }) {
         <p>{rich("pen.tapTipStep", { step: <strong>{t("pen.tapTip")}</strong> })}</p>
         <div class="row">
           <p>{rich("pen.touchSpotStep", { step: <strong>{t("pen.touchSpot")}</strong> })}</p>
-          <Button onClick={() => calibration.touch(!isTouching)}>
+          <Button onClick={() => calibration.setTouching(!isTouching)}>
             {isTouching ? t("pen.stop") : t("pen.start")}
           </Button>
         </div>
         <div class="row">
           <p>{rich("pen.heightStep", { step: <strong>{t("pen.height")}</strong> })}</p>
-          <Button onClick={() => calibration.measure()}>{t("pen.measure")}</Button>
+          <Button onClick={() => calibration.measureContact()}>{t("pen.measure")}</Button>
         </div>
         <label>
           <input
             type="checkbox"
             checked={setup.byHeight}
             disabled={!setup.contact}
-            onChange={(event) => calibration.set({ byHeight: event.currentTarget.checked }, "")}
+            onChange={(event) =>
+              calibration.updateSetup({ byHeight: event.currentTarget.checked }, "")
+            }
           />
           <span>{t("pen.byHeight")}</span>
         </label>

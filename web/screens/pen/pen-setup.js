@@ -1,22 +1,23 @@
-/** What is known of each camera's pen, kept from one visit to the next. */
+/** The pen's calibration for each camera, kept from one visit to the next. */
 
 import { readSetting, writeSetting } from "../../storage/settings.js";
 
 /**
- * @typedef {object} Setup
+ * @typedef {object} PenSetup
  * @property {Point} tip in shares of the picture
- * @property {number | null} contact
+ * @property {number | null} contact the height at which the tip touches the paper
  * @property {boolean} byHeight whether touching the paper puts the pen down
  */
 
-/** @type {Readonly<Setup>} the middle of the picture, which suits a phone used as a pointer */
+/** @type {Readonly<PenSetup>} the middle of the picture, which suits a phone used as a pointer */
 export const UNCALIBRATED = { tip: [0.5, 0.5], contact: null, byHeight: false };
 
 /** @param {string} camera */
-const keyOf = (camera) => `paragraph-pen ${camera}`;
+const settingKey = (camera) => `paragraph-pen ${camera}`;
 
 /**
- * Name the scanner's camera, with the picture's shape: a phone that is turned turns the tip.
+ * Return a name for the scanner's camera. It includes the picture's shape, since turning a phone
+ * moves the tip in the picture.
  * @param {Scanner} scanner
  */
 export function cameraName(scanner) {
@@ -24,24 +25,24 @@ export function cameraName(scanner) {
   if (!(video instanceof HTMLVideoElement && video.srcObject instanceof MediaStream)) return "";
   const [track] = video.srcObject.getVideoTracks();
   // Safari gives a camera a new id on each visit. Its label stays.
-  const shape = (video.videoWidth / video.videoHeight).toFixed(2);
-  return `${track.label || track.getSettings().deviceId} ${shape}`;
+  const aspect = (video.videoWidth / video.videoHeight).toFixed(2);
+  return `${track.label || track.getSettings().deviceId} ${aspect}`;
 }
 
 /**
  * @param {string} camera
- * @returns {Setup}
+ * @returns {PenSetup}
  */
-export function recall(camera) {
-  const { tip, contact, byHeight } = readSetting(keyOf(camera));
+export function loadSetup(camera) {
+  const { tip, contact, byHeight } = readSetting(settingKey(camera));
   if (![tip?.[0], tip?.[1]].every(Number.isFinite)) return UNCALIBRATED;
   return contact > 0 ? { tip, contact, byHeight } : { ...UNCALIBRATED, tip };
 }
 
 /**
  * @param {string} camera
- * @param {Setup} setup
+ * @param {PenSetup} setup
  */
-export function remember(camera, setup) {
-  writeSetting(keyOf(camera), setup);
+export function saveSetup(camera, setup) {
+  writeSetting(settingKey(camera), setup);
 }

@@ -2,13 +2,13 @@
 
 /** The space bar, and what foot switches and presenters' clickers send. */
 const KEYS = [" ", "PageDown", "PageUp"];
-/** A change that no frame has carried by now, as while the engine loads, must not write later. */
+/** A change that no frame has used by now, as while the engine loads, must not write later. */
 const STALE_MS = 1000;
 
-export class Trigger {
+export class PenTrigger {
   /** @type {Set<string | number>} the keys and pointers that are held */
   #held = new Set();
-  /** @type {{down: boolean, time: number}[]} changes that no frame has carried yet */
+  /** @type {{down: boolean, time: number}[]} changes that no frame has used yet */
   #pending = [];
   #isEnabled;
 
@@ -27,8 +27,8 @@ export class Trigger {
     for (const type of /** @type {const} */ (["pointerup", "pointercancel"])) {
       window.addEventListener(type, (event) => this.#release(event.pointerId));
     }
-    // A key that is let go in another window is never heard of.
-    window.addEventListener("blur", () => this.#held.forEach((holder) => this.#release(holder)));
+    // A key that is let go in another window sends no event here.
+    window.addEventListener("blur", () => this.#held.forEach((input) => this.#release(input)));
   }
 
   /** @param {HTMLElement} element holds the pen down while it is pressed */
@@ -47,30 +47,32 @@ export class Trigger {
     element.addEventListener("contextmenu", (event) => event.preventDefault());
   }
 
-  /** The state for the next frame. A dot, or a lift, between two frames still gets one. */
-  next() {
+  /**
+   * Return whether the pen is down for the next frame. A dot or a lift between frames gets a frame.
+   */
+  takeState() {
     this.#pending = this.#pending.filter(({ time }) => performance.now() - time < STALE_MS);
     return this.#pending.shift()?.down ?? this.#held.size > 0;
   }
 
   /**
-   * @param {string | number} holder
+   * @param {string | number} input
    * @param {Event} event
    */
-  #press(holder, event) {
+  #press(input, event) {
     if (!this.#isEnabled()) return;
     event.preventDefault();
-    if (!this.#held.size) this.#note(true);
-    this.#held.add(holder);
+    if (!this.#held.size) this.#recordChange(true);
+    this.#held.add(input);
   }
 
-  /** @param {string | number} holder */
-  #release(holder) {
-    if (this.#held.delete(holder) && !this.#held.size) this.#note(false);
+  /** @param {string | number} input */
+  #release(input) {
+    if (this.#held.delete(input) && !this.#held.size) this.#recordChange(false);
   }
 
   /** @param {boolean} down */
-  #note(down) {
+  #recordChange(down) {
     this.#pending.push({ down, time: performance.now() });
   }
 }

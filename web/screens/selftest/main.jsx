@@ -10,7 +10,7 @@ import { checkBrowser, checkStorage } from "./device.js";
 import { checkCamera, checkEngine, checkSampleFrames } from "./scanning.js";
 
 /**
- * @typedef {object} Part
+ * @typedef {object} Step
  * @property {string} name
  * @property {import("./device.js").Check} check
  * @property {"waiting" | "running" | "passed" | "failed" | "skipped"} state
@@ -22,31 +22,31 @@ const STORAGE_TIMEOUT_MS = 20_000;
 const UNFINISHED_KEY = "paragraph-selftest";
 
 const preview = create("div", { id: "preview" });
-/** @type {(name: string, check: Part["check"]) => Part} */
-const part = (name, check) => ({ name, check, state: "waiting", lines: [] });
-const engine = part("Engine", checkEngine);
-const sampleFrames = part("Sample frames", checkSampleFrames);
-const parts = [
-  part("Browser", checkBrowser),
-  part("Storage", async (note) => {
-    const outcome = await withTimeout(STORAGE_TIMEOUT_MS, checkStorage(note));
+/** @type {(name: string, check: Step["check"]) => Step} */
+const newStep = (name, check) => ({ name, check, state: "waiting", lines: [] });
+const engineStep = newStep("Engine", checkEngine);
+const sampleFrames = newStep("Sample frames", checkSampleFrames);
+const steps = [
+  newStep("Browser", checkBrowser),
+  newStep("Storage", async (log) => {
+    const outcome = await withTimeout(STORAGE_TIMEOUT_MS, checkStorage(log));
     if (outcome === null) throw new Error("The browser did not answer.");
   }),
-  engine,
+  engineStep,
   sampleFrames,
   // Last, since it waits for the reader's permission.
-  part("Camera", (note) => checkCamera(note, preview, engine.state === "passed")),
+  newStep("Camera", (log) => checkCamera(log, preview, engineStep.state === "passed")),
 ];
 let copyOutcome = "";
 
-function report() {
-  const sections = parts.map(({ name, state, lines }) => [`${name}: ${state}`, ...lines]);
+function reportText() {
+  const sections = steps.map(({ name, state, lines }) => [`${name}: ${state}`, ...lines]);
   return ["pARagraph self-test", ...sections.map((lines) => lines.join("\n  "))].join("\n\n");
 }
 
-async function copy() {
+async function copyReport() {
   try {
-    await navigator.clipboard.writeText(report());
+    await navigator.clipboard.writeText(reportText());
     copyOutcome = "Copied.";
   } catch {
     select(document, "textarea", HTMLTextAreaElement).select();
@@ -55,9 +55,9 @@ async function copy() {
   refresh();
 }
 
-function verdict() {
-  const running = parts.find(({ state }) => state === "running" || state === "waiting");
-  const failed = parts.filter(({ state }) => state === "failed").map(({ name }) => name);
+function statusText() {
+  const running = steps.find(({ state }) => state === "running" || state === "waiting");
+  const failed = steps.filter(({ state }) => state === "failed").map(({ name }) => name);
   if (running) return `Testing: ${running.name}…`;
   return failed.length ? `Finished. Failed: ${failed.join(", ")}.` : "Finished. Everything works.";
 }
@@ -68,65 +68,67 @@ root.before(preview);
 const refresh = mount(root, () => (
   <>
     <p role="status">
-      <strong>{verdict()}</strong> {copyOutcome}
+      <strong>{statusText()}</strong> {copyOutcome}
     </p>
     <ul>
-      {parts.map(({ name, state }) => (
+      {steps.map(({ name, state }) => (
         <li key={name} class={state}>
           {name} <strong>{state}</strong>
         </li>
       ))}
     </ul>
     <div class="choices">
-      <Button onClick={copy}>Copy report</Button>
+      <Button onClick={copyReport}>Copy report</Button>
       <Button onClick={() => location.reload()}>Test again</Button>
     </div>
-    <textarea readOnly aria-label="Report" value={report()} />
+    <textarea readOnly aria-label="Report" value={reportText()} />
   </>
 ));
 
 /**
- * A phone may end a tab without a word, and load it again. So the tab notes which parts have begun
- * and not ended, and does not try those a second time.
+ * Record which steps have begun and not ended. A phone may kill a tab without warning and reload
+ * it, and those steps are then not tried again.
  * @param {string[]} names
- * @returns {string[]} those that it had noted before
+ * @returns {string[]} those that were recorded before
  */
-function remember(names) {
+function recordUnfinished(names) {
   try {
     const before = JSON.parse(sessionStorage.getItem(UNFINISHED_KEY) ?? "[]");
     sessionStorage.setItem(UNFINISHED_KEY, JSON.stringify(names));
     return before;
   } catch {
-    // Storage is forbidden, which its own part reports.
+    // Storage is forbidden, which its own step reports.
     return [];
   }
 }
-const fatal = remember([]);
-addEventListener("pagehide", () => remember([]));
+const crashedSteps = recordUnfinished([]);
+addEventListener("pagehide", () => recordUnfinished([]));
 
-/** @param {Part} each */
-async function run(each) {
-  /** @type {Parameters<Part["check"]>[0]} */
-  const note = (name, value) => (each.lines.push(`${name}: ${value}`), refresh());
+/** @param {Step} each */
+async function runStep(each) {
+  /** @type {Parameters<Step["check"]>[0]} */
+  const log = (name, value) => (each.lines.push(`${name}: ${value}`), refresh());
   each.state = "running";
   refresh();
   try {
-    if (fatal.includes(each.name)) throw new Error("The browser ended the page during this test.");
-    remember([...fatal, each.name]);
-    await each.check(note);
+    if (crashedSteps.includes(each.name)) {
+      throw new Error("The browser ended the page during this test.");
+    }
+    recordUnfinished([...crashedSteps, each.name]);
+    await each.check(log);
     each.state = "passed";
   } catch (error) {
     each.state = "failed";
-    note("problem", error instanceof Error ? error.message : error);
+    log("problem", error instanceof Error ? error.message : error);
   }
 }
 
 const testing = new AbortController();
 keepAwake(testing.signal);
-for (const each of parts) {
-  if (each === sampleFrames && engine.state !== "passed") each.state = "skipped";
-  else await run(each);
+for (const each of steps) {
+  if (each === sampleFrames && engineStep.state !== "passed") each.state = "skipped";
+  else await runStep(each);
 }
-remember([]);
+recordUnfinished([]);
 testing.abort();
 refresh();

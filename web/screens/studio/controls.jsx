@@ -1,26 +1,39 @@
-/** Controls that both the main screen and the editor have. */
+/** Controls that the overview, the editor and the dialogs share. */
 
 import { Problem } from "../../problem.js";
 import { IconButton } from "../../ui/button.jsx";
 import { SelfTestLink } from "../../ui/failure.jsx";
-import { takeStep } from "./editor/commands.js";
-import { undoable } from "./state/history.js";
+import { runUndoOrRedo } from "./editor/commands.js";
+import { undoableSteps } from "./state/history.js";
 import { state } from "./state/store.js";
 
 export function UndoButtons() {
   // Files that are still being stored are not in the history yet.
-  const [canUndo, canRedo] = [undoable(state).length || state.form, state.redo.length].map(
+  const [canUndo, canRedo] = [undoableSteps(state).length || state.form, state.redo.length].map(
     (steps) => steps && !state.storing,
   );
   return (
     <>
-      <IconButton label="Undo" icon="undo" disabled={!canUndo} onClick={() => takeStep("undo")} />
-      <IconButton label="Redo" icon="redo" disabled={!canRedo} onClick={() => takeStep("redo")} />
+      <IconButton
+        label="Undo"
+        icon="undo"
+        disabled={!canUndo}
+        onClick={() => runUndoOrRedo("undo")}
+      />
+      <IconButton
+        label="Redo"
+        icon="redo"
+        disabled={!canRedo}
+        onClick={() => runUndoOrRedo("redo")}
+      />
     </>
   );
 }
 
-/** @param {{text: string, error?: Error}} props a failure that is not the input's links the test */
+/**
+ * A message. If the device is at fault rather than the input, it links to the self-test.
+ * @param {{text: string, error?: Error}} props
+ */
 export const Message = ({ text, error }) => (
   <p>
     <span>{text}</span> {error instanceof Problem && <SelfTestLink />}

@@ -1,11 +1,11 @@
-/** Verdicts, progress and what a new version did, as short phrases. */
+/** The studio's wording for findings, for progress, and for what a new edition has changed. */
 
-import { pageName } from "../../strings/pages.js";
 import { listText, pagesText } from "../../strings/formatting.js";
-import { counted } from "./format-count.js";
+import { pageName } from "../../strings/pages.js";
+import { formatCount } from "./format-count.js";
 
-/** @type {Record<import("./state/project.js").Verdict["problem"], string>} */
-export const PROBLEMS = {
+/** @type {Record<import("./state/project.js").Finding["problem"], string>} */
+export const PROBLEM_LABELS = {
   blank: "Blank",
   few_words: "Too little print",
   regular: "Too regular",
@@ -13,16 +13,16 @@ export const PROBLEMS = {
   look_alike: "Has a look-alike",
   no_text: "No usable text",
 };
-/** Pages after which the pace is steady enough to tell the time that is left. */
-const SETTLED_PAGES = 8;
-/** A list of hotspots shows only the start of such a title. */
+/** After this many pages, the pace is steady enough to estimate the time left. */
+const MIN_PAGES_TO_ESTIMATE = 8;
+/** Matches a title of over 60 characters, and captures the part that is shown. */
 const LONG_TITLE = /^([^]{60})[^]+/u;
 
-/** @param {string[]} labels of pages that a new version changes or drops */
+/** @param {string[]} labels of the pages that a new edition changes or drops */
 export const outdatedText = (labels) =>
   `On copies already printed, ${pagesText(labels)} may stop scanning.`;
 
-/** @param {import("./state/project.js").Unplaced[]} hotspots */
+/** @param {import("./state/project.js").UnplacedHotspot[]} hotspots */
 export function unplacedText(hotspots) {
   // Every note without a title of its own has the same one.
   const names = hotspots.map((each) => (each.untitled && each.actions[0].text) || each.title);
@@ -30,40 +30,43 @@ export function unplacedText(hotspots) {
   return `Set aside, with no place in this version: ${listText(quoted)}.`;
 }
 
-/** @param {import("./state/project.js").Action} action */
+/**
+ * Return a short description of an action, for the list of hotspots.
+ * @param {import("./state/project.js").Action} action
+ */
 export const actionText = ({ kind, href, text, label }) =>
   href ?? text ?? (label ? pageName(label) : `${kind[0].toUpperCase()}${kind.slice(1)}`);
 
 /**
- * What the author has yet to look at in a new version.
- * @param {import("./adding/editions.js").Succession} succession as it was made
- * @param {import("./state/project.js").Document | undefined} now the new version, if it is still here
+ * Return what the publisher has yet to check in a new edition, or "" if there is nothing.
+ * @param {import("./adding/editions.js").EditionMapping} mapping as it was at first
+ * @param {import("./state/project.js").Document | undefined} current the document as it is now
  */
-export function adviceText({ document, doubtful, hasUnplaced, isOutdated }, now) {
-  if (!now) return "";
-  const unchecked = doubtful.filter((index) => now.edits[index] === document.edits[index]);
-  const labels = listText(unchecked.map((index) => now.pages[index].label));
+export function editionAdvice({ document, changedPages, hasUnplaced, isOutdated }, current) {
+  if (!current) return "";
+  const unchecked = changedPages.filter((index) => current.edits[index] === document.edits[index]);
+  const labels = listText(unchecked.map((index) => current.pages[index].label));
   const advice = [
     labels && `Check the hotspots on these pages, which changed: ${labels}.`,
-    hasUnplaced && now.unplaced?.length && unplacedText(now.unplaced),
-    isOutdated && !now.keepsEarlier && outdatedText(now.earlier ?? []),
+    hasUnplaced && current.unplaced?.length && unplacedText(current.unplaced),
+    isOutdated && !current.keepsEarlier && outdatedText(current.earlier ?? []),
   ];
   return advice.filter(Boolean).join(" ");
 }
 
 /**
- * @param {import("./state/store.js").Indexing} activity
- * @param {number} files that wait after this one
+ * @param {import("./state/store.js").IndexingProgress} activity
+ * @param {number} files how many are queued after this one
  */
 export function progressText({ done, pages, spentMs }, files) {
   const parts = [
     !pages ? "Opening…" : done < pages ? `Page ${done + 1} of ${pages}` : "Finishing…",
   ];
-  if (done >= SETTLED_PAGES && done < pages) {
+  if (done >= MIN_PAGES_TO_ESTIMATE && done < pages) {
     const seconds = ((spentMs / done) * (pages - done)) / 1000;
-    const [minutes, fives] = [Math.round(seconds / 60), 5 * Math.ceil(seconds / 5)];
-    parts.push(`about ${minutes > 1 ? `${minutes} min` : `${fives} s`} left`);
+    const [minutes, roundedSeconds] = [Math.round(seconds / 60), 5 * Math.ceil(seconds / 5)];
+    parts.push(`about ${minutes > 1 ? `${minutes} min` : `${roundedSeconds} s`} left`);
   }
-  if (files > 0) parts.push(counted(files, "more file"));
+  if (files > 0) parts.push(formatCount(files, "more file"));
   return parts.join(" · ");
 }

@@ -1,24 +1,27 @@
-/** Pictures of pages: from their file, or else from what their pack holds of them. */
+/** Images of pages: rendered from their file, or else sketched from what their pack holds. */
 
 import { InputError } from "../../documents/client.js";
 import { Problem } from "../../problem.js";
 import { contextOf, create } from "../../ui/dom.js";
-import { imageFile } from "./adding/index-file.js";
 import { knownPassword, withPassword } from "./adding/passwords.js";
-import { askOfPage, python, started, storedFile } from "./python.js";
+import { invokeForPage, imageFile, python, storedFile, waitForPython } from "./python.js";
 import { storage } from "./state/store.js";
 
 /** @import {Document} from "./state/project.js" */
 
-/** Pixels of the longer side: sharp on a phone's screen, and enough for the desk's camera. */
-const THUMBNAIL = 320;
-const LARGE = 2000;
+/** Pixels along the longer side: sharp on a phone's screen. */
+const THUMBNAIL_SIDE = 320;
+/** Pixels along the longer side: enough for the editor's zoom and the simulated camera. */
+const LARGE_SIDE = 2000;
 const JPEG_QUALITY = 0.88;
 /** A point stands for a word, which is about this many times as wide as it is high. */
-const WORD_SHAPE = 2.5;
+const WORD_ASPECT = 2.5;
 
-/** @param {HTMLCanvasElement} canvas */
-export async function encoded(canvas) {
+/**
+ * Encode a canvas as a JPEG, and free its memory.
+ * @param {HTMLCanvasElement} canvas
+ */
+export async function encodeJpeg(canvas) {
   /** @type {Blob | null} */
   const blob = await new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", JPEG_QUALITY));
   canvas.width = 0; // Safari counts a canvas against its limit until it is collected
@@ -27,6 +30,7 @@ export async function encoded(canvas) {
 }
 
 /**
+ * Draw a page's words, and an ellipse for each of its points.
  * @param {CanvasRenderingContext2D} context in the page's unit
  * @param {{words: {text: string, rect: Rect}[], points: number[][]}} sketch
  */
@@ -44,16 +48,19 @@ function drawSketch(context, { words, points }) {
   }
   context.fillStyle = "#777";
   for (const [x, y, area] of points) {
-    const half = Math.sqrt(area / Math.PI / WORD_SHAPE);
+    const radius = Math.sqrt(area / Math.PI / WORD_ASPECT);
     context.beginPath();
-    context.ellipse(x, y, half * WORD_SHAPE, half, 0, 0, 2 * Math.PI);
+    context.ellipse(x, y, radius * WORD_ASPECT, radius, 0, 0, 2 * Math.PI);
     context.fill();
   }
 }
 
-/** @type {(document: Document, index: number, side: number) => Promise<Blob>} */
-async function sketch(document, index, side) {
-  const marks = await askOfPage(document, index, "hotspots:page_outline");
+/**
+ * Draw a page from its pack alone, with its longer side so many pixels long.
+ * @type {(document: Document, index: number, side: number) => Promise<Blob>}
+ */
+async function sketchPage(document, index, side) {
+  const outline = await invokeForPage(document, index, "hotspots:page_outline");
   const { size } = document.pages[index];
   const scale = side / Math.max(...size);
   const [width, height] = size.map((length) => Math.ceil(length * scale));
@@ -62,60 +69,70 @@ async function sketch(document, index, side) {
   context.fillStyle = "white";
   context.fillRect(0, 0, width, height);
   context.scale(scale, scale);
-  drawSketch(context, marks);
-  return encoded(canvas);
+  drawSketch(context, outline);
+  return encodeJpeg(canvas);
 }
 
-/** @type {(document: Document, index: number, side: number, password: string?) => Promise<Blob>} */
-export async function draw(document, index, side, password) {
+/**
+ * Render a page as a JPEG, with its longer side so many pixels long.
+ * @type {(document: Document, index: number, side: number, password: string?) => Promise<Blob>}
+ */
+export async function renderPage(document, index, side, password) {
   const { source, name } = document;
-  if (!source) return sketch(document, index, side);
+  if (!source) return sketchPage(document, index, side);
   const { number, size } = document.pages[index];
   const scaled = size.map((length) => Math.ceil((length * side) / Math.max(...size)));
   const file = storedFile(source.id, name);
   const { width, height, rgba } = await (source.kind === "pdf"
-    ? python.ask("inputs:draw_pdf_page", file, password, number - 1, side)
-    : python.run("pictures:colour", [await imageFile(name, source), number - 1, scaled]));
+    ? python.invoke("inputs:draw_pdf_page", file, password, number - 1, side)
+    : python.run("images:decodeColour", [await imageFile(name, source), number - 1, scaled]));
   const canvas = create("canvas", { width, height });
   contextOf(canvas).putImageData(new ImageData(new Uint8ClampedArray(rgba.buffer), width), 0, 0);
-  return encoded(canvas);
+  return encodeJpeg(canvas);
 }
 
-/** @type {(document: Document, index: number, side: number) => (error: any) => Promise<Blob>} */
-const sketchIfRefused = (document, index, side) => (error) =>
-  error instanceof InputError ? sketch(document, index, side) : Promise.reject(error);
-
-/** @type {(document: Document, index: number) => Promise<Blob>} */
-export const largePicture = (document, index) =>
-  withPassword(document, (password) => draw(document, index, LARGE, password)).catch(
-    sketchIfRefused(document, index, LARGE),
-  );
-
-/** @type {Promise<Blob | null>} the last thumbnail that was asked for */
-let drawing = Promise.resolve(null);
+/**
+ * Return an error handler that falls back to a sketch if the file cannot be read.
+ * @type {(document: Document, index: number, side: number) => (error: any) => Promise<Blob>}
+ */
+const sketchOnInputError = (document, index, side) => (error) =>
+  error instanceof InputError ? sketchPage(document, index, side) : Promise.reject(error);
 
 /**
- * They are drawn one at a time, so that a page which has scrolled by is skipped, and other work
- * gets a turn. It never rejects: without a picture, a page can still be chosen.
+ * Render a page for the editor or the trial. It may ask for the PDF's password.
+ * @type {(document: Document, index: number) => Promise<Blob>}
+ */
+export const renderLargeImage = (document, index) =>
+  withPassword(document, (password) => renderPage(document, index, LARGE_SIDE, password)).catch(
+    sketchOnInputError(document, index, LARGE_SIDE),
+  );
+
+/** @type {Promise<Blob | null>} the end of the queue of thumbnails */
+let thumbnailQueue = Promise.resolve(null);
+
+/**
+ * Return a page's thumbnail, or null on failure: a page can be chosen without one. Thumbnails are
+ * rendered one at a time, so that a page which has scrolled by is skipped, and other work gets a
+ * turn.
  * @type {(document: Document, index: number, signal: AbortSignal) => Promise<Blob | null>}
  */
-export async function thumbnail(document, index, signal) {
+export async function loadThumbnail(document, index, signal) {
   const id = `${document.id}/${index}/${document.source ? "drawn" : "sketched"}`;
-  const kept = await storage.get(id);
-  if (kept) return kept;
-  async function make() {
-    await started();
+  const cached = await storage.get(id);
+  if (cached) return cached;
+  async function render() {
+    await waitForPython();
     if (signal.aborted) return null;
-    const blob = await draw(document, index, THUMBNAIL, knownPassword(document.sha256));
+    const blob = await renderPage(document, index, THUMBNAIL_SIDE, knownPassword(document.sha256));
     storage.cache(blob, id);
     return blob;
   }
-  // After a reload a PDF may want its password again, which a thumbnail is no reason to ask.
-  const turn = () => make().catch(sketchIfRefused(document, index, THUMBNAIL));
-  // A second try, since the worker may have ended for another file's fault.
-  drawing = drawing
-    .then(turn)
-    .catch(turn)
+  // After a reload a PDF's password is unknown, and a thumbnail is not worth asking for it.
+  const renderOrSketch = () => render().catch(sketchOnInputError(document, index, THUMBNAIL_SIDE));
+  // Try twice, since another file may have crashed the worker.
+  thumbnailQueue = thumbnailQueue
+    .then(renderOrSketch)
+    .catch(renderOrSketch)
     .catch(() => null);
-  return drawing;
+  return thumbnailQueue;
 }

@@ -1,94 +1,122 @@
-/** What becomes of a file: a new document, a new version, or a pack's documents. */
+/** Add one file to the project: as a new document, a new edition of one, or a pack's documents. */
 
 import { InputError } from "../../../documents/client.js";
 import { newId } from "../../../marks/store.js";
 import { listText } from "../../../strings/formatting.js";
-import { counted } from "../format-count.js";
-import { indexFile } from "./index-file.js";
-import { countPages, findCopy, findDocument, offeredFor } from "../state/project.js";
-import { stemOf, withAdded, withChanges } from "../state/project.js";
+import { formatCount } from "../format-count.js";
+import { editionAdvice } from "../messages.js";
 import { python, storedFile } from "../python.js";
-import { perform, state, tell, updateProject } from "../state/store.js";
-import { findPredecessor, merge, succeed, upToDate } from "./editions.js";
-import { adviceText } from "../messages.js";
+import {
+  countPages,
+  fileStem,
+  findCopy,
+  findDocument,
+  offeredPredecessor,
+  withDocumentChanged,
+  withDocumentsAdded,
+} from "../state/project.js";
+import { showNotice, state, updateProject, updateWithUndo } from "../state/store.js";
+import { findPredecessor, mapToEdition, mergeWithCopy, withLatestDocument } from "./editions.js";
+import { indexFile } from "./index-file.js";
 
 /**
- * @import {Document, Project, Source, Waiting} from "../state/project.js"
- * @typedef {Waiting & {name: string}} NamedFile
+ * @import {Document, Project, Source, QueuedFile} from "../state/project.js"
+ * @typedef {QueuedFile & {name: string}} NamedFile
  */
-
-/** @param {NamedFile} file */
-const adding = ({ name, batch }) => ({ name: `adding ${name}`, series: batch });
 
 /**
- * Say what to look at in a new version, for as long as there is anything.
- * @param {string} news
- * @param {import("./editions.js").Succession} succession
- * @returns {boolean} whether there is
+ * Return the label of the Undo step that adds a file.
+ * @param {NamedFile} file
  */
-function advise(news, succession) {
+const addingStep = ({ name, batch }) => ({ name: `adding ${name}`, series: batch });
+
+/**
+ * Show what to check in a new edition, for as long as there is anything.
+ * @param {string} headline
+ * @param {import("./editions.js").EditionMapping} mapping
+ * @returns {boolean} whether there is anything now
+ */
+function showEditionAdvice(headline, mapping) {
   /** @param {Project} project */
   function text(project) {
-    const advice = adviceText(succession, findDocument(project, succession.document.id));
-    return advice && `${news} ${advice}`;
+    const advice = editionAdvice(mapping, findDocument(project, mapping.document.id));
+    return advice && `${headline} ${advice}`;
   }
-  if (text(state.project)) tell({ text, isFault: true });
+  if (text(state.project)) showNotice({ text, isError: true });
   return Boolean(text(state.project));
 }
 
 /**
+ * Replace a document by its new edition, which takes over its hotspots.
  * @param {Document} old
  * @param {Document} next
  * @param {AbortSignal} signal
  * @returns {Promise<boolean>} false if the old document has gone in the meantime
  */
-async function replace(old, next, signal) {
-  const succession = await upToDate(old.id, (document) => succeed(document, next));
+async function replaceDocument(old, next, signal) {
+  const mapping = await withLatestDocument(old.id, (document) => mapToEdition(document, next));
   signal.throwIfAborted();
-  if (!succession) return false;
+  if (!mapping) return false;
   const { project } = state;
-  // The same file may have been added first, and offered as the new version.
+  // The same file may have been added first, and offered as the new edition.
   const documents = project.documents
-    .filter((each) => each.sha256 !== next.sha256 || offeredFor(project, each)?.id !== old.id)
-    .map((each) => (each.id === old.id ? succession.document : each));
-  perform({ name: `replacing ${old.name}` }, { documents });
-  if (!advise(`${old.name} was replaced.`, succession)) tell(`${old.name} was replaced.`);
+    .filter(
+      (each) => each.sha256 !== next.sha256 || offeredPredecessor(project, each)?.id !== old.id,
+    )
+    .map((each) => (each.id === old.id ? mapping.document : each));
+  updateWithUndo({ name: `replacing ${old.name}` }, { documents });
+  const headline = `${old.name} was replaced.`;
+  if (!showEditionAdvice(headline, mapping)) showNotice(headline);
   return true;
 }
 
-/** @type {(file: NamedFile, signal: AbortSignal) => Promise<void>} */
+/**
+ * Add a pack's documents. Those that the project already has are merged into its own.
+ * @type {(file: NamedFile, signal: AbortSignal) => Promise<void>}
+ */
 async function addPack(file, signal) {
   const { id: part, name } = file;
-  await python.askLong("packs:verify_pack", storedFile(part, name));
+  await python.invokeLong("packs:verify_pack", storedFile(part, name));
   /** @type {Document[]} */
-  const held = await python.askLong("packs:list_documents", storedFile(part, name));
-  const asItIs = { part, source: null, warning: "", keepsEarlier: true, edits: {} };
-  const incoming = held.map((each) => ({ ...each, ...asItIs, id: newId() }));
-  const own = incoming.map((each) => findCopy(state.project.documents, each));
-  const fresh = incoming.filter((_, i) => !own[i]);
-  await python.ask("packs:check_page_count", name, countPages([...state.project.documents, ...fresh]));
-  const changed = [];
-  for (const [i, known] of own.entries()) {
-    const changes = await upToDate(known?.id, (document) => merge(document, incoming[i]));
+  const packed = await python.invokeLong("packs:list_documents", storedFile(part, name));
+  const commonFields = { part, source: null, warning: "", keepsEarlier: true, edits: {} };
+  const incoming = packed.map((each) => ({ ...each, ...commonFields, id: newId() }));
+  const existing = incoming.map((each) => findCopy(state.project.documents, each));
+  const newDocuments = incoming.filter((_, i) => !existing[i]);
+  const pageCount = countPages([...state.project.documents, ...newDocuments]);
+  await python.invoke("packs:check_page_count", name, pageCount);
+  const changedNames = [];
+  for (const [i, known] of existing.entries()) {
+    const changes = await withLatestDocument(known?.id, (document) =>
+      mergeWithCopy(document, incoming[i]),
+    );
     signal.throwIfAborted();
     if (!known || !changes) continue;
-    perform(adding(file), { documents: withChanges(state.project.documents, known.id, changes) });
-    changed.push(known.name);
+    updateWithUndo(addingStep(file), {
+      documents: withDocumentChanged(state.project.documents, known.id, changes),
+    });
+    changedNames.push(known.name);
   }
   const { documents } = state.project;
-  const text = held.some((each) => each.text || each.locked);
-  const settings = documents.length ? {} : { name: stemOf(name), detail: held[0].detail, text };
-  if (fresh.length) perform(adding(file), { ...settings, documents: withAdded(documents, fresh) });
-  const count = held.length - fresh.length;
-  const were = `${counted(count, "document")} ${count > 1 ? "were" : "was"}`;
-  const gain = changed.length ? ` What it adds is now in ${listText(changed)}.` : "";
-  if (count) tell(`${name}: ${were} here already.${gain}`);
+  const text = packed.some((each) => each.text || each.locked);
+  const settings = documents.length ? {} : { name: fileStem(name), detail: packed[0].detail, text };
+  if (newDocuments.length) {
+    const all = withDocumentsAdded(documents, newDocuments);
+    updateWithUndo(addingStep(file), { ...settings, documents: all });
+  }
+  const count = packed.length - newDocuments.length;
+  const were = `${formatCount(count, "document")} ${count > 1 ? "were" : "was"}`;
+  const mergeText = changedNames.length ? ` What it adds is now in ${listText(changedNames)}.` : "";
+  if (count) showNotice(`${name}: ${were} here already.${mergeText}`);
 }
 
-/** @type {(file: NamedFile, signal: AbortSignal) => Promise<void>} */
+/**
+ * Add a queued file to the project, according to its kind and to what is there already.
+ * @type {(file: NamedFile, signal: AbortSignal) => Promise<void>}
+ */
 export async function addFile(file, signal) {
   const { id, name, batch } = file;
-  const { kind, sha256 } = await python.askLong("inputs:identify", storedFile(id, name));
+  const { kind, sha256 } = await python.invokeLong("inputs:identify", storedFile(id, name));
   signal.throwIfAborted();
   const { documents } = state.project;
   const old = findDocument(state.project, file.replaces);
@@ -99,45 +127,54 @@ export async function addFile(file, signal) {
   if (kind === "pack") return addPack(file, signal);
 
   const [source, disclosed] = [{ id, kind }, file.disclosed ?? old?.disclosed];
-  const same = (old ? [old] : documents).filter((each) => each.sha256 === sha256);
+  const sameFile = (old ? [old] : documents).filter((each) => each.sha256 === sha256);
   // A document that came in a pack gains its file, and with it pictures of its pages.
-  const bare = same.filter((each) => !each.source);
-  if (bare.length) {
-    const sourced = documents.map((each) => (bare.includes(each) ? { ...each, source } : each));
-    return perform(adding(file), { documents: sourced });
+  const withoutSource = sameFile.filter((each) => !each.source);
+  if (withoutSource.length) {
+    const withSource = documents.map((each) =>
+      withoutSource.includes(each) ? { ...each, source } : each,
+    );
+    return updateWithUndo(addingStep(file), { documents: withSource });
   }
-  if (same.some((each) => (old ? each.disclosed === disclosed : each.name === name))) {
-    return tell(`${name} is here already.`);
+  if (sameFile.some((each) => (old ? each.disclosed === disclosed : each.name === name))) {
+    return showNotice(`${name} is here already.`);
   }
   const input = { name, sha256, source, disclosed };
   const indexed = await indexFile(input, countPages(documents.filter((d) => d !== old)), signal);
   const document = { ...input, ...indexed, id: newId(), batch, edits: {} };
-  if (old && (await replace(old, document, signal))) return undefined;
-  const earlier = await findPredecessor(document);
+  if (old && (await replaceDocument(old, document, signal))) return undefined;
+  const predecessor = await findPredecessor(document);
   signal.throwIfAborted();
-  const added = withAdded(state.project.documents, [{ ...document, versionOf: earlier?.id }]);
-  perform(adding(file), { documents: added });
+  const added = withDocumentsAdded(state.project.documents, [
+    { ...document, versionOf: predecessor?.id },
+  ]);
+  updateWithUndo(addingStep(file), { documents: added });
+  const addedName = added.at(-1)?.name;
   // The offer itself may be a long way down the page.
-  const offer = `${added.at(-1)?.name} can replace ${earlier?.name}: choose under its name, below.`;
-  /** @param {Project} now */
-  function text(now) {
-    const own = findDocument(now, document.id);
-    return own && offeredFor(now, own) ? offer : "";
+  const offer = `${addedName} can replace ${predecessor?.name}: choose under its name, below.`;
+  /** @param {Project} project */
+  function text(project) {
+    const existing = findDocument(project, document.id);
+    return existing && offeredPredecessor(project, existing) ? offer : "";
   }
-  return earlier && tell({ text });
+  return predecessor && showNotice({ text });
 }
 
 /**
- * Index a document again by today's settings. It is no step for Undo, and neither are they.
+ * Index a document again with the current settings. Like the settings, this is no step for Undo.
  * @param {Document} stale
  * @param {AbortSignal} signal
  */
 export async function reindex(stale, signal) {
   const source = /** @type {Source} */ (stale.source);
   const indexed = await indexFile({ ...stale, source }, 0, signal);
-  const succession = await upToDate(stale.id, (old) => succeed(old, { ...old, ...indexed }));
+  const mapping = await withLatestDocument(stale.id, (old) =>
+    mapToEdition(old, { ...old, ...indexed }),
+  );
   signal.throwIfAborted();
-  if (!succession) return;
-  updateProject({ documents: withChanges(state.project.documents, stale.id, succession.document) });
-  advise(`${stale.name} was indexed again.`, succession);
+  if (!mapping) return;
+  updateProject({
+    documents: withDocumentChanged(state.project.documents, stale.id, mapping.document),
+  });
+  showEditionAdvice(`${stale.name} was indexed again.`, mapping);
 }

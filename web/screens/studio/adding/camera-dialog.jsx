@@ -1,56 +1,25 @@
-/** The dialogs for a PDF's password, and for photographing pages. */
+/** Photographing pages to add: with the phone's camera app, or else in a dialog. */
 
 import { useRef, useState } from "preact/hooks";
 import { openTrack } from "../../../scanner/camera/devices.js";
 import { Button } from "../../../ui/button.jsx";
 import { Dialog } from "../../../ui/dialog.jsx";
 import { contextOf, create } from "../../../ui/dom.js";
-import { Field } from "../controls.jsx";
-import { counted } from "../format-count.js";
-import { pickFile } from "./choose-files.js";
+
 import { useSignalEffect } from "../../../ui/hooks.js";
-import { encoded } from "../page-images.js";
+import { formatCount } from "../format-count.js";
+import { encodeJpeg } from "../page-images.js";
+import { showError, state, update } from "../state/store.js";
+import { pickFile } from "./choose-files.js";
 import { addFiles } from "./queue.js";
-import { complain, state, update } from "../state/store.js";
 
-/** A camera gives the nearest that it has. */
-const SHARPEST = { width: 4096, height: 4096, resizeMode: "none" };
+/** The constraints that ask for most pixels. A camera gives the nearest that it has. */
+const HIGHEST_RESOLUTION = { width: 4096, height: 4096, resizeMode: "none" };
 
-/** @param {import("../state/store.js").Question} props */
-export function PasswordDialog({ name, wasWrong, answer }) {
-  const [typed, setTyped] = useState("");
-  const title = "This PDF has a password";
-  /** @param {Event} event */
-  function submit(event) {
-    event.preventDefault();
-    answer(typed);
-  }
-  return (
-    <Dialog id="password" label={title} onClose={() => answer(null)}>
-      <form onSubmit={submit}>
-        <h2>{title}</h2>
-        <p dir="auto">{name}</p>
-        <Field label="Password" hint="it is not stored">
-          <input
-            type="password"
-            autocomplete="off"
-            required
-            onInput={(event) => setTyped(event.currentTarget.value)}
-          />
-        </Field>
-        <p class="mistake" role="alert">
-          {wasWrong && !typed && "That is not the password."}
-        </p>
-        <div class="row">
-          <button class="primary">Open</button>
-          <Button onClick={() => answer(null)}>Skip</Button>
-        </div>
-      </form>
-    </Dialog>
-  );
-}
-
-/** @param {Blob} file which is indexed like any other picture */
+/**
+ * Add a photo to the queue, under the next free name of the form "photo-1.jpg".
+ * @param {Blob} file
+ */
 function addPhoto(file) {
   const { documents, waiting } = state.project;
   const names = [...documents.map(({ name }) => name), ...waiting.map(({ path }) => path)];
@@ -58,8 +27,8 @@ function addPhoto(file) {
   return addFiles([{ file, path: `photo-${Math.max(0, ...numbers) + 1}.jpg` }]);
 }
 
-/** It rejects with a Problem if there is no camera to be had. */
-export async function photograph() {
+/** Open the camera. It rejects with a Problem if there is none. */
+export async function openCamera() {
   // A phone's own camera app focuses better and has more pixels than any video.
   if ("capture" in HTMLInputElement.prototype) {
     return pickFile({ accept: "image/*", capture: "environment" }, addPhoto);
@@ -70,24 +39,24 @@ export async function photograph() {
 }
 
 /** @param {{track: MediaStreamTrack}} props */
-export function Photographer({ track }) {
+export function CameraDialog({ track }) {
   const video = useRef(/** @type {HTMLVideoElement?} */ (null));
-  const [taken, setTaken] = useState(/** @type {number?} null until it plays */ (null));
+  const [photoCount, setPhotoCount] = useState(/** @type {number?} null until it plays */ (null));
   function close() {
     track.stop();
     update({ camera: null });
   }
   useSignalEffect(async () => {
     track.onended = close;
-    await track.applyConstraints(SHARPEST).catch(() => {});
+    await track.applyConstraints(HIGHEST_RESOLUTION).catch(() => {});
     if (video.current) video.current.srcObject = new MediaStream([track]);
   }, [track]);
-  async function take() {
+  async function takePhoto() {
     const view = /** @type {HTMLVideoElement} */ (video.current);
     const canvas = create("canvas", { width: view.videoWidth, height: view.videoHeight });
     contextOf(canvas).drawImage(view, 0, 0);
-    await addPhoto(await encoded(canvas));
-    setTaken((count) => Number(count) + 1);
+    await addPhoto(await encodeJpeg(canvas));
+    setPhotoCount((count) => Number(count) + 1);
   }
   return (
     <Dialog id="photographer" label="Photograph pages" onClose={close}>
@@ -97,15 +66,19 @@ export function Photographer({ track }) {
         muted
         playsInline
         autoplay
-        onPlaying={() => setTaken((count) => count ?? 0)}
+        onPlaying={() => setPhotoCount((count) => count ?? 0)}
       />
       <p role="status">
-        {taken
-          ? `${counted(taken, "photo")} taken. Turn the page for the next.`
+        {photoCount
+          ? `${formatCount(photoCount, "photo")} taken. Turn the page for the next.`
           : "Lay the page flat in even light, and fill the picture with it."}
       </p>
       <div class="row">
-        <Button class="primary" disabled={taken === null} onClick={() => take().catch(complain)}>
+        <Button
+          class="primary"
+          disabled={photoCount === null}
+          onClick={() => takePhoto().catch(showError)}
+        >
           Take photo
         </Button>
         <Button onClick={close}>Done</Button>

@@ -4,25 +4,25 @@ import { InputError } from "../../../documents/client.js";
 import { state, update } from "../state/store.js";
 
 /** @type {Map<string, string>} by the file's hash */
-const known = new Map();
+const passwords = new Map();
 
 /** @param {string} sha256 */
-export const knownPassword = (sha256) => known.get(sha256) ?? null;
+export const knownPassword = (sha256) => passwords.get(sha256) ?? null;
 
 /** @type {(name: string, wasWrong: boolean) => Promise<string | null>} */
-function ask(name, wasWrong) {
+function promptForPassword(name, wasWrong) {
   return new Promise((resolve) => {
     /** @param {string | null} password */
     function answer(password) {
-      update({ questions: state.questions.filter((each) => each.answer !== answer) });
+      update({ passwordPrompts: state.passwordPrompts.filter((each) => each.answer !== answer) });
       resolve(password);
     }
-    update({ questions: [...state.questions, { name, wasWrong, answer }] });
+    update({ passwordPrompts: [...state.passwordPrompts, { name, wasWrong, answer }] });
   });
 }
 
 /**
- * Try some work on a PDF, and ask for its password until it is right or refused.
+ * Run some work on a PDF, asking for its password until that is right or the publisher skips it.
  * @template T
  * @param {{name: string, sha256: string}} file
  * @param {(password: string | null) => Promise<T>} work
@@ -32,12 +32,12 @@ export async function withPassword({ name, sha256 }, work) {
   for (let password = knownPassword(sha256); ;) {
     try {
       const result = await work(password);
-      if (password) known.set(sha256, password);
+      if (password) passwords.set(sha256, password);
       return result;
     } catch (error) {
       if (!(error instanceof InputError && error.kind === "PasswordError")) throw error;
     }
-    password = await ask(name, password !== null);
+    password = await promptForPassword(name, password !== null);
     if (password === null) {
       throw new InputError(`${name}: the PDF needs a password; add it again, and give it.`);
     }

@@ -6,22 +6,31 @@ import { closeOnBack } from "../../../ui/back.js";
 import { Button, IconButton } from "../../../ui/button.jsx";
 import { Dialog } from "../../../ui/dialog.jsx";
 import { Message, UndoButtons } from "../controls.jsx";
-import { findDocument, verdictsOf } from "../state/project.js";
+import { actionText, PROBLEM_LABELS } from "../messages.js";
+import { currentFindings, findDocument } from "../state/project.js";
 import { state } from "../state/store.js";
-import { actionText, PROBLEMS } from "../messages.js";
-import { beginHotspot, chooseHotspot, closeEditor, hotspotsOn } from "./commands.js";
-import { loadHotspots, pageKey, showMistake, tryPage, turnPage } from "./commands.js";
+import {
+  beginHotspot,
+  closeEditor,
+  loadHotspots,
+  pageHotspots,
+  pageKey,
+  selectHotspot,
+  showEditorError,
+  tryPage,
+  turnPage,
+} from "./commands.js";
 import { focusForm, HotspotForm } from "./hotspot-form.jsx";
-import { freshRect, Sheet } from "./page-view.jsx";
+import { defaultHotspotRect, PageView } from "./page-view.jsx";
 
-/** @import {Document, Hotspot, PageRef, Unplaced} from "../state/project.js" */
+/** @import {Document, Hotspot, PageRef, UnplacedHotspot} from "../state/project.js" */
 
-/** @param {{label: string, hotspots: Unplaced[], onChoose(place: number): void}} props */
+/** @param {{label: string, hotspots: UnplacedHotspot[], onChoose(index: number): void}} props */
 const HotspotList = ({ label, hotspots, onChoose }) => (
   <ul aria-label={label}>
-    {hotspots.map(({ title, actions }, place) => (
+    {hotspots.map(({ title, actions }, hotspotIndex) => (
       <li>
-        <button type="button" onClick={() => onChoose(place)}>
+        <button type="button" onClick={() => onChoose(hotspotIndex)}>
           <span dir="auto">{title}</span>
           <small dir="auto">{actions.map(actionText).join(" · ")}</small>
         </button>
@@ -30,32 +39,35 @@ const HotspotList = ({ label, hotspots, onChoose }) => (
   </ul>
 );
 
-/** @param {{document: Document, index: number, hotspots: Hotspot[], middle(): Rect}} props */
-function Listing({ document, index, hotspots, middle }) {
+/**
+ * The side panel while no form is open: the page's findings and its hotspots.
+ * @param {{document: Document, index: number, hotspots: Hotspot[], defaultRect(): Rect}} props
+ */
+function PagePanel({ document, index, hotspots, defaultRect }) {
   const { name, pages, unplaced = [] } = document;
-  const verdicts = (verdictsOf(state.project) ?? []).filter(
+  const findings = (currentFindings(state.project) ?? []).filter(
     (each) => each.document === name && each.page === pages[index].number,
   );
-  /** @param {number} [placing] */
-  const begin = (placing) => beginHotspot(middle(), placing);
+  /** @param {number} [unplacedIndex] */
+  const begin = (unplacedIndex) => beginHotspot(defaultRect(), unplacedIndex);
   return (
     <div class="listing">
       <div class="row">
         <Button name="add" class="primary" onClick={() => begin()}>
           Add hotspot
         </Button>
-        <Button disabled={Boolean(state.finishing)} onClick={tryPage}>
-          {state.finishing ? "Starting…" : "Try this page"}
+        <Button disabled={Boolean(state.publishing)} onClick={tryPage}>
+          {state.publishing ? "Starting…" : "Try this page"}
         </Button>
       </div>
-      {verdicts.map(({ problem, reason, like, remedy }) => (
+      {findings.map(({ problem, reason, like, remedy }) => (
         <p class="notice fault">
-          <strong>{PROBLEMS[problem]}.</strong> {reason}
+          <strong>{PROBLEM_LABELS[problem]}.</strong> {reason}
           {like.length > 0 && ` See ${like.join("; ")}.`} {remedy}
         </p>
       ))}
       <small>Drag over the page to draw a hotspot.</small>
-      <HotspotList label="Hotspots" hotspots={hotspots} onChoose={chooseHotspot} />
+      <HotspotList label="Hotspots" hotspots={hotspots} onChoose={selectHotspot} />
       {unplaced.length > 0 && [
         <small>Set aside. Choose one to place it on this page.</small>,
         <HotspotList label="Set aside" hotspots={unplaced} onChoose={begin} />,
@@ -69,38 +81,41 @@ function Listing({ document, index, hotspots, middle }) {
 }
 
 /**
- * Back and Escape leave the form before the editor, and the focus goes to the form's hotspot.
- * @param {number | undefined} chosen the place of that hotspot
+ * Make Back and Escape close the form before the editor, and then focus the form's hotspot.
+ * @param {number | undefined} selectedIndex the index of the form's hotspot
  * @param {import("preact").RefObject<HTMLElement | null>} stage
  */
-function useLeavingForm(chosen, stage) {
+function useCloseFormOnBack(selectedIndex, stage) {
   const [presses, setPresses] = useState(0);
   function leave() {
-    // It listens again at once, since a form that holds a mistake stays open.
+    // Listen again at once, since a form that has an error stays open.
     setPresses(presses + 1);
-    chooseHotspot(-1);
+    selectHotspot(-1);
   }
-  const isOpen = chosen !== undefined;
+  const isOpen = selectedIndex !== undefined;
   useLayoutEffect(() => (isOpen ? closeOnBack(leave) : undefined), [isOpen, presses]);
-  const last = useRef(chosen);
+  const lastSelected = useRef(selectedIndex);
   useLayoutEffect(() => {
     const dialog = stage.current?.closest("dialog");
-    const spot = dialog?.querySelectorAll(".spot")[last.current ?? -1];
-    const target = /** @type {HTMLElement?} */ (spot ?? dialog?.querySelector("[name=add]"));
+    const box = dialog?.querySelectorAll(".spot")[lastSelected.current ?? -1];
+    const target = /** @type {HTMLElement?} */ (box ?? dialog?.querySelector("[name=add]"));
     if (!isOpen && !dialog?.querySelector(":focus")) target?.focus();
-    last.current = chosen;
+    lastSelected.current = selectedIndex;
   });
 }
 
 /** @param {{page: PageRef}} props */
 export function Editor({ page }) {
-  const [{ form, mistake, project }, { index }] = [state, page];
+  const [{ form, editorError, project }, { index }] = [state, page];
   const document = /** @type {Document} */ (findDocument(project, page.document));
   const { label, size } = document.pages[index];
-  const saved = hotspotsOn(page) ?? [];
+  const saved = pageHotspots(page) ?? [];
   const stage = useRef(/** @type {HTMLDivElement?} */ (null));
-  useEffect(() => void loadHotspots(page).catch(showMistake), [pageKey(page), hotspotsOn(page)]);
-  useLeavingForm(form?.place, stage);
+  useEffect(
+    () => void loadHotspots(page).catch(showEditorError),
+    [pageKey(page), pageHotspots(page)],
+  );
+  useCloseFormOnBack(form?.place, stage);
   const close = () => closeEditor();
   const [isFirst, isLast] = [index === 0, index === document.pages.length - 1];
   return (
@@ -119,24 +134,26 @@ export function Editor({ page }) {
         <IconButton label="Next page" icon="next" disabled={isLast} onClick={() => turnPage(1)} />
         <UndoButtons />
       </header>
-      <Sheet
+      <PageView
         key={`${document.id} ${index}`}
         {...{ stage, document, index }}
         hotspots={form && !saved[form.place] ? [...saved, form.hotspot] : saved}
-        chosen={form?.place}
-        onChoose={(place) => (place === form?.place ? focusForm() : chooseHotspot(place))}
+        selectedIndex={form?.place}
+        onChoose={(hotspotIndex) =>
+          hotspotIndex === form?.place ? focusForm() : selectHotspot(hotspotIndex)
+        }
       />
       <aside>
         <div class="mistake" role="alert">
-          {mistake && <Message text={mistake.message} error={mistake} />}
+          {editorError && <Message text={editorError.message} error={editorError} />}
         </div>
         {form ? (
           <HotspotForm {...{ form, document }} isNew={!saved[form.place]} />
         ) : (
-          <Listing
+          <PagePanel
             {...{ document, index }}
             hotspots={saved}
-            middle={() => freshRect(stage, size)}
+            defaultRect={() => defaultHotspotRect(stage, size)}
           />
         )}
       </aside>

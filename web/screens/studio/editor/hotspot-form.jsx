@@ -1,154 +1,50 @@
-/** The fields for one hotspot's title and actions. Python judges what is typed into them. */
+/** The form for one hotspot's actions, title and ID. Python checks what is typed. */
 
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { pageName } from "../../../strings/pages.js";
-import { Button, IconButton } from "../../../ui/button.jsx";
+import { Button } from "../../../ui/button.jsx";
 import { Field } from "../controls.jsx";
-import { pickFile } from "../adding/choose-files.js";
-import { useBlobUrl } from "../../../ui/hooks.js";
-import { mediaBlob } from "../python.js";
 import { state } from "../state/store.js";
-import { cancelForm, canStartUnasked, deleteHotspot, editForm } from "./commands.js";
-import { moveToPage, setAction, submitForm } from "./commands.js";
+import { ActionRow } from "./action-fields.jsx";
+import { ACTION_KINDS } from "./action-kinds.js";
+import {
+  canAllAutoplay,
+  cancelForm,
+  deleteHotspot,
+  editForm,
+  moveToPage,
+  setAction,
+  submitForm,
+} from "./commands.js";
 
 /**
- * @import {Action, Document, Form} from "../state/project.js"
- * @typedef {{at: number, action: Action, form: Form, document: Document}} ActionProps
+ * @import {Document, FormState} from "../state/project.js"
+ 
  */
-
-const KINDS = {
-  link: "Open a link",
-  note: "Show a note",
-  image: "Show an image",
-  audio: "Play a sound",
-  video: "Play a video",
-  model: "Stand a 3D model",
-  page: "Point to a page",
-  telephone: "Call a number",
-  email: "Write an e-mail",
-};
-/** @type {Record<string, {label: string, inputMode: string, placeholder: string}>} */
-const ADDRESSES = {
-  link: { label: "Web address", inputMode: "url", placeholder: "example.org" },
-  telephone: { label: "Telephone number", inputMode: "tel", placeholder: "+44 1632 960123" },
-  email: { label: "E-mail address", inputMode: "email", placeholder: "name@example.org" },
-};
 
 /** @param {string} [selector] within the form; by default, the first action's value */
 export function focusForm(selector = ".value :is(input, textarea, select, button)") {
   /** @type {HTMLElement | null} */ (document.querySelector(`#editor form ${selector}`))?.focus();
 }
 
-/** @param {{kind: string, document: Document, id: string}} props */
-function Preview({ kind, document, id }) {
-  const [isBroken, setBroken] = useState(false);
-  // Without its type, a file that is really SVG or HTML could not run even in a tab of its own.
-  const untyped = (/** @type {Blob} */ blob) => blob.slice(0, blob.size, `${kind}/unknown`);
-  const src = useBlobUrl(() => mediaBlob(document, id).then(untyped, () => null), []);
-  const props = { src, onError: () => setBroken(true) };
-  if (!src || isBroken) return null;
-  if (kind === "image") return <img {...props} alt="" />;
-  return kind === "audio" ? (
-    <audio {...props} controls />
-  ) : (
-    <video {...props} controls playsInline />
-  );
-}
-
-/** @param {ActionProps} props */
-function Value({ at, action, form, document }) {
-  const { kind, href = "", text = "", src } = action;
-  /** @param {Partial<Action>} changes */
-  const change = (changes) => setAction(at, { ...action, ...changes });
-  if (kind in ADDRESSES) {
-    const { label, ...looks } = ADDRESSES[kind];
-    return (
-      <Field label={label}>
-        <input
-          {...looks}
-          autocapitalize="none"
-          spellcheck={false}
-          value={kind === "link" ? href : href.replace(/^(tel|mailto):(?=.)/, "")}
-          onInput={(event) => change({ href: event.currentTarget.value })}
-        />
-      </Field>
-    );
-  }
-  if (kind === "note") {
-    const onInput = (/** @type {any} */ event) => change({ text: event.currentTarget.value });
-    return (
-      <Field label="Note">
-        <textarea rows={3} dir="auto" value={text} onInput={onInput} />
-      </Field>
-    );
-  }
-  if (kind === "page") {
-    const onChange = (/** @type {any} */ event) => change({ page: +event.currentTarget.value });
-    return (
-      <Field label="Page">
-        <select value={action.page} onChange={onChange}>
-          {document.pages.map(({ label, number }) => (
-            <option value={number}>{pageName(label)}</option>
-          ))}
-        </select>
-      </Field>
-    );
-  }
-  const file = form.files[at] ?? (src && { id: src, name: state.project.media[src] });
-  const accept = kind === "model" ? ".glb,.gltf" : `${kind}/*`;
-  const choose = () => pickFile({ accept }, (chosen) => setAction(at, action, chosen));
-  return (
-    <>
-      <Button onClick={choose}>{file ? "Choose another file" : "Choose a file"}</Button>
-      {file && <small dir="auto">{file.name}</small>}
-      {file && kind !== "model" && <Preview key={file.id} {...{ kind, document }} id={file.id} />}
-    </>
-  );
-}
-
-/** @param {ActionProps} props */
-function ActionRow(props) {
-  const { at, action, document } = props;
-  /** @param {{currentTarget: HTMLSelectElement}} event what was typed stays, in case of a slip */
-  function onChange({ currentTarget: { value: kind } }) {
-    const { text, page = document.pages[0].number } = action;
-    setAction(at, { kind, text, page, href: action.href?.replace(/^(tel|mailto):/, "") }, null);
-  }
-  return (
-    <li>
-      <div class="row">
-        <Field label="On a tap">
-          <select value={action.kind} onChange={onChange}>
-            {Object.entries(KINDS).map(([kind, label]) => (
-              <option value={kind}>{label}</option>
-            ))}
-          </select>
-        </Field>
-        <IconButton label="Remove this action" icon="close" onClick={() => setAction(at, null)} />
-      </div>
-      <div class="value">
-        <Value {...props} />
-      </div>
-    </li>
-  );
-}
-
-/** @param {{form: Form}} props */
-function PageChoice({ form }) {
+/** @param {{form: FormState}} props */
+function MoveToPageField({ form }) {
   const { documents } = state.project;
-  // A page that an action points to is one of the hotspot's own document.
-  const mustStay = form.hotspot.actions.some(({ kind }) => kind === "page");
+  // An action can point only to a page of the hotspot's own document.
+  const mustStayInDocument = form.hotspot.actions.some(
+    ({ kind }) => ACTION_KINDS[kind].key === "page",
+  );
   // There may be thousands, which typing must not render again.
   const options = useMemo(
     () =>
       documents.map(({ id, name, pages }) => (
-        <optgroup label={name} disabled={mustStay && id !== form.document}>
+        <optgroup label={name} disabled={mustStayInDocument && id !== form.document}>
           {pages.map(({ label }, index) => (
             <option value={`${id} ${index}`}>{pageName(label)}</option>
           ))}
         </optgroup>
       )),
-    [documents, mustStay],
+    [documents, mustStayInDocument],
   );
   /** @param {{currentTarget: HTMLSelectElement}} event */
   function onChange({ currentTarget }) {
@@ -164,17 +60,17 @@ function PageChoice({ form }) {
   );
 }
 
-/** @param {{form: Form, document: Document, isNew: boolean}} props */
+/** @param {{form: FormState, document: Document, isNew: boolean}} props */
 export function HotspotForm({ form, document, isNew }) {
   const { title, actions, id = "", when } = form.hotspot;
   useLayoutEffect(() => {
     // A phone's keyboard would cover the page before the hotspot is in its place.
     if (matchMedia("(pointer: fine)").matches) focusForm();
   }, [form.place]);
-  const count = useRef(actions.length);
+  const actionCount = useRef(actions.length);
   useLayoutEffect(() => {
-    if (!form.pristine && actions.length !== count.current) focusForm("li:last-child select");
-    count.current = actions.length;
+    if (!form.pristine && actions.length !== actionCount.current) focusForm("li:last-child select");
+    actionCount.current = actions.length;
   });
   /** @param {Event} event */
   function submit(event) {
@@ -186,14 +82,14 @@ export function HotspotForm({ form, document, isNew }) {
     <form aria-label="Hotspot" noValidate onSubmit={submit}>
       {/* New rows when one goes, so that a double tap cannot remove the next one too. */}
       <ol key={actions.length}>
-        {actions.map((action, at) => (
-          <ActionRow {...{ at, action, form, document }} />
+        {actions.map((action, index) => (
+          <ActionRow {...{ index, action, form, document }} />
         ))}
       </ol>
       <Button class="plain" onClick={() => setAction(actions.length, { kind: "note" }, null)}>
         Add another action
       </Button>
-      {actions.length > 0 && canStartUnasked(actions) && (
+      {actions.length > 0 && canAllAutoplay(actions) && (
         <Field label="Starts">
           <select
             value={when ?? "tap"}
@@ -221,7 +117,7 @@ export function HotspotForm({ form, document, isNew }) {
           onInput={({ currentTarget: { value } }) => editForm(() => [{ id: value }])}
         />
       </Field>
-      {!isNew && hasOtherPages && <PageChoice form={form} />}
+      {!isNew && hasOtherPages && <MoveToPageField form={form} />}
       <div class="row">
         <button class="primary">Save</button>
         <Button onClick={cancelForm}>Cancel</Button>

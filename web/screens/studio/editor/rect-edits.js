@@ -1,57 +1,68 @@
-/** A hotspot's rectangle as it is drawn, moved and resized. All lengths are in the page's unit. */
+/**
+ * Geometry for drawing, moving and resizing a hotspot's rectangle. Lengths are in the page's unit.
+ */
 
 import { clamp } from "../../../content/rects.js";
 
-/** Of the page's longer side: the least that a side of a rectangle can be, 1.5 mm on A4. */
-const LEAST = 0.005;
-
-/** @param {number[]} sides a pack keeps two decimals */
-const rounded = (sides) => /** @type {Rect} */ (sides.map((side) => Math.round(side * 100) / 100));
+/** A rectangle's shortest side, as a share of the page's longer side: 1.5 mm on A4. */
+const MIN_SIDE_SHARE = 0.005;
 
 /**
- * The rectangle with these opposite corners, within the page and large enough to see.
+ * Round to the two decimals that a pack keeps.
+ * @param {number[]} sides
+ */
+const roundRect = (sides) =>
+  /** @type {Rect} */ (sides.map((side) => Math.round(side * 100) / 100));
+
+/**
+ * Return the rectangle with these opposite corners, kept on the page and large enough to see.
  * @param {Point} a
  * @param {Point} b
- * @param {Point} size the page's
+ * @param {Point} pageSize
  */
-export function between(a, b, size) {
-  const [[left, right], [top, bottom]] = size.map((side, axis) => {
-    const least = Math.min(LEAST * Math.max(...size), side);
-    const low = clamp(Math.min(a[axis], b[axis]), 0, side - least);
-    return [low, clamp(Math.max(a[axis], b[axis]), low + least, side)];
+export function rectFromCorners(a, b, pageSize) {
+  const [[left, right], [top, bottom]] = pageSize.map((side, axis) => {
+    const minSide = Math.min(MIN_SIDE_SHARE * Math.max(...pageSize), side);
+    const low = clamp(Math.min(a[axis], b[axis]), 0, side - minSide);
+    return [low, clamp(Math.max(a[axis], b[axis]), low + minSide, side)];
   });
-  return rounded([left, top, right, bottom]);
+  return roundRect([left, top, right, bottom]);
 }
 
 /**
+ * Move a rectangle, no further than the page's edge.
  * @param {Rect} rect
- * @param {Point} shift which stops at the page's edge
- * @param {Point} size the page's
+ * @param {Point} shift
+ * @param {Point} pageSize
  */
-export function moved([left, top, right, bottom], shift, size) {
-  const [x, y] = [clamp(shift[0], -left, size[0] - right), clamp(shift[1], -top, size[1] - bottom)];
-  return rounded([left + x, top + y, right + x, bottom + y]);
+export function moveRect([left, top, right, bottom], shift, pageSize) {
+  const [x, y] = [
+    clamp(shift[0], -left, pageSize[0] - right),
+    clamp(shift[1], -top, pageSize[1] - bottom),
+  ];
+  return roundRect([left + x, top + y, right + x, bottom + y]);
 }
 
 /**
+ * Return the rectangle that covers the same part of a page of another size.
  * @param {Rect} rect
- * @param {Point} from its page's size
- * @param {Point} to another page's size
- * @returns the same part of that page
+ * @param {Point} fromPageSize
+ * @param {Point} toPageSize
  */
-export function rescaled([left, top, right, bottom], from, to) {
-  const [x, y] = [to[0] / from[0], to[1] / from[1]];
-  return between([left * x, top * y], [right * x, bottom * y], to);
+export function rescaleRect([left, top, right, bottom], fromPageSize, toPageSize) {
+  const [x, y] = [toPageSize[0] / fromPageSize[0], toPageSize[1] / fromPageSize[1]];
+  return rectFromCorners([left * x, top * y], [right * x, bottom * y], toPageSize);
 }
 
 /**
+ * Move one corner of a rectangle.
  * @param {Rect} rect
  * @param {string} corner "nw", "ne", "sw" or "se"; the opposite one stays
  * @param {Point} shift
- * @param {Point} size the page's
+ * @param {Point} pageSize
  */
-export function resized([left, top, right, bottom], corner, [dx, dy], size) {
-  const [x, stayingX] = corner.endsWith("w") ? [left, right] : [right, left];
-  const [y, stayingY] = corner.startsWith("n") ? [top, bottom] : [bottom, top];
-  return between([stayingX, stayingY], [x + dx, y + dy], size);
+export function resizeRect([left, top, right, bottom], corner, [dx, dy], pageSize) {
+  const [x, fixedX] = corner.endsWith("w") ? [left, right] : [right, left];
+  const [y, fixedY] = corner.startsWith("n") ? [top, bottom] : [bottom, top];
+  return rectFromCorners([fixedX, fixedY], [x + dx, y + dy], pageSize);
 }

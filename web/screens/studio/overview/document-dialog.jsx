@@ -1,9 +1,9 @@
-/** The dialog in which a document is given what readers are told of it. */
+/** The dialog for a document's title and language. */
 
 import { Dialog } from "../../../ui/dialog.jsx";
 import { Field } from "../controls.jsx";
-import { withChanges } from "../state/project.js";
-import { perform, state, update } from "../state/store.js";
+import { withDocumentChanged } from "../state/project.js";
+import { state, update, updateWithUndo } from "../state/store.js";
 
 /** @import {Document} from "../state/project.js" */
 
@@ -14,11 +14,13 @@ const LANGUAGE_TAG = "[a-zA-Z]{2,3}(-[a-zA-Z]{4})?(-[a-zA-Z]{2}|-[0-9]{3})?";
 
 /** @param {{document: Document}} props */
 export function DocumentDialog({ document: { id, name, given } }) {
-  const close = () => void update({ describing: null });
+  const close = () => void update({ documentDialogId: null });
   /** @param {Document["given"]} changes */
-  function give(changes) {
-    const documents = withChanges(state.project.documents, id, { given: { ...given, ...changes } });
-    perform({ name: `describing ${name}`, series: `describing ${id}` }, { documents });
+  function setOverrides(changes) {
+    const documents = withDocumentChanged(state.project.documents, id, {
+      given: { ...given, ...changes },
+    });
+    updateWithUndo({ name: `describing ${name}`, series: `describing ${id}` }, { documents });
   }
   return (
     <Dialog id="describe" label={name} onClose={close}>
@@ -30,7 +32,7 @@ export function DocumentDialog({ document: { id, name, given } }) {
             autocomplete="off"
             dir="auto"
             value={given?.title ?? ""}
-            onInput={(event) => give({ title: event.currentTarget.value })}
+            onInput={(event) => setOverrides({ title: event.currentTarget.value })}
           />
         </Field>
         <Field
@@ -43,7 +45,7 @@ export function DocumentDialog({ document: { id, name, given } }) {
             autocapitalize="none"
             defaultValue={given?.language ?? ""}
             onInput={({ currentTarget: { validity, value } }) =>
-              validity.valid && give({ language: value })
+              validity.valid && setOverrides({ language: value })
             }
           />
         </Field>

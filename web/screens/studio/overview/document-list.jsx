@@ -1,32 +1,33 @@
-/** Every document with its pages as thumbnails, and `check`'s verdict on each. */
+/** The list of documents, with a thumbnail and `check`'s finding for each page. */
 
 import { useCallback, useMemo, useState } from "preact/hooks";
-import { pageName } from "../../../strings/pages.js";
 import { pagesText } from "../../../strings/formatting.js";
+import { pageName } from "../../../strings/pages.js";
 import { Button, IconButton } from "../../../ui/button.jsx";
-import { counted } from "../format-count.js";
-import { openPage } from "../editor/commands.js";
-import { pickFile } from "../adding/choose-files.js";
 import { useBlobUrl } from "../../../ui/hooks.js";
-import { thumbnail } from "../page-images.js";
-import { offeredFor, withChanges } from "../state/project.js";
-import { addFiles, replaceWith } from "../adding/queue.js";
-import { perform, state, update } from "../state/store.js";
-import { outdatedText, PROBLEMS, unplacedText } from "../messages.js";
+import { pickFile } from "../adding/choose-files.js";
+import { addFiles, replaceWithStoredFile } from "../adding/queue.js";
+import { openPage } from "../editor/commands.js";
+import { formatCount } from "../format-count.js";
+import { outdatedText, PROBLEM_LABELS, unplacedText } from "../messages.js";
+import { loadThumbnail } from "../page-images.js";
+import { offeredPredecessor, withDocumentChanged } from "../state/project.js";
+import { state, update, updateWithUndo } from "../state/store.js";
 
 /**
- * @import {Document, Project, Verdict} from "../state/project.js"
+ * @import {Document, Project, Finding} from "../state/project.js"
  * @typedef {{text: string, buttons: Record<string, () => void>}} Choice
  */
 
-/** A thumbnail's box is no taller than this many times its width, however long the page. */
-const TALLEST = 1.6;
+/** A thumbnail's box is at most this many times as tall as it is wide, however long the page. */
+const MAX_ASPECT = 1.6;
 
 /** @type {WeakMap<Element, (isNear: boolean) => void>} */
-const watchers = new WeakMap();
-/** Thumbnails are drawn 600 pixels ahead of the screen, and let go beyond that. */
+const visibilityListeners = new WeakMap();
+/** Thumbnails are loaded within 600 pixels of the screen, and released beyond that. */
 const observer = new IntersectionObserver(
-  (entries) => entries.forEach((each) => watchers.get(each.target)?.(each.isIntersecting)),
+  (entries) =>
+    entries.forEach((each) => visibilityListeners.get(each.target)?.(each.isIntersecting)),
   { rootMargin: "600px" },
 );
 
@@ -35,16 +36,16 @@ function Thumbnail({ document, index }) {
   const [isNear, setNear] = useState(false);
   const watch = useCallback((/** @type {Element?} */ element) => {
     if (!element) return undefined;
-    watchers.set(element, setNear);
+    visibilityListeners.set(element, setNear);
     observer.observe(element);
     return () => observer.unobserve(element);
   }, []);
   const url = useBlobUrl(
-    async (signal) => (isNear ? thumbnail(document, index, signal) : null),
+    async (signal) => (isNear ? loadThumbnail(document, index, signal) : null),
     [isNear, document.source],
   );
   const [width, height] = document.pages[index].size;
-  const aspectRatio = String(Math.max(width / height, 1 / TALLEST));
+  const aspectRatio = String(Math.max(width / height, 1 / MAX_ASPECT));
   return (
     <span ref={watch} class="thumbnail" style={{ aspectRatio }}>
       {url && <img src={url} alt="" />}
@@ -52,10 +53,12 @@ function Thumbnail({ document, index }) {
   );
 }
 
-/** @param {{document: Document, verdicts?: Verdict[]}} props */
-function Tiles({ document, verdicts }) {
-  const own = verdicts?.filter((each) => each.document === document.name);
-  const problems = new Map(own?.reverse().map(({ page, problem }) => [page, PROBLEMS[problem]]));
+/** @param {{document: Document, findings?: Finding[]}} props */
+function PageTiles({ document, findings }) {
+  const ownFindings = findings?.filter((each) => each.document === document.name);
+  const problems = new Map(
+    ownFindings?.reverse().map(({ page, problem }) => [page, PROBLEM_LABELS[problem]]),
+  );
   const tiles = document.pages.map(({ label, number, hotspots }, index) => {
     const [problem, count] = [problems.get(number), document.edits[index]?.length ?? hotspots];
     return (
@@ -63,10 +66,10 @@ function Tiles({ document, verdicts }) {
         <button type="button" onClick={() => openPage({ document: document.id, index })}>
           <Thumbnail document={document} index={index} />
           <span class="label">{pageName(label)}</span>
-          <span class={`verdict ${!own ? "" : problem ? "poor" : "good"}`}>
-            {own ? (problem ?? "Scans well") : "Checking…"}
+          <span class={`verdict ${!ownFindings ? "" : problem ? "poor" : "good"}`}>
+            {ownFindings ? (problem ?? "Scans well") : "Checking…"}
           </span>
-          {count > 0 && <span class="count">{counted(count, "hotspot")}</span>}
+          {count > 0 && <span class="count">{formatCount(count, "hotspot")}</span>}
         </button>
       </li>
     );
@@ -74,32 +77,37 @@ function Tiles({ document, verdicts }) {
   return <ol>{tiles}</ol>;
 }
 
-/** @type {(project: Project, document: Document) => Choice[]} what holds, and what changes it */
-function choicesFor(project, document) {
+/**
+ * Return the decisions that are open to the publisher: each is a statement, and buttons.
+ * @type {(project: Project, document: Document) => Choice[]}
+ */
+function listChoices(project, document) {
   const { name, locked, disclosed, source, earlier = [], keepsEarlier, unplaced = [] } = document;
   /** @type {(step: string, changes: Partial<Document>) => () => void} */
   const change = (step, changes) => () =>
-    perform(
+    updateWithUndo(
       { name: step },
-      { documents: withChanges(state.project.documents, document.id, changes) },
+      { documents: withDocumentChanged(state.project.documents, document.id, changes) },
     );
-  const disclose = () => replaceWith(document, document, !disclosed);
-  const old = offeredFor(project, document);
+  const toggleDisclosed = () => replaceWithStoredFile(document, document, !disclosed);
+  const old = offeredPredecessor(project, document);
   /** @type {Choice[]} */
   const choices = [];
   /** @type {(text: string, buttons: Choice["buttons"]) => void} */
   const offer = (text, buttons) => void choices.push({ text, buttons });
   if (old) {
     offer(`This looks like a new version of ${old.name}, whose hotspots it can take over.`, {
-      "Replace the old one": () => replaceWith(old, document, disclosed),
+      "Replace the old one": () => replaceWithStoredFile(old, document, disclosed),
       "Keep both": change(`keeping ${name} beside ${old.name}`, { versionOf: undefined }),
     });
   }
   if (locked && source && project.text && disclosed) {
-    offer("Its words and links are published, with no password.", { "Keep them back": disclose });
+    offer("Its words and links are published, with no password.", {
+      "Keep them back": toggleDisclosed,
+    });
   } else if (locked && source && project.text) {
     const text = "It needs a password, so its words and links are kept back.";
-    offer(text, { "Publish them": disclose });
+    offer(text, { "Publish them": toggleDisclosed });
   }
   if (earlier.length && keepsEarlier) {
     offer(`The pack holds the earlier ${pagesText(earlier)}, without what was withdrawn.`, {
@@ -118,8 +126,11 @@ function choicesFor(project, document) {
   return choices;
 }
 
-/** @type {(project: Project, document: Document) => string} */
-function remarksOn(project, { source, detail, warning, hasWords, reading }) {
+/**
+ * Return the warnings to show under a document's name.
+ * @type {(project: Project, document: Document) => string}
+ */
+function remarksText(project, { source, detail, warning, hasWords, reading }) {
   const remarks = [
     warning,
     !source && "Its file is not here, so its pages are sketched. Add the file to see them.",
@@ -129,16 +140,16 @@ function remarksOn(project, { source, detail, warning, hasWords, reading }) {
   return remarks.filter(Boolean).join(" ");
 }
 
-/** @param {{project: Project, document: Document, verdicts?: Verdict[]}} props */
-function Section({ project, document, verdicts }) {
+/** @param {{project: Project, document: Document, findings?: Finding[]}} props */
+function DocumentSection({ project, document, findings }) {
   const { id, name, pages, source } = document;
-  const [remarks, choices] = [remarksOn(project, document), choicesFor(project, document)];
-  const isWaiting = project.waiting.some((file) => file.replaces === id || file.id === source?.id);
+  const [remarks, choices] = [remarksText(project, document), listChoices(project, document)];
+  const isQueued = project.waiting.some((file) => file.replaces === id || file.id === source?.id);
   const replace = () => pickFile({}, (file) => addFiles([{ file, path: file.name }], id));
-  const describe = () => void update({ describing: id });
+  const describe = () => void update({ documentDialogId: id });
   function remove() {
     const documents = state.project.documents.filter((each) => each.id !== id);
-    perform({ name: `removing ${name}` }, { documents });
+    updateWithUndo({ name: `removing ${name}` }, { documents });
   }
   return (
     <section class={`document ${pages.length > 1 || remarks || choices.length ? "" : "single"}`}>
@@ -148,7 +159,7 @@ function Section({ project, document, verdicts }) {
             {name}
           </h2>
           <small>
-            {counted(pages.length, "page")}
+            {formatCount(pages.length, "page")}
             {document.given?.title && [" · ", <bdi>{document.given.title}</bdi>]}
           </small>
         </div>
@@ -161,7 +172,7 @@ function Section({ project, document, verdicts }) {
         <p class="choice">
           <span>{text}</span>
           {Object.entries(buttons).map(([label, onClick]) => (
-            <Button disabled={isWaiting} onClick={onClick}>
+            <Button disabled={isQueued} onClick={onClick}>
               {label}
             </Button>
           ))}
@@ -169,19 +180,24 @@ function Section({ project, document, verdicts }) {
       ))}
       {useMemo(
         () => (
-          <Tiles document={document} verdicts={verdicts} />
+          <PageTiles document={document} findings={findings} />
         ),
-        [document, verdicts],
+        [document, findings],
       )}
     </section>
   );
 }
 
-/** @param {{project: Project, verdicts?: Verdict[]}} props */
-export const Documents = ({ project, verdicts }) => (
+/** @param {{project: Project, findings?: Finding[]}} props */
+export const DocumentList = ({ project, findings }) => (
   <div id="pages">
     {project.documents.map((document) => (
-      <Section key={document.id} project={project} document={document} verdicts={verdicts} />
+      <DocumentSection
+        key={document.id}
+        project={project}
+        document={document}
+        findings={findings}
+      />
     ))}
   </div>
 );

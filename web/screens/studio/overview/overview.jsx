@@ -1,23 +1,25 @@
-/** The main screen: adding files, the settings, the documents, and what to do with them. */
+/** The studio's main screen: adding files, the settings, the documents, and the downloads. */
 
 import { useMemo } from "preact/hooks";
 import { Button, FileButton, Icon, IconButton } from "../../../ui/button.jsx";
+import { openCamera } from "../adding/camera-dialog.jsx";
+import { sortByPath } from "../adding/choose-files.js";
+import { addFiles, cancelIndexing, changeSettings } from "../adding/queue.js";
 import { Field, Message, UndoButtons } from "../controls.jsx";
-import { counted } from "../format-count.js";
-import { photograph } from "../adding/camera-dialog.jsx";
-import { Documents } from "./document-list.jsx";
-import { inOrder } from "../adding/choose-files.js";
-import { downloadPack, downloadSite, startTrial } from "../publishing/build-pack.js";
-import { countPages, packName, verdictsOf } from "../state/project.js";
-import { python, startAgain } from "../python.js";
-import { addFiles, cancel, changeSettings } from "../adding/queue.js";
-import { attempt, isBusy, state, storage, update, updateProject } from "../state/store.js";
+import { formatCount } from "../format-count.js";
 import { progressText } from "../messages.js";
+import { downloadPack, downloadSite } from "../publishing/downloads.js";
+import { startTrial } from "../publishing/trial.js";
+import { python, retryStart } from "../python.js";
+import { countPages, currentFindings, packName } from "../state/project.js";
+import { isBusy, runCommand, state, storage, update, updateProject } from "../state/store.js";
+import { DocumentList } from "./document-list.jsx";
 
 /** @param {File[]} files */
-const addChosen = (files) => addFiles(inOrder(files.map((file) => ({ file, path: file.name }))));
+const addChosenFiles = (files) =>
+  addFiles(sortByPath(files.map((file) => ({ file, path: file.name }))));
 
-const Adding = () => (
+const AddFilesPanel = () => (
   <section id="adding" aria-label="Add pages">
     <div class="welcome">
       <Icon name="file" />
@@ -25,10 +27,10 @@ const Adding = () => (
       <p>Drop PDFs, scans or photos here, or a pack to edit.</p>
     </div>
     <div class="ways-to-add">
-      <FileButton icon="plus" class="primary" multiple onFiles={addChosen}>
+      <FileButton icon="plus" class="primary" multiple onFiles={addChosenFiles}>
         Add files
       </FileButton>
-      <Button icon="camera" onClick={() => attempt(photograph)}>
+      <Button icon="camera" onClick={() => runCommand(openCamera)}>
         Photograph pages
       </Button>
     </div>
@@ -39,7 +41,7 @@ const Adding = () => (
 );
 
 /** @param {{project: import("../state/project.js").Project}} props */
-const Settings = ({ project }) => (
+const SettingsForm = ({ project }) => (
   <form id="settings" aria-label="Settings" onSubmit={(event) => event.preventDefault()}>
     <Field label="Detail">
       <select
@@ -76,30 +78,30 @@ const Settings = ({ project }) => (
         <small>Otherwise anyone with the pack or site can read and copy it.</small>
       </span>
     </label>
-    <Button onClick={() => update({ isSettingUp: true })}>Site settings</Button>
+    <Button onClick={() => update({ isSiteDialogOpen: true })}>Site settings</Button>
   </form>
 );
 
 /** @param {{project: import("../state/project.js").Project}} props */
-function Pages({ project }) {
-  const verdicts = verdictsOf(project);
-  const ofScanning = verdicts?.filter(({ problem }) => problem !== "no_text");
-  const poor = new Set(ofScanning?.map(({ document, page }) => `${page} ${document}`)).size;
-  const verdict = poor
-    ? `${poor.toLocaleString("en")} may be hard to scan.`
+function PagesPanel({ project }) {
+  const findings = currentFindings(project);
+  const scanFindings = findings?.filter(({ problem }) => problem !== "no_text");
+  const poorPages = new Set(scanFindings?.map(({ document, page }) => `${page} ${document}`)).size;
+  const verdict = poorPages
+    ? `${poorPages.toLocaleString("en")} may be hard to scan.`
     : "All will scan well.";
+  const pageCount = formatCount(countPages(project.documents), "page");
   return (
     <>
       <p id="summary" role="status">
-        <strong>{counted(countPages(project.documents), "page")}.</strong> {verdicts && verdict}{" "}
-        Choose a page to give it hotspots.
+        <strong>{pageCount}.</strong> {findings && verdict} Choose a page to give it hotspots.
       </p>
-      <Documents project={project} verdicts={verdicts} />
+      <DocumentList project={project} findings={findings} />
     </>
   );
 }
 
-const Steps = () => (
+const GettingStarted = () => (
   <ol id="steps">
     <li>
       <strong>Add</strong> your pages, and see which will scan well.
@@ -118,17 +120,17 @@ function Notice({ notice }) {
   const text = typeof notice.text === "string" ? notice.text : notice.text(state.project);
   const dismiss = () => void update({ notices: state.notices.filter((each) => each !== notice) });
   return text ? (
-    <li class={notice.isFault ? "notice fault" : "notice"}>
+    <li class={notice.isError ? "notice fault" : "notice"}>
       <Message text={text} error={notice.error} />
       <IconButton label="Dismiss" icon="close" onClick={dismiss} />
     </li>
   ) : null;
 }
 
-function Activity() {
-  const { indexing, finishing, project } = state;
+function ProgressPanel() {
+  const { indexing, publishing, project } = state;
   const progress = indexing && progressText(indexing, project.waiting.length - 1);
-  const { title, detail, share } = finishing ?? {
+  const { title, detail, share } = publishing ?? {
     title: indexing?.name ?? "Adding files",
     detail: (!python.isReady && state.loading) || progress,
     share: indexing && indexing.done / indexing.pages,
@@ -140,14 +142,14 @@ function Activity() {
         <small>{detail}</small>
         <progress aria-label="Progress" value={share || undefined} />
       </p>
-      {!finishing && <Button onClick={cancel}>Cancel</Button>}
+      {!publishing && <Button onClick={cancelIndexing}>Cancel</Button>}
     </div>
   );
 }
 
 function Footer() {
-  const { startFailure } = state;
-  const isWorking = isBusy() || Boolean(state.finishing);
+  const { startError } = state;
+  const isWorking = isBusy() || Boolean(state.publishing);
   const disabled = isWorking || !state.project.documents.length || Boolean(state.form);
   return (
     <footer>
@@ -156,21 +158,21 @@ function Footer() {
           <Notice key={notice} notice={notice} />
         ))}
       </ul>
-      {startFailure && (
+      {startError && (
         <div class="notice fault choice" role="alert">
-          <Message text={startFailure.message} error={startFailure} />
-          <Button onClick={startAgain}>Try again</Button>
+          <Message text={startError.message} error={startError} />
+          <Button onClick={retryStart}>Try again</Button>
         </div>
       )}
-      {isWorking && <Activity />}
+      {isWorking && <ProgressPanel />}
       <div id="finishing">
-        <Button disabled={disabled} onClick={() => attempt(startTrial)}>
+        <Button disabled={disabled} onClick={() => runCommand(startTrial)}>
           Try it
         </Button>
-        <Button disabled={disabled} onClick={() => attempt(downloadPack)}>
+        <Button disabled={disabled} onClick={() => runCommand(downloadPack)}>
           Download pack
         </Button>
-        <Button disabled={disabled} onClick={() => attempt(downloadSite)} class="primary">
+        <Button disabled={disabled} onClick={() => runCommand(downloadSite)} class="primary">
           Download site
         </Button>
       </div>
@@ -182,7 +184,10 @@ export function Overview() {
   const { phase, project } = state;
   const isEmpty = !project.documents.length;
   // There may be thousands of pages, which progress and typing must not render again.
-  const pages = useMemo(() => (isEmpty ? <Steps /> : <Pages project={project} />), [project]);
+  const pages = useMemo(
+    () => (isEmpty ? <GettingStarted /> : <PagesPanel project={project} />),
+    [project],
+  );
   return (
     <main id="studio" class={isEmpty ? "empty" : ""}>
       <header>
@@ -192,7 +197,7 @@ export function Overview() {
         <h1>Studio</h1>
         <UndoButtons />
       </header>
-      {!storage.whole && (
+      {!storage.isComplete && (
         <p id="unsaved" class="notice fault" role="alert">
           This browser cannot keep your work: its storage is full, or this window is private.
           Download the pack before you leave.
@@ -203,7 +208,12 @@ export function Overview() {
           The studio is open in another tab. Close that one to carry on here.
         </p>
       )}
-      {phase === "open" && [<Adding />, <Settings project={project} />, pages, <Footer />]}
+      {phase === "open" && [
+        <AddFilesPanel />,
+        <SettingsForm project={project} />,
+        pages,
+        <Footer />,
+      ]}
     </main>
   );
 }

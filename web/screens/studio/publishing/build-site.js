@@ -1,14 +1,22 @@
-/** "Download site": Python puts it together, and this site gives it its runtimes. */
+/**
+ * Build the zip of "Download site". Python makes its files, and the runtimes are copied from this
+ * site.
+ */
 
 import { PythonFile } from "../../../documents/client.js";
 import { newId } from "../../../marks/store.js";
-import { fetchFile, mapConcurrently, progressTracker, totalBytes } from "../../../packs/download.js";
+import {
+  fetchFile,
+  mapConcurrently,
+  progressTracker,
+  totalBytes,
+} from "../../../packs/download.js";
 import { importGzipped } from "../../../runtime/unpack.js";
 import { fetchManifest } from "../../../site.js";
-import { originalsOf } from "./originals.js";
-import { packName } from "../state/project.js";
 import { python } from "../python.js";
-import { settingsOf } from "./site-settings.js";
+import { packName } from "../state/project.js";
+import { collectOriginals } from "./originals.js";
+import { settingsForPython } from "./site-settings.js";
 
 /**
  * @param {import("../state/project.js").Project} project
@@ -16,23 +24,23 @@ import { settingsOf } from "./site-settings.js";
  * @param {(progress: Progress) => void} onProgress
  * @returns {Promise<Blob>} a zip
  */
-export async function siteZip(project, pack, onProgress) {
-  const own = await fetchManifest();
-  const { tools } = own.workshop;
+export async function buildSiteZip(project, pack, onProgress) {
+  const ownManifest = await fetchManifest();
+  const { tools } = ownManifest.workshop;
   const name = packName(project);
   const path = new PythonFile(newId(), `${name}.pack`, () => pack);
-  const [originals, template] = [await originalsOf(project), await fetchFile(tools.template)];
-  const values = [path, name, settingsOf(project), originals, own, template];
+  const [originals, template] = [await collectOriginals(project), await fetchFile(tools.template)];
+  const values = [path, name, settingsForPython(project), originals, ownManifest, template];
   /** @type {{files: Record<string, Uint8Array>, manifest: Manifest}} */
-  const { files, manifest } = await python.askLong("site:build_site", ...values);
+  const { files, manifest } = await python.invokeLong("site:build_site", ...values);
 
   const runtimes = manifest.files.filter(({ url }) => !(url in files));
-  const counter = progressTracker(totalBytes(runtimes), onProgress);
+  const track = progressTracker(totalBytes(runtimes), onProgress);
   const fetched = await mapConcurrently(runtimes, async (file) => ({
     name: file.url,
-    input: new Blob([await fetchFile(file, { onBytes: counter() })]),
+    input: new Blob([await fetchFile(file, { onBytes: track() })]),
   }));
   const { downloadZip } = await importGzipped(fetchFile(tools.zip));
-  const made = Object.entries(files).map(([url, input]) => ({ name: url, input }));
-  return downloadZip([...fetched, ...made]).blob();
+  const generated = Object.entries(files).map(([url, input]) => ({ name: url, input }));
+  return downloadZip([...fetched, ...generated]).blob();
 }

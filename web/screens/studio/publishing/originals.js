@@ -3,53 +3,64 @@
 import { PythonFile } from "../../../documents/client.js";
 import { newId } from "../../../marks/store.js";
 import { listText } from "../../../strings/formatting.js";
-import { draw } from "../page-images.js";
+import { renderPage } from "../page-images.js";
 import { python, storedFile } from "../python.js";
 
 /** @import {Document, Project} from "../state/project.js" */
 
-/** Pixels, at most, of a page that is drawn: Safari allows a canvas 16 million. */
-const DRAWN_SIDE = 4000;
+/** The longest side of a rendered page, in pixels. Safari allows a canvas 16 million. */
+const MAX_RENDERED_SIDE = 4000;
 
-/** @param {Document} document an image that readers' browsers cannot show, such as a TIFF */
-async function drawnPages(document) {
+/**
+ * Render each page of an image that readers' browsers cannot show, such as a TIFF, as a JPEG.
+ * @param {Document} document
+ */
+async function renderPages(document) {
   const files = [];
   for (const [index, { size }] of document.pages.entries()) {
-    const jpeg = await draw(document, index, Math.min(DRAWN_SIDE, Math.max(...size)), null);
+    const jpeg = await renderPage(
+      document,
+      index,
+      Math.min(MAX_RENDERED_SIDE, Math.max(...size)),
+      null,
+    );
     files.push(new PythonFile(newId(), document.name, () => jpeg));
   }
   return files;
 }
 
 /**
- * As in a folder that `--originals` names, a file is kept back if its words are.
+ * Return the documents whose files are published. As with `--originals` on a folder, a file is left
+ * out if its words are.
  * @param {Project} project
  */
-const publishedIn = ({ originals, text, documents }) =>
+const publishedDocuments = ({ originals, text, documents }) =>
   documents.filter((document) => originals && text && document.source && document.text);
 
 /**
+ * Collect the files to publish.
  * @param {Project} project
  * @returns {Promise<object[]>} what `read_originals` takes, in paragraph_py/studio/originals.py
  */
-export async function originalsOf(project) {
+export async function collectOriginals(project) {
   const originals = [];
-  for (const document of publishedIn(project)) {
+  for (const document of publishedDocuments(project)) {
     const { source, name, sha256, pages } = document;
     if (!source) continue;
     const path = storedFile(source.id, name);
-    const mustBeDrawn = await python.ask("originals:must_be_drawn", path, pages.length);
-    originals.push(mustBeDrawn ? { sha256, drawn: await drawnPages(document) } : { sha256, path });
+    const mustBeDrawn = await python.invoke("originals:must_be_drawn", path, pages.length);
+    originals.push(mustBeDrawn ? { sha256, drawn: await renderPages(document) } : { sha256, path });
   }
   return originals;
 }
 
 /**
+ * Return what a publisher who publishes the originals should know.
  * @param {Project} project
- * @returns {string} what an author who publishes the originals should know
+ * @returns {string}
  */
 export function originalsNotice(project) {
-  const published = publishedIn(project);
+  const published = publishedDocuments(project);
   const [pdfs, others] = [
     published.filter(({ source }) => source?.kind === "pdf"),
     project.documents.filter((each) => project.originals && !published.includes(each)),

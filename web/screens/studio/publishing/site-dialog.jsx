@@ -1,31 +1,31 @@
-/** The dialog of the site's settings. Each change is kept as it is typed. */
+/** The dialog for the site's settings. Each change is stored as it is typed. */
 
 import { useState } from "preact/hooks";
 import { Button } from "../../../ui/button.jsx";
 import { Dialog } from "../../../ui/dialog.jsx";
 import { useBlobUrl, useSignalEffect } from "../../../ui/hooks.js";
-import { Field } from "../controls.jsx";
 import { pickFile } from "../adding/choose-files.js";
+import { Field } from "../controls.jsx";
+import { state, storage, update, updateWithUndo } from "../state/store.js";
 import { originalsNotice } from "./originals.js";
-import { checkSettings, downloadStrings, setFile, setSetting } from "./site-settings.js";
-import { perform, state, storage, update } from "../state/store.js";
+import { checkSettings, downloadStrings, setFileSetting, setSetting } from "./site-settings.js";
 
-const OWN_COLOUR = "#0b6b59";
+const DEFAULT_COLOUR = "#0b6b59";
 
 /**
- * What is typed is checked once the field is left, so that half a colour is no mistake.
+ * A text field. It is checked only once it is left, so that half a colour shows no error.
  * @param {{name: "title" | "description" | "colour" | "address" | "language", label: string,
  *   hint?: string, placeholder?: string, children?: ComponentChildren}} props
  */
 function TextSetting({ name, label, hint, placeholder, children }) {
   const value = state.project.site[name] ?? "";
   const [isTyping, setTyping] = useState(false);
-  const [mistake, setMistake] = useState("");
+  const [errorText, setErrorText] = useState("");
   useSignalEffect(
     async (signal) => {
       if (isTyping) return;
       const error = value && (await checkSettings({ [name]: value }).catch((error) => error));
-      if (!signal.aborted) setMistake(error?.message ?? "");
+      if (!signal.aborted) setErrorText(error?.message ?? "");
     },
     [value, isTyping, state.project.site.strings],
   );
@@ -36,19 +36,19 @@ function TextSetting({ name, label, hint, placeholder, children }) {
           {...{ name, value, placeholder }}
           autocomplete="off"
           dir="auto"
-          aria-invalid={Boolean(mistake)}
+          aria-invalid={Boolean(errorText)}
           onInput={(event) => (setTyping(true), setSetting(name, event.currentTarget.value))}
           onBlur={() => setTyping(false)}
         />
       </Field>
       {children}
-      <Mistake text={mistake} />
+      <ErrorText text={errorText} />
     </div>
   );
 }
 
 /** @param {{text: string}} props */
-const Mistake = ({ text }) => (
+const ErrorText = ({ text }) => (
   <p class="mistake" role="alert">
     {text}
   </p>
@@ -57,43 +57,44 @@ const Mistake = ({ text }) => (
 /** @param {{name: "logo" | "strings", what: string, hint: string, accept: string}} props */
 function FileSetting({ name, what, hint, accept }) {
   const file = state.project.site[name];
-  const [mistake, setMistake] = useState("");
+  const [errorText, setErrorText] = useState("");
   const [isReading, setReading] = useState(false);
-  const picture = useBlobUrl(
+  const previewUrl = useBlobUrl(
     async () => (name === "logo" && file && (await storage.get(file.id))) || null,
     [file?.id],
   );
   /** @param {File} chosen */
-  async function take(chosen) {
-    setMistake("");
+  async function onChosen(chosen) {
+    setErrorText("");
     setReading(true);
-    await setFile(name, chosen).catch((error) => setMistake(error.message));
+    await setFileSetting(name, chosen).catch((error) => setErrorText(error.message));
     setReading(false);
   }
   return (
     <div class="setting">
-      <Button name={name} disabled={isReading} onClick={() => pickFile({ accept }, take)}>
+      <Button name={name} disabled={isReading} onClick={() => pickFile({ accept }, onChosen)}>
         Choose {what}
       </Button>
       {name === "strings" && !file && (
-        <Button onClick={() => downloadStrings().catch((error) => setMistake(error.message))}>
+        <Button onClick={() => downloadStrings().catch((error) => setErrorText(error.message))}>
           Get a file to edit
         </Button>
       )}
       {file && <Button onClick={() => setSetting(name, undefined)}>Remove {what}</Button>}
-      {file && picture && <img src={picture} alt="" />}
+      {file && previewUrl && <img src={previewUrl} alt="" />}
       <small dir="auto" role="status">
         {isReading ? "Reading it…" : (file?.name ?? hint)}
       </small>
-      <Mistake text={mistake} />
+      <ErrorText text={errorText} />
     </div>
   );
 }
 
-function Originals() {
+function OriginalsCheckbox() {
   const { project } = state;
   /** @param {boolean} originals */
-  const change = (originals) => perform({ name: "changing what is published" }, { originals });
+  const change = (originals) =>
+    updateWithUndo({ name: "changing what is published" }, { originals });
   return (
     <label class="check">
       <input
@@ -111,8 +112,8 @@ function Originals() {
 }
 
 export function SiteDialog() {
-  const close = () => void update({ isSettingUp: false });
-  const colour = /^#[0-9a-f]{6}$/i.exec(state.project.site.colour ?? "")?.[0] ?? OWN_COLOUR;
+  const close = () => void update({ isSiteDialogOpen: false });
+  const colour = /^#[0-9a-f]{6}$/i.exec(state.project.site.colour ?? "")?.[0] ?? DEFAULT_COLOUR;
   return (
     <Dialog id="site" label="Site settings" onClose={close}>
       <form onSubmit={(event) => (event.preventDefault(), close())}>
@@ -146,7 +147,7 @@ export function SiteDialog() {
           hint="Your own wording, or another language, in JSON."
           accept=".json,application/json"
         />
-        <Originals />
+        <OriginalsCheckbox />
         <div class="row">
           <button class="primary">Done</button>
         </div>

@@ -5,8 +5,8 @@ import { fetchFile } from "../../../packs/download.js";
 import { fetchManifest } from "../../../site.js";
 import { contextOf, create } from "../../../ui/dom.js";
 import { saveFile } from "../../../ui/save-file.js";
-import { python, started, storedFile } from "../python.js";
-import { perform, state, storage } from "../state/store.js";
+import { python, storedFile, waitForPython } from "../python.js";
+import { state, storage, updateWithUndo } from "../state/store.js";
 
 /** @import {Project, SiteSettings} from "../state/project.js" */
 
@@ -14,8 +14,11 @@ import { perform, state, storage } from "../state/store.js";
 const DECODED_SIDE = 1024;
 const MAX_FILE_MB = 50;
 
-/** @param {Pick<Project, "site">} project */
-export const settingsOf = ({ site }) =>
+/**
+ * Return the site's settings as arguments for Python.
+ * @param {Pick<Project, "site">} project
+ */
+export const settingsForPython = ({ site }) =>
   Object.fromEntries(
     Object.entries(site).map(([name, value]) => [
       name,
@@ -23,36 +26,43 @@ export const settingsOf = ({ site }) =>
     ]),
   );
 
-/** @returns {Promise<Uint8Array>} the app before any setting */
+/**
+ * Download the zip of the app, as it is before any setting is applied.
+ * @returns {Promise<Uint8Array>}
+ */
 const fetchTemplate = async () => fetchFile((await fetchManifest()).workshop.tools.template);
 
-/** @param {SiteSettings} site which is refused if one of its settings is wrong */
+/**
+ * Check some settings, and reject with an InputError if one is wrong.
+ * @param {SiteSettings} site
+ */
 export async function checkSettings(site) {
-  // The language may be one that only the author's own strings bring.
+  // The language may be one that only the publisher's own strings bring.
   const strings = site.language ? state.project.site.strings : undefined;
-  const given = settingsOf({ site: { ...(strings && { strings }), ...site } });
+  const settings = settingsForPython({ site: { ...(strings && { strings }), ...site } });
   const template = site.language || site.strings ? await fetchTemplate() : null;
-  await started();
-  await python.ask("site:check_settings", given, template);
+  await waitForPython();
+  await python.invoke("site:check_settings", settings, template);
 }
 
 /**
  * @template {keyof SiteSettings} Name
  * @param {Name} name
- * @param {SiteSettings[Name]} value nothing clears it
+ * @param {SiteSettings[Name]} value an empty one clears the setting
  */
 export function setSetting(name, value) {
   const site = { ...state.project.site, [name]: value };
   if (!value) delete site[name];
-  perform({ name: `changing the site’s ${name}`, series: `site ${name}` }, { site });
+  updateWithUndo({ name: `changing the site’s ${name}`, series: `site ${name}` }, { site });
 }
 
 /**
- * An <img> runs no script of an SVG, and fetches nothing that it names.
+ * Convert a logo to PNG. It is decoded in an <img>, which runs no script of an SVG and fetches
+ * nothing that one names.
  * @param {File} file
  * @returns {Promise<Blob>} the PNG that the site holds
  */
-async function logoOf(file) {
+async function convertLogo(file) {
   const isSvg = (await file.slice(0, 1024).text()).trimStart().startsWith("<");
   const type = isSvg ? "image/svg+xml" : file.type;
   const image = create("img", { src: URL.createObjectURL(new Blob([file], { type })) });
@@ -72,28 +82,35 @@ async function logoOf(file) {
   context.imageSmoothingQuality = "high";
   context.drawImage(image, 0, 0, width, height);
   const rgba = new Uint8Array(context.getImageData(0, 0, width, height).data.buffer);
-  await started();
-  return new Blob([await python.ask("site:encode_logo", rgba, width)], { type: "image/png" });
+  await waitForPython();
+  return new Blob([await python.invoke("site:encode_logo", rgba, width)], {
+    type: "image/png",
+  });
 }
 
 /**
+ * Set the logo or the strings. If the file is not valid, the previous one stays.
  * @param {"logo" | "strings"} name
- * @param {File} file which takes the place of the last only if it is sound
+ * @param {File} file
  */
-export async function setFile(name, file) {
+export async function setFileSetting(name, file) {
   if (file.size > MAX_FILE_MB * 1e6) {
     throw new InputError(`${file.name}: the file is over ${MAX_FILE_MB} MB. Choose another.`);
   }
-  const blob = name === "logo" ? await logoOf(file) : new Blob([await file.arrayBuffer()]);
+  const blob = name === "logo" ? await convertLogo(file) : new Blob([await file.arrayBuffer()]);
   const stored = { id: await storage.put(blob), name: file.name };
   await checkSettings({ [name]: stored });
   setSetting(name, stored);
 }
 
-/** Download the app's strings in the site's language, for the author to edit. */
+/** Download the app's strings in the site's language, for the publisher to edit. */
 export async function downloadStrings() {
   const template = await fetchTemplate();
-  await started();
-  const json = await python.ask("site:export_strings", state.project.site.language ?? "", template);
+  await waitForPython();
+  const json = await python.invoke(
+    "site:export_strings",
+    state.project.site.language ?? "",
+    template,
+  );
   saveFile(new Blob([json], { type: "application/json" }), "strings.json");
 }

@@ -1,4 +1,6 @@
-/** Trying the pack with the app's own scanner: on a page that can be dragged, or by camera. */
+/**
+ * The trial: the app's own scanner with the project's pack, by a simulated camera or a real one.
+ */
 
 import { h } from "preact";
 import { useState } from "preact/hooks";
@@ -6,18 +8,18 @@ import "../../../paragraph.js";
 import { DeskControls } from "../../../desk/controls.jsx";
 import { Button, IconButton } from "../../../ui/button.jsx";
 import { Dialog } from "../../../ui/dialog.jsx";
-import { endTrial } from "./build-pack.js";
-import { largePicture } from "../page-images.js";
+import { renderLargeImage } from "../page-images.js";
+import { endTrial } from "./trial.js";
 
 /** @param {NonNullable<import("../state/store.js").State["trial"]>} props */
-export function Trial({ documents, start }) {
+export function TrialDialog({ documents, start }) {
   const [scanner, setScanner] = useState(/** @type {Scanner?} */ (null));
-  const [kind, setKind] = useState("drawn");
+  const [sourceKind, setSourceKind] = useState("drawn");
   const pages = documents.flatMap((document) =>
     document.pages.map(({ label }, index) => ({
       label,
       isStart: document.id === start?.document && index === start.index,
-      image: () => largePicture(document, index),
+      image: () => renderLargeImage(document, index),
     })),
   );
   const first = pages.findIndex(({ isStart }) => isStart);
@@ -27,18 +29,26 @@ export function Trial({ documents, start }) {
       {h("paragraph-scanner", {
         manual: "",
         ref: setScanner,
-        "onparagraph-start": (/** @type {CustomEvent} */ event) => setKind(event.detail.kind),
+        "onparagraph-start": (/** @type {CustomEvent} */ event) => setSourceKind(event.detail.kind),
       })}
       <section id="controls" aria-label="What the scanner sees">
         <div class="row ways-to-try">
-          <Button icon="move" aria-pressed={kind === "drawn"} onClick={() => setKind("drawn")}>
+          <Button
+            icon="move"
+            aria-pressed={sourceKind === "drawn"}
+            onClick={() => setSourceKind("drawn")}
+          >
             On screen
           </Button>
-          <Button icon="camera" aria-pressed={kind === "camera"} onClick={() => scanner?.start()}>
+          <Button
+            icon="camera"
+            aria-pressed={sourceKind === "camera"}
+            onClick={() => scanner?.start()}
+          >
             Camera
           </Button>
         </div>
-        {scanner && kind === "drawn" && (
+        {scanner && sourceKind === "drawn" && (
           <>
             <p>Drag the page, and tap its hotspots. The engine sees only this picture.</p>
             <DeskControls scanner={scanner} pages={pages} start={Math.max(first, 0)} />

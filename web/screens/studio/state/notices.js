@@ -1,41 +1,50 @@
-/** The messages below the pages. News lasts until the next one, others as long as their cause. */
+/**
+ * The messages below the pages. A plain message lasts until the next; others, as long as their
+ * cause.
+ */
 
-import { stemOf } from "./project.js";
+import { fileStem } from "./project.js";
 
 /**
  * @typedef {object} Notice
- * @property {string | ((project: import("./project.js").Project) => string)} text a function gives
- *   what there is left to say, and the notice is hidden while that is nothing
- * @property {boolean} [isFault]
+ * @property {string | ((project: import("./project.js").Project) => string)} text
+ *   a function is called at each render, and the notice is hidden while it returns ""
+ * @property {boolean} [isError]
  * @property {Error} [error] what was thrown
  * @property {string} [file] the name of the file that failed
  */
 
-/** Older messages give way, so that a folder of bad files does not bury the page. */
-const MOST_NOTICES = 200;
+/** Older notices are dropped, so that a folder of bad files does not bury the page. */
+const MAX_NOTICES = 200;
 
 /** @param {Notice} notice */
-const isNews = ({ isFault, text }) => !isFault && typeof text === "string";
+const isTransient = ({ isError, text }) => !isError && typeof text === "string";
 
-/** @type {(notices: Notice[], notice: Notice) => Notice[]} the newest first */
+/**
+ * Return the notices, newest first, with one more.
+ * @type {(notices: Notice[], notice: Notice) => Notice[]}
+ */
 export const withNotice = (notices, notice) =>
-  [notice, ...notices.filter((each) => !isNews(each) && each.text !== notice.text)].slice(
+  [notice, ...notices.filter((each) => !isTransient(each) && each.text !== notice.text)].slice(
     0,
-    MOST_NOTICES,
+    MAX_NOTICES,
   );
 
-/** @param {Notice[]} notices of which a failed command's goes when the author moves on */
+/**
+ * Remove the errors of commands, which are out of date once the publisher does something else.
+ * @param {Notice[]} notices
+ */
 export const withoutFailedCommands = (notices) =>
   notices.filter(({ error, file }) => !error || file);
 
 /**
- * New files end the failures of earlier ones. While the author mends several in turn, each ends
- * only its own, so that the rest of the list stays.
+ * Remove the errors of earlier files when new ones are added. If a new file has the name of one
+ * that failed, only that error goes, so that the publisher can work through the list.
  * @param {Notice[]} notices
  * @param {string[]} paths of the new files
  */
 export function withoutFailedFiles(notices, paths) {
-  const stems = new Set(paths.map(stemOf));
-  const mended = notices.filter(({ file }) => file && stems.has(stemOf(file)));
-  return notices.filter((each) => (mended.length ? !mended.includes(each) : !each.file));
+  const stems = new Set(paths.map(fileStem));
+  const retried = notices.filter(({ file }) => file && stems.has(fileStem(file)));
+  return notices.filter((each) => (retried.length ? !retried.includes(each) : !each.file));
 }

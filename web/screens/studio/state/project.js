@@ -1,58 +1,63 @@
 /**
- * The work in the studio, as it is stored. A project is never changed in place, so Undo can keep
+ * The publisher's project, as it is stored. A project is never changed in place, so Undo can keep
  * earlier ones, and a view can tell what has changed by identity.
  */
 
 /**
+ * The property names of these types are keys in the browser's storage, and must not change.
+ * A "part" is a pack that holds the indexed pages of one file that was added.
+ *
  * @typedef {"compact" | "standard" | "fine"} Detail
  * @typedef {{kind: string, page?: number}
  *   & Partial<Record<"href" | "text" | "src" | "label", string>>} Action
  * @typedef {{title: string, untitled?: boolean, id?: string, when?: string, actions: Action[]}}
- *   Unplaced a hotspot without its place. If it is untitled, Python made the title up.
- * @typedef {Unplaced & {rect: Rect, rects?: Rect[], quote?: string}} Hotspot
- * @typedef {{number: number, label: string, size: [number, number], hotspots: number}} PageFacts
- * @typedef {{document: string, index: number}} PageRef a document's id, and a page of it, from 0
+ *   UnplacedHotspot a hotspot with no rectangle. If `untitled`, Python generated its title.
+ * @typedef {UnplacedHotspot & {rect: Rect, rects?: Rect[], quote?: string}} Hotspot
+ * @typedef {{number: number, label: string, size: [number, number], hotspots: number}} PageInfo
+ * @typedef {{document: string, index: number}} PageRef a document's id, and a page's index in it
  * @typedef {{id: string, kind: "pdf" | "image" | "tiff" | "heif"}} Source
  *
  * @typedef {object} Document
  * @property {string} id
  * @property {string} name
- * @property {{title?: string, language?: string}} [given] by the author, over its file's own
+ * @property {{title?: string, language?: string}} [given] the publisher's, in place of the file's
  * @property {string} sha256
- * @property {PageFacts[]} pages
- * @property {Source | null} source none if it came in a pack
- * @property {string} part the id of the pack that holds its pages
- * @property {number} first the place of its first page in that pack
+ * @property {PageInfo[]} pages
+ * @property {Source | null} source its stored file; null if it came in a pack
+ * @property {string} part the id of the stored pack that holds its pages
+ * @property {number} first the index of its first page in that pack
  * @property {Detail} detail
- * @property {boolean} text whether its words were asked for
+ * @property {boolean} text whether it was indexed with its words
  * @property {boolean} [locked] whether it is a PDF that needs a password
- * @property {boolean} [disclosed] whether the author chose to publish its words all the same
+ * @property {boolean} [disclosed] whether the publisher chose to publish a locked PDF's words
  * @property {boolean} hasWords
- * @property {number} [reading] the indexer's edition; none for the first, which kept hidden words
- * @property {string[]} [earlier] the labels of earlier versions' pages, which its part also holds
- * @property {boolean} [keepsEarlier] whether the pack holds them, so that printed copies still scan
+ * @property {number} [reading] the version of the text extraction; absent for the first, which
+ *   kept hidden words
+ * @property {string[]} [earlier] the labels of earlier editions' pages that its part also holds
+ * @property {boolean} [keepsEarlier] whether to publish those, so that printed copies still scan
  * @property {string} warning
- * @property {Record<number, Hotspot[]>} edits by the place of the page; others are as in `part`
- * @property {Unplaced[]} [unplaced] hotspots that a new version has no place for
- * @property {string} [batch] that of the file that it was added as
- * @property {string} [versionOf] the id of a document of which it seems to be a new version
+ * @property {Record<number, Hotspot[]>} edits each edited page's hotspots, by the page's index;
+ *   other pages have those in `part`
+ * @property {UnplacedHotspot[]} [unplaced] hotspots that a new edition has no place for
+ * @property {string} [batch] the batch of files that it was added in
+ * @property {string} [versionOf] the id of a document of which it seems to be a new edition
  *
- * @typedef {object} Waiting a file that is not indexed yet
+ * @typedef {object} QueuedFile a file that is not indexed yet
  * @property {string} id of its blob
  * @property {string} path with the folders that it was dropped in
  * @property {string} [name] in the pack
- * @property {string} [replaces] the id of the document of which it is a new version
- * @property {boolean} [disclosed] as for a document; if left out, as the one that it replaces
- * @property {string} [batch] the same for files that were added together, which are undone together
- * @property {number} starts visits in which work on it began
+ * @property {string} [replaces] the id of the document of which it is a new edition
+ * @property {boolean} [disclosed] as for a document; by default, that of the document it replaces
+ * @property {string} [batch] shared by files that were added together, and are undone together
+ * @property {number} starts how many times indexing it has begun
  *
- * @typedef {object} Verdict
+ * @typedef {object} Finding a page that `paragraph check` lists
  * @property {string} document its name
  * @property {number} page
  * @property {"blank" | "few_words" | "regular" | "identical" | "look_alike" | "no_text"} problem
  * @property {string} reason
  * @property {string} remedy
- * @property {string[]} like
+ * @property {string[]} like the pages that it resembles
  *
  * @typedef {{id: string, name: string}} StoredFile
  *
@@ -73,32 +78,44 @@
  * @property {SiteSettings} site
  * @property {boolean} originals whether the site publishes the documents' own files
  * @property {Document[]} documents
- * @property {Waiting[]} waiting
+ * @property {QueuedFile[]} waiting
  * @property {Record<string, string>} media the file name that each attached file came with
- * @property {{recipe: string, id: string, verdicts?: Verdict[]} | null} whole the parts joined
+ * @property {{recipe: string, id: string, verdicts?: Finding[]} | null} whole all parts joined
+ *   into one pack, with the `joinKey` that it was made for and its findings
  *
- * @typedef {object} Form what is in the editor's form; stored as the "draft" unless `pristine`
+ * @typedef {object} FormState the editor's form; stored as the "draft" unless `pristine`
  * @property {string} document its id
  * @property {number} index of the page
- * @property {number} place among the page's hotspots; a new one's is past the others
+ * @property {number} place its index among the page's hotspots; a new one's is past the last
  * @property {Hotspot} hotspot
  * @property {({id: string, name: string} | null)[]} files the one newly chosen for each action
- * @property {number} [placing] its place among the document's `unplaced`, if it comes from there
+ * @property {number} [placing] its index in the document's `unplaced`, if it comes from there
  * @property {boolean} [pristine] whether nothing has been typed since it was opened or saved
  */
 
 /** @type {Project} */
-export const EMPTY = {
-  ...{ version: 1, name: "", detail: "standard", text: true, site: {}, originals: false },
-  ...{ documents: [], waiting: [], media: {}, whole: null },
+export const EMPTY_PROJECT = {
+  version: 1,
+  name: "",
+  detail: "standard",
+  text: true,
+  site: {},
+  originals: false,
+  documents: [],
+  waiting: [],
+  media: {},
+  whole: null,
 };
 
-/** @param {string} name */
-export const stemOf = (name) => name.replace(/^.*\//, "").replace(/(?<=.)\.[^.]*$/, "");
+/**
+ * Return a file's name without its folders or its suffix.
+ * @param {string} name
+ */
+export const fileStem = (name) => name.replace(/^.*\//, "").replace(/(?<=.)\.[^.]*$/, "");
 
 /** @param {Project} project */
 export const packName = ({ name, documents }) =>
-  name.trim() || stemOf(documents[0]?.name ?? "") || "pack";
+  name.trim() || fileStem(documents[0]?.name ?? "") || "pack";
 
 /** @param {Document[]} documents */
 export const countPages = (documents) => documents.reduce((n, each) => n + each.pages.length, 0);
@@ -106,16 +123,19 @@ export const countPages = (documents) => documents.reduce((n, each) => n + each.
 /** @type {(project: Project, id: string | undefined) => Document | undefined} */
 export const findDocument = ({ documents }, id) => documents.find((each) => each.id === id);
 
-/** @type {(documents: Document[], id: string, changes: Partial<Document>) => Document[]} */
-export const withChanges = (documents, id, changes) =>
+/**
+ * Return the documents, with the one of this id changed.
+ * @type {(documents: Document[], id: string, changes: Partial<Document>) => Document[]}
+ */
+export const withDocumentChanged = (documents, id, changes) =>
   documents.map((each) => (each.id === id ? { ...each, ...changes } : each));
 
 /**
- * Add documents. One whose name is taken gets a number, as in "scan (2).jpg".
+ * Return the documents with more added. A name that is taken gets a number: "scan (2).jpg".
  * @param {Document[]} documents
  * @param {Document[]} added
  */
-export function withAdded(documents, added) {
+export function withDocumentsAdded(documents, added) {
   const taken = new Set(documents.map(({ name }) => name));
   const named = added.map((document) => {
     let { name } = document;
@@ -127,9 +147,9 @@ export function withAdded(documents, added) {
 }
 
 /**
+ * Find the document with the same pages of the same file. If there are two, prefer the same name.
  * @param {Document[]} documents
  * @param {Document} copy from a pack
- * @returns the one with the same pages of the same file, which may be here under two names
  */
 export function findCopy(documents, { sha256, pages, name }) {
   const same = documents
@@ -140,69 +160,84 @@ export function findCopy(documents, { sha256, pages, name }) {
 }
 
 /**
+ * Return the document that this one is offered as a new edition of. The offer ends once this one
+ * has hotspots of its own, since replacing would lose them.
  * @param {Project} project
  * @param {Document} document
- * @returns the document that it is offered in place of. Its own hotspots would be lost, so the
- *   offer ends once it has any.
  */
-export const offeredFor = (project, { versionOf, edits }) =>
+export const offeredPredecessor = (project, { versionOf, edits }) =>
   versionOf && !Object.keys(edits).length ? findDocument(project, versionOf) : undefined;
 
 /**
+ * Return whether a document's file is stored, and the current settings would index it differently.
  * @param {Project} project
  * @param {Document} document
- * @returns {boolean} whether its file is here, and would now be indexed differently
+ * @returns {boolean}
  */
-export function isStale(project, { source, detail, text, reading, locked, disclosed }) {
+export function needsReindexing(project, { source, detail, text, reading, locked, disclosed }) {
   if (source && detail !== project.detail) return true;
-  const wantsText = project.text && (!locked || Boolean(disclosed));
-  return source?.kind === "pdf" && (text !== wantsText || !reading);
+  const shouldHaveText = project.text && (!locked || Boolean(disclosed));
+  return source?.kind === "pdf" && (text !== shouldHaveText || !reading);
 }
-
-/** @param {Project} project all that its `whole` depends on */
-export function recipeOf({ documents, text }) {
-  const places = documents.map((each) => [each.part, each.first, each.name, each.keepsEarlier]);
-  return JSON.stringify([text, places]);
-}
-
-/** @param {Project} project which has none until today's documents have been checked */
-export const verdictsOf = (project) =>
-  project.whole?.recipe === recipeOf(project) ? project.whole.verdicts : undefined;
 
 /**
- * A document's edits as Python takes them.
- * @param {Document} document
- * @param {number} first the place of its first page in some pack
+ * Return a string that changes whenever the parts have to be joined again.
+ * @param {Project} project
  */
-export const editsOf = ({ edits }, first) =>
-  Object.entries(edits).map(([at, hotspots]) => ({ page: first + Number(at), hotspots }));
+export function joinKey({ documents, text }) {
+  const parts = documents.map((each) => [each.part, each.first, each.name, each.keepsEarlier]);
+  return JSON.stringify([text, parts]);
+}
 
-/** @param {Unplaced[]} hotspots */
-export const mediaIn = (hotspots) =>
+/**
+ * Return the findings, or undefined until the current documents have been checked.
+ * @param {Project} project
+ */
+export const currentFindings = (project) =>
+  project.whole?.recipe === joinKey(project) ? project.whole.verdicts : undefined;
+
+/**
+ * Return a document's edited pages in the form that Python takes.
+ * @param {Document} document
+ * @param {number} first the index of its first page in the pack that Python is given
+ */
+export const pageEdits = ({ edits }, first) =>
+  Object.entries(edits).map(([index, hotspots]) => ({ page: first + Number(index), hotspots }));
+
+/**
+ * Return the names of the media files that some hotspots use.
+ * @param {UnplacedHotspot[]} hotspots
+ */
+export const hotspotMedia = (hotspots) =>
   hotspots.flatMap(({ actions }) => actions.flatMap((action) => action.src ?? []));
 
-/** @param {Document} document */
-export const mediaOf = ({ edits, unplaced = [] }) =>
-  mediaIn([...Object.values(edits).flat(), ...unplaced]);
+/**
+ * Return the names of the media files that a document's edited and unplaced hotspots use.
+ * @param {Document} document
+ */
+export const documentMedia = ({ edits, unplaced = [] }) =>
+  hotspotMedia([...Object.values(edits).flat(), ...unplaced]);
 
 /**
- * Leave out what only Undo could have brought back, which a new visit cannot reach.
+ * Drop what only Undo could have brought back, since Undo's history does not outlast a visit.
  * @param {Project} project
- * @param {Form | null} draft
- * @returns {{project: Project, isWanted: (blob: string) => boolean}}
+ * @param {FormState | null} unsavedForm
+ * @returns {{project: Project, isNeeded: (blobId: string) => boolean}}
  */
-export function pruned(project, draft) {
+export function pruneProject(project, unsavedForm) {
   const { documents, waiting } = project;
   const [name, whole] = documents.length ? [project.name, project.whole] : ["", null];
   // Consent to publish files is not carried over to another set of them.
   const originals = documents.length > 0 && project.originals;
   const siteFiles = Object.values(project.site).filter((each) => typeof each === "object");
-  const wanted = new Set([
-    ...documents.flatMap((each) => [each.id, each.part, each.source?.id, ...mediaOf(each)]),
-    ...[...waiting, ...(draft?.files ?? []), ...siteFiles, whole].map((file) => file?.id),
+  const neededIds = new Set([
+    ...documents.flatMap((each) => [each.id, each.part, each.source?.id, ...documentMedia(each)]),
+    ...[...waiting, ...(unsavedForm?.files ?? []), ...siteFiles, whole].map((file) => file?.id),
   ]);
-  const media = Object.fromEntries(Object.entries(project.media).filter(([id]) => wanted.has(id)));
-  // A thumbnail's id is its document's, and then more after a slash.
-  const isWanted = (/** @type {string} */ id) => wanted.has(id.split("/")[0]);
-  return { project: { ...project, name, whole, media, originals }, isWanted };
+  const media = Object.fromEntries(
+    Object.entries(project.media).filter(([id]) => neededIds.has(id)),
+  );
+  // A thumbnail's id starts with its document's id and a slash.
+  const isNeeded = (/** @type {string} */ id) => neededIds.has(id.split("/")[0]);
+  return { project: { ...project, name, whole, media, originals }, isNeeded };
 }

@@ -1,34 +1,34 @@
-/** What the studio keeps on the device: records of the project and of its draft, and blobs by id. */
+/** The studio's IndexedDB: the project and the unsaved form as records, and blobs by id. */
 
 import { newId } from "../../../marks/store.js";
 import { siteUrl } from "../../../site.js";
 import { Database } from "../../../storage/database.js";
 
 /** Sites on one host, as on GitHub Pages, each have a studio of their own. */
-const NAME = `paragraph-studio ${new URL(siteUrl("./")).pathname}`;
-/** After a reload, the old page may take this long to let go of the studio. */
+const DATABASE_NAME = `paragraph-studio ${new URL(siteUrl("./")).pathname}`;
+/** After a reload, the old page may take this long to release the lock. */
 const HANDOVER_MS = 700;
 
-/** Dispatches "trouble" when something could not be kept; it then lasts until the page closes. */
-export class Storage extends EventTarget {
-  #database = new Database(NAME, (made) => {
-    for (const name of ["records", "blobs"]) made.createObjectStore(name);
+/** Dispatches "failure" when something cannot be stored. It is then kept in memory. */
+export class StudioStorage extends EventTarget {
+  #database = new Database(DATABASE_NAME, (database) => {
+    for (const name of ["records", "blobs"]) database.createObjectStore(name);
   });
-  /** @type {Map<string, Blob>} those that the database refused */
+  /** @type {Map<string, Blob>} the blobs that the database refused */
   #unsaved = new Map();
   /** Whether a reload would find all of the work. */
-  whole = true;
+  isComplete = true;
 
   /**
-   * Become the only tab that has the studio, since two would overwrite each other's work.
-   * @param {() => void} onWait called if another has it, until that one closes
+   * Wait until this is the only tab with the studio, since two would overwrite each other's work.
+   * @param {() => void} onWait called if another tab has it
    */
-  async claim(onWait) {
+  async acquireLock(onWait) {
     // Plain HTTP has no locks.
     if (!navigator.locks) return;
     const timer = setTimeout(onWait, HANDOVER_MS);
     await new Promise((resolve) => {
-      navigator.locks.request(NAME, () => new Promise(() => resolve(null))).catch(resolve);
+      navigator.locks.request(DATABASE_NAME, () => new Promise(() => resolve(null))).catch(resolve);
     });
     clearTimeout(timer);
   }
@@ -49,10 +49,11 @@ export class Storage extends EventTarget {
     // The stored project must never name a blob that is not stored.
     if (this.#unsaved.size) return;
     const put = this.#database.write("records", (store) => {
-      const putting = store.put(record, name);
-      // At once, to outrun a reload. For a blob, WebKit would then report a failed write as done.
+      const request = store.put(record, name);
+      // Commit at once, in case of a reload. Blobs are not committed early, because WebKit would
+      // then report a failed write as done.
       store.transaction.commit();
-      return putting;
+      return request;
     });
     await put.catch(() => this.#fail());
   }
@@ -73,7 +74,7 @@ export class Storage extends EventTarget {
   }
 
   /**
-   * Keep what can be made again, if there is room.
+   * Store a blob that can be made again, if there is room.
    * @param {Blob} blob
    * @param {string} id
    */
@@ -90,20 +91,23 @@ export class Storage extends EventTarget {
     return this.#unsaved.get(id) ?? stored().catch(() => undefined);
   }
 
-  /** @param {(id: string) => boolean} isWanted */
-  async sweep(isWanted) {
+  /**
+   * Delete the blobs that are no longer needed.
+   * @param {(id: string) => boolean} isNeeded
+   */
+  async deleteUnused(isNeeded) {
     try {
       const ids = await this.#database.read("blobs", (store) => store.getAllKeys());
-      for (const id of ids.map(String).filter((each) => !isWanted(each))) {
+      for (const id of ids.map(String).filter((each) => !isNeeded(each))) {
         await this.#database.write("blobs", (store) => store.delete(id));
       }
     } catch {
-      // The next visit sweeps again.
+      // The next visit tries again.
     }
   }
 
   #fail() {
-    this.whole = false;
-    this.dispatchEvent(new Event("trouble"));
+    this.isComplete = false;
+    this.dispatchEvent(new Event("failure"));
   }
 }

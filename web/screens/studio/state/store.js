@@ -1,52 +1,70 @@
-/** All that the studio shows. Only `update` changes it, and the views are functions of it. */
+/** The studio's state. Only `update` changes it, and the views are functions of it. */
 
-import { performed } from "./history.js";
+import { withChange } from "./history.js";
 import { withNotice, withoutFailedCommands } from "./notices.js";
-import { EMPTY, findDocument, pruned } from "./project.js";
-import { Storage } from "./storage.js";
+import { EMPTY_PROJECT, findDocument, pruneProject } from "./project.js";
+import { StudioStorage } from "./storage.js";
 
 /**
- * @import {Document, Form, Hotspot, PageRef, Project} from "./project.js"
+ * @import {Document, FormState, Hotspot, PageRef, Project} from "./project.js"
  *
- * @typedef {{name: string, done: number, pages: number, spentMs: number}} Indexing
- * @typedef {{name: string, wasWrong: boolean, answer(password: string | null): void}} Question
+ * @typedef {{name: string, done: number, pages: number, spentMs: number}} IndexingProgress
+ * @typedef {{name: string, wasWrong: boolean, answer(password: string | null): void}}
+ *   PasswordPrompt
  *
- * @typedef {object} Visit what lasts only until the page closes
+ * @typedef {object} SessionState the state that is not stored
  * @property {"opening" | "elsewhere" | "open"} phase "elsewhere" while another tab has the studio
  * @property {import("./notices.js").Notice[]} notices
- * @property {string} loading how far Python has started
- * @property {Error | null} startFailure why it could not; work waits until that is tried again
- * @property {number} storing batches of files that are not in the queue yet
- * @property {Indexing | null} indexing
- * @property {{title: string, detail?: string, share?: number} | null} finishing a download or trial
- * @property {(PageRef & {key?: number}) | null} editor a new key opens its dialog afresh
- * @property {Form | null} form
- * @property {Error | null} mistake why the editor's last command failed
- * @property {Record<string, Hotspot[]>} originals hotspots as parts hold them, by part and page
- * @property {Question[]} questions for passwords, of which the first is on show
- * @property {string | null} describing the id of the document whose title is being edited
- * @property {boolean} isSettingUp whether the site's settings are open
+ * @property {string} loading the progress of Python's start, in words
+ * @property {Error | null} startError why it failed; work waits until it is tried again
+ * @property {number} storing how many batches of files are being stored, before they are queued
+ * @property {IndexingProgress | null} indexing
+ * @property {{title: string, detail?: string, share?: number} | null} publishing the progress
+ *   of a download, or of a trial's start
+ * @property {(PageRef & {key?: number}) | null} editor the open page; a new key reopens it
+ * @property {FormState | null} form
+ * @property {Error | null} editorError why the editor's last command failed
+ * @property {Record<string, Hotspot[]>} packedHotspots unedited pages' hotspots, by `pageKey`
+ * @property {PasswordPrompt[]} passwordPrompts the first is shown
+ * @property {string | null} documentDialogId the id of the document whose title is being edited
+ * @property {boolean} isSiteDialogOpen
  * @property {MediaStreamTrack | null} camera while pages are photographed
  * @property {{pack: string, documents: Document[], start?: PageRef} | null} trial
  *
- * @typedef {import("./history.js").History & Visit} State
+ * @typedef {import("./history.js").History & SessionState} State
  */
 
-export const storage = new Storage();
+export const storage = new StudioStorage();
 
 /** @type {Readonly<State>} */
 export const state = {
-  ...{ project: EMPTY, undo: [], redo: [] },
-  ...{ phase: "opening", notices: [], loading: "", storing: 0, indexing: null, finishing: null },
-  ...{ editor: null, form: null, mistake: null, originals: {}, startFailure: null },
-  ...{ questions: [], describing: null, isSettingUp: false, camera: null, trial: null },
+  project: EMPTY_PROJECT,
+  undo: [],
+  redo: [],
+  phase: "opening",
+  notices: [],
+  loading: "",
+  startError: null,
+  storing: 0,
+  indexing: null,
+  publishing: null,
+  editor: null,
+  form: null,
+  editorError: null,
+  packedHotspots: {},
+  passwordPrompts: [],
+  documentDialogId: null,
+  isSiteDialogOpen: false,
+  camera: null,
+  trial: null,
 };
 
 /** @type {Set<() => void>} called after each update */
 export const listeners = new Set();
 
 /**
- * The project and what is typed are stored at once, since a phone may end the page without warning.
+ * Change the state, and render it. The project and the form are stored at once, since a phone may
+ * end the page without warning.
  * @param {Partial<State>} changes
  * @returns {Promise<void> | undefined} settles once the project is stored
  */
@@ -60,26 +78,30 @@ export function update(changes) {
   return saving;
 }
 
-/** @param {Partial<Project>} changes that Undo does not take back */
+/**
+ * Change the project, in a way that Undo does not take back.
+ * @param {Partial<Project>} changes
+ */
 export const updateProject = (changes) => update({ project: { ...state.project, ...changes } });
 
 /**
- * Make a change that Undo takes back.
- * @param {import("./history.js").Label} label
+ * Change the project, as a step that Undo takes back.
+ * @param {import("./history.js").StepLabel} label
  * @param {Partial<Project>} changes
  */
-export function perform(label, changes) {
-  update({ ...performed(state, label, changes), notices: withoutFailedCommands(state.notices) });
+export function updateWithUndo(label, changes) {
+  update({ ...withChange(state, label, changes), notices: withoutFailedCommands(state.notices) });
 }
 
 /**
- * @param {() => unknown} isReached
+ * Wait until a condition on the state holds. It is tested after each update.
+ * @param {() => unknown} condition
  * @returns {Promise<void>}
  */
-export function until(isReached) {
+export function waitForState(condition) {
   return new Promise((resolve) => {
     function check() {
-      if (!isReached()) return;
+      if (!condition()) return;
       listeners.delete(check);
       resolve();
     }
@@ -89,34 +111,40 @@ export function until(isReached) {
 }
 
 /** @param {string | import("./notices.js").Notice} notice */
-export function tell(notice) {
+export function showNotice(notice) {
   const added = typeof notice === "string" ? { text: notice } : notice;
   update({ notices: withNotice(state.notices, added) });
 }
 
-/** @param {any} error of anything but a file that was added */
-export const complain = (error) => tell({ text: error.message, isFault: true, error });
+/**
+ * Show the error of a command. The queue shows those of files.
+ * @param {any} error
+ */
+export const showError = (error) => showNotice({ text: error.message, isError: true, error });
 
-/** @param {() => Promise<unknown>} command whose failure is shown in place of the last one's */
-export function attempt(command) {
+/**
+ * Run a command, and show its error in place of the previous command's.
+ * @param {() => Promise<unknown>} command
+ */
+export function runCommand(command) {
   update({ notices: withoutFailedCommands(state.notices) });
-  command().catch(complain);
+  command().catch(showError);
 }
 
-/** Whether files are being added or indexed. */
+/** Return whether files are being stored or indexed. */
 export const isBusy = () => Boolean(state.storing || state.indexing);
 
-/** Wait until no other tab has the studio, and take up the stored work. */
-export async function load() {
-  storage.addEventListener("trouble", () => update({}));
-  await storage.claim(() => update({ phase: "elsewhere" }));
+/** Wait until no other tab has the studio, and then restore the stored project. */
+export async function restoreState() {
+  storage.addEventListener("failure", () => update({}));
+  await storage.acquireLock(() => update({ phase: "elsewhere" }));
   const saved = /** @type {Project | undefined} */ (await storage.load("project"));
   // An earlier release's project lacks the newer settings.
-  const stored = { ...EMPTY, ...saved };
-  const draft = /** @type {Form | undefined} */ (await storage.load("draft"));
-  const form = draft && findDocument(stored, draft.document) ? draft : null;
-  const { project, isWanted } = pruned(stored, form);
-  if (storage.whole) await storage.sweep(isWanted);
+  const stored = { ...EMPTY_PROJECT, ...saved };
+  const savedForm = /** @type {FormState | undefined} */ (await storage.load("draft"));
+  const form = savedForm && findDocument(stored, savedForm.document) ? savedForm : null;
+  const { project, isNeeded } = pruneProject(stored, form);
+  if (storage.isComplete) await storage.deleteUnused(isNeeded);
   // Neither is stored again here: if reading failed, that would overwrite the work.
   Object.assign(state, { project, form });
   update({ phase: "open" });
