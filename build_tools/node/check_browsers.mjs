@@ -1,6 +1,6 @@
 /**
- * Check scripts and styles against BROWSERS, by MDN's data: `node check_browsers.mjs [FILE]...`, at the
- * top of a checkout. By default it reads web/ and static/styles/. Syntax is left to esbuild.
+ * Check scripts and styles against BROWSERS, by MDN's data: `node check_browsers.mjs [FILE]...`, at
+ * the top of a checkout. By default it reads web/ and static/styles/. Syntax is left to esbuild.
  *
  * A script may use a newer API if the same file tests for it, as in `navigator.wakeLock?.request`.
  * A style sheet may use what is newer within `@supports`, or just after a fallback for it.

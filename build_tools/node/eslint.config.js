@@ -17,7 +17,8 @@ const HARD_CODED = [
   `${TEXT_ATTRIBUTE} > Literal[value=/^(?!https:).*[a-z]{2}/]`,
   `Literal[value=${PROSE}]:not(${IN_ERROR}, ${USED_AS_NAME})`,
   `TemplateElement[value.raw=${PROSE}]:not(${IN_ERROR})`,
-  `:matches(JSXElement > JSXExpressionContainer, ${TEXT_ATTRIBUTE} > *) > TemplateLiteral > [value.raw=/[a-z]{2}/]`,
+  `:matches(JSXElement > JSXExpressionContainer, ${TEXT_ATTRIBUTE} > *)` +
+    " > TemplateLiteral > [value.raw=/[a-z]{2}/]",
 ].map((selector) => ({
   selector,
   message: "A reader's string belongs in web/strings/catalogue/.",

@@ -1,4 +1,4 @@
-/** The layers of web/, for dependency-cruiser. Imports run down this list only, and in no circle. */
+/** The layers of web/, for dependency-cruiser. Imports run only down this list, with no cycle. */
 
 const LAYERS = [
   ["screens/"],
