@@ -110,7 +110,8 @@ def _flatten(work: Workload) -> float:
 
 def _scans_to_pdf(work: Workload) -> float:
     setup = f"""const bitmap = await createImageBitmap(toBlob(argument));
-      const scans = Array({SCANS * work.scale}).fill((await engine.call("flattenPages", bitmap))[0])"""
+      const [scan] = await engine.call("flattenPages", bitmap);
+      const scans = Array({SCANS * work.scale}).fill(scan)"""
     statement = "engine.call('scansToPdf', 'Scans', scans)"
     view = work.prose_view
     return _time_after_match(work, view, statement, setup, _base64(view.frames[0]))

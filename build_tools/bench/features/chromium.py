@@ -1,10 +1,12 @@
 """Chromium, and a loopback host through which it reads a workload's files."""
 
+import time
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from bench.commands import run_paragraph
 from bench.features.workload import Workload
@@ -71,6 +73,16 @@ def blank_page(work: Workload, site: str) -> Page:
     page.add_init_script(_module_loader())
     page.goto(f"{site}site.json")
     return page
+
+
+def time_until(
+    result: Locator, action: Callable[[], object], state: Literal["visible", "hidden"] = "visible"
+) -> float:
+    """Return the seconds from the start of an action until its result is shown, or hidden."""
+    start = time.perf_counter()
+    action()
+    result.wait_for(state=state)
+    return time.perf_counter() - start
 
 
 def time_document_worker(work: Workload, target: str, *values: Any) -> float:

@@ -6,15 +6,15 @@ from pathlib import Path
 from playwright.sync_api import Page
 
 from bench.commands import run_paragraph
-from bench.features.cases import Case, time_call
-from bench.features.chromium import new_page, publish, site_url
+from bench.features.cases import Case
+from bench.features.chromium import new_page, publish, site_url, time_until
 from bench.features.workload import BOOK_PAGES, Workload
 
 
 def _visit(work: Workload, url: str, ready_selector: str, locale: str = "en") -> float:
     """Time a first visit, until an element shows that the page is ready."""
     with new_page(work, locale=locale) as page:
-        return time_call(lambda: (page.goto(url), page.locator(ready_selector).wait_for()))
+        return time_until(page.locator(ready_selector), lambda: page.goto(url))
 
 
 def _visit_home(work: Workload, locale: str, ready_text: str) -> float:
@@ -32,7 +32,7 @@ def _time_saving(page: Page, button_name: str) -> float:
     button = page.get_by_role("button", name=button_name)
     page.locator("#readiness", has_text="Ready").wait_for()
     button.wait_for()
-    return time_call(lambda: (button.click(), page.get_by_text("Available offline").wait_for()))
+    return time_until(page.get_by_text("Available offline"), button.click)
 
 
 @cache
@@ -51,7 +51,7 @@ def _save_and_update(work: Workload) -> tuple[float, float]:
 def _time_choosing_file(page: Page, path: Path, done_selector: str) -> float:
     chooser, done = page.locator("input[type=file]"), page.locator(done_selector)
     chooser.wait_for(state="attached")
-    return time_call(lambda: (chooser.set_input_files(path), done.wait_for()))
+    return time_until(done, lambda: chooser.set_input_files(path))
 
 
 @cache

@@ -11,7 +11,7 @@ from pathlib import Path
 from playwright.sync_api import Locator, Page
 
 from bench.features.cases import Case, time_call
-from bench.features.chromium import new_page, site_url, time_document_worker
+from bench.features.chromium import new_page, site_url, time_document_worker, time_until
 from bench.features.workload import (
     BOOK_PAGES,
     DOCUMENT_PAGES,
@@ -141,7 +141,7 @@ def _model(work: Workload) -> float:
         _choose_file(_button(page, "Choose a file"), work.model)
         page.get_by_text(work.model.name).wait_for()
         form = page.get_by_role("form", name="Hotspot")
-        seconds = time_call(lambda: (_button(page, "Save").click(), form.wait_for(state="hidden")))
+        seconds = time_until(form, _button(page, "Save").click, "hidden")
         _button(page, "Back to all pages").click()
         page.locator("#editor").wait_for(state="detached")
     return seconds
