@@ -13,7 +13,7 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
-from bench.sites import hosted, phone
+from bench.sites import launch_phone, serve_site
 from figures.screenshots import IMAGES, SETTLING_MS, screenshot
 from figures.walkthroughs import run_command
 
@@ -92,10 +92,13 @@ def main() -> None:
     with TemporaryDirectory() as site, sync_playwright() as playwright:
         run_command(f"paragraph demo -o '{site}'")
         # The demo draws its own frames, so the fake camera's clip is never opened.
-        with hosted(Path(site)) as (url, _), phone(playwright, Path(site), iphone=False) as browser:
+        with (
+            serve_site(Path(site)) as host,
+            launch_phone(playwright, Path(site), iphone=False) as browser,
+        ):
             page = browser.new_page()
             page.set_viewport_size({"width": SCREEN_WIDTH, "height": SCREEN_HEIGHT})
-            page.goto(url)
+            page.goto(host.url)
             recording = record(page)
     first, *rest = recording.pictures
     first.save(

@@ -17,7 +17,7 @@ from PIL import Image
 from playwright.sync_api import Page, Playwright, sync_playwright
 from scipy.spatial.transform import Rotation
 
-from bench.sites import hosted, phone
+from bench.sites import launch_phone, serve_site
 from figures.walkthroughs import DOCS, WALKTHROUGHS, run_walkthrough
 from paragraph_py.hosting.assets import asset
 
@@ -62,12 +62,12 @@ def open_site(playwright: Playwright, site: Path, photo: Image.Image) -> Iterato
     planes = b"".join(plane.tobytes() for plane in (video_luma, blue.reduce(2), red.reduce(2)))
     clip.write_bytes(b"YUV4MPEG2 W%d H%d F30:1 Ip A1:1 C420jpeg\nFRAME\n" % photo.size + planes)
     with (
-        hosted(site) as (url, _),
-        phone(playwright, clip, iphone=False, device_scale_factor=SCREEN_SCALE) as browser,
+        serve_site(site) as host,
+        launch_phone(playwright, clip, iphone=False, device_scale_factor=SCREEN_SCALE) as browser,
     ):
         page = browser.new_page()
         page.set_viewport_size({"width": SCREEN_WIDTH, "height": SCREEN_HEIGHT})
-        page.goto(url)
+        page.goto(host.url)
         yield page
 
 
