@@ -37,10 +37,10 @@ _POSITION_KEYS = ("page", "label", "size", "sha256", "rects", "points", "width")
 _COPY_SUFFIX = re.compile(r"(?: ?\(\d+\)|-marked)+(?=\.pdf$)")
 
 
-class UncertainDocumentError(MarksError):
+class UncertainError(MarksError):
     """The PDF has the marks' pages, but seems to be another document.
 
-    Naming the document overrides this.
+    Naming the document overrides this. web/marks/export.jsx tests for this class by its name.
     """
 
 
@@ -178,7 +178,7 @@ class _MarkMapper:
             raise MarksError(f"{self._path}: is not the marked {name}: {mismatch}; give that PDF.")
         found = [mark for mark, new in moved.items() if new]
         if not self._insisted and (doubt := self._reason_for_doubt(marks, found, len(moved))):
-            raise UncertainDocumentError(
+            raise UncertainError(
                 f"{self._path}: seems not to be the marked {name}: {doubt}; give that PDF, or "
                 "insist with --document and that name."
             )
@@ -236,7 +236,7 @@ def find_pdf_marks(
         except MarksError as error:
             errors.append(error)
     if not found:
-        raise max(errors, key=lambda error: isinstance(error, UncertainDocumentError))
+        raise max(errors, key=lambda error: isinstance(error, UncertainError))
     pdf_marks = PdfMarks()
     for mark in filter(found.__contains__, chosen):
         (pdf_marks.placed if found[mark] else pdf_marks.unplaced).append(found[mark] or mark)
