@@ -1,1 +1,1 @@
-"""The way in from JavaScript: buffers in, plain values out."""
+"""The Python that the engine's web worker calls. It takes buffers, and returns plain values."""

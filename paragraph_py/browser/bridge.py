@@ -1,4 +1,4 @@
-"""How Python answers the engine's worker: in JSON, and with a code for each failure it expects."""
+"""How values cross from Python to the worker: as JSON, with a code for each expected failure."""
 
 from __future__ import annotations
 
@@ -21,10 +21,10 @@ class JsBytes(Protocol):
 
 
 class MissingBytesError(Exception):
-    """Some ranges of a pack's bytes are still to be fetched.
+    """A read needed byte ranges of a pack that have not been downloaded yet.
 
-    Python cannot wait for the network, so web/engine/worker/pack-loader.js fetches them and
-    makes the whole call again.
+    Python cannot wait for the network. So `callWithPackBytes`, in web/engine/worker/open-packs.js,
+    downloads the ranges and repeats the whole call.
     """
 
     def __init__(self, pack: str, section: str, ranges: list[list[int]]) -> None:
@@ -32,15 +32,15 @@ class MissingBytesError(Exception):
 
 
 def returns_json(function: Callable[Arguments, object]) -> Callable[Arguments, str]:
-    """Return a function's value as JSON, or else an object whose `failure` is a code."""
+    """Make a function return JSON: of its value, or of an object whose `failure` is a code."""
 
     @wraps(function)
-    def answer(*args: Arguments.args, **kwargs: Arguments.kwargs) -> str:
+    def wrapper(*args: Arguments.args, **kwargs: Arguments.kwargs) -> str:
         try:
             return json.dumps(function(*args, **kwargs))
         except MissingBytesError as error:
-            return json.dumps({"failure": "absent", **error.missing})
+            return json.dumps({"failure": "missing-bytes", **error.missing})
         except ParagraphError as error:
             return json.dumps({"failure": "pack", "detail": str(error)})
 
-    return answer
+    return wrapper

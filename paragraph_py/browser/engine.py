@@ -1,4 +1,4 @@
-"""The engine as the worker calls it."""
+"""Finds the pages in each frame that the worker passes in, and returns the result as JSON."""
 
 from __future__ import annotations
 
@@ -26,8 +26,11 @@ from paragraph_py.retrieval import delaunay
 from paragraph_py.tracking.multi_page import MultiPageTracker
 from paragraph_py.tracking.tracker import checked_time
 
+Json = dict[str, Any]
 
-def _through(delaunator: Callable[[Any], Any]) -> delaunay.Triangulator:
+
+def _wrap_delaunator(delaunator: Callable[[Any], Any]) -> delaunay.Triangulator:
+    """Adapt JavaScript's Delaunator, which takes flat arrays, to numpy points and triangles."""
     from pyodide.ffi import to_js
 
     def triangles(points: Points) -> Indices:
@@ -37,8 +40,8 @@ def _through(delaunator: Callable[[Any], Any]) -> delaunay.Triangulator:
     return triangles
 
 
-class Packs(Protocol):
-    """The packs that are being scanned for, which may change between frames."""
+class OpenPacks(Protocol):
+    """The packs to search, which may change between frames."""
 
     @property
     def stores(self) -> Sequence[Store]: ...
@@ -47,63 +50,64 @@ class Packs(Protocol):
 
 
 class Engine:
-    """Packs, and a frame for JavaScript to fill."""
+    """Holds the current frame, and the state that a video carries from one frame to the next.
 
-    def __init__(self, packs: Packs, delaunator: Callable[[Any], Any] | None = None) -> None:
-        """`delaunator` takes x0, y0, x1, y1... to corners of triangles."""
+    For each frame, the worker calls `frame_buffer` or `set_lazy_frame`, and then `find`.
+    """
+
+    def __init__(self, packs: OpenPacks, delaunator: Callable[[Any], Any] | None = None) -> None:
+        """`delaunator` maps the coordinates x0, y0, x1, y1... to the indices of triangles."""
         self._packs = packs
         self._stores: list[Store] = []  # of the default method; shared with the tracker and pen
-        self._others: list[Store] = []
-        self._frame = np.zeros((1, 1, 4), np.uint8)
-        self._halvings: LazyPyramid | None = None  # in place of that
-        self._unfinished: Search | None = None  # of the frame, and waiting for a pack's bytes
+        self._reference_stores: list[Store] = []  # of the dissertation's methods
+        self._frame = np.zeros((1, 1), np.uint8)
+        self._lazy_frame: LazyPyramid | None = None  # if set, it replaces `_frame`
+        self._pending_search: Search | None = None  # interrupted by missing pack bytes
         self.reset()
         if delaunator and not find_spec("scipy"):
-            self.triangulator = "delaunator"
-            delaunay.triangulate = _through(delaunator)
-        else:
-            self.triangulator = "scipy"
+            delaunay.triangulate = _wrap_delaunator(delaunator)
         delaunay.warm_up()
 
     def reset(self) -> None:
-        """Forget the pages being followed."""
+        """Forget the earlier frames: the tracked pages, the pen and the focal length."""
         self._tracker = MultiPageTracker(self._stores)
         self._pen: Any = None
-        self._lens: Any = None
+        self._focal_estimator: Any = None
 
-    def frame_buffer(self, width: int, height: int, channels: int = 4) -> NDArray[np.uint8]:
-        """The buffer that `find` reads, of grey or RGBA; the same one until its shape changes."""
-        self._unfinished = self._halvings = None
-        shape = (height, width) if channels == 1 else (height, width, channels)
-        if self._frame.shape != shape:
-            self._frame = np.zeros(shape, np.uint8)
+    def frame_buffer(self, width: int, height: int) -> NDArray[np.uint8]:
+        """Return the (height, width) grey buffer that the worker fills with the next frame."""
+        self._pending_search = self._lazy_frame = None
+        if self._frame.shape != (height, width):
+            self._frame = np.zeros((height, width), np.uint8)
         return self._frame
 
     def set_lazy_frame(self, width: int, height: int, read: Callable[[int], Any]) -> None:
-        """Have `find` read a frame through a function instead: see `LazyPyramid`."""
-        self._unfinished, self._halvings = None, LazyPyramid(width, height, read)
+        """Set the next frame to one whose pixels are read on demand: see `LazyPyramid`."""
+        self._pending_search, self._lazy_frame = None, LazyPyramid(width, height, read)
 
     @property
     def image(self) -> NDArray[np.uint8]:
-        """All of the frame's pixels."""
-        return Frame(self._halvings).grey if self._halvings else self._frame
+        """The current frame in grey, at its full size."""
+        return Frame(self._lazy_frame).grey if self._lazy_frame else self._frame
 
-    def _sort_stores(self) -> None:
+    def _refresh_stores(self) -> None:
+        """Pick up the packs that have been opened or closed since the last frame."""
         stores = self._packs.stores
         self._stores[:] = [store for store in stores if store.method == DEFAULT_METHOD]
-        self._others = [store for store in stores if store.method != DEFAULT_METHOD]
+        self._reference_stores = [store for store in stores if store.method != DEFAULT_METHOD]
 
-    def _or_others(self, result: Result) -> Result:
-        """The packs of the default method come first, since that is far quicker."""
-        if result.matches or not self._others:
+    def _try_reference_methods(self, result: Result) -> Result:
+        """If `result` has no match, search the packs of the dissertation's far slower methods."""
+        if result.matches or not self._reference_stores:
             return result
         from paragraph_py.reference import retrieval
 
-        second = retrieval.recognise(self._others, self.image)
-        better = second if second.matches or not self._stores else result
-        return replace(better, ms=result.ms + second.ms)
+        fallback = retrieval.recognise(self._reference_stores, self.image)
+        better = fallback if fallback.matches or not self._stores else result
+        return replace(better, ms=result.ms + fallback.ms)
 
-    def _write(self, time: float, options: dict[str, Any]) -> tuple[Result, dict[str, Any]]:
+    def _update_pen(self, time: float, options: Json) -> tuple[Result, Json]:
+        """Pass a frame to the pen. Return its pages, and the reply's extra fields."""
         start = perf_counter()
         if self._pen is None:
             from paragraph_py.browser.pen import PenSession
@@ -113,68 +117,83 @@ class Engine:
         result = Result(matches, self._pen.reason, 1000 * (perf_counter() - start))
         return result, {"tracked": bool(matches), "pen": ink}
 
-    def _follow(self, time: float, debug: bool) -> tuple[Result, dict[str, Any]]:
-        self._tracker.uses_key_frames = not debug  # which shows each frame's blobs
-        step = self._tracker.step(self._halvings or self._frame, time)
-        more: dict[str, Any] = {"tracked": step.tracked, "moving": step.moving}
+    def _track(self, time: float, debug: bool) -> tuple[Result, Json]:
+        """Track a video's pages, searching if need be. Also return the reply's extra fields."""
+        self._tracker.uses_key_frames = not debug  # the debug view needs each frame's blobs
+        step = self._tracker.step(self._lazy_frame or self._frame, time)
+        extras: Json = {"tracked": step.tracked, "moving": step.moving}
         result = step.result
-        if self._others and not step.placed:
-            result = self._or_others(replace(result, matches=[]))
+        if self._reference_stores and not step.placed:
+            result = self._try_reference_methods(replace(result, matches=[]))
         if debug:
-            more["debug"] = debug_json(step.frame, step.fits, step.stages)
-        return result, more
+            extras["debug"] = debug_json(step.frame, step.fits, step.stages)
+        return result, extras
 
-    def _recognise(self, debug: bool) -> tuple[Result, dict[str, Any]]:
-        search = self._unfinished = self._unfinished or Search(self._stores, Frame(self.image))
-        result = self._or_others(search.finish())
-        self._unfinished = None
+    def _search_photo(self, debug: bool) -> tuple[Result, Json]:
+        """Search a still picture with every attempt. Also return the reply's extra fields."""
+        # If pack bytes are missing, the worker calls again, and the search resumes where it was.
+        search = self._pending_search or Search(self._stores, Frame(self.image))
+        self._pending_search = search
+        result = self._try_reference_methods(search.finish())
+        self._pending_search = None
         if not debug:
             return result, {}
-        fits = [verdict.fit for verdict in search.detections]
+        fits = [detection.fit for detection in search.detections]
         return result, {"debug": debug_json(search.frame, fits, {"search": result.ms})}
 
     @returns_json
-    def find(self, options_json: str) -> dict[str, Any]:
-        """Read the frame, given JSON of `live`, `time`, `debug`, `pen`, `loading`, `pose`, `focal`.
+    def find(self, options_json: str) -> Json:
+        """Find the pages in the current frame.
 
-        While a pack's points are `loading`, no second page is sought beside one that is followed,
-        since each such search would hold the frame up for a download.
+        Args:
+            options_json: a `FindOptions` of web/engine/protocol.js, and also `loading`, which is
+                true while a pack's points are being downloaded.
         """
         options = json.loads(options_json)
-        self._sort_stores()
+        self._refresh_stores()
         time = checked_time(options.get("time"))
         if options.get("pen") is not None:
-            result, more = self._write(time, options["pen"])
+            result, extras = self._update_pen(time, options["pen"])
         elif options.get("live"):
+            # Each search for a further page would hold the frame up for a download.
             self._tracker.seeks_more_pages = not options.get("loading")
-            result, more = self._follow(time, bool(options.get("debug")))
+            result, extras = self._track(time, bool(options.get("debug")))
         else:
-            result, more = self._recognise(bool(options.get("debug")))
-        answer = {"tracked": False, "moving": True, **result.as_json(), **more}
-        answer["unknown"] = result.reason == UNKNOWN
+            result, extras = self._search_photo(bool(options.get("debug")))
+        return self._reply(result, extras, options)
+
+    def _reply(self, result: Result, extras: Json, options: Json) -> Json:
+        """Convert a result to a `Result` of web/engine/protocol.js."""
+        reply = {"tracked": False, "moving": True, **result.as_json(), **extras}
+        reply["unknown"] = result.reason == UNKNOWN
         if isinstance(result.reason, Reason):
-            answer["phrase"] = {"key": f"hint.{result.reason.code}", "values": result.reason.values}
-        for match, plain in zip(result.matches, answer["matches"], strict=True):
+            reply["phrase"] = {"key": f"hint.{result.reason.code}", "values": result.reason.values}
+        for match, match_json in zip(result.matches, reply["matches"], strict=True):
             assert match.store
-            plain |= {
+            match_json |= {
                 "pack": self._packs.name_of(match.store),
                 "index": match.index,
                 "unit": match.store.locate(match.index)[0].unit,
                 "bend": bend_json(match.warp.bend, match.size) if match.warp.bend else None,
             }
         if options.get("pose"):
-            self._add_poses(answer, result, options)
-        return answer
+            self._add_poses(reply, result, options)
+        return reply
 
-    def _add_poses(self, answer: dict[str, Any], result: Result, options: dict[str, Any]) -> None:
+    def _add_poses(self, reply: Json, result: Result, options: Json) -> None:
+        """Add each match's 3D pose, and the focal length, to a reply."""
         from paragraph_py.tracking.focal_length import FocalEstimator
 
-        pixels = self._halvings
-        size = (pixels.width, pixels.height) if pixels else self._frame.shape[1::-1]
-        # A photo may be from any camera.
-        if not (options.get("live") and self._lens and self._lens.frame_size == size):
-            self._lens = FocalEstimator(size)
-        poses = self._lens.poses(result.matches, options.get("focal") or None)
-        answer["focal"] = self._lens.focal.length
-        for pose, plain in zip(poses, answer["matches"], strict=True):
-            plain["pose"] = pose.tolist()
+        lazy = self._lazy_frame
+        size = (lazy.width, lazy.height) if lazy else self._frame.shape[::-1]
+        # A video's frames share an estimate of the focal length. A photo may be from any camera.
+        if not (
+            options.get("live")
+            and self._focal_estimator
+            and self._focal_estimator.frame_size == size
+        ):
+            self._focal_estimator = FocalEstimator(size)
+        poses = self._focal_estimator.poses(result.matches, options.get("focal") or None)
+        reply["focal"] = self._focal_estimator.focal.length
+        for pose, match_json in zip(poses, reply["matches"], strict=True):
+            match_json["pose"] = pose.tolist()

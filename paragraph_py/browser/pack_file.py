@@ -1,4 +1,4 @@
-"""A pack that a reader has as one file, which is checked here and then used where it lies."""
+"""Verifies a pack that a reader has as a single file, so that it can be used without a copy."""
 
 from __future__ import annotations
 
@@ -16,12 +16,12 @@ from paragraph_py.pack.damage import as_pack_error, require
 from paragraph_py.pack.sections import Section, Sections
 from paragraph_py.pack.store import Store
 
-Read = Callable[[int, int], JsBytes]  # from a start to a stop in the file
-PIECE = 1 << 20  # bytes; a stored piece is read and hashed whole for one page's words
+Read = Callable[[int, int], JsBytes]  # reads the file's bytes from a start to a stop
+PIECE_BYTES = 1 << 20  # small, as one page's words cost the reading and hashing of a whole piece
 
 
-class _InFile(Section):
-    """A section of which an outline needs only the length."""
+class _UnloadedSection(Section):
+    """A section whose bytes stay in the file. Only its length is known."""
 
     def __init__(self, length: int) -> None:
         super().__init__(b"")
@@ -31,8 +31,8 @@ class _InFile(Section):
         return self._length
 
 
-def _checked(entry: container.Entry, read: Read) -> Section:
-    """Verify a section, and keep it only if it is the points or of the table."""
+def _verify_section(entry: container.Entry, read: Read) -> Section:
+    """Verify a section's checksums. Its bytes are kept only if recognition needs them."""
     is_needed = layout.is_needed_at_start(entry.name) or entry.name == layout.POINTS
     kept = bytearray(entry.length if is_needed else 0)
     for block, checksum in enumerate(entry.checksums):
@@ -42,48 +42,50 @@ def _checked(entry: container.Entry, read: Read) -> Section:
         require(zlib.crc32(data) == checksum, "a section fails its checksum")
         if is_needed:
             kept[start:stop] = data
-    return Section(kept) if is_needed else _InFile(entry.length)
+    return Section(kept) if is_needed else _UnloadedSection(entry.length)
 
 
-def _pieces(entry: container.Entry) -> list[tuple[str, int, int, int]]:
-    """List a section's pieces as a site does, but each with its offset in place of a hash."""
+def _list_pieces(entry: container.Entry) -> list[tuple[str, int, int, int]]:
+    """List a section's pieces as a site's listing does, but with offsets in place of hashes."""
     stop = entry.offset + entry.length
-    sizes = {at: min(PIECE, stop - at) for at in range(entry.offset, stop, PIECE)}
+    sizes = {at: min(PIECE_BYTES, stop - at) for at in range(entry.offset, stop, PIECE_BYTES)}
     return [("", size, size, at) for at, size in sizes.items()]
 
 
 @returns_json
 def inspect_pack_file(name: str, size: int, read: Read) -> layout.Json:
-    """Verify a pack's file, and return its `summary` and its `listing`."""
-    beginning = read(0, container.HEADER.size).to_bytes()
-    if not beginning.startswith(container.MAGIC):
+    """Verify a pack file, and return its `summary` and `listing`, as a site would give them."""
+    header = read(0, container.HEADER.size).to_bytes()
+    if not header.startswith(container.MAGIC):
         raise PackError(f"{name}: not a pack.")
     with as_pack_error(name):
-        entries = container.entries(read(0, container.head_size(beginning)).to_bytes(), size)
+        entries = container.entries(read(0, container.head_size(header)).to_bytes(), size)
         layout.check_size(name, {entry.name: entry.length for entry in entries})
-        store = Store(Sections({entry.name: _checked(entry, read) for entry in entries}, name))
+        store = Store(
+            Sections({entry.name: _verify_section(entry, read) for entry in entries}, name)
+        )
     if store.method != DEFAULT_METHOD and not find_spec("skimage"):
         raise PackError(
             f"{name}: its method, {store.method}, needs wheels that this site lacks; index it "
             "again without --method."
         )
 
-    later = {e.name: _pieces(e) for e in entries if e.name in layout.LATER}
+    later = {e.name: _list_pieces(e) for e in entries if e.name in layout.LATER}
     later[layout.MEDIA], media, end = [], {}, 0
     for entry in entries:
         role, _, file = entry.name.partition(".")
         if role == layout.MEDIA and file:
-            later[layout.MEDIA] += _pieces(entry)
+            later[layout.MEDIA] += _list_pieces(entry)
             media[file], end = (end, end + entry.length), end + entry.length
-    table = {e.name: _pieces(e) for e in entries if layout.is_needed_at_start(e.name)}
+    table = {e.name: _list_pieces(e) for e in entries if layout.is_needed_at_start(e.name)}
     listing = {
-        "layout": layout.LAYOUT,
+        "layout": layout.LAYOUT_VERSION,
         "table": table,
         "later": later,
         "slices": [],
         "media": media,
     }
     return {
-        "summary": layout.summary(store),
+        "summary": layout.pack_summary(store),
         "listing": listing | {"printed": page_digests(store)},
     }

@@ -1,4 +1,4 @@
-"""The pen as the worker calls it. web/screens/pen/protocol.js describes the messages."""
+"""Runs the pen for the worker. web/screens/pen/protocol.js describes the messages."""
 
 from __future__ import annotations
 
@@ -21,25 +21,28 @@ from paragraph_py.recognition.match import Match
 
 Json = dict[str, Any]
 DECIMALS = 2  # of a page's unit: 0.004 mm
-MAX_NAMED = 3  # documents whose packs are too coarse
-# A reader who is still moving the pen can do better than what a recording must be content with.
+MAX_COARSE_NAMES = 3  # documents to name, of those whose packs lack the detail for a pen
+# Calibration ends here. That is stricter than for a recording, as a reader can keep moving the pen.
 ENOUGH_VIEWS, ENOUGH_ERROR = 10, MAX_ERROR / 2
-_NOTHING = np.empty((0, 2))
+_NO_POINTS = np.empty((0, 2))
 
 
 class PenSession:
-    """A pen, and what the page has been told of its ink, so that only changes are sent."""
+    """A pen, and a record of the ink that the screen already has, so that only changes are sent."""
 
     def __init__(self, stores: Sequence[Store]) -> None:
         self._stores = stores
         self._pen: Pen | None = None
         self._calibrator: Calibrator | None = None
         self._advice: Json = {}
-        self._growing: tuple[str, Points] | None = None  # a stroke's id, and its points as sent
+        self._open_stroke: tuple[str, Points] | None = None  # its id, and its points as sent
         self.reason: str | None = None
 
-    def _growth(self, stroke: Stroke, name: str, sent: Points) -> tuple[Json | None, Points]:
-        """What has changed in a stroke; smoothing moves the last few points that were sent."""
+    def _stroke_change(self, stroke: Stroke, name: str, sent: Points) -> tuple[Json | None, Points]:
+        """Return how a stroke differs from the points `sent`, if it does, and all of its points.
+
+        The change may start before the end of `sent`, since smoothing moves the last few points.
+        """
         points = stroke.points.round(DECIMALS)
         common = min(len(points), len(sent))
         start = int(np.append((points[:common] != sent[:common]).any(axis=1), True).argmax())
@@ -51,29 +54,34 @@ class PenSession:
         change = {"start": start, "points": points[start:].tolist()}
         return {"id": name, "width": ink_width(stroke.size, unit), **page, **change}, points
 
-    def _ink(self, pen: Pen, time: float) -> Json:
+    def _ink_changes(self, pen: Pen, time: float) -> Json:
+        """Return the strokes' changes since the last frame, and the id of the one being written."""
         changes = []
         for number, stroke in enumerate(pen.strokes):
-            # By the time, so that no id comes again after the worker has restarted.
-            name, sent = (number == 0 and self._growing) or (f"{time}/{number}", _NOTHING)
-            change, points = self._growth(stroke, name, sent)
+            # An id includes the time, so that it is not repeated after the worker restarts.
+            name, sent = (number == 0 and self._open_stroke) or (f"{time}/{number}", _NO_POINTS)
+            change, points = self._stroke_change(stroke, name, sent)
             changes += [change] if change else []
-            self._growing = name, points
-        del pen.strokes[: len(pen.strokes) - pen.writing]  # the page keeps the finished ones
-        self._growing = self._growing if pen.writing else None
-        return {"strokes": changes, "writing": self._growing and self._growing[0]}
+            self._open_stroke = name, points
+        del pen.strokes[: len(pen.strokes) - pen.writing]  # the screen keeps finished ones
+        self._open_stroke = self._open_stroke if pen.writing else None
+        return {"strokes": changes, "writing": self._open_stroke and self._open_stroke[0]}
 
     def _calibrate(self, matches: Sequence[Match], size: tuple[int, int]) -> Json:
+        """Add a frame to the calibration. Return its progress, and any result or advice."""
         if self._calibrator is None:
             self._calibrator, self._advice = Calibrator(size), {}
-        # A page that is carried by the picture's motion alone has drifted.
+        # A page with no inliers is tracked by optical flow alone, and so has drifted.
         if matches and matches[0].inliers and self._calibrator.add(matches[0]):
             try:
-                found, diagonal = self._calibrator.result(), math.hypot(*size)
+                calibration, diagonal = self._calibrator.result(), math.hypot(*size)
                 self._advice = {}
-                if found.views >= ENOUGH_VIEWS and found.error < ENOUGH_ERROR * diagonal:
-                    tip = np.divide(found.tip, size).tolist()
-                    self._advice = {"tip": tip, "contact": found.contact * diagonal}
+                if (
+                    calibration.views >= ENOUGH_VIEWS
+                    and calibration.error < ENOUGH_ERROR * diagonal
+                ):
+                    tip = np.divide(calibration.tip, size).tolist()
+                    self._advice = {"tip": tip, "contact": calibration.contact * diagonal}
             except CalibrationError as error:
                 self._advice = {"advice": f"pen.{error.code}"}
         return {"views": len(self._calibrator), **self._advice}
@@ -81,14 +89,14 @@ class PenSession:
     def update(
         self, frame: NDArray[np.uint8], time: float, options: Json
     ) -> tuple[list[Match], Json]:
-        """Take the next frame; give its pages, the one under the tip first, and the answer."""
+        """Process a frame. Return its matches, the one under the tip first, and the pen's reply."""
         coarse = (d.name for s in self._stores if s.detail != "fine" for d in s.documents)
-        answer: Json = {"usable": False, "coarse": list(islice(coarse, MAX_NAMED))}
+        reply: Json = {"usable": False, "coarse": list(islice(coarse, MAX_COARSE_NAMES))}
         try:
             pen = self._pen = self._pen or Pen(self._stores)
         except ParagraphError as error:
             self.reason = str(error)
-            return [], answer | {"position": None, "height": None, "strokes": [], "writing": None}
+            return [], reply | {"position": None, "height": None, "strokes": [], "writing": None}
         size = frame.shape[1], frame.shape[0]
         diagonal = math.hypot(*size)
         pen.tip = tip = np.multiply(options.get("tip", (0.5, 0.5)), size)
@@ -99,9 +107,9 @@ class PenSession:
             place = pen.position
             matches = sorted(matches, key=lambda m: math.dist(m.to_page(tip)[0], place))
         if options.get("calibrate"):
-            answer["calibration"] = self._calibrate(matches, size)
+            reply["calibration"] = self._calibrate(matches, size)
         else:
             self._calibrator = None
         height = pen.height and pen.height * diagonal
-        answer |= {"usable": True, "position": pen.position, "height": height}
-        return matches, answer | self._ink(pen, time)
+        reply |= {"usable": True, "position": pen.position, "height": height}
+        return matches, reply | self._ink_changes(pen, time)

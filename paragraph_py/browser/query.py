@@ -1,4 +1,4 @@
-"""A picture's points, as a search server takes them. No pixel is in a query."""
+"""Builds a search server's queries from a picture. A query holds points, and never pixels."""
 
 from __future__ import annotations
 
@@ -17,20 +17,21 @@ from paragraph_py.recognition.schedule import QUICK, STANDARD, Attempt, useful_a
 MAX_VIEWS = 4  # in a query
 MAX_POINTS = 2000  # in a view: the letters of half a page
 MIN_POINTS = 20  # fewer could not confirm a page
-DECIMALS = 1  # of a pixel; centroids are no surer than that
+DECIMALS = 1  # of a pixel; centroids are no more accurate than that
 
 
-def _codes(keypoints: Keypoints) -> list[str]:
+def _hex_codes(keypoints: Keypoints) -> list[str]:
+    """Return each keypoint's code, followed by its weak bits, as one hexadecimal string."""
     words = np.hstack([keypoints.codes, keypoints.weak_bits]).astype("<u4")
     return words.tobytes().hex(" ", words.shape[1] * words.itemsize).split()
 
 
-def view_json(frame: Frame, attempt: Attempt) -> dict[str, Any] | None:
-    """The points that an attempt would search, or None if they are too few to send."""
+def _view_json(frame: Frame, attempt: Attempt) -> dict[str, Any] | None:
+    """Return the points that an attempt would search, or None if they are too few to send."""
     blobs = attempt.view(frame).blobs
     if len(blobs) < MIN_POINTS:
         return None
-    if len(blobs) > MAX_POINTS:  # a patch keeps each point's neighbours, which a sample would not
+    if len(blobs) > MAX_POINTS:  # crop: a random sample would change each point's neighbours
         offsets = np.abs(blobs.xy - blobs.xy.mean(axis=0)).max(axis=1)
         blobs = blobs.subset(np.sort(offsets.argsort()[:MAX_POINTS]))
     x, y = blobs.xy.astype(np.float64).round(DECIMALS).T.tolist()
@@ -40,26 +41,26 @@ def view_json(frame: Frame, attempt: Attempt) -> dict[str, Any] | None:
         "y": y,
         "area": np.rint(blobs.areas).clip(1).astype(np.int32).tolist(),
         "thorough": attempt.effort not in (QUICK, STANDARD),
-        **({"codes": _codes(blobs)} if isinstance(blobs, Keypoints) else {}),
+        **({"codes": _hex_codes(blobs)} if isinstance(blobs, Keypoints) else {}),
     }
 
 
 def query_json(frame: Frame, attempts: Iterable[Attempt]) -> str:
-    """A request's body; empty if no attempt finds enough points."""
-    views = [view for attempt in attempts if (view := view_json(frame, attempt))]
+    """Return the body of one request, or "" if no attempt finds enough points."""
+    views = [view for attempt in attempts if (view := _view_json(frame, attempt))]
     return json.dumps({"views": views}, separators=(",", ":")) if views else ""
 
 
 def queries(image: NDArray[np.uint8]) -> Iterator[str]:
-    """Bodies for `POST search`, the likeliest first: send them until a page is confirmed.
+    """Yield bodies for `POST search`, the likeliest first. Send them until a page is confirmed.
 
     Args:
         image: a uint8 array of shape (H, W), (H, W, 3) or (H, W, 4).
     """
     frame = Frame(image)
     attempts = (attempt for attempt in useful_attempts(frame) if attempt.effort is not QUICK)
-    size = 1  # most pictures need only the first view
-    while batch := list(islice(attempts, size)):
-        size = MAX_VIEWS
+    batch_size = 1  # most pictures need only the first view
+    while batch := list(islice(attempts, batch_size)):
+        batch_size = MAX_VIEWS
         if body := query_json(frame, batch):
             yield body

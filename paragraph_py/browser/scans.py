@@ -1,4 +1,4 @@
-"""What the worker calls for "Save as scan": a picture's pages, flat, and a PDF of some scans."""
+"""Flattens a picture's pages, and joins scans into a PDF, for the app's "Save as scan"."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paragraph_py.browser.bridge import JsBytes, returns_json
-from paragraph_py.browser.engine import Packs
+from paragraph_py.browser.engine import OpenPacks
 from paragraph_py.flattening.page import UNITS_PER_INCH, default_dpi
 from paragraph_py.flattening.pdf import Scan, scans_to_pdf
 from paragraph_py.options import DEFAULT_METHOD
@@ -18,12 +18,12 @@ from paragraph_py.recognition.match import Match
 from paragraph_py.recognition.search import recognise
 
 
-def _record(match: Match) -> dict[str, Any]:
-    """What is kept of a scan besides its picture, with lengths in points."""
+def _scan_record(match: Match) -> dict[str, Any]:
+    """Return what is stored with a scan's image. Its size is in points."""
     assert match.store
     document = match.store.locate(match.index)[0]
     scale = UNITS_PER_INCH["pt"] / UNITS_PER_INCH[document.unit]
-    # A page that cannot be told from another might get the other's words.
+    # An ambiguous match may really be its near-duplicate, whose words differ.
     words = [] if match.ambiguous else match.words
     return {
         "document": match.document,
@@ -35,30 +35,33 @@ def _record(match: Match) -> dict[str, Any]:
     }
 
 
-class Photograph:
-    """One picture. It is searched afresh: tracking goes on through blur that spoils a scan."""
+class PhotoFlattener:
+    """Finds and flattens the pages of one picture.
 
-    def __init__(self, packs: Packs, width: int, height: int, rgba: JsBytes) -> None:
+    The picture is searched afresh, because tracking continues through blur that would spoil a scan.
+    """
+
+    def __init__(self, packs: OpenPacks, width: int, height: int, rgba: JsBytes) -> None:
         self._packs, self._pixels = packs, np.empty((height, width, 4), np.uint8)
         rgba.assign_to(self._pixels)
         self._matches: list[Match] = []
 
     @returns_json
-    def pages(self) -> list[dict[str, Any]]:
-        """Find its pages."""
+    def find_pages(self) -> list[dict[str, Any]]:
+        """Return a record for each page in the picture."""
         stores = [store for store in self._packs.stores if store.method == DEFAULT_METHOD]
         self._matches = self._matches or (recognise(stores, self._pixels).matches if stores else [])
-        return [*map(_record, self._matches)]
+        return [*map(_scan_record, self._matches)]
 
-    def flat(self, place: int) -> NDArray[np.uint8]:
-        """(H, W, 4) one of its `pages`, counted from 0."""
-        match = self._matches[place]
+    def flatten(self, index: int) -> NDArray[np.uint8]:
+        """Return the (H, W, 4) image of the page at this index in the result of `find_pages`."""
+        match = self._matches[index]
         page = match.flatten(self._pixels, default_dpi(match.size))
         return np.dstack([page, np.full(page.shape[:2], 255, np.uint8)])
 
 
-def pdf(title: str, records: str, jpegs: Iterable[JsBytes]) -> bytes:
-    """A PDF, from the JSON of some scans' records, each with its `pixels`, and their pictures."""
+def make_pdf(title: str, records: str, jpegs: Iterable[JsBytes]) -> bytes:
+    """Return a PDF of scans, from their JPEGs and the JSON of their records plus `pixels`."""
     scans = (
         Scan(jpeg.to_bytes(), record["pixels"], record["size"], record["words"])
         for record, jpeg in zip(json.loads(records), jpegs, strict=True)

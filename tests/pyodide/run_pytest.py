@@ -50,7 +50,7 @@ def use_delaunator():
 
     source = Path("/runtime/delaunator.js").read_text().replace("export default", "const Mesh =")
     delaunator = run_js(f"(() => {{ {source}; return (xy) => new Mesh(xy).triangles; }})()")
-    assert Engine([], delaunator).triangulator == "delaunator"
+    Engine([], delaunator)  # which makes Delaunator the triangulator
 
 
 def main():

@@ -74,7 +74,7 @@ def test_the_browsers_engine_searches_every_pack_and_gets_there_in_a_video(pack,
     engine = Engine(registry_of(*paths))
     engine.frame_buffer(1280, 720)[:] = 255
     assert json.loads(engine.find('{"live": true}'))["matches"] == []
-    engine.frame_buffer(1280, 720)[:] = Shot(sheets[3], tilt=60, towards=0).image()[..., None]
+    engine.frame_buffer(1280, 720)[:] = Shot(sheets[3], tilt=60, towards=0).image()
     assert json.loads(engine.find("{}"))["matches"][0]["page"] == 4
     assert any(json.loads(engine.find('{"live": true}'))["matches"] for _ in range(12))
     assert json.loads(engine.find('{"live": true}'))["matches"][0]["page"] == 4

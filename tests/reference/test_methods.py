@@ -78,7 +78,7 @@ def test_the_browsers_engine_searches_packs_of_both_kinds(book, srif_pack, stran
     index(stranger).save(tmp_path / "rings.pack")
 
     def found(engine, path, number):
-        engine.frame_buffer(1080, 1520)[:] = whole_page(path, number).image()[..., None]
+        engine.frame_buffer(1080, 1520)[:] = whole_page(path, number).image()
         matches = json.loads(engine.find('{"live": false}'))["matches"]
         return [(m["document"], m["page"]) for m in matches]
 

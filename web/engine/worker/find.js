@@ -101,7 +101,7 @@ const signatureOf = (pixels, size) =>
 function passToPython(pixels, { width, height }) {
   if (!(pixels instanceof Uint8Array)) return pythonEngine.set_lazy_frame(width, height, pixels);
   // The view is not kept between frames, since it becomes invalid when WebAssembly's memory grows.
-  const array = pythonEngine.frame_buffer(width, height, 1);
+  const array = pythonEngine.frame_buffer(width, height);
   const buffer = array.getBuffer("u8");
   try {
     buffer.data.set(pixels);

@@ -166,7 +166,7 @@ export async function callWithPackBytes(call) {
   await withHeartbeat(localPacksSettled);
   for (;;) {
     const reply = parseReply(call());
-    if (reply?.failure !== "absent") return reply;
+    if (reply?.failure !== "missing-bytes") return reply;
     await withHeartbeat(fetchOrGiveUp(reply));
     // A hard photo may take many short rounds.
     heartbeat();

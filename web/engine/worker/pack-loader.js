@@ -10,7 +10,7 @@ import { inspectPackFile, parseReply, registry } from "./python.js";
  * @import {PackSource} from "../../packs/sources.js"
  * @import {PackPriority} from "./python.js"
  *
- * @typedef {{failure: "absent", pack: string, section: string, ranges: [number, number][]}} MissingBytes
+ * @typedef {{failure: "missing-bytes", pack: string, section: string, ranges: [number, number][]}} MissingBytes
  */
 
 /** Bytes of points that are fetched unasked, in all: those of 20,000 pages, or 9,000 pictures. */

@@ -7,7 +7,7 @@ import { siteUrl } from "../../site.js";
 /**
  * paragraph_py.browser.engine.Engine, as JavaScript sees it.
  * @typedef {object} PythonEngine
- * @property {(width: number, height: number, channels?: number) => PythonArray} frame_buffer
+ * @property {(width: number, height: number) => PythonArray} frame_buffer
  * @property {(width: number, height: number, read: (halvings: number) => Uint8Array) => void}
  *   set_lazy_frame
  * @property {(options: string) => string} find

@@ -53,12 +53,12 @@ export function flattenPages(picture) {
   const context = drawOnWhite(new OffscreenCanvas(1, 1), picture, { width, height });
   const rgba = new Uint8Array(context.getImageData(0, 0, width, height).data.buffer);
   picture.close();
-  const { Photograph } = pyodide.pyimport("paragraph_py.browser.scans");
-  return usingProxy(Photograph(registry, width, height, rgba), async (photograph) => {
+  const { PhotoFlattener } = pyodide.pyimport("paragraph_py.browser.scans");
+  return usingProxy(PhotoFlattener(registry, width, height, rgba), async (flattener) => {
     const scans = [];
-    for (const record of await callWithPackBytes(() => photograph.pages())) {
+    for (const record of await callWithPackBytes(() => flattener.find_pages())) {
       heartbeat();
-      scans.push({ ...record, ...(await usingProxy(photograph.flat(scans.length), encodeJpeg)) });
+      scans.push({ ...record, ...(await usingProxy(flattener.flatten(scans.length), encodeJpeg)) });
     }
     return scans;
   });
@@ -69,8 +69,8 @@ export function flattenPages(picture) {
  * @param {Scan[]} scans in the order that they are to have
  */
 export function scansToPdf(title, scans) {
-  const { pdf } = pyodide.pyimport("paragraph_py.browser.scans");
+  const { make_pdf } = pyodide.pyimport("paragraph_py.browser.scans");
   const jpegs = scans.map(({ jpeg }) => new Uint8Array(jpeg));
-  const file = pdf(title, JSON.stringify(scans), jpegs);
+  const file = make_pdf(title, JSON.stringify(scans), jpegs);
   return usingProxy(file, (bytes) => new Blob([bytes.toJs()], { type: "application/pdf" }));
 }
