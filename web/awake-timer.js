@@ -1,17 +1,19 @@
-/** A timer for giving up on something, which stands still while the page is suspended. */
+/** Timeouts that count only the time for which the page is awake. */
 
 /**
- * Time is counted in ticks of this length. The clock runs on while a phone is locked, and a plain
- * timer then fires as soon as it wakes; but all the ticks that were missed come as one.
+ * Time is counted in ticks of this length. The clock keeps running while a phone is locked, so a
+ * plain timeout would fire as soon as it wakes. An interval fires only once for all the ticks that
+ * it missed.
  */
 const TICK_MS = 250;
 
+/** A restartable timeout that pauses while the page is suspended. */
 export class AwakeTimer {
   #ticks = 0;
   #interval;
 
   /**
-   * @param {number} ms of time awake, which may be Infinity
+   * @param {number} ms of time awake; may be Infinity
    * @param {() => void} onExpiry called once at most
    */
   constructor(ms, onExpiry) {
@@ -22,7 +24,7 @@ export class AwakeTimer {
     }, TICK_MS);
   }
 
-  /** Count from nought again, unless it has stopped. */
+  /** Start counting from zero again, unless it has been stopped. */
   restart() {
     this.#ticks = 0;
   }
@@ -36,11 +38,11 @@ export class AwakeTimer {
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /**
- * Wait for a promise, but not for ever.
+ * Wait for a promise, up to a time limit.
  * @template T
  * @param {number} ms of time awake
  * @param {Promise<T>} promise
- * @returns {Promise<T | null>} null if it is late
+ * @returns {Promise<T | null>} null if the time runs out
  */
 export function withTimeout(ms, promise) {
   return new Promise((resolve, reject) => {

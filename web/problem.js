@@ -1,6 +1,6 @@
 /**
- * Everything that can go wrong. Each code has a title and a remedy in the catalogue, and in
- * docs/troubleshooting.md. A worker has no catalogue, and sends the page only the code.
+ * A failure that can be shown to a reader. Each code has a title and a remedy in the catalogue, and
+ * in docs/troubleshooting.md. A worker has no catalogue, so it sends the page only the code.
  */
 
 import { t } from "./strings/translate.js";
@@ -14,7 +14,7 @@ import { t } from "./strings/translate.js";
 export class Problem extends Error {
   /**
    * @param {ProblemCode} code
-   * @param {string} [detail] the technical cause, in English, for whoever has to mend it
+   * @param {string} [detail] the technical cause, in English
    */
   constructor(code, detail = "") {
     const [title, remedy] = [t(`problem.${code}.title`), t(`problem.${code}.remedy`)];
@@ -27,7 +27,7 @@ export class Problem extends Error {
   }
 
   /**
-   * Keep a Problem as it is, and file anything else that was thrown under `code`.
+   * Return a Problem as it is, or wrap any other error in a Problem with this code.
    * @param {unknown} error
    * @param {ProblemCode} code
    */

@@ -32,22 +32,25 @@ import { PageText } from "./text.js";
  * @returns {Promise<PageContent>}
  */
 export async function loadPageContent({ pack, index }) {
-  const [content, print] = /** @type {[PageLinks & {words: Word[]}, PageInfo]} */ (
+  const [links, info] = /** @type {[PageLinks & {words: Word[]}, PageInfo]} */ (
     await Promise.all(["pageContent", "pageInfo"].map((name) => engine.call(name, { pack, index })))
   );
-  const text = new PageText(content.words);
-  const { pageUrls } = content;
-  return { pack, index, ...print, text, pageUrls, hotspots: safeHotspots(content.hotspots) };
+  const text = new PageText(links.words);
+  const { pageUrls } = links;
+  return { pack, index, ...info, text, pageUrls, hotspots: safeHotspots(links.hotspots) };
 }
 
 /**
- * @param {PageContent} sheet
+ * @param {PageContent} content
  * @param {number} page of the same file
  * @returns {Promise<PageContent>} rejects if that page is not at hand, as few of an earlier edition's are
  */
-export async function loadOtherPage(sheet, page) {
-  const other = await loadPageContent({ pack: sheet.pack, index: sheet.index + page - sheet.page });
-  if (other.sha256 === sheet.sha256 && other.page === page) return other;
+export async function loadOtherPage(content, page) {
+  const other = await loadPageContent({
+    pack: content.pack,
+    index: content.index + page - content.page,
+  });
+  if (other.sha256 === content.sha256 && other.page === page) return other;
   throw new RangeError(`Page ${page} is not in the pack.`);
 }
 

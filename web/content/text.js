@@ -28,8 +28,9 @@ const MAX_HEIGHT_CHANGE = 0.1;
  */
 function separator(word, next) {
   if (word.after !== "\n") return word.after;
-  const runsOn = UNSPACED_SCRIPT.test(word.text.slice(-1)) && UNSPACED_SCRIPT.test(next.text[0]);
-  return runsOn || TRAILING_HYPHEN.test(word.text) ? "" : " ";
+  const isUnspaced =
+    UNSPACED_SCRIPT.test(word.text.slice(-1)) && UNSPACED_SCRIPT.test(next.text[0]);
+  return isUnspaced || TRAILING_HYPHEN.test(word.text) ? "" : " ";
 }
 
 /**
@@ -102,12 +103,12 @@ export class PageText {
     // Firefox has had a segmenter only since version 125.
     if (!Intl.Segmenter) return [index, index];
     const first = Math.max(0, index - SEGMENT_CONTEXT);
-    const pieces = withSeparators(words.slice(first, index + SEGMENT_CONTEXT));
-    const wordIndices = pieces.flatMap((piece, i) => Array(piece.length).fill(first + i));
-    const segments = new Intl.Segmenter([], { granularity: "word" }).segment(pieces.join(""));
-    const found = segments.containing(wordIndices.indexOf(index));
-    if (!found) return [index, index];
-    return [wordIndices[found.index], wordIndices[found.index + found.segment.length - 1]];
+    const texts = withSeparators(words.slice(first, index + SEGMENT_CONTEXT));
+    const wordIndices = texts.flatMap((text, i) => Array(text.length).fill(first + i));
+    const segments = new Intl.Segmenter([], { granularity: "word" }).segment(texts.join(""));
+    const segment = segments.containing(wordIndices.indexOf(index));
+    if (!segment) return [index, index];
+    return [wordIndices[segment.index], wordIndices[segment.index + segment.segment.length - 1]];
   }
 
   /**

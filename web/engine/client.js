@@ -1,16 +1,16 @@
-/** The page's side of the engine: pictures and other calls for its worker. */
+/** The page's side of the engine: sends pictures and other calls to its worker. */
 
 import { Problem } from "../problem.js";
 import { t } from "../strings/translate.js";
 import { WorkerClient } from "../worker/client.js";
 import { supportsVideoFrameRotation } from "./picture.js";
 
-/** Silence allowed for one picture: several times a hard photo on a slow phone. */
+/** The watchdog for one picture: several times what a hard photo takes on a slow phone. */
 const FIND_TIMEOUT_MS = 15_000;
 
 /**
- * Make a handle on the bitmap's pixels that can be given away, leaving the bitmap as it is.
- * A VideoFrame shares the pixels. Cloning or copying a 720p bitmap costs 2 to 5 ms.
+ * Return a second handle on a picture's pixels, which can be transferred without closing the
+ * picture. A VideoFrame shares the pixels, whereas copying a 720p bitmap costs 2 to 5 ms.
  * @param {Picture} bitmap
  * @returns {Promise<Picture>}
  */
@@ -26,19 +26,19 @@ async function sharePixels(bitmap) {
 
 export class EngineClient extends WorkerClient {
   script = "engine-worker.js";
-  /** Photos that are being read. One may be waiting for a search server. */
+  /** How many photos are being searched. One of them may be waiting for a search server. */
   #pendingPhotos = 0;
 
   /**
    * Find the pages in a picture. Calls are answered in order, one at a time.
-   * @param {Picture} bitmap of any size; it stays the caller's, who may close it at once
+   * @param {Picture} bitmap of any size. The caller still owns it, and may close it at once.
    * @param {FindOptions} [options]
    * @returns {Promise<Result>} in the bitmap's pixels
    */
   async find(bitmap, options = {}) {
     if (!options.live) this.#pendingPhotos += 1;
     else if (this.#pendingPhotos) this.call("startPhotoDeadline").catch(() => {});
-    // Where there are no VideoFrames, as on an iPhone, only giving a bitmap away spares a copy.
+    // Without VideoFrames, as on an iPhone, the only way to avoid a copy is to transfer the bitmap.
     const mayTransfer = options.mayTransfer && !supportsVideoFrameRotation();
     const sharing = mayTransfer ? Promise.resolve(bitmap) : sharePixels(bitmap);
     const shared = sharing.catch(() => null);
@@ -46,7 +46,7 @@ export class EngineClient extends WorkerClient {
     try {
       return await this.enqueue(async () => {
         const picture = await sharing;
-        // A video's frame would be stale after a restart, and its page must not stay on show.
+        // After a restart this frame would be stale, and the last result must not stay on screen.
         if (options.live && !hadCrashed && this.hasCrashed) throw new Problem("crashed");
         const args = [picture, { ...options, mayTransfer }];
         /** @type {Result} */
@@ -64,8 +64,8 @@ export class EngineClient extends WorkerClient {
   }
 
   /**
-   * Call one of the `calls` in calls.js. It does not wait for pictures, nor they for it. It has no
-   * timeout, since it may be waiting for a large download.
+   * Call one of the methods in worker/requests.js. It is not queued with the pictures. It has no
+   * timeout, since it may wait for a large download.
    * @param {string} name
    * @param {...unknown} args
    */
@@ -74,5 +74,5 @@ export class EngineClient extends WorkerClient {
   }
 }
 
-/** A worker holds a whole Python, so a page has only one. */
+/** The page's only engine, since each worker holds a whole Python. */
 export const engine = new EngineClient();

@@ -4,10 +4,13 @@ import { resize } from "../ui/dom.js";
 
 /** @typedef {VideoFrame & {rotation?: number, flip?: boolean}} RotatedFrame */
 
-/** Pixels. A whole page needs no more, and a square of twice this just fits Safari's canvas. */
+/**
+ * The engine's longest frame side, in pixels. A whole page needs no more, and a square of twice
+ * this side just fits in Safari's largest canvas.
+ */
 export const MAX_SIDE = 2048;
 
-/** Older browsers' VideoFrames drop a rotation silently: a camera's, or a photo's EXIF. */
+/** Whether VideoFrames can be used. Older ones silently drop a camera's or a photo's rotation. */
 export function supportsVideoFrameRotation() {
   return typeof VideoFrame !== "undefined" && "rotation" in VideoFrame.prototype;
 }
@@ -22,8 +25,10 @@ export function pictureSize(picture) {
 }
 
 /**
+ * Return the size at which a picture is searched: its own, scaled down to `MAX_SIDE` if need be.
+ *
  * @param {Size} size
- * @returns {Size} the same shape, no larger than the engine needs
+ * @returns {Size}
  */
 export function engineFrameSize({ width, height }) {
   const scale = Math.min(1, MAX_SIDE / Math.max(width, height));
@@ -34,6 +39,8 @@ export function engineFrameSize({ width, height }) {
 }
 
 /**
+ * Resize a canvas, and return a context from which pixels are cheap to read.
+ *
  * @param {OffscreenCanvas | HTMLCanvasElement} canvas
  * @param {Size} size
  */
@@ -45,7 +52,7 @@ export function readableContext(canvas, size) {
 }
 
 /**
- * Fill a canvas with a picture laid on white paper.
+ * Resize a canvas, and draw a picture to fill it, with white behind any transparency.
  * @param {OffscreenCanvas | HTMLCanvasElement} canvas
  * @param {Picture | OffscreenCanvas} picture
  * @param {Size} size

@@ -13,7 +13,7 @@ function Zoom({ camera }) {
   const range = camera.zoomRange;
   if (!range) return null;
   const { zoom = range.min } = camera.lens;
-  // Phones count zoom in times, and webcams in per cent or in steps from nought.
+  // Phones give zoom as a factor, and webcams in per cent or in steps from zero.
   const times = range.min >= 100 ? zoom / 100 : zoom;
   const digits = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
   const timesText = times.toLocaleString(locale(), digits);

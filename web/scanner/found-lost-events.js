@@ -1,17 +1,19 @@
-/** Which pages are in view, without the flicker of tracking. */
+/** Sends `paragraph-found` and `paragraph-lost`, ignoring brief gaps in tracking. */
 
 import { boundingRect, centre, distanceToRect } from "../content/rects.js";
 
-/** A page has left once it is missing for this long, and from this many frames in a row. */
+/** A page is lost once it has been missing for this long, and from this many frames in a row. */
 const LOST_AFTER = { ms: 1000, frames: 3 };
 
 /** @param {PageKey} page */
 export const pageId = ({ pack, index }) => `${index} ${pack}`;
 
 /**
+ * Whether another page lies over the centre of this one, as when a page is turned.
+ *
  * @param {Match} page
  * @param {Match} other
- * @returns {boolean} whether the other lies in its place, as when a page is turned
+ * @returns {boolean}
  */
 export const isCoveredBy = (page, other) =>
   !distanceToRect(boundingRect(other.outline), centre(boundingRect(page.outline)));
@@ -32,7 +34,9 @@ export class FoundLostEvents {
   }
 
   /**
-   * @param {Match[]} matches a frame's
+   * Take a frame's matches, and send an event for each page that has come or gone.
+   *
+   * @param {Match[]} matches
    * @param {number} nowMs
    */
   update(matches, nowMs) {
@@ -42,8 +46,8 @@ export class FoundLostEvents {
       if (this.isInView(match)) this.#pages.set(pageId(match), { match, seenMs: nowMs, misses: 0 });
     }
     for (const { match, seenMs, misses } of this.#pages.values()) {
-      const isGone = misses >= LOST_AFTER.frames && nowMs - seenMs >= LOST_AFTER.ms;
-      if (isGone || (misses && newMatches.some((other) => isCoveredBy(match, other))))
+      const isLost = misses >= LOST_AFTER.frames && nowMs - seenMs >= LOST_AFTER.ms;
+      if (isLost || (misses && newMatches.some((other) => isCoveredBy(match, other))))
         this.#lose(match);
     }
     for (const match of newMatches.toSorted((a, b) => a.index - b.index)) {
@@ -52,7 +56,7 @@ export class FoundLostEvents {
     }
   }
 
-  /** The picture has gone, and its pages with it. */
+  /** Lose every page, because the picture has gone. */
   clear() {
     for (const { match } of this.#pages.values()) this.#lose(match);
   }

@@ -1,10 +1,12 @@
-/** What to tell the reader while a video shows no page. */
+/** Chooses the hint to show while a video has no match, so that hints do not flicker. */
 
 import { joinSentences, t } from "../strings/translate.js";
 
-/** How long a hint stays before another replaces it: time to read it. */
+/** How long a hint stays before another replaces it: enough to read it. */
 const MIN_DISPLAY_MS = 1500;
-/** A shake passes and a lens finds its focus in less. Blur that lasts means too near. */
+/**
+ * Shake and autofocus clear up sooner. Blur that lasts this long means that the camera is too near.
+ */
 const LASTING_BLUR_MS = 2500;
 
 export class HintFilter {
@@ -13,10 +15,12 @@ export class HintFilter {
   #lastSharpMs = Infinity;
 
   /**
+   * Return the hint to show with a frame's result.
+   *
    * @param {Result} result
    * @param {number} nowMs
    * @param {boolean} hasOtherCamera
-   * @returns {string} the hint to show with it
+   * @returns {string}
    */
   hintFor({ matches, phrase, hint: engineHint }, nowMs, hasOtherCamera) {
     if (phrase?.key !== "hint.tooBlurred" || this.#lastSharpMs > nowMs) this.#lastSharpMs = nowMs;

@@ -1,8 +1,8 @@
-/** Decides when a view has been still for so long that most of its frames need not be read. */
+/** Detects that the camera has been still for so long that unchanged frames can be skipped. */
 
-/** Seconds. Longer than a hand holds still: this is a phone on a stand, or lying on the desk. */
+/** In seconds. No hand is still for this long: the phone is on a stand, or lying on the desk. */
 const IDLE_AFTER = 5;
-/** Seconds between the frames that are read all the same, for changes too faint to notice. */
+/** Seconds between the frames that are searched anyway, in case a change is too faint to detect. */
 const IDLE_FRAME_INTERVAL = 0.2;
 
 export class IdleDetector {
@@ -11,8 +11,10 @@ export class IdleDetector {
   #lastProcessed = 0;
 
   /**
-   * @param {number} time of a frame, in seconds
-   * @returns {boolean} whether it may be skipped if it looks like the last
+   * Whether the frame at this time, in seconds, may be skipped if it is unchanged.
+   *
+   * @param {number} time
+   * @returns {boolean}
    */
   allowsSkipping(time) {
     const isIdle = this.#stillSince !== null && time - this.#stillSince > IDLE_AFTER;
@@ -20,7 +22,9 @@ export class IdleDetector {
   }
 
   /**
-   * @param {Result} result of a frame that was read
+   * Record the result of a frame that was searched.
+   *
+   * @param {Result} result
    * @param {number} time
    */
   update({ moving }, time) {

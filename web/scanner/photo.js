@@ -1,4 +1,4 @@
-/** A chosen photo, as a source of one frame. */
+/** A photo, as a source of one frame. */
 
 import { drawOnWhite, engineFrameSize } from "../engine/picture.js";
 import { Problem } from "../problem.js";

@@ -1,4 +1,6 @@
-/** One source, from its opening to its end: frames go to the engine, and results to the view. */
+/**
+ * Scans one source, from its opening to its end: frames go to the engine, and results to the view.
+ */
 
 import { engine } from "../engine/client.js";
 import { pictureSize } from "../engine/picture.js";
@@ -14,11 +16,11 @@ import { IdleDetector } from "./idle-detector.js";
 /**
  * @typedef {object} SessionHost
  * @property {import("./view.jsx").ScannerView} view
- * @property {() => FindOptions} options for the next frame
- * @property {(type: string, detail: unknown) => void} emit
+ * @property {() => FindOptions} options returns the options for the next frame
+ * @property {(type: string, detail: unknown) => void} emit dispatches one of the scanner's events
  */
 
-/** Restarts in a row before giving up: a fault that returns would drain the battery. */
+/** Of a crashed worker, in a row. Restarting for ever would drain the battery. */
 const MAX_RESTARTS = 2;
 
 export class ScanSession {
@@ -28,11 +30,11 @@ export class ScanSession {
   #hintFilter = new HintFilter();
   #idleDetector = new IdleDetector();
   #isFirstFrame = true;
-  /** @type {FrameSource | OriginalSource | null} once it is open */
+  /** @type {FrameSource | OriginalSource | null} Set once it is open. */
   #source = null;
-  /** @type {{thawed: Promise<void>, thaw(): void} | null} while frozen */
+  /** @type {{unfrozen: Promise<void>, unfreeze(): void} | null} Set while the picture is frozen. */
   #freeze = null;
-  /** Counts the times that the picture was frozen or lost: a result from before one is void. */
+  /** Goes up when the picture is frozen, unfrozen or lost, which makes pending results stale. */
   #generation = 0;
   #restarts = 0;
 
@@ -60,7 +62,7 @@ export class ScanSession {
     this.#view.clear(this.kind);
     this.#host.emit("paragraph-start", { kind: this.kind });
     try {
-      // The engine loads while the reader decides about the camera. A failure is met again below.
+      // Load the engine while the browser asks for the camera. Any failure comes again below.
       if (this.kind !== "original") engine.ready().catch(() => {});
       await this.#view.loadStrings();
       if (signal.aborted) return;
@@ -89,27 +91,33 @@ export class ScanSession {
     this.foundLost.clear();
   }
 
-  /** @param {boolean} on ignored for a photo, and while there is no picture */
+  /**
+   * Freeze or unfreeze the picture. This does nothing for a photo, or before the first frame.
+   * @param {boolean} on
+   */
   freeze(on) {
     if (on === this.frozen || !this.#source || this.kind === "photo") return;
     if (on) {
       if (!this.#view.stage.freeze()) return;
-      let thaw = () => {};
-      const thawed = new Promise((resolve) => (thaw = () => resolve(undefined)));
-      this.#freeze = { thawed, thaw };
+      let unfreeze = () => {};
+      const unfrozen = new Promise((resolve) => (unfreeze = () => resolve(undefined)));
+      this.#freeze = { unfrozen, unfreeze };
     } else {
-      this.#freeze?.thaw();
+      this.#freeze?.unfreeze();
       this.#freeze = null;
       this.#view.stage.unfreeze();
     }
     this.#generation += 1;
     this.#view.set({ frozen: on });
     this.#host.emit("paragraph-freeze", { frozen: on });
-    // A picture that waits can be given all the attempts that a video spreads over frames.
+    // A frozen picture can be given all the attempts that a video spreads over many frames.
     if (on && !this.#view.stage.scene.pages.length) this.#processFrozenFrame();
   }
 
-  /** @param {Problem | null} problem why the camera cannot be had, or null while it is tried */
+  /**
+   * Clear the results while the camera is being reopened.
+   * @param {Problem | null} problem null during the first attempt
+   */
   onCameraLost(problem) {
     if (this.#lifetime.signal.aborted) return;
     this.freeze(false);
@@ -122,7 +130,10 @@ export class ScanSession {
     if (problem && this.#view.showProblem(problem)) this.#host.emit("paragraph-error", problem);
   }
 
-  /** @param {unknown} error */
+  /**
+   * Stop, and show the error.
+   * @param {unknown} error
+   */
   #fail(error) {
     if (this.#lifetime.signal.aborted) return;
     this.stop();
@@ -132,16 +143,21 @@ export class ScanSession {
     this.#host.emit("paragraph-error", problem);
   }
 
-  /** @param {FrameSource} source */
+  /**
+   * Return the source's next frame, waiting first while the picture is frozen.
+   * @param {FrameSource} source
+   */
   async #nextFrame(source) {
     while (this.#freeze) {
       source.pause?.();
-      await this.#freeze.thawed;
+      await this.#freeze.unfrozen;
     }
     return source.nextFrame();
   }
 
   /**
+   * Have the engine search a video's frame, and then show that frame with its result.
+   *
    * @param {Picture} frame
    * @param {number} time in seconds
    */
@@ -150,21 +166,22 @@ export class ScanSession {
     const { needsPose: pose, lacksPose } = this.#view.stage;
     const options = { live: true, time, pose, reset: this.#isFirstFrame, ...this.#host.options() };
     this.#isFirstFrame = false;
-    // A pen at rest still has to hear that it is down.
+    // A pen that is not moving still has to be told when it goes down.
     const mustProcess = options.pen || options.reset || lacksPose;
     const skipIfUnchanged = !mustProcess && this.#idleDetector.allowsSkipping(time);
-    const answer = await this.#findPages(frame, { skipIfUnchanged, mayTransfer: true, ...options });
-    if (!answer) return;
-    const { picture = frame, ...result } = answer;
+    const reply = await this.#findPages(frame, { skipIfUnchanged, mayTransfer: true, ...options });
+    if (!reply) return;
+    const { picture = frame, ...result } = reply;
     if (!result.wasSkipped) this.#view.stage.showVideoFrame(picture, result);
     picture.close();
     this.foundLost.update(result.matches, performance.now());
     if (result.wasSkipped || this.#lifetime.signal.aborted) return;
     this.#idleDetector.update(result, time);
-    const { hasOtherCamera: hasChoice } = this.#view.cameraSettings;
-    this.#report(result, this.#hintFilter.hintFor(result, performance.now(), hasChoice));
+    const { hasOtherCamera: hasOtherCamera } = this.#view.cameraSettings;
+    this.#report(result, this.#hintFilter.hintFor(result, performance.now(), hasOtherCamera));
   }
 
+  /** Search the frozen picture as thoroughly as a photo. */
   async #processFrozenFrame() {
     const generation = this.#generation;
     try {
@@ -179,10 +196,14 @@ export class ScanSession {
     }
   }
 
-  /** @param {Picture} frame */
+  /**
+   * Have the engine search a photo or a frozen frame, and show the result.
+   * @param {Picture} frame
+   */
   async #processStill(frame) {
     const { debug, focal } = this.#host.options();
-    // A photo may be from any camera. Its pose is always given, since no later frame can bring it.
+    // A photo may be from any camera, so `focal` does not apply. The pose is always asked for,
+    // since no later frame could supply it to a layer that is added afterwards.
     const options = { debug, pose: true, ...(this.kind !== "photo" && { focal }) };
     const result = await this.#findPages(frame, options);
     if (result) this.#showStill(pictureSize(frame), result);
@@ -200,8 +221,10 @@ export class ScanSession {
   }
 
   /**
+   * Show a result in the status line, and dispatch `paragraph-frame`.
+   *
    * @param {Result} result
-   * @param {string} hintToShow for want of a match
+   * @param {string} hintToShow if there is no match
    */
   #report({ matches, ms, reason, hint, tracked = false, debug, pen }, hintToShow) {
     if (matches.length) this.#view.showMatches(matches);
@@ -219,16 +242,18 @@ export class ScanSession {
   }
 
   /**
+   * Call the engine, restarting its worker if that has crashed.
+   *
    * @param {Picture} frame
    * @param {FindOptions} options
-   * @returns {Promise<Result | null>} null if the picture was frozen, thawed or lost meanwhile
+   * @returns {Promise<Result | null>} null if the result has become stale
    */
   async #findPages(frame, options) {
     const { signal } = this.#lifetime;
     const generation = this.#generation;
     for (;;) {
       try {
-        // A restart takes seconds, so one between two frames is announced too.
+        // A restart takes seconds, so the reader is also told of a crash between two frames.
         if (engine.hasCrashed) throw new Problem("crashed");
         const result = await engine.find(frame, options);
         this.#restarts = 0;
@@ -241,7 +266,7 @@ export class ScanSession {
         if (!this.frozen) this.#view.stage.clearResult();
         this.#view.showHint(t("scanner.restarting"));
         await this.#waitForEngine();
-        // A video's frame is stale by now, and may have gone with the worker.
+        // A video's frame is stale by now, and may have been lost with the worker.
         if (options.live) return null;
       }
     }

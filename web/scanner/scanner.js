@@ -1,4 +1,4 @@
-/** `<paragraph-scanner>`: shows a source, passes its frames to the engine, and reports. */
+/** `<paragraph-scanner>`: its public methods and events. A `ScanSession` does the scanning. */
 
 import { Camera } from "./camera/camera.js";
 import { openPhoto } from "./photo.js";
@@ -10,7 +10,7 @@ import { ScannerView } from "./view.jsx";
 export class Scanner extends HTMLElement {
   static observedAttributes = ["debug"];
 
-  /** @type {FindOptions} merged into each frame's options */
+  /** @type {FindOptions} Merged into each frame's options. */
   findOptions = {};
   #view = new ScannerView(this.attachShadow({ mode: "open" }), {
     retry: () => this.#retry(),
@@ -25,13 +25,13 @@ export class Scanner extends HTMLElement {
   toolbar = this.#view.toolbar;
   /** The place above the status, for a layer's cards. */
   tray = this.#view.tray;
-  /** The place among the settings for a layer's own. */
+  /** The place in the settings panel for a layer's own settings. */
   settings = this.#view.settings;
   /** @type {ScanSession | null} */
   #session = null;
   #retry = () => this.start();
 
-  /** Where the frame on show and its pages lie. */
+  /** Where the current frame and its pages are on the screen. */
   get scene() {
     return this.#view.stage.scene;
   }
@@ -41,19 +41,25 @@ export class Scanner extends HTMLElement {
     return this.#session?.frozen ?? false;
   }
 
-  /** Load the language, which a layer's own elements need too. */
+  /** Load the reader's language. A layer waits for this before it shows any text. */
   loadStrings() {
     return this.#view.loadStrings();
   }
 
-  /** @param {PageKey} page from its `paragraph-found` until its `paragraph-lost` */
+  /**
+   * Whether a page has had its `paragraph-found`, and not yet its `paragraph-lost`.
+   * @param {PageKey} page
+   */
   isInView(page) {
     return this.#session?.foundLost.isInView(page) ?? false;
   }
 
   /**
-   * @param {import("./stage.js").Layer} layer drawn over every frame, above those added before
-   * @returns {() => void} takes it away again
+   * Draw an overlay layer over every frame, above the earlier ones. Returns a function that removes
+   * it.
+   *
+   * @param {import("./stage.js").Layer} layer
+   * @returns {() => void}
    */
   addLayer(layer) {
     return this.#view.stage.addLayer(layer);
@@ -64,7 +70,7 @@ export class Scanner extends HTMLElement {
     this.#view.stage.redraw();
   }
 
-  /** A copy of the picture on show, for the caller to close. */
+  /** Return a copy of the picture on screen, which the caller must close. */
   copyPicture() {
     return this.#view.stage.copyPicture();
   }
@@ -75,7 +81,7 @@ export class Scanner extends HTMLElement {
   }
 
   connectedCallback() {
-    // A scan meets a failure again, and shows it.
+    // If this fails, it fails again when a scan starts, and is shown then.
     this.#view.loadStrings().catch(() => {});
     if (this.hasAttribute("manual")) this.stop();
     else this.start();
@@ -88,7 +94,7 @@ export class Scanner extends HTMLElement {
   attributeChangedCallback() {
     const on = this.hasAttribute("debug");
     this.#view.showDebug(on);
-    // The picture on show was read without its points.
+    // The picture on screen was searched without the debug data.
     if (on && this.#session?.kind === "photo") this.#retry();
     else if (on) this.freeze(false);
   }
@@ -100,7 +106,7 @@ export class Scanner extends HTMLElement {
       return Camera.open({
         onLost: (problem, camera) => {
           session?.onCameraLost(problem);
-          // A camera that opens and sends nothing must leave a way to choose another.
+          // If a camera opens but sends no frames, the reader must still be able to choose another.
           if (problem) this.#view.cameraSettings.refreshDevices(camera);
         },
         onChanged: (camera) => this.#view.showCamera(camera),
@@ -121,7 +127,10 @@ export class Scanner extends HTMLElement {
     this.#view.choosePhoto();
   }
 
-  /** @param {Blob} file an image, to take the camera's place */
+  /**
+   * Scan an image file in place of the camera.
+   * @param {Blob} file
+   */
   showPhoto(file) {
     this.scanSource("photo", () => openPhoto(file));
   }

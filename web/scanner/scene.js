@@ -1,4 +1,4 @@
-/** Where the frame and its pages lie on the screen, in CSS pixels from the surface's corner. */
+/** Where the frame and its pages are on the screen, in CSS pixels from the surface's corner. */
 
 import { poseMatrix, projectionMatrix } from "./webgl-matrices.js";
 import { Warp } from "./warp.js";
@@ -9,19 +9,19 @@ import { Warp } from "./warp.js";
  *
  * @typedef {object} ScenePage
  * @property {Match} match
- * @property {number[] | null} pose from the page to the camera, if asked for: see space.js
+ * @property {number[] | null} pose page to camera, if asked for: see webgl-matrices.js
  * @property {(x: number, y: number) => Point} toScreen from the page's units
  * @property {(x: number, y: number) => Point} toPage
- * @property {(rect: Rect) => Point[]} polygon the edge of a rectangle on the page
+ * @property {(rect: Rect) => Point[]} polygon a page rectangle's outline on the screen
  * @property {(rect: Rect) => Path2D} path the same, to fill or stroke
  *
  * @typedef {object} Scene
  * @property {number} width
  * @property {number} height
- * @property {boolean} frozen whether the picture stands still: frozen, or a photo
+ * @property {boolean} frozen whether the picture is frozen, or is a photo
  * @property {ScenePage[]} pages
  * @property {number[]} projection from the camera to the surface
- * @property {Result | null} result of the frame on show
+ * @property {Result | null} result of the frame on screen
  * @property {Size} frame the size of that frame, in its own pixels
  * @property {Box} picture the part of the surface that the frame covers
  * @property {Box} clear the part of that which the scanner's bottom controls leave free
@@ -30,15 +30,19 @@ import { Warp } from "./warp.js";
  */
 
 /**
- * @param {string} position one axis of a computed object-position: "50%", "calc(100% - 8px)"
- * @param {number} slack pixels by which the box is larger than the picture
+ * Return the offset in pixels that one axis of a computed `object-position` gives.
+ *
+ * @param {string} position such as "50%" or "calc(100% - 8px)"
+ * @param {number} spare pixels by which the box is larger than the picture
  */
-function parseOffset(position, slack) {
+function parseOffset(position, spare) {
   const terms = position.replaceAll(" ", "").matchAll(/([-+]?[\d.]+(?:e[-+]?\d+)?)(%|px)/g);
-  return [...terms].reduce((sum, [, n, unit]) => sum + +n * (unit === "%" ? slack / 100 : 1), 0);
+  return [...terms].reduce((sum, [, n, unit]) => sum + +n * (unit === "%" ? spare / 100 : 1), 0);
 }
 
 /**
+ * Return the offset and scale at which CSS's `object-fit` shows a frame in a box.
+ *
  * @param {Size} frame
  * @param {Size} box
  * @param {Fit} fit
@@ -48,7 +52,7 @@ function placeFrame(frame, box, { objectFit, objectPosition }) {
   const [smaller, larger] = [Math.min(...stretch), Math.max(...stretch)];
   /** @type {Record<string, number | undefined>} "fill" has no single scale */
   const scales = { contain: smaller, cover: larger, none: 1, "scale-down": Math.min(1, smaller) };
-  const [scaleX, scaleY] = stretch.map((filling) => scales[objectFit] ?? filling);
+  const [scaleX, scaleY] = stretch.map((stretched) => scales[objectFit] ?? stretched);
   const [x = "50%", y = "50%"] = objectPosition.match(/calc\(.*?\)|\S+/g) ?? [];
   const left = parseOffset(x, box.width - frame.width * scaleX);
   return {
@@ -60,9 +64,11 @@ function placeFrame(frame, box, { objectFit, objectPosition }) {
 }
 
 /**
+ * Build the scene that the overlay layers are given for one frame.
+ *
  * @param {object} view
  * @param {Size} view.box
- * @param {number} view.covered pixels at the box's bottom that lie under controls
+ * @param {number} view.covered pixels at the bottom of the box that are under the controls
  * @param {Fit} view.fit
  * @param {Size} view.frame
  * @param {Result | null} view.result

@@ -1,9 +1,9 @@
 /**
- * The picture and the layers drawn over it, kept in step.
+ * Shows the picture, and draws the overlay layers on a canvas over it.
  *
- * A result is a frame or so older than the live video, and an overlay drawn from it would swim.
- * Predicting the pose magnifies its noise and still misses at every change of speed. So while a
- * page is in view, the stage covers the video with the very frame that was read.
+ * A result is a frame or so older than the live video, so an overlay drawn from it would lag.
+ * Predicting the pose magnifies its noise, and still misses at every change of speed. So while a
+ * page is in view, the stage covers the video with the frame that the result came from.
  */
 
 import { contextOf, resize, select } from "../ui/dom.js";
@@ -14,17 +14,17 @@ import { buildScene } from "./scene.js";
 /**
  * @typedef {object} Layer
  * @property {(context: CanvasRenderingContext2D, scene: Scene) => void} draw
- * @property {boolean} [usesPose] false spares the engine each page's pose
+ * @property {boolean} [usesPose] false saves the engine from computing each page's pose
  */
 
-/** With no newer result for this long, a live picture matters more than a matching one. */
+/** If no new result comes for this long, the live video is shown again, though the overlay lags. */
 const STALE_MS = 400;
 
 /** @param {Layer} layer */
 const usesPose = (layer) => layer.usesPose ?? true;
 
 export class Stage {
-  /** @type {Scene} the one last drawn */
+  /** @type {Scene} The scene that was last drawn. */
   scene;
   #surface;
   #bottomControls;
@@ -43,7 +43,7 @@ export class Stage {
 
   /**
    * @param {HTMLElement} surface
-   * @param {HTMLElement} bottomControls the controls over its bottom
+   * @param {HTMLElement} bottomControls which cover the bottom of the surface
    */
   constructor(surface, bottomControls) {
     this.#surface = surface;
@@ -57,17 +57,20 @@ export class Stage {
     watchPixelRatio(new WeakRef(this));
   }
 
-  /** Whether the engine must give each page's pose. */
+  /** Whether any layer uses the pages' poses. */
   get needsPose() {
     return [...this.#layers].some(usesPose);
   }
 
-  /** Whether that is so, and the frame on show was read without. */
+  /** Whether a layer uses poses, but the current result has none. */
   get lacksPose() {
     return this.needsPose && this.scene.pages.some(({ pose }) => !pose);
   }
 
-  /** @param {HTMLElement | null} element shows a source's frames; null empties the stage */
+  /**
+   * Show a source's element, or nothing.
+   * @param {HTMLElement | null} element
+   */
   setSource(element) {
     element?.part.add("picture");
     this.#sourceSlot.replaceChildren(...(element ? [element] : []));
@@ -75,7 +78,7 @@ export class Stage {
     this.clearResult();
   }
 
-  /** Take away what was found, and the frame in which it was found. */
+  /** Remove the current result, and the held frame that it came from. */
   clearResult() {
     this.#result = null;
     this.#setPictureState("live");
@@ -85,7 +88,7 @@ export class Stage {
   }
 
   /**
-   * Show a video's frame with what was found in it. Both reach the screen in one refresh.
+   * Show a video's frame and draw its result. Both reach the screen in the same refresh.
    * @param {Picture} picture
    * @param {Result} result
    */
@@ -100,7 +103,7 @@ export class Stage {
   }
 
   /**
-   * Show what was found in a picture that stands still, and is on show already.
+   * Draw the result of a photo or a frozen frame, which is already on screen.
    * @param {Size} frame
    * @param {Result} result
    */
@@ -110,7 +113,7 @@ export class Stage {
   }
 
   /**
-   * Keep the picture as it is.
+   * Hold the current picture until `unfreeze`.
    * @returns {boolean} false if there is none yet
    */
   freeze() {
@@ -131,7 +134,7 @@ export class Stage {
     return true;
   }
 
-  /** A copy of the picture on show. */
+  /** Return a copy of the picture on screen. */
   copyPicture() {
     const isHeld = this.#surface.dataset.picture === "held";
     const shown = isHeld ? this.#heldFrame : this.#sourceSlot.firstElementChild;
@@ -147,7 +150,7 @@ export class Stage {
 
   /**
    * @param {Layer} layer
-   * @returns {() => void} takes it away again
+   * @returns {() => void} removes it
    */
   addLayer(layer) {
     this.#layers.add(layer);
@@ -164,6 +167,8 @@ export class Stage {
   }
 
   /**
+   * Cover the live video with a copy of one frame.
+   *
    * @param {CanvasImageSource} picture
    * @param {Size} size
    */
@@ -177,7 +182,11 @@ export class Stage {
     this.#staleTimer = setTimeout(() => this.#setPictureState("stale"), STALE_MS);
   }
 
-  /** @param {"live" | "held" | "stale"} state the last is live, under an overlay that lags */
+  /**
+   * Tell the style sheet what to show: the live video, the held frame, or the live video under an
+   * overlay that is "stale".
+   * @param {"live" | "held" | "stale"} state
+   */
   #setPictureState(state) {
     clearTimeout(this.#staleTimer);
     if (this.#surface.dataset.picture !== state) this.#surface.dataset.picture = state;
@@ -220,7 +229,7 @@ export class Stage {
     const context = contextOf(canvas);
     context.clearRect(0, 0, width, height);
     const { left, top, right, bottom } = scene.picture;
-    // A layer that has just been added waits for the next frame, which will have its pose.
+    // A layer that was just added waits for the next frame, whose result will have poses.
     const isWaiting = this.lacksPose && !scene.frozen;
     for (const layer of this.#layers) {
       if (isWaiting && usesPose(layer)) continue;
@@ -233,7 +242,7 @@ export class Stage {
       try {
         layer.draw(context, scene);
       } catch (error) {
-        // One layer's fault stops neither the others nor the scan.
+        // An error in one layer must not stop the others, or the scan.
         reportError(error);
       }
       context.restore();
@@ -242,7 +251,7 @@ export class Stage {
 }
 
 /**
- * A window dragged to another display changes its pixel ratio and not its size.
+ * Redraw when the pixel ratio changes. Moving a window to another display does not resize it.
  * @param {WeakRef<Stage>} stage weak, or the query would keep a discarded scanner alive
  */
 function watchPixelRatio(stage) {

@@ -1,4 +1,4 @@
-/** The scanner's shadow DOM: the picture, its overlay, and what is said about it. */
+/** The scanner's shadow DOM: the picture, its overlay, the status line and the buttons. */
 
 import { createRef } from "preact";
 import { codeUrl } from "../site.js";
@@ -17,7 +17,7 @@ import { Stage } from "./stage.js";
 /**
  * @import {Problem} from "../problem.js"
  *
- * @typedef {object} Actions what the reader can ask for
+ * @typedef {object} Actions what the scanner's buttons do
  * @property {() => void} retry
  * @property {() => void} camera
  * @property {() => void} freeze
@@ -25,7 +25,7 @@ import { Stage } from "./stage.js";
  * @property {(on: boolean) => void} debug
  */
 
-/** Problems that may be beyond the reader to mend, and that a photo gets round. */
+/** Problems that the reader may be unable to fix, but can avoid by choosing a photo. */
 const NO_CAMERA_CODES = ["camera-denied", "camera-missing", "insecure"];
 
 const INITIAL_STATE = {
@@ -46,7 +46,7 @@ const INITIAL_STATE = {
 /** @param {{problem: Problem, offersPhoto: boolean, retry(): void}} props */
 function ProblemMessage({ problem: { code, title, remedy, detail }, offersPhoto, retry }) {
   const hasNoCamera = NO_CAMERA_CODES.includes(code);
-  // Trying again cannot mend these.
+  // Trying again cannot fix these.
   const isFinal = ["insecure", "photo", "outdated", "no-page"].includes(code);
   return (
     <div class="problem" role="alert">
@@ -73,7 +73,7 @@ function ProblemMessage({ problem: { code, title, remedy, detail }, offersPhoto,
 }
 
 export class ScannerView {
-  /** Each frame sets some of this, and the view is rendered only if that changes it. */
+  /** Every frame sets some of this, but the view is rendered only when a value changes. */
   #state = { ...INITIAL_STATE };
   cameraSettings = new CameraSettings(() => this.#render());
   /** @type {import("preact").RefObject<HTMLInputElement | null>} */
@@ -103,7 +103,7 @@ export class ScannerView {
     this.#debugLayer = new DebugLayer(part(".debug"));
   }
 
-  /** Show the controls, once they have words: in the element's `lang`, or else the reader's. */
+  /** Load the element's `lang`, or else the reader's language, and then show the controls. */
   async loadStrings() {
     await loadLanguage(this.#host.getAttribute("lang") ?? "");
     this.set({ isTranslated: true });
@@ -114,7 +114,7 @@ export class ScannerView {
   }
 
   /**
-   * Take away the picture and all that was said about it.
+   * Remove the picture, its results and any message.
    * @param {SourceKind | "none"} kind of the source that comes next
    */
   clear(kind) {
@@ -129,7 +129,10 @@ export class ScannerView {
     this.set({ showing: true, hint: "", matches: [] });
   }
 
-  /** @param {import("./camera/camera.js").Camera?} camera one that works */
+  /**
+   * Show the controls of a camera that is working, or none.
+   * @param {import("./camera/camera.js").Camera?} camera
+   */
   showCamera(camera) {
     this.set({ problem: null });
     this.cameraSettings.attach(camera);
@@ -148,10 +151,10 @@ export class ScannerView {
     this.set({ hint, matches: [] });
   }
 
-  /** @param {Match[]} found */
-  showMatches(found) {
-    // In page order: which page of an open book is the better match changes with every frame.
-    const matches = found
+  /** @param {Match[]} newMatches */
+  showMatches(newMatches) {
+    // In page order, because the better match of an open book changes with every frame.
+    const matches = newMatches
       .toSorted((a, b) => a.page - b.page)
       .map((match) => ({
         label: match.label,
@@ -163,7 +166,7 @@ export class ScannerView {
 
   /**
    * @param {Problem} problem
-   * @returns {boolean} false if it is on show already
+   * @returns {boolean} false if it is already shown
    */
   showProblem(problem) {
     if (problem.code === this.#state.problem?.code) return false;

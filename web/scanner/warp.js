@@ -1,14 +1,16 @@
-/** A match's map between its page and the frame: the curl's mesh, then the homography. */
+/** Maps points between a page and the frame: by the bend's mesh, and then by the homography. */
 
 import { clamp, corners } from "../content/rects.js";
 
-/** Depth, as a share of the depth in mid-frame, nearer than which paper is behind the camera. */
+/** Paper that is nearer than this share of the depth at mid-frame counts as behind the camera. */
 const MIN_DEPTH = 0.02;
-/** Undoing a bend stops at a miss of this many page units, or after this many steps. */
+/** Inverting a bend iterates until the error is this many page units, or for this many steps. */
 const INVERSE_TOLERANCE = 1e-4;
 const MAX_INVERSE_STEPS = 40;
 
 /**
+ * Return a matrix times (x, y, 1).
+ *
  * @param {number[][]} matrix 3 x 3
  * @param {number} x
  * @param {number} y
@@ -30,9 +32,11 @@ function adjugate(matrix) {
 }
 
 /**
- * @param {number} share of the way across the page; beyond an edge counts as on it
+ * Locate a position along one axis of the mesh.
+ *
+ * @param {number} share from 0 to 1 across the page; it is clamped
  * @param {number} nodes
- * @returns {[number, number]} the node before, and the share of the way to the next
+ * @returns {[number, number]} the node before it, and the share of the way to the next
  */
 function meshCell(share, nodes) {
   const place = clamp(share, 0, 1) * (nodes - 1);
@@ -54,7 +58,8 @@ export class Warp {
     this.#size = size;
     this.#bend = bend;
     this.#frameToPage = adjugate(homography);
-    // Scaled so that depth is 1 in mid-frame, or in mid-page if the paper's horizon lies between.
+    // Scale the homography so that depth is 1 at mid-frame, or at mid-page if the paper's horizon
+    // lies between the two.
     const [x, y, w] = transformPoint(this.#frameToPage, frame.width / 2, frame.height / 2);
     const depthInView = transformPoint(homography, x / w, y / w)[2];
     const [[a, b, c], [d, e, f], [g, h, i]] = homography;
@@ -68,7 +73,7 @@ export class Warp {
   /**
    * @param {number} x on the page
    * @param {number} y
-   * @returns {Point} in the frame; far outside it for a place behind the camera
+   * @returns {Point} in the frame; far outside it for a point behind the camera
    */
   toFrame(x, y) {
     const [across, down, depth] = this.#project(x, y);
@@ -98,7 +103,7 @@ export class Warp {
 
   /**
    * @param {Rect} rect on the page
-   * @returns {Point[]} its edge in the frame, without what lies behind the camera
+   * @returns {Point[]} its outline in the frame, clipped to what is in front of the camera
    */
   polygon(rect) {
     const edge = corners(rect).flatMap(([x, y], side, all) => {
@@ -121,7 +126,7 @@ export class Warp {
   }
 
   /**
-   * How many straight pieces follow a level or upright line: two for each cell of the mesh.
+   * Return how many segments approximate a horizontal or vertical line: two for each mesh cell.
    * @param {number} dx
    * @param {number} dy
    */
@@ -133,6 +138,8 @@ export class Warp {
   }
 
   /**
+   * Return a page point's homogeneous coordinates in the frame.
+   *
    * @param {number} x
    * @param {number} y
    */
@@ -142,6 +149,8 @@ export class Warp {
   }
 
   /**
+   * Return the bend's dx and dy at a page point, by bilinear interpolation.
+   *
    * @param {number} x
    * @param {number} y
    */

@@ -1,6 +1,6 @@
-/** The engine's pose and focal length as WebGL takes them: x is right, y up and z backwards. */
+/** Converts the engine's pose and focal length to WebGL's matrices: x right, y up, z backwards. */
 
-/** In lengths of the longest page in view: the nearest and the farthest that is drawn. */
+/** The near and the far plane, in lengths of the longest page in view. */
 const CLIP_PLANES = [0.02, 100];
 
 /**
@@ -17,7 +17,7 @@ export function poseMatrix(pose) {
  * @returns {number[]} column-major, from the camera to a canvas that covers the whole surface
  */
 export function projectionMatrix({ width, height, frame, result, frameToScreen }) {
-  // With no pose there is nothing to draw, and any lens will do.
+  // Without a pose there is nothing to draw, so any focal length will do.
   const focal = result?.focal ?? frame.width;
   const [x, y] = frameToScreen(frame.width / 2, frame.height / 2);
   const [right, down] = frameToScreen(frame.width / 2 + focal, frame.height / 2 + focal);

@@ -1,4 +1,4 @@
-/** The page's side of a worker: it starts it, calls it through Comlink, and replaces a dead one. */
+/** The page's side of a worker: starts it, calls it through Comlink, and replaces it if it dies. */
 
 import { transfer, wrap } from "comlink";
 import { AwakeTimer } from "../awake-timer.js";
@@ -9,14 +9,17 @@ import { codeUrl, throwMissingScript } from "../site.js";
  * @typedef {{loaded: number, total: number}} Progress in bytes
  *
  * @typedef {object} CallOptions
- * @property {number} [timeoutMs] how long the worker may be silent before it counts as hung
- * @property {Transferable} [transferable] an argument that is given away, and not copied
+ * @property {number} [timeoutMs] how long the worker may send nothing before it counts as hung
+ * @property {Transferable} [transferable] one of the arguments, to transfer rather than copy
  */
 
-/** On plain HTTP, progress is reported only once a file. */
+/** Long, because on plain HTTP progress is reported only once for each file. */
 const START_TIMEOUT_MS = 120_000;
 
-/** @param {string} url */
+/**
+ * Start a module worker, even from another origin.
+ * @param {string} url
+ */
 function createWorker(url) {
   if (new URL(url).origin === location.origin) return new Worker(url, { type: "module" });
   // A worker's script must come from the page's origin, but what it imports need not.
@@ -27,14 +30,17 @@ function createWorker(url) {
   return worker;
 }
 
-/** One worker, from its start to its end. Every call to it settles. */
+/** One worker, from its start to its end. Every call to it settles, even if it dies. */
 class Connection {
-  /** @type {Problem | null} why the worker is gone, once it is */
+  /** @type {Problem | null} Why the worker has ended, once it has. */
   failure = null;
   isReady = false;
   /** @type {Progress} */
   progress = { loaded: 0, total: 0 };
-  /** @type {Map<AwakeTimer, (why: Problem) => void>} each call's watchdog, and its rejection */
+  /**
+   * Each pending call's watchdog and `reject`.
+   * @type {Map<AwakeTimer, (why: Problem) => void>}
+   */
   #pending = new Map();
   #worker;
   /** @type {any} */
@@ -55,7 +61,7 @@ class Connection {
     this.#worker.onmessageerror = () => this.end(new Problem("crashed", "unreadable reply"));
     this.#worker.onerror = (event) => {
       event.preventDefault();
-      // A script that never arrived gives a bare event.
+      // If the script failed to load, the event has no message.
       if (event.message) this.end(new Problem("crashed", event.message));
       else throwMissingScript(script).catch((problem) => this.end(problem));
     };
@@ -66,6 +72,8 @@ class Connection {
   }
 
   /**
+   * Call one of the worker's methods. Rejects with a Problem.
+   *
    * @param {string} name
    * @param {unknown[]} args
    * @param {CallOptions} options
@@ -83,7 +91,7 @@ class Connection {
         this.#remote(name, ...args).then(resolve, reject);
       });
     } catch (/** @type {any} */ error) {
-      // What serve.js throws is a plain object, since Comlink would drop an Error's code.
+      // serve.js throws plain objects, because Comlink would drop an Error's `code`.
       const thrown = error instanceof Error ? error : new Problem(error.code, error.detail);
       const problem = Problem.from(thrown, "request");
       throw problem.code === "crashed" ? this.end(problem) : problem;
@@ -93,7 +101,10 @@ class Connection {
     }
   }
 
-  /** @param {Problem} failure */
+  /**
+   * Terminate the worker, and reject its pending calls. Returns the failure that first ended it.
+   * @param {Problem} failure
+   */
   end(failure) {
     if (this.failure) return this.failure;
     this.failure = failure;
@@ -104,17 +115,20 @@ class Connection {
   }
 }
 
-/** A worker that is started when it is needed, and again after a crash. */
+/** Starts a worker when it is first needed, and again after a crash. */
 export class WorkerClient {
-  /** The name of a bundle that calls `serve`, which each subclass gives. */
+  /** The worker's bundle, which must call `serve`. Each subclass sets it. */
   script = "";
-  /** @type {((progress: Progress) => void) | undefined} follows the downloads of every start */
+  /**
+   * Called with the download progress of every start.
+   * @type {((progress: Progress) => void) | undefined}
+   */
   onProgress;
   /** @type {Connection | null} */
   #connection = null;
   /** @type {Set<{onProgress?: (progress: Progress) => void}>} */
   #watchers = new Set();
-  /** @type {Promise<unknown>} settles when all that was given to `inTurn` has */
+  /** @type {Promise<unknown>} Settles when all enqueued work has. */
   #queue = Promise.resolve();
   #closeCount = 0;
   #replacesCrashed = false;
@@ -132,7 +146,7 @@ export class WorkerClient {
 
   /**
    * Start the worker unless it is running, and wait until it can answer.
-   * @param {(progress: Progress) => void} [onProgress] follows its downloads
+   * @param {(progress: Progress) => void} [onProgress] called with its download progress
    */
   async ready(onProgress) {
     const { started, progress } = this.#connect();
@@ -147,7 +161,7 @@ export class WorkerClient {
   }
 
   /**
-   * Call one of the worker's methods, whatever else it is doing. Rejects with a Problem.
+   * Call one of the worker's methods at once, without queueing. Rejects with a Problem.
    * @param {string} name
    * @param {unknown[]} args
    * @param {CallOptions} [options]
@@ -159,8 +173,8 @@ export class WorkerClient {
   }
 
   /**
-   * Do some work after all that was given here earlier. Work waits in the page, so that it
-   * outlives a crash that an earlier call causes, and its timeout starts only with its turn.
+   * Run work after all that was enqueued earlier. The queue is in the page, so work survives a
+   * crash that an earlier call causes, and its timeout starts only when it does.
    * @template T
    * @param {() => Promise<T>} work
    * @returns {Promise<T>}
@@ -175,7 +189,9 @@ export class WorkerClient {
     return result;
   }
 
-  /** Free the worker's memory and reject what is waiting. A later call starts it again. */
+  /**
+   * Terminate the worker to free its memory, and reject all pending work. A later call restarts it.
+   */
   close() {
     this.#closeCount += 1;
     this.#connection?.end(new Problem("closed"));

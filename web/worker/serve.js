@@ -8,10 +8,10 @@ import { Problem } from "../problem.js";
 const HEARTBEAT_MS = 3000;
 
 /**
- * Answer the page's calls, the first of which is to `start`.
+ * Expose methods to the page's `WorkerClient`, which calls `start` before any other.
  * @param {Record<string, (...args: any[]) => unknown>} methods
- * @param {(method: string) => ProblemCode} failureCode names an unexpected failure of any other
- *   method. After "crashed", the page replaces the worker.
+ * @param {(method: string) => ProblemCode} failureCode gives the code for an unexpected error in
+ *   any method but `start`. After "crashed", the page replaces the worker.
  */
 export function serve(methods, failureCode) {
   expose(async (/** @type {string} */ name, /** @type {unknown[]} */ ...args) => {
@@ -26,15 +26,15 @@ export function serve(methods, failureCode) {
 }
 
 /**
- * Show the page that the worker has not hung.
- * @param {Progress} [progress] of its start
+ * Tell the page that the worker has not hung, which restarts its watchdogs.
+ * @param {Progress} [progress] of the downloads at start
  */
 export function heartbeat(progress) {
   postMessage({ progress });
 }
 
 /**
- * Wait for the network, which may take longer than the page allows a silent worker.
+ * Send heartbeats until a promise settles. A download may take longer than the watchdog allows.
  * @template T
  * @param {Promise<T>} promise
  */

@@ -1,24 +1,26 @@
-/** Tells, from a few thousand pixels, whether a frame still looks like an earlier one. */
+/** Detects, from a few thousand pixels, whether a frame has changed since an earlier one. */
 
 /** Patches along each side of the frame. */
 const GRID_SIZE = 48;
-/** Pixels along each side of a patch: enough to quieten noise, too few to blur print away. */
+/** Pixels along each side of a patch: enough to average out noise, too few to blur print away. */
 const PATCH_SIZE = 3;
-/** Grey levels by which a patch's mean must differ: over four sigmas of a dim room's noise. */
+/** Grey levels by which a patch's mean must change: over four sigmas of a dim room's noise. */
 const MIN_GREY_CHANGE = 12;
-/** Patches that must differ. A fingertip covers more, and so does print that moves a pixel. */
+/** A fingertip changes more patches than this, and so does print that moves by a pixel. */
 const MIN_CHANGED_PATCHES = 4;
 
 /**
+ * Return the sum of the pixels in each of a grid of small patches.
+ *
  * @param {Uint8Array} grey
  * @param {Size} size
- * @returns {Int16Array} the sum of each patch
+ * @returns {Int16Array}
  */
 export function frameSignature(grey, { width, height }) {
   const sums = new Int16Array(GRID_SIZE * GRID_SIZE);
   for (let patch = 0; patch < sums.length; patch++) {
     const [row, column] = [Math.floor(patch / GRID_SIZE), patch % GRID_SIZE];
-    // Slanted, so that no spacing of lines or columns lets all the print slip between patches.
+    // The grid is staggered, so that no spacing of lines or columns puts all print between patches.
     const left = Math.floor(((column + ((row * 0.618) % 1)) * (width - PATCH_SIZE)) / GRID_SIZE);
     const top = Math.floor(((row + ((column * 0.618) % 1)) * (height - PATCH_SIZE)) / GRID_SIZE);
     for (let y = top; y < top + PATCH_SIZE; y++) {

@@ -1,4 +1,7 @@
-/** In the worker: keeps the packs that are open in step with the site and the library. */
+/**
+ * Decides which packs are open, as the site and the reader's saved packs change. Also repeats a
+ * call into Python that failed for want of a pack's bytes.
+ */
 
 import { POINTS } from "../../packs/edition.js";
 import { libraryPacks, librarySource } from "../../packs/sources.js";
@@ -11,20 +14,20 @@ import { parseReply } from "./python.js";
 
 /**
  * @typedef {object} LoadState
- * @property {Promise<void>} settled never rejects
+ * @property {Promise<void>} settled resolves once the pack has opened or failed
  * @property {boolean} [isOpen]
  * @property {unknown} [error] why the pack is unavailable
- * @property {boolean} [hasFailed] in this try, or in an earlier one
+ * @property {boolean} [hasFailed] whether this or an earlier attempt failed
  *
  * @typedef {import("../../packs/sources.js").LibraryPack & LoadState} Entry
  */
 
-/** Between tries to get a pack of the site's that was out of reach, while no page is found. */
+/** Between attempts to load a site's pack that was unreachable, while no page is found. */
 const RETRY_INTERVAL_MS = 10_000;
 
-/** @type {Promise<unknown>} settles once each pack on the device is open, or has failed */
+/** @type {Promise<unknown>} Resolves once each pack on the device has opened or failed. */
 export let localPacksSettled;
-/** @type {Promise<unknown>} the same, for the site's other packs too */
+/** @type {Promise<unknown>} The same, including the packs that come from the host. */
 let allPacksSettled;
 /** @type {Entry[]} */
 let entries = [];
@@ -35,19 +38,21 @@ let manifest;
 let startUp;
 
 /**
- * Fetch the packs while Python is starting.
- * @param {Manifest} first
- * @param {typeof startUp} start its `trackFile` gives the `onBytes` of each file that is read
+ * Start downloading the packs, while Python is still starting.
+ * @param {Manifest} initial
+ * @param {typeof startUp} start its `trackFile` returns the `onBytes` for one more file
  */
-export function startLoadingPacks(first, start) {
-  [manifest, startUp] = [first, start];
+export function startLoadingPacks(initial, start) {
+  [manifest, startUp] = [initial, start];
   void syncPacks();
 }
 
-/** The site's packs that are not saved, and have not come from the host, or not yet. */
+/**
+ * Return the site's packs that are not saved, and have failed to download or are still doing so.
+ */
 export const missingPacks = () => entries.filter(({ kind, isOpen }) => kind === "site" && !isOpen);
 
-/** Whether any pack is open that needs no host. */
+/** Whether any pack is open that needs no network. */
 const hasLocalPack = () => entries.some(({ kind, isOpen }) => kind !== "site" && isOpen);
 
 /** @param {Entry[]} packs */
@@ -67,14 +72,17 @@ function markFailed(entry, error) {
   Object.assign(entry, { isOpen: false, hasFailed: true, error: Problem.from(error, "start") });
 }
 
-/** @param {PackRecord[]} records */
+/**
+ * Make the open packs match the manifest and the saved records.
+ * @param {PackRecord[]} records
+ */
 function reconcile(records) {
-  // While a new version of the app waits, the host has only that version's packs.
-  const wanted = libraryPacks((manifest.latest ?? manifest).packs, records);
-  for (const { id } of entries) if (!wanted.some((each) => each.id === id)) loader.remove(id);
-  entries = wanted.map((pack) => {
+  // While an update of the app is waiting, the host has only the new version's packs.
+  const packs = libraryPacks((manifest.latest ?? manifest).packs, records);
+  for (const { id } of entries) if (!packs.some((each) => each.id === id)) loader.remove(id);
+  entries = packs.map((pack) => {
     const existing = entries.find(({ id }) => id === pack.id);
-    // A pack that has just been saved is opened afresh, so that it asks for no more slices.
+    // A pack that has just been saved is reopened, so that it stops asking the host for slices.
     if (existing && !existing.error && existing.kind === pack.kind) return existing;
     /** @type {Entry} */
     const entry = { ...pack, hasFailed: existing?.hasFailed, settled: Promise.resolve() };
@@ -85,20 +93,23 @@ function reconcile(records) {
 }
 
 /**
- * Open the packs that are new or that failed before, and close those that have gone.
- * @param {Manifest} [newer]
+ * Open the packs that are new or that failed before, and close those that are gone.
+ * @param {Manifest} [latest]
  */
-export function syncPacks(newer = manifest) {
-  // A host that has not answered in time says nothing new.
-  if (newer.latest !== null) manifest = newer;
+export function syncPacks(latest = manifest) {
+  // If the host did not answer in time, keep the manifest that is known.
+  if (latest.latest !== null) manifest = latest;
   const reconciled = savedRecords().then(({ packs }) => reconcile(packs));
-  localPacksSettled = reconciled.then((now) =>
-    waitForPacks(now.filter(({ kind }) => kind !== "site")),
+  localPacksSettled = reconciled.then((current) =>
+    waitForPacks(current.filter(({ kind }) => kind !== "site")),
   );
   return (allPacksSettled = reconciled.then(waitForPacks));
 }
 
-/** A reader's own pack that is damaged does not stop the site's. The library names it. */
+/**
+ * Return the error that prevents scanning, if any. A damaged pack that the reader added does not
+ * stop the site's: the library screen reports it.
+ */
 function fatalError() {
   const anyOpen = entries.some(({ isOpen }) => isOpen);
   const failed = entries.find(({ kind, error }) => error && !(anyOpen && kind === "added"));
@@ -106,8 +117,8 @@ function fatalError() {
 }
 
 /**
- * Wait until there is enough to scan with, or reject with the reason why there is not. A pack on
- * the device is enough: no other may stop it or hold it up, and they join it when they can.
+ * Wait until enough packs are open to scan, or reject with the reason. One pack on the device is
+ * enough: no other may block or delay it, and they join it when they are ready.
  */
 export async function waitUntilScannable() {
   await localPacksSettled;
@@ -121,7 +132,8 @@ export async function waitUntilScannable() {
 }
 
 /**
- * Ask the host what it has now, and follow that. Rejects if it cannot be followed.
+ * Fetch the host's manifest, and open its packs. Rejects if it has none for this version of the
+ * app.
  * @param {number} [timeoutMs] see `fetchManifest`
  */
 async function syncWithHost(timeoutMs) {
@@ -129,28 +141,29 @@ async function syncWithHost(timeoutMs) {
   await syncPacks(await fetchManifest(timeoutMs));
 }
 
-/** Follow the host, however slow it is, with nothing waiting for that. */
+/** Call `syncWithHost` with a long timeout, and ignore any failure. */
 export function syncWithHostInBackground() {
   syncWithHost(STALL_TIMEOUT_MS).catch(() => {});
 }
 
-/** Try again for the packs that could not be had, unless that was done a moment ago. */
+/** Try again to load the packs that failed, at most once in `RETRY_INTERVAL_MS`. */
 export function retryMissingPacks() {
   const isDue = performance.now() > hostAskedAtMs + RETRY_INTERVAL_MS;
   if (isDue && missingPacks().some(({ error }) => error)) syncWithHostInBackground();
 }
 
 /**
- * Download the missing byte ranges. If that fails, see that Python no longer asks, or else reject.
+ * Download the missing byte ranges. If that fails, close the pack when it has been replaced or
+ * others can do without it; otherwise reject.
  * @param {loader.MissingBytes} missing
  */
 async function fetchOrGiveUp(missing) {
   const source = loader.sourceOf(missing.pack);
   await loader.fetchMissingBytes(missing).catch(async (error) => {
-    // The host may have a new edition in its place, or a new version of everything.
-    await syncWithHost().catch((why) => why.code === "outdated" && Promise.reject(why));
+    // The host may have replaced this edition, or the whole app.
+    await syncWithHost().catch((failure) => failure.code === "outdated" && Promise.reject(failure));
     if (!loader.isOpen(source)) return;
-    // With no network, a pack that was not saved would make every frame fail for those that were.
+    // Offline, a pack that was not saved would make every frame fail, even for the saved ones.
     if (missing.section !== POINTS || !hasLocalPack()) throw error;
     for (const entry of entries) if (entry.id === missing.pack) markFailed(entry, error);
     loader.remove(missing.pack);
@@ -158,7 +171,7 @@ async function fetchOrGiveUp(missing) {
 }
 
 /**
- * Make a call into Python, and again for as long as it lacks some of a pack's bytes.
+ * Call Python. Whenever it lacks some of a pack's bytes, download them and repeat the call.
  * @param {() => string} call
  * @returns {Promise<any>}
  */
@@ -168,7 +181,7 @@ export async function callWithPackBytes(call) {
     const reply = parseReply(call());
     if (reply?.failure !== "missing-bytes") return reply;
     await withHeartbeat(fetchOrGiveUp(reply));
-    // A hard photo may take many short rounds.
+    // A hard photo may need many short rounds, which together would trip the watchdog.
     heartbeat();
   }
 }

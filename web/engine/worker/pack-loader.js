@@ -1,4 +1,4 @@
-/** In the worker: brings packs' bytes into Python's registry, which alone knows what it has. */
+/** Copies packs' bytes from their sources into Python's registry, which records what it has. */
 
 import { mapConcurrently, totalBytes } from "../../packs/download.js";
 import { POINTS, piecesCovering } from "../../packs/edition.js";
@@ -13,20 +13,20 @@ import { inspectPackFile, parseReply, registry } from "./python.js";
  * @typedef {{failure: "missing-bytes", pack: string, section: string, ranges: [number, number][]}} MissingBytes
  */
 
-/** Bytes of points that are fetched unasked, in all: those of 20,000 pages, or 9,000 pictures. */
+/** The most points to prefetch, in all packs: those of 20,000 pages, or 9,000 pictures. */
 const MAX_PREFETCH_BYTES = 64 << 20;
 
-/** Whether points are arriving that no frame has asked for. */
+/** Whether `prefetchPoints` is downloading. */
 export let isPrefetching = false;
 /** The id of the pack that hides all others, such as the studio's trial, or "". */
 export let exclusivePack = "";
-/** @type {Map<string, PackSource>} of the packs that are open, by id */
+/** @type {Map<string, PackSource>} The open packs' sources, by id. */
 const sources = new Map();
-/** @type {WeakSet<PackSource>} those whose points have been prefetched, or have failed to be */
+/** @type {WeakSet<PackSource>} The sources for which a prefetch has been attempted. */
 const prefetched = new WeakSet();
 
 /**
- * What `PackRegistry.reserve` takes.
+ * Return the sections' sizes, as `PackRegistry.allocate` takes them.
  * @param {Edition} edition
  */
 function allocationPlan({ table, later, slices }) {
@@ -38,7 +38,7 @@ function allocationPlan({ table, later, slices }) {
 }
 
 /**
- * Fetch all that a pack needs for its first frame. This needs no Python, which may be starting.
+ * Download all that a pack needs for its first frame. It needs no Python, which may be starting.
  * @param {PackSource} source
  */
 export async function preload(source) {
@@ -49,9 +49,9 @@ export async function preload(source) {
 }
 
 /**
- * Begin to scan a pack, in place of any other of that id.
+ * Open a pack in Python, in place of any other with that id.
  * @param {string} id
- * @param {Awaited<ReturnType<typeof preload>>} preloaded which is emptied
+ * @param {Awaited<ReturnType<typeof preload>>} preloaded which is emptied, to free its memory
  * @param {PackPriority} priority
  */
 export function open(id, { source, contents }, priority) {
@@ -73,7 +73,7 @@ export function open(id, { source, contents }, priority) {
 }
 
 /**
- * As `open`, for a pack that is one file.
+ * Verify and open a pack that is a single file.
  * @param {string} id
  * @param {Blob} file
  * @param {PackPriority} priority
@@ -87,13 +87,19 @@ export async function openFile(id, file, priority, media) {
   );
 }
 
-/** @param {string} id */
+/**
+ * Close a pack, if it is open.
+ * @param {string} id
+ */
 export function remove(id) {
   if (sources.delete(id)) registry.remove(id);
   if (id === exclusivePack) exclusivePack = "";
 }
 
-/** @param {string} id of a pack that the page has heard of, and that may have gone since */
+/**
+ * Return an open pack's source. Throws if the pack has been closed since the page heard of it.
+ * @param {string} id
+ */
 export function sourceOf(id) {
   const source = sources.get(id);
   if (!source) throw new Problem("outdated", "that pack has been replaced or removed");
@@ -128,8 +134,8 @@ export async function fetchMissingBytes({ pack, section, ranges }) {
 }
 
 /**
- * Fetch the rest of the sliced packs' points in a few large files, so that no frame waits. Putting
- * it off gains nothing: until they are here, the tracker's look-ups wait for slices instead.
+ * Download the rest of the sliced packs' points in a few large files, so that no later frame waits.
+ * Delaying this would gain nothing: until they are here, the tracker waits for slices instead.
  */
 export async function prefetchPoints() {
   const { connection } = /** @type {{connection?: {saveData: boolean}}} */ (navigator);
@@ -143,7 +149,7 @@ export async function prefetchPoints() {
     prefetched.add(source);
     isPrefetching = true;
     try {
-      // One at a time, which leaves the network to the page's own words and media.
+      // One at a time, to leave bandwidth for the page's words and media.
       for (const piece of points) await loadPoints(id, source, piece);
     } catch {
       // The rest is fetched when it is needed.

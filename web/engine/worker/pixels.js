@@ -1,4 +1,4 @@
-/** From a picture to the engine's frame: one byte of brightness a pixel. */
+/** Reads a picture's pixels as the engine takes them: one byte of brightness each. */
 
 import { drawOnWhite, MAX_SIDE, pictureSize, readableContext } from "../picture.js";
 
@@ -6,16 +6,20 @@ import { drawOnWhite, MAX_SIDE, pictureSize, readableContext } from "../picture.
 
 /** Formats that begin with a plane of 8-bit luma and have no alpha. */
 const LUMA_FORMATS = /^(I420|I422|I444|NV12)$/;
-/** Formats of four bytes a pixel, green in the second. Through a canvas they take twice as long. */
+/**
+ * Formats of four bytes a pixel, with green second. Reading them through a canvas takes twice as
+ * long.
+ */
 const RGBA_FORMATS = /^(RGB|BGR)[AX]$/;
 
-/** A canvas for each halving, from none on. They are reused, as video frames have one size. */
+/** A canvas for each pyramid level, from 0. They are reused, as a video's frames have one size. */
 const levelCanvases = [0, 1, 2].map(() => new OffscreenCanvas(1, 1));
 let scratch = new ArrayBuffer(0);
 
 /**
- * Green is most of luminance and a sensor's sharpest channel, in RGB and BGR alike.
- * @param {ArrayBufferLike} buffer four bytes a pixel; the greens are written over its start
+ * Take the green channel as grey. It is most of the luminance and a sensor's sharpest channel, and
+ * is the second byte in both RGB and BGR.
+ * @param {ArrayBufferLike} buffer four bytes a pixel. The result overwrites its start.
  * @param {number} count of pixels
  */
 function extractGreen(buffer, count) {
@@ -30,8 +34,8 @@ function extractGreen(buffer, count) {
 }
 
 /**
- * Video's black is 16. Ink is found by its ratio to the paper, so black must be 0; white need not
- * be 255. This takes 16 from four bytes at a time, and stops at 0.
+ * Subtract 16, video's black level, from each byte, stopping at 0. It works on four bytes at a
+ * time. Ink is found by its ratio to the paper, so black must be 0, but white need not be 255.
  * @param {Int32Array} luma
  */
 function subtractBlackLevel(luma) {
@@ -43,7 +47,7 @@ function subtractBlackLevel(luma) {
 }
 
 /**
- * Take brightness from the frame's own memory, with no conversion of colours.
+ * Read brightness straight from a VideoFrame's memory, with no colour conversion.
  * @param {RotatedFrame} frame
  * @param {Size} size
  * @returns {Promise<Uint8Array | null>} null unless the frame is upright, opaque and of that size
@@ -54,7 +58,7 @@ async function readFrameMemory(frame, { width, height }) {
   const fits = visibleRect?.width === width && visibleRect.height === height;
   const isLuma = LUMA_FORMATS.test(format);
   if (!fits || rotation || flip || !(isLuma || RGBA_FORMATS.test(format))) return null;
-  // With room to round the luma up to whole words.
+  // Three spare bytes let the luma be read as whole 32-bit words.
   const bytes = frame.allocationSize() + 3;
   if (scratch.byteLength !== bytes) scratch = new ArrayBuffer(bytes);
   await frame.copyTo(scratch);
@@ -69,18 +73,18 @@ async function readFrameMemory(frame, { width, height }) {
 }
 
 /**
- * The way that always works: any format, any size, any orientation.
+ * Read brightness through a canvas, which works for any format, size and orientation.
  * @param {ImageBitmap} picture
  * @param {Size} size
  */
 function readThroughCanvas(picture, size) {
   /** @type {ImageBitmap | OffscreenCanvas} */
   let source = picture;
-  const double = { width: 2 * size.width, height: 2 * size.height };
-  if (picture.width > double.width) {
+  const doubleSize = { width: 2 * size.width, height: 2 * size.height };
+  if (picture.width > doubleSize.width) {
     // Browsers that only interpolate skip thin strokes when they shrink by more than half.
-    source = new OffscreenCanvas(double.width, double.height);
-    drawOnWhite(source, picture, double);
+    source = new OffscreenCanvas(doubleSize.width, doubleSize.height);
+    drawOnWhite(source, picture, doubleSize);
   }
   return canvasToGrey(drawOnWhite(levelCanvases[0], source, size));
 }
@@ -92,18 +96,20 @@ function canvasToGrey(context) {
 }
 
 /**
+ * Return the size of a pyramid level. Each level halves the sides, rounding down.
+ *
  * @param {Size} size
  * @param {number} level
- * @returns {Size} less any odd row or column
+ * @returns {Size}
  */
 export function levelSize({ width, height }, level) {
   return { width: Math.max(width >> level, 1), height: Math.max(height >> level, 1) };
 }
 
 /**
- * Read a video's frame only at the sizes that are asked for, as `LazyPyramid` in Python does.
- * @param {Picture} picture it must stay open meanwhile
- * @returns {((halvings: number) => Uint8Array) | null} null if `readGrey` is the better way
+ * Return a function that reads one pyramid level of a video's frame, for Python's `LazyPyramid`.
+ * @param {Picture} picture which must stay open while the function is in use
+ * @returns {((level: number) => Uint8Array) | null} null if `readGrey` suits it better
  */
 export function lazyPyramidReader(picture) {
   const size = pictureSize(picture);
@@ -118,7 +124,7 @@ export function lazyPyramidReader(picture) {
     const context = readableContext(levelCanvases[level], { width, height });
     context.fillStyle = "white";
     if (source === picture) context.fillRect(0, 0, width, height);
-    // At exactly half the size, the plainest interpolation gives the mean of each four pixels.
+    // At exactly half the size, bilinear interpolation gives the mean of each four pixels.
     context.imageSmoothingQuality = "low";
     context.drawImage(source, 0, 0, 2 * width, 2 * height, 0, 0, width, height);
     return context;
@@ -130,16 +136,18 @@ export function lazyPyramidReader(picture) {
 }
 
 /**
+ * Read all of a picture's brightness, by the fastest way that works for it.
+ *
  * @param {Picture} picture
- * @param {Size} size to which it is scaled
- * @returns {Promise<Uint8Array>} row by row; good until the next call
+ * @param {Size} size to scale it to
+ * @returns {Promise<Uint8Array>} row by row; valid until the next call
  */
 export async function readGrey(picture, size) {
   if (picture instanceof ImageBitmap) return readThroughCanvas(picture, size);
-  // A frame that lives on the GPU may refuse to be copied, and still be drawn.
-  const direct = await readFrameMemory(picture, size).catch(() => null);
-  if (direct) return direct;
-  // Drawn as it is, a translucent VideoFrame comes out too dark in Chromium.
+  // A frame on the GPU may fail to be copied, and yet can be drawn.
+  const grey = await readFrameMemory(picture, size).catch(() => null);
+  if (grey) return grey;
+  // Chromium draws a translucent VideoFrame too dark, but not a bitmap of it.
   const bitmap = await createImageBitmap(picture);
   try {
     return readThroughCanvas(bitmap, size);

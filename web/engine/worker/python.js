@@ -1,4 +1,4 @@
-/** In the worker: Python, with its engine and its registry of packs. */
+/** Starts Python in the worker, and holds its `Engine` and its `PackRegistry`. */
 
 import { Problem } from "../../problem.js";
 import { startRuntime } from "../../runtime/start.js";
@@ -8,7 +8,7 @@ import { siteUrl } from "../../site.js";
  * paragraph_py.browser.engine.Engine, as JavaScript sees it.
  * @typedef {object} PythonEngine
  * @property {(width: number, height: number) => PythonArray} frame_buffer
- * @property {(width: number, height: number, read: (halvings: number) => Uint8Array) => void}
+ * @property {(width: number, height: number, read: (level: number) => Uint8Array) => void}
  *   set_lazy_frame
  * @property {(options: string) => string} find
  * @property {() => void} reset
@@ -19,18 +19,18 @@ import { siteUrl } from "../../site.js";
  */
 
 /**
- * paragraph_py.browser.registry.PackRegistry. Its strings are JSON, for `parseAnswer`.
+ * paragraph_py.browser.registry.PackRegistry. The strings returned are JSON, for `parseReply`.
  * @typedef {object} PackRegistry
  * @property {(pack: string, plan: string) => void} allocate
  * @property {(pack: string, section: string, start: number, data: Uint8Array) => void} add_bytes
- * @property {(pack: string, name: string, standing: PackPriority) => string} open
+ * @property {(pack: string, name: string, priority: PackPriority) => string} open
  * @property {(pack: string) => void} remove
  * @property {(pack: string, index: number) => string} page_content
  * @property {(pack: string, index: number) => string} page_info
- * @property {(pack: string, index: number, typed: string) => string} find_text
- * @property {(pack: string, index: number, question: string, marks: string) => string} query_marks
- * @property {(pack: string, name: string, beginning: Uint8Array) => string} media_type
- * @property {(pack: string, file: Uint8Array, take: (glb: PythonBytes) => void) => string} sanitise_model
+ * @property {(pack: string, index: number, query: string) => string} find_text
+ * @property {(pack: string, index: number, method: string, marks: string) => string} query_marks
+ * @property {(pack: string, name: string, header: Uint8Array) => string} media_type
+ * @property {(pack: string, file: Uint8Array, receive: (glb: PythonBytes) => void) => string} sanitise_model
  *
  * @typedef {"plain" | "preferred" | "alone"} PackPriority
  */
@@ -56,18 +56,18 @@ export async function startPython(manifest, download) {
 }
 
 /**
- * Read an answer from paragraph_py/browser/bridge.py.
+ * Parse the JSON from a `returns_json` function in Python. Throws if it reports a damaged pack.
  * @param {string} json
- * @returns {any} a value, or an Absence of loader.js
+ * @returns {any} the value, or a `MissingBytes` of pack-loader.js
  */
 export function parseReply(json) {
-  const answer = JSON.parse(json);
-  if (answer?.failure === "pack") throw new Problem("pack", answer.detail);
-  return answer;
+  const reply = JSON.parse(json);
+  if (reply?.failure === "pack") throw new Problem("pack", reply.detail);
+  return reply;
 }
 
 /**
- * Verify a pack's file.
+ * Verify a pack file, and return its summary and listing.
  * @param {Blob} file
  * @param {string} name
  * @returns {import("../../packs/edition.js").PackFileInfo}

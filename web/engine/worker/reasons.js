@@ -1,9 +1,9 @@
 /**
- * In the worker: why a picture has no page, where Python cannot know. Like Python's own reasons,
- * each is an English `reason` for programs, and a `phrase` that the page puts into its language.
+ * The reasons for having no match that only JavaScript knows, such as a search server's failure.
+ * Like Python's, each is an English `reason` for programs and a `phrase` that the page translates.
  */
 
-/** The same sentences as the catalogue's, which the worker does not download. */
+/** A copy of the catalogue's English, because the worker does not download the catalogue. */
 export const REASONS = {
   "hint.packNotSaved": "This page may be in “{title}”, which is not saved. Connect, and save it.",
   "hint.packLoading": "This page may be in “{title}”, which is still loading.",
@@ -20,9 +20,11 @@ export const REASONS = {
 /** @typedef {keyof typeof REASONS} ReasonKey */
 
 /**
+ * Return a result with its reason replaced.
+ *
  * @param {Result} result
  * @param {ReasonKey} key
- * @param {string} [title] of the pack that the hint is about
+ * @param {string} [title] of the pack that the reason is about
  * @returns {Result}
  */
 export function withReason(result, key, title = "") {

@@ -1,4 +1,4 @@
-/** In the worker: a picture's pages as flat scans, and scans as one PDF. */
+/** Flattens a picture's pages into scans, and joins scans into a PDF, through Python. */
 
 import { heartbeat } from "../../worker/serve.js";
 import { callWithPackBytes } from "./open-packs.js";
@@ -6,21 +6,21 @@ import { drawOnWhite, engineFrameSize } from "../picture.js";
 import { pyodide, registry } from "./python.js";
 
 /**
- * @typedef {object} Scan as paragraph_py/browser/scans.py describes it, with its picture
+ * @typedef {object} Scan a record from paragraph_py/browser/scans.py, with its image
  * @property {string} document
  * @property {string} title
  * @property {number} page
  * @property {string} label
  * @property {Point} size in points
  * @property {[string, Rect, string][]} words those that were in view
- * @property {Point} pixels
+ * @property {Point} pixels the image's width and height
  * @property {ArrayBuffer} jpeg not a Blob, which Safari cannot always store
  */
 
 const JPEG = { type: "image/jpeg", quality: 0.88 };
 
 /**
- * Call Python, and free what it gives once that has been used.
+ * Use a Python object, and then free it.
  * @template T
  * @param {{destroy(): void}} proxy
  * @param {(proxy: any) => T | Promise<T>} use
@@ -33,7 +33,7 @@ async function usingProxy(proxy, use) {
   }
 }
 
-/** @param {any} array numpy's, of shape (H, W, 4) */
+/** @param {any} array a numpy array of shape (H, W, 4) */
 async function encodeJpeg(array) {
   const buffer = array.getBuffer("u8");
   const [height, width] = buffer.shape;
@@ -45,8 +45,10 @@ async function encodeJpeg(array) {
 }
 
 /**
+ * Return a scan of each page in a picture, and close the picture.
+ *
  * @param {ImageBitmap} picture
- * @returns {Promise<Scan[]>} one for each page in it
+ * @returns {Promise<Scan[]>}
  */
 export function flattenPages(picture) {
   const { width, height } = engineFrameSize(picture);
@@ -66,7 +68,7 @@ export function flattenPages(picture) {
 
 /**
  * @param {string} title
- * @param {Scan[]} scans in the order that they are to have
+ * @param {Scan[]} scans in the PDF's order
  */
 export function scansToPdf(title, scans) {
   const { make_pdf } = pyodide.pyimport("paragraph_py.browser.scans");

@@ -1,4 +1,4 @@
-/** The device's camera, as a source of frames that outlives any one stream. */
+/** The device's camera, as a frame source that reopens its stream whenever that ends. */
 
 import { Problem } from "../../problem.js";
 import { t } from "../../strings/translate.js";
@@ -7,21 +7,22 @@ import { rememberCamera, openTrack, findPreferredCamera } from "./devices.js";
 import { keepAwake } from "../../ui/wake-lock.js";
 
 /**
- * A camera that sends nothing for this many looks is dead, whatever its track says. Looks are
- * counted, and not the time, because a page that was suspended or busy has seen no frames either.
+ * A camera that sends no frame for this many polls is dead, whatever its track says. Polls are
+ * counted rather than time, because a page that was suspended or busy has seen no frames either.
  */
 const MAX_SILENT_POLLS = 8;
 const POLL_MS = 400;
-/** Waits before each try to open a lost camera. The last repeats. */
+/** Before each attempt to reopen a lost camera. The last one repeats. */
 const RETRY_DELAYS_MS = [0, 500, 1000, 2000, 3000];
-/** A page hidden for longer gives the camera back. A glance at another app does not. */
+/** The camera is released once the page has been hidden this long, but not for a brief switch. */
 const RELEASE_DELAY_MS = 10_000;
 
 /**
  * @typedef {object} CameraListener
- * @property {(problem: Problem | null, camera: Camera) => void} onLost the stream ended; with a
- *   problem, it could not be opened again at once
- * @property {(camera: Camera) => void} onChanged a new stream gives frames, or the devices changed
+ * @property {(problem: Problem | null, camera: Camera) => void} onLost the stream has ended. There
+ *   is a problem if the first attempt to reopen it has failed too.
+ * @property {(camera: Camera) => void} onChanged a new stream has sent its first frame, or the list
+ *   of devices has changed
  */
 
 export class Camera {
@@ -34,7 +35,7 @@ export class Camera {
     this.#onScreen = entries[entries.length - 1].isIntersecting;
   });
   #onScreen = false;
-  /** @type {number | null} when the newest frame was taken, until it has been captured */
+  /** @type {number | null} When the newest frame was taken; null once it has been captured. */
   #newFrameMs = null;
   #isStreamNew = true;
   #failures = 0;
@@ -71,7 +72,7 @@ export class Camera {
     this.#onVisibilityChange();
   }
 
-  /** The next frame, from a new stream if need be. Null once closed. */
+  /** Wait for the next frame, reopening the camera if need be. Resolves with null once closed. */
   async nextFrame() {
     for (let silentPolls = 0; !this.#lifetime.signal.aborted;) {
       if (!document.hidden && this.track.readyState === "ended") {
@@ -82,21 +83,24 @@ export class Camera {
       const frame = document.hidden ? null : this.#captureNewFrame();
       if (frame) return frame;
       const woken = await this.#sleep(POLL_MS);
-      // A video that nobody can see need not announce its frames.
+      // A browser need not report the frames of a video that is hidden or off screen.
       if (document.hidden || !this.#onScreen) silentPolls = 0;
       else if (!woken && ++silentPolls >= MAX_SILENT_POLLS) this.track.stop();
     }
     return null;
   }
 
-  /** Stop showing frames until `next` is called. */
+  /** Stop showing frames until `nextFrame` is called. */
   pause() {
     this.element.pause();
     this.#cancelFrameRequest();
     this.#newFrameMs = null;
   }
 
-  /** @param {import("./devices.js").Device} device to use from now on */
+  /**
+   * Change to another camera, for this visit and later ones.
+   * @param {import("./devices.js").Device} device
+   */
   switchTo(device) {
     rememberCamera(device);
     this.#restart();
@@ -119,13 +123,14 @@ export class Camera {
     this.element.srcObject = new MediaStream([this.track]);
   }
 
+  /** End the stream, so that `nextFrame` opens a new one. */
   #restart() {
     this.#failures = 0;
     this.track.stop();
     this.#wake();
   }
 
-  /** Capture the frame that has come, or else ask to be woken by the next. */
+  /** Capture a frame if a new one has arrived. Otherwise ask to be woken by the next. */
   #captureNewFrame() {
     const frame = this.#newFrameMs === null ? null : captureFrame(this.element, this.#newFrameMs);
     this.#newFrameMs = null;
@@ -135,14 +140,14 @@ export class Camera {
 
   #requestFrame() {
     const video = this.element;
-    // Phones pause a video in the background. If it will not play, the silence is noticed.
+    // Phones pause a video in the background. If it will not play, `nextFrame` times out.
     if (video.paused) video.play().catch(() => {});
     /** @type {(nowMs: number, metadata?: VideoFrameCallbackMetadata) => void} */
     const onFrame = (nowMs, metadata) => {
       // A muted track's frames are black.
       if (this.track.muted || this.track.readyState === "ended") return;
       this.#newFrameMs = metadata?.captureTime ?? nowMs;
-      // Frames go on coming while one is being read.
+      // Keep watching, since newer frames arrive while one is being searched.
       this.#watchForFrame(onFrame);
       if (this.#isStreamNew) this.#onFirstFrame();
       this.#wake();
@@ -164,7 +169,7 @@ export class Camera {
     }
   }
 
-  /** Only once frames come do phones say whether they have a torch and a zoom. */
+  /** Tell the listener only now: phones report a torch and a zoom only once frames arrive. */
   #onFirstFrame() {
     this.#isStreamNew = false;
     this.#failures = 0;
@@ -182,7 +187,7 @@ export class Camera {
     try {
       this.track = await openTrack();
     } catch (error) {
-      // Asking again would only pester the reader.
+      // Do not ask again for a permission that was refused.
       if (/** @type {Problem} */ (error).code === "camera-denied") throw error;
       return;
     }
@@ -211,8 +216,10 @@ export class Camera {
   }
 
   /**
+   * Wait for `#wake`, up to a time limit.
+   *
    * @param {number} ms
-   * @returns {Promise<boolean>} whether something happened before the time was up
+   * @returns {Promise<boolean>} whether it was woken
    */
   #sleep(ms) {
     return new Promise((resolve) => {

@@ -1,16 +1,18 @@
-/** Takes a video's current frame, upright, as cheaply as the browser allows. */
+/** Captures a video's current frame, upright, as cheaply as the browser allows. */
 
 import { resize } from "../../ui/dom.js";
 import { supportsVideoFrameRotation } from "../../engine/picture.js";
 
 /** Reused, because a camera's frames all have one size. */
 const canvas = new OffscreenCanvas(1, 1);
-/** @type {WeakMap<object, number>} when the camera took each bitmap, which has no timestamp */
+/** @type {WeakMap<object, number>} When each frame was taken, since a bitmap has no timestamp. */
 const takenAtMs = new WeakMap();
 
 /**
+ * Return when a frame was taken, in seconds, or the present time if that is not known.
+ *
  * @param {Picture} frame
- * @returns {number} when it was taken, in seconds; now, if that is not known
+ * @returns {number}
  */
 export function captureTime(frame) {
   if ("timestamp" in frame) return frame.timestamp / 1e6;
@@ -18,10 +20,11 @@ export function captureTime(frame) {
 }
 
 /**
- * The camera's own frame, with no copy. It may lie in the sensor's orientation.
+ * Wrap the camera's frame without copying it.
  * @param {HTMLVideoElement} video
  * @param {number} takenMs
- * @returns {VideoFrame | null} null unless it is certain to be as the video shows it
+ * @returns {VideoFrame | null} null if it might not match the video, as when it is in the sensor's
+ *   orientation
  */
 function zeroCopyFrame(video, takenMs) {
   if (!supportsVideoFrameRotation()) return null;

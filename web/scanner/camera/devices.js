@@ -1,11 +1,11 @@
-/** Which camera to open: the one that the reader chose, or else the one that faces away. */
+/** Opens a camera: the one that the reader chose, or else the rear one. */
 
 import { Problem } from "../../problem.js";
 import { readSetting, writeSetting } from "../../storage/settings.js";
 
 /** @typedef {{deviceId: string, label: string}} Device */
 
-/** 720p reads a whole page. Without `resizeMode`, a browser may crop the picture to that shape. */
+/** 720p is enough for a whole page. Without `resizeMode`, a browser may crop to that shape. */
 const VIDEO_CONSTRAINTS = { width: 1280, height: 720, resizeMode: "none" };
 const STORAGE_KEY = "paragraph-camera";
 
@@ -20,7 +20,10 @@ const PROBLEM_CODES = {
 const stored = /** @type {Device} */ (readSetting(STORAGE_KEY));
 let preferred = stored.deviceId ? stored : undefined;
 
-/** @param {Device} device opened from now on, and on later visits */
+/**
+ * Open this camera from now on, and on later visits.
+ * @param {Device} device
+ */
 export function rememberCamera({ deviceId, label }) {
   preferred = { deviceId, label };
   writeSetting(STORAGE_KEY, preferred);
@@ -33,8 +36,10 @@ export async function listCameras() {
 }
 
 /**
+ * Return the camera that the reader chose, if it is connected and is not the track's.
+ *
  * @param {MediaStreamTrack} track
- * @returns {Promise<Device | undefined>} the chosen camera, if it is there and is not this one
+ * @returns {Promise<Device | undefined>}
  */
 export async function findPreferredCamera(track) {
   if (!preferred) return;
@@ -49,20 +54,22 @@ export async function findPreferredCamera(track) {
 
 /** @param {Device} [device] */
 async function openDevice(device) {
-  const which = device ? { deviceId: { exact: device.deviceId } } : { facingMode: "environment" };
+  const selector = device
+    ? { deviceId: { exact: device.deviceId } }
+    : { facingMode: "environment" };
   try {
     const stream = await navigator.mediaDevices.getUserMedia({
-      video: { ...VIDEO_CONSTRAINTS, ...which },
+      video: { ...VIDEO_CONSTRAINTS, ...selector },
     });
     return stream.getVideoTracks()[0];
   } catch (error) {
-    // Some in-app browsers have no `mediaDevices` at all; that ends here too.
+    // Some in-app browsers have no `mediaDevices` at all, which is also caught here.
     throw new Problem(PROBLEM_CODES[/** @type {Error} */ (error).name] ?? "camera-missing");
   }
 }
 
 /**
- * A choice that cannot be had must not lock the reader out, so the default camera stands in.
+ * Open a camera, or the default one if it fails, so that a stale choice cannot lock the reader out.
  * @param {Device} [device]
  */
 async function openOrDefault(device) {
@@ -74,15 +81,18 @@ async function openOrDefault(device) {
   }
 }
 
-/** @returns {Promise<MediaStreamTrack>} */
+/**
+ * Open the preferred camera. If only its id has changed, find it again by its label.
+ * @returns {Promise<MediaStreamTrack>}
+ */
 export async function openTrack() {
   if (!isSecureContext) throw new Problem("insecure");
   const tried = preferred;
   const track = await openOrDefault(tried);
-  const renamed = await findPreferredCamera(track).catch(() => undefined);
-  if (!renamed || renamed.deviceId === tried?.deviceId) return track;
-  // Phones open one camera at a time.
+  const withNewId = await findPreferredCamera(track).catch(() => undefined);
+  if (!withNewId || withNewId.deviceId === tried?.deviceId) return track;
+  // Phones can open only one camera at a time.
   track.stop();
-  rememberCamera(renamed);
-  return openOrDefault(renamed);
+  rememberCamera(withNewId);
+  return openOrDefault(withNewId);
 }

@@ -1,4 +1,4 @@
-/** What the reader can set on the camera in use: which it is, its torch and its zoom. */
+/** The state of the camera's controls: which camera is in use, its torch and its zoom. */
 
 import { listCameras } from "./devices.js";
 
@@ -10,7 +10,7 @@ import { listCameras } from "./devices.js";
  * @typedef {{torch?: boolean, zoom?: number}} LensSettings
  */
 
-/** Times the least zoom. Beyond it a camera only enlarges pixels, and the slider gets coarse. */
+/** Times the minimum zoom. Beyond it a camera only enlarges pixels, and the slider gets coarse. */
 const MAX_ZOOM = 8;
 
 export class CameraSettings {
@@ -19,15 +19,15 @@ export class CameraSettings {
   hasTorch = false;
   /** @type {{min: number, max: number, step: number | "any"}?} */
   zoomRange = null;
-  /** Whether another camera stands in for the one that the reader has just picked. */
+  /** Whether the camera that the reader just picked failed to open, so that another is in use. */
   wasRefused = false;
   /** @type {Camera?} */
   #camera = null;
-  /** @type {LensSettings} what the reader has set, for the camera `#deviceId` */
+  /** @type {LensSettings} What the reader has set, for the camera `#deviceId`. */
   #requested = {};
   /** @type {string | undefined} */
   #deviceId;
-  /** @type {string | undefined} the camera that the reader has just picked */
+  /** @type {string | undefined} The camera that the reader has just picked, until it opens. */
   #pickedId;
   #applying = Promise.resolve();
   #onChange;
@@ -53,11 +53,14 @@ export class CameraSettings {
     };
   }
 
-  /** @param {Camera?} camera whose stream or list of devices is new; null for no camera */
+  /**
+   * Read the capabilities of a camera whose stream or device list has changed, or clear them.
+   * @param {Camera?} camera
+   */
   attach(camera) {
     this.#camera = camera;
     const deviceId = camera?.track.getSettings().deviceId;
-    // A stream that comes back after the background gets its torch and zoom back.
+    // If the same camera is reopened, as after the background, its torch and zoom are restored.
     if (!camera || deviceId !== this.#deviceId) this.#requested = {};
     this.#deviceId = deviceId;
     this.wasRefused = Boolean(camera && this.#pickedId && this.#pickedId !== deviceId);
@@ -76,7 +79,10 @@ export class CameraSettings {
     this.setLens({});
   }
 
-  /** @param {Camera} camera whose alternatives to list, whether it works or not */
+  /**
+   * List the cameras that could replace this one, whether or not it works.
+   * @param {Camera} camera
+   */
   async refreshDevices(camera) {
     this.#camera = camera;
     const devices = await listCameras();
@@ -97,14 +103,14 @@ export class CameraSettings {
     this.#onChange();
     const track = this.#camera?.track;
     if (!track || !Object.keys(requested).length) return;
-    // A camera takes a while over each change, so a dragged slider's stale ones are left out.
+    // Each change takes a while, so skip those that a dragged slider has already replaced.
     this.#applying = this.#applying.then(async () => {
       if (requested !== this.#requested) return;
       const advanced = Object.entries(requested).map(([name, value]) => ({ [name]: value }));
       try {
         await track.applyConstraints({ advanced });
       } catch {
-        // The controls go back to what the camera really does.
+        // Show the camera's actual settings again.
         if (requested === this.#requested) this.#requested = {};
         this.#onChange();
       }

@@ -1,10 +1,10 @@
-/** The debug view: the frame's points, the inliers among them, and where the time goes. */
+/** The debug view's overlay layer: the frame's points and inliers, and each stage's time. */
 
 import { render } from "preact";
 
-/** Figures are averaged over this long, or nobody could read them. */
+/** The figures are averaged over this long, so that they can be read. */
 const UPDATE_INTERVAL_MS = 500;
-/** Sides in CSS pixels. Size tells the two apart as well as colour. */
+/** Sides are in CSS pixels. The two kinds of dot differ in size as well as in colour. */
 const POINT = { colour: "#ff3d81", side: 3 };
 const INLIER = { colour: "#00b85c", side: 5 };
 
@@ -25,7 +25,7 @@ function drawPoints(context, scene, points, { colour, side }) {
 export class DebugLayer {
   usesPose = false;
   #panel;
-  /** @type {Result[]} since the figures were last written */
+  /** @type {Result[]} Since the figures were last rendered. */
   #results = [];
   /** @type {number | null} */
   #renderedMs = null;

@@ -1,4 +1,4 @@
-/** The layer that outlines each page in view. */
+/** The overlay layer that outlines each page in view. */
 
 /** CSS pixels. The dark edge keeps the line visible on white paper. */
 const LINE_WIDTH = 4;

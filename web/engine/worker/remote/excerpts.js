@@ -1,50 +1,56 @@
-/** In the worker: the few small packs from a search server that are open. */
+/** Keeps a search server's most recently used excerpts open, as small packs. */
 
 import { EXCERPT_ID_PREFIX } from "../../../site.js";
 import { openFile, remove } from "../pack-loader.js";
 
 /** @import {SearchResponse, Excerpt, SearchClient} from "./search-client.js" */
 
-/** Each is searched in every frame that has no page. This is two spreads, for glancing back. */
+/** Each is searched in every frame that has no match. This is two spreads, for turning back. */
 const MAX_OPEN = 4;
-/** Of one answer, which has one for each of the server's packs that has a candidate. */
+/** A response names one excerpt for each of the server's packs that has a candidate. */
 const MAX_FETCHED_PER_RESPONSE = 3;
 
 export class ExcerptCache {
-  /** When an answer's excerpts are all open: one may hold another's look-alike. */
+  /** Resolves when all of a response's excerpts are open. One may hold another's near-duplicate. */
   opened = Promise.resolve();
-  /** @type {Map<string, Excerpt>} by id, the longest unused first */
+  /** @type {Map<string, Excerpt>} By id, the least recently used first. */
   #excerpts = new Map();
-  /** @type {string[]} of the pages last matched, which the reader may still be using */
+  /** @type {string[]} The ids of those last matched, which the reader may still be using. */
   #inUse = [];
   #client;
   #check;
 
   /**
    * @param {SearchClient} client
-   * @param {(file: Uint8Array) => void} check throws for a file that is no excerpt
+   * @param {(file: Uint8Array) => void} check throws unless the file is a valid excerpt
    */
   constructor(client, check) {
     this.#client = client;
     this.#check = check;
   }
 
-  /** @param {string[]} ids the packs of a frame's matches */
+  /**
+   * Record the ids of the packs that a frame's matches came from.
+   * @param {string[]} ids
+   */
   markUsed(ids) {
     this.#inUse = ids;
     for (const id of ids) this.#moveToEnd(id);
   }
 
-  /** The view has gone, and a partial excerpt may lack the next page but hold its look-alike. */
+  /**
+   * Close the partial excerpts once their page is out of view. Such an excerpt may lack the next
+   * page but hold its near-duplicate.
+   */
   dropPartial() {
     for (const [id, { partial }] of this.#excerpts) if (partial) this.#drop(id);
   }
 
   /**
-   * Open what an answer names.
-   * @param {SearchResponse} answer
-   * @param {() => boolean} isStillNeeded whether there is still no page
-   * @returns {Promise<boolean>} whether any of it is new
+   * Download and open the excerpts that a response names.
+   * @param {SearchResponse} response
+   * @param {() => boolean} isStillNeeded whether there is still no match
+   * @returns {Promise<boolean>} whether any was new
    */
   async download({ excerpts, editions }, isStillNeeded) {
     if (!isStillNeeded()) return false;
@@ -62,7 +68,7 @@ export class ExcerptCache {
   /**
    * @param {Excerpt[]} excerpts
    * @param {Blob[]} files
-   * @param {string[]} editions those that the server now has
+   * @param {string[]} editions those that the server now has; others' excerpts are closed
    */
   async #open(excerpts, files, editions) {
     for (const [id, { edition }] of this.#excerpts) {

@@ -1,6 +1,6 @@
 /**
- * In the worker: when the packs here have failed, send a search server the picture's points.
- * Its candidates come back as a small pack, which the engine judges by the pixels like any other.
+ * Decides when to send a picture's points to a search server, after the open packs have failed. The
+ * server's candidates come back as an excerpt, which the engine verifies like any other pack.
  */
 
 import { AwakeTimer } from "../../../awake-timer.js";
@@ -23,21 +23,21 @@ import { SearchClient, SearchError } from "./search-client.js";
  * @property {(file: Uint8Array) => void} check_excerpt
  */
 
-/** Frames in a row without a page before the packs here have failed: they try the likely views. */
+/** Frames in a row without a match before the first query. They try the likely views locally. */
 const LOCAL_MISSES_BEFORE_QUERY = 4;
-/** Between a video's queries. It grows while they find nothing, since the next seldom will. */
+/** Between a video's queries. It grows while they find nothing, since the next one seldom will. */
 const FIRST_INTERVAL_MS = 300;
 const INTERVAL_GROWTH = 1.2;
 const MAX_MOVING_INTERVAL_MS = 1500;
-/** A phone that lies on a page that the server lacks. */
+/** For a phone that is lying still on a page that the server does not have. */
 const MAX_STILL_INTERVAL_MS = 30_000;
-/** After trouble, doubling while it lasts. */
+/** The wait after a failed query, which doubles with each further failure. */
 const FIRST_BACKOFF_MS = 1000;
 const MAX_BACKOFF_MS = 15_000;
 const MAX_RETRY_AFTER_MS = 60_000;
-/** A photo's wait for the server, in all: well within what the page allows a silent worker. */
+/** A photo's total wait for the server: well within the page's watchdog. */
 const PHOTO_TIMEOUT_MS = 10_000;
-/** Fruitless queries of a video before the reader is told so. */
+/** A video's queries without a match, before the reader is told that the server lacks the page. */
 const QUERIES_BEFORE_NOT_FOUND = 4;
 
 export class RemoteSearch {
@@ -45,15 +45,18 @@ export class RemoteSearch {
   #queries = pyodide.pyimport("paragraph_py.browser.remote").QueryBuilder(pythonEngine, registry);
   #client;
   #excerpts;
-  /** Of the video: frames in a row without a page, and the queries that they have had. */
+  /** The video's frames in a row without a match, and the queries sent for them. */
   #misses = 0;
   #queryCount = 0;
   #lastQueryMs = -Infinity;
   #isQuerying = false;
   #wasLegible = false;
-  /** @type {{hint: ReasonKey, untilMs: number, backoffMs: number} | null} until an answer comes */
+  /**
+   * Set from a failed query until one succeeds.
+   * @type {{reason: ReasonKey, untilMs: number, backoffMs: number} | null}
+   */
   #failure = null;
-  /** The wait that the server asked for. A photo heeds only this: someone is waiting for it. */
+  /** The end of the server's Retry-After. A photo ignores the backoff, as someone is waiting. */
   #retryAfterMs = 0;
 
   /** @param {string} address */
@@ -63,7 +66,9 @@ export class RemoteSearch {
   }
 
   /**
-   * @param {() => Promise<Result>} findLocally searches the picture in the packs that are here
+   * Search the current frame in the open packs, and query the server if that finds nothing.
+   *
+   * @param {() => Promise<Result>} findLocally searches the open packs
    * @param {FindOptions} options
    * @param {Promise<unknown>} photoDeadline ends a photo's wait for the server
    */
@@ -80,7 +85,8 @@ export class RemoteSearch {
   }
 
   /**
-   * No frame waits for the server: a later one finds the excerpt open.
+   * No frame waits for the server: the query runs in the background, and a later frame uses its
+   * excerpt.
    * @param {() => Promise<Result>} findLocally
    */
   async #findInVideo(findLocally) {
@@ -91,10 +97,10 @@ export class RemoteSearch {
     }
     this.#misses += 1;
     if (this.#misses === 1) this.#excerpts.dropPartial();
-    // The server may have the very page, of which the packs here have only another version.
+    // A similar page counts: the server may have the exact version that the open packs lack.
     const isSimilar = result.similar.length > 0;
     const isLegible = isSimilar || Boolean(result.unknown);
-    // Queries of a desk say nothing about the page that comes next.
+    // Failed queries of a desk say nothing about the page that has now come into view.
     if (isLegible && !this.#wasLegible && this.#queryCount > QUERIES_BEFORE_NOT_FOUND)
       this.#queryCount = 0;
     this.#wasLegible = isLegible;
@@ -105,9 +111,9 @@ export class RemoteSearch {
       if (body) void this.#queryInBackground(body);
     }
     if (!isLegible || (isSimilar && this.#queryCount > QUERIES_BEFORE_NOT_FOUND)) return result;
-    const usual =
+    const progressReason =
       this.#queryCount > QUERIES_BEFORE_NOT_FOUND ? "hint.serverLacks" : "hint.serverAsked";
-    return withReason(result, this.#failure?.hint ?? usual);
+    return withReason(result, this.#failure?.reason ?? progressReason);
   }
 
   /** @param {string} body */
@@ -120,7 +126,9 @@ export class RemoteSearch {
   }
 
   /**
-   * @param {Result} result of a frame with no page
+   * Whether to send a query for a video's frame that had no match.
+   *
+   * @param {Result} result
    * @param {boolean} isLegible
    */
   #isQueryDue({ moving }, isLegible) {
@@ -138,46 +146,50 @@ export class RemoteSearch {
   }
 
   /**
+   * Send a photo's queries one after another, until there is a match or the time is up.
+   *
    * @param {() => Promise<Result>} findLocally
    * @param {Promise<unknown>} photoDeadline
    */
   async #findInPhoto(findLocally, photoDeadline) {
     const startMs = performance.now();
-    let isLate = false;
+    let hasTimedOut = false;
     let giveUp = () => {};
     /** @type {Promise<null>} */
-    const late = new Promise((resolve) => (giveUp = () => resolve(null)));
-    void late.then(() => (isLate = true));
+    const timedOut = new Promise((resolve) => (giveUp = () => resolve(null)));
+    void timedOut.then(() => (hasTimedOut = true));
     void photoDeadline.then(giveUp);
     let result = this.#queries.has_packs() ? await findLocally() : null;
     let remainingMs = PHOTO_TIMEOUT_MS;
     /** @type {ReasonKey | undefined} */
-    let hint;
-    for (let queryIndex = 0; !result?.matches.length && !hint && !isLate; queryIndex++) {
+    let reason;
+    for (let queryIndex = 0; !result?.matches.length && !reason && !hasTimedOut; queryIndex++) {
       heartbeat();
       const body = this.#queries.photo_query(queryIndex);
       if (!body) break;
-      const askedMs = performance.now();
+      const sentMs = performance.now();
       const timer = new AwakeTimer(remainingMs, giveUp);
       const hasNewPages =
-        askedMs > this.#retryAfterMs &&
-        (await Promise.race([this.#query(body, () => !isLate), late]));
+        sentMs > this.#retryAfterMs &&
+        (await Promise.race([this.#query(body, () => !hasTimedOut), timedOut]));
       timer.stop();
-      remainingMs -= performance.now() - askedMs;
+      remainingMs -= performance.now() - sentMs;
       heartbeat();
       if (hasNewPages) result = await findLocally();
-      hint = hasNewPages === null ? "hint.serverSlow" : this.#failure?.hint;
+      reason = hasNewPages === null ? "hint.serverSlow" : this.#failure?.reason;
     }
     result ??= await findLocally();
-    if (result.unknown) hint ??= "hint.serverLacks";
-    if (hint && !result.matches.length) result = withReason(result, hint);
+    if (result.unknown) reason ??= "hint.serverLacks";
+    if (reason && !result.matches.length) result = withReason(result, reason);
     return { ...result, ms: performance.now() - startMs };
   }
 
   /**
+   * Send a query, and open its excerpts. A failure starts a backoff.
+   *
    * @param {string} body
    * @param {() => boolean} isStillNeeded
-   * @returns {Promise<boolean>} whether new pages are open; it never rejects
+   * @returns {Promise<boolean>} whether any new pages were opened; it never rejects
    */
   async #query(body, isStillNeeded) {
     try {
@@ -188,12 +200,12 @@ export class RemoteSearch {
       this.#failure = null;
       return hasNewPages;
     } catch (error) {
-      const { hint, waitMs } = error instanceof SearchError ? error : new SearchError("wrong");
+      const { reason, waitMs } = error instanceof SearchError ? error : new SearchError("wrong");
       const doubledMs = this.#failure ? 2 * this.#failure.backoffMs : FIRST_BACKOFF_MS;
       const backoffMs = Math.min(doubledMs, MAX_BACKOFF_MS);
       this.#retryAfterMs = performance.now() + Math.min(waitMs, MAX_RETRY_AFTER_MS);
       const untilMs = Math.max(performance.now() + backoffMs, this.#retryAfterMs);
-      this.#failure = { hint, untilMs, backoffMs };
+      this.#failure = { reason, untilMs, backoffMs };
       this.#queryCount = 0;
       return false;
     }

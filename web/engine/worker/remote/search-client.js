@@ -1,4 +1,7 @@
-/** In the worker: a search server's API. Nothing that it sends is trusted to be small or right. */
+/**
+ * The client of a search server's HTTP API. It limits the size and checks the shape of each
+ * response.
+ */
 
 import { AwakeTimer } from "../../../awake-timer.js";
 import { FetchError, guardedFetch } from "../../../packs/guarded-fetch.js";
@@ -10,13 +13,13 @@ import { REASONS } from "../reasons.js";
  * @typedef {{excerpts: Excerpt[], editions: string[]}} SearchResponse
  */
 
-/** A server that is silent for this long is given up on. */
+/** A request fails if the server sends nothing for this long. */
 const STALL_TIMEOUT_MS = 5000;
-/** For an answer or an excerpt in all, which a server could otherwise drip out for ever. */
+/** For a whole response or excerpt, which a server could otherwise send slowly for ever. */
 const TOTAL_TIMEOUT_MS = 20_000;
 const MAX_RESPONSE_BYTES = 256 << 10;
 const MAX_EXCERPT_BYTES = 16 << 20;
-/** What a pack allows a media file. */
+/** The same as a pack's limit for a media file. */
 const MAX_MEDIA_BYTES = 256 << 20;
 const MAX_EXCERPT_PAGES = 64;
 const EDITION_PATTERN = /^[0-9a-f]{8,64}$/;
@@ -29,20 +32,20 @@ const REASON_KEYS = /** @type {const} */ ({
   wrong: "hint.serverWrong",
 });
 
-/** It has a hint for the reader, in our words and never the server's. */
+/** A failed request. Its `reason` is one of ours, since the server's own words are not trusted. */
 export class SearchError extends Error {
   /**
    * @param {keyof typeof REASON_KEYS} kind
-   * @param {number} [waitMs] what the server asked for
+   * @param {number} [waitMs] from the server's Retry-After
    */
   constructor(kind, waitMs = 0) {
     super(REASONS[REASON_KEYS[kind]]);
-    this.hint = REASON_KEYS[kind];
+    this.reason = REASON_KEYS[kind];
     this.waitMs = waitMs;
   }
 }
 
-/** @param {Response} response one that is not OK, or too long */
+/** @param {Response} response one that is not OK, or is too long */
 function errorForStatus({ status, headers }) {
   if (status === 429 || status === 503) {
     return new SearchError("busy", 1000 * (Number(headers.get("Retry-After")) || 0));
@@ -54,12 +57,12 @@ function errorForStatus({ status, headers }) {
 /**
  * @param {string} url
  * @param {number} maxBytes
- * @param {{body?: string, wholeMs?: number}} [options]
+ * @param {{body?: string, timeoutMs?: number}} [options]
  * @returns {Promise<Blob>}
  */
-async function download(url, maxBytes, { body, wholeMs = Infinity } = {}) {
+async function download(url, maxBytes, { body, timeoutMs = Infinity } = {}) {
   const timeout = new AbortController();
-  const timer = new AwakeTimer(wholeMs, () => timeout.abort(new SearchError("slow")));
+  const timer = new AwakeTimer(timeoutMs, () => timeout.abort(new SearchError("slow")));
   // A body of plain text needs no preflight. A redirect would take the points elsewhere.
   const privacy = /** @type {const} */ ({ credentials: "omit", redirect: "error" });
   const limits = { maxBytes, stallTimeoutMs: STALL_TIMEOUT_MS, signal: timeout.signal };
@@ -97,7 +100,7 @@ export class SearchClient {
    * @returns {Promise<SearchResponse>}
    */
   async search(body) {
-    const options = { body, wholeMs: TOTAL_TIMEOUT_MS };
+    const options = { body, timeoutMs: TOTAL_TIMEOUT_MS };
     const blob = await download(`${this.#baseUrl}search`, MAX_RESPONSE_BYTES, options);
     const found = await new Response(blob).json().catch(() => null);
     const hasLists = Array.isArray(found?.editions) && Array.isArray(found.excerpts);
@@ -108,7 +111,7 @@ export class SearchClient {
   /** @param {Excerpt} excerpt */
   fetchExcerpt({ edition, pages }) {
     const url = `${this.#baseUrl}excerpts/${edition}/${pages.join()}`;
-    return download(url, MAX_EXCERPT_BYTES, { wholeMs: TOTAL_TIMEOUT_MS });
+    return download(url, MAX_EXCERPT_BYTES, { timeoutMs: TOTAL_TIMEOUT_MS });
   }
 
   /** @param {string} name */
