@@ -1,4 +1,4 @@
-"""Cuts packs into a site's files. web/packs/edition.js reads the result; see docs/offline.md.
+"""Cuts packs into a site's files. web/packs/edition.js reads the result; see docs/publishing.md.
 
 Files are named by their hash, and a section that is made of pages is cut by content-defined
 chunking. So the cuts do not move when something is inserted before them, and a new edition shares

@@ -36,7 +36,7 @@ def _video_attempts(attempts: Sequence[Attempt], index: int) -> list[Attempt]:
     Every other query draws on the schedule's first few attempts, which find most pages.
     """
     part = attempts[LIKELY_ATTEMPTS:] if index % 2 else attempts[:LIKELY_ATTEMPTS]
-    part = [attempt for attempt in part if attempt.effort is not QUICK]
+    part = [attempt for attempt in part if attempt.options is not QUICK]
     return [
         part[(index // 2 * VIEWS_PER_VIDEO_QUERY + step) % len(part)]
         for step in range(VIEWS_PER_VIDEO_QUERY)
