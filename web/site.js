@@ -1,8 +1,8 @@
 /** The site's URLs, and its manifest, site.json. */
 
 import { withTimeout } from "./awake-timer.js";
-import { savedRecords } from "./storage/records.js";
 import { Problem } from "./problem.js";
+import { savedRecords } from "./storage/records.js";
 
 /**
  * @typedef {{url: string, bytes: number, sha256: string, copy?: string}} SiteFile An HTML file also

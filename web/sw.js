@@ -1,16 +1,16 @@
 /**
- * The service worker. Until the site is saved it only keeps pages and scripts fresh. Afterwards it
- * serves the one version that packs/saving.js recorded, and verifies each file. It holds no version
- * of its own, so replacing it changes nothing that a page sees.
+ * The service worker. Until the site is saved, it only keeps pages and scripts fresh. Afterwards it
+ * serves the version that packs/saving.js recorded, and verifies each file. It has no version of
+ * its own, so replacing it changes nothing that a page sees.
  */
 
-import { loadOfflinePageStrings } from "./packs/offline-page.js";
+import { offlinePage } from "./packs/offline-page.js";
 import { readStored, sha256Of, storeFile } from "./storage/files.js";
 import { changeRecords, savedRecords, watchRecords } from "./storage/records.js";
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const { scope } = worker.registration;
-/** The query that asks for the page about a damaged copy. */
+/** A page's URL ends with this to get the message about a damaged copy. */
 const DAMAGED_QUERY = "?saved-copy-damaged";
 /** The app's own pages. The publisher may keep others beside them. */
 const APP_PAGES = /^(index|library|licences|notes|page|pen|selftest|studio)(\.html)?$/;
@@ -31,14 +31,17 @@ const CONTENT_TYPES = {
 
 /** @typedef {import("./storage/records.js").AppRecord} Saved */
 
-/** @type {Promise<Saved | undefined> | null} read afresh for each page, and after each change */
+/**
+ * The saved app's record. It is read again for each page load, and after each change.
+ * @type {Promise<Saved | undefined> | null}
+ */
 let savedApp = null;
 watchRecords(() => (savedApp = null));
 
 /**
- * A saved file, mended from the host if need be. Rejects if the host cannot be reached.
+ * Return a saved file, downloading it again if it is missing. Rejects if the host is unreachable.
  * @param {SiteFile} file
- * @returns {Promise<BufferSource | undefined>} none if the host no longer has it
+ * @returns {Promise<BufferSource | undefined>} undefined if the host no longer has it
  */
 async function readOrRepair(file) {
   const stored = await readStored(file);
@@ -51,30 +54,6 @@ async function readOrRepair(file) {
   return fresh;
 }
 
-/** @param {string} text which may be the publisher's */
-const escaped = (text) => text.replace(/[&<>"]/g, (special) => `&#${special.charCodeAt(0)};`);
-
-/** @param {boolean} wasSaved */
-async function offlinePage(wasSaved) {
-  const { lang, dir, damaged, unsaved, retry } = await loadOfflinePageStrings(scope);
-  const [title, remedy] = (wasSaved ? damaged : unsaved).map(escaped);
-  const page = `<!doctype html><html lang="${escaped(lang)}" dir="${escaped(dir)}">
-    <meta charset="utf-8">
-    <meta name="viewport" content="width=device-width, initial-scale=1">
-    <meta name="color-scheme" content="light dark"><title>${title}</title>
-    <style>
-      body { font: 1rem/1.45 system-ui; max-width: 28rem; margin: 25vh auto 0; padding: 1.25rem }
-      h1 { font-size: 1.5rem; line-height: 1.2 }
-      a { display: inline-block; padding: .8rem 1.5rem; border-radius: 1rem; background: #0b6b59;
-        color: #fff; font-weight: 600; text-decoration: none }
-    </style><main>
-    <h1>${title}</h1><p role="alert">${remedy}</p>
-    <p><a href="${encodeURI(decodeURI(scope))}">${escaped(retry)}</a></p></main>`;
-  const policy = "default-src 'none'; style-src 'unsafe-inline'";
-  const headers = { "Content-Type": CONTENT_TYPES.html, "Content-Security-Policy": policy };
-  return new Response(page, { status: 503, headers });
-}
-
 /**
  * @param {Request} request
  * @param {string} name
@@ -85,13 +64,13 @@ async function fetchFromHost(request, name, saved) {
   const mustBeFresh = request.mode === "navigate" || CODE_DESTINATIONS.has(request.destination);
   return fetch(request, mustBeFresh ? { cache: "no-cache" } : undefined).catch(() =>
     request.mode === "navigate" && APP_PAGES.test(name)
-      ? offlinePage(Boolean(saved))
+      ? offlinePage(scope, saved ? "damaged" : "unsaved")
       : Response.error(),
   );
 }
 
 /**
- * Load afresh the page that cannot go on without a file.
+ * Reload the page that requested a script or style sheet which cannot be served.
  * @param {FetchEvent} event
  * @param {string} query
  */
@@ -106,8 +85,9 @@ async function reloadClient({ request, clientId }, query) {
 const foreignWorkers = new Set();
 
 /**
- * A page elsewhere on this host that embeds the scanner has the host's version of it. Its worker
- * falls under this scope all the same, and must not be given the saved version.
+ * Whether a request is for, or from, a worker that a page outside the site started. A page
+ * elsewhere on this host that embeds the scanner runs the host's version. Its worker falls within
+ * this scope anyway, and must not get the saved version.
  * @param {FetchEvent} event
  */
 async function isForeignWorker({ request, clientId, resultingClientId }) {
@@ -123,19 +103,21 @@ async function isForeignWorker({ request, clientId, resultingClientId }) {
 }
 
 /**
+ * Serve a request from the saved copy if there is one, or else from the host.
+ *
  * @param {FetchEvent} event
  * @param {string} name relative to the site
  */
 async function respond(event, name) {
   const { request } = event;
   const isPage = request.mode === "navigate";
-  if (isPage && request.url.endsWith(DAMAGED_QUERY)) return offlinePage(true);
+  if (isPage && request.url.endsWith(DAMAGED_QUERY)) return offlinePage(scope, "damaged");
   if (isPage) savedApp = null;
   const saved = await (savedApp ??= savedRecords().then(({ app }) => app));
   if (!saved || saved.abandoned || (await isForeignWorker(event)))
     return fetchFromHost(request, name, saved);
   const { files, sample, packs } = saved.manifest;
-  // A copy with no originals has no viewer, and the host may have another version's by now.
+  // A copy without originals has no viewer, and the host's may be of another version by now.
   const lacksViewer = /^page(\.html)?$/.test(name) && !packs.some((pack) => pack.originalBytes);
   // Some hosts drop ".html" from an address.
   const file = [...files, ...(sample?.files ?? [])].find(
@@ -150,12 +132,13 @@ async function respond(event, name) {
     return new Response(body, { headers: { "Content-Type": type } });
   }
   const hostAnswered = body === undefined;
-  // This version cannot be made whole again, so all files must come from the host's.
+  // This version can no longer be repaired, so from now on all files come from the host.
   if (hostAnswered) {
     await changeRecords([{ ...saved, abandoned: true }]).catch(() => {});
     savedApp = null;
   }
-  if (isPage) return hostAnswered ? fetchFromHost(request, name, saved) : offlinePage(true);
+  if (isPage)
+    return hostAnswered ? fetchFromHost(request, name, saved) : offlinePage(scope, "damaged");
   event.waitUntil(reloadClient(event, hostAnswered ? "" : DAMAGED_QUERY));
   return Response.error();
 }
@@ -165,7 +148,7 @@ async function respond(event, name) {
 worker.addEventListener("activate", (event) => event.waitUntil(worker.clients.claim()));
 worker.addEventListener("fetch", (event) => {
   const { method, url, destination, mode } = event.request;
-  // What a script fetches for itself goes by packs/download.js, which knows the storage too.
+  // Scripts fetch their data through packs/download.js, which reads the storage itself.
   const isShell =
     mode === "navigate" ||
     CODE_DESTINATIONS.has(destination) ||

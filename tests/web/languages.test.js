@@ -3,10 +3,10 @@ import { afterEach, test } from "node:test";
 import { REASONS } from "../../web/engine/worker/reasons.js";
 import { guessLanguage } from "../../web/reader/playback/speech.js";
 import { CATALOGUE } from "../../web/strings/catalogue.js";
+import { pagesText, sizeText } from "../../web/strings/formatting.js";
 import { directionOf, negotiateLanguage, withRegion } from "../../web/strings/languages.js";
 import { loadingText } from "../../web/strings/pages.js";
-import { pagesText, sizeText } from "../../web/strings/formatting.js";
-import { rich, joinSentences, setLanguage, t } from "../../web/strings/translate.js";
+import { joinSentences, rich, setLanguage, t } from "../../web/strings/translate.js";
 
 const LANGUAGES = ["en", "es", "fr", "de", "pt", "ja", "zh", "ar"];
 const rows = Object.entries(CATALOGUE);

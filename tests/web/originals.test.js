@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Viewport } from "../../web/originals/viewport.js";
-import { pageUrlsFor, pageUrl, resolvePageUrl } from "../../web/packs/page-urls.js";
+import { pageUrl, pageUrlsFor, resolvePageUrl } from "../../web/packs/page-urls.js";
 
 const run = (name, digests, first = 1) => ({ name, sha256: name, first, labels: [], digests });
 const fragmentOf = (place) => new URL(pageUrl(place)).hash;

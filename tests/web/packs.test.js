@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { mapConcurrently, progressTracker } from "../../web/packs/download.js";
 import { editionFromListing } from "../../web/packs/edition.js";
-import { fileSource, libraryPacks, readMedia } from "../../web/packs/sources.js";
 import { guardedFetch } from "../../web/packs/guarded-fetch.js";
+import { fileSource, libraryPacks, readMedia } from "../../web/packs/sources.js";
 
 const URL = "https://site.example/file";
 const text = (response) => response.text();

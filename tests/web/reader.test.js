@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PageText } from "../../web/content/text.js";
-import { layOutArrows } from "../../web/reader/layers/arrows.js";
 import { tapTargetAt } from "../../web/reader/input/hit-testing.js";
+import { layOutArrows } from "../../web/reader/layers/arrows.js";
 import { HintFilter } from "../../web/scanner/hint-filter.js";
 
 test("a tap opens a badge, then the smallest thing under it, then one that it just missed", () => {

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { between, moved, rescaled, resized } from "../../web/screens/studio/editor/rect-edits.js";
+import { adviceText } from "../../web/screens/studio/messages.js";
 import { performed, stepped, undoable } from "../../web/screens/studio/state/history.js";
 import * as notices from "../../web/screens/studio/state/notices.js";
 import * as project from "../../web/screens/studio/state/project.js";
-import { adviceText } from "../../web/screens/studio/messages.js";
 
 const START = { project: project.EMPTY, undo: [], redo: [] };
 const names = (documents) => documents.map(({ name }) => name);

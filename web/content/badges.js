@@ -1,27 +1,27 @@
-/** Where badges go on a page, so that they hide no word and no other badge. */
+/** Places badges on a page so that they cover no word and no other badge. */
 
 import { centre, minBy, overlaps } from "./rects.js";
 
-/** A badge's side is at most this share of the page's shorter side: a fingertip, on a whole page. */
+/** A badge's largest side, as a share of the page's shorter side: a fingertip, on a whole page. */
 const MAX_PAGE_SHARE = 0.05;
-/** And at most this many times a word's height, since small print is read from near. */
+/** Its largest side in median word heights, since small print is viewed from close up. */
 const MAX_WORD_HEIGHTS = 2.5;
-/** Of a badge's side: the step between the places that are tried. */
+/** The distance between the positions that are tried, as a share of a badge's side. */
 const SEARCH_STEP = 0.25;
 
 /**
- * Put each badge in its thing's top right corner if no word is there, as on a picture. Otherwise
+ * Put each badge in its target's top right corner if no word is there, as on a picture. Otherwise
  * put it in the nearest gap on the same line, which for running text is the margin.
  * @param {Rect[]} targets
  * @param {Rect[]} words
  * @param {Point} size of the page
- * @returns {(Rect | undefined)[]} a square for each thing, unless its line has no room
+ * @returns {(Rect | undefined)[]} a square for each target, or undefined if its line has no room
  */
 export function placeBadges(targets, words, [width, height]) {
   const heights = words.map(([, top, , bottom]) => bottom - top).sort((a, b) => a - b);
   const wordHeight = heights[heights.length >> 1] || Infinity;
   const side = Math.min(MAX_PAGE_SHARE * Math.min(width, height), MAX_WORD_HEIGHTS * wordHeight);
-  // Small print on a poster must not make thousands of places to try.
+  // Limit the number of positions, which small print on a poster would make huge.
   const step = Math.max(SEARCH_STEP * side, width / 200);
   const occupied = [...words];
   return targets.map((target) => {

@@ -1,13 +1,13 @@
-/** All that the packs know of one page. */
+/** Loads a page's details, words and hotspots from the engine's worker. */
 
 import { engine } from "../engine/client.js";
 import { safeHotspots } from "./actions.js";
 import { PageText } from "./text.js";
 
 /**
- * @typedef {{pack: string, index: number}} PageKey a match will do
+ * @typedef {{pack: string, index: number}} PageKey A `Match` is one too.
  *
- * @typedef {object} PageInfo as browser/registry.py gives it
+ * @typedef {object} PageInfo as `PackRegistry.page_info` returns it
  * @property {string} document
  * @property {string} title the document's
  * @property {string} language the document's tag, or "" if it is not known
@@ -17,12 +17,12 @@ import { PageText } from "./text.js";
  * @property {string} label
  * @property {Point} size
  * @property {boolean} earlier whether the page is kept from an earlier edition
- * @property {Point[]} points
+ * @property {Point[]} points the centroids of its words
  *
  * @typedef {object} PageLinks
  * @property {Hotspot[]} hotspots
- * @property {Record<number, string | undefined>} pageUrls of this page and of those that it refers
- *   to, by their numbers, if the site has the original
+ * @property {Record<number, string | undefined>} pageUrls by page number, for this page and those
+ *   that it refers to, if the site has the original
  *
  * @typedef {PageKey & PageInfo & PageLinks & {text: PageText}} PageContent
  */
@@ -41,9 +41,12 @@ export async function loadPageContent({ pack, index }) {
 }
 
 /**
+ * Load another page of the same document. Rejects if the pack does not have it, as is usual for an
+ * earlier edition.
+ *
  * @param {PageContent} content
- * @param {number} page of the same file
- * @returns {Promise<PageContent>} rejects if that page is not at hand, as few of an earlier edition's are
+ * @param {number} page its number
+ * @returns {Promise<PageContent>}
  */
 export async function loadOtherPage(content, page) {
   const other = await loadPageContent({
@@ -55,7 +58,8 @@ export async function loadOtherPage(content, page) {
 }
 
 /**
- * Python searches, with the code that finds a hotspot's quote: see content/text_search.py.
+ * Find a word or phrase on a page. Python searches, with the same code that finds a hotspot's
+ * quote.
  * @param {PageKey} key
  * @param {string} query
  * @returns {Promise<WordRange[]>}

@@ -1,6 +1,6 @@
-/** Drawing on the paper. It runs for every frame, so it batches, and skips what is not in view. */
+/** Draws on a page in perspective. It runs for every frame, so it batches paths and culls. */
 
-import { boundingRect, centre, corners, distance, overlaps, boxToRect } from "./rects.js";
+import { boundingRect, boxToRect, centre, corners, distance, overlaps } from "./rects.js";
 
 /** @typedef {{fill?: string, edge?: string}} RectStyle */
 
@@ -15,30 +15,32 @@ export const BADGE_SIZE = 24;
 const BADGE_OPACITY = 0.92;
 
 /**
+ * Return the CSS pixels per page unit at a point on the page.
+ *
  * @param {ScenePage} page
  * @param {Point} point
- * @returns {number} CSS pixels to one of the page's units there
+ * @returns {number}
  */
 export function pageToScreenScale({ toScreen }, [x, y]) {
   const here = toScreen(x, y);
   return (distance(here, toScreen(x + 1, y)) + distance(here, toScreen(x, y + 1))) / 2;
 }
 
-/** Draws on one page of one frame. */
+/** Draws shapes that are given in page coordinates, on one page of one frame. */
 export class PagePainter {
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {ScenePage} page
-   * @param {Box} box of the screen
+   * @param {Box} box the visible part of the screen
    */
   constructor(context, page, box) {
     this.context = context;
     this.page = page;
     const onScreen = corners(boxToRect(box));
     const onPage = onScreen.map((corner) => page.toPage(...corner));
-    // A corner above the paper's horizon does not come back to where it was.
+    // A screen corner above the paper's horizon does not map to the page and back.
     const isInvertible = onPage.every((at, i) => distance(page.toScreen(...at), onScreen[i]) < 1);
-    /** @type {Rect} holds all of the page that is in view */
+    /** @type {Rect} contains all of the page that is in view */
     this.visibleRect = isInvertible ? boundingRect(onPage) : [0, 0, ...page.match.size];
   }
 
@@ -59,6 +61,8 @@ export class PagePainter {
   }
 
   /**
+   * Draw a polyline, leaving out points that are less than a pixel from the one before.
+   *
    * @param {Point[]} points
    * @param {Rect} bounds of the points
    * @param {string} colour
@@ -75,7 +79,7 @@ export class PagePainter {
       if (i < points.length - 1 && distance(point, last) * scale < 1) return;
       context.lineTo(...page.toScreen(...(last = point)));
     });
-    // A line of no length is not drawn, and a dot is one.
+    // A canvas does not draw a line of zero length, so a dot is given a tiny one.
     if (points.length === 1) context.lineTo(...page.toScreen(last[0] + width / 100, last[1]));
     const lineWidth = Math.max(1, width * scale);
     Object.assign(context, { strokeStyle: colour, lineWidth, lineCap: "round", lineJoin: "round" });
@@ -83,8 +87,10 @@ export class PagePainter {
   }
 
   /**
+   * Draw a badge, upright, at the centre of a square on the page and no larger than it.
+   *
    * @param {HTMLCanvasElement} sprite
-   * @param {Rect} square on the page, which it stays inside
+   * @param {Rect} square
    */
   drawBadge(sprite, square) {
     if (!overlaps(square, this.visibleRect)) return;
@@ -98,9 +104,11 @@ export class PagePainter {
 }
 
 /**
+ * Draw an image, slightly translucent, centred at a point on the screen.
+ *
  * @param {CanvasRenderingContext2D} context
  * @param {HTMLCanvasElement} sprite
- * @param {Point} middle on the screen
+ * @param {Point} middle
  * @param {number} size
  */
 export function drawSprite(context, sprite, [x, y], size) {

@@ -1,4 +1,4 @@
-/** Upright rectangles on a page. */
+/** Geometry of points and axis-aligned rectangles. */
 
 /** @type {(value: number, low: number, high: number) => number} */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -72,11 +72,13 @@ export function distanceToRect(rect, point) {
 }
 
 /**
+ * Return the first item with the smallest measure.
+ *
  * @template T
  * @param {Iterable<T>} items
  * @param {(item: T) => number} measure
- * @param {number} [limit] which the measure must be under
- * @returns {T | undefined} the first of those that measure least
+ * @param {number} [limit] only items that measure less than this count
+ * @returns {T | undefined}
  */
 export function minBy(items, measure, limit = Infinity) {
   let best;

@@ -1,28 +1,31 @@
-/** A page's words: choosing a run of them, and turning it into text and boxes. */
+/** A page's words: selects ranges of them, and converts a range to text or rectangles. */
 
 import { centre, distanceToRect, minBy, union } from "./rects.js";
 
 /**
  * @typedef {{text: string, rect: Rect, line: number, after: string}} Word
- * @typedef {[first: number, last: number]} WordRange of words in reading order, both included
+ * @typedef {[first: number, last: number]} WordRange indices of words in reading order, both
+ *   included
  */
 
-/** Scripts that put no spaces between words, so that a line break means nothing. */
+/** Scripts that put no spaces between words, so that a line break does not stand for one. */
 const UNSPACED_SCRIPT =
   /[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Mymr}]/u;
-/** A hyphen after a letter; at the end of a line no space follows it. */
+/** A hyphen after a letter. At the end of a line, no space follows it. */
 const TRAILING_HYPHEN = /(?<=\p{L})[-\u00ad\u2010]$/u;
-/** Of a word's thickness: a wider gap parts columns, or holds text that runs the other way. */
+/** In word heights. A wider gap separates columns, or holds text that runs the other way. */
 const MAX_WORD_GAP = 2;
-/** More than the characters of any word in an unspaced script. */
+/**
+ * Characters on each side that the segmenter sees: more than any word of an unspaced script has.
+ */
 const SEGMENT_CONTEXT = 12;
-/** Of a line's height: a wider gap after it, or a step back up the page, ends a paragraph. */
+/** In line heights. A wider gap below a line, or a step back up the page, ends a paragraph. */
 const PARAGRAPH_GAP = 0.9;
-/** Of the same: type that differs by more, such as a heading's, does too. */
+/** A larger relative change in the lines' height, as after a heading, also ends a paragraph. */
 const MAX_HEIGHT_CHANGE = 0.1;
 
 /**
- * What stands between two words once the lines are joined.
+ * Return the text between two words once their lines are joined.
  * @param {Word} word
  * @param {Word} next
  */
@@ -34,8 +37,10 @@ function separator(word, next) {
 }
 
 /**
+ * Return each word's text, followed by its separator from the next.
+ *
  * @param {Word[]} words
- * @returns {string[]} each with what joins it to the next
+ * @returns {string[]}
  */
 function withSeparators(words) {
   return words.map((word, i) => word.text + (words[i + 1] ? separator(word, words[i + 1]) : ""));
@@ -47,7 +52,10 @@ export class PageText {
     this.words = words;
   }
 
-  /** @returns {string[]} the page's text */
+  /**
+   * Return the page's text, a paragraph at a time.
+   * @returns {string[]}
+   */
   paragraphs() {
     const paragraphs = [];
     let first = 0;
@@ -61,8 +69,10 @@ export class PageText {
   }
 
   /**
+   * Return the range from the first to the last word whose centre is in one of the rectangles.
+   *
    * @param {Rect[]} rects
-   * @returns {WordRange?} from the first to the last of the words whose middles they cover
+   * @returns {WordRange?}
    */
   rangeUnder(rects) {
     /** @param {Word} word */
@@ -72,9 +82,11 @@ export class PageText {
   }
 
   /**
+   * Return the index of the word nearest to a point.
+   *
    * @param {Point} point
    * @param {number} [maxDistance] in page units
-   * @returns {number | undefined} the nearest word
+   * @returns {number | undefined}
    */
   nearestWord(point, maxDistance) {
     return minBy(
@@ -85,14 +97,15 @@ export class PageText {
   }
 
   /**
-   * The dictionary's word around one of ours, which in Chinese or Japanese is one character.
+   * Return the range of the whole word at an index. In Chinese and Japanese, a pack's "word" is one
+   * character.
    * @param {number} index
    * @returns {WordRange}
    */
   wholeWordAt(index) {
     const { words } = this;
     if (!UNSPACED_SCRIPT.test(words[index].text)) {
-      // The halves of a word that a line's end has split.
+      // Include the other half of a word that is hyphenated across lines.
       const continuesOnNextLine = (/** @type {number} */ i) =>
         words[i]?.after === "" && words[i + 1] && words[i].line !== words[i + 1].line;
       return [
@@ -112,16 +125,20 @@ export class PageText {
   }
 
   /**
-   * @param {WordRange} run
-   * @returns {string} with its lines joined
+   * Return a range's text, with its lines joined.
+   *
+   * @param {WordRange} range
+   * @returns {string}
    */
   textOf([first, last]) {
     return withSeparators(this.words.slice(first, last + 1)).join("");
   }
 
   /**
-   * @param {WordRange} run
-   * @returns {Rect[]} one for each unbroken stretch of a line
+   * Return a rectangle for each unbroken stretch of a line in a range.
+   *
+   * @param {WordRange} range
+   * @returns {Rect[]}
    */
   rectsOf([first, last]) {
     /** @type {Rect[]} */
@@ -138,6 +155,8 @@ export class PageText {
 }
 
 /**
+ * Whether two words are close enough to share a rectangle, in horizontal or vertical writing.
+ *
  * @param {Rect} a
  * @param {Rect} b
  */
@@ -147,8 +166,10 @@ function areAdjacent(a, b) {
 }
 
 /**
- * @param {Rect} end of a line
- * @param {Rect} start of the next
+ * Whether a line continues the paragraph of the line before it.
+ *
+ * @param {Rect} end the last word of that line
+ * @param {Rect} start the first word of this one
  */
 function continuesParagraph(end, start) {
   const [height, next] = [end[3] - end[1], start[3] - start[1]];

@@ -1,4 +1,4 @@
-/** Editing marks, the same on the paper and in the notes. */
+/** The controls that edit a mark, on a scanner's card and in the notebook. */
 
 import { useId, useState } from "preact/hooks";
 import { rich, t } from "../strings/translate.js";
@@ -13,7 +13,10 @@ import { changeMarks, removeMarks } from "./store.js";
  * @typedef {Partial<Record<ColourName, string>>} Palette
  */
 
-/** Pale for what lies over words, and strong for lines. The first is the default. */
+/**
+ * Pale colours are for marks that lie over words, and strong ones for lines. The first is the
+ * default.
+ */
 const PALE_COLOURS = { yellow: "#ffd21f", green: "#4cd964", blue: "#4ab8ff", pink: "#ff6fae" };
 const STRONG_COLOURS = { red: "#e0301e", blue: "#1a4fd6", green: "#0a8a4a", black: "#16211f" };
 
@@ -22,13 +25,15 @@ export function NotSaved() {
 }
 
 /**
- * @param {(message: ComponentChildren) => void} say
+ * Clear the message if saving succeeds, or show that it failed.
+ *
+ * @param {(message: ComponentChildren) => void} showMessage
  * @param {Promise<unknown>} saving
  */
-export const reportSaveResult = (say, saving) =>
+export const reportSaveResult = (showMessage, saving) =>
   saving.then(
-    () => say(null),
-    () => say(<NotSaved />),
+    () => showMessage(null),
+    () => showMessage(<NotSaved />),
   );
 
 /** @param {MarkKind} kind */
@@ -38,7 +43,10 @@ export const paletteOf = (kind) =>
 /** @param {MarkKind} kind */
 export const defaultColour = (kind) => Object.values(paletteOf(kind))[0];
 
-/** @param {{group: Mark[]}} props says what a new edition has done to a mark, if anything */
+/**
+ * Says if a new edition has changed a mark's words, or has no place for the mark.
+ * @param {{group: Mark[]}} props
+ */
 export function EditionNotice({ group }) {
   const [{ corrected }] = group;
   if (group.some((mark) => mark.unplaced)) {
@@ -70,7 +78,7 @@ export function ColourPicker({ palette, chosen, onChoice }) {
 }
 
 /**
- * Controls that store each change as it is made, so that closing the tab loses nothing.
+ * Edits a mark, and stores each change as it is made, so that closing the tab loses nothing.
  * @param {object} props
  * @param {Mark[]} props.group one mark, or a page's strokes
  * @param {(message: ComponentChildren) => void} props.say
@@ -78,7 +86,7 @@ export function ColourPicker({ palette, chosen, onChoice }) {
  * @param {boolean} [props.focus] whether a note's text takes the focus
  * @param {ComponentChildren} props.children buttons to show beside the colours
  */
-export function MarkEditor({ group, say, isDraft, focus, children }) {
+export function MarkEditor({ group, say: showMessage, isDraft, focus, children }) {
   const [{ id, kind }] = group;
   const [fields, setFields] = useState({ colour: group[0].colour, text: group[0].text });
   /** @param {Partial<typeof fields>} change */
@@ -91,7 +99,7 @@ export function MarkEditor({ group, say, isDraft, focus, children }) {
         ? removeMarks(id)
         : // What is typed is kept even if the mark was never stored, or another tab has deleted it.
           changeMarks(group.map((mark) => [mark.id, edit, { ...mark, ...updated }]));
-    reportSaveResult(say, saving);
+    reportSaveResult(showMessage, saving);
   }
   return (
     <>

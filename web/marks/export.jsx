@@ -1,7 +1,7 @@
-/** The dialog that saves marks as SVG, or into a copy of their PDF. Nothing is uploaded. */
+/** The dialog that exports marks as SVG, or into a copy of their PDF. Nothing is uploaded. */
 
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { DocumentWorker, PythonFile, InputError } from "../documents/client.js";
+import { DocumentWorker, InputError, PythonFile } from "../documents/client.js";
 import { loadingText } from "../strings/pages.js";
 import { rich, t } from "../strings/translate.js";
 import { Button, FileButton, takeFocus } from "../ui/button.jsx";
@@ -16,16 +16,19 @@ const PYTHON_MODULE = "paragraph_py.marks.worker_api";
 /** A phone may take minutes to check and copy a scanned book. */
 const PDF_TIMEOUT_MS = 300_000;
 
-/** @param {string} name a document's or a file's */
+/**
+ * Return a file's name without its folder, its suffix, or the "-marked" of an earlier export.
+ * @param {string} name
+ */
 const fileStem = (name) => name.replace(/^.*\//, "").replace(/(-marked)?\.\w+$/, "");
 
 /** @param {Mark[]} marks */
 const marksFileBytes = async (marks) => new Uint8Array(await marksFile(marks).arrayBuffer());
 
 /**
- * Downloads a file, and leaves its link for a browser that wants a fresh tap.
- * @param {{file: File, count: number, leftOut?: number, cause?: string}} props
- *   `count` is of its marks, and `cause` is Python's account of those that are left out
+ * Downloads a file, and shows its link in case the browser requires a new tap.
+ * @param {{file: File, count: number, leftOut?: number, cause?: string}} props `count` is the
+ *   number of marks in it, and `cause` is Python's reason for those that were left out
  */
 function Download({ file, count, leftOut = 0, cause = "" }) {
   const href = useMemo(() => URL.createObjectURL(file), [file]);
@@ -77,12 +80,15 @@ function PasswordField({ onPassword }) {
   );
 }
 
-/** @param {{marks: Mark[], onSvg(): void, onPdf(file: File): void}} props one document's */
+/**
+ * The export buttons for one document's marks.
+ * @param {{marks: Mark[], onSvg(): void, onPdf(file: File): void}} props
+ */
 function ExportButtons({ marks, onSvg, onPdf }) {
   const pages = new Set(marks.map((mark) => mark.page)).size;
   return (
     <section aria-label={marks[0].document}>
-      {/* By its file's name, since that is the file to choose. */}
+      {/* The file's name and not the title, since the reader has to pick that file. */}
       <strong dir="auto">{marks[0].document}</strong>
       <small>
         {t("export.marksOnPages", {
@@ -100,24 +106,27 @@ function ExportButtons({ marks, onSvg, onPdf }) {
 
 /** @param {{marks: Mark[], onClose(): void}} props marks of any documents */
 export function ExportDialog({ marks, onClose }) {
-  const [outcome, say] = useState(/** @type {ComponentChildren} */ (null));
+  const [outcome, showMessage] = useState(/** @type {ComponentChildren} */ (null));
   const [isBusy, setBusy] = useState(false);
   const worker = useMemo(() => new DocumentWorker(), []);
   useLayoutEffect(() => () => worker.close(), []);
 
-  /** @param {() => Promise<ComponentChildren>} work gives its outcome */
+  /**
+   * Start the worker, run an export, and show its outcome or its error.
+   * @param {() => Promise<ComponentChildren>} work
+   */
   async function runExport(work) {
     setBusy(true);
-    say(t("export.working"));
+    showMessage(t("export.working"));
     try {
-      await worker.ready((progress) => progress.total && say(loadingText(progress)));
-      say(t("export.working"));
-      say(await work());
+      await worker.ready((progress) => progress.total && showMessage(loadingText(progress)));
+      showMessage(t("export.working"));
+      showMessage(await work());
     } catch (error) {
       if (error instanceof InputError)
-        say(<RefusalMessage words="export.refused" cause={error.message} />);
+        showMessage(<RefusalMessage words="export.refused" cause={error.message} />);
       else
-        say(
+        showMessage(
           <span>
             <Failure error={error} />
           </span>,
@@ -136,22 +145,25 @@ export function ExportDialog({ marks, onClose }) {
   }
 
   /**
-   * @param {Mark[]} documentMarks one document's
+   * Copy a PDF with the marks in it. Returns what to show: the download, or a question.
+   *
+   * @param {Mark[]} documentMarks
    * @param {File} original
-   * @param {{document: string, password: string}} [answers] what the reader has added
+   * @param {{document: string, password: string}} [choices] the reader's answers to earlier
+   *   questions
    * @returns {Promise<ComponentChildren>}
    */
-  async function savePdf(documentMarks, original, answers = { document: "", password: "" }) {
-    /** @param {Partial<typeof answers>} more */
+  async function savePdf(documentMarks, original, choices = { document: "", password: "" }) {
+    /** @param {Partial<typeof choices>} more */
     const retryWith = (more) =>
-      runExport(() => savePdf(documentMarks, original, { ...answers, ...more }));
+      runExport(() => savePdf(documentMarks, original, { ...choices, ...more }));
     try {
       const path = new PythonFile(newId(), original.name, () => original);
       const values = [
         await marksFileBytes(await withAnchors(documentMarks)),
         path,
-        answers.document,
-        answers.password,
+        choices.document,
+        choices.password,
       ];
       const [pdf, count, cause] = await worker.run(`${PYTHON_MODULE}:pdf`, values, PDF_TIMEOUT_MS);
       const name = `${fileStem(original.name)}-marked.pdf`;
@@ -159,7 +171,7 @@ export function ExportDialog({ marks, onClose }) {
       return <Download {...{ file, count, cause }} leftOut={documentMarks.length - count} />;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      // These two remedies name the command line's options.
+      // Drop the remedy after the semicolon, which names the command line's options.
       const cause = `${error.message.slice(0, error.message.lastIndexOf(";"))}.`;
       if (error.kind === "PasswordError") {
         return [

@@ -1,4 +1,4 @@
-/** What a mark is, and the file in which marks travel. docs/pack-format.md describes both. */
+/** The fields of a mark, and the marks file. docs/reading.md describes both. */
 
 import FILE from "../../paragraph_py/marks/rules.json";
 import { boundingRect, union } from "../content/rects.js";
@@ -11,21 +11,21 @@ import { t } from "../strings/translate.js";
  * @property {number} page
  * @property {string} label
  * @property {Point} size
- * @property {string} [sha256] of the edition of the document that has this place
- * @property {Rect[]} [rects] all but ink
- * @property {Point[]} [points] ink
+ * @property {string} [sha256] of the edition that these coordinates are for
+ * @property {Rect[]} [rects] for every kind but ink
+ * @property {Point[]} [points] for ink
  * @property {number} [width] of ink
  *
- * @typedef {object} Anchor how to know the mark's spot again, in any edition
- * @property {string} before folded text before `words`
- * @property {string} words folded text under the mark, or nearest to it
+ * @typedef {object} Anchor the context by which a mark's place is found in another edition
+ * @property {string} before normalised text before `words`
+ * @property {string} words normalised text under the mark, or nearest to it
  * @property {string} after
  * @property {Rect} box of the first of `words`
- * @property {number} letters the length of the page's folded text
+ * @property {number} letters the length of the page's normalised text
  * @property {number[]} sketch a sample of the page's phrases, hashed
- * @property {Point[]} landmarks a sample of the page's blobs
+ * @property {Point[]} landmarks a sample of the page's points
  * @property {string} [details] the rest, which only Python reads
- * @property {Place} [made] where the mark was made, once it has moved
+ * @property {Place} [made] the mark's original place, once it has been moved
  *
  * @typedef {object} MarkFields
  * @property {string} id
@@ -44,24 +44,32 @@ import { t } from "../strings/translate.js";
  * @typedef {Place & MarkFields} Mark
  */
 
-/** @type {Record<string, any>} Python checks a file by the same table, which explains itself. */
+/**
+ * The validation rules. Python checks a marks file by the same table.
+ * @type {Record<string, any>}
+ */
 const RULES = FILE.rules;
 /** Of one note or quote. */
 export const MAX_TEXT_LENGTH = FILE.rules.longText.text[1];
 
-/** Its message is for the reader. */
+/** A marks file is invalid. The message can be shown to the reader. */
 export class MarksError extends Error {}
 
-/** @param {string} time Browsers take the 30th of February for a day in March. */
+/**
+ * Whether an ISO time is on a real day. Browsers parse 30 February as a day in March.
+ * @param {string} time
+ */
 function isValidTime(time) {
   const day = time.slice(0, 10);
   return new Date(day).toJSON()?.startsWith(day) && !isNaN(Date.parse(time));
 }
 
 /**
+ * Whether a value satisfies a rule. For a rule with fields, this checks only that it is an object.
+ *
  * @param {any} value
  * @param {any} rule
- * @returns {boolean} for a rule with fields, only whether it is an object
+ * @returns {boolean}
  */
 function matchesRule(
   value,
@@ -84,18 +92,21 @@ function matchesRule(
 }
 
 /**
+ * Check a value and its fields against a rule, and return it with only the fields that the rule
+ * names.
+ *
  * @param {any} value
  * @param {any} rule
  * @param {string} name of the value, for a message
  * @param {boolean} isInk
- * @returns {any} the value, with only the fields that the rule names
+ * @returns {any}
  * @throws {MarksError}
  */
 function validate(value, rule, name, isInk) {
   if (!matchesRule(value, rule)) throw new MarksError(`${name} must be ${rule.wanted}`);
   if (!rule.fields) return value;
   /** @type {Record<string, unknown>} */
-  const kept = {};
+  const clean = {};
   for (const [key, ruleName] of Object.entries({
     ...rule.fields,
     ...rule[isInk ? "ink" : "others"],
@@ -105,20 +116,22 @@ function validate(value, rule, name, isInk) {
     const isEmpty =
       fieldValue === null || (fieldValue.constructor === Object && !Object.keys(fieldValue).length);
     if (field === key || !isEmpty)
-      kept[field] = validate(fieldValue, RULES[ruleName], `“${field}”`, isInk);
+      clean[field] = validate(fieldValue, RULES[ruleName], `“${field}”`, isInk);
   }
-  return kept;
+  return clean;
 }
 
 /**
+ * Validate a mark, and return a copy with only the known fields, and with defaults filled in.
+ *
  * @param {any} value
- * @returns {Mark} a copy with only the known fields
+ * @returns {Mark}
  * @throws {MarksError}
  */
 export function cleanMark(value) {
   const mark = validate(value, RULES.mark, "it", value?.kind === "ink");
   for (const place of [mark, mark.anchor?.made ?? mark]) place.label ||= String(place.page);
-  // Not the present time, or importing the file again would add the mark again.
+  // A fixed time, or importing the same file twice would add the mark twice.
   mark.created ??= new Date(0).toISOString();
   return mark;
 }
@@ -135,7 +148,9 @@ export function marksFile(marks) {
 }
 
 /**
- * @param {Blob} file untrusted
+ * Parse and validate a marks file, which is not trusted.
+ *
+ * @param {Blob} file
  * @returns {Promise<Mark[]>}
  * @throws {MarksError} with the cause and the remedy
  */

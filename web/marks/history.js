@@ -1,18 +1,19 @@
-/** The pages that the reader has seen and the links that they have opened, kept on the device. */
+/** The history of pages seen and links opened, stored on the device. */
 
 import { database } from "./database.js";
 
 /**
  * @typedef {{title: string, document: string, page: number, label: string, href?: string}} Visit
- *   a link if it has `href`, and then `title` is its hotspot's; otherwise the document's
+ *   With `href` it is a link, and `title` is its hotspot's. Otherwise it is a page, and `title` is
+ *   its document's.
  * @typedef {Visit & {id: string, time: number}} HistoryEntry `time` in ms since 1970
  */
 
-/** The oldest beyond this many are forgotten. */
+/** Beyond this many, the oldest are deleted. */
 const MAX_ENTRIES = 1000;
 
 /**
- * A repeat takes the earlier entry's place. Reading goes on if the device stores nothing.
+ * Record a visit, replacing any earlier one to the same place. A storage failure is ignored.
  * @param {Visit} visit
  */
 export async function addToHistory({ title, document, page, label, href }) {

@@ -1,4 +1,4 @@
-/** Every mark, by document and page, to read, edit, delete and export. */
+/** The list of all marks, by document and page, with buttons to edit, delete and export them. */
 
 import { useMemo, useState } from "preact/hooks";
 import { pageName } from "../strings/pages.js";
@@ -8,12 +8,12 @@ import { saveFile } from "../ui/save-file.js";
 import { EditionNotice, MarkEditor } from "./editor.jsx";
 import { ExportDialog } from "./export.jsx";
 import { marksFile } from "./format.js";
-import { groupByFile, fileKey, groupStrokes, markName } from "./names.js";
+import { fileKey, groupByFile, groupStrokes, markName } from "./names.js";
 import { Thumbnail } from "./shapes.jsx";
 
 /**
  * @typedef {object} Actions
- * @property {(message: ComponentChildren) => void} say
+ * @property {(message: ComponentChildren) => void} showMessage
  * @property {(group: Mark[]) => unknown} onDelete
  */
 
@@ -26,7 +26,7 @@ export function downloadMarks(marks) {
 }
 
 /** @param {{group: Mark[]} & Actions} props one mark, or a page's strokes */
-function MarkRow({ group, say, onDelete }) {
+function MarkRow({ group, showMessage, onDelete }) {
   const [isEditing, setEditing] = useState(false);
   const [{ kind, label, colour, quote, text }] = group;
   const name = t("marks.onPage", { name: markName(group), page: pageName(label) });
@@ -44,7 +44,7 @@ function MarkRow({ group, say, onDelete }) {
         )}
         <EditionNotice group={group} />
         {isEditing && (
-          <MarkEditor group={group} say={say} focus>
+          <MarkEditor group={group} say={showMessage} focus>
             <Button ref={isNote ? undefined : takeFocus} onClick={() => setEditing(false)}>
               {t("common.done")}
             </Button>
@@ -68,8 +68,8 @@ function MarkRow({ group, say, onDelete }) {
 }
 
 /**
- * @param {{marks: Mark[], titles: Map<string, string>} & Actions} props `titles` are by document,
- *   for marks that do not have their own
+ * @param {{marks: Mark[], titles: Map<string, string>} & Actions} props `titles` maps a document's
+ *   name to its title, for marks that do not record one
  */
 export function MarkList({ marks, titles, ...actions }) {
   const [rows, setRows] = useState(ROWS_PER_BATCH);

@@ -1,4 +1,4 @@
-/** Naming, grouping and ordering marks, the same on the paper and in the notes. */
+/** Names, groups and orders marks for display. */
 
 import { t } from "../strings/translate.js";
 import { markBounds } from "./format.js";
@@ -14,9 +14,11 @@ export function markName(group) {
 export const markCountText = (count) => t("marks.count", { count });
 
 /**
+ * Group marks by a key, in the order in which the keys first appear.
+ *
  * @param {Mark[]} marks
  * @param {(mark: Mark) => string} keyOf
- * @returns {Mark[][]} those that share a key, in the order in which the keys first come
+ * @returns {Mark[][]}
  */
 export function groupBy(marks, keyOf) {
   /** @type {Map<string, Mark[]>} */
@@ -28,22 +30,27 @@ export function groupBy(marks, keyOf) {
 }
 
 /**
+ * Put each page's ink strokes into one group, and every other mark into a group of its own.
+ *
  * @param {Mark[]} marks
- * @returns {Mark[][]} each on its own, but a page's strokes together
+ * @returns {Mark[][]}
  */
 export function groupStrokes(marks) {
   return groupBy(marks, (mark) => (mark.kind === "ink" ? `${mark.sha256} ${mark.page}` : mark.id));
 }
 
 /**
- * One that is set aside is listed with the others, which have moved to the new edition.
+ * Return a key for the file that a mark is listed under. A mark that a new edition has no place for
+ * is listed under that edition, with the marks that did move to it.
  * @param {Mark} mark
  */
 export const fileKey = (mark) => `${mark.unplaced ?? mark.sha256}/${mark.document}`;
 
 /**
+ * Group marks by file, with the most recently marked file first, and each group in page order.
+ *
  * @param {Mark[]} marks oldest first
- * @returns {Mark[][]} those of each file in page order, the latest marked file first
+ * @returns {Mark[][]}
  */
 export function groupByFile(marks) {
   const top = (/** @type {Mark} */ mark) => (mark.rects ? markBounds(mark)[1] : mark.size[1]);

@@ -1,11 +1,11 @@
-/** All of the reader's marks and history, on notes.html and on a scanner's card. */
+/** The reader's marks and history, as notes.html and a scanner's card show them. */
 
 import { useState } from "preact/hooks";
 import { safeUrlAction } from "../content/actions.js";
 import { fetchManifest } from "../site.js";
-import { pageName } from "../strings/pages.js";
 import { timeText } from "../strings/formatting.js";
-import { rich, joinSentences, t } from "../strings/translate.js";
+import { pageName } from "../strings/pages.js";
+import { joinSentences, rich, t } from "../strings/translate.js";
 import { Button, FileButton, Icon } from "../ui/button.jsx";
 import { Failure } from "../ui/failure.jsx";
 import { useLoaded } from "../ui/hooks.js";
@@ -13,7 +13,7 @@ import { NotSaved, reportSaveResult } from "./editor.jsx";
 import { MarksError } from "./format.js";
 import { clearHistory, readHistory, watchHistory } from "./history.js";
 import { Link } from "./link.jsx";
-import { MarkList, downloadMarks } from "./mark-list.jsx";
+import { downloadMarks, MarkList } from "./mark-list.jsx";
 import { groupByFile, groupStrokes, markCountText, markName } from "./names.js";
 import { allMarks, importMarks, putMarks, removeMarks, watchMarks } from "./store.js";
 
@@ -43,8 +43,8 @@ export function Notebook() {
   const marks = useLoaded(allMarks, watchMarks);
   const history = useLoaded(readHistory, watchHistory) ?? [];
   const manifest = useLoaded(fetchManifest);
-  const [message, say] = useState(/** @type {ComponentChildren} */ (null));
-  /** All that were deleted here since the last Undo. */
+  const [message, showMessage] = useState(/** @type {ComponentChildren} */ (null));
+  /** The marks deleted here since the last Undo. */
   const [deleted, setDeleted] = useState(/** @type {Mark[]} */ ([]));
 
   /** @param {Mark[]} group */
@@ -58,14 +58,14 @@ export function Notebook() {
   }
   /** @param {File} file */
   async function importFile(file) {
-    say(t("marks.importing"));
+    showMessage(t("marks.importing"));
     try {
       const { added, known } = await importMarks(file);
       const rest = known > 0 && t("marks.known", { count: known });
-      say(joinSentences(t("marks.imported", { marks: markCountText(added) }), rest));
+      showMessage(joinSentences(t("marks.imported", { marks: markCountText(added) }), rest));
     } catch (error) {
       const cause = error instanceof MarksError ? error.message : <NotSaved />;
-      say(
+      showMessage(
         <>
           {rich("marks.notImported", { file: <bdi>{file.name}</bdi> })} {cause}
         </>,
@@ -73,7 +73,7 @@ export function Notebook() {
     }
   }
 
-  // A mark from the first release, or from another program, knows only its file's name.
+  // A mark from the first release, or from another program, has its file's name but no title.
   const documents = manifest?.packs.flatMap((pack) => pack.documents) ?? [];
   const titles = new Map(documents.map(({ name, title }) => [name, title]));
   for (const { document, title, href } of history.toReversed()) {
@@ -103,7 +103,7 @@ export function Notebook() {
               key={deleted.length}
               ref={focusWithoutScrolling}
               icon="undo"
-              onClick={() => reportSaveResult(say, restore())}
+              onClick={() => reportSaveResult(showMessage, restore())}
             >
               {t("common.undo")}
             </Button>
@@ -112,8 +112,8 @@ export function Notebook() {
       </p>
       {marks && (
         <MarkList
-          {...{ marks, titles, say }}
-          onDelete={(group) => reportSaveResult(say, remove(group))}
+          {...{ marks, titles, showMessage }}
+          onDelete={(group) => reportSaveResult(showMessage, remove(group))}
         />
       )}
       <header>
@@ -121,7 +121,7 @@ export function Notebook() {
         <Button
           icon="delete"
           disabled={!history.length}
-          onClick={() => reportSaveResult(say, clearHistory())}
+          onClick={() => reportSaveResult(showMessage, clearHistory())}
         >
           {t("marks.clearHistory")}
         </Button>

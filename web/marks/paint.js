@@ -1,22 +1,22 @@
-/** The reader's marks, drawn on the paper. */
+/** Draws the reader's marks on a page. */
 
 import { markBounds } from "./format.js";
 
 /** Hexadecimal opacities: the print must stay easy to read under a highlight. */
 const HIGHLIGHT_ALPHA = "66";
 const NOTE_ALPHA = "40";
-/** Of a line's height. */
+/** As a share of the line's height. */
 const UNDERLINE_THICKNESS = 0.14;
 /** A box this many times as tall as wide is a column of vertical writing. */
 const MIN_COLUMN_ASPECT = 3;
-/** So many letters in a row are wider than they are high, unless they lie on their side. */
+/** This many letters in a row are wider than they are tall, unless they run vertically. */
 const MIN_LONG_QUOTE = 4;
 
-/** @type {WeakMap<Mark, Rect>} a mark is replaced, never changed */
+/** @type {WeakMap<Mark, Rect>} Safe because a mark is replaced, never mutated. */
 const boundsCache = new WeakMap();
 
 /**
- * Vertical writing is marked along its right side.
+ * Return the rectangle of a line's underline. For vertical writing it is on the right.
  * @param {Rect} rect
  * @param {boolean} isLong whether it holds several letters
  * @returns {Rect}

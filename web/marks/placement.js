@@ -1,10 +1,11 @@
 /**
- * Making a mark on a page, and deciding which marks belong on one. Where a mark lies in another
- * edition is for Python to say: see paragraph_py/editions/mark_placer.py.
+ * Creates and anchors marks, and decides which marks belong on a page. Python maps a mark to
+ * another edition: see paragraph_py/editions/mark_placer.py.
  */
 
-import { engine } from "../engine/client.js";
 import { loadPageContent } from "../content/page-content.js";
+import { pageId } from "../content/page-id.js";
+import { engine } from "../engine/client.js";
 import { EXCERPT_ID_PREFIX } from "../site.js";
 import { MAX_TEXT_LENGTH } from "./format.js";
 import { groupBy } from "./names.js";
@@ -16,22 +17,22 @@ import { changeMarks, markedDocuments, marksWhere, newId, oldestFirst } from "./
  * @typedef {Partial<Mark>} Change
  */
 
-/** Marks that are sought in one call. Frames wait while it runs. */
+/** Few, because frames wait while Python places them. */
 const MARKS_PER_CALL = 10;
-/** Pages of a file, at most, by whose marks it is recognised under another name. */
+/** The most marked pages that are used to recognise a file under another name. */
 const MAX_SAMPLE_PAGES = 200;
 
 /**
- * What each edition makes of each mark, by their ids. It is worked out and stored once a visit, or
- * two tabs with two editions would take turns for ever.
+ * The change that each edition makes to each mark. It is computed and stored only once in a visit,
+ * or two tabs with different editions would keep moving the marks back and forth.
  * @type {Map<string, Change>}
  */
 const changeCache = new Map();
-/** @type {Map<string, boolean>} whether a marked file is an edition of the one in view */
+/** @type {Map<string, boolean>} Whether a marked file is an edition of the one in view. */
 const isEditionCache = new Map();
-/** @type {Set<string>} names of documents that have nothing for a page, with that page */
+/** @type {Set<string>} Pairs of a page and the name of a document that has no marks for it. */
 const unrelated = new Set();
-/** @type {Map<string, PageContent>} pages that have marks still to be anchored */
+/** @type {Map<string, PageContent>} The pages with marks that have no anchor yet. */
 const unanchored = new Map();
 /** @type {Promise<void>?} */
 let anchoring = null;
@@ -39,19 +40,20 @@ let anchoring = null;
 /** @param {PageKey | PageContent} page */
 const contentOf = async (page) => ("text" in page ? page : loadPageContent(page));
 
-/** @param {PageKey} page */
-const pageId = ({ pack, index }) => `${index} ${pack}`;
-
 /** @param {Mark} mark @returns {Place} */
 const originalPlace = (mark) => mark.anchor?.made ?? mark;
 
-/** @param {Place} place @returns {Place} without whatever else a mark has */
+/**
+ * Return only a mark's `Place` fields.
+ * @param {Place} place
+ * @returns {Place}
+ */
 function placeFields({ page, label, size, sha256, rects, points, width }) {
   return { page, label, size, sha256, rects, points, ...(width && { width }) };
 }
 
 /**
- * @param {"anchors" | "related" | "places"} method a method of Python's `Marking`
+ * @param {"anchors" | "related" | "places"} method a method of Python's `MarkPlacer`
  * @param {PageKey} page
  * @param {Mark[] | Mark[][]} marks
  */
@@ -59,15 +61,17 @@ const queryEngine = (method, { pack, index }, marks) =>
   engine.call("queryMarks", { pack, index }, method, marks);
 
 /**
- * @param {PageKey | PageContent} page a match will do
+ * Create a mark, without storing it. It is anchored later, so that no tap waits for that.
+ *
+ * @param {PageKey | PageContent} page
  * @param {Fields} fields
- * @returns {Promise<Mark>} not yet stored. It is anchored afterwards, so that no tap waits for that.
+ * @returns {Promise<Mark>}
  */
 export async function newMark(page, fields) {
   const created = new Date().toISOString();
   const content = await contentOf(page);
   const { document, title, label, size, sha256 } = content;
-  // To a hundredth of a unit, which keeps files short.
+  // Round to a hundredth of a unit, which keeps files small.
   const points = fields.points?.map(
     (point) => /** @type {Point} */ (point.map((n) => Math.round(n * 100) / 100)),
   );
@@ -81,7 +85,10 @@ export async function newMark(page, fields) {
 const wasMadeOn = (mark, { sha256, page }) =>
   originalPlace(mark).sha256 === sha256 && originalPlace(mark).page === page;
 
-/** @param {PageContent} content */
+/**
+ * Compute and store the anchors of the marks that were made on a page.
+ * @param {PageContent} content
+ */
 async function anchorPage(content) {
   const marks = (await marksWhere("sha256", content.sha256)).filter((mark) =>
     wasMadeOn(mark, content),
@@ -92,7 +99,9 @@ async function anchorPage(content) {
   await changeMarks(Object.entries(anchors).map(([id, anchor]) => [id, { anchor }]));
 }
 
-/** Anchor the marks that wait for it. What fails is tried again when its page is next seen. */
+/**
+ * Anchor all the marks that lack an anchor. A page that fails is tried again when it is next seen.
+ */
 export function anchorMarks() {
   anchoring ??= (async () => {
     await Promise.resolve(); // so that `anchoring` is set before it is cleared
@@ -106,7 +115,8 @@ export function anchorMarks() {
 }
 
 /**
- * An export to another edition needs the anchors, which the latest marks may still be waiting for.
+ * Return marks with their anchors, waiting for any that are pending. An export to another edition
+ * needs them.
  * @param {Mark[]} marks of one document
  * @returns {Promise<Mark[]>}
  */
@@ -117,19 +127,25 @@ export async function withAnchors(marks) {
   return marks.map((mark) => ({ ...mark, anchor: mark.anchor ?? anchors.get(mark.id) }));
 }
 
-/** @param {Mark} mark @param {PageContent} sheet */
+/**
+ * Whether a mark is now in, or was made in, the page's edition.
+ * @param {Mark} mark
+ * @param {PageContent} sheet
+ */
 const hasPlaceInEdition = (mark, { sha256 }) =>
   Boolean(sha256) && [mark, originalPlace(mark)].some((place) => place.sha256 === sha256);
 
 /**
- * @param {Mark[]} marks of one document's name, and of other files than the page's
+ * Return the marks whose files are other editions of the page's document.
+ *
+ * @param {Mark[]} marks with one document name, and from other files than the page's
  * @param {PageContent} content
- * @returns {Promise<Mark[]>} those of files that are editions of the page's
+ * @returns {Promise<Mark[]>}
  */
 async function filterOtherEditions(marks, content) {
   /** @param {Mark} mark */
   const key = (mark) => JSON.stringify([mark.sha256, mark.document, content.pack, content.sha256]);
-  // A "no" holds only for the pages around this one.
+  // A "no" is cached for this page only, since it rests on the pages around it.
   const undecided = groupBy(marks, key).filter(
     ([mark]) => !isEditionCache.has(key(mark)) && !isEditionCache.has(key(mark) + content.index),
   );
@@ -137,16 +153,18 @@ async function filterOtherEditions(marks, content) {
     [...new Map(group.map((mark) => [mark.page, mark])).values()].slice(0, MAX_SAMPLE_PAGES),
   );
   /** @type {boolean[]} */
-  const answers = undecided.length ? await queryEngine("related", content, samples) : [];
-  answers.forEach((isEdition, i) =>
+  const verdicts = undecided.length ? await queryEngine("related", content, samples) : [];
+  verdicts.forEach((isEdition, i) =>
     isEditionCache.set(key(undecided[i][0]) + (isEdition ? "" : content.index), isEdition),
   );
   return marks.filter((mark) => isEditionCache.get(key(mark)));
 }
 
 /**
+ * Return the marks of every edition of a page's document.
+ *
  * @param {PageContent} content
- * @returns {Promise<Mark[]>} the marks of every edition of its document
+ * @returns {Promise<Mark[]>}
  */
 async function marksOfDocument(content) {
   const found = new Map(
@@ -157,7 +175,7 @@ async function marksOfDocument(content) {
     if (unrelated.has(key)) continue;
     const marks = await marksWhere("document", name);
     const others = marks.filter((mark) => !hasPlaceInEdition(mark, content));
-    // Pages that cannot be fetched now are asked for again next time.
+    // If the pages cannot be fetched now, this is tried again next time.
     const related = await filterOtherEditions(others, content).catch(() => null);
     const group = [...marks.filter((mark) => hasPlaceInEdition(mark, content)), ...(related ?? [])];
     if (related && !group.length && name !== content.document) unrelated.add(key);
@@ -167,20 +185,23 @@ async function marksOfDocument(content) {
 }
 
 /**
+ * Return the change that moves a mark to the page's edition. It keeps the original place, so that
+ * moving loses nothing.
+ *
  * @param {Mark} mark
- * @param {(Place & Pick<Mark, "corrected">)?} place in the edition of `sheet`
+ * @param {(Place & Pick<Mark, "corrected">)?} place in that edition, or null if there is none
  * @param {PageContent} sheet
- * @returns {Change} which keeps where the mark was made, so that moving loses nothing
+ * @returns {Change}
  */
 function moveChange(mark, place, { document, title, sha256 }) {
-  // It keeps its title, since this may be another document with the same file name.
+  // The title is kept, since this may be another document with the same file name.
   if (!place) return { document, unplaced: sha256 };
   const anchor = mark.anchor && { ...mark.anchor, made: placeFields(originalPlace(mark)) };
   return { corrected: undefined, ...place, document, title, sha256, anchor, unplaced: undefined };
 }
 
 /**
- * A mark from another program may say nothing of its file or its words.
+ * Whether a mark has nothing to find its place by, as may happen with one from another program.
  * @param {Mark} mark
  * @param {PageContent} sheet
  */
@@ -188,9 +209,11 @@ const lacksContext = ({ sha256, anchor, quote }, { text }) =>
   !sha256 && !anchor && !(quote && text.words.length);
 
 /**
+ * Return a mark's change for the page's edition, or undefined if Python has to search for it.
+ *
  * @param {Mark} mark
  * @param {PageContent} content
- * @returns {Change | undefined} what the page's edition makes of it, unless that takes a search
+ * @returns {Change | undefined}
  */
 function changeWithoutSearch(mark, content) {
   const { document, sha256 } = content;
@@ -206,13 +229,13 @@ function changeWithoutSearch(mark, content) {
 }
 
 /**
- * Find each mark's place in the page's edition, and store it.
+ * Find each mark's place in the page's edition, store it, and return the updated marks.
  * @param {Mark[]} marks
  * @param {PageContent} content
- * @returns {Promise<Mark[]>} as they are in that edition
+ * @returns {Promise<Mark[]>}
  */
 async function mapToEdition(marks, content) {
-  // Only some of the document is at hand, so a mark that is not here may well be elsewhere.
+  // With only part of the document, a mark that is not found may be on a page that is missing.
   const isPartial = content.earlier || content.pack.startsWith(EXCERPT_ID_PREFIX);
   const key = (/** @type {Mark} */ { id }) =>
     `${id} ${content.sha256} ${isPartial && pageId(content)}`;
@@ -232,12 +255,12 @@ async function mapToEdition(marks, content) {
   toSearch.sort((a, b) => a.page - b.page);
   for (let start = 0; start < toSearch.length; start += MARKS_PER_CALL) {
     const batch = toSearch.slice(start, start + MARKS_PER_CALL);
-    // A page that cannot be fetched now might have the better claim, so the marks wait.
+    // A page that cannot be fetched now might be the right one, so leave these marks for later.
     const places = await queryEngine("places", content, batch).catch(() => null);
     if (!places) break;
     batch.forEach((mark, i) => record(mark, moveChange(mark, places[i], content)));
   }
-  // If storage is full the marks still show, and are sought again on the next visit.
+  // If storage is full the marks are still shown, and are placed again on the next visit.
   if (unsaved.size && !isPartial) await changeMarks(unsaved).catch(() => {});
   return marks.map((mark) =>
     mark.sha256 === content.sha256
@@ -247,10 +270,10 @@ async function mapToEdition(marks, content) {
 }
 
 /**
- * The marks that belong on a page, each in its place there. All the marks of the document's other
- * editions are moved to this one, or are flagged as `unplaced`.
- * @param {PageKey | PageContent} page a match will do
- * @returns {Promise<Mark[]>} oldest first
+ * Return the marks on a page, oldest first. On the way, all marks of the document's other editions
+ * are moved to this one, or are flagged as `unplaced`.
+ * @param {PageKey | PageContent} page
+ * @returns {Promise<Mark[]>}
  */
 export async function marksOnPage(page) {
   const content = await contentOf(page);

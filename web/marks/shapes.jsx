@@ -1,4 +1,4 @@
-/** Marks as SVG, in their page's units. */
+/** Draws marks as SVG, in their page's units. */
 
 import { union } from "../content/rects.js";
 import { markBounds } from "./format.js";
@@ -7,13 +7,16 @@ import { markBounds } from "./format.js";
  * @typedef {Pick<Mark, "colour" | "width" | "points" | "rects"> & {kind?: Mark["kind"]}} Drawable
  */
 
-/** Of a drawing's longer side. */
+/** Around a thumbnail, as a share of its longer side. */
 const MARGIN = 0.08;
 
 /** @param {Rect} rect */
 export const svgRect = ([x, y, right, bottom]) => ({ x, y, width: right - x, height: bottom - y });
 
-/** @param {Point[]} points one alone makes a dot */
+/**
+ * Return the path data of a polyline. A single point makes a dot.
+ * @param {Point[]} points
+ */
 export const svgPath = (points) => (points.length ? `M${points.join("L")}h0` : "");
 
 /** @param {Drawable} mark */

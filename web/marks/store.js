@@ -1,12 +1,12 @@
-/** The reader's marks, kept on the device. */
+/** Stores the reader's marks on the device. */
 
 import { database } from "./database.js";
 import { cleanMark, readMarksFile } from "./format.js";
 
-/** @type {Promise<boolean> | undefined} asked once a visit, since Firefox asks the reader */
+/** @type {Promise<boolean> | undefined} Made once in a visit, since Firefox prompts the reader. */
 let persistenceRequest;
 
-/** Otherwise a browser that is short of space may delete the marks unasked. */
+/** Ask the browser not to delete the marks when it is short of space. */
 function requestPersistence() {
   persistenceRequest ??= navigator.storage?.persist().catch(() => false);
 }
@@ -20,7 +20,8 @@ export async function allMarks() {
 }
 
 /**
- * By one field alone. `marksOn` in placing.js tells editions from other files of the same name.
+ * Return the marks whose field has this value, oldest first. To tell editions from other files of
+ * the same name, use `marksOnPage` in placement.js.
  * @param {"document" | "sha256"} field
  * @param {string} value
  */
@@ -40,7 +41,8 @@ export function markedDocuments() {
 }
 
 /**
- * Add marks, or replace those with the same ids. Whatever is stored can be imported again.
+ * Add marks, or replace those with the same ids. They are validated, so that any export can be
+ * imported again.
  * @param {...Mark} marks
  */
 export async function putMarks(...marks) {
@@ -50,9 +52,9 @@ export async function putMarks(...marks) {
 }
 
 /**
- * Change stored marks, keeping what another tab has changed.
- * @param {Iterable<[id: string, change: Partial<Mark>, ifAbsent?: Mark]>} changes a mark that is
- *   not there stays away, unless `ifAbsent` stands in for it
+ * Update fields of stored marks, keeping whatever another tab has changed in the others.
+ * @param {Iterable<[id: string, change: Partial<Mark>, ifAbsent?: Mark]>} changes A mark that is
+ *   not stored is skipped, unless `ifAbsent` gives one to start from.
  */
 export async function changeMarks(changes) {
   await database.write("marks", async (store) => {
@@ -65,8 +67,10 @@ export async function changeMarks(changes) {
 }
 
 /**
+ * Delete marks, and return them as they were stored, so that the deletion can be undone.
+ *
  * @param {...string} ids
- * @returns {Promise<Mark[]>} as they were last stored, so that it can be undone
+ * @returns {Promise<Mark[]>}
  */
 export function removeMarks(...ids) {
   return database.write("marks", async (store) => {
@@ -84,13 +88,14 @@ export function watchMarks(listener) {
   return database.watch("marks", listener);
 }
 
-/** Not crypto.randomUUID, which a plain HTTP page lacks. */
+/** Return a random id. `crypto.randomUUID` is not available on plain HTTP. */
 export function newId() {
   return Array.from(crypto.getRandomValues(new BigUint64Array(2)), (n) => n.toString(36)).join("");
 }
 
 /**
- * What the reader put into a mark, which a move to another edition does not change.
+ * Return a key for what the reader put into a mark. Moving it to another edition does not change
+ * it.
  * @param {Mark} mark
  */
 function contentKey({ created, kind, colour, text, quote, ...mark }) {
@@ -106,8 +111,8 @@ function contentKey({ created, kind, colour, text, quote, ...mark }) {
 }
 
 /**
- * Add a file's marks: all of them, or none if it has a fault. Nothing here is overwritten: a mark
- * that differs from the stored one with its id is kept beside it.
+ * Add all of a file's marks, or none if it is invalid. Nothing is overwritten: a mark that differs
+ * from the stored one with its id is added under a new id.
  * @param {Blob} file
  * @returns {Promise<{added: number, known: number}>}
  * @throws {import("./format.js").MarksError}

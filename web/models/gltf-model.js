@@ -1,4 +1,6 @@
-/** One glTF model: loaded from its bytes alone, measured, animated and stood on a page. */
+/**
+ * One glTF model: loads it from its bytes alone, measures and animates it, and fits it to a page.
+ */
 
 import { AnimationMixer, Box3, DataTexture, Group, LinearFilter, LoadingManager } from "three";
 import { Matrix4, Mesh, MeshBasicMaterial, PlaneGeometry, SkinnedMesh, Texture } from "three";
@@ -7,16 +9,16 @@ import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 
 /** @import {AnimationClip, Object3D} from "three" */
 
-/** Moments of an animation at which the model is measured. */
+/** The number of times in an animation at which the model's bounds are measured. */
 const ANIMATION_SAMPLES = 12;
-/** The most that a model rises, in lengths of its rectangle's longer side. */
+/** A model's greatest height above the page, in lengths of its rectangle's longer side. */
 const MAX_HEIGHT = 1.5;
-/** Of the model's size: room for what moves between the moments that were measured. */
+/** As a share of the model's size: room for what moves between the samples. */
 const MARGIN = 0.06;
-/** Pixels across the shadow's texture, and its darkness in the middle, of 255. */
+/** The shadow texture's side in pixels, and its opacity at the centre, out of 255. */
 const SHADOW = { side: 32, darkest: 110 };
 
-/** A soft patch under a model, without which it seems to float. It is 1 across, and faces up. */
+/** Create a soft shadow, 1 unit across and facing up. Without one a model seems to float. */
 function createShadow() {
   const { side, darkest } = SHADOW;
   const pixels = new Uint8Array(4 * side * side);
@@ -31,9 +33,10 @@ function createShadow() {
 }
 
 /**
- * An exporter may give each object a clip, or give one figure several to choose from.
+ * Return the clips that animate nothing that an earlier one does. An exporter may give each object
+ * a clip, or give one object several alternatives.
  * @param {AnimationClip[]} clips
- * @returns those that move nothing which an earlier one of them moves
+ * @returns
  */
 function nonConflictingClips(clips) {
   const moved = new Set();
@@ -47,18 +50,18 @@ function nonConflictingClips(clips) {
 export class GltfModel {
   /** In glTF's axes: y is up, and z is towards the front. */
   group = Object.assign(new Group(), { matrixAutoUpdate: false });
-  /** Holds the model at every moment, with room to spare. */
+  /** Contains the model throughout its animation, with a margin. */
   bounds = new Box3();
   /** Whether its animation runs. */
   isPlaying = true;
   #size = new Vector3();
-  /** The middle of its underside. */
+  /** The centre of its underside. */
   #baseCentre = new Vector3();
   #mixer;
 
   /** @param {ArrayBuffer} glb */
   static async load(glb) {
-    // Python has taken every address out. All that is left are the loader's own, for textures.
+    // Python has removed every URL. Only the loader's own blob URLs, for textures, are left.
     const manager = new LoadingManager().setURLModifier((url) => {
       if (url.startsWith("blob:")) return url;
       throw new Error("A model may fetch nothing.");
@@ -88,7 +91,7 @@ export class GltfModel {
     this.bounds.expandByScalar(MARGIN * length);
 
     const shadow = createShadow();
-    // Just under the model, so that the two do not flicker where they meet.
+    // Slightly below the model, to avoid z-fighting.
     shadow.position.copy(this.#baseCentre).y -= length / 200;
     shadow.scale.set(this.#size.x + MARGIN * length, 1, this.#size.z + MARGIN * length);
     this.group.add(shadow, model);
@@ -96,13 +99,16 @@ export class GltfModel {
     this.group.traverse((part) => (part.frustumCulled = false));
   }
 
-  /** @returns {Point} its width and depth, in its own units; neither is nought */
+  /**
+   * Its width and depth, in its own units. Neither is zero.
+   * @returns {Point}
+   */
   get footprint() {
     const minSide = this.#size.length() / 100;
     return [Math.max(this.#size.x, minSide), Math.max(this.#size.z, minSide)];
   }
 
-  /** Whether any of it is metal, which is black unless it has surroundings to mirror. */
+  /** Whether any material is metallic, which renders black without an environment map. */
   get isMetallic() {
     return this.#meshes().some(({ material }) => material.metalness > 0);
   }
@@ -113,8 +119,10 @@ export class GltfModel {
   }
 
   /**
+   * Return the transform that stands the model in a rectangle, facing the page's bottom edge.
+   *
    * @param {Rect} rect on the page, in the footprint's proportions
-   * @returns {Matrix4} from the model to the page. It faces the page's bottom edge.
+   * @returns {Matrix4}
    */
   modelToPage([left, top, right, bottom]) {
     const [width, height] = [right - left, bottom - top];
@@ -138,7 +146,10 @@ export class GltfModel {
     }
   }
 
-  /** @returns {any[]} its meshes, lines and points; the loader gives each one material */
+  /**
+   * Return its meshes, lines and points. The loader gives each a single material.
+   * @returns {any[]}
+   */
   #meshes() {
     /** @type {Object3D[]} */
     const meshes = [];

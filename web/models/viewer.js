@@ -1,9 +1,9 @@
 /**
- * Draws models over the picture, with three.js. This folder is a bundle of its own, which is
- * fetched when a model is first shown, so it imports nothing else of the app.
+ * Draws 3D models over the picture, with three.js. This folder is a separate bundle, fetched when a
+ * model is first shown, so it imports nothing else from the app.
  *
- * Tracking comes first. The canvas covers only the models, and a frame that finds the GPU still at
- * work just moves the last drawing along with the paper.
+ * Tracking has priority. The canvas covers only the models, and if the GPU is still busy, a frame
+ * just moves the last rendering along with the paper.
  */
 
 import { Box2, DirectionalLight, HemisphereLight, Matrix4, PerspectiveCamera } from "three";
@@ -11,28 +11,29 @@ import { PMREMGenerator, Scene as World, Vector2, Vector3, Vector4, WebGLRendere
 import { RoomEnvironment } from "three/addons/environments/RoomEnvironment.js";
 import { GltfModel } from "./gltf-model.js";
 
-/** @typedef {{figure: GltfModel, page: ScenePage, rect: Rect}} PlacedModel */
+/** @typedef {{model: GltfModel, page: ScenePage, rect: Rect}} PlacedModel */
 
-/** A still camera sends few frames, so an animation draws itself after this long without one. */
+/** A still camera sends few frames, so an animation is redrawn after this long without one. */
 const REDRAW_INTERVAL_MS = 40;
-/** An animation goes on from where it was after a longer gap, such as a hidden tab's. */
+/** After a longer gap, as in a hidden tab, an animation resumes where it was. */
 const MAX_STEP_MS = 250;
-/** Of the canvas, in device pixels: the step between its sizes, and its longest side. */
+/** In device pixels: the step between the canvas's sizes, and its longest side. */
 const CANVAS = { step: 64, longest: 1024 };
 const MAX_PIXEL_RATIO = 2;
-/** Intensities with which a matt surface that faces the reader has about its own colour. */
-const LIGHT = { sun: 1.7, sky: 2.2, surroundings: 0.45 };
-/** Pixels across the surroundings that metal mirrors. */
+/** Intensities at which a matt surface that faces the reader has about its own colour. */
+const LIGHT = { sun: 1.7, sky: 2.2, environment: 0.45 };
+/** In pixels. */
 const ENVIRONMENT_MAP_SIZE = 64;
 
 /**
- * A pose is that of a flat page. On a curled one, this slides a model back on to its print.
+ * Return a model's transform to the camera. A pose assumes a flat page, so on a curled one the
+ * model is shifted back onto its print.
  * @param {PlacedModel} standing
  * @param {Scene} scene
  * @param {Matrix4} projection
- * @returns {Matrix4} from the model to the camera
+ * @returns {Matrix4}
  */
-function modelToCamera({ figure: model, page, rect }, scene, projection) {
+function modelToCamera({ model, page, rect }, scene, projection) {
   const pose = new Matrix4().fromArray(page.pose ?? []);
   const [x, y] = [(rect[0] + rect[2]) / 2, (rect[1] + rect[3]) / 2];
   const flat = new Vector3(x, y, 0).applyMatrix4(pose);
@@ -45,10 +46,12 @@ function modelToCamera({ figure: model, page, rect }, scene, projection) {
 }
 
 /**
+ * Return the part of the picture that a model may cover, in CSS pixels.
+ *
  * @param {GltfModel} figure
  * @param {Scene} scene
  * @param {Matrix4} projection
- * @returns {Box2} the part of the picture that it may cover, in CSS pixels
+ * @returns {Box2}
  */
 function screenBounds({ bounds: { min, max }, group }, { width, height, picture }, projection) {
   const pictureBox = new Box2().setFromPoints([
@@ -67,9 +70,11 @@ function screenBounds({ bounds: { min, max }, group }, { width, height, picture 
 }
 
 /**
+ * Return a matrix that makes one part of the view fill the whole viewport.
+ *
  * @param {Box2} box in CSS pixels
  * @param {Scene} scene
- * @returns {Matrix4} which makes that part of the view fill all of it
+ * @returns {Matrix4}
  */
 function cropMatrix(box, { width, height }) {
   const [size, middle] = [box.getSize(new Vector2()), box.getCenter(new Vector2())];
@@ -81,13 +86,13 @@ function cropMatrix(box, { width, height }) {
 export class ModelViewer {
   #renderer = new WebGLRenderer({ alpha: true, antialias: true });
   #gl = /** @type {WebGL2RenderingContext} */ (this.#renderer.getContext());
-  /** Its axes are the camera's, so the light comes from over the reader's shoulder. */
+  /** It is in the camera's axes, so the light comes from over the reader's shoulder. */
   #world = new World();
   #sky = new HemisphereLight("#fff", "#998");
   #camera = new PerspectiveCamera();
   /** @type {Set<GltfModel>} */
   #models = new Set();
-  /** @type {WebGLSync?} signalled when the GPU has finished the last drawing */
+  /** @type {WebGLSync?} Signalled when the GPU has finished the last rendering. */
   #fence = null;
   /** Settles once no model is being added. */
   #added = Promise.resolve();
@@ -101,13 +106,16 @@ export class ModelViewer {
     this.#sky.position.set(0, 1, 1);
     sun.position.set(-1, 1.5, 1.5);
     this.#world.add(this.#sky, sun);
-    this.#world.environmentIntensity = LIGHT.surroundings;
+    this.#world.environmentIntensity = LIGHT.environment;
     this.canvas.addEventListener("webglcontextrestored", () => {
       this.#fence = this.#world.environment = null;
     });
   }
 
-  /** @param {ArrayBuffer} glb one that Python has checked */
+  /**
+   * Load a model that Python has sanitised, and compile its shaders.
+   * @param {ArrayBuffer} glb
+   */
   add(glb) {
     const adding = GltfModel.load(glb).then(async (model) => {
       if (model.isMetallic) this.#world.environment ??= this.#createEnvironmentMap();
@@ -128,7 +136,9 @@ export class ModelViewer {
   }
 
   /**
-   * @param {PlacedModel[]} placed those whose pages are in view, each with a pose
+   * Draw the models whose pages are in view. Each of those pages must have a pose.
+   *
+   * @param {PlacedModel[]} placed
    * @param {Scene} scene
    */
   draw(placed, scene) {
@@ -137,10 +147,10 @@ export class ModelViewer {
     const box = new Box2();
     for (const { group } of this.#models) group.visible = false;
     for (const each of placed) {
-      const { group } = each.figure;
+      const { group } = each.model;
       group.matrix.copy(modelToCamera(each, scene, projection));
       group.visible = group.matrixWorldNeedsUpdate = true;
-      box.union(screenBounds(each.figure, scene, projection));
+      box.union(screenBounds(each.model, scene, projection));
     }
     const size = box.getSize(new Vector2());
     const isVisible = size.x >= 1 && size.y >= 1;
@@ -150,16 +160,16 @@ export class ModelViewer {
     style.visibility = isVisible ? "visible" : "hidden";
     if (!isVisible) return;
     style.transform = `matrix(${[size.x / width, 0, 0, size.y / height, box.min.x, box.min.y]})`;
-    if (!isDue || placed.some(({ figure: model }) => model.isAnimated && model.isPlaying)) {
+    if (!isDue || placed.some(({ model }) => model.isAnimated && model.isPlaying)) {
       this.#idleTimer = setTimeout(() => this.draw(placed, scene), REDRAW_INTERVAL_MS);
     }
   }
 
-  /** Browsers allow a page only a few WebGL contexts. */
+  /** Release the WebGL context, since browsers allow a page only a few. */
   async dispose() {
     clearTimeout(this.#idleTimer);
     this.canvas.remove();
-    // three.js goes on asking after the shaders that it is compiling.
+    // three.js keeps polling the shaders that it is compiling, so wait for those.
     await this.#added;
     this.#renderer.dispose();
     this.#renderer.forceContextLoss();
@@ -187,7 +197,7 @@ export class ModelViewer {
     const ratio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO);
     const needed = size.toArray().map((side) => Math.min(side * ratio, CANVAS.longest));
     const sides = [this.canvas.width, this.canvas.height];
-    // A new size costs new buffers, so one that is near enough stays.
+    // Resizing allocates new buffers, so keep a size that is near enough.
     if (sides.some((side, i) => side < needed[i] || side > needed[i] + 2 * CANVAS.step)) {
       const [width, height] = needed.map((side) => Math.ceil(side / CANVAS.step) * CANVAS.step);
       this.#renderer.setSize(width, height, false);
@@ -195,7 +205,7 @@ export class ModelViewer {
     const stepMs = Math.min(performance.now() - this.#drawnMs, MAX_STEP_MS);
     this.#drawnMs = performance.now();
     for (const model of this.#models) if (model.group.visible) model.advance(stepMs / 1000);
-    // Surroundings cost more to draw, and give the light that the sky otherwise does.
+    // An environment map is slower, so only metal gets one. It then replaces the sky's light.
     this.#sky.intensity = this.#world.environment ? 0 : LIGHT.sky;
     this.#camera.projectionMatrix.copy(projection);
     this.#renderer.render(this.#world, this.#camera);

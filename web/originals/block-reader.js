@@ -1,8 +1,10 @@
-/** A large PDF, as pdf.js reads it: a few blocks at a time, wherever they lie. */
+/** Reads a large PDF for pdf.js, which asks for a few scattered blocks at a time. */
 
 /** @import {OriginalFile} from "./documents.js" */
 
-/** Bytes. The first is site/page_tree.py's, and the second browser/layout.py's. */
+/**
+ * These must equal the block size in site/page_tree.py, and `ORIGINAL_PIECE` in browser/layout.py.
+ */
 export const BLOCK_BYTES = 2048;
 const PIECE_BYTES = 1 << 20;
 const BLOCK_NUMBER_BYTES = 4;
@@ -10,9 +12,11 @@ const BLOCK_NUMBER_BYTES = 4;
 const MAX_CACHED_PIECES = 16;
 
 /**
+ * Return a function that reads ranges which start at a block. It uses the published copy of the
+ * page tree's blocks where it can, and fetches the pieces that hold the rest.
+ *
  * @param {OriginalFile} file
- * @returns {Promise<OriginalFile["read"]>} for ranges that start at a block. It takes what it can
- *   from the copy of the page tree, and fetches the pieces that hold the rest.
+ * @returns {Promise<OriginalFile["read"]>}
  */
 export async function blockReader({ read, readPageTree }) {
   const tree = await readPageTree();

@@ -1,4 +1,6 @@
-/** The site's documents that have originals, and the bytes of those. None of it needs Python. */
+/**
+ * Finds the site's documents that have originals, and reads those files. None of it needs Python.
+ */
 
 import { resolvePageUrl, runsWithOriginals } from "../packs/page-urls.js";
 import { libraryPacks, librarySource, readRange } from "../packs/sources.js";
@@ -21,7 +23,7 @@ import { savedRecords } from "../storage/records.js";
  */
 
 export const PDF = "application/pdf";
-/** A file up to this size lies in one of the site's files; see browser/layout.py. */
+/** An original up to this size is a single file of the site: see browser/layout.py. */
 export const MAX_PIECE_BYTES = 4 << 20;
 /** @type {Record<string, string>} by media type. None of these can run as a page. */
 const SUFFIXES = {
@@ -35,22 +37,23 @@ const SUFFIXES = {
 
 export class OriginalsIndex {
   #manifest;
-  #counter;
+  #trackFile;
   /** @type {Map<string, Promise<Document[]>>} by pack */
   #documentsByPack = new Map();
 
   /**
    * @param {Manifest} manifest
-   * @param {() => (soFar: number) => void} counter gives the `onBytes` of each file that is read
+   * @param {() => (bytesSoFar: number) => void} trackFile returns the `onBytes` for one more file
    */
-  constructor(manifest, counter) {
+  constructor(manifest, trackFile) {
     this.#manifest = manifest;
-    this.#counter = counter;
+    this.#trackFile = trackFile;
   }
 
   /**
-   * Look in the editions that a scan uses, which may be saved ones, and then in the host's newer.
-   * @param {string} fragment of a page's address
+   * Find the page that a URL's fragment names. The editions that the scanner uses, which may be
+   * saved ones, come before the host's newer ones.
+   * @param {string} fragment
    */
   async find(fragment) {
     const offered = (this.#manifest.latest ?? this.#manifest).packs;
@@ -59,7 +62,7 @@ export class OriginalsIndex {
     const failures = [];
     for (const packs of [scanned, newer]) {
       const listing = packs.map((entry) => this.#listDocuments(entry, packs === scanned));
-      // With no network, a pack that was not saved must not hide one that was.
+      // Offline, a pack that was not saved must not hide one that was.
       const outcomes = await Promise.allSettled(listing);
       const documents = outcomes.flatMap((each) => ("value" in each ? each.value : []));
       failures.push(...outcomes.flatMap((each) => ("reason" in each ? each.reason : [])));
@@ -78,7 +81,7 @@ export class OriginalsIndex {
     const [key, pack] = [`${entry.id} ${isScanned}`, isScanned ? entry.id : null];
     const documents =
       this.#documentsByPack.get(key) ??
-      librarySource(entry, this.#counter).then((source) =>
+      librarySource(entry, this.#trackFile).then((source) =>
         runsWithOriginals(source.edition).map((run) => ({ ...run, pack, source })),
       );
     this.#documentsByPack.set(key, documents);
@@ -88,9 +91,11 @@ export class OriginalsIndex {
 }
 
 /**
+ * Return the file that holds a page: the document's PDF, or that page's image.
+ *
  * @param {Document} document
  * @param {number} page
- * @returns {OriginalFile} the document's PDF, or the picture of that page
+ * @returns {OriginalFile}
  */
 export function originalFile({ source, sha256, first }, page) {
   const { type = "", files = [] } = source.edition.originals.get(sha256) ?? {};
@@ -107,8 +112,10 @@ export function originalFile({ source, sha256, first }, page) {
 }
 
 /**
+ * Read a file into a Blob a piece at a time, since a browser may keep Blobs on disk.
+ *
  * @param {OriginalFile} file
- * @returns {Promise<Blob>} made a piece at a time, since a browser may keep a Blob on disk
+ * @returns {Promise<Blob>}
  */
 export async function readWholeFile({ type, size, read }) {
   const parts = [];
@@ -119,9 +126,11 @@ export async function readWholeFile({ type, size, read }) {
 }
 
 /**
+ * Return the name under which a page's file is downloaded. Its suffix follows the media type.
+ *
  * @param {Document} document
  * @param {number} page
- * @returns {string} to save the page's file under. It ends as the file's type demands.
+ * @returns {string}
  */
 export function fileName(document, page) {
   const { type } = originalFile(document, page);

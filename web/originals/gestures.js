@@ -1,31 +1,33 @@
-/** Drags, pinches, double taps, the wheel and keys, turned into zoom, movement and page turns. */
+/** Turns drags, pinches, double taps, the wheel and keys into zooming, panning and page turns. */
 
 import { centre, distance } from "../content/rects.js";
 import { direction } from "../strings/translate.js";
 
 /**
  * @import {PageView} from "./view.js"
- * @typedef {(pages: number) => void} TurnPages forwards, or backwards if it is negative
+ * @typedef {(pages: number) => void} TurnPages turns by this many pages; a negative number goes
+ *   back
  */
 
 export const ZOOM_STEP = 1.5;
-/** What a double tap zooms a whole page by. */
+/** The zoom that a double tap on a whole page gives. */
 const DOUBLE_TAP_ZOOM = 2.5;
-/** A tap waits this long for a second one, before it goes to the reader's layer. */
+/** A tap waits this long for a second one, before it is passed to the reader's overlay layer. */
 const DOUBLE_TAP_MS = 280;
-/** CSS pixels: between the taps of a pair; that a tap may slip; of a swipe; of an arrow key. */
+/** In CSS pixels. */
 const [DOUBLE_TAP_RADIUS, TAP_SLOP, MIN_SWIPE, KEY_STEP] = [36, 8, 60, 64];
-/** Pixels of the wheel that double the zoom. A touchpad's pinch sends far fewer. */
+/** Pixels of wheel movement that double the zoom. A touchpad's pinch sends far fewer. */
 const WHEEL_DOUBLING = { wheel: 300, pinch: 70 };
 const LINE_PIXELS = 16;
 
-/** 1 where the next page is on the right, and -1 in a language that runs from the right. */
+/** 1 if the next page is to the right, or -1 in a right-to-left language. */
 const directionSign = () => (direction() === "rtl" ? -1 : 1);
 /** @type {(event: MouseEvent) => Point} */
 const eventPoint = (event) => [event.offsetX, event.offsetY];
 
 /**
- * What the reader's layer takes for itself, such as a stroke or a selection, does not come here.
+ * Handle pointer and wheel events on a page. Those that the reader's overlay layer takes, such as a
+ * stroke or a selection, do not arrive here.
  * @param {PageView} view
  * @param {HTMLElement} surface the scanner's
  * @param {TurnPages} turn
@@ -67,11 +69,11 @@ export function attachGestures(view, surface, turn) {
     const isSwipe = Math.abs(across) > Math.max(MIN_SWIPE, 2 * Math.abs(down));
     if (isSwipe && !hasPinched && !viewport.isZoomed) turn(-Math.sign(across) * directionSign());
   };
-  // Left to the browser, a quick drag is a fling, and the next tap would only stop that.
+  // Otherwise the browser treats a quick drag as a fling, and the next tap only stops that.
   element.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
 
   element.onclick = (event) => {
-    // To a tool such as the pen, two quick taps are two dots.
+    // For a tool such as drawing, two quick taps are two dots.
     if (surface.classList.contains("exclusive-tool") || Math.hypot(...dragged) > TAP_SLOP) return;
     event.stopPropagation();
     const at = eventPoint(event);

@@ -1,4 +1,4 @@
-/** Opens the pages of originals, one after another, and keeps the PDF in use open. */
+/** Opens pages of originals, and keeps the current PDF open from one page to the next. */
 
 import { engine } from "../engine/client.js";
 import { Problem } from "../problem.js";
@@ -26,10 +26,12 @@ export class PageOpener {
   }
 
   /**
+   * Open a page, and resolve once it has been drawn.
+   *
    * @param {{run: Document, page: number}} place
    * @param {Manifest} manifest
    * @param {AbortSignal} signal aborted when another page is wanted
-   * @returns {Promise<PageView>} once the page is drawn
+   * @returns {Promise<PageView>}
    */
   async open({ run, page }, manifest, signal) {
     const file = originalFile(run, page);
@@ -60,7 +62,8 @@ export class PageOpener {
 }
 
 /**
- * Start Python, if need be, for a page's words, hotspots and marks.
+ * Tell a view which page of a pack it shows, so that its words, hotspots and marks appear. This
+ * starts the engine if need be.
  * @param {PageView} view
  * @param {{run: Document, page: number}} place
  */

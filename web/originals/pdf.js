@@ -1,4 +1,4 @@
-/** A PDF's pages, through pdf.js, which is fetched when the first one is opened. */
+/** Draws a PDF's pages with pdf.js, which is fetched when the first PDF is opened. */
 
 import { fetchFile } from "../packs/download.js";
 import { Problem } from "../problem.js";
@@ -28,20 +28,23 @@ async function loadPdfjs(tools) {
 }
 
 /**
+ * Return the class through which pdf.js fetches the character maps and decoders that some PDFs
+ * need.
+ *
  * @param {Tools} tools
  * @param {(error: unknown) => void} fail
- * @returns the class through which pdf.js gets what only some PDFs need
+ * @returns
  */
 function dataFactory(tools, fail) {
   /** @type {Map<SiteFile, Promise<Map<string, Uint8Array>>>} */
   const zips = new Map();
   return class {
-    /** @param {{kind: string, filename: string}} wanted */
+    /** @param {{kind: string, filename: string}} request */
     async fetch({ kind, filename }) {
       const zip = tools[kind === "cMapUrl" ? "pdfjs-cmaps" : "pdfjs-decoders"];
       const files = zips.get(zip) ?? gunzip(fetchFile(zip)).then((z) => new Map(readStoredZip(z)));
       zips.set(zip, files);
-      // pdf.js would draw the page all the same, without some of its words or pictures.
+      // Otherwise pdf.js would draw the page without some of its words or images.
       files.catch(fail);
       const content = (await files).get(filename);
       if (!content) throw new Error(`pdf.js has no ${filename}`);
@@ -55,7 +58,10 @@ export class Pdf {
   #task;
   /** @type {(error: unknown) => void} */
   #fail = () => {};
-  /** @type {Promise<never>} pdf.js cannot be told of a failed download, and would wait for ever */
+  /**
+   * Rejects if a download fails. pdf.js cannot be told of that, and would wait for ever.
+   * @type {Promise<never>}
+   */
   #failure = new Promise((_, reject) => (this.#fail = reject));
   #isClosed = false;
   #opening;
@@ -70,8 +76,10 @@ export class Pdf {
   }
 
   /**
+   * Open a page. After a rejection, this PDF cannot be used again.
+   *
    * @param {number} number from 1
-   * @returns {Promise<Drawable>} After a rejection, this PDF is of no more use.
+   * @returns {Promise<Drawable>}
    */
   async page(number) {
     const page = await this.#rejectOnFailure((await this.#opening).getPage(number));

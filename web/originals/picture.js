@@ -1,4 +1,4 @@
-/** A page whose original is a picture. */
+/** Draws a page whose original is an image. */
 
 import { contextOf } from "../ui/dom.js";
 import { readWholeFile } from "./documents.js";

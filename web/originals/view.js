@@ -1,9 +1,9 @@
 /**
- * One page of an original, as a scanner's source. It says where the page lies rather than have it
- * recognised, and the scanner's layers draw on it as they do on paper.
+ * Shows one page of an original, as a scanner's source. It reports the page's position itself, so
+ * nothing is recognised, and the overlay layers draw on it as they do on paper.
  *
- * While the page moves, a picture of all of it is stretched. Once it rests, the part in view is
- * drawn again at the screen's own resolution.
+ * While the page moves, an image of all of it is stretched. Once it stops, the visible part is
+ * drawn again at the screen's resolution.
  */
 
 import { corners } from "../content/rects.js";
@@ -17,17 +17,17 @@ import { Viewport } from "./viewport.js";
  *   Promise<void>} draw at `scale` pixels to a unit, with the page's corner at `offset`
  * @property {() => void} close
  *
- * @typedef {{canvas: HTMLCanvasElement, rect: Rect}} Tile a picture of a part of the page
+ * @typedef {{canvas: HTMLCanvasElement, rect: Rect}} Tile a rendering of part of the page
  * @typedef {PageKey & import("../content/page-content.js").PageInfo & {unit: string}} KnownPage
  */
 
-/** After the last movement, before the page is drawn sharply. */
+/** From the last movement until the visible part is drawn again. */
 const SHARPEN_DELAY_MS = 120;
-/** CSS pixels at the bottom for the reader's chips, and as many for its tools. */
+/** CSS pixels at the bottom for the row of chips, and as many for the toolbar. */
 const ROW_HEIGHT = 58;
-/** In a scanner at least this wide and at most this high, the two share a row: see scanner.css. */
+/** In a scanner at least this wide and at most this high, those share a row: see scanner.css. */
 const LANDSCAPE = { width: 660, height: 480 };
-/** In lengths of the page: from how far a model on it is seen. A zoom changes only the lens. */
+/** In page lengths, for a 3D model's perspective. Zooming changes only the focal length. */
 const CAMERA_DISTANCE = 1.5;
 
 /** Safari counts a canvas's memory until the canvas is collected or emptied. */
@@ -54,7 +54,7 @@ export class PageView {
   #paintRequest = 0;
 
   /**
-   * @param {Drawable} drawable which it closes
+   * @param {Drawable} drawable which this view closes
    * @param {Scanner} scanner
    */
   constructor(drawable, scanner) {
@@ -67,14 +67,18 @@ export class PageView {
   async open() {
     this.#fit();
     const { size } = this.#drawable;
-    // As large as if the screen were turned, so that it also bears some zoom.
+    // As large as the screen's longer side, so that it also stands a turn of the phone or some
+    // zoom.
     const scale = (Math.max(...this.viewport.size) * devicePixelRatio) / Math.max(...size);
     this.#fullTile = await this.#renderTile([0, 0, ...size], scale, this.#lifetime.signal);
     this.#paint();
     this.#resizeObserver.observe(this.#scanner.surface);
   }
 
-  /** @param {KnownPage} page as the engine has it, which lets the reader's layers show */
+  /**
+   * Set which page of a pack this is, which lets the overlay layers draw on it.
+   * @param {KnownPage} page
+   */
   identify(page) {
     this.#pageInfo = page;
     this.#paint();
@@ -90,7 +94,10 @@ export class PageView {
     this.#onMoved();
   }
 
-  /** @param {number} zoomFactor about the middle of the screen */
+  /**
+   * Zoom about the centre of the screen.
+   * @param {number} zoomFactor
+   */
   zoom(zoomFactor) {
     const [width, height] = this.viewport.size;
     this.move([width / 2, height / 2], [width / 2, height / 2], zoomFactor);
@@ -111,6 +118,7 @@ export class PageView {
     this.#drawable.close();
   }
 
+  /** Fit the viewport to the scanner's size. */
   #fit() {
     const { clientWidth, clientHeight } = this.#scanner.surface;
     const [width, height] = [clientWidth || 1, clientHeight || 1];
@@ -120,12 +128,13 @@ export class PageView {
     if (this.#fullTile) this.#onMoved();
   }
 
+  /** Repaint at once from the existing tiles, and schedule a sharp one. */
   #onMoved() {
     this.#paintRequest ||= requestAnimationFrame(() => this.#paint());
     this.#sharpening.abort();
     const { signal } = (this.#sharpening = new AbortController());
     this.element.setAttribute("aria-busy", "true");
-    // If it fails, as it does when it is cancelled, the stretched picture stays.
+    // If that fails or is cancelled, the stretched image stays.
     setTimeout(() => this.#sharpen(signal).catch(() => {}), SHARPEN_DELAY_MS);
   }
 
@@ -151,7 +160,7 @@ export class PageView {
    */
   async #renderTile([left, top, right, bottom], scale, signal) {
     const [width, height] = [right - left, bottom - top].map((side) => Math.ceil(side * scale));
-    // pdf.js sets each glyph from its left, whatever the reader's language.
+    // pdf.js positions each glyph from its left, whatever the reader's language.
     const canvas = create("canvas", { width, height, dir: "ltr" });
     /** @type {Tile} */
     const tile = { canvas, rect: [left, top, left + width / scale, top + height / scale] };
@@ -165,7 +174,9 @@ export class PageView {
     return tile;
   }
 
-  /** The page and the layers over it reach the screen in one refresh. */
+  /**
+   * Draw the tiles and report the position, so that page and overlay change in the same refresh.
+   */
   #paint() {
     cancelAnimationFrame(this.#paintRequest);
     this.#paintRequest = 0;
@@ -194,12 +205,14 @@ export class PageView {
   }
 
   /**
+   * Return the match that a camera would give if it looked straight down at the page.
+   *
    * @param {KnownPage} known
    * @param {number} focal in CSS pixels
-   * @returns {Match} as if a camera looked straight down at the page
+   * @returns {Match}
    */
   #syntheticMatch({ pack, index, document, title, page, label, size, unit }, focal) {
-    // A large picture may have been made smaller than the one that was indexed.
+    // A large image may have been published smaller than it was indexed.
     const scale = (this.viewport.scale * this.#drawable.size[0]) / size[0];
     const [x, y] = this.viewport.origin;
     const { width, height } = this.#frame;

@@ -1,26 +1,28 @@
-/** Where a page lies on the screen, as it is zoomed and moved. Lengths are in CSS pixels. */
+/**
+ * A page's position and scale on the screen, as it is zoomed and panned. Lengths are CSS pixels.
+ */
 
 import { clamp } from "../content/rects.js";
 
-/** Around the page, when it is whole or is moved to an edge. */
+/** Around the page, when all of it is shown or it is panned to an edge. */
 const MARGIN = 8;
-/** The most zoom, in times the whole page; a poster goes on to `MOST_SCALE`. */
+/** Times `fitScale`. A poster can be zoomed further, up to `READABLE_SCALE`. */
 const MAX_ZOOM = 12;
-/** Pixels to one of the page's units, at which the smallest print is easy to read. */
+/** Pixels per page unit at which the smallest print is easy to read. */
 const READABLE_SCALE = 4;
 
 export class Viewport {
-  /** Pixels to one of the page's units. */
+  /** Pixels per page unit. */
   scale = 1;
-  /** @type {Point} where the page's top left corner is */
+  /** @type {Point} The position of the page's top left corner. */
   origin = [0, 0];
-  /** @type {Point} the part of the screen, from its corner, that a whole page is fitted to */
+  /** @type {Point} Of the area that the page is fitted to. */
   size = [1, 1];
-  /** Pixels of that room's bottom which a card covers. The page can be moved clear of them. */
+  /** How much of that area's bottom a card covers. The page can be panned clear of it. */
   coveredHeight = 0;
   #pageSize;
 
-  /** @param {Point} pageSize its size, in its own units */
+  /** @param {Point} pageSize in its own units */
   constructor(pageSize) {
     this.#pageSize = pageSize;
     this.scale = this.fitScale;
@@ -37,7 +39,10 @@ export class Viewport {
     return this.scale > this.fitScale * 1.001;
   }
 
-  /** @param {Point} size the page keeps its zoom, and its place in the middle */
+  /**
+   * Change the area's size, keeping the zoom and the point at the centre.
+   * @param {Point} size
+   */
   resize(size) {
     const zoom = this.scale / this.fitScale;
     const middle = this.toPage([this.size[0] / 2, this.size[1] / 2]);
@@ -46,7 +51,7 @@ export class Viewport {
   }
 
   /**
-   * Take the place that is at `from` to `to`, and zoom about it, as far as the limits allow.
+   * Pan the point at `from` to `to`, and zoom about it, within the limits.
    * @param {Point} from
    * @param {Point} to
    * @param {number} [zoomFactor]
@@ -64,6 +69,8 @@ export class Viewport {
   }
 
   /**
+   * Set the scale, and put a point of the page at a point of the screen, within the limits.
+   *
    * @param {Point} onPage
    * @param {Point} onScreen
    * @param {number} scale
@@ -73,9 +80,13 @@ export class Viewport {
     this.scale = clamp(scale, fitScale, Math.max(MAX_ZOOM * fitScale, READABLE_SCALE));
     const [x, y] = this.size.map((side, i) => {
       const length = this.#pageSize[i] * this.scale;
-      const [centred, end] = [(side - length) / 2, side - (i ? this.coveredHeight : 0)];
+      const [centredOffset, end] = [(side - length) / 2, side - (i ? this.coveredHeight : 0)];
       const offset = onScreen[i] - onPage[i] * this.scale;
-      return clamp(offset, Math.min(centred, end - MARGIN - length), Math.max(centred, MARGIN));
+      return clamp(
+        offset,
+        Math.min(centredOffset, end - MARGIN - length),
+        Math.max(centredOffset, MARGIN),
+      );
     });
     this.origin = [x, y];
   }

@@ -1,15 +1,15 @@
-/** Get a site's files, from the device or the host, and prove that they are the listed ones. */
+/** Gets a site's files from the device or the host, and verifies them against their hashes. */
 
-import { readStored, sha256Of, storeFile } from "../storage/files.js";
 import { Problem } from "../problem.js";
-import { STALL_TIMEOUT_MS, isMissingOnHost, isNotFound, siteUrl } from "../site.js";
+import { isMissingOnHost, isNotFound, siteUrl, STALL_TIMEOUT_MS } from "../site.js";
+import { readStored, sha256Of, storeFile } from "../storage/files.js";
 import { FetchError, guardedFetch } from "./guarded-fetch.js";
 
-/** @typedef {{onBytes?: (soFar: number) => void, signal?: AbortSignal}} DownloadOptions */
+/** @typedef {{onBytes?: (bytesSoFar: number) => void, signal?: AbortSignal}} DownloadOptions */
 
-/** Requests at a time: enough to hide a mobile network's delay. */
+/** Requests at a time: enough to hide a mobile network's latency. */
 const MAX_CONCURRENT = 12;
-/** Files in flight may hold this much memory together, and one more. */
+/** No further file is started while those in progress add up to this much. */
 const MAX_BYTES_IN_FLIGHT = 8 << 20;
 
 /** @param {string} hex */
@@ -23,8 +23,8 @@ function hexToBase64(hex) {
  * @param {DownloadOptions} download
  */
 async function fetchVerified(file, cache, download) {
-  // Plain HTTP has no crypto.subtle. `integrity` checks the same hash there, but it holds the
-  // body back until the end, which would hide the progress everywhere else.
+  // Plain HTTP has no `crypto.subtle`, so `integrity` checks the hash there. It is not used
+  // elsewhere, because it holds the body back until the end, which hides the progress.
   const check = isSecureContext
     ? { stallTimeoutMs: STALL_TIMEOUT_MS }
     : { stallTimeoutMs: Infinity, integrity: `sha256-${hexToBase64(file.sha256)}` };
@@ -45,19 +45,21 @@ const withBytes = async (response) => ({
 });
 
 /**
+ * Download and verify a file. Rejects with a Problem.
+ *
  * @param {SiteFile} file
  * @param {DownloadOptions} [download]
  */
 export async function fetchFromHost(file, download = {}) {
   try {
-    // The second try goes past the cache, which may be holding a wrong answer for good.
+    // The second attempt bypasses the HTTP cache, which may hold a wrong response for ever.
     return await fetchVerified(file, "default", download).catch((error) =>
       error.code === "silent" ? Promise.reject(error) : fetchVerified(file, "reload", download),
     );
   } catch (error) {
     if (!(error instanceof FetchError)) throw error;
     const { response, message } = error;
-    // On plain HTTP, `integrity` hides the answer that it has refused.
+    // On plain HTTP, `integrity` hides the response that it rejected.
     const url = siteUrl(file.copy ?? file.url);
     const isMissing = response
       ? isNotFound(response)
@@ -67,7 +69,7 @@ export async function fetchFromHost(file, download = {}) {
 }
 
 /**
- * Take a file from the device or, failing that, from the host, and keep it if there is room.
+ * Return a file from the device, or else download it and store it if there is room.
  * @param {SiteFile} file
  * @param {DownloadOptions} [download]
  */
@@ -80,19 +82,19 @@ export async function fetchFile(file, download = {}) {
 }
 
 /**
- * Add up the progress of several files.
- * @param {number} total bytes, beyond which it does not count
+ * Add up the progress of several downloads.
+ * @param {number} total in bytes; progress never exceeds it
  * @param {(progress: Progress) => void} onProgress
- * @returns {() => (soFar: number) => void} gives the `onBytes` of one more file
+ * @returns {() => (bytesSoFar: number) => void} returns the `onBytes` for one more file
  */
 export function progressTracker(total, onProgress) {
   let loaded = 0;
   return () => {
     let counted = 0;
-    return (soFar) => {
-      if (soFar <= counted || loaded === total) return;
-      loaded = Math.min(total, loaded + soFar - counted);
-      counted = soFar;
+    return (bytesSoFar) => {
+      if (bytesSoFar <= counted || loaded === total) return;
+      loaded = Math.min(total, loaded + bytesSoFar - counted);
+      counted = bytesSoFar;
       onProgress({ loaded, total });
     };
   };
@@ -102,17 +104,20 @@ export function progressTracker(total, onProgress) {
 export const totalBytes = (files) => files.reduce((sum, file) => sum + file.bytes, 0);
 
 /**
- * @param {SiteFile[]} files all that will be asked for
+ * Return a `fetchFile` that reports the combined progress of these files.
+ *
+ * @param {SiteFile[]} files
  * @param {(progress: Progress) => void} onProgress
  * @returns {(file: SiteFile) => Promise<Uint8Array<ArrayBuffer>>}
  */
 export function downloader(files, onProgress) {
-  const counter = progressTracker(totalBytes(files), onProgress);
-  return (file) => fetchFile(file, { onBytes: counter() });
+  const trackFile = progressTracker(totalBytes(files), onProgress);
+  return (file) => fetchFile(file, { onBytes: trackFile() });
 }
 
 /**
- * Work through files a few at a time. After a failure none is begun, and those under way finish.
+ * Process files a few at a time. After a failure no more are started, and it rejects once those in
+ * progress have finished.
  * @template {{bytes: number}} File
  * @template T
  * @param {File[]} files

@@ -1,4 +1,6 @@
-/** One edition of a pack, as paragraph_py/browser/layout.py cuts it into files. */
+/**
+ * The listing of a pack's edition: the files that paragraph_py/browser/layout.py has cut it into.
+ */
 
 import { Problem } from "../problem.js";
 import { decompress } from "../runtime/unpack.js";
@@ -6,17 +8,18 @@ import { decompress } from "../runtime/unpack.js";
 /** @import {PageRun} from "./outdated-pages.js" */
 
 /**
- * @typedef {[sha256: string, bytes: number, length: number, offset?: number]} PieceEntry a piece. It is
- *   deflated if the sizes differ. In a pack that is one file, it has an offset and no hash.
- * @typedef {{type: string, files: [number, number][]}} Original its media type, and where its files
- *   start and stop in "originals": a picture of each page, or a PDF and perhaps its page tree
+ * @typedef {[sha256: string, bytes: number, length: number, offset?: number]} PieceEntry The piece
+ *   is deflated if `bytes` and `length` differ. In a single-file pack, it has an offset and no
+ *   hash.
+ * @typedef {{type: string, files: [number, number][]}} Original its media type, and the byte ranges
+ *   of its files in "originals": an image of each page, or a PDF and perhaps its page tree
  * @typedef {object} Listing
  * @property {number} layout
  * @property {Record<string, PieceEntry[]>} table the sections that a scan starts with
  * @property {Record<string, PieceEntry[]>} later points, words, hotspots, media and originals
  * @property {PieceEntry[]} slices the points again, cut finer
  * @property {Record<string, [number, number]>} media where each file starts and stops in "media"
- * @property {PageRun[]} [printed] what tells its pages from another edition's
+ * @property {PageRun[]} [printed] the pages' digests, for comparing editions
  * @property {Record<string, Original>} [originals] by their documents' SHA-256
  *
  * @typedef {SiteFile & {section: string, start: number, stop: number, offset: number}} Piece
@@ -28,17 +31,20 @@ import { decompress } from "../runtime/unpack.js";
  * @property {PageRun[]} [printed]
  * @property {Map<string, Original>} originals
  *
- * @typedef {object} PackFileInfo what paragraph_py/browser/pack_file.py finds in a pack that is one file
+ * @typedef {object} PackFileInfo what paragraph_py/browser/pack_file.py returns for a single-file
+ *   pack
  * @property {Pick<SitePack, "pages" | "documents" | "documentCount">} summary
  * @property {Listing} listing
  */
 
-const LAYOUT = 1;
+const LAYOUT_VERSION = 1;
 export const POINTS = "recognition.points";
-/** Of a SHA-256, in a file's name. */
+/** How many digits of its SHA-256 a piece's file name has. */
 const NAME_DIGITS = 16;
 
 /**
+ * Expand a section's entries to pieces, each with its URL and its byte range in the section.
+ *
  * @param {string} section
  * @param {PieceEntry[]} entries
  */
@@ -63,7 +69,7 @@ export function editionFromListing({
   printed,
   originals = {},
 }) {
-  if (layout !== LAYOUT) throw new Problem("outdated");
+  if (layout !== LAYOUT_VERSION) throw new Problem("outdated");
   /** @param {Record<string, PieceEntry[]>} sections */
   const all = (sections) => new Map(Object.entries(sections).map(([k, v]) => [k, toPieces(k, v)]));
   return {
@@ -76,19 +82,22 @@ export function editionFromListing({
   };
 }
 
-/** @param {Uint8Array<ArrayBuffer>} content of the file that a pack names as its `edition` */
+/**
+ * Parse the listing file that a site's pack names as its `edition`.
+ * @param {Uint8Array<ArrayBuffer>} content
+ */
 export async function readEdition(content) {
   return editionFromListing(await new Response(await decompress(content, "deflate")).json());
 }
 
 /**
- * All that a whole copy needs, beside the listing itself.
+ * Return every piece that a saved copy needs. Slices repeat the points, and are left out.
  * @param {Edition} edition
  */
 export const allPieces = ({ table, later }) => [...table.values(), ...later.values()].flat();
 
 /**
- * The pieces that hold any of some ranges of bytes, in order.
+ * Return the pieces that overlap any of the byte ranges, in order.
  * @param {Piece[]} pieces
  * @param {[start: number, stop: number][]} ranges
  */

@@ -1,15 +1,15 @@
-/** One HTTP request that can neither hang nor swell. All downloads are made with it. */
+/** `fetch` with a stall timeout and a size limit. All downloads use it. */
 
 import { AwakeTimer } from "../awake-timer.js";
 
 /**
  * @typedef {object} Limits
- * @property {number} stallTimeoutMs after which the host counts as gone
+ * @property {number} stallTimeoutMs fail if the host sends nothing for this long
  * @property {number} [maxBytes]
- * @property {(soFar: number, response: Response) => void} [onBytes]
+ * @property {(bytesSoFar: number, response: Response) => void} [onBytes]
  */
 
-/** @type {Map<AwakeTimer, string>} the origin of each transfer that is under way */
+/** @type {Map<AwakeTimer, string>} The origin of each request in progress. */
 const watchdogs = new Map();
 
 export class FetchError extends Error {
@@ -31,11 +31,13 @@ export class FetchError extends Error {
 }
 
 /**
+ * Fetch a URL within limits. Rejects with a FetchError, or with the reason of an aborted `signal`.
+ *
  * @template T
  * @param {string} url
  * @param {RequestInit & Limits} options
- * @param {(response: Response) => Promise<T>} read takes the body
- * @returns {Promise<T>} rejects with a TransferError, or with the reason of an aborted `signal`
+ * @param {(response: Response) => Promise<T>} read consumes the body
+ * @returns {Promise<T>}
  */
 export async function guardedFetch(url, options, read) {
   const { stallTimeoutMs, maxBytes = Infinity, onBytes, signal, ...init } = options;
@@ -53,7 +55,7 @@ export async function guardedFetch(url, options, read) {
     let bytes = 0;
     const counter = new TransformStream({
       transform(chunk, next) {
-        // A file may wait long behind the others from its host, so their bytes count too.
+        // A request may be queued behind others to its host, so their bytes restart its timer too.
         for (const [each, from] of watchdogs) if (from === origin) each.restart();
         bytes += chunk.length;
         if (bytes > maxBytes) controller.abort(new FetchError("wrong", response));
@@ -67,7 +69,7 @@ export async function guardedFetch(url, options, read) {
   } catch {
     throw controller.signal.reason ?? new FetchError("unreachable");
   } finally {
-    // This drops whatever `read` has left of the body.
+    // This discards any of the body that `read` has left.
     controller.abort();
     watchdog.stop();
     watchdogs.delete(watchdog);

@@ -1,13 +1,14 @@
 /**
- * The words of the page that the service worker shows when it has none of the site's. It then has
- * no catalogue either, so each visit leaves it these few strings in the reader's language.
+ * The page that the service worker shows when it cannot serve one of the site's. It has no
+ * catalogue at that point, so each visit stores these few strings in the reader's language.
  */
 
 import { siteLanguages } from "../storage/language.js";
 import { direction, locale, t } from "../strings/translate.js";
 
+/** Where the strings are stored. Service workers that are already installed read these names. */
 const [CACHE, ENTRY] = ["paragraph-apology", "apology"];
-/** For when the browser has cleared the reader's own. */
+/** Used if the browser has evicted the stored strings. Each message is a title and a remedy. */
 const ENGLISH = {
   lang: "en",
   dir: "ltr",
@@ -22,14 +23,24 @@ const ENGLISH = {
   retry: "Try again",
 };
 
-/** @type {(site: string) => string} several sites may share an origin, and so its caches */
-const entryUrl = (site) => new URL(ENTRY, site).href;
+/**
+ * Return the cache key of a site's strings. Several sites may share an origin, and so its caches.
+ * @param {string} siteUrl
+ */
+const entryUrl = (siteUrl) => new URL(ENTRY, siteUrl).href;
 
+/**
+ * The strings may be a publisher's own.
+ * @param {string} text
+ */
+const escapeHtml = (text) => text.replace(/[&<>"]/g, (special) => `&#${special.charCodeAt(0)};`);
+
+/** In a page: store the offline page's strings in the current language. */
 export async function saveOfflinePageStrings() {
-  // The studio is in English whatever its user reads.
+  // A page with one language, such as the studio, says nothing about the reader's.
   if (siteLanguages()?.length === 1) return;
   /** @type {typeof ENGLISH} */
-  const words = {
+  const strings = {
     lang: locale(),
     dir: direction(),
     damaged: [t("problem.evicted.title"), t("offline.connectToRepair")],
@@ -37,21 +48,47 @@ export async function saveOfflinePageStrings() {
     retry: t("common.retry"),
   };
   try {
-    await (
-      await caches.open(CACHE)
-    ).put(entryUrl(location.href), new Response(JSON.stringify(words)));
+    const cache = await caches.open(CACHE);
+    await cache.put(entryUrl(location.href), new Response(JSON.stringify(strings)));
   } catch {
     // Plain HTTP and some private windows have no caches, and no service worker either.
   }
 }
 
 /**
- * @param {string} site its address
+ * @param {string} siteUrl
  * @returns {Promise<typeof ENGLISH>}
  */
-export function loadOfflinePageStrings(site) {
+function loadStrings(siteUrl) {
   return caches
-    .match(entryUrl(site), { cacheName: CACHE })
-    .then((kept) => kept?.json() ?? ENGLISH)
+    .match(entryUrl(siteUrl), { cacheName: CACHE })
+    .then((stored) => stored?.json() ?? ENGLISH)
     .catch(() => ENGLISH);
+}
+
+/**
+ * In the service worker: return the offline page.
+ * @param {string} siteUrl
+ * @param {"damaged" | "unsaved"} cause
+ */
+export async function offlinePage(siteUrl, cause) {
+  const { lang, dir, retry, [cause]: message } = await loadStrings(siteUrl);
+  const [title, remedy] = message.map(escapeHtml);
+  const page = `<!doctype html><html lang="${escapeHtml(lang)}" dir="${escapeHtml(dir)}">
+    <meta charset="utf-8">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <meta name="color-scheme" content="light dark"><title>${title}</title>
+    <style>
+      body { font: 1rem/1.45 system-ui; max-width: 28rem; margin: 25vh auto 0; padding: 1.25rem }
+      h1 { font-size: 1.5rem; line-height: 1.2 }
+      a { display: inline-block; padding: .8rem 1.5rem; border-radius: 1rem; background: #0b6b59;
+        color: #fff; font-weight: 600; text-decoration: none }
+    </style><main>
+    <h1>${title}</h1><p role="alert">${remedy}</p>
+    <p><a href="${encodeURI(decodeURI(siteUrl))}">${escapeHtml(retry)}</a></p></main>`;
+  const headers = {
+    "Content-Type": "text/html; charset=utf-8",
+    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'",
+  };
+  return new Response(page, { status: 503, headers });
 }

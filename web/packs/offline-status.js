@@ -1,18 +1,19 @@
-/** What the site offers, what the device holds, and what lies between the two. */
+/** Compares what the site offers with what is saved on the device. */
 
+import { listStored, readStored } from "../storage/files.js";
+import { savedRecords, sitePackKey } from "../storage/records.js";
 import { fetchFile, totalBytes } from "./download.js";
 import { appFiles, packFiles, readPageRuns, studioFiles } from "./file-lists.js";
-import { listStored, readStored } from "../storage/files.js";
 import { compareEditions } from "./outdated-pages.js";
-import { sitePackKey, savedRecords } from "../storage/records.js";
 
 /**
- * @typedef {"online" | "saved" | "outdated" | "damaged"} SaveState
+ * @typedef {"online" | "saved" | "outdated" | "damaged"} SaveState "online" is not saved, and
+ *   "outdated" is saved in an older version.
  *
  * @typedef {object} SaveStatus
  * @property {SaveState} state
- * @property {number} bytes when whole
- * @property {number} missingBytes the bytes that saving it would download
+ * @property {number} bytes its full size
+ * @property {number} missingBytes what saving it would download
  *
  * @typedef {object} PackFacts
  * @property {string} key
@@ -21,15 +22,18 @@ import { sitePackKey, savedRecords } from "../storage/records.js";
  * @property {PackRecord} [record]
  *
  * @typedef {object} Update
- * @property {import("./outdated-pages.js").Comparison | null} [update] what saving the site's edition
- *   would do to the saved one's pages, if those editions differ
+ * @property {import("./outdated-pages.js").Comparison | null} [update] set if the site's edition
+ *   differs from the saved one: which saved pages it still has
  *
  * @typedef {SaveStatus & PackFacts & Update} PackSaveStatus
- * @typedef {{manifest: Manifest, app: SaveStatus, studio: SaveStatus, packs: PackSaveStatus[]}} OfflineStatus
+ * @typedef {{manifest: Manifest, app: SaveStatus, studio: SaveStatus, packs: PackSaveStatus[]}}
+ *   OfflineStatus
  */
 
 /**
- * @param {Manifest} running the manifest that this page goes with
+ * Return the state of the app, the studio and each pack.
+ *
+ * @param {Manifest} running the manifest of the running version
  * @returns {Promise<OfflineStatus>}
  */
 export async function readOfflineStatus(running) {
@@ -59,7 +63,7 @@ export async function readOfflineStatus(running) {
     const { pack, record } = facts;
     const savedFiles = record && (await packFiles(record.pack));
     const isCurrent = record?.pack.edition.sha256 === pack.edition.sha256;
-    // Only a new edition's listing is worth a download here: it tells how little has changed.
+    // A listing is downloaded only for a new edition, where it shows how little has changed.
     const get = record ? (/** @type {SiteFile} */ file) => fetchFile(file) : readStored;
     const files =
       savedFiles && isCurrent ? savedFiles : await packFiles(pack, get).catch(() => [pack.edition]);

@@ -1,23 +1,23 @@
-/** Paper does not update: which printed pages one edition of a pack knows, and another does not. */
+/** Finds the printed pages that one edition of a pack recognises and the next does not. */
 
 import { listText, pagesText } from "../strings/formatting.js";
 import { t } from "../strings/translate.js";
 
 /**
- * @typedef {object} PageRun a run of one document's pages, as an edition's listing has it
+ * @typedef {object} PageRun consecutive pages of one document, as an edition's listing has them
  * @property {string} name
  * @property {string} title
  * @property {string} sha256 the document's
  * @property {number} first the number of the run's first page
- * @property {string[]} labels none where they are just the numbers
- * @property {number[]} digests of each page's print
+ * @property {string[]} labels empty if they are just the page numbers
+ * @property {number[]} digests a hash of each page's print
  *
  * @typedef {{title: string, label: string}} PrintedPage
  * @typedef {{kept: PrintedPage[], outdated: PrintedPage[]}} Comparison
  */
 
 const BLANK_DIGEST = 0;
-/** Documents that one notice names. */
+/** A notice only counts any further documents. */
 const MAX_NAMED_DOCUMENTS = 3;
 
 /** @param {PageRun[]} runs */
@@ -26,7 +26,7 @@ function listPages(runs) {
     digests.map((digest, i) => ({
       title: title || name,
       label: labels[i] ?? String(first + i),
-      // The same page of the same file has another digest at another detail.
+      // The same page of the same file has a different digest at a different `--detail`.
       id: sha256 ? `${sha256} ${first + i}` : digest,
       digest,
     })),
@@ -34,10 +34,11 @@ function listPages(runs) {
 }
 
 /**
+ * Sort the pages of `before` by whether `after` has them too.
+ *
  * @param {PageRun[] | undefined} before
  * @param {PageRun[] | undefined} after
- * @returns {Comparison?} the pages of `before`, by whether `after` has them; null if a listing
- *   does not say, as an old one does not
+ * @returns {Comparison?} null if either listing is too old to have digests
  */
 export function compareEditions(before, after) {
   if (!before || !after) return null;
@@ -51,8 +52,11 @@ export function compareEditions(before, after) {
 }
 
 /**
- * @param {(Comparison | null | undefined)[]} comparisons by pack; undefined for one that stays
- * @returns {string} what its reader should know first, if anything
+ * Return a warning of the pages that an update would stop recognising, or "".
+ *
+ * @param {(Comparison | null | undefined)[]} comparisons by pack; undefined for one that does not
+ *   change
+ * @returns {string}
  */
 export function outdatedNotice(comparisons) {
   if (comparisons.includes(null)) return t("offline.changedMayStop");

@@ -1,8 +1,8 @@
 /**
- * A page's own address, such as `page.html#document=guide.pdf&page=57&print=1ftk2x`.
+ * The URL of a page of an original, such as `page.html#document=guide.pdf&page=57&print=1ftk2x`.
  *
- * It names no edition, so it outlasts one. `print` is the page's digest, by which the page is
- * found again if a new edition moves it, or renames its document.
+ * It names no edition, so it stays valid in the next. `print` is the page's digest, by which the
+ * page is found again if a new edition moves it or renames its document.
  */
 
 import { siteUrl } from "../site.js";
@@ -12,7 +12,7 @@ import { siteUrl } from "../site.js";
  * @typedef {{run: PageRun, page: number}} PageRef a document, and a page of it, from 1
  */
 
-/** A blank page's digest is 0, and tells nothing. */
+/** A blank page's digest is 0, which identifies nothing. */
 const digestText = (/** @type {number} */ digest) => (digest ? digest.toString(36) : "");
 
 /**
@@ -28,9 +28,10 @@ export function pageUrl({ run, page }) {
 }
 
 /**
+ * Return the documents that have an original, each with the index of its first page in the pack.
+ *
  * @param {Edition} edition
- * @returns {(PageRun & {index: number})[]} the documents that have an original, each with the
- *   place of its first page in the pack
+ * @returns {(PageRun & {index: number})[]}
  */
 export function runsWithOriginals({ printed = [], originals }) {
   let next = 0;
@@ -42,10 +43,12 @@ export function runsWithOriginals({ printed = [], originals }) {
 }
 
 /**
+ * Return the URLs of a page and of some others, by page number. There are none without an original.
+ *
  * @param {Edition} edition
  * @param {number} index of a page in the pack
  * @param {number[]} others pages of the same document, from 1
- * @returns {Record<number, string>} the addresses of all these, by page; none without an original
+ * @returns {Record<number, string>}
  */
 export function pageUrlsFor(edition, index, others) {
   const run = runsWithOriginals(edition).findLast((each) => each.index <= index);
@@ -55,18 +58,20 @@ export function pageUrlsFor(edition, index, others) {
 }
 
 /**
+ * Find the page that a URL's fragment names.
+ *
  * @template {PageRun} Run
- * @param {string} fragment of an address. With no `document` it means the first.
+ * @param {string} fragment Without `document`, it means the first.
  * @param {Run[]} runs
- * @returns {{run: Run, page: number, hasChanged: boolean} | undefined} `hasChanged` if the page is
- *   known only by its number, since no page has the print that the address names
+ * @returns {{run: Run, page: number, hasChanged: boolean} | undefined} `hasChanged` if no page has
+ *   the URL's digest, so that the page was found only by its number
  */
 export function resolvePageUrl(fragment, runs) {
   const fields = new URLSearchParams(fragment.replace(/^#/, ""));
   const [name, print] = [fields.get("document"), fields.get("print")];
   const pageNumber = Number(fields.get("page") ?? 1);
   const named = runs.filter((run) => name === null || run.name.normalize() === name.normalize());
-  // Only a document that has gone may have been renamed: two may well share a page.
+  // Look in other documents only if the named one is gone, since two may share a page.
   const samePrint = (named.length ? named : runs).flatMap((run) =>
     run.digests.flatMap((digest, i) =>
       print && digestText(digest) === print ? { run, page: run.first + i, hasChanged: false } : [],

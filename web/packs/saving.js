@@ -1,32 +1,34 @@
-/** Saving for offline use, and removing. A record is written only after all of its files. */
+/**
+ * Saves a site for offline use, and removes it. A record is written only after all of its files.
+ */
 
-import { installServiceWorker } from "./service-worker.js";
-import {
-  fetchFile,
-  fetchFromHost,
-  mapConcurrently,
-  totalBytes,
-  progressTracker,
-} from "./download.js";
 import { Problem } from "../problem.js";
 import { fetchHostManifest } from "../site.js";
 import { listStored, readStored, removeStored, storeFile } from "../storage/files.js";
 import {
-  STORAGE_NAME,
-  notifyStorageChanged,
   changeRecords,
-  sitePackKey,
+  notifyStorageChanged,
   readRecords,
+  sitePackKey,
+  STORAGE_NAME,
 } from "../storage/records.js";
+import {
+  fetchFile,
+  fetchFromHost,
+  mapConcurrently,
+  progressTracker,
+  totalBytes,
+} from "./download.js";
 import { appFiles, distinctFiles, packFiles, studioFiles } from "./file-lists.js";
+import { installServiceWorker } from "./service-worker.js";
 
 /** @typedef {{onProgress: (progress: Progress) => void, signal: AbortSignal}} Job */
 
-/** Plain HTTP has none of the three, and some private windows lack one. */
+/** Plain HTTP has none of these three APIs, and some private windows lack one. */
 const canSave = () => Boolean(globalThis.caches && navigator.serviceWorker && navigator.locks);
 
 /**
- * Change what is stored while no other tab does.
+ * Change what is stored while no other tab can, and report a storage failure as a Problem.
  * @template T
  * @param {() => Promise<T>} change
  * @param {AbortSignal} [signal]
@@ -47,23 +49,23 @@ export async function withStorageLock(change, signal) {
   }
 }
 
-/** Not awaited: Firefox asks the reader, who need not answer. */
+/** Ask the browser not to evict the site. It is not awaited, since Firefox prompts the reader. */
 export function requestPersistence() {
   navigator.storage?.persist?.().catch(() => {});
 }
 
 /**
- * See that each file is stored and sound.
+ * Download and store each file that is not already stored intact.
  * @param {SiteFile[]} files
  * @param {Job} job
  */
 async function storeAll(files, { onProgress, signal }) {
   const counter = progressTracker(totalBytes(files), onProgress);
   const stored = await listStored();
-  // What is here already comes first, so that a resumed download soon shows how far it had got.
+  // Stored files come first, so that a resumed download quickly shows how far it had got.
   const present = files.filter(({ sha256 }) => stored.has(sha256));
-  const absent = files.filter(({ sha256 }) => !stored.has(sha256));
-  await mapConcurrently([...present, ...absent], async (file) => {
+  const missing = files.filter(({ sha256 }) => !stored.has(sha256));
+  await mapConcurrently([...present, ...missing], async (file) => {
     signal.throwIfAborted();
     const onBytes = counter();
     if (await readStored(file)) onBytes(file.bytes);
@@ -72,9 +74,9 @@ async function storeAll(files, { onProgress, signal }) {
 }
 
 /**
- * Save the site as its host has it now: the app, and more as chosen. It takes up where an earlier
- * try stopped, and mends what is damaged. Pages reload if the app's version changes.
- * @param {Manifest} fallback used if the host does not answer: nothing may be lacking
+ * Save the host's current app, and the chosen extras. This resumes an interrupted save, and repairs
+ * damaged files. Pages reload if the app's version changes.
+ * @param {Manifest} fallback used if the host does not answer, in case every file is already stored
  * @param {{packs?: string[] | "all", studio?: boolean}} chosen packs by key
  * @param {Job} job
  */
@@ -86,11 +88,11 @@ export function saveOffline(fallback, { packs = [], studio = false }, job) {
       (pack) => packs === "all" || packs.includes(sitePackKey(pack)),
     );
     /** @param {SiteFile} listing */
-    const get = (listing) => fetchFile(listing, { signal: job.signal });
+    const fetchListing = (listing) => fetchFile(listing, { signal: job.signal });
     const files = [
       ...appFiles(manifest),
       ...(studio || (await hasStudio()) ? studioFiles(manifest) : []),
-      ...(await Promise.all(chosenPacks.map((pack) => packFiles(pack, get)))).flat(),
+      ...(await Promise.all(chosenPacks.map((pack) => packFiles(pack, fetchListing)))).flat(),
     ];
     await storeAll(distinctFiles(files), job);
     await installServiceWorker();
@@ -107,28 +109,29 @@ async function hasStudio() {
 }
 
 /**
- * Remove the files that neither a record nor the site has a use for, such as an old edition's.
+ * Remove the stored files that neither a record nor the site needs, such as an old edition's.
  * @param {Manifest} manifest the host's
- * @param {SiteFile[]} [unwanted] some of the site's, to go too unless a record needs them
+ * @param {SiteFile[]} [unwanted] files of the site to remove too, unless a record needs them
  */
 export async function removeUnusedFiles(manifest, unwanted = []) {
   const stored = await listStored();
   const { app: saved, packs: records } = await readRecords();
-  const offered = await Promise.all(manifest.packs.map((pack) => packFiles(pack)));
-  const recorded = await Promise.all(records.map(({ pack }) => packFiles(pack)));
+  const siteFiles = await Promise.all(manifest.packs.map((pack) => packFiles(pack)));
+  const savedFiles = await Promise.all(records.map(({ pack }) => packFiles(pack)));
   const dropped = new Set(unwanted.map(({ sha256 }) => sha256));
   const tools = [manifest, saved?.manifest ?? manifest].flatMap(studioFiles);
-  const useful = [...appFiles(manifest), ...tools, ...offered.flat()];
-  const needed = [...(saved ? appFiles(saved.manifest) : []), ...recorded.flat()];
+  const useful = [...appFiles(manifest), ...tools, ...siteFiles.flat()];
+  const needed = [...(saved ? appFiles(saved.manifest) : []), ...savedFiles.flat()];
   for (const { sha256 } of useful) if (!dropped.has(sha256)) stored.delete(sha256);
   for (const { sha256 } of needed) stored.delete(sha256);
-  // A pack that has lost its listing may yet be repaired, and any of the files could be its own.
-  const unsure = recorded.some((files) => files.length === 1);
-  await removeStored([...stored].filter((sha256) => !unsure || dropped.has(sha256)));
+  // If a saved pack's listing is lost, any file might be that pack's, and useful for its repair.
+  const hasUnknownFiles = savedFiles.some((files) => files.length === 1);
+  await removeStored([...stored].filter((sha256) => !hasUnknownFiles || dropped.has(sha256)));
 }
 
 /**
- * Sweep, unless another tab is at work. Visitors who never save keep files too.
+ * Call `removeUnusedFiles` unless another tab holds the lock. Even a visitor who never saves
+ * accumulates files.
  * @param {Manifest} manifest the host's
  */
 export async function removeUnusedFilesIfIdle(manifest) {
@@ -141,9 +144,11 @@ export async function removeUnusedFilesIfIdle(manifest) {
 }
 
 /**
+ * Delete records, and the files that only they needed.
+ *
  * @param {Manifest} manifest
  * @param {string[]} keys of records
- * @param {SiteFile[]} files what was downloaded for them, saved or not
+ * @param {SiteFile[]} files all that was downloaded for them, whether or not the save finished
  */
 export function removeSaved(manifest, keys, files) {
   return withStorageLock(async () => {

@@ -1,30 +1,34 @@
-/** Every place that a pack's bytes come from, and which packs a scan looks in. */
+/**
+ * The sources of a pack's bytes (the host, the device or a file), and the list of packs to scan.
+ */
 
 import { Problem } from "../problem.js";
 import { decompress } from "../runtime/unpack.js";
 import { listStored, readStored } from "../storage/files.js";
 import { sitePackKey } from "../storage/records.js";
 import { fetchFile, fetchFromHost, mapConcurrently } from "./download.js";
-import { POINTS, piecesCovering, editionFromListing, readEdition } from "./edition.js";
+import { editionFromListing, piecesCovering, POINTS, readEdition } from "./edition.js";
 
 /**
  * @import {Listing} from "./edition.js"
  *
  * @typedef {object} PackSource
  * @property {string} name for messages
- * @property {Edition} edition which has slices only if its points are slow to get
- * @property {(piece: Piece) => Promise<Uint8Array<ArrayBuffer>>} read gives it inflated
- * @property {(name: string) => Promise<Blob>} [media] if the edition does not hold them
+ * @property {Edition} edition It has slices only if the points still have to be downloaded.
+ * @property {(piece: Piece) => Promise<Uint8Array<ArrayBuffer>>} read returns a piece, inflated
+ * @property {(name: string) => Promise<Blob>} [media] fetches a media file that the edition does
+ *   not hold
  *
  * @typedef {object} LibraryPack
- * @property {string} id it changes with the edition, since the pages' numbers do
+ * @property {string} id It changes with the edition, since the pages' indices do.
  * @property {SitePack} pack
- * @property {"site" | "saved" | "added"} kind
+ * @property {"site" | "saved" | "added"} kind on the host; the site's and saved; or added by the
+ *   reader
  */
 
 /**
- * The site's packs, with those that are saved as they were saved, and the reader's own. An edition
- * that is still on its way has no record yet, so the one before it is used until it is whole.
+ * List the packs to scan: the site's, each in its saved edition if it has one, and those that the
+ * reader added. An edition that is still being saved has no record, so the previous one is used.
  * @param {SitePack[]} offered by the site
  * @param {PackRecord[]} records
  * @returns {LibraryPack[]}
@@ -42,22 +46,22 @@ export function libraryPacks(offered, records) {
 }
 
 /**
- * A pack of the site or of the library. Its files come from the device, or else from the host.
+ * Return a source that reads a library pack from the device, or else from the host.
  * @param {LibraryPack} entry
- * @param {() => (soFar: number) => void} counter gives the `onBytes` of each file
+ * @param {() => (bytesSoFar: number) => void} trackFile returns the `onBytes` for one more file
  * @returns {Promise<PackSource>}
  */
-export async function librarySource({ pack, kind }, counter) {
+export async function librarySource({ pack, kind }, trackFile) {
   /** @param {SiteFile} file */
-  async function get(file) {
-    const onBytes = counter();
+  async function readFile(file) {
+    const onBytes = trackFile();
     if (kind === "site") return fetchFile(file, { onBytes });
     const bytes = await (kind === "added" ? readStored(file) : fetchFile(file).catch(() => null));
     if (!bytes) throw new Problem("evicted", pack.name);
     onBytes(bytes.length);
     return bytes;
   }
-  const edition = await readEdition(await get(pack.edition));
+  const edition = await readEdition(await readFile(pack.edition));
   const slices = new Set(edition.slices);
   const stored = kind === "site" && slices.size ? await listStored() : null;
   const lacksPoints = stored && edition.later.get(POINTS)?.some((each) => !stored.has(each.sha256));
@@ -66,7 +70,7 @@ export async function librarySource({ pack, kind }, counter) {
     edition: lacksPoints ? edition : { ...edition, slices: [] },
     async read(piece) {
       // A slice is not worth keeping on the device.
-      const bytes = await (slices.has(piece) ? fetchFromHost(piece) : get(piece));
+      const bytes = await (slices.has(piece) ? fetchFromHost(piece) : readFile(piece));
       const isDeflated = piece.bytes !== piece.stop - piece.start;
       return isDeflated ? new Uint8Array(await decompress(bytes, "deflate")) : bytes;
     },
@@ -74,7 +78,7 @@ export async function librarySource({ pack, kind }, counter) {
 }
 
 /**
- * A pack that is one file, such as the studio's or a search server's, used where it lies.
+ * Return a source that reads a single-file pack in place, such as the studio's or an excerpt.
  * @param {string} name
  * @param {Blob} file
  * @param {Listing} listing
@@ -90,10 +94,12 @@ export function fileSource(name, file, listing) {
 }
 
 /**
+ * Read a byte range of a section, from however many pieces it spans.
+ *
  * @param {PackSource} source
  * @param {string} section
  * @param {[start: number, stop: number]} range
- * @returns {Promise<Uint8Array<ArrayBuffer>>} its bytes, whatever pieces they lie in
+ * @returns {Promise<Uint8Array<ArrayBuffer>>}
  */
 export async function readRange({ edition, read }, section, [start, stop]) {
   const bytes = new Uint8Array(stop - start);

@@ -1,4 +1,7 @@
-/** All that is drawn on the paper, as a row of real links and buttons; and what is announced. */
+/**
+ * The row of chips: real links and buttons for the hotspots and marks that are drawn on the page.
+ * It also announces each page to screen readers.
+ */
 
 import { actionLabel, hotspotIcon } from "../content/actions.js";
 import { Link } from "../marks/link.jsx";
@@ -8,13 +11,13 @@ import { direction, joinSentences, t } from "../strings/translate.js";
 import { Button } from "../ui/button.jsx";
 import { openOriginalPage } from "./open-page.js";
 
-/** Of a mark's words, in its button's name. */
+/** As much of a mark's text as its button shows. */
 const MARK_NAME_PREFIX = /^[^]{0,80}/u;
 
 /**
- * A PDF may give a link over several lines as one for each.
+ * Return a page's hotspots without duplicates. A PDF may repeat a link for each of its lines.
  * @param {Page} page
- * @returns its hotspots without repeats
+ * @returns
  */
 function distinctHotspots({ content: { hotspots } }) {
   const keyed = new Map(hotspots.map((each) => [JSON.stringify([each.title, each.actions]), each]));
@@ -66,8 +69,11 @@ function PageChips({ reader, page }) {
   );
 }
 
-/** @param {{sheet: PageContent, isAlone: boolean}} props of two pages, each says which it is */
-function OpenOriginalChip({ sheet: { pageUrls, page, label }, isAlone }) {
+/**
+ * The "Open this page" chip. If two pages are in view, each chip also has its page's label.
+ * @param {{content: PageContent, isAlone: boolean}} props
+ */
+function OpenOriginalChip({ content: { pageUrls, page, label }, isAlone }) {
   return (
     <li>
       <Button class="open" icon="file" onClick={() => openOriginalPage(pageUrls[page] ?? "")}>
@@ -78,7 +84,10 @@ function OpenOriginalChip({ sheet: { pageUrls, page, label }, isAlone }) {
   );
 }
 
-/** @param {WheelEvent & {currentTarget: HTMLElement}} event A mouse has only the one wheel. */
+/**
+ * Let a mouse's vertical wheel scroll the row.
+ * @param {WheelEvent & {currentTarget: HTMLElement}} event
+ */
 function scrollSideways({ currentTarget, deltaY }) {
   currentTarget.scrollLeft += direction() === "rtl" ? -deltaY : deltaY;
 }
@@ -93,7 +102,7 @@ export function Chips({ reader }) {
       count: distinctHotspots(page).length,
     }),
   );
-  // Both pages of a spread list the same ones.
+  // Both pages of a spread list the same unplaced marks.
   const byId = new Map(pages.flatMap((page) => page.unplaced.map((mark) => [mark.id, mark])));
   const unplaced = groupStrokes([...byId.values()]).length;
   const isOriginalOpen = reader.scanner.scene.result?.isOriginal;
@@ -109,10 +118,10 @@ export function Chips({ reader }) {
       </p>
       {hasAny && (
         <nav class="chips" aria-label={t("reader.chips", { pages: names })}>
-          {/* The row of another page starts at its beginning. */}
+          {/* The key resets the scroll position when the pages change. */}
           <ul key={names} onWheel={scrollSideways}>
             {originals.map(({ content }) => (
-              <OpenOriginalChip sheet={content} isAlone={pages.length === 1} />
+              <OpenOriginalChip content={content} isAlone={pages.length === 1} />
             ))}
             {pages.map((page) => (
               <PageChips reader={reader} page={page} />

@@ -1,10 +1,10 @@
-/** `<paragraph-scanner>` as a site defines it: a scanner that is given a reading layer. */
+/** `<paragraph-scanner>` as a site defines it: a scanner with a `Reader`, unless it is `plain`. */
 
 import { Scanner } from "../scanner/scanner.js";
 import { Reader } from "./reader.jsx";
 
 export class ReadingScanner extends Scanner {
-  /** @type {SourceKind?} of the latest source */
+  /** @type {SourceKind?} Of the current source. */
   #kind = null;
   /** @type {Reader?} */
   #reader = null;
@@ -13,8 +13,9 @@ export class ReadingScanner extends Scanner {
   scanSource(kind, open) {
     this.#kind = kind;
     if (!this.#reader && !this.hasAttribute("plain")) {
-      const moves = () => this.#kind === "original" || (this.#kind === "drawn" && !this.frozen);
-      this.#reader = new Reader(this, moves);
+      const dragMovesPicture = () =>
+        this.#kind === "original" || (this.#kind === "drawn" && !this.frozen);
+      this.#reader = new Reader(this, dragMovesPicture);
     }
     return super.scanSource(kind, open);
   }

@@ -1,15 +1,18 @@
-/** Going to a page of an original. */
+/** Navigates to a page of an original. */
 
 import { closeAll } from "../ui/back.js";
 
-/** @param {string} url a page's own. Cards close first, so that Back does not stop at them. */
+/**
+ * Go to a page's URL. Open cards are closed first, so that Back does not stop at them.
+ * @param {string} url
+ */
 export async function openOriginalPage(url) {
   await closeAll();
   location.assign(url);
 }
 
 /**
- * Follow a reference such as "See page 57", if the site has that page.
+ * If an action is a reference such as "See page 57", and the site has that page, go there.
  * @param {Page} page
  * @param {import("../content/action-kinds.js").Action} action
  * @returns {boolean} whether it did

@@ -1,12 +1,13 @@
-/** The pages in view and those lately in view, each with its content, media and marks. */
+/** Keeps the pages that are in view or recently were, each with its content, media and marks. */
 
 import { hasBadge } from "../content/actions.js";
 import { placeBadges } from "../content/badges.js";
 import { loadPageContent } from "../content/page-content.js";
+import { pageId } from "../content/page-id.js";
 import { addToHistory } from "../marks/history.js";
 import { marksOnPage } from "../marks/placement.js";
 import { marksWhere, watchMarks } from "../marks/store.js";
-import { isCoveredBy, pageId } from "../scanner/found-lost-events.js";
+import { isCoveredBy } from "../scanner/found-lost-events.js";
 import { PageMedia } from "./layers/media.jsx";
 
 /**
@@ -19,19 +20,19 @@ import { PageMedia } from "./layers/media.jsx";
  * @property {Mark[]} marks
  * @property {Mark[]} unplaced the marks of its document that this edition has no place for
  * @property {(TapTarget & {square: Rect})[]} badges
- * @property {Match} match as it was last seen
- * @property {ScenePage?} onScreen where it lies in the latest frame
+ * @property {Match} match the latest
+ * @property {ScenePage?} onScreen its position in the latest frame, or null if it is not in that
  */
 
-/** Two spreads, so that glancing back fetches nothing. */
+/** Two spreads, so that turning back fetches nothing. */
 const MAX_CACHED = 4;
-/** Before a page whose content failed is tried again. */
+/** Before a page whose content failed to load is tried again. */
 const RETRY_MS = 5000;
-/** A video's search takes several frames, so only print that stays unknown this long is so. */
+/** A video's search takes several frames, so print counts as unknown only after this long. */
 const UNKNOWN_PAGE_MS = 700;
 
 /**
- * Links go without a badge: a table of contents would be lined with them.
+ * Place a badge for each of a page's notes, and for each hotspot that gets one.
  * @param {Page} page
  * @returns {Page["badges"]}
  */
@@ -54,32 +55,35 @@ function layOutBadges({ content, marks }) {
 
 export class PageCache {
   /**
-   * Those last in view, in page order. They stay when the phone is lowered, but not once it sees
-   * other print. The array is replaced, never changed.
+   * The pages last in view, in page order. They stay when the phone is lowered, until it sees other
+   * print. The array is replaced, never mutated.
    * @type {Page[]}
    */
   current = [];
-  /** Whether none of them is in view. */
+  /** Whether none of `current` is in view. */
   isOutOfView = false;
-  /** @type {unknown} why the content of a page in view is missing */
+  /** @type {unknown} Why the content of a page in view failed to load. */
   error = null;
-  /** @type {Map<string, {page: Page?}>} the longest unseen first; null while loading */
+  /**
+   * The least recently seen first. `page` is null while it loads.
+   * @type {Map<string, {page: Page?}>}
+   */
   #slots = new Map();
   #holder;
   #onChange;
   #redraw;
-  /** When print was first seen that is no known page, since the last match. */
+  /** When unknown print was first seen, since the last match. */
   #unknownSinceMs = Infinity;
-  /** @type {Page[]} those that lay on one another in the last frame with any */
+  /** @type {Page[]} The pages that overlapped each other in the last frame that had any page. */
   #overlapping = [];
   /** @type {(() => void)?} */
   #unwatch = null;
-  /** @type {"idle" | "busy" | "stale"} of reading the marks */
+  /** @type {"idle" | "busy" | "stale"} "stale" if the marks changed while they were being read. */
   #marksState = "idle";
 
   /**
-   * @param {HTMLElement} holder for media
-   * @param {() => void} onChange called when a public field, or a current page's marks, have changed
+   * @param {HTMLElement} holder the parent of the media overlays
+   * @param {() => void} onChange called when a public field, or a current page's marks, change
    * @param {() => void} redraw
    */
   constructor(holder, onChange, redraw) {
@@ -88,25 +92,28 @@ export class PageCache {
     this.#redraw = redraw;
   }
 
-  /** The pages of the latest frame. */
+  /** The loaded pages of the latest frame. */
   get inView() {
     return /** @type {(Page & {onScreen: ScenePage})[]} */ (
       this.current.filter((page) => page.onScreen)
     );
   }
 
-  /** @param {Scene} scene each frame's */
+  /**
+   * Take each frame's scene: load new pages, move their media, and update `current`.
+   * @param {Scene} scene
+   */
   update(scene) {
-    const shown = new Map(scene.pages.map((each) => [this.#touchSlot(each.match).page, each]));
+    const scenePages = new Map(scene.pages.map((each) => [this.#touchSlot(each.match).page, each]));
     for (const page of this.#loadedPages()) {
-      page.onScreen = shown.get(page) ?? null;
+      page.onScreen = scenePages.get(page) ?? null;
       page.match = page.onScreen?.match ?? page.match;
       page.media.updateTransforms(page.onScreen, scene.picture);
     }
-    if (shown.size) this.#clipMedia(scene);
+    if (scenePages.size) this.#clipMedia(scene);
     const visible = this.#loadedPages().filter((page) => page.onScreen);
     const isOutOfView = !visible.length;
-    // One page of a spread may come and go, and the row should not jump when it does.
+    // One page of a spread may come and go, and the chips should not change when it does.
     const hasTurned =
       !visible.every((page) => this.current.includes(page)) || this.#hasTurnEnded(visible);
     const showsAnyPage = this.#showsAnyPage(scene);
@@ -121,9 +128,10 @@ export class PageCache {
   }
 
   /**
-   * In the midst of a turn, the old page and the new are both seen, though they are no spread.
-   * @param {Page[]} visible in view
-   * @returns {boolean} whether one of two such pages has gone
+   * Whether one of two overlapping pages has gone. In the middle of a turn, the old page and the
+   * new are both seen, though they are not a spread.
+   * @param {Page[]} visible
+   * @returns {boolean}
    */
   #hasTurnEnded(visible) {
     if (!visible.length) return false;
@@ -135,8 +143,10 @@ export class PageCache {
   }
 
   /**
+   * Whether the scene shows a page, known or not, rather than darkness, blur or a desk.
+   *
    * @param {Scene} scene
-   * @returns {boolean} whether it has a page, known or not, rather than darkness, blur or a desk
+   * @returns {boolean}
    */
   #showsAnyPage({ pages, result, frozen }) {
     if (pages.length) {
@@ -160,7 +170,7 @@ export class PageCache {
   }
 
   /**
-   * Keep media within a picture that does not fill the scanner, such as a photo.
+   * Clip the media to a picture that does not fill the scanner, such as a photo.
    * @param {Scene} scene
    */
   #clipMedia({ width, height, picture: { left, top, right, bottom } }) {
@@ -173,14 +183,17 @@ export class PageCache {
     return [...this.#slots.values()].flatMap(({ page }) => page ?? []);
   }
 
-  /** @param {Match} match */
+  /**
+   * Return a page's slot, marked as the most recently seen. A new one starts loading.
+   * @param {Match} match
+   */
   #touchSlot(match) {
     const key = pageId(match);
-    const known = this.#slots.get(key);
-    const slot = known ?? { page: null };
+    const existing = this.#slots.get(key);
+    const slot = existing ?? { page: null };
     this.#slots.delete(key);
     this.#slots.set(key, slot);
-    if (!known) this.#load(key, slot, match);
+    if (!existing) this.#load(key, slot, match);
     return slot;
   }
 
@@ -210,6 +223,7 @@ export class PageCache {
     redraw();
   }
 
+  /** Release the least recently seen pages beyond `MAX_CACHED`. */
   #evict() {
     for (const [key, { page }] of [...this.#slots].slice(0, -MAX_CACHED)) {
       if (page?.onScreen) continue;
@@ -218,14 +232,14 @@ export class PageCache {
     }
   }
 
-  /** Changes that come while it reads cost one more reading between them. */
+  /** Reload the cached pages' marks. Any number of changes meanwhile cause just one more pass. */
   async #readMarks() {
     const wasIdle = this.#marksState === "idle";
     this.#marksState = "stale";
     while (wasIdle && this.#marksState === "stale") {
       this.#marksState = "busy";
       for (const page of this.#loadedPages().reverse()) {
-        // Where nothing can be stored there are no marks, and making one says why.
+        // Without storage there are no marks. The reader is told why on trying to make one.
         page.marks = await marksOnPage(page.content).catch(() => page.marks);
         const all = await marksWhere("document", page.content.document).catch(() => page.unplaced);
         page.unplaced = all.filter(({ unplaced }) => unplaced && unplaced === page.content.sha256);

@@ -1,34 +1,33 @@
-/** A scanner's reading layer: it draws hotspots and marks, and passes each gesture to its card. */
+/**
+ * The scanner's overlay layer for reading. It draws the pages' hotspots and marks, decides what
+ * each gesture does, and holds the one open card.
+ */
 
 import { cloneElement } from "preact";
 import { hotspotIcon } from "../content/actions.js";
-import { BADGE_SIZE, BLUE, PagePainter, ORANGE, paintHotspots } from "../content/paint.js";
+import { BADGE_SIZE, BLUE, ORANGE, PagePainter, paintHotspots } from "../content/paint.js";
 import { distance, minBy } from "../content/rects.js";
 import { Notebook } from "../marks/notebook.jsx";
 import { paintMarks } from "../marks/paint.js";
 import { t } from "../strings/translate.js";
 import { closeOnBack } from "../ui/back.js";
-import { IconButton } from "../ui/button.jsx";
 import { guardDoubleTaps } from "../ui/double-tap.js";
 import { Failure } from "../ui/failure.jsx";
 import { badgeImage } from "../ui/icons.js";
 import { mount } from "../ui/mount.jsx";
-import { ARROW_SIZE, layOutArrows, paintArrows } from "./layers/arrows.js";
 import { Card } from "./cards/card.jsx";
-import { Chips } from "./chips.jsx";
-import { DrawCard } from "./cards/draw-card.jsx";
-import { FindCard } from "./cards/find-card.jsx";
-import { watchGestures } from "./input/gestures.js";
-import { pagePointAt, tapTargetAt, wordAt } from "./input/hit-testing.js";
 import { HotspotCard } from "./cards/hotspot-card.jsx";
 import { addNote, MarkCard } from "./cards/mark-card.jsx";
+import { dragSelection, SelectionCard } from "./cards/selection-card.jsx";
+import { Chips } from "./chips.jsx";
+import { watchGestures } from "./input/gestures.js";
+import { pagePointAt, tapTargetAt, wordAt } from "./input/hit-testing.js";
+import { ARROW_SIZE, layOutArrows, paintArrows } from "./layers/arrows.js";
 import { followPageAction } from "./open-page.js";
 import { PageCache } from "./pages.js";
 import { HandsFreeSetting, NarrationBar } from "./playback/controls.jsx";
 import { Playback } from "./playback/playback.js";
-import { ScansCard } from "./cards/scans-card.jsx";
-import { dragSelection, SelectionCard } from "./cards/selection-card.jsx";
-import { TextCard } from "./cards/text-card.jsx";
+import { Toolbar } from "./toolbar.jsx";
 
 /**
  * @import {VNode} from "preact"
@@ -36,7 +35,7 @@ import { TextCard } from "./cards/text-card.jsx";
  */
 
 /**
- * The scanner's places are open to a page's own elements too, so ours go into one of their own.
+ * Add a container for our elements, since an embedding page may put its own in the same parent.
  * @param {HTMLElement} parent
  * @param {string} className
  */
@@ -45,16 +44,16 @@ const appendDiv = (parent, className) =>
 
 export class Reader {
   usesPose = false;
-  /** @type {ComponentChildren} about what was just done on the card, or went wrong */
+  /** @type {ComponentChildren} Shown on the card: what was just done, or went wrong. */
   notice = null;
   /** @type {VNode?} */
   #card = null;
-  /** How many cards have been opened. It is their key, so that none takes over another's state. */
+  /** A new key for each card, so that none inherits the previous one's state. */
   #cardKey = 0;
-  /** @type {Element?} where the focus returns to */
+  /** @type {Element?} Gets the focus back when the card closes. */
   #focusReturn = null;
   #releaseBack = () => {};
-  /** @type {CardTool} of the card, or of a gesture that is under way */
+  /** @type {CardTool} Of the open card, or of a gesture in progress. */
   #tool = {};
   /** @type {import("./layers/arrows.js").Arrow[]} as last drawn */
   #arrows = [];
@@ -78,43 +77,38 @@ export class Reader {
       },
       () => scanner.redraw(),
     );
-    // First, since it tells the models where their pages lie.
+    // Before the models' layer, which needs the pages' positions that this one updates.
     scanner.addLayer(this);
     this.playback = new Playback(this, mediaHolder, () => this.#render());
     this.#renderers = [
       mount(appendDiv(scanner.tray, "cards"), () => this.#renderTray()),
-      mount(appendDiv(scanner.toolbar, "toolbar"), () => this.#renderToolbar()),
-      mount(scanner.settings, () => <HandsFreeSetting playing={this.playback} />),
+      mount(appendDiv(scanner.toolbar, "toolbar"), () => <Toolbar reader={this} />),
+      mount(scanner.settings, () => <HandsFreeSetting playback={this.playback} />),
     ];
-    // The scanner may be on a page that is not the app's.
+    // The app's own pages do this for the whole document, but an embedding page does not.
     guardDoubleTaps(scanner);
     watchGestures(scanner, (point) => {
       const press = this.#tool.press?.(point) ?? this.#interpretPress(point);
       const drag = this.#tool.dragAt?.(point);
       return drag ? { tap: press.tap, drag } : press;
     });
-    for (const type of ["paragraph-start", "paragraph-stop", "paragraph-error"]) {
-      scanner.addEventListener(type, () => {
-        // A camera that fails must not take a note from under the reader's fingers.
-        const stays =
-          type === "paragraph-error" || (type === "paragraph-start" && this.#tool.isExclusive);
-        if (!stays) this.closeCard();
-        this.pages.clear();
-        // The setting shows before any page does. If the language fails, the scanner says so.
-        if (type === "paragraph-start")
-          scanner.loadStrings().then(
-            () => this.#render(),
-            () => {},
-          );
-      });
-    }
+    scanner.addEventListener("paragraph-start", () => this.#onNewSource());
+    scanner.addEventListener("paragraph-stop", () => {
+      this.closeCard();
+      this.pages.clear();
+    });
+    // The card stays open, since the reader may be typing a note when the camera fails.
+    scanner.addEventListener("paragraph-error", () => this.pages.clear());
   }
 
   get isCardFocused() {
     return Boolean(this.scanner.shadowRoot?.activeElement?.closest(".panel"));
   }
 
-  /** @param {VNode} card takes the place of the one that is open */
+  /**
+   * Open a card, in place of any that is open.
+   * @param {VNode} card
+   */
   openCard(card) {
     if (!this.#card) {
       this.#focusReturn = this.scanner.shadowRoot?.activeElement ?? null;
@@ -130,7 +124,7 @@ export class Reader {
     this.#releaseBack();
     this.#setCard(null);
     if (!hadFocus || !this.#focusReturn) return;
-    // A deleted mark's button is gone from the row.
+    // If the button is gone, as a deleted mark's is, focus the toolbar.
     const lastTool = this.scanner.toolbar.querySelector("button:last-child");
     const target = this.#focusReturn.isConnected ? this.#focusReturn : lastTool;
     if (target instanceof HTMLElement) target.focus({ preventScroll: true });
@@ -150,12 +144,12 @@ export class Reader {
   }
 
   /**
-   * Tell the page's own scripts that a hotspot is about to act.
+   * Dispatch `paragraph-action`, before an action runs.
    * @param {Page} page
    * @param {Hotspot} hotspot
    * @param {import("../content/action-kinds.js").Action} action
    * @param {"tap" | "found"} trigger
-   * @returns {boolean} false if one of them cancels that
+   * @returns {boolean} false if a listener has cancelled it
    */
   dispatchAction({ match }, hotspot, action, trigger = "tap") {
     // A copy, so that no listener can change what has been checked.
@@ -165,19 +159,22 @@ export class Reader {
   }
 
   /**
+   * Do what a tap on a hotspot or a mark does.
+   *
    * @param {Page} page
-   * @param {TapTarget} thing
+   * @param {TapTarget} target
    */
   openTarget(page, { hotspot, marks }) {
-    // A menu asks when one of its actions is chosen.
-    if (hotspot?.actions.length === 1 && !this.dispatchAction(page, hotspot, hotspot.actions[0]))
-      return;
-    if (hotspot?.actions.length === 1 && followPageAction(page, hotspot.actions[0])) return;
-    if (hotspot) this.openCard(<HotspotCard reader={this} page={page} hotspot={hotspot} />);
-    else this.openCard(<MarkCard reader={this} page={page} group={marks} />);
+    if (!hotspot) return this.openCard(<MarkCard reader={this} page={page} group={marks} />);
+    // With several actions the card shows a menu, which dispatches the one that is chosen.
+    if (hotspot.actions.length === 1) {
+      const [action] = hotspot.actions;
+      if (!this.dispatchAction(page, hotspot, action) || followPageAction(page, action)) return;
+    }
+    this.openCard(<HotspotCard reader={this} page={page} hotspot={hotspot} />);
   }
 
-  /** Here too, since a page on another origin has marks that notes.html cannot see. */
+  /** Show the notebook on a card. A page on another origin has marks that notes.html cannot see. */
   openNotes() {
     this.openCard(
       <Card reader={this} title={t("marks.title")}>
@@ -187,38 +184,60 @@ export class Reader {
   }
 
   /**
+   * The stage calls this for each frame.
+   *
    * @param {CanvasRenderingContext2D} context
    * @param {Scene} scene
    */
   draw(context, scene) {
     this.pages.update(scene);
-    const { isExclusive: isExclusive, paint, arrowTargets: arrowTargets } = this.#tool;
     const pages = this.pages.inView;
     this.scanner.surface.classList.toggle("reading", pages.length > 0);
-    /** @param {Hotspot} hotspot A tint would spoil the picture of a page that plays by itself. */
-    const isTinted = (hotspot) => !hotspot.when;
     for (const page of pages) {
-      const painter = new PagePainter(context, page.onScreen, scene.picture);
-      if (!isExclusive) paintHotspots(painter, page.content.hotspots.filter(isTinted));
-      paintMarks(painter, page.marks);
-      for (const { square, hotspot } of page.badges) {
-        if (!hotspot) painter.drawBadge(badgeImage("note", "#ffd21f", "#16211f"), square);
-        // A picture, video or model on the paper needs no badge to be noticed.
-        else if (
-          !isExclusive &&
-          !page.media.rectOf(hotspot) &&
-          !this.playback.models.hasModelOn(hotspot)
-        ) {
-          painter.drawBadge(badgeImage(hotspotIcon(hotspot), BLUE, "#fff"), square);
-        }
-      }
-      paint?.(painter, page);
+      this.#paintPage(new PagePainter(context, page.onScreen, scene.picture), page);
     }
-    this.#arrows = layOutArrows(
-      scene,
-      this.#card ? (arrowTargets?.() ?? []) : this.#hotspotArrowTargets(),
-    );
+    const targets = this.#card ? (this.#tool.arrowTargets?.() ?? []) : this.#hotspotArrowTargets();
+    this.#arrows = layOutArrows(scene, targets);
     paintArrows(context, this.#arrows, this.#card ? ORANGE : BLUE);
+  }
+
+  /**
+   * Draw a page's hotspots, marks and badges, and then whatever the open card draws.
+   * @param {PagePainter} painter
+   * @param {Page} page
+   */
+  #paintPage(painter, page) {
+    const showsHotspots = !this.#tool.isExclusive;
+    // One that starts by itself is not tinted, which would spoil the page's picture.
+    const tinted = page.content.hotspots.filter(({ when }) => !when);
+    if (showsHotspots) paintHotspots(painter, tinted);
+    paintMarks(painter, page.marks);
+    for (const { square, hotspot } of page.badges) {
+      if (!hotspot) painter.drawBadge(badgeImage("note", "#ffd21f", "#16211f"), square);
+      else if (showsHotspots && !this.#showsMedia(page, hotspot)) {
+        painter.drawBadge(badgeImage(hotspotIcon(hotspot), BLUE, "#fff"), square);
+      }
+    }
+    this.#tool.paint?.(painter, page);
+  }
+
+  /**
+   * Whether a hotspot's image, video or model is showing on its page, so that it needs no badge.
+   * @param {Page} page
+   * @param {Hotspot} hotspot
+   */
+  #showsMedia(page, hotspot) {
+    return Boolean(page.media.rectOf(hotspot)) || this.playback.models.hasModelOn(hotspot);
+  }
+
+  #onNewSource() {
+    if (!this.#tool.isExclusive) this.closeCard();
+    this.pages.clear();
+    // The hands-free setting shows before any page does. The scanner reports a failure to load.
+    this.scanner.loadStrings().then(
+      () => this.#render(),
+      () => {},
+    );
   }
 
   /** @param {VNode?} card */
@@ -248,43 +267,9 @@ export class Reader {
         <p class="trouble card" aria-live="polite">
           {this.playback.modelFailure && <Failure error={this.playback.modelFailure.error} />}
         </p>
-        <NarrationBar playing={this.playback} />
+        <NarrationBar playback={this.playback} />
         <Chips reader={this} />
         {this.#card && cloneElement(this.#card, { key: this.#cardKey })}
-      </>
-    );
-  }
-
-  #renderToolbar() {
-    const pages = this.pages.current;
-    if (!pages.length) return null;
-    /** @param {VNode} card */
-    const opener = (card) => () => this.openCard(card);
-    return (
-      <>
-        <IconButton
-          label={t("reader.findWord")}
-          icon="find"
-          onClick={opener(<FindCard reader={this} />)}
-        />
-        <IconButton
-          label={t("reader.readText")}
-          icon="text"
-          onClick={opener(<TextCard reader={this} pages={pages} />)}
-        />
-        <IconButton
-          label={t("reader.draw")}
-          icon="ink"
-          onClick={opener(<DrawCard reader={this} />)}
-        />
-        {!this.scanner.scene.result?.isOriginal && (
-          <IconButton
-            label={t("scans.open")}
-            icon="scan"
-            onClick={opener(<ScansCard reader={this} />)}
-          />
-        )}
-        <IconButton label={t("reader.yourMarks")} icon="marks" onClick={() => this.openNotes()} />
       </>
     );
   }
@@ -302,30 +287,31 @@ export class Reader {
   }
 
   /**
-   * The finger is placed as it lands, since the paper may have moved by the time that it lifts.
+   * Decide what each gesture from this point would do. That is decided when the finger touches,
+   * since the paper may have moved by the time that it lifts.
    * @param {Point} point
    * @returns {import("./input/gestures.js").Press}
    */
   #interpretPress(point) {
     const arrow = minBy(this.#arrows, ({ at }) => distance(at, point), ARROW_SIZE * 0.75);
     if (arrow) return { tap: arrow.target.open };
-    const spot = pagePointAt(this.pages.inView, point);
-    if (!spot) return { tap: () => this.closeCard() };
-    const { page } = spot;
-    const word = wordAt(spot);
+    const hit = pagePointAt(this.pages.inView, point);
+    if (!hit) return { tap: () => this.closeCard() };
+    const { page } = hit;
+    const word = wordAt(hit);
     const range = word === undefined ? null : page.content.text.wholeWordAt(word);
     const select = range ? () => dragSelection(this, page, range) : undefined;
     const drag = this.#dragMovesPicture() ? undefined : select;
-    const target = this.#tool.isExclusive ? undefined : tapTargetAt(spot);
+    const target = this.#tool.isExclusive ? undefined : tapTargetAt(hit);
     if (target) {
       const open = () => this.openTarget(page, target);
       return { tap: open, longTap: open, drag };
     }
     if (range) {
-      const tap = () => this.openCard(<SelectionCard reader={this} page={page} run={range} />);
+      const tap = () => this.openCard(<SelectionCard reader={this} page={page} range={range} />);
       return { tap, hold: select, drag };
     }
-    const [[x, y], half] = [spot.point, (BADGE_SIZE / 4) * spot.pixel];
+    const [[x, y], half] = [hit.point, (BADGE_SIZE / 4) * hit.pixel];
     const longTap = () =>
       addNote(this, page, { rects: [[x - half, y - half, x + half, y + half]] });
     return { tap: () => this.closeCard(), longTap };

@@ -1,4 +1,4 @@
-/** The flat scans that a reader has taken. They stay on the device until they are deleted. */
+/** Stores the flat scans that a reader has taken, on the device, until they are deleted. */
 
 import { engine } from "../engine/client.js";
 import { Database } from "../storage/database.js";
@@ -7,16 +7,17 @@ import { saveFile } from "../ui/save-file.js";
 /** @typedef {import("../engine/worker/scans.js").Scan & {id: number}} StoredScan */
 
 const TABLE = "scans";
-const database = new Database("paragraph-scans", (made) => {
-  made.createObjectStore(TABLE, { keyPath: "id", autoIncrement: true });
+const database = new Database("paragraph-scans", (created) => {
+  created.createObjectStore(TABLE, { keyPath: "id", autoIncrement: true });
 });
 
 /** @param {() => void} listener */
 export const watchScans = (listener) => database.watch(TABLE, listener);
 
 /**
- * Two scans of one page are both kept, as they may be two people's copies of a form.
- * @returns {Promise<StoredScan[][]>} each document's, by page; the last one scanned comes first
+ * Return each document's scans in page order, with the last scanned document first. Two scans of
+ * one page are both kept, as they may be two people's copies of a form.
+ * @returns {Promise<StoredScan[][]>}
  */
 export async function scansByDocument() {
   /** @type {StoredScan[]} */
@@ -28,9 +29,9 @@ export async function scansByDocument() {
 }
 
 /**
- * Flatten and keep the pages in a picture, which is used up.
+ * Flatten and store the pages in a picture, and close the picture.
  * @param {ImageBitmap} picture
- * @returns {Promise<number>} how many it had
+ * @returns {Promise<number>} the number of pages
  */
 export async function takeScans(picture) {
   /** @type {import("../engine/worker/scans.js").Scan[]} */

@@ -1,29 +1,30 @@
 /**
- * Python's memory as it is once the engine has been imported, kept for the next visit.
- * It is only ever a short cut: whatever is wrong with it, Python starts the long way.
+ * Stores a snapshot of Python's memory, with the engine imported, for the next visit. It is only an
+ * optimisation: if anything is wrong with it, Python starts normally.
  */
 
 const CACHE = "paragraph-snapshot";
-/** Change it when a snapshot comes to hold something else. */
+/** Increase it when the content of a snapshot changes. */
 const FORMAT = 2;
-/** Much of the memory is blank, and blank blocks of this size are left out. */
+/** Much of the memory is zero, and blocks of this size that are all zero are left out. */
 const BLOCK_BYTES = 4096;
-/** Free storage below which none is kept, so that it never takes the room of a pack or a note. */
+/** With less free storage no snapshot is kept, so that it never displaces a pack or a note. */
 const MIN_FREE_BYTES = 250 * 2 ** 20;
 
 /**
  * @typedef {object} Snapshot
  * @property {Uint8Array<ArrayBuffer>} memory
- * @property {string} layout where the libraries lay that its pointers lead into
- * @property {Promise<boolean>} [filled] whether `memory` has been read in, and is sound
+ * @property {string} layout the addresses of the libraries, which its pointers depend on
+ * @property {Promise<boolean>} [filled] resolves once `memory` has been read, with whether it is
+ *   intact
  */
 
 /**
- * @param {Uint8Array<ArrayBuffer>} packed
- * @param {Uint8Array} memory that it holds
+ * @param {Uint8Array<ArrayBuffer>} compact
+ * @param {Uint8Array} memory the memory that it was made from
  */
-async function snapshotDigest(packed, memory) {
-  return [memory.length, ...new Uint8Array(await crypto.subtle.digest("SHA-256", packed))].join();
+async function snapshotDigest(compact, memory) {
+  return [memory.length, ...new Uint8Array(await crypto.subtle.digest("SHA-256", compact))].join();
 }
 
 /** @param {Uint8Array} memory */
@@ -34,39 +35,43 @@ function splitIntoBlocks(memory) {
 }
 
 /**
+ * Return a flag byte for each block, followed by the blocks that are not all zero.
+ *
  * @param {Uint8Array} memory
- * @returns a byte for each block that says whether it is kept, and then those that are
+ * @returns
  */
 function dropBlankBlocks(memory) {
   const blocks = splitIntoBlocks(memory);
-  const packed = new Uint8Array(blocks.length + memory.length);
+  const compact = new Uint8Array(blocks.length + memory.length);
   let end = blocks.length;
   blocks.forEach((block, i) => {
     let at = 0;
     while (at < block.length && !block[at]) at++;
     if (at === block.length) return;
-    packed[i] = 1;
-    packed.set(block, end);
+    compact[i] = 1;
+    compact.set(block, end);
     end += block.length;
   });
-  return packed.subarray(0, end);
+  return compact.subarray(0, end);
 }
 
 /**
+ * Verify a stored snapshot and expand it. Returns false if it is damaged.
+ *
  * @param {Response} response
- * @param {Uint8Array} memory blank, to be filled
+ * @param {Uint8Array} memory all zero, to be filled
  */
 async function restoreMemory(response, memory) {
-  const packed = new Uint8Array(await response.arrayBuffer());
-  if (response.headers.get("Memory-Digest") !== (await snapshotDigest(packed, memory)))
+  const compact = new Uint8Array(await response.arrayBuffer());
+  if (response.headers.get("Memory-Digest") !== (await snapshotDigest(compact, memory)))
     return false;
   const blocks = splitIntoBlocks(memory);
   let at = blocks.length;
-  blocks.forEach((block, i) => packed[i] && block.set(packed.subarray(at, (at += block.length))));
+  blocks.forEach((block, i) => compact[i] && block.set(compact.subarray(at, (at += block.length))));
   return true;
 }
 
-/** The one snapshot of a site. A new version of the runtime replaces it. */
+/** Stores a site's one snapshot. A new version of the runtime replaces it. */
 export class SnapshotStore {
   #url;
   #version;
@@ -80,7 +85,10 @@ export class SnapshotStore {
     this.#version = [FORMAT, ...files.map((file) => file.sha256)].join();
   }
 
-  /** @returns {Promise<Snapshot | null>} before it is filled, so that Pyodide can get ready */
+  /**
+   * Return the stored snapshot, if it is current. Its memory fills later, while Pyodide gets ready.
+   * @returns {Promise<Snapshot | null>}
+   */
   async load() {
     try {
       const response = await caches.match(this.#url, { cacheName: CACHE });
@@ -99,16 +107,16 @@ export class SnapshotStore {
     try {
       const { quota = Infinity, usage = 0 } = (await navigator.storage?.estimate?.()) ?? {};
       if (quota - usage < MIN_FREE_BYTES) return;
-      const packed = dropBlankBlocks(memory);
+      const compact = dropBlankBlocks(memory);
       const headers = {
         Version: this.#version,
         Layout: layout,
         "Memory-Bytes": String(memory.length),
-        "Memory-Digest": await snapshotDigest(packed, memory),
+        "Memory-Digest": await snapshotDigest(compact, memory),
       };
-      await (await caches.open(CACHE)).put(this.#url, new Response(packed, { headers }));
+      await (await caches.open(CACHE)).put(this.#url, new Response(compact, { headers }));
     } catch {
-      // The next visit starts the long way, as this one did.
+      // The next visit starts without a snapshot, as this one did.
     }
   }
 }

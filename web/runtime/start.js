@@ -1,4 +1,4 @@
-// Starts Python in the worker, from the files that site.json lists.
+/** Starts Pyodide in a worker, from the files that site.json lists. */
 
 import { SnapshotStore } from "./snapshot.js";
 import { gunzip, importGzipped, readStoredZip } from "./unpack.js";
@@ -22,13 +22,13 @@ import { mayBeIOS, withoutWasmGc } from "./wasm-gc.js";
  * @typedef {Awaited<ReturnType<typeof loadRuntimeParts>>} RuntimeParts
  */
 
-/** What a snapshot holds ready. Importing is most of a start. */
+/** Run before a snapshot is taken, since importing is most of a start. */
 const SNAPSHOT_IMPORTS = "import paragraph_py.browser.engine, paragraph_py.browser.registry";
 /** A WebAssembly module with nothing in it. */
 const EMPTY_WASM = new Blob(["\0asm\x01\0\0\0"], { type: "application/wasm" });
 
 /**
- * Lists all that `startRuntime` downloads.
+ * Return all the files that `startRuntime` downloads.
  * @param {Python} manifest
  * @returns {SiteFile[]}
  */
@@ -38,7 +38,7 @@ export function runtimeFiles({ runtime, wheels }) {
 }
 
 /**
- * Starts Pyodide with the engine importable and the site's wheels installed.
+ * Start Pyodide, with the engine importable and the site's wheels installed.
  * @param {Python} manifest
  * @param {string | URL} baseUrl The site's address.
  * @param {Download} download Called once for each file; nothing is fetched in any other way.
@@ -68,8 +68,10 @@ export async function startRuntime(manifest, baseUrl, download) {
 }
 
 /**
+ * Return a snapshot of the memory, without its unused end.
+ *
  * @param {any} pyodide
- * @returns {Snapshot["memory"]} Its snapshot, but for the end of the memory, which is not in use.
+ * @returns {Snapshot["memory"]}
  */
 function usedMemory(pyodide) {
   const unused = pyodide._module.HEAP8.length - pyodide._module._sbrk(0);
@@ -78,7 +80,8 @@ function usedMemory(pyodide) {
 }
 
 /**
- * A function of its own, since a closure would keep all of `startRuntime`'s buffers alive.
+ * Wrap Delaunator. This is a separate function, as a closure would keep all of `startRuntime`'s
+ * buffers alive.
  * @param {new (xy: Float64Array) => {triangles: Uint32Array}} Delaunator
  * @returns {(xy: Float64Array) => Uint32Array}
  */
@@ -87,6 +90,8 @@ function triangulator(Delaunator) {
 }
 
 /**
+ * Download and decompress the runtime's files, and compile the interpreter, all in parallel.
+ *
  * @param {Runtime} runtime
  * @param {Download} download
  */
@@ -103,10 +108,12 @@ async function loadRuntimeParts(runtime, download) {
 }
 
 /**
+ * Unpack zips into a folder, and return the paths of the compiled libraries among their files.
+ *
  * @param {any} files Emscripten's FS
  * @param {string} folder
  * @param {ArrayBuffer[]} zips
- * @returns {string[]} The paths of the compiled libraries among them.
+ * @returns {string[]}
  */
 function unpackPackages(files, folder, zips) {
   const paths = [];
@@ -120,11 +127,11 @@ function unpackPackages(files, folder, zips) {
 }
 
 /**
- * Pyodide's snapshots know nothing of compiled libraries, such as numpy's. Loaded before Python
- * starts, they come to the same places each time, and so a snapshot's pointers stay true.
+ * Load compiled libraries, such as numpy's, before Python starts. Pyodide's snapshots do not cover
+ * them, but loaded now they get the same addresses each time, so a snapshot's pointers stay valid.
  * @param {any} module Emscripten's
  * @param {string[]} libraries
- * @returns {string} Differs if any of them has come to another place.
+ * @returns {string} A string that changes if any library's address does.
  */
 function preloadLibraries(module, libraries) {
   const layout = libraries.map((path) => {
@@ -135,8 +142,9 @@ function preloadLibraries(module, libraries) {
 }
 
 /**
- * Pyodide takes no compiled interpreter, and ours is compiled while the other files arrive. So it
- * loads an empty one, adding its own imports on the way, and ours is then given those imports.
+ * Make Pyodide use the interpreter that was compiled while the other files downloaded. It has no
+ * option for that. So it loads an empty module, adding its imports, and ours is instantiated with
+ * those imports.
  * @param {any} settings Emscripten's
  * @param {WebAssembly.Module} wasm
  * @returns {Promise<never>} Rejects if that fails, which Pyodide would only log.
@@ -158,7 +166,7 @@ function useCompiledWasm(settings, wasm) {
 /**
  * @param {RuntimeParts} parts
  * @param {string | URL} baseUrl
- * @param {Snapshot | "make" | null} snapshot One to start from, or whether one will be made.
+ * @param {Snapshot | "make" | null} snapshot One to start from, or "make" if one will be taken.
  * @returns {Promise<{pyodide: Pyodide, layout: string}>}
  */
 async function startPyodide(parts, baseUrl, snapshot) {
@@ -196,7 +204,7 @@ async function startPyodide(parts, baseUrl, snapshot) {
       _makeSnapshot: snapshot === "make",
       _loadSnapshot: saved?.memory,
     });
-    // Pyodide keeps its options for good. Giving the buffer away frees it.
+    // Pyodide keeps its options for ever. Transferring the buffer detaches it, which frees it.
     if (saved) structuredClone(null, { transfer: [saved.memory.buffer] });
     return { pyodide, layout };
   } finally {

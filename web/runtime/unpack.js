@@ -1,6 +1,6 @@
-/** Opening the runtime's files, which the build has gzipped. */
+/** Decompresses and imports the runtime's files, which the build has gzipped. */
 
-/** Of a zip entry's local header: its signature, its length, and where its fields are. */
+/** A zip entry's local header: its signature, its length, and its fields' offsets. */
 const ZIP_HEADER = { signature: 0x04034b50, bytes: 30, size: 18, nameLength: 26, extraLength: 28 };
 
 /** @param {Promise<Uint8Array>} compressed */
@@ -14,16 +14,16 @@ export const gunzip = async (compressed) =>
  */
 export function decompress(bytes, format) {
   const { readable, writable } = new DecompressionStream(format);
-  // In one piece: a Response's body would hand it over a little at a time.
+  // Write it in one chunk, where a Response's body would deliver many small ones.
   const writer = writable.getWriter();
   Promise.all([writer.write(bytes), writer.close()]).catch(() => {}); // the reader fails too
   return new Response(readable).arrayBuffer();
 }
 
 /**
- * Runs the verified bytes themselves, whatever MIME type the host gave them.
+ * Import a script from its verified bytes, whatever MIME type the host gave them.
  * @param {Promise<Uint8Array>} compressed
- * @param {(script: ArrayBuffer) => BlobPart} [adapt]
+ * @param {(script: ArrayBuffer) => BlobPart} [adapt] may edit the script first
  * @returns {Promise<any>} The module.
  */
 export async function importGzipped(compressed, adapt = (script) => script) {
@@ -37,8 +37,8 @@ export async function importGzipped(compressed, adapt = (script) => script) {
 }
 
 /**
- * The files of one of the build's own zips, which are stored, so nothing need be copied.
- * Python cannot do this for us: its libraries must be in place before it starts.
+ * Yield the files of one of the build's uncompressed zips, without copying them. Python cannot do
+ * this, because its libraries must be in place before it starts.
  * @param {ArrayBuffer} zip
  * @returns {Generator<[string, Uint8Array]>} names and contents
  */

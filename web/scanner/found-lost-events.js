@@ -1,12 +1,10 @@
 /** Sends `paragraph-found` and `paragraph-lost`, ignoring brief gaps in tracking. */
 
+import { pageId } from "../content/page-id.js";
 import { boundingRect, centre, distanceToRect } from "../content/rects.js";
 
 /** A page is lost once it has been missing for this long, and from this many frames in a row. */
 const LOST_AFTER = { ms: 1000, frames: 3 };
-
-/** @param {PageKey} page */
-export const pageId = ({ pack, index }) => `${index} ${pack}`;
 
 /**
  * Whether another page lies over the centre of this one, as when a page is turned.

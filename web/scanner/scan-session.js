@@ -6,9 +6,9 @@ import { engine } from "../engine/client.js";
 import { pictureSize } from "../engine/picture.js";
 import { Problem } from "../problem.js";
 import { t } from "../strings/translate.js";
+import { FoundLostEvents } from "./found-lost-events.js";
 import { runFrameLoop } from "./frame-loop.js";
 import { HintFilter } from "./hint-filter.js";
-import { FoundLostEvents } from "./found-lost-events.js";
 import { IdleDetector } from "./idle-detector.js";
 
 /** @import {OriginalSource, FrameSource} from "./frame-loop.js" */
@@ -177,7 +177,7 @@ export class ScanSession {
     this.foundLost.update(result.matches, performance.now());
     if (result.wasSkipped || this.#lifetime.signal.aborted) return;
     this.#idleDetector.update(result, time);
-    const { hasOtherCamera: hasOtherCamera } = this.#view.cameraSettings;
+    const { hasOtherCamera } = this.#view.cameraSettings;
     this.#report(result, this.#hintFilter.hintFor(result, performance.now(), hasOtherCamera));
   }
 

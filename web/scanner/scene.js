@@ -1,7 +1,7 @@
 /** Where the frame and its pages are on the screen, in CSS pixels from the surface's corner. */
 
-import { poseMatrix, projectionMatrix } from "./webgl-matrices.js";
 import { Warp } from "./warp.js";
+import { poseMatrix, projectionMatrix } from "./webgl-matrices.js";
 
 /**
  * @typedef {{left: number, top: number, right: number, bottom: number}} Box

@@ -6,8 +6,8 @@
  * page is in view, the stage covers the video with the frame that the result came from.
  */
 
-import { contextOf, resize, select } from "../ui/dom.js";
 import { pictureSize } from "../engine/picture.js";
+import { contextOf, resize, select } from "../ui/dom.js";
 import { outlineLayer } from "./layers/outline.js";
 import { buildScene } from "./scene.js";
 

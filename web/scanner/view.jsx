@@ -3,7 +3,7 @@
 import { createRef } from "preact";
 import { codeUrl } from "../site.js";
 import { alternativesText, loadingText, pageName } from "../strings/pages.js";
-import { direction, locale, joinSentences, t } from "../strings/translate.js";
+import { direction, joinSentences, locale, t } from "../strings/translate.js";
 import { Button, FileInput, Icon } from "../ui/button.jsx";
 import { select } from "../ui/dom.js";
 import { Detail, SelfTestLink } from "../ui/failure.jsx";

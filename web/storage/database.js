@@ -1,4 +1,4 @@
-/** An IndexedDB database, on idb: one connection, whole transactions, and news of changes. */
+/** An IndexedDB database, through idb: one connection, atomic writes, and change notifications. */
 
 import { openDB } from "idb";
 
@@ -16,7 +16,7 @@ export class Database {
 
   /**
    * @param {string} name
-   * @param {(database: IDBPDatabase) => void} create makes its stores, the first time
+   * @param {(database: IDBPDatabase) => void} create creates its object stores, on first use
    */
   constructor(name, create) {
     this.#name = name;
@@ -34,10 +34,10 @@ export class Database {
   }
 
   /**
-   * Make all of a change or none of it, and tell the watchers.
+   * Apply a change in one transaction, and notify the watchers.
    * @template T
    * @param {string} table
-   * @param {(store: Writable) => Promise<T>} change awaits all its own requests, and nothing else
+   * @param {(store: Writable) => Promise<T>} change must await its own requests, and nothing else
    */
   async write(table, change) {
     const transaction = await this.#begin(table, "readwrite");
@@ -48,7 +48,10 @@ export class Database {
     return result;
   }
 
-  /** @param {string} table whose watchers are called, in every tab and worker */
+  /**
+   * Call a table's watchers, in every tab and worker.
+   * @param {string} table
+   */
   notifyWatchers(table) {
     const channel = new BroadcastChannel(this.#name);
     channel.postMessage(table);
@@ -72,7 +75,7 @@ export class Database {
    * @param {Mode} mode
    */
   async #begin(table, mode) {
-    // Safari closes the connection in the background, and a later version needs it closed.
+    // Safari closes the connection in the background, and a newer version needs it closed.
     const disconnect = () => {
       this.#connection?.then((database) => database.close()).catch(() => {});
       this.#connection = null;

@@ -1,11 +1,11 @@
-/** The files that this site keeps on the device, each under its SHA-256. sw.js reads them too. */
+/** The site's files on the device, in Cache Storage under their SHA-256. sw.js reads them too. */
 
-import { STORAGE_NAME, notifyStorageChanged } from "./records.js";
+import { notifyStorageChanged, STORAGE_NAME } from "./records.js";
 
 /** @param {string} sha256 */
 const storedUrl = (sha256) => new URL(`../../stored/${sha256}`, import.meta.url).href;
 
-/** Opened for each use: a handle would go on writing to a cache that the browser has dropped. */
+/** Opened for each use, since an old handle would keep writing to a cache that has been evicted. */
 const openCache = async () => caches.open(STORAGE_NAME);
 
 /** @param {BufferSource} bytes */
@@ -15,9 +15,9 @@ export async function sha256Of(bytes) {
 }
 
 /**
- * Read a file and verify it. One that is damaged is removed, and so shows as missing.
+ * Read and verify a file. A damaged one is removed, so that it counts as missing.
  * @param {SiteFile} file
- * @returns {Promise<Uint8Array<ArrayBuffer> | null>} null, too, where there is no storage
+ * @returns {Promise<Uint8Array<ArrayBuffer> | null>} null if it is missing, or there is no storage
  */
 export async function readStored({ sha256 }) {
   const match = async () => caches.match(storedUrl(sha256), { cacheName: STORAGE_NAME });
@@ -31,7 +31,7 @@ export async function readStored({ sha256 }) {
 
 /**
  * @param {string} sha256
- * @param {BodyInit} content it is copied at once
+ * @param {BodyInit} content It is copied before this returns.
  */
 export async function storeFile(sha256, content) {
   const response = new Response(content);

@@ -1,6 +1,7 @@
 /**
- * What has been saved, in IndexedDB. A record is written only once all its files are stored, and
- * sw.js reads the app's. Notes have a database of their own, which nothing here touches.
+ * The records of what has been saved offline, in IndexedDB. A record is written only once all its
+ * files are stored, and sw.js reads the app's. Marks are in another database, which this never
+ * touches.
  */
 
 import { Database } from "./database.js";
@@ -9,21 +10,22 @@ import { Database } from "./database.js";
  * @typedef {object} AppRecord
  * @property {"app"} key
  * @property {Manifest} manifest
- * @property {boolean} [abandoned] it lost a file that the host no longer has, and is not served
+ * @property {boolean} [abandoned] set once it has lost a file that the host no longer has; it is
+ *   then not served
  *
  * @typedef {object} PackRecord
  * @property {string} key
  * @property {SitePack} pack
- * @property {{from: string | null, time?: number}} [added] for one that is not the site's: its
- *   URL, if any, and when it was added, in ms since 1970
+ * @property {{from: string | null, time?: number}} [added] for one that is not the site's: its URL,
+ *   if any, and when it was added, in ms since 1970
  */
 
-/** Names this site's database, cache, lock and channel: sites may share an origin. */
+/** Names this site's database, cache, lock and channel, since sites may share an origin. */
 export const STORAGE_NAME = `paragraph-1:${new URL("../..", import.meta.url).href}`;
 const RECORDS = "records";
 
-const database = new Database(STORAGE_NAME, (made) => {
-  made.createObjectStore(RECORDS, { keyPath: "key" });
+const database = new Database(STORAGE_NAME, (created) => {
+  created.createObjectStore(RECORDS, { keyPath: "key" });
 });
 
 /** @returns {Promise<{app?: AppRecord, packs: PackRecord[]}>} rejects if they cannot be read */
@@ -32,14 +34,17 @@ export async function readRecords() {
   return { app: all.find(({ key }) => key === "app"), packs: all.filter(({ pack }) => pack) };
 }
 
-/** @returns {ReturnType<typeof readRecords>} none where the browser allows no storage */
+/**
+ * As `readRecords`, but with no records if the browser allows no storage.
+ * @returns {ReturnType<typeof readRecords>}
+ */
 export const savedRecords = () => readRecords().catch(() => ({ packs: [] }));
 
 /** @param {SitePack} pack one of the site's own */
 export const sitePackKey = (pack) => `site/${pack.name}`;
 
 /**
- * Change the records all at once, and tell the site's pages and workers.
+ * Put and delete records in one transaction, and notify the site's pages and workers.
  * @param {(AppRecord | PackRecord)[]} put
  * @param {string[]} [remove] keys
  */

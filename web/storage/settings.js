@@ -1,10 +1,10 @@
-/** Small choices, kept in localStorage. Some frames and private windows forbid that. */
+/** Small settings, in localStorage. Some iframes and private windows forbid access to that. */
 
 const VERSION = 1;
 
 /**
  * @param {string} key
- * @returns {Record<string, any>} unchecked, and empty if there is none
+ * @returns {Record<string, any>} not validated; empty if nothing is stored
  */
 export function readSetting(key) {
   try {
@@ -20,6 +20,6 @@ export function writeSetting(key, setting) {
   try {
     localStorage.setItem(key, JSON.stringify({ version: VERSION, ...setting }));
   } catch {
-    // Then the choice lasts for this visit.
+    // The setting then lasts only for this visit.
   }
 }

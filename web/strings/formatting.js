@@ -1,4 +1,4 @@
-/** How times, sizes, lists and packs are put into words. */
+/** Formats times, sizes, lists and packs' titles in the reader's language. */
 
 import { primarySubtag } from "./languages.js";
 import { locale, t } from "./translate.js";
@@ -8,7 +8,10 @@ export function timeText(time) {
   return new Date(time).toLocaleString(locale(), { dateStyle: "medium", timeStyle: "short" });
 }
 
-/** @type {(amount: number, unit: string, digits: number) => string} with no break before the unit */
+/**
+ * Format an amount with its unit, joined by a no-break space.
+ * @type {(amount: number, unit: string, digits: number) => string}
+ */
 const formatUnit = (amount, unit, digits) =>
   amount
     .toLocaleString(locale(), {
@@ -49,14 +52,17 @@ export function pagesText(labels) {
 }
 
 /**
- * A pack of one document goes by that document's title.
+ * Return a pack's title: its document's if it has only one, or else its own name.
  * @param {SitePack} pack
  */
 export function packTitle({ name, documents, documentCount }) {
   return (documentCount === 1 && documents[0].title) || name;
 }
 
-/** Safari on an iPhone or iPad has `standalone`, and it is true in a Home Screen app. */
+/**
+ * Return advice on keeping saved data, for mobile Safari outside a Home Screen app, or "". Only
+ * mobile Safari has `standalone`.
+ */
 export function safariAdvice() {
   const { standalone } = /** @type {{standalone?: boolean}} */ (navigator);
   return standalone === false ? t("offline.safari") : "";

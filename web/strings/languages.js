@@ -1,4 +1,4 @@
-/** Language tags: which of a site's languages suits a reader, and which way it is written. */
+/** Language tags: choosing one of a site's languages for a reader, and finding its direction. */
 
 const RIGHT_TO_LEFT = /Adlm|Arab|Hebr|Nkoo|Rohg|Syrc|Thaa/;
 
@@ -27,7 +27,8 @@ export function directionOf(tag) {
 }
 
 /**
- * Of two forms of one language, the script counts for most: Taiwan's "zh-TW" reads "zh-Hant".
+ * Score how well one variant of a language suits another. The script counts most, so that "zh-TW"
+ * gets "zh-Hant"; then the region.
  * @param {string} offered
  * @param {string} preferred
  */
@@ -38,9 +39,11 @@ function matchScore(offered, preferred) {
 }
 
 /**
- * @param {readonly string[]} preferred tags, the most wanted first
- * @param {string[]} offered tags. The first is for a reader who wants none of them.
- * @returns {string} one of `offered`. A reader of "pt-PT" gets that, else "pt", else "pt-BR".
+ * Return the offered language that best suits a reader. "pt-PT" gets that, else "pt", else "pt-BR".
+ *
+ * @param {readonly string[]} preferred tags, the most preferred first
+ * @param {string[]} offered tags. The first is the default.
+ * @returns {string}
  */
 export function negotiateLanguage(preferred, offered) {
   for (const tag of preferred) {
@@ -53,9 +56,11 @@ export function negotiateLanguage(preferred, offered) {
 }
 
 /**
+ * Add the reader's region to a tag, since that decides how dates and numbers are written.
+ *
  * @param {string} tag
- * @param {readonly string[]} browserLanguages the browser's languages
- * @returns {string} the tag with the reader's region, which decides how dates and numbers look
+ * @param {readonly string[]} browserLanguages
+ * @returns {string}
  */
 export function withRegion(tag, browserLanguages) {
   const regional = browserLanguages.find(

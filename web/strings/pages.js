@@ -1,19 +1,19 @@
-/** Results and progress as short phrases. */
+/** Short phrases for pages' names, for near-duplicates and for loading progress. */
 
 import { listText, pagesText } from "./formatting.js";
 import { locale, t } from "./translate.js";
 
-/** More look-alike pages than this are counted, not named. */
+/** Any further near-duplicates are only counted. */
 const MAX_NAMED_ALTERNATIVES = 3;
 
 /**
- * "Cover" is a page's name, but "xiv" is its number.
+ * Whether a page's label is a word, such as "Cover", and not a number, such as "xiv".
  * @param {string} label
  */
 export const isWordLabel = (label) => /^\p{L}{3,}$/u.test(label) && !/^[ivxlcdm]+$/i.test(label);
 
 /**
- * "Page 12" and "Page xiv", but "Cover".
+ * Return a name such as "Page 12", "Page xiv" or "Cover".
  * @param {string} label
  */
 export function pageName(label) {
@@ -21,7 +21,7 @@ export function pageName(label) {
 }
 
 /**
- * "Page 2, Page 3"
+ * Return a list such as "Page 2, Page 3".
  * @param {{content: {label: string}}[]} pages
  */
 export function pageNames(pages) {
@@ -29,7 +29,10 @@ export function pageNames(pages) {
   return new Intl.ListFormat(locale(), { style: "narrow" }).format(names);
 }
 
-/** @param {Match} match */
+/**
+ * Return a phrase such as "also on page 3" for an ambiguous match, or "".
+ * @param {Match} match
+ */
 export function alternativesText({ document, ambiguous, alternatives }) {
   if (!ambiguous || !alternatives.length) return "";
   const names = alternatives.map(({ label, document: other }) =>

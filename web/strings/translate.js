@@ -7,15 +7,17 @@ import { directionOf } from "./languages.js";
  * @typedef {Partial<Record<StringKey, Wording>>} Strings one language's
  * @typedef {Record<string, string | number>} Values for `{placeholders}`. Numbers are written as
  *   the language writes them, and `count` also chooses the plural form.
- * @typedef {{key: StringKey, values?: Values}} Phrase a string that is not yet put into words,
- *   as a worker sends one
+ * @typedef {{key: StringKey, values?: Values}} Phrase an untranslated string, as a worker sends it
  */
 
 const PLACEHOLDER = /\{(\w+)\}/;
 /** Around a value in a right-to-left text, so that a Latin name or a number keeps its place. */
 const [ISOLATE, END_ISOLATE] = ["\u2068", "\u2069"];
 
-/** @type {Strings} Until a language has loaded, only enough to say that it has not. */
+/**
+ * Until a language has loaded, there are just enough to report that it failed to.
+ * @type {Strings}
+ */
 let strings = {
   "common.retry": "Try again",
   "problem.sentence": "{title}. {remedy}",
@@ -61,14 +63,15 @@ export function rich(key, values) {
 }
 
 /**
- * Call this when the string is shown, and not on import, when the language has yet to load.
+ * Return a string in the current language. Call it when the string is shown, never on import, when
+ * the language has not yet loaded.
  * @param {StringKey} key
  * @param {Values} [values]
  */
 export const t = (key, values = {}) => rich(key, values).join("");
 
 /**
- * Put whole sentences one after another. Chinese and Japanese leave no space between them.
+ * Join whole sentences. Chinese and Japanese put no space between them.
  * @param {...(string | false | null | undefined)} parts the empty ones are left out
  */
 export const joinSentences = (...parts) => parts.filter(Boolean).join(" ").replaceAll("。 ", "。");

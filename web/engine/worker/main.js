@@ -5,5 +5,5 @@ import { findPages } from "./find.js";
 import { requests } from "./requests.js";
 import { start } from "./start.js";
 
-// An unexpected failure in `find` may have left Python in any state, so the page replaces the worker.
+// An unexpected error in `find` may leave Python in any state, so the page replaces the worker.
 serve({ ...requests, start, find: findPages }, (name) => (name === "find" ? "crashed" : "request"));

@@ -6,7 +6,7 @@
 import { POINTS } from "../../packs/edition.js";
 import { libraryPacks, librarySource } from "../../packs/sources.js";
 import { Problem } from "../../problem.js";
-import { STALL_TIMEOUT_MS, rethrowAsOffline, fetchManifest } from "../../site.js";
+import { fetchManifest, rethrowAsOffline, STALL_TIMEOUT_MS } from "../../site.js";
 import { savedRecords } from "../../storage/records.js";
 import { heartbeat, withHeartbeat } from "../../worker/serve.js";
 import * as loader from "./pack-loader.js";

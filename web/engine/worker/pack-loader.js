@@ -1,7 +1,7 @@
 /** Copies packs' bytes from their sources into Python's registry, which records what it has. */
 
 import { mapConcurrently, totalBytes } from "../../packs/download.js";
-import { POINTS, piecesCovering } from "../../packs/edition.js";
+import { piecesCovering, POINTS } from "../../packs/edition.js";
 import { fileSource, readRange } from "../../packs/sources.js";
 import { Problem } from "../../problem.js";
 import { inspectPackFile, parseReply, registry } from "./python.js";
@@ -10,7 +10,11 @@ import { inspectPackFile, parseReply, registry } from "./python.js";
  * @import {PackSource} from "../../packs/sources.js"
  * @import {PackPriority} from "./python.js"
  *
- * @typedef {{failure: "missing-bytes", pack: string, section: string, ranges: [number, number][]}} MissingBytes
+ * @typedef {object} MissingBytes the JSON of Python's `MissingBytesError`
+ * @property {"missing-bytes"} failure
+ * @property {string} pack
+ * @property {string} section
+ * @property {[start: number, stop: number][]} ranges
  */
 
 /** The most points to prefetch, in all packs: those of 20,000 pages, or 9,000 pictures. */

@@ -30,7 +30,8 @@ import { siteUrl } from "../../site.js";
  * @property {(pack: string, index: number, query: string) => string} find_text
  * @property {(pack: string, index: number, method: string, marks: string) => string} query_marks
  * @property {(pack: string, name: string, header: Uint8Array) => string} media_type
- * @property {(pack: string, file: Uint8Array, receive: (glb: PythonBytes) => void) => string} sanitise_model
+ * @property {(pack: string, file: Uint8Array, receive: (glb: PythonBytes) => void) => string}
+ *   sanitise_model
  *
  * @typedef {"plain" | "preferred" | "alone"} PackPriority
  */

@@ -97,7 +97,7 @@ export const requests = {
 
   searchHost: () => searchServerHost,
 
-  /** Say that a video's frame is queued behind a photo, which should soon give up on the network. */
+  /** Say that a video's frame is queued behind a photo, which must then stop waiting soon. */
   startPhotoDeadline: () => startPhotoDeadline(),
 
   /**

@@ -1,8 +1,8 @@
 /** Flattens a picture's pages into scans, and joins scans into a PDF, through Python. */
 
 import { heartbeat } from "../../worker/serve.js";
-import { callWithPackBytes } from "./open-packs.js";
 import { drawOnWhite, engineFrameSize } from "../picture.js";
+import { callWithPackBytes } from "./open-packs.js";
 import { pyodide, registry } from "./python.js";
 
 /**

@@ -1,4 +1,4 @@
-/** The frame of the one card that is open over the bottom of the picture. */
+/** The frame of a card: the panel that opens over the bottom of the picture, one at a time. */
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "../../strings/translate.js";
@@ -7,14 +7,16 @@ import { IconButton } from "../../ui/button.jsx";
 /**
  * @import {Press} from "../input/gestures.js"
  *
- * @typedef {object} CardTool what a card does on the paper while it is open
- * @property {boolean} [isExclusive] whether it works on any page: hotspots and media make way for it, and
- *   it stays open when another photo or another page of the desk is shown
- * @property {(brush: PagePainter, page: Page) => void}
- *   [paint] for each frame
- * @property {(point: Point) => Press} [press] takes every gesture
- * @property {(point: Point) => Press["drag"]} [dragAt] takes a drag, and leaves a tap
- * @property {() => import("../layers/arrows.js").ArrowTarget[]} [arrowTargets] for arrows, in the hotspots' place
+ * @typedef {object} CardTool what a card draws on the page, and which gestures it takes, while it
+ *   is open
+ * @property {boolean} [isExclusive] whether it works on any page. It then hides hotspots and media,
+ *   and stays open when another photo or another page of the desk is shown.
+ * @property {(brush: PagePainter, page: Page) => void} [paint] called for each page of each frame
+ * @property {(point: Point) => Press} [press] handles every gesture
+ * @property {(point: Point) => Press["drag"]} [dragAt] handles a drag that starts at a point, but
+ *   leaves taps to the reader
+ * @property {() => import("../layers/arrows.js").ArrowTarget[]} [arrowTargets] what arrows point
+ *   to, instead of hotspots
  */
 
 /**
@@ -22,14 +24,14 @@ import { IconButton } from "../../ui/button.jsx";
  * @param {Reader} props.reader
  * @param {string} props.title
  * @param {CardTool} [props.tool]
- * @param {ComponentChildren} [props.status] shown while the reader has nothing else to say
+ * @param {ComponentChildren} [props.status] shown unless the reader has a notice
  * @param {ComponentChildren} props.children
  */
 export function Card({ reader, title, tool = {}, status, children }) {
   const ref = useRef(/** @type {HTMLElement?} */ (null));
   useLayoutEffect(() => reader.setTool(tool));
   useLayoutEffect(() => {
-    // Unless a field in it has taken the focus.
+    // Focus the card, unless one of its fields has already taken the focus.
     if (!reader.isCardFocused) ref.current?.focus({ preventScroll: true });
   }, []);
   return (

@@ -1,18 +1,18 @@
-/** Drawing on the paper with a finger. Each stroke is stored as it ends. */
+/** The card for drawing on the page with a finger. Each stroke is stored when it ends. */
 
 import { useState } from "preact/hooks";
-import { boundingRect, distance, clampToRect } from "../../content/rects.js";
+import { boundingRect, clampToRect, distance } from "../../content/rects.js";
 import { ColourPicker, defaultColour, NotSaved, paletteOf } from "../../marks/editor.jsx";
 import { newMark } from "../../marks/placement.js";
 import { putMarks, removeMarks } from "../../marks/store.js";
 import { t } from "../../strings/translate.js";
 import { Button } from "../../ui/button.jsx";
-import { Card } from "./card.jsx";
 import { pagePointAt } from "../input/hit-testing.js";
+import { Card } from "./card.jsx";
 
 /** @typedef {{page: Page, points: Point[], colour: string, width: number, id?: string}} Stroke */
 
-/** CSS pixels: the line's width as it is drawn, and the least step between its points. */
+/** In CSS pixels at the time of drawing. */
 const STROKE_WIDTH = 3;
 const MIN_POINT_SPACING = 1.5;
 

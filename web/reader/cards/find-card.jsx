@@ -1,8 +1,8 @@
-/** Typing a word to light it up on the paper, on whichever page comes into view. */
+/** The card for finding text. It highlights the hits on whichever page comes into view. */
 
 import { useLayoutEffect, useState } from "preact/hooks";
-import { ORANGE } from "../../content/paint.js";
 import { findText } from "../../content/page-content.js";
+import { ORANGE } from "../../content/paint.js";
 import { pageNames } from "../../strings/pages.js";
 import { t } from "../../strings/translate.js";
 import { Button, IconButton, takeFocus } from "../../ui/button.jsx";
@@ -11,8 +11,8 @@ import { Card } from "./card.jsx";
 import { SelectionCard } from "./selection-card.jsx";
 
 /**
- * @typedef {{page: Page, run: WordRange, rects: Rect[]}} Hit
- * @typedef {{pages?: Page[], typed?: string, hits: Hit[], error?: unknown}} SearchResult
+ * @typedef {{page: Page, range: WordRange, rects: Rect[]}} Hit
+ * @typedef {{pages?: Page[], query?: string, hits: Hit[], error?: unknown}} SearchResult
  */
 
 const HIT_STYLE = { fill: "rgb(255 150 0 / 42%)" };
@@ -20,46 +20,46 @@ const CURRENT_HIT_STYLE = { edge: ORANGE };
 
 /**
  * @param {Page[]} pages
- * @param {string} typed
+ * @param {string} query
  * @returns {Promise<SearchResult>}
  */
-async function search(pages, typed) {
+async function search(pages, query) {
   try {
-    const ranges = await Promise.all(pages.map(({ content }) => findText(content, typed)));
+    const ranges = await Promise.all(pages.map(({ content }) => findText(content, query)));
     const hits = pages.flatMap((page, i) =>
-      ranges[i].map((range) => ({ page, run: range, rects: page.content.text.rectsOf(range) })),
+      ranges[i].map((range) => ({ page, range, rects: page.content.text.rectsOf(range) })),
     );
-    return { pages, typed, hits };
+    return { pages, query, hits };
   } catch (error) {
-    return { pages, typed, hits: [], error };
+    return { pages, query, hits: [], error };
   }
 }
 
 /** @param {{reader: Reader}} props */
 export function FindCard({ reader }) {
   const pages = reader.pages.current;
-  const [typed, setTyped] = useState("");
+  const [query, setQuery] = useState("");
   const [result, setResult] = useState(/** @type {SearchResult} */ ({ hits: [] }));
   const [current, setCurrent] = useState(0);
   useLayoutEffect(() => {
     let isCurrent = true;
-    search(typed.trim() ? pages : [], typed).then((found) => {
+    search(query.trim() ? pages : [], query).then((found) => {
       if (!isCurrent) return;
       setResult(found);
       setCurrent(0);
     });
     return () => void (isCurrent = false);
-  }, [typed, pages]);
-  // The last letter's answer stands until the next one's comes, but another page's never does.
+  }, [query, pages]);
+  // The previous query's hits stay until the new ones arrive, but another page's do not.
   const hits = result.pages === pages ? result.hits : [];
 
   function status() {
-    if (!typed.trim()) return "";
+    if (!query.trim()) return "";
     if (!pages.length) return t("reader.findNoPage");
     if (result.pages !== pages) return t("common.looking");
     if (result.error) return <Failure error={result.error} />;
     if (!pages.some(({ content }) => content.text.words.length)) return t("reader.noText");
-    // The phone may have been lowered to type.
+    // The reader may have lowered the phone to type.
     const { isOutOfView } = reader.pages;
     const values = { part: current + 1, whole: hits.length, pages: pageNames(pages) };
     if (hits.length) return t(isOutOfView ? "reader.foundAway" : "common.partOfWhole", values);
@@ -67,11 +67,11 @@ export function FindCard({ reader }) {
   }
   const step = () => setCurrent((current + 1) % Math.max(1, hits.length));
   /** @param {Hit} hit */
-  const select = ({ page, run: range }) =>
-    reader.openCard(<SelectionCard {...{ reader, page, run: range }} />);
+  const select = ({ page, range }) =>
+    reader.openCard(<SelectionCard {...{ reader, page, range }} />);
   async function selectCurrent() {
-    // The hits on show may be those of the letters typed before, which are other words.
-    const hit = result.typed === typed ? hits[current] : (await search(pages, typed)).hits[0];
+    // The hits on screen may be the previous query's, which are other words.
+    const hit = result.query === query ? hits[current] : (await search(pages, query)).hits[0];
     if (hit) select(hit);
   }
 
@@ -104,7 +104,7 @@ export function FindCard({ reader }) {
           autocapitalize="none"
           // Some browsers check spelling on a server.
           spellcheck={false}
-          onInput={(event) => setTyped(event.currentTarget.value)}
+          onInput={(event) => setQuery(event.currentTarget.value)}
           onKeyDown={(event) => event.key === "Enter" && !event.isComposing && step()}
         />
         <IconButton label={t("reader.next")} icon="next" disabled={!hits.length} onClick={step} />

@@ -1,4 +1,4 @@
-/** Making a mark, and the card on which one is changed or deleted. */
+/** Creates marks, and shows the card on which one is edited or deleted. */
 
 import { defaultColour, EditionNotice, MarkEditor, NotSaved } from "../../marks/editor.jsx";
 import { markName } from "../../marks/names.js";
@@ -22,28 +22,28 @@ export async function addNote(reader, page, place) {
     colour: defaultColour("note"),
     ...place,
   });
-  // The card opens within the tap, or a phone would not raise its keyboard.
+  // The card must open during the tap, or a phone would not show its keyboard.
   reader.openCard(<MarkCard reader={reader} page={page} group={[note]} isDraft />);
 }
 
 /**
- * Highlight or underline some words. Marks of that kind which they overlap become one with it.
+ * Highlight or underline a range of words, merging it with any marks of that kind that it overlaps.
  * @param {Reader} reader
  * @param {Page} page
  * @param {"highlight" | "underline"} kind
- * @param {WordRange} run
+ * @param {WordRange} range
  */
 export async function markWords(reader, page, kind, [first, last]) {
   const { text } = page.content;
   const overlapped = page.marks.flatMap((mark) => {
-    // Another program may have written a comment on it, which a merger would lose.
+    // Skip a mark with a comment, as from another program, since merging would lose it.
     const range = mark.kind === kind && !mark.text && text.rangeUnder(mark.rects ?? []);
-    return range && range[0] <= last && first <= range[1] ? { mark, run: range } : [];
+    return range && range[0] <= last && first <= range[1] ? { mark, range } : [];
   });
-  const covering = overlapped.find(({ run: range }) => range[0] <= first && last <= range[1]);
+  const covering = overlapped.find(({ range }) => range[0] <= first && last <= range[1]);
   if (covering) return reader.openTarget(page, { marks: [covering.mark] });
 
-  const ends = [first, last, ...overlapped.flatMap(({ run: range }) => range)];
+  const ends = [first, last, ...overlapped.flatMap(({ range }) => range)];
   /** @type {WordRange} */
   const range = [Math.min(...ends), Math.max(...ends)];
   const colour = overlapped[0]?.mark.colour ?? defaultColour(kind);
@@ -52,14 +52,17 @@ export async function markWords(reader, page, kind, [first, last]) {
   reader.openTarget(page, { marks: [mark] });
   try {
     await putMarks(mark);
-    if (overlapped.length) await removeMarks(...overlapped.map((old) => old.mark.id));
+    if (overlapped.length) await removeMarks(...overlapped.map((each) => each.mark.id));
   } catch {
     reader.showNotice(<NotSaved />);
   }
 }
 
-/** @param {{reader: Reader, taken: Mark[]}} props */
-function DeletedCard({ reader, taken: removed }) {
+/**
+ * Offers to undo a deletion.
+ * @param {{reader: Reader, removed: Mark[]}} props
+ */
+function DeletedCard({ reader, removed }) {
   const restore = () =>
     putMarks(...removed).then(
       () => reader.closeCard(),
@@ -80,7 +83,7 @@ export function MarkCard({ reader, page, group, isDraft }) {
   async function remove() {
     const removed = await removeMarks(...group.map(({ id }) => id)).catch(() => null);
     if (!removed) reader.showNotice(<NotSaved />);
-    else if (removed.length) reader.openCard(<DeletedCard reader={reader} taken={removed} />);
+    else if (removed.length) reader.openCard(<DeletedCard reader={reader} removed={removed} />);
     else reader.closeCard();
   }
   const isPainted = !isDraft || page.marks.some((mark) => mark.id === id);

@@ -1,12 +1,12 @@
-/** "Save as scan": the page in view, flat, among the others that have been taken. */
+/** The "Save as scan" card: takes a flat scan of the pages in view, and lists the stored scans. */
 
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { pageName } from "../../strings/pages.js";
 import { t } from "../../strings/translate.js";
 import { Button, IconButton } from "../../ui/button.jsx";
 import { Failure } from "../../ui/failure.jsx";
-import { Card } from "./card.jsx";
 import * as scanStore from "../scan-store.js";
+import { Card } from "./card.jsx";
 
 /** @import {StoredScan} from "../scan-store.js" */
 
@@ -39,7 +39,7 @@ export function ScansCard({ reader }) {
     setBusy(true);
     setStatus(t("scans.working"));
     try {
-      // There is none while the camera or a photo is opening.
+      // There is no picture while the camera or a photo is opening.
       const picture = await reader.scanner.copyPicture().catch(() => null);
       const count = picture ? await scanStore.takeScans(picture) : 0;
       setStatus(t(count ? "scans.kept" : "scans.notFound"));

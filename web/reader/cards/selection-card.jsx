@@ -1,4 +1,4 @@
-/** Words chosen on the paper, and their card. */
+/** Selecting words on the page, and the card of things to do with them. */
 
 import { useState } from "preact/hooks";
 import { BLUE, SELECTED_STYLE } from "../../content/paint.js";
@@ -12,15 +12,17 @@ import { CopyButton, LookUpMenu, SpeakButton } from "./word-actions.jsx";
 
 /** @import {Drag} from "../input/gestures.js" */
 
-/** CSS pixels: a handle's radius, and how near it a finger must land. */
+/** In CSS pixels. */
 const HANDLE_RADIUS = 6;
 const HANDLE_TOUCH_RADIUS = 24;
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}]/u;
 
 /**
+ * Return the corners of the page's words at which a range starts and ends.
+ *
  * @param {Page} page
  * @param {WordRange} range
- * @returns {Point[]} the corners at which the run starts and ends
+ * @returns {Point[]}
  */
 function handlePositions({ content }, range) {
   return range.map((index, isEnd) => {
@@ -46,11 +48,11 @@ function paintSelection(painter, page, range) {
 }
 
 /**
- * Select from some words to wherever the finger goes.
+ * Start a drag that selects from a range of words to wherever the finger goes.
  * @param {Reader} reader
  * @param {Page} page
  * @param {WordRange} from
- * @param {Point} [offset] on the screen, from the finger to the place that it means
+ * @param {Point} [offset] on the screen, from the finger to the point that it is dragging
  * @returns {Drag}
  */
 export function dragSelection(reader, page, from, [dx, dy] = [0, 0]) {
@@ -67,20 +69,22 @@ export function dragSelection(reader, page, from, [dx, dy] = [0, 0]) {
       if (typeof word === "number") range = [Math.min(from[0], word), Math.max(from[1], word)];
       reader.scanner.redraw();
     },
-    end: () => reader.openCard(<SelectionCard reader={reader} page={page} run={range} />),
+    end: () => reader.openCard(<SelectionCard reader={reader} page={page} range={range} />),
     cancel: () => reader.setTool({}),
   };
 }
 
 /**
+ * Return a function that starts dragging the handle at a point, if there is one.
+ *
  * @param {Reader} reader
  * @param {Page} page
  * @param {WordRange} range
  * @param {Point} point on the screen
- * @returns {(() => Drag) | undefined} starts a drag of the handle there
+ * @returns {(() => Drag) | undefined}
  */
 function handleDragAt(reader, page, range, point) {
-  const { onScreen: onScreen } = page;
+  const { onScreen } = page;
   if (!onScreen) return;
   const gaps = handlePositions(page, range).map((handle) =>
     distance(onScreen.toScreen(...handle), point),
@@ -92,8 +96,8 @@ function handleDragAt(reader, page, range, point) {
   return () => dragSelection(reader, page, [fixed, fixed], [x - point[0], y - point[1]]);
 }
 
-/** @param {{reader: Reader, page: Page, run: WordRange}} props */
-export function SelectionCard({ reader, page, run: range }) {
+/** @param {{reader: Reader, page: Page, range: WordRange}} props */
+export function SelectionCard({ reader, page, range }) {
   const [isLookingUp, setLookingUp] = useState(false);
   useCloseOnBack(() => setLookingUp(false), isLookingUp);
   const quote = page.content.text.textOf(range);
@@ -106,11 +110,11 @@ export function SelectionCard({ reader, page, run: range }) {
   return (
     <Card key={isLookingUp} reader={reader} title={quote} tool={tool}>
       {isLookingUp ? (
-        <LookUpMenu text={quote} declared={page.content.language} />
+        <LookUpMenu text={quote} documentLanguage={page.content.language} />
       ) : (
         <div class="tools">
           <CopyButton reader={reader} text={quote} />
-          <SpeakButton reader={reader} text={quote} declared={page.content.language} />
+          <SpeakButton reader={reader} text={quote} documentLanguage={page.content.language} />
           <Button icon="find" onClick={() => setLookingUp(true)}>
             {t("reader.lookUp")}
           </Button>

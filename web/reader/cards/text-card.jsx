@@ -1,4 +1,4 @@
-/** The words of the pages in view, as text to read, hear or copy. */
+/** The card that shows the text of the pages in view, to read, hear or copy. */
 
 import { useMemo } from "preact/hooks";
 import { pageNames } from "../../strings/pages.js";
@@ -8,7 +8,7 @@ import { Card } from "./card.jsx";
 import { addNote } from "./mark-card.jsx";
 import { CopyButton, SpeakButton } from "./word-actions.jsx";
 
-/** Of the page's width: how far from its corner a note on the whole page is pinned. */
+/** How far from the corner a note on the whole page goes, as a share of the page's width. */
 const NOTE_OFFSET = 0.05;
 
 /** @param {{reader: Reader, pages: Page[]}} props */
@@ -19,7 +19,7 @@ export function TextCard({ reader, pages }) {
   );
   const text = paragraphs.join("\n\n");
   const { language } = pages[0].content;
-  // A keyboard's way to a note where there are no words to select.
+  // This lets a keyboard user add a note without selecting any words.
   const side = NOTE_OFFSET * pages[0].content.size[0];
   const note = () => addNote(reader, pages[0], { rects: [[0, side, side, 2 * side]] });
   function readAll() {
@@ -37,7 +37,7 @@ export function TextCard({ reader, pages }) {
       </div>
       <div class="row">
         {text && <CopyButton reader={reader} text={text} />}
-        {text && <SpeakButton reader={reader} text={text} declared={language} />}
+        {text && <SpeakButton reader={reader} text={text} documentLanguage={language} />}
         <Button icon="note" onClick={note}>
           {t("reader.note")}
         </Button>

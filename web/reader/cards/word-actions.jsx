@@ -1,4 +1,6 @@
-/** What can be done with words: copy, hear and look up. Nothing leaves the device unasked. */
+/**
+ * Buttons that copy, speak and look up text. Nothing leaves the device without the reader's tap.
+ */
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Link } from "../../marks/link.jsx";
@@ -8,11 +10,11 @@ import { t } from "../../strings/translate.js";
 import { Button } from "../../ui/button.jsx";
 import { Failure } from "../../ui/failure.jsx";
 import { claimAudioFocus } from "../playback/sound.js";
-import { guessLanguage, speak, chooseVoice, listVoices } from "../playback/speech.js";
+import { chooseVoice, guessLanguage, listVoices, speak } from "../playback/speech.js";
 
 /** @typedef {{reader: Reader, text: string}} Props */
 
-/** Characters of a query; the search forms take no more. */
+/** The search forms take no more than 300 characters. */
 const QUERY_PREFIX = /^[^]{0,300}/u;
 
 /** @param {Props} props */
@@ -32,8 +34,11 @@ export function CopyButton({ reader, text }) {
   );
 }
 
-/** @param {Props & {declared: string}} props `declared` is the document's language, or "" */
-export function SpeakButton({ reader, text, declared: documentLanguage }) {
+/**
+ * Speaks text. If the voice is an online one, the first tap only warns of that.
+ * @param {Props & {documentLanguage: string}} props
+ */
+export function SpeakButton({ reader, text, documentLanguage }) {
   const [speech, setSpeech] = useState(/** @type {AbortController?} */ (null));
   const hasWarned = useRef(false);
   useLayoutEffect(() => {
@@ -47,15 +52,15 @@ export function SpeakButton({ reader, text, declared: documentLanguage }) {
       hasWarned.current = true;
       return reader.showNotice(t("reader.onlineVoice"));
     }
-    const own = new AbortController();
+    const controller = new AbortController();
     claimAudioFocus(() => {
-      own.abort();
+      controller.abort();
       setSpeech(null);
     });
     reader.showNotice(null);
-    setSpeech(own);
-    speak(text, voice, own.signal).then((wasSpoken) => {
-      if (own.signal.aborted) return;
+    setSpeech(controller);
+    speak(text, voice, controller.signal).then((wasSpoken) => {
+      if (controller.signal.aborted) return;
       setSpeech(null);
       if (!wasSpoken) reader.showNotice(<Failure error={t("reader.noVoice")} />);
     });
@@ -67,7 +72,7 @@ export function SpeakButton({ reader, text, declared: documentLanguage }) {
   );
 }
 
-/** @type {Record<string, string>} Wikimedia's sites for these languages go by other codes */
+/** @type {Record<string, string>} Wikimedia uses other codes for these languages. */
 const WIKI_CODES = { cmn: "zh", fil: "tl", iw: "he", nb: "no" };
 
 /** @param {string} tag */
@@ -76,16 +81,19 @@ const wikiCode = (tag) => WIKI_CODES[primarySubtag(tag)] ?? primarySubtag(tag);
 /** @param {HTMLElement?} menu */
 const focusFirstLink = (menu) => menu?.querySelector("a")?.focus();
 
-/** @param {{text: string, declared: string}} props links that send it to a reference work, if they are tapped */
-export function LookUpMenu({ text, declared: documentLanguage }) {
+/**
+ * Links that look text up in a dictionary, an encyclopedia and a search engine.
+ * @param {{text: string, documentLanguage: string}} props
+ */
+export function LookUpMenu({ text, documentLanguage }) {
   const trimmed = text.replace(/^[\p{P}\s]+|[\p{P}\s]+$/gu, "") || text;
   const query = new URLSearchParams({ search: trimmed.match(QUERY_PREFIX)?.[0] ?? "" });
-  const own = wikiCode(readerLanguage());
+  const readerWiki = wikiCode(readerLanguage());
+  const textWiki = wikiCode(guessLanguage(text, documentLanguage));
   const links = {
     // A dictionary in the reader's language explains foreign words too.
-    [t("reader.dictionary")]: `https://${own}.wiktionary.org/w/index.php?${query}`,
-    [t("reader.encyclopedia")]:
-      `https://${wikiCode(guessLanguage(text, documentLanguage))}.wikipedia.org/w/index.php?${query}`,
+    [t("reader.dictionary")]: `https://${readerWiki}.wiktionary.org/w/index.php?${query}`,
+    [t("reader.encyclopedia")]: `https://${textWiki}.wikipedia.org/w/index.php?${query}`,
     [t("reader.searchWeb")]: `https://duckduckgo.com/?${String(query).replace("search=", "q=")}`,
   };
   return (

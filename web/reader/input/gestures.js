@@ -1,34 +1,36 @@
-/** Taps, holds and drags on the picture. What the reader does not use goes on to the picture. */
+/**
+ * Recognises taps, long presses and drags on the picture. Unhandled events pass on to the picture.
+ */
 
 import { distance } from "../../content/rects.js";
 
 /**
  * @typedef {{move(point: Point): void, end(): void, cancel?(): void}} Drag
  *
- * @typedef {object} Press what a finger that has just landed could turn out to mean
+ * @typedef {object} Press the handlers for each gesture that a new touch may turn out to be
  * @property {() => void} [tap]
  * @property {() => void} [longTap]
- * @property {() => Drag} [drag] called when it moves
- * @property {() => Drag} [hold] called when it has rested
- * @property {Drag} [immediateDrag] takes it at once
+ * @property {() => Drag} [drag] called when the finger moves
+ * @property {() => Drag} [hold] called when it has stayed still for `HOLD_MS`
+ * @property {Drag} [immediateDrag] starts as soon as it touches
  *
  * @typedef {object} Finger
  * @property {number} id
  * @property {Point} start
- * @property {number} time of its landing
+ * @property {number} time when it touched
  * @property {Press} handlers
  * @property {Drag} [drag]
  * @property {number} timer for the hold
  */
 
-/** CSS pixels that a finger may slip and still tap. */
+/** CSS pixels that a finger may move during a tap. */
 const TAP_SLOP = 8;
-/** A little under the time at which phones open their own menus. */
+/** A little less than phones wait before they open their own menus. */
 const HOLD_MS = 450;
 
 /**
  * @param {Scanner} scanner
- * @param {(point: Point) => Press} interpretPress
+ * @param {(point: Point) => Press} interpretPress called when a finger touches
  */
 export function watchGestures(scanner, interpretPress) {
   const { surface } = scanner;
@@ -104,12 +106,12 @@ export function watchGestures(scanner, interpretPress) {
   surface.addEventListener("pointermove", onPointerMove, capture);
   surface.addEventListener("pointerup", onPointerUp, capture);
   surface.addEventListener("pointercancel", onPointerUp, capture);
-  // A card that opened as the finger lifted would get its click, and might open a link.
+  // Act on the click. A card opened on `pointerup` would receive it, and might follow a link.
   surface.addEventListener("click", () => {
     tap?.();
     tap = undefined;
   });
-  // Left to the browser, a quick stroke is a fling, and the next tap would only stop that.
+  // Otherwise the browser treats a quick stroke as a fling, and the next tap only stops that.
   const preventFling = (/** @type {TouchEvent} */ event) => {
     if ((finger?.drag || dragged) && event.cancelable) event.preventDefault();
   };

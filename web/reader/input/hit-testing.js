@@ -1,17 +1,20 @@
-/** What lies under a finger. */
+/** Finds the page, word, hotspot or mark under a finger. */
 
 import { BADGE_SIZE, pageToScreenScale } from "../../content/paint.js";
 import { centre, distance, distanceToRect, minBy } from "../../content/rects.js";
 
 /**
  * @import {TapTarget} from "../pages.js"
- * @typedef {{page: Page, point: Point, pixel: number}} PagePoint `pixel` is a CSS pixel in page units
+ * @typedef {{page: Page, point: Point, pixel: number}} PagePoint a point on a page. `pixel` is the
+ *   length of a CSS pixel there, in page units.
  */
 
 /** CSS pixels by which a finger may miss. */
 const TOUCH_TOLERANCE = 12;
 
 /**
+ * Return the page under or next to a point on the screen, and that point in its coordinates.
+ *
  * @param {(Page & {onScreen: ScenePage})[]} pages
  * @param {Point} onScreen
  * @returns {PagePoint | undefined}
@@ -28,7 +31,10 @@ export function pagePointAt(pages, onScreen) {
   );
 }
 
-/** @param {PagePoint} spot */
+/**
+ * Return the index of the word under or next to a point.
+ * @param {PagePoint} spot
+ */
 export function wordAt({ page, point, pixel }) {
   return page.content.text.nearestWord(point, TOUCH_TOLERANCE * pixel);
 }
@@ -48,8 +54,8 @@ function distanceToPolyline(line, [x, y]) {
 }
 
 /**
- * The topmost thing under a spot: a badge, then the smallest of whatever it is inside; failing
- * that the nearest, unless the spot is squarely on a word.
+ * Return what a tap opens: a badge; or else the smallest hotspot or mark that contains the point;
+ * or else the nearest one within the tolerance.
  * @param {PagePoint} spot
  * @returns {TapTarget | undefined}
  */
@@ -81,7 +87,7 @@ export function tapTargetAt({ page, point, pixel }) {
   const targets = [...hotspots, ...marks];
   const inside = minBy(targets, ({ away, area }) => (away ? Infinity : area));
   if (inside) return inside;
-  // Small print is closer together than a finger can aim, so there a link wins a near miss.
+  // On a word the tolerance is smaller, but not zero: small print is denser than a finger can aim.
   const isOnWord = page.content.text.nearestWord(point, Number.MIN_VALUE) !== undefined;
   return minBy(
     targets,

@@ -1,27 +1,27 @@
-/** Arrows at the picture's edge, towards things that are just out of view. */
+/** Arrows at the picture's edge that point to targets just out of view. */
 
-import { badgeImage } from "../../ui/icons.js";
 import { drawSprite } from "../../content/paint.js";
 import {
   boundingRect,
+  boxToRect,
   centre,
+  clampToRect,
   corners,
   distance,
-  clampToRect,
   overlaps,
-  boxToRect,
 } from "../../content/rects.js";
+import { badgeImage } from "../../ui/icons.js";
 
 /**
  * @typedef {{on: ScenePage, rect: Rect, icon: IconName, open(): void}} ArrowTarget
  * @typedef {{at: Point, towards: Point, target: ArrowTarget}} Arrow on the screen
  */
 
-/** Beyond the edge, as a share of the picture's longer side, within which a thing is near. */
+/** How far outside the picture a target may be, as a share of the picture's longer side. */
 const MAX_DISTANCE = 0.75;
 /** More would be noise. */
 const MAX_ARROWS = 5;
-/** CSS pixels: an arrow's disc, how far its tip stands from its middle, and the room for both. */
+/** In CSS pixels: an arrow's disc, its tip's distance from the centre, and the room for both. */
 export const ARROW_SIZE = 30;
 const TIP_DISTANCE = 25;
 const MARGIN = 28;
@@ -29,35 +29,37 @@ const MARGIN = 28;
 const TOP_BUTTONS_HEIGHT = 64;
 
 /**
+ * Return the arrows to draw, nearest target first, with none overlapping another.
+ *
  * @param {Scene} scene
  * @param {ArrowTarget[]} targets
- * @returns {Arrow[]} nearest first, and none over another
+ * @returns {Arrow[]}
  */
 export function layOutArrows({ clear }, targets) {
-  const view = boxToRect(clear);
-  const [left, top, right, bottom] = view;
+  const visible = boxToRect(clear);
+  const [left, top, right, bottom] = visible;
   /** @type {Rect} */
-  const rim = [
+  const track = [
     left + MARGIN,
     Math.max(top, TOP_BUTTONS_HEIGHT) + MARGIN,
     right - MARGIN,
     bottom - MARGIN,
   ];
-  if (rim[0] > rim[2] || rim[1] > rim[3]) return [];
+  if (track[0] > track[2] || track[1] > track[3]) return [];
   const maxDistance = MAX_DISTANCE * Math.max(right - left, bottom - top);
-  const near = targets.flatMap((target) => {
+  const candidates = targets.flatMap((target) => {
     const towards = target.on.toScreen(...centre(target.rect));
-    const away = distance(clampToRect(view, towards), towards);
-    return away > 0 && away < maxDistance
-      ? { at: clampToRect(rim, towards), towards, target, away }
+    const distanceOutside = distance(clampToRect(visible, towards), towards);
+    return distanceOutside > 0 && distanceOutside < maxDistance
+      ? { at: clampToRect(track, towards), towards, target, away: distanceOutside }
       : [];
   });
   /** @type {Arrow[]} */
   const arrows = [];
-  for (const arrow of near.sort((a, b) => a.away - b.away)) {
+  for (const arrow of candidates.sort((a, b) => a.away - b.away)) {
     if (arrows.some((other) => distance(other.at, arrow.at) < 2 * TIP_DISTANCE)) continue;
     const { on, rect } = arrow.target;
-    if (overlaps(boundingRect(corners(rect).map((corner) => on.toScreen(...corner))), view))
+    if (overlaps(boundingRect(corners(rect).map((corner) => on.toScreen(...corner))), visible))
       continue;
     if (arrows.push(arrow) === MAX_ARROWS) break;
   }

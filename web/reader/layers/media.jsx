@@ -1,41 +1,43 @@
-/** One page's media: fetched when the page is first seen, laid on the paper, and released. */
+/** One page's media files, and the images and videos that are overlaid on the page as elements. */
 
 import { render } from "preact";
+import { boundingRect, boxToRect, corners, overlaps } from "../../content/rects.js";
 import { engine } from "../../engine/client.js";
-import { PageVideo } from "../playback/page-video.js";
 import { Icon } from "../../ui/button.jsx";
+import { PageVideo } from "../playback/page-video.js";
 import { cssPerspectiveTransform } from "./css-perspective.js";
-import { boundingRect, corners, overlaps, boxToRect } from "../../content/rects.js";
 
 /**
  * @import {MediaAction} from "../../content/action-kinds.js"
  *
- * @typedef {object} MediaOverlay a picture or video on the paper
+ * @typedef {object} MediaOverlay an image or video that is shown on the page
  * @property {Hotspot} hotspot
  * @property {MediaAction} action
  * @property {HTMLElement} element
  * @property {PageVideo?} video
- * @property {Rect?} rect on the page, once its shape is known
+ * @property {Rect?} rect on the page, once it has loaded
  * @property {Point} size of the element
  * @property {string} transform as last set; empty while hidden
  */
 
-/** Of a page. Any more are fetched when they are tapped, and shown on their cards. */
+/** Files per page. Any more are fetched when they are tapped, and shown on their cards. */
 const MAX_PRELOADED = 24;
-/** Of a page: phones have few decoders. */
+/** Per page, since phones have few decoders. */
 const MAX_VIDEOS = 4;
-/** CSS pixels along a plate's longer side before it is laid down: about as it is seen. */
+/** An overlay's longer side before it is transformed, in CSS pixels: about its size on screen. */
 const ELEMENT_SIZE = 360;
-/** Of the page's shorter side: a hotspot thinner than this is some words, and no frame. */
+/** As a share of the page's shorter side. A thinner hotspot is a line of text, not a frame. */
 const MIN_FRAME_SIZE = 0.07;
-/** Of the same: the longer side of a plate that hangs under such words. */
+/** As the same share: the longer side of media that is shown below or above such a line. */
 const BESIDE_TEXT_SIZE = 0.4;
 
 /**
+ * Return where a hotspot's media goes on the page: inside the hotspot, or beside it if it is thin.
+ *
  * @param {Rect} rect a hotspot's
- * @param {Point} natural the picture's size, or a model's footprint
+ * @param {Point} natural the image's size, or a model's footprint
  * @param {Point} page the page's size
- * @returns {Rect} where the picture lies
+ * @returns {Rect}
  */
 export function mediaRectOnPage([left, top, right, bottom], natural, page) {
   const shorter = Math.min(...page);
@@ -72,12 +74,15 @@ export class PageMedia {
     this.#preload();
   }
 
-  /** @param {MediaAction} action */
+  /**
+   * Return an action's file, which is fetched only once.
+   * @param {MediaAction} action
+   */
   fetchFile({ src, type }) {
     const { pack, index } = this.#content;
     const existing = this.#files.get(src);
     if (existing) return existing;
-    // The checked type replaces whatever the blob says of itself.
+    // Use the action's type, which has been checked, and not the blob's own.
     const fetching = engine
       .call("media", { pack, index }, src)
       .then((blob) => new Blob([/** @type {Blob} */ (blob)], { type }));
@@ -87,7 +92,7 @@ export class PageMedia {
   }
 
   /**
-   * Move the plates with the paper. It writes styles, and reads none.
+   * Move the overlays with the page. It only writes styles, so it forces no layout.
    * @param {ScenePage?} page null while it is out of view
    * @param {Box} picture
    */
@@ -104,8 +109,10 @@ export class PageMedia {
   }
 
   /**
+   * Return where a hotspot's image or video is on the page, if it is overlaid.
+   *
    * @param {Hotspot} hotspot
-   * @returns where its picture or video lies on the page, if it does
+   * @returns
    */
   rectOf(hotspot) {
     return this.overlays.find((overlay) => overlay.hotspot === hotspot)?.rect;
@@ -133,10 +140,10 @@ export class PageMedia {
     const all = this.#content.hotspots.flatMap((hotspot) =>
       hotspot.actions.flatMap((action) => ("src" in action ? { hotspot, action } : [])),
     );
-    // Pictures first: a video may take a minute.
+    // Images first, since a video may take a minute.
     all.sort((a, b) => Number(b.action.kind === "image") - Number(a.action.kind === "image"));
     for (const { hotspot, action } of all.slice(0, MAX_PRELOADED)) {
-      // A tap tries again, and says what went wrong.
+      // After a failure, a tap tries again and shows the error.
       const file = await this.fetchFile(action).catch(() => null);
       if (this.#lifetime.signal.aborted) return;
       if (file) this.addOverlay(hotspot, action, file);
@@ -144,11 +151,11 @@ export class PageMedia {
   }
 
   /**
-   * Lay a hotspot's first picture or video on the paper, unless it lies there already.
+   * Overlay a hotspot's first image or video on the page, unless it is there already.
    * @param {Hotspot} hotspot
    * @param {MediaAction} action
    * @param {Blob} file
-   * @returns {MediaOverlay | undefined} none for any other action, or for one video too many
+   * @returns {MediaOverlay | undefined} undefined for any other action, or beyond `MAX_VIDEOS`
    */
   addOverlay(hotspot, action, file) {
     const firstVisual = hotspot.actions.find(({ kind }) => kind === "image" || kind === "video");
@@ -167,7 +174,7 @@ export class PageMedia {
     mediaElement.addEventListener(video ? "loadeddata" : "load", () =>
       this.#onMediaLoaded(overlay, mediaElement),
     );
-    // The print shows rather than a black box.
+    // Hide the overlay, so that the print shows rather than a black box.
     mediaElement.onemptied = mediaElement.onerror = () => {
       overlay.rect = null;
       this.#redraw();
@@ -177,7 +184,7 @@ export class PageMedia {
     signal.addEventListener("abort", () => URL.revokeObjectURL(url));
     this.overlays.push(overlay);
     this.#holder.append(element);
-    // Safari on a phone fetches no frame until it is asked.
+    // Mobile Safari loads no frame until it is asked to.
     video?.element.load();
     return overlay;
   }

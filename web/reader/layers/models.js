@@ -1,18 +1,24 @@
-/** The models that stand on the open pages: a scanner's layer, which fetches three.js on demand. */
+/** The overlay layer for 3D models. It fetches three.js when the first model is shown. */
 
 import { engine } from "../../engine/client.js";
 import { Problem } from "../../problem.js";
 import { importGzipped } from "../../runtime/unpack.js";
+import { prefersReducedMotion } from "../playback/reduced-motion.js";
 import { mediaRectOnPage } from "./media.jsx";
 
 /**
  * @import {MediaAction} from "../../content/action-kinds.js"
  * @import {GltfModel} from "../../models/gltf-model.js"
  * @import {ModelViewer} from "../../models/viewer.js"
- * @typedef {{page: Page, hotspot: Hotspot, loading: Promise<GltfModel?>, figure?: GltfModel}} ModelEntry
+ *
+ * @typedef {object} ModelEntry
+ * @property {Page} page
+ * @property {Hotspot} hotspot
+ * @property {Promise<GltfModel?>} loading
+ * @property {GltfModel} [model] once it has loaded
  */
 
-/** On the open pages together. Beyond that, the one that has stood longest makes way. */
+/** On all pages together. A further one replaces the oldest. */
 const MAX_MODELS = 4;
 
 /** @type {Promise<typeof import("../../models/viewer.js")>?} */
@@ -25,7 +31,7 @@ function loadViewerModule() {
 }
 
 export class ModelLayer {
-  /** Set while an open page has a model, so that its pose is at hand when that is tapped. */
+  /** True while an active page has a model, so that the pose is ready when the model is tapped. */
   usesPose = false;
   /** @type {Map<MediaAction, ModelEntry>} */
   #entries = new Map();
@@ -45,15 +51,15 @@ export class ModelLayer {
 
   /** @param {Hotspot} hotspot */
   hasModelOn(hotspot) {
-    return [...this.#entries.values()].some((entry) => entry.hotspot === hotspot && entry.figure);
+    return [...this.#entries.values()].some((entry) => entry.hotspot === hotspot && entry.model);
   }
 
   /**
-   * Stand a model on its page, in the place of any other of that hotspot.
+   * Show a model on its page, in place of any other model of that hotspot.
    * @param {Page} page
    * @param {Hotspot} hotspot
    * @param {MediaAction} action
-   * @returns {Promise<GltfModel?>} null if it was taken away before it had loaded
+   * @returns {Promise<GltfModel?>} null if it was removed before it had loaded
    */
   show(page, hotspot, action) {
     const existing = this.#entries.get(action);
@@ -64,7 +70,7 @@ export class ModelLayer {
     const entry = /** @type {ModelEntry} */ ({ page, hotspot });
     this.#entries.set(action, entry);
     entry.loading = this.#load(entry, action);
-    // A tap tries again.
+    // Forget a failure, so that a tap tries again.
     entry.loading.catch(() => this.remove((each) => each === entry));
     return entry.loading;
   }
@@ -74,12 +80,12 @@ export class ModelLayer {
     for (const [action, entry] of this.#entries) {
       if (!shouldRemove(entry)) continue;
       this.#entries.delete(action);
-      if (entry.figure) this.#viewer?.remove(entry.figure);
+      if (entry.model) this.#viewer?.remove(entry.model);
       this.#redraw();
     }
   }
 
-  /** Take all away, and give up the GPU. */
+  /** Remove all models, and release the WebGL context. */
   release() {
     this.remove(() => true);
     this.#viewer?.dispose();
@@ -91,10 +97,10 @@ export class ModelLayer {
    * @param {Scene} scene
    */
   draw(_context, scene) {
-    const placed = [...this.#entries.values()].flatMap(({ page, hotspot, figure }) => {
-      if (!figure || !page.onScreen?.pose) return [];
-      const rect = mediaRectOnPage(hotspot.rect, figure.footprint, page.content.size);
-      return { figure, page: page.onScreen, rect };
+    const placed = [...this.#entries.values()].flatMap(({ page, hotspot, model }) => {
+      if (!model || !page.onScreen?.pose) return [];
+      const rect = mediaRectOnPage(hotspot.rect, model.footprint, page.content.size);
+      return { model, page: page.onScreen, rect };
     });
     this.#viewer?.draw(placed, scene);
   }
@@ -114,11 +120,11 @@ export class ModelLayer {
       const viewer = (this.#viewer ??= new ModelViewer());
       viewer.canvas.className = "models";
       this.#holder.append(viewer.canvas);
-      const figure = await viewer.add(glb);
-      if (!isStillNeeded()) return (viewer.remove(figure), null);
-      figure.isPlaying = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+      const model = await viewer.add(glb);
+      if (!isStillNeeded()) return (viewer.remove(model), null);
+      model.isPlaying = !prefersReducedMotion();
       this.#redraw();
-      return (entry.figure = figure);
+      return (entry.model = model);
     } catch (error) {
       throw Problem.from(error, "model");
     }

@@ -1,4 +1,4 @@
-/** The controls of narration, of hands-free mode and of a model. */
+/** The controls for narration, for hands-free mode and for a model. */
 
 import { useLayoutEffect, useState } from "preact/hooks";
 import { t } from "../../strings/translate.js";
@@ -10,10 +10,13 @@ import { SPEEDS } from "./narrator.js";
 /**
  * @import {MediaAction} from "../../content/action-kinds.js"
  * @import {GltfModel} from "../../models/gltf-model.js"
- * @typedef {{playing: import("./playback.js").Playback}} Props
+ * @typedef {{playback: import("./playback.js").Playback}} Props
  */
 
-/** @param {{narrator: import("./narrator.js").Narrator}} props why it waits, if that is unclear */
+/**
+ * Says why the narrator is waiting, unless that is obvious.
+ * @param {{narrator: import("./narrator.js").Narrator}} props
+ */
 function WaitNotice({ narrator: { waitReason, error } }) {
   if (waitReason === "failed") return <Failure error={error} />;
   if (waitReason === "voiceless") return <Failure error={t("reader.noVoice")} />;
@@ -22,7 +25,7 @@ function WaitNotice({ narrator: { waitReason, error } }) {
 }
 
 /** @param {Props} props */
-function Bar({ playing: playback }) {
+function Bar({ playback }) {
   const { narrator } = playback;
   useSignalEffect((signal) => {
     const onChange = () => document.hidden && narrator.interrupt();
@@ -58,15 +61,18 @@ function Bar({ playing: playback }) {
   );
 }
 
-/** @param {Props} props shown while there is anything to hear, and all through hands-free mode */
-export function NarrationBar({ playing: playback }) {
+/**
+ * Shown while there is anything to play, and throughout hands-free mode.
+ * @param {Props} props
+ */
+export function NarrationBar({ playback }) {
   return playback.isHandsFree || playback.narrator.tracks.length ? (
-    <Bar playing={playback} />
+    <Bar playback={playback} />
   ) : null;
 }
 
 /** @param {Props} props */
-export function HandsFreeSetting({ playing: playback }) {
+export function HandsFreeSetting({ playback }) {
   return (
     <label>
       <input
@@ -79,19 +85,22 @@ export function HandsFreeSetting({ playing: playback }) {
   );
 }
 
-/** @param {{reader: Reader, page: Page, hotspot: Hotspot, action: MediaAction}} props it stands it up */
+/**
+ * Shows a model on its page, with buttons to pause and hide it.
+ * @param {{reader: Reader, page: Page, hotspot: Hotspot, action: MediaAction}} props
+ */
 export function ModelControls({ reader, page, hotspot, action }) {
   const { models } = reader.playback;
-  const [state, setState] = useState(/** @type {{figure?: GltfModel?, error?: unknown}?} */ (null));
+  const [state, setState] = useState(/** @type {{model?: GltfModel?, error?: unknown}?} */ (null));
   useLayoutEffect(() => {
     reader.playback.modelFailure = null;
     models.show(page, hotspot, action).then(
-      (figure) => setState({ figure }),
+      (model) => setState({ model }),
       (error) => setState({ error }),
     );
   }, []);
-  const figure = state?.figure;
-  if (!figure) {
+  const model = state?.model;
+  if (!model) {
     return (
       <small aria-live="polite">
         {state?.error ? <Failure error={state.error} /> : !state && t("common.loading")}
@@ -99,18 +108,18 @@ export function ModelControls({ reader, page, hotspot, action }) {
     );
   }
   const toggle = () => {
-    figure.isPlaying = !figure.isPlaying;
-    setState({ figure });
+    model.isPlaying = !model.isPlaying;
+    setState({ model });
     reader.scanner.redraw();
   };
   const hide = () => {
-    models.remove((model) => model.figure === figure);
+    models.remove((entry) => entry.model === model);
     reader.closeCard();
   };
   return (
     <div class="row">
-      {figure.isAnimated && (
-        <Button icon="pause" aria-pressed={!figure.isPlaying} onClick={toggle}>
+      {model.isAnimated && (
+        <Button icon="pause" aria-pressed={!model.isPlaying} onClick={toggle}>
           {t("common.pause")}
         </Button>
       )}

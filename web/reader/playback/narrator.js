@@ -1,4 +1,4 @@
-/** Plays what the open pages have to say, one part after another. */
+/** Plays the active pages' sounds, videos and speech, one track after another. */
 
 import { readSetting, writeSetting } from "../../storage/settings.js";
 import { claimAudioFocus } from "./sound.js";
@@ -9,20 +9,21 @@ import { claimAudioFocus } from "./sound.js";
  * @property {boolean} isUserInitiated whether a tap on Play is starting it
  * @property {boolean} allowsOnlineVoice
  *
- * @typedef {object} Track a sound, a video or a page's words
+ * @typedef {object} Track a sound, a video or a page's speech
  * @property {Page} page
  * @property {string} title
- * @property {(options: PlayOptions, signal: AbortSignal) => Promise<WaitReason | void>} play goes on from where
- *   it stopped. The signal is aborted to stop it, and also once it has settled.
+ * @property {(options: PlayOptions, signal: AbortSignal) => Promise<WaitReason | void>} play
+ *   resumes from where it stopped. The signal is aborted to stop it, and also once it has settled.
  *
- * @typedef {"paused" | "interrupted" | "refused" | "online" | "voiceless" | "failed"} WaitReason why it
- *   waits for a tap on Play: the reader paused it, something else sounded, the browser wants a tap,
- *   the only voice is online, there is none, or there is an `error`. A pause outlasts its part.
+ * @typedef {"paused" | "interrupted" | "refused" | "online" | "voiceless" | "failed"} WaitReason
+ *   why playing waits for a tap on Play: the reader paused it; another sound started; the browser
+ *   requires a tap; the only voice is online; there is no voice; or there is an `error`. Only
+ *   "paused" carries over to the next track.
  */
 
 export const SPEEDS = [0.5, 0.75, 1, 1.25, 1.5, 2];
 const SETTING_KEY = "paragraph-narration";
-/** The pages of a spread are found a few frames apart, and the first should speak first. */
+/** A spread's pages are found a few frames apart, and the first page should play first. */
 const START_DELAY_MS = 400;
 
 export class Narrator {
@@ -31,7 +32,7 @@ export class Narrator {
   /** @type {unknown} */
   error = null;
   speed = SPEEDS.find((speed) => speed === readSetting(SETTING_KEY).speed) ?? 1;
-  /** @type {Track?} the one that is playing, or is held */
+  /** @type {Track?} The track that is playing or waiting. */
   #current = null;
   /** @type {Track[]} in page order */
   #queue = [];
@@ -46,7 +47,7 @@ export class Narrator {
     this.#onChange = onChange;
   }
 
-  /** The parts that are left, starting with the one that is playing or is next. */
+  /** The remaining tracks, starting with the current one. */
   get tracks() {
     return this.#current ? [this.#current, ...this.#queue] : this.#queue;
   }
@@ -71,13 +72,13 @@ export class Narrator {
     this.#scheduleStart();
   }
 
-  /** Drop everything, and forget a pause. */
+  /** Remove all tracks, and clear a pause. */
   stop() {
     this.waitReason = null;
     this.remove(() => true);
   }
 
-  /** Go on. It is for a tap, which lets a browser make sound. */
+  /** Resume. Call it during a tap, which allows the browser to make sound. */
   play() {
     this.#allowsOnlineVoice ||= this.waitReason === "online";
     this.waitReason = null;
@@ -88,7 +89,7 @@ export class Narrator {
     this.#waitForTap("paused");
   }
 
-  /** Make way for another sound. */
+  /** Pause because another sound has started, or the page is hidden. */
   interrupt = () => {
     if (this.#current && !this.waitReason) this.#waitForTap("interrupted");
   };
@@ -113,7 +114,10 @@ export class Narrator {
     this.#onChange();
   }
 
-  /** @param {boolean} isUserInitiated */
+  /**
+   * Play the current track, and then each one in the queue.
+   * @param {boolean} isUserInitiated
+   */
   async #playCurrent(isUserInitiated) {
     this.#playing.abort();
     this.#onChange();
@@ -132,7 +136,7 @@ export class Narrator {
       return /** @type {WaitReason} */ ("failed");
     });
     if (signal.aborted) return;
-    // One file that is missing does not silence the rest.
+    // One missing file does not stop the rest.
     if (waitReason && !(waitReason === "failed" && this.#queue.length))
       return this.#waitForTap(waitReason);
     this.#current = null;

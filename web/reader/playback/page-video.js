@@ -1,12 +1,13 @@
-/** A video on the paper: silent until it is tapped, and playing only while it is seen. */
+/** A video that is overlaid on a page. It is muted until tapped, and plays only while visible. */
 
-import { playToEnd, claimAudioFocus } from "./sound.js";
+import { prefersReducedMotion } from "./reduced-motion.js";
+import { claimAudioFocus, playToEnd } from "./sound.js";
 
-/** Dispatches "change" when it starts, stops, or gains or loses its sound. */
+/** Dispatches "change" when it starts, stops, is muted or is unmuted. */
 export class PageVideo extends EventTarget {
   element = document.createElement("video");
   /** Whether the reader wants it to play. */
-  shouldPlay = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+  shouldPlay = !prefersReducedMotion();
   #isVisible = false;
 
   /** @param {AbortSignal} signal releases it */
@@ -35,7 +36,10 @@ export class PageVideo extends EventTarget {
     return !this.element.muted;
   }
 
-  /** @param {boolean} on only during a tap, or browsers pause it */
+  /**
+   * Mute or unmute it. Unmute only during a tap, or browsers pause it.
+   * @param {boolean} on
+   */
   setAudible(on) {
     if (on) claimAudioFocus(this.#mute);
     this.element.muted = !on;
@@ -49,7 +53,7 @@ export class PageVideo extends EventTarget {
   }
 
   /**
-   * Play it to its end with sound, as `playToEnd` does. If that is refused, it loops in silence.
+   * Play it to the end with sound, as `playToEnd` does. If the browser refuses, it loops muted.
    * @param {number} seconds where it starts
    * @param {number} speed
    * @param {AbortSignal} signal
@@ -71,16 +75,17 @@ export class PageVideo extends EventTarget {
 
   #mute = () => this.isAudible && this.setAudible(false);
 
+  /** Play or pause the element, as the state requires. */
   #syncPlayback() {
-    // Whoever is listening may lower the phone.
+    // It keeps playing while audible, since a listener may lower the phone.
     const plays = this.shouldPlay && (this.#isVisible || this.isAudible) && !document.hidden;
-    // Where a browser saves power by refusing, the first frame shows and a tap starts it.
+    // A browser may refuse, to save power. The first frame then shows, and a tap starts it.
     if (plays) this.element.play().catch(() => {});
     else this.element.pause();
     this.dispatchEvent(new Event("change"));
   }
 
-  /** A phone takes a hidden page's decoder, and the video plays black until it is reloaded. */
+  /** Phones take away a hidden page's decoder, and the video plays black until it is reloaded. */
   #reloadAfterHidden() {
     const video = this.element;
     video.muted = true;

@@ -1,27 +1,28 @@
 /**
- * What happens as pages are turned to: their models stand up, and the narrator plays their sound
- * and video or, in hands-free mode, reads their words.
+ * Starts and stops what plays as pages are turned: their models, their sounds and videos and, in
+ * hands-free mode, their text as speech.
  *
- * A page is open from when it is first seen until it is out of view and other print has been seen.
- * So neither a flicker of tracking nor a lowered phone stops it, or starts it again.
+ * A page is active from when it is first seen until it is out of view and other print has been
+ * seen. So neither a gap in tracking nor a lowered phone stops it, or starts it again.
  */
 
 import { canAutoplay } from "../../content/actions.js";
 import { ModelLayer } from "../layers/models.js";
 import { Narrator } from "./narrator.js";
-import { mediaTrack, speechTracks } from "./tracks.js";
 import { unlockSpeech } from "./speech.js";
+import { mediaTrack, speechTracks } from "./tracks.js";
 
 /**
  * @import {MediaAction} from "../../content/action-kinds.js"
- * @typedef {{hotspot: Hotspot, action: MediaAction}} AutoplayAction a sound or video that starts with its page
+ * @typedef {{hotspot: Hotspot, action: MediaAction}} AutoplayAction a sound or video that starts
+ *   when its page is found
  */
 
 export class Playback {
   isHandsFree = false;
-  /** @type {{page: Page, error: unknown}?} why an open page's model does not stand */
+  /** @type {{page: Page, error: unknown}?} Why an active page's model could not be shown. */
   modelFailure = null;
-  /** @type {Map<Page, AutoplayAction[]>} the open pages */
+  /** @type {Map<Page, AutoplayAction[]>} */
   #activePages = new Map();
   #reader;
   #onChange;
@@ -45,7 +46,7 @@ export class Playback {
     });
   }
 
-  /** Open and close pages. It waits until the frame has been drawn and announced. */
+  /** Activate and deactivate pages, once the current frame has been drawn and its events sent. */
   syncWithPages() {
     queueMicrotask(() => {
       const { pages, scanner } = this.#reader;
@@ -60,17 +61,23 @@ export class Playback {
     });
   }
 
-  /** @param {boolean} on during a tap, which lets a browser speak */
+  /**
+   * Turn hands-free mode on or off. Call it during a tap, which allows the browser to speak.
+   * @param {boolean} on
+   */
   setHandsFree(on) {
     this.isHandsFree = on;
     if (!on) return this.narrator.stop();
-    const busy = new Set(this.narrator.tracks.map(({ page }) => page));
-    for (const page of this.#activePages.keys()) if (!busy.has(page)) this.#queueTracks(page);
+    const queued = new Set(this.narrator.tracks.map(({ page }) => page));
+    for (const page of this.#activePages.keys()) if (!queued.has(page)) this.#queueTracks(page);
     if (!this.narrator.tracks.length) unlockSpeech();
     this.narrator.play();
   }
 
-  /** @param {Page} page */
+  /**
+   * Start the page's `"when": "found"` actions, except those that a listener cancels.
+   * @param {Page} page
+   */
   #activate(page) {
     /** @type {AutoplayAction[]} */
     const autoplays = [];
@@ -94,7 +101,10 @@ export class Playback {
     });
   }
 
-  /** @param {Page} page one with a narration of its own is not read aloud as well */
+  /**
+   * Queue a page's sounds and videos. In hands-free mode its text follows, unless it has a sound.
+   * @param {Page} page
+   */
   #queueTracks(page) {
     const autoplays = this.#activePages.get(page) ?? [];
     const isReadAloud =

@@ -1,10 +1,10 @@
-/** Making sound within browsers' rules, and one sound at a time. */
+/** Plays sound within browsers' autoplay rules, and only one sound at a time. */
 
 let stopCurrentSound = () => {};
 
 /**
- * Silence whatever sounded last, to take its place.
- * @param {() => void} stop stops the new sound, if it still plays; the same for the same source
+ * Stop the previous sound, because a new one is starting.
+ * @param {() => void} stop stops the new sound. A source must always pass the same function.
  */
 export function claimAudioFocus(stop) {
   const stopPrevious = stopCurrentSound;
@@ -13,17 +13,18 @@ export function claimAudioFocus(stop) {
 }
 
 /**
- * Play from where the element is.
+ * Play a media element from its current position.
  * @param {HTMLMediaElement} element
  * @param {number} speed
- * @param {AbortSignal} signal pauses it. Abort it after the end too.
- * @returns {Promise<"refused" | "interrupted" | void>} at the end, or else why it takes a tap
+ * @param {AbortSignal} signal pauses it. Abort it after the end too, to remove the listeners.
+ * @returns {Promise<"refused" | "interrupted" | void>} nothing at the end, or else why a tap is
+ *   needed to continue
  */
 export function playToEnd(element, speed, signal) {
   return new Promise((resolve, reject) => {
     element.addEventListener("ended", () => resolve(), { signal });
     element.addEventListener("error", () => reject(element.error), { signal });
-    // A call or a headset may pause it. The event may also be from before it was started again.
+    // A call or a headset may pause it. But the event may also date from before it was restarted.
     const onPause = () => element.paused && !element.ended && resolve("interrupted");
     element.addEventListener("pause", onPause, { signal });
     signal.addEventListener("abort", () => resolve(element.pause()));

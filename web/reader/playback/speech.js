@@ -1,8 +1,8 @@
-/** Saying words aloud, with a voice on the device wherever there is one. */
+/** Text to speech, with a voice on the device if there is one. */
 
 import { primarySubtag, scriptOf } from "../../strings/languages.js";
 
-/** Scripts that tell their language, and the languages that they may be; the first is the guess. */
+/** Scripts that suggest a language, and their languages, the likeliest first. */
 const LANGUAGES_BY_SCRIPT = /** @type {[RegExp, string[]][]} */ ([
   [/[\p{sc=Hira}\p{sc=Kana}]/u, ["ja"]],
   [/\p{sc=Hangul}/u, ["ko"]],
@@ -16,12 +16,19 @@ const LANGUAGES_BY_SCRIPT = /** @type {[RegExp, string[]][]} */ ([
   [/\p{sc=Devanagari}/u, ["hi", "mr", "ne"]],
   [/\p{sc=Thai}/u, ["th"]],
 ]);
-/** Characters said at a time: some browsers cut a long utterance short. */
+/**
+ * Up to 200 characters, ending at a sentence if possible. Some browsers cut long utterances short.
+ */
 const CHUNK = /[^]{1,200}(?:[.!?。！？؟]|$)|[^]{1,200}\s|[^]{1,200}/gu;
 
-/** Of a text's letters: with fewer in its document's script, it is a quotation in another. */
+/**
+ * If fewer of a text's letters are in its document's script, it is a quotation in another language.
+ */
 const MIN_SCRIPT_SHARE = 0.25;
-/** @type {Record<string, string>} ISO 15924's codes for mixtures and styles, as Unicode's scripts */
+/**
+ * The ISO 15924 codes that are not Unicode scripts, as character classes.
+ * @type {Record<string, string>}
+ */
 const COMPOSITE_SCRIPTS = {
   Hans: "\\p{sc=Hani}",
   Hant: "\\p{sc=Hani}",
@@ -30,6 +37,8 @@ const COMPOSITE_SCRIPTS = {
 };
 
 /**
+ * Whether enough of a text is in the script of a language.
+ *
  * @param {string} text
  * @param {string} tag
  */
@@ -39,26 +48,27 @@ function matchesScript(text, tag) {
     const own = new RegExp(`[${COMPOSITE_SCRIPTS[script] ?? `\\p{sc=${script}}`}]`, "u");
     return letters.filter((letter) => own.test(letter)).length >= MIN_SCRIPT_SHARE * letters.length;
   } catch {
-    // The browser does not know the script, and so cannot gainsay the document.
+    // The browser does not know this script, so trust the document.
     return true;
   }
 }
 
 /**
- * The document's language, unless the text is in another script: many PDFs name only the language
- * of the program that made them. Then the script and the reader's own languages decide.
+ * Return the document's language, unless the text is in another script: many PDFs name only the
+ * language of the program that made them. In that case, guess from the script and the reader's
+ * languages.
  * @param {string} text
  * @param {string} documentLanguage the document's tag, or ""
  */
 export function guessLanguage(text, documentLanguage) {
   if (documentLanguage && matchesScript(text, documentLanguage)) return documentLanguage;
   const own = navigator.languages.map(primarySubtag);
-  const likely = LANGUAGES_BY_SCRIPT.find(([script]) => script.test(text))?.[1];
-  if (likely) return own.find((tag) => likely.includes(tag)) ?? likely[0];
+  const candidates = LANGUAGES_BY_SCRIPT.find(([script]) => script.test(text))?.[1];
+  if (candidates) return own.find((tag) => candidates.includes(tag)) ?? candidates[0];
   return own.find((tag) => !LANGUAGES_BY_SCRIPT.some(([, tags]) => tags.includes(tag))) ?? "en";
 }
 
-/** The first call makes a browser start loading them. */
+/** Return the browser's voices. The first call makes it start loading them. */
 export function listVoices() {
   return globalThis.speechSynthesis?.getVoices() ?? [];
 }
@@ -67,26 +77,28 @@ export function listVoices() {
  * @typedef {object} Voice
  * @property {string} lang
  * @property {boolean} localService
- * @property {SpeechSynthesisVoice} [browserVoice] none if the browser lists none, and leaves the choice
- *   to the system
+ * @property {SpeechSynthesisVoice} [browserVoice] absent if the browser lists none, and leaves the
+ *   choice to the system
  */
 
 /**
+ * Choose a voice for a text. It is an online one only if the device has none for the language.
+ *
  * @param {string} text
- * @param {string} documentLanguage its document's language, or ""
- * @returns {Voice} an online one only if the device has none that suits
+ * @param {string} documentLanguage a tag, or ""
+ * @returns {Voice}
  */
 export function chooseVoice(text, documentLanguage) {
   const language = guessLanguage(text, documentLanguage);
   const all = listVoices();
-  const fitting = all.filter((voice) => primarySubtag(voice.lang) === primarySubtag(language));
-  const local = fitting.filter((voice) => voice.localService);
+  const matching = all.filter((voice) => primarySubtag(voice.lang) === primarySubtag(language));
+  const local = matching.filter((voice) => voice.localService);
   // Android writes "pt_BR".
   const preferred =
     local.find((voice) => voice.lang.replace("_", "-") === language) ??
     local.find((voice) => voice.default || voice.lang === navigator.language);
   const browserVoice =
-    preferred ?? local[0] ?? fitting[0] ?? all.find((voice) => voice.localService) ?? all[0];
+    preferred ?? local[0] ?? matching[0] ?? all.find((voice) => voice.localService) ?? all[0];
   return {
     lang: browserVoice?.lang ?? language,
     localService: browserVoice?.localService ?? true,
@@ -97,7 +109,7 @@ export function chooseVoice(text, documentLanguage) {
 /** @param {string} text */
 export const splitIntoChunks = (text) => text.match(CHUNK) ?? [];
 
-/** Safari on a phone speaks unasked only once it has been told to speak during a tap. */
+/** Call this during a tap. Mobile Safari speaks by itself only after it has spoken during one. */
 export function unlockSpeech() {
   globalThis.speechSynthesis?.speak(new SpeechSynthesisUtterance(""));
 }
@@ -105,9 +117,9 @@ export function unlockSpeech() {
 /**
  * @param {string} text
  * @param {Voice} voice
- * @param {AbortSignal} signal silences it
+ * @param {AbortSignal} signal stops it
  * @param {number} [rate] 1 is the voice's own speed
- * @returns {Promise<boolean>} when it ends: false if it could not be said
+ * @returns {Promise<boolean>} resolves when it ends, with false if it could not be spoken
  */
 export function speak(text, voice, signal, rate = 1) {
   return new Promise((resolve) => {

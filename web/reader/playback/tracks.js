@@ -1,28 +1,31 @@
-/** What the narrator plays: a page's sound, its video, or its words. */
+/** The tracks that the narrator plays: a hotspot's sound or video, and a page's text as speech. */
 
 import { sleep } from "../../awake-timer.js";
 import { pageName } from "../../strings/pages.js";
+import { prefersReducedMotion } from "./reduced-motion.js";
 import { playToEnd } from "./sound.js";
-import { splitIntoChunks, speak, unlockSpeech, chooseVoice, listVoices } from "./speech.js";
+import { chooseVoice, listVoices, speak, splitIntoChunks, unlockSpeech } from "./speech.js";
 
 /**
  * @import {MediaAction} from "../../content/action-kinds.js"
  * @import {Track} from "./narrator.js"
  */
 
-/** A browser that has listed no voice by then has only its system's own, or none. */
+/** A browser that has listed no voices by then has only the system's default, or none. */
 const VOICES_TIMEOUT_MS = 1000;
 
-/** Safari lets an element sound unasked only once a tap has touched it, so all pages share one. */
+/** Safari lets an element autoplay only after a tap has loaded it, so all pages share this one. */
 const sharedAudio = new Audio();
 
-// The tap on Scan is the usual one, but any will do.
+// Any tap unlocks it, usually the one on Scan.
 addEventListener("click", () => sharedAudio.hasAttribute("src") || sharedAudio.load(), true);
 
 /**
+ * Return a track for a sound or a video. A video that cannot be overlaid is only heard.
+ *
  * @param {Page} page
  * @param {Hotspot} hotspot
- * @param {MediaAction} action a sound, or a video. One that has no place on the paper is only heard.
+ * @param {MediaAction} action
  * @returns {Track}
  */
 export function mediaTrack(page, hotspot, action) {
@@ -34,7 +37,7 @@ export function mediaTrack(page, hotspot, action) {
       const file = await page.media.fetchFile(action);
       if (signal.aborted) return;
       const video = page.media.addOverlay(hotspot, action, file)?.video;
-      if (video && !isUserInitiated && matchMedia("(prefers-reduced-motion: reduce)").matches) {
+      if (video && !isUserInitiated && prefersReducedMotion()) {
         return "interrupted";
       }
       const element = video?.element ?? sharedAudio;
@@ -52,7 +55,7 @@ export function mediaTrack(page, hotspot, action) {
   };
 }
 
-/** Until a browser has listed its voices, it might choose an online one unasked. */
+/** Wait for the list of voices. Without it, the browser might choose an online voice by itself. */
 function waitForVoices() {
   unlockSpeech();
   const listed = new Promise((resolve) => {
@@ -62,10 +65,12 @@ function waitForVoices() {
 }
 
 /**
- * Its words are said a piece at a time, and go on from the start of one. Speech's own pause does
- * not work on Android, and its speed cannot change in mid-utterance.
+ * Return a track that speaks a page's text, or none if it has no text.
+ *
+ * It speaks a chunk at a time, and resumes from the start of one. That is because `pause` does not
+ * work on Android, and the speed cannot change during an utterance.
  * @param {Page} page
- * @returns {Track[]} none if it has no words
+ * @returns {Track[]}
  */
 export function speechTracks(page) {
   const paragraphs = page.content.text.paragraphs();

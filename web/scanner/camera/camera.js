@@ -2,9 +2,9 @@
 
 import { Problem } from "../../problem.js";
 import { t } from "../../strings/translate.js";
-import { captureFrame } from "./capture.js";
-import { rememberCamera, openTrack, findPreferredCamera } from "./devices.js";
 import { keepAwake } from "../../ui/wake-lock.js";
+import { captureFrame } from "./capture.js";
+import { findPreferredCamera, openTrack, rememberCamera } from "./devices.js";
 
 /**
  * A camera that sends no frame for this many polls is dead, whatever its track says. Polls are

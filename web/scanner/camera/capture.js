@@ -1,7 +1,7 @@
 /** Captures a video's current frame, upright, as cheaply as the browser allows. */
 
-import { resize } from "../../ui/dom.js";
 import { supportsVideoFrameRotation } from "../../engine/picture.js";
+import { resize } from "../../ui/dom.js";
 
 /** Reused, because a camera's frames all have one size. */
 const canvas = new OffscreenCanvas(1, 1);

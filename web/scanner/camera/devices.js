@@ -9,7 +9,7 @@ import { readSetting, writeSetting } from "../../storage/settings.js";
 const VIDEO_CONSTRAINTS = { width: 1280, height: 720, resizeMode: "none" };
 const STORAGE_KEY = "paragraph-camera";
 
-/** @type {Record<string, import("../../problem.js").ProblemCode>} by the name of the DOMException */
+/** @type {Record<string, import("../../problem.js").ProblemCode>} by the DOMException's name */
 const PROBLEM_CODES = {
   NotAllowedError: "camera-denied",
   SecurityError: "camera-denied",

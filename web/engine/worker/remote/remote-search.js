@@ -5,10 +5,10 @@
 
 import { AwakeTimer } from "../../../awake-timer.js";
 import { heartbeat } from "../../../worker/serve.js";
-import { ExcerptCache } from "./excerpts.js";
-import { withReason } from "../reasons.js";
 import { callWithPackBytes } from "../open-packs.js";
-import { pythonEngine, pyodide, registry } from "../python.js";
+import { pyodide, pythonEngine, registry } from "../python.js";
+import { withReason } from "../reasons.js";
+import { ExcerptCache } from "./excerpts.js";
 import { SearchClient, SearchError } from "./search-client.js";
 
 /**
