@@ -64,8 +64,11 @@ class Engine:
         self._lazy_frame: LazyPyramid | None = None  # if set, it replaces `_frame`
         self._pending_search: Search | None = None  # interrupted by missing pack bytes
         self.reset()
-        if delaunator and not find_spec("scipy"):
-            delaunay.triangulate = _wrap_delaunator(delaunator)
+        if delaunator:
+            has_scipy = find_spec("scipy")
+            delaunay.triangulate = (
+                delaunay.scipy_triangles if has_scipy else _wrap_delaunator(delaunator)
+            )
         delaunay.warm_up()
 
     def reset(self) -> None:

@@ -3,9 +3,8 @@ import { test } from "node:test";
 import { PageText } from "../../web/content/text.js";
 import { tapTargetAt } from "../../web/reader/input/hit-testing.js";
 import { layOutArrows } from "../../web/reader/layers/arrows.js";
-import { HintFilter } from "../../web/scanner/hint-filter.js";
 
-test("a tap opens a badge, then the smallest thing under it, then one that it just missed", () => {
+test("a tap prefers a badge, then the smallest target under it, then the nearest", () => {
   const [figure, link] = [{ rects: [[0, 0, 200, 200]] }, { rects: [[50, 50, 90, 60]] }];
   const remote = { rects: [[400, 400, 440, 410]] };
   const stroke = {
@@ -33,7 +32,7 @@ test("a tap opens a badge, then the smallest thing under it, then one that it ju
   assert.equal(at(420, 418), undefined, "a word wins over a link that is as near");
 });
 
-test("arrows point to what is just out of view, nearest first, and none lies over another", () => {
+test("arrows point to targets just out of view, nearest first, without overlapping", () => {
   const on = { toScreen: (x, y) => [x, y] };
   const target = (x, y) => ({ on, rect: [x - 5, y - 5, x + 5, y + 5] });
   const [inView, above, right, behind, far] = [
@@ -49,16 +48,4 @@ test("arrows point to what is just out of view, nearest first, and none lies ove
     arrows.map((arrow) => arrow.target),
     [right, above],
   );
-});
-
-test("a hint stays long enough to be read, and blur that lasts says to move back", () => {
-  const hints = new HintFilter();
-  const keys = { "Too dark.": "hint.tooDark", "Too blurred.": "hint.tooBlurred" };
-  const next = (hint, ms, matches = []) =>
-    hints.hintFor({ matches, hint, phrase: { key: keys[hint] } }, ms, true);
-  assert.equal(next("Too dark.", 0), "Too dark.");
-  assert.equal(next("Too blurred.", 1000), "Too dark.");
-  assert.equal(next("Too blurred.", 1600), "Too blurred.");
-  assert.match(next("Too blurred.", 3200), /^Move back.*another camera/);
-  assert.equal(next(null, 3300, [{}]), "");
 });

@@ -1,4 +1,4 @@
-"""The overlay's geometry, against plain numpy."""
+"""The overlay's geometry in JavaScript, compared with scipy and scikit-image."""
 
 import numpy as np
 from scipy.interpolate import RegularGridInterpolator
@@ -13,9 +13,9 @@ FRAME = {"width": 720, "height": 1280}
 
 
 def random_match(rng):
-    """A bent page at any turn, and the plain way to place its points."""
-    turn = rng.uniform(0, 2 * np.pi)
-    rotation = np.array([[np.cos(turn), np.sin(turn)], [-np.sin(turn), np.cos(turn)]])
+    """Return the match of a bent page at a random angle, and a reference page-to-frame map."""
+    angle = rng.uniform(0, 2 * np.pi)
+    rotation = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
     corners = 2 * (corners_of(SIZE) - np.divide(SIZE, 2)) @ rotation + (360, 640)
     flat = ProjectiveTransform.from_estimate(corners_of(SIZE), corners + rng.normal(0, 50, (4, 2)))
     columns, rows = rng.integers(2, 34, 2).tolist()
@@ -32,28 +32,28 @@ def random_match(rng):
     return match, lambda xy: flat(xy + shift(xy.clip(0, SIZE)[:, ::-1]))
 
 
-def test_points_and_edges_go_through_the_mesh_and_back(rng):
+def test_warp_maps_points_and_edges_to_the_frame_and_back(rng):
     pages = [random_match(rng) for _ in range(12)]
     xy = np.vstack([rng.uniform(-20, np.add(SIZE, 20), (40, 2)), corners_of(SIZE)])
     found = under_node(
         "scanner/warp.js",
         """argument.matches.map((match) => {
           const warp = new m.Warp(match, argument.frame);
-          const there = argument.points.map((point) => warp.toFrame(...point));
-          const back = there.map((point) => warp.toPage(...point));
-          return [there, back, warp.polygon([0, 100, match.size[0], 300])];
+          const inFrame = argument.points.map((point) => warp.toFrame(...point));
+          const onPage = inFrame.map((point) => warp.toPage(...point));
+          return [inFrame, onPage, warp.polygon([0, 100, match.size[0], 300])];
         })""",
         {"matches": [match for match, _ in pages], "frame": FRAME, "points": xy.tolist()},
     )
-    for (match, to_frame), (there, back, edge) in zip(pages, found, strict=True):
-        assert np.abs(there - to_frame(xy)).max() < 1e-6
-        assert np.abs(back - xy).max() < 1e-3
+    for (match, to_frame), (in_frame, on_page, edge) in zip(pages, found, strict=True):
+        assert np.abs(in_frame - to_frame(xy)).max() < 1e-6
+        assert np.abs(on_page - xy).max() < 1e-3
         steps = 2 * (match["bend"]["columns"] - 1)
         top = np.column_stack([np.linspace(0, SIZE[0], steps + 1), np.full(steps + 1, 100)])
         assert np.abs(edge[: steps + 1] - to_frame(top)).max() < 1e-6
 
 
-def test_paper_behind_the_camera_is_not_drawn_in_front():
+def test_an_outline_is_clipped_where_the_paper_passes_behind_the_camera():
     # Seen at a slant from so near that the page passes under the camera at y = 250.
     centred = np.array([[1, 0, 360], [0, 1, 640], [0, 0, 1]])
     homography = centred @ [[3, 0, -630], [0, 2, -200], [0, -1 / 150, 250 / 150]]
@@ -68,7 +68,7 @@ def test_paper_behind_the_camera_is_not_drawn_in_front():
     assert points_in_poly(pixels, polygon).tolist() == on_page.tolist()
 
 
-def test_the_transform_of_a_plate_is_the_homography_of_its_corners(rng):
+def test_the_css_transform_maps_a_box_to_its_quadrilateral(rng):
     box = corners_of((300, 200))
     quads = box + rng.uniform(-45, 45, (20, 4, 2))
     transforms = "argument.map((quad) => m.cssPerspectiveTransform([300, 200], quad))"
