@@ -1,1 +1,1 @@
-"""The pack file, its points and its table."""
+"""The pack file: its sections, documents, points and hash table. See docs/pack-format.md."""

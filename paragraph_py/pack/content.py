@@ -1,4 +1,8 @@
-"""Bytes that belong to one page, such as its words, kept so that one page's can be read alone."""
+"""Per-page content (words and hotspots), stored so that one page's can be read alone.
+
+Each role has two sections: `ROLE.pages` is every page's bytes in a row, and `ROLE.starts` is
+their offsets.
+"""
 
 from __future__ import annotations
 
@@ -14,7 +18,7 @@ PAGE_ROLES = ("text", "hotspots")
 
 
 def content_sections(role: str, pages: Sequence[bytes]) -> dict[str, memoryview]:
-    """Lay out every page's bytes of one role. Where no page has any, there are no sections."""
+    """Return the sections for one role, given each page's bytes; none if all are empty."""
     if not any(pages):
         return {}
     starts = np.cumsum([0, *map(len, pages)], dtype="<u8")
@@ -22,7 +26,7 @@ def content_sections(role: str, pages: Sequence[bytes]) -> dict[str, memoryview]
 
 
 def split_content(sections: Sections, role: str, first: int, stop: int) -> list[bytes]:
-    """Give back the bytes of one role for each of a run of pages."""
+    """Return one role's bytes for each of the pages from `first` up to `stop`."""
     if f"{role}.starts" not in sections:
         return [b""] * (stop - first)
     starts, pages = (sections.parts[f"{role}.{name}"] for name in ("starts", "pages"))

@@ -1,4 +1,4 @@
-"""What a pack records of each file that was indexed."""
+"""The record that a pack keeps of each indexed file."""
 
 from __future__ import annotations
 
@@ -12,75 +12,80 @@ from paragraph_py.pack.damage import DamageError, require
 from paragraph_py.pack.limits import MAX_DOCUMENTS
 from paragraph_py.pack.limits import MAX_PAGES as MAX_PAGES
 
-MAX_PLACE = 1e6  # points; no page is as long
+MAX_COORDINATE = 1e6  # PDF points; longer than any page
 
 
 def _is_rect(value: object) -> bool:
     return (
         isinstance(value, (list, tuple))
         and len(value) == 4
-        and all(isinstance(side, (int, float)) and abs(side) < MAX_PLACE for side in value)
+        and all(isinstance(side, (int, float)) and abs(side) < MAX_COORDINATE for side in value)
     )
 
 
 @dataclass(frozen=True)
 class Document:
-    """One indexed file."""
+    """One indexed file. The names of the fields are the keys that a pack stores."""
 
     name: str
     title: str  # as readers see it
     pages: int
-    labels: tuple[str, ...] = ()  # printed page labels; none where they are just the numbers
-    sha256: str = ""
-    unit: str = "pt"  # of places on its pages: "pt" for a PDF, "px" for an image
-    text: bool = True  # whether its words were asked for
-    origin: tuple[str, ...] = ()  # digests of where the file lay; see indexing/updating/identity.py
-    skipped: int = 0  # in an excerpt, the file's pages before those that the pack holds
+    labels: tuple[str, ...] = ()  # printed page labels; empty if they are just the page numbers
+    sha256: str = ""  # of the file
+    unit: str = "pt"  # of coordinates on its pages: "pt" for a PDF, "px" for an image
+    text: bool = True  # whether its words were to be stored
+    origin: tuple[str, ...] = ()  # digests of the file's path; see indexing/updating/identity.py
+    skipped: int = 0  # if the record covers only some of the file's pages, how many come before
     earlier: bool = False  # pages of an earlier edition, kept so that printed copies still scan
-    withheld: bool = False  # its words were left out only because it needs a password
-    reading: int = 0  # the indexer's edition, so that `--add` reads an older one's files again
-    file_title: str | None = None  # the file's own, if `title` is one that the publisher gave
-    # Left, top, right and bottom of the paper: for each page, or one for all, or none if uncut.
+    withheld: bool = False  # its words were left out only because the file needs a password
+    reading: int = 0  # the `INDEXER_VERSION` that read it; `--add` reads older ones again
+    file_title: str | None = None  # the file's own title, if `title` is the publisher's
+    # The paper's (left, top, right, bottom): one for each page, one for all, or none if uncut.
     trims: tuple[tuple[float, ...], ...] = ()
-    spreads: bool = False  # a label with a dash is of two printed pages, side by side
+    spreads: bool = False  # whether a label with a dash means two printed pages, side by side
     language: str = ""  # a BCP 47 tag, if it is known
-    file_language: str | None = None  # the file's own, if `language` is the publisher's
+    file_language: str | None = None  # the file's own language, if `language` is the publisher's
+
+    @property
+    def page_numbers(self) -> range:
+        """The numbers in the file, from 1, of the pages that this record covers."""
+        return range(self.skipped + 1, self.skipped + self.pages + 1)
 
     def trim(self, page: int) -> tuple[float, ...] | None:
-        """The edge in print of a page, counted from 1, if it is cut from a larger sheet."""
+        """Return the paper's edge for a page (from 1), or None if it is printed uncut."""
         return self.trims[(page - 1 - self.skipped) % len(self.trims)] if self.trims else None
 
     def part(self, pages: range) -> Document:
-        """The record of a run of its pages, counted from 1."""
+        """Return a record that covers only a range of this one's page numbers."""
         rows = slice(pages.start - 1 - self.skipped, pages.stop - 1 - self.skipped)
         trims = self.trims[rows] if len(self.trims) > 1 else self.trims
-        cut = replace(self, pages=len(pages), labels=self.labels[rows], trims=trims)
-        return replace(cut, skipped=pages.start - 1, origin=())
+        record = replace(self, pages=len(pages), labels=self.labels[rows], trims=trims)
+        return replace(record, skipped=pages.start - 1, origin=())
 
     def label(self, page: int) -> str:
-        """The printed label of a page, counted from 1."""
+        """Return the printed label of a page, given its number from 1."""
         return self.labels[page - 1 - self.skipped] if self.labels else str(page)
 
     def has_pages_of(self, other: Document) -> bool:
-        """Whether two records are of the same pages of the same file."""
+        """Return whether two records cover the same pages of the same file."""
         facts = [(each.sha256, each.skipped, each.pages) for each in (self, other)]
         return bool(self.sha256) and facts[0] == facts[1]
 
     @classmethod
     def parse(cls, entry: Mapping[str, object]) -> Document:
-        """Check an entry of a pack's list of documents."""
+        """Build a record from an entry of a pack's JSON. Raises `DamageError`."""
         name, title, pages, labels = entry["name"], entry["title"], entry["pages"], entry["labels"]
         origin, skipped = entry.get("origin", []), entry.get("skipped", 0)
         if not (isinstance(pages, int) and isinstance(labels, list) and len(labels) in (0, pages)):
             raise DamageError("a document's pages are miscounted")
         if not (isinstance(skipped, int) and isinstance(origin, list)):
-            raise DamageError("a document's record is spoilt")
+            raise DamageError("a document's record is invalid")
         require(0 < pages <= MAX_PAGES, "a document's pages are miscounted")
         require(0 <= skipped < MAX_PAGES, "a document's pages are miscounted")
         trims = entry.get("trims", [])
         if not (isinstance(trims, (list, tuple)) and len(trims) in (0, 1, pages)):
             raise DamageError("a document's pages are miscounted")
-        require(all(map(_is_rect, trims)), "a page's trim is spoilt")
+        require(all(map(_is_rect, trims)), "a page's trim is invalid")
         return cls(
             str(name),
             str(title),
@@ -103,7 +108,7 @@ class Document:
 
 
 def pack_documents(documents: Sequence[Document]) -> bytes:
-    """Encode a pack's list of documents."""
+    """Encode the section that lists a pack's documents."""
     if len(documents) > MAX_DOCUMENTS:
         raise PackError(
             f"Too many files for one pack, which holds {MAX_DOCUMENTS:,}; make several packs."

@@ -1,4 +1,4 @@
-"""A page of a pack, as a thing to recognise."""
+"""Views of one page of a pack, and of its layers, as recognition uses them."""
 
 from __future__ import annotations
 
@@ -12,12 +12,12 @@ from paragraph_py.features.text_lines import in_lines, in_rows
 from paragraph_py.geometry import Floats, Mask
 from paragraph_py.pack.store import Document, Store
 
-LINED_SHARE = 0.7  # of a page's blobs are in lines, at least, unless it has pictures
+MIN_IN_LINE_SHARE = 0.7  # of a page's blobs lie in lines, unless the page has pictures
 
 
 @dataclass(frozen=True)
 class PageName:
-    """A page of a pack."""
+    """How a page is named to users."""
 
     document: str
     page: int  # from 1
@@ -39,41 +39,44 @@ class Page:
 
     @cached_property
     def document(self) -> Document:
-        """The file that it came from."""
+        """The record of the file that the page came from."""
         return self.store.locate(self.index)[0]
 
     @property
     def name(self) -> PageName:
-        """What to call it."""
+        """The page's document, number and printed label."""
         document, number = self.store.locate(self.index)
         return PageName(document.name, number, document.label(number))
 
     @cached_property
     def layers(self) -> list[PageLayer]:
-        """Those that it is recognised by: its words first, if any, and its keypoints last."""
+        """The layers that have keys: the words first, if any, and the keypoints last."""
         keyed = self.store.layers["keyed"]
         return [PageLayer(self.store, n) for n in self.store.layers_of(self.index) if keyed[n]]
 
     @property
     def is_picture_file(self) -> bool:
-        """Whether it was indexed from an image, and is not all words."""
+        """Whether the page was indexed from an image file and has keypoints."""
         return self.document.unit == "px" and self.layers[-1].is_keypoints
 
     def is_copy_of(self, other: Page) -> bool:
-        """Whether two pages have the same print in the same places."""
+        """Return whether two pages have the same points at the same positions."""
         return len(self.layers) == len(other.layers) and all(
             np.array_equal(ours.points.xy, theirs.points.xy)
             for ours, theirs in zip(self.layers, other.layers, strict=True)
         )
 
     def near_duplicates(self) -> list[tuple[Page, Floats]]:
-        """The rest of its family, each with what to add to a place there to be on this page."""
-        kin = self.store.near_duplicates
-        family, dx, dy = kin[self.index].item()
+        """Return the other pages of this page's near-duplicate group.
+
+        Each comes with the (2,) shift that takes a position on it to the same print on this page.
+        """
+        records = self.store.near_duplicates
+        _, dx, dy = records[self.index].item()
         return [
-            (Page(self.store, other), np.array([dx - kin["dx"][other], dy - kin["dy"][other]]))
-            for other in self.store.near_duplicate_groups.get(family, ())
-            if other != self.index
+            (Page(self.store, n), np.array([dx - records["dx"][n], dy - records["dy"][n]]))
+            for n in self.store.near_duplicate_group(self.index)
+            if n != self.index
         ]
 
 
@@ -86,31 +89,31 @@ class PageLayer:
 
     @cached_property
     def page(self) -> Page:
-        """The page that it belongs to."""
+        """The page that the layer belongs to."""
         return Page(self.store, int(self.store.layer_pages[self.index]))
 
     @property
     def is_keypoints(self) -> bool:
-        """Whether it holds keypoints, rather than blobs."""
+        """Whether the layer holds keypoints rather than blobs."""
         return bool(self.store.is_keypoints[self.index])
 
     @cached_property
     def points(self) -> Blobs:
-        """In the page's unit."""
+        """The layer's blobs or keypoints, in the page's unit."""
         return self.store.blobs(self.index)
 
     @cached_property
     def lined(self) -> Mask:
-        """Mark its blobs that stand in lines or rows, as words do."""
+        """(N,) whether each blob lies in a line or a row, as words do."""
         return in_lines(self.points) | in_rows(self.points)
 
     @cached_property
     def is_picture_blobs(self) -> bool:
-        """Whether it is a picture held as blobs, as format 2 did for want of keypoints."""
+        """Whether it is a picture stored as blobs: format 2 had no keypoints."""
         page = self.page
-        return page.document.reading == 0 and bool(page.layers[0].lined.mean() < LINED_SHARE)
+        return page.document.reading == 0 and bool(page.layers[0].lined.mean() < MIN_IN_LINE_SHARE)
 
     @property
     def is_picture(self) -> bool:
-        """Whether it stands for pictures, rather than for words."""
+        """Whether the layer describes pictures rather than words."""
         return self.is_keypoints or self.is_picture_blobs

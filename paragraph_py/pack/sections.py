@@ -1,4 +1,7 @@
-"""A pack's named runs of bytes. Every read passes here, so bytes can be checked or fetched late."""
+"""A pack's named sections of bytes.
+
+Every read passes through here, so that a subclass can verify or download bytes on first use.
+"""
 
 from __future__ import annotations
 
@@ -10,36 +13,36 @@ CHUNK = 1 << 20  # bytes at a time, when a whole section is copied or checked
 
 
 class Section:
-    """Bytes in memory. A subclass holds bytes that are still to be checked, read or downloaded."""
+    """A section whose bytes are in memory. Subclasses verify, read or download them lazily."""
 
     def __init__(self, data: bytes | bytearray | memoryview) -> None:
-        self.data = memoryview(data)  # good only where `need` has said so
+        self.data = memoryview(data)  # call `need` on a range before using it
 
     def __len__(self) -> int:
         return len(self.data)
 
     def need(self, start: int, stop: int) -> None:
-        """Make `data[start:stop]` good to use, or raise."""
+        """Make `data[start:stop]` valid, or raise an error if that cannot be done."""
 
     def need_many(self, starts: Indices, stops: Indices) -> None:
-        """As `need`, for many short stretches at once."""
+        """Do as `need` does, for many short ranges at once."""
 
     def read(self, start: int, stop: int) -> memoryview:
-        """Some of the bytes. This is the way to go through a section too large for memory."""
+        """Return a range of the bytes. Use this to go through a section too large for memory."""
         self.need(start, stop)
         return self.data[start:stop]
 
     def read_all(self) -> memoryview:
-        """All of the bytes."""
+        """Return all of the bytes."""
         return self.read(0, len(self))
 
     def chunks(self) -> Iterator[memoryview]:
-        """All of the bytes, `CHUNK` at a time."""
+        """Yield all of the bytes, `CHUNK` at a time."""
         for start in range(0, len(self), CHUNK):
             yield self.read(start, min(start + CHUNK, len(self)))
 
     def verify(self) -> None:
-        """Read all of the bytes, and keep none."""
+        """Read every byte once, so that every checksum is checked. Raises `PackError`."""
         for _ in self.chunks():
             pass
 
@@ -48,7 +51,7 @@ Parts = Mapping[str, Section | memoryview | bytes]
 
 
 class Sections(Mapping[str, memoryview]):
-    """Sections by name. `sections[name]` needs all of one; `parts[name]` needs none of it."""
+    """Sections by name. `sections[name]` reads a whole section; `parts[name]` reads nothing."""
 
     parts: dict[str, Section]
     name: str
@@ -73,10 +76,15 @@ class Sections(Mapping[str, memoryview]):
         return len(self.parts)
 
     def __or__(self, others: Parts) -> Sections:
-        """Add or replace sections, reading none."""
+        """Return a copy with some sections added or replaced, without reading any."""
         return Sections(self.parts | Sections(others).parts, self.name)
 
     def without(self, *prefixes: str) -> Sections:
-        """Leave out the sections whose names begin in any of these ways, reading none."""
+        """Return a copy that lacks the sections with these prefixes, without reading any."""
         kept = {name: part for name, part in self.parts.items() if not name.startswith(prefixes)}
         return Sections(kept, self.name)
+
+    def verify(self) -> None:
+        """Verify every section. Raises `PackError`."""
+        for part in self.parts.values():
+            part.verify()

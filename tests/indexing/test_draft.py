@@ -92,7 +92,7 @@ def test_memory_does_not_grow_with_the_pack(tmp_path, monkeypatch):
         making.add(
             Document("a", "A", count), (PageBatch.of([random_page(rng, 500)]) for _ in range(count))
         )
-        size = sum(map(len, container.pieces(making.finish())))
+        size = sum(map(len, container.iter_file_chunks(making.finish())))
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return size, most

@@ -1,20 +1,17 @@
-"""A pack that was written once, and that every later version must open. Never make it again."""
+"""A pack that the first release wrote, which every later version must open. Never rebuild it."""
 
-import struct
 from pathlib import Path
 
 import numpy as np
-import pytest
 
 from paragraph_py import Pack
 from paragraph_py.content import page_json, read_media
-from paragraph_py.pack.store import Store
 
 FIXTURE = Path(__file__).with_name("format-2.pack")
 
 
-def printed_from_its_words(store, page, scale=2):
-    """A picture with a bar of ink for each word, which is near enough to the print."""
+def render_words_as_bars(store, page, scale=2):
+    """Draw a page with a bar of ink for each word, which is near enough to the print."""
     width, height = (np.array(store.pages[page].item()) * scale).astype(int)
     image = np.full((height, width), 230, np.uint8)
     for word in page_json(store, page)["words"]:
@@ -24,7 +21,7 @@ def printed_from_its_words(store, page, scale=2):
     return image
 
 
-def test_it_has_its_words_hotspots_and_media():
+def test_a_format_2_pack_has_its_words_hotspots_and_media():
     pack = Pack.open(FIXTURE)
     assert [(d.name, d.title, d.pages) for d in pack.documents] == [("guide.pdf", "A guide", 2)]
     content = page_json(pack.store, 0)
@@ -35,9 +32,6 @@ def test_it_has_its_words_hotspots_and_media():
     assert read_media(pack.store, picture["actions"][0]["src"])[1] == "image/png"
 
 
-@pytest.mark.parametrize("version", [1, 2])
-def test_its_table_finds_its_pages(version):
-    """So small a pack would have been the same in format 1."""
-    data = FIXTURE.read_bytes()
-    store = Store.from_bytes(data[:8] + struct.pack("<I", version) + data[12:])
-    assert [match.page for match in Pack(store).find(printed_from_its_words(store, 1))] == [2]
+def test_a_format_2_pack_finds_its_pages():
+    pack = Pack.open(FIXTURE)
+    assert [match.page for match in pack.find(render_words_as_bars(pack.store, 1))] == [2]

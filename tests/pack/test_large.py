@@ -25,14 +25,14 @@ def large(sheets):
     """The file of such a pack."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(table, "MIN_CHECK_BITS", 32)
-        patch.setattr(container, "FINE_FROM", 0)
+        patch.setattr(container, "MIN_FINE_SECTION_BYTES", 0)
         patch.setattr(container, "FINE_BLOCK", FINE_BLOCK)
         return container.to_bytes(stroke_pack(sheets[:3]).store.sections)
 
 
 @pytest.fixture(autouse=True)
 def checked_on_use(monkeypatch):
-    monkeypatch.setattr(container, "CHECKED_AT_ONCE", 0)
+    monkeypatch.setattr(container, "MAX_EAGER_CHECK_BYTES", 0)
     monkeypatch.setattr(container, "FINE_BLOCK", FINE_BLOCK)
 
 
@@ -98,21 +98,7 @@ def test_nonsense_under_good_checksums_names_no_wrong_page(large, frame, rng):
         assert [page for page, *_ in found] in ([], [1])
 
 
-def test_a_wide_table_of_format_1_is_still_read(sheets, frame, monkeypatch):
-    """Its entries had 64 bits, and there were no tags."""
-    from paragraph_py.indexing.building.keys import RingScheme
-    from paragraph_py.indexing.pages import PageBatch
-
-    store = stroke_pack(sheets[:1]).store
-    owners, keys = RingScheme(store.detail, store.codebook).compute_keys(
-        PageBatch.read(store, 0, 1)
-    )
-    order, count = keys.argsort(), len(keys) // table.LOAD + 1
-    entries = keys[order] << len(store.points).bit_length() | owners[order].astype(np.uint64)
-    starts = ((keys[order] >> 32) * count >> 32).searchsorted(np.arange(count + 1, dtype="u8"))
-    wide = {
-        table.STARTS: starts.astype("<u4").tobytes(),
-        table.ENTRIES: entries.tobytes() + bytes(128),
-    }
+def test_a_large_table_without_its_tags_is_refused(large, monkeypatch):
     monkeypatch.setattr(table, "MIN_CHECK_BITS", 32)
-    assert answer(container.to_bytes(store.sections | wide), frame)[0][0] == 1
+    with pytest.raises(PackError, match="its table has no tags"):
+        Store(Store.from_bytes(large).sections.without(table.TAGS))

@@ -69,8 +69,10 @@ def test_every_block_of_a_long_section_is_checked(pack, path):
     assert_refused(path, path.read_bytes()[:-1] + b"\1", "checksum")
 
 
-def test_a_later_format_asks_for_an_upgrade(tiny, path):
-    assert_refused(path, tiny[:8] + struct.pack("<I", container.VERSION + 1) + tiny[12:], "upgrade")
+@pytest.mark.parametrize("version", [0, container.OLDEST_VERSION - 1, container.VERSION + 1])
+def test_an_unknown_format_version_is_refused_by_number(tiny, path, version):
+    data = tiny[:8] + struct.pack("<I", version) + tiny[12:]
+    assert_refused(path, data, f"a pack of format {version}, .* upgrade pARagraph, or index again")
 
 
 def test_an_unknown_section_is_kept_and_counted(pack, path):
@@ -85,7 +87,10 @@ def test_a_nonsensical_directory_is_refused(path):
     listings = NONSENSE + [[entry | {key: value}] for key in entry for value in NONSENSE]
     for text in [*(json.dumps(each).encode() for each in listings), b"[" * 2000, b"\xff"]:
         header = struct.pack(
-            "<III", container.VERSION, len(text), container.checksum(text, container.VERSION)
+            "<III",
+            container.VERSION,
+            len(text),
+            container.directory_checksum(text, container.VERSION),
         )
         assert_refused(path, container.MAGIC + header + text)
 

@@ -44,7 +44,7 @@ def _sections(path: Path) -> tuple[dict[str, memoryview], set[str]]:
     end = container.head_size(data)
     directory = bytes(data[container.HEADER.size : end])
     _, version, _, expected = container.HEADER.unpack_from(data)
-    require(container.checksum(directory, version) == expected, "no directory")
+    require(container.directory_checksum(directory, version) == expected, "no directory")
     parts, whole = {}, set()
     for entry in json.loads(directory):
         start = end + -end % container.ALIGN
