@@ -1,10 +1,12 @@
-"""The library: `index` makes a `Pack`, and a pack finds its pages in images."""
+"""The library's public face: `index` makes a `Pack`, and a pack finds its pages in images.
+
+Indexing is imported only when it is used, so a search starts without it.
+"""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +15,6 @@ from numpy.typing import NDArray
 
 from paragraph_py.options import DEFAULT_METHOD, DETAILS, METHODS, Detail, Method
 from paragraph_py.pack import container
-from paragraph_py.pack.atomic import locked
 from paragraph_py.pack.damage import as_pack_error
 from paragraph_py.pack.limits import PAGE_SECONDS
 from paragraph_py.pack.store import Document, Store
@@ -21,26 +22,27 @@ from paragraph_py.recognition.match import Match, Result
 from paragraph_py.recognition.search import recognise
 
 if TYPE_CHECKING:
-    from paragraph_py.indexing.building.builder import PackBuilder
     from paragraph_py.indexing.recipe import Recipe
-    from paragraph_py.indexing.updating.update import PackUpdate
 
 FilePath = str | os.PathLike[str]
 
 
 class Pack:
-    """Indexed pages."""
+    """Indexed pages, which can be found in images."""
 
     def __init__(self, store: Store) -> None:
         self.store = store
 
     @classmethod
     def open(cls, path: FilePath) -> Pack:
-        """Map a pack file. Each part is checked before it is first used. Raises `PackError`."""
+        """Open a pack file. Each part is checked before it is first used. Raises `PackError`."""
         return cls(Store.open(path))
 
     def save(self, path: FilePath) -> None:
-        """Write the pack, over no file but a pack. If that fails, `path` is untouched."""
+        """Write the pack to a file. A file that is not a pack is never overwritten.
+
+        If writing fails, `path` is left as it was.
+        """
         from paragraph_py.indexing.output import check_output
 
         if os.path.isfile(path):  # noqa: PTH113 - it never raises
@@ -61,7 +63,7 @@ class Pack:
         return self.store.method
 
     def hotspots(self, *, pdf_links: bool = False) -> dict[str, list[dict[str, Any]]]:
-        """All the hotspots, as a hotspot file has them; `pdf_links` adds links left out."""
+        """Return the hotspots, as a hotspot file has them. `pdf_links` adds removed links."""
         from paragraph_py.content.hotspot_json import hotspots_json
 
         return hotspots_json(self.store, pdf_links=pdf_links)
@@ -73,7 +75,7 @@ class Pack:
         folder: FilePath = ".",
         pdf_links: bool = False,
     ) -> None:
-        """Replace the hotspots by a file's, or by values whose media are in `folder`."""
+        """Replace the hotspots by those of a file, or by values whose media are in `folder`."""
         from paragraph_py.content.hotspot_file import apply_hotspots
         from paragraph_py.editions.earlier import sync_earlier_hotspots
 
@@ -81,21 +83,23 @@ class Pack:
         self.store = sync_earlier_hotspots(self.store, edited)
 
     def set_title(self, document: str, title: str) -> None:
-        """Give the named document the title that readers see; "" brings back its file's own."""
-        self._give(document, {"title": title})
+        """Set the title that readers see for a document; "" restores its file's own."""
+        self._override(document, {"title": title})
 
     def set_language(self, document: str, language: str) -> None:
-        """Give the named document a language, such as "de"; "" brings back its file's own."""
-        self._give(document, {"language": language})
+        """Set a document's language, such as "de"; "" restores its file's own."""
+        self._override(document, {"language": language})
 
-    def _give(self, document: str, given: dict[str, str]) -> None:
+    def _override(self, document: str, overrides: dict[str, str]) -> None:
         from paragraph_py.content.overrides import apply_overrides
-        from paragraph_py.indexing.updating.merging import document_named
+        from paragraph_py.indexing.updating.naming import resolve_document_name
 
-        self.store = apply_overrides(self.store, {document_named(self.store, document): given})
+        self.store = apply_overrides(
+            self.store, {resolve_document_name(self.store, document): overrides}
+        )
 
     def search(self, image: NDArray[np.uint8] | FilePath) -> Result:
-        """As `find`, with the reason when there is no match, and the time taken."""
+        """Do as `find` does, and also return the time taken and why nothing matched."""
         if isinstance(image, str | os.PathLike):
             from paragraph_py.sources.images.source import read_photo
 
@@ -131,8 +135,8 @@ def _recipe(method: str, detail: str) -> Recipe:
     return storage.recipe(method)
 
 
-def _quietly(line: str) -> None:
-    """The `report` of a caller who wants none."""
+def _no_report(line: str) -> None:
+    """Discard a line of progress."""
 
 
 def index(
@@ -150,20 +154,22 @@ def index(
     keep_earlier: bool = False,
     scheduler: str | None = None,
     page_seconds: float = PAGE_SECONDS,
-    report: Callable[[str], None] = _quietly,
+    report: Callable[[str], None] = _no_report,
 ) -> Pack:
     """Index PDFs, images and folders of them. Raises `SourceError` and `PackError`.
 
     Args:
         inputs: paths.
-        detail: how much to store of each page: "standard", or with `add` the pack's.
-        method: ours, or one of the dissertation's, which need scikit-image and have one detail.
-        jobs: processes. With one and no `output`, files are read in this process, without caps.
+        detail: how much to store of each page. The default is "standard", or with `add` the pack's.
+        method: the default, or one of the dissertation's, which need scikit-image.
+        jobs: how many worker processes to use. With one and no `output`, files are read in this
+            process, without limits on time or memory.
         progress: called with the pages done and the pages in all.
-        text: whether to keep the words: unless a PDF needs a password, or with `add` as before.
+        text: whether to store the words. By default they are stored unless a PDF needs a
+            password; with `add`, the pack's earlier choice stands.
         language: a tag such as "de" or "pt-BR" for these files, in place of each PDF's own.
         password: for PDFs that need one, or a function that asks for a file's.
-        output: build the pack in this file, not in memory. A run that stops can then go on.
+        output: build the pack in this file, not in memory. An interrupted run can then resume.
         add: keep the documents that `output` has; skip unchanged files, and replace changed ones.
         keep_earlier: keep the pages of `output` that the new pack would lack, so that copies
             already printed still scan.
@@ -171,7 +177,8 @@ def index(
         page_seconds: a file fails if one page takes longer.
         report: called with lines that say how the run is going.
     """
-    from paragraph_py.indexing.pipeline import Run, existing
+    from paragraph_py.indexing.output import open_existing
+    from paragraph_py.indexing.pipeline import IndexOptions, index_in_memory, index_to_file
 
     if jobs < 1:
         raise ValueError(f"jobs is 1 or more, not {jobs}.")
@@ -179,90 +186,62 @@ def index(
         raise ValueError("add needs output: the pack to add to.")
     if keep_earlier and output is None:
         raise ValueError("keep_earlier needs output: the pack that has the earlier pages.")
-    if add and output and not (method or detail) and (old := existing(output)):
+    if add and output and not (method or detail) and (old := open_existing(output)):
         recipe = recipe_of(old)
     else:
         recipe = _recipe(method or DEFAULT_METHOD, detail or "standard")
-    choices = (text, password, progress, report, keep_earlier, language or "")
-    run = Run(recipe, jobs, scheduler, page_seconds, *choices)
+    options = IndexOptions(
+        recipe=recipe,
+        jobs=jobs,
+        scheduler=scheduler,
+        page_seconds=page_seconds,
+        text=text,
+        language=language or "",
+        password=password,
+        add=add,
+        keep_earlier=keep_earlier,
+        progress=progress,
+        report=report,
+    )
     paths = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
     if output is None:
-        return Pack(run.in_memory(paths))
-    run.to_file(paths, output, add)
+        return Pack(index_in_memory(paths, options))
+    index_to_file(paths, output, options)
     return Pack.open(output)
 
 
 def recipe_of(store: Store) -> Recipe:
-    """How a pack was made."""
+    """Return the recipe that a pack was made with."""
     with as_pack_error(store.sections.name):
         return _recipe(store.method, store.detail)
 
 
-def _edit(
-    packs: Sequence[Pack | FilePath],
-    fill: Callable[[PackBuilder, list[Store], PackUpdate], None],
-    output: FilePath | None,
-    report: Callable[[str], None],
-    is_merged: bool = False,
-) -> Pack:
-    """`is_merged` says that all of what `output` holds goes into the new pack."""
-    from paragraph_py.indexing.building.builder import PackBuilder, in_memory
-    from paragraph_py.indexing.output import build_on_disk, check_output
-    from paragraph_py.indexing.pipeline import waiting_for
-    from paragraph_py.indexing.updating.recovery import Previous, previous
-    from paragraph_py.indexing.updating.update import PackUpdate
-
-    with ExitStack() as stack:
-        if output is not None:  # it may be one of the packs, so it is locked before they are read
-            check_output(output)
-            stack.enter_context(locked(output, waiting_for(output, report)))
-        stores = [pack.store if isinstance(pack, Pack) else Store.open(pack) for pack in packs]
-        recipe = recipe_of(stores[0])
-        if output is None:
-            fill(
-                draft := PackBuilder(recipe.scheme, recipe.detail),
-                stores,
-                PackUpdate("", Previous()),
-            )
-            return Pack(in_memory(draft))
-        old = PackUpdate(output, Previous() if is_merged else previous(output))
-        with build_on_disk(recipe, output) as draft:
-            fill(draft, stores, old)
-            old.save()
-            stores.clear()  # their records are no longer needed in memory
-        old.warn()
-        return Pack.open(output)
+def _unwrap(pack: Pack | FilePath) -> Store | FilePath:
+    return pack.store if isinstance(pack, Pack) else pack
 
 
 def merge(
     packs: Iterable[Pack | FilePath],
     *,
     output: FilePath | None = None,
-    report: Callable[[str], None] = _quietly,
+    report: Callable[[str], None] = _no_report,
 ) -> Pack:
-    """Make one pack of several, in memory or in the file `output`. Raises `PackError`."""
-    from paragraph_py.indexing.updating.merging import merge_into
+    """Merge several packs into one, in memory or in the file `output`. Raises `PackError`."""
+    from paragraph_py.indexing.pipeline import merge_packs
 
     if isinstance(packs, str) or not (packs := list(packs)):
         raise ValueError("packs is a list of at least one pack.")
-    paths = {os.path.realpath(pack) for pack in packs if not isinstance(pack, Pack)}
-    is_merged = output is not None and os.path.realpath(output) in paths
-    return _edit(packs, merge_into, output, report, is_merged)
+    return Pack(merge_packs([*map(_unwrap, packs)], output, recipe_of, report))
 
 
 def remove(
     pack: Pack | FilePath,
     documents: Iterable[str] | str,
     *,
-    report: Callable[[str], None] = _quietly,
+    report: Callable[[str], None] = _no_report,
 ) -> Pack:
-    """Take documents out, by name. A file is rewritten; a `Pack` gives a new one, in memory."""
-    from paragraph_py.indexing.updating.merging import remove_into
+    """Remove documents by name. A file is rewritten; a `Pack` gives a new one, in memory."""
+    from paragraph_py.indexing.pipeline import remove_documents
 
     names = [documents] if isinstance(documents, str) else list(documents)
-    output = None if isinstance(pack, Pack) else pack
-    if output is not None:
-        container.read(output)  # so that a wrong path is blamed as a pack, not as an output
-    return _edit(
-        [pack], lambda draft, stores, old: remove_into(draft, stores[0], names, old), output, report
-    )
+    return Pack(remove_documents(_unwrap(pack), names, recipe_of, report))

@@ -25,7 +25,8 @@ import numpy as np
 from bench.distractors import Typesetter
 from paragraph_py.api import Pack, index, merge, recipe_of
 from paragraph_py.indexing.output import build_on_disk
-from paragraph_py.indexing.updating.merging import copy_document
+from paragraph_py.indexing.pages import StoredDocument
+from paragraph_py.indexing.updating.copying import copy_document
 from paragraph_py.pack.documents import Document
 from paragraph_py.pack.limits import MAX_PAGES
 from paragraph_py.pack.store import Store
@@ -56,13 +57,13 @@ def add_distractors(real: Path, pages: int, output: Path) -> Row:
     typesetter, rng = Typesetter(store), np.random.default_rng(pages)
     extra = range(pages - len(store.pages))
     turns = np.array_split(extra[::DISTRACTOR_PAGES], len(store.documents))
-    with build_on_disk(recipe_of(store), output) as draft:
+    with build_on_disk(recipe_of(store), output) as builder:
         for place, turn in enumerate(turns):
             for first in turn.tolist():
                 count = len(extra[first : first + DISTRACTOR_PAGES])
                 document = Document(f"synthetic/{first}", "A distractor", count)
-                draft.add(document, [typesetter.pages(count, rng)])
-            copy_document(draft, store, place)
+                builder.add(document, [typesetter.pages(count, rng)])
+            copy_document(builder, StoredDocument(store, place))
         del typesetter
     return {"build_s": time.process_time() - start, "build_mb": peak_megabytes()}
 

@@ -1,4 +1,4 @@
-"""Lining a quote and its context up with one stretch of an edition's tokens."""
+"""Sequence alignment of a quote and its context with one stretch of an edition's tokens."""
 
 from __future__ import annotations
 
@@ -15,31 +15,39 @@ from paragraph_py.editions.anchor import Selector
 from paragraph_py.editions.text import BREAK, Ids, token_ids, tokenize
 from paragraph_py.geometry import Floats
 
-Pairs = list[tuple[int, int]]  # equal tokens: the old one's place, and the new one's
+Pairs = list[tuple[int, int]]  # of equal tokens: the old one's index, and the new one's
 
-SLACK = 60  # tokens that may have come in between, such as a footer and the next page's header
-SURE_RUN = 3  # equal tokens in a row, which count however far they have moved
-CORRECTION = 3  # tokens that one correction may replace, and that it may add
-OTHER_BLOCK = 0.25  # the weight of context in another paragraph, which may well move on its own
-DISPLACED = 0.6  # of its weight, for a token that is further from the quote than it was, or nearer
-SHIFT_COST = 2  # tokens, for a word that came or went; one that was replaced costs one
-LONG_REMAINDER = 8  # tokens of a quote that stand for it when one of its ends is gone
+MAX_INSERTED = 60  # tokens that may have come in between, such as a footer and the next header
+SURE_RUN = 3  # equal tokens in a row are paired however far they have moved
+MAX_CORRECTED = 3  # tokens that one correction may replace, and that it may add
+OTHER_PARAGRAPH_WEIGHT = 0.25  # of context in another paragraph, which may move independently
+DISPLACED_WEIGHT = 0.6  # of a token whose distance from the quote has changed
+SHIFT_COST = 2  # of a token that was inserted or deleted; one that was replaced costs 1
+LONG_REMAINDER = 8  # tokens of a quote are enough to place it when one of its ends is gone
 _BREAK = hash(BREAK)
 
 
-def _same_start(old: Iterable[int], new: Iterable[int]) -> int:
+def _common_prefix_length(old: Iterable[int], new: Iterable[int]) -> int:
     return int(sum(takewhile(bool, map(operator.eq, old, new))))
 
 
-def chain(old: Sequence[int], new: Sequence[int]) -> Pairs:
-    """Pair the tokens of two sequences that begin at the same place, leaving out chance pairs."""
-    # What agrees from the start is paired there, though a repetition further on may agree longer.
-    same = _same_start(old, new)
+def pair_equal_runs(
+    old: Sequence[object], new: Sequence[object], min_length: int = 1
+) -> dict[int, int]:
+    """Map indices in `old` to those in `new`, for shared runs of `min_length` items or more."""
+    blocks = SequenceMatcher(None, old, new).get_matching_blocks()
+    return {a + n: b + n for a, b, size in blocks if size >= min_length for n in range(size)}
+
+
+def pair_tokens(old: Sequence[int], new: Sequence[int]) -> Pairs:
+    """Pair the equal tokens of two sequences that start together, leaving out chance pairs."""
+    # A common prefix is paired in place, even if a repetition further on would match for longer.
+    same = _common_prefix_length(old, new)
     pairs: Pairs = [(step, step) for step in range(same)]
     old_end = new_end = same
     for a, b, size in SequenceMatcher(None, old[same:], new[same:], False).get_matching_blocks():
         i, j = same + a, same + b
-        is_near = i - old_end <= CORRECTION and j - new_end <= 2 * CORRECTION
+        is_near = i - old_end <= MAX_CORRECTED and j - new_end <= 2 * MAX_CORRECTED
         if size >= SURE_RUN or (size and is_near):
             pairs += ((i + step, j + step) for step in range(size))
             old_end, new_end = i + size, j + size
@@ -47,76 +55,86 @@ def chain(old: Sequence[int], new: Sequence[int]) -> Pairs:
 
 
 def _without_detours(pairs: Pairs) -> Pairs:
-    """Leave out a lone pair that is out of step with both its neighbours, which are in step.
+    """Drop each lone pair whose offset differs from that which both its neighbours have.
 
-    Corrections of the words there explain it as well as a deletion and an insertion do.
+    Two corrected words explain such a pair as well as a deletion and an insertion do.
     """
     offsets = [0, *(j - i for i, j in pairs), None]
     steps = zip(pairs, offsets, offsets[1:], offsets[2:])
-    return [pair for pair, before, own, after in steps if not before == after != own]
+    return [pair for pair, before, offset, after in steps if not before == after != offset]
 
 
 def _context_weights(outward: Ids) -> Floats:
+    """Return the weight of each token of context, given from the quote outward."""
     breaks = outward == _BREAK
-    return np.where(breaks.cumsum() > 0, OTHER_BLOCK, 1.0) * ~breaks
+    return np.where(breaks.cumsum() > 0, OTHER_PARAGRAPH_WEIGHT, 1.0) * ~breaks
 
 
-def _parts(between: Ids, replaced: int) -> bool:
-    """Whether tokens that have come into a quote are more than a correction or a page break."""
+def _splits_quote(between: Ids, replaced: int) -> bool:
+    """Return whether tokens inserted in a quote are more than a correction or a page break."""
     breaks = between == _BREAK
     is_page_break = (breaks[1:] & breaks[:-1]).any() and breaks[0] and breaks[-1]
     if is_page_break or breaks.all():
         return False
-    return bool(breaks.any()) or len(between) > replaced + CORRECTION
+    return bool(breaks.any()) or len(between) > replaced + MAX_CORRECTED
 
 
 @dataclass(frozen=True)
 class Extension:
-    """How far the context on one side of a quote runs on as it did, but for corrections."""
+    """How far the context on one side of a quote still matches, allowing for corrections."""
 
-    score: int  # equal tokens, less those that differ between them
-    own: int  # the part of that score which is within the quote's paragraph
-    is_shifted: bool  # words have come or gone right beside the quote
-    ends_old: bool  # it reaches the end of the old paragraph, or of the context
-    ends_new: bool  # it reaches the end of the new paragraph
+    score: int  # equal tokens, less the cost of the differences between them
+    paragraph_score: int  # the part of `score` that is from the quote's own paragraph
+    is_shifted: bool  # whether words were inserted or deleted right beside the quote
+    ends_old: bool  # whether the match reaches the end of the old paragraph, or of the context
+    ends_new: bool  # whether it reaches the end of the new paragraph
 
 
-def _paragraph(outward: Ids) -> int:
+def _paragraph_length(outward: Ids) -> int:
     return int(np.append(outward == _BREAK, True).argmax())
 
 
 def _extend(old: Ids, new: Ids) -> Extension:
-    """Extend a match outward to its best score, as BLAST does. Breaks may have come or gone."""
-    old_end, new_end = _paragraph(old), _paragraph(new)
-    pairs = chain(old[old != _BREAK].tolist(), new[new != _BREAK].tolist())
-    score, best, own = 0, (0, -1, -1), 0
+    """Extend a match outward to its best score, as BLAST does. Paragraph breaks are ignored."""
+    old_end, new_end = _paragraph_length(old), _paragraph_length(new)
+    pairs = pair_tokens(old[old != _BREAK].tolist(), new[new != _BREAK].tolist())
+    score, best, paragraph_score = 0, (0, -1, -1), 0
     for (last_i, last_j), (i, j) in pairwise([(-1, -1), *pairs]):
         fewer, more = sorted((i - last_i - 1, j - last_j - 1))
-        if more > CORRECTION:
+        if more > MAX_CORRECTED:
             break
         score += 1 - fewer - SHIFT_COST * (more - fewer)
         best = max(best, (score, i, j))
-        own = best[0] if i < old_end and j < new_end else own
+        paragraph_score = best[0] if i < old_end and j < new_end else paragraph_score
     score, i, j = best
     is_shifted = any(a != b for a, b in pairs[:SURE_RUN] if a <= i and a < old_end)
-    return Extension(score, own, is_shifted, old_end - i <= CORRECTION, new_end - j <= CORRECTION)
+    return Extension(
+        score,
+        paragraph_score,
+        is_shifted,
+        old_end - i <= MAX_CORRECTED,
+        new_end - j <= MAX_CORRECTED,
+    )
 
 
 @dataclass(frozen=True)
 class Alignment:
-    """What stands for a quote at one place of an edition."""
+    """A quote, aligned with one place in an edition."""
 
     tokens: list[int]  # of the edition, ascending: the quote's own, and those that correct them
-    is_exact: bool
-    kept: int  # of the quote's tokens
-    evidence: int  # tokens found, of the quote and the rest of its paragraph
-    flanks: int  # of its two neighbours that are still right beside it
-    adjacent: int  # tokens of context that run on from it unchanged, on both sides together
-    context_share: float
+    is_exact: bool  # whether they are just the quote's
+    kept: int  # how many of the quote's tokens are there
+    evidence: int  # how many tokens of the quote and of the rest of its paragraph are there
+    flanks: int  # how many of the quote's two neighbours are still right beside it
+    adjacent: int  # tokens of context that follow on from the quote unchanged, on both sides
+    context_share: float  # of all the context's tokens that are there
 
 
 class Pattern:
-    """A selector's tokens: context, quote from `start` to `stop`, and context."""
+    """A selector's tokens: context, then the quote from `start` up to `stop`, then context.
+
+    Methods that take `ids` compare it with those tokens of an edition.
+    """
 
     def __init__(self, selector: Selector) -> None:
         texts = selector.before, selector.words, selector.after
@@ -130,93 +148,101 @@ class Pattern:
         self.has_breaks = _BREAK in self.ids  # the first release's anchors have none
         self.has_context = len(self.ids) > len(words)
 
-    def _leftward(self, ids: Ids, old: int, new: int) -> Pairs:
-        window = ids[max(new - old - SLACK, 0) : new]
-        pairs = chain(self.ids[:old][::-1].tolist(), window[::-1].tolist())
+    def _pair_leftward(self, ids: Ids, old: int, new: int) -> Pairs:
+        window = ids[max(new - old - MAX_INSERTED, 0) : new]
+        pairs = pair_tokens(self.ids[:old][::-1].tolist(), window[::-1].tolist())
         return [(old - 1 - i, new - 1 - j) for i, j in reversed(pairs)]
 
-    def _rightward(self, ids: Ids, old: int, new: int) -> Pairs:
-        window = ids[new : new + len(self.ids) - old + SLACK]
-        return [(old + i, new + j) for i, j in chain(self.ids[old:].tolist(), window.tolist())]
+    def _pair_rightward(self, ids: Ids, old: int, new: int) -> Pairs:
+        window = ids[new : new + len(self.ids) - old + MAX_INSERTED]
+        return [
+            (old + i, new + j) for i, j in pair_tokens(self.ids[old:].tolist(), window.tolist())
+        ]
 
     def agreement(self, ids: Ids, start: int, stop: int) -> float:
-        """The weight of the tokens that agree, if the quote is put from `start` to `stop`."""
-        within = chain(self.ids[self.start : self.stop].tolist(), ids[start:stop].tolist())
+        """Return the weight of the tokens that match, with the quote at `ids[start:stop]`."""
+        within = pair_tokens(self.ids[self.start : self.stop].tolist(), ids[start:stop].tolist())
         parts = (
-            (self._leftward(ids, self.start, start), start - self.start),
+            (self._pair_leftward(ids, self.start, start), start - self.start),
             ([(self.start + i, start + j) for i, j in within], start - self.start),
-            (self._rightward(ids, self.stop, stop), stop - self.stop),
+            (self._pair_rightward(ids, self.stop, stop), stop - self.stop),
         )
         # A token that is found only after a jump may belong to a repetition nearby.
         return sum(
-            float(self.weights[i]) * (1 if abs(j - i - offset) <= CORRECTION else DISPLACED)
+            float(self.weights[i])
+            * (1 if abs(j - i - offset) <= MAX_CORRECTED else DISPLACED_WEIGHT)
             for pairs, offset in parts
             for i, j in pairs
         )
 
-    def _adjacent(self, ids: Ids, start: int, stop: int) -> int:
+    def _count_adjacent(self, ids: Ids, start: int, stop: int) -> int:
         sides = (
             (self.ids[: self.start][::-1], ids[max(start - self.start, 0) : start][::-1]),
             (self.ids[self.stop :], ids[stop : stop + len(self.ids) - self.stop]),
         )
-        return sum(_same_start(old[old != _BREAK], new[new != _BREAK]) for old, new in sides)
-
-    def extensions(self, ids: Ids, start: int, stop: int) -> tuple[Extension, Extension]:
-        """To the left and to the right, if the quote is put from `start` to `stop`."""
-        before, after = self.ids[: self.start], self.ids[self.stop :]
-        return (
-            _extend(before[::-1], ids[max(start - len(before) - SLACK, 0) : start][::-1]),
-            _extend(after, ids[stop : stop + len(after) + SLACK]),
+        return sum(
+            _common_prefix_length(old[old != _BREAK], new[new != _BREAK]) for old, new in sides
         )
 
-    def _flanks(self, found: set[int], first: int, step: int) -> bool:
-        """Whether the context from `first` outward is there, and not just one word by chance."""
+    def extensions(self, ids: Ids, start: int, stop: int) -> tuple[Extension, Extension]:
+        """Return the left and right extensions, with the quote at `ids[start:stop]`."""
+        before, after = self.ids[: self.start], self.ids[self.stop :]
+        return (
+            _extend(before[::-1], ids[max(start - len(before) - MAX_INSERTED, 0) : start][::-1]),
+            _extend(after, ids[stop : stop + len(after) + MAX_INSERTED]),
+        )
+
+    def _has_flank(self, found: set[int], first: int, step: int) -> bool:
+        """Return whether the context from `first` outward is found, not just by chance."""
         return first in found and (self.ids[first] == _BREAK or first + step in found)
 
-    def _replacement(self, ids: Ids, found: set[int], old: range, new: range) -> range | None:
-        """The tokens that correct the quote's part of a gap; None if the gap is no correction."""
+    def _correction(self, ids: Ids, found: set[int], old: range, new: range) -> range | None:
+        """Return the tokens that correct the quote's part of a gap, or None if it is more.
+
+        `old` and `new` are the gap's tokens in the pattern and in the edition.
+        """
         if self.has_context and not self.has_breaks:  # a break beside the gap may have been there
             words = [token for token in new if ids[token] != _BREAK]
             new = range(words[0], words[-1] + 1) if words else new
-        is_small = len(new) <= len(old) + CORRECTION and _BREAK not in ids[new.start : new.stop]
+        is_small = len(new) <= len(old) + MAX_CORRECTED and _BREAK not in ids[new.start : new.stop]
         if self.start < old.start and old.stop < self.stop:
             return new if is_small else range(0)
-        flanked = (old.start > self.start or self._flanks(found, old.start - 1, -1)) and (
-            old.stop < self.stop or self._flanks(found, old.stop, 1)
+        flanked = (old.start > self.start or self._has_flank(found, old.start - 1, -1)) and (
+            old.stop < self.stop or self._has_flank(found, old.stop, 1)
         )
         outside = max(self.start - old.start, 0), max(old.stop - self.stop, 0)
         if flanked and not new and not any(outside):
             return new
-        if not (flanked and is_small and len(old) <= CORRECTION):
+        if not (flanked and is_small and len(old) <= MAX_CORRECTED):
             return None
         return new[outside[0] : max(len(new) - outside[1], 0)]
 
     def align(self, ids: Ids, old: int, new: int) -> Alignment | None:
-        """Grow an alignment from one pair of equal tokens. None if it leaves the quote in doubt."""
-        pairs = [*self._leftward(ids, old, new), (old, new)]
-        pairs += self._rightward(ids, old + 1, new + 1)
+        """Grow an alignment from one pair of equal tokens; None if the quote is not there."""
+        pairs = [*self._pair_leftward(ids, old, new), (old, new)]
+        pairs += self._pair_rightward(ids, old + 1, new + 1)
         found = {i for i, _ in pairs}
         tokens = [j for i, j in pairs if self.start <= i < self.stop and self.weights[i]]
-        own, kept, settled = tuple(tokens), len(tokens), set(found)
+        quote_tokens, kept, explained = tuple(tokens), len(tokens), set(found)
         for (i, j), (next_i, next_j) in pairwise(pairs):
             gap = range(i + 1, next_i)
             if gap.start < self.stop and gap.stop > self.start:
                 is_within = self.start < gap.start and gap.stop < self.stop
-                before = bisect_right(own, j)
+                before = bisect_right(quote_tokens, j)
                 is_short = min(before, kept - before) < LONG_REMAINDER // 2
-                if is_within and is_short and _parts(ids[j + 1 : next_j], len(gap)):
+                if is_within and is_short and _splits_quote(ids[j + 1 : next_j], len(gap)):
                     return None
-                replacement = self._replacement(ids, found, gap, range(j + 1, next_j))
+                replacement = self._correction(ids, found, gap, range(j + 1, next_j))
                 if replacement is not None:
                     tokens += replacement
-                    settled.update(gap)
+                    explained.update(gap)
         tokens.sort()
         if not tokens:
             return None
         for end, token, step in ((self.start, tokens[0], -1), (self.stop - 1, tokens[-1], 1)):
-            if end in settled or kept >= LONG_REMAINDER:
+            if end in explained or kept >= LONG_REMAINDER:
                 continue
-            # Without context, only the place can show that an end was corrected: see `quotes`.
+            # Without context, only the position can show that an end was corrected: see `quotes`.
             if not self.has_context and kept == self.length - 1 > 1 and ids[token + step] != _BREAK:
                 tokens = sorted([*tokens, token + step])
             elif ids[token + step] != _BREAK or 2 * kept < self.length:
@@ -231,6 +257,6 @@ class Pattern:
             kept=kept,
             evidence=int((weights == 1).sum()),
             flanks=len({(self.start - 1, tokens[0] - 1), (self.stop, tokens[-1] + 1)} & set(pairs)),
-            adjacent=self._adjacent(ids, tokens[0], tokens[-1] + 1),
+            adjacent=self._count_adjacent(ids, tokens[0], tokens[-1] + 1),
             context_share=(int(np.count_nonzero(weights)) - kept) / max(context, 1),
         )

@@ -1,4 +1,4 @@
-"""What a site lists of each page's print, so that a reader's app can compare two editions."""
+"""Digests of each page's print, which a site lists so that the app can compare two editions."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from paragraph_py.pack.store import Store
 
 
 def page_digests(store: Store) -> list[dict[str, Any]]:
-    """For each document, a digest of each page's points; that of a blank page is 0."""
+    """Return each document's names, and a digest of each page's points: 0 for a blank page."""
     firsts = store.layer_pages.searchsorted(range(len(store.pages) + 1))
     offsets = (4 * store.first_points[firsts]).tolist()
     digests = [zlib.crc32(store.point_bytes.read(a, b)) for a, b in pairwise(offsets)]

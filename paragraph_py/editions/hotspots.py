@@ -1,4 +1,4 @@
-"""Taking what an author did to a document's hotspots from one edition to another."""
+"""Moving a publisher's hotspots from one edition of a document to another."""
 
 from __future__ import annotations
 
@@ -11,29 +11,28 @@ from paragraph_py.content.hotspots import MAX_QUOTE, MAX_TITLE, Hotspot, PageHot
 from paragraph_py.content.pages import page_hotspots
 from paragraph_py.content.validation import ContentError
 from paragraph_py.editions.edition import EditionPage
-from paragraph_py.editions.links import carry_links, coincide, target
+from paragraph_py.editions.links import link_target, map_links, rects_coincide
 from paragraph_py.editions.mapping import EditionMap
 from paragraph_py.editions.text import fold_text
 from paragraph_py.pack.store import Store
 
 
 @dataclass
-class Carried:
-    """The hotspots of a new edition's pages, and what their author should know."""
+class MappedHotspots:
+    """The hotspots of a new edition's pages, and what their publisher should be told."""
 
     pages: list[PageHotspots]
-    corrected: set[int] = field(default_factory=set)  # new pages where words changed under one
+    corrected_pages: set[int] = field(default_factory=set)  # where words changed under a hotspot
     unplaced: list[tuple[int, Hotspot]] = field(default_factory=list)  # each with its old page
 
 
-def document_hotspots(store: Store, place: int) -> list[PageHotspots]:
-    """The hotspots of each page of one of a pack's documents."""
-    pages = range(*store.first_pages[place : place + 2].tolist())
-    return [page_hotspots(store, page) for page in pages]
+def document_hotspots(store: Store, document_index: int) -> list[PageHotspots]:
+    """Return the hotspots of each page of one of a pack's documents."""
+    return [page_hotspots(store, page) for page in store.page_range(document_index)]
 
 
-def authored(page: PageHotspots) -> list[Hotspot]:
-    """The hotspots that a page shows and that are not its PDF's links."""
+def authored_hotspots(page: PageHotspots) -> list[Hotspot]:
+    """Return the hotspots that a page shows and that are not its PDF's own links."""
     links = {link.key() for link in page.links}
     return [hotspot for hotspot in page.shown if hotspot.key() not in links]
 
@@ -42,94 +41,106 @@ def _automatic_title(hotspot: Hotspot) -> str:
     return (hotspot.quote or default_title(hotspot.actions[0]))[:MAX_TITLE].strip()
 
 
-def _changed(hotspot: Hotspot, **changes: Any) -> Hotspot:
-    """A copy, whose title follows the changes if it was automatic."""
+def _with_changes(hotspot: Hotspot, **changes: Any) -> Hotspot:
+    """Return a changed copy of a hotspot. An automatic title follows the changes."""
     new = replace(hotspot, **changes)
     is_automatic = hotspot.title == _automatic_title(hotspot)
     return replace(new, title=_automatic_title(new)) if is_automatic else new
 
 
-def _letters(text: str) -> str:
+def _folded_letters(text: str) -> str:
     return fold_text(text).replace(" ", "")
 
 
-def reworded(old: Hotspot, old_page: EditionPage, new: Hotspot, new_page: EditionPage) -> Hotspot:
-    """The `new` hotspot, quoting only words that are under it on its page.
+def update_quote(
+    old: Hotspot, old_page: EditionPage, new: Hotspot, new_page: EditionPage
+) -> Hotspot:
+    """Return the `new` hotspot, quoting only words that are under it on its page.
 
-    Words that have changed may have been blacked out, so neither a quote nor a title that was taken
-    from the page outlives them.
+    Words that have changed may have been blacked out. So they must not survive in a quote, or in a
+    title that was taken from the page.
     """
     if old_page.packed_words and old_page.packed_words == new_page.packed_words:
         return new
-    before, now = old_page.text_under(old.rects), new_page.text_under(new.rects)
-    is_changed = bool(before) and _letters(before) != _letters(now)
-    if new.quote and (is_changed or _letters(new.quote) not in _letters(now)):
-        new = _changed(new, quote=now[:MAX_QUOTE])
-    if is_changed and _letters(new.title) == _letters(before):
-        new = replace(new, title=now[:MAX_TITLE].strip() or default_title(new.actions[0]))
+    old_text, new_text = old_page.text_under(old.rects), new_page.text_under(new.rects)
+    is_changed = bool(old_text) and _folded_letters(old_text) != _folded_letters(new_text)
+    if new.quote and (is_changed or _folded_letters(new.quote) not in _folded_letters(new_text)):
+        new = _with_changes(new, quote=new_text[:MAX_QUOTE])
+    if is_changed and _folded_letters(new.title) == _folded_letters(old_text):
+        new = replace(new, title=new_text[:MAX_TITLE].strip() or default_title(new.actions[0]))
     return new
 
 
 def move_hotspot(
-    editions: EditionMap, page: int, hotspot: Hotspot
+    mapping: EditionMap, page: int, hotspot: Hotspot
 ) -> tuple[int, Hotspot, bool] | None:
-    """A hotspot's new page, itself as it is there, and whether its words were corrected.
+    """Return a hotspot's new page, the hotspot there, and whether its words were corrected.
 
-    Returns None if its place, or a page that it leads to, is gone.
+    Returns None if its place, or a page that it links to, is not in the new edition.
     """
     actions = []
     for action in hotspot.actions:
         if action["kind"] == "page":
-            numbers = [each.number for each in editions.old.pages]
-            known = action["page"] in numbers
-            if not known or (to := editions.follow(numbers.index(action["page"]))) is None:
+            numbers = [each.number for each in mapping.old.pages]
+            is_known = action["page"] in numbers
+            if (
+                not is_known
+                or (target_page := mapping.follow(numbers.index(action["page"]))) is None
+            ):
                 return None
-            action = page_action(editions.new.pages[to].number, editions.new.pages[to].label)
+            action = page_action(
+                mapping.new.pages[target_page].number, mapping.new.pages[target_page].label
+            )
         actions.append(action)
-    if not (place := editions.move(page, hotspot.rects, is_quote=bool(hotspot.quote))):
+    if not (placement := mapping.move(page, hotspot.rects, is_quote=bool(hotspot.quote))):
         return None
     try:
-        rects = read_rects(place.rects, editions.new.pages[place.page].size)
+        rects = read_rects(placement.rects, mapping.new.pages[placement.page].size)
     except ContentError:  # it would lie off the page
         return None
-    return place.page, _changed(hotspot, rects=rects, actions=actions), place.corrected
+    return placement.page, _with_changes(hotspot, rects=rects, actions=actions), placement.corrected
 
 
-def _addresses(hotspot: Hotspot, links: Sequence[Hotspot]) -> set[tuple[str, object]]:
-    """The addresses that a hotspot shares with the PDF's links at its place."""
-    own = {target(action) for action in hotspot.actions if "href" in action}
-    alike = (link for link in links if target(link.actions[0]) in own)
-    return {target(link.actions[0]) for link in alike if coincide(link.rects, hotspot.rects)}
+def _shared_addresses(hotspot: Hotspot, links: Sequence[Hotspot]) -> set[tuple[str, object]]:
+    """Return the addresses that a hotspot shares with the PDF's links at its place."""
+    addresses = {link_target(action) for action in hotspot.actions if "href" in action}
+    same_address = (link for link in links if link_target(link.actions[0]) in addresses)
+    return {
+        link_target(link.actions[0])
+        for link in same_address
+        if rects_coincide(link.rects, hotspot.rects)
+    }
 
 
-def carry(
-    editions: EditionMap,
+def map_hotspots(
+    mapping: EditionMap,
     old: Sequence[PageHotspots],
     links: Sequence[list[Hotspot]],
     *,
-    read_alike: bool,
-) -> Carried:
-    """Put the authored hotspots of each old page among the PDF's links of each new page.
+    same_indexer: bool,
+) -> MappedHotspots:
+    """Put the authored hotspots of each old page among the PDF's `links` of each new page.
 
-    `read_alike` says that both editions were read by the same rules for hidden words.
+    `same_indexer` says that both editions were read by the same rules for hidden words.
     """
-    carried = Carried(carry_links(editions, old, links))
-    for number, page in enumerate(old):
-        for hotspot in authored(page):
-            if not (found := move_hotspot(editions, number, hotspot)):
-                carried.unplaced.append((number, hotspot))
+    result = MappedHotspots(map_links(mapping, old, links))
+    for index, page in enumerate(old):
+        for hotspot in authored_hotspots(page):
+            if not (found := move_hotspot(mapping, index, hotspot)):
+                result.unplaced.append((index, hotspot))
                 continue
             new, moved, corrected = found
-            before, now = editions.old.pages[number], editions.new.pages[new]
-            # Where the text is left out, only print that is just the same vouches for a quote.
-            if now.packed_words or not (read_alike and editions.is_same_print(number, new)):
-                is_legible = bool(now.packed_words) and not corrected
-                lost = _addresses(hotspot, page.links) - _addresses(moved, links[new])
+            old_page, new_page = mapping.old.pages[index], mapping.new.pages[new]
+            # If the new page has no words, only identical print shows that a quote still holds.
+            if new_page.packed_words or not (same_indexer and mapping.is_same_print(index, new)):
+                is_legible = bool(new_page.packed_words) and not corrected
+                lost = _shared_addresses(hotspot, page.links) - _shared_addresses(moved, links[new])
                 if lost and not is_legible:  # an edited link, whose address may be blacked out
-                    carried.unplaced.append((number, hotspot))
+                    result.unplaced.append((index, hotspot))
                     continue
-                final = reworded(hotspot, before, moved, now)
-                moved, corrected = final, corrected or final != moved
-            carried.pages[new].shown.append(moved)
-            carried.corrected |= {new} if corrected else set()
-    return carried
+                updated = update_quote(hotspot, old_page, moved, new_page)
+                moved, corrected = updated, corrected or updated != moved
+            result.pages[new].shown.append(moved)
+            if corrected:
+                result.corrected_pages.add(new)
+    return result

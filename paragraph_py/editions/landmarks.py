@@ -1,4 +1,4 @@
-"""Finding a place by the blobs around it: on a picture or a scan, or when words were left out.
+"""Finding a place by the blobs around it: on a picture or a scan, or where no words were stored.
 
 Lengths are shares of a page's longer side, so an image is the same at any resolution.
 """
@@ -13,169 +13,190 @@ import numpy as np
 
 from paragraph_py.content.words import Rect
 from paragraph_py.editions.anchor import Anchor, Location
-from paragraph_py.editions.edition import Edition, EditionPage, Postings, inside
+from paragraph_py.editions.edition import Edition, EditionPage, InvertedIndex
+from paragraph_py.editions.rects import points_inside, rect_centres
 from paragraph_py.geometry import Indices, Mask, Points
 
-LANDMARKS = 16  # nearest to a place; and as many again from all over its page
-MIN_LANDMARKS = 6  # fewer prove nothing
-LOOSE = 0.003  # 0.9 mm on A4: a blob moves this far at another resolution
-TIGHT = 0.0012  # for print that has only been shifted, where chance has thousands of tries
-GRID = 400  # cells along the longer side, each about as wide as `LOOSE`
-DENSER = 2  # a layer with this many times the blobs of the first would match anything
-SAME_PAGE = 0.5  # of a page's own blobs; chance finds about a fifth of them in other prose
-SAME_PLACE, SAME_PRINT = 0.7, 0.8  # of the nearest landmarks: unmoved on their page; anywhere
-LOOK_ALIKE = 0.35  # of a page's blobs are on another, so those do not tell the two apart
-REACH = 8  # pages each way in which shifted print, and look-alikes, are sought
-PIVOTS = 3  # of the nearest landmarks, each tried on every blob of a page
+LANDMARKS = 16  # blobs nearest to a place; an anchor has as many again from all over its page
+MIN_LANDMARKS = 6  # fewer could match by chance
+LOOSE_TOLERANCE = 0.003  # 0.9 mm on A4: a blob moves this far at another resolution
+TIGHT_TOLERANCE = 0.0012  # for print that was only shifted, where chance has thousands of tries
+GRID = 400  # cells along the longer side, each about as wide as `LOOSE_TOLERANCE`
+MAX_DENSITY_RATIO = 2  # a layer with more times the blobs of the first would match anything
+# The shares of blobs that must be found again.
+SAME_PAGE = 0.5  # of a page's distinctive blobs; chance finds about a fifth of them in other prose
+SAME_PLACE = 0.7  # of the nearest landmarks, if they are unmoved on their own page
+SAME_PRINT = 0.8  # of the nearest landmarks, anywhere else
+LOOK_ALIKE = 0.35  # of a page's blobs, for another page to count as of the same template
+NEARBY_PAGES = 8  # each way, in which shifted print and pages of the same template are sought
+PIVOTS = 3  # of the nearest landmarks are each tried on every blob of a page, to find a shift
 SHORTLIST = 4  # pages that are compared exactly
-_AROUND = np.array(list(product((-1, 0, 1), repeat=2)))
+_NEIGHBOURS = np.array(list(product((-1, 0, 1), repeat=2)))
 
 
 def _cells(points: Points) -> Indices:
-    """(...,) the grid cell of each of (..., 2) points. Those off the page share its edge."""
+    """Return the (...,) grid cell of each of (..., 2) points, clipped to the page."""
     xy = (points * GRID).astype(np.intp).clip(0, GRID)
     return xy[..., 0] * (GRID + 1) + xy[..., 1]
 
 
-def _occupied(points: Points) -> Mask:
+def _occupied_cells(points: Points) -> Mask:
+    """Mark the grid's cells that have a point in them, or in a neighbouring cell."""
     grid = np.zeros((GRID + 1) ** 2, np.bool_)
-    grid[_cells(points[:, None] + _AROUND / GRID)] = True
+    grid[_cells(points[:, None] + _NEIGHBOURS / GRID)] = True
     return grid
 
 
-def _offsets(points: Points, blobs: Points) -> Points:
-    """(N, 2) from each point to its nearest blob."""
+def _offsets_to_nearest(points: Points, blobs: Points) -> Points:
+    """Return the (N, 2) offset from each point to its nearest blob."""
     offsets = blobs[None] - points[:, None]
     return offsets[np.arange(len(points)), np.square(offsets).sum(axis=2).argmin(axis=1)]
 
 
-def _layers(page: EditionPage) -> list[Points]:
-    return [xy for xy in page.layers if 0 < len(xy) <= DENSER * len(page.points)]
+def _usable_layers(page: EditionPage) -> list[Points]:
+    return [xy for xy in page.layers if 0 < len(xy) <= MAX_DENSITY_RATIO * len(page.points)]
 
 
-def found_on(page: EditionPage, points: Points, reach: float = LOOSE) -> Mask:
-    """(N,) whether each point has a blob at it, in the page's layer that has most of them."""
-    masks = (np.hypot(*_offsets(points, blobs).T) < reach for blobs in _layers(page))
+def points_found_on(page: EditionPage, points: Points, tolerance: float = LOOSE_TOLERANCE) -> Mask:
+    """Return (N,) whether a page has a blob at each point, in the layer that has most."""
+    masks = (
+        np.hypot(*_offsets_to_nearest(points, blobs).T) < tolerance
+        for blobs in _usable_layers(page)
+    )
     return max(masks, key=np.count_nonzero, default=np.zeros(len(points), np.bool_))
 
 
-def share_on(page: EditionPage, points: Points, reach: float = LOOSE) -> float:
-    """The share of some points that a page has."""
-    return np.count_nonzero(found_on(page, points, reach)) / max(len(points), 1)
+def share_found_on(page: EditionPage, points: Points, tolerance: float = LOOSE_TOLERANCE) -> float:
+    """Return the share of some points at which a page has a blob."""
+    return np.count_nonzero(points_found_on(page, points, tolerance)) / max(len(points), 1)
 
 
-def sample(points: Points, count: int) -> Points:
-    """At most `count` of a page's points, evenly from the top down."""
+def sample_points(points: Points, count: int) -> Points:
+    """Return at most `count` of a page's points, spread evenly from the top down."""
     return points[np.linspace(0, len(points) - 1, min(count, len(points))).astype(np.intp)]
 
 
 def _pages_near(edition: Edition, page: int) -> list[int]:
-    pages = range(max(page - REACH, 0), min(page + REACH + 1, len(edition.pages)))
+    pages = range(max(page - NEARBY_PAGES, 0), min(page + NEARBY_PAGES + 1, len(edition.pages)))
     return sorted(pages, key=lambda other: abs(other - page))
 
 
-def own_points(edition: Edition, page: int, count: int) -> Points:
-    """A sample of a page's blobs, without those of a template that its neighbours share."""
-    points = sample(edition.pages[page].points, 16 * count)
-    probe, others = sample(points, 2 * LANDMARKS), _pages_near(edition, page)[1:]
-    alike = (
-        edition.pages[n] for n in others if share_on(edition.pages[n], probe, TIGHT) > LOOK_ALIKE
+def distinctive_points(edition: Edition, page: int, count: int) -> Points:
+    """Return a sample of a page's blobs, without those that nearby pages have too."""
+    points = sample_points(edition.pages[page].points, 16 * count)
+    probe, others = sample_points(points, 2 * LANDMARKS), _pages_near(edition, page)[1:]
+    same_template = (
+        edition.pages[n]
+        for n in others
+        if share_found_on(edition.pages[n], probe, TIGHT_TOLERANCE) > LOOK_ALIKE
     )
-    own = points
-    for other in islice(alike, SHORTLIST):
-        own = own[~found_on(other, own, TIGHT)]
-    return sample(own if len(own) >= MIN_LANDMARKS else points, count)
+    distinctive = points
+    for other in islice(same_template, SHORTLIST):
+        distinctive = distinctive[~points_found_on(other, distinctive, TIGHT_TOLERANCE)]
+    return sample_points(distinctive if len(distinctive) >= MIN_LANDMARKS else points, count)
 
 
 @lru_cache(maxsize=2)
-def _cell_index(edition: Edition) -> Postings:
-    blobs = (np.concatenate([page.points, *_layers(page)[1:2]]) for page in edition.pages)
-    return Postings.of([_occupied(xy).nonzero()[0].astype(np.int32) for xy in blobs])
+def _cell_index(edition: Edition) -> InvertedIndex:
+    blobs = (np.concatenate([page.points, *_usable_layers(page)[1:2]]) for page in edition.pages)
+    return InvertedIndex.of([_occupied_cells(xy).nonzero()[0].astype(np.int32) for xy in blobs])
 
 
-def likely_pages(edition: Edition, points: Points, near: int) -> list[int]:
-    """The few pages that have blobs at most of some points; among equals, those nearest `near`."""
+def likely_pages(edition: Edition, points: Points, expected_page: int) -> list[int]:
+    """Return the few pages with blobs at most of some points; ties go to the nearest page."""
     count = len(edition.pages)
     shares = _cell_index(edition).shares(_cells(points).astype(np.int32), count)
-    return np.lexsort((np.abs(np.arange(count) - near), -shares))[:SHORTLIST].tolist()
+    return np.lexsort((np.abs(np.arange(count) - expected_page), -shares))[:SHORTLIST].tolist()
 
 
-def _shifts(page: EditionPage, points: Points) -> Iterator[Points]:
-    """Each (2,) shift that puts nearly all of some points on a page's blobs; two at most."""
+def _find_shifts(page: EditionPage, points: Points) -> Iterator[Points]:
+    """Yield up to two (2,) shifts that put nearly all of some points on a page's blobs."""
     blobs = page.points
     shifts = (blobs[None] - points[:PIVOTS, None]).reshape(-1, 2)
-    shares = _occupied(blobs)[_cells(points + shifts[:, None])].mean(axis=1)
+    shares = _occupied_cells(blobs)[_cells(points + shifts[:, None])].mean(axis=1)
     found: list[Points] = []
     for shift in shifts[(-shares).argsort()[: min((shares >= SAME_PRINT).sum(), 4 * PIVOTS)]]:
-        offsets = _offsets(points + shift, blobs)
-        middle = np.sort(offsets, axis=0)[len(offsets) // 2]
-        fits = (np.hypot(*(offsets - middle).T) < TIGHT).mean() >= SAME_PRINT
-        if fits and len(found) < 2 and all(np.hypot(*(shift - f)) > 2 * LOOSE for f in found):
+        offsets = _offsets_to_nearest(points + shift, blobs)
+        median = np.sort(offsets, axis=0)[len(offsets) // 2]
+        fits = (np.hypot(*(offsets - median).T) < TIGHT_TOLERANCE).mean() >= SAME_PRINT
+        if (
+            fits
+            and len(found) < 2
+            and all(np.hypot(*(shift - f)) > 2 * LOOSE_TOLERANCE for f in found)
+        ):
             found.append(shift)
-            yield shift + middle
+            yield shift + median
 
 
-def landmarks_of(edition: Edition, page: int, rect: Rect) -> tuple[Points, bool]:
-    """An anchor's `landmarks` for a rectangle, and whether they are `repeated`."""
+def choose_landmarks(edition: Edition, page: int, rect: Rect) -> tuple[Points, bool]:
+    """Return an anchor's `landmarks` for a rectangle, and its `landmarks_repeat`."""
     points, extent = edition.pages[page].points, max(edition.pages[page].size)
-    centre = np.reshape(rect, (2, 2)).mean(axis=0) / extent
+    centre = rect_centres([rect])[0] / extent
     nearest = points[np.hypot(*(points - centre).T).argsort()[:LANDMARKS]]
     if len(nearest) < MIN_LANDMARKS:
         return np.empty((0, 2)), False
-    places = (s for n in _pages_near(edition, page) for s in _shifts(edition.pages[n], nearest))
-    spread = own_points(edition, page, LANDMARKS) if len(points) > LANDMARKS else points[:0]
+    places = (
+        s for n in _pages_near(edition, page) for s in _find_shifts(edition.pages[n], nearest)
+    )
+    spread = distinctive_points(edition, page, LANDMARKS) if len(points) > LANDMARKS else points[:0]
     return np.concatenate([nearest, spread]) * extent, len(list(islice(places, 2))) > 1
 
 
-def page_by_landmarks(anchor: Anchor, edition: Edition, near: int) -> int | None:
-    """The page that has an anchor's page's blobs in their places."""
+def find_page_by_landmarks(anchor: Anchor, edition: Edition, expected_page: int) -> int | None:
+    """Return the page that has the blobs of an anchor's page, unmoved, if any."""
     points = anchor.landmarks / max(anchor.size)
     spread = points[LANDMARKS:] if len(points) >= LANDMARKS + MIN_LANDMARKS else points
     if len(spread) < MIN_LANDMARKS:
         return None
     scores = {
-        page: share_on(edition.pages[page], points) + share_on(edition.pages[page], points, TIGHT)
-        for page in likely_pages(edition, points, near)
-        if share_on(edition.pages[page], spread) >= SAME_PAGE
+        page: share_found_on(edition.pages[page], points)
+        + share_found_on(edition.pages[page], points, TIGHT_TOLERANCE)
+        for page in likely_pages(edition, points, expected_page)
+        if share_found_on(edition.pages[page], spread) >= SAME_PAGE
     }
-    return max(scores, key=lambda page: (scores[page], -abs(page - near)), default=None)
+    return max(scores, key=lambda page: (scores[page], -abs(page - expected_page)), default=None)
 
 
-def holds(old: EditionPage, rects: Sequence[Rect], new: EditionPage, location: Location) -> bool:
-    """Whether the print under some rectangles, or else the rest of their lines, is at a location.
+def is_print_at(
+    old: EditionPage, rects: Sequence[Rect], new: EditionPage, location: Location
+) -> bool:
+    """Return whether the print under some rectangles, or the rest of its lines, is at a location.
 
     A correction pushes words along their line, and leaves the lines around it where they were.
     """
     points = old.points * max(old.size)
-    under = inside(points, rects)
-    lines = inside(points, [(0, top, old.size[0], bottom) for _, top, _, bottom in rects])
-    parts = (sample(points[part], 4 * LANDMARKS) for part in (under, lines & ~under))
-    shares = (share_on(new, location.move(part) / max(new.size)) for part in parts)
+    under = points_inside(points, rects)
+    lines = points_inside(points, [(0, top, old.size[0], bottom) for _, top, _, bottom in rects])
+    parts = (sample_points(points[part], 4 * LANDMARKS) for part in (under, lines & ~under))
+    shares = (share_found_on(new, location.move(part) / max(new.size)) for part in parts)
     return not under.any() or any(share >= SAME_PLACE for share in shares)
 
 
-def by_landmarks(
-    anchor: Anchor, rect: Rect, edition: Edition, near: int, home: int | None
+def locate_by_landmarks(
+    anchor: Anchor, rect: Rect, edition: Edition, expected_page: int, known_page: int | None
 ) -> Location | None:
-    """Find the blobs around `rect`. `near` and `home` are as `locating.locate` has them."""
+    """Find the blobs that were around `rect`, or return None.
+
+    `expected_page` and `known_page` are as in `locating.locate_anchor`.
+    """
     landmarks, extent = anchor.landmarks[:LANDMARKS], max(anchor.size)
     if len(landmarks) < MIN_LANDMARKS:
         return None
     unmoved = None
-    if home is not None:
-        page = edition.pages[home]
-        found, under = found_on(page, landmarks / extent), inside(landmarks, [rect])
-        # If other print is under it, all around must show that it is only a correction.
+    if known_page is not None:
+        page = edition.pages[known_page]
+        found, under = points_found_on(page, landmarks / extent), points_inside(landmarks, [rect])
+        # If the print under it has changed, more of the rest must match to show a mere correction.
         is_covered = 2 * (found & under).sum() >= under.sum()
         if found.mean() >= (SAME_PLACE if is_covered else SAME_PRINT):
-            unmoved = Location(home, max(page.size) / extent, corrected=not is_covered)
+            unmoved = Location(known_page, max(page.size) / extent, corrected=not is_covered)
     shifted: list[Location] = []
-    for number in _pages_near(edition, near):
-        if number != home and (unmoved or anchor.repeated):
+    for number in _pages_near(edition, expected_page):
+        if number != known_page and (unmoved or anchor.landmarks_repeat):
             continue
         side = max(edition.pages[number].size)
         for scale in dict.fromkeys((side / extent, 1.0)):
-            shifts = _shifts(edition.pages[number], landmarks * scale / side)
+            shifts = _find_shifts(edition.pages[number], landmarks * scale / side)
             shifted += (Location(number, scale, tuple((each * side).tolist())) for each in shifts)
     if unmoved and not (unmoved.corrected and len(shifted) == 1):
         return unmoved

@@ -1,8 +1,9 @@
-"""Keeping a PDF's links away in a new edition, if its author removed them from the old one.
+"""Keeping a PDF's links out of a new edition, if the publisher removed them from the old one.
 
-An edition may come without links, as a PDF that needs a password does. Its pages then hold
-stand-ins among the links that they do not show. A stand-in is a note: its title is the author's
-choice, and its text is a checksum, so that the pack has no address that is kept back.
+An edition may have no links at all, as when its PDF needs a password. The publisher's choices are
+then stored for the next edition as placeholders, among the links that a page does not show. A
+placeholder is a note. Its title is the choice, and its text is a checksum of the link's target, so
+that the pack holds no address that is withheld.
 """
 
 from __future__ import annotations
@@ -12,106 +13,106 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-import numpy as np
-
 from paragraph_py.content.actions import Action, action_target
 from paragraph_py.content.hotspots import Hotspot, PageHotspots, is_placeholder_link, read_rects
 from paragraph_py.content.validation import ContentError
 from paragraph_py.content.words import Rect
-from paragraph_py.editions.edition import inside
 from paragraph_py.editions.mapping import EditionMap
+from paragraph_py.editions.rects import points_inside, rect_centres
 
-SHOWN, REMOVED, ALL_REMOVED = "shown", "removed", "all removed"  # a pack holds these words
-ANY_PAGE = "page"
-NOWHERE: tuple[Rect, ...] = ((0.0, 0.0, 0.01, 0.01),)  # for a stand-in whose place is gone
-
-
-def coincide(a: Sequence[Rect], b: Sequence[Rect]) -> bool:
-    """Whether the middle of one of either's rectangles is in the other."""
-    return any(
-        inside(np.reshape(first, (-1, 2, 2)).mean(axis=1), second).any()
-        for first, second in ((a, b), (b, a))
-    )
+SHOWN, REMOVED, ALL_REMOVED = "shown", "removed", "all removed"  # these words are stored in packs
+ANY_PAGE = "page"  # in place of the checksum, for a link to a page
+NOWHERE: tuple[Rect, ...] = ((0.0, 0.0, 0.01, 0.01),)  # for a placeholder that has no place
 
 
-def target(action: Action) -> tuple[str, object]:
-    """Where an action leads, in terms that hold in any edition: so not by a page's number."""
+def rects_coincide(a: Sequence[Rect], b: Sequence[Rect]) -> bool:
+    """Return whether either list has a rectangle whose centre is in one of the other's."""
+    return any(points_inside(rect_centres(one), other).any() for one, other in ((a, b), (b, a)))
+
+
+def link_target(action: Action) -> tuple[str, object]:
+    """Return an action's kind and target. Page numbers are left out, as editions change them."""
     return action["kind"], None if action["kind"] == "page" else action_target(action)
 
 
-def _checksum(link: Hotspot) -> str:
-    kind, address = target(link.actions[0])
+def _target_checksum(link: Hotspot) -> str:
+    kind, address = link_target(link.actions[0])
     if is_placeholder_link(link):
         return str(address)
     return ANY_PAGE if kind == "page" else f"{zlib.crc32(ascii(address).encode()):08x}"
 
 
 @dataclass(frozen=True)
-class _Choice:
-    """What the author did with one link."""
+class _LinkChoice:
+    """What the publisher did with one of the PDF's links."""
 
     page: int
     rects: tuple[Rect, ...]
     checksum: str
-    state: str
+    state: str  # `SHOWN`, `REMOVED` or `ALL_REMOVED`
 
 
-def _choices(pages: Sequence[PageHotspots]) -> list[_Choice]:
-    """The links that were removed, and the others that lead where one of those does."""
-    # An author who wanted none of the links, even with another title, wants no new ones either.
+def _link_choices(pages: Sequence[PageHotspots]) -> list[_LinkChoice]:
+    """Return the choices for removed links, and for other links with the same targets."""
+    # A publisher who kept none of the links, even under another title, wants no new ones either.
     wants_any = any({a.rects for a in p.links} & {b.rects for b in p.shown} for p in pages)
     choices = []
-    for number, page in enumerate(pages):
+    for index, page in enumerate(pages):
         shown = {hotspot.key() for hotspot in page.shown}
         for link in page.links:
             state = SHOWN if link.key() in shown else REMOVED if wants_any else ALL_REMOVED
             state = link.title if is_placeholder_link(link) else state
-            choices.append(_Choice(number, link.rects, _checksum(link), state))
+            choices.append(_LinkChoice(index, link.rects, _target_checksum(link), state))
     removed = {choice.checksum for choice in choices if choice.state != SHOWN}
     return [choice for choice in choices if choice.checksum in removed]
 
 
-def _stand_ins(editions: EditionMap, choices: Sequence[_Choice]) -> list[PageHotspots]:
-    pages = [PageHotspots([], []) for _ in editions.new.pages]
+def _placeholder_links(mapping: EditionMap, choices: Sequence[_LinkChoice]) -> list[PageHotspots]:
+    """Return new pages that show nothing, and store the choices as placeholders."""
+    pages = [PageHotspots([], []) for _ in mapping.new.pages]
     for choice in choices:
         page, rects = min(choice.page, len(pages) - 1), NOWHERE
-        if place := editions.move(choice.page, choice.rects):
+        if placement := mapping.move(choice.page, choice.rects):
             with suppress(ContentError):  # it would lie off the page
                 page, rects = (
-                    place.page,
-                    read_rects(place.rects, editions.new.pages[place.page].size),
+                    placement.page,
+                    read_rects(placement.rects, mapping.new.pages[placement.page].size),
                 )
         note: Action = {"kind": "note", "text": choice.checksum}
         pages[page].links.append(Hotspot(rects, choice.state, [note]))
     return pages
 
 
-def carry_links(
-    editions: EditionMap, old: Sequence[PageHotspots], links: Sequence[list[Hotspot]]
+def map_links(
+    mapping: EditionMap, old: Sequence[PageHotspots], links: Sequence[list[Hotspot]]
 ) -> list[PageHotspots]:
-    """The new pages, showing their `links` but for those in the place of one that was removed."""
-    choices = _choices(old)
+    """Return the new pages, each showing its `links` but for those that replace a removed one."""
+    choices = _link_choices(old)
     if not any(links):
-        return _stand_ins(editions, choices)
+        return _placeholder_links(mapping, choices)
     if any(choice.state == ALL_REMOVED for choice in choices):
         return [PageHotspots([], page) for page in links]
-    verdicts: dict[int, bool] = {}  # by the id of a new link
-    untraced, kept = set(), set()  # removed links that have no successor, and links that are shown
+    is_shown: dict[int, bool] = {}  # by the id of a new link
+    lost, kept = set(), set()  # checksums: of removed links with no successor; of shown links
     for choice in choices:
-        place = editions.move(choice.page, choice.rects) if choice.rects != NOWHERE else None
+        placement = mapping.move(choice.page, choice.rects) if choice.rects != NOWHERE else None
         successors = (
-            [n for n in links[place.page] if coincide(n.rects, place.rects)] if place else []
+            [n for n in links[placement.page] if rects_coincide(n.rects, placement.rects)]
+            if placement
+            else []
         )
-        alike = [link for link in successors if _checksum(link) == choice.checksum]
-        for successor in alike or successors:
-            verdicts[id(successor)] = choice.state == SHOWN and verdicts.get(id(successor), True)
+        same_target = [link for link in successors if _target_checksum(link) == choice.checksum]
+        for successor in same_target or successors:
+            is_shown[id(successor)] = choice.state == SHOWN and is_shown.get(id(successor), True)
         if choice.state == SHOWN:
             kept.add(choice.checksum)
         elif not successors:
-            untraced.add(choice.checksum)
-    # A link that is new stays away if it may be a removed one that has moved.
-    unwanted = (untraced | ({choice.checksum for choice in choices} - kept)) - {ANY_PAGE}
+            lost.add(choice.checksum)
+    # A new link is left out if it may be a removed one that has moved.
+    unwanted = (lost | ({choice.checksum for choice in choices} - kept)) - {ANY_PAGE}
     return [
-        PageHotspots([n for n in page if verdicts.get(id(n), _checksum(n) not in unwanted)], page)
+        PageHotspots(
+            [n for n in page if is_shown.get(id(n), _target_checksum(n) not in unwanted)], page
+        )
         for page in links
     ]

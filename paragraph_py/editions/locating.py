@@ -1,4 +1,4 @@
-"""From a place to its anchor, and from an anchor to its place in any edition."""
+"""Making the anchor for a place, and finding an anchor's place in any edition."""
 
 from __future__ import annotations
 
@@ -10,11 +10,13 @@ import numpy as np
 from paragraph_py.content.words import Rect, bounding_rect
 from paragraph_py.editions import landmarks, quotes
 from paragraph_py.editions.anchor import Anchor, Location, Selector
-from paragraph_py.editions.edition import Edition, EditionPage, inside
-from paragraph_py.editions.respacing import respaced
+from paragraph_py.editions.edition import Edition, EditionPage
+from paragraph_py.editions.rects import points_inside, rect_centres
+from paragraph_py.editions.respacing import respace_anchor
 
-DOCUMENT_SKETCH = 16  # phrases kept of the whole document
-# Of the phrases of an anchor's page or of its document: if the file has the same name, and if not.
+DOCUMENT_SKETCH = 16  # phrases stored of the whole document
+# The share of the phrases of an anchor's page, or of its document, that another edition must have:
+# if the file has the same name, and if it does not.
 SAME_DOCUMENT, SAME_DOCUMENT_RENAMED = 0.35, 0.6
 
 
@@ -23,89 +25,95 @@ def _nearest_token(page: EditionPage, rect: Rect) -> int | None:
     if not len(tokens := (stops > starts).nonzero()[0]):
         return None
     boxes = np.reshape([word.rect for word in page.words], (-1, 2, 2))[starts[tokens]]
-    centre = np.reshape(rect, (2, 2)).mean(axis=0)
+    centre = rect_centres([rect])[0]
     return int(tokens[np.hypot(*(centre.clip(boxes[:, 0], boxes[:, 1]) - centre).T).argmin()])
 
 
 def _is_in_margin(page: EditionPage, rect: Rect) -> bool:
-    """Whether a rectangle's middle is to one side of all the words at about its height."""
+    """Return whether a rectangle's centre is to one side of all the words near its height."""
     reach = page.size[1] / 10
     level = [w.rect for w in page.words if rect[1] - reach < w.rect[1] < rect[3] + reach]
     left, _, right, _ = bounding_rect(level) if level else (0, 0, 0, 0)
     return not left < (rect[0] + rect[2]) / 2 < right
 
 
-def describe(edition: Edition, page: int, rect: Rect, tokens: Sequence[int] = ()) -> Anchor:
-    """Record a place on a page.
+def make_anchor(edition: Edition, page: int, rect: Rect, tokens: Sequence[int] = ()) -> Anchor:
+    """Return the anchor for a place on a page.
 
     Args:
-        edition: all of the document, or the pages around this one.
-        page: its place in `edition.pages`.
-        rect: around what lies there.
-        tokens: of the page, in a row, if it is on words; otherwise it goes with the nearest word.
+        edition: the whole document, or the pages around this one.
+        page: an index into `edition.pages`.
+        rect: around the thing that is anchored.
+        tokens: the consecutive tokens that it covers. With none, it follows the nearest word.
     """
-    own = edition.pages[page]
-    points, repeated = landmarks.landmarks_of(edition, page, rect)
-    on_picture = inside(points, [rect]).sum() >= landmarks.MIN_LANDMARKS
-    quote, twins, margin = Selector(own.number, "", "", "", rect), None, False
-    if not tokens and (nearest := _nearest_token(own, rect)) is not None:
-        tokens, margin = [nearest], _is_in_margin(own, rect)
+    source = edition.pages[page]
+    points, landmarks_repeat = landmarks.choose_landmarks(edition, page, rect)
+    on_picture = points_inside(points, [rect]).sum() >= landmarks.MIN_LANDMARKS
+    quote, repetitions, in_margin = Selector(source.number, "", "", "", rect), None, False
+    if not tokens and (nearest := _nearest_token(source, rect)) is not None:
+        tokens, in_margin = [nearest], _is_in_margin(source, rect)
     if tokens:
-        quote = quotes.selector_of(edition, page, tokens[0], tokens[-1])
-        twins = quotes.twins_of(quote, edition, page, tokens[0])
+        quote = quotes.make_selector(edition, page, tokens[0], tokens[-1])
+        repetitions = quotes.find_repetitions(quote, edition, page, tokens[0])
     lowest = np.concatenate([each.text.phrases[:DOCUMENT_SKETCH] for each in edition.pages])
     return Anchor(
         quote,
-        own.size,
-        twins or (),
-        all_twins=edition.is_whole,
+        source.size,
+        repetitions or (),
+        has_all_repetitions=edition.is_complete,
         document=np.array(sorted(set(lowest.tolist()))[:DOCUMENT_SKETCH], np.uint32),
         landmarks=points,
-        repeated=repeated,
-        pictorial=not edition.rarest_phrases(page)[1]
-        or bool(on_picture and not own.tokens_under([rect])),
-        margin=margin,
+        landmarks_repeat=landmarks_repeat,
+        is_pictorial=not edition.rarest_phrases(page)[1]
+        or bool(on_picture and not source.tokens_under([rect])),
+        in_margin=in_margin,
     )
 
 
-def _by_letters(anchor: Anchor, edition: Edition, near: int, home: int | None) -> Location | None:
-    """Find an anchor whose words an earlier indexer parted in other places."""
-    other = respaced(anchor, edition.vocabulary)
-    return quotes.by_words(other, edition, near, home) if other else None
+def _locate_respaced(
+    anchor: Anchor, edition: Edition, expected_page: int, known_page: int | None
+) -> Location | None:
+    """Find an anchor whose text an earlier indexer split into words differently."""
+    other = respace_anchor(anchor, edition.vocabulary)
+    return quotes.locate_by_words(other, edition, expected_page, known_page) if other else None
 
 
-def is_related(anchor: Anchor, edition: Edition, *, same_name: bool) -> bool:
-    """Whether an edition has enough of the print that an anchor knew to be of the same document."""
+def is_same_document(anchor: Anchor, edition: Edition, *, same_name: bool) -> bool:
+    """Return whether an edition has enough of an anchor's print to be the same document."""
     sketches = [sketch for sketch in (anchor.quote.sketch, anchor.document) if len(sketch)]
     if not (sketches and edition.has_text):
-        return same_name or landmarks.page_by_landmarks(anchor, edition, 0) is not None
-    needed = SAME_DOCUMENT if same_name else SAME_DOCUMENT_RENAMED
-    if any((edition.phrases.counts(sketch) > 0).mean() >= needed for sketch in sketches):
+        return same_name or landmarks.find_page_by_landmarks(anchor, edition, 0) is not None
+    required = SAME_DOCUMENT if same_name else SAME_DOCUMENT_RENAMED
+    if any((edition.phrases.counts(sketch) > 0).mean() >= required for sketch in sketches):
         return True
-    # Phrases take in their spaces, so those of such an anchor are in no edition.
-    return same_name and bool(anchor.quote.words and _by_letters(anchor, edition, 0, None))
+    # Phrases include spaces, so those of a wrongly spaced anchor are in no edition.
+    return same_name and bool(anchor.quote.words and _locate_respaced(anchor, edition, 0, None))
 
 
-def locate(
-    anchor: Anchor, rect: Rect, edition: Edition, *, on_words: bool, home: int | None = None
+def locate_anchor(
+    anchor: Anchor, rect: Rect, edition: Edition, *, on_words: bool, known_page: int | None = None
 ) -> Location | None:
-    """Find an anchor's place, or None if it is gone or cannot be told from another.
+    """Find an anchor's place; return None if it is gone or cannot be told from another.
+
+    The search starts at the `expected_page`: the `known_page`, or else the one of the old number.
 
     Args:
-        anchor: from `describe`.
+        anchor: from `make_anchor`.
         rect: as it was given there.
         edition: to search.
-        on_words: whether what lies there covers the anchor's words, and is not just beside them.
-        home: the place in `edition.pages` of the anchor's own page, if the caller knows it.
+        on_words: whether the anchored thing covers the anchor's words, and is not just beside them.
+        known_page: the index of the page that the anchor's page became, if the caller knows it.
     """
     has_words = bool(anchor.quote.words) and edition.has_text
-    near = bisect_left(edition.pages, anchor.quote.page, key=lambda page: page.number)
-    near = min(near, len(edition.pages) - 1)
-    if home is None and (anchor.pictorial or not has_words):
-        home = landmarks.page_by_landmarks(anchor, edition, near)
-    near = near if home is None else home
-    if not has_words or (anchor.pictorial and not on_words):
-        found = landmarks.by_landmarks(anchor, rect, edition, near, home)
+    expected_page = bisect_left(edition.pages, anchor.quote.page, key=lambda page: page.number)
+    expected_page = min(expected_page, len(edition.pages) - 1)
+    if known_page is None and (anchor.is_pictorial or not has_words):
+        known_page = landmarks.find_page_by_landmarks(anchor, edition, expected_page)
+    expected_page = expected_page if known_page is None else known_page
+    if not has_words or (anchor.is_pictorial and not on_words):
+        found = landmarks.locate_by_landmarks(anchor, rect, edition, expected_page, known_page)
         if found or not has_words:
             return found
-    return quotes.by_words(anchor, edition, near, home) or _by_letters(anchor, edition, near, home)
+    return quotes.locate_by_words(anchor, edition, expected_page, known_page) or _locate_respaced(
+        anchor, edition, expected_page, known_page
+    )

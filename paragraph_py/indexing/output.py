@@ -7,16 +7,25 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import TYPE_CHECKING
 
 from paragraph_py.errors import PackError
-from paragraph_py.indexing.building.builder import PackBuilder
-from paragraph_py.indexing.recipe import Recipe
 from paragraph_py.pack import container
 from paragraph_py.pack.atomic import explain_write_errors, locked
+from paragraph_py.pack.store import Store
+
+if TYPE_CHECKING:
+    from paragraph_py.indexing.building.builder import PackBuilder
+    from paragraph_py.indexing.recipe import Recipe
+
+FilePath = str | os.PathLike[str]
 
 
-def check_output(path: str | os.PathLike[str]) -> None:
-    """Refuse, before the work, a place that cannot take a pack or that holds something else."""
+def check_output(path: FilePath) -> None:
+    """Raise `PackError` if a path cannot take a pack, or holds some other file that it would lose.
+
+    Call this before the work starts, so that none is wasted.
+    """
     path = Path(path)
     try:
         if not path.parent.is_dir():
@@ -33,16 +42,22 @@ def check_output(path: str | os.PathLike[str]) -> None:
         raise PackError(f"{path}: is not a pack, and would be lost; name another output file.")
 
 
-FilePath = str | os.PathLike[str]
+def has_content(path: FilePath) -> bool:
+    """Return whether a file exists and is not empty."""
+    return Path(path).exists() and Path(path).stat().st_size > 0
+
+
+def open_existing(path: FilePath) -> Store | None:
+    """Open the pack that an output file holds, or return None if there is none yet."""
+    check_output(path)
+    return Store.open(path) if has_content(path) else None
 
 
 @contextmanager
 def build_on_disk(recipe: Recipe, path: FilePath) -> Iterator[PackBuilder]:
-    """Give a draft that works in files beside a pack, and write the pack if the block ends well."""
-    folder = Path(os.path.realpath(path)).parent  # /tmp may be small, or be memory
+    """Yield a builder that works in temporary files, and write its pack if the block succeeds."""
+    folder = Path(os.path.realpath(path)).parent  # the system's own may be small, or be in memory
     with locked(path), explain_write_errors(path), ExitStack() as files:
-        draft = PackBuilder(
-            recipe.scheme, recipe.detail, lambda: files.enter_context(TemporaryFile(dir=folder))
-        )
-        yield draft
-        container.write(path, draft.finish())
+        builder = recipe.new_builder(lambda: files.enter_context(TemporaryFile(dir=folder)))
+        yield builder
+        container.write(path, builder.finish())

@@ -1,4 +1,7 @@
-"""Working storage for a build: in memory for a small pack, and on disk for one of any size."""
+"""Scratch storage for building a pack: in memory for a small one, and on disk for any size.
+
+Scratch files are only read and written, never mapped, so every operating system can delete them.
+"""
 
 from __future__ import annotations
 
@@ -12,24 +15,24 @@ from numpy.typing import NDArray
 
 from paragraph_py.pack.sections import Section
 
-Scratch = Callable[[], IO[bytes]]  # makes an empty file
-IN_MEMORY: Scratch = io.BytesIO
+ScratchFactory = Callable[[], IO[bytes]]  # returns a new, empty file
+IN_MEMORY: ScratchFactory = io.BytesIO
 
-PART = 1 << 20  # records in memory at a time while sorting
-SLICE_BITS = 12  # a sorter files its records under this many leading bits of their keys
+RECORDS_IN_MEMORY = 1 << 20  # at a time, while sorting
+SLICE_BITS = 12  # a sorter partitions its records into slices by this many leading bits of the key
 
 
 class Spool(Section):
     """A section that is written by appending to a scratch file."""
 
-    def __init__(self, scratch: Scratch) -> None:
+    def __init__(self, scratch: ScratchFactory) -> None:
         self._file, self._size = scratch(), 0
 
     def __len__(self) -> int:
         return self._size
 
     def append(self, data: NDArray[Any] | bytes) -> None:
-        """Add bytes, or those of an array, at the end."""
+        """Append some bytes, or the bytes of an array."""
         self._file.seek(self._size)
         self._size += self._file.write(data if isinstance(data, bytes) else data.tobytes())
 
@@ -38,51 +41,57 @@ class Spool(Section):
         return memoryview(self._file.read(min(stop, self._size) - start))
 
     def records(self, dtype: np.dtype[Any], first: int, stop: int) -> NDArray[Any]:
-        """Read part of an array."""
+        """Read the contents as an array of `dtype`, from item `first` up to `stop`."""
         return np.frombuffer(self.read(first * dtype.itemsize, stop * dtype.itemsize), dtype)
 
     def batches(self, dtype: np.dtype[Any], size: int) -> Iterator[NDArray[Any]]:
-        """Read all of an array, `size` records at a time."""
+        """Yield all the contents as arrays of `dtype`, `size` items at a time."""
         for first in range(0, self._size // dtype.itemsize, size):
             yield self.records(dtype, first, first + size)
 
     def close(self) -> None:
-        """Give the storage back."""
+        """Free the scratch file."""
         self._file.close()
 
 
-class Sorter:
-    """Sorts records, stably, by their field `key`, holding about `PART` of them at a time."""
+class ExternalSorter:
+    """A stable sort by the field `key`, of more records than fit in memory.
 
-    def __init__(self, scratch: Scratch, dtype: np.dtype[Any], key_bits: int) -> None:
+    Records are written to a scratch file in runs, each partitioned into slices. A few slices of all
+    the runs are then read and sorted together.
+    """
+
+    def __init__(self, scratch: ScratchFactory, dtype: np.dtype[Any], key_bits: int) -> None:
         """Keys should be spread fairly evenly over the numbers of `key_bits` bits."""
         self._spool, self._dtype = Spool(scratch), dtype
         self._shift = np.uint64(max(key_bits - SLICE_BITS, 0))
-        self._waiting: list[NDArray[Any]] = []
-        self._count = self._filed = 0
-        self._runs: list[NDArray[np.int64]] = []  # where each slice starts in the spool
+        self._pending: list[NDArray[Any]] = []
+        self._count = self._spilled = 0
+        self._runs: list[NDArray[np.int64]] = []  # for each, where its slices start in the spool
 
     def add(self, records: NDArray[Any]) -> None:
-        """Take more records."""
-        self._waiting.append(records)
+        """Add some records."""
+        self._pending.append(records)
         self._count += len(records)
-        if self._count - self._filed >= PART:
-            self._file()
+        if self._count - self._spilled >= RECORDS_IN_MEMORY:
+            self._spill()
 
-    def _file(self) -> None:
-        records = np.concatenate([np.empty(0, self._dtype), *self._waiting])
+    def _spill(self) -> None:
+        records = np.concatenate([np.empty(0, self._dtype), *self._pending])
         slices = (records["key"] >> self._shift).astype(np.uint16)
         order = slices.argsort(kind="stable")
         starts = slices[order].searchsorted(np.arange((1 << SLICE_BITS) + 1, dtype=np.uint16))
-        self._runs.append(starts.astype(np.int64) + self._filed)
+        self._runs.append(starts.astype(np.int64) + self._spilled)
         self._spool.append(records.take(order))
-        self._waiting, self._filed = [], self._count
+        self._pending, self._spilled = [], self._count
 
-    def parts(self) -> Iterator[NDArray[Any]]:
-        """All the records in order. Those whose keys share their leading bits are in one part."""
-        self._file()
-        before = sum(run - run[0] for run in self._runs)
-        cuts = np.searchsorted(before, np.arange(PART, self._count, PART)).tolist()
+    def sorted_parts(self) -> Iterator[NDArray[Any]]:
+        """Yield all the records in order, in arrays. No slice is split between two."""
+        self._spill()
+        records_before = sum(run - run[0] for run in self._runs)
+        cuts = np.searchsorted(
+            records_before, np.arange(RECORDS_IN_MEMORY, self._count, RECORDS_IN_MEMORY)
+        ).tolist()
         for first, stop in pairwise(sorted({0, *cuts, 1 << SLICE_BITS})):
             pieces = [self._spool.records(self._dtype, run[first], run[stop]) for run in self._runs]
             records = np.concatenate(pieces)

@@ -175,7 +175,7 @@ class Store:
         return document, document.skipped + page - int(self.first_pages[index]) + 1
 
     def near_duplicate_group(self, page: int) -> Sequence[int]:
-        """Return the pages of a page's near-duplicate group, itself included; none if it is alone."""
+        """Return the pages of a page's near-duplicate group, with itself; none if it is alone."""
         return self.near_duplicate_groups.get(int(self.near_duplicates["group"][page]), ())
 
     def layers_of(self, page: int) -> range:

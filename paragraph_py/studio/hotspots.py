@@ -1,4 +1,4 @@
-"""Hotspots as the studio edits them: a page at a time, by the rules of a hotspot file."""
+"""Reading and editing hotspots in the studio: a page at a time, by the rules of a hotspot file."""
 
 from __future__ import annotations
 
@@ -35,8 +35,8 @@ Json = dict[str, Any]
 
 
 @contextmanager
-def explained() -> Iterator[None]:
-    """Make a sentence of a mistake in the block."""
+def as_hotspot_error() -> Iterator[None]:
+    """Turn a `ContentError` into a `HotspotError` whose message is a sentence."""
     try:
         yield
     except ContentError as error:
@@ -45,20 +45,23 @@ def explained() -> Iterator[None]:
 
 
 def form_fields(entry: Json) -> Json:
-    """A hotspot without its place. It is `untitled` if its title was made up from an action."""
+    """Return a hotspot's fields for the editor's form: everything but its position.
+
+    It is `untitled` if its title is the default one for its first action.
+    """
     title, actions = entry["title"], entry["actions"]
     fields = {"title": title, "untitled": title == default_title(actions[0]), "actions": actions}
     return fields | {key: entry[key] for key in ("id", "when") if key in entry}
 
 
-def _entry(hotspot: Hotspot) -> Json:
+def _editor_entry(hotspot: Hotspot) -> Json:
     entry = hotspot.as_json()
     return entry | form_fields(entry) | ({"quote": hotspot.quote} if hotspot.quote else {})
 
 
 @dataclass(frozen=True)
-class Targets:
-    """What the actions of a document's hotspots lead to. Media have their names in a pack."""
+class TargetResolver:
+    """Resolves the pages and media that actions lead to. Media already have their pack names."""
 
     document: Document
 
@@ -71,36 +74,36 @@ class Targets:
 
 
 def list_page_hotspots(path: str, page: int) -> list[Json]:
-    """The hotspots of one of a pack's pages, counted from 0."""
-    return [_entry(hotspot) for hotspot in page_hotspots(open_pack(path), page).shown]
+    """Return the hotspots of the page at an index."""
+    return [_editor_entry(hotspot) for hotspot in page_hotspots(open_pack(path), page).shown]
 
 
 def list_edited_pages(path: str) -> list[tuple[int, list[Json]]]:
-    """The index and the hotspots of each page of a part that does not show just its links."""
+    """Return the index and hotspots of each page of a part whose hotspots were edited."""
     return [
-        (index, [_entry(hotspot) for hotspot in page.shown])
+        (index, [_editor_entry(hotspot) for hotspot in page.shown])
         for index, page in enumerate(document_hotspots(open_pack(path), 0))
         if page.shown != page.links
     ]
 
 
-def _held(path: str, name: str) -> memoryview:
+def _stored_media(path: str, name: str) -> memoryview:
     return read_media(open_pack(path), name)[0]
 
 
 def read_media_file(path: str, name: str) -> bytes:
-    """A media file of a pack."""
-    return bytes(_held(path, name))
+    """Return the bytes of one of a pack's media files."""
+    return bytes(_stored_media(path, name))
 
 
-def _attached(path: str, name: str) -> bytes:
-    """A media file as a pack holds it. The browser stores it as it came, with its metadata."""
-    with explained(), error_context(Path(path).name):
+def _attached_media(path: str, name: str) -> bytes:
+    """Return a newly attached media file without its metadata, which the browser kept."""
+    with as_hotspot_error(), error_context(Path(path).name):
         return strip_metadata(Path(path).read_bytes(), name.rpartition(".")[2])
 
 
 def page_outline(path: str, page: int) -> Json:
-    """What a pack knows of a page's looks: its `words`, or else `points` as x, y and area."""
+    """Return enough to sketch a page without its file: `words`, or else `points` (x, y, area)."""
     store = open_pack(path)
     words = [word.as_json() for word in page_words(store, page)]
     layers = [] if words else [store.blobs(layer) for layer in store.layers_of(page)[:1]]
@@ -111,43 +114,46 @@ def page_outline(path: str, page: int) -> Json:
 
 
 def apply_edits(path: str, edits: list[Json], files: Mapping[str, str]) -> Store:
-    """A pack in which each of `edits` gives a `page` its `hotspots`, with the media they show.
+    """Return a pack with edits applied. Each edit gives one `page` all of its `hotspots`.
 
-    `files` has the path of each media file, by name, that is not in the pack already.
+    `files` has the path of each media file, by name, that is not in the pack yet.
     """
     before = open_pack(path)
     if not edits:
         return before
     packed = before.contents("hotspots", 0, len(before.pages))
-    placer = HotspotPlacer(before)  # one for all, since it keeps a page's words for the next quote
+    placer = HotspotPlacer(before)  # shared, since it caches a page's words for the next quote
     for edit in edits:
         page = edit["page"]
         document, number = before.locate(page)
-        with explained(), error_context(f"{document.name}, page {document.label(number)}"):
+        with as_hotspot_error(), error_context(f"{document.name}, page {document.label(number)}"):
             shown = [
-                read_hotspot(entry, placer.rects(entry, page), Targets(document))
+                read_hotspot(entry, placer.rects(entry, page), TargetResolver(document))
                 for entry in edit["hotspots"]
             ]
             packed[page] = pack_hotspots(PageHotspots(shown, page_hotspots(before, page).links))
-    rest = before.sections.without("hotspots.", "media.") | content_sections("hotspots", packed)
+    sections = before.sections.without("hotspots.", "media.") | content_sections("hotspots", packed)
     names = sorted(set[str]().union(*map(referenced_media, packed)))
-    lengths = (Path(files[n]).stat().st_size if n in files else len(_held(path, n)) for n in names)
-    if sum(map(len, rest.parts.values())) + sum(lengths) > MAX_PACK_BYTES:
+    lengths = (
+        Path(files[n]).stat().st_size if n in files else len(_stored_media(path, n)) for n in names
+    )
+    if sum(map(len, sections.parts.values())) + sum(lengths) > MAX_PACK_BYTES:
         raise PackError(
             f"{path}: the pack would be over {MAX_PACK_BYTES // 10**6} MB, too large for the "
             "studio; use smaller media, or link to them."
         )
-    used = {
-        f"media.{name}": _attached(files[name], name) if name in files else _held(path, name)
+    media = {
+        f"media.{name}": _attached_media(files[name], name)
+        if name in files
+        else _stored_media(path, name)
         for name in names
     }
-    return sync_earlier_hotspots(before, Store(rest | used))
+    return sync_earlier_hotspots(before, Store(sections | media))
 
 
 def export_pack(
-    path: str, edits: list[Json], files: Mapping[str, str], given: Json | None = None
+    path: str, edits: list[Json], files: Mapping[str, str], overrides: Json | None = None
 ) -> bytes:
-    """The file of an `edited` pack, with what the author has `given` each document, by name."""
-    return container.to_bytes(
-        apply_overrides(apply_edits(path, edits, files), given or {}).sections
-    )
+    """Return the pack file after `apply_edits`, with titles and languages set by document name."""
+    store = apply_overrides(apply_edits(path, edits, files), overrides or {})
+    return container.to_bytes(store.sections)

@@ -1,12 +1,11 @@
-"""What a dropped file is, and its pages as batches that `packs.make_part` joins.
+"""Identifying a dropped file, and extracting its pages as batches for `packs.make_part`.
 
-Pages are read by the command line's own functions. The browser decodes images, and hands their
-pixels in.
+Pages are extracted by the command line's own functions. The browser decodes images itself, and
+passes their pixels in.
 """
 
 from __future__ import annotations
 
-import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,12 +13,17 @@ from typing import Any
 import numpy as np
 
 from paragraph_py.errors import SourceError
-from paragraph_py.indexing.jobs.journal import EDITION
-from paragraph_py.indexing.jobs.tasks import described, extract_batch, facts_of
+from paragraph_py.indexing.jobs.tasks import (
+    PAGES_PER_TASK,
+    complete_record,
+    extract_batch,
+    hash_file,
+    new_record,
+    read_properties,
+)
 from paragraph_py.indexing.recipe import Recipe
 from paragraph_py.options import Detail
 from paragraph_py.pack.container import MAGIC
-from paragraph_py.pack.documents import Document
 from paragraph_py.sources.discovery import SUFFIXES, describe_unsupported, is_hidden
 from paragraph_py.sources.document_names import document_names
 from paragraph_py.sources.file_access import open_file
@@ -37,18 +41,16 @@ from paragraph_py.sources.problems import DAMAGED_IMAGE, NOT_A_DOCUMENT, too_man
 
 Json = dict[str, Any]
 
-PAGES_AN_OPENING = 24  # PDFium keeps all that it has parsed, pictures too, until the file is closed
 
-
-class _LastPdf:
-    """The PDF in use, kept open between calls."""
+class _PdfCache:
+    """Keeps the PDF in use open between calls, but reopens it now and then to free memory."""
 
     def __init__(self) -> None:
         self._source: PdfSource | None = None
         self._path, self._uses = "", 0
 
     def open(self, path: str, password: str | None) -> PdfSource:
-        if self._source is None or path != self._path or self._uses >= PAGES_AN_OPENING:
+        if self._source is None or path != self._path or self._uses >= PAGES_PER_TASK:
             if self._source is not None:
                 self._source.close()
                 self._source = None
@@ -57,12 +59,12 @@ class _LastPdf:
         return self._source
 
 
-_last = _LastPdf()
+_pdfs = _PdfCache()
 
 
 @dataclass
 class _DecodedImage:
-    """An image file, of whose pages the browser decodes one at a time."""
+    """A `Source` for an image file, whose pages the browser decodes one at a time."""
 
     sizes: list[list[int]]  # each page's full width and height
     grey: bytes = b""  # the page to be read, at its `working_size`
@@ -93,23 +95,26 @@ class _DecodedImage:
 
 
 def filter_folder(folder: str, paths: list[str]) -> Json:
-    """A dropped folder's `paths` that are packs or the command line would take, and a `notice`."""
-    shown = [path for path in paths if not any(map(is_hidden, Path(path).parts[1:]))]
-    wanted = [path for path in shown if Path(path).suffix.lower() in {*SUFFIXES, ".pack"}]
-    notice = describe_unsupported(map(Path, shown))
-    if not wanted:
+    """Return the `paths` to use from a dropped folder, and a `notice` about the rest.
+
+    Those are its packs, and the files that the command line would index.
+    """
+    visible = [path for path in paths if not any(map(is_hidden, Path(path).parts[1:]))]
+    usable = [path for path in visible if Path(path).suffix.lower() in {*SUFFIXES, ".pack"}]
+    notice = describe_unsupported(map(Path, visible))
+    if not usable:
         raise SourceError(
             f"{folder}: the folder holds no PDF or image; {notice or 'drop another'}."
         )
-    return {"paths": wanted, "notice": notice and f"{folder}: {notice}."}
+    return {"paths": usable, "notice": notice and f"{folder}: {notice}."}
 
 
 def name_documents(paths: list[str]) -> list[str]:
-    """Name dropped files, given with their folders, as the command line would."""
+    """Return the names that the command line would give to files at these relative paths."""
     return document_names(Path("/", path) for path in paths)
 
 
-def _kind(start: bytes) -> str:
+def _file_kind(start: bytes) -> str:
     if start.startswith(MAGIC):
         return "pack"
     if is_pdf(start):
@@ -121,40 +126,38 @@ def _kind(start: bytes) -> str:
 
 
 def identify(path: str) -> Json:
-    """A file's `sha256`, and its `kind` by its content: pack, pdf, tiff, heif or image."""
+    """Return a file's `sha256`, and its `kind` by its content: pack, pdf, tiff, heif or image."""
     with open_file(path) as file:
-        kind = _kind(file.read(PDF_HEADER_BYTES))
-    with Path(path).open("rb") as whole:
-        digest = hashlib.file_digest(whole, "sha256")
-    return {"kind": kind, "sha256": digest.hexdigest()}
+        kind = _file_kind(file.read(PDF_HEADER_BYTES))
+    return {"kind": kind, "sha256": hash_file(Path(path))[0]}
 
 
-def _record(source: Source, job: Json) -> Json:
-    """The fields of a file's `Document`, and whether it is `locked`.
+def _record_json(source: Source, job: Json) -> Json:
+    """Return the fields of a file's `Document`, and whether the file is `locked`.
 
-    A job has the document's `name` and `sha256`, its `detail`, whether `text` is asked for, and
+    A job has the document's `name` and `sha256`, its `detail`, whether `text` is to be stored, and
     whether the words of a PDF that needs a password are `disclosed`.
     """
-    asked = Document(job["name"], "", 0, sha256=job["sha256"], text=job["text"], reading=EDITION)
-    document = described(asked, facts_of(source), disclosed=job["disclosed"])
-    return vars(document) | {"labels": [*document.labels], "origin": [], "locked": source.locked}
+    record = new_record(job["name"], job["sha256"], text=job["text"])
+    record = complete_record(record, read_properties(source), disclosed=job["disclosed"])
+    return vars(record) | {"labels": [*record.labels], "origin": [], "locked": source.locked}
 
 
 def describe_pdf(path: str, password: str | None, job: Json) -> Json:
-    """A PDF's `_record`."""
-    return _record(_last.open(path, password), job)
+    """Return a PDF's record: see `_record_json`."""
+    return _record_json(_pdfs.open(path, password), job)
 
 
 def index_pdf_page(
     path: str, password: str | None, index: int, detail: Detail, text: bool
 ) -> bytes:
-    """A batch of one page, counted from 0."""
-    return extract_batch(_last.open(path, password), [index], Recipe.of(detail), text)
+    """Extract the page at an index, as a batch of one."""
+    return extract_batch(_pdfs.open(path, password), [index], Recipe.of(detail), text)
 
 
 def draw_pdf_page(path: str, password: str | None, index: int, long_side: int) -> Json:
-    """A page in colour: its `width`, `height` and `rgba` bytes."""
-    page = _last.open(path, password).load_page(index)
+    """Render a page in colour, `long_side` pixels long: its `width`, `height` and `rgba`."""
+    page = _pdfs.open(path, password).load_page(index)
     bitmap = page.render(long_side / max(page.get_size()), rev_byteorder=True, prefer_bgrx=True)
     pixels = bitmap.to_numpy()
     pixels[..., 3] = 255
@@ -162,21 +165,21 @@ def draw_pdf_page(path: str, password: str | None, index: int, long_side: int) -
 
 
 def refuse_image(name: str, is_damaged: bool) -> None:
-    """Say of a file that the browser could not decode what the command line would."""
+    """Raise the command line's error for a file that the browser could not decode."""
     raise SourceError(f"{name}: {DAMAGED_IMAGE if is_damaged else NOT_A_DOCUMENT}.")
 
 
 def describe_image(sizes: list[list[int]], job: Json) -> Json:
-    """An image's `_record`, given its pages' sizes, and the sizes at which they are `decoded`."""
+    """Return an image's record, and the size at which each page is to be `decoded`."""
     if len(sizes) > MAX_TIFF_PAGES:
         raise too_many_pages_error(Path(job["name"]), MAX_TIFF_PAGES)
     zoom, decoded = Recipe.of(job["detail"]).zoom, []
     for width, height in sizes:
         check_image_size(job["name"], (width, height))
         decoded.append(list(working_size((width, height), zoom)))
-    return _record(_DecodedImage(sizes), job) | {"decoded": decoded}
+    return _record_json(_DecodedImage(sizes), job) | {"decoded": decoded}
 
 
 def index_pixels(grey: bytes, size: list[int], detail: Detail) -> bytes:
-    """A batch of one page of an image, whose full size is given."""
+    """Extract an image's page, as a batch of one. `size` is that of the page before decoding."""
     return extract_batch(_DecodedImage([size], grey), [0], Recipe.of(detail), text=False)

@@ -1,4 +1,4 @@
-"""Read the original files that the studio publishes with a site."""
+"""Reading the original files that the studio publishes with a site."""
 
 from __future__ import annotations
 
@@ -13,26 +13,26 @@ MAX_BYTES = 500 * 10**6  # in all: the site's files are in memory until they are
 
 
 def must_be_drawn(path: str, pages: int) -> bool:
-    """Whether a file is an image whose pages the browser must draw, to publish those instead."""
+    """Return whether a file is an image that the browser must redraw, page by page, to publish."""
     return prepare_original(FileSection(Path(path)), pages) is None
 
 
-def read_originals(given: list[dict[str, Any]]) -> dict[str, Original]:
+def read_originals(entries: list[dict[str, Any]]) -> dict[str, Original]:
     """Return the originals for `add_packs`, by their documents' SHA-256.
 
-    Each is given by that `sha256`, and by its `path` or else the paths of its `drawn` pages.
+    Each entry has that `sha256`, and the file's `path` or else the paths of its `drawn` pages.
     """
     originals = {}
-    for each in given:
-        if "drawn" in each:
-            original = Original(JPEG, [FileSection(Path(path)) for path in each["drawn"]])
+    for entry in entries:
+        if "drawn" in entry:
+            original = Original(JPEG, [FileSection(Path(path)) for path in entry["drawn"]])
         else:
-            file = FileSection(Path(each["path"]))
-            if file.sha256() != each["sha256"] or not (kept := prepare_original(file, 1)):
+            file = FileSection(Path(entry["path"]))
+            if file.sha256() != entry["sha256"] or not (prepared := prepare_original(file, 1)):
                 raise SourceError(f"{file.path}: the browser's copy is damaged; add it again.")
-            original = kept
-        originals[each["sha256"]] = original
-    if sum(len(file) for each in originals.values() for file in each.files) > MAX_BYTES:
+            original = prepared
+        originals[entry["sha256"]] = original
+    if sum(len(file) for entry in originals.values() for file in entry.files) > MAX_BYTES:
         raise SourceError(
             f"The originals come to over {MAX_BYTES // 10**6} MB, too much for the studio; "
             "download the pack, and use `paragraph site --originals`."

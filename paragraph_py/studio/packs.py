@@ -1,10 +1,11 @@
-"""The studio's packs. Each file that is dropped becomes a part, and the parts make the whole.
+"""The studio's packs. Each dropped file becomes a part, and the parts are joined into the whole.
 
 A part is an ordinary pack, so what the studio has stored opens in every later version.
 """
 
 from __future__ import annotations
 
+from collections.abc import Container
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -15,11 +16,12 @@ from paragraph_py.content.pages import page_hotspots, page_size
 from paragraph_py.content.publishing import published_document
 from paragraph_py.errors import PackError
 from paragraph_py.indexing.building.builder import PackBuilder
-from paragraph_py.indexing.building.keys import RingScheme
 from paragraph_py.indexing.checking.missing_text import missing_text_notices
 from paragraph_py.indexing.checking.report import check_pages
-from paragraph_py.indexing.jobs.tasks import unpack_batch
-from paragraph_py.indexing.updating.merging import merged_pages
+from paragraph_py.indexing.jobs.tasks import missing_fonts, unpack_batch
+from paragraph_py.indexing.pages import StoredDocument
+from paragraph_py.indexing.recipe import Recipe
+from paragraph_py.indexing.updating.copying import merge_copies
 from paragraph_py.options import DEFAULT_METHOD, DETAILS, Detail
 from paragraph_py.pack import container
 from paragraph_py.pack.content import PAGE_ROLES
@@ -30,20 +32,20 @@ from paragraph_py.sources.titles import document_title
 
 Json = dict[str, Any]
 
-MAX_PACK_BYTES = 500 * 10**6  # a pack is in memory three times over while it is written anew
+MAX_PACK_BYTES = 500 * 10**6  # a pack is in memory three times over while it is rewritten
 MAX_PAGES = 20_000  # in the studio, which shows every one
 
 
 @lru_cache(maxsize=2)  # the part that is being edited, and the whole
 def open_pack(path: str) -> Store:
-    """The pack at a path that is never used for another."""
+    """Open a pack, and cache it. The studio never reuses a path for another pack."""
     if Path(path).stat().st_size > MAX_PACK_BYTES:
         raise PackError(
             f"{path}: the pack is over {MAX_PACK_BYTES // 10**6} MB, too large for the studio; "
             "edit it with the command line."
         )
     store = Store.open(path)
-    # Earlier pages go with their document. Those of one that is gone are shown as documents.
+    # Earlier pages are shown with their document, or as a document if that has been dropped.
     current = {record.name for record in store.documents if not record.earlier}
     records = [replace(r, earlier=r.earlier and r.name in current) for r in store.documents]
     if records == store.documents:
@@ -52,30 +54,31 @@ def open_pack(path: str) -> Store:
 
 
 @lru_cache(maxsize=2)
-def _earlier_places(store: Store) -> dict[str, list[int]]:
-    places: dict[str, list[int]] = {}
-    for place, record in enumerate(store.documents):
+def _earlier_indices(store: Store) -> dict[str, list[int]]:
+    indices: dict[str, list[int]] = {}
+    for index, record in enumerate(store.documents):
         if record.earlier:
-            places.setdefault(record.name, []).append(place)
-    return places
+            indices.setdefault(record.name, []).append(index)
+    return indices
 
 
-def records_at(store: Store, first: int, *, keeps: bool) -> list[int]:
-    """The place of the document that starts at a page, then of its earlier pages if it `keeps`."""
-    place = int(store.first_pages.searchsorted(first))
-    return [place, *(_earlier_places(store).get(store.documents[place].name, []) if keeps else [])]
+def find_records(store: Store, first_page: int, *, with_earlier: bool) -> list[StoredDocument]:
+    """Return the document that starts at a page and, if asked, the records of its earlier pages."""
+    index = store.document_index(first_page)
+    earlier = _earlier_indices(store).get(store.documents[index].name, []) if with_earlier else []
+    return [StoredDocument(store, each) for each in (index, *earlier)]
 
 
-def renamed(record: Document, name: str) -> Document:
-    """A title that was made from the file's name, such as "guide-final-2", follows the name."""
-    own = with_title(record, "")
-    if own.title == document_title("", record.name):
-        own = replace(own, title=document_title("", name))
-    return with_title(replace(own, name=name), title_override(record))
+def rename_record(record: Document, name: str) -> Document:
+    """Return a record with a new name. A title that was made from the old name follows it."""
+    plain = with_title(record, "")
+    if plain.title == document_title("", record.name):
+        plain = replace(plain, title=document_title("", name))
+    return with_title(replace(plain, name=name), title_override(record))
 
 
 def check_page_count(name: str, pages: int) -> None:
-    """Refuse a file that would bring the studio's pages to this many."""
+    """Raise `PackError` if a file would bring the studio's total to too many pages."""
     if pages > MAX_PAGES:
         raise PackError(
             f"{name}: with it the studio would hold over {MAX_PAGES:,} pages; make several packs, "
@@ -83,25 +86,27 @@ def check_page_count(name: str, pages: int) -> None:
         )
 
 
-def new_draft(detail: str) -> PackBuilder:
-    """An empty pack of the studio's one method, in memory."""
-    return PackBuilder(RingScheme(detail), detail)
+def new_builder(details: Container[str]) -> PackBuilder:
+    """Return a builder for pages of these levels of detail.
+
+    The pack gets the coarsest of them, since that is all that holds for every page.
+    """
+    return Recipe.of(next((each for each in DETAILS if each in details), "standard")).new_builder()
 
 
 def make_part(record: Json, batches: list[bytes], detail: Detail) -> Json:
-    """The `part` of one document, and a `warning` if some of its text cannot be drawn, or read."""
-    document, draft = Document.parse(record), new_draft(detail)
-    unpacked = [*map(unpack_batch, batches)]
-    draft.add(document, (pages for pages, _ in unpacked))
-    missing = {page: names for _, fonts in unpacked for page, names in fonts.items()}
-    part = container.to_bytes(draft.finish())
-    warnings = [str(FontWarning.of(document.name, missing))] if missing else []
-    warnings += missing_text_notices(Store(container.parse(part, document.name)))
+    """Return a document's `part`, and a `warning` if some of its text cannot be drawn or read."""
+    document, builder = Document.parse(record), new_builder([detail])
+    builder.add(document, map(unpack_batch, batches))
+    part = container.to_bytes(builder.finish())
+    fonts = missing_fonts(batches)
+    warnings = [str(FontWarning.of(document.name, fonts))] if fonts else []
+    warnings += missing_text_notices(Store.from_bytes(part, document.name))
     return {"part": part, "warning": " ".join(warnings)}
 
 
 def verify_pack(path: str) -> None:
-    """Check all of a pack from outside, so that its faults are met while it can be named."""
+    """Check all of a dropped pack now, while an error can still name the file."""
     store = open_pack(path)
     if store.method != DEFAULT_METHOD:
         raise PackError(
@@ -109,12 +114,14 @@ def verify_pack(path: str) -> None:
             "here instead."
         )
     check_page_count(path, len(store.pages))
-    for section in store.sections.parts.values():
-        section.read_all()
+    store.sections.verify()
 
 
 def list_documents(path: str) -> list[Json]:
-    """A pack's documents, each with its pages, the place of its `first`, and `earlier` labels."""
+    """Return a pack's documents, as the studio shows them.
+
+    Each has its `pages`, the index of its `first` page, and the labels of its `earlier` pages.
+    """
     store = open_pack(path)
 
     def page(document: Document, index: int) -> Json:
@@ -126,16 +133,16 @@ def list_documents(path: str) -> list[Json]:
             "hotspots": len(page_hotspots(store, index).shown),
         }
 
-    def earlier(first: int) -> list[str]:
-        records = (store.documents[place] for place in records_at(store, first, keeps=True)[1:])
-        return [r.label(r.skipped + number) for r in records for number in range(1, r.pages + 1)]
+    def earlier_labels(first: int) -> list[str]:
+        records = (each.record for each in find_records(store, first, with_earlier=True)[1:])
+        return [record.label(number) for record in records for number in record.page_numbers]
 
     fields = ("name", "title", "sha256", "text", "reading")
     return [
         {
             **{key: getattr(document, key) for key in fields},
             "given": overrides_of(document),
-            "earlier": earlier(first),
+            "earlier": earlier_labels(first),
             "locked": document.withheld,
             "detail": store.detail,
             "hasWords": any(store.contents("text", first, first + document.pages)),
@@ -148,37 +155,34 @@ def list_documents(path: str) -> list[Json]:
 
 
 def join_parts(documents: list[Json], text: bool) -> bytes | None:
-    """Join documents, each given by its `name` and by its `first` page in the pack at `path`.
+    """Join documents into one pack, with their words if `text` says so.
 
-    Titles that were given are left for `hotspots.with_edits`, so that a new one needs no joining.
-    The earlier pages of each one that `keeps` them come after all the documents.
+    Each document has a `name`, the `path` of its part, its `first` page there, and whether it
+    `keeps` its earlier pages, which then come after all the documents. The publisher's titles are
+    left for `hotspots.export_pack`, so that changing one needs no new join.
 
     Returns:
-        The pack, or None if the one part is that pack already.
+        The pack file, or None if the only part is that pack already.
     """
-    paths = {each["path"] for each in documents}
-    stores = {path: open_pack(path) for path in paths}
+    stores = {path: open_pack(path) for path in {each["path"] for each in documents}}
     chosen = []
     for each in documents:
-        store = stores[each["path"]]
-        for place in records_at(store, each["first"], keeps=each["keeps"]):
-            held = published_document(with_title(store.documents[place], ""))
-            record = replace(held, text=text and held.text, withheld=text and held.withheld)
-            chosen.append((renamed(record, each["name"]), store, place))
+        for stored in find_records(stores[each["path"]], each["first"], with_earlier=each["keeps"]):
+            record = published_document(with_title(stored.record, ""))
+            record = replace(record, text=text and record.text, withheld=text and record.withheld)
+            chosen.append((rename_record(record, each["name"]), stored))
     chosen.sort(key=lambda each: each[0].earlier)
-    if len(stores) == 1 and [record for record, *_ in chosen] == chosen[0][1].documents:
+    if len(stores) == 1 and [record for record, _ in chosen] == chosen[0][1].store.documents:
         return None
-    details = {store.detail for store in stores.values()}
-    # The coarsest, since it is all that can be promised of every page.
-    draft = new_draft(next((each for each in DETAILS if each in details), "standard"))
+    builder = new_builder({store.detail for store in stores.values()})
     roles = [role for role in PAGE_ROLES if text or role != "text"]
-    for record, store, place in chosen:
-        draft.add(record, merged_pages(draft, [(store, place)], roles))
-    return container.to_bytes(draft.finish())
+    for record, stored in chosen:
+        builder.add(record, merge_copies(builder, [stored], roles))
+    return container.to_bytes(builder.finish())
 
 
 def list_findings(path: str) -> list[Json]:
-    """What `paragraph check` finds: the `document` and `page`, the `problem`, and why."""
+    """Return what `paragraph check` finds: each `document` and `page`, its `problem`, and why."""
     report = check_pages(open_pack(path))
     return [
         {

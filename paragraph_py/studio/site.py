@@ -1,4 +1,4 @@
-"""The studio's "Download site", which is put together as `paragraph site` does it."""
+"""The studio's "Download site", which uses the same code as `paragraph site`."""
 
 from __future__ import annotations
 
@@ -18,24 +18,24 @@ from paragraph_py.studio.packs import open_pack
 
 
 def encode_logo(rgba: bytes, width: int) -> bytes:
-    """The setting for a logo that the browser has decoded."""
+    """Return the logo setting, a PNG, for pixels that the browser has decoded."""
     with setting_errors("logo"):
         return logo_png(np.frombuffer(rgba, np.uint8).reshape(-1, width, 4))
 
 
-def _settings(given: Json) -> Json:
-    files = {name: path for name, path in given.items() if path and SETTINGS[name].url}
+def _read_settings(values: Json) -> Json:
+    files = {name: path for name, path in values.items() if path and SETTINGS[name].url}
     return validate_settings(
-        given | {name: Path(path).read_bytes() for name, path in files.items()}
+        values | {name: Path(path).read_bytes() for name, path in files.items()}
     )
 
 
-def check_settings(given: Json, template: bytes | None) -> None:
-    """Refuse a wrong setting. One that is a file is given by its path.
+def check_settings(values: Json, template: bytes | None) -> None:
+    """Raise an error if a setting is wrong. A setting that is a file is given by its path.
 
-    Only with the app's `template` are the language and the keys of the strings looked up.
+    The language and the strings' keys are checked only if the app's `template` is given.
     """
-    settings = _settings(given)
+    settings = _read_settings(values)
     if template:
         translate_app(
             unzip_app(template), settings.get("language", "en"), settings.get("strings", b"")
@@ -43,31 +43,31 @@ def check_settings(given: Json, template: bytes | None) -> None:
 
 
 def export_strings(language: str, template: bytes) -> bytes:
-    """What `paragraph strings` prints for the site's language."""
+    """Return what `paragraph strings` prints for a language."""
     return strings_file(
         unzip_app(template), validate_settings({"language": language}).get("language", "en")
     )
 
 
 def build_site(
-    path: str, name: str, given: Json, originals: list[Json], own: Json, template: bytes
+    path: str, name: str, values: Json, originals: list[Json], own_manifest: Json, template: bytes
 ) -> Json:
-    """Make a site of the pack at `path`.
+    """Make a site of one pack.
 
     Args:
-        path: the pack's.
-        name: the pack's in the site.
-        given: the settings, as for `check`.
-        originals: those to publish, as for `read_originals`.
-        own: the site.json of the studio's own site, whose runtimes the new site shares.
-        template: that site's app before any setting.
+        path: of the pack.
+        name: of the pack in the site.
+        values: the settings, as for `check_settings`.
+        originals: the files to publish, as for `read_originals`.
+        own_manifest: the site.json of the studio's own site, whose runtimes the new site shares.
+        template: that site's app, before any setting was applied.
 
     Returns:
-        The site's `files` by their addresses, except for the runtimes; and its `manifest`, which
-        lists those too.
+        The site's `files` by address, except for the runtimes, and its `manifest`, which lists
+        those too.
     """
-    site, runtimes = Site(), {key: own[key] for key in RUNTIME_ENTRIES}
-    manifest = add_app(site, runtimes, unzip_app(template), _settings(given))
+    site, runtimes = Site(), {key: own_manifest[key] for key in RUNTIME_ENTRIES}
+    manifest = add_app(site, runtimes, unzip_app(template), _read_settings(values))
     manifest |= add_packs(
         site, {name: open_pack(path)}, MAX_DROPPED_FILES, read_originals(originals)
     )

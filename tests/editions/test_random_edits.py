@@ -1,4 +1,4 @@
-"""After random edits, nothing is on wrong words or lost unsaid, and little is set aside."""
+"""After random edits, nothing lands on wrong words or is lost silently, and little is unplaced."""
 
 import json
 import warnings
@@ -16,11 +16,11 @@ from paragraph_py.marks.export import write_pdf
 from support.manuscripts import SIZE, Author, Manuscript, Word, rects_of, serials_under
 from support.marking import entry, marks
 
-SEEDS = [*range(10), 5002]  # the last corrects the first word of a paragraph that has a twin
+SEEDS = [*range(10), 5002]  # the last corrects the first word of a paragraph that is repeated
 EDITS = ("insert", "delete", "reorder", "reflow", "correct", "page", "rename")
 
 
-def edited(manuscript, author, edits):
+def apply_random_edits(manuscript, author, edits):
     rng, paragraphs = author.rng, [list(each) for each in manuscript.paragraphs]
     width = manuscript.width
     for edit in edits:
@@ -42,8 +42,8 @@ def edited(manuscript, author, edits):
     return Manuscript(paragraphs, width)
 
 
-def chosen_runs(manuscript, places, rng, count):
-    """Runs of one to eight words, each on one page."""
+def choose_word_runs(manuscript, places, rng, count):
+    """Return random runs of one to eight words, each on one page."""
     runs = []
     while len(runs) < count:
         paragraph = manuscript.paragraphs[rng.integers(len(manuscript.paragraphs))]
@@ -55,13 +55,20 @@ def chosen_runs(manuscript, places, rng, count):
 
 
 def hotspots_after(folder, runs, places, new_path, text=True):
-    """Each hotspot's page and rectangles in the new edition; None if it is named as set aside."""
+    """Put a hotspot on each run, and return its page and rectangles in the new edition.
+
+    It is None for a hotspot that was reported as unplaced.
+    """
     pack = Pack.open(folder / "a.pack")
     entries = []
     for number, run in enumerate(runs):
-        spot = {"page": places[run[0]][0], "rects": rects_of(run, places), "title": f"#{number}#"}
+        hotspot = {
+            "page": places[run[0]][0],
+            "rects": rects_of(run, places),
+            "title": f"#{number}#",
+        }
         quote = {"quote": " ".join(word.text for word in run)} if number % 2 else {}
-        entries.append(spot | quote | {"actions": [{"kind": "note", "text": "Look"}]})
+        entries.append(hotspot | quote | {"actions": [{"kind": "note", "text": "Look"}]})
     pack.set_hotspots(entries)
     pack.save(folder / "a.pack")
     with warnings.catch_warnings(record=True) as caught:
@@ -74,8 +81,8 @@ def hotspots_after(folder, runs, places, new_path, text=True):
     return [found[e["title"]] for e in entries]
 
 
-def as_released(anchor, page):
-    """An anchor as the first release made it: no details, no breaks, and less context."""
+def first_release_anchor(anchor, page):
+    """Return an anchor as the first release made it: no details or breaks, less context."""
     before, words, after = (" ".join(anchor[key].split()) for key in ("before", "words", "after"))
     old = {"before": f"{before} "[-120:], "words": words, "after": f" {after}"[:120]}
     old["sketch"] = page.text.phrases[:32].tolist()
@@ -83,8 +90,8 @@ def as_released(anchor, page):
 
 
 def marks_after(folder, runs, places, new_path, released=False):
-    """The same for highlights, and for a ring of ink around a word, as an export places them."""
-    store, marking, entries = Pack.open(folder / "a.pack").store, MarkPlacer(), []
+    """Do as `hotspots_after` does for highlights and rings of ink, as an export places them."""
+    store, placer, entries = Pack.open(folder / "a.pack").store, MarkPlacer(), []
     for run in runs:
         page, rects = places[run[0]][0], rects_of(run, places)
         fields = {"page": page, "size": SIZE, "sha256": store.documents[0].sha256}
@@ -94,9 +101,9 @@ def marks_after(folder, runs, places, new_path, released=False):
             mark = entry("ink", points=ring, **fields)
         else:
             mark = entry("highlight", rects=rects, quote=" ".join(w.text for w in run), **fields)
-        anchor = marking.anchors(store, page - 1, [mark])[mark["id"]]
+        anchor = placer.anchors(store, page - 1, [mark])[mark["id"]]
         if released:
-            anchor = as_released(anchor, stored_pages(store, 0)[page - 1])
+            anchor = first_release_anchor(anchor, stored_pages(store, 0)[page - 1])
         entries.append(mark | {"anchor": anchor})
     own = write_pdf(marks(*entries), new_path, folder / "copy.pdf", None, None)
     found = dict.fromkeys(mark.id for mark in own.unplaced)
@@ -106,12 +113,12 @@ def marks_after(folder, runs, places, new_path, released=False):
     return [found[each["id"]] for each in entries]
 
 
-def released_marks_after(*arguments):
+def first_release_marks_after(*arguments):
     return marks_after(*arguments, released=True)
 
 
-def verdict(run, place, places):
-    """What became of something that lay on a run of words."""
+def classify_outcome(run, place, places):
+    """Return what became of something that lay on a run of words."""
     own = {word.serial for word in run}
     if place is None:
         return "missed" if all(word in places for word in run) else "set aside"
@@ -122,7 +129,7 @@ def verdict(run, place, places):
     return "right" if on_page <= under else "missed"
 
 
-def trial(folder, seed, follow):
+def run_trial(folder, seed, follow):
     rng = np.random.default_rng(seed)
     author = Author(rng)
     first = Manuscript([author.paragraph() for _ in range(36)])
@@ -130,21 +137,23 @@ def trial(folder, seed, follow):
     new_path = folder / ("handbook.pdf" if "rename" in edits else "guide.pdf")
     before = first.write(folder / "guide.pdf")
     index(folder / "guide.pdf").save(folder / "a.pack")
-    after = edited(first, author, edits).write(new_path)
-    runs = chosen_runs(first, before, rng, 40)
+    after = apply_random_edits(first, author, edits).write(new_path)
+    runs = choose_word_runs(first, before, rng, 40)
     found = follow(folder, runs, before, new_path)
-    return [(verdict(run, place, after), run, place) for run, place in zip(runs, found)], after
+    return [
+        (classify_outcome(run, place, after), run, place) for run, place in zip(runs, found)
+    ], after
 
 
-@pytest.mark.parametrize("follow", [hotspots_after, marks_after, released_marks_after])
-def test_things_follow_their_words_or_are_set_aside(tmp_path_factory, follow):
-    trials = (trial(tmp_path_factory.mktemp("edits"), seed, follow)[0] for seed in SEEDS)
+@pytest.mark.parametrize("follow", [hotspots_after, marks_after, first_release_marks_after])
+def test_hotspots_and_marks_follow_their_words_or_are_reported_unplaced(tmp_path_factory, follow):
+    trials = (run_trial(tmp_path_factory.mktemp("edits"), seed, follow)[0] for seed in SEEDS)
     counts = Counter(name for outcomes in trials for name, *_ in outcomes)
     assert counts["wrong"] == 0 < counts["set aside"]
     assert counts["right"] >= 0.98 * (counts["right"] + counts["missed"])
 
 
-@pytest.mark.parametrize("follow", [hotspots_after, marks_after, released_marks_after])
+@pytest.mark.parametrize("follow", [hotspots_after, marks_after, first_release_marks_after])
 @pytest.mark.parametrize("is_new", [False, True])
 def test_a_deleted_passage_is_not_taken_for_another_that_has_a_phrase_of_it(
     tmp_path, follow, is_new
@@ -167,6 +176,6 @@ def test_a_deleted_passage_is_not_taken_for_another_that_has_a_phrase_of_it(
 
 def test_without_text_no_hotspot_lands_on_other_words(tmp_path_factory):
     follow = partial(hotspots_after, text=False)
-    trials = (trial(tmp_path_factory.mktemp("edits"), seed, follow)[0] for seed in SEEDS)
+    trials = (run_trial(tmp_path_factory.mktemp("edits"), seed, follow)[0] for seed in SEEDS)
     counts = Counter(name for outcomes in trials for name, *_ in outcomes)
     assert counts["wrong"] == 0 < counts["right"]

@@ -10,7 +10,10 @@ from paragraph_py.indexing.jobs import runners, tasks
 
 @pytest.fixture
 def write(tmp_path, monkeypatch):
-    """Works in an empty folder, and writes small PDFs there: each page a seed or a drawing."""
+    """Work in an empty folder, and return a function that writes a small PDF there.
+
+    Each of its pages is a seed for prose, or a function that draws.
+    """
     from support import layouts
     from support.pdfs import write_pdf
 
@@ -26,26 +29,28 @@ def write(tmp_path, monkeypatch):
 
 @pytest.fixture
 def run(capfd):
-    """Runs the command."""
+    """Return a function that runs the command line, checks its exit status and returns its output."""
 
     def run(*args, status=0):
-        got = main([str(arg) for arg in args])
+        exit_status = main([str(arg) for arg in args])
         out, err = capfd.readouterr()
-        assert got == status, err
+        assert exit_status == status, err
         return SimpleNamespace(out=out, err=err)
 
     return run
 
 
 @pytest.fixture
-def read(monkeypatch):
-    """Keeps indexing in this process, which is quicker, and lists the files that it reads."""
-    names, real = [], tasks.Task.run
+def files_read(monkeypatch):
+    """Index in this process, which is quicker, and return a list of the files that get read."""
+    names, run_task = [], tasks.Task.run
 
     def run(task):
         names.extend([task.path.as_posix()] * bool(task.pages))
-        return real(task)
+        return run_task(task)
 
-    monkeypatch.setattr(runners, "in_processes", lambda *_: nullcontext(runners.in_process))
+    monkeypatch.setattr(
+        runners, "process_runner", lambda *_: nullcontext(runners.run_in_this_process)
+    )
     monkeypatch.setattr(tasks.Task, "run", run)
     return names

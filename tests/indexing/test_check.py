@@ -17,21 +17,21 @@ from support.planes import random_blobs
 from support.sheets import A4
 
 
-def problems(findings):
+def problems_by_page(findings):
     return {finding.name.page: finding.problem for finding in findings}
 
 
-def likes(report):
+def overlaps_by_page(report):
     return {f.name.page: {o.name.page: o.share for o in f.like} for f in report.look_alikes}
 
 
 @pytest.mark.parametrize("detail", ["compact", "standard", "fine"])
 def test_only_weak_pages_are_flagged_and_they_really_are_weak(tmp_path, detail):
-    sound = [layouts.prose(1), layouts.table(2), layouts.contents(3), layouts.pictures(4)]
+    good = [layouts.prose(1), layouts.table(2), layouts.contents(3), layouts.pictures(4)]
     weak = [layouts.blank, layouts.title_page, layouts.lattice]
-    book = Publication.of(tmp_path, weak + sound, detail=detail)
+    book = Publication.of(tmp_path, weak + good, detail=detail)
     report = check_pages(book.pack.store)
-    assert problems(report.weak) == {1: "blank", 2: "few_words", 3: "regular"}
+    assert problems_by_page(report.weak) == {1: "blank", 2: "few_words", 3: "regular"}
     assert (report.pages, report.look_alikes) == (7, [])
     assert book.pack.find(Shot(book.sheet(2)).image()) == []
 
@@ -43,22 +43,24 @@ def test_copies_are_identical_and_a_page_with_one_more_line_is_not(tmp_path):
 
     pages = [*map(layouts.prose, (1, 2, 3, 2)), amended, layouts.blank, layouts.blank]
     report = check_pages(Publication.of(tmp_path, pages).pack.store)
-    assert problems(report.look_alikes) == {2: "identical", 4: "identical", 5: "look_alike"}
-    assert likes(report)[2] == {4: 1}
-    assert 0.95 < likes(report)[5][2] < 1
+    assert problems_by_page(report.look_alikes) == {2: "identical", 4: "identical", 5: "look_alike"}
+    assert overlaps_by_page(report)[2] == {4: 1}
+    assert 0.95 < overlaps_by_page(report)[5][2] < 1
     assert [finding.like[0].identical for finding in report.look_alikes] == [True, True, False]
 
 
 def test_every_form_of_a_template_is_a_look_alike_and_none_is_weak(tmp_path):
     report = check_pages(Publication.of(tmp_path, map(layouts.form, range(12))).pack.store)
     assert report.weak == []
-    assert list(likes(report)) == list(range(1, 13))
-    assert all(0.8 < share < 0.98 for like in likes(report).values() for share in like.values())
+    assert list(overlaps_by_page(report)) == list(range(1, 13))
+    assert all(
+        0.8 < share < 0.98 for like in overlaps_by_page(report).values() for share in like.values()
+    )
 
 
-def test_a_build_step_lies_within_the_next_but_not_the_other_way(tmp_path):
+def test_a_slide_overlaps_its_next_build_step_more_than_the_reverse(tmp_path):
     pages = [layouts.slide(7, 3), layouts.slide(7, 5), layouts.slide(8)]
-    found = likes(check_pages(Publication.of(tmp_path, pages, layouts.SLIDE).pack.store))
+    found = overlaps_by_page(check_pages(Publication.of(tmp_path, pages, layouts.SLIDE).pack.store))
     assert list(found) == [1, 2]
     assert found[1][2] > 0.95
     assert 0.55 < found[2][1] < 0.8
@@ -87,23 +89,23 @@ def test_many_copies_cost_a_few_comparisons_each(monkeypatch):
     store = build_from_pages(
         [Document("a", "A", 200)], [IndexedPage(600, 600, [layer])] * 200, "standard"
     )
-    compared, real = [], overlap._share
-    monkeypatch.setattr(overlap, "_share", lambda *args: compared.append(args) or real(*args))
+    compared, real = [], overlap._overlap
+    monkeypatch.setattr(overlap, "_overlap", lambda *args: compared.append(args) or real(*args))
     report = check_pages(store)
-    assert 0 < len(compared) < 200 * 2 * overlap.PARTNERS
+    assert 0 < len(compared) < 200 * 2 * overlap.MAX_COMPARISONS
     assert [len(finding.like) for finding in report.look_alikes] == [MAX_LISTED] * 200
     assert "200 identical" in report.look_alikes[-1].reason
 
 
-def test_a_table_of_nonsense_leaves_pages_without_keys(pack, tmp_path):
+def test_every_page_is_weak_if_the_table_is_nonsense(pack, tmp_path):
     name = "recognition.table.entries"
     nonsense = memoryview(b"\xff" * len(pack.store.sections[name]))
     container.write(tmp_path / "a.pack", pack.store.sections | {name: nonsense})
     assert len(check_pages(Pack.open(tmp_path / "a.pack").store).weak) == len(pack)
 
 
-def test_a_pack_of_one_of_the_dissertations_methods(tmp_path):
+def test_a_pack_of_a_dissertation_method_is_checked_too(tmp_path):
     pages = [*map(layouts.prose, (1, 2, 2)), layouts.blank]
     report = check_pages(index([write_pdf(tmp_path / "a.pdf", pages)], method="area-7-6").store)
-    assert problems(report.weak) == {4: "blank"}
-    assert problems(report.look_alikes) == {2: "identical", 3: "identical"}
+    assert problems_by_page(report.weak) == {4: "blank"}
+    assert problems_by_page(report.look_alikes) == {2: "identical", 3: "identical"}

@@ -1,4 +1,4 @@
-"""Each document's language: from its PDF, or from the publisher."""
+"""Each document's language comes from its PDF, or from the publisher."""
 
 import json
 
@@ -12,7 +12,7 @@ from support import layouts
 from support.pdfs import write_pdf
 
 
-def pdf_in(path, language, seeds=(1,)):
+def write_pdf_in_language(path, language, seeds=(1,)):
     with pymupdf.open(write_pdf(path, [layouts.prose(seed) for seed in seeds])) as pdf:
         pdf.xref_set_key(pdf.pdf_catalog(), "Lang", pymupdf.get_pdf_str(language))
         pdf.saveIncr()
@@ -30,9 +30,9 @@ def test_as_much_of_a_files_tag_is_kept_as_can_be_used():
     assert {usable_language_tag(tag) for tag in unusable} == {""}
 
 
-def test_a_given_language_outranks_the_pdfs_and_stays_with_its_document(tmp_path, capsys):
-    guide, pack = pdf_in(tmp_path / "guide.pdf", "en-us"), tmp_path / "all.pack"
-    notes = pdf_in(tmp_path / "notes.pdf", "x" * 300, [2])
+def test_the_publishers_language_overrides_the_pdfs_and_stays_with_its_document(tmp_path, capsys):
+    guide, pack = write_pdf_in_language(tmp_path / "guide.pdf", "en-us"), tmp_path / "all.pack"
+    notes = write_pdf_in_language(tmp_path / "notes.pdf", "x" * 300, [2])
 
     def run(*arguments):
         assert main(["index", *map(str, arguments), "-o", str(pack), "--jobs", "1"]) == 0
@@ -43,7 +43,7 @@ def test_a_given_language_outranks_the_pdfs_and_stays_with_its_document(tmp_path
     assert run(guide, "--add", "--language", "de")["guide.pdf"] == "de"
     assert "1 unchanged" in capsys.readouterr().err
 
-    pdf_in(guide, "fr", [1, 3])
+    write_pdf_in_language(guide, "fr", [1, 3])
     assert run(guide, "--add")["guide.pdf"] == "de"
     assert languages(merge([index(guide), pack])) == {"guide.pdf": "de", "notes.pdf": ""}
     assert main(["info", str(pack), "--json"]) == 0
@@ -56,7 +56,7 @@ def test_a_given_language_outranks_the_pdfs_and_stays_with_its_document(tmp_path
 
 @pytest.mark.parametrize("language", ["German", "de;"])
 def test_a_bad_language_is_refused(tmp_path, capsys, language):
-    guide, pack = pdf_in(tmp_path / "guide.pdf", "en"), tmp_path / "guide.pack"
+    guide, pack = write_pdf_in_language(tmp_path / "guide.pdf", "en"), tmp_path / "guide.pack"
     assert main(["index", str(guide), "-o", str(pack), "--language", language]) == 2
     assert "is not a language's code" in capsys.readouterr().err
     assert not pack.exists()

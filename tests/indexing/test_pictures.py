@@ -1,4 +1,4 @@
-"""Pictures in the packs that are made of other packs, and in `check`."""
+"""Pictures are still found in excerpts and merged packs, and `check` understands them."""
 
 from paragraph_py import Pack, merge
 from paragraph_py.indexing.building.excerpt import build_excerpt
@@ -10,20 +10,20 @@ from support.pdfs import Publication
 from support.sheets import picture_sheet, stroke_pack
 from support.verdicts import assert_found
 
-WHOLE = {"frame": (720, 1280), "span": 230}
+WHOLE_PAGE = {"frame": (720, 1280), "span": 230}
 
 
 def test_an_excerpt_finds_its_picture(sheets):
     pack = stroke_pack([picture_sheet(0), picture_sheet(1), sheets[0]])
-    small = Pack(Store.from_bytes(build_excerpt(pack.store, [1, 2])))
-    assert_found(small, Shot(picture_sheet(1), **WHOLE), 2, 1.0)
+    excerpt = Pack(Store.from_bytes(build_excerpt(pack.store, [1, 2])))
+    assert_found(excerpt, Shot(picture_sheet(1), **WHOLE_PAGE), 2, 1.0)
 
 
 def test_a_merged_pack_finds_the_pictures_of_both(tmp_path):
     book = Publication.of(tmp_path, [layouts.prose(1), layouts.pictures(2)])
     pack = merge([book.pack, stroke_pack([picture_sheet(0)])])
-    assert_found(pack, Shot(book.sheet(2), **WHOLE), 2, 1.0)
-    assert_found(pack, Shot(picture_sheet(0), **WHOLE), 1, 1.0)
+    assert_found(pack, Shot(book.sheet(2), **WHOLE_PAGE), 2, 1.0)
+    assert_found(pack, Shot(picture_sheet(0), **WHOLE_PAGE), 1, 1.0)
 
 
 def test_check_passes_pictures_and_names_a_repeated_one():

@@ -1,4 +1,4 @@
-"""What a new edition blacks out or withdraws is published nowhere, and stays away."""
+"""What a new edition blacks out or withdraws is not published, and does not come back later."""
 
 import json
 from dataclasses import replace
@@ -18,7 +18,7 @@ from paragraph_py.pack.store import DOCUMENTS, Store
 from support.manuscripts import SIZE, Author, Manuscript
 from support.marking import entry
 
-pytestmark = pytest.mark.usefixtures("read")
+pytestmark = pytest.mark.usefixtures("files_read")
 
 SECRET = "zebedee@example.org"
 LINE = f"For tickets please mail {SECRET} before the end of May"
@@ -42,7 +42,7 @@ def black_out(path, page=0):
     return path
 
 
-def as_released(pdf):
+def imitate_first_release(pdf):
     """Make a.pack look as if the first release, which kept hidden words, had read this file."""
     store, new = Store.open("a.pack"), index(pdf).documents[0]
     old = replace(store.documents[0], sha256=new.sha256, reading=0)
@@ -51,14 +51,14 @@ def as_released(pdf):
     Path("b.pack").replace("a.pack")
 
 
-def author(*entries, links=True):
+def add_hotspots(*entries, links=True):
     pack = Pack.open("a.pack")
     pack.set_hotspots([*(pack.hotspots()["hotspots"] if links else ()), *entries])
     pack.save("a.pack")
 
 
-def held(page):
-    """All the text that the pack holds for a page."""
+def stored_text(page):
+    """Return all the text that the pack stores for a page."""
     store = Store.open("a.pack")
     packed = store.content("hotspots", page)
     return " ".join(page_words(store, page)) + (inflate(packed).decode() if packed else "")
@@ -72,13 +72,15 @@ def titles(page):
 def test_a_kept_page_loses_what_is_blacked_out_though_the_next_page_shows_it(write, run, text):
     run("index", write("a.pdf", letter(1), letter(2)), "-o", "a.pack")
     link = Pack.open("a.pack").hotspots()["hotspots"][0]
-    author({"page": 1, "quote": f"mail {SECRET} before", "actions": NOTE}, link | {"title": "Ask"})
+    add_hotspots(
+        {"page": 1, "quote": f"mail {SECRET} before", "actions": NOTE}, link | {"title": "Ask"}
+    )
     run("index", black_out("a.pdf"), "-o", "a.pack", "--keep-earlier", text)
     if text == "--text":
         assert titles(2) == ["www.ferry.example", "mail before"]
-        assert "For tickets please mail before the end of May" in held(2)
-    assert SECRET in held(1) and "zebedee" not in held(0)
-    assert all("zebedee" not in held(page) for page in range(2, len(Pack.open("a.pack"))))
+        assert "For tickets please mail before the end of May" in stored_text(2)
+    assert SECRET in stored_text(1) and "zebedee" not in stored_text(0)
+    assert all("zebedee" not in stored_text(page) for page in range(2, len(Pack.open("a.pack"))))
     run("check", "a.pack")
 
 
@@ -86,27 +88,27 @@ def test_a_page_that_was_kept_before_loses_what_a_later_edition_withdraws(write,
     run("index", write("a.pdf", letter(1)), "-o", "a.pack")
     june = letter(1, LINE.replace("May", "June"))
     run("index", write("a.pdf", june), "-o", "a.pack", "--keep-earlier")
-    assert f"mailto:{SECRET}" in held(1) and "May" not in held(1)
+    assert f"mailto:{SECRET}" in stored_text(1) and "May" not in stored_text(1)
     run("index", black_out("a.pdf"), "-o", "a.pack", "--keep-earlier")
-    assert ["zebedee" in held(page) for page in range(3)] == [False] * 3
+    assert ["zebedee" in stored_text(page) for page in range(3)] == [False] * 3
     assert all("www.ferry.example" in titles(page) for page in range(3))
 
 
 @pytest.mark.parametrize("name", ["a.pdf", "unrelated.pdf"])
 def test_a_page_that_is_withdrawn_keeps_only_what_its_author_added(write, run, name):
     run("index", write("a.pdf", letter(1)), "-o", "a.pack")
-    author({"page": 1, "quote": SECRET, "actions": NOTE})
+    add_hotspots({"page": 1, "quote": SECRET, "actions": NOTE})
     run("index", write(name, 9), "-o", "a.pack", "--keep-earlier")
-    assert titles(1) == ["Note"] and "example" not in held(1)
+    assert titles(1) == ["Note"] and "example" not in stored_text(1)
     assert not page_words(Store.open("a.pack"), 1)
 
 
 def test_a_kept_page_loses_the_hidden_words_that_the_first_release_stored(write, run):
     run("index", write("a.pdf", letter(1)), "-o", "a.pack")
-    as_released(black_out("a.pdf"))
+    imitate_first_release(black_out("a.pdf"))
     write("a.pdf", letter(1, LINE.replace("May", "June")))
     run("index", black_out("a.pdf"), "-o", "a.pack", "--keep-earlier")
-    assert "tickets" in held(1) and "zebedee" not in held(1)
+    assert "tickets" in stored_text(1) and "zebedee" not in stored_text(1)
 
 
 def test_words_that_flowed_to_another_page_stay_on_the_kept_one_and_take_marks(tmp_path, run):
@@ -117,14 +119,14 @@ def test_words_that_flowed_to_another_page_stay_on_the_kept_one_and_take_marks(t
     before = page_words(Store.open(tmp_path / "a.pack"), 0)
     Manuscript([writer.paragraph(), writer.paragraph(), *paragraphs]).write(tmp_path / "a.pdf")
     run("index", tmp_path / "a.pdf", "-o", tmp_path / "a.pack", "--keep-earlier")
-    store, marking = Store.open(tmp_path / "a.pack"), MarkPlacer()
+    store, placer = Store.open(tmp_path / "a.pack"), MarkPlacer()
     kept = store.documents[0].pages
     assert [(w, w.rect) for w in page_words(store, kept)] == [(w, w.rect) for w in before]
 
     word = page_words(store, 1)[3]
     mark = entry("highlight", page=2, size=SIZE, rects=[list(word.rect)], quote=word)
-    mark |= {"anchor": marking.anchors(store, 1, [mark])[mark["id"]]}
-    [place] = marking.places(store, kept, [mark])
+    mark |= {"anchor": placer.anchors(store, 1, [mark])[mark["id"]]}
+    [place] = placer.places(store, kept, [mark])
     assert place["page"] == 1 and place["rects"][0] in [list(w.rect) for w in before if w == word]
 
 
@@ -132,28 +134,28 @@ def test_words_that_flowed_to_another_page_stay_on_the_kept_one_and_take_marks(t
 def test_reading_a_file_again_takes_hidden_words_out_of_quotes_and_titles(write, run, options):
     run("index", write("a.pdf", letter(1)), "-o", "a.pack")
     quotes = (f"mail {SECRET}", f"mail {SECRET} before", SECRET)
-    author(*({"page": 1, "quote": quote, "actions": NOTE} for quote in quotes), links=False)
+    add_hotspots(*({"page": 1, "quote": quote, "actions": NOTE} for quote in quotes), links=False)
     drawn = Pack.open("a.pack").hotspots()["hotspots"][1]
-    author({key: drawn[key] for key in ("page", "rect", "title", "actions")})
-    as_released(black_out("a.pdf"))
+    add_hotspots({key: drawn[key] for key in ("page", "rect", "title", "actions")})
+    imitate_first_release(black_out("a.pdf"))
     assert "check them" in run("index", "a.pdf", "-o", "a.pack", *options).err
-    assert "zebedee" not in held(0)
+    assert "zebedee" not in stored_text(0)
     saved = Path("a.pack.unplaced-1/hotspots.json")
-    aside = json.loads(saved.read_bytes())["hotspots"] if saved.exists() else []
-    assert len(titles(0)) + len(aside) == 4
+    unplaced = json.loads(saved.read_bytes())["hotspots"] if saved.exists() else []
+    assert len(titles(0)) + len(unplaced) == 4
 
 
-def test_without_text_a_quote_does_not_outlive_its_print(write, run):
+def test_without_text_a_quote_is_dropped_when_its_print_changes(write, run):
     run("index", write("a.pdf", letter(1)), "-o", "a.pack")
-    author({"page": 1, "quote": LINE, "actions": NOTE})
+    add_hotspots({"page": 1, "quote": LINE, "actions": NOTE})
     run("index", "a.pdf", "-o", "a.pack", "--no-text")
     run("index", black_out("a.pdf"), "-o", "a.pack", "--no-text")
-    assert "zebedee" not in held(0)
+    assert "zebedee" not in stored_text(0)
 
 
 def test_leaving_the_text_out_changes_no_quote(write, run):
     run("index", write("a.pdf", letter(1)), "-o", "a.pack")
-    author({"page": 1, "quote": "For tickets", "actions": NOTE}, links=False)
+    add_hotspots({"page": 1, "quote": "For tickets", "actions": NOTE}, links=False)
     run("index", "a.pdf", "-o", "a.pack", "--no-text")
     assert titles(0) == ["For tickets"]
 
@@ -166,17 +168,19 @@ def test_leaving_the_text_out_changes_no_quote(write, run):
         (slice(0), (1, 2), [0, 0]),
     ],
 )
-def test_a_removed_link_stays_away_after_links_were_kept_back(write, run, kept, seeds, counts):
+def test_a_removed_link_stays_removed_after_an_edition_that_withholds_links(
+    write, run, kept, seeds, counts
+):
     def publish(seeds, *options):
         with pymupdf.open(write("plain.pdf", *map(letter, seeds))) as pdf:
             pdf.save("a.pdf", encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="key")
         run("index", "a.pdf", "-o", "a.pack", "--password", "key", *options)
 
     publish((1, 2), "--text")
-    author(*Pack.open("a.pack").hotspots()["hotspots"][kept], links=False)
+    add_hotspots(*Pack.open("a.pack").hotspots()["hotspots"][kept], links=False)
     for _ in range(2):
         publish(seeds)
-        assert "example" not in held(0) + held(1)
+        assert "example" not in stored_text(0) + stored_text(1)
         assert json.loads(run("hotspots", "a.pack", "--pdf-links").out)["hotspots"] == []
     publish(seeds, "--text")
     assert [len(titles(page)) for page in (0, 1)] == counts

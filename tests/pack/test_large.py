@@ -1,4 +1,4 @@
-"""What only large packs have, brought down to a small one: tags, and blocks checked on use."""
+"""The features of large packs, forced on in a small one: tags, and blocks checked on first use."""
 
 import zlib
 
@@ -22,7 +22,7 @@ def frame(sheets):
 
 @pytest.fixture(scope="module")
 def large(sheets):
-    """The file of such a pack."""
+    """The bytes of a small pack that has tags and fine checksums."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(table, "MIN_CHECK_BITS", 32)
         patch.setattr(container, "MIN_FINE_SECTION_BYTES", 0)
@@ -36,12 +36,12 @@ def checked_on_use(monkeypatch):
     monkeypatch.setattr(container, "FINE_BLOCK", FINE_BLOCK)
 
 
-def answer(data, frame):
+def find_in(data, frame):
     matches = Pack(Store.from_bytes(data)).find(frame)
     return [(m.page, m.inliers, m.homography.tolist()) for m in matches]
 
 
-def place_of(data, name):
+def directory_entry(data, name):
     return next(entry for entry in container.entries(data, len(data)) if entry.name == name)
 
 
@@ -61,25 +61,25 @@ def test_a_lookup_reads_only_the_blocks_that_it_needs_and_checks_each_once(large
 
 
 def test_damage_anywhere_is_refused_or_changes_no_answer(large, frame, rng):
-    wanted, refused = answer(large, frame), 0
-    assert [page for page, *_ in wanted] == [1]
-    for place in rng.integers(len(large), size=25).tolist():
-        spoilt = bytearray(large)
-        spoilt[place] ^= 1 << place % 8
+    expected, refused = find_in(large, frame), 0
+    assert [page for page, *_ in expected] == [1]
+    for offset in rng.integers(len(large), size=25).tolist():
+        corrupt = bytearray(large)
+        corrupt[offset] ^= 1 << offset % 8
         try:
-            assert answer(spoilt, frame) == wanted
+            assert find_in(corrupt, frame) == expected
         except PackError:
             refused += 1
         with pytest.raises(PackError):
-            dict(Store.from_bytes(spoilt).sections)
+            dict(Store.from_bytes(corrupt).sections)
     assert 0 < refused < 25
 
 
 def test_saving_does_not_put_good_checksums_on_damage(large, tmp_path):
-    points = place_of(large, POINTS)
-    spoilt = bytearray(large)
-    spoilt[points.offset + points.length - 1] ^= 1
-    pack = Pack(Store.from_bytes(spoilt, "a.pack"))
+    points = directory_entry(large, POINTS)
+    corrupt = bytearray(large)
+    corrupt[points.offset + points.length - 1] ^= 1
+    pack = Pack(Store.from_bytes(corrupt, "a.pack"))
     with pytest.raises(PackError, match=r"a\.pack: the pack is damaged"):
         pack.save(tmp_path / "b.pack")
     assert not list(tmp_path.iterdir())
@@ -89,10 +89,10 @@ def test_nonsense_under_good_checksums_names_no_wrong_page(large, frame, rng):
     sections = Store.from_bytes(large).sections
     for name in sections.without(container.FINE_CHECKSUMS):
         data = np.frombuffer(sections[name], np.uint8).copy()
-        places = rng.integers(len(data), size=len(data) // 100 + 1)
-        data[places] = rng.integers(256, size=len(places))
+        offsets = rng.integers(len(data), size=len(data) // 100 + 1)
+        data[offsets] = rng.integers(256, size=len(offsets))
         try:
-            found = answer(container.to_bytes(sections | {name: data.tobytes()}), frame)
+            found = find_in(container.to_bytes(sections | {name: data.tobytes()}), frame)
         except PackError:
             continue
         assert [page for page, *_ in found] in ([], [1])

@@ -8,15 +8,15 @@ from paragraph_py.pack.points import POSITION_STEPS, Layer, decode_points, encod
 from support.planes import distances, random_blobs
 
 
-def test_points_come_back_within_half_a_step(rng):
+def test_decoded_points_are_within_half_a_step_of_the_originals(rng):
     blobs = random_blobs(rng).scaled(1.3)
-    back = decode_points(encode_points(blobs, 800), 800, blobs.sigma, Ink.DARK)
-    back = back.subset(distances(blobs.xy, back.xy).argmin(axis=1))
-    assert_allclose(back.xy, blobs.xy, atol=0.5 * 800 / POSITION_STEPS)
-    assert_allclose(back.areas, blobs.areas, rtol=0.023)
+    decoded = decode_points(encode_points(blobs, 800), 800, blobs.sigma, Ink.DARK)
+    decoded = decoded.subset(distances(blobs.xy, decoded.xy).argmin(axis=1))
+    assert_allclose(decoded.xy, blobs.xy, atol=0.5 * 800 / POSITION_STEPS)
+    assert_allclose(decoded.areas, blobs.areas, rtol=0.023)
 
 
-def test_what_is_out_of_range_does_not_spill_into_other_fields():
+def test_values_out_of_range_are_clipped_within_their_own_bits():
     blobs = Blobs(np.array([[-5.0, 0], [900, 800]]), np.array([0.1, 1e9]), 1.0)
     assert encode_points(blobs, 800).tolist() == [0, 0xFFFFFFFF]
 
@@ -24,7 +24,7 @@ def test_what_is_out_of_range_does_not_spill_into_other_fields():
 def test_a_whole_pack_can_be_rebuilt_from_its_stored_points(pack):
     store = pack.store
     pages = [IndexedPage(*size, []) for size in store.pages.tolist()]
-    for codes, row in zip(np.split(store.points, store.first_points[1:]), store.layers):
-        layer = Layer(codes, float(row["sigma"]), Ink(row["ink"]), int(row["keyed"]))
+    for packed, row in zip(np.split(store.points, store.first_points[1:]), store.layers):
+        layer = Layer(packed, float(row["sigma"]), Ink(row["ink"]), int(row["keyed"]))
         pages[row["page"]].layers.append(layer)
     assert build_from_pages(store.documents, pages, store.detail).sections == store.sections

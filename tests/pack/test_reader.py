@@ -27,7 +27,7 @@ def path(tmp_path):
 
 @pytest.fixture
 def tiny(path):
-    """The bytes of a pack so small that each can be damaged in turn."""
+    """The bytes of a pack so small that each of them can be damaged in turn."""
     layer = Layer(encode_points(random_blobs(np.random.default_rng(0), 9), 600), 1.0, Ink.DARK, 9)
     pages = [IndexedPage(600, 600, [layer])]
     Pack(build_from_pages([Document("a.pdf", "A", 1)], pages, "standard")).save(path)
@@ -41,8 +41,8 @@ def assert_refused(path, data=None, match=r"test\.pack: .+; .+\.$"):
         Pack.open(path)
 
 
-def write_with(pack, path, name, data):
-    """Change one section, under good checksums."""
+def write_with_section(pack, path, name, data):
+    """Write a pack with one section replaced, and with correct checksums."""
     container.write(path, pack.store.sections | {f"recognition.{name}": memoryview(bytes(data))})
 
 
@@ -54,8 +54,8 @@ def test_a_saved_pack_opens_as_it_was(pack, path):
 
 
 def test_any_changed_byte_is_refused(tiny, path):
-    for place, byte in enumerate(tiny):
-        assert_refused(path, tiny[:place] + bytes([byte ^ 1 << place % 8]) + tiny[place + 1 :])
+    for offset, byte in enumerate(tiny):
+        assert_refused(path, tiny[:offset] + bytes([byte ^ 1 << offset % 8]) + tiny[offset + 1 :])
 
 
 def test_any_other_length_is_refused(tiny, path):
@@ -107,11 +107,11 @@ def test_a_missing_empty_or_short_section_is_refused(pack, path):
     ("section", "field"), [("keys", "cuts"), ("documents", "pages"), ("keys", "method")]
 )
 def test_nonsense_in_json_is_refused(pack, path, section, field):
-    sound = container.unpack_json(pack.store.sections[f"recognition.{section}"])
+    valid = container.unpack_json(pack.store.sections[f"recognition.{section}"])
     for value in NONSENSE:
-        changed = [sound[0] | {field: value}] if section == "documents" else sound | {field: value}
-        for whole in (value, changed):
-            write_with(pack, path, section, container.pack_json(whole))
+        changed = [valid[0] | {field: value}] if section == "documents" else valid | {field: value}
+        for content in (value, changed):
+            write_with_section(pack, path, section, container.pack_json(content))
             assert_refused(path)
 
 
@@ -132,7 +132,7 @@ def test_nonsense_in_json_is_refused(pack, path, section, field):
 def test_an_impossible_record_is_refused(pack, path, section, dtype, field, value):
     records = np.frombuffer(pack.store.sections[f"recognition.{section}"], dtype).copy()
     records[field][-1] = value
-    write_with(pack, path, section, records.tobytes())
+    write_with_section(pack, path, section, records.tobytes())
     assert_refused(path)
 
 
@@ -143,9 +143,11 @@ def test_scrambled_arrays_are_refused_or_name_no_wrong_page(pack, sheets, path, 
     rng, frame = np.random.default_rng(0), Shot(sheets[0], span=110, frame=(640, 480)).image()
     for trial in range(8):
         words = np.frombuffer(pack.store.sections[f"recognition.{section}"], "<u4").copy()
-        places = rng.integers(len(words), size=len(words) // 10 + 1)
-        words[places] = rng.integers(1 << 32 if trial % 2 else 5, size=len(places), dtype=np.uint32)
-        write_with(pack, path, section, words.tobytes())
+        offsets = rng.integers(len(words), size=len(words) // 10 + 1)
+        words[offsets] = rng.integers(
+            1 << 32 if trial % 2 else 5, size=len(offsets), dtype=np.uint32
+        )
+        write_with_section(pack, path, section, words.tobytes())
         try:
             opened = Pack.open(path)
         except PackError:

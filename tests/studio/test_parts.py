@@ -1,4 +1,4 @@
-"""The studio's Python, run natively beside what the command line makes."""
+"""The studio's Python, run natively, makes the same packs as the command line."""
 
 import numpy as np
 import pytest
@@ -13,22 +13,22 @@ from support.pdfs import write_pdf
 RECT = [10, 10, 90, 40]
 
 
-def written(path, content):
+def write_file(path, content):
     path.write_bytes(content)
     return str(path)
 
 
-def part_of(pdf, detail="standard"):
+def make_part_file(pdf, detail="standard"):
     job = inputs.identify(str(pdf)) | {"name": pdf.name, "text": True, "disclosed": False}
     record = inputs.describe_pdf(str(pdf), None, job)
     batches = [inputs.index_pdf_page(str(pdf), None, i, detail, True) for i in range(2)]
     part = packs.make_part(record, batches, detail)["part"]
-    return written(pdf.with_suffix(f".{detail}.pack"), part)
+    return write_file(pdf.with_suffix(f".{detail}.pack"), part)
 
 
-def checked(places, *actions, title="", file=None):
+def submit_form(parts, *actions, title="", file=None):
     files = [file and {"name": file.name, "path": str(file)} for _ in actions]
-    return form.parse_form(places[0]["path"], 0, {"title": title, "actions": actions}, files)
+    return form.parse_form(parts[0]["path"], 0, {"title": title, "actions": actions}, files)
 
 
 @pytest.fixture(scope="module")
@@ -38,43 +38,48 @@ def pdfs(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def places(pdfs):
-    return [{"path": part_of(pdf), "name": pdf.name, "first": 0, "keeps": False} for pdf in pdfs]
+def parts(pdfs):
+    return [
+        {"path": make_part_file(pdf), "name": pdf.name, "first": 0, "keeps": False} for pdf in pdfs
+    ]
 
 
 @pytest.mark.parametrize("detail", ["compact", "standard"])
 def test_the_parts_join_to_the_command_lines_pack(pdfs, detail):
-    places = [
-        {"path": part_of(pdf, detail), "name": pdf.name, "first": 0, "keeps": False} for pdf in pdfs
+    parts = [
+        {"path": make_part_file(pdf, detail), "name": pdf.name, "first": 0, "keeps": False}
+        for pdf in pdfs
     ]
-    ours, theirs = (
-        Store.from_bytes(packs.join_parts(places, True)),
+    studio, command_line = (
+        Store.from_bytes(packs.join_parts(parts, True)),
         index(pdfs, detail=detail).store,
     )
-    # The command line also records where the files lay.
+    # The command line also records the files' paths.
     records = "recognition.documents"
-    assert ours.sections.without(records) == theirs.sections.without(records)
-    assert [d.sha256 for d in ours.documents] == [d.sha256 for d in theirs.documents]
+    assert studio.sections.without(records) == command_line.sections.without(records)
+    assert [d.sha256 for d in studio.documents] == [d.sha256 for d in command_line.documents]
 
 
-def test_one_part_is_its_own_whole_unless_its_text_must_go(places, tmp_path):
-    assert packs.join_parts(places[:1], True) is None
-    bare = written(tmp_path / "bare.pack", packs.join_parts(places[:1], False))
+def test_a_single_part_needs_no_joining_unless_its_text_is_left_out(parts, tmp_path):
+    assert packs.join_parts(parts[:1], True) is None
+    bare = write_file(tmp_path / "bare.pack", packs.join_parts(parts[:1], False))
     assert Store.open(bare).sizes()["text"] == 0
     with_words, without = (
-        hotspots.page_outline(places[0]["path"], 0),
+        hotspots.page_outline(parts[0]["path"], 0),
         hotspots.page_outline(bare, 0),
     )
     assert without["words"] == with_words["points"] == []
     assert len(without["points"]) == pytest.approx(len(with_words["words"]), rel=0.2)
 
 
-def test_media_is_in_a_pack_only_while_a_hotspot_shows_it(places, tmp_path):
+def test_media_is_in_a_pack_only_while_a_hotspot_shows_it(parts, tmp_path):
     Image.fromarray(np.eye(9, dtype=bool)).save(picture := tmp_path / "a.png")
-    entry = {"rect": RECT, "rects": [RECT]} | checked(places, {"kind": "image"}, file=picture)
+    entry = {"rect": RECT, "rects": [RECT]} | submit_form(parts, {"kind": "image"}, file=picture)
     name = entry["actions"][0]["src"]
     edits = [{"page": 1, "hotspots": [entry]}]
-    pack = written(tmp_path / "a", hotspots.export_pack(places[0]["path"], edits, {name: picture}))
+    pack = write_file(
+        tmp_path / "a", hotspots.export_pack(parts[0]["path"], edits, {name: picture})
+    )
     assert hotspots.read_media_file(pack, name) == picture.read_bytes()
     assert hotspots.list_edited_pages(pack) == [(1, [entry])]
     emptied = hotspots.export_pack(pack, [{"page": 1, "hotspots": []}], {})
@@ -97,8 +102,8 @@ def test_media_is_in_a_pack_only_while_a_hotspot_shows_it(places, tmp_path):
         ("telephone", "112", "tel:112"),
     ],
 )
-def test_an_address_is_taken_as_people_type_it(places, kind, typed, href):
-    [action] = checked(places, {"kind": kind, "href": typed, "text": "Left over"})["actions"]
+def test_an_address_is_taken_as_people_type_it(parts, kind, typed, href):
+    [action] = submit_form(parts, {"kind": kind, "href": typed, "text": "Left over"})["actions"]
     assert action["href"] == href
 
 
@@ -116,17 +121,17 @@ def test_an_address_is_taken_as_people_type_it(places, kind, typed, href):
         ([{"kind": "audio"}], "^Choose a file for the sound"),
     ],
 )
-def test_a_mistake_in_a_hotspot_is_named_by_its_field(places, actions, cause):
+def test_a_mistake_in_a_hotspot_is_named_by_its_field(parts, actions, cause):
     with pytest.raises(ParagraphError, match=cause):
-        checked(places, *actions)
+        submit_form(parts, *actions)
 
 
-def test_a_long_title_and_a_drawing_are_refused(places, tmp_path):
+def test_a_long_title_and_an_svg_image_are_refused(parts, tmp_path):
     with pytest.raises(ParagraphError, match='"Title" has 501 characters'):
-        checked(places, {"kind": "page", "page": 1}, title="a" * 501)
+        submit_form(parts, {"kind": "page", "page": 1}, title="a" * 501)
     (tmp_path / "a.svg").write_bytes(b"<svg/>")
     with pytest.raises(ParagraphError, match=r'^"a\.svg": it is SVG'):
-        checked(places, {"kind": "image"}, file=tmp_path / "a.svg")
+        submit_form(parts, {"kind": "image"}, file=tmp_path / "a.svg")
 
 
 def test_a_folder_gives_what_the_command_line_takes_and_its_packs():
@@ -138,13 +143,13 @@ def test_a_folder_gives_what_the_command_line_takes_and_its_packs():
         inputs.filter_folder("f", paths[2:5])
 
 
-def test_packs_past_the_limits_are_refused(places, monkeypatch):
+def test_packs_past_the_limits_are_refused(parts, monkeypatch):
     with pytest.raises(ParagraphError, match="over 20,000 pages"):
         packs.check_page_count("a.pdf", 20_001)
     monkeypatch.setattr(hotspots, "MAX_PACK_BYTES", 1000)
     with pytest.raises(ParagraphError, match="use smaller media"):
-        hotspots.export_pack(places[0]["path"], [{"page": 0, "hotspots": []}], {})
+        hotspots.export_pack(parts[0]["path"], [{"page": 0, "hotspots": []}], {})
     monkeypatch.setattr(packs, "MAX_PACK_BYTES", 1000)
     packs.open_pack.cache_clear()
     with pytest.raises(ParagraphError, match="too large for the studio"):
-        packs.verify_pack(places[0]["path"])
+        packs.verify_pack(parts[0]["path"])

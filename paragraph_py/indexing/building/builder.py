@@ -1,7 +1,7 @@
-"""A pack in the making: pages go in at one end, and keys, table and kin are derived from them.
+"""`PackBuilder`: pages go in, and the sections of a pack come out.
 
-Nothing is held whole but a few numbers for each page, so the same code builds a pack of twelve
-pages in a browser and one of a million on disk.
+Only a few numbers for each page stay in memory; the rest goes through scratch files. So the same
+code builds a pack of twelve pages in a browser and one of a million on disk.
 """
 
 from __future__ import annotations
@@ -14,11 +14,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paragraph_py.errors import PackError
-from paragraph_py.indexing.building.key_budget import fill_level, filled, spare_keys
-from paragraph_py.indexing.building.keys import MAX_LAYERS, RingScheme, Scheme
-from paragraph_py.indexing.near_duplicates.groups import Kinship, no_kin
+from paragraph_py.indexing.building.key_budget import (
+    choose_min_keys,
+    compact_key_budget,
+    with_min_keys,
+)
+from paragraph_py.indexing.building.keys import MAX_LAYERS_PER_BATCH, KeyScheme, RingScheme
+from paragraph_py.indexing.near_duplicates.groups import NearDuplicateGrouper, ungrouped
 from paragraph_py.indexing.pages import IndexedPage, PageBatch
-from paragraph_py.indexing.scratch import IN_MEMORY, PART, Scratch, Sorter, Spool
+from paragraph_py.indexing.scratch import (
+    IN_MEMORY,
+    RECORDS_IN_MEMORY,
+    ExternalSorter,
+    ScratchFactory,
+    Spool,
+)
 from paragraph_py.options import Detail
 from paragraph_py.pack.container import pack_json
 from paragraph_py.pack.content import PAGE_ROLES
@@ -38,14 +48,15 @@ from paragraph_py.pack.store import (
 )
 from paragraph_py.pack.table import build_table
 
-KEYING_POINTS = 40_000  # at a time, about: their rings stay in the processor's cache
-_CODE = np.dtype("<u4")
-_ENTRY = np.dtype([("key", "<u8"), ("point", "<u4"), ("page", "<u4"), ("code", "<u4")])
-_KEPT = np.dtype([("key", "<u8"), ("point", "<u4")])
+POINTS_PER_BATCH = 40_000  # are keyed at a time, roughly: their rings fit in the processor's cache
+_PACKED_POINT = np.dtype("<u4")
+# A key, with its point's index in the pack, that point's page, and the packed point itself.
+_ENTRY = np.dtype([("key", "<u8"), ("point", "<u4"), ("page", "<u4"), ("packed", "<u4")])
+_TABLE_ENTRY = np.dtype([("key", "<u8"), ("point", "<u4")])
 
 
-def check_size(pages: int, points: int = 0) -> None:
-    """Refuse more than a pack can hold."""
+def check_pack_size(pages: int, points: int = 0) -> None:
+    """Raise `PackError` if a pack cannot hold this many pages or points."""
     if pages > MAX_PAGES or points > MAX_POINTS:
         raise PackError(
             f"Too much for one pack, which holds {MAX_PAGES:,} pages and {MAX_POINTS:,} points "
@@ -54,119 +65,140 @@ def check_size(pages: int, points: int = 0) -> None:
 
 
 class PackBuilder:
-    """Takes documents one after another, and gives the sections of their pack."""
+    """Builds one pack. Call `add` for each document, and then `finish` or `to_store`, once."""
 
-    def __init__(self, scheme: Scheme, detail: str, scratch: Scratch = IN_MEMORY) -> None:
+    def __init__(self, scheme: KeyScheme, detail: str, scratch: ScratchFactory = IN_MEMORY) -> None:
         self._scheme, self._detail, self._scratch = scheme, detail, scratch
-        self._spools: dict[str, Spool] = defaultdict(lambda: Spool(scratch))
-        self._pages = self._points = self._fill = 0
+        self._spools: dict[str, Spool] = defaultdict(lambda: Spool(scratch))  # by section
+        self._page_count = self._point_count = 0
+        self._min_keys = 0  # for each layer: see `key_budget`
         self.documents: list[Document] = []
-        self.media: dict[str, Section] = {}  # by name, without the role
+        self.media: dict[str, Section] = {}  # by name, without the prefix "media."
         for role in PAGE_ROLES:
             self._spools[f"{role}.starts"].append(bytes(8))
 
-    def add(self, document: Document, runs: Iterable[PageBatch]) -> None:
-        """Append a document and all its pages."""
+    def add(self, document: Document, batches: Iterable[PageBatch]) -> None:
+        """Append a document and all of its pages."""
         self.documents.append(document)
-        for pages in runs:
-            check_size(self._pages + len(pages), self._points + len(pages.points))
-            layers = pages.layers.copy()
-            layers["page"] += self._pages
-            for name, array in ((SIZES, pages.sizes), (LAYERS, layers), (POINTS, pages.points)):
+        for batch in batches:
+            check_pack_size(self._page_count + len(batch), self._point_count + len(batch.points))
+            layers = batch.layers.copy()
+            layers["page"] += self._page_count
+            for name, array in ((SIZES, batch.sizes), (LAYERS, layers), (POINTS, batch.points)):
                 self._spools[name].append(array)
             for role in PAGE_ROLES:
-                content = pages.content.get(role) or [b""] * len(pages)
+                content = batch.content.get(role) or [b""] * len(batch)
                 spool = self._spools[f"{role}.pages"]
                 ends = np.cumsum([*map(len, content)], dtype="<u8") + np.uint64(len(spool))
                 self._spools[f"{role}.starts"].append(ends)
                 spool.append(b"".join(content))
-            self._pages += len(pages)
-            self._points += len(pages.points)
+            self._page_count += len(batch)
+            self._point_count += len(batch.points)
 
-    def _layers(self, sizes: NDArray[Any], stride: int = 1) -> Iterator[tuple[int, PageBatch]]:
-        """Batches of every `stride`th layer, each with the number of its first point."""
-        points, first = self._spools[POINTS], 0
-        for layers in self._spools[LAYERS].batches(LAYER, MAX_LAYERS * stride):
+    def finish(self) -> Sections:
+        """Compute the keys and the table, and return the pack's sections.
+
+        Keys are always computed afresh, since how finely they are quantised depends on the number
+        of points in the pack.
+        """
+        documents = pack_documents(self.documents)
+        sizes = self._spools[SIZES].records(PAGE_SIZE, 0, self._page_count)
+        self._min_keys, keyed_points = self._plan_keys(documents)
+        cuts = self._scheme.learn_cuts(self._sample(sizes, keyed_points), keyed_points)
+        near_duplicates = self._write_table(sizes)
+        settings = {"method": self._scheme.method, "detail": self._detail, "cuts": cuts}
+        return self._sections(documents, pack_json(settings), near_duplicates.tobytes())
+
+    def to_store(self) -> Store:
+        """Finish the pack, and return it with all of its bytes in memory."""
+        return Store(dict(self.finish()))
+
+    def _plan_keys(self, documents: bytes) -> tuple[int, int]:
+        """Return the fewest keys that a layer gets, and how many points get keys in all."""
+        sections: dict[str, Sized] = {name: self._spools[name] for name in (SIZES, LAYERS, POINTS)}
+        sections[DOCUMENTS] = documents
+        budget = 0
+        if self._detail == "compact":
+            budget = compact_key_budget(self._page_count, self._point_count, sections)
+        return choose_min_keys(self._spools[LAYERS].batches(LAYER, RECORDS_IN_MEMORY), budget)
+
+    def _sample(self, sizes: NDArray[Any], keyed_points: int) -> list[PageBatch]:
+        """Return layers from all through the pack, for the scheme to learn its cuts from."""
+        # An odd stride does not fall into step with pages that have two or four layers each.
+        stride = keyed_points // self._scheme.sample_size | 1
+        return [batch for _, batch in self._layer_batches(sizes, stride)]
+
+    def _layer_batches(
+        self, sizes: NDArray[Any], stride: int = 1
+    ) -> Iterator[tuple[int, PageBatch]]:
+        """Yield batches of every `stride`th layer, each after the index of its first point."""
+        spool, first = self._spools[POINTS], 0
+        for layers in self._spools[LAYERS].batches(LAYER, MAX_LAYERS_PER_BATCH * stride):
             ends = layers["points"].cumsum(dtype=np.int64) + first
             starts, first = ends - layers["points"], int(ends[-1])
             layers, starts, ends = layers[::stride], starts[::stride], ends[::stride]
-            batch_of = layers["points"].cumsum(dtype=np.int64) // KEYING_POINTS
+            batch_of = layers["points"].cumsum(dtype=np.int64) // POINTS_PER_BATCH
             for rows in np.split(np.arange(len(layers)), np.diff(batch_of).nonzero()[0] + 1):
-                spans = zip(starts[rows].tolist(), ends[rows].tolist(), strict=True)
+                start = int(starts[rows[0]])
                 if stride == 1:
-                    codes = points.records(_CODE, int(starts[rows[0]]), int(ends[rows[-1]]))
+                    points = spool.records(_PACKED_POINT, start, int(ends[rows[-1]]))
                 else:
-                    codes = np.concatenate([points.records(_CODE, *span) for span in spans])
-                yield (
-                    int(starts[rows[0]]),
-                    PageBatch(sizes, filled(layers[rows], self._fill), codes),
-                )
+                    spans = zip(starts[rows].tolist(), ends[rows].tolist(), strict=True)
+                    points = np.concatenate([spool.records(_PACKED_POINT, *span) for span in spans])
+                yield start, PageBatch(sizes, with_min_keys(layers[rows], self._min_keys), points)
 
-    def _entries(self, sizes: NDArray[Any]) -> Iterator[NDArray[Any]]:
-        """An entry for every key, sorted by key and then by point."""
-        sorter = Sorter(self._scratch, _ENTRY, 64)
-        for first, pages in self._layers(sizes):
-            owners, keys = self._scheme.compute_keys(pages)
-            ends = pages.layers["points"].cumsum(dtype=np.int64)
+    def _sorted_entries(self, sizes: NDArray[Any]) -> Iterator[NDArray[Any]]:
+        """Yield an `_ENTRY` for every key, in arrays, sorted by key and then by point."""
+        sorter = ExternalSorter(self._scratch, _ENTRY, 64)
+        for first_point, batch in self._layer_batches(sizes):
+            rows, keys = self._scheme.compute_keys(batch)
+            ends = batch.layers["points"].cumsum(dtype=np.int64)
             entries = np.empty(len(keys), _ENTRY)
-            entries["key"], entries["point"] = keys, owners.astype(np.int64) + first
-            entries["page"] = pages.layers["page"][ends.searchsorted(owners, "right")]
-            entries["code"] = pages.points[owners]
+            entries["key"], entries["point"] = keys, rows.astype(np.int64) + first_point
+            entries["page"] = batch.layers["page"][ends.searchsorted(rows, "right")]
+            entries["packed"] = batch.points[rows]
             sorter.add(entries)
-        return sorter.parts()
+        return sorter.sorted_parts()
 
-    def _derive(self, sizes: NDArray[Any]) -> NDArray[Any]:
-        """Write the table, and give the kin."""
-        kinship = Kinship(self._scratch, np.maximum(sizes["width"], sizes["height"]))
-        kept = Spool(self._scratch)
-        for entries in self._entries(sizes):
+    def _write_table(self, sizes: NDArray[Any]) -> NDArray[Any]:
+        """Write the hash table, and return each page's `NEAR_DUPLICATE` record.
+
+        Both come from one pass over the sorted keys.
+        """
+        grouper = NearDuplicateGrouper(self._scratch, np.maximum(sizes["width"], sizes["height"]))
+        selected = Spool(self._scratch)
+        for entries in self._sorted_entries(sizes):
             if self._scheme.groups_near_duplicates:
-                kinship.add(entries)
-            wanted = self._scheme.select_entries(entries["key"], entries["page"])
-            records = np.empty(wanted.sum(), _KEPT)
-            records["key"], records["point"] = entries["key"][wanted], entries["point"][wanted]
-            kept.append(records)
-        total = len(kept) // _KEPT.itemsize
-        check_size(self._pages, total)
-        parts = ((part["key"], part["point"]) for part in kept.batches(_KEPT, PART))
-        for name, array in build_table(parts, total, self._points):
+                grouper.add(entries)
+            mask = self._scheme.select_entries(entries["key"], entries["page"])
+            records = np.empty(mask.sum(), _TABLE_ENTRY)
+            records["key"], records["point"] = entries["key"][mask], entries["point"][mask]
+            selected.append(records)
+        total = len(selected) // _TABLE_ENTRY.itemsize
+        check_pack_size(self._page_count, total)
+        parts = selected.batches(_TABLE_ENTRY, RECORDS_IN_MEMORY)
+        keys_and_points = ((part["key"], part["point"]) for part in parts)
+        for name, array in build_table(keys_and_points, total, self._point_count):
             self._spools[name].append(array)
-        kept.close()
-        return kinship.families() if self._scheme.groups_near_duplicates else no_kin(self._pages)
+        selected.close()
+        return grouper.finish() if self._scheme.groups_near_duplicates else ungrouped(len(sizes))
 
-    def finish(self) -> Sections:
-        """Key the points afresh, as finely as their number calls for."""
-        documents = pack_documents(self.documents)
-        sizes = self._spools[SIZES].records(PAGE_SIZE, 0, self._pages)
-        spent: dict[str, Sized] = {name: self._spools[name] for name in (SIZES, LAYERS, POINTS)}
-        spent[DOCUMENTS] = documents
-        room = spare_keys(self._pages, self._points, spent) if self._detail == "compact" else 0
-        self._fill, keyed = fill_level(self._spools[LAYERS].batches(LAYER, PART), room)
-        # An odd stride does not fall into step with pages that have two or four layers each.
-        stride = keyed // self._scheme.sample_size | 1
-        cuts = self._scheme.learn_cuts([pages for _, pages in self._layers(sizes, stride)], keyed)
-        kin = self._derive(sizes)
-        settings = {"method": self._scheme.method, "detail": self._detail, "cuts": cuts}
+    def _sections(self, documents: bytes, settings: bytes, near_duplicates: bytes) -> Sections:
+        """Order the sections as a reader needs them: recognition, words, hotspots, then media."""
         sections = Sections(
             {
                 DOCUMENTS: documents,
-                KEYS: pack_json(settings),
-                NEAR_DUPLICATES: kin.tobytes(),
+                KEYS: settings,
+                NEAR_DUPLICATES: near_duplicates,
                 POINTS: self._spools[POINTS],
             }
         )
-        # Whatever recognition needs comes first, and the rest in the order in which it is wanted.
         sections |= dict(
-            sorted(self._spools.items(), key=lambda item: not item[0].startswith("recog"))
+            sorted(self._spools.items(), key=lambda item: not item[0].startswith("recognition."))
         )
         unused = [f"{role}." for role in PAGE_ROLES if not len(self._spools[f"{role}.pages"])]
         media = {f"media.{name}": self.media[name] for name in sorted(self.media)}
         return sections.without(*unused) | media
-
-
-def in_memory(draft: PackBuilder) -> Store:
-    """Finish a draft, and hold all of its pack in memory."""
-    return Store(dict(draft.finish()))
 
 
 def build_from_pages(
@@ -175,10 +207,10 @@ def build_from_pages(
     detail: Detail,
     media: Parts | None = None,
 ) -> Store:
-    """Derive everything else in a pack from its points. `media` has files by their names."""
-    draft, first = PackBuilder(RingScheme(detail), detail), 0
+    """Build a pack in memory from the pages of all its documents. `media` has files by name."""
+    builder, first = PackBuilder(RingScheme(detail), detail), 0
     for document in documents:
-        draft.add(document, [PageBatch.of(pages[first : first + document.pages])])
+        builder.add(document, [PageBatch.of(pages[first : first + document.pages])])
         first += document.pages
-    draft.media = Sections(media or {}).parts
-    return in_memory(draft)
+    builder.media = Sections(media or {}).parts
+    return builder.to_store()

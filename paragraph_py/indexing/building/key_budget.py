@@ -1,4 +1,4 @@
-"""A compact pack spends on further keys whatever its points leave of its size."""
+"""How many keys a compact pack gets: as many as fit in the size that its points leave over."""
 
 from __future__ import annotations
 
@@ -13,45 +13,53 @@ from paragraph_py.pack.points import blob_counts
 from paragraph_py.pack.store import DOCUMENTS, LAYERS, NEAR_DUPLICATE, POINTS, SIZES, Store
 from paragraph_py.pack.table import LOAD, is_tagged
 
-COMPACT_BYTES = 2475  # a page, on average; checksums and settings may add a few
-MOST_KEYS = 256  # a layer: with more, a view is found no more often
+COMPACT_PAGE_BYTES = 2475  # on average; checksums and settings may add a few
+MAX_KEYS_PER_LAYER = 256  # with more, a view is found no more often
 
 
-def spare_keys(pages: int, points: int, sections: Mapping[str, Sized]) -> int:
-    """How many keys a compact pack has room for beside its other sections."""
+def compact_key_budget(pages: int, points: int, sections: Mapping[str, Sized]) -> int:
+    """Return how many keys a compact pack has room for, beside its other sections."""
     spent = NEAR_DUPLICATE.itemsize * pages
     spent += sum(len(sections[name]) for name in (DOCUMENTS, SIZES, LAYERS, POINTS))
     key_bytes = 4 + is_tagged(points) + 4 / LOAD
-    return int((COMPACT_BYTES * pages - spent) / key_bytes)
+    return int((COMPACT_PAGE_BYTES * pages - spent) / key_bytes)
 
 
-def fill_level(layers: Iterable[NDArray[Any]], room: int) -> tuple[int, int]:
-    """The most keys that every layer can be brought up to within `room`, and the keys in all.
+def choose_min_keys(layers: Iterable[NDArray[Any]], budget: int) -> tuple[int, int]:
+    """Return the largest minimum of keys per layer within `budget`, and the total of keys.
 
-    A view takes in about the same share of any page, so layers deserve equal numbers of keys.
+    A view covers about the same share of any page, so every layer should have as many keys.
+
+    Args:
+        layers: all the `LAYER` records, in arrays.
+        budget: keys in all.
     """
-    rises, own = np.zeros(MOST_KEYS + 1, np.int64), 0
+    # The total is piecewise linear in the minimum: each layer adds 1 to its slope over a range.
+    slope_changes, already_keyed = np.zeros(MAX_KEYS_PER_LAYER + 1, np.int64), 0
     for records in layers:
-        own += int(records["keyed"].sum(dtype=np.int64))
-        most = np.maximum(blob_counts(records), records["keyed"])
-        for counts, sign in ((records["keyed"], 1), (most, -1)):
-            levels = np.minimum(counts, MOST_KEYS).astype(np.intp)
-            rises += sign * np.bincount(levels, minlength=len(rises))
-    totals = own + np.append(0, rises.cumsum()[:-1].cumsum())
-    level = max(int(totals.searchsorted(room, "right")) - 1, 0)
-    return level, int(totals[level])
+        already_keyed += int(records["keyed"].sum(dtype=np.int64))
+        available = np.maximum(blob_counts(records), records["keyed"])
+        for counts, sign in ((records["keyed"], 1), (available, -1)):
+            minimums = np.minimum(counts, MAX_KEYS_PER_LAYER).astype(np.intp)
+            slope_changes += sign * np.bincount(minimums, minlength=len(slope_changes))
+    totals = already_keyed + np.append(0, slope_changes.cumsum()[:-1].cumsum())
+    minimum = max(int(totals.searchsorted(budget, "right")) - 1, 0)
+    return minimum, int(totals[minimum])
 
 
-def filled(layers: NDArray[Any], level: int) -> NDArray[Any]:
-    """`LAYER` records with at least `level` keyed points each, where they have that many."""
+def with_min_keys(layers: NDArray[Any], minimum: int) -> NDArray[Any]:
+    """Return `LAYER` records that each have `minimum` keyed points, or all that they have."""
     layers = layers.copy()
-    layers["keyed"] = np.maximum(layers["keyed"], np.minimum(blob_counts(layers), level))
+    layers["keyed"] = np.maximum(layers["keyed"], np.minimum(blob_counts(layers), minimum))
     return layers
 
 
 def keyed_counts(store: Store) -> NDArray[np.uint32]:
-    """How many points of each layer were keyed: a compact pack records only the least."""
+    """Return how many points of each layer have keys.
+
+    A compact pack's records give only the number before the minimum was applied.
+    """
     if store.detail != "compact" or store.method != DEFAULT_METHOD:
         return store.layers["keyed"]
-    room = spare_keys(len(store.pages), len(store.points), store.sections.parts)
-    return filled(store.layers, fill_level([store.layers], room)[0])["keyed"]
+    budget = compact_key_budget(len(store.pages), len(store.points), store.sections.parts)
+    return with_min_keys(store.layers, choose_min_keys([store.layers], budget)[0])["keyed"]

@@ -1,1 +1,1 @@
-"""A step of indexing: see `paragraph_py.indexing`."""
+"""Checking a finished pack: `report` is `paragraph check`, and `missing_text` is one part of it."""

@@ -1,6 +1,6 @@
-"""Pages that have lines of print, but hardly a word: scans with no OCR, and fonts that map to junk.
+"""Finding pages that have lines of print but hardly any words: scans without OCR, and bad fonts.
 
-This is told from the pack alone, by the print that no word lies on.
+The pack alone shows this, since no word's rectangle covers the print's blobs.
 """
 
 from __future__ import annotations
@@ -20,34 +20,38 @@ from paragraph_py.pack.points import blob_counts
 from paragraph_py.pack.store import Store
 from paragraph_py.sources.problems import no_text_message
 
-MIN_PRINT = 15  # blobs in lines: a sentence. A picture may have fewer by chance
-LINED_SHARE = 0.6  # of a layer's blobs are in lines, at least, if it is print
-READ_SHARE = 0.2  # of a page's print: a scan may have a page number or a stamp in real text
-# Words take about seven bytes each. A page with more than this for each blob is not unpacked.
-BYTES_A_BLOB, SPARE_BYTES = 2, 200
+MIN_BLOBS_IN_LINES = 15  # about a sentence; a picture may have fewer by chance
+MIN_IN_LINE_SHARE = 0.6  # of a layer's blobs lie in lines, if the layer is print
+# Of a page's print lies under words, if it has text. A scan may have a stamp in real text.
+MIN_COVERED_SHARE = 0.2
+# A packed word takes about seven bytes. A page that has more bytes than these for each blob, and a
+# few to spare, surely has text, so its words are not unpacked.
+BYTES_PER_BLOB, SPARE_BYTES = 2, 200
 
 
-def _print(blobs: Blobs) -> Points:
-    """The places of a layer's blobs that are in lines, whether those are level or sideways."""
-    for way in (blobs, replace(blobs, xy=blobs.xy[:, ::-1])):
-        lined = in_lines(way) | in_rows(way)
+def _printed_positions(blobs: Blobs) -> Points:
+    """Return the (N, 2) blobs that lie in lines, whether across the page or down it."""
+    for oriented in (blobs, replace(blobs, xy=blobs.xy[:, ::-1])):
+        lined = in_lines(oriented) | in_rows(oriented)
         if (
-            lined.mean() >= LINED_SHARE
-            and (lined := lined & has_line_spacing(way)).sum() >= MIN_PRINT
+            lined.mean() >= MIN_IN_LINE_SHARE
+            and (lined := lined & has_line_spacing(oriented)).sum() >= MIN_BLOBS_IN_LINES
         ):
             return blobs.xy[lined]
     return np.zeros((0, 2))
 
 
-def _is_unread(store: Store, page: int) -> bool:
-    places = _print(Page(store, page).layers[0].points)[:, None]
+def _lacks_text(store: Store, page: int) -> bool:
+    positions = _printed_positions(Page(store, page).layers[0].points)[:, None]
     boxes = np.reshape([word.rect for word in page_words(store, page)], (-1, 4))
-    is_read = np.all((places >= boxes[:, :2]) & (places <= boxes[:, 2:]), axis=2).any(axis=1)
-    return bool(is_read.sum() < READ_SHARE * len(places))
+    is_covered = np.all((positions >= boxes[:, :2]) & (positions <= boxes[:, 2:]), axis=2).any(
+        axis=1
+    )
+    return bool(is_covered.sum() < MIN_COVERED_SHARE * len(positions))
 
 
-def unread_pages(store: Store) -> Iterator[int]:
-    """The pages of PDFs whose words were asked for, and that have no usable text."""
+def pages_without_text(store: Store) -> Iterator[int]:
+    """Yield the PDF pages whose words were to be stored, but that have no usable text."""
     blobs = np.zeros(len(store.pages), np.intp)
     np.maximum.at(blobs, store.layer_pages, blob_counts(store.layers))
     for document, first in zip(store.documents, store.first_pages.tolist()):
@@ -55,13 +59,13 @@ def unread_pages(store: Store) -> Iterator[int]:
             for page, words in enumerate(
                 store.contents("text", first, first + document.pages), first
             ):
-                is_short = len(words) < BYTES_A_BLOB * blobs[page] + SPARE_BYTES
-                if is_short and blobs[page] >= MIN_PRINT and _is_unread(store, page):
+                is_short = len(words) < BYTES_PER_BLOB * blobs[page] + SPARE_BYTES
+                if is_short and blobs[page] >= MIN_BLOBS_IN_LINES and _lacks_text(store, page):
                     yield page
 
 
 def missing_text_notices(store: Store) -> Iterator[str]:
-    """A line for each document that has such pages."""
-    located = map(store.locate, unread_pages(store))
+    """Yield a line for the user about each document that has such pages."""
+    located = map(store.locate, pages_without_text(store))
     for document, pages in groupby(located, lambda each: each[0]):
         yield no_text_message(document.name, [number for _, number in pages])

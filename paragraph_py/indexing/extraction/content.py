@@ -1,4 +1,4 @@
-"""What a page of any source carries besides its points."""
+"""A page's words and links, for any kind of source."""
 
 from __future__ import annotations
 
@@ -10,13 +10,14 @@ if TYPE_CHECKING:
 
 
 def page_content(source: Source, index: int, *, text: bool) -> dict[str, bytes]:
-    """The packed words and links of a page, counted from 0, by role.
+    """Return the packed words and links of the page at an index, by role.
 
-    An image has neither. Without `text`, nor has a PDF that needs a password.
+    An image has neither. Without `text` there are no words, and a PDF that needs a password has no
+    links either.
     """
     if source.unit == "px" or (source.locked and not text):
         return {}
-    from paragraph_py.indexing.extraction.pdf_content import pdf_content  # which loads PDFium
+    from paragraph_py.indexing.extraction.pdf_content import pdf_content  # only a PDF needs PDFium
 
     content = pdf_content(cast("PdfSource", source), index, text)
     return {role: data for role, data in content.items() if data}

@@ -1,8 +1,7 @@
-"""Files to pages of points. A file that cannot be read fails alone, and no work is done twice."""
+"""`IndexJob`: reading many files into pages. A bad file fails alone, and no work is done twice."""
 
 from __future__ import annotations
 
-import hashlib
 import json
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -10,26 +9,37 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from paragraph_py.errors import SourceError
-from paragraph_py.indexing.building.builder import check_size
-from paragraph_py.indexing.jobs.journal import EDITION, Journal, key_of
+from paragraph_py.indexing.building.builder import check_pack_size
+from paragraph_py.indexing.jobs.journal import Journal, journal_key
 from paragraph_py.indexing.jobs.runners import Outcome, Runner
-from paragraph_py.indexing.jobs.tasks import Fonts, Task, changed, described, unpack_batch
+from paragraph_py.indexing.jobs.tasks import (
+    PAGES_PER_TASK,
+    Task,
+    complete_record,
+    file_changed_error,
+    hash_file,
+    missing_fonts,
+    new_record,
+    unpack_batch,
+)
 from paragraph_py.indexing.pages import PageBatch
 from paragraph_py.indexing.recipe import Recipe
 from paragraph_py.pack.documents import Document
-from paragraph_py.pack.sections import CHUNK
-from paragraph_py.sources.file_access import FileVersion, file_version, open_file
+from paragraph_py.sources.file_access import FileVersion, file_version
 from paragraph_py.sources.problems import FontWarning, PasswordError, TextWithheldWarning
 
-Progress = Callable[[int, int], None]  # pages done, and pages in all
-Password = str | Callable[[Path], str | None] | None  # or a way to ask for a file's
+Progress = Callable[[int, int], None]  # called with the pages done and the pages in all
+AskPassword = Callable[[Path], str | None]
+Password = str | AskPassword | None
 
-BATCH = 24  # pages a task: enough to pay for opening the file and loading its fonts
 PASSWORD_TRIES = 3
 
 
 class FilesError(SourceError):
-    """Some of the files could not be indexed. The message has a line for each."""
+    """Some files could not be indexed.
+
+    The message has a line for each of `errors`, and then `outcome`: what became of the other files.
+    """
 
     def __init__(self, errors: Sequence[SourceError], outcome: str = "") -> None:
         super().__init__("\n".join(map(str, errors)) + outcome)
@@ -37,73 +47,124 @@ class FilesError(SourceError):
 
 
 @dataclass
-class File:
-    """One input, and what is known of it so far."""
+class InputFile:
+    """One file to index, and what is known of it so far."""
 
     path: Path
-    document: Document  # with no pages until the file has been opened
-    version: FileVersion
+    document: Document  # it has no pages until the file has been opened
+    version: FileVersion  # when it was hashed
     password: str | None = None
 
-    def is_as_it_was(self) -> bool:
-        """Whether its checksum still holds."""
+    def is_unchanged(self) -> bool:
+        """Return whether the file is still the one that was hashed."""
         try:
             return file_version(self.path) == self.version
         except OSError:
             return False
 
+    def page_ranges(self) -> Iterator[range]:
+        """Yield the page indices of each of the file's tasks."""
+        pages = range(self.document.pages)
+        return (pages[first : first + PAGES_PER_TASK] for first in pages[::PAGES_PER_TASK])
+
 
 class IndexJob:
-    """The reading of some files into a journal."""
+    """Reads files into a journal. Call `open_files`, then `extract_pages`, then `batches`."""
 
-    def __init__(self, named: Mapping[str, Path], recipe: Recipe, journal: Journal) -> None:
+    def __init__(self, paths_by_name: Mapping[str, Path], recipe: Recipe, journal: Journal) -> None:
         self._recipe, self._journal = recipe, journal
-        self._order = list(named.values())
-        self._files: dict[Path, File] = {}
+        self._paths = list(paths_by_name.values())
+        self._files: dict[Path, InputFile] = {}
         self._errors: dict[Path, SourceError] = {}
-        self.resumed = 0  # pages that an earlier run had read
-        for name, path in named.items():
+        self.resumed_pages = 0  # that were in the journal from an earlier run
+        for name, path in paths_by_name.items():
             try:
-                self._files[path] = _identify(name, path)
+                sha256, version = hash_file(path)
+                self._files[path] = InputFile(path, new_record(name, sha256), version)
             except SourceError as error:
                 self._errors[path] = error
-        self.known = self.files  # with those that are skipped, or fail, later
+        self.all_files = self.files  # this keeps the files that are later skipped, or fail
 
     @property
-    def files(self) -> list[File]:
-        """Those that have neither failed nor been skipped, in order."""
+    def files(self) -> list[InputFile]:
+        """The files that have neither failed nor been skipped, in order."""
         return list(self._files.values())
 
     @property
     def errors(self) -> list[SourceError]:
-        """One for each file that failed, in order."""
-        return [self._errors[path] for path in self._order if path in self._errors]
+        """An error for each file that failed, in order."""
+        return [self._errors[path] for path in self._paths if path in self._errors]
 
-    def skip(self, file: File) -> None:
-        """Leave a file out."""
+    def skip(self, file: InputFile) -> None:
+        """Leave a file out of the job."""
         del self._files[file.path]
 
-    def _task(self, file: File, pages: range = range(0)) -> Task:
+    def open_files(self, runner: Runner, password: Password, *, disclosed: bool) -> None:
+        """Complete each file's record. Passwords are asked for now, not hours into the run.
+
+        `disclosed` is as for `complete_record`.
+        """
+        for file in self.files:
+            file.password = None if callable(password) else password
+        outcomes = runner(map(self._task, self.files))
+        if callable(password):
+            outcomes = (self._retry_with_passwords(runner, password, *each) for each in outcomes)
+        for file, _, result in self._successes(outcomes):
+            file.document = complete_record(file.document, json.loads(result), disclosed=disclosed)
+            if file.document.withheld:
+                warnings.warn(TextWithheldWarning.of(file.path), stacklevel=2)
+
+    def extract_pages(self, runner: Runner, progress: Progress | None) -> None:
+        """Extract the pages that are not in the journal yet, and put them there."""
+        total = sum(file.document.pages for file in self.files)
+        check_pack_size(total)
+        missing = [
+            (file, pages)
+            for file in self.files
+            for pages in file.page_ranges()
+            if self._journal_key(file, pages) not in self._journal
+        ]
+        done = self.resumed_pages = total - sum(len(pages) for _, pages in missing)
+        if progress and done:
+            progress(done, total)
+        # This is lazy, so that the rest of a file that has failed is not started.
+        tasks = (self._task(file, pages) for file, pages in missing if file.path in self._files)
+        for file, pages, result in self._successes(runner(tasks)):
+            self._journal[self._journal_key(file, pages)] = result
+            done += len(pages)
+            if progress:
+                progress(done, total)
+
+    def batches(self, file: InputFile) -> Iterator[PageBatch]:
+        """Yield a file's extracted pages, from the journal."""
+        return map(unpack_batch, self._results(file))
+
+    def warn_of_missing_fonts(self) -> None:
+        """Warn of each file some of whose text could not be drawn."""
+        for file in self.files:
+            if fonts := missing_fonts(self._results(file)):
+                warnings.warn(FontWarning.of(file.path, fonts), stacklevel=2)
+
+    def _task(self, file: InputFile, pages: range = range(0)) -> Task:
         size, text = file.version[1], file.document.text
         return Task(file.path, size, self._recipe, text, file.password, pages)
 
-    def _batches(self, file: File) -> Iterator[range]:
-        count = file.document.pages
-        return (range(count)[first : first + BATCH] for first in range(0, count, BATCH))
+    def _journal_key(self, file: InputFile, pages: range) -> bytes:
+        record, recipe = file.document, self._recipe
+        return journal_key(record.sha256, recipe.scheme.method, recipe.detail, record.text, pages)
 
-    def _key(self, file: File, pages: range) -> bytes:
-        document, recipe = file.document, self._recipe
-        return key_of(document.sha256, recipe.scheme.method, recipe.detail, document.text, pages)
+    def _results(self, file: InputFile) -> Iterator[bytes]:
+        return (self._journal[self._journal_key(file, pages)] for pages in file.page_ranges())
 
-    def _succeeded(
+    def _successes(
         self, outcomes: Iterable[tuple[Task, Outcome]]
-    ) -> Iterator[tuple[File, range, bytes]]:
-        """Pass results on, and set aside the files that fail."""
+    ) -> Iterator[tuple[InputFile, range, bytes]]:
+        """Yield each result with its file and pages. Record each failure, and drop its file."""
         for task, outcome in outcomes:
             if (file := self._files.get(task.path)) is None:
                 continue
-            if isinstance(outcome, bytes) and not file.is_as_it_was():
-                outcome = changed(file.path)
+            if isinstance(outcome, bytes) and not file.is_unchanged():
+                outcome = file_changed_error(file.path)
             if isinstance(outcome, bytes):
                 yield file, task.pages, outcome
             elif isinstance(outcome, SourceError):
@@ -112,74 +173,14 @@ class IndexJob:
             else:
                 raise outcome
 
-    def _asking(
-        self, run: Runner, ask: Callable[[Path], str | None], task: Task, outcome: Outcome
+    def _retry_with_passwords(
+        self, runner: Runner, ask: AskPassword, task: Task, outcome: Outcome
     ) -> tuple[Task, Outcome]:
-        """Open a file again with each password that the user gives."""
+        """While a file needs a password, ask the user for one and open the file again."""
         file = self._files[task.path]
         for _ in range(PASSWORD_TRIES):
             if not (isinstance(outcome, PasswordError) and (password := ask(file.path))):
                 break
             file.password = password
-            ((task, outcome),) = run([self._task(file)])
+            ((task, outcome),) = runner([self._task(file)])
         return task, outcome
-
-    def open(self, run: Runner, password: Password, text: bool | None = None) -> None:
-        """Count the pages of every file. Passwords are asked for now, not hours into the run.
-
-        Unless `text` is True, a PDF that needs a password keeps back its words, links and title.
-        """
-        for file in self.files:
-            file.password = None if callable(password) else password
-        outcomes = run(map(self._task, self.files))
-        if callable(password):
-            outcomes = (self._asking(run, password, *each) for each in outcomes)
-        for file, _, facts in self._succeeded(outcomes):
-            file.document = described(file.document, json.loads(facts), disclosed=bool(text))
-            if file.document.withheld:
-                warnings.warn(TextWithheldWarning.of(file.path), stacklevel=2)
-
-    def read(self, run: Runner, progress: Progress | None) -> None:
-        """Read the pages that the journal lacks."""
-        total = sum(file.document.pages for file in self.files)
-        check_size(total)
-        todo = [
-            (file, pages)
-            for file in self.files
-            for pages in self._batches(file)
-            if self._key(file, pages) not in self._journal
-        ]
-        done = self.resumed = total - sum(len(pages) for _, pages in todo)
-        if progress and done:
-            progress(done, total)
-        tasks = (self._task(file, pages) for file, pages in todo if file.path in self._files)
-        for file, pages, data in self._succeeded(run(tasks)):
-            self._journal[self._key(file, pages)] = data
-            done += len(pages)
-            if progress:
-                progress(done, total)
-
-    def pages(self, file: File) -> Iterator[PageBatch]:
-        """All that was read of a file."""
-        return (pages for pages, _ in self._unpacked(file))
-
-    def _unpacked(self, file: File) -> Iterator[tuple[PageBatch, Fonts]]:
-        return (unpack_batch(self._journal[self._key(file, b)]) for b in self._batches(file))
-
-    def warn_of_fonts(self) -> None:
-        """Name each file that was read without some of its text."""
-        for file in self.files:
-            missing = {p: names for _, fonts in self._unpacked(file) for p, names in fonts.items()}
-            if missing:
-                warnings.warn(FontWarning.of(file.path, missing), stacklevel=2)
-
-
-def _identify(name: str, path: Path) -> File:
-    with open_file(path) as file:
-        try:
-            stamp, digest = file_version(path), hashlib.sha256()
-            while chunk := file.read(CHUNK):
-                digest.update(chunk)
-        except OSError as error:
-            raise SourceError(f"{path}: cannot be read ({error.strerror}); try again.") from error
-    return File(path, Document(name, "", 0, sha256=digest.hexdigest(), reading=EDITION), stamp)

@@ -1,11 +1,13 @@
-"""The work on one file that a worker does: opening it, and reading a few of its pages.
+"""The work that is done on one file: making its record, and extracting a batch of its pages.
 
-The command line's workers run a `Task`. The studio's call the same functions on an open file.
+The command line's workers run a `Task`. The studio's workers call the same functions themselves.
 """
 
 from __future__ import annotations
 
+import hashlib
 import json
+import os
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -18,45 +20,72 @@ from paragraph_py.content.overrides import language_override, with_language
 from paragraph_py.errors import SourceError
 from paragraph_py.indexing.extraction.content import page_content
 from paragraph_py.indexing.pages import IndexedPage, PageBatch
-from paragraph_py.indexing.recipe import Recipe
+from paragraph_py.indexing.recipe import INDEXER_VERSION, Recipe
 from paragraph_py.pack import container
 from paragraph_py.pack.content import PAGE_ROLES, content_sections, split_content
 from paragraph_py.pack.documents import Document
 from paragraph_py.pack.points import LAYER
+from paragraph_py.pack.sections import CHUNK
 from paragraph_py.pack.store import PAGE_SIZE
-from paragraph_py.sources.file_access import open_file
+from paragraph_py.sources.file_access import FileVersion, file_version, open_file
 from paragraph_py.sources.formats import open_source
 from paragraph_py.sources.pages import Source
 from paragraph_py.sources.titles import document_title
 
-Tick = Callable[[int], None]  # called with each page's number, from 1, before it is read
-Fonts = dict[int, list[str]]  # that are missing, by page, from 1
+OnPage = Callable[[int], None]  # called with each page's number, from 1, before it is read
+
+# Enough to pay for opening a PDF and loading its fonts. PDFium keeps all that it has parsed,
+# pictures too, until the file is closed, so more would cost memory.
+PAGES_PER_TASK = 24
+_BATCH_NAME = "the work kept from an earlier run"  # in the message for a damaged one
 
 
 @dataclass(frozen=True)
 class Task:
-    """Some pages of a file to read; with none, the file is only described."""
+    """A range of a file's pages to extract. With no pages, it reads the file's properties."""
 
     path: Path
-    size: int  # bytes, by which a worker on another machine knows that it has the same file
+    size: int  # bytes; lets a worker on another machine check that it has the same file
     recipe: Recipe
-    text: bool
+    text: bool  # whether to extract the words
     password: str | None = field(default=None, repr=False)
     pages: range = range(0)
 
-    def run(self, tick: Tick = lambda page: None) -> bytes:
-        """Give the file's `facts_of` as JSON, or a batch of its pages."""
+    def run(self, on_page: OnPage = lambda page: None) -> bytes:
+        """Return the result of `extract_batch`, or that of `read_properties` as JSON."""
         with open_file(self.path) as file:
-            if file.seek(0, 2) != self.size:
-                raise changed(self.path)
+            if file.seek(0, os.SEEK_END) != self.size:
+                raise file_changed_error(self.path)
         with closing(open_source(self.path, self.password)) as source:
             if not self.pages:
-                return json.dumps(facts_of(source)).encode()
-            return extract_batch(source, self.pages, self.recipe, self.text, tick)
+                return json.dumps(read_properties(source)).encode()
+            return extract_batch(source, self.pages, self.recipe, self.text, on_page)
 
 
-def facts_of(source: Source) -> dict[str, Any]:
-    """What `described` needs to know of an open file, in plain values."""
+def file_changed_error(path: Path) -> SourceError:
+    """Return the error for a file that is no longer the one that the run began with."""
+    return SourceError(f"{path}: changed while it was being read; index it again.")
+
+
+def hash_file(path: Path) -> tuple[str, FileVersion]:
+    """Return a file's SHA-256, and its version just before it was read. Raises `SourceError`."""
+    with open_file(path) as file:
+        try:
+            version, digest = file_version(path), hashlib.sha256()
+            while chunk := file.read(CHUNK):
+                digest.update(chunk)
+        except OSError as error:
+            raise SourceError(f"{path}: cannot be read ({error.strerror}); try again.") from error
+    return digest.hexdigest(), version
+
+
+def new_record(name: str, sha256: str, *, text: bool = True) -> Document:
+    """Return the record of a file that has not been opened yet."""
+    return Document(name, "", 0, sha256=sha256, text=text, reading=INDEXER_VERSION)
+
+
+def read_properties(source: Source) -> dict[str, Any]:
+    """Return what `complete_record` needs to know of an open file, as JSON values."""
     return {
         "title": source.title(),
         "language": source.language(),
@@ -68,26 +97,29 @@ def facts_of(source: Source) -> dict[str, Any]:
     }
 
 
-def described(document: Document, facts: Mapping[str, Any], *, disclosed: bool) -> Document:
-    """Fill in a file's record.
+def complete_record(
+    record: Document, properties: Mapping[str, Any], *, disclosed: bool
+) -> Document:
+    """Fill in a `new_record` from its file's properties.
 
-    A PDF that needs a password keeps back its words, links and title, unless they are `disclosed`.
+    The words, links and title of a PDF that needs a password are left out of the pack, unless the
+    publisher has asked for them to be `disclosed`.
     """
-    is_secret = facts["locked"] and not (disclosed and document.text)
-    record = replace(
-        document,
-        language=facts["language"],
+    is_secret = properties["locked"] and not (disclosed and record.text)
+    completed = replace(
+        record,
+        language=properties["language"],
         file_language=None,
-        title=document_title("" if is_secret else facts["title"], document.name),
-        pages=facts["pages"],
-        labels=tuple(facts["labels"]),
-        trims=tuple(map(tuple, facts["trims"])),
-        spreads=facts["spreads"],
-        unit=facts["unit"],
-        text=document.text and not is_secret,
-        withheld=document.text and is_secret,
+        title=document_title("" if is_secret else properties["title"], record.name),
+        pages=properties["pages"],
+        labels=tuple(properties["labels"]),
+        trims=tuple(map(tuple, properties["trims"])),
+        spreads=properties["spreads"],
+        unit=properties["unit"],
+        text=record.text and not is_secret,
+        withheld=record.text and is_secret,
     )
-    return with_language(record, language_override(document))
+    return with_language(completed, language_override(record))
 
 
 def extract_batch(
@@ -95,39 +127,39 @@ def extract_batch(
     indices: Iterable[int],
     recipe: Recipe,
     text: bool,
-    tick: Tick = lambda page: None,
+    on_page: OnPage = lambda page: None,
 ) -> bytes:
-    """Index some pages, counted from 0, and encode them for `unpack_batch`."""
+    """Extract the pages at some indices, and encode them for `unpack_batch` and `missing_fonts`."""
     pages, fonts = [], {}
     for index in indices:
-        tick(index + 1)
+        on_page(index + 1)
         image = source.page(index, recipe.zoom)
         content = page_content(source, index, text=text)
         pages.append(IndexedPage(*image.size, recipe.extract(image), content))
         if image.missing_fonts:
             fonts[index + 1] = image.missing_fonts
-    flat = PageBatch.of(pages)
-    arrays = {"sizes": flat.sizes, "layers": flat.layers, "points": flat.points}
+    batch = PageBatch.of(pages)
+    arrays = {"sizes": batch.sizes, "layers": batch.layers, "points": batch.points}
     sections = {name: memoryview(array.tobytes()) for name, array in arrays.items()}
-    for role, content_of_pages in flat.content.items():
-        sections |= content_sections(role, content_of_pages)
+    for role, content_by_page in batch.content.items():
+        sections |= content_sections(role, content_by_page)
     return container.to_bytes(sections | {"fonts": memoryview(container.pack_json(fonts))})
 
 
-def changed(path: Path) -> SourceError:
-    """The error for a file that is not the one that the run began with."""
-    return SourceError(f"{path}: changed while it was being read; index it again.")
-
-
-def unpack_batch(data: bytes | memoryview) -> tuple[PageBatch, Fonts]:
-    """Decode what `read_batch` made of some pages."""
-    sections = container.parse(data, "the work kept from an earlier run")
+def unpack_batch(data: bytes) -> PageBatch:
+    """Decode the pages in a result of `extract_batch`."""
+    sections = container.parse(data, _BATCH_NAME)
     sizes = np.frombuffer(sections["sizes"], PAGE_SIZE)
-    pages = PageBatch(
+    return PageBatch(
         sizes,
         np.frombuffer(sections["layers"], LAYER),
         np.frombuffer(sections["points"], "<u4"),
         {role: split_content(sections, role, 0, len(sizes)) for role in PAGE_ROLES},
     )
-    fonts = container.unpack_json(sections["fonts"])
-    return pages, {int(page): names for page, names in fonts.items()}
+
+
+def missing_fonts(results: Iterable[bytes]) -> dict[int, list[str]]:
+    """Return the fonts that could not be drawn, by page number, in results of `extract_batch`."""
+    sections = (container.parse(data, _BATCH_NAME)["fonts"] for data in results)
+    by_page = map(container.unpack_json, sections)
+    return {int(page): names for fonts in by_page for page, names in fonts.items()}

@@ -1,4 +1,4 @@
-"""The far side of `indexing.sandbox`: a process that runs tasks until its input ends."""
+"""The program that `sandbox` starts: it runs tasks from standard input until that ends."""
 
 from __future__ import annotations
 
@@ -9,38 +9,53 @@ import sys
 from typing import IO
 
 from paragraph_py.errors import ParagraphError, SourceError
+from paragraph_py.indexing.jobs.runners import Outcome
 from paragraph_py.indexing.jobs.tasks import Task
 
-GRACE_SECONDS = 10  # for the parent to end a hang; after that there is no parent
+# The parent kills a worker that hangs. If it has not done so this long after the time limit, it
+# must be dead itself, and the worker exits.
+GRACE_SECONDS = 10
 
 
-def _cap_memory(most: int) -> None:
-    if sys.platform == "linux":  # other systems ignore or refuse this limit
+def _crash_quietly() -> None:
+    """Make a crash end this process at once: with no core dump, and no dialog that waits."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        msvcrt.SetErrorMode(msvcrt.SEM_FAILCRITICALERRORS | msvcrt.SEM_NOGPFAULTERRORBOX)
+    else:
         import resource
 
-        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
-        if soft == resource.RLIM_INFINITY or most < soft:
-            resource.setrlimit(resource.RLIMIT_DATA, (most, hard))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
-def _send(output: IO[bytes], value: object) -> None:
-    pickle.dump(value, output)
+def _limit_memory(limit: int | None) -> None:
+    """Limit this process's memory to so many bytes, unless it has a lower limit already."""
+    if sys.platform == "linux" and limit:
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if soft == resource.RLIM_INFINITY or limit < soft:
+            resource.setrlimit(resource.RLIMIT_DATA, (limit, hard))
+
+
+def _send(output: IO[bytes], message: object) -> None:
+    pickle.dump(message, output)
     output.flush()
 
 
-def _run(task: Task, seconds: float, output: IO[bytes]) -> bytes | ParagraphError:
-    def tick(page: int) -> None:
-        faulthandler.dump_traceback_later(seconds + GRACE_SECONDS, exit=True)
-        _send(output, page)
+def _run(task: Task, page_seconds: float, output: IO[bytes]) -> Outcome:
+    def on_page(number: int) -> None:
+        faulthandler.dump_traceback_later(page_seconds + GRACE_SECONDS, exit=True)
+        _send(output, number)
 
     try:
-        tick(0)
-        return task.run(tick)
+        on_page(0)
+        return task.run(on_page)
     except ParagraphError as error:
         return error
     except MemoryError:
-        raise  # ends the process, as it does when PDFium runs out
+        raise  # ends the process, as happens when PDFium runs out of memory
     except Exception as error:  # whatever a file makes a library raise, the other files go on
         return SourceError(f"{task.path}: cannot be read ({error!r:.200}); export it again.")
     finally:
@@ -48,14 +63,15 @@ def _run(task: Task, seconds: float, output: IO[bytes]) -> bytes | ParagraphErro
 
 
 def main() -> None:
-    """Serve the parent."""
+    """Answer the parent's tasks on standard output."""
+    _crash_quietly()
     with os.fdopen(os.dup(1), "wb") as output:
         os.dup2(2, 1)  # so that nothing that a library prints is taken for an answer
         _send(output, "ready")
-        while True:  # until the input ends, which raises
-            task, seconds, memory = pickle.load(sys.stdin.buffer)
-            _cap_memory(memory)
-            _send(output, _run(task, seconds, output))
+        while True:  # until the input ends, which raises `EOFError`
+            task, page_seconds, memory_limit = pickle.load(sys.stdin.buffer)
+            _limit_memory(memory_limit)
+            _send(output, _run(task, page_seconds, output))
 
 
 if __name__ == "__main__":

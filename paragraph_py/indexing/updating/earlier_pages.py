@@ -1,4 +1,4 @@
-"""Keeping pages of an earlier edition, for the command line and for the studio."""
+"""Keeping the pages of an earlier edition, so that copies already printed still scan."""
 
 from __future__ import annotations
 
@@ -9,67 +9,72 @@ from paragraph_py.content.hotspots import PageHotspots, pack_hotspots, unpack_ho
 from paragraph_py.editions.earlier import earlier_records
 from paragraph_py.editions.edition import stored_pages
 from paragraph_py.editions.hotspots import document_hotspots
-from paragraph_py.editions.withdrawn import Withdrawal, remainder
-from paragraph_py.indexing.pages import PageBatch, read_batches
-from paragraph_py.indexing.updating.hotspots import Carried
+from paragraph_py.editions.withdrawn import WithdrawnContentFilter, filter_page
+from paragraph_py.indexing.pages import PageBatch, StoredDocument, read_batches
+from paragraph_py.indexing.updating.hotspots import MappedEdition
 from paragraph_py.pack.documents import Document
 from paragraph_py.pack.store import Store
 
 
 @dataclass(frozen=True)
-class Kept:
-    """A run of old pages, with the words and the hotspots that they may still publish."""
+class EarlierPages:
+    """Consecutive pages of an old pack, with the words and hotspots that they may still publish."""
 
     record: Document
     store: Store
-    first: int  # of the store's pages
-    content: list[tuple[bytes, PageHotspots]]  # for each page
+    first: int  # the index of the first of them in `store`
+    content: list[tuple[bytes, PageHotspots]]  # each page's packed words, and its hotspots
 
-    def runs(self) -> Iterator[PageBatch]:
-        """The pages, for a draft."""
+    def batches(self) -> Iterator[PageBatch]:
+        """Yield the pages with that content."""
         done = 0
-        for run in read_batches(self.store, self.first, self.first + self.record.pages, ()):
-            words, hotspots = zip(*self.content[done : done + len(run)])
-            yield replace(run, content={"text": words, "hotspots": [*map(pack_hotspots, hotspots)]})
-            done += len(run)
+        for batch in read_batches(self.store, self.first, self.first + self.record.pages, ()):
+            words, hotspots = zip(*self.content[done : done + len(batch)])
+            content = {"text": words, "hotspots": [*map(pack_hotspots, hotspots)]}
+            yield replace(batch, content=content)
+            done += len(batch)
 
 
-def kept_beside(
-    store: Store, place: int, successor: Document, runs: list[PageBatch], carried: Carried
-) -> Iterator[Kept]:
-    """The pages of a pack's document that a new version outdates.
+def keep_outdated_pages(
+    old: StoredDocument, new_record: Document, new_batches: list[PageBatch], mapped: MappedEdition
+) -> Iterator[EarlierPages]:
+    """Yield the pages of a document that its new edition changes or drops.
 
     Args:
-        store: the pack.
-        place: of the document, or of a record of pages that were kept before.
-        successor: the new version.
-        runs: its pages, with the hotspots that they will show.
-        carried: from `place` to the new version.
+        old: the document, or a record of pages that were kept for it before.
+        new_record: the new edition's, whose name, title and language the kept pages take.
+        new_batches: the new edition's pages, with the hotspots that they will show.
+        mapped: the mapping from `old` to the new edition.
     """
-    old, hotspots = store.documents[place], document_hotspots(store, place)
-    shown = [
+    hotspots = document_hotspots(old.store, old.index)
+    new_hotspots = [
         unpack_hotspots(data, size)
-        for run in runs
-        for data, size in zip(run.content["hotspots"], run.sizes.tolist())
+        for batch in new_batches
+        for data, size in zip(batch.content["hotspots"], batch.sizes.tolist())
     ]
-    withdrawal = Withdrawal(carried.editions, shown)
+    withdrawn = WithdrawnContentFilter(mapped.mapping, new_hotspots)
     renamed = replace(
-        old,
-        name=successor.name,
-        title=successor.title,
-        file_title=successor.file_title,
-        language=successor.language,
-        file_language=successor.file_language,
-        text=old.text and successor.text,
+        old.record,
+        name=new_record.name,
+        title=new_record.title,
+        file_title=new_record.file_title,
+        language=new_record.language,
+        file_language=new_record.file_language,
+        text=old.record.text and new_record.text,
     )
-    for record in earlier_records(renamed, carried.outdated):
-        start = record.skipped - old.skipped
-        content = [withdrawal.remainder(n, hotspots[n]) for n in range(start, start + record.pages)]
-        yield Kept(record, store, int(store.first_pages[place]) + start, content)
+    for record in earlier_records(renamed, mapped.outdated_pages):
+        start = record.skipped - old.record.skipped
+        content = [
+            withdrawn.filter_page(n, hotspots[n]) for n in range(start, start + record.pages)
+        ]
+        yield EarlierPages(record, old.store, old.pages[start], content)
 
 
-def kept_alone(store: Store, place: int) -> Kept:
-    """All the pages of a document that has no new version to vouch for its words and links."""
-    record = replace(store.documents[place], text=False, origin=(), earlier=True)
-    content = [*map(remainder, stored_pages(store, place), document_hotspots(store, place))]
-    return Kept(record, store, int(store.first_pages[place]), content)
+def keep_dropped_document(old: StoredDocument) -> EarlierPages:
+    """Keep all the pages of a document that has no new edition.
+
+    They lose their words and links, since nothing shows that those may still be published.
+    """
+    record = replace(old.record, text=False, origin=(), earlier=True)
+    pages, hotspots = stored_pages(old.store, old.index), document_hotspots(old.store, old.index)
+    return EarlierPages(record, old.store, old.pages.start, [*map(filter_page, pages, hotspots)])

@@ -1,6 +1,12 @@
-"""Which of a pack's documents a file is a version of, and what to call one that is new.
+"""Document identity: whether a file or a document is a copy, or an edition, of one in a pack.
 
-A pack is published, so it holds no path: only short digests of where each file lay.
+`index`, `merge` and the studio all decide it here, on three kinds of evidence:
+
+- the path (`PathMatcher`). A pack is published, so it stores only short digests of each path.
+- the content (`match_by_content`), for a file that was renamed or moved.
+- the checksum with the name or path (`group_copies`), for one document in several packs.
+
+A reader's marks are matched without the old pack, by `editions.marks.belongs_to_document`.
 """
 
 from __future__ import annotations
@@ -9,126 +15,237 @@ import hashlib
 import operator
 import os
 import sys
-import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count, takewhile
+from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
+from typing import Protocol
 
-from paragraph_py.indexing.jobs.job import File
+from paragraph_py.indexing.jobs.job import IndexJob, InputFile
+from paragraph_py.indexing.pages import PageBatch, StoredDocument
+from paragraph_py.indexing.updating.hotspots import edition_from_batches, has_edited_hotspots
+from paragraph_py.indexing.updating.naming import normalise_name, possible_names
 from paragraph_py.pack.documents import Document
+from paragraph_py.pack.store import Store
 
-DIGEST_LENGTH = 12  # hex digits; only files of one name are told apart by it
-
-
-def _plain(name: str) -> str:
-    return unicodedata.normalize("NFC", name.encode("utf-8", "backslashreplace").decode())
-
-
-def _parts(path: Path) -> tuple[str, ...]:
-    """A path from the root, whose folder is the same by whatever link it was reached."""
-    return Path(os.path.realpath(path.parent), path.name).parts
+DIGEST_LENGTH = 12  # hex digits, which only have to tell apart the files of one name
+MIN_SHARED = 0.5  # of a document's pages, or of its phrases, are also in its new edition
+PHRASE_STRIDE = 16  # one phrase in this many is compared: about a hundred for a page of prose
+# Comparing the words of this many pages takes about a minute. In a larger pack, only the documents
+# that have edited hotspots are compared by their words.
+MAX_COMPARED_PAGES = 20_000
 
 
-def origin(path: Path, pack: str | os.PathLike[str] | None) -> tuple[str, ...]:
-    """Digests of a file's path from the root and, if its pack has a place, from the pack."""
+def path_digests(path: Path, pack: str | os.PathLike[str] | None) -> tuple[str, ...]:
+    """Return a document's `origin`: digests of its absolute path, and of its path from the pack."""
     if sys.platform == "emscripten":  # a browser's paths are made up
         return ()
-    parts = _parts(path)
-    ways = [parts]
+    absolute = Path(os.path.realpath(path.parent), path.name).parts
+    paths = [absolute]
     if pack is not None:
-        home = Path(os.path.realpath(pack)).parent.parts
-        shared = sum(takewhile(bool, map(operator.eq, parts, home)))
-        ways.append(("..",) * (len(home) - shared) + parts[shared:])
-    return tuple(
-        hashlib.sha256(_plain("/".join(way)).encode()).hexdigest()[:DIGEST_LENGTH] for way in ways
-    )
+        folder = Path(os.path.realpath(pack)).parent.parts
+        shared = sum(takewhile(bool, map(operator.eq, absolute, folder)))
+        paths.append(("..",) * (len(folder) - shared) + absolute[shared:])
+    texts = (normalise_name("/".join(parts)) for parts in paths)
+    return tuple(hashlib.sha256(text.encode()).hexdigest()[:DIGEST_LENGTH] for text in texts)
 
 
-def _endings(parts: Sequence[str]) -> list[str]:
-    """`c`, `b/c`, `a/b/c`."""
-    return ["/".join(parts[-depth:]) for depth in range(1, len(parts) + 1)]
+def _moved_with_pack(document: Document, file: InputFile) -> bool:
+    """Return whether a file has a document's path from the pack, but another absolute path."""
+    old, new = document.origin, file.document.origin
+    return len(old) > 1 and old[1:] == new[1:] and old[0] != new[0]
 
 
-def _names_for(path: Path) -> list[str]:
-    """All that a file could be called, the shortest first."""
-    whole = os.path.abspath(path).encode("utf-8", "backslashreplace").decode()  # noqa: PTH100
-    return _endings(Path(whole).parts[1:])
+class PathMatcher:
+    """Matches files to a pack's documents by path, one to one, without opening the files.
 
+    Attributes:
+        certain: the document's index for each file that is where it was, or has not changed.
+    """
 
-def _moved_with_pack(document: Document, file: File) -> bool:
-    then, now = document.origin, file.document.origin
-    return len(then) > 1 and then[1:] == now[1:] and then[0] != now[0]
-
-
-class Pairing:
-    """Pairs files with the documents of a pack, each document with one file at most."""
-
-    def __init__(self, documents: Sequence[Document], files: Sequence[File]) -> None:
+    def __init__(self, documents: Sequence[Document], files: Sequence[InputFile]) -> None:
         self._documents = documents
         self._by_name = defaultdict(list)
-        for place, document in enumerate(documents):
+        for index, document in enumerate(documents):
             if not document.earlier:
-                self._by_name[_plain(document.name)].append(place)
-        self._taken: set[int] = set()
-        self.same: dict[Path, int] = {}  # the file lay here before, or has not changed
-        self._perhaps: dict[Path, int] = {}  # it seems to have moved, or the pack does not say
-        lay_at = {d.origin[:1]: place for place, d in enumerate(documents) if d.origin}
+                self._by_name[normalise_name(document.name)].append(index)
+        self._matched: set[int] = set()
+        self.certain: dict[Path, int] = {}
+        self._possible: dict[Path, int] = {}  # the file seems to have moved, or had no origin
+
+        by_path = {d.origin[:1]: index for index, d in enumerate(documents) if d.origin}
         for file in files:
-            self._take(self.same, file, [lay_at.get(file.document.origin[:1])])
+            self._match(self.certain, file, [by_path.get(file.document.origin[:1])])
         for file in files:
-            digest = file.document.sha256
-            self._take(self.same, file, (p for p, d in self._named(file) if d.sha256 == digest))
+            unchanged = (i for i, d in self._named_like(file) if d.sha256 == file.document.sha256)
+            self._match(self.certain, file, unchanged)
         # An unchanged file that has moved along with the pack shows that their whole folder has.
-        all_moved = any(
-            _moved_with_pack(documents[self.same[file.path]], file)
+        folder_moved = any(
+            _moved_with_pack(documents[self.certain[file.path]], file)
             for file in files
-            if file.path in self.same
+            if file.path in self.certain
         )
         for file in files:
-            moved = (p for p, d in self._named(file) if _moved_with_pack(d, file))
-            self._take(self.same if all_moved else self._perhaps, file, moved)
-        for file in (file for file in files if file.path not in self._perhaps):
-            self._take(self._perhaps, file, (p for p, d in self._named(file) if not d.origin))
+            moved = (i for i, d in self._named_like(file) if _moved_with_pack(d, file))
+            self._match(self.certain if folder_moved else self._possible, file, moved)
+        for file in (file for file in files if file.path not in self._possible):
+            without_origin = (i for i, d in self._named_like(file) if not d.origin)
+            self._match(self._possible, file, without_origin)
 
-    def place_of(self, file: File) -> int | None:
-        """The document that a file is, or may be, a version of."""
-        return self.same.get(file.path, self._perhaps.get(file.path))
+    def document_index(self, file: InputFile) -> int | None:
+        """Return the index of the document that a file is, or may be, an edition of."""
+        return self.certain.get(file.path, self._possible.get(file.path))
 
-    def _named(self, file: File) -> Iterator[tuple[int, Document]]:
-        """The documents whose names a file's path ends in, the longest first."""
-        for name in reversed(_names_for(file.path)):
-            yield from ((p, self._documents[p]) for p in self._by_name.get(_plain(name), ()))
+    def _named_like(self, file: InputFile) -> Iterator[tuple[int, Document]]:
+        """Yield the documents whose names a file's path ends in, the longest name first."""
+        for name in reversed(possible_names(file.path)):
+            for index in self._by_name.get(normalise_name(name), ()):
+                yield index, self._documents[index]
 
-    def _take(self, pairs: dict[Path, int], file: File, places: Iterable[int | None]) -> None:
-        if file.path not in self.same:
-            place = next((p for p in places if p is not None and p not in self._taken), None)
-            if place is not None:
-                pairs[file.path] = place
-                self._taken.add(place)
+    def _match(
+        self, matches: dict[Path, int], file: InputFile, indices: Iterable[int | None]
+    ) -> None:
+        """Match a file to the first free document of `indices`, unless it has a certain match."""
+        if file.path not in self.certain:
+            index = next((i for i in indices if i is not None and i not in self._matched), None)
+            if index is not None:
+                matches[file.path] = index
+                self._matched.add(index)
 
 
-class Names:
-    """Gives out names that no document has. One that is in use never changes: notes refer to it."""
+class Readable(Protocol):
+    """A document whose pages can be read, from a pack or from a job."""
 
-    def __init__(self, documents: Iterable[Document]) -> None:
-        self._names: set[str] = set()
-        self._endings: set[str] = set()
-        for name in dict.fromkeys(document.name for document in documents):
-            self.take(name)
+    @property
+    def record(self) -> Document: ...
 
-    def __contains__(self, name: str) -> bool:
-        return _plain(name) in self._names
+    def batches(self) -> Iterable[PageBatch]: ...
 
-    def take(self, name: str) -> str:
-        """Take a name, or if need be the name and a number."""
-        numbered = (f"{name} ({number})" if number > 1 else name for number in count(1))
-        name = next(each for each in numbered if each not in self)
-        self._names.add(_plain(name))
-        self._endings.update(_endings(_plain(name).split("/")))
-        return name
 
-    def for_file(self, file: File) -> str:
-        """Name a file with as many more folders as it takes to tell it from the others."""
-        names = _names_for(file.path)[file.document.name.count("/") :]
-        return self.take(next((n for n in names if _plain(n) not in self._endings), names[-1]))
+@dataclass(frozen=True)
+class _ExtractedFile:
+    job: IndexJob
+    file: InputFile
+
+    @property
+    def record(self) -> Document:
+        return self.file.document
+
+    def batches(self) -> Iterable[PageBatch]:
+        return self.job.batches(self.file)
+
+
+def _checksum(document: Readable) -> set[object]:
+    return {document.record.sha256} if document.record.sha256 else set()
+
+
+def _page_hashes(document: Readable) -> set[object]:
+    pages = (points for batch in document.batches() for points in batch.points_by_page())
+    return {hash(points) for points in pages if points}
+
+
+def _phrase_sample(document: Readable) -> set[object]:
+    editions = (edition_from_batches(document.record, [batch]) for batch in document.batches())
+    by_page = (page.text.phrases for edition in editions for page in edition.pages)
+    return {each for hashes in by_page for each in hashes[hashes % PHRASE_STRIDE == 0].tolist()}
+
+
+def _name(document: Readable) -> set[object]:
+    return {document.record.name}
+
+
+def _shares_pages(old: Readable, new: Readable) -> bool:
+    """Return whether half of a document's pages are in another, unchanged."""
+    hashes = _page_hashes(old)
+    return len(hashes & _page_hashes(new)) >= MIN_SHARED * max(len(hashes), 1)
+
+
+def match_by_content(
+    store: Store, indices: Iterable[int], new: Sequence[Readable]
+) -> dict[int, int]:
+    """Match some of a pack's documents to their new editions, one to one.
+
+    The strongest evidence is tried first: the same file, then pages, then phrases, then the name.
+
+    Returns:
+        For each of `indices` that has a new edition, the index of that in `new`.
+    """
+    matches: dict[int, int] = {}
+    unmatched = set(indices)
+    for features_of in (_checksum, _page_hashes, _phrase_sample, _name):
+        compared = unmatched
+        page_count = sum(store.documents[index].pages for index in unmatched)
+        if features_of is _phrase_sample and page_count > MAX_COMPARED_PAGES:
+            compared = {i for i in unmatched if has_edited_hotspots(StoredDocument(store, i))}
+        taken, new_by_feature = set(matches.values()), defaultdict(list)
+        for new_index, document in enumerate(new if compared else ()):
+            for feature in () if new_index in taken else features_of(document):
+                new_by_feature[feature].append(new_index)
+        candidates = []
+        for index in compared if new_by_feature else ():
+            features = features_of(StoredDocument(store, index))
+            votes = Counter(n for feature in features for n in new_by_feature.get(feature, ()))
+            candidates += [(-count / len(features), index, n) for n, count in votes.items()]
+        for negated_share, index, new_index in sorted(candidates):
+            if -negated_share >= MIN_SHARED and index in unmatched and new_index not in taken:
+                matches[index] = new_index
+                unmatched.remove(index)
+                taken.add(new_index)
+    return matches
+
+
+def match_files(job: IndexJob, store: Store | None, *, by_content: bool) -> dict[int, InputFile]:
+    """Return the file of a finished job that replaces each of a pack's documents, by its index.
+
+    Files are matched by their paths. With `by_content`, the rest are then matched by content.
+    """
+    if store is None:
+        return {}
+    paths, matches, new_files = PathMatcher(store.documents, job.all_files), {}, []
+    for file in job.files:
+        index = paths.document_index(file)
+        if index is not None and (
+            file.path in paths.certain
+            or _shares_pages(StoredDocument(store, index), _ExtractedFile(job, file))
+        ):
+            matches[index] = file
+        else:
+            new_files.append(file)
+    if by_content:
+        rest = [i for i in not_replaced(store.documents, matches) if not store.documents[i].earlier]
+        renamed = match_by_content(store, rest, [_ExtractedFile(job, file) for file in new_files])
+        matches |= {index: new_files[new_index] for index, new_index in renamed.items()}
+    return matches
+
+
+def not_replaced(documents: Sequence[Document], replaced: Iterable[int]) -> list[int]:
+    """Return the indices of the records that belong to none of the `replaced` documents.
+
+    Pages that were kept from an earlier edition belong to the document that has their name.
+    """
+    names = {documents[index].name for index in replaced}
+    return [index for index, document in enumerate(documents) if document.name not in names]
+
+
+def _copy_keys(record: Document, name: str) -> list[tuple[object, ...]]:
+    """Return keys that copies share: the same pages of the same bytes, with one name or path."""
+    content = record.sha256, record.pages, record.skipped, record.earlier
+    return [(*content, label) for label in (name, *record.origin[:1]) if record.sha256]
+
+
+def group_copies(documents: Iterable[StoredDocument], name: str = "") -> list[list[StoredDocument]]:
+    """Group each document with its copies in other packs. Pages of earlier editions come last.
+
+    If a `name` is given, all the documents are taken to have it.
+    """
+    groups: list[list[StoredDocument]] = []
+    by_key: dict[tuple[object, ...], list[StoredDocument]] = {}
+    for document in documents:
+        keys = _copy_keys(document.record, name or document.record.name)
+        group = next((by_key[key] for key in keys if key in by_key), [])
+        if not group:
+            groups.append(group)
+        group.append(document)
+        by_key |= dict.fromkeys(keys, group)
+    return sorted(groups, key=lambda copies: copies[0].record.earlier)

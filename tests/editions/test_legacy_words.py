@@ -1,4 +1,4 @@
-"""What was placed on the first release's words, which it misread, is found on today's."""
+"""Marks and hotspots on words that the first release misread are found in today's words."""
 
 import numpy as np
 import pytest
@@ -14,8 +14,8 @@ HINDI = [consonant + vowel for consonant in "कखगचजटतदनपब�
 THAI = [consonant + vowel for consonant in "กขคงจชดตทนบปมรส" for vowel in "ัิีึืุ"]
 
 
-def edition(words, misread=None, top=50):
-    """Words of three syllables, eight to a line. `misread` gives each one's pieces."""
+def make_edition(words, misread=None, top=50):
+    """Lay out words of three syllables, eight to a line. `misread` splits each into pieces."""
     texts, boxes, lines = [], [], []
     for n, syllables in enumerate(words):
         pieces = misread(syllables) if misread else ["".join(syllables)]
@@ -36,7 +36,11 @@ def edition(words, misread=None, top=50):
 )
 def test_marks_and_hotspots_find_their_words(rng, syllables, misread):
     words = rng.choice(syllables, (80, 3)).tolist()
-    old, same, moved = edition(words, misread), edition(words), edition(words, top=250)
+    old, same, moved = (
+        make_edition(words, misread),
+        make_edition(words),
+        make_edition(words, top=250),
+    )
     rects = line_rects(same.pages[0].words[34:37])
     mark = {"id": "a", "kind": "highlight", "page": 1, "size": SIZE, "rects": rects}
     mark["anchor"] = anchor_marks(old, 0, [mark])["a"]
@@ -45,11 +49,11 @@ def test_marks_and_hotspots_find_their_words(rng, syllables, misread):
     assert bounding_rect(place_mark(mark, moved)["rects"]) == expected
     assert bounding_rect(EditionMap(old, moved).move(0, rects, is_quote=True).rects) == expected
     assert EditionMap(old, same, same_file=True).move(0, rects, is_quote=True).rects == rects
-    assert place_mark(mark, edition(rng.choice(syllables, (80, 3)).tolist())) is None
+    assert place_mark(mark, make_edition(rng.choice(syllables, (80, 3)).tolist())) is None
 
 
-def test_a_quote_that_was_misread_still_names_its_rectangle():
-    words = edition([["café"], ["140"], ["Hall"]]).pages[0].words
+def test_a_misread_quote_is_recognised_only_under_its_own_rectangle():
+    words = make_edition([["café"], ["140"], ["Hall"]]).pages[0].words
     cafe, price, hall = ([word.rect] for word in words)
     assert is_legacy_reading("caf´e", words, cafe)
     assert is_legacy_reading("HHaallll", words, hall)

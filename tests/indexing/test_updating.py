@@ -14,20 +14,20 @@ from paragraph_py.pack import container
 from support import layouts
 from support.pdfs import write_pdf
 
-pytestmark = pytest.mark.usefixtures("read")
+pytestmark = pytest.mark.usefixtures("files_read")
 
 
-def names(path="a.pack"):
+def document_names(path="a.pack"):
     return [document.name for document in Pack.open(path).documents]
 
 
-def body(path):
+def sections_of(path):
     return dict(Pack.open(path).store.sections.without("recognition.documents"))
 
 
-def with_line(seed, text, y=20):
+def with_line(seed, line, y=20):
     def draw(pen):
-        pen.text(30, y, text)
+        pen.text(30, y, line)
         pen.prose(seed, (30, 60, 270, 270))
 
     return draw
@@ -39,18 +39,18 @@ def set_hotspots(path, *entries):
     pack.save(path)
 
 
-def spot(title, page, document="a.pdf", action=None, **place):
+def hotspot(title, page, document="a.pdf", action=None, **place):
     actions = [action or {"kind": "note", "text": title}]
     entry = {"document": document, "page": page, "title": title, "actions": actions}
     return entry | (place or {"rect": [40, 100, 200, 140]})
 
 
-def picture(colour):
+def image_action(colour):
     Image.new("RGB", (8, 6), colour).save(f"{colour}.png")
     return {"kind": "image", "src": f"{colour}.png"}
 
 
-def spots(path="a.pack"):
+def hotspots_by_title(path="a.pack"):
     return {entry["title"]: entry for entry in Pack.open(path).hotspots()["hotspots"]}
 
 
@@ -63,19 +63,19 @@ def test_adding_merging_and_removing_give_the_pack_of_one_run(write, run):
     run("merge", "a.pack", "c.pack", "b.pack", "-o", "merged.pack")
     run("remove", "merged.pack", "c.pdf")
     assert "1 added, 0 replaced" in run("index", "b.pdf", "-o", "a.pack", "--add").err
-    assert body("a.pack") == body("merged.pack") == body("whole.pack")
-    assert names() == names("merged.pack") == ["a.pdf", "b.pdf"]
+    assert sections_of("a.pack") == sections_of("merged.pack") == sections_of("whole.pack")
+    assert document_names() == document_names("merged.pack") == ["a.pdf", "b.pdf"]
     assert not list(Path().glob(".*"))
 
 
-def test_in_memory_the_packs_are_left_as_they_were(write):
+def test_merging_and_removing_in_memory_leave_the_inputs_unchanged(write):
     a, b = index(write("a.pdf", 1)), index(write("b.pdf", 2))
     both = merge([a, b])
     assert (len(a), len(both)) == (1, 2)
     assert remove(both, "a.pdf").store.sections == b.store.sections
 
 
-def test_an_unchanged_file_is_skipped_and_a_changed_one_replaced(write, run, read):
+def test_an_unchanged_file_is_skipped_and_a_changed_one_replaced(write, run, files_read):
     write("docs/a.pdf", 1), write("docs/b.pdf", 2)
     run("index", "docs", "-o", "a.pack", "--add", "--detail", "compact")
     before = Path("a.pack").stat().st_ino
@@ -83,12 +83,12 @@ def test_an_unchanged_file_is_skipped_and_a_changed_one_replaced(write, run, rea
     assert Path("a.pack").stat().st_ino == before
     write("docs/a.pdf", 3, 4)
     assert "1 replaced, 1 unchanged" in run("index", "docs", "-o", "a.pack", "--add").err
-    assert read == ["docs/a.pdf", "docs/b.pdf", "docs/a.pdf"]
+    assert files_read == ["docs/a.pdf", "docs/b.pdf", "docs/a.pdf"]
     run("index", "docs", "-o", "fresh.pack", "--detail", "compact")
     assert Path("a.pack").read_bytes() == Path("fresh.pack").read_bytes()
 
 
-def test_namesakes_from_other_folders_stay_apart(write, run):
+def test_files_of_one_name_from_other_folders_are_separate_documents(write, run):
     write("en/a.pdf", 1, 2), write("fr/a.pdf", 1, 3), write("old/fr/a.pdf", 1, 4)
     index("en/a.pdf").save("a.pack")
     assert "added as fr/a.pdf" in run("index", "fr", "-o", "a.pack", "--add").err
@@ -108,7 +108,7 @@ def test_a_file_that_moved_with_its_pack_is_known_by_its_pages(write, run, pages
     assert "1 unchanged" in run("index", "there", "-o", "there/a.pack", "--add").err
     write("there/a.pdf", *pages)
     run("index", "there", "-o", "there/a.pack", "--add")
-    assert len(names("there/a.pack")) == count
+    assert len(document_names("there/a.pack")) == count
 
 
 def test_an_unchanged_file_shows_that_a_whole_folder_has_moved(write, run):
@@ -122,29 +122,29 @@ def test_an_unchanged_file_shows_that_a_whole_folder_has_moved(write, run):
 def test_a_copy_does_not_take_the_place_of_a_file_that_is_still_there(write, run):
     run("index", write("en/a.pdf", 1), "-o", "a.pack")
     run("index", "en", write("fr/a.pdf", 1), "-o", "a.pack", "--add")
-    assert names() == ["a.pdf", "fr/a.pdf"]
+    assert document_names() == ["a.pdf", "fr/a.pdf"]
 
 
-def test_merging_keeps_one_of_two_copies_and_both_of_two_namesakes(write, run):
+def test_merging_keeps_one_of_two_copies_and_both_of_two_files_of_one_name(write, run):
     write("en/a.pdf", 1), write("fr/a.pdf", 2), write("b.pdf", 3)
     for language in ("en", "fr"):
         run("index", language, "b.pdf", "-o", f"{language}.pack")
-        set_hotspots(f"{language}.pack", spot(language, 1, "b.pdf"))
+        set_hotspots(f"{language}.pack", hotspot(language, 1, "b.pdf"))
     assert "now fr/a.pdf" in run("merge", "en.pack", "fr.pack", "-o", "en.pack").err
-    assert names("en.pack") == ["a.pdf", "b.pdf", "fr/a.pdf"]
-    assert spots("en.pack").keys() == {"en", "fr"}
+    assert document_names("en.pack") == ["a.pdf", "b.pdf", "fr/a.pdf"]
+    assert hotspots_by_title("en.pack").keys() == {"en", "fr"}
 
 
 def test_words_hotspots_and_media_move_with_their_pages(write, run):
     for name, colour in (("a", "red"), ("b", "blue")):
         index(write(f"{name}.pdf", ord(name), with_line(1, name * 5))).save(f"{name}.pack")
-        set_hotspots(f"{name}.pack", spot(name, 2, f"{name}.pdf", picture(colour)))
+        set_hotspots(f"{name}.pack", hotspot(name, 2, f"{name}.pdf", image_action(colour)))
     b = Pack.open("b.pack").store
     run("merge", "a.pack", "b.pack", "-o", "a.pack")
     assert page_json(Pack.open("a.pack").store, 3) == page_json(b, 1)
     assert Pack.open("a.pack").store.sizes()["media"] > b.sizes()["media"]
     run("remove", "a.pack", "a.pdf")
-    assert body("a.pack") == body("b.pack")
+    assert sections_of("a.pack") == sections_of("b.pack")
 
 
 def test_hotspots_follow_their_pages_and_words_into_a_new_version(write, run):
@@ -152,52 +152,54 @@ def test_hotspots_follow_their_pages_and_words_into_a_new_version(write, run):
     run("index", "a.pdf", "-o", "a.pack")
     set_hotspots(
         "a.pack",
-        spot("same", 1, action={"kind": "page", "page": 2}),
-        spot("quoted", 2, action=picture("red"), quote="old harbour"),
-        spot("drawn", 3, rect=[25, 10, 130, 24]),
-        spot("gone", 4, action=picture("blue")),
+        hotspot("same", 1, action={"kind": "page", "page": 2}),
+        hotspot("quoted", 2, action=image_action("red"), quote="old harbour"),
+        hotspot("drawn", 3, rect=[25, 10, 130, 24]),
+        hotspot("gone", 4, action=image_action("blue")),
     )
-    before = spots()
+    before = hotspots_by_title()
     moved = with_line(2, "See the old harbour", 40), with_line(3, "A tall lighthouse", 40)
     write("a.pdf", 9, 1, *moved, 5)
     assert "a.pack.unplaced-1" in run("index", "a.pdf", "-o", "a.pack", "--add").err
-    after = spots()
+    after = hotspots_by_title()
     assert {title: e["page"] for title, e in after.items()} == {"same": 2, "quoted": 3, "drawn": 4}
     assert (after["same"]["rect"], after["same"]["actions"][0]["page"]) == ([40, 100, 200, 140], 3)
     for title in ("quoted", "drawn"):
         assert after[title]["rect"][1] == pytest.approx(before[title]["rect"][1] + 20, abs=0.3)
     run("check", "a.pack")
     run("hotspots", "a.pack", "--set", "a.pack.unplaced-1/hotspots.json")
-    assert spots()["gone"]["actions"] == before["gone"]["actions"]
+    assert hotspots_by_title()["gone"]["actions"] == before["gone"]["actions"]
 
 
-def test_a_hotspot_on_a_page_that_was_rewritten_is_set_aside_by_name(write, run):
+def test_a_hotspot_on_a_rewritten_page_is_reported_as_unplaced(write, run):
     run("index", write("a.pdf", 1), "-o", "a.pack")
-    set_hotspots("a.pack", spot("kept", 1))
+    set_hotspots("a.pack", hotspot("kept", 1))
     assert "“kept” (a.pdf, page 1)" in run("index", write("a.pdf", 2), "-o", "a.pack", "--add").err
-    assert not spots()
+    assert not hotspots_by_title()
 
 
 def test_indexing_afresh_loses_no_hotspots(write, run):
     run("index", write("a.pdf", 1), write("b.pdf", 2), "-o", "a.pack")
-    set_hotspots("a.pack", spot("kept", 1, action=picture("red")), spot("saved", 1, "b.pdf"))
-    before = spots()
+    set_hotspots(
+        "a.pack", hotspot("kept", 1, action=image_action("red")), hotspot("saved", 1, "b.pdf")
+    )
+    before = hotspots_by_title()
     assert "unplaced-1" in run("index", "a.pdf", "-o", "a.pack", "--detail", "compact").err
-    assert spots() == {"kept": before["kept"]}
+    assert hotspots_by_title() == {"kept": before["kept"]}
     assert "saved" in Path("a.pack.unplaced-1/hotspots.json").read_text()
     Path("a.pack").write_bytes(Path("a.pack").read_bytes()[:-1])
     run("index", "a.pdf", "-o", "a.pack")
 
 
 def test_a_pack_without_text_stays_without_unless_asked(write, run):
-    def text():
+    def text_bytes():
         return Pack.open("a.pack").store.sizes()["text"]
 
     run("index", write("a.pdf", 1), "-o", "a.pack", "--no-text")
     run("index", write("b.pdf", 2), "-o", "a.pack", "--add")
-    assert not text()
+    assert not text_bytes()
     assert "1 replaced" in run("index", "b.pdf", "-o", "a.pack", "--add", "--text").err
-    assert text()
+    assert text_bytes()
 
 
 def test_the_dissertations_packs_can_be_edited_too(write):
@@ -221,7 +223,7 @@ def test_the_dissertations_packs_can_be_edited_too(write):
         ("remove none.pack a.pdf", "cannot be read"),
     ],
 )
-def test_a_refusal_is_one_line_and_changes_nothing(write, run, command, cause):
+def test_a_refused_command_prints_one_line_and_changes_no_file(write, run, command, cause):
     index(write("a.pdf", 1)).save("a.pack")
     index(write("b.pdf", layouts.blank), detail="compact").save("b.pack")
     container.write("later.pack", Pack.open("a.pack").store.sections | {"text.more": b"later"})
@@ -231,11 +233,11 @@ def test_a_refusal_is_one_line_and_changes_nothing(write, run, command, cause):
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
-def test_too_many_pages_are_refused_before_any_is_read(write, read, monkeypatch):
+def test_too_many_pages_are_refused_before_any_is_read(write, files_read, monkeypatch):
     monkeypatch.setattr("paragraph_py.indexing.building.builder.MAX_PAGES", 2)
     with pytest.raises(ParagraphError, match="several packs"):
         index(write("a.pdf", 1, 2, 3))
-    assert not read
+    assert not files_read
 
 
 def test_a_password_is_asked_for_until_it_is_right_and_is_not_kept(write):

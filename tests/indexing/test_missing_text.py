@@ -1,4 +1,4 @@
-"""Pages with no usable text are named, with the remedy."""
+"""Pages with no usable text are reported, with the remedy."""
 
 import json
 
@@ -21,7 +21,7 @@ LINES = [
 
 @pytest.fixture
 def mixed(tmp_path):
-    """Prose; its scan with a stamp; that sideways; a junk font; a blank page; pictures."""
+    """A PDF of prose, its scan with a stamp, that turned, a junk font, a blank page and pictures."""
     plain = write_pdf(
         tmp_path / "plain.pdf", [layouts.prose(1), layouts.blank, layouts.pictures(4)]
     )
@@ -52,14 +52,14 @@ def test_index_and_check_name_the_pages_and_the_remedy(tmp_path, mixed, run):
     assert "usable" not in run("index", mixed, "-o", pack, "--no-text").err
 
 
-def test_the_studio_names_them_too(tmp_path, mixed):
+def test_the_studio_reports_pages_without_text_too(tmp_path, mixed):
     job = {"name": mixed.name, "sha256": "", "text": True, "disclosed": False}
     record = describe_pdf(str(mixed), None, job)
     batches = [index_pdf_page(str(mixed), None, n, "standard", True) for n in range(6)]
-    made = packs.make_part(record, batches, "standard")
-    assert "no usable text on pages 2, 3, 4, as" in made["warning"]
-    (path := tmp_path / "part.pack").write_bytes(made["part"])
-    unread = [each for each in packs.list_findings(str(path)) if each["problem"] == "no_text"]
-    assert [(each["page"], "OCRmyPDF" in each["remedy"]) for each in unread] == [
+    result = packs.make_part(record, batches, "standard")
+    assert "no usable text on pages 2, 3, 4, as" in result["warning"]
+    (path := tmp_path / "part.pack").write_bytes(result["part"])
+    without_text = [each for each in packs.list_findings(str(path)) if each["problem"] == "no_text"]
+    assert [(each["page"], "OCRmyPDF" in each["remedy"]) for each in without_text] == [
         (n, True) for n in (2, 3, 4)
     ]
