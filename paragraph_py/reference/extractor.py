@@ -6,21 +6,16 @@ import math
 
 import numpy as np
 
-from paragraph_py.errors import ParagraphError
+from paragraph_py.extras import requires_extra
 from paragraph_py.features.blobs import Blobs
 from paragraph_py.features.lanes import Grey
 from paragraph_py.geometry import Floats, Mask
 
-try:
+with requires_extra("dissertation"):
     from scipy.ndimage import find_objects
     from skimage.filters import gaussian, threshold_local
     from skimage.measure import label
     from skimage.transform import resize
-except ImportError as error:
-    raise ParagraphError(
-        "The dissertation's methods need scikit-image, which cannot be imported; "
-        "run `pip install scikit-image`."
-    ) from error
 
 SHORT_SIDE = 1080  # pixels; every other length here is for an image of this size
 MAX_LONG_SIDE = 4 * SHORT_SIDE  # so that a thin strip is not enlarged without bound
@@ -32,7 +27,7 @@ WORD_BLOCK, WORD_OFFSET = 101, 1  # a smaller block splits words where the print
 
 
 def working_scale(width: int, height: int) -> float:
-    """Pixels of the resized image in one of the original."""
+    """Return how many pixels of the resized image make one of the original."""
     return min(SHORT_SIDE / min(width, height), MAX_LONG_SIDE / max(width, height))
 
 
@@ -42,7 +37,7 @@ def _ink(grey: Floats, block: int, offset: float) -> Mask:
 
 
 def _components(ink: Mask, min_box: int) -> Blobs:
-    """The connected components whose bounding box is larger than `min_box`."""
+    """Return the connected components whose bounding box is larger than `min_box`."""
     labels = label(ink)
     boxes = np.array([(y.stop - y.start) * (x.stop - x.start) for y, x in find_objects(labels)])
     y, x = ink.nonzero()

@@ -1,4 +1,8 @@
-"""The dissertation's filter: a photograph of a planar graph has no crossings."""
+"""The dissertation's Delaunay filter for false pairs.
+
+A photograph keeps a planar graph planar. So if the page's points are triangulated, edges that cross
+in the frame must end at a false pair.
+"""
 
 from __future__ import annotations
 
@@ -7,12 +11,13 @@ from collections.abc import Callable
 import numpy as np
 
 from paragraph_py.geometry import Indices, Mask, Points
+from paragraph_py.retrieval.triangulation import numpy_triangles
 
 Triangulator = Callable[[Points], Indices]
 
 
 def scipy_triangles(points: Points) -> Indices:
-    """(T, 3) Delaunay triangles; none where the points lie in a line."""
+    """Return (T, 3) Delaunay triangles, or none if the points lie in a line."""
     from scipy.spatial import Delaunay, QhullError
 
     try:
@@ -22,17 +27,17 @@ def scipy_triangles(points: Points) -> Indices:
     return triangles
 
 
-# The one seam: a browser without scipy puts Delaunator here.
-triangulate: Triangulator = scipy_triangles
+# numpy is slow in WebAssembly, so a browser puts Delaunator here, or scipy if its site has that.
+triangulate: Triangulator = numpy_triangles
 
 
 def warm_up() -> None:
-    """Pay for importing the triangulator now, rather than in the first frame."""
+    """Import the triangulator now, so that the first frame does not wait for it."""
     triangulate(np.array([[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [2.0, 2.0]]))
 
 
 def filter_crossings(page: Points, frame: Points, slack: float = 0.0) -> Mask:
-    """Drop false pairs, the most crossed first, until the page's triangulation lies flat.
+    """Mark the pairs to keep. The most crossed is dropped first, until no edges cross.
 
     Args:
         page: (N, 2) points on the page.

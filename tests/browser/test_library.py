@@ -34,11 +34,11 @@ from paragraph_py.browser import layout
 from paragraph_py.hosting import site as site_module
 from paragraph_py.hosting.folder import write_site
 from paragraph_py.pack import container
-from paragraph_py.site.assembly import VERSION_MARK
+from paragraph_py.site.assembly import VERSION_PLACEHOLDER
 from support.sheets import stroke_pack
 
 READ_POINTS = (
-    "async (page) => (await (await import('./paragraph.js')).openEngine()).call('print', page)"
+    "async (page) => (await (await import('./paragraph.js')).openEngine()).call('pageInfo', page)"
 )
 BEFORE_A_VIDEO = """async (text) => {
   const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
@@ -88,7 +88,7 @@ def publish(tmp_path, monkeypatch):
         def marked(name):
             files = read_folder(name)
             for script in ("home.js", "engine-worker.js"):
-                files[f"code/{VERSION_MARK}/{script}"] += (
+                files[f"code/{VERSION_PLACEHOLDER}/{script}"] += (
                     b"(globalThis.releases ??= []).push(%d);" % release
                 )
             return files

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from paragraph_py.browser import layout
-from paragraph_py.browser.answers import AbsentError
-from paragraph_py.browser.pack_file import outline
+from paragraph_py.browser.bridge import MissingBytesError
+from paragraph_py.browser.pack_file import inspect_pack_file
 from paragraph_py.browser.registry import PackRegistry
 from paragraph_py.errors import ParagraphError
 from paragraph_py.features.blobs import Ink
@@ -85,7 +85,7 @@ def small_pieces(monkeypatch):
 
 
 @pytest.mark.parametrize("largest", [layout.MAX_PIECE, 3000])
-def test_the_pieces_join_to_the_sections(store, largest, monkeypatch):
+def test_joining_the_pieces_gives_the_packs_sections(store, largest, monkeypatch):
     monkeypatch.setattr(layout, "MAX_PIECE", largest)
     monkeypatch.setattr(layout, "SLICED_FROM", 0)
     monkeypatch.setattr(layout, "POINTS_PIECE", 128 << 10)
@@ -127,7 +127,7 @@ def test_a_usual_packs_points_come_before_its_first_frame_in_a_few_files(store):
 
 
 @pytest.mark.parametrize("most", [150, 40])
-def test_pieces_grow_until_a_host_would_take_them(store, monkeypatch, most):
+def test_pieces_grow_until_their_number_is_within_a_hosts_limit(store, monkeypatch, most):
     monkeypatch.setattr(layout, "SLICED_FROM", 0)
     assert len(Cut(store).files) > most
     cut = Cut(store, most)
@@ -138,7 +138,7 @@ def test_pieces_grow_until_a_host_would_take_them(store, monkeypatch, most):
         Cut(store, 5)
 
 
-def test_the_app_and_the_studios_largest_pack_fit_a_drag_and_drop():
+def test_the_app_and_the_studios_largest_pack_fit_a_hosts_limit_for_drag_and_drop():
     app = assemble_site({}).files
     assert len(app) + layout.MAX_DROPPED_FILES <= 1000
     assert max(layout.MAX_PIECE, *map(len, app.values())) < 25 << 20
@@ -153,14 +153,14 @@ def test_a_table_that_no_browser_could_hold_is_refused(store, monkeypatch):
 
 
 def register(registry, name, store, bounds=None, standing="plain"):
-    """Give the registry a pack's table, as web/engine/loader.js does."""
+    """Give the registry a pack's table, as web/engine/worker/pack-loader.js does."""
     sections = store.sections
-    filled = {n: [0, len(data)] for n, data in sections.items() if layout.starts_a_scan(n)}
+    filled = {n: [0, len(data)] for n, data in sections.items() if layout.is_needed_at_start(n)}
     lent = {name: len(sections[name]) for name in layout.LATER[1:] if name in sections}
     points = {layout.POINTS: bounds or [0, len(sections[layout.POINTS])]}
-    registry.reserve(name, json.dumps({"resident": filled | points, "cached": lent}))
+    registry.allocate(name, json.dumps({"resident": filled | points, "cached": lent}))
     for section in filled:
-        registry.give(name, section, 0, JsBytes(sections[section]))
+        registry.add_bytes(name, section, 0, JsBytes(sections[section]))
     registry.open(name, name, standing)
 
 
@@ -171,12 +171,12 @@ def find_on_demand(store, bounds, image):
     while True:
         try:
             return recognise(registry.stores, image).matches, sum(b - a for a, b in given)
-        except AbsentError as error:
-            starts, stops = np.array(error.wanted["ranges"]).T
+        except MissingBytesError as error:
+            starts, stops = np.array(error.missing["ranges"]).T
             wanted = {(a, b) for a, b in pairwise(bounds) if ((a < stops) & (starts < b)).any()}
             assert wanted - given
             for start, stop in wanted - given:
-                registry.give("a", layout.POINTS, start, JsBytes(points[start:stop]))
+                registry.add_bytes("a", layout.POINTS, start, JsBytes(points[start:stop]))
             given |= wanted
 
 
@@ -220,10 +220,10 @@ def test_words_are_read_a_page_at_a_time(store):
     registry = PackRegistry()
     register(registry, "a", store)
     for index in [*range(40), 0]:  # by the end, the first page's have been dropped
-        with pytest.raises(AbsentError) as caught:
+        with pytest.raises(MissingBytesError) as caught:
             registry.stores[0].content("hotspots", index)
-        _, section, [(start, stop)] = caught.value.wanted.values()
-        registry.give("a", section, start, JsBytes(store.sections[section][start:stop]))
+        _, section, [(start, stop)] = caught.value.missing.values()
+        registry.add_bytes("a", section, start, JsBytes(store.sections[section][start:stop]))
         assert registry.stores[0].content("hotspots", index) == store.content("hotspots", index)
 
 
@@ -244,7 +244,9 @@ def test_a_readers_own_pack_hides_the_sites_copy_and_a_tried_one_hides_all():
 
 
 def outline_of(data):
-    return json.loads(outline("a.pack", len(data), lambda start, stop: JsBytes(data[start:stop])))
+    return json.loads(
+        inspect_pack_file("a.pack", len(data), lambda start, stop: JsBytes(data[start:stop]))
+    )
 
 
 def test_a_files_outline_leads_to_its_sections(store):
@@ -259,7 +261,7 @@ def test_a_files_outline_leads_to_its_sections(store):
     assert found["summary"]["pages"] == 8 * PAGES
 
 
-def test_a_spoilt_file_is_refused_in_a_line(pack, rng):
+def test_a_damaged_file_is_refused_in_a_line(pack, rng):
     data = container.to_bytes(pack.store.sections)
     for at in [*rng.integers(0, 700, 20), *rng.integers(len(data) - 9000, len(data), 5)]:
         spoilt = data[:at] + bytes([data[at] ^ 0x40]) + data[at + 1 :]

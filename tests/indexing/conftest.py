@@ -29,7 +29,7 @@ def write(tmp_path, monkeypatch):
 
 @pytest.fixture
 def run(capfd):
-    """Return a function that runs the command line, checks its exit status and returns its output."""
+    """Return a function that runs a command, checks its exit status and returns its output."""
 
     def run(*args, status=0):
         exit_status = main([str(arg) for arg in args])

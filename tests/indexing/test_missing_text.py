@@ -21,7 +21,7 @@ LINES = [
 
 @pytest.fixture
 def mixed(tmp_path):
-    """A PDF of prose, its scan with a stamp, that turned, a junk font, a blank page and pictures."""
+    """A PDF of prose, its stamped scan, that turned, a junk font, a blank page and pictures."""
     plain = write_pdf(
         tmp_path / "plain.pdf", [layouts.prose(1), layouts.blank, layouts.pictures(4)]
     )

@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from paragraph_py.errors import ParagraphError, SourceError
+from paragraph_py.extras import requires_extra
 from paragraph_py.indexing.jobs.runners import Outcome, Runner, check_page_seconds, run_concurrently
 from paragraph_py.indexing.jobs.tasks import Task
 
@@ -34,15 +35,6 @@ def _run_task(task: Task, page_seconds: float) -> Outcome:
     return _shared_sandbox().run(task, page_seconds)
 
 
-def _import_dask() -> Any:
-    try:
-        return import_module("distributed")  # by name, since it has no type annotations
-    except ImportError as error:
-        raise ParagraphError(
-            "--scheduler needs Dask; install it with `pip install paragraph-py[dask]`."
-        ) from error
-
-
 def _connect(dask: Any, address: str) -> Any:
     try:
         return dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -61,7 +53,8 @@ def cluster_runner(
     from concurrent.futures import CancelledError
 
     check_page_seconds(page_seconds)
-    dask = _import_dask()
+    with requires_extra("dask"):
+        dask = import_module("distributed")  # by name, since it has no type annotations
 
     def submit(task: Task) -> Future[Outcome]:
         return executor.submit(_run_task, replace(task, path=task.path.absolute()), page_seconds)

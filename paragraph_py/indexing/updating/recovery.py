@@ -24,6 +24,7 @@ from paragraph_py.pack import container
 from paragraph_py.pack.damage import as_pack_error, require
 from paragraph_py.pack.documents import Document
 from paragraph_py.pack.sections import Section
+from paragraph_py.pack.sharing import open_shared
 from paragraph_py.pack.store import DOCUMENTS, PAGE_SIZE, SIZES, Store
 
 _RECOVERED = (DOCUMENTS, SIZES, "text.", "hotspots.", "media.")  # prefixes of sections
@@ -64,7 +65,7 @@ def _read_sections(path: Path) -> tuple[dict[str, bytes], set[str]]:
     The bytes are read and not mapped, since Windows cannot replace a file that is mapped.
     """
     sections, intact, file_size = {}, set(), path.stat().st_size
-    with path.open("rb") as file:
+    with open_shared(path) as file:
         header = file.read(container.HEADER.size)
         end = container.head_size(header)
         directory = file.read(end - len(header))

@@ -1,0 +1,91 @@
+/** What lies under a finger. */
+
+import { BADGE_SIZE, pageToScreenScale } from "../../content/paint.js";
+import { centre, distance, distanceToRect, minBy } from "../../content/rects.js";
+
+/**
+ * @import {TapTarget} from "../pages.js"
+ * @typedef {{page: Page, point: Point, pixel: number}} PagePoint `pixel` is a CSS pixel in page units
+ */
+
+/** CSS pixels by which a finger may miss. */
+const TOUCH_TOLERANCE = 12;
+
+/**
+ * @param {(Page & {onScreen: ScenePage})[]} pages
+ * @param {Point} onScreen
+ * @returns {PagePoint | undefined}
+ */
+export function pagePointAt(pages, onScreen) {
+  const points = pages.map((page) => {
+    const point = page.onScreen.toPage(...onScreen);
+    return { page, point, pixel: 1 / pageToScreenScale(page.onScreen, point) };
+  });
+  return minBy(
+    points,
+    (at) => distanceToRect([0, 0, ...at.page.content.size], at.point) / at.pixel,
+    TOUCH_TOLERANCE,
+  );
+}
+
+/** @param {PagePoint} spot */
+export function wordAt({ page, point, pixel }) {
+  return page.content.text.nearestWord(point, TOUCH_TOLERANCE * pixel);
+}
+
+/**
+ * @param {Point[]} line
+ * @param {Point} point
+ */
+function distanceToPolyline(line, [x, y]) {
+  return line.reduce((nearest, [ax, ay], i) => {
+    const [bx, by] = line[i + 1] ?? line[i];
+    const [dx, dy] = [bx - ax, by - ay];
+    const share = ((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy) || 0;
+    const along = Math.min(1, Math.max(0, share));
+    return Math.min(nearest, distance([ax + along * dx, ay + along * dy], [x, y]));
+  }, Infinity);
+}
+
+/**
+ * The topmost thing under a spot: a badge, then the smallest of whatever it is inside; failing
+ * that the nearest, unless the spot is squarely on a word.
+ * @param {PagePoint} spot
+ * @returns {TapTarget | undefined}
+ */
+export function tapTargetAt({ page, point, pixel }) {
+  const badge = page.badges.find(
+    ({ square, hotspot }) =>
+      !(hotspot && page.media.rectOf(hotspot)) &&
+      !distanceToRect(square, point) &&
+      distance(centre(square), point) < BADGE_SIZE * pixel,
+  );
+  if (badge) return badge;
+  /** @param {Rect[]} rects */
+  function measure(rects) {
+    const rect = minBy(rects, (each) => distanceToRect(each, point)) ?? rects[0];
+    return { away: distanceToRect(rect, point), area: (rect[2] - rect[0]) * (rect[3] - rect[1]) };
+  }
+  const hotspots = page.content.hotspots.map((hotspot) => {
+    const mediaRect = page.media.rectOf(hotspot);
+    return { hotspot, ...measure(mediaRect ? [...hotspot.rects, mediaRect] : hotspot.rects) };
+  });
+  const marks = page.marks.toReversed().map((mark) => {
+    if (mark.rects) return { marks: [mark], ...measure(mark.rects) };
+    const away =
+      distanceToPolyline(mark.points ?? [], point) -
+      (mark.width ?? 0) -
+      (TOUCH_TOLERANCE / 3) * pixel;
+    return { marks: [mark], away: Math.max(0, away), area: 0 };
+  });
+  const targets = [...hotspots, ...marks];
+  const inside = minBy(targets, ({ away, area }) => (away ? Infinity : area));
+  if (inside) return inside;
+  // Small print is closer together than a finger can aim, so there a link wins a near miss.
+  const isOnWord = page.content.text.nearestWord(point, Number.MIN_VALUE) !== undefined;
+  return minBy(
+    targets,
+    ({ away }) => away,
+    (isOnWord ? TOUCH_TOLERANCE / 4 : TOUCH_TOLERANCE) * pixel,
+  );
+}

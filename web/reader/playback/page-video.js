@@ -1,0 +1,94 @@
+/** A video on the paper: silent until it is tapped, and playing only while it is seen. */
+
+import { playToEnd, claimAudioFocus } from "./sound.js";
+
+/** Dispatches "change" when it starts, stops, or gains or loses its sound. */
+export class PageVideo extends EventTarget {
+  element = document.createElement("video");
+  /** Whether the reader wants it to play. */
+  shouldPlay = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+  #isVisible = false;
+
+  /** @param {AbortSignal} signal releases it */
+  constructor(signal) {
+    super();
+    Object.assign(this.element, { muted: true, loop: true, playsInline: true, preload: "auto" });
+    this.element.disablePictureInPicture = this.element.disableRemotePlayback = true;
+    document.addEventListener("visibilitychange", () => this.#reloadAfterHidden(), { signal });
+    addEventListener("pageshow", () => this.#reloadAfterHidden(), { signal });
+    // A call or another app may pause it without hiding the page.
+    addEventListener("focus", () => this.#syncPlayback(), { signal });
+    signal.addEventListener("abort", () => {
+      this.element.removeAttribute("src");
+      this.element.load();
+    });
+  }
+
+  /** @param {boolean} isVisible */
+  set isVisible(isVisible) {
+    if (isVisible === this.#isVisible) return;
+    this.#isVisible = isVisible;
+    this.#syncPlayback();
+  }
+
+  get isAudible() {
+    return !this.element.muted;
+  }
+
+  /** @param {boolean} on only during a tap, or browsers pause it */
+  setAudible(on) {
+    if (on) claimAudioFocus(this.#mute);
+    this.element.muted = !on;
+    this.setPlaying(this.shouldPlay || on);
+  }
+
+  /** @param {boolean} on */
+  setPlaying(on) {
+    this.shouldPlay = on;
+    this.#syncPlayback();
+  }
+
+  /**
+   * Play it to its end with sound, as `playToEnd` does. If that is refused, it loops in silence.
+   * @param {number} seconds where it starts
+   * @param {number} speed
+   * @param {AbortSignal} signal
+   */
+  async playOnce(seconds, speed, signal) {
+    /** @type {Awaited<ReturnType<typeof playToEnd>>} */
+    let blocker = undefined;
+    Object.assign(this.element, { loop: false, muted: false, currentTime: seconds });
+    const playing = playToEnd(this.element, speed, signal);
+    signal.addEventListener("abort", () => {
+      const looping = { loop: true, muted: true, playbackRate: 1, defaultPlaybackRate: 1 };
+      Object.assign(this.element, looping);
+      this.setPlaying(blocker === "refused");
+    });
+    this.shouldPlay = true;
+    this.dispatchEvent(new Event("change"));
+    return (blocker = await playing);
+  }
+
+  #mute = () => this.isAudible && this.setAudible(false);
+
+  #syncPlayback() {
+    // Whoever is listening may lower the phone.
+    const plays = this.shouldPlay && (this.#isVisible || this.isAudible) && !document.hidden;
+    // Where a browser saves power by refusing, the first frame shows and a tap starts it.
+    if (plays) this.element.play().catch(() => {});
+    else this.element.pause();
+    this.dispatchEvent(new Event("change"));
+  }
+
+  /** A phone takes a hidden page's decoder, and the video plays black until it is reloaded. */
+  #reloadAfterHidden() {
+    const video = this.element;
+    video.muted = true;
+    if (!document.hidden && video.src) {
+      const { currentTime } = video;
+      video.load();
+      video.currentTime = currentTime;
+    }
+    this.#syncPlayback();
+  }
+}
