@@ -10,7 +10,7 @@ PLAIN_NAME = "plain.test"
 
 
 class Handler(SimpleHTTPRequestHandler):
-    extensions_map = {".js": "text/javascript"}  # noqa: RUF012
+    extensions_map = {".js": "text/javascript"}
 
     def do_GET(self):
         host = self.server

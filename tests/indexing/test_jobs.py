@@ -186,7 +186,9 @@ def test_every_thread_of_a_cluster_is_given_tasks(monkeypatch):
     tasks = iter([Task(Path("a.pdf"), 1, None, True)] * 100)
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "processes": False}
     with (
-        distributed.LocalCluster(n_workers=6, threads_per_worker=2, protocol="tcp", **options) as cluster,
+        distributed.LocalCluster(
+            n_workers=6, threads_per_worker=2, protocol="tcp", **options
+        ) as cluster,
         dask_cluster.cluster_runner(cluster.scheduler_address, 60, print) as runner,
     ):
         assert next(runner(tasks))[1] == b"done"
