@@ -26,7 +26,8 @@ from bench.distractors import Typesetter
 from bench.frames import list_images, read_truth
 from paragraph_py.api import Pack, index, merge, recipe_of
 from paragraph_py.indexing.output import build_on_disk
-from paragraph_py.indexing.updating.merging import copy_document
+from paragraph_py.indexing.pages import StoredDocument
+from paragraph_py.indexing.updating.copying import copy_document
 from paragraph_py.pack.documents import Document
 from paragraph_py.pack.limits import MAX_PAGES
 from paragraph_py.pack.store import Store
@@ -65,7 +66,7 @@ def add_distractors(real: Path, pages: int, output: Path) -> Row:
                 count = len(extra[first : first + DISTRACTOR_PAGES])
                 document = Document(f"synthetic/{first}", "A distractor", count)
                 builder.add(document, [typesetter.pages(count, rng)])
-            copy_document(builder, store, document_index)
+            copy_document(builder, StoredDocument(store, document_index))
         del typesetter
     return {"build_s": time.process_time() - start, "build_mb": peak_megabytes()}
 

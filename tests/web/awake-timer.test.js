@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { AwakeTimer, withTimeout } from "../../web/awake-timer.js";
 
-test("a timer expires once, and a restart puts that off", ({ mock }) => {
+test("a timer fires once, and a restart delays it", ({ mock }) => {
   mock.timers.enable({ apis: ["setInterval"] });
   const onExpiry = mock.fn();
   const timer = new AwakeTimer(1000, onExpiry);
@@ -15,7 +15,9 @@ test("a timer expires once, and a restart puts that off", ({ mock }) => {
   assert.equal(onExpiry.mock.callCount(), 1);
 });
 
-test("a promise that is late gives null, and any other its own outcome", async ({ mock }) => {
+test("withTimeout gives null after the limit, and otherwise the promise's outcome", async ({
+  mock,
+}) => {
   mock.timers.enable({ apis: ["setInterval"] });
   const late = withTimeout(500, new Promise(() => {}));
   mock.timers.tick(500);

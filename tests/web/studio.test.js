@@ -15,7 +15,7 @@ const START = { project: project.EMPTY_PROJECT, undo: [], redo: [] };
 const names = (documents) => documents.map(({ name }) => name);
 const queued = (history, waiting) => ({ ...history, project: { ...history.project, waiting } });
 
-test("no drag takes a hotspot off its page or flattens it", () => {
+test("dragging keeps a hotspot on its page, with a width and a height", () => {
   const size = [595, 842];
   let rect = rectFromCorners([10, 10], [90, 40], size);
   for (let i = 0; i < 300; i++) {
@@ -29,11 +29,11 @@ test("no drag takes a hotspot off its page or flattens it", () => {
   }
 });
 
-test("a hotspot covers the same part of a page of another size", () => {
+test("a rescaled hotspot covers the same part of a page of another size", () => {
   assert.deepEqual(rescaleRect([10, 20, 30, 40], [100, 100], [1000, 500]), [100, 100, 300, 200]);
 });
 
-test("Undo takes back only its own change, and a series is one step", () => {
+test("Undo reverts only its own change, and a series of changes is one step", () => {
   let history = withChange(START, { name: "one", series: "s" }, { documents: ["a"] });
   history = withChange(history, { name: "two", series: "s" }, { documents: ["a", "b"], name: "x" });
   history = { ...history, project: { ...history.project, detail: "fine" } };
@@ -47,7 +47,7 @@ test("Undo takes back only its own change, and a series is one step", () => {
   assert.deepEqual(withChange(undone, { name: "three" }, { name: "y" }).redo, []);
 });
 
-test("Undo takes a batch's files out of the queue, and files that failed leave no step", () => {
+test("Undo removes a batch's queued files, and a batch that failed leaves no step", () => {
   const [mine, other] = ["mine", "other"].map((batch) => ({ id: batch, batch, starts: 2 }));
   const history = withChange(queued(START, [other, mine]), { name: "add", series: "mine" }, {});
   const [undone] = undoOrRedo(history, "undo");
@@ -56,7 +56,7 @@ test("Undo takes a batch's files out of the queue, and files that failed leave n
   assert.deepEqual(undoableSteps(queued(history, [other])), []);
 });
 
-test("a name that is taken gets a number before its suffix", () => {
+test("a duplicate file name gets a number before its suffix", () => {
   const [here, added] = [
     ["a.jpg", "v1.2/b"],
     ["a.jpg", "a.jpg", "v1.2/b"],
@@ -65,7 +65,7 @@ test("a name that is taken gets a number before its suffix", () => {
   assert.deepEqual(names(project.withDocumentsAdded(here, added)).slice(2), numbered);
 });
 
-test("a pack's document is here if its file and pages are, by preference under its name", () => {
+test("a document's copy is found by its hash and pages, preferring the same name", () => {
   const of = (name, sha256, number = 1) => ({ name, sha256, pages: [{ number }] });
   const here = [of("a", "1"), of("b", "1"), of("c", "")];
   const found = [of("b", "1"), of("z", "1"), of("a", "1", 5), of("c", "")].map(
@@ -86,7 +86,7 @@ test("a document is stale only if indexing its file would now give something els
   assert.ok(isStale({ locked: true, disclosed: true, text: false }));
 });
 
-test("a new visit keeps every blob that the work names, and no other", () => {
+test("pruning keeps exactly the blobs that the project refers to", () => {
   const shows = (src) => [{ actions: [{ kind: "image", src }] }];
   const document = { id: "doc", part: "part", source: { id: "file" } };
   const stored = {
@@ -100,7 +100,7 @@ test("a new visit keeps every blob that the work names, and no other", () => {
   assert.deepEqual(pruned.project.media, { shown: "a" });
 });
 
-test("news gives way to the next message, and a fault to its cause", () => {
+test("a notice is replaced by the next, and an error stays until its cause is retried", () => {
   const fault = (text, file) => ({ text, file, isError: true, error: new Error() });
   const told = [fault("a", "a.docx"), { text: "news" }, fault("b", "b.pdf"), fault("no camera")];
   const shown = told.reduce(notices.withNotice, []);
@@ -111,7 +111,7 @@ test("news gives way to the next message, and a fault to its cause", () => {
   assert.equal(texts(notices.withoutFailedFiles(shown, ["c.pdf"])), "no camera");
 });
 
-test("advice on a new version ends as the author follows it", () => {
+test("advice about a new edition disappears once the publisher has followed it", () => {
   const unplaced = [{ title: "Map", actions: [] }];
   const document = { pages: [{ label: "iv" }], edits: { 0: [] }, earlier: ["2"], unplaced };
   const mapping = { document, changedPages: [0], hasUnplaced: true, isOutdated: true };

@@ -5,8 +5,8 @@ import { placeBadges } from "../../web/content/badges.js";
 import { overlaps } from "../../web/content/rects.js";
 import { PageText } from "../../web/content/text.js";
 
-/** Words ten units square, running `step` apart from the middle of the page. */
-function laidOut(lines, step, after) {
+/** Lay out words ten units square and `step` apart, starting from the middle of the page. */
+function layOutWords(lines, step, after) {
   const words = lines.flatMap((line, row) =>
     [...line].map((text, i) => ({
       text,
@@ -18,14 +18,14 @@ function laidOut(lines, step, after) {
   return new PageText(words);
 }
 
-test("Chinese runs on over lines, and a tap selects a dictionary's word", () => {
-  const text = laidOut(["我们在图书", "馆学习。"], 10, "");
+test("Chinese lines are joined without spaces, and a tap selects a whole word", () => {
+  const text = layOutWords(["我们在图书", "馆学习。"], 10, "");
   assert.equal(text.textOf([3, 8]), "图书馆学习。");
   assert.equal(text.textOf(text.wholeWordAt(7)), "学习");
 });
 
-test("Arabic has one box for each line", () => {
-  const text = laidOut([["ذَهَبَ", "الولد", "إلى"], ["المدرسة"]], -14, " ");
+test("a right-to-left selection has one rectangle for each line", () => {
+  const text = layOutWords([["ذَهَبَ", "الولد", "إلى"], ["المدرسة"]], -14, " ");
   assert.equal(text.textOf([2, 3]), "إلى المدرسة");
   assert.deepEqual(text.rectsOf([0, 3]), [
     [272, 0, 310, 10],
@@ -33,8 +33,8 @@ test("Arabic has one box for each line", () => {
   ]);
 });
 
-test("a word that a line's end has split is one, and boxes lead back to their words", () => {
-  const text = laidOut(
+test("a word split across lines is selected whole, and rectangles map back to words", () => {
+  const text = layOutWords(
     [
       ["The", "old", "har"],
       ["bour", "wall"],
@@ -48,7 +48,7 @@ test("a word that a line's end has split is one, and boxes lead back to their wo
   assert.equal(text.rangeUnder([[0, 0, 50, 50]]), null);
 });
 
-test("badges hide neither words nor each other", () => {
+test("badges cover neither words nor each other", () => {
   const lines = [100, 112, 124].map((top) => [
     [60, top, 200, top + 10],
     [205, top, 535, top + 10],
@@ -64,7 +64,7 @@ test("badges hide neither words nor each other", () => {
   assert.deepEqual(placeBadges([words[0]], [[0, 100, 595, 110]], [595, 842]), [undefined]);
 });
 
-test("only safe addresses and media reach the page", () => {
+test("actions with unsafe URLs, unsafe media types or unknown kinds are dropped", () => {
   const unsafe = [
     "javascript:alert(1)",
     " JAVA\nSCRIPT:1",
@@ -77,13 +77,14 @@ test("only safe addresses and media reach the page", () => {
     { kind: "image", src: "a", type: "image/svg+xml" },
     { kind: "video", src: "a", type: "text/html" },
     { kind: "script" },
+    { kind: "constructor" },
   ];
   const disguised = { kind: "email", href: "https://bank.example@\u0430.example/" };
-  const kept = safeHotspots([
+  const safe = safeHotspots([
     { title: "", actions },
     { title: "", actions: [...actions, disguised] },
   ]);
-  assert.deepEqual(kept, [
+  assert.deepEqual(safe, [
     {
       title: "Open xn--80a.example",
       actions: [{ kind: "link", href: "https://bank.example@xn--80a.example/" }],
