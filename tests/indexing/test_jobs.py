@@ -118,6 +118,13 @@ def test_an_interrupted_run_leaves_the_old_pack_and_is_resumed(
     assert Path("a.pack").read_bytes() == Path("whole.pack").read_bytes()
 
 
+def test_each_page_that_is_parsed_while_a_file_is_opened_is_announced(write):
+    """That names the page in a hang's message, and gives each page its own time limit."""
+    path, announced = write("a.pdf", 1, 2, 3), []
+    Task(path, path.stat().st_size, None, True).run(announced.append)
+    assert announced == [1, 2, 3]
+
+
 def test_a_journal_drops_truncated_and_corrupt_records():
     journal = Journal(file := io.BytesIO())
     journal[journal_key(1)], journal[journal_key(2)] = b"first", b"second"

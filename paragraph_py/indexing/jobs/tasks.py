@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -31,6 +31,9 @@ from paragraph_py.sources.file_access import FileVersion, file_version, open_fil
 from paragraph_py.sources.formats import open_source
 from paragraph_py.sources.pages import Source
 from paragraph_py.sources.titles import document_title
+
+if TYPE_CHECKING:
+    from paragraph_py.sources.pdf.source import PdfSource
 
 OnPage = Callable[[int], None]  # called with each page's number, from 1, before it is read
 
@@ -57,9 +60,12 @@ class Task:
             if file.seek(0, os.SEEK_END) != self.size:
                 raise file_changed_error(self.path)
         with closing(open_source(self.path, self.password)) as source:
-            if not self.pages:
-                return json.dumps(read_properties(source)).encode()
-            return extract_batch(source, self.pages, self.recipe, self.text, on_page)
+            if self.pages:
+                return extract_batch(source, self.pages, self.recipe, self.text, on_page)
+            if source.unit == "pt":
+                # Finding a PDF's trims and printed page numbers parses pages, and may parse all.
+                cast("PdfSource", source).on_page = on_page
+            return json.dumps(read_properties(source)).encode()
 
 
 def file_changed_error(path: Path) -> SourceError:

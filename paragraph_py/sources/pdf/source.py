@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -106,6 +106,8 @@ class PdfSource:
         self._loaded: pdfium.PdfPage | None = None
         self._rendering: PageRendering | None = None  # of the loaded page
         self._user_units: dict[int, float] = {}
+        # Called with a page's number, from 1, before it is parsed: parsing can hang or crash.
+        self.on_page: Callable[[int], None] = lambda number: None
         self.pdf, self.locked = load_pdf(path, password)
         with ExitStack() as on_failure:
             on_failure.callback(self.close)
@@ -185,6 +187,7 @@ class PdfSource:
             if self._loaded is not None:
                 self._loaded.close()
                 self._loaded = self._rendering = None
+            self.on_page(index + 1)
             with self._page_errors(index):
                 self._loaded = self.pdf[index]
         return self._loaded
