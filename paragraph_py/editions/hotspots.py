@@ -83,14 +83,10 @@ def move_hotspot(
         if action["kind"] == "page":
             numbers = [each.number for each in mapping.old.pages]
             is_known = action["page"] in numbers
-            if (
-                not is_known
-                or (target_page := mapping.follow(numbers.index(action["page"]))) is None
-            ):
+            target = mapping.follow(numbers.index(action["page"])) if is_known else None
+            if target is None:
                 return None
-            action = page_action(
-                mapping.new.pages[target_page].number, mapping.new.pages[target_page].label
-            )
+            action = page_action(mapping.new.pages[target].number, mapping.new.pages[target].label)
         actions.append(action)
     if not (placement := mapping.move(page, hotspot.rects, is_quote=bool(hotspot.quote))):
         return None

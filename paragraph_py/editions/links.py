@@ -74,10 +74,8 @@ def _placeholder_links(mapping: EditionMap, choices: Sequence[_LinkChoice]) -> l
         page, rects = min(choice.page, len(pages) - 1), NOWHERE
         if placement := mapping.move(choice.page, choice.rects):
             with suppress(ContentError):  # it would lie off the page
-                page, rects = (
-                    placement.page,
-                    read_rects(placement.rects, mapping.new.pages[placement.page].size),
-                )
+                size = mapping.new.pages[placement.page].size
+                page, rects = placement.page, read_rects(placement.rects, size)
         note: Action = {"kind": "note", "text": choice.checksum}
         pages[page].links.append(Hotspot(rects, choice.state, [note]))
     return pages

@@ -46,26 +46,26 @@ def make_anchor(edition: Edition, page: int, rect: Rect, tokens: Sequence[int] =
         rect: around the thing that is anchored.
         tokens: the consecutive tokens that it covers. With none, it follows the nearest word.
     """
-    source = edition.pages[page]
+    anchor_page = edition.pages[page]
     points, landmarks_repeat = landmarks.choose_landmarks(edition, page, rect)
     on_picture = points_inside(points, [rect]).sum() >= landmarks.MIN_LANDMARKS
-    quote, repetitions, in_margin = Selector(source.number, "", "", "", rect), None, False
-    if not tokens and (nearest := _nearest_token(source, rect)) is not None:
-        tokens, in_margin = [nearest], _is_in_margin(source, rect)
+    quote, repetitions, in_margin = Selector(anchor_page.number, "", "", "", rect), None, False
+    if not tokens and (nearest := _nearest_token(anchor_page, rect)) is not None:
+        tokens, in_margin = [nearest], _is_in_margin(anchor_page, rect)
     if tokens:
         quote = quotes.make_selector(edition, page, tokens[0], tokens[-1])
         repetitions = quotes.find_repetitions(quote, edition, page, tokens[0])
     lowest = np.concatenate([each.text.phrases[:DOCUMENT_SKETCH] for each in edition.pages])
     return Anchor(
         quote,
-        source.size,
+        anchor_page.size,
         repetitions or (),
         has_all_repetitions=edition.is_complete,
         document=np.array(sorted(set(lowest.tolist()))[:DOCUMENT_SKETCH], np.uint32),
         landmarks=points,
         landmarks_repeat=landmarks_repeat,
         is_pictorial=not edition.rarest_phrases(page)[1]
-        or bool(on_picture and not source.tokens_under([rect])),
+        or bool(on_picture and not anchor_page.tokens_under([rect])),
         in_margin=in_margin,
     )
 
@@ -114,6 +114,5 @@ def locate_anchor(
         found = landmarks.locate_by_landmarks(anchor, rect, edition, expected_page, known_page)
         if found or not has_words:
             return found
-    return quotes.locate_by_words(anchor, edition, expected_page, known_page) or _locate_respaced(
-        anchor, edition, expected_page, known_page
-    )
+    found = quotes.locate_by_words(anchor, edition, expected_page, known_page)
+    return found or _locate_respaced(anchor, edition, expected_page, known_page)

@@ -37,10 +37,8 @@ class MarkPlacer:
         self._pages = dict(
             [*self._pages.items(), ((store, document_index), pages)][-CACHED_DOCUMENTS:]
         )
-        document, offset = (
-            store.documents[document_index],
-            index - int(store.first_pages[document_index]),
-        )
+        document = store.documents[document_index]
+        offset = index - int(store.first_pages[document_index])
         centre = centre_number - 1 - document.skipped if centre_number else offset
         start = max(min(centre - reach, len(pages) - 2 * reach - 1), 0)
         chosen = pages[start : start + 2 * reach + 1]

@@ -81,10 +81,8 @@ class _Search:
         The two scores are scaled to the same length.
         """
         other = _Search(repetition, self.edition)
-        return (
-            self.score(candidate)
-            - other.score(candidate) * self.perfect_score / other.perfect_score
-        )
+        other_score = other.score(candidate) * self.perfect_score / other.perfect_score
+        return self.score(candidate) - other_score
 
     def _seeds(self, expected_page: int) -> list[tuple[int, int]]:
         """Return pairs of equal tokens at or beside the quote, the most promising first."""
@@ -97,14 +95,11 @@ class _Search:
         old_tokens = old_tokens.repeat(edition.bigrams.counts(keys[old_tokens]))
         if not pattern.has_breaks and 0 < pattern.length <= 3:  # none of its bigrams may be left
             more = (edition.ids == pattern.ids[pattern.start]).nonzero()[0]
-            old_tokens, new_tokens = (
-                np.append(old_tokens, np.full_like(more, pattern.start)),
-                np.append(new_tokens, more),
-            )
+            old_tokens = np.append(old_tokens, np.full_like(more, pattern.start))
+            new_tokens = np.append(new_tokens, more)
         # One seed for each offset between the two sequences; in the quote, if there is one.
-        order = np.lexsort(
-            ((old_tokens < pattern.start) | (old_tokens >= pattern.stop), new_tokens - old_tokens)
-        )
+        is_context = (old_tokens < pattern.start) | (old_tokens >= pattern.stop)
+        order = np.lexsort((is_context, new_tokens - old_tokens))
         order = order[np.diff((new_tokens - old_tokens)[order], prepend=-len(pattern.ids) - 1) != 0]
         old_tokens, new_tokens = old_tokens[order], new_tokens[order]
         first = np.clip(old_tokens - COMPARED // 2, 0, max(len(pattern.ids) - COMPARED, 0))
@@ -115,22 +110,16 @@ class _Search:
         rough_scores += PAGE_WEIGHT * self.shares[pages]
         best = np.lexsort((np.abs(pages - expected_page), -rough_scores.round(1)))[:SHORTLIST]
         # The expected page is always tried, however many others have the same words.
-        on_expected_page = (pages == expected_page).nonzero()[0]
-        on_expected_page = on_expected_page[
-            (-rough_scores[on_expected_page]).argsort(kind="stable")[: SHORTLIST // 2]
-        ]
-        chosen = list(dict.fromkeys([*best.tolist(), *on_expected_page.tolist()]))
+        expected = (pages == expected_page).nonzero()[0]
+        expected = expected[(-rough_scores[expected]).argsort(kind="stable")[: SHORTLIST // 2]]
+        chosen = list(dict.fromkeys([*best.tolist(), *expected.tolist()]))
         return list(zip(old_tokens[chosen].tolist(), new_tokens[chosen].tolist()))
 
     def _candidate(self, alignment: Alignment) -> _Candidate:
         pages = [self.edition.page_of(token) for token in alignment.tokens]
         [(page, _)] = Counter(pages).most_common(1)
         start = int(self.edition.starts[page])
-        on_page = (
-            token - start
-            for token, token_page in zip(alignment.tokens, pages)
-            if token_page == page
-        )
+        on_page = (token - start for token, n in zip(alignment.tokens, pages) if n == page)
         return _Candidate(alignment, page, tuple(on_page))
 
     def is_certain(self, candidate: _Candidate) -> bool:
@@ -151,22 +140,18 @@ class _Search:
         in_paragraph = alignment.kept + sum(side.paragraph_score for side in sides)
         in_context = alignment.kept + sum(side.score for side in sides)
         # The next paragraph counts too, but only for an anchor that has recorded its repetitions.
-        may_use_next_paragraph = (
-            pattern.has_breaks and alignment.is_exact and in_paragraph >= EVIDENCE
-        )
-        if (in_context if may_use_next_paragraph else in_paragraph) >= PASSAGE:
+        may_use_more = pattern.has_breaks and alignment.is_exact and in_paragraph >= EVIDENCE
+        if (in_context if may_use_more else in_paragraph) >= PASSAGE:
             return True
         # With less evidence, the rest of its paragraph must not differ.
         if not all(side.ends_old or side.ends_new for side in sides):
             return False
-        if not (
-            alignment.is_exact
-            or (2 * in_paragraph > len(alignment.tokens) and self._is_credible(candidate))
-        ):
+        is_mostly_there = 2 * in_paragraph > len(alignment.tokens)
+        if not (alignment.is_exact or (is_mostly_there and self._is_credible(candidate))):
             return False
-        return in_context >= EVIDENCE_ALONE or self._is_whole_paragraph(
-            candidate, sides, in_paragraph
-        )
+        if in_context >= EVIDENCE_ALONE:
+            return True
+        return self._is_whole_paragraph(candidate, sides, in_paragraph)
 
     def _is_whole_paragraph(
         self, candidate: _Candidate, sides: Sequence[Extension], in_paragraph: int
@@ -191,29 +176,23 @@ class _Search:
         if not alignment.evidence:  # one heading in the place of another is no correction
             return False
         # The paragraphs around it are still there if its own was deleted, so it must fill the gap.
-        if alignment.context_share >= MAJORITY and (
-            is_flanked or (alignment.is_exact and alignment.flanks)
-        ):
+        fills_gap = is_flanked or (alignment.is_exact and alignment.flanks > 0)
+        if alignment.context_share >= MAJORITY and fills_gap:
             return True
         neighbours = alignment.evidence - alignment.kept
-        if (
-            not alignment.is_exact
-        ):  # a few of its words prove nothing, so their neighbours must agree
+        if not alignment.is_exact:  # a few of its words prove nothing, so neighbours must agree
             has_neighbours = neighbours >= max(MAJORITY * (paragraph - pattern.length), NEIGHBOURS)
-            return has_neighbours or alignment.kept >= max(
-                EVIDENCE_ALONE, MAJORITY * pattern.length
-            )
-        if alignment.evidence >= MAJORITY * paragraph and (
-            is_flanked or is_distinctive or (alignment.flanks and neighbours > 1)
-        ):
+            is_mostly_kept = alignment.kept >= max(EVIDENCE_ALONE, MAJORITY * pattern.length)
+            return has_neighbours or is_mostly_kept
+        is_attached = is_flanked or (alignment.flanks > 0 and neighbours > 1)
+        if alignment.evidence >= MAJORITY * paragraph and is_attached:
             return True
         return is_distinctive or (neighbours >= EVIDENCE and alignment.flanks > 0)
 
     def candidates(self, expected_page: int) -> list[tuple[float, _Candidate]]:
         """Return the places that could be the selector's, with their scores, best first."""
-        aligned = (
-            self.pattern.align(self.edition.ids, *seed) for seed in self._seeds(expected_page)
-        )
+        seeds = self._seeds(expected_page)
+        aligned = (self.pattern.align(self.edition.ids, *seed) for seed in seeds)
         found = (self._candidate(alignment) for alignment in aligned if alignment)
         places = {each.span: each for each in found}.values()
         scored = [(self.score(c), c) for c in places if self._is_credible(c) or self.is_certain(c)]
@@ -253,9 +232,8 @@ def find_repetitions(
     nearest = sorted(found, key=lambda candidate: abs(candidate.span[0] - start))
     if not nearest or nearest[0].span[0] != start:
         return ()
-    original, *others = list(dict.fromkeys([*nearest[: MAX_REPETITIONS // 2 + 1], *found]))[
-        : MAX_REPETITIONS + 1
-    ]
+    chosen = dict.fromkeys([*nearest[: MAX_REPETITIONS // 2 + 1], *found])
+    original, *others = list(chosen)[: MAX_REPETITIONS + 1]
     repetitions = []
     for other in others:
         repetition = make_selector(edition, other.page, other.tokens[0], other.tokens[-1])
@@ -271,9 +249,8 @@ def _choose_candidate(
     found = search.candidates(expected_page)
     selector = anchor.quote
     if not search.pattern.has_context:  # a quote alone, as other programs write them
-        known_page = (
-            expected_page if search.edition.pages[expected_page].number == selector.page else None
-        )
+        has_old_number = search.edition.pages[expected_page].number == selector.page
+        known_page = expected_page if has_old_number else None
         found = [pair for pair in found if pair[1].alignment.is_exact] or found
     # A footer's repetitions are on other pages, so knowing its page settles it.
     on_known_page = [each for _, each in found if each.page == known_page]
@@ -283,10 +260,7 @@ def _choose_candidate(
         if (
             in_place
             and (anchor.repetitions or not anchor.has_all_repetitions)
-            and all(
-                search.margin(repetition.selector, in_place) > -TIE
-                for repetition in anchor.repetitions
-            )
+            and all(search.margin(each.selector, in_place) > -TIE for each in anchor.repetitions)
         ):
             return in_place
     if not found:
@@ -296,15 +270,12 @@ def _choose_candidate(
         return None
     for other, runner_up in others:
         may_be_repetition = not anchor.has_all_repetitions and search.is_certain(runner_up)
-        if score - other < max(
-            MIN_MARGIN_SHARE * (search.perfect_score - other) * may_be_repetition, TIE
-        ):
+        required = MIN_MARGIN_SHARE * (search.perfect_score - other) if may_be_repetition else 0
+        if score - other < max(required, TIE):
             return None
-    if any(
-        search.margin(t.selector, winner) < max(MIN_MARGIN_SHARE * t.margin, TIE)
-        for t in anchor.repetitions
-    ):
-        return None
+    for each in anchor.repetitions:
+        if search.margin(each.selector, winner) < max(MIN_MARGIN_SHARE * each.margin, TIE):
+            return None
     return winner
 
 
@@ -315,11 +286,8 @@ def locate_by_words(
 
     `expected_page` and `known_page` are as in `locating.locate_anchor`.
     """
-    if not (
-        found := _choose_candidate(
-            anchor, _Search(anchor.quote, edition), expected_page, known_page
-        )
-    ):
+    search = _Search(anchor.quote, edition)
+    if not (found := _choose_candidate(anchor, search, expected_page, known_page)):
         return None
     page, old = edition.pages[found.page], anchor.quote.box
     new, scale = page.box_of(found.tokens[0]), max(page.size) / max(anchor.size)

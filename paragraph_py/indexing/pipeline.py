@@ -176,9 +176,10 @@ def _write_pack(job: IndexJob, path: FilePath, options: IndexOptions, unchanged:
     """Combine a finished job with what the output holds, and replace the output."""
     with locked(path, _on_wait(path, options.report)):
         # The file is opened again, since another writer may have changed it during the run.
-        old = (
-            OldPack(_open_for_adding(path, options.recipe)) if options.add else read_old_pack(path)
-        )
+        if options.add:
+            old = OldPack(_open_for_adding(path, options.recipe))
+        else:
+            old = read_old_pack(path)
         is_adding = options.add and old.store is not None
         if options.keep_earlier:
             _check_pages_can_be_kept(old, options.recipe)

@@ -89,9 +89,8 @@ class ExternalSorter:
         """Yield all the records in order, in arrays. No slice is split between two."""
         self._spill()
         records_before = sum(run - run[0] for run in self._runs)
-        cuts = np.searchsorted(
-            records_before, np.arange(RECORDS_IN_MEMORY, self._count, RECORDS_IN_MEMORY)
-        ).tolist()
+        part_ends = np.arange(RECORDS_IN_MEMORY, self._count, RECORDS_IN_MEMORY)
+        cuts = np.searchsorted(records_before, part_ends).tolist()
         for first, stop in pairwise(sorted({0, *cuts, 1 << SLICE_BITS})):
             pieces = [self._spool.records(self._dtype, run[first], run[stop]) for run in self._runs]
             records = np.concatenate(pieces)

@@ -206,10 +206,8 @@ def open_pack(path: str | os.PathLike[str]) -> BinaryIO:
 
 def mapped(file: IO[bytes], name: str) -> Sections:
     """Memory-map an open pack file, and return its sections. The file may then be closed."""
-    with (
-        _explain_read_errors(name),
-        as_pack_error(name),
-    ):  # one that has just been emptied cannot be mapped
+    # Mapping raises `ValueError` for a file that has just been emptied.
+    with _explain_read_errors(name), as_pack_error(name):
         data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     return parse(data, name)
 

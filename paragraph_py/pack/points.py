@@ -68,10 +68,8 @@ def decode_points(packed: PackedPoints, extent: float, sigma: float, ink: Ink) -
             ink,
         )
     rows = packed.reshape(-1, KEYPOINT_WORDS)
-    blobs, weak_bits = (
-        decode_points(rows[:, 0], extent, sigma, Ink.DARK),
-        np.zeros((len(rows), KEYS), "u4"),
-    )
+    blobs = decode_points(rows[:, 0], extent, sigma, Ink.DARK)
+    weak_bits = np.zeros((len(rows), KEYS), "u4")
     return Keypoints(blobs.xy, blobs.areas, sigma, codes=rows[:, 1:], weak_bits=weak_bits)
 
 

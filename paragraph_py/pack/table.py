@@ -103,10 +103,8 @@ def build_table(
     seen = next_bucket = written = 0
     for more_keys, more_points in parts:
         seen += len(more_keys)
-        keys, key_points = (
-            np.append(keys, more_keys),
-            np.append(key_points, more_points.astype(np.uint32)),
-        )
+        keys = np.append(keys, more_keys)
+        key_points = np.append(key_points, more_points.astype(np.uint32))
         buckets = _bucket_of(keys, bucket_count)
         # The next part may have more for the last of these buckets.
         stop = bucket_count if seen == total else int(buckets.max(initial=next_bucket))
@@ -120,12 +118,8 @@ def build_table(
         yield ENTRIES, keys[kept].astype("<u4") << bits | key_points[kept]
         if tagged:
             yield TAGS, _tags(keys[kept])
-        keys, key_points, next_bucket, written = (
-            keys[ready:],
-            key_points[ready:],
-            stop,
-            written + len(kept),
-        )
+        keys, key_points = keys[ready:], key_points[ready:]
+        next_bucket, written = stop, written + len(kept)
     yield STARTS, np.full(bucket_count + 1 - next_bucket, written, "<u4")
     yield ENTRIES, np.zeros(BUCKET_SIZE, "<u4")
     if tagged:
@@ -167,9 +161,8 @@ class Table:
         for first in range(0, self.bucket_count, FILTER_BATCH):
             bounds = self._starts[first : first + FILTER_BATCH + 1].astype(np.intp)
             flags = _filter_bits(self._entries[bounds[0] : bounds[-1] + 1] >> self._bits)
-            words[first : first + FILTER_BATCH] = np.bitwise_or.reduceat(
-                flags, bounds[:-1] - bounds[0]
-            )
+            offsets = bounds[:-1] - bounds[0]
+            words[first : first + FILTER_BATCH] = np.bitwise_or.reduceat(flags, offsets)
         return words
 
     def _lookup_filtered(self, keys: Keys) -> tuple[Indices, NDArray[Any]]:
@@ -182,9 +175,8 @@ class Table:
         # If an entry has the same key, the XOR leaves just its point's index.
         slots = (found.reshape(-1) < self._points).nonzero()[0]
         key_indices = slots // BUCKET_SIZE
-        in_bucket = (
-            starts[key_indices] + slots % BUCKET_SIZE < self._starts[buckets[key_indices] + 1]
-        )
+        ends = self._starts[buckets[key_indices] + 1]
+        in_bucket = starts[key_indices] + slots % BUCKET_SIZE < ends
         return passed[key_indices[in_bucket]], found.reshape(-1)[slots[in_bucket]]
 
     def _lookup_tagged(self, keys: Keys) -> tuple[Indices, NDArray[Any]]:
@@ -193,9 +185,8 @@ class Table:
         self._parts[STARTS].need_many(4 * buckets, 4 * buckets + 8)
         starts = np.minimum(self._starts[buckets], self._entry_count).astype(np.intp)
         self._parts[TAGS].need_many(starts, starts + BUCKET_SIZE)
-        slots = (self._windows[starts].view(np.uint8) == _tags(keys).repeat(BUCKET_SIZE)).nonzero()[
-            0
-        ]
+        stored_tags = self._windows[starts].view(np.uint8)
+        slots = (stored_tags == _tags(keys).repeat(BUCKET_SIZE)).nonzero()[0]
         key_indices = slots // BUCKET_SIZE
         slots = starts[key_indices] + slots % BUCKET_SIZE
         in_bucket = slots < self._starts[buckets[key_indices] + 1]
@@ -207,9 +198,8 @@ class Table:
 
     def lookup(self, keys: Keys) -> Hits:
         """Find the points stored under each key."""
-        key_indices, points = (
-            self._lookup_tagged(keys) if self._tagged else self._lookup_filtered(keys)
-        )
+        lookup = self._lookup_tagged if self._tagged else self._lookup_filtered
+        key_indices, points = lookup(keys)
         lengths = find_runs(key_indices)[1]
         return Hits(key_indices, points.astype(np.intp), lengths.repeat(lengths))
 

@@ -78,14 +78,12 @@ def choose_spread_points(pages: PageBatch, layer_of: Indices) -> Indices:
     """
     counts, keyed = pages.layers["points"].astype(np.int64), _keyed_counts(pages)
     layers = np.arange(len(keyed)).repeat(keyed)
-    starts = (counts.cumsum() - counts)[layers] + index_within_runs(keyed) * counts[
-        layers
-    ] // keyed[layers]
+    layer_starts = counts.cumsum() - counts
+    starts = layer_starts[layers] + index_within_runs(keyed) * counts[layers] // keyed[layers]
     area_errors = np.abs((pages.points & 255).astype(np.int64) - SHORT_WORD_AREA)
     area_errors[keyed[layer_of] == 0] = 256
-    best = np.minimum.reduceat(
-        area_errors << 32 | np.arange(len(area_errors)), starts.astype(np.intp)
-    )
+    ranked = area_errors << 32 | np.arange(len(area_errors))  # the low bits are the point's row
+    best = np.minimum.reduceat(ranked, starts.astype(np.intp))
     return (best & 0xFFFFFFFF).astype(np.intp)
 
 
@@ -95,9 +93,8 @@ def choose_smallest_points(pages: PageBatch, layer_of: Indices) -> Indices:
     Small blobs come first, as Takeda found: they are short words, which seldom split or merge.
     """
     count, areas, keyed = len(pages.layers), pages.points.astype(np.uint8), _keyed_counts(pages)
-    cumulative = (
-        np.bincount(layer_of * 256 + areas, minlength=count * 256).reshape(-1, 256).cumsum(1)
-    )
+    histograms = np.bincount(layer_of * 256 + areas, minlength=count * 256).reshape(-1, 256)
+    cumulative = histograms.cumsum(axis=1)
     largest = (cumulative < keyed[:, None]).sum(axis=1)
     limits = largest.astype(np.uint8)[layer_of]
     chosen = areas <= limits
@@ -117,9 +114,8 @@ def find_ring_members(pages: PageBatch, layer_of: Indices, centres: Indices) -> 
     for as long as a nearer point could lie outside it.
     """
     max_width = min(2 * int(pages.layers["points"].max()), LAST_WINDOW)
-    x, y = plane = np.full(
-        (2, len(pages.points) + 4 * max_width + FIRST_WINDOW), np.inf, np.float32
-    )
+    length = len(pages.points) + 4 * max_width + FIRST_WINDOW
+    x, y = plane = np.full((2, length), np.inf, np.float32)
     margin = 2 * max_width + FIRST_WINDOW // 2
     y[:margin] = -np.inf
     x[margin:-margin] = pages.points >> 8 & (POSITION_STEPS - 1)
@@ -140,21 +136,18 @@ def find_ring_members(pages: PageBatch, layer_of: Indices, centres: Indices) -> 
             dx[:, width // 2] = np.inf
             members[rows] = argsmallest(dx, RING) + (padded - width // 2)[:, None]
         padded, farthest = centres[pending] + margin, members[pending, -1]
-        reach = np.minimum(
-            y[padded] - y[padded - width // 2], y[padded + width // 2 - 1] - y[padded]
-        )
-        pending = pending[
-            (x[farthest] - x[padded]) ** 2 + (y[farthest] - y[padded]) ** 2 > reach**2
-        ]
+        above, below = y[padded - width // 2], y[padded + width // 2 - 1]
+        reach = np.minimum(y[padded] - above, below - y[padded])
+        squared_distances = (x[farthest] - x[padded]) ** 2 + (y[farthest] - y[padded]) ** 2
+        pending = pending[squared_distances > reach**2]
     return members - margin
 
 
 def _ring_bins(pages: PageBatch, detail: str) -> tuple[Indices, NDArray[np.int32]]:
     """Return the rows of the K points to key, and the (INVARIANTS, K) bins of their rings."""
     layer_of = np.arange(len(pages.layers)).repeat(pages.layers["points"].astype(np.intp))
-    centres = (choose_spread_points if detail == "compact" else choose_smallest_points)(
-        pages, layer_of
-    )
+    choose_points = choose_spread_points if detail == "compact" else choose_smallest_points
+    centres = choose_points(pages, layer_of)
     if not len(centres):
         return centres, np.empty((INVARIANTS, 0), np.int32)
     members = find_ring_members(pages, layer_of, centres)

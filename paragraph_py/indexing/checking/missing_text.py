@@ -33,11 +33,10 @@ def _printed_positions(blobs: Blobs) -> Points:
     """Return the (N, 2) blobs that lie in lines, whether across the page or down it."""
     for oriented in (blobs, replace(blobs, xy=blobs.xy[:, ::-1])):
         lined = in_lines(oriented) | in_rows(oriented)
-        if (
-            lined.mean() >= MIN_IN_LINE_SHARE
-            and (lined := lined & has_line_spacing(oriented)).sum() >= MIN_BLOBS_IN_LINES
-        ):
-            return blobs.xy[lined]
+        if lined.mean() >= MIN_IN_LINE_SHARE:
+            printed = lined & has_line_spacing(oriented)
+            if printed.sum() >= MIN_BLOBS_IN_LINES:
+                return blobs.xy[printed]
     return np.zeros((0, 2))
 
 

@@ -82,7 +82,7 @@ class Report:
 def _look_alike_finding(
     store: Store, page: int, copies: list[int], overlaps: dict[int, float]
 ) -> Finding | None:
-    """Return the finding for a page that is like others, if it is.
+    """Return a finding if a page is much like others.
 
     `copies` are the pages that are identical to it, and `overlaps` its share of print on others.
     """
@@ -110,7 +110,7 @@ def _usable_points(layers: NDArray[Any]) -> Indices:
 def _weakness_finding(
     store: Store, page: int, distinct: int, keyed: int, has_look_alike: bool
 ) -> Finding | None:
-    """Return the finding for a page with too little print, or too regular, if it is.
+    """Return a finding if a page has too little print, or print that is too regular.
 
     Of the page's `keyed` points, `distinct` have a key that occurs only once on it.
     """
@@ -159,25 +159,16 @@ def check_pages(store: Store) -> Report:
     ):
         statistics = TableStatistics(store, lambda: scratch)
         overlaps, copies = measure_overlaps(store, statistics), find_identical_pages(store)
-    look_alikes = {
-        page: finding
-        for page in sorted(overlaps.keys() | copies.keys())
-        if (
-            finding := _look_alike_finding(
-                store, page, copies.get(page, []), overlaps.get(page, {})
-            )
-        )
-    }
+    look_alikes = {}
+    for page in sorted(overlaps.keys() | copies.keys()):
+        finding = _look_alike_finding(store, page, copies.get(page, []), overlaps.get(page, {}))
+        if finding:
+            look_alikes[page] = finding
     keyed = np.bincount(store.layer_pages, keyed_counts(store), len(store.pages))
+    distinct = statistics.distinct
     weak = (
-        _weakness_finding(
-            store,
-            page,
-            int(statistics.distinct[page]),
-            int(keyed[page]),
-            has_look_alike=page in look_alikes,
-        )
-        for page in _possibly_weak_pages(store, statistics.distinct, keyed)
+        _weakness_finding(store, page, int(distinct[page]), int(keyed[page]), page in look_alikes)
+        for page in _possibly_weak_pages(store, distinct, keyed)
     )
     no_text = [
         Finding(Page(store, page).name, "no_text", NO_TEXT) for page in pages_without_text(store)

@@ -53,9 +53,8 @@ def _iou(boxes: Floats, link: Link) -> float:
         return 0
     bounds = np.array([bounding_rect(each.tolist()) for each in (boxes, link.boxes)])
     rects = np.vstack([bounds, [*bounds[:, :2].max(axis=0), *bounds[:, 2:].min(axis=0)]])
-    words_area, link_area, intersection = (
-        (rects[:, 2:] - rects[:, :2]).clip(0).prod(axis=1).tolist()
-    )
+    areas = (rects[:, 2:] - rects[:, :2]).clip(0).prod(axis=1)
+    words_area, link_area, intersection = areas.tolist()
     return float(intersection and intersection / (words_area + link_area - intersection))
 
 

@@ -43,6 +43,7 @@ LETTERS_KEYED, CORES_KEYED = 0.6, 0.6
 LETTERS_SCALE = ScaleLevel(0, 4)
 MANY_DOTS = 150  # of dot leaders, on a contents page or an index
 MERGED_SHARE = 0.6  # of a level's blobs are left, at most, once letters have merged into words
+SETTLED_SHARE = 0.8  # if more of a level's blobs are left at the next, they were words already
 
 
 def _typical_area(blobs: Blobs) -> float:
@@ -111,7 +112,7 @@ class PageScales:
             level -= 1
         while usual <= level < len(SCALE_LEVELS) - 1:
             here, above = self.blobs(level, ink), self.blobs(level + 1, ink)
-            if _typical_area(above) < WORD_AREAS[1] or len(above) > 0.8 * len(here):
+            if _typical_area(above) < WORD_AREAS[1] or len(above) > SETTLED_SHARE * len(here):
                 break
             level += 1
         return level

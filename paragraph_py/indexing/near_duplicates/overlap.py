@@ -161,10 +161,8 @@ def _pairs_by_keys(
                 continue
             shared = part[starts[run] : starts[run] + lengths[run]]
             shared = shared[shared["own"].argsort()]
-            here, there = (
-                _positions(store, page, shared["own"]),
-                _positions(store, other, shared["other"]),
-            )
+            here = _positions(store, page, shared["own"])
+            there = _positions(store, other, shared["other"])
             sigma = float(store.layers["sigma"][store.layers_of(page)[0]])
             if transform := _fit_similarity(here, there, KEY_TOLERANCE * sigma):
                 yield page, other, transform
