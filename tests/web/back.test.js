@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";
 import { closeAll, closeOnBack, watchBack } from "../../web/ui/back.js";
 
-/** A browser's history, which tells of a step back only in a later task. */
+/** A browser's history, which reports a step back only in a later task. */
 const entries = [null];
 const events = new EventTarget();
 globalThis.addEventListener = events.addEventListener.bind(events);
@@ -33,7 +33,7 @@ test("Back closes the topmost thing, and the history keeps one entry for each", 
   await history.go(-1);
   assert.deepEqual([closed, entries.length], [["menu"], 2]);
 
-  // One opens while the history is still going back for another that closed by itself.
+  // One thing opens while the history is still going back for another that closed itself.
   const release = open("first");
   await settled();
   release();

@@ -3,77 +3,77 @@ import { afterEach, test } from "node:test";
 import { REASONS } from "../../web/engine/worker/reasons.js";
 import { guessLanguage } from "../../web/reader/playback/speech.js";
 import { CATALOGUE } from "../../web/strings/catalogue.js";
+import { pagesText, sizeText } from "../../web/strings/formatting.js";
 import { directionOf, negotiateLanguage, withRegion } from "../../web/strings/languages.js";
 import { loadingText } from "../../web/strings/pages.js";
-import { pagesText, sizeText } from "../../web/strings/formatting.js";
-import { rich, joinSentences, setLanguage, t } from "../../web/strings/translate.js";
+import { joinSentences, rich, setLanguage, t } from "../../web/strings/translate.js";
 
 const LANGUAGES = ["en", "es", "fr", "de", "pt", "ja", "zh", "ar"];
 const rows = Object.entries(CATALOGUE);
-const formsOf = (wording) => (typeof wording === "string" ? { other: wording } : wording);
+const pluralForms = (wording) => (typeof wording === "string" ? { other: wording } : wording);
 const placeholders = (text) => [...new Set(text.match(/\{.*?\}/g))].sort();
-const use = (tag) =>
+const useLanguage = (tag) =>
   setLanguage(tag, Object.fromEntries(rows.map(([key, row]) => [key, row[tag]])));
 
-afterEach(() => use("en"));
+afterEach(() => useLanguage("en"));
 
-test("every language has every key, with the same placeholders, in forms that it has", () => {
+test("every language has every key, with the same placeholders and valid plural forms", () => {
   for (const [key, row] of rows) {
     assert.deepEqual(Object.keys(row), LANGUAGES, key);
-    const wanted = placeholders(formsOf(row.en).other);
+    const expected = placeholders(pluralForms(row.en).other);
     for (const [tag, wording] of Object.entries(row)) {
       const { pluralCategories } = new Intl.PluralRules(tag).resolvedOptions();
-      assert.deepEqual(placeholders(formsOf(wording).other), wanted, `${key} in ${tag}`);
-      for (const [form, text] of Object.entries(formsOf(wording))) {
+      assert.deepEqual(placeholders(pluralForms(wording).other), expected, `${key} in ${tag}`);
+      for (const [form, text] of Object.entries(pluralForms(wording))) {
         const where = `${key} in ${tag}, ${form}`;
         assert.ok(text && text === text.trim(), where);
         assert.ok([...pluralCategories, "0"].includes(form), where);
-        // "One" and "two" may be said in words.
-        const [own, all] = [placeholders(text), wanted].map((names) =>
+        // The forms for one and two may spell the number out.
+        const [inForm, all] = [placeholders(text), expected].map((names) =>
           names.filter((name) => name !== "{count}"),
         );
-        assert.deepEqual(own, all, where);
+        assert.deepEqual(inForm, all, where);
       }
       // The caller gives a count only where English has one.
-      const hasCount = typeof row.en !== "string" || wanted.includes("{count}");
+      const hasCount = typeof row.en !== "string" || expected.includes("{count}");
       assert.ok(typeof wording === "string" || hasCount, `${key} in ${tag}`);
     }
   }
 });
 
-test("the worker's reasons are the catalogue's English", () => {
+test("the worker's English reasons match the catalogue", () => {
   for (const [key, reason] of Object.entries(REASONS)) assert.equal(reason, CATALOGUE[key].en);
 });
 
-test("plurals, numbers, sizes and lists are the language's own", () => {
+test("plurals, numbers, sizes and lists are formatted for the language", () => {
   const pages = (count) => t("common.pageCount", { count });
   assert.deepEqual([1, 1200].map(pages), ["1 page", "1,200 pages"]);
   assert.equal(t("marks.count", { count: 0 }), "no marks");
   assert.deepEqual([999, 999_400, 2e9].map(sizeText), ["1\u00a0kB", "1.0\u00a0MB", "2.00\u00a0GB"]);
-  use("de");
+  useLanguage("de");
   assert.deepEqual([1, 1200].map(pages), ["1 Seite", "1.200 Seiten"]);
   assert.equal(sizeText(7_250_000), "7,3\u00a0MB");
   assert.equal(loadingText({ loaded: 1.5e6, total: 7e6 }), "1,5 von 7,0 MB geladen");
   assert.equal(pagesText(["2", "5", "2"]), "Seiten 2 und 5");
-  use("ar");
+  useLanguage("ar");
   const nouns = [2, 3, 11].map((count) => pages(count).split(" ").at(-1));
   assert.deepEqual(nouns, ["صفحتان", "صفحات", "صفحة"]);
-  use("ja");
+  useLanguage("ja");
   assert.equal(
     joinSentences(t("reader.copied"), "", t("reader.copied")),
     "コピーしました。".repeat(2),
   );
 });
 
-test("a value stays as it is, and keeps its place in a line that runs from the right", () => {
+test("placeholder values are inserted literally, and isolated in right-to-left text", () => {
   assert.equal(t("reader.open", { host: "$& {host}" }), "Open $& {host}");
   const element = { type: "bdi" };
   assert.deepEqual(rich("marks.nowReads", { words: element }), ["Now reads: ", element, ""]);
-  use("ar");
+  useLanguage("ar");
   assert.equal(t("reader.call", { number: "+44 20" }), "الاتصال بالرقم \u2068+44 20\u2069");
 });
 
-test("a reader gets the nearest of the site's languages, or else its first", () => {
+test("negotiation picks the closest offered language, or else the first", () => {
   const offered = ["fr", "en", "pt", "pt-PT", "zh", "zh-Hant", "cy-GB"];
   const cases = {
     "sv en-US fr": "en",
@@ -87,8 +87,8 @@ test("a reader gets the nearest of the site's languages, or else its first", () 
     " en": "en",
     "!! en": "en",
   };
-  for (const [wanted, tag] of Object.entries(cases)) {
-    assert.equal(negotiateLanguage(wanted.split(" "), offered), tag, wanted);
+  for (const [preferred, tag] of Object.entries(cases)) {
+    assert.equal(negotiateLanguage(preferred.split(" "), offered), tag, preferred);
   }
   assert.equal(withRegion("de", ["en-US", "de-CH"]), "de-CH");
   assert.equal(withRegion("de", ["en-US"]), "de");
@@ -96,7 +96,7 @@ test("a reader gets the nearest of the site's languages, or else its first", () 
   assert.equal(directions.join(" "), "rtl rtl rtl rtl ltr ltr ltr");
 });
 
-test("words are in their document's language, unless they are in another script", () => {
+test("text is taken to be in its document's language, unless its script differs", () => {
   Object.defineProperty(globalThis, "navigator", { value: { languages: ["en-GB"] } });
   const cases = [
     ["le vieux port", "fr-CA", "fr-CA"],

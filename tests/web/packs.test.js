@@ -2,14 +2,14 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { mapConcurrently, progressTracker } from "../../web/packs/download.js";
 import { editionFromListing } from "../../web/packs/edition.js";
-import { fileSource, libraryPacks, readMedia } from "../../web/packs/sources.js";
 import { guardedFetch } from "../../web/packs/guarded-fetch.js";
+import { fileSource, libraryPacks, readMedia } from "../../web/packs/sources.js";
 
 const URL = "https://site.example/file";
 const text = (response) => response.text();
 const settle = () => new Promise((resolve) => setTimeout(resolve));
 
-/** Stand in for a host. Each request's stream is fed by the test, and fails when it is aborted. */
+/** Mock `fetch`. The test feeds each response's stream, which fails if the request is aborted. */
 function mockHost(mock) {
   const streams = [];
   mock.timers.enable({ apis: ["setInterval"] });
@@ -23,7 +23,7 @@ function mockHost(mock) {
   return streams;
 }
 
-test("a transfer waits while its host sends any file, and no longer", async ({ mock }) => {
+test("a request times out only once its host has stopped sending every file", async ({ mock }) => {
   const streams = mockHost(mock);
   const [busy, queued] = [0, 1].map(() => guardedFetch(URL, { stallTimeoutMs: 1000 }, text));
   for (const letter of "abc") {
@@ -38,39 +38,41 @@ test("a transfer waits while its host sends any file, and no longer", async ({ m
   await assert.rejects(queued, { code: "silent" });
 });
 
-test("a transfer stops at its size, and for its caller's reason", async ({ mock }) => {
+test("a request fails beyond its size limit, or with the reason that it was aborted for", async ({
+  mock,
+}) => {
   const streams = mockHost(mock);
-  const swollen = guardedFetch(URL, { stallTimeoutMs: 1000, maxBytes: 2 }, text);
+  const oversized = guardedFetch(URL, { stallTimeoutMs: 1000, maxBytes: 2 }, text);
   streams[0].enqueue(new Uint8Array(3));
-  await assert.rejects(swollen, { code: "wrong" });
+  await assert.rejects(oversized, { code: "wrong" });
   const pause = new AbortController();
   const paused = guardedFetch(URL, { stallTimeoutMs: 1000, signal: pause.signal }, text);
   pause.abort(new RangeError());
   await assert.rejects(paused, RangeError);
 });
 
-test("lanes keep the order, hold little memory, and begin nothing after a failure", async () => {
+test("mapConcurrently keeps the order, limits memory, and starts nothing after a failure", async () => {
   const files = [0, 1, 2, 3, 4].map((number) => ({ number, bytes: 4 << 20 }));
-  let [running, most] = [0, 0];
+  let [running, peak] = [0, 0];
   const results = await mapConcurrently(files, async ({ number }) => {
-    most = Math.max(most, ++running);
+    peak = Math.max(peak, ++running);
     for (let i = number; i < files.length; i++) await settle();
     running -= 1;
     return number;
   });
-  assert.deepEqual([results, most], [[0, 1, 2, 3, 4], 2]);
-  const begun = [];
-  const fail = async ({ number }) => Promise.reject(new RangeError(begun.push(number)));
+  assert.deepEqual([results, peak], [[0, 1, 2, 3, 4], 2]);
+  const started = [];
+  const fail = async ({ number }) => Promise.reject(new RangeError(started.push(number)));
   await assert.rejects(mapConcurrently(files, fail), RangeError);
-  assert.deepEqual(begun, [0, 1]);
+  assert.deepEqual(started, [0, 1]);
 });
 
-test("progress neither falls when a file starts again, nor passes its total", () => {
-  const seen = [];
-  const counter = progressTracker(10, ({ loaded }) => seen.push(loaded));
-  [4, 2, 6].forEach(counter());
-  counter()(7);
-  assert.deepEqual(seen, [4, 6, 10]);
+test("progress never goes back when a file restarts, and never exceeds the total", () => {
+  const reported = [];
+  const trackFile = progressTracker(10, ({ loaded }) => reported.push(loaded));
+  [4, 2, 6].forEach(trackFile());
+  trackFile()(7);
+  assert.deepEqual(reported, [4, 6, 10]);
 });
 
 test("a saved edition is scanned in place of the site's newer one", () => {
@@ -86,7 +88,7 @@ test("a saved edition is scanned in place of the site's newer one", () => {
   );
 });
 
-test("a media file is read across the pieces that it lies in", async () => {
+test("a media file is read across several pieces", async () => {
   const pieces = [2, 8].map((offset) => ["", 4, 4, offset]);
   const media = { "a.png": [1, 7] };
   const listing = { layout: 1, table: {}, later: { media: pieces }, slices: [], media };
