@@ -67,7 +67,7 @@ def test_an_ordinary_pdf_is_not_copied_to_learn_its_unit(clean, tmp_path):
 def test_rendering_matches_the_transform_and_mupdf_for_any_page_boxes(tmp_path, seed):
     rng = np.random.default_rng(seed)
     origin, unit = rng.integers(-500, 500, 2), rng.choice([1, 1, 2.5])
-    media = np.array([origin, origin + (400, 600)])
+    media = np.array([origin, np.add(origin, (400, 600))])
     crop = media + rng.integers(-30, 90, (2, 2)) * [[1], [-1]]  # it may overhang
     corners = [" ".join(map(str, box[:: rng.choice([1, -1])].flat)) for box in (media, crop)]
     entries = [f"/MediaBox[{corners[0]}]", f"/CropBox[{corners[1]}]"]
