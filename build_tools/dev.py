@@ -173,6 +173,8 @@ def test_versions(*options: str, oldest: bool) -> int:
     folder = ROOT / ".cache" / (f"oldest-{python}" if oldest else f"newest-{python}-{date.today()}")
     for outdated in {*folder.parent.glob(f"newest-{python}-*")} - {folder}:
         shutil.rmtree(outdated)
+    # Compiling a package that has no wheel for this Python would take far longer than the tests.
+    os.environ["PIP_ONLY_BINARY"] = ":all:"
     environment = Environment(folder, use_minimums=oldest)
     environment.build(*TEST_GROUPS)
     environment.install_node_tools()

@@ -53,7 +53,7 @@ def _origin_with_extra(installed: Distribution, extra: str) -> list[str]:
 
 
 def _packages_of_extra(installed: Distribution, extra: str) -> list[str]:
-    """Return the requirements that an extra adds, such as "av>=14.1"."""
+    """Return the requirements that an extra adds, such as "av>=17.1"."""
     return [
         f"{requirement.name}{requirement.specifier}"
         for requirement in map(Requirement, installed.requires or [])

@@ -41,7 +41,7 @@ class SharedSocketServer(uvicorn.Server):
         )
 
     def _accept_connections(self, loop: asyncio.AbstractEventLoop) -> None:
-        while True:
+        while not self.should_exit:
             try:
                 connection, _ = self._listener.accept()
             except OSError:

@@ -46,8 +46,9 @@ def _video_frames(path: Path, fps: float) -> Iterator[tuple[Grey, float]]:
             if not video.streams.video:
                 raise SourceError(f"{path}: has no picture; give a video, or a folder of frames.")
             stream = video.streams.video[0]
-            if stream.codec_context:
-                stream.codec_context.options = {"max_pixels": str(MAX_FRAME_PIXELS)}
+            if not stream.codec_context:  # it has no decoder, and PyAV up to 18.0 would crash
+                raise OSError("no decoder")
+            stream.codec_context.options = {"max_pixels": str(MAX_FRAME_PIXELS)}
             for frame in video.decode(stream):
                 start = frame.time if start is None else start
                 stamp = -np.inf if frame.time is None else frame.time - start

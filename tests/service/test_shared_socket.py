@@ -5,6 +5,7 @@ loop of any other process then fails to accept from it.
 """
 
 import asyncio
+import socket
 import ssl
 import threading
 from contextlib import ExitStack
@@ -30,6 +31,9 @@ def test_each_worker_answers_and_no_event_loop_gets_the_listening_socket(
     certificate = tmp_path / "lan.pem"
     ensure_certificate(certificate, [])
     with listen("127.0.0.1", 0) as listener, ExitStack() as stack:
+        address = listener.getsockname()
+        for _ in range(2):  # at the end, this lets each thread return from `accept`
+            stack.callback(lambda: socket.create_connection(address).close())
         for name in ("first", "second"):
             config = uvicorn.Config(
                 PlainTextResponse(name),
@@ -38,12 +42,12 @@ def test_each_worker_answers_and_no_event_loop_gets_the_listening_socket(
                 ws="none",
                 log_config=None,
             )
-            server = SharedSocketServer(config, stack.enter_context(listener.dup()))
+            server = SharedSocketServer(config, listener)
             thread = threading.Thread(target=server.run)
             thread.start()
             stack.callback(thread.join)
             stack.callback(setattr, server, "should_exit", True)
-        url = f"{scheme}://127.0.0.1:{listener.getsockname()[1]}/"
+        url = f"{scheme}://127.0.0.1:{address[1]}/"
         context, answers = ssl.create_default_context(cafile=certificate), set()
         for _ in range(5000):  # until the slower worker has started
             answers.add(httpx.get(url, verify=context, trust_env=False, timeout=60).text)
