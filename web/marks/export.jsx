@@ -51,11 +51,11 @@ function Download({ file, count, leftOut = 0, cause = "" }) {
   );
 }
 
-/** @param {{words: StringKey, cause: string}} props */
-function RefusalMessage({ words, cause }) {
+/** @param {{message: StringKey, cause: string}} props */
+function InputErrorMessage({ message, cause }) {
   return (
     <span>
-      {t(words)} <Detail text={cause} />
+      {t(message)} <Detail text={cause} />
     </span>
   );
 }
@@ -123,14 +123,15 @@ export function ExportDialog({ marks, onClose }) {
       showMessage(t("export.working"));
       showMessage(await work());
     } catch (error) {
-      if (error instanceof InputError)
-        showMessage(<RefusalMessage words="export.refused" cause={error.message} />);
-      else
+      if (error instanceof InputError) {
+        showMessage(<InputErrorMessage message="export.refused" cause={error.message} />);
+      } else {
         showMessage(
           <span>
             <Failure error={error} />
           </span>,
         );
+      }
     }
     setBusy(false);
   }
@@ -146,7 +147,6 @@ export function ExportDialog({ marks, onClose }) {
 
   /**
    * Copy a PDF with the marks in it. Returns what to show: the download, or a question.
-   *
    * @param {Mark[]} documentMarks
    * @param {File} original
    * @param {{document: string, password: string}} [choices] the reader's answers to earlier
@@ -175,14 +175,14 @@ export function ExportDialog({ marks, onClose }) {
       const cause = `${error.message.slice(0, error.message.lastIndexOf(";"))}.`;
       if (error.kind === "PasswordError") {
         return [
-          <RefusalMessage words="export.locked" cause={cause} />,
+          <InputErrorMessage message="export.locked" cause={cause} />,
           <PasswordField onPassword={(password) => retryWith({ password })} />,
         ];
       }
-      if (error.kind !== "UncertainError") throw error;
+      if (error.kind !== "UncertainDocumentError") throw error;
       const exportAnyway = () => retryWith({ document: documentMarks[0].document });
       return [
-        <RefusalMessage words="export.uncertain" cause={cause} />,
+        <InputErrorMessage message="export.uncertain" cause={cause} />,
         <Button onClick={exportAnyway}>{t("export.anyway")}</Button>,
       ];
     }
