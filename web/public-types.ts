@@ -1,14 +1,15 @@
-// Holds static/app/paragraph.d.ts to the source. tsc checks this file, and nothing imports it.
+// Makes tsc check that static/app/paragraph.d.ts matches the source. Nothing imports this file.
+// An error here means that the two differ, as when paragraph.d.ts lacks a new kind of action.
 
 import type * as Public from "../static/app/paragraph.js";
 import type * as Module from "./paragraph.js";
 
-/** Whatever the source gives is what was declared, and is usable as that. */
-type Gives<Source extends Declared, Declared> = [Source, Declared];
-/** Each declared member exists, even an optional one, and each other one is named as private. */
-type SameKeys<Source, Declared, Private = never> =
+/** Fails unless the first type can be used where the second is expected. */
+type AssertAssignable<Source extends Declared, Declared> = [Source, Declared];
+/** The members that only one of two types has, apart from those that are listed as private. */
+type KeyDifference<Source, Declared, Private = never> =
   Exclude<keyof Declared, keyof Source> | Exclude<keyof Source, keyof Declared | Private>;
-type None<Keys extends never> = Keys;
+type AssertNever<Keys extends never> = Keys;
 
 type Engine = Awaited<ReturnType<typeof Module.openEngine>>;
 type Layer = import("./scanner/stage.js").Layer;
@@ -16,21 +17,25 @@ type Layer = import("./scanner/stage.js").Layer;
 type StartDetail = Public.EventDetails["paragraph-start"];
 
 export type Checks = [
-  Gives<SourceKind, StartDetail["kind"]>,
-  Gives<typeof Module.openEngine, typeof Public.openEngine>,
-  Gives<Module.Problem, Public.Problem>,
-  Gives<Scanner, Public.ParagraphScanner>,
-  Gives<Engine, Public.Engine>,
-  Gives<Scene, Public.Scene>,
-  Gives<Hotspot, Public.Hotspot>,
-  Gives<Public.FindOptions, FindOptions>,
-  Gives<Public.Layer, Layer>,
-  None<SameKeys<typeof Module, typeof Public>>,
-  None<SameKeys<Match, Public.Match>>,
-  None<SameKeys<Result, Public.Result, "pen" | "phrase" | "picture" | "isOriginal" | "wasSkipped">>,
-  None<SameKeys<FindOptions, Public.FindOptions, "pen" | "skipIfUnchanged" | "mayTransfer">>,
-  None<SameKeys<Scene, Public.Scene>>,
-  None<SameKeys<ScenePage, Public.ScenePage>>,
-  None<SameKeys<Layer, Public.Layer>>,
-  None<SameKeys<Hotspot, Public.Hotspot>>,
+  AssertAssignable<SourceKind, StartDetail["kind"]>,
+  AssertAssignable<typeof Module.openEngine, typeof Public.openEngine>,
+  AssertAssignable<Module.Problem, Public.Problem>,
+  AssertAssignable<Scanner, Public.ParagraphScanner>,
+  AssertAssignable<Engine, Public.Engine>,
+  AssertAssignable<Scene, Public.Scene>,
+  AssertAssignable<Hotspot, Public.Hotspot>,
+  AssertAssignable<Public.FindOptions, FindOptions>,
+  AssertAssignable<Public.Layer, Layer>,
+  AssertNever<KeyDifference<typeof Module, typeof Public>>,
+  AssertNever<KeyDifference<Match, Public.Match>>,
+  AssertNever<
+    KeyDifference<Result, Public.Result, "pen" | "phrase" | "picture" | "isOriginal" | "wasSkipped">
+  >,
+  AssertNever<
+    KeyDifference<FindOptions, Public.FindOptions, "pen" | "skipIfUnchanged" | "mayTransfer">
+  >,
+  AssertNever<KeyDifference<Scene, Public.Scene>>,
+  AssertNever<KeyDifference<ScenePage, Public.ScenePage>>,
+  AssertNever<KeyDifference<Layer, Public.Layer>>,
+  AssertNever<KeyDifference<Hotspot, Public.Hotspot>>,
 ];

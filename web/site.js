@@ -69,7 +69,6 @@ export function codeUrl(name) {
 
 /**
  * Return the host name of the site's search server, which readers must be told, or "".
- *
  * @param {Manifest} manifest
  * @returns {string}
  */
@@ -140,7 +139,6 @@ export async function savedManifest() {
 /**
  * Return a manifest of this code's version: the host's, or else the saved one. Rejects as
  * "outdated" if there is neither.
- *
  * @param {number} [timeoutMs] how long a saved copy waits for the host
  * @returns {Promise<Manifest>}
  */

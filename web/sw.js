@@ -55,6 +55,8 @@ async function readOrRepair(file) {
 }
 
 /**
+ * Pass a request on to the host. If one of the app's pages fails, show the offline page.
+ *
  * @param {Request} request
  * @param {string} name
  * @param {Saved | undefined} saved
@@ -104,7 +106,6 @@ async function isForeignWorker({ request, clientId, resultingClientId }) {
 
 /**
  * Serve a request from the saved copy if there is one, or else from the host.
- *
  * @param {FetchEvent} event
  * @param {string} name relative to the site
  */
@@ -114,8 +115,9 @@ async function respond(event, name) {
   if (isPage && request.url.endsWith(DAMAGED_QUERY)) return offlinePage(scope, "damaged");
   if (isPage) savedApp = null;
   const saved = await (savedApp ??= savedRecords().then(({ app }) => app));
-  if (!saved || saved.abandoned || (await isForeignWorker(event)))
+  if (!saved || saved.abandoned || (await isForeignWorker(event))) {
     return fetchFromHost(request, name, saved);
+  }
   const { files, sample, packs } = saved.manifest;
   // A copy without originals has no viewer, and the host's may be of another version by now.
   const lacksViewer = /^page(\.html)?$/.test(name) && !packs.some((pack) => pack.originalBytes);
@@ -137,8 +139,9 @@ async function respond(event, name) {
     await changeRecords([{ ...saved, abandoned: true }]).catch(() => {});
     savedApp = null;
   }
-  if (isPage)
+  if (isPage) {
     return hostAnswered ? fetchFromHost(request, name, saved) : offlinePage(scope, "damaged");
+  }
   event.waitUntil(reloadClient(event, hostAnswered ? "" : DAMAGED_QUERY));
   return Response.error();
 }

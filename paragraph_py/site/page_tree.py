@@ -1,4 +1,4 @@
-"""Copy the blocks of a large PDF that hold its page tree, for web/originals/blocks.js.
+"""Copy the blocks of a large PDF that hold its page tree, for web/originals/block-reader.js.
 
 pdf.js reads every page's dictionary before it draws any page. In most scans each lies beside its
 page's picture, so without this copy the first page would wait for all of the file's pieces. A

@@ -16,18 +16,18 @@ export interface PageName {
 
 /** A page that was found. Positions are in the picture's pixels. */
 export interface Match extends PageName {
-  /** The document's. */
+  /** The document's title. */
   title: string;
   /** The pack's id. */
   pack: string;
-  /** The page's number in its pack, from 0. */
+  /** The page's index in its pack, from 0. */
   index: number;
   inliers: number;
   /** The probability that the picture shows this print. */
   confidence: number;
   /** 3 x 3 by rows, from the page to the picture. */
   homography: number[][];
-  /** What a curl adds to a place before the homography: dx, dy at each node, row by row. */
+  /** A curl's shifts, added to a page point before the homography: dx, dy per node, row by row. */
   bend: { columns: number; rows: number; shifts: number[] } | null;
   /** If asked for: 4 x 4 by rows, from the page to a camera's x right, y down and z ahead. */
   pose?: number[][];
@@ -45,7 +45,7 @@ export interface Match extends PageName {
 export interface Result {
   /** Best first. */
   matches: Match[];
-  /** The engine's own time. */
+  /** The time that the engine took. */
   ms: number;
   /** With no match, an English sentence that a reader can act on. */
   reason: string | null;
@@ -53,7 +53,7 @@ export interface Result {
   hint?: string | null;
   /** Pages of which the picture shows another version. */
   similar: PageName[];
-  /** Whether the pages were followed from the frame before. */
+  /** Whether the pages were tracked from the previous frame. */
   tracked?: boolean;
   /** False while a video's view is still. */
   moving?: boolean;
@@ -72,14 +72,14 @@ export interface FindOptions {
   /** Forget the frames before this one. */
   reset?: boolean;
   debug?: boolean;
-  /** Also give each match's `pose`, and the result's `focal`. */
+  /** Also return each match's `pose`, and the result's `focal`. */
   pose?: boolean;
   /** In the picture's pixels. By default it is estimated. */
   focal?: number;
 }
 
 export interface Engine {
-  /** The picture stays yours. Rejects with a `Problem`. */
+  /** Find the pages in a picture, which the caller still owns. Rejects with a `Problem`. */
   find(picture: ImageBitmap | VideoFrame, options?: FindOptions): Promise<Result>;
   /** Free the worker. A later `find` starts it again. */
   close(): void;
@@ -119,7 +119,7 @@ export interface Hotspot {
   actions: Action[];
 }
 
-/** A page on the screen. Places on it are in its own unit; those on the screen, in CSS pixels. */
+/** A page on the screen. Page coordinates are in its unit, and screen coordinates in CSS pixels. */
 export interface ScenePage {
   match: Match;
   /**
@@ -130,7 +130,7 @@ export interface ScenePage {
   pose: number[] | null;
   toScreen(x: number, y: number): Point;
   toPage(x: number, y: number): Point;
-  /** The edge of a rectangle on the page. */
+  /** The outline on the screen of a rectangle on the page. */
   polygon(rect: Rect): Point[];
   path(rect: Rect): Path2D;
 }
@@ -155,7 +155,7 @@ export interface Scene extends Size {
 export interface Layer {
   /** Called for each frame that is shown, with a context in CSS pixels. */
   draw(context: CanvasRenderingContext2D, scene: Scene): void;
-  /** Set it to false to spare the engine each page's `pose`. */
+  /** Set it to false if the layer needs no `pose`, which saves the engine some work. */
   usesPose?: boolean;
 }
 
@@ -170,12 +170,12 @@ export interface ParagraphScanner extends HTMLElement {
   /** Open the file picker. Call it during a click. */
   choosePhoto(): void;
   showPhoto(file: Blob): void;
-  /** Returns a function that takes the layer away again. */
+  /** Returns a function that removes the layer. */
   addLayer(layer: Layer): () => void;
   /** Draw the layers again before the display's next refresh. */
   redraw(): void;
   readonly scene: Scene;
-  /** Given to the engine with each of the camera's frames. */
+  /** Passed to the engine with each of the camera's frames. */
   findOptions: Pick<FindOptions, "focal">;
   /** For your own elements: over the picture, above the status, and the row of buttons. */
   readonly surface: HTMLElement;
@@ -190,7 +190,7 @@ export interface EventDetails {
   "paragraph-found": { match: Match };
   /** Once, when it has left. The match is the last that was seen. */
   "paragraph-lost": { match: Match };
-  /** Before a hotspot acts. `preventDefault()` keeps it from doing so. */
+  /** Before an action runs. `preventDefault()` cancels it. */
   "paragraph-action": { hotspot: Hotspot; action: Action; match: Match; trigger: "tap" | "found" };
   "paragraph-start": { kind: "camera" | "photo" | "drawn" | "original" };
   "paragraph-freeze": { frozen: boolean };

@@ -38,21 +38,29 @@ class Editions:
 
     def __init__(self, page, folder):
         self.page, self.folder, self.stores = page, folder, {}
+        self._open_pack = None
 
     def add(self, name, pages, size=A4, file="guide.pdf", beside=(), **options):
         (self.folder / name).mkdir()
         path = write_pdf(self.folder / name / file, pages, size, title=name)
         self.stores[name] = index([path, *beside], jobs=1, **options).store
-        data = base64.b64encode(container.to_bytes(self.stores[name].sections)).decode()
-        body = """const bytes = Uint8Array.from(atob(argument[1]), (c) => c.charCodeAt(0));
-          await m.engine.call("tryPack", argument[0], new Blob([bytes]), { alone: false })"""
-        in_module(self.page, "engine/client.js", body, [name, data])
+
+    def _page_key(self, pack, index_):
+        """Open a pack in the engine, which tries one at a time, and return one page's key."""
+        if pack != self._open_pack:
+            data = base64.b64encode(container.to_bytes(self.stores[pack].sections)).decode()
+            body = """await (await load("marks/placement.js")).anchorMarks();
+              const bytes = Uint8Array.from(atob(argument[1]), (c) => c.charCodeAt(0));
+              await m.engine.call("tryPack", argument[0], new Blob([bytes]))"""
+            in_module(self.page, "engine/client.js", body, [pack, data])
+            self._open_pack = pack
+        return {"pack": pack, "index": index_}
 
     def mark(self, pack, number, **fields):
         body = """const { putMarks } = await load("marks/store.js");
           await putMarks(await m.newMark(...argument));
           await m.anchorMarks()"""
-        key = {"pack": pack, "index": number - 1}
+        key = self._page_key(pack, number - 1)
         in_module(self.page, "marks/placement.js", body, [key, {"colour": "#ff0000", **fields}])
 
     def highlight(self, pack, number, quote=QUOTE):
@@ -63,14 +71,14 @@ class Editions:
     def places(self, pack, number, quote=QUOTE):
         body = """const { text } = await m.loadPageContent(argument[0]);
           return (await m.findText(...argument)).map((run) => text.rectsOf(run))"""
-        key = {"pack": pack, "index": number - 1}
+        key = self._page_key(pack, number - 1)
         return in_module(self.page, "content/page-content.js", body, [key, quote])
 
     def marks(self, pack):
         """By page number, looking at the last page first."""
         found = {}
         for index_ in reversed(range(len(self.stores[pack].pages))):
-            key = {"pack": pack, "index": index_}
+            key = self._page_key(pack, index_)
             if marks := in_module(
                 self.page, "marks/placement.js", "return m.marksOnPage(argument)", key
             ):

@@ -44,7 +44,7 @@ test("tracks play one at a time in page order, even if one fails", async (contex
   assert.deepEqual([await nowPlaying(), narrator.waitReason], [[], "failed"]);
 });
 
-test("a pause lasts over a page turn, but an interruption by another sound does not", async (context) => {
+test("a pause lasts over a page turn, but an interruption does not", async (context) => {
   const { narrator, nowPlaying, turnPage } = fakeNarration(context);
   turnPage(0, 1);
   assert.deepEqual(await nowPlaying(), [1]);

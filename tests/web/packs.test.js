@@ -35,7 +35,7 @@ test("a request times out only once its host has stopped sending every file", as
   assert.equal(await busy, "abc");
   assert.equal(await Promise.race([queued, settle()]), undefined);
   mock.timers.tick(1000);
-  await assert.rejects(queued, { code: "silent" });
+  await assert.rejects(queued, { code: "stalled" });
 });
 
 test("a request fails beyond its size limit, or with the reason that it was aborted for", async ({
@@ -51,7 +51,7 @@ test("a request fails beyond its size limit, or with the reason that it was abor
   await assert.rejects(paused, RangeError);
 });
 
-test("mapConcurrently keeps the order, limits memory, and starts nothing after a failure", async () => {
+test("mapConcurrently keeps the order, limits memory, and stops at a failure", async () => {
   const files = [0, 1, 2, 3, 4].map((number) => ({ number, bytes: 4 << 20 }));
   let [running, peak] = [0, 0];
   const results = await mapConcurrently(files, async ({ number }) => {

@@ -33,8 +33,8 @@ test("a tap prefers a badge, then the smallest target under it, then the nearest
 });
 
 test("arrows point to targets just out of view, nearest first, without overlapping", () => {
-  const on = { toScreen: (x, y) => [x, y] };
-  const target = (x, y) => ({ on, rect: [x - 5, y - 5, x + 5, y + 5] });
+  const page = { toScreen: (x, y) => [x, y] };
+  const target = (x, y) => ({ page, rect: [x - 5, y - 5, x + 5, y + 5] });
   const [inView, above, right, behind, far] = [
     target(200, 300),
     target(200, -100),

@@ -26,7 +26,7 @@ function recordEvents() {
   return { foundLost, feed, events };
 }
 
-test("a page is not lost by a brief gap, by slow frames, or while a spread's pages alternate", () => {
+test("no page is lost by a brief gap, slow frames, or a spread's pages alternating", () => {
   const { feed } = recordEvents();
   const [left, right] = [matchAt(1, 0), matchAt(2, 100)];
   assert.deepEqual(feed([[right, left]]), ["found 1", "found 2"]);

@@ -1,15 +1,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
-  rectFromCorners,
   moveRect,
+  rectFromCorners,
   rescaleRect,
   resizeRect,
 } from "../../web/screens/studio/editor/rect-edits.js";
-import { withChange, undoOrRedo, undoableSteps } from "../../web/screens/studio/state/history.js";
+import { editionAdvice } from "../../web/screens/studio/messages.js";
+import { undoableSteps, undoOrRedo, withChange } from "../../web/screens/studio/state/history.js";
 import * as notices from "../../web/screens/studio/state/notices.js";
 import * as project from "../../web/screens/studio/state/project.js";
-import { editionAdvice } from "../../web/screens/studio/messages.js";
 
 const START = { project: project.EMPTY_PROJECT, undo: [], redo: [] };
 const names = (documents) => documents.map(({ name }) => name);

@@ -14,15 +14,15 @@ import { t } from "../strings/translate.js";
  * @property {IconName} icon on its badge and its buttons
  * @property {(target: string) => string} label says what it does, given its `actionTarget`
  * @property {string} view its card's body: a key of `ACTION_VIEWS` in reader/cards/action-views.jsx
- * @property {boolean} [autoplay] whether it may start when its page is found, without a tap
  * @property {boolean} [noBadge] for a kind so common that badges would line a table of contents
  */
 
 /**
  * Which field of an action holds its target, and which targets are safe. A media type must never
  * be one that can run as a page when it is opened in a tab, as SVG and HTML can.
+ * With `autoplay`, reader/playback/playback.js may start it when its page is found.
  * @typedef {{key: "href", schemes: readonly string[]}
- *   | {key: "src", mediaTypes: RegExp}
+ *   | {key: "src", mediaTypes: RegExp, autoplay?: boolean}
  *   | {key: "page" | "text"}} Target
  */
 

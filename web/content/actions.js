@@ -93,7 +93,10 @@ export const actionIcon = (action) => presentationOf(action).icon;
  * Whether an action may start when its page is found, without a tap.
  * @param {{kind: string}} action
  */
-export const canAutoplay = ({ kind }) => Boolean(ROWS.get(kind)?.autoplay);
+export function canAutoplay({ kind }) {
+  const row = ROWS.get(kind);
+  return row?.key === "src" && Boolean(row.autoplay);
+}
 
 /**
  * @param {Hotspot} hotspot

@@ -43,7 +43,6 @@ export async function loadPageContent({ pack, index }) {
 /**
  * Load another page of the same document. Rejects if the pack does not have it, as is usual for an
  * earlier edition.
- *
  * @param {PageContent} content
  * @param {number} page its number
  * @returns {Promise<PageContent>}

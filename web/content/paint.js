@@ -16,7 +16,6 @@ const BADGE_OPACITY = 0.92;
 
 /**
  * Return the CSS pixels per page unit at a point on the page.
- *
  * @param {ScenePage} page
  * @param {Point} point
  * @returns {number}
@@ -62,7 +61,6 @@ export class PagePainter {
 
   /**
    * Draw a polyline, leaving out points that are less than a pixel from the one before.
-   *
    * @param {Point[]} points
    * @param {Rect} bounds of the points
    * @param {string} colour
@@ -88,7 +86,6 @@ export class PagePainter {
 
   /**
    * Draw a badge, upright, at the centre of a square on the page and no larger than it.
-   *
    * @param {HTMLCanvasElement} sprite
    * @param {Rect} square
    */
@@ -105,7 +102,6 @@ export class PagePainter {
 
 /**
  * Draw an image, slightly translucent, centred at a point on the screen.
- *
  * @param {CanvasRenderingContext2D} context
  * @param {HTMLCanvasElement} sprite
  * @param {Point} middle

@@ -73,7 +73,6 @@ export function distanceToRect(rect, point) {
 
 /**
  * Return the first item with the smallest measure.
- *
  * @template T
  * @param {Iterable<T>} items
  * @param {(item: T) => number} measure

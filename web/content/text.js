@@ -38,7 +38,6 @@ function separator(word, next) {
 
 /**
  * Return each word's text, followed by its separator from the next.
- *
  * @param {Word[]} words
  * @returns {string[]}
  */
@@ -70,7 +69,6 @@ export class PageText {
 
   /**
    * Return the range from the first to the last word whose centre is in one of the rectangles.
-   *
    * @param {Rect[]} rects
    * @returns {WordRange?}
    */
@@ -83,7 +81,6 @@ export class PageText {
 
   /**
    * Return the index of the word nearest to a point.
-   *
    * @param {Point} point
    * @param {number} [maxDistance] in page units
    * @returns {number | undefined}
@@ -126,7 +123,6 @@ export class PageText {
 
   /**
    * Return a range's text, with its lines joined.
-   *
    * @param {WordRange} range
    * @returns {string}
    */
@@ -136,7 +132,6 @@ export class PageText {
 
   /**
    * Return a rectangle for each unbroken stretch of a line in a range.
-   *
    * @param {WordRange} range
    * @returns {Rect[]}
    */
@@ -156,7 +151,6 @@ export class PageText {
 
 /**
  * Whether two words are close enough to share a rectangle, in horizontal or vertical writing.
- *
  * @param {Rect} a
  * @param {Rect} b
  */
@@ -167,7 +161,6 @@ function areAdjacent(a, b) {
 
 /**
  * Whether a line continues the paragraph of the line before it.
- *
  * @param {Rect} end the last word of that line
  * @param {Rect} start the first word of this one
  */

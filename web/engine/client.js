@@ -11,14 +11,14 @@ const FIND_TIMEOUT_MS = 15_000;
 /**
  * Return a second handle on a picture's pixels, which can be transferred without closing the
  * picture. A VideoFrame shares the pixels, whereas copying a 720p bitmap costs 2 to 5 ms.
- * @param {Picture} bitmap
+ * @param {Picture} picture
  * @returns {Promise<Picture>}
  */
-async function sharePixels(bitmap) {
+async function sharePixels(picture) {
   try {
-    if ("clone" in bitmap) return bitmap.clone();
-    if (supportsVideoFrameRotation()) return new VideoFrame(bitmap, { timestamp: 0 });
-    return await createImageBitmap(bitmap);
+    if ("clone" in picture) return picture.clone();
+    if (supportsVideoFrameRotation()) return new VideoFrame(picture, { timestamp: 0 });
+    return await createImageBitmap(picture);
   } catch (error) {
     throw Problem.from(error, "photo");
   }
@@ -31,28 +31,28 @@ export class EngineClient extends WorkerClient {
 
   /**
    * Find the pages in a picture. Calls are answered in order, one at a time.
-   * @param {Picture} bitmap of any size. The caller still owns it, and may close it at once.
+   * @param {Picture} picture of any size. The caller still owns it, and may close it at once.
    * @param {FindOptions} [options]
-   * @returns {Promise<Result>} in the bitmap's pixels
+   * @returns {Promise<Result>} in the picture's pixels
    */
-  async find(bitmap, options = {}) {
+  async find(picture, options = {}) {
     if (!options.live) this.#pendingPhotos += 1;
     else if (this.#pendingPhotos) this.call("startPhotoDeadline").catch(() => {});
     // Without VideoFrames, as on an iPhone, the only way to avoid a copy is to transfer the bitmap.
     const mayTransfer = options.mayTransfer && !supportsVideoFrameRotation();
-    const sharing = mayTransfer ? Promise.resolve(bitmap) : sharePixels(bitmap);
+    const sharing = mayTransfer ? Promise.resolve(picture) : sharePixels(picture);
     const shared = sharing.catch(() => null);
     const hadCrashed = this.hasCrashed;
     try {
       return await this.enqueue(async () => {
-        const picture = await sharing;
+        const handle = await sharing;
         // After a restart this frame would be stale, and the last result must not stay on screen.
         if (options.live && !hadCrashed && this.hasCrashed) throw new Problem("crashed");
-        const args = [picture, { ...options, mayTransfer }];
+        const args = [handle, { ...options, mayTransfer }];
         /** @type {Result} */
         const result = await this.request("find", args, {
           timeoutMs: FIND_TIMEOUT_MS,
-          transferable: picture,
+          transferable: handle,
         });
         const { phrase, reason } = result;
         return { ...result, hint: phrase ? t(phrase.key, phrase.values) : reason };

@@ -26,7 +26,6 @@ export function pictureSize(picture) {
 
 /**
  * Return the size at which a picture is searched: its own, scaled down to `MAX_SIDE` if need be.
- *
  * @param {Size} size
  * @returns {Size}
  */
@@ -40,7 +39,6 @@ export function engineFrameSize({ width, height }) {
 
 /**
  * Resize a canvas, and return a context from which pixels are cheap to read.
- *
  * @param {OffscreenCanvas | HTMLCanvasElement} canvas
  * @param {Size} size
  */

@@ -26,7 +26,6 @@ export function NotSaved() {
 
 /**
  * Clear the message if saving succeeds, or show that it failed.
- *
  * @param {(message: ComponentChildren) => void} showMessage
  * @param {Promise<unknown>} saving
  */
@@ -81,12 +80,12 @@ export function ColourPicker({ palette, chosen, onChoice }) {
  * Edits a mark, and stores each change as it is made, so that closing the tab loses nothing.
  * @param {object} props
  * @param {Mark[]} props.group one mark, or a page's strokes
- * @param {(message: ComponentChildren) => void} props.say
+ * @param {(message: ComponentChildren) => void} props.showMessage
  * @param {boolean} [props.isDraft] whether it is a new note, which is stored only while it has text
  * @param {boolean} [props.focus] whether a note's text takes the focus
  * @param {ComponentChildren} props.children buttons to show beside the colours
  */
-export function MarkEditor({ group, say: showMessage, isDraft, focus, children }) {
+export function MarkEditor({ group, showMessage, isDraft, focus, children }) {
   const [{ id, kind }] = group;
   const [fields, setFields] = useState({ colour: group[0].colour, text: group[0].text });
   /** @param {Partial<typeof fields>} change */

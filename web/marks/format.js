@@ -66,7 +66,6 @@ function isValidTime(time) {
 
 /**
  * Whether a value satisfies a rule. For a rule with fields, this checks only that it is an object.
- *
  * @param {any} value
  * @param {any} rule
  * @returns {boolean}
@@ -94,7 +93,6 @@ function matchesRule(
 /**
  * Check a value and its fields against a rule, and return it with only the fields that the rule
  * names.
- *
  * @param {any} value
  * @param {any} rule
  * @param {string} name of the value, for a message
@@ -115,15 +113,15 @@ function validate(value, rule, name, isInk) {
     const fieldValue = value[field] ?? null;
     const isEmpty =
       fieldValue === null || (fieldValue.constructor === Object && !Object.keys(fieldValue).length);
-    if (field === key || !isEmpty)
+    if (field === key || !isEmpty) {
       clean[field] = validate(fieldValue, RULES[ruleName], `“${field}”`, isInk);
+    }
   }
   return clean;
 }
 
 /**
  * Validate a mark, and return a copy with only the known fields, and with defaults filled in.
- *
  * @param {any} value
  * @returns {Mark}
  * @throws {MarksError}
@@ -149,7 +147,6 @@ export function marksFile(marks) {
 
 /**
  * Parse and validate a marks file, which is not trusted.
- *
  * @param {Blob} file
  * @returns {Promise<Mark[]>}
  * @throws {MarksError} with the cause and the remedy

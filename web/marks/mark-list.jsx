@@ -44,7 +44,7 @@ function MarkRow({ group, showMessage, onDelete }) {
         )}
         <EditionNotice group={group} />
         {isEditing && (
-          <MarkEditor group={group} say={showMessage} focus>
+          <MarkEditor group={group} showMessage={showMessage} focus>
             <Button ref={isNote ? undefined : takeFocus} onClick={() => setEditing(false)}>
               {t("common.done")}
             </Button>

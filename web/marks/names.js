@@ -15,7 +15,6 @@ export const markCountText = (count) => t("marks.count", { count });
 
 /**
  * Group marks by a key, in the order in which the keys first appear.
- *
  * @param {Mark[]} marks
  * @param {(mark: Mark) => string} keyOf
  * @returns {Mark[][]}
@@ -31,7 +30,6 @@ export function groupBy(marks, keyOf) {
 
 /**
  * Put each page's ink strokes into one group, and every other mark into a group of its own.
- *
  * @param {Mark[]} marks
  * @returns {Mark[][]}
  */
@@ -48,7 +46,6 @@ export const fileKey = (mark) => `${mark.unplaced ?? mark.sha256}/${mark.documen
 
 /**
  * Group marks by file, with the most recently marked file first, and each group in page order.
- *
  * @param {Mark[]} marks oldest first
  * @returns {Mark[][]}
  */

@@ -19,11 +19,11 @@ import { allMarks, importMarks, putMarks, removeMarks, watchMarks } from "./stor
 
 /** @param {import("./history.js").HistoryEntry} entry */
 function historyItem({ id, title, document, label, href, time }) {
-  const address = href && safeUrlAction(href);
+  const link = href && safeUrlAction(href);
   return (
     <li key={id}>
-      {address ? (
-        <Link action={address} label={title} />
+      {link ? (
+        <Link action={link} label={title} />
       ) : (
         <div>
           <Icon name="page" />

@@ -62,7 +62,6 @@ const queryEngine = (method, { pack, index }, marks) =>
 
 /**
  * Create a mark, without storing it. It is anchored later, so that no tap waits for that.
- *
  * @param {PageKey | PageContent} page
  * @param {Fields} fields
  * @returns {Promise<Mark>}
@@ -81,7 +80,7 @@ export async function newMark(page, fields) {
   return { id: newId(), ...place, created, ...fields, points, quote };
 }
 
-/** @param {Mark} mark @param {PageContent} sheet */
+/** @param {Mark} mark @param {PageContent} content */
 const wasMadeOn = (mark, { sha256, page }) =>
   originalPlace(mark).sha256 === sha256 && originalPlace(mark).page === page;
 
@@ -130,14 +129,13 @@ export async function withAnchors(marks) {
 /**
  * Whether a mark is now in, or was made in, the page's edition.
  * @param {Mark} mark
- * @param {PageContent} sheet
+ * @param {PageContent} content
  */
 const hasPlaceInEdition = (mark, { sha256 }) =>
   Boolean(sha256) && [mark, originalPlace(mark)].some((place) => place.sha256 === sha256);
 
 /**
  * Return the marks whose files are other editions of the page's document.
- *
  * @param {Mark[]} marks with one document name, and from other files than the page's
  * @param {PageContent} content
  * @returns {Promise<Mark[]>}
@@ -153,8 +151,8 @@ async function filterOtherEditions(marks, content) {
     [...new Map(group.map((mark) => [mark.page, mark])).values()].slice(0, MAX_SAMPLE_PAGES),
   );
   /** @type {boolean[]} */
-  const verdicts = undecided.length ? await queryEngine("related", content, samples) : [];
-  verdicts.forEach((isEdition, i) =>
+  const areEditions = undecided.length ? await queryEngine("related", content, samples) : [];
+  areEditions.forEach((isEdition, i) =>
     isEditionCache.set(key(undecided[i][0]) + (isEdition ? "" : content.index), isEdition),
   );
   return marks.filter((mark) => isEditionCache.get(key(mark)));
@@ -162,7 +160,6 @@ async function filterOtherEditions(marks, content) {
 
 /**
  * Return the marks of every edition of a page's document.
- *
  * @param {PageContent} content
  * @returns {Promise<Mark[]>}
  */
@@ -187,10 +184,9 @@ async function marksOfDocument(content) {
 /**
  * Return the change that moves a mark to the page's edition. It keeps the original place, so that
  * moving loses nothing.
- *
  * @param {Mark} mark
  * @param {(Place & Pick<Mark, "corrected">)?} place in that edition, or null if there is none
- * @param {PageContent} sheet
+ * @param {PageContent} content
  * @returns {Change}
  */
 function moveChange(mark, place, { document, title, sha256 }) {
@@ -203,14 +199,13 @@ function moveChange(mark, place, { document, title, sha256 }) {
 /**
  * Whether a mark has nothing to find its place by, as may happen with one from another program.
  * @param {Mark} mark
- * @param {PageContent} sheet
+ * @param {PageContent} content
  */
 const lacksContext = ({ sha256, anchor, quote }, { text }) =>
   !sha256 && !anchor && !(quote && text.words.length);
 
 /**
  * Return a mark's change for the page's edition, or undefined if Python has to search for it.
- *
  * @param {Mark} mark
  * @param {PageContent} content
  * @returns {Change | undefined}
@@ -218,8 +213,9 @@ const lacksContext = ({ sha256, anchor, quote }, { text }) =>
 function changeWithoutSearch(mark, content) {
   const { document, sha256 } = content;
   if (mark.sha256 === sha256) return mark.unplaced ? { document, unplaced: undefined } : {};
-  if (hasPlaceInEdition(mark, content))
+  if (hasPlaceInEdition(mark, content)) {
     return moveChange(mark, placeFields(originalPlace(mark)), content);
+  }
   if (mark.unplaced === sha256) return {};
   if (!lacksContext(mark, content)) return undefined;
   const isSameSize = mark.size.every((side, i) => Math.abs(side - content.size[i]) < 1);

@@ -68,7 +68,6 @@ export async function changeMarks(changes) {
 
 /**
  * Delete marks, and return them as they were stored, so that the deletion can be undone.
- *
  * @param {...string} ids
  * @returns {Promise<Mark[]>}
  */

@@ -36,7 +36,6 @@ function createShadow() {
  * Return the clips that animate nothing that an earlier one does. An exporter may give each object
  * a clip, or give one object several alternatives.
  * @param {AnimationClip[]} clips
- * @returns
  */
 function nonConflictingClips(clips) {
   const moved = new Set();
@@ -120,7 +119,6 @@ export class GltfModel {
 
   /**
    * Return the transform that stands the model in a rectangle, facing the page's bottom edge.
-   *
    * @param {Rect} rect on the page, in the footprint's proportions
    * @returns {Matrix4}
    */

@@ -47,7 +47,6 @@ function modelToCamera({ model, page, rect }, scene, projection) {
 
 /**
  * Return the part of the picture that a model may cover, in CSS pixels.
- *
  * @param {GltfModel} figure
  * @param {Scene} scene
  * @param {Matrix4} projection
@@ -71,7 +70,6 @@ function screenBounds({ bounds: { min, max }, group }, { width, height, picture 
 
 /**
  * Return a matrix that makes one part of the view fill the whole viewport.
- *
  * @param {Box2} box in CSS pixels
  * @param {Scene} scene
  * @returns {Matrix4}
@@ -137,7 +135,6 @@ export class ModelViewer {
 
   /**
    * Draw the models whose pages are in view. Each of those pages must have a pose.
-   *
    * @param {PlacedModel[]} placed
    * @param {Scene} scene
    */

@@ -14,7 +14,6 @@ const MAX_CACHED_PIECES = 16;
 /**
  * Return a function that reads ranges which start at a block. It uses the published copy of the
  * page tree's blocks where it can, and fetches the pieces that hold the rest.
- *
  * @param {OriginalFile} file
  * @returns {Promise<OriginalFile["read"]>}
  */

@@ -92,7 +92,6 @@ export class OriginalsIndex {
 
 /**
  * Return the file that holds a page: the document's PDF, or that page's image.
- *
  * @param {Document} document
  * @param {number} page
  * @returns {OriginalFile}
@@ -113,7 +112,6 @@ export function originalFile({ source, sha256, first }, page) {
 
 /**
  * Read a file into a Blob a piece at a time, since a browser may keep Blobs on disk.
- *
  * @param {OriginalFile} file
  * @returns {Promise<Blob>}
  */
@@ -127,7 +125,6 @@ export async function readWholeFile({ type, size, read }) {
 
 /**
  * Return the name under which a page's file is downloaded. Its suffix follows the media type.
- *
  * @param {Document} document
  * @param {number} page
  * @returns {string}

@@ -1,6 +1,7 @@
 /** Turns drags, pinches, double taps, the wheel and keys into zooming, panning and page turns. */
 
 import { centre, distance } from "../content/rects.js";
+import { TAP_SLOP } from "../reader/input/gestures.js";
 import { direction } from "../strings/translate.js";
 
 /**
@@ -14,8 +15,12 @@ export const ZOOM_STEP = 1.5;
 const DOUBLE_TAP_ZOOM = 2.5;
 /** A tap waits this long for a second one, before it is passed to the reader's overlay layer. */
 const DOUBLE_TAP_MS = 280;
-/** In CSS pixels. */
-const [DOUBLE_TAP_RADIUS, TAP_SLOP, MIN_SWIPE, KEY_STEP] = [36, 8, 60, 64];
+/** CSS pixels between the two taps of a double tap, at most. */
+const DOUBLE_TAP_RADIUS = 36;
+/** CSS pixels that a swipe must cover to turn the page. */
+const MIN_SWIPE = 60;
+/** CSS pixels by which an arrow key pans. */
+const KEY_STEP = 64;
 /** Pixels of wheel movement that double the zoom. A touchpad's pinch sends far fewer. */
 const WHEEL_DOUBLING = { wheel: 300, pinch: 70 };
 const LINE_PIXELS = 16;
@@ -95,6 +100,8 @@ export function attachGestures(view, surface, turn) {
 }
 
 /**
+ * Pan, zoom or turn the page for a key, unless a field, a card or a dialog has the focus.
+ *
  * @param {KeyboardEvent} event anywhere on the screen
  * @param {PageView?} view none while a page is being opened
  * @param {TurnPages} turn

@@ -27,7 +27,6 @@ export class PageOpener {
 
   /**
    * Open a page, and resolve once it has been drawn.
-   *
    * @param {{run: Document, page: number}} place
    * @param {Manifest} manifest
    * @param {AbortSignal} signal aborted when another page is wanted

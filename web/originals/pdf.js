@@ -30,10 +30,8 @@ async function loadPdfjs(tools) {
 /**
  * Return the class through which pdf.js fetches the character maps and decoders that some PDFs
  * need.
- *
  * @param {Tools} tools
  * @param {(error: unknown) => void} fail
- * @returns
  */
 function dataFactory(tools, fail) {
   /** @type {Map<SiteFile, Promise<Map<string, Uint8Array>>>} */
@@ -77,7 +75,6 @@ export class Pdf {
 
   /**
    * Open a page. After a rejection, this PDF cannot be used again.
-   *
    * @param {number} number from 1
    * @returns {Promise<Drawable>}
    */

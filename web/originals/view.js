@@ -67,8 +67,7 @@ export class PageView {
   async open() {
     this.#fit();
     const { size } = this.#drawable;
-    // As large as the screen's longer side, so that it also stands a turn of the phone or some
-    // zoom.
+    // Sized for the screen's longer side, so that it is also sharp if the phone is turned.
     const scale = (Math.max(...this.viewport.size) * devicePixelRatio) / Math.max(...size);
     this.#fullTile = await this.#renderTile([0, 0, ...size], scale, this.#lifetime.signal);
     this.#paint();
@@ -181,7 +180,7 @@ export class PageView {
     cancelAnimationFrame(this.#paintRequest);
     this.#paintRequest = 0;
     if (this.#lifetime.signal.aborted) return;
-    const { scale, origin: corner } = this.viewport;
+    const { scale, origin } = this.viewport;
     const ratio = devicePixelRatio;
     const frame = this.#frame;
     const [width, height] = [frame.width, frame.height].map((side) => Math.ceil(side * ratio));
@@ -189,7 +188,7 @@ export class PageView {
     const context = contextOf(this.element);
     context.clearRect(0, 0, width, height);
     context.save();
-    context.setTransform(scale * ratio, 0, 0, scale * ratio, corner[0] * ratio, corner[1] * ratio);
+    context.setTransform(scale * ratio, 0, 0, scale * ratio, origin[0] * ratio, origin[1] * ratio);
     context.beginPath();
     context.rect(0, 0, ...this.#drawable.size);
     context.clip();
@@ -206,7 +205,6 @@ export class PageView {
 
   /**
    * Return the match that a camera would give if it looked straight down at the page.
-   *
    * @param {KnownPage} known
    * @param {number} focal in CSS pixels
    * @returns {Match}

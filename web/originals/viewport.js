@@ -70,7 +70,6 @@ export class Viewport {
 
   /**
    * Set the scale, and put a point of the page at a point of the screen, within the limits.
-   *
    * @param {Point} onPage
    * @param {Point} onScreen
    * @param {number} scale

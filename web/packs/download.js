@@ -18,6 +18,8 @@ function hexToBase64(hex) {
 }
 
 /**
+ * Download a file once, and check its size and its hash.
+ *
  * @param {SiteFile} file
  * @param {RequestCache} cache
  * @param {DownloadOptions} download
@@ -46,7 +48,6 @@ const withBytes = async (response) => ({
 
 /**
  * Download and verify a file. Rejects with a Problem.
- *
  * @param {SiteFile} file
  * @param {DownloadOptions} [download]
  */
@@ -54,7 +55,7 @@ export async function fetchFromHost(file, download = {}) {
   try {
     // The second attempt bypasses the HTTP cache, which may hold a wrong response for ever.
     return await fetchVerified(file, "default", download).catch((error) =>
-      error.code === "silent" ? Promise.reject(error) : fetchVerified(file, "reload", download),
+      error.code === "stalled" ? Promise.reject(error) : fetchVerified(file, "reload", download),
     );
   } catch (error) {
     if (!(error instanceof FetchError)) throw error;
@@ -105,7 +106,6 @@ export const totalBytes = (files) => files.reduce((sum, file) => sum + file.byte
 
 /**
  * Return a `fetchFile` that reports the combined progress of these files.
- *
  * @param {SiteFile[]} files
  * @param {(progress: Progress) => void} onProgress
  * @returns {(file: SiteFile) => Promise<Uint8Array<ArrayBuffer>>}

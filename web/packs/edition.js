@@ -44,7 +44,6 @@ const NAME_DIGITS = 16;
 
 /**
  * Expand a section's entries to pieces, each with its URL and its byte range in the section.
- *
  * @param {string} section
  * @param {PieceEntry[]} entries
  */

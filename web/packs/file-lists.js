@@ -47,7 +47,6 @@ export function appFiles(manifest) {
 
 /**
  * Return a pack's listing and its pieces, or only the listing if that cannot be read.
- *
  * @param {SitePack} pack
  * @param {(file: SiteFile) => Promise<Uint8Array<ArrayBuffer> | null>} [readListing]
  * @returns {Promise<SiteFile[]>}
@@ -59,7 +58,6 @@ export async function packFiles({ edition }, readListing = readStored) {
 
 /**
  * Return the page digests in a pack's listing, if that can be read and has them.
- *
  * @param {SitePack} pack
  * @param {(file: SiteFile) => Promise<Uint8Array<ArrayBuffer> | null>} [readListing]
  */

@@ -14,13 +14,13 @@ const watchdogs = new Map();
 
 export class FetchError extends Error {
   /**
-   * @param {"unreachable" | "silent" | "status" | "wrong"} code
+   * @param {"unreachable" | "stalled" | "status" | "wrong"} code
    * @param {Response} [response] if the host began to answer
    */
   constructor(code, response) {
     const messages = {
       unreachable: "the host is out of reach",
-      silent: "the host stopped answering",
+      stalled: "the host stopped answering",
       status: `the host answered ${response?.status}`,
       wrong: "the host sent something else",
     };
@@ -32,7 +32,6 @@ export class FetchError extends Error {
 
 /**
  * Fetch a URL within limits. Rejects with a FetchError, or with the reason of an aborted `signal`.
- *
  * @template T
  * @param {string} url
  * @param {RequestInit & Limits} options
@@ -46,7 +45,9 @@ export async function guardedFetch(url, options, read) {
   const stop = () => controller.abort(signal?.reason);
   signal?.throwIfAborted();
   signal?.addEventListener("abort", stop);
-  const watchdog = new AwakeTimer(stallTimeoutMs, () => controller.abort(new FetchError("silent")));
+  const watchdog = new AwakeTimer(stallTimeoutMs, () =>
+    controller.abort(new FetchError("stalled")),
+  );
   watchdogs.set(watchdog, origin);
   try {
     const response = await fetch(url, { ...init, signal: controller.signal });

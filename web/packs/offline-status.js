@@ -15,7 +15,7 @@ import { compareEditions } from "./outdated-pages.js";
  * @property {number} bytes its full size
  * @property {number} missingBytes what saving it would download
  *
- * @typedef {object} PackFacts
+ * @typedef {object} PackIdentity
  * @property {string} key
  * @property {SitePack} pack the site's edition, or the saved one if the site has none
  * @property {boolean} onSite
@@ -25,14 +25,13 @@ import { compareEditions } from "./outdated-pages.js";
  * @property {import("./outdated-pages.js").Comparison | null} [update] set if the site's edition
  *   differs from the saved one: which saved pages it still has
  *
- * @typedef {SaveStatus & PackFacts & Update} PackSaveStatus
+ * @typedef {SaveStatus & PackIdentity & Update} PackSaveStatus
  * @typedef {{manifest: Manifest, app: SaveStatus, studio: SaveStatus, packs: PackSaveStatus[]}}
  *   OfflineStatus
  */
 
 /**
  * Return the state of the app, the studio and each pack.
- *
  * @param {Manifest} running the manifest of the running version
  * @returns {Promise<OfflineStatus>}
  */
@@ -56,35 +55,40 @@ export async function readOfflineStatus(running) {
   });
 
   /**
-   * @param {PackFacts} facts
+   * @param {PackIdentity} identity
    * @returns {Promise<PackSaveStatus>}
    */
-  async function packStatus(facts) {
-    const { pack, record } = facts;
+  async function packStatus(identity) {
+    const { pack, record } = identity;
     const savedFiles = record && (await packFiles(record.pack));
     const isCurrent = record?.pack.edition.sha256 === pack.edition.sha256;
     // A listing is downloaded only for a new edition, where it shows how little has changed.
-    const get = record ? (/** @type {SiteFile} */ file) => fetchFile(file) : readStored;
+    const readListing = record ? (/** @type {SiteFile} */ file) => fetchFile(file) : readStored;
     const files =
-      savedFiles && isCurrent ? savedFiles : await packFiles(pack, get).catch(() => [pack.edition]);
+      savedFiles && isCurrent
+        ? savedFiles
+        : await packFiles(pack, readListing).catch(() => [pack.edition]);
     const missingBytes = files.length > 1 ? countMissing(files) : pack.bytes;
     const status = {
-      ...facts,
+      ...identity,
       state: stateOf(savedFiles, isCurrent),
       bytes: pack.bytes,
       missingBytes,
     };
     if (!record || isCurrent) return status;
-    const [before, after] = await Promise.all([readPageRuns(record.pack), readPageRuns(pack, get)]);
+    const [before, after] = await Promise.all([
+      readPageRuns(record.pack),
+      readPageRuns(pack, readListing),
+    ]);
     return { ...status, update: compareEditions(before, after) };
   }
 
-  const ofSite = manifest.packs.map((pack) => {
+  const sitePacks = manifest.packs.map((pack) => {
     const key = sitePackKey(pack);
     return { key, pack, onSite: true, record: records.find((record) => record.key === key) };
   });
-  const others = records
-    .filter((record) => !ofSite.some(({ key }) => key === record.key))
+  const otherPacks = records
+    .filter((record) => !sitePacks.some(({ key }) => key === record.key))
     .map((record) => ({ key: record.key, pack: record.pack, onSite: false, record }));
   const [app, studio] = [appFiles(manifest), studioFiles(manifest)];
   const savedFiles = saved && appFiles(saved.manifest);
@@ -93,6 +97,6 @@ export async function readOfflineStatus(running) {
     manifest,
     app: statusOf(app, saved?.abandoned ? "damaged" : stateOf(savedFiles, isCurrent)),
     studio: statusOf(studio, saved && !countMissing(studio) ? "saved" : "online"),
-    packs: await Promise.all([...ofSite, ...others].map(packStatus)),
+    packs: await Promise.all([...sitePacks, ...otherPacks].map(packStatus)),
   };
 }

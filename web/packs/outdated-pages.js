@@ -35,7 +35,6 @@ function listPages(runs) {
 
 /**
  * Sort the pages of `before` by whether `after` has them too.
- *
  * @param {PageRun[] | undefined} before
  * @param {PageRun[] | undefined} after
  * @returns {Comparison?} null if either listing is too old to have digests
@@ -53,7 +52,6 @@ export function compareEditions(before, after) {
 
 /**
  * Return a warning of the pages that an update would stop recognising, or "".
- *
  * @param {(Comparison | null | undefined)[]} comparisons by pack; undefined for one that does not
  *   change
  * @returns {string}

@@ -16,6 +16,8 @@ import { siteUrl } from "../site.js";
 const digestText = (/** @type {number} */ digest) => (digest ? digest.toString(36) : "");
 
 /**
+ * Return a page's URL.
+ *
  * @param {PageRef} place
  * @returns {string} "" if the document has no such page
  */
@@ -29,7 +31,6 @@ export function pageUrl({ run, page }) {
 
 /**
  * Return the documents that have an original, each with the index of its first page in the pack.
- *
  * @param {Edition} edition
  * @returns {(PageRun & {index: number})[]}
  */
@@ -44,7 +45,6 @@ export function runsWithOriginals({ printed = [], originals }) {
 
 /**
  * Return the URLs of a page and of some others, by page number. There are none without an original.
- *
  * @param {Edition} edition
  * @param {number} index of a page in the pack
  * @param {number[]} others pages of the same document, from 1
@@ -59,7 +59,6 @@ export function pageUrlsFor(edition, index, others) {
 
 /**
  * Find the page that a URL's fragment names.
- *
  * @template {PageRun} Run
  * @param {string} fragment Without `document`, it means the first.
  * @param {Run[]} runs

@@ -60,14 +60,14 @@ export function requestPersistence() {
  * @param {Job} job
  */
 async function storeAll(files, { onProgress, signal }) {
-  const counter = progressTracker(totalBytes(files), onProgress);
+  const trackFile = progressTracker(totalBytes(files), onProgress);
   const stored = await listStored();
   // Stored files come first, so that a resumed download quickly shows how far it had got.
   const present = files.filter(({ sha256 }) => stored.has(sha256));
   const missing = files.filter(({ sha256 }) => !stored.has(sha256));
   await mapConcurrently([...present, ...missing], async (file) => {
     signal.throwIfAborted();
-    const onBytes = counter();
+    const onBytes = trackFile();
     if (await readStored(file)) onBytes(file.bytes);
     else await storeFile(file.sha256, await fetchFromHost(file, { onBytes, signal }));
   });
@@ -145,7 +145,6 @@ export async function removeUnusedFilesIfIdle(manifest) {
 
 /**
  * Delete records, and the files that only they needed.
- *
  * @param {Manifest} manifest
  * @param {string[]} keys of records
  * @param {SiteFile[]} files all that was downloaded for them, whether or not the save finished

@@ -95,7 +95,6 @@ export function fileSource(name, file, listing) {
 
 /**
  * Read a byte range of a section, from however many pieces it spans.
- *
  * @param {PackSource} source
  * @param {string} section
  * @param {[start: number, stop: number]} range

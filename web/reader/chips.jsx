@@ -17,7 +17,6 @@ const MARK_NAME_PREFIX = /^[^]{0,80}/u;
 /**
  * Return a page's hotspots without duplicates. A PDF may repeat a link for each of its lines.
  * @param {Page} page
- * @returns
  */
 function distinctHotspots({ content: { hotspots } }) {
   const keyed = new Map(hotspots.map((each) => [JSON.stringify([each.title, each.actions]), each]));

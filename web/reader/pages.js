@@ -144,7 +144,6 @@ export class PageCache {
 
   /**
    * Whether the scene shows a page, known or not, rather than darkness, blur or a desk.
-   *
    * @param {Scene} scene
    * @returns {boolean}
    */

@@ -160,7 +160,6 @@ export class Reader {
 
   /**
    * Do what a tap on a hotspot or a mark does.
-   *
    * @param {Page} page
    * @param {TapTarget} target
    */
@@ -185,7 +184,6 @@ export class Reader {
 
   /**
    * The stage calls this for each frame.
-   *
    * @param {CanvasRenderingContext2D} context
    * @param {Scene} scene
    */
@@ -278,7 +276,7 @@ export class Reader {
   #hotspotArrowTargets() {
     return this.pages.inView.flatMap((page) =>
       page.content.hotspots.map((hotspot) => ({
-        on: page.onScreen,
+        page: page.onScreen,
         rect: hotspot.rect,
         icon: hotspotIcon(hotspot),
         open: () => this.openTarget(page, { hotspot }),

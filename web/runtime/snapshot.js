@@ -36,9 +36,7 @@ function splitIntoBlocks(memory) {
 
 /**
  * Return a flag byte for each block, followed by the blocks that are not all zero.
- *
  * @param {Uint8Array} memory
- * @returns
  */
 function dropBlankBlocks(memory) {
   const blocks = splitIntoBlocks(memory);
@@ -57,14 +55,14 @@ function dropBlankBlocks(memory) {
 
 /**
  * Verify a stored snapshot and expand it. Returns false if it is damaged.
- *
  * @param {Response} response
  * @param {Uint8Array} memory all zero, to be filled
  */
 async function restoreMemory(response, memory) {
   const compact = new Uint8Array(await response.arrayBuffer());
-  if (response.headers.get("Memory-Digest") !== (await snapshotDigest(compact, memory)))
+  if (response.headers.get("Memory-Digest") !== (await snapshotDigest(compact, memory))) {
     return false;
+  }
   const blocks = splitIntoBlocks(memory);
   let at = blocks.length;
   blocks.forEach((block, i) => compact[i] && block.set(compact.subarray(at, (at += block.length))));

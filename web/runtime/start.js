@@ -69,7 +69,6 @@ export async function startRuntime(manifest, baseUrl, download) {
 
 /**
  * Return a snapshot of the memory, without its unused end.
- *
  * @param {any} pyodide
  * @returns {Snapshot["memory"]}
  */
@@ -91,7 +90,6 @@ function triangulator(Delaunator) {
 
 /**
  * Download and decompress the runtime's files, and compile the interpreter, all in parallel.
- *
  * @param {Runtime} runtime
  * @param {Download} download
  */
@@ -109,7 +107,6 @@ async function loadRuntimeParts(runtime, download) {
 
 /**
  * Unpack zips into a folder, and return the paths of the compiled libraries among their files.
- *
  * @param {any} files Emscripten's FS
  * @param {string} folder
  * @param {ArrayBuffer[]} zips
@@ -164,6 +161,8 @@ function useCompiledWasm(settings, wasm) {
 }
 
 /**
+ * Start the interpreter with the packages unpacked, from a snapshot if one is given.
+ *
  * @param {RuntimeParts} parts
  * @param {string | URL} baseUrl
  * @param {Snapshot | "make" | null} snapshot One to start from, or "make" if one will be taken.

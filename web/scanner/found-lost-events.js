@@ -8,7 +8,6 @@ const LOST_AFTER = { ms: 1000, frames: 3 };
 
 /**
  * Whether another page lies over the centre of this one, as when a page is turned.
- *
  * @param {Match} page
  * @param {Match} other
  * @returns {boolean}
@@ -33,7 +32,6 @@ export class FoundLostEvents {
 
   /**
    * Take a frame's matches, and send an event for each page that has come or gone.
-   *
    * @param {Match[]} matches
    * @param {number} nowMs
    */
@@ -45,8 +43,9 @@ export class FoundLostEvents {
     }
     for (const { match, seenMs, misses } of this.#pages.values()) {
       const isLost = misses >= LOST_AFTER.frames && nowMs - seenMs >= LOST_AFTER.ms;
-      if (isLost || (misses && newMatches.some((other) => isCoveredBy(match, other))))
+      if (isLost || (misses && newMatches.some((other) => isCoveredBy(match, other)))) {
         this.#lose(match);
+      }
     }
     for (const match of newMatches.toSorted((a, b) => a.index - b.index)) {
       this.#pages.set(pageId(match), { match, seenMs: nowMs, misses: 0 });

@@ -16,7 +16,6 @@ export class HintFilter {
 
   /**
    * Return the hint to show with a frame's result.
-   *
    * @param {Result} result
    * @param {number} nowMs
    * @param {boolean} hasOtherCamera

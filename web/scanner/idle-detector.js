@@ -12,7 +12,6 @@ export class IdleDetector {
 
   /**
    * Whether the frame at this time, in seconds, may be skipped if it is unchanged.
-   *
    * @param {number} time
    * @returns {boolean}
    */
@@ -23,7 +22,6 @@ export class IdleDetector {
 
   /**
    * Record the result of a frame that was searched.
-   *
    * @param {Result} result
    * @param {number} time
    */

@@ -71,8 +71,9 @@ export class ScanSession {
       if (signal.aborted) return source.close();
       this.#source = source;
       this.#view.showSource(source.element);
-      if ("reportPosition" in source)
+      if ("reportPosition" in source) {
         return source.reportPosition((frame, result) => this.#showStill(frame, result));
+      }
       await this.#waitForEngine();
       this.#view.showHint(t(this.kind === "camera" ? "scanner.point" : "common.looking"));
       const processFrame = this.kind === "photo" ? this.#processStill : this.#processVideoFrame;
@@ -157,7 +158,6 @@ export class ScanSession {
 
   /**
    * Have the engine search a video's frame, and then show that frame with its result.
-   *
    * @param {Picture} frame
    * @param {number} time in seconds
    */
@@ -222,7 +222,6 @@ export class ScanSession {
 
   /**
    * Show a result in the status line, and dispatch `paragraph-frame`.
-   *
    * @param {Result} result
    * @param {string} hintToShow if there is no match
    */
@@ -243,7 +242,6 @@ export class ScanSession {
 
   /**
    * Call the engine, restarting its worker if that has crashed.
-   *
    * @param {Picture} frame
    * @param {FindOptions} options
    * @returns {Promise<Result | null>} null if the result has become stale

@@ -57,7 +57,6 @@ export class Scanner extends HTMLElement {
   /**
    * Draw an overlay layer over every frame, above the earlier ones. Returns a function that removes
    * it.
-   *
    * @param {import("./stage.js").Layer} layer
    * @returns {() => void}
    */

@@ -31,7 +31,6 @@ import { poseMatrix, projectionMatrix } from "./webgl-matrices.js";
 
 /**
  * Return the offset in pixels that one axis of a computed `object-position` gives.
- *
  * @param {string} position such as "50%" or "calc(100% - 8px)"
  * @param {number} spare pixels by which the box is larger than the picture
  */
@@ -42,7 +41,6 @@ function parseOffset(position, spare) {
 
 /**
  * Return the offset and scale at which CSS's `object-fit` shows a frame in a box.
- *
  * @param {Size} frame
  * @param {Size} box
  * @param {Fit} fit
@@ -52,20 +50,19 @@ function placeFrame(frame, box, { objectFit, objectPosition }) {
   const [smaller, larger] = [Math.min(...stretch), Math.max(...stretch)];
   /** @type {Record<string, number | undefined>} "fill" has no single scale */
   const scales = { contain: smaller, cover: larger, none: 1, "scale-down": Math.min(1, smaller) };
-  const [scaleX, scaleY] = stretch.map((stretched) => scales[objectFit] ?? stretched);
+  const [scaleX, scaleY] = stretch.map((fillScale) => scales[objectFit] ?? fillScale);
   const [x = "50%", y = "50%"] = objectPosition.match(/calc\(.*?\)|\S+/g) ?? [];
   const left = parseOffset(x, box.width - frame.width * scaleX);
   return {
     left,
     top: parseOffset(y, box.height - frame.height * scaleY),
-    across: scaleX,
-    down: scaleY,
+    scaleX,
+    scaleY,
   };
 }
 
 /**
  * Build the scene that the overlay layers are given for one frame.
- *
  * @param {object} view
  * @param {Size} view.box
  * @param {number} view.covered pixels at the bottom of the box that are under the controls
@@ -76,7 +73,7 @@ function placeFrame(frame, box, { objectFit, objectPosition }) {
  * @returns {Scene}
  */
 export function buildScene({ box, covered, fit, frame, result, frozen }) {
-  const { left, top, across: scaleX, down: scaleY } = placeFrame(frame, box, fit);
+  const { left, top, scaleX, scaleY } = placeFrame(frame, box, fit);
   /** @type {Scene["frameToScreen"]} */
   const frameToScreen = (x, y) => [left + x * scaleX, top + y * scaleY];
   /** @type {Scene["screenToFrame"]} */
@@ -111,6 +108,6 @@ export function buildScene({ box, covered, fit, frame, result, frozen }) {
   };
   const clear = { ...picture, bottom: Math.min(picture.bottom, box.height - covered) };
   const pages = result?.matches.map(scenePage) ?? [];
-  const flat = { ...box, frozen, pages, result, frame, picture, clear, frameToScreen };
-  return { ...flat, screenToFrame, projection: projectionMatrix(flat) };
+  const scene = { ...box, frozen, pages, result, frame, picture, clear, frameToScreen };
+  return { ...scene, screenToFrame, projection: projectionMatrix(scene) };
 }

@@ -168,7 +168,6 @@ export class Stage {
 
   /**
    * Cover the live video with a copy of one frame.
-   *
    * @param {CanvasImageSource} picture
    * @param {Size} size
    */
@@ -218,6 +217,7 @@ export class Stage {
     });
   }
 
+  /** Build the scene, clear the overlay canvas, and call each layer's `draw`. */
   #drawLayers() {
     cancelAnimationFrame(this.#redrawRequest);
     this.#redrawRequest = 0;

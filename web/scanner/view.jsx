@@ -37,7 +37,7 @@ const INITIAL_STATE = {
   isTranslated: false,
   /** Of the site's search server, if it has one. */
   searchHost: "",
-  matches: /** @type {{label: string, title: string, also: string}[]} */ ([]),
+  matches: /** @type {{label: string, title: string, alternatives: string}[]} */ ([]),
   progress: /** @type {Progress?} */ (null),
   problem: /** @type {Problem?} */ (null),
   offersPhoto: false,
@@ -90,7 +90,7 @@ export class ScannerView {
    */
   constructor(shadow, actions) {
     this.#host = shadow.host;
-    this.#render = mount(shadow, () => this.#tree(actions));
+    this.#render = mount(shadow, () => this.#renderTree(actions));
     /** @param {string} selector */
     const part = (selector) => select(shadow, selector, HTMLElement);
     // Preact leaves alone what the stage and the layers put into these.
@@ -159,7 +159,7 @@ export class ScannerView {
       .map((match) => ({
         label: match.label,
         title: match.title || match.document,
-        also: alternativesText(match),
+        alternatives: alternativesText(match),
       }));
     this.set({ hint: "", matches });
   }
@@ -181,11 +181,11 @@ export class ScannerView {
   }
 
   /** @param {Actions} actions */
-  #tree(actions) {
+  #renderTree(actions) {
     const { kind, showing, frozen, hint, searchHost, matches, progress, problem } = this.#state;
     const flags = { scanner: true, showing, frozen, found: matches.length, failed: problem };
     const isUntranslated = !this.#state.isTranslated;
-    const classes = Object.entries({ ...flags, wordless: isUntranslated }).flatMap(
+    const classes = Object.entries({ ...flags, untranslated: isUntranslated }).flatMap(
       ([name, isOn]) => (isOn ? name : []),
     );
     return (
@@ -223,13 +223,13 @@ export class ScannerView {
           )}
           <div class="status" part="status" role="status">
             {hint && <p class="hint card">{hint}</p>}
-            {matches.map(({ label, title, also }) => (
+            {matches.map(({ label, title, alternatives }) => (
               <div class="match card">
                 <strong class="label">{pageName(label)}</strong>{" "}
                 <span class="title" dir="auto">
                   {title}
                 </span>{" "}
-                {also && <small>{also}</small>}
+                {alternatives && <small>{alternatives}</small>}
               </div>
             ))}
           </div>

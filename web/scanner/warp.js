@@ -10,7 +10,6 @@ const MAX_INVERSE_STEPS = 40;
 
 /**
  * Return a matrix times (x, y, 1).
- *
  * @param {number[][]} matrix 3 x 3
  * @param {number} x
  * @param {number} y
@@ -33,7 +32,6 @@ function adjugate(matrix) {
 
 /**
  * Locate a position along one axis of the mesh.
- *
  * @param {number} share from 0 to 1 across the page; it is clamped
  * @param {number} nodes
  * @returns {[number, number]} the node before it, and the share of the way to the next
@@ -71,6 +69,8 @@ export class Warp {
   }
 
   /**
+   * Map a point from the page to the frame.
+   *
    * @param {number} x on the page
    * @param {number} y
    * @returns {Point} in the frame; far outside it for a point behind the camera
@@ -81,6 +81,8 @@ export class Warp {
   }
 
   /**
+   * Map a point from the frame to the page. The bend is inverted by fixed-point iteration.
+   *
    * @param {number} x in the frame
    * @param {number} y
    * @returns {Point} on the page
@@ -139,7 +141,6 @@ export class Warp {
 
   /**
    * Return a page point's homogeneous coordinates in the frame.
-   *
    * @param {number} x
    * @param {number} y
    */
@@ -150,7 +151,6 @@ export class Warp {
 
   /**
    * Return the bend's dx and dy at a page point, by bilinear interpolation.
-   *
    * @param {number} x
    * @param {number} y
    */

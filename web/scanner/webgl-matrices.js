@@ -4,6 +4,8 @@
 const CLIP_PLANES = [0.02, 100];
 
 /**
+ * Convert the engine's page-to-camera pose to WebGL's axes and layout.
+ *
  * @param {number[][]} pose 4 x 4 by rows, to a camera whose y is down and z ahead
  * @returns {number[]} column-major
  */
@@ -13,6 +15,8 @@ export function poseMatrix(pose) {
 }
 
 /**
+ * Return the projection that puts camera coordinates where the frame shows them.
+ *
  * @param {Pick<Scene, "width" | "height" | "frame" | "result" | "frameToScreen">} scene
  * @returns {number[]} column-major, from the camera to a canvas that covers the whole surface
  */

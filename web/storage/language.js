@@ -8,7 +8,6 @@ const STORAGE_KEY = "paragraph-language";
 /**
  * Return the site's languages, its default first. paragraph_py/site/languages.py writes them into
  * the site's own pages, so this is undefined on any other page.
- *
  * @returns {string[] | undefined}
  */
 export const siteLanguages = () => document.documentElement.dataset.paragraphLanguages?.split(" ");
@@ -24,7 +23,6 @@ export const pickLanguage = (tag) => writeSetting(STORAGE_KEY, { tag });
 
 /**
  * Choose one of the site's languages, and return its tag, its locale and its script of strings.
- *
  * @param {string[]} offered
  * @param {string} [requested] by the page that embeds the scanner; it overrides the reader's
  */

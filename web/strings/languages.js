@@ -40,7 +40,6 @@ function matchScore(offered, preferred) {
 
 /**
  * Return the offered language that best suits a reader. "pt-PT" gets that, else "pt", else "pt-BR".
- *
  * @param {readonly string[]} preferred tags, the most preferred first
  * @param {string[]} offered tags. The first is the default.
  * @returns {string}
@@ -48,8 +47,9 @@ function matchScore(offered, preferred) {
 export function negotiateLanguage(preferred, offered) {
   for (const tag of preferred) {
     const sameLanguage = offered.filter((each) => primarySubtag(each) === primarySubtag(tag));
-    if (sameLanguage.length > 1)
+    if (sameLanguage.length > 1) {
       sameLanguage.sort((a, b) => matchScore(b, tag) - matchScore(a, tag));
+    }
     if (sameLanguage.length) return sameLanguage[0];
   }
   return offered[0];
@@ -57,7 +57,6 @@ export function negotiateLanguage(preferred, offered) {
 
 /**
  * Add the reader's region to a tag, since that decides how dates and numbers are written.
- *
  * @param {string} tag
  * @param {readonly string[]} browserLanguages
  * @returns {string}

@@ -29,6 +29,8 @@ let tag = "en";
 let dir = directionOf(tag);
 
 /**
+ * Switch to a language whose strings have been loaded.
+ *
  * @param {string} language a BCP 47 tag, with the reader's region if that is known
  * @param {Strings} loaded
  */

@@ -73,7 +73,6 @@ class Connection {
 
   /**
    * Call one of the worker's methods. Rejects with a Problem.
-   *
    * @param {string} name
    * @param {unknown[]} args
    * @param {CallOptions} options

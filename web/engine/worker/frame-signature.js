@@ -11,7 +11,6 @@ const MIN_CHANGED_PATCHES = 4;
 
 /**
  * Return the sum of the pixels in each of a grid of small patches.
- *
  * @param {Uint8Array} grey
  * @param {Size} size
  * @returns {Int16Array}

@@ -34,7 +34,7 @@ let entries = [];
 let hostAskedAtMs = 0;
 /** @type {Manifest} */
 let manifest;
-/** @type {{pythonStarted: Promise<void>, trackFile: () => (soFar: number) => void}} */
+/** @type {{pythonStarted: Promise<void>, trackFile: () => (bytesSoFar: number) => void}} */
 let startUp;
 
 /**
@@ -94,11 +94,11 @@ function reconcile(records) {
 
 /**
  * Open the packs that are new or that failed before, and close those that are gone.
- * @param {Manifest} [latest]
+ * @param {Manifest} [fetched]
  */
-export function syncPacks(latest = manifest) {
+export function syncPacks(fetched = manifest) {
   // If the host did not answer in time, keep the manifest that is known.
-  if (latest.latest !== null) manifest = latest;
+  if (fetched.latest !== null) manifest = fetched;
   const reconciled = savedRecords().then(({ packs }) => reconcile(packs));
   localPacksSettled = reconciled.then((current) =>
     waitForPacks(current.filter(({ kind }) => kind !== "site")),

@@ -84,11 +84,8 @@ export function open(id, { source, contents }, priority) {
  * @param {PackSource["media"]} [media]
  */
 export async function openFile(id, file, priority, media) {
-  open(
-    id,
-    await preload({ ...fileSource(id, file, inspectPackFile(file, id).listing), media }),
-    priority,
-  );
+  const { listing } = inspectPackFile(file, id);
+  open(id, await preload({ ...fileSource(id, file, listing), media }), priority);
 }
 
 /**
@@ -126,9 +123,8 @@ async function loadPoints(id, source, piece) {
 export async function fetchMissingBytes({ pack, section, ranges }) {
   const source = sourceOf(pack);
   if (section === POINTS) {
-    await mapConcurrently(piecesCovering(source.edition.slices, ranges), (at) =>
-      loadPoints(pack, source, at),
-    );
+    const slices = piecesCovering(source.edition.slices, ranges);
+    await mapConcurrently(slices, (slice) => loadPoints(pack, source, slice));
     return;
   }
   for (const range of ranges) {

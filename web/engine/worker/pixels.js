@@ -67,8 +67,9 @@ async function readFrameMemory(frame, { width, height }) {
     const { grey, isOpaque } = extractGreen(scratch, count);
     return isOpaque || format.endsWith("X") ? grey : null;
   }
-  if (!frame.colorSpace.fullRange)
+  if (!frame.colorSpace.fullRange) {
     subtractBlackLevel(new Int32Array(scratch, 0, Math.ceil(count / 4)));
+  }
   return new Uint8Array(scratch, 0, count);
 }
 
@@ -97,7 +98,6 @@ function canvasToGrey(context) {
 
 /**
  * Return the size of a pyramid level. Each level halves the sides, rounding down.
- *
  * @param {Size} size
  * @param {number} level
  * @returns {Size}
@@ -137,7 +137,6 @@ export function lazyPyramidReader(picture) {
 
 /**
  * Read all of a picture's brightness, by the fastest way that works for it.
- *
  * @param {Picture} picture
  * @param {Size} size to scale it to
  * @returns {Promise<Uint8Array>} row by row; valid until the next call

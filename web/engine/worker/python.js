@@ -44,6 +44,8 @@ export let pythonEngine;
 export let registry;
 
 /**
+ * Start Pyodide, and create the registry and the engine in it.
+ *
  * @param {Manifest} manifest
  * @param {import("../../runtime/start.js").Download} download
  */

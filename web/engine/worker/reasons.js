@@ -21,7 +21,6 @@ export const REASONS = {
 
 /**
  * Return a result with its reason replaced.
- *
  * @param {Result} result
  * @param {ReasonKey} key
  * @param {string} [title] of the pack that the reason is about

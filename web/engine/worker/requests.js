@@ -101,13 +101,11 @@ export const requests = {
   startPhotoDeadline: () => startPhotoDeadline(),
 
   /**
-   * Open a pack file for scanning, in place of any other pack with that id, until `dropPack`.
+   * Scan only this pack file, in place of any that was tried before, until `dropPack`.
    * @param {string} id
    * @param {Blob} file
-   * @param {{alone?: boolean}} [options] `alone` hides all other packs meanwhile
    */
-  tryPack: (id, file, { alone = true } = {}) =>
-    loader.openFile(id, file, alone ? "alone" : "plain"),
+  tryPack: (id, file) => loader.openFile(id, file, "alone"),
 
   /** @param {string} id one that was given to `tryPack` */
   dropPack: (id) => loader.remove(id),

@@ -46,7 +46,6 @@ async function encodeJpeg(array) {
 
 /**
  * Return a scan of each page in a picture, and close the picture.
- *
  * @param {ImageBitmap} picture
  * @returns {Promise<Scan[]>}
  */

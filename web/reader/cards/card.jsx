@@ -11,7 +11,7 @@ import { IconButton } from "../../ui/button.jsx";
  *   is open
  * @property {boolean} [isExclusive] whether it works on any page. It then hides hotspots and media,
  *   and stays open when another photo or another page of the desk is shown.
- * @property {(brush: PagePainter, page: Page) => void} [paint] called for each page of each frame
+ * @property {(painter: PagePainter, page: Page) => void} [paint] called for each page of each frame
  * @property {(point: Point) => Press} [press] handles every gesture
  * @property {(point: Point) => Press["drag"]} [dragAt] handles a drag that starts at a point, but
  *   leaves taps to the reader

@@ -63,8 +63,9 @@ export function DrawCard({ reader }) {
       /** @param {Point} to */
       const move = (to) => {
         const next = page.onScreen && clampToPage(page.onScreen.toPage(...to));
-        if (next && distance(next, points[points.length - 1]) >= MIN_POINT_SPACING * pixel)
+        if (next && distance(next, points[points.length - 1]) >= MIN_POINT_SPACING * pixel) {
           points.push(next);
+        }
         reader.scanner.redraw();
       };
       const cancel = () => pending.delete(stroke) && reader.scanner.redraw();

@@ -87,8 +87,8 @@ export function FindCard({ reader }) {
     },
     arrowTargets: () =>
       hits.flatMap((hit) => {
-        const on = hit.page.onScreen;
-        return on ? { on, rect: hit.rects[0], icon: "find", open: () => select(hit) } : [];
+        const page = hit.page.onScreen;
+        return page ? { page, rect: hit.rects[0], icon: "find", open: () => select(hit) } : [];
       }),
   };
   return (

@@ -102,7 +102,7 @@ export function MarkCard({ reader, page, group, isDraft }) {
         </div>
       )}
       <EditionNotice group={group} />
-      <MarkEditor group={group} say={reader.showNotice} isDraft={isDraft} focus={isDraft}>
+      <MarkEditor group={group} showMessage={reader.showNotice} isDraft={isDraft} focus={isDraft}>
         <Button icon="delete" onClick={remove}>
           {t("common.delete")}
         </Button>

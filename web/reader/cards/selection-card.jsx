@@ -19,7 +19,6 @@ const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}]/u;
 
 /**
  * Return the corners of the page's words at which a range starts and ends.
- *
  * @param {Page} page
  * @param {WordRange} range
  * @returns {Point[]}
@@ -76,7 +75,6 @@ export function dragSelection(reader, page, from, [dx, dy] = [0, 0]) {
 
 /**
  * Return a function that starts dragging the handle at a point, if there is one.
- *
  * @param {Reader} reader
  * @param {Page} page
  * @param {WordRange} range

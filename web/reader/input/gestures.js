@@ -24,7 +24,7 @@ import { distance } from "../../content/rects.js";
  */
 
 /** CSS pixels that a finger may move during a tap. */
-const TAP_SLOP = 8;
+export const TAP_SLOP = 8;
 /** A little less than phones wait before they open their own menus. */
 const HOLD_MS = 450;
 

@@ -14,7 +14,6 @@ const TOUCH_TOLERANCE = 12;
 
 /**
  * Return the page under or next to a point on the screen, and that point in its coordinates.
- *
  * @param {(Page & {onScreen: ScenePage})[]} pages
  * @param {Point} onScreen
  * @returns {PagePoint | undefined}
@@ -70,7 +69,7 @@ export function tapTargetAt({ page, point, pixel }) {
   /** @param {Rect[]} rects */
   function measure(rects) {
     const rect = minBy(rects, (each) => distanceToRect(each, point)) ?? rects[0];
-    return { away: distanceToRect(rect, point), area: (rect[2] - rect[0]) * (rect[3] - rect[1]) };
+    return { gap: distanceToRect(rect, point), area: (rect[2] - rect[0]) * (rect[3] - rect[1]) };
   }
   const hotspots = page.content.hotspots.map((hotspot) => {
     const mediaRect = page.media.rectOf(hotspot);
@@ -78,20 +77,20 @@ export function tapTargetAt({ page, point, pixel }) {
   });
   const marks = page.marks.toReversed().map((mark) => {
     if (mark.rects) return { marks: [mark], ...measure(mark.rects) };
-    const away =
+    const gap =
       distanceToPolyline(mark.points ?? [], point) -
       (mark.width ?? 0) -
       (TOUCH_TOLERANCE / 3) * pixel;
-    return { marks: [mark], away: Math.max(0, away), area: 0 };
+    return { marks: [mark], gap: Math.max(0, gap), area: 0 };
   });
   const targets = [...hotspots, ...marks];
-  const inside = minBy(targets, ({ away, area }) => (away ? Infinity : area));
+  const inside = minBy(targets, ({ gap, area }) => (gap ? Infinity : area));
   if (inside) return inside;
   // On a word the tolerance is smaller, but not zero: small print is denser than a finger can aim.
   const isOnWord = page.content.text.nearestWord(point, Number.MIN_VALUE) !== undefined;
   return minBy(
     targets,
-    ({ away }) => away,
+    ({ gap }) => gap,
     (isOnWord ? TOUCH_TOLERANCE / 4 : TOUCH_TOLERANCE) * pixel,
   );
 }

@@ -13,7 +13,7 @@ import {
 import { badgeImage } from "../../ui/icons.js";
 
 /**
- * @typedef {{on: ScenePage, rect: Rect, icon: IconName, open(): void}} ArrowTarget
+ * @typedef {{page: ScenePage, rect: Rect, icon: IconName, open(): void}} ArrowTarget
  * @typedef {{at: Point, towards: Point, target: ArrowTarget}} Arrow on the screen
  */
 
@@ -30,7 +30,6 @@ const TOP_BUTTONS_HEIGHT = 64;
 
 /**
  * Return the arrows to draw, nearest target first, with none overlapping another.
- *
  * @param {Scene} scene
  * @param {ArrowTarget[]} targets
  * @returns {Arrow[]}
@@ -39,28 +38,29 @@ export function layOutArrows({ clear }, targets) {
   const visible = boxToRect(clear);
   const [left, top, right, bottom] = visible;
   /** @type {Rect} */
-  const track = [
+  const edge = [
     left + MARGIN,
     Math.max(top, TOP_BUTTONS_HEIGHT) + MARGIN,
     right - MARGIN,
     bottom - MARGIN,
   ];
-  if (track[0] > track[2] || track[1] > track[3]) return [];
+  if (edge[0] > edge[2] || edge[1] > edge[3]) return [];
   const maxDistance = MAX_DISTANCE * Math.max(right - left, bottom - top);
   const candidates = targets.flatMap((target) => {
-    const towards = target.on.toScreen(...centre(target.rect));
+    const towards = target.page.toScreen(...centre(target.rect));
     const distanceOutside = distance(clampToRect(visible, towards), towards);
     return distanceOutside > 0 && distanceOutside < maxDistance
-      ? { at: clampToRect(track, towards), towards, target, away: distanceOutside }
+      ? { at: clampToRect(edge, towards), towards, target, distanceOutside }
       : [];
   });
   /** @type {Arrow[]} */
   const arrows = [];
-  for (const arrow of candidates.sort((a, b) => a.away - b.away)) {
+  for (const arrow of candidates.sort((a, b) => a.distanceOutside - b.distanceOutside)) {
     if (arrows.some((other) => distance(other.at, arrow.at) < 2 * TIP_DISTANCE)) continue;
-    const { on, rect } = arrow.target;
-    if (overlaps(boundingRect(corners(rect).map((corner) => on.toScreen(...corner))), visible))
+    const { page, rect } = arrow.target;
+    if (overlaps(boundingRect(corners(rect).map((corner) => page.toScreen(...corner))), visible)) {
       continue;
+    }
     if (arrows.push(arrow) === MAX_ARROWS) break;
   }
   return arrows;

@@ -33,7 +33,6 @@ const BESIDE_TEXT_SIZE = 0.4;
 
 /**
  * Return where a hotspot's media goes on the page: inside the hotspot, or beside it if it is thin.
- *
  * @param {Rect} rect a hotspot's
  * @param {Point} natural the image's size, or a model's footprint
  * @param {Point} page the page's size
@@ -110,9 +109,7 @@ export class PageMedia {
 
   /**
    * Return where a hotspot's image or video is on the page, if it is overlaid.
-   *
    * @param {Hotspot} hotspot
-   * @returns
    */
   rectOf(hotspot) {
     return this.overlays.find((overlay) => overlay.hotspot === hotspot)?.rect;

@@ -137,8 +137,9 @@ export class Narrator {
     });
     if (signal.aborted) return;
     // One missing file does not stop the rest.
-    if (waitReason && !(waitReason === "failed" && this.#queue.length))
+    if (waitReason && !(waitReason === "failed" && this.#queue.length)) {
       return this.#waitForTap(waitReason);
+    }
     this.#current = null;
     this.#playCurrent(false);
   }

@@ -60,17 +60,17 @@ export class PageVideo extends EventTarget {
    */
   async playOnce(seconds, speed, signal) {
     /** @type {Awaited<ReturnType<typeof playToEnd>>} */
-    let blocker = undefined;
+    let waitReason = undefined;
     Object.assign(this.element, { loop: false, muted: false, currentTime: seconds });
     const playing = playToEnd(this.element, speed, signal);
     signal.addEventListener("abort", () => {
       const looping = { loop: true, muted: true, playbackRate: 1, defaultPlaybackRate: 1 };
       Object.assign(this.element, looping);
-      this.setPlaying(blocker === "refused");
+      this.setPlaying(waitReason === "refused");
     });
     this.shouldPlay = true;
     this.dispatchEvent(new Event("change"));
-    return (blocker = await playing);
+    return (waitReason = await playing);
   }
 
   #mute = () => this.isAudible && this.setAudible(false);

@@ -117,7 +117,7 @@ export class Playback {
   #deactivate(page) {
     this.#activePages.delete(page);
     if (this.modelFailure?.page === page) this.modelFailure = null;
-    this.narrator.remove((part) => part.page === page);
-    this.models.remove((model) => model.page === page);
+    this.narrator.remove((track) => track.page === page);
+    this.models.remove((entry) => entry.page === page);
   }
 }

@@ -38,15 +38,16 @@ const COMPOSITE_SCRIPTS = {
 
 /**
  * Whether enough of a text is in the script of a language.
- *
  * @param {string} text
  * @param {string} tag
  */
 function matchesScript(text, tag) {
   const [script, letters] = [scriptOf(tag), text.match(/\p{L}/gu) ?? []];
   try {
-    const own = new RegExp(`[${COMPOSITE_SCRIPTS[script] ?? `\\p{sc=${script}}`}]`, "u");
-    return letters.filter((letter) => own.test(letter)).length >= MIN_SCRIPT_SHARE * letters.length;
+    const inScript = new RegExp(`[${COMPOSITE_SCRIPTS[script] ?? `\\p{sc=${script}}`}]`, "u");
+    return (
+      letters.filter((letter) => inScript.test(letter)).length >= MIN_SCRIPT_SHARE * letters.length
+    );
   } catch {
     // The browser does not know this script, so trust the document.
     return true;
@@ -62,10 +63,12 @@ function matchesScript(text, tag) {
  */
 export function guessLanguage(text, documentLanguage) {
   if (documentLanguage && matchesScript(text, documentLanguage)) return documentLanguage;
-  const own = navigator.languages.map(primarySubtag);
+  const readerTags = navigator.languages.map(primarySubtag);
   const candidates = LANGUAGES_BY_SCRIPT.find(([script]) => script.test(text))?.[1];
-  if (candidates) return own.find((tag) => candidates.includes(tag)) ?? candidates[0];
-  return own.find((tag) => !LANGUAGES_BY_SCRIPT.some(([, tags]) => tags.includes(tag))) ?? "en";
+  if (candidates) return readerTags.find((tag) => candidates.includes(tag)) ?? candidates[0];
+  return (
+    readerTags.find((tag) => !LANGUAGES_BY_SCRIPT.some(([, tags]) => tags.includes(tag))) ?? "en"
+  );
 }
 
 /** Return the browser's voices. The first call makes it start loading them. */
@@ -83,7 +86,6 @@ export function listVoices() {
 
 /**
  * Choose a voice for a text. It is an online one only if the device has none for the language.
- *
  * @param {string} text
  * @param {string} documentLanguage a tag, or ""
  * @returns {Voice}
@@ -115,6 +117,8 @@ export function unlockSpeech() {
 }
 
 /**
+ * Speak a text, in place of any that is being spoken.
+ *
  * @param {string} text
  * @param {Voice} voice
  * @param {AbortSignal} signal stops it

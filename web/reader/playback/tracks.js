@@ -22,7 +22,6 @@ addEventListener("click", () => sharedAudio.hasAttribute("src") || sharedAudio.l
 
 /**
  * Return a track for a sound or a video. A video that cannot be overlaid is only heard.
- *
  * @param {Page} page
  * @param {Hotspot} hotspot
  * @param {MediaAction} action

@@ -181,8 +181,9 @@ export class Camera {
     const failures = this.#failures++;
     this.#cancelFrameRequest();
     this.#listener.onLost(failures ? new Problem("camera-ended") : null, this);
-    if (failures)
+    if (failures) {
       await this.#sleep(RETRY_DELAYS_MS[Math.min(failures, RETRY_DELAYS_MS.length - 1)]);
+    }
     if (signal.aborted || document.hidden) return;
     try {
       this.track = await openTrack();
@@ -217,7 +218,6 @@ export class Camera {
 
   /**
    * Wait for `#wake`, up to a time limit.
-   *
    * @param {number} ms
    * @returns {Promise<boolean>} whether it was woken
    */

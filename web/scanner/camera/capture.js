@@ -10,7 +10,6 @@ const takenAtMs = new WeakMap();
 
 /**
  * Return when a frame was taken, in seconds, or the present time if that is not known.
- *
  * @param {Picture} frame
  * @returns {number}
  */
@@ -48,6 +47,8 @@ function frameThroughCanvas(video) {
 }
 
 /**
+ * Capture a video's current frame, without a copy if possible.
+ *
  * @param {HTMLVideoElement} video
  * @param {number} takenMs when the camera took the frame, on the clock of `performance.now`
  * @returns {Picture | null} null while the video has no picture

@@ -37,7 +37,6 @@ export async function listCameras() {
 
 /**
  * Return the camera that the reader chose, if it is connected and is not the track's.
- *
  * @param {MediaStreamTrack} track
  * @returns {Promise<Device | undefined>}
  */

@@ -14,7 +14,7 @@ import { SearchClient, SearchError } from "./search-client.js";
 /**
  * @import {ReasonKey} from "../reasons.js"
  *
- * paragraph_py.browser.remote.QueryMaker, as JavaScript sees it.
+ * paragraph_py.browser.remote.QueryBuilder, as JavaScript sees it.
  * @typedef {object} QueryBuilder
  * @property {(queryIndex: number) => string} video_query
  * @property {(queryIndex: number) => string} photo_query
@@ -59,15 +59,14 @@ export class RemoteSearch {
   /** The end of the server's Retry-After. A photo ignores the backoff, as someone is waiting. */
   #retryAfterMs = 0;
 
-  /** @param {string} address */
-  constructor(address) {
-    this.#client = new SearchClient(address);
+  /** @param {string} baseUrl */
+  constructor(baseUrl) {
+    this.#client = new SearchClient(baseUrl);
     this.#excerpts = new ExcerptCache(this.#client, (file) => this.#queries.check_excerpt(file));
   }
 
   /**
    * Search the current frame in the open packs, and query the server if that finds nothing.
-   *
    * @param {() => Promise<Result>} findLocally searches the open packs
    * @param {FindOptions} options
    * @param {Promise<unknown>} photoDeadline ends a photo's wait for the server
@@ -101,8 +100,9 @@ export class RemoteSearch {
     const isSimilar = result.similar.length > 0;
     const isLegible = isSimilar || Boolean(result.unknown);
     // Failed queries of a desk say nothing about the page that has now come into view.
-    if (isLegible && !this.#wasLegible && this.#queryCount > QUERIES_BEFORE_NOT_FOUND)
+    if (isLegible && !this.#wasLegible && this.#queryCount > QUERIES_BEFORE_NOT_FOUND) {
       this.#queryCount = 0;
+    }
     this.#wasLegible = isLegible;
     if (this.#isQueryDue(result, isLegible)) {
       this.#lastQueryMs = performance.now();
@@ -127,7 +127,6 @@ export class RemoteSearch {
 
   /**
    * Whether to send a query for a video's frame that had no match.
-   *
    * @param {Result} result
    * @param {boolean} isLegible
    */
@@ -147,7 +146,6 @@ export class RemoteSearch {
 
   /**
    * Send a photo's queries one after another, until there is a match or the time is up.
-   *
    * @param {() => Promise<Result>} findLocally
    * @param {Promise<unknown>} photoDeadline
    */
@@ -186,7 +184,6 @@ export class RemoteSearch {
 
   /**
    * Send a query, and open its excerpts. A failure starts a backoff.
-   *
    * @param {string} body
    * @param {() => boolean} isStillNeeded
    * @returns {Promise<boolean>} whether any new pages were opened; it never rejects

@@ -55,6 +55,8 @@ function errorForStatus({ status, headers }) {
 }
 
 /**
+ * Make one request of the server, within limits of size and time. Rejects with a SearchError.
+ *
  * @param {string} url
  * @param {number} maxBytes
  * @param {{body?: string, timeoutMs?: number}} [options]
@@ -72,7 +74,7 @@ async function download(url, maxBytes, { body, timeoutMs = Infinity } = {}) {
   } catch (error) {
     if (!(error instanceof FetchError)) throw error;
     if (error.response) throw errorForStatus(error.response);
-    throw new SearchError(error.code === "silent" ? "slow" : "down");
+    throw new SearchError(error.code === "stalled" ? "slow" : "down");
   } finally {
     timer.stop();
   }
