@@ -68,7 +68,7 @@ def test_a_bad_file_changes_nothing_and_documents_go_by_their_titles(notes, mani
 def test_a_link_that_is_named_after_its_host_shows_that_once(notes):
     for title in ("example.org", "Hours"):
         visit = COMMON | {"title": title, "href": "https://example.org/hours"}
-        in_module(notes, "marks/history.js", "await m.remember(argument)", visit)
+        in_module(notes, "marks/history.js", "await m.addToHistory(argument)", visit)
         link = notes.get_by_role("link", name=title, exact=True)
         expect(link).to_have_text(title.removesuffix("example.org") + "example.org")
 

@@ -179,7 +179,7 @@ export function ExportDialog({ marks, onClose }) {
           <PasswordField onPassword={(password) => retryWith({ password })} />,
         ];
       }
-      if (error.kind !== "UncertainDocumentError") throw error;
+      if (error.kind !== "UncertainError") throw error;
       const exportAnyway = () => retryWith({ document: documentMarks[0].document });
       return [
         <InputErrorMessage message="export.uncertain" cause={cause} />,
