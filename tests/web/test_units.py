@@ -1,4 +1,4 @@
-"""The unit tests of web/'s pure logic, which node's own runner runs with no browser."""
+"""Runs each *.test.js in this folder with node's test runner. They need no browser."""
 
 from pathlib import Path
 
@@ -13,7 +13,7 @@ IN_ENGLISH = f"require('../../web/strings/translate.js').setLanguage('en', {engl
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in HERE.glob("*.test.js")))
-def test_under_node(name, tmp_path):
+def test_javascript_unit_tests_pass(name, tmp_path):
     script = tmp_path / "test.cjs"
     source = f"{IN_ENGLISH} require('./{name}');"
     script.write_text(SITE + bundle_script(source, "cjs", HERE), "utf-8")
