@@ -1,8 +1,6 @@
-"""The built demo site on a static host, and a Chromium whose camera plays our clips."""
+"""Fixtures: the demo site on a static host, and a Chromium whose camera plays a clip."""
 
 import json
-import os
-import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -11,13 +9,14 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from browser.host import PLAIN_NAME, Host
-from browser.page_actions import PHONE, TIMEOUT_MS, opened_page
+from bench.sites import find_chromium
+from browser.host import INSECURE_HOSTNAME, Host
+from browser.page_actions import PHONE, TIMEOUT_MS, open_checked_page
 from browser.photos import photograph, write_clip
 
 expect.set_options(timeout=TIMEOUT_MS)
 
-UNWANTED_FEATURES = [
+DISABLED_FEATURES = [
     # Each new window would draw its address bar's pop-ups, at a third of a second of CPU.
     *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI"),
     *("WebUIReloadButton", "PreloadTopChromeWebUI"),
@@ -30,7 +29,7 @@ UNWANTED_FEATURES = [
 
 
 @pytest.fixture(scope="session")
-def paragraph():
+def run_paragraph():
     def run(*arguments):
         subprocess.run([sys.executable, "-m", "paragraph_py", *arguments], check=True)
 
@@ -38,9 +37,9 @@ def paragraph():
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory, paragraph):
+def site(tmp_path_factory, run_paragraph):
     folder = tmp_path_factory.mktemp("browser") / "site"
-    paragraph("demo", "-o", folder)
+    run_paragraph("demo", "-o", folder)
     return folder
 
 
@@ -51,13 +50,13 @@ def manifest(site):
 
 @pytest.fixture(scope="session")
 def sample_page(site, manifest):
-    """A page's picture, by its number."""
+    """A function from a page's number in the sample booklet to its image."""
     return lambda number: Image.open(site / manifest["sample"]["pages"][number - 1]["image"])
 
 
 @pytest.fixture(scope="session")
-def shot(sample_page):
-    """Page 4, at CORNERS."""
+def camera_frame(sample_page):
+    """The frame that the camera shows by default: page 4, at CORNERS."""
     return photograph(sample_page(4))
 
 
@@ -69,22 +68,22 @@ def host(site):
 
 @pytest.fixture(scope="session")
 def clip(tmp_path_factory):
-    """Chromium reads this file anew whenever the camera is opened."""
+    """The path of the camera's clip. Chromium reads it again whenever the camera is opened."""
     return tmp_path_factory.mktemp("camera") / "clip.y4m"
 
 
 # Not for the whole session: a thread runs only one Playwright, and other tests may want theirs.
 @pytest.fixture(scope="module")
-def chromium(clip, shot):
-    write_clip(clip, [shot])
+def chromium(clip, camera_frame):
+    write_clip(clip, [camera_frame])
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=os.environ.get("PARAGRAPH_BROWSER") or shutil.which("chromium"),
+            executable_path=find_chromium(),
             args=[
                 "--disable-gpu",
-                f"--disable-features={','.join(UNWANTED_FEATURES)}",
+                f"--disable-features={','.join(DISABLED_FEATURES)}",
                 "--no-proxy-server",
-                f"--host-resolver-rules=MAP {PLAIN_NAME} 127.0.0.1",
+                f"--host-resolver-rules=MAP {INSECURE_HOSTNAME} 127.0.0.1",
                 "--use-fake-ui-for-media-stream",
                 "--use-fake-device-for-media-stream",
                 f"--use-file-for-fake-video-capture={clip}",
@@ -93,11 +92,11 @@ def chromium(clip, shot):
 
 
 @pytest.fixture
-def open_page(chromium, clip, shot):
-    """Opens pages that see `shot`. An uncaught error in any of them fails the test."""
-    write_clip(clip, [shot])
+def open_page(chromium, clip, camera_frame):
+    """A function that opens a page. An uncaught error in any such page fails the test."""
+    write_clip(clip, [camera_frame])
     with ExitStack() as pages:
-        yield lambda **options: pages.enter_context(opened_page(chromium, **options))
+        yield lambda **options: pages.enter_context(open_checked_page(chromium, **options))
 
 
 @pytest.fixture

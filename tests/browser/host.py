@@ -6,11 +6,20 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 PREFIX = "some/where/"
 # The browser maps this name to loopback. Unlike 127.0.0.1, it is not a secure origin.
-PLAIN_NAME = "plain.test"
+INSECURE_HOSTNAME = "plain.test"
+
+
+# Otherwise Python asks the system, and Windows' registry may give other types.
+MEDIA_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
 
 
 class Handler(SimpleHTTPRequestHandler):
-    extensions_map = {".js": "text/javascript"}  # noqa: RUF012
+    extensions_map = MEDIA_TYPES
 
     def do_GET(self):
         host = self.server
@@ -19,10 +28,10 @@ class Handler(SimpleHTTPRequestHandler):
             return self.send_error(404)
         if name in host.held:
             host.released.wait()
-        if name not in host.answers:
+        if name not in host.overrides:
             self.path = f"/{name}"
             return super().do_GET()
-        body = host.answers[name]
+        body = host.overrides[name]
         if body is None:
             return self.send_error(404)
         self.send_response(200)
@@ -53,16 +62,16 @@ class Host(ThreadingHTTPServer):
     def __init__(self, folder):
         super().__init__(("127.0.0.1", 0), partial(Handler, directory=str(folder)))
         self.folder = folder
-        self.answers = {}  # a file's name -> the bytes to send instead, or None for a 404
+        self.overrides = {}  # a file's name -> the bytes to send instead, or None for a 404
         self.sent = []  # (name, length of the body) of each answer
         self.held = set()  # names that are not answered until `released` is set
         self.released = threading.Event()
         self.url = f"http://127.0.0.1:{self.server_port}/{PREFIX}"
-        self.plain_url = self.url.replace("127.0.0.1", PLAIN_NAME)
+        self.insecure_url = self.url.replace("127.0.0.1", INSECURE_HOSTNAME)
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
     def handle_error(self, *_):
-        """A browser that closes in mid-download is no fault."""
+        """Ignore a browser that closes in the middle of a download."""
 
     def __exit__(self, *_):
         self.released.set()

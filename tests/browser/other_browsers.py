@@ -1,4 +1,7 @@
-"""Firefox and WebKitGTK as Debian ships them. Playwright drives only its own builds of these."""
+"""Drivers for Firefox and WebKitGTK as Debian ships them. Playwright drives only its own builds.
+
+Their tests are skipped where Debian's programs are missing, as on Windows and macOS.
+"""
 
 import glob
 import json
@@ -20,7 +23,7 @@ IPAD = (
     "Version/18.3 Safari/605.1.15"
 )
 # Runs an async function, and reports what it returns or throws.
-CALL = """const [argument, done] = arguments;
+CALL_ASYNC = """const [argument, done] = arguments;
 (%s)(argument).then((value) => done({ value }), (error) => done({ error: `${error}` }));"""
 FIREFOX_PREFERENCES = {
     "marionette.port": 0,  # any free one, which it writes into the profile
@@ -30,13 +33,13 @@ FIREFOX_PREFERENCES = {
 }
 
 
-def lacking(packages):
-    """Skip a test for want of a browser, unless all of them must be run, as in CI."""
-    give_up = pytest.fail if os.environ.get("PARAGRAPH_ALL_BROWSERS") else pytest.skip
-    give_up(f"install {packages}")
+def skip_without(packages):
+    """Skip a test because a browser is missing, or fail if all must be run, as in CI."""
+    stop_test = pytest.fail if os.environ.get("PARAGRAPH_ALL_BROWSERS") else pytest.skip
+    stop_test(f"install {packages}")
 
 
-def eventually(attempt):
+def retry_until_timeout(attempt):
     end = time.monotonic() + TIMEOUT_MS / 1000
     while True:
         try:
@@ -48,7 +51,7 @@ def eventually(attempt):
 
 
 @contextmanager
-def running(command, home):
+def run_browser(command, home):
     """Start a browser with a home folder of its own, and end it with all of its children."""
     environment = {
         key: value
@@ -70,7 +73,7 @@ class Tab:
         self.goto, self._execute = goto, execute
 
     def run(self, function, argument=None):
-        outcome = self._execute(CALL % function, argument)
+        outcome = self._execute(CALL_ASYNC % function, argument)
         assert "error" not in outcome, outcome["error"]
         return outcome.get("value")
 
@@ -86,7 +89,7 @@ class Marionette:
         length = b"".join(iter(lambda: self._stream.read(1) or b":", b":"))
         return json.loads(self._stream.read(int(length)))
 
-    def ask(self, command, **parameters):
+    def send(self, command, **parameters):
         message = json.dumps([0, 1, f"WebDriver:{command}", parameters]).encode()
         self._stream.write(b"%d:%b" % (len(message), message))
         self._stream.flush()
@@ -97,30 +100,32 @@ class Marionette:
 
 @contextmanager
 def firefox(home):
-    program = shutil.which("firefox-esr") or lacking("firefox-esr")
+    program = shutil.which("firefox-esr") or skip_without("firefox-esr")
     lines = (f'user_pref("{k}", {json.dumps(v)});' for k, v in FIREFOX_PREFERENCES.items())
     (home / "user.js").write_text("\n".join(lines))
-    with running([program, "--headless", "--marionette", "--no-remote", "--profile", home], home):
-        port = eventually(lambda: int((home / "MarionetteActivePort").read_text()))
+    with run_browser(
+        [program, "--headless", "--marionette", "--no-remote", "--profile", home], home
+    ):
+        port = retry_until_timeout(lambda: int((home / "MarionetteActivePort").read_text()))
         with socket.create_connection(("127.0.0.1", port), 3 * TIMEOUT_MS / 1000) as connection:
-            ask = Marionette(connection).ask
-            ask("NewSession", timeouts={"script": 2 * TIMEOUT_MS})
+            send = Marionette(connection).send
+            send("NewSession", timeouts={"script": 2 * TIMEOUT_MS})
             yield Tab(
-                lambda url: ask("Navigate", url=url),
-                lambda code, value: ask("ExecuteAsyncScript", script=code, args=[value])["value"],
+                lambda url: send("Navigate", url=url),
+                lambda code, value: send("ExecuteAsyncScript", script=code, args=[value])["value"],
             )
 
 
 @contextmanager
 def webkit(home):
-    """It says that it is an iPad. Its driver opens only private windows."""
+    """Start WebKitGTK with an iPad's user agent. Its driver opens only private windows."""
     programs = glob.glob("/usr/lib/*/webkit2gtk-*/MiniBrowser")  # noqa: PTH207
     if not (programs and shutil.which("WebKitWebDriver") and shutil.which("xvfb-run")):
-        lacking("webkit2gtk-driver, xvfb and xauth")
+        skip_without("webkit2gtk-driver, xvfb and xauth")
     with socket.create_server(("127.0.0.1", 0)) as unused:
         port = unused.getsockname()[1]
-    with running(["xvfb-run", "--auto-servernum", "WebKitWebDriver", f"--port={port}"], home):
-        eventually(lambda: socket.create_connection(("127.0.0.1", port)).close())
+    with run_browser(["xvfb-run", "--auto-servernum", "WebKitWebDriver", f"--port={port}"], home):
+        retry_until_timeout(lambda: socket.create_connection(("127.0.0.1", port)).close())
         options = webdriver.WebKitGTKOptions()
         options.binary_location = programs[0]
         options.add_argument("--automation")

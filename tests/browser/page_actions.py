@@ -1,4 +1,4 @@
-"""What a visitor does, and what a test reads back from the page."""
+"""What a visitor does on any page of the app, and what a test reads back from it."""
 
 import os
 import time
@@ -13,13 +13,14 @@ PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobil
 # Only a bound on waiting, for a busy machine. No test measures time.
 TIMEOUT_MS = int(os.environ.get("PARAGRAPH_TEST_TIMEOUT_MS", 60_000))
 
-# Runs before a page's own scripts.
+# Runs before a page's own scripts. It records the scanner's `results`, the security policy's
+# `violations` and the camera's `tracks`. A test may set `cameraError`, or a `permission` promise.
 RECORDER = """
 window.results = [];
 document.addEventListener("paragraph-frame", (event) => results.push(event.detail));
 window.violations = [];
 document.addEventListener("securitypolicyviolation", (event) => violations.push(event.blockedURI));
-// A test's taps come at any pace, and each is meant. As typing does, this tells the app so.
+// A test's taps may come quickly, but are no double taps. "beforeinput" resets the app's guard.
 addEventListener("pointerdown", () => {
   if (window.isSecondTap) return;
   for (const root of document.querySelectorAll("html, paragraph-scanner")) {
@@ -29,7 +30,7 @@ addEventListener("pointerdown", () => {
 window.tracks = [];
 const devices = navigator.mediaDevices, open = devices?.getUserMedia.bind(devices);
 if (devices) devices.getUserMedia = async (constraints) => {
-  if (window.refusal) throw new DOMException("", window.refusal);
+  if (window.cameraError) throw new DOMException("", window.cameraError);
   await window.permission;
   const stream = await open(constraints);
   tracks.push(...stream.getTracks());
@@ -38,17 +39,17 @@ if (devices) devices.getUserMedia = async (constraints) => {
 """
 
 
-loader = cache(module_loader)
+cached_module_loader = cache(module_loader)
 
 
 @contextmanager
-def opened_page(browser, **options):
-    """A page with the RECORDER. An uncaught error in it fails the test."""
+def open_checked_page(browser, **options):
+    """Open a page that has the RECORDER. An uncaught error in it fails the test."""
     errors = []
     with browser.new_page(**options) as page:
         page.set_default_timeout(TIMEOUT_MS)
         page.add_init_script(RECORDER)
-        page.add_init_script(loader())
+        page.add_init_script(cached_module_loader())
         page.on("pageerror", lambda error: errors.append(error))
         yield page
     assert errors == []
@@ -59,16 +60,18 @@ def button(page, name):
 
 
 def double_tap(control, between=lambda: None):
-    """Tap twice where a control lies now. The taps are stamped 0.2 s apart, however long
-    `between` waits for the screen to change."""
+    """Tap twice at a control's current position.
+
+    The taps' timestamps are 0.2 s apart, however long `between` waits for the screen to change.
+    """
     control.scroll_into_view_if_needed()
     box, start = control.bounding_box(), time.time()
     point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
     devtools = control.page.context.new_cdp_session(control.page)
 
     def tap(seconds):
-        for kind, points, late in (("touchStart", [point], 0), ("touchEnd", [], 0.05)):
-            touch = {"type": kind, "touchPoints": points, "timestamp": start + seconds + late}
+        for kind, points, delay in (("touchStart", [point], 0), ("touchEnd", [], 0.05)):
+            touch = {"type": kind, "touchPoints": points, "timestamp": start + seconds + delay}
             devtools.send("Input.dispatchTouchEvent", touch)
 
     tap(0)
@@ -80,8 +83,11 @@ def double_tap(control, between=lambda: None):
 
 
 @contextmanager
-def calls_held(page, name):
-    """Keep the page's calls of that name from its workers. `held` has a function to send each."""
+def hold_worker_calls(page, name):
+    """Hold back the page's worker calls of this name, so that work stays under way.
+
+    In the page, `held` has a function for each call, which sends it.
+    """
     page.evaluate(
         """(name) => {
           const { postMessage } = Worker.prototype;
@@ -105,12 +111,15 @@ def calls_held(page, name):
         page.evaluate("release()")
 
 
-def status(page):
+def scanner_status(page):
     return page.locator("paragraph-scanner").get_by_role("status")
 
 
 def wait_until(page, condition, argument=None):
-    """Like `wait_for_function`, whose `eval` the app's Content-Security-Policy forbids."""
+    """Wait until a JavaScript expression is truthy, and return its value.
+
+    Playwright's `wait_for_function` needs `eval`, which the app's security policy forbids.
+    """
     return page.evaluate(
         f"""async (argument) => {{
           for (const end = Date.now() + {TIMEOUT_MS}; Date.now() < end; ) {{
@@ -125,21 +134,23 @@ def wait_until(page, condition, argument=None):
 
 
 def next_match(page):
-    """The best match of a frame that was captured after this call."""
+    """Return the best match of a frame that was captured after this call."""
     # One frame may be with the worker, and the camera may still show one from before.
-    fresh = page.evaluate("new Promise(requestAnimationFrame).then(() => results.length)") + 2
+    first_new_frame = (
+        page.evaluate("new Promise(requestAnimationFrame).then(() => results.length)") + 2
+    )
     return wait_until(
-        page, "results.slice(argument).findLast(r => r.matches[0])?.matches[0]", fresh
+        page, "results.slice(argument).findLast(r => r.matches[0])?.matches[0]", first_new_frame
     )
 
 
 def go_back(page, depth):
-    """Press Back, once the history has its entry for each of the things that are open."""
+    """Press Back, once the history has an entry for each of the `depth` things that are open."""
     wait_until(page, "history.state?.depth === argument", depth)
     page.go_back()
 
 
-def scan(page, url):
+def start_scanning(page, url):
     page.goto(url)
     button(page, "Scan").click()
 
@@ -154,8 +165,8 @@ def track_states(page):
     return page.evaluate("tracks.map((track) => track.readyState)")
 
 
-def drawn_line(page):
-    """(N, 2) CSS pixels, from the overlay's corner, that its opaque line covers."""
+def overlay_pixels(page):
+    """Return the (N, 2) opaque pixels of the overlay, in CSS pixels from its corner."""
     points = page.locator("canvas.overlay").evaluate(
         """async (canvas) => {
           await new Promise(requestAnimationFrame);
@@ -173,8 +184,8 @@ def drawn_line(page):
 
 
 def assert_outlined(page, corners):
-    """The overlay's line runs along the polygon's sides, and nowhere else."""
-    line = drawn_line(page)
+    """Check that the overlay's line runs along the polygon's sides, and nowhere else."""
+    line = overlay_pixels(page)
     assert len(line) > 1000
     sides = np.roll(corners, -1, axis=0) - corners
     offsets = line[:, None] - corners

@@ -1,4 +1,4 @@
-"""Pictures of the sample's pages at known places, as photos and as a camera's clip."""
+"""Simulated photos of a page at known corners, and clips of them for Chromium's camera."""
 
 import base64
 import io
@@ -13,33 +13,33 @@ DESK = (96, 78, 62)
 CORNERS = np.array([[112.0, 250], [618, 215], [660, 985], [78, 1000]])
 
 
-def corners_of(size):
+def page_corners(size):
     width, height = size
     return np.array([[0, 0], [width, 0], [width, height], [0, height]], float)
 
 
 def photograph(page, corners=CORNERS, size=FRAME):
-    """The page lying on a desk. Drawn at twice the size and reduced, as a sensor averages."""
-    to_page = ProjectiveTransform.from_estimate(2 * corners, corners_of(page.size)).params
+    """Draw a page lying on a desk, at twice the size and then reduced, as a sensor averages."""
+    to_page = ProjectiveTransform.from_estimate(2 * corners, page_corners(page.size)).params
     coefficients = (to_page / to_page[2, 2]).ravel()[:8]
     double = (2 * size[0], 2 * size[1])
     warp = (Image.Transform.PERSPECTIVE, coefficients, Image.Resampling.BICUBIC)
     return page.convert("RGB").transform(double, *warp, fillcolor=DESK).reduce(2)
 
 
-def bare_desk():
+def empty_desk():
     return Image.new("RGB", FRAME, DESK)
 
 
-def encoded(image, kind="JPEG", **options):
+def encode_image(image, kind="JPEG", **options):
     out = io.BytesIO()
     image.save(out, kind, **options)
     return out.getvalue()
 
 
-def as_text(image, *arguments, **options):
-    """An image file in base64, to pass into a page."""
-    return base64.b64encode(encoded(image, *arguments, **options)).decode()
+def image_to_base64(image, *arguments, **options):
+    """Return an image file in base64, to pass into a page."""
+    return base64.b64encode(encode_image(image, *arguments, **options)).decode()
 
 
 def write_clip(path, frames):
@@ -53,12 +53,12 @@ def write_clip(path, frames):
             clip.write(b"FRAME\n" + b"".join(plane.tobytes() for plane in planes))
 
 
-def placed_corners(match):
-    """Where a match's homography puts its page's corners."""
-    return ProjectiveTransform(np.array(match["homography"]))(corners_of(match["size"]))
+def match_corners(match):
+    """Return where a match's homography puts its page's corners in the frame."""
+    return ProjectiveTransform(np.array(match["homography"]))(page_corners(match["size"]))
 
 
 def outline_error(match, corners):
-    """Pixels from the worst of the true corners to the nearest point of the outline."""
+    """Return the largest distance, in pixels, from a true corner to the match's outline."""
     gaps = np.array(match["outline"])[:, None] - corners
     return np.linalg.norm(gaps, axis=2).min(axis=0).max()

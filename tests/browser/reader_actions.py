@@ -1,35 +1,36 @@
-"""Touching the paper, and seeing what is drawn on it. Places are in page coordinates."""
+"""Touching the paper in the scanner, and seeing what is drawn on it. Points are on the page."""
 
 import numpy as np
 
 from browser.page_actions import wait_until
 
 SCANNER = "document.querySelector('paragraph-scanner')"
-PLACE = f"""{SCANNER}.scene.pages.find(({{match}}) => match.page === (argument[2] ?? match.page))
+PAGE_TO_SCREEN = f"""{SCANNER}.scene.pages.find(({{match}}) => match.page === (argument[2] ?? match.page))
   ?.toScreen(argument[0], argument[1])"""
 
 
-def middle(rect):
+def rect_centre(rect):
     return (rect[0] + rect[2]) / 2, (rect[1] + rect[3]) / 2
 
 
-def on_screen(page, point, number=None):
+def page_to_screen(page, point, number=None):
+    """Return where a point of the page in view, or of the page with this number, is on the screen."""
     corner = page.locator(".surface").bounding_box()
-    x, y = wait_until(page, PLACE, [*point, number])
+    x, y = wait_until(page, PAGE_TO_SCREEN, [*point, number])
     return x + corner["x"], y + corner["y"]
 
 
 def tap(page, point, number=None):
-    page.touchscreen.tap(*on_screen(page, point, number))
+    page.touchscreen.tap(*page_to_screen(page, point, number))
 
 
 def drag(page, points, hold=None):
-    """Touch each place in turn with one finger, which rests at the first until `hold()` returns."""
-    places = [dict(zip("xy", on_screen(page, point), strict=True)) for point in points]
+    """Drag one finger through the points. It rests on the first until `hold()` returns."""
+    positions = [dict(zip("xy", page_to_screen(page, point), strict=True)) for point in points]
     devtools = page.context.new_cdp_session(page)
-    for index, place in enumerate(places):
+    for index, position in enumerate(positions):
         kind = "touchMove" if index else "touchStart"
-        devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [place]})
+        devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [position]})
         if hold and not index:
             hold()
     devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
@@ -45,12 +46,12 @@ def chips(page):
 
 
 def wait_for_paint(page, point, colour, *, present=True):
-    """Until the overlay at that place on the paper is nearly that colour, or is not."""
+    """Wait until the overlay at a point of the page has nearly this colour, or no longer has."""
     wait_until(
         page,
         f"""(() => {{
           const canvas = {SCANNER}.shadowRoot.querySelector(".overlay");
-          const place = {PLACE}?.map((value) => value * canvas.width / canvas.clientWidth);
+          const place = {PAGE_TO_SCREEN}?.map((value) => value * canvas.width / canvas.clientWidth);
           if (!place) return false;
           const {{ data }} = canvas.getContext("2d").getImageData(...place, 1, 1);
           const isNear = argument[3].every((level, i) => Math.abs(level - data[i]) < 70);
@@ -61,8 +62,8 @@ def wait_for_paint(page, point, colour, *, present=True):
 
 
 def assert_lies_on(page, element, rect):
-    """The element's corners, through its transform, are the rectangle's on the paper."""
-    found, wanted = element.evaluate(
+    """Check that the element's transform puts its corners on those of a rectangle of the page."""
+    found, expected = element.evaluate(
         f"""(element, [l, t, r, b]) => {{
           const matrix = new DOMMatrix(element.style.transform);
           const [w, h] = [element.style.width, element.style.height].map(parseFloat);
@@ -75,15 +76,15 @@ def assert_lies_on(page, element, rect):
         }}""",
         rect,
     )
-    np.testing.assert_allclose(found, wanted, atol=0.5)
+    np.testing.assert_allclose(found, expected, atol=0.5)
 
 
-def in_module(page, module, body, argument=None):
-    """Run `body`, which sees one of the site's modules as `m`."""
+def run_with_module(page, module, body, argument=None):
+    """Run JavaScript in which `m` is a module of web/, and return its result."""
     return page.evaluate(
         f"async (argument) => {{ const m = await load('{module}'); {body} }}", argument
     )
 
 
 def stored_marks(page):
-    return in_module(page, "marks/store.js", "return m.allMarks()")
+    return run_with_module(page, "marks/store.js", "return m.allMarks()")

@@ -1,4 +1,4 @@
-"""Small sites that a test can publish again, and what the browser has kept of them."""
+"""Helpers for saved copies: a host that goes offline, a site's files, and what the browser stores."""
 
 import base64
 import json
@@ -11,13 +11,13 @@ from playwright.sync_api import expect
 
 from browser.host import PREFIX, Handler, Host
 from browser.page_actions import button
-from browser.photos import encoded, photograph
+from browser.photos import encode_image, photograph
 from support.sheets import shrunk
 
 # The cache of the site whose page is open, and the key of one of its files.
 CACHE = "await caches.open(`paragraph-1:${new URL('./', location)}`)"
 KEY = "`stored/${sha256}`"
-MARK = {
+NOTE_MARK = {
     "id": "mine",
     "document": "book.pdf",
     "page": 1,
@@ -31,73 +31,77 @@ MARK = {
 }
 
 
-class IndexForLost(Handler):
+class SoftNotFoundHandler(Handler):
     def do_GET(self):
-        if self.path.removeprefix(f"/{PREFIX}") in self.server.lost:
+        if self.path.removeprefix(f"/{PREFIX}") in self.server.soft_404s:
             self.path = f"/{PREFIX}index.html"
         return super().do_GET()
 
 
 class FlakyHost(Host):
-    """A host that can go out of reach and come back at the same address."""
+    """A host that can become unreachable, and come back at the same address."""
 
     def __init__(self, folder):
         self.reachable = True
-        self.lost = set()  # names that it answers with its index page
+        self.soft_404s = (
+            set()
+        )  # names that it answers with its index page, as some hosts do for a 404
         super().__init__(folder)
-        self.RequestHandlerClass = partial(IndexForLost, directory=str(folder))
+        self.RequestHandlerClass = partial(SoftNotFoundHandler, directory=str(folder))
 
     def verify_request(self, *_):
         return self.reachable
 
     @contextmanager
-    def away(self):
+    def unreachable(self):
         self.reachable = False
         yield
         self.reachable = True
 
     def take_sent(self):
-        """The names of the files sent since the last call."""
+        """Return the names of the files sent since the last call."""
         names = [name for name, _ in self.sent]
         self.sent.clear()
         return names
 
 
-def manifest_in(folder):
+def read_manifest(folder):
     return json.loads((folder / "site.json").read_bytes())
 
 
-def url_of(sha256):
+def piece_url(sha256):
     return f"packs/{sha256[:2]}/{sha256[2:16]}.bin"
 
 
-def listed_in(folder, pack=0):
-    """Each section's files as an edition lists them, with the slices as one more section."""
-    edition = folder / manifest_in(folder)["packs"][pack]["edition"]["url"]
+def read_listing(folder, pack=0):
+    """Return each section's files as an edition lists them, with the slices as one more section."""
+    edition = folder / read_manifest(folder)["packs"][pack]["edition"]["url"]
     listing = json.loads(zlib.decompress(edition.read_bytes()))
     return {**listing["table"], **listing["later"], "slices": listing["slices"]}
 
 
-def pieces_in(folder, pack=0):
-    """Each section's files as (URL, SHA-256)."""
-    sections = listed_in(folder, pack).items()
-    return {name: [(url_of(sha), sha) for sha, *_ in pieces] for name, pieces in sections}
+def list_pieces(folder, pack=0):
+    """Return each section's files as (URL, SHA-256)."""
+    sections = read_listing(folder, pack).items()
+    return {name: [(piece_url(sha), sha) for sha, *_ in pieces] for name, pieces in sections}
 
 
-def section_in(folder, name):
-    """A section of a site's first pack, put together again."""
-    files = [((folder / url_of(sha)).read_bytes(), n) for sha, _, n in listed_in(folder)[name]]
+def read_section(folder, name):
+    """Return a section of a site's first pack, joined from its files."""
+    files = [
+        ((folder / piece_url(sha)).read_bytes(), n) for sha, _, n in read_listing(folder)[name]
+    ]
     return b"".join(data if len(data) == n else zlib.decompress(data) for data, n in files)
 
 
-def photo_of(sheet):
-    """A PNG of a sheet on a desk."""
+def photograph_sheet(sheet):
+    """Return a PNG of a sheet on a desk."""
     paper = Image.fromarray(shrunk(sheet.grey, 2).astype("u1"))
-    return encoded(photograph(paper).convert("L"), "PNG")
+    return encode_image(photograph(paper).convert("L"), "PNG")
 
 
-def find(page, photo):
-    """The result, or the code of the problem."""
+def find_in_photo(page, photo):
+    """Search a photo with the page's engine, and return the result or the error's code."""
     return page.evaluate(
         """async (text) => {
           const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
@@ -110,7 +114,10 @@ def find(page, photo):
 
 
 def pages_found(page, *photos):
-    return [next((m["page"] for m in find(page, photo)["matches"]), None) for photo in photos]
+    """Return the number of the page that is found in each photo, or None."""
+    return [
+        next((m["page"] for m in find_in_photo(page, photo)["matches"]), None) for photo in photos
+    ]
 
 
 def expect_offline_card(page, text):
@@ -122,8 +129,8 @@ def save_offline(page):
     expect(page.get_by_text("Available offline")).to_be_visible()
 
 
-def stored(page):
-    """The hashes of the site's files on the device."""
+def stored_hashes(page):
+    """Return the hashes of the site's files that are on the device."""
     urls = page.evaluate(f"async () => (await ({CACHE}).keys()).map((request) => request.url)")
     return {url.rpartition("/")[2] for url in urls}
 
@@ -133,14 +140,14 @@ def evict(page, sha256):
 
 
 def damage(page, sha256):
-    assert sha256 in stored(page)
+    assert sha256 in stored_hashes(page)
     page.evaluate(f"async (sha256) => ({CACHE}).put({KEY}, new Response('rot'))", sha256)
 
 
-def write_note(page):
-    page.evaluate("async (mark) => (await load('marks/store.js')).putMarks(mark)", MARK)
+def store_note(page):
+    page.evaluate("async (mark) => (await load('marks/store.js')).putMarks(mark)", NOTE_MARK)
 
 
-def notes(page):
+def stored_note_texts(page):
     marks = page.evaluate("async () => (await load('marks/store.js')).allMarks()")
     return [mark["text"] for mark in marks]

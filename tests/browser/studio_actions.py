@@ -1,8 +1,8 @@
-"""What an author does in the studio. Places are in page coordinates."""
+"""What a publisher does in the studio. Points are in the page's coordinates."""
 
 from playwright.sync_api import expect
 
-from browser.reader_actions import in_module
+from browser.reader_actions import run_with_module
 from paragraph_py import Pack
 
 LAPTOP = {"viewport": {"width": 1100, "height": 800}}
@@ -14,7 +14,7 @@ def press(page, name):
     root.get_by_role("button", name=name, exact=True).click()
 
 
-def add(page, *paths):
+def add_files(page, *paths):
     page.locator("input[type=file]").set_input_files(paths)
 
 
@@ -22,11 +22,11 @@ def wait_until_idle(page):
     expect(page.locator("#activity")).to_be_hidden()
 
 
-def names(page):
+def document_names(page):
     return page.locator(".document h2")
 
 
-def tiles(page):
+def page_tiles(page):
     return page.locator(".document li button")
 
 
@@ -46,7 +46,7 @@ def download_pack(page, folder):
     return Pack.open(download(page, "Download pack", path))
 
 
-def drag_on_sheet(page, start, end, width):
+def drag_on_page(page, start, end, width):
     """Drag the mouse over the editor's page, which is `width` of its own units wide."""
     sheet = page.locator(".sheet").bounding_box()
     scale = sheet["width"] / width
@@ -56,15 +56,15 @@ def drag_on_sheet(page, start, end, width):
     page.mouse.up()
 
 
-def reload(page):
-    """Reload, once the work is stored: reading a table waits for what is being written to it."""
+def reload_when_stored(page):
+    """Reload once the work is stored. Reading a table waits for the writes to it."""
     body = """const storage = new m.StudioStorage();
       await storage.get("any");
       await storage.load("draft")"""
-    in_module(page, "screens/studio/state/storage.js", body)
+    run_with_module(page, "screens/studio/state/storage.js", body)
     page.reload()
 
 
-def save(page):
+def save_hotspot(page):
     press(page, "Save")
     expect(page.get_by_role("form", name="Hotspot")).to_be_hidden()

@@ -1,13 +1,13 @@
-"""axe-core's verdict on every screen, in the light scheme and in the dark."""
+"""axe-core's audit of every screen, in the light colour scheme and in the dark."""
 
 import pytest
 from playwright.sync_api import expect
 
 from browser.host import Host
-from browser.page_actions import button, scan
+from browser.page_actions import button, start_scanning
 from browser.photos import photograph, write_clip
 from browser.reader_actions import card, chips
-from browser.studio_actions import LAPTOP, add, press, tiles, wait_until_idle
+from browser.studio_actions import LAPTOP, add_files, page_tiles, press, wait_until_idle
 from bundle.stages import ROOT
 from paragraph_py import index
 from paragraph_py.cli.main import main
@@ -15,7 +15,7 @@ from support import layouts
 from support.pdfs import write_pdf
 
 AXE = ROOT / "build_tools/node/node_modules/axe-core/axe.min.js"
-SERIOUS = """async () => {
+LIST_SERIOUS_VIOLATIONS = """async () => {
   // A colour that is still fading in would be measured as it is now.
   for (const root of [document, document.querySelector("paragraph-scanner")?.shadowRoot]) {
     for (const each of root?.getAnimations() ?? []) each.cancel();
@@ -27,36 +27,36 @@ SERIOUS = """async () => {
 }"""
 
 
-def violations(page):
+def axe_violations(page):
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text("utf-8"))
     found = []
     for scheme in ("dark", "light"):
         page.emulate_media(color_scheme=scheme)
-        found += page.evaluate(SERIOUS)
+        found += page.evaluate(LIST_SERIOUS_VIOLATIONS)
     return found
 
 
 @pytest.fixture
 def audit():
-    """Takes something that shows on a screen, and audits that screen. All faults are listed."""
+    """A function that waits for an element, and audits its screen. Violations fail at the end."""
     found = []
 
-    def check(sign):
-        expect(sign).to_be_visible()
-        found.extend(violations(sign.page))
+    def check(element):
+        expect(element).to_be_visible()
+        found.extend(axe_violations(element.page))
 
     yield check
     assert not found, "\n".join(dict.fromkeys(found))
 
 
-def test_the_audit_notices_a_fault(page, host):
+def test_the_audit_reports_a_button_with_no_name(page, host):
     page.goto(f"{host.url}licences.html")
     page.evaluate("document.body.append(document.createElement('button'))")
-    assert {each.partition(":")[0] for each in violations(page)} == {"button-name"}
+    assert {each.partition(":")[0] for each in axe_violations(page)} == {"button-name"}
 
 
-def test_a_readers_screens(page, host, audit, clip, sample_page):
+def test_the_readers_screens_have_no_serious_violation(page, host, audit, clip, sample_page):
     write_clip(clip, [photograph(sample_page(2))])
     page.goto(host.url)
     audit(page.get_by_text("Ready", exact=True))
@@ -65,7 +65,7 @@ def test_a_readers_screens(page, host, audit, clip, sample_page):
     page.goto(f"{host.url}#desk")
     audit(chips(page))
 
-    scan(page, host.url)
+    start_scanning(page, host.url)
     audit(button(chips(page), "The tide clock"))
     button(page, "Settings").click()
     audit(page.get_by_role("group", name="Settings"))
@@ -107,14 +107,16 @@ def test_a_readers_screens(page, host, audit, clip, sample_page):
     audit(page.locator("#calibration"))
     page.goto(f"{host.url}licences.html")
     audit(page.get_by_role("heading"))
-    page.add_init_script("window.refusal = 'NotAllowedError'")
-    scan(page, host.url)
+    page.add_init_script("window.cameraError = 'NotAllowedError'")
+    start_scanning(page, host.url)
     audit(page.locator("paragraph-scanner").get_by_role("alert"))
     page.goto(f"{host.url}selftest.html")
     audit(page.get_by_role("heading", level=1))
 
 
-def test_the_studio_in_a_publishers_faint_colour(open_page, audit, tmp_path):
+def test_the_studio_and_a_site_with_a_pale_colour_have_no_serious_violation(
+    open_page, audit, tmp_path
+):
     pdf, folder = write_pdf(tmp_path / "guide.pdf", [layouts.prose(1)]), tmp_path / "site"
     index(pdf).save(tmp_path / "guide.pack")
     options = ["--title", "Harbour Museum", "--colour", "#8899aa"]
@@ -125,15 +127,15 @@ def test_the_studio_in_a_publishers_faint_colour(open_page, audit, tmp_path):
         audit(button(page, "Save offline"))
         page.goto(f"{host.url}studio.html")
         audit(page.locator("#steps"))
-        add(page, pdf)
-        expect(tiles(page)).to_contain_text("Scans well")
+        add_files(page, pdf)
+        expect(page_tiles(page)).to_contain_text("Scans well")
         wait_until_idle(page)
-        audit(tiles(page))
+        audit(page_tiles(page))
         for name in ("Site settings", "Describe guide.pdf"):
             press(page, name)
             audit(page.get_by_role("dialog"))
             press(page, "Done")
-        tiles(page).click()
+        page_tiles(page).click()
         audit(page.locator(".sheet img"))
         press(page, "Add hotspot")
         audit(page.get_by_role("form", name="Hotspot"))

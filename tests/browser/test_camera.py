@@ -7,26 +7,26 @@ from browser.page_actions import (
     PHONE,
     assert_outlined,
     button,
-    drawn_line,
     next_match,
-    scan,
-    status,
+    overlay_pixels,
+    scanner_status,
+    start_scanning,
     track_states,
     wait_until,
 )
 from browser.photos import (
     CORNERS,
     FRAME,
+    match_corners,
     outline_error,
-    placed_corners,
 )
-from browser.saved_sites import pieces_in
+from browser.saved_sites import list_pieces
 
 READ_CONTENT = """async (page) =>
   (await (await import('./paragraph.js')).openEngine()).call('pageContent', page)"""
 
 
-def test_names_the_page_and_reports_where_it_is(page, host, manifest):
+def test_scanning_names_the_page_and_reports_its_position(page, host, manifest):
     page.goto(host.url)
     expect(page.locator("#sample")).to_be_visible()
     expect(page.get_by_role("button", name="scan", include_hidden=True)).to_have_count(1)
@@ -35,10 +35,10 @@ def test_names_the_page_and_reports_where_it_is(page, host, manifest):
 
     document = manifest["packs"][0]["documents"][0]
     assert (match["document"], match["page"]) == (document["name"], 4)
-    assert np.abs(placed_corners(match) - CORNERS).max() < 3
+    assert np.abs(match_corners(match) - CORNERS).max() < 3
     assert outline_error(match, CORNERS) < 3
     label = manifest["sample"]["pages"][3]["label"]
-    expect(status(page)).to_have_text(f"Page {label} {document['title']}")
+    expect(scanner_status(page)).to_have_text(f"Page {label} {document['title']}")
     result = wait_until(page, "results.find((result) => result.tracked)")
     assert result.keys() == {"matches", "ms", "reason", "hint", "tracked"}
     assert result["ms"] > 0
@@ -47,7 +47,7 @@ def test_names_the_page_and_reports_where_it_is(page, host, manifest):
 
 def test_outline_lies_on_the_page_in_any_box_fit_and_pixel_ratio(open_page, host):
     page = open_page(**PHONE, device_scale_factor=2.5)
-    scan(page, host.url)
+    start_scanning(page, host.url)
     next_match(page)
     for box in ((390, 780), (780, 390)):
         page.set_viewport_size({"width": box[0], "height": box[1]})
@@ -59,9 +59,9 @@ def test_outline_lies_on_the_page_in_any_box_fit_and_pixel_ratio(open_page, host
         assert page.locator("canvas.overlay").evaluate("canvas => canvas.width") == box[0] * 2.5
 
 
-def test_shows_the_camera_and_real_progress_while_loading(page, host, manifest):
+def test_the_camera_and_the_progress_show_while_the_engine_loads(page, host, manifest):
     host.held = {manifest["runtime"]["wasm"]["url"]}
-    scan(page, host.url)
+    start_scanning(page, host.url)
     scanner = page.locator("paragraph-scanner")
     expect(scanner.locator("video")).to_have_js_property("videoWidth", FRAME[0])
     # All has come but the file that is held. The figures are rounded to 0.1 MB.
@@ -79,10 +79,10 @@ def test_shows_the_camera_and_real_progress_while_loading(page, host, manifest):
     expect(scanner.get_by_role("progressbar")).to_be_hidden()
 
 
-def test_every_way_out_releases_the_camera(page, host):
+def test_close_back_and_escape_release_the_camera(page, host):
     page.goto(host.url)
-    ways = (button(page, "Close").click, page.go_back, lambda: page.keyboard.press("Escape"))
-    for opened, leave in enumerate(ways, start=1):
+    exits = (button(page, "Close").click, page.go_back, lambda: page.keyboard.press("Escape"))
+    for opened, leave in enumerate(exits, start=1):
         button(page, "Scan").click()
         next_match(page)
         assert track_states(page)[-1] == "live"
@@ -93,7 +93,7 @@ def test_every_way_out_releases_the_camera(page, host):
     # Closed while the browser is still asking for permission.
     page.evaluate("() => { window.permission = new Promise((allow) => window.allow = allow) }")
     button(page, "Scan").click()
-    assert len(drawn_line(page)) == 0
+    assert len(overlay_pixels(page)) == 0
     button(page, "Close").click()
     expect(button(page, "Scan")).to_be_visible()
     page.evaluate("allow()")
@@ -147,9 +147,9 @@ FIND_NOTHING = """async () => {
 }"""
 
 
-def test_frames_bitmaps_and_proxies_do_not_pile_up_on_either_path(page, host):
+def test_no_frame_bitmap_or_proxy_leaks_on_either_capture_path(page, host):
     page.add_init_script(f"({COUNT_PICTURES})()")
-    scan(page, host.url)
+    start_scanning(page, host.url)
     next_match(page)
     worker = page.workers[0]
     worker.evaluate(COUNT_PICTURES)
@@ -176,14 +176,14 @@ def test_frames_bitmaps_and_proxies_do_not_pile_up_on_either_path(page, host):
     assert unclosed == 0
 
 
-def test_only_fetches_the_sites_own_files_and_nothing_while_scanning(page, host, manifest):
+def test_only_the_sites_own_files_are_fetched_and_none_while_tracking(page, host, manifest):
     requests = []
     page.context.on("request", lambda request: requests.append(request))
     page.on("websocket", lambda socket: requests.append(socket))
-    scan(page, host.url)
+    start_scanning(page, host.url)
     # A first match brings its page's words and hotspots, and the rest of the points.
     page.evaluate(READ_CONTENT, next_match(page))
-    for _, sha256 in pieces_in(host.folder)["recognition.points"]:
+    for _, sha256 in list_pieces(host.folder)["recognition.points"]:
         wait_until(page, "await caches.match(`stored/${argument}`)", sha256)
     next_match(page)
     before = len(requests)

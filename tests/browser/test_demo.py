@@ -11,28 +11,28 @@ from browser.page_actions import (
     track_states,
     wait_until,
 )
-from browser.photos import placed_corners
+from browser.photos import match_corners
 from browser.reader_actions import SCANNER, card, chips
 
 LAPTOP = {"viewport": {"width": 1280, "height": 720}}
 
 
 def corners_on_screen(page):
-    """Where the engine sees the page once it has come to rest, in CSS pixels."""
+    """Return the page's corners in CSS pixels, as the engine sees them once it is at rest."""
     next_match(page)
     result = f"{SCANNER}.scene.result"
     match = wait_until(page, f"!{result}.moving && {result}.matches[0]")
     scale = page.locator(".desk").evaluate("canvas => canvas.clientWidth / canvas.width")
-    return placed_corners(match) * scale
+    return match_corners(match) * scale
 
 
-def heading(corners):
-    """Degrees clockwise of the page's top edge."""
+def top_edge_angle(corners):
+    """Return the angle of the page's top edge, in degrees clockwise."""
     across, down = corners[1] - corners[0]
     return np.degrees(np.arctan2(down, across))
 
 
-def length(corners, side=0):
+def side_length(corners, side=0):
     return np.linalg.norm(corners[side + 1] - corners[side])
 
 
@@ -41,7 +41,7 @@ def set_slider(page, name, value):
 
 
 def open_desk(page, host):
-    """Lay the page straight, so that its moves are easy to measure."""
+    """Open the desk with the page straight, so that moves are easy to measure. Return its corners."""
     page.goto(host.url)
     button(page, "Try without a camera").click()
     next_match(page)
@@ -53,7 +53,7 @@ def open_desk(page, host):
 def test_the_page_follows_the_pointer_the_keys_and_the_sliders(open_page, host):
     page = open_page(**LAPTOP)
     start = open_desk(page, host)
-    assert heading(start) == pytest.approx(0, abs=0.5)
+    assert top_edge_angle(start) == pytest.approx(0, abs=0.5)
 
     page.mouse.move(480, 300)
     page.mouse.down()
@@ -65,18 +65,18 @@ def test_the_page_follows_the_pointer_the_keys_and_the_sliders(open_page, host):
 
     for key in "eeeeee":
         page.keyboard.press(key)
-    assert heading(corners_on_screen(page)) == pytest.approx(30, abs=0.5)
+    assert top_edge_angle(corners_on_screen(page)) == pytest.approx(30, abs=0.5)
     expect(page.get_by_role("slider", name="Turn")).to_have_value("30")
 
     page.mouse.wheel(0, -500)
     expect(page.get_by_role("slider", name="Zoom")).to_have_value("2")
-    assert length(corners_on_screen(page)) == pytest.approx(2 * length(start), rel=0.02)
+    assert side_length(corners_on_screen(page)) == pytest.approx(2 * side_length(start), rel=0.02)
 
     button(page, "Reset").click()
     set_slider(page, "Turn", 0)
     set_slider(page, "Tilt", 30)
     tilted = corners_on_screen(page)
-    assert length(tilted, side=2) > 1.1 * length(tilted, side=0)
+    assert side_length(tilted, side=2) > 1.1 * side_length(tilted, side=0)
     assert track_states(page) == []
 
 
@@ -92,8 +92,8 @@ def test_two_fingers_turn_and_zoom(page, host):
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
     expect(page.get_by_role("slider", name="Turn")).to_have_value("45")
     pinched = corners_on_screen(page)
-    assert heading(pinched) == pytest.approx(45, abs=0.5)
-    assert length(pinched) == pytest.approx(2**0.5 * length(start), rel=0.02)
+    assert top_edge_angle(pinched) == pytest.approx(45, abs=0.5)
+    assert side_length(pinched) == pytest.approx(2**0.5 * side_length(start), rel=0.02)
 
 
 def test_every_page_is_recognised_on_the_desk(open_page, host, manifest):
@@ -128,7 +128,7 @@ def test_the_pages_can_be_shown_or_printed(page, host, manifest):
 
 
 def test_an_early_tap_on_scan_counts_and_no_camera_leads_to_the_desk(page, host, manifest):
-    page.add_init_script("window.refusal = 'NotFoundError'")
+    page.add_init_script("window.cameraError = 'NotFoundError'")
     host.held = {f"code/{manifest['version']}/home.js"}
     page.goto(host.url, wait_until="commit")
     button(page, "Scan").tap()

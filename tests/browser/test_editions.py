@@ -1,4 +1,4 @@
-"""Which page a mark belongs on. The packs are given straight to the worker."""
+"""Edition mapping of a reader's marks. The packs are given straight to the engine's worker."""
 
 import base64
 import textwrap
@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from browser.host import Host
-from browser.page_actions import TIMEOUT_MS, loader
-from browser.reader_actions import in_module, middle, stored_marks
+from browser.page_actions import TIMEOUT_MS, cached_module_loader
+from browser.reader_actions import rect_centre, run_with_module, stored_marks
 from paragraph_py import PackWarning, index
 from paragraph_py.pack import container
 from support.layouts import SLIDE, prose, slide
@@ -23,8 +23,8 @@ for place in (200, 700, 1200):
     STORY[place : place + 3] = QUOTE.split()
 
 
-def flowed(text, columns=80, rows=36):
-    """Pages of running text."""
+def flow_into_pages(text, columns=80, rows=36):
+    """Return pages for `write_pdf` with these words as running text."""
     lines = textwrap.wrap(" ".join(text), columns)
 
     def page(own):
@@ -33,8 +33,8 @@ def flowed(text, columns=80, rows=36):
     return [page(lines[start : start + rows]) for start in range(0, len(lines), rows)]
 
 
-class Editions:
-    """Packs by name, as the page's engine."""
+class PackSet:
+    """Named packs in one page's engine, and the marks on them."""
 
     def __init__(self, page, folder):
         self.page, self.folder, self.stores = page, folder, {}
@@ -46,32 +46,34 @@ class Editions:
         data = base64.b64encode(container.to_bytes(self.stores[name].sections)).decode()
         body = """const bytes = Uint8Array.from(atob(argument[1]), (c) => c.charCodeAt(0));
           await m.engine.call("tryPack", argument[0], new Blob([bytes]), { alone: false })"""
-        in_module(self.page, "engine/client.js", body, [name, data])
+        run_with_module(self.page, "engine/client.js", body, [name, data])
 
-    def mark(self, pack, number, **fields):
+    def add_mark(self, pack, number, **fields):
         body = """const { putMarks } = await load("marks/store.js");
           await putMarks(await m.newMark(...argument));
           await m.anchorMarks()"""
         key = {"pack": pack, "index": number - 1}
-        in_module(self.page, "marks/placement.js", body, [key, {"colour": "#ff0000", **fields}])
+        run_with_module(
+            self.page, "marks/placement.js", body, [key, {"colour": "#ff0000", **fields}]
+        )
 
     def highlight(self, pack, number, quote=QUOTE):
-        (rects,) = self.places(pack, number, quote)
-        self.mark(pack, number, kind="highlight", quote=quote, rects=rects)
+        (rects,) = self.quote_rects(pack, number, quote)
+        self.add_mark(pack, number, kind="highlight", quote=quote, rects=rects)
         return rects
 
-    def places(self, pack, number, quote=QUOTE):
+    def quote_rects(self, pack, number, quote=QUOTE):
         body = """const { text } = await m.loadPageContent(argument[0]);
           return (await m.findText(...argument)).map((run) => text.rectsOf(run))"""
         key = {"pack": pack, "index": number - 1}
-        return in_module(self.page, "content/page-content.js", body, [key, quote])
+        return run_with_module(self.page, "content/page-content.js", body, [key, quote])
 
-    def marks(self, pack):
-        """By page number, looking at the last page first."""
+    def marks_by_page(self, pack):
+        """Return a pack's marks by page number, looking at the last page first."""
         found = {}
         for index_ in reversed(range(len(self.stores[pack].pages))):
             key = {"pack": pack, "index": index_}
-            if marks := in_module(
+            if marks := run_with_module(
                 self.page, "marks/placement.js", "return m.marksOnPage(argument)", key
             ):
                 found[index_ + 1] = marks
@@ -82,11 +84,11 @@ class Editions:
 def all_editions(chromium, site, tmp_path_factory):
     with Host(site) as host:
         page = chromium.new_page()
-        page.add_init_script(loader())
+        page.add_init_script(cached_module_loader())
         page.set_default_timeout(TIMEOUT_MS)
-        packs = Editions(page, tmp_path_factory.mktemp("editions"))
+        packs = PackSet(page, tmp_path_factory.mktemp("editions"))
         page.goto(host.url + "notes.html")
-        packs.add("first", flowed(STORY))
+        packs.add("first", flow_into_pages(STORY))
         yield packs
         page.close()
 
@@ -95,66 +97,68 @@ def all_editions(chromium, site, tmp_path_factory):
 def packs(all_editions):
     yield all_editions
     body = "for (const x of await m.allMarks()) await m.removeMarks(x.id)"
-    in_module(all_editions.page, "marks/store.js", body)
+    run_with_module(all_editions.page, "marks/store.js", body)
 
 
-def test_a_mark_follows_its_words_past_new_pages_and_text_and_back(packs):
+def test_a_mark_follows_its_words_to_a_longer_edition_and_back(packs):
     rects = packs.highlight("first", 2)
-    x, y = middle(rects[0])
-    packs.mark("first", 2, kind="ink", width=1, points=[[x - 3, y], [x + 3, y]])
-    assert list(packs.marks("first")) == [2]
+    x, y = rect_centre(rects[0])
+    packs.add_mark("first", 2, kind="ink", width=1, points=[[x - 3, y], [x + 3, y]])
+    assert list(packs.marks_by_page("first")) == [2]
 
     longer = [*islice(words(8), 330), *STORY[:690], "inserted", *STORY[690:]]
-    packs.add("longer", [prose(1), prose(2), *flowed(longer, columns=70)])
-    ((number, (highlight, ink)),) = packs.marks("longer").items()
-    numbers = [n for n in range(1, 7) for _ in packs.places("longer", n)]
+    packs.add("longer", [prose(1), prose(2), *flow_into_pages(longer, columns=70)])
+    ((number, (highlight, ink)),) = packs.marks_by_page("longer").items()
+    numbers = [n for n in range(1, 7) for _ in packs.quote_rects("longer", n)]
     assert number == numbers[1] != 2
-    assert highlight["rects"] in packs.places("longer", number)
+    assert highlight["rects"] in packs.quote_rects("longer", number)
     assert any(
         left < ink["points"][0][0] < right and top < ink["points"][0][1] < bottom
         for left, top, right, bottom in highlight["rects"]
     )
     assert [mark["page"] for mark in stored_marks(packs.page)] == [number, number]
-    assert packs.marks("first")[2][0]["rects"] == rects
+    assert packs.marks_by_page("first")[2][0]["rects"] == rects
 
 
 def test_another_file_of_that_name_gets_no_mark_even_where_it_quotes_the_passage(packs):
     packs.highlight("first", 2)
     other = list(islice(words(9), 1500))
     other[660:740] = STORY[660:740]
-    packs.add("same name", flowed(other))
-    assert packs.places("same name", 2)
-    assert packs.marks("same name") == {}
+    packs.add("same name", flow_into_pages(other))
+    assert packs.quote_rects("same name", 2)
+    assert packs.marks_by_page("same name") == {}
     assert stored_marks(packs.page)[0]["title"] == "first"
-    assert list(packs.marks("first")) == [2]
+    assert list(packs.marks_by_page("first")) == [2]
 
 
-def test_a_near_copy_beside_the_marked_file_gets_no_mark(packs):
+def test_a_near_duplicate_beside_the_marked_file_gets_no_mark(packs):
     packs.highlight("first", 2)
-    packs.add("both", flowed(STORY), beside=[packs.folder / "first/guide.pdf"])
-    assert list(packs.marks("both")) == [len(packs.stores["first"].pages) + 2]
+    packs.add("both", flow_into_pages(STORY), beside=[packs.folder / "first/guide.pdf"])
+    assert list(packs.marks_by_page("both")) == [len(packs.stores["first"].pages) + 2]
 
 
 @pytest.mark.parametrize("text", [True, False])
-def test_a_mark_outlives_new_names_for_its_file_and_its_pack(packs, text):
-    packs.add(f"named {text}", flowed(STORY), text=text)
-    packs.mark(f"named {text}", 2, kind="ink", width=1, points=[[100, 100], [150, 120]])
+def test_a_mark_survives_renaming_its_file_and_its_pack(packs, text):
+    packs.add(f"named {text}", flow_into_pages(STORY), text=text)
+    packs.add_mark(f"named {text}", 2, kind="ink", width=1, points=[[100, 100], [150, 120]])
     packs.add(f"unrelated {text}", [prose(1), prose(2)], file="atlas.pdf", text=text)
-    assert packs.marks(f"unrelated {text}") == {}
+    assert packs.marks_by_page(f"unrelated {text}") == {}
     assert "unplaced" not in stored_marks(packs.page)[0]
-    packs.add(f"renamed {text}", [prose(1), *flowed(STORY)], file="handbook.pdf", text=text)
-    assert list(packs.marks(f"renamed {text}")) == [3]
+    packs.add(
+        f"renamed {text}", [prose(1), *flow_into_pages(STORY)], file="handbook.pdf", text=text
+    )
+    assert list(packs.marks_by_page(f"renamed {text}")) == [3]
     assert stored_marks(packs.page)[0]["document"] == "handbook.pdf"
 
 
 def test_a_mark_stays_on_a_correction_and_shows_on_pages_kept_from_before(packs):
     packs.highlight("first", 2)
     container.write(packs.folder / "kept.pack", packs.stores["first"].sections)
-    corrected = flowed([*STORY[:701], "new", *STORY[702:]])
+    corrected = flow_into_pages([*STORY[:701], "new", *STORY[702:]])
     with pytest.warns(PackWarning):
         packs.add("kept", corrected, output=packs.folder / "kept.pack", keep_earlier=True)
     packs.highlight("kept", 2, " ".join(STORY[720:725]))
-    found = packs.marks("kept")
+    found = packs.marks_by_page("kept")
     assert [mark.get("corrected") for mark in found.pop(2)] == ["the new harbour", None]
     ((_, on_kept_page),) = found.items()
     assert [mark.get("corrected") for mark in on_kept_page] == [None, None]
@@ -165,22 +169,22 @@ def test_a_mark_stays_on_a_correction_and_shows_on_pages_kept_from_before(packs)
 
 def test_a_mark_whose_words_were_cut_is_set_aside(packs):
     packs.highlight("first", 2)
-    packs.add("cut", flowed(STORY[:700] + STORY[703:]))
-    assert packs.marks("cut") == {}
+    packs.add("cut", flow_into_pages(STORY[:700] + STORY[703:]))
+    assert packs.marks_by_page("cut") == {}
     assert stored_marks(packs.page)[0]["quote"] == QUOTE
     assert stored_marks(packs.page)[0]["unplaced"] == packs.stores["cut"].documents[0].sha256
-    assert list(packs.marks("first")) == [2]
+    assert list(packs.marks_by_page("first")) == [2]
 
 
 def test_a_passage_that_was_edited_or_split_keeps_what_is_left(packs):
     packs.highlight("first", 2, " ".join(STORY[700:720]))
     edited = [*STORY[:710], "new", *STORY[711:]]
-    packs.add("edited", flowed(edited))
-    (mark,) = packs.marks("edited")[2]
-    assert [mark["rects"]] == packs.places("edited", 2, " ".join(edited[700:720]))
-    packs.add("split", flowed(STORY[:712]) + flowed(STORY[712:]))
-    ((number, (mark,)),) = packs.marks("split").items()
-    assert [mark["rects"]] == packs.places("split", number, " ".join(STORY[700:712]))
+    packs.add("edited", flow_into_pages(edited))
+    (mark,) = packs.marks_by_page("edited")[2]
+    assert [mark["rects"]] == packs.quote_rects("edited", 2, " ".join(edited[700:720]))
+    packs.add("split", flow_into_pages(STORY[:712]) + flow_into_pages(STORY[712:]))
+    ((number, (mark,)),) = packs.marks_by_page("split").items()
+    assert [mark["rects"]] == packs.quote_rects("split", number, " ".join(STORY[700:712]))
 
 
 def test_a_mark_stays_on_its_own_step_of_a_slide(packs):
@@ -188,27 +192,27 @@ def test_a_mark_stays_on_its_own_step_of_a_slide(packs):
     packs.add("talk", steps, size=SLIDE)
     packs.add("longer talk", [slide(6), *steps], size=SLIDE)
     packs.highlight("talk", 2, " ".join(islice(words(5), 5, 9)))
-    assert list(packs.marks("talk")) == [2]
-    assert list(packs.marks("longer talk")) == [3]
+    assert list(packs.marks_by_page("talk")) == [2]
+    assert list(packs.marks_by_page("longer talk")) == [3]
 
 
-def test_without_text_a_page_is_known_by_its_blobs(packs):
+def test_without_text_a_mark_follows_its_pages_blobs(packs):
     packs.add("bare", [prose(1), prose(2)], text=False)
     packs.add("bare again", [prose(1), prose(3), prose(2)], text=False)
-    packs.mark("bare", 2, kind="ink", width=1, points=[[100, 100], [150, 120]])
-    ((number, (ink,)),) = packs.marks("bare again").items()
+    packs.add_mark("bare", 2, kind="ink", width=1, points=[[100, 100], [150, 120]])
+    ((number, (ink,)),) = packs.marks_by_page("bare again").items()
     assert (number, ink["points"]) == (3, [[100, 100], [150, 120]])
 
 
 def test_a_mark_with_only_a_quote_is_found_and_then_anchored(packs):
     quote = " ".join(STORY[697:706])
-    (rects,) = packs.places("first", 2, quote)
+    (rects,) = packs.quote_rects("first", 2, quote)
     mark = {"id": "a", "document": "guide.pdf", "page": 2, "label": "2", "size": list(A4)}
     mark |= {"kind": "underline", "colour": "#000000", "created": "2027-01-01T00:00:00Z"}
     body = "await m.putMarks(argument)"
-    in_module(packs.page, "marks/store.js", body, mark | {"rects": rects, "quote": quote})
-    packs.add("with a cover", [prose(4), *flowed(STORY)])
-    assert list(packs.marks("with a cover")) == [3]
-    in_module(packs.page, "marks/placement.js", "await m.anchorMarks()")
+    run_with_module(packs.page, "marks/store.js", body, mark | {"rects": rects, "quote": quote})
+    packs.add("with a cover", [prose(4), *flow_into_pages(STORY)])
+    assert list(packs.marks_by_page("with a cover")) == [3]
+    run_with_module(packs.page, "marks/placement.js", "await m.anchorMarks()")
     np.testing.assert_allclose(stored_marks(packs.page)[0]["rects"], rects)
-    assert list(packs.marks("first")) == [2]
+    assert list(packs.marks_by_page("first")) == [2]

@@ -7,7 +7,7 @@ from browser.host import Host
 from browser.page_actions import assert_outlined, next_match, track_states
 from browser.photos import CORNERS, FRAME
 
-FOREIGN = """<!doctype html>
+EMBEDDING_PAGE = """<!doctype html>
 <style>
   video, canvas {{ width: 10px !important }}
   paragraph-scanner {{ width: 300px; height: 400px; margin: 50px }}
@@ -18,11 +18,11 @@ FOREIGN = """<!doctype html>
 
 
 @pytest.mark.parametrize("origin", ["same", "other"])
-def test_scans_in_a_foreign_page_until_it_is_removed(open_page, host, tmp_path, origin):
+def test_an_embedded_scanner_scans_until_it_is_removed(open_page, host, tmp_path, origin):
     page = open_page()
     with Host(tmp_path) as other:
         owner = host if origin == "same" else other
-        owner.answers["blog/post.html"] = FOREIGN.format(site=host.url).encode()
+        owner.overrides["blog/post.html"] = EMBEDDING_PAGE.format(site=host.url).encode()
         page.goto(owner.url + "blog/post.html")
         assert next_match(page)["page"] == 4
         assert_outlined(page, (CORNERS - np.divide(FRAME, 2)) * 400 / FRAME[1] + (150, 200))

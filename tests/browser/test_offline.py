@@ -1,4 +1,4 @@
-"""Saving the demo's site, using it with no host, and all that can go wrong on the way."""
+"""Saving the demo's site, using it with no host, and recovering from each failure on the way."""
 
 import re
 from pathlib import Path
@@ -7,19 +7,19 @@ from playwright.sync_api import expect
 
 from browser.host import Host
 from browser.page_actions import button, next_match, wait_until
-from browser.photos import encoded, photograph, write_clip
+from browser.photos import encode_image, photograph, write_clip
 from browser.saved_sites import (
     FlakyHost,
     damage,
     evict,
     expect_offline_card,
-    find,
-    notes,
+    find_in_photo,
+    list_pieces,
     pages_found,
-    pieces_in,
     save_offline,
-    stored,
-    write_note,
+    store_note,
+    stored_hashes,
+    stored_note_texts,
 )
 
 VIDEO_PAGE = 11
@@ -43,7 +43,7 @@ def test_a_saved_site_scans_and_plays_with_the_server_gone(page, site, sample_pa
         "StorageManager.prototype.persist = async () => window.askedToPersist = true"
     )
     with Host(site) as host:
-        host.answers["library.html"] = b"<!-- as some hosts do, this one alters pages -->"
+        host.overrides["library.html"] = b"<!-- as some hosts do, this one alters pages -->"
         page.goto(host.url)
         expect_offline_card(page, "MB to download")
         page.evaluate(WATCH_WAKE_LOCK)
@@ -51,8 +51,8 @@ def test_a_saved_site_scans_and_plays_with_the_server_gone(page, site, sample_pa
         assert page.evaluate("askedToPersist")
         assert wait_until(page, "wakeLocks.length && wakeLocks.every((lock) => lock.released)")
         browser = page.context.new_cdp_session(page)
-        obstacles = browser.send("Page.getInstallabilityErrors")["installabilityErrors"]
-        assert {each["errorId"] for each in obstacles} <= {"in-incognito"}
+        install_errors = browser.send("Page.getInstallabilityErrors")["installabilityErrors"]
+        assert {each["errorId"] for each in install_errors} <= {"in-incognito"}
     runtime = [name for name, _ in host.sent if name.startswith("runtime/") and ".bin" in name]
     assert len(runtime) == len(set(runtime))
     browser.send("Network.clearBrowserCache")
@@ -71,11 +71,11 @@ def test_a_saved_site_scans_and_plays_with_the_server_gone(page, site, sample_pa
 
 
 def test_saving_resumes_after_each_kind_of_interruption(page, site):
-    [(video, _), *_] = pieces_in(site)["media"]
+    [(video, _), *_] = list_pieces(site)["media"]
     browser = page.context.new_cdp_session(page)
     with FlakyHost(site) as host:
         page.goto(host.url)
-        write_note(page)
+        store_note(page)
         expect(page.locator("#readiness")).to_have_text("Ready")
         origin = page.evaluate("location.origin")
 
@@ -85,10 +85,10 @@ def test_saving_resumes_after_each_kind_of_interruption(page, site):
         expect_offline_card(page, "There is not enough storage")
         browser.send("Storage.overrideQuotaForOrigin", {"origin": origin})
 
-        host.lost = {video}
+        host.soft_404s = {video}
         button(page, "Save offline").click()
         expect_offline_card(page, "The site is missing a file")
-        host.lost = set()
+        host.soft_404s = set()
 
         host.held = {video}
         button(page, "Save offline").click()
@@ -97,62 +97,69 @@ def test_saving_resumes_after_each_kind_of_interruption(page, site):
         expect_offline_card(page, "kB to download")
         host.released.set()
 
-        with host.away():
+        with host.unreachable():
             button(page, "Save offline").click()
             expect_offline_card(page, "The download failed")
-            # Nearly all of it is here, but it is not whole.
+            # Nearly all of it is here, but the copy is not complete.
             page.reload()
             expect(page.get_by_role("heading")).to_have_text("There is no connection")
 
         page.get_by_role("link", name="Try again").click()
         expect_offline_card(page, "kB to download")
-        had = stored(page)
+        stored_before = stored_hashes(page)
         host.take_sent()
         save_offline(page)
-        wanted = {url for each in pieces_in(site).values() for url, sha in each if sha not in had}
-        assert video in wanted
-        assert {n for n in host.take_sent() if n.endswith((".bin", ".jpg", ".pdf"))} <= wanted
-        assert notes(page) == ["Keep me"]
+        missing = {
+            url
+            for each in list_pieces(site).values()
+            for url, sha in each
+            if sha not in stored_before
+        }
+        assert video in missing
+        assert {n for n in host.take_sent() if n.endswith((".bin", ".jpg", ".pdf"))} <= missing
+        assert stored_note_texts(page) == ["Keep me"]
 
 
-def test_a_damaged_copy_says_so_and_is_repaired(page, site, manifest, shot):
-    photo, pieces = encoded(shot), pieces_in(site)
+def test_a_damaged_copy_is_reported_and_repaired(page, site, manifest, camera_frame):
+    photo, pieces = encode_image(camera_frame), list_pieces(site)
     [(table, table_hash)], [(words, words_hash), *_] = (
         pieces[name] for name in ("recognition.table.entries", "text.pages")
     )
     with FlakyHost(site) as host:
         page.goto(host.url)
-        write_note(page)
+        store_note(page)
         save_offline(page)
         page.context.new_cdp_session(page).send("Network.clearBrowserCache")
 
         damage(page, table_hash)
         evict(page, words_hash)
-        with host.away():
+        with host.unreachable():
             page.reload()
             expect_offline_card(page, "Part of the saved copy is gone")
-            assert find(page, photo) == "evicted"
+            assert find_in_photo(page, photo) == "evicted"
         host.take_sent()
         save_offline(page)
         assert {name for name in host.take_sent() if name.endswith(".bin")} == {table, words}
 
         damage(page, hash_of(manifest, f"code/{manifest['version']}/home.js"))
-        with host.away():
+        with host.unreachable():
             assert pages_found(page, photo) == [4]
             page.reload(wait_until="commit")
             expect(page.get_by_role("heading")).to_have_text("Part of the saved copy is gone")
         page.get_by_role("link", name="Try again").click()
         expect(page.get_by_text("Available offline")).to_be_visible()
-        assert notes(page) == ["Keep me"]
+        assert stored_note_texts(page) == ["Keep me"]
 
 
 def test_the_manuals_embedding_example_names_the_page(open_page, site):
-    manual = (Path(__file__).parents[2] / "docs" / "javascript.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs" / "javascript.md").read_text("utf-8")
     [example] = re.findall(r"```html\n(.*?)```", manual, re.DOTALL)
     assert len(example.splitlines()) <= 10
     page = open_page()
     with Host(site) as host, Host(site) as blog:
-        blog.answers["post.html"] = example.replace("https://example.org/guide/", host.url).encode()
+        blog.overrides["post.html"] = example.replace(
+            "https://example.org/guide/", host.url
+        ).encode()
         page.goto(blog.url + "post.html")
         expect(page.locator("body > output")).to_contain_text("page 3")
 
@@ -160,7 +167,7 @@ def test_the_manuals_embedding_example_names_the_page(open_page, site):
 def test_a_new_service_worker_does_not_take_over_an_open_page(page, host, site):
     page.goto(host.url + "library.html")
     wait_until(page, "navigator.serviceWorker.controller !== null")
-    host.answers["sw.js"] = (site / "sw.js").read_bytes() + b"\n// A later one."
+    host.overrides["sw.js"] = (site / "sw.js").read_bytes() + b"\n// A later one."
     page.evaluate("navigator.serviceWorker.ready.then((each) => each.update()).then(() => {})")
     is_waiting = "(await navigator.serviceWorker.ready).waiting?.state === 'installed'"
     wait_until(page, is_waiting)

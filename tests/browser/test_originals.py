@@ -15,8 +15,22 @@ from playwright.sync_api import expect
 
 from browser.host import Host
 from browser.page_actions import PHONE, button, go_back, wait_until
-from browser.reader_actions import SCANNER, card, chips, middle, on_screen, tap, wait_for_paint
-from browser.saved_sites import FlakyHost, expect_offline_card, manifest_in, pieces_in, save_offline
+from browser.reader_actions import (
+    SCANNER,
+    card,
+    chips,
+    page_to_screen,
+    rect_centre,
+    tap,
+    wait_for_paint,
+)
+from browser.saved_sites import (
+    FlakyHost,
+    expect_offline_card,
+    list_pieces,
+    read_manifest,
+    save_offline,
+)
 from paragraph_py.cli.main import main
 from paragraph_py.hosting.assets import asset
 
@@ -28,36 +42,36 @@ NOTE, NOTE_RECT = "The boat with the red sails", (252, 594, 376, 700)
 
 
 def expect_page(page, label):
-    """Until that page is on show, and is drawn sharply."""
+    """Wait until the page with this label is shown, and is drawn sharply."""
     sharp = page.locator(f'canvas.original[aria-label^="Page {label} ·"][aria-busy="false"]')
     expect(sharp).to_be_visible()
 
 
-def shown(page):
-    """The part of the page that is on the screen."""
+def visible_image(page):
+    """Return the part of the page that is on the screen."""
     url = page.evaluate(f"{CANVAS}.toDataURL()")
     image = Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2])))
     return image.crop(image.getchannel("A").getbbox())
 
 
-def likeness(image, other, blur=2):
-    """The correlation of two pictures, at the first one's size."""
+def correlation(image, other, blur=2):
+    """Return the correlation of two images, at the first one's size."""
     both = [each.convert("L").resize(image.size) for each in (image, other)]
     blurred = [np.ravel(each.filter(ImageFilter.GaussianBlur(blur))) for each in both]
     return np.corrcoef(*blurred)[0, 1]
 
 
-def drawn(pdf, number, scale=1, password=None):
+def render_page(pdf, number, scale=1, password=None):
     with pypdfium2.PdfDocument(pdf, password) as document:
         return document[number - 1].render(scale).to_pil()
 
 
-def wait_for_zoom(page, whole, zoom):
-    wait_until(page, f"Math.abs({SCALE} / argument - 1) < 0.02", whole * zoom)
+def wait_for_zoom(page, fitted_scale, zoom):
+    wait_until(page, f"Math.abs({SCALE} / argument - 1) < 0.02", fitted_scale * zoom)
 
 
 def touch(page, *steps):
-    """Each step is where the fingers are, and none lifts them. All are stamped 0.05 s apart."""
+    """Send touches 0.05 s apart. Each step lists the fingers' positions; an empty one lifts them."""
     devtools, fingers = page.context.new_cdp_session(page), []
     start = time.time()
     for index, step in enumerate(steps):
@@ -79,15 +93,15 @@ def test_a_scanned_page_opens_and_is_read_with_the_host_gone(open_page, site):
     button(page, "Open this page").click()
     expect(page).to_have_url(re.compile(r"page\.html#document=booklet\.pdf&page=4&print=\w+$"))
     expect_page(page, 3)
-    assert likeness(shown(page), drawn(BOOKLET, 4)) > 0.97
-    whole = wait_until(page, SCALE)
+    assert correlation(visible_image(page), render_page(BOOKLET, 4)) > 0.97
+    fitted_scale = wait_until(page, SCALE)
     expect(button(page, "Open this page")).to_have_count(0)
 
     # Its words can be marked, as on paper.
     with pymupdf.open(BOOKLET) as pdf:
         word = next(w for w in pdf[3].get_text("words") if w[1] > 200 and len(w[4]) > 7)
     expect(button(page, "Find a word")).to_be_visible()
-    tap(page, middle(word))
+    tap(page, rect_centre(word))
     button(card(page), "Highlight").click()
     mark = button(chips(page), f"Highlight: {word[4].rstrip('.,')}")
     expect(card(page, "Highlight")).to_be_visible()
@@ -96,23 +110,23 @@ def test_a_scanned_page_opens_and_is_read_with_the_host_gone(open_page, site):
 
     # Each way of zooming. At the last, the print is as sharp as PDFium's at that size.
     # Fingers land in the margin, where a slow machine cannot take them for a tap or hold on a word.
-    x, y = on_screen(page, (10, 300))
+    x, y = page_to_screen(page, (10, 300))
     touch(page, [(x, y)], [], [(x, y)], [])
-    wait_for_zoom(page, whole, 2.5)
+    wait_for_zoom(page, fitted_scale, 2.5)
     page.keyboard.press("0")
-    wait_for_zoom(page, whole, 1)
+    wait_for_zoom(page, fitted_scale, 1)
     touch(page, *([(195 - gap, 300), (195 + gap, 300)] for gap in (40, 60, 80)), [])
-    wait_for_zoom(page, whole, 2)
+    wait_for_zoom(page, fitted_scale, 2)
     page.mouse.move(195, 300)
     page.mouse.wheel(0, -300)
-    wait_for_zoom(page, whole, 4)
+    wait_for_zoom(page, fitted_scale, 4)
     button(page, "Zoom in").click()
-    wait_for_zoom(page, whole, 6)
+    wait_for_zoom(page, fitted_scale, 6)
     expect_page(page, 3)
     (scale, _, left), (_, _, top), _ = page.evaluate(f"{SCANNER}.scene.pages[0].match.homography")
-    part = shown(page)
-    truth = drawn(BOOKLET, 4, scale).crop((-left, -top, part.width - left, part.height - top))
-    assert likeness(part, truth, blur=1) > 0.9
+    part = visible_image(page)
+    truth = render_page(BOOKLET, 4, scale).crop((-left, -top, part.width - left, part.height - top))
+    assert correlation(part, truth, blur=1) > 0.9
     edges = [np.square(np.diff(np.float32(each.convert("L")))).mean() for each in (part, truth)]
     assert edges[0] > 0.6 * edges[1]
 
@@ -136,7 +150,7 @@ def test_a_scanned_page_opens_and_is_read_with_the_host_gone(open_page, site):
     page.keyboard.press("Enter")
     expect_page(page, 12)
     wait_for_paint(page, (260, 690), "#2878ff")
-    tap(page, middle(NOTE_RECT))
+    tap(page, rect_centre(NOTE_RECT))
     expect(card(page, "Regatta day")).to_contain_text(NOTE)
 
     button(page, "Share").click()
@@ -154,7 +168,7 @@ def test_a_scanned_page_opens_and_is_read_with_the_host_gone(open_page, site):
 def write_book(path, pages):
     """Some of the booklet's pages, the first turned and cropped, and then eight blank ones.
 
-    As in a scan, much lies between each of those and the next.
+    A megabyte of filler follows each blank page, as an image would in a scan.
     """
     with pymupdf.open(BOOKLET) as pdf:
         pdf.select(pages)
@@ -171,7 +185,7 @@ def write_book(path, pages):
 
 @pytest.fixture
 def publish(tmp_path):
-    """Indexes the folder `in` and writes its site, given `site`'s options."""
+    """A function that indexes the folder `in`, and writes its site with the options given."""
     (tmp_path / "in").mkdir()
 
     def run(*options):
@@ -183,26 +197,26 @@ def publish(tmp_path):
     return run
 
 
-def test_an_address_needs_no_python_and_outlasts_its_edition(page, publish, tmp_path):
+def test_a_pages_address_opens_without_python_and_survives_a_new_edition(page, publish, tmp_path):
     book, locked, scan = (tmp_path / "in" / name for name in ("a&b.pdf", "locked.pdf", "scan.tif"))
     write_book(book, [1, 3])
     with pymupdf.open(BOOKLET) as pdf:
         pdf.select([6])
         pdf.set_page_labels([])
         pdf.save(locked, garbage=3, encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="tide")
-    drawn(BOOKLET, 13).save(scan, save_all=True, append_images=[drawn(BOOKLET, 1)])
+    render_page(BOOKLET, 13).save(scan, save_all=True, append_images=[render_page(BOOKLET, 1)])
     folder = publish("--originals", tmp_path / "in", "--originals", locked)
-    pieces = [url for url, _ in pieces_in(folder)["originals"]]
+    pieces = [url for url, _ in list_pieces(folder)["originals"]]
     with FlakyHost(folder) as host:
-        host.held.add(manifest_in(folder)["runtime"]["wasm"]["url"])
+        host.held.add(read_manifest(folder)["runtime"]["wasm"]["url"])
         # A piece that does not come is a failure to try again, and no page that waits for ever.
-        host.answers[pieces[0]] = None
+        host.overrides[pieces[0]] = None
         page.goto(f"{host.url}page.html#document=a%26b.pdf&page=1")
         expect(page.get_by_role("heading", name="The site is missing a file")).to_be_visible()
-        del host.answers[pieces[0]]
+        del host.overrides[pieces[0]]
         button(page, "Try again").click()
         expect_page(page, 1)
-        assert likeness(shown(page), drawn(book, 1)) > 0.97
+        assert correlation(visible_image(page), render_page(book, 1)) > 0.97
         assert len(set(pieces) & set(host.take_sent())) < len(pieces) / 2
         button(page, "Next page").click()
         expect_page(page, 2)
@@ -214,7 +228,7 @@ def test_an_address_needs_no_python_and_outlasts_its_edition(page, publish, tmp_
         page.goto(f"{host.url}page.html#document=scan.tif&page=2")
         expect(button(page, "Download the picture")).to_be_visible()
         expect(page.get_by_role("img", name="Page 2 · scan")).to_be_visible()
-        assert likeness(shown(page), drawn(BOOKLET, 1)) > 0.97
+        assert correlation(visible_image(page), render_page(BOOKLET, 1)) > 0.97
 
         page.goto(f"{host.url}page.html#document=locked.pdf")
         page.get_by_label("Password").fill("ebb")
@@ -223,7 +237,7 @@ def test_an_address_needs_no_python_and_outlasts_its_edition(page, publish, tmp_
         page.get_by_label("Password").fill("tide")
         button(page, "Unlock").click()
         expect_page(page, 1)
-        assert likeness(shown(page), drawn(locked, 1, password="tide")) > 0.97
+        assert correlation(visible_image(page), render_page(locked, 1, password="tide")) > 0.97
         assert page.evaluate("[tracks, violations]") == [[], []]
         page.goto("about:blank")
 
@@ -231,7 +245,7 @@ def test_an_address_needs_no_python_and_outlasts_its_edition(page, publish, tmp_
         publish("--originals", book)
         page.goto(address)
         expect_page(page, 3)
-        assert likeness(shown(page), drawn(BOOKLET, 4)) > 0.97
+        assert correlation(visible_image(page), render_page(BOOKLET, 4)) > 0.97
         button(page, "Offline use").click()
         expect_offline_card(page, "MB to download")
         page.goto("about:blank")
@@ -256,29 +270,29 @@ def test_an_address_needs_no_python_and_outlasts_its_edition(page, publish, tmp_
 def test_a_page_waits_for_the_decoder_that_it_needs(open_page, publish, tmp_path):
     """Also on a dense screen, in a language that runs from the right."""
     path, picture = tmp_path / "in" / "scan.pdf", io.BytesIO()
-    drawn(BOOKLET, 13, 0.6).save(picture, "JPEG2000")
+    render_page(BOOKLET, 13, 0.6).save(picture, "JPEG2000")
     with pymupdf.open(BOOKLET) as pdf:
         pdf.select([3, 4, 6])
         scan = pdf.new_page()
         scan.insert_image(scan.rect, stream=picture.getvalue())
         pdf.save(path, garbage=3)
     folder = publish("--originals", path)
-    tools = manifest_in(folder)["workshop"]["tools"]
+    tools = read_manifest(folder)["workshop"]["tools"]
     page = open_page(**PHONE, device_scale_factor=2, locale="ar")
     sharp = page.locator('canvas.original[aria-busy="false"]')
     with Host(folder) as host:
-        host.held.add(manifest_in(folder)["runtime"]["wasm"]["url"])
-        host.answers[tools["pdfjs-decoders"]["url"]] = None
+        host.held.add(read_manifest(folder)["runtime"]["wasm"]["url"])
+        host.overrides[tools["pdfjs-decoders"]["url"]] = None
         page.goto(f"{host.url}page.html")
         expect(sharp).to_be_visible()
-        assert shown(page).width == 2 * (390 - 16)
-        assert likeness(shown(page), drawn(path, 1, 2)) > 0.97
+        assert visible_image(page).width == 2 * (390 - 16)
+        assert correlation(visible_image(page), render_page(path, 1, 2)) > 0.97
         # Taps that come faster than the pages each count.
         button(page, "الصفحة التالية").evaluate(THREE_TAPS)
         expect(page).to_have_url(re.compile("&page=4&"))
         expect(page.locator("paragraph-scanner .problem")).to_be_visible()
-        host.answers.clear()
+        host.overrides.clear()
         page.locator("paragraph-scanner .retry").click()
         expect(sharp).to_be_visible()
-        assert likeness(shown(page), drawn(path, 4, 2)) > 0.97
+        assert correlation(visible_image(page), render_page(path, 4, 2)) > 0.97
         assert tools["pdfjs-cmaps"]["url"] not in dict(host.sent)

@@ -14,7 +14,7 @@ import pytest
 from browser.host import Host
 from browser.other_browsers import firefox, webkit
 from browser.page_actions import TIMEOUT_MS
-from browser.photos import CORNERS, encoded, outline_error, photograph
+from browser.photos import CORNERS, encode_image, outline_error, photograph
 from paragraph_py import Pack
 from support import layouts, pdfs
 from support.camera import Shot
@@ -41,7 +41,7 @@ PREPARE = f"""async ([photoText, clipText]) => {{
   window.seen = [];
   document.addEventListener("paragraph-frame", ({{ detail }}) => seen.push(...detail.matches));
 }}"""
-CAMERA = b"""
+FAKE_CAMERA = b"""
 MediaDevices.prototype.getUserMedia = async () => {
   while (!window.clip) await new Promise((resolve) => setTimeout(resolve, 50));
   const canvas = document.createElement("canvas");
@@ -73,7 +73,7 @@ PLAY = """async () => {
   const scanner = document.querySelector("paragraph-scanner").shadowRoot;
   return until(() => scanner.querySelector(".media-overlay video")?.currentTime);
 }"""
-OPEN = """async () => {
+MEASURE_ORIGINALS_INK = """async () => {
   const scanner = document.querySelector("paragraph-scanner");
   const canvas = await until(() => scanner.shadowRoot.querySelector("[aria-busy=false]"));
   await until(() => scanner.shadowRoot.querySelector(".chips"));
@@ -81,11 +81,11 @@ OPEN = """async () => {
   const levels = data.filter((_, at) => at % 4 === 1 && data[at + 2] === 255);
   return levels.filter((level) => level < 160).length / levels.length;
 }"""
-REPORT = """async () => {
+READ_REPORT = """async () => {
   await says("Finished");
   return document.querySelector("textarea").value;
 }"""
-ADD = """async (files) => {
+ADD_FILES = """async (files) => {
   await says("Ready");
   const chosen = new DataTransfer();
   for (const [name, text] of Object.entries(files)) {
@@ -106,12 +106,12 @@ DOWNLOAD = """async (documents) => {
 }"""
 
 
-def as_text(content):
+def bytes_to_base64(content):
     return base64.b64encode(content).decode()
 
 
 @pytest.fixture(scope="module")
-def scene(sample_page):
+def photo_and_clip(sample_page):
     """A photograph of a page, and a clip of it."""
     photo, clip = photograph(sample_page(VIDEO_PAGE)), io.BytesIO()
     with av.open(clip, "w", "webm") as file:
@@ -119,7 +119,7 @@ def scene(sample_page):
         video.width, video.height, video.bit_rate = *photo.size, 8_000_000
         for frame in [*(av.VideoFrame.from_image(photo.convert("RGB")) for _ in range(30)), None]:
             file.mux(video.encode(frame))
-    return [as_text(encoded(photo)), as_text(clip.getvalue())]
+    return [bytes_to_base64(encode_image(photo)), bytes_to_base64(clip.getvalue())]
 
 
 @pytest.fixture(params=[firefox, webkit])
@@ -128,57 +128,57 @@ def browser_under_test(request):
 
 
 @pytest.fixture
-def in_browser(browser_under_test, tmp_path_factory, scene):
-    """Runs a visit in a new profile, given a tab and a function that opens a page in it."""
+def run_visit(browser_under_test, tmp_path_factory, photo_and_clip):
+    """A function that runs `visit(tab, open_page)` in a new profile of the browser."""
 
-    def once(visit):
+    def run_once(visit):
         with browser_under_test(tmp_path_factory.mktemp("profile")) as tab:
 
             def open_page(url):
                 tab.goto(url)
-                tab.run(PREPARE, scene)
-                tab.run(f"async () => {{ {CAMERA.decode()} }}")
+                tab.run(PREPARE, photo_and_clip)
+                tab.run(f"async () => {{ {FAKE_CAMERA.decode()} }}")
 
             return visit(tab, open_page)
 
-    def twice_at_most(visit):
+    def run_with_one_retry(visit):
         # These browsers' drivers and media pipelines fail now and then on a busy machine. A fault
         # of the app's fails both times.
         try:
-            return once(visit)
+            return run_once(visit)
         except Exception as error:
             warnings.warn(f"Tried again after {error!r}", stacklevel=1)
-            return once(visit)
+            return run_once(visit)
 
-    return twice_at_most
+    return run_with_one_retry
 
 
-def test_the_self_test_passes(in_browser, browser_under_test, host, site, manifest):
+def test_the_self_test_passes(run_visit, browser_under_test, host, site, manifest):
     script = f"code/{manifest['version']}/selftest.js"
-    host.answers[script] = CAMERA + (site / script).read_bytes()
+    host.overrides[script] = FAKE_CAMERA + (site / script).read_bytes()
 
     def visit(tab, open_page):
         open_page(host.url + "selftest.html")
-        report = tab.run(REPORT)
+        report = tab.run(READ_REPORT)
         assert report.count(": passed") == 5, report
         return report
 
-    assert ("wasm-gc: avoided" in in_browser(visit)) == (browser_under_test is webkit)
+    assert ("wasm-gc: avoided" in run_visit(visit)) == (browser_under_test is webkit)
 
 
-def test_saves_and_then_scans_plays_and_opens_a_page_with_the_server_gone(in_browser, site):
+def test_saves_and_then_scans_plays_and_opens_a_page_with_the_server_gone(run_visit, site):
     def visit(tab, open_page):
         with Host(site) as host:
-            host.answers["probe.js"] = b"import('./paragraph.js').then((m) => window.api = m)"
+            host.overrides["probe.js"] = b"import('./paragraph.js').then((m) => window.api = m)"
             open_page(host.url)
             online = tab.run(FIND)
             tab.run(SAVE)
         open_page(host.url + "index.html")
         scanned = online, tab.run(SCAN), tab.run(PLAY)
         open_page(host.url + "page.html#page=2")
-        return *scanned, tab.run(OPEN)
+        return *scanned, tab.run(MEASURE_ORIGINALS_INK)
 
-    online, offline, seconds_played, ink_share = in_browser(visit)
+    online, offline, seconds_played, ink_share = run_visit(visit)
     assert 0.02 < ink_share < 0.3
     assert seconds_played > 0
     for match in (online, offline):
@@ -187,22 +187,22 @@ def test_saves_and_then_scans_plays_and_opens_a_page_with_the_server_gone(in_bro
 
 
 def test_the_studio_makes_a_pack_and_keeps_its_work(
-    in_browser, browser_under_test, host, site, tmp_path
+    run_visit, browser_under_test, host, site, tmp_path
 ):
     pdf = pdfs.write_pdf(tmp_path / "guide.pdf", [layouts.prose(1), layouts.prose(2)])
-    files = {path.name: as_text(path.read_bytes()) for path in (pdf, site / "selftest.jpg")}
+    files = {path.name: bytes_to_base64(path.read_bytes()) for path in (pdf, site / "selftest.jpg")}
 
     def visit(tab, open_page):
         open_page(host.url + "studio.html")
-        tab.run(ADD, files)
-        made = tab.run(DOWNLOAD, len(files))
+        tab.run(ADD_FILES, files)
+        pack_text = tab.run(DOWNLOAD, len(files))
         if browser_under_test is webkit:
             tab.run("(words) => says(words)", "This browser cannot keep your work")
-            return [made]
+            return [pack_text]
         open_page(host.url + "studio.html")
-        return made, tab.run(DOWNLOAD, len(files))
+        return pack_text, tab.run(DOWNLOAD, len(files))
 
-    for number, text in enumerate(in_browser(visit)):
+    for number, text in enumerate(run_visit(visit)):
         path = tmp_path / f"{number}.pack"
         path.write_bytes(base64.b64decode(text))
         pack = Pack.open(path)

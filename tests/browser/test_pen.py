@@ -11,7 +11,8 @@ from playwright.sync_api import expect
 
 from browser.host import Host
 from browser.page_actions import button, wait_until
-from browser.photos import as_text, write_clip
+from browser.photos import image_to_base64, write_clip
+from browser.reader_actions import stored_marks
 from support import layouts
 from support.handwriting import Writing
 from support.marking import bounds, points_with_colour, render_with_mupdf
@@ -24,7 +25,7 @@ RING = CENTRE + RADIUS * np.stack([np.cos(TURNS), np.sin(TURNS)], 1)
 TIP = np.array([320, 240]) / (560, 440)  # of the frames, which are cut to that size
 
 
-def film(frames):
+def crop_frames(frames):
     return [Image.fromarray(frame[:440, :560]) for frame in frames]
 
 
@@ -38,10 +39,6 @@ def writing(booklet):
     return Writing(printed(booklet, PAGE), RING, speed=20, span=50)
 
 
-def stored(page):
-    return page.evaluate("load('marks/store.js').then((store) => store.allMarks())")
-
-
 def wait_for_marks(page, count):
     wait_until(page, f"(await (await load('marks/store.js')).allMarks()).length === {count}")
 
@@ -51,8 +48,8 @@ def wait_for_frames(page, count, condition="pen.position"):
     wait_until(page, f"results.slice({seen}).filter(({{pen}}) => {condition}).length >= {count}")
 
 
-def off_ring(points):
-    """Millimetres, at the median."""
+def mm_from_ring(points):
+    """Return the points' median distance from the ring."""
     return np.median(np.abs(np.hypot(*(np.array(points) - CENTRE).T) - RADIUS)) / MM
 
 
@@ -74,8 +71,10 @@ def download(page, act):
     return waiting.value
 
 
-def test_write_reload_and_export(page, host, clip, writing, booklet, tmp_path):
-    write_clip(clip, film(frame for _, frame in writing.frames()))
+def test_ink_survives_a_reload_and_is_exported_to_svg_and_pdf(
+    page, host, clip, writing, booklet, tmp_path
+):
+    write_clip(clip, crop_frames(frame for _, frame in writing.frames()))
     uploads = []
     page.context.on("request", lambda request: request.method == "GET" or uploads.append(request))
     page.goto(f"{host.url}pen.html")
@@ -85,7 +84,7 @@ def test_write_reload_and_export(page, host, clip, writing, booklet, tmp_path):
     tap_picture(page, TIP)
     button(page, "Done").click()
     wait_for_frames(page, 3)
-    assert stored(page) == []
+    assert stored_marks(page) == []
 
     page.get_by_role("radio", name="Red").check()
     page.keyboard.down("Space")
@@ -103,7 +102,7 @@ def test_write_reload_and_export(page, host, clip, writing, booklet, tmp_path):
     page.mouse.up()
     wait_for_frames(page, 3, "!pen.writing")
     wait_for_marks(page, both := page.locator(".marks .ink").count())
-    assert stored(page)[-1]["colour"] == "#15803d"
+    assert stored_marks(page)[-1]["colour"] == "#15803d"
     for _ in range(both - red):
         button(page, "Undo").click()
     wait_for_marks(page, red)
@@ -111,15 +110,17 @@ def test_write_reload_and_export(page, host, clip, writing, booklet, tmp_path):
     page.reload()
     expect(page.locator(".marks .ink")).to_have_count(red)
     wait_for_frames(page, 3)
-    marks = stored(page)
+    marks = stored_marks(page)
     assert {(m["document"], m["page"], m["colour"]) for m in marks} == {
         (booklet.name, PAGE, "#dc2626")
     }
     # Only the ends: a busy machine drops frames, and the ink then cuts across the ring.
-    assert off_ring([mark["points"][end] for mark in marks for end in (0, -1)]) < 0.3
+    assert mm_from_ring([mark["points"][end] for mark in marks for end in (0, -1)]) < 0.3
     # The tip was remembered.
     assert (
-        off_ring(page.evaluate("results.flatMap(({pen}) => pen.position ? [pen.position] : [])"))
+        mm_from_ring(
+            page.evaluate("results.flatMap(({pen}) => pen.position ? [pen.position] : [])")
+        )
         < 0.3
     )
 
@@ -150,9 +151,9 @@ def test_write_reload_and_export(page, host, clip, writing, booklet, tmp_path):
     assert uploads == [] and page.evaluate("violations") == []
 
 
-def test_touching_a_spot_and_writing_by_height(page, host, clip, writing):
+def test_calibrating_on_one_spot_enables_writing_by_height(page, host, clip, writing):
     turns = [*range(-24, 25, 4), *range(22, -24, -4)]
-    write_clip(clip, film(replace(writing.shot(0), turn=turn).image() for turn in turns))
+    write_clip(clip, crop_frames(replace(writing.shot(0), turn=turn).image() for turn in turns))
     page.goto(f"{host.url}pen.html")
     button(page, "Calibrate").click()
     by_height = page.get_by_role("checkbox", name="Write whenever")
@@ -172,7 +173,7 @@ def test_touching_a_spot_and_writing_by_height(page, host, clip, writing):
 
 
 def test_the_tip_keeps_its_place_in_a_frame_that_is_reduced(page, host, writing):
-    [picture] = film([writing.shot(0).image()])
+    [picture] = crop_frames([writing.shot(0).image()])
     page.goto(host.url)
     position = page.evaluate(
         """async ([text, tip]) => {
@@ -186,7 +187,7 @@ def test_the_tip_keeps_its_place_in_a_frame_that_is_reduced(page, host, writing)
             if (pen.position) return pen.position;
           }
         }""",
-        [as_text(picture, "PNG"), TIP.tolist()],
+        [image_to_base64(picture, "PNG"), TIP.tolist()],
     )
     assert position == pytest.approx(RING[0], abs=0.3 * MM)
 
@@ -209,7 +210,7 @@ def test_the_demo_writes_without_a_camera_even_when_storage_is_full(open_page, h
     page.mouse.up()
     wait_for_frames(page, 1, "Math.abs(pen.position?.[0] - 225) < 1 && !pen.writing")
     wait_for_marks(page, page.locator(".marks .ink").count())
-    marks = stored(page)
+    marks = stored_marks(page)
     assert np.allclose([marks[0]["points"][0], marks[-1]["points"][-1]], corners[::2], atol=1)
     assert page.evaluate("tracks.length") == 0
 
@@ -224,12 +225,12 @@ def test_the_demo_writes_without_a_camera_even_when_storage_is_full(open_page, h
     expect(page.locator("dialog")).to_contain_text(f"{len(marks) + 1} marks on 1 page")
     page.evaluate("() => { IDBObjectStore.prototype.put = put; }")
     expect(page.locator("#unsaved")).to_be_hidden()
-    assert len(stored(page)) == len(marks) + 1
+    assert len(stored_marks(page)) == len(marks) + 1
 
 
-def test_a_coarse_pack_says_how_to_mend_it(page, pack, paragraph, tmp_path):
+def test_a_pack_without_fine_detail_says_how_to_index_it_again(page, pack, run_paragraph, tmp_path):
     pack.save(tmp_path / "coarse.pack")
-    paragraph("site", tmp_path / "coarse.pack", "-o", tmp_path / "site")
+    run_paragraph("site", tmp_path / "coarse.pack", "-o", tmp_path / "site")
     with Host(tmp_path / "site") as host:
         page.goto(f"{host.url}pen.html")
         alert = page.get_by_role("alert").filter(has_text="The pen needs a fine pack")

@@ -14,14 +14,14 @@ from browser.page_actions import (
     PHONE,
     assert_outlined,
     button,
-    calls_held,
-    drawn_line,
+    hold_worker_calls,
     next_match,
-    opened_page,
-    status,
+    open_checked_page,
+    overlay_pixels,
+    scanner_status,
     wait_until,
 )
-from browser.photos import CORNERS, FRAME, as_text, bare_desk, photograph, placed_corners
+from browser.photos import CORNERS, FRAME, empty_desk, image_to_base64, match_corners, photograph
 from browser.reader_actions import card
 from support.camera import Shot, curl
 from support.layouts import prose
@@ -35,18 +35,18 @@ DEVICE = "phone.tracks.at(-1).getSettings().deviceId"
 @pytest.fixture(scope="module")
 def app(chromium, site):
     """One page for all these tests, since starting Python takes longer than any of them."""
-    with Host(site) as host, opened_page(chromium, **PHONE) as page:
+    with Host(site) as host, open_checked_page(chromium, **PHONE) as page:
         page.add_init_script(path=Path(__file__).with_name("phone.js"))
         page.goto(host.url)
         yield page
 
 
 @pytest.fixture
-def page(app, shot):
-    """Scanning page 4 with the back camera."""
+def page(app, camera_frame):
+    """The app, scanning page 4 with the back camera."""
     cameras = app.evaluate("phone.cameras")
     app.evaluate("window.scanner = document.querySelector('paragraph-scanner')")
-    show(app, shot)
+    show_to_camera(app, camera_frame)
     app.evaluate("phone.tracks.length = results.length = 0")
     button(app, "Scan").click()
     assert next_match(app)["page"] == 4
@@ -58,12 +58,12 @@ def page(app, shot):
     app.set_viewport_size(PHONE["viewport"])
 
 
-def show(page, *pictures, rotation=0):
-    texts = [as_text(picture, quality=90) for picture in pictures]
+def show_to_camera(page, *pictures, rotation=0):
+    texts = [image_to_base64(picture, quality=90) for picture in pictures]
     page.evaluate("([texts, rotation]) => phone.show(texts, rotation)", [texts, rotation])
 
 
-def on_screen(corners, frame=FRAME, box=PORTRAIT):
+def frame_to_screen(corners, frame=FRAME, box=PORTRAIT):
     return (corners - np.divide(frame, 2)) * max(box / frame) + box / 2
 
 
@@ -72,79 +72,81 @@ def wait_for_page(page, number):
 
 
 def wait_for_corner(page, x):
-    """Until the page's first corner is drawn that far across the frame."""
+    """Wait until the page's first corner is drawn at this x of the frame."""
     drawn = "scanner.scene.pages.map((it) => scanner.scene.screenToFrame(...it.toScreen(0, 0))[0])"
     wait_until(page, f"{drawn}.some((x) => Math.abs(x - argument) < 3)", float(x))
 
 
 def wait_for_frames(page, count):
-    """Until the camera has sent that many more."""
+    """Wait until the camera has sent so many more frames."""
     wait_until(page, "phone.sent > argument", page.evaluate("phone.sent") + count)
 
 
-def pick(page, label):
+def choose_camera(page, label):
     if not page.get_by_role("combobox", name="Camera").is_visible():
         button(page, "Settings").click()
     page.get_by_role("combobox", name="Camera").select_option(label=label)
 
 
 @pytest.mark.parametrize("sensor", ["turns its frames", "only says that they are turned"])
-def test_turning_the_phone_in_mid_scan(page, shot, sensor):
+def test_the_overlay_stays_on_the_page_when_the_phone_turns(page, camera_frame, sensor):
     if sensor == "turns its frames":
-        show(page, shot.transpose(Image.Transpose.ROTATE_270))
+        show_to_camera(page, camera_frame.transpose(Image.Transpose.ROTATE_270))
     else:
-        show(page, shot, rotation=90)
+        show_to_camera(page, camera_frame, rotation=90)
     page.set_viewport_size({"width": int(PORTRAIT[1]), "height": int(PORTRAIT[0])})
     turned = np.column_stack([FRAME[1] - CORNERS[:, 1], CORNERS[:, 0]])
     wait_until(page, "scanner.scene.frame.width === argument", FRAME[1])
-    assert np.abs(placed_corners(next_match(page)) - turned).max() < 3
-    assert_outlined(page, on_screen(turned, FRAME[::-1], PORTRAIT[::-1]))
+    assert np.abs(match_corners(next_match(page)) - turned).max() < 3
+    assert_outlined(page, frame_to_screen(turned, FRAME[::-1], PORTRAIT[::-1]))
 
-    show(page, shot)
+    show_to_camera(page, camera_frame)
     page.set_viewport_size(PHONE["viewport"])
     wait_until(page, "scanner.scene.frame.width === argument", FRAME[0])
     next_match(page)
-    assert_outlined(page, on_screen(CORNERS))
+    assert_outlined(page, frame_to_screen(CORNERS))
     # At no time was a pose from before a turn laid on a frame from after it.
     for match in page.evaluate("results.flatMap((result) => result.matches)"):
-        assert min(np.abs(placed_corners(match) - true).max() for true in (CORNERS, turned)) < 5
+        assert min(np.abs(match_corners(match) - true).max() for true in (CORNERS, turned)) < 5
     assert page.evaluate("phone.tracks.length") == 1
 
 
-def test_turning_a_page_and_taking_it_away(page, sample_page, manifest):
-    show(page, photograph(sample_page(7)))
-    expect(status(page)).to_contain_text(f"Page {manifest['sample']['pages'][6]['label']} ")
-    assert_outlined(page, on_screen(CORNERS))
-    show(page, bare_desk())
+def test_the_overlay_follows_a_page_turn_and_clears_when_the_page_leaves(
+    page, sample_page, manifest
+):
+    show_to_camera(page, photograph(sample_page(7)))
+    expect(scanner_status(page)).to_contain_text(f"Page {manifest['sample']['pages'][6]['label']} ")
+    assert_outlined(page, frame_to_screen(CORNERS))
+    show_to_camera(page, empty_desk())
     wait_until(page, "!scanner.scene.pages.length")
-    assert len(drawn_line(page)) == 0
-    expect(status(page)).to_contain_text("Too little print")
+    assert len(overlay_pixels(page)) == 0
+    expect(scanner_status(page)).to_contain_text("Too little print")
     pages = page.evaluate("results.flatMap((result) => result.matches.map(({ page }) => page))")
     assert pages == sorted(pages)
     assert set(pages) == {4, 7}
 
 
-def test_find_and_the_hotspots_outlast_a_lowered_phone_but_not_an_unknown_page(
-    page, shot, tmp_path
+def test_find_and_the_hotspots_stay_when_the_phone_is_lowered_but_not_on_an_unknown_page(
+    page, camera_frame, tmp_path
 ):
     unknown = Image.fromarray(printed(write_pdf(tmp_path / "other.pdf", [prose(5)]), 1, 5).grey)
     button(page, "Find a word").tap()
     page.keyboard.type("the")
     notice = card(page).locator(".notice")
     expect(notice).to_have_text(re.compile(r"^1 of \d+$"))
-    show(page, bare_desk())
+    show_to_camera(page, empty_desk())
     expect(notice).to_contain_text("out of view")
-    show(page, photograph(unknown))
+    show_to_camera(page, photograph(unknown))
     expect(notice).to_contain_text("No known page is in view")
     expect(button(page, "Select")).to_be_disabled()
     expect(page.locator(".chips")).to_have_count(0)
-    show(page, shot)
+    show_to_camera(page, camera_frame)
     expect(notice).to_have_text(re.compile(r"^1 of \d+$"))
     expect(page.locator(".chips")).to_have_count(1)
 
 
 @pytest.fixture(params=["VideoFrame", "canvas"])
-def either_path(page, request):
+def either_capture_path(page, request):
     """A browser whose VideoFrames have no rotation, as an iPhone's, captures through a canvas."""
     page.evaluate("window.frameFields = Object.getOwnPropertyDescriptors(VideoFrame.prototype), 0")
     if request.param == "canvas":
@@ -153,13 +155,13 @@ def either_path(page, request):
     page.evaluate("Object.defineProperties(VideoFrame.prototype, frameFields), 0")
 
 
-@pytest.mark.usefixtures("either_path")
+@pytest.mark.usefixtures("either_capture_path")
 def test_the_overlay_is_drawn_with_the_frame_that_it_belongs_to(page, sample_page):
     def show_at(shift):
         """Slide the page, and wait for the video to show the square whose grey says how far."""
         slide = photograph(sample_page(4), CORNERS + np.array([shift, 0]))
         slide.paste((4 * shift,) * 3, (0, 0, 32, 32))
-        show(page, slide)
+        show_to_camera(page, slide)
         wait_until(page, "Math.abs(shiftIn('video') - argument) < 2", shift)
 
     page.evaluate(
@@ -182,7 +184,7 @@ def test_the_overlay_is_drawn_with_the_frame_that_it_belongs_to(page, sample_pag
     show_at(0)
     next_match(page)
     # The page is at rest in the frame that is read, so no smoothing of its pose comes into this.
-    with calls_held(page, "find"):
+    with hold_worker_calls(page, "find"):
         wait_until(page, "held.length")
         show_at(40)
         shown, drawn, visibility = page.evaluate("held.pop()(), nextShown()")
@@ -195,8 +197,8 @@ def test_the_overlay_is_drawn_with_the_frame_that_it_belongs_to(page, sample_pag
 def test_the_overlay_follows_a_curled_page(page, sample_page):
     size = tuple(next_match(page)["size"])
     sheet = Sheet(np.array(sample_page(7).convert("L")), size)
-    shot = Shot(sheet, span=1.2 * size[0] / MM, frame=FRAME, across=curl(55))
-    show(page, Image.fromarray(shot.image()))
+    curled = Shot(sheet, span=1.2 * size[0] / MM, frame=FRAME, across=curl(55))
+    show_to_camera(page, Image.fromarray(curled.image()))
     wait_until(page, "scanner.scene.pages[0]?.match.page === 7 && scanner.scene.result.tracked")
     shares = np.linspace(0.12, 0.88, 9)
     xy = np.dstack(np.meshgrid(shares, shares)).reshape(-1, 2) * size
@@ -207,8 +209,8 @@ def test_the_overlay_follows_a_curled_page(page, sample_page):
         }""",
         xy.tolist(),
     )
-    true = on_screen(shot.to_frame(xy))
-    flat = on_screen(ProjectiveTransform(np.array(homography))(xy))
+    true = frame_to_screen(curled.to_frame(xy))
+    flat = frame_to_screen(ProjectiveTransform(np.array(homography))(xy))
     bent_misses, flat_misses = (np.hypot(*(placed - true).T) for placed in (drawn, flat))
     assert np.percentile(bent_misses, 90) < min(1, np.percentile(flat_misses, 90) / 2)
     assert np.median(bent_misses) < 0.5
@@ -221,13 +223,13 @@ def test_freezing_holds_the_picture_and_its_overlay(page, sample_page):
     count = page.evaluate("results.length")
     middle = {"x": 100, "y": 250, "width": 200, "height": 200}
     before = page.screenshot(clip=middle)
-    show(page, photograph(sample_page(7)))
+    show_to_camera(page, photograph(sample_page(7)))
     wait_for_frames(page, 12)
     assert page.screenshot(clip=middle) == before
     assert page.evaluate("[results.length, scanner.scene.frozen]") == [count, True]
 
     page.set_viewport_size({"width": 500, "height": 700})
-    assert_outlined(page, on_screen(CORNERS, box=np.array([500, 700])))
+    assert_outlined(page, frame_to_screen(CORNERS, box=np.array([500, 700])))
     # Nor does it matter that the camera dies meanwhile.
     page.evaluate("phone.tracks[0].stop()")
     button(page, "Freeze").tap()
@@ -235,8 +237,8 @@ def test_freezing_holds_the_picture_and_its_overlay(page, sample_page):
     assert not page.evaluate("scanner.scene.frozen")
 
 
-def test_a_picture_that_is_frozen_before_it_was_found_is_read_at_leisure(page, shot):
-    show(page, bare_desk())
+def test_a_frame_that_is_frozen_before_a_match_is_still_searched(page, camera_frame):
+    show_to_camera(page, empty_desk())
     wait_until(page, "!scanner.scene.pages.length")
     # The live frames get no answer until the picture has been frozen.
     page.workers[0].evaluate(
@@ -249,7 +251,7 @@ def test_a_picture_that_is_frozen_before_it_was_found_is_read_at_leisure(page, s
           };
         }"""
     )
-    show(page, shot)
+    show_to_camera(page, camera_frame)
     wait_for_frames(page, 6)
     button(page, "Freeze").tap()
     page.workers[0].evaluate("() => { answer() }")
@@ -261,14 +263,14 @@ def test_a_camera_that_ends_comes_back_by_itself(page):
     cameras = page.evaluate("phone.cameras")
     page.evaluate("phone.plug([])")
     expect(page.get_by_role("alert")).to_contain_text("The camera stopped")
-    assert len(drawn_line(page)) == 0
+    assert len(overlay_pixels(page)) == 0
     page.evaluate("(cameras) => phone.plug(cameras)", cameras)
     assert next_match(page)["page"] == 4
     expect(page.get_by_role("alert")).to_be_hidden()
-    assert_outlined(page, on_screen(CORNERS))
+    assert_outlined(page, frame_to_screen(CORNERS))
 
 
-def test_a_camera_that_falls_silent_is_opened_again_with_its_torch_and_zoom(page):
+def test_a_camera_that_stops_sending_frames_is_reopened_with_its_torch_and_zoom(page):
     button(page, "Torch").tap()
     page.get_by_role("slider", name="Camera zoom").fill("2.5")
     settings = "phone.tracks[argument]?.getSettings()"
@@ -301,7 +303,7 @@ def test_a_hidden_page_does_no_work_and_the_screen_stays_on_while_scanning(page)
     wait_until(page, f"{held} === 0")
 
 
-def test_a_still_view_is_read_seldom_until_it_changes(page, sample_page):
+def test_frames_of_a_still_view_are_skipped_until_it_changes(page, sample_page):
     page.workers[0].evaluate(
         """() => {
           const post = postMessage;
@@ -320,33 +322,36 @@ def test_a_still_view_is_read_seldom_until_it_changes(page, sample_page):
           } });
         }"""
     )
-    show(page, photograph(sample_page(4), CORNERS + np.array([8, 0])))
+    show_to_camera(page, photograph(sample_page(4), CORNERS + np.array([8, 0])))
     wait_until(page, "window.hasMoved")
     wait_for_corner(page, CORNERS[0, 0] + 8)
 
 
-def test_lasting_blur_says_to_move_back(page, shot):
-    show(page, shot.crop((200, 400, 380, 720)).resize(FRAME).filter(ImageFilter.GaussianBlur(14)))
-    expect(status(page)).to_contain_text("Move back: many cameras cannot focus")
-    expect(status(page)).to_contain_text("another camera")
+def test_lasting_blur_says_to_move_back(page, camera_frame):
+    show_to_camera(
+        page,
+        camera_frame.crop((200, 400, 380, 720)).resize(FRAME).filter(ImageFilter.GaussianBlur(14)),
+    )
+    expect(scanner_status(page)).to_contain_text("Move back: many cameras cannot focus")
+    expect(scanner_status(page)).to_contain_text("another camera")
 
 
 def test_the_debug_view_is_off_until_it_is_asked_for(page):
     figures = page.get_by_label("Debug figures")
     expect(figures).to_be_hidden()
     assert "debug" not in page.evaluate("results.at(-1)")
-    plain = len(drawn_line(page))
+    plain = len(overlay_pixels(page))
     button(page, "Settings").tap()
     page.get_by_role("checkbox", name="Debug view").check()
     for row in ("tracking", "fps", "points", "inliers", "copy", "worker"):
         expect(figures.get_by_text(row, exact=True)).to_be_visible()
     debug = page.evaluate("results.at(-1).debug")
     assert len(debug["points"]) >= len(debug["inliers"]) > 20
-    assert len(drawn_line(page)) > plain + 5 * len(debug["inliers"])
+    assert len(overlay_pixels(page)) > plain + 5 * len(debug["inliers"])
 
     page.get_by_role("checkbox", name="Debug view").uncheck()
     expect(figures).to_be_hidden()
-    assert_outlined(page, on_screen(CORNERS))
+    assert_outlined(page, frame_to_screen(CORNERS))
     page.keyboard.press("Escape")
     expect(button(page, "Settings")).to_be_focused()
     expect(page.get_by_role("checkbox", name="Debug view")).to_be_hidden()
@@ -354,12 +359,12 @@ def test_the_debug_view_is_off_until_it_is_asked_for(page):
 
 def test_the_chosen_camera_is_remembered(page):
     page.evaluate("phone.busy = ['wide']")
-    pick(page, "Back Ultra Wide Camera")
+    choose_camera(page, "Back Ultra Wide Camera")
     expect(page.get_by_text("That camera could not be opened")).to_be_visible()
     expect(page.get_by_role("combobox", name="Camera")).to_have_value("back")
 
     page.evaluate("phone.busy = []")
-    pick(page, "Back Ultra Wide Camera")
+    choose_camera(page, "Back Ultra Wide Camera")
     wait_until(page, f"{DEVICE} === 'wide'")
     expect(button(page, "Torch")).to_be_hidden()
     expect(page.get_by_role("slider", name="Camera zoom")).to_be_hidden()
@@ -376,6 +381,6 @@ def test_the_chosen_camera_is_remembered(page):
     wait_until(page, f"phone.tracks.length && {DEVICE} === 'wide'")
     # It has been given nothing to show, and a camera that sends nothing must be no trap.
     expect(page.get_by_role("alert")).to_contain_text("The camera stopped")
-    pick(page, "Back Camera")
+    choose_camera(page, "Back Camera")
     wait_until(page, f"{DEVICE} === 'back'")
     page.evaluate("window.scanner = document.querySelector('paragraph-scanner')")

@@ -11,13 +11,21 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from browser import studio_actions
 from browser.host import Host
-from browser.page_actions import PHONE, TIMEOUT_MS, button, scan, wait_until
-from browser.photos import CORNERS, bare_desk, photograph, write_clip
-from browser.reader_actions import SCANNER, card, chips, middle, on_screen, tap
+from browser.page_actions import PHONE, TIMEOUT_MS, button, start_scanning, wait_until
+from browser.photos import CORNERS, empty_desk, photograph, write_clip
+from browser.reader_actions import SCANNER, card, chips, page_to_screen, rect_centre, tap
 from browser.saved_sites import FlakyHost, save_offline
-from browser.test_accessibility import violations
+from browser.studio_actions import (
+    LAPTOP,
+    add_files,
+    download_pack,
+    drag_on_page,
+    page_tiles,
+    press,
+    save_hotspot,
+)
+from browser.test_accessibility import axe_violations
 from bundle.downloads import node_packages
 from paragraph_py import index
 from paragraph_py.content import page_json
@@ -30,21 +38,22 @@ from support.manual import examples
 from support.models import glb, gltf, pyramid
 from support.pdfs import printed, write_pdf
 
-STAND, BESIDE = [180, 160, 420, 400], [60, 440, 200, 500]
+MODEL_RECT, SIDE_RECT = [180, 160, 420, 400], [60, 440, 200, 500]
 MAGENTA, GREEN = (255, 0, 255), (0, 255, 0)
 MODEL, SOUND = {"kind": "model", "src": "pyramid.glb"}, {"kind": "audio", "src": "long.wav"}
 LINK = {"kind": "link", "href": "https://example.org/"}
 HOTSPOTS = [
-    (1, STAND, "Boat", "found", [MODEL, SOUND]),
-    (1, BESIDE, "Bell", "tap", [SOUND]),
-    (2, STAND, "Film", "found", [{"kind": "video", "src": "film.mp4"}]),
-    (3, STAND, "Tower", "tap", [MODEL]),
-    (3, BESIDE, "Shop", "tap", [LINK]),
-    (4, STAND, "Left", "found", [SOUND]),
-    (5, STAND, "Right", "found", [SOUND]),
+    (1, MODEL_RECT, "Boat", "found", [MODEL, SOUND]),
+    (1, SIDE_RECT, "Bell", "tap", [SOUND]),
+    (2, MODEL_RECT, "Film", "found", [{"kind": "video", "src": "film.mp4"}]),
+    (3, MODEL_RECT, "Tower", "tap", [MODEL]),
+    (3, SIDE_RECT, "Shop", "tap", [LINK]),
+    (4, MODEL_RECT, "Left", "found", [SOUND]),
+    (5, MODEL_RECT, "Right", "found", [SOUND]),
 ]
-# A browser that is as strict as Safari on a phone, and has a voice that ends when it is told to.
-LISTENER = """
+# Records the scanner's events. It also allows sound only after a tap, as Safari on a phone does,
+# and fakes a voice whose utterances end when a test says so.
+RECORD_EVENTS_AND_SOUND = """
 window.heard = [];
 for (const type of ["found", "lost", "action"]) {
   document.addEventListener(`paragraph-${type}`, (event) => {
@@ -112,18 +121,18 @@ def site(folder, book):
 
 
 @pytest.fixture(scope="module")
-def picture(folder):
+def page_image(folder):
     return lambda number: Image.fromarray(printed(folder / "book.pdf", number, 5).grey)
 
 
 @pytest.fixture(scope="module")
-def shot(picture):
-    return photograph(picture(1))
+def camera_frame(page_image):
+    return photograph(page_image(1))
 
 
 @pytest.fixture
-def show(clip, tmp_path):
-    """Change what the open camera sees: it reads each frame from the clip's file."""
+def show_to_camera(clip, tmp_path):
+    """A function that changes what the open camera sees, by rewriting the clip's file in place."""
 
     def change(frame):
         write_clip(tmp_path / "next.y4m", [frame])
@@ -136,179 +145,185 @@ def show(clip, tmp_path):
 @pytest.fixture
 def page(open_page):
     page = open_page(**PHONE)
-    page.add_init_script(LISTENER)
+    page.add_init_script(RECORD_EVENTS_AND_SOUND)
     yield page
     assert page.evaluate("violations") == []
 
 
-def bar(page):
+def narration_bar(page):
     return page.get_by_role("region", name="Narration")
 
 
-def hear(page, *events):
-    """Wait for just these events since the last call, in any order."""
+def expect_events(page, *events):
+    """Wait for exactly these events since the last call, in any order."""
     wait_until(page, "heard.length >= argument", len(events))
     assert sorted(page.evaluate("heard.splice(0)")) == sorted(events)
 
 
-def coloured(page, colour):
-    """(N, 2) CSS pixels of the screen that have that colour."""
+def pixels_with_colour(page, colour):
+    """Return the (N, 2) CSS pixels of the screen that have this colour."""
     pixels = np.array(Image.open(io.BytesIO(page.screenshot())).convert("RGB"), int)
     return np.argwhere(np.abs(pixels - colour).max(axis=2) < 40)[:, ::-1]
 
 
 def wait_for_square(page, colour, rect):
-    """Until what has that colour is the rectangle on the paper. A low pyramid's tip lies inside."""
+    """Wait until the pixels of a colour fill a rectangle of the page, as a low pyramid's do."""
     left, top, right, bottom = rect
-    corners = np.array([on_screen(page, (x, y)) for x in (left, right) for y in (top, bottom)])
-    wanted, found = np.array([corners.min(axis=0), corners.max(axis=0)]), None
+    corners = np.array([page_to_screen(page, (x, y)) for x in (left, right) for y in (top, bottom)])
+    expected, found = np.array([corners.min(axis=0), corners.max(axis=0)]), None
     for _ in range(TIMEOUT_MS // 200):
-        if len(points := coloured(page, colour)):
+        if len(points := pixels_with_colour(page, colour)):
             found = np.array([points.min(axis=0), points.max(axis=0) + 1])
-            if np.abs(found - wanted).max() < 4:
+            if np.abs(found - expected).max() < 4:
                 return
         page.wait_for_timeout(200)
-    raise AssertionError(f"{found} is not {wanted}")
+    raise AssertionError(f"{found} is not {expected}")
 
 
-def viewer_of(site):
+def model_viewer_url(site):
     return json.loads((site / "site.json").read_bytes())["workshop"]["tools"]["models"]["url"]
 
 
-def test_a_saved_book_plays_each_page_once_as_it_is_turned_to(page, site, picture, shot, show):
+def test_each_page_of_a_saved_book_plays_once_when_it_is_turned_to(
+    page, site, page_image, camera_frame, show_to_camera
+):
     with FlakyHost(site) as host:
         page.goto(host.url)
         save_offline(page)
         host.reachable = False
-        scan(page, host.url)
-        hear(page, "found 1", "action 1 boat model found", "action 1 boat audio found")
-        wait_for_square(page, MAGENTA, STAND)
+        start_scanning(page, host.url)
+        expect_events(page, "found 1", "action 1 boat model found", "action 1 boat audio found")
+        wait_for_square(page, MAGENTA, MODEL_RECT)
         wait_until(page, "sounding()[0]?.currentTime > 0")
 
         # A lowered phone neither stops it nor starts it again.
-        show(bare_desk())
-        hear(page, "lost 1")
+        show_to_camera(empty_desk())
+        expect_events(page, "lost 1")
         expect(page.locator(".models")).to_be_hidden()
-        show(shot)
-        hear(page, "found 1")
+        show_to_camera(camera_frame)
+        expect_events(page, "found 1")
         expect(page.locator(".models")).to_be_visible()
         assert page.evaluate("[starts, sounding().length]") == [1, 1]
 
         # It makes way for a sound that is tapped, and goes on from where it was.
         seconds = page.evaluate("sounding()[0].currentTime")
-        tap(page, middle(BESIDE))
-        hear(page, "action 1 bell audio tap")
+        tap(page, rect_centre(SIDE_RECT))
+        expect_events(page, "action 1 bell audio tap")
         wait_until(page, "sounding().length === 1 && sounding()[0].controls")
         button(card(page), "Done").click()
-        bar(page).get_by_label("Speed").select_option("1.5")
-        button(bar(page), "Play").click()
+        narration_bar(page).get_by_label("Speed").select_option("1.5")
+        button(narration_bar(page), "Play").click()
         playing = "sounding().map((it) => [it.playbackRate, it.currentTime])[0]"
         speed, resumed = wait_until(page, playing)
         assert speed == 1.5
         assert resumed >= seconds
 
         # No tap has touched a new page's video, so one is asked for.
-        show(photograph(picture(2)))
-        hear(page, "lost 1", "found 2", "action 2 film video found")
-        expect(bar(page)).to_contain_text("Tap Play to hear this page.")
+        show_to_camera(photograph(page_image(2)))
+        expect_events(page, "lost 1", "found 2", "action 2 film video found")
+        expect(narration_bar(page)).to_contain_text("Tap Play to hear this page.")
         expect(page.locator(".models")).to_be_hidden()
         assert page.evaluate("sounding().length") == 0
-        button(bar(page), "Play").click()
-        expect(bar(page)).to_be_hidden()
+        button(narration_bar(page), "Play").click()
+        expect(narration_bar(page)).to_be_hidden()
         film = "(it) => [it.currentTime === it.duration, it.paused, it.muted]"
         assert page.locator(".media-overlay video").evaluate(film) == [True, True, True]
 
-        show(shot)
-        hear(page, "lost 2", "found 1", "action 1 boat model found", "action 1 boat audio found")
+        show_to_camera(camera_frame)
+        expect_events(
+            page, "lost 2", "found 1", "action 1 boat model found", "action 1 boat audio found"
+        )
         wait_until(page, "sounding().length === 1")
         button(page, "Close").click()
-        hear(page, "lost 1")
+        expect_events(page, "lost 1")
         wait_until(page, "sounding().length === 0")
         expect(page.locator(".models")).to_have_count(0)
 
 
 def test_a_spread_speaks_in_turn_and_hands_free_mode_reads_the_rest(
-    page, host, site, book, picture, clip, show
+    page, host, site, book, page_image, clip, show_to_camera
 ):
-    spread = Image.new("L", (2 * picture(4).width, picture(4).height))
+    spread = Image.new("L", (2 * page_image(4).width, page_image(4).height))
     for place, number in enumerate((4, 5)):
-        spread.paste(picture(number), (place * picture(4).width, 0))
+        spread.paste(page_image(number), (place * page_image(4).width, 0))
     corners = np.array([[10.0, 380], [710, 385], [712, 880], [8, 875]])
     write_clip(clip, [photograph(spread, corners)])
-    scan(page, host.url)
-    hear(page, "found 4", "found 5", "action 4 left audio found", "action 5 right audio found")
+    start_scanning(page, host.url)
+    expect_events(
+        page, "found 4", "found 5", "action 4 left audio found", "action 5 right audio found"
+    )
     titles = []
     for started in (1, 2):
         wait_until(page, "starts === argument && sounding()[0]?.duration", started)
-        titles.append(bar(page).locator("> span").inner_text())
+        titles.append(narration_bar(page).locator("> span").inner_text())
         page.evaluate("sounding()[0].currentTime = sounding()[0].duration")
     assert sorted(titles) == ["Left", "Right"]
-    expect(bar(page)).to_be_hidden()
+    expect(narration_bar(page)).to_be_hidden()
 
-    show(photograph(picture(3)))
-    hear(page, "lost 4", "lost 5", "found 3")
+    show_to_camera(photograph(page_image(3)))
+    expect_events(page, "lost 4", "lost 5", "found 3")
     button(page, "Read the text").click()
     page.evaluate("voices[0].localService = false")
     button(card(page), "Read each page aloud").click()
-    expect(bar(page)).to_contain_text("The only voice for these pages is online.")
+    expect(narration_bar(page)).to_contain_text("The only voice for these pages is online.")
     assert page.evaluate("spoken") == []
-    assert violations(page) == []
-    button(bar(page), "Play").click()
+    assert axe_violations(page) == []
+    button(narration_bar(page), "Play").click()
     first = wait_until(page, "window.saying?.text")
     assert first.startswith(page_json(book.store, 2)["words"][0]["text"])
     page.evaluate("saying.onend()")
     second = wait_until(page, "spoken[1]?.text")
-    button(bar(page), "Pause").click()
+    button(narration_bar(page), "Pause").click()
     wait_until(page, "!saying")
-    bar(page).get_by_label("Speed").select_option("2")
-    button(bar(page), "Play").click()
+    narration_bar(page).get_by_label("Speed").select_option("2")
+    button(narration_bar(page), "Play").click()
     assert wait_until(page, "saying && [saying.text, saying.rate]") == [second, 2]
 
     # A page with a narration of its own plays that, and is not read as well.
-    show(photograph(picture(4)))
-    hear(page, "lost 3", "found 4", "action 4 left audio found")
+    show_to_camera(photograph(page_image(4)))
+    expect_events(page, "lost 3", "found 4", "action 4 left audio found")
     wait_until(page, "!saying && sounding().length === 1")
-    show(photograph(picture(3)))
-    hear(page, "lost 4", "found 3")
+    show_to_camera(photograph(page_image(3)))
+    expect_events(page, "lost 4", "found 3")
     assert wait_until(page, "!sounding().length && saying?.text") == first
     button(page, "Settings").click()
     page.get_by_role("checkbox", name="Read each page aloud").uncheck()
     wait_until(page, "!saying")
-    expect(bar(page)).to_be_hidden()
+    expect(narration_bar(page)).to_be_hidden()
     button(page, "Settings").click()
 
     # A script can keep any action from happening. Only then does a model bring three.js.
     page.evaluate("window.cancels = true")
     chips(page).get_by_role("link", name="Shop").click()
     button(chips(page), "Tower").click()
-    hear(page, "action 3 shop link tap", "action 3 tower model tap")
+    expect_events(page, "action 3 shop link tap", "action 3 tower model tap")
     assert (len(page.context.pages), card(page).count()) == (1, 0)
-    assert viewer_of(site) not in dict(host.sent)
+    assert model_viewer_url(site) not in dict(host.sent)
     page.evaluate("window.cancels = false")
-    host.answers[viewer_of(site)] = None
-    tap(page, middle(STAND))
+    host.overrides[model_viewer_url(site)] = None
+    tap(page, rect_centre(MODEL_RECT))
     expect(card(page, "Tower")).to_contain_text("The site is missing a file")
     button(card(page), "Done").click()
-    del host.answers[viewer_of(site)]
-    tap(page, middle(STAND))
-    wait_for_square(page, MAGENTA, STAND)
-    assert violations(page) == []
+    del host.overrides[model_viewer_url(site)]
+    tap(page, rect_centre(MODEL_RECT))
+    wait_for_square(page, MAGENTA, MODEL_RECT)
+    assert axe_violations(page) == []
     button(card(page), "Hide").click()
     expect(page.locator(".models")).to_be_hidden()
 
 
-def test_a_plain_site_saves_no_viewer_and_checks_a_strangers_model_again(page, folder, book):
+def test_a_site_without_models_saves_no_viewer_and_checks_an_added_packs_model(page, folder, book):
     with Host(folder / "plain") as host:
         page.goto(host.url)
         save_offline(page)
-        assert not {viewer_of(host.folder), "paragraph.d.ts"} & dict(host.sent).keys()
+        assert not {model_viewer_url(host.folder), "paragraph.d.ts"} & dict(host.sent).keys()
 
         # A pack that was not made by `paragraph` may hold anything under a model's name.
         tree, buffer = pyramid()
         fetching = glb(tree | {"images": [{"uri": host.url + "beacon.png"}]}, buffer)
         name = f"{hashlib.sha256(fetching).hexdigest()}.glb"
         sections = book.store.sections | {f"media.{name}": memoryview(fetching)}
-        host.answers["other.pack"] = container.to_bytes(sections)
+        host.overrides["other.pack"] = container.to_bytes(sections)
         ask = """async (names) => {
           const engine = await (await import("./paragraph.js")).openEngine();
           await engine.call("tryPack", "other", await (await fetch("other.pack")).blob());
@@ -319,11 +334,11 @@ def test_a_plain_site_saves_no_viewer_and_checks_a_strangers_model_again(page, f
         assert page.evaluate(ask, [own, name]) == ["model/gltf-binary", "pack"]
 
 
-def test_the_manuals_three_js_example_stands_a_cube_on_the_page(page, host, picture, clip):
+def test_the_manuals_three_js_example_stands_a_cube_on_the_page(page, host, page_image, clip):
     (example,) = (code for code in examples("docs/javascript.md", "js") if "THREE" in code)
     for file in (node_packages() / "node_modules/three/build").glob("three.*.js"):
-        host.answers[file.name] = file.read_bytes()
-    host.answers["own.html"] = f"""<!doctype html>
+        host.overrides[file.name] = file.read_bytes()
+    host.overrides["own.html"] = f"""<!doctype html>
         <meta name="viewport" content="width=device-width">
         <script type="importmap">{{"imports": {{"three": "./three.module.js"}}}}</script>
         <script type="module" src="paragraph.js"></script>
@@ -338,7 +353,7 @@ def test_the_manuals_three_js_example_stands_a_cube_on_the_page(page, host, pict
     assert page.request.get(host.url + "paragraph.d.ts").text().count("paragraph-found") == 1
 
     # A page that only trembles keeps its pose, and a focal length that is given is used.
-    write_clip(clip, [photograph(picture(1), np.add(CORNERS, (dx, 0))) for dx in (0, 3, 6, 3)])
+    write_clip(clip, [photograph(page_image(1), np.add(CORNERS, (dx, 0))) for dx in (0, 3, 6, 3)])
     page.evaluate(f"{SCANNER}.findOptions = {{ focal: 1500 }}; {SCANNER}.start()")
     wait_until(page, f"{SCANNER}.scene.result?.focal === 1500 && {SCANNER}.scene.pages[0]?.pose")
     page.evaluate("window.seen = []")
@@ -351,15 +366,15 @@ def test_the_manuals_three_js_example_stands_a_cube_on_the_page(page, host, pict
 def test_the_studio_gives_a_page_a_model_that_stands_when_it_is_found(
     open_page, host, folder, tmp_path
 ):
-    page = open_page(**studio_actions.LAPTOP)
+    page = open_page(**LAPTOP)
     (tmp_path / "boat.gltf").write_bytes(gltf(*pyramid()))
     tree, buffer = pyramid()
     packed = tree | {"extensionsRequired": ["KHR_draco_mesh_compression"]}
     (tmp_path / "packed.glb").write_bytes(glb(packed, buffer))
     page.goto(f"{host.url}studio.html")
-    studio_actions.add(page, write_pdf(tmp_path / "leaf.pdf", [prose(1)]))
-    studio_actions.tiles(page).first.click()
-    studio_actions.drag_on_sheet(page, STAND[:2], STAND[2:], 595)
+    add_files(page, write_pdf(tmp_path / "leaf.pdf", [prose(1)]))
+    page_tiles(page).first.click()
+    drag_on_page(page, MODEL_RECT[:2], MODEL_RECT[2:], 595)
     page.get_by_label("On a tap").select_option("model")
     page.get_by_label("Starts").select_option("found")
     page.get_by_role("textbox", name="ID (optional").fill("boat")
@@ -368,14 +383,14 @@ def test_the_studio_gives_a_page_a_model_that_stands_when_it_is_found(
             button(page, re.compile("Choose (a|another) file")).click()
         chooser.value.set_files(tmp_path / name)
         if name == "packed.glb":
-            studio_actions.press(page, "Save")
+            press(page, "Save")
             expect(page.get_by_text("it needs Draco compression")).to_be_visible()
-    studio_actions.save(page)
-    studio_actions.press(page, "Try this page")
+    save_hotspot(page)
+    press(page, "Try this page")
     expect(page.locator(".models")).to_be_visible()
     for _ in range(2):
         dialogs = page.locator("dialog[open]").count()
         page.keyboard.press("Escape")
         expect(page.locator("dialog[open]")).to_have_count(dialogs - 1)
-    (made,) = studio_actions.download_pack(page, tmp_path).hotspots()["hotspots"]
+    (made,) = download_pack(page, tmp_path).hotspots()["hotspots"]
     assert (made["id"], made["when"], made["actions"][0]["kind"]) == ("boat", "found", "model")

@@ -8,28 +8,28 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from browser.host import PLAIN_NAME, PREFIX, Host
+from browser.host import INSECURE_HOSTNAME, PREFIX, Host
 from browser.page_actions import (
     PHONE,
     RECORDER,
     TIMEOUT_MS,
     button,
+    cached_module_loader,
     go_back,
-    loader,
-    scan,
+    start_scanning,
     track_states,
     wait_until,
 )
-from browser.photos import encoded, photograph
+from browser.photos import encode_image, photograph
 from browser.reader_actions import (
     SCANNER,
     assert_lies_on,
     card,
     chips,
     drag,
-    in_module,
-    middle,
-    on_screen,
+    page_to_screen,
+    rect_centre,
+    run_with_module,
     stored_marks,
     tap,
     wait_for_paint,
@@ -42,7 +42,7 @@ from support.pdfs import printed, write_pdf
 
 MARKUP = "<img src=x onerror=alert(1)>"
 LINE = "The old harbour was built in thirty-five days"
-LINK = {"kind": "link", "href": None}  # to `elsewhere`, once that has a port
+LINK = {"kind": "link", "href": None}  # to `link_host`, once that has a port
 NOTE = {"kind": "note", "text": MARKUP}
 VIDEO = {"kind": "video", "src": "film.mp4"}
 HOTSPOTS = {
@@ -56,11 +56,11 @@ HOTSPOTS = {
     "Write to us": ([320, 280, 420, 310], [{"kind": "email", "href": "mailto:a@example.org"}]),
     "Several": ([450, 280, 530, 310], [LINK, NOTE]),
 }
-ONLY_HIT = re.compile(r"1 of 1(?!\d)")
+ONE_RESULT = re.compile(r"1 of 1(?!\d)")
 BARE_PAPER = (450, 395)
 YELLOW, RED, ORANGE = "#ffd21f", "#e0301e", "#ff9600"
 # Browsers on a test machine have no voices.
-VOICES = """
+FAKE_VOICES = """
 window.voices = [];
 window.spoken = [];
 window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
@@ -69,7 +69,7 @@ speechSynthesis.speak = (utterance) => spoken.push([utterance.text, utterance.vo
 """
 
 
-def first_page(pen):
+def draw_first_page(pen):
     pen.prose(1, (60, 80, 535, 360))
     pen.text(60, 400, LINE, 16)
     pen.prose(2, (60, 430, 535, 770))
@@ -78,7 +78,7 @@ def first_page(pen):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reading")
-    write_pdf(folder / "guide.pdf", [first_page, prose(3)], title="Guide")
+    write_pdf(folder / "guide.pdf", [draw_first_page, prose(3)], title="Guide")
     Image.new("RGB", (160, 100), "purple").save(folder / "picture.png")
     (folder / "film.mp4").write_bytes(asset("sample/media/ferry.mp4").read_bytes())
     with wave.open(str(folder / "sound.wav"), "wb") as sound:
@@ -88,16 +88,16 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def elsewhere(folder):
+def link_host(folder):
     """The host that the link leads to."""
     with Host(folder) as host:
-        host.answers["hours.html"] = b"<link rel=icon href=data:,>Nine to five"
+        host.overrides["hours.html"] = b"<link rel=icon href=data:,>Nine to five"
         yield host
 
 
 @pytest.fixture(scope="module")
-def guide(folder, elsewhere):
-    LINK["href"] = elsewhere.plain_url + "hours.html"
+def guide(folder, link_host):
+    LINK["href"] = link_host.insecure_url + "hours.html"
     pack = index([folder / "guide.pdf"])
     entries = [
         {"document": "guide.pdf", "page": 1, "rect": rect, "title": title, "actions": actions}
@@ -109,54 +109,54 @@ def guide(folder, elsewhere):
 
 
 @pytest.fixture(scope="module")
-def word(guide):
-    """The middle of one of LINE's words."""
+def word_centre(guide):
+    """A function from one of LINE's words to its centre."""
     words = page_json(guide.store, 0)["words"]
-    line = [each for each in words if 380 < middle(each["rect"])[1] < 410]
-    return lambda text: next(middle(each["rect"]) for each in line if each["text"] == text)
+    line = [each for each in words if 380 < rect_centre(each["rect"])[1] < 410]
+    return lambda text: next(rect_centre(each["rect"]) for each in line if each["text"] == text)
 
 
 @pytest.fixture(scope="module")
-def site(folder, guide, paragraph):
-    paragraph("site", folder / "guide.pack", "-o", folder / "site")
+def site(folder, guide, run_paragraph):
+    run_paragraph("site", folder / "guide.pack", "-o", folder / "site")
     return folder / "site"
 
 
 @pytest.fixture(scope="module")
-def picture(folder):
+def page_image(folder):
     return lambda number: Image.fromarray(printed(folder / "guide.pdf", number, 5).grey)
 
 
 @pytest.fixture(scope="module")
-def shot(picture):
-    return photograph(picture(1))
+def camera_frame(page_image):
+    return photograph(page_image(1))
 
 
 @pytest.fixture(scope="module")
-def scanning(chromium, site):
+def shared_scanner(chromium, site):
     with Host(site) as host:
         context = chromium.new_context(**PHONE, permissions=["clipboard-read", "clipboard-write"])
         context.set_default_timeout(TIMEOUT_MS)
-        context.add_init_script(RECORDER + VOICES)
-        context.add_init_script(loader())
+        context.add_init_script(RECORDER + FAKE_VOICES)
+        context.add_init_script(cached_module_loader())
         page, errors, outside = context.new_page(), [], []
         page.on("pageerror", lambda error: errors.append(error))
         page.on(
             "request",
             lambda request: host.url[: -len(PREFIX)] in request.url or outside.append(request.url),
         )
-        scan(page, host.url)
+        start_scanning(page, host.url)
         yield page, errors, outside
         context.close()
 
 
 @pytest.fixture
-def reader(scanning):
-    """The page, scanning, with no card and no marks. Nothing may go wrong in it, or leave it."""
-    page, errors, outside = scanning
+def reader(shared_scanner):
+    """The scanning page, with no card and no marks. An error or an outside request fails the test."""
+    page, errors, outside = shared_scanner
     expect(chips(page).get_by_role("listitem")).to_have_count(len(HOTSPOTS))
     yield page
-    in_module(
+    run_with_module(
         page, "marks/store.js", "for (const x of await m.allMarks()) await m.removeMarks(x.id)"
     )
     if card(page).count():
@@ -167,34 +167,38 @@ def reader(scanning):
 
 
 def open_hotspot(page, title):
-    tap(page, middle(HOTSPOTS[title][0]))
+    tap(page, rect_centre(HOTSPOTS[title][0]))
     expect(card(page, title)).to_be_visible()
     return card(page, title)
 
 
-FOREIGN = """<!doctype html><meta name="viewport" content="width=device-width">
+EMBEDDING_PAGE = """<!doctype html><meta name="viewport" content="width=device-width">
 <script type="module" src="{site}paragraph.js"></script>
 <p>A blog</p><paragraph-scanner></paragraph-scanner>"""
 
 
-def test_in_a_page_of_another_origin_a_mark_survives_a_reload(open_page, host, word, tmp_path):
+def test_in_a_page_of_another_origin_a_mark_survives_a_reload(
+    open_page, host, word_centre, tmp_path
+):
     page = open_page(**PHONE)
     with Host(tmp_path) as other:
-        other.answers["post.html"] = FOREIGN.format(site=host.url).encode()
+        other.overrides["post.html"] = EMBEDDING_PAGE.format(site=host.url).encode()
         page.goto(other.url + "post.html")
         expect(page.locator(".media-overlay.placed video")).to_be_visible()
-        tap(page, word("old"))
+        tap(page, word_centre("old"))
         button(page, "Highlight").tap()
-        wait_for_paint(page, word("old"), YELLOW)
+        wait_for_paint(page, word_centre("old"), YELLOW)
         page.reload()
-        wait_for_paint(page, word("old"), YELLOW)
+        wait_for_paint(page, word_centre("old"), YELLOW)
         button(page, "Your marks").tap()
         expect(card(page).locator("blockquote")).to_have_text("old")
 
 
-def test_a_link_shows_its_host_and_opens_only_on_a_second_tap(reader, elsewhere):
-    link = open_hotspot(reader, "Opening hours").get_by_role("link", name=f"Open {PLAIN_NAME}")
-    assert elsewhere.sent == []
+def test_a_link_shows_its_host_and_opens_only_on_a_second_tap(reader, link_host):
+    link = open_hotspot(reader, "Opening hours").get_by_role(
+        "link", name=f"Open {INSECURE_HOSTNAME}"
+    )
+    assert link_host.sent == []
     with reader.context.expect_page() as opened:
         link.tap()
     expect(opened.value.get_by_text("Nine to five")).to_be_visible()
@@ -204,13 +208,13 @@ def test_a_link_shows_its_host_and_opens_only_on_a_second_tap(reader, elsewhere)
     button(reader, "Done").tap()
     button(reader, "Your marks").tap()
     history = reader.locator(".history")
-    expect(history.get_by_role("link", name="Opening hours")).to_contain_text(PLAIN_NAME)
+    expect(history.get_by_role("link", name="Opening hours")).to_contain_text(INSECURE_HOSTNAME)
     expect(history).to_contain_text("GuidePage 1")
     button(reader, "Clear history").tap()
     expect(history.get_by_role("listitem")).to_have_count(0)
 
 
-def test_references_notes_calls_and_letters(reader, guide):
+def test_page_note_telephone_and_email_actions_open_their_cards(reader, guide):
     reference = open_hotspot(reader, "Further on")
     expect(reference).to_contain_text("See page 2")
     expect(reference).to_contain_text(page_json(guide.store, 1)["words"][0]["text"])
@@ -223,7 +227,7 @@ def test_references_notes_calls_and_letters(reader, guide):
 
 def test_several_actions_make_a_menu(reader):
     menu = open_hotspot(reader, "Several")
-    expect(menu.get_by_role("link", name=f"Open {PLAIN_NAME}")).to_be_visible()
+    expect(menu.get_by_role("link", name=f"Open {INSECURE_HOSTNAME}")).to_be_visible()
     button(menu, "Note").tap()
     expect(menu).to_contain_text(MARKUP)
     button(menu, "Back").tap()
@@ -276,7 +280,7 @@ def test_a_video_plays_silently_until_a_tap_and_again_after_the_background(reade
     expect(reader.locator(".media-overlay.placed video")).to_be_visible()
 
 
-def test_the_list_serves_a_keyboard_and_the_page_is_announced(reader):
+def test_the_hotspot_list_works_by_keyboard_and_the_page_is_announced(reader):
     expect(reader.locator(".unseen[aria-live]")).to_have_text("Page 1: 9 hotspots.")
     for title, (_, actions) in HOTSPOTS.items():
         role = "link" if len(actions) == 1 and "href" in actions[0] else "button"
@@ -289,10 +293,10 @@ def test_the_list_serves_a_keyboard_and_the_page_is_announced(reader):
     expect(reader.locator("paragraph-scanner")).to_be_visible()
 
 
-def test_words_are_selected_copied_and_looked_up(reader, word):
-    tap(reader, word("harbour"))
+def test_words_are_selected_copied_and_looked_up(reader, word_centre):
+    tap(reader, word_centre("harbour"))
     expect(card(reader).get_by_role("heading")).to_have_text("harbour")
-    drag(reader, [word("built"), word("was"), word("The")])
+    drag(reader, [word_centre("built"), word_centre("was"), word_centre("The")])
     expect(card(reader).get_by_role("heading")).to_have_text("The old harbour was built")
     button(reader, "Copy").tap()
     expect(card(reader)).to_contain_text("Copied")
@@ -302,14 +306,14 @@ def test_words_are_selected_copied_and_looked_up(reader, word):
     assert address == "https://en.wiktionary.org/w/index.php?search=The+old+harbour+was+built"
 
 
-def test_speech_prefers_a_voice_on_the_device_and_asks_before_an_online_one(reader, word):
+def test_speech_prefers_a_voice_on_the_device_and_asks_before_an_online_one(reader, word_centre):
     online = {"name": "online", "lang": "en-US", "localService": False, "default": True}
     local = {"name": "local", "lang": "en-GB", "localService": True}
     reader.evaluate("(all) => { voices = all; }", [online, local])
-    tap(reader, word("old"))
+    tap(reader, word_centre("old"))
     button(reader, "Speak").tap()
     wait_until(reader, "spoken.length && voices.pop()")
-    tap(reader, word("built"))
+    tap(reader, word_centre("built"))
     button(card(reader, "built"), "Speak").tap()
     expect(card(reader)).to_contain_text("online")
     assert reader.evaluate("spoken") == [["old", "local"]]
@@ -317,32 +321,32 @@ def test_speech_prefers_a_voice_on_the_device_and_asks_before_an_online_one(read
     assert wait_until(reader, "spoken[1]") == ["built", "online"]
 
 
-def test_a_typed_word_lights_up(reader, word):
+def test_find_highlights_the_typed_words(reader, word_centre):
     button(reader, "Find a word").tap()
     reader.keyboard.type("OLD harb")
-    expect(card(reader)).to_contain_text(ONLY_HIT)
-    wait_for_paint(reader, word("harbour"), ORANGE)
-    wait_for_paint(reader, word("built"), ORANGE, present=False)
+    expect(card(reader)).to_contain_text(ONE_RESULT)
+    wait_for_paint(reader, word_centre("harbour"), ORANGE)
+    wait_for_paint(reader, word_centre("built"), ORANGE, present=False)
     button(reader, "Select").tap()
     expect(card(reader, "old harbour")).to_be_visible()
     button(reader, "Find a word").tap()
     reader.keyboard.type("thirty five")
-    wait_for_paint(reader, word("thirty-five"), ORANGE)
+    wait_for_paint(reader, word_centre("thirty-five"), ORANGE)
     button(reader, "Done").tap()
     button(reader, "Read the text").tap()
     expect(card(reader).get_by_text(LINE, exact=True)).to_be_attached()
 
 
-def test_marks_are_made_changed_and_deleted(reader, word):
-    tap(reader, word("harbour"))
+def test_marks_are_made_changed_and_deleted(reader, word_centre):
+    tap(reader, word_centre("harbour"))
     button(reader, "Highlight").tap()
-    wait_for_paint(reader, word("harbour"), YELLOW)
+    wait_for_paint(reader, word_centre("harbour"), YELLOW)
     button(reader, "Done").tap()
-    tap(reader, word("harbour"))
+    tap(reader, word_centre("harbour"))
     card(reader, "Highlight").get_by_role("radio", name="Pink").tap()
-    wait_for_paint(reader, word("harbour"), "#ff6fae")
+    wait_for_paint(reader, word_centre("harbour"), "#ff6fae")
     button(reader, "Delete").tap()
-    wait_for_paint(reader, word("harbour"), "#ff6fae", present=False)
+    wait_for_paint(reader, word_centre("harbour"), "#ff6fae", present=False)
     button(reader, "Undo").tap()
     expect(button(chips(reader), "Highlight: harbour")).to_be_visible()
 
@@ -351,13 +355,13 @@ def test_marks_are_made_changed_and_deleted(reader, word):
     card(reader, "Note").get_by_role("textbox").fill(MARKUP)
     button(reader, "Done").tap()
     expect(button(chips(reader), f"Note: {MARKUP}")).to_be_visible()
-    tap(reader, word("built"))
+    tap(reader, word_centre("built"))
     button(card(reader), "Note").tap()
     card(reader, "Note").get_by_role("textbox").press("Escape")
     expect(chips(reader).get_by_role("listitem")).to_have_count(len(HOTSPOTS) + 2)
     highlight, note = stored_marks(reader)
     assert (highlight["quote"], highlight["page"], note["text"]) == ("harbour", 1, MARKUP)
-    np.testing.assert_allclose(middle(note["rects"][0]), BARE_PAPER, atol=2)
+    np.testing.assert_allclose(rect_centre(note["rects"][0]), BARE_PAPER, atol=2)
 
 
 def test_back_closes_what_was_opened_last(reader):
@@ -377,12 +381,12 @@ def test_back_closes_what_was_opened_last(reader):
     assert reader.url.endswith("#camera") and track_states(reader)[-1] == "live"
 
 
-def test_words_take_one_highlight_and_a_note_is_kept_only_with_text(reader, word):
+def test_overlapping_highlights_merge_and_a_note_is_kept_only_with_text(reader, word_centre):
     def highlight(first, last):
         button(reader, "Find a word").press("Enter")
         reader.keyboard.type(LINE[LINE.index(first) : LINE.index(last) + len(last)])
-        expect(card(reader)).to_contain_text(ONLY_HIT)
-        wait_for_paint(reader, word(last), ORANGE)
+        expect(card(reader)).to_contain_text(ONE_RESULT)
+        wait_for_paint(reader, word_centre(last), ORANGE)
         button(reader, "Select").press("Enter")
         button(card(reader), "Highlight").press("Enter")
         expect(card(reader, "Highlight")).to_be_visible()
@@ -398,7 +402,7 @@ def test_words_take_one_highlight_and_a_note_is_kept_only_with_text(reader, word
         expect(own).to_have_text([f"Highlight: {quote}"])
         assert [mark["quote"] for mark in stored_marks(reader)] == [quote]
 
-    tap(reader, word("days"))
+    tap(reader, word_centre("days"))
     button(card(reader), "Note").press("Enter")
     card(reader, "Note").get_by_role("radio", name="Pink").press("Space")
     assert len(stored_marks(reader)) == 1
@@ -410,7 +414,7 @@ def test_words_take_one_highlight_and_a_note_is_kept_only_with_text(reader, word
     assert stored_marks(reader)[0]["title"] == "Guide"
 
 
-def test_select_takes_what_was_typed_even_before_its_answer_has_come(reader):
+def test_select_uses_the_typed_words_even_before_their_search_has_finished(reader):
     button(reader, "Find a word").press("Enter")
     reader.keyboard.type("o")
     expect(button(reader, "Select")).to_be_enabled()
@@ -446,7 +450,7 @@ def test_badges_hide_no_word(reader, guide):
     assert not ((xy > rects[:, :2]) & (xy < rects[:, 2:])).all(axis=2).any()
 
 
-def test_a_drawing_is_kept_on_its_spot_and_a_frozen_frame_takes_one_too(reader):
+def test_a_drawing_made_on_a_frozen_frame_stays_in_its_place(reader):
     reader.evaluate(f"{SCANNER}.freeze(true)")
     button(reader, "Draw").tap()
     line = [(100, 340), (200, 340), (200, 450)]
@@ -460,7 +464,7 @@ def test_a_drawing_is_kept_on_its_spot_and_a_frozen_frame_takes_one_too(reader):
     wait_for_paint(reader, (150, 340), RED)
 
 
-def test_a_frame_changes_no_elements(reader):
+def test_redrawing_a_frame_changes_no_elements(reader):
     changes = reader.evaluate(
         f"""async () => {{
           let changes = 0;
@@ -479,13 +483,13 @@ def test_a_frame_changes_no_elements(reader):
 
 def show_photo(page, image):
     page.locator(".scanner > input").set_input_files(
-        {"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": encoded(image, quality=92)}
+        {"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": encode_image(image, quality=92)}
     )
 
 
-def test_an_arrow_leads_to_a_hotspot_out_of_a_photo_and_media_is_released(reader, picture):
+def test_an_arrow_leads_to_a_hotspot_out_of_a_photo_and_media_is_released(reader, page_image):
     address = reader.locator(".media-overlay img").get_attribute("src")
-    whole = picture(1)
+    whole = page_image(1)
     scale = whole.width / 595
     show_photo(reader, whole.crop((0, 330 * scale, whole.width, 800 * scale)))
     wait_until(reader, f"{SCANNER}.scene.frozen && {SCANNER}.scene.pages.length")
@@ -493,22 +497,22 @@ def test_an_arrow_leads_to_a_hotspot_out_of_a_photo_and_media_is_released(reader
     assert reader.evaluate("(url) => fetch(url).then(() => true, () => false)", address) is False
     expect(reader.locator(".media-overlay video")).to_have_js_property("paused", True)
     assert "inset" in reader.locator(".media-overlays").get_attribute("style")
-    x, _ = on_screen(reader, middle(HOTSPOTS["A sound"][0]))
+    x, _ = page_to_screen(reader, rect_centre(HOTSPOTS["A sound"][0]))
     reader.touchscreen.tap(x, reader.evaluate(f"{SCANNER}.scene.clear.top") + 28)
     expect(card(reader, "A sound")).to_be_visible()
 
 
-def test_both_pages_of_a_spread_take_marks(reader, picture, guide):
-    left, right = picture(1), picture(2)
+def test_both_pages_of_a_spread_respond_to_taps(reader, page_image, guide):
+    left, right = page_image(1), page_image(2)
     spread = Image.new("L", (2 * left.width, left.height))
     spread.paste(left)
     spread.paste(right, (left.width, 0))
     show_photo(reader, spread)
     expect(reader.locator(".unseen[aria-live]")).to_contain_text("Page 2: no hotspots.")
     target = next(each for each in page_json(guide.store, 1)["words"] if len(each["text"]) > 7)
-    tap(reader, middle(HOTSPOTS["Several"][0]), 1)
+    tap(reader, rect_centre(HOTSPOTS["Several"][0]), 1)
     expect(card(reader, "Several")).to_be_visible()
     button(reader, "Done").tap()
-    tap(reader, middle(target["rect"]), 2)
+    tap(reader, rect_centre(target["rect"]), 2)
     button(reader, "Underline").tap()
     wait_until(reader, "(await (await load('marks/store.js')).allMarks())[0]?.page === 2")

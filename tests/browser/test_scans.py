@@ -5,8 +5,8 @@ import pymupdf
 from PIL import Image
 from playwright.sync_api import expect
 
-from browser.page_actions import button, choose_photo, next_match, scan, status
-from browser.photos import bare_desk, encoded, photograph
+from browser.page_actions import button, choose_photo, next_match, scanner_status, start_scanning
+from browser.photos import empty_desk, encode_image, photograph
 from browser.reader_actions import card
 
 
@@ -16,23 +16,23 @@ def expect_scans(page, *labels):
     expect(button(page, "Add the page in view")).to_be_enabled()
 
 
-def saved(page, name):
-    with page.expect_download() as download:
+def download(page, name):
+    with page.expect_download() as waiting:
         button(page, name).first.press("Enter")
-    return download.value
+    return waiting.value
 
 
 def test_scans_are_kept_in_order_and_saved_as_a_pdf_with_words(page, host, sample_page):
     sent = []
     page.on("request", lambda request: request.method == "GET" or sent.append(request.url))
-    scan(page, host.url)
+    start_scanning(page, host.url)
     assert next_match(page)["label"] == "3"  # the booklet's fourth, after its cover
     button(page, "Save as scan").press("Enter")
     expect_scans(page, 3)
 
     page.goto(host.url)
-    choose_photo(page, encoded(photograph(sample_page(3))))
-    expect(status(page)).to_contain_text("Page 2")
+    choose_photo(page, encode_image(photograph(sample_page(3))))
+    expect(scanner_status(page)).to_contain_text("Page 2")
     button(page, "Save as scan").press("Enter")
     expect_scans(page, 2, 3)
     button(page, "Add the page in view").press("Enter")
@@ -40,22 +40,22 @@ def test_scans_are_kept_in_order_and_saved_as_a_pdf_with_words(page, host, sampl
     button(page, "Delete the scan: Page 2").first.press("Enter")
     expect_scans(page, 2, 3)
 
-    with pymupdf.open(saved(page, "Save PDF (2 pages)").path(), filetype="pdf") as pdf:
+    with pymupdf.open(download(page, "Save PDF (2 pages)").path(), filetype="pdf") as pdf:
         assert [len(each.get_text("words")) > 50 for each in pdf] == [True, True]
         assert pdf[0].get_text() != pdf[1].get_text()
-    picture = saved(page, "Save as a picture: Page 3")
+    picture = download(page, "Save as a picture: Page 3")
     assert picture.suggested_filename.endswith(" 3.jpg")
-    ours, true = (
+    scan_pixels, page_pixels = (
         np.asarray(each.convert("L").resize((140, 200), Image.Resampling.BOX))[8:-8, 8:-8].ravel()
         for each in (Image.open(picture.path()), sample_page(4))
     )
-    assert np.corrcoef(ours, true)[0, 1] > 0.9
+    assert np.corrcoef(scan_pixels, page_pixels)[0, 1] > 0.9
 
     button(page, "Delete these scans").press("Enter")
     expect_scans(page)
     button(page, "Undo").press("Enter")
     expect_scans(page, 2, 3)
-    choose_photo(page, encoded(bare_desk()))
+    choose_photo(page, encode_image(empty_desk()))
     expect(button(page, "Save as scan")).to_be_hidden()
     button(page, "Add the page in view").press("Enter")
     expect(card(page)).to_contain_text("No page is clear in this picture.")

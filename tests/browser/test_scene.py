@@ -7,13 +7,13 @@ import pytest
 from PIL import Image
 
 from browser.host import Host
-from browser.page_actions import opened_page
+from browser.page_actions import open_checked_page
 
 
 @pytest.fixture(scope="module")
 def page(chromium, site):
-    with Host(site) as host, opened_page(chromium) as opened:
-        host.answers["blank.html"] = b"<!doctype html>"
+    with Host(site) as host, open_checked_page(chromium) as opened:
+        host.overrides["blank.html"] = b"<!doctype html>"
         opened.goto(host.url + "blank.html")
         opened.evaluate("async () => { Object.assign(window, await load('scanner/scene.js')) }")
         yield opened
@@ -21,7 +21,7 @@ def page(chromium, site):
 
 @pytest.mark.parametrize("position", ["center", "left top", "right 10px bottom 20%", "-12px 30%"])
 @pytest.mark.parametrize("fit", ["cover", "contain", "fill", "none", "scale-down"])
-def test_a_spot_of_the_frame_is_where_the_browser_shows_it(page, fit, position):
+def test_frame_to_screen_agrees_with_the_browsers_object_fit(page, fit, position):
     expected = page.evaluate(
         """([fit, position]) => {
           const frame = { width: 160, height: 100 }, box = { width: 200, height: 180 };

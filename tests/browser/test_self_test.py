@@ -10,7 +10,7 @@ def finished_report(page):
     return page.get_by_label("Report").input_value()
 
 
-def test_a_sound_device_passes_and_nothing_is_sent_or_left(open_page, host):
+def test_a_working_device_passes_and_nothing_is_sent_or_left_behind(open_page, host):
     page = open_page(**PHONE, permissions=["clipboard-read", "clipboard-write"])
     requests = []
     page.context.on("request", lambda request: requests.append(request))
@@ -21,7 +21,8 @@ def test_a_sound_device_passes_and_nothing_is_sent_or_left(open_page, host):
         assert line in report
     button(page, "Copy report").click()
     expect(page.get_by_role("status")).to_contain_text("Everything works. Copied.")
-    assert page.evaluate("navigator.clipboard.readText()") == report
+    # Windows' clipboard changes the ends of lines.
+    assert page.evaluate("navigator.clipboard.readText()").splitlines() == report.splitlines()
 
     for request in requests:
         assert request.method == "GET" and "?" not in request.url
@@ -31,10 +32,10 @@ def test_a_sound_device_passes_and_nothing_is_sent_or_left(open_page, host):
     assert "paragraph-selftest" not in page.evaluate(f"async () => {stores}")
 
 
-def test_each_failure_is_named_and_the_other_parts_go_on(page, host, manifest):
-    host.answers[manifest["runtime"]["wasm"]["url"]] = None
+def test_each_failure_is_named_and_the_other_steps_still_run(page, host, manifest):
+    host.overrides[manifest["runtime"]["wasm"]["url"]] = None
     page.add_init_script(
-        """window.refusal = "NotAllowedError";
+        """window.cameraError = "NotAllowedError";
         Cache.prototype.put = async () => { throw new DOMException("", "QuotaExceededError") }"""
     )
     page.goto(host.url + "selftest.html")
@@ -44,10 +45,10 @@ def test_each_failure_is_named_and_the_other_parts_go_on(page, host, manifest):
         assert line in report
 
 
-def test_a_part_that_ended_the_page_is_reported_and_not_tried_again(page, host, manifest):
+def test_a_step_that_crashed_the_page_is_reported_and_not_tried_again(page, host, manifest):
     host.held.add(manifest["runtime"]["wasm"]["url"])
     page.add_init_script(
-        """window.refusal = "NotAllowedError";
+        """window.cameraError = "NotAllowedError";
         addEventListener("pagehide", (it) => window.crashes && it.stopImmediatePropagation())"""
     )
     page.goto(host.url + "selftest.html")

@@ -3,7 +3,7 @@
 import pytest
 
 from browser.other_browsers import IPAD
-from browser.page_actions import PHONE, next_match, scan, wait_until
+from browser.page_actions import PHONE, next_match, start_scanning, wait_until
 
 IPHONE = IPAD.replace(
     "Macintosh; Intel Mac OS X 10_15_7", "iPhone; CPU iPhone OS 18_3 like Mac OS X"
@@ -44,13 +44,15 @@ for (const name of ["compile", "instantiate", "Module"]) {
     [("engine", None, 2), ("engine", IPHONE, 0), ("documents", IPAD, 0)],
     ids=["elsewhere", "iPhone", "iPad"],
 )
-def test_modules_that_use_it(open_page, host, site, manifest, worker, user_agent, modules):
+def test_only_devices_that_cannot_be_ios_compile_wasm_gc(
+    open_page, host, site, manifest, worker, user_agent, modules
+):
     """The count elsewhere shows that the spy sees them, and that Pyodide has no more than these."""
     script = f"code/{manifest['version']}/{worker}-worker.js"
-    host.answers[script] = SPY + (site / script).read_bytes()
+    host.overrides[script] = SPY + (site / script).read_bytes()
     page = open_page(**PHONE, user_agent=user_agent)
     if worker == "engine":
-        scan(page, host.url)
+        start_scanning(page, host.url)
         assert next_match(page)["page"] == 4
     else:
         page.goto(host.url + "studio.html")

@@ -5,7 +5,7 @@ from scipy.interpolate import RegularGridInterpolator
 from skimage.measure import points_in_poly
 from skimage.transform import ProjectiveTransform
 
-from browser.photos import corners_of
+from browser.photos import page_corners
 from support.node import under_node
 
 SIZE = (420, 595)
@@ -16,8 +16,10 @@ def random_match(rng):
     """A bent page at any turn, and the plain way to place its points."""
     turn = rng.uniform(0, 2 * np.pi)
     rotation = np.array([[np.cos(turn), np.sin(turn)], [-np.sin(turn), np.cos(turn)]])
-    corners = 2 * (corners_of(SIZE) - np.divide(SIZE, 2)) @ rotation + (360, 640)
-    flat = ProjectiveTransform.from_estimate(corners_of(SIZE), corners + rng.normal(0, 50, (4, 2)))
+    corners = 2 * (page_corners(SIZE) - np.divide(SIZE, 2)) @ rotation + (360, 640)
+    flat = ProjectiveTransform.from_estimate(
+        page_corners(SIZE), corners + rng.normal(0, 50, (4, 2))
+    )
     columns, rows = rng.integers(2, 34, 2).tolist()
     xs, ys = np.linspace(0, SIZE[0], columns), np.linspace(0, SIZE[1], rows)
     phases = np.dstack(np.meshgrid(xs, ys)) @ rng.uniform(-0.008, 0.008, (2, 2))
@@ -34,7 +36,7 @@ def random_match(rng):
 
 def test_points_and_edges_go_through_the_mesh_and_back(rng):
     pages = [random_match(rng) for _ in range(12)]
-    xy = np.vstack([rng.uniform(-20, np.add(SIZE, 20), (40, 2)), corners_of(SIZE)])
+    xy = np.vstack([rng.uniform(-20, np.add(SIZE, 20), (40, 2)), page_corners(SIZE)])
     found = under_node(
         "scanner/warp.js",
         """argument.matches.map((match) => {
@@ -69,7 +71,7 @@ def test_paper_behind_the_camera_is_not_drawn_in_front():
 
 
 def test_the_transform_of_a_plate_is_the_homography_of_its_corners(rng):
-    box = corners_of((300, 200))
+    box = page_corners((300, 200))
     quads = box + rng.uniform(-45, 45, (20, 4, 2))
     transforms = "argument.map((quad) => m.cssPerspectiveTransform([300, 200], quad))"
     *found, mirrored = under_node(
