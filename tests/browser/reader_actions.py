@@ -5,7 +5,8 @@ import numpy as np
 from browser.page_actions import wait_until
 
 SCANNER = "document.querySelector('paragraph-scanner')"
-PAGE_TO_SCREEN = f"""{SCANNER}.scene.pages.find(({{match}}) => match.page === (argument[2] ?? match.page))
+PAGE_TO_SCREEN = f"""{SCANNER}.scene.pages
+  .find(({{match}}) => match.page === (argument[2] ?? match.page))
   ?.toScreen(argument[0], argument[1])"""
 
 
@@ -14,7 +15,7 @@ def rect_centre(rect):
 
 
 def page_to_screen(page, point, number=None):
-    """Return where a point of the page in view, or of the page with this number, is on the screen."""
+    """Return where a point is on the screen. `number` chooses among the pages in view."""
     corner = page.locator(".surface").bounding_box()
     x, y = wait_until(page, PAGE_TO_SCREEN, [*point, number])
     return x + corner["x"], y + corner["y"]

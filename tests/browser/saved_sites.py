@@ -1,4 +1,4 @@
-"""Helpers for saved copies: a host that goes offline, a site's files, and what the browser stores."""
+"""Helpers for saved copies: a host that goes offline, a site's files, and the browser's store."""
 
 import base64
 import json
@@ -43,9 +43,7 @@ class FlakyHost(Host):
 
     def __init__(self, folder):
         self.reachable = True
-        self.soft_404s = (
-            set()
-        )  # names that it answers with its index page, as some hosts do for a 404
+        self.soft_404s = set()  # missing names, for which it sends its index page
         super().__init__(folder)
         self.RequestHandlerClass = partial(SoftNotFoundHandler, directory=str(folder))
 

@@ -41,7 +41,7 @@ def set_slider(page, name, value):
 
 
 def open_desk(page, host):
-    """Open the desk with the page straight, so that moves are easy to measure. Return its corners."""
+    """Open the desk with the page straight, so that moves are easy to measure; return corners."""
     page.goto(host.url)
     button(page, "Try without a camera").click()
     next_match(page)

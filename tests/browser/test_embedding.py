@@ -1,7 +1,11 @@
 """`<paragraph-scanner>` in someone else's page."""
 
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 from browser.host import Host
 from browser.page_actions import assert_outlined, next_match, track_states
@@ -33,3 +37,16 @@ def test_an_embedded_scanner_scans_until_it_is_removed(open_page, host, tmp_path
         assert next_match(page)["page"] == 4
         page.evaluate("scanner.stop()")
         assert track_states(page) == ["ended", "ended"]
+
+
+def test_the_manuals_embedding_example_names_the_page(open_page, site):
+    manual = (Path(__file__).parents[2] / "docs" / "javascript.md").read_text("utf-8")
+    [example] = re.findall(r"```html\n(.*?)```", manual, re.DOTALL)
+    assert len(example.splitlines()) <= 10
+    page = open_page()
+    with Host(site) as host, Host(site) as blog:
+        blog.overrides["post.html"] = example.replace(
+            "https://example.org/guide/", host.url
+        ).encode()
+        page.goto(blog.url + "post.html")
+        expect(page.locator("body > output")).to_contain_text("page 3")

@@ -71,7 +71,7 @@ def wait_for_zoom(page, fitted_scale, zoom):
 
 
 def touch(page, *steps):
-    """Send touches 0.05 s apart. Each step lists the fingers' positions; an empty one lifts them."""
+    """Send touches 0.05 s apart. Each step lists the fingers' positions, or none to lift them."""
     devtools, fingers = page.context.new_cdp_session(page), []
     start = time.time()
     for index, step in enumerate(steps):

@@ -16,7 +16,7 @@ def expect_scans(page, *labels):
     expect(button(page, "Add the page in view")).to_be_enabled()
 
 
-def download(page, name):
+def download_by_button(page, name):
     with page.expect_download() as waiting:
         button(page, name).first.press("Enter")
     return waiting.value
@@ -40,10 +40,10 @@ def test_scans_are_kept_in_order_and_saved_as_a_pdf_with_words(page, host, sampl
     button(page, "Delete the scan: Page 2").first.press("Enter")
     expect_scans(page, 2, 3)
 
-    with pymupdf.open(download(page, "Save PDF (2 pages)").path(), filetype="pdf") as pdf:
+    with pymupdf.open(download_by_button(page, "Save PDF (2 pages)").path(), filetype="pdf") as pdf:
         assert [len(each.get_text("words")) > 50 for each in pdf] == [True, True]
         assert pdf[0].get_text() != pdf[1].get_text()
-    picture = download(page, "Save as a picture: Page 3")
+    picture = download_by_button(page, "Save as a picture: Page 3")
     assert picture.suggested_filename.endswith(" 3.jpg")
     scan_pixels, page_pixels = (
         np.asarray(each.convert("L").resize((140, 200), Image.Resampling.BOX))[8:-8, 8:-8].ravel()

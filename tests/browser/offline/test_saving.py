@@ -1,7 +1,6 @@
-"""Saving the demo's site, using it with no host, and recovering from each failure on the way."""
+"""Saving the demo's site, using it with no host, and recovering from each failure."""
 
 import re
-from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -149,19 +148,6 @@ def test_a_damaged_copy_is_reported_and_repaired(page, site, manifest, camera_fr
         page.get_by_role("link", name="Try again").click()
         expect(page.get_by_text("Available offline")).to_be_visible()
         assert stored_note_texts(page) == ["Keep me"]
-
-
-def test_the_manuals_embedding_example_names_the_page(open_page, site):
-    manual = (Path(__file__).parents[2] / "docs" / "javascript.md").read_text("utf-8")
-    [example] = re.findall(r"```html\n(.*?)```", manual, re.DOTALL)
-    assert len(example.splitlines()) <= 10
-    page = open_page()
-    with Host(site) as host, Host(site) as blog:
-        blog.overrides["post.html"] = example.replace(
-            "https://example.org/guide/", host.url
-        ).encode()
-        page.goto(blog.url + "post.html")
-        expect(page.locator("body > output")).to_contain_text("page 3")
 
 
 def test_a_new_service_worker_does_not_take_over_an_open_page(page, host, site):
