@@ -72,7 +72,7 @@ def test_a_bad_file_changes_nothing_and_documents_are_listed_by_title(notes_page
 def test_a_link_that_is_named_after_its_host_shows_that_once(notes_page):
     for title in ("example.org", "Hours"):
         visit = COMMON | {"title": title, "href": "https://example.org/hours"}
-        run_with_module(notes_page, "marks/history.js", "await m.remember(argument)", visit)
+        run_with_module(notes_page, "marks/history.js", "await m.addToHistory(argument)", visit)
         link = notes_page.get_by_role("link", name=title, exact=True)
         expect(link).to_have_text(title.removesuffix("example.org") + "example.org")
 
