@@ -85,8 +85,11 @@ def draw_indexing(sheet: Any) -> Figure:
 
 def draw_recognition(sheet: Any, pack: Pack) -> Figure:
     photo = Shot(sheet, span=130, turn=-20, tilt=30, frame=SQUARE).image()
-    view = schedule(frame := Frame(photo))[0].view(frame)
-    candidate = propose([pack.store], view, QUICK)[0]
+    frame = Frame(photo)
+    views = (each.view(frame) for each in schedule(frame) if each.ink is not Ink.KEYPOINTS)
+    view, candidate = next(
+        (view, candidate) for view in views for candidate in propose([pack.store], view, QUICK)
+    )
     figure, row = panels([photo, *[faded(photo)] * 2], ["Features", "Retrieval", "Alignment"])
     draw_dots(row[0], view.blobs.xy, PINK)
     draw_dots(row[1], view.blobs.xy[candidate.pairs[1]], GREEN)
@@ -135,7 +138,7 @@ def draw_letters(sheet: Any) -> Figure:
     redrawn = Image.fromarray(grey).transform(
         size, Image.Transform.PERSPECTIVE, terms, Image.Resampling.BILINEAR, fillcolor=255
     )
-    figure, row = panels([grey, np.asarray(redrawn)], ["Letters", "Levelled by their sizes"])
+    figure, row = panels([grey, np.asarray(redrawn)], ["Letters", "Rectified by their sizes"])
     draw_dots(row[0], view.blobs.xy, PINK, 16)
     draw_dots(row[1], level.blobs.xy, PINK, 10)
     return figure
