@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -35,13 +36,14 @@ def _video_frames(path: Path, fps: float) -> Iterator[tuple[Grey, float]]:
     with requires_extra("video"):
         import av
 
+    # Before version 19, PyAV fails on metadata that is not UTF-8 unless it is given this option.
+    is_old = int(av.__version__.partition(".")[0]) < 19
+    lenient: dict[str, Any] = {"metadata_errors": "ignore"} if is_old else {}
     start, time = None, -1 / fps
     try:
         with (
             path.open("rb") as file,
-            av.open(
-                file, "r", container_options=_CONTAINER_OPTIONS, metadata_errors="ignore"
-            ) as video,
+            av.open(file, "r", container_options=_CONTAINER_OPTIONS, **lenient) as video,
         ):
             if not video.streams.video:
                 raise SourceError(f"{path}: has no picture; give a video, or a folder of frames.")

@@ -141,6 +141,7 @@ def test_stored_media_must_match_their_suffix(store):
     ids=range(7),
 )
 def test_an_images_format_and_size_come_from_its_bytes(monkeypatch, kind, options, suffix):
+    monkeypatch.setattr("PIL.ImageFile.MAXBLOCK", 1 << 20)  # Pillow 11 needs room for the headers
     data, random_source = picture(kind, **options), random.Random(0)
     for _ in range(100):
         with suppress(ContentError):

@@ -27,7 +27,7 @@ def test_the_old_file_stays_until_the_new_one_is_whole(old):
         file.flush()
         assert old.read_bytes() == b"old"
     assert contents(old.parent) == {"old.pack": b"new"}
-    assert stat.S_IMODE(old.stat().st_mode) == 0o640
+    assert os.name == "nt" or stat.S_IMODE(old.stat().st_mode) == 0o640
 
 
 def test_an_interruption_leaves_the_old_file_and_no_draft(old):

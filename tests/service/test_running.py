@@ -94,7 +94,10 @@ def test_without_the_server_extra_the_error_names_it(pack_path):
     assert (result.returncode, "install the server extra with `" in line) == (2, True)
 
 
-@pytest.mark.skipif(not Path("/proc/thread-self/children").exists(), reason="needs Linux's /proc")
+@pytest.mark.skipif(
+    sys.platform != "linux" or not Path("/proc/thread-self/children").exists(),
+    reason="needs Linux's /proc",
+)
 def test_a_dead_worker_is_replaced(pack_path):
     with search_server(pack_path) as server:
         pid = server.process.pid

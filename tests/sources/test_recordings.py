@@ -62,3 +62,11 @@ def test_a_damaged_video_raises_only_our_own_error(tmp_path, rng):
         except ParagraphError:
             refused += 1
     assert refused
+
+
+def test_metadata_that_is_not_utf_8_is_ignored(tmp_path):
+    write_video(tmp_path / "pen.mp4", [CORNERED], [0])
+    content = (tmp_path / "pen.mp4").read_bytes()
+    assert b"VideoHandler" in content
+    (tmp_path / "pen.mp4").write_bytes(content.replace(b"VideoHandler", b"Vid\xe9oHandler"))
+    assert len(list(read_frames(tmp_path / "pen.mp4"))) == 1
