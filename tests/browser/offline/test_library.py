@@ -17,7 +17,7 @@ from browser.saved_sites import (
     store_note,
     stored_hashes,
 )
-from pack.test_fixture import FIXTURE, printed_from_its_words
+from pack.test_fixture import FIXTURE, render_words_as_bars
 from paragraph_py import Pack
 from paragraph_py.pack import container
 
@@ -158,7 +158,7 @@ def test_saved_items_work_offline_and_unsaved_ones_say_how_to_save_them(
 def test_packs_that_an_earlier_release_stored_still_scan(page, publish, pack):
     released = json.loads(RELEASED.read_bytes())
     photo = encode_image(
-        Image.fromarray(printed_from_its_words(Pack.open(FIXTURE).store, 1)), "PNG"
+        Image.fromarray(render_words_as_bars(Pack.open(FIXTURE).store, 1)), "PNG"
     )
     with Host(publish(pack)) as host:
         page.goto(host.url + "licences.html")
