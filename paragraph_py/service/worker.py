@@ -48,7 +48,8 @@ class SharedSocketServer(uvicorn.Server):
                 time.sleep(ACCEPT_RETRY_SECONDS)
                 continue
             if self.should_exit:
-                return connection.close()
+                connection.close()
+                return
             # If a TLS handshake fails, asyncio closes the connection, and nothing is logged.
             serving = loop.connect_accepted_socket(
                 self._make_protocol, connection, ssl=self.config.ssl
