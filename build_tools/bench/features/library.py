@@ -58,7 +58,10 @@ def _play(work: Workload, view: View, follower: Callable[[Pack], Tracker | Pen])
 def _new_edition(work: Workload, revision: Revision, keep_earlier: bool) -> float:
     pack = work.copy_pack(revision.old_pack)
     with warnings.catch_warnings(action="ignore"):  # which name the pages that have changed
-        return time_call(index, revision.new_pdf, output=pack, add=True, keep_earlier=keep_earlier)
+        options = {"output": pack, "add": True, "keep_earlier": keep_earlier}
+        seconds = time_call(index, revision.new_pdf, **options)
+    require({each.name for each in Pack.open(pack).documents} == {revision.new_pdf.name}, "add")
+    return seconds
 
 
 def _export_svg(work: Workload, marks: Path) -> float:

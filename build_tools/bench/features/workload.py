@@ -4,7 +4,7 @@ import json
 import math
 import shutil
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import cycle, islice
 from pathlib import Path
@@ -58,9 +58,9 @@ class View:
 
 @dataclass(frozen=True)
 class Revision:
-    """A PDF, its pack, and the PDF's next edition, which has the same name."""
+    """A PDF's pack, and the PDF's next edition, which has since been written over it."""
 
-    old_pdf: Path
+    old_pdf: Path  # a copy, in another folder
     old_pack: Path
     new_pdf: Path
 
@@ -199,8 +199,8 @@ class Workload:
     def forms_pack(self) -> Path:
         return self._index([self.forms], "forms.pack")
 
-    def _pack_with(self, hotspots: Path) -> Path:
-        pack = Pack.open(self._first_pack)
+    def _pack_with(self, hotspots: Path, plain_pack: Path) -> Path:
+        pack = Pack.open(plain_pack)
         pack.set_hotspots(hotspots)
         pack.save(path := self.new_path("hotspots.pack"))
         return path
@@ -211,28 +211,33 @@ class Workload:
 
     @cached_property
     def hotspots_pack(self) -> Path:
-        return self._pack_with(self.hotspots_file)
+        return self._pack_with(self.hotspots_file, self._first_pack)
 
     @cached_property
     def model_pack(self) -> Path:
-        return self._pack_with(self.model_hotspot_file)
+        return self._pack_with(self.model_hotspot_file, self._first_pack)
 
     # Editions
+
+    def _revise(self, name: str, old_seeds: list[int], new_seeds: list[int]) -> Revision:
+        path = documents.write_prose(self.new_path(name), old_seeds)
+        old_pdf = Path(shutil.copy(path, self.new_path(name)))
+        old_pack = self._index([path], "revised.pack")
+        # In the same place, or `index --add` would take it for another document of that name.
+        return Revision(old_pdf, old_pack, documents.write_prose(path, new_seeds))
 
     @cached_property
     def book(self) -> Revision:
         """A long document, whose new edition gains a first page and replaces its last."""
         seeds = list(range(BOOK_PAGES * self.scale))
-        old = documents.write_prose(self.new_path("book.pdf"), seeds)
-        new_seeds = [UNKNOWN_SEED, *seeds[:-1], UNKNOWN_SEED + 1]
-        new = documents.write_prose(self.new_path("book.pdf"), new_seeds)
-        return Revision(old, self._index([old], "book.pack"), new)
+        return self._revise("book.pdf", seeds, [UNKNOWN_SEED, *seeds[:-1], UNKNOWN_SEED + 1])
 
     @cached_property
     def revised_first(self) -> Revision:
         """The first document with its hotspots, whose new edition gains a first page."""
-        new = documents.write_prose(self.new_path(FIRST), [UNKNOWN_SEED, *range(DOCUMENT_PAGES)])
-        return Revision(self.first_document, self.hotspots_pack, new)
+        seeds = list(range(DOCUMENT_PAGES))
+        revision = self._revise(FIRST, seeds, [UNKNOWN_SEED, *seeds])
+        return replace(revision, old_pack=self._pack_with(self.hotspots_file, revision.old_pack))
 
     # Views
 
