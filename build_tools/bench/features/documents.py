@@ -13,9 +13,11 @@ from bench.simulators import layouts, models, pdfs
 QUOTE = "old harbour"  # printed on every page of prose, for hotspots to be placed by
 
 
-def _draw_prose(seed: int, pen: Any) -> None:
+def _draw_prose(seed: int, footer: str, pen: Any) -> None:
     pen.prose(seed)
     pen.text(60, 50, f"The {QUOTE}, at https://example.org/harbour")
+    if footer:
+        pen.text(60, 800, footer)
 
 
 def _draw_links(count: int, pen: Any) -> None:
@@ -28,9 +30,9 @@ def _draw_links(count: int, pen: Any) -> None:
         pen.pdf.linkURL(f"https://example.org/{number}", box)
 
 
-def write_prose(path: Path, seeds: Iterable[int]) -> Path:
+def write_prose(path: Path, seeds: Iterable[int], footer: str = "") -> Path:
     """Write a PDF with a page of invented words for each seed."""
-    return pdfs.write_pdf(path, [partial(_draw_prose, seed) for seed in seeds])
+    return pdfs.write_pdf(path, [partial(_draw_prose, seed, footer) for seed in seeds])
 
 
 def write_pictures(path: Path, pages: int) -> Path:

@@ -219,12 +219,14 @@ class Workload:
 
     # Editions
 
-    def _revise(self, name: str, old_seeds: list[int], new_seeds: list[int]) -> Revision:
+    def _revise(
+        self, name: str, old_seeds: list[int], new_seeds: list[int], new_footer: str = ""
+    ) -> Revision:
         path = documents.write_prose(self.new_path(name), old_seeds)
         old_pdf = Path(shutil.copy(path, self.new_path(name)))
         old_pack = self._index([path], "revised.pack")
         # In the same place, or `index --add` would take it for another document of that name.
-        return Revision(old_pdf, old_pack, documents.write_prose(path, new_seeds))
+        return Revision(old_pdf, old_pack, documents.write_prose(path, new_seeds, new_footer))
 
     @cached_property
     def book(self) -> Revision:
@@ -234,9 +236,12 @@ class Workload:
 
     @cached_property
     def revised_first(self) -> Revision:
-        """The first document with its hotspots, whose new edition gains a first page."""
+        """The first document with its hotspots, whose new edition gains a first page and a footer.
+
+        The footer changes every page, so that each hotspot has to be located by its words.
+        """
         seeds = list(range(DOCUMENT_PAGES))
-        revision = self._revise(FIRST, seeds, [UNKNOWN_SEED, *seeds])
+        revision = self._revise(FIRST, seeds, [UNKNOWN_SEED, *seeds], "Second edition")
         return replace(revision, old_pack=self._pack_with(self.hotspots_file, revision.old_pack))
 
     # Views
