@@ -4,7 +4,7 @@ import json
 import math
 import shutil
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import cycle, islice
 from pathlib import Path
@@ -35,6 +35,7 @@ TRIANGLES = 10_000
 CLIP_FRAMES = 24  # also of one stroke of the pen
 FRAME_SIZE = (1280, 720)  # pixels; a photograph has the scale times this area
 
+MAPPED_HOTSPOT_STEP = 11  # mapping is slow, so only one hotspot in so many goes to a new edition
 DOCUMENT_PAGES = 3
 STILLS = 3  # frames of a view that are searched one by one
 RENDERED_FRAMES = 12  # of a view; a clip plays them forwards and backwards
@@ -58,9 +59,9 @@ class View:
 
 @dataclass(frozen=True)
 class Revision:
-    """A PDF, its pack, and the PDF's next edition, which has the same name."""
+    """A PDF's pack, and the PDF's next edition, which has since been written over it."""
 
-    old_pdf: Path
+    old_pdf: Path  # a copy, in another folder
     old_pack: Path
     new_pdf: Path
 
@@ -199,8 +200,8 @@ class Workload:
     def forms_pack(self) -> Path:
         return self._index([self.forms], "forms.pack")
 
-    def _pack_with(self, hotspots: Path) -> Path:
-        pack = Pack.open(self._first_pack)
+    def _pack_with(self, hotspots: Path, plain_pack: Path) -> Path:
+        pack = Pack.open(plain_pack)
         pack.set_hotspots(hotspots)
         pack.save(path := self.new_path("hotspots.pack"))
         return path
@@ -211,28 +212,40 @@ class Workload:
 
     @cached_property
     def hotspots_pack(self) -> Path:
-        return self._pack_with(self.hotspots_file)
+        return self._pack_with(self.hotspots_file, self._first_pack)
 
     @cached_property
     def model_pack(self) -> Path:
-        return self._pack_with(self.model_hotspot_file)
+        return self._pack_with(self.model_hotspot_file, self._first_pack)
 
     # Editions
+
+    def _revise(
+        self, name: str, old_seeds: list[int], new_seeds: list[int], new_footer: str = ""
+    ) -> Revision:
+        path = documents.write_prose(self.new_path(name), old_seeds)
+        old_pdf = Path(shutil.copy(path, self.new_path(name)))
+        old_pack = self._index([path], "revised.pack")
+        # In the same place, or `index --add` would take it for another document of that name.
+        return Revision(old_pdf, old_pack, documents.write_prose(path, new_seeds, new_footer))
 
     @cached_property
     def book(self) -> Revision:
         """A long document, whose new edition gains a first page and replaces its last."""
         seeds = list(range(BOOK_PAGES * self.scale))
-        old = documents.write_prose(self.new_path("book.pdf"), seeds)
-        new_seeds = [UNKNOWN_SEED, *seeds[:-1], UNKNOWN_SEED + 1]
-        new = documents.write_prose(self.new_path("book.pdf"), new_seeds)
-        return Revision(old, self._index([old], "book.pack"), new)
+        return self._revise("book.pdf", seeds, [UNKNOWN_SEED, *seeds[:-1], UNKNOWN_SEED + 1])
 
     @cached_property
     def revised_first(self) -> Revision:
-        """The first document with its hotspots, whose new edition gains a first page."""
-        new = documents.write_prose(self.new_path(FIRST), [UNKNOWN_SEED, *range(DOCUMENT_PAGES)])
-        return Revision(self.first_document, self.hotspots_pack, new)
+        """The first document with some hotspots, whose new edition gains a first page and a footer.
+
+        The footer changes every page, so that each hotspot has to be located by its words.
+        """
+        seeds = list(range(DOCUMENT_PAGES))
+        revision = self._revise(FIRST, seeds, [UNKNOWN_SEED, *seeds], "Second edition")
+        hotspots = json.dumps(self.hotspots[::MAPPED_HOTSPOT_STEP]).encode()
+        pack = self._pack_with(self._write("mapped.json", hotspots), revision.old_pack)
+        return replace(revision, old_pack=pack)
 
     # Views
 
