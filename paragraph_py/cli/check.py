@@ -7,11 +7,7 @@ import json
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from paragraph_py.cli.output import (
-    describe_page,
-    pluralise,
-    print_line,
-)
+from paragraph_py.cli.output import describe_page, pluralise, print_line
 
 if TYPE_CHECKING:
     from paragraph_py.cli.arguments import Commands

@@ -7,10 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from paragraph_py.cli.output import (
-    pluralise,
-    print_status,
-)
+from paragraph_py.cli.output import pluralise, print_status
 from paragraph_py.errors import ParagraphError
 
 if TYPE_CHECKING:

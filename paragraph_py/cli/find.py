@@ -8,12 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from paragraph_py.cli.arguments import StorePaths
-from paragraph_py.cli.output import (
-    BAD_INPUT,
-    describe_page,
-    print_error,
-    print_line,
-)
+from paragraph_py.cli.output import BAD_INPUT, describe_page, print_error, print_line
 from paragraph_py.errors import SourceError
 
 if TYPE_CHECKING:

@@ -9,11 +9,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from paragraph_py.cli.output import (
-    pluralise,
-    print_line,
-    print_status,
-)
+from paragraph_py.cli.output import pluralise, print_line, print_status
 
 if TYPE_CHECKING:
     from paragraph_py.cli.arguments import Commands

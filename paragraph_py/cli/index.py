@@ -9,10 +9,7 @@ from typing import TYPE_CHECKING
 
 from paragraph_py.cli.arguments import StorePaths, integer, usable_cores
 from paragraph_py.cli.check import check_summary
-from paragraph_py.cli.output import (
-    BAD_INPUT,
-    print_status,
-)
+from paragraph_py.cli.output import BAD_INPUT, print_status
 from paragraph_py.cli.packs import print_written, printing_warnings
 from paragraph_py.errors import ParagraphError
 from paragraph_py.options import DEFAULT_METHOD, DETAILS, METHODS

@@ -11,11 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from paragraph_py.cli.arguments import StorePaths
-from paragraph_py.cli.output import (
-    pluralise,
-    print_line,
-    print_status,
-)
+from paragraph_py.cli.output import pluralise, print_line, print_status
 from paragraph_py.options import DEFAULT_METHOD
 
 if TYPE_CHECKING:

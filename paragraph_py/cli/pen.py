@@ -11,10 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from paragraph_py.cli.export import add_output_options, check_outputs, write_outputs
-from paragraph_py.cli.output import (
-    pluralise,
-    print_status,
-)
+from paragraph_py.cli.output import pluralise, print_status
 from paragraph_py.errors import ParagraphError
 
 if TYPE_CHECKING:

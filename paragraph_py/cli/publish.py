@@ -8,14 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from paragraph_py.cli.arguments import StorePaths
-from paragraph_py.cli.output import (
-    print_line,
-    print_status,
-)
-from paragraph_py.cli.settings import (
-    add_setting_options,
-    settings_for_rebuild,
-)
+from paragraph_py.cli.output import print_line, print_status
+from paragraph_py.cli.settings import add_setting_options, settings_for_rebuild
 from paragraph_py.errors import ParagraphError
 
 if TYPE_CHECKING:

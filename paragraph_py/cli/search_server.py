@@ -8,10 +8,7 @@ from pathlib import Path
 
 from paragraph_py.cli.arguments import integer, usable_cores
 from paragraph_py.cli.lan import ALL_ADDRESSES, LOOPBACK, print_phone_instructions
-from paragraph_py.cli.output import (
-    pluralise,
-    print_line,
-)
+from paragraph_py.cli.output import pluralise, print_line
 from paragraph_py.cli.settings import settings_from_options
 from paragraph_py.errors import ParagraphError
 from paragraph_py.extras import requires_extra

@@ -4,9 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from paragraph_py.cli.output import (
-    print_line,
-)
+from paragraph_py.cli.output import print_line
 from paragraph_py.errors import ParagraphError
 from paragraph_py.site.settings import SETTINGS, setting_errors, validate_settings
 

@@ -264,7 +264,7 @@ def test_a_files_outline_leads_to_its_sections(store):
 def test_a_damaged_file_is_refused_in_a_line(pack, rng):
     data = container.to_bytes(pack.store.sections)
     for at in [*rng.integers(0, 700, 20), *rng.integers(len(data) - 9000, len(data), 5)]:
-        spoilt = data[:at] + bytes([data[at] ^ 0x40]) + data[at + 1 :]
-        for bad in (data[:at], spoilt) if data[at] else (data[:at],):  # padding is never read
+        damaged = data[:at] + bytes([data[at] ^ 0x40]) + data[at + 1 :]
+        for bad in (data[:at], damaged) if data[at] else (data[:at],):  # padding is never read
             answer = outline_of(bad)
             assert (answer["failure"], answer["detail"][:8]) == ("pack", "a.pack: ")
