@@ -89,7 +89,7 @@ def test_a_locked_pdf_is_not_called_damaged(paragraph):
 
 @pytest.mark.parametrize("output", ["guide.pdf", "2.jpg", "no/such.pack", ".", "2.jpg/a.pack"])
 def test_index_writes_over_nothing_but_a_pack(paragraph, output):
-    assert f" {output}: " in run_refused(paragraph, "index", "guide.pdf", "-o", output)
+    assert f" {Path(output)}: " in run_refused(paragraph, "index", "guide.pdf", "-o", output)
 
 
 def test_draw_refuses_a_file_as_its_folder(paragraph):
