@@ -28,8 +28,10 @@ def project(matrix: Matrix, points: Points) -> Points:
 
 def area_scales(matrix: Matrix, points: Points) -> Floats:
     """Return the (N,) factors by which a homography scales small areas; negative if it mirrors."""
-    depth = np.maximum(points @ matrix[2, :2] + matrix[2, 2], _HORIZON)
-    scales: Floats = np.linalg.det(matrix) / (depth * depth * depth)
+    (a, b, c), (d, e, f), (g, h, i) = matrix.tolist()
+    determinant = a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g)
+    depth = np.maximum(points @ matrix[2, :2] + i, _HORIZON)
+    scales: Floats = determinant / (depth * depth * depth)
     return scales
 
 

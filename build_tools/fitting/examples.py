@@ -28,7 +28,7 @@ from paragraph_py.recognition.search import Search
 from paragraph_py.sources.images.source import read_photo
 from paragraph_py.verification.measurements import Measurements
 from paragraph_py.verification.model import kind_of
-from paragraph_py.verification.verifier import ScoredFit
+from paragraph_py.verification.scoring import ScoredFit
 
 # "aligned" is any fit that puts the true page in its place, and "true" the last word on that page.
 # "chance" and "sibling" are fits of other pages, which lack the paired print or have it.
@@ -129,9 +129,9 @@ def _at_pairs(query: Query, fit: Fit) -> Query:
     return replace(query, points=np.hstack([xy, on_page.clip(-1e4, 1e4)]))
 
 
-def _shared(query: Query, finding: ScoredFit) -> float:
-    name = finding.layer.page.name
-    return shared_print(query, name.document, name.page, finding.fit.warp.page_to_frame)
+def _shared(query: Query, scored: ScoredFit) -> float:
+    name = scored.layer.page.name
+    return shared_print(query, name.document, name.page, scored.fit.warp.page_to_frame)
 
 
 def examples(pack: Pack, query: Query) -> Iterator[Example]:
@@ -152,32 +152,32 @@ def examples(pack: Pack, query: Query) -> Iterator[Example]:
         search = Search([pack.store], Frame(image))
         search.finish()
 
-    def labelled(finding: ScoredFit, label: Label) -> Iterator[Example]:
-        layer, name = finding.layer, finding.layer.page.name
+    def labelled(scored: ScoredFit, label: Label) -> Iterator[Example]:
+        layer, name = scored.layer, scored.layer.page.name
         described = f"{source} as {name.document} {name.page}"
         # Tracking has no time to look in place, so the same fit is an example without that too.
-        glanced = [ScoredFit.from_view(layer, finding.fit)] if finding.evidence.in_place else []
-        for evidence in (each.evidence for each in (finding, *glanced)):
+        glanced = [ScoredFit.from_view(layer, scored.fit)] if scored.evidence.in_place else []
+        for evidence in (each.evidence for each in (scored, *glanced)):
             kind = kind_of(layer, evidence)
             yield Example(kind, label, evidence.measurements, described, not len(query.points))
 
-    for finding in weighed:
-        name, fit = finding.layer.page.name, finding.fit
+    for scored in weighed:
+        name, fit = scored.layer.page.name, scored.fit
         if (name.document, name.page) == (query.document, query.page):
             if len(fit) > 2 * MIN_PAIRS and _is_placed(query, fit):
-                yield from labelled(finding, "aligned")
+                yield from labelled(scored, "aligned")
         elif query.document and not len(query.points):
             continue  # a real photograph may have another indexed page in it, or behind it
-        elif len(fit) < PHRASE or _shared(_at_pairs(query, fit), finding) < 0.5:
-            yield from labelled(finding, "chance")
-        elif _shared(query, finding) < TWIN_SHARE:
-            yield from labelled(finding, "sibling")
-    for hypothesis in (*(each.hypothesis for each in search.detections), *search.refused):
+        elif len(fit) < PHRASE or _shared(_at_pairs(query, fit), scored) < 0.5:
+            yield from labelled(scored, "chance")
+        elif _shared(query, scored) < TWIN_SHARE:
+            yield from labelled(scored, "sibling")
+    for hypothesis in (*(each.hypothesis for each in search.detections), *search.rejections):
         name = hypothesis.page.name
         is_true = (name.document, name.page) == (query.document, query.page)
-        for finding in (
-            hypothesis.telling if is_true and _is_placed(query, hypothesis.best.fit) else ()
+        for scored in (
+            hypothesis.checked if is_true and _is_placed(query, hypothesis.best.fit) else ()
         ):
-            yield from labelled(finding, "true")
-            for again in filter(None, (sibling(finding.fit, rng) for _ in range(SIBLINGS))):
-                yield from labelled(ScoredFit.of(finding.layer, again), "replaced")
+            yield from labelled(scored, "true")
+            for again in filter(None, (sibling(scored.fit, rng) for _ in range(SIBLINGS))):
+                yield from labelled(ScoredFit.of(scored.layer, again), "replaced")

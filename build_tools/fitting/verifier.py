@@ -23,17 +23,20 @@ from paragraph_py.verification.model import WEIGHTS_FILE
 # The measurements that each question may use, and the sign that its weight must have. The signs
 # keep the model sensible on views unlike any that it was fitted to.
 SIGNS = {
-    "shared": {"constant": 0, "miss": -1, "bent": -1}
+    "shared": {"constant": 0, "error": -1, "bent": -1}
     | dict.fromkeys(("pairs", "distinct", "recall", "precision", "local_recall"), 1)
-    | {"likeness": 1, "varied": 1, "breadth": 1},
-    "intact": {"constant": 0, "likeness": -1}
-    | dict.fromkeys(("passage", "flat_passage", "sure_passage", "replaced", "surely_replaced"), -1)
-    | dict.fromkeys(("enclosed_replaced", "enclosed_passage"), -1)
-    | dict.fromkeys(("local_replaced", "extent", "miss", "squeeze", "scanned"), 1),
+    | {"similarity": 1, "capped_similarity": 1, "breadth": 1},
+    "intact": {"constant": 0, "similarity": -1}
+    | dict.fromkeys(
+        ("worst_region", "flat_worst_region", "sure_worst_region", "replaced", "surely_replaced"),
+        -1,
+    )
+    | dict.fromkeys(("enclosed_replaced", "enclosed_worst_region"), -1)
+    | dict.fromkeys(("local_replaced", "extent", "error", "foreshortened", "scanned"), 1),
 }
 RIDGE = 0.08  # for each square of a weight, with measurements in standard deviations
 # These are rare here, so a few hard frames would let them excuse any change. They get more ridge.
-EXCUSES = ("scanned", "squeeze")
+EXCUSES = ("scanned", "foreshortened")
 # This weight is set, not fitted. A stranger that shares only a heading or two comes once in some
 # hundreds of frames, which is too seldom to learn from.
 MISMATCH = -80.0
@@ -62,7 +65,7 @@ ANSWERS = {
 def fitted(examples: Sequence[Example], question: str) -> dict[str, float]:
     """The weights of one question, for one kind of layer."""
     signs, answers = SIGNS[question], ANSWERS[question]
-    if (examples[0].kind, question) == ("spots", "intact"):
+    if (examples[0].kind, question) == ("picture blobs", "intact"):
         # Spots of one picture seldom clash with another's, so it tells that they are not found.
         signs = {"constant": 0, "recall": 1, "precision": 1}
         answers = {"true": Answer(True, 1.0, 0.05), "sibling": Answer(False, 1.0, 0.05)}

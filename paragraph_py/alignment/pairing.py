@@ -110,14 +110,15 @@ class KeypointPairing(Pairing):
     points: Keypoints
 
     @cached_property
-    def _seen(self) -> Keypoints:
+    def seen(self) -> Keypoints:
+        """The view's keypoints."""
         assert isinstance(self.view.blobs, Keypoints)
         return self.view.blobs
 
     @cached_property
     def code_matches(self) -> Pairs:
         """Every two keypoints with similar codes, wherever they lie; the most similar last."""
-        ours, theirs = self.points.codes, self._seen.codes
+        ours, theirs = self.points.codes, self.seen.codes
         first, second = (codes[:, :2].copy().view(np.uint64) for codes in (ours, theirs))
         near = (np.bitwise_count(first ^ second.T) <= MAX_PREFIX_HAMMING).reshape(-1).nonzero()[0]
         points, blobs = np.divmod(near, max(len(theirs), 1))
@@ -127,7 +128,7 @@ class KeypointPairing(Pairing):
 
     @cached_property
     def _noise(self) -> Floats:
-        return self._seen.sigma + np.sqrt(self._seen.areas / AREA) / 2
+        return self.seen.sigma + np.sqrt(self.seen.areas / AREA) / 2
 
     def noise(self, blobs: Indices) -> Floats:
         return self._noise[blobs]
@@ -138,14 +139,14 @@ class KeypointPairing(Pairing):
     def _near(self, predicted: Points, areas: Floats, matrix: Matrix, reach: float) -> Pairs:
         points, blobs = self.code_matches
         for axis in (0, 1):  # the first leaves few for the second
-            apart = np.abs(predicted[:, axis][points] - self._seen.xy[:, axis][blobs])
+            apart = np.abs(predicted[:, axis][points] - self.seen.xy[:, axis][blobs])
             near = (apart < (reach * self._noise)[blobs]).nonzero()[0]
             points, blobs = points[near], blobs[near]
-        ratios = areas[points] / self._seen.areas[blobs]
+        ratios = areas[points] / self.seen.areas[blobs]
         here, turn = self.points.xy[points], code_angles(self.points.codes[points])
         ahead = here + self.points.sigma * np.stack([np.cos(turn), np.sin(turn)], axis=1)
         dx, dy = (project(matrix, ahead) - project(matrix, here)).T
-        kept = np.cos(np.arctan2(dy, dx) - code_angles(self._seen.codes[blobs])) > MIN_COSINE
+        kept = np.cos(np.arctan2(dy, dx) - code_angles(self.seen.codes[blobs])) > MIN_COSINE
         kept &= (ratios < KEYPOINT_AREA_RATIO) & (ratios > 1 / KEYPOINT_AREA_RATIO)
         # Each point keeps its most similar keypoint, since that is written last.
         partners = np.full(len(self.points), -1, np.intp)

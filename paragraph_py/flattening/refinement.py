@@ -18,7 +18,7 @@ from paragraph_py.features.pyramid import Pyramid
 from paragraph_py.flattening.unwarp import unwarped
 from paragraph_py.geometry import IDENTITY, Points
 from paragraph_py.pack.page import Page, PageLayer
-from paragraph_py.verification.verifier import SURE, ScoredFit
+from paragraph_py.verification.scoring import SURE, ScoredFit
 from paragraph_py.verification.views import align
 
 ROUNDS = 3

@@ -23,7 +23,7 @@ from paragraph_py.recognition.schedule import close_range_schedule
 from paragraph_py.tracking.flow import Thumbnail
 from paragraph_py.tracking.multi_page import FrameResult, MultiPageTracker, TrackState
 from paragraph_py.tracking.tracker import checked_time
-from paragraph_py.verification.verifier import ScoredFit
+from paragraph_py.verification.scoring import ScoredFit
 
 if TYPE_CHECKING:
     from paragraph_py.api import Pack

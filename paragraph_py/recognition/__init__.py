@@ -1,1 +1,1 @@
-"""A frame to matches."""
+"""Recognition: from a frame to its matches. `search` is the pipeline, and `schedule` drives it."""

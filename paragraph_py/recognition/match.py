@@ -1,8 +1,9 @@
-"""What a search gives back."""
+"""The results of recognition: `Match` and `Result`."""
 
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -13,7 +14,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.frame import Frame
-from paragraph_py.geometry import Floats, Mask, Matrix, Points
+from paragraph_py.geometry import Floats, Mask, Matrix, Points, lattice, project, within
+from paragraph_py.options import SPREAD_DASH
 from paragraph_py.pack.page import Page
 from paragraph_py.pack.page import PageName as PageName
 
@@ -23,6 +25,8 @@ if TYPE_CHECKING:  # content is imported on first use, so that the engine starts
     from paragraph_py.pack.store import Store
 
 _CORNERS = np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]], np.float64)
+_LATTICE = lattice(0.05, 0.95, 12)
+MOSTLY = 0.65  # of the paper in view, which one half of a spread needs to be named alone
 EDGE_STEPS = 8  # points along each edge of a bent page's outline
 FAR = 1e5  # pixels; a corner behind the camera is drawn no further out than this
 
@@ -66,15 +70,15 @@ class Match:
         return bool(self.alternatives)
 
     def to_frame(self, xy: ArrayLike) -> Points:
-        """Take (N, 2) places on the page to the frame's pixels, following any curl."""
+        """Map (N, 2) points on the page to the frame's pixels, following any curl."""
         return self.warp.to_frame(_points(xy))
 
     def to_page(self, xy: ArrayLike) -> Points:
-        """Take (N, 2) pixels of the frame to the page, following any curl."""
+        """Map (N, 2) pixels of the frame to the page, following any curl."""
         return self.warp.to_page(_points(xy))
 
     def pose(self, focal: float | None = None) -> Floats:
-        """Place the page in space; for a bent page, the nearest flat one.
+        """Return the page's pose in space; for a bent page, that of the nearest flat one.
 
         Args:
             focal: the camera's focal length, in the frame's pixels. By default it is estimated.
@@ -93,7 +97,7 @@ class Match:
     def flatten(
         self, image: str | os.PathLike[str] | NDArray[np.uint8], dpi: float = 150
     ) -> NDArray[np.uint8]:
-        """Give the whole page back flat, upright and evenly lit, and white where out of view.
+        """Return the whole page flat, upright and evenly lit, and white where it is out of view.
 
         Args:
             image: the one that the page was found in, as a path or an array.
@@ -116,8 +120,8 @@ class Match:
         return flatten(Page(self.store, self.index), self.warp, photo, dpi)
 
     @cached_property
-    def _reading(self) -> tuple[list[Word], list[int]]:
-        """The page's words, and the places of those whose middle is in the frame."""
+    def _words_in_view(self) -> tuple[list[Word], list[int]]:
+        """The page's words, and the indices of those whose middle is in the frame."""
         from paragraph_py.content.pages import page_words
 
         words = [] if self.store is None else page_words(self.store, self.index)
@@ -129,7 +133,7 @@ class Match:
     @property
     def words(self) -> list[Word]:
         """The words in view, in reading order: strings that also have a `rect` on the page."""
-        words, seen = self._reading
+        words, seen = self._words_in_view
         return [words[place] for place in seen]
 
     @property
@@ -137,7 +141,7 @@ class Match:
         """The words in view as lines of text, with hyphenated words made whole."""
         from paragraph_py.content.words import join_words
 
-        return join_words(*self._reading)
+        return join_words(*self._words_in_view)
 
     @cached_property
     def hotspots(self) -> list[Hotspot]:
@@ -145,11 +149,13 @@ class Match:
         from paragraph_py.content.pages import page_hotspots
 
         hotspots = [] if self.store is None else page_hotspots(self.store, self.index).shown
-        seen = iter(self._reach_frame([rect for each in hotspots for rect in each.rects]).tolist())
+        seen = iter(
+            self._overlap_frame([rect for each in hotspots for rect in each.rects]).tolist()
+        )
         return [each for each in hotspots if sum(islice(seen, len(each.rects)))]
 
-    def _reach_frame(self, rects: list[Rect]) -> Mask:
-        """(N,) whether rectangles on the page meet the frame: no side of either parts them."""
+    def _overlap_frame(self, rects: list[Rect]) -> Mask:
+        """Mark the rectangles on the page that overlap the frame (a separating axis test)."""
         boxes = np.reshape(rects, (-1, 2, 2))
         corners = boxes[:, :1] + _CORNERS * (boxes[:, 1:] - boxes[:, :1])
         quads = self.to_frame(corners).reshape(-1, len(_CORNERS), 2)
@@ -160,7 +166,7 @@ class Match:
         return ~(beside | np.any(np.all(inward <= 0, axis=2), axis=1))
 
     def outline(self) -> Points:
-        """(N, 2) the paper's edge in the frame, clockwise from its top left."""
+        """Return (N, 2) points along the paper's edge in the frame, clockwise from its top left."""
         steps = 1 if self.warp.bend is None else EDGE_STEPS
         along = np.arange(steps)[:, None] / steps
         edge = _CORNERS[:-1, None] + (_CORNERS[1:] - _CORNERS[:-1])[:, None] * along
@@ -169,7 +175,7 @@ class Match:
         return xy * (FAR / np.maximum(np.abs(xy).max(axis=1, keepdims=True), FAR))
 
     def as_json(self) -> dict[str, Any]:
-        """Plain values, as `paragraph find --json` prints them."""
+        """Return plain values, as `paragraph find --json` prints them."""
         return {
             "document": self.document,
             "page": self.page,
@@ -186,6 +192,42 @@ class Match:
         }
 
 
+def _label_in_view(page: Page, warp: Warp, frame: Frame) -> str:
+    """Return a page's label; for a spread, that of the printed page that is mostly in view."""
+    label = page.name.label
+    if not (page.document.spreads and SPREAD_DASH in label):
+        return label
+    x, y = project(np.linalg.inv(warp.page_to_frame), _LATTICE * frame.size).T
+    x = x[within(np.stack([x, y], axis=1), page.size)]
+    on_right = np.count_nonzero(x > page.size[0] / 2)
+    left, _, right = label.partition(SPREAD_DASH)
+    return (
+        right if on_right > MOSTLY * len(x) else left if on_right < (1 - MOSTLY) * len(x) else label
+    )
+
+
+def make_match(
+    page: Page,
+    warp: Warp,
+    inliers: int,
+    alternatives: Iterable[Page],
+    confidence: float,
+    frame: Frame,
+) -> Match:
+    """Build the public `Match` for a page that a warp puts in a frame."""
+    name = page.name
+    others = dict.fromkeys(other.name for other in alternatives if other.name != name)
+    return Match(
+        *(name.document, name.page, _label_in_view(page, warp, frame), page.document.title),
+        *(inliers, page.size, warp, tuple(others)),
+        confidence=confidence,
+        store=page.store,
+        index=page.index,
+        frame_size=frame.size,
+        trim=page.document.trim(name.page),
+    )
+
+
 @dataclass(frozen=True)
 class Result:
     """The pages in a frame, best first, or why there are none."""
@@ -196,7 +238,7 @@ class Result:
     similar: list[PageName] = field(default_factory=list)  # resemble the view, but are not it
 
     def as_json(self) -> dict[str, Any]:
-        """Plain values, as `paragraph find --json` prints them."""
+        """Return plain values, as `paragraph find --json` prints them."""
         matches = [match.as_json() for match in self.matches]
         return {
             "ms": round(self.ms, 2),

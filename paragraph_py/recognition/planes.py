@@ -1,4 +1,4 @@
-"""Guesses at how the paper lies, by which a frame is redrawn before any page is known."""
+"""Guesses at the paper's plane, by which a frame is rectified before any page is known."""
 
 from __future__ import annotations
 
@@ -23,16 +23,17 @@ def _unit(radians: float) -> np.ndarray:
 
 
 class SteepPlane(NamedTuple):
-    """Print that leans steeply.
+    """Print that is tilted steeply.
 
-    Far letters run together, so their sizes show which way it leans, roughly, but not how much.
+    Distant letters run together, so their sizes show roughly which way it is tilted, but not how
+    much.
     """
 
     letters: ScaleLevel  # at which they are measured
     turn: float  # degrees from that way
 
     def in_frame(self, frame: Frame) -> tuple[Matrix, Points]:
-        """The map from the frame to the plane, and (N, 2) places there that are worth drawing."""
+        """Return the map from the frame to the plane, and (N, 2) plane points to include."""
         letters = frame.view(self.letters, Ink.LETTERS).blobs
         x, y = estimate_tilt(letters, *frame.size) if len(letters) >= MIN_LETTERS else (0, 1)
         slope = STEEP * _unit(math.atan2(y, x) + math.radians(self.turn))
@@ -43,7 +44,7 @@ class SteepPlane(NamedTuple):
 class CentralCrop(NamedTuple):
     """A picture in the middle of the frame, whose surroundings would take most of the keypoints.
 
-    Nothing in a picture shows how it leans, so any slant is a blind guess, without perspective.
+    Nothing in a picture shows its tilt, so any stretch is a blind guess, without perspective.
     """
 
     share: float  # of the frame's width and height
@@ -51,7 +52,7 @@ class CentralCrop(NamedTuple):
     direction: float = 0.0  # degrees, of the stretch
 
     def in_frame(self, frame: Frame) -> tuple[Matrix, Points]:
-        """See `SteepPlane`."""
+        """Return the map from the frame to the plane, and (N, 2) plane points to include."""
         along = np.append(_unit(math.radians(self.direction)), 0)
         matrix = np.eye(3) + (self.stretch - 1) * np.outer(along, along)
         return matrix, project(matrix, ((_LATTICE - 0.5) * self.share + 0.5) * frame.size)

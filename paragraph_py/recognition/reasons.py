@@ -1,4 +1,4 @@
-"""Why a frame had no match, in words that say what to do."""
+"""The reasons why a frame had no match, each with advice on what to do."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ class Reason(str):
         return reason
 
 
-# Each is said of a photo as well as of a video.
+# Each must suit a photograph as well as a video.
 TOO_DARK = Reason.of("tooDark", "Too dark. Turn on a light, or move out of the shadow.")
 TOO_BLURRED = Reason.of(
     "tooBlurred", "Too blurred. Try again from a little further back, with the camera steady."
@@ -49,13 +49,13 @@ def another_version(label: str) -> Reason:
 
 
 def _upper_quantile(values: NDArray[np.integer], share: float) -> float:
-    """The value that this share of some small whole numbers reach."""
+    """Return the value that this share of some small whole numbers reach."""
     counts = np.bincount(values.reshape(-1), minlength=1)[::-1].cumsum()
     return float(len(counts) - 1 - counts.searchsorted(share * counts[-1]))
 
 
 def explain_no_match(frame: Frame) -> str:
-    """Tell darkness, blur, bare paper and an unknown page apart."""
+    """Return the reason: darkness, blur, bare paper or an unknown page."""
     level = (max(frame.width, frame.height) // SIDE).bit_length()
     grey = frame.pyramid.grey(level).astype(np.int16)
     paper = _upper_quantile(grey[::4, ::4], 0.02)

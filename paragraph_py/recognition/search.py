@@ -1,9 +1,13 @@
-"""From a frame to its pages: propose, align and verify, in one way of looking after another."""
+"""The recognition pipeline: propose candidates, align them, verify them and disambiguate.
+
+`Search.finish` runs the attempts of the `schedule` in turn. Each attempt takes one view of the
+frame through `Search.find_in`.
+"""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import islice
@@ -17,13 +21,13 @@ from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import SPECK_AREA, Blobs, Ink
 from paragraph_py.features.frame import Frame
-from paragraph_py.geometry import Matrix, lattice, project, within
-from paragraph_py.options import SPREAD_DASH
+from paragraph_py.geometry import Matrix
 from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition import reasons
 from paragraph_py.recognition.competitors import find_competitors, is_reprint
-from paragraph_py.recognition.match import Match, Result
+from paragraph_py.recognition.match import Match, Result, make_match
+from paragraph_py.recognition.rejections import RETRY_GAIN, Rejections
 from paragraph_py.recognition.schedule import (
     LIKELY_ATTEMPTS,
     STANDARD,
@@ -34,82 +38,37 @@ from paragraph_py.recognition.schedule import (
 from paragraph_py.retrieval.candidates import Candidate, propose
 from paragraph_py.retrieval.votes import RetrievalOptions
 from paragraph_py.verification.disambiguation import Detection, disambiguate
-from paragraph_py.verification.verifier import (
-    ACCEPTED,
-    SURE,
-    Hypothesis,
-    ScoredFit,
-    cross_check,
-    score_best_shape,
-    verify,
-)
+from paragraph_py.verification.hypothesis import ACCEPTED, Hypothesis
+from paragraph_py.verification.scoring import SURE, ScoredFit, score_best_shape
+from paragraph_py.verification.verifier import cross_check, verify
 
 MAX_PAGES = 6  # in one frame
-MIN_START = 8  # pairs; no page has been verified from fewer
-RETRY_GAIN = 1.25  # times the pairs of a start on the same layer that has been turned down
-OUTDONE = 1.5  # times the pairs of a page, in one that may be in its place
+MIN_PAIRS_TO_VERIFY = 8  # no page has been verified from fewer
 MIRRORED_ATTEMPTS = 2
-MOSTLY = 0.65  # of the paper in view
-_LATTICE = lattice(0.05, 0.95, 12)
+MIRRORED_SUPPORT = 15  # of a candidate in flipped blobs, before the pixels are flipped too
 MIN_REST = (25, 70)  # blobs, or keypoints, beside the pages found, before another is sought there
 
 
 def _is_too_sparse(blobs: Blobs) -> bool:
-    """Whether there is too little for a page. The grain of a desk gives mostly specks."""
+    """Whether there are too few features for a page. The grain of a desk gives mostly specks."""
     if blobs.ink is Ink.KEYPOINTS:
         return len(blobs) < MIN_REST[1]
     return int(np.count_nonzero(blobs.areas > SPECK_AREA * blobs.sigma**2)) < MIN_REST[0]
 
 
-def _label_in_view(page: Page, warp: Warp, frame: Frame) -> str:
-    """A page's label. Of a spread's two printed pages, it names the one that is mostly in view."""
-    label = page.name.label
-    if not (page.document.spreads and SPREAD_DASH in label):
-        return label
-    x, y = project(np.linalg.inv(warp.page_to_frame), _LATTICE * frame.size).T
-    x = x[within(np.stack([x, y], axis=1), page.size)]
-    on_right = np.count_nonzero(x > page.size[0] / 2)
-    left, _, right = label.partition(SPREAD_DASH)
-    return (
-        right if on_right > MOSTLY * len(x) else left if on_right < (1 - MOSTLY) * len(x) else label
-    )
-
-
-def make_match(
-    page: Page,
-    warp: Warp,
-    inliers: int,
-    alternatives: Iterable[Page],
-    confidence: float,
-    frame: Frame,
-) -> Match:
-    """Say where a page is in a frame."""
-    name = page.name
-    others = dict.fromkeys(other.name for other in alternatives if other.name != name)
-    return Match(
-        *(name.document, name.page, _label_in_view(page, warp, frame), page.document.title),
-        *(inliers, page.size, warp, tuple(others)),
-        confidence=confidence,
-        store=page.store,
-        index=page.index,
-        frame_size=frame.size,
-        trim=page.document.trim(name.page),
-    )
-
-
 class Search:
     """The search of one frame.
 
-    It notes what it has learned of a page only when all the bytes for that have been read. So if a
-    call raises for want of a pack's bytes, it can be made again once they are there.
+    It records what it has learned of a page only once all the bytes for that have been read. So
+    if a call raises because a pack's bytes are not downloaded yet, it can simply be made again.
 
     Attributes:
-        verdicts: the pages accepted so far.
-        refused: the pages that have been turned down, once for each place where one was tried.
+        detections: the pages accepted so far.
+        rejections: the pages rejected so far.
         placed: other pages that are known to be in the frame, with their warps.
-        rivals: the pages that have been compared, with their warps.
-        ties: pages that an earlier frame could not tell apart, each with its map to one plane.
-            They are compared again, even if no key now leads to them.
+        compared: the pages that have been compared with competitors, with their warps.
+        ties: groups of pages that an earlier frame could not tell apart, each page with its map
+            to one plane. They are compared again, even if no key now leads to them.
         has_room: whether the last view had as much print beside the pages as on one of them.
     """
 
@@ -117,179 +76,22 @@ class Search:
         self._start = time.perf_counter()
         self.stores, self.frame = stores, frame
         self.detections: list[Detection] = []
+        self.rejections = Rejections()
         self.placed: list[tuple[Page, Warp]] = []
-        self.rivals: dict[Page, Warp] = {}
+        self.compared: dict[Page, Warp] = {}
         self.ties: list[dict[Page, Matrix]] = []
-        self.refused: list[Hypothesis] = []
-        self._started: dict[PageLayer, int] = {}  # the most pairs that each was verified from
-        # Look-alikes that were compared, and a fit in a place that showed none of them.
-        self._ruled_out: list[tuple[set[Page], Fit]] = []
-        self._made = 0  # attempts of the schedule
         self.has_room = False
-
-    def _taken(self) -> list[tuple[Page, Warp]]:
-        return [*self.placed, *((each.page, each.fit.warp) for each in self.detections)]
-
-    def _is_free(self, fit: Fit) -> bool:
-        return not any(fit.overlaps(page.size, warp) for page, warp in self._taken())
-
-    def is_refuted(self, page: Page) -> bool:
-        """Whether the frame surely shows other print in place of a page's."""
-        return any(each.page == page and each.is_refuted(1 - ACCEPTED) for each in self.refused)
-
-    def _known(self, finding: ScoredFit) -> Hypothesis:
-        """What earlier looks have shown of a finding's page in that same place."""
-        return next((h for h in self.refused if h.is_at(finding)), Hypothesis(finding.layer.page))
-
-    def _rivals_of(
-        self, hypothesis: Hypothesis, candidates: Sequence[Candidate]
-    ) -> dict[Page, Warp]:
-        page, warp = hypothesis.page, hypothesis.best.fit.warp
-        rivals = {
-            other: Warp(warp.page_to_frame @ np.linalg.inv(tie[page]) @ to_plane)
-            for tie in self.ties
-            if page in tie
-            for other, to_plane in tie.items()
-            if other != page
-        } | find_competitors(self.stores, hypothesis, candidates)
-        self.rivals |= {**rivals, page: warp}
-        return rivals
-
-    def _judge(self, first: ScoredFit, candidates: Sequence[Candidate]) -> bool:
-        """Verify a page, and accept it or a near-duplicate that does better, or neither."""
-        page, earlier = first.layer.page, self._known(first)
-        hypothesis = verify(self.frame, earlier, first)
-        # Even a page that is turned down may lead, through its rivals, to the right one.
-        likely = hypothesis.shared >= ACCEPTED
-        rivals = self._rivals_of(hypothesis, candidates) if likely else {}
-        verdict = disambiguate(self.frame, hypothesis, rivals) if rivals else Detection(hypothesis)
-        if verdict is None or verdict.page != page:
-            hypothesis = replace(hypothesis, outvoted=True)
-        if verdict and verdict.page != page:
-            known = self._known(verdict.hypothesis.best)
-            if known.findings:
-                merged = reduce(Hypothesis.including, verdict.hypothesis.findings, known)
-                merged = replace(merged, both=merged.both or verdict.hypothesis.both)
-                verdict = replace(verdict, hypothesis=cross_check(self.frame, merged))
-        self.refused = [*(each for each in self.refused if each is not earlier), hypothesis]
-        if verdict is None:
-            self._ruled_out.append(({page, *rivals}, hypothesis.best.fit))
-        elif verdict.hypothesis.is_accepted and not self._is_outdone(verdict):
-            self.refused = [
-                each for each in self.refused if not each.is_at(verdict.hypothesis.best)
-            ]
-            self._accept(verdict)
-            return True
-        return False
-
-    def _is_ruled_out(self, page: Page, fit: Fit) -> bool:
-        """Whether a view as good has shown that print to be of the page's template, and no more.
-
-        To compare many look-alikes again and again would let one through by chance.
-        """
-        return any(
-            page in pages
-            and len(fit) < RETRY_GAIN * len(other)
-            and fit.overlaps(page.size, other.warp)
-            for pages, other in self._ruled_out
-        )
-
-    def _is_outdone(self, verdict: Detection) -> bool:
-        """Whether a page that only just fell short explains far more of the same print."""
-        return self._is_ruled_out(verdict.page, verdict.fit) or any(
-            other.page != verdict.page
-            and other.confidence > 0.5
-            and len(other.best.fit) > OUTDONE * len(verdict.fit)
-            and verdict.fit.overlaps(other.page.size, other.best.fit.warp)
-            for other in self.refused
-        )
-
-    def _accept(self, new: Detection) -> None:
-        """Add a page. Of two that claim each other's print, the one that explains more stays."""
-        clashing = [
-            each
-            for each in self.detections
-            if each.fit.overlaps(new.page.size, new.fit.warp)
-            and new.fit.overlaps(each.page.size, each.fit.warp)
-        ]
-        best = max([*clashing, new], key=lambda each: each.hypothesis.best.odds.shared)
-        self.detections = [*(each for each in self.detections if each not in clashing), best]
-
-    def _find_one(self, view: BlobSet, options: RetrievalOptions) -> bool:
-        """Accept the first of a view's best few candidates that is borne out."""
-        taken = {page for page, _ in self._taken()}
-        candidates = [
-            each for each in propose(self.stores, view, options) if each.page not in taken
-        ]
-        for candidate in candidates[: options.candidates]:
-            layer, fit = candidate.layer, candidate.fit
-            needed = max(MIN_START, RETRY_GAIN * self._started.get(layer, 0))
-            if len(fit) >= needed and self._is_free(fit):
-                accepted = self._judge(score_best_shape(layer, fit, candidate.pairs), candidates)
-                self._started[layer] = len(fit)
-                if accepted:
-                    return True
-        return False
-
-    def find_in(self, view: BlobSet, options: RetrievalOptions = STANDARD) -> None:
-        """Find a view's pages one by one, each in what the others leave of it."""
-        while len(taken := self._taken()) < MAX_PAGES:
-            rest = view
-            if taken:
-                xy = view.in_frame(view.blobs.xy)
-                rest = view.subset(~np.any([w.covers(page.size, xy) for page, w in taken], axis=0))
-                self.has_room = len(rest) * len(taken) > len(view) - len(rest)
-            if (taken and _is_too_sparse(rest.blobs)) or not self._find_one(rest, options):
-                break
-        reprints = [v for v in self.detections if is_reprint(self.frame, v.hypothesis, taken)]
-        for verdict in reprints:
-            self.detections.remove(verdict)
-            self.refused.append(replace(verdict.hypothesis, outvoted=True))
-
-    def attempt(self, attempt: Attempt) -> bool:
-        """Look at the frame in one way, and say whether any page has now been found."""
-        if attempt.suits(self.stores):
-            view = attempt.view(self.frame)
-            self.find_in(view, attempt.options_for(view))
-        return bool(self.detections)
-
-    def review(self, lock: ScoredFit) -> None:
-        """Judge a page that tracking has placed, and failing it the view's other candidates."""
-        if not self._judge(lock, propose(self.stores, lock.fit.view, STANDARD)):
-            self.find_in(lock.fit.view)
-
-    def similar(self) -> list[Page]:
-        """The pages of which the frame shows another version, the likest first."""
-        versions = [h for h in self.refused if h.is_similar and self._is_free(h.best.fit)]
-        versions.sort(key=lambda each: -each.best.odds.shared)
-        return list(dict.fromkeys(each.page for each in versions))
-
-    def reason(self) -> str:
-        """Why no page was found."""
-        if similar := self.similar():
-            return reasons.another_version(similar[0].name.label)
-        return reasons.explain_no_match(self.frame)
-
-    def is_mirrored(self) -> bool:
-        """Whether a page is found, without much effort, in the frame's mirror image."""
-        search = Search(self.stores, self.frame.mirrored)
-        return any(map(search.attempt, schedule(self.frame)[:MIRRORED_ATTEMPTS]))
-
-    def _match(self, verdict: Detection) -> Match:
-        fit, confidence = verdict.fit, verdict.hypothesis.confidence
-        warp = fit_shape(fit, VISIBLY_WARPED).warp
-        return make_match(
-            verdict.page, warp, len(fit), verdict.alternatives, confidence, self.frame
-        )
+        self._verified_pairs: dict[PageLayer, int] = {}  # the most that each was verified from
+        self._attempts_made = 0
 
     def finish(self) -> Result:
-        """Make every attempt that it takes. If a pack's bytes are absent, call again to go on."""
-        for attempt in islice(useful_attempts(self.frame), self._made, None):
+        """Make as many attempts as are needed. After missing bytes, call it again to go on."""
+        for attempt in islice(useful_attempts(self.frame), self._attempts_made, None):
             found = self.attempt(attempt)
-            self._made += 1
+            self._attempts_made += 1
             # Pages that are small in the frame, such as cards, may each need another attempt.
             if (found and not self.has_room) or (
-                self._made >= LIKELY_ATTEMPTS and (found or self.similar())
+                self._attempts_made >= LIKELY_ATTEMPTS and (found or self.similar())
             ):
                 break
         matches = sorted(
@@ -300,6 +102,141 @@ class Search:
         if not matches:
             reason = reasons.MIRRORED if not similar and self.is_mirrored() else self.reason()
         return Result(matches, reason, 1000 * (time.perf_counter() - self._start), similar)
+
+    def attempt(self, attempt: Attempt) -> bool:
+        """Search one view of the frame, and return whether any page has now been found."""
+        if attempt.suits(self.stores):
+            view = attempt.view(self.frame)
+            self.find_in(view, attempt.options_for(view))
+        return bool(self.detections)
+
+    def find_in(self, view: BlobSet, options: RetrievalOptions = STANDARD) -> None:
+        """Find a view's pages one by one, each among the blobs that the others leave."""
+        while len(taken := self._taken()) < MAX_PAGES:
+            rest = view
+            if taken:
+                xy = view.in_frame(view.blobs.xy)
+                rest = view.subset(~np.any([w.covers(page.size, xy) for page, w in taken], axis=0))
+                self.has_room = len(rest) * len(taken) > len(view) - len(rest)
+            if (taken and _is_too_sparse(rest.blobs)) or not self._find_one(rest, options):
+                break
+        reprints = [d for d in self.detections if is_reprint(self.frame, d.hypothesis, taken)]
+        for detection in reprints:
+            self.detections.remove(detection)
+            self.rejections.add(replace(detection.hypothesis, outvoted=True))
+
+    def review(self, lock: ScoredFit) -> None:
+        """Verify a page that tracking has placed, and if it fails, search the same view."""
+        if not self._verify(lock, propose(self.stores, lock.fit.view, STANDARD)):
+            self.find_in(lock.fit.view)
+
+    def _find_one(self, view: BlobSet, options: RetrievalOptions) -> bool:
+        """Propose candidates, and align and verify the best few until one is accepted."""
+        taken = {page for page, _ in self._taken()}
+        candidates = [c for c in propose(self.stores, view, options) if c.page not in taken]
+        for candidate in candidates[: options.candidates]:
+            layer, fit = candidate.layer, candidate.fit
+            needed = max(MIN_PAIRS_TO_VERIFY, RETRY_GAIN * self._verified_pairs.get(layer, 0))
+            if len(fit) >= needed and self._is_free(fit):
+                accepted = self._verify(score_best_shape(layer, fit, candidate.pairs), candidates)
+                self._verified_pairs[layer] = len(fit)
+                if accepted:
+                    return True
+        return False
+
+    def _verify(self, scored: ScoredFit, candidates: Sequence[Candidate]) -> bool:
+        """Verify a fit's page, and accept it, or a competitor that does better, or neither."""
+        earlier = self.rejections.known(scored)
+        hypothesis = verify(self.frame, earlier, scored)
+        # Even a page that is rejected may lead, through its competitors, to the right one.
+        competitors = self._competitors(hypothesis, candidates)
+        detection = disambiguate(self.frame, hypothesis, competitors)
+        if detection is None or detection.page != hypothesis.page:
+            hypothesis = replace(hypothesis, outvoted=True)
+            detection = detection and self._with_earlier_evidence(detection)
+        self.rejections.add(hypothesis, replacing=earlier)
+        if detection is None:
+            self.rejections.add_group({hypothesis.page, *competitors}, hypothesis.best.fit)
+            return False
+        if not detection.hypothesis.is_accepted or self.rejections.contradict(detection):
+            return False
+        self._accept(detection)
+        return True
+
+    def _competitors(
+        self, hypothesis: Hypothesis, candidates: Sequence[Candidate]
+    ) -> dict[Page, Warp]:
+        if hypothesis.shared < ACCEPTED:
+            return {}
+        page, warp = hypothesis.page, hypothesis.best.fit.warp
+        competitors = {
+            other: Warp(warp.page_to_frame @ np.linalg.inv(tie[page]) @ to_plane)
+            for tie in self.ties
+            if page in tie
+            for other, to_plane in tie.items()
+            if other != page
+        } | find_competitors(self.stores, hypothesis, candidates)
+        self.compared |= {**competitors, page: warp}
+        return competitors
+
+    def _with_earlier_evidence(self, detection: Detection) -> Detection:
+        """Add to a competitor that has won whatever earlier views have shown of it."""
+        new = detection.hypothesis
+        known = self.rejections.known(new.best)
+        if not known.fits:
+            return detection
+        merged = reduce(Hypothesis.including, new.fits, known)
+        merged = replace(merged, cross_checked=merged.cross_checked or new.cross_checked)
+        return replace(detection, hypothesis=cross_check(self.frame, merged))
+
+    def _accept(self, new: Detection) -> None:
+        """Add a page. Of two that claim each other's print, the one that explains more stays."""
+        self.rejections.withdraw(new)
+        clashing = [
+            each
+            for each in self.detections
+            if each.fit.overlaps(new.page.size, new.fit.warp)
+            and new.fit.overlaps(each.page.size, each.fit.warp)
+        ]
+        best = max([*clashing, new], key=lambda each: each.hypothesis.best.odds.shared)
+        self.detections = [*(each for each in self.detections if each not in clashing), best]
+
+    def _taken(self) -> list[tuple[Page, Warp]]:
+        return [*self.placed, *((each.page, each.fit.warp) for each in self.detections)]
+
+    def _is_free(self, fit: Fit) -> bool:
+        return not any(fit.overlaps(page.size, warp) for page, warp in self._taken())
+
+    def _match(self, detection: Detection) -> Match:
+        page, fit, confidence = detection.page, detection.fit, detection.hypothesis.confidence
+        warp = fit_shape(fit, VISIBLY_WARPED).warp
+        return make_match(page, warp, len(fit), detection.alternatives, confidence, self.frame)
+
+    def similar(self) -> list[Page]:
+        """Return the pages of which the frame shows another version, the most similar first."""
+        versions = [h for h in self.rejections if h.is_similar and self._is_free(h.best.fit)]
+        versions.sort(key=lambda each: -each.best.odds.shared)
+        return list(dict.fromkeys(each.page for each in versions))
+
+    def reason(self) -> str:
+        """Say why no page was found."""
+        if similar := self.similar():
+            return reasons.another_version(similar[0].name.label)
+        return reasons.explain_no_match(self.frame)
+
+    def _may_show_mirrored(self, attempt: Attempt) -> bool:
+        """Look an attempt's blobs up flipped, which costs far less than detecting them again."""
+        if attempt.ink is Ink.KEYPOINTS:  # whose codes cannot be flipped
+            return True
+        blobs = attempt.view(self.frame).blobs
+        flipped = replace(blobs, xy=blobs.xy * (-1, 1) + (self.frame.width, 0))
+        candidates = propose(self.stores, BlobSet(flipped, self.frame.size), attempt.options)
+        return bool(candidates) and candidates[0].seeds.support >= MIRRORED_SUPPORT
+
+    def is_mirrored(self) -> bool:
+        """Whether the first few attempts find a page in the frame's mirror image."""
+        attempts = filter(self._may_show_mirrored, schedule(self.frame)[:MIRRORED_ATTEMPTS])
+        return any(Search(self.stores, self.frame.mirrored).attempt(each) for each in attempts)
 
 
 def recognise(stores: Sequence[Store], image: NDArray[np.uint8]) -> Result:

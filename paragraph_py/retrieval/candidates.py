@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from paragraph_py.alignment.fit import Fit
-from paragraph_py.alignment.pairing import MAX_ERROR, Pairing, Pairs
+from paragraph_py.alignment.pairing import MAX_ERROR, KeypointPairing, Pairing, Pairs
 from paragraph_py.alignment.planar import fit_planar
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
@@ -17,7 +17,7 @@ from paragraph_py.features.keypoints import Keypoints
 from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.pack.store import Store
 from paragraph_py.retrieval import delaunay
-from paragraph_py.retrieval.keypoints import keypoint_seeds
+from paragraph_py.retrieval.keypoints import keypoint_seeds, with_code_matches
 from paragraph_py.retrieval.seeds import Seeds, largest_consensus
 from paragraph_py.retrieval.votes import RetrievalOptions
 from paragraph_py.retrieval.words import word_seeds
@@ -37,9 +37,15 @@ class Candidate:
         return self.layer.page
 
     @cached_property
+    def _pairing(self) -> Pairing:
+        return Pairing.of(self.layer.points, self.page.size, self.view)
+
+    @cached_property
     def _start(self) -> tuple[Warp, Pairs]:
         """The best seed's pose, and the pairs of all the seeds that are consistent with it."""
         seeds, slack = self.seeds, MAX_ERROR * self.view.blobs.sigma
+        if isinstance(self._pairing, KeypointPairing):
+            seeds = with_code_matches(seeds, self._pairing)
         on_page = self.layer.points.xy[seeds.page_rows[:, 0]]
         in_view = self.view.blobs.xy[seeds.view_rows[:, 0]]
         best, agree = largest_consensus(on_page, in_view, seeds.affines, seeds.weights, 2 * slack)
@@ -57,7 +63,7 @@ class Candidate:
     @cached_property
     def fit(self) -> Fit:
         """The planar fit that grows from those pairs."""
-        return fit_planar(Pairing.of(self.layer.points, self.page.size, self.view), *self._start)
+        return fit_planar(self._pairing, *self._start)
 
 
 def propose(stores: Sequence[Store], view: BlobSet, options: RetrievalOptions) -> list[Candidate]:

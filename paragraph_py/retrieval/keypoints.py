@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
+from paragraph_py.alignment.pairing import KeypointPairing
 from paragraph_py.features.keypoints import Keypoints, code_angles, hamming
-from paragraph_py.geometry import Indices
+from paragraph_py.geometry import Floats, Indices, Points
 from paragraph_py.pack.points import AREAS, KEYPOINT_WORDS, POSITION_STEPS, decode_positions
 from paragraph_py.pack.store import Store
 from paragraph_py.pack.table import MAX_ENTRIES_PER_KEY, find_runs
@@ -16,6 +19,7 @@ from paragraph_py.retrieval.votes import RetrievalOptions
 SHORTLIST = 0.25  # layers whose codes are read, for each keypoint: on a site, each is a download
 MAX_HAMMING = 24  # bits: most true pairs are this near, and few chance ones
 MIN_SEEDS, MAX_SEEDS = 3, 48
+AMPLE_SUPPORT = 10  # keypoints; with fewer, the hits alone may give a false pose
 PARTNERS = 3  # hits that each is compared with: the next few by their rotation
 MAX_LAYERS = 6  # whose hits are all compared with each other
 TOLERANCE = 3.0  # sigmas by which seeds side by side may disagree
@@ -51,6 +55,21 @@ def _shortlisted_hits(
     return points[kept], rows[kept], layers[kept]
 
 
+def _as_complex(xy: Points) -> Complexes:
+    return xy.view(np.complex128)[:, 0]
+
+
+def _similarities(rotations: Floats, area_ratios: Floats) -> Complexes:
+    return np.exp(1j * rotations) * np.sqrt(area_ratios)
+
+
+def _affines(similarities: Complexes, on_page: Points, in_view: Points) -> Floats:
+    """Return the (N, 3, 2) poses that pairs of keypoints imply, in the form that `Seeds` holds."""
+    shifts = _as_complex(in_view) - similarities * _as_complex(on_page)
+    columns = np.stack([similarities, 1j * similarities, shifts], axis=1)
+    return columns.view(np.float64).reshape(-1, 3, 2)
+
+
 def _count_agreeing(
     layers: Indices, on_page: Complexes, in_view: Complexes, similarities: Complexes
 ) -> Indices:
@@ -83,21 +102,13 @@ def keypoint_seeds(store: Store, seen: Keypoints, options: RetrievalOptions) -> 
     near, rotations = near[order], rotations[order]
     points, rows, layers, codes = points[near], rows[near], layers[near], records[near, 0]
 
-    # Each hit gives a rotation, a scale and so a pose.
-    on_page = decode_positions(codes) * (
-        store.extents[store.layer_pages[layers], None] / POSITION_STEPS
-    )
+    units = store.extents[store.layer_pages[layers], None] / POSITION_STEPS
+    on_page, in_view = decode_positions(codes) * units, seen.xy[rows]
     areas = AREAS[codes & 255] * store.layers["sigma"][layers] ** 2
-    in_view, similarities = (
-        seen.xy[rows],
-        np.exp(1j * rotations) * np.sqrt(seen.areas[rows] / areas),
-    )
-    page_places, view_places = (xy.view(np.complex128)[:, 0] for xy in (on_page, in_view))
-    affines = np.stack(
-        [similarities, 1j * similarities, view_places - similarities * page_places], axis=1
-    ).view(np.float64)
+    similarities = _similarities(rotations, seen.areas[rows] / areas)
+    affines = _affines(similarities, on_page, in_view)
     starts, lengths = find_runs(layers)
-    agreeing = _count_agreeing(layers, page_places, view_places, similarities)
+    agreeing = _count_agreeing(layers, _as_complex(on_page), _as_complex(in_view), similarities)
     votes, weights = np.add.reduceat(agreeing, starts), 1.5 - distances[near] / MAX_HAMMING
     found = []
     for run in (-votes).argsort()[:MAX_LAYERS].tolist():
@@ -105,7 +116,7 @@ def keypoint_seeds(store: Store, seen: Keypoints, options: RetrievalOptions) -> 
             break
         own = starts[run] + np.arange(lengths[run])
         own = own[(-agreeing[own] - weights[own]).argsort()[:MAX_SEEDS]]
-        poses = affines[own].reshape(-1, 3, 2)
+        poses = affines[own]
         agree = largest_consensus(
             on_page[own], in_view[own], poses, weights[own], TOLERANCE * seen.sigma
         )[1]
@@ -117,3 +128,27 @@ def keypoint_seeds(store: Store, seen: Keypoints, options: RetrievalOptions) -> 
             pairs = page_rows[:, None], rows[own, None]
             found.append(Seeds(layer, float(support), *pairs, poses[agree], weights[own]))
     return found
+
+
+def with_code_matches(seeds: Seeds, pairing: KeypointPairing) -> Seeds:
+    """Add to a few seeds the most similar codes of the whole layer.
+
+    The hash table finds only a small share of the true pairs. That is enough to pick a layer, but
+    in a repeated pattern the pose of so few can be false.
+    """
+    if seeds.support >= AMPLE_SUPPORT:
+        return seeds
+    layer, seen = pairing.points, pairing.seen
+    points, rows = (each[::-1] for each in pairing.code_matches)
+    best = np.sort(np.unique(rows, return_index=True)[1])[:MAX_SEEDS]
+    points = np.concatenate([seeds.page_rows[:, 0], points[best]])
+    rows = np.concatenate([seeds.view_rows[:, 0], rows[best]])
+    rotations = code_angles(seen.codes[rows]) - code_angles(layer.codes[points])
+    similarities = _similarities(rotations, seen.areas[rows] / layer.areas[points])
+    return replace(
+        seeds,
+        page_rows=points[:, None],
+        view_rows=rows[:, None],
+        affines=_affines(similarities, layer.xy[points], seen.xy[rows]),
+        weights=1 / np.bincount(points)[points],  # a point counts once, however often it matches
+    )

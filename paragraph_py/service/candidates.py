@@ -20,7 +20,7 @@ from paragraph_py.retrieval.candidates import Candidate, propose
 from paragraph_py.retrieval.votes import RetrievalOptions
 from paragraph_py.service.messages import Points
 from paragraph_py.verification.disambiguation import count_pairs
-from paragraph_py.verification.verifier import PROMISING, ScoredFit
+from paragraph_py.verification.scoring import PROMISING, ScoredFit
 
 USUAL = replace(STANDARD, centres=500)  # a whole page has hits to spare
 CLEAR = 25  # support that chance does not give a page, and that ends the search

@@ -1,6 +1,6 @@
-"""How the picture moved between two frames, from its pixels alone.
+"""Optical flow: the homography between two frames, from their pixels alone.
 
-This needs no page and no whole words, so it holds through blur, and over margins and handwriting.
+This needs no page and no whole words, so it works through blur, and over margins and handwriting.
 It drifts, so it only bridges the frames between those in which the print is paired.
 """
 
@@ -53,23 +53,23 @@ MIN_ISOTROPY = 0.02  # the weaker direction's share of the slopes; along one lin
 
 
 def subsample(pixels: Indices, most: int) -> Indices:
-    """Every so many of a list, so that no more than `most` are left."""
+    """Return evenly spaced items of a list, no more than `most` of them."""
     return pixels[:: len(pixels) // most + 1]
 
 
 class ContrastImage:
-    """A picture's contrast at one scale: 0 on bare paper, and negative on ink."""
+    """A frame's contrast at one scale: 0 on bare paper, and negative on ink."""
 
-    def __init__(self, contrast: Floats, to_frame: float, free: Floats | None) -> None:
-        self.contrast, self.to_frame, self._free = contrast, to_frame, free
+    def __init__(self, contrast: Floats, to_frame: float, moving: Floats | None) -> None:
+        self.contrast, self.to_frame, self._moving = contrast, to_frame, moving
         self.height, self.width = contrast.shape
         self._last = np.array([[self.width - 3.0], [self.height - 3.0]])
         self._corners = np.array([[0], [1], [self.width], [self.width + 1]])
 
     def _peaks(self, strength: Floats) -> tuple[Indices, Floats]:
-        """The strongest pixel of each cell, and its strength."""
-        if self._free is not None:
-            strength = strength * self._free
+        """Return the strongest pixel of each grid cell, and its strength."""
+        if self._moving is not None:
+            strength = strength * self._moving
         rows, columns = ((side - 4) // CELL for side in strength.shape)
         cells = strength[2 : 2 + rows * CELL, 2 : 2 + columns * CELL]
         cells = cells.reshape(rows, CELL, columns, CELL).swapaxes(1, 2).reshape(-1, CELL * CELL)
@@ -79,22 +79,22 @@ class ContrastImage:
 
     @property
     def paper(self) -> Floats:
-        """The contrast, without what moves with the camera."""
-        return self.contrast if self._free is None else self.contrast * self._free
+        """The contrast, without what is fixed to the camera."""
+        return self.contrast if self._moving is None else self.contrast * self._moving
 
     def places(self, pixels: Indices) -> Points:
-        """(N, 2) the middles of some pixels, in the frame."""
+        """Return the (N, 2) middles of some pixels, in the frame's coordinates."""
         return (np.stack([pixels % self.width, pixels // self.width], axis=1) + 0.5) * self.to_frame
 
     @cached_property
     def cores(self) -> Indices:
-        """Pixels in the midst of ink."""
+        """Sample pixels in the middle of ink."""
         pixels, depths = self._peaks(-self.contrast)
         return subsample(pixels[depths > MIN_SLOPE], COARSE_SAMPLES)
 
     @cached_property
     def steepest(self) -> tuple[Indices, Mask]:
-        """The pixel of each cell at which the contrast changes most, and whether it is an edge."""
+        """Each cell's pixel of steepest gradient, and whether that is steep enough for an edge."""
         flat, width = self.contrast.reshape(-1), self.width
         across, down = np.zeros((2, len(flat)), np.float32)
         np.subtract(flat[2:], flat[:-2], out=across[1:-1])
@@ -104,18 +104,19 @@ class ContrastImage:
 
     @cached_property
     def edges(self) -> Edges:
-        """Samples from all over the picture."""
+        """Edge samples from all over the image."""
         pixels, is_edge = self.steepest
         return Edges(self, subsample(pixels[is_edge], SAMPLES))
 
     @cached_property
     def sharpness(self) -> float:
-        """The usual slope of the edges, which blur lowers."""
+        """The median gradient of the edges, which blur lowers."""
         slopes = np.sort(np.abs(self.edges.slopes).sum(axis=1))
         return float(slopes[len(slopes) // 2]) if len(slopes) else 1e-9
 
     def read(self, to_frame: Matrix, places: Floats) -> tuple[Floats, Floats]:
-        """The contrast where a homography takes (3, N) places, and 1 or 0 for whether each is seen.
+        """Sample the contrast where a homography takes (3, N) points. Also return 1 for those in
+        view.
 
         Points are columns here, since numpy is far quicker along a long row than a short one.
         """
@@ -129,17 +130,17 @@ class ContrastImage:
         upper = a + (b - a) * x
         inside = at == held
         seen = (inside[0] & inside[1]).astype(np.float64)
-        if self._free is not None:
-            seen *= self._free.take(pixels)
+        if self._moving is not None:
+            seen *= self._moving.take(pixels)
         return upper + (c + (d - c) * x - upper) * y, seen
 
 
 class EdgeAlignment(NamedTuple):
-    """One picture's edges, laid over another picture."""
+    """The result of aligning one image's edges with another image."""
 
     motion: Matrix  # from the first frame to the second
-    likeness: float = 0.0  # the correlation of the edges' heights
-    is_round: bool = False  # the edges run in more than one direction
+    correlation: float = 0.0  # the correlation of the edges' heights
+    is_isotropic: bool = False  # the edges run in more than one direction
     seen: float = 0.0  # the share of them that the second frame takes in
     lost: int = 0  # of those, how many it lacks
 
@@ -155,7 +156,7 @@ class Edges:
     def __init__(self, plane: ContrastImage, pixels: Indices) -> None:
         flat, self._pixel = plane.contrast.reshape(-1), plane.to_frame
         steps = np.array([1, plane.width])
-        self.xy, self._wanted = plane.places(pixels), flat[pixels].astype(np.float64)
+        self.xy, self._target = plane.places(pixels), flat[pixels].astype(np.float64)
         rises = flat[pixels[:, None] + steps] - flat[pixels[:, None] - steps]
         self.slopes = rises / (2 * self._pixel)
         x, y = self.xy.sum(axis=0) / max(len(pixels), 1)
@@ -175,7 +176,7 @@ class Edges:
         return len(self.xy)
 
     def _heights_in(self, plane: ContrastImage, motion: Matrix) -> tuple[Floats, Floats]:
-        """The step in contrast across each edge, and 1 or 0 for whether it is seen."""
+        """Return the step in contrast across each edge, and 1 for those in view."""
         sides, seen = plane.read(motion, self._sides)
         return sides[: len(self)] - sides[len(self) :], seen[: len(self)] * seen[len(self) :]
 
@@ -183,15 +184,15 @@ class Edges:
         """Refine a guess at the motion, by inverse-compositional Gauss-Newton."""
         if len(self) < MIN_SAMPLES:
             return EdgeAlignment(guess)
-        strayed, motion = np.zeros(8), guess @ self._from_unit
+        total_step, motion = np.zeros(8), guess @ self._from_unit
         for _ in range(steps):
             found, seen = after.read(motion, self._unit)
-            misses, count = found - self._wanted, seen.sum()
-            squares = misses * misses
+            errors, count = found - self._target, seen.sum()
+            squares = errors * errors
             weighted = self._jacobian * (seen / (1 + squares * (count / (seen @ squares + 1e-9))))
             normal = weighted @ self._jacobian.T
-            step = np.linalg.solve(normal + _PRIOR, weighted @ misses - _PRIOR @ strayed)
-            strayed += step
+            step = np.linalg.solve(normal + _PRIOR, weighted @ errors - _PRIOR @ total_step)
+            total_step += step
             a, b, c, d, e, f, g, h = entries = step.tolist()
             motion = motion @ np.linalg.inv([[1 + a, b, c], [d, 1 + e, f], [g, h, 1]])
             if max(map(abs, entries)) * self._radius < CONVERGED * self._pixel:
@@ -199,14 +200,14 @@ class Edges:
         if count < MIN_SAMPLES:
             return EdgeAlignment(guess)
         across, both, down = normal[2, 2], normal[2, 5], normal[5, 5]
-        is_round = across * down - both**2 > MIN_ISOTROPY * (across + down) ** 2
+        is_isotropic = across * down - both**2 > MIN_ISOTROPY * (across + down) ** 2
         motion = motion @ self._to_unit
         heights, seen = self._heights_in(after, motion)
         old, new = seen * self._heights, seen * heights
         shared, own = float(old @ new), float(old @ old) + 1e-12
-        likeness = shared / math.sqrt(own * (new @ new) + 1e-12)
+        correlation = shared / math.sqrt(own * (new @ new) + 1e-12)
         lost = np.count_nonzero((old > STRONG_EDGE) & (new < old * (FADED * shared / own)))
-        return EdgeAlignment(motion, likeness, is_round, count / len(self), int(lost))
+        return EdgeAlignment(motion, correlation, is_isotropic, count / len(self), int(lost))
 
 
 class Thumbnail:
@@ -237,31 +238,31 @@ class Thumbnail:
 
     @cached_property
     def contrast(self) -> Floats:
-        """See `Pyramid.contrast`."""
+        """The thumbnail's contrast, as `Pyramid.contrast` gives it."""
         return self._pyramid.contrast(ScaleLevel(0, 2))
 
     @cached_property
-    def _free(self) -> Floats | None:
+    def _moving(self) -> Floats | None:
         return (~self.fixed()).astype(np.float32) if self.fixed else None
 
     @cached_property
     def fine(self) -> ContrastImage:
-        """At the snapshot's own scale."""
-        return ContrastImage(self.contrast, 2**self.level, self._free)
+        """The contrast at the thumbnail's own scale."""
+        return ContrastImage(self.contrast, 2**self.level, self._moving)
 
     @cached_property
     def coarse(self) -> ContrastImage:
-        """At half of it."""
+        """The contrast at half that scale."""
         contrast = self._pyramid.contrast(ScaleLevel(1, 2))
         rows, columns = contrast.shape
-        free = None if self._free is None else self._free[::2, ::2][:rows, :columns]
-        return ContrastImage(contrast, 2 ** (self.level + 1), free)
+        moving = None if self._moving is None else self._moving[::2, ::2][:rows, :columns]
+        return ContrastImage(contrast, 2 ** (self.level + 1), moving)
 
 
 def _starting_motions(
     before: ContrastImage, after: ContrastImage, guess: Matrix
 ) -> Iterator[Matrix]:
-    """The guess, and then the guess with each of the shifts that lay the most ink on ink."""
+    """Yield the guess, and then the guess with each shift that best lays ink on ink."""
     yield guess
     pixels = before.cores
     if not len(pixels):
@@ -290,30 +291,30 @@ def _starting_motions(
 def coarse_motions(
     before: ContrastImage, after: ContrastImage, guess: Matrix
 ) -> Iterator[EdgeAlignment]:
-    """The motions near a guess that are worth refining at the fine scale."""
+    """Yield the motions near a guess that are worth refining at the fine scale."""
     for start in _starting_motions(before, after, guess):
         found = before.edges.align(after, start, COARSE_STEPS)
-        if found.likeness >= MIN_COARSE_CORRELATION or len(before.edges) < 2 * MIN_SAMPLES:
+        if found.correlation >= MIN_COARSE_CORRELATION or len(before.edges) < 2 * MIN_SAMPLES:
             yield found
 
 
 def estimate_motion(
-    before: Thumbnail, after: Thumbnail, guess: Matrix, likeness: float
+    before: Thumbnail, after: Thumbnail, guess: Matrix, correlation: float
 ) -> Matrix | None:
-    """The homography from one frame to another, if the same things are plainly in both."""
+    """Return the homography between two frames, or None if none reaches `correlation`."""
     if before.size != after.size or min(after.shape) < 8 * CELL:
         return None
     if min(len(before.coarse.cores), len(after.coarse.cores)) < 2:
         return None
     sharpness = after.fine.sharpness / before.fine.sharpness
     if (lesser := min(sharpness, 1 / sharpness)) < BLURRED:
-        likeness = max(likeness * lesser**0.5, BLURRED_CORRELATION)
-    best, most = None, likeness
+        correlation = max(correlation * lesser**0.5, BLURRED_CORRELATION)
+    best, most = None, correlation
     for rough, coarse, *_ in coarse_motions(before.coarse, after.coarse, guess):
-        motion, fine, is_round, *_ = before.fine.edges.align(after.fine, rough, FINE_STEPS)
+        motion, fine, is_isotropic, *_ = before.fine.edges.align(after.fine, rough, FINE_STEPS)
         reached = max(fine, coarse) if sharpness < SMEARED else fine
-        if is_round and reached >= most:
+        if is_isotropic and reached >= most:
             best, most = motion, reached
-        if best is not None and most >= (1 + likeness) / 2:
+        if best is not None and most >= (1 + correlation) / 2:
             break
     return best

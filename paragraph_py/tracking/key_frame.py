@@ -1,7 +1,7 @@
 """Following a page by its pixels, from the last frame in which its print was paired.
 
 That costs a fraction of pairing the print again. It is trusted only while the page looks just as it
-did, so a turn to a look-alike page, or a finger, still gets a full look in that very frame.
+did, so a turn to a similar page, or a finger, still has the print paired in that very frame.
 """
 
 from __future__ import annotations
@@ -32,7 +32,7 @@ class KeyFrame:
 
     @cached_property
     def _samples(self) -> tuple[Edges, Floats]:
-        """The page's edges, and (3, N) bare places on it. What lies around may move otherwise."""
+        """The page's edges, and (3, N) bare points on it. Its surroundings may move differently."""
         plane = self._thumbnail.fine
         pixels, is_edge = plane.steepest
         on_page = self._warp.covers(self._size, plane.places(pixels))
@@ -42,20 +42,20 @@ class KeyFrame:
         return Edges(plane, subsample(pixels[on_page & is_edge], SAMPLES)), with_ones(bare).T.copy()
 
     def place(self, thumbnail: Thumbnail, guess: Matrix) -> Matrix | None:
-        """Refine a guess at the page's pose in a later frame; None if the page looks otherwise."""
+        """Refine a guess at the page's pose in a later frame; None if the page has changed."""
         if min(thumbnail.shape) < 8 * CELL or len(self._samples[0]) < MIN_SAMPLES:
             return None
         (edges, bare), start = self._samples, guess @ self._to_page
         found = edges.align(thumbnail.fine, start, STEPS)
         if (
-            found.likeness < MIN_CORRELATION
+            found.correlation < MIN_CORRELATION
         ):  # a jolt takes the page further than the fine scale reaches
             for rough in coarse_motions(self._thumbnail.coarse, thumbnail.coarse, start):
                 if (
                     found := edges.align(thumbnail.fine, rough.motion, STEPS)
-                ).likeness >= MIN_CORRELATION:
+                ).correlation >= MIN_CORRELATION:
                     break
-        if found.likeness < MIN_CORRELATION or found.seen < MIN_SEEN or not found.is_round:
+        if found.correlation < MIN_CORRELATION or found.seen < MIN_SEEN or not found.is_isotropic:
             return None
         contrasts, seen = thumbnail.fine.read(found.motion, bare)
         changes = found.lost + np.count_nonzero(contrasts * seen < INKED)

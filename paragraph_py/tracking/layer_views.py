@@ -1,4 +1,4 @@
-"""Which of a page's layers to follow, and in which view of the frame."""
+"""Choosing which of a page's layers to track, and in which view of the frame."""
 
 from __future__ import annotations
 
@@ -19,14 +19,14 @@ UNSUITED = 0.3  # what a layer's points count for, if it is too fine to be seen,
 
 
 class LayerView(NamedTuple):
-    """A layer, and a way of looking at frames that should show it."""
+    """A layer, and the scale and threshold at which a frame should show it."""
 
     layer: PageLayer
-    scale: ScaleLevel | None  # None for a close-up, which takes a table's rules out
+    scale: ScaleLevel | None  # None for a rectified view, which erases a table's rules
     threshold: float = 1.0
 
     def of(self, frame: Frame, warp: Warp) -> BlobSet | None:
-        """Look at a frame, in which the page lies about where a warp puts it."""
+        """Return this view of a frame, in which the page lies about where a warp puts it."""
         if self.scale is not None:
             return frame.view(self.scale, self.layer.points.ink, self.threshold)
         image = rectify_page(frame, self.layer, warp)
@@ -34,7 +34,7 @@ class LayerView(NamedTuple):
 
 
 def layer_views(frame: Frame, page: Page, warp: Warp) -> list[LayerView]:
-    """The ways worth trying, best first: the words, unless too few of them are in view."""
+    """Return the views worth trying, best first: words, unless too few of them are in view."""
     ranked, keypoints = [], []
     affordable = math.ceil(max(math.log(frame.width * frame.height / MAX_PIXELS, 4), 0))
     for layer in page.layers:

@@ -1,4 +1,4 @@
-"""Carrying a pose from frame to frame by the picture's motion."""
+"""Visual odometry: propagating a pose from frame to frame by optical flow."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _SPREAD = np.array([[0.3, 0.3], [0.7, 0.3], [0.7, 0.7], [0.3, 0.7], [0.5, 0.5]])
 
 
 def _restore_shape(pose: Matrix, shape: Matrix, thumbnail: Thumbnail) -> Matrix:
-    """Bring a pose nearer to the height and tilt of another, keeping its place and its turn."""
+    """Move a pose towards the height and tilt of another, keeping its position and rotation."""
     edges = thumbnail.fine.edges.xy
     pixels = np.concatenate([edges, _SPREAD * thumbnail.size])
     now, then = (project(np.linalg.inv(each), pixels) @ (1, 1j) for each in (pose, shape))
@@ -26,25 +26,25 @@ def _restore_shape(pose: Matrix, shape: Matrix, thumbnail: Thumbnail) -> Matrix:
 
 
 class Odometer:
-    """Measures from a key frame while that is in view, since each new one adds to the drift."""
+    """Measures flow from one key frame while that is in view, since each new one adds drift."""
 
     def __init__(self, thumbnail: Thumbnail, pose: Matrix) -> None:
         self._frames = [(thumbnail, pose)]  # the key frame, and the latest if that is another
 
     def place(
-        self, thumbnail: Thumbnail, guess: Matrix, likeness: float, shape: Matrix | None = None
+        self, thumbnail: Thumbnail, guess: Matrix, correlation: float, shape: Matrix | None = None
     ) -> Matrix | None:
-        """Give the pose in a new frame, or None.
+        """Return the pose in a new frame, or None if the flow cannot be measured.
 
         Args:
-            snapshot: the frame.
-            guess: the pose expected.
-            likeness: the correlation that frames as sharp as each other must reach.
-            shape: a pose whose height and tilt the camera only wobbles about, as on a pen.
+            thumbnail: the frame.
+            guess: the expected pose.
+            correlation: what two equally sharp frames must reach.
+            shape: a pose whose height and tilt the camera stays close to, as it does on a pen.
         """
         pixels = _SPREAD * thumbnail.size
         for before, known in self._frames:
-            motion = estimate_motion(before, thumbnail, guess @ np.linalg.inv(known), likeness)
+            motion = estimate_motion(before, thumbnail, guess @ np.linalg.inv(known), correlation)
             if motion is None:
                 continue
             pose: Matrix = motion @ known

@@ -1,4 +1,4 @@
-"""Taking the shake out of a pose, without lag."""
+"""Removing jitter from a pose, without lag."""
 
 from __future__ import annotations
 
@@ -8,14 +8,14 @@ import numpy as np
 
 from paragraph_py.geometry import Matrix, Points, project
 
-# Sigmas by which a pose wanders on a still page, times the root of its pairs: blobs split and join.
+# Sigmas by which a pose jitters on a still page, times the root of its pairs: blobs split and join.
 JITTER = 1.1
-REAL_MOVE = 4.0  # times that wander: a move this large is followed at once
+REAL_MOVE = 4.0  # times that jitter: a move this large is followed at once
 MIN_GAIN = 0.04  # of a smaller one is followed each frame
 
 
 def rms_distance(first: Matrix, second: Matrix, xy: Points) -> float:
-    """Pixels between where two poses put (N, 2) places, root mean square."""
+    """Return the root mean square distance between where two poses put (N, 2) points."""
     apart = project(first, xy) - project(second, xy)
     return math.sqrt(np.vdot(apart, apart) / len(xy))
 
@@ -31,7 +31,7 @@ class PoseFilter:
         self._averaged = 0.0  # frames' worth
 
     def update(self, pose: Matrix, paired: Points, sigma: float) -> None:
-        """Take in a pose, fitted to (N, 2) places on the page at a blur of `sigma` pixels."""
+        """Add a pose that was fitted to (N, 2) points on the page, at a blur of `sigma` pixels."""
         noise = JITTER * sigma / math.sqrt(len(paired))
         realness = min(rms_distance(self.pose, pose, paired) / (REAL_MOVE * noise), 1) ** 4
         self._averaged = min(self._averaged * (1 - realness) + 1, 1 / MIN_GAIN)

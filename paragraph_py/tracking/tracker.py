@@ -1,4 +1,4 @@
-"""The library's tracker."""
+"""The public `Tracker`."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def checked_time(time: float | None) -> float:
-    """A frame's time in seconds: the one given, or now."""
+    """Return a frame's time in seconds: the one given, or the present."""
     if time is not None and not math.isfinite(time):
         raise ValueError(f"time is a number of seconds, not {time}.")
     return clock.monotonic() if time is None else float(time)
@@ -43,7 +43,7 @@ class Tracker:
         self.reason: str | None = None
 
     def update(self, frame: NDArray[np.uint8], time: float | None = None) -> list[Match]:
-        """Give the pages in the next frame, best first.
+        """Return the pages in the next frame, best first.
 
         Args:
             frame: a uint8 array of shape (H, W), (H, W, 3) or (H, W, 4).

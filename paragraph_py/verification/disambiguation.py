@@ -1,4 +1,4 @@
-"""Between pages that share most of what is in view, what differs decides."""
+"""Disambiguation: choosing among pages that share most of the print in view, by what differs."""
 
 from __future__ import annotations
 
@@ -17,41 +17,43 @@ from paragraph_py.features.frame import Frame, ScaledImage
 from paragraph_py.geometry import Points, area_scales, project
 from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.verification.evidence import far_from_pairs
-from paragraph_py.verification.verifier import Hypothesis, ScoredFit, verify_at
+from paragraph_py.verification.hypothesis import Hypothesis
+from paragraph_py.verification.scoring import ScoredFit
+from paragraph_py.verification.verifier import verify_at
 from paragraph_py.verification.views import align, blur_in_frame, rectify_page
 from paragraph_py.verification.word_changes import count_replaced
 
 SAME_SCALE = 0.15  # in the logarithm of two layers' blurs, as the frame sees them
-# Of a large family the best few are compared, and all with about as many words, or keypoints.
+# Of a large group the best few are compared, and so are all with about as many words, or keypoints.
 FINALISTS, FINAL_SHARES = 6, (0.97, 0.5)
 # Standard deviations by which one page must lead another, in a sign test on what only one of them
 # explains: for words, and for keypoints.
 MIN_LEADS = (1.4, 2.5)
 OWN_SHARE = 0.45  # of the rate at which its other points are found; chance finds a few
 TIE_MARGIN = 0.15  # of agreement, within which pages that have no layer in common are tied
-MIN_OWN = 6  # points in view that a page has and its rival lacks, before they must be seen
+MIN_OWN = 6  # points in view that a page has and its competitor lacks, before they must be seen
 
 
 @dataclass(frozen=True, eq=False)
 class Detection:
-    """What a frame shows in one place."""
+    """The page that a frame shows in one place."""
 
     hypothesis: Hypothesis
-    alternatives: tuple[Page, ...] = ()  # that nothing in view tells from its page
+    alternatives: tuple[Page, ...] = ()  # that look the same in all that is in view
 
     @property
     def page(self) -> Page:
-        """The page."""
+        """The page that was detected."""
         return self.hypothesis.page
 
     @property
     def fit(self) -> Fit:
-        """The fit that places it best."""
+        """The fit that places the page best."""
         return self.hypothesis.best.fit
 
 
 def count_pairs(layer: PageLayer, view: BlobSet, warp: Warp) -> int:
-    """How many of a layer's points have a blob just where a warp puts them in the frame."""
+    """Count a layer's points that have a blob just where a warp puts them in the frame."""
     warp = warp.then(np.linalg.inv(view.to_frame))
     points, matrix = layer.points, warp.page_to_frame
     areas = points.areas * area_scales(matrix, points.xy)
@@ -64,81 +66,87 @@ def _on_page(fit: Fit, xy: Points) -> Points:
 
 
 class _Comparison:
-    """Several pages, fitted to one close-up."""
+    """Several pages, each fitted to the same rectified view."""
 
-    def __init__(self, image: ScaledImage, findings: dict[Page, ScoredFit]) -> None:
-        self.findings, self._image = findings, image
-        self._by_keypoints = any(each.layer.is_keypoints for each in findings.values())
-        self._missing = {page: self._on_bare_paper(each) for page, each in findings.items()}
+    def __init__(self, image: ScaledImage, fits: dict[Page, ScoredFit]) -> None:
+        self.fits, self._image = fits, image
+        self._by_keypoints = any(each.layer.is_keypoints for each in fits.values())
+        self._bare = {page: self._on_bare_paper(each) for page, each in fits.items()}
 
-    def _on_bare_paper(self, finding: ScoredFit) -> int:
+    def _on_bare_paper(self, scored: ScoredFit) -> int:
         if self._by_keypoints:
             return 0
-        fit = finding.fit
+        fit = scored.fit
         printed = fit.in_view[:: len(fit) // 200 + 1]
-        return int(self._image.is_bare(fit.predicted[finding.evidence.lost], printed).sum())
+        return int(self._image.is_bare(fit.predicted[scored.evidence.missing], printed).sum())
 
     def votes(self, page: Page, other: Page) -> int:
-        """Count what speaks for a page and not for another."""
-        ours, theirs = self.findings[page], self.findings[other]
+        """Count the evidence for a page that is not also evidence for another."""
+        ours, theirs = self.fits[page], self.fits[other]
         only = (
             ours.fit.view.stable[ours.fit.view_rows]
-            & ~theirs.evidence.accounted[ours.fit.view_rows]
+            & ~theirs.evidence.explained[ours.fit.view_rows]
         )
         if self._by_keypoints:
             # Two pages keep different keypoints of the same print, so only whole regions count.
             only &= far_from_pairs(theirs.fit, _on_page(theirs.fit, ours.fit.in_view))
-        return int(only.sum()) + max(self._missing[other] - self._missing[page], 0)
+        return int(only.sum()) + max(self._bare[other] - self._bare[page], 0)
 
     def _unseen(self, page: Page) -> int:
         """Count a page's keypoints in whole regions that the view does not show."""
         if not self._by_keypoints:
             return 0
-        finding = self.findings[page]
-        return int(far_from_pairs(finding.fit, finding.fit.points.xy[finding.evidence.lost]).sum())
+        scored = self.fits[page]
+        return int(far_from_pairs(scored.fit, scored.fit.points.xy[scored.evidence.missing]).sum())
 
     def lead(self, page: Page, other: Page) -> int:
-        """By how much one page is the likelier, even if what is unseen may only be hidden."""
+        """Return by how many votes one page leads another, counting unseen print against a page."""
         votes = self.votes(page, other) - self.votes(other, page)
-        votes -= (self._missing[other] - self._missing[page]) // 2  # a finger can look like paper
+        votes -= (self._bare[other] - self._bare[page]) // 2  # a finger can look like paper
         return votes + self._unseen(other) - self._unseen(page)
 
     def beats(self, page: Page, other: Page) -> bool:
-        """Whether the view shows one page rather than another."""
+        """Whether one page leads another by a significant margin."""
         ours, theirs = self.votes(page, other), self.votes(other, page)
         # A page cannot win while whole regions of its own are not seen.
         theirs += max(self._unseen(page) - self._unseen(other), 0)
         lead = MIN_LEADS[self._by_keypoints]
         return ours - theirs > lead * math.sqrt(ours + theirs)
 
-    def lacks_its_own(self, page: Page, other: Page) -> bool:
-        """Whether the view has what two pages share, and other print where they differ.
+    def lacks_own_print(self, page: Page, other: Page) -> bool:
+        """Whether the view has what two pages share, but other print where they differ.
 
         It is then a third copy of their template, which the pack does not hold.
         """
-        ours, theirs = self.findings[page], self.findings[other].fit
+        ours, theirs = self.fits[page], self.fits[other].fit
         if page.layers[-1].is_picture:  # its own blobs may be of a picture, and not show
             return False
         inside = theirs.view.contains(theirs.predicted)
         drawn = Blobs(theirs.predicted, theirs.expected_areas, theirs.view.blobs.sigma)
-        rival = BlobSet(drawn.subset(inside & (theirs.predicted > 0).all(axis=1)), (0, 0))
-        rows, distances = rival.nearest_blob(ours.fit.predicted)
-        own = (distances > 1) | ~rival.has_area(rows, ours.fit.expected_areas)
-        found, lost = ours.evidence.found, ours.evidence.lost
-        # Points under a finger are lost too, but then nothing else is in their place.
-        replaced = count_replaced(ours.fit, own & lost, ours.evidence.strays)
-        replaced += min(self._missing[page], 2 * replaced)  # a line that is shorter than its own
-        usual = found[~own].sum() / ((found | lost)[~own].sum() + 1)
+        their_points = BlobSet(drawn.subset(inside & (theirs.predicted > 0).all(axis=1)), (0, 0))
+        rows, distances = their_points.nearest_blob(ours.fit.predicted)
+        own = (distances > 1) | ~their_points.has_area(rows, ours.fit.expected_areas)
+        found, missing = ours.evidence.found, ours.evidence.missing
+        # Points under a finger are missing too, but then nothing else is in their place.
+        replaced = count_replaced(ours.fit, own & missing, ours.evidence.extra)
+        replaced += min(self._bare[page], 2 * replaced)  # a line that is shorter than its own
+        usual = found[~own].sum() / ((found | missing)[~own].sum() + 1)
         return bool(
             replaced >= MIN_OWN
-            and (own & found).sum() < OWN_SHARE * usual * (own & (found | lost)).sum()
+            and (own & found).sum() < OWN_SHARE * usual * (own & (found | missing)).sum()
         )
 
 
 def corresponding_layers(
     known: ScoredFit, stage: PageLayer, warps: Mapping[Page, Warp]
 ) -> dict[Page, PageLayer]:
-    """Each page's layer that the frame sees as it sees `stage`, a layer of a page that is known."""
+    """Return each page's layer that has the kind and, in the frame, the scale of `stage`.
+
+    Args:
+        known: a fit of the page that `stage` belongs to.
+        stage: the layer by which the pages are to be compared.
+        warps: where each page would lie in the frame.
+    """
     middle = known.fit.view.in_frame(known.fit.in_view.mean(axis=0)[None])
 
     def blur(layer: PageLayer, warp: Warp) -> float:
@@ -159,53 +167,65 @@ def corresponding_layers(
 
 
 def _agreement(verdict: Detection) -> float:
-    measured = verdict.hypothesis.telling[0].evidence.measurements
+    measured = verdict.hypothesis.checked[0].evidence.measurements
     return min(measured.recall, measured.precision)
 
 
-def disambiguate(frame: Frame, first: Hypothesis, rivals: Mapping[Page, Warp]) -> Detection | None:
-    """Find which of some pages the frame shows, and those that nothing in view tells from it.
+def disambiguate(
+    frame: Frame, first: Hypothesis, competitors: Mapping[Page, Warp]
+) -> Detection | None:
+    """Decide which of a page and its competitors the frame shows; None if it is none of them.
 
-    They are compared by the layer that shows best. Those that are still level are then compared
-    by each other layer in turn.
+    The pages are compared by the layer that shows best. Those that are still tied are compared by
+    each other layer in turn, and any that stay tied become the detection's alternatives.
     """
+    if not competitors:
+        return Detection(first)
     fit, layers = first.best.fit, first.page.layers
-    warps = {first.page: fit.warp, **rivals}
-    level, leads, compared = set(warps), dict.fromkeys(warps, 0), {first.page: first.best.layer}
+    warps = {first.page: fit.warp, **competitors}
+    tied_pages, leads, compared = (
+        set(warps),
+        dict.fromkeys(warps, 0),
+        {first.page: first.best.layer},
+    )
     for number, stage in enumerate(
-        dict.fromkeys([first.telling[0].layer, layers[0], layers[-1], *layers])
+        dict.fromkeys([first.checked[0].layer, layers[0], layers[-1], *layers])
     ):
-        like = corresponding_layers(
-            first.best, stage, {p: w for p, w in warps.items() if p in level}
+        layers_of = corresponding_layers(
+            first.best, stage, {p: w for p, w in warps.items() if p in tied_pages}
         )
-        beside = [(like[page], warps[page]) for page in like if page != first.page][:FINALISTS]
-        if len(like) < 2 or (image := rectify_page(frame, stage, fit.warp, beside)) is None:
+        beside = [(layers_of[page], warps[page]) for page in layers_of if page != first.page][
+            :FINALISTS
+        ]
+        if len(layers_of) < 2 or (image := rectify_page(frame, stage, fit.warp, beside)) is None:
             continue
         view = image.view()
-        counts = {page: count_pairs(like[page], view, warps[page]) for page in like}
+        counts = {page: count_pairs(layers_of[page], view, warps[page]) for page in layers_of}
         ranked = sorted(counts.values(), reverse=True)
         needed = max(
             min(ranked[:FINALISTS][-1], FINAL_SHARES[stage.is_keypoints] * ranked[0]), MIN_PAIRS
         )
-        fits = {p: align(like[p], view, warps[p]) for p in like if counts[p] >= needed}
-        findings = {
-            p: ScoredFit.of(like[p], each) for p, each in fits.items() if len(each) >= MIN_PAIRS
+        aligned = {p: align(layers_of[p], view, warps[p]) for p in layers_of if counts[p] >= needed}
+        fits = {
+            p: ScoredFit.of(layers_of[p], each)
+            for p, each in aligned.items()
+            if len(each) >= MIN_PAIRS
         }
-        if not any(each.shared > 0.5 for each in findings.values()):
+        if not any(each.shared > 0.5 for each in fits.values()):
             continue  # the frame does not show this layer
-        level -= like.keys() - findings.keys()
-        comparison = _Comparison(image, findings)
-        finalists = sorted(findings, key=lambda page: -len(findings[page].fit))[:FINALISTS]
-        for page in findings:
-            compared.setdefault(page, like[page])
+        tied_pages -= layers_of.keys() - fits.keys()
+        comparison = _Comparison(image, fits)
+        finalists = sorted(fits, key=lambda page: -len(fits[page].fit))[:FINALISTS]
+        for page in fits:
+            compared.setdefault(page, layers_of[page])
             leads[page] += comparison.lead(page, finalists[0])
             if any(
                 comparison.beats(other, page)
-                or (not number and comparison.lacks_its_own(page, other))
+                or (not number and comparison.lacks_own_print(page, other))
                 for other in finalists
                 if other != page
             ):
-                level.discard(page)
+                tied_pages.discard(page)
 
     def verified(page: Page) -> Hypothesis | None:
         if page == first.page:
@@ -213,9 +233,9 @@ def disambiguate(frame: Frame, first: Hypothesis, rivals: Mapping[Page, Warp]) -
         layer = compared.get(page) or next(iter(page.layers), None)
         return verify_at(frame, page, warps[page], layer) if layer else None
 
-    ranking = sorted(level & compared.keys(), key=lambda page: (-leads[page], page.index))
-    # A rival with no layer in common stands or falls by its own evidence.
-    alone = sorted(level - compared.keys(), key=lambda page: page.index)
+    ranking = sorted(tied_pages & compared.keys(), key=lambda page: (-leads[page], page.index))
+    # A competitor with no layer in common stands or falls by its own evidence.
+    alone = sorted(tied_pages - compared.keys(), key=lambda page: page.index)
     detections = [
         Detection(each) for page in alone if (each := verified(page)) and each.is_accepted
     ]
@@ -226,7 +246,5 @@ def disambiguate(frame: Frame, first: Hypothesis, rivals: Mapping[Page, Warp]) -
     best, *others = sorted(detections, key=lambda each: -_agreement(each))
     tied = [each for each in others if _agreement(each) > _agreement(best) - TIE_MARGIN]
     copies = [page for page in warps if page != best.page and page.is_copy_of(best.page)]
-    level_pages = (page for each in tied for page in (each.page, *each.alternatives))
-    return Detection(
-        best.hypothesis, tuple(dict.fromkeys([*best.alternatives, *level_pages, *copies]))
-    )
+    equals = (page for each in tied for page in (each.page, *each.alternatives))
+    return Detection(best.hypothesis, tuple(dict.fromkeys([*best.alternatives, *equals, *copies])))

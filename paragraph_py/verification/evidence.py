@@ -1,8 +1,8 @@
-"""Measuring a fit: what speaks for the page, and what in view speaks against it.
+"""Measuring a fit: the evidence for its page, and the evidence that the view shows other print.
 
-Ink that is added to the page, such as handwriting, leaves blobs without points. Print that is
-hidden, by a finger or by blur, leaves points without blobs. Neither says anything. Only where both
-lie together has the page's print been replaced by other print.
+Ink that is added to the page, such as handwriting, leaves extra blobs. Print that is hidden, by a
+finger or by blur, leaves missing points. Neither is evidence against the page. Only where both lie
+together has the page's print been replaced by other print.
 """
 
 from __future__ import annotations
@@ -30,74 +30,76 @@ from paragraph_py.verification.word_changes import word_changes
 
 MIN_BLUR = 0.6  # pixels of the frame, in a layer's sigma: finer print cannot be made out
 MIN_KEYPOINT_AREA = 100.0  # square pixels of the frame, in a keypoint that it can show
-SMOOTH, ROUGH = 0.55, 0.75  # `miss` on paper that is flat, and on paper that only seems so
+SMOOTH, ROUGH = 0.55, 0.75  # `error` on paper that is flat, and on paper that only seems so
 ROUGH_PAIRS = 80  # fewer are as likely to be loose by chance
 DEEP_CURL = 6.0  # sigmas between the furthest shifts of its pairs
-UNPLACED = 0.3  # of a bent page's points are lost, when its shape is least well known
+UNPLACED = 0.3  # of a bent page's points are missing, when its shape is least well known
 AGREEMENT = 0.45  # recall or precision, which nearly every view of the right page reaches
 MOSTLY_DISTINCT = 0.6  # of the pairs, on a page of prose
-FEW_POINTS = 4
+FEW_POINTS = 4  # the weight of the whole layer's recall, in `with_recall_of`
 REGION = 12.0  # sigmas of a layer of keypoints: a thirtieth of its page
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """A layer beside a view of it."""
+    """How a layer's N points and a view's F blobs account for each other."""
 
-    found: Mask  # (N,) points in view that have a blob, or some pieces, or a share in one
-    lost: Mask  # (N,) the others in view, but for specks
-    accounted: Mask  # (F,) blobs that are the page's points, or pieces or mergers of them
-    strays: Mask  # (F,) the others that lie on the page, but for specks
+    found: Mask  # (N,) points in view that have a blob, even if it has split or merged
+    missing: Mask  # (N,) the other points in view, except specks
+    explained: Mask  # (F,) blobs that are the page's points, or pieces or mergers of them
+    extra: Mask  # (F,) the other blobs on the page, except specks
     measurements: Measurements
     in_place: bool  # keypoints that did not pair were looked for in the pixels, and count as found
 
     @property
-    def misfit(self) -> int:
-        """The points in view that have no blob, and the blobs on the page that have no point."""
-        return int(np.count_nonzero(self.lost) + np.count_nonzero(self.strays))
+    def mismatches(self) -> int:
+        """The number of missing points and extra blobs."""
+        return int(np.count_nonzero(self.missing) + np.count_nonzero(self.extra))
 
     def with_recall_of(self, points: Mask) -> Evidence:
-        """Measure the recall of some points alone, as far as enough of them are in view."""
-        found, lost = (np.count_nonzero(each & points) for each in (self.found, self.lost))
-        recall = (found + FEW_POINTS * self.measurements.recall) / (found + lost + FEW_POINTS)
+        """Return a copy whose recall is that of some points, if enough of them are in view."""
+        found, missing = (np.count_nonzero(each & points) for each in (self.found, self.missing))
+        recall = (found + FEW_POINTS * self.measurements.recall) / (found + missing + FEW_POINTS)
         return replace(self, measurements=self.measurements._replace(recall=float(recall)))
 
 
 def _curl_depth(fit: Fit) -> float:
-    """0 to 1: how far a fit's bend is from flat. A flat page may be given a slight one."""
+    """Return how far a fit's bend is from flat, from 0 to 1. Flat pages may get a slight one."""
     if not (fit.bend and len(fit)):
         return 0.0
     shifts = fit.bend(fit.on_page[:: len(fit) // ROUGH_PAIRS + 1])
     return min(float(np.ptp(shifts, axis=0).max()) / fit.points.sigma / DEEP_CURL, 1.0)
 
 
-def _detectable(fit: Fit, squeeze: float) -> tuple[Mask, Mask]:
+def _detectable(fit: Fit, foreshortened: float) -> tuple[Mask, Mask]:
     """Mark the points, and the blobs, that are large enough to be expected on the other side."""
     points, blobs = fit.points, fit.view.blobs
     if points.ink is Ink.KEYPOINTS:
         in_frame = points.areas * area_scales(fit.view.to_frame @ fit.page_to_view, points.xy)
         seen = (fit.expected_areas > blobs.areas.min(initial=np.inf)) & (
-            in_frame > MIN_KEYPOINT_AREA * squeeze
+            in_frame > MIN_KEYPOINT_AREA * foreshortened
         )
         return seen, blobs.areas > fit.expected_areas[seen].min(initial=np.inf)
     solid = points.areas > SPECK_AREA * points.sigma**2
     if len(fit):  # as paper recedes, it is foreshortened more, besides being smaller
         scales = np.abs(area_scales(fit.view.to_frame @ fit.page_to_view, points.xy))
         usual = scales[fit.page_rows].sum() / len(fit)
-        solid &= scales > usual * (MIN_BLUR / points.sigma / math.sqrt(usual / squeeze)) ** 1.5
+        solid &= (
+            scales > usual * (MIN_BLUR / points.sigma / math.sqrt(usual / foreshortened)) ** 1.5
+        )
     return solid, blobs.areas > SPECK_AREA * blobs.sigma**2
 
 
-def _tally(fit: Fit, squeeze: float) -> Tally:
-    """Sort the points and the blobs by the pairs alone."""
+def _tally(fit: Fit, foreshortened: float) -> Tally:
+    """Classify the points and the blobs by the pairs alone."""
     pairing, blobs = fit.pairing, fit.view.blobs
-    found, accounted = np.zeros(len(fit.points), np.bool_), np.zeros(len(blobs), np.bool_)
-    found[fit.page_rows] = accounted[fit.view_rows] = True
-    lost, strays = _detectable(fit, squeeze)
-    lost &= pairing.uncut(fit.predicted, fit.expected_areas) & ~found
+    found, explained = np.zeros(len(fit.points), np.bool_), np.zeros(len(blobs), np.bool_)
+    found[fit.page_rows] = explained[fit.view_rows] = True
+    missing, extra = _detectable(fit, foreshortened)
+    missing &= pairing.uncut(fit.predicted, fit.expected_areas) & ~found
     on_page = project(np.linalg.inv(fit.page_to_view), blobs.xy)
-    strays &= is_on_page(on_page, pairing.size) & ~accounted & pairing.uncut(blobs.xy, blobs.areas)
-    return Tally(found, lost, accounted, strays, on_page)
+    extra &= is_on_page(on_page, pairing.size) & ~explained & pairing.uncut(blobs.xy, blobs.areas)
+    return Tally(found, missing, explained, extra, on_page)
 
 
 def gather_evidence(
@@ -106,44 +108,62 @@ def gather_evidence(
     """Compare a layer with the view that it has been fitted to.
 
     Args:
-        fit: the layer, over the view.
+        fit: the layer, aligned with the view.
         scanned: see `Measurements`.
-        among_pictures: the page has pictures, which are full of stray blobs.
-        variants: count against the page only what is steady, and no other threshold mends.
+        among_pictures: the page has pictures, which give many extra blobs.
+        variants: consult the view's pixels again. Words are sought at other thresholds, and
+            keypoints that did not pair are described in place.
     """
     values = dict.fromkeys(Measurements._fields, 0.0) | measure_pairs(fit)
-    tally = _tally(fit, math.exp(values["squeeze"]))
+    tally = _tally(fit, math.exp(values["foreshortened"]))
     pixels = fit.view.pixels if variants and isinstance(fit.points, Keypoints) else None
     if isinstance(fit.points, Keypoints):
         regions, surest, enclosed = keypoint_changes(fit, fit.points, tally, pixels)
     else:
         regions, surest, enclosed = word_changes(fit, tally, among_pictures, variants)
-    found, lost, accounted, strays, _ = tally
-    agreed, unseen, foreign = (int(np.count_nonzero(each)) for each in (found, lost, strays))
-    roughness = min((values["miss"] - SMOOTH) / (ROUGH - SMOOTH), 1)
+    found, missing, explained, extra, _ = tally
+    found_count, missing_count, extra_count = (
+        int(np.count_nonzero(each)) for each in (found, missing, extra)
+    )
+    roughness = min((values["error"] - SMOOTH) / (ROUGH - SMOOTH), 1)
     roughness *= min(len(fit) / ROUGH_PAIRS, 1) * (roughness > 0 and is_broad(fit))
-    unplaced = min(unseen / (agreed + unseen + 1) / UNPLACED, 1)
+    unplaced = min(missing_count / (found_count + missing_count + 1) / UNPLACED, 1)
     values["bent"] = min(max(values["bent"], roughness), 1) * unplaced
     # A curl is too smooth to pair print by chance, but beyond its pairs it too is only a guess.
-    adrift = max(values["bent"], unplaced * _curl_depth(fit))
-    # Any two tables can be bent to fit each other in places, so that excuses nothing.
+    uncertainty = max(values["bent"], unplaced * _curl_depth(fit))
+    # Any two tables can be bent to fit each other in places, so there a bend excuses nothing.
     variety = min(math.exp(values["distinct"] - values["pairs"]) / MOSTLY_DISTINCT, 1) ** 2
     values |= regions._asdict() | {
-        "recall": agreed / (agreed + unseen + 1),
-        "precision": agreed / (agreed + foreign + 1),
-        "mismatch": max(AGREEMENT - agreed / (agreed + min(unseen, foreign) + 1), 0),
+        "recall": found_count / (found_count + missing_count + 1),
+        "precision": found_count / (found_count + extra_count + 1),
+        "mismatch": max(
+            AGREEMENT - found_count / (found_count + min(missing_count, extra_count) + 1), 0
+        ),
         "surely_replaced": surest.replaced,
-        "sure_passage": surest.passage,
-        "flat_passage": max(regions.passage * (1 - adrift * variety), enclosed.passage * variants),
+        "sure_worst_region": surest.worst_region,
+        "flat_worst_region": max(
+            regions.worst_region * (1 - uncertainty * variety), enclosed.worst_region * variants
+        ),
         "enclosed_replaced": enclosed.replaced,
-        "enclosed_passage": enclosed.passage,
-        "extent": math.log(agreed + unseen + 1),
+        "enclosed_worst_region": enclosed.worst_region,
+        "extent": math.log(found_count + missing_count + 1),
         "scanned": float(scanned),
     }
-    return Evidence(found, lost, accounted, strays, Measurements(**values), pixels is not None)
+    return Evidence(found, missing, explained, extra, Measurements(**values), pixels is not None)
 
 
 def far_from_pairs(fit: Fit, xy: Points) -> Mask:
-    """Mark the (N, 2) places on the page that have no pair of keypoints near them."""
+    """Mark the (N, 2) points on the page that have no pair of keypoints near them."""
     nearest = squared_lengths(xy[:, None] - fit.on_page).min(axis=1, initial=np.inf)
     return nearest > (REGION * fit.points.sigma) ** 2
+
+
+def are_vouched_for(fit: Fit, evidence: Evidence, xy: Points) -> Mask:
+    """Mark the (N, 2) points on the page whose print a fit of keypoints has already checked.
+
+    Those are near a pair, or their nearest keypoint is close by and was found in place.
+    """
+    distances = squared_lengths(xy[:, None] - fit.points.xy)
+    is_near = distances < (REGION * fit.points.sigma) ** 2
+    by_nearest = is_near.any(axis=1) & evidence.found[distances.argmin(axis=1)]
+    return by_nearest | is_near[:, fit.page_rows].any(axis=1)

@@ -1,7 +1,7 @@
-"""Where the pictures of a view differ from those of a page.
+"""Finding where the pictures of a view differ from those of a page.
 
-A camera's detector repeats only a third of a picture's keypoints. The print of nearly all the
-others is there to be described just where a fit puts them, unless it has been replaced.
+A detector repeats only a third of a picture's keypoints in a photograph. The others are checked by
+computing a code just where the fit puts them, which matches unless the print has been replaced.
 """
 
 from __future__ import annotations
@@ -34,37 +34,37 @@ def _describe_in_place(
             * layer.sigma
         )
         x, y = (project(fit.page_to_view, xy + edges) - project(fit.page_to_view, xy)).T
-        spots = Blobs(fit.predicted[rows], np.abs(fit.expected_areas[rows]), fit.view.blobs.sigma)
-        distances = hamming(pixels.codes_at(spots, np.arctan2(-x, y)), codes)
+        places = Blobs(fit.predicted[rows], np.abs(fit.expected_areas[rows]), fit.view.blobs.sigma)
+        distances = hamming(pixels.codes_at(places, np.arctan2(-x, y)), codes)
         shown[rows] = distances <= SAME_PRINT
-        changed[rows] = (distances >= OTHER_PRINT) & ~pixels.is_glare(spots.xy)
+        changed[rows] = (distances >= OTHER_PRINT) & ~pixels.is_glare(places.xy)
     return shown, changed
 
 
-def _nearest_is_missing(points: Points, lost: Mask, strays: Points) -> Mask:
-    """Mark the (S, 2) strays whose nearest of (N, 2) points is lost."""
-    if not lost.any():
-        return np.zeros(len(strays), np.bool_)
-    apart = strays.astype(np.float32)[:, None] - points.astype(np.float32)
-    return lost[squared_lengths(apart).argmin(axis=1)]
+def _nearest_is_missing(points: Points, missing: Mask, extra: Points) -> Mask:
+    """Mark the (S, 2) extra keypoints whose nearest of the page's (N, 2) points is missing."""
+    if not missing.any():
+        return np.zeros(len(extra), np.bool_)
+    apart = extra.astype(np.float32)[:, None] - points.astype(np.float32)
+    return missing[squared_lengths(apart).argmin(axis=1)]
 
 
 def keypoint_changes(fit: Fit, layer: Keypoints, tally: Tally, pixels: Pixels | None) -> Changes:
-    """Judge the keypoints that did not pair. Any that `pixels` show count as found."""
-    found, lost, _, strays, on_page = tally
+    """Measure replaced print. With `pixels`, unpaired keypoints that they show become found."""
+    found, missing, _, extra, on_page = tally
     cell = np.full(2, max(fit.pairing.size) / CELLS)
     if pixels is None:
         regions = compare_regions(
-            layer.xy[found], layer.xy[lost], on_page[strays], cell, PAIRED_RATES
+            layer.xy[found], layer.xy[missing], on_page[extra], cell, PAIRED_RATES
         )
         return Changes(regions, regions, regions)
-    shown, lost[:] = _describe_in_place(fit, layer, pixels, lost)
+    shown, missing[:] = _describe_in_place(fit, layer, pixels, missing)
     found |= shown
-    strays[strays] = _nearest_is_missing(layer.xy, lost, on_page[strays])
-    strays &= fit.view.stable
+    extra[extra] = _nearest_is_missing(layer.xy, missing, on_page[extra])
+    extra &= fit.view.stable
     regions, in_pictures = (
         compare_regions(
-            layer.xy[found & rows], layer.xy[lost & rows], on_page[strays], cell, IN_PLACE_RATES
+            layer.xy[found & rows], layer.xy[missing & rows], on_page[extra], cell, IN_PLACE_RATES
         )
         for rows in (True, layer.in_picture)
     )

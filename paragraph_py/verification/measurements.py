@@ -1,4 +1,4 @@
-"""What the verifier measures of a fit, and the measurements that its pairs alone give."""
+"""The measurements that the verifier's model takes, and those that come from the pairs alone."""
 
 from __future__ import annotations
 
@@ -17,37 +17,37 @@ from paragraph_py.geometry import (
     with_ones,
 )
 
-VARIED = 2.4  # a correlation of 0.93
-BROAD = 60.0  # sigmas: 25 mm of book print
+SIMILARITY_CAP = 2.4  # a correlation of 0.93
+MAX_BREADTH = 60.0  # sigmas: 25 mm of book print
 STRAIGHT = 0.45  # sigmas, root mean square
 
 
 class Measurements(NamedTuple):
-    """What the verifier's model is given."""
+    """The inputs of the verifier's model."""
 
-    pairs: float  # the logarithm of their number
+    pairs: float  # the logarithm of the number of pairs
     distinct: float  # the same, without those of a repeated pattern, such as a column of dates
     recall: float  # the share of the page's points in view that are found
     precision: float  # the share of the blobs on the page that are its points
     local_recall: float  # the recall near the pairs, which a finger elsewhere does not lower
-    likeness: float  # of the pairs' areas, or of their codes
-    varied: float  # the same, up to what any true fit has: no number of pairs makes up for less
-    miss: float  # of the pairs, root mean square, in units of the pairing's noise
+    similarity: float  # of the pairs' areas, or of their codes
+    capped_similarity: float  # the same, up to the level that any true fit reaches
+    error: float  # of the pairs, root mean square, in units of the pairing's noise
     breadth: float  # the logarithm of the pairs' spread across their narrower way, in sigmas
-    replaced: float  # the share of the print in view that other print stands in place of
-    local_replaced: float  # the same near the pairs, where it is only the view's poor quality
-    passage: float  # the root of the log-likelihood ratio that some one region is replaced
-    # Those two again, by the surest signs alone: stray words that sit on the lines of lost ones,
-    # or lost keypoints that lay in pictures.
+    replaced: float  # the share of the print in view that has other print in its place
+    local_replaced: float  # the same near the pairs, where it only shows the view's poor quality
+    worst_region: float  # the root of the log-likelihood ratio that some one region is replaced
+    # Those two again, by the surest signs alone: extra words on the lines of missing ones, or
+    # missing keypoints that lay in pictures.
     surely_replaced: float
-    sure_passage: float
-    bent: float  # 0 to 1: the page is creased, and so much is lost that it may only be out of place
-    flat_passage: float  # `passage`, as far as the paper is flat or the print is enclosed
-    # The surest two again, for print with pairs all round it: no bend leaves its place open.
+    sure_worst_region: float
+    bent: float  # 0 to 1: the page is creased, and what is missing may only be out of place
+    flat_worst_region: float  # `worst_region`, discounted as far as a bend could explain it
+    # The surest two again, for print with pairs all round it, which no bend can have misplaced.
     enclosed_replaced: float
-    enclosed_passage: float
-    extent: float  # the logarithm of the points in view: among more, chance makes a larger passage
-    squeeze: float  # the logarithm of the page's foreshortening in the frame
+    enclosed_worst_region: float
+    extent: float  # the logarithm of the points in view: with more, a bad region is likelier
+    foreshortened: float  # the logarithm of the page's foreshortening in the frame
     scanned: float  # 1 if the page is a picture from an image file, which is less like its print
     # By how much both recall and precision fall short of `AGREEMENT`. Hiding print lowers only
     # the one, and adding ink only the other.
@@ -68,7 +68,10 @@ def _is_reflowed(fit: Fit) -> bool:
 
 
 def _similarity(fit: Fit) -> float:
-    """Words are long and short, and so are their blobs; dots and figures pair with any others."""
+    """Measure how alike the pairs are: by their codes, or by the correlation of their areas.
+
+    Words are long and short, so their areas correlate. Dots and figures pair with any others.
+    """
     ours, theirs = fit.points, fit.view.blobs
     if isinstance(ours, Keypoints) and isinstance(theirs, Keypoints):
         distances = hamming(ours.codes[fit.page_rows], theirs.codes[fit.view_rows])
@@ -83,27 +86,29 @@ def _similarity(fit: Fit) -> float:
 def _count_distinct(fit: Fit) -> int:
     if isinstance(fit.pairing, KeypointPairing):
         # In a repeated pattern, a keypoint is as like many others as the one that it paired with.
-        likest = np.zeros(len(fit.view), np.intp)
-        likest[fit.pairing.code_matches[1]] = fit.pairing.code_matches[0]
-        return int((likest[fit.view_rows] == fit.page_rows).sum()) + 1
+        best_match = np.zeros(len(fit.view), np.intp)
+        best_match[fit.pairing.code_matches[1]] = fit.pairing.code_matches[0]
+        return int((best_match[fit.view_rows] == fit.page_rows).sum()) + 1
     columns = (fit.on_page[:, 0] / (2 * fit.points.sigma)).astype(np.intp)
     sizes = (4 * np.log(fit.points.areas[fit.page_rows] / fit.points.sigma**2)).astype(np.intp)
     return len(set((columns * 64 + sizes).tolist()))
 
 
 def measure_pairs(fit: Fit) -> dict[str, float]:
-    """The measurements that the pairs alone give."""
+    """Return the measurements that need only the pairs."""
     if len(fit) < MIN_PAIRS:
         return {}
-    misses = squared_lengths(fit.predicted[fit.page_rows] - fit.in_view)
+    errors = squared_lengths(fit.predicted[fit.page_rows] - fit.in_view)
     middle = fit.on_page.sum(axis=0) / len(fit)
     return {
         "pairs": math.log(len(fit)),
         "distinct": math.log(_count_distinct(fit)),
-        "likeness": (likeness := _similarity(fit)),
-        "varied": min(likeness, VARIED),
-        "miss": math.sqrt((misses / fit.pairing.noise(fit.view_rows) ** 2).sum() / len(fit)),
-        "breadth": math.log(min(fit.spread(8).min() / fit.points.sigma + 1, BROAD)),
+        "similarity": (similarity := _similarity(fit)),
+        "capped_similarity": min(similarity, SIMILARITY_CAP),
+        "error": math.sqrt((errors / fit.pairing.noise(fit.view_rows) ** 2).sum() / len(fit)),
+        "breadth": math.log(min(fit.spread(8).min() / fit.points.sigma + 1, MAX_BREADTH)),
         "bent": float(isinstance(fit.bend, Crumple) or (fit.nonrigid and not _is_reflowed(fit))),
-        "squeeze": math.log(min(foreshortening(fit.view.to_frame @ fit.page_to_view, middle), 9)),
+        "foreshortened": math.log(
+            min(foreshortening(fit.view.to_frame @ fit.page_to_view, middle), 9)
+        ),
     }

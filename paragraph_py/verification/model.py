@@ -28,27 +28,27 @@ class Odds(NamedTuple):
 
 
 def kind_of(layer: PageLayer, evidence: Evidence) -> str:
-    """Which of the file's sets of weights is for a layer."""
+    """Return the name of the set of weights that suits a layer."""
     if layer.is_keypoints:
         return "keypoints in place" if evidence.in_place else "keypoints"
     if layer.is_picture_blobs:
-        return "spots"
+        return "picture blobs"
     return "letters" if layer.points.ink.is_small else "words"
 
 
 def probability(log_odds: float) -> float:
-    """The logistic function."""
+    """Convert log-odds to a probability."""
     return 0.5 + 0.5 * math.tanh(log_odds / 2)
 
 
 @cache
 def weights() -> dict[str, dict[str, dict[str, float]]]:
-    """By kind of layer, by question, and by measurement; `constant` is the intercept."""
+    """Load the weights, by kind of layer, question and measurement. `constant` is the intercept."""
     return json.loads(WEIGHTS_FILE.read_bytes())
 
 
 def odds(kind: str, measurements: Measurements) -> Odds:
-    """Answer both questions for a layer of some kind."""
+    """Evaluate both regressions for a kind of layer."""
     values, questions = {"constant": 1.0, **measurements._asdict()}, weights()[kind]
     return Odds(
         *(sum(w * values[name] for name, w in questions[each].items()) for each in Odds._fields)

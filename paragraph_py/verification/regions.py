@@ -1,4 +1,4 @@
-"""Looking region by region for print that stands in place of a page's."""
+"""Scanning a page's regions for clashes: missing points and extra blobs that lie together."""
 
 from __future__ import annotations
 
@@ -14,16 +14,16 @@ WINDOWS = ((5, 2), (5, 5), (9, 8))  # cells across and down: part of a line, a p
 
 
 class Regions(NamedTuple):
-    """See `Measurements`."""
+    """The measurements of one scan. `Measurements` explains the fields."""
 
     local_recall: float = 0.0
     replaced: float = 0.0
     local_replaced: float = 0.0
-    passage: float = 0.0
+    worst_region: float = 0.0
 
 
 class Changes(NamedTuple):
-    """The regions, judged by three standards of what counts as replaced."""
+    """The scan's results under three standards of what counts as replaced, loosest first."""
 
     regions: Regions
     surest: Regions
@@ -31,12 +31,12 @@ class Changes(NamedTuple):
 
 
 class Tally(NamedTuple):
-    """The masks of `Evidence`, which a closer look amends in place."""
+    """The masks of `Evidence`, while they are still being amended in place."""
 
     found: Mask
-    lost: Mask
-    accounted: Mask
-    strays: Mask
+    missing: Mask
+    explained: Mask
+    extra: Mask
     on_page: Points  # (F, 2) the view's blobs, taken back to the page
 
 
@@ -54,7 +54,7 @@ def are_enclosed(xy: Points, anchors: Points, reach: float) -> Mask:
 
 
 def _window_counts(groups: list[Points], cell: Floats) -> list[Indices]:
-    """For each of `WINDOWS`: (G, W) how many places of each group lie in it, wherever it is put."""
+    """For each of `WINDOWS`, count each group's points at every position: (groups, positions)."""
     x, y = (np.concatenate(groups) / cell).astype(np.intp).T
     x, y = x - (x.min() - 1), y - (y.min() - 1)
     columns, rows = (max(int(each.max()), n) + 1 for each, n in zip((x, y), WINDOWS[-1]))
@@ -66,31 +66,33 @@ def _window_counts(groups: list[Points], cell: Floats) -> list[Indices]:
 
 
 def compare_regions(
-    found: Points, lost: Points, strays: Points, cell: Floats, rates: tuple[float, float]
+    found: Points, missing: Points, extra: Points, cell: Floats, rates: tuple[float, float]
 ) -> Regions:
-    """Count clashes: in each window, the lost points or the stray blobs, whichever are fewer.
+    """Count clashes: in each window, the missing points or the extra blobs, whichever are fewer.
 
     Args:
         found: (N, 2) places on the page.
-        lost: the same.
-        strays: the same.
+        missing: (M, 2) on the page.
+        extra: (E, 2) blobs, mapped to the page.
         cell: (2,) the width and height of a cell of the windows.
         rates: the shares of points that clash in the best view, and where print is replaced.
     """
-    if not len(found) + len(lost):
+    if not len(found) + len(missing):
         return Regions()
-    counts = _window_counts([found, lost, strays], cell)
-    agreed, unseen, _ = counts[1]
+    counts = _window_counts([found, missing, extra], cell)
+    found_counts, missing_counts, _ = counts[1]
     clashes = [np.minimum(each[1], each[2]) for each in counts]
-    total, clashing = int(agreed.sum()), int(clashes[1].sum())
-    local_recall = float(agreed @ (agreed / (agreed + unseen + 1))) / (total + 1)
-    usual = float(agreed @ (clashes[1] / (agreed + clashes[1] + 1))) / (total + 1)
+    total, clashing = int(found_counts.sum()), int(clashes[1].sum())
+    local_recall = float(found_counts @ (found_counts / (found_counts + missing_counts + 1))) / (
+        total + 1
+    )
+    usual = float(found_counts @ (clashes[1] / (found_counts + clashes[1] + 1))) / (total + 1)
     # A scan statistic (Kulldorff): the best case that any one window makes for being replaced.
     least, changed = rates
     noise = min(max(usual, least), 0.8 * changed)
     against, in_favour = math.log(changed / noise), math.log((1 - changed) / (1 - noise))
-    passage = max(
+    worst_region = max(
         float((against * clash + in_favour * each[0]).max(initial=0))
         for clash, each in zip(clashes, counts, strict=True)
     )
-    return Regions(local_recall, clashing / (total + clashing + 1), usual, math.sqrt(passage))
+    return Regions(local_recall, clashing / (total + clashing + 1), usual, math.sqrt(worst_region))

@@ -1,4 +1,4 @@
-"""Words split and merge with the light and the focus. That is no evidence against a page."""
+"""Recognising words that have split or merged, as they do with the light and the focus."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ def are_pieces(parts: Words, wholes: Words) -> Mask:
 
 
 def find_splits(smaller: Words, larger: Words) -> tuple[Mask, Mask]:
-    """Mark the blobs of one side that add up to the other side's, and those others."""
+    """Mark the small blobs that add up to a large one of the other side, and those large ones."""
     (parts, sizes), (wholes, areas) = smaller, larger
     reach = areas / (2 * WORD_HEIGHT) + 1
     dx, dy = parts[:, :1] - wholes[:, 0], parts[:, 1:] - wholes[:, 1]
@@ -39,7 +39,7 @@ def find_splits(smaller: Words, larger: Words) -> tuple[Mask, Mask]:
     owners, inside = apart.argmin(axis=1), apart.min(axis=1) < 1
     sizes = sizes * inside
     ink, x, y = (np.bincount(owners, each, len(areas)) for each in (sizes, *(parts.T * sizes)))
-    misses = squared_lengths(np.stack([x, y], axis=1) - wholes * ink[:, None])
-    whole = (misses < (MAX_CENTROID_ERROR * ink) ** 2) & (2 * ink > areas) & (ink < 1.5 * areas)
+    errors = squared_lengths(np.stack([x, y], axis=1) - wholes * ink[:, None])
+    whole = (errors < (MAX_CENTROID_ERROR * ink) ** 2) & (2 * ink > areas) & (ink < 1.5 * areas)
     whole &= np.bincount(owners, inside, len(areas)) > 1
     return inside & whole[owners], whole

@@ -1,4 +1,4 @@
-"""Where the words of a view differ from those of a page, and whether they have been replaced."""
+"""Finding where the words of a view differ from those of a page, and whether they are replaced."""
 
 from __future__ import annotations
 
@@ -21,7 +21,8 @@ from paragraph_py.verification.regions import (
 )
 from paragraph_py.verification.split_words import Words, are_pieces, find_splits
 
-MAX_COMPARED = 600  # lost points or stray blobs; with more, the page does not fit in any case
+MAX_COMPARED = 600  # missing points or extra blobs; with more, the page does not fit in any case
+MAX_UNPAIRED = 12  # missing points for each pair; with more, a few splits would change nothing
 WORD_CELL = (20.0, 10.0)  # sigmas: a short word, and a line
 LINE = (25.0, 1.2)  # sigmas along and across a line of print, within which a word replaces another
 VARIANT_ERROR = 1.2  # sigmas; tighter than pairing, since each threshold is one more chance
@@ -31,7 +32,7 @@ RATES = (0.05, 0.7)  # see `compare_regions`
 
 
 def _on_page(fit: Fit, points: Indices, blobs: Indices, on_page: Points) -> tuple[Words, Words]:
-    """Some of a layer's points, and some of the view's blobs, side by side on the page."""
+    """Map some of a layer's points, and some of the view's blobs, to the upright page."""
     sigma = fit.points.sigma
     xy = project(np.linalg.inv(fit.page_to_view), fit.predicted[points])
     scales = np.abs(area_scales(fit.page_to_view, on_page[blobs])) + 1e-9
@@ -48,8 +49,8 @@ def _are_comparable(points: Indices, blobs: Indices) -> bool:
 def _split_or_merged(
     fit: Fit, points: Indices, blobs: Indices, on_page: Points
 ) -> tuple[Indices, Indices]:
-    """Of some unpaired points and blobs, those that only a split or a merger keeps apart."""
-    if not _are_comparable(points, blobs):
+    """Return the unpaired points and blobs that only a split or a merger keeps apart."""
+    if not _are_comparable(points, blobs) or len(points) > MAX_UNPAIRED * len(fit):
         return points[:0], blobs[:0]
     ours, theirs = _on_page(fit, points, blobs, on_page)
     (merged, mergers), (pieces, split) = find_splits(ours, theirs), find_splits(theirs, ours)
@@ -57,7 +58,7 @@ def _split_or_merged(
 
 
 def _partly_hidden(fit: Fit, points: Indices, blobs: Indices, on_page: Points) -> Indices:
-    """Of some unpaired blobs, those that may be what a finger or a shadow leaves of a point."""
+    """Return the unpaired blobs that may be what a finger or a shadow leaves of a word."""
     if not _are_comparable(points, blobs):
         return blobs[:0]
     ours, theirs = _on_page(fit, points, blobs, on_page)
@@ -65,7 +66,7 @@ def _partly_hidden(fit: Fit, points: Indices, blobs: Indices, on_page: Points) -
 
 
 def _on_lines(fit: Fit, points: Mask, xy: Points) -> Points:
-    """Of (N, 2) blobs, taken back to the page, those that sit on the line of one of some points."""
+    """Return those of (N, 2) blobs on the page that sit on the line of one of some points."""
     rows = points.nonzero()[0][:MAX_COMPARED]
     x, y = project(np.linalg.inv(fit.page_to_view), fit.predicted[rows]).T
     along, across = (each * fit.points.sigma for each in LINE)
@@ -73,46 +74,46 @@ def _on_lines(fit: Fit, points: Mask, xy: Points) -> Points:
 
 
 def word_changes(fit: Fit, tally: Tally, among_pictures: bool, variants: bool) -> Changes:
-    """Excuse, in the tally, the words that have only split or merged, and judge the others.
+    """Count words that have only split or merged as found, and measure replaced print.
 
     Args:
-        fit: a layer of blobs, over a view.
-        tally: its points and the view's blobs, by the pairs alone.
-        among_pictures: see `weigh`.
-        variants: see `weigh`.
+        fit: a layer of blobs, aligned with a view.
+        tally: its points and the view's blobs, classified by the pairs alone. It is amended.
+        among_pictures: see `gather_evidence`.
+        variants: see `gather_evidence`.
     """
     xy, sigma, view = fit.points.xy, fit.points.sigma, fit.view
-    found, lost, accounted, strays, on_page = tally
+    found, missing, explained, extra, on_page = tally
     cell = np.maximum(np.multiply(WORD_CELL, sigma), max(fit.pairing.size) / MAX_CELLS)
-    unpaired = is_on_page(on_page, fit.pairing.size) & ~accounted
-    points, pieces = _split_or_merged(fit, lost.nonzero()[0], unpaired.nonzero()[0], on_page)
-    found[points] = accounted[pieces] = True
-    lost[points] = strays[pieces] = False
+    unpaired = is_on_page(on_page, fit.pairing.size) & ~explained
+    points, pieces = _split_or_merged(fit, missing.nonzero()[0], unpaired.nonzero()[0], on_page)
+    found[points] = explained[pieces] = True
+    missing[points] = extra[pieces] = False
     if not variants:
-        regions = compare_regions(xy[found], xy[lost], on_page[strays], cell, RATES)
+        regions = compare_regions(xy[found], xy[missing], on_page[extra], cell, RATES)
         return Changes(regions, regions, regions)
 
     for other in view.variants:
         rows, distances = other.nearest_blob(fit.predicted)
-        found |= lost & (distances < VARIANT_ERROR**2) & other.has_area(rows, fit.expected_areas)
-    lost &= ~found
-    strays &= view.stable
-    strays[_partly_hidden(fit, lost.nonzero()[0], strays.nonzero()[0], on_page)] = False
-    exposed = lost.copy()
+        found |= missing & (distances < VARIANT_ERROR**2) & other.has_area(rows, fit.expected_areas)
+    missing &= ~found
+    extra &= view.stable
+    extra[_partly_hidden(fit, missing.nonzero()[0], extra.nonzero()[0], on_page)] = False
+    exposed = missing.copy()
     if view.pixels:  # under a finger, no print stands in a word's place
-        exposed[lost] = view.pixels.is_inked(fit.predicted[lost])
-    lined, compared = _on_lines(fit, exposed, on_page[strays]), xy[exposed][:MAX_COMPARED]
+        exposed[missing] = view.pixels.is_inked(fit.predicted[missing])
+    lined, compared = _on_lines(fit, exposed, on_page[extra]), xy[exposed][:MAX_COMPARED]
     between = compared[are_enclosed(compared, fit.on_page, ENCLOSURE * sigma)]
     surest = compare_regions(xy[found], xy[exposed], lined, cell, RATES)
     enclosed = compare_regions(xy[found], between, lined, cell, RATES)
     if among_pictures:
         return Changes(surest, surest, enclosed)
-    regions = compare_regions(xy[found], xy[exposed], on_page[strays], cell, RATES)
+    regions = compare_regions(xy[found], xy[exposed], on_page[extra], cell, RATES)
     return Changes(regions, surest, enclosed)
 
 
-def count_replaced(fit: Fit, lost: Mask, strays: Mask) -> int:
-    """How many of some lost points have a steady stray on their line in their place."""
-    xy = fit.view.blobs.xy[strays & fit.view.stable]
-    lined = _on_lines(fit, lost, project(np.linalg.inv(fit.page_to_view), xy))
-    return min(int(lost.sum()), len(lined))
+def count_replaced(fit: Fit, missing: Mask, extra: Mask) -> int:
+    """Count the missing points that have a stable extra blob on their line in their place."""
+    xy = fit.view.blobs.xy[extra & fit.view.stable]
+    lined = _on_lines(fit, missing, project(np.linalg.inv(fit.page_to_view), xy))
+    return min(int(missing.sum()), len(lined))

@@ -101,8 +101,8 @@ def test_a_turned_page_is_noticed_at_once(tracker, sheets):
 
 @pytest.mark.parametrize("what", ["a stranger", "a desk"])
 def test_a_lost_page_is_dropped_and_found_again(tracker, sheets, what):
-    gone = view(sheets[5]) if what == "a stranger" else view(sheets[0], aim=(4, 4))
-    steps = follow(tracker, [view(sheets[0])] * 2 + [gone] * 4)
+    refuted = view(sheets[5]) if what == "a stranger" else view(sheets[0], aim=(4, 4))
+    steps = follow(tracker, [view(sheets[0])] * 2 + [refuted] * 4)
     assert pages(steps)[4:] == [[], []]
     assert tracker.reason and not tracker.tracked
     assert pages(follow(tracker, [view(sheets[0])], 6)) == [[1]]

@@ -80,8 +80,8 @@ def test_a_bend_excuses_print_beyond_the_pairs_and_not_print_between_them(rng):
         ).measurements
 
     between, beyond = measured(200, 260), measured(460, 700)
-    assert beyond.flat_passage < 2 < 5 < beyond.passage
-    assert beyond.enclosed_passage < 2 < 5 < between.enclosed_passage
+    assert beyond.flat_worst_region < 2 < 5 < beyond.worst_region
+    assert beyond.enclosed_worst_region < 2 < 5 < between.enclosed_worst_region
 
 
 def test_what_a_finger_leaves_of_a_word_is_a_piece_of_it():

@@ -1,0 +1,66 @@
+"""The hypotheses that the search of one frame has rejected, and what follows from them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from paragraph_py.alignment.fit import Fit
+from paragraph_py.pack.page import Page
+from paragraph_py.verification.disambiguation import Detection
+from paragraph_py.verification.hypothesis import ACCEPTED, Hypothesis
+from paragraph_py.verification.scoring import ScoredFit
+
+RETRY_GAIN = 1.25  # times the pairs of a rejected fit, before the same pages are tried again
+FAR_MORE = 1.5  # times the pairs of a page, in another that may be in its place
+
+
+class Rejections:
+    """Keeps a later, poorer view from accepting what a clearer one has ruled out."""
+
+    def __init__(self) -> None:
+        self._hypotheses: list[Hypothesis] = []  # one for each page and place
+        self._groups: list[tuple[set[Page], Fit]] = []  # competitors, and where none was shown
+
+    def __iter__(self) -> Iterator[Hypothesis]:
+        return iter(self._hypotheses)
+
+    def known(self, scored: ScoredFit) -> Hypothesis:
+        """Return what earlier views have shown of a fit's page in the same place."""
+        return next((each for each in self if each.is_at(scored)), Hypothesis(scored.layer.page))
+
+    def add(self, hypothesis: Hypothesis, replacing: Hypothesis | None = None) -> None:
+        """Record a rejected hypothesis, in place of the earlier one that it grew from."""
+        self._hypotheses = [*(each for each in self if each is not replacing), hypothesis]
+
+    def add_group(self, pages: set[Page], fit: Fit) -> None:
+        """Record that the print under a fit is of these pages' template, but is none of them."""
+        self._groups.append((pages, fit))
+
+    def withdraw(self, detection: Detection) -> None:
+        """Forget the rejections of a page in the place where it has now been accepted."""
+        self._hypotheses = [each for each in self if not each.is_at(detection.hypothesis.best)]
+
+    def is_refuted(self, page: Page) -> bool:
+        """Whether the frame surely shows other print in place of a page's."""
+        return any(each.page == page and each.is_refuted(1 - ACCEPTED) for each in self)
+
+    def contradict(self, detection: Detection) -> bool:
+        """Whether earlier evidence rules a detection out.
+
+        It does if a view as good has rejected the page with all its competitors, since comparing
+        them again and again would let one through by chance. It also does if a page that only
+        just fell short explains far more of the same print.
+        """
+        page, fit = detection.page, detection.fit
+        return any(
+            page in pages
+            and len(fit) < RETRY_GAIN * len(other)
+            and fit.overlaps(page.size, other.warp)
+            for pages, other in self._groups
+        ) or any(
+            other.page != page
+            and other.confidence > 0.5
+            and len(other.best.fit) > FAR_MORE * len(fit)
+            and fit.overlaps(other.page.size, other.best.fit.warp)
+            for other in self
+        )

@@ -1,0 +1,93 @@
+"""A hypothesis: all the evidence from one frame that it shows a page, and its probability."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+from paragraph_py.pack.page import Page
+from paragraph_py.verification.scoring import SURE, ScoredFit
+
+ACCEPTED = 0.9  # the probability at which a page is named
+SIMILAR_RECALL = 0.25  # of a page's print in view; a running head alone makes no other version
+SAME_PLACE = 0.15  # of a page's longer side, between two fits of it
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """That a frame shows a page. It keeps the clearest fit of blobs, and that of keypoints."""
+
+    page: Page
+    fits: tuple[ScoredFit, ...] = ()
+    cross_checked: bool = (
+        False  # words and pictures are in view, and both must be as the page has them
+    )
+    outvoted: bool = False  # the frame lacks what sets the page apart from its near-duplicates
+
+    def including(self, new: ScoredFit) -> Hypothesis:
+        """Return a copy with a new fit, if that is clearer than the one of its kind so far."""
+        ranked = sorted([new, *self.fits], key=lambda scored: scored.clarity)
+        best = {scored.layer.is_keypoints: scored for scored in ranked}
+        outvoted = self.outvoted and best[new.layer.is_keypoints] is not new
+        return replace(self, fits=tuple(best.values()), outvoted=outvoted)
+
+    def is_at(self, scored: ScoredFit) -> bool:
+        """Whether a fit is of this page in this place. Parts of a page may fit elsewhere too."""
+        if scored.layer.page != self.page:
+            return False
+        ours, theirs = self.best.fit, scored.fit
+        if ours is theirs:
+            return True
+        apart = min(ours.displacement(theirs.warp), theirs.displacement(ours.warp))
+        return apart < SAME_PLACE * max(self.page.size)
+
+    @property
+    def main(self) -> ScoredFit:
+        """The fit that is the best evidence for the page. Words are preferred, if they are sure."""
+        return max(self.fits, key=lambda f: (min(f.shared, SURE), not f.layer.is_keypoints))
+
+    @property
+    def checked(self) -> list[ScoredFit]:
+        """The fits that must show the page to be intact.
+
+        A fit with few pairs may only be out of place, so it counts only after a cross-check.
+        """
+        main = self.main
+        return [
+            each for each in self.fits if each is main or (self.cross_checked and each.must_show)
+        ]
+
+    @property
+    def best(self) -> ScoredFit:
+        """The fit that places the page best."""
+        return max(self.fits, key=lambda each: (min(each.shared, SURE), len(each.fit)))
+
+    @property
+    def shared(self) -> float:
+        """The probability that the frame shows any of the page's print."""
+        return 1 - math.prod(1 - scored.shared for scored in self.fits)
+
+    @property
+    def intact(self) -> float:
+        """The probability that neither its words nor its pictures have been replaced."""
+        return 0.0 if self.outvoted else math.prod(scored.intact for scored in self.checked)
+
+    @property
+    def confidence(self) -> float:
+        """The probability that the frame shows this page."""
+        return self.shared * self.intact
+
+    @property
+    def is_accepted(self) -> bool:
+        """Whether the page is to be named. A phrase is not enough, since other pages have it."""
+        return self.confidence >= ACCEPTED and not all(each.is_phrase for each in self.fits)
+
+    def is_refuted(self, doubt: float = 0.5) -> bool:
+        """Whether the page is rejected for other print in its place, and not for a poor view."""
+        return self.shared >= ACCEPTED and self.intact < doubt
+
+    @property
+    def is_similar(self) -> bool:
+        """Whether the frame shows another version of the page: much of it, and other print too."""
+        recall = self.best.evidence.measurements.recall
+        return self.is_refuted() and self.shared >= SURE and recall > SIMILAR_RECALL
