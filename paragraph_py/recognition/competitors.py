@@ -21,12 +21,14 @@ from paragraph_py.recognition.schedule import THOROUGH, first_keypoints
 from paragraph_py.retrieval.candidates import Candidate, propose
 from paragraph_py.retrieval.votes import RetrievalOptions
 from paragraph_py.verification.hypothesis import Hypothesis
-from paragraph_py.verification.scoring import SURE, score_best_shape
+from paragraph_py.verification.scoring import SURE, ScoredFit, score_best_shape
 
 # A page's own points have no camera noise, so a light look-up finds their copies.
 OWN_WORDS = RetrievalOptions(among=6, perturbations=1, max_cost=1.0, centres=100, hits=60)
 OWN_SUPPORT = 10  # of a candidate of that look-up: more than chance gives
 MAX_OWN_CANDIDATES = 4  # that are aligned
+MIN_OWN_SHARE = 0.2  # of the words in view, that another page must have in one piece
+EXPLAINED = 0.7  # precision; with less, another page may explain more of the frame
 AMPLE_SEEDS = 5  # with fewer hits on a page, a copy of its print may have had none by luck
 MIN_SUPPORT_SHARE = 0.1  # of the best candidate's support, for another to be aligned
 MIN_PAIR_SHARE = 0.4  # of the best candidate's pairs, for another to be compared
@@ -56,8 +58,7 @@ def _sharing_words(stores: Sequence[Store], hypothesis: Hypothesis) -> dict[Page
     return {
         each.page: each.fit.warp
         for each in reversed(others[:MAX_OWN_CANDIDATES])
-        if len(each.fit)
-        > MIN_PAIR_SHARE * len(words) * hypothesis.best.evidence.measurements.recall
+        if len(each.fit) > MIN_OWN_SHARE * len(words)
     }
 
 
@@ -76,6 +77,15 @@ def _among(candidates: Sequence[Candidate], hypothesis: Hypothesis) -> dict[Page
     return found
 
 
+def _explains_view(scored: ScoredFit) -> bool:
+    """Whether smooth paper with these words accounts for most of the print on it.
+
+    A crumpled fit does not count, since another setting of the same text can be bent to fit.
+    """
+    is_smooth_words = not (scored.layer.is_picture or scored.fit.nonrigid)
+    return is_smooth_words and scored.evidence.measurements.precision > EXPLAINED
+
+
 def find_competitors(
     stores: Sequence[Store], hypothesis: Hypothesis, candidates: Sequence[Candidate]
 ) -> dict[Page, Warp]:
@@ -90,10 +100,9 @@ def find_competitors(
     found = {other: best.fit.warp.shifted(shift) for other, shift in page.near_duplicates()}
     own = next((each for each in candidates if each.page == page), None)
     is_ample = own is not None and len(own.seeds.weights) >= AMPLE_SEEDS
-    if not best.layer.is_picture:
-        if not (is_ample and hypothesis.confidence >= SURE):
-            found = _sharing_words(stores, hypothesis) | found
-    elif not (is_ample and own and own.view is best.fit.view):
+    if not best.layer.is_picture and not (is_ample and hypothesis.confidence >= SURE):
+        found = _sharing_words(stores, hypothesis) | found
+    if not (_explains_view(best) or (is_ample and own and own.view is best.fit.view)):
         # A rectified view ends at the page's edge, and a picture may be a detail of a larger one.
         view = candidates[0].view if candidates and best.layer.is_picture_blobs else best.fit.view
         found |= _among(propose(stores, view, THOROUGH), hypothesis)
@@ -106,11 +115,12 @@ def is_reprint(frame: Frame, hypothesis: Hypothesis, pages: Sequence[tuple[Page,
     Pictures are printed again on other pages. If this one has another place there, nothing seems
     replaced, because the rest of its own page falls out of view or on the desk.
     """
+    pictures = next((each for each in hypothesis.fits if each.layer.is_keypoints), None)
     main = hypothesis.main
-    if not main.layer.is_keypoints:
+    if pictures is None or (main is not pictures and main.shared >= SURE):
         return False
-    in_view = frame.contains(project(main.fit.warp.page_to_frame, main.layer.points.xy))
-    if (in_view & ~main.evidence.missing).mean() >= SMALL_PART:
+    in_view = frame.contains(project(pictures.fit.warp.page_to_frame, pictures.layer.points.xy))
+    if (in_view & ~pictures.evidence.missing).mean() >= SMALL_PART:
         return False
     view = first_keypoints(frame)
     xy = view.in_frame(view.blobs.xy)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from paragraph_py.alignment.fit import Fit
 from paragraph_py.pack.page import Page
@@ -48,8 +49,8 @@ class Rejections:
         """Whether earlier evidence rules a detection out.
 
         It does if a view as good has rejected the page with all its competitors, since comparing
-        them again and again would let one through by chance. It also does if a page that only
-        just fell short explains far more of the same print.
+        them again and again would let one through by chance. It also does if another likely page
+        explains far more of the same print.
         """
         page, fit = detection.page, detection.fit
         return any(
@@ -59,7 +60,7 @@ class Rejections:
             for pages, other in self._groups
         ) or any(
             other.page != page
-            and other.confidence > 0.5
+            and replace(other, outvoted=False).confidence > 0.5
             and len(other.best.fit) > FAR_MORE * len(fit)
             and fit.overlaps(other.page.size, other.best.fit.warp)
             for other in self

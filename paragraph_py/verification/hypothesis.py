@@ -79,8 +79,8 @@ class Hypothesis:
 
     @property
     def is_accepted(self) -> bool:
-        """Whether the page is to be named. A phrase is not enough, since other pages have it."""
-        return self.confidence >= ACCEPTED and not all(each.is_phrase for each in self.fits)
+        """Whether the page is to be named. A fragment of its print is never enough."""
+        return self.confidence >= ACCEPTED and not all(each.is_fragment for each in self.fits)
 
     def is_refuted(self, doubt: float = 0.5) -> bool:
         """Whether the page is rejected for other print in its place, and not for a poor view."""

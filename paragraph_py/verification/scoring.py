@@ -22,6 +22,7 @@ STEEP = math.log(1.6)  # foreshortening at which a view misplaces blobs, unless 
 WELL_PAIRED = 0.45  # of the words in view; in a coarser view, the rest have run together
 SURELY_WORDS = 110  # blobs in lines, in an image: about twice what a cover or a painting has
 PHRASE_LETTERS = 32  # each counted by the share of the print in view that is found
+MOTIF_KEYPOINTS = 11  # distinct pairs; a rule, a corner or a row of dots gives fewer
 FOLD_ROUNDS = 3  # of `cross_folds`, at most
 
 
@@ -92,9 +93,12 @@ class ScoredFit:
         return measured.foreshortened > STEEP or paired < WELL_PAIRED
 
     @property
-    def is_phrase(self) -> bool:
-        """Whether it pairs only a few words' letters, or a few more amid much that is missing."""
-        found = len(self.fit) * self.evidence.measurements.recall
+    def is_fragment(self) -> bool:
+        """Whether it pairs so little that other pages have the same: a phrase, or a plain edge."""
+        measured = self.evidence.measurements
+        if self.layer.is_keypoints:
+            return measured.distinct < math.log(MOTIF_KEYPOINTS)
+        found = len(self.fit) * measured.recall
         return kind_of(self.layer, self.evidence) == "letters" and found < PHRASE_LETTERS
 
     @property
