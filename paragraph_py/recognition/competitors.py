@@ -62,19 +62,16 @@ def _sharing_words(stores: Sequence[Store], hypothesis: Hypothesis) -> dict[Page
     }
 
 
-def _among(candidates: Sequence[Candidate], hypothesis: Hypothesis) -> dict[Page, Warp]:
-    """Return the other pages among some candidates that fit the frame in the same place."""
-    page, warp, found = hypothesis.page, hypothesis.best.fit.warp, {}
-    for other in strong_candidates(candidates):
-        if (
-            other.page != page
-            and len(other.fit) > MIN_PAIR_SHARE * len(candidates[0].fit)
-            and other.fit.overlaps(page.size, warp)
-        ):
-            scored = score_best_shape(other.layer, other.fit, other.pairs)
-            if scored.shared > 0.5:
-                found[other.page] = scored.fit.warp
-    return found
+def _in_same_place(candidates: Sequence[Candidate], hypothesis: Hypothesis) -> list[ScoredFit]:
+    """Score the candidates of other pages that fit the frame where the hypothesis does."""
+    page, warp = hypothesis.page, hypothesis.best.fit.warp
+    return [
+        score_best_shape(other.layer, other.fit, other.pairs)
+        for other in strong_candidates(candidates)
+        if other.page != page
+        and len(other.fit) > MIN_PAIR_SHARE * len(candidates[0].fit)
+        and other.fit.overlaps(page.size, warp)
+    ]
 
 
 def _explains_view(scored: ScoredFit) -> bool:
@@ -102,11 +99,14 @@ def find_competitors(
     is_ample = own is not None and len(own.seeds.weights) >= AMPLE_SEEDS
     if not best.layer.is_picture and not (is_ample and hypothesis.confidence >= SURE):
         found = _sharing_words(stores, hypothesis) | found
+    others = _in_same_place(candidates, hypothesis)
     if not (_explains_view(best) or (is_ample and own and own.view is best.fit.view)):
         # A rectified view ends at the page's edge, and a picture may be a detail of a larger one.
         view = candidates[0].view if candidates and best.layer.is_picture_blobs else best.fit.view
-        found |= _among(propose(stores, view, THOROUGH), hypothesis)
-    return found | _among(candidates, hypothesis)
+        others += _in_same_place(propose(stores, view, THOROUGH), hypothesis)
+    # In a repeated pattern a page fits in several ways. Its best fit comes last, and so it stays.
+    others.sort(key=lambda each: each.odds.shared)
+    return found | {each.layer.page: each.fit.warp for each in others if each.shared > 0.5}
 
 
 def is_reprint(frame: Frame, hypothesis: Hypothesis, pages: Sequence[tuple[Page, Warp]]) -> bool:
