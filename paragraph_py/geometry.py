@@ -22,8 +22,12 @@ _RIDGE = 1e-9 * np.eye(8)  # keeps collinear points solvable; callers reject the
 
 def project(matrix: Matrix, points: Points) -> Points:
     """Apply a homography to (N, 2) points. Its last row must be positive on visible points."""
-    mapped = points @ matrix[:, :2].T + matrix[:, 2]
-    return mapped[:, :2] / np.maximum(mapped[:, 2:], _HORIZON)
+    # With points as columns, numpy's inner loops run along N, and not along 2.
+    mapped = matrix[:, :2] @ points.T
+    mapped += matrix[:, 2:]
+    out = np.empty((len(points), 2))
+    np.divide(mapped[:2], np.maximum(mapped[2], _HORIZON), out=out.T)
+    return out
 
 
 def area_scales(matrix: Matrix, points: Points) -> Floats:

@@ -36,7 +36,7 @@ def test_scale_and_foreshortening_are_those_of_the_jacobian(rng):
         assert geometry.foreshortening(matrix, point) == pytest.approx(most / least, rel=1e-4)
 
 
-def test_a_mirror_shows():
+def test_a_mirror_gives_negative_area_scales():
     mirror = np.diag([-2.0, 1, 1])
     assert geometry.area_scales(mirror, np.zeros((1, 2))) == pytest.approx([-2])
     assert geometry.foreshortening(mirror, np.zeros(2)) == np.inf

@@ -1,4 +1,4 @@
-"""Examples for the verifier: every fit that a search weighs, labelled from the frame's truth.
+"""Examples for the verifier: every fit that a search scores, labelled from the frame's truth.
 
 The benchmark has few siblings, and no marks over print. So each true fit is also repeated with a
 part of its page replaced, and some frames are written on, or spoilt by glare and a thumb, before
@@ -135,18 +135,18 @@ def _shared(query: Query, scored: ScoredFit) -> float:
 
 
 def examples(pack: Pack, query: Query) -> Iterator[Example]:
-    """Search one frame, and label what was weighed."""
+    """Search one frame, and label every fit that was scored."""
     source = f"{query.image.parent.name}/{query.image.name}"
     rng = np.random.default_rng(zlib.crc32(source.encode()))
-    image, weighed, weigh_fit = read_photo(query.image, colour=False), [], ScoredFit.of
+    image, scored_fits, score_fit = read_photo(query.image, colour=False), [], ScoredFit.of
     if len(query.points) and rng.random() < MARKED_SHARE:
         image, source = marked(image, rng), f"{source}, marked"
     elif rng.random() < SPOILT_SHARE:
         image, source = spoilt(image, rng), f"{source}, spoilt"
 
     def recorded(layer: PageLayer, fit: Fit) -> ScoredFit:
-        weighed.append(weigh_fit(layer, fit))
-        return weighed[-1]
+        scored_fits.append(score_fit(layer, fit))
+        return scored_fits[-1]
 
     with patch.object(ScoredFit, "of", recorded), patch.object(Search, "is_mirrored", bool):
         search = Search([pack.store], Frame(image))
@@ -161,7 +161,7 @@ def examples(pack: Pack, query: Query) -> Iterator[Example]:
             kind = kind_of(layer, evidence)
             yield Example(kind, label, evidence.measurements, described, not len(query.points))
 
-    for scored in weighed:
+    for scored in scored_fits:
         name, fit = scored.layer.page.name, scored.fit
         if (name.document, name.page) == (query.document, query.page):
             if len(fit) > 2 * MIN_PAIRS and _is_placed(query, fit):

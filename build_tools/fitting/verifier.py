@@ -112,7 +112,7 @@ def write(found: Sequence[Example]) -> None:
 
 
 def fit(work: Workspace, earlier: Path | None = None) -> None:
-    """Search every frame of the benchmark, and fit the weights to what was weighed.
+    """Search every frame of the benchmark, and fit the weights to the fits that were scored.
 
     Args:
         work: the benchmark.

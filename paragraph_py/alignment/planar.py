@@ -45,7 +45,7 @@ def sampled_median(values: Floats) -> Floats:
 def correcting_homography(pairing: Pairing, predicted: Points, blobs: Indices) -> Matrix:
     """Fit the homography that takes (P, 2) predicted points to their blobs, robustly."""
     view = pairing.view.blobs
-    seen, noise = view.xy[blobs], pairing.noise(blobs)
+    seen, noise = view.xy.take(blobs, axis=0), pairing.noise(blobs)
     offsets = seen - predicted
     errors = squared_lengths(offsets - sampled_median(offsets)) / noise**2
     weights = (view.sigma / noise) ** 2 / (
@@ -109,8 +109,8 @@ def fit_planar(pairing: Pairing, guess: Warp, seeds: Pairs | None = None) -> Fit
             points, blobs = pairing.confirmed((points, blobs))
         if len(points) < MIN_PAIRS:
             break
-        before = predicted[points]
-        matrix = _refit(pairing, matrix, xy[points], blobs)
+        before, paired = predicted.take(points, axis=0), xy.take(points, axis=0)
+        matrix = _refit(pairing, matrix, paired, blobs)
         predicted = project(matrix, xy)
         moves = squared_lengths(predicted[points] - before) / pairing.noise(blobs) ** 2
         covers_view = allowed is None or allowed[pairing.view.contains(predicted)].all()
@@ -120,7 +120,7 @@ def fit_planar(pairing: Pairing, guess: Warp, seeds: Pairs | None = None) -> Fit
             break
         most, reach = len(points) * (reach == MAX_ERROR), MAX_ERROR
         if allowed is not None:
-            allowed = _within_growth_region(xy[points], xy, layer.sigma)
+            allowed = _within_growth_region(paired, xy, layer.sigma)
     errors = squared_lengths(predicted[points] - pairing.view.blobs.xy[blobs])
     near = errors < (MAX_ERROR * pairing.noise(blobs)) ** 2
     return Fit(pairing, points[near], blobs[near], matrix, predicted, guess.bend)

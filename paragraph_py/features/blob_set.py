@@ -125,7 +125,7 @@ class BlobSet:
         scaled = xy * (1 / (CELL * self.blobs.sigma)) + 1
         cells = np.minimum(np.maximum(scaled, 0), last).astype(np.intp)
         rows = raster[cells[..., 1] * stride + cells[..., 0]].astype(np.intp)
-        return rows, squared_lengths(self.blobs.xy[rows] - xy) * self.blobs.sigma**-2
+        return rows, squared_lengths(self.blobs.xy.take(rows, axis=0) - xy) * self.blobs.sigma**-2
 
     def has_area(self, rows: Indices, areas: Floats, ratio: float = AREA_RATIO) -> Mask:
         """Mark the blobs whose areas are within `ratio` of those expected."""

@@ -55,7 +55,7 @@ class PageChangeDetector:
                 competitors.setdefault(other.page, other.fit.warp)
         layers = corresponding_layers(lock, lock.layer, competitors)
         own = lock.evidence.mismatches + (0 if allow_tie else 1)
-        # With no layer in common, only a close-up can tell.
+        # With no layer in common, only a rectified view can tell.
         return (len(layers) < len(competitors) and not allow_tie) or any(
             gather_evidence(align(layer, fit.view, competitors[competitor])).mismatches < own
             for competitor, layer in layers.items()

@@ -166,8 +166,8 @@ def corresponding_layers(
     }
 
 
-def _agreement(verdict: Detection) -> float:
-    measured = verdict.hypothesis.checked[0].evidence.measurements
+def _agreement(detection: Detection) -> float:
+    measured = detection.hypothesis.checked[0].evidence.measurements
     return min(measured.recall, measured.precision)
 
 

@@ -46,7 +46,7 @@ def test_a_false_anchor_cannot_vouch_for_itself(rng):
     assert np.abs(local_shifts(anchors, shifts, anchors[:1], REACH, growing=True)).max() < 0.01
 
 
-def test_no_places_and_distant_places(rng):
+def test_a_warp_maps_no_points_and_distant_points(rng):
     warp = bent(rng)
     assert warp.to_frame(np.empty((0, 2))).shape == warp.to_page(np.empty((0, 2))).shape == (0, 2)
     far = np.array([[1e5, -1e5], [-1e7, 3.0], [1e7, 1e7]])

@@ -23,17 +23,17 @@ def bars(rng, scale):
 
 
 @pytest.mark.parametrize(
-    "rung", [ScaleLevel(0, 4), ScaleLevel(1, 2), ScaleLevel(1, 6), ScaleLevel(2, 4)]
+    "scale", [ScaleLevel(0, 4), ScaleLevel(1, 2), ScaleLevel(1, 6), ScaleLevel(2, 4)]
 )
 @pytest.mark.parametrize("light", [False, True])
-def test_centroids_are_in_the_full_images_pixels(rng, rung, light):
-    image, centres = bars(rng, 2**rung.level)
-    blobs = Pyramid(255 - image if light else image).blobs(rung, Ink(light))
+def test_centroids_are_in_the_full_images_pixels(rng, scale, light):
+    image, centres = bars(rng, 2**scale.level)
+    blobs = Pyramid(255 - image if light else image).blobs(scale, Ink(light))
     assert len(blobs) == len(centres)
     misses = blobs.xy[distances(centres, blobs.xy).argmin(axis=1)] - centres
-    assert np.abs(misses).max() < 0.5 * 2**rung.level  # half a pixel of the rung's level
-    assert np.abs(misses.mean(axis=0)).max() < 0.15 * rung.sigma
-    assert blobs.sigma == pytest.approx(rung.sigma)
+    assert np.abs(misses).max() < 0.5 * 2**scale.level  # half a pixel of the scale's level
+    assert np.abs(misses.mean(axis=0)).max() < 0.15 * scale.sigma
+    assert blobs.sigma == pytest.approx(scale.sigma)
 
 
 def test_uneven_light_moves_nothing(rng):

@@ -40,7 +40,7 @@ def test_a_comb_is_one_component(rng):
     assert Components(mask).measure()[1].tolist() == [mask.sum()]
 
 
-def test_an_empty_mask():
+def test_an_empty_mask_has_no_components():
     components = Components(np.zeros((4, 4), bool))
     assert components.measure()[0].shape == (0, 2)
     assert components.at(np.ones((1, 2))).tolist() == [-1]

@@ -51,7 +51,7 @@ def test_codes_survive_a_turn_and_dim_light(picture):
     assert np.median(hamming(first.codes[ours], second.codes[theirs[::-1]])) > 38
 
 
-def test_probes_try_each_doubtful_bit_both_ways(picture):
+def test_probes_try_each_weak_bit_both_ways(picture):
     found = find_keypoints(Pyramid(picture), 1, 20, weak_bits=3)
     probes = found.probes()
     assert [len(set(column)) for column in probes.T.tolist()] == [KEYS * 8] * 20

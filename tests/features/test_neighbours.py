@@ -37,7 +37,7 @@ def test_a_point_is_not_its_own_neighbour_even_beside_a_twin(rng):
 
 
 @pytest.mark.parametrize("columns", [5, 64, 65])
-def test_smallest_is_an_argsort(rng, columns):
+def test_argsmallest_matches_argsort(rng, columns):
     values = rng.permutation(20 * columns).reshape(20, columns).astype(np.float32)
     assert_array_equal(argsmallest(values.copy(), 5), values.argsort()[:, :5])
 

@@ -50,12 +50,12 @@ def book(tmp_path_factory):
     return Publication.of(tmp_path_factory.mktemp("book"), map(layouts.prose, range(4)))
 
 
-def test_twelve_megapixels(book):
+def test_a_photo_of_twelve_megapixels_is_found(book):
     assert_found(book.pack, Shot(book.sheet(2, 14), frame=(3000, 4000), span=240, blur=1.5), 2)
 
 
 @pytest.mark.parametrize("dpi", [60, 100])
-def test_a_low_resolution_scan_as_the_original(book, tmp_path, dpi):
+def test_a_page_indexed_from_a_low_resolution_scan_is_found(book, tmp_path, dpi):
     size = [round(side / 72 * dpi) for side in A4]
     for number in (1, 2):
         scan = Image.fromarray(book.sheet(number).grey).resize(size, Image.Resampling.LANCZOS)
@@ -66,7 +66,7 @@ def test_a_low_resolution_scan_as_the_original(book, tmp_path, dpi):
 
 
 @pytest.mark.parametrize("view", [{}, WHOLE], ids=["part", "whole"])
-def test_compact_detail(book, view):
+def test_a_page_is_found_in_a_compact_pack(book, view):
     assert_found(index([book.path], detail="compact"), Shot(book.sheet(3), **view), 3)
 
 

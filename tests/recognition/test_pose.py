@@ -69,6 +69,6 @@ def test_a_photograph_gives_the_camera_s_distance_and_tilt(pack, sheets):
 
 
 @pytest.mark.parametrize("focal", [0, -900, float("nan"), float("inf")])
-def test_a_focal_length_must_be_one(focal):
+def test_a_focal_length_must_be_positive_and_finite(focal):
     with pytest.raises(ValueError, match="positive number of pixels"):
         view(np.random.default_rng(0), 900, 10)[1].pose(focal)

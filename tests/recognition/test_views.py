@@ -89,7 +89,7 @@ def test_both_pages_of_an_open_book_are_found(book):
     ],
     ids=["night", "out of focus", "swept", "bare paper", "a few words", "stranger", "in shade"],
 )
-def test_the_reason_for_no_match(book, page, view, reason):
+def test_each_kind_of_bad_frame_gets_its_reason(book, page, view, reason):
     pack, sheets = book
     result = pack.search(Shot(sheets[page], **view).image())
     assert result.matches == []

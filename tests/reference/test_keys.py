@@ -32,7 +32,7 @@ def test_each_method_but_the_default_is_a_configuration_named_by_its_n_and_m():
         (cross_ratio, 5, [True, True, True]),
     ],
 )
-def test_what_each_invariant_survives(invariant, count, survived, rng):
+def test_each_invariant_survives_its_class_of_transform(invariant, count, survived, rng):
     xy = rng.uniform(0, 100, (count + 1, 2))
 
     def seen(matrix):

@@ -1,4 +1,4 @@
-"""Frames that go by their pixels alone, between full looks."""
+"""Frames that are placed by a key frame, between locks."""
 
 from dataclasses import replace
 
@@ -21,7 +21,7 @@ def locks(monkeypatch):
     return made
 
 
-def test_few_frames_of_a_trembling_hand_need_a_full_look(pack, sheets, locks):
+def test_few_frames_of_a_trembling_hand_need_a_lock(pack, sheets, locks):
     shots = [
         replace(shot, aim=(shot.aim[0] + 0.003 * np.sin(1.7 * n), shot.aim[1]))
         for n, shot in enumerate(drifting(view(sheets[0]), SECOND, 0.4))
@@ -33,7 +33,7 @@ def test_few_frames_of_a_trembling_hand_need_a_full_look(pack, sheets, locks):
 
 
 @pytest.mark.parametrize("order", [1, -1], ids=["taken away", "added"])
-def test_a_line_that_changes_gets_a_full_look_at_once(pack, sheets, locks, order):
+def test_a_line_that_changes_forces_a_lock_at_once(pack, sheets, locks, order):
     whole = view(sheets[0], turn=0, tilt=0).image()
     cut = whole.copy()
     cut[180:240, 150:500] = np.percentile(whole[180:240, 150:500], 80)

@@ -87,7 +87,7 @@ def test_a_jerk_is_caught_up_with_at_once(tracker, sheets):
     ],
     ids=["blur", "fingers", "a few words"],
 )
-def test_the_page_is_held_through(tracker, sheets, spoil):
+def test_the_page_is_held_through_a_disturbance(tracker, sheets, spoil):
     shots = [spoil(shot, n) for n, shot in enumerate(drifting(view(sheets[2]), 14, 0.3))]
     steps = follow(tracker, shots)
     assert pages(steps) == [[3]] * 14

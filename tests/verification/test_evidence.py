@@ -43,7 +43,7 @@ def test_hidden_print_is_not_against_the_page(rng, kind):
 
 
 @EACH_KIND
-def test_nor_is_ink_where_the_page_is_blank(rng, kind):
+def test_ink_where_the_page_is_blank_is_not_against_it(rng, kind):
     page, notes = KINDS[kind](rng), KINDS[kind](rng)
     page, notes = page.subset(page.xy[:, 1] < 350), notes.subset(notes.xy[:, 1] > 400)
     assert min(answers(rng, kind, page, joined(page, notes))) > 0.99

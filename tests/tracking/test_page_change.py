@@ -1,4 +1,4 @@
-"""A page that is swapped for its look-alike, with no movement to give it away."""
+"""A page that is swapped for a near-duplicate, with no movement to give it away."""
 
 from dataclasses import replace
 

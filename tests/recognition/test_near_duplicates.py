@@ -57,7 +57,7 @@ def test_boilerplate_does_not_admit_a_stranger(letters, tmp_path, view):
 
 
 @SOME_BOILERPLATE
-def test_nor_when_only_one_page_of_the_pack_has_it(tmp_path, view):
+def test_boilerplate_on_only_one_page_does_not_admit_a_stranger(tmp_path, view):
     book = Publication.of(tmp_path, [layouts.with_boilerplate(0), layouts.prose(1)])
     shot = Shot(stranger(tmp_path, layouts.with_boilerplate(9)), **view)
     assert book.pack.find(shot.image()) == []
@@ -138,7 +138,7 @@ def test_a_letter_with_another_paragraph_is_only_similar(tmp_path):
         assert (result.matches, [name.page for name in result.similar]) == ([], [1])
 
 
-def test_a_page_with_the_same_print_is_a_rival_though_the_frame_did_not_propose_it(tmp_path):
+def test_a_page_with_the_same_words_competes_though_the_frame_did_not_propose_it(tmp_path):
     def quoting(seed, top):
         def draw(pen):
             pen.prose(1, (60, top, 540, top + 50))
