@@ -78,7 +78,7 @@ def test_the_browsers_engine_searches_packs_of_both_kinds(book, srif_pack, stran
     index(stranger).save(tmp_path / "rings.pack")
 
     def found(engine, path, number):
-        engine.frame_buffer(1080, 1520)[:] = whole_page(path, number).image()[..., None]
+        engine.frame_buffer(1080, 1520)[:] = whole_page(path, number).image()
         matches = json.loads(engine.find('{"live": false}'))["matches"]
         return [(m["document"], m["page"]) for m in matches]
 
@@ -127,4 +127,4 @@ def test_without_scikit_image_only_these_methods_fail(book, srif_pack, tmp_path)
     """
     run = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
-    assert all("pip install scikit-image" in line for line in run.stderr.splitlines()[-2:])
+    assert all("install the dissertation extra" in line for line in run.stderr.splitlines()[-2:])

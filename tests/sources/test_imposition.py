@@ -1,4 +1,4 @@
-"""Press PDFs, spreads, and other files as they are really saved."""
+"""Trimmed press PDFs and spreads, a JPEG without its end, and documents without fixed pages."""
 
 import numpy as np
 import pymupdf
@@ -88,7 +88,7 @@ def test_spreads_are_labelled_by_their_printed_pages(tmp_path, pages, edit, labe
     assert document.spreads == ("–" in labels)
 
 
-def test_a_spread_is_named_for_the_page_in_view(tmp_path):
+def test_a_match_on_a_spread_is_labelled_with_the_page_in_view(tmp_path):
     path = write_pdf(tmp_path / "a.pdf", [spread(0, (6, 7)), spread(1, (8, 9))], SPREAD)
     pack, sheet = index([path]), printed(path, 2)
     for across, span, label in [(0.27, 150, "8"), (0.72, 150, "9"), (0.5, 300, "8–9")]:
@@ -114,7 +114,7 @@ def test_a_jpeg_may_lack_its_end_marker_but_no_more(tmp_path, rng, progressive):
 def test_documents_without_fixed_pages_are_counted(tmp_path):
     for name in ("a.docx", "b.DOC", "~$a.docx", "c.pptx", "d.epub", "notes.txt"):
         (tmp_path / name).write_bytes(b"PK")
-    notice = "passed over 2 Word files, 1 PowerPoint file and 1 EPUB file; export them as PDF"
+    notice = "skipped 2 Word files, 1 PowerPoint file and 1 EPUB file; export them as PDF"
     with pytest.raises(SourceError, match=notice):
         index([tmp_path])
     write_pdf(tmp_path / "e.pdf", [layouts.prose(1)])

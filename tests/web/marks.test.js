@@ -5,18 +5,18 @@ import { MarksError, marksFile, readMarksFile } from "../../web/marks/format.js"
 import { groupByFile, groupStrokes, markName } from "../../web/marks/names.js";
 
 const COMMON = { document: "guide.pdf", label: "iv", page: 4, size: [595, 842], sha256: "ab" };
-const LOOK = { colour: "#ffd21f", created: "2027-01-01T10:00:00Z" };
-const NOTE = { ...COMMON, ...LOOK, id: "a", kind: "note", rects: [[1, 2, 30, 14]], text: "Café" };
-const INK = { ...COMMON, ...LOOK, id: "b", kind: "ink", points: [[1, 2]], width: 1.5 };
+const STYLE = { colour: "#ffd21f", created: "2027-01-01T10:00:00Z" };
+const NOTE = { ...COMMON, ...STYLE, id: "a", kind: "note", rects: [[1, 2, 30, 14]], text: "Café" };
+const INK = { ...COMMON, ...STYLE, id: "b", kind: "ink", points: [[1, 2]], width: 1.5 };
 
-test("a file is read as an editor saves it, without the fields that are not known", async () => {
+test("a marks file is read in UTF-8 or UTF-16, and unknown fields are dropped", async () => {
   const text = `\ufeff${await marksFile([{ ...NOTE, more: 1 }, INK]).text()}\r\n`;
   for (const encoding of ["utf8", "utf16le"]) {
     assert.deepEqual(await readMarksFile(new Blob([Buffer.from(text, encoding)])), [NOTE, INK]);
   }
 });
 
-test("a bad file is refused in words", async () => {
+test("an invalid marks file is rejected with a message that names the cause", async () => {
   const text = await marksFile([NOTE]).text();
   for (const [file, cause] of [
     [new Blob([text.slice(0, -9)]), "cut short"],
@@ -29,15 +29,15 @@ test("a bad file is refused in words", async () => {
     [marksFile(Array(200_001).fill(0)), "more than 200,000 marks"],
     [{ size: 1e9 }, "larger than 100 MB"],
   ]) {
-    const isSaid = (error) => error instanceof MarksError && error.message.includes(cause);
-    await assert.rejects(readMarksFile(file), isSaid, cause);
+    const hasCause = (error) => error instanceof MarksError && error.message.includes(cause);
+    await assert.rejects(readMarksFile(file), hasCause, cause);
   }
 });
 
-test("marks are listed by file and page, with a page's strokes together", () => {
-  const aside = { ...NOTE, id: "c", page: 2, sha256: "old", unplaced: "ab" };
+test("marks are grouped by file and ordered by page, with a page's strokes together", () => {
+  const unplaced = { ...NOTE, id: "c", page: 2, sha256: "old", unplaced: "ab" };
   const other = { ...NOTE, id: "d", sha256: "cd" };
-  const files = groupByFile([INK, NOTE, { ...INK, id: "e" }, aside, other]).map(groupStrokes);
+  const files = groupByFile([INK, NOTE, { ...INK, id: "e" }, unplaced, other]).map(groupStrokes);
   assert.deepEqual(
     files.map((groups) => groups.map(markName)),
     [["Note"], ["Note", "Note", "Drawing (2 strokes)"]],

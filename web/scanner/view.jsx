@@ -1,9 +1,9 @@
-/** The scanner's shadow DOM: the picture, its overlay, and what is said about it. */
+/** The scanner's shadow DOM: the picture, its overlay, the status line and the buttons. */
 
 import { createRef } from "preact";
 import { codeUrl } from "../site.js";
 import { alternativesText, loadingText, pageName } from "../strings/pages.js";
-import { direction, locale, joinSentences, t } from "../strings/translate.js";
+import { direction, joinSentences, locale, t } from "../strings/translate.js";
 import { Button, FileInput, Icon } from "../ui/button.jsx";
 import { select } from "../ui/dom.js";
 import { Detail, SelfTestLink } from "../ui/failure.jsx";
@@ -17,7 +17,7 @@ import { Stage } from "./stage.js";
 /**
  * @import {Problem} from "../problem.js"
  *
- * @typedef {object} Actions what the reader can ask for
+ * @typedef {object} Actions what the scanner's buttons do
  * @property {() => void} retry
  * @property {() => void} camera
  * @property {() => void} freeze
@@ -25,7 +25,7 @@ import { Stage } from "./stage.js";
  * @property {(on: boolean) => void} debug
  */
 
-/** Problems that may be beyond the reader to mend, and that a photo gets round. */
+/** Problems that the reader may be unable to fix, but can avoid by choosing a photo. */
 const NO_CAMERA_CODES = ["camera-denied", "camera-missing", "insecure"];
 
 const INITIAL_STATE = {
@@ -37,7 +37,7 @@ const INITIAL_STATE = {
   isTranslated: false,
   /** Of the site's search server, if it has one. */
   searchHost: "",
-  matches: /** @type {{label: string, title: string, also: string}[]} */ ([]),
+  matches: /** @type {{label: string, title: string, alternatives: string}[]} */ ([]),
   progress: /** @type {Progress?} */ (null),
   problem: /** @type {Problem?} */ (null),
   offersPhoto: false,
@@ -46,7 +46,7 @@ const INITIAL_STATE = {
 /** @param {{problem: Problem, offersPhoto: boolean, retry(): void}} props */
 function ProblemMessage({ problem: { code, title, remedy, detail }, offersPhoto, retry }) {
   const hasNoCamera = NO_CAMERA_CODES.includes(code);
-  // Trying again cannot mend these.
+  // Trying again cannot fix these.
   const isFinal = ["insecure", "photo", "outdated", "no-page"].includes(code);
   return (
     <div class="problem" role="alert">
@@ -73,7 +73,7 @@ function ProblemMessage({ problem: { code, title, remedy, detail }, offersPhoto,
 }
 
 export class ScannerView {
-  /** Each frame sets some of this, and the view is rendered only if that changes it. */
+  /** Every frame sets some of this, but the view is rendered only when a value changes. */
   #state = { ...INITIAL_STATE };
   cameraSettings = new CameraSettings(() => this.#render());
   /** @type {import("preact").RefObject<HTMLInputElement | null>} */
@@ -90,7 +90,7 @@ export class ScannerView {
    */
   constructor(shadow, actions) {
     this.#host = shadow.host;
-    this.#render = mount(shadow, () => this.#tree(actions));
+    this.#render = mount(shadow, () => this.#renderTree(actions));
     /** @param {string} selector */
     const part = (selector) => select(shadow, selector, HTMLElement);
     // Preact leaves alone what the stage and the layers put into these.
@@ -103,7 +103,7 @@ export class ScannerView {
     this.#debugLayer = new DebugLayer(part(".debug"));
   }
 
-  /** Show the controls, once they have words: in the element's `lang`, or else the reader's. */
+  /** Load the element's `lang`, or else the reader's language, and then show the controls. */
   async loadStrings() {
     await loadLanguage(this.#host.getAttribute("lang") ?? "");
     this.set({ isTranslated: true });
@@ -114,7 +114,7 @@ export class ScannerView {
   }
 
   /**
-   * Take away the picture and all that was said about it.
+   * Remove the picture, its results and any message.
    * @param {SourceKind | "none"} kind of the source that comes next
    */
   clear(kind) {
@@ -129,7 +129,10 @@ export class ScannerView {
     this.set({ showing: true, hint: "", matches: [] });
   }
 
-  /** @param {import("./camera/camera.js").Camera?} camera one that works */
+  /**
+   * Show the controls of a camera that is working, or none.
+   * @param {import("./camera/camera.js").Camera?} camera
+   */
   showCamera(camera) {
     this.set({ problem: null });
     this.cameraSettings.attach(camera);
@@ -148,22 +151,22 @@ export class ScannerView {
     this.set({ hint, matches: [] });
   }
 
-  /** @param {Match[]} found */
-  showMatches(found) {
-    // In page order: which page of an open book is the better match changes with every frame.
-    const matches = found
+  /** @param {Match[]} newMatches */
+  showMatches(newMatches) {
+    // In page order, because the better match of an open book changes with every frame.
+    const matches = newMatches
       .toSorted((a, b) => a.page - b.page)
       .map((match) => ({
         label: match.label,
         title: match.title || match.document,
-        also: alternativesText(match),
+        alternatives: alternativesText(match),
       }));
     this.set({ hint: "", matches });
   }
 
   /**
    * @param {Problem} problem
-   * @returns {boolean} false if it is on show already
+   * @returns {boolean} false if it is already shown
    */
   showProblem(problem) {
     if (problem.code === this.#state.problem?.code) return false;
@@ -178,11 +181,11 @@ export class ScannerView {
   }
 
   /** @param {Actions} actions */
-  #tree(actions) {
+  #renderTree(actions) {
     const { kind, showing, frozen, hint, searchHost, matches, progress, problem } = this.#state;
     const flags = { scanner: true, showing, frozen, found: matches.length, failed: problem };
     const isUntranslated = !this.#state.isTranslated;
-    const classes = Object.entries({ ...flags, wordless: isUntranslated }).flatMap(
+    const classes = Object.entries({ ...flags, untranslated: isUntranslated }).flatMap(
       ([name, isOn]) => (isOn ? name : []),
     );
     return (
@@ -220,13 +223,13 @@ export class ScannerView {
           )}
           <div class="status" part="status" role="status">
             {hint && <p class="hint card">{hint}</p>}
-            {matches.map(({ label, title, also }) => (
+            {matches.map(({ label, title, alternatives }) => (
               <div class="match card">
                 <strong class="label">{pageName(label)}</strong>{" "}
                 <span class="title" dir="auto">
                   {title}
                 </span>{" "}
-                {also && <small>{also}</small>}
+                {alternatives && <small>{alternatives}</small>}
               </div>
             ))}
           </div>
