@@ -56,14 +56,9 @@ def find_candidates(stores: Sequence[Store], views: Iterable[Points]) -> list[Ca
     return list(best.values())[:MAX_COMPETITORS]
 
 
-def _near_duplicate_group(page: Page) -> Sequence[int]:
-    group = int(page.store.near_duplicates["group"][page.index])
-    return page.store.near_duplicate_groups.get(group, ())
-
-
 def is_in_large_group(page: Page) -> bool:
     """Return whether a page has more near-duplicates than an excerpt may have room for."""
-    return len(_near_duplicate_group(page)) > MAX_SMALL_GROUP
+    return len(page.store.near_duplicate_group(page.index)) > MAX_SMALL_GROUP
 
 
 def best_near_duplicates(candidate: Candidate) -> list[int]:
@@ -102,7 +97,7 @@ def with_similar_pages(store: Store, indices: Sequence[int]) -> list[int]:
     pages = [Page(store, index) for index in indices[:MAX_COMPETITORS]]
     similar = [index for page in pages for index in _pages_sharing_print(page)]
     for page in sorted(pages, key=is_in_large_group):
-        group = np.array(_near_duplicate_group(page), np.intp)
+        group = np.array(page.store.near_duplicate_group(page.index), np.intp)
         nearest_first = np.abs(group - page.index).argsort(kind="stable")
         similar += group[nearest_first[:MAX_EXCERPT_PAGES]].tolist()
     return list(dict.fromkeys([*indices, *similar]))[:MAX_EXCERPT_PAGES]

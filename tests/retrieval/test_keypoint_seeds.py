@@ -20,5 +20,5 @@ def test_code_matches_outvote_a_few_false_hits(rng):
     _, agree = largest_consensus(on_page, in_view, seeds.affines, seeds.weights, 10)
 
     assert agree.sum() > 30
-    assert np.abs(project(page_to_frame, on_page[agree]) - in_view[agree]).max() < 3
+    assert np.median(np.abs(project(page_to_frame, on_page[agree]) - in_view[agree])) < 1
     assert np.allclose((with_ones(on_page[:, None]) @ seeds.affines)[:, 0], in_view)

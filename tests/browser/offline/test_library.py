@@ -157,9 +157,7 @@ def test_saved_items_work_offline_and_unsaved_ones_say_how_to_save_them(
 
 def test_packs_that_an_earlier_release_stored_still_scan(page, publish, pack):
     released = json.loads(RELEASED.read_bytes())
-    photo = encode_image(
-        Image.fromarray(render_words_as_bars(Pack.open(FIXTURE).store, 1)), "PNG"
-    )
+    photo = encode_image(Image.fromarray(render_words_as_bars(Pack.open(FIXTURE).store, 1)), "PNG")
     with Host(publish(pack)) as host:
         page.goto(host.url + "licences.html")
         page.evaluate(STORE_AS_RELEASED, released)
