@@ -166,6 +166,61 @@ def corresponding_layers(
     }
 
 
+def _compare_by_layer(
+    frame: Frame, stage: PageLayer, layers: dict[Page, PageLayer], warps: Mapping[Page, Warp]
+) -> _Comparison | None:
+    """Fit the likeliest of several pages to one rectified view; None if it does not show them."""
+    beside = [(layers[each], warps[each]) for each in layers if each != stage.page][:FINALISTS]
+    image = rectify_page(frame, stage, warps[stage.page], beside)
+    if image is None:
+        return None
+    view = image.view()
+    counts = {each: count_pairs(layers[each], view, warps[each]) for each in layers}
+    ranked = sorted(counts.values(), reverse=True)
+    needed = max(
+        min(ranked[:FINALISTS][-1], FINAL_SHARES[stage.is_keypoints] * ranked[0]), MIN_PAIRS
+    )
+    aligned = {p: align(layers[p], view, warps[p]) for p in layers if counts[p] >= needed}
+    fits = {p: ScoredFit.of(layers[p], fit) for p, fit in aligned.items() if len(fit) >= MIN_PAIRS}
+    return _Comparison(image, fits) if any(each.shared > 0.5 for each in fits.values()) else None
+
+
+def _eliminate(
+    frame: Frame, first: Hypothesis, warps: Mapping[Page, Warp]
+) -> tuple[dict[Page, PageLayer], list[Page]]:
+    """Compare pages layer by layer, and drop each one that another beats.
+
+    Returns:
+        The pages that were compared and not beaten, best first, each with its first layer to be
+        compared; and the pages that have no layer like any of the first page's.
+    """
+    own = first.page.layers
+    remaining, leads, compared = set(warps), dict.fromkeys(warps, 0), {first.page: first.best.layer}
+    stages = dict.fromkeys([first.checked[0].layer, own[0], own[-1], *own])
+    for number, stage in enumerate(stages):
+        in_play = {page: warp for page, warp in warps.items() if page in remaining}
+        layers = corresponding_layers(first.best, stage, in_play)
+        comparison = _compare_by_layer(frame, stage, layers, warps) if len(layers) > 1 else None
+        if comparison is None:
+            continue
+        fits = comparison.fits
+        remaining -= layers.keys() - fits.keys()
+        finalists = sorted(fits, key=lambda page: -len(fits[page].fit))[:FINALISTS]
+        for page in fits:
+            compared.setdefault(page, layers[page])
+            leads[page] += comparison.lead(page, finalists[0])
+            if any(
+                comparison.beats(other, page)
+                or (not number and comparison.lacks_own_print(page, other))
+                for other in finalists
+                if other != page
+            ):
+                remaining.discard(page)
+    ranking = sorted(remaining & compared.keys(), key=lambda page: (-leads[page], page.index))
+    uncompared = sorted(remaining - compared.keys(), key=lambda page: page.index)
+    return {page: compared[page] for page in ranking}, uncompared
+
+
 def _agreement(detection: Detection) -> float:
     measured = detection.hypothesis.checked[0].evidence.measurements
     return min(measured.recall, measured.precision)
@@ -181,70 +236,25 @@ def disambiguate(
     """
     if not competitors:
         return Detection(first)
-    fit, layers = first.best.fit, first.page.layers
-    warps = {first.page: fit.warp, **competitors}
-    tied_pages, leads, compared = (
-        set(warps),
-        dict.fromkeys(warps, 0),
-        {first.page: first.best.layer},
-    )
-    for number, stage in enumerate(
-        dict.fromkeys([first.checked[0].layer, layers[0], layers[-1], *layers])
-    ):
-        layers_of = corresponding_layers(
-            first.best, stage, {p: w for p, w in warps.items() if p in tied_pages}
-        )
-        beside = [(layers_of[page], warps[page]) for page in layers_of if page != first.page][
-            :FINALISTS
-        ]
-        if len(layers_of) < 2 or (image := rectify_page(frame, stage, fit.warp, beside)) is None:
-            continue
-        view = image.view()
-        counts = {page: count_pairs(layers_of[page], view, warps[page]) for page in layers_of}
-        ranked = sorted(counts.values(), reverse=True)
-        needed = max(
-            min(ranked[:FINALISTS][-1], FINAL_SHARES[stage.is_keypoints] * ranked[0]), MIN_PAIRS
-        )
-        aligned = {p: align(layers_of[p], view, warps[p]) for p in layers_of if counts[p] >= needed}
-        fits = {
-            p: ScoredFit.of(layers_of[p], each)
-            for p, each in aligned.items()
-            if len(each) >= MIN_PAIRS
-        }
-        if not any(each.shared > 0.5 for each in fits.values()):
-            continue  # the frame does not show this layer
-        tied_pages -= layers_of.keys() - fits.keys()
-        comparison = _Comparison(image, fits)
-        finalists = sorted(fits, key=lambda page: -len(fits[page].fit))[:FINALISTS]
-        for page in fits:
-            compared.setdefault(page, layers_of[page])
-            leads[page] += comparison.lead(page, finalists[0])
-            if any(
-                comparison.beats(other, page)
-                or (not number and comparison.lacks_own_print(page, other))
-                for other in finalists
-                if other != page
-            ):
-                tied_pages.discard(page)
+    warps = {first.page: first.best.fit.warp, **competitors}
+    unbeaten, uncompared = _eliminate(frame, first, warps)
 
     def verified(page: Page) -> Hypothesis | None:
         if page == first.page:
             return first
-        layer = compared.get(page) or next(iter(page.layers), None)
+        layer = unbeaten.get(page) or next(iter(page.layers), None)
         return verify_at(frame, page, warps[page], layer) if layer else None
 
-    ranking = sorted(tied_pages & compared.keys(), key=lambda page: (-leads[page], page.index))
     # A competitor with no layer in common stands or falls by its own evidence.
-    alone = sorted(tied_pages - compared.keys(), key=lambda page: page.index)
-    detections = [
-        Detection(each) for page in alone if (each := verified(page)) and each.is_accepted
-    ]
-    if ranking and (leader := verified(ranking[0])):
+    detections = [Detection(h) for h in map(verified, uncompared) if h and h.is_accepted]
+    if (ranking := list(unbeaten)) and (leader := verified(ranking[0])):
         detections.append(Detection(leader, tuple(ranking[1:])))
     if not detections:
         return None
     best, *others = sorted(detections, key=lambda each: -_agreement(each))
-    tied = [each for each in others if _agreement(each) > _agreement(best) - TIE_MARGIN]
+    close = [each for each in others if _agreement(each) > _agreement(best) - TIE_MARGIN]
+    tied = [*best.alternatives, *(p for each in close for p in (each.page, *each.alternatives))]
+    if close and first.page not in (best.page, *tied):  # these may have layers in common
+        return disambiguate(frame, best.hypothesis, {page: warps[page] for page in tied})
     copies = [page for page in warps if page != best.page and page.is_copy_of(best.page)]
-    equals = (page for each in tied for page in (each.page, *each.alternatives))
-    return Detection(best.hypothesis, tuple(dict.fromkeys([*best.alternatives, *equals, *copies])))
+    return Detection(best.hypothesis, tuple(dict.fromkeys([*tied, *copies])))

@@ -73,7 +73,7 @@ def test_pages_stay_tied_when_a_later_frame_proposes_only_one(letters, monkeypat
     first, later = (Search([letters.pack.store], frame) for _ in range(2))
     first.finish()
     later.ties = [{page: warp.page_to_frame for page, warp in first.compared.items()}]
-    monkeypatch.setattr("paragraph_py.recognition.search.find_rivals", lambda *_: {})
+    monkeypatch.setattr("paragraph_py.recognition.search.find_competitors", lambda *_: {})
     assert candidates(later.finish().matches[0]) == [1, 2, 3, 4]
 
 
