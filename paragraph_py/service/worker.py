@@ -41,14 +41,15 @@ class SharedSocketServer(uvicorn.Server):
         )
 
     def _accept_connections(self, loop: asyncio.AbstractEventLoop) -> None:
-        while True:
+        while not self.should_exit:
             try:
                 connection, _ = self._listener.accept()
             except OSError:
                 time.sleep(ACCEPT_RETRY_SECONDS)
                 continue
             if self.should_exit:
-                return connection.close()
+                connection.close()
+                return
             # If a TLS handshake fails, asyncio closes the connection, and nothing is logged.
             serving = loop.connect_accepted_socket(
                 self._make_protocol, connection, ssl=self.config.ssl
