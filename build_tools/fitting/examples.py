@@ -1,4 +1,4 @@
-"""Examples for the verifier: every fit that a search weighs, labelled from the frame's truth.
+"""Examples for the verifier: every fit that a search scores, labelled from the frame's truth.
 
 The benchmark has few siblings, and no marks over print. So each true fit is also repeated with a
 part of its page replaced, and some frames are written on, or spoilt by glare and a thumb, before
@@ -28,7 +28,7 @@ from paragraph_py.recognition.search import Search
 from paragraph_py.sources.images.source import read_photo
 from paragraph_py.verification.measurements import Measurements
 from paragraph_py.verification.model import kind_of
-from paragraph_py.verification.verifier import ScoredFit
+from paragraph_py.verification.scoring import ScoredFit
 
 # "aligned" is any fit that puts the true page in its place, and "true" the last word on that page.
 # "chance" and "sibling" are fits of other pages, which lack the paired print or have it.
@@ -129,55 +129,55 @@ def _at_pairs(query: Query, fit: Fit) -> Query:
     return replace(query, points=np.hstack([xy, on_page.clip(-1e4, 1e4)]))
 
 
-def _shared(query: Query, finding: ScoredFit) -> float:
-    name = finding.layer.page.name
-    return shared_print(query, name.document, name.page, finding.fit.warp.page_to_frame)
+def _shared(query: Query, scored: ScoredFit) -> float:
+    name = scored.layer.page.name
+    return shared_print(query, name.document, name.page, scored.fit.warp.page_to_frame)
 
 
 def examples(pack: Pack, query: Query) -> Iterator[Example]:
-    """Search one frame, and label what was weighed."""
+    """Search one frame, and label every fit that was scored."""
     source = f"{query.image.parent.name}/{query.image.name}"
     rng = np.random.default_rng(zlib.crc32(source.encode()))
-    image, weighed, weigh_fit = read_photo(query.image, colour=False), [], ScoredFit.of
+    image, scored_fits, score_fit = read_photo(query.image, colour=False), [], ScoredFit.of
     if len(query.points) and rng.random() < MARKED_SHARE:
         image, source = marked(image, rng), f"{source}, marked"
     elif rng.random() < SPOILT_SHARE:
         image, source = spoilt(image, rng), f"{source}, spoilt"
 
     def recorded(layer: PageLayer, fit: Fit) -> ScoredFit:
-        weighed.append(weigh_fit(layer, fit))
-        return weighed[-1]
+        scored_fits.append(score_fit(layer, fit))
+        return scored_fits[-1]
 
     with patch.object(ScoredFit, "of", recorded), patch.object(Search, "is_mirrored", bool):
         search = Search([pack.store], Frame(image))
         search.finish()
 
-    def labelled(finding: ScoredFit, label: Label) -> Iterator[Example]:
-        layer, name = finding.layer, finding.layer.page.name
+    def labelled(scored: ScoredFit, label: Label) -> Iterator[Example]:
+        layer, name = scored.layer, scored.layer.page.name
         described = f"{source} as {name.document} {name.page}"
         # Tracking has no time to look in place, so the same fit is an example without that too.
-        glanced = [ScoredFit.from_view(layer, finding.fit)] if finding.evidence.in_place else []
-        for evidence in (each.evidence for each in (finding, *glanced)):
+        glanced = [ScoredFit.from_view(layer, scored.fit)] if scored.evidence.in_place else []
+        for evidence in (each.evidence for each in (scored, *glanced)):
             kind = kind_of(layer, evidence)
             yield Example(kind, label, evidence.measurements, described, not len(query.points))
 
-    for finding in weighed:
-        name, fit = finding.layer.page.name, finding.fit
+    for scored in scored_fits:
+        name, fit = scored.layer.page.name, scored.fit
         if (name.document, name.page) == (query.document, query.page):
             if len(fit) > 2 * MIN_PAIRS and _is_placed(query, fit):
-                yield from labelled(finding, "aligned")
+                yield from labelled(scored, "aligned")
         elif query.document and not len(query.points):
             continue  # a real photograph may have another indexed page in it, or behind it
-        elif len(fit) < PHRASE or _shared(_at_pairs(query, fit), finding) < 0.5:
-            yield from labelled(finding, "chance")
-        elif _shared(query, finding) < TWIN_SHARE:
-            yield from labelled(finding, "sibling")
-    for hypothesis in (*(each.hypothesis for each in search.detections), *search.refused):
+        elif len(fit) < PHRASE or _shared(_at_pairs(query, fit), scored) < 0.5:
+            yield from labelled(scored, "chance")
+        elif _shared(query, scored) < TWIN_SHARE:
+            yield from labelled(scored, "sibling")
+    for hypothesis in (*(each.hypothesis for each in search.detections), *search.rejections):
         name = hypothesis.page.name
         is_true = (name.document, name.page) == (query.document, query.page)
-        for finding in (
-            hypothesis.telling if is_true and _is_placed(query, hypothesis.best.fit) else ()
+        for scored in (
+            hypothesis.checked if is_true and _is_placed(query, hypothesis.best.fit) else ()
         ):
-            yield from labelled(finding, "true")
-            for again in filter(None, (sibling(finding.fit, rng) for _ in range(SIBLINGS))):
-                yield from labelled(ScoredFit.of(finding.layer, again), "replaced")
+            yield from labelled(scored, "true")
+            for again in filter(None, (sibling(scored.fit, rng) for _ in range(SIBLINGS))):
+                yield from labelled(ScoredFit.of(scored.layer, again), "replaced")

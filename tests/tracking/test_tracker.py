@@ -87,7 +87,7 @@ def test_a_jerk_is_caught_up_with_at_once(tracker, sheets):
     ],
     ids=["blur", "fingers", "a few words"],
 )
-def test_the_page_is_held_through(tracker, sheets, spoil):
+def test_the_page_is_held_through_a_disturbance(tracker, sheets, spoil):
     shots = [spoil(shot, n) for n, shot in enumerate(drifting(view(sheets[2]), 14, 0.3))]
     steps = follow(tracker, shots)
     assert pages(steps) == [[3]] * 14
@@ -101,8 +101,8 @@ def test_a_turned_page_is_noticed_at_once(tracker, sheets):
 
 @pytest.mark.parametrize("what", ["a stranger", "a desk"])
 def test_a_lost_page_is_dropped_and_found_again(tracker, sheets, what):
-    gone = view(sheets[5]) if what == "a stranger" else view(sheets[0], aim=(4, 4))
-    steps = follow(tracker, [view(sheets[0])] * 2 + [gone] * 4)
+    refuted = view(sheets[5]) if what == "a stranger" else view(sheets[0], aim=(4, 4))
+    steps = follow(tracker, [view(sheets[0])] * 2 + [refuted] * 4)
     assert pages(steps)[4:] == [[], []]
     assert tracker.reason and not tracker.tracked
     assert pages(follow(tracker, [view(sheets[0])], 6)) == [[1]]

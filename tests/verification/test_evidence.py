@@ -43,7 +43,7 @@ def test_hidden_print_is_not_against_the_page(rng, kind):
 
 
 @EACH_KIND
-def test_nor_is_ink_where_the_page_is_blank(rng, kind):
+def test_ink_where_the_page_is_blank_is_not_against_it(rng, kind):
     page, notes = KINDS[kind](rng), KINDS[kind](rng)
     page, notes = page.subset(page.xy[:, 1] < 350), notes.subset(notes.xy[:, 1] > 400)
     assert min(answers(rng, kind, page, joined(page, notes))) > 0.99
@@ -80,8 +80,8 @@ def test_a_bend_excuses_print_beyond_the_pairs_and_not_print_between_them(rng):
         ).measurements
 
     between, beyond = measured(200, 260), measured(460, 700)
-    assert beyond.flat_passage < 2 < 5 < beyond.passage
-    assert beyond.enclosed_passage < 2 < 5 < between.enclosed_passage
+    assert beyond.flat_worst_region < 2 < 5 < beyond.worst_region
+    assert beyond.enclosed_worst_region < 2 < 5 < between.enclosed_worst_region
 
 
 def test_what_a_finger_leaves_of_a_word_is_a_piece_of_it():
