@@ -23,7 +23,7 @@ Requires-Dist: pi-heif; python_version < '4'
 Requires-Dist: av>=14.1; extra == 'video'
 Requires-Dist: fastapi; extra == 'server'
 """
-GIT = {"url": "https://example.org/a.git", "vcs_info": {"vcs": "git", "commit_id": "abc123"}}
+GIT = {"url": "https://example.org/a b", "vcs_info": {"vcs": "git", "commit_id": "abc123"}}
 
 
 @pytest.fixture
@@ -53,7 +53,7 @@ def test_a_folder_is_named_by_its_path_and_stays_editable(command_for, tmp_path)
 
 
 def test_a_git_url_is_pinned_to_the_installed_commit(command_for):
-    assert command_for(GIT)[4:] == ["paragraph-py[video] @ git+https://example.org/a.git@abc123"]
+    assert command_for(GIT)[4:] == ["paragraph-py[video] @ git+https://example.org/a%20b@abc123"]
 
 
 @pytest.mark.parametrize("origin", [None, {"url": "file:///deleted/a.whl", "archive_info": {}}])
