@@ -41,7 +41,8 @@ def _origin_with_extra(installed: Distribution, extra: str) -> list[str]:
     if vcs := origin.get("vcs_info"):
         # The commit and not its branch, so that adding an extra does not also upgrade.
         url = f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
-        url = url.replace(" ", "%20")  # pip records a space as it is, but refuses to read one
+        # pip records a space as it is, but refuses one here. Up to 24.0 it also wants a host.
+        url = url.replace(" ", "%20").replace("+file:///", "+file://localhost/")
     elif parts.scheme == "file":
         path = url2pathname(parts.path)
         if parts.netloc or not Path(path).exists():

@@ -61,6 +61,11 @@ def test_if_the_origin_is_unknown_or_gone_the_extras_own_packages_are_named(comm
     assert command_for(origin)[4:] == ["av>=14.1"]
 
 
+def test_a_local_git_url_gets_the_host_that_older_pips_need(command_for):
+    [requirement] = command_for(GIT | {"url": "file:///clone"})[4:]
+    assert requirement.endswith("@ git+file://localhost/clone@abc123")
+
+
 def test_an_installation_by_uv_gets_a_command_for_uv(command_for):
     assert command_for(GIT, "uv")[:5] == ["uv", "pip", "install", "--python", sys.executable]
 
