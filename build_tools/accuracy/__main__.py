@@ -11,12 +11,10 @@ from accuracy.frames import SUITES, write_clips
 from accuracy.score import score, show
 from accuracy.workspace import Workspace
 from paragraph_py.options import DETAILS
-from paragraph_py.retrieval.delaunay import warm_up
 
 
 def measure(work: Workspace, suites: Sequence[str]) -> dict[str, dict[str, float]]:
     """Each suite's figures."""
-    warm_up()
     table = {}
     for detail in DETAILS:
         if by_suite := work.queries(detail, suites):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from importlib.util import find_spec
 from time import perf_counter
 from typing import Any, Protocol
 
@@ -65,11 +64,7 @@ class Engine:
         self._pending_search: Search | None = None  # interrupted by missing pack bytes
         self.reset()
         if delaunator:
-            has_scipy = find_spec("scipy")
-            delaunay.triangulate = (
-                delaunay.scipy_triangles if has_scipy else _wrap_delaunator(delaunator)
-            )
-        delaunay.warm_up()
+            delaunay.triangulate = _wrap_delaunator(delaunator)
 
     def reset(self) -> None:
         """Forget the earlier frames: the tracked pages, the pen and the focal length."""

@@ -16,24 +16,8 @@ from paragraph_py.retrieval.triangulation import numpy_triangles
 Triangulator = Callable[[Points], Indices]
 
 
-def scipy_triangles(points: Points) -> Indices:
-    """Return (T, 3) Delaunay triangles, or none if the points lie in a line."""
-    from scipy.spatial import Delaunay, QhullError
-
-    try:
-        triangles: Indices = Delaunay(points).simplices
-    except QhullError:
-        return np.empty((0, 3), np.intp)
-    return triangles
-
-
-# numpy is slow in WebAssembly, so a browser puts Delaunator here, or scipy if its site has that.
+# numpy is slow in WebAssembly, so the browser puts Delaunator here.
 triangulate: Triangulator = numpy_triangles
-
-
-def warm_up() -> None:
-    """Import the triangulator now, so that the first frame does not wait for it."""
-    triangulate(np.array([[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [2.0, 2.0]]))
 
 
 def filter_crossings(page: Points, frame: Points, slack: float = 0.0) -> Mask:

@@ -43,7 +43,7 @@ def watch_imports(engine, kept, pruned):
 
 
 def use_delaunator():
-    """Triangulate as a site without scipy does."""
+    """Triangulate with Delaunator, as a site does."""
     from pyodide.code import run_js
 
     from paragraph_py.browser.engine import Engine

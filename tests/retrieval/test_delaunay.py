@@ -19,9 +19,9 @@ def test_no_point_lies_within_a_triangles_circle(rng):
 
 @pytest.mark.parametrize("count", [3, 4, 10, 300])
 def test_the_triangles_are_scipys(rng, count):
-    pytest.importorskip("scipy")
+    spatial = pytest.importorskip("scipy.spatial")
     xy = rng.random((count, 2)) * (600, 80)
-    ours, scipys = numpy_triangles(xy), delaunay.scipy_triangles(xy)
+    ours, scipys = numpy_triangles(xy), spatial.Delaunay(xy).simplices
     assert {*map(frozenset, ours.tolist())} == {*map(frozenset, scipys.tolist())}
 
 

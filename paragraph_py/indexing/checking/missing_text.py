@@ -13,7 +13,8 @@ import numpy as np
 
 from paragraph_py.content.pages import page_words
 from paragraph_py.features.blobs import Blobs
-from paragraph_py.features.text_lines import has_line_spacing, in_lines, in_rows
+from paragraph_py.features.neighbours import nearest
+from paragraph_py.features.text_lines import LINE_STRETCH, has_line_spacing, in_lines, in_rows
 from paragraph_py.geometry import Points
 from paragraph_py.pack.page import Page
 from paragraph_py.pack.points import blob_counts
@@ -22,11 +23,18 @@ from paragraph_py.sources.problems import no_text_message
 
 MIN_BLOBS_IN_LINES = 15  # about a sentence; a picture may have fewer by chance
 MIN_IN_LINE_SHARE = 0.6  # of a layer's blobs lie in lines, if the layer is print
+MIN_VARIETY = 0.4  # the median log ratio of neighbours' areas; prose has about 0.6
 # Of a page's print lies under words, if it has text. A scan may have a stamp in real text.
 MIN_COVERED_SHARE = 0.2
 # A packed word takes about seven bytes. A page that has more bytes than these for each blob, and a
 # few to spare, surely has text, so its words are not unpacked.
 BYTES_PER_BLOB, SPARE_BYTES = 2, 200
+
+
+def _vary_like_words(blobs: Blobs) -> bool:
+    """Whether blobs differ in size from their neighbours. A picture's rows of windows do not."""
+    neighbours = nearest(blobs.xy * (1, LINE_STRETCH), 1)[:, 0]
+    return bool(np.median(np.abs(np.log(blobs.areas / blobs.areas[neighbours]))) > MIN_VARIETY)
 
 
 def _printed_positions(blobs: Blobs) -> Points:
@@ -35,7 +43,7 @@ def _printed_positions(blobs: Blobs) -> Points:
         lined = in_lines(oriented) | in_rows(oriented)
         if lined.mean() >= MIN_IN_LINE_SHARE:
             printed = lined & has_line_spacing(oriented)
-            if printed.sum() >= MIN_BLOBS_IN_LINES:
+            if printed.sum() >= MIN_BLOBS_IN_LINES and _vary_like_words(oriented.subset(printed)):
                 return blobs.xy[printed]
     return np.zeros((0, 2))
 
