@@ -44,6 +44,8 @@ def pair_tokens(old: Sequence[int], new: Sequence[int]) -> Pairs:
     # A common prefix is paired in place, even if a repetition further on would match for longer.
     same = _common_prefix_length(old, new)
     pairs: Pairs = [(step, step) for step in range(same)]
+    if same in (len(old), len(new)):  # the usual case, in which the text has not changed
+        return pairs
     old_end = new_end = same
     for a, b, size in SequenceMatcher(None, old[same:], new[same:], False).get_matching_blocks():
         i, j = same + a, same + b

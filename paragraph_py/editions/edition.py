@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
-from typing import Any
+from functools import cached_property, lru_cache, partial, wraps
+from typing import Any, TypeVar, TypeVarTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,13 +23,20 @@ from paragraph_py.pack.table import index_within_runs
 CACHED_PAGES = 32  # whose words are kept unpacked
 MIN_UNIQUE_PHRASES = 30  # identify a page: more than a page number and a date make
 
+Arguments = TypeVarTuple("Arguments")
+Result = TypeVar("Result")
+
 
 @lru_cache(CACHED_PAGES)
-def _unpack_words(packed: bytes) -> tuple[list[Word], Points]:
-    """Return a page's words and their (N, 2) centres."""
+def _unpack_words(packed: bytes) -> tuple[list[Word], Floats, Points]:
+    """Return a page's words, their (N, 4) rectangles and their (N, 2) centres."""
     with as_pack_error("pack"):
         words = unpack_words(packed)
-    return words, rect_centres([word.rect for word in words])
+    rects = np.reshape([word.rect for word in words], (-1, 4))
+    return words, rects, rect_centres(rects)
+
+
+_tokenize_page = lru_cache(CACHED_PAGES)(tokenize)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +59,16 @@ class EditionPage:
         """The words, in reading order."""
         return _unpack_words(self.packed_words)[0]
 
+    @property
+    def word_rects(self) -> Floats:
+        """The (N, 4) rectangles of `words`."""
+        return _unpack_words(self.packed_words)[1]
+
+    @property
+    def tokens(self) -> Sequence[str]:
+        """The folded text of each token."""
+        return _tokenize_page(self.text.folded)
+
     @cached_property
     def text(self) -> PageText:
         """The words as tokens and phrases."""
@@ -70,7 +87,7 @@ class EditionPage:
     def tokens_under(self, rects: Iterable[Rect]) -> list[int]:
         """Return the tokens that have a word whose centre is in some rectangles."""
         inside_before = np.append(
-            0, points_inside(_unpack_words(self.packed_words)[1], rects).cumsum()
+            0, points_inside(_unpack_words(self.packed_words)[2], rects).cumsum()
         )
         starts, stops = self.text.spans.T
         return (inside_before[stops] > inside_before[starts]).nonzero()[0].tolist()
@@ -142,6 +159,24 @@ def bigram_keys(ids: Ids) -> Ids:
     return ids[:-1] * 1_000_003 + ids[1:]
 
 
+def cached_in_edition(
+    function: Callable[[Edition, *Arguments], Result],
+) -> Callable[[Edition, *Arguments], Result]:
+    """Cache a function's results in the edition that is its first argument.
+
+    `functools.cache` would keep the edition, and so its whole pack, in memory for ever.
+    """
+
+    @wraps(function)
+    def cached(edition: Edition, /, *arguments: *Arguments) -> Result:
+        if (key := (function, arguments)) not in edition.cache:
+            edition.cache[key] = function(edition, *arguments)
+        result: Result = edition.cache[key]
+        return result
+
+    return cached
+
+
 class Edition:
     """Pages of one file, in order. Tokens are indexed through all the pages.
 
@@ -150,6 +185,7 @@ class Edition:
 
     def __init__(self, pages: Sequence[EditionPage], *, is_complete: bool = True) -> None:
         self.pages, self.is_complete = pages, is_complete
+        self.cache: dict[object, Any] = {}  # see `cached_in_edition`
 
     @cached_property
     def starts(self) -> Indices:
@@ -169,7 +205,7 @@ class Edition:
     @cached_property
     def vocabulary(self) -> set[str]:
         """The text of every distinct token."""
-        return {token for page in self.pages for token in tokenize(page.text.folded)}
+        return {token for page in self.pages for token in page.tokens}
 
     @cached_property
     def bigrams(self) -> InvertedIndex:
@@ -185,6 +221,7 @@ class Edition:
         """Return the index of the page that has a token."""
         return int(self.starts.searchsorted(token, "right")) - 1
 
+    @cached_in_edition
     def rarest_phrases(self, page: int) -> tuple[Hashes, bool]:
         """Return a page's phrases that fewest pages have, and whether they identify it."""
         hashes = self.pages[page].text.phrases

@@ -6,16 +6,16 @@ Lengths are shares of a page's longer side, so an image is the same at any resol
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import islice, product
 
 import numpy as np
+from numpy.typing import NDArray
 
 from paragraph_py.content.words import Rect
 from paragraph_py.editions.anchor import Anchor, Location
-from paragraph_py.editions.edition import Edition, EditionPage, InvertedIndex
+from paragraph_py.editions.edition import Edition, EditionPage, InvertedIndex, cached_in_edition
 from paragraph_py.editions.rects import points_inside, rect_centres
-from paragraph_py.geometry import Indices, Mask, Points
+from paragraph_py.geometry import Floats, Mask, Points
 
 LANDMARKS = 16  # blobs nearest to a place; an anchor has as many again from all over its page
 MIN_LANDMARKS = 6  # fewer could match by chance
@@ -34,23 +34,29 @@ SHORTLIST = 4  # pages that are compared exactly
 _NEIGHBOURS = np.array(list(product((-1, 0, 1), repeat=2)))
 
 
-def _cells(points: Points) -> Indices:
-    """Return the (...,) grid cell of each of (..., 2) points, clipped to the page."""
-    xy = (points * GRID).astype(np.intp).clip(0, GRID)
-    return xy[..., 0] * (GRID + 1) + xy[..., 1]
+def _cells(x: Floats, y: Floats) -> NDArray[np.int32]:
+    """Return the grid cell of each point, clipped to the page."""
+    column, row = ((each * GRID).clip(0, GRID).astype(np.int32) for each in (x, y))
+    return column * (GRID + 1) + row
+
+
+def _shifted_cells(points: Points, shifts: Points) -> NDArray[np.int32]:
+    """Return the (N, M) cells of N points, moved by each of M shifts."""
+    # One axis at a time, since numpy is slow on arrays whose last dimension is short.
+    return _cells(*map(np.add.outer, points.T, np.ascontiguousarray(shifts.T)))
 
 
 def _occupied_cells(points: Points) -> Mask:
     """Mark the grid's cells that have a point in them, or in a neighbouring cell."""
     grid = np.zeros((GRID + 1) ** 2, np.bool_)
-    grid[_cells(points[:, None] + _NEIGHBOURS / GRID)] = True
+    grid[_shifted_cells(_NEIGHBOURS / GRID, points)] = True
     return grid
 
 
 def _offsets_to_nearest(points: Points, blobs: Points) -> Points:
     """Return the (N, 2) offset from each point to its nearest blob."""
-    offsets = blobs[None] - points[:, None]
-    return offsets[np.arange(len(points)), np.square(offsets).sum(axis=2).argmin(axis=1)]
+    dx, dy = map(np.subtract.outer, points.T, blobs.T)
+    return blobs[(dx * dx + dy * dy).argmin(axis=1)] - points
 
 
 def _usable_layers(page: EditionPage) -> list[Points]:
@@ -81,6 +87,7 @@ def _pages_near(edition: Edition, page: int) -> list[int]:
     return sorted(pages, key=lambda other: abs(other - page))
 
 
+@cached_in_edition
 def distinctive_points(edition: Edition, page: int, count: int) -> Points:
     """Return a sample of a page's blobs, without those that nearby pages have too."""
     points = sample_points(edition.pages[page].points, 16 * count)
@@ -96,7 +103,7 @@ def distinctive_points(edition: Edition, page: int, count: int) -> Points:
     return sample_points(distinctive if len(distinctive) >= MIN_LANDMARKS else points, count)
 
 
-@lru_cache(maxsize=2)
+@cached_in_edition
 def _cell_index(edition: Edition) -> InvertedIndex:
     blobs = (np.concatenate([page.points, *_usable_layers(page)[1:2]]) for page in edition.pages)
     return InvertedIndex.of([_occupied_cells(xy).nonzero()[0].astype(np.int32) for xy in blobs])
@@ -105,7 +112,7 @@ def _cell_index(edition: Edition) -> InvertedIndex:
 def likely_pages(edition: Edition, points: Points, expected_page: int) -> list[int]:
     """Return the few pages with blobs at most of some points; ties go to the nearest page."""
     count = len(edition.pages)
-    shares = _cell_index(edition).shares(_cells(points).astype(np.int32), count)
+    shares = _cell_index(edition).shares(_cells(*points.T), count)
     return np.lexsort((np.abs(np.arange(count) - expected_page), -shares))[:SHORTLIST].tolist()
 
 
@@ -113,9 +120,11 @@ def _find_shifts(page: EditionPage, points: Points) -> Iterator[Points]:
     """Yield up to two (2,) shifts that put nearly all of some points on a page's blobs."""
     blobs = page.points
     shifts = (blobs[None] - points[:PIVOTS, None]).reshape(-1, 2)
-    shares = _occupied_cells(blobs)[_cells(points + shifts[:, None])].mean(axis=1)
+    shares = _occupied_cells(blobs).take(_shifted_cells(points, shifts)).mean(axis=0)
+    if not (count := min((shares >= SAME_PRINT).sum(), 4 * PIVOTS)):
+        return
     found: list[Points] = []
-    for shift in shifts[(-shares).argsort()[: min((shares >= SAME_PRINT).sum(), 4 * PIVOTS)]]:
+    for shift in shifts[(-shares).argsort()[:count]]:
         offsets = _offsets_to_nearest(points + shift, blobs)
         median = np.sort(offsets, axis=0)[len(offsets) // 2]
         fits = (np.hypot(*(offsets - median).T) < TIGHT_TOLERANCE).mean() >= SAME_PRINT
@@ -128,18 +137,28 @@ def _find_shifts(page: EditionPage, points: Points) -> Iterator[Points]:
             yield shift + median
 
 
-def choose_landmarks(edition: Edition, page: int, rect: Rect) -> tuple[Points, bool]:
-    """Return an anchor's `landmarks` for a rectangle, and its `landmarks_repeat`."""
-    points, extent = edition.pages[page].points, max(edition.pages[page].size)
-    centre = rect_centres([rect])[0] / extent
-    nearest = points[np.hypot(*(points - centre).T).argsort()[:LANDMARKS]]
-    if len(nearest) < MIN_LANDMARKS:
-        return np.empty((0, 2)), False
+def _nearest_blobs(page: EditionPage, rect: Rect) -> Points:
+    centre = rect_centres([rect])[0] / max(page.size)
+    return page.points[np.hypot(*(page.points - centre).T).argsort()[:LANDMARKS]]
+
+
+def choose_landmarks(edition: Edition, page: int, rect: Rect) -> Points:
+    """Return an anchor's `landmarks` for a rectangle."""
+    source = edition.pages[page]
+    if len(points := source.points) < MIN_LANDMARKS:
+        return np.empty((0, 2))
+    spread = distinctive_points(edition, page, LANDMARKS) if len(points) > LANDMARKS else points[:0]
+    return np.concatenate([_nearest_blobs(source, rect), spread]) * max(source.size)
+
+
+def do_landmarks_repeat(edition: Edition, page: int, rect: Rect) -> bool:
+    """Return whether the blobs nearest to a rectangle are arranged alike somewhere else."""
+    if len(nearest := _nearest_blobs(edition.pages[page], rect)) < MIN_LANDMARKS:
+        return False
     places = (
         s for n in _pages_near(edition, page) for s in _find_shifts(edition.pages[n], nearest)
     )
-    spread = distinctive_points(edition, page, LANDMARKS) if len(points) > LANDMARKS else points[:0]
-    return np.concatenate([nearest, spread]) * extent, len(list(islice(places, 2))) > 1
+    return len(list(islice(places, 2))) > 1
 
 
 def find_page_by_landmarks(anchor: Anchor, edition: Edition, expected_page: int) -> int | None:

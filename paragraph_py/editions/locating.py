@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from paragraph_py.content.words import Rect, bounding_rect
 from paragraph_py.editions import landmarks, quotes
 from paragraph_py.editions.anchor import Anchor, Location, Selector
-from paragraph_py.editions.edition import Edition, EditionPage
+from paragraph_py.editions.edition import Edition, EditionPage, cached_in_edition
 from paragraph_py.editions.rects import points_inside, rect_centres
 from paragraph_py.editions.respacing import respace_anchor
+from paragraph_py.editions.text import Hashes
 
 DOCUMENT_SKETCH = 16  # phrases stored of the whole document
 # The share of the phrases of an anchor's page, or of its document, that another edition must have:
@@ -24,7 +26,7 @@ def _nearest_token(page: EditionPage, rect: Rect) -> int | None:
     starts, stops = page.text.spans.T
     if not len(tokens := (stops > starts).nonzero()[0]):
         return None
-    boxes = np.reshape([word.rect for word in page.words], (-1, 2, 2))[starts[tokens]]
+    boxes = page.word_rects.reshape(-1, 2, 2)[starts[tokens]]
     centre = rect_centres([rect])[0]
     return int(tokens[np.hypot(*(centre.clip(boxes[:, 0], boxes[:, 1]) - centre).T).argmin()])
 
@@ -37,7 +39,25 @@ def _is_in_margin(page: EditionPage, rect: Rect) -> bool:
     return not left < (rect[0] + rect[2]) / 2 < right
 
 
-def make_anchor(edition: Edition, page: int, rect: Rect, tokens: Sequence[int] = ()) -> Anchor:
+@cached_in_edition
+def _document_sketch(edition: Edition) -> Hashes:
+    lowest = np.concatenate([each.text.phrases[:DOCUMENT_SKETCH] for each in edition.pages])
+    return np.array(sorted(set(lowest.tolist()))[:DOCUMENT_SKETCH], np.uint32)
+
+
+def _is_sought_by_landmarks(anchor: Anchor, edition: Edition, *, on_words: bool) -> bool:
+    """Return whether the search for an anchor's place tries its blobs before its words."""
+    return not (anchor.quote.words and edition.has_text) or (anchor.is_pictorial and not on_words)
+
+
+def make_anchor(
+    edition: Edition,
+    page: int,
+    rect: Rect,
+    tokens: Sequence[int] = (),
+    *,
+    target: Edition | None = None,
+) -> Anchor:
     """Return the anchor for a place on a page.
 
     Args:
@@ -45,9 +65,11 @@ def make_anchor(edition: Edition, page: int, rect: Rect, tokens: Sequence[int] =
         page: an index into `edition.pages`.
         rect: around the thing that is anchored.
         tokens: the consecutive tokens that it covers. With none, it follows the nearest word.
+        target: the only edition in which it will be sought, if that is known. The slow search for
+            repeated landmarks is then left out, unless the result will be needed.
     """
-    anchor_page = edition.pages[page]
-    points, landmarks_repeat = landmarks.choose_landmarks(edition, page, rect)
+    anchor_page, on_words = edition.pages[page], bool(tokens)
+    points = landmarks.choose_landmarks(edition, page, rect)
     on_picture = points_inside(points, [rect]).sum() >= landmarks.MIN_LANDMARKS
     quote, repetitions, in_margin = Selector(anchor_page.number, "", "", "", rect), None, False
     if not tokens and (nearest := _nearest_token(anchor_page, rect)) is not None:
@@ -55,19 +77,20 @@ def make_anchor(edition: Edition, page: int, rect: Rect, tokens: Sequence[int] =
     if tokens:
         quote = quotes.make_selector(edition, page, tokens[0], tokens[-1])
         repetitions = quotes.find_repetitions(quote, edition, page, tokens[0])
-    lowest = np.concatenate([each.text.phrases[:DOCUMENT_SKETCH] for each in edition.pages])
-    return Anchor(
+    anchor = Anchor(
         quote,
         anchor_page.size,
         repetitions or (),
         has_all_repetitions=edition.is_complete,
-        document=np.array(sorted(set(lowest.tolist()))[:DOCUMENT_SKETCH], np.uint32),
+        document=_document_sketch(edition),
         landmarks=points,
-        landmarks_repeat=landmarks_repeat,
         is_pictorial=not edition.rarest_phrases(page)[1]
         or bool(on_picture and not anchor_page.tokens_under([rect])),
         in_margin=in_margin,
     )
+    if target and not _is_sought_by_landmarks(anchor, target, on_words=on_words):
+        return anchor
+    return replace(anchor, landmarks_repeat=landmarks.do_landmarks_repeat(edition, page, rect))
 
 
 def _locate_respaced(
@@ -110,7 +133,7 @@ def locate_anchor(
     if known_page is None and (anchor.is_pictorial or not has_words):
         known_page = landmarks.find_page_by_landmarks(anchor, edition, expected_page)
     expected_page = expected_page if known_page is None else known_page
-    if not has_words or (anchor.is_pictorial and not on_words):
+    if _is_sought_by_landmarks(anchor, edition, on_words=on_words):
         found = landmarks.locate_by_landmarks(anchor, rect, edition, expected_page, known_page)
         if found or not has_words:
             return found

@@ -40,6 +40,17 @@ def _page_hash(page: EditionPage) -> int:
     return hash((page.size, page.packed_words, page.points.tobytes()))
 
 
+def _are_printed_alike(old: EditionPage, new: EditionPage) -> bool:
+    has_words = bool(old.packed_words and new.packed_words)
+    if has_words and old.packed_words != new.packed_words:
+        return False
+    return all(
+        landmarks.share_found_on(a, landmarks.sample_points(b.points, 8 * PROBES))
+        >= (SAME_BLOBS if has_words else SAME_BLOBS_ALONE)
+        for a, b in ((old, new), (new, old))
+    )
+
+
 def _move_rects(location: Location, rects: Sequence[Rect]) -> tuple[Rect, ...]:
     return tuple(map(tuple, location.move(np.array(rects)).tolist()))
 
@@ -52,6 +63,7 @@ class EditionMap:
 
     def __init__(self, old: Edition, new: Edition, *, same_file: bool = False) -> None:
         self.old, self.new, self._same_file = old, new, same_file
+        self._is_alike: dict[int, bool] = {}  # by old page
         self._identical = (
             dict(enumerate(range(len(new.pages)))) if same_file else self._pair_identical_pages()
         )
@@ -101,15 +113,10 @@ class EditionMap:
         """Return whether a printed copy of an old page can stand in for the new page."""
         if page in self._identical or page not in self.pages:
             return page in self._identical
-        old, new = self.old.pages[page], self.new.pages[self.pages[page]]
-        has_words = bool(old.packed_words and new.packed_words)
-        if has_words and old.packed_words != new.packed_words:
-            return False
-        return all(
-            landmarks.share_found_on(a, landmarks.sample_points(b.points, 8 * PROBES))
-            >= (SAME_BLOBS if has_words else SAME_BLOBS_ALONE)
-            for a, b in ((old, new), (new, old))
-        )
+        if page not in self._is_alike:
+            old, new = self.old.pages[page], self.new.pages[self.pages[page]]
+            self._is_alike[page] = _are_printed_alike(old, new)
+        return self._is_alike[page]
 
     def follow(self, page: int) -> int | None:
         """Return the new page for a link to an old one: its successor, or most of its text."""
@@ -127,7 +134,7 @@ class EditionMap:
         return Placement(successor, _move_rects(Location(successor, scale), rects))
 
     def _locate(self, page: int, rect: Rect, tokens: Sequence[int] = ()) -> Location | None:
-        anchor = make_anchor(self.old, page, rect, tokens)
+        anchor = make_anchor(self.old, page, rect, tokens, target=self.new)
         return locate_anchor(
             anchor, rect, self.new, on_words=bool(tokens), known_page=self.pages.get(page)
         )
@@ -137,8 +144,8 @@ class EditionMap:
     ) -> Placement | None:
         """Move rectangles to the new place of the tokens `under` them."""
         old_page = self.old.pages[page]
-        rank = (old_page.text.spans[:, 1] > 0).cumsum().tolist()  # breaks do not end a run
-        groups = groupby(enumerate(under), lambda pair: rank[pair[1]] - pair[0])
+        ranks = (old_page.text.spans[:, 1] > 0).cumsum()[under].tolist()  # breaks do not end a run
+        groups = groupby(enumerate(under), lambda pair: ranks[pair[0]] - pair[0])
         runs = sorted(([token for _, token in run] for _, run in groups), key=len, reverse=True)
         found = [(run, self._locate(page, bounding_rect(rects), run)) for run in runs[:MAX_RUNS]]
         votes = Counter[int]()

@@ -17,7 +17,7 @@ from paragraph_py.editions.anchor_json import MAX_TEXT, Json, anchor_json, read_
 from paragraph_py.editions.edition import Edition, EditionPage
 from paragraph_py.editions.locating import is_same_document, locate_anchor, make_anchor
 from paragraph_py.editions.rects import is_centre_inside
-from paragraph_py.editions.text import fold_text, tokenize
+from paragraph_py.editions.text import fold_text
 
 # Strokes this close, in time and as a share of the page's width, are one piece of writing.
 WRITING_PAUSE, WRITING_REACH = timedelta(seconds=30), 0.1
@@ -44,8 +44,7 @@ def _is_on_words(mark: Json) -> bool:
 
 
 def _tokens_under(page: EditionPage, rects: Sequence[Rect]) -> list[str]:
-    tokens = tokenize(page.text.folded)
-    return [tokens[index] for index in page.tokens_under(rects)]
+    return [page.tokens[index] for index in page.tokens_under(rects)]
 
 
 def _is_same_writing(before: Json, stroke: Json) -> bool:
@@ -137,7 +136,7 @@ def _move_shape(mark: Json, anchor: Anchor, page: EditionPage, location: Locatio
     # An anchor of the first release knows of just one word under it, which may now be shorter.
     known = anchor.quote.words if anchor.covered is None and location.corrected else anchor.covered
     if known is not None:
-        covered, tokens = set(known.split()), tokenize(page.text.folded)
+        covered, tokens = set(known.split()), page.tokens
         anchor_tokens = location.tokens if covered else ()
         under = page.tokens_under(rects)
         new_words = [

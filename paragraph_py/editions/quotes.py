@@ -20,7 +20,7 @@ from paragraph_py.editions.alignment import Alignment, Extension, Pattern
 from paragraph_py.editions.anchor import Anchor, Location, Repetition, Selector
 from paragraph_py.editions.edition import Edition, bigram_keys
 from paragraph_py.editions.rects import is_centre_inside
-from paragraph_py.editions.text import join_tokens, tokenize
+from paragraph_py.editions.text import join_tokens
 from paragraph_py.geometry import Floats
 
 CONTEXT = 24  # tokens stored on each side of a quote: about two lines
@@ -61,12 +61,18 @@ class _Search:
         self.selector, self.edition, self.pattern = selector, edition, Pattern(selector)
         self.shares = edition.phrases.shares(selector.sketch, len(edition.pages))
         self.perfect_score = float(self.pattern.weights.sum()) + PAGE_WEIGHT + PLACE_WEIGHT
+        self._scores: dict[_Candidate, float] = {}
 
     def is_in_place(self, candidate: _Candidate) -> bool:
         page = self.edition.pages[candidate.page]
         return is_centre_inside(page.box_of(candidate.tokens[0]), [self.selector.box])
 
     def score(self, candidate: _Candidate) -> float:
+        if candidate not in self._scores:
+            self._scores[candidate] = self._compute_score(candidate)
+        return self._scores[candidate]
+
+    def _compute_score(self, candidate: _Candidate) -> float:
         # Slides that add a line each hold all of the one before, so the amount of text counts too.
         letters = self.selector.letters, self.edition.pages[candidate.page].text.letters
         return (
@@ -210,7 +216,7 @@ class _Search:
 def make_selector(edition: Edition, page: int, first: int, last: int) -> Selector:
     """Return the selector of a page's tokens from `first` to `last`, both included."""
     source = edition.pages[page]
-    tokens = tokenize(source.text.folded)
+    tokens = source.tokens
     return Selector(
         source.number,
         join_tokens(tokens[max(first - CONTEXT, 0) : first]),
