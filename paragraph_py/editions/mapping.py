@@ -166,9 +166,23 @@ class EditionMap:
             lines = shapes[1]
         return Placement(number, lines, any(each.corrected for each in locations))
 
+    def _has_same_words(self, page: int) -> bool:
+        """Return whether a page's successor has its words in their places, and they identify it."""
+        if (successor := self.pages.get(page)) is None:
+            return False
+        old, new = self.old.pages[page], self.new.pages[successor]
+        return (
+            (old.size, old.packed_words) == (new.size, new.packed_words)
+            and self.old.rarest_phrases(page)[1]
+            and self.new.rarest_phrases(successor)[1]
+        )
+
     def _is_unchanged(self, page: int, rects: Sequence[Rect], is_quote: bool) -> bool:
         if page not in self._identical:
-            return False
+            # Builds of PDFium smooth letters differently, so the studio and the command line get
+            # slightly different blobs from one page. Its words vouch only for what lies on them:
+            # elsewhere a picture may have moved or changed.
+            return self._has_same_words(page) and bool(self.old.pages[page].tokens_under(rects))
         # The same file has fewer words once hidden ones are left out, and its quotes must too.
         old, new = self.old.pages[page], self.new.pages[self._identical[page]]
         is_comparable = is_quote and bool(old.packed_words) and self.new.has_text
