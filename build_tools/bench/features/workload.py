@@ -35,7 +35,6 @@ TRIANGLES = 10_000
 CLIP_FRAMES = 24  # also of one stroke of the pen
 FRAME_SIZE = (1280, 720)  # pixels; a photograph has the scale times this area
 
-MAPPED_HOTSPOT_STEP = 11  # mapping is slow, so only one hotspot in so many goes to a new edition
 DOCUMENT_PAGES = 3
 STILLS = 3  # frames of a view that are searched one by one
 RENDERED_FRAMES = 12  # of a view; a clip plays them forwards and backwards
@@ -237,15 +236,13 @@ class Workload:
 
     @cached_property
     def revised_first(self) -> Revision:
-        """The first document with some hotspots, whose new edition gains a first page and a footer.
+        """The first document with its hotspots, whose new edition gains a first page and a footer.
 
         The footer changes every page, so that each hotspot has to be located by its words.
         """
         seeds = list(range(DOCUMENT_PAGES))
         revision = self._revise(FIRST, seeds, [UNKNOWN_SEED, *seeds], "Second edition")
-        hotspots = json.dumps(self.hotspots[::MAPPED_HOTSPOT_STEP]).encode()
-        pack = self._pack_with(self._write("mapped.json", hotspots), revision.old_pack)
-        return replace(revision, old_pack=pack)
+        return replace(revision, old_pack=self._pack_with(self.hotspots_file, revision.old_pack))
 
     # Views
 
