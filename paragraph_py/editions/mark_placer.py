@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from paragraph_py.editions.anchor_json import Json
 from paragraph_py.editions.edition import Edition, EditionPage, stored_pages
+from paragraph_py.editions.file_names import common_suffix_length
 from paragraph_py.editions.landmarks import NEARBY_PAGES
 from paragraph_py.editions.marks import anchor_marks, belongs_to_document, place_mark
 from paragraph_py.pack.store import Store
@@ -57,13 +58,13 @@ class MarkPlacer:
         A file that is in the same pack is another document, however much the two have in common.
         """
         document, _ = store.locate(index)
-        name = document.name.rpartition("/")[2]
+        path = document.name.split("/")
         other_files = {each.sha256 for each in store.documents if each.name != document.name}
         edition, _ = self._edition(store, index, NEARBY_PAGES)
         return [
             marks[0].get("sha256") not in other_files
             and (
-                marks[0]["document"].rpartition("/")[2] == name
+                common_suffix_length(marks[0]["document"], path) > 0
                 or any(belongs_to_document(mark, edition, same_name=False) for mark in marks)
             )
             for marks in files

@@ -5,8 +5,6 @@ Marks on the wrong document are worse than none.
 
 from __future__ import annotations
 
-import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -16,6 +14,7 @@ import numpy as np
 
 from paragraph_py.editions.anchor_json import Json
 from paragraph_py.editions.edition import Edition
+from paragraph_py.editions.file_names import common_suffix_length
 from paragraph_py.editions.marks import (
     anchor_of,
     at_original_place,
@@ -33,8 +32,6 @@ CONVINCING_LETTERS = 20  # finding about four quoted words again is no coinciden
 MAX_LISTED_DOCUMENTS = 5  # in one message
 MAX_LISTED_MARKS = 50  # in one message
 _POSITION_KEYS = ("page", "label", "size", "sha256", "rects", "points", "width")
-# What browsers and this export add to the name of a copy.
-_COPY_SUFFIX = re.compile(r"(?: ?\(\d+\)|-marked)+(?=\.pdf$)")
 
 
 class UncertainError(MarksError):
@@ -63,10 +60,6 @@ class PdfMarks:
         )
 
 
-def _fold_name(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
-
-
 def _page_mismatch(source: PdfSource, marks: Sequence[Mark]) -> str:
     """Return why this PDF's page count or page sizes do not fit the marks, or "" if they do."""
     for (_, number), on_page in group_by_page(marks).items():
@@ -82,12 +75,7 @@ def _page_mismatch(source: PdfSource, marks: Sequence[Mark]) -> str:
 
 def _common_suffix_length(document: str, path: Path) -> int:
     """Return how many trailing parts a document's name shares with a path."""
-    name_parts = _fold_name(document).split("/")[::-1]
-    parts = [_fold_name(part) for part in path.absolute().parts[::-1]]
-    if parts[0] != name_parts[0]:
-        parts[0] = _COPY_SUFFIX.sub("", parts[0])
-    differing = (count for count, (a, b) in enumerate(zip(name_parts, parts)) if a != b)
-    return next(differing, min(len(name_parts), len(parts)))
+    return common_suffix_length(document, path.absolute().parts, may_be_copy=True)
 
 
 def _format_list(names: Sequence[str], most: int = MAX_LISTED_DOCUMENTS) -> str:

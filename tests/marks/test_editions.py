@@ -142,3 +142,10 @@ def test_marks_on_a_shared_footer_keep_to_their_own_pages(tmp_path):
         own = entry("highlight", page=number + 1, rects=line_rects(words), quote=FARE)
         made.append(own | {"anchor": marking.anchors(old, number, [own])[own["id"]]})
     assert [place and place["page"] for place in marking.places(new, 0, made)] == [3, None, 4]
+
+
+def test_the_app_matches_a_file_name_in_any_case_or_unicode_form(tmp_path):
+    store = index(write_pdf(tmp_path / "café.pdf", [prose(1)], SIZE)).store
+    names = ["old/Cafe\u0301.PDF", "cafe.pdf", "café (1).pdf"]
+    files = [[entry(document=name)] for name in names]
+    assert MarkPlacer().related(store, 0, files) == [True, False, False]
