@@ -23,7 +23,7 @@ Requires-Dist: pi-heif; python_version < '4'
 Requires-Dist: av>=14.1; extra == 'video'
 Requires-Dist: fastapi; extra == 'server'
 """
-GIT = {"url": "https://example.org/a.git", "vcs_info": {"vcs": "git", "commit_id": "abc123"}}
+GIT = {"url": "https://example.org/a b", "vcs_info": {"vcs": "git", "commit_id": "abc123"}}
 
 
 @pytest.fixture
@@ -53,12 +53,17 @@ def test_a_folder_is_named_by_its_path_and_stays_editable(command_for, tmp_path)
 
 
 def test_a_git_url_is_pinned_to_the_installed_commit(command_for):
-    assert command_for(GIT)[4:] == ["paragraph-py[video] @ git+https://example.org/a.git@abc123"]
+    assert command_for(GIT)[4:] == ["paragraph-py[video] @ git+https://example.org/a%20b@abc123"]
 
 
 @pytest.mark.parametrize("origin", [None, {"url": "file:///deleted/a.whl", "archive_info": {}}])
 def test_if_the_origin_is_unknown_or_gone_the_extras_own_packages_are_named(command_for, origin):
     assert command_for(origin)[4:] == ["av>=14.1"]
+
+
+def test_a_local_git_url_gets_the_host_that_older_pips_need(command_for):
+    [requirement] = command_for(GIT | {"url": "file:///clone"})[4:]
+    assert requirement.endswith("@ git+file://localhost/clone@abc123")
 
 
 def test_an_installation_by_uv_gets_a_command_for_uv(command_for):
