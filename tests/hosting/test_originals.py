@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import random
 import shutil
 import zlib
@@ -57,7 +58,7 @@ def indexed_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("indexed_folder")
     indexed = [write_pdf(folder / f"{name}.pdf", [n]) for n, name in enumerate(["a", "b"], 3)]
     write_pdf(folder / "private.pdf", [7])
-    index(indexed).save(folder / "indexed_folder.pack")
+    index(indexed).save(folder / "books.pack")
     return folder
 
 
@@ -68,7 +69,7 @@ def folder(indexed_folder, tmp_path):
 
 def test_a_folder_gives_only_what_was_indexed_until_a_rebuild_without_it(folder, capsys):
     out, pdf = folder / "public", (folder / "a.pdf").read_bytes()
-    command = ["site", str(folder / "indexed_folder.pack"), "-o", str(out)]
+    command = ["site", str(folder / "books.pack"), "-o", str(out)]
 
     def contents():
         return [path.read_bytes() for path in out.glob("packs/*/*")]
@@ -93,8 +94,8 @@ def test_a_folder_gives_only_what_was_indexed_until_a_rebuild_without_it(folder,
 def test_a_wrong_path_is_refused_with_its_cause(folder, tmp_path, capsys):
     def refusal(path):
         with pytest.raises(ParagraphError) as caught:
-            build_site([folder / "indexed_folder.pack"], original_paths=[path])
-        return str(caught.value).removeprefix(f"{folder}/")
+            build_site([folder / "books.pack"], original_paths=[path])
+        return str(caught.value).removeprefix(f"{folder}{os.sep}")
 
     assert refusal(folder / "private.pdf").startswith("private.pdf: no document of the packs")
     assert refusal(folder / "gone.pdf").startswith("gone.pdf: cannot be read")
@@ -105,12 +106,9 @@ def test_a_wrong_path_is_refused_with_its_cause(folder, tmp_path, capsys):
     shutil.copy(folder / "private.pdf", folder / "b.pdf")
     for path in (folder / "b.pdf", folder):
         assert refusal(path).startswith("b.pdf: is not the file that was indexed as b.pdf")
-    search = ["serve", str(folder / "indexed_folder.pack"), "--search", "--originals", str(folder)]
+    search = ["serve", str(folder / "books.pack"), "--search", "--originals", str(folder)]
     assert main(search) != 0
-    assert (
-        main(["site", str(folder / "indexed_folder.pack"), "-o", str(tmp_path), "--originals="])
-        != 0
-    )
+    assert main(["site", str(folder / "books.pack"), "-o", str(tmp_path), "--originals="]) != 0
     assert "the name is empty" in capsys.readouterr().err
 
 
@@ -163,7 +161,7 @@ def test_pictures_lose_their_metadata_and_become_what_browsers_show(tmp_path):
 
 
 def test_a_file_that_changes_is_served_from_a_copy_and_is_never_written(folder):
-    pack, pdf = folder / "indexed_folder.pack", (folder / "a.pdf").read_bytes()
+    pack, pdf = folder / "books.pack", (folder / "a.pdf").read_bytes()
     served = build_site([pack], original_paths=[folder], copy_inputs=True)
     written = build_site([pack], original_paths=[folder])
     shutil.copy(folder / "private.pdf", folder / "a.pdf")
@@ -195,11 +193,11 @@ def test_the_page_trees_copy_has_every_node_wherever_it_lies(seed):
 @pytest.mark.parametrize("max_files", [100, 30])
 def test_a_large_file_is_cut_within_the_hosts_limits(indexed_folder, max_files):
     store, data = (
-        Store.open(indexed_folder / "indexed_folder.pack"),
+        Store.open(indexed_folder / "books.pack"),
         random.Random(1).randbytes(27 << 20),
     )
     originals, files = {store.documents[1].sha256: Original("application/pdf", [Section(data)])}, {}
-    packs = cut_packs({"indexed_folder": store}, files.__setitem__, max_files, originals)
+    packs = cut_packs({"books": store}, files.__setitem__, max_files, originals)
     assert originals_in(files, packs) == {"b.pdf": ("application/pdf", [data])}
     assert len(files) <= max_files
     assert max(map(len, files.values())) <= (ORIGINAL_PIECE if max_files == 100 else MAX_PIECE)
