@@ -24,7 +24,7 @@ from paragraph_py.features.pyramid import Pyramid, ScaleLevel
 from paragraph_py.features.resample import double_size, resample
 from paragraph_py.features.rules import HORIZONTAL_LENGTH, VERTICAL_LENGTH, remove_rules
 from paragraph_py.features.scale_space import BASE_SIGMA
-from paragraph_py.features.texture import is_prose
+from paragraph_py.features.texture import prose_score
 from paragraph_py.features.vanishing_points import rectify_by_rules
 from paragraph_py.geometry import (
     IDENTITY,
@@ -84,7 +84,7 @@ class Frame:
         self.pyramid = image if isinstance(image, Pyramid) else _pyramid_of(image)
         self.size = self.width, self.height = self.pyramid.width, self.pyramid.height
         self.views: dict[tuple[ScaleLevel, Ink, float, Preprocessing], BlobSet] = {}  # made so far
-        self._prose: dict[int, bool] = {}
+        self._prose_scores: dict[int, float] = {}
         self._pyramids: dict[Preprocessing, tuple[Pyramid, Matrix]] = {}
 
     def contains(self, xy: Points, margin: float | Floats = 0.0) -> Mask:
@@ -101,11 +101,11 @@ class Frame:
         """The frame, flipped from left to right."""
         return Frame(self.grey[:, ::-1])
 
-    def is_prose(self, level: int) -> bool:
-        """Whether the frame looks more like prose than a picture, when halved `level` times."""
-        if level not in self._prose:
-            self._prose[level] = is_prose(self.pyramid, level)
-        return self._prose[level]
+    def prose_score(self, level: int) -> float:
+        """Return `texture.prose_score`, which is computed once."""
+        if level not in self._prose_scores:
+            self._prose_scores[level] = prose_score(self.pyramid, level)
+        return self._prose_scores[level]
 
     def _preprocess(self, preprocessing: Preprocessing) -> tuple[Pyramid, Matrix] | None:
         """Return the preprocessed image and its map to the frame; None if it does not apply."""

@@ -1,4 +1,4 @@
-"""A quick guess at whether a frame shows prose or a picture, which orders the search."""
+"""A quick measure of how much a frame looks like prose rather than a picture."""
 
 from __future__ import annotations
 
@@ -7,26 +7,30 @@ import numpy as np
 from paragraph_py.features.pyramid import Pyramid
 
 DARKEST = 60  # added to each brightness of ten bits, so that noise in the dark is no contrast
-STROKE, EDGE = 0.94, 0.1  # a stroke's brightness beside its sides'; an edge's Michelson contrast
-SAMPLED = 16  # one row in so many is read for strokes, and one column
-STROKES_PER_EDGE = 2 / 3  # prose has more, in 96 of 100 simulated frames, and pictures fewer
+SAMPLED = 16  # one row in so many is read, and one column
+STROKE = 0.94  # a stroke's brightness over that of its sides, at most
+EVEN_SIDES = 1.1  # the brighter side of a stroke over the darker, at most
+RUN = 8  # pixels: more than a stroke is wide, so the brightest of them is background
+STEP = 0.04  # Michelson contrast between the backgrounds of two runs
+FLOOR = 0.01  # added to both shares, so that a bare frame gets a middling score
 
 
-def is_prose(pyramid: Pyramid, level: int) -> bool:
-    """Compare thin strokes at `level` with edges three levels coarser, where prose is flat grey."""
-    fine, coarse = (
-        pyramid.sums(each)[: pyramid.height >> each, : pyramid.width >> each]
-        for each in (level, level + 3)
-    )
-    rows, columns = (side // 6 for side in coarse.shape)  # the desk lies around the edges
-    if not (rows and columns):
-        return True
-    middle = coarse[rows:-rows, columns:-columns] + np.float32(DARKEST)
-    strokes, edges = 0.0, 0.02  # a bare frame is taken for a faint picture
-    for lines, blocks in ((fine, middle), (fine.T, middle.T)):
-        some = lines[SAMPLED // 2 :: SAMPLED] + np.float32(DARKEST)
-        dips = some[:, 2:-2] < np.float32(STROKE) * np.minimum(some[:, 4:], some[:, :-4])
-        steps = np.abs(blocks[2:] - blocks[:-2]) > np.float32(EDGE) * (blocks[2:] + blocks[:-2])
-        strokes += np.count_nonzero(dips) / dips.size
-        edges += np.count_nonzero(steps) / steps.size
-    return strokes > STROKES_PER_EDGE * edges
+def prose_score(pyramid: Pyramid, level: int) -> float:
+    """Return the share of pixels in thin strokes, over the share of steps in the background.
+
+    Prose is thin strokes on even paper, and scores about 0.3 to 5 when halved `level` times to
+    640 pixels. Pictures score about 0.1.
+    """
+    image = pyramid.sums(level)[: pyramid.height >> level, : pyramid.width >> level]
+    strokes = steps = FLOOR
+    for lines in (image, image.T) if min(image.shape) >= 2 * RUN else ():
+        # Samples are columns here, so that each operation runs along all of them at once.
+        some = np.ascontiguousarray(lines[SAMPLED // 2 :: SAMPLED].T) + np.float32(DARKEST)
+        darker, brighter = np.minimum(some[4:], some[:-4]), np.maximum(some[4:], some[:-4])
+        is_stroke = some[2:-2] < np.float32(STROKE) * darker
+        is_stroke &= brighter < np.float32(EVEN_SIDES) * darker
+        paper = some[: len(some) // RUN * RUN].reshape(-1, RUN, some.shape[1]).max(axis=1)
+        is_step = np.abs(paper[1:] - paper[:-1]) > np.float32(STEP) * (paper[1:] + paper[:-1])
+        strokes += np.count_nonzero(is_stroke) / is_stroke.size
+        steps += np.count_nonzero(is_step) / is_step.size
+    return strokes / steps

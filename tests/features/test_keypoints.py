@@ -12,7 +12,7 @@ from paragraph_py.features.keypoints import (
     table_keys,
 )
 from paragraph_py.features.pyramid import Pyramid
-from paragraph_py.features.texture import is_prose
+from paragraph_py.features.texture import prose_score
 from paragraph_py.features.vanishing_points import rectify_by_rules
 from paragraph_py.geometry import project
 from paragraph_py.pack.points import decode_points, encode_points
@@ -74,8 +74,8 @@ def test_a_blank_image_has_none(shape):
 
 
 def test_prose_is_told_from_a_picture(sheets):
-    assert is_prose(Pyramid(Shot(sheets[0]).image()), 1)
-    assert not is_prose(Pyramid(Shot(picture_sheet(0)).image()), 1)
+    assert prose_score(Pyramid(Shot(sheets[0]).image()), 1) > 0.5
+    assert prose_score(Pyramid(Shot(picture_sheet(0)).image()), 1) < 0.2
 
 
 def test_a_slanted_grid_is_erased_and_prose_is_left_alone(rng, sheets):
