@@ -11,6 +11,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Literal
 
 import numpy as np
 
@@ -22,6 +23,9 @@ from paragraph_py.features.tilt import rectify_letters
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition.planes import CentralCrop, SteepPlane
 from paragraph_py.retrieval.votes import RetrievalOptions
+
+# "mixed" is prose with something else: fingers, a picture, or the desk around a distant page.
+FrameKind = Literal["prose", "mixed", "picture"]
 
 QUICK = RetrievalOptions(among=6, perturbations=1, max_cost=1.0, centres=140, hits=40)
 STANDARD = RetrievalOptions(among=6, perturbations=3, max_cost=1.0, centres=1500, hits=80)
@@ -126,7 +130,7 @@ def _fragment_attempts(side: int) -> list[Attempt]:
 
 
 @lru_cache(maxsize=8)
-def _attempts(width: int, height: int, prose: bool) -> tuple[Attempt, ...]:
+def _attempts(width: int, height: int, kind: FrameKind) -> tuple[Attempt, ...]:
     """Build the schedule for frames of one size and kind."""
     halvings, side = _halvings(width, height), max(width, height)
 
@@ -146,31 +150,30 @@ def _attempts(width: int, height: int, prose: bool) -> tuple[Attempt, ...]:
     usual, near, nearer = scale(1, 6), scale(2, 2), scale(2, 4)
     words = [Attempt(usual, QUICK), Attempt(usual), Attempt(nearer)]
     tables = [unruled(0, 6, TABLE, FAINT), unruled(0, 6, TABLE, 1), unruled(1, 6, THOROUGH, 1)]
-    distant = [Attempt(scale(1, 2)), Attempt(scale(0, 4))]
+    distant = [Attempt(scale(0, 6)), Attempt(scale(1, 2))]
     faint = Attempt(usual, THOROUGH, threshold=FAINT)
     shadowed = Attempt(usual, THOROUGH, preprocessing="shadowless")
     central = keypoints(0, 8, CentralCrop(0.5))
-    if prose:
-        head = [*words, keypoints(2), *tables, faint, distant[0], steep(near, 0)]
-        head += [shadowed, distant[1], keypoints(1)]
-        pictures = [central]
-    else:
-        head = [keypoints(2), *words, keypoints(1), *distant, *tables]
-        head += [faint, shadowed, central, steep(near, 0)]
-        pictures = [keypoints(2, 2, CentralCrop(0.72, SLANTED, way)) for way in (0, 90, 45, 135)]
+    slanted = [keypoints(2, 2, CentralCrop(0.72, SLANTED, way)) for way in (0, 90, 45, 135)]
+    head = {
+        "prose": [*words, keypoints(2), *tables, faint, steep(near, 0), distant[1]],
+        "mixed": [*words, keypoints(2), *distant, faint, *tables],
+        "picture": [keypoints(2), *words, keypoints(1), *distant, *tables, central],
+    }[kind]
     others = [
+        *(*distant, faint, shadowed, steep(near, 0), Attempt(scale(0, 4)), keypoints(1)),
         unruled(1, 2, TABLE, 1),
         Attempt(scale(1, 4)),
-        Attempt(near),
+        Attempt(near, THOROUGH),
         *(steep(usual, turn) for turn in (0, 40, -40)),
         Attempt(usual, threshold=BOLD),
-        Attempt(scale(1, 4), THOROUGH, threshold=FAINT),
-        Attempt(nearer, THOROUGH, threshold=FAINT),
+        *(Attempt(each, THOROUGH, threshold=FAINT) for each in (scale(1, 4), near, nearer)),
         Attempt(scale(1, 2), THOROUGH, Ink.GLYPHS),
         Attempt(scale(0, 2)),
         *(Attempt(each, ink=Ink.LIGHT) for each in (usual, scale(1, 2), nearer)),
         Attempt(scale(3, 2)),
-        *pictures,
+        central,
+        *(slanted if kind == "picture" else ()),
     ]
     blobs = [(Ink.DARK, 1, 4), (Ink.GLYPHS, 0, 2), (Ink.GLYPHS, 0, 6), (Ink.GLYPHS, 1, 6)]
     blobs += [(Ink.DARK, 0, 6), (Ink.DARK, 1, 2), (Ink.LIGHT, 0, 2), (Ink.LIGHT, 0, 6)]
@@ -178,19 +181,20 @@ def _attempts(width: int, height: int, prose: bool) -> tuple[Attempt, ...]:
     if halvings:  # a small page far off, or tiny print
         others.append(Attempt(ScaleLevel(halvings - 1, 4)))
     if side > SMALL_SIDE:
-        return (*head, *others, *_letter_attempts(side))
+        return tuple(dict.fromkeys([*head, *others, *_letter_attempts(side)]))
     # Letters are told apart by a pen's camera, and by any other that is as near.
     close = [*_letter_attempts(side), *_fragment_attempts(side)]
     return tuple(dict.fromkeys([*head[:2], *close, *head[2:], *others]))
 
 
-def _prose_score(frame: Frame) -> float:
-    return frame.prose_score(1 + _halvings(*frame.size))
+def _kind(frame: Frame) -> FrameKind:
+    score = frame.prose_score(1 + _halvings(*frame.size))
+    return "prose" if score > ALL_PROSE else "mixed" if score > MOSTLY_PROSE else "picture"
 
 
 def schedule(frame: Frame) -> tuple[Attempt, ...]:
     """Return every attempt that could find a page in a frame."""
-    return _attempts(*frame.size, _prose_score(frame) > MOSTLY_PROSE)
+    return _attempts(*frame.size, _kind(frame))
 
 
 def first_keypoints(frame: Frame) -> BlobSet:
@@ -213,7 +217,7 @@ def _attempts_needed(frame: Frame) -> int | None:
 
     The later attempts are for pictures, and for print that is tiny, faint, smeared or in shadow.
     """
-    if max(frame.size) <= SMALL_SIDE or _prose_score(frame) < ALL_PROSE:
+    if max(frame.size) <= SMALL_SIDE or _kind(frame) != "prose":
         return None
     up = _halvings(*frame.size)
     usual, near, nearer = ScaleLevel(1 + up, 6), ScaleLevel(2 + up, 2), ScaleLevel(2 + up, 4)
@@ -233,7 +237,7 @@ def useful_attempts(frame: Frame) -> Iterator[Attempt]:
 
 def close_range_schedule(frame: Frame) -> tuple[Attempt, ...]:
     """Return the schedule for a camera that is likely to see only a few lines, such as a pen's."""
-    side, usual = max(frame.size), _attempts(*frame.size, True)
+    side, usual = max(frame.size), _attempts(*frame.size, "prose")
     if side <= SMALL_SIDE:  # no phone's, so it never sees a whole page
         return (*_letter_attempts(side), *_fragment_attempts(side), *usual[:2])
     return tuple(dict.fromkeys([*_letter_attempts(side), *usual]))
