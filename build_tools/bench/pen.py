@@ -90,7 +90,7 @@ def main() -> None:
         ]
         rows.append(
             (
-                *handwriting.judged(on_true_page, writing.path),
+                *handwriting.measure_strokes(on_true_page, writing.path),
                 len(on_true_page),
                 len(pen.strokes) - len(on_true_page),
             )
