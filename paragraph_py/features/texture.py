@@ -6,17 +6,19 @@ import numpy as np
 
 from paragraph_py.features.pyramid import Pyramid
 
-DARKEST = 60  # added to each brightness of ten bits, so that noise in the dark is no contrast
+DARKEST = 60  # added to each brightness (0 to 1020), so that noise in the dark is not contrast
 SAMPLED = 16  # one row in so many is read, and one column
 STROKE = 0.94  # a stroke's brightness over that of its sides, at most
 EVEN_SIDES = 1.1  # the brighter side of a stroke over the darker, at most
 RUN = 8  # pixels: more than a stroke is wide, so the brightest of them is background
 STEP = 0.04  # Michelson contrast between the backgrounds of two runs
-FLOOR = 0.01  # added to both shares, so that a bare frame gets a middling score
+FLOOR = 0.01  # added to both shares, so that a blank frame scores 1
 
 
 def prose_score(pyramid: Pyramid, level: int) -> float:
     """Return the share of pixels in thin strokes, over the share of steps in the background.
+
+    A step is a change of brightness from one `RUN` of pixels to the next.
 
     Prose is thin strokes on even paper, and scores about 0.3 to 5 when halved `level` times to
     640 pixels. Pictures score about 0.1.
@@ -24,8 +26,9 @@ def prose_score(pyramid: Pyramid, level: int) -> float:
     image = pyramid.sums(level)[: pyramid.height >> level, : pyramid.width >> level]
     strokes = steps = FLOOR
     for lines in (image, image.T) if min(image.shape) >= 2 * RUN else ():
-        # Samples are columns here, so that each operation runs along all of them at once.
+        # Each sampled line becomes a column, so that an operation runs along all of them at once.
         some = np.ascontiguousarray(lines[SAMPLED // 2 :: SAMPLED].T) + np.float32(DARKEST)
+        # A pixel's sides are the two pixels that lie two before it and two after it.
         darker, brighter = np.minimum(some[4:], some[:-4]), np.maximum(some[4:], some[:-4])
         is_stroke = some[2:-2] < np.float32(STROKE) * darker
         is_stroke &= brighter < np.float32(EVEN_SIDES) * darker

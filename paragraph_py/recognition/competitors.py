@@ -33,8 +33,8 @@ AMPLE_SEEDS = 5  # with fewer hits on a page, a copy of its print may have had n
 MIN_SUPPORT_SHARE = 0.1  # of the best candidate's support, for another to be aligned
 MIN_PAIR_SHARE = 0.4  # of the best candidate's pairs, for another to be compared
 MAX_COMPETITORS = 12  # among the candidates of one view
-SMALL_PART = 0.4  # of a page's keypoints
-MAX_FOREIGN = 0.3  # of a frame's strongest keypoints; a desk gives fewer, beside any picture
+SMALL_PART = 0.4  # of a page's keypoints; with fewer in view, they may be a reprinted picture
+MAX_FOREIGN = 0.3  # of a frame's strongest keypoints, off every page; a mere desk gives fewer
 PAPER_EDGE = 0.03  # of a page's longer side, within which its own edge gives keypoints
 
 
@@ -96,6 +96,7 @@ def find_competitors(
     page, best = hypothesis.page, hypothesis.best
     found = {other: best.fit.warp.shifted(shift) for other, shift in page.near_duplicates()}
     own = next((each for each in candidates if each.page == page), None)
+    # With ample hits on this page, the same look-up would have found any copy of its print too.
     is_ample = own is not None and len(own.seeds.weights) >= AMPLE_SEEDS
     if not best.layer.is_picture and not (is_ample and hypothesis.confidence >= SURE):
         found = _sharing_words(stores, hypothesis) | found
@@ -112,8 +113,9 @@ def find_competitors(
 def is_reprint(frame: Frame, hypothesis: Hypothesis, pages: Sequence[tuple[Page, Warp]]) -> bool:
     """Whether the frame shows only a picture or two of a page, amid print on none of `pages`.
 
-    Pictures are printed again on other pages. If this one has another place there, nothing seems
-    replaced, because the rest of its own page falls out of view or on the desk.
+    The frame may then show an unknown page that reprints the picture. Verification misses that if
+    the picture has another place there, since the rest of the known page then falls out of view or
+    on the desk, and so none of it seems replaced.
     """
     pictures = next((each for each in hypothesis.fits if each.layer.is_keypoints), None)
     main = hypothesis.main

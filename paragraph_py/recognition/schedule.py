@@ -1,8 +1,8 @@
 """The schedule: the attempts to make on a frame, the cheapest and likeliest first.
 
 An attempt is one view of the frame and the options to search it with. Trying another view finds
-more pages than searching one view harder. The order is that of frames gained for time spent, in
-an ablation on the accuracy benchmark.
+more pages than searching one view harder. The attempts are ordered by how many frames of the
+accuracy benchmark each one adds, for the time that it takes.
 """
 
 from __future__ import annotations
@@ -43,15 +43,16 @@ FEW_BLOBS = 220  # in a view that can afford `FRAGMENT`
 FAINT, BOLD = 0.5, 1.8  # thresholds that join broken words, and that part smeared ones
 SLANTED = 1.7  # the foreshortening at a tilt of 54 degrees
 
-# Prose scores from which words are tried before keypoints, and from which no finger or picture is
-# likely to hide a part of the frame.
+# Above the first `prose_score` a frame is "mixed", and words are tried before keypoints. Above the
+# second it is "prose", and no finger or picture is likely to hide a part of it.
 MOSTLY_PROSE, ALL_PROSE = 0.2, 0.5
-# Clear words keep their blobs from one scale to the next: so many of them, and this share of all.
-MANY_CLEAR, SOME_CLEAR, CLEAR_SHARE = 90, 25, 0.5
-CLEAR_ERROR, CLEAR_AREA = 0.8, 25.0  # sigmas, and square sigmas
-# The lengths of a schedule's head: that every frame gets; that is enough for many clear words; and
-# that is enough for some. The last also finds most pages of any kind.
-FIRST_ATTEMPTS, CLEAR_ATTEMPTS, LIKELY_ATTEMPTS = 4, 7, 10
+# A word is clear if its blob is large, and stays in place from one scale to the next.
+CLEAR_ERROR, CLEAR_AREA = 0.8, 25.0  # sigmas that it may move, and square sigmas that it must cover
+CLEAR_SHARE = 0.5  # of a view's blobs that must be clear, for any to count
+MANY_CLEAR, SOME_CLEAR = 90, 25  # clear words in a frame
+FIRST_ATTEMPTS = 4  # are made before any time is spent on counting clear words
+CLEAR_ATTEMPTS = 7  # are enough for a frame with many clear words
+LIKELY_ATTEMPTS = 10  # are enough for one with some, and find most pages of any kind
 
 
 @dataclass(frozen=True)
@@ -119,13 +120,15 @@ def _fragment_attempts(side: int) -> list[Attempt]:
     if side >= TINY_SIDE:
         scales = (ScaleLevel(2, 2), ScaleLevel(2, 4), ScaleLevel(1, 4))
         return [
-            Attempt(each, FRAGMENT, Ink.GLYPHS, bold) for bold in (0.7, 1, 0.5) for each in scales
+            Attempt(each, FRAGMENT, Ink.GLYPHS, threshold)
+            for threshold in (0.7, 1, 0.5)
+            for each in scales
         ]
     # The lens alone has blurred such letters enough.
-    ways = [(Ink.GLYPHS, passes, bold) for passes in (6, 4, 8) for bold in (1.0, 0.8, 1.25)]
+    ways = [(Ink.GLYPHS, passes, each) for passes in (6, 4, 8) for each in (1.0, 0.8, 1.25)]
     return [
-        Attempt(ScaleLevel(0, passes), FRAGMENT, ink, bold, preprocessing="enlarged")
-        for ink, passes, bold in (*ways, (Ink.DARK, 12, 1.0), (Ink.DARK, 12, 2.0))
+        Attempt(ScaleLevel(0, passes), FRAGMENT, ink, threshold, preprocessing="enlarged")
+        for ink, passes, threshold in (*ways, (Ink.DARK, 12, 1.0), (Ink.DARK, 12, 2.0))
     ]
 
 
@@ -147,6 +150,7 @@ def _attempts(width: int, height: int, kind: FrameKind) -> tuple[Attempt, ...]:
     def unruled(level: int, passes: int, options: RetrievalOptions, threshold: float) -> Attempt:
         return Attempt(ScaleLevel(level, passes), options, Ink.DARK, threshold, None, "unruled")
 
+    # The nearer the camera is, the larger the words are, and the more blur they need.
     usual, near, nearer = scale(1, 6), scale(2, 2), scale(2, 4)
     words = [Attempt(usual, QUICK), Attempt(usual), Attempt(nearer)]
     tables = [unruled(0, 6, TABLE, FAINT), unruled(0, 6, TABLE, 1), unruled(1, 6, THOROUGH, 1)]
@@ -160,6 +164,7 @@ def _attempts(width: int, height: int, kind: FrameKind) -> tuple[Attempt, ...]:
         "mixed": [*words, keypoints(2), *distant, faint, *tables],
         "picture": [keypoints(2), *words, keypoints(1), *distant, *tables, central],
     }[kind]
+    # An attempt that the head already has is dropped from these at the end.
     others = [
         *(*distant, faint, shadowed, steep(near, 0), Attempt(scale(0, 4)), keypoints(1)),
         unruled(1, 2, TABLE, 1),
@@ -219,8 +224,8 @@ def _attempts_needed(frame: Frame) -> int | None:
     """
     if max(frame.size) <= SMALL_SIDE or _kind(frame) != "prose":
         return None
-    up = _halvings(*frame.size)
-    usual, near, nearer = ScaleLevel(1 + up, 6), ScaleLevel(2 + up, 2), ScaleLevel(2 + up, 4)
+    level = 1 + _halvings(*frame.size)
+    usual, near, nearer = ScaleLevel(level, 6), ScaleLevel(level + 1, 2), ScaleLevel(level + 1, 4)
     clear = _clear_words(frame, usual, near)
     if clear >= MANY_CLEAR:
         return CLEAR_ATTEMPTS
@@ -229,7 +234,7 @@ def _attempts_needed(frame: Frame) -> int | None:
 
 
 def useful_attempts(frame: Frame) -> Iterator[Attempt]:
-    """Yield the schedule, cut short for a clear view, which must be of a page not in the pack."""
+    """Yield the schedule, cut short for clear prose, whose page is found early or not at all."""
     attempts = schedule(frame)
     yield from attempts[:FIRST_ATTEMPTS]
     yield from attempts[FIRST_ATTEMPTS : _attempts_needed(frame)]

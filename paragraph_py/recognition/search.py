@@ -1,7 +1,7 @@
 """The recognition pipeline: propose candidates, align them, verify them and disambiguate.
 
-`Search.finish` runs the attempts of the `schedule` in turn. Each attempt takes one view of the
-frame through `Search.find_in`.
+`Search.finish` runs the attempts of the `schedule` in turn, and `LiveSearch` spreads them over a
+video's frames. Each attempt takes one view of the frame through `Search.find_in`.
 """
 
 from __future__ import annotations
@@ -44,16 +44,17 @@ from paragraph_py.verification.verifier import cross_check, verify
 
 MAX_PAGES = 6  # in one frame
 MIN_PAIRS_TO_VERIFY = 8  # no page has been verified from fewer
-MIRRORED_ATTEMPTS = 2
+MIRRORED_ATTEMPTS = 2  # that are made on the mirror image of a photo in which nothing was found
 MIRRORED_SUPPORT = 15  # of a candidate in flipped blobs, before the pixels are flipped too
-MIN_REST = (25, 70)  # blobs, or keypoints, beside the pages found, before another is sought there
+# Another page is sought beside those found only if this many features are left.
+MIN_REST_BLOBS, MIN_REST_KEYPOINTS = 25, 70
 
 
 def _is_too_sparse(blobs: Blobs) -> bool:
     """Whether there are too few features for a page. The grain of a desk gives mostly specks."""
     if blobs.ink is Ink.KEYPOINTS:
-        return len(blobs) < MIN_REST[1]
-    return int(np.count_nonzero(blobs.areas > SPECK_AREA * blobs.sigma**2)) < MIN_REST[0]
+        return len(blobs) < MIN_REST_KEYPOINTS
+    return int(np.count_nonzero(blobs.areas > SPECK_AREA * blobs.sigma**2)) < MIN_REST_BLOBS
 
 
 class Search:
@@ -69,7 +70,8 @@ class Search:
         compared: the pages that have been compared with competitors, with their warps.
         ties: groups of pages that an earlier frame could not tell apart, each page with its map
             to one plane. They are compared again, even if no key now leads to them.
-        has_room: whether the last view had as much print beside the pages as on one of them.
+        has_room: whether another page may be in the frame: the last view had more print outside
+            the known pages than on an average one of them.
     """
 
     def __init__(self, stores: Sequence[Store], frame: Frame) -> None:
@@ -166,6 +168,7 @@ class Search:
     def _competitors(
         self, hypothesis: Hypothesis, candidates: Sequence[Candidate]
     ) -> dict[Page, Warp]:
+        """Return the pages to compare a hypothesis with, including those that it was tied with."""
         if hypothesis.shared < ACCEPTED:
             return {}
         page, warp = hypothesis.page, hypothesis.best.fit.warp
@@ -202,6 +205,7 @@ class Search:
         self.detections = [*(each for each in self.detections if each not in clashing), best]
 
     def _taken(self) -> list[tuple[Page, Warp]]:
+        """Return the pages that are known to be in the frame, whether tracked or just found."""
         return [*self.placed, *((each.page, each.fit.warp) for each in self.detections)]
 
     def _is_free(self, fit: Fit) -> bool:

@@ -38,6 +38,7 @@ def _shortlisted_hits(
     hits = store.table.lookup(seen.probes().reshape(-1))
     # A key that the table had to cut short is a plain corner or dot, and identifies no picture.
     distinctive = hits.copies < MAX_ENTRIES_PER_KEY
+    # A hit's point and keypoint become one integer, so that repeated hits can be dropped.
     both = np.sort(
         hits.points[distinctive].astype(np.int64) * len(seen)
         + hits.key_indices[distinctive] % len(seen)
@@ -50,7 +51,8 @@ def _shortlisted_hits(
     starts, lengths = find_runs(layers)
     # A keypoint with many hits gives each less weight.
     votes = np.add.reduceat(np.bincount(rows)[rows] ** -0.5, starts) if len(rows) else lengths
-    listed = ((-votes).argsort().argsort() < SHORTLIST * len(seen)) & (lengths >= MIN_SEEDS)
+    ranks = (-votes).argsort().argsort()
+    listed = (ranks < SHORTLIST * len(seen)) & (lengths >= MIN_SEEDS)
     kept = listed.repeat(lengths)
     return points[kept], rows[kept], layers[kept]
 
@@ -92,19 +94,20 @@ def keypoint_seeds(store: Store, seen: Keypoints, options: RetrievalOptions) -> 
         return []
     points, rows, layers = _shortlisted_hits(store, seen, options)
     store.point_bytes.need_many(4 * points, 4 * (points + KEYPOINT_WORDS))
+    # Each record is a packed position and area, and then the keypoint's code.
     records = store.points[points[:, None] + np.arange(KEYPOINT_WORDS)]
     distances = hamming(records[:, 1:], seen.codes[rows])
     near = (distances <= MAX_HAMMING).nonzero()[0]
     if not len(near):
         return []
     rotations = (code_angles(seen.codes[rows[near]]) - code_angles(records[near, 1:])) % (2 * np.pi)
-    order = (7 * layers[near] + rotations).argsort()
+    order = (7 * layers[near] + rotations).argsort()  # by layer and then rotation, as 7 > 2 pi
     near, rotations = near[order], rotations[order]
-    points, rows, layers, codes = points[near], rows[near], layers[near], records[near, 0]
+    points, rows, layers, packed = points[near], rows[near], layers[near], records[near, 0]
 
     units = store.extents[store.layer_pages[layers], None] / POSITION_STEPS
-    on_page, in_view = decode_positions(codes) * units, seen.xy[rows]
-    areas = AREAS[codes & 255] * store.layers["sigma"][layers] ** 2
+    on_page, in_view = decode_positions(packed) * units, seen.xy[rows]
+    areas = AREAS[packed & 255] * store.layers["sigma"][layers] ** 2
     similarities = _similarities(rotations, seen.areas[rows] / areas)
     affines = _affines(similarities, on_page, in_view)
     starts, lengths = find_runs(layers)

@@ -84,7 +84,7 @@ class MultiPageTracker:
     """Turns a video's frames into `FrameResult`s."""
 
     max_flow_seconds, min_correlation, keeps_height = MAX_FLOW_SECONDS, MIN_CORRELATION, False
-    seeks_more_pages = True  # for more pages, while one is followed
+    seeks_more_pages = True  # whether it searches for other pages while it follows one
     uses_key_frames = True  # without them, the print is paired in every frame
 
     def __init__(
@@ -211,7 +211,7 @@ class MultiPageTracker:
         return suspected
 
     def _search(self, search: Search, placed: Sequence[TrackState]) -> bool:
-        """Do as much recognition as this frame needs. Return whether the page was in question."""
+        """Do as much recognition as this frame needs. Return False if tracking was trusted."""
         if [each for each in placed if self._review(search, each)]:
             return True
         locks = [state.lock for state in placed if state.lock]

@@ -40,7 +40,7 @@ function findLocally(options) {
  */
 export async function searchFrame(options) {
   if (options.live) photoDeadline = newPhotoDeadline();
-  // A pack that is on trial hides the site's packs and its search server.
+  // A pack that is being tried out, as in the studio, hides the site's packs and search server.
   const usesSitePacks = () => !loader.exclusivePack;
   const missingPacks = () => (usesSitePacks() ? openPacks.missingPacks() : []);
   const find = () =>
