@@ -31,27 +31,25 @@ class LiveSearch:
 
     def __init__(self, schedule: Callable[[Frame], Sequence[Attempt]]) -> None:
         self._schedule = schedule
-        self._last_success = self._side_searches = 0
+        self._last_success: Attempt | None = None
+        self._side_searches = 0
         self.restart()
 
     def restart(self) -> None:
         """Begin the next search with the attempt that last worked, and then from the top."""
         self._frames = self._next = 0
 
-    def _repeated(self, count: int) -> list[int]:
+    def _repeated(self, attempts: Sequence[Attempt]) -> list[int]:
         """Return the attempt, if any, that this frame repeats before going on in turn."""
-        if not self._frames or (self._next > LIKELY_ATTEMPTS and self._frames % 2):
-            return [self._last_success % count]
-        return (
-            [self._frames // 2 % min(LIKELY_ATTEMPTS, count)]
-            if self._next > LIKELY_ATTEMPTS
-            else []
-        )
+        is_past_head = self._next > LIKELY_ATTEMPTS
+        if not self._frames or (is_past_head and self._frames % 2):
+            return [attempts.index(self._last_success) if self._last_success in attempts else 0]
+        return [self._frames // 2 % min(LIKELY_ATTEMPTS, len(attempts))] if is_past_head else []
 
     def advance(self, search: Search) -> None:
         """Make this frame's share of the attempts. If that raises, the frame can be given again."""
         attempts = self._schedule(search.frame)
-        repeated = self._repeated(len(attempts))
+        repeated = self._repeated(attempts)
         in_turn = [(self._next + step) % len(attempts) for step in range(len(attempts))]
         spent, advanced = 0.0, 0
         for index in dict.fromkeys([*repeated, *in_turn]):
@@ -59,7 +57,7 @@ class LiveSearch:
             spent += _cost(attempts[index], search.frame) * attempts[index].suits(search.stores)
             advanced = advanced if [index] == repeated else in_turn.index(index) + 1
             if found:
-                self._last_success = index
+                self._last_success = attempts[index]
             if found or (spent >= BUDGET and advanced):
                 break
         self._frames += 1

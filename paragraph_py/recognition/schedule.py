@@ -24,8 +24,7 @@ from paragraph_py.pack.store import Store
 from paragraph_py.recognition.planes import CentralCrop, SteepPlane
 from paragraph_py.retrieval.votes import RetrievalOptions
 
-# "mixed" is prose with something else: fingers, a picture, or the desk around a distant page.
-FrameKind = Literal["prose", "mixed", "picture"]
+FrameKind = Literal["prose", "clear prose", "picture"]
 
 QUICK = RetrievalOptions(among=6, perturbations=1, max_cost=1.0, centres=140, hits=40)
 STANDARD = RetrievalOptions(among=6, perturbations=3, max_cost=1.0, centres=1500, hits=80)
@@ -43,8 +42,8 @@ FEW_BLOBS = 220  # in a view that can afford `FRAGMENT`
 FAINT, BOLD = 0.5, 1.8  # thresholds that join broken words, and that part smeared ones
 SLANTED = 1.7  # the foreshortening at a tilt of 54 degrees
 
-# Above the first `prose_score` a frame is "mixed", and words are tried before keypoints. Above the
-# second it is "prose", and no finger or picture is likely to hide a part of it.
+# Above the first `prose_score`, words are tried before keypoints. Above the second, no finger or
+# picture is likely to hide a part of the frame.
 MOSTLY_PROSE, ALL_PROSE = 0.2, 0.5
 # A word is clear if its blob is large, and stays in place from one scale to the next.
 CLEAR_ERROR, CLEAR_AREA = 0.8, 25.0  # sigmas that it may move, and square sigmas that it must cover
@@ -160,8 +159,8 @@ def _attempts(width: int, height: int, kind: FrameKind) -> tuple[Attempt, ...]:
     central = keypoints(0, 8, CentralCrop(0.5))
     slanted = [keypoints(2, 2, CentralCrop(0.72, SLANTED, way)) for way in (0, 90, 45, 135)]
     head = {
-        "prose": [*words, keypoints(2), *tables, faint, steep(near, 0), distant[1]],
-        "mixed": [*words, keypoints(2), *distant, faint, *tables],
+        "clear prose": [*words, keypoints(2), *tables, faint, steep(near, 0), distant[1]],
+        "prose": [*words, keypoints(2), *distant, faint, *tables],
         "picture": [keypoints(2), *words, keypoints(1), *distant, *tables, central],
     }[kind]
     # An attempt that the head already has is dropped from these at the end.
@@ -192,14 +191,13 @@ def _attempts(width: int, height: int, kind: FrameKind) -> tuple[Attempt, ...]:
     return tuple(dict.fromkeys([*head[:2], *close, *head[2:], *others]))
 
 
-def _kind(frame: Frame) -> FrameKind:
-    score = frame.prose_score(1 + _halvings(*frame.size))
-    return "prose" if score > ALL_PROSE else "mixed" if score > MOSTLY_PROSE else "picture"
+def _prose_score(frame: Frame) -> float:
+    return frame.prose_score(1 + _halvings(*frame.size))
 
 
 def schedule(frame: Frame) -> tuple[Attempt, ...]:
     """Return every attempt that could find a page in a frame."""
-    return _attempts(*frame.size, _kind(frame))
+    return _attempts(*frame.size, "prose" if _prose_score(frame) > MOSTLY_PROSE else "picture")
 
 
 def first_keypoints(frame: Frame) -> BlobSet:
@@ -222,7 +220,7 @@ def _attempts_needed(frame: Frame) -> int | None:
 
     The later attempts are for pictures, and for print that is tiny, faint, smeared or in shadow.
     """
-    if max(frame.size) <= SMALL_SIDE or _kind(frame) != "prose":
+    if max(frame.size) <= SMALL_SIDE or _prose_score(frame) < ALL_PROSE:
         return None
     level = 1 + _halvings(*frame.size)
     usual, near, nearer = ScaleLevel(level, 6), ScaleLevel(level + 1, 2), ScaleLevel(level + 1, 4)
@@ -235,9 +233,10 @@ def _attempts_needed(frame: Frame) -> int | None:
 
 def useful_attempts(frame: Frame) -> Iterator[Attempt]:
     """Yield the schedule, cut short for clear prose, whose page is found early or not at all."""
-    attempts = schedule(frame)
-    yield from attempts[:FIRST_ATTEMPTS]
-    yield from attempts[FIRST_ATTEMPTS : _attempts_needed(frame)]
+    yield from schedule(frame)[:FIRST_ATTEMPTS]
+    needed = _attempts_needed(frame)
+    attempts = _attempts(*frame.size, "clear prose") if needed else schedule(frame)
+    yield from attempts[FIRST_ATTEMPTS:needed]
 
 
 def close_range_schedule(frame: Frame) -> tuple[Attempt, ...]:

@@ -10,7 +10,6 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
-from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -84,16 +83,16 @@ class Search:
         self.ties: list[dict[Page, Matrix]] = []
         self.has_room = False
         self._verified_pairs: dict[PageLayer, int] = {}  # the most that each was verified from
-        self._attempts_made = 0
+        self._made: set[Attempt] = set()
 
     def finish(self) -> Result:
         """Make as many attempts as are needed. After missing bytes, call it again to go on."""
-        for attempt in islice(useful_attempts(self.frame), self._attempts_made, None):
+        while attempt := self._next_attempt():
             found = self.attempt(attempt)
-            self._attempts_made += 1
+            self._made.add(attempt)
             # Pages that are small in the frame, such as cards, may each need another attempt.
             if (found and not self.has_room) or (
-                self._attempts_made >= LIKELY_ATTEMPTS and (found or self.similar())
+                len(self._made) >= LIKELY_ATTEMPTS and (found or self.similar())
             ):
                 break
         matches = sorted(
@@ -104,6 +103,10 @@ class Search:
         if not matches:
             reason = reasons.MIRRORED if not similar and self.is_mirrored() else self.reason()
         return Result(matches, reason, 1000 * (time.perf_counter() - self._start), similar)
+
+    def _next_attempt(self) -> Attempt | None:
+        attempts = schedule(self.frame) if self.detections else useful_attempts(self.frame)
+        return next((each for each in attempts if each not in self._made), None)
 
     def attempt(self, attempt: Attempt) -> bool:
         """Search one view of the frame, and return whether any page has now been found."""

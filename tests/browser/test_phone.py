@@ -330,7 +330,7 @@ def test_frames_of_a_still_view_are_skipped_until_it_changes(page, sample_page):
 def test_lasting_blur_says_to_move_back(page, camera_frame):
     show_to_camera(
         page,
-        camera_frame.crop((200, 400, 380, 720)).resize(FRAME).filter(ImageFilter.GaussianBlur(14)),
+        camera_frame.crop((200, 400, 380, 720)).resize(FRAME).filter(ImageFilter.GaussianBlur(22)),
     )
     expect(scanner_status(page)).to_contain_text("Move back: many cameras cannot focus")
     expect(scanner_status(page)).to_contain_text("another camera")
