@@ -74,13 +74,16 @@ def _in_same_place(candidates: Sequence[Candidate], hypothesis: Hypothesis) -> l
     ]
 
 
-def _explains_view(scored: ScoredFit) -> bool:
-    """Whether smooth paper with these words accounts for most of the print on it.
+def _explains_view(hypothesis: Hypothesis) -> bool:
+    """Whether smooth paper with the page's words surely accounts for most of the print on it.
 
-    A crumpled fit does not count, since another setting of the same text can be bent to fit.
+    Letters do not count, since they lie so densely that other letters pair with them. Nor does a
+    crumpled fit, since another setting of the same text can be bent to fit.
     """
-    is_smooth_words = not (scored.layer.is_picture or scored.fit.nonrigid)
-    return is_smooth_words and scored.evidence.measurements.precision > EXPLAINED
+    best = hypothesis.best
+    if best.layer.is_picture or best.fit.points.ink.is_small or best.fit.nonrigid:
+        return False
+    return hypothesis.confidence >= SURE and best.evidence.measurements.precision > EXPLAINED
 
 
 def find_competitors(
@@ -101,7 +104,7 @@ def find_competitors(
     if not best.layer.is_picture and not (is_ample and hypothesis.confidence >= SURE):
         found = _sharing_words(stores, hypothesis) | found
     others = _in_same_place(candidates, hypothesis)
-    if not (_explains_view(best) or (is_ample and own and own.view is best.fit.view)):
+    if not (_explains_view(hypothesis) or (is_ample and own and own.view is best.fit.view)):
         # A rectified view ends at the page's edge, and a picture may be a detail of a larger one.
         view = candidates[0].view if candidates and best.layer.is_picture_blobs else best.fit.view
         others += _in_same_place(propose(stores, view, THOROUGH), hypothesis)
