@@ -7,7 +7,7 @@ import numpy as np
 from paragraph_py.features.pyramid import Pyramid
 
 DARKEST = 60  # added to each brightness (0 to 1020), so that noise in the dark is not contrast
-SAMPLED = 16  # one row in so many is read, and one column
+SAMPLED = 32  # one row in so many is read, and one column
 STROKE = 0.94  # a stroke's brightness over that of its sides, at most
 EVEN_SIDES = 1.1  # the brighter side of a stroke over the darker, at most
 RUN = 8  # pixels: more than a stroke is wide, so the brightest of them is background
@@ -25,7 +25,7 @@ def prose_score(pyramid: Pyramid, level: int) -> float:
     """
     image = pyramid.sums(level)[: pyramid.height >> level, : pyramid.width >> level]
     strokes = steps = FLOOR
-    for lines in (image, image.T) if min(image.shape) >= 2 * RUN else ():
+    for lines in (image, image.T) if min(image.shape) >= SAMPLED else ():
         # Each sampled line becomes a column, so that an operation runs along all of them at once.
         some = np.ascontiguousarray(lines[SAMPLED // 2 :: SAMPLED].T) + np.float32(DARKEST)
         # A pixel's sides are the two pixels that lie two before it and two after it.

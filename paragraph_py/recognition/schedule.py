@@ -44,7 +44,7 @@ SLANTED = 1.7  # the foreshortening at a tilt of 54 degrees
 
 # Above the first `prose_score`, words are tried before keypoints. Above the second, no finger or
 # picture is likely to hide a part of the frame.
-MOSTLY_PROSE, ALL_PROSE = 0.2, 0.5
+MOSTLY_PROSE, ALL_PROSE = 0.24, 0.5
 # A word is clear if its blob is large, and stays in place from one scale to the next.
 CLEAR_ERROR, CLEAR_AREA = 0.8, 25.0  # sigmas that it may move, and square sigmas that it must cover
 CLEAR_SHARE = 0.5  # of a view's blobs that must be clear, for any to count
