@@ -196,17 +196,20 @@ class ScaledImage:
         gains = () if self.ink is Ink.KEYPOINTS else VARIANT_THRESHOLDS[self.ink.is_small]
         return [replace(self, threshold=self.threshold * gain).view() for gain in gains]
 
+    @cached_property
+    def _glare(self) -> Mask | None:
+        """The white pixels of the next level, unless they are so many that white is the paper."""
+        white = self.pyramid.grey(self.scale.level + 1) >= GLARE_GREY
+        return white if 0 < np.count_nonzero(white) <= MAX_GLARE_SHARE * white.size else None
+
     def is_glare(self, xy: Points) -> Mask:
-        """Mark the (N, 2) points at a reflection. In a mostly white image, white is paper."""
-        level = self.scale.level + 1
-        white = self.pyramid.grey(level) >= GLARE_GREY
-        if white.mean() > MAX_GLARE_SHARE:
+        """Mark the (N, 2) points that lie at a reflection."""
+        if self._glare is None:
             return np.zeros(len(xy), np.bool_)
-        x, y = (xy.T / 2**level).astype(np.intp)
-        around = (_GLARE_OFFSETS * white.shape[1])[:, None] + _GLARE_OFFSETS
-        return white.take((y * white.shape[1] + x)[:, None] + around.ravel(), mode="clip").any(
-            axis=1
-        )
+        x, y = (xy.T / 2 ** (self.scale.level + 1)).astype(np.intp)
+        width = self._glare.shape[1]
+        around = ((_GLARE_OFFSETS * width)[:, None] + _GLARE_OFFSETS).ravel()
+        return self._glare.take((y * width + x)[:, None] + around, mode="clip").any(axis=1)
 
     def codes_at(self, places: Blobs, angles: Floats) -> Codes:
         """Compute the codes that keypoints would have at given places, scales and orientations."""

@@ -9,7 +9,7 @@ from paragraph_py.alignment.fit import Fit
 from paragraph_py.pack.page import Page
 from paragraph_py.verification.disambiguation import Detection
 from paragraph_py.verification.hypothesis import ACCEPTED, Hypothesis
-from paragraph_py.verification.scoring import ScoredFit
+from paragraph_py.verification.scoring import SURE, ScoredFit
 
 RETRY_GAIN = 1.25  # times the pairs of a rejected fit, before the same pages are tried again
 FAR_MORE = 1.5  # times the pairs of a page, in another that may be in its place
@@ -49,7 +49,7 @@ class Rejections:
         """Whether earlier evidence rules a detection out.
 
         It does if a view as good has rejected the page with all its competitors, since comparing
-        them again and again would let one through by chance. It also does if another likely page
+        them again and again would let one through by chance. It also does if another page
         explains far more of the same print.
         """
         page, fit = detection.page, detection.fit
@@ -58,10 +58,18 @@ class Rejections:
             and len(fit) < RETRY_GAIN * len(other)
             and fit.overlaps(page.size, other.warp)
             for pages, other in self._groups
-        ) or any(
-            other.page != page
-            and replace(other, outvoted=False).confidence > 0.5
-            and len(other.best.fit) > FAR_MORE * len(fit)
-            and fit.overlaps(other.page.size, other.best.fit.warp)
-            for other in self
-        )
+        ) or any(_explains_more(other, fit) for other in self if other.page != page)
+
+
+def _explains_more(other: Hypothesis, fit: Fit) -> bool:
+    """Whether a rejected page accounts for far more of the print under a fit.
+
+    The page must have been likely, or else surely share print of the same kind with the frame.
+    """
+    theirs = other.best.fit
+    is_comparable = other.shared >= SURE and theirs.points.ink is fit.points.ink
+    return (
+        (is_comparable or replace(other, outvoted=False).confidence > 0.5)
+        and len(theirs) > FAR_MORE * len(fit)
+        and fit.overlaps(other.page.size, theirs.warp)
+    )

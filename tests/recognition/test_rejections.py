@@ -1,0 +1,31 @@
+"""What a frame's rejected pages rule out, on bare points."""
+
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+
+from paragraph_py.recognition.rejections import Rejections
+from paragraph_py.verification.disambiguation import Detection
+from paragraph_py.verification.hypothesis import Hypothesis
+from paragraph_py.verification.model import Odds
+from paragraph_py.verification.scoring import ScoredFit
+from support.points import PAGE, fitted, lines_of_words, photographed, pose
+
+
+def hypothesis(name, fit, intact):
+    page = SimpleNamespace(name=name, size=PAGE)
+    layer = SimpleNamespace(page=page, is_keypoints=False)
+    return Hypothesis(page, (ScoredFit(layer, fit, None, Odds(shared=10, intact=intact)),))
+
+
+@pytest.mark.parametrize(("share", "is_contradicted"), [(0.3, True), (0.9, False)])
+def test_a_page_is_not_named_if_a_rejected_one_explains_far_more(rng, share, is_contradicted):
+    words, page_to_frame = lines_of_words(rng), pose(rng)
+    whole = fitted(words, photographed(rng, words, page_to_frame), page_to_frame)
+    count = int(share * len(whole))
+    part = replace(whole, page_rows=whole.page_rows[:count], view_rows=whole.view_rows[:count])
+    rejections = Rejections()
+    rejections.add(hypothesis("rejected", whole, intact=-5))
+
+    assert rejections.contradict(Detection(hypothesis("new", part, intact=5))) is is_contradicted
