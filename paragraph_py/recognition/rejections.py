@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from paragraph_py.alignment.fit import Fit
+from paragraph_py.features.blobs import Ink
 from paragraph_py.pack.page import Page
 from paragraph_py.verification.disambiguation import Detection
 from paragraph_py.verification.hypothesis import ACCEPTED, Hypothesis
@@ -64,10 +65,11 @@ class Rejections:
 def _explains_more(other: Hypothesis, fit: Fit) -> bool:
     """Whether a rejected page accounts for far more of the print under a fit.
 
-    The page must have been likely, or else surely share print of the same kind with the frame.
+    The page must have been likely, or else surely share print with the frame. In that case its
+    pairs must be words or of the fit's own kind, since letters and keypoints are more numerous.
     """
     theirs = other.best.fit
-    is_comparable = other.shared >= SURE and theirs.points.ink is fit.points.ink
+    is_comparable = other.shared >= SURE and theirs.points.ink in (Ink.DARK, fit.points.ink)
     return (
         (is_comparable or replace(other, outvoted=False).confidence > 0.5)
         and len(theirs) > FAR_MORE * len(fit)
