@@ -171,7 +171,11 @@ def _attempts(width: int, height: int, kind: FrameKind) -> tuple[Attempt, ...]:
         Attempt(near, THOROUGH),
         *(steep(usual, turn) for turn in (0, 40, -40)),
         Attempt(usual, threshold=BOLD),
-        *(Attempt(each, THOROUGH, threshold=FAINT) for each in (scale(1, 4), near, nearer)),
+        *(
+            replace(base, scale=each, threshold=FAINT)
+            for base in (shadowed, faint)
+            for each in (scale(1, 4), near, nearer)
+        ),
         Attempt(scale(1, 2), THOROUGH, Ink.GLYPHS),
         Attempt(scale(0, 2)),
         *(Attempt(each, ink=Ink.LIGHT) for each in (usual, scale(1, 2), nearer)),
