@@ -161,9 +161,12 @@ def far_from_pairs(fit: Fit, xy: Points) -> Mask:
 def are_vouched_for(fit: Fit, evidence: Evidence, xy: Points) -> Mask:
     """Mark the (N, 2) points on the page whose print a fit of keypoints has already checked.
 
-    Those are near a pair, or their nearest keypoint is close by and was found in place.
+    Those are near a pair, or their nearest keypoint is close by, in a picture, and was found in
+    place. Among words that is too weak a test, since any two lines of print have similar codes.
     """
+    assert isinstance(fit.points, Keypoints)
+    is_shown = evidence.found & fit.points.in_picture
     distances = squared_lengths(xy[:, None] - fit.points.xy)
     is_near = distances < (REGION * fit.points.sigma) ** 2
-    by_nearest = is_near.any(axis=1) & evidence.found[distances.argmin(axis=1)]
+    by_nearest = is_near.any(axis=1) & is_shown[distances.argmin(axis=1)]
     return by_nearest | is_near[:, fit.page_rows].any(axis=1)

@@ -59,7 +59,7 @@ def unchecked_layers(frame: Frame, hypothesis: Hypothesis) -> list[PageLayer]:
     xy = points.xy[points.in_picture if isinstance(points, Keypoints) else in_lines(points)]
     # Print at the paper's edge runs into the desk.
     xy = xy[frame.contains(project(warp.page_to_frame, xy)) & is_on_page(xy, hypothesis.page.size)]
-    if not other.is_keypoints:
+    if not other.is_keypoints and main.shared >= SURE:  # a doubtful fit vouches for nothing
         xy = xy[~are_vouched_for(main.fit, main.evidence, xy)]
     is_enough = len(xy) >= MIN_CHECKED[other.is_keypoints]
     return [other] if is_enough and blur_in_frame(other, warp, xy) >= MIN_BLUR else []
