@@ -14,9 +14,7 @@ from paragraph_py.geometry import Floats, Indices, Mask, Matrix, Points, project
 Pairs = tuple[Indices, Indices]  # rows of a layer's points, and of the view's blobs that they are
 
 MAX_ERROR = 1.7  # units of `Pairing.noise` between a point and its blob: 0.7 mm for book print
-MIN_PAIRED_NEIGHBOURS = (
-    2  # of a paired blob's neighbours must be paired too, for `Pairing.confirmed`
-)
+MIN_PAIRED_NEIGHBOURS = 2  # of a paired blob, for `Pairing.confirmed`
 BORDER, BLOB_HEIGHT = 2.0, 6.0  # sigmas: a margin at the frame's edge, and the height of a word
 SHIFT_VOTERS = 36  # points that vote for a shift; so few lie close enough together to shift alike
 VOTER_AREA_RATIO = 1.35

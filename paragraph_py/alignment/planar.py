@@ -30,9 +30,7 @@ GROWTH_RADIUS = 5.0  # standard deviations of the pairs so far, within which a r
 # The pull towards the pose as it is, in pairs' worth. It decides what the pairs leave open, as
 # when they lie in a line or close together.
 DAMPING = 0.02 * np.eye(8)
-MIN_DAMPING_RADIUS = (
-    50.0  # sigmas over which that pull is felt, at least: a smaller patch says little of tilt
-)
+MIN_DAMPING_RADIUS = 50.0  # sigmas over which that pull is felt: a smaller patch shows no tilt
 SAMPLE = 40  # values that stand for all in a median: sorting is slow in WebAssembly
 
 

@@ -15,9 +15,8 @@ from paragraph_py.geometry import Floats, Matrix, Points, lattice, project
 PHONE_FOCAL = 0.75  # of the frame's longer side: a main camera's 26 mm, in terms of 35 mm film
 FOCAL_SPREAD = 0.1  # standard deviation of its logarithm, among cameras
 FOCAL_RANGE = (0.25, 12.0)  # of the longer side: from an ultra-wide lens to a long zoom
-MIN_FOCAL_SPREAD = (
-    0.004  # that spread never falls below this, so that a video's estimate can follow a zoom
-)
+# That spread never falls below this, so that a video's estimate can follow a zoom.
+MIN_FOCAL_SPREAD = 0.004
 POINT_ERROR = 0.0007  # of the longer side, by which a homography misplaces a point: a pixel at 720p
 ROUNDS, CONVERGED = 12, 1e-4  # of Gauss-Newton; radians, or shares of the distance, in a last step
 _LATTICE = lattice(0.1, 0.9, 4)

@@ -7,10 +7,7 @@ import numpy as np
 from paragraph_py.features.lanes import Grey
 from paragraph_py.geometry import Indices, Mask
 
-HORIZONTAL_LENGTH, VERTICAL_LENGTH = (
-    50,
-    20,
-)  # sigmas: longer than most words, and taller than a line of them
+HORIZONTAL_LENGTH, VERTICAL_LENGTH = 50, 20  # sigmas: longer than most words, taller than a line
 PAPER = 230  # the grey that bare paper becomes
 DARKEST = 16  # added to each brightness, so that noise in the dark is no contrast
 MOSTLY_RULED = 0.9  # a page's shares of rows and of columns: with more, choosing saves nothing

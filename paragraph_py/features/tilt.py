@@ -10,15 +10,11 @@ from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import Blobs, letter_blobs
 from paragraph_py.geometry import Matrix, area_scales, project
 
-SIDE_OVER_FOCAL = (
-    1.25  # the frame's longer side over the focal length; it only affects the foreshortening
-)
+SIDE_OVER_FOCAL = 1.25  # the frame's longer side over the focal length, for the foreshortening
 MAX_SLOPE = 1.15  # the tangent of the tilt
 MIN_LETTERS = 20
 ROUNDS = 3
-AREA_SPREAD = (
-    0.55  # in the logarithm of a letter's area; dots and run-together letters lie beyond it
-)
+AREA_SPREAD = 0.55  # in the logarithm of a letter's area; dots and merged letters lie beyond it
 MIN_SCALE = 0.3  # times the middle's scale: smaller letters, further off, have run together
 
 

@@ -19,10 +19,7 @@ MIN_BLOCKS = 12  # that must agree on where the vertical rules meet
 RULED_SHARE = 0.06  # of all the blocks must agree on where the horizontal rules meet
 TOLERANCES = (0.3, 0.15, 0.06, 0.03, 0.015)  # radians by which an edge may miss, round by round
 MAX_DEPTH_CHANGE = 0.8  # the change in depth across half of the frame, over the depth at its middle
-HORIZONTAL_PIXELS, VERTICAL_PIXELS = (
-    96,
-    36,
-)  # pixels: the least lengths of rules
+HORIZONTAL_PIXELS, VERTICAL_PIXELS = 96, 36  # the least lengths of rules
 MAX_PIXELS = 1_300_000  # of a frame that is rectified; a larger one is halved first
 
 

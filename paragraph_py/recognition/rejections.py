@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from paragraph_py.alignment.fit import Fit
 from paragraph_py.features.blobs import Ink
@@ -71,7 +70,7 @@ def _explains_more(other: Hypothesis, fit: Fit) -> bool:
     theirs = other.best.fit
     is_comparable = other.shared >= SURE and theirs.points.ink in (Ink.DARK, fit.points.ink)
     return (
-        (is_comparable or replace(other, outvoted=False).confidence > 0.5)
+        (is_comparable or other.shared * other.intact_alone > 0.5)
         and len(theirs) > FAR_MORE * len(fit)
         and fit.overlaps(other.page.size, theirs.warp)
     )

@@ -9,7 +9,7 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import cached_property, reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -87,7 +87,9 @@ class Search:
 
     def finish(self) -> Result:
         """Make as many attempts as are needed. After missing bytes, call it again to go on."""
-        while attempt := self._next_attempt():
+        for attempt in useful_attempts(self.frame):
+            if attempt in self._made:
+                continue
             found = self.attempt(attempt)
             self._made.add(attempt)
             # Pages that are small in the frame, such as cards, may each need another attempt.
@@ -103,10 +105,6 @@ class Search:
         if not matches:
             reason = reasons.MIRRORED if not similar and self.is_mirrored() else self.reason()
         return Result(matches, reason, 1000 * (time.perf_counter() - self._start), similar)
-
-    def _next_attempt(self) -> Attempt | None:
-        attempts = schedule(self.frame) if self.detections else useful_attempts(self.frame)
-        return next((each for each in attempts if each not in self._made), None)
 
     def attempt(self, attempt: Attempt) -> bool:
         """Search one view of the frame, and return whether any page has now been found."""
@@ -243,7 +241,11 @@ class Search:
     def is_mirrored(self) -> bool:
         """Whether the first few attempts find a page in the frame's mirror image."""
         attempts = filter(self._may_show_mirrored, schedule(self.frame)[:MIRRORED_ATTEMPTS])
-        return any(Search(self.stores, self.frame.mirrored).attempt(each) for each in attempts)
+        return any(self._in_mirror.attempt(each) for each in attempts)
+
+    @cached_property
+    def _in_mirror(self) -> Search:
+        return Search(self.stores, self.frame.mirrored)
 
 
 def recognise(stores: Sequence[Store], image: NDArray[np.uint8]) -> Result:

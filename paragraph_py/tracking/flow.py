@@ -32,9 +32,7 @@ MIN_SLOPE = 0.012  # of the paper's brightness a pixel: above noise, grain and s
 COARSE_SAMPLES = 160  # samples of the first, coarse search
 SEARCH_RADIUS = 9  # coarse pixels, that the search goes either way from the guess
 PEAKS = 3  # shifts that are tried: lines of print make several look alike
-MIN_COARSE_CORRELATION = (
-    0.6  # correlation at the coarse scale, below which the fine one is not tried
-)
+MIN_COARSE_CORRELATION = 0.6  # below it, the fine scale is not tried
 COARSE_STEPS, FINE_STEPS = 3, 5
 # How far one frame is expected to stray from the guess, in half-widths of the picture: in turn and
 # stretch, in shift, and in perspective. This decides only where there is little to see.

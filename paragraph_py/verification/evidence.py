@@ -167,6 +167,5 @@ def are_vouched_for(fit: Fit, evidence: Evidence, xy: Points) -> Mask:
     assert isinstance(fit.points, Keypoints)
     is_shown = evidence.found & fit.points.in_picture
     distances = squared_lengths(xy[:, None] - fit.points.xy)
-    is_near = distances < (REGION * fit.points.sigma) ** 2
-    by_nearest = is_near.any(axis=1) & is_shown[distances.argmin(axis=1)]
-    return by_nearest | is_near[:, fit.page_rows].any(axis=1)
+    is_near = distances.min(axis=1) < (REGION * fit.points.sigma) ** 2
+    return (is_near & is_shown[distances.argmin(axis=1)]) | ~far_from_pairs(fit, xy)

@@ -19,9 +19,7 @@ class Hypothesis:
 
     page: Page
     fits: tuple[ScoredFit, ...] = ()
-    cross_checked: bool = (
-        False  # words and pictures are in view, and both must be as the page has them
-    )
+    cross_checked: bool = False  # words and pictures are in view, and both must be intact
     outvoted: bool = False  # the frame lacks what sets the page apart from its near-duplicates
 
     def including(self, new: ScoredFit) -> Hypothesis:
@@ -68,9 +66,14 @@ class Hypothesis:
         return 1 - math.prod(1 - scored.shared for scored in self.fits)
 
     @property
+    def intact_alone(self) -> float:
+        """`intact` by the page's own fits, before it is compared with any other page."""
+        return math.prod(scored.intact for scored in self.checked)
+
+    @property
     def intact(self) -> float:
         """The probability that neither its words nor its pictures have been replaced."""
-        return 0.0 if self.outvoted else math.prod(scored.intact for scored in self.checked)
+        return 0.0 if self.outvoted else self.intact_alone
 
     @property
     def confidence(self) -> float:
