@@ -22,7 +22,12 @@ from paragraph_py.features.keypoints import (
 from paragraph_py.features.lanes import Grey
 from paragraph_py.features.pyramid import Pyramid, ScaleLevel
 from paragraph_py.features.resample import double_size, resample
-from paragraph_py.features.rules import HORIZONTAL_LENGTH, VERTICAL_LENGTH, remove_rules
+from paragraph_py.features.rules import (
+    HORIZONTAL_LENGTH,
+    VERTICAL_LENGTH,
+    remove_rules,
+    remove_shadows,
+)
 from paragraph_py.features.scale_space import BASE_SIGMA
 from paragraph_py.features.texture import prose_score
 from paragraph_py.features.vanishing_points import rectify_by_rules
@@ -36,8 +41,8 @@ from paragraph_py.geometry import (
     within,
 )
 
-# "shadowless" divides shadows out. "unruled" rectifies a table and erases its rules. "enlarged" is
-# for print that is only a few pixels high, whose centroids whole pixels would distort.
+# "shadowless" halves the frame and divides shadows out. "unruled" rectifies a table and erases its
+# rules. "enlarged" is for print only a few pixels high, whose centroids whole pixels would distort.
 Preprocessing = Literal["as is", "shadowless", "unruled", "enlarged"]
 
 _BLANK = Pyramid(np.zeros((8, 8), np.uint8))
@@ -49,7 +54,8 @@ SCALES_BY_INK = {
     Ink.LETTERS: (ScaleLevel(0, 4), 2.2),
     Ink.KEYPOINTS: (ScaleLevel(1, 0), 2 * BASE_SIGMA),
 }
-SHADOWS_PER_FRAME = 14  # what is dark for more than 1/14 of the frame's length is not print
+USUAL_SIDE = 1280  # pixels: the longer side of the frame that the schedule's scales are given for
+SHADOW_WIDTH = 13  # pixels of such a frame, halved: no stroke of print is as wide
 WORD_TO_LETTER_SIGMA = 2.2  # a word's sigma over a letter's
 MAX_RECTIFIED = 4_000_000  # pixels
 MARGIN = 12  # sigmas around a rectified area
@@ -84,7 +90,8 @@ class Frame:
         self.pyramid = image if isinstance(image, Pyramid) else _pyramid_of(image)
         self.size = self.width, self.height = self.pyramid.width, self.pyramid.height
         self.views: dict[tuple[ScaleLevel, Ink, float, Preprocessing], BlobSet] = {}  # made so far
-        self._prose_scores: dict[int, float] = {}
+        # How often the frame must be halved to be of about the usual size.
+        self.halvings = max(math.floor(math.log2(max(self.size) / USUAL_SIDE) + 0.25), 0)
         self._pyramids: dict[Preprocessing, tuple[Pyramid, Matrix]] = {}
 
     def contains(self, xy: Points, margin: float | Floats = 0.0) -> Mask:
@@ -101,11 +108,10 @@ class Frame:
         """The frame, flipped from left to right."""
         return Frame(self.grey[:, ::-1])
 
-    def prose_score(self, level: int) -> float:
-        """Return `texture.prose_score`, which is computed once."""
-        if level not in self._prose_scores:
-            self._prose_scores[level] = prose_score(self.pyramid, level)
-        return self._prose_scores[level]
+    @cached_property
+    def prose_score(self) -> float:
+        """See `texture.prose_score`."""
+        return prose_score(self.pyramid, 1 + self.halvings)
 
     def _preprocess(self, preprocessing: Preprocessing) -> tuple[Pyramid, Matrix] | None:
         """Return the preprocessed image and its map to the frame; None if it does not apply."""
@@ -114,8 +120,9 @@ class Frame:
         if preprocessing == "enlarged":
             return Pyramid(double_size(self.grey)), np.diag([0.5, 0.5, 1])
         if preprocessing == "shadowless":
-            width = max(self.size) // SHADOWS_PER_FRAME + 1
-            return Pyramid(remove_rules(self.grey, width, width)), IDENTITY
+            level = self.halvings + 1
+            halved = self.pyramid.grey(level)
+            return Pyramid(remove_shadows(halved, SHADOW_WIDTH)), np.diag([2.0**level] * 2 + [1])
         return self.pyramid, IDENTITY
 
     def view(

@@ -22,16 +22,40 @@ def _widen(image: Grey, extreme: np.ufunc, by: int) -> Grey:
     return out
 
 
+def _sliding(image: Grey, extreme: np.ufunc, length: int) -> Grey:
+    """Return the extreme of every `length` consecutive rows, of which there are fewer than rows."""
+    covered = 1
+    while step := min(covered, length - covered):
+        image, covered = extreme(image[:-step], image[step:]), covered + step
+    return image
+
+
+def _divided(image: Grey, background: Grey) -> Grey:
+    """Divide an image by its background, which is nowhere darker."""
+    ratios = image + np.float32(DARKEST)
+    ratios /= background + np.float32(DARKEST)
+    ratios *= PAPER
+    return ratios.astype(np.uint8)
+
+
+def remove_shadows(image: Grey, width: int) -> Grey:
+    """Divide an image by its morphological closing, which keeps the sharpest edge of a shadow.
+
+    Whatever is dark over a square of `width` pixels becomes paper, and so do fingers and the desk.
+    """
+    closed = np.pad(image, width - 1, "edge")
+    for extreme in (np.maximum, np.minimum):
+        closed = _sliding(_sliding(closed, extreme, width).T, extreme, width).T
+    return _divided(image, closed)
+
+
 def _vertical_rules(image: Grey, length: int) -> Grey:
     """Keep only what stays dark for `length` pixels down the image: a morphological closing.
 
     In a photograph no rule is quite straight or even, so it is drawn wider and darker than it is.
     """
     closed = np.pad(_widen(image, np.minimum, 1), ((length - 1, length - 1), (0, 0)), "reflect")
-    for extreme in (np.maximum, np.minimum):
-        covered = 1
-        while step := min(covered, length - covered):
-            closed, covered = extreme(closed[:-step], closed[step:]), covered + step
+    closed = _sliding(_sliding(closed, np.maximum, length), np.minimum, length)
     return closed - np.minimum((_widen(closed, np.maximum, 2) - closed) // 2, closed)
 
 
@@ -48,10 +72,7 @@ def remove_rules(image: Grey, horizontal: int, vertical: int) -> Grey:
         if length:
             closed = _vertical_rules(image.transpose(axes), length).transpose(axes)
             np.minimum(background, closed, out=background)
-    ratios = np.minimum(image, background) + np.float32(DARKEST)
-    ratios /= background + np.float32(DARKEST)
-    ratios *= PAPER
-    return ratios.astype(np.uint8)
+    return _divided(np.minimum(image, background), background)
 
 
 def _with_margin(is_ruled: Mask) -> Indices:
@@ -72,11 +93,8 @@ def _rows_near_rules(image: Grey, length: int) -> Indices:
     """Return the rows that may have a rule, and those beside them. It reads 8 pixels at once."""
     count = max(length // 8 - 1, 1)  # whole bytes in any rule; only half need lie on the page
     white = np.pad(np.packbits(image == 255, axis=1), ((0, 0), (count // 2 + 1,) * 2))
-    white = _widen(white.T, np.bitwise_and, 1).T
-    covered = 1
-    while step := min(covered, count - covered):
-        white, covered = white[:, :-step] | white[:, step:], covered + step
-    return _with_margin(white.min(axis=1) == 0)
+    white = _widen(white.T, np.bitwise_and, 1)
+    return _with_margin(_sliding(white, np.bitwise_or, count).min(axis=0) == 0)
 
 
 def remove_page_rules(image: Grey, horizontal: int, vertical: int) -> Grey:

@@ -17,30 +17,34 @@ MIN_COHERENCE = 0.8  # the coherence of a block's gradients; print has less
 MIN_SLOPE = 2.0  # grey levels a pixel, root mean square: more than noise
 MIN_BLOCKS = 12  # that must agree on where the vertical rules meet
 RULED_SHARE = 0.06  # of all the blocks must agree on where the horizontal rules meet
+ROW_STEP = 3  # one row of blocks in so many is enough to find those, and most frames have none
 TOLERANCES = (0.3, 0.15, 0.06, 0.03, 0.015)  # radians by which an edge may miss, round by round
 MAX_DEPTH_CHANGE = 0.8  # the change in depth across half of the frame, over the depth at its middle
 HORIZONTAL_PIXELS, VERTICAL_PIXELS = 96, 36  # the least lengths of rules
 MAX_PIXELS = 1_300_000  # of a frame that is rectified; a larger one is halved first
 
 
-def straight_edges(pyramid: Pyramid, level: int) -> tuple[Floats, Floats]:
-    """Find the blocks whose edges are parallel. Return (N, 2) middles and (N,) normal angles."""
+def straight_edges(pyramid: Pyramid, level: int, step: int = 1) -> tuple[Floats, Floats]:
+    """Find the blocks whose edges are parallel, in one of every `step` rows of blocks.
+
+    Return (N, 2) middles and (N,) normal angles.
+    """
     sums = pyramid.sums(level)[: pyramid.height >> level, : pyramid.width >> level]
     rows, columns = (max(side - 2, 0) // BLOCK for side in sums.shape)
     if not rows * columns:
         return np.empty((0, 2)), np.empty(0)
-    pixels = sums[: rows * BLOCK + 2, : columns * BLOCK + 2].astype(np.float32)
+    lines = np.arange(BLOCK + 2)[:, None] + BLOCK * np.arange(0, rows, step)
+    pixels = sums[lines, : columns * BLOCK + 2].astype(np.float32)
     # Scharr's kernel, whose directions are true to a fraction of a degree
-    dx, dy = pixels[:, 2:] - pixels[:, :-2], pixels[2:] - pixels[:-2]
-    dx, dy = 0.3 * (dx[2:] + dx[:-2]) + dx[1:-1], 0.3 * (dy[:, 2:] + dy[:, :-2]) + dy[:, 1:-1]
+    dx, dy = pixels[..., 2:] - pixels[..., :-2], pixels[2:] - pixels[:-2]
+    dx, dy = 0.3 * (dx[2:] + dx[:-2]) + dx[1:-1], 0.3 * (dy[..., 2:] + dy[..., :-2]) + dy[..., 1:-1]
     xx, xy, yy = (
-        each.reshape(rows, BLOCK, columns * BLOCK).sum(axis=1).reshape(-1, BLOCK).sum(axis=1)
-        for each in (dx * dx, dx * dy, dy * dy)
+        each.sum(axis=0).reshape(-1, BLOCK).sum(axis=1) for each in (dx * dx, dx * dy, dy * dy)
     )
     strong = xx + yy > (4 * 3.2 * MIN_SLOPE * BLOCK) ** 2  # the gains of `sums` and of the kernel
     blocks = (strong & (np.hypot(xx - yy, 2 * xy) > MIN_COHERENCE * (xx + yy))).nonzero()[0]
-    middles = np.stack(np.divmod(blocks, columns)[::-1], axis=1) * BLOCK + (BLOCK / 2 + 1)
-    return middles * (1 << level), np.arctan2(2 * xy, xx - yy)[blocks] / 2
+    middles = np.stack(np.divmod(blocks, columns)[::-1], axis=1) * (BLOCK, step * BLOCK)
+    return (middles + (BLOCK / 2 + 1)) * (1 << level), np.arctan2(2 * xy, xx - yy)[blocks] / 2
 
 
 def vanishing_point(xy: Floats, normals: Floats, guess: float, fewest: float) -> Floats | None:
@@ -95,8 +99,10 @@ def rectify_by_rules(pyramid: Pyramid) -> tuple[Pyramid, Matrix] | None:
     """
     level = (pyramid.width * pyramid.height // MAX_PIXELS).bit_length() + 1 >> 1
     radius, middle = max(pyramid.width, pyramid.height) / 2, (pyramid.width / 2, pyramid.height / 2)
-    xy, normals = straight_edges(pyramid, level)
-    fewest = RULED_SHARE * pyramid.width * pyramid.height / (BLOCK << level) ** 2
+    xy, normals = straight_edges(pyramid, level, ROW_STEP)
+    fewest = RULED_SHARE * pyramid.width * pyramid.height / (BLOCK << level) ** 2 / ROW_STEP
+    if len(xy) < fewest:
+        return None
     rows = vanishing_point((xy - middle) / radius, normals, _commonest_angle(normals), fewest)
     if rows is None:
         return None

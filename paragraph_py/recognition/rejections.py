@@ -45,6 +45,10 @@ class Rejections:
         """Whether the frame surely shows other print in place of a page's."""
         return any(each.page == page and each.is_refuted(1 - ACCEPTED) for each in self)
 
+    def is_in_doubt(self, page: Page) -> bool:
+        """Whether a page is likely, but not likely enough, so that any other view may settle it."""
+        return any(each.page == page and each.confidence > 0.5 for each in self)
+
     def contradict(self, detection: Detection) -> bool:
         """Whether earlier evidence rules a detection out.
 

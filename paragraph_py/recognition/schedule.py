@@ -8,6 +8,7 @@ accuracy benchmark each one adds, for the time that it takes.
 from __future__ import annotations
 
 import math
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -35,7 +36,6 @@ FRAGMENT = replace(THOROUGH, perturbations=4, max_cost=1.3, centres=400, hits=70
 TABLE = replace(THOROUGH, hits=700, candidates=10)
 LETTERS = replace(THOROUGH, among=6, centres=400, candidates=10)
 
-USUAL_SIDE = 1280  # pixels: the longer side of the frame that the scales below are given for
 SMALL_SIDE = 800  # pixels: a frame this small holds few words, and is cheap to try again
 TINY_SIDE = 400  # pixels: in a frame this small, letters never stand apart
 FEW_BLOBS = 220  # in a view that can afford `FRAGMENT`
@@ -47,11 +47,11 @@ SLANTED = 1.7  # the foreshortening at a tilt of 54 degrees
 MOSTLY_PROSE, ALL_PROSE = 0.24, 0.5
 # A word is clear if its blob is large, and stays in place from one scale to the next.
 CLEAR_ERROR, CLEAR_AREA = 0.8, 25.0  # sigmas that it may move, and square sigmas that it must cover
-CLEAR_SHARE = 0.5  # of a view's blobs that must be clear, for any to count
-MANY_CLEAR, SOME_CLEAR = 90, 25  # clear words in a frame
-FIRST_ATTEMPTS = 4  # are made before any time is spent on counting clear words
-CLEAR_ATTEMPTS = 7  # are enough for a frame with many clear words
-LIKELY_ATTEMPTS = 10  # are enough for one with some, and find most pages of any kind
+FEW_WORDS = 10  # added to a frame's blobs, so that a few clear ones count for little
+PROSE_WEIGHT, MAX_PROSE = 0.13, 2.0  # of the logarithm of `prose_score`, by logistic regression
+CLARITIES = (0.42, 0.52)
+ATTEMPTS_BY_CLARITY = (None, 14, 8)  # that are worth making below, between and above those
+LIKELY_ATTEMPTS = 10  # find most pages of any kind
 
 
 @dataclass(frozen=True)
@@ -89,9 +89,9 @@ class Attempt:
         return rectify_letters(view, self.tilt_gain) if self.ink is Ink.LETTERS else view
 
 
-def _halvings(width: int, height: int) -> int:
-    """Return how often a frame must be halved to be of about the usual size."""
-    return max(math.floor(math.log2(max(width, height) / USUAL_SIDE) + 0.25), 0)
+# Shadows, fingers and the paper's edge all spoil the words beside them, unless divided out.
+SHADOWLESS = Attempt(ScaleLevel(0, 6), threshold=0.65, preprocessing="shadowless")
+SHADOWLESS_NEAR = replace(SHADOWLESS, scale=ScaleLevel(1, 2))
 
 
 def _letter_attempts(side: int) -> list[Attempt]:
@@ -132,9 +132,8 @@ def _fragment_attempts(side: int) -> list[Attempt]:
 
 
 @lru_cache(maxsize=8)
-def _attempts(width: int, height: int, kind: FrameKind) -> tuple[Attempt, ...]:
+def _attempts(side: int, halvings: int, kind: FrameKind) -> tuple[Attempt, ...]:
     """Build the schedule for frames of one size and kind."""
-    halvings, side = _halvings(width, height), max(width, height)
 
     def scale(level: int, passes: int) -> ScaleLevel:
         return ScaleLevel(level + halvings, passes)
@@ -151,36 +150,34 @@ def _attempts(width: int, height: int, kind: FrameKind) -> tuple[Attempt, ...]:
 
     # The nearer the camera is, the larger the words are, and the more blur they need.
     usual, near, nearer = scale(1, 6), scale(2, 2), scale(2, 4)
-    words = [Attempt(usual, QUICK), Attempt(usual), Attempt(nearer)]
+    quick, large = Attempt(usual, QUICK), Attempt(nearer)
+    small, distant = Attempt(scale(1, 2)), Attempt(scale(0, 4))
     tables = [unruled(0, 6, TABLE, FAINT), unruled(0, 6, TABLE, 1), unruled(1, 6, THOROUGH, 1)]
-    distant = [Attempt(scale(0, 6)), Attempt(scale(1, 2))]
-    faint = Attempt(usual, THOROUGH, threshold=FAINT)
-    shadowed = Attempt(usual, THOROUGH, preprocessing="shadowless")
     central = keypoints(0, 8, CentralCrop(0.5))
     slanted = [keypoints(2, 2, CentralCrop(0.72, SLANTED, way)) for way in (0, 90, 45, 135)]
     head = {
-        "clear prose": [*words, keypoints(2), *tables, faint, steep(near, 0), distant[1]],
-        "prose": [*words, keypoints(2), *distant, faint, *tables],
-        "picture": [keypoints(2), *words, keypoints(1), *distant, *tables, central],
+        "clear prose": [quick, SHADOWLESS, SHADOWLESS_NEAR, large, keypoints(2), *tables],
+        "prose": [quick, SHADOWLESS, small, distant, keypoints(2), large, *tables],
+        "picture": [keypoints(2), SHADOWLESS, keypoints(1), small, distant, large, *tables],
     }[kind]
     # An attempt that the head already has is dropped from these at the end.
     others = [
-        *(*distant, faint, shadowed, steep(near, 0), Attempt(scale(0, 4)), keypoints(1)),
+        *(SHADOWLESS_NEAR, Attempt(scale(1, 4)), small, Attempt(usual, THOROUGH), distant),
+        steep(usual, 0),
+        replace(SHADOWLESS, scale=ScaleLevel(0, 4), options=THOROUGH),
+        Attempt(usual, THOROUGH, threshold=FAINT),
+        *(Attempt(scale(0, passes)) for passes in (6, 2)),
         unruled(1, 2, TABLE, 1),
-        Attempt(scale(1, 4)),
         Attempt(near, THOROUGH),
-        *(steep(usual, turn) for turn in (0, 40, -40)),
+        Attempt(nearer, THOROUGH, threshold=FAINT),
+        replace(SHADOWLESS, scale=ScaleLevel(1, 4), options=THOROUGH),
+        replace(SHADOWLESS, scale=ScaleLevel(0, 2), threshold=1),
         Attempt(usual, threshold=BOLD),
-        *(
-            replace(base, scale=each, threshold=FAINT)
-            for base in (shadowed, faint)
-            for each in (scale(1, 4), near, nearer)
-        ),
+        *(steep(usual, turn) for turn in (40, -40)),
         Attempt(scale(1, 2), THOROUGH, Ink.GLYPHS),
-        Attempt(scale(0, 2)),
         *(Attempt(each, ink=Ink.LIGHT) for each in (usual, scale(1, 2), nearer)),
         Attempt(scale(3, 2)),
-        central,
+        *([keypoints(1), central] if kind != "clear prose" else ()),
         *(slanted if kind == "picture" else ()),
     ]
     blobs = [(Ink.DARK, 1, 4), (Ink.GLYPHS, 0, 2), (Ink.GLYPHS, 0, 6), (Ink.GLYPHS, 1, 6)]
@@ -195,13 +192,11 @@ def _attempts(width: int, height: int, kind: FrameKind) -> tuple[Attempt, ...]:
     return tuple(dict.fromkeys([*head[:2], *close, *head[2:], *others]))
 
 
-def _prose_score(frame: Frame) -> float:
-    return frame.prose_score(1 + _halvings(*frame.size))
-
-
 def schedule(frame: Frame) -> tuple[Attempt, ...]:
     """Return every attempt that could find a page in a frame."""
-    return _attempts(*frame.size, "prose" if _prose_score(frame) > MOSTLY_PROSE else "picture")
+    kinds: list[FrameKind] = ["picture", "prose", "clear prose"]
+    kind = kinds[bisect((MOSTLY_PROSE, ALL_PROSE), frame.prose_score)]
+    return _attempts(max(frame.size), frame.halvings, kind)
 
 
 def first_keypoints(frame: Frame) -> BlobSet:
@@ -209,43 +204,35 @@ def first_keypoints(frame: Frame) -> BlobSet:
     return next(each for each in schedule(frame) if each.ink is Ink.KEYPOINTS).view(frame)
 
 
-def _clear_words(frame: Frame, fine: ScaleLevel, coarse: ScaleLevel) -> int:
-    """Count the blobs that stay the same from one scale to another; 0 unless most of them do."""
-    blobs, others = frame.view(fine).blobs, frame.view(coarse)
-    if not (len(blobs) and len(others)):
-        return 0
-    kept = others.nearest_blob(blobs.xy)[1] < CLEAR_ERROR**2
-    kept &= blobs.areas > CLEAR_AREA * blobs.sigma**2
-    return int(kept.sum()) if kept.mean() >= CLEAR_SHARE else 0
+def clarity(frame: Frame) -> float:
+    """Rate how clearly a frame shows words, from about 0 to 0.8.
 
-
-def _attempts_needed(frame: Frame) -> int | None:
-    """Return how many attempts a frame of clear prose is worth; None for any other frame.
-
-    The later attempts are for pictures, and for print that is tiny, faint, smeared or in shadow.
+    It is mostly the share of the blobs that stay the same from one scale to the next, which those
+    of pictures, and of print that is tiny, smeared or steeply tilted, do not.
     """
-    if max(frame.size) <= SMALL_SIDE or _prose_score(frame) < ALL_PROSE:
-        return None
-    level = 1 + _halvings(*frame.size)
-    usual, near, nearer = ScaleLevel(level, 6), ScaleLevel(level + 1, 2), ScaleLevel(level + 1, 4)
-    clear = _clear_words(frame, usual, near)
-    if clear >= MANY_CLEAR:
-        return CLEAR_ATTEMPTS
-    is_clear = max(clear, _clear_words(frame, near, nearer)) >= SOME_CLEAR
-    return LIKELY_ATTEMPTS if is_clear else None
+    words, coarser = SHADOWLESS.view(frame), SHADOWLESS_NEAR.view(frame)
+    if not (len(words) and len(coarser)):
+        return 0.0
+    blobs = words.blobs
+    is_clear = coarser.nearest_blob(blobs.xy)[1] < CLEAR_ERROR**2
+    is_clear &= blobs.areas > CLEAR_AREA * blobs.sigma**2
+    share = np.count_nonzero(is_clear) / (len(blobs) + FEW_WORDS)
+    return share + PROSE_WEIGHT * math.log(min(frame.prose_score, MAX_PROSE))
 
 
 def useful_attempts(frame: Frame) -> Iterator[Attempt]:
-    """Yield the schedule, cut short for clear prose, whose page is found early or not at all."""
-    yield from schedule(frame)[:FIRST_ATTEMPTS]
-    needed = _attempts_needed(frame)
-    attempts = _attempts(*frame.size, "clear prose") if needed else schedule(frame)
-    yield from attempts[FIRST_ATTEMPTS:needed]
+    """Yield the schedule, cut short for clear words, whose page is found early or not at all."""
+    attempts, first = schedule(frame), ATTEMPTS_BY_CLARITY[-1]
+    yield from attempts[:first]
+    is_small = max(frame.size) <= SMALL_SIDE
+    yield from attempts[
+        first : None if is_small else ATTEMPTS_BY_CLARITY[bisect(CLARITIES, clarity(frame))]
+    ]
 
 
 def close_range_schedule(frame: Frame) -> tuple[Attempt, ...]:
     """Return the schedule for a camera that is likely to see only a few lines, such as a pen's."""
-    side, usual = max(frame.size), _attempts(*frame.size, "prose")
+    side, usual = max(frame.size), _attempts(max(frame.size), frame.halvings, "prose")
     if side <= SMALL_SIDE:  # no phone's, so it never sees a whole page
         return (*_letter_attempts(side), *_fragment_attempts(side), *usual[:2])
     return tuple(dict.fromkeys([*_letter_attempts(side), *usual]))

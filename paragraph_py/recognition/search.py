@@ -29,6 +29,7 @@ from paragraph_py.recognition.match import Match, Result, make_match
 from paragraph_py.recognition.rejections import RETRY_GAIN, Rejections
 from paragraph_py.recognition.schedule import (
     LIKELY_ATTEMPTS,
+    QUICK,
     STANDARD,
     Attempt,
     schedule,
@@ -142,7 +143,9 @@ class Search:
             needed = max(MIN_PAIRS_TO_VERIFY, RETRY_GAIN * self._verified_pairs.get(layer, 0))
             if len(fit) >= needed and self._is_free(fit):
                 accepted = self._verify(score_best_shape(layer, fit, candidate.pairs), candidates)
-                self._verified_pairs[layer] = len(fit)
+                self._verified_pairs[layer] = (
+                    0 if self.rejections.is_in_doubt(layer.page) else len(fit)
+                )
                 if accepted:
                     return True
         return False
@@ -240,8 +243,11 @@ class Search:
 
     def is_mirrored(self) -> bool:
         """Whether the first few attempts find a page in the frame's mirror image."""
-        attempts = filter(self._may_show_mirrored, schedule(self.frame)[:MIRRORED_ATTEMPTS])
-        return any(self._in_mirror.attempt(each) for each in attempts)
+        first = schedule(self.frame)[:MIRRORED_ATTEMPTS]
+        attempts = (each for each in first if each.options is not QUICK)
+        return any(
+            self._in_mirror.attempt(each) for each in filter(self._may_show_mirrored, attempts)
+        )
 
     @cached_property
     def _in_mirror(self) -> Search:

@@ -252,6 +252,9 @@ def disambiguate(
     if not detections:
         return None
     best, *others = sorted(detections, key=lambda each: -_agreement(each))
+    # What several pages share, others may share too, so the rest of the view must agree as well.
+    if best.hypothesis.main.evidence.measurements.mismatch:
+        return None
     close = [each for each in others if _agreement(each) > _agreement(best) - TIE_MARGIN]
     tied = [*best.alternatives, *(p for each in close for p in (each.page, *each.alternatives))]
     if close and first.page not in (best.page, *tied):  # these may have layers in common

@@ -13,6 +13,12 @@ SIMILAR_RECALL = 0.25  # of a page's print in view; a running head alone makes n
 SAME_PLACE = 0.15  # of a page's longer side, between two fits of it
 
 
+def _better(first: ScoredFit, second: ScoredFit) -> ScoredFit:
+    """Return the clearer of two fits or, if both show the page to be intact, the surer."""
+    agree = min(first.intact, second.intact) >= ACCEPTED
+    return max(first, second, key=lambda each: (agree * min(each.shared, SURE), each.clarity))
+
+
 @dataclass(frozen=True)
 class Hypothesis:
     """That a frame shows a page. It keeps the clearest fit of blobs, and that of keypoints."""
@@ -23,10 +29,10 @@ class Hypothesis:
     outvoted: bool = False  # the frame lacks what sets the page apart from its near-duplicates
 
     def including(self, new: ScoredFit) -> Hypothesis:
-        """Return a copy with a new fit, if that is clearer than the one of its kind so far."""
-        ranked = sorted([new, *self.fits], key=lambda scored: scored.clarity)
-        best = {scored.layer.is_keypoints: scored for scored in ranked}
-        outvoted = self.outvoted and best[new.layer.is_keypoints] is not new
+        """Return a copy with a new fit, if that is better than the one of its kind so far."""
+        best, kind = {each.layer.is_keypoints: each for each in self.fits}, new.layer.is_keypoints
+        best[kind] = _better(best[kind], new) if kind in best else new
+        outvoted = self.outvoted and best[kind] is not new
         return replace(self, fits=tuple(best.values()), outvoted=outvoted)
 
     def is_at(self, scored: ScoredFit) -> bool:
