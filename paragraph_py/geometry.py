@@ -56,6 +56,16 @@ def squared_lengths(vectors: Points) -> Floats:
     return squares[..., 0] + squares[..., 1]
 
 
+def squared_distances(first: Points, second: Points) -> Floats:
+    """Return the (N, M) squared distances between two sets of points, in single precision."""
+    (x, y), (other_x, other_y) = first.T.astype(np.float32), second.T.astype(np.float32, "C")
+    dx, dy = x[:, None] - other_x, y[:, None] - other_y
+    dx *= dx
+    dy *= dy
+    dx += dy
+    return dx
+
+
 def within(xy: Points, size: tuple[float, float], margin: float | Floats = 0.0) -> Mask:
     """Mark the (N, 2) points that lie in a rectangle at the origin, `margin` inside its edges."""
     x, y = xy.T

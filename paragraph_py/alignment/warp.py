@@ -7,7 +7,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paragraph_py.geometry import Mask, Matrix, Points, project, squared_lengths, within
+from paragraph_py.geometry import (
+    Mask,
+    Matrix,
+    Points,
+    project,
+    squared_distances,
+    squared_lengths,
+    within,
+)
 
 MAX_ANCHORS = 400  # more add time, not accuracy
 BATCH = 2048  # points at a time, to bound memory
@@ -38,16 +46,12 @@ def local_shifts(
     """
     step = len(anchors) // MAX_ANCHORS + 1
     centre = anchors.sum(axis=0) / len(anchors)
-    ax, ay = ((anchors[::step] - centre) / reach).T
-    x, y = ((xy - centre) / reach).T
+    from_anchors, from_places = (anchors[::step] - centre) / reach, (xy - centre) / reach
+    (ax, ay), (x, y) = from_anchors.T, from_places.T
     u, v = shifts[::step].T
     ones = np.ones_like(ax)
     terms = [ones, ax, ay, ax * ax, ax * ay, ay * ay, u, v, ax * u, ax * v, ay * u, ay * v]
-    weights = ax.astype(np.float32)[:, None] - x.astype(np.float32)
-    weights *= weights
-    dy = ay.astype(np.float32)[:, None] - y.astype(np.float32)
-    dy *= dy
-    weights += dy
+    weights = squared_distances(from_anchors, from_places)
     if growing:
         weights[weights < 1e-6] = 1e6
     weights += 1

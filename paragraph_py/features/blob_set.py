@@ -25,6 +25,7 @@ from paragraph_py.geometry import (
 NEIGHBOURS = 7  # of each blob: rings are drawn from these, and pairs are confirmed by them
 CELL = 2.6  # sigmas; a blob is found from anywhere within this distance
 STABLE_ERROR = 1.0  # sigmas between a blob and the same blob at another threshold
+BLUR_AREA = 4.0  # square sigmas that the blur adds to any blob, which matters for the smallest
 AREA_RATIO = 1.75  # between a blob and the same blob in a photograph, at most
 
 
@@ -127,9 +128,13 @@ class BlobSet:
         rows = raster[cells[..., 1] * stride + cells[..., 0]].astype(np.intp)
         return rows, squared_lengths(self.blobs.xy.take(rows, axis=0) - xy) * self.blobs.sigma**-2
 
+    def area_errors(self, rows: Indices, areas: Floats) -> Floats:
+        """Return the logarithms of some blobs' areas over the positive areas expected."""
+        slack = BLUR_AREA * self.blobs.sigma**2
+        return np.log((self.blobs.areas[rows] + slack) / (areas + slack))
+
     def has_area(self, rows: Indices, areas: Floats, ratio: float = AREA_RATIO) -> Mask:
         """Mark the blobs whose areas are within `ratio` of those expected."""
         own = self.blobs.areas[rows]
-        # The blur itself adds to every blob, which matters for the smallest.
-        slack = 4 * self.blobs.sigma**2
+        slack = BLUR_AREA * self.blobs.sigma**2
         return (own < ratio * areas + slack) & (areas < ratio * own + slack)

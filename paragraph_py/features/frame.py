@@ -37,7 +37,7 @@ from paragraph_py.geometry import (
     Mask,
     Matrix,
     Points,
-    squared_lengths,
+    squared_distances,
     within,
 )
 
@@ -235,7 +235,7 @@ class ScaledImage:
 
     def is_bare(self, xy: Points, printed: Points) -> Mask:
         """Mark the (N, 2) points that show blank paper, given (M, 2) others that show print."""
-        nearest = printed[squared_lengths(xy[:, None] - printed).argmin(axis=1)]
+        nearest = printed[squared_distances(xy, printed).argmin(axis=1)]
         here, there = (self.pyramid.brightness(at, self.scale.level + 2) for at in (xy, nearest))
         ratios = (255 - here) / (256 - there) if self.ink is Ink.LIGHT else here / (there + 1)
         return ~self.is_inked(xy) & (ratios > BARE_PAPER[0]) & (ratios < BARE_PAPER[1])

@@ -11,11 +11,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from paragraph_py.alignment.fit import Fit
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.frame import Frame
 from paragraph_py.geometry import project
-from paragraph_py.pack.page import Page
+from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition.schedule import THOROUGH, first_keypoints
 from paragraph_py.retrieval.candidates import Candidate, propose
@@ -46,10 +47,9 @@ def strong_candidates(candidates: Sequence[Candidate]) -> list[Candidate]:
     ]
 
 
-def _sharing_words(stores: Sequence[Store], hypothesis: Hypothesis) -> dict[Page, Warp]:
-    """Look up the page's own words that are in view, and return the other pages that have them."""
-    page, fit = hypothesis.page, hypothesis.best.fit
-    words, page_to_frame = page.layers[0].points, fit.warp.page_to_frame
+def _sharing_words(stores: Sequence[Store], layer: PageLayer, fit: Fit) -> dict[Page, Warp]:
+    """Look up a layer's points that a fit puts in view, and return the pages that share them."""
+    page, words, page_to_frame = layer.page, layer.points, fit.warp.page_to_frame
     words = words.subset(fit.view.contains(project(fit.page_to_view, words.xy)))
     candidates = propose(stores, BlobSet(words, fit.view.frame_size, page_to_frame), OWN_WORDS)
     others = [
@@ -102,7 +102,8 @@ def find_competitors(
     # With ample hits on this page, the same look-up would have found any copy of its print too.
     is_ample = own is not None and len(own.seeds.weights) >= AMPLE_SEEDS
     if not best.layer.is_picture and not (is_ample and hypothesis.confidence >= SURE):
-        found = _sharing_words(stores, hypothesis) | found
+        for layer in dict.fromkeys([page.layers[0], best.layer]):
+            found = _sharing_words(stores, layer, best.fit) | found
     others = _in_same_place(candidates, hypothesis)
     if not (_explains_view(hypothesis) or (is_ample and own and own.view is best.fit.view)):
         # A rectified view ends at the page's edge, and a picture may be a detail of a larger one.

@@ -46,8 +46,12 @@ class Rejections:
         return any(each.page == page and each.is_refuted(1 - ACCEPTED) for each in self)
 
     def is_in_doubt(self, page: Page) -> bool:
-        """Whether a page is likely, but not likely enough, so that any other view may settle it."""
-        return any(each.page == page and each.confidence > 0.5 for each in self)
+        """Whether a page is likely, and only a poor fit leaves doubt, so any view may settle it.
+
+        Print that seems replaced on flat paper is no such doubt: some view would overlook it.
+        """
+        likely = (each for each in self if each.page == page and each.confidence > 0.5)
+        return any(each.intact >= ACCEPTED or each.best.fit.nonrigid for each in likely)
 
     def contradict(self, detection: Detection) -> bool:
         """Whether earlier evidence rules a detection out.

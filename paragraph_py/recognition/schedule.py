@@ -49,8 +49,8 @@ MOSTLY_PROSE, ALL_PROSE = 0.24, 0.5
 CLEAR_ERROR, CLEAR_AREA = 0.8, 25.0  # sigmas that it may move, and square sigmas that it must cover
 FEW_WORDS = 10  # added to a frame's blobs, so that a few clear ones count for little
 PROSE_WEIGHT, MAX_PROSE = 0.13, 2.0  # of the logarithm of `prose_score`, by logistic regression
-CLARITIES = (0.42, 0.52)
-ATTEMPTS_BY_CLARITY = (None, 14, 8)  # that are worth making below, between and above those
+CLARITIES = (0.42, 0.5, 0.57)
+ATTEMPTS_BY_CLARITY = (None, 14, 9, 7)  # that are worth making below, between and above those
 LIKELY_ATTEMPTS = 10  # find most pages of any kind
 
 
@@ -156,7 +156,7 @@ def _attempts(side: int, halvings: int, kind: FrameKind) -> tuple[Attempt, ...]:
     central = keypoints(0, 8, CentralCrop(0.5))
     slanted = [keypoints(2, 2, CentralCrop(0.72, SLANTED, way)) for way in (0, 90, 45, 135)]
     head = {
-        "clear prose": [quick, SHADOWLESS, SHADOWLESS_NEAR, large, keypoints(2), *tables],
+        "clear prose": [quick, SHADOWLESS, SHADOWLESS_NEAR, keypoints(2), *tables, large],
         "prose": [quick, SHADOWLESS, small, distant, keypoints(2), large, *tables],
         "picture": [keypoints(2), SHADOWLESS, keypoints(1), small, distant, large, *tables],
     }[kind]

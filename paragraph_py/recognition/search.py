@@ -45,7 +45,7 @@ from paragraph_py.verification.verifier import cross_check, verify
 MAX_PAGES = 6  # in one frame
 MIN_PAIRS_TO_VERIFY = 8  # no page has been verified from fewer
 MIRRORED_ATTEMPTS = 2  # that are made on the mirror image of a photo in which nothing was found
-MIRRORED_SUPPORT = 15  # of a candidate in flipped blobs, before the pixels are flipped too
+MIRRORED_SUPPORT = 12  # of a candidate in flipped blobs, before the pixels are flipped too
 # Another page is sought beside those found only if this many features are left.
 MIN_REST_BLOBS, MIN_REST_KEYPOINTS = 25, 70
 

@@ -25,11 +25,13 @@ from paragraph_py.retrieval.votes import RankedHits, RetrievalOptions, vote
 NEARBY_POINTS = 18  # a hit's own point, its ring, and twelve more that confirm its pose
 WINDOW = 5.0  # points lie from the top down, so neighbours are within this times sqrt(N) places
 MAX_RING_ERROR = 1.1  # sigmas, root mean square, between a ring and its affine copy
-MAX_NEARBY_ERROR = 2.6  # sigmas, for the points beyond the ring
+# A point beyond the ring confirms a pose by 1 if a blob is just where, and as large as, the pose
+# predicts. That falls to 0 at these errors: in sigmas, and in the logarithm of the area.
+MAX_NEARBY_ERROR, MAX_AREA_ERROR = 3.5, 0.45
 SCALE_RANGE = 2.3  # between the view's blur and the layer's, either way
 MAX_RING_FORESHORTENING = 3.5  # foreshortening: a tilt of 73 degrees
-MIN_CONFIRMING = 3  # of the twelve
-MIN_SUPPORT = 4  # further points that a layer's hits explain, beyond the one each that chance gives
+CHANCE_CONFIRMING, MIN_CONFIRMING = 0.6, 1.4  # of the twelve
+MIN_SUPPORT = 2.4  # further points that a layer's hits explain, beyond chance
 
 
 def _nearby_points(store: Store, hits: RankedHits) -> Indices:
@@ -88,7 +90,8 @@ def _check_hits(store: Store, view: BlobSet, rings: Rings, hits: RankedHits) -> 
 
     rows, distances = view.nearest_blob(with_ones(xy[good, RING + 1 :]) @ affines[good])
     areas = blobs.areas.reshape(count, NEARBY_POINTS)[good, RING + 1 :] * unit_areas[good, None]
-    confirming = ((distances < MAX_NEARBY_ERROR**2) & view.has_area(rows, areas)).sum(axis=1)
+    misses = distances / MAX_NEARBY_ERROR**2 + (view.area_errors(rows, areas) / MAX_AREA_ERROR) ** 2
+    confirming = np.maximum(1 - misses, 0).sum(axis=1)
     confirmed = confirming >= MIN_CONFIRMING
     good, confirming = good[confirmed], confirming[confirmed]
 
@@ -100,7 +103,7 @@ def _check_hits(store: Store, view: BlobSet, rings: Rings, hits: RankedHits) -> 
     found = []
     for start, length in zip(*(each.tolist() for each in find_runs(layers)), strict=True):
         run = slice(start, start + length)
-        support = float(sampling[start] * (confirming[run].sum() - length))
+        support = float(sampling[start] * (confirming[run].sum() - CHANCE_CONFIRMING * length))
         if support >= MIN_SUPPORT:
             found.append(Seeds(int(layers[start]), support, *(part[run] for part in parts)))
     return found

@@ -21,7 +21,7 @@ from paragraph_py.geometry import (
     Points,
     area_scales,
     project,
-    squared_lengths,
+    squared_distances,
 )
 from paragraph_py.verification.keypoint_changes import keypoint_changes
 from paragraph_py.verification.measurements import Measurements, measure_pairs
@@ -154,7 +154,7 @@ def gather_evidence(
 
 def far_from_pairs(fit: Fit, xy: Points) -> Mask:
     """Mark the (N, 2) points on the page that have no pair of keypoints near them."""
-    nearest = squared_lengths(xy[:, None] - fit.on_page).min(axis=1, initial=np.inf)
+    nearest = squared_distances(xy, fit.on_page).min(axis=1, initial=np.inf)
     return nearest > (REGION * fit.points.sigma) ** 2
 
 
@@ -166,6 +166,6 @@ def are_vouched_for(fit: Fit, evidence: Evidence, xy: Points) -> Mask:
     """
     assert isinstance(fit.points, Keypoints)
     is_shown = evidence.found & fit.points.in_picture
-    distances = squared_lengths(xy[:, None] - fit.points.xy)
+    distances = squared_distances(xy, fit.points.xy)
     is_near = distances.min(axis=1) < (REGION * fit.points.sigma) ** 2
     return (is_near & is_shown[distances.argmin(axis=1)]) | ~far_from_pairs(fit, xy)

@@ -12,7 +12,7 @@ from paragraph_py.alignment.fit import Fit
 from paragraph_py.features.blob_set import Pixels
 from paragraph_py.features.blobs import Blobs
 from paragraph_py.features.keypoints import Keypoints, code_angles, hamming
-from paragraph_py.geometry import Mask, Points, project, squared_lengths
+from paragraph_py.geometry import Mask, Points, project, squared_distances
 from paragraph_py.verification.regions import Changes, Tally, compare_regions
 
 CELLS = 24  # along a page's longer side
@@ -45,8 +45,7 @@ def _nearest_is_missing(points: Points, missing: Mask, extra: Points) -> Mask:
     """Mark the (S, 2) extra keypoints whose nearest of the page's (N, 2) points is missing."""
     if not missing.any():
         return np.zeros(len(extra), np.bool_)
-    apart = extra.astype(np.float32)[:, None] - points.astype(np.float32)
-    return missing[squared_lengths(apart).argmin(axis=1)]
+    return missing[squared_distances(extra, points).argmin(axis=1)]
 
 
 def keypoint_changes(fit: Fit, layer: Keypoints, tally: Tally, pixels: Pixels | None) -> Changes:

@@ -21,6 +21,11 @@ class Words(NamedTuple):
     xy: Points
     areas: Floats
 
+    @classmethod
+    def in_sigmas(cls, xy: Points, areas: Floats, sigma: float) -> Words:
+        """Scale blobs, and lay them out so that comparing all with all is quick."""
+        return cls((xy / sigma).astype(np.float32, "F"), (areas / sigma**2).astype(np.float32))
+
 
 def are_pieces(parts: Words, wholes: Words) -> Mask:
     """Mark the blobs of one side that lie within a longer word of the other side's."""

@@ -37,8 +37,8 @@ def _on_page(fit: Fit, points: Indices, blobs: Indices, on_page: Points) -> tupl
     xy = project(np.linalg.inv(fit.page_to_view), fit.predicted[points])
     scales = np.abs(area_scales(fit.page_to_view, on_page[blobs])) + 1e-9
     return (
-        Words(xy / sigma, fit.points.areas[points] / sigma**2),
-        Words(on_page[blobs] / sigma, fit.view.blobs.areas[blobs] / scales / sigma**2),
+        Words.in_sigmas(xy, fit.points.areas[points], sigma),
+        Words.in_sigmas(on_page[blobs], fit.view.blobs.areas[blobs] / scales, sigma),
     )
 
 
