@@ -14,10 +14,10 @@ from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import Blobs, Ink
 from paragraph_py.features.dot_leaders import remove_dot_leaders
 from paragraph_py.features.keypoints import (
-    MAX_WEAK_BITS,
     Codes,
     codes_at,
     find_keypoints,
+    most_weak_bits,
 )
 from paragraph_py.features.lanes import Grey
 from paragraph_py.features.pyramid import Pyramid, ScaleLevel
@@ -61,7 +61,7 @@ MAX_RECTIFIED = 4_000_000  # pixels
 MARGIN = 12  # sigmas around a rectified area
 KEYPOINT_PIXELS = 290  # of the image, for each keypoint that is kept
 KEYPOINT_COUNTS = (200, 600)  # the fewest and the most that are kept
-WEAK_BIT_COUNTS = (4, MAX_WEAK_BITS)  # probed in each key: with few keypoints, and with many
+QUICK_WEAK_BITS = 4  # that are probed in each key, in a first look at a few keypoints
 # Multiples of a view's threshold, by `Ink.is_small`. Letters tolerate less change than words do.
 VARIANT_THRESHOLDS = {False: (1.8, 0.55), True: (1.3, 0.7)}
 GLARE_GREY = 238  # of 255
@@ -181,7 +181,9 @@ class ScaledImage:
     scale: ScaleLevel
     ink: Ink
     to_frame: Matrix
-    threshold: float = 1.0  # times the usual contrast, by which a blob must stand out
+    # Times the usual contrast, by which a blob must stand out. Below 1, keypoints are taken to be
+    # faint too, and more of their bits count as weak.
+    threshold: float = 1.0
 
     def _features(self) -> Blobs:
         pyramid, level = self.pyramid, self.scale.level
@@ -189,8 +191,9 @@ class ScaledImage:
             return remove_dot_leaders(pyramid.blobs(self.scale, self.ink, self.threshold))
         count = (pyramid.width * pyramid.height >> 2 * level) // KEYPOINT_PIXELS
         count = min(max(count, KEYPOINT_COUNTS[0]), KEYPOINT_COUNTS[1])
+        is_quick = count <= 2 * KEYPOINT_COUNTS[0] and self.threshold >= 1
         return find_keypoints(
-            pyramid, level, count, WEAK_BIT_COUNTS[count > 2 * KEYPOINT_COUNTS[0]]
+            pyramid, level, count, QUICK_WEAK_BITS if is_quick else most_weak_bits(count)
         )
 
     def view(self) -> BlobSet:

@@ -24,7 +24,7 @@ BITS = 88
 ANGLE_STEPS = 128  # steps of orientation in a whole turn
 AREA = 16.0  # square sigmas of its own scale, that a keypoint is said to cover
 KEYS, KEY_BITS = 2, 26  # a keypoint is filed under the low bits of its code's first two integers
-MAX_WEAK_BITS = 7  # bits of each key that a frame tries both ways
+MAX_PROBES = 205_000  # keys that one view may look up
 GRID = 6  # cells across and down, over which the strongest keypoints are shared out
 CROWDING = 0.25  # a keypoint's strength falls with its rank in its cell, to this power
 _DESCRIPTION = np.uint32((1 << BITS - 64) - 1)  # of the third integer
@@ -61,7 +61,9 @@ class Keypoints(Blobs):
 
     def probes(self) -> Keys:
         """Return (P, N) keys to look up: each keypoint's own, with its weak bits either way."""
-        weak_bits = min(int(np.bitwise_count(self.weak_bits).max(initial=0)), MAX_WEAK_BITS)
+        weak_bits = min(
+            int(np.bitwise_count(self.weak_bits).max(initial=0)), most_weak_bits(len(self))
+        )
         integers = np.empty((1 << weak_bits, KEYS, len(self)), np.uint32)
         integers[0], left = self.codes[:, :KEYS].T, self.weak_bits.T
         for half in (1 << step for step in range(weak_bits)):
@@ -69,6 +71,11 @@ class Keypoints(Blobs):
             np.bitwise_xor(integers[:half], left ^ rest, out=integers[half : 2 * half])
             left = rest
         return table_keys(integers).reshape(KEYS << weak_bits, len(self))
+
+
+def most_weak_bits(count: int) -> int:
+    """Return how many bits of each key so many keypoints can afford to try both ways."""
+    return max((MAX_PROBES // (KEYS * max(count, 1))).bit_length() - 1, 0)
 
 
 def table_keys(integers: NDArray[np.uint32]) -> Keys:

@@ -22,7 +22,7 @@ from paragraph_py.features.lanes import (
     shift_down,
 )
 from paragraph_py.features.scale_space import ScaleSpace
-from paragraph_py.geometry import Floats, Mask, Points
+from paragraph_py.geometry import Floats, Mask, Points, lattice
 
 _Pixel = TypeVar("_Pixel", np.uint8, np.uint16)
 
@@ -32,6 +32,7 @@ SPECK_SHARE = 0.45  # but this many are dot leaders, halftone or noise
 MAX_AREA = 4000.0  # square sigmas; larger blobs are rules, pictures and the paper's edge
 LETTER_PIXELS = 4  # the least area of a letter
 PAPER_REACH = 2  # blocks of 8 pixels, within which some bare paper lies beside any letter
+_AROUND = lattice(-5, 5, 5)  # pixels
 
 
 class ScaleLevel(NamedTuple):
@@ -115,6 +116,11 @@ class Pyramid:
         last = ((self.width - 1) >> level, (self.height - 1) >> level)
         x, y = np.clip(xy / 2**level, 0, last).astype(np.intp).T
         return grey[y, x].astype(np.float64)
+
+    def local_range(self, xy: Points, level: int) -> Floats:
+        """Return by how much a level's grey varies around each of (N, 2) points of the image."""
+        around = (xy + _AROUND[:, None] * 2**level).reshape(-1, 2)
+        return np.ptp(self.brightness(around, level).reshape(len(_AROUND), len(xy)), axis=0)
 
     def _blurs(self, scale: ScaleLevel) -> tuple[Grey16, Floats]:
         """Return the image at a scale, and its background: 5.5 times the blur, at 1/4 the size."""

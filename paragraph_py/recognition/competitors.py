@@ -35,7 +35,8 @@ MIN_SUPPORT_SHARE = 0.1  # of the best candidate's support, for another to be al
 MIN_PAIR_SHARE = 0.4  # of the best candidate's pairs, for another to be compared
 MAX_COMPETITORS = 12  # among the candidates of one view
 SMALL_PART = 0.4  # of a page's keypoints; with fewer in view, they may be a reprinted picture
-MAX_FOREIGN = 0.3  # of a frame's strongest keypoints, off every page; a mere desk gives fewer
+MAX_FOREIGN = 0.15  # of a frame's strongest keypoints, on print that is off every page
+MIN_CONTRAST = 0.5  # of the picture's own, for such print; the grain of a desk has less
 PAPER_EDGE = 0.03  # of a page's longer side, within which its own edge gives keypoints
 
 
@@ -131,4 +132,7 @@ def is_reprint(frame: Frame, hypothesis: Hypothesis, pages: Sequence[tuple[Page,
     view = first_keypoints(frame)
     xy = view.in_frame(view.blobs.xy)
     on_pages = [warp.covers(page.size, xy, PAPER_EDGE * max(page.size)) for page, warp in pages]
-    return bool(np.count_nonzero(~np.any(on_pages, axis=0)) > MAX_FOREIGN * len(xy))
+    outside, level = xy[~np.any(on_pages, axis=0)], frame.halvings + 1
+    own = frame.pyramid.local_range(pictures.fit.view.in_frame(pictures.fit.in_view), level)
+    is_print = frame.pyramid.local_range(outside, level) > MIN_CONTRAST * np.median(own)
+    return bool(np.count_nonzero(is_print) > MAX_FOREIGN * len(xy))

@@ -153,6 +153,7 @@ def _attempts(side: int, halvings: int, kind: FrameKind) -> tuple[Attempt, ...]:
     quick, large = Attempt(usual, QUICK), Attempt(nearer)
     small, distant = Attempt(scale(1, 2)), Attempt(scale(0, 4))
     tables = [unruled(0, 6, TABLE, FAINT), unruled(0, 6, TABLE, 1), unruled(1, 6, THOROUGH, 1)]
+    sparse = replace(keypoints(2), options=FRAGMENT, threshold=FAINT)  # a corner of a picture
     central = keypoints(0, 8, CentralCrop(0.5))
     slanted = [keypoints(2, 2, CentralCrop(0.72, SLANTED, way)) for way in (0, 90, 45, 135)]
     head = {
@@ -177,7 +178,7 @@ def _attempts(side: int, halvings: int, kind: FrameKind) -> tuple[Attempt, ...]:
         Attempt(scale(1, 2), THOROUGH, Ink.GLYPHS),
         *(Attempt(each, ink=Ink.LIGHT) for each in (usual, scale(1, 2), nearer)),
         Attempt(scale(3, 2)),
-        *([keypoints(1), central] if kind != "clear prose" else ()),
+        *([keypoints(1), sparse, central] if kind != "clear prose" else ()),
         *(slanted if kind == "picture" else ()),
     ]
     blobs = [(Ink.DARK, 1, 4), (Ink.GLYPHS, 0, 2), (Ink.GLYPHS, 0, 6), (Ink.GLYPHS, 1, 6)]

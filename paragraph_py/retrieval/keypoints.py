@@ -52,7 +52,7 @@ def _shortlisted_hits(
     # A keypoint with many hits gives each less weight.
     votes = np.add.reduceat(np.bincount(rows)[rows] ** -0.5, starts) if len(rows) else lengths
     ranks = (-votes).argsort().argsort()
-    listed = (ranks < SHORTLIST * len(seen)) & (lengths >= MIN_SEEDS)
+    listed = (ranks < SHORTLIST * max(len(seen), options.hits)) & (lengths >= MIN_SEEDS)
     kept = listed.repeat(lengths)
     return points[kept], rows[kept], layers[kept]
 

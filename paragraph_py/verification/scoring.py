@@ -122,7 +122,10 @@ def score_best_shape(layer: PageLayer, fit: Fit, seeds: Pairs | None = None) -> 
             break
         further = cross_folds(scored.fit) if step else fit_nonrigid(fit, seeds)
         if further is not scored.fit:
-            scored = ScoredFit.of(layer, further)
+            bent = ScoredFit.of(layer, further)
+            # A few keypoints pair by chance, far from the rest, and can bend those out of place.
+            is_worse = layer.is_keypoints and bent.odds.shared < scored.odds.shared
+            scored = scored if is_worse else bent
         elif step:
             break
     is_flat = not (scored.fit.nonrigid or scored.evidence.measurements.bent)
