@@ -163,7 +163,7 @@ def _attempts(side: int, halvings: int, kind: FrameKind) -> tuple[Attempt, ...]:
     }[kind]
     # An attempt that the head already has is dropped from these at the end.
     others = [
-        *(SHADOWLESS_NEAR, Attempt(scale(1, 4)), small, Attempt(usual, THOROUGH), distant),
+        *(small, distant, SHADOWLESS_NEAR, Attempt(scale(1, 4)), Attempt(usual, THOROUGH)),
         steep(usual, 0),
         replace(SHADOWLESS, scale=ScaleLevel(0, 4), options=THOROUGH),
         Attempt(usual, THOROUGH, threshold=FAINT),

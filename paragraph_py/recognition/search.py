@@ -70,8 +70,6 @@ class Search:
         compared: the pages that have been compared with competitors, with their warps.
         ties: groups of pages that an earlier frame could not tell apart, each page with its map
             to one plane. They are compared again, even if no key now leads to them.
-        has_room: whether another page may be in the frame: the last view had more print outside
-            the known pages than on an average one of them.
     """
 
     def __init__(self, stores: Sequence[Store], frame: Frame) -> None:
@@ -82,9 +80,17 @@ class Search:
         self.placed: list[tuple[Page, Warp]] = []
         self.compared: dict[Page, Warp] = {}
         self.ties: list[dict[Page, Matrix]] = []
-        self.has_room = False
+        self._rooms: dict[int, bool] = {}  # `has_room`, by the number of pages known
         self._verified_pairs: dict[PageLayer, int] = {}  # the most that each was verified from
         self._made: set[Attempt] = set()
+
+    @property
+    def has_room(self) -> bool:
+        """Whether more print lies outside the known pages than on an average one of them.
+
+        The view that showed the last of them decides, since another may not show this print at all.
+        """
+        return self._rooms.get(len(self._taken()), False)
 
     def finish(self) -> Result:
         """Make as many attempts as are needed. After missing bytes, call it again to go on."""
@@ -121,7 +127,7 @@ class Search:
             if taken:
                 xy = view.in_frame(view.blobs.xy)
                 rest = view.subset(~np.any([w.covers(page.size, xy) for page, w in taken], axis=0))
-                self.has_room = len(rest) * len(taken) > len(view) - len(rest)
+                self._rooms.setdefault(len(taken), len(rest) * len(taken) > len(view) - len(rest))
             if (taken and _is_too_sparse(rest.blobs)) or not self._find_one(rest, options):
                 break
         reprints = [d for d in self.detections if is_reprint(self.frame, d.hypothesis, taken)]

@@ -15,8 +15,13 @@ SAME_PLACE = 0.15  # of a page's longer side, between two fits of it
 
 def _better(first: ScoredFit, second: ScoredFit) -> ScoredFit:
     """Return the clearer of two fits or, if both show the page to be intact, the surer."""
-    agree = min(first.intact, second.intact) >= ACCEPTED
-    return max(first, second, key=lambda each: (agree * min(each.shared, SURE), each.clarity))
+    if min(first.intact, second.intact) < ACCEPTED:
+        return max(first, second, key=lambda each: each.clarity)
+    return max(
+        first,
+        second,
+        key=lambda f: (f.shared >= ACCEPTED and not f.is_fragment, min(f.shared, SURE), f.clarity),
+    )
 
 
 @dataclass(frozen=True)
