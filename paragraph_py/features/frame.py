@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
@@ -204,7 +204,8 @@ class ScaledImage:
     def variants(self) -> list[BlobSet]:
         """Return the same view at a higher and a lower threshold."""
         gains = () if self.ink is Ink.KEYPOINTS else VARIANT_THRESHOLDS[self.ink.is_small]
-        return [replace(self, threshold=self.threshold * gain).view() for gain in gains]
+        found = (self.pyramid.blobs(self.scale, self.ink, self.threshold * gain) for gain in gains)
+        return [BlobSet(blobs, self.frame_size, self.to_frame) for blobs in found]
 
     @cached_property
     def _glare(self) -> Mask | None:

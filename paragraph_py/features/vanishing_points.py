@@ -39,7 +39,8 @@ def straight_edges(pyramid: Pyramid, level: int, step: int = 1) -> tuple[Floats,
     dx, dy = pixels[..., 2:] - pixels[..., :-2], pixels[2:] - pixels[:-2]
     dx, dy = 0.3 * (dx[2:] + dx[:-2]) + dx[1:-1], 0.3 * (dy[..., 2:] + dy[..., :-2]) + dy[..., 1:-1]
     xx, xy, yy = (
-        each.sum(axis=0).reshape(-1, BLOCK).sum(axis=1) for each in (dx * dx, dx * dy, dy * dy)
+        np.einsum("ijk,ijk->jk", *pair).reshape(-1, BLOCK) @ np.ones(BLOCK, np.float32)
+        for pair in ((dx, dx), (dx, dy), (dy, dy))
     )
     strong = xx + yy > (4 * 3.2 * MIN_SLOPE * BLOCK) ** 2  # the gains of `sums` and of the kernel
     blocks = (strong & (np.hypot(xx - yy, 2 * xy) > MIN_COHERENCE * (xx + yy))).nonzero()[0]

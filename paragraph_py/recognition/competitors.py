@@ -106,7 +106,9 @@ def find_competitors(
         for layer in dict.fromkeys([page.layers[0], best.layer]):
             found = _sharing_words(stores, layer, best.fit) | found
     others = _in_same_place(candidates, hypothesis)
-    if not (_explains_view(hypothesis) or (is_ample and own and own.view is best.fit.view)):
+    # The keypoints of one view are all looked up at once, but of its words perhaps only a few.
+    is_searched = best.layer.is_picture and is_ample and own and own.view is best.fit.view
+    if not (is_searched or _explains_view(hypothesis)):
         # A rectified view ends at the page's edge, and a picture may be a detail of a larger one.
         view = candidates[0].view if candidates and best.layer.is_picture_blobs else best.fit.view
         others += _in_same_place(propose(stores, view, THOROUGH), hypothesis)

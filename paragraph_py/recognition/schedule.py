@@ -150,7 +150,7 @@ def _attempts(side: int, halvings: int, kind: FrameKind) -> tuple[Attempt, ...]:
 
     # The nearer the camera is, the larger the words are, and the more blur they need.
     usual, near, nearer = scale(1, 6), scale(2, 2), scale(2, 4)
-    quick, large = Attempt(usual, QUICK), Attempt(nearer)
+    quick, large = Attempt(usual, QUICK, threshold=0.75), Attempt(nearer)
     small, distant = Attempt(scale(1, 2)), Attempt(scale(0, 4))
     tables = [unruled(0, 6, TABLE, FAINT), unruled(0, 6, TABLE, 1), unruled(1, 6, THOROUGH, 1)]
     sparse = replace(keypoints(2), options=FRAGMENT, threshold=FAINT)  # a corner of a picture
@@ -158,7 +158,7 @@ def _attempts(side: int, halvings: int, kind: FrameKind) -> tuple[Attempt, ...]:
     slanted = [keypoints(2, 2, CentralCrop(0.72, SLANTED, way)) for way in (0, 90, 45, 135)]
     head = {
         "clear prose": [quick, SHADOWLESS, SHADOWLESS_NEAR, keypoints(2), *tables, large],
-        "prose": [quick, SHADOWLESS, small, distant, keypoints(2), large, *tables],
+        "prose": [SHADOWLESS, Attempt(usual), small, distant, keypoints(2), large, *tables],
         "picture": [keypoints(2), SHADOWLESS, keypoints(1), small, distant, large, *tables],
     }[kind]
     # An attempt that the head already has is dropped from these at the end.

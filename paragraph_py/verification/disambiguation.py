@@ -16,7 +16,7 @@ from paragraph_py.features.blobs import Blobs, Ink
 from paragraph_py.features.frame import Frame, ScaledImage
 from paragraph_py.geometry import Points, area_scales, project
 from paragraph_py.pack.page import Page, PageLayer
-from paragraph_py.verification.evidence import far_from_pairs
+from paragraph_py.verification.evidence import AGREEMENT, far_from_pairs
 from paragraph_py.verification.hypothesis import Hypothesis
 from paragraph_py.verification.scoring import ScoredFit
 from paragraph_py.verification.verifier import verify_at
@@ -253,7 +253,8 @@ def disambiguate(
         return None
     best, *others = sorted(detections, key=lambda each: -_agreement(each))
     # What several pages share, others may share too, so the rest of the view must agree as well.
-    if best.hypothesis.main.evidence.measurements.mismatch:
+    measured = best.hypothesis.main.evidence.measurements
+    if max(measured.recall, measured.precision) < AGREEMENT:
         return None
     close = [each for each in others if _agreement(each) > _agreement(best) - TIE_MARGIN]
     tied = [*best.alternatives, *(p for each in close for p in (each.page, *each.alternatives))]

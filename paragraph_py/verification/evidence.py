@@ -35,6 +35,9 @@ ROUGH_PAIRS = 80  # fewer are as likely to be loose by chance
 DEEP_CURL = 6.0  # sigmas between the furthest shifts of its pairs
 UNPLACED = 0.3  # of a bent page's points are missing, when its shape is least well known
 AGREEMENT = 0.45  # recall or precision, which nearly every view of the right page reaches
+# By which they may fall short of the recall near the pairs, or twice that on bent paper. A view
+# that shows some passages perfectly, and none of the rest, is of a page that shares those passages.
+SHORTFALL = 0.18
 MOSTLY_DISTINCT = 0.6  # of the pairs, on a page of prose
 FEW_POINTS = 4  # the weight of the whole layer's recall, in `with_recall_of`
 REGION = 12.0  # sigmas of a layer of keypoints: a thirtieth of its page
@@ -133,12 +136,13 @@ def gather_evidence(
     uncertainty = max(values["bent"], unplaced * _curl_depth(fit))
     # Any two tables can be bent to fit each other in places, so there a bend excuses nothing.
     variety = min(math.exp(values["distinct"] - values["pairs"]) / MOSTLY_DISTINCT, 1) ** 2
+    agreement = found_count / (found_count + min(missing_count, extra_count) + 1)
+    near_pairs = 0 if among_pictures else regions.local_recall  # pictures add and hide blobs
+    expected = max(AGREEMENT, near_pairs - SHORTFALL * (1 + uncertainty))
     values |= regions._asdict() | {
         "recall": found_count / (found_count + missing_count + 1),
         "precision": found_count / (found_count + extra_count + 1),
-        "mismatch": max(
-            AGREEMENT - found_count / (found_count + min(missing_count, extra_count) + 1), 0
-        ),
+        "mismatch": max(expected - agreement, 0),
         "surely_replaced": surest.replaced,
         "sure_worst_region": surest.worst_region,
         "flat_worst_region": max(

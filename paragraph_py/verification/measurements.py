@@ -49,8 +49,8 @@ class Measurements(NamedTuple):
     extent: float  # the logarithm of the points in view: with more, a bad region is likelier
     foreshortened: float  # the logarithm of the page's foreshortening in the frame
     scanned: float  # 1 if the page is a picture from an image file, which is less like its print
-    # By how much both recall and precision fall short of `AGREEMENT`. Hiding print lowers only
-    # the one, and adding ink only the other.
+    # By how much both recall and precision fall short of what so clear a view should reach. Hiding
+    # print lowers only the one, and adding ink only the other.
     mismatch: float
 
 
