@@ -49,8 +49,8 @@ MOSTLY_PROSE, ALL_PROSE = 0.24, 0.5
 CLEAR_ERROR, CLEAR_AREA = 0.8, 25.0  # sigmas that it may move, and square sigmas that it must cover
 FEW_WORDS = 10  # added to a frame's blobs, so that a few clear ones count for little
 PROSE_WEIGHT, MAX_PROSE = 0.13, 2.0  # of the logarithm of `prose_score`, by logistic regression
-CLARITIES = (0.42, 0.5, 0.57)
-ATTEMPTS_BY_CLARITY = (None, 14, 9, 7)  # that are worth making below, between and above those
+CLARITIES = (0.42, 0.52)
+ATTEMPTS_BY_CLARITY = (None, 14, 8)  # that are worth making below, between and above those
 LIKELY_ATTEMPTS = 10  # find most pages of any kind
 
 
@@ -172,8 +172,9 @@ def _attempts(side: int, halvings: int, kind: FrameKind) -> tuple[Attempt, ...]:
         Attempt(near, THOROUGH),
         Attempt(nearer, THOROUGH, threshold=FAINT),
         replace(SHADOWLESS, scale=ScaleLevel(1, 4), options=THOROUGH),
-        replace(SHADOWLESS, scale=ScaleLevel(0, 2), threshold=1),
+        *(replace(SHADOWLESS, scale=ScaleLevel(0, passes), threshold=1) for passes in (6, 2)),
         Attempt(usual, threshold=BOLD),
+        steep(near, 0),
         *(steep(usual, turn) for turn in (40, -40)),
         Attempt(scale(1, 2), THOROUGH, Ink.GLYPHS),
         *(Attempt(each, ink=Ink.LIGHT) for each in (usual, scale(1, 2), nearer)),

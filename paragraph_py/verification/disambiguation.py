@@ -80,17 +80,26 @@ class _Comparison:
         printed = fit.in_view[:: len(fit) // 200 + 1]
         return int(self._image.is_bare(fit.predicted[scored.evidence.missing], printed).sum())
 
-    def votes(self, page: Page, other: Page) -> int:
-        """Count the evidence for a page that is not also evidence for another."""
+    def _seen(self, page: Page, other: Page) -> int:
+        """Count the blobs in view that are one page's and not another's."""
         ours, theirs = self.fits[page], self.fits[other]
-        only = (
-            ours.fit.view.stable[ours.fit.view_rows]
-            & ~theirs.evidence.explained[ours.fit.view_rows]
-        )
+        rows = ours.fit.view_rows
+        only = ours.fit.view.stable[rows] & ~theirs.evidence.explained[rows]
         if self._by_keypoints:
             # Two pages keep different keypoints of the same print, so only whole regions count.
             only &= far_from_pairs(theirs.fit, _on_page(theirs.fit, ours.fit.in_view))
-        return int(only.sum()) + max(self._bare[other] - self._bare[page], 0)
+        return int(only.sum())
+
+    def votes(self, page: Page, other: Page) -> int:
+        """Count the print that speaks for a page, and the bare paper that speaks against another.
+
+        A finger can look like bare paper, but nothing looks like words by chance. So the paper
+        does not count if the view shows many words that only the other page has.
+        """
+        seen, absent = self._seen(page, other), max(self._bare[other] - self._bare[page], 0)
+        if absent and self._seen(other, page) > 2 * seen + MIN_OWN:
+            return seen
+        return seen + absent
 
     def _unseen(self, page: Page) -> int:
         """Count a page's keypoints in whole regions that the view does not show."""
