@@ -36,6 +36,12 @@ def test_scale_and_foreshortening_are_those_of_the_jacobian(rng):
         assert geometry.foreshortening(matrix, point) == pytest.approx(most / least, rel=1e-4)
 
 
+def test_squared_distances_are_those_between_every_two_points(rng):
+    first, second = rng.uniform(0, 4000, (30, 2)), rng.uniform(0, 4000, (7, 2))
+    expected = ((first[:, None] - second) ** 2).sum(axis=2)
+    assert_allclose(geometry.squared_distances(first, second), expected, rtol=1e-4)
+
+
 def test_a_mirror_gives_negative_area_scales():
     mirror = np.diag([-2.0, 1, 1])
     assert geometry.area_scales(mirror, np.zeros((1, 2))) == pytest.approx([-2])

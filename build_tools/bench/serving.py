@@ -32,9 +32,9 @@ from bench.commands import PARAGRAPH
 from bench.frames import list_images, read_truth
 from paragraph_py.api import index
 from paragraph_py.browser.query import queries
+from paragraph_py.features.frame import USUAL_SIDE
 from paragraph_py.hosting.assets import asset
 from paragraph_py.pack.store import Store
-from paragraph_py.recognition.schedule import USUAL_SIDE
 from paragraph_py.service.candidates import find_candidates
 from paragraph_py.service.messages import parse_query
 

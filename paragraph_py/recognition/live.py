@@ -20,6 +20,8 @@ USUAL_PIXELS = 640 * 360
 def _cost(attempt: Attempt, frame: Frame) -> float:
     pixels = frame.width * frame.height / USUAL_PIXELS
     keys = 0.3 if attempt.options is QUICK else 0.5 if attempt.options is STANDARD else 1.2
+    if attempt.preprocessing == "shadowless":
+        pixels /= 4 ** (frame.halvings + 1)
     resampling = pixels / 2 if attempt.plane or attempt.preprocessing != "as is" else 0
     pixels *= attempt.plane.share**2 if isinstance(attempt.plane, CentralCrop) else 1
     blurs = 4.0 if attempt.ink is Ink.KEYPOINTS else 0.5

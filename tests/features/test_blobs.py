@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from paragraph_py.features.blobs import Ink
 from paragraph_py.features.pyramid import Pyramid, ScaleLevel
 from paragraph_py.features.resample import resample
-from paragraph_py.features.rules import remove_page_rules, remove_rules
+from paragraph_py.features.rules import remove_page_rules, remove_rules, remove_shadows
 from paragraph_py.geometry import project
 from support.planes import distances
 from support.sheets import shrunk
@@ -84,6 +84,14 @@ def test_rules_stripes_and_shadows_are_erased_and_print_is_not():
     spoilt[20, 30:390] = spoilt[30:190, 10:12] = 0
     spoilt[110:140] //= 2
     assert_array_equal(remove_rules(spoilt, 60, 25) < 128, image == 0)
+
+
+def test_a_shadows_sharp_edge_leaves_no_trace_and_cuts_no_word(rng):
+    image, _ = bars(rng, 1)
+    shadowed = image.copy()
+    shadowed[:, rng.integers(40, 200) :] //= 3
+    shadowed[: rng.integers(13, 18)] = 30  # the desk
+    assert_array_equal(remove_shadows(shadowed, 13) < 170, image == 40)
 
 
 def test_a_pages_rules_are_erased_as_a_photographs_are(rng):

@@ -6,6 +6,7 @@ from paragraph_py.features.descriptors import lane_product
 from paragraph_py.features.keypoints import (
     AREA,
     KEYS,
+    MAX_PROBES,
     code_angles,
     find_keypoints,
     hamming,
@@ -57,6 +58,12 @@ def test_probes_try_each_weak_bit_both_ways(picture):
     assert [len(set(column)) for column in probes.T.tolist()] == [KEYS * 8] * 20
     for words in (found.codes[:, :KEYS], found.codes[:, :KEYS] ^ found.weak_bits):
         assert (probes[:, None] == table_keys(words.T)).any(axis=0).all()
+
+
+@pytest.mark.parametrize("count", [20, 150, 600])
+def test_fewer_keypoints_are_probed_harder_within_one_budget(picture, count):
+    probes = find_keypoints(Pyramid(picture), 1, count, weak_bits=14).probes()
+    assert MAX_PROBES / 2 < probes.size <= MAX_PROBES
 
 
 def test_a_pack_keeps_each_keypoint_with_its_code(picture):

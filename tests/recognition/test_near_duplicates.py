@@ -1,5 +1,7 @@
 """What pages share names none of them; what differs in view decides."""
 
+from dataclasses import replace
+
 import pytest
 
 from paragraph_py.features.frame import Frame
@@ -95,6 +97,18 @@ def test_a_form_filled_in_by_a_stranger_is_not_found(forms, tmp_path, seed):
 @pytest.mark.parametrize("page", [1, 2, 3, 4])
 def test_a_build_step_is_told_from_the_others(steps, page):
     assert_found(steps.pack, Shot(steps.sheet(page), span=290), page)
+
+
+def test_a_blank_card_over_part_of_a_page_does_not_make_it_a_shorter_page(tmp_path):
+    def up_to(bottom):
+        return lambda pen: pen.prose(1, (60, 60, 540, bottom))
+
+    book = Publication.of(tmp_path, [up_to(330), up_to(780)])
+    sheet = book.sheet(2)
+    grey = sheet.grey.copy()
+    grey[int(len(grey) * 0.48) :] = 255
+    matches = book.pack.find(Shot(replace(sheet, grey=grey), **WHOLE).image())
+    assert [candidates(match) for match in matches] == [[2]]
 
 
 def test_build_steps_that_differ_out_of_view_are_ambiguous(steps):

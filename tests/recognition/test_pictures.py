@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from paragraph_py import Tracker
+from paragraph_py.geometry import within
 from support.camera import Shot, curl
 from support.sheets import A4, Sheet, picture_sheet, stroke_pack
 from support.verdicts import assert_found
@@ -149,3 +150,11 @@ def test_a_picture_that_a_stranger_prints_in_another_place_does_not_name_its_pag
     assert_found(pack, Shot(page, aim=(0.75, 0.75), span=130), 1, PICTURE_MM)
     # From its last corner to the first, so that the rest of the page would lie on the desk.
     assert pack.find(Shot(catalogue(3, 4, 5, 6), span=240, frame=(900, 1280)).image()) == []
+
+
+def test_a_corner_of_a_picture_is_found_on_a_grained_desk(album, pictures):
+    shot, rng = Shot(pictures[1], aim=(0, 0), span=230), np.random.default_rng(0)
+    pixels = np.stack(np.meshgrid(*map(np.arange, shot.frame)), axis=-1).reshape(-1, 2)
+    on_desk = ~within(shot.to_page(pixels), A4).reshape(shot.frame[::-1])
+    grain = np.kron(rng.integers(0, 24, (36, 64), np.uint8), np.ones((20, 20), np.uint8))
+    assert [match.page for match in album.find(shot.image() + grain * on_desk)] == [2]

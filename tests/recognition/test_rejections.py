@@ -13,10 +13,10 @@ from paragraph_py.verification.scoring import ScoredFit
 from support.points import PAGE, fitted, lines_of_words, photographed, pose
 
 
-def hypothesis(name, fit, intact):
+def hypothesis(name, fit, intact, shared=10):
     page = SimpleNamespace(name=name, size=PAGE)
     layer = SimpleNamespace(page=page, is_keypoints=False)
-    return Hypothesis(page, (ScoredFit(layer, fit, None, Odds(shared=10, intact=intact)),))
+    return Hypothesis(page, (ScoredFit(layer, fit, None, Odds(shared, intact)),))
 
 
 @pytest.mark.parametrize(("share", "is_contradicted"), [(0.3, True), (0.9, False)])
@@ -29,3 +29,20 @@ def test_a_page_is_not_named_if_a_rejected_one_explains_far_more(rng, share, is_
     rejections.add(hypothesis("rejected", whole, intact=-5))
 
     assert rejections.contradict(Detection(hypothesis("new", part, intact=5))) is is_contradicted
+
+
+@pytest.mark.parametrize(
+    ("shared", "intact", "is_bent", "is_in_doubt"),
+    [(1, 5, False, True), (10, 1, True, True), (10, 1, False, False), (-1, 5, False, False)],
+    ids=["few pairs", "a poor bend", "print seems replaced", "unlikely"],
+)
+def test_only_doubt_that_a_poor_fit_explains_earns_another_try(
+    rng, shared, intact, is_bent, is_in_doubt
+):
+    words, page_to_frame = lines_of_words(rng), pose(rng)
+    fit = fitted(words, photographed(rng, words, page_to_frame), page_to_frame)
+    rejected = hypothesis("page", replace(fit, nonrigid=is_bent), intact, shared)
+    rejections = Rejections()
+    rejections.add(rejected)
+
+    assert rejections.is_in_doubt(rejected.page) is is_in_doubt

@@ -66,6 +66,19 @@ def test_a_few_shared_lines_do_not_vouch_for_a_page_whose_other_print_lies_elsew
     assert answers(rng, "words", page, printed)[1] < 0.9
 
 
+def test_a_clear_view_must_show_more_of_a_page_than_a_poor_one(rng):
+    page, other, matrix = lines_of_words(rng), lines_of_words(rng), pose(rng)
+    shared = page.subset(in_band(page, 220, 500))
+    page = joined(shared, page.subset(in_band(page, 0, 210)))
+    half_shared = joined(shared, other.subset(in_band(other, 510, 700)))
+
+    def mismatch(view):
+        return gather_evidence(fitted(page, view, matrix), variants=True).measurements.mismatch
+
+    assert mismatch(photographed(rng, page, matrix, kept=0.5)) == 0
+    assert mismatch(photographed(rng, half_shared, matrix, kept=1)) > 0.05
+
+
 def test_a_bend_excuses_print_beyond_the_pairs_and_not_print_between_them(rng):
     page, other, matrix = lines_of_words(rng), lines_of_words(rng), pose(rng)
 
