@@ -10,16 +10,13 @@ import numpy as np
 from paragraph_py.alignment.fit import MIN_PAIRS, Fit
 from paragraph_py.alignment.pairing import KeypointPairing
 from paragraph_py.alignment.warp import Crumple
-from paragraph_py.features.keypoints import BITS, Keypoints, hamming
-from paragraph_py.geometry import (
-    foreshortening,
-    squared_lengths,
-    with_ones,
-)
+from paragraph_py.features.keypoints import AREA, BITS, Keypoints, hamming
+from paragraph_py.geometry import foreshortening, squared_distances, squared_lengths, with_ones
 
 SIMILARITY_CAP = 2.4  # a correlation of 0.93
 MAX_BREADTH = 60.0  # sigmas: 25 mm of book print
 STRAIGHT = 0.45  # sigmas, root mean square
+SAMPLED_PAIRS = 60  # at most, in `count_places`, which only has to tell few from many
 
 
 class Measurements(NamedTuple):
@@ -92,6 +89,14 @@ def _count_distinct(fit: Fit) -> int:
     columns = (fit.on_page[:, 0] / (2 * fit.points.sigma)).astype(np.intp)
     sizes = (4 * np.log(fit.points.areas[fit.page_rows] / fit.points.sigma**2)).astype(np.intp)
     return len(set((columns * 64 + sizes).tolist()))
+
+
+def count_places(fit: Fit) -> float:
+    """Count the separate places of paired keypoints. One corner gives several, at every scale."""
+    rows = fit.page_rows[:: len(fit) // SAMPLED_PAIRS + 1]
+    xy, squared_sigmas = fit.points.xy[rows], fit.points.areas[rows] / AREA
+    together = squared_distances(xy, xy) <= np.maximum(squared_sigmas[:, None], squared_sigmas)
+    return float((1 / together.sum(axis=1)).sum())
 
 
 def measure_pairs(fit: Fit) -> dict[str, float]:

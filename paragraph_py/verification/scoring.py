@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 from paragraph_py.alignment.fit import Fit
 from paragraph_py.alignment.nonrigid import cross_folds, fit_nonrigid
@@ -12,6 +13,7 @@ from paragraph_py.alignment.shape import fit_shape
 from paragraph_py.features.text_lines import in_lines
 from paragraph_py.pack.page import PageLayer
 from paragraph_py.verification.evidence import Evidence, gather_evidence
+from paragraph_py.verification.measurements import count_places
 from paragraph_py.verification.model import Odds, kind_of, odds, probability
 
 SURE = 0.99  # the probability at which no more evidence is gathered
@@ -22,7 +24,7 @@ STEEP = math.log(1.6)  # foreshortening at which a view misplaces blobs, unless 
 WELL_PAIRED = 0.45  # of the words in view; in a coarser view, the rest have run together
 SURELY_WORDS = 110  # blobs in lines, in an image: about twice what a cover or a painting has
 PHRASE_LETTERS = 32  # each counted by the share of the print in view that is found
-MOTIF_KEYPOINTS = 11  # distinct pairs; a rule, a corner or a row of dots gives fewer
+MOTIF_KEYPOINTS = 11  # distinct pairs, and places; a rule, a box or a row of dots gives fewer
 FOLD_ROUNDS = 3  # of `cross_folds`, at most
 
 
@@ -92,12 +94,13 @@ class ScoredFit:
         paired = 1 if self.layer.is_keypoints else math.exp(measured.pairs - measured.extent)
         return measured.foreshortened > STEEP or paired < WELL_PAIRED
 
-    @property
+    @cached_property
     def is_fragment(self) -> bool:
         """Whether it pairs so little that other pages have the same: a phrase, or a plain edge."""
         measured = self.evidence.measurements
         if self.layer.is_keypoints:
-            return measured.distinct < math.log(MOTIF_KEYPOINTS)
+            is_repeated = measured.distinct < math.log(MOTIF_KEYPOINTS)
+            return is_repeated or count_places(self.fit) < MOTIF_KEYPOINTS
         found = len(self.fit) * measured.recall
         return kind_of(self.layer, self.evidence) == "letters" and found < PHRASE_LETTERS
 

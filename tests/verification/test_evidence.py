@@ -1,12 +1,14 @@
 """What counts for a page and against it, on bare points."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from paragraph_py.verification.evidence import gather_evidence
 from paragraph_py.verification.model import odds, probability
+from paragraph_py.verification.scoring import ScoredFit
 from paragraph_py.verification.split_words import Words, are_pieces
 from support.points import PAGE, fitted, joined, lines_of_words, photographed, picture_points, pose
 
@@ -123,3 +125,13 @@ def test_a_column_of_like_figures_is_not_enough(rng):
     xy = np.stack([np.full(50, PAGE[0] - 60), 50 + 12.0 * np.arange(50)], axis=1)
     column = replace(page, xy=xy, areas=np.full(50, 70.0))
     assert answers(rng, "words", column, column)[0] < 0.1
+
+
+@pytest.mark.parametrize(("places", "is_fragment"), [(5, True), (20, False)])
+def test_keypoints_that_share_a_few_corners_are_only_a_fragment(rng, places, is_fragment):
+    points, matrix = picture_points(rng, 20), pose(rng)
+    points = replace(points, xy=points.xy[np.arange(20) % places])
+    fit = fitted(points, photographed(rng, points, matrix, kept=1), matrix)
+    scored = ScoredFit(SimpleNamespace(is_keypoints=True), fit, gather_evidence(fit), None)
+    assert len(fit) >= 15
+    assert scored.is_fragment is is_fragment
