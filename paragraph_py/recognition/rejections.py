@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+
+import numpy as np
 
 from paragraph_py.alignment.fit import Fit
 from paragraph_py.features.blobs import Ink
@@ -12,6 +14,7 @@ from paragraph_py.verification.hypothesis import ACCEPTED, Hypothesis
 from paragraph_py.verification.scoring import SURE, ScoredFit
 
 RETRY_GAIN = 1.25  # times the pairs of a rejected fit, before the same pages are tried again
+SAME_PAIRS = 0.4  # of a fit's points; if an earlier fit paired fewer, one of the two was misplaced
 FAR_MORE = 1.5  # times the pairs of a page, in another that may be in its place
 
 
@@ -67,6 +70,15 @@ class Rejections:
             and fit.overlaps(page.size, other.warp)
             for pages, other in self._groups
         ) or any(_explains_more(other, fit) for other in self if other.page != page)
+
+
+def adds_to(fit: Fit, earlier: Iterable[Fit]) -> bool:
+    """Whether a fit pairs more of its layer than each earlier one did, or mostly other points."""
+    return all(
+        len(fit) >= RETRY_GAIN * len(other)
+        or np.isin(fit.page_rows, other.page_rows).sum() < SAME_PAIRS * len(fit)
+        for other in earlier
+    )
 
 
 def _explains_more(other: Hypothesis, fit: Fit) -> bool:

@@ -26,7 +26,7 @@ from paragraph_py.pack.store import Store
 from paragraph_py.recognition import reasons
 from paragraph_py.recognition.competitors import find_competitors, is_reprint
 from paragraph_py.recognition.match import Match, Result, make_match
-from paragraph_py.recognition.rejections import RETRY_GAIN, Rejections
+from paragraph_py.recognition.rejections import Rejections, adds_to
 from paragraph_py.recognition.schedule import (
     LIKELY_ATTEMPTS,
     QUICK,
@@ -81,7 +81,7 @@ class Search:
         self.compared: dict[Page, Warp] = {}
         self.ties: list[dict[Page, Matrix]] = []
         self._rooms: dict[int, bool] = {}  # `has_room`, by the number of pages known
-        self._verified_pairs: dict[PageLayer, int] = {}  # the most that each was verified from
+        self._verified: dict[PageLayer, list[Fit]] = {}  # the fits that each was verified from
         self._made: set[Attempt] = set()
 
     @property
@@ -146,12 +146,11 @@ class Search:
         candidates = [c for c in propose(self.stores, view, options) if c.page not in taken]
         for candidate in candidates[: options.candidates]:
             layer, fit = candidate.layer, candidate.fit
-            needed = max(MIN_PAIRS_TO_VERIFY, RETRY_GAIN * self._verified_pairs.get(layer, 0))
-            if len(fit) >= needed and self._is_free(fit):
+            tried = self._verified.get(layer, [])
+            if len(fit) >= MIN_PAIRS_TO_VERIFY and adds_to(fit, tried) and self._is_free(fit):
                 accepted = self._verify(score_best_shape(layer, fit, candidate.pairs), candidates)
-                self._verified_pairs[layer] = (
-                    0 if self.rejections.is_in_doubt(layer.page) else len(fit)
-                )
+                is_in_doubt = self.rejections.is_in_doubt(layer.page)
+                self._verified[layer] = [] if is_in_doubt else [*tried, fit]
                 if accepted:
                     return True
         return False

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from paragraph_py.recognition.rejections import Rejections
+from paragraph_py.recognition.rejections import Rejections, adds_to
 from paragraph_py.verification.disambiguation import Detection
 from paragraph_py.verification.hypothesis import Hypothesis
 from paragraph_py.verification.model import Odds
@@ -46,3 +46,16 @@ def test_only_doubt_that_a_poor_fit_explains_earns_another_try(
     rejections.add(rejected)
 
     assert rejections.is_in_doubt(rejected.page) is is_in_doubt
+
+
+@pytest.mark.parametrize(
+    ("start", "stop", "adds"), [(0, 40, False), (10, 50, False), (0, 60, True), (35, 60, True)]
+)
+def test_a_layer_is_tried_again_only_from_more_pairs_or_other_pairs(rng, start, stop, adds):
+    words, page_to_frame = lines_of_words(rng), pose(rng)
+    whole = fitted(words, photographed(rng, words, page_to_frame), page_to_frame)
+    earlier, new = (
+        replace(whole, page_rows=whole.page_rows[rows], view_rows=whole.view_rows[rows])
+        for rows in (slice(0, 40), slice(start, stop))
+    )
+    assert adds_to(new, [earlier]) is adds
