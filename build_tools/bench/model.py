@@ -44,7 +44,8 @@ def write_clip(path: Path, page: Image.Image) -> None:
                 round(DRIFT_PIXELS * math.sin(angle)),
             )
             moved = page.rotate(2 * math.sin(angle), Image.Resampling.BICUBIC, translate=shift)
-            file.mux(stream.encode(av.VideoFrame.from_image(moved.crop((0, 0, *FRAME)))))  # type: ignore[no-untyped-call]
+            pixels = np.asarray(moved.crop((0, 0, *FRAME)).convert("RGB"))
+            file.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, format="rgb24")))
 
 
 def main() -> None:
