@@ -94,7 +94,8 @@ class Hypothesis:
     @property
     def is_accepted(self) -> bool:
         """Whether the page is to be named. A fragment of its print is never enough."""
-        return self.confidence >= ACCEPTED and not all(each.is_fragment for each in self.fits)
+        is_shown = (each.shared > 0.5 and not each.is_fragment for each in self.fits)
+        return self.confidence >= ACCEPTED and any(is_shown)
 
     def is_refuted(self, doubt: float = 0.5) -> bool:
         """Whether the page is rejected for other print in its place, and not for a poor view."""

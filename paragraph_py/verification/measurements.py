@@ -73,8 +73,10 @@ def _similarity(fit: Fit) -> float:
     if isinstance(ours, Keypoints) and isinstance(theirs, Keypoints):
         distances = hamming(ours.codes[fit.page_rows], theirs.codes[fit.view_rows])
         return math.log(BITS / 2 / (distances.sum() / len(fit) + 1))
-    expected = np.log(np.maximum(fit.expected_areas[fit.page_rows], 1e-9))
-    seen = np.log(theirs.areas[fit.view_rows])
+    # Both are taken on the page, since perspective would make any two sets shrink together.
+    expected = np.log(ours.areas[fit.page_rows])
+    scales = np.maximum(fit.expected_areas[fit.page_rows], 1e-9) / ours.areas[fit.page_rows]
+    seen = np.log(theirs.areas[fit.view_rows] / scales)
     expected, seen = expected - expected.sum() / len(fit), seen - seen.sum() / len(fit)
     correlation = expected @ seen / (math.sqrt((expected @ expected) * (seen @ seen)) + 1e-9)
     return -math.log(1.02 - max(correlation, 0))

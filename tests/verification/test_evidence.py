@@ -135,3 +135,12 @@ def test_keypoints_that_share_a_few_corners_are_only_a_fragment(rng, places, is_
     scored = ScoredFit(SimpleNamespace(is_keypoints=True), fit, gather_evidence(fit), None)
     assert len(fit) >= 15
     assert scored.is_fragment is is_fragment
+
+
+def test_perspective_does_not_make_dots_of_one_size_seem_alike(rng):
+    page = lines_of_words(rng)
+    dots = replace(page, areas=rng.normal(70, 1, len(page)))
+    steep = pose(rng) @ np.array([[1, 0, 0], [0, 1, 0], [0, 1e-3, 1]])
+    fit = fitted(dots, photographed(rng, dots, steep), steep)
+    assert len(fit) > 100
+    assert gather_evidence(fit).measurements.similarity < 0.6

@@ -1,4 +1,4 @@
-"""Which of a page's fits a hypothesis keeps."""
+"""Which of a page's fits a hypothesis keeps, and when they suffice."""
 
 from dataclasses import dataclass, field
 from types import SimpleNamespace
@@ -30,3 +30,10 @@ class Scored:
 def test_the_better_fit_is_kept_whichever_comes_first(better, worse):
     for first, second in ((better, worse), (worse, better)):
         assert Hypothesis("page").including(first).including(second).fits == (better,)
+
+
+@pytest.mark.parametrize(("words_shared", "is_accepted"), [(0.0, False), (0.8, True)])
+def test_a_fragment_names_a_page_only_with_other_print_that_is_seen(words_shared, is_accepted):
+    fragment = Scored(clarity=5, is_fragment=True, layer=SimpleNamespace(is_keypoints=True))
+    hypothesis = Hypothesis("page", (fragment, Scored(clarity=1, shared=words_shared)))
+    assert hypothesis.is_accepted is is_accepted
