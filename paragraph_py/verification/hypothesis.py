@@ -36,9 +36,21 @@ class Hypothesis:
     def including(self, new: ScoredFit) -> Hypothesis:
         """Return a copy with a new fit, if that is better than the one of its kind so far."""
         best, kind = {each.layer.is_keypoints: each for each in self.fits}, new.layer.is_keypoints
-        best[kind] = _better(best[kind], new) if kind in best else new
+        stands = kind in best and self._is_placed_by(best[kind])
+        best[kind] = _better(best[kind], new) if stands else new
         outvoted = self.outvoted and best[kind] is not new
         return replace(self, fits=tuple(best.values()), outvoted=outvoted)
+
+    def _is_placed_by(self, scored: ScoredFit) -> bool:
+        """Whether a fit puts the page where the best one does.
+
+        A few pairs in one spot can put the rest of the page out of view, and none of it then seems
+        to be replaced.
+        """
+        best = self.best
+        return scored is best or (
+            best.fit.displacement(scored.fit.warp) < SAME_PLACE * max(self.page.size)
+        )
 
     def is_at(self, scored: ScoredFit) -> bool:
         """Whether a fit is of this page in this place. Parts of a page may fit elsewhere too."""

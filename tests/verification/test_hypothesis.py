@@ -7,6 +7,20 @@ import pytest
 
 from paragraph_py.verification.hypothesis import Hypothesis
 
+PAGE = SimpleNamespace(size=(600, 800))
+KEYPOINTS = SimpleNamespace(is_keypoints=True)
+
+
+@dataclass
+class Fit:
+    warp: float = 0.0  # a shift along the page
+
+    def __len__(self):
+        return 20
+
+    def displacement(self, warp):
+        return abs(warp - self.warp)
+
 
 @dataclass
 class Scored:
@@ -15,6 +29,8 @@ class Scored:
     intact: float = 1.0
     is_fragment: bool = False
     layer: object = field(default_factory=lambda: SimpleNamespace(is_keypoints=False))
+    fit: Fit = field(default_factory=Fit)
+    must_show: bool = True
 
 
 @pytest.mark.parametrize(
@@ -29,11 +45,19 @@ class Scored:
 )
 def test_the_better_fit_is_kept_whichever_comes_first(better, worse):
     for first, second in ((better, worse), (worse, better)):
-        assert Hypothesis("page").including(first).including(second).fits == (better,)
+        assert Hypothesis(PAGE).including(first).including(second).fits == (better,)
 
 
 @pytest.mark.parametrize(("words_shared", "is_accepted"), [(0.0, False), (0.8, True)])
 def test_a_fragment_names_a_page_only_with_other_print_that_is_seen(words_shared, is_accepted):
-    fragment = Scored(clarity=5, is_fragment=True, layer=SimpleNamespace(is_keypoints=True))
-    hypothesis = Hypothesis("page", (fragment, Scored(clarity=1, shared=words_shared)))
+    fragment = Scored(clarity=5, is_fragment=True, layer=KEYPOINTS)
+    hypothesis = Hypothesis(PAGE, (fragment, Scored(clarity=1, shared=words_shared)))
     assert hypothesis.is_accepted is is_accepted
+
+
+@pytest.mark.parametrize(("shift", "is_accepted"), [(5, True), (1000, False)])
+def test_a_fit_that_puts_the_page_elsewhere_cannot_vouch_for_its_pictures(shift, is_accepted):
+    earlier = Scored(clarity=4, shared=0.02, layer=KEYPOINTS, fit=Fit(shift))
+    check = Scored(clarity=-4, shared=0.0, intact=0.0, layer=KEYPOINTS)
+    hypothesis = Hypothesis(PAGE, (earlier, Scored(clarity=20)), cross_checked=True)
+    assert hypothesis.including(check).is_accepted is is_accepted
