@@ -44,7 +44,8 @@ from paragraph_py.verification.verifier import cross_check, verify
 
 MAX_PAGES = 6  # in one frame
 MIN_PAIRS_TO_VERIFY = 8  # no page has been verified from fewer
-MIRRORED_ATTEMPTS = 2  # that are made on the mirror image of a photo in which nothing was found
+MIRRORED_ATTEMPTS = 2  # that are made on the mirror image of a photo
+WHOLE_PICTURE = 0.9  # the recall of a picture, below which its mirror image is tried too
 MIRRORED_SUPPORT = 12  # of a candidate in flipped blobs, before the pixels are flipped too
 # Another page is sought beside those found only if this many features are left.
 MIN_REST_BLOBS, MIN_REST_KEYPOINTS = 25, 70
@@ -104,13 +105,13 @@ class Search:
                 len(self._made) >= LIKELY_ATTEMPTS and (found or self.similar())
             ):
                 break
+        similar = [page.name for page in self.similar()]
+        is_mirrored = not similar and self.is_mirrored()
         matches = sorted(
-            map(self._match, self.detections),
+            map(self._match, () if is_mirrored else self.detections),
             key=lambda match: (-min(match.confidence, SURE), -match.inliers),
         )
-        similar, reason = [page.name for page in self.similar()], None
-        if not matches:
-            reason = reasons.MIRRORED if not similar and self.is_mirrored() else self.reason()
+        reason = reasons.MIRRORED if is_mirrored else None if matches else self.reason()
         return Result(matches, reason, 1000 * (time.perf_counter() - self._start), similar)
 
     def attempt(self, attempt: Attempt) -> bool:
@@ -246,13 +247,23 @@ class Search:
         candidates = propose(self.stores, BlobSet(flipped, self.frame.size), attempt.options)
         return bool(candidates) and candidates[0].seeds.support >= MIRRORED_SUPPORT
 
+    def _best_recall(self) -> float:
+        """Return the most that is found of any accepted page. Words count as found in full."""
+        fits = (each.hypothesis.main for each in self.detections)
+        recalls = (f.evidence.measurements.recall if f.layer.is_keypoints else 1.0 for f in fits)
+        return max(recalls, default=0.0)
+
     def is_mirrored(self) -> bool:
-        """Whether the first few attempts find a page in the frame's mirror image."""
+        """Whether the first few attempts find a page in the frame's mirror image, and more of it.
+
+        Illustrators flip a figure to use it again, so even a mirrored photo may fit a page in part.
+        """
+        if (recall := self._best_recall()) >= WHOLE_PICTURE:
+            return False
         first = schedule(self.frame)[:MIRRORED_ATTEMPTS]
         attempts = (each for each in first if each.options is not QUICK)
-        return any(
-            self._in_mirror.attempt(each) for each in filter(self._may_show_mirrored, attempts)
-        )
+        is_found = any(map(self._in_mirror.attempt, filter(self._may_show_mirrored, attempts)))
+        return is_found and self._in_mirror._best_recall() > recall
 
     @cached_property
     def _in_mirror(self) -> Search:

@@ -64,6 +64,18 @@ def test_a_mirrored_picture_is_named_as_one(album, pictures):
     assert "mirrored" in album.search(Shot(pictures[1], **WHOLE).image()[:, ::-1]).reason
 
 
+def test_a_mirrored_photo_is_not_taken_for_a_page_that_flips_its_picture(pictures):
+    part = pictures[2].grey.copy()
+    part[-len(part) // 3 :] = 255
+    sheets = [Sheet(part, A4), Sheet(pictures[2].grey[:, ::-1].copy(), A4)]
+    pack = stroke_pack(sheets)
+    result = pack.search(Shot(sheets[0], **WHOLE).image()[:, ::-1])
+    assert result.matches == []
+    assert "mirrored" in result.reason
+    for page, sheet in enumerate(sheets, 1):
+        assert_found(pack, Shot(sheet, **WHOLE), page, PICTURE_MM)
+
+
 def test_six_cards_are_all_found(album, pictures):
     cards = [np.pad(each.grey[::3, ::3], 30, constant_values=90) for each in pictures[:6]]
     table = np.vstack([np.hstack(cards[:3]), np.hstack(cards[3:])])
