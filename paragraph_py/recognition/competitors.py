@@ -8,6 +8,7 @@ candidates, and a look-up of the page's own words. `verification.disambiguation`
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from paragraph_py.retrieval.candidates import Candidate, propose
 from paragraph_py.retrieval.votes import RetrievalOptions
 from paragraph_py.verification.hypothesis import Hypothesis
 from paragraph_py.verification.scoring import SURE, ScoredFit, score_best_shape
+from paragraph_py.verification.views import count_pairs
 
 # A page's own points have no camera noise, so a light look-up finds their copies.
 OWN_WORDS = RetrievalOptions(among=6, perturbations=1, max_cost=1.0, centres=100, hits=60)
@@ -114,7 +116,11 @@ def find_competitors(
         others += _in_same_place(propose(stores, view, THOROUGH), hypothesis)
     # In a repeated pattern a page fits in several ways. Its best fit comes last, and so it stays.
     others.sort(key=lambda each: each.odds.shared)
-    return found | {each.layer.page: each.fit.warp for each in others if each.shared > 0.5}
+    for other, scored in {each.layer.page: each for each in others if each.shared > 0.5}.items():
+        # A page's own fit may stop at a fold that the hypothesis has crossed.
+        warps = [scored.fit.warp, *([found[other]] if other in found else [])]
+        found[other] = max(warps, key=partial(count_pairs, scored.layer, scored.fit.view))
+    return found
 
 
 def is_reprint(frame: Frame, hypothesis: Hypothesis, pages: Sequence[tuple[Page, Warp]]) -> bool:

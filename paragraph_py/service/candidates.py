@@ -19,8 +19,8 @@ from paragraph_py.recognition.schedule import FEW_BLOBS, FRAGMENT, STANDARD, THO
 from paragraph_py.retrieval.candidates import Candidate, propose
 from paragraph_py.retrieval.votes import RetrievalOptions
 from paragraph_py.service.messages import Points
-from paragraph_py.verification.disambiguation import count_pairs
 from paragraph_py.verification.scoring import PROMISING, ScoredFit
+from paragraph_py.verification.views import count_pairs
 
 QUICK = replace(STANDARD, centres=500)  # a view of a whole page has more hits than it needs
 CONCLUSIVE_SUPPORT = 25  # more than chance gives a page, so it ends the search

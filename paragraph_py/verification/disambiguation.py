@@ -9,18 +9,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from paragraph_py.alignment.fit import MIN_PAIRS, Fit
-from paragraph_py.alignment.pairing import Pairing
+from paragraph_py.alignment.shape import fit_shape
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import Blobs, Ink
 from paragraph_py.features.frame import Frame, ScaledImage
-from paragraph_py.geometry import Points, area_scales, project
+from paragraph_py.geometry import Points, project
 from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.verification.evidence import AGREEMENT, far_from_pairs
 from paragraph_py.verification.hypothesis import Hypothesis
 from paragraph_py.verification.scoring import ScoredFit
 from paragraph_py.verification.verifier import verify_at
-from paragraph_py.verification.views import align, blur_in_frame, rectify_page
+from paragraph_py.verification.views import align, blur_in_frame, count_pairs, rectify_page
 from paragraph_py.verification.word_changes import count_replaced
 
 SAME_SCALE = 0.15  # in the logarithm of two layers' blurs, as the frame sees them
@@ -50,15 +50,6 @@ class Detection:
     def fit(self) -> Fit:
         """The fit that places the page best."""
         return self.hypothesis.best.fit
-
-
-def count_pairs(layer: PageLayer, view: BlobSet, warp: Warp) -> int:
-    """Count a layer's points that have a blob just where a warp puts them in the frame."""
-    warp = warp.then(np.linalg.inv(view.to_frame))
-    points, matrix = layer.points, warp.page_to_frame
-    areas = points.areas * area_scales(matrix, points.xy)
-    pairing = Pairing.of(points, layer.page.size, view)
-    return len(pairing.pair(warp.to_frame(points.xy), areas, matrix)[0])
 
 
 def _on_page(fit: Fit, xy: Points) -> Points:
@@ -190,6 +181,9 @@ def _compare_by_layer(
         min(ranked[:FINALISTS][-1], FINAL_SHARES[stage.is_keypoints] * ranked[0]), MIN_PAIRS
     )
     aligned = {p: align(layers[p], view, warps[p]) for p in layers if counts[p] >= needed}
+    if warps[stage.page].bend:
+        # Where the pages differ, the first one's shape rests on chance pairs.
+        aligned = {page: fit_shape(fit) for page, fit in aligned.items()}
     fits = {p: ScoredFit.of(layers[p], fit) for p, fit in aligned.items() if len(fit) >= MIN_PAIRS}
     return _Comparison(image, fits) if any(each.shared > 0.5 for each in fits.values()) else None
 

@@ -75,3 +75,12 @@ def align(layer: PageLayer, view: BlobSet, warp: Warp) -> Fit:
     """Fit a layer to a view, starting from where a warp puts its page in the frame."""
     pairing = Pairing.of(layer.points, layer.page.size, view)
     return fit_planar(pairing, warp.then(np.linalg.inv(view.to_frame)))
+
+
+def count_pairs(layer: PageLayer, view: BlobSet, warp: Warp) -> int:
+    """Count a layer's points that have a blob just where a warp puts them in the frame."""
+    warp = warp.then(np.linalg.inv(view.to_frame))
+    points, matrix = layer.points, warp.page_to_frame
+    areas = points.areas * area_scales(matrix, points.xy)
+    pairing = Pairing.of(points, layer.page.size, view)
+    return len(pairing.pair(warp.to_frame(points.xy), areas, matrix)[0])

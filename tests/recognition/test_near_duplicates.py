@@ -85,8 +85,14 @@ def test_a_form_is_told_from_29_others(forms, page, view):
     assert_found(forms.pack, Shot(forms.sheet(page), **view), page)
 
 
-def test_a_folded_form_is_told_from_29_others(forms):
-    assert_found(forms.pack, Shot(forms.sheet(23), down=folds(15, 3), **WHOLE), 23, BENT_MM)
+@pytest.mark.parametrize(
+    ("page", "view"),
+    [(23, {}), (10, {"turn": 5.113, "seed": 39}), (3, {"turn": 9.404, "seed": 32})],
+    ids=["plain", "its own fit stops at a fold", "another form's shape misplaces its answers"],
+)
+def test_a_folded_form_is_told_from_29_others(forms, page, view):
+    shot = Shot(forms.sheet(page), down=folds(15, 3), **WHOLE, **view)
+    assert_found(forms.pack, shot, page, BENT_MM)
 
 
 @pytest.mark.parametrize("seed", [40, 41, 42])
