@@ -17,6 +17,7 @@ from PIL import Image
 
 from paragraph_py import Pack, index
 from paragraph_py.cli.main import main
+from paragraph_py.sources.recordings import read_frames
 from support import layouts
 from support.camera import Shot
 from support.handwriting import SHAPES, Writing
@@ -113,7 +114,11 @@ def test_the_find_example_names_the_page():
 
 
 def test_the_tracker_example_follows_the_page():
-    assert run_python("docs/python.md", 1)[-1].endswith(" 1 True")
+    _, pages, tracked = zip(*map(str.split, run_python("docs/python.md", 1)))
+    assert pages == ("1",) * len(list(read_frames("writing.mp4")))
+    # Fresh ink may have the page verified again in some frames.
+    assert tracked[0] == "False"
+    assert tracked.count("True") > len(tracked) / 2
 
 
 def test_the_library_example_merges_and_removes():
