@@ -14,14 +14,21 @@ from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import Blobs, Ink
 from paragraph_py.features.frame import Frame, ScaledImage
-from paragraph_py.geometry import Points, project
+from paragraph_py.geometry import (
+    Mask,
+    Points,
+    area_scales,
+    fit_homography,
+    project,
+    squared_lengths,
+    within,
+)
 from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.verification.evidence import AGREEMENT, far_from_pairs
 from paragraph_py.verification.hypothesis import Hypothesis
 from paragraph_py.verification.scoring import ScoredFit
 from paragraph_py.verification.verifier import verify_at
 from paragraph_py.verification.views import align, blur_in_frame, count_pairs, rectify_page
-from paragraph_py.verification.word_changes import count_replaced
 
 SAME_SCALE = 0.15  # in the logarithm of two layers' blurs, as the frame sees them
 # Of a large group the best few are compared, and so are all with about as many words, or keypoints.
@@ -29,7 +36,7 @@ FINALISTS, FINAL_SHARES = 6, (0.97, 0.5)
 # Standard deviations by which one page must lead another, in a sign test on what only one of them
 # explains: for words, and for keypoints.
 MIN_LEADS = (1.4, 2.5)
-OWN_SHARE = 0.45  # of the rate at which its other points are found; chance finds a few
+OWN_SHARE = 0.35  # of the rate at which its other points are paired; chance pairs a few
 TIE_MARGIN = 0.15  # of agreement, within which pages that have no layer in common are tied
 MIN_OWN = 6  # points in view that a page has and its competitor lacks, before they must be seen
 
@@ -54,6 +61,25 @@ class Detection:
 
 def _on_page(fit: Fit, xy: Points) -> Points:
     return project(np.linalg.inv(fit.page_to_view), xy)
+
+
+def _own_points(ours: Fit, theirs: Fit) -> Mask:
+    """Mark the points of one fit's layer that another's lacks. Both must be fitted to one view.
+
+    The blobs that both have paired lay one page on the other, whatever the paper's shape.
+    """
+    _, in_ours, in_theirs = np.intersect1d(ours.view_rows, theirs.view_rows, return_indices=True)
+    if len(in_ours) < MIN_PAIRS:
+        return np.ones(len(ours.points), np.bool_)
+    source, target, points = theirs.on_page[in_theirs], ours.on_page[in_ours], theirs.points
+    matrix = fit_homography(source, target, len(source))
+    misses = squared_lengths(project(matrix, source) - target) / ours.points.sigma**2
+    matrix = fit_homography(source, target, len(source), 1 / (1 + misses) ** 2)
+    areas = points.areas * area_scales(matrix, points.xy)
+    laid = Blobs(project(matrix, points.xy), areas, ours.points.sigma)
+    overlay = BlobSet(laid.subset(within(laid.xy, ours.pairing.size)), (0, 0))
+    rows, distances = overlay.nearest_blob(ours.points.xy)
+    return (distances > 1) | ~overlay.has_area(rows, ours.points.areas)
 
 
 class _Comparison:
@@ -116,25 +142,22 @@ class _Comparison:
     def lacks_own_print(self, page: Page, other: Page) -> bool:
         """Whether the view has what two pages share, but other print where they differ.
 
-        It is then a third copy of their template, which the pack does not hold.
+        It is then a third copy of their template, which the pack does not hold, or the paper's
+        shape has been mistaken just where it would tell them apart.
         """
-        ours, theirs = self.fits[page], self.fits[other].fit
+        ours = self.fits[page]
         if page.layers[-1].is_picture:  # its own blobs may be of a picture, and not show
             return False
-        inside = theirs.view.contains(theirs.predicted)
-        drawn = Blobs(theirs.predicted, theirs.expected_areas, theirs.view.blobs.sigma)
-        their_points = BlobSet(drawn.subset(inside & (theirs.predicted > 0).all(axis=1)), (0, 0))
-        rows, distances = their_points.nearest_blob(ours.fit.predicted)
-        own = (distances > 1) | ~their_points.has_area(rows, ours.fit.expected_areas)
-        found, missing = ours.evidence.found, ours.evidence.missing
+        fit, found, missing = ours.fit, ours.evidence.found, ours.evidence.missing
+        own = _own_points(fit, self.fits[other].fit)
         # Points under a finger are missing too, but then nothing else is in their place.
-        replaced = count_replaced(ours.fit, own & missing, ours.evidence.extra)
+        replaced = int(min((own & missing).sum(), (ours.evidence.extra & fit.view.stable).sum()))
         replaced += min(self._bare[page], 2 * replaced)  # a line that is shorter than its own
-        usual = found[~own].sum() / ((found | missing)[~own].sum() + 1)
-        return bool(
-            replaced >= MIN_OWN
-            and (own & found).sum() < OWN_SHARE * usual * (own & (found | missing)).sum()
-        )
+        exposed = (own & found).sum() + min(replaced, (own & missing).sum())
+        # Only pairs count, since other words on the same lines often seem to be splits or mergers.
+        paired = own[fit.page_rows].sum()
+        usual = (len(fit) - paired) / ((~own & (found | missing)).sum() + 1)
+        return bool(replaced >= MIN_OWN and paired < OWN_SHARE * usual * exposed)
 
 
 def corresponding_layers(
@@ -212,11 +235,9 @@ def _eliminate(
         for page in fits:
             compared.setdefault(page, layers[page])
             leads[page] += comparison.lead(page, finalists[0])
-            if any(
-                comparison.beats(other, page)
-                or (not number and comparison.lacks_own_print(page, other))
-                for other in finalists
-                if other != page
+            others = [other for other in finalists if other != page]
+            if any(comparison.beats(other, page) for other in others) or (
+                not number and any(comparison.lacks_own_print(page, other) for other in others)
             ):
                 remaining.discard(page)
     ranking = sorted(remaining & compared.keys(), key=lambda page: (-leads[page], page.index))

@@ -110,10 +110,3 @@ def word_changes(fit: Fit, tally: Tally, among_pictures: bool, variants: bool) -
         return Changes(surest, surest, enclosed)
     regions = compare_regions(xy[found], xy[exposed], on_page[extra], cell, RATES)
     return Changes(regions, surest, enclosed)
-
-
-def count_replaced(fit: Fit, missing: Mask, extra: Mask) -> int:
-    """Count the missing points that have a stable extra blob on their line in their place."""
-    xy = fit.view.blobs.xy[extra & fit.view.stable]
-    lined = _on_lines(fit, missing, project(np.linalg.inv(fit.page_to_view), xy))
-    return min(int(missing.sum()), len(lined))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from paragraph_py.features.frame import Frame
@@ -85,14 +86,16 @@ def test_a_form_is_told_from_29_others(forms, page, view):
     assert_found(forms.pack, Shot(forms.sheet(page), **view), page)
 
 
-@pytest.mark.parametrize(
-    ("page", "view"),
-    [(23, {}), (10, {"turn": 5.113, "seed": 39}), (3, {"turn": 9.404, "seed": 32})],
-    ids=["plain", "its own fit stops at a fold", "another form's shape misplaces its answers"],
-)
-def test_a_folded_form_is_told_from_29_others(forms, page, view):
-    shot = Shot(forms.sheet(page), down=folds(15, 3), **WHOLE, **view)
-    assert_found(forms.pack, shot, page, BENT_MM)
+@pytest.mark.parametrize("page", [3, 5, 6, 10, 14, 23])
+def test_a_folded_form_is_told_from_29_others(forms, page):
+    assert_found(forms.pack, Shot(forms.sheet(page), down=folds(15, 3), **WHOLE), page, BENT_MM)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_form_folded_in_four_is_not_taken_for_one_with_other_answers(forms, tmp_path, seed):
+    sheet, rng = stranger(tmp_path, layouts.form(100 + seed)), np.random.default_rng(seed)
+    down, across = (folds(degrees, 2) for degrees in rng.uniform(6, 13, 2))
+    assert forms.pack.find(Shot(sheet, down=down, across=across, **WHOLE).image()) == []
 
 
 @pytest.mark.parametrize("seed", [40, 41, 42])
