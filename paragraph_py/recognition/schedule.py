@@ -89,7 +89,8 @@ class Attempt:
         return rectify_letters(view, self.tilt_gain) if self.ink is Ink.LETTERS else view
 
 
-# Shadows, fingers and the paper's edge all spoil the words beside them, unless divided out.
+# Shadows, fingers and the paper's edge all spoil the words beside them, unless divided out. But
+# what a finger leaves of a word then looks like other print, so the frame is first tried as it is.
 SHADOWLESS = Attempt(ScaleLevel(0, 6), threshold=0.65, preprocessing="shadowless")
 SHADOWLESS_NEAR = replace(SHADOWLESS, scale=ScaleLevel(1, 2))
 
@@ -158,7 +159,7 @@ def _attempts(side: int, halvings: int, kind: FrameKind) -> tuple[Attempt, ...]:
     slanted = [keypoints(2, 2, CentralCrop(0.72, SLANTED, way)) for way in (0, 90, 45, 135)]
     head = {
         "clear prose": [quick, SHADOWLESS, SHADOWLESS_NEAR, keypoints(2), *tables, large],
-        "prose": [SHADOWLESS, Attempt(usual), small, distant, keypoints(2), large, *tables],
+        "prose": [Attempt(usual), SHADOWLESS, small, distant, keypoints(2), large, *tables],
         "picture": [keypoints(2), SHADOWLESS, keypoints(1), small, distant, large, *tables],
     }[kind]
     # An attempt that the head already has is dropped from these at the end.
