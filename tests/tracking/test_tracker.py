@@ -135,7 +135,10 @@ def test_a_curl_is_followed(tracker, sheets):
         seen = ((pixels > 40) & (pixels < np.subtract(each.frame, 40))).all(axis=1)
         errors = np.hypot(*(matches[0].to_page(pixels[seen]) - places[seen]).T) / MM
         assert np.median(errors) < 0.15
-        assert np.percentile(errors, 95) < 0.5
+        # In the gutter the words run together, so there the shape is only extrapolated.
+        in_gutter = places[seen, 0] < 0.2 * sheets[3].size[0]
+        assert errors[~in_gutter].max() < 0.5
+        assert errors[in_gutter].max() < 2  # about the height of a letter
 
 
 def test_the_phone_turns_and_time_runs_backwards(tracker, sheets):

@@ -21,6 +21,7 @@ from browser.saved_sites import (
     save_offline,
     stored_hashes,
 )
+from paragraph_py.geometry import lattice, project
 from support.sheets import stroke_pack
 
 READ_POINTS = (
@@ -57,7 +58,11 @@ def test_a_scan_downloads_points_on_demand_and_matches_as_python_does(page, publ
         [match] = find_in_photo(page, photos[2])["matches"]
         [expected] = pack.find(np.asarray(Image.open(io.BytesIO(photos[2]))))
         assert (match["page"], match["inliers"]) == (3, expected.inliers)
-        np.testing.assert_allclose(match["homography"], expected.homography, 1e-4, 1e-6)
+        places = lattice(0, 1, 3) * (595, 842)
+        there, here = (
+            project(np.array(each), places) for each in (match["homography"], expected.homography)
+        )
+        np.testing.assert_allclose(there, here, rtol=0, atol=0.1)  # pixels
 
         # After a match the other points are prefetched, and no frame needs the host again.
         *_, (_, sha256) = pieces["recognition.points"]
