@@ -28,7 +28,7 @@ from paragraph_py.verification.evidence import AGREEMENT, far_from_pairs
 from paragraph_py.verification.hypothesis import Hypothesis
 from paragraph_py.verification.scoring import ScoredFit
 from paragraph_py.verification.verifier import verify_at
-from paragraph_py.verification.views import align, blur_in_frame, count_pairs, rectify_page
+from paragraph_py.verification.views import align, count_pairs, rectify_page
 
 SAME_SCALE = 0.15  # in the logarithm of two layers' blurs, as the frame sees them
 # Of a large group the best few are compared, and so are all with about as many words, or keypoints.
@@ -160,6 +160,16 @@ class _Comparison:
         return bool(replaced >= MIN_OWN and paired < OWN_SHARE * usual * exposed)
 
 
+def _log_scale(warp: Warp, place: Points) -> float:
+    """Return the logarithm of a page's scale at a (1, 2) place in the frame.
+
+    The bend counts too, since two fits of the same paper may share it out differently between
+    their bends and their homographies.
+    """
+    corners = warp.to_page(place + np.eye(3, 2))
+    return -0.5 * math.log(abs(np.linalg.det(corners[:2] - corners[2])) + 1e-12)
+
+
 def corresponding_layers(
     known: ScoredFit, stage: PageLayer, warps: Mapping[Page, Warp]
 ) -> dict[Page, PageLayer]:
@@ -171,20 +181,16 @@ def corresponding_layers(
         warps: where each page would lie in the frame.
     """
     middle = known.fit.view.in_frame(known.fit.in_view.mean(axis=0)[None])
-
-    def blur(layer: PageLayer, warp: Warp) -> float:
-        flat = Warp(warp.page_to_frame)
-        return math.log(blur_in_frame(layer, flat, flat.to_page(middle)))
-
-    wanted = blur(stage, known.fit.warp)
+    scales = {page: _log_scale(warp, middle) for page, warp in warps.items()}
+    wanted = math.log(stage.points.sigma) + _log_scale(known.fit.warp, middle)
     return {
         page: layer
-        for page, warp in warps.items()
+        for page in warps
         for layer in page.layers
         if layer.points.ink is stage.points.ink
         and (
             stage.points.ink in (Ink.KEYPOINTS, Ink.LETTERS)
-            or abs(blur(layer, warp) - wanted) < SAME_SCALE
+            or abs(math.log(layer.points.sigma) + scales[page] - wanted) < SAME_SCALE
         )
     }
 
