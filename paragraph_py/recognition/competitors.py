@@ -117,9 +117,10 @@ def find_competitors(
     # In a repeated pattern a page fits in several ways. Its best fit comes last, and so it stays.
     others.sort(key=lambda each: each.odds.shared)
     for other, scored in {each.layer.page: each for each in others if each.shared > 0.5}.items():
-        # A page's own fit may stop at a fold that the hypothesis has crossed.
-        warps = [scored.fit.warp, *([found[other]] if other in found else [])]
-        found[other] = max(warps, key=partial(count_pairs, scored.layer, scored.fit.view))
+        warp = scored.fit.warp
+        if other in found:  # its own fit may stop at a fold that the hypothesis has crossed
+            warp = max(warp, found[other], key=partial(count_pairs, scored.layer, scored.fit.view))
+        found[other] = warp
     return found
 
 

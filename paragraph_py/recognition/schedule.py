@@ -90,7 +90,7 @@ class Attempt:
 
 
 # Shadows, fingers and the paper's edge all spoil the words beside them, unless divided out. But
-# what a finger leaves of a word then looks like other print, so the frame is first tried as it is.
+# what a finger leaves of a word then looks like other print, so prose is first tried as it is.
 SHADOWLESS = Attempt(ScaleLevel(0, 6), threshold=0.65, preprocessing="shadowless")
 SHADOWLESS_NEAR = replace(SHADOWLESS, scale=ScaleLevel(1, 2))
 

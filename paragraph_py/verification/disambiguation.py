@@ -151,9 +151,10 @@ class _Comparison:
         fit, found, missing = ours.fit, ours.evidence.found, ours.evidence.missing
         own = _own_points(fit, self.fits[other].fit)
         # Points under a finger are missing too, but then nothing else is in their place.
-        replaced = int(min((own & missing).sum(), (ours.evidence.extra & fit.view.stable).sum()))
+        own_missing = (own & missing).sum()
+        replaced = min(own_missing, (ours.evidence.extra & fit.view.stable).sum())
         replaced += min(self._bare[page], 2 * replaced)  # a line that is shorter than its own
-        exposed = (own & found).sum() + min(replaced, (own & missing).sum())
+        exposed = (own & found).sum() + min(replaced, own_missing)
         # Only pairs count, since other words on the same lines often seem to be splits or mergers.
         paired = own[fit.page_rows].sum()
         usual = (len(fit) - paired) / ((~own & (found | missing)).sum() + 1)
@@ -180,18 +181,17 @@ def corresponding_layers(
         stage: the layer by which the pages are to be compared.
         warps: where each page would lie in the frame.
     """
+    ink = stage.points.ink
+    layers = [layer for page in warps for layer in page.layers if layer.points.ink is ink]
+    if ink in (Ink.KEYPOINTS, Ink.LETTERS):
+        return {layer.page: layer for layer in layers}
     middle = known.fit.view.in_frame(known.fit.in_view.mean(axis=0)[None])
     scales = {page: _log_scale(warp, middle) for page, warp in warps.items()}
     wanted = math.log(stage.points.sigma) + _log_scale(known.fit.warp, middle)
     return {
-        page: layer
-        for page in warps
-        for layer in page.layers
-        if layer.points.ink is stage.points.ink
-        and (
-            stage.points.ink in (Ink.KEYPOINTS, Ink.LETTERS)
-            or abs(math.log(layer.points.sigma) + scales[page] - wanted) < SAME_SCALE
-        )
+        layer.page: layer
+        for layer in layers
+        if abs(math.log(layer.points.sigma) + scales[layer.page] - wanted) < SAME_SCALE
     }
 
 
