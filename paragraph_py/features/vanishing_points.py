@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from paragraph_py.features.lanes import Grey
+from paragraph_py.features.lanes import Grey, binomial_blur
 from paragraph_py.features.pyramid import Pyramid
 from paragraph_py.features.resample import resample
 from paragraph_py.features.rules import remove_rules
@@ -21,20 +21,19 @@ ROW_STEP = 3  # one row of blocks in so many is enough to find those, and most f
 TOLERANCES = (0.3, 0.15, 0.06, 0.03, 0.015)  # radians by which an edge may miss, round by round
 MAX_DEPTH_CHANGE = 0.8  # the change in depth across half of the frame, over the depth at its middle
 HORIZONTAL_PIXELS, VERTICAL_PIXELS = 96, 36  # the least lengths of rules
-MAX_PIXELS = 1_300_000  # of a frame that is rectified; a larger one is halved first
+MAX_PIXELS = 1280 * 720  # of a frame are sampled, so that those lengths suit any larger frame
 
 
-def straight_edges(pyramid: Pyramid, level: int, step: int = 1) -> tuple[Floats, Floats]:
+def straight_edges(grey: Grey, step: int = 1) -> tuple[Floats, Floats]:
     """Find the blocks whose edges are parallel, in one of every `step` rows of blocks.
 
     Return (N, 2) middles and (N,) normal angles.
     """
-    sums = pyramid.sums(level)[: pyramid.height >> level, : pyramid.width >> level]
-    rows, columns = (max(side - 2, 0) // BLOCK for side in sums.shape)
+    rows, columns = (max(side - 2, 0) // BLOCK for side in grey.shape)
     if not rows * columns:
         return np.empty((0, 2)), np.empty(0)
     lines = np.arange(BLOCK + 2)[:, None] + BLOCK * np.arange(0, rows, step)
-    pixels = sums[lines, : columns * BLOCK + 2].astype(np.float32)
+    pixels = grey[lines, : columns * BLOCK + 2].astype(np.float32)
     # Scharr's kernel, whose directions are true to a fraction of a degree
     dx, dy = pixels[..., 2:] - pixels[..., :-2], pixels[2:] - pixels[:-2]
     dx, dy = 0.3 * (dx[2:] + dx[:-2]) + dx[1:-1], 0.3 * (dy[..., 2:] + dy[..., :-2]) + dy[..., 1:-1]
@@ -42,10 +41,10 @@ def straight_edges(pyramid: Pyramid, level: int, step: int = 1) -> tuple[Floats,
         np.einsum("ijk,ijk->jk", *pair).reshape(-1, BLOCK) @ np.ones(BLOCK, np.float32)
         for pair in ((dx, dx), (dx, dy), (dy, dy))
     )
-    strong = xx + yy > (4 * 3.2 * MIN_SLOPE * BLOCK) ** 2  # the gains of `sums` and of the kernel
+    strong = xx + yy > (3.2 * MIN_SLOPE * BLOCK) ** 2  # with the kernel's gain
     blocks = (strong & (np.hypot(xx - yy, 2 * xy) > MIN_COHERENCE * (xx + yy))).nonzero()[0]
     middles = np.stack(np.divmod(blocks, columns)[::-1], axis=1) * (BLOCK, step * BLOCK)
-    return (middles + (BLOCK / 2 + 1)) * (1 << level), np.arctan2(2 * xy, xx - yy)[blocks] / 2
+    return middles + (BLOCK / 2 + 1), np.arctan2(2 * xy, xx - yy)[blocks] / 2
 
 
 def vanishing_point(xy: Floats, normals: Floats, guess: float, fewest: float) -> Floats | None:
@@ -93,15 +92,25 @@ def _rectify(pyramid: Pyramid, plane_to_frame: Matrix, step: float) -> tuple[Gre
     return resample(pyramid, to_frame, width, height), to_frame
 
 
+def _smoothed(pyramid: Pyramid, level: int) -> Pyramid:
+    """Blur a level slightly, since coarser sampling would break its thin rules into dashes."""
+    blurred = binomial_blur(pyramid.sums(level), 10, 2) >> 8
+    return Pyramid(blurred[: pyramid.height >> level, : pyramid.width >> level].astype(np.uint8))
+
+
 def rectify_by_rules(pyramid: Pyramid) -> tuple[Pyramid, Matrix] | None:
     """Resample a frame so that its rules are horizontal and vertical, and erase them.
 
     Return the image and the map from it to the frame, or None if the frame has no rules.
     """
-    level = (pyramid.width * pyramid.height // MAX_PIXELS).bit_length() + 1 >> 1
+    reduction = max(math.sqrt(pyramid.width * pyramid.height / MAX_PIXELS), 1)
+    level = int(math.log2(reduction))
+    step = reduction / 2**level  # pixels of that level
+    if reduction > 1:
+        pyramid = _smoothed(pyramid, level)
     radius, middle = max(pyramid.width, pyramid.height) / 2, (pyramid.width / 2, pyramid.height / 2)
-    xy, normals = straight_edges(pyramid, level, ROW_STEP)
-    fewest = RULED_SHARE * pyramid.width * pyramid.height / (BLOCK << level) ** 2 / ROW_STEP
+    xy, normals = straight_edges(pyramid.grey(0)[: pyramid.height, : pyramid.width], ROW_STEP)
+    fewest = RULED_SHARE * pyramid.width * pyramid.height / BLOCK**2 / ROW_STEP
     if len(xy) < fewest:
         return None
     rows = vanishing_point((xy - middle) / radius, normals, _commonest_angle(normals), fewest)
@@ -109,14 +118,15 @@ def rectify_by_rules(pyramid: Pyramid) -> tuple[Pyramid, Matrix] | None:
         return None
     x, y, depth = (rows / math.hypot(*rows[:2])).tolist()
     plane = _shift(middle) @ np.array([[x, -y, 0], [y, x, 0], [depth / radius, 0, 1]])
-    image, to_frame = _rectify(pyramid, plane, 1 << level)
+    image, to_frame = _rectify(pyramid, plane, step)
 
     # Without the horizontal rules, the vertical ones stand clear, and show where they meet.
-    xy, normals = straight_edges(Pyramid(remove_rules(image, HORIZONTAL_PIXELS, 0)), 0)
-    inside = within(project(to_frame, xy), (pyramid.width, pyramid.height), BLOCK << level)
+    xy, normals = straight_edges(remove_rules(image, HORIZONTAL_PIXELS, 0))
+    inside = within(project(to_frame, xy), (pyramid.width, pyramid.height), BLOCK * step)
     xy = project(np.linalg.inv(plane) @ to_frame, xy[inside]) / radius
     if (columns := vanishing_point(xy, normals[inside], 0.0, MIN_BLOCKS)) is not None:
         x, _, depth = (columns / columns[1]).tolist()
         plane = plane @ np.array([[1, x, 0], [0, 1, 0], [0, depth / radius, 1]])
-        image, to_frame = _rectify(pyramid, plane, 1 << level)
-    return Pyramid(remove_rules(image, HORIZONTAL_PIXELS, VERTICAL_PIXELS)), to_frame
+        image, to_frame = _rectify(pyramid, plane, step)
+    unruled = remove_rules(image, HORIZONTAL_PIXELS, VERTICAL_PIXELS)
+    return Pyramid(unruled), np.diag([2**level, 2**level, 1]) @ to_frame

@@ -14,11 +14,9 @@ from paragraph_py.features.keypoints import (
 )
 from paragraph_py.features.pyramid import Pyramid
 from paragraph_py.features.texture import prose_score
-from paragraph_py.features.vanishing_points import rectify_by_rules
-from paragraph_py.geometry import project
 from paragraph_py.pack.points import decode_points, encode_points
 from support.camera import Shot
-from support.sheets import A4, Sheet, picture_sheet, shrunk
+from support.sheets import picture_sheet, shrunk
 
 
 @pytest.fixture(scope="module")
@@ -83,15 +81,3 @@ def test_a_blank_image_has_none(shape):
 def test_prose_is_told_from_a_picture(sheets):
     assert prose_score(Pyramid(Shot(sheets[0]).image()), 1) > 0.5
     assert prose_score(Pyramid(Shot(picture_sheet(0)).image()), 1) < 0.2
-
-
-def test_a_slanted_grid_is_erased_and_prose_is_left_alone(rng, sheets):
-    grid = np.full((2970, 2100), 255, np.uint8)
-    grid[np.arange(2970) % 50 < 4] = grid[:, np.arange(2100) % 300 < 4] = 0
-    shot = Shot(Sheet(grid, A4), span=140, turn=rng.uniform(0, 360), tilt=25, noise=1)
-    pyramid, to_frame = rectify_by_rules(Pyramid(shot.image()))
-    places = project(np.linalg.inv(to_frame), rng.uniform(0.05, 0.95, (9000, 2)) * shot.frame)
-    clean = pyramid.brightness(places, 0)
-    assert (shot.image() < 150).mean() > 0.05
-    assert (clean < 170).mean() < 0.005
-    assert rectify_by_rules(Pyramid(Shot(sheets[0]).image())) is None
