@@ -7,12 +7,13 @@ from accuracy.workspace import Workspace
 
 FRAMES = 8
 INDEXED = ("art", "art-tilt", "catalogue", "tables", "filled")
+ABSENT = ("siblings", "absent-tables")
 
 
 @pytest.fixture(scope="module")
 def table(tmp_path_factory):
     work = Workspace(tmp_path_factory.mktemp("accuracy"), seed=5, count=FRAMES, manuals=False)
-    return measure(work, [*INDEXED, "siblings"])
+    return measure(work, [*INDEXED, *ABSENT])
 
 
 @pytest.mark.parametrize("suite", INDEXED)
@@ -22,5 +23,6 @@ def test_pictures_tables_and_forms_are_found(table, suite):
     assert table[suite]["error mm"] < 0.5
 
 
-def test_no_sibling_is_named(table):
-    assert table["siblings"]["none"] == FRAMES
+@pytest.mark.parametrize("suite", ABSENT)
+def test_no_sibling_is_named(table, suite):
+    assert table[suite]["none"] == FRAMES

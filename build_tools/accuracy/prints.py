@@ -158,6 +158,11 @@ def write_prints(art: Path, out: Path, seed: int) -> None:
         24,
         lambda c, n: table_page(c, rng("style", n // 3), rng("rows", n)),
     )
+    write(  # the first eight are in the styles of the indexed ones
+        out / "absent/tables/other-tables.pdf",
+        12,
+        lambda c, n: table_page(c, rng("style", n), rng("other rows", n)),
+    )
     write(out / "forms/forms.pdf", 20, lambda c, n: form_page(c, rng("form", n), None))
     write(out / "forms/letters.pdf", 6, lambda c, n: letter_page(c, rng("letter", n), rng("to", n)))
     filled, siblings = out / "absent/filled", out / "absent/siblings"

@@ -40,6 +40,9 @@ EXCUSES = ("scanned", "foreshortened")
 # This weight is set, not fitted. A stranger that shares only a heading or two comes once in some
 # hundreds of frames, which is too seldom to learn from.
 MISMATCH = -80.0
+# These are set too, by question. A table that the pack lacks fits each indexed one at every row,
+# and the best of those many fits decides, whereas the likelihood weighs each fit alone.
+REPEATED = {"shared": -7.5, "intact": -2.5}
 NOT_PROSE = ("art", "art-part", "art-far", "art-tilt", "catalogue", "siblings")
 REAL = 12.0  # what a real photograph of a page counts for, beside a simulated one
 
@@ -106,6 +109,9 @@ def write(found: Sequence[Example]) -> None:
         weights[kind] = {"shared": fitted(own, "shared"), "intact": fitted(own + more, "intact")}
         if kind in ("words", "letters"):  # of a picture's points, most are always unpaired
             weights[kind]["intact"]["mismatch"] = MISMATCH
+        if kind == "words":
+            for question, weight in REPEATED.items():
+                weights[kind][question]["repeated"] = weight
     weights = json.loads(WEIGHTS_FILE.read_bytes()) | weights  # a kind with no examples is kept
     WEIGHTS_FILE.write_text(json.dumps(weights, indent=2) + "\n")
     print(f"{WEIGHTS_FILE.name}: fitted to {len(found):,} examples")

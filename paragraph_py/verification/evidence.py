@@ -38,7 +38,6 @@ AGREEMENT = 0.45  # recall or precision, which nearly every view of the right pa
 # By which they may fall short of the recall near the pairs, or twice that on bent paper. A view
 # that shows some passages perfectly, and none of the rest, is of a page that shares those passages.
 SHORTFALL = 0.18
-MOSTLY_DISTINCT = 0.6  # of the pairs, on a page of prose
 FEW_POINTS = 4  # the weight of the whole layer's recall, in `with_recall_of`
 REGION = 12.0  # sigmas of a layer of keypoints: a thirtieth of its page
 
@@ -135,7 +134,7 @@ def gather_evidence(
     # A curl is too smooth to pair print by chance, but beyond its pairs it too is only a guess.
     uncertainty = max(values["bent"], unplaced * _curl_depth(fit))
     # Any two tables can be bent to fit each other in places, so there a bend excuses nothing.
-    variety = min(math.exp(values["distinct"] - values["pairs"]) / MOSTLY_DISTINCT, 1) ** 2
+    variety = (1 - values["repeated"]) ** 2
     agreement = found_count / (found_count + min(missing_count, extra_count) + 1)
     near_pairs = 0 if among_pictures else regions.local_recall  # pictures add and hide blobs
     expected = max(AGREEMENT, near_pairs - SHORTFALL * (1 + uncertainty))

@@ -16,6 +16,8 @@ from paragraph_py.geometry import foreshortening, squared_distances, squared_len
 SIMILARITY_CAP = 2.4  # a correlation of 0.93
 MAX_BREADTH = 60.0  # sigmas: 25 mm of book print
 STRAIGHT = 0.45  # sigmas, root mean square
+MOSTLY_DISTINCT = 0.6  # of the pairs, on a page of prose
+ALIKE_IN_LINE = 3  # words of one size, that a line of prose has by chance; letters have far more
 SAMPLED_PAIRS = 60  # at most, in `count_places`, which only has to tell few from many
 
 
@@ -24,6 +26,7 @@ class Measurements(NamedTuple):
 
     pairs: float  # the logarithm of the number of pairs
     distinct: float  # the same, without those of a repeated pattern, such as a column of dates
+    repeated: float  # from 0 for prose to 1 for a pattern, which fits other patterns in many ways
     recall: float  # the share of the page's points in view that are found
     precision: float  # the share of the blobs on the page that are its points
     local_recall: float  # the recall near the pairs, which a finger elsewhere does not lower
@@ -64,33 +67,38 @@ def _is_reflowed(fit: Fit) -> bool:
     return bool(across < len(fit) * STRAIGHT**2 and down > 4 * across)
 
 
-def _similarity(fit: Fit) -> float:
-    """Measure how alike the pairs are: by their codes, or by the correlation of their areas.
-
-    Words are long and short, so their areas correlate. Dots and figures pair with any others.
-    """
+def _compare_codes(fit: Fit, pairing: KeypointPairing) -> tuple[float, float]:
+    """Return how many pairs of keypoints are distinct, and how alike their codes are."""
     ours, theirs = fit.points, fit.view.blobs
-    if isinstance(ours, Keypoints) and isinstance(theirs, Keypoints):
-        distances = hamming(ours.codes[fit.page_rows], theirs.codes[fit.view_rows])
-        return math.log(BITS / 2 / (distances.sum() / len(fit) + 1))
+    assert isinstance(ours, Keypoints) and isinstance(theirs, Keypoints)
+    # In a repeated pattern, a keypoint is as like many others as the one that it paired with.
+    best_match = np.zeros(len(fit.view), np.intp)
+    best_match[pairing.code_matches[1]] = pairing.code_matches[0]
+    distinct = int((best_match[fit.view_rows] == fit.page_rows).sum()) + 1
+    distances = hamming(ours.codes[fit.page_rows], theirs.codes[fit.view_rows])
+    return distinct, math.log(BITS / 2 / (distances.sum() / len(fit) + 1))
+
+
+def _compare_areas(fit: Fit) -> tuple[float, float]:
+    """Return how many pairs of blobs are distinct, and how well their areas correlate.
+
+    Words are long and short, so their areas correlate. Dots and figures pair with any others. Any
+    two tables have columns that are alike, so in both results the blobs of one size in one column
+    count only once. A line of like characters fits such a column too, if it is turned.
+    """
+    areas, sigma = fit.points.areas[fit.page_rows], fit.points.sigma
+    sizes = (4 * np.log(areas / sigma**2)).astype(np.intp)
+    patterns = (fit.on_page.T / (2 * sigma)).astype(np.intp) * 64 + sizes
+    in_column, in_line = (np.bincount(each)[each] for each in patterns - patterns.min())
+    weights = 1 / np.maximum(in_column, 0 if fit.points.ink.is_small else in_line / ALIKE_IN_LINE)
+    distinct = float(weights.sum())
     # Both are taken on the page, since perspective would make any two sets shrink together.
-    expected = np.log(ours.areas[fit.page_rows])
-    scales = np.maximum(fit.expected_areas[fit.page_rows], 1e-9) / ours.areas[fit.page_rows]
-    seen = np.log(theirs.areas[fit.view_rows] / scales)
-    expected, seen = expected - expected.sum() / len(fit), seen - seen.sum() / len(fit)
-    correlation = expected @ seen / (math.sqrt((expected @ expected) * (seen @ seen)) + 1e-9)
-    return -math.log(1.02 - max(correlation, 0))
-
-
-def _count_distinct(fit: Fit) -> int:
-    if isinstance(fit.pairing, KeypointPairing):
-        # In a repeated pattern, a keypoint is as like many others as the one that it paired with.
-        best_match = np.zeros(len(fit.view), np.intp)
-        best_match[fit.pairing.code_matches[1]] = fit.pairing.code_matches[0]
-        return int((best_match[fit.view_rows] == fit.page_rows).sum()) + 1
-    columns = (fit.on_page[:, 0] / (2 * fit.points.sigma)).astype(np.intp)
-    sizes = (4 * np.log(fit.points.areas[fit.page_rows] / fit.points.sigma**2)).astype(np.intp)
-    return len(set((columns * 64 + sizes).tolist()))
+    scales = np.maximum(fit.expected_areas[fit.page_rows], 1e-9) / areas
+    logs = np.log([areas, fit.view.blobs.areas[fit.view_rows] / scales])
+    logs -= (logs @ weights / distinct)[:, None]
+    (expected, both), (_, seen) = ((logs * weights) @ logs.T).tolist()
+    correlation = both / (math.sqrt(expected * seen) + 1e-9)
+    return distinct, -math.log(1.02 - max(correlation, 0))
 
 
 def count_places(fit: Fit) -> float:
@@ -107,10 +115,15 @@ def measure_pairs(fit: Fit) -> dict[str, float]:
         return {}
     errors = squared_lengths(fit.predicted[fit.page_rows] - fit.in_view)
     middle = fit.on_page.sum(axis=0) / len(fit)
+    if isinstance(fit.pairing, KeypointPairing):
+        distinct, similarity = _compare_codes(fit, fit.pairing)
+    else:
+        distinct, similarity = _compare_areas(fit)
     return {
         "pairs": math.log(len(fit)),
-        "distinct": math.log(_count_distinct(fit)),
-        "similarity": (similarity := _similarity(fit)),
+        "distinct": math.log(distinct),
+        "repeated": max(1 - distinct / len(fit) / MOSTLY_DISTINCT, 0),
+        "similarity": similarity,
         "capped_similarity": min(similarity, SIMILARITY_CAP),
         "error": math.sqrt((errors / fit.pairing.noise(fit.view_rows) ** 2).sum() / len(fit)),
         "breadth": math.log(min(fit.spread(8).min() / fit.points.sigma + 1, MAX_BREADTH)),

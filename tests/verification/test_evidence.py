@@ -144,3 +144,12 @@ def test_perspective_does_not_make_dots_of_one_size_seem_alike(rng):
     fit = fitted(dots, photographed(rng, dots, steep), steep)
     assert len(fit) > 100
     assert gather_evidence(fit).measurements.similarity < 0.6
+
+
+@pytest.mark.parametrize("axes", [[0, 1], [1, 0]], ids=["columns", "lines"])
+def test_print_that_only_repeats_itself_is_no_evidence_for_a_page(rng, axes):
+    """Any two tables have a column of dates and a column of figures."""
+    xy = np.array([(place, row) for place in (61, 181, 401) for row in range(50, 450, 12)], float)
+    areas = np.repeat([220.0, 60.0, 130.0], len(xy) // 3)
+    pattern = replace(lines_of_words(rng), xy=xy[:, axes], areas=areas)
+    assert answers(rng, "words", pattern, pattern)[0] < 0.5
