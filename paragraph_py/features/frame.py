@@ -101,7 +101,7 @@ class Frame:
     @property
     def grey(self) -> Grey:
         """The frame's own pixels."""
-        return self.pyramid.grey(0)[: self.height, : self.width]
+        return self.pyramid.image
 
     @cached_property
     def mirrored(self) -> Frame:

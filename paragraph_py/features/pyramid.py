@@ -87,6 +87,11 @@ class Pyramid:
         # The last blurs are kept, for another threshold.
         self._blurred: tuple[ScaleLevel, Grey16, Floats] | None = None
 
+    @property
+    def image(self) -> Grey:
+        """The full image, without padding."""
+        return self.grey(0)[: self.height, : self.width]
+
     def grey(self, level: int) -> Grey:
         """Return the image halved `level` times. Its right and bottom edges are padded."""
         if level not in self._greys:

@@ -21,7 +21,7 @@ ROW_STEP = 3  # one row of blocks in so many is enough to find those, and most f
 TOLERANCES = (0.3, 0.15, 0.06, 0.03, 0.015)  # radians by which an edge may miss, round by round
 MAX_DEPTH_CHANGE = 0.8  # the change in depth across half of the frame, over the depth at its middle
 HORIZONTAL_PIXELS, VERTICAL_PIXELS = 96, 36  # the least lengths of rules
-MAX_PIXELS = 1280 * 720  # of a frame are sampled, so that those lengths suit any larger frame
+MAX_PIXELS = 1280 * 720  # a larger frame is reduced to this many, for which those lengths are given
 
 
 def straight_edges(grey: Grey, step: int = 1) -> tuple[Floats, Floats]:
@@ -109,7 +109,7 @@ def rectify_by_rules(pyramid: Pyramid) -> tuple[Pyramid, Matrix] | None:
     if reduction > 1:
         pyramid = _smoothed(pyramid, level)
     radius, middle = max(pyramid.width, pyramid.height) / 2, (pyramid.width / 2, pyramid.height / 2)
-    xy, normals = straight_edges(pyramid.grey(0)[: pyramid.height, : pyramid.width], ROW_STEP)
+    xy, normals = straight_edges(pyramid.image, ROW_STEP)
     fewest = RULED_SHARE * pyramid.width * pyramid.height / BLOCK**2 / ROW_STEP
     if len(xy) < fewest:
         return None
