@@ -153,3 +153,17 @@ def test_print_that_only_repeats_itself_is_no_evidence_for_a_page(rng, axes):
     areas = np.repeat([220.0, 60.0, 130.0], len(xy) // 3)
     pattern = replace(lines_of_words(rng), xy=xy[:, axes], areas=areas)
     assert answers(rng, "words", pattern, pattern)[0] < 0.5
+
+
+def test_a_table_needs_more_evidence_than_prose_does(rng):
+    prose, matrix = lines_of_words(rng), pose(rng)
+    xy = np.array([(x, y) for x in range(201, 450, 60) for y in range(50, 650, 12)], float)
+    dates = replace(prose, xy=xy, areas=np.full(len(xy), 220.0))
+    table = joined(prose.subset(prose.xy[:, 0] < 100), dates)
+    for page, is_discounted in ((prose, False), (table, True)):
+        fit = fitted(page, photographed(rng, page, matrix), matrix)
+        measured = gather_evidence(fit).measurements
+        discounts = np.subtract(
+            odds("words", measured._replace(repeated=0)), odds("words", measured)
+        )
+        assert (discounts > 0.5).tolist() == [is_discounted] * 2
