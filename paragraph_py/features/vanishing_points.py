@@ -20,7 +20,8 @@ RULED_SHARE = 0.04  # of all the blocks must agree on where the horizontal rules
 ROW_STEP = 3  # one row of blocks in so many is enough to find those, and most frames have none
 TOLERANCES = (0.3, 0.15, 0.06, 0.03, 0.015)  # radians by which an edge may miss, round by round
 MAX_DEPTH_CHANGE = 0.8  # the change in depth across half of the frame, over the depth at its middle
-HORIZONTAL_PIXELS, VERTICAL_PIXELS = 96, 36  # the least lengths of rules
+# The least lengths of rules. Small print runs together down a column, and must not pass for one.
+HORIZONTAL_PIXELS, VERTICAL_PIXELS = 140, 54
 MAX_PIXELS = 1280 * 720  # a larger frame is reduced to this many, for which those lengths are given
 
 
