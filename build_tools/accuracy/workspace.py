@@ -15,6 +15,7 @@ from accuracy.drawings import write_books
 from accuracy.frames import SUITES, write_suite
 from accuracy.manuals import download_manuals
 from accuracy.prints import write_prints
+from accuracy.quotations import write_quotations
 from accuracy.score import Query, read_queries
 from paragraph_py import Pack, index
 from paragraph_py.options import Detail
@@ -75,6 +76,7 @@ class Workspace:
             if self.manuals:
                 download_manuals(self.root / "manuals")
                 shutil.copytree(self.root / "manuals", unfinished, dirs_exist_ok=True)
+                write_quotations(unfinished, self.seed)
             if not self.art:
                 write_books(self.folder / "books", self.seed, BOOKS)
             write_prints(self.art or self.folder / "books", unfinished, self.seed)
