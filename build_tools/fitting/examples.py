@@ -32,7 +32,8 @@ from paragraph_py.verification.scoring import ScoredFit
 
 # "aligned" is any fit that puts the true page in its place, and "true" the last word on that page.
 # "chance" and "sibling" are fits of other pages, which lack the paired print or have it.
-Label = Literal["aligned", "true", "chance", "sibling", "replaced"]
+# "quoted" is a sibling too, in a frame of a page that is not indexed.
+Label = Literal["aligned", "true", "chance", "sibling", "quoted", "replaced"]
 
 MISPLACED = 3 * MM  # a fit whose pairs are further out has slipped, say by a table's row
 TWIN_SHARE = 0.75  # of the print in view: another page with more is neither right nor plainly wrong
@@ -161,6 +162,7 @@ def examples(pack: Pack, query: Query) -> Iterator[Example]:
             kind = kind_of(layer, evidence)
             yield Example(kind, label, evidence.measurements, described, not len(query.points))
 
+    indexed = {each.name for each in pack.store.documents}
     for scored in scored_fits:
         name, fit = scored.layer.page.name, scored.fit
         if (name.document, name.page) == (query.document, query.page):
@@ -172,6 +174,8 @@ def examples(pack: Pack, query: Query) -> Iterator[Example]:
             yield from labelled(scored, "chance")
         elif _shared(query, scored) < TWIN_SHARE:
             yield from labelled(scored, "sibling")
+            if query.document not in indexed:
+                yield from labelled(scored, "quoted")
     for hypothesis in (*(each.hypothesis for each in search.detections), *search.rejections):
         name = hypothesis.page.name
         is_true = (name.document, name.page) == (query.document, query.page)

@@ -18,7 +18,7 @@ from fitting.examples import Example, examples
 from paragraph_py import Pack
 from paragraph_py.geometry import Floats
 from paragraph_py.options import DETAILS
-from paragraph_py.verification.model import WEIGHTS_FILE
+from paragraph_py.verification.model import WEIGHTS_FILE, Odds, log_odds
 
 # The measurements that each question may use, and the sign that its weight must have. The signs
 # keep the model sensible on views unlike any that it was fitted to.
@@ -33,6 +33,8 @@ SIGNS = {
     )
     | dict.fromkeys(("enclosed_replaced", "enclosed_worst_region"), -1)
     | dict.fromkeys(("local_replaced", "extent", "error", "foreshortened", "scanned"), 1),
+    "unquoted": {"constant": 0, "bent": 1, "illustrated": 1}
+    | dict.fromkeys(("quoted", "local_recall", "enclosed_replaced", "flat_worst_region"), -1),
 }
 RIDGE = 0.08  # for each square of a weight, with measurements in standard deviations
 # These are rare here, so a few hard frames would let them excuse any change. They get more ridge.
@@ -44,7 +46,11 @@ MISMATCH = -80.0
 # and the best of those many fits decides, whereas the likelihood weighs each fit alone.
 REPEATED = {"shared": -7.5, "intact": -2.5}
 NOT_PROSE = ("art", "art-part", "art-far", "art-tilt", "catalogue", "siblings")
+TEXT = ("words", "letters")
 REAL = 12.0  # what a real photograph of a page counts for, beside a simulated one
+
+
+Questions = dict[str, dict[str, float]]  # the weights of each
 
 
 class Answer(NamedTuple):
@@ -62,6 +68,7 @@ ANSWERS = {
         "replaced": Answer(False, 0.05, 0.1),
         "sibling": Answer(False, 0.02, 0.5),  # its pictures may differ, and not its words
     },
+    "unquoted": {"true": Answer(True, 1.0, 0.001), "quoted": Answer(False, 0.5, 0.1)},
 }
 
 
@@ -99,20 +106,34 @@ def fitted(examples: Sequence[Example], question: str) -> dict[str, float]:
     return dict(zip(signs, weights.round(3).tolist(), strict=True))
 
 
+def fitted_quotation(found: Sequence[Example], weights: dict[str, Questions]) -> dict[str, float]:
+    """The weights of the last question, for the words and letters that pass the other two."""
+    passing = [
+        each
+        for each in found
+        if each.kind in TEXT
+        and all(log_odds(weights[each.kind][name], each.measurements) > 0 for name in Odds._fields)
+    ]
+    return fitted(passing, "unquoted")
+
+
 def write(found: Sequence[Example]) -> None:
     """Write the engine's file of weights."""
-    weights: dict[str, dict[str, dict[str, float]]] = {}
+    weights: dict[str, Questions] = {}
     for kind in sorted({each.kind for each in found}):
         own = [each for each in found if each.kind == kind]
         # There are too few siblings among letters to learn from, and words change in the same way.
         more = [each for each in found if (kind, each.kind) == ("letters", "words")]
         weights[kind] = {"shared": fitted(own, "shared"), "intact": fitted(own + more, "intact")}
-        if kind in ("words", "letters"):  # of a picture's points, most are always unpaired
+        if kind in TEXT:  # of a picture's points, most are always unpaired
             weights[kind]["intact"]["mismatch"] = MISMATCH
         if kind == "words":
             for question, weight in REPEATED.items():
                 weights[kind][question]["repeated"] = weight
     weights = json.loads(WEIGHTS_FILE.read_bytes()) | weights  # a kind with no examples is kept
+    unquoted = fitted_quotation(found, weights)
+    for kind in TEXT:
+        weights[kind]["unquoted"] = unquoted
     WEIGHTS_FILE.write_text(json.dumps(weights, indent=2) + "\n")
     print(f"{WEIGHTS_FILE.name}: fitted to {len(found):,} examples")
 

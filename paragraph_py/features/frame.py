@@ -37,6 +37,7 @@ from paragraph_py.geometry import (
     Mask,
     Matrix,
     Points,
+    project,
     squared_distances,
     within,
 )
@@ -58,6 +59,8 @@ USUAL_SIDE = 1280  # pixels: the longer side of the frame that the schedule's sc
 SHADOW_WIDTH = 13  # pixels of such a frame, halved: no stroke of print is as wide
 WORD_TO_LETTER_SIGMA = 2.2  # a word's sigma over a letter's
 MAX_RECTIFIED = 4_000_000  # pixels
+KEPT_VIEWS = 8  # rectified ones, for their pixels take memory
+SAME_PLANE = 0.005  # of their size, by which two views of one plane may be distorted
 MARGIN = 12  # sigmas around a rectified area
 KEYPOINT_PIXELS = 290  # of the image, for each keypoint that is kept
 KEYPOINT_COUNTS = (200, 600)  # the fewest and the most that are kept
@@ -68,7 +71,8 @@ GLARE_GREY = 238  # of 255
 MAX_GLARE_SHARE = 0.3  # of an image; with more white than this, it is a scan
 _GLARE_OFFSETS = np.arange(-4, 5, 2)  # pixels of the next level, within which glare spoils a code
 FAINT_THRESHOLD = 0.4  # times the usual threshold: where even this finds no ink, there is none
-BARE_PAPER = (0.97, 1.6)  # times as bright as the nearest print; a finger or glare is not
+PRINT_SAMPLES = 200  # places at which the brightness of print is read
+MAX_PAPER = 1.6  # times as bright as the nearest print; glare is brighter
 
 
 def _pyramid_of(image: NDArray[np.uint8]) -> Pyramid:
@@ -93,6 +97,7 @@ class Frame:
         # How often the frame must be halved to be of about the usual size.
         self.halvings = max(math.floor(math.log2(max(self.size) / USUAL_SIDE) + 0.25), 0)
         self._pyramids: dict[Preprocessing, tuple[Pyramid, Matrix]] = {}
+        self._rectified: dict[ScaledImage, BlobSet] = {}
 
     def contains(self, xy: Points, margin: float | Floats = 0.0) -> Mask:
         """Mark the (N, 2) points that lie in the frame, at least `margin` pixels from its edge."""
@@ -145,10 +150,10 @@ class Frame:
             ).view()
         return self.views[key]
 
-    def rectified(
-        self, plane_to_frame: Matrix, area: Points, sigma: float, ink: Ink
-    ) -> ScaledImage:
-        """Resample the frame so that a plane in it is seen square-on.
+    def rectified(self, plane_to_frame: Matrix, area: Points, sigma: float, ink: Ink) -> BlobSet:
+        """Detect the frame's features on a plane that is seen square-on.
+
+        Pages that share print put the paper in the same place, and so they share a view of it.
 
         Args:
             plane_to_frame: the homography from the plane to the frame.
@@ -163,13 +168,19 @@ class Frame:
         unit = max(sigma / pixels, math.sqrt((high - low).prod() / MAX_RECTIFIED))
         width, height = (np.ceil((high - low) / unit / 8) * 8).astype(int).tolist()
         to_frame = plane_to_frame @ np.array([[unit, 0, low[0]], [0, unit, low[1]], [0, 0, 1]])
+        for earlier, view in self._rectified.items():
+            is_alike = (earlier.ink, earlier.scale) == (ink, scale)
+            if is_alike and earlier.shows(to_frame, (area - low) / unit):
+                return view
         image = resample(self.pyramid, to_frame, width, height)
         if ink not in (Ink.KEYPOINTS, Ink.LIGHT):  # square-on, rules lie level again
             word_sigma = pixels * (WORD_TO_LETTER_SIGMA if ink.is_small else 1)
             image = remove_rules(
                 image, int(HORIZONTAL_LENGTH * word_sigma), int(VERTICAL_LENGTH * word_sigma)
             )
-        return ScaledImage(self.size, Pyramid(image), scale, ink, to_frame)
+        scaled = ScaledImage(self.size, Pyramid(image), scale, ink, to_frame)
+        self._rectified = dict([*self._rectified.items(), (scaled, scaled.view())][-KEPT_VIEWS:])
+        return self._rectified[scaled]
 
 
 @dataclass(frozen=True, eq=False)
@@ -200,6 +211,13 @@ class ScaledImage:
         """Detect the image's blobs or keypoints."""
         view = BlobSet(self._features(), self.frame_size, self.to_frame, self)
         return view if self.to_frame is IDENTITY else view.subset(view.contains(view.blobs.xy))
+
+    def shows(self, to_frame: Matrix, xy: Points) -> bool:
+        """Whether this holds another image's (N, 2) points, and differs from it only by a shift."""
+        here = project(np.linalg.inv(self.to_frame) @ to_frame, xy)
+        distortion, extent = (np.ptp(each, axis=0).max() for each in (here - xy, xy))
+        is_inside = within(here, (self.pyramid.width, self.pyramid.height)).all()
+        return bool(is_inside and distortion < SAME_PLANE * extent)
 
     def variants(self) -> list[BlobSet]:
         """Return the same view at a higher and a lower threshold."""
@@ -237,9 +255,10 @@ class ScaledImage:
         x, y = np.clip(xy / 2**self.scale.coarser.level, 0, last).astype(np.intp).T
         return self._faint_ink[y, x]
 
-    def is_bare(self, xy: Points, printed: Points) -> Mask:
-        """Mark the (N, 2) points that show blank paper, given (M, 2) others that show print."""
+    def is_bare(self, xy: Points, printed: Points, least: float) -> Mask:
+        """Mark the (N, 2) points on blank paper, `least` times as bright as the nearest print."""
+        printed = printed[:: len(printed) // PRINT_SAMPLES + 1]
         nearest = printed[squared_distances(xy, printed).argmin(axis=1)]
         here, there = (self.pyramid.brightness(at, self.scale.level + 2) for at in (xy, nearest))
         ratios = (255 - here) / (256 - there) if self.ink is Ink.LIGHT else here / (there + 1)
-        return ~self.is_inked(xy) & (ratios > BARE_PAPER[0]) & (ratios < BARE_PAPER[1])
+        return ~self.is_inked(xy) & (ratios > least) & (ratios < MAX_PAPER)

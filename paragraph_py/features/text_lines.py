@@ -9,6 +9,7 @@ from paragraph_py.features.neighbours import nearest
 from paragraph_py.geometry import Mask
 
 LINE_NEIGHBOURS = 4
+SURE_NEIGHBOURS = 3  # on its line, which a blob of a picture or of handwriting seldom has
 LINE_STRETCH = 6  # vertical distances are multiplied by this, to prefer neighbours on one line
 ROW_BLOBS = 4  # in a row, at least
 ROW_REACHES = (1.5, 4.0)  # sigmas from a row's middle: to its edge, and to the end of its gap

@@ -23,7 +23,7 @@ from paragraph_py.recognition.schedule import THOROUGH, first_keypoints
 from paragraph_py.retrieval.candidates import Candidate, propose
 from paragraph_py.retrieval.votes import RetrievalOptions
 from paragraph_py.verification.hypothesis import Hypothesis
-from paragraph_py.verification.scoring import SURE, ScoredFit, score_best_shape
+from paragraph_py.verification.scoring import SURE, ScoredFit, is_hopeless, score_best_shape
 from paragraph_py.verification.views import count_pairs
 
 # A page's own points have no camera noise, so a light look-up finds their copies.
@@ -74,6 +74,7 @@ def _in_same_place(candidates: Sequence[Candidate], hypothesis: Hypothesis) -> l
         if other.page != page
         and len(other.fit) > MIN_PAIR_SHARE * len(candidates[0].fit)
         and other.fit.overlaps(page.size, warp)
+        and not is_hopeless(other.layer, other.fit)
     ]
 
 

@@ -56,20 +56,23 @@ class Rejections:
         likely = (each for each in self if each.page == page and each.confidence > 0.5)
         return any(each.intact >= ACCEPTED or each.best.fit.nonrigid for each in likely)
 
-    def contradict(self, detection: Detection) -> bool:
-        """Whether earlier evidence rules a detection out.
+    def rules_out(self, page: Page, fit: Fit) -> bool:
+        """Whether a view as good as a fit's has rejected its page with all its competitors.
 
-        It does if a view as good has rejected the page with all its competitors, since comparing
-        them again and again would let one through by chance. It also does if another page
-        explains far more of the same print.
+        Comparing them again and again would be slow, and would let one through by chance.
         """
-        page, fit = detection.page, detection.fit
         return any(
             page in pages
             and len(fit) < RETRY_GAIN * len(other)
             and fit.overlaps(page.size, other.warp)
             for pages, other in self._groups
-        ) or any(_explains_more(other, fit) for other in self if other.page != page)
+        )
+
+    def contradict(self, detection: Detection) -> bool:
+        """Whether a detection is ruled out, or another page explains far more of the same print."""
+        page, fit = detection.page, detection.fit
+        others = (each for each in self if each.page != page)
+        return self.rules_out(page, fit) or any(_explains_more(each, fit) for each in others)
 
 
 def adds_to(fit: Fit, earlier: Iterable[Fit]) -> bool:

@@ -85,7 +85,7 @@ class Attempt:
             view = frame.view(self.scale, self.ink, self.threshold, self.preprocessing)
         else:
             to_plane, area = self.plane.in_frame(frame)
-            view = frame.rectified(np.linalg.inv(to_plane), area, self.scale.sigma, self.ink).view()
+            view = frame.rectified(np.linalg.inv(to_plane), area, self.scale.sigma, self.ink)
         return rectify_letters(view, self.tilt_gain) if self.ink is Ink.LETTERS else view
 
 

@@ -39,11 +39,10 @@ from paragraph_py.retrieval.candidates import Candidate, propose
 from paragraph_py.retrieval.votes import RetrievalOptions
 from paragraph_py.verification.disambiguation import Detection, disambiguate
 from paragraph_py.verification.hypothesis import ACCEPTED, Hypothesis
-from paragraph_py.verification.scoring import SURE, ScoredFit, score_best_shape
+from paragraph_py.verification.scoring import SURE, ScoredFit, is_hopeless, score_best_shape
 from paragraph_py.verification.verifier import cross_check, verify
 
 MAX_PAGES = 6  # in one frame
-MIN_PAIRS_TO_VERIFY = 8  # no page has been verified from fewer
 MIRRORED_ATTEMPTS = 2  # that are made on the mirror image of a photo
 WHOLE_PICTURE = 0.9  # the recall of a picture, below which its mirror image is tried too
 MIRRORED_SUPPORT = 12  # of a candidate in flipped blobs, before the pixels are flipped too
@@ -147,14 +146,19 @@ class Search:
         candidates = [c for c in propose(self.stores, view, options) if c.page not in taken]
         for candidate in candidates[: options.candidates]:
             layer, fit = candidate.layer, candidate.fit
-            tried = self._verified.get(layer, [])
-            if len(fit) >= MIN_PAIRS_TO_VERIFY and adds_to(fit, tried) and self._is_free(fit):
+            if self._is_worth_verifying(layer, fit):
                 accepted = self._verify(score_best_shape(layer, fit, candidate.pairs), candidates)
-                is_in_doubt = self.rejections.is_in_doubt(layer.page)
-                self._verified[layer] = [] if is_in_doubt else [*tried, fit]
+                tried = [*self._verified.get(layer, []), fit]
+                self._verified[layer] = [] if self.rejections.is_in_doubt(layer.page) else tried
                 if accepted:
                     return True
         return False
+
+    def _is_worth_verifying(self, layer: PageLayer, fit: Fit) -> bool:
+        """Whether a fit is more than chance, and shows something that earlier ones did not."""
+        if is_hopeless(layer, fit) or self.rejections.rules_out(layer.page, fit):
+            return False
+        return adds_to(fit, self._verified.get(layer, [])) and self._is_free(fit)
 
     def _verify(self, scored: ScoredFit, candidates: Sequence[Candidate]) -> bool:
         """Verify a fit's page, and accept it, or a competitor that does better, or neither."""
@@ -167,7 +171,7 @@ class Search:
             hypothesis = replace(hypothesis, outvoted=True)
             detection = detection and self._with_earlier_evidence(detection)
         self.rejections.add(hypothesis, replacing=earlier)
-        if detection is None:
+        if detection is None or (competitors and detection.hypothesis.is_refuted(1 - SURE)):
             self.rejections.add_group({hypothesis.page, *competitors}, hypothesis.best.fit)
             return False
         if not detection.hypothesis.is_accepted or self.rejections.contradict(detection):

@@ -29,8 +29,7 @@ class LayerView(NamedTuple):
         """Return this view of a frame, in which the page lies about where a warp puts it."""
         if self.scale is not None:
             return frame.view(self.scale, self.layer.points.ink, self.threshold)
-        image = rectify_page(frame, self.layer, warp)
-        return image.view() if image else None
+        return rectify_page(frame, self.layer, warp)
 
 
 def layer_views(frame: Frame, page: Page, warp: Warp) -> list[LayerView]:

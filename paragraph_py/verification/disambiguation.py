@@ -13,7 +13,7 @@ from paragraph_py.alignment.shape import fit_shape
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import Blobs, Ink
-from paragraph_py.features.frame import Frame, ScaledImage
+from paragraph_py.features.frame import Frame
 from paragraph_py.geometry import (
     Mask,
     Points,
@@ -38,6 +38,7 @@ FINALISTS, FINAL_SHARES = 6, (0.97, 0.5)
 MIN_LEADS = (1.4, 2.5)
 OWN_SHARE = 0.35  # of the rate at which its other points are paired; chance pairs a few
 TIE_MARGIN = 0.15  # of agreement, within which pages that have no layer in common are tied
+BARE_PAPER = 0.97  # times as bright as the nearest print, at least; a finger is darker
 MIN_OWN = 6  # points in view that a page has and its competitor lacks, before they must be seen
 
 
@@ -85,17 +86,20 @@ def _own_points(ours: Fit, theirs: Fit) -> Mask:
 class _Comparison:
     """Several pages, each fitted to the same rectified view."""
 
-    def __init__(self, image: ScaledImage, fits: dict[Page, ScoredFit]) -> None:
-        self.fits, self._image = fits, image
+    def __init__(self, fits: dict[Page, ScoredFit]) -> None:
+        self.fits = fits
         self._by_keypoints = any(each.layer.is_keypoints for each in fits.values())
         self._bare = {page: self._on_bare_paper(each) for page, each in fits.items()}
 
     def _on_bare_paper(self, scored: ScoredFit) -> int:
-        if self._by_keypoints:
-            return 0
         fit = scored.fit
-        printed = fit.in_view[:: len(fit) // 200 + 1]
-        return int(self._image.is_bare(fit.predicted[scored.evidence.missing], printed).sum())
+        if self._by_keypoints or not fit.view.pixels:
+            return 0
+        return int(
+            fit.view.pixels.is_bare(
+                fit.predicted[scored.evidence.missing], fit.in_view, BARE_PAPER
+            ).sum()
+        )
 
     def _seen(self, page: Page, other: Page) -> int:
         """Count the blobs in view that are one page's and not another's."""
@@ -200,10 +204,9 @@ def _compare_by_layer(
 ) -> _Comparison | None:
     """Fit the likeliest of several pages to one rectified view; None if it does not show them."""
     beside = [(layers[each], warps[each]) for each in layers if each != stage.page][:FINALISTS]
-    image = rectify_page(frame, stage, warps[stage.page], beside)
-    if image is None:
+    view = rectify_page(frame, stage, warps[stage.page], beside)
+    if view is None:
         return None
-    view = image.view()
     counts = {each: count_pairs(layers[each], view, warps[each]) for each in layers}
     ranked = sorted(counts.values(), reverse=True)
     needed = max(
@@ -214,7 +217,7 @@ def _compare_by_layer(
         # Where the pages differ, the first one's shape rests on chance pairs.
         aligned = {page: fit_shape(fit) for page, fit in aligned.items()}
     fits = {p: ScoredFit.of(layers[p], fit) for p, fit in aligned.items() if len(fit) >= MIN_PAIRS}
-    return _Comparison(image, fits) if any(each.shared > 0.5 for each in fits.values()) else None
+    return _Comparison(fits) if any(each.shared > 0.5 for each in fits.values()) else None
 
 
 def _eliminate(

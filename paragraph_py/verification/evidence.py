@@ -1,8 +1,8 @@
 """Measuring a fit: the evidence for its page, and the evidence that the view shows other print.
 
 Ink that is added to the page, such as handwriting, leaves extra blobs. Print that is hidden, by a
-finger or by blur, leaves missing points. Neither is evidence against the page. Only where both lie
-together has the page's print been replaced by other print.
+finger or by blur, leaves missing points. Neither alone is evidence against the page. Where both lie
+together, the page's print has been replaced by other print; `quotation` looks at those that do not.
 """
 
 from __future__ import annotations
@@ -25,6 +25,7 @@ from paragraph_py.geometry import (
 )
 from paragraph_py.verification.keypoint_changes import keypoint_changes
 from paragraph_py.verification.measurements import Measurements, measure_pairs
+from paragraph_py.verification.quotation import measure_quotation
 from paragraph_py.verification.regions import Tally, is_on_page
 from paragraph_py.verification.word_changes import word_changes
 
@@ -118,11 +119,12 @@ def gather_evidence(
     """
     values = dict.fromkeys(Measurements._fields, 0.0) | measure_pairs(fit)
     tally = _tally(fit, math.exp(values["foreshortened"]))
-    pixels = fit.view.pixels if variants and isinstance(fit.points, Keypoints) else None
+    pixels = fit.view.pixels if variants else None
     if isinstance(fit.points, Keypoints):
         regions, surest, enclosed = keypoint_changes(fit, fit.points, tally, pixels)
     else:
         regions, surest, enclosed = word_changes(fit, tally, among_pictures, variants)
+        values["quoted"] = measure_quotation(fit, tally, pixels)
     found, missing, explained, extra, _ = tally
     found_count, missing_count, extra_count = (
         int(np.count_nonzero(each)) for each in (found, missing, extra)
@@ -151,8 +153,10 @@ def gather_evidence(
         "enclosed_worst_region": enclosed.worst_region,
         "extent": math.log(found_count + missing_count + 1),
         "scanned": float(scanned),
+        "illustrated": float(among_pictures),
     }
-    return Evidence(found, missing, explained, extra, Measurements(**values), pixels is not None)
+    in_place = pixels is not None and isinstance(fit.points, Keypoints)
+    return Evidence(found, missing, explained, extra, Measurements(**values), in_place)
 
 
 def far_from_pairs(fit: Fit, xy: Points) -> Mask:

@@ -52,6 +52,8 @@ class Measurements(NamedTuple):
     # By how much both recall and precision fall short of what so clear a view should reach. Hiding
     # print lowers only the one, and adding ink only the other.
     mismatch: float
+    quoted: float  # see `measure_quotation`
+    illustrated: float  # 1 if the page has pictures, which both add blobs and hide them
 
 
 def _is_reflowed(fit: Fit) -> bool:

@@ -7,18 +7,19 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from paragraph_py.alignment.fit import Fit
-from paragraph_py.alignment.nonrigid import cross_folds, fit_nonrigid
+from paragraph_py.alignment.nonrigid import MIN_ANCHORS, cross_folds, fit_nonrigid
 from paragraph_py.alignment.pairing import Pairs
 from paragraph_py.alignment.shape import fit_shape
 from paragraph_py.features.text_lines import in_lines
 from paragraph_py.pack.page import PageLayer
 from paragraph_py.verification.evidence import Evidence, gather_evidence
-from paragraph_py.verification.measurements import count_places
+from paragraph_py.verification.measurements import Measurements, count_places, measure_pairs
 from paragraph_py.verification.model import Odds, kind_of, odds, probability
 
 SURE = 0.99  # the probability at which no more evidence is gathered
 PROMISING = 0.02  # the probability of shared print below which a fit is given up
-BEYOND_CHANCE = 30  # pairs of keypoints, which are always promising
+HOPELESS = -10.0  # log-odds of a flat fit, below which a bend or a better view seldom helps
+BEYOND_CHANCE = 30  # pairs, which are always worth a full measurement
 PAIRS_WEIGHT, INTACT_WEIGHT = 3.0, 0.5  # in `ScoredFit.clarity`
 STEEP = math.log(1.6)  # foreshortening at which a view misplaces blobs, unless it is rectified
 WELL_PAIRED = 0.45  # of the words in view; in a coarser view, the rest have run together
@@ -108,6 +109,14 @@ class ScoredFit:
     def is_sure(self) -> bool:
         """Whether more evidence could hardly change the result."""
         return self.shared * self.intact >= SURE
+
+
+def is_hopeless(layer: PageLayer, fit: Fit) -> bool:
+    """Whether a fit's pairs alone show it to be chance, as most are. This costs little to tell."""
+    if not MIN_ANCHORS <= len(fit) < BEYOND_CHANCE:
+        return len(fit) < MIN_ANCHORS
+    values = dict.fromkeys(Measurements._fields, 0.0) | measure_pairs(fit)
+    return odds(kind_of(layer), Measurements(**values)._replace(recall=0.5)).shared < HOPELESS
 
 
 def score_best_shape(layer: PageLayer, fit: Fit, seeds: Pairs | None = None) -> ScoredFit:

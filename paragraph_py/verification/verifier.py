@@ -29,10 +29,9 @@ MIN_CHECKED = (16, 8)  # words, and keypoints of pictures, in view: fewer could 
 
 def _score_rectified(frame: Frame, layer: PageLayer, warp: Warp) -> ScoredFit | None:
     """Rectify the page where a warp puts it, and fit and score a layer in that view."""
-    image = rectify_page(frame, layer, warp)
-    if image is None:
+    view = rectify_page(frame, layer, warp)
+    if view is None:
         return None
-    view = image.view()
     fit = align(layer, view, Warp(warp.page_to_frame))
     if warp.bend is None:
         return score_best_shape(layer, fit)

@@ -13,7 +13,7 @@ from paragraph_py.alignment.planar import fit_planar
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import Ink
-from paragraph_py.features.frame import Frame, ScaledImage
+from paragraph_py.features.frame import Frame
 from paragraph_py.features.pyramid import ScaleLevel
 from paragraph_py.geometry import Points, area_scales, lattice, project
 from paragraph_py.pack.page import PageLayer
@@ -57,8 +57,8 @@ def _page_area_in_frame(frame: Frame, layer: PageLayer, warp: Warp) -> Points:
 
 def rectify_page(
     frame: Frame, layer: PageLayer, warp: Warp, others: Sequence[tuple[PageLayer, Warp]] = ()
-) -> ScaledImage | None:
-    """Resample the visible part of a page square-on, at a layer's own scale.
+) -> BlobSet | None:
+    """View the visible part of a page square-on, at a layer's own scale.
 
     Print that lies off one page may be evidence for another, so the areas of `others` are included.
     Return None if too little is in view, or if the layer is too fine for the frame to show.

@@ -161,6 +161,23 @@ def test_a_letter_with_another_paragraph_is_only_similar(tmp_path):
         assert (result.matches, [name.page for name in result.similar]) == ([], [1])
 
 
+@pytest.mark.parametrize("view", [{}, {"tilt": 30}], ids=["square-on", "tilted"])
+def test_a_page_that_quotes_a_passage_is_not_the_page_that_it_came_from(tmp_path, view):
+    def page(top, other):
+        def draw(pen):
+            pen.prose(1, (60, top, 540, top + 300))
+            pen.prose(*other)
+
+        return draw
+
+    # Laid one on the other, each page has its other paragraph where the other is blank.
+    book = Publication.of(tmp_path, [page(250, (2, (60, 570, 540, 690)))])
+    assert_found(book.pack, Shot(book.sheet(1), **WHOLE, **view), 1)
+    quoting = stranger(tmp_path, page(270, (3, (60, 130, 540, 250))))
+    result = book.pack.search(Shot(quoting, **WHOLE, **view).image())
+    assert (result.matches, [name.page for name in result.similar]) == ([], [1])
+
+
 def test_a_page_with_the_same_words_competes_though_the_frame_did_not_propose_it(tmp_path):
     def quoting(seed, top):
         def draw(pen):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
@@ -29,6 +30,22 @@ def test_a_page_is_not_named_if_a_rejected_one_explains_far_more(rng, share, is_
     rejections.add(hypothesis("rejected", whole, intact=-5))
 
     assert rejections.contradict(Detection(hypothesis("new", part, intact=5))) is is_contradicted
+
+
+@pytest.mark.parametrize(("pairs", "is_ruled_out"), [(40, True), (45, True), (60, False)])
+def test_pages_rejected_together_are_compared_again_only_in_a_better_view(rng, pairs, is_ruled_out):
+    words, page_to_frame = lines_of_words(rng), pose(rng)
+    whole = fitted(words, photographed(rng, words, page_to_frame), page_to_frame)
+    earlier, new = (
+        replace(whole, page_rows=whole.page_rows[:count], view_rows=whole.view_rows[:count])
+        for count in (40, pairs)
+    )
+    first, second, other = (Mock(size=PAGE) for _ in range(3))
+    rejections = Rejections()
+    rejections.add_group({first, second}, earlier)
+
+    assert rejections.rules_out(second, new) is is_ruled_out
+    assert not rejections.rules_out(other, new)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 
 from paragraph_py.verification.evidence import gather_evidence
 from paragraph_py.verification.model import odds, probability
-from paragraph_py.verification.scoring import ScoredFit
+from paragraph_py.verification.scoring import ScoredFit, is_hopeless
 from paragraph_py.verification.split_words import Words, are_pieces
 from support.points import PAGE, fitted, joined, lines_of_words, photographed, picture_points, pose
 
@@ -66,6 +66,30 @@ def test_a_few_shared_lines_do_not_vouch_for_a_page_whose_other_print_lies_elsew
     page = joined(shared, page.subset(in_band(page, 0, 290)))
     printed = joined(shared, other.subset(in_band(other, 360, 700)))
     assert answers(rng, "words", page, printed)[1] < 0.9
+
+
+def test_print_missing_from_one_end_and_added_at_the_other_shows_a_quotation(rng):
+    page, other = lines_of_words(rng), lines_of_words(rng)
+    passage = page.subset(in_band(page, 240, 540))
+    lacking, added = page.subset(in_band(page, 550, 700)), other.subset(in_band(other, 80, 230))
+    whole, quoting = joined(passage, lacking), joined(passage, added)
+
+    assert answers(rng, "words", whole, quoting)[1] < 0.5
+    assert answers(rng, "words", whole, passage)[1] > 0.99
+    assert answers(rng, "words", passage, quoting)[1] > 0.99
+
+
+@pytest.mark.parametrize("is_true", [True, False])
+def test_a_small_fit_is_given_up_only_if_its_pairs_look_like_chance(rng, is_true):
+    page, matrix = lines_of_words(rng), pose(rng)
+    fit = fitted(page, photographed(rng, page, matrix), matrix)
+    rows = np.hypot(*(fit.on_page - fit.on_page.mean(axis=0)).T).argsort()[:10]
+    fit = replace(fit, page_rows=fit.page_rows[rows], view_rows=fit.view_rows[rows])
+    if not is_true:
+        fit = replace(fit, view_rows=rng.permutation(fit.view_rows))
+    layer = SimpleNamespace(is_keypoints=False, is_picture_blobs=False, points=page)
+
+    assert is_hopeless(layer, fit) is not is_true
 
 
 def test_a_clear_view_must_show_more_of_a_page_than_a_poor_one(rng):

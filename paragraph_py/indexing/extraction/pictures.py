@@ -11,7 +11,7 @@ from paragraph_py.features.keypoints import Keypoints, find_keypoints
 from paragraph_py.features.lanes import Grey
 from paragraph_py.features.pyramid import Pyramid
 from paragraph_py.features.resample import resample
-from paragraph_py.features.text_lines import has_line_spacing, in_lines, in_rows
+from paragraph_py.features.text_lines import SURE_NEIGHBOURS, has_line_spacing, in_lines, in_rows
 from paragraph_py.geometry import Indices, Mask, Points
 from paragraph_py.sources.pages import PageImage
 
@@ -23,7 +23,6 @@ MIN_RANGE = 12  # grey levels; a cell with less contrast is blank
 # Print is paper and ink, with little between them. In a cell of a picture, at least this share of
 # the pixels lies in the middle three fifths of the cell's range.
 MIN_MID_TONE_SHARE = 0.36
-SURE_NEIGHBOURS = 3  # on its line, that a blob within a picture must have to count as a word
 
 
 def resize_for_keypoints(pyramid: Pyramid) -> tuple[Pyramid, float]:

@@ -1,0 +1,70 @@
+"""Telling a page from another that quotes it, as a new edition or a translation does.
+
+The quoted passage fits well, and the rest of each page often falls where the other is blank, so
+that none of it seems replaced. Either half of that has an innocent cause: a note in the margin, or
+a card laid on the page. Together they seldom have one.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from paragraph_py.alignment.fit import Fit
+from paragraph_py.features.blob_set import Pixels
+from paragraph_py.features.blobs import SPECK_AREA, Blobs
+from paragraph_py.features.text_lines import SURE_NEIGHBOURS, in_lines
+from paragraph_py.geometry import Points, project, squared_distances
+from paragraph_py.verification.regions import Tally
+
+LEAST_SHARE = 0.03  # of the points found; any view has as many missing
+SAME_ROW = 4.0  # sigmas up or down the page
+PASSAGE = np.array([35.0, 7.0])  # sigmas along and across the lines, around a pair
+SHADED_PAPER = 0.9  # times as bright as the nearest pair: paper a few lines away may be darker
+
+
+def _bare_share(
+    fit: Fit, tally: Tally, pairs: Points, sigma: float, pixels: Pixels | None
+) -> float:
+    """Return the share of the page's ink that is missing from bare paper, in rows with no pair."""
+    rows = tally.missing.nonzero()[0]
+    heights, y = (
+        np.sort(pairs[:, 1]),
+        project(np.linalg.inv(fit.page_to_view), fit.predicted[rows])[:, 1],
+    )
+    rows = rows[
+        heights.searchsorted(y - SAME_ROW * sigma) == heights.searchsorted(y + SAME_ROW * sigma)
+    ]
+    if pixels:
+        xy = fit.predicted[rows]
+        rows = rows[pixels.is_bare(xy, fit.in_view, SHADED_PAPER) & ~pixels.is_glare(xy)]
+    bare = fit.points.areas[rows].sum()
+    return float(bare / (bare + fit.points.areas[tally.found].sum()))
+
+
+def _foreign_share(fit: Fit, tally: Tally, pairs: Points, sigma: float) -> float:
+    """Return the share of the view's words that stand in lines, away from any pair.
+
+    They count above and below the page too, where another page's print may well fall.
+    """
+    blobs, x = fit.view.blobs, tally.on_page[:, 0]
+    rows = (x > 0) & (x < fit.pairing.size[0]) & (blobs.areas > SPECK_AREA * blobs.sigma**2)
+    words = Blobs(tally.on_page[rows], blobs.areas[rows], sigma)
+    xy = words.xy[in_lines(words, SURE_NEIGHBOURS) & ~tally.explained[rows]]
+    distances = squared_distances(xy / (sigma * PASSAGE), pairs / (sigma * PASSAGE))
+    foreign = np.count_nonzero(distances.min(axis=1) > 1)
+    return float(foreign / (foreign + np.count_nonzero(tally.found)))
+
+
+def measure_quotation(fit: Fit, tally: Tally, pixels: Pixels | None) -> float:
+    """Rate from 0 to 1 how much differs on both sides, away from the passages that have paired.
+
+    It is the fourth root of the product of two shares, since the first few lines tell most.
+    Without pixels, every missing point is taken to be on bare paper.
+    """
+    found, missing = np.count_nonzero(tally.found), np.count_nonzero(tally.missing)
+    if not len(fit) or missing <= LEAST_SHARE * found:
+        return 0.0
+    sigma = fit.points.sigma * (2 if fit.points.ink.is_small else 1)  # about that of words
+    pairs = tally.on_page[fit.view_rows]
+    bare = _bare_share(fit, tally, pairs, sigma, pixels)
+    return bare and (bare * _foreign_share(fit, tally, pairs, sigma)) ** 0.25

@@ -1,0 +1,31 @@
+"""The views that a frame keeps."""
+
+import numpy as np
+import pytest
+
+from paragraph_py.features.blobs import Ink
+from paragraph_py.features.frame import Frame
+from paragraph_py.geometry import lattice
+
+PLANE = np.array([[1.5, 0.2, 60], [-0.2, 1.5, 90], [0, 0.0002, 1]])
+AREA = lattice(0, 200, 5)
+MOVED = np.array([[1, 0, 30], [0, 1, 20], [0, 0, 1]])  # another page with the same print
+SHEARED = np.array([[1, 0.03, 0], [0, 1, 0], [0, 0, 1]])
+
+
+@pytest.mark.parametrize(
+    ("plane", "area", "sigma", "ink", "is_shared"),
+    [
+        (PLANE @ MOVED, AREA - (30, 20), 1.2, Ink.DARK, True),
+        (PLANE @ MOVED, AREA, 1.2, Ink.DARK, False),
+        (PLANE @ SHEARED, AREA, 1.2, Ink.DARK, False),
+        (PLANE, AREA, 1.3, Ink.DARK, False),
+        (PLANE, AREA, 1.2, Ink.LIGHT, False),
+    ],
+    ids=["the same paper", "further paper", "another plane", "another scale", "another ink"],
+)
+def test_only_the_same_paper_shares_a_rectified_view(rng, plane, area, sigma, ink, is_shared):
+    frame = Frame(rng.integers(0, 256, (480, 640), np.uint8))
+    first = frame.rectified(PLANE, AREA, 1.2, Ink.DARK)
+
+    assert (frame.rectified(plane, area, sigma, ink) is first) is is_shared
