@@ -10,12 +10,32 @@ from paragraph_py.verification.scoring import SURE, ScoredFit
 
 ACCEPTED = 0.9  # the probability at which a page is named
 SIMILAR_RECALL = 0.25  # of a page's print in view; a running head alone makes no other version
+AS_MANY = 0.9  # of one fit's pairs, in another
 SAME_PLACE = 0.15  # of a page's longer side, between two fits of it
 
 
+def _are_as_good(first: ScoredFit, second: ScoredFit) -> bool:
+    """Whether two sure fits of one layer of blobs have one kind of shape, and as many pairs."""
+    ours, theirs = first.fit, second.fit
+    return (
+        first.layer == second.layer
+        and not first.layer.is_keypoints
+        and ours.nonrigid == theirs.nonrigid
+        and min(first.shared, second.shared) >= ACCEPTED
+        and min(len(ours), len(theirs)) > AS_MANY * max(len(ours), len(theirs))
+    )
+
+
 def _better(first: ScoredFit, second: ScoredFit) -> ScoredFit:
-    """Return the clearer of two fits or, if both show the page to be intact, the surer."""
-    if min(first.intact, second.intact) < ACCEPTED:
+    """Return the clearer of two fits or, if both show the page to be intact, the surer.
+
+    Of two that are as good, the one that shows a change counts. Otherwise a change would be
+    overlooked in the end, by one of many views.
+    """
+    doubtful = min(first, second, key=lambda each: each.intact)
+    if doubtful.intact < 0.5 and _are_as_good(first, second):
+        return doubtful
+    if doubtful.intact < ACCEPTED:
         return max(first, second, key=lambda each: each.clarity)
     return max(
         first,

@@ -79,6 +79,20 @@ def test_print_missing_from_one_end_and_added_at_the_other_shows_a_quotation(rng
     assert answers(rng, "words", passage, quoting)[1] > 0.99
 
 
+def test_lines_that_run_through_the_pages_edge_show_a_quotation(rng):
+    page, other, height = lines_of_words(rng), lines_of_words(rng), PAGE[1]
+    page, lines = page.subset(in_band(page, 500, 700)), other.subset(in_band(other, 100, 260))
+
+    def intact(top):
+        moved = replace(lines, xy=lines.xy + np.array([0, top - 100]))
+        matrix = np.array([[1.5, 0, 0], [0, 1.5, -600], [0, 0, 1]])
+        fit = fitted(page, photographed(rng, joined(page, moved), matrix), matrix)
+        return probability(odds("words", gather_evidence(fit, variants=True).measurements).intact)
+
+    assert intact(height - 80) < 0.5
+    assert intact(height + 10) > 0.99  # another sheet, under the page
+
+
 @pytest.mark.parametrize("is_true", [True, False])
 def test_a_small_fit_is_given_up_only_if_its_pairs_look_like_chance(rng, is_true):
     page, matrix = lines_of_words(rng), pose(rng)

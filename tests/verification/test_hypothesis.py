@@ -14,9 +14,11 @@ KEYPOINTS = SimpleNamespace(is_keypoints=True)
 @dataclass
 class Fit:
     warp: float = 0.0  # a shift along the page
+    pairs: int = 20
+    nonrigid: bool = False
 
     def __len__(self):
-        return 20
+        return self.pairs
 
     def displacement(self, warp):
         return abs(warp - self.warp)
@@ -40,8 +42,19 @@ class Scored:
         (Scored(clarity=5), Scored(clarity=9, shared=0.7)),
         (Scored(clarity=5, shared=0.95), Scored(clarity=9, is_fragment=True)),
         (Scored(clarity=9), Scored(clarity=5)),
+        (Scored(clarity=5, intact=0.1), Scored(clarity=9, fit=Fit(pairs=21))),
+        (Scored(clarity=9, fit=Fit(pairs=30)), Scored(clarity=5, intact=0.1)),
+        (Scored(clarity=9, fit=Fit(nonrigid=True)), Scored(clarity=5, intact=0.1)),
     ],
-    ids=["a clear view of a change", "the surer", "more than a phrase", "the clearer"],
+    ids=[
+        "a clear view of a change",
+        "the surer",
+        "more than a phrase",
+        "the clearer",
+        "a change in a view as good",
+        "a view with more pairs",
+        "a bend that explains the change",
+    ],
 )
 def test_the_better_fit_is_kept_whichever_comes_first(better, worse):
     for first, second in ((better, worse), (worse, better)):
