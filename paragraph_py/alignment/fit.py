@@ -77,6 +77,10 @@ class Fit:
         """(N,) the area that each point of the layer should have in the view."""
         return self.points.areas * area_scales(self.page_to_view, self.points.xy)
 
+    def back_to_page(self, xy: Points) -> Points:
+        """Map (N, 2) points of the view back to the page, by the homography alone."""
+        return project(np.linalg.inv(self.page_to_view), xy)
+
     def spread(self, parts: int) -> Floats:
         """Return the pairs' (2,) extent on the page, ignoring one in `parts` at each end."""
         outer = len(self) // parts

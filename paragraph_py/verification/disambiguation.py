@@ -60,10 +60,6 @@ class Detection:
         return self.hypothesis.best.fit
 
 
-def _on_page(fit: Fit, xy: Points) -> Points:
-    return project(np.linalg.inv(fit.page_to_view), xy)
-
-
 def _own_points(ours: Fit, theirs: Fit) -> Mask:
     """Mark the points of one fit's layer that another's lacks. Both must be fitted to one view.
 
@@ -95,11 +91,8 @@ class _Comparison:
         fit = scored.fit
         if self._by_keypoints or not fit.view.pixels:
             return 0
-        return int(
-            fit.view.pixels.is_bare(
-                fit.predicted[scored.evidence.missing], fit.in_view, BARE_PAPER
-            ).sum()
-        )
+        missing = fit.predicted[scored.evidence.missing]
+        return int(fit.view.pixels.is_bare(missing, fit.in_view, BARE_PAPER).sum())
 
     def _seen(self, page: Page, other: Page) -> int:
         """Count the blobs in view that are one page's and not another's."""
@@ -108,7 +101,7 @@ class _Comparison:
         only = ours.fit.view.stable[rows] & ~theirs.evidence.explained[rows]
         if self._by_keypoints:
             # Two pages keep different keypoints of the same print, so only whole regions count.
-            only &= far_from_pairs(theirs.fit, _on_page(theirs.fit, ours.fit.in_view))
+            only &= far_from_pairs(theirs.fit, theirs.fit.back_to_page(ours.fit.in_view))
         return int(only.sum())
 
     def votes(self, page: Page, other: Page) -> int:

@@ -20,7 +20,6 @@ from paragraph_py.geometry import (
     Mask,
     Points,
     area_scales,
-    project,
     squared_distances,
 )
 from paragraph_py.verification.keypoint_changes import keypoint_changes
@@ -100,7 +99,7 @@ def _tally(fit: Fit, foreshortened: float) -> Tally:
     found[fit.page_rows] = explained[fit.view_rows] = True
     missing, extra = _detectable(fit, foreshortened)
     missing &= pairing.uncut(fit.predicted, fit.expected_areas) & ~found
-    on_page = project(np.linalg.inv(fit.page_to_view), blobs.xy)
+    on_page = fit.back_to_page(blobs.xy)
     extra &= is_on_page(on_page, pairing.size) & ~explained & pairing.uncut(blobs.xy, blobs.areas)
     return Tally(found, missing, explained, extra, on_page)
 
@@ -117,7 +116,7 @@ def gather_evidence(
         variants: consult the view's pixels again. Words are sought at other thresholds, and
             keypoints that did not pair are described in place.
     """
-    values = dict.fromkeys(Measurements._fields, 0.0) | measure_pairs(fit)
+    values = measure_pairs(fit)
     tally = _tally(fit, math.exp(values["foreshortened"]))
     pixels = fit.view.pixels if variants else None
     if isinstance(fit.points, Keypoints):

@@ -112,16 +112,17 @@ def count_places(fit: Fit) -> float:
 
 
 def measure_pairs(fit: Fit) -> dict[str, float]:
-    """Return the measurements that need only the pairs."""
+    """Return the measurements that need only the pairs, and 0 for all the others."""
+    blank = dict.fromkeys(Measurements._fields, 0.0)
     if len(fit) < MIN_PAIRS:
-        return {}
+        return blank
     errors = squared_lengths(fit.predicted[fit.page_rows] - fit.in_view)
     middle = fit.on_page.sum(axis=0) / len(fit)
     if isinstance(fit.pairing, KeypointPairing):
         distinct, similarity = _compare_codes(fit, fit.pairing)
     else:
         distinct, similarity = _compare_areas(fit)
-    return {
+    return blank | {
         "pairs": math.log(len(fit)),
         "distinct": math.log(distinct),
         "repeated": max(1 - distinct / len(fit) / MOSTLY_DISTINCT, 0),

@@ -13,7 +13,7 @@ from paragraph_py.alignment.fit import Fit
 from paragraph_py.features.blob_set import Pixels
 from paragraph_py.features.blobs import SPECK_AREA, Blobs
 from paragraph_py.features.text_lines import SURE_NEIGHBOURS, in_lines
-from paragraph_py.geometry import Floats, Points, project, squared_distances
+from paragraph_py.geometry import Floats, Points, squared_distances
 from paragraph_py.verification.regions import Tally
 
 LEAST_SHARE = 0.08  # of the points found; any view has as many missing points and extra blobs
@@ -28,14 +28,10 @@ def _bare_share(
 ) -> float:
     """Return the share of the page's ink that is missing from bare paper, in rows with no pair."""
     rows = tally.missing.nonzero()[0]
-    heights, y = (
-        np.sort(pairs[:, 1]),
-        project(np.linalg.inv(fit.page_to_view), fit.predicted[rows])[:, 1],
-    )
-    rows = rows[
-        heights.searchsorted(y - SAME_ROW * sigma) == heights.searchsorted(y + SAME_ROW * sigma)
-    ]
-    if pixels:
+    paired, y = np.sort(pairs[:, 1]), fit.back_to_page(fit.predicted[rows])[:, 1]
+    above, below = (paired.searchsorted(y + side * SAME_ROW * sigma) for side in (-1, 1))
+    rows = rows[above == below]
+    if pixels and len(rows):
         xy = fit.predicted[rows]
         rows = rows[pixels.is_bare(xy, fit.in_view, SHADED_PAPER) & ~pixels.is_glare(xy)]
     bare = fit.points.areas[rows].sum()

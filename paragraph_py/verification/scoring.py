@@ -115,8 +115,8 @@ def is_hopeless(layer: PageLayer, fit: Fit) -> bool:
     """Whether a fit's pairs alone show it to be chance, as most are. This costs little to tell."""
     if not MIN_ANCHORS <= len(fit) < BEYOND_CHANCE:
         return len(fit) < MIN_ANCHORS
-    values = dict.fromkeys(Measurements._fields, 0.0) | measure_pairs(fit)
-    return odds(kind_of(layer), Measurements(**values)._replace(recall=0.5)).shared < HOPELESS
+    measured = Measurements(**measure_pairs(fit) | {"recall": 0.5})  # which is not yet known
+    return odds(kind_of(layer), measured).shared < HOPELESS
 
 
 def score_best_shape(layer: PageLayer, fit: Fit, seeds: Pairs | None = None) -> ScoredFit:

@@ -10,7 +10,6 @@ from paragraph_py.geometry import (
     Mask,
     Points,
     area_scales,
-    project,
 )
 from paragraph_py.verification.regions import (
     Changes,
@@ -34,7 +33,7 @@ RATES = (0.05, 0.7)  # see `compare_regions`
 def _on_page(fit: Fit, points: Indices, blobs: Indices, on_page: Points) -> tuple[Words, Words]:
     """Map some of a layer's points, and some of the view's blobs, to the upright page."""
     sigma = fit.points.sigma
-    xy = project(np.linalg.inv(fit.page_to_view), fit.predicted[points])
+    xy = fit.back_to_page(fit.predicted[points])
     scales = np.abs(area_scales(fit.page_to_view, on_page[blobs])) + 1e-9
     return (
         Words.in_sigmas(xy, fit.points.areas[points], sigma),
@@ -68,7 +67,7 @@ def _partly_hidden(fit: Fit, points: Indices, blobs: Indices, on_page: Points) -
 def _on_lines(fit: Fit, points: Mask, xy: Points) -> Points:
     """Return those of (N, 2) blobs on the page that sit on the line of one of some points."""
     rows = points.nonzero()[0][:MAX_COMPARED]
-    x, y = project(np.linalg.inv(fit.page_to_view), fit.predicted[rows]).T
+    x, y = fit.back_to_page(fit.predicted[rows]).T
     along, across = (each * fit.points.sigma for each in LINE)
     return xy[((np.abs(xy[:, :1] - x) < along) & (np.abs(xy[:, 1:] - y) < across)).any(axis=1)]
 
