@@ -120,7 +120,8 @@ class KeypointPairing(Pairing):
         first, second = (codes[:, :2].copy().view(np.uint64) for codes in (ours, theirs))
         near = (np.bitwise_count(first ^ second.T) <= MAX_PREFIX_HAMMING).reshape(-1).nonzero()[0]
         points, blobs = np.divmod(near, max(len(theirs), 1))
-        distances = hamming(ours[points], theirs[blobs]).astype(np.uint8)
+        candidates = np.take(ours, points, axis=0), np.take(theirs, blobs, axis=0)
+        distances = hamming(*candidates).astype(np.uint8)
         order = distances.argsort(kind="stable")[: (distances <= MAX_HAMMING).sum()][::-1]
         return points[order], blobs[order]
 

@@ -60,28 +60,32 @@ def orientations(space: ScaleSpace, extrema: Extrema) -> tuple[Indices, Floats]:
 
 
 def _pooled(values: Floats) -> Floats:
-    """Pool (4, 12, 12, N) to (64, N), summing blocks of 3 x 3 and half of the rows beside them."""
+    """Pool (K, 12, 12, N) to (K, 4, 4, N): sum blocks of 3 x 3, and half the rows beside them."""
     for _ in range(2):
         first, last = values[:, 0::3], values[:, 2::3]
         cells = first + values[:, 1::3] + last
         cells[:, 1:] += np.float32(0.5) * last[:, :-1]
         cells[:, :-1] += np.float32(0.5) * first[:, 1:]
         values = cells.swapaxes(1, 2)
-    return values.reshape(GRADIENTS // 2, values.shape[-1])
+    return values
 
 
 def pooled_gradients(space: ScaleSpace, extrema: Extrema, angles: Floats) -> Floats:
     """Return (GRADIENTS, N) unit vectors like RootSIFT's: roots of pooled gradients."""
     steps = _SAMPLES * extrema.sigmas
     patches = _sample(space, extrema, steps * np.cos(angles), steps * np.sin(angles))
-    slopes = np.empty((4, PATCH, PATCH, len(angles)), np.float32)
+    # The two diagonal slopes, and then the sizes of those and of the two slopes between them.
+    slopes = np.empty((6, PATCH, PATCH, len(angles)), np.float32)
     np.subtract(patches[1:, 1:], patches[:-1, :-1], out=slopes[0])
     np.subtract(patches[1:, :-1], patches[:-1, 1:], out=slopes[1])
-    np.add(slopes[0], slopes[1], out=slopes[2])
-    np.subtract(slopes[0], slopes[1], out=slopes[3])
-    signed = _pooled(slopes)
-    sizes = _pooled(np.abs(slopes, out=slopes))
-    both = np.abs(np.concatenate([sizes + signed, sizes - signed]))
+    np.add(slopes[0], slopes[1], out=slopes[4])
+    np.subtract(slopes[0], slopes[1], out=slopes[5])
+    np.abs(slopes[:2], out=slopes[2:4])
+    np.abs(slopes[4:], out=slopes[4:])
+    pooled = _pooled(slopes)
+    first, second, sizes = pooled[0], pooled[1], pooled[2:]
+    signed = np.array([first, second, first + second, first - second])
+    both = np.abs(np.concatenate([sizes + signed, sizes - signed])).reshape(GRADIENTS, len(angles))
     both *= 1 / (both.sum(axis=0) + np.float32(1e-6))
     return np.sqrt(both, out=both)
 

@@ -67,9 +67,8 @@ def binomial_blur(image: Grey16, bits: int, passes: int, step: int = 1) -> Grey1
     height, width = image.shape
     row, size = step * width // 4, image.size // 4
     centring = passes * step // 2 * (width + 1)
-    current = np.zeros(size + (passes + 2) * (row + 1), np.uint64)
+    current, moved = (np.zeros(size + (passes + 2) * (row + 1), np.uint64) for _ in range(2))
     current.view(np.uint16)[centring : centring + image.size] = image.reshape(-1)
-    moved = np.zeros_like(current)
     for done in range(passes):
         if bits > 14:
             drop = min(2 * (passes - done), 6)

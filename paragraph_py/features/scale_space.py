@@ -49,6 +49,13 @@ def _halved(image: Grey16) -> Grey16:
     return out
 
 
+def _curvatures(around: Floats) -> tuple[Floats, Floats, Floats]:
+    """Return the second derivatives, xx, yy and xy, of (9, N) blocks of 3 x 3 values."""
+    twice = 2 * around[4]
+    xy = (around[0] + around[8] - around[2] - around[6]) * np.float32(0.25)
+    return around[3] + around[5] - twice, around[1] + around[7] - twice, xy
+
+
 class ScaleSpace:
     """An image at two blurs an octave. The levels lie end to end, so one call samples them all.
 
@@ -90,23 +97,31 @@ class ScaleSpace:
             np.greater(flat[start + width : stop], flat[start : stop - width], out=rises)
             up[start + width : stop] = rises
         a, b, c, d = (each.view(np.uint64) for each in (right, left, down, up))
-        return ((a ^ b) & (c ^ d) & ~(a ^ c)).view(np.bool_)[: len(flat)].nonzero()[0]
+        end = len(flat) - self.widths[-1] - 1  # the pixels after it lack a neighbour
+        return ((a ^ b) & (c ^ d) & ~(a ^ c)).view(np.bool_)[:end].nonzero()[0]
 
-    def extrema(self) -> Extrema:
-        """Find the extrema in place and scale, to a fraction of a pixel and of a level."""
+    def _peaks(self) -> tuple[Indices, Indices, Floats]:
+        """Find the extrema in place that do not lie along an edge.
+
+        Returns:
+            Their (N,) offsets and levels, and the (9, N) differences about them, made positive.
+        """
         flat, offsets = self._differences, self._turning_points()
         offsets = offsets[np.abs(flat[offsets]) > MIN_RESPONSE]
         levels = self.starts.searchsorted(offsets, "right") - 1
-        y, x = np.divmod(offsets - self.starts[levels], self.widths[levels])
-        right, bottom = self._limits[:, levels]
-        kept = ((np.minimum(x, y) >= BORDER) & (x < right) & (y < bottom)).nonzero()[0]
-        offsets, levels, x, y = offsets[kept], levels[kept], x[kept], y[kept]
-
         rows = offsets + self.widths[levels] * np.arange(-1, 2)[:, None]
-        around = flat[rows[:, None] + np.arange(-1, 2)[:, None]].reshape(9, -1)
-        signs = np.sign(around[4])
-        around = (around * signs).astype(np.float32)
-        peak = around[4]
+        around = flat[(rows[:, None] + np.arange(-1, 2)[:, None]).reshape(-1)].reshape(9, -1)
+        around = (around * np.sign(around[4])).astype(np.float32)
+        xx, yy, xy = _curvatures(around)
+        is_round = MAX_EDGE_RATIO * (xx * yy - xy * xy) > (xx + yy) ** 2
+        kept = (is_round & (around[4] >= around.max(axis=0))).nonzero()[0]
+        return offsets[kept], levels[kept], around[:, kept]
+
+    def extrema(self) -> Extrema:
+        """Find the extrema in place and scale, to a fraction of a pixel and of a level."""
+        offsets, levels, around = self._peaks()
+        y, x = np.divmod(offsets - self.starts[levels], self.widths[levels])
+        peak, signs = around[4], np.sign(self._differences[offsets])
         # The next finer level of an octave's first, and the next coarser of its second, are in
         # other octaves.
         second, last = levels & 1, len(self.widths) - 1
@@ -116,13 +131,12 @@ class ScaleSpace:
         below = np.where(levels == 0, np.float32(0.9) * peak, below)
         above = np.where(levels == last, np.float32(0.9) * peak, above)
 
-        xx, yy = around[3] + around[5] - 2 * peak, around[1] + around[7] - 2 * peak
-        xy = (around[0] + around[8] - around[2] - around[6]) * np.float32(0.25)
-        hessian = xx * yy - xy * xy
-        is_peak = (peak >= around.max(axis=0)) & (peak > np.maximum(below, above))
-        kept = (is_peak & (MAX_EDGE_RATIO * hessian > (xx + yy) ** 2)).nonzero()[0]
+        right, bottom = (each[levels] for each in self._limits)
+        is_inside = (np.minimum(x, y) >= BORDER) & (x < right) & (y < bottom)
+        kept = (is_inside & (peak > np.maximum(below, above))).nonzero()[0]
         around, below, above, levels = around[:, kept], below[kept], above[kept], levels[kept]
-        xx, yy, xy, hessian = xx[kept], yy[kept], xy[kept], hessian[kept]
+        xx, yy, xy = _curvatures(around)
+        hessian = xx * yy - xy * xy
 
         slope_x, slope_y = (around[5] - around[3]) / 2, (around[7] - around[1]) / 2
         step = (above - below) / (2 * (2 * around[4] - above - below))

@@ -29,9 +29,9 @@ def prose_score(pyramid: Pyramid, level: int) -> float:
         # Each sampled line becomes a column, so that an operation runs along all of them at once.
         some = np.ascontiguousarray(lines[SAMPLED // 2 :: SAMPLED].T) + np.float32(DARKEST)
         # A pixel's sides are the two pixels that lie two before it and two after it.
-        darker, brighter = np.minimum(some[4:], some[:-4]), np.maximum(some[4:], some[:-4])
-        is_stroke = some[2:-2] < np.float32(STROKE) * darker
-        is_stroke &= brighter < np.float32(EVEN_SIDES) * darker
+        middles, most, even = some[2:-2], np.float32(STROKE) * some, np.float32(EVEN_SIDES) * some
+        is_stroke = (middles < most[4:]) & (middles < most[:-4])
+        is_stroke &= (some[4:] < even[:-4]) & (some[:-4] < even[4:])
         paper = some[: len(some) // RUN * RUN].reshape(-1, RUN, some.shape[1]).max(axis=1)
         is_step = np.abs(paper[1:] - paper[:-1]) > np.float32(STEP) * (paper[1:] + paper[:-1])
         strokes += np.count_nonzero(is_stroke) / is_stroke.size
