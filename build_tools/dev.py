@@ -7,7 +7,7 @@ test-oldest [OPTIONS]  run those that need no browser, with every declared minim
 test-newest [OPTIONS]  run those, with the newest packages for the Python that runs this script
 bench [OPTIONS]        measure speed and size, as `python -m bench.everything` does in build_tools/
 accuracy [OPTIONS]     count right and wrong pages, on simulated frames and any photographs given
-fit FILE [OPTIONS]     learn the engine's `verifier` or `projection` afresh, from that benchmark
+fit FILE [OPTIONS]     learn the engine's `verifier`, `network` or `projection` from that benchmark
 lint                   run the linters and type checkers
 build                  bring .venv's `paragraph` up to date with web/, static/ and the engine
 """

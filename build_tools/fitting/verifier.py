@@ -1,4 +1,4 @@
-"""Fit the verifier's weights by maximum likelihood.
+"""Fit the weights of the verifier's logistic regressions, by maximum likelihood.
 
 The examples come from searches made with the weights as they are, so after a large change to the
 engine, fit twice.
@@ -6,19 +6,14 @@ engine, fit twice.
 
 import json
 from collections.abc import Sequence
-from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from accuracy.workspace import Workspace
-from fitting.examples import Example, examples
-from paragraph_py import Pack
+from fitting.examples import Answer, Example
 from paragraph_py.geometry import Floats
-from paragraph_py.options import DETAILS
-from paragraph_py.verification.model import WEIGHTS_FILE, Odds, log_odds
+from paragraph_py.verification.model import WEIGHTS_FILE
 
 # The measurements that each question may use, and the sign that its weight must have. The signs
 # keep the model sensible on views unlike any that it was fitted to.
@@ -27,38 +22,19 @@ SIGNS = {
     | dict.fromkeys(("pairs", "distinct", "recall", "precision", "local_recall"), 1)
     | {"similarity": 1, "capped_similarity": 1, "breadth": 1},
     "intact": {"constant": 0, "similarity": -1}
-    | dict.fromkeys(
-        ("worst_region", "flat_worst_region", "sure_worst_region", "replaced", "surely_replaced"),
-        -1,
-    )
-    | dict.fromkeys(("enclosed_replaced", "enclosed_worst_region"), -1)
+    | dict.fromkeys(("worst_region", "sure_worst_region", "replaced", "surely_replaced"), -1)
     | dict.fromkeys(("local_replaced", "extent", "error", "foreshortened", "scanned"), 1),
-    "unquoted": {"constant": 0, "bent": 1, "illustrated": 1}
-    | dict.fromkeys(("quoted", "local_recall", "enclosed_replaced", "flat_worst_region"), -1),
 }
 RIDGE = 0.08  # for each square of a weight, with measurements in standard deviations
 # These are rare here, so a few hard frames would let them excuse any change. They get more ridge.
 EXCUSES = ("scanned", "foreshortened")
-# This weight is set, not fitted. A stranger that shares only a heading or two comes once in some
-# hundreds of frames, which is too seldom to learn from.
-MISMATCH = -80.0
-# These are set too, by question. A table that the pack lacks fits each indexed one at every row,
-# and the best of those many fits decides, whereas the likelihood weighs each fit alone.
-REPEATED = {"shared": -7.5, "intact": -2.5}
-NOT_PROSE = ("art", "art-part", "art-far", "art-tilt", "catalogue", "siblings")
-TEXT = ("words", "letters")
+# This weight of `shared` is set, not fitted. A table that the pack lacks fits each indexed one at
+# every row, and the best of those many fits decides, whereas the likelihood weighs each fit alone.
+REPEATED = -7.5
 REAL = 12.0  # what a real photograph of a page counts for, beside a simulated one
 
 
 Questions = dict[str, dict[str, float]]  # the weights of each
-
-
-class Answer(NamedTuple):
-    """What a label says in answer to a question."""
-
-    yes: bool
-    weight: float  # what one example counts for: siblings are far rarer in use than here
-    unsound: float  # the share of such examples in which the measurements cannot show it
 
 
 ANSWERS = {
@@ -68,7 +44,6 @@ ANSWERS = {
         "replaced": Answer(False, 0.05, 0.1),
         "sibling": Answer(False, 0.02, 0.5),  # its pictures may differ, and not its words
     },
-    "unquoted": {"true": Answer(True, 1.0, 0.001), "quoted": Answer(False, 0.5, 0.1)},
 }
 
 
@@ -106,47 +81,12 @@ def fitted(examples: Sequence[Example], question: str) -> dict[str, float]:
     return dict(zip(signs, weights.round(3).tolist(), strict=True))
 
 
-def fitted_quotation(found: Sequence[Example], weights: dict[str, Questions]) -> dict[str, float]:
-    """The weights of the last question, for the words and letters that pass the other two."""
-    passing = [
-        each
-        for each in found
-        if each.kind in TEXT
-        and all(log_odds(weights[each.kind][name], each.measurements) > 0 for name in Odds._fields)
-    ]
-    return fitted(passing, "unquoted")
-
-
 def write(found: Sequence[Example]) -> None:
     """Write the engine's file of weights."""
-    weights: dict[str, Questions] = {}
-    for kind in sorted({each.kind for each in found}):
+    weights: dict[str, Questions] = json.loads(WEIGHTS_FILE.read_bytes())
+    for kind in {each.kind for each in found}:  # a kind with no examples keeps its weights
         own = [each for each in found if each.kind == kind]
-        # There are too few siblings among letters to learn from, and words change in the same way.
-        more = [each for each in found if (kind, each.kind) == ("letters", "words")]
-        weights[kind] = {"shared": fitted(own, "shared"), "intact": fitted(own + more, "intact")}
-        if kind in TEXT:  # of a picture's points, most are always unpaired
-            weights[kind]["intact"]["mismatch"] = MISMATCH
-        if kind == "words":
-            for question, weight in REPEATED.items():
-                weights[kind][question]["repeated"] = weight
-    weights = json.loads(WEIGHTS_FILE.read_bytes()) | weights  # a kind with no examples is kept
-    unquoted = fitted_quotation(found, weights)
-    for kind in TEXT:
-        weights[kind]["unquoted"] = unquoted
+        weights[kind] = {question: fitted(own, question) for question in weights[kind]}
+    weights["words"]["shared"]["repeated"] = REPEATED
     WEIGHTS_FILE.write_text(json.dumps(weights, indent=2) + "\n")
     print(f"{WEIGHTS_FILE.name}: fitted to {len(found):,} examples")
-
-
-def fit(work: Workspace, earlier: Path | None = None) -> None:
-    """Search every frame of the benchmark, and fit the weights to the fits that were scored.
-
-    Args:
-        work: the benchmark.
-        earlier: a pack of its corpus in format 2, which must go on being recognised.
-    """
-    jobs = [(work.pack(detail), suites) for detail in DETAILS if (suites := work.queries(detail))]
-    if earlier:
-        jobs.append((Pack.open(earlier), work.queries("standard", NOT_PROSE)))
-    queries = ((pack, query) for pack, suites in jobs for each in suites.values() for query in each)
-    write([example for pack, query in queries for example in examples(pack, query)])

@@ -13,7 +13,7 @@ from paragraph_py.geometry import area_scales, fit_homography, project
 
 ROUNDS = 14
 MIN_ANCHORS = 8
-BENT_GAIN = 1.08  # times the pairs of a flat fit, before bending is believed
+BENT_GAIN = 1.04  # times the pairs of a flat fit, before bending is believed
 FOLD_SAMPLES = 300  # unpaired points that look for their blobs further off
 MAX_FOLD_SHIFT = 30.0  # sigmas: 12 mm for book print
 FOLD_AREA_RATIO = 1.4

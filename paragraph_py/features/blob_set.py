@@ -38,8 +38,8 @@ class Pixels(Protocol):
     def is_inked(self, xy: Points) -> Mask:
         """Mark the (N, 2) points that show any print, however faint."""
 
-    def is_bare(self, xy: Points, printed: Points, least: float) -> Mask:
-        """Mark the (N, 2) points on blank paper, `least` times as bright as the nearest print."""
+    def relative_brightness(self, xy: Points, printed: Points) -> Floats:
+        """Return the brightness about (N, 2) points, over that about the nearest of some print."""
 
     def is_glare(self, xy: Points) -> Mask:
         """Mark the (N, 2) points that lie at a reflection."""

@@ -72,7 +72,6 @@ MAX_GLARE_SHARE = 0.3  # of an image; with more white than this, it is a scan
 _GLARE_OFFSETS = np.arange(-4, 5, 2)  # pixels of the next level, within which glare spoils a code
 FAINT_THRESHOLD = 0.4  # times the usual threshold: where even this finds no ink, there is none
 PRINT_SAMPLES = 200  # places at which the brightness of print is read
-MAX_PAPER = 1.6  # times as bright as the nearest print; glare is brighter
 
 
 def _pyramid_of(image: NDArray[np.uint8]) -> Pyramid:
@@ -255,10 +254,9 @@ class ScaledImage:
         x, y = np.clip(xy / 2**self.scale.coarser.level, 0, last).astype(np.intp).T
         return self._faint_ink[y, x]
 
-    def is_bare(self, xy: Points, printed: Points, least: float) -> Mask:
-        """Mark the (N, 2) points on blank paper, `least` times as bright as the nearest print."""
+    def relative_brightness(self, xy: Points, printed: Points) -> Floats:
+        """Return the brightness about (N, 2) points, over that about the nearest of some print."""
         printed = printed[:: len(printed) // PRINT_SAMPLES + 1]
         nearest = printed[squared_distances(xy, printed).argmin(axis=1)]
         here, there = (self.pyramid.brightness(at, self.scale.level + 2) for at in (xy, nearest))
-        ratios = (255 - here) / (256 - there) if self.ink is Ink.LIGHT else here / (there + 1)
-        return ~self.is_inked(xy) & (ratios > least) & (ratios < MAX_PAPER)
+        return (255 - here) / (256 - there) if self.ink is Ink.LIGHT else here / (there + 1)

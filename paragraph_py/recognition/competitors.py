@@ -16,7 +16,7 @@ from paragraph_py.alignment.fit import Fit
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.frame import Frame
-from paragraph_py.geometry import project
+from paragraph_py.geometry import Points, project
 from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition.schedule import THOROUGH, first_keypoints
@@ -27,18 +27,18 @@ from paragraph_py.verification.scoring import SURE, ScoredFit, is_hopeless, scor
 from paragraph_py.verification.views import count_pairs
 
 # A page's own points have no camera noise, so a light look-up finds their copies.
-OWN_WORDS = RetrievalOptions(among=6, perturbations=1, max_cost=1.0, centres=100, hits=60)
+OWN_WORDS = RetrievalOptions(among=6, perturbations=1, max_cost=1.0, centres=100, hits=200)
 OWN_SUPPORT = 10  # of a candidate of that look-up: more than chance gives
-MAX_OWN_CANDIDATES = 4  # that are aligned
 MIN_OWN_SHARE = 0.2  # of the words in view, that another page must have in one piece
 EXPLAINED = 0.7  # precision; with less, another page may explain more of the frame
 AMPLE_SEEDS = 5  # with fewer hits on a page, a copy of its print may have had none by luck
 MIN_SUPPORT_SHARE = 0.1  # of the best candidate's support, for another to be aligned
 MIN_PAIR_SHARE = 0.4  # of the best candidate's pairs, for another to be compared
-MAX_COMPETITORS = 12  # among the candidates of one view
+MAX_COMPETITORS = 12  # among the candidates of one look-up
+COMMON = 3  # other pages with the same print, such as a notice: more may have been crowded out
 SMALL_PART = 0.4  # of a page's keypoints; with fewer in view, they may be a reprinted picture
 MAX_FOREIGN = 0.15  # of a frame's strongest keypoints, on print that is off every page
-MIN_CONTRAST = 0.5  # of the picture's own, for such print; the grain of a desk has less
+MIN_CONTRAST = 0.5  # of a page's own, for other print; the grain of a desk has less
 PAPER_EDGE = 0.03  # of a page's longer side, within which its own edge gives keypoints
 
 
@@ -60,7 +60,7 @@ def _sharing_words(stores: Sequence[Store], layer: PageLayer, fit: Fit) -> dict[
     ]
     return {
         each.page: each.fit.warp
-        for each in reversed(others[:MAX_OWN_CANDIDATES])
+        for each in reversed(others[:MAX_COMPETITORS])
         if len(each.fit) > MIN_OWN_SHARE * len(words)
     }
 
@@ -105,10 +105,11 @@ def find_competitors(
     own = next((each for each in candidates if each.page == page), None)
     # With ample hits on this page, the same look-up would have found any copy of its print too.
     is_ample = own is not None and len(own.seeds.weights) >= AMPLE_SEEDS
-    if not best.layer.is_picture and not (is_ample and hypothesis.confidence >= SURE):
+    others = _in_same_place(candidates, hypothesis)
+    is_settled = is_ample and hypothesis.confidence >= SURE and len(others) < COMMON
+    if not (best.layer.is_picture or is_settled):
         for layer in dict.fromkeys([page.layers[0], best.layer]):
             found = _sharing_words(stores, layer, best.fit) | found
-    others = _in_same_place(candidates, hypothesis)
     # The keypoints of one view are all looked up at once, but of its words perhaps only a few.
     is_searched = best.layer.is_picture and is_ample and own and own.view is best.fit.view
     if not (is_searched or _explains_view(hypothesis)):
@@ -123,6 +124,12 @@ def find_competitors(
             warp = max(warp, found[other], key=partial(count_pairs, scored.layer, scored.fit.view))
         found[other] = warp
     return found
+
+
+def count_print(frame: Frame, xy: Points, printed: Points) -> int:
+    """Count those of (N, 2) features that have nearly the contrast of some known print."""
+    theirs, own = (frame.pyramid.local_range(at, frame.halvings + 1) for at in (xy, printed))
+    return int(np.count_nonzero(theirs > MIN_CONTRAST * np.median(own)))
 
 
 def is_reprint(frame: Frame, hypothesis: Hypothesis, pages: Sequence[tuple[Page, Warp]]) -> bool:
@@ -142,7 +149,5 @@ def is_reprint(frame: Frame, hypothesis: Hypothesis, pages: Sequence[tuple[Page,
     view = first_keypoints(frame)
     xy = view.in_frame(view.blobs.xy)
     on_pages = [warp.covers(page.size, xy, PAPER_EDGE * max(page.size)) for page, warp in pages]
-    outside, level = xy[~np.any(on_pages, axis=0)], frame.halvings + 1
-    own = frame.pyramid.local_range(pictures.fit.view.in_frame(pictures.fit.in_view), level)
-    is_print = frame.pyramid.local_range(outside, level) > MIN_CONTRAST * np.median(own)
-    return bool(np.count_nonzero(is_print) > MAX_FOREIGN * len(xy))
+    own = pictures.fit.view.in_frame(pictures.fit.in_view)
+    return count_print(frame, xy[~np.any(on_pages, axis=0)], own) > MAX_FOREIGN * len(xy)

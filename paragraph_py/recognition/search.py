@@ -20,11 +20,11 @@ from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.blobs import SPECK_AREA, Blobs, Ink
 from paragraph_py.features.frame import Frame
-from paragraph_py.geometry import Matrix
+from paragraph_py.geometry import Matrix, Points
 from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition import reasons
-from paragraph_py.recognition.competitors import find_competitors, is_reprint
+from paragraph_py.recognition.competitors import count_print, find_competitors, is_reprint
 from paragraph_py.recognition.match import Match, Result, make_match
 from paragraph_py.recognition.rejections import Rejections, adds_to
 from paragraph_py.recognition.schedule import (
@@ -126,14 +126,23 @@ class Search:
             rest = view
             if taken:
                 xy = view.in_frame(view.blobs.xy)
-                rest = view.subset(~np.any([w.covers(page.size, xy) for page, w in taken], axis=0))
-                self._rooms.setdefault(len(taken), len(rest) * len(taken) > len(view) - len(rest))
+                is_taken = np.any([warp.covers(page.size, xy) for page, warp in taken], axis=0)
+                rest = view.subset(~is_taken)
+                if len(taken) not in self._rooms:
+                    self._rooms[len(taken)] = self._shows_more_print(xy[~is_taken], xy[is_taken])
             if (taken and _is_too_sparse(rest.blobs)) or not self._find_one(rest, options):
                 break
         reprints = [d for d in self.detections if is_reprint(self.frame, d.hypothesis, taken)]
         for detection in reprints:
             self.detections.remove(detection)
             self.rejections.add(replace(detection.hypothesis, outvoted=True))
+
+    def _shows_more_print(self, outside: Points, inside: Points) -> bool:
+        """Whether more features lie outside the known pages than on each, and are not the desk."""
+        usual = len(inside) / len(self._taken())
+        if len(outside) <= usual or not usual:
+            return len(outside) > usual
+        return count_print(self.frame, outside, inside) > usual / 2  # some of any page is faint
 
     def review(self, lock: ScoredFit) -> None:
         """Verify a page that tracking has placed, and if it fails, search the same view."""

@@ -24,7 +24,7 @@ from paragraph_py.geometry import (
     within,
 )
 from paragraph_py.pack.page import Page, PageLayer
-from paragraph_py.verification.evidence import AGREEMENT, far_from_pairs
+from paragraph_py.verification.evidence import far_from_pairs
 from paragraph_py.verification.hypothesis import Hypothesis
 from paragraph_py.verification.scoring import ScoredFit
 from paragraph_py.verification.verifier import verify_at
@@ -37,8 +37,9 @@ FINALISTS, FINAL_SHARES = 6, (0.97, 0.5)
 # explains: for words, and for keypoints.
 MIN_LEADS = (1.4, 2.5)
 OWN_SHARE = 0.35  # of the rate at which its other points are paired; chance pairs a few
+AGREEMENT = 0.45  # recall or precision, which nearly every view of the right page reaches
 TIE_MARGIN = 0.15  # of agreement, within which pages that have no layer in common are tied
-BARE_PAPER = 0.97  # times as bright as the nearest print, at least; a finger is darker
+BARE_PAPER = (0.97, 1.6)  # times as bright as the nearest print: between a finger and glare
 MIN_OWN = 6  # points in view that a page has and its competitor lacks, before they must be seen
 
 
@@ -92,7 +93,9 @@ class _Comparison:
         if self._by_keypoints or not fit.view.pixels:
             return 0
         missing = fit.predicted[scored.evidence.missing]
-        return int(fit.view.pixels.is_bare(missing, fit.in_view, BARE_PAPER).sum())
+        blank = missing[~fit.view.pixels.is_inked(missing)]
+        ratios = fit.view.pixels.relative_brightness(blank, fit.in_view)
+        return int(np.count_nonzero((ratios > BARE_PAPER[0]) & (ratios < BARE_PAPER[1])))
 
     def _seen(self, page: Page, other: Page) -> int:
         """Count the blobs in view that are one page's and not another's."""

@@ -2,7 +2,7 @@
 
 Ink that is added to the page, such as handwriting, leaves extra blobs. Print that is hidden, by a
 finger or by blur, leaves missing points. Neither alone is evidence against the page. Where both lie
-together, the page's print has been replaced by other print; `quotation` looks at those that do not.
+together, the page's print has been replaced by other print; `lines` counts those that do not.
 """
 
 from __future__ import annotations
@@ -16,15 +16,10 @@ from paragraph_py.alignment.fit import Fit
 from paragraph_py.alignment.shape import is_broad
 from paragraph_py.features.blobs import SPECK_AREA, Ink
 from paragraph_py.features.keypoints import Keypoints
-from paragraph_py.geometry import (
-    Mask,
-    Points,
-    area_scales,
-    squared_distances,
-)
+from paragraph_py.geometry import Indices, Mask, Points, area_scales, squared_distances
+from paragraph_py.pack.page import PageLayer
 from paragraph_py.verification.keypoint_changes import keypoint_changes
 from paragraph_py.verification.measurements import Measurements, measure_pairs
-from paragraph_py.verification.quotation import measure_quotation
 from paragraph_py.verification.regions import Tally, is_on_page
 from paragraph_py.verification.word_changes import word_changes
 
@@ -34,10 +29,6 @@ SMOOTH, ROUGH = 0.55, 0.75  # `error` on paper that is flat, and on paper that o
 ROUGH_PAIRS = 80  # fewer are as likely to be loose by chance
 DEEP_CURL = 6.0  # sigmas between the furthest shifts of its pairs
 UNPLACED = 0.3  # of a bent page's points are missing, when its shape is least well known
-AGREEMENT = 0.45  # recall or precision, which nearly every view of the right page reaches
-# By which they may fall short of the recall near the pairs, or twice that on bent paper. A view
-# that shows some passages perfectly, and none of the rest, is of a page that shares those passages.
-SHORTFALL = 0.18
 FEW_POINTS = 4  # the weight of the whole layer's recall, in `with_recall_of`
 REGION = 12.0  # sigmas of a layer of keypoints: a thirtieth of its page
 
@@ -51,7 +42,6 @@ class Evidence:
     explained: Mask  # (F,) blobs that are the page's points, or pieces or mergers of them
     extra: Mask  # (F,) the other blobs on the page, except specks
     measurements: Measurements
-    in_place: bool  # keypoints that did not pair were looked for in the pixels, and count as found
 
     @property
     def mismatches(self) -> int:
@@ -104,58 +94,61 @@ def _tally(fit: Fit, foreshortened: float) -> Tally:
     return Tally(found, missing, explained, extra, on_page)
 
 
+def _in_pictures(fit: Fit, tally: Tally, pictures: PageLayer | None) -> Indices:
+    """Return the extra blobs that lie in a picture of the page, nearer to it than to any word."""
+    if pictures is None:
+        return np.empty(0, np.intp)
+    keypoints, rows = pictures.points, tally.extra.nonzero()[0]
+    assert isinstance(keypoints, Keypoints)
+    to_picture, to_word = (
+        squared_distances(tally.on_page[rows], xy).min(axis=1, initial=np.inf)
+        for xy in (keypoints.xy[keypoints.in_picture], fit.points.xy)
+    )
+    return rows[to_picture < np.minimum(to_word, (2 * REGION * keypoints.sigma) ** 2)]
+
+
 def gather_evidence(
-    fit: Fit, scanned: bool = False, among_pictures: bool = False, variants: bool = False
+    fit: Fit, scanned: bool = False, pictures: PageLayer | None = None, in_place: bool = False
 ) -> Evidence:
     """Compare a layer with the view that it has been fitted to.
 
     Args:
         fit: the layer, aligned with the view.
         scanned: see `Measurements`.
-        among_pictures: the page has pictures, which give many extra blobs.
-        variants: consult the view's pixels again. Words are sought at other thresholds, and
-            keypoints that did not pair are described in place.
+        pictures: the page's layer of keypoints, if it has one.
+        in_place: consult the view's pixels, if it has any. Words are sought at other thresholds,
+            and keypoints that did not pair are described where they should be.
     """
     values = measure_pairs(fit)
     tally = _tally(fit, math.exp(values["foreshortened"]))
-    pixels = fit.view.pixels if variants else None
+    pixels = fit.view.pixels if in_place else None
     if isinstance(fit.points, Keypoints):
-        regions, surest, enclosed = keypoint_changes(fit, fit.points, tally, pixels)
+        values |= keypoint_changes(fit, fit.points, tally, pixels)
     else:
-        regions, surest, enclosed = word_changes(fit, tally, among_pictures, variants)
-        values["quoted"] = measure_quotation(fit, tally, pixels)
-    found, missing, explained, extra, _ = tally
-    found_count, missing_count, extra_count = (
-        int(np.count_nonzero(each)) for each in (found, missing, extra)
+        # A glance does without the page's keypoints, since they may have to be downloaded.
+        pictured = _in_pictures(fit, tally, pictures if pixels else None)
+        tally.extra[pictured], tally.explained[pictured] = False, True
+        values |= word_changes(fit, tally, pixels)
+        tally.explained[pictured] = False  # they may still be the words of a competitor
+    found, missing, extra = (
+        int(np.count_nonzero(each)) for each in (tally.found, tally.missing, tally.extra)
     )
     roughness = min((values["error"] - SMOOTH) / (ROUGH - SMOOTH), 1)
     roughness *= min(len(fit) / ROUGH_PAIRS, 1) * (roughness > 0 and is_broad(fit))
-    unplaced = min(missing_count / (found_count + missing_count + 1) / UNPLACED, 1)
-    values["bent"] = min(max(values["bent"], roughness), 1) * unplaced
-    # A curl is too smooth to pair print by chance, but beyond its pairs it too is only a guess.
-    uncertainty = max(values["bent"], unplaced * _curl_depth(fit))
-    # Any two tables can be bent to fit each other in places, so there a bend excuses nothing.
-    variety = (1 - values["repeated"]) ** 2
-    agreement = found_count / (found_count + min(missing_count, extra_count) + 1)
-    near_pairs = 0 if among_pictures else regions.local_recall  # pictures add and hide blobs
-    expected = max(AGREEMENT, near_pairs - SHORTFALL * (1 + uncertainty))
-    values |= regions._asdict() | {
-        "recall": found_count / (found_count + missing_count + 1),
-        "precision": found_count / (found_count + extra_count + 1),
-        "mismatch": max(expected - agreement, 0),
-        "surely_replaced": surest.replaced,
-        "sure_worst_region": surest.worst_region,
-        "flat_worst_region": max(
-            regions.worst_region * (1 - uncertainty * variety), enclosed.worst_region * variants
-        ),
-        "enclosed_replaced": enclosed.replaced,
-        "enclosed_worst_region": enclosed.worst_region,
-        "extent": math.log(found_count + missing_count + 1),
+    unplaced = min(missing / (found + missing + 1) / UNPLACED, 1)
+    values |= {
+        "recall": found / (found + missing + 1),
+        "precision": found / (found + extra + 1),
+        "extent": math.log(found + missing + 1),
+        "bent": min(max(values["bent"], roughness), 1) * unplaced,
+        "curled": _curl_depth(fit),
+        "nonrigid": float(fit.nonrigid),
+        "small": float(fit.points.ink.is_small),
         "scanned": float(scanned),
-        "illustrated": float(among_pictures),
+        "illustrated": float(pictures is not None),
+        "in_place": float(pixels is not None),
     }
-    in_place = pixels is not None and isinstance(fit.points, Keypoints)
-    return Evidence(found, missing, explained, extra, Measurements(**values), in_place)
+    return Evidence(*tally[:4], Measurements(**values))
 
 
 def far_from_pairs(fit: Fit, xy: Points) -> Mask:

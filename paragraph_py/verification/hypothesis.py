@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass, replace
 
 from paragraph_py.pack.page import Page
+from paragraph_py.verification.model import probability
 from paragraph_py.verification.scoring import SURE, ScoredFit
 
 ACCEPTED = 0.9  # the probability at which a page is named
@@ -29,11 +30,12 @@ def _are_as_good(first: ScoredFit, second: ScoredFit) -> bool:
 def _better(first: ScoredFit, second: ScoredFit) -> ScoredFit:
     """Return the clearer of two fits or, if both show the page to be intact, the surer.
 
-    Of two that are as good, the one that shows a change counts. Otherwise a change would be
-    overlooked in the end, by one of many views.
+    Of two that are as good, the one that shows a change counts, unless the other is so sure that
+    their mean odds would be accepted. Otherwise one of many views would overlook any change.
     """
     doubtful = min(first, second, key=lambda each: each.intact)
-    if doubtful.intact < 0.5 and _are_as_good(first, second):
+    mean = probability((first.odds.intact + second.odds.intact) / 2)
+    if doubtful.intact < 0.5 and mean < ACCEPTED and _are_as_good(first, second):
         return doubtful
     if doubtful.intact < ACCEPTED:
         return max(first, second, key=lambda each: each.clarity)

@@ -13,7 +13,7 @@ from paragraph_py.features.blob_set import Pixels
 from paragraph_py.features.blobs import Blobs
 from paragraph_py.features.keypoints import Keypoints, code_angles, hamming
 from paragraph_py.geometry import Mask, Points, project, squared_distances
-from paragraph_py.verification.regions import Changes, Tally, compare_regions
+from paragraph_py.verification.regions import Regions, Tally, compare_regions
 
 CELLS = 24  # along a page's longer side
 PAIRED_RATES, IN_PLACE_RATES = (0.4, 0.98), (0.15, 0.8)  # see `compare_regions`
@@ -37,7 +37,9 @@ def _describe_in_place(
         places = Blobs(fit.predicted[rows], np.abs(fit.expected_areas[rows]), fit.view.blobs.sigma)
         distances = hamming(pixels.codes_at(places, np.arctan2(-x, y)), codes)
         shown[rows] = distances <= SAME_PRINT
-        changed[rows] = (distances >= OTHER_PRINT) & ~pixels.is_glare(places.xy)
+        changed[rows] = distances >= OTHER_PRINT
+    if changed.any():
+        changed[changed] = ~pixels.is_glare(fit.predicted[changed])
     return shown, changed
 
 
@@ -48,23 +50,28 @@ def _nearest_is_missing(points: Points, missing: Mask, extra: Points) -> Mask:
     return missing[squared_distances(extra, points).argmin(axis=1)]
 
 
-def keypoint_changes(fit: Fit, layer: Keypoints, tally: Tally, pixels: Pixels | None) -> Changes:
+def keypoint_changes(
+    fit: Fit, layer: Keypoints, tally: Tally, pixels: Pixels | None
+) -> dict[str, float]:
     """Measure replaced print. With `pixels`, unpaired keypoints that they show become found."""
     found, missing, _, extra, on_page = tally
     cell = np.full(2, max(fit.pairing.size) / CELLS)
     if pixels is None:
-        regions = compare_regions(
-            layer.xy[found], layer.xy[missing], on_page[extra], cell, PAIRED_RATES
-        )
-        return Changes(regions, regions, regions)
+        places = layer.xy[found], layer.xy[missing], on_page[extra]
+        return compare_regions(*places, cell, PAIRED_RATES)._asdict()
     shown, missing[:] = _describe_in_place(fit, layer, pixels, missing)
     found |= shown
     extra[extra] = _nearest_is_missing(layer.xy, missing, on_page[extra])
-    extra &= fit.view.stable
-    regions, in_pictures = (
-        compare_regions(
-            layer.xy[found & rows], layer.xy[missing & rows], on_page[extra], cell, IN_PLACE_RATES
-        )
-        for rows in (True, layer.in_picture)
-    )
-    return Changes(regions, in_pictures, in_pictures)
+    if extra.any():
+        extra[extra] = ~pixels.is_glare(fit.view.blobs.xy[extra])
+
+    def scan(rows: Mask | bool) -> Regions:
+        places = layer.xy[found & rows], layer.xy[missing & rows], on_page[extra]
+        return compare_regions(*places, cell, IN_PLACE_RATES)
+
+    regions = scan(True)
+    in_pictures = regions if layer.in_picture.all() else scan(layer.in_picture)
+    return regions._asdict() | {
+        "surely_replaced": in_pictures.replaced,
+        "sure_worst_region": in_pictures.worst_region,
+    }

@@ -37,23 +37,35 @@ class Measurements(NamedTuple):
     replaced: float  # the share of the print in view that has other print in its place
     local_replaced: float  # the same near the pairs, where it only shows the view's poor quality
     worst_region: float  # the root of the log-likelihood ratio that some one region is replaced
-    # Those two again, by the surest signs alone: extra words on the lines of missing ones, or
-    # missing keypoints that lay in pictures.
+    # Those two again, from the pixels, by the surest signs alone: extra words on the lines of
+    # missing ones that no hand covers, or missing keypoints that lay in pictures.
     surely_replaced: float
     sure_worst_region: float
-    bent: float  # 0 to 1: the page is creased, and what is missing may only be out of place
-    flat_worst_region: float  # `worst_region`, discounted as far as a bend could explain it
-    # The surest two again, for print with pairs all round it, which no bend can have misplaced.
-    enclosed_replaced: float
-    enclosed_worst_region: float
     extent: float  # the logarithm of the points in view: with more, a bad region is likelier
     foreshortened: float  # the logarithm of the page's foreshortening in the frame
-    scanned: float  # 1 if the page is a picture from an image file, which is less like its print
-    # By how much both recall and precision fall short of what so clear a view should reach. Hiding
-    # print lowers only the one, and adding ink only the other.
-    mismatch: float
-    quoted: float  # see `measure_quotation`
-    illustrated: float  # 1 if the page has pictures, which both add blobs and hide them
+    bent: float  # 0 to 1: the page is creased, and what is missing may only be out of place
+    curled: float  # 0 to 1: how far a smooth bend is from flat
+    # Each of these is 1 or 0.
+    nonrigid: float  # see `Fit`
+    small: float  # the points are letters, or their cores
+    scanned: float  # the page is a picture from an image file, which is less like its print
+    illustrated: float  # the page has pictures, which both add blobs and hide them
+    in_place: float  # what did not pair was looked for again in the view's pixels
+    # The logarithms of counts, for words and letters.
+    missing: float  # points
+    extra: float  # blobs
+    missing_rows: float  # missing points in rows that have no pair all across the page
+    extra_rows: float  # and extra blobs
+    extra_lines: float  # extra blobs that stand in lines, as handwriting seldom does
+    foreign: float  # unexplained words that stand in lines, with no pair beside them
+    overrunning: float  # those of them that run on through the page's top or bottom edge
+    beside_lines: float  # missing points with a line of unexplained words just above or below
+    displaced: float  # those of them with no pair beside them
+    overwritten: float  # missing points with no pair, but an extra blob, on their own line
+    enclosed: float  # missing points between lines with pairs, which no bend can have misplaced
+    # And of missing points, from the pixels.
+    inked: float  # those that show some print
+    shaded: float  # those that are darker than the paper, as a hand is
 
 
 def _is_reflowed(fit: Fit) -> bool:

@@ -22,14 +22,6 @@ class Regions(NamedTuple):
     worst_region: float = 0.0
 
 
-class Changes(NamedTuple):
-    """The scan's results under three standards of what counts as replaced, loosest first."""
-
-    regions: Regions
-    surest: Regions
-    enclosed: Regions
-
-
 class Tally(NamedTuple):
     """The masks of `Evidence`, while they are still being amended in place."""
 
@@ -43,14 +35,6 @@ class Tally(NamedTuple):
 def is_on_page(xy: Points, size: tuple[float, float]) -> Mask:
     """Mark the (N, 2) places that lie on a page, clear of its edge."""
     return within(xy, size, PAGE_MARGIN * max(size))
-
-
-def are_enclosed(xy: Points, anchors: Points, reach: float) -> Mask:
-    """Mark the (N, 2) places that have anchors within reach above, below and to each side."""
-    dx, dy = (anchors[:, axis] - xy[:, axis, None] for axis in (0, 1))
-    near = dx * dx + dy * dy < reach**2
-    sides = [(near & side).any(axis=1) for side in (dx < 0, dx > 0, dy < 0, dy > 0)]
-    return np.asarray(np.all(sides, axis=0))
 
 
 def _window_counts(groups: list[Points], cell: Floats) -> list[Indices]:

@@ -14,7 +14,7 @@ from paragraph_py.features.text_lines import in_lines
 from paragraph_py.pack.page import PageLayer
 from paragraph_py.verification.evidence import Evidence, gather_evidence
 from paragraph_py.verification.measurements import Measurements, count_places, measure_pairs
-from paragraph_py.verification.model import Odds, kind_of, odds, probability
+from paragraph_py.verification.model import Odds, kind_of, odds, probability, shared_odds
 
 SURE = 0.99  # the probability at which no more evidence is gathered
 PROMISING = 0.02  # the probability of shared print below which a fit is given up
@@ -39,12 +39,11 @@ class ScoredFit:
     odds: Odds
 
     @classmethod
-    def from_view(cls, layer: PageLayer, fit: Fit, variants: bool = False) -> ScoredFit:
+    def from_view(cls, layer: PageLayer, fit: Fit, in_place: bool = False) -> ScoredFit:
         """Score a fit, by default without going back to the view's pixels."""
-        page = layer.page
-        evidence = gather_evidence(
-            fit, page.is_picture_file, page.layers[-1].is_keypoints, variants
-        )
+        page, last = layer.page, layer.page.layers[-1]
+        pictures = last if last.is_keypoints else None
+        evidence = gather_evidence(fit, page.is_picture_file, pictures, in_place)
         if layer.is_picture_blobs:  # whose captions may be another page's too
             evidence = evidence.with_recall_of(~layer.lined)
         return cls(layer, fit, evidence, odds(kind_of(layer, evidence), evidence.measurements))
@@ -57,10 +56,10 @@ class ScoredFit:
         noticed.
         """
         if layer.is_keypoints and len(fit) >= BEYOND_CHANCE:
-            return cls.from_view(layer, fit, variants=True)
+            return cls.from_view(layer, fit, in_place=True)
         first = cls.from_view(layer, fit)
         settled = (first.is_sure and not layer.is_keypoints) or first.shared < PROMISING
-        return first if settled else cls.from_view(layer, fit, variants=True)
+        return first if settled else cls.from_view(layer, fit, in_place=True)
 
     @property
     def shared(self) -> float:
@@ -85,8 +84,8 @@ class ScoredFit:
         measured = self.evidence.measurements
         intact = min(max(self.odds.intact, -1), 4) * (1 - measured.bent)
         # Bending makes a fit likelier to be chance, but it makes the view no poorer.
-        unbent = odds(kind_of(self.layer, self.evidence), measured._replace(bent=0))
-        return unbent.shared + PAIRS_WEIGHT * measured.pairs + INTACT_WEIGHT * intact
+        unbent = shared_odds(kind_of(self.layer, self.evidence), measured._replace(bent=0))
+        return unbent + PAIRS_WEIGHT * measured.pairs + INTACT_WEIGHT * intact
 
     @property
     def is_partial(self) -> bool:
@@ -116,7 +115,7 @@ def is_hopeless(layer: PageLayer, fit: Fit) -> bool:
     if not MIN_ANCHORS <= len(fit) < BEYOND_CHANCE:
         return len(fit) < MIN_ANCHORS
     measured = Measurements(**measure_pairs(fit) | {"recall": 0.5})  # which is not yet known
-    return odds(kind_of(layer), measured).shared < HOPELESS
+    return shared_odds(kind_of(layer), measured) < HOPELESS
 
 
 def score_best_shape(layer: PageLayer, fit: Fit, seeds: Pairs | None = None) -> ScoredFit:

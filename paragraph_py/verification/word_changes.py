@@ -2,30 +2,25 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from paragraph_py.alignment.fit import Fit
-from paragraph_py.geometry import (
-    Indices,
-    Mask,
-    Points,
-    area_scales,
-)
-from paragraph_py.verification.regions import (
-    Changes,
-    Tally,
-    are_enclosed,
-    compare_regions,
-    is_on_page,
-)
+from paragraph_py.alignment.nonrigid import FOLD_AREA_RATIO
+from paragraph_py.features.blob_set import Pixels
+from paragraph_py.geometry import Indices, Mask, Points, area_scales
+from paragraph_py.verification.lines import count_by_lines
+from paragraph_py.verification.regions import Tally, compare_regions, is_on_page
 from paragraph_py.verification.split_words import Words, are_pieces, find_splits
 
 MAX_COMPARED = 600  # missing points or extra blobs; with more, the page does not fit in any case
 MAX_UNPAIRED = 12  # missing points for each pair; with more, a few splits would change nothing
 WORD_CELL = (20.0, 10.0)  # sigmas: a short word, and a line
 LINE = (25.0, 1.2)  # sigmas along and across a line of print, within which a word replaces another
+SHADED = 0.85  # times as bright as the nearest pair, at most
 VARIANT_ERROR = 1.2  # sigmas; tighter than pairing, since each threshold is one more chance
-ENCLOSURE = 60.0  # sigmas: a short paragraph
+FOLD_ERROR = 3.0  # sigmas
 MAX_CELLS = 120  # along a page's longer side
 RATES = (0.05, 0.7)  # see `compare_regions`
 
@@ -66,46 +61,56 @@ def _partly_hidden(fit: Fit, points: Indices, blobs: Indices, on_page: Points) -
 
 def _on_lines(fit: Fit, points: Mask, xy: Points) -> Points:
     """Return those of (N, 2) blobs on the page that sit on the line of one of some points."""
-    rows = points.nonzero()[0][:MAX_COMPARED]
-    x, y = fit.back_to_page(fit.predicted[rows]).T
+    x, y = fit.back_to_page(fit.predicted[points][:MAX_COMPARED]).T
     along, across = (each * fit.points.sigma for each in LINE)
     return xy[((np.abs(xy[:, :1] - x) < along) & (np.abs(xy[:, 1:] - y) < across)).any(axis=1)]
 
 
-def word_changes(fit: Fit, tally: Tally, among_pictures: bool, variants: bool) -> Changes:
+def _look_again(fit: Fit, tally: Tally) -> None:
+    """Seek missing words beside folds, and at other thresholds, where they split differently."""
+    found, missing, explained, extra, on_page = tally
+    if fit.bend:  # which rounds a sharp fold off, and so misplaces the words beside it a little
+        rows, distances = fit.view.nearest_blob(fit.predicted)
+        is_near = missing & extra[rows] & (distances < FOLD_ERROR**2)
+        is_near &= fit.view.has_area(rows, fit.expected_areas, FOLD_AREA_RATIO)
+        found[is_near], explained[rows[is_near]], extra[rows[is_near]] = True, True, False
+    for other in fit.view.variants:
+        rows, distances = other.nearest_blob(fit.predicted)
+        found |= missing & (distances < VARIANT_ERROR**2) & other.has_area(rows, fit.expected_areas)
+    missing &= ~found
+    extra &= fit.view.stable
+    extra[_partly_hidden(fit, missing.nonzero()[0], extra.nonzero()[0], on_page)] = False
+
+
+def word_changes(fit: Fit, tally: Tally, pixels: Pixels | None) -> dict[str, float]:
     """Count words that have only split or merged as found, and measure replaced print.
 
     Args:
         fit: a layer of blobs, aligned with a view.
         tally: its points and the view's blobs, classified by the pairs alone. It is amended.
-        among_pictures: see `gather_evidence`.
-        variants: see `gather_evidence`.
+        pixels: the view's, if they are to be consulted.
     """
-    xy, sigma, view = fit.points.xy, fit.points.sigma, fit.view
+    xy, size = fit.points.xy, fit.pairing.size
     found, missing, explained, extra, on_page = tally
-    cell = np.maximum(np.multiply(WORD_CELL, sigma), max(fit.pairing.size) / MAX_CELLS)
-    unpaired = is_on_page(on_page, fit.pairing.size) & ~explained
+    unpaired = is_on_page(on_page, size) & ~explained
     points, pieces = _split_or_merged(fit, missing.nonzero()[0], unpaired.nonzero()[0], on_page)
     found[points] = explained[pieces] = True
     missing[points] = extra[pieces] = False
-    if not variants:
-        regions = compare_regions(xy[found], xy[missing], on_page[extra], cell, RATES)
-        return Changes(regions, regions, regions)
-
-    for other in view.variants:
-        rows, distances = other.nearest_blob(fit.predicted)
-        found |= missing & (distances < VARIANT_ERROR**2) & other.has_area(rows, fit.expected_areas)
-    missing &= ~found
-    extra &= view.stable
-    extra[_partly_hidden(fit, missing.nonzero()[0], extra.nonzero()[0], on_page)] = False
-    exposed = missing.copy()
-    if view.pixels:  # under a finger, no print stands in a word's place
-        exposed[missing] = view.pixels.is_inked(fit.predicted[missing])
-    lined, compared = _on_lines(fit, exposed, on_page[extra]), xy[exposed][:MAX_COMPARED]
-    between = compared[are_enclosed(compared, fit.on_page, ENCLOSURE * sigma)]
-    surest = compare_regions(xy[found], xy[exposed], lined, cell, RATES)
-    enclosed = compare_regions(xy[found], between, lined, cell, RATES)
-    if among_pictures:
-        return Changes(surest, surest, enclosed)
-    regions = compare_regions(xy[found], xy[exposed], on_page[extra], cell, RATES)
-    return Changes(regions, surest, enclosed)
+    cell = np.maximum(np.multiply(WORD_CELL, fit.points.sigma), max(size) / MAX_CELLS)
+    values, inked = {}, missing
+    if pixels and len(fit):
+        _look_again(fit, tally)
+        inked, shaded = np.zeros((2, len(xy)), np.bool_)
+        inked[missing] = pixels.is_inked(fit.predicted[missing])
+        shaded[missing] = pixels.relative_brightness(fit.predicted[missing], fit.in_view) < SHADED
+        exposed = inked & ~shaded
+        lined = _on_lines(fit, exposed, on_page[extra])
+        surest = compare_regions(xy[found], xy[exposed], lined, cell, RATES)
+        values = {
+            "surely_replaced": surest.replaced,
+            "sure_worst_region": surest.worst_region,
+            "inked": math.log1p(inked.sum()),
+            "shaded": math.log1p(shaded.sum()),
+        }
+    regions = compare_regions(xy[found], xy[inked], on_page[extra], cell, RATES)
+    return values | regions._asdict() | count_by_lines(fit, tally)

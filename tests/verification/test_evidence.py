@@ -1,5 +1,6 @@
 """What counts for a page and against it, on bare points."""
 
+import math
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 
 from paragraph_py.verification.evidence import gather_evidence
+from paragraph_py.verification.hypothesis import ACCEPTED
 from paragraph_py.verification.model import odds, probability
 from paragraph_py.verification.scoring import ScoredFit, is_hopeless
 from paragraph_py.verification.split_words import Words, are_pieces
@@ -20,7 +22,7 @@ def answers(rng, kind, page, printed):
     """The probabilities that a view of some print shares the page's, and that that is intact."""
     matrix = pose(rng)
     fit = fitted(page, photographed(rng, printed, matrix), matrix)
-    return [*map(probability, odds(kind, gather_evidence(fit, variants=True).measurements))]
+    return [*map(probability, odds(kind, gather_evidence(fit).measurements))]
 
 
 def in_band(points, top, bottom):
@@ -87,9 +89,9 @@ def test_lines_that_run_through_the_pages_edge_show_a_quotation(rng):
         moved = replace(lines, xy=lines.xy + np.array([0, top - 100]))
         matrix = np.array([[1.5, 0, 0], [0, 1.5, -600], [0, 0, 1]])
         fit = fitted(page, photographed(rng, joined(page, moved), matrix), matrix)
-        return probability(odds("words", gather_evidence(fit, variants=True).measurements).intact)
+        return probability(odds("words", gather_evidence(fit).measurements).intact)
 
-    assert intact(height - 80) < 0.5
+    assert intact(height - 80) < ACCEPTED
     assert intact(height + 10) > 0.99  # another sheet, under the page
 
 
@@ -112,29 +114,38 @@ def test_a_clear_view_must_show_more_of_a_page_than_a_poor_one(rng):
     page = joined(shared, page.subset(in_band(page, 0, 210)))
     half_shared = joined(shared, other.subset(in_band(other, 510, 700)))
 
-    def mismatch(view):
-        return gather_evidence(fitted(page, view, matrix), variants=True).measurements.mismatch
+    def intact(view):
+        measured = gather_evidence(fitted(page, view, matrix)).measurements
+        return probability(odds("words", measured).intact)
 
-    assert mismatch(photographed(rng, page, matrix, kept=0.5)) == 0
-    assert mismatch(photographed(rng, half_shared, matrix, kept=1)) > 0.05
+    assert intact(photographed(rng, page, matrix, kept=0.5)) > 0.9
+    assert intact(photographed(rng, half_shared, matrix, kept=1)) < 0.1
 
 
-def test_a_bend_excuses_print_beyond_the_pairs_and_not_print_between_them(rng):
+def test_only_print_between_lines_that_pair_is_enclosed(rng):
     page, other, matrix = lines_of_words(rng), lines_of_words(rng), pose(rng)
 
-    def measured(top, bottom):
+    def enclosed(top, bottom):
         kept = page.subset(~in_band(page, top, bottom))
         view = photographed(rng, joined(kept, other.subset(in_band(other, top, bottom))), matrix)
         fit = fitted(page, view, matrix)
         real = ~in_band(page, top, bottom)[fit.page_rows]
-        pairs = {"page_rows": fit.page_rows[real], "view_rows": fit.view_rows[real]}
-        return gather_evidence(
-            replace(fit, bend=lambda xy: xy / 20, **pairs), variants=True
-        ).measurements
+        fit = replace(fit, page_rows=fit.page_rows[real], view_rows=fit.view_rows[real])
+        return math.expm1(gather_evidence(fit).measurements.enclosed)
 
-    between, beyond = measured(200, 260), measured(460, 700)
-    assert beyond.flat_worst_region < 2 < 5 < beyond.worst_region
-    assert beyond.enclosed_worst_region < 2 < 5 < between.enclosed_worst_region
+    assert enclosed(460, 900) < 10 < 20 < enclosed(200, 250)
+
+
+@pytest.mark.parametrize("in_lines", [True, False], ids=["print", "scribbles"])
+def test_only_added_ink_that_stands_in_lines_is_foreign(rng, in_lines):
+    page, added, matrix = lines_of_words(rng), lines_of_words(rng), pose(rng)
+    page, added = page.subset(in_band(page, 0, 400)), added.subset(in_band(added, 450, 600))
+    if not in_lines:
+        added = replace(added, xy=added.xy + rng.uniform(-6, 6, (len(added), 2)))
+    view = photographed(rng, joined(page, added), matrix)
+    measured = gather_evidence(fitted(page, view, matrix)).measurements
+    assert math.expm1(measured.extra_rows) > len(added) / 2
+    assert (math.expm1(measured.foreign) > len(added) / 2) is in_lines
 
 
 def test_what_a_finger_leaves_of_a_word_is_a_piece_of_it():
@@ -201,7 +212,5 @@ def test_a_table_needs_more_evidence_than_prose_does(rng):
     for page, is_discounted in ((prose, False), (table, True)):
         fit = fitted(page, photographed(rng, page, matrix), matrix)
         measured = gather_evidence(fit).measurements
-        discounts = np.subtract(
-            odds("words", measured._replace(repeated=0)), odds("words", measured)
-        )
-        assert (discounts > 0.5).tolist() == [is_discounted] * 2
+        varied = odds("words", measured._replace(repeated=0))
+        assert (varied.shared - odds("words", measured).shared > 0.5) is is_discounted

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from types import SimpleNamespace
 
 import pytest
+from scipy.special import logit
 
 from paragraph_py.verification.hypothesis import Hypothesis
 
@@ -28,11 +29,15 @@ class Fit:
 class Scored:
     clarity: float
     shared: float = 1.0
-    intact: float = 1.0
+    intact: float = 0.99
     is_fragment: bool = False
     layer: object = field(default_factory=lambda: SimpleNamespace(is_keypoints=False))
     fit: Fit = field(default_factory=Fit)
     must_show: bool = True
+
+    @property
+    def odds(self):
+        return SimpleNamespace(intact=logit(self.intact))
 
 
 @pytest.mark.parametrize(
@@ -43,6 +48,7 @@ class Scored:
         (Scored(clarity=5, shared=0.95), Scored(clarity=9, is_fragment=True)),
         (Scored(clarity=9), Scored(clarity=5)),
         (Scored(clarity=5, intact=0.1), Scored(clarity=9, fit=Fit(pairs=21))),
+        (Scored(clarity=9, intact=0.9999), Scored(clarity=5, intact=0.4)),
         (Scored(clarity=9, fit=Fit(pairs=30)), Scored(clarity=5, intact=0.1)),
         (Scored(clarity=9, fit=Fit(nonrigid=True)), Scored(clarity=5, intact=0.1)),
     ],
@@ -52,6 +58,7 @@ class Scored:
         "more than a phrase",
         "the clearer",
         "a change in a view as good",
+        "a sure view, against a slight doubt",
         "a view with more pairs",
         "a bend that explains the change",
     ],

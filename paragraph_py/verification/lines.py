@@ -1,0 +1,73 @@
+"""Counting missing points and extra blobs by the lines of print that they lie on.
+
+On a page that quotes another, as a new edition or a translation does, whole lines differ, and
+often fall where the other page is blank. Noise, fingers and creases pay no heed to lines.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from paragraph_py.alignment.fit import Fit
+from paragraph_py.features.blobs import SPECK_AREA
+from paragraph_py.features.text_lines import LINE_TOLERANCE
+from paragraph_py.geometry import Floats, Indices
+from paragraph_py.verification.regions import Tally
+
+STRIP = 100.0  # sigmas along the lines, over which even bent paper keeps them about straight
+STRIP_STEP = 1e5  # sigmas, more than any page is high
+SAME_ROW, NEXT_ROW = 4.0, 8.0  # sigmas up or down the page
+PARAGRAPH = 60.0  # sigmas: the height of a short one
+LINE_WORDS = 3  # in one strip of a line, at least
+EDGE = 0.07  # of a page's height, to each side of its top and bottom edges
+
+
+def _count_near(places: Floats, others: Floats, reach: float) -> Indices:
+    """Count, for each of some places along one axis, the sorted others that lie within reach."""
+    return others.searchsorted(places + reach) - others.searchsorted(places - reach)
+
+
+def _count_overrunning(heights: Floats, height: float) -> int:
+    """Words on only one side of an edge do not count: they may be a note, or another sheet."""
+    edges = np.array([[0], [height]]) + EDGE * height * np.array([-1, 0, 1])
+    return int(np.diff(np.sort(heights).searchsorted(edges)).min(axis=1).sum())
+
+
+def count_by_lines(fit: Fit, tally: Tally) -> dict[str, float]:
+    """Count how a layer of words or letters differs from its view; see `Measurements`."""
+    sigma = fit.points.sigma * (2 if fit.points.ink.is_small else 1)  # about that of words
+    (width, height), blobs = fit.pairing.size, fit.view.blobs
+    missing = fit.back_to_page(fit.predicted[tally.missing])
+    x, y = np.concatenate([tally.on_page, missing]).T / sigma
+    # The page is cut into upright strips, laid end to end, so that a line is a short stretch.
+    places = x // STRIP * STRIP_STEP + y
+    pairs, pair_rows = np.sort(places[fit.view_rows]), np.sort(y[fit.view_rows])
+    is_word = ~tally.explained & (blobs.areas > SPECK_AREA * blobs.sigma**2)
+    rows = (is_word & (np.abs(tally.on_page[:, 0] - width / 2) < width / 2)).nonzero()[0]
+    rows = rows[places[rows].argsort()]
+    words, is_extra, gaps = places[rows], tally.extra[rows], places[len(blobs) :]
+
+    level, near = (_count_near(words, words, reach) for reach in (LINE_TOLERANCE, SAME_ROW))
+    is_lined = (level >= LINE_WORDS) & (2 * near <= 3 * level)
+    foreign = sigma * y[rows[is_lined & (_count_near(words, pairs, SAME_ROW) == 0)]]
+    is_alone = _count_near(gaps, pairs, SAME_ROW) == 0
+    is_beside = _count_near(gaps, words[is_lined], NEXT_ROW) > 0
+    sides = (gaps + each * PARAGRAPH / 2 for each in (-1, 1))
+    above, below = (_count_near(side, pairs, PARAGRAPH / 2) > 0 for side in sides)
+    masks = {
+        "missing": tally.missing,
+        "extra": tally.extra,
+        "missing_rows": _count_near(y[len(blobs) :], pair_rows, SAME_ROW) == 0,
+        "extra_rows": _count_near(y[rows[is_extra]], pair_rows, SAME_ROW) == 0,
+        "extra_lines": is_lined & is_extra,
+        "foreign": (foreign > 0) & (foreign < height),
+        "beside_lines": is_beside,
+        "displaced": is_beside & is_alone,
+        "overwritten": is_alone & (_count_near(gaps, words[is_extra], LINE_TOLERANCE) > 0),
+        "enclosed": is_alone & above & below,
+    }
+    counts = {name: int(np.count_nonzero(mask)) for name, mask in masks.items()}
+    counts["overrunning"] = _count_overrunning(foreign, height) if len(foreign) else 0
+    return {name: math.log1p(count) for name, count in counts.items()}
