@@ -180,7 +180,7 @@ class Search:
             hypothesis = replace(hypothesis, outvoted=True)
             detection = detection and self._with_earlier_evidence(detection)
         self.rejections.add(hypothesis, replacing=earlier)
-        if detection is None or (competitors and detection.hypothesis.is_refuted(1 - SURE)):
+        if detection is None or (competitors and detection.hypothesis.is_refuted(1 - ACCEPTED)):
             self.rejections.add_group({hypothesis.page, *competitors}, hypothesis.best.fit)
             return False
         if not detection.hypothesis.is_accepted or self.rejections.contradict(detection):
