@@ -162,7 +162,8 @@ def test_a_letter_with_another_paragraph_is_only_similar(tmp_path):
 
 
 @pytest.mark.parametrize("view", [{}, {"tilt": 30}], ids=["square-on", "tilted"])
-def test_a_page_that_quotes_a_passage_is_not_the_page_that_it_came_from(tmp_path, view):
+@pytest.mark.parametrize("height", [120, 45], ids=["a paragraph", "three lines"])
+def test_a_page_that_quotes_a_passage_is_not_the_page_that_it_came_from(tmp_path, view, height):
     def page(top, other):
         def draw(pen):
             pen.prose(1, (60, top, 540, top + 300))
@@ -171,9 +172,9 @@ def test_a_page_that_quotes_a_passage_is_not_the_page_that_it_came_from(tmp_path
         return draw
 
     # Laid one on the other, each page has its other paragraph where the other is blank.
-    book = Publication.of(tmp_path, [page(250, (2, (60, 570, 540, 690)))])
+    book = Publication.of(tmp_path, [page(250, (2, (60, 570, 540, 570 + height)))])
     assert_found(book.pack, Shot(book.sheet(1), **WHOLE, **view), 1)
-    quoting = stranger(tmp_path, page(270, (3, (60, 130, 540, 250))))
+    quoting = stranger(tmp_path, page(270, (3, (60, 250 - height, 540, 250))))
     result = book.pack.search(Shot(quoting, **WHOLE, **view).image())
     assert (result.matches, [name.page for name in result.similar]) == ([], [1])
 
@@ -194,3 +195,22 @@ def test_a_page_with_the_same_words_competes_though_the_frame_did_not_propose_it
     hypothesis = search.detections[0].hypothesis
     assert not hypothesis.page.near_duplicates()
     assert [page.name.page for page in find_competitors(stores, hypothesis, [])] == [2]
+
+
+def test_every_page_that_has_a_notice_competes(tmp_path):
+    def chapter(number):
+        def draw(pen):
+            top = 60 + 20 * number
+            pen.prose(1, (60, top, 540, top + 50))
+            pen.prose(10 + number, (60, top + 70, 540, top + 600))
+
+        return draw
+
+    book = Publication.of(tmp_path, map(chapter, range(6)))
+    stores = [book.pack.store]
+    shot = Shot(book.sheet(1), aim=(0.5, 0.07), turn=0, span=180, frame=(1280, 400))
+    search = Search(stores, Frame(shot.image()))
+    search.finish()
+    hypothesis = search.detections[0].hypothesis
+    pages = [hypothesis.page, *find_competitors(stores, hypothesis, [])]
+    assert sorted(page.name.page for page in pages) == [1, 2, 3, 4, 5, 6]

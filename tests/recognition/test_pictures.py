@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 from paragraph_py import Tracker
-from paragraph_py.geometry import within
+from paragraph_py.features.frame import Frame
+from paragraph_py.geometry import lattice, within
+from paragraph_py.recognition.competitors import count_print
 from support.camera import Shot, curl
 from support.sheets import A4, Sheet, picture_sheet, stroke_pack
 from support.verdicts import assert_found
@@ -82,6 +84,14 @@ def test_six_cards_are_all_found(album, pictures):
     sheet = Sheet(table, tuple(0.3 * side for side in table.shape[::-1]))
     matches = album.find(Shot(sheet, span=270, frame=(1440, 1280), turn=3).image())
     assert sorted(match.page for match in matches) == [1, 2, 3, 4, 5, 6]
+
+
+@pytest.mark.parametrize(("fading", "is_print"), [(1, True), (6, False)], ids=["card", "desk"])
+def test_a_faint_grain_beside_a_page_is_not_print(pictures, fading, is_print):
+    page = pictures[0].grey[:1280, :360]
+    frame = Frame(np.hstack([page, page // fading]))
+    places = lattice(0.1, 0.9, 10) * (360, 1280)
+    assert (count_print(frame, places + np.array([360, 0]), places) > 50) is is_print
 
 
 def test_a_handout_of_four_pages_is_all_found(pack, sheets):
