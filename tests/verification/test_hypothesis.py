@@ -1,10 +1,10 @@
 """Which of a page's fits a hypothesis keeps, and when they suffice."""
 
+import math
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 
 import pytest
-from scipy.special import logit
 
 from paragraph_py.verification.hypothesis import Hypothesis
 
@@ -37,7 +37,7 @@ class Scored:
 
     @property
     def odds(self):
-        return SimpleNamespace(intact=logit(self.intact))
+        return SimpleNamespace(intact=math.log(self.intact / (1 - self.intact)))
 
 
 @pytest.mark.parametrize(
@@ -78,6 +78,6 @@ def test_a_fragment_names_a_page_only_with_other_print_that_is_seen(words_shared
 @pytest.mark.parametrize(("shift", "is_accepted"), [(5, True), (1000, False)])
 def test_a_fit_that_puts_the_page_elsewhere_cannot_vouch_for_its_pictures(shift, is_accepted):
     earlier = Scored(clarity=4, shared=0.02, layer=KEYPOINTS, fit=Fit(shift))
-    check = Scored(clarity=-4, shared=0.0, intact=0.0, layer=KEYPOINTS)
+    check = Scored(clarity=-4, shared=0.0, intact=0.001, layer=KEYPOINTS)
     hypothesis = Hypothesis(PAGE, (earlier, Scored(clarity=20)), cross_checked=True)
     assert hypothesis.including(check).is_accepted is is_accepted
