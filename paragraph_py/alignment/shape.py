@@ -46,7 +46,7 @@ def _fit_score(fit: Fit) -> float:
 def _grow_curl(fit: Fit) -> Fit:
     """Fit a curl, and then pair and refit for as long as that adds pairs."""
     pairing, xy, matrix = fit.pairing, fit.points.xy, fit.page_to_view
-    seen = project(np.linalg.inv(matrix), fit.view.blobs.xy)
+    seen = fit.back_to_page(fit.view.blobs.xy)
     points, blobs = fit.page_rows, fit.view_rows
     curl, _ = fit_best_curl(pairing.size, xy[points], seen[blobs])
     for round_number in range(CURL_ROUNDS):

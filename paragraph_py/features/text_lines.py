@@ -6,7 +6,7 @@ import numpy as np
 
 from paragraph_py.features.blobs import Blobs
 from paragraph_py.features.neighbours import nearest
-from paragraph_py.geometry import Mask
+from paragraph_py.geometry import Floats, Indices, Mask
 
 LINE_NEIGHBOURS = 4
 SURE_NEIGHBOURS = 3  # on its line, which a blob of a picture or of handwriting seldom has
@@ -39,9 +39,14 @@ def has_line_spacing(blobs: Blobs) -> Mask:
     return ~((down > ROW_REACHES[0]) & (down < LEADING) & (across < 2 * LEADING)).any(axis=0)
 
 
+def count_near(places: Floats, others: Floats, reach: float) -> Indices:
+    """Count, for each of some places along one axis, the sorted others that lie within reach."""
+    return others.searchsorted(places + reach) - others.searchsorted(places - reach)
+
+
 def in_rows(blobs: Blobs) -> Mask:
     """Mark the blobs in rows with nothing just above or below them, as in a table."""
     y = blobs.xy[:, 1] / blobs.sigma
     ordered = np.sort(y)
-    own, near = (ordered.searchsorted(y + n) - ordered.searchsorted(y - n) for n in ROW_REACHES)
+    own, near = (count_near(y, ordered, reach) for reach in ROW_REACHES)
     return (own >= ROW_BLOBS) & (near - own <= own // 3)

@@ -62,8 +62,8 @@ def keypoint_changes(
     shown, missing[:] = _describe_in_place(fit, layer, pixels, missing)
     found |= shown
     extra[extra] = _nearest_is_missing(layer.xy, missing, on_page[extra])
-    if extra.any():
-        extra[extra] = ~pixels.is_glare(fit.view.blobs.xy[extra])
+    if extra.any():  # finding the glare takes time
+        extra &= fit.view.stable
 
     def scan(rows: Mask | bool) -> Regions:
         places = layer.xy[found & rows], layer.xy[missing & rows], on_page[extra]

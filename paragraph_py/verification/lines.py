@@ -12,8 +12,8 @@ import numpy as np
 
 from paragraph_py.alignment.fit import Fit
 from paragraph_py.features.blobs import SPECK_AREA
-from paragraph_py.features.text_lines import LINE_TOLERANCE
-from paragraph_py.geometry import Floats, Indices
+from paragraph_py.features.text_lines import LINE_TOLERANCE, count_near
+from paragraph_py.geometry import Floats
 from paragraph_py.verification.regions import Tally
 
 STRIP = 100.0  # sigmas along the lines, over which even bent paper keeps them about straight
@@ -24,13 +24,11 @@ LINE_WORDS = 3  # in one strip of a line, at least
 EDGE = 0.07  # of a page's height, to each side of its top and bottom edges
 
 
-def _count_near(places: Floats, others: Floats, reach: float) -> Indices:
-    """Count, for each of some places along one axis, the sorted others that lie within reach."""
-    return others.searchsorted(places + reach) - others.searchsorted(places - reach)
-
-
 def _count_overrunning(heights: Floats, height: float) -> int:
-    """Words on only one side of an edge do not count: they may be a note, or another sheet."""
+    """Count the words that run on through a page's top or bottom edge.
+
+    Words on only one side of an edge do not count: they may be a note, or another sheet.
+    """
     edges = np.array([[0], [height]]) + EDGE * height * np.array([-1, 0, 1])
     return int(np.diff(np.sort(heights).searchsorted(edges)).min(axis=1).sum())
 
@@ -49,23 +47,23 @@ def count_by_lines(fit: Fit, tally: Tally) -> dict[str, float]:
     rows = rows[places[rows].argsort()]
     words, is_extra, gaps = places[rows], tally.extra[rows], places[len(blobs) :]
 
-    level, near = (_count_near(words, words, reach) for reach in (LINE_TOLERANCE, SAME_ROW))
+    level, near = (count_near(words, words, reach) for reach in (LINE_TOLERANCE, SAME_ROW))
     is_lined = (level >= LINE_WORDS) & (2 * near <= 3 * level)
-    foreign = sigma * y[rows[is_lined & (_count_near(words, pairs, SAME_ROW) == 0)]]
-    is_alone = _count_near(gaps, pairs, SAME_ROW) == 0
-    is_beside = _count_near(gaps, words[is_lined], NEXT_ROW) > 0
+    foreign = sigma * y[rows[is_lined & (count_near(words, pairs, SAME_ROW) == 0)]]
+    is_alone = count_near(gaps, pairs, SAME_ROW) == 0
+    is_beside = count_near(gaps, words[is_lined], NEXT_ROW) > 0
     sides = (gaps + each * PARAGRAPH / 2 for each in (-1, 1))
-    above, below = (_count_near(side, pairs, PARAGRAPH / 2) > 0 for side in sides)
+    above, below = (count_near(side, pairs, PARAGRAPH / 2) > 0 for side in sides)
     masks = {
         "missing": tally.missing,
         "extra": tally.extra,
-        "missing_rows": _count_near(y[len(blobs) :], pair_rows, SAME_ROW) == 0,
-        "extra_rows": _count_near(y[rows[is_extra]], pair_rows, SAME_ROW) == 0,
+        "missing_rows": count_near(y[len(blobs) :], pair_rows, SAME_ROW) == 0,
+        "extra_rows": count_near(y[rows[is_extra]], pair_rows, SAME_ROW) == 0,
         "extra_lines": is_lined & is_extra,
         "foreign": (foreign > 0) & (foreign < height),
         "beside_lines": is_beside,
         "displaced": is_beside & is_alone,
-        "overwritten": is_alone & (_count_near(gaps, words[is_extra], LINE_TOLERANCE) > 0),
+        "overwritten": is_alone & (count_near(gaps, words[is_extra], LINE_TOLERANCE) > 0),
         "enclosed": is_alone & above & below,
     }
     counts = {name: int(np.count_nonzero(mask)) for name, mask in masks.items()}
