@@ -66,6 +66,11 @@ def squared_distances(first: Points, second: Points) -> Floats:
     return dx
 
 
+def sort_floats(values: Floats) -> Floats:
+    """Sort along the first axis. In WebAssembly, numpy's default sort takes four times as long."""
+    return np.sort(values, axis=0, kind="stable")
+
+
 def within(xy: Points, size: tuple[float, float], margin: float | Floats = 0.0) -> Mask:
     """Mark the (N, 2) points that lie in a rectangle at the origin, `margin` inside its edges."""
     x, y = xy.T

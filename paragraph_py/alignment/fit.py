@@ -21,6 +21,7 @@ from paragraph_py.geometry import (
     fit_homography,
     foreshortening,
     project,
+    sort_floats,
     squared_lengths,
 )
 
@@ -77,14 +78,18 @@ class Fit:
         """(N,) the area that each point of the layer should have in the view."""
         return self.points.areas * area_scales(self.page_to_view, self.points.xy)
 
+    @cached_property
+    def _view_to_page(self) -> Matrix:
+        return np.linalg.inv(self.page_to_view)
+
     def back_to_page(self, xy: Points) -> Points:
         """Map (N, 2) points of the view back to the page, by the homography alone."""
-        return project(np.linalg.inv(self.page_to_view), xy)
+        return project(self._view_to_page, xy)
 
     def spread(self, parts: int) -> Floats:
         """Return the pairs' (2,) extent on the page, ignoring one in `parts` at each end."""
         outer = len(self) // parts
-        low, high = np.sort(self.on_page, axis=0)[[outer, -1 - outer]]
+        low, high = sort_floats(self.on_page)[[outer, -1 - outer]]
         return high - low
 
     def overlaps(self, size: tuple[float, float], warp: Warp) -> bool:

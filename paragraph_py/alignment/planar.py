@@ -17,10 +17,11 @@ from paragraph_py.geometry import (
     Points,
     area_scales,
     project,
+    sort_floats,
     squared_lengths,
 )
 
-ROUNDS, SEED_ROUNDS = 8, 2  # of pairing and refitting; and before that, of fitting the seeds
+ROUNDS, SEED_ROUNDS = 8, 2  # of pairing and refitting; and before that, of fitting weak seeds
 RELIABLE_SEEDS = 40  # pairs of seeds: a pose from so many is not led astray by chance pairs
 FIRST_MAX_ERROR = 2.4  # units of `Pairing.noise`: the reach of a first pairing
 ROBUST_SCALE = 0.5  # in those units: a pair with this error, or the median's if more, counts half
@@ -36,7 +37,7 @@ SAMPLE = 40  # values that stand for all in a median: sorting is slow in WebAsse
 
 def sampled_median(values: Floats) -> Floats:
     """Return the median of a sample of the values, along the first axis."""
-    some = np.sort(values[:: len(values) // SAMPLE + 1], axis=0)
+    some = sort_floats(values[:: len(values) // SAMPLE + 1])
     return some[len(some) // 2]
 
 
@@ -95,15 +96,16 @@ def fit_planar(pairing: Pairing, guess: Warp, seeds: Pairs | None = None) -> Fit
     """
     layer, matrix = pairing.points, guess.page_to_frame
     xy, allowed = guess.bent(layer.xy), None
+    is_weak = seeds is not None and len(seeds[0]) < RELIABLE_SEEDS
     if seeds:
-        for _ in range(SEED_ROUNDS):
+        for _ in range(SEED_ROUNDS if is_weak else 1):
             matrix = _refit(pairing, matrix, xy[seeds[0]], seeds[1])
         allowed = _within_growth_region(xy[seeds[0]], xy, layer.sigma)
     predicted, reach, most = project(matrix, xy), FIRST_MAX_ERROR, 0
     for _ in range(ROUNDS):
         areas = layer.areas * area_scales(matrix, xy)
         points, blobs = pairing.pair(predicted, areas, matrix, allowed, reach)
-        if seeds and len(seeds[0]) < RELIABLE_SEEDS:
+        if is_weak:
             points, blobs = pairing.confirmed((points, blobs))
         if len(points) < MIN_PAIRS:
             break

@@ -7,6 +7,16 @@ import numpy as np
 from paragraph_py.geometry import Floats, Indices, Mask, Points
 
 
+def _edges(flat: Mask) -> Indices:
+    """Return the pixels that differ from the one before. It compares eight at a time."""
+    whole = len(flat) // 8 * 8
+    changes = np.empty(len(flat), np.bool_)
+    changes[:1], changes[1:] = False, flat[:-1]
+    changes[:whole].view(np.uint64)[:] ^= flat[:whole].view(np.uint64)
+    changes[whole:] ^= flat[whole:]
+    return changes.nonzero()[0]
+
+
 def _flatten(parent: Indices) -> Indices:
     """Point every node of a forest straight at its root."""
     while True:
@@ -29,14 +39,14 @@ def _roots(starts: Indices, ends: Indices, width: int) -> Indices:
     below = forks.repeat(extra)
     above = (first[forks] + 1 + extra - extra.cumsum()).repeat(extra) + np.arange(len(below))
     left, right = parent[below], parent[above]
+    merged = np.concatenate([left, right])  # the only roots that can get a parent
     while (apart := left != right).any():
         left, right = left[apart], right[apart]
-        moved = np.maximum(left, right)
-        parent[moved] = np.minimum(left, right)
-        while ((up := parent[moved]) != (higher := parent[up])).any():
-            parent[moved] = higher
+        parent[np.maximum(left, right)] = np.minimum(left, right)
+        while ((up := parent[merged]) != (higher := parent[up])).any():
+            parent[merged] = higher
         left, right = parent[left], parent[right]
-    return _flatten(parent)
+    return parent[parent]
 
 
 class Components:
@@ -44,8 +54,7 @@ class Components:
 
     def __init__(self, mask: Mask) -> None:
         self._height, self._width = mask.shape
-        flat = mask.reshape(-1)
-        edges = (flat[1:] != flat[:-1]).nonzero()[0] + 1
+        edges = _edges(mask.reshape(-1))
         self._starts, self._ends = edges[0::2].copy(), edges[1::2].copy()
         self._labels = _roots(self._starts, self._ends, self._width)
         self._lengths = (self._ends - self._starts).astype(np.float64)

@@ -7,6 +7,7 @@ width. Every image here is C-contiguous, and its width is a multiple of `ALIGN`.
 from __future__ import annotations
 
 import sys
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,49 +40,76 @@ def shift_down(lanes: Packed, bits: int) -> Packed:
 def block_sums(image: Grey) -> Grey16:
     """Sum each 2x2 block of an (H, W) image of even height, to (H/2, W/2)."""
     packed = image.view(np.uint64)
-    upper, lower = packed[0::2], packed[1::2]
+    upper, lower = packed[0::2].copy(), packed[1::2].copy()  # arithmetic is slow with strides
     sums = upper & _LOW_BYTES
-    part = lower & _LOW_BYTES
-    sums += part
-    for rows in (upper, lower):
-        np.right_shift(rows, np.uint64(8), out=part)
-        part &= _LOW_BYTES
-        sums += part
+    upper >>= np.uint64(8)
+    upper &= _LOW_BYTES
+    sums += upper
+    sums += np.bitwise_and(lower, _LOW_BYTES, out=upper)
+    lower >>= np.uint64(8)
+    lower &= _LOW_BYTES
+    sums += lower
     return sums.view(np.uint16)
 
 
-def binomial_blur(image: Grey16, bits: int, passes: int, step: int = 1) -> Grey16:
-    """Blur by adding pixels `step` apart along both axes; `passes * step` must be even.
+def block_means(image: Grey16) -> Grey16:
+    """Average each 2x2 block of an (H, W) image of 14 bits or fewer, to (H/2, W/2)."""
+    packed = image.view(np.uint64)
+    sums = packed[0::2] + packed[1::2]
+    sums += sums >> np.uint64(16)
+    return shift_down(sums, 2).view(np.uint32).astype(np.uint16)
 
-    Rows run on into each other, so `passes * step / 2` pixels at each edge hold no meaning.
+
+def wide_block_sums(image: Grey16) -> Grey16:
+    """Sum each 4x4 block of an (H, W) image of 12 bits or fewer, to (H/4, W/4)."""
+    packed = image.view(np.uint64)
+    sums = packed[0::4] + packed[1::4]
+    sums += packed[2::4]
+    sums += packed[3::4]
+    sums *= np.uint64(_EACH_LANE)  # which adds all four lanes up in the highest
+    return sums.view(np.uint16)[:, 3::4]
+
+
+def blur(image: Grey16, bits: int, steps: Sequence[int]) -> Grey16:
+    """Blur by adding to each pixel the one that is a step away, along both axes, for each step.
+
+    Rows run on into each other, so `sum(steps) / 2` pixels at each edge hold no meaning.
 
     Args:
         image: (H, W) values below 2**bits.
         bits: at most 14.
-        passes: each adds a variance of `step**2 / 4` square pixels.
-        step: more than 1 only suits an image that is already smooth over that distance.
+        steps: in pixels, with an even sum. Each adds a variance of `step**2 / 4`, so a step of 2
+            does the work of four of 1, but its flat top closes the gaps between small words.
 
     Returns:
         (H, W) values scaled to be below 2**16.
     """
     height, width = image.shape
-    row, size = step * width // 4, image.size // 4
-    centring = passes * step // 2 * (width + 1)
-    current, moved = (np.zeros(size + (passes + 2) * (row + 1), np.uint64) for _ in range(2))
-    current.view(np.uint16)[centring : centring + image.size] = image.reshape(-1)
-    for done in range(passes):
+    row, size = width // 4, image.size // 4
+    centring = sum(steps) // 2 * (width + 1)
+    current = np.zeros(size + (sum(steps) + 2) * (row + 1), np.uint64)
+    moved = np.empty_like(current)
+    pixels, moved_pixels = current.view(np.uint16), moved.view(np.uint16)
+    pixels[centring : centring + image.size] = image.reshape(-1)
+    for done, step in enumerate(steps):
         if bits > 14:
-            drop = min(2 * (passes - done), 6)
+            drop = min(2 * (len(steps) - done), 6)
             shift_down(current, drop)
             bits -= drop
         # A copy is far cheaper than arithmetic on a view that is not aligned to 64 bits.
-        moved.view(np.uint16)[:-step] = current.view(np.uint16)[step:]
+        moved_pixels[:-step], moved_pixels[-step:] = pixels[step:], 0
         moved += current
-        np.add(moved[:-row], moved[row:], out=current[:-row])
+        np.add(moved[: -step * row], moved[step * row :], out=current[: -step * row])
         bits += 2
     if bits < 16:
         current <<= np.uint64(16 - bits)
-    return current[:size].view(np.uint16).reshape(height, width)
+    return pixels[: image.size].reshape(height, width)
+
+
+def blur_steps(passes: int) -> tuple[int, ...]:
+    """Return few steps for `blur`, with the variance of an even number of steps of 1."""
+    long = max(passes - 2, 0) // 4
+    return (1,) * (passes - 4 * long) + (2,) * long
 
 
 def fill_lanes(coarse: Grey16) -> Packed:

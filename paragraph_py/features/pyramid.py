@@ -16,20 +16,26 @@ from paragraph_py.features.lanes import (
     Grey,
     Grey16,
     as_packed,
-    binomial_blur,
+    block_means,
     block_sums,
+    blur,
+    blur_steps,
     fill_lanes,
     shift_down,
+    wide_block_sums,
 )
 from paragraph_py.features.scale_space import ScaleSpace
 from paragraph_py.geometry import Floats, Mask, Points, lattice
 
 _Pixel = TypeVar("_Pixel", np.uint8, np.uint16)
 
-NOISE_FLOOR = 0.7 * 256  # ink stands out by at least 0.7 of a grey level, even in the dark
+NOISE_FLOOR = 1.4 * 256  # ink stands out by this many grey levels, even in the dark
 DARKEST = 20 * 256  # added to each brightness, so that noise in the dark is no contrast
 SPECK_SHARE = 0.45  # but this many are dot leaders, halftone or noise
 MAX_AREA = 4000.0  # square sigmas; larger blobs are rules, pictures and the paper's edge
+# Only frames have scales of more passes, and their lens has done the rest. The full image gets them
+# all, since it may have been resampled.
+MAX_HALVED_PASSES = 4
 LETTER_PIXELS = 4  # the least area of a letter
 PAPER_REACH = 2  # blocks of 8 pixels, within which some bare paper lies beside any letter
 _AROUND = lattice(-5, 5, 5)  # pixels
@@ -67,6 +73,12 @@ def _padded(image: Grey | Grey16, margin: int, dtype: type[_Pixel]) -> NDArray[_
     return out
 
 
+def _aligned(image: NDArray[_Pixel]) -> NDArray[_Pixel]:
+    """Return an image whose sides are multiples of `ALIGN`: the same one, or a padded copy."""
+    is_ready = image.flags.c_contiguous and not (image.shape[0] % ALIGN or image.shape[1] % ALIGN)
+    return image if is_ready else _padded(image, 0, image.dtype.type)
+
+
 def _stretch_rows(image: Floats) -> Floats:
     """Make an image four times as tall. Rows are interpolated, as steps would look like edges."""
     rows = np.ascontiguousarray(np.concatenate([image[:1], image, image[-1:]]))
@@ -80,8 +92,7 @@ class Pyramid:
 
     def __init__(self, image: Grey) -> None:
         self.height, self.width = image.shape
-        ready = image.flags.c_contiguous and not (self.height % ALIGN or self.width % ALIGN)
-        self._greys = {0: image if ready else _padded(image, 0, np.uint8)}
+        self._greys = {0: _aligned(image)}
         self._sums: dict[int, Grey16] = {}
         self._spaces: dict[int, ScaleSpace] = {}
         # The last blurs are kept, for another threshold.
@@ -105,7 +116,11 @@ class Pyramid:
         if not level:
             return self.grey(0) * np.uint16(4)
         if level not in self._sums:
-            self._sums[level] = block_sums(self.grey(level - 1))
+            self._sums[level] = (
+                block_means(_aligned(self.sums(level - 1)))
+                if level > 1
+                else block_sums(self.grey(0))
+            )
         return self._sums[level]
 
     def scale_space(self, level: int) -> ScaleSpace:
@@ -130,13 +145,13 @@ class Pyramid:
     def _blurs(self, scale: ScaleLevel) -> tuple[Grey16, Floats]:
         """Return the image at a scale, and its background: 5.5 times the blur, at 1/4 the size."""
         if self._blurred is None or self._blurred[0] != scale:
-            if scale.level:
-                narrow = binomial_blur(self.sums(scale.level), 10, scale.passes)
-            else:
-                narrow = binomial_blur(self.grey(0).astype(np.uint16), 8, scale.passes)
-            margin, (height, width) = scale.passes, narrow.shape
-            coarse = _padded(self.sums(scale.level + 2), margin, np.uint16)
-            wide = binomial_blur(coarse, 10, 2 * scale.passes)[margin:, margin:]
+            level, margin = scale.level, scale.passes
+            image, bits = (self.sums(level), 10) if level else (self.grey(0).astype(np.uint16), 8)
+            passes = min(scale.passes, MAX_HALVED_PASSES) if level else scale.passes
+            narrow = blur(image, bits, (1,) * passes)
+            coarse = _padded(wide_block_sums(image), margin, np.uint16)
+            wide = blur(coarse, bits + 4, blur_steps(2 * scale.passes))[margin:, margin:]
+            height, width = image.shape
             self._blurred = scale, narrow, wide[: height // 4, : width // 4].astype(np.float32)
         return self._blurred[1:]
 
@@ -168,7 +183,7 @@ class Pyramid:
         if ink is Ink.LETTERS:
             background = self._paper(scale.level)[: height // 4, : width // 4]
         light = ink is Ink.LIGHT
-        step = background * (ink.contrast * threshold) + NOISE_FLOOR * max(threshold, 1)
+        step = background * (ink.contrast * threshold) + NOISE_FLOOR
         limit = np.minimum(background + step, 0xFFFF) if light else np.maximum(background - step, 0)
         limits = fill_lanes(limit.astype(np.uint16)).view(np.uint16)[:, None]
         rows = narrow.reshape(-1, 4, width)

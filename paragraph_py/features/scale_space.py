@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paragraph_py.features.lanes import Grey16, as_packed, binomial_blur, shift_down
+from paragraph_py.features.lanes import Grey16, as_packed, blur, shift_down
 from paragraph_py.geometry import Floats, Indices
 
 BASE_SIGMA = 1.25  # pixels: the scale of an extremum in an octave's first level
@@ -34,8 +34,8 @@ class Extrema:
         return Extrema(*(field[rows] for field in vars(self).values()))
 
 
-def _blurred(image: Grey16, bits: int, passes: int, step: int = 1) -> Grey16:
-    blurred = binomial_blur(image, bits, passes, step)
+def _blurred(image: Grey16, bits: int, steps: tuple[int, ...]) -> Grey16:
+    blurred = blur(image, bits, steps)
     shift_down(as_packed(blurred), 16 - BITS)
     return blurred
 
@@ -69,11 +69,11 @@ class ScaleSpace:
         """Take (H, W) values of ten bits, of which the top left `width` by `height` are real."""
         levels: list[Grey16] = []
         wider = []
-        base = _blurred(image, 10, 6)
+        base = _blurred(image, 10, (1,) * 6)
         while not levels or min(base.shape) >= MIN_SIDE:
-            # Variances of 1.5, 3 and 6 square pixels. A pass over pixels two apart adds 1.
-            middle = _blurred(_blurred(base, BITS, 2), BITS, 1, 2)
-            top = _blurred(middle, BITS, 3, 2)
+            # Variances of 1.5, 3 and 6 square pixels.
+            middle = _blurred(base, BITS, (1, 1, 2))
+            top = _blurred(middle, BITS, (2, 2, 2))
             levels += [base, middle]
             wider += [middle, top]
             base = _halved(top)

@@ -27,12 +27,14 @@ def prose_score(pyramid: Pyramid, level: int) -> float:
     strokes = steps = FLOOR
     for lines in (image, image.T) if min(image.shape) >= SAMPLED else ():
         # Each sampled line becomes a column, so that an operation runs along all of them at once.
-        some = np.ascontiguousarray(lines[SAMPLED // 2 :: SAMPLED].T) + np.float32(DARKEST)
+        some = np.ascontiguousarray(lines[SAMPLED // 2 :: SAMPLED].T) + np.uint16(DARKEST)
         # A pixel's sides are the two pixels that lie two before it and two after it.
-        middles, most, even = some[2:-2], np.float32(STROKE) * some, np.float32(EVEN_SIDES) * some
-        is_stroke = (middles < most[4:]) & (middles < most[:-4])
-        is_stroke &= (some[4:] < even[:-4]) & (some[:-4] < even[4:])
+        row = some[::2].astype(np.float32)
+        middles, most, even = row[1:-1], np.float32(STROKE) * row, np.float32(EVEN_SIDES) * row
+        is_stroke = (middles < most[2:]) & (middles < most[:-2])
+        is_stroke &= (row[2:] < even[:-2]) & (row[:-2] < even[2:])
         paper = some[: len(some) // RUN * RUN].reshape(-1, RUN, some.shape[1]).max(axis=1)
+        paper = paper.astype(np.float32)
         is_step = np.abs(paper[1:] - paper[:-1]) > np.float32(STEP) * (paper[1:] + paper[:-1])
         strokes += np.count_nonzero(is_stroke) / is_stroke.size
         steps += np.count_nonzero(is_step) / is_step.size

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from paragraph_py.features.lanes import Grey, binomial_blur
+from paragraph_py.features.lanes import Grey, blur
 from paragraph_py.features.pyramid import Pyramid
 from paragraph_py.features.resample import resample
 from paragraph_py.features.rules import remove_rules
@@ -95,7 +95,7 @@ def _rectify(pyramid: Pyramid, plane_to_frame: Matrix, step: float) -> tuple[Gre
 
 def _smoothed(pyramid: Pyramid, level: int) -> Pyramid:
     """Blur a level slightly, since coarser sampling would break its thin rules into dashes."""
-    blurred = binomial_blur(pyramid.sums(level), 10, 2) >> 8
+    blurred = blur(pyramid.sums(level), 10, (1, 1)) >> 8
     return Pyramid(blurred[: pyramid.height >> level, : pyramid.width >> level].astype(np.uint8))
 
 

@@ -13,11 +13,21 @@ import numpy as np
 from paragraph_py.geometry import Indices, Mask, Points
 from paragraph_py.retrieval.triangulation import numpy_triangles
 
+FEW_PAIRS = 20  # whose triangles can all be checked sooner than they are triangulated
+
 Triangulator = Callable[[Points], Indices]
 
 
 # numpy is slow in WebAssembly, so the browser puts Delaunator here.
 triangulate: Triangulator = numpy_triangles
+
+
+def _keeps_orientations(page: Points, frame: Points, slack: float) -> bool:
+    """Whether no triangle of the points is flipped in the frame. Then no edges can cross."""
+    ours, theirs = (each[:, 0] + 1j * each[:, 1] for each in (page, frame))
+    ours, theirs = ours - ours[:, None], theirs - theirs[:, None]
+    before, after = ((each.conj()[:, :, None] * each[:, None]).imag for each in (ours, theirs))
+    return not ((before <= 0) & (after > (slack * np.abs(theirs) + 1e-6)[:, :, None])).any()
 
 
 def filter_crossings(page: Points, frame: Points, slack: float = 0.0) -> Mask:
@@ -31,7 +41,7 @@ def filter_crossings(page: Points, frame: Points, slack: float = 0.0) -> Mask:
     """
     count = len(page)
     kept = np.ones(count, np.bool_)
-    if count < 4:
+    if count < 4 or (count <= FEW_PAIRS and _keeps_orientations(page, frame, slack)):
         return kept
     triangles = triangulate(page)
     joined = np.zeros((count, count), np.bool_)

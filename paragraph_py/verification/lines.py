@@ -13,7 +13,7 @@ import numpy as np
 from paragraph_py.alignment.fit import Fit
 from paragraph_py.features.blobs import SPECK_AREA
 from paragraph_py.features.text_lines import LINE_TOLERANCE, count_near
-from paragraph_py.geometry import Floats
+from paragraph_py.geometry import Floats, sort_floats
 from paragraph_py.verification.regions import Tally
 
 STRIP = 100.0  # sigmas along the lines, over which even bent paper keeps them about straight
@@ -41,7 +41,7 @@ def count_by_lines(fit: Fit, tally: Tally) -> dict[str, float]:
     x, y = np.concatenate([tally.on_page, missing]).T / sigma
     # The page is cut into upright strips, laid end to end, so that a line is a short stretch.
     places = x // STRIP * STRIP_STEP + y
-    pairs, pair_rows = np.sort(places[fit.view_rows]), np.sort(y[fit.view_rows])
+    pairs, pair_rows = sort_floats(places[fit.view_rows]), sort_floats(y[fit.view_rows])
     is_word = ~tally.explained & (blobs.areas > SPECK_AREA * blobs.sigma**2)
     rows = (is_word & (np.abs(tally.on_page[:, 0] - width / 2) < width / 2)).nonzero()[0]
     rows = rows[places[rows].argsort()]

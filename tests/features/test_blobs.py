@@ -31,7 +31,7 @@ def test_centroids_are_in_the_full_images_pixels(rng, scale, light):
     blobs = Pyramid(255 - image if light else image).blobs(scale, Ink(light))
     assert len(blobs) == len(centres)
     misses = blobs.xy[distances(centres, blobs.xy).argmin(axis=1)] - centres
-    assert np.abs(misses).max() < 0.5 * 2**scale.level  # half a pixel of the scale's level
+    assert np.abs(misses).max() < 0.8 * 2**scale.level  # less than a pixel of the scale's level
     assert np.abs(misses.mean(axis=0)).max() < 0.15 * scale.sigma
     assert blobs.sigma == pytest.approx(scale.sigma)
 

@@ -58,3 +58,14 @@ def test_slack_forgives_noise_along_lines_of_text(rng):
 def test_points_that_make_no_triangle_stay(count, step):
     xy = np.arange(float(count))[:, None] * step
     assert delaunay.filter_crossings(xy, xy).tolist() == [True] * count
+
+
+def test_few_pairs_are_filtered_just_as_many_are(rng, monkeypatch):
+    cases = []
+    for noise in np.geomspace(0.1, 300, 30):
+        xy = scatter(rng, 12)
+        cases.append((xy, project(homography(rng), xy + rng.normal(0, noise, xy.shape))))
+    quick = [delaunay.filter_crossings(*each, slack=2).tolist() for each in cases]
+    monkeypatch.setattr(delaunay, "FEW_PAIRS", 0)
+    assert quick == [delaunay.filter_crossings(*each, slack=2).tolist() for each in cases]
+    assert 0 < sum(map(all, quick)) < len(cases)
