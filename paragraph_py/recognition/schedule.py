@@ -12,7 +12,7 @@ from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -25,7 +25,7 @@ from paragraph_py.pack.store import Store
 from paragraph_py.recognition.planes import CentralCrop, SteepPlane
 from paragraph_py.retrieval.votes import RetrievalOptions
 
-FrameKind = Literal["prose", "clear prose", "picture"]
+FrameKind = Literal["picture", "prose", "clear prose", "large prose"]
 
 QUICK = RetrievalOptions(among=6, perturbations=1, max_cost=1.0, centres=140, hits=40)
 STANDARD = RetrievalOptions(among=6, perturbations=3, max_cost=1.0, centres=1500, hits=80)
@@ -43,8 +43,9 @@ FAINT, BOLD = 0.5, 1.8  # thresholds that join broken words, and that part smear
 SLANTED = 1.7  # the foreshortening at a tilt of 54 degrees
 
 # Above the first `prose_score`, words are tried before keypoints. Above the second, no finger or
-# picture is likely to hide a part of the frame.
-MOSTLY_PROSE, ALL_PROSE = 0.24, 0.5
+# picture is likely to hide a part of the frame. Above the third, the words are so large and sharp
+# that a quarter of the pixels show them as well.
+PROSE_SCORES = (0.24, 0.5, 0.9)
 # A word is clear if its blob is large, and stays in place from one scale to the next.
 CLEAR_ERROR, CLEAR_AREA = 0.8, 25.0  # sigmas that it may move, and square sigmas that it must cover
 FEW_WORDS = 10  # added to a frame's blobs, so that a few clear ones count for little
@@ -157,8 +158,10 @@ def _attempts(side: int, halvings: int, kind: FrameKind) -> tuple[Attempt, ...]:
     sparse = replace(keypoints(2), options=FRAGMENT, threshold=FAINT)  # a corner of a picture
     central = keypoints(0, 8, CentralCrop(0.5))
     slanted = [keypoints(2, 2, CentralCrop(0.72, SLANTED, way)) for way in (0, 90, 45, 135)]
+    after_quick = [SHADOWLESS, SHADOWLESS_NEAR, keypoints(2), *tables, large]
     head = {
-        "clear prose": [quick, SHADOWLESS, SHADOWLESS_NEAR, keypoints(2), *tables, large],
+        "large prose": [Attempt(near, QUICK), *after_quick],
+        "clear prose": [quick, *after_quick],
         "prose": [Attempt(usual), SHADOWLESS, small, distant, keypoints(2), large, *tables],
         "picture": [keypoints(2), SHADOWLESS, keypoints(1), small, distant, large, *tables],
     }[kind]
@@ -180,7 +183,7 @@ def _attempts(side: int, halvings: int, kind: FrameKind) -> tuple[Attempt, ...]:
         Attempt(scale(1, 2), THOROUGH, Ink.GLYPHS),
         *(Attempt(each, ink=Ink.LIGHT) for each in (usual, scale(1, 2), nearer)),
         Attempt(scale(3, 2)),
-        *([keypoints(1), sparse, central] if kind != "clear prose" else ()),
+        *([keypoints(1), sparse, central] if kind in ("picture", "prose") else ()),
         *(slanted if kind == "picture" else ()),
     ]
     blobs = [(Ink.DARK, 1, 4), (Ink.GLYPHS, 0, 2), (Ink.GLYPHS, 0, 6), (Ink.GLYPHS, 1, 6)]
@@ -197,8 +200,7 @@ def _attempts(side: int, halvings: int, kind: FrameKind) -> tuple[Attempt, ...]:
 
 def schedule(frame: Frame) -> tuple[Attempt, ...]:
     """Return every attempt that could find a page in a frame."""
-    kinds: list[FrameKind] = ["picture", "prose", "clear prose"]
-    kind = kinds[bisect((MOSTLY_PROSE, ALL_PROSE), frame.prose_score)]
+    kind = get_args(FrameKind)[bisect(PROSE_SCORES, frame.prose_score)]
     return _attempts(max(frame.size), frame.halvings, kind)
 
 
