@@ -25,6 +25,7 @@ STARTS, ENTRIES, TAGS = (f"recognition.table.{part}" for part in ("pages", "entr
 LOAD = 6  # entries in a bucket, on average
 BUCKET_SIZE = 16  # entries in a bucket, at most; a lookup reads this many and never branches
 MAX_ENTRIES_PER_KEY = 6
+FIRST_ENTRIES = 2  # of those, that go to the first pages that have the key
 # If an entry has room for fewer bits of its key than this, it gets one more byte: its tag.
 MIN_CHECK_BITS = 9
 FILTER_BATCH = 1 << 14  # buckets at a time while the filter is built, to bound memory
@@ -57,8 +58,9 @@ def select_table_entries(keys: Keys, pages: NDArray[Any]) -> Mask:
     """Mark the entries to store, given entries sorted by key and then by page.
 
     A key that repeats within pages (dot leaders, columns of figures) identifies no position, and is
-    dropped. A key that occurs once on each of many pages (a template) keeps its first few entries:
-    they lead to the near-duplicate group, whose pages are then all compared.
+    dropped. A key that occurs once on each of many pages keeps only a few entries. Some are always
+    the first, so that their votes add up and lead to a template's near-duplicate group. The rest
+    depend on the key, so that each page that has a notice in common with others keeps some of it.
     """
     starts, lengths = find_runs(keys)
     is_new_page = np.ones(len(keys), np.bool_)
@@ -66,7 +68,10 @@ def select_table_entries(keys: Keys, pages: NDArray[Any]) -> Mask:
     is_new_page[starts] = True
     page_counts = np.bincount(np.arange(len(starts)).repeat(lengths), is_new_page)
     is_pattern = (lengths > MAX_ENTRIES_PER_KEY) & (lengths > 1.5 * page_counts)
-    kept: Mask = ~is_pattern.repeat(lengths) & (index_within_runs(lengths) < MAX_ENTRIES_PER_KEY)
+    later = index_within_runs(lengths) - FIRST_ENTRIES
+    turns = (later + keys.astype(np.uint32)) % np.maximum(lengths - FIRST_ENTRIES, 1).repeat(lengths)
+    is_chosen = (later < 0) | (turns < MAX_ENTRIES_PER_KEY - FIRST_ENTRIES)
+    kept: Mask = ~is_pattern.repeat(lengths) & is_chosen
     return kept
 
 

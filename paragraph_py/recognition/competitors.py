@@ -16,7 +16,8 @@ from paragraph_py.alignment.fit import Fit
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import BlobSet
 from paragraph_py.features.frame import Frame
-from paragraph_py.geometry import Points, project
+from paragraph_py.features.text_lines import LINE_STRETCH
+from paragraph_py.geometry import Points, project, squared_lengths
 from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.pack.store import Store
 from paragraph_py.recognition.schedule import THOROUGH, first_keypoints
@@ -27,7 +28,11 @@ from paragraph_py.verification.scoring import SURE, ScoredFit, is_hopeless, scor
 from paragraph_py.verification.views import count_pairs
 
 # A page's own points have no camera noise, so a light look-up finds their copies.
-OWN_WORDS = RetrievalOptions(among=6, perturbations=1, max_cost=1.0, centres=100, hits=200)
+# The page itself gets far more votes than any of those.
+OWN_WORDS = RetrievalOptions(
+    among=6, perturbations=1, max_cost=1.0, centres=100, hits=400, vote_share=0
+)
+OWN_PASSAGE = 100  # points about a view that are looked up, however few it shows
 OWN_SUPPORT = 10  # of a candidate of that look-up: more than chance gives
 MIN_OWN_SHARE = 0.2  # of the words in view, that another page must have in one piece
 EXPLAINED = 0.7  # precision; with less, another page may explain more of the frame
@@ -51,17 +56,24 @@ def strong_candidates(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 
 def _sharing_words(stores: Sequence[Store], layer: PageLayer, fit: Fit) -> dict[Page, Warp]:
-    """Look up a layer's points that a fit puts in view, and return the pages that share them."""
-    page, words, page_to_frame = layer.page, layer.points, fit.warp.page_to_frame
-    words = words.subset(fit.view.contains(project(fit.page_to_view, words.xy)))
-    candidates = propose(stores, BlobSet(words, fit.view.frame_size, page_to_frame), OWN_WORDS)
+    """Look up a layer's points in and about a fit's view, and return the pages that share them.
+
+    A close view cuts a notice short, and other pages may have their keys in the rest of it.
+    """
+    page, points, page_to_frame = layer.page, layer.points, fit.warp.page_to_frame
+    in_view = fit.view.contains(project(fit.page_to_view, points.xy))
+    offsets = (points.xy - fit.on_page.mean(axis=0)) * (1, LINE_STRETCH)
+    rows = np.union1d(in_view.nonzero()[0], squared_lengths(offsets).argsort()[:OWN_PASSAGE])
+    passage = BlobSet(points.subset(rows), fit.view.frame_size, page_to_frame)
     others = [
-        each for each in candidates if each.page != page and each.seeds.support >= OWN_SUPPORT
+        each
+        for each in propose(stores, passage, OWN_WORDS)
+        if each.page != page and each.seeds.support >= OWN_SUPPORT
     ]
     return {
         each.page: each.fit.warp
         for each in reversed(others[:MAX_COMPETITORS])
-        if len(each.fit) > MIN_OWN_SHARE * len(words)
+        if in_view[rows[each.fit.view_rows]].sum() > MIN_OWN_SHARE * in_view.sum()
     }
 
 
@@ -106,10 +118,6 @@ def find_competitors(
     # With ample hits on this page, the same look-up would have found any copy of its print too.
     is_ample = own is not None and len(own.seeds.weights) >= AMPLE_SEEDS
     others = _in_same_place(candidates, hypothesis)
-    is_settled = is_ample and hypothesis.confidence >= SURE and len(others) < COMMON
-    if not (best.layer.is_picture or is_settled):
-        for layer in dict.fromkeys([page.layers[0], best.layer]):
-            found = _sharing_words(stores, layer, best.fit) | found
     # The keypoints of one view are all looked up at once, but of its words perhaps only a few.
     is_searched = best.layer.is_picture and is_ample and own and own.view is best.fit.view
     if not (is_searched or _explains_view(hypothesis)):
@@ -118,7 +126,12 @@ def find_competitors(
         others += _in_same_place(propose(stores, view, THOROUGH), hypothesis)
     # In a repeated pattern a page fits in several ways. Its best fit comes last, and so it stays.
     others.sort(key=lambda each: each.odds.shared)
-    for other, scored in {each.layer.page: each for each in others if each.shared > 0.5}.items():
+    sharing = {each.layer.page: each for each in others if each.shared > 0.5}
+    is_settled = is_ample and hypothesis.confidence >= SURE and len(sharing) < COMMON
+    if not (best.layer.is_picture or is_settled):
+        for layer in dict.fromkeys([page.layers[0], best.layer]):
+            found = _sharing_words(stores, layer, best.fit) | found
+    for other, scored in sharing.items():
         warp = scored.fit.warp
         if other in found:  # its own fit may stop at a fold that the hypothesis has crossed
             warp = max(warp, found[other], key=partial(count_pairs, scored.layer, scored.fit.view))

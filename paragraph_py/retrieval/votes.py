@@ -14,7 +14,6 @@ from paragraph_py.pack.table import find_runs, index_within_runs
 
 LAYER_HITS = 20  # from one layer: more would not make its pose surer
 MIN_LAYERS = 4  # that get a share of the hits, so that a page's own layers cannot hide another
-MIN_VOTE_SHARE = 0.1  # of the best layer's votes, for the hits of another to be checked
 # Minimums for a compact pack, whose few keys would give a quick look-up too few hits.
 COMPACT_PERTURBATIONS, COMPACT_CENTRES = 2, 500
 LARGE_PACK = 50_000  # pages, among which chance outranks a true hit often enough to check more
@@ -30,6 +29,7 @@ class RetrievalOptions:
     centres: int  # blobs that get rings, at most
     hits: int  # that are checked against the page, at most
     candidates: int = 3  # layers that are aligned, at most
+    vote_share: float = 0.1  # of the best layer's votes, for the hits of another to be checked
     only: range | None = None  # the pack's layers that are sought; by default, all
 
     def seeks(self, layers: Indices) -> Mask | bool:
@@ -77,7 +77,7 @@ def vote(store: Store, rings: Rings, options: RetrievalOptions) -> RankedHits:
     ranked = (standing[group] - 0.5 * weights[order]).argsort()
     most = min(LAYER_HITS, options.hits // MIN_LAYERS)
     ranked = ranked[index_within_runs(find_runs(layers[ranked])[1]) < most]
-    ranked = ranked[votes[group[ranked]] >= MIN_VOTE_SHARE * votes.max(initial=0)]
+    ranked = ranked[votes[group[ranked]] >= options.vote_share * votes.max(initial=0)]
     ranked = ranked[: options.hits * (2 if len(store.pages) > LARGE_PACK else 1)]
     order = order[ranked]
     return RankedHits(

@@ -62,3 +62,11 @@ def test_a_key_that_repeats_within_pages_is_dropped_and_a_templates_keeps_a_few(
     keys = np.uint64([1] * 2 + [2] * 20 + [3] * 20)
     pages = np.array([0, 0] + [4] * 10 + [5] * 10 + list(range(20)))
     assert keys[select_table_entries(keys, pages)].tolist() == [1, 1] + [3] * MAX_ENTRIES_PER_KEY
+
+
+def test_every_page_that_has_a_notice_keeps_some_of_its_keys(rng):
+    keys, pages = np.sort(random_keys(rng, 100)).repeat(12), np.tile(np.arange(12), 100)
+    kept = np.bincount(pages[select_table_entries(keys, pages)], minlength=12)
+    assert kept.sum() == 100 * MAX_ENTRIES_PER_KEY
+    assert kept[0] == 100
+    assert kept.min() > 20

@@ -200,17 +200,17 @@ def test_a_page_with_the_same_words_competes_though_the_frame_did_not_propose_it
 def test_every_page_that_has_a_notice_competes(tmp_path):
     def chapter(number):
         def draw(pen):
-            top = 60 + 20 * number
+            top = 60 + 10 * number
             pen.prose(1, (60, top, 540, top + 50))
             pen.prose(10 + number, (60, top + 70, 540, top + 600))
 
         return draw
 
-    book = Publication.of(tmp_path, map(chapter, range(6)))
+    book = Publication.of(tmp_path, map(chapter, range(10)))
     stores = [book.pack.store]
     shot = Shot(book.sheet(1), aim=(0.5, 0.07), turn=0, span=180, frame=(1280, 400))
     search = Search(stores, Frame(shot.image()))
     search.finish()
     hypothesis = search.detections[0].hypothesis
     pages = [hypothesis.page, *find_competitors(stores, hypothesis, [])]
-    assert sorted(page.name.page for page in pages) == [1, 2, 3, 4, 5, 6]
+    assert sorted(page.name.page for page in pages) == [*range(1, 11)]
