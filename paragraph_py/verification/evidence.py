@@ -16,6 +16,7 @@ from paragraph_py.alignment.fit import Fit
 from paragraph_py.alignment.shape import is_broad
 from paragraph_py.features.blobs import SPECK_AREA, Ink
 from paragraph_py.features.keypoints import Keypoints
+from paragraph_py.features.text_lines import SURE_NEIGHBOURS, in_lines
 from paragraph_py.geometry import Indices, Mask, Points, area_scales, squared_distances
 from paragraph_py.pack.page import PageLayer
 from paragraph_py.verification.keypoint_changes import keypoint_changes
@@ -94,17 +95,26 @@ def _tally(fit: Fit, foreshortened: float) -> Tally:
     return Tally(found, missing, explained, extra, on_page)
 
 
-def _in_pictures(fit: Fit, tally: Tally, pictures: PageLayer | None) -> Indices:
-    """Return the extra blobs that lie in a picture of the page, nearer to it than to any word."""
-    if pictures is None:
-        return np.empty(0, np.intp)
-    keypoints, rows = pictures.points, tally.extra.nonzero()[0]
+def _set_pictures_aside(fit: Fit, tally: Tally, pictures: PageLayer) -> Indices:
+    """Count nothing in the page's pictures as a missing or an extra word. Keypoints judge those.
+
+    A picture leaves a few stray points among a page's words, and blobs that differ in every view.
+    Return those blobs.
+    """
+    keypoints, words = pictures.points, fit.points.xy[in_lines(fit.points, SURE_NEIGHBOURS)]
     assert isinstance(keypoints, Keypoints)
-    to_picture, to_word = (
-        squared_distances(tally.on_page[rows], xy).min(axis=1, initial=np.inf)
-        for xy in (keypoints.xy[keypoints.in_picture], fit.points.xy)
-    )
-    return rows[to_picture < np.minimum(to_word, (2 * REGION * keypoints.sigma) ** 2)]
+
+    def are_pictured(xy: Points) -> Mask:
+        to_picture, to_word = (
+            squared_distances(xy, others).min(axis=1, initial=np.inf)
+            for others in (keypoints.xy[keypoints.in_picture], words)
+        )
+        return to_picture < np.minimum(to_word, (2 * REGION * keypoints.sigma) ** 2)
+
+    tally.missing[tally.missing] = ~are_pictured(fit.points.xy[tally.missing])
+    blobs = tally.extra.nonzero()[0][are_pictured(tally.on_page[tally.extra])]
+    tally.extra[blobs], tally.explained[blobs] = False, True
+    return blobs
 
 
 def gather_evidence(
@@ -126,8 +136,7 @@ def gather_evidence(
         values |= keypoint_changes(fit, fit.points, tally, pixels)
     else:
         # A glance does without the page's keypoints, since they may have to be downloaded.
-        pictured = _in_pictures(fit, tally, pictures if pixels else None)
-        tally.extra[pictured], tally.explained[pictured] = False, True
+        pictured = _set_pictures_aside(fit, tally, pictures) if pictures and pixels else []
         values |= word_changes(fit, tally, pixels)
         tally.explained[pictured] = False  # they may still be the words of a competitor
     found, missing, extra = (

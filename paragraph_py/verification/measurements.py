@@ -10,6 +10,7 @@ import numpy as np
 from paragraph_py.alignment.fit import MIN_PAIRS, Fit
 from paragraph_py.alignment.pairing import KeypointPairing
 from paragraph_py.alignment.warp import Crumple
+from paragraph_py.features.blobs import Blobs
 from paragraph_py.features.keypoints import AREA, BITS, Keypoints, hamming
 from paragraph_py.geometry import foreshortening, squared_distances, squared_lengths, with_ones
 
@@ -18,7 +19,7 @@ MAX_BREADTH = 60.0  # sigmas: 25 mm of book print
 STRAIGHT = 0.45  # sigmas, root mean square
 MOSTLY_DISTINCT = 0.6  # of the pairs, on a page of prose
 ALIKE_IN_LINE = 3  # words of one size, that a line of prose has by chance; letters have far more
-SAMPLED_PAIRS = 60  # at most, in `count_places`, which only has to tell few from many
+SAMPLED_KEYPOINTS = 60  # at most, in `count_places`, which only has to tell few from many
 
 
 class Measurements(NamedTuple):
@@ -115,10 +116,10 @@ def _compare_areas(fit: Fit) -> tuple[float, float]:
     return distinct, -math.log(1.02 - max(correlation, 0))
 
 
-def count_places(fit: Fit) -> float:
-    """Count the separate places of paired keypoints. One corner gives several, at every scale."""
-    rows = fit.page_rows[:: len(fit) // SAMPLED_PAIRS + 1]
-    xy, squared_sigmas = fit.points.xy[rows], fit.points.areas[rows] / AREA
+def count_places(keypoints: Blobs) -> float:
+    """Count the separate places of keypoints. One corner gives several, at every scale."""
+    rows = slice(None, None, len(keypoints) // SAMPLED_KEYPOINTS + 1)
+    xy, squared_sigmas = keypoints.xy[rows], keypoints.areas[rows] / AREA
     together = squared_distances(xy, xy) <= np.maximum(squared_sigmas[:, None], squared_sigmas)
     return float((1 / together.sum(axis=1)).sum())
 

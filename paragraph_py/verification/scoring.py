@@ -99,8 +99,8 @@ class ScoredFit:
         """Whether it pairs so little that other pages have the same: a phrase, or a plain edge."""
         measured = self.evidence.measurements
         if self.layer.is_keypoints:
-            is_repeated = measured.distinct < math.log(MOTIF_KEYPOINTS)
-            return is_repeated or count_places(self.fit) < MOTIF_KEYPOINTS
+            places = count_places(self.fit.points.subset(self.evidence.found))
+            return measured.distinct < math.log(MOTIF_KEYPOINTS) or places < MOTIF_KEYPOINTS
         found = len(self.fit) * measured.recall
         return kind_of(self.layer, self.evidence) == "letters" and found < PHRASE_LETTERS
 
