@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -22,6 +23,11 @@ from paragraph_py.retrieval.seeds import Seeds, largest_consensus
 from paragraph_py.retrieval.votes import RetrievalOptions
 from paragraph_py.retrieval.words import word_seeds
 
+MAX_PLACES = 4  # on one layer, that are aligned with a view
+MIN_WEIGHT_LEFT = 0.2  # of a layer's seeds, for those that disagree to be given a place too
+MIN_REPEATED = 20  # pairs: fewer are chance, and not a passage that the page repeats
+MOSTLY_PAIRED = 0.7  # of a view's blobs: no other place could do much better
+
 
 @dataclass(frozen=True)
 class Candidate:
@@ -36,34 +42,46 @@ class Candidate:
         """The page that the layer belongs to."""
         return self.layer.page
 
-    @cached_property
-    def _pairing(self) -> Pairing:
-        return Pairing.of(self.layer.points, self.page.size, self.view)
-
-    @cached_property
-    def _start(self) -> tuple[Warp, Pairs]:
-        """The best seed's pose, and the pairs of all the seeds that are consistent with it."""
+    def _starts(self, pairing: Pairing) -> Iterator[tuple[Warp, Pairs]]:
+        """Yield the pose and the pairs of each group of consistent seeds, the largest first."""
         seeds, slack = self.seeds, MAX_ERROR * self.view.blobs.sigma
-        if isinstance(self._pairing, KeypointPairing):
-            seeds = with_code_matches(seeds, self._pairing)
+        if isinstance(pairing, KeypointPairing):
+            seeds = with_code_matches(seeds, pairing)
         on_page = self.layer.points.xy[seeds.page_rows[:, 0]]
         in_view = self.view.blobs.xy[seeds.view_rows[:, 0]]
-        best, agree = largest_consensus(on_page, in_view, seeds.affines, seeds.weights, 2 * slack)
-        rows = agree.nonzero()[0]
-        if not self.layer.is_keypoints:
-            rows = rows[delaunay.filter_crossings(on_page[rows], in_view[rows], slack)]
-        pairs = seeds.page_rows[rows].reshape(-1), seeds.view_rows[rows].reshape(-1)
-        return Warp(np.vstack([seeds.affines[best].T, (0, 0, 1)])), pairs
+        weights = seeds.weights
+        while weights.sum() > MIN_WEIGHT_LEFT * seeds.weights.sum():
+            best, agree = largest_consensus(on_page, in_view, seeds.affines, weights, 2 * slack)
+            rows, weights = agree.nonzero()[0], weights * ~agree
+            if not self.layer.is_keypoints:
+                rows = rows[delaunay.filter_crossings(on_page[rows], in_view[rows], slack)]
+            pairs = seeds.page_rows[rows].reshape(-1), seeds.view_rows[rows].reshape(-1)
+            yield Warp(np.vstack([seeds.affines[best].T, (0, 0, 1)])), pairs
+
+    @cached_property
+    def _best(self) -> tuple[Fit, Pairs]:
+        """The best fit, and the pairs that it grew from.
+
+        A page that repeats a few lines fits in several places, and most seeds may be in a wrong one.
+        """
+        pairing = Pairing.of(self.layer.points, self.page.size, self.view)
+        fits = []
+        for warp, pairs in islice(self._starts(pairing), MAX_PLACES):
+            fits.append((fit_planar(pairing, warp, pairs), pairs))
+            most = max(len(fit) for fit, _ in fits)
+            if self.layer.is_keypoints or not MIN_REPEATED <= most < MOSTLY_PAIRED * len(self.view):
+                break
+        return max(fits, key=lambda each: len(each[0]))
+
+    @property
+    def fit(self) -> Fit:
+        """The planar fit that pairs most."""
+        return self._best[0]
 
     @property
     def pairs(self) -> Pairs:
-        """The point pairs of the consistent seeds."""
-        return self._start[1]
-
-    @cached_property
-    def fit(self) -> Fit:
-        """The planar fit that grows from those pairs."""
-        return fit_planar(self._pairing, *self._start)
+        """The point pairs of the consistent seeds that it grew from."""
+        return self._best[1]
 
 
 def propose(stores: Sequence[Store], view: BlobSet, options: RetrievalOptions) -> list[Candidate]:
