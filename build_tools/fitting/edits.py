@@ -13,12 +13,15 @@ from paragraph_py.alignment.nonrigid import fit_nonrigid
 from paragraph_py.alignment.pairing import Pairing
 from paragraph_py.alignment.planar import fit_planar
 from paragraph_py.alignment.warp import Warp
-from paragraph_py.features.blobs import Blobs
+from paragraph_py.features.blobs import Blobs, Ink
 from paragraph_py.features.keypoints import Keypoints
 from paragraph_py.geometry import Mask, project, squared_distances, within
 
-FEWEST_CHANGED = 12  # words, and three times as many letters
+FEWEST_CHANGED = 12  # words or whole letters, and three times as many of the letters' cores
 LEAST_CHANGED = (0.05, 0.25)  # of the pairs of words, and of keypoints
+# Of a page's width and height, to each side of a block's middle. Whole letters are seen so near
+# that one line of them tells.
+BLOCKS = (((0.15, 0.015), (1, 0.6)), ((0.05, 0.004), (0.3, 0.03)))
 MOST_ADDED, MOST_UNQUOTED = 0.6, 0.95  # of the pairs
 APART = 12.0  # sigmas from every blob, at which a point lies where the frame is blank
 MAX_MOVE = 0.25  # of a page's height, between the places of a passage on two pages
@@ -26,12 +29,13 @@ MAX_MOVE = 0.25  # of a page's height, between the places of a passage on two pa
 
 def _is_enough(fit: Fit, changed: int) -> bool:
     least = LEAST_CHANGED[isinstance(fit.points, Keypoints)] * len(fit)
-    return changed >= max(FEWEST_CHANGED * (1 + 2 * fit.points.ink.is_small), least)
+    return changed >= max(FEWEST_CHANGED * (1 + 2 * (fit.points.ink is Ink.GLYPHS)), least)
 
 
 def _block(fit: Fit, rng: np.random.Generator) -> Mask:
     """Mark the points in a band or a block of the page, about one of the pairs."""
-    reach = np.exp(rng.uniform(np.log([0.15, 0.015]), np.log([1, 0.6]))) * fit.pairing.size
+    least, most = BLOCKS[fit.points.ink is Ink.LETTERS]
+    reach = np.exp(rng.uniform(np.log(least), np.log(most))) * fit.pairing.size
     return (np.abs(fit.points.xy - fit.on_page[rng.integers(len(fit))]) < reach).all(axis=1)
 
 

@@ -5,33 +5,47 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import Bounds, minimize
 from scipy.special import expit
 
 from fitting.examples import Answer, Example
 from paragraph_py.geometry import Floats
 from paragraph_py.verification.measurements import Measurements
-from paragraph_py.verification.model import NETWORK_FILE, TEXT, shared_odds
+from paragraph_py.verification.model import NETWORK_FILE, TEXT
 
 # Several small networks are averaged, since each alone has quirks where examples are few.
 MEMBERS, UNITS = 3, 16
-RIDGE = 2.0  # for each square of a weight, with measurements in standard deviations
+DOUBTING = 10  # of those units can only lower the odds, and the others can only raise them
+RIDGE = 4.0  # for each square of a weight, with measurements in standard deviations
 STEPS = 600  # of L-BFGS
-REAL = 6.0  # what a real photograph of a page counts for, beside a simulated one
+REAL = 10.0  # what a real photograph of a page counts for, beside a simulated one
 ANSWERS = {
     "true": Answer(True, 1.0, 0.005),
     "aligned": Answer(True, 0.25, 0.05),
     "added": Answer(True, 0.7, 0.01),
     "replaced": Answer(False, 0.1, 0.05),
-    "quoted": Answer(False, 0.2, 0.05),
+    "quoted": Answer(False, 0.5, 0.02),
     "sibling": Answer(False, 0.04, 0.3),  # its pictures may differ, and not its words
-    "chance": Answer(False, 0.2, 0.3),  # those few that seem to share print
+    "chance": Answer(False, 0.05, 0.2),  # as when a known picture stands over other words
 }
+# More of any of these never makes a page likelier, even in a view that is like no example.
+DIFFERENCES = (
+    *("replaced", "worst_region", "surely_replaced", "sure_worst_region", "bare_worst_region"),
+    *("missing_rows", "extra_rows", "extra_lines", "foreign", "overrunning", "beside_lines"),
+    *("displaced", "overwritten", "enclosed", "rewritten", "worst_line", "inked"),
+)
 
 
 class Network(NamedTuple):
     hidden: Floats  # (M + 1, H): a row for each measurement, and then the intercepts
     output: Floats  # (H + 1,): a weight for each unit, and then the intercept
+
+
+def _weight_signs() -> Floats:
+    """The sign that each of a member's flattened weights must have, or 0 if it is free."""
+    output = np.where(np.arange(UNITS) < DOUBTING, -1.0, 1.0)
+    is_difference = np.isin([*Measurements._fields, "constant"], DIFFERENCES)
+    return np.concatenate([np.outer(is_difference, -output).ravel(), output, [0]])
 
 
 def _member(table: Floats, answers: Floats, seed: int) -> Network:
@@ -53,8 +67,12 @@ def _member(table: Floats, answers: Floats, seed: int) -> Network:
         gradient = np.concatenate([by_hidden.ravel(), slopes @ units, [slopes.sum()]])
         return RIDGE * flat @ flat - counts @ np.log(likelihoods), 2 * RIDGE * flat - gradient
 
-    start = np.random.default_rng(seed).normal(0, 0.1, (table.shape[1] + 1) * UNITS + 1)
-    best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": STEPS})
+    fixed = _weight_signs()
+    start = np.random.default_rng(seed).normal(0, 0.1, len(fixed))
+    start = np.where(fixed, np.abs(start) * fixed, start)
+    bounds = Bounds(np.where(fixed > 0, 0, -np.inf), np.where(fixed < 0, 0, np.inf))
+    options = {"maxiter": STEPS}
+    best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
     return unpacked(best.x)
 
 
@@ -86,7 +104,7 @@ def as_json(network: Network) -> str:
 
 
 def write(found: Sequence[Example]) -> None:
-    """Fit the engine's network to the examples of text that share print with their frames."""
-    text = [e for e in found if e.kind in TEXT and shared_odds(e.kind, e.measurements) > 0]
+    """Fit the engine's network to the examples of text."""
+    text = [each for each in found if each.kind in TEXT]
     NETWORK_FILE.write_text(as_json(fitted(text)))
     print(f"{NETWORK_FILE.name}: fitted to {len(text):,} examples")

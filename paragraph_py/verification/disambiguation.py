@@ -29,6 +29,7 @@ from paragraph_py.verification.hypothesis import Hypothesis
 from paragraph_py.verification.scoring import ScoredFit
 from paragraph_py.verification.verifier import verify_at
 from paragraph_py.verification.views import align, count_pairs, rectify_page
+from paragraph_py.verification.word_changes import is_bare_paper
 
 SAME_SCALE = 0.15  # in the logarithm of two layers' blurs, as the frame sees them
 # Of a large group the best few are compared, and so are all with about as many words, or keypoints.
@@ -39,7 +40,6 @@ MIN_LEADS = (1.4, 2.5)
 OWN_SHARE = 0.35  # of the rate at which its other points are paired; chance pairs a few
 AGREEMENT = 0.45  # recall or precision, which nearly every view of the right page reaches
 TIE_MARGIN = 0.15  # of agreement, within which pages that have no layer in common are tied
-BARE_PAPER = (0.97, 1.6)  # times as bright as the nearest print: between a finger and glare
 MIN_OWN = 6  # points in view that a page has and its competitor lacks, before they must be seen
 
 
@@ -95,7 +95,7 @@ class _Comparison:
         missing = fit.predicted[scored.evidence.missing]
         blank = missing[~fit.view.pixels.is_inked(missing)]
         ratios = fit.view.pixels.relative_brightness(blank, fit.in_view)
-        return int(np.count_nonzero((ratios > BARE_PAPER[0]) & (ratios < BARE_PAPER[1])))
+        return int(np.count_nonzero(is_bare_paper(ratios)))
 
     def _seen(self, page: Page, other: Page) -> int:
         """Count the blobs in view that are one page's and not another's."""

@@ -54,6 +54,10 @@ def count_by_lines(fit: Fit, tally: Tally) -> dict[str, float]:
     is_beside = count_near(gaps, words[is_lined], NEXT_ROW) > 0
     sides = (gaps + each * PARAGRAPH / 2 for each in (-1, 1))
     above, below = (count_near(side, pairs, PARAGRAPH / 2) > 0 for side in sides)
+    paired, gone, added = (
+        count_near(gaps, each, LINE_TOLERANCE) for each in (pairs, sort_floats(gaps), words[is_extra])
+    )
+    clashes = np.minimum(gone, added)
     masks = {
         "missing": tally.missing,
         "extra": tally.extra,
@@ -63,9 +67,11 @@ def count_by_lines(fit: Fit, tally: Tally) -> dict[str, float]:
         "foreign": (foreign > 0) & (foreign < height),
         "beside_lines": is_beside,
         "displaced": is_beside & is_alone,
-        "overwritten": is_alone & (count_near(gaps, words[is_extra], LINE_TOLERANCE) > 0),
+        "overwritten": is_alone & (added > 0),
         "enclosed": is_alone & above & below,
+        "rewritten": clashes > paired,
     }
     counts = {name: int(np.count_nonzero(mask)) for name, mask in masks.items()}
+    counts["worst_line"] = int((clashes - paired).max(initial=0))
     counts["overrunning"] = _count_overrunning(foreign, height) if len(foreign) else 0
     return {name: math.log1p(count) for name, count in counts.items()}

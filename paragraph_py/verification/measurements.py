@@ -64,9 +64,13 @@ class Measurements(NamedTuple):
     displaced: float  # those of them with no pair beside them
     overwritten: float  # missing points with no pair, but an extra blob, on their own line
     enclosed: float  # missing points between lines with pairs, which no bend can have misplaced
+    rewritten: float  # missing points on lines that have fewer pairs than those, or than extra blobs
+    worst_line: float  # the most that any one such line has of both
     # And of missing points, from the pixels.
     inked: float  # those that show some print
     shaded: float  # those that are darker than the paper, as a hand is
+    bare: float  # those that show neither, but the paper itself
+    bare_worst_region: float  # no logarithm: `worst_region`, for those and the inked ones
 
 
 def _is_reflowed(fit: Fit) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from paragraph_py.alignment.fit import Fit
 from paragraph_py.alignment.nonrigid import FOLD_AREA_RATIO
 from paragraph_py.features.blob_set import Pixels
-from paragraph_py.geometry import Indices, Mask, Points, area_scales
+from paragraph_py.geometry import Floats, Indices, Mask, Points, area_scales
 from paragraph_py.verification.lines import count_by_lines
 from paragraph_py.verification.regions import Tally, compare_regions, is_on_page
 from paragraph_py.verification.split_words import Words, are_pieces, find_splits
@@ -19,10 +19,16 @@ MAX_UNPAIRED = 12  # missing points for each pair; with more, a few splits would
 WORD_CELL = (20.0, 10.0)  # sigmas: a short word, and a line
 LINE = (25.0, 1.2)  # sigmas along and across a line of print, within which a word replaces another
 SHADED = 0.85  # times as bright as the nearest pair, at most
+BARE_PAPER = (0.97, 1.6)  # in the same unit: between a finger and glare
 VARIANT_ERROR = 1.2  # sigmas; tighter than pairing, since each threshold is one more chance
 FOLD_ERROR = 3.0  # sigmas
 MAX_CELLS = 120  # along a page's longer side
 RATES = (0.05, 0.7)  # see `compare_regions`
+
+
+def is_bare_paper(brightness: Floats) -> Mask:
+    """Mark the places without ink whose `Pixels.relative_brightness` is that of the paper."""
+    return (brightness > BARE_PAPER[0]) & (brightness < BARE_PAPER[1])
 
 
 def _on_page(fit: Fit, points: Indices, blobs: Indices, on_page: Points) -> tuple[Words, Words]:
@@ -100,17 +106,21 @@ def word_changes(fit: Fit, tally: Tally, pixels: Pixels | None) -> dict[str, flo
     values, inked = {}, missing
     if pixels and len(fit):
         _look_again(fit, tally)
-        inked, shaded = np.zeros((2, len(xy)), np.bool_)
+        inked, brightness = np.zeros(len(xy), np.bool_), np.ones(len(xy))
         inked[missing] = pixels.is_inked(fit.predicted[missing])
-        shaded[missing] = pixels.relative_brightness(fit.predicted[missing], fit.in_view) < SHADED
+        brightness[missing] = pixels.relative_brightness(fit.predicted[missing], fit.in_view)
+        shaded, bare = brightness < SHADED, missing & ~inked & is_bare_paper(brightness)
         exposed = inked & ~shaded
         lined = _on_lines(fit, exposed, on_page[extra])
         surest = compare_regions(xy[found], xy[exposed], lined, cell, RATES)
+        erased = compare_regions(xy[found], xy[exposed | bare], on_page[extra], cell, RATES)
         values = {
             "surely_replaced": surest.replaced,
             "sure_worst_region": surest.worst_region,
             "inked": math.log1p(inked.sum()),
             "shaded": math.log1p(shaded.sum()),
+            "bare": math.log1p(bare.sum()),
+            "bare_worst_region": erased.worst_region,
         }
     regions = compare_regions(xy[found], xy[inked], on_page[extra], cell, RATES)
     return values | regions._asdict() | count_by_lines(fit, tally)
