@@ -25,7 +25,7 @@ ANSWERS = {
     "added": Answer(True, 0.7, 0.01),
     "replaced": Answer(False, 0.1, 0.05),
     "quoted": Answer(False, 0.5, 0.02),
-    "sibling": Answer(False, 0.04, 0.3),  # its pictures may differ, and not its words
+    "sibling": Answer(False, 0.04, 0.3),  # it may differ in little that is in view
     "chance": Answer(False, 0.05, 0.2),  # as when a known picture stands over other words
 }
 # More of any of these never makes a page likelier, even in a view that is like no example.
@@ -76,9 +76,14 @@ def _member(table: Floats, answers: Floats, seed: int) -> Network:
     return unpacked(best.x)
 
 
+def _is_telling(example: Example) -> bool:
+    """Whether an example's label is about its words. A sibling may differ in its pictures alone."""
+    return not (example.label in ("sibling", "quoted") and example.measurements.illustrated)
+
+
 def fitted(examples: Sequence[Example]) -> Network:
     """Fit the members by maximum likelihood, and join them into one network."""
-    examples = [each for each in examples if each.label in ANSWERS]
+    examples = [each for each in examples if _is_telling(each)]
     values = np.array([each.measurements for each in examples])
     means, spreads = values.mean(axis=0), values.std(axis=0)
     spreads[spreads == 0] = np.inf  # a measurement of keypoints alone
