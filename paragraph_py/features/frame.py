@@ -37,6 +37,7 @@ from paragraph_py.geometry import (
     Mask,
     Matrix,
     Points,
+    area_scales,
     project,
     squared_distances,
     within,
@@ -72,6 +73,7 @@ MAX_GLARE_SHARE = 0.3  # of an image; with more white than this, it is a scan
 _GLARE_OFFSETS = np.arange(-4, 5, 2)  # pixels of the next level, within which glare spoils a code
 FAINT_THRESHOLD = 0.4  # times the usual threshold: where even this finds no ink, there is none
 PRINT_SAMPLES = 200  # places at which the brightness of print is read
+MAX_BRIGHTNESS_LEVEL = 8  # of the pyramid; only a false fit would ask for a coarser one
 
 
 def _pyramid_of(image: NDArray[np.uint8]) -> Pyramid:
@@ -144,9 +146,8 @@ class Frame:
             self._pyramids[preprocessing] = self._preprocess(preprocessing) or (_BLANK, IDENTITY)
         if (key := (scale, ink, threshold, preprocessing)) not in self.views:
             pyramid, to_frame = self._pyramids[preprocessing]
-            self.views[key] = ScaledImage(
-                self.size, pyramid, scale, ink, to_frame, threshold
-            ).view()
+            scaled = ScaledImage(self.pyramid, pyramid, scale, ink, to_frame, threshold)
+            self.views[key] = scaled.view()
         return self.views[key]
 
     def rectified(self, plane_to_frame: Matrix, area: Points, sigma: float, ink: Ink) -> BlobSet:
@@ -177,7 +178,7 @@ class Frame:
             image = remove_rules(
                 image, int(HORIZONTAL_LENGTH * word_sigma), int(VERTICAL_LENGTH * word_sigma)
             )
-        scaled = ScaledImage(self.size, Pyramid(image), scale, ink, to_frame)
+        scaled = ScaledImage(self.pyramid, Pyramid(image), scale, ink, to_frame)
         self._rectified = dict([*self._rectified.items(), (scaled, scaled.view())][-KEPT_VIEWS:])
         return self._rectified[scaled]
 
@@ -186,7 +187,7 @@ class Frame:
 class ScaledImage:
     """A frame's pixels at one scale, possibly rectified. It implements `Pixels`."""
 
-    frame_size: tuple[int, int]  # not the frame, which holds this: a cycle would keep its pixels
+    original: Pyramid  # not the frame, which holds this: a cycle would keep its pixels
     pyramid: Pyramid
     scale: ScaleLevel
     ink: Ink
@@ -194,6 +195,11 @@ class ScaledImage:
     # Times the usual contrast, by which a blob must stand out. Below 1, keypoints are taken to be
     # faint too, and more of their bits count as weak.
     threshold: float = 1.0
+
+    @property
+    def frame_size(self) -> tuple[int, int]:
+        """The frame's width and height."""
+        return self.original.width, self.original.height
 
     def _features(self) -> Blobs:
         pyramid, level = self.pyramid, self.scale.level
@@ -255,8 +261,15 @@ class ScaledImage:
         return self._faint_ink[y, x]
 
     def relative_brightness(self, xy: Points, printed: Points) -> Floats:
-        """Return the brightness about (N, 2) points, over that about the nearest of some print."""
+        """Return the brightness about (N, 2) points, over that about the nearest of some print.
+
+        It is read from the frame as it was: with its shadows divided out, a finger is like paper.
+        """
         printed = printed[:: len(printed) // PRINT_SAMPLES + 1]
         nearest = printed[squared_distances(xy, printed).argmin(axis=1)]
-        here, there = (self.pyramid.brightness(at, self.scale.level + 2) for at in (xy, nearest))
+        area = abs(area_scales(self.to_frame, printed.mean(axis=0)[None])[0])  # of a pixel
+        level = min(max(self.scale.level + 2 + round(math.log2(area) / 2), 0), MAX_BRIGHTNESS_LEVEL)
+        here, there = (
+            self.original.brightness(project(self.to_frame, at), level) for at in (xy, nearest)
+        )
         return (255 - here) / (256 - there) if self.ink is Ink.LIGHT else here / (there + 1)

@@ -29,10 +29,8 @@ def _fit_when_flat(layer: PageLayer, warp: Warp, frame: Frame, scale: float) -> 
     """Flatten the photograph at `scale` pixels per page unit, and pair the page's words in it."""
     width, height = (round(side * scale) + 1 for side in layer.page.size)
     flat, visible = unwarp(frame.grey[..., None], warp, scale, (height, width))
-    image = ScaledImage(
-        (width, height), Pyramid(flat[..., 0]), RECTIFIED_SCALE, layer.points.ink, IDENTITY
-    )
-    view = image.view()
+    pixels = Pyramid(flat[..., 0])
+    view = ScaledImage(pixels, pixels, RECTIFIED_SCALE, layer.points.ink, IDENTITY).view()
     x, y = np.minimum(view.blobs.xy, (width - 1, height - 1)).astype(np.intp).T
     fit = align(layer, view.subset(visible[y, x]), Warp(np.diag([scale, scale, 1])))
     return cross_folds(fit_nonrigid(fit)) if len(fit) >= CURL_PAIRS else fit
