@@ -35,3 +35,12 @@ def test_two_signs_that_tell_only_together_are_learned(network_file):
 
     assert min(intact(0, 0), intact(4.5, 0.5), intact(0.5, 4.5)) > 0.99
     assert intact(3.5, 3.5) < 0.1
+
+
+def test_more_of_a_difference_never_makes_a_page_likelier(rng):
+    start = rng.uniform(0, 5, (200, len(Measurements._fields)))
+    is_difference = np.isin(Measurements._fields, network.DIFFERENCES)
+    more = start + rng.uniform(0, 3, start.shape) * is_difference
+    for before, after in zip(start, more):
+        odds = [model.odds("words", Measurements(*each)).intact for each in (before, after)]
+        assert odds[1] <= odds[0]

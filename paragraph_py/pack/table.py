@@ -69,7 +69,9 @@ def select_table_entries(keys: Keys, pages: NDArray[Any]) -> Mask:
     page_counts = np.bincount(np.arange(len(starts)).repeat(lengths), is_new_page)
     is_pattern = (lengths > MAX_ENTRIES_PER_KEY) & (lengths > 1.5 * page_counts)
     later = index_within_runs(lengths) - FIRST_ENTRIES
-    turns = (later + keys.astype(np.uint32)) % np.maximum(lengths - FIRST_ENTRIES, 1).repeat(lengths)
+    turns = (later + keys.astype(np.uint32)) % np.maximum(lengths - FIRST_ENTRIES, 1).repeat(
+        lengths
+    )
     is_chosen = (later < 0) | (turns < MAX_ENTRIES_PER_KEY - FIRST_ENTRIES)
     kept: Mask = ~is_pattern.repeat(lengths) & is_chosen
     return kept

@@ -62,7 +62,7 @@ class Candidate:
     def _best(self) -> tuple[Fit, Pairs]:
         """The best fit, and the pairs that it grew from.
 
-        A page that repeats a few lines fits in several places, and most seeds may be in a wrong one.
+        A page that repeats a few lines fits in several places, and a wrong one may get most seeds.
         """
         pairing = Pairing.of(self.layer.points, self.page.size, self.view)
         fits = []

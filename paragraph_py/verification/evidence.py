@@ -134,11 +134,12 @@ def gather_evidence(
     pixels = fit.view.pixels if in_place else None
     if isinstance(fit.points, Keypoints):
         values |= keypoint_changes(fit, fit.points, tally, pixels)
-    else:
-        # A glance does without the page's keypoints, since they may have to be downloaded.
-        pictured = _set_pictures_aside(fit, tally, pictures) if pictures and pixels else []
+    elif pictures and pixels:  # a glance does without keypoints, which may have to be downloaded
+        pictured = _set_pictures_aside(fit, tally, pictures)
         values |= word_changes(fit, tally, pixels)
         tally.explained[pictured] = False  # they may still be the words of a competitor
+    else:
+        values |= word_changes(fit, tally, pixels)
     found, missing, extra = (
         int(np.count_nonzero(each)) for each in (tally.found, tally.missing, tally.extra)
     )

@@ -55,7 +55,8 @@ def count_by_lines(fit: Fit, tally: Tally) -> dict[str, float]:
     sides = (gaps + each * PARAGRAPH / 2 for each in (-1, 1))
     above, below = (count_near(side, pairs, PARAGRAPH / 2) > 0 for side in sides)
     paired, gone, added = (
-        count_near(gaps, each, LINE_TOLERANCE) for each in (pairs, sort_floats(gaps), words[is_extra])
+        count_near(gaps, each, LINE_TOLERANCE)
+        for each in (pairs, sort_floats(gaps), words[is_extra])
     )
     clashes = np.minimum(gone, added)
     masks = {

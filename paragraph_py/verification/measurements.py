@@ -42,6 +42,7 @@ class Measurements(NamedTuple):
     # missing ones that no hand covers, or missing keypoints that lay in pictures.
     surely_replaced: float
     sure_worst_region: float
+    bare_worst_region: float  # the same, with any extra words, and points missing from bare paper
     extent: float  # the logarithm of the points in view: with more, a bad region is likelier
     foreshortened: float  # the logarithm of the page's foreshortening in the frame
     bent: float  # 0 to 1: the page is creased, and what is missing may only be out of place
@@ -64,13 +65,12 @@ class Measurements(NamedTuple):
     displaced: float  # those of them with no pair beside them
     overwritten: float  # missing points with no pair, but an extra blob, on their own line
     enclosed: float  # missing points between lines with pairs, which no bend can have misplaced
-    rewritten: float  # missing points on lines that have fewer pairs than those, or than extra blobs
-    worst_line: float  # the most that any one such line has of both
+    rewritten: float  # missing points on lines where they, and the extra blobs, outnumber the pairs
+    worst_line: float  # the most by which both do so on any one line
     # And of missing points, from the pixels.
     inked: float  # those that show some print
     shaded: float  # those that are darker than the paper, as a hand is
     bare: float  # those that show neither, but the paper itself
-    bare_worst_region: float  # no logarithm: `worst_region`, for those and the inked ones
 
 
 def _is_reflowed(fit: Fit) -> bool:

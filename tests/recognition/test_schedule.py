@@ -34,3 +34,10 @@ def test_a_poor_or_small_frame_gets_every_attempt(sheets, view):
 def test_a_picture_gets_every_attempt():
     photo = Frame(Shot(picture_sheet(0)).image())
     assert tuple(useful_attempts(photo)) == schedule(photo)
+
+
+def test_large_sharp_words_are_first_sought_in_fewer_pixels(sheets):
+    frame = Frame(Shot(sheets[0], span=200).image())
+    usual = schedule(frame)[0].scale
+    frame.prose_score = 1.2
+    assert schedule(frame)[0].scale.level == usual.level + 1

@@ -214,3 +214,24 @@ def test_a_table_needs_more_evidence_than_prose_does(rng):
         measured = gather_evidence(fit).measurements
         varied = odds("words", measured._replace(repeated=0))
         assert (varied.shared - odds("words", measured).shared > 0.5) is is_discounted
+
+
+@pytest.mark.parametrize("illustrated", [0.0, 1.0])
+def test_words_that_share_nothing_are_not_intact(rng, illustrated):
+    """A page that was found by its picture is still refused over other words."""
+    page, matrix = lines_of_words(rng), pose(rng)
+    fit = fitted(page, photographed(rng, lines_of_words(rng), matrix), matrix)
+    measured = gather_evidence(fit).measurements._replace(illustrated=illustrated)
+    assert probability(odds("words", measured).intact) < 0.5
+
+
+def test_a_line_of_other_words_is_rewritten_though_some_of_them_pair(rng):
+    page, other, matrix = lines_of_words(rng), lines_of_words(rng), pose(rng)
+
+    def rewritten(top, bottom):
+        kept = page.subset(~in_band(page, top, bottom))
+        printed = joined(kept, other.subset(in_band(other, top, bottom)))
+        fit = fitted(page, photographed(rng, printed, matrix), matrix)
+        return math.expm1(gather_evidence(fit).measurements.rewritten)
+
+    assert rewritten(0, 0) < 3 < 8 < rewritten(200, 224)
