@@ -51,7 +51,7 @@ def _shortlisted_hits(
     starts, lengths = find_runs(layers)
     # A keypoint with many hits gives each less weight.
     votes = np.add.reduceat(np.bincount(rows)[rows] ** -0.5, starts) if len(rows) else lengths
-    ranks = (-votes).argsort().argsort()
+    ranks = (-votes).argsort(kind="stable").argsort()
     listed = (ranks < SHORTLIST * max(len(seen), options.hits)) & (lengths >= MIN_SEEDS)
     kept = listed.repeat(lengths)
     return points[kept], rows[kept], layers[kept]
@@ -101,7 +101,8 @@ def keypoint_seeds(store: Store, seen: Keypoints, options: RetrievalOptions) -> 
     if not len(near):
         return []
     rotations = (code_angles(seen.codes[rows[near]]) - code_angles(records[near, 1:])) % (2 * np.pi)
-    order = (7 * layers[near] + rotations).argsort()  # by layer and then rotation, as 7 > 2 pi
+    # By layer and then by rotation, as 7 is more than 2 pi.
+    order = (7 * layers[near] + rotations).argsort(kind="stable")
     near, rotations = near[order], rotations[order]
     points, rows, layers, packed = points[near], rows[near], layers[near], records[near, 0]
 
@@ -114,11 +115,11 @@ def keypoint_seeds(store: Store, seen: Keypoints, options: RetrievalOptions) -> 
     agreeing = _count_agreeing(layers, _as_complex(on_page), _as_complex(in_view), similarities)
     votes, weights = np.add.reduceat(agreeing, starts), 1.5 - distances[near] / MAX_HAMMING
     found = []
-    for run in (-votes).argsort()[:MAX_LAYERS].tolist():
+    for run in (-votes).argsort(kind="stable")[:MAX_LAYERS].tolist():
         if votes[run] < max(MIN_SEEDS - 1, votes.max() / 10):
             break
         own = starts[run] + np.arange(lengths[run])
-        own = own[(-agreeing[own] - weights[own]).argsort()[:MAX_SEEDS]]
+        own = own[(-agreeing[own] - weights[own]).argsort(kind="stable")[:MAX_SEEDS]]
         poses = affines[own]
         agree = largest_consensus(
             on_page[own], in_view[own], poses, weights[own], TOLERANCE * seen.sigma

@@ -62,8 +62,9 @@ def vote(store: Store, rings: Rings, options: RetrievalOptions) -> RankedHits:
     probes = store.codebook.probes(rings.invariants, options.perturbations, options.max_cost)
     hits = store.table.lookup(probes.keys)
     weights = 1 / ((1 + probes.costs(hits.key_indices)) * hits.copies)
-    # A point of the pack votes once, with its best hit. Weights lie in (0, 1].
-    order = (hits.points - 0.5 * weights).argsort()
+    # A point of the pack votes once, with its best hit. Weights lie in (0, 1]. They often tie, and
+    # only a stable sort breaks ties alike on every processor and in the browser.
+    order = (hits.points - 0.5 * weights).argsort(kind="stable")
     order = order[find_runs(hits.points[order])[0]]
     layers = store.layer_of(hits.points[order])
     # The table holds only a part of each key, so some hits are on keypoints.
@@ -73,8 +74,8 @@ def vote(store: Store, rings: Rings, options: RetrievalOptions) -> RankedHits:
     group = np.arange(len(lengths)).repeat(lengths)
     # Chance gives a layer hits in proportion to its keys, so a hit on a sparse one says more.
     votes = np.bincount(group, weights[order]) * store.layers["keyed"][layers[starts]] ** -0.25
-    standing = (-votes).argsort().argsort()
-    ranked = (standing[group] - 0.5 * weights[order]).argsort()
+    standing = (-votes).argsort(kind="stable").argsort()
+    ranked = (standing[group] - 0.5 * weights[order]).argsort(kind="stable")
     most = min(LAYER_HITS, options.hits // MIN_LAYERS)
     ranked = ranked[index_within_runs(find_runs(layers[ranked])[1]) < most]
     ranked = ranked[votes[group[ranked]] >= options.vote_share * votes.max(initial=0)]

@@ -55,14 +55,13 @@ def test_a_scan_downloads_points_on_demand_and_matches_as_python_does(page, publ
         edition = read_manifest(folder)["packs"][0]["edition"]["sha256"]
         page.evaluate(READ_POINTS, {"pack": f"site/guide@{edition[:8]}", "index": 2})
         assert set() < set(host.take_sent()) & (slices | all_points) < slices
-        [match] = find_in_photo(page, photos[2])["matches"]
-        [expected] = pack.find(np.asarray(Image.open(io.BytesIO(photos[2]))))
-        assert (match["page"], match["inliers"]) == (3, expected.inliers)
         places = lattice(0, 1, 3) * (595, 842)
-        there, here = (
-            project(np.array(each), places) for each in (match["homography"], expected.homography)
-        )
-        np.testing.assert_allclose(there, here, rtol=0, atol=0.1)  # pixels
+        for number, photo in enumerate(photos[1:4], 2):
+            [match] = find_in_photo(page, photo)["matches"]
+            [expected] = pack.find(np.asarray(Image.open(io.BytesIO(photo))))
+            assert (match["page"], match["inliers"]) == (number, expected.inliers)
+            there = project(np.array(match["homography"]), places)
+            np.testing.assert_allclose(there, project(expected.homography, places), atol=0.01)
 
         # After a match the other points are prefetched, and no frame needs the host again.
         *_, (_, sha256) = pieces["recognition.points"]
