@@ -21,6 +21,7 @@ from fitting.edits import FEWEST_CHANGED, blanked, quoting, reworded
 from fitting.wear import reframed, worn
 from paragraph_py import Pack
 from paragraph_py.alignment.fit import MIN_PAIRS, Fit
+from paragraph_py.alignment.warp import local_shifts
 from paragraph_py.features.frame import Frame
 from paragraph_py.geometry import fit_homography, project
 from paragraph_py.options import DETAILS
@@ -38,6 +39,7 @@ from paragraph_py.verification.scoring import ScoredFit, score_best_shape
 Label = Literal["aligned", "true", "chance", "sibling", "quoted", "added", "replaced"]
 
 MISPLACED = 3 * MM  # a fit whose pairs are further out has slipped, say by a table's row
+TRUTH_REACH = 15 * MM  # about the distance between a frame's true points
 TWIN_SHARE = 0.85  # of the print in view: another page with more is neither right nor plainly wrong
 PHRASE = 20  # pairs: so little print in common is no more than chance
 NOT_PROSE = ("art", "art-part", "art-far", "art-tilt", "catalogue", "siblings")
@@ -74,13 +76,16 @@ def _at_pairs(query: Query, fit: Fit) -> Query:
     if not len(query.points):
         return query
     xy = fit.view.in_frame(fit.in_view[:: len(fit) // PHRASE])
-    on_page = project(fit_homography(query.points[:, :2], query.points[:, 2:]), xy)
+    seen, true = query.points[:, :2], query.points[:, 2:]
+    flat = fit_homography(seen, true)
+    on_page = project(flat, xy)
+    on_page += local_shifts(true, true - project(flat, seen), on_page, TRUTH_REACH)
     return replace(query, points=np.hstack([xy, on_page.clip(-1e4, 1e4)]))
 
 
 def _shared(query: Query, scored: ScoredFit) -> float:
     name = scored.layer.page.name
-    return shared_print(query, name.document, name.page, scored.fit.warp.page_to_frame)
+    return shared_print(query, name.document, name.page, scored.fit.warp.to_page)
 
 
 def _searched(pack: Pack, image: np.ndarray) -> tuple[Search, list[ScoredFit]]:
