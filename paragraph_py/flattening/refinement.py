@@ -10,7 +10,8 @@ import numpy as np
 
 from paragraph_py.alignment.curl import fit_best_curl
 from paragraph_py.alignment.fit import FLAT_RADIUS, Fit
-from paragraph_py.alignment.nonrigid import cross_folds, fit_nonrigid
+from paragraph_py.alignment.folds import cross_folds
+from paragraph_py.alignment.nonrigid import fit_nonrigid
 from paragraph_py.alignment.shape import CURL_PAIRS, is_broad, is_warped
 from paragraph_py.alignment.warp import Bend, Crumple, Warp
 from paragraph_py.features.frame import RECTIFIED_SCALE, Frame, ScaledImage

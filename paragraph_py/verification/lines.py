@@ -11,12 +11,14 @@ import math
 import numpy as np
 
 from paragraph_py.alignment.fit import Fit
+from paragraph_py.alignment.warp import local_shifts
 from paragraph_py.features.blobs import SPECK_AREA
 from paragraph_py.features.text_lines import LINE_TOLERANCE, count_near
-from paragraph_py.geometry import Floats, sort_floats
+from paragraph_py.geometry import Floats, Points, sort_floats
 from paragraph_py.verification.regions import Tally
 
 STRIP = 100.0  # sigmas along the lines, over which even bent paper keeps them about straight
+UNBEND_REACH = 10.0  # sigmas: see `local_shifts`
 STRIP_STEP = 1e5  # sigmas, more than any page is high
 SAME_ROW, NEXT_ROW = 4.0, 8.0  # sigmas up or down the page
 PARAGRAPH = 60.0  # sigmas: the height of a short one
@@ -33,12 +35,19 @@ def _count_overrunning(heights: Floats, height: float) -> int:
     return int(np.diff(np.sort(heights).searchsorted(edges)).min(axis=1).sum())
 
 
+def _unbent(fit: Fit, xy: Points) -> Points:
+    """Undo a fit's bend for (N, 2) points that its homography alone has mapped to the page."""
+    if not (fit.nonrigid or fit.bend):
+        return xy
+    bent = fit.back_to_page(fit.predicted)
+    return xy + local_shifts(bent, fit.points.xy - bent, xy, UNBEND_REACH * fit.points.sigma)
+
+
 def count_by_lines(fit: Fit, tally: Tally) -> dict[str, float]:
     """Count how a layer of words or letters differs from its view; see `Measurements`."""
     sigma = fit.points.sigma * (2 if fit.points.ink.is_small else 1)  # about that of words
     (width, height), blobs = fit.pairing.size, fit.view.blobs
-    missing = fit.back_to_page(fit.predicted[tally.missing])
-    x, y = np.concatenate([tally.on_page, missing]).T / sigma
+    x, y = np.concatenate([_unbent(fit, tally.on_page), fit.points.xy[tally.missing]]).T / sigma
     # The page is cut into upright strips, laid end to end, so that a line is a short stretch.
     places = x // STRIP * STRIP_STEP + y
     pairs, pair_rows = sort_floats(places[fit.view_rows]), sort_floats(y[fit.view_rows])

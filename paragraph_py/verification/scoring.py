@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from paragraph_py.alignment.fit import Fit
-from paragraph_py.alignment.nonrigid import MIN_ANCHORS, cross_folds, fit_nonrigid
+from paragraph_py.alignment.folds import cross_folds
+from paragraph_py.alignment.nonrigid import MIN_ANCHORS, fit_nonrigid
 from paragraph_py.alignment.pairing import Pairs
 from paragraph_py.alignment.shape import fit_shape
 from paragraph_py.features.text_lines import in_lines

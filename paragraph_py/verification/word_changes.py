@@ -7,7 +7,6 @@ import math
 import numpy as np
 
 from paragraph_py.alignment.fit import Fit
-from paragraph_py.alignment.nonrigid import FOLD_AREA_RATIO
 from paragraph_py.features.blob_set import Pixels
 from paragraph_py.geometry import Floats, Indices, Mask, Points, area_scales
 from paragraph_py.verification.lines import count_by_lines
@@ -21,7 +20,7 @@ LINE = (25.0, 1.2)  # sigmas along and across a line of print, within which a wo
 SHADED = 0.85  # times as bright as the nearest pair, at most
 BARE_PAPER = (0.97, 1.6)  # in the same unit: between a finger and glare
 VARIANT_ERROR = 1.2  # sigmas; tighter than pairing, since each threshold is one more chance
-FOLD_ERROR = 3.0  # sigmas
+FOLD_ERROR, FOLD_AREA_RATIO = 3.0, 1.4  # the first in sigmas
 MAX_CELLS = 120  # along a page's longer side
 RATES = (0.05, 0.7)  # see `compare_regions`
 
