@@ -7,7 +7,7 @@ from accuracy.workspace import Workspace
 
 FRAMES = 8
 INDEXED = ("art", "art-tilt", "catalogue", "tables", "filled")
-ABSENT = ("siblings", "absent-tables")
+ABSENT = ("siblings", "siblings-folded", "absent-tables")
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 
-from paragraph_py.pack.page import Page
+from paragraph_py.alignment.fit import Fit
+from paragraph_py.pack.page import Page, PageLayer
 from paragraph_py.verification.model import probability
 from paragraph_py.verification.scoring import SURE, ScoredFit
 
@@ -54,6 +55,8 @@ class Hypothesis:
     fits: tuple[ScoredFit, ...] = ()
     cross_checked: bool = False  # words and pictures are in view, and both must be intact
     outvoted: bool = False  # the frame lacks what sets the page apart from its near-duplicates
+    # Each layer that has been checked in a rectified view, with the fit that placed that view.
+    rectified: frozenset[tuple[PageLayer, Fit]] = frozenset()
 
     def including(self, new: ScoredFit) -> Hypothesis:
         """Return a copy with a new fit, if that is better than the one of its kind so far."""

@@ -40,7 +40,8 @@ def _unbent(fit: Fit, xy: Points) -> Points:
     if not (fit.nonrigid or fit.bend):
         return xy
     bent = fit.back_to_page(fit.predicted)
-    return xy + local_shifts(bent, fit.points.xy - bent, xy, UNBEND_REACH * fit.points.sigma)
+    reach = UNBEND_REACH * fit.points.sigma
+    return xy + local_shifts(bent, fit.points.xy - bent, xy, reach, growing=True)
 
 
 def count_by_lines(fit: Fit, tally: Tally) -> dict[str, float]:

@@ -77,9 +77,12 @@ def verify(frame: Frame, hypothesis: Hypothesis, first: ScoredFit) -> Hypothesis
         main = hypothesis.checked[0]
         if main.shared >= SURE and layer.is_keypoints and not main.layer.is_keypoints:
             continue
-        if len(points_in_frame(frame, layer, hypothesis.best.fit.warp)) < min(MIN_CHECKED):
+        placing = hypothesis.best.fit
+        is_in_view = len(points_in_frame(frame, layer, placing.warp)) >= min(MIN_CHECKED)
+        if not is_in_view or (layer, placing) in hypothesis.rectified:
             continue
-        if scored := _score_rectified(frame, layer, hypothesis.best.fit.warp):
+        hypothesis = replace(hypothesis, rectified=hypothesis.rectified | {(layer, placing)})
+        if scored := _score_rectified(frame, layer, placing.warp):
             hypothesis = hypothesis.including(scored)
     return cross_check(frame, hypothesis)
 

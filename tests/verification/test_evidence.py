@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from paragraph_py.alignment.folds import cross_folds
 from paragraph_py.verification.evidence import gather_evidence
 from paragraph_py.verification.hypothesis import ACCEPTED
 from paragraph_py.verification.model import odds, probability
@@ -235,3 +236,15 @@ def test_a_line_of_other_words_is_rewritten_though_some_of_them_pair(rng):
         return math.expm1(gather_evidence(fit).measurements.rewritten)
 
     assert rewritten(0, 0) < 3 < 8 < rewritten(200, 224)
+
+
+def test_lines_are_counted_alike_on_flat_and_on_folded_paper(rng):
+    def bend(xy):
+        return np.maximum(xy[:, :1] - 250, 0) * (-0.1, 0.2)
+
+    page, other, matrix = lines_of_words(rng), lines_of_words(rng), pose(rng)
+    printed = joined(page.subset(~in_band(page, 200, 248)), other.subset(in_band(other, 200, 248)))
+    flat = fitted(page, photographed(rng, printed, matrix), matrix)
+    folded = cross_folds(fitted(page, photographed(rng, printed, matrix, bend), matrix))
+    on_flat, on_folded = (gather_evidence(fit).measurements.rewritten for fit in (flat, folded))
+    assert on_folded > on_flat + math.log(0.85)
