@@ -35,20 +35,21 @@ def _count_overrunning(heights: Floats, height: float) -> int:
     return int(np.diff(np.sort(heights).searchsorted(edges)).min(axis=1).sum())
 
 
-def _unbent(fit: Fit, xy: Points) -> Points:
-    """Undo a fit's bend for (N, 2) points that its homography alone has mapped to the page."""
-    if not (fit.nonrigid or fit.bend):
-        return xy
-    bent = fit.back_to_page(fit.predicted)
-    reach = UNBEND_REACH * fit.points.sigma
-    return xy + local_shifts(bent, fit.points.xy - bent, xy, reach, growing=True)
+def _unbent_blobs(fit: Fit, tally: Tally) -> Points:
+    """Return the (F, 2) places of the view's blobs on the page, with the paper laid flat."""
+    in_view = tally.found | tally.missing
+    if not ((fit.nonrigid or fit.bend) and in_view.any()):
+        return tally.on_page
+    bent, reach = fit.back_to_page(fit.predicted[in_view]), UNBEND_REACH * fit.points.sigma
+    shifts = fit.points.xy[in_view] - bent
+    return tally.on_page + local_shifts(bent, shifts, tally.on_page, reach, growing=True)
 
 
 def count_by_lines(fit: Fit, tally: Tally) -> dict[str, float]:
     """Count how a layer of words or letters differs from its view; see `Measurements`."""
     sigma = fit.points.sigma * (2 if fit.points.ink.is_small else 1)  # about that of words
     (width, height), blobs = fit.pairing.size, fit.view.blobs
-    x, y = np.concatenate([_unbent(fit, tally.on_page), fit.points.xy[tally.missing]]).T / sigma
+    x, y = np.concatenate([_unbent_blobs(fit, tally), fit.points.xy[tally.missing]]).T / sigma
     # The page is cut into upright strips, laid end to end, so that a line is a short stretch.
     places = x // STRIP * STRIP_STEP + y
     pairs, pair_rows = sort_floats(places[fit.view_rows]), sort_floats(y[fit.view_rows])
