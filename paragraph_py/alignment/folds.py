@@ -66,8 +66,8 @@ def _match_triangles(fit: Fit, points: Indices, blobs: Indices) -> _Triangles:
     second = (np.abs(x[0] * y - y[0] * x) / (x * x + y * y + 1e-9) ** 0.75).argmax(axis=0)
     corners = np.column_stack([np.zeros_like(second), second])
 
-    is_near = squared_distances(fit.predicted[points], xy[blobs])
-    rows, columns = (is_near < (MAX_SHIFT * view.blobs.sigma) ** 2).nonzero()
+    distances = squared_distances(fit.predicted[points], xy[blobs])
+    rows, columns = (distances < (MAX_SHIFT * view.blobs.sigma) ** 2).nonzero()
     growth = view.area_errors(blobs[columns], areas[points[rows]])
     is_alike = np.abs(growth) < MAX_AREA_ERROR
     rows, blobs, growth = rows[is_alike], blobs[columns[is_alike]], growth[is_alike, None, None]
@@ -134,8 +134,9 @@ def _are_hinged(fit: Fit, facet: Fit) -> bool:
 def cross_folds(fit: Fit) -> Fit:
     """Add the facets that lie beyond a fit of blobs, or return the same fit if there are none."""
     best = fit
-    seeds = (start for point, *start in _facet_seeds(fit) if point not in best.page_rows)
-    for guess, pairs in islice(seeds, MAX_FACETS):
+    # The filter is lazy, so it skips the seeds on facets that have been joined in the meantime.
+    seeds = (each for each in _facet_seeds(fit) if each[0] not in best.page_rows)
+    for _, guess, pairs in islice(seeds, MAX_FACETS):
         facet = fit_planar(fit.pairing, guess, pairs)
         if len(facet) >= MIN_GAIN and _are_hinged(best, facet):
             joined = _joined(best, facet)
