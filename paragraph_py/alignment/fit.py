@@ -15,6 +15,7 @@ from paragraph_py.features.blobs import Blobs
 from paragraph_py.geometry import (
     Floats,
     Indices,
+    Mask,
     Matrix,
     Points,
     area_scales,
@@ -77,6 +78,16 @@ class Fit:
     def expected_areas(self) -> Floats:
         """(N,) the area that each point of the layer should have in the view."""
         return self.points.areas * area_scales(self.page_to_view, self.points.xy)
+
+    def paired(self) -> tuple[Mask, Mask]:
+        """Mark the (N,) points, and the (F,) blobs, that are in a pair. The masks are new."""
+        points, blobs = np.zeros(len(self.points), np.bool_), np.zeros(len(self.view), np.bool_)
+        points[self.page_rows] = blobs[self.view_rows] = True
+        return points, blobs
+
+    def squared_errors(self) -> Floats:
+        """Return the (P,) squared distances, in the view, from the pairs' predictions to blobs."""
+        return squared_lengths(self.predicted[self.page_rows] - self.in_view)
 
     @cached_property
     def _view_to_page(self) -> Matrix:

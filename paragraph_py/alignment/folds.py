@@ -18,14 +18,7 @@ from paragraph_py.alignment.planar import fit_planar
 from paragraph_py.alignment.warp import Warp
 from paragraph_py.features.blob_set import CELL
 from paragraph_py.features.neighbours import nearest
-from paragraph_py.geometry import (
-    Floats,
-    Indices,
-    Mask,
-    project,
-    squared_distances,
-    squared_lengths,
-)
+from paragraph_py.geometry import Floats, Indices, project, squared_distances, squared_lengths
 
 SAMPLES = 120  # unpaired points that look for their blobs further off
 MAX_SHIFT = 45.0  # sigmas: 18 mm for book print
@@ -46,13 +39,6 @@ class _Triangles(NamedTuple):
     nearby: Indices  # (T, NEARBY) each point's nearest
     offsets: Floats  # (T, NEARBY, 2) from it to those, in the view, if the paper were flat
     strains: Floats  # (T, 2, 2) the linear maps that the triangles give to such offsets
-
-
-def _unpaired(fit: Fit) -> tuple[Mask, Mask]:
-    """Mark the points, and the blobs, that are in no pair."""
-    points, blobs = np.ones(len(fit.points), np.bool_), np.ones(len(fit.view), np.bool_)
-    points[fit.page_rows] = blobs[fit.view_rows] = False
-    return points, blobs
 
 
 def _match_triangles(fit: Fit, points: Indices, blobs: Indices) -> _Triangles:
@@ -87,7 +73,7 @@ def _match_triangles(fit: Fit, points: Indices, blobs: Indices) -> _Triangles:
 
 def _facet_seeds(fit: Fit) -> Iterator[tuple[int, Warp, Pairs]]:
     """Yield unpaired points whose triangles are confirmed, each with a pose and pairs about it."""
-    view, (unpaired, free) = fit.view, _unpaired(fit)
+    view, (unpaired, free) = fit.view, (~mask for mask in fit.paired())
     in_view = view.contains(fit.predicted, -MAX_SHIFT / 3 * view.blobs.sigma)
     points, blobs = (unpaired & in_view).nonzero()[0], free.nonzero()[0]
     if min(len(points), len(blobs)) < MIN_GAIN or min(len(unpaired), len(free)) <= NEARBY:
@@ -113,7 +99,7 @@ def _joined(fit: Fit, facet: Fit) -> Fit:
     """Let each point follow whichever of two fits pairs more of the points around it."""
     xy, pairing, lead = fit.points.xy, fit.pairing, np.zeros(len(fit.points))
     for sign, each in ((-1, fit), (1, facet)):
-        errors = squared_lengths(each.predicted[each.page_rows] - each.in_view)
+        errors = each.squared_errors()
         lead[each.page_rows] += sign * (1 - errors / (1.5 * MAX_ERROR * fit.view.blobs.sigma) ** 2)
     voters = lead.nonzero()[0]
     weights = 1 / (1 + squared_distances(xy, xy[voters]) / (FLAT_RADIUS * fit.points.sigma) ** 2)

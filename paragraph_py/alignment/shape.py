@@ -8,7 +8,7 @@ from paragraph_py.alignment.curl import Curl, fit_best_curl, fit_curl
 from paragraph_py.alignment.fit import Fit
 from paragraph_py.alignment.pairing import MAX_ERROR
 from paragraph_py.features.neighbours import nearest
-from paragraph_py.geometry import project, squared_lengths
+from paragraph_py.geometry import project
 
 # The covariance of neighbouring pairs' errors, in square sigmas. On flat paper it is about 0.
 WARPED = 0.03
@@ -37,7 +37,7 @@ def is_warped(fit: Fit, least: float = WARPED) -> bool:
 
 def _fit_score(fit: Fit) -> float:
     """Count the pairs, each weighted by how near its point lands to its blob."""
-    errors = squared_lengths(fit.predicted[fit.page_rows] - fit.in_view)
+    errors = fit.squared_errors()
     return float(
         np.maximum(1 - errors / (MAX_ERROR * fit.pairing.noise(fit.view_rows)) ** 2, 0).sum()
     )

@@ -86,8 +86,7 @@ def _detectable(fit: Fit, foreshortened: float) -> tuple[Mask, Mask]:
 def _tally(fit: Fit, foreshortened: float) -> Tally:
     """Classify the points and the blobs by the pairs alone."""
     pairing, blobs = fit.pairing, fit.view.blobs
-    found, explained = np.zeros(len(fit.points), np.bool_), np.zeros(len(blobs), np.bool_)
-    found[fit.page_rows] = explained[fit.view_rows] = True
+    found, explained = fit.paired()
     missing, extra = _detectable(fit, foreshortened)
     missing &= pairing.uncut(fit.predicted, fit.expected_areas) & ~found
     on_page = fit.back_to_page(blobs.xy)

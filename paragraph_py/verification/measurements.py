@@ -12,7 +12,7 @@ from paragraph_py.alignment.pairing import KeypointPairing
 from paragraph_py.alignment.warp import Crumple
 from paragraph_py.features.blobs import Blobs
 from paragraph_py.features.keypoints import AREA, BITS, Keypoints, hamming
-from paragraph_py.geometry import foreshortening, squared_distances, squared_lengths, with_ones
+from paragraph_py.geometry import foreshortening, squared_distances, with_ones
 
 SIMILARITY_CAP = 2.4  # a correlation of 0.93
 MAX_BREADTH = 60.0  # sigmas: 25 mm of book print
@@ -133,7 +133,7 @@ def measure_pairs(fit: Fit) -> dict[str, float]:
     blank = dict.fromkeys(Measurements._fields, 0.0)
     if len(fit) < MIN_PAIRS:
         return blank
-    errors = squared_lengths(fit.predicted[fit.page_rows] - fit.in_view)
+    errors = fit.squared_errors()
     middle = fit.on_page.sum(axis=0) / len(fit)
     if isinstance(fit.pairing, KeypointPairing):
         distinct, similarity = _compare_codes(fit, fit.pairing)

@@ -1,13 +1,11 @@
 """Crossing folds, on bare points."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from paragraph_py.alignment.folds import cross_folds
 from paragraph_py.alignment.warp import Warp
-from support.points import fitted, lines_of_words, photographed, pose
+from support.points import fitted, joined, lines_of_words, photographed, pose
 
 
 def beyond(normal, distance, strain):
@@ -51,10 +49,6 @@ def test_a_passage_that_has_moved_is_no_fold(rng, move):
 
 def test_other_words_are_no_fold(rng):
     points, other, matrix = lines_of_words(rng), lines_of_words(rng), pose(rng)
-    top, bottom = points.xy[:, 1] < 400, other.xy[:, 1] > 400
-    xy, areas = (
-        np.concatenate([ours[top], theirs[bottom]])
-        for ours, theirs in ((points.xy, other.xy), (points.areas, other.areas))
-    )
-    flat = fitted(points, photographed(rng, replace(points, xy=xy, areas=areas), matrix), matrix)
+    printed = joined(points.subset(points.xy[:, 1] < 400), other.subset(other.xy[:, 1] > 400))
+    flat = fitted(points, photographed(rng, printed, matrix), matrix)
     assert len(cross_folds(flat)) < 1.1 * len(flat)
